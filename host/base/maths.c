@@ -1,0 +1,86 @@
+#include "base/maths.h"
+
+#include <math.h>
+#include <string.h>
+
+void sin_cos_degrees(double degrees, double *sine, double *cosine)
+{
+    double turn = fmod(degrees, 360);
+    double quarters = round(turn / 90);
+    double x = (turn - 90 * quarters) * (M_PI / 180);
+    /* Taylor series; |x| <= pi/4, where ten terms reach double precision. */
+    double s = 1;
+    double c = 1;
+    for (int n = 20; n > 0; n -= 2) {
+        s = 1 - s * x * x / (n * (n + 1));
+        c = 1 - c * x * x / (n * (n - 1));
+    }
+    s *= x;
+    const double cycle[] = {s, c, -s, -c};
+    int quarter = ((int)quarters + 4) % 4;
+    *sine = cycle[quarter];
+    *cosine = cycle[(quarter + 1) % 4];
+}
+
+double one_minus_exp(double x)
+{
+    if (x > 40) {
+        return 1;
+    }
+    int halvings = 0;
+    for (; x > 0.25; ++halvings) {
+        x /= 2;
+    }
+    double y = 1;
+    for (int n = 14; n > 1; --n) {
+        y = 1 - y * x / n;
+    }
+    y *= x;
+    for (; halvings > 0; --halvings) {
+        y *= 2 - y; /* 1 - (1 - y)^2 */
+    }
+    return y;
+}
+
+Rotation rotation_from_degrees(const double degrees[3])
+{
+    double s[3];
+    double c[3];
+    for (int axis = 0; axis < 3; ++axis) {
+        sin_cos_degrees(degrees[axis], &s[axis], &c[axis]);
+    }
+    return (Rotation){{
+        {c[2] * c[1], c[2] * s[1] * s[0] - s[2] * c[0], c[2] * s[1] * c[0] + s[2] * s[0]},
+        {s[2] * c[1], s[2] * s[1] * s[0] + c[2] * c[0], s[2] * s[1] * c[0] - c[2] * s[0]},
+        {-s[1], c[1] * s[0], c[1] * c[0]},
+    }};
+}
+
+void rotation_apply(const Rotation *rotation, const double v[3], double out[3])
+{
+    double result[3];
+    for (int i = 0; i < 3; ++i) {
+        const double *row = rotation->rows[i];
+        result[i] = row[0] * v[0] + row[1] * v[1] + row[2] * v[2];
+    }
+    memcpy(out, result, sizeof result);
+}
+
+double vector_length(const double v[3])
+{
+    return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+}
+
+double point_distance(const double a[3], const double b[3])
+{
+    return vector_length((double[]){b[0] - a[0], b[1] - a[1], b[2] - a[2]});
+}
+
+double triangle_area(const double a[3], const double b[3], const double c[3])
+{
+    const double u[] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]};
+    const double v[] = {c[0] - a[0], c[1] - a[1], c[2] - a[2]};
+    const double normal[] = {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2],
+                             u[0] * v[1] - u[1] * v[0]};
+    return vector_length(normal) / 2;
+}

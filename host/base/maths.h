@@ -1,0 +1,25 @@
+/* Host maths for set-up. It gives the same bits on every machine: libm's sin, cos and exp do not,
+ * so these use only the operations that IEEE 754 rounds exactly. */
+#ifndef BAIZE_BASE_MATHS_H
+#define BAIZE_BASE_MATHS_H
+
+/* Exact at multiples of 90 degrees. */
+void sin_cos_degrees(double degrees, double *sine, double *cosine);
+
+/* 1 - e^-x for x >= 0, accurate for small x too. */
+double one_minus_exp(double x);
+
+typedef struct Rotation {
+    double rows[3][3];
+} Rotation;
+
+/* Right-handed, about the fixed x, then y, then z. */
+Rotation rotation_from_degrees(const double degrees[3]);
+/* `out` may be `v`. */
+void rotation_apply(const Rotation *rotation, const double v[3], double out[3]);
+
+double vector_length(const double v[3]);
+double point_distance(const double a[3], const double b[3]);
+double triangle_area(const double a[3], const double b[3], const double c[3]);
+
+#endif

@@ -1,0 +1,16 @@
+/* baize: cloth, springs and balls on the CPU and on any OpenCL device.
+ *
+ * Units are SI, y is up, and angles are in degrees. Functions that can fail return a BaizeStatus
+ * and fill `error`, which may be NULL; a failed call changes nothing unless it says so. The
+ * library never prints or exits. One object is used by one thread at a time. */
+#ifndef BAIZE_BAIZE_H
+#define BAIZE_BAIZE_H
+
+#include "baize/base.h"
+#include "baize/device.h"
+#include "baize/mesh.h"
+#include "baize/output.h"
+#include "baize/scene.h"
+#include "baize/world.h"
+
+#endif

@@ -1,0 +1,61 @@
+/* Frame files: writing them while a run goes on, and reading .npy files back. */
+#ifndef BAIZE_OUTPUT_H
+#define BAIZE_OUTPUT_H
+
+#include "baize/base.h"
+#include "baize/scene.h"
+
+BAIZE_BEGIN_C
+
+typedef struct BaizeWriter BaizeWriter;
+
+typedef struct BaizeWriterDef {
+    uint32_t size;
+    /* The extension picks the format: .npy, .pc2, or a sequence such as "frames/%04d.obj". Only
+     * %d, %0Nd and {cloth} (one file per cloth) are special. */
+    const char *path;
+    uint32_t frames; /* the last frame of the run */
+    uint32_t every;  /* frames 0, every, 2 * every, ... will be written */
+} BaizeWriterDef;
+
+#define BAIZE_WRITER_DEF_INIT                                                                      \
+    {                                                                                              \
+        .size = sizeof(BaizeWriterDef), .every = 1                                                 \
+    }
+
+/* Checks the path and touches no file: the first baize_writer_write makes folders and replaces
+ * what is there. The writer keeps no pointer to the scene. */
+BAIZE_API BaizeStatus baize_writer_create(const BaizeScene *scene, const BaizeWriterDef *def,
+                                          BaizeWriter **writer, BaizeError *error);
+
+/* The size of the finished output: exact for .npy and PC2, a close estimate for text. */
+BAIZE_API uint64_t baize_writer_bytes(const BaizeWriter *writer);
+
+/* Fails, touching nothing, if the writers together cannot fit their disks, cannot create their
+ * files, or would write over one another or over an input of their scene. `other_paths` are
+ * further files that the caller will write, which get the same checks but for size. */
+BAIZE_API BaizeStatus baize_outputs_check(const BaizeScene *scene, BaizeWriter *const *writers,
+                                          size_t writer_count, const char *const *other_paths,
+                                          size_t other_count, BaizeError *error);
+
+/* Adds a frame of the scene's vertices. Whenever the process stops, the files hold whole frames
+ * and say how many. */
+BAIZE_API BaizeStatus baize_writer_write(BaizeWriter *writer, uint32_t frame, const float *xyz,
+                                         BaizeError *error);
+
+/* Closes the files and frees the writer, also when it fails. NULL is fine. */
+BAIZE_API BaizeStatus baize_writer_close(BaizeWriter *writer, BaizeError *error);
+
+typedef struct BaizeReader BaizeReader;
+
+/* Opens a .npy file of float32 or float64, with shape (frames, vertices, 3). */
+BAIZE_API BaizeStatus baize_reader_open(const char *path, BaizeReader **reader, BaizeError *error);
+BAIZE_API uint32_t baize_reader_frame_count(const BaizeReader *reader);
+BAIZE_API uint32_t baize_reader_vertex_count(const BaizeReader *reader);
+BAIZE_API BaizeStatus baize_reader_read(BaizeReader *reader, uint32_t index, float *xyz,
+                                        BaizeError *error);
+BAIZE_API void baize_reader_close(BaizeReader *reader);
+
+BAIZE_END_C
+
+#endif

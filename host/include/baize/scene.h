@@ -1,0 +1,214 @@
+/* A scene: what to simulate. Load one from a file, or create one and add objects to it. Every
+ * `add` checks and copies its definition, and objects are numbered in the order they are added. */
+#ifndef BAIZE_SCENE_H
+#define BAIZE_SCENE_H
+
+#include <math.h>
+
+#include "baize/base.h"
+#include "baize/mesh.h"
+
+BAIZE_BEGIN_C
+
+typedef struct BaizeScene BaizeScene;
+
+#define BAIZE_SUBSTEPS_AUTO 0
+
+typedef struct BaizeSceneDef {
+    uint32_t size;
+    uint32_t frames; /* How many a run makes; a world itself steps for as long as it is asked. */
+    double fps;
+    uint64_t seed;
+    double gravity[3];     /* m/s^2 */
+    double drag;           /* 1/s: decay of every cloth particle's velocity */
+    uint32_t substeps;     /* Per frame, or BAIZE_SUBSTEPS_AUTO. */
+    uint32_t max_substeps; /* The most that BAIZE_SUBSTEPS_AUTO picks. */
+} BaizeSceneDef;
+
+#define BAIZE_SCENE_DEF_INIT                                                                       \
+    {                                                                                              \
+        .size = sizeof(BaizeSceneDef), .frames = 120, .fps = 60, .gravity = {0, -9.81, 0},         \
+        .substeps = BAIZE_SUBSTEPS_AUTO, .max_substeps = 2000                                      \
+    }
+
+/* A stiffness: as stiff as the step allows. */
+#define BAIZE_RIGID HUGE_VAL
+
+/* A spring network. Springs along the cloth's boundary count half. */
+typedef struct BaizeSpringNetworkDef {
+    uint32_t size;
+    double structural; /* N/m per spring, or BAIZE_RIGID; 0 leaves the springs out */
+    double shear;      /* likewise */
+    double bend;       /* likewise */
+    double damping;    /* N s/m per spring, along the spring */
+} BaizeSpringNetworkDef;
+
+#define BAIZE_SPRING_NETWORK_DEF_INIT                                                              \
+    {                                                                                              \
+        .size = sizeof(BaizeSpringNetworkDef), .structural = 200, .shear = 20, .bend = 0.5         \
+    }
+
+typedef struct BaizeMaterialDef {
+    uint32_t size;
+    double density;     /* kg/m^2 */
+    double thickness;   /* m, the whole thickness: cloth rests half of it from a surface */
+    double friction;    /* A pair takes the geometric mean. */
+    double restitution; /* 0 to 1; a pair takes the smaller. */
+    const BaizeSpringNetworkDef *springs; /* NULL: the default */
+} BaizeMaterialDef;
+
+#define BAIZE_MATERIAL_DEF_INIT                                                                    \
+    {                                                                                              \
+        .size = sizeof(BaizeMaterialDef), .density = 0.2, .thickness = 0.002, .friction = 0.5      \
+    }
+
+typedef struct BaizeClothDef {
+    uint32_t size;
+    const char *name;      /* NULL: "cloth0", "cloth1", ... */
+    const BaizeMesh *mesh; /* NULL: a grid */
+    /* The grid lies in XZ, faces +y and is centred on the origin. Vertex = row * columns + column;
+     * columns run along +x and rows along +z. */
+    double grid_size[2];        /* m, along x and z */
+    uint32_t grid_particles[2]; /* columns, rows */
+    double scale;
+    double rotate[3];                 /* degrees about the fixed x, then y, then z; after scale */
+    double translate[3];              /* m; last */
+    double velocity[3];               /* m/s */
+    const BaizeMaterialDef *material; /* NULL: the default */
+} BaizeClothDef;
+
+#define BAIZE_CLOTH_DEF_INIT                                                                       \
+    {                                                                                              \
+        .size = sizeof(BaizeClothDef), .grid_size = {1, 1}, .grid_particles = {64, 64}, .scale = 1 \
+    }
+
+typedef enum BaizeSelection {
+    BAIZE_SELECT_VERTICES = 0,
+    BAIZE_SELECT_BOX = 1,
+    BAIZE_SELECT_SPHERE = 2,
+    BAIZE_SELECT_GROUP = 3,
+} BaizeSelection;
+
+/* Holds vertices where they start. Only the fields of the chosen selection are read. */
+typedef struct BaizePinDef {
+    uint32_t size;
+    uint32_t cloth;
+    const char *name; /* may be NULL */
+    BaizeSelection select;
+    uint32_t vertex_count;
+    const uint32_t *vertices; /* 0-based, within the cloth */
+    double box_min[3];        /* world space, faces included */
+    double box_max[3];
+    double center[3]; /* world space, surface included */
+    double radius;
+    const char *group; /* of the cloth's mesh */
+} BaizePinDef;
+
+#define BAIZE_PIN_DEF_INIT                                                                         \
+    {                                                                                              \
+        .size = sizeof(BaizePinDef)                                                                \
+    }
+
+typedef enum BaizeShape {
+    BAIZE_SHAPE_PLANE = 0,   /* center (any point on it), normal; solid behind */
+    BAIZE_SHAPE_SPHERE = 1,  /* center, radius */
+    BAIZE_SHAPE_CAPSULE = 2, /* a, b, radius */
+    BAIZE_SHAPE_BOX = 3,     /* center, box_size, rotate */
+} BaizeShape;
+
+/* A fixed obstacle. Only the fields of the chosen shape are read. */
+typedef struct BaizeColliderDef {
+    uint32_t size;
+    BaizeShape shape;
+    const char *name; /* may be NULL */
+    double center[3];
+    double normal[3]; /* of any length but zero */
+    double a[3];
+    double b[3];
+    double radius;
+    double box_size[3]; /* m, whole sides */
+    double rotate[3];   /* degrees about the box's centre, in a cloth's order */
+    double friction;
+    double restitution;
+} BaizeColliderDef;
+
+#define BAIZE_COLLIDER_DEF_INIT                                                                    \
+    {                                                                                              \
+        .size = sizeof(BaizeColliderDef), .normal = {0, 1, 0}, .friction = 0.5                     \
+    }
+
+/* A free, solid ball. The default is a pool ball. */
+typedef struct BaizeBallDef {
+    uint32_t size;
+    const char *name;   /* may be NULL */
+    double position[3]; /* m */
+    double velocity[3]; /* m/s */
+    double spin[3];     /* rad/s */
+    double radius;      /* m */
+    double mass;        /* kg */
+    double friction;
+    double restitution;
+} BaizeBallDef;
+
+#define BAIZE_BALL_DEF_INIT                                                                        \
+    {                                                                                              \
+        .size = sizeof(BaizeBallDef), .radius = 0.028575, .mass = 0.17, .friction = 0.2,           \
+        .restitution = 0.95                                                                        \
+    }
+
+/* def may be NULL for the defaults. On failure, *scene is NULL. */
+BAIZE_API BaizeStatus baize_scene_create(const BaizeSceneDef *def, BaizeScene **scene,
+                                         BaizeError *error);
+
+/* Reads a YAML scene. Each override is "KEY.PATH=VALUE", with a YAML value, applied in order. */
+BAIZE_API BaizeStatus baize_scene_load(const char *path, const char *const *overrides,
+                                       size_t override_count, BaizeScene **scene,
+                                       BaizeError *error);
+
+BAIZE_API void baize_scene_destroy(BaizeScene *scene);
+
+BAIZE_API BaizeStatus baize_scene_add_cloth(BaizeScene *scene, const BaizeClothDef *def,
+                                            BaizeError *error);
+/* A pin that selects nothing is an error. */
+BAIZE_API BaizeStatus baize_scene_add_pin(BaizeScene *scene, const BaizePinDef *def,
+                                          BaizeError *error);
+BAIZE_API BaizeStatus baize_scene_add_collider(BaizeScene *scene, const BaizeColliderDef *def,
+                                               BaizeError *error);
+BAIZE_API BaizeStatus baize_scene_add_ball(BaizeScene *scene, const BaizeBallDef *def,
+                                           BaizeError *error);
+
+BAIZE_API uint32_t baize_scene_cloth_count(const BaizeScene *scene);
+BAIZE_API uint32_t baize_scene_pin_count(const BaizeScene *scene);
+BAIZE_API uint32_t baize_scene_collider_count(const BaizeScene *scene);
+BAIZE_API uint32_t baize_scene_ball_count(const BaizeScene *scene);
+
+/* The stored definitions, valid until the scene changes; NULL for an index out of range. Defaults
+ * are filled in: a cloth's name, material and springs are never NULL, and a pin is always
+ * BAIZE_SELECT_VERTICES, with the vertices it selected in ascending order. */
+BAIZE_API const BaizeSceneDef *baize_scene_def(const BaizeScene *scene);
+BAIZE_API const BaizeClothDef *baize_scene_cloth(const BaizeScene *scene, uint32_t index);
+BAIZE_API const BaizePinDef *baize_scene_pin(const BaizeScene *scene, uint32_t index);
+BAIZE_API const BaizeColliderDef *baize_scene_collider(const BaizeScene *scene, uint32_t index);
+BAIZE_API const BaizeBallDef *baize_scene_ball(const BaizeScene *scene, uint32_t index);
+
+/* A frame holds every cloth's vertices, in scene order. */
+BAIZE_API uint32_t baize_scene_vertex_count(const BaizeScene *scene);
+BAIZE_API uint32_t baize_scene_cloth_first_vertex(const BaizeScene *scene, uint32_t cloth);
+BAIZE_API uint32_t baize_scene_cloth_vertex_count(const BaizeScene *scene, uint32_t cloth);
+
+/* A new mesh of a cloth as it starts, in world space. A grid gives quads, with UVs from 0 to 1. */
+BAIZE_API BaizeStatus baize_scene_cloth_mesh(const BaizeScene *scene, uint32_t cloth,
+                                             BaizeMesh **mesh, BaizeError *error);
+
+/* Identifies the physics: equal for scenes that differ only in spelling, names or `frames`. */
+BAIZE_API uint64_t baize_scene_hash(const BaizeScene *scene);
+
+/* The files that baize_scene_load read, the scene file first; NULL past the last. */
+BAIZE_API const char *baize_scene_input(const BaizeScene *scene, uint32_t index);
+
+/* What loading found doubtful; NULL past the last. A world repeats these among its own. */
+BAIZE_API const char *baize_scene_warning(const BaizeScene *scene, uint32_t index);
+
+BAIZE_END_C
+
+#endif

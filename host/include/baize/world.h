@@ -1,0 +1,160 @@
+/* A world: a scene in motion on one back end. */
+#ifndef BAIZE_WORLD_H
+#define BAIZE_WORLD_H
+
+#include "baize/base.h"
+#include "baize/device.h"
+#include "baize/scene.h"
+
+BAIZE_BEGIN_C
+
+typedef struct BaizeWorld BaizeWorld;
+typedef struct BaizeSnapshot BaizeSnapshot;
+
+/* Where to run. Among the float back ends, none of this changes a bit of the result. */
+typedef struct BaizeWorldDef {
+    uint32_t size;
+    BaizeBackend backend;
+    /* OpenCL: a device's number, or part of its name or its platform's. NULL: the first GPU, or
+     * failing that the first device. */
+    const char *device;
+    BaizeKernelShape shape; /* OpenCL */
+    uint32_t threads;       /* CPU and reference; 0: one per core */
+    const char *simd;       /* CPU: one of baize_cpu_simd(); NULL: the fastest */
+    /* OpenCL: where compiled programs are kept. NULL: baize in the user's cache folder; "": off. */
+    const char *cache_dir;
+} BaizeWorldDef;
+
+#define BAIZE_WORLD_DEF_INIT                                                                       \
+    {                                                                                              \
+        .size = sizeof(BaizeWorldDef)                                                              \
+    }
+
+typedef struct BaizeWorldInfo {
+    BaizeBackend backend; /* never BAIZE_BACKEND_AUTO */
+    const char *device;   /* the OpenCL device's name, or the processor's */
+    const char *driver;   /* the OpenCL platform and driver version, or the compiler */
+    const char *layout;   /* "avx2, 2 threads" or "gpu shape" */
+    uint32_t threads;     /* 0 on OpenCL */
+    uint32_t vertex_count;
+    uint32_t ball_count;
+    uint64_t spring_count;
+    uint64_t buffer_bytes;       /* held by the back end */
+    uint32_t substeps;           /* per frame; in a batch, the most of any scene */
+    const char *substeps_reason; /* what set them: "the structural springs of cloth 'sheet'" */
+    uint32_t launches;           /* kernels per substep */
+    uint32_t frame;              /* frames finished */
+    uint32_t substep;            /* substeps finished in the frame under way */
+} BaizeWorldInfo;
+
+/* def may be NULL for the defaults. The world keeps no pointer to the scene. On failure, *world is
+ * NULL. */
+BAIZE_API BaizeStatus baize_world_create(const BaizeScene *scene, const BaizeWorldDef *def,
+                                         BaizeWorld **world, BaizeError *error);
+
+/* Steps several scenes in the same launches. They never touch, each keeps its own frame rate and
+ * substeps, and each gives the bits it would give alone. Vertices and balls follow in order. */
+BAIZE_API BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t count,
+                                               const BaizeWorldDef *def, BaizeWorld **world,
+                                               BaizeError *error);
+
+BAIZE_API void baize_world_destroy(BaizeWorld *world);
+
+/* Valid until the world is destroyed, and kept current. */
+BAIZE_API const BaizeWorldInfo *baize_world_info(const BaizeWorld *world);
+
+/* Where the world falls short of the scene, such as springs softer than asked. NULL past the last.
+ */
+BAIZE_API const char *baize_world_warning(const BaizeWorld *world, uint32_t index);
+
+/* Runs to the end of the frame, and waits for it. After BAIZE_NOT_FINITE the state can still be
+ * read, but only baize_world_restore lets it step again. */
+BAIZE_API BaizeStatus baize_world_step(BaizeWorld *world, BaizeError *error);
+/* Runs one substep; the last of a frame finishes that frame. */
+BAIZE_API BaizeStatus baize_world_substep(BaizeWorld *world, BaizeError *error);
+
+/* x, y, z of every vertex, in the scene's order. vertex_count must be the world's. */
+BAIZE_API BaizeStatus baize_world_read_positions(BaizeWorld *world, float *xyz,
+                                                 uint32_t vertex_count, BaizeError *error);
+/* The same with all the precision that the solver keeps, which is more than a float's. */
+BAIZE_API BaizeStatus baize_world_read_precise_positions(BaizeWorld *world, double *xyz,
+                                                         uint32_t vertex_count, BaizeError *error);
+BAIZE_API BaizeStatus baize_world_read_velocities(BaizeWorld *world, float *xyz,
+                                                  uint32_t vertex_count, BaizeError *error);
+
+typedef enum BaizeBallMotion {
+    BAIZE_BALL_REST = 0,
+    BAIZE_BALL_SPINNING = 1,
+    BAIZE_BALL_SLIDING = 2,
+    BAIZE_BALL_ROLLING = 3,
+    BAIZE_BALL_AIRBORNE = 4,
+} BaizeBallMotion;
+
+/* "rest", "spinning", "sliding", "rolling" or "airborne"; NULL for any other value. */
+BAIZE_API const char *baize_ball_motion_name(BaizeBallMotion motion);
+
+typedef struct BaizeBallState {
+    double position[3];    /* m */
+    double velocity[3];    /* m/s */
+    double spin[3];        /* rad/s */
+    double orientation[4]; /* unit quaternion x, y, z, w; starts as 0, 0, 0, 1 */
+    BaizeBallMotion motion;
+} BaizeBallState;
+
+/* ball_count must be the world's. */
+BAIZE_API BaizeStatus baize_world_read_balls(BaizeWorld *world, BaizeBallState *balls,
+                                             uint32_t ball_count, BaizeError *error);
+
+/* |L / L0 - 1| of the grids' structural springs and the meshes' edges, as fractions. */
+typedef struct BaizeStretch {
+    double mean;
+    double max;
+} BaizeStretch;
+
+BAIZE_API BaizeStatus baize_world_measure_stretch(BaizeWorld *world, BaizeStretch *stretch,
+                                                  BaizeError *error);
+
+/* A hash of every bit that the future depends on, taken in the scene's order. */
+BAIZE_API BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError *error);
+
+/* Saves the state in memory. If *snapshot is not NULL, it is one to reuse. */
+BAIZE_API BaizeStatus baize_world_snapshot(BaizeWorld *world, BaizeSnapshot **snapshot,
+                                           BaizeError *error);
+/* Takes a snapshot of the same scenes, from any back end of the same precision. */
+BAIZE_API BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot,
+                                          BaizeError *error);
+BAIZE_API void baize_snapshot_destroy(BaizeSnapshot *snapshot);
+
+typedef struct BaizeDifference {
+    uint32_t frame;     /* being made: 1 is the first frame after the start */
+    uint32_t substep;   /* within it, from 0 */
+    const char *kernel; /* after which the worlds differ; "start" if they did before any */
+    const char *field;  /* "position", "move", ... */
+    bool is_ball;
+    uint32_t index; /* the first vertex or ball that differs, in the scene's order */
+    double a;       /* the first number of it that differs, in each world */
+    double b;
+} BaizeDifference;
+
+/* Steps two float worlds of the same scenes, which stand at the same substep, to the end of the
+ * frame, comparing them after every kernel. *difference is the first, or NULL if there is none; it
+ * belongs to `a` and lasts until the next call. */
+BAIZE_API BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
+                                                  const BaizeDifference **difference,
+                                                  BaizeError *error);
+
+typedef enum BaizeTrait {
+    BAIZE_TRAIT_SAME_BITS = 1,          /* the solver's arithmetic matches the host's */
+    BAIZE_TRAIT_EXACT_FMA = 2,          /* fused multiply-add rounds once; SAME_BITS needs it */
+    BAIZE_TRAIT_EXACT_DIVIDE = 4,       /* for information: the solver brings its own */
+    BAIZE_TRAIT_EXACT_SQRT = 8,         /* likewise */
+    BAIZE_TRAIT_FLUSHES_DENORMALS = 16, /* as the solver asks every back end to */
+} BaizeTrait;
+
+/* Runs a short test of a float back end's arithmetic. *traits is a set of BaizeTrait. */
+BAIZE_API BaizeStatus baize_backend_self_test(const BaizeWorldDef *def, uint32_t *traits,
+                                              BaizeError *error);
+
+BAIZE_END_C
+
+#endif
