@@ -1,0 +1,129 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Well above any mesh, and it ends the reading of an endless stream. */
+#define MAX_READ_BYTES ((size_t)1 << 31)
+
+/* Returns 0 or an errno value. The caller frees *data either way. */
+static int read_to_end(int descriptor, char **data, size_t *size)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0) {
+        return errno;
+    }
+    if ((uint64_t)status.st_size >= MAX_READ_BYTES) {
+        return EFBIG;
+    }
+    /* The size is only a hint: pipes have none. */
+    for (size_t capacity = (size_t)status.st_size + 4096;; capacity *= 2) {
+        char *larger = realloc(*data, capacity + 1);
+        if (larger == NULL) {
+            return ENOMEM;
+        }
+        *data = larger;
+        while (*size < capacity) {
+            ssize_t got = read(descriptor, larger + *size, capacity - *size);
+            if (got == 0) {
+                larger[*size] = '\0';
+                return 0;
+            }
+            if (got > 0) {
+                *size += (size_t)got;
+            } else if (errno != EINTR) {
+                return errno;
+            }
+        }
+        if (capacity >= MAX_READ_BYTES) {
+            return EFBIG;
+        }
+    }
+}
+
+BaizeStatus file_read_all(const char *path, char **data, size_t *size, BaizeError *error)
+{
+    *data = NULL;
+    *size = 0;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return FAIL(error, BAIZE_BAD_FILE, "%s: cannot read it: %s", path, strerror(errno));
+    }
+    int code = read_to_end(descriptor, data, size);
+    (void)close(descriptor);
+    if (code == 0) {
+        return BAIZE_OK;
+    }
+    free(*data);
+    *data = NULL;
+    *size = 0;
+    if (code == ENOMEM) {
+        return FAIL_MEMORY(error);
+    }
+    return FAIL(error, BAIZE_BAD_FILE, "%s: cannot read it: %s", path,
+                code == EFBIG ? "it is over 2 GB" : strerror(code));
+}
+
+BaizeStatus file_make_folders(const char *file_path, BaizeError *error)
+{
+    char *folder = strdup(file_path);
+    if (folder == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    BaizeStatus status = BAIZE_OK;
+    char *slash = strchr(folder + strspn(folder, "/"), '/');
+    for (; slash != NULL && status == BAIZE_OK; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(folder, 0777) != 0) {
+            int code = errno == EEXIST ? ENOTDIR : errno;
+            struct stat found;
+            if (stat(folder, &found) != 0 || !S_ISDIR(found.st_mode)) {
+                status = FAIL(error, BAIZE_WRITE_FAILED, "%s: cannot make the folder %s: %s",
+                              file_path, folder, strerror(code));
+            }
+        }
+        *slash = '/';
+    }
+    free(folder);
+    return status;
+}
+
+BaizeStatus file_write_failed(const char *path, int code, BaizeError *error)
+{
+    return FAIL(error, BAIZE_WRITE_FAILED, "%s: cannot write it: %s", path, strerror(code));
+}
+
+int file_write_at(int descriptor, const void *data, size_t size, uint64_t offset)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t moved =
+            pwrite(descriptor, (const char *)data + done, size - done, (off_t)(offset + done));
+        if (moved > 0) {
+            done += (size_t)moved;
+        } else if (moved == 0) {
+            return ENOSPC;
+        } else if (errno != EINTR) {
+            return errno;
+        }
+    }
+    return 0;
+}
+
+int file_read_at(int descriptor, void *data, size_t size, uint64_t offset)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t moved = pread(descriptor, (char *)data + done, size - done, (off_t)(offset + done));
+        if (moved > 0) {
+            done += (size_t)moved;
+        } else if (moved == 0) {
+            return ENODATA;
+        } else if (errno != EINTR) {
+            return errno;
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,33 @@
+/* The inside of a mesh. */
+#ifndef BAIZE_MODEL_MESH_H
+#define BAIZE_MODEL_MESH_H
+
+#include "baize/mesh.h"
+#include "model/vertex_set.h"
+
+typedef struct MeshGroup {
+    char *name;
+    VertexSet vertices;
+} MeshGroup;
+
+struct BaizeMesh {
+    BaizeMeshDef def; /* The read-only view of the arrays below. */
+    double *positions;
+    uint32_t *face_starts;
+    uint32_t *corners;
+    double *uvs;          /* NULL without UVs */
+    uint32_t *corner_uvs; /* likewise */
+    ARRAY(MeshGroup) groups;
+};
+
+/* A mesh with the counts of `counts`, and zeroed arrays for the caller to fill. */
+BaizeStatus mesh_allocate(const BaizeMeshDef *counts, size_t corner_count, BaizeMesh **mesh,
+                          BaizeError *error);
+
+/* Groups included. */
+BaizeStatus mesh_copy(const BaizeMesh *source, BaizeMesh **mesh, BaizeError *error);
+
+/* NULL if there is none of that name. */
+MeshGroup *mesh_find_group(const BaizeMesh *mesh, const char *name);
+
+#endif

@@ -1,0 +1,148 @@
+/* A scene's settings, its lifetime and what it tells its readers. */
+#include "model/scene.h"
+
+#include <stdlib.h>
+
+#include "model/scene_limits.h"
+
+static BaizeStatus check_settings(const BaizeSceneDef *def, BaizeError *error)
+{
+    TRY(scene_check_number(def->frames, (Range){0, SCENE_MAX_FRAMES, ""}, "frames", error));
+    TRY(scene_check_number(def->fps, (Range){0.01, 1e6, " frames a second"}, "fps", error));
+    TRY(scene_check_numbers(def->gravity, 3, (Range){-1e6, 1e6, " m/s^2"}, "gravity", error));
+    TRY(scene_check_number(def->drag, (Range){0, 1e6, " per second"}, "drag", error));
+    if (def->substeps != BAIZE_SUBSTEPS_AUTO) {
+        TRY(scene_check_number(def->substeps, (Range){1, SCENE_MAX_SUBSTEPS, ", or auto"},
+                               "solver.substeps", error));
+    }
+    return scene_check_number(def->max_substeps, (Range){1, SCENE_MAX_SUBSTEPS, ""},
+                              "solver.max_substeps", error);
+}
+
+BaizeStatus baize_scene_create(const BaizeSceneDef *def, BaizeScene **scene, BaizeError *error)
+{
+    if (scene == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_scene_create: scene is NULL");
+    }
+    *scene = NULL;
+    BaizeSceneDef own = BAIZE_SCENE_DEF_INIT;
+    TRY(def_adopt(&own, def, "BaizeSceneDef", error));
+    TRY(check_settings(&own, error));
+    *scene = calloc(1, sizeof **scene);
+    if (*scene == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    (*scene)->def = own;
+    return BAIZE_OK;
+}
+
+void baize_scene_destroy(BaizeScene *scene)
+{
+    if (scene == NULL) {
+        return;
+    }
+    for (size_t i = 0; i < scene->cloths.count; ++i) {
+        baize_mesh_destroy(scene->cloths.items[i]->mesh);
+        free(scene->cloths.items[i]);
+    }
+    for (size_t i = 0; i < scene->pins.count; ++i) {
+        free((void *)scene->pins.items[i].vertices);
+    }
+    free(scene->cloths.items);
+    free(scene->pins.items);
+    free(scene->colliders.items);
+    free(scene->balls.items);
+    text_list_free(&scene->names);
+    text_list_free(&scene->inputs);
+    text_list_free(&scene->warnings);
+    free(scene);
+}
+
+BaizeStatus scene_keep_name(BaizeScene *scene, const char **name, BaizeError *error)
+{
+    if (*name != NULL) {
+        TRY(text_list_add(&scene->names, error, "%s", *name));
+        *name = scene->names.items[scene->names.count - 1];
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus scene_adopt(const BaizeScene *scene, void *def, const void *given,
+                        const char *type_name, BaizeError *error)
+{
+    if (scene == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "cannot add a %s to a NULL scene", type_name);
+    }
+    return def_adopt(def, given, type_name, error);
+}
+
+uint32_t baize_scene_cloth_count(const BaizeScene *scene)
+{
+    return (uint32_t)scene->cloths.count;
+}
+
+uint32_t baize_scene_pin_count(const BaizeScene *scene)
+{
+    return (uint32_t)scene->pins.count;
+}
+
+uint32_t baize_scene_collider_count(const BaizeScene *scene)
+{
+    return (uint32_t)scene->colliders.count;
+}
+
+uint32_t baize_scene_ball_count(const BaizeScene *scene)
+{
+    return (uint32_t)scene->balls.count;
+}
+
+const BaizeSceneDef *baize_scene_def(const BaizeScene *scene)
+{
+    return &scene->def;
+}
+
+const BaizeClothDef *baize_scene_cloth(const BaizeScene *scene, uint32_t index)
+{
+    return index < scene->cloths.count ? &scene->cloths.items[index]->def : NULL;
+}
+
+const BaizePinDef *baize_scene_pin(const BaizeScene *scene, uint32_t index)
+{
+    return index < scene->pins.count ? &scene->pins.items[index] : NULL;
+}
+
+const BaizeColliderDef *baize_scene_collider(const BaizeScene *scene, uint32_t index)
+{
+    return index < scene->colliders.count ? &scene->colliders.items[index] : NULL;
+}
+
+const BaizeBallDef *baize_scene_ball(const BaizeScene *scene, uint32_t index)
+{
+    return index < scene->balls.count ? &scene->balls.items[index] : NULL;
+}
+
+uint32_t baize_scene_vertex_count(const BaizeScene *scene)
+{
+    return scene->vertex_count;
+}
+
+uint32_t baize_scene_cloth_first_vertex(const BaizeScene *scene, uint32_t cloth)
+{
+    return cloth < scene->cloths.count ? scene->cloths.items[cloth]->first_vertex
+                                       : scene->vertex_count;
+}
+
+uint32_t baize_scene_cloth_vertex_count(const BaizeScene *scene, uint32_t cloth)
+{
+    return cloth < scene->cloths.count ? scene->cloths.items[cloth]->vertex_count : 0;
+}
+
+const char *baize_scene_input(const BaizeScene *scene, uint32_t index)
+{
+    return text_list_get(&scene->inputs, index);
+}
+
+const char *baize_scene_warning(const BaizeScene *scene, uint32_t index)
+{
+    return text_list_get(&scene->warnings, index);
+}

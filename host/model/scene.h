@@ -1,0 +1,40 @@
+/* The inside of a scene, for the files that build one. Others read it through baize/scene.h. */
+#ifndef BAIZE_MODEL_SCENE_H
+#define BAIZE_MODEL_SCENE_H
+
+#include "baize/scene.h"
+#include "base/array.h"
+#include "base/text.h"
+
+/* Allocated one by one, because `def` points into it. */
+typedef struct SceneCloth {
+    BaizeClothDef def;
+    BaizeMaterialDef material;
+    BaizeSpringNetworkDef springs;
+    BaizeMesh *mesh;
+    uint32_t first_vertex;
+    uint32_t vertex_count;
+    double low[3]; /* The box round the cloth as it starts, in world space. */
+    double high[3];
+} SceneCloth;
+
+struct BaizeScene {
+    BaizeSceneDef def;
+    uint32_t vertex_count;
+    ARRAY(SceneCloth *) cloths;
+    ARRAY(BaizePinDef) pins; /* Each owns its `vertices`. */
+    ARRAY(BaizeColliderDef) colliders;
+    ARRAY(BaizeBallDef) balls;
+    TextList names; /* What every `name` above points to. */
+    TextList inputs;
+    TextList warnings;
+};
+
+/* Points *name, unless it is NULL, at a copy that lasts as long as the scene. */
+BaizeStatus scene_keep_name(BaizeScene *scene, const char **name, BaizeError *error);
+
+/* def_adopt for the `add` functions, which also need a scene. */
+BaizeStatus scene_adopt(const BaizeScene *scene, void *def, const void *given,
+                        const char *type_name, BaizeError *error);
+
+#endif

@@ -1,0 +1,121 @@
+/* The identity of a scene's physics. Values are hashed one by one, each seeded with the hash so
+ * far, because structs hold padding and pointers. Every list is preceded by its length. */
+#include <string.h>
+#include <xxhash.h>
+
+#include "model/scene.h"
+
+static void mix_integer(uint64_t *hash, uint64_t value)
+{
+    unsigned char bytes[sizeof value];
+    for (size_t i = 0; i < sizeof bytes; ++i) {
+        bytes[i] = (unsigned char)(value >> (8 * i));
+    }
+    *hash = XXH3_64bits_withSeed(bytes, sizeof bytes, *hash);
+}
+
+static void mix_integers(uint64_t *hash, const uint32_t *values, size_t count)
+{
+    mix_integer(hash, count);
+    for (size_t i = 0; i < count; ++i) {
+        mix_integer(hash, values[i]);
+    }
+}
+
+static void mix_number(uint64_t *hash, double value)
+{
+    uint64_t bits = 0;
+    if (value != 0) { /* -0 is another spelling of 0. */
+        memcpy(&bits, &value, sizeof bits);
+    }
+    mix_integer(hash, bits);
+}
+
+static void mix_numbers(uint64_t *hash, const double *values, size_t count)
+{
+    mix_integer(hash, count);
+    for (size_t i = 0; i < count; ++i) {
+        mix_number(hash, values[i]);
+    }
+}
+
+static void mix_cloth(uint64_t *hash, const SceneCloth *cloth)
+{
+    const BaizeClothDef *def = &cloth->def;
+    if (def->mesh != NULL) {
+        const BaizeMeshDef *mesh = baize_mesh_def(def->mesh);
+        mix_numbers(hash, mesh->positions, 3 * (size_t)mesh->vertex_count);
+        mix_integers(hash, mesh->face_starts, (size_t)mesh->face_count + 1);
+        mix_integers(hash, mesh->corners, mesh->face_starts[mesh->face_count]);
+    } else {
+        mix_numbers(hash, def->grid_size, 2);
+        mix_integers(hash, def->grid_particles, 2);
+    }
+    mix_number(hash, def->scale);
+    mix_numbers(hash, def->rotate, 3);
+    mix_numbers(hash, def->translate, 3);
+    mix_numbers(hash, def->velocity, 3);
+    mix_number(hash, cloth->material.density);
+    mix_number(hash, cloth->material.thickness);
+    mix_number(hash, cloth->material.friction);
+    mix_number(hash, cloth->material.restitution);
+    mix_number(hash, cloth->springs.structural);
+    mix_number(hash, cloth->springs.shear);
+    mix_number(hash, cloth->springs.bend);
+    mix_number(hash, cloth->springs.damping);
+}
+
+static void mix_collider(uint64_t *hash, const BaizeColliderDef *collider)
+{
+    mix_integer(hash, collider->shape);
+    mix_numbers(hash, collider->center, 3);
+    mix_numbers(hash, collider->normal, 3);
+    mix_numbers(hash, collider->a, 3);
+    mix_numbers(hash, collider->b, 3);
+    mix_number(hash, collider->radius);
+    mix_numbers(hash, collider->box_size, 3);
+    mix_numbers(hash, collider->rotate, 3);
+    mix_number(hash, collider->friction);
+    mix_number(hash, collider->restitution);
+}
+
+static void mix_ball(uint64_t *hash, const BaizeBallDef *ball)
+{
+    mix_numbers(hash, ball->position, 3);
+    mix_numbers(hash, ball->velocity, 3);
+    mix_numbers(hash, ball->spin, 3);
+    mix_number(hash, ball->radius);
+    mix_number(hash, ball->mass);
+    mix_number(hash, ball->friction);
+    mix_number(hash, ball->restitution);
+}
+
+uint64_t baize_scene_hash(const BaizeScene *scene)
+{
+    const BaizeSceneDef *def = &scene->def;
+    uint64_t hash = 0;
+    mix_number(&hash, def->fps);
+    mix_integer(&hash, def->seed);
+    mix_numbers(&hash, def->gravity, 3);
+    mix_number(&hash, def->drag);
+    mix_integer(&hash, def->substeps);
+    mix_integer(&hash, def->substeps == BAIZE_SUBSTEPS_AUTO ? def->max_substeps : 0);
+    mix_integer(&hash, scene->cloths.count);
+    for (size_t i = 0; i < scene->cloths.count; ++i) {
+        mix_cloth(&hash, scene->cloths.items[i]);
+    }
+    mix_integer(&hash, scene->pins.count);
+    for (size_t i = 0; i < scene->pins.count; ++i) {
+        mix_integer(&hash, scene->pins.items[i].cloth);
+        mix_integers(&hash, scene->pins.items[i].vertices, scene->pins.items[i].vertex_count);
+    }
+    mix_integer(&hash, scene->colliders.count);
+    for (size_t i = 0; i < scene->colliders.count; ++i) {
+        mix_collider(&hash, &scene->colliders.items[i]);
+    }
+    mix_integer(&hash, scene->balls.count);
+    for (size_t i = 0; i < scene->balls.count; ++i) {
+        mix_ball(&hash, &scene->balls.items[i]);
+    }
+    return hash;
+}

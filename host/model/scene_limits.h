@@ -1,0 +1,34 @@
+/* The values that a scene may hold. The limits are far beyond real use, and keep the products and
+ * squares that a float solver forms of them finite. */
+#ifndef BAIZE_MODEL_SCENE_LIMITS_H
+#define BAIZE_MODEL_SCENE_LIMITS_H
+
+#include "base/error.h"
+
+#define SCENE_MAX_VERTICES (UINT32_C(1) << 28)
+#define SCENE_MAX_FRAMES 1000000000 /* PC2 counts frames in 31 bits. */
+#define SCENE_MAX_SUBSTEPS 100000
+#define SCENE_MAX_COORDINATE 1e6 /* m */
+#define SCENE_MIN_LENGTH 1e-6    /* m */
+
+/* Both ends included. */
+typedef struct Range {
+    double low;
+    double high;
+    const char *unit; /* with a space before it, or "" */
+} Range;
+
+#define RANGE_COORDINATE ((Range){-SCENE_MAX_COORDINATE, SCENE_MAX_COORDINATE, " m"})
+#define RANGE_LENGTH ((Range){SCENE_MIN_LENGTH, SCENE_MAX_COORDINATE, " m"})
+#define RANGE_VELOCITY ((Range){-1e6, 1e6, " m/s"})
+#define RANGE_ANGLE ((Range){-1e6, 1e6, " degrees"})
+#define RANGE_FRICTION ((Range){0, 1000, ""})
+#define RANGE_RESTITUTION ((Range){0, 1, ""})
+
+/* NaN is in no range. Messages start with the key, which lets a loader put its path in front. */
+BaizeStatus scene_check_number(double value, Range range, const char *key, BaizeError *error);
+/* The key at fault is "KEY.INDEX". */
+BaizeStatus scene_check_numbers(const double *values, int count, Range range, const char *key,
+                                BaizeError *error);
+
+#endif

@@ -1,0 +1,83 @@
+/* Adding colliders and balls to a scene. */
+#include <string.h>
+
+#include "base/maths.h"
+#include "model/scene.h"
+#include "model/scene_limits.h"
+
+static BaizeStatus adopt_plane(const BaizeColliderDef *given, BaizeColliderDef *kept,
+                               BaizeError *error)
+{
+    TRY(scene_check_numbers(given->center, 3, RANGE_COORDINATE, "plane.point", error));
+    TRY(scene_check_numbers(given->normal, 3, (Range){-1e100, 1e100, ""}, "plane.normal", error));
+    if (vector_length(given->normal) < 1e-100) {
+        return FAIL_KEY(error, "plane.normal",
+                        "plane.normal is zero; give the direction that the plane faces");
+    }
+    memcpy(kept->center, given->center, sizeof kept->center);
+    memcpy(kept->normal, given->normal, sizeof kept->normal);
+    return BAIZE_OK;
+}
+
+/* Takes only the shape's own fields, so that whatever the others held reaches neither the solver
+ * nor the scene's hash. */
+static BaizeStatus adopt_shape(const BaizeColliderDef *given, BaizeColliderDef *kept,
+                               BaizeError *error)
+{
+    kept->shape = given->shape;
+    switch (given->shape) {
+    case BAIZE_SHAPE_PLANE:
+        return adopt_plane(given, kept, error);
+    case BAIZE_SHAPE_SPHERE:
+        memcpy(kept->center, given->center, sizeof kept->center);
+        kept->radius = given->radius;
+        TRY(scene_check_numbers(kept->center, 3, RANGE_COORDINATE, "sphere.center", error));
+        return scene_check_number(kept->radius, RANGE_LENGTH, "sphere.radius", error);
+    case BAIZE_SHAPE_CAPSULE:
+        memcpy(kept->a, given->a, sizeof kept->a);
+        memcpy(kept->b, given->b, sizeof kept->b);
+        kept->radius = given->radius;
+        TRY(scene_check_numbers(kept->a, 3, RANGE_COORDINATE, "capsule.a", error));
+        TRY(scene_check_numbers(kept->b, 3, RANGE_COORDINATE, "capsule.b", error));
+        return scene_check_number(kept->radius, RANGE_LENGTH, "capsule.radius", error);
+    case BAIZE_SHAPE_BOX:
+        memcpy(kept->center, given->center, sizeof kept->center);
+        memcpy(kept->box_size, given->box_size, sizeof kept->box_size);
+        memcpy(kept->rotate, given->rotate, sizeof kept->rotate);
+        TRY(scene_check_numbers(kept->center, 3, RANGE_COORDINATE, "box.center", error));
+        TRY(scene_check_numbers(kept->box_size, 3, RANGE_LENGTH, "box.size", error));
+        return scene_check_numbers(kept->rotate, 3, RANGE_ANGLE, "rotate", error);
+    }
+    return FAIL_KEY(error, "shape", "shape is %d, which is no BaizeShape", (int)given->shape);
+}
+
+BaizeStatus baize_scene_add_collider(BaizeScene *scene, const BaizeColliderDef *def,
+                                     BaizeError *error)
+{
+    BaizeColliderDef given = BAIZE_COLLIDER_DEF_INIT;
+    TRY(scene_adopt(scene, &given, def, "BaizeColliderDef", error));
+    BaizeColliderDef kept = BAIZE_COLLIDER_DEF_INIT;
+    TRY(adopt_shape(&given, &kept, error));
+    TRY(scene_check_number(given.friction, RANGE_FRICTION, "friction", error));
+    TRY(scene_check_number(given.restitution, RANGE_RESTITUTION, "restitution", error));
+    kept.friction = given.friction;
+    kept.restitution = given.restitution;
+    kept.name = given.name;
+    TRY(scene_keep_name(scene, &kept.name, error));
+    return ARRAY_PUSH(scene->colliders, kept, error);
+}
+
+BaizeStatus baize_scene_add_ball(BaizeScene *scene, const BaizeBallDef *def, BaizeError *error)
+{
+    BaizeBallDef ball = BAIZE_BALL_DEF_INIT;
+    TRY(scene_adopt(scene, &ball, def, "BaizeBallDef", error));
+    TRY(scene_check_numbers(ball.position, 3, RANGE_COORDINATE, "position", error));
+    TRY(scene_check_numbers(ball.velocity, 3, RANGE_VELOCITY, "velocity", error));
+    TRY(scene_check_numbers(ball.spin, 3, (Range){-1e6, 1e6, " rad/s"}, "spin", error));
+    TRY(scene_check_number(ball.radius, RANGE_LENGTH, "radius", error));
+    TRY(scene_check_number(ball.mass, (Range){1e-9, 1e9, " kg"}, "mass", error));
+    TRY(scene_check_number(ball.friction, RANGE_FRICTION, "friction", error));
+    TRY(scene_check_number(ball.restitution, RANGE_RESTITUTION, "restitution", error));
+    TRY(scene_keep_name(scene, &ball.name, error));
+    return ARRAY_PUSH(scene->balls, ball, error);
+}

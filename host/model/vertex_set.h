@@ -1,0 +1,14 @@
+/* Sets of vertices, as pins and mesh groups hold them. */
+#ifndef BAIZE_MODEL_VERTEX_SET_H
+#define BAIZE_MODEL_VERTEX_SET_H
+
+#include "base/array.h"
+
+/* Ascending, without repeats. */
+typedef ARRAY(uint32_t) VertexSet;
+
+/* Adds vertices given in any order. On failure the set is as it was. */
+BaizeStatus vertex_set_add(VertexSet *set, const uint32_t *vertices, size_t count,
+                           BaizeError *error);
+
+#endif
