@@ -147,14 +147,26 @@ BaizeStatus mesh_copy(const BaizeMesh *source, BaizeMesh **mesh, BaizeError *err
     return status;
 }
 
-MeshGroup *mesh_find_group(const BaizeMesh *mesh, const char *name)
+/* Where the group of this name is, or would go. */
+static size_t group_position(const BaizeMesh *mesh, const char *name)
 {
-    for (size_t i = 0; i < mesh->groups.count; ++i) {
-        if (strcmp(mesh->groups.items[i].name, name) == 0) {
-            return &mesh->groups.items[i];
+    size_t low = 0;
+    for (size_t high = mesh->groups.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(mesh->groups.items[middle].name, name) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
         }
     }
-    return NULL;
+    return low;
+}
+
+MeshGroup *mesh_find_group(const BaizeMesh *mesh, const char *name)
+{
+    size_t at = group_position(mesh, name);
+    bool found = at < mesh->groups.count && strcmp(mesh->groups.items[at].name, name) == 0;
+    return found ? &mesh->groups.items[at] : NULL;
 }
 
 BaizeStatus baize_mesh_add_group(BaizeMesh *mesh, const char *name, const uint32_t *vertices,
@@ -174,13 +186,17 @@ BaizeStatus baize_mesh_add_group(BaizeMesh *mesh, const char *name, const uint32
     if (known != NULL) {
         return vertex_set_add(&known->vertices, vertices, count, error);
     }
+    size_t at = group_position(mesh, name);
     MeshGroup group = {.name = strdup(name)};
     if (group.name == NULL || vertex_set_add(&group.vertices, vertices, count, error) != BAIZE_OK ||
-        ARRAY_PUSH(mesh->groups, group, error) != BAIZE_OK) {
+        ARRAY_GROW(mesh->groups, 1, error) != BAIZE_OK) {
         free(group.name);
         free(group.vertices.items);
         return FAIL_MEMORY(error);
     }
+    MeshGroup *slot = &mesh->groups.items[at];
+    memmove(slot + 1, slot, (mesh->groups.count - 1 - at) * sizeof *slot);
+    *slot = group;
     return BAIZE_OK;
 }
 

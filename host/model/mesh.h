@@ -15,9 +15,9 @@ struct BaizeMesh {
     double *positions;
     uint32_t *face_starts;
     uint32_t *corners;
-    double *uvs;          /* NULL without UVs */
-    uint32_t *corner_uvs; /* likewise */
-    ARRAY(MeshGroup) groups;
+    double *uvs;             /* NULL without UVs */
+    uint32_t *corner_uvs;    /* likewise */
+    ARRAY(MeshGroup) groups; /* Sorted by name: some exporters make one for each face. */
 };
 
 /* A mesh with the counts of `counts`, and zeroed arrays for the caller to fill. */

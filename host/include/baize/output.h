@@ -33,13 +33,15 @@ BAIZE_API uint64_t baize_writer_bytes(const BaizeWriter *writer);
 
 /* Fails, touching nothing, if the writers together cannot fit their disks, cannot create their
  * files, or would write over one another or over an input of their scene. `other_paths` are
- * further files that the caller will write, which get the same checks but for size. */
+ * further files that the caller will write, which get the same checks but for size; NULLs
+ * among them are skipped, and any number may be devices or pipes. */
 BAIZE_API BaizeStatus baize_outputs_check(const BaizeScene *scene, BaizeWriter *const *writers,
                                           size_t writer_count, const char *const *other_paths,
                                           size_t other_count, BaizeError *error);
 
-/* Adds a frame of the scene's vertices. Whenever the process stops, the files hold whole frames
- * and say how many. */
+/* Adds a frame of the scene's vertices. Frames come in order from 0, and those that `every` leaves
+ * out are ignored. Whenever the process stops, the files hold whole frames and say how many. After
+ * a failure, the same frame may be tried again. */
 BAIZE_API BaizeStatus baize_writer_write(BaizeWriter *writer, uint32_t frame, const float *xyz,
                                          BaizeError *error);
 

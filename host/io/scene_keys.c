@@ -1,0 +1,208 @@
+#include "io/scene_keys.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define VALUE(name, reader, Type, member)                                                          \
+    {                                                                                              \
+        .key = (name), .read = (reader), .offset = offsetof(Type, member)                          \
+    }
+#define REQUIRED(name, reader, Type, member)                                                       \
+    {                                                                                              \
+        .key = (name), .read = (reader), .offset = offsetof(Type, member), .required = true        \
+    }
+
+static BaizeStatus read_substeps(const Node *node, void *value, BaizeError *error)
+{
+    uint32_t *substeps = value;
+    if (strcasecmp(node->text, "auto") == 0) {
+        *substeps = BAIZE_SUBSTEPS_AUTO;
+    } else if (field_count(node, substeps, NULL) != BAIZE_OK || *substeps == 0) {
+        return field_mismatch(node, "auto, or a whole number from 1", error);
+    }
+    return BAIZE_OK;
+}
+
+static const Field solver_keys[] = {
+    VALUE("substeps", read_substeps, SceneEntry, def.substeps),
+    VALUE("max_substeps", field_count, SceneEntry, def.max_substeps),
+    {0},
+};
+
+const Field scene_keys[] = {
+    VALUE("version", field_count, SceneEntry, version),
+    VALUE("fps", field_number, SceneEntry, def.fps),
+    VALUE("frames", field_count, SceneEntry, def.frames),
+    VALUE("seed", field_integer, SceneEntry, def.seed),
+    VALUE("gravity", field_vector, SceneEntry, def.gravity),
+    VALUE("drag", field_number, SceneEntry, def.drag),
+    {"solver", .fields = solver_keys},
+    VALUE("cloths", field_list, SceneEntry, cloths),
+    VALUE("colliders", field_list, SceneEntry, colliders),
+    VALUE("balls", field_list, SceneEntry, balls),
+    {"air", .instead = "'drag' slows the cloth down"},
+    {"springs", .instead = "only a cloth's material has springs"},
+    {"table", .instead = "a plane or a box among the colliders makes a surface"},
+    {"shots", .instead = "give the ball a velocity and a spin"},
+    {0},
+};
+
+static BaizeStatus read_stiffness(const Node *node, void *value, BaizeError *error)
+{
+    if (strcasecmp(node->text, "rigid") == 0) {
+        *(double *)value = BAIZE_RIGID;
+    } else if (field_number(node, value, NULL) != BAIZE_OK) {
+        return field_mismatch(node, "a finite number, or rigid", error);
+    }
+    return BAIZE_OK;
+}
+
+static const Field spring_keys[] = {
+    VALUE("structural", read_stiffness, Fabric, springs.structural),
+    VALUE("shear", read_stiffness, Fabric, springs.shear),
+    VALUE("bend", read_stiffness, Fabric, springs.bend),
+    VALUE("damping", field_number, Fabric, springs.damping),
+    {0},
+};
+
+#define USE_SPRINGS "give the material 'springs: {structural, shear, bend}', in N/m"
+
+static const Field material_keys[] = {
+    VALUE("density", field_number, Fabric, material.density),
+    VALUE("thickness", field_number, Fabric, material.thickness),
+    VALUE("friction", field_number, Fabric, material.friction),
+    VALUE("restitution", field_number, Fabric, material.restitution),
+    {"springs", .fields = spring_keys},
+    {"stretch", .instead = USE_SPRINGS},
+    {"shear", .instead = USE_SPRINGS},
+    {"bend", .instead = USE_SPRINGS},
+    {"preset", .instead = USE_SPRINGS},
+    {0},
+};
+
+static BaizeStatus read_material(const Node *node, void *value, BaizeError *error)
+{
+    if (node->kind == NODE_SCALAR) {
+        return FAIL_NODE(node, error,
+                         "%s names a preset, '%.60s', and presets are not supported by this "
+                         "version; " USE_SPRINGS,
+                         node_path(node).text, node->text);
+    }
+    return node->kind == NODE_NULL ? BAIZE_OK : fields_read(node, material_keys, value, error);
+}
+
+static BaizeStatus read_particles(const Node *node, void *value, BaizeError *error)
+{
+    return field_array(node, 2, "[columns, rows]", field_count, value, sizeof(uint32_t), error);
+}
+
+static const Field grid_keys[] = {
+    VALUE("size", field_pair, ClothEntry, def.grid_size),
+    VALUE("particles", read_particles, ClothEntry, def.grid_particles),
+    {0},
+};
+
+const Field cloth_keys[] = {
+    VALUE("name", field_text, ClothEntry, def.name),
+    {"grid", .fields = grid_keys},
+    VALUE("mesh", field_text, ClothEntry, mesh),
+    VALUE("scale", field_number, ClothEntry, def.scale),
+    VALUE("rotate", field_vector, ClothEntry, def.rotate),
+    VALUE("translate", field_vector, ClothEntry, def.translate),
+    VALUE("velocity", field_vector, ClothEntry, def.velocity),
+    VALUE("material", read_material, ClothEntry, fabric),
+    VALUE("self_collision", field_flag, ClothEntry, self_collision),
+    VALUE("pins", field_list, ClothEntry, pins),
+    {"weld", .instead = ""},
+    {"subdivide", .instead = ""},
+    {"lod", .instead = ""},
+    {0},
+};
+
+static BaizeStatus read_pin_box(const Node *node, void *value, BaizeError *error)
+{
+    if (node->kind == NODE_NULL) {
+        return BAIZE_OK;
+    }
+    double corners[2][3];
+    TRY(field_array(node, 2, "two corners, [[min x, y, z], [max x, y, z]]", field_vector, corners,
+                    sizeof corners[0], error));
+    BaizePinDef *pin = value;
+    memcpy(pin->box_min, corners[0], sizeof pin->box_min);
+    memcpy(pin->box_max, corners[1], sizeof pin->box_max);
+    return BAIZE_OK;
+}
+
+static const Field pin_sphere_keys[] = {
+    VALUE("center", field_vector, PinEntry, def.center),
+    REQUIRED("radius", field_number, PinEntry, def.radius),
+    {0},
+};
+
+#define PINS_STAY "a pin holds its vertices where they start, for the whole run"
+
+const Field pin_keys[] = {
+    VALUE("name", field_text, PinEntry, def.name),
+    VALUE("vertices", field_list, PinEntry, vertices),
+    VALUE("box", read_pin_box, PinEntry, def),
+    {"sphere", .fields = pin_sphere_keys},
+    VALUE("group", field_text, PinEntry, def.group),
+    {"path", .instead = PINS_STAY},
+    {"begin", .instead = PINS_STAY},
+    {"end", .instead = PINS_STAY},
+    {0},
+};
+
+static const Field plane_keys[] = {
+    VALUE("point", field_vector, BaizeColliderDef, center),
+    VALUE("normal", field_vector, BaizeColliderDef, normal),
+    {0},
+};
+
+static const Field sphere_keys[] = {
+    VALUE("center", field_vector, BaizeColliderDef, center),
+    REQUIRED("radius", field_number, BaizeColliderDef, radius),
+    {0},
+};
+
+static const Field capsule_keys[] = {
+    REQUIRED("a", field_vector, BaizeColliderDef, a),
+    REQUIRED("b", field_vector, BaizeColliderDef, b),
+    REQUIRED("radius", field_number, BaizeColliderDef, radius),
+    {0},
+};
+
+static const Field box_keys[] = {
+    VALUE("center", field_vector, BaizeColliderDef, center),
+    REQUIRED("size", field_vector, BaizeColliderDef, box_size),
+    {0},
+};
+
+#define USE_SHAPES "a collider is a plane, a sphere, a capsule or a box"
+
+const Field collider_keys[] = {
+    VALUE("name", field_text, BaizeColliderDef, name),
+    {"plane", .fields = plane_keys},
+    {"sphere", .fields = sphere_keys},
+    {"capsule", .fields = capsule_keys},
+    {"box", .fields = box_keys},
+    VALUE("rotate", field_vector, BaizeColliderDef, rotate),
+    VALUE("friction", field_number, BaizeColliderDef, friction),
+    VALUE("restitution", field_number, BaizeColliderDef, restitution),
+    {"mesh", .instead = USE_SHAPES},
+    {"cache", .instead = USE_SHAPES},
+    {"path", .instead = "colliders stay where they are"},
+    {0},
+};
+
+const Field ball_keys[] = {
+    VALUE("name", field_text, BaizeBallDef, name),
+    VALUE("position", field_vector, BaizeBallDef, position),
+    VALUE("velocity", field_vector, BaizeBallDef, velocity),
+    VALUE("spin", field_vector, BaizeBallDef, spin),
+    VALUE("radius", field_number, BaizeBallDef, radius),
+    VALUE("mass", field_number, BaizeBallDef, mass),
+    VALUE("friction", field_number, BaizeBallDef, friction),
+    VALUE("restitution", field_number, BaizeBallDef, restitution),
+    {0},
+};

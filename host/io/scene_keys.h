@@ -1,0 +1,42 @@
+/* The keys of a scene file, and the structs that each kind of object is read into. */
+#ifndef BAIZE_IO_SCENE_KEYS_H
+#define BAIZE_IO_SCENE_KEYS_H
+
+#include "baize/scene.h"
+#include "io/fields.h"
+
+/* A `const Node *` is the first item of a list, or NULL. */
+
+typedef struct SceneEntry {
+    BaizeSceneDef def;
+    uint32_t version;
+    const Node *cloths;
+    const Node *colliders;
+    const Node *balls;
+} SceneEntry;
+
+typedef struct Fabric {
+    BaizeMaterialDef material;
+    BaizeSpringNetworkDef springs;
+} Fabric;
+
+typedef struct ClothEntry {
+    BaizeClothDef def;
+    Fabric fabric;
+    const char *mesh;
+    bool self_collision;
+    const Node *pins;
+} ClothEntry;
+
+typedef struct PinEntry {
+    BaizePinDef def;
+    const Node *vertices;
+} PinEntry;
+
+extern const Field scene_keys[];    /* SceneEntry */
+extern const Field cloth_keys[];    /* ClothEntry */
+extern const Field pin_keys[];      /* PinEntry */
+extern const Field collider_keys[]; /* BaizeColliderDef */
+extern const Field ball_keys[];     /* BaizeBallDef */
+
+#endif

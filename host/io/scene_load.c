@@ -1,0 +1,248 @@
+/* Turns a scene file into calls of the scene builder, and the builder's complaints into lines. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/scene_keys.h"
+#include "io/text_file.h"
+#include "model/scene.h"
+
+#define SCENE_VERSION 1
+
+typedef struct Loader {
+    const char *path;
+    BaizeScene *scene;
+    BaizeError *error; /* never NULL: its key leads to the line */
+} Loader;
+
+static void list_overrides(const Node *node, NodeText *list)
+{
+    if (node->source.is_override && strstr(list->text, node->source.name) == NULL) {
+        size_t used = strlen(list->text);
+        (void)snprintf(list->text + used, sizeof list->text - used, " --set %.200s",
+                       node->source.name);
+    }
+    for (const Node *child = node->first; child != NULL; child = child->next) {
+        list_overrides(child, list);
+    }
+}
+
+/* Gives an error of the builder, which is about `object`, its place and its whole key. Some faults
+ * come from several keys together, such as a pin that misses its cloth; for those, `cloth` is given
+ * and the message names the overrides that shaped it. */
+static BaizeStatus locate(const Loader *loader, BaizeStatus status, const Node *object,
+                          const Node *cloth)
+{
+    BaizeError *error = loader->error;
+    if (status == BAIZE_OK || error->key[0] == '\0') {
+        return status;
+    }
+    const Node *node = node_nearest(object, error->key);
+    NodeText overrides = {""};
+    if (cloth != NULL && !node->source.is_override) {
+        static const char *const shaping[] = {"grid", "mesh", "scale", "rotate", "translate"};
+        for (size_t i = 0; i < COUNT_OF(shaping); ++i) {
+            const Node *entry = node_child(cloth, shaping[i]);
+            if (entry != NULL) {
+                list_overrides(entry, &overrides);
+            }
+        }
+        list_overrides(node, &overrides);
+    }
+    status = status == BAIZE_INVALID_ARGUMENT ? NODE_STATUS(node) : status;
+    bool nested = object->parent != NULL;
+    bool overridden = overrides.text[0] != '\0';
+    node_report(node, status, error, "%s%s%s%s%s%s", nested ? node_path(object).text : "",
+                nested ? "." : "", error->message, overridden ? " (with" : "", overrides.text,
+                overridden ? ")" : "");
+    return status;
+}
+
+static BaizeStatus load_pin(const Loader *loader, const Node *node, const Node *cloth)
+{
+    static const char *const selections[] = {[BAIZE_SELECT_VERTICES] = "vertices",
+                                             [BAIZE_SELECT_BOX] = "box",
+                                             [BAIZE_SELECT_SPHERE] = "sphere",
+                                             [BAIZE_SELECT_GROUP] = "group"};
+    BaizeError *error = loader->error;
+    PinEntry pin = {.def = BAIZE_PIN_DEF_INIT};
+    size_t selection = 0;
+    TRY(fields_read(node, pin_keys, &pin, error));
+    TRY(fields_choose(node, selections, COUNT_OF(selections), &selection, error));
+    pin.def.select = (BaizeSelection)selection;
+    pin.def.cloth = baize_scene_cloth_count(loader->scene) - 1;
+
+    ARRAY(uint32_t) vertices = {0};
+    BaizeStatus status = BAIZE_OK;
+    for (const Node *item = pin.vertices; item != NULL && status == BAIZE_OK; item = item->next) {
+        status = ARRAY_GROW(vertices, 1, error);
+        if (status == BAIZE_OK) {
+            status = field_count(item, &ARRAY_LAST(vertices), error);
+        }
+    }
+    if (status == BAIZE_OK) {
+        pin.def.vertices = vertices.items;
+        pin.def.vertex_count = (uint32_t)vertices.count;
+        status = locate(loader, baize_scene_add_pin(loader->scene, &pin.def, error), node, cloth);
+    }
+    free(vertices.items);
+    return status;
+}
+
+static BaizeStatus load_mesh(const Loader *loader, const Node *node, BaizeMesh **mesh)
+{
+    if (node->text[0] == '\0') {
+        return FAIL_NODE(node, loader->error, "%s must name a file", node_path(node).text);
+    }
+    const char *slash = strrchr(loader->path, '/');
+    int folder_length = slash == NULL || node->text[0] == '/' ? 0 : (int)(slash + 1 - loader->path);
+    TextList *inputs = &loader->scene->inputs;
+    TRY(text_list_add(inputs, loader->error, "%.*s%s", folder_length, loader->path, node->text));
+    BaizeStatus status = baize_mesh_load(inputs->items[inputs->count - 1], mesh, loader->error);
+    if (status != BAIZE_OK) {
+        node_report(node, status, loader->error, "%s: %s", node_path(node).text,
+                    loader->error->message);
+    }
+    return status;
+}
+
+static BaizeStatus load_cloth(const Loader *loader, const Node *node)
+{
+    static const char *const shapes[] = {"grid", "mesh"};
+    BaizeError *error = loader->error;
+    ClothEntry cloth = {.def = BAIZE_CLOTH_DEF_INIT,
+                        .fabric = {BAIZE_MATERIAL_DEF_INIT, BAIZE_SPRING_NETWORK_DEF_INIT}};
+    size_t shape = 0;
+    TRY(fields_read(node, cloth_keys, &cloth, error));
+    TRY(fields_choose(node, shapes, COUNT_OF(shapes), &shape, error));
+    BaizeMesh *mesh = NULL;
+    if (cloth.mesh != NULL) {
+        TRY(load_mesh(loader, node_child(node, "mesh"), &mesh));
+    }
+    cloth.def.mesh = mesh;
+    cloth.def.material = &cloth.fabric.material;
+    cloth.fabric.material.springs = &cloth.fabric.springs;
+    BaizeStatus status = baize_scene_add_cloth(loader->scene, &cloth.def, error);
+    baize_mesh_destroy(mesh);
+    bool is_about_shape = status != BAIZE_OK && strcmp(error->key, shapes[shape]) == 0;
+    TRY(locate(loader, status, node, is_about_shape ? node : NULL));
+
+    if (cloth.self_collision) {
+        const Node *flag = node_child(node, "self_collision");
+        TRY(text_list_add(&loader->scene->warnings, error,
+                          "%s: %s is true, but this version has no self-collision: cloth passes "
+                          "through itself and through other cloths",
+                          node_place(flag).text, node_path(flag).text));
+    }
+    for (const Node *pin = cloth.pins; pin != NULL; pin = pin->next) {
+        TRY(load_pin(loader, pin, node));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus load_collider(const Loader *loader, const Node *node)
+{
+    static const char *const shapes[] = {[BAIZE_SHAPE_PLANE] = "plane",
+                                         [BAIZE_SHAPE_SPHERE] = "sphere",
+                                         [BAIZE_SHAPE_CAPSULE] = "capsule",
+                                         [BAIZE_SHAPE_BOX] = "box"};
+    BaizeError *error = loader->error;
+    BaizeColliderDef collider = BAIZE_COLLIDER_DEF_INIT;
+    size_t shape = 0;
+    TRY(fields_read(node, collider_keys, &collider, error));
+    TRY(fields_choose(node, shapes, COUNT_OF(shapes), &shape, error));
+    collider.shape = (BaizeShape)shape;
+    const Node *rotate = fields_find(node, "rotate");
+    if (rotate != NULL && collider.shape != BAIZE_SHAPE_BOX) {
+        return FAIL_NODE(rotate, error, "%s turns only a box; place a %s with its own keys",
+                         node_path(rotate).text, shapes[shape]);
+    }
+    return locate(loader, baize_scene_add_collider(loader->scene, &collider, error), node, NULL);
+}
+
+static BaizeStatus load_ball(const Loader *loader, const Node *node)
+{
+    BaizeBallDef ball = BAIZE_BALL_DEF_INIT;
+    TRY(fields_read(node, ball_keys, &ball, loader->error));
+    return locate(loader, baize_scene_add_ball(loader->scene, &ball, loader->error), node, NULL);
+}
+
+/* Before any other key: a later version's file is better refused for that than for its keys. */
+static BaizeStatus check_version(const Node *root, BaizeError *error)
+{
+    const Node *node = fields_find(root, "version");
+    uint32_t version = SCENE_VERSION;
+    if (node == NULL) {
+        return BAIZE_OK;
+    }
+    TRY(field_count(node, &version, error));
+    if (version != SCENE_VERSION) {
+        return FAIL_NODE(node, error, "version is %u, but baize %s reads only scenes of version %d",
+                         version, BAIZE_VERSION, SCENE_VERSION);
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus load_objects(Loader *loader, const Node *root)
+{
+    BaizeError *error = loader->error;
+    SceneEntry entry = {.def = BAIZE_SCENE_DEF_INIT};
+    TRY(check_version(root, error));
+    TRY(fields_read(root, scene_keys, &entry, error));
+    BaizeStatus status = baize_scene_create(&entry.def, &loader->scene, error);
+    if (status != BAIZE_OK) {
+        return locate(loader, status, root, NULL);
+    }
+    TRY(text_list_add(&loader->scene->inputs, error, "%s", loader->path));
+    for (const Node *node = entry.cloths; node != NULL; node = node->next) {
+        TRY(load_cloth(loader, node));
+    }
+    for (const Node *node = entry.colliders; node != NULL; node = node->next) {
+        TRY(load_collider(loader, node));
+    }
+    for (const Node *node = entry.balls; node != NULL; node = node->next) {
+        TRY(load_ball(loader, node));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus read_tree(Tree *tree, const char *path, const char *const *overrides,
+                             size_t override_count, BaizeError *error)
+{
+    char *text = NULL;
+    TRY(text_file_read(path, "a YAML scene", &text, error));
+    BaizeStatus status = tree_parse(tree, text, (Source){.name = path}, &tree->root, error);
+    free(text);
+    TRY(status);
+    if (tree->root->kind != NODE_MAP) {
+        return field_mismatch(tree->root, "a map of keys such as 'cloths:' and 'frames:'", error);
+    }
+    for (size_t i = 0; i < override_count; ++i) {
+        if (overrides == NULL || overrides[i] == NULL) {
+            return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_scene_load: override %zu is NULL", i);
+        }
+        TRY(tree_override(tree, overrides[i], error));
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_scene_load(const char *path, const char *const *overrides, size_t override_count,
+                             BaizeScene **scene, BaizeError *error)
+{
+    if (path == NULL || scene == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_scene_load: path or scene is NULL");
+    }
+    BaizeError unwanted = {0};
+    Loader loader = {.path = path, .error = error != NULL ? error : &unwanted};
+    Tree tree = {0};
+    BaizeStatus status = read_tree(&tree, path, overrides, override_count, loader.error);
+    if (status == BAIZE_OK) {
+        status = load_objects(&loader, tree.root);
+    }
+    tree_free(&tree);
+    if (status != BAIZE_OK) {
+        baize_scene_destroy(loader.scene);
+    }
+    *scene = status == BAIZE_OK ? loader.scene : NULL;
+    return status;
+}

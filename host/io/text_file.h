@@ -1,0 +1,15 @@
+/* Reading text files as editors and exporters save them. */
+#ifndef BAIZE_IO_TEXT_FILE_H
+#define BAIZE_IO_TEXT_FILE_H
+
+#include "base/error.h"
+
+/* One string for the caller to free, in which every line ends with '\n' alone. UTF-16 and UTF-32
+ * become UTF-8, and a byte order mark is dropped. `kind` is what the file should be, for messages:
+ * "a YAML scene". */
+BaizeStatus text_file_read(const char *path, const char *kind, char **text, BaizeError *error);
+
+/* The line, from 1, that holds the byte at `offset`. */
+uint32_t text_file_line_at(const char *text, size_t offset);
+
+#endif
