@@ -11,24 +11,27 @@
 
 #define MAX_COMPARED 40
 
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
 /* Edits from one word to the other: a letter added, dropped or changed, or two swapped. */
 static size_t edit_distance(const char *a, const char *b)
 {
     size_t rows = strnlen(a, MAX_COMPARED);
     size_t columns = strnlen(b, MAX_COMPARED);
     size_t cost[MAX_COMPARED + 1][MAX_COMPARED + 1] = {{0}};
-    for (size_t i = 0; i <= rows; ++i) {
-        for (size_t j = 0; j <= columns; ++j) {
-            size_t best = i + j;
-            if (i > 0 && j > 0) {
-                best = cost[i - 1][j - 1] + (tolower((unsigned char)a[i - 1]) != b[j - 1]);
-                best = cost[i - 1][j] < best ? cost[i - 1][j] + 1 : best;
-                best = cost[i][j - 1] < best ? cost[i][j - 1] + 1 : best;
-            }
+    for (size_t i = 0; i <= MAX_COMPARED; ++i) {
+        cost[i][0] = cost[0][i] = i;
+    }
+    for (size_t i = 1; i <= rows; ++i) {
+        for (size_t j = 1; j <= columns; ++j) {
+            size_t changed = cost[i - 1][j - 1] + (tolower((unsigned char)a[i - 1]) != b[j - 1]);
+            cost[i][j] = smaller(changed, 1 + smaller(cost[i - 1][j], cost[i][j - 1]));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                best = cost[i - 2][j - 2] < best ? cost[i - 2][j - 2] + 1 : best;
+                cost[i][j] = smaller(cost[i][j], 1 + cost[i - 2][j - 2]);
             }
-            cost[i][j] = best;
         }
     }
     return cost[rows][columns];

@@ -46,7 +46,8 @@ void tree_free(Tree *tree);
 
 /* Parses one document into nodes that `tree` owns; tree->root is left alone. An alias becomes a
  * copy, so that an override changes one place only. An empty document gives a NODE_NULL. */
-BaizeStatus tree_parse(Tree *tree, const char *text, Source source, Node **root, BaizeError *error);
+BaizeStatus tree_parse(Tree *tree, const char *given, Source source, Node **root,
+                       BaizeError *error);
 
 /* Applies "KEY.PATH=VALUE" to tree->root. `override` must outlive the tree. */
 BaizeStatus tree_override(Tree *tree, const char *override, BaizeError *error);

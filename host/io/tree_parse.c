@@ -1,5 +1,6 @@
 /* Builds a tree from libyaml's events. Its own document loader has no limit on depth, and shares
  * the nodes that aliases name. */
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,13 +42,26 @@ static Node place_of_event(const Parser *parser)
     return place_at(parser, parser->event.start_mark.line + 1);
 }
 
-static bool is_indented_with_tab(const char *text, size_t line)
+/* Causes that libyaml's own words hide. It often stops a line after the cause, so this looks at
+ * every line up to the one given. Returns "", or advice that starts with "; ". */
+static const char *syntax_advice(const char *text, size_t last_line)
 {
-    for (size_t i = 1; i < line && *text != '\0'; ++i) {
-        text += strcspn(text, "\n");
-        text += *text == '\n';
+    const char *advice = "";
+    for (size_t line = 1; line <= last_line && *text != '\0'; ++line) {
+        size_t length = strcspn(text, "\n");
+        const char *start = text + strspn(text, " \t");
+        if (line == last_line && text[strspn(text, " ")] == '\t' && advice[0] == '\0') {
+            advice = "; indent with spaces, not tabs";
+        } else if (strncmp(start, "```", 3) == 0) {
+            advice = "; remove the ``` lines";
+        } else if (strncmp(start, "//", 2) == 0 || strncmp(start, "/*", 2) == 0) {
+            advice = "; comments start with #";
+        } else if (memmem(text, strcspn(text, "#\n"), "\xC2\xA0", 2) != NULL) {
+            advice = "; replace the no-break spaces (U+00A0) with plain ones";
+        }
+        text += length + (text[length] == '\n');
     }
-    return text[strspn(text, " ")] == '\t';
+    return advice;
 }
 
 static BaizeStatus fail_syntax(const Parser *parser)
@@ -72,8 +86,7 @@ static BaizeStatus fail_syntax(const Parser *parser)
     }
     Node place = place_at(parser, line);
     return FAIL_NODE(&place, parser->error, "not valid YAML: %s%s%s", yaml->problem, context,
-                     is_indented_with_tab(parser->text, line) ? "; indent with spaces, not tabs"
-                                                              : "");
+                     syntax_advice(parser->text, line));
 }
 
 static BaizeStatus advance(Parser *parser)
@@ -291,8 +304,45 @@ static BaizeStatus parse_stream(Parser *parser, Node **root)
     return BAIZE_OK;
 }
 
-BaizeStatus tree_parse(Tree *tree, const char *text, Source source, Node **root, BaizeError *error)
+/* The value of the \uXXXX at `text`, or 0. */
+static unsigned long escaped_unit(const char *text)
 {
+    char digits[5] = "";
+    if (strncmp(text, "\\u", 2) == 0 && strspn(text + 2, "0123456789abcdefABCDEF") >= 4) {
+        memcpy(digits, text + 2, 4);
+    }
+    return strtoul(digits, NULL, 16);
+}
+
+/* JSON escapes a character beyond U+FFFF as two halves, which YAML refuses; this makes them one
+ * \UXXXXXXXX. Only in JSON is every backslash sure to start an escape. */
+static void join_surrogates(char *text)
+{
+    if (text[strspn(text, " \t\n")] != '{') {
+        return;
+    }
+    char *to = text;
+    for (const char *from = text; *from != '\0';) {
+        unsigned long high = *from == '\\' ? escaped_unit(from) - 0xD800 : ULONG_MAX;
+        unsigned long low = high < 0x400 ? escaped_unit(from + 6) - 0xDC00 : ULONG_MAX;
+        if (low < 0x400) {
+            to += snprintf(to, 11, "\\U%08lX", 0x10000 + (high << 10 | low));
+            from += 12;
+            continue;
+        }
+        if (from[0] == '\\' && from[1] == '\\') {
+            *to++ = *from++;
+        }
+        *to++ = *from++;
+    }
+    *to = '\0';
+}
+
+BaizeStatus tree_parse(Tree *tree, const char *given, Source source, Node **root, BaizeError *error)
+{
+    char *text = NULL;
+    TRY(tree_add_text(tree, given, strlen(given), &text, error));
+    join_surrogates(text);
     Parser parser = {.text = text, .tree = tree, .source = source, .error = error};
     if (!yaml_parser_initialize(&parser.yaml)) {
         return FAIL_MEMORY(error);
