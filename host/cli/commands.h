@@ -1,0 +1,18 @@
+/* The subcommands. Each takes the arguments after its name, up to a NULL, and returns the exit
+ * status. */
+#ifndef BAIZE_CLI_COMMANDS_H
+#define BAIZE_CLI_COMMANDS_H
+
+#include "options.h"
+
+typedef struct Command {
+    CommandHelp help;
+    int (*main)(char *const *arguments);
+} Command;
+
+extern const Command run_command;
+extern const Command compare_command;
+extern const Command devices_command;
+extern const Command bench_command;
+
+#endif

@@ -1,0 +1,25 @@
+/* Numbers and names as people read them. */
+#ifndef BAIZE_CLI_PHRASE_H
+#define BAIZE_CLI_PHRASE_H
+
+#include <stdint.h>
+
+/* Returned by value, so that several fit in one printf. */
+typedef struct Phrase {
+    char text[64];
+} Phrase;
+
+/* "512 B", "3.4 MB". */
+Phrase phrase_bytes(uint64_t bytes);
+/* "0:07", "12:30", "3:05:00". */
+Phrase phrase_duration(double seconds);
+/* "1 ball", "65,536 particles". */
+Phrase phrase_count(uint64_t count, const char *noun);
+/* 16 hexadecimal digits. */
+Phrase phrase_hash(uint64_t hash);
+
+/* Replaces each byte that is not valid UTF-8 with '?'. File and device names may be in any
+ * encoding, but JSON and SVG may not. */
+void phrase_mend_utf8(char *text);
+
+#endif

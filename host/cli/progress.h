@@ -1,0 +1,25 @@
+/* A progress bar on standard error. Unless that is a terminal, it prints nothing. */
+#ifndef BAIZE_CLI_PROGRESS_H
+#define BAIZE_CLI_PROGRESS_H
+
+#include "baize/base.h"
+
+/* Zeroed, it prints nothing. */
+typedef struct Progress {
+    bool on_terminal;
+    uint32_t total;
+    double start_ms;
+    double first_frame_ms; /* when frame 1 was finished */
+    double drawn_ms;
+    int drawn_width; /* 0 while the bar is not on screen */
+} Progress;
+
+Progress progress_start(uint32_t total);
+
+/* Call after every frame. */
+void progress_update(Progress *progress, uint32_t done);
+
+/* Wipes the bar, to make way for other text or for good. The next update brings it back. */
+void progress_clear(Progress *progress);
+
+#endif

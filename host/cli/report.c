@@ -1,0 +1,114 @@
+#include "report.h"
+
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include "json_writer.h"
+#include "out_file.h"
+#include "phrase.h"
+#include "signals.h"
+#include "status.h"
+
+typedef struct Ending {
+    const char *outcome;
+    const char *failure;
+    const char *state_hash;
+} Ending;
+
+static json_t *cloth_ranges(const BaizeScene *scene)
+{
+    json_t *cloths = json_array();
+    for (uint32_t i = 0; i < baize_scene_cloth_count(scene); ++i) {
+        json_t *cloth =
+            json_pack("{so sI sI}", "name", to_json_text(baize_scene_cloth(scene, i)->name),
+                      "first_vertex", (json_int_t)baize_scene_cloth_first_vertex(scene, i),
+                      "vertex_count", (json_int_t)baize_scene_cloth_vertex_count(scene, i));
+        if (json_array_append_new(cloths, cloth) != 0) {
+            json_decref(cloths);
+            return NULL;
+        }
+    }
+    return cloths;
+}
+
+static json_t *peak_resident_bytes(void)
+{
+    struct rusage usage;
+    if (getrusage(RUSAGE_SELF, &usage) != 0) {
+        return json_null();
+    }
+    return json_integer((json_int_t)usage.ru_maxrss * 1024);
+}
+
+static BaizeStatus print_report(FILE *stream, const Report *report, const Ending *ending,
+                                BaizeError *error)
+{
+    const BaizeWorldInfo *info = baize_world_info(report->world);
+    const JsonField fields[] = {
+        {"version", to_json_text(baize_version())},
+        {"outcome", to_json_text(ending->outcome)},
+        {"error", to_json_text(ending->failure)},
+        {"signal", to_json_text(signals_caught_name())},
+        {"scene", to_json_text(baize_scene_input(report->scene, 0))},
+        {"scene_hash", to_json_text(phrase_hash(baize_scene_hash(report->scene)).text)},
+        {"backend", to_json_text(baize_backend_name(info->backend))},
+        {"device", to_json_text(info->device)},
+        {"driver", to_json_text(info->driver)},
+        {"layout", to_json_text(info->layout)},
+        {"threads", json_integer(info->threads)},
+        {"particles", json_integer(info->vertex_count)},
+        {"springs", json_integer((json_int_t)info->spring_count)},
+        {"balls", json_integer(info->ball_count)},
+        {"cloths", cloth_ranges(report->scene)},
+        {"fps", to_json_number(baize_scene_def(report->scene)->fps)},
+        {"frames", json_integer(report->tally->frames)},
+        {"frames_requested", json_integer(report->frames_requested)},
+        {"substeps", json_integer(info->substeps)},
+        {"substeps_reason", to_json_text(info->substeps_reason)},
+        {"setup_ms", to_json_number(report->setup_ms)},
+        {"ms_per_frame", to_json_number(tally_ms_per_frame(report->tally))},
+        {"buffer_bytes", json_integer((json_int_t)info->buffer_bytes)},
+        {"peak_resident_bytes", peak_resident_bytes()},
+        {"stretch", to_json_stretch(tally_stretch(report->tally))},
+        {"state_hash", to_json_text(ending->state_hash)},
+        {"warnings", to_json_warnings(report->world)},
+    };
+    return print_json_object(stream, fields, COUNT_OF(fields), error);
+}
+
+static BaizeStatus write_report(const Report *report, const Ending *ending, BaizeError *error)
+{
+    OutFile file;
+    TRY(out_file_open(&file, report->path, error));
+    BaizeStatus status = print_report(file.stream, report, ending, error);
+    return status_first(status, out_file_close(&file, error_unless_failed(status, error)));
+}
+
+BaizeStatus report_begin(const Report *report, BaizeError *error)
+{
+    /* A pipe or a terminal cannot take a report back, so it gets only the last. */
+    struct stat existing;
+    if (stat(report->path, &existing) == 0 && !S_ISREG(existing.st_mode)) {
+        return BAIZE_OK;
+    }
+    return write_report(report, &(Ending){.outcome = "unfinished"}, error);
+}
+
+BaizeStatus report_end(const Report *report, const char *failure, BaizeError *error)
+{
+    /* A lost device has no state to hash, and that is when the report matters most. */
+    uint64_t hash = 0;
+    BaizeError hash_error;
+    BaizeStatus status = baize_world_state_hash(report->world, &hash, &hash_error);
+    Phrase digits = phrase_hash(hash);
+    Ending ending = {
+        .outcome = signals_caught() ? "interrupted" : "finished",
+        .failure = failure || status == BAIZE_OK ? failure : hash_error.message,
+        .state_hash = status == BAIZE_OK ? digits.text : NULL,
+    };
+    if (ending.failure) {
+        ending.outcome = "failed";
+    }
+    TRY(write_report(report, &ending, error));
+    return status == BAIZE_OK ? BAIZE_OK : FAIL(error, status, "%s", hash_error.message);
+}

@@ -1,0 +1,25 @@
+/* The JSON report of a run. docs/command-line.md lists its fields. */
+#ifndef BAIZE_CLI_REPORT_H
+#define BAIZE_CLI_REPORT_H
+
+#include "baize/world.h"
+
+#include "tally.h"
+
+typedef struct Report {
+    const char *path;
+    const BaizeScene *scene;
+    BaizeWorld *world;
+    const Tally *tally;
+    uint32_t frames_requested;
+    double setup_ms;
+} Report;
+
+/* Writes a report that says "unfinished". If the process is killed, that is what remains, rather
+ * than an earlier run's report beside this run's frames. */
+BaizeStatus report_begin(const Report *report, BaizeError *error);
+
+/* `failure` is the message that the run failed with, or NULL. */
+BaizeStatus report_end(const Report *report, const char *failure, BaizeError *error);
+
+#endif

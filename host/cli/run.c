@@ -1,0 +1,173 @@
+/* baize run: simulates a scene and writes its frames. */
+#include <stdio.h>
+
+#include "backend_options.h"
+#include "commands.h"
+#include "phrase.h"
+#include "progress.h"
+#include "recorder.h"
+#include "report.h"
+#include "scene_options.h"
+#include "signals.h"
+#include "status.h"
+
+typedef struct Run {
+    Options options;
+    SceneOptions scene_options;
+    BackendChoice backend;
+    BaizeWorldDef backend_settings;
+    BaizeScene *scene;
+    BaizeWorld *world;
+    Recorder recorder;
+    Tally tally;
+    Report report;
+} Run;
+
+static void declare_options(Run *run)
+{
+    Options *options = &run->options;
+    options_add(options, "--out", "PATH", option_list, &run->recorder.cloth_paths,
+                "write the cloth to FILE.npy, FILE.pc2 or a sequence\n"
+                "such as frames/%04d.obj; with {cloth} in the path, one\n"
+                "file per cloth; may be repeated");
+    options_add(options, "--every", "N", option_positive, &run->recorder.every,
+                "write only frames 0, N, 2N, ... of cloth and balls");
+    options_add(options, "--balls-out", "FILE.csv", option_text, &run->recorder.balls_path,
+                "write the balls' positions, velocities and spins");
+    options_add(options, "--hashes", "FILE", option_text, &run->recorder.hashes_path,
+                "log a hash of every frame's state, for 'baize compare'");
+    options_add(options, "--report", "FILE.json", option_text, &run->report.path,
+                "write timings, stretch, warnings and how the run ended");
+    scene_options_add(options, &run->scene_options);
+    backend_add_choice(options, &run->backend);
+    backend_add_settings(options, &run->backend_settings);
+}
+
+/* Everything that can be refused is refused here, where no file has been touched yet. The outputs
+ * come before the world because checking them is quick, and compiling kernels is not. */
+static BaizeStatus set_up(Run *run, BaizeError *error)
+{
+    double start_ms = tally_now_ms();
+    TRY(scene_options_load(&run->options, &run->scene_options, &run->scene, error));
+    TRY(recorder_prepare(&run->recorder, run->scene, run->scene_options.frames, run->report.path,
+                         error));
+    BaizeWorldDef def = backend_resolve(&run->backend, &run->backend_settings);
+    TRY(baize_world_create(run->scene, &def, &run->world, error));
+
+    run->tally.measures_stretch = run->report.path != NULL;
+    run->report.scene = run->scene;
+    run->report.world = run->world;
+    run->report.tally = &run->tally;
+    run->report.frames_requested = run->scene_options.frames;
+    run->report.setup_ms = tally_now_ms() - start_ms;
+    return BAIZE_OK;
+}
+
+static void announce(const Run *run)
+{
+    const BaizeWorldInfo *info = baize_world_info(run->world);
+    const Recorder *recorder = &run->recorder;
+    fprintf(stderr, "Scene:    %s, %s, %s; %s at %g fps\n",
+            phrase_count(info->vertex_count, "particle").text,
+            phrase_count(info->spring_count, "spring").text,
+            phrase_count(info->ball_count, "ball").text,
+            phrase_count(run->scene_options.frames, "frame").text,
+            baize_scene_def(run->scene)->fps);
+    fprintf(stderr, "Back end: %s\n", backend_label(run->world).text);
+    fprintf(stderr, "Substeps: %u a frame, set by %s\n", info->substeps, info->substeps_reason);
+    recorder_announce(recorder);
+    if (!recorder->writers && !recorder->balls_path && !recorder->hashes_path) {
+        fputs("Output:   no frames are kept; --out keeps them\n", stderr);
+    }
+    backend_warn_unused(&run->options, info->backend, info->backend);
+}
+
+static BaizeStatus make_frames(Run *run, Progress *progress, BaizeError *error)
+{
+    if (run->report.path) {
+        TRY(report_begin(&run->report, error));
+    }
+    TRY(recorder_begin(&run->recorder, run->world, error));
+    for (uint32_t warned = 0;;) {
+        /* Stepping may add to the warnings that the world started with. */
+        for (; baize_world_warning(run->world, warned); ++warned) {
+            progress_clear(progress);
+            status_warn("%s", baize_world_warning(run->world, warned));
+        }
+        if (run->tally.frames == run->scene_options.frames || signals_caught()) {
+            return BAIZE_OK;
+        }
+        progress_update(progress, run->tally.frames);
+        TRY(tally_step(&run->tally, run->world, error));
+        TRY(recorder_add(&run->recorder, run->world, error));
+    }
+}
+
+static void summarize(const Run *run, double seconds)
+{
+    if (signals_caught()) {
+        fprintf(stderr, "Stopped by %s after frame %u of %u; the files are complete up to there\n",
+                signals_caught_name(), run->tally.frames, run->scene_options.frames);
+    } else {
+        fprintf(stderr, "Finished %s in %s, at %.2f ms a frame\n",
+                phrase_count(run->tally.frames, "frame").text, phrase_duration(seconds).text,
+                tally_ms_per_frame(&run->tally));
+    }
+}
+
+static BaizeStatus simulate(Run *run, BaizeError *error)
+{
+    TRY(set_up(run, error));
+    announce(run);
+    signals_catch();
+
+    Progress progress = progress_start(run->scene_options.frames);
+    BaizeStatus status = make_frames(run, &progress, error);
+    progress_clear(&progress);
+
+    /* The files are closed first so that the report can tell of a failure to close them. */
+    status =
+        status_first(status, recorder_close(&run->recorder, error_unless_failed(status, error)));
+    if (run->report.path) {
+        const char *failure = status == BAIZE_OK ? NULL : error->message;
+        status = status_first(
+            status, report_end(&run->report, failure, error_unless_failed(status, error)));
+    }
+    if (status == BAIZE_OK) {
+        summarize(run, (tally_now_ms() - progress.start_ms) / 1000);
+    }
+    return status;
+}
+
+static int run_main(char *const *arguments)
+{
+    Run run = {.options = {.help = &run_command.help}, .recorder = {.every = 1}};
+    declare_options(&run);
+    BaizeError error;
+    BaizeStatus status = options_parse(&run.options, arguments, 1, &error);
+    if (status == BAIZE_OK && !run.options.helped) {
+        status = simulate(&run, &error);
+    }
+    recorder_close(&run.recorder, NULL); /* Still open only if set-up failed. */
+    baize_world_destroy(run.world);
+    baize_scene_destroy(run.scene);
+    options_free(&run.options);
+    return status_conclude(status, &error);
+}
+
+const Command run_command = {
+    .help.name = "run",
+    .help.summary = "simulate a scene and write its frames",
+    .help.synopsis =
+        "Usage: baize run SCENE [OPTION]...\n"
+        "\n"
+        "Simulates a YAML scene and writes each frame as it is made. Frame 0 is the\n"
+        "start. No file is touched until the scene, the device and the outputs have all\n"
+        "been checked. Ctrl-C finishes the frame and closes the files; a second one stops\n"
+        "at once.\n",
+    .help.examples = "  baize run scenes/drape.yaml --out drape.npy --report drape.json\n"
+                     "  baize run scenes/drape.yaml --out frames/%04d.obj --every 5\n"
+                     "  baize run scenes/drape.yaml --backend opencl:1 --hashes gpu.log\n"
+                     "  baize run scenes/drape.yaml --set cloths.0.material.density=0.3\n",
+    .main = run_main,
+};

@@ -1,0 +1,21 @@
+/* The options of every command that takes a scene file. */
+#ifndef BAIZE_CLI_SCENE_OPTIONS_H
+#define BAIZE_CLI_SCENE_OPTIONS_H
+
+#include "baize/scene.h"
+
+#include "options.h"
+
+typedef struct SceneOptions {
+    uint32_t frames; /* after scene_options_load, the scene's unless --frames was given */
+    WordList overrides;
+} SceneOptions;
+
+/* Adds --frames and --set. */
+void scene_options_add(Options *options, SceneOptions *scene_options);
+
+/* Loads the scene that the first operand names. */
+BaizeStatus scene_options_load(const Options *options, SceneOptions *scene_options,
+                               BaizeScene **scene, BaizeError *error);
+
+#endif

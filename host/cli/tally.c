@@ -1,0 +1,40 @@
+#include "tally.h"
+
+#include <math.h>
+#include <time.h>
+
+#include "status.h"
+
+double tally_now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+BaizeStatus tally_step(Tally *tally, BaizeWorld *world, BaizeError *error)
+{
+    double start = tally_now_ms();
+    TRY(baize_world_step(world, error));
+    tally->step_ms += tally_now_ms() - start;
+    ++tally->frames;
+    if (tally->measures_stretch) {
+        BaizeStretch stretch;
+        TRY(baize_world_measure_stretch(world, &stretch, error));
+        ++tally->stretch_frames;
+        tally->stretch_mean_sum += stretch.mean;
+        tally->stretch_max = fmax(tally->stretch_max, stretch.max);
+    }
+    return BAIZE_OK;
+}
+
+double tally_ms_per_frame(const Tally *tally)
+{
+    return tally->frames ? tally->step_ms / tally->frames : 0;
+}
+
+BaizeStretch tally_stretch(const Tally *tally)
+{
+    double mean = tally->stretch_frames ? tally->stretch_mean_sum / tally->stretch_frames : 0;
+    return (BaizeStretch){.mean = mean, .max = tally->stretch_max};
+}

@@ -1,0 +1,27 @@
+/* Time and stretch, summed over a run's frames in the same way by `run` and `bench`. */
+#ifndef BAIZE_CLI_TALLY_H
+#define BAIZE_CLI_TALLY_H
+
+#include "baize/world.h"
+
+/* Start with only `measures_stretch` set. */
+typedef struct Tally {
+    bool measures_stretch;
+    uint32_t frames; /* finished */
+    double step_ms;
+    uint32_t stretch_frames;
+    double stretch_mean_sum;
+    double stretch_max;
+} Tally;
+
+/* Milliseconds on a monotonic clock. */
+double tally_now_ms(void);
+
+/* Steps one frame. Only the step itself is timed. */
+BaizeStatus tally_step(Tally *tally, BaizeWorld *world, BaizeError *error);
+
+/* Both are zero before the first frame. */
+double tally_ms_per_frame(const Tally *tally);
+BaizeStretch tally_stretch(const Tally *tally);
+
+#endif
