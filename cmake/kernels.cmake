@@ -1,0 +1,44 @@
+# Builds kernels/ into the library twice: as C for each instruction set, and as text for OpenCL.
+
+set(programs cloth ball probe)
+set(programs_with_one_lane ball)
+
+function(add_native_kernels build lanes reference)
+  foreach(program ${programs})
+    set(target kernels_${program}_${build})
+    set(program_lanes ${lanes})
+    if(program IN_LIST programs_with_one_lane)
+      set(program_lanes 1)
+    endif()
+    add_library(${target} OBJECT host/backend/cpu/program/program.c)
+    target_include_directories(${target} PRIVATE .)
+    target_compile_definitions(${target} PRIVATE PROGRAM="kernels/programs/${program}.cl"
+      BUILD=${build} LANES=${program_lanes} GPU_SHAPE=0 REFERENCE=${reference})
+    target_compile_options(${target} PRIVATE ${ARGN})
+    if(BAIZE_SANITIZE)
+      # Unrolled and instrumented, one program takes minutes to compile.
+      target_compile_definitions(${target} PRIVATE NO_UNROLL)
+      target_compile_options(${target} PRIVATE -O1)
+    endif()
+    target_sources(baize PRIVATE $<TARGET_OBJECTS:${target}>)
+  endforeach()
+endfunction()
+
+add_native_kernels(reference 1 1)
+add_native_kernels(portable 4 0)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_native_kernels(avx2 8 0 -mavx2 -mfma)
+  add_native_kernels(avx512 16 0 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma)
+  target_compile_definitions(baize PRIVATE HAVE_X86_KERNELS)
+endif()
+
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*)
+foreach(program ${programs})
+  set(embedded ${CMAKE_CURRENT_BINARY_DIR}/kernels/${program}_source.c)
+  add_custom_command(OUTPUT ${embedded}
+    COMMAND ${CMAKE_COMMAND} -DKERNELS=${CMAKE_CURRENT_SOURCE_DIR}/kernels -DPROGRAM=${program}
+      -DOUT=${CMAKE_CURRENT_BINARY_DIR}/kernels -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${kernel_files} cmake/embed.cmake
+    COMMENT "Embedding the ${program} program")
+  target_sources(baize PRIVATE ${embedded})
+endforeach()

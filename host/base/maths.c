@@ -76,11 +76,18 @@ double point_distance(const double a[3], const double b[3])
     return vector_length((double[]){b[0] - a[0], b[1] - a[1], b[2] - a[2]});
 }
 
-double triangle_area(const double a[3], const double b[3], const double c[3])
+double polygon_area(const double *positions, const uint32_t *corners, uint32_t count)
 {
-    const double u[] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]};
-    const double v[] = {c[0] - a[0], c[1] - a[1], c[2] - a[2]};
-    const double normal[] = {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2],
-                             u[0] * v[1] - u[1] * v[0]};
+    const double *a = positions + 3 * (size_t)corners[0];
+    double normal[3] = {0};
+    for (uint32_t k = 2; k < count; ++k) {
+        const double *b = positions + 3 * (size_t)corners[k - 1];
+        const double *c = positions + 3 * (size_t)corners[k];
+        for (int axis = 0; axis < 3; ++axis) {
+            int i = (axis + 1) % 3;
+            int j = (axis + 2) % 3;
+            normal[axis] += (b[i] - a[i]) * (c[j] - a[j]) - (b[j] - a[j]) * (c[i] - a[i]);
+        }
+    }
     return vector_length(normal) / 2;
 }

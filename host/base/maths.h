@@ -3,6 +3,8 @@
 #ifndef BAIZE_BASE_MATHS_H
 #define BAIZE_BASE_MATHS_H
 
+#include <stdint.h>
+
 /* Exact at multiples of 90 degrees. */
 void sin_cos_degrees(double degrees, double *sine, double *cosine);
 
@@ -20,6 +22,7 @@ void rotation_apply(const Rotation *rotation, const double v[3], double out[3]);
 
 double vector_length(const double v[3]);
 double point_distance(const double a[3], const double b[3]);
-double triangle_area(const double a[3], const double b[3], const double c[3]);
+/* Of the polygon with these corners among `positions`; right for concave ones too. */
+double polygon_area(const double *positions, const uint32_t *corners, uint32_t count);
 
 #endif

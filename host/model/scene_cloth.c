@@ -92,11 +92,8 @@ static BaizeStatus check_area(const BaizeClothDef *def, BaizeError *error)
     double area = 0;
     for (uint32_t face = 0; face < mesh->face_count; ++face) {
         uint32_t first = mesh->face_starts[face];
-        for (uint32_t corner = first + 2; corner < mesh->face_starts[face + 1]; ++corner) {
-            area += triangle_area(mesh->positions + 3 * (size_t)mesh->corners[first],
-                                  mesh->positions + 3 * (size_t)mesh->corners[corner - 1],
-                                  mesh->positions + 3 * (size_t)mesh->corners[corner]);
-        }
+        area += polygon_area(mesh->positions, mesh->corners + first,
+ mesh->face_starts[face + 1] - first);
     }
     area *= def->scale * def->scale;
     if (area < SCENE_MIN_LENGTH * SCENE_MIN_LENGTH) {

@@ -64,12 +64,14 @@ static void rotation_is_right_handed_and_goes_x_y_z(void **state)
 static void lengths_and_areas(void **state)
 {
     (void)state;
-    const double a[] = {1, 1, 1};
-    const double b[] = {3, 4, 7};
-    const double c[] = {4, -5, 3}; /* b - a and c - a are perpendicular, and 7 long. */
-    assert_near(point_distance(a, b), 7, 0);
-    assert_near(triangle_area(a, b, c), 24.5, 0);
-    assert_near(triangle_area(a, b, b), 0, 0);
+    /* The sides from the first point are perpendicular, and 7 long. */
+    const double points[] = {1, 1, 1, 3, 4, 7, 4, -5, 3};
+    assert_near(point_distance(points, points + 3), 7, 0);
+    assert_near(polygon_area(points, (uint32_t[]){0, 1, 2}, 3), 24.5, 0);
+    assert_near(polygon_area(points, (uint32_t[]){0, 1, 1}, 3), 0, 0);
+    /* An arrowhead, listed from a corner whose fan folds over: 4 less a notch of 2. */
+    const double arrow[] = {0, 0, 0, 1, 0, 2, 2, 0, 0, 1, 0, 4};
+    assert_near(polygon_area(arrow, (uint32_t[]){0, 1, 2, 3}, 4), 2, 0);
 }
 
 int main(void)

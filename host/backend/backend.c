@@ -1,0 +1,87 @@
+#include "backend/backend.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+/* OpenCL has no empty buffers. */
+#define MIN_BUFFER_BYTES 64
+
+const char *baize_backend_name(BaizeBackend backend)
+{
+    static const char *const names[] = {"auto", "opencl", "cpu", "reference"};
+    return (unsigned)backend <= BAIZE_BACKEND_REFERENCE ? names[backend] : NULL;
+}
+
+BaizeStatus backend_create(const BaizeWorldDef *given, Backend **backend, BaizeError *error)
+{
+    *backend = NULL;
+    BaizeWorldDef def = BAIZE_WORLD_DEF_INIT;
+    TRY(def_adopt(&def, given, "BaizeWorldDef", error));
+    if (baize_backend_name(def.backend) == NULL || (unsigned)def.shape > BAIZE_KERNEL_SHAPE_GPU) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "back end %d or kernel shape %d does not exist",
+                    def.backend, def.shape);
+    }
+    if (def.backend == BAIZE_BACKEND_AUTO) {
+        bool opencl = def.device != NULL || opencl_has_gpu();
+        def.backend = opencl ? BAIZE_BACKEND_OPENCL : BAIZE_BACKEND_CPU;
+    }
+    BaizeStatus status = def.backend == BAIZE_BACKEND_OPENCL
+                             ? opencl_backend_create(&def, backend, error)
+                             : cpu_backend_create(&def, backend, error);
+    if (status == BAIZE_OK &&
+        ((*backend)->device == NULL || (*backend)->driver == NULL || (*backend)->layout == NULL)) {
+        status = FAIL_MEMORY(error);
+    }
+    if (status != BAIZE_OK) {
+        backend_destroy(*backend);
+        *backend = NULL;
+    }
+    return status;
+}
+
+void backend_destroy(Backend *backend)
+{
+    if (backend != NULL) {
+        free(backend->device);
+        free(backend->driver);
+        free(backend->layout);
+        backend->ops->destroy(backend);
+    }
+}
+
+/* Denormals and -0 become 0, since devices differ over them. */
+static void narrow(float *to, const double *from, size_t count)
+{
+    for (size_t i = 0; i < count; ++i) {
+        to[i] = fabs(from[i]) < 1e-24 ? 0 : (float)from[i];
+    }
+}
+
+BaizeStatus backend_upload(Backend *backend, BufferId buffer, const void *records, size_t count,
+                           BaizeError *error)
+{
+    BufferInfo info = BUFFER_INFO[buffer];
+    bool narrowing = info.holds_reals && backend->machine.real_bytes == sizeof(float);
+    size_t used = count * info.record_bytes / (narrowing ? 2 : 1);
+    size_t bytes = used > MIN_BUFFER_BYTES ? used : MIN_BUFFER_BYTES;
+    if (bytes > backend->max_buffer_bytes) {
+        return FAIL(error, BAIZE_OUT_OF_MEMORY,
+                    "the scene is too big for %s: its '%s' buffer takes %s, and one may have %s",
+                    backend->device, info.name, text_bytes(bytes).text,
+                    text_bytes(backend->max_buffer_bytes).text);
+    }
+    backend->buffer_bytes[buffer] = bytes;
+    TRY(backend->ops->allocate(backend, buffer, bytes, error));
+    void *data = NULL;
+    TRY(backend->ops->map(backend, buffer, ACCESS_OVERWRITE, &data, error));
+    if (narrowing) {
+        narrow(data, records, used / sizeof(float));
+    } else if (used > 0) {
+        memcpy(data, records, used);
+    }
+    memset((char *)data + used, 0, bytes - used);
+    return backend->ops->unmap(backend, buffer, data, error);
+}

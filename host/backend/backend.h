@@ -1,0 +1,67 @@
+/* What a back end does: hold buffers and launch kernels. It knows no physics. */
+#ifndef BAIZE_BACKEND_BACKEND_H
+#define BAIZE_BACKEND_BACKEND_H
+
+#include "baize/world.h"
+#include "base/error.h"
+#include "model/buffers.h"
+
+typedef struct Backend Backend;
+
+typedef enum Access {
+    ACCESS_READ,
+    ACCESS_OVERWRITE
+} Access;
+
+typedef struct BackendOps {
+    /* Once for each buffer, before `prepare`. The contents are undefined. */
+    BaizeStatus (*allocate)(Backend *backend, BufferId buffer, size_t bytes, BaizeError *error);
+    /* Waits for the launches so far, and lends the host a buffer until `unmap`. */
+    BaizeStatus (*map)(Backend *backend, BufferId buffer, Access access, void **data,
+                       BaizeError *error);
+    BaizeStatus (*unmap)(Backend *backend, BufferId buffer, void *data, BaizeError *error);
+    /* Does whatever is slow about a pass's first launch, or could fail for lack of resources. */
+    BaizeStatus (*prepare)(Backend *backend, const Pass *pass, BaizeError *error);
+    /* Launches run in order, and may still be running when this returns. */
+    BaizeStatus (*launch)(Backend *backend, const Pass *pass, Work work, BaizeError *error);
+    /* Starts the launches so far, without waiting for them. */
+    BaizeStatus (*flush)(Backend *backend, BaizeError *error);
+    void (*destroy)(Backend *backend);
+} BackendOps;
+
+struct Backend {
+    const BackendOps *ops;
+    BaizeBackend kind;
+    Machine machine;
+    uint32_t threads;
+    bool shares_host_memory;
+    uint64_t memory_bytes;
+    uint64_t max_buffer_bytes;
+    size_t buffer_bytes[BUFFER_COUNT];
+    /* Owned; see BaizeWorldInfo. */
+    char *device;
+    char *driver;
+    char *layout;
+};
+
+/* `def` is the caller's, and may be NULL. On failure, *backend is NULL. */
+BaizeStatus backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error);
+void backend_destroy(Backend *backend);
+
+/* Each sets *backend as soon as there is something for backend_destroy to free. */
+BaizeStatus cpu_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error);
+BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error);
+bool opencl_has_gpu(void);
+
+/* Allocates a buffer for `count` of the host's records and fills it, narrowing Reals as needed. */
+BaizeStatus backend_upload(Backend *backend, BufferId buffer, const void *records, size_t count,
+                           BaizeError *error);
+
+/* Real number `index` of a mapped buffer. */
+static inline double backend_real(const Backend *backend, const void *data, size_t index)
+{
+    return backend->machine.real_bytes == sizeof(float) ? ((const float *)data)[index]
+                                                        : ((const double *)data)[index];
+}
+
+#endif

@@ -1,0 +1,172 @@
+/* The `cpu` and `reference` back ends: the kernels compiled as C, run by a pool of threads. */
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+#include "backend/backend.h"
+#include "backend/cpu/builds.h"
+#include "base/pool.h"
+#include "base/system.h"
+#include "base/text.h"
+
+#define MAX_THREADS 1024
+#define ALIGNMENT 64
+
+typedef struct CpuBackend {
+    Backend base;
+    const Build *build;
+    Pool *pool;
+    void *buffers[BUFFER_COUNT];
+    char *scratch;
+    size_t scratch_bytes; /* for each thread */
+    /* The launch under way. */
+    NativeKernel *kernel;
+    Work work;
+} CpuBackend;
+
+uint32_t baize_cpu_cores(void)
+{
+    return system_cores();
+}
+
+static size_t aligned_size(size_t bytes)
+{
+    return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, BaizeError *error)
+{
+    CpuBackend *cpu = (CpuBackend *)backend;
+    cpu->buffers[buffer] = aligned_alloc(ALIGNMENT, aligned_size(bytes));
+    return cpu->buffers[buffer] != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+}
+
+static BaizeStatus map(Backend *backend, BufferId buffer, Access access, void **data,
+                       BaizeError *error)
+{
+    (void)access, (void)error;
+    *data = ((CpuBackend *)backend)->buffers[buffer];
+    return BAIZE_OK;
+}
+
+/* The host's memory is the device's, and a launch has ended when it returns. */
+static BaizeStatus unmap(Backend *backend, BufferId buffer, void *data, BaizeError *error)
+{
+    (void)backend, (void)buffer, (void)data, (void)error;
+    return BAIZE_OK;
+}
+
+static BaizeStatus flush(Backend *backend, BaizeError *error)
+{
+    (void)backend, (void)error;
+    return BAIZE_OK;
+}
+
+static BaizeStatus prepare(Backend *backend, const Pass *pass, BaizeError *error)
+{
+    CpuBackend *cpu = (CpuBackend *)backend;
+    size_t bytes = aligned_size((size_t)pass->scratch * backend->machine.real_bytes + 1);
+    if (bytes <= cpu->scratch_bytes) {
+        return BAIZE_OK;
+    }
+    char *scratch = aligned_alloc(ALIGNMENT, bytes * backend->threads);
+    if (scratch == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    memset(scratch, 0, bytes * backend->threads);
+    free(cpu->scratch);
+    cpu->scratch = scratch;
+    cpu->scratch_bytes = bytes;
+    return BAIZE_OK;
+}
+
+static void run_task(void *context, int task, uint32_t thread)
+{
+    const CpuBackend *cpu = context;
+    Work work = cpu->work;
+    work.task += task;
+#ifdef __SSE__
+    /* Round to nearest whatever the program has set, and flush denormals, which are only slow. */
+    unsigned before = _mm_getcsr();
+    _mm_setcsr(_MM_MASK_MASK | _MM_FLUSH_ZERO_ON | 0x40 /* and read them as zero */);
+#endif
+    cpu->kernel(cpu->buffers, work, cpu->scratch + thread * cpu->scratch_bytes);
+#ifdef __SSE__
+    _mm_setcsr(before);
+#endif
+}
+
+static BaizeStatus launch(Backend *backend, const Pass *pass, Work work, BaizeError *error)
+{
+    (void)error;
+    CpuBackend *cpu = (CpuBackend *)backend;
+    cpu->kernel = cpu->build->kernels[pass->kernel];
+    cpu->work = work;
+    pool_run(cpu->pool, pass->tasks, run_task, cpu);
+    return BAIZE_OK;
+}
+
+static void destroy(Backend *backend)
+{
+    CpuBackend *cpu = (CpuBackend *)backend;
+    pool_destroy(cpu->pool);
+    for (int buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        free(cpu->buffers[buffer]);
+    }
+    free(cpu->scratch);
+    free(cpu);
+}
+
+static BaizeStatus choose_build(const BaizeWorldDef *def, const Build **build, BaizeError *error)
+{
+    if (def->backend == BAIZE_BACKEND_REFERENCE) {
+        *build = reference_build();
+        return BAIZE_OK;
+    }
+    for (uint32_t i = 0; (*build = float_build(i)) != NULL; ++i) {
+        if (def->simd == NULL || strcmp(def->simd, (*build)->name) == 0) {
+            return BAIZE_OK;
+        }
+    }
+    return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                "this processor has no SIMD set '%s'; its best is '%s', and 'portable' runs on any",
+                def->simd, baize_cpu_simd(0));
+}
+
+BaizeStatus cpu_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error)
+{
+    static const BackendOps ops = {allocate, map, unmap, prepare, launch, flush, destroy};
+    if (def->threads > MAX_THREADS) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "threads is %u; use %d or fewer", def->threads,
+                    MAX_THREADS);
+    }
+    const Build *build = NULL;
+    TRY(choose_build(def, &build, error));
+    CpuBackend *cpu = calloc(1, sizeof *cpu);
+    if (cpu == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    uint32_t threads = def->threads > 0 ? def->threads : system_cores();
+    bool reference = def->backend == BAIZE_BACKEND_REFERENCE;
+    uint64_t memory = system_memory_bytes();
+    cpu->build = build;
+    cpu->base = (Backend){
+        .ops = &ops,
+        .kind = def->backend,
+        .machine = {.workers = threads,
+                    .real_bytes = reference ? sizeof(double) : sizeof(float),
+                    .scratch_bytes = SIZE_MAX},
+        .threads = threads,
+        .shares_host_memory = true,
+        .memory_bytes = memory,
+        .max_buffer_bytes = memory,
+        .device = system_processor_name(),
+        .driver = text_format("native, compiler %s", __VERSION__),
+        .layout = text_format("%s, %u thread%s", build->name, threads, threads == 1 ? "" : "s"),
+    };
+    *backend = &cpu->base;
+    return pool_create(threads, &cpu->pool, error);
+}

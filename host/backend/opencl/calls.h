@@ -1,0 +1,15 @@
+/* Checking OpenCL calls. */
+#ifndef BAIZE_BACKEND_OPENCL_CALLS_H
+#define BAIZE_BACKEND_OPENCL_CALLS_H
+
+#include <CL/cl.h>
+
+#include "base/error.h"
+
+/* Turns what the call named `call` returned into a status. */
+BaizeStatus cl_check(cl_int code, const char *call, BaizeError *error);
+
+/* For the calls that return their code: CL_TRY(clFinish, (queue), error). */
+#define CL_TRY(function, arguments, error) TRY(cl_check(function arguments, #function, error))
+
+#endif

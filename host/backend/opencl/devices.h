@@ -1,0 +1,21 @@
+/* Finding OpenCL devices. */
+#ifndef BAIZE_BACKEND_OPENCL_DEVICES_H
+#define BAIZE_BACKEND_OPENCL_DEVICES_H
+
+#include "backend/opencl/calls.h"
+#include "baize/device.h"
+
+typedef struct Device {
+    BaizeDeviceInfo info;
+    cl_platform_id platform;
+    cl_device_id id;
+    bool is_cpu;
+    uint32_t vector_width; /* floats */
+    size_t max_items;      /* in a work-group's first dimension */
+} Device;
+
+/* Picks as BaizeWorldDef.device says. *device lasts as long as the list. */
+BaizeStatus device_select(const BaizeDeviceList *list, const char *wanted, const Device **device,
+                          BaizeError *error);
+
+#endif

@@ -1,0 +1,207 @@
+/* The `opencl` back end. Every kernel takes every buffer, then the launch's Work and its scratch. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/backend.h"
+#include "backend/opencl/program.h"
+#include "base/system.h"
+#include "base/text.h"
+
+/* Made by cmake/embed.cmake. */
+#define DECLARE_SOURCE(name, on_lanes) extern const char baize_source_##name[];
+PROGRAMS(DECLARE_SOURCE)
+
+#define DESCRIBE_PROGRAM(name, on_lanes) {baize_source_##name, on_lanes},
+static const struct {
+    const char *source;
+    bool on_lanes;
+} PROGRAM_INFO[PROGRAM_COUNT] = {PROGRAMS(DESCRIBE_PROGRAM)};
+
+enum { WORK_ARGUMENT = BUFFER_COUNT, SCRATCH_ARGUMENT };
+
+/* With less local memory than this, the CPU shape's windows would be mostly halo. */
+#define CPU_SHAPE_SCRATCH_BYTES (128 << 10)
+
+typedef struct OpenclBackend {
+    Backend base;
+    BaizeDeviceList *list;
+    const Device *device;
+    int lanes;
+    char *cache_folder;
+    cl_context context;
+    cl_command_queue queue;
+    cl_mem buffers[BUFFER_COUNT];
+    cl_program programs[PROGRAM_COUNT];
+    cl_kernel kernels[KERNEL_COUNT];
+    size_t max_items[KERNEL_COUNT];
+} OpenclBackend;
+
+static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, BaizeError *error)
+{
+    OpenclBackend *cl = (OpenclBackend *)backend;
+    cl_int code = CL_SUCCESS;
+    cl_mem_flags flags = BUFFER_INFO[buffer].written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+    cl->buffers[buffer] = clCreateBuffer(cl->context, flags, bytes, NULL, &code);
+    return cl_check(code, "clCreateBuffer", error);
+}
+
+static BaizeStatus map(Backend *backend, BufferId buffer, Access access, void **data,
+                       BaizeError *error)
+{
+    OpenclBackend *cl = (OpenclBackend *)backend;
+    cl_int code = CL_SUCCESS;
+    *data = clEnqueueMapBuffer(cl->queue, cl->buffers[buffer], CL_TRUE,
+                               access == ACCESS_READ ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION,
+                               0, backend->buffer_bytes[buffer], 0, NULL, NULL, &code);
+    return cl_check(code, "clEnqueueMapBuffer", error);
+}
+
+static BaizeStatus unmap(Backend *backend, BufferId buffer, void *data, BaizeError *error)
+{
+    OpenclBackend *cl = (OpenclBackend *)backend;
+    CL_TRY(clEnqueueUnmapMemObject, (cl->queue, cl->buffers[buffer], data, 0, NULL, NULL), error);
+    return BAIZE_OK;
+}
+
+static BaizeStatus build_program(OpenclBackend *cl, ProgramId program, BaizeError *error)
+{
+    char options[128];
+    /* Denormals never reach a result, and are slow on some devices. */
+    snprintf(options, sizeof options,
+             "-cl-std=CL1.2 -cl-denorms-are-zero -w -DREFERENCE=0 -DGPU_SHAPE=%d -DLANES=%d",
+             cl->base.machine.gpu_shape, PROGRAM_INFO[program].on_lanes ? cl->lanes : 1);
+    ProgramRequest request = {cl->context, cl->device, PROGRAM_INFO[program].source, options,
+                              cl->cache_folder};
+    return program_build(&request, &cl->programs[program], error);
+}
+
+static BaizeStatus prepare(Backend *backend, const Pass *pass, BaizeError *error)
+{
+    OpenclBackend *cl = (OpenclBackend *)backend;
+    KernelInfo info = KERNEL_INFO[pass->kernel];
+    size_t scratch_bytes = (size_t)pass->scratch * sizeof(float);
+    if (scratch_bytes > backend->machine.scratch_bytes) {
+        return FAIL(error, BAIZE_DEVICE_FAILED, "%s has %zu bytes of local memory; %s needs %zu",
+                    backend->device, backend->machine.scratch_bytes, info.name, scratch_bytes);
+    }
+    if (cl->kernels[pass->kernel] != NULL) {
+        return BAIZE_OK;
+    }
+    if (cl->programs[info.program] == NULL) {
+        TRY(build_program(cl, info.program, error));
+    }
+    cl_int code = CL_SUCCESS;
+    cl_kernel kernel = clCreateKernel(cl->programs[info.program], info.name, &code);
+    TRY(cl_check(code, "clCreateKernel", error));
+    cl->kernels[pass->kernel] = kernel;
+    for (cl_uint buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        CL_TRY(clSetKernelArg, (kernel, buffer, sizeof(cl_mem), &cl->buffers[buffer]), error);
+    }
+    size_t items = 0;
+    CL_TRY(clGetKernelWorkGroupInfo,
+           (kernel, cl->device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof items, &items, NULL), error);
+    items = items < cl->device->max_items ? items : cl->device->max_items;
+    cl->max_items[pass->kernel] = backend->machine.gpu_shape ? items : 1;
+    return BAIZE_OK;
+}
+
+static BaizeStatus launch(Backend *backend, const Pass *pass, Work work, BaizeError *error)
+{
+    OpenclBackend *cl = (OpenclBackend *)backend;
+    cl_kernel kernel = cl->kernels[pass->kernel];
+    size_t items = cl->max_items[pass->kernel];
+    items = (size_t)pass->items < items ? (size_t)pass->items : items;
+    size_t all_items = items * (size_t)pass->tasks;
+    size_t scratch_bytes = (size_t)(pass->scratch > 0 ? pass->scratch : 4) * sizeof(float);
+    CL_TRY(clSetKernelArg, (kernel, WORK_ARGUMENT, sizeof work, &work), error);
+    CL_TRY(clSetKernelArg, (kernel, SCRATCH_ARGUMENT, scratch_bytes, NULL), error);
+    CL_TRY(clEnqueueNDRangeKernel, (cl->queue, kernel, 1, NULL, &all_items, &items, 0, NULL, NULL),
+           error);
+    return BAIZE_OK;
+}
+
+static BaizeStatus flush(Backend *backend, BaizeError *error)
+{
+    CL_TRY(clFlush, (((OpenclBackend *)backend)->queue), error);
+    return BAIZE_OK;
+}
+
+/* Nothing can be done here about a call that fails. */
+static void destroy(Backend *backend)
+{
+    OpenclBackend *cl = (OpenclBackend *)backend;
+    if (cl->queue != NULL) {
+        clFinish(cl->queue);
+        clReleaseCommandQueue(cl->queue);
+    }
+    for (int i = 0; i < KERNEL_COUNT; ++i) {
+        if (cl->kernels[i] != NULL) {
+            clReleaseKernel(cl->kernels[i]);
+        }
+    }
+    for (int i = 0; i < PROGRAM_COUNT; ++i) {
+        if (cl->programs[i] != NULL) {
+            clReleaseProgram(cl->programs[i]);
+        }
+    }
+    for (int i = 0; i < BUFFER_COUNT; ++i) {
+        if (cl->buffers[i] != NULL) {
+            clReleaseMemObject(cl->buffers[i]);
+        }
+    }
+    if (cl->context != NULL) {
+        clReleaseContext(cl->context);
+    }
+    baize_device_list_destroy(cl->list);
+    free(cl->cache_folder);
+    free(cl);
+}
+
+static void describe(OpenclBackend *cl, BaizeKernelShape shape)
+{
+    const Device *device = cl->device;
+    bool suits_cpu_shape =
+        device->is_cpu && device->info.local_memory_bytes >= CPU_SHAPE_SCRATCH_BYTES;
+    bool gpu_shape =
+        shape == BAIZE_KERNEL_SHAPE_AUTO ? !suits_cpu_shape : shape == BAIZE_KERNEL_SHAPE_GPU;
+    cl->lanes = gpu_shape ? 1 : device->vector_width >= 16 ? 16 : 8;
+    Backend *backend = &cl->base;
+    backend->machine = (Machine){.gpu_shape = gpu_shape,
+                                 .workers = device->info.compute_units,
+                                 .real_bytes = sizeof(float),
+                                 .scratch_bytes = device->info.local_memory_bytes};
+    backend->shares_host_memory = device->is_cpu;
+    backend->memory_bytes = device->info.memory_bytes;
+    backend->max_buffer_bytes = device->info.max_buffer_bytes;
+    backend->device = text_format("%s", device->info.name);
+    backend->driver = text_format("%s %s", device->info.platform, device->info.driver);
+    backend->layout =
+        gpu_shape ? text_format("gpu shape") : text_format("cpu shape, %d lanes", cl->lanes);
+}
+
+BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error)
+{
+    static const BackendOps ops = {allocate, map, unmap, prepare, launch, flush, destroy};
+    OpenclBackend *cl = calloc(1, sizeof *cl);
+    if (cl == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    cl->base = (Backend){.ops = &ops, .kind = BAIZE_BACKEND_OPENCL};
+    *backend = &cl->base;
+    TRY(baize_device_list_create(&cl->list, error));
+    TRY(device_select(cl->list, def->device, &cl->device, error));
+    describe(cl, def->shape);
+    if (def->cache_dir == NULL) {
+        cl->cache_folder = system_cache_folder();
+    } else if (def->cache_dir[0] != '\0') {
+        cl->cache_folder = strdup(def->cache_dir);
+    }
+    cl_int code = CL_SUCCESS;
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)cl->device->platform, 0};
+    cl->context = clCreateContext(properties, 1, &cl->device->id, NULL, NULL, &code);
+    TRY(cl_check(code, "clCreateContext", error));
+    cl->queue = clCreateCommandQueue(cl->context, cl->device->id, 0, &code);
+    return cl_check(code, "clCreateCommandQueue", error);
+}

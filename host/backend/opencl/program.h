@@ -1,0 +1,18 @@
+/* Compiling a program, through a cache of binaries on disk. */
+#ifndef BAIZE_BACKEND_OPENCL_PROGRAM_H
+#define BAIZE_BACKEND_OPENCL_PROGRAM_H
+
+#include "backend/opencl/devices.h"
+
+typedef struct ProgramRequest {
+    cl_context context;
+    const Device *device;
+    const char *source;
+    const char *options;
+    const char *cache_folder; /* NULL: no cache */
+} ProgramRequest;
+
+/* The cache only saves time: an entry that is missing, damaged or unwritable is no error. */
+BaizeStatus program_build(const ProgramRequest *request, cl_program *program, BaizeError *error);
+
+#endif

@@ -1,0 +1,99 @@
+/* Tells how a back end does arithmetic, by comparing it with the host's. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/backend.h"
+
+/* Numbers in each plane. The first gives a denormal product. */
+#define SAMPLES 4096
+
+typedef struct Probe {
+    float planes[PROBE_PLANES][SAMPLES];
+} Probe;
+
+static void fill_inputs(double *planes)
+{
+    uint64_t state = 1;
+    for (int i = 0; i < 3 * SAMPLES; ++i) {
+        state = state * 6364136223846793005U + 1442695040888963407U;
+        double mantissa = (double)(state >> 40 | 1U << 23);
+        planes[i] = ldexp(state >> 39 & 1 ? mantissa : -mantissa, (int)(state >> 33 & 15) - 32);
+    }
+    /* Where c nearly cancels a * b, rounding the product first shows. */
+    for (int i = 1; i < SAMPLES; i += 2) {
+        planes[PROBE_C * SAMPLES + i] = -planes[i] * planes[PROBE_B * SAMPLES + i];
+    }
+    planes[PROBE_A * SAMPLES] = planes[PROBE_B * SAMPLES] = 1e-20;
+}
+
+static BaizeStatus probe_backend(Backend *backend, const double *inputs, Probe *probe,
+                                 BaizeError *error)
+{
+    if (backend->machine.real_bytes != sizeof(float)) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "the self-test is for float back ends");
+    }
+    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        size_t count = buffer == BUFFER_position ? PROBE_PLANES * SAMPLES : 0;
+        TRY(backend_upload(backend, buffer, inputs, count, error));
+    }
+    Pass pass = {.kernel = KERNEL_probe_arithmetic, .tasks = 1, .items = 64};
+    void *data = NULL;
+    TRY(backend->ops->prepare(backend, &pass, error));
+    TRY(backend->ops->launch(backend, &pass, (Work){.stride = SAMPLES}, error));
+    TRY(backend->ops->map(backend, BUFFER_position, ACCESS_READ, &data, error));
+    memcpy(probe, data, sizeof *probe);
+    return backend->ops->unmap(backend, BUFFER_position, data, error);
+}
+
+static BaizeStatus run_probe(const BaizeWorldDef *def, const double *inputs, Probe *probe,
+                             BaizeError *error)
+{
+    Backend *backend = NULL;
+    TRY(backend_create(def, &backend, error));
+    BaizeStatus status = probe_backend(backend, inputs, probe, error);
+    backend_destroy(backend);
+    return status;
+}
+
+static uint32_t judge(const Probe *device, const Probe *host)
+{
+    uint32_t faults = device->planes[PROBE_PRODUCT][0] == 0 ? 0 : BAIZE_TRAIT_FLUSHES_DENORMALS;
+    for (int i = 1; i < SAMPLES; ++i) {
+        float a = host->planes[PROBE_A][i];
+        float b = host->planes[PROBE_B][i];
+        if (device->planes[PROBE_FMA][i] != fmaf(a, b, host->planes[PROBE_C][i])) {
+            faults |= BAIZE_TRAIT_EXACT_FMA | BAIZE_TRAIT_SAME_BITS;
+        }
+        if (device->planes[PROBE_SOLVER][i] != host->planes[PROBE_SOLVER][i]) {
+            faults |= BAIZE_TRAIT_SAME_BITS;
+        }
+        faults |= device->planes[PROBE_DIVIDE][i] != a / b ? BAIZE_TRAIT_EXACT_DIVIDE : 0;
+        faults |= device->planes[PROBE_SQRT][i] != sqrtf(fabsf(a)) ? BAIZE_TRAIT_EXACT_SQRT : 0;
+    }
+    return ~faults & (2 * BAIZE_TRAIT_FLUSHES_DENORMALS - 1);
+}
+
+BaizeStatus baize_backend_self_test(const BaizeWorldDef *def, uint32_t *traits, BaizeError *error)
+{
+    BaizeWorldDef host = BAIZE_WORLD_DEF_INIT;
+    host.backend = BAIZE_BACKEND_CPU;
+    host.simd = "portable";
+    host.threads = 1;
+    double *inputs = calloc((size_t)PROBE_PLANES * SAMPLES, sizeof *inputs);
+    Probe *probes = malloc(2 * sizeof *probes);
+    BaizeStatus status = inputs != NULL && probes != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+    if (status == BAIZE_OK) {
+        fill_inputs(inputs);
+        status = run_probe(def, inputs, &probes[0], error);
+    }
+    if (status == BAIZE_OK) {
+        status = run_probe(&host, inputs, &probes[1], error);
+    }
+    if (status == BAIZE_OK) {
+        *traits = judge(&probes[0], &probes[1]);
+    }
+    free(inputs);
+    free(probes);
+    return status;
+}

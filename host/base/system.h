@@ -1,0 +1,16 @@
+/* What the operating system says about this machine. */
+#ifndef BAIZE_BASE_SYSTEM_H
+#define BAIZE_BASE_SYSTEM_H
+
+#include "base/error.h"
+
+/* Both heed a container's limits. */
+uint32_t system_cores(void);
+uint64_t system_memory_bytes(void);
+
+/* Each returns a new string for the caller to free. */
+char *system_processor_name(void);
+/* baize's folder in the user's cache; NULL if the user has none. */
+char *system_cache_folder(void);
+
+#endif

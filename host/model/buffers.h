@@ -1,0 +1,60 @@
+/* The host's view of kernels/layout.h: its records in double, and ids for what it lists. */
+#ifndef BAIZE_MODEL_BUFFERS_H
+#define BAIZE_MODEL_BUFFERS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef double Real;
+
+#include "kernels/layout.h"
+
+#define BUFFER_ID(name, Record, kind, written) BUFFER_##name,
+typedef enum BufferId {
+    BUFFERS(BUFFER_ID) BUFFER_COUNT
+} BufferId;
+
+#define KERNEL_ID(name, program) KERNEL_##name,
+typedef enum KernelId {
+    KERNELS(KERNEL_ID) KERNEL_COUNT
+} KernelId;
+
+#define PROGRAM_ID(name, on_lanes) PROGRAM_##name,
+typedef enum ProgramId {
+    PROGRAMS(PROGRAM_ID) PROGRAM_COUNT
+} ProgramId;
+
+typedef struct BufferInfo {
+    const char *name;
+    size_t record_bytes; /* on the host */
+    bool holds_reals;
+    bool written; /* by kernels */
+} BufferInfo;
+
+typedef struct KernelInfo {
+    const char *name;
+    ProgramId program;
+} KernelInfo;
+
+extern const BufferInfo BUFFER_INFO[BUFFER_COUNT];
+extern const KernelInfo KERNEL_INFO[KERNEL_COUNT];
+
+/* One launch of a kernel. */
+typedef struct Pass {
+    KernelId kernel;
+    int first_task;
+    int tasks;
+    int items;   /* how many work-items a task can keep busy */
+    int scratch; /* Reals of local memory for each task */
+} Pass;
+
+/* What the model must know of a back end to cut its tasks. None of it reaches a result. */
+typedef struct Machine {
+    bool gpu_shape;
+    uint32_t workers; /* tasks that run at once */
+    size_t real_bytes;
+    size_t scratch_bytes;
+} Machine;
+
+#endif

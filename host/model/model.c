@@ -1,0 +1,224 @@
+#include "model/model.h"
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+#include "base/maths.h"
+#include "model/sheet.h"
+
+/* m/s. Easing is slow so that what it drags along by its springs gains little speed. */
+#define EASE_SPEED 0.25
+#define BOUNCE_SPEED 0.02
+#define STILL_SPEED 0.001
+
+/* Keeps the last slot of a plane, times three, within an int. */
+#define MAX_SLOTS 700000000
+
+ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t real_bytes)
+{
+    ModelSize size = {0};
+    bool has_balls = false;
+    for (uint32_t s = 0; s < count; ++s) {
+        for (uint32_t c = 0; c < baize_scene_cloth_count(scenes[s]); ++c) {
+            size.slots += cloth_slot_count(scenes[s], c);
+        }
+        size.vertices += baize_scene_vertex_count(scenes[s]);
+        has_balls = has_balls || baize_scene_ball_count(scenes[s]) > 0;
+    }
+    /* Four vectors and a mass; for balls, one more vector, two numbers and six triangles. */
+    uint64_t reals = size.slots * (has_balls ? 18 : 13);
+    uint64_t wedge_bytes = has_balls ? size.vertices * 6 * sizeof(Wedge) : 0;
+    uint64_t vector_bytes = size.slots * 3 * real_bytes;
+    size.buffer_bytes = reals * real_bytes + wedge_bytes;
+    size.largest_buffer_bytes = wedge_bytes > vector_bytes ? wedge_bytes : vector_bytes;
+    /* Each vertex has two edges, and some eleven numbers in the mesh that it is built from. */
+    size.host_bytes = reals * sizeof(Real) + wedge_bytes +
+                      size.vertices * (2 * sizeof(Edge) + 11 * sizeof(double));
+    return size;
+}
+
+static BaizeStatus allocate_planes(Model *model, const BaizeScene *const *scenes, uint32_t count,
+                                   BaizeError *error)
+{
+    ModelSize size = model_size(scenes, count, sizeof(Real));
+    if (size.slots > MAX_SLOTS) {
+        return FAIL(error, BAIZE_OUT_OF_MEMORY, "%llu particles are more than one world can hold",
+                    (unsigned long long)size.vertices);
+    }
+    /* Room for lanes that run off the end; odd, so that planes do not collide in a cache. */
+    size_t stride = (size.slots + MAX_LANES) | MAX_LANES;
+    model->stride = (int)stride;
+    TRY(ARRAY_GROW(model->position, 3 * stride, error));
+    TRY(ARRAY_GROW(model->low, 3 * stride, error));
+    TRY(ARRAY_GROW(model->move, 3 * stride, error));
+    TRY(ARRAY_GROW(model->next, 3 * stride, error));
+    TRY(ARRAY_GROW(model->inverse_mass, stride, error));
+    for (size_t slot = 0; slot < stride; ++slot) {
+        model->inverse_mass.items[slot] = EMPTY_SLOT;
+    }
+    for (uint32_t s = 0; s < count; ++s) {
+        if (baize_scene_ball_count(scenes[s]) > 0) {
+            TRY(ARRAY_GROW(model->push, 3 * stride, error));
+            TRY(ARRAY_GROW(model->clearance, stride, error));
+            TRY(ARRAY_GROW(model->reach, stride, error));
+            return ARRAY_GROW(model->wedge_starts, stride + 1, error);
+        }
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus open_sheet(const BaizeScene *scene, uint32_t cloth, Sheet *sheet,
+                              BaizeError *error)
+{
+    sheet->def = baize_scene_cloth(scene, cloth);
+    const BaizeSpringNetworkDef *springs = sheet->def->material->springs;
+    sheet->stiffness[STRUCTURAL] = springs->structural;
+    sheet->stiffness[SHEAR] = springs->shear;
+    sheet->stiffness[BEND] = springs->bend;
+    TRY(baize_scene_cloth_mesh(scene, cloth, &sheet->placed, error));
+    sheet->mesh = baize_mesh_def(sheet->placed);
+    TRY(sheet_weigh(sheet, scene, cloth, error));
+    return is_grid(sheet) ? BAIZE_OK : sheet_find_springs(sheet, error);
+}
+
+static void close_sheet(Sheet *sheet)
+{
+    baize_mesh_destroy(sheet->placed);
+    free(sheet->inverse_masses);
+    free(sheet->springs.items);
+    free(sheet->limits.items);
+    free(sheet->tile_starts.items);
+}
+
+static BaizeStatus add_cloth(Model *model, Sheet *sheet, double step, BaizeError *error)
+{
+    const BaizeMaterialDef *material = sheet->def->material;
+    ClothInts ints = {.scene = (int)model->scene_ints.count - 1,
+                      .first_slot = sheet->first_slot,
+                      .slots = sheet->slots,
+                      .first_escape = (int)model->escapes.count};
+    ClothReals reals = {.radius = material->thickness / 2,
+                        .grip = sqrt(material->friction),
+                        .restitution = material->restitution};
+    sheet->index = (int)model->cloth_ints.count;
+    sheet->first_vertex = (uint32_t)model->vertex_slots.count;
+    TRY(ARRAY_PUSH(model->cloth_ints, ints, error));
+    TRY(ARRAY_PUSH(model->cloth_reals, reals, error));
+    TRY(particles_add(model, sheet, step, error));
+    TRY(springs_add(model, sheet, step, error));
+    TRY(escapes_add(model, sheet, error));
+    return ARRAY_LAST(model->scene_ints).ball_count > 0 ? wedges_add(model, sheet, error)
+                                                        : BAIZE_OK;
+}
+
+static SceneReals scene_reals_of(const BaizeSceneDef *def, double step)
+{
+    SceneReals reals = {.drag = one_minus_exp(def->drag * step),
+                        .ease = EASE_SPEED * step,
+                        .still = STILL_SPEED * step};
+    for (int axis = 0; axis < 3; ++axis) {
+        reals.gravity[axis] = def->gravity[axis] * step * step;
+    }
+    /* What rests on a surface approaches it by one substep of gravity. */
+    reals.bounce_floor = BOUNCE_SPEED * step + 2 * vector_length(reals.gravity);
+    return reals;
+}
+
+static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *sheets,
+                                  BaizeError *error)
+{
+    const BaizeSceneDef *def = baize_scene_def(scene);
+    uint32_t cloth_count = baize_scene_cloth_count(scene);
+    for (uint32_t i = 0; baize_scene_warning(scene, i) != NULL; ++i) {
+        TRY(text_list_add(&model->warnings, error, "%s", baize_scene_warning(scene, i)));
+    }
+    for (uint32_t c = 0; c < cloth_count; ++c) {
+        TRY(open_sheet(scene, c, &sheets[c], error));
+    }
+    uint32_t substeps = 0;
+    TRY(substeps_choose(model, def, sheets, cloth_count, &substeps, error));
+    double step = 1 / (def->fps * substeps);
+
+    SceneInts ints = {.substeps = (int)substeps,
+                      .first_collider = (int)model->colliders.count,
+                      .collider_count = (int)baize_scene_collider_count(scene),
+                      .first_ball = (int)model->balls.count,
+                      .ball_count = (int)baize_scene_ball_count(scene)};
+    TRY(ARRAY_PUSH(model->scene_ints, ints, error));
+    TRY(ARRAY_PUSH(model->scene_reals, scene_reals_of(def, step), error));
+    TRY(ARRAY_GROW(model->not_finite, 1, error));
+    TRY(colliders_add(model, scene, error));
+    TRY(balls_add(model, scene, step, error));
+    for (uint32_t c = 0; c < cloth_count; ++c) {
+        const ClothInts *last = model->cloth_ints.count > 0 ? &ARRAY_LAST(model->cloth_ints) : NULL;
+        sheets[c].first_slot = last != NULL ? last->first_slot + last->slots : 0;
+        sheets[c].slots = (int)cloth_slot_count(scene, c);
+        TRY(add_cloth(model, &sheets[c], step, error));
+    }
+    SceneClock clock = {(uint32_t)model->vertex_slots.count, (uint32_t)model->balls.count, step};
+    return ARRAY_PUSH(model->clocks, clock, error);
+}
+
+static BaizeStatus add_scene(Model *model, const BaizeScene *scene, BaizeError *error)
+{
+    uint32_t count = baize_scene_cloth_count(scene);
+    Sheet *sheets = calloc(count + 1, sizeof *sheets);
+    if (sheets == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    BaizeStatus status = add_scene_with(model, scene, sheets, error);
+    for (uint32_t c = 0; c < count; ++c) {
+        close_sheet(&sheets[c]);
+    }
+    free(sheets);
+    return status;
+}
+
+BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const Machine *machine,
+                        Model *model, BaizeError *error)
+{
+    TRY(allocate_planes(model, scenes, count, error));
+    for (uint32_t s = 0; s < count; ++s) {
+        TRY(add_scene(model, scenes[s], error));
+        uint64_t hash = baize_scene_hash(scenes[s]);
+        model->hash = XXH3_64bits_withSeed(&hash, sizeof hash, model->hash);
+    }
+    /* Each slot has had its count put in the next one's start. */
+    for (size_t slot = 1; slot < model->wedge_starts.count; ++slot) {
+        model->wedge_starts.items[slot] += model->wedge_starts.items[slot - 1];
+    }
+    return tasks_add(model, machine, error);
+}
+
+BufferData model_take_buffer(Model *model, BufferId buffer)
+{
+    BufferData data = {0};
+    switch (buffer) {
+#define TAKE_BUFFER(name, Record, kind, written)                                                   \
+    case BUFFER_##name:                                                                            \
+        data = (BufferData){model->name.items, model->name.count};                                 \
+        model->name.items = NULL;                                                                  \
+        model->name.count = model->name.capacity = 0;                                              \
+        break;
+        BUFFERS(TAKE_BUFFER)
+    case BUFFER_COUNT:
+        break;
+    }
+    return data;
+}
+
+void model_free(Model *model)
+{
+    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        free(model_take_buffer(model, buffer).records);
+    }
+    free(model->passes.items);
+    free(model->pending_tiles.items);
+    free(model->vertex_slots.items);
+    free(model->edges.items);
+    free(model->clocks.items);
+    free(model->ball_radii.items);
+    free(model->substeps_reason);
+    text_list_free(&model->warnings);
+    *model = (Model){0};
+}

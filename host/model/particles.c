@@ -1,0 +1,92 @@
+/* A cloth's particles: their masses, their slots, and where they start. */
+#include <stdlib.h>
+
+#include "base/maths.h"
+#include "model/sheet.h"
+
+/* No vertex is lighter than this share of the mean, which gives a mass to one with no area. */
+#define LIGHTEST 0.01
+
+uint64_t cloth_slot_count(const BaizeScene *scene, uint32_t cloth)
+{
+    const BaizeClothDef *def = baize_scene_cloth(scene, cloth);
+    if (def->mesh == NULL) {
+        return (uint64_t)GRID_BLOCKS(def->grid_particles[0]) * GRID_BLOCKS(def->grid_particles[1]) *
+               BLOCK_PLACES;
+    }
+    uint64_t vertices = baize_scene_cloth_vertex_count(scene, cloth);
+    return (vertices + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
+}
+
+/* Shares each face's area equally among its corners, and returns the whole. */
+static double lump_areas(const Sheet *sheet, double *areas)
+{
+    const BaizeMeshDef *mesh = sheet->mesh;
+    double total = 0;
+    for (uint32_t face = 0; face < mesh->face_count; ++face) {
+        const uint32_t *corners = mesh->corners + mesh->face_starts[face];
+        uint32_t count = mesh->face_starts[face + 1] - mesh->face_starts[face];
+        double area = polygon_area(mesh->positions, corners, count);
+        for (uint32_t k = 0; k < count; ++k) {
+            areas[corners[k]] += area / count;
+        }
+        total += area;
+    }
+    return total;
+}
+
+BaizeStatus sheet_weigh(Sheet *sheet, const BaizeScene *scene, uint32_t cloth, BaizeError *error)
+{
+    uint32_t count = sheet->mesh->vertex_count;
+    double *values = calloc(count, sizeof *values);
+    if (values == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    sheet->inverse_masses = values;
+    double lightest = LIGHTEST * lump_areas(sheet, values) / count;
+    for (uint32_t v = 0; v < count; ++v) {
+        values[v] = 1 / (fmax(values[v], lightest) * sheet->def->material->density);
+    }
+    for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
+        const BaizePinDef *pin = baize_scene_pin(scene, p);
+        for (uint32_t k = 0; pin->cloth == cloth && k < pin->vertex_count; ++k) {
+            values[pin->vertices[k]] = 0;
+        }
+    }
+    return BAIZE_OK;
+}
+
+static void order_grid(const Sheet *sheet, int *slots)
+{
+    int columns = (int)sheet->def->grid_particles[0];
+    int rows = (int)sheet->def->grid_particles[1];
+    for (int row = 0; row < rows; ++row) {
+        for (int column = 0; column < columns; ++column) {
+            *slots++ = GRID_SLOT(GRID_BLOCKS(columns), column / BLOCK + 1, row / BLOCK + 1,
+                                 row % BLOCK * BLOCK + column % BLOCK);
+        }
+    }
+}
+
+BaizeStatus particles_add(Model *model, Sheet *sheet, double step, BaizeError *error)
+{
+    TRY(ARRAY_GROW(model->vertex_slots, sheet->mesh->vertex_count, error));
+    int *slots = model->vertex_slots.items + sheet->first_vertex;
+    if (is_grid(sheet)) {
+        order_grid(sheet, slots);
+    } else {
+        TRY(sheet_partition(sheet, slots, error));
+    }
+    for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
+        slots[v] += sheet->first_slot;
+        model->inverse_mass.items[slots[v]] = sheet->inverse_masses[v];
+        for (int axis = 0; axis < 3; ++axis) {
+            int at = axis * model->stride + slots[v];
+            split_coordinate(sheet_vertex(sheet, v)[axis], &model->position.items[at],
+                             &model->low.items[at]);
+            model->move.items[at] =
+                sheet->inverse_masses[v] > 0 ? sheet->def->velocity[axis] * step : 0;
+        }
+    }
+    return BAIZE_OK;
+}

@@ -1,0 +1,89 @@
+/* Colliders and balls. */
+#include "base/maths.h"
+#include "model/sheet.h"
+
+/* Makes `v` a unit vector and returns its length; one of no length becomes +x. */
+static double normalise(double v[3])
+{
+    double length = vector_length(v);
+    for (int axis = 0; axis < 3; ++axis) {
+        v[axis] = length > 0 ? v[axis] / length : axis == 0;
+    }
+    return length;
+}
+
+/* The second axis is the way out from the very core: as near to up as a right angle allows. */
+static void shape_capsule(const double a[3], const double b[3], Collider *collider,
+                          double center[3])
+{
+    double *along = collider->axes[0];
+    for (int axis = 0; axis < 3; ++axis) {
+        center[axis] = (a[axis] + b[axis]) / 2;
+        along[axis] = b[axis] - a[axis];
+    }
+    collider->shape = SHAPE_CAPSULE;
+    collider->half_size[0] = normalise(along) / 2;
+    for (int axis = 0; axis < 3; ++axis) {
+        collider->axes[1][axis] = (axis == 1) - along[1] * along[axis];
+    }
+    normalise(collider->axes[1]);
+}
+
+static Collider collider_of(const BaizeColliderDef *def)
+{
+    Collider collider = {.grip = sqrt(def->friction), .restitution = def->restitution};
+    double center[3] = {def->center[0], def->center[1], def->center[2]};
+    if (def->shape == BAIZE_SHAPE_PLANE) {
+        collider.shape = SHAPE_PLANE;
+        for (int axis = 0; axis < 3; ++axis) {
+            collider.axes[1][axis] = def->normal[axis];
+        }
+        normalise(collider.axes[1]);
+    } else if (def->shape == BAIZE_SHAPE_BOX) {
+        collider.shape = SHAPE_BOX;
+        Rotation rotation = rotation_from_degrees(def->rotate);
+        for (int k = 0; k < 3; ++k) {
+            collider.half_size[k] = def->box_size[k] / 2;
+            for (int axis = 0; axis < 3; ++axis) {
+                collider.axes[k][axis] = rotation.rows[axis][k];
+            }
+        }
+    } else {
+        bool sphere = def->shape == BAIZE_SHAPE_SPHERE;
+        shape_capsule(sphere ? def->center : def->a, sphere ? def->center : def->b, &collider,
+                      center);
+        collider.radius = def->radius;
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        split_coordinate(center[axis], &collider.center[axis], &collider.center_low[axis]);
+    }
+    return collider;
+}
+
+BaizeStatus colliders_add(Model *model, const BaizeScene *scene, BaizeError *error)
+{
+    for (uint32_t c = 0; c < baize_scene_collider_count(scene); ++c) {
+        TRY(ARRAY_PUSH(model->colliders, collider_of(baize_scene_collider(scene, c)), error));
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeError *error)
+{
+    for (uint32_t b = 0; b < baize_scene_ball_count(scene); ++b) {
+        const BaizeBallDef *def = baize_scene_ball(scene, b);
+        Ball ball = {.orientation = {0, 0, 0, 1}, .motion = MOTION_AIRBORNE};
+        for (int axis = 0; axis < 3; ++axis) {
+            split_coordinate(def->position[axis], &ball.position[axis], &ball.low[axis]);
+            ball.move[axis] = def->velocity[axis] * step;
+            ball.roll[axis] = def->spin[axis] * def->radius * step;
+        }
+        BallBody body = {def->radius, 1 / def->mass, sqrt(def->friction), def->restitution};
+        TRY(ARRAY_PUSH(model->balls, ball, error));
+        TRY(ARRAY_PUSH(model->ball_bodies, body, error));
+        TRY(ARRAY_PUSH(model->ball_radii, def->radius, error));
+        TRY(ARRAY_GROW(model->ball_sums, 1, error));
+    }
+    /* No bound is needed yet: every clearance starts at zero, so the first substep measures all. */
+    return ARRAY_GROW(model->ball_travel, 1, error);
+}

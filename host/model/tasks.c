@@ -1,0 +1,150 @@
+/* Cuts the work into tasks that suit the machine. How it is cut never changes a result. */
+#include "model/sheet.h"
+
+#define GPU_ITEMS 256
+#define CPU_CHUNK 2048
+/* A CPU's window stays in its second-level cache, and its rows are whole vectors. */
+#define CPU_WINDOW_WIDTH 32
+#define CPU_WINDOW_BYTES (400 << 10)
+
+static BaizeStatus add_pass(Model *model, Pass pass, BaizeError *error)
+{
+    return pass.tasks > 0 ? ARRAY_PUSH(model->passes, pass, error) : BAIZE_OK;
+}
+
+static BaizeStatus add_chunks(Model *model, const Machine *machine, BaizeError *error)
+{
+    int size = machine->gpu_shape ? GPU_ITEMS : CPU_CHUNK;
+    for (int c = 0; c < (int)model->cloth_ints.count; ++c) {
+        ClothInts cloth = model->cloth_ints.items[c];
+        for (int done = 0; done < cloth.slots; done += size) {
+            int left = cloth.slots - done;
+            Chunk chunk = {c, cloth.first_slot + done, left < size ? left : size};
+            TRY(ARRAY_PUSH(model->chunks, chunk, error));
+        }
+    }
+    const KernelId kernels[] = {KERNEL_predict, KERNEL_collide_and_advance,
+                                KERNEL_count_ball_contacts, KERNEL_push_cloth};
+    for (size_t k = 0; k < (model->balls.count > 0 ? COUNT_OF(kernels) : 2); ++k) {
+        TRY(add_pass(model, (Pass){kernels[k], 0, (int)model->chunks.count, GPU_ITEMS, 0}, error));
+    }
+    return BAIZE_OK;
+}
+
+typedef struct Sweep {
+    KernelId kernel;
+    int overlap; /* blocks that neighbouring windows share: both their halos */
+    int planes;
+} Sweep;
+
+static int divide_up(int a, int b)
+{
+    return (a + b - 1) / b;
+}
+
+static int plane_stride(const Machine *machine, int width, int height)
+{
+    /* Lanes run off the end of a plane; an odd count of lines spreads planes over the cache. */
+    return machine->gpu_shape ? width * height
+                              : (divide_up(width * height, MAX_LANES) + 1) * MAX_LANES | MAX_LANES;
+}
+
+/* How many blocks each window moves on by, across and down, given how many there are to cover. */
+static void choose_steps(const Machine *machine, Sweep sweep, const int cover[2], int steps[2])
+{
+    size_t room = machine->gpu_shape ? 32 << 10 : CPU_WINDOW_BYTES;
+    room = machine->scratch_bytes < room ? machine->scratch_bytes : room;
+    /* A row that is only a little too long is not worth a second halo. */
+    int columns = cover[0] <= CPU_WINDOW_WIDTH ? 1 : (cover[0] + 24) / CPU_WINDOW_WIDTH;
+    steps[0] = machine->gpu_shape ? 8 - sweep.overlap : divide_up(cover[0], columns);
+    steps[1] = machine->gpu_shape ? steps[0] : cover[1];
+    while (steps[0] * steps[1] > 1 &&
+           (size_t)plane_stride(machine, steps[0] + sweep.overlap, steps[1] + sweep.overlap) *
+                   (size_t)sweep.planes * machine->real_bytes >
+               room) {
+        --steps[2 * steps[1] > steps[0] || steps[0] == 1];
+    }
+    if (machine->gpu_shape) {
+        return;
+    }
+    /* More rows of windows, until every worker gets as many, or their halos would eat the gain. */
+    columns = divide_up(cover[0], steps[0]);
+    int rows = divide_up(cover[1], steps[1]);
+    int workers = (int)machine->workers;
+    while (rows * columns % workers != 0 && rows * columns < 4 * workers &&
+           cover[1] / (rows + 1) >= 4) {
+        ++rows;
+    }
+    steps[1] = divide_up(cover[1], rows);
+}
+
+static BaizeStatus add_cloth_windows(Model *model, const Machine *machine, Sweep sweep, int cloth,
+                                     Pass *pass, BaizeError *error)
+{
+    ClothInts ints = model->cloth_ints.items[cloth];
+    const int cover[2] = {GRID_BLOCKS(ints.columns) - sweep.overlap,
+                          GRID_BLOCKS(ints.rows) - sweep.overlap};
+    int steps[2];
+    choose_steps(machine, sweep, cover, steps);
+    for (int y = 0; y < cover[1]; y += steps[1]) {
+        for (int x = 0; x < cover[0]; x += steps[0]) {
+            Window window = {.cloth = cloth, .x = x, .y = y};
+            window.width = (cover[0] - x < steps[0] ? cover[0] - x : steps[0]) + sweep.overlap;
+            window.height = (cover[1] - y < steps[1] ? cover[1] - y : steps[1]) + sweep.overlap;
+            window.stride = plane_stride(machine, window.width, window.height);
+            TRY(ARRAY_PUSH(model->windows, window, error));
+            int scratch = window.stride * sweep.planes;
+            pass->scratch = scratch > pass->scratch ? scratch : pass->scratch;
+            ++pass->tasks;
+        }
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_windows(Model *model, const Machine *machine, Sweep sweep, BaizeError *error)
+{
+    Pass pass = {sweep.kernel, (int)model->windows.count, 0, GPU_ITEMS, 0};
+    for (int c = 0; c < (int)model->cloth_ints.count; ++c) {
+        ClothInts ints = model->cloth_ints.items[c];
+        const Real *stiffness = model->cloth_reals.items[c].stiffness;
+        bool elastic = stiffness[STRUCTURAL] + stiffness[SHEAR] + stiffness[BEND] > 0;
+        if (ints.columns > 0 && (sweep.kernel == KERNEL_grid_pull ? elastic : ints.rigid != 0)) {
+            TRY(add_cloth_windows(model, machine, sweep, c, &pass, error));
+        }
+    }
+    return add_pass(model, pass, error);
+}
+
+/* One launch runs the same pass of every mesh. */
+static BaizeStatus add_tiles(Model *model, KernelId kernel, int planes, BaizeError *error)
+{
+    int last = 0;
+    for (int number = 0; number <= last; ++number) {
+        Pass pass = {kernel, (int)model->tiles.count, 0, GPU_ITEMS, planes * TILE_PLANE};
+        for (size_t i = 0; i < model->pending_tiles.count; ++i) {
+            PendingTile pending = model->pending_tiles.items[i];
+            last = pending.pass > last ? pending.pass : last;
+            if (pending.kernel == kernel && pending.pass == number) {
+                TRY(ARRAY_PUSH(model->tiles, pending.tile, error));
+                ++pass.tasks;
+            }
+        }
+        TRY(add_pass(model, pass, error));
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
+{
+    Sweep pull = {KERNEL_grid_pull, 2 * PULL_HALO / BLOCK, PULL_PLANES};
+    Sweep project = {KERNEL_grid_project, 2 * PROJECT_HALO / BLOCK, PROJECT_PLANES};
+    TRY(add_chunks(model, machine, error));
+    TRY(add_windows(model, machine, pull, error));
+    TRY(add_windows(model, machine, project, error));
+    TRY(add_tiles(model, KERNEL_mesh_pull, 3, error));
+    TRY(add_tiles(model, KERNEL_mesh_project, 2, error));
+    /* Lanes run off the last tile's list, and must find slots there. */
+    TRY(ARRAY_GROW(model->tile_slots, MAX_LANES, error));
+    int scenes_with_work = model->balls.count > 0 ? (int)model->scene_ints.count : 0;
+    return add_pass(model, (Pass){KERNEL_move_balls, 0, scenes_with_work, 1, 0}, error);
+}

@@ -1,0 +1,122 @@
+/* Finds the first kernel after which two worlds differ, and the first vertex or ball that does. */
+#include <string.h>
+
+#include "sim/world.h"
+
+typedef struct Field {
+    BufferId buffer;
+    size_t planes;       /* for a vertex; 0 for a ball */
+    size_t record_words; /* for a ball */
+} Field;
+
+static const Field FIELDS[] = {
+    {BUFFER_position, 3, 0},
+    {BUFFER_low, 3, 0},
+    {BUFFER_move, 3, 0},
+    {BUFFER_next, 3, 0},
+    {BUFFER_push, 3, 0},
+    {BUFFER_clearance, 1, 0},
+    {BUFFER_balls, 0, sizeof(Ball) / sizeof(Real)},
+    {BUFFER_ball_sums, 0, sizeof(BallSums) / sizeof(unsigned)},
+};
+
+static double word_value(Field field, uint32_t word)
+{
+    float real = 0;
+    memcpy(&real, &word, sizeof real);
+    return BUFFER_INFO[field.buffer].holds_reals ? (double)real : (double)word;
+}
+
+/* Lowers `first` to the first thing that differs in this field, if that comes before it. */
+static void scan(const BaizeWorld *world, Field field, const uint32_t *a, const uint32_t *b,
+                 BaizeDifference *first)
+{
+    bool is_ball = field.planes == 0;
+    uint32_t count = is_ball ? world->info.ball_count : world->info.vertex_count;
+    if (first->field != NULL) {
+        count = first->is_ball == is_ball ? first->index : 0;
+    }
+    for (uint32_t index = 0; index < count; ++index) {
+        for (size_t k = 0; k < field.planes + field.record_words; ++k) {
+            size_t at = is_ball ? index * field.record_words + k
+                                : k * (size_t)world->model.stride +
+                                      (size_t)world->model.vertex_slots.items[index];
+            if (a[at] != b[at]) {
+                *first = (BaizeDifference){.field = BUFFER_INFO[field.buffer].name,
+                                           .is_ball = is_ball,
+                                           .index = index,
+                                           .a = word_value(field, a[at]),
+                                           .b = word_value(field, b[at])};
+                return;
+            }
+        }
+    }
+}
+
+static BaizeStatus compare_field(BaizeWorld *a, BaizeWorld *b, Field field, BaizeError *error)
+{
+    void *in_a = NULL;
+    void *in_b = NULL;
+    TRY(a->backend->ops->map(a->backend, field.buffer, ACCESS_READ, &in_a, error));
+    BaizeStatus status = b->backend->ops->map(b->backend, field.buffer, ACCESS_READ, &in_b, error);
+    if (status == BAIZE_OK) {
+        /* Buffers that a scene has no use for are equal, and too short to scan. */
+        if (memcmp(in_a, in_b, a->backend->buffer_bytes[field.buffer]) != 0) {
+            scan(a, field, in_a, in_b, &a->difference);
+        }
+        status = b->backend->ops->unmap(b->backend, field.buffer, in_b, error);
+    }
+    BaizeStatus unmapped = a->backend->ops->unmap(a->backend, field.buffer, in_a, error);
+    return status != BAIZE_OK ? status : unmapped;
+}
+
+/* Does nothing once a difference has been found. */
+static BaizeStatus compare_after(BaizeWorld *a, BaizeWorld *b, const char *kernel,
+                                 BaizeError *error)
+{
+    if (a->difference.field != NULL) {
+        return BAIZE_OK;
+    }
+    for (size_t i = 0; i < COUNT_OF(FIELDS); ++i) {
+        TRY(compare_field(a, b, FIELDS[i], error));
+    }
+    a->difference.frame = a->info.frame + 1;
+    a->difference.substep = a->info.substep;
+    a->difference.kernel = kernel;
+    return BAIZE_OK;
+}
+
+/* A state that is not finite is still one to compare. */
+static BaizeStatus end_substep(BaizeWorld *world, BaizeError *error)
+{
+    BaizeStatus status = step_end_substep(world, error);
+    return status == BAIZE_NOT_FINITE ? BAIZE_OK : status;
+}
+
+BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
+                                        const BaizeDifference **difference, BaizeError *error)
+{
+    REQUIRE(a, error);
+    REQUIRE(b, error);
+    REQUIRE(difference, error);
+    *difference = NULL;
+    if (a == b || a->model.hash != b->model.hash || a->info.frame != b->info.frame ||
+        a->info.substep != b->info.substep || a->backend->machine.real_bytes != sizeof(float) ||
+        b->backend->machine.real_bytes != sizeof(float)) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "finding a difference takes two float worlds of one scene at one substep");
+    }
+    a->difference = (BaizeDifference){0};
+    TRY(compare_after(a, b, "start", error));
+    do {
+        for (size_t launch = 0; launch < a->substep.count; ++launch) {
+            TRY(step_launch(a, launch, error));
+            TRY(step_launch(b, launch, error));
+            TRY(compare_after(a, b, KERNEL_INFO[a->substep.items[launch].kernel].name, error));
+        }
+        TRY(end_substep(a, error));
+        TRY(end_substep(b, error));
+    } while (a->info.substep != 0);
+    *difference = a->difference.field != NULL ? &a->difference : NULL;
+    return BAIZE_OK;
+}

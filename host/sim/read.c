@@ -1,0 +1,170 @@
+/* Reading a world's state, in the scene's order and in SI units. */
+#include <string.h>
+#include <xxhash.h>
+
+#include "base/maths.h"
+#include "sim/world.h"
+
+static BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const char *things,
+                              BaizeError *error)
+{
+    if (given != held || (out == NULL && held > 0)) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "there is room for %u %s, and the world has %u",
+                    out != NULL ? given : 0, things, held);
+    }
+    return BAIZE_OK;
+}
+
+static double vertex_real(const BaizeWorld *world, const void *planes, size_t vertex, size_t axis)
+{
+    size_t slot = (size_t)world->model.vertex_slots.items[vertex];
+    return backend_real(world->backend, planes, axis * (size_t)world->model.stride + slot);
+}
+
+/* Positions as they are, or moves as velocities. */
+static BaizeStatus read_floats(BaizeWorld *world, BufferId buffer, float *xyz,
+                               uint32_t vertex_count, BaizeError *error)
+{
+    REQUIRE(world, error);
+    TRY(check_room(xyz, vertex_count, world->info.vertex_count, "vertices", error));
+    void *planes = NULL;
+    TRY(world->backend->ops->map(world->backend, buffer, ACCESS_READ, &planes, error));
+    size_t v = 0;
+    for (size_t scene = 0; scene < world->model.clocks.count; ++scene) {
+        SceneClock clock = world->model.clocks.items[scene];
+        double scale = buffer == BUFFER_move ? 1 / clock.step : 1;
+        for (; v < clock.vertex_end; ++v) {
+            for (size_t axis = 0; axis < 3; ++axis) {
+                xyz[3 * v + axis] = (float)(vertex_real(world, planes, v, axis) * scale);
+            }
+        }
+    }
+    return world->backend->ops->unmap(world->backend, buffer, planes, error);
+}
+
+BaizeStatus baize_world_read_positions(BaizeWorld *world, float *xyz, uint32_t vertex_count,
+                                       BaizeError *error)
+{
+    return read_floats(world, BUFFER_position, xyz, vertex_count, error);
+}
+
+BaizeStatus baize_world_read_velocities(BaizeWorld *world, float *xyz, uint32_t vertex_count,
+                                        BaizeError *error)
+{
+    return read_floats(world, BUFFER_move, xyz, vertex_count, error);
+}
+
+static BaizeStatus read_doubles(BaizeWorld *world, BufferId buffer, bool adding, double *xyz,
+                                BaizeError *error)
+{
+    void *planes = NULL;
+    TRY(world->backend->ops->map(world->backend, buffer, ACCESS_READ, &planes, error));
+    for (size_t v = 0; v < world->info.vertex_count; ++v) {
+        for (size_t axis = 0; axis < 3; ++axis) {
+            double value = vertex_real(world, planes, v, axis);
+            xyz[3 * v + axis] = adding ? xyz[3 * v + axis] + value : value;
+        }
+    }
+    return world->backend->ops->unmap(world->backend, buffer, planes, error);
+}
+
+BaizeStatus baize_world_read_precise_positions(BaizeWorld *world, double *xyz,
+                                               uint32_t vertex_count, BaizeError *error)
+{
+    REQUIRE(world, error);
+    TRY(check_room(xyz, vertex_count, world->info.vertex_count, "vertices", error));
+    TRY(read_doubles(world, BUFFER_position, false, xyz, error));
+    return read_doubles(world, BUFFER_low, true, xyz, error);
+}
+
+const char *baize_ball_motion_name(BaizeBallMotion motion)
+{
+    static const char *const names[] = {"rest", "spinning", "sliding", "rolling", "airborne"};
+    _Static_assert((int)BAIZE_BALL_AIRBORNE == MOTION_AIRBORNE, "the kernels' order is the API's");
+    return (unsigned)motion < COUNT_OF(names) ? names[motion] : NULL;
+}
+
+static Ball ball_at(const BaizeWorld *world, const void *balls, size_t index)
+{
+    Real reals[sizeof(Ball) / sizeof(Real)];
+    for (size_t i = 0; i < COUNT_OF(reals); ++i) {
+        reals[i] = backend_real(world->backend, balls, index * COUNT_OF(reals) + i);
+    }
+    Ball ball;
+    memcpy(&ball, reals, sizeof ball);
+    return ball;
+}
+
+BaizeStatus baize_world_read_balls(BaizeWorld *world, BaizeBallState *balls, uint32_t ball_count,
+                                   BaizeError *error)
+{
+    REQUIRE(world, error);
+    TRY(check_room(balls, ball_count, world->info.ball_count, "balls", error));
+    void *data = NULL;
+    TRY(world->backend->ops->map(world->backend, BUFFER_balls, ACCESS_READ, &data, error));
+    size_t b = 0;
+    for (size_t scene = 0; scene < world->model.clocks.count; ++scene) {
+        SceneClock clock = world->model.clocks.items[scene];
+        for (; b < clock.ball_end; ++b) {
+            Ball ball = ball_at(world, data, b);
+            for (int axis = 0; axis < 3; ++axis) {
+                balls[b].position[axis] = ball.position[axis] + ball.low[axis];
+                balls[b].velocity[axis] = ball.move[axis] / clock.step;
+                balls[b].spin[axis] =
+                    ball.roll[axis] / (world->model.ball_radii.items[b] * clock.step);
+            }
+            memcpy(balls[b].orientation, ball.orientation, sizeof ball.orientation);
+            balls[b].motion = (BaizeBallMotion)ball.motion;
+        }
+    }
+    return world->backend->ops->unmap(world->backend, BUFFER_balls, data, error);
+}
+
+static BaizeStatus make_room(BaizeWorld *world, BaizeError *error)
+{
+    size_t needed = 3 * (size_t)world->info.vertex_count;
+    return ARRAY_GROW(world->vectors, needed - world->vectors.count, error);
+}
+
+BaizeStatus baize_world_measure_stretch(BaizeWorld *world, BaizeStretch *stretch, BaizeError *error)
+{
+    REQUIRE(world, error);
+    REQUIRE(stretch, error);
+    TRY(make_room(world, error));
+    const double *xyz = world->vectors.items;
+    TRY(baize_world_read_precise_positions(world, world->vectors.items, world->info.vertex_count,
+                                           error));
+    double sum = 0;
+    double max = 0;
+    for (size_t i = 0; i < world->model.edges.count; ++i) {
+        Edge edge = world->model.edges.items[i];
+        double length = point_distance(xyz + 3 * (size_t)edge.a, xyz + 3 * (size_t)edge.b);
+        double strain = fabs(length / edge.rest - 1);
+        sum += strain;
+        max = strain > max ? strain : max;
+    }
+    *stretch = (BaizeStretch){sum / fmax((double)world->model.edges.count, 1), isnan(sum) ? sum : max};
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError *error)
+{
+    REQUIRE(world, error);
+    REQUIRE(hash, error);
+    TRY(make_room(world, error));
+    uint64_t running = 0;
+    const BufferId vectors[] = {BUFFER_position, BUFFER_low, BUFFER_move};
+    for (size_t i = 0; i < COUNT_OF(vectors); ++i) {
+        TRY(read_doubles(world, vectors[i], false, world->vectors.items, error));
+        running = XXH3_64bits_withSeed(world->vectors.items, world->vectors.count * sizeof(double),
+                                       running);
+    }
+    void *data = NULL;
+    TRY(world->backend->ops->map(world->backend, BUFFER_balls, ACCESS_READ, &data, error));
+    for (size_t b = 0; b < world->info.ball_count; ++b) {
+        Ball ball = ball_at(world, data, b);
+        running = XXH3_64bits_withSeed(&ball, sizeof ball, running);
+    }
+    *hash = running;
+    return world->backend->ops->unmap(world->backend, BUFFER_balls, data, error);
+}

@@ -1,0 +1,91 @@
+/* A copy of every buffer that kernels write. Slots do not depend on the back end, so a snapshot
+ * moves between them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/world.h"
+
+struct BaizeSnapshot {
+    uint64_t scenes;
+    size_t real_bytes;
+    uint32_t frame;
+    uint32_t substep;
+    ARRAY(char) bytes;
+};
+
+static BaizeStatus copy_buffers(Backend *backend, char *bytes, Access access, BaizeError *error)
+{
+    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        if (BUFFER_INFO[buffer].written) {
+            void *data = NULL;
+            TRY(backend->ops->map(backend, buffer, access, &data, error));
+            memcpy(access == ACCESS_READ ? bytes : data, access == ACCESS_READ ? data : bytes,
+                   backend->buffer_bytes[buffer]);
+            TRY(backend->ops->unmap(backend, buffer, data, error));
+            bytes += backend->buffer_bytes[buffer];
+        }
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus fill_snapshot(BaizeWorld *world, BaizeSnapshot *snapshot, BaizeError *error)
+{
+    size_t size = 0;
+    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        size += BUFFER_INFO[buffer].written ? world->backend->buffer_bytes[buffer] : 0;
+    }
+    if (size > snapshot->bytes.count) {
+        TRY(ARRAY_GROW(snapshot->bytes, size - snapshot->bytes.count, error));
+    }
+    snapshot->real_bytes = 0; /* If the copy fails, no world takes what is left. */
+    TRY(copy_buffers(world->backend, snapshot->bytes.items, ACCESS_READ, error));
+    snapshot->scenes = world->model.hash;
+    snapshot->real_bytes = world->backend->machine.real_bytes;
+    snapshot->frame = world->info.frame;
+    snapshot->substep = world->info.substep;
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_world_snapshot(BaizeWorld *world, BaizeSnapshot **snapshot, BaizeError *error)
+{
+    REQUIRE(world, error);
+    REQUIRE(snapshot, error);
+    if (*snapshot != NULL) {
+        return fill_snapshot(world, *snapshot, error);
+    }
+    BaizeSnapshot *made = calloc(1, sizeof *made);
+    BaizeStatus status = made != NULL ? fill_snapshot(world, made, error) : FAIL_MEMORY(error);
+    if (status != BAIZE_OK) {
+        baize_snapshot_destroy(made);
+        return status;
+    }
+    *snapshot = made;
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot, BaizeError *error)
+{
+    REQUIRE(world, error);
+    REQUIRE(snapshot, error);
+    if (snapshot->scenes != world->model.hash) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "the snapshot is of another scene");
+    }
+    if (snapshot->real_bytes != world->backend->machine.real_bytes) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "the snapshot is from a back end of another precision");
+    }
+    TRY(copy_buffers(world->backend, snapshot->bytes.items, ACCESS_OVERWRITE, error));
+    world->info.frame = snapshot->frame;
+    world->info.substep = snapshot->substep;
+    /* A state that is not finite can be restored, to be looked at. */
+    BaizeStatus status = step_check_finite(world, error);
+    return status == BAIZE_NOT_FINITE ? BAIZE_OK : status;
+}
+
+void baize_snapshot_destroy(BaizeSnapshot *snapshot)
+{
+    if (snapshot != NULL) {
+        free(snapshot->bytes.items);
+        free(snapshot);
+    }
+}

@@ -1,0 +1,95 @@
+/* The order of a substep. Nothing is read back from the device until a frame has ended. */
+#include "sim/world.h"
+
+/* A kernel is launched once for each pass that the model has for it, which may be none. */
+static const KernelId SUBSTEP[] = {
+    KERNEL_predict,             /* gravity and drag */
+    KERNEL_grid_pull,           /* elastic springs */
+    KERNEL_mesh_pull,
+    KERNEL_grid_project,        /* rigid springs */
+    KERNEL_mesh_project,
+    KERNEL_count_ball_contacts, /* balls against cloth */
+    KERNEL_push_cloth,
+    KERNEL_move_balls,          /* balls against each other and the colliders */
+    KERNEL_collide_and_advance, /* colliders go last, so that nothing pushes cloth into one */
+};
+
+BaizeStatus step_plan(BaizeWorld *world, BaizeError *error)
+{
+    for (size_t k = 0; k < COUNT_OF(SUBSTEP); ++k) {
+        for (size_t p = 0; p < world->model.passes.count; ++p) {
+            Pass pass = world->model.passes.items[p];
+            if (pass.kernel == SUBSTEP[k]) {
+                TRY(world->backend->ops->prepare(world->backend, &pass, error));
+                TRY(ARRAY_PUSH(world->substep, pass, error));
+            }
+        }
+    }
+    /* Some drivers finish compiling at a kernel's first launch. One past the last substep finds
+     * every scene idle, and keeps that wait out of the first frame. */
+    world->info.substep = world->model.substeps;
+    for (size_t launch = 0; launch < world->substep.count; ++launch) {
+        TRY(step_launch(world, launch, error));
+    }
+    world->info.substep = 0;
+    return step_check_finite(world, error);
+}
+
+BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error)
+{
+    const Pass *pass = &world->substep.items[launch];
+    Work work = {pass->first_task, world->model.stride, (int)(world->info.frame & INT32_MAX),
+                 (int)world->info.substep};
+    return world->backend->ops->launch(world->backend, pass, work, error);
+}
+
+BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error)
+{
+    Backend *backend = world->backend;
+    void *data = NULL;
+    TRY(backend->ops->map(backend, BUFFER_not_finite, ACCESS_READ, &data, error));
+    world->not_finite = false;
+    for (size_t scene = 0; scene < world->model.clocks.count; ++scene) {
+        world->not_finite = world->not_finite || ((const unsigned *)data)[scene] != 0;
+    }
+    TRY(backend->ops->unmap(backend, BUFFER_not_finite, data, error));
+    if (world->not_finite) {
+        return FAIL(error, BAIZE_NOT_FINITE,
+                    "the state stopped being finite in frame %u; check the scene for extreme "
+                    "values, or raise solver.substeps",
+                    world->info.frame);
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
+{
+    if (++world->info.substep < world->model.substeps) {
+        /* Short batches of launches keep a GPU fed, and clear of its watchdog. */
+        return world->info.substep % 8 == 1 ? world->backend->ops->flush(world->backend, error)
+                                            : BAIZE_OK;
+    }
+    world->info.substep = 0;
+    ++world->info.frame;
+    return step_check_finite(world, error);
+}
+
+BaizeStatus baize_world_substep(BaizeWorld *world, BaizeError *error)
+{
+    REQUIRE(world, error);
+    if (world->not_finite) {
+        return step_check_finite(world, error);
+    }
+    for (size_t launch = 0; launch < world->substep.count; ++launch) {
+        TRY(step_launch(world, launch, error));
+    }
+    return step_end_substep(world, error);
+}
+
+BaizeStatus baize_world_step(BaizeWorld *world, BaizeError *error)
+{
+    do {
+        TRY(baize_world_substep(world, error));
+    } while (world->info.substep != 0);
+    return BAIZE_OK;
+}

@@ -1,0 +1,122 @@
+/* Making and destroying a world. */
+#include "sim/world.h"
+
+#include <stdlib.h>
+
+#include "base/system.h"
+
+/* Before anything large is allocated, so that a hopeless scene fails at once. */
+static BaizeStatus check_fit(const Backend *backend, ModelSize size, BaizeError *error)
+{
+    uint64_t host_bytes = size.host_bytes + (backend->shares_host_memory ? size.buffer_bytes : 0);
+    const struct {
+        const char *place;
+        const char *what;
+        uint64_t needed;
+        uint64_t limit;
+    } limits[] = {
+        {backend->device, "of memory", size.buffer_bytes, backend->memory_bytes},
+        {backend->device, "in one buffer", size.largest_buffer_bytes, backend->max_buffer_bytes},
+        {"this machine", "of memory to set up", host_bytes, system_memory_bytes()},
+    };
+    for (size_t i = 0; i < COUNT_OF(limits); ++i) {
+        if (limits[i].needed > limits[i].limit) {
+            return FAIL(error, BAIZE_OUT_OF_MEMORY,
+                        "the cloth is too big for %s: %llu particles need %s %s, and it allows %s",
+                        limits[i].place, (unsigned long long)size.vertices,
+                        text_bytes(limits[i].needed).text, limits[i].what,
+                        text_bytes(limits[i].limit).text);
+        }
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus upload_model(BaizeWorld *world, BaizeError *error)
+{
+    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        BufferData data = model_take_buffer(&world->model, buffer);
+        BaizeStatus status = backend_upload(world->backend, buffer, data.records, data.count, error);
+        free(data.records);
+        TRY(status);
+        world->info.buffer_bytes += world->backend->buffer_bytes[buffer];
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, uint32_t count,
+                          const BaizeWorldDef *def, BaizeError *error)
+{
+    TRY(backend_create(def, &world->backend, error));
+    const Backend *backend = world->backend;
+    TRY(check_fit(backend, model_size(scenes, count, backend->machine.real_bytes), error));
+    TRY(model_build(scenes, count, &backend->machine, &world->model, error));
+    const Model *model = &world->model;
+    world->info = (BaizeWorldInfo){.backend = backend->kind,
+                                   .device = backend->device,
+                                   .driver = backend->driver,
+                                   .layout = backend->layout,
+                                   .threads = backend->threads,
+                                   .vertex_count = (uint32_t)model->vertex_slots.count,
+                                   .ball_count = (uint32_t)model->balls.count,
+                                   .spring_count = model->spring_count,
+                                   .substeps = model->substeps,
+                                   .substeps_reason = model->substeps_reason};
+    TRY(upload_model(world, error));
+    TRY(step_plan(world, error));
+    world->info.launches = (uint32_t)world->substep.count;
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t count,
+                                     const BaizeWorldDef *def, BaizeWorld **world,
+                                     BaizeError *error)
+{
+    REQUIRE(world, error);
+    *world = NULL;
+    REQUIRE(scenes, error);
+    if (count == 0) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "a world needs at least one scene");
+    }
+    for (uint32_t s = 0; s < count; ++s) {
+        const BaizeScene *scene = scenes[s];
+        REQUIRE(scene, error);
+    }
+    BaizeWorld *made = calloc(1, sizeof *made);
+    if (made == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    BaizeStatus status = set_up(made, scenes, count, def, error);
+    if (status != BAIZE_OK) {
+        baize_world_destroy(made);
+        return status;
+    }
+    *world = made;
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_world_create(const BaizeScene *scene, const BaizeWorldDef *def,
+                               BaizeWorld **world, BaizeError *error)
+{
+    return baize_world_create_batch(&scene, 1, def, world, error);
+}
+
+void baize_world_destroy(BaizeWorld *world)
+{
+    if (world != NULL) {
+        backend_destroy(world->backend);
+        model_free(&world->model);
+        free(world->substep.items);
+        free(world->vectors.items);
+        free(world);
+    }
+}
+
+const BaizeWorldInfo *baize_world_info(const BaizeWorld *world)
+{
+    return &world->info;
+}
+
+const char *baize_world_warning(const BaizeWorld *world, uint32_t index)
+{
+    return text_list_get(&world->model.warnings, index);
+}

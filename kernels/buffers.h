@@ -1,0 +1,63 @@
+/* The buffers as a kernel sees them. */
+#ifndef BAIZE_KERNELS_BUFFERS_H
+#define BAIZE_KERNELS_BUFFERS_H
+
+#include "vector.h"
+
+#include "layout.h"
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
+#define BUFFER_FIELD(name, Record, kind, written) GLOBAL Record *name;
+typedef struct Buffers {
+    BUFFERS(BUFFER_FIELD)
+} Buffers;
+
+/* Starts a kernel: what one work-group does for its task. `scratch` is its local memory. */
+#define KERNEL(name)                                                                               \
+    INLINE void name##_task(const Buffers *buffers, Work work,                                     \
+                            __attribute__((unused)) LOCAL Real *scratch)
+
+/* Makes a kernel callable from the host. */
+#ifdef __OPENCL_VERSION__
+#define BUFFER_PARAMETER(name, Record, kind, written) GLOBAL Record *name,
+#define BUFFER_ARGUMENT(name, Record, kind, written) name,
+#define EXPORT_KERNEL(name, program)                                                               \
+    __kernel void name(BUFFERS(BUFFER_PARAMETER) int4 launch, LOCAL float4 *scratch)               \
+    {                                                                                              \
+        Buffers buffers = {BUFFERS(BUFFER_ARGUMENT)};                                              \
+        Work work = {launch.x + (int)get_group_id(0), launch.y, launch.z, launch.w};               \
+        name##_task(&buffers, work, (LOCAL Real *)scratch);                                        \
+    }
+#else
+#define NATIVE_NAME_NOW(name, build) baize_kernel_##name##_##build
+#define NATIVE_NAME(name, build) NATIVE_NAME_NOW(name, build)
+#define EXPORT_KERNEL(name, program)                                                               \
+    void NATIVE_NAME(name, BUILD)(void *const *pointers, Work work, void *scratch);                \
+    void NATIVE_NAME(name, BUILD)(void *const *pointers, Work work, void *scratch)                 \
+    {                                                                                              \
+        Buffers buffers;                                                                           \
+        memcpy(&buffers, pointers, sizeof buffers);                                                \
+        name##_task(&buffers, work, scratch);                                                      \
+    }
+#endif
+
+/* A batch runs as many substeps as its busiest scene; the others sit out the rest. */
+INLINE bool is_idle(const Buffers *buffers, Work work, int scene)
+{
+    return work.substep >= buffers->scene_ints[scene].substeps;
+}
+
+INLINE Point load_point(const Buffers *buffers, Work work, int slot)
+{
+    return point(load3(buffers->position + slot, work.stride),
+                 load3(buffers->low + slot, work.stride));
+}
+
+/* Where the springs leave a cloth's move. Projection cannot work in place, as windows overlap, so
+ * it reads `next` and writes over the old `move`. */
+INLINE GLOBAL Real *sprung_move(const Buffers *buffers, ClothInts cloth)
+{
+    return cloth.rigid != 0 ? buffers->move : buffers->next;
+}
+
+#endif

@@ -1,0 +1,81 @@
+/* Ends a cloth's substep: adds the balls' push, stops the move at the colliders, and makes it. */
+#include "buffers.h"
+#include "contact.h"
+
+/* Cloth that starts deep in a collider leaves by one way. Each particle's own nearest way out would
+ * tear it in all directions. */
+INLINE Surface by_escape(Surface s, GLOBAL const Escape *escape, Work work, Real radius)
+{
+    if ((Real)work.frame < escape->frames) {
+        s.normal = choose3(s.gap < -radius, spread3(escape->direction), s.normal);
+    }
+    return s;
+}
+
+/* Changes `move`, and returns the shift. */
+INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, Point p, Mask is_free,
+                    Vec3 *move)
+{
+    GLOBAL const ClothInts *cloth = buffers->cloth_ints + cloth_index;
+    GLOBAL const ClothReals *material = buffers->cloth_reals + cloth_index;
+    GLOBAL const SceneInts *scene = buffers->scene_ints + cloth->scene;
+    Vec3 shift = zero3();
+    for (int c = 0; c < scene->collider_count; ++c) {
+        GLOBAL const Collider *collider = buffers->colliders + scene->first_collider + c;
+        Point center = point(spread3(collider->center), spread3(collider->center_low));
+        Surface s =
+            surface_ahead(collider, add(offset_from(p, center), shift), material->radius, *move);
+        if (!any_lane(is_free & will_touch(s, *move))) {
+            continue;
+        }
+        s = by_escape(s, buffers->escapes + cloth->first_escape + c, work, material->radius);
+        Pair pair = pair_of(material->grip, collider->grip, material->restitution,
+                            collider->restitution, 1);
+        Response response = contact_response(buffers->scene_reals + cloth->scene, pair, s, *move);
+        Mask applies = is_free & response.touching;
+        *move = choose3(applies, add(*move, response.move), *move);
+        shift = choose3(applies, add(shift, response.shift), shift);
+    }
+    return shift;
+}
+
+KERNEL(collide_and_advance)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    ClothInts cloth = buffers->cloth_ints[chunk.cloth];
+    SceneInts scene = buffers->scene_ints[cloth.scene];
+    if (is_idle(buffers, work, cloth.scene)) {
+        return;
+    }
+    FOR_LANES (i, chunk.count) {
+        int slot = chunk.first_slot + i;
+        Point p = load_point(buffers, work, slot);
+        Vec3 move = load3(sprung_move(buffers, cloth) + slot, work.stride);
+        if (scene.ball_count > 0) {
+            Vec3 push = load3(buffers->push + slot, work.stride);
+            if (any_lane(length_bound(push) > 0)) {
+                move = add(move, push);
+                store3(buffers->push + slot, work.stride, zero3());
+            }
+        }
+        Vec3 step = move;
+        if (scene.collider_count > 0) {
+            Mask is_free = load(buffers->inverse_mass + slot) > 0;
+            Vec3 shift = collide(buffers, work, chunk.cloth, p, is_free, &move);
+            step = add(move, shift);
+        }
+        if (scene.ball_count > 0) {
+            /* Shrinking it a little covers a step so small that subtracting it would round away. */
+            Lane clearance = load(buffers->clearance + slot) * REAL(0.9999995);
+            clearance -= length_bound(step) + buffers->ball_travel[cloth.scene];
+            store(buffers->clearance + slot, settle(clearance));
+        }
+        p = advance(p, step);
+        store3(buffers->position + slot, work.stride, p.high);
+        store3(buffers->low + slot, work.stride, p.low);
+        store3(buffers->move + slot, work.stride, move);
+        if (work.substep == scene.substeps - 1 && any_lane(is_lost(p))) {
+            ATOMIC_ADD(buffers->not_finite + cloth.scene, 1U);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+/* Lane: LANES Reals that the usual operators work on at once. Comparing two gives a Mask, which &
+ * and | combine. A lane's result never depends on its neighbours. */
+#ifndef BAIZE_KERNELS_LANES_H
+#define BAIZE_KERNELS_LANES_H
+
+#include "portable.h"
+
+#ifdef __OPENCL_VERSION__
+#include "lanes_opencl.h"
+#else
+#include "lanes_native.h"
+#endif
+
+INLINE Lane least(Lane a, Lane b)
+{
+    return choose(a < b, a, b);
+}
+
+INLINE Lane most(Lane a, Lane b)
+{
+    return choose(a > b, a, b);
+}
+
+INLINE Lane or_zero(Mask mask, Lane value)
+{
+    return choose(mask, value, spread(0));
+}
+
+/* Devices differ in whether they keep denormals and in the sign that fma gives a zero. Neither can
+ * reach a result once everything this small is +0. NaN passes through. */
+INLINE Lane settle(Lane x)
+{
+    return choose(magnitude(x) < REAL(1e-18), spread(0), x);
+}
+
+/* Keeps a square or a divisor that may be zero clear of the denormals. */
+#define TINY REAL(1e-30)
+
+/* Division and square root are ours, since OpenCL lets a device round its own as it likes. Each
+ * takes a first guess from the bits of x, which must be at least TINY, and refines it. */
+
+/* 1 / x to 2e-4. */
+INLINE Lane rough_inverse(Lane x)
+{
+#if REFERENCE
+    return 1 / x;
+#else
+    Lane y = from_bits(0x7EF311C7U - to_bits(x));
+    Lane miss = fused(-x, y, spread(1));
+    return fused(y, fused(miss, miss, miss), y);
+#endif
+}
+
+INLINE Lane inverse(Lane x)
+{
+    Lane y = rough_inverse(x);
+    return fused(y, fused(-x, y, spread(1)), y);
+}
+
+INLINE Lane inverse_root(Lane x)
+{
+#if REFERENCE
+    return 1 / sqrt(x);
+#else
+    Lane y = from_bits(0x5F375A86U - (to_bits(x) >> 1));
+    y = y * fused(x * y, y * REAL(-0.5), spread(REAL(1.5)));
+    Lane miss = fused(-(x * y), y, spread(1));
+    return fused(y * miss, fused(miss, spread(REAL(0.375)), spread(REAL(0.5))), y);
+#endif
+}
+
+/* For x >= 0. */
+INLINE Lane root(Lane x)
+{
+    return x * inverse_root(x + TINY);
+}
+
+/* A lane in memory, for the operations that go number by number. */
+typedef struct Numbers {
+    Real at[LANES];
+} Numbers;
+
+typedef struct Indices {
+    int at[LANES];
+} Indices;
+
+INLINE Lane gather(GLOBAL const Real *from, GLOBAL const int *indices)
+{
+    Numbers numbers;
+    UNROLL
+    for (int i = 0; i < LANES; ++i) {
+        numbers.at[i] = from[indices[i]];
+    }
+    return load_private(numbers.at);
+}
+
+/* Writes the first `count` lanes, or all if there are fewer. */
+INLINE void scatter(GLOBAL Real *to, GLOBAL const int *indices, Lane value, int count)
+{
+    Numbers numbers;
+    store_private(numbers.at, value);
+    for (int i = 0; i < LANES && i < count; ++i) {
+        to[indices[i]] = numbers.at[i];
+    }
+}
+
+/* As load and store, but they leave memory past `count` alone: it may be another task's. */
+INLINE Lane load_first(GLOBAL const Real *from, int count)
+{
+    if (LANES == 1 || count >= LANES) {
+        return load(from);
+    }
+    Numbers numbers = {{0}};
+    for (int i = 0; i < count; ++i) {
+        numbers.at[i] = from[i];
+    }
+    return load_private(numbers.at);
+}
+
+INLINE void store_first(GLOBAL Real *to, Lane value, int count)
+{
+    if (LANES == 1 || count >= LANES) {
+        store(to, value);
+        return;
+    }
+    Numbers numbers;
+    store_private(numbers.at, value);
+    for (int i = 0; i < count; ++i) {
+        to[i] = numbers.at[i];
+    }
+}
+
+/* 0, 1, 2, ... */
+INLINE Lane lane_numbers(void)
+{
+    Numbers numbers;
+    UNROLL
+    for (int i = 0; i < LANES; ++i) {
+        numbers.at[i] = (Real)i;
+    }
+    return load_private(numbers.at);
+}
+
+#endif

@@ -1,0 +1,52 @@
+/* Projects a mesh's rigid springs, colour by colour. The first pass goes from `next` to `move`, and
+ * later ones work in `move`. */
+#include "spring.h"
+#include "tile.h"
+
+INLINE Mover load_movers(LOCAL const Real *movers, Indices indices)
+{
+    Record r = load_records(movers, indices);
+    Mover mover = {r.v, r.w};
+    return mover;
+}
+
+KERNEL(mesh_project)
+{
+    Tile tile = buffers->tiles[work.task];
+    if (is_idle(buffers, work, buffers->cloth_ints[tile.cloth].scene)) {
+        return;
+    }
+    LOCAL Real *offsets = scratch;
+    LOCAL Real *movers = offsets + TILE_PLANE;
+
+    Vec3 origin = tile_origin(buffers, work, tile);
+    GLOBAL const Real *moves = tile.in_order ? buffers->next : buffers->move;
+    FOR_LANES (i, tile.count) {
+        store_records(offsets, counting_from(i),
+                      record(tile_offset(buffers, work, tile, origin, i), spread(0)));
+        store_records(movers, counting_from(i),
+                      record(tile_load3(buffers, work, tile, moves, i),
+                             tile_load(buffers, tile, buffers->inverse_mass, i)));
+    }
+    BARRIER();
+    for (int c = 0; c < tile.colour_count; ++c) {
+        Colour colour = buffers->colours[tile.first_colour + c];
+        FOR_LANES (i, colour.count) {
+            int spring = colour.first_spring + i;
+            Indices a = spring_ends(buffers->spring_a + spring);
+            Indices b = spring_ends(buffers->spring_b + spring);
+            Vec3 span = sub(load_records(offsets, b).v, load_records(offsets, a).v);
+            Mover at_a = load_movers(movers, a);
+            Mover at_b = load_movers(movers, b);
+            Lane rest = load(buffers->spring_rest + spring);
+            spring_project(&at_a, &at_b, span, rest * rest);
+            store_records(movers, a, record(at_a.move, at_a.inverse_mass));
+            store_records(movers, b, record(at_b.move, at_b.inverse_mass));
+        }
+        BARRIER();
+    }
+    FOR_LANES (i, tile.count) {
+        tile_store3(buffers, work, tile, buffers->move, i,
+                    load_records(movers, counting_from(i)).v);
+    }
+}

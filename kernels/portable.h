@@ -1,0 +1,67 @@
+/* What differs between OpenCL C 1.2 and C11. Whoever compiles a program defines:
+ *
+ *   LANES      numbers worked on at once: 1, 4, 8 or 16
+ *   GPU_SHAPE  1: many work-items share a task, with barriers. 0: one thread does it all.
+ *   REFERENCE  1: double, in C only. 0: float.
+ *
+ * Equal bits on every float back end rest on four rules, which docs/architecture.md explains:
+ * use only +, -, *, fma and integers; let nothing depend on the three settings above or on how
+ * tasks are cut; pass every number bound for a buffer through `settle`; and sum across work-items
+ * only in integers. */
+#ifndef BAIZE_KERNELS_PORTABLE_H
+#define BAIZE_KERNELS_PORTABLE_H
+
+#ifdef __OPENCL_VERSION__
+
+#pragma OPENCL FP_CONTRACT OFF
+#define GLOBAL __global
+#define LOCAL __local
+#define CONSTANT __constant
+#define INLINE static inline __attribute__((always_inline))
+#define ATOMIC_ADD(pointer, value) atomic_add(pointer, value)
+
+#else
+
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+
+#define GLOBAL
+#define LOCAL
+#define CONSTANT static const
+#define INLINE static inline __attribute__((always_inline))
+#define ATOMIC_ADD(pointer, value) __atomic_fetch_add(pointer, value, __ATOMIC_RELAXED)
+
+#endif
+
+#if REFERENCE
+typedef double Real;
+#define REAL(literal) literal
+#else
+typedef float Real;
+#define REAL(literal) literal##f
+#endif
+
+#if GPU_SHAPE
+#define ITEM ((int)get_local_id(0))
+#define ITEMS ((int)get_local_size(0))
+#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define ITEM 0
+#define ITEMS 1
+#define BARRIER() ((void)0)
+#endif
+
+#if defined(NO_UNROLL)
+#define UNROLL
+#elif defined(__OPENCL_VERSION__)
+#define UNROLL _Pragma("unroll")
+#else
+#define UNROLL _Pragma("GCC unroll 16")
+#endif
+
+/* Shares the indices below `count` among the task's work-items, LANES at a time. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): declares i
+#define FOR_LANES(i, count) for (int i = ITEM * LANES; i < (count); i += ITEMS * LANES)
+
+#endif

@@ -1,0 +1,21 @@
+/* Position Verlet in displacement form: the next move starts as the last one, plus gravity, less
+ * drag. A move stays small, so float keeps g h^2 where position + g h^2 would round it away. */
+#include "buffers.h"
+
+KERNEL(predict)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    int scene = buffers->cloth_ints[chunk.cloth].scene;
+    if (is_idle(buffers, work, scene)) {
+        return;
+    }
+    Vec3 gravity = spread3(buffers->scene_reals[scene].gravity);
+    Lane drag = spread(buffers->scene_reals[scene].drag);
+    FOR_LANES (i, chunk.count) {
+        int slot = chunk.first_slot + i;
+        Vec3 move = load3(buffers->move + slot, work.stride);
+        Mask is_free = load(buffers->inverse_mass + slot) > 0;
+        Vec3 next = add(move, add_scaled(gravity, move, -drag));
+        store3(buffers->next + slot, work.stride, choose3(is_free, next, zero3()));
+    }
+}

@@ -1,0 +1,75 @@
+/* The distance to a collider, and the way out of it. */
+#ifndef BAIZE_KERNELS_SHAPES_H
+#define BAIZE_KERNELS_SHAPES_H
+
+#include "vector.h"
+
+#include "layout.h"
+
+/* A plane that touches a shape. All shapes are convex, so they lie wholly behind it. */
+typedef struct Surface {
+    Vec3 normal;
+    Lane gap; /* from the point to the plane; negative inside */
+} Surface;
+
+INLINE Surface surface(Vec3 normal, Lane gap)
+{
+    Surface s = {normal, gap};
+    return s;
+}
+
+/* Of a sphere at the origin. From its very centre, the way out is `fallback`. */
+INLINE Surface sphere_surface(Vec3 p, Lane radius, Vec3 fallback)
+{
+    Lane squared = square(p);
+    Lane reciprocal = inverse_root(squared);
+    return surface(choose3(squared > REAL(1e-20), scale(p, reciprocal), fallback),
+                   fused(squared, reciprocal, -radius));
+}
+
+INLINE Lane clamped(Lane x, Lane limit)
+{
+    return least(most(x, -limit), limit);
+}
+
+INLINE Lane sign_of(Lane x)
+{
+    return choose(x < 0, spread(-1), spread(1));
+}
+
+/* Of a box about the origin. From inside, the way out is the nearest face; +y wins a tie. */
+INLINE Surface box_surface(Vec3 p, Vec3 half_size)
+{
+    Vec3 beyond = vec3(p.x - clamped(p.x, half_size.x), p.y - clamped(p.y, half_size.y),
+                       p.z - clamped(p.z, half_size.z));
+    Vec3 gaps = sub(vec3(magnitude(p.x), magnitude(p.y), magnitude(p.z)), half_size);
+    Lane zero = spread(0);
+    Vec3 side =
+        choose3(gaps.x >= gaps.z, vec3(sign_of(p.x), zero, zero), vec3(zero, zero, sign_of(p.z)));
+    Lane side_gap = most(gaps.x, gaps.z);
+    Vec3 face = choose3(gaps.y >= side_gap, vec3(zero, sign_of(p.y), zero), side);
+    Lane face_gap = most(gaps.y, side_gap);
+    Surface outside = sphere_surface(beyond, zero, face);
+    return surface(outside.normal, choose(face_gap > 0, outside.gap, face_gap));
+}
+
+/* p is taken from the collider's centre. */
+INLINE Surface collider_surface(GLOBAL const Collider *collider, Vec3 p)
+{
+    Vec3 up = spread3(collider->axes[1]);
+    if (collider->shape == SHAPE_PLANE) {
+        return surface(up, dot3(p, up));
+    }
+    Vec3 along = spread3(collider->axes[0]);
+    if (collider->shape == SHAPE_CAPSULE) {
+        Lane foot = clamped(dot3(p, along), spread(collider->half_size[0]));
+        return sphere_surface(add_scaled(p, along, -foot), spread(collider->radius), up);
+    }
+    Vec3 side = spread3(collider->axes[2]);
+    Surface s = box_surface(settle3(vec3(dot3(p, along), dot3(p, up), dot3(p, side))),
+                            spread3(collider->half_size));
+    s.normal = add_scaled(add_scaled(scale(along, s.normal.x), up, s.normal.y), side, s.normal.z);
+    return s;
+}
+
+#endif

@@ -1,0 +1,42 @@
+/* One spring between particles a and b. `span` runs from a to b. */
+#ifndef BAIZE_KERNELS_SPRING_H
+#define BAIZE_KERNELS_SPRING_H
+
+#include "vector.h"
+
+/* Hooke's law. The spring's force on a, times h^2, is span times the result; b gets the opposite.
+ * `reciprocal` is 1 / |span|. */
+INLINE Lane spring_pull(Lane reciprocal, Lane rest, Lane stiffness)
+{
+    return stiffness * fused(-rest, reciprocal, spread(1));
+}
+
+/* What a damper adds to that. `parting` is b's last move less a's. Only its part along the spring
+ * counts, so rigid motion is free. */
+INLINE Lane damper_pull(Vec3 span, Lane reciprocal, Vec3 parting, Lane damping)
+{
+    return damping * (dot3(span, parting) * reciprocal * reciprocal);
+}
+
+typedef struct Mover {
+    Vec3 move;
+    Lane inverse_mass;
+} Mover;
+
+/* Moves a and b so that a rigid spring has its rest length after their moves; `span` is before
+ * them. The share of the span to close, 1 - L / d, is taken as (d^2 - L^2) / (d^2 + L^2), as in
+ * Jakobsen, "Advanced Character Physics": equal near rest, bounded everywhere, and free of a root.
+ */
+INLINE void spring_project(Mover *a, Mover *b, Vec3 span, Lane rest_squared)
+{
+    span = add(span, sub(b->move, a->move));
+    Lane squared = square(span);
+    Lane weight = a->inverse_mass + b->inverse_mass;
+    Lane divisor = fused(squared + rest_squared, weight, spread(TINY));
+    /* The weight is 0 between two pins, and negative if a slot is empty. */
+    Lane impulse = or_zero(weight > 0, (squared - rest_squared) * rough_inverse(divisor));
+    a->move = add_scaled(a->move, span, impulse * a->inverse_mass);
+    b->move = add_scaled(b->move, span, -(impulse * b->inverse_mass));
+}
+
+#endif
