@@ -53,7 +53,6 @@ KERNEL(grid_project)
                     load(buffers->inverse_mass + run.slot));
     }
     BARRIER();
-    UNROLL_ON_CPU
     for (int s = 0; s < STAGE_COUNT; ++s) {
         Stage stage = STAGES[s];
         bool diagonals = stage.width == 1 && (view.cloth.rigid >> SHEAR & 1) != 0;

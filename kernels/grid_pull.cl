@@ -136,7 +136,6 @@ KERNEL(grid_pull)
         }
     }
     BARRIER();
-    UNROLL_ON_CPU
     for (int s = 0; s < STAGE_COUNT; ++s) {
         Stage stage = STAGES[s];
         bool diagonals = stage.width == 1 && pull.material.stiffness[SHEAR] > 0;

@@ -34,13 +34,6 @@ CONSTANT Stage STAGES[STAGE_COUNT] = {
     {1, 1, 1, STRUCTURAL}, {0, 1, 1, NO_SIDES}, {0, 0, 1, STRUCTURAL},
 };
 
-/* On a CPU, unrolling turns a quad's offsets into constants. On a GPU it only bloats the code. */
-#if GPU_SHAPE
-#define UNROLL_ON_CPU
-#else
-#define UNROLL_ON_CPU UNROLL
-#endif
-
 /* Local memory starts with each block's origin, then each particle's offset from its block's
  * origin. The offset is small, so it holds all of a position's precision in one vector. */
 typedef struct View {
@@ -188,7 +181,6 @@ INLINE Vec3 quad_span(const View *view, const Quad *quad, int a, int b)
     }
 #else
 #define FOR_QUADS(view, stage, visit)                                                              \
-    UNROLL                                                                                         \
     for (int which = 0; which < 4; ++which) {                                                      \
         FOR_LANES (block, quad_blocks(view, stage, which)) {                                       \
             visit;                                                                                 \

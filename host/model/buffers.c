@@ -1,8 +1,12 @@
 #include "model/buffers.h"
 
-enum { WORDS, REALS };
+enum {
+    WORDS,
+    REALS
+};
 
-#define DESCRIBE_BUFFER(name, Record, kind, written) {#name, sizeof(Record), (kind) == REALS, written},
+#define DESCRIBE_BUFFER(name, Record, kind, written)                                               \
+    {#name, sizeof(Record), (kind) == REALS, written},
 const BufferInfo BUFFER_INFO[BUFFER_COUNT] = {BUFFERS(DESCRIBE_BUFFER)};
 
 #define DESCRIBE_KERNEL(name, program) {#name, PROGRAM_##program},
@@ -11,5 +15,6 @@ const KernelInfo KERNEL_INFO[KERNEL_COUNT] = {KERNELS(DESCRIBE_KERNEL)};
 /* OpenCL C fixes these sizes, and a record of one kind of number has no padding. */
 _Static_assert(sizeof(int) == 4 && sizeof(short) == 2 && sizeof(float) == 4, "scalar sizes");
 _Static_assert(sizeof(Work) == 4 * sizeof(int), "Work is passed as an int4");
-_Static_assert(TILE_PARTICLES % MAX_LANES == 0, "a tile's last lanes stay clear of its spare record");
+_Static_assert(TILE_PARTICLES % MAX_LANES == 0,
+               "a tile's last lanes stay clear of its spare record");
 _Static_assert(3 * sizeof(float) * TILE_PLANE <= 32768, "a tile fits every GPU's local memory");

@@ -185,7 +185,8 @@ BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeErro
         if (is_rigid(sheet, family)) {
             model->cloth_ints.items[sheet->index].rigid |= 1 << family;
         } else if (is_elastic(sheet, family)) {
-            reals->stiffness[family] = fmin(sheet->stiffness[family], limit.stiffness) * step * step;
+            reals->stiffness[family] =
+                fmin(sheet->stiffness[family], limit.stiffness) * step * step;
             reals->damping[family] =
                 fmin(sheet->def->material->springs->damping, limit.damping) * step;
         }

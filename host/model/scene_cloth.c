@@ -93,7 +93,7 @@ static BaizeStatus check_area(const BaizeClothDef *def, BaizeError *error)
     for (uint32_t face = 0; face < mesh->face_count; ++face) {
         uint32_t first = mesh->face_starts[face];
         area += polygon_area(mesh->positions, mesh->corners + first,
- mesh->face_starts[face + 1] - first);
+                             mesh->face_starts[face + 1] - first);
     }
     area *= def->scale * def->scale;
     if (area < SCENE_MIN_LENGTH * SCENE_MIN_LENGTH) {

@@ -19,14 +19,14 @@ typedef struct SpringLimit {
 
 typedef struct Sheet {
     const BaizeClothDef *def;
-    int index;                   /* in the model's cloths */
+    int index; /* in the model's cloths */
     int first_slot;
     int slots;
-    uint32_t first_vertex;       /* in the world */
+    uint32_t first_vertex; /* in the world */
     BaizeMesh *placed;
-    const BaizeMeshDef *mesh;    /* of `placed` */
+    const BaizeMeshDef *mesh; /* of `placed` */
     double stiffness[FAMILY_COUNT];
-    double *inverse_masses;      /* per vertex */
+    double *inverse_masses; /* per vertex */
     /* The rest is empty for a grid, whose springs are implied, but for one limit. */
     ARRAY(Spring) springs;       /* bend first, structural last */
     ARRAY(SpringLimit) limits;   /* per vertex */

@@ -121,7 +121,8 @@ static double rigid_stretch(const Sheet *sheet, const BaizeSceneDef *scene)
         }
         extent[axis] = high - low;
     }
-    double length = fmax(fmax(extent[0], extent[1]), fmax(extent[2], vector_length(extent) * M_SQRT1_2));
+    double length =
+        fmax(fmax(extent[0], extent[1]), fmax(extent[2], vector_length(extent) * M_SQRT1_2));
     double cell = 0;
     double factor = is_rigid(sheet, BEND) ? 0.095 : 0.39;
     if (is_grid(sheet)) {
@@ -131,7 +132,8 @@ static double rigid_stretch(const Sheet *sheet, const BaizeSceneDef *scene)
         for (size_t i = 0; i < sheet->springs.count; ++i) {
             Spring spring = sheet->springs.items[i];
             if (spring.family == STRUCTURAL) {
-                cell += point_distance(sheet_vertex(sheet, spring.a), sheet_vertex(sheet, spring.b));
+                cell +=
+                    point_distance(sheet_vertex(sheet, spring.a), sheet_vertex(sheet, spring.b));
                 ++edges;
             }
         }
@@ -185,8 +187,8 @@ static SpringLimit limit_at(const Sheet *sheet, Load load, double step)
     double room = BUDGET * (1 + 1e-9) / (step * step);
     double wanted = stiffness_term(sheet, load, HUGE_VAL);
     if (wanted <= room) {
-        return (SpringLimit){HUGE_VAL,
-                             wanted > 0 ? (room - wanted) * step / (2 * total_load(load)) : HUGE_VAL};
+        return (SpringLimit){HUGE_VAL, wanted > 0 ? (room - wanted) * step / (2 * total_load(load))
+                                                  : HUGE_VAL};
     }
     /* The term is concave in the cap and has three pieces, so Newton's method from zero ends. */
     double cap = 0;
@@ -281,8 +283,9 @@ BaizeStatus substeps_choose(Model *model, const BaizeSceneDef *scene, Sheet *she
         TRY(add_demands(&sheets[c], scene, &demand, error));
     }
     double wanted = ceil(demand.rate / scene->fps);
-    *substeps = scene->substeps != BAIZE_SUBSTEPS_AUTO ? scene->substeps
-                                                       : (uint32_t)fmin(wanted, scene->max_substeps);
+    *substeps = scene->substeps != BAIZE_SUBSTEPS_AUTO
+                    ? scene->substeps
+                    : (uint32_t)fmin(wanted, scene->max_substeps);
     for (uint32_t c = 0; c < count; ++c) {
         TRY(limit_sheet(model, &sheets[c], scene, *substeps, error));
     }

@@ -47,8 +47,8 @@ static BaizeStatus use_partition(Tiler *tiler, BaizeError *error)
     return BAIZE_OK;
 }
 
-/* Zeroes `starts` for a counting sort. Counts go in at key + 2; after sum_starts, starts[key + 1] is
- * where a key's next item goes, and once all are in, a key's items begin at starts[key]. */
+/* Zeroes `starts` for a counting sort. Counts go in at key + 2; after sum_starts, starts[key + 1]
+ * is where a key's next item goes, and once all are in, a key's items begin at starts[key]. */
 static BaizeStatus clear_starts(Tiler *tiler, size_t keys, BaizeError *error)
 {
     tiler->starts.count = 0;

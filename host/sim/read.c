@@ -143,7 +143,8 @@ BaizeStatus baize_world_measure_stretch(BaizeWorld *world, BaizeStretch *stretch
         sum += strain;
         max = strain > max ? strain : max;
     }
-    *stretch = (BaizeStretch){sum / fmax((double)world->model.edges.count, 1), isnan(sum) ? sum : max};
+    *stretch =
+        (BaizeStretch){sum / fmax((double)world->model.edges.count, 1), isnan(sum) ? sum : max};
     return BAIZE_OK;
 }
 

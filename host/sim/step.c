@@ -3,10 +3,10 @@
 
 /* A kernel is launched once for each pass that the model has for it, which may be none. */
 static const KernelId SUBSTEP[] = {
-    KERNEL_predict,             /* gravity and drag */
-    KERNEL_grid_pull,           /* elastic springs */
+    KERNEL_predict,   /* gravity and drag */
+    KERNEL_grid_pull, /* elastic springs */
     KERNEL_mesh_pull,
-    KERNEL_grid_project,        /* rigid springs */
+    KERNEL_grid_project, /* rigid springs */
     KERNEL_mesh_project,
     KERNEL_count_ball_contacts, /* balls against cloth */
     KERNEL_push_cloth,

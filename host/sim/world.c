@@ -35,7 +35,8 @@ static BaizeStatus upload_model(BaizeWorld *world, BaizeError *error)
 {
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
         BufferData data = model_take_buffer(&world->model, buffer);
-        BaizeStatus status = backend_upload(world->backend, buffer, data.records, data.count, error);
+        BaizeStatus status =
+            backend_upload(world->backend, buffer, data.records, data.count, error);
         free(data.records);
         TRY(status);
         world->info.buffer_bytes += world->backend->buffer_bytes[buffer];

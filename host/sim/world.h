@@ -7,8 +7,8 @@
 
 struct BaizeWorld {
     Backend *backend;
-    Model model;          /* less its buffers, which the back end has */
-    ARRAY(Pass) substep;  /* the launches of one, in order */
+    Model model;         /* less its buffers, which the back end has */
+    ARRAY(Pass) substep; /* the launches of one, in order */
     BaizeWorldInfo info;
     bool not_finite;
     BaizeDifference difference;

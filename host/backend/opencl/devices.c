@@ -141,9 +141,10 @@ BaizeStatus device_select(const BaizeDeviceList *list, const char *wanted, const
                  (*device)->info.name);
     }
     *device = &list->devices.items[0];
-    return wanted == NULL ? BAIZE_OK
-                          : FAIL(error, BAIZE_NO_DEVICE,
-                                 "there is no OpenCL device '%s'; this machine has %s", wanted, names);
+    return wanted == NULL
+               ? BAIZE_OK
+               : FAIL(error, BAIZE_NO_DEVICE, "there is no OpenCL device '%s'; this machine has %s",
+                      wanted, names);
 }
 
 bool opencl_has_gpu(void)

@@ -1,4 +1,5 @@
-/* The `opencl` back end. Every kernel takes every buffer, then the launch's Work and its scratch. */
+/* The `opencl` back end. Every kernel takes every buffer, then the launch's Work and its scratch.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,10 @@ static const struct {
     bool on_lanes;
 } PROGRAM_INFO[PROGRAM_COUNT] = {PROGRAMS(DESCRIBE_PROGRAM)};
 
-enum { WORK_ARGUMENT = BUFFER_COUNT, SCRATCH_ARGUMENT };
+enum {
+    WORK_ARGUMENT = BUFFER_COUNT,
+    SCRATCH_ARGUMENT
+};
 
 /* With less local memory than this, the CPU shape's windows would be mostly halo. */
 #define CPU_SHAPE_SCRATCH_BYTES (128 << 10)

@@ -77,7 +77,8 @@ static bool replace_file(const char *path, const void *data, size_t size)
 static void save_entry(cl_program program, const char *path)
 {
     size_t size = 0;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS ||
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) !=
+            CL_SUCCESS ||
         size == 0) {
         return;
     }
@@ -87,7 +88,8 @@ static void save_entry(cl_program program, const char *path)
         return;
     }
     unsigned char *binary = data + sizeof hash;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS) {
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) ==
+        CL_SUCCESS) {
         hash = XXH3_64bits(binary, size);
         memcpy(data, &hash, sizeof hash);
         replace_file(path, data, sizeof hash + size);

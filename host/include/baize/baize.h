@@ -8,6 +8,7 @@
 
 #include "baize/base.h"
 #include "baize/device.h"
+#include "baize/display.h"
 #include "baize/mesh.h"
 #include "baize/output.h"
 #include "baize/scene.h"

@@ -11,6 +11,15 @@ BAIZE_BEGIN_C
 typedef struct BaizeWorld BaizeWorld;
 typedef struct BaizeSnapshot BaizeSnapshot;
 
+/* The window system that an OpenGL context belongs to. */
+typedef enum BaizeGlSystem {
+    BAIZE_GL_NONE = 0,
+    BAIZE_GL_GLX = 1, /* a GLXContext and its Display */
+    BAIZE_GL_EGL = 2, /* an EGLContext and its EGLDisplay */
+    BAIZE_GL_WGL = 3, /* an HGLRC and its HDC; untested */
+    BAIZE_GL_CGL = 4, /* a CGLShareGroupObj as the context, and no display; untested */
+} BaizeGlSystem;
+
 /* Where to run. Among the float back ends, none of this changes a bit of the result. */
 typedef struct BaizeWorldDef {
     uint32_t size;
@@ -23,6 +32,12 @@ typedef struct BaizeWorldDef {
     const char *simd;       /* CPU: one of baize_cpu_simd(); NULL: the fastest */
     /* OpenCL: where compiled programs are kept. NULL: baize in the user's cache folder; "": off. */
     const char *cache_dir;
+    bool display; /* Keeps what display.h needs, about 120 bytes a vertex. */
+    /* OpenCL: the OpenGL context to share buffers with. If the device cannot, the world is made all
+     * the same, and baize_display_create says why. */
+    BaizeGlSystem gl_system;
+    void *gl_context;
+    void *gl_display;
 } BaizeWorldDef;
 
 #define BAIZE_WORLD_DEF_INIT                                                                       \
@@ -72,6 +87,9 @@ BAIZE_API const char *baize_world_warning(const BaizeWorld *world, uint32_t inde
 BAIZE_API BaizeStatus baize_world_step(BaizeWorld *world, BaizeError *error);
 /* Runs one substep; the last of a frame finishes that frame. */
 BAIZE_API BaizeStatus baize_world_substep(BaizeWorld *world, BaizeError *error);
+
+/* Waits for the substeps asked for so far, which a device runs in its own time. */
+BAIZE_API BaizeStatus baize_world_wait(BaizeWorld *world, BaizeError *error);
 
 /* x, y, z of every vertex, in the scene's order. vertex_count must be the world's. */
 BAIZE_API BaizeStatus baize_world_read_positions(BaizeWorld *world, float *xyz,

@@ -1,0 +1,85 @@
+/* Showing a world, and reaching into it. These need a world made with BaizeWorldDef.display. The
+ * library itself never calls OpenGL. */
+#ifndef BAIZE_DISPLAY_H
+#define BAIZE_DISPLAY_H
+
+#include "baize/base.h"
+#include "baize/world.h"
+
+BAIZE_BEGIN_C
+
+/* What a kernel writes for each vertex, in the scene's order. */
+typedef struct BaizeDisplayVertex {
+    float position[3];
+    float normal[3]; /* unit, on the side that the faces' winding gives; zero if there is none */
+    float strain;    /* L / L0 - 1 of the edge here that is farthest from its rest length */
+    float speed;     /* m/s */
+    float contact;   /* 0: none, 1: a collider, 2: a ball */
+    float tile;      /* the number of the tile or window that solves it */
+} BaizeDisplayVertex;
+
+/* How vertices reach the caller's buffer. */
+typedef enum BaizeSharing {
+    /* The kernel writes a buffer of the device's, which is copied to `memory`. */
+    BAIZE_SHARING_COPY = 0,
+    /* The kernel writes `memory` itself, such as a persistently mapped OpenGL buffer. An OpenCL
+     * driver that cannot reach it makes the copy in the library's place. */
+    BAIZE_SHARING_MAPPED = 1,
+    /* The kernel writes the OpenGL buffer `gl_buffer`, through cl_khr_gl_sharing. */
+    BAIZE_SHARING_GL = 2,
+} BaizeSharing;
+
+typedef struct BaizeDisplayDef {
+    uint32_t size;
+    BaizeSharing sharing;
+    void *memory;       /* room for the world's vertices, for as long as the display lasts */
+    uint32_t gl_buffer; /* likewise; of the context in BaizeWorldDef */
+} BaizeDisplayDef;
+
+#define BAIZE_DISPLAY_DEF_INIT                                                                     \
+    {                                                                                              \
+        .size = sizeof(BaizeDisplayDef)                                                            \
+    }
+
+typedef struct BaizeDisplay BaizeDisplay;
+
+/* Fails with BAIZE_NO_DEVICE, and the reason, if the world cannot share in the way asked. A world
+ * may have several displays; destroy them before it. */
+BAIZE_API BaizeStatus baize_display_create(BaizeWorld *world, const BaizeDisplayDef *def,
+                                           BaizeDisplay **display, BaizeError *error);
+
+/* Writes the world's present state and waits for that. OpenGL must have finished with the buffer
+ * (glFinish) before the call, and may use it after. */
+BAIZE_API BaizeStatus baize_display_fill(BaizeDisplay *display, BaizeError *error);
+
+BAIZE_API void baize_display_destroy(BaizeDisplay *display);
+
+/* Takes hold of a vertex and of those within `radius` of it, up to some thousands, and lets go of
+ * any held before. Pins stay where they are. A snapshot does not record the hold. */
+BAIZE_API BaizeStatus baize_world_grab(BaizeWorld *world, uint32_t vertex, double radius,
+                                       BaizeError *error);
+/* From the next substep on, the held vertex heads for `target`, at a hand's speed. */
+BAIZE_API BaizeStatus baize_world_drag(BaizeWorld *world, const double target[3],
+                                       BaizeError *error);
+BAIZE_API void baize_world_release(BaizeWorld *world);
+
+/* Carries on in `world` from where `from` has got to. The scenes must differ only by balls added
+ * at the end, which start as their scene says. Both are single scenes of the same precision. */
+BAIZE_API BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeError *error);
+
+typedef enum BaizeSpringKind {
+    BAIZE_SPRING_STRUCTURAL = 0,
+    BAIZE_SPRING_SHEAR = 1,
+    BAIZE_SPRING_BEND = 2,
+} BaizeSpringKind;
+
+typedef void BaizeSpringVisitor(void *context, BaizeSpringKind kind, uint32_t a, uint32_t b);
+
+/* Calls `visit` for each spring of a cloth, with its ends as vertices of the scene. */
+BAIZE_API BaizeStatus baize_scene_visit_springs(const BaizeScene *scene, uint32_t cloth,
+                                                BaizeSpringVisitor *visit, void *context,
+                                                BaizeError *error);
+
+BAIZE_END_C
+
+#endif
