@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "progress.h"
 #include "status.h"
 
 static BaizeStatus option_shape(const char *name, const char *text, void *target, BaizeError *error)
@@ -137,7 +138,8 @@ void backend_add_settings(Options *options, BaizeWorldDef *settings)
     }
 }
 
-BaizeWorldDef backend_resolve(const BackendChoice *choice, const BaizeWorldDef *settings)
+BaizeStatus backend_create_world(const BackendChoice *choice, const BaizeWorldDef *settings,
+                                 const BaizeScene *scene, BaizeWorld **world, BaizeError *error)
 {
     const BaizeWorldDef *own = &choice->def;
     BaizeWorldDef def = BAIZE_WORLD_DEF_INIT;
@@ -146,7 +148,14 @@ BaizeWorldDef backend_resolve(const BackendChoice *choice, const BaizeWorldDef *
     def.threads = own->threads ? own->threads : settings->threads;
     def.shape = own->shape != BAIZE_KERNEL_SHAPE_AUTO ? own->shape : settings->shape;
     def.simd = own->simd ? own->simd : settings->simd;
-    return def;
+
+    bool may_compile = def.backend == BAIZE_BACKEND_AUTO || def.backend == BAIZE_BACKEND_OPENCL;
+    Progress notice = progress_notice(
+        may_compile ? "Setting up (the first run on an OpenCL device compiles its kernels)..."
+                    : "Setting up...");
+    BaizeStatus status = baize_world_create(scene, &def, world, error);
+    progress_clear(&notice);
+    return status;
 }
 
 void backend_warn_unused(const Options *options, BaizeBackend a, BaizeBackend b)

@@ -20,8 +20,9 @@ void backend_add_choice(Options *options, BackendChoice *choice);
 /* Adds --device, --threads, --shape and --simd, which fill `settings`. */
 void backend_add_settings(Options *options, BaizeWorldDef *settings);
 
-/* The choice, with `settings` for whatever it left open. Points into both. */
-BaizeWorldDef backend_resolve(const BackendChoice *choice, const BaizeWorldDef *settings);
+/* Creates a world on the chosen back end, with `settings` for whatever the choice left open. */
+BaizeStatus backend_create_world(const BackendChoice *choice, const BaizeWorldDef *settings,
+                                 const BaizeScene *scene, BaizeWorld **world, BaizeError *error);
 
 /* Warns of each option that neither back end has a use for. With one world, pass it twice. */
 void backend_warn_unused(const Options *options, BaizeBackend a, BaizeBackend b);

@@ -73,8 +73,8 @@ static BaizeStatus set_up(Bench *bench, BaizeError *error)
         return FAIL_USAGE(error, "--size is %u; a sheet needs 2 or more", bench->size);
     }
     TRY(bench_scene_create(bench->scene_name, bench->size, bench->substeps, &bench->scene, error));
-    BaizeWorldDef def = backend_resolve(&bench->backend, &bench->backend_settings);
-    TRY(baize_world_create(bench->scene, &def, &bench->world, error));
+    TRY(backend_create_world(&bench->backend, &bench->backend_settings, bench->scene, &bench->world,
+                             error));
     BaizeBackend backend = baize_world_info(bench->world)->backend;
     backend_warn_unused(&bench->options, backend, backend);
     for (uint32_t i = 0; baize_world_warning(bench->world, i); ++i) {

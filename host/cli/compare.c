@@ -69,9 +69,8 @@ static BaizeStatus compare_backends(Comparison *comparison, BaizeError *error)
     TRY(distances_check(&comparison->distances, comparison->scene, error));
     BaizeWorld **worlds = comparison->worlds;
     for (int side = 0; side < 2; ++side) {
-        BaizeWorldDef def =
-            backend_resolve(&comparison->backends[side], &comparison->backend_settings);
-        TRY(baize_world_create(comparison->scene, &def, &worlds[side], error));
+        TRY(backend_create_world(&comparison->backends[side], &comparison->backend_settings,
+                                 comparison->scene, &worlds[side], error));
     }
     backend_warn_unused(&comparison->options, baize_world_info(worlds[0])->backend,
                         baize_world_info(worlds[1])->backend);

@@ -31,12 +31,18 @@ static double seconds_left(const Progress *progress, uint32_t done, double now_m
     return frame_ms * (progress->total - done) / 1000;
 }
 
-static void draw(Progress *progress, uint32_t done, double now_ms)
+static void show(Progress *progress, const char *line)
 {
     int width = line_width();
+    fprintf(stderr, "\r%-*.*s", width, width, line);
+    progress->drawn_width = width;
+}
+
+static void draw(Progress *progress, uint32_t done, double now_ms)
+{
     double fraction = (double)done / progress->total;
     char bar[LINE_LIMIT] = "";
-    int cells = width - TEXT_WIDTH;
+    int cells = line_width() - TEXT_WIDTH;
     if (cells >= SHORTEST_BAR) {
         bar[0] = '[';
         memset(bar + 1, '-', (size_t)cells);
@@ -51,18 +57,25 @@ static void draw(Progress *progress, uint32_t done, double now_ms)
     char line[256];
     snprintf(line, sizeof line, "%s%4d%%  frame %u/%u  %s", bar, (int)(100 * fraction), done,
              progress->total, left);
-    fprintf(stderr, "\r%-*.*s", width, width, line);
-    progress->drawn_width = width;
+    show(progress, line);
     progress->drawn_ms = now_ms;
 }
 
 Progress progress_start(uint32_t total)
 {
-    Progress progress = {
+    return (Progress){
         .on_terminal = total > 0 && isatty(STDERR_FILENO),
         .total = total,
         .start_ms = tally_now_ms(),
     };
+}
+
+Progress progress_notice(const char *text)
+{
+    Progress progress = {0};
+    if (isatty(STDERR_FILENO)) {
+        show(&progress, text);
+    }
     return progress;
 }
 

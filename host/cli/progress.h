@@ -16,7 +16,10 @@ typedef struct Progress {
 
 Progress progress_start(uint32_t total);
 
-/* Call after every frame. */
+/* Shows a line about a wait of unknown length, until progress_clear. */
+Progress progress_notice(const char *text);
+
+/* Call between frames. */
 void progress_update(Progress *progress, uint32_t done);
 
 /* Wipes the bar, to make way for other text or for good. The next update brings it back. */

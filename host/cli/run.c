@@ -51,8 +51,8 @@ static BaizeStatus set_up(Run *run, BaizeError *error)
     TRY(scene_options_load(&run->options, &run->scene_options, &run->scene, error));
     TRY(recorder_prepare(&run->recorder, run->scene, run->scene_options.frames, run->report.path,
                          error));
-    BaizeWorldDef def = backend_resolve(&run->backend, &run->backend_settings);
-    TRY(baize_world_create(run->scene, &def, &run->world, error));
+    TRY(backend_create_world(&run->backend, &run->backend_settings, run->scene, &run->world,
+                             error));
 
     run->tally.measures_stretch = run->report.path != NULL;
     run->report.scene = run->scene;

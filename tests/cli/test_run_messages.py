@@ -50,12 +50,14 @@ def test_a_run_without_outputs_says_so_and_writes_nothing(baize, scene):
 
 def test_a_terminal_gets_a_bar_with_the_time_left_which_is_then_wiped(baize, scene):
     text = on_terminal(baize, "run", scene, columns=80)
+    assert re.match(r"\rSetting up.*\r {79}\rScene: ", text)
     assert re.search(r"\r\[#+-+\] +16%  frame 1/6  \d+:\d\d left", text)
     assert re.search(r"\r {79}\rFinished 6 frames[^\r]*$", text)
 
 
 def test_the_bar_never_wraps_on_a_narrow_terminal(baize, scene):
-    drawn = on_terminal(baize, "run", scene, columns=30).split("\r")[1:-1]
+    parts = on_terminal(baize, "run", scene, columns=30).split("\r")
+    drawn = [part for part in parts if "\n" not in part]
     assert any("frame 1/6" in line for line in drawn)
     assert max(map(len, drawn)) < 30
 

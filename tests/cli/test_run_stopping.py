@@ -99,3 +99,18 @@ def test_a_write_that_fails_midway_is_reported_and_keeps_the_frames_so_far(baize
 def test_a_full_disk_under_a_text_file_fails_the_run(baize, scene, option):
     result = baize("run", scene, option, "/dev/full", status=3)
     assert "error: /dev/full: cannot write: No space left on device" in result.stderr
+
+
+def test_a_state_that_is_not_finite_fails_the_run_and_is_not_written(baize, scene):
+    absurd = ["--set=fps=0.01", "--set=gravity=[1e6, 1e6, 1e6]", "--set=solver.substeps=1"]
+    arguments = [scene, *absurd, "--frames=100000"]
+    result = baize("run", *arguments, "--backend=cpu", "--out=a.npy", "--report=a.json", status=3)
+    ended = report()
+    assert ended["outcome"] == "failed"
+    assert f"finite in frame {ended['frames'] + 1}" in ended["error"]
+    assert result.stderr.endswith(f"baize: error: {ended['error']}\n")
+    frames = np.load("a.npy")
+    assert len(frames) == ended["frames"] + 1
+    assert np.isfinite(frames).all()
+    # Two back ends that fail alike do not differ: the scene is at fault.
+    assert ended["error"] in baize("compare", *arguments, "--b=cpu", status=3).stderr
