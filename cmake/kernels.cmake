@@ -1,7 +1,7 @@
 # Builds kernels/ into the library twice: as C for each instruction set, and as text for OpenCL.
 
-set(programs cloth ball probe)
-set(programs_with_one_lane ball)
+set(programs cloth ball display probe)
+set(programs_with_one_lane ball display)
 
 function(add_native_kernels build lanes reference)
   foreach(program ${programs})
@@ -14,7 +14,7 @@ function(add_native_kernels build lanes reference)
     target_include_directories(${target} PRIVATE .)
     target_compile_definitions(${target} PRIVATE PROGRAM="kernels/programs/${program}.cl"
       BUILD=${build} LANES=${program_lanes} GPU_SHAPE=0 REFERENCE=${reference})
-    target_compile_options(${target} PRIVATE ${ARGN})
+    target_compile_options(${target} PRIVATE -O2 ${ARGN})
     if(BAIZE_SANITIZE)
       # Unrolled and instrumented, one program takes minutes to compile.
       target_compile_definitions(${target} PRIVATE NO_UNROLL)

@@ -22,7 +22,7 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, Point p,
     Vec3 shift = zero3();
     for (int c = 0; c < scene->collider_count; ++c) {
         GLOBAL const Collider *collider = buffers->colliders + scene->first_collider + c;
-        Point center = point(spread3(collider->center), spread3(collider->center_low));
+        Point center = collider_center(collider);
         Surface s =
             surface_ahead(collider, add(offset_from(p, center), shift), material->radius, *move);
         if (!any_lane(is_free & will_touch(s, *move))) {

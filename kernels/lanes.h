@@ -11,16 +11,6 @@
 #include "lanes_native.h"
 #endif
 
-INLINE Lane least(Lane a, Lane b)
-{
-    return choose(a < b, a, b);
-}
-
-INLINE Lane most(Lane a, Lane b)
-{
-    return choose(a > b, a, b);
-}
-
 INLINE Lane or_zero(Mask mask, Lane value)
 {
     return choose(mask, value, spread(0));
@@ -39,22 +29,22 @@ INLINE Lane settle(Lane x)
 /* Division and square root are ours, since OpenCL lets a device round its own as it likes. Each
  * takes a first guess from the bits of x, which must be at least TINY, and refines it. */
 
-/* 1 / x to 2e-4. */
+/* 1 / x, too small by up to 0.3%. */
 INLINE Lane rough_inverse(Lane x)
 {
 #if REFERENCE
     return 1 / x;
 #else
     Lane y = from_bits(0x7EF311C7U - to_bits(x));
-    Lane miss = fused(-x, y, spread(1));
-    return fused(y, fused(miss, miss, miss), y);
+    return y * fused(-x, y, spread(2));
 #endif
 }
 
 INLINE Lane inverse(Lane x)
 {
     Lane y = rough_inverse(x);
-    return fused(y, fused(-x, y, spread(1)), y);
+    Lane miss = fused(-x, y, spread(1));
+    return fused(y, fused(miss, miss, miss), y);
 }
 
 INLINE Lane inverse_root(Lane x)

@@ -96,6 +96,24 @@ INLINE Lane choose(Mask mask, Lane yes, Lane no)
 #endif
 }
 
+INLINE Lane least(Lane a, Lane b)
+{
+#ifdef SIMD
+    return SIMD(min_ps)(a, b);
+#else
+    return choose(a < b, a, b);
+#endif
+}
+
+INLINE Lane most(Lane a, Lane b)
+{
+#ifdef SIMD
+    return SIMD(max_ps)(a, b);
+#else
+    return choose(a > b, a, b);
+#endif
+}
+
 INLINE bool any_lane(Mask mask)
 {
 #if LANES == 1

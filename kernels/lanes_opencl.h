@@ -33,4 +33,15 @@ typedef WIDE(int) Mask;
 #define choose(mask, yes, no) ((mask) ? (yes) : (no))
 #define device_sqrt(x) sqrt(x)
 
+/* Not fmin and fmax, which treat NaN differently from x86. */
+INLINE Lane least(Lane a, Lane b)
+{
+    return choose(a < b, a, b);
+}
+
+INLINE Lane most(Lane a, Lane b)
+{
+    return choose(a > b, a, b);
+}
+
 #endif

@@ -39,6 +39,9 @@ typedef struct SceneReals {
     Real ease;         /* how far an overlap is undone in a substep */
     Real bounce_floor; /* an approach under this does not bounce, or nothing would come to rest */
     Real still;        /* a move under this counts as none when a ball's motion is named */
+    Real hand_gain;    /* the share of the way to its target that held cloth goes */
+    Real hand_limit;   /* and the most */
+    Real rate;         /* 1 / h */
 } SceneReals;
 
 typedef struct ClothInts {
@@ -177,7 +180,34 @@ typedef struct Wedge {
     int slots[2];
 } Wedge;
 
-/* X(name, record, REALS or WORDS, whether kernels write it) */
+typedef struct WedgeEdges {
+    Real inverse_rest[2]; /* of the way to each; 0 if that is no edge of the face */
+} WedgeEdges;
+
+/* BaizeDisplayVertex. It is in float on every back end. */
+typedef struct DisplayVertex {
+    float position[3];
+    float normal[3];
+    float strain;
+    float speed;
+    float contact;
+    float tile;
+} DisplayVertex;
+
+typedef struct Shown {
+    int vertex;
+    int tile;
+} Shown;
+
+typedef struct Held {
+    int cloth;
+    int slot; /* -1 if none */
+} Held;
+
+#define HELD_PER_TASK 256
+#define MAX_HELD 4096
+
+/* X(name, record, REALS or WORDS, whether it is state, which kernels write) */
 #define BUFFERS(X)                                                                                 \
     X(position, Real, REALS, true)                                                                 \
     X(low, Real, REALS, true)       /* what rounding left out of position */                       \
@@ -209,7 +239,12 @@ typedef struct Wedge {
     X(spring_damping, Real, REALS, false)                                                          \
     X(reach, Real, REALS, false)       /* bounds the edges at a particle */                        \
     X(wedge_starts, int, WORDS, false) /* per slot, and one more */                                \
-    X(wedges, Wedge, WORDS, false)
+    X(wedges, Wedge, WORDS, false)                                                                 \
+    X(wedge_edges, WedgeEdges, REALS, false)                                                       \
+    X(shown, Shown, WORDS, false) /* per slot */                                                   \
+    X(held, Held, WORDS, false)                                                                    \
+    X(held_targets, Real, REALS, false)   /* x, y, z for each */                                   \
+    X(drawn, DisplayVertex, WORDS, false) /* stands in for the viewer's own */
 
 /* X(name, program). A program is a file in programs/, compiled on its own. */
 #define CLOTH_KERNELS(X)                                                                           \
@@ -223,11 +258,12 @@ typedef struct Wedge {
     X(count_ball_contacts, ball)                                                                   \
     X(push_cloth, ball)                                                                            \
     X(move_balls, ball)
+#define DISPLAY_KERNELS(X) X(drag_held, display) X(fill_display, display)
 #define PROBE_KERNELS(X) X(probe_arithmetic, probe)
-#define KERNELS(X) CLOTH_KERNELS(X) BALL_KERNELS(X) PROBE_KERNELS(X)
+#define KERNELS(X) CLOTH_KERNELS(X) BALL_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
 
 /* X(name, whether it runs on lanes) */
-#define PROGRAMS(X) X(cloth, true) X(ball, false) X(probe, true)
+#define PROGRAMS(X) X(cloth, true) X(ball, false) X(display, false) X(probe, true)
 
 /* The planes of `position` in probe_arithmetic. */
 enum {

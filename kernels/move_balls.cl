@@ -72,7 +72,7 @@ INLINE void collide_balls(const Buffers *buffers, GLOBAL const SceneReals *scene
 INLINE void collide_ball(GLOBAL const SceneReals *scene, GLOBAL Ball *ball, BallBody body,
                          GLOBAL const Collider *collider)
 {
-    Point center = point(spread3(collider->center), spread3(collider->center_low));
+    Point center = collider_center(collider);
     Vec3 p = add(offset_from(ball_point(ball), center), spread3(ball->shift));
     Vec3 move = spread3(ball->move);
     Surface s = surface_ahead(collider, p, body.radius, move);

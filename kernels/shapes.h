@@ -53,6 +53,11 @@ INLINE Surface box_surface(Vec3 p, Vec3 half_size)
     return surface(outside.normal, choose(face_gap > 0, outside.gap, face_gap));
 }
 
+INLINE Point collider_center(GLOBAL const Collider *collider)
+{
+    return point(spread3(collider->center), spread3(collider->center_low));
+}
+
 /* p is taken from the collider's centre. */
 INLINE Surface collider_surface(GLOBAL const Collider *collider, Vec3 p)
 {

@@ -31,12 +31,15 @@ INLINE void spring_project(Mover *a, Mover *b, Vec3 span, Lane rest_squared)
 {
     span = add(span, sub(b->move, a->move));
     Lane squared = square(span);
-    Lane weight = a->inverse_mass + b->inverse_mass;
-    Lane divisor = fused(squared + rest_squared, weight, spread(TINY));
     /* The weight is 0 between two pins, and negative if a slot is empty. */
-    Lane impulse = or_zero(weight > 0, (squared - rest_squared) * rough_inverse(divisor));
-    a->move = add_scaled(a->move, span, impulse * a->inverse_mass);
-    b->move = add_scaled(b->move, span, -(impulse * b->inverse_mass));
+    Lane weight = a->inverse_mass + b->inverse_mass;
+    Lane excess = or_zero(weight > 0, squared - rest_squared);
+    weight = most(weight, spread(0));
+    /* Grouped so that little waits for the inverse: the next spring waits for this one. */
+    Lane reciprocal =
+        rough_inverse(fused(squared, weight, fused(rest_squared, weight, spread(TINY))));
+    a->move = add_scaled(a->move, span, (excess * a->inverse_mass) * reciprocal);
+    b->move = add_scaled(b->move, span, -((excess * b->inverse_mass) * reciprocal));
 }
 
 #endif

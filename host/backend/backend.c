@@ -20,9 +20,11 @@ BaizeStatus backend_create(const BaizeWorldDef *given, Backend **backend, BaizeE
     *backend = NULL;
     BaizeWorldDef def = BAIZE_WORLD_DEF_INIT;
     TRY(def_adopt(&def, given, "BaizeWorldDef", error));
-    if (baize_backend_name(def.backend) == NULL || (unsigned)def.shape > BAIZE_KERNEL_SHAPE_GPU) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT, "back end %d or kernel shape %d does not exist",
-                    def.backend, def.shape);
+    if (baize_backend_name(def.backend) == NULL || (unsigned)def.shape > BAIZE_KERNEL_SHAPE_GPU ||
+        (unsigned)def.gl_system > BAIZE_GL_CGL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "back end %d, kernel shape %d or OpenGL system %d does not exist", def.backend,
+                    def.shape, def.gl_system);
     }
     if (def.backend == BAIZE_BACKEND_AUTO) {
         bool opencl = def.device != NULL || opencl_has_gpu();
@@ -60,28 +62,43 @@ static void narrow(float *to, const double *from, size_t count)
     }
 }
 
+static bool is_narrowed(const Backend *backend, BufferId buffer)
+{
+    return BUFFER_INFO[buffer].holds_reals && backend->machine.real_bytes == sizeof(float);
+}
+
+static size_t bytes_of(const Backend *backend, BufferId buffer, size_t count)
+{
+    return count * BUFFER_INFO[buffer].record_bytes / (is_narrowed(backend, buffer) ? 2 : 1);
+}
+
 BaizeStatus backend_upload(Backend *backend, BufferId buffer, const void *records, size_t count,
                            BaizeError *error)
 {
-    BufferInfo info = BUFFER_INFO[buffer];
-    bool narrowing = info.holds_reals && backend->machine.real_bytes == sizeof(float);
-    size_t used = count * info.record_bytes / (narrowing ? 2 : 1);
+    size_t used = bytes_of(backend, buffer, count);
     size_t bytes = used > MIN_BUFFER_BYTES ? used : MIN_BUFFER_BYTES;
     if (bytes > backend->max_buffer_bytes) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "the scene is too big for %s: its '%s' buffer takes %s, and one may have %s",
-                    backend->device, info.name, text_bytes(bytes).text,
+                    backend->device, BUFFER_INFO[buffer].name, text_bytes(bytes).text,
                     text_bytes(backend->max_buffer_bytes).text);
     }
     backend->buffer_bytes[buffer] = bytes;
     TRY(backend->ops->allocate(backend, buffer, bytes, error));
+    return backend_write(backend, buffer, records, count, error);
+}
+
+BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records, size_t count,
+                          BaizeError *error)
+{
+    size_t used = bytes_of(backend, buffer, count);
     void *data = NULL;
     TRY(backend->ops->map(backend, buffer, ACCESS_OVERWRITE, &data, error));
-    if (narrowing) {
+    if (is_narrowed(backend, buffer)) {
         narrow(data, records, used / sizeof(float));
     } else if (used > 0) {
         memcpy(data, records, used);
     }
-    memset((char *)data + used, 0, bytes - used);
+    memset((char *)data + used, 0, backend->buffer_bytes[buffer] - used);
     return backend->ops->unmap(backend, buffer, data, error);
 }

@@ -2,14 +2,17 @@
 #ifndef BAIZE_BACKEND_BACKEND_H
 #define BAIZE_BACKEND_BACKEND_H
 
-#include "baize/world.h"
+#include "baize/display.h"
 #include "base/error.h"
 #include "model/buffers.h"
 
 typedef struct Backend Backend;
+/* A viewer's buffer, as a back end knows it. */
+typedef struct Target Target;
 
 typedef enum Access {
     ACCESS_READ,
+    ACCESS_CHANGE,
     ACCESS_OVERWRITE
 } Access;
 
@@ -27,6 +30,13 @@ typedef struct BackendOps {
     /* Starts the launches so far, without waiting for them. */
     BaizeStatus (*flush)(Backend *backend, BaizeError *error);
     void (*destroy)(Backend *backend);
+    /* Sets *target as soon as there is something to destroy. */
+    BaizeStatus (*target_create)(Backend *backend, const BaizeDisplayDef *def, size_t bytes,
+                                 Target **target, BaizeError *error);
+    /* Launches a pass with the target as its `drawn` buffer, and waits until that can be read. */
+    BaizeStatus (*target_fill)(Backend *backend, Target *target, const Pass *pass, Work work,
+                               BaizeError *error);
+    void (*target_destroy)(Target *target);
 } BackendOps;
 
 struct Backend {
@@ -35,6 +45,7 @@ struct Backend {
     Machine machine;
     uint32_t threads;
     bool shares_host_memory;
+    const char *no_gl_reason; /* NULL if kernels can write OpenGL buffers */
     uint64_t memory_bytes;
     uint64_t max_buffer_bytes;
     size_t buffer_bytes[BUFFER_COUNT];
@@ -56,6 +67,10 @@ bool opencl_has_gpu(void);
 /* Allocates a buffer for `count` of the host's records and fills it, narrowing Reals as needed. */
 BaizeStatus backend_upload(Backend *backend, BufferId buffer, const void *records, size_t count,
                            BaizeError *error);
+
+/* Fills a buffer again, with zeros after the records. */
+BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records, size_t count,
+                          BaizeError *error);
 
 /* Real number `index` of a mapped buffer. */
 static inline double backend_real(const Backend *backend, const void *data, size_t index)

@@ -10,6 +10,8 @@
 #define EASE_SPEED 0.25
 #define BOUNCE_SPEED 0.02
 #define STILL_SPEED 0.001
+#define HAND_SPEED 3
+#define HAND_LAG 0.05 /* s */
 
 /* Keeps the last slot of a plane, times three, within an int. */
 #define MAX_SLOTS 700000000
@@ -17,17 +19,17 @@
 ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t real_bytes)
 {
     ModelSize size = {0};
-    bool has_balls = false;
+
     for (uint32_t s = 0; s < count; ++s) {
         for (uint32_t c = 0; c < baize_scene_cloth_count(scenes[s]); ++c) {
             size.slots += cloth_slot_count(scenes[s], c);
         }
         size.vertices += baize_scene_vertex_count(scenes[s]);
-        has_balls = has_balls || baize_scene_ball_count(scenes[s]) > 0;
+        size.has_balls = size.has_balls || baize_scene_ball_count(scenes[s]) > 0;
     }
     /* Four vectors and a mass; for balls, one more vector, two numbers and six triangles. */
-    uint64_t reals = size.slots * (has_balls ? 18 : 13);
-    uint64_t wedge_bytes = has_balls ? size.vertices * 6 * sizeof(Wedge) : 0;
+    uint64_t reals = size.slots * (size.has_balls ? 18 : 13);
+    uint64_t wedge_bytes = size.has_balls ? size.vertices * 6 * sizeof(Wedge) : 0;
     uint64_t vector_bytes = size.slots * 3 * real_bytes;
     size.buffer_bytes = reals * real_bytes + wedge_bytes;
     size.largest_buffer_bytes = wedge_bytes > vector_bytes ? wedge_bytes : vector_bytes;
@@ -56,38 +58,13 @@ static BaizeStatus allocate_planes(Model *model, const BaizeScene *const *scenes
     for (size_t slot = 0; slot < stride; ++slot) {
         model->inverse_mass.items[slot] = EMPTY_SLOT;
     }
-    for (uint32_t s = 0; s < count; ++s) {
-        if (baize_scene_ball_count(scenes[s]) > 0) {
-            TRY(ARRAY_GROW(model->push, 3 * stride, error));
-            TRY(ARRAY_GROW(model->clearance, stride, error));
-            TRY(ARRAY_GROW(model->reach, stride, error));
-            return ARRAY_GROW(model->wedge_starts, stride + 1, error);
-        }
+    if (size.has_balls) {
+        TRY(ARRAY_GROW(model->push, 3 * stride, error));
+        TRY(ARRAY_GROW(model->clearance, stride, error));
+        TRY(ARRAY_GROW(model->reach, stride, error));
     }
-    return BAIZE_OK;
-}
-
-static BaizeStatus open_sheet(const BaizeScene *scene, uint32_t cloth, Sheet *sheet,
-                              BaizeError *error)
-{
-    sheet->def = baize_scene_cloth(scene, cloth);
-    const BaizeSpringNetworkDef *springs = sheet->def->material->springs;
-    sheet->stiffness[STRUCTURAL] = springs->structural;
-    sheet->stiffness[SHEAR] = springs->shear;
-    sheet->stiffness[BEND] = springs->bend;
-    TRY(baize_scene_cloth_mesh(scene, cloth, &sheet->placed, error));
-    sheet->mesh = baize_mesh_def(sheet->placed);
-    TRY(sheet_weigh(sheet, scene, cloth, error));
-    return is_grid(sheet) ? BAIZE_OK : sheet_find_springs(sheet, error);
-}
-
-static void close_sheet(Sheet *sheet)
-{
-    baize_mesh_destroy(sheet->placed);
-    free(sheet->inverse_masses);
-    free(sheet->springs.items);
-    free(sheet->limits.items);
-    free(sheet->tile_starts.items);
+    return size.has_balls || model->display ? ARRAY_GROW(model->wedge_starts, stride + 1, error)
+                                            : BAIZE_OK;
 }
 
 static BaizeStatus add_cloth(Model *model, Sheet *sheet, double step, BaizeError *error)
@@ -107,15 +84,18 @@ static BaizeStatus add_cloth(Model *model, Sheet *sheet, double step, BaizeError
     TRY(particles_add(model, sheet, step, error));
     TRY(springs_add(model, sheet, step, error));
     TRY(escapes_add(model, sheet, error));
-    return ARRAY_LAST(model->scene_ints).ball_count > 0 ? wedges_add(model, sheet, error)
-                                                        : BAIZE_OK;
+    TRY(ARRAY_PUSH(model->cloth_ends, (uint32_t)model->vertex_slots.count, error));
+    return model->wedge_starts.count > 0 ? wedges_add(model, sheet, error) : BAIZE_OK;
 }
 
 static SceneReals scene_reals_of(const BaizeSceneDef *def, double step)
 {
     SceneReals reals = {.drag = one_minus_exp(def->drag * step),
                         .ease = EASE_SPEED * step,
-                        .still = STILL_SPEED * step};
+                        .still = STILL_SPEED * step,
+                        .hand_gain = one_minus_exp(step / HAND_LAG),
+                        .hand_limit = HAND_SPEED * step,
+                        .rate = 1 / step};
     for (int axis = 0; axis < 3; ++axis) {
         reals.gravity[axis] = def->gravity[axis] * step * step;
     }
@@ -133,7 +113,7 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
         TRY(text_list_add(&model->warnings, error, "%s", baize_scene_warning(scene, i)));
     }
     for (uint32_t c = 0; c < cloth_count; ++c) {
-        TRY(open_sheet(scene, c, &sheets[c], error));
+        TRY(sheet_open(scene, c, &sheets[c], error));
     }
     uint32_t substeps = 0;
     TRY(substeps_choose(model, def, sheets, cloth_count, &substeps, error));
@@ -168,15 +148,16 @@ static BaizeStatus add_scene(Model *model, const BaizeScene *scene, BaizeError *
     }
     BaizeStatus status = add_scene_with(model, scene, sheets, error);
     for (uint32_t c = 0; c < count; ++c) {
-        close_sheet(&sheets[c]);
+        sheet_close(&sheets[c]);
     }
     free(sheets);
     return status;
 }
 
 BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const Machine *machine,
-                        Model *model, BaizeError *error)
+                        bool display, Model *model, BaizeError *error)
 {
+    model->display = display;
     TRY(allocate_planes(model, scenes, count, error));
     for (uint32_t s = 0; s < count; ++s) {
         TRY(add_scene(model, scenes[s], error));
@@ -187,7 +168,8 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
     for (size_t slot = 1; slot < model->wedge_starts.count; ++slot) {
         model->wedge_starts.items[slot] += model->wedge_starts.items[slot - 1];
     }
-    return tasks_add(model, machine, error);
+    TRY(tasks_add(model, machine, error));
+    return display ? display_add(model, error) : BAIZE_OK;
 }
 
 BufferData model_take_buffer(Model *model, BufferId buffer)
@@ -215,6 +197,7 @@ void model_free(Model *model)
     free(model->passes.items);
     free(model->pending_tiles.items);
     free(model->vertex_slots.items);
+    free(model->cloth_ends.items);
     free(model->edges.items);
     free(model->clocks.items);
     free(model->ball_radii.items);

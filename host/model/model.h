@@ -32,11 +32,13 @@ typedef struct PendingTile {
 
 typedef struct Model {
     BUFFERS(MODEL_BUFFER)
+    bool display; /* whether it has what a viewer needs */
     int stride;
     ARRAY(Pass) passes; /* for one kernel, in the order they run */
     ARRAY(PendingTile) pending_tiles;
 
     ARRAY(int) vertex_slots;
+    ARRAY(uint32_t) cloth_ends; /* one past each cloth's last vertex */
     ARRAY(Edge) edges;
     ARRAY(SceneClock) clocks;
     ARRAY(double) ball_radii;
@@ -54,13 +56,14 @@ typedef struct ModelSize {
     uint64_t buffer_bytes;
     uint64_t largest_buffer_bytes;
     uint64_t host_bytes; /* while building */
+    bool has_balls;
 } ModelSize;
 
 ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t real_bytes);
 
 /* `model` starts zeroed, and needs model_free also after a failure. */
 BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const Machine *machine,
-                        Model *model, BaizeError *error);
+                        bool display, Model *model, BaizeError *error);
 void model_free(Model *model);
 
 typedef struct BufferData {

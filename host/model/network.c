@@ -131,8 +131,7 @@ static BaizeStatus add_edge(Model *model, const Sheet *sheet, uint32_t a, uint32
 {
     Edge edge = {sheet->first_vertex + a, sheet->first_vertex + b,
                  point_distance(sheet_vertex(sheet, a), sheet_vertex(sheet, b))};
-    /* An edge of no length has no strain. */
-    return edge.rest > 1e-9 ? ARRAY_PUSH(model->edges, edge, error) : BAIZE_OK;
+    return edge.rest > SHORTEST_EDGE ? ARRAY_PUSH(model->edges, edge, error) : BAIZE_OK;
 }
 
 static BaizeStatus add_grid(Model *model, const Sheet *sheet, BaizeError *error)

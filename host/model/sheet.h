@@ -4,6 +4,9 @@
 
 #include "model/model.h"
 
+/* m. An edge shorter than this has no strain. */
+#define SHORTEST_EDGE 1e-9
+
 typedef struct Spring {
     uint32_t a; /* vertices of the cloth; a < b */
     uint32_t b;
@@ -58,6 +61,10 @@ static inline int sheet_slot(const Model *model, const Sheet *sheet, uint32_t ve
     return model->vertex_slots.items[sheet->first_vertex + vertex];
 }
 
+/* sheet.c: `sheet` starts zeroed, and needs closing also after a failure. */
+BaizeStatus sheet_open(const BaizeScene *scene, uint32_t cloth, Sheet *sheet, BaizeError *error);
+void sheet_close(Sheet *sheet);
+
 /* particles.c */
 uint64_t cloth_slot_count(const BaizeScene *scene, uint32_t cloth);
 /* Lumps masses by area, and applies the pins. */
@@ -82,7 +89,7 @@ BaizeStatus sheet_partition(Sheet *sheet, int *slots, BaizeError *error);
 /* tiles.c: shares out the rigid springs of a mesh, or else the elastic ones. */
 BaizeStatus tiles_add(Model *model, const Sheet *sheet, bool rigid, double step, BaizeError *error);
 
-/* wedges.c: the triangles at each particle, for balls to touch. */
+/* wedges.c: the triangles at each particle, for balls to touch and viewers to shade. */
 BaizeStatus wedges_add(Model *model, const Sheet *sheet, BaizeError *error);
 
 /* solids.c */
@@ -94,5 +101,8 @@ BaizeStatus escapes_add(Model *model, const Sheet *sheet, BaizeError *error);
 
 /* tasks.c: cuts the finished buffers into tasks, and lists the passes. */
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error);
+
+/* display.c */
+BaizeStatus display_add(Model *model, BaizeError *error);
 
 #endif

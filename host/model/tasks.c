@@ -23,10 +23,19 @@ static BaizeStatus add_chunks(Model *model, const Machine *machine, BaizeError *
             TRY(ARRAY_PUSH(model->chunks, chunk, error));
         }
     }
-    const KernelId kernels[] = {KERNEL_predict, KERNEL_collide_and_advance,
-                                KERNEL_count_ball_contacts, KERNEL_push_cloth};
-    for (size_t k = 0; k < (model->balls.count > 0 ? COUNT_OF(kernels) : 2); ++k) {
-        TRY(add_pass(model, (Pass){kernels[k], 0, (int)model->chunks.count, GPU_ITEMS, 0}, error));
+    const struct {
+        KernelId kernel;
+        bool needed;
+    } users[] = {
+        {KERNEL_predict, true},
+        {KERNEL_collide_and_advance, true},
+        {KERNEL_count_ball_contacts, model->balls.count > 0},
+        {KERNEL_push_cloth, model->balls.count > 0},
+        {KERNEL_fill_display, model->display},
+    };
+    for (size_t k = 0; k < COUNT_OF(users); ++k) {
+        int tasks = users[k].needed ? (int)model->chunks.count : 0;
+        TRY(add_pass(model, (Pass){users[k].kernel, 0, tasks, GPU_ITEMS, 0}, error));
     }
     return BAIZE_OK;
 }
@@ -145,6 +154,8 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
     TRY(add_tiles(model, KERNEL_mesh_project, 2, error));
     /* Lanes run off the last tile's list, and must find slots there. */
     TRY(ARRAY_GROW(model->tile_slots, MAX_LANES, error));
+    /* It gets tasks when a hand takes hold. */
+    TRY(ARRAY_PUSH(model->passes, ((Pass){KERNEL_drag_held, 0, 0, GPU_ITEMS, 0}), error));
     int scenes_with_work = model->balls.count > 0 ? (int)model->scene_ints.count : 0;
     return add_pass(model, (Pass){KERNEL_move_balls, 0, scenes_with_work, 1, 0}, error);
 }

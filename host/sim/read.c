@@ -126,14 +126,19 @@ static BaizeStatus make_room(BaizeWorld *world, BaizeError *error)
     return ARRAY_GROW(world->vectors, needed - world->vectors.count, error);
 }
 
+BaizeStatus world_read_into_vectors(BaizeWorld *world, BaizeError *error)
+{
+    TRY(make_room(world, error));
+    return baize_world_read_precise_positions(world, world->vectors.items, world->info.vertex_count,
+                                              error);
+}
+
 BaizeStatus baize_world_measure_stretch(BaizeWorld *world, BaizeStretch *stretch, BaizeError *error)
 {
     REQUIRE(world, error);
     REQUIRE(stretch, error);
-    TRY(make_room(world, error));
+    TRY(world_read_into_vectors(world, error));
     const double *xyz = world->vectors.items;
-    TRY(baize_world_read_precise_positions(world, world->vectors.items, world->info.vertex_count,
-                                           error));
     double sum = 0;
     double max = 0;
     for (size_t i = 0; i < world->model.edges.count; ++i) {

@@ -1,8 +1,9 @@
-/* A copy of every buffer that kernels write. Slots do not depend on the back end, so a snapshot
- * moves between them. */
+/* Copying a world's state: to a snapshot and back, or to another world. Slots do not depend on the
+ * back end, so state moves between them. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "baize/display.h"
 #include "sim/world.h"
 
 struct BaizeSnapshot {
@@ -80,6 +81,53 @@ BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot
     /* A state that is not finite can be restored, to be looked at. */
     BaizeStatus status = step_check_finite(world, error);
     return status == BAIZE_NOT_FINITE ? BAIZE_OK : status;
+}
+
+/* Writes the start of one world's buffer over the start of the other's. */
+static BaizeStatus copy_across(Backend *to, Backend *from, BufferId buffer, size_t bytes,
+                               BaizeError *error)
+{
+    void *source = NULL;
+    void *target = NULL;
+    TRY(from->ops->map(from, buffer, ACCESS_READ, &source, error));
+    BaizeStatus status = to->ops->map(to, buffer, ACCESS_CHANGE, &target, error);
+    if (status == BAIZE_OK) {
+        memcpy(target, source, bytes);
+        status = to->ops->unmap(to, buffer, target, error);
+    }
+    BaizeStatus unmapped = from->ops->unmap(from, buffer, source, error);
+    return status != BAIZE_OK ? status : unmapped;
+}
+
+BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeError *error)
+{
+    REQUIRE(world, error);
+    REQUIRE(from, error);
+    const Model *model = &world->model;
+    size_t vertices = model->vertex_slots.count;
+    size_t real_bytes = world->backend->machine.real_bytes;
+    if (world == from || model->clocks.count != 1 || from->model.clocks.count != 1 ||
+        model->clocks.items->step != from->model.clocks.items->step ||
+        model->substeps != from->model.substeps || model->stride != from->model.stride ||
+        real_bytes != from->backend->machine.real_bytes ||
+        world->info.ball_count < from->info.ball_count || vertices != from->info.vertex_count ||
+        (vertices > 0 && memcmp(model->vertex_slots.items, from->model.vertex_slots.items,
+                                vertices * sizeof(int)) != 0)) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "a world can take over only from one of the same scene with no more balls");
+    }
+    const BufferId vectors[] = {BUFFER_position, BUFFER_low, BUFFER_move};
+    for (size_t i = 0; i < COUNT_OF(vectors); ++i) {
+        TRY(copy_across(world->backend, from->backend, vectors[i],
+                        3 * (size_t)model->stride * real_bytes, error));
+    }
+    TRY(copy_across(world->backend, from->backend, BUFFER_balls,
+                    from->info.ball_count * (sizeof(Ball) / sizeof(Real)) * real_bytes, error));
+    /* The clearances are those of other positions; zero has them all measured again. */
+    TRY(backend_write(world->backend, BUFFER_clearance, NULL, 0, error));
+    world->info.frame = from->info.frame;
+    world->info.substep = from->info.substep;
+    return BAIZE_OK;
 }
 
 void baize_snapshot_destroy(BaizeSnapshot *snapshot)

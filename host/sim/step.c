@@ -8,6 +8,7 @@ static const KernelId SUBSTEP[] = {
     KERNEL_mesh_pull,
     KERNEL_grid_project, /* rigid springs */
     KERNEL_mesh_project,
+    KERNEL_drag_held,           /* a viewer's hand */
     KERNEL_count_ball_contacts, /* balls against cloth */
     KERNEL_push_cloth,
     KERNEL_move_balls,          /* balls against each other and the colliders */
@@ -20,7 +21,6 @@ BaizeStatus step_plan(BaizeWorld *world, BaizeError *error)
         for (size_t p = 0; p < world->model.passes.count; ++p) {
             Pass pass = world->model.passes.items[p];
             if (pass.kernel == SUBSTEP[k]) {
-                TRY(world->backend->ops->prepare(world->backend, &pass, error));
                 TRY(ARRAY_PUSH(world->substep, pass, error));
             }
         }
@@ -29,7 +29,12 @@ BaizeStatus step_plan(BaizeWorld *world, BaizeError *error)
      * every scene idle, and keeps that wait out of the first frame. */
     world->info.substep = world->model.substeps;
     for (size_t launch = 0; launch < world->substep.count; ++launch) {
-        TRY(step_launch(world, launch, error));
+        const Pass *pass = &world->substep.items[launch];
+        if (pass->tasks > 0) {
+            TRY(world->backend->ops->prepare(world->backend, pass, error));
+            TRY(step_launch(world, launch, error));
+            ++world->info.launches;
+        }
     }
     world->info.substep = 0;
     return step_check_finite(world, error);
@@ -40,7 +45,8 @@ BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error)
     const Pass *pass = &world->substep.items[launch];
     Work work = {pass->first_task, world->model.stride, (int)(world->info.frame & INT32_MAX),
                  (int)world->info.substep};
-    return world->backend->ops->launch(world->backend, pass, work, error);
+    return pass->tasks > 0 ? world->backend->ops->launch(world->backend, pass, work, error)
+                           : BAIZE_OK;
 }
 
 BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error)
@@ -84,6 +90,12 @@ BaizeStatus baize_world_substep(BaizeWorld *world, BaizeError *error)
         TRY(step_launch(world, launch, error));
     }
     return step_end_substep(world, error);
+}
+
+BaizeStatus baize_world_wait(BaizeWorld *world, BaizeError *error)
+{
+    REQUIRE(world, error);
+    return step_check_finite(world, error);
 }
 
 BaizeStatus baize_world_step(BaizeWorld *world, BaizeError *error)

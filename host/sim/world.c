@@ -45,12 +45,14 @@ static BaizeStatus upload_model(BaizeWorld *world, BaizeError *error)
 }
 
 static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, uint32_t count,
-                          const BaizeWorldDef *def, BaizeError *error)
+                          const BaizeWorldDef *given, BaizeError *error)
 {
-    TRY(backend_create(def, &world->backend, error));
+    BaizeWorldDef def = BAIZE_WORLD_DEF_INIT;
+    TRY(def_adopt(&def, given, "BaizeWorldDef", error));
+    TRY(backend_create(&def, &world->backend, error));
     const Backend *backend = world->backend;
     TRY(check_fit(backend, model_size(scenes, count, backend->machine.real_bytes), error));
-    TRY(model_build(scenes, count, &backend->machine, &world->model, error));
+    TRY(model_build(scenes, count, &backend->machine, def.display, &world->model, error));
     const Model *model = &world->model;
     world->info = (BaizeWorldInfo){.backend = backend->kind,
                                    .device = backend->device,
@@ -63,9 +65,7 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
                                    .substeps = model->substeps,
                                    .substeps_reason = model->substeps_reason};
     TRY(upload_model(world, error));
-    TRY(step_plan(world, error));
-    world->info.launches = (uint32_t)world->substep.count;
-    return BAIZE_OK;
+    return step_plan(world, error);
 }
 
 BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t count,
@@ -108,6 +108,7 @@ void baize_world_destroy(BaizeWorld *world)
         model_free(&world->model);
         free(world->substep.items);
         free(world->vectors.items);
+        free(world->hand.offsets);
         free(world);
     }
 }

@@ -13,6 +13,10 @@ struct BaizeWorld {
     bool not_finite;
     BaizeDifference difference;
     ARRAY(double) vectors; /* room for one vector a vertex */
+    struct {
+        double (*offsets)[3]; /* of each held vertex, from the one that was grabbed */
+        size_t count;
+    } hand;
 };
 
 /* step.c */
@@ -22,6 +26,12 @@ BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error);
 BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error);
 /* Call it after a substep's last launch. */
 BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error);
+
+/* read.c: puts the precise positions in world->vectors. */
+BaizeStatus world_read_into_vectors(BaizeWorld *world, BaizeError *error);
+
+/* display.c */
+BaizeStatus world_require_display(const BaizeWorld *world, BaizeError *error);
 
 /* Returns from the calling function if a pointer that it was given is NULL. */
 #define REQUIRE(pointer, error)                                                                    \

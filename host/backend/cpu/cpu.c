@@ -109,6 +109,31 @@ static BaizeStatus launch(Backend *backend, const Pass *pass, Work work, BaizeEr
     return BAIZE_OK;
 }
 
+/* Kernels write the caller's memory as it is, so that is all there is to a target. */
+static BaizeStatus target_create(Backend *backend, const BaizeDisplayDef *def, size_t bytes,
+                                 Target **target, BaizeError *error)
+{
+    (void)backend, (void)bytes, (void)error;
+    *target = def->memory;
+    return BAIZE_OK;
+}
+
+static BaizeStatus target_fill(Backend *backend, Target *target, const Pass *pass, Work work,
+                               BaizeError *error)
+{
+    void **display = &((CpuBackend *)backend)->buffers[BUFFER_drawn];
+    void *own = *display;
+    *display = target;
+    BaizeStatus status = launch(backend, pass, work, error);
+    *display = own;
+    return status;
+}
+
+static void target_destroy(Target *target)
+{
+    (void)target;
+}
+
 static void destroy(Backend *backend)
 {
     CpuBackend *cpu = (CpuBackend *)backend;
@@ -138,7 +163,8 @@ static BaizeStatus choose_build(const BaizeWorldDef *def, const Build **build, B
 
 BaizeStatus cpu_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error)
 {
-    static const BackendOps ops = {allocate, map, unmap, prepare, launch, flush, destroy};
+    static const BackendOps ops = {allocate, map,     unmap,         prepare,     launch,
+                                   flush,    destroy, target_create, target_fill, target_destroy};
     if (def->threads > MAX_THREADS) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "threads is %u; use %d or fewer", def->threads,
                     MAX_THREADS);
@@ -161,6 +187,7 @@ BaizeStatus cpu_backend_create(const BaizeWorldDef *def, Backend **backend, Baiz
                     .scratch_bytes = SIZE_MAX},
         .threads = threads,
         .shares_host_memory = true,
+        .no_gl_reason = "only the opencl back end can write an OpenGL buffer",
         .memory_bytes = memory,
         .max_buffer_bytes = memory,
         .device = system_processor_name(),

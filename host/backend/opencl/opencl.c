@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/backend.h"
 #include "backend/opencl/program.h"
+#include "backend/opencl/state.h"
 #include "base/system.h"
 #include "base/text.h"
 
@@ -27,20 +27,6 @@ enum {
 /* With less local memory than this, the CPU shape's windows would be mostly halo. */
 #define CPU_SHAPE_SCRATCH_BYTES (128 << 10)
 
-typedef struct OpenclBackend {
-    Backend base;
-    BaizeDeviceList *list;
-    const Device *device;
-    int lanes;
-    char *cache_folder;
-    cl_context context;
-    cl_command_queue queue;
-    cl_mem buffers[BUFFER_COUNT];
-    cl_program programs[PROGRAM_COUNT];
-    cl_kernel kernels[KERNEL_COUNT];
-    size_t max_items[KERNEL_COUNT];
-} OpenclBackend;
-
 static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, BaizeError *error)
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
@@ -55,9 +41,11 @@ static BaizeStatus map(Backend *backend, BufferId buffer, Access access, void **
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
     cl_int code = CL_SUCCESS;
-    *data = clEnqueueMapBuffer(cl->queue, cl->buffers[buffer], CL_TRUE,
-                               access == ACCESS_READ ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION,
-                               0, backend->buffer_bytes[buffer], 0, NULL, NULL, &code);
+    static const cl_map_flags flags[] = {[ACCESS_READ] = CL_MAP_READ,
+                                         [ACCESS_CHANGE] = CL_MAP_WRITE,
+                                         [ACCESS_OVERWRITE] = CL_MAP_WRITE_INVALIDATE_REGION};
+    *data = clEnqueueMapBuffer(cl->queue, cl->buffers[buffer], CL_TRUE, flags[access], 0,
+                               backend->buffer_bytes[buffer], 0, NULL, NULL, &code);
     return cl_check(code, "clEnqueueMapBuffer", error);
 }
 
@@ -186,7 +174,16 @@ static void describe(OpenclBackend *cl, BaizeKernelShape shape)
 
 BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error)
 {
-    static const BackendOps ops = {allocate, map, unmap, prepare, launch, flush, destroy};
+    static const BackendOps ops = {allocate,
+                                   map,
+                                   unmap,
+                                   prepare,
+                                   launch,
+                                   flush,
+                                   destroy,
+                                   sharing_target_create,
+                                   sharing_target_fill,
+                                   sharing_target_destroy};
     OpenclBackend *cl = calloc(1, sizeof *cl);
     if (cl == NULL) {
         return FAIL_MEMORY(error);
@@ -201,11 +198,8 @@ BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, B
     } else if (def->cache_dir[0] != '\0') {
         cl->cache_folder = strdup(def->cache_dir);
     }
+    TRY(sharing_create_context(cl, def, error));
     cl_int code = CL_SUCCESS;
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)cl->device->platform, 0};
-    cl->context = clCreateContext(properties, 1, &cl->device->id, NULL, NULL, &code);
-    TRY(cl_check(code, "clCreateContext", error));
     cl->queue = clCreateCommandQueue(cl->context, cl->device->id, 0, &code);
     return cl_check(code, "clCreateCommandQueue", error);
 }

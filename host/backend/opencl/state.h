@@ -1,0 +1,31 @@
+/* The inside of the `opencl` back end. */
+#ifndef BAIZE_BACKEND_OPENCL_STATE_H
+#define BAIZE_BACKEND_OPENCL_STATE_H
+
+#include "backend/backend.h"
+#include "backend/opencl/devices.h"
+
+typedef struct OpenclBackend {
+    Backend base;
+    BaizeDeviceList *list;
+    const Device *device;
+    int lanes;
+    char *cache_folder;
+    cl_context context;
+    cl_command_queue queue;
+    cl_mem buffers[BUFFER_COUNT];
+    cl_program programs[PROGRAM_COUNT];
+    cl_kernel kernels[KERNEL_COUNT];
+    size_t max_items[KERNEL_COUNT];
+} OpenclBackend;
+
+/* sharing.c */
+/* Makes the context: one that shares with def's OpenGL context, or else sets no_gl_reason. */
+BaizeStatus sharing_create_context(OpenclBackend *cl, const BaizeWorldDef *def, BaizeError *error);
+BaizeStatus sharing_target_create(Backend *backend, const BaizeDisplayDef *def, size_t bytes,
+                                  Target **target, BaizeError *error);
+BaizeStatus sharing_target_fill(Backend *backend, Target *target, const Pass *pass, Work work,
+                                BaizeError *error);
+void sharing_target_destroy(Target *target);
+
+#endif

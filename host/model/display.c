@@ -1,0 +1,72 @@
+/* What the model has for a viewer. */
+#include <stdlib.h>
+
+#include "baize/display.h"
+#include "model/sheet.h"
+
+_Static_assert(sizeof(DisplayVertex) == sizeof(BaizeDisplayVertex),
+               "kernels write the API's record");
+_Static_assert((int)BAIZE_SPRING_BEND == BEND, "the kernels' order is the API's");
+
+/* A grid's particles get the number of a window that writes them. */
+static void number_windows(Model *model)
+{
+    for (size_t p = 0; p < model->passes.count; ++p) {
+        Pass pass = model->passes.items[p];
+        if (pass.kernel != KERNEL_grid_pull && pass.kernel != KERNEL_grid_project) {
+            continue;
+        }
+        int halo = pass.kernel == KERNEL_grid_pull ? PULL_HALO : PROJECT_HALO;
+        for (int task = pass.first_task; task < pass.first_task + pass.tasks; ++task) {
+            Window window = model->windows.items[task];
+            ClothInts cloth = model->cloth_ints.items[window.cloth];
+            for (int y = halo; y < window.height * BLOCK - halo; ++y) {
+                for (int x = halo; x < window.width * BLOCK - halo; ++x) {
+                    int slot = GRID_SLOT(GRID_BLOCKS(cloth.columns), window.x + x / BLOCK,
+                                         window.y + y / BLOCK, y % BLOCK * BLOCK + x % BLOCK);
+                    model->shown.items[cloth.first_slot + slot].tile = task;
+                }
+            }
+        }
+    }
+}
+
+BaizeStatus display_add(Model *model, BaizeError *error)
+{
+    TRY(ARRAY_GROW(model->shown, (size_t)model->stride, error));
+    TRY(ARRAY_GROW(model->held, MAX_HELD, error));
+    TRY(ARRAY_GROW(model->held_targets, 3 * (size_t)MAX_HELD, error));
+    for (size_t v = 0; v < model->vertex_slots.count; ++v) {
+        model->shown.items[model->vertex_slots.items[v]].vertex = (int)v;
+    }
+    number_windows(model);
+    for (size_t t = 0; t < model->tiles.count; ++t) {
+        Tile tile = model->tiles.items[t];
+        for (int i = 0; tile.in_order && i < tile.count; ++i) {
+            model->shown.items[tile.first + i].tile = (int)(model->windows.count + t);
+        }
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_scene_visit_springs(const BaizeScene *scene, uint32_t cloth,
+                                      BaizeSpringVisitor *visit, void *context, BaizeError *error)
+{
+    if (scene == NULL || visit == NULL || cloth >= baize_scene_cloth_count(scene)) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "there is no cloth %u, or no visitor", cloth);
+    }
+    Sheet sheet = {0};
+    BaizeStatus status = sheet_open(scene, cloth, &sheet, error);
+    if (status == BAIZE_OK && is_grid(&sheet)) {
+        status = sheet_find_springs(&sheet, error);
+    }
+    uint32_t first = baize_scene_cloth_first_vertex(scene, cloth);
+    for (size_t i = 0; status == BAIZE_OK && i < sheet.springs.count; ++i) {
+        Spring spring = sheet.springs.items[i];
+        if (sheet.stiffness[spring.family] > 0) {
+            visit(context, (BaizeSpringKind)spring.family, first + spring.a, first + spring.b);
+        }
+    }
+    sheet_close(&sheet);
+    return status;
+}
