@@ -1,0 +1,174 @@
+/* Balls against cloth, colliders and each other. */
+#include "support/worlds.h"
+
+#define RADIUS 0.028575
+#define RIM                                                                                        \
+    "pins: [{box: [[-1, -1, -1], [-0.5, 1, 1]]}, {box: [[0.5, -1, -1], [1, 1, 1]]},"               \
+    " {box: [[-1, -1, -1], [1, 1, -0.5]]}, {box: [[-1, -1, 0.5], [1, 1, 1]]}]"
+
+/* Of a 1 m square of 0.2 kg, with n x n particles. */
+static double cloth_momentum(const Sim *sim, int n, int axis)
+{
+    double sum = 0;
+    for (int v = 0; v < n * n; ++v) {
+        double share = (v % n % (n - 1) == 0 ? 0.5 : 1) * (v / n % (n - 1) == 0 ? 0.5 : 1);
+        sum += share * sim->velocities[v][axis];
+    }
+    return 0.2 * sum / ((n - 1) * (n - 1));
+}
+
+static void a_ball_thrown_into_free_cloth_keeps_momentum(void **state)
+{
+    (void)state;
+    const double velocity[] = {1, -3, 0.5};
+    const double masses[] = {0.17, 0.002, 5};
+    for (size_t i = 0; i < COUNT_OF(masses); ++i) {
+        Sim sim =
+            sim_start("gravity: [0, 0, 0]\ncloths: [{grid: {particles: [33, 33]}}]\n"
+                      "balls: [{position: [0, 0.2, 0], velocity: [1, -3, 0.5], spin: [9, 0, 0],"
+                      " radius: 0.08, mass: %g}]",
+                      masses[i]);
+        sim_run(&sim, 40);
+        assert_true(cloth_momentum(&sim, 33, 1) < -0.002);
+        double lost = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            lost = hypot(lost, cloth_momentum(&sim, 33, axis) +
+                                   masses[i] * (sim.balls[0].velocity[axis] - velocity[axis]));
+        }
+        assert_below("share of momentum lost", lost / (masses[i] * sqrt(10.25)), 0.001);
+        sim_end(&sim);
+    }
+}
+
+static void a_ball_smaller_than_a_cell_is_caught(void **state)
+{
+    (void)state;
+    const double speeds[] = {1, 20};
+    for (size_t i = 0; i < COUNT_OF(speeds); ++i) {
+        Sim sim = sim_start("drag: 5\ncloths: [{grid: {particles: [9, 9]}, " RIM ","
+                            " material: {springs: {structural: 2000, shear: 200}}}]\n"
+                            "balls: [{position: [0.04, 0.1, 0.07], velocity: [0, %g, 0],"
+                            " radius: 0.01, mass: 0.005}]",
+                            -speeds[i]);
+        for (int frame = 0; frame < 30; ++frame) {
+            sim_run(&sim, 1);
+            require(sim.balls[0].position[1] > -0.1, "it fell through in frame %d", frame);
+        }
+        sim_end(&sim);
+    }
+}
+
+static void a_ball_rests_on_cloth_that_is_all_pinned(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("cloths: [{grid: {particles: [4, 4]}, pins: [{sphere: {radius: 9}}]}]\n"
+                        "balls: [{position: [0.05, 0.1, -0.1]}]");
+    sim_run(&sim, 60);
+    assert_near(sim.balls[0].position[1], RADIUS + 0.001, 1e-5);
+    assert_int_equal(sim.balls[0].motion, BAIZE_BALL_REST);
+    sim_end(&sim);
+}
+
+/* A band of half-width 0.5 under a load W at its middle: W = 2 T sin(a), T = K b (1 / cos(a) - 1).
+ * The cloth is light and narrow, and the ball small, for that to hold. */
+static void a_ball_sags_a_band_by_its_weight(void **state)
+{
+    (void)state;
+    Sim sim =
+        sim_start("drag: 400\ncloths: [{grid: {size: [1, 0.01], particles: [21, 2]},"
+                  " pins: [{vertices: [0, 20, 21, 41]}], material: {density: 0.02, friction: 2,"
+                  " springs: {structural: 400, shear: 0, bend: 0}}}]\n"
+                  "balls: [{position: [0, 0.021, 0], radius: 0.02, mass: 0.02}]");
+    sim_run(&sim, 240);
+    /* Twenty cells in a row, each with two half springs: 400 / 20 N/m over the whole metre. */
+    double angle = atan(-sim.positions[10][1] / 0.5);
+    double tension = 400.0 / 20 * (1 / cos(angle) - 1);
+    assert_close("load, N", 2 * tension * sin(angle), (0.02 + 0.0001) * GRAVITY, 0.02);
+    sim_end(&sim);
+}
+
+static void a_dropped_ball_rises_to_e_squared_of_its_height(void **state)
+{
+    (void)state;
+    Sim sim =
+        sim_start("fps: 600\nsolver: {substeps: 10}\ncolliders: [{plane: {}, restitution: 0.8}]\n"
+                  "balls: [{position: [0, %.17g, 0]}]",
+                  1 + RADIUS);
+    sim_run(&sim, 300);
+    assert_int_equal(sim.balls[0].motion, BAIZE_BALL_AIRBORNE);
+    while (sim.balls[0].velocity[1] > 0) {
+        sim_run(&sim, 1);
+    }
+    assert_close("height, m", sim.balls[0].position[1] - RADIUS, 0.64, 0.002);
+    sim_run(&sim, 2400);
+    assert_int_equal(sim.balls[0].motion, BAIZE_BALL_REST);
+    sim_end(&sim);
+}
+
+/* It slides for 2 v / (7 mu g), over 12 v^2 / (49 mu g), and then rolls at 5 v / 7. */
+static void a_sliding_ball_starts_to_roll(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("colliders: [{plane: {}, friction: 0.2}]\n"
+                        "balls: [{position: [0, %.17g, 0], velocity: [2, 0, 0]}]",
+                        RADIUS);
+    sim_run(&sim, 17);
+    assert_int_equal(sim.balls[0].motion, BAIZE_BALL_SLIDING);
+    sim_run(&sim, 13);
+    assert_int_equal(sim.balls[0].motion, BAIZE_BALL_ROLLING);
+    assert_close("speed", sim.balls[0].velocity[0], 10.0 / 7, 1e-4);
+    assert_close("spin", sim.balls[0].spin[2], -10.0 / 7 / RADIUS, 1e-4);
+    double rolling = 0.5 - 0.291248;
+    assert_close("distance", sim.balls[0].position[0], 0.499282 + rolling * 10 / 7, 0.001);
+    double turn = -10.0 / 7 / RADIUS * (0.291248 / 2 + rolling);
+    assert_near(sim.balls[0].orientation[2], sin(turn / 2), 0.02);
+    assert_near(sim.balls[0].orientation[3], cos(turn / 2), 0.02);
+    sim_end(&sim);
+}
+
+static void balls_collide_with_restitution_at_the_right_angle(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("gravity: [0, 0, 0]\nballs: [{velocity: [1, 0, 0], restitution: 0.8},"
+                        " {position: [0.1, 0, 0]}]");
+    sim_run(&sim, 10);
+    assert_near(sim.balls[0].velocity[0], 0.1, 1e-5);
+    assert_near(sim.balls[1].velocity[0], 0.9, 1e-5);
+    sim_end(&sim);
+    /* Half a ball off centre sends the other away at 30 degrees, also at 1 cm a substep. */
+    sim = sim_start("gravity: [0, 0, 0]\nballs: [{velocity: [12, 0, 0], friction: 0},"
+                    " {position: [0.5, 0, %.17g]}]",
+                    RADIUS);
+    sim_run(&sim, 10);
+    assert_close("cut, degrees",
+                 atan2(sim.balls[1].velocity[2], sim.balls[1].velocity[0]) * 180 / M_PI, 30, 0.001);
+    sim_end(&sim);
+}
+
+static void a_distant_ball_changes_no_bit_of_the_cloth(void **state)
+{
+    (void)state;
+    const char *cloth = "cloths: [{grid: {particles: [9, 9]}, pins: [{vertices: [0]}]}]";
+    Sim alone = sim_start("%s", cloth);
+    Sim sim = sim_start("%s\nballs: [{position: [100, 0, 0], velocity: [0, 5, 0]}]", cloth);
+    sim_run(&alone, 30);
+    sim_run(&sim, 30);
+    assert_memory_equal(sim.positions, alone.positions, sim.count * sizeof *sim.positions);
+    sim_end(&alone);
+    sim_end(&sim);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_ball_thrown_into_free_cloth_keeps_momentum),
+        scratch_test(a_ball_smaller_than_a_cell_is_caught),
+        scratch_test(a_ball_rests_on_cloth_that_is_all_pinned),
+        scratch_test(a_ball_sags_a_band_by_its_weight),
+        scratch_test(a_dropped_ball_rises_to_e_squared_of_its_height),
+        scratch_test(a_sliding_ball_starts_to_roll),
+        scratch_test(balls_collide_with_restitution_at_the_right_angle),
+        scratch_test(a_distant_ball_changes_no_bit_of_the_cloth),
+    };
+    return run_on_each_backend(tests);
+}

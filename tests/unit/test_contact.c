@@ -1,0 +1,167 @@
+/* Cloth against colliders. */
+#include "support/worlds.h"
+
+#define PATCH "grid: {size: [0.1, 0.1], particles: [6, 6]}"
+
+/* A patch with friction 0.5, resting on a plane or a box that falls away towards -x. */
+static Sim on_slope(double degrees, bool box, double at)
+{
+    double nx = -sin(degrees * M_PI / 180);
+    double ny = cos(degrees * M_PI / 180);
+    char slope[256];
+    if (box) {
+        snprintf(slope, sizeof slope,
+                 "box: {center: [%.17g, %.17g, 0], size: [4, 1, 1]}, rotate: [0, 0, %g]",
+                 at - nx / 2, at - ny / 2, degrees);
+    } else {
+        snprintf(slope, sizeof slope, "plane: {point: [%g, %g, 0], normal: [%.17g, %.17g, 0]}", at,
+                 at, nx, ny);
+    }
+    /* The pair's friction is the geometric mean. */
+    return sim_start("cloths: [{" PATCH ", rotate: [0, 0, %g], translate: [%.17g, %.17g, 0],"
+                     " material: {friction: 1, springs: {structural: 20, shear: 2}}}]\n"
+                     "colliders: [{%s, friction: 0.25}]",
+                     degrees, at + 0.001 * nx, at + 0.001 * ny, slope);
+}
+
+static void static_friction_does_not_creep(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 3; ++i) {
+        Sim sim = on_slope(20, i == 1, i == 2 ? 100 : 0);
+        double x = mean_position(&sim, 0);
+        double y = mean_position(&sim, 1);
+        sim_run(&sim, 600);
+        assert_below("creep in 10 s, m",
+                     hypot(mean_position(&sim, 0) - x, mean_position(&sim, 1) - y), 1e-4);
+        sim_end(&sim);
+    }
+}
+
+static void sliding_friction_gives_the_textbook_rate(void **state)
+{
+    (void)state;
+    double angle = 35 * M_PI / 180;
+    for (int i = 0; i < 3; ++i) {
+        Sim sim = on_slope(35, i == 1, i == 2 ? 100 : 0);
+        double x = mean_position(&sim, 0);
+        sim_run(&sim, 60);
+        assert_close("acceleration, m/s^2", 2 * (x - mean_position(&sim, 0)) / cos(angle),
+                     GRAVITY * (sin(angle) - 0.5 * cos(angle)), 0.02);
+        sim_end(&sim);
+    }
+}
+
+/* Each has its top at y = 0.2. */
+static const char *const SOLIDS[] = {
+    "plane: {point: [0, 0.2, 0]}",
+    "sphere: {radius: 0.2}",
+    "capsule: {a: [-1, 0, 0], b: [1, 0, 0], radius: 0.2}",
+    "box: {size: [0.3, 0.4, 0.3]}",
+};
+
+static void cloth_rests_half_its_thickness_away(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(SOLIDS); ++i) {
+        Sim sim = sim_start("drag: 5\ncloths: [{grid: {size: [0.1, 0.1], particles: [5, 5]},"
+                            " translate: [0, 0.25, 0], material: {thickness: 0.01, springs:"
+                            " {structural: 20, shear: 0.1, bend: 0}}}]\ncolliders: [{%s}]",
+                            SOLIDS[i]);
+        sim_run(&sim, 60);
+        assert_near(sim.positions[12][1], 0.205, 2e-5);
+        sim_end(&sim);
+    }
+}
+
+static void fast_cloth_does_not_pass_through_a_thin_box(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("solver: {substeps: 2}\n"
+                        "cloths: [{" PATCH ", translate: [0, 1, 0], velocity: [0, -50, 0]}]\n"
+                        "colliders: [{box: {size: [1, 0.002, 1]}}]");
+    sim_run(&sim, 5);
+    assert_near(mean_position(&sim, 1), 0.002, 1e-5);
+    sim_end(&sim);
+}
+
+static void cloth_that_passes_close_by_is_left_alone(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("solver: {substeps: 1}\ngravity: [0, 0, 0]\n"
+                        "cloths: [{" PATCH ", translate: [-1, 0.23, 0], velocity: [10, 0, 0]}]\n"
+                        "colliders: [{sphere: {radius: 0.2}}]");
+    sim_run(&sim, 12);
+    assert_near(mean_position(&sim, 0), 1, 1e-5);
+    assert_near(mean_position(&sim, 1), 0.23, 1e-5);
+    sim_end(&sim);
+}
+
+static void a_pair_bounces_by_the_smaller_restitution(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("gravity: [0, 0, 0]\ncloths: [{" PATCH ", translate: [0, 0.1013, 0],"
+                        " velocity: [0, -1, 0], material: {restitution: 0.9}}]\n"
+                        "colliders: [{plane: {}, restitution: 0.5}]");
+    sim_run(&sim, 30);
+    assert_near(sim.velocities[0][1], 0.5, 1e-5);
+    assert_near(mean_position(&sim, 1), 0.001 + 0.5 * (0.5 - 0.1003), 1e-5);
+    sim_end(&sim);
+}
+
+static void cloth_inside_a_flat_top_is_eased_out_without_speed(void **state)
+{
+    (void)state;
+    const char *solids[] = {SOLIDS[0], SOLIDS[3]};
+    const double heights[] = {0.2, 0.15, 0};
+    for (size_t i = 0; i < 2 * COUNT_OF(heights); ++i) {
+        /* Its rim is nearer to the box's sides than to the top. */
+        Sim sim = sim_start("gravity: [0, 0, 0]\ncloths: [{grid: {size: [0.28, 0.28], particles:"
+                            " [8, 8]}, translate: [0, %g, 0]}]\ncolliders: [{%s}]",
+                            heights[i / 2], solids[i % 2]);
+        for (int frame = 0; frame < 60; ++frame) {
+            sim_run(&sim, 1);
+            require(top_speed(&sim) < 1e-3, "%g m/s in frame %d", top_speed(&sim), frame);
+        }
+        assert_near(mean_position(&sim, 1), 0.201, 1e-5);
+        assert_true(stretch_of(&sim).max < 1e-4);
+        sim_end(&sim);
+    }
+}
+
+/* The cloth is dragged along by its springs, and so gains a speed near that of the easing. */
+static void a_sheet_through_a_solid_comes_out_on_top(void **state)
+{
+    (void)state;
+    for (size_t i = 1; i < COUNT_OF(SOLIDS); ++i) {
+        Sim sim = sim_start("gravity: [0, 0, 0]\ncloths: [{grid: {particles: [21, 21]}}]\n"
+                            "colliders: [{%s}]",
+                            SOLIDS[i]);
+        double fastest = 0;
+        double most_stretched = 0;
+        for (int frame = 0; frame < 60; ++frame) {
+            sim_run(&sim, 1);
+            fastest = fmax(fastest, top_speed(&sim));
+            most_stretched = fmax(most_stretched, stretch_of(&sim).max);
+        }
+        assert_below("top speed", fastest, 0.75);
+        assert_below("stretch", most_stretched, 0.05);
+        assert_true(sim.positions[220][1] > 0.2);
+        sim_end(&sim);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(static_friction_does_not_creep),
+        scratch_test(sliding_friction_gives_the_textbook_rate),
+        scratch_test(cloth_rests_half_its_thickness_away),
+        scratch_test(fast_cloth_does_not_pass_through_a_thin_box),
+        scratch_test(cloth_that_passes_close_by_is_left_alone),
+        scratch_test(a_pair_bounces_by_the_smaller_restitution),
+        scratch_test(cloth_inside_a_flat_top_is_eased_out_without_speed),
+        scratch_test(a_sheet_through_a_solid_comes_out_on_top),
+    };
+    return run_on_each_backend(tests);
+}
