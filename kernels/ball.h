@@ -44,6 +44,7 @@ typedef unsigned long long SumBits;
 #endif
 
 /* NaN adds the limit, and shows in the particle that it came from. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the atomics write it
 INLINE void sum_add(GLOBAL unsigned *words, Real metres)
 {
     SumBits bits = (SumBits)(Sum)(most(least(metres, SUM_LIMIT), -SUM_LIMIT) * SUM_SCALE);

@@ -2,14 +2,16 @@
 #include "buffers.h"
 #include "contact.h"
 
-/* Cloth that starts deep in a collider leaves by one way. Each particle's own nearest way out would
- * tear it in all directions. */
-INLINE Surface by_escape(Surface s, GLOBAL const Escape *escape, Work work, Real radius)
+/* Cloth that starts in colliders is carried out whole, which stretches nothing. */
+INLINE Vec3 carry(GLOBAL const Escape *escapes, int count, Real now)
 {
-    if ((Real)work.frame < escape->frames) {
-        s.normal = choose3(s.gap < -radius, spread3(escape->direction), s.normal);
+    Vec3 shift = zero3();
+    for (int c = 0; c < count; ++c) {
+        if (now < escapes[c].carry_until) {
+            shift = add_scaled(shift, spread3(escapes[c].direction), spread(escapes[c].carry));
+        }
     }
-    return s;
+    return shift;
 }
 
 /* Changes `move`, and returns the shift. */
@@ -19,7 +21,9 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, Point p,
     GLOBAL const ClothInts *cloth = buffers->cloth_ints + cloth_index;
     GLOBAL const ClothReals *material = buffers->cloth_reals + cloth_index;
     GLOBAL const SceneInts *scene = buffers->scene_ints + cloth->scene;
-    Vec3 shift = zero3();
+    GLOBAL const Escape *escapes = buffers->escapes + cloth->first_escape;
+    Real now = (Real)work.frame * (Real)scene->substeps + (Real)work.substep;
+    Vec3 shift = choose3(is_free, carry(escapes, scene->collider_count, now), zero3());
     for (int c = 0; c < scene->collider_count; ++c) {
         GLOBAL const Collider *collider = buffers->colliders + scene->first_collider + c;
         Point center = collider_center(collider);
@@ -28,12 +32,18 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, Point p,
         if (!any_lane(is_free & will_touch(s, *move))) {
             continue;
         }
-        s = by_escape(s, buffers->escapes + cloth->first_escape + c, work, material->radius);
+        /* Each particle's own nearest way out would tear the cloth in all directions. */
+        if (now < escapes[c].until) {
+            s.normal = choose3(s.gap < -material->radius, spread3(escapes[c].direction), s.normal);
+        }
         Pair pair = pair_of(material->grip, collider->grip, material->restitution,
                             collider->restitution, 1);
         Response response = contact_response(buffers->scene_reals + cloth->scene, pair, s, *move);
         Mask applies = is_free & response.touching;
         *move = choose3(applies, add(*move, response.move), *move);
+        if (now < escapes[c].carry_until) {
+            applies = applies & (s.gap > 0);
+        }
         shift = choose3(applies, add(shift, response.shift), shift);
     }
     return shift;

@@ -56,10 +56,20 @@ INLINE Vec3 move_to_plane(Surface s, Vec3 move)
     return scale(move, or_zero((s.gap > 0) & (approach > s.gap), s.gap * inverse(approach)));
 }
 
-/* A surface found at the end of `lead`, with its gap taken from the start. */
+/* A surface found at the end of `lead`, with its gap taken from the start. A move that is already
+ * leaving it has gone past the shape, which is convex, and will never touch. */
 INLINE Surface seen_from_start(Surface ahead, Vec3 lead)
 {
-    return surface(ahead.normal, ahead.gap - dot3(lead, ahead.normal));
+    Lane nearer = -dot3(lead, ahead.normal);
+    return surface(ahead.normal, ahead.gap + most(nearer, spread(0)));
+}
+
+/* Each round is a step of Newton's method towards where a move meets a shape. */
+#define MEETING_ROUNDS 8
+
+INLINE Mask is_arriving(Surface s, Vec3 move)
+{
+    return (s.gap > 0) & will_touch(s, move);
 }
 
 /* The surface that a sphere at p, from the collider's centre, will meet with this move. */
@@ -68,12 +78,16 @@ INLINE Surface surface_ahead(GLOBAL const Collider *collider, Vec3 p, Real radiu
     Lane noise = gap_noise(p);
     Surface s = collider_surface(collider, p);
     s.gap = without_noise(s.gap - radius, noise);
-    Mask arriving = (s.gap > 0) & will_touch(s, move);
-    if (collider->shape != SHAPE_PLANE && any_lane(arriving)) {
+    Mask unsure = is_arriving(s, move);
+    int rounds = collider->shape == SHAPE_PLANE ? 0 : MEETING_ROUNDS;
+    for (int round = 0; round < rounds && any_lane(unsure); ++round) {
         Vec3 lead = move_to_plane(s, move);
-        Surface ahead = seen_from_start(collider_surface(collider, add(p, lead)), lead);
-        s.normal = choose3(arriving, ahead.normal, s.normal);
-        s.gap = choose(arriving, without_noise(ahead.gap - radius, noise), s.gap);
+        Surface there = collider_surface(collider, add(p, lead));
+        there.gap = most(there.gap - radius, spread(0));
+        Surface ahead = seen_from_start(there, lead);
+        s.normal = choose3(unsure, ahead.normal, s.normal);
+        s.gap = choose(unsure, without_noise(ahead.gap, noise), s.gap);
+        unsure = unsure & (there.gap > noise) & is_arriving(s, move);
     }
     return s;
 }

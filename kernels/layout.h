@@ -64,10 +64,12 @@ typedef struct ClothReals {
     Real damping[FAMILY_COUNT];   /* c h */
 } ClothReals;
 
-/* The way out for a cloth that starts deep in a collider. */
+/* The way out for a cloth that starts in a collider. Times are in substeps from the start. */
 typedef struct Escape {
     Real direction[3];
-    Real frames; /* how long it holds; 0 if there is none */
+    Real until; /* particles deep inside leave that way; 0 if there is no such way */
+    Real carry; /* the whole cloth is shifted that way by this much a substep */
+    Real carry_until;
 } Escape;
 
 enum {

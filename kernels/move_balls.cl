@@ -50,8 +50,8 @@ INLINE void collide_balls(const Buffers *buffers, GLOBAL const SceneReals *scene
     }
     Vec3 up = vec3(0, 1, 0);
     Surface s = sphere_surface(p, radius, up);
-    /* Each round moves the plane closer to where they meet, which is what sets a cut's angle. */
-    for (int round = 0; round < 3; ++round) {
+    /* Where they meet is what sets a cut's angle. */
+    for (int round = 0; round < MEETING_ROUNDS && is_arriving(s, move); ++round) {
         Vec3 lead = move_to_plane(s, move);
         s = seen_from_start(sphere_surface(add(p, lead), radius, up), lead);
     }

@@ -28,6 +28,7 @@ typedef struct PendingTile {
     Tile tile;
 } PendingTile;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
 #define MODEL_BUFFER(name, Record, kind, written) ARRAY(Record) name;
 
 typedef struct Model {

@@ -124,7 +124,7 @@ static double rigid_stretch(const Sheet *sheet, const BaizeSceneDef *scene)
     double length =
         fmax(fmax(extent[0], extent[1]), fmax(extent[2], vector_length(extent) * M_SQRT1_2));
     double cell = 0;
-    double factor = is_rigid(sheet, BEND) ? 0.095 : 0.39;
+    double factor = is_rigid(sheet, BEND) ? 0.098 : 0.39;
     if (is_grid(sheet)) {
         cell = fmin(grid_cell(sheet, 0), grid_cell(sheet, 1));
     } else {
@@ -138,7 +138,7 @@ static double rigid_stretch(const Sheet *sheet, const BaizeSceneDef *scene)
             }
         }
         cell /= fmax((double)edges, 1);
-        factor = is_rigid(sheet, BEND) ? 0.2 : 0.39;
+        factor = is_rigid(sheet, BEND) ? 0.2 : 0.47;
     }
     /* Without gravity something else will load the cloth; Earth's is as good a guess as any. */
     double gravity = vector_length(scene->gravity) > 0 ? vector_length(scene->gravity) : 9.81;
@@ -228,10 +228,11 @@ static BaizeStatus warn_of_limits(Model *model, const Sheet *sheet, const Load *
     }
     return text_list_add(
         &model->warnings, error,
-        "cloth '%s' is %s than asked%s: %u substeps allow as little as %.3g %s a spring, and it "
-        "needs %.0f (solver.substeps)",
-        sheet->def->name, softened > 0 ? "softer" : "less damped", where, substeps,
-        softened > 0 ? lowest.stiffness : lowest.damping, softened > 0 ? "N/m" : "N s/m", needed);
+        "cloth '%s' is %s than asked%s: its springs get as little as %.3g %s, since they need "
+        "%.0f substeps and have %u (solver.substeps)",
+        sheet->def->name, softened > 0 ? "softer" : "less damped", where,
+        softened > 0 ? lowest.stiffness : lowest.damping, softened > 0 ? "N/m" : "N s/m", needed,
+        substeps);
 }
 
 static BaizeStatus limit_sheet(Model *model, Sheet *sheet, const BaizeSceneDef *scene,

@@ -69,22 +69,44 @@ static void a_ball_rests_on_cloth_that_is_all_pinned(void **state)
     sim_end(&sim);
 }
 
-/* A band of half-width 0.5 under a load W at its middle: W = 2 T sin(a), T = K b (1 / cos(a) - 1).
- * The cloth is light and narrow, and the ball small, for that to hold. */
-static void a_ball_sags_a_band_by_its_weight(void **state)
+/* What the springs from the pinned rim of a 17 x 17 square bear, by Hooke's law. */
+static double load_on_rim(const Sim *sim, double stiffness)
+{
+    double load = 0;
+    for (int i = 1; i < 16; ++i) {
+        const int ends[4][2] = {{i, 17}, {16 * 17 + i, -17}, {17 * i, 1}, {17 * i + 16, -1}};
+        for (int side = 0; side < 4; ++side) {
+            const double *a = sim->positions[ends[side][0]];
+            const double *b = sim->positions[ends[side][0] + ends[side][1]];
+            double length = hypot(hypot(b[0] - a[0], b[2] - a[2]), b[1] - a[1]);
+            load += stiffness * (length - 1.0 / 16) * (a[1] - b[1]) / length;
+        }
+    }
+    return load;
+}
+
+static void a_sheet_bears_a_balls_weight_and_holds_it_clear(void **state)
 {
     (void)state;
-    Sim sim =
-        sim_start("drag: 400\ncloths: [{grid: {size: [1, 0.01], particles: [21, 2]},"
-                  " pins: [{vertices: [0, 20, 21, 41]}], material: {density: 0.02, friction: 2,"
-                  " springs: {structural: 400, shear: 0, bend: 0}}}]\n"
-                  "balls: [{position: [0, 0.021, 0], radius: 0.02, mass: 0.02}]");
-    sim_run(&sim, 240);
-    /* Twenty cells in a row, each with two half springs: 400 / 20 N/m over the whole metre. */
-    double angle = atan(-sim.positions[10][1] / 0.5);
-    double tension = 400.0 / 20 * (1 / cos(angle) - 1);
-    assert_close("load, N", 2 * tension * sin(angle), (0.02 + 0.0001) * GRAVITY, 0.02);
-    sim_end(&sim);
+    const double masses[] = {0.17, 5};
+    for (size_t i = 0; i < COUNT_OF(masses); ++i) {
+        Sim sim = sim_start("drag: %g\ncloths: [{grid: {particles: [17, 17]}, " RIM ", material:"
+                            " {springs: {structural: 1000, shear: 0, bend: 0}}}]\n"
+                            "balls: [{position: [0, 0.101, 0], radius: 0.1, mass: %g}]",
+                            200 * masses[i], masses[i]);
+        sim_run(&sim, 120);
+        assert_close("load, N", load_on_rim(&sim, 1000),
+                     (masses[i] + 0.2 * 15 * 15 / 256) * GRAVITY, 0.01);
+        double nearest = HUGE_VAL;
+        for (uint32_t v = 0; v < sim.count; ++v) {
+            const double *p = sim.positions[v];
+            const double *center = sim.balls[0].position;
+            nearest =
+                fmin(nearest, hypot(hypot(p[0] - center[0], p[2] - center[2]), p[1] - center[1]));
+        }
+        assert_true(nearest > 0.1005);
+        sim_end(&sim);
+    }
 }
 
 static void a_dropped_ball_rises_to_e_squared_of_its_height(void **state)
@@ -164,7 +186,7 @@ int main(void)
         scratch_test(a_ball_thrown_into_free_cloth_keeps_momentum),
         scratch_test(a_ball_smaller_than_a_cell_is_caught),
         scratch_test(a_ball_rests_on_cloth_that_is_all_pinned),
-        scratch_test(a_ball_sags_a_band_by_its_weight),
+        scratch_test(a_sheet_bears_a_balls_weight_and_holds_it_clear),
         scratch_test(a_dropped_ball_rises_to_e_squared_of_its_height),
         scratch_test(a_sliding_ball_starts_to_roll),
         scratch_test(balls_collide_with_restitution_at_the_right_angle),

@@ -129,26 +129,41 @@ static void cloth_inside_a_flat_top_is_eased_out_without_speed(void **state)
     }
 }
 
-/* The cloth is dragged along by its springs, and so gains a speed near that of the easing. */
-static void a_sheet_through_a_solid_comes_out_on_top(void **state)
+static void a_sheet_through_a_solid_comes_out_on_top_without_speed(void **state)
 {
     (void)state;
-    for (size_t i = 1; i < COUNT_OF(SOLIDS); ++i) {
-        Sim sim = sim_start("gravity: [0, 0, 0]\ncloths: [{grid: {particles: [21, 21]}}]\n"
-                            "colliders: [{%s}]",
-                            SOLIDS[i]);
-        double fastest = 0;
-        double most_stretched = 0;
-        for (int frame = 0; frame < 60; ++frame) {
+    for (size_t i = 0; i < 2 * COUNT_OF(SOLIDS); ++i) {
+        Sim sim = sim_start("gravity: [0, 0, 0]\ncolliders: [{%s}]\ncloths: [{grid: {particles:"
+                            " [21, 21]}, rotate: [%d, 0, 0], translate: [0, 0.05, 0]}]",
+                            SOLIDS[i / 2], i % 2 == 0 ? 0 : 10);
+        for (int frame = 0; frame < 70; ++frame) {
             sim_run(&sim, 1);
-            fastest = fmax(fastest, top_speed(&sim));
-            most_stretched = fmax(most_stretched, stretch_of(&sim).max);
+            require(top_speed(&sim) < 1e-3, "case %zu: %g m/s in frame %d", i, top_speed(&sim),
+                    frame);
         }
-        assert_below("top speed", fastest, 0.75);
-        assert_below("stretch", most_stretched, 0.05);
-        assert_true(sim.positions[220][1] > 0.2);
+        assert_true(stretch_of(&sim).max < 1e-4);
+        assert_true(sim.positions[220][1] > 0.195);
         sim_end(&sim);
     }
+}
+
+/* What is inside drags the rest along by its springs, which gain a little speed. */
+static void a_pinned_sheet_is_lifted_over_a_solid_in_its_way(void **state)
+{
+    (void)state;
+    Sim sim =
+        sim_start("gravity: [0, 0, 0]\ncolliders: [{%s}]\ncloths: [{grid: {particles: [21, 21]},"
+                  " translate: [0, 0.1, 0], pins: [{vertices: [0, 20, 420, 440]}]}]",
+                  SOLIDS[1]);
+    double fastest = 0;
+    for (int frame = 0; frame < 60; ++frame) {
+        sim_run(&sim, 1);
+        fastest = fmax(fastest, top_speed(&sim));
+    }
+    assert_below("top speed", fastest, 1.5);
+    assert_true(sim.positions[220][1] > 0.2);
+    assert_near(sim.positions[0][1], 0.1, 1e-9);
+    sim_end(&sim);
 }
 
 int main(void)
@@ -161,7 +176,8 @@ int main(void)
         scratch_test(cloth_that_passes_close_by_is_left_alone),
         scratch_test(a_pair_bounces_by_the_smaller_restitution),
         scratch_test(cloth_inside_a_flat_top_is_eased_out_without_speed),
-        scratch_test(a_sheet_through_a_solid_comes_out_on_top),
+        scratch_test(a_sheet_through_a_solid_comes_out_on_top_without_speed),
+        scratch_test(a_pinned_sheet_is_lifted_over_a_solid_in_its_way),
     };
     return run_on_each_backend(tests);
 }
