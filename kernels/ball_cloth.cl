@@ -1,7 +1,7 @@
 /* Balls against the cloth's triangles, both ways.
  *
- * Each particle looks at its own triangles, takes its share of the impulse from the one that pushes
- * it hardest, and leaves the opposite impulse in the ball's sums: momentum is kept, and no two
+ * Each particle looks at its own triangles, takes an impulse that gives every one of them its
+ * share, and leaves the opposite impulse in the ball's sums: momentum is kept, and no two
  * work-items write one particle. All of a ball's contacts act at once, so each is given only its
  * share of the ball's mass (Tonge et al. 2012, "Mass Splitting"). A first pass counts them. */
 #include "ball.h"
@@ -23,7 +23,20 @@ INLINE Particle particle_at(const Buffers *buffers, Work work, ClothInts cloth, 
     return particle;
 }
 
-/* Where a triangle meets a ball, as seen by one of its particles. */
+/* A particle and a ball that is near it. */
+typedef struct Meeting {
+    const Buffers *buffers;
+    Work work;
+    ClothInts cloth;
+    GLOBAL const ClothReals *material;
+    Particle particle;
+    int ball;
+    Real radius; /* the ball's and the cloth's */
+    Vec3 from_ball;
+    Vec3 ball_move;
+} Meeting;
+
+/* Where a triangle meets the ball, as seen by the particle. */
 typedef struct Touch {
     Real weight;       /* the particle's barycentric weight; 0 if there is no touch */
     Real depth;        /* how far the triangle's point would get into the ball */
@@ -32,28 +45,40 @@ typedef struct Touch {
     Vec3 move;         /* of that point, less that of the ball's centre */
 } Touch;
 
-INLINE Touch deepest_touch(const Buffers *buffers, Work work, ClothInts cloth, Particle a,
-                           Vec3 from_ball, Vec3 ball_move, Real radius)
+INLINE Touch touch_of(const Meeting *m, int wedge)
+{
+    Particle a = m->particle;
+    Particle b = particle_at(m->buffers, m->work, m->cloth, m->buffers->wedges[wedge].slots[0]);
+    Particle c = particle_at(m->buffers, m->work, m->cloth, m->buffers->wedges[wedge].slots[1]);
+    Vec3 ab = offset_from(b.at, a.at);
+    Vec3 ac = offset_from(c.at, a.at);
+    Vec3 weights = nearest_weights(m->from_ball, ab, ac);
+    Touch touch = {0, 0, 0, zero3(), zero3()};
+    if (weights.x < REAL(1e-6)) {
+        return touch;
+    }
+    Vec3 nearest = add_scaled(add_scaled(m->from_ball, ab, weights.y), ac, weights.z);
+    Surface s = sphere_surface(nearest, m->radius, vec3(0, -1, 0));
+    touch.normal = s.normal;
+    touch.move = sub(blend(a.move, b.move, c.move, weights), m->ball_move);
+    touch.depth =
+        -dot3(touch.move, s.normal) - most(s.gap, -m->buffers->scene_reals[m->cloth.scene].ease);
+    touch.weight = weights.x * touch.depth > TINY ? weights.x : 0;
+    touch.inverse_mass = dot3(weights, vec3(weights.x * a.inverse_mass, weights.y * b.inverse_mass,
+                                            weights.z * c.inverse_mass));
+    return touch;
+}
+
+#define FOR_WEDGES(wedge, buffers, slot)                                                           \
+    for (int wedge = (buffers)->wedge_starts[slot]; (wedge) < (buffers)->wedge_starts[(slot) + 1]; \
+         ++(wedge))
+
+INLINE Touch deepest_touch(const Meeting *m)
 {
     Touch best = {0, 0, 0, zero3(), zero3()};
-    Real ease = buffers->scene_reals[cloth.scene].ease;
-    for (int k = buffers->wedge_starts[a.slot]; k < buffers->wedge_starts[a.slot + 1]; ++k) {
-        Particle b = particle_at(buffers, work, cloth, buffers->wedges[k].slots[0]);
-        Particle c = particle_at(buffers, work, cloth, buffers->wedges[k].slots[1]);
-        Vec3 ab = offset_from(b.at, a.at);
-        Vec3 ac = offset_from(c.at, a.at);
-        Vec3 weights = nearest_weights(from_ball, ab, ac);
-        if (weights.x < REAL(1e-6)) {
-            continue;
-        }
-        Vec3 nearest = add_scaled(add_scaled(from_ball, ab, weights.y), ac, weights.z);
-        Surface s = sphere_surface(nearest, radius, vec3(0, -1, 0));
-        Vec3 move = sub(blend(a.move, b.move, c.move, weights), ball_move);
-        Real depth = -dot3(move, s.normal) - most(s.gap, -ease);
-        if (weights.x * depth > best.weight * best.depth + TINY) {
-            Vec3 masses = vec3(weights.x * a.inverse_mass, weights.y * b.inverse_mass,
-                               weights.z * c.inverse_mass);
-            Touch touch = {weights.x, depth, dot3(weights, masses), s.normal, move};
+    FOR_WEDGES (wedge, m->buffers, m->particle.slot) {
+        Touch touch = touch_of(m, wedge);
+        if (touch.weight * touch.depth > best.weight * best.depth) {
             best = touch;
         }
     }
@@ -65,64 +90,100 @@ INLINE unsigned contact_units(Touch touch)
     return (unsigned)(touch.weight * CONTACT_UNIT) + 1;
 }
 
-/* Leaves the ball's part in its sums, and returns the change in the particle's move. */
-INLINE Vec3 exchange_impulse(const Buffers *buffers, int cloth_index, int ball_index,
-                             Particle particle, Touch touch)
+/* The particle's share of the impulse that stops a touch. */
+INLINE Real pressure_of(const Meeting *m, Pair pair, Real split, Touch touch)
 {
-    GLOBAL const ClothReals *material = buffers->cloth_reals + cloth_index;
-    GLOBAL const SceneReals *scene = buffers->scene_reals + buffers->cloth_ints[cloth_index].scene;
-    GLOBAL BallSums *sums = buffers->ball_sums + ball_index;
-    BallBody body = buffers->ball_bodies[ball_index];
-    Pair pair = pair_of(material->grip, body.grip, material->restitution, body.restitution, 1);
+    Real approach = -dot3(touch.move, touch.normal);
+    Real bounce = bounce_of(m->buffers->scene_reals + m->cloth.scene, pair, approach);
+    Real stop = bounce > 0 ? most(touch.depth, approach * (1 + bounce)) : touch.depth;
+    return touch.weight * stop * inverse(touch.inverse_mass + split);
+}
+
+/* Starts with the deepest touch, and adds what each other triangle still lacks. Where cells are as
+ * large as the ball, those face other ways, and one left short would let the ball through. */
+INLINE Vec3 normal_impulse(const Meeting *m, Pair pair, Real split, Touch deepest)
+{
+    Vec3 impulse = scale(deepest.normal, pressure_of(m, pair, split, deepest));
+    FOR_WEDGES (wedge, m->buffers, m->particle.slot) {
+        Touch touch = touch_of(m, wedge);
+        if (touch.weight > 0) {
+            Real lack = pressure_of(m, pair, split, touch) - dot3(impulse, touch.normal);
+            impulse = add_scaled(impulse, touch.normal, most(lack, 0));
+        }
+    }
+    return impulse;
+}
+
+/* Leaves the ball's part in its sums, and returns the change in the particle's move. */
+INLINE Vec3 exchange_impulse(const Meeting *m, Touch touch)
+{
+    GLOBAL BallSums *sums = m->buffers->ball_sums + m->ball;
+    BallBody body = m->buffers->ball_bodies[m->ball];
+    Pair pair =
+        pair_of(m->material->grip, body.grip, m->material->restitution, body.restitution, 1);
     Real split = body.inverse_mass * (Real)(int)sums->contacts * (REAL(1.0) / CONTACT_UNIT);
+    Vec3 impulse = normal_impulse(m, pair, split, touch);
 
-    Real along = dot3(touch.move, touch.normal);
-    Real bounce = bounce_of(scene, pair, -along);
-    Real stop = bounce > 0 ? most(touch.depth, -along * (1 + bounce)) : touch.depth;
-    Real pressure = stop * inverse(touch.inverse_mass + split);
-
-    Vec3 slip = sub(add_scaled(touch.move, touch.normal, -along),
-                    surface_move(buffers->balls + ball_index, zero3(), touch.normal));
+    Vec3 slip = sub(add_scaled(touch.move, touch.normal, -dot3(touch.move, touch.normal)),
+                    surface_move(m->buffers->balls + m->ball, zero3(), touch.normal));
     /* In metres, since an impulse on a light particle is too small to square. */
     Real yielding = touch.inverse_mass + (1 + ROLL_GAIN) * split;
     Mask slipping = 0;
-    Vec3 friction = coulomb(slip, pressure * pair.friction * yielding, &slipping);
-    friction = scale(friction, touch.weight * inverse(yielding));
-    Vec3 impulse = add_scaled(friction, touch.normal, touch.weight * pressure);
+    Vec3 friction = coulomb(scale(slip, touch.weight),
+                            dot3(impulse, touch.normal) * pair.friction * yielding, &slipping);
+    friction = scale(friction, inverse(yielding));
+    impulse = add(impulse, friction);
 
     sum_add3(sums->move, scale(impulse, -body.inverse_mass));
     sum_add3(sums->roll, roll_change(touch.normal, scale(friction, -body.inverse_mass)));
     if (slipping) {
         ATOMIC_ADD(&sums->slipping, contact_units(touch));
     }
-    return scale(impulse, particle.inverse_mass);
+    return scale(impulse, m->particle.inverse_mass);
+}
+
+/* Bounds the edges at a particle, with room for them to grow before it is next measured. */
+INLINE Real reach_of(const Buffers *buffers, Work work, Particle particle)
+{
+    Real longest = 0;
+    FOR_WEDGES (wedge, buffers, particle.slot) {
+        for (int end = 0; end < 2; ++end) {
+            Vec3 other = load3(buffers->position + buffers->wedges[wedge].slots[end], work.stride);
+            longest = most(longest, square(sub(other, particle.at.high)));
+        }
+    }
+    return most(REAL(1.5) * root(longest), buffers->reach[particle.slot]);
 }
 
 INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int slot, bool counting)
 {
-    ClothInts cloth = buffers->cloth_ints[cloth_index];
-    SceneInts scene = buffers->scene_ints[cloth.scene];
-    Particle particle = particle_at(buffers, work, cloth, slot);
-    Real reach = buffers->reach[slot];
+    Meeting m;
+    m.buffers = buffers;
+    m.work = work;
+    m.cloth = buffers->cloth_ints[cloth_index];
+    m.material = buffers->cloth_reals + cloth_index;
+    m.particle = particle_at(buffers, work, m.cloth, slot);
+    SceneInts scene = buffers->scene_ints[m.cloth.scene];
+    Real reach = reach_of(buffers, work, m.particle);
     Real clearance = REAL(1e9);
     Vec3 push = zero3();
-    for (int b = scene.first_ball; b < scene.first_ball + scene.ball_count; ++b) {
-        GLOBAL const Ball *ball = buffers->balls + b;
-        Real radius = buffers->ball_bodies[b].radius + buffers->cloth_reals[cloth_index].radius;
-        Vec3 from_ball = offset_from(particle.at, ball_point(ball));
-        Vec3 ball_move =
-            add(spread3(ball->move), spread3(buffers->scene_reals[cloth.scene].gravity));
+    for (m.ball = scene.first_ball; m.ball < scene.first_ball + scene.ball_count; ++m.ball) {
+        GLOBAL const Ball *ball = buffers->balls + m.ball;
+        m.radius = buffers->ball_bodies[m.ball].radius + m.material->radius;
+        m.from_ball = offset_from(m.particle.at, ball_point(ball));
+        m.ball_move =
+            add(spread3(ball->move), spread3(buffers->scene_reals[m.cloth.scene].gravity));
         /* A particle that carries weight in a touch lies in the ball's tangent plane there. */
-        Real gap = root(square(from_ball)) - root(radius * radius + reach * reach);
+        Real gap = root(square(m.from_ball)) - root(m.radius * m.radius + reach * reach);
         clearance = least(clearance, gap);
-        if (gap > length_bound(particle.move) + length_bound(ball_move)) {
+        if (gap > length_bound(m.particle.move) + length_bound(m.ball_move)) {
             continue;
         }
-        Touch touch = deepest_touch(buffers, work, cloth, particle, from_ball, ball_move, radius);
+        Touch touch = deepest_touch(&m);
         if (touch.weight > 0 && counting) {
-            ATOMIC_ADD(&buffers->ball_sums[b].contacts, contact_units(touch));
+            ATOMIC_ADD(&buffers->ball_sums[m.ball].contacts, contact_units(touch));
         } else if (touch.weight > 0) {
-            push = add(push, exchange_impulse(buffers, cloth_index, b, particle, touch));
+            push = add(push, exchange_impulse(&m, touch));
         }
     }
     if (counting) {

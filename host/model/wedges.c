@@ -4,9 +4,8 @@
 #include "base/maths.h"
 #include "model/sheet.h"
 
-/* Balls are sure to find a triangle while its edges are within this many times their rest length.
- * Beyond that its nearest corner still finds it, up to 1.7 times as far. */
-#define REACH 2
+/* A particle looks for balls as if its edges were at least this many times their rest length. */
+#define REACH 1.5
 
 /* `triangle` holds corners of a face that has `count`, starting with the wedge's own. */
 static void set_wedge(Model *model, const Sheet *sheet, size_t index, const uint32_t *corners,

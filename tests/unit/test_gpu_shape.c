@@ -1,0 +1,82 @@
+/* Every kernel in the shape that a GPU runs, on a scene small enough for a simulated device.
+ * tests/gpu-shape runs this on stricter drivers. */
+#include "support/worlds.h"
+
+/* Two windows each way and two tiles, with all of it in contact from the start. */
+static const char SCENE[] =
+    "solver: {substeps: 3}\nfps: 400\ncloths:\n"
+    "- {grid: {size: [0.3, 0.3], particles: [31, 29]}, velocity: [0.1, -1, 0], pins: [{vertices: "
+    "[0]}],"
+    "   material: {springs: {structural: rigid, shear: 2, bend: 1, damping: 0.001}}}\n"
+    "- {mesh: triangles.obj, scale: 0.3, translate: [0, 0.001, 0], velocity: [0, -1, 0.1],"
+    "   material: {springs: {structural: rigid, bend: 1, damping: 0.001}}}\n"
+    "colliders: [{sphere: {center: [0, -0.1, 0], radius: 0.1}}, {plane: {point: [0, -0.005, 0]}},"
+    " {capsule: {a: [0.1, -0.02, -1], b: [0.1, -0.02, 1], radius: 0.018}},"
+    " {box: {center: [-0.1, -0.02, 0], size: [0.05, 0.036, 0.1]}, rotate: [0, 20, 1]}]\n"
+    "balls: [{position: [0.05, 0.031, 0.05], velocity: [0, -3, 0], spin: [9, 0, 0]},"
+    " {position: [0.06, 0.088, 0.05], velocity: [0, -4, 0]}]\n";
+
+typedef struct Outcome {
+    uint64_t hash;
+    uint32_t count;
+    BaizeDisplayVertex *vertices;
+} Outcome;
+
+static Outcome outcome_on(BaizeWorldDef def, int frames)
+{
+    def.display = true;
+    Sim sim = sim_on(def, SCENE);
+    assert_succeeds(baize_world_grab(sim.world, 400, 0.02, &error));
+    assert_succeeds(baize_world_drag(sim.world, (const double[]){0, 0.1, 0}, &error));
+    sim_run(&sim, frames);
+    Outcome outcome = {hash_of(sim.world), sim.count, calloc(sim.count, sizeof *outcome.vertices)};
+    BaizeDisplayDef display_def = BAIZE_DISPLAY_DEF_INIT;
+    display_def.memory = outcome.vertices;
+    BaizeDisplay *display = NULL;
+    assert_succeeds(baize_display_create(sim.world, &display_def, &display, &error));
+    assert_succeeds(baize_display_fill(display, &error));
+    const BaizeWorldInfo *info = baize_world_info(sim.world);
+    print_message("%016llx after %d frames on %s (%s)\n", (unsigned long long)outcome.hash, frames,
+                  info->device, info->layout);
+    baize_display_destroy(display);
+    sim_end(&sim);
+    return outcome;
+}
+
+static void it_gives_the_bits_of_the_cpu(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    const char *asked = getenv("BAIZE_TEST_FRAMES");
+    int frames = asked != NULL ? (int)strtol(asked, NULL, 10) : 40;
+    write_square("triangles.obj", 27, 0.3);
+    Outcome expected = outcome_on(on_cpu(1, NULL), frames);
+    Outcome got = outcome_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU), frames);
+    assert_int_equal(got.hash, expected.hash);
+    for (uint32_t v = 0; v < got.count; ++v) {
+        /* How the work is cut is the machine's own affair. */
+        got.vertices[v].tile = expected.vertices[v].tile;
+    }
+    assert_memory_equal(got.vertices, expected.vertices, got.count * sizeof *got.vertices);
+    free(expected.vertices);
+    free(got.vertices);
+}
+
+static void it_passes_the_self_test(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    BaizeWorldDef def = on_opencl(BAIZE_KERNEL_SHAPE_GPU);
+    uint32_t traits = 0;
+    assert_succeeds(baize_backend_self_test(&def, &traits, &error));
+    assert_true(traits & BAIZE_TRAIT_SAME_BITS);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(it_gives_the_bits_of_the_cpu),
+        scratch_test(it_passes_the_self_test),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
