@@ -60,8 +60,17 @@ typedef float Real;
 #define UNROLL _Pragma("GCC unroll 16")
 #endif
 
-/* Shares the indices below `count` among the task's work-items, LANES at a time. */
-// NOLINTNEXTLINE(bugprone-macro-parentheses): declares i
-#define FOR_LANES(i, count) for (int i = ITEM * LANES; i < (count); i += ITEMS * LANES)
+/* Shares the indices below `count` among the task's work-items, LANES at a time. In the GPU shape
+ * every item goes round equally often: PoCL 3 miscompiles a loop that only some items enter after a
+ * barrier that only some tasks reach. */
+// NOLINTBEGIN(bugprone-macro-parentheses): declares i
+#if GPU_SHAPE
+#define FOR_LANES(i, count)                                                                        \
+    for (int i##_base = 0, i = ITEM; i##_base < (count); i##_base += ITEMS, i += ITEMS)            \
+        if (i < (count))
+#else
+#define FOR_LANES(i, count) for (int i = 0; i < (count); i += LANES)
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

@@ -16,31 +16,30 @@ static const char SCENE[] =
     "balls: [{position: [0.05, 0.031, 0.05], velocity: [0, -3, 0], spin: [9, 0, 0]},"
     " {position: [0.06, 0.088, 0.05], velocity: [0, -4, 0]}]\n";
 
-typedef struct Outcome {
-    uint64_t hash;
-    uint32_t count;
-    BaizeDisplayVertex *vertices;
-} Outcome;
-
-static Outcome outcome_on(BaizeWorldDef def, int frames)
+static Sim held_sim_on(BaizeWorldDef def)
 {
     def.display = true;
     Sim sim = sim_on(def, SCENE);
     assert_succeeds(baize_world_grab(sim.world, 400, 0.02, &error));
     assert_succeeds(baize_world_drag(sim.world, (const double[]){0, 0.1, 0}, &error));
-    sim_run(&sim, frames);
-    Outcome outcome = {hash_of(sim.world), sim.count, calloc(sim.count, sizeof *outcome.vertices)};
-    BaizeDisplayDef display_def = BAIZE_DISPLAY_DEF_INIT;
-    display_def.memory = outcome.vertices;
+    return sim;
+}
+
+/* For the caller to free. */
+static BaizeDisplayVertex *displayed(const Sim *sim)
+{
+    BaizeDisplayVertex *vertices = calloc(sim->count + 1, sizeof *vertices);
+    require(vertices != NULL, "out of memory");
+    BaizeDisplayDef def = BAIZE_DISPLAY_DEF_INIT;
+    def.memory = vertices;
     BaizeDisplay *display = NULL;
-    assert_succeeds(baize_display_create(sim.world, &display_def, &display, &error));
+    assert_succeeds(baize_display_create(sim->world, &def, &display, &error));
     assert_succeeds(baize_display_fill(display, &error));
-    const BaizeWorldInfo *info = baize_world_info(sim.world);
-    print_message("%016llx after %d frames on %s (%s)\n", (unsigned long long)outcome.hash, frames,
-                  info->device, info->layout);
     baize_display_destroy(display);
-    sim_end(&sim);
-    return outcome;
+    for (uint32_t v = 0; v < sim->count; ++v) {
+        vertices[v].tile = 0; /* How the work is cut is the machine's own affair. */
+    }
+    return vertices;
 }
 
 static void it_gives_the_bits_of_the_cpu(void **state)
@@ -50,16 +49,26 @@ static void it_gives_the_bits_of_the_cpu(void **state)
     const char *asked = getenv("BAIZE_TEST_FRAMES");
     int frames = asked != NULL ? (int)strtol(asked, NULL, 10) : 40;
     write_square("triangles.obj", 27, 0.3);
-    Outcome expected = outcome_on(on_cpu(1, NULL), frames);
-    Outcome got = outcome_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU), frames);
-    assert_int_equal(got.hash, expected.hash);
-    for (uint32_t v = 0; v < got.count; ++v) {
-        /* How the work is cut is the machine's own affair. */
-        got.vertices[v].tile = expected.vertices[v].tile;
+    Sim cpu = held_sim_on(on_cpu(1, NULL));
+    Sim gpu = held_sim_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU));
+    for (int frame = 0; frame < frames; ++frame) {
+        const BaizeDifference *d = NULL;
+        assert_succeeds(baize_world_find_difference(cpu.world, gpu.world, &d, &error));
+        require(d == NULL, "frame %u, substep %u, after %s: %s of %u is %.9g, not %.9g", d->frame,
+                d->substep, d->kernel, d->field, d->index, d->b, d->a);
     }
-    assert_memory_equal(got.vertices, expected.vertices, got.count * sizeof *got.vertices);
-    free(expected.vertices);
-    free(got.vertices);
+    uint64_t hash = hash_of(gpu.world);
+    assert_int_equal(hash, hash_of(cpu.world));
+    BaizeDisplayVertex *expected = displayed(&cpu);
+    BaizeDisplayVertex *got = displayed(&gpu);
+    assert_memory_equal(got, expected, cpu.count * sizeof *got);
+    const BaizeWorldInfo *info = baize_world_info(gpu.world);
+    print_message("%016llx after %d frames on %s (%s)\n", (unsigned long long)hash, frames,
+                  info->driver, info->layout);
+    free(expected);
+    free(got);
+    sim_end(&cpu);
+    sim_end(&gpu);
 }
 
 static void it_passes_the_self_test(void **state)
