@@ -17,7 +17,11 @@
 #define GLOBAL __global
 #define LOCAL __local
 #define CONSTANT __constant
+#ifdef NO_INLINE /* for Oclgrind, which cannot run what is inlined but not optimised */
+#define INLINE static
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define ATOMIC_ADD(pointer, value) atomic_add(pointer, value)
 
 #else

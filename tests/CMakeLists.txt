@@ -13,3 +13,8 @@ foreach(source ${unit_tests})
     set_tests_properties(${name} PROPERTIES LABELS slow)
   endif()
 endforeach()
+
+# An OpenCL loader layer, which tests/cli/test_planted.py finds beside the unit tests.
+add_library(flip_bit MODULE layers/flip_bit.c)
+target_include_directories(flip_bit PRIVATE ../host .. ${OPENCL_INCLUDE_DIRS})
+target_compile_definitions(flip_bit PRIVATE CL_TARGET_OPENCL_VERSION=300)

@@ -116,7 +116,7 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
         TRY(sheet_open(scene, c, &sheets[c], error));
     }
     uint32_t substeps = 0;
-    TRY(substeps_choose(model, def, sheets, cloth_count, &substeps, error));
+    TRY(substeps_choose(model, scene, sheets, &substeps, error));
     double step = 1 / (def->fps * substeps);
 
     SceneInts ints = {.substeps = (int)substeps,

@@ -80,7 +80,7 @@ BaizeStatus sheet_find_springs(Sheet *sheet, BaizeError *error);
 BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeError *error);
 
 /* substeps.c: picks a scene's substeps, sets its sheets' limits, and warns of what they soften. */
-BaizeStatus substeps_choose(Model *model, const BaizeSceneDef *scene, Sheet *sheets, uint32_t count,
+BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets,
                             uint32_t *substeps, BaizeError *error);
 
 /* partition.c: orders a mesh's vertices so that the first pass's tiles are compact runs. */

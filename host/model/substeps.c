@@ -17,6 +17,7 @@
 #define MIN_RATE 1200
 #define RIGID_STRETCH_AIM 0.01
 #define RIGID_STRETCH_TOLERATED 0.015
+#define RIGID_STRETCH_UNDER_BALL 0.2
 
 static const char *const FAMILY_NAMES[FAMILY_COUNT] = {"structural", "shear", "bend"};
 
@@ -103,28 +104,16 @@ static BaizeStatus elastic_rate(const Sheet *sheet, const Load *loads, size_t co
     return BAIZE_OK;
 }
 
-/* A rigid spring yields like one of stiffness m / h^2, so a hanging cloth of length L and cell dx
- * stretches in proportion to g L h^2 / dx^2. This is that stretch at one substep a second, with the
- * factor measured on a square that swings down from one edge. */
-static double rigid_stretch(const Sheet *sheet, const BaizeSceneDef *scene)
+/* A rigid spring yields like one of stiffness m / h^2. This is the stretch stiffness in N/m that
+ * they give a sheet at one substep a second, with the factor measured on a square that swings down
+ * from one edge. It is infinite if the sheet has no such springs. */
+static double rigid_stiffness(const Sheet *sheet)
 {
     if (!is_rigid(sheet, STRUCTURAL) && !is_rigid(sheet, SHEAR) && !is_rigid(sheet, BEND)) {
-        return 0;
+        return HUGE_VAL;
     }
-    double extent[3];
-    for (int axis = 0; axis < 3; ++axis) {
-        double low = HUGE_VAL;
-        double high = -HUGE_VAL;
-        for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
-            low = fmin(low, sheet_vertex(sheet, v)[axis]);
-            high = fmax(high, sheet_vertex(sheet, v)[axis]);
-        }
-        extent[axis] = high - low;
-    }
-    double length =
-        fmax(fmax(extent[0], extent[1]), fmax(extent[2], vector_length(extent) * M_SQRT1_2));
     double cell = 0;
-    double factor = is_rigid(sheet, BEND) ? 0.098 : 0.39;
+    double factor = is_rigid(sheet, BEND) ? 0.196 : 0.78;
     if (is_grid(sheet)) {
         cell = fmin(grid_cell(sheet, 0), grid_cell(sheet, 1));
     } else {
@@ -138,11 +127,29 @@ static double rigid_stretch(const Sheet *sheet, const BaizeSceneDef *scene)
             }
         }
         cell /= fmax((double)edges, 1);
-        factor = is_rigid(sheet, BEND) ? 0.2 : 0.47;
+        factor = is_rigid(sheet, BEND) ? 0.4 : 0.94;
     }
+    return cell > 0 ? sheet->def->material->density * cell * cell / factor : HUGE_VAL;
+}
+
+/* The mean stretch of such a sheet when it hangs, sigma g L / 2 K. */
+static double rigid_stretch(const Sheet *sheet, const BaizeSceneDef *scene)
+{
+    double extent[3];
+    for (int axis = 0; axis < 3; ++axis) {
+        double low = HUGE_VAL;
+        double high = -HUGE_VAL;
+        for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
+            low = fmin(low, sheet_vertex(sheet, v)[axis]);
+            high = fmax(high, sheet_vertex(sheet, v)[axis]);
+        }
+        extent[axis] = high - low;
+    }
+    double length =
+        fmax(fmax(extent[0], extent[1]), fmax(extent[2], vector_length(extent) * M_SQRT1_2));
     /* Without gravity something else will load the cloth; Earth's is as good a guess as any. */
     double gravity = vector_length(scene->gravity) > 0 ? vector_length(scene->gravity) : 9.81;
-    return cell > 0 ? factor * gravity * length / (cell * cell) : 0;
+    return sheet->def->material->density * gravity * length / (2 * rigid_stiffness(sheet));
 }
 
 static void raise_demand(Demand *demand, double rate, const char *cause, const Sheet *sheet)
@@ -235,6 +242,34 @@ static BaizeStatus warn_of_limits(Model *model, const Sheet *sheet, const Load *
         substeps);
 }
 
+/* Balls never change the substeps, so one may be too heavy for the rigid springs that it lands on.
+ * Its weight is borne by a ring of cloth as long as its equator. */
+static BaizeStatus warn_of_balls(Model *model, const Sheet *sheet, const BaizeScene *scene,
+                                 uint32_t substeps, BaizeError *error)
+{
+    const BaizeSceneDef *def = baize_scene_def(scene);
+    double rate = def->fps * substeps;
+    double stiffness = rigid_stiffness(sheet) * rate * rate;
+    double worst = RIGID_STRETCH_UNDER_BALL;
+    uint32_t heaviest = UINT32_MAX;
+    for (uint32_t b = 0; b < baize_scene_ball_count(scene); ++b) {
+        const BaizeBallDef *ball = baize_scene_ball(scene, b);
+        double stretch =
+            ball->mass * vector_length(def->gravity) / (2 * M_PI * ball->radius * stiffness);
+        heaviest = stretch > worst ? b : heaviest;
+        worst = fmax(worst, stretch);
+    }
+    if (heaviest == UINT32_MAX || !is_rigid(sheet, STRUCTURAL)) {
+        return BAIZE_OK;
+    }
+    return text_list_add(&model->warnings, error,
+                         "cloth '%s' is softer than asked under ball %u, which may stretch it and "
+                         "fall through: its rigid springs need about %.0f substeps to bear that "
+                         "weight, and have %u (solver.substeps); or give them a stiffness in N/m",
+                         sheet->def->name, heaviest,
+                         ceil(substeps * sqrt(worst / RIGID_STRETCH_UNDER_BALL)), substeps);
+}
+
 static BaizeStatus limit_sheet(Model *model, Sheet *sheet, const BaizeSceneDef *scene,
                                uint32_t substeps, BaizeError *error)
 {
@@ -276,9 +311,11 @@ static char *reason_for(const BaizeSceneDef *scene, Demand demand, bool capped)
                        demand.sheet->def->name);
 }
 
-BaizeStatus substeps_choose(Model *model, const BaizeSceneDef *scene, Sheet *sheets, uint32_t count,
+BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets,
                             uint32_t *substeps, BaizeError *error)
 {
+    const BaizeSceneDef *scene = baize_scene_def(whole);
+    uint32_t count = baize_scene_cloth_count(whole);
     Demand demand = {.rate = MIN_RATE};
     for (uint32_t c = 0; c < count; ++c) {
         TRY(add_demands(&sheets[c], scene, &demand, error));
@@ -289,6 +326,7 @@ BaizeStatus substeps_choose(Model *model, const BaizeSceneDef *scene, Sheet *she
                     : (uint32_t)fmin(wanted, scene->max_substeps);
     for (uint32_t c = 0; c < count; ++c) {
         TRY(limit_sheet(model, &sheets[c], scene, *substeps, error));
+        TRY(warn_of_balls(model, &sheets[c], whole, *substeps, error));
     }
     if (*substeps <= model->substeps) {
         return BAIZE_OK;

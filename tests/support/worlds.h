@@ -63,21 +63,27 @@ static inline void sim_read(Sim *sim)
     assert_succeeds(baize_world_read_balls(sim->world, sim->balls, balls, &error));
 }
 
-static inline Sim sim_on(BaizeWorldDef def, const char *yaml)
+/* Takes the world over. */
+static inline Sim sim_of(BaizeWorld *world)
 {
-    if (def.backend == BAIZE_BACKEND_OPENCL) {
-        skip_without_opencl();
-    }
-    Sim sim = {0};
-    BaizeScene *scene = scene_from(yaml);
-    assert_succeeds(baize_world_create(scene, &def, &sim.world, &error));
-    baize_scene_destroy(scene);
-    sim.count = baize_world_info(sim.world)->vertex_count;
+    Sim sim = {.world = world, .count = baize_world_info(world)->vertex_count};
     sim.positions = calloc(sim.count + 1, sizeof *sim.positions);
     sim.velocities = calloc(sim.count + 1, sizeof *sim.velocities);
     require(sim.positions != NULL && sim.velocities != NULL, "out of memory");
     sim_read(&sim);
     return sim;
+}
+
+static inline Sim sim_on(BaizeWorldDef def, const char *yaml)
+{
+    if (def.backend == BAIZE_BACKEND_OPENCL) {
+        skip_without_opencl();
+    }
+    BaizeScene *scene = scene_from(yaml);
+    BaizeWorld *world = NULL;
+    assert_succeeds(baize_world_create(scene, &def, &world, &error));
+    baize_scene_destroy(scene);
+    return sim_of(world);
 }
 
 /* Of a scene given as a printf format, on the back end under test. */

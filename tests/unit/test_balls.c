@@ -94,7 +94,7 @@ static void a_sheet_bears_a_balls_weight_and_holds_it_clear(void **state)
                             " {springs: {structural: 1000, shear: 0, bend: 0}}}]\n"
                             "balls: [{position: [0, 0.101, 0], radius: 0.1, mass: %g}]",
                             200 * masses[i], masses[i]);
-        sim_run(&sim, 120);
+        sim_run(&sim, 360);
         assert_close("load, N", load_on_rim(&sim, 1000),
                      (masses[i] + 0.2 * 15 * 15 / 256) * GRAVITY, 0.01);
         double nearest = HUGE_VAL;
@@ -107,6 +107,24 @@ static void a_sheet_bears_a_balls_weight_and_holds_it_clear(void **state)
         assert_true(nearest > 0.1005);
         sim_end(&sim);
     }
+}
+
+static void rigid_springs_hold_a_ball_or_warn_that_they_may_not(void **state)
+{
+    (void)state;
+    const char *scene = "drag: 2\ncloths: [{grid: {particles: [65, 65]}, " RIM ","
+                        " material: {springs: {structural: rigid, shear: rigid, bend: 0}}}]";
+    Sim sim = sim_start("%s\nballs: [{position: [0.01, 0.1, 0.02]}]", scene);
+    assert_null(baize_world_warning(sim.world, 0));
+    for (int frame = 0; frame < 60; ++frame) {
+        sim_run(&sim, 1);
+        require(sim.balls[0].position[1] > -0.3, "it fell through in frame %d", frame);
+    }
+    sim_end(&sim);
+    sim = sim_start("%s\nballs: [{}, {position: [0, 0.2, 0], radius: 0.1, mass: 5}]", scene);
+    assert_non_null(baize_world_warning(sim.world, 0));
+    assert_contains(baize_world_warning(sim.world, 0), "softer than asked under ball 1");
+    sim_end(&sim);
 }
 
 static void a_dropped_ball_rises_to_e_squared_of_its_height(void **state)
@@ -187,6 +205,7 @@ int main(void)
         scratch_test(a_ball_smaller_than_a_cell_is_caught),
         scratch_test(a_ball_rests_on_cloth_that_is_all_pinned),
         scratch_test(a_sheet_bears_a_balls_weight_and_holds_it_clear),
+        scratch_test(rigid_springs_hold_a_ball_or_warn_that_they_may_not),
         scratch_test(a_dropped_ball_rises_to_e_squared_of_its_height),
         scratch_test(a_sliding_ball_starts_to_roll),
         scratch_test(balls_collide_with_restitution_at_the_right_angle),

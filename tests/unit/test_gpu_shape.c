@@ -4,7 +4,7 @@
 
 /* Two windows each way and two tiles, with all of it in contact from the start. */
 static const char SCENE[] =
-    "solver: {substeps: 3}\nfps: 400\ncloths:\n"
+    "solver: {substeps: 1}\nfps: 1200\ncloths:\n"
     "- {grid: {size: [0.3, 0.3], particles: [31, 29]}, velocity: [0.1, -1, 0], pins: [{vertices: "
     "[0]}],"
     "   material: {springs: {structural: rigid, shear: 2, bend: 1, damping: 0.001}}}\n"
@@ -47,20 +47,20 @@ static void it_gives_the_bits_of_the_cpu(void **state)
     (void)state;
     skip_without_opencl();
     const char *asked = getenv("BAIZE_TEST_FRAMES");
-    int frames = asked != NULL ? (int)strtol(asked, NULL, 10) : 40;
+    int frames = asked != NULL ? (int)strtol(asked, NULL, 10) : 120;
     write_square("triangles.obj", 27, 0.3);
     Sim cpu = held_sim_on(on_cpu(1, NULL));
     Sim gpu = held_sim_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU));
-    for (int frame = 0; frame < frames; ++frame) {
-        const BaizeDifference *d = NULL;
-        assert_succeeds(baize_world_find_difference(cpu.world, gpu.world, &d, &error));
-        require(d == NULL, "frame %u, substep %u, after %s: %s of %u is %.9g, not %.9g", d->frame,
-                d->substep, d->kernel, d->field, d->index, d->b, d->a);
-    }
-    uint64_t hash = hash_of(gpu.world);
-    assert_int_equal(hash, hash_of(cpu.world));
+    sim_run(&cpu, frames - 1);
+    sim_run(&gpu, frames - 1);
+    const BaizeDifference *d = NULL;
+    assert_succeeds(baize_world_find_difference(cpu.world, gpu.world, &d, &error));
     BaizeDisplayVertex *expected = displayed(&cpu);
     BaizeDisplayVertex *got = displayed(&gpu);
+    require(d == NULL, "frame %u, substep %u, after %s: %s of %u is %.9g, not %.9g", d->frame,
+            d->substep, d->kernel, d->field, d->index, d->b, d->a);
+    uint64_t hash = hash_of(gpu.world);
+    assert_int_equal(hash, hash_of(cpu.world));
     assert_memory_equal(got, expected, cpu.count * sizeof *got);
     const BaizeWorldInfo *info = baize_world_info(gpu.world);
     print_message("%016llx after %d frames on %s (%s)\n", (unsigned long long)hash, frames,

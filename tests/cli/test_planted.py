@@ -1,0 +1,66 @@
+"""`baize compare` finds a single wrong bit that a loader layer plants in the OpenCL device."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+SCENE = """\
+frames: 5
+solver: {substeps: 12}
+cloths:
+  - grid: {particles: [9, 7]}
+    velocity: [1, 0, 0]
+    material: {springs: {structural: rigid, shear: 2, bend: 1}}
+balls: [{position: [0, 3, 0]}, {position: [1, 3, 0], velocity: [1, 0, 0]}]
+"""
+
+# Column 6 of row 5 is place 6 of block (1, 1). With the empty ring, a row has five blocks.
+VERTEX = 5 * 9 + 6
+SLOT = (2 * 16 + 6) * 5 + 2
+BALL_WORDS = 20
+
+
+@pytest.fixture
+def with_fault(baize, baize_path, opencl):
+    Path("scene.yaml").write_text(SCENE)
+    layer = Path(baize_path).parent / "tests" / "libflip_bit.so"
+
+    def run(fault, *arguments, status):
+        env = {"OPENCL_LAYERS": str(layer), "FLIP_BIT": fault}
+        return baize(*arguments, status=status, env=env).stdout
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("kernel", "frame", "substep", "buffer", "word", "what"),
+    [
+        ("predict", 1, 0, "position", SLOT, f"particle {VERTEX}"),
+        ("grid_project", 3, 7, "position", SLOT, f"particle {VERTEX}"),
+        ("collide_and_advance", 5, 11, "move", SLOT, f"particle {VERTEX}"),
+        ("move_balls", 2, 4, "balls", BALL_WORDS, "ball 1"),
+    ],
+)
+def test_the_first_wrong_bit_is_named(with_fault, kernel, frame, substep, buffer, word, what):
+    fault = f"{kernel} {frame} {substep} {buffer} {word} 9"
+    stdout = with_fault(fault, "compare", "scene.yaml", status=1)
+    assert f"Different at frame {frame}, substep {substep}, kernel {kernel}, {what}: " in stdout
+    a, b = (float.fromhex(x) for x in re.findall(r"^  [ab]: \S+ \((\S+)\)", stdout, re.MULTILINE))
+    assert 0 < abs(a - b) <= abs(a) * 2**-23
+
+
+def test_a_fault_that_never_comes_leaves_them_equal(with_fault):
+    assert "Equal" in with_fault(f"predict 6 0 position {SLOT} 9", "compare", "scene.yaml", status=0)
+
+
+def test_a_fault_that_does_not_repeat_is_called_so(with_fault):
+    stdout = with_fault(f"predict 2 3 position {SLOT} 1", "compare", "scene.yaml", status=1)
+    assert "Different at frame 2, but the difference did not repeat" in stdout
+
+
+def test_hash_logs_name_the_frame(baize, with_fault):
+    baize("run", "scene.yaml", "--backend=cpu", "--hashes=a.log")
+    command = ["run", "scene.yaml", "--backend=opencl", "--hashes=b.log"]
+    with_fault(f"predict 4 3 position {SLOT} 1", *command, status=0)
+    assert "Different at frame 4" in baize("compare", "a.log", "b.log", status=1).stdout
