@@ -15,20 +15,18 @@ typedef struct Particle {
     Real inverse_mass;
 } Particle;
 
-INLINE Particle particle_at(const Buffers *buffers, Work work, ClothInts cloth, int slot)
+INLINE Particle particle_at(const Buffers *buffers, Work work, GLOBAL const Real *moves, int slot)
 {
-    Particle particle = {slot, load_point(buffers, work, slot),
-                         load3(sprung_move(buffers, cloth) + slot, work.stride),
+    Particle particle = {slot, load_point(buffers, work, slot), load3(moves + slot, work.stride),
                          buffers->inverse_mass[slot]};
     return particle;
 }
 
 /* A particle and a ball that is near it. */
 typedef struct Meeting {
-    const Buffers *buffers;
-    Work work;
-    ClothInts cloth;
+    GLOBAL const SceneReals *scene;
     GLOBAL const ClothReals *material;
+    GLOBAL const Real *moves; /* the cloth's, after its springs */
     Particle particle;
     int ball;
     Real radius; /* the ball's and the cloth's */
@@ -45,11 +43,11 @@ typedef struct Touch {
     Vec3 move;         /* of that point, less that of the ball's centre */
 } Touch;
 
-INLINE Touch touch_of(const Meeting *m, int wedge)
+INLINE Touch touch_of(const Buffers *buffers, Work work, const Meeting *m, int wedge)
 {
     Particle a = m->particle;
-    Particle b = particle_at(m->buffers, m->work, m->cloth, m->buffers->wedges[wedge].slots[0]);
-    Particle c = particle_at(m->buffers, m->work, m->cloth, m->buffers->wedges[wedge].slots[1]);
+    Particle b = particle_at(buffers, work, m->moves, buffers->wedges[wedge].slots[0]);
+    Particle c = particle_at(buffers, work, m->moves, buffers->wedges[wedge].slots[1]);
     Vec3 ab = offset_from(b.at, a.at);
     Vec3 ac = offset_from(c.at, a.at);
     Vec3 weights = nearest_weights(m->from_ball, ab, ac);
@@ -61,29 +59,18 @@ INLINE Touch touch_of(const Meeting *m, int wedge)
     Surface s = sphere_surface(nearest, m->radius, vec3(0, -1, 0));
     touch.normal = s.normal;
     touch.move = sub(blend(a.move, b.move, c.move, weights), m->ball_move);
-    touch.depth =
-        -dot3(touch.move, s.normal) - most(s.gap, -m->buffers->scene_reals[m->cloth.scene].ease);
+    touch.depth = -dot3(touch.move, s.normal) - most(s.gap, -m->scene->ease);
     touch.weight = weights.x * touch.depth > TINY ? weights.x : 0;
     touch.inverse_mass = dot3(weights, vec3(weights.x * a.inverse_mass, weights.y * b.inverse_mass,
                                             weights.z * c.inverse_mass));
     return touch;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): declares wedge
 #define FOR_WEDGES(wedge, buffers, slot)                                                           \
     for (int wedge = (buffers)->wedge_starts[slot]; (wedge) < (buffers)->wedge_starts[(slot) + 1]; \
          ++(wedge))
-
-INLINE Touch deepest_touch(const Meeting *m)
-{
-    Touch best = {0, 0, 0, zero3(), zero3()};
-    FOR_WEDGES (wedge, m->buffers, m->particle.slot) {
-        Touch touch = touch_of(m, wedge);
-        if (touch.weight * touch.depth > best.weight * best.depth) {
-            best = touch;
-        }
-    }
-    return best;
-}
+// NOLINTEND(bugprone-macro-parentheses)
 
 INLINE unsigned contact_units(Touch touch)
 {
@@ -94,43 +81,69 @@ INLINE unsigned contact_units(Touch touch)
 INLINE Real pressure_of(const Meeting *m, Pair pair, Real split, Touch touch)
 {
     Real approach = -dot3(touch.move, touch.normal);
-    Real bounce = bounce_of(m->buffers->scene_reals + m->cloth.scene, pair, approach);
+    Real bounce = bounce_of(m->scene, pair, approach);
     Real stop = bounce > 0 ? most(touch.depth, approach * (1 + bounce)) : touch.depth;
     return touch.weight * stop * inverse(touch.inverse_mass + split);
 }
 
-/* Starts with the deepest touch, and adds what each other triangle still lacks. Where cells are as
- * large as the ball, those face other ways, and one left short would let the ball through. */
-INLINE Vec3 normal_impulse(const Meeting *m, Pair pair, Real split, Touch deepest)
+/* All of a particle's touches on one ball. */
+typedef struct Contact {
+    Touch deepest;
+    Pair pair;
+    Real split; /* the inverse of its share of the ball's mass */
+    Vec3 impulse;
+} Contact;
+
+/* The first round finds the deepest touch and its impulse. The second adds what each other triangle
+ * still lacks: where cells are as large as the ball, those face other ways, and one left short
+ * would let the ball through. They share a loop since touch_of is slow to compile. */
+INLINE Contact contact_of(const Buffers *buffers, Work work, const Meeting *m, bool counting)
 {
-    Vec3 impulse = scale(deepest.normal, pressure_of(m, pair, split, deepest));
-    FOR_WEDGES (wedge, m->buffers, m->particle.slot) {
-        Touch touch = touch_of(m, wedge);
-        if (touch.weight > 0) {
-            Real lack = pressure_of(m, pair, split, touch) - dot3(impulse, touch.normal);
-            impulse = add_scaled(impulse, touch.normal, most(lack, 0));
+    BallBody body = buffers->ball_bodies[m->ball];
+    Contact contact = {
+        {0, 0, 0, zero3(), zero3()},
+        pair_of(m->material->grip, body.grip, m->material->restitution, body.restitution, 1),
+        0,
+        zero3()};
+    if (!counting) {
+        Real contacts = (Real)(int)buffers->ball_sums[m->ball].contacts;
+        contact.split = body.inverse_mass * contacts * (REAL(1.0) / CONTACT_UNIT);
+    }
+    for (int round = 0; round < (counting || contact.deepest.weight == 0 ? 1 : 2); ++round) {
+        FOR_WEDGES (wedge, buffers, m->particle.slot) {
+            Touch touch = touch_of(buffers, work, m, wedge);
+            bool deeper = round == 0 && touch.weight * touch.depth >
+                                            contact.deepest.weight * contact.deepest.depth;
+            if (deeper) {
+                contact.deepest = touch;
+                contact.impulse = zero3();
+            }
+            if (!counting && touch.weight > 0 && (deeper || round == 1)) {
+                Real lack = pressure_of(m, contact.pair, contact.split, touch) -
+                            dot3(contact.impulse, touch.normal);
+                contact.impulse = add_scaled(contact.impulse, touch.normal, most(lack, 0));
+            }
         }
     }
-    return impulse;
+    return contact;
 }
 
-/* Leaves the ball's part in its sums, and returns the change in the particle's move. */
-INLINE Vec3 exchange_impulse(const Meeting *m, Touch touch)
+/* Adds friction, leaves the ball's part in its sums, and returns the change in the particle's move.
+ */
+INLINE Vec3 exchange_impulse(const Buffers *buffers, const Meeting *m, Contact contact)
 {
-    GLOBAL BallSums *sums = m->buffers->ball_sums + m->ball;
-    BallBody body = m->buffers->ball_bodies[m->ball];
-    Pair pair =
-        pair_of(m->material->grip, body.grip, m->material->restitution, body.restitution, 1);
-    Real split = body.inverse_mass * (Real)(int)sums->contacts * (REAL(1.0) / CONTACT_UNIT);
-    Vec3 impulse = normal_impulse(m, pair, split, touch);
-
+    GLOBAL BallSums *sums = buffers->ball_sums + m->ball;
+    BallBody body = buffers->ball_bodies[m->ball];
+    Touch touch = contact.deepest;
+    Vec3 impulse = contact.impulse;
     Vec3 slip = sub(add_scaled(touch.move, touch.normal, -dot3(touch.move, touch.normal)),
-                    surface_move(m->buffers->balls + m->ball, zero3(), touch.normal));
+                    surface_move(buffers->balls + m->ball, zero3(), touch.normal));
     /* In metres, since an impulse on a light particle is too small to square. */
-    Real yielding = touch.inverse_mass + (1 + ROLL_GAIN) * split;
+    Real yielding = touch.inverse_mass + (1 + ROLL_GAIN) * contact.split;
     Mask slipping = 0;
-    Vec3 friction = coulomb(scale(slip, touch.weight),
-                            dot3(impulse, touch.normal) * pair.friction * yielding, &slipping);
+    Vec3 friction =
+        coulomb(scale(slip, touch.weight),
+                dot3(impulse, touch.normal) * contact.pair.friction * yielding, &slipping);
     friction = scale(friction, inverse(yielding));
     impulse = add(impulse, friction);
 
@@ -158,12 +171,12 @@ INLINE Real reach_of(const Buffers *buffers, Work work, Particle particle)
 INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int slot, bool counting)
 {
     Meeting m;
-    m.buffers = buffers;
-    m.work = work;
-    m.cloth = buffers->cloth_ints[cloth_index];
+    ClothInts cloth = buffers->cloth_ints[cloth_index];
+    m.scene = buffers->scene_reals + cloth.scene;
     m.material = buffers->cloth_reals + cloth_index;
-    m.particle = particle_at(buffers, work, m.cloth, slot);
-    SceneInts scene = buffers->scene_ints[m.cloth.scene];
+    m.moves = sprung_move(buffers, cloth);
+    m.particle = particle_at(buffers, work, m.moves, slot);
+    SceneInts scene = buffers->scene_ints[cloth.scene];
     Real reach = reach_of(buffers, work, m.particle);
     Real clearance = REAL(1e9);
     Vec3 push = zero3();
@@ -171,19 +184,18 @@ INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int s
         GLOBAL const Ball *ball = buffers->balls + m.ball;
         m.radius = buffers->ball_bodies[m.ball].radius + m.material->radius;
         m.from_ball = offset_from(m.particle.at, ball_point(ball));
-        m.ball_move =
-            add(spread3(ball->move), spread3(buffers->scene_reals[m.cloth.scene].gravity));
+        m.ball_move = add(spread3(ball->move), spread3(m.scene->gravity));
         /* A particle that carries weight in a touch lies in the ball's tangent plane there. */
         Real gap = root(square(m.from_ball)) - root(m.radius * m.radius + reach * reach);
         clearance = least(clearance, gap);
         if (gap > length_bound(m.particle.move) + length_bound(m.ball_move)) {
             continue;
         }
-        Touch touch = deepest_touch(&m);
-        if (touch.weight > 0 && counting) {
-            ATOMIC_ADD(&buffers->ball_sums[m.ball].contacts, contact_units(touch));
-        } else if (touch.weight > 0) {
-            push = add(push, exchange_impulse(&m, touch));
+        Contact contact = contact_of(buffers, work, &m, counting);
+        if (contact.deepest.weight > 0 && counting) {
+            ATOMIC_ADD(&buffers->ball_sums[m.ball].contacts, contact_units(contact.deepest));
+        } else if (contact.deepest.weight > 0) {
+            push = add(push, exchange_impulse(buffers, &m, contact));
         }
     }
     if (counting) {

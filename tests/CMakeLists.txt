@@ -18,3 +18,10 @@ endforeach()
 add_library(flip_bit MODULE layers/flip_bit.c)
 target_include_directories(flip_bit PRIVATE ../host .. ${OPENCL_INCLUDE_DIRS})
 target_compile_definitions(flip_bit PRIVATE CL_TARGET_OPENCL_VERSION=300)
+
+# Half a second is about a quarter of the sheet's swing, which takes its far corner down by 1 m.
+add_executable(example_hang ../examples/hang.c)
+target_link_libraries(example_hang PRIVATE baize::baize)
+add_test(NAME example_hang COMMAND example_hang)
+set_tests_properties(example_hang PROPERTIES
+  PASS_REGULAR_EXPRESSION "0\\.5 s: the far corner is at y = -(0\\.9|1\\.0)")

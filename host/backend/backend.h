@@ -55,8 +55,8 @@ struct Backend {
     char *layout;
 };
 
-/* `def` is the caller's, and may be NULL. On failure, *backend is NULL. */
-BaizeStatus backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error);
+/* `given` is the caller's, and may be NULL. On failure, *backend is NULL. */
+BaizeStatus backend_create(const BaizeWorldDef *given, Backend **backend, BaizeError *error);
 void backend_destroy(Backend *backend);
 
 /* Each sets *backend as soon as there is something for backend_destroy to free. */

@@ -48,7 +48,7 @@ typedef struct Sweep {
 
 static int divide_up(int a, int b)
 {
-    return (a + b - 1) / b;
+    return b > 1 ? (a + b - 1) / b : a;
 }
 
 static int plane_stride(const Machine *machine, int width, int height)

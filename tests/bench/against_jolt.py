@@ -120,7 +120,7 @@ def peak_bytes_per_particle(options: argparse.Namespace, backend: str) -> float:
 
 
 def check_memory(options: argparse.Namespace) -> bool:
-    print(f"hang, {LARGE_SIZE} x {LARGE_SIZE}; the target on cpu is {BYTES_TARGET} bytes a particle")
+    print(f"{LARGE_SIZE} x {LARGE_SIZE}; cpu must peak under {BYTES_TARGET} bytes a particle")
     peak = peak_bytes_per_particle(options, "cpu")
     peak_bytes_per_particle(options, "opencl")
     return peak < BYTES_TARGET

@@ -51,7 +51,9 @@ def test_the_first_wrong_bit_is_named(with_fault, kernel, frame, substep, buffer
 
 
 def test_a_fault_that_never_comes_leaves_them_equal(with_fault):
-    assert "Equal" in with_fault(f"predict 6 0 position {SLOT} 9", "compare", "scene.yaml", status=0)
+    assert "Equal" in with_fault(
+        f"predict 6 0 position {SLOT} 9", "compare", "scene.yaml", status=0
+    )
 
 
 def test_a_fault_that_does_not_repeat_is_called_so(with_fault):

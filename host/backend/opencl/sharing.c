@@ -43,7 +43,7 @@ static const char *create_shared_context(OpenclBackend *cl, const BaizeWorldDef 
         [BAIZE_GL_WGL] = {"cl_khr_gl_sharing", CL_GL_CONTEXT_KHR, CL_WGL_HDC_KHR},
         [BAIZE_GL_CGL] = {"cl_APPLE_gl_sharing", CGL_SHARE_GROUP_APPLE, 0},
     };
-    if (def->gl_system == BAIZE_GL_NONE) {
+    if (systems[def->gl_system].extension == NULL) {
         return "the world was made without an OpenGL context";
     }
     if (!has_extension(cl->device->id, systems[def->gl_system].extension)) {
