@@ -3,7 +3,10 @@
  * Each particle looks at its own triangles, takes an impulse that gives every one of them its
  * share, and leaves the opposite impulse in the ball's sums: momentum is kept, and no two
  * work-items write one particle. All of a ball's contacts act at once, so each is given only its
- * share of the ball's mass (Tonge et al. 2012, "Mass Splitting"). A first pass counts them. */
+ * share of the ball's mass (Tonge et al. 2012, "Mass Splitting"). A first pass counts them.
+ *
+ * A particle that rests on a collider cannot give way into it, so there the collider bears the ball
+ * through the cloth. */
 #include "ball.h"
 #include "contact.h"
 #include "triangle.h"
@@ -11,15 +14,37 @@
 typedef struct Particle {
     int slot;
     Point at;
-    Vec3 move;
+    Vec3 backing; /* the normal of the collider that it rests on, or zero */
+    Vec3 move;    /* as that collider will leave it */
     Real inverse_mass;
 } Particle;
 
 INLINE Particle particle_at(const Buffers *buffers, Work work, GLOBAL const Real *moves, int slot)
 {
-    Particle particle = {slot, load_point(buffers, work, slot), load3(moves + slot, work.stride),
+    Vec3 backing = load3(buffers->backing + slot, work.stride);
+    Vec3 move = load3(moves + slot, work.stride);
+    Particle particle = {slot, load_point(buffers, work, slot), backing,
+                         add_scaled(move, backing, most(-dot3(move, backing), 0)),
                          buffers->inverse_mass[slot]};
     return particle;
+}
+
+/* Its inverse mass to a push in this direction. */
+INLINE Real give_of(Vec3 backing, Real inverse_mass, Vec3 direction)
+{
+    Real blocked = least(dot3(backing, direction), 0);
+    return inverse_mass * most(1 - blocked * blocked, 0);
+}
+
+/* What is left of a push once the collider has stopped it, and gripped the particle the harder. */
+INLINE Vec3 past_backing(Particle particle, Real friction, Vec3 push)
+{
+    Real blocked = most(-dot3(push, particle.backing), 0);
+    push = add_scaled(push, particle.backing, blocked);
+    Vec3 slip = add(particle.move, push);
+    slip = add_scaled(slip, particle.backing, -dot3(slip, particle.backing));
+    Mask slipping = 0;
+    return add(push, coulomb(slip, blocked * friction, &slipping));
 }
 
 /* A particle and a ball that is near it. */
@@ -39,6 +64,7 @@ typedef struct Touch {
     Real weight;       /* the particle's barycentric weight; 0 if there is no touch */
     Real depth;        /* how far the triangle's point would get into the ball */
     Real inverse_mass; /* of that point */
+    Real give;         /* the same along the normal, where a collider may back it */
     Vec3 normal;       /* out of the ball */
     Vec3 move;         /* of that point, less that of the ball's centre */
 } Touch;
@@ -51,7 +77,7 @@ INLINE Touch touch_of(const Buffers *buffers, Work work, const Meeting *m, int w
     Vec3 ab = offset_from(b.at, a.at);
     Vec3 ac = offset_from(c.at, a.at);
     Vec3 weights = nearest_weights(m->from_ball, ab, ac);
-    Touch touch = {0, 0, 0, zero3(), zero3()};
+    Touch touch = {0, 0, 0, 0, zero3(), zero3()};
     if (weights.x < REAL(1e-6)) {
         return touch;
     }
@@ -61,8 +87,11 @@ INLINE Touch touch_of(const Buffers *buffers, Work work, const Meeting *m, int w
     touch.move = sub(blend(a.move, b.move, c.move, weights), m->ball_move);
     touch.depth = -dot3(touch.move, s.normal) - most(s.gap, -m->scene->ease);
     touch.weight = weights.x * touch.depth > TINY ? weights.x : 0;
-    touch.inverse_mass = dot3(weights, vec3(weights.x * a.inverse_mass, weights.y * b.inverse_mass,
-                                            weights.z * c.inverse_mass));
+    Vec3 squares = vec3(weights.x * weights.x, weights.y * weights.y, weights.z * weights.z);
+    touch.inverse_mass = dot3(squares, vec3(a.inverse_mass, b.inverse_mass, c.inverse_mass));
+    touch.give = dot3(squares, vec3(give_of(a.backing, a.inverse_mass, s.normal),
+                                    give_of(b.backing, b.inverse_mass, s.normal),
+                                    give_of(c.backing, c.inverse_mass, s.normal)));
     return touch;
 }
 
@@ -77,13 +106,14 @@ INLINE unsigned contact_units(Touch touch)
     return (unsigned)(touch.weight * CONTACT_UNIT) + 1;
 }
 
-/* The particle's share of the impulse that stops a touch. */
+/* The particle's share of the impulse that stops a touch. Only cloth that is held bounces a ball:
+ * a light particle would rattle between the ball and its springs, and gain energy. */
 INLINE Real pressure_of(const Meeting *m, Pair pair, Real split, Touch touch)
 {
     Real approach = -dot3(touch.move, touch.normal);
-    Real bounce = bounce_of(m->scene, pair, approach);
+    Real bounce = touch.give < split ? bounce_of(m->scene, pair, approach) : 0;
     Real stop = bounce > 0 ? most(touch.depth, approach * (1 + bounce)) : touch.depth;
-    return touch.weight * stop * inverse(touch.inverse_mass + split);
+    return touch.weight * stop * inverse(touch.give + split);
 }
 
 /* All of a particle's touches on one ball. */
@@ -101,7 +131,7 @@ INLINE Contact contact_of(const Buffers *buffers, Work work, const Meeting *m, b
 {
     BallBody body = buffers->ball_bodies[m->ball];
     Contact contact = {
-        {0, 0, 0, zero3(), zero3()},
+        {0, 0, 0, 0, zero3(), zero3()},
         pair_of(m->material->grip, body.grip, m->material->restitution, body.restitution, 1),
         0,
         zero3()};
@@ -201,7 +231,8 @@ INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int s
     if (counting) {
         buffers->clearance[slot] = settle(clearance);
     } else {
-        store3(buffers->push + slot, work.stride, push);
+        store3(buffers->push + slot, work.stride,
+               past_backing(m.particle, buffers->backing[3 * work.stride + slot], push));
     }
 }
 

@@ -2,28 +2,22 @@
 #include "buffers.h"
 #include "contact.h"
 
-/* Cloth that starts in colliders is carried out whole, which stretches nothing. */
-INLINE Vec3 carry(GLOBAL const Escape *escapes, int count, Real now)
-{
-    Vec3 shift = zero3();
-    for (int c = 0; c < count; ++c) {
-        if (now < escapes[c].carry_until) {
-            shift = add_scaled(shift, spread3(escapes[c].direction), spread(escapes[c].carry));
-        }
-    }
-    return shift;
-}
-
-/* Changes `move`, and returns the shift. */
-INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, Point p, Mask is_free,
+/* Changes `move`, and returns the shift. Where there are balls, it notes what each particle rests
+ * on. */
+INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot, Point p,
                     Vec3 *move)
 {
     GLOBAL const ClothInts *cloth = buffers->cloth_ints + cloth_index;
     GLOBAL const ClothReals *material = buffers->cloth_reals + cloth_index;
     GLOBAL const SceneInts *scene = buffers->scene_ints + cloth->scene;
-    GLOBAL const Escape *escapes = buffers->escapes + cloth->first_escape;
+    GLOBAL const Escape *escape = buffers->escapes + cloth_index;
+    Mask is_free = load(buffers->inverse_mass + slot) > 0;
     Real now = (Real)work.frame * (Real)scene->substeps + (Real)work.substep;
-    Vec3 shift = choose3(is_free, carry(escapes, scene->collider_count, now), zero3());
+    /* Cloth that starts in colliders is carried out whole, which stretches nothing. */
+    Vec3 shift = scale(spread3(escape->direction),
+                       or_zero(is_free, spread(now < escape->carry_until ? escape->carry : 0)));
+    Vec3 backing = zero3();
+    Lane friction = spread(0);
     for (int c = 0; c < scene->collider_count; ++c) {
         GLOBAL const Collider *collider = buffers->colliders + scene->first_collider + c;
         Point center = collider_center(collider);
@@ -33,18 +27,24 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, Point p,
             continue;
         }
         /* Each particle's own nearest way out would tear the cloth in all directions. */
-        if (now < escapes[c].until) {
-            s.normal = choose3(s.gap < -material->radius, spread3(escapes[c].direction), s.normal);
+        if (now < escape->until) {
+            s.normal = choose3(s.gap < -material->radius, spread3(escape->direction), s.normal);
         }
         Pair pair = pair_of(material->grip, collider->grip, material->restitution,
                             collider->restitution, 1);
         Response response = contact_response(buffers->scene_reals + cloth->scene, pair, s, *move);
         Mask applies = is_free & response.touching;
         *move = choose3(applies, add(*move, response.move), *move);
-        if (now < escapes[c].carry_until) {
+        backing = choose3(applies, s.normal, backing);
+        friction = choose(applies, spread(pair.friction), friction);
+        if (now < escape->carry_until) {
             applies = applies & (s.gap > 0);
         }
         shift = choose3(applies, add(shift, response.shift), shift);
+    }
+    if (scene->ball_count > 0) {
+        store3(buffers->backing + slot, work.stride, backing);
+        store(buffers->backing + 3 * work.stride + slot, settle(friction));
     }
     return shift;
 }
@@ -70,8 +70,7 @@ KERNEL(collide_and_advance)
         }
         Vec3 step = move;
         if (scene.collider_count > 0) {
-            Mask is_free = load(buffers->inverse_mass + slot) > 0;
-            Vec3 shift = collide(buffers, work, chunk.cloth, p, is_free, &move);
+            Vec3 shift = collide(buffers, work, chunk.cloth, slot, p, &move);
             step = add(move, shift);
         }
         if (scene.ball_count > 0) {

@@ -50,8 +50,8 @@ typedef struct ClothInts {
     int slots;   /* a multiple of MAX_LANES */
     int columns; /* of a grid; 0 for a mesh */
     int rows;
-    int rigid;        /* bit f is set if family f is rigid */
-    int first_escape; /* in `escapes`, one for each collider of the scene */
+    int rigid; /* bit f is set if family f is rigid */
+
 } ClothInts;
 
 typedef struct ClothReals {
@@ -64,7 +64,7 @@ typedef struct ClothReals {
     Real damping[FAMILY_COUNT];   /* c h */
 } ClothReals;
 
-/* The way out for a cloth that starts in a collider. Times are in substeps from the start. */
+/* The way out for a cloth that starts in colliders. Times are in substeps from the start. */
 typedef struct Escape {
     Real direction[3];
     Real until; /* particles deep inside leave that way; 0 if there is no such way */
@@ -217,6 +217,8 @@ typedef struct Held {
     X(next, Real, REALS, true)      /* the move being worked out */                                \
     X(push, Real, REALS, true)      /* what balls add to it */                                     \
     X(clearance, Real, REALS, true) /* no ball is nearer to touching than this */                  \
+    X(backing, Real, REALS,                                                                        \
+      true) /* the normal of a collider that it rests on, and their friction */                    \
     X(balls, Ball, REALS, true)                                                                    \
     X(ball_sums, BallSums, WORDS, true)                                                            \
     X(ball_travel, Real, REALS, true)    /* per scene: bounds its balls' last and next steps */    \
@@ -227,7 +229,7 @@ typedef struct Held {
     X(cloth_ints, ClothInts, WORDS, false)                                                         \
     X(cloth_reals, ClothReals, REALS, false)                                                       \
     X(colliders, Collider, REALS, false)                                                           \
-    X(escapes, Escape, REALS, false)                                                               \
+    X(escapes, Escape, REALS, false) /* per cloth */                                               \
     X(ball_bodies, BallBody, REALS, false)                                                         \
     X(chunks, Chunk, WORDS, false)                                                                 \
     X(windows, Window, WORDS, false)                                                               \

@@ -1,5 +1,8 @@
 /* Projects a mesh's rigid springs, colour by colour. The first pass goes from `next` to `move`, and
- * later ones work in `move`. */
+ * later ones work in `move`.
+ *
+ * It goes back through the colours and then forward again. A sweep in one direction is not
+ * symmetric, and on a curved mesh that feeds flutter until the cloth shakes with no load at all. */
 #include "spring.h"
 #include "tile.h"
 
@@ -29,8 +32,8 @@ KERNEL(mesh_project)
                              tile_load(buffers, tile, buffers->inverse_mass, i)));
     }
     BARRIER();
-    for (int c = 0; c < tile.colour_count; ++c) {
-        Colour colour = buffers->colours[tile.first_colour + c];
+    for (int c = 1 - tile.colour_count; c < tile.colour_count; ++c) {
+        Colour colour = buffers->colours[tile.first_colour + (c < 0 ? -c : c)];
         FOR_LANES (i, colour.count) {
             int spring = colour.first_spring + i;
             Indices a = spring_ends(buffers->spring_a + spring);

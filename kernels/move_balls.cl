@@ -1,9 +1,12 @@
 /* A substep of a scene's balls: gravity, the cloth's push, each other, then colliders. One
- * work-item does a scene, pair after pair. */
+ * work-item does a scene, pair after pair, and goes round again while anything still approaches. */
 #include "ball.h"
 #include "contact.h"
 
 #define ROLL_SHARE REAL(0.2857142857142857) /* 1 / (1 + ROLL_GAIN) */
+
+/* Enough for a ball to bear one of ten times its mass. */
+#define MOST_ROUNDS 64
 
 /* Until the end of the substep, `motion` says only airborne, sliding, or else rolling. */
 INLINE void note_contact(GLOBAL Ball *ball, bool slipping)
@@ -34,7 +37,20 @@ INLINE void respond(GLOBAL Ball *ball, Response response, Vec3 outward, Real sha
     note_contact(ball, response.slipping);
 }
 
-INLINE void collide_balls(const Buffers *buffers, GLOBAL const SceneReals *scene, int i, int j)
+/* The first round has eased each overlap, so later ones only stop what still approaches. */
+INLINE Response response_in(int round, GLOBAL const SceneReals *scene, Pair pair, Surface s,
+                            Vec3 move)
+{
+    s.gap = round > 0 ? most(s.gap, 0) : s.gap;
+    Response response = contact_response(scene, pair, s, move);
+    response.touching =
+        response.touching && (round == 0 || -dot3(move, s.normal) > scene->still * REAL(0.01));
+    return response;
+}
+
+/* This and the next return whether there was a contact. */
+INLINE bool collide_balls(const Buffers *buffers, GLOBAL const SceneReals *scene, int round, int i,
+                          int j)
 {
     GLOBAL Ball *a = buffers->balls + i;
     GLOBAL Ball *b = buffers->balls + j;
@@ -46,12 +62,12 @@ INLINE void collide_balls(const Buffers *buffers, GLOBAL const SceneReals *scene
     Vec3 move = sub(spread3(a->move), spread3(b->move));
     Real range = radius * REAL(1.001) + length_bound(move);
     if (square(p) > range * range) {
-        return;
+        return false;
     }
     Vec3 up = vec3(0, 1, 0);
     Surface s = sphere_surface(p, radius, up);
     /* Where they meet is what sets a cut's angle. */
-    for (int round = 0; round < MEETING_ROUNDS && is_arriving(s, move); ++round) {
+    for (int step = 0; step < MEETING_ROUNDS && is_arriving(s, move); ++step) {
         Vec3 lead = move_to_plane(s, move);
         s = seen_from_start(sphere_surface(add(p, lead), radius, up), lead);
     }
@@ -59,18 +75,19 @@ INLINE void collide_balls(const Buffers *buffers, GLOBAL const SceneReals *scene
     Vec3 inward = scale(s.normal, -1);
     Pair pair =
         pair_of(body_a.grip, body_b.grip, body_a.restitution, body_b.restitution, ROLL_SHARE);
-    Response response = contact_response(scene, pair, s,
-                                         sub(surface_move(a, spread3(a->move), inward),
-                                             surface_move(b, spread3(b->move), s.normal)));
+    Response response = response_in(round, scene, pair, s,
+                                    sub(surface_move(a, spread3(a->move), inward),
+                                        surface_move(b, spread3(b->move), s.normal)));
     if (response.touching) {
         Real reduced_mass = inverse(body_a.inverse_mass + body_b.inverse_mass);
         respond(a, response, inward, body_a.inverse_mass * reduced_mass);
         respond(b, response, s.normal, -body_b.inverse_mass * reduced_mass);
     }
+    return response.touching;
 }
 
-INLINE void collide_ball(GLOBAL const SceneReals *scene, GLOBAL Ball *ball, BallBody body,
-                         GLOBAL const Collider *collider)
+INLINE bool collide_ball(GLOBAL const SceneReals *scene, int round, GLOBAL Ball *ball,
+                         BallBody body, GLOBAL const Collider *collider)
 {
     Point center = collider_center(collider);
     Vec3 p = add(offset_from(ball_point(ball), center), spread3(ball->shift));
@@ -79,10 +96,32 @@ INLINE void collide_ball(GLOBAL const SceneReals *scene, GLOBAL Ball *ball, Ball
     Vec3 inward = scale(s.normal, -1);
     Pair pair =
         pair_of(body.grip, collider->grip, body.restitution, collider->restitution, ROLL_SHARE);
-    Response response = contact_response(scene, pair, s, surface_move(ball, move, inward));
+    Response response = response_in(round, scene, pair, s, surface_move(ball, move, inward));
     if (response.touching) {
         respond(ball, response, inward, 1);
     }
+    return response.touching;
+}
+
+/* Colliders go last, so that nothing pushes a ball into one. */
+INLINE bool collide_all(const Buffers *buffers, GLOBAL const SceneReals *reals, SceneInts scene,
+                        int round)
+{
+    bool touched = false;
+    int end = scene.first_ball + scene.ball_count;
+    for (int i = scene.first_ball; i < end; ++i) {
+        for (int j = i + 1; j < end; ++j) {
+            touched = collide_balls(buffers, reals, round, i, j) || touched;
+        }
+    }
+    for (int i = scene.first_ball; i < end; ++i) {
+        for (int c = 0; c < scene.collider_count; ++c) {
+            touched = collide_ball(reals, round, buffers->balls + i, buffers->ball_bodies[i],
+                                   buffers->colliders + scene.first_collider + c) ||
+                      touched;
+        }
+    }
+    return touched;
 }
 
 INLINE void turn_ball(GLOBAL Ball *ball, Real radius)
@@ -127,19 +166,14 @@ KERNEL(move_balls)
     for (int i = scene.first_ball; i < end; ++i) {
         start_ball(reals, buffers->balls + i, buffers->ball_sums + i);
     }
-    for (int i = scene.first_ball; i < end; ++i) {
-        for (int j = i + 1; j < end; ++j) {
-            collide_balls(buffers, reals, i, j);
-        }
+    bool touched = true;
+    for (int round = 0; round < MOST_ROUNDS && touched; ++round) {
+        touched = collide_all(buffers, reals, scene, round);
     }
     Real travel = 0;
     for (int i = scene.first_ball; i < end; ++i) {
         GLOBAL Ball *ball = buffers->balls + i;
-        BallBody body = buffers->ball_bodies[i];
-        for (int c = 0; c < scene.collider_count; ++c) {
-            collide_ball(reals, ball, body, buffers->colliders + scene.first_collider + c);
-        }
-        travel = most(travel, finish_ball(reals, ball, body.radius));
+        travel = most(travel, finish_ball(reals, ball, buffers->ball_bodies[i].radius));
         if (work.substep == scene.substeps - 1 && is_lost(ball_point(ball))) {
             ATOMIC_ADD(buffers->not_finite + work.task, 1U);
         }

@@ -1,9 +1,9 @@
-/* The way out for a sheet that starts in a collider.
+/* The way out for a sheet that starts in colliders.
  *
  * The nearest surface differs from particle to particle: a sheet through the middle of a sphere
- * would be pulled outwards in its own plane. So a sheet leaves in one direction, whichever of a few
- * is shortest, and one that has no pins is carried out whole. Cloth that wraps a collider, like a
- * tight sleeve, faces all ways and gets no such direction. */
+ * would be pulled outwards in its own plane. So a sheet leaves them all in one direction, whichever
+ * of a few is shortest, and one that has no pins is carried out whole. Cloth that wraps a collider,
+ * like a tight sleeve, or is pierced by one, has no short way out and gets no such direction. */
 #include "model/sheet.h"
 
 #define LANES 1
@@ -13,10 +13,13 @@
 
 /* m. Cloth placed to rest on a surface may be in it by a rounding error. */
 #define SLACK 1e-6
+/* The longest way out, in depths of the deepest particle. */
+#define DETOUR 10
 
 typedef struct Overlap {
     const Sheet *sheet;
-    const Collider *collider;
+    const Collider *colliders;
+    int collider_count;
     Real radius; /* of the cloth */
     Real depth;
     Vec3 facing;  /* the mean of the sheet's unit normals there */
@@ -28,12 +31,17 @@ static Vec3 unit(Vec3 v)
     return scale(v, inverse_root(square(v)));
 }
 
+/* Of the collider that the vertex is deepest in, or nearest to. */
 static Surface surface_at(const Overlap *overlap, uint32_t vertex, Vec3 shift)
 {
-    Point center = collider_center(overlap->collider);
     Vec3 p = add(spread3(sheet_vertex(overlap->sheet, vertex)), shift);
-    Surface s = collider_surface(overlap->collider, sub(sub(p, center.high), center.low));
-    return surface(s.normal, s.gap - overlap->radius);
+    Surface nearest = surface(zero3(), HUGE_VAL);
+    for (int c = 0; c < overlap->collider_count; ++c) {
+        Point center = collider_center(overlap->colliders + c);
+        Surface s = collider_surface(overlap->colliders + c, sub(sub(p, center.high), center.low));
+        nearest = s.gap < nearest.gap ? s : nearest;
+    }
+    return surface(nearest.normal, nearest.gap - overlap->radius);
 }
 
 static Vec3 face_normal(const Sheet *sheet, const uint32_t *corners)
@@ -63,27 +71,25 @@ static void find_overlap(Overlap *overlap)
     overlap->outward = scale(overlap->outward, 1 / fmax(found, 1));
 }
 
-/* How far the sheet has to go until all that started inside is out. */
+/* How far the sheet has to go until all that started inside is out; infinite if that is too far. A
+ * vertex is at least its depth from the way out, so steps of that size never overshoot. */
 static Real exit_distance(const Overlap *overlap, Vec3 direction)
 {
-    const Collider *collider = overlap->collider;
-    Real across =
-        2 * (length_bound(spread3(collider->half_size)) + collider->radius + overlap->depth);
-    Real farthest = 0;
-    for (uint32_t v = 0; v < overlap->sheet->mesh->vertex_count; ++v) {
-        if (surface_at(overlap, v, zero3()).gap >= 0 ||
-            surface_at(overlap, v, scale(direction, farthest)).gap >= 0) {
-            continue;
-        }
-        Real inside = farthest;
-        farthest = across;
-        for (int round = 0; round < 32; ++round) {
-            Real middle = (inside + farthest) / 2;
-            bool is_inside = surface_at(overlap, v, scale(direction, middle)).gap < 0;
-            *(is_inside ? &inside : &farthest) = middle;
+    Real distance = 0;
+    for (Real before = -1; distance > before;) {
+        before = distance;
+        for (uint32_t v = 0; v < overlap->sheet->mesh->vertex_count; ++v) {
+            Real gap = surface_at(overlap, v, zero3()).gap;
+            while (gap < -SLACK) {
+                gap = surface_at(overlap, v, scale(direction, distance)).gap;
+                distance += gap < -SLACK ? -gap : 0;
+                if (distance > DETOUR * overlap->depth) {
+                    return HUGE_VAL;
+                }
+            }
         }
     }
-    return farthest;
+    return distance;
 }
 
 static bool has_pins(const Sheet *sheet)
@@ -102,9 +108,9 @@ static Escape choose_escape(const Overlap *overlap, const SceneReals *scene)
     /* The first wins a tie, so it is the side that the cloth would rest on. */
     Vec3 top = scale(overlap->facing, dot3(overlap->facing, spread3(scene->gravity)) > 0 ? -1 : 1);
     const Vec3 candidates[] = {top, scale(top, -1), overlap->outward};
-    bool is_plane = overlap->collider->shape == SHAPE_PLANE;
+
     Real shortest = HUGE_VAL;
-    for (size_t k = is_plane ? 2 : 0; k < COUNT_OF(candidates); ++k) {
+    for (size_t k = 0; k < COUNT_OF(candidates); ++k) {
         bool is_one_way = square(candidates[k]) > 0.25;
         Real distance = is_one_way ? exit_distance(overlap, unit(candidates[k])) : HUGE_VAL;
         if (distance < 0.99 * shortest) {
@@ -124,13 +130,13 @@ static Escape choose_escape(const Overlap *overlap, const SceneReals *scene)
 BaizeStatus escapes_add(Model *model, const Sheet *sheet, BaizeError *error)
 {
     SceneInts scene = ARRAY_LAST(model->scene_ints);
-    for (int c = 0; c < scene.collider_count; ++c) {
-        Overlap overlap = {.sheet = sheet,
-                           .collider = &model->colliders.items[scene.first_collider + c],
-                           .radius = ARRAY_LAST(model->cloth_reals).radius};
+    Overlap overlap = {.sheet = sheet,
+                       .collider_count = scene.collider_count,
+                       .radius = ARRAY_LAST(model->cloth_reals).radius};
+    if (scene.collider_count > 0) {
+        overlap.colliders = model->colliders.items + scene.first_collider;
         find_overlap(&overlap);
-        Escape escape = choose_escape(&overlap, &ARRAY_LAST(model->scene_reals));
-        TRY(ARRAY_PUSH(model->escapes, escape, error));
     }
-    return BAIZE_OK;
+    return ARRAY_PUSH(model->escapes, choose_escape(&overlap, &ARRAY_LAST(model->scene_reals)),
+                      error);
 }

@@ -27,8 +27,8 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
         size.vertices += baize_scene_vertex_count(scenes[s]);
         size.has_balls = size.has_balls || baize_scene_ball_count(scenes[s]) > 0;
     }
-    /* Four vectors and a mass; for balls, one more vector, two numbers and six triangles. */
-    uint64_t reals = size.slots * (size.has_balls ? 18 : 13);
+    /* Four vectors and a mass; for balls, two more vectors, three numbers and six triangles. */
+    uint64_t reals = size.slots * (size.has_balls ? 22 : 13);
     uint64_t wedge_bytes = size.has_balls ? size.vertices * 6 * sizeof(Wedge) : 0;
     uint64_t vector_bytes = size.slots * 3 * real_bytes;
     size.buffer_bytes = reals * real_bytes + wedge_bytes;
@@ -61,6 +61,7 @@ static BaizeStatus allocate_planes(Model *model, const BaizeScene *const *scenes
     if (size.has_balls) {
         TRY(ARRAY_GROW(model->push, 3 * stride, error));
         TRY(ARRAY_GROW(model->clearance, stride, error));
+        TRY(ARRAY_GROW(model->backing, 4 * stride, error));
         TRY(ARRAY_GROW(model->reach, stride, error));
     }
     return size.has_balls || model->display ? ARRAY_GROW(model->wedge_starts, stride + 1, error)
@@ -72,8 +73,7 @@ static BaizeStatus add_cloth(Model *model, Sheet *sheet, double step, BaizeError
     const BaizeMaterialDef *material = sheet->def->material;
     ClothInts ints = {.scene = (int)model->scene_ints.count - 1,
                       .first_slot = sheet->first_slot,
-                      .slots = sheet->slots,
-                      .first_escape = (int)model->escapes.count};
+                      .slots = sheet->slots};
     ClothReals reals = {.radius = material->thickness / 2,
                         .grip = sqrt(material->friction),
                         .restitution = material->restitution};
@@ -134,6 +134,7 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
         sheets[c].first_slot = last != NULL ? last->first_slot + last->slots : 0;
         sheets[c].slots = (int)cloth_slot_count(scene, c);
         TRY(add_cloth(model, &sheets[c], step, error));
+        TRY(colliders_warn(model, &sheets[c], scene, error));
     }
     SceneClock clock = {(uint32_t)model->vertex_slots.count, (uint32_t)model->balls.count, step};
     return ARRAY_PUSH(model->clocks, clock, error);

@@ -126,6 +126,23 @@ double grid_cell(const Sheet *sheet, int direction)
     return direction < 2 ? cell[direction] : vector_length(cell);
 }
 
+double sheet_cell(const Sheet *sheet)
+{
+    if (is_grid(sheet)) {
+        return fmin(grid_cell(sheet, 0), grid_cell(sheet, 1));
+    }
+    double sum = 0;
+    double edges = 0;
+    for (size_t i = 0; i < sheet->springs.count; ++i) {
+        Spring spring = sheet->springs.items[i];
+        if (spring.family == STRUCTURAL) {
+            sum += point_distance(sheet_vertex(sheet, spring.a), sheet_vertex(sheet, spring.b));
+            ++edges;
+        }
+    }
+    return sum / fmax(edges, 1);
+}
+
 static BaizeStatus add_edge(Model *model, const Sheet *sheet, uint32_t a, uint32_t b,
                             BaizeError *error)
 {
@@ -172,8 +189,7 @@ static BaizeStatus add_mesh(Model *model, const Sheet *sheet, double step, Baize
         }
     }
     TRY(tiles_add(model, sheet, false, step, error));
-    bool has_rigid = model->cloth_ints.items[sheet->index].rigid != 0;
-    return has_rigid ? tiles_add(model, sheet, true, step, error) : BAIZE_OK;
+    return has_rigid(sheet) ? tiles_add(model, sheet, true, step, error) : BAIZE_OK;
 }
 
 BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeError *error)

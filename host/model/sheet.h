@@ -46,6 +46,11 @@ static inline bool is_rigid(const Sheet *sheet, int family)
     return sheet->stiffness[family] == BAIZE_RIGID;
 }
 
+static inline bool has_rigid(const Sheet *sheet)
+{
+    return is_rigid(sheet, STRUCTURAL) || is_rigid(sheet, SHEAR) || is_rigid(sheet, BEND);
+}
+
 static inline bool is_elastic(const Sheet *sheet, int family)
 {
     return sheet->stiffness[family] > 0 && !is_rigid(sheet, family);
@@ -75,6 +80,8 @@ BaizeStatus particles_add(Model *model, Sheet *sheet, double step, BaizeError *e
 /* network.c */
 /* The rest length of a grid's springs along a row (0), a column (1), or across a cell (2). */
 double grid_cell(const Sheet *sheet, int direction);
+/* A typical edge: a grid's shorter, or a mesh's mean. */
+double sheet_cell(const Sheet *sheet);
 BaizeStatus sheet_find_springs(Sheet *sheet, BaizeError *error);
 /* Adds a grid's constants, or a mesh's tiles; and the edges that stretch is measured on. */
 BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeError *error);
@@ -82,6 +89,12 @@ BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeErro
 /* substeps.c: picks a scene's substeps, sets its sheets' limits, and warns of what they soften. */
 BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets,
                             uint32_t *substeps, BaizeError *error);
+
+/* rigid.c: the substeps a second that a sheet's rigid springs need, and warnings if it has too few.
+ */
+double rigid_rate(const Sheet *sheet, const BaizeSceneDef *scene);
+BaizeStatus rigid_warn(Model *model, const Sheet *sheet, const BaizeScene *scene, uint32_t substeps,
+                       BaizeError *error);
 
 /* partition.c: orders a mesh's vertices so that the first pass's tiles are compact runs. */
 BaizeStatus sheet_partition(Sheet *sheet, int *slots, BaizeError *error);
@@ -94,9 +107,11 @@ BaizeStatus wedges_add(Model *model, const Sheet *sheet, BaizeError *error);
 
 /* solids.c */
 BaizeStatus colliders_add(Model *model, const BaizeScene *scene, BaizeError *error);
+BaizeStatus colliders_warn(Model *model, const Sheet *sheet, const BaizeScene *scene,
+                           BaizeError *error);
 BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeError *error);
 
-/* escapes.c: one for each collider of the sheet's scene. */
+/* escapes.c */
 BaizeStatus escapes_add(Model *model, const Sheet *sheet, BaizeError *error);
 
 /* tasks.c: cuts the finished buffers into tasks, and lists the passes. */

@@ -29,7 +29,25 @@ static void shape_capsule(const double a[3], const double b[3], Collider *collid
     normalise(collider->axes[1]);
 }
 
-static Collider collider_of(const BaizeColliderDef *def)
+/* Gaps are rounded in proportion to the distance from a collider's centre, and a plane's can be any
+ * of its points. This moves it to below the scene's first object, if that is far off. */
+static void recentre_plane(const BaizeScene *scene, const double normal[3], double center[3])
+{
+    const BaizeClothDef *cloth = baize_scene_cloth(scene, 0);
+    const BaizeBallDef *ball = baize_scene_ball(scene, 0);
+    const double *near = cloth != NULL ? cloth->translate : ball != NULL ? ball->position : center;
+    double height = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        height += (near[axis] - center[axis]) * normal[axis];
+    }
+    if (point_distance(near, center) > 10 + fabs(height)) {
+        for (int axis = 0; axis < 3; ++axis) {
+            center[axis] = near[axis] - height * normal[axis];
+        }
+    }
+}
+
+static Collider collider_of(const BaizeScene *scene, const BaizeColliderDef *def)
 {
     Collider collider = {.grip = sqrt(def->friction), .restitution = def->restitution};
     double center[3] = {def->center[0], def->center[1], def->center[2]};
@@ -39,6 +57,7 @@ static Collider collider_of(const BaizeColliderDef *def)
             collider.axes[1][axis] = def->normal[axis];
         }
         normalise(collider.axes[1]);
+        recentre_plane(scene, collider.axes[1], center);
     } else if (def->shape == BAIZE_SHAPE_BOX) {
         collider.shape = SHAPE_BOX;
         Rotation rotation = rotation_from_degrees(def->rotate);
@@ -63,7 +82,31 @@ static Collider collider_of(const BaizeColliderDef *def)
 BaizeStatus colliders_add(Model *model, const BaizeScene *scene, BaizeError *error)
 {
     for (uint32_t c = 0; c < baize_scene_collider_count(scene); ++c) {
-        TRY(ARRAY_PUSH(model->colliders, collider_of(baize_scene_collider(scene, c)), error));
+        TRY(ARRAY_PUSH(model->colliders, collider_of(scene, baize_scene_collider(scene, c)),
+                       error));
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus colliders_warn(Model *model, const Sheet *sheet, const BaizeScene *scene,
+                           BaizeError *error)
+{
+    double cell = sheet_cell(sheet);
+    for (uint32_t c = 0; c < baize_scene_collider_count(scene); ++c) {
+        const BaizeColliderDef *def = baize_scene_collider(scene, c);
+        const double *sides = def->box_size;
+        /* The middle of a box's three sides: cloth lies well on a thin plate. */
+        double width =
+            def->shape == BAIZE_SHAPE_BOX
+                ? fmax(fmin(sides[0], sides[1]), fmin(fmax(sides[0], sides[1]), sides[2]))
+                : 2 * def->radius;
+        if (def->shape != BAIZE_SHAPE_PLANE && width + sheet->def->material->thickness < cell) {
+            return text_list_add(
+                &model->warnings, error,
+                "collider %u is %.3g m wide, and can pass between the particles of "
+                "cloth '%s', which are %.3g m apart; use a finer or thicker cloth",
+                c, width, sheet->def->name, cell);
+        }
     }
     return BAIZE_OK;
 }

@@ -5,7 +5,7 @@
  *
  *     (1 + 2 LOOK_AHEAD) h^2 sum(k) / m + 2 h sum(c) / m < 2,
  *
- * summed over its springs. Rigid springs are stable at any step, but give under load. */
+ * summed over its springs. Rigid springs have rigid.c. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,9 +15,6 @@
 #define BUDGET 1.96 /* of the 2 above */
 /* Substeps a second below which falling and contact lose accuracy that is cheap to keep. */
 #define MIN_RATE 1200
-#define RIGID_STRETCH_AIM 0.01
-#define RIGID_STRETCH_TOLERATED 0.015
-#define RIGID_STRETCH_UNDER_BALL 0.2
 
 static const char *const FAMILY_NAMES[FAMILY_COUNT] = {"structural", "shear", "bend"};
 
@@ -104,54 +101,6 @@ static BaizeStatus elastic_rate(const Sheet *sheet, const Load *loads, size_t co
     return BAIZE_OK;
 }
 
-/* A rigid spring yields like one of stiffness m / h^2. This is the stretch stiffness in N/m that
- * they give a sheet at one substep a second, with the factor measured on a square that swings down
- * from one edge. It is infinite if the sheet has no such springs. */
-static double rigid_stiffness(const Sheet *sheet)
-{
-    if (!is_rigid(sheet, STRUCTURAL) && !is_rigid(sheet, SHEAR) && !is_rigid(sheet, BEND)) {
-        return HUGE_VAL;
-    }
-    double cell = 0;
-    double factor = is_rigid(sheet, BEND) ? 0.196 : 0.78;
-    if (is_grid(sheet)) {
-        cell = fmin(grid_cell(sheet, 0), grid_cell(sheet, 1));
-    } else {
-        size_t edges = 0;
-        for (size_t i = 0; i < sheet->springs.count; ++i) {
-            Spring spring = sheet->springs.items[i];
-            if (spring.family == STRUCTURAL) {
-                cell +=
-                    point_distance(sheet_vertex(sheet, spring.a), sheet_vertex(sheet, spring.b));
-                ++edges;
-            }
-        }
-        cell /= fmax((double)edges, 1);
-        factor = is_rigid(sheet, BEND) ? 0.4 : 0.94;
-    }
-    return cell > 0 ? sheet->def->material->density * cell * cell / factor : HUGE_VAL;
-}
-
-/* The mean stretch of such a sheet when it hangs, sigma g L / 2 K. */
-static double rigid_stretch(const Sheet *sheet, const BaizeSceneDef *scene)
-{
-    double extent[3];
-    for (int axis = 0; axis < 3; ++axis) {
-        double low = HUGE_VAL;
-        double high = -HUGE_VAL;
-        for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
-            low = fmin(low, sheet_vertex(sheet, v)[axis]);
-            high = fmax(high, sheet_vertex(sheet, v)[axis]);
-        }
-        extent[axis] = high - low;
-    }
-    double length =
-        fmax(fmax(extent[0], extent[1]), fmax(extent[2], vector_length(extent) * M_SQRT1_2));
-    /* Without gravity something else will load the cloth; Earth's is as good a guess as any. */
-    double gravity = vector_length(scene->gravity) > 0 ? vector_length(scene->gravity) : 9.81;
-    return sheet->def->material->density * gravity * length / (2 * rigid_stiffness(sheet));
-}
-
 static void raise_demand(Demand *demand, double rate, const char *cause, const Sheet *sheet)
 {
     if (rate > demand->rate) {
@@ -182,9 +131,10 @@ static BaizeStatus add_demands(const Sheet *sheet, const BaizeSceneDef *scene, D
             stiffest = family;
         }
     }
-    raise_demand(demand, rate, rate > 1.5 * undamped ? "damping of the" : FAMILY_NAMES[stiffest],
-                 sheet);
-    raise_demand(demand, sqrt(rigid_stretch(sheet, scene) / RIGID_STRETCH_AIM), "rigid", sheet);
+    /* Elastic springs near their limit make rigid ones flutter. At half the step they settle. */
+    raise_demand(demand, has_rigid(sheet) ? 2 * rate : rate,
+                 rate > 1.5 * undamped ? "damping of the" : FAMILY_NAMES[stiffest], sheet);
+    raise_demand(demand, rigid_rate(sheet, scene), "rigid", sheet);
     return status;
 }
 
@@ -242,46 +192,10 @@ static BaizeStatus warn_of_limits(Model *model, const Sheet *sheet, const Load *
         substeps);
 }
 
-/* Balls never change the substeps, so one may be too heavy for the rigid springs that it lands on.
- * Its weight is borne by a ring of cloth as long as its equator. */
-static BaizeStatus warn_of_balls(Model *model, const Sheet *sheet, const BaizeScene *scene,
-                                 uint32_t substeps, BaizeError *error)
-{
-    const BaizeSceneDef *def = baize_scene_def(scene);
-    double rate = def->fps * substeps;
-    double stiffness = rigid_stiffness(sheet) * rate * rate;
-    double worst = RIGID_STRETCH_UNDER_BALL;
-    uint32_t heaviest = UINT32_MAX;
-    for (uint32_t b = 0; b < baize_scene_ball_count(scene); ++b) {
-        const BaizeBallDef *ball = baize_scene_ball(scene, b);
-        double stretch =
-            ball->mass * vector_length(def->gravity) / (2 * M_PI * ball->radius * stiffness);
-        heaviest = stretch > worst ? b : heaviest;
-        worst = fmax(worst, stretch);
-    }
-    if (heaviest == UINT32_MAX || !is_rigid(sheet, STRUCTURAL)) {
-        return BAIZE_OK;
-    }
-    return text_list_add(&model->warnings, error,
-                         "cloth '%s' is softer than asked under ball %u, which may stretch it and "
-                         "fall through: its rigid springs need about %.0f substeps to bear that "
-                         "weight, and have %u (solver.substeps); or give them a stiffness in N/m",
-                         sheet->def->name, heaviest,
-                         ceil(substeps * sqrt(worst / RIGID_STRETCH_UNDER_BALL)), substeps);
-}
-
 static BaizeStatus limit_sheet(Model *model, Sheet *sheet, const BaizeSceneDef *scene,
                                uint32_t substeps, BaizeError *error)
 {
     double step = 1 / (scene->fps * substeps);
-    double stretch = rigid_stretch(sheet, scene) * step * step;
-    if (stretch > RIGID_STRETCH_TOLERATED) {
-        TRY(text_list_add(&model->warnings, error,
-                          "cloth '%s' is softer than asked: its rigid springs need about %.0f "
-                          "substeps to hang with 1%% stretch, and have %u (solver.substeps)",
-                          sheet->def->name, ceil(substeps * sqrt(stretch / RIGID_STRETCH_AIM)),
-                          substeps));
-    }
     size_t count = 0;
     Load *loads = loads_of(sheet, &count);
     if (loads == NULL) {
@@ -325,8 +239,8 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
                     ? scene->substeps
                     : (uint32_t)fmin(wanted, scene->max_substeps);
     for (uint32_t c = 0; c < count; ++c) {
+        TRY(rigid_warn(model, &sheets[c], whole, *substeps, error));
         TRY(limit_sheet(model, &sheets[c], scene, *substeps, error));
-        TRY(warn_of_balls(model, &sheets[c], whole, *substeps, error));
     }
     if (*substeps <= model->substeps) {
         return BAIZE_OK;

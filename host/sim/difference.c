@@ -16,6 +16,7 @@ static const Field FIELDS[] = {
     {BUFFER_next, 3, 0},
     {BUFFER_push, 3, 0},
     {BUFFER_clearance, 1, 0},
+    {BUFFER_backing, 4, 0},
     {BUFFER_balls, 0, sizeof(Ball) / sizeof(Real)},
     {BUFFER_ball_sums, 0, sizeof(BallSums) / sizeof(unsigned)},
 };

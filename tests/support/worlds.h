@@ -185,7 +185,8 @@ static inline void write_square(const char *path, int n, double jitter)
     assert_int_equal(fclose(file), 0);
 }
 
-/* Runs the tests on `cpu`, `opencl` and `reference`, and returns how many failed. */
+/* Runs the tests on `cpu`, `opencl` and `reference`, or on those that BAIZE_TEST_BACKENDS names,
+ * and returns how many failed. */
 #define run_on_each_backend(tests) run_on_backends(tests, COUNT_OF(tests))
 
 static inline int run_on_backends(const struct CMUnitTest *tests, size_t count)
@@ -195,6 +196,10 @@ static inline int run_on_backends(const struct CMUnitTest *tests, size_t count)
     int failed = 0;
     for (size_t i = 0; i < COUNT_OF(defs); ++i) {
         const char *name = baize_backend_name(defs[i].backend);
+        const char *wanted = getenv("BAIZE_TEST_BACKENDS");
+        if (wanted != NULL && strstr(wanted, name) == NULL) {
+            continue;
+        }
         backend_under_test = defs[i];
         print_message("On %s:\n", name);
         failed += _cmocka_run_group_tests(name, tests, count, NULL, NULL);

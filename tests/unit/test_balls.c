@@ -121,10 +121,68 @@ static void rigid_springs_hold_a_ball_or_warn_that_they_may_not(void **state)
         require(sim.balls[0].position[1] > -0.3, "it fell through in frame %d", frame);
     }
     sim_end(&sim);
-    sim = sim_start("%s\nballs: [{}, {position: [0, 0.2, 0], radius: 0.1, mass: 5}]", scene);
-    assert_non_null(baize_world_warning(sim.world, 0));
-    assert_contains(baize_world_warning(sim.world, 0), "softer than asked under ball 1");
+    const char *threats[] = {"radius: 0.1, mass: 5", "velocity: [0, -6, 0]"};
+    for (size_t i = 0; i < COUNT_OF(threats); ++i) {
+        sim = sim_start("%s\nballs: [{}, {position: [0, 0.2, 0], %s}]", scene, threats[i]);
+        assert_non_null(baize_world_warning(sim.world, 0));
+        assert_contains(baize_world_warning(sim.world, 0), "softer than asked under ball 1");
+        sim_end(&sim);
+    }
+}
+
+static void a_ball_rests_and_rolls_on_cloth_on_a_floor(void **state)
+{
+    (void)state;
+    const char *scene = "colliders: [{plane: {point: [0, -1, 0]}}, {box: {center: [0, -0.1, 0], "
+                        "size: [2, 0.2, 2]}}]\n"
+                        "cloths: [{grid: {size: [0.6, 0.2], particles: [19, 7]},"
+                        " translate: [0, 0.005, 0], material: {thickness: 0.01}}]";
+    Sim sim = sim_start("%s\nballs: [{position: [0.013, 0.1, 0.007]}]", scene);
+    sim_run(&sim, 40);
+    assert_near(sim.balls[0].position[1], RADIUS + 0.01, 1e-4);
+    assert_near(sim.balls[0].position[0], 0.013, 1e-3);
+    assert_int_equal(sim.balls[0].motion, BAIZE_BALL_REST);
     sim_end(&sim);
+    sim = sim_start("%s\nballs: [{position: [-0.25, %.17g, 0.007], velocity: [0.5, 0, 0],"
+                    " spin: [0, 0, %.17g]}]",
+                    scene, RADIUS + 0.01, -0.5 / RADIUS);
+    sim_run(&sim, 60);
+    assert_close("speed", sim.balls[0].velocity[0], 0.5, 0.03);
+    assert_near(sim.balls[0].position[1], RADIUS + 0.01, 1e-4);
+    assert_near(sim.balls[0].position[2], 0.007, 1e-3);
+    sim_end(&sim);
+}
+
+static void a_trampoline_adds_no_energy(void **state)
+{
+    (void)state;
+    Sim sim =
+        sim_start("cloths: [{grid: {particles: [17, 17]}, " RIM ", material: {restitution: 1}}]\n"
+                  "balls: [{position: [0, 0.4, 0], radius: 0.05, restitution: 1}]");
+    for (int frame = 0; frame < 120; ++frame) {
+        sim_run(&sim, 1);
+        require(sim.balls[0].position[1] < 0.4, "it is too high in frame %d", frame);
+    }
+    sim_end(&sim);
+}
+
+static void balls_bear_each_other(void **state)
+{
+    (void)state;
+    const char *tops[] = {
+        "{position: [0, 0.15, 0], radius: 0.05, mass: 1.7}",
+        "{position: [0, 0.15, 0], radius: 0.05}, {position: [0, 0.25, 0], radius: 0.05},"
+        " {position: [0, 0.35, 0], radius: 0.05}"};
+    for (int i = 0; i < 2; ++i) {
+        Sim sim = sim_start(
+            "colliders: [{plane: {}}]\nballs: [{position: [0, 0.05, 0], radius: 0.05}, %s]",
+            tops[i]);
+        sim_run(&sim, 120);
+        const BaizeBallState *top = &sim.balls[1 + 2 * i];
+        assert_near(top->position[1], 0.15 + 0.2 * i, 1e-5);
+        assert_int_equal(top->motion, BAIZE_BALL_REST);
+        sim_end(&sim);
+    }
 }
 
 static void a_dropped_ball_rises_to_e_squared_of_its_height(void **state)
@@ -206,6 +264,9 @@ int main(void)
         scratch_test(a_ball_rests_on_cloth_that_is_all_pinned),
         scratch_test(a_sheet_bears_a_balls_weight_and_holds_it_clear),
         scratch_test(rigid_springs_hold_a_ball_or_warn_that_they_may_not),
+        scratch_test(a_ball_rests_and_rolls_on_cloth_on_a_floor),
+        scratch_test(a_trampoline_adds_no_energy),
+        scratch_test(balls_bear_each_other),
         scratch_test(a_dropped_ball_rises_to_e_squared_of_its_height),
         scratch_test(a_sliding_ball_starts_to_roll),
         scratch_test(balls_collide_with_restitution_at_the_right_angle),

@@ -147,6 +147,47 @@ static void a_sheet_through_a_solid_comes_out_on_top_without_speed(void **state)
     }
 }
 
+static void a_sheet_in_several_solids_leaves_them_together(void **state)
+{
+    (void)state;
+    const char *solids[] = {"{sphere: {center: [0.1, 0.05, 0], radius: 0.2}}, {sphere: {center: "
+                            "[-0.15, -0.05, 0], radius: 0.2}}",
+                            "{plane: {}}, {sphere: {center: [0, 0.1, 0], radius: 0.15}}"};
+    for (size_t i = 0; i < COUNT_OF(solids); ++i) {
+        Sim sim = sim_start(
+            "gravity: [0, 0, 0]\ncolliders: [%s]\ncloths: [{grid: {particles: [21, 21]}}]",
+            solids[i]);
+        sim_run(&sim, 30);
+        assert_near(mean_position(&sim, 1), 0.125, 0.001);
+        sim_run(&sim, 40);
+        assert_near(mean_position(&sim, 1), 0.251, 0.001);
+        assert_true(top_speed(&sim) < 1e-3 && stretch_of(&sim).max < 1e-4);
+        sim_end(&sim);
+    }
+}
+
+static void a_pole_through_a_sheet_does_not_lift_it_and_a_thin_one_is_warned_of(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("cloths: [{grid: {particles: [21, 21]}}]\n"
+                        "colliders: [{capsule: {a: [0, -1, 0], b: [0, 1, 0], radius: 0.02}}]");
+    assert_non_null(baize_world_warning(sim.world, 0));
+    assert_contains(baize_world_warning(sim.world, 0), "can pass between the particles");
+    sim_run(&sim, 2);
+    assert_true(mean_position(&sim, 1) < -0.004);
+    sim_end(&sim);
+}
+
+static void a_plane_is_as_precise_far_from_its_point(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("cloths: [{" PATCH ", translate: [0, 0.01, 0]}]\n"
+                        "colliders: [{plane: {point: [10000, 0, 0]}}]");
+    sim_run(&sim, 10);
+    assert_near(mean_position(&sim, 1), 0.001, 1e-6);
+    sim_end(&sim);
+}
+
 /* What is inside drags the rest along by its springs, which gain a little speed. */
 static void a_pinned_sheet_is_lifted_over_a_solid_in_its_way(void **state)
 {
@@ -177,6 +218,9 @@ int main(void)
         scratch_test(a_pair_bounces_by_the_smaller_restitution),
         scratch_test(cloth_inside_a_flat_top_is_eased_out_without_speed),
         scratch_test(a_sheet_through_a_solid_comes_out_on_top_without_speed),
+        scratch_test(a_sheet_in_several_solids_leaves_them_together),
+        scratch_test(a_pole_through_a_sheet_does_not_lift_it_and_a_thin_one_is_warned_of),
+        scratch_test(a_plane_is_as_precise_far_from_its_point),
         scratch_test(a_pinned_sheet_is_lifted_over_a_solid_in_its_way),
     };
     return run_on_each_backend(tests);

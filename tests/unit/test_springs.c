@@ -109,6 +109,33 @@ static void rigid_springs_get_about_one_percent(void **state)
     }
 }
 
+static void rigid_springs_come_to_rest(void **state)
+{
+    (void)state;
+    FILE *file = fopen("dome.obj", "w");
+    require(file != NULL, "cannot create the mesh");
+    for (int v = 0; v < 144; ++v) {
+        int row = v / 12;
+        double x = (v % 12 + v * 37 % 11 / 25.0) / 12;
+        double z = (row + v * 53 % 13 / 30.0) / 12;
+        fprintf(file, "v %.9g %.9g %.9g\n", x, x * (1 - x) + z * (1 - z), z);
+        if (v % 12 > 0 && row > 0) {
+            fprintf(file, "f -1 -2 -14\nf -1 -14 -13\n");
+        }
+    }
+    assert_int_equal(fclose(file), 0);
+    Sim sim = sim_start("gravity: [0, 0, 0]\ncloths: [{mesh: dome.obj, " RIGID "}]");
+    sim_run(&sim, 240);
+    assert_below("speed with no load", top_speed(&sim), 1e-3);
+    sim_end(&sim);
+    sim = sim_start(
+        "drag: 5\ncloths: [{grid: {size: [0.3, 0.3], particles: [40, 40]}, rotate: [89, 0, 0],"
+        " material: {springs: {structural: rigid}}, pins: [{vertices: [0, 39]}]}]");
+    sim_run(&sim, 240);
+    assert_below("speed when hung by two corners", top_speed(&sim), 0.01);
+    sim_end(&sim);
+}
+
 /* Without drag it may swing as far as its energy takes it, but no farther. */
 static void one_substep_is_soft_but_stable_and_says_so(void **state)
 {
@@ -180,6 +207,7 @@ int main(void)
         scratch_test(a_mesh_of_quads_moves_like_a_grid),
         scratch_test(shear_and_bend_springs_have_their_stiffness),
         scratch_test(rigid_springs_get_about_one_percent),
+        scratch_test(rigid_springs_come_to_rest),
         scratch_test(one_substep_is_soft_but_stable_and_says_so),
         scratch_test(the_substep_limit_is_named_and_weakens_damping_first),
         scratch_test(a_sliver_does_not_set_the_step),

@@ -1,0 +1,132 @@
+/* How much rigid springs give. They are stable at any step, but not stiff at any step. */
+#include "base/maths.h"
+#include "model/sheet.h"
+
+#define STRETCH_AIM 0.01
+#define STRETCH_TOLERATED 0.015
+/* Of the springs at a pin, which bear far more than the mean. */
+#define STRETCH_AT_PINS 0.15
+/* Beyond this, a ball may find a way through. */
+#define STRETCH_UNDER_BALL 0.5
+
+/* A rigid spring yields like one of stiffness m / h^2. This is the stretch stiffness in N/m that
+ * they give a sheet at one substep a second, with the factor measured on a square that swings down
+ * from one edge. It is infinite if the sheet has no such springs. */
+static double rigid_stiffness(const Sheet *sheet)
+{
+    if (!has_rigid(sheet)) {
+        return HUGE_VAL;
+    }
+    static const double factors[2][2] = {{1.1, 0.27}, {0.78, 0.196}};
+    double cell = sheet_cell(sheet);
+    double factor = factors[is_grid(sheet)][is_rigid(sheet, BEND)];
+    return cell > 0 ? sheet->def->material->density * cell * cell / factor : HUGE_VAL;
+}
+
+/* About the longest that it could hang. */
+static double sheet_length(const Sheet *sheet)
+{
+    double extent[3];
+    for (int axis = 0; axis < 3; ++axis) {
+        double low = HUGE_VAL;
+        double high = -HUGE_VAL;
+        for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
+            low = fmin(low, sheet_vertex(sheet, v)[axis]);
+            high = fmax(high, sheet_vertex(sheet, v)[axis]);
+        }
+        extent[axis] = high - low;
+    }
+    return fmax(fmax(extent[0], extent[1]), fmax(extent[2], vector_length(extent) * M_SQRT1_2));
+}
+
+/* Without gravity something else will load the cloth; Earth's is as good a guess as any. */
+static double load_of(const BaizeSceneDef *scene)
+{
+    return vector_length(scene->gravity) > 0 ? vector_length(scene->gravity) : 9.81;
+}
+
+/* Substeps a second for a mean stretch, sigma g L / 2 K, of the aim. */
+static double hanging_rate(const Sheet *sheet, const BaizeSceneDef *scene)
+{
+    return sqrt(sheet->def->material->density * load_of(scene) * sheet_length(sheet) /
+                (2 * rigid_stiffness(sheet) * STRETCH_AIM));
+}
+
+/* Each pin bears its share of the weight on a strip one cell wide. */
+static double pinned_rate(const Sheet *sheet, const BaizeSceneDef *scene)
+{
+    double mass = 0;
+    double pins = 0;
+    for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
+        mass += sheet->inverse_masses[v] > 0 ? 1 / sheet->inverse_masses[v] : 0;
+        pins += sheet->inverse_masses[v] == 0;
+    }
+    return pins > 0 && is_rigid(sheet, STRUCTURAL)
+               ? sqrt(mass * vector_length(scene->gravity) /
+                      (pins * sheet_cell(sheet) * rigid_stiffness(sheet) * STRETCH_AT_PINS))
+               : 0;
+}
+
+double rigid_rate(const Sheet *sheet, const BaizeSceneDef *scene)
+{
+    return fmax(hanging_rate(sheet, scene), pinned_rate(sheet, scene));
+}
+
+/* A ring of cloth as long as the ball's equator bears its weight, and what stops it: a membrane of
+ * radius a pushes back with about K d^3 / a^2 at a depth d. */
+static double stretch_under(const Sheet *sheet, const BaizeSceneDef *scene,
+                            const BaizeBallDef *ball, double stiffness, double length)
+{
+    double fall = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        fall += scene->gravity[axis] * (sheet_vertex(sheet, 0)[axis] - ball->position[axis]);
+    }
+    double speed = point_distance(ball->velocity, sheet->def->velocity);
+    double energy = ball->mass * (speed * speed / 2 + fmax(fall, 0));
+    double stop = sqrt(sqrt(256 * energy * energy * energy * stiffness / (length * length)));
+    return (ball->mass * vector_length(scene->gravity) + stop) /
+           (2 * M_PI * ball->radius * stiffness);
+}
+
+/* Balls never change the substeps, so one may be too much for the springs that it lands on. */
+static BaizeStatus warn_of_balls(Model *model, const Sheet *sheet, const BaizeScene *scene,
+                                 uint32_t substeps, BaizeError *error)
+{
+    const BaizeSceneDef *def = baize_scene_def(scene);
+    double rate = def->fps * substeps;
+    double stiffness = rigid_stiffness(sheet) * rate * rate;
+    double length = sheet_length(sheet);
+    double worst = STRETCH_UNDER_BALL;
+    uint32_t heaviest = UINT32_MAX;
+    for (uint32_t b = 0; b < baize_scene_ball_count(scene); ++b) {
+        double stretch = stretch_under(sheet, def, baize_scene_ball(scene, b), stiffness, length);
+        heaviest = stretch > worst ? b : heaviest;
+        worst = fmax(worst, stretch);
+    }
+    if (heaviest == UINT32_MAX) {
+        return BAIZE_OK;
+    }
+    /* The stretch falls with the power 1.5 to 2 of the substeps. */
+    double excess = sqrt(worst / STRETCH_UNDER_BALL);
+    return text_list_add(&model->warnings, error,
+                         "cloth '%s' is softer than asked under ball %u, which may stretch it and "
+                         "pass through: its rigid springs need about %.0f substeps to stop that "
+                         "ball, and have %u (solver.substeps); or give them a stiffness in N/m",
+                         sheet->def->name, heaviest, ceil(substeps * excess * sqrt(excess)),
+                         substeps);
+}
+
+BaizeStatus rigid_warn(Model *model, const Sheet *sheet, const BaizeScene *scene, uint32_t substeps,
+                       BaizeError *error)
+{
+    const BaizeSceneDef *def = baize_scene_def(scene);
+    double needed = rigid_rate(sheet, def) / def->fps;
+    if (needed > substeps * sqrt(STRETCH_TOLERATED / STRETCH_AIM)) {
+        TRY(text_list_add(&model->warnings, error,
+                          "cloth '%s' is softer than asked: its rigid springs need about %.0f "
+                          "substeps to bear its weight, and have %u (solver.substeps)",
+                          sheet->def->name, ceil(needed), substeps));
+    }
+    return is_rigid(sheet, STRUCTURAL) ? warn_of_balls(model, sheet, scene, substeps, error)
+                                       : BAIZE_OK;
+}
