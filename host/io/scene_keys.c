@@ -1,5 +1,6 @@
 #include "io/scene_keys.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -29,6 +30,13 @@ static const Field solver_keys[] = {
     {0},
 };
 
+static const Field camera_keys[] = {
+    VALUE("position", field_vector, SceneEntry, camera.position),
+    VALUE("target", field_vector, SceneEntry, camera.target),
+    VALUE("fov", field_number, SceneEntry, camera.fov),
+    {0},
+};
+
 const Field scene_keys[] = {
     VALUE("version", field_count, SceneEntry, version),
     VALUE("fps", field_number, SceneEntry, def.fps),
@@ -40,12 +48,31 @@ const Field scene_keys[] = {
     VALUE("cloths", field_list, SceneEntry, cloths),
     VALUE("colliders", field_list, SceneEntry, colliders),
     VALUE("balls", field_list, SceneEntry, balls),
+    {"camera", .fields = camera_keys},
     {"air", .instead = "'drag' slows the cloth down"},
     {"springs", .instead = "only a cloth's material has springs"},
     {"table", .instead = "a plane or a box among the colliders makes a surface"},
     {"shots", .instead = "give the ball a velocity and a spin"},
     {0},
 };
+
+static BaizeStatus read_color(const Node *node, void *value, BaizeError *error)
+{
+    /* Without its quotes, YAML takes #rrggbb for a comment. */
+    static const char expected[] = "\"#rrggbb\", in quotes, or [red, green, blue] from 0 to 1";
+    if (node->kind != NODE_SCALAR) {
+        return field_array(node, 3, expected, field_number, value, sizeof(double), error);
+    }
+    const char *text = node->text;
+    if (text[0] != '#' || strlen(text) != 7 || strspn(text + 1, "0123456789abcdefABCDEF") != 6) {
+        return field_mismatch(node, expected, error);
+    }
+    unsigned long bits = strtoul(text + 1, NULL, 16);
+    for (int i = 0; i < 3; ++i) {
+        ((double *)value)[i] = (double)((bits >> (16 - 8 * i)) & 255) / 255;
+    }
+    return BAIZE_OK;
+}
 
 static BaizeStatus read_stiffness(const Node *node, void *value, BaizeError *error)
 {
@@ -113,6 +140,9 @@ const Field cloth_keys[] = {
     VALUE("material", read_material, ClothEntry, fabric),
     VALUE("self_collision", field_flag, ClothEntry, self_collision),
     VALUE("pins", field_list, ClothEntry, pins),
+    VALUE("color", read_color, ClothEntry, def.color),
+    VALUE("checker", field_count, ClothEntry, def.checker),
+    VALUE("texture", field_text, ClothEntry, def.texture),
     {"weld", .instead = ""},
     {"subdivide", .instead = ""},
     {"lod", .instead = ""},
@@ -189,6 +219,7 @@ const Field collider_keys[] = {
     VALUE("rotate", field_vector, BaizeColliderDef, rotate),
     VALUE("friction", field_number, BaizeColliderDef, friction),
     VALUE("restitution", field_number, BaizeColliderDef, restitution),
+    VALUE("color", read_color, BaizeColliderDef, color),
     {"mesh", .instead = USE_SHAPES},
     {"cache", .instead = USE_SHAPES},
     {"path", .instead = "colliders stay where they are"},
@@ -204,5 +235,6 @@ const Field ball_keys[] = {
     VALUE("mass", field_number, BaizeBallDef, mass),
     VALUE("friction", field_number, BaizeBallDef, friction),
     VALUE("restitution", field_number, BaizeBallDef, restitution),
+    VALUE("color", read_color, BaizeBallDef, color),
     {0},
 };

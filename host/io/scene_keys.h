@@ -9,6 +9,7 @@
 
 typedef struct SceneEntry {
     BaizeSceneDef def;
+    BaizeCameraDef camera;
     uint32_t version;
     const Node *cloths;
     const Node *colliders;

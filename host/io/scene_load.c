@@ -89,7 +89,8 @@ static BaizeStatus load_pin(const Loader *loader, const Node *node, const Node *
     return status;
 }
 
-static BaizeStatus load_mesh(const Loader *loader, const Node *node, BaizeMesh **mesh)
+/* Lists the file that `node` names among the scene's inputs, which keep *path. */
+static BaizeStatus add_input(const Loader *loader, const Node *node, const char **path)
 {
     if (node->text[0] == '\0') {
         return FAIL_NODE(node, loader->error, "%s must name a file", node_path(node).text);
@@ -98,7 +99,15 @@ static BaizeStatus load_mesh(const Loader *loader, const Node *node, BaizeMesh *
     int folder_length = slash == NULL || node->text[0] == '/' ? 0 : (int)(slash + 1 - loader->path);
     TextList *inputs = &loader->scene->inputs;
     TRY(text_list_add(inputs, loader->error, "%.*s%s", folder_length, loader->path, node->text));
-    BaizeStatus status = baize_mesh_load(inputs->items[inputs->count - 1], mesh, loader->error);
+    *path = inputs->items[inputs->count - 1];
+    return BAIZE_OK;
+}
+
+static BaizeStatus load_mesh(const Loader *loader, const Node *node, BaizeMesh **mesh)
+{
+    const char *path = NULL;
+    TRY(add_input(loader, node, &path));
+    BaizeStatus status = baize_mesh_load(path, mesh, loader->error);
     if (status != BAIZE_OK) {
         node_report(node, status, loader->error, "%s: %s", node_path(node).text,
                     loader->error->message);
@@ -115,6 +124,9 @@ static BaizeStatus load_cloth(const Loader *loader, const Node *node)
     size_t shape = 0;
     TRY(fields_read(node, cloth_keys, &cloth, error));
     TRY(fields_choose(node, shapes, COUNT_OF(shapes), &shape, error));
+    if (cloth.def.texture != NULL) {
+        TRY(add_input(loader, node_child(node, "texture"), &cloth.def.texture));
+    }
     BaizeMesh *mesh = NULL;
     if (cloth.mesh != NULL) {
         TRY(load_mesh(loader, node_child(node, "mesh"), &mesh));
@@ -167,6 +179,16 @@ static BaizeStatus load_ball(const Loader *loader, const Node *node)
     return locate(loader, baize_scene_add_ball(loader->scene, &ball, loader->error), node, NULL);
 }
 
+static BaizeStatus load_camera(const Loader *loader, const Node *node, BaizeCameraDef *camera)
+{
+    if (node == NULL) {
+        return BAIZE_OK;
+    }
+    camera->has_position = fields_find(node, "position") != NULL;
+    camera->has_target = fields_find(node, "target") != NULL;
+    return locate(loader, baize_scene_set_camera(loader->scene, camera, loader->error), node, NULL);
+}
+
 /* Before any other key: a later version's file is better refused for that than for its keys. */
 static BaizeStatus check_version(const Node *root, BaizeError *error)
 {
@@ -186,7 +208,7 @@ static BaizeStatus check_version(const Node *root, BaizeError *error)
 static BaizeStatus load_objects(Loader *loader, const Node *root)
 {
     BaizeError *error = loader->error;
-    SceneEntry entry = {.def = BAIZE_SCENE_DEF_INIT};
+    SceneEntry entry = {.def = BAIZE_SCENE_DEF_INIT, .camera = BAIZE_CAMERA_DEF_INIT};
     TRY(check_version(root, error));
     TRY(fields_read(root, scene_keys, &entry, error));
     BaizeStatus status = baize_scene_create(&entry.def, &loader->scene, error);
@@ -194,6 +216,7 @@ static BaizeStatus load_objects(Loader *loader, const Node *root)
         return locate(loader, status, root, NULL);
     }
     TRY(text_list_add(&loader->scene->inputs, error, "%s", loader->path));
+    TRY(load_camera(loader, fields_find(root, "camera"), &entry.camera));
     for (const Node *node = entry.cloths; node != NULL; node = node->next) {
         TRY(load_cloth(loader, node));
     }

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/maths.h"
 #include "model/scene_limits.h"
 
 static BaizeStatus check_settings(const BaizeSceneDef *def, BaizeError *error)
@@ -33,6 +34,7 @@ BaizeStatus baize_scene_create(const BaizeSceneDef *def, BaizeScene **scene, Bai
         return FAIL_MEMORY(error);
     }
     (*scene)->def = own;
+    (*scene)->camera = (BaizeCameraDef)BAIZE_CAMERA_DEF_INIT;
     return BAIZE_OK;
 }
 
@@ -74,6 +76,26 @@ BaizeStatus scene_adopt(const BaizeScene *scene, void *def, const void *given,
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "cannot add a %s to a NULL scene", type_name);
     }
     return def_adopt(def, given, type_name, error);
+}
+
+BaizeStatus baize_scene_set_camera(BaizeScene *scene, const BaizeCameraDef *def, BaizeError *error)
+{
+    BaizeCameraDef camera = BAIZE_CAMERA_DEF_INIT;
+    TRY(scene_adopt(scene, &camera, def, "BaizeCameraDef", error));
+    TRY(scene_check_numbers(camera.position, 3, RANGE_COORDINATE, "position", error));
+    TRY(scene_check_numbers(camera.target, 3, RANGE_COORDINATE, "target", error));
+    TRY(scene_check_number(camera.fov, (Range){1, 150, " degrees"}, "fov", error));
+    if (camera.has_position && camera.has_target &&
+        point_distance(camera.position, camera.target) < SCENE_MIN_LENGTH) {
+        return FAIL_KEY(error, "target", "target is the camera's own position; move one of them");
+    }
+    scene->camera = camera;
+    return BAIZE_OK;
+}
+
+const BaizeCameraDef *baize_scene_camera(const BaizeScene *scene)
+{
+    return &scene->camera;
 }
 
 uint32_t baize_scene_cloth_count(const BaizeScene *scene)

@@ -20,12 +20,13 @@ typedef struct SceneCloth {
 
 struct BaizeScene {
     BaizeSceneDef def;
+    BaizeCameraDef camera;
     uint32_t vertex_count;
     ARRAY(SceneCloth *) cloths;
     ARRAY(BaizePinDef) pins; /* Each owns its `vertices`. */
     ARRAY(BaizeColliderDef) colliders;
     ARRAY(BaizeBallDef) balls;
-    TextList names; /* What every `name` above points to. */
+    TextList names; /* What every `name` and `texture` above points to. */
     TextList inputs;
     TextList warnings;
 };

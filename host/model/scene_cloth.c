@@ -163,6 +163,8 @@ static BaizeStatus fill_cloth(BaizeScene *scene, const BaizeClothDef *given, Sce
     TRY(scene_check_numbers(def->translate, 3, RANGE_COORDINATE, "translate", error));
     TRY(scene_check_numbers(def->velocity, 3, RANGE_VELOCITY, "velocity", error));
     TRY(adopt_material(cloth, error));
+    TRY(scene_check_color(def->color, error));
+    TRY(scene_check_number(def->checker, (Range){0, 10000, " squares"}, "checker", error));
     if (def->mesh == NULL) {
         TRY(check_grid(def, error));
     }
@@ -173,6 +175,7 @@ static BaizeStatus fill_cloth(BaizeScene *scene, const BaizeClothDef *given, Sce
         TRY(mesh_copy(def->mesh, &cloth->mesh, error));
         def->mesh = cloth->mesh;
     }
+    TRY(scene_keep_name(scene, &def->texture, error));
     return adopt_name(scene, def, error);
 }
 

@@ -21,3 +21,9 @@ BaizeStatus scene_check_numbers(const double *values, int count, Range range, co
     }
     return BAIZE_OK;
 }
+
+BaizeStatus scene_check_color(const double color[3], BaizeError *error)
+{
+    bool automatic = color[0] == -1 && color[1] == -1 && color[2] == -1;
+    return automatic ? BAIZE_OK : scene_check_numbers(color, 3, (Range){0, 1, ""}, "color", error);
+}

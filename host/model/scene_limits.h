@@ -30,5 +30,7 @@ BaizeStatus scene_check_number(double value, Range range, const char *key, Baize
 /* The key at fault is "KEY.INDEX". */
 BaizeStatus scene_check_numbers(const double *values, int count, Range range, const char *key,
                                 BaizeError *error);
+/* Takes BAIZE_COLOR_AUTO too. The key is "color". */
+BaizeStatus scene_check_color(const double color[3], BaizeError *error);
 
 #endif

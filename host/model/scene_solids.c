@@ -60,6 +60,8 @@ BaizeStatus baize_scene_add_collider(BaizeScene *scene, const BaizeColliderDef *
     TRY(adopt_shape(&given, &kept, error));
     TRY(scene_check_number(given.friction, RANGE_FRICTION, "friction", error));
     TRY(scene_check_number(given.restitution, RANGE_RESTITUTION, "restitution", error));
+    TRY(scene_check_color(given.color, error));
+    memcpy(kept.color, given.color, sizeof kept.color);
     kept.friction = given.friction;
     kept.restitution = given.restitution;
     kept.name = given.name;
@@ -78,6 +80,7 @@ BaizeStatus baize_scene_add_ball(BaizeScene *scene, const BaizeBallDef *def, Bai
     TRY(scene_check_number(ball.mass, (Range){1e-9, 1e9, " kg"}, "mass", error));
     TRY(scene_check_number(ball.friction, RANGE_FRICTION, "friction", error));
     TRY(scene_check_number(ball.restitution, RANGE_RESTITUTION, "restitution", error));
+    TRY(scene_check_color(ball.color, error));
     TRY(scene_keep_name(scene, &ball.name, error));
     return ARRAY_PUSH(scene->balls, ball, error);
 }

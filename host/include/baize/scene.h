@@ -31,6 +31,27 @@ typedef struct BaizeSceneDef {
         .substeps = BAIZE_SUBSTEPS_AUTO, .max_substeps = 2000                                      \
     }
 
+/* Where a picture of the scene is taken from. What it leaves open, the viewer chooses. */
+typedef struct BaizeCameraDef {
+    uint32_t size;
+    bool has_position;
+    bool has_target;
+    double position[3]; /* m */
+    double target[3];   /* m: the point in the middle of the picture */
+    double fov;         /* degrees, from the picture's bottom to its top */
+} BaizeCameraDef;
+
+#define BAIZE_CAMERA_DEF_INIT                                                                      \
+    {                                                                                              \
+        .size = sizeof(BaizeCameraDef), .fov = 30                                                  \
+    }
+
+/* A colour is red, green and blue in sRGB, each 0 to 1, or this for the viewer to choose. */
+#define BAIZE_COLOR_AUTO                                                                           \
+    {                                                                                              \
+        -1, -1, -1                                                                                 \
+    }
+
 /* A stiffness: as stiff as the step allows. */
 #define BAIZE_RIGID HUGE_VAL
 
@@ -75,11 +96,15 @@ typedef struct BaizeClothDef {
     double translate[3];              /* m; last */
     double velocity[3];               /* m/s */
     const BaizeMaterialDef *material; /* NULL: the default */
+    double color[3];
+    uint32_t checker;    /* squares drawn along one unit of u; 0 for a plain cloth */
+    const char *texture; /* an image file to draw in place of both; may be NULL */
 } BaizeClothDef;
 
 #define BAIZE_CLOTH_DEF_INIT                                                                       \
     {                                                                                              \
-        .size = sizeof(BaizeClothDef), .grid_size = {1, 1}, .grid_particles = {64, 64}, .scale = 1 \
+        .size = sizeof(BaizeClothDef), .grid_size = {1, 1}, .grid_particles = {64, 64},            \
+        .scale = 1, .color = BAIZE_COLOR_AUTO, .checker = 21                                       \
     }
 
 typedef enum BaizeSelection {
@@ -130,11 +155,13 @@ typedef struct BaizeColliderDef {
     double rotate[3];   /* degrees about the box's centre, in a cloth's order */
     double friction;
     double restitution;
+    double color[3];
 } BaizeColliderDef;
 
 #define BAIZE_COLLIDER_DEF_INIT                                                                    \
     {                                                                                              \
-        .size = sizeof(BaizeColliderDef), .normal = {0, 1, 0}, .friction = 0.5                     \
+        .size = sizeof(BaizeColliderDef), .normal = {0, 1, 0}, .friction = 0.5,                    \
+        .color = BAIZE_COLOR_AUTO                                                                  \
     }
 
 /* A free, solid ball. The default is a pool ball. */
@@ -148,12 +175,13 @@ typedef struct BaizeBallDef {
     double mass;        /* kg */
     double friction;
     double restitution;
+    double color[3];
 } BaizeBallDef;
 
 #define BAIZE_BALL_DEF_INIT                                                                        \
     {                                                                                              \
         .size = sizeof(BaizeBallDef), .radius = 0.028575, .mass = 0.17, .friction = 0.2,           \
-        .restitution = 0.95                                                                        \
+        .restitution = 0.95, .color = BAIZE_COLOR_AUTO                                             \
     }
 
 /* def may be NULL for the defaults. On failure, *scene is NULL. */
@@ -177,6 +205,9 @@ BAIZE_API BaizeStatus baize_scene_add_collider(BaizeScene *scene, const BaizeCol
 BAIZE_API BaizeStatus baize_scene_add_ball(BaizeScene *scene, const BaizeBallDef *def,
                                            BaizeError *error);
 
+BAIZE_API BaizeStatus baize_scene_set_camera(BaizeScene *scene, const BaizeCameraDef *def,
+                                             BaizeError *error);
+
 BAIZE_API uint32_t baize_scene_cloth_count(const BaizeScene *scene);
 BAIZE_API uint32_t baize_scene_pin_count(const BaizeScene *scene);
 BAIZE_API uint32_t baize_scene_collider_count(const BaizeScene *scene);
@@ -186,6 +217,7 @@ BAIZE_API uint32_t baize_scene_ball_count(const BaizeScene *scene);
  * are filled in: a cloth's name, material and springs are never NULL, and a pin is always
  * BAIZE_SELECT_VERTICES, with the vertices it selected in ascending order. */
 BAIZE_API const BaizeSceneDef *baize_scene_def(const BaizeScene *scene);
+BAIZE_API const BaizeCameraDef *baize_scene_camera(const BaizeScene *scene);
 BAIZE_API const BaizeClothDef *baize_scene_cloth(const BaizeScene *scene, uint32_t index);
 BAIZE_API const BaizePinDef *baize_scene_pin(const BaizeScene *scene, uint32_t index);
 BAIZE_API const BaizeColliderDef *baize_scene_collider(const BaizeScene *scene, uint32_t index);
@@ -200,10 +232,12 @@ BAIZE_API uint32_t baize_scene_cloth_vertex_count(const BaizeScene *scene, uint3
 BAIZE_API BaizeStatus baize_scene_cloth_mesh(const BaizeScene *scene, uint32_t cloth,
                                              BaizeMesh **mesh, BaizeError *error);
 
-/* Identifies the physics: equal for scenes that differ only in spelling, names or `frames`. */
+/* Identifies the physics: equal for scenes that differ only in spelling, names, looks, camera or
+ * `frames`. */
 BAIZE_API uint64_t baize_scene_hash(const BaizeScene *scene);
 
-/* The files that baize_scene_load read, the scene file first; NULL past the last. */
+/* The files that baize_scene_load read, the scene file first, and the textures that it names but
+ * leaves to the viewer. NULL past the last. */
 BAIZE_API const char *baize_scene_input(const BaizeScene *scene, uint32_t index);
 
 /* What loading found doubtful; NULL past the last. A world repeats these among its own. */
