@@ -1,0 +1,119 @@
+#include "stage/bounds.h"
+
+/* Of a cloth's vertices and of each pin's: plenty for an estimate. */
+#define SAMPLES 256
+
+Bounds bounds_empty(void)
+{
+    return (Bounds){glms_vec3_broadcast(FLT_MAX), glms_vec3_broadcast(-FLT_MAX)};
+}
+
+bool bounds_is_empty(const Bounds *bounds)
+{
+    return bounds->low.x > bounds->high.x;
+}
+
+void bounds_add(Bounds *bounds, vec3s point, float radius)
+{
+    if (glms_vec3_isvalid(point)) {
+        bounds->low = glms_vec3_minv(bounds->low, glms_vec3_subs(point, radius));
+        bounds->high = glms_vec3_maxv(bounds->high, glms_vec3_adds(point, radius));
+    }
+}
+
+void bounds_add_solid(Bounds *bounds, const Solid *solid)
+{
+    for (int corner = 0; corner < 8; ++corner) {
+        bounds_add(bounds, solid_corner(solid, corner), solid->radius);
+    }
+}
+
+vec3s bounds_center(const Bounds *bounds)
+{
+    return glms_vec3_center(bounds->low, bounds->high);
+}
+
+float bounds_radius(const Bounds *bounds)
+{
+    return fmaxf(glms_vec3_distance(bounds->low, bounds->high) / 2, 1e-6F);
+}
+
+/* How far a point can fall before a plane stops it; infinite if none does. */
+static float room_below(const BaizeScene *scene, vec3s point, vec3s down)
+{
+    float room = INFINITY;
+    for (uint32_t i = 0; i < baize_scene_collider_count(scene); ++i) {
+        const BaizeColliderDef *collider = baize_scene_collider(scene, i);
+        if (collider->shape == BAIZE_SHAPE_PLANE) {
+            Plane plane = plane_of_collider(collider);
+            float facing = -glms_vec3_dot(plane.normal, down);
+            float height = glms_vec3_dot(glms_vec3_sub(point, plane.point), plane.normal);
+            room = facing > 0.3F ? fminf(room, fmaxf(height, 0) / facing) : room;
+        }
+    }
+    return room;
+}
+
+/* How far a point of a cloth can fall before it hangs from a pin; infinite without pins. */
+static float slack(const BaizeScene *scene, uint32_t cloth, const vec3s *rest, vec3s point,
+                   vec3s down)
+{
+    float least = INFINITY;
+    for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
+        const BaizePinDef *pin = baize_scene_pin(scene, p);
+        uint32_t count = pin->cloth == cloth ? pin->vertex_count : 0;
+        for (uint32_t i = 0; i < count; i += count / SAMPLES + 1) {
+            vec3s offset = glms_vec3_sub(point, rest[pin->vertices[i]]);
+            least = fminf(least, glms_vec3_norm(offset) - glms_vec3_dot(offset, down));
+        }
+    }
+    return least;
+}
+
+static void add_falls(Bounds *bounds, const BaizeScene *scene, const Surface *surface)
+{
+    vec3s down = glms_vec3_normalize(narrow(baize_scene_def(scene)->gravity));
+    /* What nothing stops is followed a little way, and then leaves the picture. */
+    float endless = bounds_radius(bounds) / 2;
+    for (uint32_t cloth = 0; cloth < baize_scene_cloth_count(scene); ++cloth) {
+        const vec3s *rest = surface->rest + baize_scene_cloth_first_vertex(scene, cloth);
+        uint32_t count = baize_scene_cloth_vertex_count(scene, cloth);
+        for (uint32_t v = 0; v < count; v += count / SAMPLES + 1) {
+            float fall =
+                fminf(room_below(scene, rest[v], down), slack(scene, cloth, rest, rest[v], down));
+            bounds_add(bounds, along(rest[v], down, isfinite(fall) ? fall : endless), 0);
+        }
+    }
+    for (uint32_t i = 0; i < baize_scene_ball_count(scene); ++i) {
+        vec3s start = narrow(baize_scene_ball(scene, i)->position);
+        float fall = room_below(scene, start, down);
+        bounds_add(bounds, along(start, down, isfinite(fall) ? fall : endless), 0);
+    }
+}
+
+Bounds bounds_of_scene(const BaizeScene *scene, const Surface *surface)
+{
+    Bounds bounds = bounds_empty();
+    for (uint32_t v = 0; v < surface->vertex_count; ++v) {
+        bounds_add(&bounds, surface->rest[v], 0);
+    }
+    for (uint32_t i = 0; i < baize_scene_ball_count(scene); ++i) {
+        const BaizeBallDef *ball = baize_scene_ball(scene, i);
+        bounds_add(&bounds, narrow(ball->position), 2 * (float)ball->radius);
+    }
+    /* A slab that serves as the ground would make a speck of what lies on it. */
+    float largest = bounds_is_empty(&bounds) ? INFINITY : 4 * bounds_radius(&bounds);
+    for (uint32_t i = 0; i < baize_scene_collider_count(scene); ++i) {
+        const BaizeColliderDef *collider = baize_scene_collider(scene, i);
+        Solid solid = solid_of_collider(collider);
+        if (collider->shape != BAIZE_SHAPE_PLANE &&
+            glms_vec3_norm(solid.half) + solid.radius < largest) {
+            bounds_add_solid(&bounds, &solid);
+        }
+    }
+    if (bounds_is_empty(&bounds)) {
+        bounds_add(&bounds, glms_vec3_zero(), 0.5F);
+    }
+    add_falls(&bounds, scene, surface);
+    return bounds;
+}

@@ -1,0 +1,26 @@
+/* The part of space worth looking at. */
+#ifndef BAIZE_VIEWER_BOUNDS_H
+#define BAIZE_VIEWER_BOUNDS_H
+
+#include "stage/solids.h"
+#include "stage/surface.h"
+
+typedef struct Bounds {
+    vec3s low;
+    vec3s high;
+} Bounds;
+
+Bounds bounds_empty(void);
+bool bounds_is_empty(const Bounds *bounds);
+/* Ignores a point that is not finite. */
+void bounds_add(Bounds *bounds, vec3s point, float radius);
+void bounds_add_solid(Bounds *bounds, const Solid *solid);
+
+vec3s bounds_center(const Bounds *bounds);
+/* Never zero. */
+float bounds_radius(const Bounds *bounds);
+
+/* Holds everything as it starts, and where it is likely to fall or swing to. Never empty. */
+Bounds bounds_of_scene(const BaizeScene *scene, const Surface *surface);
+
+#endif

@@ -1,0 +1,33 @@
+#include "stage/palette.h"
+
+#include "status.h"
+
+vec3s palette_rgb(uint32_t hex)
+{
+    vec3s bytes = {{(float)(hex >> 16 & 255), (float)(hex >> 8 & 255), (float)(hex & 255)}};
+    return glms_vec3_divs(bytes, 255);
+}
+
+static vec3s own_or(const double own[3], uint32_t hex)
+{
+    return own[0] < 0 ? palette_rgb(hex) : narrow(own);
+}
+
+vec3s palette_cloth(const double own[3], uint32_t index)
+{
+    static const uint32_t colors[] = {0x14805A, 0xB5372F, 0x2F62A8, 0xD39A26, 0x7A4A9C, 0x1E8C9C};
+    return own_or(own, colors[index % COUNT_OF(colors)]);
+}
+
+/* In the order of pool balls. */
+vec3s palette_ball(const double own[3], uint32_t index)
+{
+    static const uint32_t colors[] = {0xF0B81C, 0x1F4FB8, 0xD62B24, 0x5B2E91,
+                                      0xEE7A1E, 0x147A45, 0x80222A, 0x1C1C20};
+    return own_or(own, colors[index % COUNT_OF(colors)]);
+}
+
+vec3s palette_collider(const BaizeColliderDef *collider)
+{
+    return own_or(collider->color, collider->shape == BAIZE_SHAPE_PLANE ? 0xDAD6CE : 0x9AA3AE);
+}

@@ -1,0 +1,16 @@
+/* The colours of objects: the scene's own, or else the viewer's choice. All are sRGB. */
+#ifndef BAIZE_VIEWER_PALETTE_H
+#define BAIZE_VIEWER_PALETTE_H
+
+#include "baize/scene.h"
+
+#include "stage/vectors.h"
+
+/* 0xRRGGBB */
+vec3s palette_rgb(uint32_t hex);
+
+vec3s palette_cloth(const double own[3], uint32_t index);
+vec3s palette_ball(const double own[3], uint32_t index);
+vec3s palette_collider(const BaizeColliderDef *collider);
+
+#endif

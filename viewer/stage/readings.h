@@ -1,0 +1,30 @@
+/* Figures about a stage's state. Taking them reads the whole state back from the device, so a
+ * running window does it only now and then. */
+#ifndef BAIZE_VIEWER_READINGS_H
+#define BAIZE_VIEWER_READINGS_H
+
+#include "stage/stage.h"
+
+/* One particle of one world. */
+typedef struct Probe {
+    uint32_t vertex; /* or NO_VERTEX */
+    uint32_t world;
+    char cloth[64];
+    uint32_t cloth_vertex;
+    vec3s position;
+    vec3s velocity;
+} Probe;
+
+typedef struct Readings {
+    BaizeStretch stretch[MAX_WORLDS];
+    double top_speed;     /* m/s */
+    double distance_mean; /* m, between the same vertex in two worlds */
+    double distance_max;
+    Probe probe;
+} Readings;
+
+/* `vertex` may be NO_VERTEX. */
+BaizeStatus readings_take(Readings *readings, Stage *stage, uint32_t vertex, uint32_t world,
+                          BaizeError *error);
+
+#endif

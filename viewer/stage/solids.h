@@ -1,0 +1,36 @@
+/* Colliders and balls as shapes to draw. */
+#ifndef BAIZE_VIEWER_SOLIDS_H
+#define BAIZE_VIEWER_SOLIDS_H
+
+#include "baize/world.h"
+
+#include "stage/vectors.h"
+
+/* Everything within `radius` of a box. The box of a sphere is a point and that of a capsule a
+ * line, so one mesh and one draw call serve for all. */
+typedef struct Solid {
+    vec3s center;
+    vec3s half; /* of the box's sides */
+    vec3s color;
+    float turn[4]; /* a quaternion: x, y, z, w */
+    float radius;
+    float spots; /* 1 on a ball, to show its spin */
+} Solid;
+
+typedef struct Plane {
+    vec3s point;
+    vec3s normal; /* unit */
+    vec3s color;
+} Plane;
+
+/* Of any shape but a plane. */
+Solid solid_of_collider(const BaizeColliderDef *collider);
+Solid solid_of_ball(const BaizeBallDef *ball, uint32_t index, const BaizeBallState *state);
+Plane plane_of_collider(const BaizeColliderDef *collider);
+
+/* `corner` is 0 to 7, of the box without its radius. */
+vec3s solid_corner(const Solid *solid, int corner);
+/* From the surface; 0 or less inside. */
+float solid_distance(const Solid *solid, vec3s point);
+
+#endif

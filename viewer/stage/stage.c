@@ -1,0 +1,215 @@
+#include "stage/stage.h"
+
+#include <stdlib.h>
+
+#include "status.h"
+#include "tally.h"
+
+static BaizeStatus read_files(Stage *stage, BaizeError *error)
+{
+    const StageDef *def = stage->def;
+    TRY(baize_scene_load(def->path, def->overrides.items, def->overrides.count, &stage->scene,
+                         error));
+    TRY(surface_build(&stage->surface, stage->scene, error));
+    stage->bounds = bounds_of_scene(stage->scene, &stage->surface);
+    if (!def->play_path) {
+        return BAIZE_OK;
+    }
+    TRY(springs_list(&stage->springs, stage->scene, error));
+    stage->playback = (Playback){.surface = &stage->surface,
+                                 .springs = &stage->springs,
+                                 .fps = baize_scene_def(stage->scene)->fps};
+    return playback_open(&stage->playback, def->play_path, error);
+}
+
+BaizeStatus stage_open(const StageDef *def, Stage **stage, BaizeError *error)
+{
+    *stage = calloc(1, sizeof **stage);
+    if (!*stage) {
+        return FAIL_MEMORY(error);
+    }
+    (*stage)->def = def;
+    (*stage)->held_vertex = NO_VERTEX;
+    BaizeStatus status = read_files(*stage, error);
+    if (status != BAIZE_OK) {
+        stage_destroy(*stage);
+        *stage = NULL;
+    }
+    return status;
+}
+
+/* A driver may compile the display's kernel at its first launch. Here that stalls no window. */
+static BaizeStatus warm_up_display(BaizeWorld *world, BaizeError *error)
+{
+    uint32_t count = baize_world_info(world)->vertex_count;
+    if (count == 0) {
+        return BAIZE_OK;
+    }
+    BaizeDisplayDef def = BAIZE_DISPLAY_DEF_INIT;
+    def.memory = calloc(count, sizeof(BaizeDisplayVertex));
+    BaizeDisplay *display = NULL;
+    BaizeStatus status =
+        def.memory ? baize_display_create(world, &def, &display, error) : FAIL_MEMORY(error);
+    if (status == BAIZE_OK) {
+        status = baize_display_fill(display, error);
+    }
+    baize_display_destroy(display);
+    free(def.memory);
+    return status;
+}
+
+/* On failure, the caller destroys those that were made. */
+static BaizeStatus make_worlds(const Stage *stage, BaizeWorld **worlds, BaizeError *error)
+{
+    for (uint32_t w = 0; w < stage->def->world_count; ++w) {
+        TRY(baize_world_create(stage->scene, &stage->def->worlds[w], &worlds[w], error));
+        TRY(warm_up_display(worlds[w], error));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus begin_histories(Stage *stage, BaizeError *error)
+{
+    const StageDef *def = stage->def;
+    /* A snapshot is a part of a world's buffers, so this errs on the safe side. */
+    uint64_t frame_bytes = 1;
+    for (uint32_t w = 0; w < def->world_count; ++w) {
+        frame_bytes += baize_world_info(stage->worlds[w])->buffer_bytes;
+    }
+    uint64_t frames = def->history_bytes / frame_bytes;
+    for (uint32_t w = 0; def->keeps_history && w < def->world_count; ++w) {
+        TRY(history_begin(&stage->histories[w], stage->worlds[w],
+                          frames < UINT32_MAX ? (uint32_t)frames : UINT32_MAX, error));
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus stage_start(Stage *stage, BaizeError *error)
+{
+    TRY(make_worlds(stage, stage->worlds, error));
+    return begin_histories(stage, error);
+}
+
+void stage_destroy(Stage *stage)
+{
+    if (!stage) {
+        return;
+    }
+    for (int w = 0; w < MAX_WORLDS; ++w) {
+        history_free(&stage->histories[w]);
+        baize_world_destroy(stage->worlds[w]);
+    }
+    playback_close(&stage->playback);
+    springs_free(&stage->springs);
+    surface_free(&stage->surface);
+    baize_scene_destroy(stage->scene);
+    free(stage);
+}
+
+Moment stage_moment(const Stage *stage)
+{
+    if (stage->def->play_path) {
+        return (Moment){.frame = stage->playback.frame, .held = stage->playback.last_frame + 1};
+    }
+    const BaizeWorldInfo *info = baize_world_info(stage->worlds[0]);
+    /* The last world steps last, so after a failure it is the one that holds the fewest frames. */
+    const History *history = &stage->histories[stage->def->world_count - 1];
+    uint32_t first = stage->histories[0].first;
+    uint32_t end = history->first + history->count;
+    return (Moment){info->frame, info->substep, info->substeps, first,
+                    end > first ? end - first : 0};
+}
+
+bool stage_has_ended(const Stage *stage)
+{
+    return stage->def->play_path && stage->playback.frame == stage->playback.last_frame;
+}
+
+static BaizeStatus advance_world(Stage *stage, uint32_t w, uint32_t substeps, BaizeError *error)
+{
+    BaizeWorld *world = stage->worlds[w];
+    const BaizeWorldInfo *info = baize_world_info(world);
+    double start_ms = tally_now_ms();
+    uint32_t done = 0;
+    do {
+        TRY(baize_world_substep(world, error));
+    } while (++done < substeps && info->substep != 0);
+    TRY(baize_world_wait(world, error));
+
+    double *mean = &stage->substep_ms[w];
+    double weight = *mean > 0 ? 0.25 * done / info->substeps : 1;
+    *mean += weight * ((tally_now_ms() - start_ms) / done - *mean);
+    return info->substep == 0 ? history_record(&stage->histories[w], world, error) : BAIZE_OK;
+}
+
+BaizeStatus stage_advance(Stage *stage, uint32_t substeps, BaizeError *error)
+{
+    if (stage->def->play_path) {
+        return stage_seek(stage, stage->playback.frame + 1, error);
+    }
+    for (uint32_t w = 0; w < stage->def->world_count; ++w) {
+        TRY(advance_world(stage, w, substeps, error));
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus stage_seek(Stage *stage, uint32_t frame, BaizeError *error)
+{
+    Moment moment = stage_moment(stage);
+    if (moment.held == 0) {
+        return BAIZE_OK;
+    }
+    uint32_t last = moment.first_held + moment.held - 1;
+    frame = frame < moment.first_held ? moment.first_held : frame > last ? last : frame;
+    for (uint32_t w = 0; w < stage->def->world_count; ++w) {
+        TRY(history_restore(&stage->histories[w], stage->worlds[w], frame, error));
+    }
+    return stage->def->play_path ? playback_show(&stage->playback, frame, error) : BAIZE_OK;
+}
+
+BaizeStatus stage_restart(Stage *stage, BaizeError *error)
+{
+    for (uint32_t w = 0; w < stage->def->world_count; ++w) {
+        TRY(history_restart(&stage->histories[w], stage->worlds[w], error));
+    }
+    return stage->def->play_path ? playback_show(&stage->playback, 0, error) : BAIZE_OK;
+}
+
+BaizeStatus stage_add_ball(Stage *stage, const BaizeBallDef *ball, BaizeError *error)
+{
+    TRY(baize_scene_add_ball(stage->scene, ball, error));
+    BaizeWorld *worlds[MAX_WORLDS] = {NULL};
+    BaizeStatus status = make_worlds(stage, worlds, error);
+    for (uint32_t w = 0; status == BAIZE_OK && w < stage->def->world_count; ++w) {
+        status = baize_world_take_over(worlds[w], stage->worlds[w], error);
+    }
+    for (int w = 0; w < MAX_WORLDS; ++w) {
+        baize_world_destroy(status == BAIZE_OK ? stage->worlds[w] : worlds[w]);
+        stage->worlds[w] = status == BAIZE_OK ? worlds[w] : stage->worlds[w];
+    }
+    TRY(status);
+    stage->has_added_balls = true;
+    stage->held_vertex = NO_VERTEX;
+    return begin_histories(stage, error);
+}
+
+BaizeStatus stage_pull(Stage *stage, uint32_t vertex, vec3s target, BaizeError *error)
+{
+    /* A pinch of cloth: one particle of a fine mesh would be drawn out into a spike. */
+    double radius = 0.02 * bounds_radius(&stage->bounds);
+    double place[3];
+    widen(target, place);
+    for (uint32_t w = 0; w < stage->def->world_count; ++w) {
+        if (vertex != stage->held_vertex) {
+            baize_world_release(stage->worlds[w]);
+        }
+        if (vertex != stage->held_vertex && vertex != NO_VERTEX) {
+            TRY(baize_world_grab(stage->worlds[w], vertex, radius, error));
+        }
+        if (vertex != NO_VERTEX) {
+            TRY(baize_world_drag(stage->worlds[w], place, error));
+        }
+    }
+    stage->held_vertex = vertex;
+    return BAIZE_OK;
+}

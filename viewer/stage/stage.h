@@ -1,0 +1,73 @@
+/* What is on show: a scene, and the worlds or the saved frames that move it. No OpenGL is called
+ * here, so any of it can run on another thread while the window draws. */
+#ifndef BAIZE_VIEWER_STAGE_H
+#define BAIZE_VIEWER_STAGE_H
+
+#include "options.h"
+#include "stage/bounds.h"
+#include "stage/history.h"
+#include "stage/playback.h"
+
+#define NO_VERTEX UINT32_MAX
+
+enum {
+    MAX_WORLDS = 2
+};
+
+typedef struct StageDef {
+    const char *path;
+    WordList overrides;
+    const char *play_path; /* NULL to simulate */
+    BaizeWorldDef worlds[MAX_WORLDS];
+    uint32_t world_count; /* 0 with play_path */
+    bool keeps_history;
+    uint64_t history_bytes;
+} StageDef;
+
+/* Where in time a stage is. */
+typedef struct Moment {
+    uint32_t frame;
+    uint32_t substep;
+    uint32_t substeps;
+    uint32_t first_held; /* stage_seek reaches first_held to first_held + held - 1 */
+    uint32_t held;
+} Moment;
+
+typedef struct Stage {
+    const StageDef *def;
+    BaizeScene *scene;
+    Surface surface;
+    Bounds bounds;
+    Springs springs;
+    Playback playback;
+    BaizeWorld *worlds[MAX_WORLDS];
+    History histories[MAX_WORLDS];
+    double substep_ms[MAX_WORLDS]; /* a running mean; 0 before the first */
+    bool has_added_balls;
+    uint32_t held_vertex;
+} Stage;
+
+/* Reads every file. `def` must outlive the stage. On failure, *stage is NULL. */
+BaizeStatus stage_open(const StageDef *def, Stage **stage, BaizeError *error);
+/* Makes the worlds, which may take seconds. The functions below need it. */
+BaizeStatus stage_start(Stage *stage, BaizeError *error);
+void stage_destroy(Stage *stage);
+
+Moment stage_moment(const Stage *stage);
+/* Whether saved frames have run out. */
+bool stage_has_ended(const Stage *stage);
+
+/* Runs this many substeps, or to the end of the frame if that comes first. Saved frames go on by
+ * one. */
+BaizeStatus stage_advance(Stage *stage, uint32_t substeps, BaizeError *error);
+/* Goes to the nearest frame that is held, if any is. */
+BaizeStatus stage_seek(Stage *stage, uint32_t frame, BaizeError *error);
+/* Not for a stage that has added balls, whose start is gone. */
+BaizeStatus stage_restart(Stage *stage, BaizeError *error);
+
+/* Replaces the worlds, so their displays must have been destroyed. The history starts afresh. */
+BaizeStatus stage_add_ball(Stage *stage, const BaizeBallDef *ball, BaizeError *error);
+/* Pulls a vertex towards `target`; NO_VERTEX lets go. */
+BaizeStatus stage_pull(Stage *stage, uint32_t vertex, vec3s target, BaizeError *error);
+
+#endif

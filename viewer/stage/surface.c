@@ -1,0 +1,210 @@
+#include "stage/surface.h"
+
+#include <errno.h>
+#include <stb_image.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "stage/palette.h"
+#include "status.h"
+
+#define UNCLAIMED UINT32_MAX
+
+/* How a cloth's corners get their UVs. */
+typedef struct Mapping {
+    const BaizeMeshDef *mesh;
+    uint32_t first_vertex;
+    size_t first_corner;
+    /* A grid's v runs towards the viewer, which would mirror an image seen from above. */
+    bool flips_v;
+    /* For corners with no UV: a projection along the thinnest axis. */
+    int axes[2];
+    vec3s low;
+    float width;
+} Mapping;
+
+static void choose_projection(Mapping *mapping, const vec3s *rest)
+{
+    vec3s low = rest[0];
+    vec3s high = rest[0];
+    for (uint32_t v = 1; v < mapping->mesh->vertex_count; ++v) {
+        low = glms_vec3_minv(low, rest[v]);
+        high = glms_vec3_maxv(high, rest[v]);
+    }
+    vec3s size = glms_vec3_sub(high, low);
+    float thinnest = glms_vec3_min(size);
+    mapping->axes[0] = size.x == thinnest ? 2 : 0;
+    mapping->axes[1] = size.x != thinnest && size.y == thinnest ? 2 : 1;
+    mapping->low = low;
+    mapping->width = fmaxf(glms_vec3_max(size), FLT_MIN);
+}
+
+static Corner corner_at(const Surface *surface, const Mapping *mapping, uint32_t index)
+{
+    const BaizeMeshDef *mesh = mapping->mesh;
+    Corner corner = {.vertex = mapping->first_vertex + mesh->corners[index]};
+    size_t uv = mesh->corner_uvs ? mesh->corner_uvs[index] : BAIZE_NO_UV;
+    vec3s offset = glms_vec3_sub(surface->rest[corner.vertex], mapping->low);
+    for (size_t i = 0; i < 2; ++i) {
+        corner.uv[i] = uv != BAIZE_NO_UV ? (float)mesh->uvs[2 * uv + i]
+                                         : offset.raw[mapping->axes[i]] / mapping->width;
+    }
+    corner.uv[1] = mapping->flips_v ? 1 - corner.uv[1] : corner.uv[1];
+    return corner;
+}
+
+/* Each vertex has a corner of its own, which the first face there claims. */
+static uint32_t place_corner(Surface *surface, const Mapping *mapping, uint32_t index)
+{
+    Corner corner = corner_at(surface, mapping, index);
+    size_t slot = mapping->first_corner + mapping->mesh->corners[index];
+    const Corner *own = &surface->corners[slot];
+    if (own->vertex != UNCLAIMED && (own->uv[0] != corner.uv[0] || own->uv[1] != corner.uv[1])) {
+        slot = surface->corner_count++;
+    }
+    surface->corners[slot] = corner;
+    return (uint32_t)slot;
+}
+
+static void add_faces(Surface *surface, const Mapping *mapping, Piece *piece)
+{
+    const BaizeMeshDef *mesh = mapping->mesh;
+    Corner *own = surface->corners + mapping->first_corner;
+    for (uint32_t v = 0; v < mesh->vertex_count; ++v) {
+        own[v] = (Corner){.vertex = UNCLAIMED};
+    }
+    surface->corner_count += mesh->vertex_count;
+    piece->first_index = surface->index_count;
+    const vec3s *rest = surface->rest + mapping->first_vertex;
+    double edge_sum = 0;
+    for (uint32_t face = 0; face < mesh->face_count; ++face) {
+        uint32_t start = mesh->face_starts[face];
+        edge_sum += glms_vec3_distance(rest[mesh->corners[start]], rest[mesh->corners[start + 1]]);
+        uint32_t hub = place_corner(surface, mapping, start);
+        uint32_t previous = place_corner(surface, mapping, start + 1);
+        for (uint32_t index = start + 2; index < mesh->face_starts[face + 1]; ++index) {
+            surface->indices[surface->index_count++] = hub;
+            surface->indices[surface->index_count++] = previous;
+            previous = place_corner(surface, mapping, index);
+            surface->indices[surface->index_count++] = previous;
+        }
+    }
+    piece->index_count = surface->index_count - piece->first_index;
+    piece->cell = (float)(edge_sum / mesh->face_count);
+}
+
+static BaizeStatus make_room(Surface *surface, const BaizeMeshDef *mesh, bool may_have_seams,
+                             BaizeError *error)
+{
+    size_t corners = mesh->face_starts[mesh->face_count];
+    size_t most = surface->corner_count + mesh->vertex_count + (may_have_seams ? corners : 0);
+    Corner *more_corners = realloc(surface->corners, most * sizeof *more_corners);
+    if (!more_corners) {
+        return FAIL_MEMORY(error);
+    }
+    surface->corners = more_corners;
+    size_t index_count = surface->index_count + 3 * (corners - 2 * (size_t)mesh->face_count);
+    if (index_count > INT32_MAX) {
+        return FAIL(error, BAIZE_OUT_OF_MEMORY, "the scene has too many triangles for OpenGL");
+    }
+    uint32_t *more_indices = realloc(surface->indices, index_count * sizeof *more_indices);
+    if (!more_indices) {
+        return FAIL_MEMORY(error);
+    }
+    surface->indices = more_indices;
+    return BAIZE_OK;
+}
+
+static BaizeStatus load_texture(const BaizeClothDef *cloth, Image *image, BaizeError *error)
+{
+    FILE *file = fopen(cloth->texture, "rb");
+    if (!file) {
+        return FAIL(error, BAIZE_BAD_FILE, "%s: cannot open the texture of cloth '%s': %s",
+                    cloth->texture, cloth->name, strerror(errno));
+    }
+    int channels = 0;
+    image->pixels = stbi_load_from_file(file, &image->width, &image->height, &channels, 3);
+    fclose(file);
+    if (!image->pixels) {
+        return FAIL(error, BAIZE_BAD_FILE,
+                    "%s: cannot read the texture of cloth '%s' (%s); use PNG, JPEG, BMP or TGA",
+                    cloth->texture, cloth->name, stbi_failure_reason());
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_piece(Surface *surface, const BaizeScene *scene, const BaizeMeshDef *mesh,
+                             BaizeError *error)
+{
+    uint32_t index = surface->piece_count++;
+    const BaizeClothDef *cloth = baize_scene_cloth(scene, index);
+    Mapping mapping = {.mesh = mesh,
+                       .first_vertex = baize_scene_cloth_first_vertex(scene, index),
+                       .first_corner = surface->corner_count,
+                       .flips_v = !cloth->mesh};
+    vec3s *rest = surface->rest + mapping.first_vertex;
+    for (size_t v = 0; v < mesh->vertex_count; ++v) {
+        rest[v] = narrow(mesh->positions + 3 * v);
+    }
+    choose_projection(&mapping, rest);
+    TRY(make_room(surface, mesh, cloth->mesh != NULL, error));
+    Piece *piece = &surface->pieces[index];
+    add_faces(surface, &mapping, piece);
+
+    piece->color = palette_cloth(cloth->color, index);
+    double aspect = cloth->mesh ? 1 : cloth->grid_size[1] / cloth->grid_size[0];
+    piece->squares = (vec2s){{(float)cloth->checker, (float)round(cloth->checker * aspect)}};
+    return cloth->texture ? load_texture(cloth, &piece->texture, error) : BAIZE_OK;
+}
+
+static BaizeStatus gather_pins(Surface *surface, const BaizeScene *scene, BaizeError *error)
+{
+    size_t total = 0;
+    for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
+        total += baize_scene_pin(scene, p)->vertex_count;
+    }
+    surface->pins = calloc(total + 1, sizeof *surface->pins);
+    if (!surface->pins) {
+        return FAIL_MEMORY(error);
+    }
+    for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
+        const BaizePinDef *pin = baize_scene_pin(scene, p);
+        uint32_t first = baize_scene_cloth_first_vertex(scene, pin->cloth);
+        for (uint32_t i = 0; i < pin->vertex_count; ++i) {
+            surface->pins[surface->pin_count++] = first + pin->vertices[i];
+        }
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus surface_build(Surface *surface, const BaizeScene *scene, BaizeError *error)
+{
+    uint32_t cloths = baize_scene_cloth_count(scene);
+    surface->vertex_count = baize_scene_vertex_count(scene);
+    /* One spare, because a scene may have no cloth and calloc(0) may be NULL. */
+    surface->rest = calloc((size_t)surface->vertex_count + 1, sizeof *surface->rest);
+    surface->pieces = calloc((size_t)cloths + 1, sizeof *surface->pieces);
+    if (!surface->rest || !surface->pieces) {
+        return FAIL_MEMORY(error);
+    }
+    for (uint32_t cloth = 0; cloth < cloths; ++cloth) {
+        BaizeMesh *mesh = NULL;
+        TRY(baize_scene_cloth_mesh(scene, cloth, &mesh, error));
+        BaizeStatus status = add_piece(surface, scene, baize_mesh_def(mesh), error);
+        baize_mesh_destroy(mesh);
+        TRY(status);
+    }
+    return gather_pins(surface, scene, error);
+}
+
+void surface_free(Surface *surface)
+{
+    for (uint32_t i = 0; i < surface->piece_count; ++i) {
+        stbi_image_free(surface->pieces[i].texture.pixels);
+    }
+    free(surface->rest);
+    free(surface->corners);
+    free(surface->indices);
+    free(surface->pieces);
+    free(surface->pins);
+}

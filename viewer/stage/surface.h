@@ -1,0 +1,49 @@
+/* A scene's cloths as triangles to draw. Nothing here changes while the scene runs. */
+#ifndef BAIZE_VIEWER_SURFACE_H
+#define BAIZE_VIEWER_SURFACE_H
+
+#include "baize/scene.h"
+
+#include "stage/vectors.h"
+
+/* A vertex with one of its UVs: a vertex on a UV seam has several corners. */
+typedef struct Corner {
+    uint32_t vertex;
+    float uv[2];
+} Corner;
+
+/* 8-bit RGB, top row first. */
+typedef struct Image {
+    unsigned char *pixels;
+    int width;
+    int height;
+} Image;
+
+/* One cloth. */
+typedef struct Piece {
+    size_t first_index;
+    size_t index_count;
+    vec3s color;
+    vec2s squares; /* of the checker, along u and v */
+    float cell;    /* m: a typical edge */
+    Image texture; /* no pixels if there is none */
+} Piece;
+
+typedef struct Surface {
+    uint32_t vertex_count;
+    vec3s *rest; /* where each vertex starts */
+    Corner *corners;
+    size_t corner_count;
+    uint32_t *indices; /* three corners for each triangle */
+    size_t index_count;
+    Piece *pieces;
+    uint32_t piece_count;
+    uint32_t *pins; /* vertices */
+    size_t pin_count;
+} Surface;
+
+/* Start with it zeroed, and free it even after a failure. */
+BaizeStatus surface_build(Surface *surface, const BaizeScene *scene, BaizeError *error);
+void surface_free(Surface *surface);
+
+#endif
