@@ -6,6 +6,7 @@ project(baize VERSION ${version} LANGUAGES C)
 option(BAIZE_TESTS "Build the tests (needs cmocka)" OFF)
 option(BAIZE_WERROR "Treat warnings as errors" OFF)
 option(BAIZE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(BAIZE_VIEWER AUTO CACHE STRING "Build the viewer: ON, OFF, or AUTO if its packages are found")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -51,6 +52,10 @@ if(command_sources)
   add_executable(baize_command ${command_sources})
   set_target_properties(baize_command PROPERTIES OUTPUT_NAME baize)
   target_link_libraries(baize_command PRIVATE baize PkgConfig::JANSSON m)
+endif()
+
+if(BAIZE_VIEWER)
+  add_subdirectory(viewer)
 endif()
 
 if(BAIZE_TESTS)

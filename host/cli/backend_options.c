@@ -138,8 +138,7 @@ void backend_add_settings(Options *options, BaizeWorldDef *settings)
     }
 }
 
-BaizeStatus backend_create_world(const BackendChoice *choice, const BaizeWorldDef *settings,
-                                 const BaizeScene *scene, BaizeWorld **world, BaizeError *error)
+BaizeWorldDef backend_world_def(const BackendChoice *choice, const BaizeWorldDef *settings)
 {
     const BaizeWorldDef *own = &choice->def;
     BaizeWorldDef def = BAIZE_WORLD_DEF_INIT;
@@ -148,7 +147,13 @@ BaizeStatus backend_create_world(const BackendChoice *choice, const BaizeWorldDe
     def.threads = own->threads ? own->threads : settings->threads;
     def.shape = own->shape != BAIZE_KERNEL_SHAPE_AUTO ? own->shape : settings->shape;
     def.simd = own->simd ? own->simd : settings->simd;
+    return def;
+}
 
+BaizeStatus backend_create_world(const BackendChoice *choice, const BaizeWorldDef *settings,
+                                 const BaizeScene *scene, BaizeWorld **world, BaizeError *error)
+{
+    BaizeWorldDef def = backend_world_def(choice, settings);
     bool may_compile = def.backend == BAIZE_BACKEND_AUTO || def.backend == BAIZE_BACKEND_OPENCL;
     Progress notice = progress_notice(
         may_compile ? "Setting up (the first run on an OpenCL device compiles its kernels)..."

@@ -20,7 +20,9 @@ void backend_add_choice(Options *options, BackendChoice *choice);
 /* Adds --device, --threads, --shape and --simd, which fill `settings`. */
 void backend_add_settings(Options *options, BaizeWorldDef *settings);
 
-/* Creates a world on the chosen back end, with `settings` for whatever the choice left open. */
+/* The chosen back end, with `settings` for whatever the choice left open. */
+BaizeWorldDef backend_world_def(const BackendChoice *choice, const BaizeWorldDef *settings);
+/* Creates a world on that back end. */
 BaizeStatus backend_create_world(const BackendChoice *choice, const BaizeWorldDef *settings,
                                  const BaizeScene *scene, BaizeWorld **world, BaizeError *error);
 

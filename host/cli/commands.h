@@ -11,6 +11,8 @@ typedef struct Command {
 } Command;
 
 extern const Command run_command;
+extern const Command view_command;
+extern const Command render_command;
 extern const Command compare_command;
 extern const Command devices_command;
 extern const Command bench_command;

@@ -1,9 +1,6 @@
 /* baize compare: its options, and which kind of comparison they ask for. */
 #include "compare.h"
 
-#include <string.h>
-#include <strings.h>
-
 #include "backend_options.h"
 #include "commands.h"
 #include "scene_options.h"
@@ -21,15 +18,9 @@ typedef struct Comparison {
     bool different;
 } Comparison;
 
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
 static BaizeStatus option_svg(const char *name, const char *text, void *target, BaizeError *error)
 {
-    if (!has_extension(text, ".svg")) {
+    if (!options_has_extension(text, ".svg")) {
         return FAIL_USAGE(error, "%s is '%s'; the plot is SVG, so end its name in .svg", name,
                           text);
     }
@@ -60,7 +51,7 @@ static void declare_options(Comparison *comparison)
 static BaizeStatus compare_backends(Comparison *comparison, BaizeError *error)
 {
     const WordList *operands = &comparison->options.operands;
-    if (operands->count == 0 || has_extension(operands->items[0], ".npy")) {
+    if (operands->count == 0 || options_has_extension(operands->items[0], ".npy")) {
         return FAIL_USAGE(error, "compare needs a scene, two .npy files or two hash logs; see "
                                  "'baize compare --help'");
     }
@@ -82,8 +73,8 @@ static BaizeStatus compare_files(Comparison *comparison, BaizeError *error)
 {
     const Options *options = &comparison->options;
     const char *const *paths = options->operands.items;
-    bool are_frames = has_extension(paths[0], ".npy");
-    if (are_frames != has_extension(paths[1], ".npy")) {
+    bool are_frames = options_has_extension(paths[0], ".npy");
+    if (are_frames != options_has_extension(paths[1], ".npy")) {
         return FAIL_USAGE(error, "cannot compare %s with %s: give two .npy files or two hash logs",
                           paths[0], paths[1]);
     }

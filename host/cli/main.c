@@ -6,8 +6,7 @@
 #include "signals.h"
 #include "status.h"
 
-static const Command *const commands[] = {&run_command, &compare_command, &devices_command,
-                                          &bench_command};
+static const Command *const commands[] = {&run_command, &view_command, &render_command, &compare_command, &devices_command, &bench_command};
 
 static void print_help(FILE *stream)
 {
@@ -27,6 +26,7 @@ static void print_help(FILE *stream)
           "\n"
           "Examples:\n"
           "  baize run scenes/drape.yaml --out drape.npy\n"
+          "  baize view scenes/drape.yaml\n"
           "  baize compare scenes/drape.yaml --frames 30\n"
           "  baize bench --scene hang --size 256\n"
           "\n"

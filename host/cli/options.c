@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "status.h"
 
@@ -158,6 +159,19 @@ static BaizeStatus find_option(Options *options, const char *name, Option **foun
                       options->help->name);
 }
 
+static BaizeStatus next_value(const Option *option, char *const **cursor, const char **value,
+                              BaizeError *error)
+{
+    *value = (*cursor)[1];
+    if (!*value || strncmp(*value, "--", 2) == 0) {
+        return FAIL_USAGE(error, "%s needs %s: %s %s", option->name,
+                          strchr(option->value_name, ' ') ? "two values" : "a value", option->name,
+                          option->value_name);
+    }
+    ++*cursor;
+    return BAIZE_OK;
+}
+
 /* Reads the option at **cursor, and leaves the cursor on its last word. */
 static BaizeStatus read_option(Options *options, char *const **cursor, BaizeError *error)
 {
@@ -170,11 +184,11 @@ static BaizeStatus read_option(Options *options, char *const **cursor, BaizeErro
 
     const char *value = word[length] == '=' ? word + length + 1 : NULL;
     if (option->value_name && !value) {
-        value = (*cursor)[1];
-        if (!value || strncmp(value, "--", 2) == 0) {
-            return FAIL_USAGE(error, "%s needs a value: %s %s", name, name, option->value_name);
-        }
-        ++*cursor;
+        TRY(next_value(option, cursor, &value, error));
+    }
+    if (option->value_name && strchr(option->value_name, ' ')) {
+        TRY(option->read(option->name, value, option->target, error));
+        TRY(next_value(option, cursor, &value, error));
     }
     option->given = true;
     return option->read(option->name, value, option->target, error);
@@ -213,6 +227,12 @@ bool options_given(const Options *options, const char *name)
         }
     }
     return false;
+}
+
+bool options_has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
 }
 
 void options_free(Options *options)

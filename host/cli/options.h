@@ -26,7 +26,7 @@ OptionReader option_distance; /* double, finite and 0 or more */
 
 typedef struct Option {
     const char *name;       /* "--frames" */
-    const char *value_name; /* "N"; NULL for a switch */
+    const char *value_name; /* "N"; NULL for a switch; "A B" for two values, each read in turn */
     const char *help;       /* lines of at most 54 characters */
     OptionReader *read;
     void *target;
@@ -62,6 +62,9 @@ BaizeStatus options_parse(Options *options, char *const *arguments, size_t opera
                           BaizeError *error);
 
 bool options_given(const Options *options, const char *name);
+
+/* In any case. `extension` includes its dot. */
+bool options_has_extension(const char *path, const char *extension);
 
 /* Frees the operands and every option_list's target. */
 void options_free(Options *options);

@@ -12,7 +12,7 @@ static BaizeStatus fail_to_write(const char *path, BaizeError *error)
     return FAIL(error, BAIZE_WRITE_FAILED, "%s: cannot write: %s", path, strerror(errno));
 }
 
-static BaizeStatus make_parent_folders(const char *path, BaizeError *error)
+BaizeStatus out_file_make_folders(const char *path, BaizeError *error)
 {
     char *folder = strdup(path);
     if (!folder) {
@@ -35,7 +35,7 @@ BaizeStatus out_file_open(OutFile *file, const char *path, BaizeError *error)
 {
     *file = (OutFile){.path = path, .stream = fopen(path, "w")};
     if (!file->stream && errno == ENOENT) {
-        TRY(make_parent_folders(path, error));
+        TRY(out_file_make_folders(path, error));
         file->stream = fopen(path, "w");
     }
     return file->stream ? BAIZE_OK : fail_to_write(path, error);

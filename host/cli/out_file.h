@@ -13,7 +13,9 @@ typedef struct OutFile {
     const char *path; /* the caller's */
 } OutFile;
 
-/* Makes the folders above `path`, and replaces the file. */
+/* Makes the folders above `path`. */
+BaizeStatus out_file_make_folders(const char *path, BaizeError *error);
+/* Makes them too, and replaces the file. */
 BaizeStatus out_file_open(OutFile *file, const char *path, BaizeError *error);
 BaizeStatus out_file_flush(OutFile *file, BaizeError *error);
 /* A closed file is fine. */

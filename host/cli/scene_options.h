@@ -14,7 +14,8 @@ typedef struct SceneOptions {
 /* Adds --frames and --set. */
 void scene_options_add(Options *options, SceneOptions *scene_options);
 
-/* Loads the scene that the first operand names. */
+/* The scene file is the first operand. */
+BaizeStatus scene_options_path(const Options *options, const char **path, BaizeError *error);
 BaizeStatus scene_options_load(const Options *options, SceneOptions *scene_options,
                                BaizeScene **scene, BaizeError *error);
 

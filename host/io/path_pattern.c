@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "baize/output.h"
+
 #define CLOTH_FIELD "{cloth}"
 
 /* The length of the %d or %0Nd at `text`, or 0. */
@@ -58,6 +60,21 @@ BaizeStatus path_pattern_expand(const char *pattern, uint32_t frame, const char 
         }
     }
     path->text[used] = '\0';
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_frame_path(const char *pattern, uint32_t frame, char *path, size_t room,
+                             BaizeError *error)
+{
+    if (pattern == NULL || path == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_frame_path: an argument is NULL");
+    }
+    PathText whole;
+    TRY(path_pattern_expand(pattern, frame, CLOTH_FIELD, &whole, error));
+    if ((size_t)snprintf(path, room, "%s", whole.text) >= room) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "%.200s: the path does not fit %zu bytes",
+                    pattern, room);
+    }
     return BAIZE_OK;
 }
 

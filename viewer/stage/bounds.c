@@ -33,6 +33,15 @@ vec3s bounds_center(const Bounds *bounds)
     return glms_vec3_center(bounds->low, bounds->high);
 }
 
+vec3s bounds_corner(const Bounds *bounds, int corner)
+{
+    vec3s point = bounds->low;
+    for (int axis = 0; axis < 3; ++axis) {
+        point.raw[axis] = corner >> axis & 1 ? bounds->high.raw[axis] : point.raw[axis];
+    }
+    return point;
+}
+
 float bounds_radius(const Bounds *bounds)
 {
     return fmaxf(glms_vec3_distance(bounds->low, bounds->high) / 2, 1e-6F);

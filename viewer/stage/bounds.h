@@ -17,6 +17,8 @@ void bounds_add(Bounds *bounds, vec3s point, float radius);
 void bounds_add_solid(Bounds *bounds, const Solid *solid);
 
 vec3s bounds_center(const Bounds *bounds);
+/* `corner` is 0 to 7. */
+vec3s bounds_corner(const Bounds *bounds, int corner);
 /* Never zero. */
 float bounds_radius(const Bounds *bounds);
 

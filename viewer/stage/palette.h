@@ -6,6 +6,8 @@
 
 #include "stage/vectors.h"
 
+#define PALETTE_FLOOR 0xDAD6CE
+
 /* 0xRRGGBB */
 vec3s palette_rgb(uint32_t hex);
 

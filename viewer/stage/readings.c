@@ -9,6 +9,7 @@ static void note_motion(Readings *readings, uint32_t world, const vec3s *positio
 {
     for (uint32_t v = 0; v < count; ++v) {
         readings->top_speed = fmax(readings->top_speed, glms_vec3_norm(velocities[v]));
+        bounds_add(&readings->cloth, positions[v], 0);
     }
     Probe *probe = &readings->probe;
     if (probe->vertex < count && probe->world == world) {
@@ -54,7 +55,7 @@ BaizeStatus readings_take(Readings *readings, Stage *stage, uint32_t vertex, uin
                           BaizeError *error)
 {
     uint32_t count = stage->surface.vertex_count;
-    *readings = (Readings){.probe = place_probe(stage->scene, vertex, world)};
+    *readings = (Readings){.cloth = bounds_empty(), .probe = place_probe(stage->scene, vertex, world)};
     if (stage->def->play_path) {
         readings->stretch[0] = stage->playback.stretch;
         note_motion(readings, 0, stage->playback.positions, stage->playback.velocities, count);

@@ -13,6 +13,7 @@ typedef struct Probe {
     uint32_t cloth_vertex;
     vec3s position;
     vec3s velocity;
+    float strain; /* Left to the caller, who has it in the vertex buffer. */
 } Probe;
 
 typedef struct Readings {
@@ -20,6 +21,7 @@ typedef struct Readings {
     double top_speed;     /* m/s */
     double distance_mean; /* m, between the same vertex in two worlds */
     double distance_max;
+    Bounds cloth;         /* where it is now */
     Probe probe;
 } Readings;
 

@@ -106,6 +106,17 @@ void stage_destroy(Stage *stage)
     free(stage);
 }
 
+uint32_t stage_side_count(const StageDef *def)
+{
+    return def->play_path ? 1 : def->world_count;
+}
+
+const char *stage_warning(const Stage *stage, uint32_t index)
+{
+    return stage->def->play_path ? baize_scene_warning(stage->scene, index)
+                                 : baize_world_warning(stage->worlds[0], index);
+}
+
 Moment stage_moment(const Stage *stage)
 {
     if (stage->def->play_path) {

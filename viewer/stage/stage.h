@@ -53,6 +53,11 @@ BaizeStatus stage_open(const StageDef *def, Stage **stage, BaizeError *error);
 BaizeStatus stage_start(Stage *stage, BaizeError *error);
 void stage_destroy(Stage *stage);
 
+/* How many pictures stand side by side. */
+uint32_t stage_side_count(const StageDef *def);
+/* NULL past the last. */
+const char *stage_warning(const Stage *stage, uint32_t index);
+
 Moment stage_moment(const Stage *stage);
 /* Whether saved frames have run out. */
 bool stage_has_ended(const Stage *stage);

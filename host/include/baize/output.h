@@ -48,6 +48,11 @@ BAIZE_API BaizeStatus baize_writer_write(BaizeWriter *writer, uint32_t frame, co
 /* Closes the files and frees the writer, also when it fails. NULL is fine. */
 BAIZE_API BaizeStatus baize_writer_close(BaizeWriter *writer, BaizeError *error);
 
+/* For a sequence that the caller writes itself: `pattern`, with the frame in place of each %d and
+ * %0Nd. Fails if `path`, which has `room` bytes, is too short. */
+BAIZE_API BaizeStatus baize_frame_path(const char *pattern, uint32_t frame, char *path, size_t room,
+                                       BaizeError *error);
+
 typedef struct BaizeReader BaizeReader;
 
 /* Opens a .npy file of float32 or float64, with shape (frames, vertices, 3). */

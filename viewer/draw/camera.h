@@ -1,0 +1,40 @@
+/* A camera that orbits a point, with y up. */
+#ifndef BAIZE_VIEWER_CAMERA_H
+#define BAIZE_VIEWER_CAMERA_H
+
+#include "stage/bounds.h"
+
+typedef struct Camera {
+    vec3s target;
+    float distance; /* m */
+    float yaw;      /* radians about +y; at 0 the eye is on the target's +z side */
+    float pitch;    /* radians above the target */
+    float fov;      /* radians, bottom to top */
+} Camera;
+
+typedef struct Ray {
+    vec3s origin;
+    vec3s direction; /* unit */
+} Ray;
+
+/* As the scene says; what it leaves open is chosen to fit the bounds. `aspect` is width / height. */
+Camera camera_home(const BaizeCameraDef *def, const Bounds *bounds, float aspect);
+/* Keeps the direction of view. */
+void camera_fit(Camera *camera, const Bounds *bounds, float aspect);
+
+vec3s camera_eye(const Camera *camera);
+/* Unit, from the target. */
+vec3s camera_to_eye(const Camera *camera);
+mat4s camera_to_clip(const Camera *camera, const Bounds *bounds, float aspect);
+
+/* Places in the picture, here and below, are from its middle, with y up, in half heights. */
+Ray camera_ray(const Camera *camera, vec2s place);
+/* The point at a place that is as deep in the picture as `anchor`. */
+vec3s camera_point_beside(const Camera *camera, vec2s place, vec3s anchor);
+
+void camera_orbit(Camera *camera, vec2s move);
+void camera_pan(Camera *camera, vec2s move);
+/* Multiplies the distance, within what a float can show, and keeps `anchor` at its place. */
+void camera_zoom(Camera *camera, float factor, vec3s anchor, const Bounds *bounds);
+
+#endif

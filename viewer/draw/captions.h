@@ -1,0 +1,18 @@
+/* What a picture says about itself, in a window or a file alike: figures and legends. */
+#ifndef BAIZE_VIEWER_CAPTIONS_H
+#define BAIZE_VIEWER_CAPTIONS_H
+
+#include "draw/painter.h"
+#include "draw/panel.h"
+#include "phrase.h"
+
+/* The pixels to a point that leave room for the panels. `preferred` is the screen's own. */
+float captions_zoom(Size size, float preferred);
+
+/* `area` is the part of the canvas that is free for them. */
+void captions_draw(Canvas *canvas, const Picture *picture, Box area);
+
+/* "frame 12", or within a frame "frame 12 + 3/40". */
+Phrase captions_moment(Moment moment);
+
+#endif

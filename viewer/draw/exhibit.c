@@ -1,0 +1,222 @@
+#include "draw/exhibit.h"
+
+#include <stdlib.h>
+
+#include "backend_options.h"
+#include "gl/programs.h"
+#include "status.h"
+
+/* The first input of every cloth shader is a vertex's number. */
+static void bind_vertex_numbers(size_t stride)
+{
+    glEnableVertexAttribArray(0);
+    glVertexAttribIPointer(0, 1, GL_UNSIGNED_INT, (GLsizei)stride, NULL);
+}
+
+static Marks new_marks(const void *vertices, size_t count)
+{
+    Marks marks = {.array = context_new_array()};
+    marks.buffer = context_new_buffer(GL_ARRAY_BUFFER, vertices, count * sizeof(uint32_t));
+    bind_vertex_numbers(sizeof(uint32_t));
+    return marks;
+}
+
+static BaizeStatus upload_texture(const Image *image, const char *path, GLuint *texture,
+                                  BaizeError *error)
+{
+    GLint most = context_limit(GL_MAX_TEXTURE_SIZE);
+    if (image->width > most || image->height > most) {
+        return FAIL(error, BAIZE_BAD_FILE, "%s: it is %dx%d, and this OpenGL driver takes %dx%d",
+                    path, image->width, image->height, most, most);
+    }
+    glGenTextures(1, texture);
+    programs_bind_texture(UNIT_IMAGE, GL_TEXTURE_2D, *texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, image->width, image->height, 0, GL_RGB,
+                 GL_UNSIGNED_BYTE, image->pixels);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    if (GLAD_GL_EXT_texture_filter_anisotropic) {
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT,
+                        context_limit(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus upload_surface(Exhibit *exhibit, const BaizeScene *scene, BaizeError *error)
+{
+    const Surface *surface = exhibit->surface;
+    exhibit->cloth_array = context_new_array();
+    exhibit->indices = context_new_buffer(GL_ELEMENT_ARRAY_BUFFER, surface->indices,
+                                          surface->index_count * sizeof *surface->indices);
+    exhibit->corners = context_new_buffer(GL_ARRAY_BUFFER, surface->corners,
+                                          surface->corner_count * sizeof(Corner));
+    bind_vertex_numbers(sizeof(Corner));
+    programs_bind_floats(1, 2, sizeof(Corner), offsetof(Corner, uv), 0);
+    exhibit->pins = new_marks(surface->pins, surface->pin_count);
+
+    exhibit->textures = calloc((size_t)surface->piece_count + 1, sizeof *exhibit->textures);
+    if (!exhibit->textures) {
+        return FAIL_MEMORY(error);
+    }
+    for (uint32_t i = 0; i < surface->piece_count; ++i) {
+        if (surface->pieces[i].texture.pixels) {
+            TRY(upload_texture(&surface->pieces[i].texture, baize_scene_cloth(scene, i)->texture,
+                               &exhibit->textures[i], error));
+        }
+    }
+    return context_check("taking the cloth", error);
+}
+
+static BaizeStatus list_planes(Exhibit *exhibit, const BaizeScene *scene, BaizeError *error)
+{
+    uint32_t colliders = baize_scene_collider_count(scene);
+    exhibit->planes = calloc((size_t)colliders + 1, sizeof *exhibit->planes);
+    if (!exhibit->planes) {
+        return FAIL_MEMORY(error);
+    }
+    for (uint32_t i = 0; i < colliders; ++i) {
+        if (baize_scene_collider(scene, i)->shape == BAIZE_SHAPE_PLANE) {
+            exhibit->planes[exhibit->plane_count++] =
+                plane_of_collider(baize_scene_collider(scene, i));
+        }
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus exhibit_open(Exhibit *exhibit, Stage *stage, int sharing, BaizeError *error)
+{
+    *exhibit = (Exhibit){.def = stage->def,
+                         .surface = &stage->surface,
+                         .bounds = stage->bounds,
+                         .camera = *baize_scene_camera(stage->scene),
+                         .fps = baize_scene_def(stage->scene)->fps,
+                         .side_count = stage_side_count(stage->def),
+                         .readings.probe.vertex = NO_VERTEX};
+    TRY(upload_surface(exhibit, stage->scene, error));
+    TRY(list_planes(exhibit, stage->scene, error));
+    if (stage->def->play_path) {
+        TRY(feed_open_plain(&exhibit->sides[0].feed, stage->surface.vertex_count, error));
+    }
+    TRY(exhibit_attach(exhibit, stage, sharing, error));
+    return exhibit_update(exhibit, stage, error);
+}
+
+void exhibit_detach(Exhibit *exhibit)
+{
+    for (uint32_t s = 0; s < exhibit->side_count; ++s) {
+        feed_detach(&exhibit->sides[s].feed);
+    }
+}
+
+BaizeStatus exhibit_attach(Exhibit *exhibit, Stage *stage, int sharing, BaizeError *error)
+{
+    for (uint32_t w = 0; w < stage->def->world_count; ++w) {
+        Side *side = &exhibit->sides[w];
+        const BaizeWorldInfo *info = baize_world_info(stage->worlds[w]);
+        snprintf(side->backend, sizeof side->backend, "%s (%s)", baize_backend_name(info->backend),
+                 info->layout);
+        snprintf(side->device, sizeof side->device, "%s", info->device);
+        exhibit->ball_count = info->ball_count;
+        feed_close(&side->feed);
+        TRY(feed_open(&side->feed, stage->worlds[w], sharing, error));
+    }
+    return BAIZE_OK;
+}
+
+
+static BaizeStatus place_solids(const Exhibit *exhibit, Side *side, const BaizeScene *scene,
+                                const BaizeBallState *balls, BaizeError *error)
+{
+    uint32_t colliders = baize_scene_collider_count(scene);
+    Solid *solids =
+        realloc(side->solids, ((size_t)colliders + exhibit->ball_count + 1) * sizeof *solids);
+    if (!solids) {
+        return FAIL_MEMORY(error);
+    }
+    side->solids = solids;
+    side->solid_count = 0;
+    for (uint32_t i = 0; i < colliders; ++i) {
+        if (baize_scene_collider(scene, i)->shape != BAIZE_SHAPE_PLANE) {
+            solids[side->solid_count++] = solid_of_collider(baize_scene_collider(scene, i));
+        }
+    }
+    for (uint32_t i = 0; i < exhibit->ball_count; ++i) {
+        solids[side->solid_count++] = solid_of_ball(baize_scene_ball(scene, i), i, &balls[i]);
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus update_side(Exhibit *exhibit, Stage *stage, uint32_t s, BaizeBallState *balls,
+                               BaizeError *error)
+{
+    Side *side = &exhibit->sides[s];
+    if (stage->def->play_path) {
+        feed_write(&side->feed, stage->playback.vertices);
+    } else {
+        TRY(feed_fill(&side->feed, error));
+        TRY(baize_world_read_balls(stage->worlds[s], balls, exhibit->ball_count, error));
+        side->frame_ms = stage->substep_ms[s] * exhibit->moment.substeps;
+    }
+    return place_solids(exhibit, side, stage->scene, balls, error);
+}
+
+BaizeStatus exhibit_update(Exhibit *exhibit, Stage *stage, BaizeError *error)
+{
+    static uint64_t revisions;
+    exhibit->revision = ++revisions;
+    exhibit->moment = stage_moment(stage);
+    if (stage->springs.ends && !exhibit->spring_ends.array) {
+        exhibit->spring_ends = new_marks(stage->springs.ends, 2 * stage->springs.total);
+        exhibit->springs = stage->springs;
+        exhibit->springs.ends = NULL;
+    }
+    BaizeBallState *balls = calloc((size_t)exhibit->ball_count + 1, sizeof *balls);
+    BaizeStatus status = balls ? BAIZE_OK : FAIL_MEMORY(error);
+    for (uint32_t s = 0; status == BAIZE_OK && s < exhibit->side_count; ++s) {
+        status = update_side(exhibit, stage, s, balls, error);
+    }
+    free(balls);
+    TRY(status);
+    return context_check("taking a frame", error);
+}
+
+void exhibit_draw_piece(const Piece *piece)
+{
+    glDrawElements(GL_TRIANGLES, (GLsizei)piece->index_count, GL_UNSIGNED_INT,
+                   buffer_offset(piece->first_index * sizeof(uint32_t)));
+}
+
+void exhibit_announce(const Exhibit *exhibit, const Stage *stage)
+{
+    for (uint32_t w = 0; w < stage->def->world_count; ++w) {
+        const Feed *feed = &exhibit->sides[w].feed;
+        fprintf(stderr, "Back end: %s\n", backend_label(stage->worlds[w]).text);
+        fprintf(stderr, "Sharing:  %s%s\n", SHARING_NAMES[feed->sharing], feed->refusals);
+    }
+    fprintf(stderr, "OpenGL:   %s\n", (const char *)glGetString(GL_RENDERER));
+    for (uint32_t i = 0; stage_warning(stage, i); ++i) {
+        status_warn("%s", stage_warning(stage, i));
+    }
+}
+
+void exhibit_close(Exhibit *exhibit)
+{
+    if (!exhibit->surface) {
+        return;
+    }
+    for (uint32_t s = 0; s < exhibit->side_count; ++s) {
+        feed_close(&exhibit->sides[s].feed);
+        free(exhibit->sides[s].solids);
+    }
+    const GLuint arrays[] = {exhibit->cloth_array, exhibit->pins.array, exhibit->spring_ends.array};
+    const GLuint buffers[] = {exhibit->corners, exhibit->indices, exhibit->pins.buffer,
+                              exhibit->spring_ends.buffer};
+    glDeleteVertexArrays(COUNT_OF(arrays), arrays);
+    glDeleteBuffers(COUNT_OF(buffers), buffers);
+    if (exhibit->textures) {
+        glDeleteTextures((GLsizei)exhibit->surface->piece_count, exhibit->textures);
+    }
+    free(exhibit->textures);
+    free(exhibit->planes);
+    *exhibit = (Exhibit){0};
+}

@@ -1,0 +1,68 @@
+/* All that is needed to draw a stage, copied from it or already in OpenGL. Drawing reads only this
+ * and the stage's surface, which never changes, so the stage is free to step meanwhile. */
+#ifndef BAIZE_VIEWER_EXHIBIT_H
+#define BAIZE_VIEWER_EXHIBIT_H
+
+#include "gl/feed.h"
+#include "stage/readings.h"
+
+/* One world, or the saved frames. */
+typedef struct Side {
+    Feed feed;
+    Solid *solids; /* the colliders, then the balls */
+    uint32_t solid_count;
+    char backend[128]; /* "cpu (avx2, 2 threads)" */
+    char device[128];
+    double frame_ms; /* 0 until it is known */
+} Side;
+
+/* Vertices of the scene to be drawn as marks. */
+typedef struct Marks {
+    GLuint array;
+    GLuint buffer;
+} Marks;
+
+/* Zeroed, it is closed. */
+typedef struct Exhibit {
+    const StageDef *def;
+    const Surface *surface;
+    Bounds bounds;
+    BaizeCameraDef camera;
+    double fps;
+    Plane *planes;
+    uint32_t plane_count;
+
+    GLuint cloth_array;
+    GLuint corners;
+    GLuint indices;
+    GLuint *textures; /* by cloth; 0 for none */
+    Marks pins;
+    Marks spring_ends;
+    Springs springs; /* their counts alone */
+
+    Side sides[MAX_WORLDS];
+    uint32_t side_count;
+    uint32_t ball_count;
+    Moment moment;
+    Readings readings; /* for the owner to keep current */
+    uint64_t revision; /* differs whenever anything has moved, also between exhibits */
+} Exhibit;
+
+/* Of a stage that has started. Close the exhibit before the stage, even after a failure. */
+BaizeStatus exhibit_open(Exhibit *exhibit, Stage *stage, int sharing, BaizeError *error);
+void exhibit_close(Exhibit *exhibit);
+
+/* Call one before the stage's worlds are replaced, and the other after. */
+void exhibit_detach(Exhibit *exhibit);
+BaizeStatus exhibit_attach(Exhibit *exhibit, Stage *stage, int sharing, BaizeError *error);
+
+/* Catches up with the stage, and with its springs if they have been listed. */
+BaizeStatus exhibit_update(Exhibit *exhibit, Stage *stage, BaizeError *error);
+
+/* With cloth_array bound, and a program in use. */
+void exhibit_draw_piece(const Piece *piece);
+
+/* Names the back ends, the routes and the warnings on standard error. */
+void exhibit_announce(const Exhibit *exhibit, const Stage *stage);
+
+#endif

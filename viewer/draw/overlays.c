@@ -1,0 +1,78 @@
+#include "draw/overlays.h"
+
+#include "stage/palette.h"
+
+#define WIRE_COLOR 0x0B0D10
+#define PIN_COLOR 0xFF3B30
+#define PROBE_COLOR 0x19E6FF
+
+/* See mark.vert for `cell` and `dot_size`. */
+static void set_pen(const Programs *programs, uint32_t color, float opacity, float cell,
+                    float dot_size)
+{
+    vec3s rgb = palette_rgb(color);
+    glUniform4f(programs_uniform(programs, "color"), rgb.x, rgb.y, rgb.z, opacity);
+    glUniform1f(programs_uniform(programs, "cell"), cell);
+    glUniform1f(programs_uniform(programs, "dot_size"), dot_size);
+}
+
+static void draw_wireframe(const Programs *programs, const Exhibit *exhibit)
+{
+    glBindVertexArray(exhibit->cloth_array);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    for (uint32_t i = 0; i < exhibit->surface->piece_count; ++i) {
+        const Piece *piece = &exhibit->surface->pieces[i];
+        set_pen(programs, WIRE_COLOR, 0.55F, piece->cell, 0);
+        exhibit_draw_piece(piece);
+    }
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+}
+
+/* On a grid, bend springs lie along the structural ones, which go on top. */
+static void draw_springs(const Programs *programs, const Exhibit *exhibit, unsigned overlays)
+{
+    float cell = INFINITY;
+    for (uint32_t i = 0; i < exhibit->surface->piece_count; ++i) {
+        cell = fminf(cell, exhibit->surface->pieces[i].cell);
+    }
+    glBindVertexArray(exhibit->spring_ends.array);
+    for (int kind = SPRING_KINDS - 1; kind >= 0; --kind) {
+        if (overlays & 1U << kind) {
+            set_pen(programs, SPRING_SCALE.colors[kind], 0.95F, cell, 0);
+            glDrawArrays(GL_LINES, (GLint)(2 * exhibit->springs.first[kind]),
+                         (GLsizei)(2 * exhibit->springs.count[kind]));
+        }
+    }
+}
+
+void overlays_draw(Programs *programs, const Picture *picture, uint32_t side)
+{
+    const Exhibit *exhibit = picture->exhibit;
+    unsigned overlays = picture->look->overlays;
+    glDepthMask(GL_FALSE);
+    programs_use(programs, PROGRAM_LINE);
+    if (overlays & OVERLAY_WIREFRAME) {
+        draw_wireframe(programs, exhibit);
+    }
+    if (exhibit->spring_ends.array) {
+        draw_springs(programs, exhibit, overlays);
+    }
+    programs_use(programs, PROGRAM_DOT);
+    glBindVertexArray(exhibit->pins.array);
+    if (overlays & OVERLAY_PINS) {
+        set_pen(programs, PIN_COLOR, 1, 0, 8 * picture->zoom);
+        glDrawArrays(GL_POINTS, 0, (GLsizei)exhibit->surface->pin_count);
+    }
+    const Probe *probe = &exhibit->readings.probe;
+    if (probe->vertex != NO_VERTEX && probe->world == side) {
+        /* It shows through everything. Its number is a constant input, in place of the pins'. */
+        set_pen(programs, PROBE_COLOR, 1, 0, 13 * picture->zoom);
+        glDisableVertexAttribArray(0);
+        glVertexAttribI1ui(0, probe->vertex);
+        glDepthFunc(GL_ALWAYS);
+        glDrawArrays(GL_POINTS, 0, 1);
+        glDepthFunc(GL_LEQUAL);
+        glEnableVertexAttribArray(0);
+    }
+    glDepthMask(GL_TRUE);
+}

@@ -1,0 +1,217 @@
+#include "draw/painter.h"
+
+#include "draw/overlays.h"
+#include "stage/palette.h"
+#include "status.h"
+
+#define BACKDROP 0xE4E3E0
+
+enum {
+    SUN_MAP_SIZE = 2048,
+    SKY_MAP_SIZE = 512,
+    FINE_TAPS = 48,
+    DRAFT_TAPS = 4,
+};
+
+/* The uniform block of shot.glsl. */
+typedef struct Shot {
+    mat4s to_clip;
+    mat4s to_sun;
+    mat4s to_sky;
+    vec3s eye;
+    float pixel;
+    vec3s sun;
+    int32_t taps;
+    vec3s middle;
+    float radius;
+} Shot;
+
+static const vec3s UP = {{0, 1, 0}};
+
+BaizeStatus painter_open(Painter *painter, BaizeError *error)
+{
+    TRY(programs_build(&painter->programs, error));
+    painter->solid_mesh = solid_mesh_create();
+    painter->no_array = context_new_array();
+    painter->shot = context_new_buffer(GL_UNIFORM_BUFFER, NULL, sizeof(Shot));
+    glBindBufferBase(GL_UNIFORM_BUFFER, SHOT_BINDING, painter->shot);
+    painter->sun_map = depth_map_create(SUN_MAP_SIZE);
+    painter->sky_map = depth_map_create(SKY_MAP_SIZE);
+    depth_map_set_up_unit(UNIT_SUN_MAP, true);
+    depth_map_set_up_unit(UNIT_SUN_DEPTHS, false);
+    depth_map_set_up_unit(UNIT_SKY_MAP, true);
+    programs_bind_texture(UNIT_SUN_MAP, GL_TEXTURE_2D, painter->sun_map.texture);
+    programs_bind_texture(UNIT_SUN_DEPTHS, GL_TEXTURE_2D, painter->sun_map.texture);
+    programs_bind_texture(UNIT_SKY_MAP, GL_TEXTURE_2D, painter->sky_map.texture);
+    /* The picture stays opaque, or a compositor could show the desktop through it. */
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glDepthFunc(GL_LEQUAL);
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    return context_check("setting up", error);
+}
+
+int picture_side_width(const Picture *picture)
+{
+    int width = picture->size.width / (picture->exhibit->side_count == 2 ? 2 : 1);
+    return width > 0 ? width : 1;
+}
+
+float picture_aspect(const Picture *picture)
+{
+    return (float)picture_side_width(picture) / (float)picture->size.height;
+}
+
+static Shot shot_of(const Picture *picture)
+{
+    const Bounds *bounds = &picture->exhibit->bounds;
+    /* The sun stands over the left shoulder of the scene's own camera, and stays there. */
+    Camera light = camera_home(&picture->exhibit->camera, bounds, 1);
+    light.yaw -= glm_rad(58);
+    light.pitch = glm_rad(47);
+    vec3s sun = camera_to_eye(&light);
+    return (Shot){.to_clip = camera_to_clip(picture->camera, bounds, picture_aspect(picture)),
+                  .to_sun = depth_map_to_texture(bounds, sun),
+                  .to_sky = depth_map_to_texture(bounds, UP),
+                  .eye = camera_eye(picture->camera),
+                  .pixel = 2 * tanf(picture->camera->fov / 2) / (float)picture->size.height,
+                  .sun = sun,
+                  .taps = picture->is_draft ? DRAFT_TAPS : FINE_TAPS,
+                  .middle = bounds_center(bounds),
+                  .radius = bounds_radius(bounds)};
+}
+
+static void send_shot(const Painter *painter, const Shot *shot)
+{
+    glBindBuffer(GL_UNIFORM_BUFFER, painter->shot);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof *shot, shot, GL_STREAM_DRAW);
+}
+
+static void draw_depths(Painter *painter, const Exhibit *exhibit, const Side *side,
+                        const DepthMap *map, vec3s to_light)
+{
+    depth_map_begin(map);
+    send_shot(painter, &(Shot){.to_clip = depth_map_to_clip(&exhibit->bounds, to_light)});
+    glEnable(GL_DEPTH_CLAMP); /* What is nearer to the light than the map still casts a shadow. */
+    programs_use(&painter->programs, PROGRAM_CLOTH_DEPTH);
+    glBindVertexArray(exhibit->cloth_array);
+    glDrawElements(GL_TRIANGLES, (GLsizei)exhibit->surface->index_count, GL_UNSIGNED_INT, NULL);
+    programs_use(&painter->programs, PROGRAM_SOLID_DEPTH);
+    solid_mesh_draw(&painter->solid_mesh, side->solids, side->solid_count);
+    glDisable(GL_DEPTH_CLAMP);
+}
+
+static void send_scale(const Programs *programs, const Picture *picture)
+{
+    const Scale *scale = &COLOR_SCALES[picture->look->color_by];
+    vec3s colors[SCALE_LIMIT];
+    for (int i = 0; i < SCALE_LIMIT; ++i) {
+        colors[i] = palette_rgb(scale->colors[i]);
+    }
+    glUniform3fv(programs_uniform(programs, "scale"), SCALE_LIMIT, (const float *)colors);
+    glUniform1i(programs_uniform(programs, "scale_count"), scale->count);
+    glUniform1i(programs_uniform(programs, "scale_is_smooth"), scale->is_smooth);
+    glUniform1i(programs_uniform(programs, "color_by"), (GLint)picture->look->color_by);
+    glUniform1f(programs_uniform(programs, "range"),
+                (float)look_range(picture->look, &picture->exhibit->readings));
+}
+
+static void draw_cloths(Programs *programs, const Picture *picture)
+{
+    const Exhibit *exhibit = picture->exhibit;
+    programs_use(programs, PROGRAM_CLOTH);
+    send_scale(programs, picture);
+    glBindVertexArray(exhibit->cloth_array);
+    for (uint32_t i = 0; i < exhibit->surface->piece_count; ++i) {
+        const Piece *piece = &exhibit->surface->pieces[i];
+        programs_bind_texture(UNIT_IMAGE, GL_TEXTURE_2D, exhibit->textures[i]);
+        glUniform1i(programs_uniform(programs, "has_image"), exhibit->textures[i] != 0);
+        glUniform3fv(programs_uniform(programs, "color"), 1, piece->color.raw);
+        glUniform2fv(programs_uniform(programs, "squares"), 1, piece->squares.raw);
+        exhibit_draw_piece(piece);
+    }
+}
+
+static void draw_plane(const Programs *programs, const Plane *plane, float radius)
+{
+    glUniform3fv(programs_uniform(programs, "point"), 1, plane->point.raw);
+    glUniform3fv(programs_uniform(programs, "normal"), 1, plane->normal.raw);
+    glUniform3fv(programs_uniform(programs, "color"), 1, plane->color.raw);
+    glUniform1f(programs_uniform(programs, "extent"), 6 * radius);
+    glUniform1f(programs_uniform(programs, "spacing"), powf(10, floorf(log10f(0.6F * radius))));
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+/* They go after all that is solid, as they fade into it or into the backdrop. Seen from behind they
+ * are left out, so that the camera can look up through the floor. */
+static void draw_planes(Painter *painter, const Exhibit *exhibit)
+{
+    const Bounds *bounds = &exhibit->bounds;
+    float radius = bounds_radius(bounds);
+    programs_use(&painter->programs, PROGRAM_PLANE);
+    glBindVertexArray(painter->no_array);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(1, 2); /* behind cloth that lies on them */
+    for (uint32_t i = 0; i < exhibit->plane_count; ++i) {
+        draw_plane(&painter->programs, &exhibit->planes[i], radius);
+    }
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    if (exhibit->plane_count == 0) {
+        /* A floor only to catch the shadow. It stops nothing, so it is put behind everything. */
+        Plane floor = {.point.y = bounds->low.y - 0.1F * radius,
+                       .normal = UP,
+                       .color = palette_rgb(PALETTE_FLOOR)};
+        glDepthRange(1, 1);
+        draw_plane(&painter->programs, &floor, radius);
+        glDepthRange(0, 1);
+    }
+}
+
+static void draw_side(Painter *painter, const Picture *picture, uint32_t s, GLuint framebuffer)
+{
+    const Exhibit *exhibit = picture->exhibit;
+    const Side *side = &exhibit->sides[s];
+    Shot shot = shot_of(picture);
+    programs_bind_texture(UNIT_VERTICES, GL_TEXTURE_BUFFER, side->feed.texture);
+    programs_bind_texture(UNIT_OTHER_VERTICES, GL_TEXTURE_BUFFER,
+                          exhibit->sides[exhibit->side_count - 1 - s].feed.texture);
+    glDisable(GL_BLEND);
+    if (painter->mapped_side != side || painter->mapped_revision != exhibit->revision) {
+        draw_depths(painter, exhibit, side, &painter->sun_map, shot.sun);
+        draw_depths(painter, exhibit, side, &painter->sky_map, UP);
+        painter->mapped_side = side;
+        painter->mapped_revision = exhibit->revision;
+    }
+    int width = picture_side_width(picture);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport((GLint)s * width, 0, width, picture->size.height);
+    send_shot(painter, &shot);
+    draw_cloths(&painter->programs, picture);
+
+    glEnable(GL_CULL_FACE);
+    programs_use(&painter->programs, PROGRAM_SOLID);
+    solid_mesh_draw(&painter->solid_mesh, side->solids, side->solid_count);
+    glEnable(GL_BLEND);
+    draw_planes(painter, exhibit);
+    glDisable(GL_CULL_FACE);
+    overlays_draw(&painter->programs, picture, s);
+}
+
+BaizeStatus painter_draw(Painter *painter, const Picture *picture, BaizeError *error)
+{
+    Target *target = &painter->target;
+    TRY(target_resize(target, picture->size, error));
+    GLuint framebuffer = picture->is_draft ? target->plain.id : target->smooth.id;
+    vec3s backdrop = palette_rgb(BACKDROP);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glClearColor(backdrop.x, backdrop.y, backdrop.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_TEST);
+    for (uint32_t s = 0; s < picture->exhibit->side_count; ++s) {
+        draw_side(painter, picture, s, framebuffer);
+    }
+    glDisable(GL_DEPTH_TEST);
+    if (framebuffer != target->plain.id) {
+        target_copy(target, framebuffer, target->plain.id);
+    }
+    return context_check("drawing", error);
+}

@@ -1,0 +1,44 @@
+/* Draws the picture of an exhibit, for a window or a file alike. */
+#ifndef BAIZE_VIEWER_PAINTER_H
+#define BAIZE_VIEWER_PAINTER_H
+
+#include "draw/camera.h"
+#include "draw/depth_map.h"
+#include "draw/exhibit.h"
+#include "draw/look.h"
+#include "draw/solid_mesh.h"
+#include "gl/target.h"
+
+/* All of it lasts as long as the context. */
+typedef struct Painter {
+    Programs programs;
+    Target target;
+    SolidMesh solid_mesh;
+    GLuint shot;     /* the uniform buffer */
+    GLuint no_array; /* for shaders with no inputs */
+    DepthMap sun_map;
+    DepthMap sky_map;
+    const Side *mapped_side; /* what the maps hold */
+    uint64_t mapped_revision;
+} Painter;
+
+/* What to draw, and how. */
+typedef struct Picture {
+    const Exhibit *exhibit; /* may be closed, which leaves the backdrop */
+    const Look *look;
+    const Camera *camera;
+    Size size;
+    float zoom;    /* pixels to a point, for marks and text */
+    bool is_draft; /* quicker: no antialiasing, and grainy shadows */
+} Picture;
+
+BaizeStatus painter_open(Painter *painter, BaizeError *error);
+
+/* Leaves the picture in the target's plain framebuffer, bound for text to be drawn over it. */
+BaizeStatus painter_draw(Painter *painter, const Picture *picture, BaizeError *error);
+
+/* The sides of a comparison share the width. */
+int picture_side_width(const Picture *picture);
+float picture_aspect(const Picture *picture);
+
+#endif

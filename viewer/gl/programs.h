@@ -1,0 +1,58 @@
+/* The programs made of the files in shaders/. */
+#ifndef BAIZE_VIEWER_PROGRAMS_H
+#define BAIZE_VIEWER_PROGRAMS_H
+
+#include "gl/context.h"
+
+typedef enum Program {
+    PROGRAM_CLOTH,
+    PROGRAM_CLOTH_DEPTH,
+    PROGRAM_SOLID,
+    PROGRAM_SOLID_DEPTH,
+    PROGRAM_PLANE,
+    PROGRAM_LINE,
+    PROGRAM_DOT,
+    PROGRAM_CANVAS,
+    PROGRAM_COUNT
+} Program;
+
+/* A sampler of a given name has the same texture unit in every program. */
+typedef enum Unit {
+    UNIT_IMAGE,
+    UNIT_VERTICES,
+    UNIT_OTHER_VERTICES,
+    UNIT_SUN_MAP,
+    UNIT_SUN_DEPTHS,
+    UNIT_SKY_MAP,
+    UNIT_COUNT
+} Unit;
+
+enum {
+    SHOT_BINDING = 0 /* of the uniform block in shot.glsl */
+};
+
+/* They last as long as the context. */
+typedef struct Programs {
+    GLuint ids[PROGRAM_COUNT];
+    GLuint in_use;
+} Programs;
+
+BaizeStatus programs_build(Programs *programs, BaizeError *error);
+void programs_use(Programs *programs, Program program);
+/* In the program in use; -1, which OpenGL ignores, if it has no such uniform. */
+GLint programs_uniform(const Programs *programs, const char *name);
+
+void programs_bind_texture(Unit unit, GLenum target, GLuint texture);
+
+/* Feeds a vertex shader's input from floats in the bound array buffer. `divisor` is 1 for an input
+ * that goes on with each instance, and 0 for one that does with each vertex. */
+void programs_bind_floats(GLuint location, GLint count, size_t stride, size_t offset,
+                          GLuint divisor);
+
+/* An offset into a buffer, as OpenGL takes it. */
+static inline const void *buffer_offset(size_t bytes)
+{
+    return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+#endif

@@ -1,0 +1,35 @@
+#include "render/png_file.h"
+
+#include <png.h>
+#include <stdlib.h>
+
+#include "out_file.h"
+#include "status.h"
+
+static BaizeStatus write_pixels(const char *path, Size size, const unsigned char *pixels,
+                                BaizeError *error)
+{
+    OutFile file;
+    TRY(out_file_open(&file, path, error));
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (png_uint_32)size.width,
+                       .height = (png_uint_32)size.height,
+                       .format = PNG_FORMAT_RGB};
+    /* A negative stride says that the bottom row is first. */
+    int written = png_image_write_to_stdio(&image, file.stream, 0, pixels, -3 * size.width, NULL);
+    /* If the stream failed, closing it gives the better reason. */
+    TRY(out_file_close(&file, error));
+    return written ? BAIZE_OK
+                   : FAIL(error, BAIZE_WRITE_FAILED, "%s: cannot write: %s", path, image.message);
+}
+
+BaizeStatus png_file_write(const char *path, const Target *target, BaizeError *error)
+{
+    unsigned char *pixels = NULL;
+    BaizeStatus status = target_read(target, &pixels, error);
+    if (status == BAIZE_OK) {
+        status = write_pixels(path, target->size, pixels, error);
+    }
+    free(pixels);
+    return status;
+}

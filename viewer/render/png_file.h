@@ -1,0 +1,10 @@
+/* Saving a picture. */
+#ifndef BAIZE_VIEWER_PNG_FILE_H
+#define BAIZE_VIEWER_PNG_FILE_H
+
+#include "gl/target.h"
+
+/* Writes the target's finished picture, and makes the folders above it. */
+BaizeStatus png_file_write(const char *path, const Target *target, BaizeError *error);
+
+#endif

@@ -1,0 +1,216 @@
+/* baize render: simulates a scene and draws it to files, with no display. */
+#include <limits.h>
+#include <string.h>
+
+#include "draw/captions.h"
+#include "gl/headless.h"
+#include "progress.h"
+#include "render/film.h"
+#include "render/png_file.h"
+#include "settings.h"
+#include "signals.h"
+#include "subcommands.h"
+
+typedef enum Product {
+    PRODUCT_STILL,
+    PRODUCT_SEQUENCE,
+    PRODUCT_FILM
+} Product;
+
+typedef struct Render {
+    Settings settings;
+    const char *out;
+    uint32_t every;
+    Product product;
+    uint32_t last_frame;
+    uint32_t picture_count;
+    Stage *stage;
+    Headless headless;
+    Painter painter;
+    Canvas *canvas;
+    Exhibit exhibit;
+    Film film;
+} Render;
+
+static const CommandHelp HELP = {
+    .name = "render",
+    .synopsis = "Usage: baize render SCENE --out PATH [OPTION]...\n"
+                "\n"
+                "Draws what 'baize view' shows to files, and needs no display. Ctrl-C ends a\n"
+                "sequence or a film early, and leaves it whole.\n",
+    .examples = "  baize render scenes/drape.yaml --out drape.png\n"
+                "  baize render scenes/drape.yaml --out frames/%04d.png --every 10\n"
+                "  baize render scenes/hammock.yaml --out hammock.mp4 --color-by stretch\n"
+                "  baize render scenes/drape.yaml --compare cpu reference --out gap.png\n",
+};
+
+static BaizeStatus choose_product(Render *render, BaizeError *error)
+{
+    const char *out = render->out;
+    if (!out) {
+        return FAIL_USAGE(error, "render needs --out, such as --out picture.png");
+    }
+    char paths[2][PATH_MAX];
+    for (uint32_t frame = 0; frame < 2; ++frame) {
+        TRY(baize_frame_path(out, frame, paths[frame], PATH_MAX, error));
+    }
+    bool is_numbered = strcmp(paths[0], paths[1]) != 0;
+    if (options_has_extension(out, ".png")) {
+        render->product = is_numbered ? PRODUCT_SEQUENCE : PRODUCT_STILL;
+    } else if (!is_numbered &&
+               (options_has_extension(out, ".mp4") || options_has_extension(out, ".gif"))) {
+        render->product = PRODUCT_FILM;
+    } else {
+        return FAIL_USAGE(error,
+                          "--out is '%s'; use FILE.png, FILE.mp4, FILE.gif or a sequence such as "
+                          "frames/%%04d.png",
+                          out);
+    }
+    if (render->product == PRODUCT_STILL && options_given(&render->settings.options, "--every")) {
+        return FAIL_USAGE(error, "--every does not apply to one picture; for a sequence, put %%04d "
+                                 "in the name");
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus choose_last_frame(Render *render, BaizeError *error)
+{
+    const Settings *settings = &render->settings;
+    const char *play_path = settings->stage.play_path;
+    uint32_t usual = play_path ? render->stage->playback.last_frame
+                               : baize_scene_def(render->stage->scene)->frames;
+    render->last_frame =
+        options_given(&settings->options, "--frames") ? settings->scene.frames : usual;
+    if (play_path && render->last_frame > usual) {
+        return FAIL_USAGE(error, "--frames is %u, and %s ends at frame %u", render->last_frame,
+                          play_path, usual);
+    }
+    return BAIZE_OK;
+}
+
+/* Gives a frame's file, if that can be made and is no input of the scene, such as a texture. */
+static BaizeStatus claim_path(const Render *render, uint32_t frame, char *path, BaizeError *error)
+{
+    TRY(baize_frame_path(render->out, frame, path, PATH_MAX, error));
+    return baize_outputs_check(render->stage->scene, NULL, 0, (const char *[]){path}, 1, error);
+}
+
+/* What can be refused quickly comes first. No file is touched here. */
+static BaizeStatus set_up(Render *render, BaizeError *error)
+{
+    Settings *settings = &render->settings;
+    TRY(choose_product(render, error));
+    TRY(stage_open(&settings->stage, &render->stage, error));
+    TRY(choose_last_frame(render, error));
+    char path[PATH_MAX];
+    TRY(claim_path(render, 0, path, error));
+
+    TRY(headless_open(&render->headless, error));
+    TRY(context_adopt(eglGetProcAddress, settings->stage.worlds, settings->stage.world_count,
+                      error));
+    TRY(painter_open(&render->painter, error));
+    TRY(target_resize(&render->painter.target, settings->size, error));
+    TRY(canvas_create(&render->canvas, error));
+
+    Progress notice = progress_notice("Setting up...");
+    BaizeStatus status = stage_start(render->stage, error);
+    progress_clear(&notice);
+    TRY(status);
+    if (settings->look.overlays & OVERLAY_SPRINGS) {
+        TRY(springs_list(&render->stage->springs, render->stage->scene, error));
+    }
+    return exhibit_open(&render->exhibit, render->stage, settings->sharing, error);
+}
+
+static BaizeStatus draw(Render *render, BaizeError *error)
+{
+    Exhibit *exhibit = &render->exhibit;
+    TRY(exhibit_update(exhibit, render->stage, error));
+    TRY(readings_take(&exhibit->readings, render->stage, NO_VERTEX, 0, error));
+    Size size = render->settings.size;
+    Picture picture = {.exhibit = exhibit,
+                       .look = &render->settings.look,
+                       .size = size,
+                       .zoom = captions_zoom(size, fmaxf((float)size.height / 720, 1))};
+    Camera camera = camera_home(&exhibit->camera, &exhibit->bounds, picture_aspect(&picture));
+    picture.camera = &camera;
+    TRY(painter_draw(&render->painter, &picture, error));
+    TRY(canvas_begin(render->canvas, &render->painter.programs, size, picture.zoom, error));
+    captions_draw(render->canvas, &picture, canvas_bounds(render->canvas));
+    canvas_end(render->canvas);
+    return BAIZE_OK;
+}
+
+static BaizeStatus save_frame(Render *render, uint32_t frame, BaizeError *error)
+{
+    TRY(draw(render, error));
+    ++render->picture_count;
+    if (render->product != PRODUCT_FILM) {
+        char path[PATH_MAX];
+        TRY(claim_path(render, frame, path, error));
+        return png_file_write(path, &render->painter.target, error);
+    }
+    if (frame == 0) {
+        FilmFormat format = options_has_extension(render->out, ".gif") ? FILM_GIF : FILM_MP4;
+        TRY(film_open(&render->film, render->out, format, render->settings.size,
+                      render->exhibit.fps / render->every, error));
+    }
+    return film_add(&render->film, &render->painter.target, error);
+}
+
+static BaizeStatus make_frames(Render *render, Progress *progress, BaizeError *error)
+{
+    for (uint32_t frame = 0;; ++frame) {
+        bool is_last = frame == render->last_frame;
+        if (render->product == PRODUCT_STILL ? is_last : frame % render->every == 0) {
+            TRY(save_frame(render, frame, error));
+        }
+        if (is_last || signals_caught()) {
+            return BAIZE_OK;
+        }
+        progress_update(progress, frame);
+        TRY(stage_advance(render->stage, UINT32_MAX, error));
+    }
+}
+
+static BaizeStatus produce(Render *render, BaizeError *error)
+{
+    TRY(set_up(render, error));
+    exhibit_announce(&render->exhibit, render->stage);
+    settings_warn_unused(&render->settings, render->stage);
+    signals_catch();
+
+    Progress progress = progress_start(render->last_frame);
+    BaizeStatus status = make_frames(render, &progress, error);
+    progress_clear(&progress);
+    TRY(status_first(status, film_close(&render->film, error_unless_failed(status, error))));
+    if (signals_caught()) {
+        fprintf(stderr, "Stopped by %s\n", signals_caught_name());
+    }
+    fprintf(stderr, "Wrote %s to %s\n", phrase_count(render->picture_count, "picture").text,
+            render->out);
+    return BAIZE_OK;
+}
+
+int render_main(char *const *arguments)
+{
+    Render render = {.settings = {.options.help = &HELP, .look.overlays = OVERLAY_PINS},
+                     .every = 1};
+    Options *options = &render.settings.options;
+    options_add(options, "--out", "PATH", option_text, &render.out,
+                "FILE.png for the last frame, a sequence such as\n"
+                "frames/%04d.png, or with ffmpeg FILE.mp4 or FILE.gif");
+    options_add(options, "--every", "N", option_positive, &render.every,
+                "draw only frames 0, N, 2N, ... of a sequence or film");
+    BaizeError error;
+    BaizeStatus status = settings_parse(&render.settings, arguments, &error);
+    if (status == BAIZE_OK && !options->helped) {
+        status = produce(&render, &error);
+    }
+    exhibit_close(&render.exhibit);
+    stage_destroy(render.stage);
+    canvas_destroy(render.canvas);
+    headless_close(&render.headless);
+    options_free(options);
+    return status_conclude(status, &error);
+}

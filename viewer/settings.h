@@ -1,0 +1,30 @@
+/* The options that `view` and `render` share. */
+#ifndef BAIZE_VIEWER_SETTINGS_H
+#define BAIZE_VIEWER_SETTINGS_H
+
+#include "backend_options.h"
+#include "draw/look.h"
+#include "gl/target.h"
+#include "scene_options.h"
+
+/* It holds pointers into itself, so it must not be copied. */
+typedef struct Settings {
+    Options options;
+    SceneOptions scene;
+    BackendChoice backend;
+    BackendChoice compared[MAX_WORLDS];
+    uint32_t compared_count;
+    BaizeWorldDef backend_settings;
+    int sharing;
+    Size size;
+    Look look;
+    StageDef stage;
+} Settings;
+
+/* Start with `options.help` and the default overlays set, and the command's own options added. */
+BaizeStatus settings_parse(Settings *settings, char *const *arguments, BaizeError *error);
+
+/* Of options that the stage's back ends have no use for. */
+void settings_warn_unused(const Settings *settings, const Stage *stage);
+
+#endif

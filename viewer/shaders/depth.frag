@@ -1,0 +1,4 @@
+// A depth map takes no colour.
+void main()
+{
+}

@@ -1,0 +1,117 @@
+// A studio: a broad sun and an even sky, each with a depth map, and a weak lamp at the eye.
+uniform sampler2DShadow sun_map;
+uniform sampler2D sun_depths; // the same texture, not compared
+uniform sampler2DShadow sky_map;
+
+const vec3 SUN_COLOR = vec3(0.74, 0.70, 0.63);
+const vec3 SKY_COLOR = vec3(0.44, 0.47, 0.52);
+const vec3 GROUND_COLOR = vec3(0.30, 0.29, 0.27);
+const float LAMP = 0.12;
+
+const float SUN_SPREAD = 0.075;     // the tangent of its angular radius
+const float WIDEST_PENUMBRA = 0.02; // in widths of the map
+const float SKY_REACH = 0.16;       // likewise: how far off a thing still hides the sky
+
+// Taps lie on a sunflower's spiral, each the golden angle on from the last.
+const mat2 NEXT_SEED = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
+
+// Differs from pixel to pixel, to turn the bands that few taps leave into fine grain.
+float grain()
+{
+    return fract(dot(floor(gl_FragCoord.xy), vec2(0.7548777, 0.5698403)));
+}
+
+vec2 first_seed()
+{
+    float angle = 6.2831853 * grain();
+    return vec2(cos(angle), sin(angle));
+}
+
+// No taps are spent where a map cannot reach.
+int taps_at(vec3 place, float reach)
+{
+    return all(lessThan(abs(place.xy - 0.5), vec2(0.5 + reach))) ? taps : 0;
+}
+
+// The share of the sun that reaches a surface that faces it. The penumbra widens with the distance
+// to what casts it (Fernando's percentage-closer soft shadows).
+float sun_share(vec3 position, vec3 normal)
+{
+    float texel = 1.0 / float(textureSize(sun_depths, 0).x);
+    vec3 facing = normalize(mat3(to_sun) * normal);
+    vec3 place = (to_sun * vec4(position, 1.0)).xyz + 2.0 * texel * facing;
+    // Taps follow the surface and rise from it in a shallow cone, so that it does not shade itself.
+    vec2 slope = -facing.xy / min(facing.z, -0.2);
+    float rise = 0.4 + 0.3 * length(slope);
+
+    int count = taps_at(place, WIDEST_PENUMBRA) / 2;
+    vec2 seed = first_seed();
+    float gaps = 0.0;
+    float found = 0.0;
+    for (int i = 0; i < count; ++i, seed = NEXT_SEED * seed) {
+        float away = WIDEST_PENUMBRA * float(i) / float(count);
+        float depth = textureLod(sun_depths, place.xy + away * seed, 0.0).x;
+        float gap = place.z + away * (dot(slope, seed) - rise) - depth;
+        float blocks = float(gap > 0.0 && depth < 1.0);
+        gaps += blocks * gap;
+        found += blocks;
+    }
+    float penumbra = clamp(SUN_SPREAD * gaps / max(found, 1.0), 1.5 * texel, WIDEST_PENUMBRA);
+
+    count = found > 0.0 ? taps : 0;
+    float hidden = 0.0;
+    for (int i = 0; i < count; ++i, seed = NEXT_SEED * seed) {
+        float away = penumbra * sqrt((float(i) + 0.5) / float(taps));
+        hidden += 1.0 - textureLod(sun_map, place + away * vec3(seed, dot(slope, seed) - rise), 0.0);
+    }
+    return 1.0 - hidden / float(taps);
+}
+
+// The share of the space before a surface that is open to the sky. It darkens folds and contacts.
+float sky_share(vec3 position, vec3 normal)
+{
+    vec3 facing = normalize(mat3(to_sky) * normal);
+    vec3 across = normalize(cross(facing, abs(facing.x) < 0.7 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
+    mat3 frame = mat3(across, cross(facing, across), facing);
+    vec3 place = (to_sky * vec4(position, 1.0)).xyz + 2.0 / float(textureSize(sky_map, 0).x) * facing;
+
+    int count = taps_at(place, SKY_REACH);
+    vec2 seed = first_seed();
+    float hidden = 0.0;
+    for (int i = 0; i < count; ++i, seed = NEXT_SEED * seed) {
+        float away = (float(i) + 0.5) / float(taps);
+        float height = 0.15 + 0.5 * fract(0.4142136 * float(i));
+        vec3 offset = SKY_REACH * away * sqrt(away) * (frame * vec3(seed, height));
+        hidden += 1.0 - textureLod(sky_map, place + offset, 0.0);
+    }
+    return 1.0 - hidden / float(taps);
+}
+
+// Light on a surface, for a normal on the eye's side of it.
+struct Light {
+    vec3 to_eye;
+    float sunlit; // of whichever side faces the sun
+    float open;
+    vec3 diffuse;
+};
+
+Light light_at(vec3 position, vec3 normal)
+{
+    Light light;
+    float to_sun_side = dot(normal, sun);
+    light.to_eye = normalize(eye - position);
+    light.sunlit = sun_share(position, to_sun_side < 0.0 ? -normal : normal);
+    light.open = mix(0.3, 1.0, sky_share(position, normal));
+    light.diffuse = SUN_COLOR * light.sunlit * max(to_sun_side, 0.0) +
+                    mix(GROUND_COLOR, SKY_COLOR, 0.5 + 0.5 * normal.y) * light.open +
+                    LAMP * abs(dot(normal, light.to_eye));
+    return light;
+}
+
+// From linear light to the screen. Only highlights are compressed, so colours stay as given.
+vec3 develop(vec3 color)
+{
+    const float KNEE = 0.8;
+    vec3 over = max(color - KNEE, 0.0);
+    return encode_srgb(clamp(color, 0.0, KNEE) + over / (1.0 + over / (1.0 - KNEE)));
+}

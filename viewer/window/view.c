@@ -1,0 +1,2 @@
+#include "subcommands.h"
+int view_main(char *const *a){return !a;}
