@@ -49,9 +49,9 @@ static BaizeStatus option_overlays(const char *name, const char *text, void *tar
 {
     static const char *const names[] = {"wireframe", "springs", "structural", "shear", "bend",
                                         "pins",      "stats",   "none",       NULL};
-    static const unsigned bits[] = {OVERLAY_WIREFRAME, OVERLAY_SPRINGS, OVERLAY_STRUCTURAL,
-                                    OVERLAY_SHEAR,     OVERLAY_BEND,    OVERLAY_PINS,
-                                    OVERLAY_STATS,     0};
+    static const unsigned bits[] = {
+        OVERLAY_WIREFRAME, OVERLAY_SPRINGS, OVERLAY_STRUCTURAL, OVERLAY_SHEAR,
+        OVERLAY_BEND,      OVERLAY_PINS,    OVERLAY_STATS,      0};
     unsigned *overlays = target;
     *overlays = 0;
     do {

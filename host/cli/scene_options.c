@@ -25,8 +25,8 @@ BaizeStatus scene_options_load(const Options *options, SceneOptions *scene_optio
 {
     const char *path = NULL;
     TRY(scene_options_path(options, &path, error));
-    TRY(baize_scene_load(path, scene_options->overrides.items,
-                         scene_options->overrides.count, scene, error));
+    TRY(baize_scene_load(path, scene_options->overrides.items, scene_options->overrides.count,
+                         scene, error));
     if (!options_given(options, "--frames")) {
         scene_options->frames = baize_scene_def(*scene)->frames;
     }

@@ -3,7 +3,7 @@
 /* Short of straight up or down, where the picture would have no top. */
 #define STEEPEST 1.57F
 /* The share of the picture that a fitted scene fills. */
-#define FILL 0.94F
+#define FILL 0.97F
 
 typedef struct Axes {
     vec3s right;
@@ -42,13 +42,27 @@ static float fitting_distance(const Camera *camera, const Bounds *bounds, float 
                             fabsf(glms_vec3_dot(offset, axes.up)));
         distance = fmaxf(distance, glms_vec3_dot(offset, axes.back) + aside / spread);
     }
-    return fmaxf(distance, bounds_radius(bounds));
+    return fmaxf(distance, 1.1F * bounds_radius(bounds));
 }
 
 void camera_fit(Camera *camera, const Bounds *bounds, float aspect)
 {
     camera->target = bounds_center(bounds);
     camera->distance = fitting_distance(camera, bounds, aspect);
+    /* Near corners loom, so the middle of the bounds is not the middle of their picture. */
+    Axes axes = axes_of(camera);
+    for (int pass = 0; pass < 3; ++pass) {
+        float top = -INFINITY;
+        float bottom = INFINITY;
+        for (int corner = 0; corner < 8; ++corner) {
+            vec3s sight = glms_vec3_sub(bounds_corner(bounds, corner), camera_eye(camera));
+            float height = glms_vec3_dot(sight, axes.up) / -glms_vec3_dot(sight, axes.back);
+            top = fmaxf(top, height);
+            bottom = fminf(bottom, height);
+        }
+        camera->target = along(camera->target, axes.up, 0.4F * camera->distance * (top + bottom));
+        camera->distance = fitting_distance(camera, bounds, aspect);
+    }
 }
 
 Camera camera_home(const BaizeCameraDef *def, const Bounds *bounds, float aspect)
@@ -62,8 +76,10 @@ Camera camera_home(const BaizeCameraDef *def, const Bounds *bounds, float aspect
     if (def->has_position && camera.distance > 0) {
         camera.yaw = atan2f(to_eye.x, to_eye.z);
         camera.pitch = glm_clamp(atan2f(to_eye.y, hypotf(to_eye.x, to_eye.z)), -STEEPEST, STEEPEST);
-    } else {
+    } else if (def->has_target) {
         camera.distance = fitting_distance(&camera, bounds, aspect);
+    } else {
+        camera_fit(&camera, bounds, aspect);
     }
     return camera;
 }
@@ -99,11 +115,20 @@ vec3s camera_point_beside(const Camera *camera, vec2s place, vec3s anchor)
     return along(ray.origin, ray.direction, depth / glms_vec3_dot(ray.direction, back));
 }
 
+void camera_refocus(Camera *camera, vec3s point)
+{
+    vec3s back = camera_to_eye(camera);
+    float nearer = glms_vec3_dot(glms_vec3_sub(point, camera->target), back);
+    camera->target = along(camera->target, back, nearer);
+    camera->distance -= nearer;
+}
+
 void camera_orbit(Camera *camera, vec2s move)
 {
     const float radians_per_half_height = 1.6F;
     camera->yaw -= radians_per_half_height * move.x;
-    camera->pitch = glm_clamp(camera->pitch - radians_per_half_height * move.y, -STEEPEST, STEEPEST);
+    camera->pitch =
+        glm_clamp(camera->pitch - radians_per_half_height * move.y, -STEEPEST, STEEPEST);
 }
 
 void camera_pan(Camera *camera, vec2s move)

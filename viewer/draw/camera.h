@@ -17,7 +17,8 @@ typedef struct Ray {
     vec3s direction; /* unit */
 } Ray;
 
-/* As the scene says; what it leaves open is chosen to fit the bounds. `aspect` is width / height. */
+/* As the scene says; what it leaves open is chosen to fit the bounds. `aspect` is width / height.
+ */
 Camera camera_home(const BaizeCameraDef *def, const Bounds *bounds, float aspect);
 /* Keeps the direction of view. */
 void camera_fit(Camera *camera, const Bounds *bounds, float aspect);
@@ -32,6 +33,8 @@ Ray camera_ray(const Camera *camera, vec2s place);
 /* The point at a place that is as deep in the picture as `anchor`. */
 vec3s camera_point_beside(const Camera *camera, vec2s place, vec3s anchor);
 
+/* Moves the target along the line of sight, to the depth of a point. The picture stays the same. */
+void camera_refocus(Camera *camera, vec3s point);
 void camera_orbit(Camera *camera, vec2s move);
 void camera_pan(Camera *camera, vec2s move);
 /* Multiplies the distance, within what a float can show, and keeps `anchor` at its place. */

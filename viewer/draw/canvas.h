@@ -30,7 +30,8 @@ void canvas_end(Canvas *canvas);
 Box canvas_bounds(const Canvas *canvas);
 void canvas_box(Canvas *canvas, Box box, float rounding, Ink ink);
 
-/* One line of UTF-8, whose top is at y. Latin, Greek and Cyrillic are drawn, and '?' for the rest. */
+/* One line of UTF-8, whose top is at y. Latin, Greek and Cyrillic are drawn, and '?' for the rest.
+ */
 void canvas_text(Canvas *canvas, float x, float y, const char *text, Ink ink);
 float canvas_text_width(const Canvas *canvas, const char *text);
 /* How many bytes make the first line of a text, broken at a space if it is too wide. */

@@ -90,6 +90,7 @@ BaizeStatus exhibit_open(Exhibit *exhibit, Stage *stage, int sharing, BaizeError
                          .bounds = stage->bounds,
                          .camera = *baize_scene_camera(stage->scene),
                          .fps = baize_scene_def(stage->scene)->fps,
+                         .gravity = narrow(baize_scene_def(stage->scene)->gravity),
                          .side_count = stage_side_count(stage->def),
                          .readings.probe.vertex = NO_VERTEX};
     TRY(upload_surface(exhibit, stage->scene, error));
@@ -122,7 +123,6 @@ BaizeStatus exhibit_attach(Exhibit *exhibit, Stage *stage, int sharing, BaizeErr
     }
     return BAIZE_OK;
 }
-
 
 static BaizeStatus place_solids(const Exhibit *exhibit, Side *side, const BaizeScene *scene,
                                 const BaizeBallState *balls, BaizeError *error)

@@ -29,6 +29,7 @@ typedef struct Exhibit {
     Bounds bounds;
     BaizeCameraDef camera;
     double fps;
+    vec3s gravity;
     Plane *planes;
     uint32_t plane_count;
 

@@ -45,6 +45,15 @@ static void draw_springs(const Programs *programs, const Exhibit *exhibit, unsig
     }
 }
 
+/* All the rims go first, so that a row of dots has one outline. */
+static void draw_dots(const Programs *programs, size_t count, uint32_t color, float size)
+{
+    set_pen(programs, WIRE_COLOR, 0.8F, 0, 1.4F * size);
+    glDrawArrays(GL_POINTS, 0, (GLsizei)count);
+    set_pen(programs, color, 1, 0, size);
+    glDrawArrays(GL_POINTS, 0, (GLsizei)count);
+}
+
 void overlays_draw(Programs *programs, const Picture *picture, uint32_t side)
 {
     const Exhibit *exhibit = picture->exhibit;
@@ -60,17 +69,15 @@ void overlays_draw(Programs *programs, const Picture *picture, uint32_t side)
     programs_use(programs, PROGRAM_DOT);
     glBindVertexArray(exhibit->pins.array);
     if (overlays & OVERLAY_PINS) {
-        set_pen(programs, PIN_COLOR, 1, 0, 8 * picture->zoom);
-        glDrawArrays(GL_POINTS, 0, (GLsizei)exhibit->surface->pin_count);
+        draw_dots(programs, exhibit->surface->pin_count, PIN_COLOR, 6 * picture->zoom);
     }
     const Probe *probe = &exhibit->readings.probe;
     if (probe->vertex != NO_VERTEX && probe->world == side) {
         /* It shows through everything. Its number is a constant input, in place of the pins'. */
-        set_pen(programs, PROBE_COLOR, 1, 0, 13 * picture->zoom);
         glDisableVertexAttribArray(0);
         glVertexAttribI1ui(0, probe->vertex);
         glDepthFunc(GL_ALWAYS);
-        glDrawArrays(GL_POINTS, 0, 1);
+        draw_dots(programs, 1, PROBE_COLOR, 10 * picture->zoom);
         glDepthFunc(GL_LEQUAL);
         glEnableVertexAttribArray(0);
     }

@@ -51,7 +51,8 @@ Box panel_draw(Canvas *canvas, const Panel *panel, Box area, float across, float
     float width = 16 * ceilf(fmaxf(canvas_text_width(canvas, panel->title), labels + values) / 16);
     width = fminf(width, area.width - 2 * (PANEL_MARGIN + PANEL_PADDING));
     float height = CANVAS_LINE * (float)(panel->row_count + 1) + (panel->row_count ? TITLE_GAP : 0);
-    Box box = panel_place(area, width + 2 * PANEL_PADDING, height + 2 * PANEL_PADDING, across, down);
+    Box box =
+        panel_place(area, width + 2 * PANEL_PADDING, height + 2 * PANEL_PADDING, across, down);
     canvas_box(canvas, box, PANEL_ROUNDING, PANEL_INK);
 
     float x = box.x + PANEL_PADDING;

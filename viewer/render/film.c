@@ -64,10 +64,26 @@ BaizeStatus film_open(Film *film, const char *path, FilmFormat format, Size size
                  "vflip,crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709,"
                  "format=yuv420p");
     }
-    char *const words[] = {"ffmpeg", "-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format",
-                           "rgb24", "-video_size", shape, "-framerate", rate, "-i", "pipe:0",
-                           "-filter_complex", filters, "-colorspace",
-                           format == FILM_GIF ? "rgb" : "bt709", file, NULL};
+    char *const words[] = {"ffmpeg",
+                           "-loglevel",
+                           "error",
+                           "-y",
+                           "-f",
+                           "rawvideo",
+                           "-pixel_format",
+                           "rgb24",
+                           "-video_size",
+                           shape,
+                           "-framerate",
+                           rate,
+                           "-i",
+                           "pipe:0",
+                           "-filter_complex",
+                           filters,
+                           "-colorspace",
+                           format == FILM_GIF ? "rgb" : "bt709",
+                           file,
+                           NULL};
     film->path = path;
     signal(SIGPIPE, SIG_IGN); /* If ffmpeg gives up, a write fails instead. */
     int code = spawn_encoder(film, words);

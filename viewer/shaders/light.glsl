@@ -68,7 +68,8 @@ float sun_share(vec3 position, vec3 normal)
 }
 
 // The share of the space before a surface that is open to the sky. It darkens folds and contacts.
-float sky_share(vec3 position, vec3 normal)
+// `focus` crowds the taps towards the middle: 0.5 spreads them evenly, and more finds small folds.
+float sky_share(vec3 position, vec3 normal, float focus)
 {
     vec3 facing = normalize(mat3(to_sky) * normal);
     vec3 across = normalize(cross(facing, abs(facing.x) < 0.7 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
@@ -79,9 +80,9 @@ float sky_share(vec3 position, vec3 normal)
     vec2 seed = first_seed();
     float hidden = 0.0;
     for (int i = 0; i < count; ++i, seed = NEXT_SEED * seed) {
-        float away = (float(i) + 0.5) / float(taps);
+        float away = pow((float(i) + 0.5) / float(taps), focus);
         float height = 0.15 + 0.5 * fract(0.4142136 * float(i));
-        vec3 offset = SKY_REACH * away * sqrt(away) * (frame * vec3(seed, height));
+        vec3 offset = SKY_REACH * away * (frame * vec3(seed, height));
         hidden += 1.0 - textureLod(sky_map, place + offset, 0.0);
     }
     return 1.0 - hidden / float(taps);
@@ -95,13 +96,13 @@ struct Light {
     vec3 diffuse;
 };
 
-Light light_at(vec3 position, vec3 normal)
+Light light_at(vec3 position, vec3 normal, float focus)
 {
     Light light;
     float to_sun_side = dot(normal, sun);
     light.to_eye = normalize(eye - position);
     light.sunlit = sun_share(position, to_sun_side < 0.0 ? -normal : normal);
-    light.open = mix(0.3, 1.0, sky_share(position, normal));
+    light.open = mix(0.3, 1.0, sky_share(position, normal, focus));
     light.diffuse = SUN_COLOR * light.sunlit * max(to_sun_side, 0.0) +
                     mix(GROUND_COLOR, SKY_COLOR, 0.5 + 0.5 * normal.y) * light.open +
                     LAMP * abs(dot(normal, light.to_eye));

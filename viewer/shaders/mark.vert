@@ -15,7 +15,7 @@ void main()
     float strength = cell > 0.0 ? clamp(cell / pixel_here / 9.0, 0.04, 1.0) : 1.0;
     tint = vec4(color.rgb, color.a * strength);
     // Towards the eye, to lie on top of the cloth that it marks.
-    position += normalize(eye - position) * pixel_here * (3.0 + dot_size);
+    position += normalize(eye - position) * pixel_here * (dot_size > 0.0 ? 20.0 : 3.0);
     gl_Position = to_clip * vec4(position, 1.0);
     gl_PointSize = dot_size;
 }

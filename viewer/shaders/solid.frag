@@ -19,7 +19,7 @@ vec3 spotted()
 void main()
 {
     vec3 n = normalize(normal);
-    Light light = light_at(position, n);
+    Light light = light_at(position, n, 1.0);
     // Balls are polished, and colliders satin.
     float highlight = pow(max(dot(n, normalize(sun + light.to_eye)), 0.0), mix(30.0, 220.0, spots));
     float edge_on = 1.0 - abs(dot(n, light.to_eye));

@@ -55,7 +55,8 @@ BaizeStatus readings_take(Readings *readings, Stage *stage, uint32_t vertex, uin
                           BaizeError *error)
 {
     uint32_t count = stage->surface.vertex_count;
-    *readings = (Readings){.cloth = bounds_empty(), .probe = place_probe(stage->scene, vertex, world)};
+    *readings =
+        (Readings){.cloth = bounds_empty(), .probe = place_probe(stage->scene, vertex, world)};
     if (stage->def->play_path) {
         readings->stretch[0] = stage->playback.stretch;
         note_motion(readings, 0, stage->playback.positions, stage->playback.velocities, count);
@@ -65,4 +66,15 @@ BaizeStatus readings_take(Readings *readings, Stage *stage, uint32_t vertex, uin
     BaizeStatus status = room ? read_worlds(readings, stage, room, error) : FAIL_MEMORY(error);
     free(room);
     return status;
+}
+
+void probe_print(const Probe *probe, Moment moment)
+{
+    vec3s at = probe->position;
+    vec3s velocity = probe->velocity;
+    printf("frame %u substep %u particle %u position %.9g %.9g %.9g velocity %.9g %.9g %.9g "
+           "strain %.9g\n",
+           moment.frame, moment.substep, probe->vertex, at.x, at.y, at.z, velocity.x, velocity.y,
+           velocity.z, probe->strain);
+    fflush(stdout);
 }

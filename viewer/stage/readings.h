@@ -21,12 +21,15 @@ typedef struct Readings {
     double top_speed;     /* m/s */
     double distance_mean; /* m, between the same vertex in two worlds */
     double distance_max;
-    Bounds cloth;         /* where it is now */
+    Bounds cloth; /* where it is now */
     Probe probe;
 } Readings;
 
 /* `vertex` may be NO_VERTEX. */
 BaizeStatus readings_take(Readings *readings, Stage *stage, uint32_t vertex, uint32_t world,
                           BaizeError *error);
+
+/* As one line on standard output. */
+void probe_print(const Probe *probe, Moment moment);
 
 #endif

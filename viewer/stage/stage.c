@@ -131,9 +131,11 @@ Moment stage_moment(const Stage *stage)
                     end > first ? end - first : 0};
 }
 
-bool stage_has_ended(const Stage *stage)
+bool stage_can_replay(const Stage *stage)
 {
-    return stage->def->play_path && stage->playback.frame == stage->playback.last_frame;
+    Moment moment = stage_moment(stage);
+    return moment.substep == 0 && stage->held_vertex == NO_VERTEX &&
+           moment.frame + 1 - moment.first_held < moment.held;
 }
 
 static BaizeStatus advance_world(Stage *stage, uint32_t w, uint32_t substeps, BaizeError *error)

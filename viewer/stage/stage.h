@@ -59,9 +59,9 @@ uint32_t stage_side_count(const StageDef *def);
 const char *stage_warning(const Stage *stage, uint32_t index);
 
 Moment stage_moment(const Stage *stage);
-/* Whether saved frames have run out. */
-bool stage_has_ended(const Stage *stage);
 
+/* Whether the next frame is held, and no hand would make it come out differently. */
+bool stage_can_replay(const Stage *stage);
 /* Runs this many substeps, or to the end of the frame if that comes first. Saved frames go on by
  * one. */
 BaizeStatus stage_advance(Stage *stage, uint32_t substeps, BaizeError *error);

@@ -1,0 +1,212 @@
+/* What the keys do. One table gives both that and the help page. */
+#include <ctype.h>
+
+#include "window/view.h"
+
+typedef struct Press {
+    View *view;
+    int which; /* the key's place among those of its binding */
+    bool is_shifted;
+} Press;
+
+/* Keys that type a character are known by it, so that they follow the keyboard's layout. The
+ * others are known by their GLFW_KEY_..., all of which are beyond ASCII. */
+typedef struct Binding {
+    int keys[6];
+    const char *label;
+    const char *meaning;
+    void (*act)(Press press);
+} Binding;
+
+static void order(View *view, OrderKind kind, uint32_t count)
+{
+    player_order(&view->player, (Order){.kind = kind, .count = count});
+}
+
+static void toggle_pause(Press press)
+{
+    player_toggle_pause(&press.view->player);
+}
+
+static void step_frames(Press press)
+{
+    order(press.view, press.which == 0 ? ORDER_BACK : ORDER_FORWARD, press.is_shifted ? 10 : 1);
+}
+
+static void step_substep(Press press)
+{
+    order(press.view, ORDER_SUBSTEP, 1);
+}
+
+static void seek_end(Press press)
+{
+    order(press.view, ORDER_SEEK, press.which == 0 ? 0 : UINT32_MAX);
+}
+
+static void restart(Press press)
+{
+    order(press.view, ORDER_RESTART, 0);
+}
+
+static void choose_colors(Press press)
+{
+    View *view = press.view;
+    Look *look = &view->settings.look;
+    const char *obstacle = look_obstacle((ColorBy)press.which, &view->settings.stage);
+    if (obstacle) {
+        notice_post(&view->player.notice, NOTICE_NEWS, "Cannot colour by %s: %s",
+                    COLOR_BY_NAMES[press.which], obstacle);
+    } else {
+        look->color_by = (ColorBy)press.which;
+        look->range = 0;
+    }
+}
+
+static void change_range(Press press)
+{
+    Look *look = &press.view->settings.look;
+    look->range =
+        look_next_range(look_range(look, &press.view->player.exhibit.readings), press.which == 1);
+}
+
+static void toggle_overlay(Press press)
+{
+    static const unsigned overlays[] = {OVERLAY_WIREFRAME, OVERLAY_PINS, OVERLAY_STATS};
+    press.view->settings.look.overlays ^= overlays[press.which];
+}
+
+static void cycle_springs(Press press)
+{
+    unsigned *overlays = &press.view->settings.look.overlays;
+    unsigned shown = *overlays & OVERLAY_SPRINGS;
+    unsigned next = shown == 0                 ? OVERLAY_SPRINGS
+                    : shown == OVERLAY_SPRINGS ? OVERLAY_STRUCTURAL
+                                               : shown << 1 & OVERLAY_SPRINGS;
+    *overlays ^= shown ^ next;
+    order(press.view, ORDER_LOOK, 0); /* which lists them */
+}
+
+static void aim_camera(Press press)
+{
+    View *view = press.view;
+    const Readings *readings = &view->player.exhibit.readings;
+    view->has_own_camera = press.which == 0;
+    if (readings->probe.vertex != NO_VERTEX && glms_vec3_isvalid(readings->probe.position)) {
+        view->camera.target = readings->probe.position;
+    } else if (!bounds_is_empty(&readings->cloth)) {
+        camera_fit(&view->camera, &readings->cloth, picture_aspect(&view->picture));
+    }
+}
+
+static void print_camera(Press press)
+{
+    View *view = press.view;
+    vec3s eye = camera_eye(&view->camera);
+    vec3s target = view->camera.target;
+    Notice *notice = &view->player.notice;
+    notice_post(notice, NOTICE_NEWS,
+                "camera: {position: [%.5g, %.5g, %.5g], target: [%.5g, %.5g, %.5g], fov: %.5g}",
+                eye.x, eye.y, eye.z, target.x, target.y, target.z, glm_deg(view->camera.fov));
+    puts(notice->text);
+    fflush(stdout);
+}
+
+static void throw_ball(Press press)
+{
+    mouse_throw_ball(press.view);
+}
+
+static void take_screenshot(Press press)
+{
+    press.view->wants_screenshot = true;
+}
+
+static void toggle_help(Press press)
+{
+    press.view->shows_help = !press.view->shows_help;
+}
+
+static void dismiss(Press press)
+{
+    View *view = press.view;
+    if (view->shows_help) {
+        view->shows_help = false;
+    } else if (view->player.notice.text[0]) {
+        notice_dismiss(&view->player.notice);
+    } else {
+        player_probe(&view->player, NO_VERTEX, 0);
+    }
+}
+
+static void quit(Press press)
+{
+    glfwSetWindowShouldClose(press.view->window, GLFW_TRUE);
+}
+
+static const Binding BINDINGS[] = {
+    {{' '}, "Space", "pause, or go on", toggle_pause},
+    {{GLFW_KEY_LEFT, GLFW_KEY_RIGHT},
+     "Left, Right",
+     "a frame back or on; with Shift, ten",
+     step_frames},
+    {{'.'}, "Full stop", "a substep on", step_substep},
+    {{GLFW_KEY_HOME, GLFW_KEY_END}, "Home, End", "the oldest frame kept, the newest", seek_end},
+    {{'r'}, "R", "reset to the start", restart},
+    {{'1', '2', '3', '4', '5', '6'},
+     "1 to 6",
+     "colour by material, stretch, speed, contact, tile, distance",
+     choose_colors},
+    {{'[', ']'}, "[  ]", "narrow or widen the colour scale", change_range},
+    {{'w', 'p', 'i'}, "W, P, I", "show the wireframe, pins, stats", toggle_overlay},
+    {{'s'}, "S", "show springs: all, structural, shear, bend, none", cycle_springs},
+    {{'f', 'c'}, "F, C", "focus on the particle or the cloth; the scene's camera", aim_camera},
+    {{'k'}, "K", "print the camera, for the scene file", print_camera},
+    {{'b'}, "B", "throw a ball at the pointer", throw_ball},
+    {{GLFW_KEY_F12}, "F12", "save a screenshot", take_screenshot},
+    {{'h', '?', GLFW_KEY_F1}, "H", "this page", toggle_help},
+    {{GLFW_KEY_ESCAPE}, "Esc", "close this page, a message or the particle", dismiss},
+    {{'q'}, "Q", "quit", quit},
+};
+
+static void obey_key(GLFWwindow *window, int key, bool is_shifted)
+{
+    View *view = glfwGetWindowUserPointer(window);
+    for (const Binding *binding = BINDINGS; binding < BINDINGS + COUNT_OF(BINDINGS); ++binding) {
+        bool is_possible = view_has_exhibit(view) || binding->act == quit ||
+                           binding->act == toggle_help || binding->act == toggle_pause;
+        for (int which = 0; is_possible && which < (int)COUNT_OF(binding->keys); ++which) {
+            if (binding->keys[which] == key) {
+                binding->act((Press){view, which, is_shifted});
+                view->needs_drawing = true;
+            }
+        }
+    }
+}
+
+static void on_character(GLFWwindow *window, unsigned character)
+{
+    if (character >= ' ' && character <= '~') {
+        obey_key(window, tolower((int)character), false);
+    }
+}
+
+static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
+{
+    (void)scancode;
+    if (key >= GLFW_KEY_ESCAPE && action != GLFW_RELEASE) {
+        obey_key(window, key, modifiers & GLFW_MOD_SHIFT);
+    }
+}
+
+void keys_listen(View *view)
+{
+    glfwSetCharCallback(view->window, on_character);
+    glfwSetKeyCallback(view->window, on_key);
+}
+
+void keys_describe(Panel *panel)
+{
+    for (size_t i = 0; i < COUNT_OF(BINDINGS); ++i) {
+        panel_add(panel, BINDINGS[i].label, "%s", BINDINGS[i].meaning);
+    }
+}

@@ -1,0 +1,214 @@
+/* What the mouse does. */
+#include "tally.h"
+#include "window/view.h"
+
+#define CLICK_POINTS 4.0F /* A press that moves less than this is a click. */
+#define ZOOM_A_NOTCH 0.85F
+#define WHEEL_REST_MS 200.0
+
+void mouse_describe(Panel *panel)
+{
+    panel_add(panel, "Click", "read a particle");
+    panel_add(panel, "Drag", "on cloth, pull it; on the timeline, rewind; elsewhere, orbit");
+    panel_add(panel, "Right drag", "orbit");
+    panel_add(panel, "Middle drag", "pan; so does Shift with any drag");
+    panel_add(panel, "Wheel", "zoom at the pointer");
+}
+
+bool mouse_is_busy(const Pointer *pointer)
+{
+    return pointer->gesture > GESTURE_PRESS || tally_now_ms() - pointer->wheel_ms < WHEEL_REST_MS;
+}
+
+static uint32_t side_under_pointer(const View *view)
+{
+    return view->player.exhibit.side_count == 2 &&
+           view->pointer.at.x >= (float)picture_side_width(&view->picture);
+}
+
+/* From pixels to the camera's places. */
+static vec2s place_of(const View *view, uint32_t side, vec2s pixels)
+{
+    float half_height = (float)view->picture.size.height / 2;
+    float middle = (float)picture_side_width(&view->picture) * ((float)side + 0.5F);
+    return (vec2s){{(pixels.x - middle) / half_height, 1 - pixels.y / half_height}};
+}
+
+static Ray pointer_ray(const View *view)
+{
+    return camera_ray(&view->camera, place_of(view, side_under_pointer(view), view->pointer.at));
+}
+
+static Hit pick_at_pointer(View *view)
+{
+    Hit hit;
+    BaizeError error;
+    if (pick(&view->player.exhibit, side_under_pointer(view), pointer_ray(view), &hit, &error) !=
+        BAIZE_OK) {
+        notice_post(&view->player.notice, NOTICE_ERROR, "%s", error.message);
+    }
+    return hit;
+}
+
+void mouse_throw_ball(View *view)
+{
+    const Exhibit *exhibit = &view->player.exhibit;
+    if (exhibit->def->play_path) {
+        notice_post(&view->player.notice, NOTICE_NEWS, "Saved frames cannot take a ball");
+        return;
+    }
+    /* In proportion to the scene, and lobbed from just before it to land under the pointer. */
+    float radius = bounds_radius(&exhibit->bounds);
+    Ray ray = pointer_ray(view);
+    float reach = fminf(pick_at_pointer(view).distance, view->camera.distance + radius);
+    float flight = fminf(1.2F * radius, 0.9F * reach);
+    float seconds = 0.3F * sqrtf(flight);
+    Order order = {.kind = ORDER_THROW, .ball = BAIZE_BALL_DEF_INIT};
+    order.ball.radius = 0.06 * radius;
+    order.ball.mass = 0.15 * radius * radius;
+    widen(along(ray.origin, ray.direction, reach - flight), order.ball.position);
+    widen(along(glms_vec3_scale(ray.direction, flight / seconds), exhibit->gravity, -seconds / 2),
+          order.ball.velocity);
+    player_order(&view->player, order);
+}
+
+static void scrub(View *view)
+{
+    uint32_t frame = timeline_frame_at(view, view->pointer.at.x / view->picture.zoom);
+    player_order(&view->player, (Order){.kind = ORDER_SEEK, .count = frame});
+}
+
+static bool is_on_timeline(const View *view)
+{
+    return timeline_is_shown(view) &&
+           view->pointer.at.y / view->picture.zoom >= timeline_box(view).y;
+}
+
+static void begin_gesture(View *view, int button, int modifiers)
+{
+    Pointer *pointer = &view->pointer;
+    pointer->button = button;
+    pointer->pressed_at = pointer->at;
+    pointer->side = side_under_pointer(view);
+    if (button == GLFW_MOUSE_BUTTON_MIDDLE || (modifiers & GLFW_MOD_SHIFT)) {
+        pointer->gesture = GESTURE_PAN;
+    } else if (button != GLFW_MOUSE_BUTTON_LEFT) {
+        pointer->gesture = GESTURE_ORBIT;
+    } else if (is_on_timeline(view)) {
+        pointer->gesture = GESTURE_SCRUB;
+        scrub(view);
+    } else {
+        pointer->gesture = GESTURE_PRESS;
+        pointer->hit = pick_at_pointer(view);
+    }
+}
+
+static void on_button(GLFWwindow *window, int button, int action, int modifiers)
+{
+    View *view = glfwGetWindowUserPointer(window);
+    Pointer *pointer = &view->pointer;
+    if (action == GLFW_PRESS && pointer->gesture == GESTURE_NONE && view_has_exhibit(view)) {
+        begin_gesture(view, button, modifiers);
+    } else if (action == GLFW_RELEASE && button == pointer->button) {
+        if (pointer->gesture == GESTURE_PRESS) {
+            player_probe(&view->player, pointer->hit.vertex, pointer->side);
+        }
+        view->player.touch.pulled = NO_VERTEX;
+        pointer->gesture = GESTURE_NONE;
+    }
+}
+
+static void begin_drag(View *view)
+{
+    Pointer *pointer = &view->pointer;
+    Player *player = &view->player;
+    if (pointer->hit.vertex >= player->exhibit.surface->vertex_count ||
+        player->exhibit.def->play_path) {
+        pointer->gesture = GESTURE_ORBIT;
+        return;
+    }
+    pointer->gesture = GESTURE_PULL;
+    player->touch.pulled = pointer->hit.vertex;
+    if (player->is_paused) {
+        notice_post(&player->notice, NOTICE_NEWS, "Paused: the cloth follows once it steps");
+    }
+}
+
+/* The held particle moves as the pointer does, and stays as deep in the picture. */
+static void pull(View *view)
+{
+    const Pointer *pointer = &view->pointer;
+    vec3s start = pointer->hit.vertex_position;
+    vec3s from = camera_point_beside(&view->camera,
+                                     place_of(view, pointer->side, pointer->pressed_at), start);
+    vec3s to =
+        camera_point_beside(&view->camera, place_of(view, pointer->side, pointer->at), start);
+    view->player.touch.pulled_to = glms_vec3_add(start, glms_vec3_sub(to, from));
+}
+
+/* GLFW reports the pointer in screen units, which on some systems are several pixels. */
+static vec2s in_pixels(const View *view, double x, double y)
+{
+    int width = 0;
+    glfwGetWindowSize(view->window, &width, NULL);
+    double scale = width > 0 ? (double)view->picture.size.width / width : 1;
+    return (vec2s){{(float)((x + 0.5) * scale), (float)((y + 0.5) * scale)}};
+}
+
+static void on_move(GLFWwindow *window, double x, double y)
+{
+    View *view = glfwGetWindowUserPointer(window);
+    Pointer *pointer = &view->pointer;
+    vec2s before = pointer->at;
+    pointer->at = in_pixels(view, x, y);
+    if (pointer->gesture == GESTURE_PRESS &&
+        glms_vec2_distance(pointer->at, pointer->pressed_at) > CLICK_POINTS * view->picture.zoom) {
+        begin_drag(view);
+        before = pointer->pressed_at;
+    }
+    if (pointer->gesture == GESTURE_ORBIT || pointer->gesture == GESTURE_PAN) {
+        vec2s move = glms_vec2_sub(place_of(view, 0, pointer->at), place_of(view, 0, before));
+        (pointer->gesture == GESTURE_ORBIT ? camera_orbit : camera_pan)(&view->camera, move);
+        view->has_own_camera = view->needs_drawing = true;
+    } else if (pointer->gesture == GESTURE_PULL) {
+        pull(view);
+    } else if (pointer->gesture == GESTURE_SCRUB) {
+        scrub(view);
+    }
+}
+
+static void on_wheel(GLFWwindow *window, double across, double up)
+{
+    (void)across;
+    View *view = glfwGetWindowUserPointer(window);
+    if (!view_has_exhibit(view)) {
+        return;
+    }
+    Pointer *pointer = &view->pointer;
+    Camera *camera = &view->camera;
+    /* Picking is slow on a large cloth, and what is under the pointer stays there while it zooms.
+     */
+    if (tally_now_ms() - pointer->wheel_ms >= WHEEL_REST_MS) {
+        Ray ray = pointer_ray(view);
+        float distance = pick_at_pointer(view).distance;
+        if (distance < 2 * camera->distance) {
+            camera_refocus(camera, along(ray.origin, ray.direction, distance));
+        }
+    }
+    vec2s place = place_of(view, side_under_pointer(view), pointer->at);
+    camera_zoom(camera, powf(ZOOM_A_NOTCH, (float)up),
+                camera_point_beside(camera, place, camera->target), &view->player.exhibit.bounds);
+    pointer->wheel_ms = tally_now_ms();
+    view->has_own_camera = view->needs_drawing = true;
+}
+
+void mouse_listen(View *view)
+{
+    double x = 0;
+    double y = 0;
+    glfwGetCursorPos(view->window, &x, &y);
+    view->pointer.at = in_pixels(view, x, y);
+    glfwSetMouseButtonCallback(view->window, on_button);
+    glfwSetCursorPosCallback(view->window, on_move);
+    glfwSetScrollCallback(view->window, on_wheel);
+}

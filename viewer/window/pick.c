@@ -1,0 +1,93 @@
+#include "window/pick.h"
+
+#include <stdlib.h>
+
+#include "status.h"
+
+/* Moller and Trumbore's test, from either side. cglm's has a threshold in absolute units, which
+ * rejects every triangle of a fine cloth. The margin closes the cracks between neighbours. */
+static float distance_to_triangle(Ray ray, const vec3s corners[3])
+{
+    const float margin = 1e-3F;
+    vec3s first = glms_vec3_sub(corners[1], corners[0]);
+    vec3s second = glms_vec3_sub(corners[2], corners[0]);
+    vec3s offset = glms_vec3_sub(ray.origin, corners[0]);
+    vec3s p = glms_vec3_cross(ray.direction, second);
+    vec3s q = glms_vec3_cross(offset, first);
+    float scale = 1 / glms_vec3_dot(first, p);
+    float u = scale * glms_vec3_dot(offset, p);
+    float v = scale * glms_vec3_dot(ray.direction, q);
+    float distance = scale * glms_vec3_dot(second, q);
+    return u >= -margin && v >= -margin && u + v <= 1 + margin && distance > 0 ? distance
+                                                                               : INFINITY;
+}
+
+static void meet_cloth(const Surface *surface, const BaizeDisplayVertex *vertices, Ray ray,
+                       Hit *hit)
+{
+    for (size_t i = 0; i < surface->index_count; i += 3) {
+        uint32_t numbers[3];
+        vec3s corners[3];
+        for (size_t k = 0; k < 3; ++k) {
+            numbers[k] = surface->corners[surface->indices[i + k]].vertex;
+            corners[k] = from_floats(vertices[numbers[k]].position);
+        }
+        float distance = distance_to_triangle(ray, corners);
+        if (distance < hit->distance) {
+            vec3s point = along(ray.origin, ray.direction, distance);
+            size_t nearest = 0;
+            for (size_t k = 1; k < 3; ++k) {
+                nearest = glms_vec3_distance2(point, corners[k]) <
+                                  glms_vec3_distance2(point, corners[nearest])
+                              ? k
+                              : nearest;
+            }
+            *hit = (Hit){distance, numbers[nearest], corners[nearest]};
+        }
+    }
+}
+
+/* Each step is as long as the distance to the solid, so none passes through it. */
+static float distance_to_solid(Ray ray, const Solid *solid, float tolerance)
+{
+    float distance = 0;
+    for (int step = 0; step < 100; ++step) {
+        float gap = solid_distance(solid, along(ray.origin, ray.direction, distance));
+        if (gap < tolerance) {
+            return step > 0 ? distance : INFINITY; /* From inside, it is not drawn. */
+        }
+        distance += gap;
+    }
+    return INFINITY;
+}
+
+static float distance_to_plane(Ray ray, const Plane *plane)
+{
+    float height = glms_vec3_dot(glms_vec3_sub(ray.origin, plane->point), plane->normal);
+    float descent = -glms_vec3_dot(ray.direction, plane->normal);
+    return height > 0 && descent > 0 ? height / descent : INFINITY;
+}
+
+BaizeStatus pick(const Exhibit *exhibit, uint32_t side, Ray ray, Hit *hit, BaizeError *error)
+{
+    const Side *seen = &exhibit->sides[side];
+    float tolerance = 1e-4F * bounds_radius(&exhibit->bounds);
+    *hit = (Hit){.distance = INFINITY, .vertex = NO_VERTEX};
+    for (uint32_t i = 0; i < seen->solid_count; ++i) {
+        hit->distance = fminf(hit->distance, distance_to_solid(ray, &seen->solids[i], tolerance));
+    }
+    for (uint32_t i = 0; i < exhibit->plane_count; ++i) {
+        hit->distance = fminf(hit->distance, distance_to_plane(ray, &exhibit->planes[i]));
+    }
+    hit->distance += 10 * tolerance; /* Cloth wins over what it lies on. */
+
+    uint32_t count = exhibit->surface->vertex_count;
+    BaizeDisplayVertex *vertices = calloc((size_t)count + 1, sizeof *vertices);
+    if (!vertices) {
+        return FAIL_MEMORY(error);
+    }
+    feed_read(&seen->feed, 0, count, vertices);
+    meet_cloth(exhibit->surface, vertices, ray, hit);
+    free(vertices);
+    return BAIZE_OK;
+}

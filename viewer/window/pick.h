@@ -1,0 +1,17 @@
+/* What is under the pointer. */
+#ifndef BAIZE_VIEWER_PICK_H
+#define BAIZE_VIEWER_PICK_H
+
+#include "draw/camera.h"
+#include "draw/exhibit.h"
+
+typedef struct Hit {
+    float distance;  /* along the ray; infinite if it meets nothing */
+    uint32_t vertex; /* the nearest corner of the triangle met; NO_VERTEX unless that is cloth */
+    vec3s vertex_position;
+} Hit;
+
+/* The first thing that a ray meets, as the exhibit now stands. */
+BaizeStatus pick(const Exhibit *exhibit, uint32_t side, Ray ray, Hit *hit, BaizeError *error);
+
+#endif

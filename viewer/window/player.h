@@ -1,0 +1,61 @@
+/* Keeps a stage going on the worker's thread, and its exhibit up to date on the window's. The
+ * window only gives orders and draws the exhibit, so it never waits for a frame. */
+#ifndef BAIZE_VIEWER_PLAYER_H
+#define BAIZE_VIEWER_PLAYER_H
+
+#include "draw/exhibit.h"
+#include "settings.h"
+#include "window/notice.h"
+#include "window/watch.h"
+#include "window/worker.h"
+
+enum {
+    ORDER_LIMIT = 16
+};
+
+/* Zeroed, it is closed. */
+typedef struct Player {
+    const Settings *settings;
+    Exhibit exhibit; /* closed until the stage has started */
+    Notice notice;
+    Touch touch; /* The window writes it. */
+    bool is_paused;
+    double draw_ms; /* that the window last took; it writes this too */
+
+    Stage *stage;
+    Watch watch;
+    Worker worker;
+    Job job;
+    bool is_busy;
+    atomic_bool should_stop;
+    Order orders[ORDER_LIMIT];
+    size_t order_count;
+    uint32_t pause_frame; /* UINT32_MAX for none */
+    double frame_due_ms;
+    double readings_due_ms;
+    bool has_stale_readings;
+    bool owes_probe_line;
+} Player;
+
+/* Reads the scene. Close the player even after a failure. */
+BaizeStatus player_load(Player *player, const Settings *settings, BaizeError *error);
+/* Needs the OpenGL context. The worker calls `wake` when player_update has something to do. */
+BaizeStatus player_start(Player *player, void (*wake)(void), BaizeError *error);
+/* Call it while the context lasts. */
+void player_close(Player *player);
+
+/* Takes the result of a job, and starts the next. It fails only where nothing can be shown any
+ * more; other failures become notices. */
+BaizeStatus player_update(Player *player, BaizeError *error);
+/* How long the window may sleep. */
+double player_idle_ms(const Player *player);
+/* Whether it is paused, with nothing left to do. */
+bool player_is_at_rest(const Player *player);
+
+/* Orders are carried out in turn. Those that step or seek also pause. */
+void player_order(Player *player, Order order);
+void player_toggle_pause(Player *player);
+/* Reads a particle from now on, and prints it once. `vertex` may be NO_VERTEX. */
+void player_probe(Player *player, uint32_t vertex, uint32_t side);
+
+#endif

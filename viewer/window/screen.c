@@ -1,0 +1,194 @@
+/* What the window shows: the picture, and the panels that only a window has. */
+#include <string.h>
+#include <unistd.h>
+
+#include "render/png_file.h"
+#include "tally.h"
+#include "window/view.h"
+
+/* Where a fine picture takes longer than the first, moving ones are drafts, until a draft takes
+ * less than the second. */
+#define SLOW_FINE_MS 40.0
+#define QUICK_DRAFT_MS 4.0
+
+#define NOTICE_WIDTH 560.0F
+
+static void draw_notice(Canvas *canvas, const Notice *notice, Box area)
+{
+    static const Ink inks[] = {
+        [NOTICE_NEWS] = PANEL_INK, [NOTICE_WARNING] = 0x7A5200F5, [NOTICE_ERROR] = 0xA01818F5};
+    char lines[12][256];
+    size_t count = 0;
+    float room = fminf(NOTICE_WIDTH, area.width - 2 * (PANEL_MARGIN + PANEL_PADDING));
+    float width = 0;
+    for (const char *rest = notice->text; *rest && count < COUNT_OF(lines); ++count) {
+        size_t length = canvas_line_length(canvas, rest, room);
+        snprintf(lines[count], sizeof lines[count], "%.*s", (int)length, rest);
+        width = fmaxf(width, canvas_text_width(canvas, lines[count]));
+        rest += length + (rest[length] == ' ' || rest[length] == '\n');
+    }
+    Box box = panel_place(area, width + 2 * PANEL_PADDING,
+                          CANVAS_LINE * (float)count + 2 * PANEL_PADDING, 0, 1);
+    canvas_box(canvas, box, PANEL_ROUNDING, inks[notice->severity]);
+    for (size_t i = 0; i < count; ++i) {
+        canvas_text(canvas, box.x + PANEL_PADDING, box.y + PANEL_PADDING + CANVAS_LINE * (float)i,
+                    lines[i], TEXT_INK);
+    }
+}
+
+static void draw_probe(Canvas *canvas, const Exhibit *exhibit, Box area)
+{
+    const Probe *probe = &exhibit->readings.probe;
+    vec3s at = probe->position;
+    vec3s velocity = probe->velocity;
+    Panel panel = {0};
+    snprintf(panel.title, sizeof panel.title, "Particle %u", probe->vertex);
+    panel_add(&panel, "vertex", "%u of %s", probe->cloth_vertex, probe->cloth);
+    panel_add(&panel, "position", "%.5f, %.5f, %.5f m", at.x, at.y, at.z);
+    panel_add(&panel, "velocity", "%.4f, %.4f, %.4f m/s", velocity.x, velocity.y, velocity.z);
+    panel_add(&panel, "strain", "%+.3f%%", 100 * probe->strain);
+    /* In a comparison, the top right is the second side's. */
+    panel_draw(canvas, &panel, area, 1, exhibit->side_count > 1 ? 0.5F : 0);
+}
+
+static void draw_panels(const View *view)
+{
+    Canvas *canvas = view->canvas;
+    const Exhibit *exhibit = &view->player.exhibit;
+    Box area = canvas_bounds(canvas);
+    if (timeline_is_shown(view)) {
+        timeline_draw(view);
+        area.height = timeline_box(view).y;
+    }
+    if (view->shows_help) {
+        Panel help = {.title = "Keys and mouse"};
+        keys_describe(&help);
+        mouse_describe(&help);
+        panel_draw(canvas, &help, area, 0.5F, 0.5F);
+    } else if (!view_has_exhibit(view)) {
+        Panel wait = {.title =
+                          "Setting up. The first run on an OpenCL device compiles its kernels."};
+        panel_draw(canvas, &wait, area, 0.5F, 0.5F);
+    } else {
+        captions_draw(canvas, &view->picture, area);
+        if (exhibit->readings.probe.vertex != NO_VERTEX) {
+            draw_probe(canvas, exhibit, area);
+        }
+    }
+    if (view->player.notice.text[0] && !view->shows_help) {
+        draw_notice(canvas, &view->player.notice, area);
+    }
+}
+
+static bool is_same_camera(const BaizeCameraDef *a, const BaizeCameraDef *b)
+{
+    bool is_same =
+        a->has_position == b->has_position && a->has_target == b->has_target && a->fov == b->fov;
+    for (int axis = 0; axis < 3; ++axis) {
+        is_same =
+            is_same && a->position[axis] == b->position[axis] && a->target[axis] == b->target[axis];
+    }
+    return is_same;
+}
+
+/* The user's camera outlasts a reload, unless it was the scene's camera that was edited. */
+static void place_camera(View *view)
+{
+    const Exhibit *exhibit = &view->player.exhibit;
+    view->has_own_camera =
+        view->has_own_camera && is_same_camera(&exhibit->camera, &view->scene_camera);
+    if (!view->has_own_camera) {
+        view->scene_camera = exhibit->camera;
+        view->camera =
+            camera_home(&exhibit->camera, &exhibit->bounds, picture_aspect(&view->picture));
+    }
+}
+
+static void save_screenshot(View *view)
+{
+    char path[32];
+    unsigned number = 0;
+    do {
+        snprintf(path, sizeof path, "baize-%04u.png", ++number);
+    } while (access(path, F_OK) == 0);
+    BaizeError error;
+    if (png_file_write(path, &view->painter.target, &error) == BAIZE_OK) {
+        notice_post(&view->player.notice, NOTICE_NEWS, "Saved %s", path);
+        fprintf(stderr, "Saved %s\n", path);
+    } else {
+        notice_post(&view->player.notice, NOTICE_ERROR, "%s", error.message);
+    }
+}
+
+static BaizeStatus draw(View *view, bool is_draft, BaizeError *error)
+{
+    Size size = {0};
+    float screen_zoom = 1;
+    glfwGetFramebufferSize(view->window, &size.width, &size.height);
+    glfwGetWindowContentScale(view->window, &screen_zoom, NULL);
+    size = (Size){size.width > 0 ? size.width : 1, size.height > 0 ? size.height : 1};
+    view->picture = (Picture){.exhibit = &view->player.exhibit,
+                              .look = &view->settings.look,
+                              .camera = &view->camera,
+                              .size = size,
+                              .zoom = captions_zoom(size, screen_zoom),
+                              .is_draft = is_draft};
+    if (view_has_exhibit(view)) {
+        place_camera(view);
+    }
+    double start_ms = tally_now_ms();
+    TRY(painter_draw(&view->painter, &view->picture, error));
+    TRY(canvas_begin(view->canvas, &view->painter.programs, size, view->picture.zoom, error));
+    draw_panels(view);
+    canvas_end(view->canvas);
+    glFinish();
+    view->player.draw_ms = tally_now_ms() - start_ms;
+    view->draws_slowly = view->player.draw_ms > (is_draft ? QUICK_DRAFT_MS : SLOW_FINE_MS);
+    target_copy(&view->painter.target, view->painter.target.plain.id, 0);
+    glfwSwapBuffers(view->window);
+    return BAIZE_OK;
+}
+
+static void set_title(View *view)
+{
+    const Player *player = &view->player;
+    char state[96];
+    if (player_is_at_rest(player) && !view->picture.is_draft) {
+        snprintf(state, sizeof state, "paused at %s", captions_moment(player->exhibit.moment).text);
+    } else {
+        snprintf(state, sizeof state, "%s",
+                 !view_has_exhibit(view) ? "setting up"
+                 : player->is_paused     ? "working"
+                                         : "running");
+    }
+    const char *path = view->settings.stage.path;
+    const char *slash = strrchr(path, '/');
+    char title[sizeof view->title];
+    snprintf(title, sizeof title, "%.128s (%s) - baize", slash ? slash + 1 : path, state);
+    phrase_mend_utf8(title);
+    if (strcmp(title, view->title) != 0) {
+        memcpy(view->title, title, sizeof title);
+        glfwSetWindowTitle(view->window, title);
+    }
+}
+
+BaizeStatus screen_refresh(View *view, BaizeError *error)
+{
+    Player *player = &view->player;
+    bool is_moving = !player_is_at_rest(player) || mouse_is_busy(&view->pointer);
+    bool is_draft = is_moving && view->draws_slowly && !view->wants_screenshot;
+    bool is_stale = view->needs_drawing || player->notice.has_changed ||
+                    view->drawn_revision != player->exhibit.revision ||
+                    (view->picture.is_draft && !is_moving);
+    if (is_stale && !glfwGetWindowAttrib(view->window, GLFW_ICONIFIED)) {
+        view->needs_drawing = player->notice.has_changed = false;
+        view->drawn_revision = player->exhibit.revision;
+        TRY(draw(view, is_draft, error));
+    }
+    if (view->wants_screenshot) {
+        view->wants_screenshot = false;
+        save_screenshot(view);
+    }
+    set_title(view);
+    return BAIZE_OK;
+}

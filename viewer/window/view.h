@@ -1,0 +1,83 @@
+/* The state of `baize view`, which its window, its input and its drawing share. All of it belongs
+ * to the main thread. */
+#ifndef BAIZE_VIEWER_VIEW_H
+#define BAIZE_VIEWER_VIEW_H
+
+#include <GLFW/glfw3.h>
+
+#include "draw/captions.h"
+#include "window/pick.h"
+#include "window/player.h"
+
+typedef enum Gesture {
+    GESTURE_NONE,
+    GESTURE_PRESS, /* The button is down and has not moved: it may yet be a click. */
+    GESTURE_ORBIT,
+    GESTURE_PAN,
+    GESTURE_PULL,
+    GESTURE_SCRUB,
+} Gesture;
+
+typedef struct Pointer {
+    vec2s at; /* pixels from the top left */
+    Gesture gesture;
+    /* Of the press that began the gesture: */
+    int button;
+    vec2s pressed_at;
+    uint32_t side;
+    Hit hit;
+    double wheel_ms; /* when the wheel last turned */
+} Pointer;
+
+typedef struct View {
+    Settings settings;
+    uint32_t history_megabytes;
+    Player player;
+    Pointer pointer;
+
+    GLFWwindow *window;
+    Painter painter;
+    Canvas *canvas;
+    Picture picture; /* as last drawn */
+    char title[256];
+
+    Camera camera;
+    BaizeCameraDef scene_camera; /* that it started from */
+    bool has_own_camera;         /* The user has moved it. */
+    bool shows_help;
+    bool wants_screenshot;
+
+    bool needs_drawing;
+    bool draws_slowly;
+    uint64_t drawn_revision;
+} View;
+
+/* window.c: opens the window, and makes its context current. */
+BaizeStatus window_open(View *view, BaizeError *error);
+
+/* keys.c */
+void keys_listen(View *view);
+void keys_describe(Panel *panel);
+
+/* mouse.c */
+void mouse_listen(View *view);
+void mouse_describe(Panel *panel);
+void mouse_throw_ball(View *view);
+/* Whether the user is in the middle of moving something. */
+bool mouse_is_busy(const Pointer *pointer);
+
+/* screen.c: draws the window if anything in it has changed. */
+BaizeStatus screen_refresh(View *view, BaizeError *error);
+
+/* timeline.c. Boxes and places are in the canvas's points. */
+bool timeline_is_shown(const View *view);
+Box timeline_box(const View *view);
+void timeline_draw(const View *view);
+uint32_t timeline_frame_at(const View *view, float x);
+
+static inline bool view_has_exhibit(const View *view)
+{
+    return view->player.exhibit.surface != NULL;
+}
+
+#endif

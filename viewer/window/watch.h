@@ -1,0 +1,29 @@
+/* Notices when a scene's files are saved. It polls, which also works where an editor replaces the
+ * file, and on network disks. */
+#ifndef BAIZE_VIEWER_WATCH_H
+#define BAIZE_VIEWER_WATCH_H
+
+#include "baize/scene.h"
+
+#define WATCH_PERIOD_MS 200.0
+
+typedef struct WatchedFile {
+    char *path;
+    uint64_t stamp;
+} WatchedFile;
+
+/* Zeroed, it watches nothing. */
+typedef struct Watch {
+    WatchedFile *files;
+    uint32_t count;
+    double polled_ms;
+    bool has_changed;
+} Watch;
+
+/* A file that was watched already keeps its stamp, so a save during the loading is not missed. */
+BaizeStatus watch_scene(Watch *watch, const BaizeScene *scene, BaizeError *error);
+/* True once a change has been followed by a period with none. */
+bool watch_poll(Watch *watch);
+void watch_free(Watch *watch);
+
+#endif

@@ -1,0 +1,67 @@
+/* Opening the window, and saying why if that cannot be done. */
+#include <stdlib.h>
+
+#include "window/view.h"
+
+#define RENDER_INSTEAD "'baize render SCENE --out picture.png' needs no display"
+
+static const char *glfw_reason(void)
+{
+    const char *reason = NULL;
+    glfwGetError(&reason);
+    return reason ? reason : "no reason given";
+}
+
+static bool is_set(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && *value;
+}
+
+static void on_damage(GLFWwindow *window)
+{
+    View *view = glfwGetWindowUserPointer(window);
+    view->needs_drawing = true;
+}
+
+static void on_resize(GLFWwindow *window, int width, int height)
+{
+    (void)width, (void)height;
+    on_damage(window);
+}
+
+BaizeStatus window_open(View *view, BaizeError *error)
+{
+    if (!glfwInit()) {
+        if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) {
+            return FAIL(
+                error, BAIZE_NO_DEVICE,
+                "there is no display to open a window on (DISPLAY is not set); " RENDER_INSTEAD);
+        }
+        return FAIL(error, BAIZE_NO_DEVICE, "cannot use the display (%s); " RENDER_INSTEAD,
+                    glfw_reason());
+    }
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, !options_given(&view->settings.options, "--size"));
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "baize");
+    Settings *settings = &view->settings;
+    view->window =
+        glfwCreateWindow(settings->size.width, settings->size.height, "baize", NULL, NULL);
+    if (!view->window) {
+        return FAIL(error, BAIZE_NO_DEVICE,
+                    "the viewer needs OpenGL 3.3, and the display's is older or missing "
+                    "(%s). " CONTEXT_ADVICE,
+                    glfw_reason());
+    }
+    glfwMakeContextCurrent(view->window);
+    glfwSwapInterval(1);
+    glfwSetWindowUserPointer(view->window, view);
+    glfwSetWindowRefreshCallback(view->window, on_damage);
+    glfwSetFramebufferSizeCallback(view->window, on_resize);
+    view->needs_drawing = true;
+    return context_adopt(glfwGetProcAddress, settings->stage.worlds, settings->stage.world_count,
+                         error);
+}
