@@ -25,3 +25,12 @@ target_link_libraries(example_hang PRIVATE baize::baize)
 add_test(NAME example_hang COMMAND example_hang)
 set_tests_properties(example_hang PROPERTIES
   PASS_REGULAR_EXPRESSION "0\\.5 s: the far corner is at y = -(0\\.9|1\\.0)")
+
+if(TARGET baize_view)
+  # Its OpenGL functions are left undefined, for the viewer that loads it to supply.
+  add_library(gl_sharing MODULE layers/gl_sharing.c)
+  target_include_directories(gl_sharing SYSTEM PRIVATE
+    $<TARGET_PROPERTY:baize_glad,INTERFACE_INCLUDE_DIRECTORIES> ${OPENCL_INCLUDE_DIRS})
+  target_link_libraries(gl_sharing PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  add_dependencies(gl_sharing baize_glad)
+endif()
