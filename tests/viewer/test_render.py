@@ -84,7 +84,7 @@ def test_colliders_have_their_shapes(render):
         + """colliders:
   - {sphere: {center: [0, 0, 0], radius: 0.1}, color: [1, 0, 0]}
   - {capsule: {a: [-0.3, 0, 0.3], b: [0.3, 0, 0.3], radius: 0.03}, color: [0, 1, 0]}
-  - {box: {center: [0, 0, -0.3], size: [0.1, 0.01, 0.6], rotate: [0, 90, 0]}, color: [0, 0, 1]}
+  - {box: {center: [0, 0, -0.3], size: [0.1, 0.01, 0.6]}, rotate: [0, 90, 0], color: [0, 0, 1]}
 """
     )
     picture = render("solids.yaml", *START)

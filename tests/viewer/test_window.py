@@ -1,6 +1,7 @@
 """The window under real key and mouse events. What it shows is held against `baize render`, and
 what it prints against `baize run`."""
 
+import re
 import shutil
 import signal
 from pathlib import Path
@@ -198,9 +199,16 @@ def test_saved_frames_can_be_scrubbed(baize, view, sheet):
     window.wait_for_frame(12)
 
 
-def test_a_state_that_is_not_finite_pauses_and_can_be_rewound(view, baize):
-    Path("wild.yaml").write_text(SHEET + "gravity: [0, -1e6, 0]\nfps: 1e-3\n")
-    pytest.skip("todo")
+def test_a_state_that_is_not_finite_pauses_and_can_be_rewound(view, scene):
+    absurd = ("--set=fps=0.01", "--set=gravity=[1e6, 1e6, 1e6]", "--set=solver.substeps=1")
+    window = view(scene, *absurd, *BARE, frame=0)
+    window.wait(lambda: window.press("shift+Right") or "finite" in window.stderr())
+    frame = int(re.search(r"finite in frame (\d+)", window.stderr())[1])
+    window.wait_for_frame(frame)
+    window.wait_to_see(lambda seen: tinted(seen[-60:], "r").sum() > 3000)
+    window.press("Left")
+    window.wait_for_frame(frame - 1)
+    window.wait_to_see(lambda seen: not tinted(seen, "r").any())
 
 
 def test_the_picture_follows_the_size_of_the_window(view, baize, sheet):

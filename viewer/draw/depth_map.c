@@ -18,16 +18,14 @@ DepthMap depth_map_create(GLsizei size)
     return map;
 }
 
-void depth_map_set_up_unit(Unit unit, bool compares)
+void depth_map_set_up_unit(Unit unit, GLint filter, bool compares)
 {
-    static const GLfloat nothing_there[] = {1, 1, 1, 1};
     GLuint sampler = 0;
     glGenSamplers(1, &sampler);
-    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, compares ? GL_LINEAR : GL_NEAREST);
-    glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, compares ? GL_LINEAR : GL_NEAREST);
-    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
-    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_BORDER);
-    glSamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR, nothing_there);
+    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, filter);
+    glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter);
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     glSamplerParameteri(sampler, GL_TEXTURE_COMPARE_MODE,
                         compares ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
     glBindSampler(unit, sampler);
@@ -53,5 +51,8 @@ void depth_map_begin(const DepthMap *map)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, map->framebuffer);
     glViewport(0, 0, map->size, map->size);
+    glScissor(0, 0, map->size, map->size);
     glClear(GL_DEPTH_BUFFER_BIT);
+    /* The rim stays empty, since it stands for all that lies beyond the map. */
+    glScissor(1, 1, map->size - 2, map->size - 2);
 }

@@ -35,14 +35,9 @@ BaizeStatus painter_open(Painter *painter, BaizeError *error)
     painter->no_array = context_new_array();
     painter->shot = context_new_buffer(GL_UNIFORM_BUFFER, NULL, sizeof(Shot));
     glBindBufferBase(GL_UNIFORM_BUFFER, SHOT_BINDING, painter->shot);
-    painter->sun_map = depth_map_create(SUN_MAP_SIZE);
-    painter->sky_map = depth_map_create(SKY_MAP_SIZE);
-    depth_map_set_up_unit(UNIT_SUN_MAP, true);
-    depth_map_set_up_unit(UNIT_SUN_DEPTHS, false);
-    depth_map_set_up_unit(UNIT_SKY_MAP, true);
-    programs_bind_texture(UNIT_SUN_MAP, GL_TEXTURE_2D, painter->sun_map.texture);
-    programs_bind_texture(UNIT_SUN_DEPTHS, GL_TEXTURE_2D, painter->sun_map.texture);
-    programs_bind_texture(UNIT_SKY_MAP, GL_TEXTURE_2D, painter->sky_map.texture);
+    depth_map_set_up_unit(UNIT_SUN_MAP, GL_LINEAR, true);
+    depth_map_set_up_unit(UNIT_SUN_DEPTHS, GL_NEAREST, false);
+    depth_map_set_up_unit(UNIT_SKY_MAP, GL_NEAREST, true);
     /* The picture stays opaque, or a compositor could show the desktop through it. */
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     glDepthFunc(GL_LEQUAL);
@@ -61,7 +56,7 @@ float picture_aspect(const Picture *picture)
     return (float)picture_side_width(picture) / (float)picture->size.height;
 }
 
-static Shot shot_of(const Picture *picture)
+static Shot shot_of(const Picture *picture, bool is_draft)
 {
     const Bounds *bounds = &picture->exhibit->bounds;
     /* The sun stands over the left shoulder of the scene's own camera, and stays there. */
@@ -75,7 +70,7 @@ static Shot shot_of(const Picture *picture)
                   .eye = camera_eye(picture->camera),
                   .pixel = 2 * tanf(picture->camera->fov / 2) / (float)picture->size.height,
                   .sun = sun,
-                  .taps = picture->is_draft ? DRAFT_TAPS : FINE_TAPS,
+                  .taps = is_draft ? DRAFT_TAPS : FINE_TAPS,
                   .middle = bounds_center(bounds),
                   .radius = bounds_radius(bounds)};
 }
@@ -98,6 +93,24 @@ static void draw_depths(Painter *painter, const Exhibit *exhibit, const Side *si
     programs_use(&painter->programs, PROGRAM_SOLID_DEPTH);
     solid_mesh_draw(&painter->solid_mesh, side->solids, side->solid_count);
     glDisable(GL_DEPTH_CLAMP);
+}
+
+/* Brings a side's maps up to date, and binds them. */
+static void cast_shadows(Painter *painter, const Exhibit *exhibit, uint32_t s, vec3s sun)
+{
+    Shadows *shadows = &painter->shadows[s];
+    if (!shadows->sun_map.texture) {
+        shadows->sun_map = depth_map_create(SUN_MAP_SIZE);
+        shadows->sky_map = depth_map_create(SKY_MAP_SIZE);
+    }
+    if (shadows->revision != exhibit->revision) {
+        shadows->revision = exhibit->revision;
+        draw_depths(painter, exhibit, &exhibit->sides[s], &shadows->sun_map, sun);
+        draw_depths(painter, exhibit, &exhibit->sides[s], &shadows->sky_map, UP);
+    }
+    programs_bind_texture(UNIT_SUN_MAP, GL_TEXTURE_2D, shadows->sun_map.texture);
+    programs_bind_texture(UNIT_SUN_DEPTHS, GL_TEXTURE_2D, shadows->sun_map.texture);
+    programs_bind_texture(UNIT_SKY_MAP, GL_TEXTURE_2D, shadows->sky_map.texture);
 }
 
 static void send_scale(const Programs *programs, const Picture *picture)
@@ -166,23 +179,24 @@ static void draw_planes(Painter *painter, const Exhibit *exhibit)
     }
 }
 
-static void draw_side(Painter *painter, const Picture *picture, uint32_t s, GLuint framebuffer)
+static void aim_at_band(const Target *target, Band band)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, band.is_draft ? target->plain.id : target->smooth.id);
+    glScissor(0, band.first_row, target->size.width, band.rows);
+}
+
+static void draw_side(Painter *painter, const Picture *picture, uint32_t s, Band band)
 {
     const Exhibit *exhibit = picture->exhibit;
     const Side *side = &exhibit->sides[s];
-    Shot shot = shot_of(picture);
+    Shot shot = shot_of(picture, band.is_draft);
     programs_bind_texture(UNIT_VERTICES, GL_TEXTURE_BUFFER, side->feed.texture);
     programs_bind_texture(UNIT_OTHER_VERTICES, GL_TEXTURE_BUFFER,
                           exhibit->sides[exhibit->side_count - 1 - s].feed.texture);
     glDisable(GL_BLEND);
-    if (painter->mapped_side != side || painter->mapped_revision != exhibit->revision) {
-        draw_depths(painter, exhibit, side, &painter->sun_map, shot.sun);
-        draw_depths(painter, exhibit, side, &painter->sky_map, UP);
-        painter->mapped_side = side;
-        painter->mapped_revision = exhibit->revision;
-    }
+    cast_shadows(painter, exhibit, s, shot.sun);
     int width = picture_side_width(picture);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    aim_at_band(&painter->target, band);
     glViewport((GLint)s * width, 0, width, picture->size.height);
     send_shot(painter, &shot);
     draw_cloths(&painter->programs, picture);
@@ -196,22 +210,32 @@ static void draw_side(Painter *painter, const Picture *picture, uint32_t s, GLui
     overlays_draw(&painter->programs, picture, s);
 }
 
-BaizeStatus painter_draw(Painter *painter, const Picture *picture, BaizeError *error)
+BaizeStatus painter_draw_band(Painter *painter, const Picture *picture, Band band,
+                              BaizeError *error)
 {
-    Target *target = &painter->target;
-    TRY(target_resize(target, picture->size, error));
-    GLuint framebuffer = picture->is_draft ? target->plain.id : target->smooth.id;
+    TRY(target_resize(&painter->target, picture->size, error));
+    glEnable(GL_SCISSOR_TEST);
+    glEnable(GL_DEPTH_TEST);
+    aim_at_band(&painter->target, band);
     vec3s backdrop = palette_rgb(BACKDROP);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glClearColor(backdrop.x, backdrop.y, backdrop.z, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glEnable(GL_DEPTH_TEST);
     for (uint32_t s = 0; s < picture->exhibit->side_count; ++s) {
-        draw_side(painter, picture, s, framebuffer);
+        draw_side(painter, picture, s, band);
     }
     glDisable(GL_DEPTH_TEST);
-    if (framebuffer != target->plain.id) {
-        target_copy(target, framebuffer, target->plain.id);
-    }
+    glDisable(GL_SCISSOR_TEST);
     return context_check("drawing", error);
+}
+
+void painter_show_fine(const Painter *painter)
+{
+    target_copy(&painter->target, painter->target.smooth.id, painter->target.plain.id);
+}
+
+BaizeStatus painter_draw(Painter *painter, const Picture *picture, BaizeError *error)
+{
+    TRY(painter_draw_band(painter, picture, (Band){.rows = picture->size.height}, error));
+    painter_show_fine(painter);
+    return BAIZE_OK;
 }

@@ -9,6 +9,12 @@
 #include "draw/solid_mesh.h"
 #include "gl/target.h"
 
+typedef struct Shadows {
+    DepthMap sun_map; /* Both are made when first needed. */
+    DepthMap sky_map;
+    uint64_t revision; /* of the exhibit that they hold */
+} Shadows;
+
 /* All of it lasts as long as the context. */
 typedef struct Painter {
     Programs programs;
@@ -16,10 +22,7 @@ typedef struct Painter {
     SolidMesh solid_mesh;
     GLuint shot;     /* the uniform buffer */
     GLuint no_array; /* for shaders with no inputs */
-    DepthMap sun_map;
-    DepthMap sky_map;
-    const Side *mapped_side; /* what the maps hold */
-    uint64_t mapped_revision;
+    Shadows shadows[MAX_WORLDS];
 } Painter;
 
 /* What to draw, and how. */
@@ -28,14 +31,26 @@ typedef struct Picture {
     const Look *look;
     const Camera *camera;
     Size size;
-    float zoom;    /* pixels to a point, for marks and text */
-    bool is_draft; /* quicker: no antialiasing, and grainy shadows */
+    float zoom; /* pixels to a point, for marks and text */
 } Picture;
+
+/* Rows of a picture, from the bottom. */
+typedef struct Band {
+    int first_row;
+    int rows;
+    bool is_draft; /* quicker: no antialiasing, and grainy shadows */
+} Band;
 
 BaizeStatus painter_open(Painter *painter, BaizeError *error);
 
 /* Leaves the picture in the target's plain framebuffer, bound for text to be drawn over it. */
 BaizeStatus painter_draw(Painter *painter, const Picture *picture, BaizeError *error);
+
+/* The same in parts. A draft goes straight to the plain framebuffer. Fine bands gather elsewhere,
+ * and stay there, however often painter_show_fine copies them. */
+BaizeStatus painter_draw_band(Painter *painter, const Picture *picture, Band band,
+                              BaizeError *error);
+void painter_show_fine(const Painter *painter);
 
 /* The sides of a comparison share the width. */
 int picture_side_width(const Picture *picture);

@@ -5,7 +5,7 @@
 #include "draw/canvas.h"
 #include "status.h"
 
-#define PANEL_INK 0x15181DE0U
+#define PANEL_INK 0x15181DEEU
 #define TEXT_INK 0xF4F5F7FFU
 #define FAINT_INK 0xA9B1BCFFU
 #define PANEL_MARGIN 12.0F  /* around a panel */

@@ -27,7 +27,7 @@ float checker(vec2 place)
 vec3 material_color()
 {
     vec3 printed = texture(image, vec2(uv.x, 1.0 - uv.y)).rgb;
-    float pale = squares.x > 0.0 ? 0.5 - 0.5 * checker(uv * squares) : 0.0;
+    float pale = squares.x > 0.0 ? clamp(0.5 - 0.5 * checker(uv * squares), 0.0, 1.0) : 0.0;
     vec3 dye = decode_srgb(color);
     vec3 front = has_image ? printed : mix(dye, 1.25 * dye + 0.035, pale);
     // The back is duller, so that a turned edge reads as one.
@@ -60,7 +60,7 @@ void main()
         return;
     }
     // Fibres that stand up from the cloth catch the light where it is seen edge on.
-    float edge_on = 1.0 - abs(dot(n, light.to_eye));
+    float edge_on = max(1.0 - abs(dot(n, light.to_eye)), 0.0);
     vec3 sheen = 0.42 * edge_on * edge_on * edge_on * mix(sqrt(albedo), vec3(1.0), 0.25);
     vec3 shining_through = 0.3 * SUN_COLOR * light.sunlit * max(-dot(n, sun), 0.0);
     result = vec4(develop((albedo + sheen) * light.diffuse + albedo * shining_through), 1.0);

@@ -86,11 +86,17 @@ static void cycle_springs(Press press)
     order(press.view, ORDER_LOOK, 0); /* which lists them */
 }
 
-static void aim_camera(Press press)
+static void reset_camera(Press press)
+{
+    press.view->has_own_camera = false;
+    screen_place_camera(press.view);
+}
+
+static void focus(Press press)
 {
     View *view = press.view;
     const Readings *readings = &view->player.exhibit.readings;
-    view->has_own_camera = press.which == 0;
+    view->has_own_camera = true;
     if (readings->probe.vertex != NO_VERTEX && glms_vec3_isvalid(readings->probe.position)) {
         view->camera.target = readings->probe.position;
     } else if (!bounds_is_empty(&readings->cloth)) {
@@ -159,7 +165,8 @@ static const Binding BINDINGS[] = {
     {{'[', ']'}, "[  ]", "narrow or widen the colour scale", change_range},
     {{'w', 'p', 'i'}, "W, P, I", "show the wireframe, pins, stats", toggle_overlay},
     {{'s'}, "S", "show springs: all, structural, shear, bend, none", cycle_springs},
-    {{'f', 'c'}, "F, C", "focus on the particle or the cloth; the scene's camera", aim_camera},
+    {{'f'}, "F", "focus on the particle, or else on the cloth", focus},
+    {{'c'}, "C", "go back to the scene's camera", reset_camera},
     {{'k'}, "K", "print the camera, for the scene file", print_camera},
     {{'b'}, "B", "throw a ball at the pointer", throw_ball},
     {{GLFW_KEY_F12}, "F12", "save a screenshot", take_screenshot},

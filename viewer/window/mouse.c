@@ -169,7 +169,7 @@ static void on_move(GLFWwindow *window, double x, double y)
     if (pointer->gesture == GESTURE_ORBIT || pointer->gesture == GESTURE_PAN) {
         vec2s move = glms_vec2_sub(place_of(view, 0, pointer->at), place_of(view, 0, before));
         (pointer->gesture == GESTURE_ORBIT ? camera_orbit : camera_pan)(&view->camera, move);
-        view->has_own_camera = view->needs_drawing = true;
+        view->has_own_camera = true;
     } else if (pointer->gesture == GESTURE_PULL) {
         pull(view);
     } else if (pointer->gesture == GESTURE_SCRUB) {
@@ -199,7 +199,7 @@ static void on_wheel(GLFWwindow *window, double across, double up)
     camera_zoom(camera, powf(ZOOM_A_NOTCH, (float)up),
                 camera_point_beside(camera, place, camera->target), &view->player.exhibit.bounds);
     pointer->wheel_ms = tally_now_ms();
-    view->has_own_camera = view->needs_drawing = true;
+    view->has_own_camera = true;
 }
 
 void mouse_listen(View *view)

@@ -158,6 +158,22 @@ static void keep_time(Player *player, uint32_t frames_made)
     }
 }
 
+/* A failure pauses what it happened to. Going back leaves a state that is not finite behind. */
+static void report(Player *player, bool has_gone_back)
+{
+    const Job *job = &player->job;
+    if (job->status != BAIZE_OK) {
+        notice_post(&player->notice, NOTICE_ERROR, "%s", job->error.message);
+        player->is_paused = player->is_paused || job->order.kind != ORDER_RELOAD;
+        player->shows_not_finite = job->status == BAIZE_NOT_FINITE;
+    } else if (has_gone_back && player->shows_not_finite) {
+        player->shows_not_finite = false;
+        if (player->notice.severity == NOTICE_ERROR) {
+            notice_dismiss(&player->notice);
+        }
+    }
+}
+
 static BaizeStatus take_result(Player *player, BaizeError *error)
 {
     Job *job = &player->job;
@@ -183,10 +199,7 @@ static BaizeStatus take_result(Player *player, BaizeError *error)
     if (kind == ORDER_RUN) {
         keep_time(player, player->exhibit.moment.frame - frame_before);
     }
-    if (job->status != BAIZE_OK) {
-        notice_post(&player->notice, NOTICE_ERROR, "%s", job->error.message);
-        player->is_paused = player->is_paused || kind != ORDER_RELOAD;
-    }
+    report(player, player->exhibit.moment.frame < frame_before);
     return BAIZE_OK;
 }
 

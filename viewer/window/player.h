@@ -35,6 +35,7 @@ typedef struct Player {
     double readings_due_ms;
     bool has_stale_readings;
     bool owes_probe_line;
+    bool shows_not_finite;
 } Player;
 
 /* Reads the scene. Close the player even after a failure. */

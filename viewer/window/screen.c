@@ -6,11 +6,6 @@
 #include "tally.h"
 #include "window/view.h"
 
-/* Where a fine picture takes longer than the first, moving ones are drafts, until a draft takes
- * less than the second. */
-#define SLOW_FINE_MS 40.0
-#define QUICK_DRAFT_MS 4.0
-
 #define NOTICE_WIDTH 560.0F
 
 static void draw_notice(Canvas *canvas, const Notice *notice, Box area)
@@ -92,7 +87,7 @@ static bool is_same_camera(const BaizeCameraDef *a, const BaizeCameraDef *b)
 }
 
 /* The user's camera outlasts a reload, unless it was the scene's camera that was edited. */
-static void place_camera(View *view)
+void screen_place_camera(View *view)
 {
     const Exhibit *exhibit = &view->player.exhibit;
     view->has_own_camera =
@@ -120,7 +115,7 @@ static void save_screenshot(View *view)
     }
 }
 
-static BaizeStatus draw(View *view, bool is_draft, BaizeError *error)
+static void frame_picture(View *view)
 {
     Size size = {0};
     float screen_zoom = 1;
@@ -131,21 +126,36 @@ static BaizeStatus draw(View *view, bool is_draft, BaizeError *error)
                               .look = &view->settings.look,
                               .camera = &view->camera,
                               .size = size,
-                              .zoom = captions_zoom(size, screen_zoom),
-                              .is_draft = is_draft};
+                              .zoom = captions_zoom(size, screen_zoom)};
     if (view_has_exhibit(view)) {
-        place_camera(view);
+        screen_place_camera(view);
     }
+}
+
+static bool is_moving(const View *view)
+{
+    return !player_is_at_rest(&view->player) || mouse_is_busy(&view->pointer);
+}
+
+static BaizeStatus draw(View *view, BaizeError *error)
+{
     double start_ms = tally_now_ms();
-    TRY(painter_draw(&view->painter, &view->picture, error));
-    TRY(canvas_begin(view->canvas, &view->painter.programs, size, view->picture.zoom, error));
-    draw_panels(view);
-    canvas_end(view->canvas);
-    glFinish();
-    view->player.draw_ms = tally_now_ms() - start_ms;
-    view->draws_slowly = view->player.draw_ms > (is_draft ? QUICK_DRAFT_MS : SLOW_FINE_MS);
-    target_copy(&view->painter.target, view->painter.target.plain.id, 0);
-    glfwSwapBuffers(view->window);
+    Painter *painter = &view->painter;
+    bool shows = view->needs_drawing || view->player.notice.has_changed;
+    view->needs_drawing = view->player.notice.has_changed = false;
+    Urgency urgency = view->wants_screenshot ? URGENCY_FINE_NOW
+                      : is_moving(view)      ? URGENCY_MOVING
+                                             : URGENCY_STILL;
+    TRY(easel_work(&view->easel, painter, &view->picture, urgency, &shows, error));
+    if (shows) {
+        TRY(canvas_begin(view->canvas, &painter->programs, view->picture.size, view->picture.zoom,
+                         error));
+        draw_panels(view);
+        canvas_end(view->canvas);
+        target_copy(&painter->target, painter->target.plain.id, 0);
+        glfwSwapBuffers(view->window);
+        view->player.draw_ms = tally_now_ms() - start_ms;
+    }
     return BAIZE_OK;
 }
 
@@ -153,7 +163,7 @@ static void set_title(View *view)
 {
     const Player *player = &view->player;
     char state[96];
-    if (player_is_at_rest(player) && !view->picture.is_draft) {
+    if (player_is_at_rest(player) && easel_is_fine(&view->easel)) {
         snprintf(state, sizeof state, "paused at %s", captions_moment(player->exhibit.moment).text);
     } else {
         snprintf(state, sizeof state, "%s",
@@ -174,16 +184,9 @@ static void set_title(View *view)
 
 BaizeStatus screen_refresh(View *view, BaizeError *error)
 {
-    Player *player = &view->player;
-    bool is_moving = !player_is_at_rest(player) || mouse_is_busy(&view->pointer);
-    bool is_draft = is_moving && view->draws_slowly && !view->wants_screenshot;
-    bool is_stale = view->needs_drawing || player->notice.has_changed ||
-                    view->drawn_revision != player->exhibit.revision ||
-                    (view->picture.is_draft && !is_moving);
-    if (is_stale && !glfwGetWindowAttrib(view->window, GLFW_ICONIFIED)) {
-        view->needs_drawing = player->notice.has_changed = false;
-        view->drawn_revision = player->exhibit.revision;
-        TRY(draw(view, is_draft, error));
+    frame_picture(view);
+    if (!view->is_hidden) {
+        TRY(draw(view, error));
     }
     if (view->wants_screenshot) {
         view->wants_screenshot = false;
@@ -191,4 +194,10 @@ BaizeStatus screen_refresh(View *view, BaizeError *error)
     }
     set_title(view);
     return BAIZE_OK;
+}
+
+bool screen_has_work(const View *view)
+{
+    return !view->is_hidden &&
+           (view->player.notice.has_changed || (!easel_is_fine(&view->easel) && !is_moving(view)));
 }

@@ -42,7 +42,7 @@ static BaizeStatus show(View *view, BaizeError *error)
         }
         TRY(screen_refresh(view, error));
         double idle_ms = player_idle_ms(&view->player);
-        if (idle_ms > 0) {
+        if (idle_ms > 0 && !screen_has_work(view)) {
             glfwWaitEventsTimeout(idle_ms / 1000);
         } else {
             glfwPollEvents();

@@ -6,6 +6,7 @@
 #include <GLFW/glfw3.h>
 
 #include "draw/captions.h"
+#include "window/easel.h"
 #include "window/pick.h"
 #include "window/player.h"
 
@@ -37,6 +38,7 @@ typedef struct View {
 
     GLFWwindow *window;
     Painter painter;
+    Easel easel;
     Canvas *canvas;
     Picture picture; /* as last drawn */
     char title[256];
@@ -47,9 +49,9 @@ typedef struct View {
     bool shows_help;
     bool wants_screenshot;
 
-    bool needs_drawing;
-    bool draws_slowly;
-    uint64_t drawn_revision;
+    bool is_hidden;
+    bool needs_drawing; /* The easel sees for itself when the picture has changed; this is for the
+                           rest. */
 } View;
 
 /* window.c: opens the window, and makes its context current. */
@@ -68,6 +70,10 @@ bool mouse_is_busy(const Pointer *pointer);
 
 /* screen.c: draws the window if anything in it has changed. */
 BaizeStatus screen_refresh(View *view, BaizeError *error);
+/* Whether it should be called again without waiting. */
+bool screen_has_work(const View *view);
+/* Puts the camera where the scene says, unless the user has moved it. */
+void screen_place_camera(View *view);
 
 /* timeline.c. Boxes and places are in the canvas's points. */
 bool timeline_is_shown(const View *view);

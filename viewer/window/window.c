@@ -24,10 +24,10 @@ static void on_damage(GLFWwindow *window)
     view->needs_drawing = true;
 }
 
-static void on_resize(GLFWwindow *window, int width, int height)
+static void on_iconify(GLFWwindow *window, int is_iconified)
 {
-    (void)width, (void)height;
-    on_damage(window);
+    View *view = glfwGetWindowUserPointer(window);
+    view->is_hidden = is_iconified;
 }
 
 BaizeStatus window_open(View *view, BaizeError *error)
@@ -60,7 +60,7 @@ BaizeStatus window_open(View *view, BaizeError *error)
     glfwSwapInterval(1);
     glfwSetWindowUserPointer(view->window, view);
     glfwSetWindowRefreshCallback(view->window, on_damage);
-    glfwSetFramebufferSizeCallback(view->window, on_resize);
+    glfwSetWindowIconifyCallback(view->window, on_iconify);
     view->needs_drawing = true;
     return context_adopt(glfwGetProcAddress, settings->stage.worlds, settings->stage.world_count,
                          error);
