@@ -10,8 +10,18 @@ from pathlib import Path
 
 PUBLIC = "host/include"
 
-# What each layer may include, besides itself.
+# The viewer shares the command's options and messages, and has only the public API besides.
+COMMAND = {PUBLIC, "host/cli"}
+DRAWING = COMMAND | {"viewer/stage", "viewer/gl", "viewer/draw"}
+
+# What each layer may include, besides itself. A folder comes before the one that holds it.
 MAY_INCLUDE = {
+    "viewer/window": DRAWING | {"viewer"},
+    "viewer/render": DRAWING | {"viewer"},
+    "viewer/draw": DRAWING,
+    "viewer/gl": COMMAND,
+    "viewer/stage": COMMAND,
+    "viewer": DRAWING,
     "host/cli": {PUBLIC},
     "host/io": {PUBLIC, "host/base", "host/model", "host/backend", "host/sim"},
     "host/sim": {PUBLIC, "host/base", "kernels", "host/model", "host/backend"},
@@ -31,7 +41,8 @@ def layer_of(path: Path, root: Path) -> str | None:
 
 def resolve(name: str, source: Path, root: Path) -> Path | None:
     """The project's file that an include names; None for a system or generated header."""
-    folders = (source.parent, root / PUBLIC, root / "host", root, root / "kernels")
+    searched = (PUBLIC, "host", ".", "kernels", "viewer", "host/cli")
+    folders = (source.parent, *(root / folder for folder in searched))
     candidates = ((folder / name).resolve() for folder in folders)
     return next((p for p in candidates if p.is_file() and p.is_relative_to(root)), None)
 
@@ -53,7 +64,7 @@ def main() -> int:
     root = (Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent.parent).resolve()
     sources = sorted(
         path
-        for folder in ("host", "kernels")
+        for folder in ("host", "kernels", "viewer")
         for path in (root / folder).rglob("*")
         if path.suffix in {".c", ".h", ".cl"}
     )

@@ -54,6 +54,12 @@ install_build_packages() {
     install_packages "${packages[@]}"
 }
 
+# install_viewer_packages [PACKAGE]...: what the viewer needs to build, and to draw with no GPU.
+install_viewer_packages() {
+    install_packages libglfw3-dev python3-glad libegl-dev libcglm-dev libstb-dev libpng-dev \
+        fonts-dejavu-core libegl-mesa0 libgl1-mesa-dri "$@"
+}
+
 # A driver's .icd file proves nothing, since Mesa's are there without a GPU too: ask for devices.
 install_opencl_device() {
     if ! has_command apt-get || has_package pocl-opencl-icd; then

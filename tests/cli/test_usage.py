@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -19,7 +20,7 @@ def test_version_is_that_of_the_headers(baize):
 
 def test_help_lists_every_command(baize):
     text = baize("--help").stdout
-    assert re.findall(r"^  (\w+)  +", text, re.MULTILINE) == COMMANDS
+    assert re.findall(r"^  (\w+)  +", text, re.MULTILINE) == ["run", "view", "render", *COMMANDS[1:]]
     assert "Examples:" in text
 
 
@@ -114,3 +115,13 @@ def test_output_that_cannot_be_printed_is_a_failure(baize):
         result = subprocess.run([baize.path, "--help"], stdout=full, stderr=subprocess.PIPE)
     assert result.returncode == 3
     assert b"standard output" in result.stderr
+
+
+def test_the_command_needs_neither_opengl_nor_its_viewer(baize, scene):
+    libraries = subprocess.run(["ldd", baize.path], capture_output=True, text=True).stdout
+    assert "libOpenCL" in libraries
+    assert not re.search("libE?GL|libOpenGL|libglfw|libX11", libraries)
+    baize.path = shutil.copy(baize.path, Path("alone").resolve())
+    assert "Finished" in baize("run", scene).stderr
+    for command in ("view", "render"):
+        assert re.search("without its viewer.*libglfw3-dev", baize.refuses(command, scene, status=3))

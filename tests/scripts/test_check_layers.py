@@ -41,6 +41,7 @@ def test_includes_that_point_down_pass(tmp_path, source, include):
         ("host/io/a.c", '"kernels/lanes.h"'),
         ("host/include/baize/a.h", '"base/text.h"'),
         ("kernels/a.cl", '"baize/world.h"'),
+        ("viewer/draw/a.c", '"sim/step.h"'),
     ],
 )
 def test_includes_that_point_up_are_named(tmp_path, source, include):

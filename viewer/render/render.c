@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "draw/captions.h"
+#include "draw/png_file.h"
 #include "gl/headless.h"
 #include "progress.h"
 #include "render/film.h"
-#include "render/png_file.h"
 #include "settings.h"
 #include "signals.h"
 #include "subcommands.h"

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "render/png_file.h"
+#include "draw/png_file.h"
 #include "tally.h"
 #include "window/view.h"
 

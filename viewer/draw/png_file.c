@@ -1,4 +1,4 @@
-#include "render/png_file.h"
+#include "draw/png_file.h"
 
 #include <png.h>
 #include <stdlib.h>
