@@ -1,6 +1,7 @@
 # A square of cloth falls over a ball and onto the floor.
 frames: 120
 drag: 0.5
+camera: {position: [1.1, 0.75, 1.95], target: [0, 0.04, 0]}
 cloths:
   - name: sheet
     grid: {size: [1, 1], particles: [256, 256]}

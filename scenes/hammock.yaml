@@ -1,6 +1,7 @@
 # Three balls drop into a sheet that is held along two edges.
-frames: 240
+frames: 100
 drag: 1
+camera: {position: [0.95, 1.2, 1.7], target: [0.05, 0.33, 0]}
 cloths:
   - name: hammock
     grid: {size: [1, 0.7], particles: [81, 57]}
@@ -12,6 +13,6 @@ cloths:
 colliders:
   - {name: floor, plane: {}, restitution: 0.5}
 balls:
-  - {position: [-0.25, 0.7, 0.05], radius: 0.05}
-  - {position: [0.2, 0.9, -0.05], radius: 0.05}
-  - {position: [0.05, 1.1, 0.1], radius: 0.05, spin: [0, 0, 20]}
+  - {position: [-0.3, 0.57, 0.03], radius: 0.05}
+  - {position: [0.25, 0.6, -0.04], radius: 0.05}
+  - {position: [0, 0.65, 0], radius: 0.05, spin: [0, 0, 20]}

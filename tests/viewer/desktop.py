@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 # Only so that a failure ends: no test is meant to come near it.
-PATIENCE_S = int(os.environ.get("VP", 120))
+PATIENCE_S = 120
 
 
 class Desktop:

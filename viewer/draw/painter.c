@@ -61,8 +61,8 @@ static Shot shot_of(const Picture *picture, bool is_draft)
     const Bounds *bounds = &picture->exhibit->bounds;
     /* The sun stands over the left shoulder of the scene's own camera, and stays there. */
     Camera light = camera_home(&picture->exhibit->camera, bounds, 1);
-    light.yaw -= glm_rad(58);
-    light.pitch = glm_rad(47);
+    light.yaw -= glm_rad(62);
+    light.pitch = glm_rad(43);
     vec3s sun = camera_to_eye(&light);
     return (Shot){.to_clip = camera_to_clip(picture->camera, bounds, picture_aspect(picture)),
                   .to_sun = depth_map_to_texture(bounds, sun),
@@ -181,7 +181,7 @@ static void draw_planes(Painter *painter, const Exhibit *exhibit)
 
 static void aim_at_band(const Target *target, Band band)
 {
-    glBindFramebuffer(GL_FRAMEBUFFER, band.is_draft ? target->plain.id : target->smooth.id);
+    glBindFramebuffer(GL_FRAMEBUFFER, band.is_draft ? target->draft.id : target->fine.id);
     glScissor(0, band.first_row, target->size.width, band.rows);
 }
 
@@ -228,14 +228,15 @@ BaizeStatus painter_draw_band(Painter *painter, const Picture *picture, Band ban
     return context_check("drawing", error);
 }
 
-void painter_show_fine(const Painter *painter)
+void painter_show(const Painter *painter, bool is_draft)
 {
-    target_copy(&painter->target, painter->target.smooth.id, painter->target.plain.id);
+    const Target *target = &painter->target;
+    target_copy(target, is_draft ? target->draft.id : target->fine.id, target->finished.id);
 }
 
 BaizeStatus painter_draw(Painter *painter, const Picture *picture, BaizeError *error)
 {
     TRY(painter_draw_band(painter, picture, (Band){.rows = picture->size.height}, error));
-    painter_show_fine(painter);
+    painter_show(painter, false);
     return BAIZE_OK;
 }

@@ -43,14 +43,13 @@ typedef struct Band {
 
 BaizeStatus painter_open(Painter *painter, BaizeError *error);
 
-/* Leaves the picture in the target's plain framebuffer, bound for text to be drawn over it. */
+/* Leaves the picture in the target's finished framebuffer, bound for text to be drawn over it. */
 BaizeStatus painter_draw(Painter *painter, const Picture *picture, BaizeError *error);
 
-/* The same in parts. A draft goes straight to the plain framebuffer. Fine bands gather elsewhere,
- * and stay there, however often painter_show_fine copies them. */
+/* The same in parts. The draft and the fine picture each keep their bands, to be shown again. */
 BaizeStatus painter_draw_band(Painter *painter, const Picture *picture, Band band,
                               BaizeError *error);
-void painter_show_fine(const Painter *painter);
+void painter_show(const Painter *painter, bool is_draft);
 
 /* The sides of a comparison share the width. */
 int picture_side_width(const Picture *picture);

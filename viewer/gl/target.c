@@ -42,8 +42,9 @@ BaizeStatus target_resize(Target *target, Size size, BaizeError *error)
         return FAIL_USAGE(error, "the picture is %dx%d, and this OpenGL driver can draw %dx%d",
                           size.width, size.height, most, most);
     }
-    TRY(shape(&target->smooth, size, SAMPLES, error));
-    TRY(shape(&target->plain, size, 0, error));
+    TRY(shape(&target->fine, size, SAMPLES, error));
+    TRY(shape(&target->draft, size, 0, error));
+    TRY(shape(&target->finished, size, 0, error));
     target->size = size;
     return BAIZE_OK;
 }
@@ -65,7 +66,7 @@ BaizeStatus target_read(const Target *target, unsigned char **pixels, BaizeError
     if (!*pixels) {
         return FAIL_MEMORY(error);
     }
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, target->plain.id);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, target->finished.id);
     glReadPixels(0, 0, size.width, size.height, GL_RGB, GL_UNSIGNED_BYTE, *pixels);
     return context_check("reading the picture", error);
 }

@@ -17,8 +17,9 @@ typedef struct Framebuffer {
 /* Zeroed, it has no size. It lasts as long as the context. */
 typedef struct Target {
     Size size;
-    Framebuffer smooth; /* multisampled */
-    Framebuffer plain;  /* holds the finished picture */
+    Framebuffer fine; /* multisampled */
+    Framebuffer draft;
+    Framebuffer finished; /* a copy of either, with text over it */
 } Target;
 
 BaizeStatus target_resize(Target *target, Size size, BaizeError *error);

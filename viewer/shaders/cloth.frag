@@ -29,7 +29,7 @@ vec3 material_color()
     vec3 printed = texture(image, vec2(uv.x, 1.0 - uv.y)).rgb;
     float pale = squares.x > 0.0 ? clamp(0.5 - 0.5 * checker(uv * squares), 0.0, 1.0) : 0.0;
     vec3 dye = decode_srgb(color);
-    vec3 front = has_image ? printed : mix(dye, 1.25 * dye + 0.035, pale);
+    vec3 front = has_image ? printed : mix(dye, 1.3 * dye + 0.018, pale);
     // The back is duller, so that a turned edge reads as one.
     return gl_FrontFacing ? front : mix(front, vec3(0.42, 0.40, 0.36), 0.22);
 }
@@ -61,7 +61,7 @@ void main()
     }
     // Fibres that stand up from the cloth catch the light where it is seen edge on.
     float edge_on = max(1.0 - abs(dot(n, light.to_eye)), 0.0);
-    vec3 sheen = 0.42 * edge_on * edge_on * edge_on * mix(sqrt(albedo), vec3(1.0), 0.25);
-    vec3 shining_through = 0.3 * SUN_COLOR * light.sunlit * max(-dot(n, sun), 0.0);
+    vec3 sheen = 0.36 * edge_on * edge_on * edge_on * mix(sqrt(albedo), vec3(1.0), 0.15);
+    vec3 shining_through = 0.2 * SUN_COLOR * light.sunlit * max(-dot(n, sun), 0.0);
     result = vec4(develop((albedo + sheen) * light.diffuse + albedo * shining_through), 1.0);
 }

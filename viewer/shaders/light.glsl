@@ -3,10 +3,10 @@ uniform sampler2DShadow sun_map;
 uniform sampler2D sun_depths; // the same texture, not compared
 uniform sampler2DShadow sky_map;
 
-const vec3 SUN_COLOR = vec3(0.74, 0.70, 0.63);
-const vec3 SKY_COLOR = vec3(0.44, 0.47, 0.52);
-const vec3 GROUND_COLOR = vec3(0.30, 0.29, 0.27);
-const float LAMP = 0.12;
+const vec3 SUN_COLOR = vec3(0.90, 0.85, 0.77);
+const vec3 SKY_COLOR = vec3(0.38, 0.40, 0.44);
+const vec3 GROUND_COLOR = vec3(0.26, 0.25, 0.23);
+const float LAMP = 0.16;
 
 const float SUN_SPREAD = 0.075;     // the tangent of its angular radius
 const float WIDEST_PENUMBRA = 0.02; // in widths of the map
@@ -105,7 +105,7 @@ Light light_at(vec3 position, vec3 normal, float focus)
     light.open = mix(0.3, 1.0, sky_share(position, normal, focus));
     light.diffuse = SUN_COLOR * light.sunlit * max(to_sun_side, 0.0) +
                     mix(GROUND_COLOR, SKY_COLOR, 0.5 + 0.5 * normal.y) * light.open +
-                    LAMP * abs(dot(normal, light.to_eye));
+                    LAMP * abs(dot(normal, light.to_eye)) * (0.4 + 0.6 * light.open);
     return light;
 }
 

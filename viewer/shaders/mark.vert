@@ -12,7 +12,7 @@ void main()
     vec3 position = position_in(vertices, vertex);
     float pixel_here = pixel * distance(position, eye);
     // Lines a few pixels apart would cover the cloth, so they thin to a veil.
-    float strength = cell > 0.0 ? clamp(cell / pixel_here / 9.0, 0.04, 1.0) : 1.0;
+    float strength = cell > 0.0 ? clamp(pow(cell / pixel_here / 9.0, 2.0), 0.01, 1.0) : 1.0;
     tint = vec4(color.rgb, color.a * strength);
     // Towards the eye, to lie on top of the cloth that it marks.
     position += normalize(eye - position) * pixel_here * (dot_size > 0.0 ? 20.0 : 3.0);

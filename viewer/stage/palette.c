@@ -29,5 +29,5 @@ vec3s palette_ball(const double own[3], uint32_t index)
 
 vec3s palette_collider(const BaizeColliderDef *collider)
 {
-    return own_or(collider->color, collider->shape == BAIZE_SHAPE_PLANE ? PALETTE_FLOOR : 0x9AA3AE);
+    return own_or(collider->color, collider->shape == BAIZE_SHAPE_PLANE ? PALETTE_FLOOR : 0xBCC2CB);
 }

@@ -79,21 +79,21 @@ static BaizeStatus refine(Easel *easel, Painter *painter, const Picture *picture
 BaizeStatus easel_work(Easel *easel, Painter *painter, const Picture *picture, Urgency urgency,
                        bool *shows, BaizeError *error)
 {
-    if (!holds(easel, picture)) {
+    bool is_new = !holds(easel, picture);
+    if (is_new) {
         start_over(easel, picture);
-        *shows = true;
     }
+    bool was_fine = easel_is_fine(easel);
     bool at_once = urgency == URGENCY_FINE_NOW || !is_slow(easel);
-    if (!easel_is_fine(easel) && !at_once && *shows) {
+    if (is_new && !at_once) {
         Band whole = {0, easel->size.height, true};
-        return draw_timed(painter, picture, whole, &easel->draft_ms, error);
-    }
-    if (!easel_is_fine(easel) && (at_once || urgency == URGENCY_STILL)) {
+        TRY(draw_timed(painter, picture, whole, &easel->draft_ms, error));
+    } else if (!was_fine && (at_once || urgency == URGENCY_STILL)) {
         TRY(refine(easel, painter, picture, at_once, error));
-        *shows = easel_is_fine(easel);
     }
+    *shows = *shows || is_new || easel_is_fine(easel) != was_fine;
     if (*shows) {
-        painter_show_fine(painter);
+        painter_show(painter, !easel_is_fine(easel));
     }
     return BAIZE_OK;
 }

@@ -152,7 +152,7 @@ static BaizeStatus draw(View *view, BaizeError *error)
                          error));
         draw_panels(view);
         canvas_end(view->canvas);
-        target_copy(&painter->target, painter->target.plain.id, 0);
+        target_copy(&painter->target, painter->target.finished.id, 0);
         glfwSwapBuffers(view->window);
         view->player.draw_ms = tally_now_ms() - start_ms;
     }
