@@ -130,6 +130,11 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     return BAIZE_OK;
 }
 
+uint64_t baize_snapshot_bytes(const BaizeSnapshot *snapshot)
+{
+    return snapshot != NULL ? sizeof *snapshot + snapshot->bytes.count : 0;
+}
+
 void baize_snapshot_destroy(BaizeSnapshot *snapshot)
 {
     if (snapshot != NULL) {

@@ -2,11 +2,12 @@
 
 #include "status.h"
 
-BaizeStatus history_begin(History *history, BaizeWorld *world, uint32_t capacity, BaizeError *error)
+BaizeStatus history_begin(History *history, BaizeWorld *world, uint64_t bytes, BaizeError *error)
 {
     history_free(history);
-    history->capacity = capacity < HISTORY_LIMIT ? capacity : HISTORY_LIMIT;
     TRY(baize_world_snapshot(world, &history->start, error));
+    uint64_t frames = bytes / baize_snapshot_bytes(history->start);
+    history->capacity = frames < HISTORY_LIMIT ? (uint32_t)frames : HISTORY_LIMIT;
     return baize_world_info(world)->substep == 0 ? history_record(history, world, error) : BAIZE_OK;
 }
 

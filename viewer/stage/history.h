@@ -17,9 +17,8 @@ typedef struct History {
     uint32_t count;
 } History;
 
-/* Forgets everything, and starts from the world as it is. */
-BaizeStatus history_begin(History *history, BaizeWorld *world, uint32_t capacity,
-                          BaizeError *error);
+/* Forgets everything, and starts from the world as it is. The ring may take `bytes`. */
+BaizeStatus history_begin(History *history, BaizeWorld *world, uint64_t bytes, BaizeError *error);
 /* Call at the end of a frame. Any later frames are forgotten: they may no longer follow. */
 BaizeStatus history_record(History *history, BaizeWorld *world, BaizeError *error);
 /* The frame must be held. */

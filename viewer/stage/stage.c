@@ -71,15 +71,9 @@ static BaizeStatus make_worlds(const Stage *stage, BaizeWorld **worlds, BaizeErr
 static BaizeStatus begin_histories(Stage *stage, BaizeError *error)
 {
     const StageDef *def = stage->def;
-    /* A snapshot is a part of a world's buffers, so this errs on the safe side. */
-    uint64_t frame_bytes = 1;
-    for (uint32_t w = 0; w < def->world_count; ++w) {
-        frame_bytes += baize_world_info(stage->worlds[w])->buffer_bytes;
-    }
-    uint64_t frames = def->history_bytes / frame_bytes;
     for (uint32_t w = 0; def->keeps_history && w < def->world_count; ++w) {
         TRY(history_begin(&stage->histories[w], stage->worlds[w],
-                          frames < UINT32_MAX ? (uint32_t)frames : UINT32_MAX, error));
+                          def->history_bytes / def->world_count, error));
     }
     return BAIZE_OK;
 }
@@ -123,10 +117,14 @@ Moment stage_moment(const Stage *stage)
         return (Moment){.frame = stage->playback.frame, .held = stage->playback.last_frame + 1};
     }
     const BaizeWorldInfo *info = baize_world_info(stage->worlds[0]);
-    /* The last world steps last, so after a failure it is the one that holds the fewest frames. */
-    const History *history = &stage->histories[stage->def->world_count - 1];
-    uint32_t first = stage->histories[0].first;
-    uint32_t end = history->first + history->count;
+    /* The frames that every world has kept: they differ in precision, or after a failure. */
+    uint32_t first = 0;
+    uint32_t end = UINT32_MAX;
+    for (uint32_t w = 0; w < stage->def->world_count; ++w) {
+        const History *history = &stage->histories[w];
+        first = history->first > first ? history->first : first;
+        end = history->first + history->count < end ? history->first + history->count : end;
+    }
     return (Moment){info->frame, info->substep, info->substeps, first,
                     end > first ? end - first : 0};
 }

@@ -141,6 +141,8 @@ BAIZE_API BaizeStatus baize_world_snapshot(BaizeWorld *world, BaizeSnapshot **sn
 /* Takes a snapshot of the same scenes, from any back end of the same precision. */
 BAIZE_API BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot,
                                           BaizeError *error);
+/* The memory that it takes. */
+BAIZE_API uint64_t baize_snapshot_bytes(const BaizeSnapshot *snapshot);
 BAIZE_API void baize_snapshot_destroy(BaizeSnapshot *snapshot);
 
 typedef struct BaizeDifference {
