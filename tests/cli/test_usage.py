@@ -20,7 +20,12 @@ def test_version_is_that_of_the_headers(baize):
 
 def test_help_lists_every_command(baize):
     text = baize("--help").stdout
-    assert re.findall(r"^  (\w+)  +", text, re.MULTILINE) == ["run", "view", "render", *COMMANDS[1:]]
+    assert re.findall(r"^  (\w+)  +", text, re.MULTILINE) == [
+        "run",
+        "view",
+        "render",
+        *COMMANDS[1:],
+    ]
     assert "Examples:" in text
 
 
@@ -124,4 +129,6 @@ def test_the_command_needs_neither_opengl_nor_its_viewer(baize, scene):
     baize.path = shutil.copy(baize.path, Path("alone").resolve())
     assert "Finished" in baize("run", scene).stderr
     for command in ("view", "render"):
-        assert re.search("without its viewer.*libglfw3-dev", baize.refuses(command, scene, status=3))
+        assert re.search(
+            "without its viewer.*libglfw3-dev", baize.refuses(command, scene, status=3)
+        )

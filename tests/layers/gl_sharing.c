@@ -38,8 +38,8 @@ typedef enum Owner {
 
 typedef struct Shared {
     cl_mem memory; /* NULL in a free slot */
-    GLuint buffer;
     size_t bytes;
+    GLuint buffer;
     Owner owner;
     cl_command_queue queue; /* that released it */
     cl_kernel kernel;       /* that has it as an argument */
@@ -73,7 +73,7 @@ static struct {
     PFNGLGETBUFFERSUBDATAPROC read;
 } real;
 
-#define FOR_SHARED(item) for (Shared *item = shared; (item) < shared + MAX_SHARED; ++(item))
+#define FOR_SHARED(item) for (Shared * (item) = shared; (item) < shared + MAX_SHARED; ++(item))
 
 static void require(bool holds, const char *otherwise)
 {

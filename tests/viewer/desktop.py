@@ -53,8 +53,8 @@ class Window:
             self.process = subprocess.Popen(command, env=env, stdout=out, stderr=err)
 
     def find(self):
-        self.id = self.wait(lambda: self.xdotool("search", "--name", " - baize$", check=False))
-        self.id = self.id.strip()
+        search = ("search", "--all", "--pid", self.process.pid, "--name", " - baize$")
+        self.id = self.wait(lambda: self.xdotool(*search, check=False)).strip()
         self.measure()
 
     def measure(self):

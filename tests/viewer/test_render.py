@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
 from pictures import CAMERA, HEIGHT, WIDTH, color_at, dark, extent, load, pixel_of, tinted
+from PIL import Image
 
 START = ("--frames", 0)
 SMALL = ("--size", "64x48")
@@ -88,7 +88,11 @@ def test_colliders_have_their_shapes(render):
 """
     )
     picture = render("solids.yaml", *START)
-    for channel, x, z0, z1 in [("r", 0.1, -0.1, 0.1), ("g", 0.33, 0.27, 0.33), ("b", 0.3, -0.35, -0.25)]:
+    for channel, x, z0, z1 in [
+        ("r", 0.1, -0.1, 0.1),
+        ("g", 0.33, 0.27, 0.33),
+        ("b", 0.3, -0.35, -0.25),
+    ]:
         expected = [*pixel_of(-x, z0), *pixel_of(x, z1)]
         assert extent(tinted(picture, channel)) == pytest.approx(expected, abs=2)
 

@@ -64,7 +64,9 @@ def test_the_layer_catches_a_missing_call(baize, sheet, layer, lost, complaint):
     ("fault", "reason"),
     [("context", "refused the OpenGL context"), ("silence", "in the self-test")],
 )
-def test_sharing_that_fails_is_passed_over_unless_it_was_asked_for(baize, sheet, layer, fault, reason):
+def test_sharing_that_fails_is_passed_over_unless_it_was_asked_for(
+    baize, sheet, layer, fault, reason
+):
     arguments, env = ("render", sheet, *OPENCL, *TINY), {**layer, "BAIZE_LAYER_FAULT": fault}
     refusal = baize(*arguments, "--sharing", "gl", env=env, status=3).stderr
     assert re.search(f"--sharing gl cannot be used: .*{reason}", refusal)

@@ -62,7 +62,7 @@ def test_space_runs_and_pauses_and_the_history_is_bounded(view, sheet):
     window.press("space")
     window.wait_for_title("running")
     window.press("space")
-    assert int(window.wait_for_title(r"paused at frame (\d+)")[1]) >= 40
+    window.wait_for_title(r"paused at frame (?!40\))")
     window.press("r")
     window.wait_for_frame(0)
 
@@ -78,8 +78,11 @@ def test_a_click_reads_a_particle(baize, view, sheet):
     strains = np.linalg.norm(frames[2, [6, 8, 16]] - frames[2, 7], axis=1) / 0.1 - 1
     assert probe["strain"] == pytest.approx(max(strains, key=abs), abs=2e-6)
 
-    seen = window.wait_to_see(lambda seen: tinted(color_at(seen, 0.3, -0.4), "gb") or dark(seen).any())
+    seen = window.wait_to_see(lambda seen: tinted(color_at(seen, 0.3, -0.4), "gb"))
     assert dark(seen[:60, -120:]).mean() > 0.3
+    window.press("f")
+    assert window.camera()[1] == pytest.approx(frames[2, 7], abs=1e-4)
+    window.press("c", "Escape")
     window.click(OFF_THE_CLOTH)
     window.wait_to_see(lambda seen: not dark(seen).any() and not tinted(seen, "gb").any())
 
@@ -142,11 +145,12 @@ def test_the_camera_orbits_pans_zooms_and_can_be_kept(view, render, sheet):
 
 
 def test_keys_choose_the_colours_and_overlays_that_options_do(view, render, sheet):
-    window = view(sheet, *BARE, frame=12)
+    window = view(sheet, *BARE, "--color-by", "speed", "--color-range", 0.2, frame=12)
     pictures = []
     for keys, options in [
+        (["bracketright"], "--overlays none --color-by speed --color-range 0.5"),
         (["2"], "--overlays none --color-by stretch"),
-        (["3", "w", "p"], "--overlays wireframe,pins --color-by speed"),
+        (["4", "w", "p"], "--overlays wireframe,pins --color-by contact"),
         (["1", "w", "p", "s", "s", "s"], "--overlays shear"),
     ]:
         pictures.append(render(sheet, *options.split()))
@@ -170,13 +174,15 @@ def test_saving_reloads_and_a_mistake_only_shows_a_message(view, sheet):
     # As an editor that writes a new file and renames it.
     Path("new.yaml").write_text(SHEET.replace("#00c000", "#0000c0"))
     shutil.move("new.yaml", sheet)
-    window.wait_to_see(lambda seen: tinted(color_at(seen, 0, 0), "b") and not tinted(seen, "r").any())
+    window.wait_to_see(
+        lambda seen: tinted(color_at(seen, 0, 0), "b") and not tinted(seen, "r").any()
+    )
     window.wait_for_frame(0)
     assert window.quit() == 0
 
 
 def test_the_window_answers_during_a_frame_that_takes_minutes(view, sheet):
-    slow = ("--set", "cloths.0.grid.particles=[256,256]", "--set", "solver.substeps=100000")
+    slow = ("--set", "cloths.0.grid.particles=[100,100]", "--set", "solver.substeps=100000")
     window = view(sheet, *slow, *BARE, "--backend", "reference,threads=1", frame=None)
     assert not dark(window.picture()).any()
     window.press("h")

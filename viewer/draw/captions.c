@@ -80,7 +80,8 @@ static void draw_sides(Canvas *canvas, const Picture *picture, Box area)
     const Exhibit *exhibit = picture->exhibit;
     bool has_stats = picture->look->overlays & OVERLAY_STATS;
     area.width /= (float)exhibit->side_count;
-    for (uint32_t s = 0; s < exhibit->side_count; ++s, area.x += area.width) {
+    for (uint32_t s = 0; s < exhibit->side_count; ++s) {
+        area.x = (float)s * area.width;
         Panel panel = {0};
         snprintf(panel.title, sizeof panel.title, "%s",
                  exhibit->def->play_path ? exhibit->def->play_path : exhibit->sides[s].backend);

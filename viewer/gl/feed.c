@@ -134,11 +134,13 @@ BaizeStatus feed_open(Feed *feed, BaizeWorld *world, int sharing, BaizeError *er
 {
     TRY(open_route(feed, world, BAIZE_SHARING_COPY, error));
     TRY(feed_fill(feed, error));
-    for (BaizeSharing route = BAIZE_SHARING_GL; route > feed->sharing; --route) {
-        BaizeError why;
-        if ((sharing != SHARING_AUTO && sharing != (int)route) ||
-            upgrade(feed, world, route, &why) == BAIZE_OK) {
+    for (BaizeSharing route = BAIZE_SHARING_GL; route > BAIZE_SHARING_COPY; --route) {
+        if (sharing != SHARING_AUTO && sharing != (int)route) {
             continue;
+        }
+        BaizeError why;
+        if (upgrade(feed, world, route, &why) == BAIZE_OK) {
+            break;
         }
         if (sharing != SHARING_AUTO) {
             return FAIL(error, why.status, "--sharing %s cannot be used: %s", SHARING_NAMES[route],
