@@ -73,8 +73,6 @@ static struct {
     PFNGLGETBUFFERSUBDATAPROC read;
 } real;
 
-#define FOR_SHARED(item) for (Shared * (item) = shared; (item) < shared + MAX_SHARED; ++(item))
-
 static void require(bool holds, const char *otherwise)
 {
     if (!holds) {
@@ -97,7 +95,7 @@ static bool is_lost(const char *call)
 /* With the mutex held. */
 static Shared *find(cl_mem memory)
 {
-    FOR_SHARED (item) {
+    for (Shared *item = shared; item < shared + MAX_SHARED; ++item) {
         if (item->memory == memory) {
             return item;
         }
@@ -110,7 +108,7 @@ static Shared *find(cl_mem memory)
 static void note_gl_use(void)
 {
     pthread_mutex_lock(&mutex);
-    FOR_SHARED (item) {
+    for (Shared *item = shared; item < shared + MAX_SHARED; ++item) {
         require(item->owner != OWNER_OPENCL, "OpenGL used a buffer that was not released");
         require(item->owner != OWNER_TRANSIT, "OpenGL used a buffer before clFinish");
     }
@@ -340,7 +338,7 @@ static void hand_over(Shared *item)
 static cl_int finish(cl_command_queue queue)
 {
     pthread_mutex_lock(&mutex);
-    FOR_SHARED (item) {
+    for (Shared *item = shared; item < shared + MAX_SHARED; ++item) {
         if (item->owner == OWNER_TRANSIT && item->queue == queue && !is_lost("clFinish")) {
             hand_over(item);
         }
@@ -352,7 +350,7 @@ static cl_int finish(cl_command_queue queue)
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     pthread_mutex_lock(&mutex);
-    FOR_SHARED (item) {
+    for (Shared *item = shared; item < shared + MAX_SHARED; ++item) {
         if (item->memory && value && size == sizeof(cl_mem) &&
             !memcmp(value, &item->memory, size)) {
             item->kernel = kernel;
@@ -370,7 +368,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                      const cl_event *wait_list, cl_event *event)
 {
     pthread_mutex_lock(&mutex);
-    FOR_SHARED (item) {
+    for (Shared *item = shared; item < shared + MAX_SHARED; ++item) {
         require(item->kernel != kernel || item->owner == OWNER_OPENCL,
                 "a kernel was given a buffer that was not acquired");
     }

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-MANUAL = Path(__file__).parents[2] / "docs" / "viewer.md"
+DOCS = Path(__file__).parents[2] / "docs"
 RENDER = ("render", "sheet.yaml", "--size", "32x32", "--frames", 0, "--out")
 
 
@@ -21,7 +21,8 @@ def test_the_help_agrees_with_the_parser_and_the_manual(baize, command):
         assert "'--the-end'" in baize.refuses(*shlex.split(example)[1:], "--the-end")
     options = re.findall(r"^  (--[a-z-]+)", text, re.MULTILINE)
     assert "--sharing" in options
-    assert [name for name in options if not re.search(f"`{name}[ `]", MANUAL.read_text())] == []
+    manual = (DOCS / "viewer.md").read_text() + (DOCS / "command-line.md").read_text()
+    assert [name for name in options if not re.search(f"`{name}[ `]", manual)] == []
 
 
 @pytest.mark.parametrize(

@@ -70,18 +70,18 @@ def test_space_runs_and_pauses_and_the_history_is_bounded(view, sheet):
 def test_a_click_reads_a_particle(baize, view, sheet):
     frames = frames_of(baize, sheet).astype(float)
     window = view(sheet, *BARE, frame=2)
-    probe = window.probe(pixel_of(0.31, -0.39))
-    assert (probe["frame"], probe["particle"]) == (2, 7)
-    assert probe["position"] == pytest.approx(frames[2, 7], abs=1e-8)
+    probe = window.probe(pixel_of(-0.31, -0.39))
+    assert (probe["frame"], probe["particle"]) == (2, 1)
+    assert probe["position"] == pytest.approx(frames[2, 1], abs=1e-8)
     # It is gathering speed, so the last substep's lies beyond the frame's mean, but not twice.
-    assert 1 < probe["velocity"][1] / (60 * (frames[2, 7, 1] - frames[1, 7, 1])) < 2
-    strains = np.linalg.norm(frames[2, [6, 8, 16]] - frames[2, 7], axis=1) / 0.1 - 1
+    assert 1 < probe["velocity"][1] / (60 * (frames[2, 1, 1] - frames[1, 1, 1])) < 2
+    strains = np.linalg.norm(frames[2, [0, 2, 10]] - frames[2, 1], axis=1) / 0.1 - 1
     assert probe["strain"] == pytest.approx(max(strains, key=abs), abs=2e-6)
 
-    seen = window.wait_to_see(lambda seen: tinted(color_at(seen, 0.3, -0.4), "gb"))
+    seen = window.wait_to_see(lambda seen: tinted(color_at(seen, -0.3, -0.4), "gb"))
     assert dark(seen[:60, -120:]).mean() > 0.3
     window.press("f")
-    assert window.camera()[1] == pytest.approx(frames[2, 7], abs=1e-4)
+    assert window.camera()[1] == pytest.approx(frames[2, 1], abs=1e-4)
     window.press("c", "Escape")
     window.click(OFF_THE_CLOTH)
     window.wait_to_see(lambda seen: not dark(seen).any() and not tinted(seen, "gb").any())

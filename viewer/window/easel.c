@@ -7,6 +7,8 @@
 /* With a draft as quick as this, a slow fine picture was a hiccup. */
 #define QUICK_DRAFT_MS 4.0
 #define FIRST_BAND (1.0 / 16)
+/* Bands are whole tiles of Mesa's software renderer, which leaves a faint seam anywhere else. */
+#define STRIP_ROWS 64
 
 static bool holds(const Easel *easel, const Picture *picture)
 {
@@ -61,7 +63,8 @@ static BaizeStatus refine(Easel *easel, Painter *painter, const Picture *picture
                           BaizeError *error)
 {
     int left = easel->size.height - easel->fine_rows;
-    int rows = at_once ? left : (int)fmin(ceil(easel->band_share * easel->size.height), left);
+    double strips = ceil(easel->band_share * easel->size.height / STRIP_ROWS);
+    int rows = at_once ? left : (int)fmin(strips * STRIP_ROWS, left);
     double ms = 0;
     TRY(draw_timed(painter, picture, (Band){easel->fine_rows, rows, false}, &ms, error));
     easel->fine_rows += rows;
