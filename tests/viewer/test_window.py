@@ -141,7 +141,7 @@ def test_the_camera_orbits_pans_zooms_and_can_be_kept(view, render, sheet):
     assert position[0] > 0.3
     assert position[1] < 1.7
     kept = render(sheet, *BARE, "--frames", 0, "--set", window.stdout().replace(": ", "=", 1))
-    window.wait_to_see(lambda seen: (abs(seen - kept).max(axis=-1) > 8).mean() < 0.002)
+    window.wait_to_see(lambda seen: (tinted(seen, "g") != tinted(kept, "g")).mean() < 0.002)
 
 
 def test_keys_choose_the_colours_and_overlays_that_options_do(view, render, sheet):
