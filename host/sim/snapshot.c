@@ -121,6 +121,10 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
         TRY(copy_across(world->backend, from->backend, vectors[i],
                         3 * (size_t)model->stride * real_bytes, error));
     }
+    if (from->info.ball_count > 0) {
+        TRY(copy_across(world->backend, from->backend, BUFFER_backing,
+                        4 * (size_t)model->stride * real_bytes, error));
+    }
     TRY(copy_across(world->backend, from->backend, BUFFER_balls,
                     from->info.ball_count * (sizeof(Ball) / sizeof(Real)) * real_bytes, error));
     /* The clearances are those of other positions; zero has them all measured again. */

@@ -120,22 +120,24 @@ static void a_hand_does_not_pull_cloth_into_a_collider(void **state)
     sim_end(&sim);
 }
 
-#define SWINGING(balls)                                                                            \
+/* By frame 15, the ball has pressed the cloth onto the floor. */
+#define PRESSED(balls)                                                                             \
     "cloths: [{" SQUARE ", pins: [{vertices: [0, 10]}]}]\n"                                        \
-    "balls: [{position: [0, 0.1, -0.3], spin: [0, 3, 0]}" balls "]"
+    "colliders: [{plane: {point: [0, -0.01, 0]}}]\n"                                               \
+    "balls: [{position: [0, 0.03, 0.1], velocity: [0.3, 0, 0], spin: [0, 3, 0]}" balls "]"
 
 static void a_world_with_one_more_ball_carries_on_with_the_same_bits(void **state)
 {
     (void)state;
-    Sim old = shown(SWINGING(""));
-    Sim new = shown(SWINGING(", {position: [9, 0, 0]}"));
+    Sim old = shown(PRESSED(""));
+    Sim new = shown(PRESSED(", {position: [9, 1, 0]}"));
     sim_run(&old, 15);
     assert_succeeds(baize_world_substep(old.world, &error));
     assert_refused(baize_world_take_over(old.world, new.world, &error), BAIZE_INVALID_ARGUMENT,
                    "no more balls");
     assert_succeeds(baize_world_take_over(new.world, old.world, &error));
     sim_read(&new);
-    assert_vector(new.balls[1].position, 9, 0, 0);
+    assert_vector(new.balls[1].position, 9, 1, 0);
     sim_run(&old, 15);
     sim_run(&new, 15);
     assert_int_equal(baize_world_info(new.world)->frame, 30);

@@ -92,7 +92,7 @@ static void draw_sides(Canvas *canvas, const Picture *picture, Box area)
             panel_draw(canvas, &panel, area, 0, 0);
         }
         if (s > 0) {
-            canvas_box(canvas, (Box){area.x - 1, 0, 2, canvas_bounds(canvas).height}, 0, PANEL_INK);
+            canvas_box(canvas, (Box){area.x - 1, 0, 2, area.height}, 0, PANEL_INK);
         }
     }
 }

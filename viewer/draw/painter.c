@@ -56,6 +56,15 @@ float picture_aspect(const Picture *picture)
     return (float)picture_side_width(picture) / (float)picture->size.height;
 }
 
+Camera picture_home(const Picture *picture)
+{
+    const Exhibit *exhibit = picture->exhibit;
+    Camera camera = camera_home(&exhibit->camera, &exhibit->bounds, picture_aspect(picture));
+    /* A scene's own camera was placed for the whole width. */
+    camera.distance *= exhibit->side_count > 1 && exhibit->camera.has_position ? 1.6F : 1;
+    return camera;
+}
+
 static Shot shot_of(const Picture *picture, bool is_draft)
 {
     const Bounds *bounds = &picture->exhibit->bounds;

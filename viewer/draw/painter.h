@@ -54,5 +54,7 @@ void painter_show(const Painter *painter, bool is_draft);
 /* The sides of a comparison share the width. */
 int picture_side_width(const Picture *picture);
 float picture_aspect(const Picture *picture);
+/* The camera that it starts with. */
+Camera picture_home(const Picture *picture);
 
 #endif

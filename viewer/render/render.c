@@ -132,7 +132,7 @@ static BaizeStatus draw(Render *render, BaizeError *error)
                        .look = &render->settings.look,
                        .size = size,
                        .zoom = captions_zoom(size, fmaxf((float)size.height / 720, 1))};
-    Camera camera = camera_home(&exhibit->camera, &exhibit->bounds, picture_aspect(&picture));
+    Camera camera = picture_home(&picture);
     picture.camera = &camera;
     TRY(painter_draw(&render->painter, &picture, error));
     TRY(canvas_begin(render->canvas, &render->painter.programs, size, picture.zoom, error));

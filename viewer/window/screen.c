@@ -31,7 +31,8 @@ static void draw_notice(Canvas *canvas, const Notice *notice, Box area)
     }
 }
 
-static void draw_probe(Canvas *canvas, const Exhibit *exhibit, Box area)
+/* Takes the panel out of *area, if a notice could otherwise cover it. */
+static void draw_probe(Canvas *canvas, const Exhibit *exhibit, Box *area)
 {
     const Probe *probe = &exhibit->readings.probe;
     vec3s at = probe->position;
@@ -42,8 +43,11 @@ static void draw_probe(Canvas *canvas, const Exhibit *exhibit, Box area)
     panel_add(&panel, "position", "%.5f, %.5f, %.5f m", at.x, at.y, at.z);
     panel_add(&panel, "velocity", "%.4f, %.4f, %.4f m/s", velocity.x, velocity.y, velocity.z);
     panel_add(&panel, "strain", "%+.3f%%", 100 * probe->strain);
-    /* In a comparison, the top right is the second side's. */
-    panel_draw(canvas, &panel, area, 1, exhibit->side_count > 1 ? 0.5F : 0);
+    if (exhibit->side_count == 1) {
+        panel_draw(canvas, &panel, *area, 1, 0);
+    } else {
+        area->height = panel_draw(canvas, &panel, *area, 0, 1).y; /* The top right is taken. */
+    }
 }
 
 static void draw_panels(const View *view)
@@ -67,7 +71,7 @@ static void draw_panels(const View *view)
     } else {
         captions_draw(canvas, &view->picture, area);
         if (exhibit->readings.probe.vertex != NO_VERTEX) {
-            draw_probe(canvas, exhibit, area);
+            draw_probe(canvas, exhibit, &area);
         }
     }
     if (view->player.notice.text[0] && !view->shows_help) {
@@ -94,8 +98,7 @@ void screen_place_camera(View *view)
         view->has_own_camera && is_same_camera(&exhibit->camera, &view->scene_camera);
     if (!view->has_own_camera) {
         view->scene_camera = exhibit->camera;
-        view->camera =
-            camera_home(&exhibit->camera, &exhibit->bounds, picture_aspect(&view->picture));
+        view->camera = picture_home(&view->picture);
     }
 }
 
