@@ -6,11 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "baize/mesh.h"
 #include "base/array.h"
+#include "io/mesh_readers.h"
 #include "io/number.h"
-#include "io/path_pattern.h"
-#include "io/text_file.h"
 
 typedef ARRAY(double) Numbers;
 typedef ARRAY(uint32_t) Indices;
@@ -322,10 +320,10 @@ static BaizeStatus read_text(ObjReader *reader, char *text)
         TRY(check_promises(reader, &reader->uvs));
     }
     if (reader->corners.count == 0) {
-        return FAIL(reader->error, BAIZE_BAD_FILE,
-                    "%s: found no %s; a mesh is a Wavefront OBJ file with polygons", reader->path,
-                    reader->vertices.values.count == 0 ? "vertices ('v' lines)"
-                                                       : "faces ('f' lines)");
+        return FAIL(
+            reader->error, BAIZE_BAD_FILE,
+            "%s: found no %s; a mesh is a Wavefront OBJ or PLY file with polygons", reader->path,
+            reader->vertices.values.count == 0 ? "vertices ('v' lines)" : "faces ('f' lines)");
     }
     return BAIZE_OK;
 }
@@ -395,18 +393,8 @@ static void reader_free(ObjReader *reader)
     free(reader->runs.items);
 }
 
-BaizeStatus baize_mesh_load(const char *path, BaizeMesh **mesh, BaizeError *error)
+BaizeStatus obj_read(const char *path, char *text, BaizeMesh **mesh, BaizeError *error)
 {
-    if (path == NULL || mesh == NULL) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_mesh_load: path or mesh is NULL");
-    }
-    *mesh = NULL;
-    if (path_has_extension(path, ".ply")) {
-        return FAIL(error, BAIZE_BAD_FILE,
-                    "%s: PLY meshes are not supported by this version; export it as OBJ", path);
-    }
-    char *text = NULL;
-    TRY(text_file_read(path, "a Wavefront OBJ file", &text, error));
     ObjReader reader = {.path = path,
                         .error = error,
                         .vertices = {.noun = "vertex", .width = 3},
@@ -416,6 +404,5 @@ BaizeStatus baize_mesh_load(const char *path, BaizeMesh **mesh, BaizeError *erro
         status = make_mesh(&reader, mesh);
     }
     reader_free(&reader);
-    free(text);
     return status;
 }

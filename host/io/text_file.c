@@ -76,22 +76,28 @@ static size_t tidy(char *text, size_t size)
     return to;
 }
 
+BaizeStatus text_file_decode(const char *path, const char *kind, char **text, size_t *size,
+                             BaizeError *error)
+{
+    const char *encoding = wide_encoding(*text, *size);
+    if (encoding != NULL) {
+        TRY(convert_to_utf8(path, encoding, text, size, error));
+    }
+    *size = tidy(*text, *size);
+    size_t length = strlen(*text);
+    if (length < *size) {
+        return FAIL(error, BAIZE_BAD_FILE,
+                    "%s:%u: found a zero byte, so the file is damaged or is not %s", path,
+                    text_file_line_at(*text, length), kind);
+    }
+    return BAIZE_OK;
+}
+
 BaizeStatus text_file_read(const char *path, const char *kind, char **text, BaizeError *error)
 {
     size_t size = 0;
     TRY(file_read_all(path, text, &size, error));
-    const char *encoding = wide_encoding(*text, size);
-    BaizeStatus status =
-        encoding != NULL ? convert_to_utf8(path, encoding, text, &size, error) : BAIZE_OK;
-    if (status == BAIZE_OK) {
-        size = tidy(*text, size);
-        size_t length = strlen(*text);
-        if (length < size) {
-            status = FAIL(error, BAIZE_BAD_FILE,
-                          "%s:%u: found a zero byte, so the file is damaged or is not %s", path,
-                          text_file_line_at(*text, length), kind);
-        }
-    }
+    BaizeStatus status = text_file_decode(path, kind, text, &size, error);
     if (status != BAIZE_OK) {
         free(*text);
         *text = NULL;

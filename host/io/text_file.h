@@ -9,6 +9,10 @@
  * "a YAML scene". */
 BaizeStatus text_file_read(const char *path, const char *kind, char **text, BaizeError *error);
 
+/* The same for what file_read_all gave. It may replace *text, which the caller frees either way. */
+BaizeStatus text_file_decode(const char *path, const char *kind, char **text, size_t *size,
+                             BaizeError *error);
+
 /* The line, from 1, that holds the byte at `offset`. */
 uint32_t text_file_line_at(const char *text, size_t offset);
 

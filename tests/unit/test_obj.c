@@ -1,20 +1,5 @@
 /* Reading OBJ files. */
-#include "support/io_checks.h"
-
-#include "model/mesh.h"
-
-static BaizeMesh *load(const char *path)
-{
-    BaizeMesh *mesh = NULL;
-    assert_succeeds(baize_mesh_load(path, &mesh, &error));
-    return mesh;
-}
-
-static BaizeMesh *mesh_from(const char *text)
-{
-    write_text("m.obj", text);
-    return load("m.obj");
-}
+#include "support/meshes.h"
 
 static void everything_keeps_its_count_and_order(void **state)
 {
@@ -74,13 +59,6 @@ static void spellings_give_the_same_mesh(void **state)
     assert_is_the_triangle(load("wide.obj"));
 }
 
-#define assert_group(mesh, name, ...)                                                              \
-    do {                                                                                           \
-        const MeshGroup *group = mesh_find_group(mesh, name);                                      \
-        require(group != NULL, "there is no group %s", name);                                      \
-        assert_indices(group->vertices.items, group->vertices.count, __VA_ARGS__);                 \
-    } while (0)
-
 static void groups_and_objects_name_the_vertices_of_their_elements(void **state)
 {
     (void)state;
@@ -134,7 +112,6 @@ static void faults_give_file_and_line(void **state)
     write_bytes("m.obj", zeroed_end, sizeof zeroed_end);
     assert_refused(baize_mesh_load("m.obj", &mesh, &error), BAIZE_BAD_FILE,
                    "m.obj:5: found a zero");
-    assert_refused(baize_mesh_load("hat.PLY", &mesh, &error), BAIZE_BAD_FILE, "export it as OBJ");
 }
 
 static void public_meshes_load(void **state)
@@ -151,6 +128,7 @@ static void public_meshes_load(void **state)
     } meshes[] = {
         {"cloth_dress_panels.obj", 15656, 29456},
         {"cloth_flag.obj", 540, 1026},
+        {"cloth_hat.ply", 579, 1099},
         {"cloth_square_irregular_2k.obj", 1939, 3716},
         {"cloth_square_regular_441.obj", 441, 800},
         {"cloth_tshirt.obj", 1426, 2745},
