@@ -102,6 +102,17 @@ static const Field grid_keys[] = {
     {0},
 };
 
+static BaizeStatus read_weld(const Node *node, void *value, BaizeError *error)
+{
+    bool automatic = false;
+    if (field_flag(node, &automatic, NULL) == BAIZE_OK) {
+        *(double *)value = automatic ? BAIZE_WELD_AUTO : 0;
+    } else if (field_number(node, value, NULL) != BAIZE_OK) {
+        return field_mismatch(node, "true, false or a distance in metres", error);
+    }
+    return BAIZE_OK;
+}
+
 const Field cloth_keys[] = {
     VALUE("name", field_text, ClothEntry, def.name),
     {"grid", .fields = grid_keys},
@@ -113,8 +124,8 @@ const Field cloth_keys[] = {
     VALUE("material", read_material, ClothEntry, fabric),
     VALUE("self_collision", field_flag, ClothEntry, self_collision),
     VALUE("pins", field_list, ClothEntry, pins),
-    {"weld", .instead = ""},
-    {"subdivide", .instead = ""},
+    VALUE("weld", read_weld, ClothEntry, def.weld),
+    VALUE("subdivide", field_count, ClothEntry, def.subdivide),
     {"lod", .instead = ""},
     {0},
 };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/path_pattern.h"
 #include "io/scene_keys.h"
 #include "io/text_file.h"
 #include "model/scene.h"
@@ -99,7 +100,8 @@ static BaizeStatus load_mesh(const Loader *loader, const Node *node, BaizeMesh *
     TextList *inputs = &loader->scene->inputs;
     TRY(text_list_add(inputs, loader->error, "%.*s%s", folder_length, loader->path, node->text));
     BaizeStatus status = baize_mesh_load(inputs->items[inputs->count - 1], mesh, loader->error);
-    if (status != BAIZE_OK) {
+    /* A mesh that stands for a scene has been named once already. */
+    if (status != BAIZE_OK && strcmp(inputs->items[inputs->count - 1], loader->path) != 0) {
         node_report(node, status, loader->error, "%s: %s", node_path(node).text,
                     loader->error->message);
     }
@@ -206,14 +208,28 @@ static BaizeStatus load_objects(Loader *loader, const Node *root)
     return BAIZE_OK;
 }
 
+/* A mesh stands for a scene of one cloth. Its name is set afterwards, so that it needs no quotes.
+ */
+static BaizeStatus parse_file(Tree *tree, const char *path, BaizeError *error)
+{
+    Source source = {.name = path};
+    if (path_has_extension(path, ".obj") || path_has_extension(path, ".ply")) {
+        TRY(tree_parse(tree, "cloths: [{mesh: name}]", source, &tree->root, error));
+        const char *slash = strrchr(path, '/');
+        tree->root->first->first->first->text = slash != NULL ? slash + 1 : path;
+        return BAIZE_OK;
+    }
+    char *text = NULL;
+    TRY(text_file_read(path, "a YAML scene", &text, error));
+    BaizeStatus status = tree_parse(tree, text, source, &tree->root, error);
+    free(text);
+    return status;
+}
+
 static BaizeStatus read_tree(Tree *tree, const char *path, const char *const *overrides,
                              size_t override_count, BaizeError *error)
 {
-    char *text = NULL;
-    TRY(text_file_read(path, "a YAML scene", &text, error));
-    BaizeStatus status = tree_parse(tree, text, (Source){.name = path}, &tree->root, error);
-    free(text);
-    TRY(status);
+    TRY(parse_file(tree, path, error));
     if (tree->root->kind != NODE_MAP) {
         return field_mismatch(tree->root, "a map of keys such as 'cloths:' and 'frames:'", error);
     }

@@ -147,6 +147,20 @@ BaizeStatus mesh_copy(const BaizeMesh *source, BaizeMesh **mesh, BaizeError *err
     return status;
 }
 
+void mesh_bounds(const BaizeMeshDef *mesh, double low[3], double high[3])
+{
+    for (int axis = 0; axis < 3; ++axis) {
+        low[axis] = high[axis] = mesh->positions[3 * (size_t)mesh->corners[0] + axis];
+    }
+    for (uint32_t k = 1; k < mesh->face_starts[mesh->face_count]; ++k) {
+        const double *point = mesh->positions + 3 * (size_t)mesh->corners[k];
+        for (int axis = 0; axis < 3; ++axis) {
+            low[axis] = point[axis] < low[axis] ? point[axis] : low[axis];
+            high[axis] = point[axis] > high[axis] ? point[axis] : high[axis];
+        }
+    }
+}
+
 /* Where the group of this name is, or would go. */
 static size_t group_position(const BaizeMesh *mesh, const char *name)
 {

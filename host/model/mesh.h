@@ -27,6 +27,14 @@ BaizeStatus mesh_allocate(const BaizeMeshDef *counts, size_t corner_count, Baize
 /* Groups included. */
 BaizeStatus mesh_copy(const BaizeMesh *source, BaizeMesh **mesh, BaizeError *error);
 
+static inline uint32_t mesh_face_size(const BaizeMeshDef *mesh, uint32_t face)
+{
+    return mesh->face_starts[face + 1] - mesh->face_starts[face];
+}
+
+/* The box round the faces, which leaves out any stray vertex. */
+void mesh_bounds(const BaizeMeshDef *mesh, double low[3], double high[3]);
+
 /* NULL if there is none of that name. */
 MeshGroup *mesh_find_group(const BaizeMesh *mesh, const char *name);
 

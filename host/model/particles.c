@@ -43,14 +43,14 @@ BaizeStatus sheet_weigh(Sheet *sheet, const BaizeScene *scene, uint32_t cloth, B
         return FAIL_MEMORY(error);
     }
     sheet->inverse_masses = values;
-    double lightest = LIGHTEST * lump_areas(sheet, values) / count;
+    double lightest = LIGHTEST * lump_areas(sheet, values) / (count - sheet->welds.count);
     for (uint32_t v = 0; v < count; ++v) {
         values[v] = 1 / (fmax(values[v], lightest) * sheet->def->material->density);
     }
     for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
         const BaizePinDef *pin = baize_scene_pin(scene, p);
         for (uint32_t k = 0; pin->cloth == cloth && k < pin->vertex_count; ++k) {
-            values[pin->vertices[k]] = 0;
+            values[sheet_particle(sheet, pin->vertices[k])] = 0;
         }
     }
     return BAIZE_OK;
@@ -78,6 +78,10 @@ BaizeStatus particles_add(Model *model, Sheet *sheet, double step, BaizeError *e
         TRY(sheet_partition(sheet, slots, error));
     }
     for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
+        if (sheet_particle(sheet, v) != v) { /* Its own slot stays empty. */
+            slots[v] = slots[sheet_particle(sheet, v)];
+            continue;
+        }
         slots[v] += sheet->first_slot;
         model->inverse_mass.items[slots[v]] = sheet->inverse_masses[v];
         for (int axis = 0; axis < 3; ++axis) {

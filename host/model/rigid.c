@@ -58,7 +58,8 @@ static double pinned_rate(const Sheet *sheet, const BaizeSceneDef *scene)
     double mass = 0;
     double pins = 0;
     for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
-        mass += sheet->inverse_masses[v] > 0 ? 1 / sheet->inverse_masses[v] : 0;
+        bool is_free = sheet->inverse_masses[v] > 0 && sheet_particle(sheet, v) == v;
+        mass += is_free ? 1 / sheet->inverse_masses[v] : 0;
         pins += sheet->inverse_masses[v] == 0;
     }
     return pins > 0 && is_rigid(sheet, STRUCTURAL)

@@ -36,14 +36,20 @@ BaizeStatus baize_scene_create(const BaizeSceneDef *def, BaizeScene **scene, Bai
     return BAIZE_OK;
 }
 
+void scene_cloth_free(SceneCloth *cloth)
+{
+    baize_mesh_destroy(cloth->mesh);
+    free(cloth->welds.lowest);
+    free(cloth);
+}
+
 void baize_scene_destroy(BaizeScene *scene)
 {
     if (scene == NULL) {
         return;
     }
     for (size_t i = 0; i < scene->cloths.count; ++i) {
-        baize_mesh_destroy(scene->cloths.items[i]->mesh);
-        free(scene->cloths.items[i]);
+        scene_cloth_free(scene->cloths.items[i]);
     }
     for (size_t i = 0; i < scene->pins.count; ++i) {
         free((void *)scene->pins.items[i].vertices);

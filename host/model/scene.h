@@ -5,6 +5,7 @@
 #include "baize/scene.h"
 #include "base/array.h"
 #include "base/text.h"
+#include "model/weld.h"
 
 /* Allocated one by one, because `def` points into it. */
 typedef struct SceneCloth {
@@ -12,6 +13,8 @@ typedef struct SceneCloth {
     BaizeMaterialDef material;
     BaizeSpringNetworkDef springs;
     BaizeMesh *mesh;
+    Welds welds;            /* of `mesh`, whose faces do not show them */
+    BaizeMeshSurvey survey; /* zero for a grid */
     uint32_t first_vertex;
     uint32_t vertex_count;
     double low[3]; /* The box round the cloth as it starts, in world space. */
@@ -29,6 +32,8 @@ struct BaizeScene {
     TextList inputs;
     TextList warnings;
 };
+
+void scene_cloth_free(SceneCloth *cloth);
 
 /* Points *name, unless it is NULL, at a copy that lasts as long as the scene. */
 BaizeStatus scene_keep_name(BaizeScene *scene, const char **name, BaizeError *error);

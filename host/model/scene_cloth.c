@@ -8,6 +8,7 @@
 #include "model/placement.h"
 #include "model/scene.h"
 #include "model/scene_limits.h"
+#include "model/scene_mesh.h"
 
 static BaizeStatus check_stiffness(double value, const char *key, BaizeError *error)
 {
@@ -169,10 +170,8 @@ static BaizeStatus fill_cloth(BaizeScene *scene, const BaizeClothDef *given, Sce
     TRY(count_vertices(scene, cloth, error));
     TRY(find_bounds(cloth, error));
     TRY(def->mesh != NULL ? check_area(def, error) : check_cells(def, error));
-    if (def->mesh != NULL) {
-        TRY(mesh_copy(def->mesh, &cloth->mesh, error));
-        def->mesh = cloth->mesh;
-    }
+    TRY(scene_mesh_adopt(cloth, error));
+    TRY(count_vertices(scene, cloth, error)); /* Subdividing adds to them. */
     return adopt_name(scene, def, error);
 }
 
@@ -186,9 +185,12 @@ BaizeStatus baize_scene_add_cloth(BaizeScene *scene, const BaizeClothDef *def, B
     if (status == BAIZE_OK) {
         status = ARRAY_PUSH(scene->cloths, cloth, error); /* NOLINT(bugprone-sizeof-expression) */
     }
+    if (status == BAIZE_OK) {
+        status = scene_mesh_warn(scene, cloth, error);
+        scene->cloths.count -= status != BAIZE_OK;
+    }
     if (status != BAIZE_OK) {
-        baize_mesh_destroy(cloth->mesh);
-        free(cloth);
+        scene_cloth_free(cloth);
         return status;
     }
     scene->vertex_count += cloth->vertex_count;

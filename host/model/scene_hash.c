@@ -47,6 +47,8 @@ static void mix_cloth(uint64_t *hash, const SceneCloth *cloth)
         mix_numbers(hash, mesh->positions, 3 * (size_t)mesh->vertex_count);
         mix_integers(hash, mesh->face_starts, (size_t)mesh->face_count + 1);
         mix_integers(hash, mesh->corners, mesh->face_starts[mesh->face_count]);
+        /* What `weld` and `subdivide` did, which is all that matters of them. */
+        mix_integers(hash, cloth->welds.lowest, cloth->welds.count > 0 ? mesh->vertex_count : 0);
     } else {
         mix_numbers(hash, def->grid_size, 2);
         mix_integers(hash, def->grid_particles, 2);

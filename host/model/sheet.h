@@ -3,6 +3,7 @@
 #define BAIZE_MODEL_SHEET_H
 
 #include "model/model.h"
+#include "model/weld.h"
 
 /* m. An edge shorter than this has no strain. */
 #define SHORTEST_EDGE 1e-9
@@ -28,6 +29,7 @@ typedef struct Sheet {
     uint32_t first_vertex; /* in the world */
     BaizeMesh *placed;
     const BaizeMeshDef *mesh; /* of `placed` */
+    Welds welds; /* The scene's. A vertex that joins another is in no face of `mesh`. */
     double stiffness[FAMILY_COUNT];
     double *inverse_masses; /* per vertex */
     /* The rest is empty for a grid, whose springs are implied, but for one limit. */
@@ -59,6 +61,12 @@ static inline bool is_elastic(const Sheet *sheet, int family)
 static inline const double *sheet_vertex(const Sheet *sheet, uint32_t vertex)
 {
     return sheet->mesh->positions + 3 * (size_t)vertex;
+}
+
+/* The vertex whose particle this one is: itself, unless it is welded to a lower one. */
+static inline uint32_t sheet_particle(const Sheet *sheet, uint32_t vertex)
+{
+    return sheet->welds.count > 0 ? sheet->welds.lowest[vertex] : vertex;
 }
 
 static inline int sheet_slot(const Model *model, const Sheet *sheet, uint32_t vertex)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int compare_vertices(const void *a, const void *b)
+int vertex_compare(const void *a, const void *b)
 {
     uint32_t left = *(const uint32_t *)a;
     uint32_t right = *(const uint32_t *)b;
@@ -19,7 +19,7 @@ BaizeStatus vertex_set_add(VertexSet *set, const uint32_t *vertices, size_t coun
     size_t before = set->count;
     TRY(ARRAY_GROW(*set, count, error));
     memcpy(set->items + before, vertices, count * sizeof *vertices);
-    qsort(set->items, set->count, sizeof *set->items, compare_vertices);
+    qsort(set->items, set->count, sizeof *set->items, vertex_compare);
     size_t kept = 1;
     for (size_t i = 1; i < set->count; ++i) {
         if (set->items[i] != set->items[kept - 1]) {

@@ -191,7 +191,8 @@ static void a_sliver_does_not_set_the_step(void **state)
     Sim sim = sim_start("cloths: [{mesh: sliver.obj, pins: [{vertices: [11]}]}]");
     assert_true(baize_world_info(sim.world)->substeps <=
                 2 * baize_world_info(plain.world)->substeps);
-    assert_contains(baize_world_warning(sim.world, 0), "at 2 of its 147 vertices");
+    assert_contains(baize_world_warning(sim.world, 0), "1 degenerate face");
+    assert_contains(baize_world_warning(sim.world, 1), "at 2 of its 147 vertices");
     sim_run(&sim, 60);
     assert_below("top speed", top_speed(&sim), 12);
     assert_close("the loose vertex's fall", 1 - sim.positions[146][1], GRAVITY / 2, 0.001);

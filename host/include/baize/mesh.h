@@ -32,7 +32,7 @@ typedef struct BaizeMeshDef {
 BAIZE_API BaizeStatus baize_mesh_create(const BaizeMeshDef *def, BaizeMesh **mesh,
                                         BaizeError *error);
 
-/* Reads a Wavefront OBJ file, with its groups. */
+/* Reads a Wavefront OBJ file, with its groups, or a PLY file. */
 BAIZE_API BaizeStatus baize_mesh_load(const char *path, BaizeMesh **mesh, BaizeError *error);
 
 /* Names a set of vertices, for pins. Copies both; a name used twice takes the union. */
@@ -42,6 +42,42 @@ BAIZE_API BaizeStatus baize_mesh_add_group(BaizeMesh *mesh, const char *name,
 
 /* The mesh's arrays, valid until it is destroyed. face_starts is never NULL here. */
 BAIZE_API const BaizeMeshDef *baize_mesh_def(const BaizeMesh *mesh);
+
+/* Lengths are in the mesh's own units. "Tiny" is a millionth of the diagonal of its bounds. */
+typedef struct BaizeMeshSurvey {
+    uint32_t size;
+    uint32_t vertices;
+    uint32_t welded_vertices; /* that a cloth's `weld` joined to others; not among `vertices` */
+    uint32_t faces;
+    uint32_t triangles; /* a face of n corners makes n - 2 */
+    uint32_t edges;
+    uint32_t boundary_edges; /* with one face; a closed mesh has none */
+    uint32_t pieces;         /* sets of faces that share no vertex with the rest */
+
+    uint32_t degenerate_faces;      /* of tiny width */
+    uint32_t duplicate_faces;       /* with the vertices of an earlier one, in any order */
+    uint32_t non_manifold_edges;    /* with three faces or more */
+    uint32_t non_manifold_vertices; /* where faces meet that no edges there join */
+    uint32_t miswound_edges;        /* whose two faces run along them the same way */
+    uint32_t unused_vertices;       /* in no face */
+    uint32_t coincident_vertices;   /* a tiny distance from an earlier one */
+
+    double area;
+    double bounds_min[3]; /* of the faces */
+    double bounds_max[3];
+    double shortest_edge;
+    double mean_edge;
+    double longest_edge;
+} BaizeMeshSurvey;
+
+#define BAIZE_MESH_SURVEY_INIT                                                                     \
+    {                                                                                              \
+        .size = sizeof(BaizeMeshSurvey)                                                            \
+    }
+
+/* Fills a survey that was started from BAIZE_MESH_SURVEY_INIT, in O(n log n) time. */
+BAIZE_API BaizeStatus baize_mesh_survey(const BaizeMesh *mesh, BaizeMeshSurvey *survey,
+                                        BaizeError *error);
 
 BAIZE_API void baize_mesh_destroy(BaizeMesh *mesh);
 

@@ -62,6 +62,9 @@ typedef struct BaizeMaterialDef {
         .size = sizeof(BaizeMaterialDef), .density = 0.2, .thickness = 0.002, .friction = 0.5      \
     }
 
+/* A weld distance: a millionth of the diagonal of the mesh's bounds. */
+#define BAIZE_WELD_AUTO HUGE_VAL
+
 typedef struct BaizeClothDef {
     uint32_t size;
     const char *name;      /* NULL: "cloth0", "cloth1", ... */
@@ -75,6 +78,10 @@ typedef struct BaizeClothDef {
     double translate[3];              /* m; last */
     double velocity[3];               /* m/s */
     const BaizeMaterialDef *material; /* NULL: the default */
+    /* Times to halve a mesh's edges. A scene stores the finer mesh, and 0 here. */
+    uint32_t subdivide;
+    /* m after scale, or BAIZE_WELD_AUTO: a mesh's vertices this close are one particle. 0: off. */
+    double weld;
 } BaizeClothDef;
 
 #define BAIZE_CLOTH_DEF_INIT                                                                       \
@@ -160,7 +167,8 @@ typedef struct BaizeBallDef {
 BAIZE_API BaizeStatus baize_scene_create(const BaizeSceneDef *def, BaizeScene **scene,
                                          BaizeError *error);
 
-/* Reads a YAML scene. Each override is "KEY.PATH=VALUE", with a YAML value, applied in order. */
+/* Reads a YAML scene. Each override is "KEY.PATH=VALUE", with a YAML value, applied in order.
+ * A path that ends in .obj or .ply stands for a scene with that mesh as its one cloth. */
 BAIZE_API BaizeStatus baize_scene_load(const char *path, const char *const *overrides,
                                        size_t override_count, BaizeScene **scene,
                                        BaizeError *error);
@@ -200,13 +208,17 @@ BAIZE_API uint32_t baize_scene_cloth_vertex_count(const BaizeScene *scene, uint3
 BAIZE_API BaizeStatus baize_scene_cloth_mesh(const BaizeScene *scene, uint32_t cloth,
                                              BaizeMesh **mesh, BaizeError *error);
 
+/* Of a cloth's mesh in world space, after `weld` and before `subdivide`; NULL for a grid or an
+ * index out of range. Valid until the scene changes. */
+BAIZE_API const BaizeMeshSurvey *baize_scene_cloth_survey(const BaizeScene *scene, uint32_t cloth);
+
 /* Identifies the physics: equal for scenes that differ only in spelling, names or `frames`. */
 BAIZE_API uint64_t baize_scene_hash(const BaizeScene *scene);
 
 /* The files that baize_scene_load read, the scene file first; NULL past the last. */
 BAIZE_API const char *baize_scene_input(const BaizeScene *scene, uint32_t index);
 
-/* What loading found doubtful; NULL past the last. A world repeats these among its own. */
+/* What is doubtful, such as a mesh's defects; NULL past the last. A world repeats these. */
 BAIZE_API const char *baize_scene_warning(const BaizeScene *scene, uint32_t index);
 
 BAIZE_END_C

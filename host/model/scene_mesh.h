@@ -1,0 +1,14 @@
+/* A mesh on its way into a scene: welded, surveyed and subdivided. */
+#ifndef BAIZE_MODEL_SCENE_MESH_H
+#define BAIZE_MODEL_SCENE_MESH_H
+
+#include "model/scene.h"
+
+/* Gives a cloth its own mesh in place of the caller's, with the welds and the survey. For a grid,
+ * it only checks that the definition asks for none of this. */
+BaizeStatus scene_mesh_adopt(SceneCloth *cloth, BaizeError *error);
+
+/* Warns of the defects and the size of a cloth's mesh. On failure it has added no warning. */
+BaizeStatus scene_mesh_warn(BaizeScene *scene, const SceneCloth *cloth, BaizeError *error);
+
+#endif
