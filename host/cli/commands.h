@@ -11,6 +11,7 @@ typedef struct Command {
 } Command;
 
 extern const Command run_command;
+extern const Command check_command;
 extern const Command compare_command;
 extern const Command devices_command;
 extern const Command bench_command;

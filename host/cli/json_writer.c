@@ -33,20 +33,38 @@ json_t *to_json_stretch(BaizeStretch stretch)
                      to_json_number(stretch.max));
 }
 
+json_t *to_json_appended(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) != 0) {
+        json_decref(array);
+        return NULL;
+    }
+    return array;
+}
+
 json_t *to_json_warnings(const BaizeWorld *world)
 {
     json_t *warnings = json_array();
-    for (uint32_t i = 0; baize_world_warning(world, i); ++i) {
-        if (json_array_append_new(warnings, to_json_text(baize_world_warning(world, i))) != 0) {
-            json_decref(warnings);
-            return NULL;
-        }
+    for (uint32_t i = 0; warnings && baize_world_warning(world, i); ++i) {
+        warnings = to_json_appended(warnings, to_json_text(baize_world_warning(world, i)));
     }
     return warnings;
 }
 
-BaizeStatus print_json_object(FILE *stream, const JsonField *fields, size_t count,
-                              BaizeError *error)
+json_t *to_json_cloths(const BaizeScene *scene)
+{
+    json_t *cloths = json_array();
+    for (uint32_t i = 0; cloths && i < baize_scene_cloth_count(scene); ++i) {
+        json_t *cloth =
+            json_pack("{so sI sI}", "name", to_json_text(baize_scene_cloth(scene, i)->name),
+                      "first_vertex", (json_int_t)baize_scene_cloth_first_vertex(scene, i),
+                      "vertex_count", (json_int_t)baize_scene_cloth_vertex_count(scene, i));
+        cloths = to_json_appended(cloths, cloth);
+    }
+    return cloths;
+}
+
+json_t *to_json_object(const JsonField *fields, size_t count)
 {
     json_t *object = json_object();
     bool whole = true;
@@ -54,7 +72,18 @@ BaizeStatus print_json_object(FILE *stream, const JsonField *fields, size_t coun
         /* This releases the value when it fails too. */
         whole &= json_object_set_new(object, fields[i].key, fields[i].value) == 0;
     }
-    char *text = whole ? json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(9)) : NULL;
+    if (!whole) {
+        json_decref(object);
+        return NULL;
+    }
+    return object;
+}
+
+BaizeStatus print_json_object(FILE *stream, const JsonField *fields, size_t count,
+                              BaizeError *error)
+{
+    json_t *object = to_json_object(fields, count);
+    char *text = object ? json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(9)) : NULL;
     json_decref(object);
     if (!text) {
         return FAIL_MEMORY(error);

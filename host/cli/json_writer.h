@@ -1,4 +1,4 @@
-/* What the report and the benchmark's JSON have in common. The builders return new references, or
+/* What the commands' JSON has in common. The builders return new references, or
  * NULL when out of memory, which print_json_object reports. */
 #ifndef BAIZE_CLI_JSON_WRITER_H
 #define BAIZE_CLI_JSON_WRITER_H
@@ -16,13 +16,18 @@ json_t *to_json_number(double number);
 json_t *to_json_stretch(BaizeStretch stretch);
 /* The world's warnings, as an array of strings. */
 json_t *to_json_warnings(const BaizeWorld *world);
+/* Each cloth's name and range of vertices, as an array of objects. */
+json_t *to_json_cloths(const BaizeScene *scene);
+/* Takes both references. */
+json_t *to_json_appended(json_t *array, json_t *item);
 
 typedef struct JsonField {
     const char *key;
     json_t *value;
 } JsonField;
 
-/* Prints an object with the fields in order, and releases their values. */
+/* Each takes the fields in order, and the references to their values. */
+json_t *to_json_object(const JsonField *fields, size_t count);
 BaizeStatus print_json_object(FILE *stream, const JsonField *fields, size_t count,
                               BaizeError *error);
 

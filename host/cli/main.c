@@ -6,8 +6,8 @@
 #include "signals.h"
 #include "status.h"
 
-static const Command *const commands[] = {&run_command, &compare_command, &devices_command,
-                                          &bench_command};
+static const Command *const commands[] = {&run_command, &check_command, &compare_command,
+                                          &devices_command, &bench_command};
 
 static void print_help(FILE *stream)
 {

@@ -32,7 +32,7 @@ Phrase phrase_duration(double seconds)
     return phrase;
 }
 
-Phrase phrase_count(uint64_t count, const char *noun)
+Phrase phrase_count_irregular(uint64_t count, const char *one, const char *many)
 {
     char digits[24];
     int digit_count = snprintf(digits, sizeof digits, "%" PRIu64, count);
@@ -44,9 +44,15 @@ Phrase phrase_count(uint64_t count, const char *noun)
         }
         phrase.text[length++] = digits[i];
     }
-    snprintf(phrase.text + length, sizeof phrase.text - length, " %s%s", noun,
-             count == 1 ? "" : "s");
+    snprintf(phrase.text + length, sizeof phrase.text - length, " %s", count == 1 ? one : many);
     return phrase;
+}
+
+Phrase phrase_count(uint64_t count, const char *noun)
+{
+    Phrase many;
+    snprintf(many.text, sizeof many.text, "%ss", noun);
+    return phrase_count_irregular(count, noun, many.text);
 }
 
 Phrase phrase_hash(uint64_t hash)

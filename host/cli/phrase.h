@@ -15,6 +15,8 @@ Phrase phrase_bytes(uint64_t bytes);
 Phrase phrase_duration(double seconds);
 /* "1 ball", "65,536 particles". */
 Phrase phrase_count(uint64_t count, const char *noun);
+/* "1 vertex", "2 vertices". */
+Phrase phrase_count_irregular(uint64_t count, const char *one, const char *many);
 /* 16 hexadecimal digits. */
 Phrase phrase_hash(uint64_t hash);
 

@@ -1,6 +1,5 @@
 #include "report.h"
 
-#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "json_writer.h"
@@ -14,31 +13,6 @@ typedef struct Ending {
     const char *failure;
     const char *state_hash;
 } Ending;
-
-static json_t *cloth_ranges(const BaizeScene *scene)
-{
-    json_t *cloths = json_array();
-    for (uint32_t i = 0; i < baize_scene_cloth_count(scene); ++i) {
-        json_t *cloth =
-            json_pack("{so sI sI}", "name", to_json_text(baize_scene_cloth(scene, i)->name),
-                      "first_vertex", (json_int_t)baize_scene_cloth_first_vertex(scene, i),
-                      "vertex_count", (json_int_t)baize_scene_cloth_vertex_count(scene, i));
-        if (json_array_append_new(cloths, cloth) != 0) {
-            json_decref(cloths);
-            return NULL;
-        }
-    }
-    return cloths;
-}
-
-static json_t *peak_resident_bytes(void)
-{
-    struct rusage usage;
-    if (getrusage(RUSAGE_SELF, &usage) != 0) {
-        return json_null();
-    }
-    return json_integer((json_int_t)usage.ru_maxrss * 1024);
-}
 
 static BaizeStatus print_report(FILE *stream, const Report *report, const Ending *ending,
                                 BaizeError *error)
@@ -59,7 +33,7 @@ static BaizeStatus print_report(FILE *stream, const Report *report, const Ending
         {"particles", json_integer(info->vertex_count)},
         {"springs", json_integer((json_int_t)info->spring_count)},
         {"balls", json_integer(info->ball_count)},
-        {"cloths", cloth_ranges(report->scene)},
+        {"cloths", to_json_cloths(report->scene)},
         {"fps", to_json_number(baize_scene_def(report->scene)->fps)},
         {"frames", json_integer(report->tally->frames)},
         {"frames_requested", json_integer(report->frames_requested)},
@@ -68,7 +42,7 @@ static BaizeStatus print_report(FILE *stream, const Report *report, const Ending
         {"setup_ms", to_json_number(report->setup_ms)},
         {"ms_per_frame", to_json_number(tally_ms_per_frame(report->tally))},
         {"buffer_bytes", json_integer((json_int_t)info->buffer_bytes)},
-        {"peak_resident_bytes", peak_resident_bytes()},
+        {"peak_resident_bytes", json_integer((json_int_t)tally_peak_resident_bytes())},
         {"stretch", to_json_stretch(tally_stretch(report->tally))},
         {"state_hash", to_json_text(ending->state_hash)},
         {"warnings", to_json_warnings(report->world)},

@@ -1,6 +1,7 @@
 #include "tally.h"
 
 #include <math.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #include "status.h"
@@ -10,6 +11,13 @@ double tally_now_ms(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+uint64_t tally_peak_resident_bytes(void)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage); /* It fails only for bad arguments. */
+    return (uint64_t)usage.ru_maxrss * 1024;
 }
 
 BaizeStatus tally_step(Tally *tally, BaizeWorld *world, BaizeError *error)

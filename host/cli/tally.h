@@ -17,6 +17,9 @@ typedef struct Tally {
 /* Milliseconds on a monotonic clock. */
 double tally_now_ms(void);
 
+/* The most memory that this process has held so far. */
+uint64_t tally_peak_resident_bytes(void);
+
 /* Steps one frame. Only the step itself is timed. */
 BaizeStatus tally_step(Tally *tally, BaizeWorld *world, BaizeError *error);
 

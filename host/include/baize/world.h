@@ -75,6 +75,24 @@ BAIZE_API BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, 
 
 BAIZE_API void baize_world_destroy(BaizeWorld *world);
 
+/* Lower bounds, for a float back end. Grids come near them, and meshes take several times more. */
+typedef struct BaizeMemoryEstimate {
+    uint32_t size;
+    uint64_t buffer_bytes;  /* held by the back end */
+    uint64_t setup_bytes;   /* on the host besides, while the world is made */
+    uint64_t machine_bytes; /* what the host has, within any container's limit */
+} BaizeMemoryEstimate;
+
+#define BAIZE_MEMORY_ESTIMATE_INIT                                                                 \
+    {                                                                                              \
+        .size = sizeof(BaizeMemoryEstimate)                                                        \
+    }
+
+/* Fills an estimate that was started from BAIZE_MEMORY_ESTIMATE_INIT. It builds nothing, so it
+ * answers at once for a scene of any size. */
+BAIZE_API BaizeStatus baize_world_estimate_memory(const BaizeScene *scene,
+                                                  BaizeMemoryEstimate *estimate, BaizeError *error);
+
 /* Valid until the world is destroyed, and kept current. */
 BAIZE_API const BaizeWorldInfo *baize_world_info(const BaizeWorld *world);
 

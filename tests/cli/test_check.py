@@ -1,0 +1,105 @@
+"""baize check."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+PUBLIC_MESHES = Path(__file__).parents[3] / "shared/meshes"
+
+# Two triangles in centimetres, which do not share the ends of their common edge.
+SEAM = "v 0 0 0\nv 80 0 0\nv 0 0 60\nv 80 0 0\nv 0 0 60\nv 80 0 60\nf 1 3 2\nf 4 5 6\n"
+
+
+def check(baize, *arguments, **options):
+    return json.loads(baize("check", *arguments, "--json", **options).stdout)
+
+
+def test_it_foretells_a_run_without_opencl(baize, scene, no_opencl):
+    options = [
+        "--frames=2",
+        "--set=cloths.0.grid.particles=[40, 30]",
+        "--set=solver.max_substeps=3",
+    ]
+    found = check(baize, scene, *options, env=no_opencl)
+    assert os.listdir() == [scene.name]
+    baize("run", scene, *options, "--backend=cpu", "--report=r.json", "--out=a.npy")
+    report = json.loads(Path("r.json").read_text())
+    assert found["fits"]
+    assert found["warnings"]
+    for key in "particles balls frames substeps substeps_reason buffer_bytes warnings".split():
+        assert found[key] == report[key]
+    assert found["cloths"][0].pop("grid") == {"particles": [40, 30], "size": [0.4, 0.3]}
+    assert found["cloths"][0] == report["cloths"][0]
+    assert os.path.getsize("a.npy") == 128 + 3 * found["frame_bytes"]
+    text = baize("check", scene, *options, env=no_opencl).stdout
+    assert f"Substeps: 3 a frame, set by {report['substeps_reason']}\n" in text
+    assert f"Warning:  {report['warnings'][0]}\n" in text
+
+
+def test_a_mesh_gets_its_size_defects_and_hints(baize):
+    path = Path("my files/a: [b].OBJ")
+    path.parent.mkdir()
+    path.write_text(SEAM)
+    text = baize("check", path).stdout
+    for part in ["6 vertices, 2 faces", "2 pieces", "80 x 0 x 60 m", "coincident vertices: 2"]:
+        assert part in text
+    assert "'scale: 0.01' (0.8 m)" in text
+    assert "'weld: true'" in text
+
+    advice = [f"--set=cloths.0.{key}" for key in ["scale=0.01", "weld=true", "subdivide=1"]]
+    found = check(baize, path, *advice)
+    mesh = found["cloths"][0]["mesh"]
+    assert found["warnings"] == []
+    assert (found["particles"], mesh["vertices"], mesh["welded_vertices"]) == (12, 4, 2)
+    assert (mesh["pieces"], mesh["edges"], mesh["boundary_edges"]) == (1, 5, 4)
+    assert (mesh["area"], mesh["bounds"]) == (0.48, [[0, 0, 0], [0.8, 0, 0.6]])
+    assert (mesh["shortest_edge"], mesh["mean_edge"], mesh["longest_edge"]) == (0.6, 0.76, 1)
+    assert "subdivide adds 6 vertices" in baize("check", path, *advice).stdout
+
+
+def test_a_scene_that_is_too_big_still_gets_its_sizes(baize, scene):
+    if check(baize, scene)["machine_bytes"] > 60e9:
+        pytest.skip("this machine might hold the largest scene")
+    huge = "--set=cloths.0.grid.particles=[16000, 16000]"
+    found = check(baize, scene, huge, status=3)
+    assert (found["fits"], found["substeps"], found["particles"]) == (False, None, 16000**2 + 9)
+    assert found["host_bytes"] > found["machine_bytes"]
+    assert found["buffer_bytes"] > 12 * 16000**2
+    result = baize("check", scene, huge, status=3)
+    assert "Memory:   at least " in result.stdout
+    assert "too big" in result.stderr
+
+
+def test_a_bad_mesh_is_named_once(baize):
+    Path("m.obj").write_text("v 0 0 0\nv 1 0\n")
+    assert baize.refuses("check", "m.obj").startswith("baize: error: m.obj:2: a vertex needs")
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("cloth_dress_panels.obj", {"pieces": 14}),
+        ("cloth_hat.ply", {"vertices": 579, "triangles": 1099}),
+        ("cloth_square_irregular_2k.obj", {"area": 1, "bounds": [[-0.5, 0, -0.5], [0.5, 0, 0.5]]}),
+        (
+            "cloth_tshirt_dirty.obj",
+            {
+                "degenerate_faces": 88,
+                "coincident_vertices": 44,
+                "miswound_edges": 104,
+                "shortest_edge": 0,
+            },
+        ),
+        ("collider_mannequin.obj", {"pieces": 8, "boundary_edges": 124}),
+        ("collider_spot.obj", {"boundary_edges": 0}),
+        ("loader_negative_indices.obj", {"unused_vertices": 4}),
+    ],
+)
+def test_public_meshes_have_their_known_counts(baize, name, expected):
+    if not PUBLIC_MESHES.is_dir():
+        pytest.skip("../shared/meshes is absent")
+    mesh = check(baize, PUBLIC_MESHES / name)["cloths"][0]["mesh"]
+    counts = mesh | mesh["defects"]
+    assert {key: counts[key] for key in expected} == expected
