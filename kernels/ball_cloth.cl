@@ -95,12 +95,6 @@ INLINE Touch touch_of(const Buffers *buffers, Work work, const Meeting *m, int w
     return touch;
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): declares wedge
-#define FOR_WEDGES(wedge, buffers, slot)                                                           \
-    for (int wedge = (buffers)->wedge_starts[slot]; (wedge) < (buffers)->wedge_starts[(slot) + 1]; \
-         ++(wedge))
-// NOLINTEND(bugprone-macro-parentheses)
-
 INLINE unsigned contact_units(Touch touch)
 {
     return (unsigned)(touch.weight * CONTACT_UNIT) + 1;
@@ -248,7 +242,7 @@ INLINE void meet_balls_in_chunk(const Buffers *buffers, Work work, bool counting
     GLOBAL const Real *moves = sprung_move(buffers, cloth);
     Real travel = buffers->ball_travel[cloth.scene];
     FOR_LANES (i, chunk.count) {
-        int slot = chunk.first_slot + i;
+        int slot = chunk.first + i;
         if (buffers->clearance[slot] <= length_bound(load3(moves + slot, work.stride)) + travel &&
             buffers->inverse_mass[slot] >= 0) {
             meet_balls(buffers, work, chunk.cloth, slot, counting);

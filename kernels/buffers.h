@@ -7,7 +7,7 @@
 #include "layout.h"
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
-#define BUFFER_FIELD(name, Record, kind, written) GLOBAL Record *name;
+#define BUFFER_FIELD(name, Record, kind, life) GLOBAL Record *name;
 typedef struct Buffers {
     BUFFERS(BUFFER_FIELD)
 } Buffers;
@@ -19,8 +19,8 @@ typedef struct Buffers {
 
 /* Makes a kernel callable from the host. */
 #ifdef __OPENCL_VERSION__
-#define BUFFER_PARAMETER(name, Record, kind, written) GLOBAL Record *name,
-#define BUFFER_ARGUMENT(name, Record, kind, written) name,
+#define BUFFER_PARAMETER(name, Record, kind, life) GLOBAL Record *name,
+#define BUFFER_ARGUMENT(name, Record, kind, life) name,
 #define EXPORT_KERNEL(name, program)                                                               \
     __kernel void name(BUFFERS(BUFFER_PARAMETER) int4 launch, LOCAL float4 *scratch)               \
     {                                                                                              \
@@ -52,6 +52,20 @@ INLINE Point load_point(const Buffers *buffers, Work work, int slot)
     return point(load3(buffers->position + slot, work.stride),
                  load3(buffers->low + slot, work.stride));
 }
+
+INLINE Point gather_point(const Buffers *buffers, Work work, GLOBAL const int *slots)
+{
+    return point(gather3(buffers->position, work.stride, slots),
+                 gather3(buffers->low, work.stride, slots));
+}
+
+/* Goes through the wedges of the particle in a slot. */
+// NOLINTBEGIN(bugprone-macro-parentheses): declares wedge
+#define FOR_WEDGES(wedge, buffers, slot)                                                           \
+    for (int wedge = (buffers)->wedge_ranges[slot].first;                                          \
+         wedge < (buffers)->wedge_ranges[slot].end; ++wedge)                                       \
+        if ((buffers)->wedges[wedge].own == (slot))
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Where the springs leave a cloth's move. Projection cannot work in place, as windows overlap, so
  * it reads `next` and writes over the old `move`. */

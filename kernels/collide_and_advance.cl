@@ -58,7 +58,7 @@ KERNEL(collide_and_advance)
         return;
     }
     FOR_LANES (i, chunk.count) {
-        int slot = chunk.first_slot + i;
+        int slot = chunk.first + i;
         Point p = load_point(buffers, work, slot);
         Vec3 move = load3(sprung_move(buffers, cloth) + slot, work.stride);
         if (scene.ball_count > 0) {

@@ -31,12 +31,15 @@ INLINE Real worse_strain(Real strain, Vec3 edge, Real inverse_rest)
     return magnitude(other) > magnitude(strain) ? other : strain;
 }
 
-INLINE void fill_vertex(const Buffers *buffers, Work work, int cloth, int slot)
+INLINE void fill_vertex(const Buffers *buffers, Work work, int index)
 {
+    Shown shown = buffers->shown[index];
+    int cloth = shown.cloth;
+    int slot = shown.source >= 0 ? shown.source : buffers->triangle_links[~shown.source];
     Point p = load_point(buffers, work, slot);
     Vec3 normal = zero3();
     Real strain = 0;
-    for (int k = buffers->wedge_starts[slot]; k < buffers->wedge_starts[slot + 1]; ++k) {
+    FOR_WEDGES (k, buffers, slot) {
         Vec3 to_b = offset_from(load_point(buffers, work, buffers->wedges[k].slots[0]), p);
         Vec3 to_c = offset_from(load_point(buffers, work, buffers->wedges[k].slots[1]), p);
         normal = add(normal, cross3(to_b, to_c));
@@ -46,22 +49,19 @@ INLINE void fill_vertex(const Buffers *buffers, Work work, int cloth, int slot)
     normal = settle3(scale(normal, inverse_root(square(normal))));
     Real rate = buffers->scene_reals[buffers->cloth_ints[cloth].scene].rate;
     Real speed = root(square(load3(buffers->move + slot, work.stride))) * rate;
-    Shown shown = buffers->shown[slot];
     DisplayVertex vertex = {{(float)p.high.x, (float)p.high.y, (float)p.high.z},
                             {(float)normal.x, (float)normal.y, (float)normal.z},
                             (float)strain,
                             (float)speed,
                             (float)contact_at(buffers, cloth, p),
                             (float)shown.tile};
-    buffers->drawn[shown.vertex] = vertex;
+    buffers->drawn[index] = vertex;
 }
 
 KERNEL(fill_display)
 {
     Chunk chunk = buffers->chunks[work.task];
     FOR_LANES (i, chunk.count) {
-        if (buffers->inverse_mass[chunk.first_slot + i] >= 0) {
-            fill_vertex(buffers, work, chunk.cloth, chunk.first_slot + i);
-        }
+        fill_vertex(buffers, work, chunk.first + i);
     }
 }

@@ -3,10 +3,11 @@
 #include "window.h"
 
 /* A particle's Mover is in the four fields at view->rest. */
-INLINE void project_quad(const View *view, const Real cell[3], Stage stage, int which, int block,
-                         bool diagonals, bool sides)
+INLINE void project_quad(const View *view, const ClothReals *material, Stage stage, int which,
+                         int block, bool diagonals, bool sides)
 {
     Quad quad = quad_at(view, stage, which, block);
+    bool ropes = material->longest > 1;
     Mover at[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
@@ -14,18 +15,18 @@ INLINE void project_quad(const View *view, const Real cell[3], Stage stage, int 
         at[k].inverse_mass = load_local(view->rest + 3 * view->field + quad.index[k]);
     }
     if (diagonals) {
-        Lane rest_squared = spread(cell[2] * cell[2]);
-        spring_project(&at[0], &at[3], quad_span(view, &quad, 0, 3), rest_squared);
-        spring_project(&at[1], &at[2], quad_span(view, &quad, 1, 2), rest_squared);
+        Lane rest_squared = spread(material->cell[2] * material->cell[2]);
+        spring_project(&at[0], &at[3], quad_span(view, &quad, 0, 3), rest_squared, ropes);
+        spring_project(&at[1], &at[2], quad_span(view, &quad, 1, 2), rest_squared, ropes);
     }
     if (sides) {
-        Real cells_squared = (Real)(stage.width * stage.width);
-        Lane across = spread(cell[0] * cell[0] * cells_squared);
-        Lane down = spread(cell[1] * cell[1] * cells_squared);
-        spring_project(&at[0], &at[1], quad_span(view, &quad, 0, 1), across);
-        spring_project(&at[2], &at[3], quad_span(view, &quad, 2, 3), across);
-        spring_project(&at[0], &at[2], quad_span(view, &quad, 0, 2), down);
-        spring_project(&at[1], &at[3], quad_span(view, &quad, 1, 3), down);
+        Real cells_squared = (stage.form == CELL ? 1 : 4) * material->longest * material->longest;
+        Lane across = spread(material->cell[0] * material->cell[0] * cells_squared);
+        Lane down = spread(material->cell[1] * material->cell[1] * cells_squared);
+        spring_project(&at[0], &at[1], quad_span(view, &quad, 0, 1), across, ropes);
+        spring_project(&at[2], &at[3], quad_span(view, &quad, 2, 3), across, ropes);
+        spring_project(&at[0], &at[2], quad_span(view, &quad, 0, 2), down, ropes);
+        spring_project(&at[1], &at[3], quad_span(view, &quad, 1, 3), down, ropes);
     }
     UNROLL
     for (int k = 0; k < 4; ++k) {
@@ -55,11 +56,11 @@ KERNEL(grid_project)
     BARRIER();
     for (int s = 0; s < STAGE_COUNT; ++s) {
         Stage stage = STAGES[s];
-        bool diagonals = stage.width == 1 && (view.cloth.rigid >> SHEAR & 1) != 0;
+        bool diagonals = stage.form == CELL && (view.cloth.rigid >> SHEAR & 1) != 0;
         bool sides = stage.sides != NO_SIDES && (view.cloth.rigid >> stage.sides & 1) != 0;
         if (diagonals || sides) {
             FOR_QUADS(&view, stage,
-                      project_quad(&view, material.cell, stage, which, block, diagonals, sides))
+                      project_quad(&view, &material, stage, which, block, diagonals, sides))
         }
         BARRIER();
     }

@@ -31,6 +31,8 @@ typedef struct SceneInts {
     int collider_count;
     int first_ball;
     int ball_count;
+    int first_gust;
+    int gust_count;
 } SceneInts;
 
 typedef struct SceneReals {
@@ -42,7 +44,20 @@ typedef struct SceneReals {
     Real hand_gain;    /* the share of the way to its target that held cloth goes */
     Real hand_limit;   /* and the most */
     Real rate;         /* 1 / h */
+    Real wind[3];      /* as a move */
 } SceneReals;
+
+/* One of the waves that make up gusts. */
+typedef struct Gust {
+    Real amplitude[3];
+    Real turns_per_metre[3];
+} Gust;
+
+/* Its phase, in units of 2^-32 turns. */
+typedef struct GustClock {
+    unsigned start;
+    unsigned rate;
+} GustClock;
 
 typedef struct ClothInts {
     int scene;
@@ -52,6 +67,7 @@ typedef struct ClothInts {
     int rows;
     int rigid; /* bit f is set if family f is rigid */
 
+    int spare_offset; /* If it tears: a wedge's number plus this is a slot for a new particle. */
 } ClothInts;
 
 typedef struct ClothReals {
@@ -62,7 +78,82 @@ typedef struct ClothReals {
     Real cell[3];                 /* rest lengths along a row, along a column, and across */
     Real stiffness[FAMILY_COUNT]; /* k h^2; 0 if rigid */
     Real damping[FAMILY_COUNT];   /* c h */
+    Real longest; /* over 1 if rigid springs only keep edges under this many rest lengths */
 } ClothReals;
+
+/* A cloth's fabric, and what the air does to it. Forces are times h^2, and in units of `mass`,
+ * which keeps them clear of `settle`. A grid has the stiffness of each spring here; a mesh, moduli.
+ */
+typedef struct Fabric {
+    Real mass;
+    Real stretch[2]; /* warp, weft */
+    Real coupling;   /* between them, from Poisson's ratio */
+    Real shear;
+    Real bend[2];   /* of a grid */
+    Real twist;     /* likewise */
+    Real viscosity; /* Stresses are those of the strains this many substeps ahead. */
+    Real tear;      /* 0 if it never does */
+    Real pressure;
+    Real drag; /* coefficients, times half the air's density */
+    Real lift;
+    Real skin;
+    Real top_flow; /* 0 without air */
+} Fabric;
+
+/* A mesh's triangles are kept in groups of MAX_LANES, field after field. Those of the first group
+ * stay zero, and stand for what lies beyond an edge of the cloth. Edge k faces corner k. */
+#define TRIANGLE_AT(triangle, fields, field)                                                       \
+    (((triangle) / MAX_LANES * (fields) + (field)) * MAX_LANES + (triangle) % MAX_LANES)
+
+enum {
+    LINK_SLOT = 0,      /* of each corner */
+    LINK_NEIGHBOUR = 3, /* across each edge: where its fields start in triangle_work */
+    LINK_MOMENT = 6,    /* and where its moment about that edge is */
+    LINK_FIELDS = 9
+};
+
+enum {
+    REST_WARP = 0, /* the multiples of edges 1 and 2 that add up to a unit of warp */
+    REST_WEFT = 2,
+    REST_LENGTH = 4, /* of those two: 1, but a triangle with no area has two edges in their place */
+    REST_AREA = 6,
+    REST_STRETCH_WEIGHT = 7, /* the area, or less where the step cannot resolve it */
+    REST_SHEAR_WEIGHT = 8,
+    REST_BEND = 9,        /* stiffness of each edge's angle */
+    REST_CROSS_BEND = 12, /* between the angles of the other two edges */
+    REST_COSINE = 15,     /* of the angle at each edge */
+    REST_SINE = 18,
+    REST_EASE = 21,     /* what a moment does to a tilt */
+    REST_FLATNESS = 24, /* the squared height over each edge, under which bending is let off */
+    REST_FIELDS = 27
+};
+
+enum {
+    STATE_STRAIN = 0, /* warp, weft and shear, at the last substep */
+    STATE_ANGLE = 3,  /* at each edge, from rest, at the last substep */
+    STATE_SHARE = 6,  /* of that angle, which is this triangle's to bend by; 0 with no neighbour */
+    STATE_TILT = 9,   /* and what it bends by besides */
+    STATE_FIELDS = 12
+};
+
+enum {
+    WORK_EDGES = 0, /* 1 and 2 */
+    WORK_NORMAL = 6,
+    WORK_SQUASH = 9, /* the share of bending that it is let off */
+    WORK_MOMENT = 10,
+    WORK_FORCE = 13, /* x, y, z at each corner */
+    WORK_FIELDS = 22
+};
+
+/* A particle that is stretched enough to tear. */
+typedef struct Tear {
+    Real strain;  /* 0 if it is not */
+    Real yarn[3]; /* It parts across this. */
+    Real chosen;
+} Tear;
+
+/* Tearing is looked for this often, in substeps: about as long as a wave takes to cross a cell. */
+#define TEAR_INTERVAL 4
 
 /* The way out for a cloth that starts in colliders. Times are in substeps from the start. */
 typedef struct Escape {
@@ -124,10 +215,10 @@ typedef struct BallSums {
 
 #define CONTACT_UNIT 256
 
-/* A task is one work-group's job. A chunk is a run of one cloth's slots. */
+/* A task is one work-group's job. A chunk is a run of one cloth's slots, or of its triangles. */
 typedef struct Chunk {
     int cloth;
-    int first_slot;
+    int first;
     int count;
 } Chunk;
 
@@ -153,6 +244,7 @@ typedef struct Window {
 /* The halo in particles, and the planes of local memory that a window needs. */
 #define PULL_HALO 2
 #define PULL_PLANES (3 + 9 * BLOCK_PLACES + 2 * BLOCK)
+#define FABRIC_PLANES (PULL_PLANES + BLOCK_PLACES)
 #define PROJECT_HALO 4
 #define PROJECT_PLANES (3 + 7 * BLOCK_PLACES)
 
@@ -177,10 +269,18 @@ typedef struct Colour {
 #define TILE_PARTICLES 640
 #define TILE_PLANE (4 * (TILE_PARTICLES + 1))
 
-/* The other two corners of a triangle, seen from one of them. */
+/* A triangle, seen from one of its corners. */
 typedef struct Wedge {
-    int slots[2];
+    int own;      /* that corner's slot */
+    int slots[2]; /* the others' */
+    int corner;   /* 3 * triangle + corner, if the cloth is made of triangles */
 } Wedge;
+
+/* A vertex's wedges. The particles that it has been torn into share them. */
+typedef struct WedgeRange {
+    int first;
+    int end;
+} WedgeRange;
 
 typedef struct WedgeEdges {
     Real inverse_rest[2]; /* of the way to each; 0 if that is no edge of the face */
@@ -196,8 +296,10 @@ typedef struct DisplayVertex {
     float tile;
 } DisplayVertex;
 
+/* Where a DisplayVertex comes from. */
 typedef struct Shown {
-    int vertex;
+    int cloth;
+    int source; /* a slot; or if negative, ~source is where triangle_links has one */
     int tile;
 } Shown;
 
@@ -209,46 +311,57 @@ typedef struct Held {
 #define HELD_PER_TASK 256
 #define MAX_HELD 4096
 
-/* X(name, record, REALS or WORDS, whether it is state, which kernels write) */
+/* X(name, record, REALS or WORDS, life). Kernels never write what is FIXED. STATE lasts from one
+ * substep to the next, and SCRATCH does not. TOPOLOGY is state only in a world that can tear. */
 #define BUFFERS(X)                                                                                 \
-    X(position, Real, REALS, true)                                                                 \
-    X(low, Real, REALS, true)       /* what rounding left out of position */                       \
-    X(move, Real, REALS, true)      /* over the last substep */                                    \
-    X(next, Real, REALS, true)      /* the move being worked out */                                \
-    X(push, Real, REALS, true)      /* what balls add to it */                                     \
-    X(clearance, Real, REALS, true) /* no ball is nearer to touching than this */                  \
-    X(backing, Real, REALS,                                                                        \
-      true) /* the normal of a collider that it rests on, and their friction */                    \
-    X(balls, Ball, REALS, true)                                                                    \
-    X(ball_sums, BallSums, WORDS, true)                                                            \
-    X(ball_travel, Real, REALS, true)    /* per scene: bounds its balls' last and next steps */    \
-    X(not_finite, unsigned, WORDS, true) /* per scene */                                           \
-    X(inverse_mass, Real, REALS, false)                                                            \
-    X(scene_ints, SceneInts, WORDS, false)                                                         \
-    X(scene_reals, SceneReals, REALS, false)                                                       \
-    X(cloth_ints, ClothInts, WORDS, false)                                                         \
-    X(cloth_reals, ClothReals, REALS, false)                                                       \
-    X(colliders, Collider, REALS, false)                                                           \
-    X(escapes, Escape, REALS, false) /* per cloth */                                               \
-    X(ball_bodies, BallBody, REALS, false)                                                         \
-    X(chunks, Chunk, WORDS, false)                                                                 \
-    X(windows, Window, WORDS, false)                                                               \
-    X(tiles, Tile, WORDS, false)                                                                   \
-    X(tile_slots, int, WORDS, false)                                                               \
-    X(colours, Colour, WORDS, false)                                                               \
-    X(spring_a, unsigned short, WORDS, false) /* ends, as places in the tile */                    \
-    X(spring_b, unsigned short, WORDS, false)                                                      \
-    X(spring_rest, Real, REALS, false)                                                             \
-    X(spring_stiffness, Real, REALS, false)                                                        \
-    X(spring_damping, Real, REALS, false)                                                          \
-    X(reach, Real, REALS, false)       /* bounds the edges at a particle */                        \
-    X(wedge_starts, int, WORDS, false) /* per slot, and one more */                                \
-    X(wedges, Wedge, WORDS, false)                                                                 \
-    X(wedge_edges, WedgeEdges, REALS, false)                                                       \
-    X(shown, Shown, WORDS, false) /* per slot */                                                   \
-    X(held, Held, WORDS, false)                                                                    \
-    X(held_targets, Real, REALS, false)   /* x, y, z for each */                                   \
-    X(drawn, DisplayVertex, WORDS, false) /* stands in for the viewer's own */
+    X(position, Real, REALS, STATE)                                                                \
+    X(low, Real, REALS, STATE)       /* what rounding left out of position */                      \
+    X(move, Real, REALS, STATE)      /* over the last substep */                                   \
+    X(next, Real, REALS, STATE)      /* the move being worked out */                               \
+    X(push, Real, REALS, STATE)      /* what balls add to it */                                    \
+    X(clearance, Real, REALS, STATE) /* no ball is nearer to touching than this */                 \
+    X(backing, Real, REALS, STATE)   /* what it rests on: a normal, and their friction */          \
+    X(balls, Ball, REALS, STATE)                                                                   \
+    X(ball_sums, BallSums, WORDS, STATE)                                                           \
+    X(ball_travel, Real, REALS, STATE)    /* per scene: bounds its balls' last and next steps */   \
+    X(not_finite, unsigned, WORDS, STATE) /* per scene */                                          \
+    X(triangle_state, Real, REALS, STATE)                                                          \
+    X(tear_counts, unsigned, WORDS, STATE) /* per cloth */                                         \
+    X(triangle_work, Real, REALS, SCRATCH)                                                         \
+    X(tears, Tear, REALS, SCRATCH) /* per slot */                                                  \
+    X(triangle_links, int, WORDS, TOPOLOGY)                                                        \
+    X(wedges, Wedge, WORDS, TOPOLOGY)                                                              \
+    X(inverse_mass, Real, REALS, TOPOLOGY)                                                         \
+    X(scene_ints, SceneInts, WORDS, FIXED)                                                         \
+    X(scene_reals, SceneReals, REALS, FIXED)                                                       \
+    X(cloth_ints, ClothInts, WORDS, FIXED)                                                         \
+    X(cloth_reals, ClothReals, REALS, FIXED)                                                       \
+    X(fabrics, Fabric, REALS, FIXED) /* per cloth */                                               \
+    X(triangle_rest, Real, REALS, FIXED)                                                           \
+    X(gusts, Gust, REALS, FIXED)                                                                   \
+    X(gust_clocks, GustClock, WORDS, FIXED)                                                        \
+    X(tether_slots, int, WORDS, FIXED) /* per slot: its pin's */                                   \
+    X(tether_lengths, Real, REALS, FIXED)                                                          \
+    X(colliders, Collider, REALS, FIXED)                                                           \
+    X(escapes, Escape, REALS, FIXED) /* per cloth */                                               \
+    X(ball_bodies, BallBody, REALS, FIXED)                                                         \
+    X(chunks, Chunk, WORDS, FIXED)                                                                 \
+    X(windows, Window, WORDS, FIXED)                                                               \
+    X(tiles, Tile, WORDS, FIXED)                                                                   \
+    X(tile_slots, int, WORDS, FIXED)                                                               \
+    X(colours, Colour, WORDS, FIXED)                                                               \
+    X(spring_a, unsigned short, WORDS, FIXED) /* ends, as places in the tile */                    \
+    X(spring_b, unsigned short, WORDS, FIXED)                                                      \
+    X(spring_rest, Real, REALS, FIXED)                                                             \
+    X(spring_stiffness, Real, REALS, FIXED)                                                        \
+    X(spring_damping, Real, REALS, FIXED)                                                          \
+    X(reach, Real, REALS, FIXED)              /* bounds the edges at a particle */                 \
+    X(wedge_ranges, WedgeRange, WORDS, FIXED) /* per slot */                                       \
+    X(wedge_edges, WedgeEdges, REALS, FIXED)                                                       \
+    X(shown, Shown, WORDS, FIXED)                                                                  \
+    X(held, Held, WORDS, FIXED)                                                                    \
+    X(held_targets, Real, REALS, FIXED)     /* x, y, z for each */                                 \
+    X(drawn, DisplayVertex, WORDS, SCRATCH) /* stands in for the viewer's own */
 
 /* X(name, program). A program is a file in programs/, compiled on its own. */
 #define CLOTH_KERNELS(X)                                                                           \
@@ -257,17 +370,28 @@ typedef struct Held {
     X(mesh_pull, cloth)                                                                            \
     X(grid_project, cloth)                                                                         \
     X(mesh_project, cloth)                                                                         \
+    X(tether, cloth)                                                                               \
     X(collide_and_advance, cloth)
+#define WEAVE_KERNELS(X) X(grid_fabric, weave)
+#define SHELL_KERNELS(X)                                                                           \
+    X(stretch_triangles, shell)                                                                    \
+    X(bend_triangles, shell) X(turn_hinges, shell) X(gather_forces, shell)
+#define TEAR_KERNELS(X) X(find_tears, tear) X(choose_tears, tear) X(split_particles, tear)
 #define BALL_KERNELS(X)                                                                            \
     X(count_ball_contacts, ball)                                                                   \
     X(push_cloth, ball)                                                                            \
     X(move_balls, ball)
 #define DISPLAY_KERNELS(X) X(drag_held, display) X(fill_display, display)
 #define PROBE_KERNELS(X) X(probe_arithmetic, probe)
-#define KERNELS(X) CLOTH_KERNELS(X) BALL_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
+#define KERNELS(X)                                                                                 \
+    CLOTH_KERNELS(X)                                                                               \
+    WEAVE_KERNELS(X) SHELL_KERNELS(X) TEAR_KERNELS(X) BALL_KERNELS(X) DISPLAY_KERNELS(X)           \
+        PROBE_KERNELS(X)
 
 /* X(name, whether it runs on lanes) */
-#define PROGRAMS(X) X(cloth, true) X(ball, false) X(display, false) X(probe, true)
+#define PROGRAMS(X)                                                                                \
+    X(cloth, true)                                                                                 \
+    X(weave, true) X(shell, true) X(tear, false) X(ball, false) X(display, false) X(probe, true)
 
 /* The planes of `position` in probe_arithmetic. */
 enum {

@@ -22,6 +22,7 @@ KERNEL(mesh_project)
     LOCAL Real *offsets = scratch;
     LOCAL Real *movers = offsets + TILE_PLANE;
 
+    Real longest = buffers->cloth_reals[tile.cloth].longest;
     Vec3 origin = tile_origin(buffers, work, tile);
     GLOBAL const Real *moves = tile.in_order ? buffers->next : buffers->move;
     FOR_LANES (i, tile.count) {
@@ -41,8 +42,8 @@ KERNEL(mesh_project)
             Vec3 span = sub(load_records(offsets, b).v, load_records(offsets, a).v);
             Mover at_a = load_movers(movers, a);
             Mover at_b = load_movers(movers, b);
-            Lane rest = load(buffers->spring_rest + spring);
-            spring_project(&at_a, &at_b, span, rest * rest);
+            Lane rest = load(buffers->spring_rest + spring) * longest;
+            spring_project(&at_a, &at_b, span, rest * rest, longest > 1);
             store_records(movers, a, record(at_a.move, at_a.inverse_mass));
             store_records(movers, b, record(at_b.move, at_b.inverse_mass));
         }

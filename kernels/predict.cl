@@ -12,7 +12,7 @@ KERNEL(predict)
     Vec3 gravity = spread3(buffers->scene_reals[scene].gravity);
     Lane drag = spread(buffers->scene_reals[scene].drag);
     FOR_LANES (i, chunk.count) {
-        int slot = chunk.first_slot + i;
+        int slot = chunk.first + i;
         Vec3 move = load3(buffers->move + slot, work.stride);
         Mask is_free = load(buffers->inverse_mass + slot) > 0;
         Vec3 next = add(move, add_scaled(gravity, move, -drag));

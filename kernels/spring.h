@@ -26,14 +26,14 @@ typedef struct Mover {
 /* Moves a and b so that a rigid spring has its rest length after their moves; `span` is before
  * them. The share of the span to close, 1 - L / d, is taken as (d^2 - L^2) / (d^2 + L^2), as in
  * Jakobsen, "Advanced Character Physics": equal near rest, bounded everywhere, and free of a root.
- */
-INLINE void spring_project(Mover *a, Mover *b, Vec3 span, Lane rest_squared)
+ * A rope is only ever shortened. */
+INLINE void spring_project(Mover *a, Mover *b, Vec3 span, Lane rest_squared, bool rope)
 {
     span = add(span, sub(b->move, a->move));
     Lane squared = square(span);
     /* The weight is 0 between two pins, and negative if a slot is empty. */
     Lane weight = a->inverse_mass + b->inverse_mass;
-    Lane excess = or_zero(weight > 0, squared - rest_squared);
+    Lane excess = or_zero(weight > 0, most(squared - rest_squared, spread(rope ? 0 : REAL(-1e30))));
     weight = most(weight, spread(0));
     /* Grouped so that little waits for the inverse: the next spring waits for this one. */
     Lane reciprocal =

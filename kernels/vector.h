@@ -89,6 +89,12 @@ INLINE Vec3 load3_first(GLOBAL const Real *from, int stride, int count)
                 load_first(from + stride + stride, count));
 }
 
+INLINE Vec3 gather3(GLOBAL const Real *from, int stride, GLOBAL const int *slots)
+{
+    return vec3(gather(from, slots), gather(from + stride, slots),
+                gather(from + stride + stride, slots));
+}
+
 /* Stores to global memory settle what they store. */
 INLINE void store3_first(GLOBAL Real *to, int stride, Vec3 v, int count)
 {

@@ -21,17 +21,25 @@
 
 #define NO_SIDES (-1)
 
+/* How a quad's four particles lie. A fabric also takes them in a line, numbered along it. */
+enum {
+    CELL,
+    WIDE_CELL,
+    ROW,
+    COLUMN
+};
+
 typedef struct Stage {
-    int x, y;  /* corner 0 of the first of the four quads that start in a block */
-    int width; /* in cells */
+    int x, y; /* corner 0 of the first of the four quads that start in a block */
+    int form;
     int sides; /* their family */
 } Stage;
 
 /* Structural springs go last, since the last solved are the least stretched. */
 #define STAGE_COUNT 6
 CONSTANT Stage STAGES[STAGE_COUNT] = {
-    {0, 0, 2, BEND},       {2, 2, 2, BEND},     {1, 0, 1, NO_SIDES},
-    {1, 1, 1, STRUCTURAL}, {0, 1, 1, NO_SIDES}, {0, 0, 1, STRUCTURAL},
+    {0, 0, WIDE_CELL, BEND},  {2, 2, WIDE_CELL, BEND}, {1, 0, CELL, NO_SIDES},
+    {1, 1, CELL, STRUCTURAL}, {0, 1, CELL, NO_SIDES},  {0, 0, CELL, STRUCTURAL},
 };
 
 /* Local memory starts with each block's origin, then each particle's offset from its block's
@@ -122,22 +130,25 @@ typedef struct Quad {
     Vec3 offset[4];
 } Quad;
 
-/* Quads are numbered by which of a block's four they are, then by block. */
-INLINE int quad_x(Stage stage, int which)
+/* Where corner k is, from its block's first particle. Quads are numbered by which of a block's four
+ * they are, then by block. */
+INLINE int corner_x(Stage stage, int which, int k)
 {
-    return stage.x + (which & 1) * (3 - stage.width);
+    int in_cell = stage.form == CELL ? (which & 1) * 2 + (k & 1) : (which & 1) + (k & 1) * 2;
+    return stage.x + (stage.form == ROW ? k : stage.form == COLUMN ? which : in_cell);
 }
 
-INLINE int quad_y(Stage stage, int which)
+INLINE int corner_y(Stage stage, int which, int k)
 {
-    return stage.y + (which >> 1) * (3 - stage.width);
+    int in_cell = stage.form == CELL ? (which & 2) + (k >> 1) : (which >> 1) + (k & 2);
+    return stage.y + (stage.form == ROW ? which : stage.form == COLUMN ? k : in_cell);
 }
 
 /* The blocks whose quad ends inside the window. */
 INLINE int quad_blocks(const View *view, Stage stage, int which)
 {
-    int down = (quad_y(stage, which) + stage.width) / BLOCK;
-    int across = (quad_x(stage, which) + stage.width) / BLOCK;
+    int down = corner_y(stage, which, 3) / BLOCK;
+    int across = corner_x(stage, which, 3) / BLOCK;
     return (view->window.height - down) * view->window.width - across;
 }
 
@@ -146,8 +157,8 @@ INLINE Quad quad_at(const View *view, Stage stage, int which, int block)
     Quad quad;
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        int x = quad_x(stage, which) + (k & 1) * stage.width;
-        int y = quad_y(stage, which) + (k >> 1) * stage.width;
+        int x = corner_x(stage, which, k);
+        int y = corner_y(stage, which, k);
         quad.x[k] = x;
         quad.y[k] = y;
         quad.block[k] = block + y / BLOCK * view->window.width + x / BLOCK;
@@ -155,6 +166,11 @@ INLINE Quad quad_at(const View *view, Stage stage, int which, int block)
         quad.offset[k] = load3_local(view->offsets + quad.index[k], view->field);
     }
     return quad;
+}
+
+INLINE Vec3 quad_corner(const View *view, const Quad *quad, int k)
+{
+    return add(load3_local(view->origins + quad->block[k], view->window.stride), quad->offset[k]);
 }
 
 /* From corner a to corner b. */

@@ -69,10 +69,8 @@ BaizeStatus recorder_begin(Recorder *recorder, BaizeWorld *world, BaizeError *er
 {
     /* One item over, because calloc may answer a request for none with NULL. */
     const BaizeWorldInfo *info = baize_world_info(world);
-    size_t vertex_count = recorder->writers ? info->vertex_count : 0;
-    recorder->positions = calloc(3 * vertex_count + 1, sizeof *recorder->positions);
     recorder->balls = calloc((size_t)info->ball_count + 1, sizeof *recorder->balls);
-    if (!recorder->positions || !recorder->balls) {
+    if ( !recorder->balls) {
         return FAIL_MEMORY(error);
     }
     if (recorder->balls_path) {
@@ -88,10 +86,8 @@ BaizeStatus recorder_begin(Recorder *recorder, BaizeWorld *world, BaizeError *er
 
 static BaizeStatus add_cloth(Recorder *recorder, BaizeWorld *world, BaizeError *error)
 {
-    const BaizeWorldInfo *info = baize_world_info(world);
-    TRY(baize_world_read_positions(world, recorder->positions, info->vertex_count, error));
     for (size_t i = 0; i < recorder->cloth_paths.count; ++i) {
-        TRY(baize_writer_write(recorder->writers[i], info->frame, recorder->positions, error));
+        TRY(baize_writer_write_world(recorder->writers[i], world, error));
     }
     return BAIZE_OK;
 }
@@ -146,10 +142,10 @@ BaizeStatus recorder_close(Recorder *recorder, BaizeError *error)
             status, baize_writer_close(recorder->writers[i], error_unless_failed(status, error)));
     }
     free(recorder->writers);
-    free(recorder->positions);
+    
     free(recorder->balls);
     recorder->writers = NULL;
-    recorder->positions = NULL;
+    
     recorder->balls = NULL;
     return status;
 }

@@ -18,7 +18,6 @@ typedef struct Recorder {
     const BaizeScene *scene;
     uint32_t frames;
     BaizeWriter **writers; /* one per cloth path */
-    float *positions;
     BaizeBallState *balls;
     OutFile balls_file;
     OutFile hashes_file;

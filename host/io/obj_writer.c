@@ -11,8 +11,9 @@
 #include "io/number.h"
 #include "io/path_pattern.h"
 
-/* The `vt` and `f` lines of a cloth, which are the same in every frame. */
+/* The `vt` and `f` lines of a cloth, which are the same in every frame unless a cloth tears. */
 typedef struct Surface {
+ BaizeMesh *torn; /* the cloth in this frame, if it can tear */
     char *text;
     size_t size;
 } Surface;
@@ -21,7 +22,9 @@ struct ObjWriter {
     /* Only the file's cloths. Their surfaces wait for the first frame, so that a grid too large for
      * the disk is refused before it costs anything. */
     BaizeScene *scene;
-    ARRAY(Surface) surfaces;
+    uint32_t first_cloth; /* in the whole scene */
+ bool can_tear;
+ ARRAY(Surface) surfaces;
     TextList names;
     uint64_t bytes;
 };
@@ -63,6 +66,7 @@ static uint64_t estimate_bytes(const BaizeScene *scene)
 static BaizeStatus keep_cloth(ObjWriter *writer, const BaizeClothDef *cloth, BaizeError *error)
 {
     TRY(baize_scene_add_cloth(writer->scene, cloth, error));
+ writer->can_tear = writer->can_tear || (cloth->material->fabric != NULL && cloth->material->fabric->tear > 0);
     char *name = path_safe_name(cloth->name);
     BaizeStatus status =
         name != NULL ? text_list_add(&writer->names, error, "%s", name) : FAIL_MEMORY(error);
@@ -85,7 +89,8 @@ BaizeStatus obj_writer_create(const BaizeScene *scene, uint32_t first, uint32_t 
         obj_writer_destroy(made);
         return status;
     }
-    made->bytes = estimate_bytes(made->scene);
+    made->first_cloth = first;
+ made->bytes = estimate_bytes(made->scene);
     *writer = made;
     return BAIZE_OK;
 }
@@ -94,6 +99,7 @@ static void free_surfaces(ObjWriter *writer)
 {
     for (size_t i = 0; i < writer->surfaces.count; ++i) {
         free(writer->surfaces.items[i].text);
+ baize_mesh_destroy(writer->surfaces.items[i].torn);
     }
     writer->surfaces.count = 0;
 }
@@ -171,21 +177,29 @@ static BaizeStatus print_surface(const BaizeMeshDef *mesh, uint64_t vertex_base,
     return fclose(out) != 0 || failed || surface->text == NULL ? FAIL_MEMORY(error) : BAIZE_OK;
 }
 
-static BaizeStatus print_surfaces(ObjWriter *writer, BaizeError *error)
+static BaizeStatus print_surfaces(ObjWriter *writer, BaizeWorld *world, BaizeError *error)
 {
+    free_surfaces(writer);
     TRY(ARRAY_GROW(writer->surfaces, writer->names.count, error));
+    uint64_t vertex_base = 1;
     uint64_t uv_base = 1;
     BaizeStatus status = BAIZE_OK;
     for (uint32_t i = 0; i < writer->names.count && status == BAIZE_OK; ++i) {
-        BaizeMesh *mesh = NULL;
-        status = baize_scene_cloth_mesh(writer->scene, i, &mesh, error);
-        if (status == BAIZE_OK) {
-            uint64_t vertex_base = 1 + (uint64_t)baize_scene_cloth_first_vertex(writer->scene, i);
-            status = print_surface(baize_mesh_def(mesh), vertex_base, uv_base,
-                                   &writer->surfaces.items[i], error);
-            uv_base += baize_mesh_def(mesh)->uv_count;
+        Surface *surface = &writer->surfaces.items[i];
+        BaizeMesh *whole = NULL;
+        if (world != NULL) {
+            status = baize_world_read_torn_mesh(world, writer->first_cloth + i, &surface->torn, error);
         }
-        baize_mesh_destroy(mesh);
+        if (status == BAIZE_OK && surface->torn == NULL) {
+            status = baize_scene_cloth_mesh(writer->scene, i, &whole, error);
+        }
+        if (status == BAIZE_OK) {
+            const BaizeMeshDef *mesh = baize_mesh_def(whole != NULL ? whole : surface->torn);
+            status = print_surface(mesh, vertex_base, uv_base, surface, error);
+            vertex_base += mesh->vertex_count;
+            uv_base += mesh->uv_count;
+        }
+        baize_mesh_destroy(whole);
     }
     if (status != BAIZE_OK) {
         free_surfaces(writer);
@@ -205,8 +219,14 @@ static int write_file(const ObjWriter *writer, const char *path, const float *xy
     (void)setvbuf(out, buffer, _IOFBF, sizeof buffer);
     for (uint32_t i = 0; i < writer->names.count; ++i) {
         (void)fprintf(out, "o %s\n", writer->names.items[i]);
-        for (uint32_t n = baize_scene_cloth_vertex_count(writer->scene, i); n > 0; --n, xyz += 3) {
+        size_t v = 0;
+        for (; v < baize_scene_cloth_vertex_count(writer->scene, i); ++v, xyz += 3) {
             put_numbers(out, "v", xyz, 3);
+        }
+        const BaizeMesh *torn = writer->surfaces.items[i].torn;
+        for (; torn != NULL && v < baize_mesh_def(torn)->vertex_count; ++v) {
+            const double *p = baize_mesh_def(torn)->positions + 3 * v;
+            put_numbers(out, "v", (float[]){(float)p[0], (float)p[1], (float)p[2]}, 3);
         }
         (void)fwrite(writer->surfaces.items[i].text, 1, writer->surfaces.items[i].size, out);
     }
@@ -214,11 +234,8 @@ static int write_file(const ObjWriter *writer, const char *path, const float *xy
     return fclose(out) != 0 ? errno : code;
 }
 
-BaizeStatus obj_writer_write(ObjWriter *writer, const char *path, const float *xyz,
-                             BaizeError *error)
-{
-    if (writer->surfaces.count == 0) {
-        TRY(print_surfaces(writer, error));
+BaizeStatus obj_writer_write(ObjWriter *writer, const char *path, const float *xyz, BaizeWorld *world, BaizeError *error)
+{ if (writer->surfaces.count == 0 || writer->can_tear) { TRY(print_surfaces(writer, world, error));
     }
     TRY(file_make_folders(path, error));
     char *partial = text_format("%s.part", path);

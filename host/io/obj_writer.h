@@ -2,7 +2,7 @@
 #ifndef BAIZE_IO_OBJ_WRITER_H
 #define BAIZE_IO_OBJ_WRITER_H
 
-#include "baize/scene.h"
+#include "baize/world.h"
 
 typedef struct ObjWriter ObjWriter;
 
@@ -14,8 +14,8 @@ void obj_writer_destroy(ObjWriter *writer);
 /* Of one file; an estimate. */
 uint64_t obj_writer_bytes(const ObjWriter *writer);
 
-/* `xyz` starts at the first cloth's vertices. The file appears whole or not at all. */
-BaizeStatus obj_writer_write(ObjWriter *writer, const char *path, const float *xyz,
+/* `xyz` starts at the first cloth's vertices. Cloth that can tear is read from `world`, unless that is NULL. The file appears whole or not at all. */
+BaizeStatus obj_writer_write(ObjWriter *writer, const char *path, const float *xyz, BaizeWorld *world,
                              BaizeError *error);
 
 #endif

@@ -37,6 +37,17 @@ static const Field camera_keys[] = {
     {0},
 };
 
+static const Field air_keys[] = {
+    VALUE("density", field_number, SceneEntry, air.density),
+    VALUE("wind", field_vector, SceneEntry, air.wind),
+    VALUE("gusts", field_number, SceneEntry, air.gusts),
+    VALUE("gust_period", field_number, SceneEntry, air.gust_period),
+    VALUE("drag", field_number, SceneEntry, air.drag),
+    VALUE("lift", field_number, SceneEntry, air.lift),
+    VALUE("skin", field_number, SceneEntry, air.skin),
+    {0},
+};
+
 const Field scene_keys[] = {
     VALUE("version", field_count, SceneEntry, version),
     VALUE("fps", field_number, SceneEntry, def.fps),
@@ -49,7 +60,7 @@ const Field scene_keys[] = {
     VALUE("colliders", field_list, SceneEntry, colliders),
     VALUE("balls", field_list, SceneEntry, balls),
     {"camera", .fields = camera_keys},
-    {"air", .instead = "'drag' slows the cloth down"},
+    {"air", .fields = air_keys},
     {"springs", .instead = "only a cloth's material has springs"},
     {"table", .instead = "a plane or a box among the colliders makes a surface"},
     {"shots", .instead = "give the ball a velocity and a spin"},
@@ -85,37 +96,80 @@ static BaizeStatus read_stiffness(const Node *node, void *value, BaizeError *err
 }
 
 static const Field spring_keys[] = {
-    VALUE("structural", read_stiffness, Fabric, springs.structural),
-    VALUE("shear", read_stiffness, Fabric, springs.shear),
-    VALUE("bend", read_stiffness, Fabric, springs.bend),
-    VALUE("damping", field_number, Fabric, springs.damping),
+    VALUE("structural", read_stiffness, MaterialEntry, springs.structural),
+    VALUE("shear", read_stiffness, MaterialEntry, springs.shear),
+    VALUE("bend", read_stiffness, MaterialEntry, springs.bend),
+    VALUE("damping", field_number, MaterialEntry, springs.damping),
     {0},
 };
 
-#define USE_SPRINGS "give the material 'springs: {structural, shear, bend}', in N/m"
+static BaizeStatus read_yarns(const Node *node, void *value, BaizeError *error)
+{
+    static const char expected[] = "a number, or [warp, weft]";
+    double *pair = value;
+    if (node->kind == NODE_LIST) {
+        return field_array(node, 2, expected, field_number, pair, sizeof *pair, error);
+    }
+    if (field_number(node, pair, NULL) != BAIZE_OK) {
+        return field_mismatch(node, expected, error);
+    }
+    pair[1] = pair[0];
+    return BAIZE_OK;
+}
 
 static const Field material_keys[] = {
-    VALUE("density", field_number, Fabric, material.density),
-    VALUE("thickness", field_number, Fabric, material.thickness),
-    VALUE("friction", field_number, Fabric, material.friction),
-    VALUE("restitution", field_number, Fabric, material.restitution),
+    VALUE("density", field_number, MaterialEntry, material.density),
+    VALUE("thickness", field_number, MaterialEntry, material.thickness),
+    VALUE("friction", field_number, MaterialEntry, material.friction),
+    VALUE("restitution", field_number, MaterialEntry, material.restitution),
     {"springs", .fields = spring_keys},
-    {"stretch", .instead = USE_SPRINGS},
-    {"shear", .instead = USE_SPRINGS},
-    {"bend", .instead = USE_SPRINGS},
-    {"preset", .instead = USE_SPRINGS},
+    /* From here on, they make it a fabric. */
+    VALUE("preset", field_text, MaterialEntry, preset),
+    VALUE("stretch", read_yarns, MaterialEntry, fabric.stretch),
+    VALUE("shear", field_number, MaterialEntry, fabric.shear),
+    VALUE("bend", read_yarns, MaterialEntry, fabric.bend),
+    VALUE("poisson", field_number, MaterialEntry, fabric.poisson),
+    VALUE("damping", field_number, MaterialEntry, fabric.damping),
+    VALUE("max_stretch", field_number, MaterialEntry, fabric.max_stretch),
+    VALUE("tear", field_number, MaterialEntry, fabric.tear),
     {0},
 };
 
+/* The preset goes first, wherever it stands, so that the other keys override it. */
 static BaizeStatus read_material(const Node *node, void *value, BaizeError *error)
 {
-    if (node->kind == NODE_SCALAR) {
-        return FAIL_NODE(node, error,
-                         "%s names a preset, '%.60s', and presets are not supported by this "
-                         "version; " USE_SPRINGS,
-                         node_path(node).text, node->text);
+    MaterialEntry *entry = value;
+    const Node *preset = node->kind == NODE_SCALAR ? node : fields_find(node, "preset");
+    if (preset != NULL) {
+        BaizeError refusal;
+        TRY(field_text(preset, &entry->preset, error));
+        if (baize_preset_apply(entry->preset, &entry->material, &entry->fabric, &refusal) !=
+            BAIZE_OK) {
+            return FAIL_NODE(preset, error, "%s: %s", node_path(preset).text, refusal.message);
+        }
     }
-    return node->kind == NODE_NULL ? BAIZE_OK : fields_read(node, material_keys, value, error);
+    if (node->kind == NODE_SCALAR || node->kind == NODE_NULL) {
+        return BAIZE_OK;
+    }
+    TRY(fields_read(node, material_keys, entry, error));
+    bool is_fabric_key = false;
+    for (const Field *field = material_keys; field->key != NULL; ++field) {
+        if (is_fabric_key && fields_find(node, field->key) != NULL) {
+            entry->material.fabric = &entry->fabric;
+        }
+        is_fabric_key = is_fabric_key || field->fields == spring_keys;
+    }
+    entry->material.springs = fields_find(node, "springs") != NULL ? &entry->springs : NULL;
+    return BAIZE_OK;
+}
+
+static BaizeStatus read_rest_shape(const Node *node, void *value, BaizeError *error)
+{
+    bool flat = strcasecmp(node->text, "flat") == 0;
+    *(BaizeRestShape *)value = flat ? BAIZE_REST_FLAT : BAIZE_REST_CURVED;
+    return flat || strcasecmp(node->text, "curved") == 0
+               ? BAIZE_OK
+               : field_mismatch(node, "curved or flat", error);
 }
 
 static BaizeStatus read_particles(const Node *node, void *value, BaizeError *error)
@@ -148,7 +202,11 @@ const Field cloth_keys[] = {
     VALUE("rotate", field_vector, ClothEntry, def.rotate),
     VALUE("translate", field_vector, ClothEntry, def.translate),
     VALUE("velocity", field_vector, ClothEntry, def.velocity),
-    VALUE("material", read_material, ClothEntry, fabric),
+    VALUE("material", read_material, ClothEntry, material),
+    VALUE("grain", field_vector, ClothEntry, def.grain),
+    VALUE("rest_shape", read_rest_shape, ClothEntry, def.rest_shape),
+    VALUE("tethers", field_flag, ClothEntry, def.tethers),
+    VALUE("pressure", field_number, ClothEntry, def.pressure),
     VALUE("self_collision", field_flag, ClothEntry, self_collision),
     VALUE("pins", field_list, ClothEntry, pins),
     VALUE("color", read_color, ClothEntry, def.color),

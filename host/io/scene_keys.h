@@ -10,20 +10,24 @@
 typedef struct SceneEntry {
     BaizeSceneDef def;
     BaizeCameraDef camera;
+    BaizeAirDef air;
     uint32_t version;
     const Node *cloths;
     const Node *colliders;
     const Node *balls;
 } SceneEntry;
 
-typedef struct Fabric {
+/* `material` points to the forms that the file has given. */
+typedef struct MaterialEntry {
     BaizeMaterialDef material;
+    BaizeFabricDef fabric;
     BaizeSpringNetworkDef springs;
-} Fabric;
+    const char *preset;
+} MaterialEntry;
 
 typedef struct ClothEntry {
     BaizeClothDef def;
-    Fabric fabric;
+    MaterialEntry material;
     const char *mesh;
     bool self_collision;
     const Node *pins;

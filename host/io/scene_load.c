@@ -122,7 +122,8 @@ static BaizeStatus load_cloth(const Loader *loader, const Node *node)
     static const char *const shapes[] = {"grid", "mesh"};
     BaizeError *error = loader->error;
     ClothEntry cloth = {.def = BAIZE_CLOTH_DEF_INIT,
-                        .fabric = {BAIZE_MATERIAL_DEF_INIT, BAIZE_SPRING_NETWORK_DEF_INIT}};
+                        .material = {BAIZE_MATERIAL_DEF_INIT, BAIZE_FABRIC_DEF_INIT,
+                                     BAIZE_SPRING_NETWORK_DEF_INIT, NULL}};
     size_t shape = 0;
     TRY(fields_read(node, cloth_keys, &cloth, error));
     TRY(fields_choose(node, shapes, COUNT_OF(shapes), &shape, error));
@@ -134,8 +135,7 @@ static BaizeStatus load_cloth(const Loader *loader, const Node *node)
         TRY(load_mesh(loader, node_child(node, "mesh"), &mesh));
     }
     cloth.def.mesh = mesh;
-    cloth.def.material = &cloth.fabric.material;
-    cloth.fabric.material.springs = &cloth.fabric.springs;
+    cloth.def.material = &cloth.material.material;
     BaizeStatus status = baize_scene_add_cloth(loader->scene, &cloth.def, error);
     baize_mesh_destroy(mesh);
     bool is_about_shape = status != BAIZE_OK && strcmp(error->key, shapes[shape]) == 0;
@@ -210,7 +210,8 @@ static BaizeStatus check_version(const Node *root, BaizeError *error)
 static BaizeStatus load_objects(Loader *loader, const Node *root)
 {
     BaizeError *error = loader->error;
-    SceneEntry entry = {.def = BAIZE_SCENE_DEF_INIT, .camera = BAIZE_CAMERA_DEF_INIT};
+    SceneEntry entry = {
+        .def = BAIZE_SCENE_DEF_INIT, .air = BAIZE_AIR_DEF_INIT, .camera = BAIZE_CAMERA_DEF_INIT};
     TRY(check_version(root, error));
     TRY(fields_read(root, scene_keys, &entry, error));
     BaizeStatus status = baize_scene_create(&entry.def, &loader->scene, error);
@@ -219,6 +220,10 @@ static BaizeStatus load_objects(Loader *loader, const Node *root)
     }
     TRY(text_list_add(&loader->scene->inputs, error, "%s", loader->path));
     TRY(load_camera(loader, fields_find(root, "camera"), &entry.camera));
+    const Node *air = fields_find(root, "air");
+    if (air != NULL) {
+        TRY(locate(loader, baize_scene_set_air(loader->scene, &entry.air, error), air, NULL));
+    }
     for (const Node *node = entry.cloths; node != NULL; node = node->next) {
         TRY(load_cloth(loader, node));
     }

@@ -1,4 +1,4 @@
-/* Applies "KEY.PATH=VALUE" to a tree. It knows no keys: whoever reads the tree checks those. */
+/* Applies "KEY.PATH=VALUE" to a tree. Whoever reads the tree checks the keys. */
 #include <string.h>
 
 #include "io/number.h"
@@ -28,6 +28,17 @@ static BaizeStatus descend(Tree *tree, Node **node, const char *key, const Node 
     if (parent->kind == NODE_NULL) {
         parent->kind = is_number ? NODE_LIST : NODE_MAP;
         parent->source = place->source;
+    }
+    /* `material: cotton` is short for `material: {preset: cotton}`. */
+    if (parent->kind == NODE_SCALAR && parent->key != NULL && strcmp(parent->key, "material") == 0) {
+        Node *preset = NULL;
+        TRY(tree_add_node(tree, NODE_NULL, parent->source, 0, &preset, error));
+        Node map = *preset;
+        map.kind = NODE_MAP;
+        replace(preset, parent);
+        preset->key = "preset";
+        replace(parent, &map);
+        node_append(parent, preset);
     }
     if (parent->kind == NODE_SCALAR) {
         return FAIL_NODE(place, error, "%s is the single value '%.60s', so it has no '%.60s'",

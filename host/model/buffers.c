@@ -5,8 +5,7 @@ enum {
     REALS
 };
 
-#define DESCRIBE_BUFFER(name, Record, kind, written)                                               \
-    {#name, sizeof(Record), (kind) == REALS, written},
+#define DESCRIBE_BUFFER(name, Record, kind, life) {#name, sizeof(Record), (kind) == REALS, life},
 const BufferInfo BUFFER_INFO[BUFFER_COUNT] = {BUFFERS(DESCRIBE_BUFFER)};
 
 #define DESCRIBE_KERNEL(name, program) {#name, PROGRAM_##program},

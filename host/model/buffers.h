@@ -10,7 +10,7 @@ typedef double Real;
 
 #include "kernels/layout.h"
 
-#define BUFFER_ID(name, Record, kind, written) BUFFER_##name,
+#define BUFFER_ID(name, Record, kind, life) BUFFER_##name,
 typedef enum BufferId {
     BUFFERS(BUFFER_ID) BUFFER_COUNT
 } BufferId;
@@ -25,11 +25,18 @@ typedef enum ProgramId {
     PROGRAMS(PROGRAM_ID) PROGRAM_COUNT
 } ProgramId;
 
+typedef enum Life {
+    FIXED,
+    STATE,
+    SCRATCH,
+    TOPOLOGY
+} Life;
+
 typedef struct BufferInfo {
     const char *name;
     size_t record_bytes; /* on the host */
     bool holds_reals;
-    bool written; /* by kernels */
+    Life life;
 } BufferInfo;
 
 typedef struct KernelInfo {

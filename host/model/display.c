@@ -9,14 +9,15 @@ _Static_assert(sizeof(DisplayVertex) == sizeof(BaizeDisplayVertex),
 _Static_assert((int)BAIZE_SPRING_BEND == BEND, "the kernels' order is the API's");
 
 /* A grid's particles get the number of a window that writes them. */
-static void number_windows(Model *model)
+static void number_windows(const Model *model, int *tiles)
 {
     for (size_t p = 0; p < model->passes.count; ++p) {
         Pass pass = model->passes.items[p];
-        if (pass.kernel != KERNEL_grid_pull && pass.kernel != KERNEL_grid_project) {
+        if (pass.kernel != KERNEL_grid_pull && pass.kernel != KERNEL_grid_fabric &&
+            pass.kernel != KERNEL_grid_project) {
             continue;
         }
-        int halo = pass.kernel == KERNEL_grid_pull ? PULL_HALO : PROJECT_HALO;
+        int halo = pass.kernel == KERNEL_grid_project ? PROJECT_HALO : PULL_HALO;
         for (int task = pass.first_task; task < pass.first_task + pass.tasks; ++task) {
             Window window = model->windows.items[task];
             ClothInts cloth = model->cloth_ints.items[window.cloth];
@@ -24,7 +25,7 @@ static void number_windows(Model *model)
                 for (int x = halo; x < window.width * BLOCK - halo; ++x) {
                     int slot = GRID_SLOT(GRID_BLOCKS(cloth.columns), window.x + x / BLOCK,
                                          window.y + y / BLOCK, y % BLOCK * BLOCK + x % BLOCK);
-                    model->shown.items[cloth.first_slot + slot].tile = task;
+                    tiles[cloth.first_slot + slot] = task;
                 }
             }
         }
@@ -33,19 +34,45 @@ static void number_windows(Model *model)
 
 BaizeStatus display_add(Model *model, BaizeError *error)
 {
-    TRY(ARRAY_GROW(model->shown, (size_t)model->stride, error));
     TRY(ARRAY_GROW(model->held, MAX_HELD, error));
     TRY(ARRAY_GROW(model->held_targets, 3 * (size_t)MAX_HELD, error));
+    int cloth = 0;
     for (size_t v = 0; v < model->vertex_slots.count; ++v) {
-        model->shown.items[model->vertex_slots.items[v]].vertex = (int)v;
+        cloth += v == model->cloth_ends.items[cloth];
+        TRY(ARRAY_PUSH(model->shown, ((Shown){cloth, model->vertex_slots.items[v], 0}), error));
     }
-    number_windows(model);
+    for (cloth = 0; cloth < (int)model->plans.count; ++cloth) {
+        const ClothPlan *plan = &model->plans.items[cloth];
+        for (size_t k = 0; k < plan->corner_links.count; ++k) {
+            TRY(ARRAY_PUSH(model->shown, ((Shown){cloth, ~plan->corner_links.items[k], 0}), error));
+        }
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus display_number_tiles(Model *model, BaizeError *error)
+{
+    int *tiles = calloc((size_t)model->stride, sizeof *tiles);
+    if (tiles == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    /* A shell has no tiles, so it shows runs of slots, which lie together in memory. */
+    for (int slot = 0; slot < model->stride; ++slot) {
+        tiles[slot] = slot / TILE_PARTICLES;
+    }
+    number_windows(model, tiles);
     for (size_t t = 0; t < model->tiles.count; ++t) {
         Tile tile = model->tiles.items[t];
         for (int i = 0; tile.in_order && i < tile.count; ++i) {
-            model->shown.items[tile.first + i].tile = (int)(model->windows.count + t);
+            tiles[tile.first + i] = (int)(model->windows.count + t);
         }
     }
+    for (size_t i = 0; i < model->shown.count; ++i) {
+        Shown *shown = &model->shown.items[i];
+        shown->tile =
+            tiles[shown->source >= 0 ? shown->source : model->triangle_links.items[~shown->source]];
+    }
+    free(tiles);
     return BAIZE_OK;
 }
 
@@ -63,7 +90,7 @@ BaizeStatus baize_scene_visit_springs(const BaizeScene *scene, uint32_t cloth,
     uint32_t first = baize_scene_cloth_first_vertex(scene, cloth);
     for (size_t i = 0; status == BAIZE_OK && i < sheet.springs.count; ++i) {
         Spring spring = sheet.springs.items[i];
-        if (sheet.stiffness[spring.family] > 0) {
+        if (sheet.stiffness[spring.family] > 0 || is_fabric(&sheet)) {
             visit(context, (BaizeSpringKind)spring.family, first + spring.a, first + spring.b);
         }
     }

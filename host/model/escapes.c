@@ -4,11 +4,9 @@
  * would be pulled outwards in its own plane. So a sheet leaves them all in one direction, whichever
  * of a few is shortest, and one that has no pins is carried out whole. Cloth that wraps a collider,
  * like a tight sleeve, or is pierced by one, has no short way out and gets no such direction. */
+#include "model/host_lanes.h"
 #include "model/sheet.h"
 
-#define LANES 1
-#define GPU_SHAPE 0
-#define REFERENCE 1
 #include "kernels/shapes.h"
 
 /* m. Cloth placed to rest on a surface may be in it by a rounding error. */
@@ -25,11 +23,6 @@ typedef struct Overlap {
     Vec3 facing;  /* the mean of the sheet's unit normals there */
     Vec3 outward; /* and of the collider's */
 } Overlap;
-
-static Vec3 unit(Vec3 v)
-{
-    return scale(v, inverse_root(square(v)));
-}
 
 /* Of the collider that the vertex is deepest in, or nearest to. */
 static Surface surface_at(const Overlap *overlap, uint32_t vertex, Vec3 shift)

@@ -19,17 +19,22 @@
 ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t real_bytes)
 {
     ModelSize size = {0};
+    uint64_t triangles = 0;
 
     for (uint32_t s = 0; s < count; ++s) {
         for (uint32_t c = 0; c < baize_scene_cloth_count(scenes[s]); ++c) {
+            const BaizeClothDef *def = baize_scene_cloth(scenes[s], c);
             size.slots += cloth_slot_count(scenes[s], c);
+            size.tears = size.tears || cloth_tears(def);
+            triangles += cloth_is_shell(scenes[s], def) ? cloth_triangle_count(def) : 0;
         }
         size.vertices += baize_scene_vertex_count(scenes[s]);
         size.has_balls = size.has_balls || baize_scene_ball_count(scenes[s]) > 0;
     }
     /* Four vectors and a mass; for balls, two more vectors, three numbers and six triangles. */
     uint64_t reals = size.slots * (size.has_balls ? 22 : 13);
-    uint64_t wedge_bytes = size.has_balls ? size.vertices * 6 * sizeof(Wedge) : 0;
+    reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS);
+    uint64_t wedge_bytes = (size.has_balls ? 6 * size.vertices : 3 * triangles) * sizeof(Wedge);
     uint64_t vector_bytes = size.slots * 3 * real_bytes;
     size.buffer_bytes = reals * real_bytes + wedge_bytes;
     size.largest_buffer_bytes = wedge_bytes > vector_bytes ? wedge_bytes : vector_bytes;
@@ -64,11 +69,12 @@ static BaizeStatus allocate_planes(Model *model, const BaizeScene *const *scenes
         TRY(ARRAY_GROW(model->backing, 4 * stride, error));
         TRY(ARRAY_GROW(model->reach, stride, error));
     }
-    return size.has_balls || model->display ? ARRAY_GROW(model->wedge_starts, stride + 1, error)
-                                            : BAIZE_OK;
+    model->can_tear = size.tears;
+    return BAIZE_OK;
 }
 
-static BaizeStatus add_cloth(Model *model, Sheet *sheet, double step, BaizeError *error)
+static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t cloth, Sheet *sheet,
+                             double step, BaizeError *error)
 {
     const BaizeMaterialDef *material = sheet->def->material;
     ClothInts ints = {.scene = (int)model->scene_ints.count - 1,
@@ -81,11 +87,18 @@ static BaizeStatus add_cloth(Model *model, Sheet *sheet, double step, BaizeError
     sheet->first_vertex = (uint32_t)model->vertex_slots.count;
     TRY(ARRAY_PUSH(model->cloth_ints, ints, error));
     TRY(ARRAY_PUSH(model->cloth_reals, reals, error));
+    TRY(ARRAY_GROW(model->plans, 1, error));
     TRY(particles_add(model, sheet, step, error));
     TRY(springs_add(model, sheet, step, error));
+    TRY(fabric_add(model, sheet, baize_scene_air(scene), step, error));
+    TRY(sheet->def->tethers ? tethers_add(model, sheet, error) : BAIZE_OK);
+    TRY(cloth_tears(sheet->def) ? tearing_add(model, sheet, scene, cloth, error) : BAIZE_OK);
     TRY(escapes_add(model, sheet, error));
+    TRY(colliders_warn(model, sheet, scene, error));
     TRY(ARRAY_PUSH(model->cloth_ends, (uint32_t)model->vertex_slots.count, error));
-    return model->wedge_starts.count > 0 ? wedges_add(model, sheet, error) : BAIZE_OK;
+    /* Wedges that can change are in snapshots, which must not depend on `display`. */
+    bool has_wedges = sheet->is_shell || model->reach.count > 0 || model->display || model->can_tear;
+    return has_wedges ? wedges_add(model, sheet, error) : BAIZE_OK;
 }
 
 static SceneReals scene_reals_of(const BaizeSceneDef *def, double step)
@@ -127,14 +140,14 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
     TRY(ARRAY_PUSH(model->scene_ints, ints, error));
     TRY(ARRAY_PUSH(model->scene_reals, scene_reals_of(def, step), error));
     TRY(ARRAY_GROW(model->not_finite, 1, error));
+    TRY(air_add(model, scene, step, error));
     TRY(colliders_add(model, scene, error));
     TRY(balls_add(model, scene, step, error));
     for (uint32_t c = 0; c < cloth_count; ++c) {
         const ClothInts *last = model->cloth_ints.count > 0 ? &ARRAY_LAST(model->cloth_ints) : NULL;
         sheets[c].first_slot = last != NULL ? last->first_slot + last->slots : 0;
         sheets[c].slots = (int)cloth_slot_count(scene, c);
-        TRY(add_cloth(model, &sheets[c], step, error));
-        TRY(colliders_warn(model, &sheets[c], scene, error));
+        TRY(add_cloth(model, scene, c, &sheets[c], step, error));
     }
     SceneClock clock = {(uint32_t)model->vertex_slots.count, (uint32_t)model->balls.count, step};
     return ARRAY_PUSH(model->clocks, clock, error);
@@ -165,19 +178,16 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
         uint64_t hash = baize_scene_hash(scenes[s]);
         model->hash = XXH3_64bits_withSeed(&hash, sizeof hash, model->hash);
     }
-    /* Each slot has had its count put in the next one's start. */
-    for (size_t slot = 1; slot < model->wedge_starts.count; ++slot) {
-        model->wedge_starts.items[slot] += model->wedge_starts.items[slot - 1];
-    }
+    TRY(display ? display_add(model, error) : BAIZE_OK);
     TRY(tasks_add(model, machine, error));
-    return display ? display_add(model, error) : BAIZE_OK;
+    return display ? display_number_tiles(model, error) : BAIZE_OK;
 }
 
 BufferData model_take_buffer(Model *model, BufferId buffer)
 {
     BufferData data = {0};
     switch (buffer) {
-#define TAKE_BUFFER(name, Record, kind, written)                                                   \
+#define TAKE_BUFFER(name, Record, kind, life)                                                      \
     case BUFFER_##name:                                                                            \
         data = (BufferData){model->name.items, model->name.count};                                 \
         model->name.items = NULL;                                                                  \
@@ -199,6 +209,13 @@ void model_free(Model *model)
     free(model->pending_tiles.items);
     free(model->vertex_slots.items);
     free(model->cloth_ends.items);
+    for (size_t c = 0; c < model->plans.count; ++c) {
+        baize_mesh_destroy(model->plans.items[c].torn);
+        free(model->plans.items[c].corner_links.items);
+    }
+    free(model->plans.items);
+    free(model->triangle_vertices.items);
+    free(model->torn_edges.items);
     free(model->edges.items);
     free(model->clocks.items);
     free(model->ball_radii.items);

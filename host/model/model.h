@@ -28,19 +28,35 @@ typedef struct PendingTile {
     Tile tile;
 } PendingTile;
 
+/* What a cloth needs besides its particles and springs. */
+typedef struct ClothPlan {
+    bool is_woven; /* a grid with a fabric, or in air */
+    bool is_tethered;
+    bool bends;
+    int first_triangle;
+    int triangles; /* a multiple of MAX_LANES; 0 unless it is a shell */
+    /* If it can tear: its triangles as they start, and where triangle_links has each corner. */
+    BaizeMesh *torn;
+    ARRAY(int) corner_links;
+} ClothPlan;
+
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
-#define MODEL_BUFFER(name, Record, kind, written) ARRAY(Record) name;
+#define MODEL_BUFFER(name, Record, kind, life) ARRAY(Record) name;
 
 typedef struct Model {
     BUFFERS(MODEL_BUFFER)
     bool display; /* whether it has what a viewer needs */
+    bool can_tear; /* whether any cloth can */
     int stride;
     ARRAY(Pass) passes; /* for one kernel, in the order they run */
     ARRAY(PendingTile) pending_tiles;
 
     ARRAY(int) vertex_slots;
     ARRAY(uint32_t) cloth_ends; /* one past each cloth's last vertex */
+    ARRAY(ClothPlan) plans;
+    ARRAY(uint32_t) triangle_vertices; /* the first of each, to name it by */
     ARRAY(Edge) edges;
+    ARRAY(Edge) torn_edges; /* of cloth that can tear; their ends are places in triangle_links */
     ARRAY(SceneClock) clocks;
     ARRAY(double) ball_radii;
     uint64_t spring_count;
@@ -58,6 +74,7 @@ typedef struct ModelSize {
     uint64_t largest_buffer_bytes;
     uint64_t host_bytes; /* while building */
     bool has_balls;
+    bool tears;
 } ModelSize;
 
 ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t real_bytes);

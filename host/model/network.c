@@ -166,7 +166,8 @@ static BaizeStatus add_grid(Model *model, const Sheet *sheet, BaizeError *error)
         [BEND] = (columns - 2) * rows + columns * (rows - 2),
     };
     for (int family = 0; family < FAMILY_COUNT; ++family) {
-        model->spring_count += sheet->stiffness[family] > 0 ? counts[family] : 0;
+        model->spring_count +=
+            sheet->stiffness[family] > 0 && !is_fabric(sheet) ? counts[family] : 0;
     }
     for (uint32_t v = 0; v < columns * rows; ++v) {
         if ((v + 1) % columns != 0) {
@@ -183,8 +184,8 @@ static BaizeStatus add_mesh(Model *model, const Sheet *sheet, double step, Baize
 {
     for (size_t i = 0; i < sheet->springs.count; ++i) {
         Spring spring = sheet->springs.items[i];
-        model->spring_count += sheet->stiffness[spring.family] > 0;
-        if (spring.family == STRUCTURAL) {
+        model->spring_count += sheet->stiffness[spring.family] > 0 && !is_fabric(sheet);
+        if (spring.family == STRUCTURAL && sheet->fabric.tear == 0) {
             TRY(add_edge(model, sheet, spring.a, spring.b, error));
         }
     }
@@ -195,6 +196,7 @@ static BaizeStatus add_mesh(Model *model, const Sheet *sheet, double step, Baize
 BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeError *error)
 {
     ClothReals *reals = &model->cloth_reals.items[sheet->index];
+    reals->longest = 1 + sheet->fabric.max_stretch;
     SpringLimit limit = is_grid(sheet) ? sheet->limits.items[0] : (SpringLimit){HUGE_VAL, HUGE_VAL};
     for (int family = 0; family < FAMILY_COUNT; ++family) {
         if (is_rigid(sheet, family)) {
@@ -202,8 +204,7 @@ BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeErro
         } else if (is_elastic(sheet, family)) {
             reals->stiffness[family] =
                 fmin(sheet->stiffness[family], limit.stiffness) * step * step;
-            reals->damping[family] =
-                fmin(sheet->def->material->springs->damping, limit.damping) * step;
+            reals->damping[family] = fmin(sheet->damping, limit.damping) * step;
         }
     }
     return is_grid(sheet) ? add_grid(model, sheet, error) : add_mesh(model, sheet, step, error);

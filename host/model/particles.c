@@ -10,12 +10,12 @@
 uint64_t cloth_slot_count(const BaizeScene *scene, uint32_t cloth)
 {
     const BaizeClothDef *def = baize_scene_cloth(scene, cloth);
-    if (def->mesh == NULL) {
+    if (cloth_is_grid(def)) {
         return (uint64_t)GRID_BLOCKS(def->grid_particles[0]) * GRID_BLOCKS(def->grid_particles[1]) *
                BLOCK_PLACES;
     }
-    uint64_t vertices = baize_scene_cloth_vertex_count(scene, cloth);
-    return (vertices + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
+    return whole_lanes(baize_scene_cloth_vertex_count(scene, cloth)) +
+           (cloth_tears(def) ? whole_lanes(3 * cloth_triangle_count(def)) : 0);
 }
 
 /* Shares each face's area equally among its corners, and returns the whole. */

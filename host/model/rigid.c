@@ -8,6 +8,9 @@
 #define STRETCH_AT_PINS 0.15
 /* Beyond this, a ball may find a way through. */
 #define STRETCH_UNDER_BALL 0.5
+/* The most that an edge should go beyond max_stretch. */
+#define LIMIT_PASSED_BY 0.035
+#define JERK_FACTOR 1.5
 
 /* A rigid spring yields like one of stiffness m / h^2. This is the stretch stiffness in N/m that
  * they give a sheet at one substep a second, with the factor measured on a square that swings down
@@ -53,7 +56,7 @@ static double hanging_rate(const Sheet *sheet, const BaizeSceneDef *scene)
 }
 
 /* Each pin bears its share of the weight on a strip one cell wide. */
-static double pinned_rate(const Sheet *sheet, const BaizeSceneDef *scene)
+static double pinned_rate(const Sheet *sheet, const BaizeSceneDef *scene, double stretch)
 {
     double mass = 0;
     double pins = 0;
@@ -64,13 +67,26 @@ static double pinned_rate(const Sheet *sheet, const BaizeSceneDef *scene)
     }
     return pins > 0 && is_rigid(sheet, STRUCTURAL)
                ? sqrt(mass * vector_length(scene->gravity) /
-                      (pins * sheet_cell(sheet) * rigid_stiffness(sheet) * STRETCH_AT_PINS))
+                      (pins * sheet_cell(sheet) * rigid_stiffness(sheet) * stretch))
                : 0;
+}
+
+/* A cloth that swings or falls stops with a jerk, and an edge passes its limit by as far as that
+ * speed takes it in a substep or so. The factor is measured on a square that swings from one edge.
+ */
+static double jerk_rate(const Sheet *sheet, const BaizeSceneDef *scene)
+{
+    double speed = vector_length(sheet->def->velocity) +
+                   sqrt(2 * vector_length(scene->gravity) * sheet_length(sheet));
+    return JERK_FACTOR * speed / (sheet_cell(sheet) * LIMIT_PASSED_BY);
 }
 
 double rigid_rate(const Sheet *sheet, const BaizeSceneDef *scene)
 {
-    return fmax(hanging_rate(sheet, scene), pinned_rate(sheet, scene));
+    if (sheet->fabric.max_stretch > 0) {
+        return fmax(jerk_rate(sheet, scene), pinned_rate(sheet, scene, LIMIT_PASSED_BY));
+    }
+    return fmax(hanging_rate(sheet, scene), pinned_rate(sheet, scene, STRETCH_AT_PINS));
 }
 
 /* A ring of cloth as long as the ball's equator bears its weight, and what stops it: a membrane of
@@ -124,10 +140,13 @@ BaizeStatus rigid_warn(Model *model, const Sheet *sheet, const BaizeScene *scene
     double needed = rigid_rate(sheet, def) / def->fps;
     if (needed > substeps * sqrt(STRETCH_TOLERATED / STRETCH_AIM)) {
         TRY(text_list_add(&model->warnings, error,
-                          "cloth '%s' is softer than asked: its rigid springs need about %.0f "
-                          "substeps to bear its weight, and have %u (solver.substeps)",
-                          sheet->def->name, ceil(needed), substeps));
+                          "cloth '%s' is softer than asked: %s about %.0f "
+                          "substeps to bear its weight, and there are %u (solver.substeps)",
+                          sheet->def->name,
+                          is_fabric(sheet) ? "its max_stretch needs" : "its rigid springs need",
+                          ceil(needed), substeps));
     }
-    return is_rigid(sheet, STRUCTURAL) ? warn_of_balls(model, sheet, scene, substeps, error)
-                                       : BAIZE_OK;
+    return is_rigid(sheet, STRUCTURAL) && !is_fabric(sheet)
+               ? warn_of_balls(model, sheet, scene, substeps, error)
+               : BAIZE_OK;
 }

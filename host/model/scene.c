@@ -34,6 +34,8 @@ BaizeStatus baize_scene_create(const BaizeSceneDef *def, BaizeScene **scene, Bai
         return FAIL_MEMORY(error);
     }
     (*scene)->def = own;
+    (*scene)->air = (BaizeAirDef)BAIZE_AIR_DEF_INIT;
+    (*scene)->air.density = 0;
     (*scene)->camera = (BaizeCameraDef)BAIZE_CAMERA_DEF_INIT;
     return BAIZE_OK;
 }

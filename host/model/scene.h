@@ -11,7 +11,8 @@
 typedef struct SceneCloth {
     BaizeClothDef def;
     BaizeMaterialDef material;
-    BaizeSpringNetworkDef springs;
+    BaizeSpringNetworkDef springs; /* This or the fabric is all zero. */
+    BaizeFabricDef fabric;
     BaizeMesh *mesh;
     Welds welds;            /* of `mesh`, whose faces do not show them */
     BaizeMeshSurvey survey; /* zero for a grid */
@@ -24,6 +25,7 @@ typedef struct SceneCloth {
 struct BaizeScene {
     BaizeSceneDef def;
     BaizeCameraDef camera;
+    BaizeAirDef air;
     uint32_t vertex_count;
     ARRAY(SceneCloth *) cloths;
     ARRAY(BaizePinDef) pins; /* Each owns its `vertices`. */
@@ -38,6 +40,9 @@ void scene_cloth_free(SceneCloth *cloth);
 
 /* Points *name, unless it is NULL, at a copy that lasts as long as the scene. */
 BaizeStatus scene_keep_name(BaizeScene *scene, const char **name, BaizeError *error);
+
+/* Checks a cloth's material and the keys that go with it, and gives it its own copy. */
+BaizeStatus scene_material_adopt(SceneCloth *cloth, BaizeError *error);
 
 /* def_adopt for the `add` functions, which also need a scene. */
 BaizeStatus scene_adopt(const BaizeScene *scene, void *def, const void *given,

@@ -10,39 +10,6 @@
 #include "model/scene_limits.h"
 #include "model/scene_mesh.h"
 
-static BaizeStatus check_stiffness(double value, const char *key, BaizeError *error)
-{
-    if (value == 0 || value == BAIZE_RIGID) {
-        return BAIZE_OK;
-    }
-    return scene_check_number(value, (Range){1e-12, 1e15, " N/m, or 0, or rigid"}, key, error);
-}
-
-static BaizeStatus adopt_material(SceneCloth *cloth, BaizeError *error)
-{
-    BaizeMaterialDef *material = &cloth->material;
-    BaizeSpringNetworkDef *springs = &cloth->springs;
-    *material = (BaizeMaterialDef)BAIZE_MATERIAL_DEF_INIT;
-    *springs = (BaizeSpringNetworkDef)BAIZE_SPRING_NETWORK_DEF_INIT;
-    TRY(def_adopt(material, cloth->def.material, "BaizeMaterialDef", error));
-    TRY(def_adopt(springs, material->springs, "BaizeSpringNetworkDef", error));
-    cloth->def.material = material;
-    material->springs = springs;
-
-    TRY(scene_check_number(material->density, (Range){1e-6, 1e6, " kg/m^2"}, "material.density",
-                           error));
-    TRY(scene_check_number(material->thickness, (Range){0, 1000, " m"}, "material.thickness",
-                           error));
-    TRY(scene_check_number(material->friction, RANGE_FRICTION, "material.friction", error));
-    TRY(scene_check_number(material->restitution, RANGE_RESTITUTION, "material.restitution",
-                           error));
-    TRY(check_stiffness(springs->structural, "material.springs.structural", error));
-    TRY(check_stiffness(springs->shear, "material.springs.shear", error));
-    TRY(check_stiffness(springs->bend, "material.springs.bend", error));
-    return scene_check_number(springs->damping, (Range){0, 1e9, " N s/m"},
-                              "material.springs.damping", error);
-}
-
 static BaizeStatus check_grid(const BaizeClothDef *def, BaizeError *error)
 {
     const uint32_t *particles = def->grid_particles;
@@ -163,7 +130,7 @@ static BaizeStatus fill_cloth(BaizeScene *scene, const BaizeClothDef *given, Sce
     TRY(scene_check_numbers(def->rotate, 3, RANGE_ANGLE, "rotate", error));
     TRY(scene_check_numbers(def->translate, 3, RANGE_COORDINATE, "translate", error));
     TRY(scene_check_numbers(def->velocity, 3, RANGE_VELOCITY, "velocity", error));
-    TRY(adopt_material(cloth, error));
+    TRY(scene_material_adopt(cloth, error));
     TRY(scene_check_color(def->color, error));
     TRY(scene_check_number(def->checker, (Range){0, 10000, " squares"}, "checker", error));
     if (def->mesh == NULL) {

@@ -47,6 +47,10 @@ static void mix_cloth(uint64_t *hash, const SceneCloth *cloth)
         mix_numbers(hash, mesh->positions, 3 * (size_t)mesh->vertex_count);
         mix_integers(hash, mesh->face_starts, (size_t)mesh->face_count + 1);
         mix_integers(hash, mesh->corners, mesh->face_starts[mesh->face_count]);
+        /* They give the grain. */
+        mix_numbers(hash, mesh->uvs, 2 * (size_t)mesh->uv_count);
+        mix_integers(hash, mesh->corner_uvs,
+                     mesh->uv_count > 0 ? mesh->face_starts[mesh->face_count] : 0);
         /* What `weld` and `subdivide` did, which is all that matters of them. */
         mix_integers(hash, cloth->welds.lowest, cloth->welds.count > 0 ? mesh->vertex_count : 0);
     } else {
@@ -65,6 +69,13 @@ static void mix_cloth(uint64_t *hash, const SceneCloth *cloth)
     mix_number(hash, cloth->springs.shear);
     mix_number(hash, cloth->springs.bend);
     mix_number(hash, cloth->springs.damping);
+    const BaizeFabricDef *fabric = &cloth->fabric;
+    const double numbers[] = {fabric->stretch[0], fabric->stretch[1],  fabric->shear,
+                              fabric->bend[0],    fabric->bend[1],     fabric->poisson,
+                              fabric->damping,    fabric->max_stretch, fabric->tear,
+                              def->pressure,      def->rest_shape,     def->tethers};
+    mix_numbers(hash, numbers, COUNT_OF(numbers));
+    mix_numbers(hash, def->grain, 3);
 }
 
 static void mix_collider(uint64_t *hash, const BaizeColliderDef *collider)
@@ -100,6 +111,11 @@ uint64_t baize_scene_hash(const BaizeScene *scene)
     mix_integer(&hash, def->seed);
     mix_numbers(&hash, def->gravity, 3);
     mix_number(&hash, def->drag);
+    const BaizeAirDef *air = &scene->air;
+    const double numbers[] = {air->density, air->wind[0], air->wind[1],
+                              air->wind[2], air->gusts,   air->gust_period,
+                              air->drag,    air->lift,    air->skin};
+    mix_numbers(&hash, numbers, COUNT_OF(numbers));
     mix_integer(&hash, def->substeps);
     mix_integer(&hash, def->substeps == BAIZE_SUBSTEPS_AUTO ? def->max_substeps : 0);
     mix_integer(&hash, scene->cloths.count);

@@ -21,6 +21,39 @@ typedef struct SpringLimit {
     double damping;
 } SpringLimit;
 
+/* A few slivers may raise the substeps to this many times what nine tenths of a cloth need. */
+#define SLIVER_RATE 2.5
+
+#define NO_HINGE UINT32_MAX
+
+typedef enum TriangleKind {
+    TRIANGLE_WHOLE,
+    TRIANGLE_THIN,      /* It has three particles but no area. */
+    TRIANGLE_DUPLICATE, /* It is carried along, and does nothing. */
+    TRIANGLE_COLLAPSED, /* It has fewer than three particles. */
+} TriangleKind;
+
+/* Edge k faces corner k. A sheet's edges and corners are numbered 3 * triangle + k. */
+typedef struct Triangle {
+    uint32_t vertices[3];
+    uint32_t across[3]; /* the neighbour's edge that each is hinged to */
+    float warp[3];
+    TriangleKind kind;
+    bool is_side[3]; /* of the face that it was cut from */
+    bool flipped;    /* Corners 1 and 2 have been exchanged. */
+    bool is_wound;   /* like its neighbours */
+} Triangle;
+
+typedef struct Element Element;
+
+/* What one part of a fabric adds to the squared frequency of a particle, its owner. Part 2 t is the
+ * stretching of triangle t, or of a grid, and part 2 t + 1 its bending. */
+typedef struct FabricLoad {
+    uint32_t owner;
+    uint32_t part;
+    double rate_squared;
+} FabricLoad;
+
 typedef struct Sheet {
     const BaizeClothDef *def;
     int index; /* in the model's cloths */
@@ -29,9 +62,22 @@ typedef struct Sheet {
     uint32_t first_vertex; /* in the world */
     BaizeMesh *placed;
     const BaizeMeshDef *mesh; /* of `placed` */
-    Welds welds; /* The scene's. A vertex that joins another is in no face of `mesh`. */
-    double stiffness[FAMILY_COUNT];
-    double *inverse_masses; /* per vertex */
+    Welds welds;   /* The scene's. A vertex that joins another is in no face of `mesh`. */
+    bool is_grid;  /* for the solver: see cloth_is_grid */
+    bool is_shell; /* Its triangles bear forces: of a fabric, of pressure or of the air. */
+    double stiffness[FAMILY_COUNT]; /* A fabric's edges are rigid if it has a max_stretch. */
+    double damping;                 /* of the springs */
+    BaizeFabricDef fabric;          /* all zero for a spring network */
+    ARRAY(Triangle) triangles;      /* A grid has none until something needs them. */
+    Element *elements;              /* of a shell */
+    ARRAY(FabricLoad) loads;
+    struct {
+        double worst;    /* of the owners' loads */
+        double usual;    /* but for slivers */
+        bool is_bending; /* rather than stretching, for the most part */
+    } bounds;
+    ARRAY(double) strengths; /* per part: the share of its stiffness that the step allows */
+    double *inverse_masses;  /* per vertex */
     /* The rest is empty for a grid, whose springs are implied, but for one limit. */
     ARRAY(Spring) springs;       /* bend first, structural last */
     ARRAY(SpringLimit) limits;   /* per vertex */
@@ -40,7 +86,17 @@ typedef struct Sheet {
 
 static inline bool is_grid(const Sheet *sheet)
 {
-    return sheet->def->mesh == NULL;
+    return sheet->is_grid;
+}
+
+static inline bool is_fabric(const Sheet *sheet)
+{
+    return sheet->def->material->fabric != NULL;
+}
+
+static inline size_t whole_lanes(size_t count)
+{
+    return (count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
 }
 
 static inline bool is_rigid(const Sheet *sheet, int family)
@@ -77,6 +133,42 @@ static inline int sheet_slot(const Model *model, const Sheet *sheet, uint32_t ve
 /* sheet.c: `sheet` starts zeroed, and needs closing also after a failure. */
 BaizeStatus sheet_open(const BaizeScene *scene, uint32_t cloth, Sheet *sheet, BaizeError *error);
 void sheet_close(Sheet *sheet);
+/* Whether a cloth takes the path with no indices. A grid that needs more is made a mesh. */
+bool cloth_is_grid(const BaizeClothDef *def);
+bool cloth_is_shell(const BaizeScene *scene, const BaizeClothDef *def);
+bool cloth_tears(const BaizeClothDef *def);
+uint64_t cloth_triangle_count(const BaizeClothDef *def);
+
+/* triangles.c: the first does nothing if it has been done. The second also winds them alike. */
+BaizeStatus sheet_triangulate(Sheet *sheet, BaizeError *error);
+BaizeStatus sheet_find_hinges(Sheet *sheet, BaizeError *error);
+
+/* elements.c: and their loads. */
+BaizeStatus sheet_find_elements(Sheet *sheet, BaizeError *error);
+
+/* fabric_limits.c */
+BaizeStatus grid_find_loads(Sheet *sheet, BaizeError *error);
+BaizeStatus fabric_find_bounds(Sheet *sheet, BaizeError *error);
+/* Substeps a second, and what asks for them. */
+double fabric_rate(const Sheet *sheet, const char **cause);
+/* Sets the strengths, and warns of what they soften. */
+BaizeStatus fabric_limit(Model *model, Sheet *sheet, double fps, uint32_t substeps,
+                         BaizeError *error);
+
+/* fabric.c: for every cloth, since the air acts on springs too. */
+BaizeStatus fabric_add(Model *model, Sheet *sheet, const BaizeAirDef *air, double step,
+                       BaizeError *error);
+
+/* air.c */
+BaizeStatus air_add(Model *model, const BaizeScene *scene, double step, BaizeError *error);
+double air_rate(const Sheet *sheet, const BaizeScene *scene);
+
+/* tethers.c */
+BaizeStatus tethers_add(Model *model, Sheet *sheet, BaizeError *error);
+
+/* tearing.c */
+BaizeStatus tearing_add(Model *model, const Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
+                        BaizeError *error);
 
 /* particles.c */
 uint64_t cloth_slot_count(const BaizeScene *scene, uint32_t cloth);
@@ -98,6 +190,10 @@ BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeErro
 BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets,
                             uint32_t *substeps, BaizeError *error);
 
+/* The largest of some values, which it sorts, but at most `ratio` times the 90th percentile of
+ * those above zero. */
+double largest_but_slivers(double *values, size_t count, double ratio);
+
 /* rigid.c: the substeps a second that a sheet's rigid springs need, and warnings if it has too few.
  */
 double rigid_rate(const Sheet *sheet, const BaizeSceneDef *scene);
@@ -110,8 +206,8 @@ BaizeStatus sheet_partition(Sheet *sheet, int *slots, BaizeError *error);
 /* tiles.c: shares out the rigid springs of a mesh, or else the elastic ones. */
 BaizeStatus tiles_add(Model *model, const Sheet *sheet, bool rigid, double step, BaizeError *error);
 
-/* wedges.c: the triangles at each particle, for balls to touch and viewers to shade. */
-BaizeStatus wedges_add(Model *model, const Sheet *sheet, BaizeError *error);
+/* wedges.c */
+BaizeStatus wedges_add(Model *model, Sheet *sheet, BaizeError *error);
 
 /* solids.c */
 BaizeStatus colliders_add(Model *model, const BaizeScene *scene, BaizeError *error);
@@ -125,7 +221,8 @@ BaizeStatus escapes_add(Model *model, const Sheet *sheet, BaizeError *error);
 /* tasks.c: cuts the finished buffers into tasks, and lists the passes. */
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error);
 
-/* display.c */
+/* display.c: before the tasks are cut, and after. */
 BaizeStatus display_add(Model *model, BaizeError *error);
+BaizeStatus display_number_tiles(Model *model, BaizeError *error);
 
 #endif

@@ -5,7 +5,7 @@
  *
  *     (1 + 2 LOOK_AHEAD) h^2 sum(k) / m + 2 h sum(c) / m < 2,
  *
- * summed over its springs. Rigid springs have rigid.c. */
+ * summed over its springs. Rigid springs have rigid.c, and fabrics fabric_limits.c. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -16,7 +16,8 @@
 /* Substeps a second below which falling and contact lose accuracy that is cheap to keep. */
 #define MIN_RATE 1200
 
-static const char *const FAMILY_NAMES[FAMILY_COUNT] = {"structural", "shear", "bend"};
+static const char *const FAMILY_NAMES[FAMILY_COUNT] = {"structural springs", "shear springs",
+                                                       "bend springs"};
 
 /* The springs at a particle, each counted by its share, times its inverse mass. */
 typedef struct Load {
@@ -82,6 +83,17 @@ static int compare_doubles(const void *first, const void *second)
     return (x > y) - (x < y);
 }
 
+double largest_but_slivers(double *values, size_t count, double ratio)
+{
+    qsort(values, count, sizeof *values, compare_doubles);
+    size_t zeros = 0;
+    while (zeros < count && values[zeros] == 0) {
+        ++zeros;
+    }
+    return zeros < count ? fmin(values[count - 1], ratio * values[zeros + (count - zeros) * 9 / 10])
+                         : 0;
+}
+
 /* The rate that resolves every particle, unless a few slivers ask for far more than the rest. */
 static BaizeStatus elastic_rate(const Sheet *sheet, const Load *loads, size_t count, double damping,
                                 double *rate, BaizeError *error)
@@ -90,13 +102,10 @@ static BaizeStatus elastic_rate(const Sheet *sheet, const Load *loads, size_t co
     if (rates == NULL) {
         return FAIL_MEMORY(error);
     }
-    size_t loaded = 0;
     for (size_t v = 0; v < count; ++v) {
-        rates[loaded] = stable_rate(sheet, loads[v], damping);
-        loaded += rates[loaded] > 0;
+        rates[v] = stable_rate(sheet, loads[v], damping);
     }
-    qsort(rates, loaded, sizeof *rates, compare_doubles);
-    *rate = loaded > 0 ? fmin(rates[loaded - 1], 2.5 * rates[loaded * 9 / 10]) : 0;
+    *rate = largest_but_slivers(rates, count, SLIVER_RATE);
     free(rates);
     return BAIZE_OK;
 }
@@ -108,7 +117,7 @@ static void raise_demand(Demand *demand, double rate, const char *cause, const S
     }
 }
 
-static BaizeStatus add_demands(const Sheet *sheet, const BaizeSceneDef *scene, Demand *demand,
+static BaizeStatus add_demands(const Sheet *sheet, const BaizeScene *scene, Demand *demand,
                                BaizeError *error)
 {
     size_t count = 0;
@@ -120,8 +129,7 @@ static BaizeStatus add_demands(const Sheet *sheet, const BaizeSceneDef *scene, D
     double rate = 0;
     BaizeStatus status = elastic_rate(sheet, loads, count, 0, &undamped, error);
     if (status == BAIZE_OK) {
-        status =
-            elastic_rate(sheet, loads, count, sheet->def->material->springs->damping, &rate, error);
+        status = elastic_rate(sheet, loads, count, sheet->damping, &rate, error);
     }
     free(loads);
     int stiffest = STRUCTURAL;
@@ -133,8 +141,13 @@ static BaizeStatus add_demands(const Sheet *sheet, const BaizeSceneDef *scene, D
     }
     /* Elastic springs near their limit make rigid ones flutter. At half the step they settle. */
     raise_demand(demand, has_rigid(sheet) ? 2 * rate : rate,
-                 rate > 1.5 * undamped ? "damping of the" : FAMILY_NAMES[stiffest], sheet);
-    raise_demand(demand, rigid_rate(sheet, scene), "rigid", sheet);
+                 rate > 1.5 * undamped ? "damping of the springs" : FAMILY_NAMES[stiffest], sheet);
+    const char *cause = NULL;
+    rate = fabric_rate(sheet, &cause);
+    raise_demand(demand, has_rigid(sheet) ? 2 * rate : rate, cause, sheet);
+    raise_demand(demand, rigid_rate(sheet, baize_scene_def(scene)),
+                 is_fabric(sheet) ? "max_stretch" : "rigid springs", sheet);
+    raise_demand(demand, air_rate(sheet, scene), "air drag", sheet);
     return status;
 }
 
@@ -162,7 +175,7 @@ static SpringLimit limit_at(const Sheet *sheet, Load load, double step)
 static BaizeStatus warn_of_limits(Model *model, const Sheet *sheet, const Load *loads,
                                   const BaizeSceneDef *scene, uint32_t substeps, BaizeError *error)
 {
-    double damping = sheet->def->material->springs->damping;
+    double damping = sheet->damping;
     size_t softened = 0;
     size_t underdamped = 0;
     double needed = 0;
@@ -220,7 +233,7 @@ static char *reason_for(const BaizeSceneDef *scene, Demand demand, bool capped)
     if (demand.sheet == NULL) {
         return text_format("%s", capped ? "solver.max_substeps" : "the least for accurate motion");
     }
-    return text_format("%sthe %s springs of cloth '%s'",
+    return text_format("%sthe %s of cloth '%s'",
                        capped ? "solver.max_substeps, which is too few for " : "", demand.cause,
                        demand.sheet->def->name);
 }
@@ -232,7 +245,7 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
     uint32_t count = baize_scene_cloth_count(whole);
     Demand demand = {.rate = MIN_RATE};
     for (uint32_t c = 0; c < count; ++c) {
-        TRY(add_demands(&sheets[c], scene, &demand, error));
+        TRY(add_demands(&sheets[c], whole, &demand, error));
     }
     double wanted = ceil(demand.rate / scene->fps);
     *substeps = scene->substeps != BAIZE_SUBSTEPS_AUTO
@@ -241,6 +254,7 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
     for (uint32_t c = 0; c < count; ++c) {
         TRY(rigid_warn(model, &sheets[c], whole, *substeps, error));
         TRY(limit_sheet(model, &sheets[c], scene, *substeps, error));
+        TRY(fabric_limit(model, &sheets[c], scene->fps, *substeps, error));
     }
     if (*substeps <= model->substeps) {
         return BAIZE_OK;

@@ -12,30 +12,82 @@ static BaizeStatus add_pass(Model *model, Pass pass, BaizeError *error)
     return pass.tasks > 0 ? ARRAY_PUSH(model->passes, pass, error) : BAIZE_OK;
 }
 
-static BaizeStatus add_chunks(Model *model, const Machine *machine, BaizeError *error)
+/* What a pass goes through. */
+typedef enum Span {
+    ALL_SLOTS,
+    TETHERED_SLOTS,
+    SHELL_SLOTS,
+    TEARING_SLOTS,
+    TRIANGLES,
+    BENDING_TRIANGLES,
+    SHOWN,
+} Span;
+
+/* The whole of a cloth's part in it, which may be empty. */
+static Chunk span_of(const Model *model, Span span, int cloth)
 {
-    int size = machine->gpu_shape ? GPU_ITEMS : CPU_CHUNK;
+    const ClothPlan *plan = &model->plans.items[cloth];
+    ClothInts ints = model->cloth_ints.items[cloth];
+    if (span == SHOWN) {
+        return (Chunk){0, 0, cloth == 0 ? (int)model->shown.count : 0};
+    }
+    if (span == TRIANGLES || span == BENDING_TRIANGLES) {
+        return (Chunk){cloth, plan->first_triangle,
+                       span == TRIANGLES || plan->bends ? plan->triangles : 0};
+    }
+    const bool included[] = {[ALL_SLOTS] = true,
+                             [TETHERED_SLOTS] = plan->is_tethered,
+                             [SHELL_SLOTS] = plan->triangles > 0,
+                             [TEARING_SLOTS] = plan->torn != NULL};
+    return (Chunk){cloth, ints.first_slot, included[span] ? ints.slots : 0};
+}
+
+static BaizeStatus add_chunks(Model *model, const Machine *machine, Span span, Pass *pass,
+                              BaizeError *error)
+{
+    /* A triangle is far more work than a particle. */
+    int size = machine->gpu_shape ? GPU_ITEMS : span == ALL_SLOTS ? CPU_CHUNK : CPU_CHUNK / 4;
+    *pass = (Pass){.first_task = (int)model->chunks.count, .items = GPU_ITEMS};
     for (int c = 0; c < (int)model->cloth_ints.count; ++c) {
-        ClothInts cloth = model->cloth_ints.items[c];
-        for (int done = 0; done < cloth.slots; done += size) {
-            int left = cloth.slots - done;
-            Chunk chunk = {c, cloth.first_slot + done, left < size ? left : size};
-            TRY(ARRAY_PUSH(model->chunks, chunk, error));
+        Chunk whole = span_of(model, span, c);
+        for (int done = 0; done < whole.count; done += size, ++pass->tasks) {
+            int left = whole.count - done;
+            TRY(ARRAY_PUSH(model->chunks,
+                           ((Chunk){c, whole.first + done, left < size ? left : size}), error));
         }
     }
-    const struct {
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_chunk_passes(Model *model, const Machine *machine, BaizeError *error)
+{
+    static const struct {
         KernelId kernel;
-        bool needed;
+        Span span;
+        bool needs_balls;
     } users[] = {
-        {KERNEL_predict, true},
-        {KERNEL_collide_and_advance, true},
-        {KERNEL_count_ball_contacts, model->balls.count > 0},
-        {KERNEL_push_cloth, model->balls.count > 0},
-        {KERNEL_fill_display, model->display},
+        {KERNEL_predict, ALL_SLOTS, false},
+        {KERNEL_collide_and_advance, ALL_SLOTS, false},
+        {KERNEL_count_ball_contacts, ALL_SLOTS, true},
+        {KERNEL_push_cloth, ALL_SLOTS, true},
+        {KERNEL_tether, TETHERED_SLOTS, false},
+        {KERNEL_stretch_triangles, TRIANGLES, false},
+        {KERNEL_bend_triangles, BENDING_TRIANGLES, false},
+        {KERNEL_turn_hinges, BENDING_TRIANGLES, false},
+        {KERNEL_gather_forces, SHELL_SLOTS, false},
+        {KERNEL_find_tears, TEARING_SLOTS, false},
+        {KERNEL_choose_tears, TEARING_SLOTS, false},
+        {KERNEL_split_particles, TEARING_SLOTS, false},
+        {KERNEL_fill_display, SHOWN, false},
     };
+    Pass pass = {0};
     for (size_t k = 0; k < COUNT_OF(users); ++k) {
-        int tasks = users[k].needed ? (int)model->chunks.count : 0;
-        TRY(add_pass(model, (Pass){users[k].kernel, 0, tasks, GPU_ITEMS, 0}, error));
+        if (k == 0 || users[k].span != users[k - 1].span) {
+            TRY(add_chunks(model, machine, users[k].span, &pass, error));
+        }
+        pass.kernel = users[k].kernel;
+        TRY(!users[k].needs_balls || model->balls.count > 0 ? add_pass(model, pass, error)
+                                                            : BAIZE_OK);
     }
     return BAIZE_OK;
 }
@@ -117,7 +169,10 @@ static BaizeStatus add_windows(Model *model, const Machine *machine, Sweep sweep
         ClothInts ints = model->cloth_ints.items[c];
         const Real *stiffness = model->cloth_reals.items[c].stiffness;
         bool elastic = stiffness[STRUCTURAL] + stiffness[SHEAR] + stiffness[BEND] > 0;
-        if (ints.columns > 0 && (sweep.kernel == KERNEL_grid_pull ? elastic : ints.rigid != 0)) {
+        bool needed = sweep.kernel == KERNEL_grid_pull     ? elastic
+                      : sweep.kernel == KERNEL_grid_fabric ? model->plans.items[c].is_woven
+                                                           : ints.rigid != 0;
+        if (ints.columns > 0 && needed) {
             TRY(add_cloth_windows(model, machine, sweep, c, &pass, error));
         }
     }
@@ -147,7 +202,9 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
 {
     Sweep pull = {KERNEL_grid_pull, 2 * PULL_HALO / BLOCK, PULL_PLANES};
     Sweep project = {KERNEL_grid_project, 2 * PROJECT_HALO / BLOCK, PROJECT_PLANES};
-    TRY(add_chunks(model, machine, error));
+    Sweep fabric = {KERNEL_grid_fabric, 2 * PULL_HALO / BLOCK, FABRIC_PLANES};
+    TRY(add_chunk_passes(model, machine, error));
+    TRY(add_windows(model, machine, fabric, error));
     TRY(add_windows(model, machine, pull, error));
     TRY(add_windows(model, machine, project, error));
     TRY(add_tiles(model, KERNEL_mesh_pull, 3, error));

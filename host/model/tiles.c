@@ -163,8 +163,7 @@ static BaizeStatus add_spring(const Tiler *tiler, const Spring *spring, int a, i
         double scale = spring->share * tiler->step;
         stiffness = fmin(sheet->stiffness[spring->family], fmin(at_a.stiffness, at_b.stiffness)) *
                     scale * tiler->step;
-        damping =
-            fmin(sheet->def->material->springs->damping, fmin(at_a.damping, at_b.damping)) * scale;
+        damping = fmin(sheet->damping, fmin(at_a.damping, at_b.damping)) * scale;
     }
     Model *model = tiler->model;
     TRY(ARRAY_PUSH(model->spring_a, (unsigned short)a, error));

@@ -1,4 +1,5 @@
-/* The triangles at each particle. A polygon is a fan about its first corner. */
+/* The triangles at each particle, for forces to be gathered from, balls to touch and viewers to
+ * shade. */
 #include <stdlib.h>
 
 #include "base/maths.h"
@@ -7,69 +8,79 @@
 /* A particle looks for balls as if its edges were at least this many times their rest length. */
 #define REACH 1.5
 
-/* `triangle` holds corners of a face that has `count`, starting with the wedge's own. */
-static void set_wedge(Model *model, const Sheet *sheet, size_t index, const uint32_t *corners,
-                      uint32_t count, const uint32_t triangle[3])
+/* Its slots go round the way that the input's face does. */
+static void set_wedge(Model *model, const Sheet *sheet, int corner, int index)
 {
-    uint32_t own = corners[triangle[0]];
-    for (int k = 0; k < 2; ++k) {
-        uint32_t other = corners[triangle[k + 1]];
+    const Triangle *triangle = &sheet->triangles.items[corner / 3];
+    uint32_t own = triangle->vertices[corner % 3];
+    Wedge *wedge = &model->wedges.items[index];
+    wedge->own = sheet_slot(model, sheet, own);
+    wedge->corner = 3 * model->plans.items[sheet->index].first_triangle + corner;
+    for (int end = 0; end < 2; ++end) {
+        int turn = triangle->flipped ? 2 - end : 1 + end;
+        uint32_t other = triangle->vertices[(corner + turn) % 3];
         double rest = point_distance(sheet_vertex(sheet, own), sheet_vertex(sheet, other));
-        model->wedges.items[index].slots[k] = sheet_slot(model, sheet, other);
+        wedge->slots[end] = sheet_slot(model, sheet, other);
         if (model->reach.count > 0) {
-            Real *reach = &model->reach.items[sheet_slot(model, sheet, own)];
-            *reach = fmax(*reach, REACH * rest);
+            model->reach.items[wedge->own] = fmax(model->reach.items[wedge->own], REACH * rest);
         }
-        uint32_t apart = (triangle[k + 1] + count - triangle[0]) % count;
-        if (model->display && (apart == 1 || apart == count - 1) && rest > SHORTEST_EDGE) {
-            model->wedge_edges.items[index].inverse_rest[k] = 1 / rest;
+        if (model->display && triangle->is_side[(corner + 3 - turn) % 3] && rest > SHORTEST_EDGE) {
+            model->wedge_edges.items[index].inverse_rest[end] = 1 / rest;
         }
     }
 }
 
-/* With no `cursors`, counts each slot's wedges in the start of the slot after it. */
-static void visit_wedges(Model *model, const Sheet *sheet, size_t *cursors)
+/* Moves the end of each corner's range on, and with `filling` puts the wedge there. */
+static void visit_corners(Model *model, const Sheet *sheet, bool filling)
 {
-    const BaizeMeshDef *mesh = sheet->mesh;
-    for (uint32_t face = 0; face < mesh->face_count; ++face) {
-        const uint32_t *corners = mesh->corners + mesh->face_starts[face];
-        uint32_t count = mesh->face_starts[face + 1] - mesh->face_starts[face];
-        for (uint32_t i = 0; i < 3 * (count - 2); ++i) {
-            const uint32_t twice[] = {0, i / 3 + 1, i / 3 + 2, 0, i / 3 + 1};
-            const uint32_t *triangle = twice + i % 3;
-            int slot = sheet_slot(model, sheet, corners[triangle[0]]);
-            if (cursors == NULL) {
-                ++model->wedge_starts.items[slot + 1];
-            } else {
-                set_wedge(model, sheet, cursors[slot - sheet->first_slot]++, corners, count,
-                          triangle);
+    for (int corner = 0; corner < 3 * (int)sheet->triangles.count; ++corner) {
+        const Triangle *triangle = &sheet->triangles.items[corner / 3];
+        if (triangle->kind != TRIANGLE_COLLAPSED) {
+            int index =
+                model->wedge_ranges.items[sheet_slot(model, sheet, triangle->vertices[corner % 3])]
+                    .end++;
+            if (filling) {
+                set_wedge(model, sheet, corner, index);
             }
         }
     }
 }
 
-BaizeStatus wedges_add(Model *model, const Sheet *sheet, BaizeError *error)
+/* The slots after the vertices' own are one for each wedge, for a particle torn off its vertex. */
+static void prepare_spares(Model *model, const Sheet *sheet, int first_wedge)
 {
-    size_t *cursors = malloc((size_t)sheet->slots * sizeof *cursors);
-    if (cursors == NULL) {
-        return FAIL_MEMORY(error);
+    int offset = sheet->first_slot + (int)whole_lanes(sheet->mesh->vertex_count) - first_wedge;
+    model->cloth_ints.items[sheet->index].spare_offset = offset;
+    for (int wedge = first_wedge; wedge < (int)model->wedges.count; ++wedge) {
+        int own = model->wedges.items[wedge].own;
+        model->wedge_ranges.items[wedge + offset] = model->wedge_ranges.items[own];
+        if (model->reach.count > 0) {
+            model->reach.items[wedge + offset] = model->reach.items[own];
+        }
     }
-    visit_wedges(model, sheet, NULL);
-    size_t end = model->wedges.count;
-    for (int i = 0; i < sheet->slots; ++i) {
-        cursors[i] = end;
-        end += (size_t)model->wedge_starts.items[sheet->first_slot + i + 1];
+}
+
+BaizeStatus wedges_add(Model *model, Sheet *sheet, BaizeError *error)
+{
+    TRY(sheet_triangulate(sheet, error));
+    if (model->wedges.count + 3 * sheet->triangles.count > INT32_MAX / 2) {
+        return FAIL(error, BAIZE_OUT_OF_MEMORY,
+                    "the cloths have more triangles than a world holds");
     }
-    BaizeStatus status =
-        end <= INT32_MAX
-            ? ARRAY_GROW(model->wedges, end - model->wedges.count, error)
-            : FAIL(error, BAIZE_OUT_OF_MEMORY, "the cloths have more triangles than a world holds");
-    if (status == BAIZE_OK && model->display) {
-        status = ARRAY_GROW(model->wedge_edges, end - model->wedge_edges.count, error);
+    TRY(ARRAY_GROW(model->wedge_ranges, (size_t)model->stride - model->wedge_ranges.count, error));
+    visit_corners(model, sheet, false);
+    int first = (int)model->wedges.count;
+    int end = first;
+    for (int slot = sheet->first_slot; slot < sheet->first_slot + sheet->slots; ++slot) {
+        int count = model->wedge_ranges.items[slot].end;
+        model->wedge_ranges.items[slot] = (WedgeRange){end, end};
+        end += count;
     }
-    if (status == BAIZE_OK) {
-        visit_wedges(model, sheet, cursors);
+    TRY(ARRAY_GROW(model->wedges, (size_t)(end - first), error));
+    TRY(ARRAY_GROW(model->wedge_edges, model->display ? (size_t)(end - first) : 0, error));
+    visit_corners(model, sheet, true);
+    if (sheet->fabric.tear > 0) {
+        prepare_spares(model, sheet, first);
     }
-    free(cursors);
-    return status;
+    return BAIZE_OK;
 }

@@ -7,18 +7,22 @@ typedef struct Field {
     BufferId buffer;
     size_t planes;       /* for a vertex; 0 for a ball */
     size_t record_words; /* for a ball */
+    int triangle_fields; /* for a triangle, which is named by its first vertex */
 } Field;
 
 static const Field FIELDS[] = {
-    {BUFFER_position, 3, 0},
-    {BUFFER_low, 3, 0},
-    {BUFFER_move, 3, 0},
-    {BUFFER_next, 3, 0},
-    {BUFFER_push, 3, 0},
-    {BUFFER_clearance, 1, 0},
-    {BUFFER_backing, 4, 0},
-    {BUFFER_balls, 0, sizeof(Ball) / sizeof(Real)},
-    {BUFFER_ball_sums, 0, sizeof(BallSums) / sizeof(unsigned)},
+    {BUFFER_position, 3, 0, 0},
+    {BUFFER_low, 3, 0, 0},
+    {BUFFER_move, 3, 0, 0},
+    {BUFFER_next, 3, 0, 0},
+    {BUFFER_push, 3, 0, 0},
+    {BUFFER_clearance, 1, 0, 0},
+    {BUFFER_backing, 4, 0, 0},
+    {BUFFER_balls, 0, sizeof(Ball) / sizeof(Real), 0},
+    {BUFFER_ball_sums, 0, sizeof(BallSums) / sizeof(unsigned), 0},
+    {BUFFER_triangle_work, 0, 0, WORK_FIELDS},
+    {BUFFER_triangle_state, 0, 0, STATE_FIELDS},
+    {BUFFER_triangle_links, 0, 0, LINK_FIELDS},
 };
 
 static double word_value(Field field, uint32_t word)
@@ -54,6 +58,22 @@ static void scan(const BaizeWorld *world, Field field, const uint32_t *a, const 
     }
 }
 
+static void scan_triangles(const BaizeWorld *world, Field field, const uint32_t *a,
+                           const uint32_t *b, BaizeDifference *first)
+{
+    size_t at = 0;
+    while (a[at] == b[at]) {
+        ++at;
+    }
+    size_t triangle = at / MAX_LANES / (size_t)field.triangle_fields * MAX_LANES + at % MAX_LANES;
+    if (first->field == NULL) {
+        *first = (BaizeDifference){.field = BUFFER_INFO[field.buffer].name,
+                                   .index = world->model.triangle_vertices.items[triangle],
+                                   .a = word_value(field, a[at]),
+                                   .b = word_value(field, b[at])};
+    }
+}
+
 static BaizeStatus compare_field(BaizeWorld *a, BaizeWorld *b, Field field, BaizeError *error)
 {
     void *in_a = NULL;
@@ -63,7 +83,8 @@ static BaizeStatus compare_field(BaizeWorld *a, BaizeWorld *b, Field field, Baiz
     if (status == BAIZE_OK) {
         /* Buffers that a scene has no use for are equal, and too short to scan. */
         if (memcmp(in_a, in_b, a->backend->buffer_bytes[field.buffer]) != 0) {
-            scan(a, field, in_a, in_b, &a->difference);
+            (field.triangle_fields > 0 ? scan_triangles : scan)(a, field, in_a, in_b,
+                                                                &a->difference);
         }
         status = b->backend->ops->unmap(b->backend, field.buffer, in_b, error);
     }

@@ -41,7 +41,7 @@ static BaizeStatus set_up(BaizeDisplay *display, const BaizeDisplayDef *def, Bai
     }
     TRY(backend->ops->prepare(backend, &display->pass, error));
     return backend->ops->target_create(backend, def,
-                                       world->info.vertex_count * sizeof(BaizeDisplayVertex),
+                                       world->info.display_count * sizeof(BaizeDisplayVertex),
                                        &display->target, error);
 }
 

@@ -14,6 +14,15 @@ static Pass *hand_pass(BaizeWorld *world)
     return pass;
 }
 
+/* Welded vertices share a slot. */
+static bool is_held(const Held *held, size_t count, int slot)
+{
+    while (count > 0 && held[count - 1].slot != slot) {
+        --count;
+    }
+    return count > 0;
+}
+
 /* Lists the free vertices of the same cloth that are within `radius`, or as many as a hand holds.
  * Returns false if there are more. */
 static bool select_patch(BaizeWorld *world, const void *inverse_masses, uint32_t vertex,
@@ -31,7 +40,7 @@ static bool select_patch(BaizeWorld *world, const void *inverse_masses, uint32_t
         const double *position = world->vectors.items + 3 * v;
         int slot = model->vertex_slots.items[v];
         if ((v != vertex && !(point_distance(center, position) < radius)) ||
-            backend_real(world->backend, inverse_masses, (size_t)slot) <= 0) {
+            backend_real(world->backend, inverse_masses, (size_t)slot) <= 0 || is_held(held, world->hand.count, slot)) {
             continue;
         }
         if (world->hand.count == MAX_HELD) {

@@ -1,4 +1,5 @@
 /* Reading a world's state, in the scene's order and in SI units. */
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -133,23 +134,55 @@ BaizeStatus world_read_into_vectors(BaizeWorld *world, BaizeError *error)
                                               error);
 }
 
+/* Adds to a sum in `mean`. With `links`, the edges' ends are looked up there. */
+static void add_stretch(const Edge *edges, size_t count, const double *xyz, const int *links,
+                        BaizeStretch *stretch)
+{
+    for (const Edge *edge = edges; count > 0; ++edge, --count) {
+        size_t a = links != NULL ? (size_t)links[edge->a] : edge->a;
+        size_t b = links != NULL ? (size_t)links[edge->b] : edge->b;
+        double strain = fabs(point_distance(xyz + 3 * a, xyz + 3 * b) / edge->rest - 1);
+        stretch->mean += strain;
+        stretch->max = strain > stretch->max ? strain : stretch->max;
+    }
+}
+
 BaizeStatus baize_world_measure_stretch(BaizeWorld *world, BaizeStretch *stretch, BaizeError *error)
 {
     REQUIRE(world, error);
     REQUIRE(stretch, error);
     TRY(world_read_into_vectors(world, error));
-    const double *xyz = world->vectors.items;
-    double sum = 0;
-    double max = 0;
-    for (size_t i = 0; i < world->model.edges.count; ++i) {
-        Edge edge = world->model.edges.items[i];
-        double length = point_distance(xyz + 3 * (size_t)edge.a, xyz + 3 * (size_t)edge.b);
-        double strain = fabs(length / edge.rest - 1);
-        sum += strain;
-        max = strain > max ? strain : max;
+    const Model *model = &world->model;
+    BaizeStretch sum = {0};
+    add_stretch(model->edges.items, model->edges.count, world->vectors.items, NULL, &sum);
+    if (model->can_tear) {
+        Torn torn = {0};
+        BaizeStatus status = torn_read(world, &torn, error);
+        if (status == BAIZE_OK) {
+            add_stretch(model->torn_edges.items, model->torn_edges.count, torn.positions,
+                        torn.links, &sum);
+        }
+        free(torn.positions);
+        free(torn.links);
+        TRY(status);
     }
-    *stretch =
-        (BaizeStretch){sum / fmax((double)world->model.edges.count, 1), isnan(sum) ? sum : max};
+    double count = fmax((double)(model->edges.count + model->torn_edges.count), 1);
+    *stretch = (BaizeStretch){sum.mean / count, isnan(sum.mean) ? sum.mean : sum.max};
+    return BAIZE_OK;
+}
+
+/* Triangles are kept in the input's order. Torn particles
+ * have no such order, and are taken as the slots have them. */
+static BaizeStatus hash_shells(BaizeWorld *world, uint64_t *hash, BaizeError *error)
+{
+    Backend *backend = world->backend;
+    const BufferId buffers[] = {BUFFER_triangle_state, BUFFER_position, BUFFER_low, BUFFER_move};
+    for (size_t i = 0; i < (world->model.can_tear ? COUNT_OF(buffers) : 1); ++i) {
+        void *data = NULL;
+        TRY(backend->ops->map(backend, buffers[i], ACCESS_READ, &data, error));
+        *hash = XXH3_64bits_withSeed(data, backend->buffer_bytes[buffers[i]], *hash);
+        TRY(backend->ops->unmap(backend, buffers[i], data, error));
+    }
     return BAIZE_OK;
 }
 
@@ -165,6 +198,7 @@ BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError
         running = XXH3_64bits_withSeed(world->vectors.items, world->vectors.count * sizeof(double),
                                        running);
     }
+    TRY(hash_shells(world, &running, error));
     void *data = NULL;
     TRY(world->backend->ops->map(world->backend, BUFFER_balls, ACCESS_READ, &data, error));
     for (size_t b = 0; b < world->info.ball_count; ++b) {

@@ -14,10 +14,17 @@ struct BaizeSnapshot {
     ARRAY(char) bytes;
 };
 
-static BaizeStatus copy_buffers(Backend *backend, char *bytes, Access access, BaizeError *error)
+static bool is_state(const BaizeWorld *world, BufferId buffer)
 {
+    return BUFFER_INFO[buffer].life == STATE ||
+           (BUFFER_INFO[buffer].life == TOPOLOGY && world->model.can_tear);
+}
+
+static BaizeStatus copy_buffers(BaizeWorld *world, char *bytes, Access access, BaizeError *error)
+{
+    Backend *backend = world->backend;
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
-        if (BUFFER_INFO[buffer].written) {
+        if (is_state(world, buffer)) {
             void *data = NULL;
             TRY(backend->ops->map(backend, buffer, access, &data, error));
             memcpy(access == ACCESS_READ ? bytes : data, access == ACCESS_READ ? data : bytes,
@@ -33,13 +40,13 @@ static BaizeStatus fill_snapshot(BaizeWorld *world, BaizeSnapshot *snapshot, Bai
 {
     size_t size = 0;
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
-        size += BUFFER_INFO[buffer].written ? world->backend->buffer_bytes[buffer] : 0;
+        size += is_state(world, buffer) ? world->backend->buffer_bytes[buffer] : 0;
     }
     if (size > snapshot->bytes.count) {
         TRY(ARRAY_GROW(snapshot->bytes, size - snapshot->bytes.count, error));
     }
     snapshot->real_bytes = 0; /* If the copy fails, no world takes what is left. */
-    TRY(copy_buffers(world->backend, snapshot->bytes.items, ACCESS_READ, error));
+    TRY(copy_buffers(world, snapshot->bytes.items, ACCESS_READ, error));
     snapshot->scenes = world->model.hash;
     snapshot->real_bytes = world->backend->machine.real_bytes;
     snapshot->frame = world->info.frame;
@@ -75,7 +82,7 @@ BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "the snapshot is from a back end of another precision");
     }
-    TRY(copy_buffers(world->backend, snapshot->bytes.items, ACCESS_OVERWRITE, error));
+    TRY(copy_buffers(world, snapshot->bytes.items, ACCESS_OVERWRITE, error));
     world->info.frame = snapshot->frame;
     world->info.substep = snapshot->substep;
     /* A state that is not finite can be restored, to be looked at. */
@@ -116,10 +123,14 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "a world can take over only from one of the same scene with no more balls");
     }
-    const BufferId vectors[] = {BUFFER_position, BUFFER_low, BUFFER_move};
-    for (size_t i = 0; i < COUNT_OF(vectors); ++i) {
-        TRY(copy_across(world->backend, from->backend, vectors[i],
-                        3 * (size_t)model->stride * real_bytes, error));
+    const BufferId cloth[] = {BUFFER_position,       BUFFER_low,         BUFFER_move,
+                              BUFFER_triangle_state, BUFFER_tear_counts, BUFFER_triangle_links,
+                              BUFFER_wedges,         BUFFER_inverse_mass};
+    for (size_t i = 0; i < COUNT_OF(cloth); ++i) {
+        size_t bytes = world->backend->buffer_bytes[cloth[i]];
+        if (is_state(world, cloth[i]) && bytes == from->backend->buffer_bytes[cloth[i]]) {
+            TRY(copy_across(world->backend, from->backend, cloth[i], bytes, error));
+        }
     }
     if (from->info.ball_count > 0) {
         TRY(copy_across(world->backend, from->backend, BUFFER_backing,

@@ -6,13 +6,22 @@ static const KernelId SUBSTEP[] = {
     KERNEL_predict,   /* gravity and drag */
     KERNEL_grid_pull, /* elastic springs */
     KERNEL_mesh_pull,
-    KERNEL_grid_project, /* rigid springs */
+    KERNEL_grid_fabric, /* fabric, air and pressure */
+    KERNEL_stretch_triangles,
+    KERNEL_bend_triangles,
+    KERNEL_turn_hinges,
+    KERNEL_gather_forces,
+    KERNEL_grid_project, /* rigid springs, and max_stretch */
     KERNEL_mesh_project,
+    KERNEL_tether,
     KERNEL_drag_held,           /* a viewer's hand */
     KERNEL_count_ball_contacts, /* balls against cloth */
     KERNEL_push_cloth,
     KERNEL_move_balls,          /* balls against each other and the colliders */
     KERNEL_collide_and_advance, /* colliders go last, so that nothing pushes cloth into one */
+    KERNEL_find_tears,          /* tearing */
+    KERNEL_choose_tears,
+    KERNEL_split_particles,
 };
 
 BaizeStatus step_plan(BaizeWorld *world, BaizeError *error)
@@ -68,6 +77,17 @@ BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error)
     return BAIZE_OK;
 }
 
+static BaizeStatus warn_of_first_tear(BaizeWorld *world, BaizeError *error)
+{
+    uint32_t count = 0;
+    if (world->model.can_tear && !world->has_torn) {
+        TRY(baize_world_count_tears(world, &count, error));
+    }
+    world->has_torn = world->has_torn || count > 0;
+    return count == 0 ? BAIZE_OK : text_list_add(&world->model.warnings, error,
+        "cloth tore in frame %u: mesh sequences show the tears, but .npy and PC2 keep only the original vertices, so their faces span the gaps", world->info.frame);
+}
+
 BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
 {
     if (++world->info.substep < world->model.substeps) {
@@ -77,6 +97,7 @@ BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
     }
     world->info.substep = 0;
     ++world->info.frame;
+TRY(warn_of_first_tear(world, error));
     return step_check_finite(world, error);
 }
 

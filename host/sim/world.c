@@ -60,6 +60,7 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
                                    .layout = backend->layout,
                                    .threads = backend->threads,
                                    .vertex_count = (uint32_t)model->vertex_slots.count,
+                                   .display_count = (uint32_t)model->shown.count,
                                    .ball_count = (uint32_t)model->balls.count,
                                    .spring_count = model->spring_count,
                                    .substeps = model->substeps,

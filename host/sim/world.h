@@ -11,6 +11,7 @@ struct BaizeWorld {
     ARRAY(Pass) substep; /* the launches of one, in order */
     BaizeWorldInfo info;
     bool not_finite;
+ bool has_torn; /* and has said so */
     BaizeDifference difference;
     ARRAY(double) vectors; /* room for one vector a vertex */
     struct {
@@ -29,6 +30,15 @@ BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error);
 
 /* read.c: puts the precise positions in world->vectors. */
 BaizeStatus world_read_into_vectors(BaizeWorld *world, BaizeError *error);
+
+/* torn.c: the positions of all slots, and the triangles' links. The caller frees both, also after a
+ * failure. */
+typedef struct Torn {
+    double *positions;
+    int *links;
+} Torn;
+
+BaizeStatus torn_read(BaizeWorld *world, Torn *torn, BaizeError *error);
 
 /* display.c */
 BaizeStatus world_require_display(const BaizeWorld *world, BaizeError *error);

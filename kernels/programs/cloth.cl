@@ -5,5 +5,6 @@
 #include "../mesh_project.cl"
 #include "../mesh_pull.cl"
 #include "../predict.cl"
+#include "../tether.cl"
 
 CLOTH_KERNELS(EXPORT_KERNEL)

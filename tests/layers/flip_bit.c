@@ -12,7 +12,7 @@
 
 #include "model/buffers.h"
 
-#define BUFFER_NAME(name, Record, kind, written) #name,
+#define BUFFER_NAME(name, Record, kind, life) #name,
 static const char *const BUFFER_NAMES[] = {BUFFERS(BUFFER_NAME)};
 
 static struct _cl_icd_dispatch layer;

@@ -31,7 +31,7 @@ static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, Bai
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
     cl_int code = CL_SUCCESS;
-    cl_mem_flags flags = BUFFER_INFO[buffer].written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+    cl_mem_flags flags = BUFFER_INFO[buffer].life != FIXED ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
     cl->buffers[buffer] = clCreateBuffer(cl->context, flags, bytes, NULL, &code);
     return cl_check(code, "clCreateBuffer", error);
 }

@@ -8,7 +8,9 @@
 
 BAIZE_BEGIN_C
 
-/* What a kernel writes for each vertex, in the scene's order. */
+/* What a kernel writes for each vertex, in the scene's order. After those, each cloth that can tear
+ * gets one for every corner of baize_mesh_triangulate's triangles, so that a viewer's indices never
+ * change. BaizeWorldInfo.display_count is the total. */
 typedef struct BaizeDisplayVertex {
     float position[3];
     float normal[3]; /* unit, on the side that the faces' winding gives; zero if there is none */

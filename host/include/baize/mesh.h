@@ -79,6 +79,12 @@ typedef struct BaizeMeshSurvey {
 BAIZE_API BaizeStatus baize_mesh_survey(const BaizeMesh *mesh, BaizeMeshSurvey *survey,
                                         BaizeError *error);
 
+/* Cuts the faces into the triangles that the solver uses, concave ones too: n - 2 for a face of n
+ * corners, in order. Writes three indices into the mesh's `corners` for each; `count` is of those.
+ */
+BAIZE_API BaizeStatus baize_mesh_triangulate(const BaizeMesh *mesh, uint32_t *corners, size_t count,
+                                             BaizeError *error);
+
 BAIZE_API void baize_mesh_destroy(BaizeMesh *mesh);
 
 BAIZE_END_C

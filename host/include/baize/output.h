@@ -4,6 +4,7 @@
 
 #include "baize/base.h"
 #include "baize/scene.h"
+#include "baize/world.h"
 
 BAIZE_BEGIN_C
 
@@ -44,6 +45,10 @@ BAIZE_API BaizeStatus baize_outputs_check(const BaizeScene *scene, BaizeWriter *
  * a failure, the same frame may be tried again. */
 BAIZE_API BaizeStatus baize_writer_write(BaizeWriter *writer, uint32_t frame, const float *xyz,
                                          BaizeError *error);
+
+/* The same for the frame that a world of the scene stands at. A mesh sequence also gets its tears;
+ * the other formats have a fixed count of vertices, and keep only the scene's. */
+BAIZE_API BaizeStatus baize_writer_write_world(BaizeWriter *writer, BaizeWorld *world, BaizeError *error);
 
 /* Closes the files and frees the writer, also when it fails. NULL is fine. */
 BAIZE_API BaizeStatus baize_writer_close(BaizeWriter *writer, BaizeError *error);

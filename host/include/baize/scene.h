@@ -31,6 +31,24 @@ typedef struct BaizeSceneDef {
         .substeps = BAIZE_SUBSTEPS_AUTO, .max_substeps = 2000                                      \
     }
 
+/* The air, which acts on cloth but not on balls. A scene starts with a density of 0. */
+typedef struct BaizeAirDef {
+    uint32_t size;
+    double density; /* kg/m^3 */
+    double wind[3]; /* m/s */
+    double gusts;   /* m/s: the RMS of what they add to the wind. The scene's seed shapes them. */
+    double gust_period; /* s: about how long one takes to pass */
+    double drag;        /* coefficients: of a plate across the flow, */
+    double lift;        /* of the force across the flow, which peaks at half this, */
+    double skin;        /* and of friction along the cloth, for both its sides */
+} BaizeAirDef;
+
+#define BAIZE_AIR_DEF_INIT                                                                         \
+    {                                                                                              \
+        .size = sizeof(BaizeAirDef), .density = 1.225, .gust_period = 2, .drag = 1.17,             \
+        .lift = 1.17, .skin = 0.02                                                                 \
+    }
+
 /* Where a picture of the scene is taken from. What it leaves open, the viewer chooses. */
 typedef struct BaizeCameraDef {
     uint32_t size;
@@ -69,13 +87,33 @@ typedef struct BaizeSpringNetworkDef {
         .size = sizeof(BaizeSpringNetworkDef), .structural = 200, .shear = 20, .bend = 0.5         \
     }
 
+/* A sheet in real units, which behaves the same on any mesh. Pairs are along the warp, then the
+ * weft, and strains are fractions. */
+typedef struct BaizeFabricDef {
+    uint32_t size;
+    double stretch[2];  /* N/m: tension over strain */
+    double shear;       /* N/m per radian */
+    double bend[2];     /* N m: moment per metre of width, over curvature */
+    double poisson;     /* how much it narrows as it is stretched */
+    double damping;     /* s: stresses are those of the strains this much later */
+    double max_stretch; /* the strain at which an edge stops; 0: none */
+    double tear;        /* the strain at which a yarn parts; 0: never */
+} BaizeFabricDef;
+
+#define BAIZE_FABRIC_DEF_INIT                                                                      \
+    {                                                                                              \
+        .size = sizeof(BaizeFabricDef), .stretch = {200, 200}, .shear = 20, .bend = { 1e-5, 1e-5 } \
+    }
+
 typedef struct BaizeMaterialDef {
     uint32_t size;
     double density;     /* kg/m^2 */
     double thickness;   /* m, the whole thickness: cloth rests half of it from a surface */
     double friction;    /* A pair takes the geometric mean. */
     double restitution; /* 0 to 1; a pair takes the smaller. */
-    const BaizeSpringNetworkDef *springs; /* NULL: the default */
+                        /* One at most. With neither, it is the default fabric. */
+    const BaizeFabricDef *fabric;
+    const BaizeSpringNetworkDef *springs;
 } BaizeMaterialDef;
 
 #define BAIZE_MATERIAL_DEF_INIT                                                                    \
@@ -85,6 +123,19 @@ typedef struct BaizeMaterialDef {
 
 /* A weld distance: a millionth of the diagonal of the mesh's bounds. */
 #define BAIZE_WELD_AUTO HUGE_VAL
+
+/* "cotton", "wool", ...; NULL past the last. */
+BAIZE_API const char *baize_preset_name(uint32_t index);
+/* Sets the density, friction and stiffnesses of a typical fabric, and points `material` to
+ * `fabric`. */
+BAIZE_API BaizeStatus baize_preset_apply(const char *name, BaizeMaterialDef *material,
+                                         BaizeFabricDef *fabric, BaizeError *error);
+
+/* The shape in which a fabric has no bending stress. */
+typedef enum BaizeRestShape {
+    BAIZE_REST_CURVED = 0, /* as it starts */
+    BAIZE_REST_FLAT = 1,
+} BaizeRestShape;
 
 typedef struct BaizeClothDef {
     uint32_t size;
@@ -106,6 +157,11 @@ typedef struct BaizeClothDef {
     uint32_t subdivide;
     /* m after scale, or BAIZE_WELD_AUTO: a mesh's vertices this close are one particle. 0: off. */
     double weld;
+    /* The way that the warp runs, before `rotate`. Zero: along u, or with no UVs along x. */
+    double grain[3];
+    BaizeRestShape rest_shape;
+    bool tethers;    /* Keeps each vertex within its distance from the nearest pin. */
+    double pressure; /* Pa more inside than outside, until it tears */
 } BaizeClothDef;
 
 #define BAIZE_CLOTH_DEF_INIT                                                                       \
@@ -213,6 +269,8 @@ BAIZE_API BaizeStatus baize_scene_add_collider(BaizeScene *scene, const BaizeCol
 BAIZE_API BaizeStatus baize_scene_add_ball(BaizeScene *scene, const BaizeBallDef *def,
                                            BaizeError *error);
 
+BAIZE_API BaizeStatus baize_scene_set_air(BaizeScene *scene, const BaizeAirDef *def,
+                                          BaizeError *error);
 BAIZE_API BaizeStatus baize_scene_set_camera(BaizeScene *scene, const BaizeCameraDef *def,
                                              BaizeError *error);
 
@@ -222,9 +280,10 @@ BAIZE_API uint32_t baize_scene_collider_count(const BaizeScene *scene);
 BAIZE_API uint32_t baize_scene_ball_count(const BaizeScene *scene);
 
 /* The stored definitions, valid until the scene changes; NULL for an index out of range. Defaults
- * are filled in: a cloth's name, material and springs are never NULL, and a pin is always
- * BAIZE_SELECT_VERTICES, with the vertices it selected in ascending order. */
+ * are filled in: a cloth has a name and a material, that has a fabric or springs, and a pin is
+ * always BAIZE_SELECT_VERTICES, with the vertices it selected in ascending order. */
 BAIZE_API const BaizeSceneDef *baize_scene_def(const BaizeScene *scene);
+BAIZE_API const BaizeAirDef *baize_scene_air(const BaizeScene *scene);
 BAIZE_API const BaizeCameraDef *baize_scene_camera(const BaizeScene *scene);
 BAIZE_API const BaizeClothDef *baize_scene_cloth(const BaizeScene *scene, uint32_t index);
 BAIZE_API const BaizePinDef *baize_scene_pin(const BaizeScene *scene, uint32_t index);

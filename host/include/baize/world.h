@@ -32,7 +32,7 @@ typedef struct BaizeWorldDef {
     const char *simd;       /* CPU: one of baize_cpu_simd(); NULL: the fastest */
     /* OpenCL: where compiled programs are kept. NULL: baize in the user's cache folder; "": off. */
     const char *cache_dir;
-    bool display; /* Keeps what display.h needs, about 120 bytes a vertex. */
+    bool display; /* Keeps what display.h needs, about 170 bytes a vertex. */
     /* OpenCL: the OpenGL context to share buffers with. If the device cannot, the world is made all
      * the same, and baize_display_create says why. */
     BaizeGlSystem gl_system;
@@ -60,6 +60,7 @@ typedef struct BaizeWorldInfo {
     uint32_t launches;           /* kernels per substep */
     uint32_t frame;              /* frames finished */
     uint32_t substep;            /* substeps finished in the frame under way */
+    uint32_t display_count;      /* of the vertices that a display gets; 0 without `display` */
 } BaizeWorldInfo;
 
 /* def may be NULL for the defaults. The world keeps no pointer to the scene. On failure, *world is
@@ -117,6 +118,15 @@ BAIZE_API BaizeStatus baize_world_read_precise_positions(BaizeWorld *world, doub
                                                          uint32_t vertex_count, BaizeError *error);
 BAIZE_API BaizeStatus baize_world_read_velocities(BaizeWorld *world, float *xyz,
                                                   uint32_t vertex_count, BaizeError *error);
+
+/* A new mesh of a cloth that can tear, as it is now, in the triangles of baize_mesh_triangulate.
+ * Its vertices come first, and then the particles that have been torn from them. For any other
+ * cloth, *mesh is NULL. In a batch, cloths are numbered through all the scenes. */
+BAIZE_API BaizeStatus baize_world_read_torn_mesh(BaizeWorld *world, uint32_t cloth,
+                                                 BaizeMesh **mesh, BaizeError *error);
+/* How many particles have been torn off their vertices, in all cloths. */
+BAIZE_API BaizeStatus baize_world_count_tears(BaizeWorld *world, uint32_t *count,
+                                              BaizeError *error);
 
 typedef enum BaizeBallMotion {
     BAIZE_BALL_REST = 0,

@@ -1,0 +1,26 @@
+/* A triangle of fabric at rest: what the kernels need of it, and how hard it pulls on its corners.
+ * Edge k faces corner k, as in kernels/shell.h. */
+#ifndef BAIZE_MODEL_ELEMENTS_H
+#define BAIZE_MODEL_ELEMENTS_H
+
+#include "model/host_lanes.h"
+#include "model/sheet.h"
+
+/* Bending keeps its whole strength until a triangle is squashed to this share of a height. */
+#define SQUASH_ALLOWED 0.9
+
+struct Element {
+    Vec3 edges[3];
+    Vec3 normal;
+    double area;        /* 0 unless the triangle is whole */
+    double yarns[2][2]; /* warp and weft, as multiples of edges 1 and 2 */
+    double lengths[2];
+    double weight;     /* of the yarns' energy */
+    double bend[3][3]; /* N m: the energy is half of this between the angles at the edges */
+    bool is_clamp;     /* All its corners are pinned, so it cannot bend. */
+};
+
+/* The share of the angle at an edge that its triangle bends by. The stiffer side takes less. */
+double element_share(const Sheet *sheet, uint32_t edge);
+
+#endif

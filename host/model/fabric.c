@@ -1,0 +1,201 @@
+/* A cloth's fabric, as the kernels take it. */
+#include "base/maths.h"
+#include "model/elements.h"
+
+#include "kernels/angle.h"
+
+/* Keeps every index into the triangles' buffers within an int. */
+#define MAX_TRIANGLES (INT32_MAX / REST_FIELDS - MAX_LANES)
+
+/* Each triangle's tilts close at most this share of their moments' gap in a substep. */
+#define TILT_EASE 0.5
+
+/* Springs whose energies add up to the fabric's. */
+static void weave_grid(const Sheet *sheet, double step_squared, Fabric *fabric)
+{
+    const BaizeFabricDef *def = &sheet->fabric;
+    double area = grid_cell(sheet, 0) * grid_cell(sheet, 1);
+    double stretch = sheet->strengths.items[0] * step_squared;
+    double bend = sheet->strengths.items[1] * step_squared;
+    for (int axis = 0; axis < 2; ++axis) {
+        double squared = grid_cell(sheet, axis) * grid_cell(sheet, axis);
+        fabric->stretch[axis] = stretch * def->stretch[axis] * area / squared;
+        fabric->bend[axis] = bend * def->bend[axis] * area / (squared * squared);
+    }
+    fabric->shear = stretch * def->shear * grid_cell(sheet, 2) * grid_cell(sheet, 2) / (4 * area);
+    fabric->twist = bend * 2 * sqrt(def->bend[0] * def->bend[1]) / area;
+}
+
+/* The sum of a row of an element's bending stiffness, as the step allows it. */
+static double bend_row_sum(const Sheet *sheet, uint32_t edge)
+{
+    const double *row = sheet->elements[edge / 3].bend[edge % 3];
+    return (fabs(row[0]) + fabs(row[1]) + fabs(row[2])) * sheet->strengths.items[edge / 3 * 2 + 1];
+}
+
+/* Where one triangle's fields are. Field f of each is at f * MAX_LANES. */
+typedef struct Fields {
+    int *links;
+    Real *rest;
+    Real *state;
+} Fields;
+
+#define AT(field) ((size_t)(field)*MAX_LANES)
+
+static void set_hinge(const Sheet *sheet, Fields fields, int first, uint32_t edge,
+                      double unit_force)
+{
+    int k = (int)(edge % 3);
+    const Element *element = &sheet->elements[edge / 3];
+    uint32_t across = sheet->triangles.items[edge / 3].across[k];
+    double stiffness = bend_row_sum(sheet, edge);
+    fields.rest[AT(REST_COSINE + k)] = 1;
+    if (across != NO_HINGE) {
+        const Element *other = &sheet->elements[across / 3];
+        int neighbour = first + (int)(across / 3);
+        fields.links[AT(LINK_NEIGHBOUR + k)] = TRIANGLE_AT(neighbour, WORK_FIELDS, 0);
+        fields.links[AT(LINK_MOMENT + k)] =
+            TRIANGLE_AT(neighbour, WORK_FIELDS, WORK_MOMENT + (int)(across % 3));
+        fields.state[AT(STATE_SHARE + k)] = element_share(sheet, edge);
+        double sine = dot3(cross3(element->normal, other->normal), unit(element->edges[k]));
+        double cosine = dot3(element->normal, other->normal);
+        if (sheet->def->rest_shape == BAIZE_REST_FLAT) {
+            fields.state[AT(STATE_ANGLE + k)] = angle_of(sine, cosine);
+        } else {
+            fields.rest[AT(REST_SINE + k)] = sine;
+            fields.rest[AT(REST_COSINE + k)] = cosine;
+        }
+        /* A clamp sets the cloth's normal at its edge, so there is no tilt to find. */
+        stiffness =
+            element->is_clamp || other->is_clamp ? 0 : stiffness + bend_row_sum(sheet, across);
+    }
+    fields.rest[AT(REST_EASE + k)] = stiffness > 0 ? TILT_EASE / (stiffness * unit_force) : 0;
+}
+
+static void set_triangle(Model *model, const Sheet *sheet, int first, uint32_t t, double unit_force)
+{
+    int number = first + (int)t;
+    Fields fields = {model->triangle_links.items + TRIANGLE_AT(number, LINK_FIELDS, 0),
+                     model->triangle_rest.items + TRIANGLE_AT(number, REST_FIELDS, 0),
+                     model->triangle_state.items + TRIANGLE_AT(number, STATE_FIELDS, 0)};
+    const Element *element = &sheet->elements[t];
+    model->triangle_vertices.items[number] =
+        sheet->first_vertex + sheet->triangles.items[t].vertices[0];
+    double bend = sheet->strengths.items[2 * (size_t)t + 1] * unit_force;
+    for (int k = 0; k < 3; ++k) {
+        fields.links[AT(LINK_SLOT + k)] =
+            sheet_slot(model, sheet, sheet->triangles.items[t].vertices[k]);
+        fields.rest[AT(REST_BEND + k)] = element->bend[k][k] * bend;
+        fields.rest[AT(REST_CROSS_BEND + k)] = element->bend[(k + 1) % 3][(k + 2) % 3] * bend;
+        double twice_area = 2 * SQUASH_ALLOWED * element->area;
+        fields.rest[AT(REST_FLATNESS + k)] = twice_area * twice_area / square(element->edges[k]);
+        set_hinge(sheet, fields, first, 3 * t + (uint32_t)k, unit_force);
+    }
+    for (int yarn = 0; yarn < 2; ++yarn) {
+        fields.rest[AT(REST_WARP + 2 * yarn)] = element->yarns[yarn][0];
+        fields.rest[AT(REST_WARP + 2 * yarn + 1)] = element->yarns[yarn][1];
+        fields.rest[AT(REST_LENGTH + yarn)] = element->lengths[yarn];
+    }
+    fields.rest[AT(REST_AREA)] = element->area;
+    fields.rest[AT(REST_STRETCH_WEIGHT)] = element->weight * sheet->strengths.items[2 * (size_t)t];
+    fields.rest[AT(REST_SHEAR_WEIGHT)] = element->area * sheet->strengths.items[2 * (size_t)t];
+}
+
+static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, BaizeError *error)
+{
+    size_t before = model->triangle_links.count / LINK_FIELDS;
+    size_t first = before > 0 ? before : MAX_LANES;
+    size_t added = first - before + whole_lanes(sheet->triangles.count);
+    if (before + added > MAX_TRIANGLES) {
+        return FAIL(error, BAIZE_OUT_OF_MEMORY,
+                    "the meshes have more triangles than a world holds");
+    }
+    TRY(ARRAY_GROW(model->triangle_links, added * LINK_FIELDS, error));
+    TRY(ARRAY_GROW(model->triangle_rest, added * REST_FIELDS, error));
+    TRY(ARRAY_GROW(model->triangle_state, added * STATE_FIELDS, error));
+    TRY(ARRAY_GROW(model->triangle_work, added * WORK_FIELDS, error));
+    TRY(ARRAY_GROW(model->triangle_vertices, added, error));
+    ClothPlan *plan = &model->plans.items[sheet->index];
+    plan->first_triangle = (int)first;
+    plan->triangles = (int)whole_lanes(sheet->triangles.count);
+    /* Those that pad the last group stay within the cloth, so that nothing else can reach them. */
+    for (int t = (int)sheet->triangles.count; t < plan->triangles; ++t) {
+        for (int k = 0; k < 3; ++k) {
+            model->triangle_links.items[TRIANGLE_AT((int)first + t, LINK_FIELDS, LINK_SLOT + k)] =
+                sheet->first_slot;
+        }
+    }
+    for (uint32_t t = 0; t < sheet->triangles.count; ++t) {
+        set_triangle(model, sheet, (int)first, t, unit_force);
+    }
+    return BAIZE_OK;
+}
+
+/* In a sphere, the tension K e / (1 + e) must match p r (1 + e) / 2. */
+static BaizeStatus warn_of_pressure(Model *model, const Sheet *sheet, double area,
+                                    BaizeError *error)
+{
+    bool closed = true;
+    bool pinned = false;
+    for (size_t edge = 0; edge < 3 * sheet->triangles.count; ++edge) {
+        const Triangle *triangle = &sheet->triangles.items[edge / 3];
+        closed =
+            closed && (triangle->kind != TRIANGLE_WHOLE || triangle->across[edge % 3] != NO_HINGE);
+        pinned = pinned || sheet->inverse_masses[triangle->vertices[edge % 3]] == 0;
+    }
+    if (!closed && !pinned) {
+        return text_list_add(&model->warnings, error,
+                             "cloth '%s' has a pressure but is not closed, so it will be driven "
+                             "along like a rocket; close its holes, or try 'weld: true'",
+                             sheet->def->name);
+    }
+    const double *stretch = sheet->fabric.stretch;
+    double bursting =
+        fmin(stretch[0], stretch[1]) / (1 - sheet->fabric.poisson) / sqrt(area / M_PI);
+    if (closed && bursting > 0 && sheet->def->pressure > bursting && sheet->fabric.tear == 0) {
+        return text_list_add(&model->warnings, error,
+                             "cloth '%s' cannot hold %g Pa: above about %.3g Pa it swells until "
+                             "the pressure is cut back; raise its stretch stiffness",
+                             sheet->def->name, sheet->def->pressure, bursting);
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus fabric_add(Model *model, Sheet *sheet, const BaizeAirDef *air, double step,
+                       BaizeError *error)
+{
+    const BaizeFabricDef *def = &sheet->fabric;
+    double density = sheet->def->material->density;
+    double area = 0;
+    for (size_t t = 0; sheet->is_shell && t < sheet->triangles.count; ++t) {
+        area += sheet->elements[t].area;
+    }
+    double mass = area > 0 ? density * area / sheet->mesh->vertex_count : 1;
+    double unit_force = step * step / mass;
+    double modulus = unit_force / (1 - def->poisson * def->poisson);
+    double strongest = fmax(fmax(air->drag, air->lift), air->skin) * air->density;
+    Fabric fabric = {
+        .mass = mass,
+        .stretch = {def->stretch[0] * modulus, def->stretch[1] * modulus},
+        .coupling = def->poisson * sqrt(def->stretch[0] * def->stretch[1]) * modulus,
+        .shear = def->shear * unit_force,
+        .viscosity = def->damping / step + LOOK_AHEAD,
+        .tear = def->tear,
+        .pressure = sheet->def->pressure * unit_force,
+        .drag = air->drag * air->density / (2 * mass),
+        .lift = air->lift * air->density / (2 * mass),
+        .skin = air->skin * air->density / (2 * mass),
+        .top_flow = strongest > 0 ? fmin(density / strongest, 1e9) : 0,
+    };
+    ClothPlan *plan = &model->plans.items[sheet->index];
+    plan->is_woven = is_grid(sheet) && (is_fabric(sheet) || strongest > 0);
+    plan->bends = def->bend[0] + def->bend[1] > 0;
+    if (is_grid(sheet)) {
+        weave_grid(sheet, step * step, &fabric);
+    } else if (sheet->is_shell) {
+        TRY(add_triangles(model, sheet, unit_force, error));
+        TRY(sheet->def->pressure != 0 ? warn_of_pressure(model, sheet, area, error) : BAIZE_OK);
+    }
+    TRY(ARRAY_GROW(model->tear_counts, 1, error));
+    return ARRAY_PUSH(model->fabrics, fabric, error);
+}

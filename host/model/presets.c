@@ -1,0 +1,53 @@
+/* Typical fabrics. The first three are from the parameter files of C-IPC (Li et al. 2021), and the
+ * rest from those of Wang et al. 2011, at zero strain. Friction is a usual setting, not measured.
+ */
+#include <stdio.h>
+#include <string.h>
+
+#include "baize/scene.h"
+#include "base/array.h"
+
+static const struct {
+    const char *name;
+    double density;
+    double stretch[2];
+    double shear;
+    double bend[2];
+    double friction;
+} PRESETS[] = {
+    {"cotton", 0.150, {261, 261}, 105, {2.3e-6, 2.3e-6}, 0.4},
+    {"wool", 0.235, {97, 97}, 38, {2.8e-6, 2.8e-6}, 0.45},
+    {"polyester", 0.165, {120, 120}, 43, {0.75e-6, 0.75e-6}, 0.3},
+    {"denim", 0.324, {205, 1014}, 53, {16e-6, 24e-6}, 0.5},
+    {"knit", 0.187, {17, 34}, 37, {5.8e-6, 3.6e-6}, 0.45},
+    {"tablecloth", 0.128, {2002, 2027}, 19, {13e-6, 7.8e-6}, 0.4},
+};
+
+const char *baize_preset_name(uint32_t index)
+{
+    return index < COUNT_OF(PRESETS) ? PRESETS[index].name : NULL;
+}
+
+BaizeStatus baize_preset_apply(const char *name, BaizeMaterialDef *material, BaizeFabricDef *fabric,
+                               BaizeError *error)
+{
+    if (name == NULL || material == NULL || fabric == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_preset_apply: an argument is NULL");
+    }
+    char known[128] = "";
+    for (size_t i = 0; i < COUNT_OF(PRESETS); ++i) {
+        if (strcmp(name, PRESETS[i].name) == 0) {
+            material->density = PRESETS[i].density;
+            material->friction = PRESETS[i].friction;
+            material->fabric = fabric;
+            memcpy(fabric->stretch, PRESETS[i].stretch, sizeof fabric->stretch);
+            memcpy(fabric->bend, PRESETS[i].bend, sizeof fabric->bend);
+            fabric->shear = PRESETS[i].shear;
+            return BAIZE_OK;
+        }
+        size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, "%s%s", i > 0 ? ", " : "", PRESETS[i].name);
+    }
+    return FAIL(error, BAIZE_INVALID_ARGUMENT, "there is no preset '%.60s'; there are %s", name,
+                known);
+}

@@ -1,0 +1,62 @@
+/* What the host keeps of a cloth that can tear, to tell its shape from the device's links. */
+#include <stdlib.h>
+
+#include "base/maths.h"
+#include "model/mesh.h"
+#include "model/polygons.h"
+#include "model/sheet.h"
+
+/* The cloth's own mesh, not welded, in the triangles that the solver has. */
+static BaizeStatus triangulated(const BaizeMesh *whole, BaizeMesh **mesh, BaizeError *error)
+{
+    BaizeMeshDef def = whole->def;
+    size_t count = 3 * polygons_triangle_count(&def);
+    uint32_t *corners = calloc(count, 2 * sizeof *corners);
+    if (corners == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    polygons_triangulate(&def, corners);
+    for (size_t i = 0; i < count; ++i) {
+        corners[count + i] = def.corner_uvs != NULL ? def.corner_uvs[corners[i]] : BAIZE_NO_UV;
+        corners[i] = def.corners[corners[i]];
+    }
+    def.face_count = (uint32_t)(count / 3);
+    def.face_starts = NULL;
+    def.corners = corners;
+    def.corner_uvs = corners + count;
+    BaizeStatus status = baize_mesh_create(&def, mesh, error);
+    free(corners);
+    return status;
+}
+
+static int link_of(const ClothPlan *plan, size_t triangle, int corner)
+{
+    return TRIANGLE_AT(plan->first_triangle + (int)triangle, LINK_FIELDS, LINK_SLOT + corner % 3);
+}
+
+BaizeStatus tearing_add(Model *model, const Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
+                        BaizeError *error)
+{
+    ClothPlan *plan = &model->plans.items[sheet->index];
+    BaizeMesh *whole = NULL;
+    TRY(baize_scene_cloth_mesh(scene, cloth, &whole, error));
+    BaizeStatus status = triangulated(whole, &plan->torn, error);
+    baize_mesh_destroy(whole);
+    TRY(status);
+    TRY(ARRAY_GROW(model->tears, (size_t)model->stride - model->tears.count, error));
+    for (size_t t = 0; t < sheet->triangles.count; ++t) {
+        const Triangle *triangle = &sheet->triangles.items[t];
+        for (int k = 0; k < 3; ++k) {
+            TRY(ARRAY_PUSH(plan->corner_links, link_of(plan, t, triangle->flipped ? 3 - k : k),
+                           error));
+            Edge side = {(uint32_t)link_of(plan, t, k + 1), (uint32_t)link_of(plan, t, k + 2),
+                         point_distance(sheet_vertex(sheet, triangle->vertices[(k + 1) % 3]),
+                                        sheet_vertex(sheet, triangle->vertices[(k + 2) % 3]))};
+            bool is_first = triangle->across[k] == NO_HINGE || triangle->across[k] / 3 > t;
+            if (triangle->kind == TRIANGLE_WHOLE && triangle->is_side[k] && is_first) {
+                TRY(ARRAY_PUSH(model->torn_edges, side, error));
+            }
+        }
+    }
+    return BAIZE_OK;
+}
