@@ -385,8 +385,8 @@ typedef struct Held {
 #define PROBE_KERNELS(X) X(probe_arithmetic, probe)
 #define KERNELS(X)                                                                                 \
     CLOTH_KERNELS(X)                                                                               \
-    WEAVE_KERNELS(X) SHELL_KERNELS(X) TEAR_KERNELS(X) BALL_KERNELS(X) DISPLAY_KERNELS(X)           \
-        PROBE_KERNELS(X)
+    WEAVE_KERNELS(X)                                                                               \
+    SHELL_KERNELS(X) TEAR_KERNELS(X) BALL_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
 
 /* X(name, whether it runs on lanes) */
 #define PROGRAMS(X)                                                                                \

@@ -70,7 +70,7 @@ BaizeStatus recorder_begin(Recorder *recorder, BaizeWorld *world, BaizeError *er
     /* One item over, because calloc may answer a request for none with NULL. */
     const BaizeWorldInfo *info = baize_world_info(world);
     recorder->balls = calloc((size_t)info->ball_count + 1, sizeof *recorder->balls);
-    if ( !recorder->balls) {
+    if (!recorder->balls) {
         return FAIL_MEMORY(error);
     }
     if (recorder->balls_path) {
@@ -142,10 +142,10 @@ BaizeStatus recorder_close(Recorder *recorder, BaizeError *error)
             status, baize_writer_close(recorder->writers[i], error_unless_failed(status, error)));
     }
     free(recorder->writers);
-    
+
     free(recorder->balls);
     recorder->writers = NULL;
-    
+
     recorder->balls = NULL;
     return status;
 }

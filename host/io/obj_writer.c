@@ -13,7 +13,7 @@
 
 /* The `vt` and `f` lines of a cloth, which are the same in every frame unless a cloth tears. */
 typedef struct Surface {
- BaizeMesh *torn; /* the cloth in this frame, if it can tear */
+    BaizeMesh *torn; /* the cloth in this frame, if it can tear */
     char *text;
     size_t size;
 } Surface;
@@ -23,8 +23,8 @@ struct ObjWriter {
      * the disk is refused before it costs anything. */
     BaizeScene *scene;
     uint32_t first_cloth; /* in the whole scene */
- bool can_tear;
- ARRAY(Surface) surfaces;
+    bool can_tear;
+    ARRAY(Surface) surfaces;
     TextList names;
     uint64_t bytes;
 };
@@ -66,7 +66,8 @@ static uint64_t estimate_bytes(const BaizeScene *scene)
 static BaizeStatus keep_cloth(ObjWriter *writer, const BaizeClothDef *cloth, BaizeError *error)
 {
     TRY(baize_scene_add_cloth(writer->scene, cloth, error));
- writer->can_tear = writer->can_tear || (cloth->material->fabric != NULL && cloth->material->fabric->tear > 0);
+    writer->can_tear =
+        writer->can_tear || (cloth->material->fabric != NULL && cloth->material->fabric->tear > 0);
     char *name = path_safe_name(cloth->name);
     BaizeStatus status =
         name != NULL ? text_list_add(&writer->names, error, "%s", name) : FAIL_MEMORY(error);
@@ -90,7 +91,7 @@ BaizeStatus obj_writer_create(const BaizeScene *scene, uint32_t first, uint32_t 
         return status;
     }
     made->first_cloth = first;
- made->bytes = estimate_bytes(made->scene);
+    made->bytes = estimate_bytes(made->scene);
     *writer = made;
     return BAIZE_OK;
 }
@@ -99,7 +100,7 @@ static void free_surfaces(ObjWriter *writer)
 {
     for (size_t i = 0; i < writer->surfaces.count; ++i) {
         free(writer->surfaces.items[i].text);
- baize_mesh_destroy(writer->surfaces.items[i].torn);
+        baize_mesh_destroy(writer->surfaces.items[i].torn);
     }
     writer->surfaces.count = 0;
 }
@@ -188,7 +189,8 @@ static BaizeStatus print_surfaces(ObjWriter *writer, BaizeWorld *world, BaizeErr
         Surface *surface = &writer->surfaces.items[i];
         BaizeMesh *whole = NULL;
         if (world != NULL) {
-            status = baize_world_read_torn_mesh(world, writer->first_cloth + i, &surface->torn, error);
+            status =
+                baize_world_read_torn_mesh(world, writer->first_cloth + i, &surface->torn, error);
         }
         if (status == BAIZE_OK && surface->torn == NULL) {
             status = baize_scene_cloth_mesh(writer->scene, i, &whole, error);
@@ -234,8 +236,11 @@ static int write_file(const ObjWriter *writer, const char *path, const float *xy
     return fclose(out) != 0 ? errno : code;
 }
 
-BaizeStatus obj_writer_write(ObjWriter *writer, const char *path, const float *xyz, BaizeWorld *world, BaizeError *error)
-{ if (writer->surfaces.count == 0 || writer->can_tear) { TRY(print_surfaces(writer, world, error));
+BaizeStatus obj_writer_write(ObjWriter *writer, const char *path, const float *xyz,
+                             BaizeWorld *world, BaizeError *error)
+{
+    if (writer->surfaces.count == 0 || writer->can_tear) {
+        TRY(print_surfaces(writer, world, error));
     }
     TRY(file_make_folders(path, error));
     char *partial = text_format("%s.part", path);

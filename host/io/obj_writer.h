@@ -14,8 +14,9 @@ void obj_writer_destroy(ObjWriter *writer);
 /* Of one file; an estimate. */
 uint64_t obj_writer_bytes(const ObjWriter *writer);
 
-/* `xyz` starts at the first cloth's vertices. Cloth that can tear is read from `world`, unless that is NULL. The file appears whole or not at all. */
-BaizeStatus obj_writer_write(ObjWriter *writer, const char *path, const float *xyz, BaizeWorld *world,
-                             BaizeError *error);
+/* `xyz` starts at the first cloth's vertices. Cloth that can tear is read from `world`, unless that
+ * is NULL. The file appears whole or not at all. */
+BaizeStatus obj_writer_write(ObjWriter *writer, const char *path, const float *xyz,
+                             BaizeWorld *world, BaizeError *error);
 
 #endif

@@ -30,7 +30,8 @@ static BaizeStatus descend(Tree *tree, Node **node, const char *key, const Node 
         parent->source = place->source;
     }
     /* `material: cotton` is short for `material: {preset: cotton}`. */
-    if (parent->kind == NODE_SCALAR && parent->key != NULL && strcmp(parent->key, "material") == 0) {
+    if (parent->kind == NODE_SCALAR && parent->key != NULL &&
+        strcmp(parent->key, "material") == 0) {
         Node *preset = NULL;
         TRY(tree_add_node(tree, NODE_NULL, parent->source, 0, &preset, error));
         Node map = *preset;

@@ -145,7 +145,8 @@ uint64_t baize_writer_bytes(const BaizeWriter *writer)
     return bytes > UINT64_MAX / files ? UINT64_MAX : bytes * files;
 }
 
-static BaizeStatus write_frame(BaizeWriter *writer, uint32_t frame, const float *xyz, BaizeWorld *world, BaizeError *error)
+static BaizeStatus write_frame(BaizeWriter *writer, uint32_t frame, const float *xyz,
+                               BaizeWorld *world, BaizeError *error)
 {
     if (writer == NULL || (xyz == NULL && writer->vertex_count > 0)) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_writer_write: writer or xyz is NULL");
@@ -164,13 +165,15 @@ static BaizeStatus write_frame(BaizeWriter *writer, uint32_t frame, const float 
         const float *own = part->first_vertex > 0 ? xyz + 3 * (size_t)part->first_vertex : xyz;
         PathText path;
         TRY(writer_path(writer, part, index, &path, error));
-        TRY(writer->is_sequence ? obj_writer_write(part->obj, path.text, own, world, error) : frame_file_write(&part->file, path.text, index, own, error));
+        TRY(writer->is_sequence ? obj_writer_write(part->obj, path.text, own, world, error)
+                                : frame_file_write(&part->file, path.text, index, own, error));
     }
     ++writer->written;
     return BAIZE_OK;
 }
 
-BaizeStatus baize_writer_write(BaizeWriter *writer, uint32_t frame, const float *xyz, BaizeError *error)
+BaizeStatus baize_writer_write(BaizeWriter *writer, uint32_t frame, const float *xyz,
+                               BaizeError *error)
 {
     return write_frame(writer, frame, xyz, NULL, error);
 }
@@ -178,10 +181,13 @@ BaizeStatus baize_writer_write(BaizeWriter *writer, uint32_t frame, const float 
 BaizeStatus baize_writer_write_world(BaizeWriter *writer, BaizeWorld *world, BaizeError *error)
 {
     if (writer == NULL || world == NULL) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_writer_write_world: writer or world is NULL");
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "baize_writer_write_world: writer or world is NULL");
     }
     float *xyz = calloc((size_t)writer->vertex_count + 1, 3 * sizeof *xyz);
-    BaizeStatus status = xyz != NULL ? baize_world_read_positions(world, xyz, writer->vertex_count, error) : FAIL_MEMORY(error);
+    BaizeStatus status = xyz != NULL
+                             ? baize_world_read_positions(world, xyz, writer->vertex_count, error)
+                             : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
         status = write_frame(writer, baize_world_info(world)->frame, xyz, world, error);
     }

@@ -97,7 +97,8 @@ static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t clo
     TRY(colliders_warn(model, sheet, scene, error));
     TRY(ARRAY_PUSH(model->cloth_ends, (uint32_t)model->vertex_slots.count, error));
     /* Wedges that can change are in snapshots, which must not depend on `display`. */
-    bool has_wedges = sheet->is_shell || model->reach.count > 0 || model->display || model->can_tear;
+    bool has_wedges =
+        sheet->is_shell || model->reach.count > 0 || model->display || model->can_tear;
     return has_wedges ? wedges_add(model, sheet, error) : BAIZE_OK;
 }
 

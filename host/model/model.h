@@ -45,7 +45,7 @@ typedef struct ClothPlan {
 
 typedef struct Model {
     BUFFERS(MODEL_BUFFER)
-    bool display; /* whether it has what a viewer needs */
+    bool display;  /* whether it has what a viewer needs */
     bool can_tear; /* whether any cloth can */
     int stride;
     ARRAY(Pass) passes; /* for one kernel, in the order they run */

@@ -40,7 +40,8 @@ static bool select_patch(BaizeWorld *world, const void *inverse_masses, uint32_t
         const double *position = world->vectors.items + 3 * v;
         int slot = model->vertex_slots.items[v];
         if ((v != vertex && !(point_distance(center, position) < radius)) ||
-            backend_real(world->backend, inverse_masses, (size_t)slot) <= 0 || is_held(held, world->hand.count, slot)) {
+            backend_real(world->backend, inverse_masses, (size_t)slot) <= 0 ||
+            is_held(held, world->hand.count, slot)) {
             continue;
         }
         if (world->hand.count == MAX_HELD) {

@@ -84,8 +84,12 @@ static BaizeStatus warn_of_first_tear(BaizeWorld *world, BaizeError *error)
         TRY(baize_world_count_tears(world, &count, error));
     }
     world->has_torn = world->has_torn || count > 0;
-    return count == 0 ? BAIZE_OK : text_list_add(&world->model.warnings, error,
-        "cloth tore in frame %u: mesh sequences show the tears, but .npy and PC2 keep only the original vertices, so their faces span the gaps", world->info.frame);
+    return count == 0 ? BAIZE_OK
+                      : text_list_add(
+                            &world->model.warnings, error,
+                            "cloth tore in frame %u: mesh sequences show the tears, but .npy and "
+                            "PC2 keep only the original vertices, so their faces span the gaps",
+                            world->info.frame);
 }
 
 BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
@@ -97,7 +101,7 @@ BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
     }
     world->info.substep = 0;
     ++world->info.frame;
-TRY(warn_of_first_tear(world, error));
+    TRY(warn_of_first_tear(world, error));
     return step_check_finite(world, error);
 }
 

@@ -11,7 +11,7 @@ struct BaizeWorld {
     ARRAY(Pass) substep; /* the launches of one, in order */
     BaizeWorldInfo info;
     bool not_finite;
- bool has_torn; /* and has said so */
+    bool has_torn; /* and has said so */
     BaizeDifference difference;
     ARRAY(double) vectors; /* room for one vector a vertex */
     struct {

@@ -83,7 +83,7 @@ static BaizeStatus open_route(Feed *feed, BaizeWorld *world, BaizeSharing sharin
 {
     BaizeDisplayDef def = BAIZE_DISPLAY_DEF_INIT;
     def.sharing = feed->sharing = sharing;
-    TRY(make_buffer(feed, baize_world_info(world)->vertex_count, &def.memory, error));
+    TRY(make_buffer(feed, baize_world_info(world)->display_count, &def.memory, error));
     def.gl_buffer = feed->buffer;
     if (sharing == BAIZE_SHARING_COPY) {
         def.memory = feed->staging = malloc(feed->bytes + 1);

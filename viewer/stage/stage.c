@@ -10,6 +10,7 @@ static BaizeStatus read_files(Stage *stage, BaizeError *error)
     const StageDef *def = stage->def;
     TRY(baize_scene_load(def->path, def->overrides.items, def->overrides.count, &stage->scene,
                          error));
+    stage->surface.shows_tears = !stage->def->play_path;
     TRY(surface_build(&stage->surface, stage->scene, error));
     stage->bounds = bounds_of_scene(stage->scene, &stage->surface);
     if (!def->play_path) {
@@ -41,7 +42,7 @@ BaizeStatus stage_open(const StageDef *def, Stage **stage, BaizeError *error)
 /* A driver may compile the display's kernel at its first launch. Here that stalls no window. */
 static BaizeStatus warm_up_display(BaizeWorld *world, BaizeError *error)
 {
-    uint32_t count = baize_world_info(world)->vertex_count;
+    uint32_t count = baize_world_info(world)->display_count;
     if (count == 0) {
         return BAIZE_OK;
     }

@@ -15,6 +15,7 @@ typedef struct Mapping {
     const BaizeMeshDef *mesh;
     uint32_t first_vertex;
     size_t first_corner;
+    bool tears; /* Then each corner of each triangle is a vertex of the display. */
     /* A grid's v runs towards the viewer, which would mirror an image seen from above. */
     bool flips_v;
     /* For corners with no UV: a projection along the thinnest axis. */
@@ -43,6 +44,7 @@ static Corner corner_at(const Surface *surface, const Mapping *mapping, uint32_t
 {
     const BaizeMeshDef *mesh = mapping->mesh;
     Corner corner = {.vertex = mapping->first_vertex + mesh->corners[index]};
+    corner.origin = corner.vertex;
     size_t uv = mesh->corner_uvs ? mesh->corner_uvs[index] : BAIZE_NO_UV;
     vec3s offset = glms_vec3_sub(surface->rest[corner.vertex], mapping->low);
     for (size_t i = 0; i < 2; ++i) {
@@ -59,14 +61,24 @@ static uint32_t place_corner(Surface *surface, const Mapping *mapping, uint32_t 
     Corner corner = corner_at(surface, mapping, index);
     size_t slot = mapping->first_corner + mapping->mesh->corners[index];
     const Corner *own = &surface->corners[slot];
-    if (own->vertex != UNCLAIMED && (own->uv[0] != corner.uv[0] || own->uv[1] != corner.uv[1])) {
+    if (mapping->tears) {
+        corner.vertex = surface->display_count++;
+        slot = surface->corner_count++;
+    } else if (own->vertex != UNCLAIMED &&
+               (own->uv[0] != corner.uv[0] || own->uv[1] != corner.uv[1])) {
         slot = surface->corner_count++;
     }
     surface->corners[slot] = corner;
     return (uint32_t)slot;
 }
 
-static void add_faces(Surface *surface, const Mapping *mapping, Piece *piece)
+static size_t index_count_of(const BaizeMeshDef *mesh)
+{
+    return 3 * (mesh->face_starts[mesh->face_count] - 2 * (size_t)mesh->face_count);
+}
+
+static BaizeStatus add_faces(Surface *surface, const BaizeMesh *whole, const Mapping *mapping,
+                             Piece *piece, BaizeError *error)
 {
     const BaizeMeshDef *mesh = mapping->mesh;
     Corner *own = surface->corners + mapping->first_corner;
@@ -80,30 +92,29 @@ static void add_faces(Surface *surface, const Mapping *mapping, Piece *piece)
     for (uint32_t face = 0; face < mesh->face_count; ++face) {
         uint32_t start = mesh->face_starts[face];
         edge_sum += glms_vec3_distance(rest[mesh->corners[start]], rest[mesh->corners[start + 1]]);
-        uint32_t hub = place_corner(surface, mapping, start);
-        uint32_t previous = place_corner(surface, mapping, start + 1);
-        for (uint32_t index = start + 2; index < mesh->face_starts[face + 1]; ++index) {
-            surface->indices[surface->index_count++] = hub;
-            surface->indices[surface->index_count++] = previous;
-            previous = place_corner(surface, mapping, index);
-            surface->indices[surface->index_count++] = previous;
-        }
     }
-    piece->index_count = surface->index_count - piece->first_index;
     piece->cell = (float)(edge_sum / mesh->face_count);
+    piece->index_count = index_count_of(mesh);
+    uint32_t *indices = surface->indices + surface->index_count;
+    TRY(baize_mesh_triangulate(whole, indices, piece->index_count, error));
+    for (size_t i = 0; i < piece->index_count; ++i) {
+        indices[i] = place_corner(surface, mapping, indices[i]);
+    }
+    surface->index_count += piece->index_count;
+    return BAIZE_OK;
 }
 
 static BaizeStatus make_room(Surface *surface, const BaizeMeshDef *mesh, bool may_have_seams,
                              BaizeError *error)
 {
-    size_t corners = mesh->face_starts[mesh->face_count];
+    size_t corners = index_count_of(mesh);
     size_t most = surface->corner_count + mesh->vertex_count + (may_have_seams ? corners : 0);
     Corner *more_corners = realloc(surface->corners, most * sizeof *more_corners);
     if (!more_corners) {
         return FAIL_MEMORY(error);
     }
     surface->corners = more_corners;
-    size_t index_count = surface->index_count + 3 * (corners - 2 * (size_t)mesh->face_count);
+    size_t index_count = surface->index_count + corners;
     if (index_count > INT32_MAX) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY, "the scene has too many triangles for OpenGL");
     }
@@ -133,23 +144,26 @@ static BaizeStatus load_texture(const BaizeClothDef *cloth, Image *image, BaizeE
     return BAIZE_OK;
 }
 
-static BaizeStatus add_piece(Surface *surface, const BaizeScene *scene, const BaizeMeshDef *mesh,
+static BaizeStatus add_piece(Surface *surface, const BaizeScene *scene, const BaizeMesh *whole,
                              BaizeError *error)
 {
+    const BaizeMeshDef *mesh = baize_mesh_def(whole);
     uint32_t index = surface->piece_count++;
     const BaizeClothDef *cloth = baize_scene_cloth(scene, index);
     Mapping mapping = {.mesh = mesh,
                        .first_vertex = baize_scene_cloth_first_vertex(scene, index),
                        .first_corner = surface->corner_count,
+                       .tears = surface->shows_tears && cloth->material->fabric &&
+                                cloth->material->fabric->tear > 0,
                        .flips_v = !cloth->mesh};
     vec3s *rest = surface->rest + mapping.first_vertex;
     for (size_t v = 0; v < mesh->vertex_count; ++v) {
         rest[v] = narrow(mesh->positions + 3 * v);
     }
     choose_projection(&mapping, rest);
-    TRY(make_room(surface, mesh, cloth->mesh != NULL, error));
+    TRY(make_room(surface, mesh, cloth->mesh != NULL || mapping.tears, error));
     Piece *piece = &surface->pieces[index];
-    add_faces(surface, &mapping, piece);
+    TRY(add_faces(surface, whole, &mapping, piece, error));
 
     piece->color = palette_cloth(cloth->color, index);
     double aspect = cloth->mesh ? 1 : cloth->grid_size[1] / cloth->grid_size[0];
@@ -180,7 +194,7 @@ static BaizeStatus gather_pins(Surface *surface, const BaizeScene *scene, BaizeE
 BaizeStatus surface_build(Surface *surface, const BaizeScene *scene, BaizeError *error)
 {
     uint32_t cloths = baize_scene_cloth_count(scene);
-    surface->vertex_count = baize_scene_vertex_count(scene);
+    surface->vertex_count = surface->display_count = baize_scene_vertex_count(scene);
     /* One spare, because a scene may have no cloth and calloc(0) may be NULL. */
     surface->rest = calloc((size_t)surface->vertex_count + 1, sizeof *surface->rest);
     surface->pieces = calloc((size_t)cloths + 1, sizeof *surface->pieces);
@@ -190,7 +204,7 @@ BaizeStatus surface_build(Surface *surface, const BaizeScene *scene, BaizeError 
     for (uint32_t cloth = 0; cloth < cloths; ++cloth) {
         BaizeMesh *mesh = NULL;
         TRY(baize_scene_cloth_mesh(scene, cloth, &mesh, error));
-        BaizeStatus status = add_piece(surface, scene, baize_mesh_def(mesh), error);
+        BaizeStatus status = add_piece(surface, scene, mesh, error);
         baize_mesh_destroy(mesh);
         TRY(status);
     }

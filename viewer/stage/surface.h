@@ -8,8 +8,9 @@
 
 /* A vertex with one of its UVs: a vertex on a UV seam has several corners. */
 typedef struct Corner {
-    uint32_t vertex;
+    uint32_t vertex; /* among the display's */
     float uv[2];
+    uint32_t origin; /* among the scene's: the same, unless its cloth can tear */
 } Corner;
 
 /* 8-bit RGB, top row first. */
@@ -31,6 +32,8 @@ typedef struct Piece {
 
 typedef struct Surface {
     uint32_t vertex_count;
+    bool shows_tears; /* set before it is built */
+    uint32_t display_count;
     vec3s *rest; /* where each vertex starts */
     Corner *corners;
     size_t corner_count;

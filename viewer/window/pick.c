@@ -29,8 +29,9 @@ static void meet_cloth(const Surface *surface, const BaizeDisplayVertex *vertice
         uint32_t numbers[3];
         vec3s corners[3];
         for (size_t k = 0; k < 3; ++k) {
-            numbers[k] = surface->corners[surface->indices[i + k]].vertex;
-            corners[k] = from_floats(vertices[numbers[k]].position);
+            const Corner *corner = &surface->corners[surface->indices[i + k]];
+            numbers[k] = corner->origin;
+            corners[k] = from_floats(vertices[corner->vertex].position);
         }
         float distance = distance_to_triangle(ray, corners);
         if (distance < hit->distance) {
@@ -81,7 +82,7 @@ BaizeStatus pick(const Exhibit *exhibit, uint32_t side, Ray ray, Hit *hit, Baize
     }
     hit->distance += 10 * tolerance; /* Cloth wins over what it lies on. */
 
-    uint32_t count = exhibit->surface->vertex_count;
+    uint32_t count = exhibit->surface->display_count;
     BaizeDisplayVertex *vertices = calloc((size_t)count + 1, sizeof *vertices);
     if (!vertices) {
         return FAIL_MEMORY(error);

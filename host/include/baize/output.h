@@ -48,7 +48,8 @@ BAIZE_API BaizeStatus baize_writer_write(BaizeWriter *writer, uint32_t frame, co
 
 /* The same for the frame that a world of the scene stands at. A mesh sequence also gets its tears;
  * the other formats have a fixed count of vertices, and keep only the scene's. */
-BAIZE_API BaizeStatus baize_writer_write_world(BaizeWriter *writer, BaizeWorld *world, BaizeError *error);
+BAIZE_API BaizeStatus baize_writer_write_world(BaizeWriter *writer, BaizeWorld *world,
+                                               BaizeError *error);
 
 /* Closes the files and frees the writer, also when it fails. NULL is fine. */
 BAIZE_API BaizeStatus baize_writer_close(BaizeWriter *writer, BaizeError *error);

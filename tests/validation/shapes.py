@@ -1,0 +1,68 @@
+"""Meshes for the experiments."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+LENGTH = 0.1
+CELLS = 32
+CELL = LENGTH / CELLS
+
+
+def write_obj(path, points, faces):
+    lines = [f"v {x:.9g} {y:.9g} {z:.9g}" for x, y, z in points]
+    lines += ["f " + " ".join(str(v + 1) for v in face) for face in faces]
+    Path(path).write_text("\n".join(lines) + "\n")
+    return Path(path).resolve()
+
+
+def read_obj(path):
+    rows = [line.split() for line in Path(path).read_text().splitlines()]
+    points = np.array([row[1:4] for row in rows if row[:1] == ["v"]], dtype=float)
+    faces = [[int(word.split("/")[0]) - 1 for word in row[1:]] for row in rows if row[:1] == ["f"]]
+    return points, faces
+
+
+def lattice(columns, rows):
+    """Points by column and row, and the corners of each cell, facing +y."""
+    points = np.array([(c, 0, r) for r in range(rows) for c in range(columns)], dtype=float)
+    firsts = [r * columns + c for r in range(rows - 1) for c in range(columns - 1)]
+    return points, [(v, v + columns, v + columns + 1, v + 1) for v in firsts]
+
+
+def jittered_strip(path, rows=9):
+    """A cantilever of irregular triangles. Its clamp line and its edges stay straight."""
+    points, cells = lattice(CELLS + 3, rows)
+    shake = np.random.default_rng(1).uniform(-0.3, 0.3, points.shape)
+    points[:, 0] += shake[:, 0] * ((points[:, 0] > 2) & (points[:, 0] < CELLS + 2)) - 2
+    points[:, 2] += shake[:, 2] * ((points[:, 2] > 0) & (points[:, 2] < rows - 1))
+    faces = []
+    for a, b, c, d in cells:
+        short = np.linalg.norm(points[a] - points[c]) < np.linalg.norm(points[b] - points[d])
+        faces += [(a, b, c), (a, c, d)] if short else [(a, b, d), (b, c, d)]
+    return write_obj(path, points * CELL, faces)
+
+
+def bias_strip(path, rows=11):
+    """A cantilever cut at 45 degrees from a grid whose cells all have the same diagonal."""
+    steps = 2 * round(CELLS / math.sqrt(2))
+    places = [(i, j) for i in range(-2, steps + 1) for j in range(rows) if (i + j) % 2 == 0]
+    number = {place: n for n, place in enumerate(places)}
+    faces = []
+    for i, j in ((i, j) for i in range(-2, steps + 1) for j in range(rows) if (i + j) % 2):
+        ring = [(i, j - 1), (i - 1, j), (i, j + 1), (i + 1, j)]
+        ring = [number[place] for place in ring if place in number]
+        faces += [ring[:3], [ring[0], *ring[2:]]] if len(ring) == 4 else [ring] * (len(ring) == 3)
+    return write_obj(path, [(i * LENGTH / steps, 0, j * LENGTH / steps) for i, j in places], faces)
+
+
+def wrap(path, hanging, short=0.2, radius=0.05, step=0.01):
+    """A strip over the top half of a rail, whose two sides hang straight down."""
+    up = np.linspace(-short, 0, round(short / step) + 1)[:-1]
+    down = np.linspace(0, -hanging, round(hanging / step) + 1)[1:]
+    line = [(-radius, y) for y in up]
+    line += [(-radius * math.cos(a), radius * math.sin(a)) for a in np.linspace(0, math.pi, 17)]
+    line += [(radius, y) for y in down]
+    faces = [(v, v + 1, v + 3, v + 2) for v in range(0, 2 * len(line) - 2, 2)]
+    return write_obj(path, [(x, y, z) for x, y in line for z in (0, 2 * step)], faces)
