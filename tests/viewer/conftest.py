@@ -8,11 +8,15 @@ from desktop import Desktop, Window
 from pictures import SHEET, SIZE, load
 
 
-@pytest.fixture(autouse=True)
-def viewer(baize_path, monkeypatch):
+@pytest.fixture(scope="session", autouse=True)
+def viewer(baize_path):
     if not Path(baize_path).with_name("baize-view").exists():
         required = os.environ.get("BAIZE_REQUIRE_VIEWER") == "1"
         (pytest.fail if required else pytest.skip)("the viewer was not built")
+
+
+@pytest.fixture(autouse=True)
+def software_renderer_and_no_display(monkeypatch):
     for variable in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(variable, raising=False)
     # Windows and files must come from the same renderer to be compared, and Xvfb's is Mesa's.
@@ -41,7 +45,7 @@ def render(baize):
 
 
 @pytest.fixture(scope="session")
-def desktop(tmp_path_factory):
+def desktop(viewer, tmp_path_factory):
     desktop = Desktop(tmp_path_factory.mktemp("screen"))
     yield desktop
     desktop.close()

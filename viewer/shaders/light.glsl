@@ -62,7 +62,8 @@ float sun_share(vec3 position, vec3 normal)
     float hidden = 0.0;
     for (int i = 0; i < count; ++i, seed = NEXT_SEED * seed) {
         float away = penumbra * sqrt((float(i) + 0.5) / float(taps));
-        hidden += 1.0 - textureLod(sun_map, place + away * vec3(seed, dot(slope, seed) - rise), 0.0);
+        vec3 offset = away * vec3(seed, dot(slope, seed) - rise);
+        hidden += 1.0 - textureLod(sun_map, place + offset, 0.0);
     }
     return 1.0 - hidden / float(taps);
 }
@@ -74,7 +75,8 @@ float sky_share(vec3 position, vec3 normal, float focus)
     vec3 facing = normalize(mat3(to_sky) * normal);
     vec3 across = normalize(cross(facing, abs(facing.x) < 0.7 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
     mat3 frame = mat3(across, cross(facing, across), facing);
-    vec3 place = (to_sky * vec4(position, 1.0)).xyz + 2.0 / float(textureSize(sky_map, 0).x) * facing;
+    float texel = 1.0 / float(textureSize(sky_map, 0).x);
+    vec3 place = (to_sky * vec4(position, 1.0)).xyz + 2.0 * texel * facing;
 
     int count = taps_at(place, SKY_REACH);
     vec2 seed = first_seed();

@@ -23,7 +23,8 @@ void main()
     // Balls are polished, and colliders satin.
     float highlight = pow(max(dot(n, normalize(sun + light.to_eye)), 0.0), mix(30.0, 220.0, spots));
     float edge_on = 1.0 - abs(dot(n, light.to_eye));
-    vec3 gloss = SUN_COLOR * light.sunlit * step(0.0, dot(n, sun)) * highlight * mix(0.1, 1.2, spots) +
+    highlight *= light.sunlit * step(0.0, dot(n, sun));
+    vec3 gloss = SUN_COLOR * highlight * mix(0.1, 1.2, spots) +
                  SKY_COLOR * light.open * mix(0.1, 0.7, spots) * pow(max(edge_on, 0.0), 4.0);
     result = vec4(develop(spotted() * light.diffuse + gloss), 1.0);
 }
