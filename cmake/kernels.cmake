@@ -15,6 +15,10 @@ function(add_native_kernels build lanes reference)
     target_compile_definitions(${target} PRIVATE PROGRAM="kernels/programs/${program}.cl"
       BUILD=${build} LANES=${program_lanes} GPU_SHAPE=0 REFERENCE=${reference})
     target_compile_options(${target} PRIVATE -O2 ${ARGN})
+    if(build MATCHES "portable|avx2")
+      # The linter takes every listed command, and the other two builds show it the same source.
+      set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endif()
     if(BAIZE_SANITIZE)
       # Unrolled and instrumented, one program takes minutes to compile.
       target_compile_definitions(${target} PRIVATE NO_UNROLL)

@@ -54,6 +54,7 @@ KERNEL(grid_project)
                     load(buffers->inverse_mass + run.slot));
     }
     BARRIER();
+    UNROLL_FOR_SIMD
     for (int s = 0; s < STAGE_COUNT; ++s) {
         Stage stage = STAGES[s];
         bool diagonals = stage.form == CELL && (view.cloth.rigid >> SHEAR & 1) != 0;

@@ -185,6 +185,14 @@ INLINE Vec3 quad_span(const View *view, const Quad *quad, int a, int b)
                          load3_local(view->origins + quad->block[a], stride)));
 }
 
+/* Unrolling stages turns a quad's offsets into constants. It is slow to compile, so it is kept for
+ * the builds that most people run on a CPU. */
+#ifdef SIMD
+#define UNROLL_FOR_SIMD UNROLL
+#else
+#define UNROLL_FOR_SIMD
+#endif
+
 /* Runs `visit`, a statement that uses `which` and `block`, for every quad of a stage. */
 #if GPU_SHAPE
 #define FOR_QUADS(view, stage, visit)                                                              \
@@ -197,6 +205,7 @@ INLINE Vec3 quad_span(const View *view, const Quad *quad, int a, int b)
     }
 #else
 #define FOR_QUADS(view, stage, visit)                                                              \
+    UNROLL_FOR_SIMD                                                                                \
     for (int which = 0; which < 4; ++which) {                                                      \
         FOR_LANES (block, quad_blocks(view, stage, which)) {                                       \
             visit;                                                                                 \

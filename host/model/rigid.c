@@ -8,9 +8,9 @@
 #define STRETCH_AT_PINS 0.15
 /* Beyond this, a ball may find a way through. */
 #define STRETCH_UNDER_BALL 0.5
-/* The most that an edge should go beyond max_stretch. */
-#define LIMIT_PASSED_BY 0.035
-#define JERK_FACTOR 1.5
+/* How far edges may go beyond max_stretch: in a jerk, and at a pin. */
+#define LIMIT_PASSED_BY 0.007
+#define LIMIT_PASSED_AT_PINS 0.03
 
 /* A rigid spring yields like one of stiffness m / h^2. This is the stretch stiffness in N/m that
  * they give a sheet at one substep a second, with the factor measured on a square that swings down
@@ -78,13 +78,13 @@ static double jerk_rate(const Sheet *sheet, const BaizeSceneDef *scene)
 {
     double speed = vector_length(sheet->def->velocity) +
                    sqrt(2 * vector_length(scene->gravity) * sheet_length(sheet));
-    return JERK_FACTOR * speed / (sheet_cell(sheet) * LIMIT_PASSED_BY);
+    return 0.3 * speed / (sheet_cell(sheet) * LIMIT_PASSED_BY);
 }
 
 double rigid_rate(const Sheet *sheet, const BaizeSceneDef *scene)
 {
     if (sheet->fabric.max_stretch > 0) {
-        return fmax(jerk_rate(sheet, scene), pinned_rate(sheet, scene, LIMIT_PASSED_BY));
+        return fmax(jerk_rate(sheet, scene), pinned_rate(sheet, scene, LIMIT_PASSED_AT_PINS));
     }
     return fmax(hanging_rate(sheet, scene), pinned_rate(sheet, scene, STRETCH_AT_PINS));
 }

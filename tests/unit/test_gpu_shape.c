@@ -2,14 +2,19 @@
  * tests/gpu-shape runs this on stricter drivers. */
 #include "support/worlds.h"
 
-/* Two windows each way and two tiles, with all of it in contact from the start. */
+/* Two windows each way and two tiles, with all of it in contact, or tearing, from the start. */
 static const char SCENE[] =
-    "solver: {substeps: 1}\nfps: 1200\ncloths:\n"
-    "- {grid: {size: [0.3, 0.3], particles: [31, 29]}, velocity: [0.1, -1, 0], pins: [{vertices: "
-    "[0]}],"
-    "   material: {springs: {structural: rigid, shear: 2, bend: 1, damping: 0.001}}}\n"
+    "solver: {substeps: 1}\nfps: 1200\nair: {wind: [1, 2, 0], gusts: 1}\ncloths:\n"
+    "- {grid: {size: [0.3, 0.3], particles: [22, 21]}, velocity: [0.1, -1, 0],"
+    "   pins: [{vertices: [0]}], material: {springs: {structural: rigid, shear: 2, bend: 1, "
+    "damping: 0.001}}}\n"
     "- {mesh: triangles.obj, scale: 0.3, translate: [0, 0.001, 0], velocity: [0, -1, 0.1],"
     "   material: {springs: {structural: rigid, bend: 1, damping: 0.001}}}\n"
+    "- {grid: {size: [0.1, 0.1], particles: [7, 6]}, tethers: true, pins: [{vertices: [0, 1]}],"
+    "   material: {stretch: 5, shear: 2, max_stretch: 0.01}}\n"
+    "- {grid: {size: [0.1, 0.1], particles: [6, 6]}, velocity: [0, -1, 3], pressure: 1, pins: "
+    "[{vertices: [2]}],"
+    "   material: {stretch: 5, shear: 2, poisson: 0.2, tear: 0.01}}\n"
     "colliders: [{sphere: {center: [0, -0.1, 0], radius: 0.1}}, {plane: {point: [0, -0.005, 0]}},"
     " {capsule: {a: [0.1, -0.02, -1], b: [0.1, -0.02, 1], radius: 0.018}},"
     " {box: {center: [-0.1, -0.02, 0], size: [0.05, 0.036, 0.1]}, rotate: [0, 20, 1]}]\n"
@@ -28,7 +33,8 @@ static Sim held_sim_on(BaizeWorldDef def)
 /* For the caller to free. */
 static BaizeDisplayVertex *displayed(const Sim *sim)
 {
-    BaizeDisplayVertex *vertices = calloc(sim->count + 1, sizeof *vertices);
+    uint32_t count = baize_world_info(sim->world)->display_count;
+    BaizeDisplayVertex *vertices = calloc(count + 1, sizeof *vertices);
     require(vertices != NULL, "out of memory");
     BaizeDisplayDef def = BAIZE_DISPLAY_DEF_INIT;
     def.memory = vertices;
@@ -36,7 +42,7 @@ static BaizeDisplayVertex *displayed(const Sim *sim)
     assert_succeeds(baize_display_create(sim->world, &def, &display, &error));
     assert_succeeds(baize_display_fill(display, &error));
     baize_display_destroy(display);
-    for (uint32_t v = 0; v < sim->count; ++v) {
+    for (uint32_t v = 0; v < count; ++v) {
         vertices[v].tile = 0; /* How the work is cut is the machine's own affair. */
     }
     return vertices;
@@ -48,7 +54,7 @@ static void it_gives_the_bits_of_the_cpu(void **state)
     skip_without_opencl();
     const char *asked = getenv("BAIZE_TEST_FRAMES");
     int frames = asked != NULL ? (int)strtol(asked, NULL, 10) : 120;
-    write_square("triangles.obj", 27, 0.3);
+    write_square("triangles.obj", frames > 1 ? 26 : 6, 0.3);
     Sim cpu = held_sim_on(on_cpu(1, NULL));
     Sim gpu = held_sim_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU));
     sim_run(&cpu, frames - 1);
@@ -59,10 +65,14 @@ static void it_gives_the_bits_of_the_cpu(void **state)
     BaizeDisplayVertex *got = displayed(&gpu);
     require(d == NULL, "frame %u, substep %u, after %s: %s of %u is %.9g, not %.9g", d->frame,
             d->substep, d->kernel, d->field, d->index, d->b, d->a);
+    const BaizeWorldInfo *info = baize_world_info(gpu.world);
+    uint32_t tears = 0;
+    assert_succeeds(baize_world_count_tears(gpu.world, &tears, &error));
+    assert_true(tears > 0 || frames == 1);
     uint64_t hash = hash_of(gpu.world);
     assert_int_equal(hash, hash_of(cpu.world));
-    assert_memory_equal(got, expected, cpu.count * sizeof *got);
-    const BaizeWorldInfo *info = baize_world_info(gpu.world);
+    assert_memory_equal(got, expected, info->display_count * sizeof *got);
+
     print_message("%016llx after %d frames on %s (%s)\n", (unsigned long long)hash, frames,
                   info->driver, info->layout);
     free(expected);

@@ -81,6 +81,18 @@ static void on_a_mixed_scene(void **state)
                      30);
 }
 
+static void on_fabrics_in_the_wind(void **state)
+{
+    (void)state;
+    write_square("triangles.obj", 17, 0.3);
+    assert_same_bits(
+        "{grid: {size: [3, 0.3], particles: [141, 15]}, translate: [0, 0.25, 0],"
+        " pins: [{box: [[-2, 0, -1], [-1.45, 1, 1]]}], material: {preset: knit, damping: 1e-4}},"
+        "{mesh: triangles.obj, translate: [0, 0.3, 0], pins: [{vertices: [0, 16]}],"
+        " material: {preset: knit, tear: 0.1}}]\nair: {wind: [0, 1, 2], gusts: 1}\n#",
+        40);
+}
+
 /* Before chaos sets in, float differs from double by rounding alone. */
 static void double_precision_agrees_for_a_while(void **state)
 {
@@ -108,6 +120,7 @@ int main(void)
         scratch_test(on_a_grid_of_odd_size),
         scratch_test(on_a_real_shirt),
         scratch_test(on_a_mixed_scene),
+        scratch_test(on_fabrics_in_the_wind),
         scratch_test(double_precision_agrees_for_a_while),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -111,3 +111,18 @@ def limited_strains(lab, side=128, **keys):
     lengths = [np.linalg.norm(np.diff(frames, axis=axis), axis=3) for axis in (1, 2)]
     strains = np.hstack([each.reshape(len(frames), -1) for each in lengths]) * (side - 1) - 1
     return np.percentile(strains, 99, axis=1), strains.max(axis=1)
+
+
+def real_mesh(lab, path, frames=60):
+    """Scales a mesh to a metre. Returns how far it moves with no gravity, and its frames as it
+    falls onto a floor that is just below it."""
+    check = subprocess.run([lab.baize, "check", path, "--json"], capture_output=True, check=True)
+    survey = json.loads(check.stdout)["cloths"][0]["mesh"]
+    low, high = np.array(survey["bounds_min"]), np.array(survey["bounds_max"])
+    scale = 1 / (high - low).max()
+    keys = {"mesh": path, "scale": scale, "translate": [0, 0.003 - scale * low[1], 0], "_frames": frames}
+    floating = lab.run("mesh.yaml", _gravity=[0, 0, 0], **keys)
+    if path.suffix == ".obj":
+        placed = shapes.read_obj(path)[0] * scale + keys["translate"]
+        np.testing.assert_allclose(floating[0], placed, rtol=1e-6, atol=1e-6)
+    return np.abs(floating - floating[0]).max(), lab.run("mesh.yaml", **keys)
