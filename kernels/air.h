@@ -30,16 +30,17 @@ INLINE Vec3 wind_at(const Buffers *buffers, Work work, int scene, Vec3 p)
 }
 
 /* The force times h^2, on each square metre. `flow` is the air's move past the cloth. At an angle a
- * to the normal, drag goes as cos a along the flow, and lift as cos a sin a across it. */
+ * to the normal, drag goes as cos^2 a along the flow, and lift as cos a sin a across it; so with
+ * equal coefficients they make a pressure. Skin friction goes as sin a, in the plane. */
 INLINE Vec3 air_force(GLOBAL const Fabric *fabric, Vec3 flow, Vec3 normal)
 {
     Lane squared = square(flow);
     Lane reciprocal = inverse_root(squared);
     Lane facing = dot3(flow, normal);
+    Lane cosine = facing * reciprocal;
     /* Any faster, and one substep would take away more than the whole flow. */
     Lane speed = least(squared * reciprocal, spread(fabric->top_flow));
-    Lane along = fused(magnitude(facing) * reciprocal, spread(fabric->drag - fabric->lift),
-                       spread(fabric->skin));
+    Lane along = fused(cosine * cosine, spread(fabric->drag - fabric->lift), spread(fabric->skin));
     return add_scaled(scale(flow, speed * along), normal,
                       speed * facing * (fabric->lift - fabric->skin));
 }

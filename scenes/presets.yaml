@@ -7,7 +7,7 @@ camera: {position: [0.25, 1.15, 1.95], target: [0, 0.1, 0]}
 cloths:
   - name: cotton
     material: cotton
-    grid: &square {size: [0.4, 0.4], particles: [57, 57]}
+    grid: &square {size: [0.4, 0.4], particles: [41, 41]}
     translate: [-0.42, 0.305, -0.25]
   - {name: wool, material: wool, grid: *square, translate: [0, 0.305, -0.25]}
   - {name: polyester, material: polyester, grid: *square, translate: [0.42, 0.305, -0.25]}

@@ -170,7 +170,7 @@ BaizeStatus fabric_add(Model *model, Sheet *sheet, const BaizeAirDef *air, doubl
     for (size_t t = 0; sheet->is_shell && t < sheet->triangles.count; ++t) {
         area += sheet->elements[t].area;
     }
-    double mass = area > 0 ? density * area / sheet->mesh->vertex_count : 1;
+    double mass = area > 0 ? density * area / (sheet->mesh->vertex_count - sheet->welds.count) : 1;
     double unit_force = step * step / mass;
     double modulus = unit_force / (1 - def->poisson * def->poisson);
     double strongest = fmax(fmax(air->drag, air->lift), air->skin) * air->density;

@@ -191,7 +191,7 @@ static inline void write_square(const char *path, int n, double jitter)
 
 static inline int run_on_backends(const struct CMUnitTest *tests, size_t count)
 {
-    const BaizeWorldDef defs[] = {on_cpu(0, NULL), on_opencl(BAIZE_KERNEL_SHAPE_AUTO),
+    const BaizeWorldDef defs[] = {on_cpu(1, NULL), on_opencl(BAIZE_KERNEL_SHAPE_AUTO),
                                   on_reference()};
     int failed = 0;
     for (size_t i = 0; i < COUNT_OF(defs); ++i) {

@@ -37,7 +37,7 @@ static void a_tilted_plate_gets_its_lift_drag_and_skin_friction(void **state)
                             PLATES[i]);
         sim_run(&sim, 1);
         double push = AIR * 4 / 2 / 0.2 * 1e-5;
-        assert_close("drag", sim.velocities[12][0], push * (1.5 * 0.5 + 0.1 * 0.75), 1e-3);
+        assert_close("drag", sim.velocities[12][0], push * (1.5 * 0.25 + 0.1 * 0.75), 1e-3);
         assert_close("lift", sim.velocities[12][1], push * (0.5 - 0.1) * sqrt(3) / 4, 1e-3);
         sim_end(&sim);
     }

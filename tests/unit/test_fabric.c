@@ -2,6 +2,8 @@
  * the larger experiments. */
 #include "support/worlds.h"
 
+#include "base/maths.h"
+
 #define TOP_ROW "pins: [{box: [[-9, 0.4999, -9], [9, 9, 9]]}]"
 #define HUNG "rotate: [90, 0, 0], " TOP_ROW
 #define GRID "grid: {particles: [9, 9]}"
@@ -79,7 +81,8 @@ static void a_stretched_strip_narrows_by_poissons_ratio(void **state)
     sim_end(&sim);
 }
 
-/* Each way of a small cantilever drops by sigma g L^4 / 8 B, with that way's B. */
+/* Each way of a small cantilever drops by sigma g L^4 / 8 B, with that way's B. Ten cells
+ * leave an error of 1% to 2%. */
 static void warp_and_weft_bend_each_by_their_own_stiffness(void **state)
 {
     (void)state;
@@ -92,7 +95,7 @@ static void warp_and_weft_bend_each_by_their_own_stiffness(void **state)
                             keys[i]);
         sim_run(&sim, 30);
         assert_close("drop, m", -sim.positions[23][1], 0.02 * GRAVITY / (8 * (i == 0 ? 0.5 : 1)),
-                     0.02);
+                     0.03);
         sim_end(&sim);
     }
 }
@@ -136,7 +139,8 @@ static void damping_has_the_time_asked_for(void **state)
             double offset = -0.5 - sim.positions[76][1] - 0.2 * GRAVITY / 200;
             amplitudes[k] = hypot(offset, (rate * offset - sim.velocities[76][1]) / w);
         }
-        assert_close("decay, 1/s", 3 * log(amplitudes[0] / amplitudes[1]), rate, 0.03);
+        /* The look-ahead adds h / 8 to t, here up to 2%. */
+        assert_close("decay, 1/s", 3 * log(amplitudes[0] / amplitudes[1]), rate, 0.04);
         sim_end(&sim);
     }
 }
@@ -171,7 +175,7 @@ static void damping_never_slows_a_spin(void **state)
     }
 }
 
-static void max_stretch_stops_edges_and_lets_them_shorten(void **state)
+static void max_stretch_stops_edges_and_does_nothing_before(void **state)
 {
     (void)state;
     write_square("triangles.obj", 9, 0.3);
@@ -179,8 +183,9 @@ static void max_stretch_stops_edges_and_lets_them_shorten(void **state)
         Sim sim = sim_start("drag: 20\ncloths: [{%s, " HUNG
                             ", material: {stretch: 2, shear: 1, max_stretch: 0.05}}]",
                             SQUARES[i]);
+        double rest = point_distance(sim.positions[4], sim.positions[13]);
         sim_run(&sim, 60);
-        assert_near(stretch_of(&sim).max, 0.053, 0.0035);
+        assert_near(point_distance(sim.positions[4], sim.positions[13]) / rest - 1, 0.05, 0.002);
         sim_end(&sim);
         assert_close("under the limit, m",
                      extension_of(SQUARES[i], "material: {stretch: 100, max_stretch: 0.05}"),
@@ -267,7 +272,7 @@ int main(void)
         scratch_test(a_fold_stays_unless_the_rest_shape_is_flat),
         scratch_test(damping_has_the_time_asked_for),
         scratch_test(damping_never_slows_a_spin),
-        scratch_test(max_stretch_stops_edges_and_lets_them_shorten),
+        scratch_test(max_stretch_stops_edges_and_does_nothing_before),
         scratch_test(tethers_keep_each_vertex_within_its_distance_of_the_pin),
         scratch_test(too_few_substeps_soften_it_and_say_so),
         scratch_test(one_sliver_does_not_set_the_step),

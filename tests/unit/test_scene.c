@@ -45,7 +45,8 @@ static void cloths_get_defaults_and_follow_one_another(void **state)
     assert_succeeds(baize_scene_add_cloth(scene, &cloth, &error));
     assert_succeeds(baize_scene_add_cloth(scene, NULL, &error));
     assert_string_equal(baize_scene_cloth(scene, 1)->name, "cloth1");
-    assert_near(baize_scene_cloth(scene, 0)->material->springs->structural, 200, 0);
+    assert_near(baize_scene_cloth(scene, 0)->material->fabric->stretch[1], 200, 0);
+    assert_null(baize_scene_cloth(scene, 0)->material->springs);
     assert_null(baize_scene_cloth(scene, 2));
     assert_int_equal(baize_scene_cloth_first_vertex(scene, 1), 6);
     assert_int_equal(baize_scene_cloth_vertex_count(scene, 1), 64 * 64);

@@ -87,13 +87,10 @@ static void keys_that_this_version_lacks(void **state)
 {
     (void)state;
     const Fault faults[] = {
-        {"air: {}", "s.yaml:1: air is not"},
+
         {"table: {preset: 9ft}", "s.yaml:1: table is not"},
         {"shots: [{ball: 0}]", "s.yaml:1: shots is not"},
         {"springs: [{}]", "s.yaml:1: springs is not"},
-        {CLOTH "material: cotton", "s.yaml:3: cloths.0.material names a preset"},
-        {CLOTH "material: {preset: cotton}", "s.yaml:3: cloths.0.material.preset is not"},
-        {CLOTH "material: {stretch: 200}", "s.yaml:3: cloths.0.material.stretch is not"},
         {CLOTH "pins: [{vertices: [0], path: {}}]", "s.yaml:3: cloths.0.pins.0.path is not"},
         {CLOTH "pins: [{vertices: [0], end: 1}]", "s.yaml:3: cloths.0.pins.0.end is not"},
         {"colliders: [{mesh: body.obj}]", "s.yaml:1: colliders.0.mesh is not"},
@@ -112,6 +109,14 @@ static void wrong_values(void **state)
         {"fps:", "s.yaml:1: fps must be a number, but is empty"},
         {"fps: 29,97", "decimal point"},
         {"fps: 0", "s.yaml:1: fps is 0; use"},
+        {"air:\n  density: -1", "s.yaml:2: air.density is -1"},
+        {CLOTH "material: silk",
+         "s.yaml:3: cloths.0.material: there is no preset 'silk'; there are cotton"},
+        {CLOTH "material: {stretch: [1, 2, 3]}", "stretch must be a number, or [warp, weft]"},
+        {CLOTH "material: {bend: [1, -2]}", "s.yaml:3: cloths.0.material.bend is -2"},
+        {CLOTH "material: {preset: wool, springs: {}}", "keep one form"},
+        {CLOTH "material: {tear: 0.1, max_stretch: 0.05}", "cannot go with max_stretch"},
+        {CLOTH "rest_shape: round", "s.yaml:3: cloths.0.rest_shape must be curved or flat"},
         {"drag: .nan", "drag must be a finite number"},
         {"drag: 1e999", "drag must be a finite number"},
         {"frames: -1", "frames must be a whole number"},

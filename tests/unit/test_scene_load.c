@@ -273,9 +273,28 @@ static void asking_for_self_collision_gives_a_warning(void **state)
     baize_scene_destroy(scene);
 }
 
+static void a_preset_is_overridden_key_by_key(void **state)
+{
+    (void)state;
+    write_text(
+        "s.yaml",
+        "cloths: [{grid: {}, material: {shear: 1, preset: denim}}, {grid: {}, material: denim}]");
+    const char *override = "cloths.1.material.shear=1";
+    BaizeScene *scene = NULL;
+    assert_succeeds(baize_scene_load("s.yaml", &override, 1, &scene, &error));
+    for (uint32_t cloth = 0; cloth < 2; ++cloth) {
+        const BaizeMaterialDef *material = baize_scene_cloth(scene, cloth)->material;
+        assert_near(material->density, 0.324, 0);
+        assert_near(material->fabric->stretch[1], 1014, 0);
+        assert_near(material->fabric->shear, 1, 0);
+    }
+    baize_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        scratch_test(a_preset_is_overridden_key_by_key),
         scratch_test(settings_are_read),
         scratch_test(cloths_and_pins_are_read),
         scratch_test(colliders_and_balls_are_read),

@@ -187,8 +187,9 @@ static void a_sliver_does_not_set_the_step(void **state)
     write_text("sliver.obj", more);
     free(text);
     free(more);
-    Sim plain = sim_start("cloths: [{mesh: plain.obj}]");
-    Sim sim = sim_start("cloths: [{mesh: sliver.obj, pins: [{vertices: [11]}]}]");
+    Sim plain = sim_start("cloths: [{mesh: plain.obj, material: {springs: {}}}]");
+    Sim sim = sim_start(
+        "cloths: [{mesh: sliver.obj, material: {springs: {}}, pins: [{vertices: [11]}]}]");
     assert_true(baize_world_info(sim.world)->substeps <=
                 2 * baize_world_info(plain.world)->substeps);
     assert_contains(baize_world_warning(sim.world, 0), "1 degenerate face");

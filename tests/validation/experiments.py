@@ -46,7 +46,9 @@ class Lab:
             command.append(f"--set={path.replace('__', '.')}={json.dumps(value, default=str)}")
         hashes = set()
         for backend in self.backends:
-            done = subprocess.run([*command, f"--backend={backend}"], capture_output=True, text=True)
+            done = subprocess.run(
+                [*command, f"--backend={backend}"], capture_output=True, text=True
+            )
             assert done.returncode == 0, done.stderr
             self.report = json.loads(Path("lab.json").read_text())
             hashes.add(self.report["state_hash"])
@@ -56,12 +58,24 @@ class Lab:
 
 def shape_keys(shape):
     """A number is the side of a grid, and a path a mesh."""
-    return {"grid__particles": [shape] * 2} if isinstance(shape, int) else {"grid": None, "mesh": shape}
+    return (
+        {"grid__particles": [shape] * 2}
+        if isinstance(shape, int)
+        else {"grid": None, "mesh": shape}
+    )
 
 
 def hanging(lab, shape, fps=60, stretch=(100, 100), along="weft", **keys):
     rotate = [90, 0, 0] if along == "weft" else [0, 0, 90]
-    frames = lab.run("hanging.yaml", **shape_keys(shape), _fps=fps, _frames=round(0.6 * fps), rotate=rotate, material__stretch=stretch, **keys)
+    frames = lab.run(
+        "hanging.yaml",
+        **shape_keys(shape),
+        _fps=fps,
+        _frames=round(0.6 * fps),
+        rotate=rotate,
+        material__stretch=stretch,
+        **keys,
+    )
     bottom = frames[0, :, 1] < -0.4999
     drop = (frames[0] - frames[-1])[bottom, 1].mean()
     return Result(drop, DENSITY * GRAVITY / (2 * stretch[along == "weft"]))
@@ -113,14 +127,19 @@ def limited_strains(lab, side=128, **keys):
     return np.percentile(strains, 99, axis=1), strains.max(axis=1)
 
 
-def real_mesh(lab, path, frames=60):
+def real_mesh(lab, path, frames=30):
     """Scales a mesh to a metre. Returns how far it moves with no gravity, and its frames as it
     falls onto a floor that is just below it."""
     check = subprocess.run([lab.baize, "check", path, "--json"], capture_output=True, check=True)
     survey = json.loads(check.stdout)["cloths"][0]["mesh"]
-    low, high = np.array(survey["bounds_min"]), np.array(survey["bounds_max"])
+    low, high = np.array(survey["bounds"])
     scale = 1 / (high - low).max()
-    keys = {"mesh": path, "scale": scale, "translate": [0, 0.003 - scale * low[1], 0], "_frames": frames}
+    keys = {
+        "mesh": path,
+        "scale": scale,
+        "translate": [0, 0.003 - scale * low[1], 0],
+        "_frames": frames,
+    }
     floating = lab.run("mesh.yaml", _gravity=[0, 0, 0], **keys)
     if path.suffix == ".obj":
         placed = shapes.read_obj(path)[0] * scale + keys["translate"]

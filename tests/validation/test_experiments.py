@@ -22,7 +22,9 @@ def shared(pattern):
     return next(experiments.MESHES.glob(pattern), None) or pytest.skip(f"no shared mesh {pattern}")
 
 
-@pytest.mark.parametrize(("shape", "fps"), [(32, 30), (64, 240), ("*441.obj", 30), ("*2k.obj", 240)])
+@pytest.mark.parametrize(
+    ("shape", "fps"), [(32, 30), (64, 240), ("*441.obj", 30), ("*2k.obj", 240)]
+)
 def test_a_hanging_sheet(lab, shape, fps):
     shape = shape if isinstance(shape, int) else shared(shape)
     assert abs(experiments.hanging(lab, shape, fps).error) < 0.02
@@ -30,7 +32,12 @@ def test_a_hanging_sheet(lab, shape, fps):
 
 @pytest.mark.parametrize(
     ("strip", "gamma", "tolerance"),
-    [(None, 1, 0.03), (None, 100, 0.03), (shapes.bias_strip, 30, 0.05), (shapes.jittered_strip, 100, 0.1)],
+    [
+        (None, 1, 0.03),
+        (None, 100, 0.03),
+        (shapes.bias_strip, 30, 0.05),
+        (shapes.jittered_strip, 100, 0.1),
+    ],
 )
 def test_a_cantilever(lab, strip, gamma, tolerance):
     assert abs(experiments.cantilever(lab, gamma, strip and strip("strip.obj")).error) < tolerance
@@ -54,7 +61,9 @@ def test_max_stretch_holds_through_a_swing(lab):
 @pytest.mark.parametrize("name", CLOTHS.split())
 def test_a_real_mesh_stays_still_and_lands(lab, name):
     # The dress is fine and large, so here it gets a few frames.
-    still, landed = experiments.real_mesh(lab, shared(f"cloth_{name}.*"), 2 if "dress" in name else 12)
+    still, landed = experiments.real_mesh(
+        lab, shared(f"cloth_{name}.*"), 2 if "dress" in name else 12
+    )
     assert still < 1e-5
     assert np.isfinite(landed).all()
     assert 0 < landed[-1, :, 1].min() < 0.0011
@@ -63,7 +72,9 @@ def test_a_real_mesh_stays_still_and_lands(lab, name):
 def test_a_mesh_sequence_shows_the_tear_and_npy_keeps_the_vertices(baize):
     scene = experiments.ROOT / "scenes" / "tear.yaml"
     outputs = ["--out=a.npy", "--out=%d.obj", "--every=20", "--report=a.json", "--frames=20"]
-    stderr = baize("run", scene, "--set=cloths.0.grid.particles=[21, 21]", "--backend=cpu", *outputs).stderr
+    stderr = baize(
+        "run", scene, "--set=cloths.0.grid.particles=[21, 21]", "--backend=cpu", *outputs
+    ).stderr
     assert "keep only the original vertices" in stderr
     points, faces = shapes.read_obj("20.obj")
     assert len(points) > 441
