@@ -6,7 +6,11 @@
  * the other loses. With plain hinges, or with no tilt, stiffness depends on the mesh and on the
  * direction by 30% and more, however fine the mesh. With it, it depends on neither.
  *
- * A tilt has no mass: each substep eases it towards where the moments on its two sides agree. */
+ * A tilt has no mass: each substep eases it towards where the moments on its two sides agree.
+ *
+ * A squashed triangle turns faster for the same move of a corner, which would outrun the step. So
+ * with a share s of its area left, the angles at its edges fade by s^2 (3 - 2 s). The forces are
+ * the whole gradient of that energy: fading the moments alone would feed the cloth's motion. */
 #include "angle.h"
 #include "shell.h"
 
@@ -28,6 +32,12 @@ INLINE Lane hinge_angle(const Buffers *buffers, Triangles t, int k, Vec3 normal,
                     settle(cosine * rest_cosine + sine * rest_sine));
 }
 
+INLINE Lane neighbours_fade(const Buffers *buffers, Triangles t, int k)
+{
+    return gather(buffers->triangle_work + WORK_FADE * MAX_LANES,
+                  t.links + (LINK_NEIGHBOUR + k) * MAX_LANES);
+}
+
 KERNEL(bend_triangles)
 {
     Chunk chunk = buffers->chunks[work.task];
@@ -43,7 +53,10 @@ KERNEL(bend_triangles)
         Lane bends[3];
         UNROLL
         for (int k = 0; k < 3; ++k) {
-            Lane angle = hinge_angle(buffers, t, k, normal, edges[k]);
+            Lane angle =
+                hinge_angle(buffers, t, k, normal, edges[k]) * neighbours_fade(buffers, t, k);
+            set_field(t.work, WORK_ANGLE + k, angle);
+            angle = settle(angle * field(t.work, WORK_FADE));
             Lane change = angle - field(t.state, STATE_ANGLE + k);
             set_field(t.state, STATE_ANGLE + k, angle);
             /* It jumps by a whole turn when cloth folds through itself. */
@@ -70,10 +83,7 @@ INLINE Lane hinge_moment(const Buffers *buffers, Triangles t, int k)
     Lane other = gather(buffers->triangle_work, t.links + (LINK_MOMENT + k) * MAX_LANES);
     set_field(t.state, STATE_TILT + k,
               fused(other - own, field(t.rest, REST_EASE + k), field(t.state, STATE_TILT + k)));
-    Lane squash =
-        most(field(t.work, WORK_SQUASH), gather(buffers->triangle_work + WORK_SQUASH * MAX_LANES,
-                                                t.links + (LINK_NEIGHBOUR + k) * MAX_LANES));
-    return fused(own - other, field(t.state, STATE_SHARE + k), other) * (1 - squash);
+    return fused(own - other, field(t.state, STATE_SHARE + k), other);
 }
 
 /* Adds the forces that turn each triangle by the moments on its edges. */
@@ -88,17 +98,27 @@ KERNEL(turn_hinges)
         Vec3 edges[3];
         load_edges(t, edges);
         Vec3 torque = zero3();
+        Lane energy_per_fade = spread(0);
         UNROLL
         for (int k = 0; k < 3; ++k) {
-            torque = add_scaled(torque, direction_of(edges[k]), hinge_moment(buffers, t, k));
+            Lane moment = hinge_moment(buffers, t, k);
+            torque =
+                add_scaled(torque, direction_of(edges[k]), moment * neighbours_fade(buffers, t, k));
+            energy_per_fade = fused(moment, field(t.work, WORK_ANGLE + k), energy_per_fade);
         }
-        torque = scale(settle3(torque), inverse_root(square(cross3(edges[1], edges[2]))));
+        Lane squared = square(cross3(edges[1], edges[2]));
+        Lane reciprocal = inverse_root(squared);
+        Lane left = area_left(t, squared * reciprocal);
+        Lane squeeze =
+            settle(energy_per_fade) * (6 * left * (1 - left)) * field(t.rest, REST_INVERSE_AREA);
+        torque = scale(settle3(torque), reciprocal * field(t.work, WORK_FADE));
         Vec3 normal = field3(t.work, WORK_NORMAL);
         UNROLL
         for (int k = 0; k < 3; ++k) {
-            set_field3(
-                t.work, WORK_FORCE + 3 * k,
-                add_scaled(field3(t.work, WORK_FORCE + 3 * k), normal, dot3(edges[k], torque)));
+            Vec3 force =
+                add_scaled(field3(t.work, WORK_FORCE + 3 * k), normal, dot3(edges[k], torque));
+            set_field3(t.work, WORK_FORCE + 3 * k,
+                       add_scaled(force, cross3(edges[k], normal), squeeze));
         }
     }
 }

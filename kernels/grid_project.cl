@@ -20,7 +20,8 @@ INLINE void project_quad(const View *view, const ClothReals *material, Stage sta
         spring_project(&at[1], &at[2], quad_span(view, &quad, 1, 2), rest_squared, ropes);
     }
     if (sides) {
-        Real cells_squared = (stage.form == CELL ? 1 : 4) * material->longest * material->longest;
+        Real cells_squared =
+            (Real)(stage.form == CELL ? 1 : 4) * material->longest * material->longest;
         Lane across = spread(material->cell[0] * material->cell[0] * cells_squared);
         Lane down = spread(material->cell[1] * material->cell[1] * cells_squared);
         spring_project(&at[0], &at[1], quad_span(view, &quad, 0, 1), across, ropes);

@@ -28,7 +28,7 @@ INLINE GridSpring sides_of(const PullView *pull, Stage stage, int axis)
 {
     const ClothReals *material = &pull->material;
     bool bend = stage.sides == BEND;
-    GridSpring spring = {material->cell[axis] * (bend ? 2 : 1),
+    GridSpring spring = {material->cell[axis] * (Real)(bend ? 2 : 1),
                          bend ? material->stiffness[BEND] : material->stiffness[STRUCTURAL],
                          bend ? material->damping[BEND] : material->damping[STRUCTURAL]};
     return spring;

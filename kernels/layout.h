@@ -123,14 +123,14 @@ enum {
     REST_CROSS_BEND = 12, /* between the angles of the other two edges */
     REST_COSINE = 15,     /* of the angle at each edge */
     REST_SINE = 18,
-    REST_EASE = 21,     /* what a moment does to a tilt */
-    REST_FLATNESS = 24, /* the squared height over each edge, under which bending is let off */
-    REST_FIELDS = 27
+    REST_EASE = 21,         /* what a moment does to a tilt */
+    REST_INVERSE_AREA = 24, /* 1 / (2 area); 0 if it has none */
+    REST_FIELDS = 25
 };
 
 enum {
     STATE_STRAIN = 0, /* warp, weft and shear, at the last substep */
-    STATE_ANGLE = 3,  /* at each edge, from rest, at the last substep */
+    STATE_ANGLE = 3,  /* at each edge, from rest and faded, at the last substep */
     STATE_SHARE = 6,  /* of that angle, which is this triangle's to bend by; 0 with no neighbour */
     STATE_TILT = 9,   /* and what it bends by besides */
     STATE_FIELDS = 12
@@ -139,10 +139,11 @@ enum {
 enum {
     WORK_EDGES = 0, /* 1 and 2 */
     WORK_NORMAL = 6,
-    WORK_SQUASH = 9, /* the share of bending that it is let off */
+    WORK_FADE = 9, /* of bending, as it is squashed */
     WORK_MOMENT = 10,
     WORK_FORCE = 13, /* x, y, z at each corner */
-    WORK_FIELDS = 22
+    WORK_ANGLE = 22, /* at each edge, faded by the neighbour alone */
+    WORK_FIELDS = 25
 };
 
 /* A particle that is stretched enough to tear. */

@@ -33,8 +33,8 @@ KERNEL(mesh_project)
                              tile_load(buffers, tile, buffers->inverse_mass, i)));
     }
     BARRIER();
-    for (int c = 1 - tile.colour_count; c < tile.colour_count; ++c) {
-        Colour colour = buffers->colours[tile.first_colour + (c < 0 ? -c : c)];
+    for (int c = -tile.colour_count; c < tile.colour_count; ++c) {
+        Colour colour = buffers->colours[tile.first_colour + (c < 0 ? -1 - c : c)];
         FOR_LANES (i, colour.count) {
             int spring = colour.first_spring + i;
             Indices a = spring_ends(buffers->spring_a + spring);

@@ -17,7 +17,7 @@
 #define GLOBAL __global
 #define LOCAL __local
 #define CONSTANT __constant
-#ifdef NO_INLINE /* for Oclgrind, which cannot run what is inlined but not optimised */
+#ifdef NO_INLINE /* for Oclgrind, which cannot run all that inlining leaves behind */
 #define INLINE static
 #else
 #define INLINE static inline __attribute__((always_inline))

@@ -55,6 +55,12 @@ INLINE Vec3 yarn_of(Triangles t, Vec3 edge_1, Vec3 edge_2, int yarn)
                       field(t.rest, REST_WARP + 2 * yarn + 1));
 }
 
+/* The share of its rest area that a triangle has, up to 1. */
+INLINE Lane area_left(Triangles t, Lane twice_area)
+{
+    return least(twice_area * field(t.rest, REST_INVERSE_AREA), spread(1));
+}
+
 INLINE bool is_chunk_idle(const Buffers *buffers, Work work, Chunk chunk)
 {
     return is_idle(buffers, work, buffers->cloth_ints[chunk.cloth].scene);

@@ -59,17 +59,6 @@ INLINE void stretch_forces(Triangles t, GLOBAL const Fabric *fabric, const Vec3 
     forces[2] = tension_1;
 }
 
-/* A flattened triangle turns faster for the same move of a corner, which would outrun the step. */
-INLINE Lane squash_of(Triangles t, const Vec3 *edges, Lane twice_area)
-{
-    Lane flatness = spread(TINY);
-    UNROLL
-    for (int k = 0; k < 3; ++k) {
-        flatness = most(flatness, square(edges[k]) * field(t.rest, REST_FLATNESS + k));
-    }
-    return most(fused(-(twice_area * twice_area), inverse(flatness), spread(1)), spread(0));
-}
-
 /* What each corner gets of the forces on the whole face. */
 INLINE Vec3 face_force(const Buffers *buffers, Work work, int cloth, Triangles t, Vec3 center,
                        Fibre face)
@@ -107,7 +96,8 @@ KERNEL(stretch_triangles)
         load_edges(t, edges);
         Fibre face = fibre_of(cross3(edges[1], edges[2]));
         set_field3(t.work, WORK_NORMAL, face.direction);
-        set_field(t.work, WORK_SQUASH, squash_of(t, edges, face.length));
+        Lane left = area_left(t, face.length);
+        set_field(t.work, WORK_FADE, left * left * fused(left, spread(-2), spread(3)));
 
         Vec3 forces[3];
         stretch_forces(t, buffers->fabrics + chunk.cloth, edges, forces);

@@ -58,7 +58,7 @@ BaizeStatus display_number_tiles(Model *model, BaizeError *error)
     }
     /* A shell has no tiles, so it shows runs of slots, which lie together in memory. */
     for (int slot = 0; slot < model->stride; ++slot) {
-        tiles[slot] = slot / TILE_PARTICLES;
+        tiles[slot] = (int)(model->windows.count + model->tiles.count) + slot / TILE_PARTICLES;
     }
     number_windows(model, tiles);
     for (size_t t = 0; t < model->tiles.count; ++t) {

@@ -6,9 +6,6 @@
 #include "model/host_lanes.h"
 #include "model/sheet.h"
 
-/* Bending keeps its whole strength until a triangle is squashed to this share of a height. */
-#define SQUASH_ALLOWED 0.9
-
 struct Element {
     Vec3 edges[3];
     Vec3 normal;

@@ -1,6 +1,7 @@
 /* A cloth's fabric, as the kernels take it. */
 #include "base/maths.h"
 #include "model/elements.h"
+#include "model/placement.h"
 
 #include "kernels/angle.h"
 
@@ -87,8 +88,6 @@ static void set_triangle(Model *model, const Sheet *sheet, int first, uint32_t t
             sheet_slot(model, sheet, sheet->triangles.items[t].vertices[k]);
         fields.rest[AT(REST_BEND + k)] = element->bend[k][k] * bend;
         fields.rest[AT(REST_CROSS_BEND + k)] = element->bend[(k + 1) % 3][(k + 2) % 3] * bend;
-        double twice_area = 2 * SQUASH_ALLOWED * element->area;
-        fields.rest[AT(REST_FLATNESS + k)] = twice_area * twice_area / square(element->edges[k]);
         set_hinge(sheet, fields, first, 3 * t + (uint32_t)k, unit_force);
     }
     for (int yarn = 0; yarn < 2; ++yarn) {
@@ -97,6 +96,7 @@ static void set_triangle(Model *model, const Sheet *sheet, int first, uint32_t t
         fields.rest[AT(REST_LENGTH + yarn)] = element->lengths[yarn];
     }
     fields.rest[AT(REST_AREA)] = element->area;
+    fields.rest[AT(REST_INVERSE_AREA)] = element->area > 0 ? 1 / (2 * element->area) : 0;
     fields.rest[AT(REST_STRETCH_WEIGHT)] = element->weight * sheet->strengths.items[2 * (size_t)t];
     fields.rest[AT(REST_SHEAR_WEIGHT)] = element->area * sheet->strengths.items[2 * (size_t)t];
 }
@@ -153,12 +153,40 @@ static BaizeStatus warn_of_pressure(Model *model, const Sheet *sheet, double are
     double bursting =
         fmin(stretch[0], stretch[1]) / (1 - sheet->fabric.poisson) / sqrt(area / M_PI);
     if (closed && bursting > 0 && sheet->def->pressure > bursting && sheet->fabric.tear == 0) {
-        return text_list_add(&model->warnings, error,
-                             "cloth '%s' cannot hold %g Pa: above about %.3g Pa it swells until "
-                             "the pressure is cut back; raise its stretch stiffness",
-                             sheet->def->name, sheet->def->pressure, bursting);
+        return text_list_add(
+            &model->warnings, error,
+            "cloth '%s' cannot hold %g Pa: above about %.3g Pa it has no rest, and "
+            "swells and flies about; raise its stretch stiffness",
+            sheet->def->name, sheet->def->pressure, bursting);
     }
     return BAIZE_OK;
+}
+
+/* Of what the triangles cannot give that the scene may expect. */
+static BaizeStatus warn_of_triangles(Model *model, const Sheet *sheet, BaizeError *error)
+{
+    double grain[3];
+    Rotation rotation = placement_of(sheet->def).rotation;
+    rotation_apply(&rotation, sheet->def->grain, grain);
+    size_t thin = 0;
+    size_t across = 0;
+    for (size_t t = 0; t < sheet->triangles.count; ++t) {
+        thin += sheet->triangles.items[t].kind == TRIANGLE_THIN;
+        across += fabs(dot3(unit(spread3(grain)), sheet->elements[t].normal)) > 0.99995;
+    }
+    if (thin > 0 && sheet->fabric.bend[0] + sheet->fabric.bend[1] > 0) {
+        TRY(text_list_add(&model->warnings, error,
+                          "cloth '%s' folds freely at %zu of its triangles, which are a thousand "
+                          "times as long as they are wide, or more; 'weld' can remove them",
+                          sheet->def->name, thin));
+    }
+    return 2 * across > sheet->triangles.count
+               ? text_list_add(
+                     &model->warnings, error,
+                     "the grain of cloth '%s' points out of it, and is not used; give it as the "
+                     "cloth lies before 'rotate', which for a grid is in x and z",
+                     sheet->def->name)
+               : BAIZE_OK;
 }
 
 BaizeStatus fabric_add(Model *model, Sheet *sheet, const BaizeAirDef *air, double step,
@@ -194,6 +222,7 @@ BaizeStatus fabric_add(Model *model, Sheet *sheet, const BaizeAirDef *air, doubl
         weave_grid(sheet, step * step, &fabric);
     } else if (sheet->is_shell) {
         TRY(add_triangles(model, sheet, unit_force, error));
+        TRY(warn_of_triangles(model, sheet, error));
         TRY(sheet->def->pressure != 0 ? warn_of_pressure(model, sheet, area, error) : BAIZE_OK);
     }
     TRY(ARRAY_GROW(model->tear_counts, 1, error));

@@ -9,6 +9,7 @@
 #include "model/sheet.h"
 
 #define BUDGET 3.92 /* of that 4 */
+#define CRUMPLED 16
 #define AHEAD (1 + 2 * LOOK_AHEAD)
 
 /* A grid is one owner with one load of each kind: its waves of two cells' length. */
@@ -155,6 +156,12 @@ BaizeStatus fabric_limit(Model *model, Sheet *sheet, double fps, uint32_t subste
     double room = budget * (1 + 1e-9) / (step * (AHEAD * step + 2 * sheet->fabric.damping));
     if (sheet->bounds.worst <= room) {
         return BAIZE_OK;
+    }
+    /* A mesh that is softened all over crumples, and a sharp fold in a squashed triangle is far
+     * stiffer than the bound, which is taken at rest. */
+    for (size_t i = 0; !is_grid(sheet) && sheet->bounds.usual > room && i < sheet->loads.count;
+         ++i) {
+        sheet->loads.items[i].rate_squared *= sheet->loads.items[i].part % 2 == 1 ? CRUMPLED : 1;
     }
     TRY(soften(sheet, room, error));
     return warn_of_softening(model, sheet, needed, substeps, error);

@@ -14,7 +14,8 @@ bool cloth_is_grid(const BaizeClothDef *def)
 {
     const BaizeFabricDef *fabric = def->material->fabric;
     return def->mesh == NULL && def->pressure == 0 &&
-           (fabric == NULL || (fabric->tear == 0 && fabric->poisson == 0 && def->grain[2] == 0));
+           (fabric == NULL || (fabric->tear == 0 && fabric->poisson == 0 && def->grain[1] == 0 &&
+                               def->grain[2] == 0));
 }
 
 bool cloth_is_shell(const BaizeScene *scene, const BaizeClothDef *def)

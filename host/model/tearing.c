@@ -47,8 +47,13 @@ BaizeStatus tearing_add(Model *model, const Sheet *sheet, const BaizeScene *scen
     for (size_t t = 0; t < sheet->triangles.count; ++t) {
         const Triangle *triangle = &sheet->triangles.items[t];
         for (int k = 0; k < 3; ++k) {
-            TRY(ARRAY_PUSH(plan->corner_links, link_of(plan, t, triangle->flipped ? 3 - k : k),
-                           error));
+            /* A collapsed triangle does not follow tears, so it is shown as a point. */
+            int corner = triangle->flipped ? 3 - k : k;
+            if (triangle->kind == TRIANGLE_COLLAPSED) {
+                corner = 0;
+                plan->torn->corners[3 * t + (size_t)k] = plan->torn->corners[3 * t];
+            }
+            TRY(ARRAY_PUSH(plan->corner_links, link_of(plan, t, corner), error));
             Edge side = {(uint32_t)link_of(plan, t, k + 1), (uint32_t)link_of(plan, t, k + 2),
                          point_distance(sheet_vertex(sheet, triangle->vertices[(k + 1) % 3]),
                                         sheet_vertex(sheet, triangle->vertices[(k + 2) % 3]))};

@@ -154,9 +154,48 @@ static uint32_t edge_start(const Triangle *triangles, uint32_t edge)
     return triangles[edge / 3].vertices[(edge + 1) % 3];
 }
 
-/* Where more than two triangles meet at an edge, they are joined two by two in the mesh's order. */
-static void pair_edges(Triangle *triangles, size_t count, Keyed *edges)
+/* From an edge into its triangle, at right angles. */
+static Vec3 wing_of(const Sheet *sheet, uint32_t edge)
 {
+    const uint32_t *vertices = sheet->triangles.items[edge / 3].vertices;
+    Vec3 start = spread3(sheet_vertex(sheet, vertices[(edge + 1) % 3]));
+    Vec3 along = unit(sub(spread3(sheet_vertex(sheet, vertices[(edge + 2) % 3])), start));
+    Vec3 out = sub(spread3(sheet_vertex(sheet, vertices[edge % 3])), start);
+    return unit(add_scaled(out, along, -dot3(out, along)));
+}
+
+/* Of the triangles at one edge, brings to the front the two that best continue each other. It looks
+ * at a few only, so that a thousand at one edge take no long time. */
+static void put_flattest_first(const Sheet *sheet, Keyed *edges, size_t left)
+{
+    size_t count = 2;
+    while (count < left && count < 8 && edges[count].key == edges->key) {
+        ++count;
+    }
+    size_t best[2] = {0, 1};
+    double flattest = HUGE_VAL;
+    for (size_t i = 0; count > 2 && i < count; ++i) {
+        for (size_t j = i + 1; j < count; ++j) {
+            double cosine = dot3(wing_of(sheet, edges[i].index), wing_of(sheet, edges[j].index));
+            if (cosine < flattest) {
+                flattest = cosine;
+                best[0] = i;
+                best[1] = j;
+            }
+        }
+    }
+    for (size_t k = 0; k < 2; ++k) {
+        Keyed was = edges[k];
+        edges[k] = edges[best[k]];
+        edges[best[k]] = was;
+    }
+}
+
+/* Where more than two triangles meet at an edge, they are joined two by two. */
+static void pair_edges(Sheet *sheet, Keyed *edges)
+{
+    Triangle *triangles = sheet->triangles.items;
+    size_t count = sheet->triangles.count;
     size_t listed = 0;
     for (uint32_t edge = 0; edge < 3 * count; ++edge) {
         uint64_t a = edge_start(triangles, edge);
@@ -167,9 +206,10 @@ static void pair_edges(Triangle *triangles, size_t count, Keyed *edges)
     }
     qsort(edges, listed, sizeof *edges, compare_keyed);
     for (size_t i = 1; i < listed; ++i) {
-        uint32_t one = edges[i - 1].index;
-        uint32_t other = edges[i].index;
         if (edges[i].key == edges[i - 1].key) {
+            put_flattest_first(sheet, edges + i - 1, listed - i + 1);
+            uint32_t one = edges[i - 1].index;
+            uint32_t other = edges[i].index;
             triangles[one / 3].across[one % 3] = other;
             triangles[other / 3].across[other % 3] = one;
             ++i;
@@ -250,7 +290,7 @@ BaizeStatus sheet_find_hinges(Sheet *sheet, BaizeError *error)
     if (room == NULL) {
         return FAIL_MEMORY(error);
     }
-    pair_edges(triangles, sheet->triangles.count, room);
+    pair_edges(sheet, room);
     for (uint32_t seed = 0; seed < sheet->triangles.count; ++seed) {
         size_t size = triangles[seed].is_wound ? 0 : wind_piece(triangles, seed, room);
         bool turn_over = size > 0 && is_inside_out(sheet, room, size);

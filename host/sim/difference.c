@@ -5,9 +5,9 @@
 
 typedef struct Field {
     BufferId buffer;
-    size_t planes;       /* for a vertex; 0 for a ball */
-    size_t record_words; /* for a ball */
-    int triangle_fields; /* for a triangle, which is named by its first vertex */
+    size_t planes;          /* for a vertex; 0 for a ball */
+    size_t record_words;    /* for a ball */
+    size_t triangle_fields; /* for a triangle, which is named by its first vertex */
 } Field;
 
 static const Field FIELDS[] = {
@@ -65,7 +65,7 @@ static void scan_triangles(const BaizeWorld *world, Field field, const uint32_t 
     while (a[at] == b[at]) {
         ++at;
     }
-    size_t triangle = at / MAX_LANES / (size_t)field.triangle_fields * MAX_LANES + at % MAX_LANES;
+    size_t triangle = at / MAX_LANES / field.triangle_fields * MAX_LANES + at % MAX_LANES;
     if (first->field == NULL) {
         *first = (BaizeDifference){.field = BUFFER_INFO[field.buffer].name,
                                    .index = world->model.triangle_vertices.items[triangle],

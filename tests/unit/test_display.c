@@ -94,7 +94,8 @@ static void normals_turn_with_the_cloth_and_contacts_are_named(void **state)
 static void a_hand_carries_a_patch_but_not_its_pins_and_lets_go(void **state)
 {
     (void)state;
-    Sim sim = shown("drag: 5\ncloths: [{" SQUARE ", pins: [{vertices: [61]}]}]");
+    Sim sim =
+        shown("drag: 5\ncloths: [{" SQUARE ", pins: [{vertices: [61]}], material: {springs: {}}}]");
     const double target[3] = {0, 0.05, 0};
     assert_succeeds(baize_world_grab(sim.world, MIDDLE, 0.11, &error));
     assert_succeeds(baize_world_drag(sim.world, target, &error));

@@ -175,6 +175,38 @@ static void damping_never_slows_a_spin(void **state)
     }
 }
 
+/* With almost no shear stiffness its triangles collapse as it falls, at most 0.3 m. */
+static void squashed_triangles_gain_no_energy(void **state)
+{
+    (void)state;
+    Sim sim =
+        sim_start("solver: {substeps: 100}\ncloths: [{grid: {particles: [7, 7], size: [0.4, 0.4]},"
+                  " grain: [1, 0, 0.001], rotate: [0, 30, 10], pins: [{vertices: [24]}],"
+                  " material: {stretch: 50, shear: 0.1, bend: 1e-3}}]");
+    sim_run(&sim, 240);
+    double energy = 0;
+    for (uint32_t v = 0; v < sim.count; ++v) {
+        const float *u = sim.velocities[v];
+        energy += (u[0] * u[0] + u[1] * u[1] + u[2] * u[2]) / 2 + GRAVITY * sim.positions[v][1];
+    }
+    assert_below("kinetic and potential energy, J/kg", energy / sim.count, 0);
+    sim_end(&sim);
+}
+
+static void a_fin_does_not_take_a_sheets_bending(void **state)
+{
+    (void)state;
+    write_text(
+        "fin.obj",
+        "v -.1 0 0\nv -.1 0 .1\nv 0 0 0\nv 0 0 .1\nv .1 0 0\nv .1 0 .1\nv 0 .02 0\nv 0 .02 .1\n"
+        "f 3 4 8 7\nf 1 2 4 3\nf 3 4 6 5\n");
+    Sim sim = sim_start("drag: 20\ncloths: [{mesh: fin.obj, material: {bend: 0.01}, pins: "
+                        "[{vertices: [0, 1, 2, 3]}]}]");
+    sim_run(&sim, 30);
+    assert_below("drop, m", -sim.positions[4][1], 0.01);
+    sim_end(&sim);
+}
+
 static void max_stretch_stops_edges_and_does_nothing_before(void **state)
 {
     (void)state;
@@ -272,6 +304,8 @@ int main(void)
         scratch_test(a_fold_stays_unless_the_rest_shape_is_flat),
         scratch_test(damping_has_the_time_asked_for),
         scratch_test(damping_never_slows_a_spin),
+        scratch_test(squashed_triangles_gain_no_energy),
+        scratch_test(a_fin_does_not_take_a_sheets_bending),
         scratch_test(max_stretch_stops_edges_and_does_nothing_before),
         scratch_test(tethers_keep_each_vertex_within_its_distance_of_the_pin),
         scratch_test(too_few_substeps_soften_it_and_say_so),
