@@ -18,10 +18,12 @@ cloths:
   - name: sheet
     grid: {size: [0.4, 0.3], particles: [5, 4]}
     translate: [0, 0.5, 0]
+    material: {springs: {}}
     pins: [{vertices: [0, 4]}]
   - name: patch
     grid: {size: [0.2, 0.2], particles: [3, 3]}
     translate: [2, 1, 0]
+    material: {springs: {}}
 balls:
   - {position: [5, 3, 0], velocity: [1, 0, -2], spin: [0, 7, 0]}
   - {position: [-5, 1, 0]}

@@ -67,6 +67,10 @@ def cantilever(lab, axes):
         axes.loglog(
             list(x.CANTILEVER), measured, marker, fillstyle="none", markersize=9, label=name
         )
+    for source in x.MESHES.glob("cloth_square_irregular*.obj"):
+        square = shapes.public_square("square.obj", source)
+        errors = {gamma: f"{x.cantilever(lab, gamma, square).error:+.2%}" for gamma in (10, 100)}
+        row(source.stem[13:], *(errors.get(gamma, "") for gamma in x.CANTILEVER))
     gammas = np.geomspace(0.8, 130, 40)
     axes.loglog(gammas, [elastica(gamma) for gamma in gammas], **RIGHT)
     axes.set(xlabel="Γ", ylabel="tip drop / tip reach")

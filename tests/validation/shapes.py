@@ -57,6 +57,16 @@ def bias_strip(path, rows=11):
     return write_obj(path, [(i * LENGTH / steps, 0, j * LENGTH / steps) for i, j in places], faces)
 
 
+def public_square(path, source, clamp=-0.4):
+    """A cantilever made of a 1 m square, whose vertices nearest the clamp line are moved onto it."""
+    points, faces = read_obj(source)
+    xs = points[:, 0].copy()
+    for a, b in ((face[k], face[k - 1]) for face in faces for k in range(3)):
+        if (xs[a] - clamp) * (xs[b] - clamp) < 0:
+            points[min(a, b, key=lambda v: abs(xs[v] - clamp)), 0] = clamp
+    return write_obj(path, (points - [clamp, 0, 0]) * LENGTH / (0.5 - clamp), faces)
+
+
 def wrap(path, hanging, short=0.2, radius=0.05, step=0.01):
     """A strip over the top half of a rail, whose two sides hang straight down."""
     up = np.linspace(-short, 0, round(short / step) + 1)[:-1]

@@ -138,13 +138,29 @@ def test_overlays_are_on_the_edges_and_pins(render, sheet):
         return picture[row - 1 : row + 2, column - 1 : column + 2]
 
     plain = render(sheet, *START, "--overlays", "none")
-    marked = render(sheet, *START, "--overlays", "pins,shear")
+    springs = ("--set", "cloths.0.material.springs={}")
+    marked = render(sheet, *START, *springs, "--overlays", "pins,shear")
     wired = render(sheet, *START, "--overlays", "wireframe")
     assert tinted(color_at(marked, -0.4, -0.4), "r")
     assert not tinted(plain, "r").any()
     assert around(marked, 0.05, 0.05)[..., 0].max() > 150
     assert around(marked, 0.05, 0)[..., 0].max() < 50
     assert around(wired, 0.05, 0)[..., 1].min() < around(plain, 0.05, 0)[..., 1].min() - 30
+
+
+def test_a_tear_is_drawn_as_a_hole(render, sheet):
+    shot = (
+        *("--set", "cloths.0.pins=[{sphere: {radius: 0.01}}]"),
+        *("--set", "cloths.0.velocity=[9, 0, 0]"),
+        *("--set", "gravity=[0, 0, 0]"),
+        *("--set", "cloths.0.material.tear=0.01"),
+    )
+    whole = render(sheet, *shot, *START, "--overlays", "none")
+    torn = render(sheet, *shot, "--frames", 30, "--overlays", "none")
+    assert tinted(color_at(whole, 0.3, 0), "g")
+    # All but a scrap at the pin has flown off, and no triangle stretches after it.
+    assert tinted(torn, "g").sum() < 0.1 * tinted(whole, "g").sum()
+    assert not tinted(color_at(torn, 0.3, 0), "g")
 
 
 def test_a_comparison_maps_the_distance(render, sheet, opencl):
