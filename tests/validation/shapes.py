@@ -58,7 +58,7 @@ def bias_strip(path, rows=11):
 
 
 def public_square(path, source, clamp=-0.4):
-    """A cantilever made of a 1 m square, whose vertices nearest the clamp line are moved onto it."""
+    """A cantilever made of a 1 m square. Its vertices nearest the clamp line are moved onto it."""
     points, faces = read_obj(source)
     xs = points[:, 0].copy()
     for a, b in ((face[k], face[k - 1]) for face in faces for k in range(3)):
