@@ -131,7 +131,7 @@ static void rigid_springs_come_to_rest(void **state)
     sim = sim_start(
         "drag: 5\ncloths: [{grid: {size: [0.3, 0.3], particles: [40, 40]}, rotate: [89, 0, 0],"
         " material: {springs: {structural: rigid}}, pins: [{vertices: [0, 39]}]}]");
-    sim_run(&sim, 240);
+    sim_run(&sim, 150);
     assert_below("speed when hung by two corners", top_speed(&sim), 0.01);
     sim_end(&sim);
 }
