@@ -7,10 +7,12 @@
 #define BAIZE_BAIZE_H
 
 #include "baize/base.h"
+#include "baize/control.h"
 #include "baize/device.h"
 #include "baize/display.h"
 #include "baize/mesh.h"
 #include "baize/output.h"
+#include "baize/path.h"
 #include "baize/scene.h"
 #include "baize/world.h"
 

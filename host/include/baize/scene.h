@@ -7,6 +7,7 @@
 
 #include "baize/base.h"
 #include "baize/mesh.h"
+#include "baize/path.h"
 
 BAIZE_BEGIN_C
 
@@ -177,7 +178,19 @@ typedef enum BaizeSelection {
     BAIZE_SELECT_GROUP = 3,
 } BaizeSelection;
 
-/* Holds vertices where they start. Only the fields of the chosen selection are read. */
+/* How a spring or a pin gives way: by frequency and damping ratio, or by stiffness and damping. The
+ * other pair is zero. With all four zero, it is rigid. */
+typedef struct BaizeSoftness {
+    double frequency; /* Hz, undamped, of the masses at its ends on it alone */
+    double damping_ratio;
+    double stiffness; /* N/m */
+    double damping;   /* N s/m */
+} BaizeSoftness;
+
+/* An end time that never comes. */
+#define BAIZE_NEVER HUGE_VAL
+
+/* Holds vertices. Only the fields of the chosen selection are read. */
 typedef struct BaizePinDef {
     uint32_t size;
     uint32_t cloth;
@@ -190,11 +203,15 @@ typedef struct BaizePinDef {
     double center[3]; /* world space, surface included */
     double radius;
     const char *group; /* of the cloth's mesh */
+    double begin;      /* s: when it takes hold. A box or a sphere selects what is in it then. */
+    double end;        /* s: when it lets go */
+    const BaizePathDef *path; /* NULL: it stays where it took hold */
+    BaizeSoftness softness;   /* of a spring at each vertex */
 } BaizePinDef;
 
 #define BAIZE_PIN_DEF_INIT                                                                         \
     {                                                                                              \
-        .size = sizeof(BaizePinDef)                                                                \
+        .size = sizeof(BaizePinDef), .end = BAIZE_NEVER                                            \
     }
 
 typedef enum BaizeShape {
@@ -204,7 +221,7 @@ typedef enum BaizeShape {
     BAIZE_SHAPE_BOX = 3,     /* center, box_size, rotate */
 } BaizeShape;
 
-/* A fixed obstacle. Only the fields of the chosen shape are read. */
+/* An obstacle that nothing but its path can move. Only the fields of the chosen shape are read. */
 typedef struct BaizeColliderDef {
     uint32_t size;
     BaizeShape shape;
@@ -219,6 +236,7 @@ typedef struct BaizeColliderDef {
     double friction;
     double restitution;
     double color[3];
+    const BaizePathDef *path; /* may be NULL */
 } BaizeColliderDef;
 
 #define BAIZE_COLLIDER_DEF_INIT                                                                    \
@@ -239,12 +257,48 @@ typedef struct BaizeBallDef {
     double friction;
     double restitution;
     double color[3];
+    const BaizePathDef *path; /* may be NULL */
 } BaizeBallDef;
 
 #define BAIZE_BALL_DEF_INIT                                                                        \
     {                                                                                              \
         .size = sizeof(BaizeBallDef), .radius = 0.028575, .mass = 0.17, .friction = 0.2,           \
         .restitution = 0.95, .color = BAIZE_COLOR_AUTO                                             \
+    }
+
+typedef enum BaizeEndKind {
+    BAIZE_END_POINT = 0,
+    BAIZE_END_BALL = 1, /* its centre */
+    BAIZE_END_VERTEX = 2,
+} BaizeEndKind;
+
+/* Only the fields of its kind are read. */
+typedef struct BaizeSpringEnd {
+    BaizeEndKind kind;
+    uint32_t ball;
+    uint32_t cloth;
+    uint32_t vertex; /* within the cloth */
+    double point[3]; /* m, fixed in world space */
+} BaizeSpringEnd;
+
+/* A rest length: the distance between the ends at the start. */
+#define BAIZE_LENGTH_AUTO HUGE_VAL
+
+/* A spring of its own, apart from any cloth's material. */
+typedef struct BaizeSpringDef {
+    uint32_t size;
+    bool rope;        /* It pulls, but never pushes. */
+    const char *name; /* may be NULL */
+    BaizeSpringEnd a;
+    BaizeSpringEnd b;
+    double rest_length; /* m. A scene stores what BAIZE_LENGTH_AUTO came to. */
+    BaizeSoftness softness;
+    double break_force; /* N: it breaks for good at more than this, either way; 0: never */
+} BaizeSpringDef;
+
+#define BAIZE_SPRING_DEF_INIT                                                                      \
+    {                                                                                              \
+        .size = sizeof(BaizeSpringDef), .rest_length = BAIZE_LENGTH_AUTO                           \
     }
 
 /* def may be NULL for the defaults. On failure, *scene is NULL. */
@@ -261,13 +315,17 @@ BAIZE_API void baize_scene_destroy(BaizeScene *scene);
 
 BAIZE_API BaizeStatus baize_scene_add_cloth(BaizeScene *scene, const BaizeClothDef *def,
                                             BaizeError *error);
-/* A pin that selects nothing is an error. */
+/* A pin that selects nothing at the start is an error. A later grasp that does is a warning. */
 BAIZE_API BaizeStatus baize_scene_add_pin(BaizeScene *scene, const BaizePinDef *def,
                                           BaizeError *error);
 BAIZE_API BaizeStatus baize_scene_add_collider(BaizeScene *scene, const BaizeColliderDef *def,
                                                BaizeError *error);
 BAIZE_API BaizeStatus baize_scene_add_ball(BaizeScene *scene, const BaizeBallDef *def,
                                            BaizeError *error);
+
+/* Add the cloths and balls at its ends first. */
+BAIZE_API BaizeStatus baize_scene_add_spring(BaizeScene *scene, const BaizeSpringDef *def,
+                                             BaizeError *error);
 
 BAIZE_API BaizeStatus baize_scene_set_air(BaizeScene *scene, const BaizeAirDef *def,
                                           BaizeError *error);
@@ -278,10 +336,12 @@ BAIZE_API uint32_t baize_scene_cloth_count(const BaizeScene *scene);
 BAIZE_API uint32_t baize_scene_pin_count(const BaizeScene *scene);
 BAIZE_API uint32_t baize_scene_collider_count(const BaizeScene *scene);
 BAIZE_API uint32_t baize_scene_ball_count(const BaizeScene *scene);
+BAIZE_API uint32_t baize_scene_spring_count(const BaizeScene *scene);
 
 /* The stored definitions, valid until the scene changes; NULL for an index out of range. Defaults
  * are filled in: a cloth has a name and a material, that has a fabric or springs, and a pin is
- * always BAIZE_SELECT_VERTICES, with the vertices it selected in ascending order. */
+ * BAIZE_SELECT_VERTICES, with the vertices it selected in ascending order, unless it is a box or a
+ * sphere with a `begin` after 0. */
 BAIZE_API const BaizeSceneDef *baize_scene_def(const BaizeScene *scene);
 BAIZE_API const BaizeAirDef *baize_scene_air(const BaizeScene *scene);
 BAIZE_API const BaizeCameraDef *baize_scene_camera(const BaizeScene *scene);
@@ -289,6 +349,12 @@ BAIZE_API const BaizeClothDef *baize_scene_cloth(const BaizeScene *scene, uint32
 BAIZE_API const BaizePinDef *baize_scene_pin(const BaizeScene *scene, uint32_t index);
 BAIZE_API const BaizeColliderDef *baize_scene_collider(const BaizeScene *scene, uint32_t index);
 BAIZE_API const BaizeBallDef *baize_scene_ball(const BaizeScene *scene, uint32_t index);
+BAIZE_API const BaizeSpringDef *baize_scene_spring(const BaizeScene *scene, uint32_t index);
+
+/* Where a collider's path has taken it: the position of its `center`, or of a capsule's middle, and
+ * how it has turned from the way it was defined. */
+BAIZE_API BaizeStatus baize_scene_collider_pose(const BaizeScene *scene, uint32_t collider,
+                                                double time, BaizePose *pose, BaizeError *error);
 
 /* A frame holds every cloth's vertices, in scene order. */
 BAIZE_API uint32_t baize_scene_vertex_count(const BaizeScene *scene);

@@ -33,6 +33,7 @@ typedef struct BaizeWorldDef {
     /* OpenCL: where compiled programs are kept. NULL: baize in the user's cache folder; "": off. */
     const char *cache_dir;
     bool display; /* Keeps what display.h needs, about 170 bytes a vertex. */
+    bool forces;  /* Measures the forces on pins and colliders, which takes time. */
     /* OpenCL: the OpenGL context to share buffers with. If the device cannot, the world is made all
      * the same, and baize_display_create says why. */
     BaizeGlSystem gl_system;
@@ -53,7 +54,9 @@ typedef struct BaizeWorldInfo {
     uint32_t threads;     /* 0 on OpenCL */
     uint32_t vertex_count;
     uint32_t ball_count;
-    uint64_t spring_count;
+    uint32_t pin_count;
+    uint32_t collider_count;
+    uint64_t spring_count;       /* of the cloths' materials */
     uint64_t buffer_bytes;       /* held by the back end */
     uint32_t substeps;           /* per frame; in a batch, the most of any scene */
     const char *substeps_reason; /* what set them: "the structural springs of cloth 'sheet'" */
