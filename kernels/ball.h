@@ -3,6 +3,7 @@
 #define BAIZE_KERNELS_BALL_H
 
 #include "buffers.h"
+#include "sum.h"
 
 /* m r^2 / I of a solid ball: an impulse along its surface changes `roll` this many times as much as
  * it changes `move`. */
@@ -30,49 +31,17 @@ INLINE Vec3 roll_change(Vec3 outward, Vec3 friction)
     return scale(cross3(outward, friction), ROLL_GAIN);
 }
 
-/* A sum is a 64-bit integer in two words, since OpenCL 1.2 has only 32-bit atomics. */
-#define SUM_SCALE REAL(0x1p52)
-#define SUM_UNIT REAL(0x1p-52)
-#define SUM_LIMIT REAL(1000.0) /* m in a substep */
-
-#ifdef __OPENCL_VERSION__
-typedef long Sum;
-typedef ulong SumBits;
-#else
-typedef long long Sum;
-typedef unsigned long long SumBits;
-#endif
-
-/* NaN adds the limit, and shows in the particle that it came from. */
-// NOLINTNEXTLINE(readability-non-const-parameter): the atomics write it
-INLINE void sum_add(GLOBAL unsigned *words, Real metres)
+/* What gravity will add to a ball's move in this substep. */
+INLINE Vec3 ball_fall(const Buffers *buffers, int scene, int ball)
 {
-    SumBits bits = (SumBits)(Sum)(most(least(metres, SUM_LIMIT), -SUM_LIMIT) * SUM_SCALE);
-    unsigned low = (unsigned)bits;
-    unsigned before = ATOMIC_ADD(words, low);
-    ATOMIC_ADD(words + 1, (unsigned)(bits >> 32) + (before + low < before ? 1U : 0U));
+    return buffers->ball_bodies[ball].inverse_mass > 0 ? spread3(buffers->scene_reals[scene].gravity) : zero3();
 }
 
 INLINE void sum_add3(GLOBAL unsigned (*words)[2], Vec3 v)
 {
-    sum_add(words[0], v.x);
-    sum_add(words[1], v.y);
-    sum_add(words[2], v.z);
-}
-
-/* Reads a sum and clears it. It goes by pieces that a float holds exactly, since devices may round
- * a conversion differently. */
-INLINE Real sum_take(GLOBAL unsigned *words)
-{
-    SumBits bits = (SumBits)words[1] << 32 | words[0];
-    words[0] = 0;
-    words[1] = 0;
-    bool negative = bits >> 63 != 0;
-    bits = negative ? 0 - bits : bits;
-    Real piece = REAL(0x1p24);
-    Real size = ((Real)(int)(bits >> 48) * piece + (Real)(int)(bits >> 24 & 0xFFFFFF)) * piece +
-                (Real)(int)(bits & 0xFFFFFF);
-    return (negative ? -size : size) * SUM_UNIT;
+    sum_add(words[0], sum_bits(v.x));
+    sum_add(words[1], sum_bits(v.y));
+    sum_add(words[2], sum_bits(v.z));
 }
 
 INLINE Vec3 sum_take3(GLOBAL unsigned (*words)[2])

@@ -9,6 +9,7 @@
  * through the cloth. */
 #include "ball.h"
 #include "contact.h"
+#include "forces.h"
 #include "triangle.h"
 
 typedef struct Particle {
@@ -24,7 +25,7 @@ INLINE Particle particle_at(const Buffers *buffers, Work work, GLOBAL const Real
     Vec3 backing = load3(buffers->backing + slot, work.stride);
     Vec3 move = load3(moves + slot, work.stride);
     Particle particle = {slot, load_point(buffers, work, slot), backing,
-                         add_scaled(move, backing, most(-dot3(move, backing), 0)),
+                         add_scaled(move, backing, most(buffers->backing[BACKING_ADVANCE * work.stride + slot] - dot3(move, backing), 0)),
                          buffers->inverse_mass[slot]};
     return particle;
 }
@@ -37,14 +38,23 @@ INLINE Real give_of(Vec3 backing, Real inverse_mass, Vec3 direction)
 }
 
 /* What is left of a push once the collider has stopped it, and gripped the particle the harder. */
-INLINE Vec3 past_backing(Particle particle, Real friction, Vec3 push)
+INLINE Vec3 past_backing(const Buffers *buffers, Work work, int cloth, Particle particle, Vec3 push)
 {
-    Real blocked = most(-dot3(push, particle.backing), 0);
-    push = add_scaled(push, particle.backing, blocked);
-    Vec3 slip = add(particle.move, push);
+    Real blocked = -dot3(push, particle.backing);
+    if (blocked <= 0) {
+        return push;
+    }
+    int scene = buffers->cloth_ints[cloth].scene;
+    int c = buffers->scene_ints[scene].first_collider + (int)buffers->backing[BACKING_COLLIDER * work.stride + particle.slot];
+    GLOBAL const Collider *collider = buffers->colliders + c;
+    Vec3 slip = sub(add(particle.move, push), collider_move(collider, offset_from(particle.at, collider_center(collider))));
     slip = add_scaled(slip, particle.backing, -dot3(slip, particle.backing));
     Mask slipping = 0;
-    return add(push, coulomb(slip, blocked * friction, &slipping));
+    Vec3 stop = add_scaled(coulomb(slip, blocked * (buffers->cloth_reals[cloth].grip * collider->grip), &slipping), particle.backing, blocked);
+    if (measures_forces(buffers, scene)) {
+        note_collider_forces(buffers, scene, c, scale(stop, -inverse(particle.inverse_mass)));
+    }
+    return add(push, stop);
 }
 
 /* A particle and a ball that is near it. */
@@ -92,7 +102,12 @@ INLINE Touch touch_of(const Buffers *buffers, Work work, const Meeting *m, int w
     touch.give = dot3(squares, vec3(give_of(a.backing, a.inverse_mass, s.normal),
                                     give_of(b.backing, b.inverse_mass, s.normal),
                                     give_of(c.backing, c.inverse_mass, s.normal)));
-    return touch;
+if (buffers->ball_bodies[m->ball].inverse_mass == 0) {
+/* Nothing stops a driven ball, so cloth that cannot give way is let into it. */
+touch.give = most(touch.give, REAL(0.25) * touch.inverse_mass);
+touch.weight = touch.give > 0 ? touch.weight : 0;
+}
+return touch;
 }
 
 INLINE unsigned contact_units(Touch touch)
@@ -152,7 +167,7 @@ INLINE Contact contact_of(const Buffers *buffers, Work work, const Meeting *m, b
     return contact;
 }
 
-/* Adds friction, leaves the ball's part in its sums, and returns the change in the particle's move.
+/* Adds friction, leaves the ball's part in its sums, and returns the impulse on the particle.
  */
 INLINE Vec3 exchange_impulse(const Buffers *buffers, const Meeting *m, Contact contact)
 {
@@ -176,7 +191,7 @@ INLINE Vec3 exchange_impulse(const Buffers *buffers, const Meeting *m, Contact c
     if (slipping) {
         ATOMIC_ADD(&sums->slipping, contact_units(touch));
     }
-    return scale(impulse, m->particle.inverse_mass);
+    return impulse;
 }
 
 /* Bounds the edges at a particle, with room for them to grow before it is next measured. */
@@ -203,12 +218,11 @@ INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int s
     SceneInts scene = buffers->scene_ints[cloth.scene];
     Real reach = reach_of(buffers, work, m.particle);
     Real clearance = REAL(1e9);
-    Vec3 push = zero3();
-    for (m.ball = scene.first_ball; m.ball < scene.first_ball + scene.ball_count; ++m.ball) {
+    Vec3 impulse = zero3(); for (m.ball = scene.first_ball; m.ball < scene.first_ball + scene.ball_count; ++m.ball) {
         GLOBAL const Ball *ball = buffers->balls + m.ball;
         m.radius = buffers->ball_bodies[m.ball].radius + m.material->radius;
         m.from_ball = offset_from(m.particle.at, ball_point(ball));
-        m.ball_move = add(spread3(ball->move), spread3(m.scene->gravity));
+        m.ball_move = add(spread3(ball->move), ball_fall(buffers, cloth.scene, m.ball));
         /* A particle that carries weight in a touch lies in the ball's tangent plane there. */
         Real gap = root(square(m.from_ball)) - root(m.radius * m.radius + reach * reach);
         clearance = least(clearance, gap);
@@ -219,14 +233,15 @@ INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int s
         if (contact.deepest.weight > 0 && counting) {
             ATOMIC_ADD(&buffers->ball_sums[m.ball].contacts, contact_units(contact.deepest));
         } else if (contact.deepest.weight > 0) {
-            push = add(push, exchange_impulse(buffers, &m, contact));
+            impulse = add(impulse, exchange_impulse(buffers, &m, contact));
         }
     }
     if (counting) {
         buffers->clearance[slot] = settle(clearance);
     } else {
         store3(buffers->push + slot, work.stride,
-               past_backing(m.particle, buffers->backing[3 * work.stride + slot], push));
+               past_backing(buffers, work, cloth_index, m.particle, scale(impulse, m.particle.inverse_mass)));
+note_forces_if_pinned(buffers, cloth.scene, counting_from(slot), 1, m.particle.inverse_mass, impulse);
     }
 }
 

@@ -10,7 +10,7 @@ KERNEL(drag_held)
             continue;
         }
         ClothInts cloth = buffers->cloth_ints[held.cloth];
-        if (is_idle(buffers, work, cloth.scene)) {
+        if (is_idle(buffers, work, cloth.scene) || buffers->inverse_mass[held.slot] == 0) {
             continue;
         }
         GLOBAL const SceneReals *scene = buffers->scene_reals + cloth.scene;

@@ -1,4 +1,5 @@
 /* Adds to `next` what each particle's triangles do to it, in the order of the mesh's faces. */
+#include "forces.h"
 #include "shell.h"
 
 KERNEL(gather_forces)
@@ -11,7 +12,7 @@ KERNEL(gather_forces)
     FOR_LANES (i, chunk.count) {
         int first = chunk.first + i;
         Lane inverse_mass = load(buffers->inverse_mass + first);
-        if (!any_lane(inverse_mass > 0)) {
+        if (!any_lane(inverse_mass >= 0)) {
             continue;
         }
         Numbers x = {{0}};
@@ -31,5 +32,6 @@ KERNEL(gather_forces)
         Vec3 force = vec3(load_private(x.at), load_private(y.at), load_private(z.at));
         store3(buffers->next + first, work.stride,
                add_scaled(load3(buffers->next + first, work.stride), force, inverse_mass * mass));
+ note_forces_if_pinned(buffers, buffers->cloth_ints[chunk.cloth].scene, counting_from(first), LANES, inverse_mass, scale(force, spread(mass)));
     }
 }

@@ -74,6 +74,26 @@ typedef struct Indices {
     int at[LANES];
 } Indices;
 
+INLINE Indices counting_from(int first)
+{
+    Indices indices;
+    UNROLL
+    for (int i = 0; i < LANES; ++i) {
+        indices.at[i] = first + i;
+    }
+    return indices;
+}
+
+INLINE Indices indices_at(GLOBAL const int *list)
+{
+    Indices indices;
+    UNROLL
+    for (int i = 0; i < LANES; ++i) {
+        indices.at[i] = list[i];
+    }
+    return indices;
+}
+
 INLINE Lane gather(GLOBAL const Real *from, GLOBAL const int *indices)
 {
     Numbers numbers;

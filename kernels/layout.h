@@ -33,6 +33,7 @@ typedef struct SceneInts {
     int ball_count;
     int first_gust;
     int gust_count;
+ int measures_forces;
 } SceneInts;
 
 typedef struct SceneReals {
@@ -44,7 +45,8 @@ typedef struct SceneReals {
     Real hand_gain;    /* the share of the way to its target that held cloth goes */
     Real hand_limit;   /* and the most */
     Real rate;         /* 1 / h */
-    Real wind[3];      /* as a move */
+    Real wind[3]; /* as a move */
+ Real force_share; /* what an impulse adds to a ForceSum */
 } SceneReals;
 
 /* One of the waves that make up gusts. */
@@ -177,16 +179,16 @@ typedef struct Collider {
     Real axes[3][3];   /* A capsule lies along the first; a plane faces the second. */
     Real half_size[3]; /* extent along each axis */
     Real radius;
-    Real grip;
-    Real restitution;
+    Real grip; Real restitution;
+ Real is_driven; /* If not, these two are zero. */
+ Real move[3]; /* of the centre, in the coming substep */
+ Real turn[3]; /* likewise, in radians */
 } Collider;
 
 typedef struct BallBody {
     Real radius;
-    Real inverse_mass;
-    Real grip;
-    Real restitution;
-} BallBody;
+    Real inverse_mass; /* 0 while a path drives it */
+ Real grip; Real restitution; } BallBody;
 
 enum {
     MOTION_REST,
@@ -215,6 +217,132 @@ typedef struct BallSums {
 } BallSums;
 
 #define CONTACT_UNIT 256
+
+/* In `ball_travel`, it has every particle look at the balls. */
+#define ANY_TRAVEL 1e9f
+
+/* The mean force on a collider or a pin in the frame so far, in units of FORCE_UNIT. */
+typedef struct ForceSum {
+    unsigned force[3][2]; /* low and high words */
+} ForceSum;
+
+#define FORCE_UNIT 0x1p-40f /* N */
+
+/* What a particle rests on, in planes of `backing`. */
+enum {
+    BACKING_NORMAL = 0, /* zero if nothing */
+    BACKING_ADVANCE = 3, /* of the surface, along that */
+    BACKING_COLLIDER = 4,
+    BACKING_PLANES = 5
+};
+
+/* A piece of a path, which lasts until the next starts. Pairs are a float and what it leaves out.
+ * With u = (now - start) * rate, it is a cubic in s, which is a cubic in u with no constant term;
+ * or a spring's target, plus the swing after u radians of its first offset and velocity. */
+typedef struct Piece {
+    Real start[2];
+    Real rate[2]; /* 0 if it stands still */
+    Real is_spring;
+    Real timing[3][2]; /* the terms of s; or first, twice the spring's damping ratio */
+    Real terms[4][3][2];
+    Real base[4]; /* For a rotation: its value is a turn, which follows this quaternion. */
+} Piece;
+
+enum {
+    TRACK_POSITION,
+    TRACK_ROTATION,
+    TRACK_COUNT
+};
+
+typedef struct Tracks {
+    int first[TRACK_COUNT];
+    int count[TRACK_COUNT];
+} Tracks;
+
+/* A soft constraint gives way by `fixed`, plus `per_inverse_mass` times that of its ends; both are 0
+ * if it is rigid. It undoes the share `bias` of its stretch in a substep. */
+typedef struct Softness {
+    Real fixed;
+    Real per_inverse_mass;
+    Real bias;
+} Softness;
+
+enum {
+    GRIP_PIN,
+    GRIP_SOFT_PIN,
+    GRIP_COLLIDER,
+    GRIP_BALL
+};
+
+/* A task: a path, and some of the things that it holds. */
+typedef struct Grip {
+    int kind;
+    int scene;
+    int cloth; /* of a pin */
+    Tracks tracks;
+    int first_hold;
+    int hold_count;
+} Grip;
+
+typedef struct GripReals {
+    Softness softness;
+    Real axes[3][3]; /* of a collider, before it turns */
+} GripReals;
+
+#define HOLDS_PER_TASK 256
+
+/* A held thing is at the anchor, plus the path's position, plus the arm as the path turns it. */
+typedef struct Hold {
+    Real anchor[3];
+    Real anchor_low[3];
+    Real arm[3];
+    Real mass;
+    Real position[3]; /* at the start of the coming substep */
+    Real low[3];
+    Real move[3];
+    Real gain[3]; /* what its move gains in that substep */
+} Hold;
+
+enum {
+    END_POINT,
+    END_BALL,
+    END_PARTICLE
+};
+
+typedef struct TieEnd {
+    int kind;
+    int index; /* a ball or a slot */
+    int cloth;
+} TieEnd;
+
+/* One of a scene's own springs. */
+typedef struct Tie {
+    TieEnd ends[2];
+} Tie;
+
+typedef struct TieReals {
+    Real point[3]; /* if an end is one */
+    Real point_low[3];
+    Real rest;
+    Softness softness;
+    Real is_rope;
+    Real breaking; /* the most pull that it bears; 0 for any */
+} TieReals;
+
+typedef struct TieState {
+    Real impulse[3]; /* on the second end, times h */
+    Real pull; /* its part along the tie */
+    Real is_broken;
+} TieState;
+
+/* Ties that are joined through their ends. */
+typedef struct Island {
+    int scene;
+    int first;
+    int count;
+} Island;
+
+#define ISLANDS_PER_TASK 64
 
 /* A task is one work-group's job. A chunk is a run of one cloth's slots, or of its triangles. */
 typedef struct Chunk {
@@ -313,7 +441,8 @@ typedef struct Held {
 #define MAX_HELD 4096
 
 /* X(name, record, REALS or WORDS, life). Kernels never write what is FIXED. STATE lasts from one
- * substep to the next, and SCRATCH does not. TOPOLOGY is state only in a world that can tear. */
+ * substep to the next, and SCRATCH does not. TOPOLOGY is state only in a world that can tear.
+ * Between substeps, the host may write what it keeps its own record of: see host/sim/rig.h. */
 #define BUFFERS(X)                                                                                 \
     X(position, Real, REALS, STATE)                                                                \
     X(low, Real, REALS, STATE)       /* what rounding left out of position */                      \
@@ -321,14 +450,18 @@ typedef struct Held {
     X(next, Real, REALS, STATE)      /* the move being worked out */                               \
     X(push, Real, REALS, STATE)      /* what balls add to it */                                    \
     X(clearance, Real, REALS, STATE) /* no ball is nearer to touching than this */                 \
-    X(backing, Real, REALS, STATE)   /* what it rests on: a normal, and their friction */          \
+    X(backing, Real, REALS, STATE)             \
     X(balls, Ball, REALS, STATE)                                                                   \
     X(ball_sums, BallSums, WORDS, STATE)                                                           \
     X(ball_travel, Real, REALS, STATE)    /* per scene: bounds its balls' last and next steps */   \
     X(not_finite, unsigned, WORDS, STATE) /* per scene */                                          \
     X(triangle_state, Real, REALS, STATE)                                                          \
     X(tear_counts, unsigned, WORDS, STATE) /* per cloth */                                         \
-    X(triangle_work, Real, REALS, SCRATCH)                                                         \
+    X(tie_states, TieState, REALS, STATE) \
+ X(colliders, Collider, REALS, SCRATCH) \
+ X(holds, Hold, REALS, SCRATCH) \
+ X(force_sums, ForceSum, WORDS, SCRATCH) /* colliders, then pins */ \
+ X(triangle_work, Real, REALS, SCRATCH) \
     X(tears, Tear, REALS, SCRATCH) /* per slot */                                                  \
     X(triangle_links, int, WORDS, TOPOLOGY)                                                        \
     X(wedges, Wedge, WORDS, TOPOLOGY)                                                              \
@@ -343,7 +476,14 @@ typedef struct Held {
     X(gust_clocks, GustClock, WORDS, FIXED)                                                        \
     X(tether_slots, int, WORDS, FIXED) /* per slot: its pin's */                                   \
     X(tether_lengths, Real, REALS, FIXED)                                                          \
-    X(colliders, Collider, REALS, FIXED)                                                           \
+    X(grips, Grip, WORDS, FIXED) \
+ X(grip_reals, GripReals, REALS, FIXED) \
+ X(pieces, Piece, REALS, FIXED) \
+ X(hold_targets, int, WORDS, FIXED) /* a slot, a collider or a ball */ \
+ X(holders, int, WORDS, FIXED) /* per slot: its pin's ForceSum */ \
+ X(ties, Tie, WORDS, FIXED) \
+ X(tie_reals, TieReals, REALS, FIXED) \
+ X(islands, Island, WORDS, FIXED) \
     X(escapes, Escape, REALS, FIXED) /* per cloth */                                               \
     X(ball_bodies, BallBody, REALS, FIXED)                                                         \
     X(chunks, Chunk, WORDS, FIXED)                                                                 \
@@ -382,17 +522,18 @@ typedef struct Held {
     X(count_ball_contacts, ball)                                                                   \
     X(push_cloth, ball)                                                                            \
     X(move_balls, ball)
+#define DRIVE_KERNELS(X) X(drive, drive) X(pull_pins, drive) X(pull_ties, drive)
 #define DISPLAY_KERNELS(X) X(drag_held, display) X(fill_display, display)
 #define PROBE_KERNELS(X) X(probe_arithmetic, probe)
 #define KERNELS(X)                                                                                 \
     CLOTH_KERNELS(X)                                                                               \
     WEAVE_KERNELS(X)                                                                               \
-    SHELL_KERNELS(X) TEAR_KERNELS(X) BALL_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
+    SHELL_KERNELS(X) TEAR_KERNELS(X) BALL_KERNELS(X) DRIVE_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
 
 /* X(name, whether it runs on lanes) */
 #define PROGRAMS(X)                                                                                \
     X(cloth, true)                                                                                 \
-    X(weave, true) X(shell, true) X(tear, false) X(ball, false) X(display, false) X(probe, true)
+    X(weave, true) X(shell, true) X(tear, false) X(ball, false) X(drive, false) X(display, false) X(probe, true)
 
 /* The planes of `position` in probe_arithmetic. */
 enum {

@@ -3,6 +3,7 @@
  *
  * It goes back through the colours and then forward again. A sweep in one direction is not
  * symmetric, and on a curved mesh that feeds flutter until the cloth shakes with no load at all. */
+#include "forces.h"
 #include "spring.h"
 #include "tile.h"
 
@@ -16,7 +17,8 @@ INLINE Mover load_movers(LOCAL const Real *movers, Indices indices)
 KERNEL(mesh_project)
 {
     Tile tile = buffers->tiles[work.task];
-    if (is_idle(buffers, work, buffers->cloth_ints[tile.cloth].scene)) {
+    int scene = buffers->cloth_ints[tile.cloth].scene;
+ if (is_idle(buffers, work, scene)) {
         return;
     }
     LOCAL Real *offsets = scratch;
@@ -26,12 +28,11 @@ KERNEL(mesh_project)
     Vec3 origin = tile_origin(buffers, work, tile);
     GLOBAL const Real *moves = tile.in_order ? buffers->next : buffers->move;
     FOR_LANES (i, tile.count) {
-        store_records(offsets, counting_from(i),
-                      record(tile_offset(buffers, work, tile, origin, i), spread(0)));
-        store_records(movers, counting_from(i),
-                      record(tile_load3(buffers, work, tile, moves, i),
-                             tile_load(buffers, tile, buffers->inverse_mass, i)));
-    }
+        Vec3 offset = tile_offset(buffers, work, tile, origin, i);
+Mover mover = mover_of(tile_load3(buffers, work, tile, moves, i), tile_load(buffers, tile, buffers->inverse_mass, i), &offset);
+store_records(offsets, counting_from(i), record(offset, spread(0)));
+store_records(movers, counting_from(i), record(mover.move, mover.inverse_mass));
+}
     BARRIER();
     for (int c = -tile.colour_count; c < tile.colour_count; ++c) {
         Colour colour = buffers->colours[tile.first_colour + (c < 0 ? -1 - c : c)];
@@ -50,7 +51,11 @@ KERNEL(mesh_project)
         BARRIER();
     }
     FOR_LANES (i, tile.count) {
-        tile_store3(buffers, work, tile, buffers->move, i,
-                    load_records(movers, counting_from(i)).v);
-    }
+        Mover mover = load_movers(movers, counting_from(i));
+Mask pinned = mover.inverse_mass == PIN_GIVE;
+if (any_lane(pinned)) {
+note_forces_if_pinned(buffers, scene, tile_slots_from(buffers, tile, i), tile.count - i, choose(pinned, spread(0), spread(1)), impulse_on_pin(mover.move));
+mover.move = choose3(pinned, tile_load3(buffers, work, tile, buffers->next, i), mover.move);
 }
+tile_store3(buffers, work, tile, buffers->move, i, mover.move);
+}}

@@ -1,11 +1,13 @@
 /* Adds the forces of a mesh's elastic springs to `next`, as grid_pull does for a grid. */
+#include "forces.h"
 #include "spring.h"
 #include "tile.h"
 
 KERNEL(mesh_pull)
 {
     Tile tile = buffers->tiles[work.task];
-    if (is_idle(buffers, work, buffers->cloth_ints[tile.cloth].scene)) {
+    int scene = buffers->cloth_ints[tile.cloth].scene;
+ if (is_idle(buffers, work, scene)) {
         return;
     }
     LOCAL Real *offsets = scratch;
@@ -49,9 +51,9 @@ KERNEL(mesh_pull)
         BARRIER();
     }
     FOR_LANES (i, tile.count) {
-        Vec3 pulled = add_scaled(tile_load3(buffers, work, tile, buffers->next, i),
-                                 load_records(pulls, counting_from(i)).v,
-                                 tile_load(buffers, tile, buffers->inverse_mass, i));
-        tile_store3(buffers, work, tile, buffers->next, i, pulled);
+        Vec3 sum = load_records(pulls, counting_from(i)).v;
+Lane inverse_mass = tile_load(buffers, tile, buffers->inverse_mass, i);
+tile_store3(buffers, work, tile, buffers->next, i, add_scaled(tile_load3(buffers, work, tile, buffers->next, i), sum, inverse_mass));
+note_forces_if_pinned(buffers, scene, tile_slots_from(buffers, tile, i), tile.count - i, inverse_mass, sum);
     }
 }

@@ -2,6 +2,7 @@
  * work-item does a scene, pair after pair, and goes round again while anything still approaches. */
 #include "ball.h"
 #include "contact.h"
+#include "forces.h"
 
 #define ROLL_SHARE REAL(0.2857142857142857) /* 1 / (1 + ROLL_GAIN) */
 
@@ -16,9 +17,9 @@ INLINE void note_contact(GLOBAL Ball *ball, bool slipping)
     }
 }
 
-INLINE void start_ball(GLOBAL const SceneReals *scene, GLOBAL Ball *ball, GLOBAL BallSums *sums)
+INLINE void start_ball(Vec3 fall, GLOBAL Ball *ball, GLOBAL BallSums *sums)
 {
-    add_to(ball->move, add(spread3(scene->gravity), sum_take3(sums->move)));
+    add_to(ball->move, add(fall, sum_take3(sums->move)));
     add_to(ball->roll, sum_take3(sums->roll));
     ball->motion = MOTION_AIRBORNE;
     if (sums->contacts > 0) {
@@ -61,7 +62,7 @@ INLINE bool collide_balls(const Buffers *buffers, GLOBAL const SceneReals *scene
         add(offset_from(ball_point(a), ball_point(b)), sub(spread3(a->shift), spread3(b->shift)));
     Vec3 move = sub(spread3(a->move), spread3(b->move));
     Real range = radius * REAL(1.001) + length_bound(move);
-    if (square(p) > range * range) {
+    if (square(p) > range * range || body_a.inverse_mass + body_b.inverse_mass == 0) {
         return false;
     }
     Vec3 up = vec3(0, 1, 0);
@@ -86,40 +87,42 @@ INLINE bool collide_balls(const Buffers *buffers, GLOBAL const SceneReals *scene
     return response.touching;
 }
 
-INLINE bool collide_ball(GLOBAL const SceneReals *scene, int round, GLOBAL Ball *ball,
-                         BallBody body, GLOBAL const Collider *collider)
+INLINE bool collide_ball(const Buffers *buffers, int scene, int round, int i, int c)
 {
-    Point center = collider_center(collider);
-    Vec3 p = add(offset_from(ball_point(ball), center), spread3(ball->shift));
-    Vec3 move = spread3(ball->move);
+    GLOBAL Ball *ball = buffers->balls + i;
+    BallBody body = buffers->ball_bodies[i];
+    GLOBAL const Collider *collider = buffers->colliders + c;
+    Vec3 p = add(offset_from(ball_point(ball), collider_center(collider)), spread3(ball->shift));
+    Vec3 move = sub(spread3(ball->move), collider_move(collider, p));
     Surface s = surface_ahead(collider, p, body.radius, move);
     Vec3 inward = scale(s.normal, -1);
+    move = add_scaled(move, cross3(spread3(collider->turn), inward), -body.radius);
     Pair pair =
         pair_of(body.grip, collider->grip, body.restitution, collider->restitution, ROLL_SHARE);
-    Response response = response_in(round, scene, pair, s, surface_move(ball, move, inward));
+    Response response = response_in(round, buffers->scene_reals + scene, pair, s, surface_move(ball, move, inward));
     if (response.touching) {
         respond(ball, response, inward, 1);
+        if (measures_forces(buffers, scene)) {
+            note_collider_forces(buffers, scene, c, scale(response.move, -inverse(body.inverse_mass)));
+        }
     }
     return response.touching;
 }
 
 /* Colliders go last, so that nothing pushes a ball into one. */
-INLINE bool collide_all(const Buffers *buffers, GLOBAL const SceneReals *reals, SceneInts scene,
-                        int round)
-{
+INLINE bool collide_all(const Buffers *buffers, int index, int round) {
+SceneInts scene = buffers->scene_ints[index];
     bool touched = false;
     int end = scene.first_ball + scene.ball_count;
     for (int i = scene.first_ball; i < end; ++i) {
         for (int j = i + 1; j < end; ++j) {
-            touched = collide_balls(buffers, reals, round, i, j) || touched;
+            touched = collide_balls(buffers, buffers->scene_reals + index, round, i, j) || touched;
         }
     }
     for (int i = scene.first_ball; i < end; ++i) {
-        for (int c = 0; c < scene.collider_count; ++c) {
-            touched = collide_ball(reals, round, buffers->balls + i, buffers->ball_bodies[i],
-                                   buffers->colliders + scene.first_collider + c) ||
-                      touched;
-        }
+        for (int c = 0; c < scene.collider_count && buffers->ball_bodies[i].inverse_mass > 0; ++c) {
+touched = collide_ball(buffers, index, round, i, scene.first_collider + c) || touched;
+}
     }
     return touched;
 }
@@ -164,11 +167,11 @@ KERNEL(move_balls)
     }
     int end = scene.first_ball + scene.ball_count;
     for (int i = scene.first_ball; i < end; ++i) {
-        start_ball(reals, buffers->balls + i, buffers->ball_sums + i);
+        start_ball(ball_fall(buffers, work.task, i), buffers->balls + i, buffers->ball_sums + i);
     }
     bool touched = true;
     for (int round = 0; round < MOST_ROUNDS && touched; ++round) {
-        touched = collide_all(buffers, reals, scene, round);
+        touched = collide_all(buffers, work.task, round);
     }
     Real travel = 0;
     for (int i = scene.first_ball; i < end; ++i) {

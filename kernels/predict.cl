@@ -1,5 +1,6 @@
 /* Position Verlet in displacement form: the next move starts as the last one, plus gravity, less
- * drag. A move stays small, so float keeps g h^2 where position + g h^2 would round it away. */
+ * drag. A move stays small, so float keeps g h^2 where position + g h^2 would round it away.
+ * A pin's next move has been set by its path, or stays zero. */
 #include "buffers.h"
 
 KERNEL(predict)
@@ -14,8 +15,11 @@ KERNEL(predict)
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
         Vec3 move = load3(buffers->move + slot, work.stride);
-        Mask is_free = load(buffers->inverse_mass + slot) > 0;
-        Vec3 next = add(move, add_scaled(gravity, move, -drag));
-        store3(buffers->next + slot, work.stride, choose3(is_free, next, zero3()));
+        Lane inverse_mass = load(buffers->inverse_mass + slot);
+        Vec3 next = choose3(inverse_mass > 0, add(move, add_scaled(gravity, move, -drag)), zero3());
+        if (any_lane(inverse_mass == 0)) {
+            next = choose3(inverse_mass == 0, load3(buffers->next + slot, work.stride), next);
+        }
+        store3(buffers->next + slot, work.stride, next);
     }
 }

@@ -3,6 +3,7 @@
 #ifndef BAIZE_KERNELS_PULL_H
 #define BAIZE_KERNELS_PULL_H
 
+#include "forces.h"
 #include "spring.h"
 #include "window.h"
 
@@ -116,11 +117,11 @@ INLINE void pull_end(const Buffers *buffers, Work work, const PullView *pull)
         Run run = run_at(view, i, BLOCK_PLACES, PULL_HALO);
         if (run.count > 0) {
             GLOBAL Real *next = buffers->next + run.slot;
-            Vec3 pulled = add_scaled(load3_first(next, work.stride, run.count),
-                                     load3_local(pull->pulls + run.local_index, view->field),
-                                     load(buffers->inverse_mass + run.slot));
-            store3_first(next, work.stride, pulled, run.count);
-        }
+            Vec3 sum = load3_local(pull->pulls + run.local_index, view->field);
+Lane inverse_mass = load(buffers->inverse_mass + run.slot);
+store3_first(next, work.stride, add_scaled(load3_first(next, work.stride, run.count), sum, inverse_mass), run.count);
+note_forces_if_pinned(buffers, view->cloth.scene, counting_from(run.slot), run.count, inverse_mass, sum);
+}
     }
 }
 

@@ -58,6 +58,14 @@ INLINE Point collider_center(GLOBAL const Collider *collider)
     return point(spread3(collider->center), spread3(collider->center_low));
 }
 
+/* How the collider's own point at p, from its centre, moves in the coming substep. */
+INLINE Vec3 collider_move(GLOBAL const Collider *collider, Vec3 p)
+{
+    Vec3 turn = spread3(collider->turn);
+    Vec3 round = settle3(cross3(turn, p));
+    return add_scaled(add(spread3(collider->move), round), cross3(turn, round), spread(REAL(0.5)));
+}
+
 /* p is taken from the collider's centre. */
 INLINE Surface collider_surface(GLOBAL const Collider *collider, Vec3 p)
 {

@@ -23,6 +23,24 @@ typedef struct Mover {
     Lane inverse_mass;
 } Mover;
 
+/* While springs are projected, a pin has made its move already, and has this inverse mass. That is
+ * too little to change anything, but its move then adds up the impulses on it, at no cost. */
+#define PIN_GIVE REAL(0x1p-30)
+
+/* Adds a pin's move to its offset. */
+INLINE Mover mover_of(Vec3 move, Lane inverse_mass, Vec3 *offset)
+{
+    Mask pinned = inverse_mass == 0;
+    *offset = choose3(pinned, add(*offset, move), *offset);
+    Mover mover = {choose3(pinned, zero3(), move), choose(pinned, spread(PIN_GIVE), inverse_mass)};
+    return mover;
+}
+
+INLINE Vec3 impulse_on_pin(Vec3 move)
+{
+    return scale(move, spread(REAL(0x1p30)));
+}
+
 /* Moves a and b so that a rigid spring has its rest length after their moves; `span` is before
  * them. The share of the span to close, 1 - L / d, is taken as (d^2 - L^2) / (d^2 + L^2), as in
  * Jakobsen, "Advanced Character Physics": equal near rest, bounded everywhere, and free of a root.
@@ -31,9 +49,9 @@ INLINE void spring_project(Mover *a, Mover *b, Vec3 span, Lane rest_squared, boo
 {
     span = add(span, sub(b->move, a->move));
     Lane squared = square(span);
-    /* The weight is 0 between two pins, and negative if a slot is empty. */
+    /* The weight is negative if a slot is empty. */
     Lane weight = a->inverse_mass + b->inverse_mass;
-    Lane excess = or_zero(weight > 0, most(squared - rest_squared, spread(rope ? 0 : REAL(-1e30))));
+    Lane excess = or_zero(weight > PIN_GIVE + PIN_GIVE, most(squared - rest_squared, spread(rope ? 0 : REAL(-1e30))));
     weight = most(weight, spread(0));
     /* Grouped so that little waits for the inverse: the next spring waits for this one. */
     Lane reciprocal =

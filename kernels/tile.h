@@ -47,14 +47,9 @@ INLINE Vec3 tile_offset(const Buffers *buffers, Work work, Tile tile, Vec3 origi
                tile_load3(buffers, work, tile, buffers->low, i));
 }
 
-INLINE Indices counting_from(int first)
+INLINE Indices tile_slots_from(const Buffers *buffers, Tile tile, int i)
 {
-    Indices indices;
-    UNROLL
-    for (int i = 0; i < LANES; ++i) {
-        indices.at[i] = first + i;
-    }
-    return indices;
+    return tile.in_order ? counting_from(tile.first + i) : indices_at(buffers->tile_slots + tile.first + i);
 }
 
 INLINE Indices spring_ends(GLOBAL const unsigned short *ends)

@@ -62,6 +62,12 @@ INLINE Lane length_bound(Vec3 v)
     return magnitude(v.x) + magnitude(v.y) + magnitude(v.z);
 }
 
+/* The length of a vector that may be too small to square, such as an impulse on a light particle. */
+INLINE Lane length_of_small(Vec3 v)
+{
+    return root(square(scale(v, spread(REAL(0x1p30))))) * REAL(0x1p-30);
+}
+
 INLINE Vec3 choose3(Mask mask, Vec3 yes, Vec3 no)
 {
     return vec3(choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z));

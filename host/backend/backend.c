@@ -72,20 +72,20 @@ static size_t bytes_of(const Backend *backend, BufferId buffer, size_t count)
     return count * BUFFER_INFO[buffer].record_bytes / (is_narrowed(backend, buffer) ? 2 : 1);
 }
 
-BaizeStatus backend_upload(Backend *backend, BufferId buffer, const void *records, size_t count,
-                           BaizeError *error)
+BaizeStatus backend_reserve(Backend *backend, BufferId buffer, size_t count, BaizeError *error)
 {
     size_t used = bytes_of(backend, buffer, count);
     size_t bytes = used > MIN_BUFFER_BYTES ? used : MIN_BUFFER_BYTES;
-    if (bytes > backend->max_buffer_bytes) {
+    if (bytes <= backend->buffer_bytes[buffer]) { return BAIZE_OK; }
+if (bytes > backend->max_buffer_bytes) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "the scene is too big for %s: its '%s' buffer takes %s, and one may have %s",
                     backend->device, BUFFER_INFO[buffer].name, text_bytes(bytes).text,
                     text_bytes(backend->max_buffer_bytes).text);
     }
-    backend->buffer_bytes[buffer] = bytes;
     TRY(backend->ops->allocate(backend, buffer, bytes, error));
-    return backend_write(backend, buffer, records, count, error);
+backend->buffer_bytes[buffer] = bytes;
+return BAIZE_OK;
 }
 
 BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records, size_t count,
@@ -101,4 +101,42 @@ BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records
     }
     memset((char *)data + used, 0, backend->buffer_bytes[buffer] - used);
     return backend->ops->unmap(backend, buffer, data, error);
+}
+
+BaizeStatus backend_borrow(Backend *backend, const Loan *loans, size_t count, void **data, BaizeError *error)
+{
+    for (size_t i = 0; i < count; ++i) {
+        BaizeStatus status = backend->ops->map(backend, loans[i].buffer, loans[i].access, &data[i], error);
+        if (status != BAIZE_OK) {
+            return backend_give_back(backend, loans, i, data, status, error);
+        }
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus backend_give_back(Backend *backend, const Loan *loans, size_t count, void **data, BaizeStatus status, BaizeError *error)
+{
+    for (size_t i = 0; i < count; ++i) {
+        BaizeStatus unmapped = backend->ops->unmap(backend, loans[i].buffer, data[i], status == BAIZE_OK ? error : NULL);
+        status = status == BAIZE_OK ? unmapped : status;
+    }
+    return status;
+}
+
+void backend_read_record(const Backend *backend, const void *data, size_t index, void *record, size_t bytes)
+{
+    size_t count = bytes / sizeof(Real);
+    for (size_t i = 0; i < count; ++i) {
+        Real value = backend_real(backend, data, index * count + i);
+        memcpy((char *)record + i * sizeof value, &value, sizeof value);
+    }
+}
+
+void backend_set_real(const Backend *backend, void *data, size_t index, double value)
+{
+    if (backend->machine.real_bytes == sizeof(float)) {
+        narrow((float *)data + index, &value, 1);
+    } else {
+        ((double *)data)[index] = value;
+    }
 }

@@ -17,7 +17,7 @@ typedef enum Access {
 } Access;
 
 typedef struct BackendOps {
-    /* Once for each buffer, before `prepare`. The contents are undefined. */
+    /* For each buffer before `prepare`, and again to replace it. The contents are undefined. */
     BaizeStatus (*allocate)(Backend *backend, BufferId buffer, size_t bytes, BaizeError *error);
     /* Waits for the launches so far, and lends the host a buffer until `unmap`. */
     BaizeStatus (*map)(Backend *backend, BufferId buffer, Access access, void **data,
@@ -64,13 +64,26 @@ BaizeStatus cpu_backend_create(const BaizeWorldDef *def, Backend **backend, Baiz
 BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error);
 bool opencl_has_gpu(void);
 
-/* Allocates a buffer for `count` of the host's records and fills it, narrowing Reals as needed. */
-BaizeStatus backend_upload(Backend *backend, BufferId buffer, const void *records, size_t count,
-                           BaizeError *error);
+/* Makes room for `count` of the host's records. If the buffer has to grow, it loses its contents. */
+BaizeStatus backend_reserve(Backend *backend, BufferId buffer, size_t count, BaizeError *error);
 
-/* Fills a buffer again, with zeros after the records. */
+/* Fills a buffer, narrowing Reals as needed, with zeros after the records. */
 BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records, size_t count,
                           BaizeError *error);
+
+typedef struct Loan {
+    BufferId buffer;
+    Access access;
+} Loan;
+
+/* Maps several buffers, or none if it fails. */
+BaizeStatus backend_borrow(Backend *backend, const Loan *loans, size_t count, void **data, BaizeError *error);
+/* Unmaps them. `status` is that of the work done with them, and goes first if it is a failure. */
+BaizeStatus backend_give_back(Backend *backend, const Loan *loans, size_t count, void **data, BaizeStatus status, BaizeError *error);
+
+/* Record `index` of a mapped buffer of Reals, as the host has it. */
+void backend_read_record(const Backend *backend, const void *data, size_t index, void *record, size_t bytes);
+void backend_set_real(const Backend *backend, void *data, size_t index, double value);
 
 /* Real number `index` of a mapped buffer. */
 static inline double backend_real(const Backend *backend, const void *data, size_t index)

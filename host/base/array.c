@@ -28,3 +28,14 @@ BaizeStatus array_grow(void *items_pointer, size_t *count, size_t *capacity, siz
     *count = needed;
     return BAIZE_OK;
 }
+
+BaizeStatus array_append(void *items_pointer, size_t *count, size_t *capacity, const void *items, size_t added, size_t item_size, BaizeError *error)
+{
+    TRY(array_grow(items_pointer, count, capacity, added, item_size, error));
+    char *own = NULL;
+    memcpy(&own, items_pointer, sizeof own);
+    if (added > 0) {
+        memcpy(own + (*count - added) * item_size, items, added * item_size);
+    }
+    return BAIZE_OK;
+}

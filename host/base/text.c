@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static char *format_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
@@ -64,4 +65,14 @@ void text_list_free(TextList *list)
     }
     free(list->items);
     *list = (TextList){0};
+}
+
+void text_list_drop_repeat(TextList *list)
+{
+    for (uint32_t i = 0; i + 1 < list->count; ++i) {
+        if (strcmp(list->items[i], list->items[list->count - 1]) == 0) {
+            free(list->items[--list->count]);
+            return;
+        }
+    }
 }

@@ -32,7 +32,6 @@ BaizeStatus air_add(Model *model, const BaizeScene *scene, double step, BaizeErr
     const BaizeAirDef *air = baize_scene_air(scene);
     SceneInts *ints = &ARRAY_LAST(model->scene_ints);
     Vec3 wind = spread3(air->wind);
-    store3(ARRAY_LAST(model->scene_reals).wind, 1, scale(wind, step));
     ints->first_gust = (int)model->gusts.count;
     ints->gust_count = air->gusts > 0 && air->density > 0 ? GUST_WAVES : 0;
     uint64_t state = baize_scene_def(scene)->seed;

@@ -43,7 +43,7 @@ static void make_whole(Element *element, const Triangle *triangle, const double 
     element->yarns[1][1] = u[1] / twice_area;
     /* An edge that runs along the weft bends the warp. */
     double twist = 2 * sqrt(bend[0] * bend[1]);
-    for (int i = 0; i < 9 && !element->is_clamp; ++i) {
+    for (int i = 0; i < 9; ++i) {
         int k = i / 3;
         int l = i % 3;
         double us = u[k] * u[l];
@@ -60,7 +60,7 @@ static Element element_of(const Sheet *sheet, const Triangle *triangle)
     for (int k = 0; k < 3; ++k) {
         element.edges[k] = sub(spread3(sheet_vertex(sheet, triangle->vertices[(k + 2) % 3])),
                                spread3(sheet_vertex(sheet, triangle->vertices[(k + 1) % 3])));
-        element.is_clamp = element.is_clamp && sheet->inverse_masses[triangle->vertices[k]] == 0;
+        element.is_clamp = element.is_clamp && sheet->pinned[triangle->vertices[k]];
     }
     element.normal = unit(cross3(element.edges[1], element.edges[2]));
     if (triangle->kind == TRIANGLE_THIN) {
@@ -75,13 +75,13 @@ double element_share(const Sheet *sheet, uint32_t edge)
 {
     uint32_t across = sheet->triangles.items[edge / 3].across[edge % 3];
     const Element *own = &sheet->elements[edge / 3];
-    if (across == NO_HINGE || own->is_clamp) {
+    if (across == NO_HINGE) {
         return 0;
     }
     const Element *other = &sheet->elements[across / 3];
     double ours = own->bend[edge % 3][edge % 3];
     double theirs = other->bend[across % 3][across % 3];
-    return other->is_clamp ? 1 : ours + theirs > 0 ? theirs / (ours + theirs) : 0.5;
+    return ours + theirs > 0 ? theirs / (ours + theirs) : 0.5;
 }
 
 /* A cloth that tears may leave any corner with no other triangle to share its mass with. */
@@ -118,33 +118,54 @@ static double turning(const Element *element, uint32_t k, uint32_t j)
     return dot3(element->edges[j % 3], unit(element->edges[k % 3])) / (2 * element->area);
 }
 
-/* Bending reaches the triangle's corners, and the far corners of its neighbours. */
-static BaizeStatus add_bend_loads(Sheet *sheet, const double *vertex_areas, uint32_t t,
-                                  BaizeError *error)
+/* Bending reaches the triangle's corners, and the far corners of its neighbours. This is the sum of
+ * the row of each in its stiffness. */
+static void bend_row_sums(const Sheet *sheet, uint32_t t, const double shares[3], double sums[6])
 {
     const Element *element = &sheet->elements[t];
     const uint32_t *across = sheet->triangles.items[t].across;
     double slopes[3][6] = {{0}};
     for (uint32_t k = 0; k < 3; ++k) {
-        double share = element_share(sheet, 3 * t + k);
-        for (uint32_t j = 0; j < 3 && share > 0; ++j) {
-            slopes[k][(k + j) % 3] += share * turning(element, k, k + j);
+        for (uint32_t j = 0; j < 3 && shares[k] > 0; ++j) {
+            slopes[k][(k + j) % 3] += shares[k] * turning(element, k, k + j);
             slopes[k][j == 0 ? 3 + k : (k + 3 - j) % 3] +=
-                share * turning(&sheet->elements[across[k] / 3], across[k], across[k] + j);
+                shares[k] * turning(&sheet->elements[across[k] / 3], across[k], across[k] + j);
         }
     }
     for (uint32_t i = 0; i < 6; ++i) {
-        double sum = 0;
+        sums[i] = 0;
         for (int j = 0; j < 6; ++j) {
             double entry = 0;
             for (int kl = 0; kl < 9; ++kl) {
                 entry += slopes[kl / 3][i] * element->bend[kl / 3][kl % 3] * slopes[kl % 3][j];
             }
-            sum += fabs(entry);
+            sums[i] += fabs(entry);
         }
-        if (sum > 0) {
-            TRY(add_load(sheet, vertex_areas, i < 3 ? 3 * t + i : across[i - 3], 2 * t + 1,
-                         BEND_MARGIN * sum, error));
+    }
+}
+
+/* They hold both with the clamps, and once those have let go. */
+static BaizeStatus add_bend_loads(Sheet *sheet, const double *vertex_areas, uint32_t t,
+                                  BaizeError *error)
+{
+    const uint32_t *across = sheet->triangles.items[t].across;
+    double shares[2][3];
+    bool is_clamped = false;
+    for (uint32_t k = 0; k < 3; ++k) {
+        bool is_beside = across[k] != NO_HINGE && sheet->elements[across[k] / 3].is_clamp;
+        shares[0][k] = element_share(sheet, 3 * t + k);
+        shares[1][k] = clamped_share(sheet->elements[t].is_clamp, is_beside, shares[0][k]);
+        is_clamped = is_clamped || is_beside;
+    }
+    double sums[2][6] = {{0}};
+    for (int state = 0; state < 1 + is_clamped; ++state) {
+        bend_row_sums(sheet, t, shares[state], sums[state]);
+    }
+    for (uint32_t i = 0; i < 6; ++i) {
+        if (sums[0][i] + sums[1][i] > 0) {
+            uint32_t corner = i < 3 ? 3 * t + i : across[i - 3];
+            bool is_pinned = sheet->pinned[sheet->triangles.items[corner / 3].vertices[corner % 3]];
+            TRY(add_load(sheet, vertex_areas, corner, 2 * t + 1, BEND_MARGIN * fmax(sums[0][i], is_pinned ? 0 : sums[1][i]), error));
         }
     }
     return BAIZE_OK;

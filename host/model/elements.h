@@ -14,10 +14,11 @@ struct Element {
     double lengths[2];
     double weight;     /* of the yarns' energy */
     double bend[3][3]; /* N m: the energy is half of this between the angles at the edges */
-    bool is_clamp;     /* All its corners are pinned, so it cannot bend. */
+    bool is_clamp;     /* All its corners start pinned, so it cannot bend. */
 };
 
-/* The share of the angle at an edge that its triangle bends by. The stiffer side takes less. */
+/* The share of the angle at an edge that its triangle bends by. The stiffer side takes less.
+ * It takes no account of clamps. */
 double element_share(const Sheet *sheet, uint32_t edge);
 
 #endif

@@ -88,7 +88,7 @@ static Real exit_distance(const Overlap *overlap, Vec3 direction)
 static bool has_pins(const Sheet *sheet)
 {
     for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
-        if (sheet->inverse_masses[v] == 0) {
+        if (sheet->pinned[v]) {
             return true;
         }
     }

@@ -66,10 +66,8 @@ static void set_hinge(const Sheet *sheet, Fields fields, int first, uint32_t edg
             fields.rest[AT(REST_SINE + k)] = sine;
             fields.rest[AT(REST_COSINE + k)] = cosine;
         }
-        /* A clamp sets the cloth's normal at its edge, so there is no tilt to find. */
-        stiffness =
-            element->is_clamp || other->is_clamp ? 0 : stiffness + bend_row_sum(sheet, across);
-    }
+        stiffness += bend_row_sum(sheet, across);
+}
     fields.rest[AT(REST_EASE + k)] = stiffness > 0 ? TILT_EASE / (stiffness * unit_force) : 0;
 }
 
@@ -101,6 +99,25 @@ static void set_triangle(Model *model, const Sheet *sheet, int first, uint32_t t
     fields.rest[AT(REST_SHEAR_WEIGHT)] = element->area * sheet->strengths.items[2 * (size_t)t];
 }
 
+/* A clamp sets the cloth's normal at its edge, so there is no tilt to find. The world sees to that,
+ * for as long as the pins hold. */
+static BaizeStatus list_clamps(Model *model, const Sheet *sheet, int first, BaizeError *error)
+{
+    for (uint32_t edge = 0; edge < 3 * sheet->triangles.count; ++edge) {
+        uint32_t across = sheet->triangles.items[edge / 3].across[edge % 3];
+        if (across == NO_HINGE || !(sheet->elements[edge / 3].is_clamp || sheet->elements[across / 3].is_clamp)) {
+            continue;
+        }
+        ClampedHinge hinge = {.triangles = {first + (int)(edge / 3), first + (int)(across / 3)},
+                              .starts_as_clamp = {sheet->elements[edge / 3].is_clamp, sheet->elements[across / 3].is_clamp},
+                              .edge = (int)(edge % 3),
+                              .share = element_share(sheet, edge)};
+        hinge.ease = model->triangle_rest.items[TRIANGLE_AT(hinge.triangles[0], REST_FIELDS, REST_EASE + hinge.edge)];
+        TRY(ARRAY_PUSH(model->clamped_hinges, hinge, error));
+    }
+    return BAIZE_OK;
+}
+
 static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, BaizeError *error)
 {
     size_t before = model->triangle_links.count / LINK_FIELDS;
@@ -126,9 +143,7 @@ static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, 
         }
     }
     for (uint32_t t = 0; t < sheet->triangles.count; ++t) {
-        set_triangle(model, sheet, (int)first, t, unit_force);
-    }
-    return BAIZE_OK;
+        set_triangle(model, sheet, (int)first, t, unit_force); } return list_clamps(model, sheet, (int)first, error);
 }
 
 /* In a sphere, the tension K e / (1 + e) must match p r (1 + e) / 2. */
@@ -141,7 +156,7 @@ static BaizeStatus warn_of_pressure(Model *model, const Sheet *sheet, double are
         const Triangle *triangle = &sheet->triangles.items[edge / 3];
         closed =
             closed && (triangle->kind != TRIANGLE_WHOLE || triangle->across[edge % 3] != NO_HINGE);
-        pinned = pinned || sheet->inverse_masses[triangle->vertices[edge % 3]] == 0;
+        pinned = pinned || sheet->pinned[triangle->vertices[edge % 3]];
     }
     if (!closed && !pinned) {
         return text_list_add(&model->warnings, error,

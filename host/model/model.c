@@ -4,7 +4,10 @@
 #include <xxhash.h>
 
 #include "base/maths.h"
+#include "model/host_lanes.h"
 #include "model/sheet.h"
+
+#include "kernels/sum.h"
 
 /* m/s. Easing is slow so that what it drags along by its springs gains little speed. */
 #define EASE_SPEED 0.25
@@ -31,8 +34,8 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
         size.vertices += baize_scene_vertex_count(scenes[s]);
         size.has_balls = size.has_balls || baize_scene_ball_count(scenes[s]) > 0;
     }
-    /* Four vectors and a mass; for balls, two more vectors, three numbers and six triangles. */
-    uint64_t reals = size.slots * (size.has_balls ? 22 : 13);
+    /* Four vectors and a mass; for balls, two more vectors, four numbers and six triangles. */
+    uint64_t reals = size.slots * (size.has_balls ? 23 : 13);
     reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS);
     uint64_t wedge_bytes = (size.has_balls ? 6 * size.vertices : 3 * triangles) * sizeof(Wedge);
     uint64_t vector_bytes = size.slots * 3 * real_bytes;
@@ -66,7 +69,7 @@ static BaizeStatus allocate_planes(Model *model, const BaizeScene *const *scenes
     if (size.has_balls) {
         TRY(ARRAY_GROW(model->push, 3 * stride, error));
         TRY(ARRAY_GROW(model->clearance, stride, error));
-        TRY(ARRAY_GROW(model->backing, 4 * stride, error));
+        TRY(ARRAY_GROW(model->backing, BACKING_PLANES * stride, error));
         TRY(ARRAY_GROW(model->reach, stride, error));
     }
     model->can_tear = size.tears;
@@ -87,7 +90,9 @@ static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t clo
     sheet->first_vertex = (uint32_t)model->vertex_slots.count;
     TRY(ARRAY_PUSH(model->cloth_ints, ints, error));
     TRY(ARRAY_PUSH(model->cloth_reals, reals, error));
-    TRY(ARRAY_GROW(model->plans, 1, error));
+    TRY(ARRAY_PUSH(model->plans, (ClothPlan){.ints = ints}, error));
+ARRAY_LAST(model->plans).name = text_format("%s", sheet->def->name);
+TRY(ARRAY_LAST(model->plans).name != NULL ? BAIZE_OK : FAIL_MEMORY(error));
     TRY(particles_add(model, sheet, step, error));
     TRY(springs_add(model, sheet, step, error));
     TRY(fabric_add(model, sheet, baize_scene_air(scene), step, error));
@@ -102,19 +107,27 @@ static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t clo
     return has_wedges ? wedges_add(model, sheet, error) : BAIZE_OK;
 }
 
-static SceneReals scene_reals_of(const BaizeSceneDef *def, double step)
+void scene_reals_set_weather(SceneReals *reals, const double gravity[3], const double wind[3], double step)
 {
+    for (int axis = 0; axis < 3; ++axis) {
+        reals->gravity[axis] = gravity[axis] * step * step;
+        reals->wind[axis] = wind[axis] * step;
+    }
+    /* What rests on a surface approaches it by one substep of gravity. */
+    reals->bounce_floor = BOUNCE_SPEED * step + 2 * vector_length(reals->gravity);
+}
+
+static SceneReals scene_reals_of(const BaizeScene *scene, double step)
+{
+    const BaizeSceneDef *def = baize_scene_def(scene);
     SceneReals reals = {.drag = one_minus_exp(def->drag * step),
                         .ease = EASE_SPEED * step,
                         .still = STILL_SPEED * step,
                         .hand_gain = one_minus_exp(step / HAND_LAG),
                         .hand_limit = HAND_SPEED * step,
-                        .rate = 1 / step};
-    for (int axis = 0; axis < 3; ++axis) {
-        reals.gravity[axis] = def->gravity[axis] * step * step;
-    }
-    /* What rests on a surface approaches it by one substep of gravity. */
-    reals.bounce_floor = BOUNCE_SPEED * step + 2 * vector_length(reals.gravity);
+                        .rate = 1 / step,
+                        .force_share = def->fps / step * (SUM_UNIT / FORCE_UNIT)};
+    scene_reals_set_weather(&reals, def->gravity, baize_scene_air(scene)->wind, step);
     return reals;
 }
 
@@ -137,9 +150,9 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
                       .first_collider = (int)model->colliders.count,
                       .collider_count = (int)baize_scene_collider_count(scene),
                       .first_ball = (int)model->balls.count,
-                      .ball_count = (int)baize_scene_ball_count(scene)};
+                      .ball_count = (int)baize_scene_ball_count(scene), .measures_forces = model->measures_forces};
     TRY(ARRAY_PUSH(model->scene_ints, ints, error));
-    TRY(ARRAY_PUSH(model->scene_reals, scene_reals_of(def, step), error));
+    TRY(ARRAY_PUSH(model->scene_reals, scene_reals_of(scene, step), error));
     TRY(ARRAY_GROW(model->not_finite, 1, error));
     TRY(air_add(model, scene, step, error));
     TRY(colliders_add(model, scene, error));
@@ -150,7 +163,9 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
         sheets[c].slots = (int)cloth_slot_count(scene, c);
         TRY(add_cloth(model, scene, c, &sheets[c], step, error));
     }
-    SceneClock clock = {(uint32_t)model->vertex_slots.count, (uint32_t)model->balls.count, step};
+    TRY(ties_add(model, scene, sheets, step, error));
+SceneClock clock = {.vertex_end = (uint32_t)model->vertex_slots.count, .ball_end = (uint32_t)model->balls.count, .collider_end = (uint32_t)model->colliders.count,
+.substeps = substeps, .step = step, .rate = def->fps * substeps, .has_air = baize_scene_air(scene)->density > 0, .reals = ARRAY_LAST(model->scene_reals)};
     return ARRAY_PUSH(model->clocks, clock, error);
 }
 
@@ -170,9 +185,8 @@ static BaizeStatus add_scene(Model *model, const BaizeScene *scene, BaizeError *
 }
 
 BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const Machine *machine,
-                        bool display, Model *model, BaizeError *error)
-{
-    model->display = display;
+                        const BaizeWorldDef *def, Model *model, BaizeError *error) { bool display = model->display = def->display;
+model->measures_forces = def->forces;
     TRY(allocate_planes(model, scenes, count, error));
     for (uint32_t s = 0; s < count; ++s) {
         TRY(add_scene(model, scenes[s], error));
@@ -212,14 +226,14 @@ void model_free(Model *model)
     free(model->cloth_ends.items);
     for (size_t c = 0; c < model->plans.count; ++c) {
         baize_mesh_destroy(model->plans.items[c].torn);
-        free(model->plans.items[c].corner_links.items);
+        free(model->plans.items[c].corner_links.items);free(model->plans.items[c].name);
     }
     free(model->plans.items);
     free(model->triangle_vertices.items);
     free(model->torn_edges.items);
     free(model->edges.items);
     free(model->clocks.items);
-    free(model->ball_radii.items);
+    free(model->rest_colliders.items);free(model->free_balls.items);free(model->tie_places.items);free(model->clamped_hinges.items);
     free(model->substeps_reason);
     text_list_free(&model->warnings);
     *model = (Model){0};

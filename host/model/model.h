@@ -2,7 +2,7 @@
 #ifndef BAIZE_MODEL_MODEL_H
 #define BAIZE_MODEL_MODEL_H
 
-#include "baize/scene.h"
+#include "baize/world.h"
 #include "base/array.h"
 #include "base/text.h"
 #include "model/buffers.h"
@@ -14,12 +14,44 @@ typedef struct Edge {
     double rest;
 } Edge;
 
-/* What turns a scene's moves into velocities. */
+/* What the host keeps of a scene. */
 typedef struct SceneClock {
     uint32_t vertex_end; /* one past its last vertex */
     uint32_t ball_end;
+    uint32_t collider_end;
+    uint32_t substeps;
     double step; /* h, s */
+    double rate; /* substeps a second */
+    bool has_air;
+    SceneReals reals; /* as it starts */
 } SceneClock;
+
+/* A collider before any path has moved it. */
+typedef struct RestCollider {
+    Collider collider;
+    double middle[3];
+} RestCollider;
+
+/* Where the buffers have one of the scenes' springs. */
+typedef struct TiePlace {
+    size_t index;
+    double step;
+} TiePlace;
+
+/* A triangle's edge that has a clamp on one side or both, and how it bends without. */
+typedef struct ClampedHinge {
+    int triangles[2]; /* its own, and the other */
+    bool starts_as_clamp[2];
+    int edge;
+    double share;
+    double ease;
+} ClampedHinge;
+
+/* A clamp cannot bend, so its neighbour takes the whole angle. */
+static inline double clamped_share(bool is_clamp, bool is_beside_clamp, double share)
+{
+    return is_clamp ? 0 : is_beside_clamp ? 1 : share;
+}
 
 /* A tile, until all cloths are in and it can be put with the others of its pass. */
 typedef struct PendingTile {
@@ -30,7 +62,9 @@ typedef struct PendingTile {
 
 /* What a cloth needs besides its particles and springs. */
 typedef struct ClothPlan {
-    bool is_woven; /* a grid with a fabric, or in air */
+    ClothInts ints;
+char *name;
+bool is_woven; /* a grid with a fabric, or in air */
     bool is_tethered;
     bool bends;
     int first_triangle;
@@ -46,7 +80,8 @@ typedef struct ClothPlan {
 typedef struct Model {
     BUFFERS(MODEL_BUFFER)
     bool display;  /* whether it has what a viewer needs */
-    bool can_tear; /* whether any cloth can */
+    bool measures_forces;
+bool can_tear; /* whether any cloth can */
     int stride;
     ARRAY(Pass) passes; /* for one kernel, in the order they run */
     ARRAY(PendingTile) pending_tiles;
@@ -58,7 +93,10 @@ typedef struct Model {
     ARRAY(Edge) edges;
     ARRAY(Edge) torn_edges; /* of cloth that can tear; their ends are places in triangle_links */
     ARRAY(SceneClock) clocks;
-    ARRAY(double) ball_radii;
+    ARRAY(RestCollider) rest_colliders;
+ARRAY(BallBody) free_balls; /* as they are when no path drives them */
+ARRAY(TiePlace) tie_places;
+ARRAY(ClampedHinge) clamped_hinges;
     uint64_t spring_count;
     uint32_t substeps; /* the most of any scene */
     char *substeps_reason;
@@ -81,7 +119,7 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
 
 /* `model` starts zeroed, and needs model_free also after a failure. */
 BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const Machine *machine,
-                        bool display, Model *model, BaizeError *error);
+                        const BaizeWorldDef *def, Model *model, BaizeError *error);
 void model_free(Model *model);
 
 typedef struct BufferData {
@@ -91,6 +129,18 @@ typedef struct BufferData {
 
 /* Hands a buffer over, for the caller to free. */
 BufferData model_take_buffer(Model *model, BufferId buffer);
+
+void scene_reals_set_weather(SceneReals *reals, const double gravity[3], const double wind[3], double step);
+
+static inline bool is_soft(BaizeSoftness softness)
+{
+    return softness.frequency + softness.stiffness + softness.damping > 0;
+}
+
+static inline uint32_t cloth_first_vertex(const Model *model, size_t cloth)
+{
+    return cloth > 0 ? model->cloth_ends.items[cloth - 1] : 0;
+}
 
 /* Splits a coordinate into a float and what that leaves out. */
 static inline void split_coordinate(double x, Real *high, Real *low)

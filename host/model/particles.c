@@ -35,7 +35,7 @@ static double lump_areas(const Sheet *sheet, double *areas)
     return total;
 }
 
-BaizeStatus sheet_weigh(Sheet *sheet, const BaizeScene *scene, uint32_t cloth, BaizeError *error)
+BaizeStatus sheet_weigh(Sheet *sheet, BaizeError *error)
 {
     uint32_t count = sheet->mesh->vertex_count;
     double *values = calloc(count, sizeof *values);
@@ -46,12 +46,6 @@ BaizeStatus sheet_weigh(Sheet *sheet, const BaizeScene *scene, uint32_t cloth, B
     double lightest = LIGHTEST * lump_areas(sheet, values) / (count - sheet->welds.count);
     for (uint32_t v = 0; v < count; ++v) {
         values[v] = 1 / (fmax(values[v], lightest) * sheet->def->material->density);
-    }
-    for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
-        const BaizePinDef *pin = baize_scene_pin(scene, p);
-        for (uint32_t k = 0; pin->cloth == cloth && k < pin->vertex_count; ++k) {
-            values[sheet_particle(sheet, pin->vertices[k])] = 0;
-        }
     }
     return BAIZE_OK;
 }
@@ -89,7 +83,7 @@ BaizeStatus particles_add(Model *model, Sheet *sheet, double step, BaizeError *e
             split_coordinate(sheet_vertex(sheet, v)[axis], &model->position.items[at],
                              &model->low.items[at]);
             model->move.items[at] =
-                sheet->inverse_masses[v] > 0 ? sheet->def->velocity[axis] * step : 0;
+                sheet->def->velocity[axis] * step;
         }
     }
     return BAIZE_OK;

@@ -1,5 +1,6 @@
 /* Colliders and balls. */
 #include "base/maths.h"
+#include "model/course.h"
 #include "model/sheet.h"
 
 /* Makes `v` a unit vector and returns its length; one of no length becomes +x. */
@@ -79,11 +80,36 @@ static Collider collider_of(const BaizeScene *scene, const BaizeColliderDef *def
     return collider;
 }
 
+void collider_middle(const BaizeColliderDef *def, double middle[3])
+{
+    for (int axis = 0; axis < 3; ++axis) {
+        middle[axis] = def->shape == BAIZE_SHAPE_CAPSULE ? (def->a[axis] + def->b[axis]) / 2 : def->center[axis];
+    }
+}
+
+/* As its path has it at the start, which is what cloth may have to get out of. */
+static Collider collider_posed(const RestCollider *rest, const BaizePose *pose)
+{
+    Collider collider = rest->collider;
+    Quaternion orientation = quaternion_at(pose->orientation);
+    Vec3 aside = sub(add(spread3(collider.center), spread3(collider.center_low)), spread3(rest->middle));
+    vector_put(collider.center, add(spread3(pose->position), rotated(orientation, aside)));
+    vector_put(collider.center_low, zero3());
+    for (int k = 0; k < 3; ++k) {
+        vector_put(collider.axes[k], rotated(orientation, spread3(collider.axes[k])));
+    }
+    return collider;
+}
+
 BaizeStatus colliders_add(Model *model, const BaizeScene *scene, BaizeError *error)
 {
     for (uint32_t c = 0; c < baize_scene_collider_count(scene); ++c) {
-        TRY(ARRAY_PUSH(model->colliders, collider_of(scene, baize_scene_collider(scene, c)),
-                       error));
+        RestCollider rest = {.collider = collider_of(scene, baize_scene_collider(scene, c))};
+        collider_middle(baize_scene_collider(scene, c), rest.middle);
+        BaizePose pose;
+        TRY(baize_scene_collider_pose(scene, c, 0, &pose, error));
+        TRY(ARRAY_PUSH(model->rest_colliders, rest, error));
+        TRY(ARRAY_PUSH(model->colliders, collider_posed(&rest, &pose), error));
     }
     return BAIZE_OK;
 }
@@ -123,8 +149,7 @@ BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeE
         }
         BallBody body = {def->radius, 1 / def->mass, sqrt(def->friction), def->restitution};
         TRY(ARRAY_PUSH(model->balls, ball, error));
-        TRY(ARRAY_PUSH(model->ball_bodies, body, error));
-        TRY(ARRAY_PUSH(model->ball_radii, def->radius, error));
+        TRY(ARRAY_PUSH(model->free_balls, body, error));
         TRY(ARRAY_GROW(model->ball_sums, 1, error));
     }
     /* No bound is needed yet: every clearance starts at zero, so the first substep measures all. */

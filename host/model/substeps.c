@@ -230,11 +230,11 @@ static char *reason_for(const BaizeSceneDef *scene, Demand demand, bool capped)
     if (scene->substeps != BAIZE_SUBSTEPS_AUTO) {
         return text_format("solver.substeps");
     }
-    if (demand.sheet == NULL) {
-        return text_format("%s", capped ? "solver.max_substeps" : "the least for accurate motion");
-    }
+    if (demand.cause == NULL) { return text_format("%s", capped ? "solver.max_substeps" : "the least for accurate motion"); }
+const char *cap = capped ? "solver.max_substeps, which is too few for " : "";
+if (demand.sheet == NULL) { return text_format("%sthe frequency of %s", cap, demand.cause); }
     return text_format("%sthe %s of cloth '%s'",
-                       capped ? "solver.max_substeps, which is too few for " : "", demand.cause,
+                       cap, demand.cause,
                        demand.sheet->def->name);
 }
 
@@ -247,7 +247,10 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
     for (uint32_t c = 0; c < count; ++c) {
         TRY(add_demands(&sheets[c], whole, &demand, error));
     }
-    double wanted = ceil(demand.rate / scene->fps);
+    char softest[SOFT_CAUSE_BYTES] = "";
+double soft = soft_rate(whole, sheets, softest);
+raise_demand(&demand, soft, softest, NULL);
+double wanted = ceil(demand.rate / scene->fps);
     *substeps = scene->substeps != BAIZE_SUBSTEPS_AUTO
                     ? scene->substeps
                     : (uint32_t)fmin(wanted, scene->max_substeps);
@@ -256,7 +259,8 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
         TRY(limit_sheet(model, &sheets[c], scene, *substeps, error));
         TRY(fabric_limit(model, &sheets[c], scene->fps, *substeps, error));
     }
-    if (*substeps <= model->substeps) {
+    TRY(soft_warn(model, soft / scene->fps, softest, *substeps, error));
+if (*substeps <= model->substeps) {
         return BAIZE_OK;
     }
     model->substeps = *substeps;

@@ -119,7 +119,7 @@ static BaizeStatus search_from_pins(Search *search, BaizeError *error)
     }
     for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
         reaches[v].distance = HUGE_VAL;
-        TRY(sheet->inverse_masses[v] == 0 ? offer(search, v, v, 0, error) : BAIZE_OK);
+        TRY(sheet->pinned[v] ? offer(search, v, v, 0, error) : BAIZE_OK);
     }
     while (search->heap.count > 0) {
         uint32_t vertex = take_nearest(search);
@@ -157,7 +157,7 @@ BaizeStatus tethers_add(Model *model, Sheet *sheet, BaizeError *error)
     free(search.next_corner.items);
     free(search.heap.items);
     return status == BAIZE_OK && !*tethered
-               ? text_list_add(&model->warnings, error, "cloth '%s' has tethers but no pins",
+               ? text_list_add(&model->warnings, error, "cloth '%s' has tethers but no pins that hold from the start",
                                sheet->def->name)
                : status;
 }

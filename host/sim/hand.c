@@ -5,15 +5,6 @@
 #include "base/maths.h"
 #include "sim/world.h"
 
-static Pass *hand_pass(BaizeWorld *world)
-{
-    Pass *pass = world->substep.items;
-    while (pass->kernel != KERNEL_drag_held) {
-        ++pass;
-    }
-    return pass;
-}
-
 /* Welded vertices share a slot. */
 static bool is_held(const Held *held, size_t count, int slot)
 {
@@ -35,7 +26,7 @@ static bool select_patch(BaizeWorld *world, const void *inverse_masses, uint32_t
     }
     const double *center = world->vectors.items + 3 * (size_t)vertex;
     world->hand.count = 0;
-    for (size_t v = cloth > 0 ? model->cloth_ends.items[cloth - 1] : 0;
+    for (size_t v = cloth_first_vertex(model, cloth);
          v < model->cloth_ends.items[cloth]; ++v) {
         const double *position = world->vectors.items + 3 * v;
         int slot = model->vertex_slots.items[v];
@@ -71,7 +62,7 @@ static BaizeStatus take_hold(BaizeWorld *world, uint32_t vertex, double radius, 
     }
     TRY(backend_write(backend, BUFFER_held, held, MAX_HELD, error));
     TRY(baize_world_drag(world, world->vectors.items + 3 * (size_t)vertex, error));
-    Pass *pass = hand_pass(world);
+    Pass *pass = world_pass(world, KERNEL_drag_held);
     TRY(backend->ops->prepare(backend, pass, error));
     pass->tasks = (int)(world->hand.count + HELD_PER_TASK - 1) / HELD_PER_TASK;
     return BAIZE_OK;
@@ -121,6 +112,6 @@ void baize_world_release(BaizeWorld *world)
 {
     if (world != NULL) {
         world->hand.count = 0;
-        hand_pass(world)->tasks = 0;
+        world_pass(world, KERNEL_drag_held)->tasks = 0;
     }
 }

@@ -6,16 +6,6 @@
 #include "base/maths.h"
 #include "sim/world.h"
 
-static BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const char *things,
-                              BaizeError *error)
-{
-    if (given != held || (out == NULL && held > 0)) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT, "there is room for %u %s, and the world has %u",
-                    out != NULL ? given : 0, things, held);
-    }
-    return BAIZE_OK;
-}
-
 static double vertex_real(const BaizeWorld *world, const void *planes, size_t vertex, size_t axis)
 {
     size_t slot = (size_t)world->model.vertex_slots.items[vertex];
@@ -85,17 +75,6 @@ const char *baize_ball_motion_name(BaizeBallMotion motion)
     return (unsigned)motion < COUNT_OF(names) ? names[motion] : NULL;
 }
 
-static Ball ball_at(const BaizeWorld *world, const void *balls, size_t index)
-{
-    Real reals[sizeof(Ball) / sizeof(Real)];
-    for (size_t i = 0; i < COUNT_OF(reals); ++i) {
-        reals[i] = backend_real(world->backend, balls, index * COUNT_OF(reals) + i);
-    }
-    Ball ball;
-    memcpy(&ball, reals, sizeof ball);
-    return ball;
-}
-
 BaizeStatus baize_world_read_balls(BaizeWorld *world, BaizeBallState *balls, uint32_t ball_count,
                                    BaizeError *error)
 {
@@ -107,12 +86,12 @@ BaizeStatus baize_world_read_balls(BaizeWorld *world, BaizeBallState *balls, uin
     for (size_t scene = 0; scene < world->model.clocks.count; ++scene) {
         SceneClock clock = world->model.clocks.items[scene];
         for (; b < clock.ball_end; ++b) {
-            Ball ball = ball_at(world, data, b);
+            Ball ball = world_ball(world, data, b);
             for (int axis = 0; axis < 3; ++axis) {
                 balls[b].position[axis] = ball.position[axis] + ball.low[axis];
                 balls[b].velocity[axis] = ball.move[axis] / clock.step;
                 balls[b].spin[axis] =
-                    ball.roll[axis] / (world->model.ball_radii.items[b] * clock.step);
+                    ball.roll[axis] / (world->model.free_balls.items[b].radius * clock.step);
             }
             memcpy(balls[b].orientation, ball.orientation, sizeof ball.orientation);
             balls[b].motion = (BaizeBallMotion)ball.motion;
@@ -171,14 +150,14 @@ BaizeStatus baize_world_measure_stretch(BaizeWorld *world, BaizeStretch *stretch
     return BAIZE_OK;
 }
 
-/* Triangles are kept in the input's order. Torn particles
- * have no such order, and are taken as the slots have them. */
-static BaizeStatus hash_shells(BaizeWorld *world, uint64_t *hash, BaizeError *error)
+/* Ties, and triangles, which are kept in the input's order. Torn particles have no such order, and
+ * are taken as the slots have them. */
+static BaizeStatus hash_records(BaizeWorld *world, uint64_t *hash, BaizeError *error)
 {
     Backend *backend = world->backend;
-    const BufferId buffers[] = {BUFFER_triangle_state, BUFFER_position, BUFFER_low, BUFFER_move};
-    for (size_t i = 0; i < (world->model.can_tear ? COUNT_OF(buffers) : 1); ++i) {
-        void *data = NULL;
+    const BufferId buffers[] = {BUFFER_tie_states, BUFFER_triangle_state, BUFFER_position, BUFFER_low, BUFFER_move};
+    for (size_t i = 0; i < (world->model.can_tear ? COUNT_OF(buffers) : 2); ++i) {
+void *data = NULL;
         TRY(backend->ops->map(backend, buffers[i], ACCESS_READ, &data, error));
         *hash = XXH3_64bits_withSeed(data, backend->buffer_bytes[buffers[i]], *hash);
         TRY(backend->ops->unmap(backend, buffers[i], data, error));
@@ -191,18 +170,18 @@ BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError
     REQUIRE(world, error);
     REQUIRE(hash, error);
     TRY(make_room(world, error));
-    uint64_t running = 0;
+    uint64_t running = rig_hash(&world->rig, 0);
     const BufferId vectors[] = {BUFFER_position, BUFFER_low, BUFFER_move, BUFFER_backing};
     for (size_t i = 0; i < COUNT_OF(vectors) - (world->info.ball_count == 0); ++i) {
         TRY(read_doubles(world, vectors[i], false, world->vectors.items, error));
         running = XXH3_64bits_withSeed(world->vectors.items, world->vectors.count * sizeof(double),
                                        running);
     }
-    TRY(hash_shells(world, &running, error));
+    TRY(hash_records(world, &running, error));
     void *data = NULL;
     TRY(world->backend->ops->map(world->backend, BUFFER_balls, ACCESS_READ, &data, error));
     for (size_t b = 0; b < world->info.ball_count; ++b) {
-        Ball ball = ball_at(world, data, b);
+        Ball ball = world_ball(world, data, b);
         running = XXH3_64bits_withSeed(&ball, sizeof ball, running);
     }
     *hash = running;

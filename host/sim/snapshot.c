@@ -12,6 +12,7 @@ struct BaizeSnapshot {
     uint32_t frame;
     uint32_t substep;
     ARRAY(char) bytes;
+Rig rig;
 };
 
 static bool is_state(const BaizeWorld *world, BufferId buffer)
@@ -47,7 +48,9 @@ static BaizeStatus fill_snapshot(BaizeWorld *world, BaizeSnapshot *snapshot, Bai
     }
     snapshot->real_bytes = 0; /* If the copy fails, no world takes what is left. */
     TRY(copy_buffers(world, snapshot->bytes.items, ACCESS_READ, error));
-    snapshot->scenes = world->model.hash;
+    rig_free(&snapshot->rig);
+TRY(rig_copy(&world->rig, &snapshot->rig, error));
+snapshot->scenes = world->model.hash;
     snapshot->real_bytes = world->backend->machine.real_bytes;
     snapshot->frame = world->info.frame;
     snapshot->substep = world->info.substep;
@@ -71,6 +74,24 @@ BaizeStatus baize_world_snapshot(BaizeWorld *world, BaizeSnapshot **snapshot, Ba
     return BAIZE_OK;
 }
 
+/* Swaps in a copy of a rig. The caller then brings the state that goes with it, and updates it. */
+static BaizeStatus replace_rig(BaizeWorld *world, const Rig *rig, uint32_t first_kept_ball, BaizeError *error)
+{
+    Rig copy;
+    BaizeStatus status = rig_copy(rig, &copy, error);
+    FOR_DRIVERS (driver, &world->rig) {
+        if (status == BAIZE_OK && driver->kind == BAIZE_DRIVEN_BALL && driver->index >= first_kept_ball) {
+            status = ARRAY_GROW(copy.drivers, 1, error);
+            status = status == BAIZE_OK ? driver_copy(driver, &ARRAY_LAST(copy.drivers), error) : status;
+        }
+    }
+    status = status == BAIZE_OK ? rig_unpin(world, error) : status;
+    rig_free(status == BAIZE_OK ? &world->rig : &copy);
+    TRY(status);
+    world->rig = copy;
+    return forces_collect(world, false, error);
+}
+
 BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot, BaizeError *error)
 {
     REQUIRE(world, error);
@@ -82,10 +103,12 @@ BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "the snapshot is from a back end of another precision");
     }
-    TRY(copy_buffers(world, snapshot->bytes.items, ACCESS_OVERWRITE, error));
+    TRY(replace_rig(world, &snapshot->rig, UINT32_MAX, error));
+TRY(copy_buffers(world, snapshot->bytes.items, ACCESS_OVERWRITE, error));
     world->info.frame = snapshot->frame;
     world->info.substep = snapshot->substep;
-    /* A state that is not finite can be restored, to be looked at. */
+    TRY(rig_update(world, error));
+/* A state that is not finite can be restored, to be looked at. */
     BaizeStatus status = step_check_finite(world, error);
     return status == BAIZE_NOT_FINITE ? BAIZE_OK : status;
 }
@@ -117,13 +140,14 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
         model->clocks.items->step != from->model.clocks.items->step ||
         model->substeps != from->model.substeps || model->stride != from->model.stride ||
         real_bytes != from->backend->machine.real_bytes ||
-        world->info.ball_count < from->info.ball_count || vertices != from->info.vertex_count ||
+        world->info.ball_count < from->info.ball_count || world->info.collider_count != from->info.collider_count || model->plans.count != from->model.plans.count || vertices != from->info.vertex_count ||
         (vertices > 0 && memcmp(model->vertex_slots.items, from->model.vertex_slots.items,
                                 vertices * sizeof(int)) != 0)) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "a world can take over only from one of the same scene with no more balls");
     }
-    const BufferId cloth[] = {BUFFER_position,       BUFFER_low,         BUFFER_move,
+    TRY(replace_rig(world, &from->rig, from->info.ball_count, error));
+const BufferId cloth[] = {BUFFER_tie_states,BUFFER_position,       BUFFER_low,         BUFFER_move,
                               BUFFER_triangle_state, BUFFER_tear_counts, BUFFER_triangle_links,
                               BUFFER_wedges,         BUFFER_inverse_mass};
     for (size_t i = 0; i < COUNT_OF(cloth); ++i) {
@@ -134,15 +158,14 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     }
     if (from->info.ball_count > 0) {
         TRY(copy_across(world->backend, from->backend, BUFFER_backing,
-                        4 * (size_t)model->stride * real_bytes, error));
+                        BACKING_PLANES * (size_t)model->stride * real_bytes, error));
     }
     TRY(copy_across(world->backend, from->backend, BUFFER_balls,
                     from->info.ball_count * (sizeof(Ball) / sizeof(Real)) * real_bytes, error));
     /* The clearances are those of other positions; zero has them all measured again. */
     TRY(backend_write(world->backend, BUFFER_clearance, NULL, 0, error));
     world->info.frame = from->info.frame;
-    world->info.substep = from->info.substep;
-    return BAIZE_OK;
+    world->info.substep = from->info.substep; return rig_update(world, error);
 }
 
 uint64_t baize_snapshot_bytes(const BaizeSnapshot *snapshot)
@@ -154,6 +177,7 @@ void baize_snapshot_destroy(BaizeSnapshot *snapshot)
 {
     if (snapshot != NULL) {
         free(snapshot->bytes.items);
+rig_free(&snapshot->rig);
         free(snapshot);
     }
 }

@@ -1,4 +1,5 @@
-/* The order of a substep. Nothing is read back from the device until a frame has ended. */
+/* The order of a substep. Nothing is read back from the device until a frame has ended, or
+ * something takes hold or lets go. */
 #include "sim/world.h"
 
 /* A kernel is launched once for each pass that the model has for it, which may be none. */
@@ -14,12 +15,15 @@ static const KernelId SUBSTEP[] = {
     KERNEL_grid_project, /* rigid springs, and max_stretch */
     KERNEL_mesh_project,
     KERNEL_tether,
-    KERNEL_drag_held,           /* a viewer's hand */
+    KERNEL_pull_pins, /* soft pins */
+KERNEL_pull_ties, /* the scene's own springs */
+KERNEL_drag_held,           /* a viewer's hand */
     KERNEL_count_ball_contacts, /* balls against cloth */
     KERNEL_push_cloth,
     KERNEL_move_balls,          /* balls against each other and the colliders */
     KERNEL_collide_and_advance, /* colliders go last, so that nothing pushes cloth into one */
-    KERNEL_find_tears,          /* tearing */
+    KERNEL_drive, /* paths */
+KERNEL_find_tears,          /* tearing */
     KERNEL_choose_tears,
     KERNEL_split_particles,
 };
@@ -92,9 +96,17 @@ static BaizeStatus warn_of_first_tear(BaizeWorld *world, BaizeError *error)
                             world->info.frame);
 }
 
+static BaizeStatus update_rig_if_due(BaizeWorld *world, BaizeError *error)
+{
+    const Rig *rig = &world->rig;
+    bool due = world->info.frame > rig->next_frame || (world->info.frame == rig->next_frame && world->info.substep >= rig->next_substep);
+    return due ? rig_update(world, error) : BAIZE_OK;
+}
+
 BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
 {
     if (++world->info.substep < world->model.substeps) {
+        TRY(update_rig_if_due(world, error));
         /* Short batches of launches keep a GPU fed, and clear of its watchdog. */
         return world->info.substep % 8 == 1 ? world->backend->ops->flush(world->backend, error)
                                             : BAIZE_OK;
@@ -102,7 +114,9 @@ BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
     world->info.substep = 0;
     ++world->info.frame;
     TRY(warn_of_first_tear(world, error));
-    return step_check_finite(world, error);
+    TRY(forces_collect(world, true, error));
+    TRY(step_check_finite(world, error));
+    return update_rig_if_due(world, error);
 }
 
 BaizeStatus baize_world_substep(BaizeWorld *world, BaizeError *error)

@@ -64,11 +64,8 @@ BaizeStatus baize_world_read_torn_mesh(BaizeWorld *world, uint32_t cloth, BaizeM
     REQUIRE(world, error);
     REQUIRE(mesh, error);
     *mesh = NULL;
-    if (cloth >= world->model.plans.count) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT, "there is no cloth %u; the world has %zu", cloth,
-                    world->model.plans.count);
-    }
-    const ClothPlan *plan = &world->model.plans.items[cloth];
+    TRY(check_index("cloth", cloth, world->model.plans.count, error));
+const ClothPlan *plan = &world->model.plans.items[cloth];
     if (plan->torn == NULL) {
         return BAIZE_OK;
     }

@@ -35,12 +35,10 @@ static BaizeStatus upload_model(BaizeWorld *world, BaizeError *error)
 {
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
         BufferData data = model_take_buffer(&world->model, buffer);
-        BaizeStatus status =
-            backend_upload(world->backend, buffer, data.records, data.count, error);
-        free(data.records);
-        TRY(status);
-        world->info.buffer_bytes += world->backend->buffer_bytes[buffer];
-    }
+        BaizeStatus status = world_refill(world, buffer, data.records, data.count, error);
+free(data.records);
+TRY(status);
+}
     return BAIZE_OK;
 }
 
@@ -52,7 +50,7 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
     TRY(backend_create(&def, &world->backend, error));
     const Backend *backend = world->backend;
     TRY(check_fit(backend, model_size(scenes, count, backend->machine.real_bytes), error));
-    TRY(model_build(scenes, count, &backend->machine, def.display, &world->model, error));
+    TRY(model_build(scenes, count, &backend->machine, &def, &world->model, error));
     const Model *model = &world->model;
     world->info = (BaizeWorldInfo){.backend = backend->kind,
                                    .device = backend->device,
@@ -62,11 +60,12 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
                                    .vertex_count = (uint32_t)model->vertex_slots.count,
                                    .display_count = (uint32_t)model->shown.count,
                                    .ball_count = (uint32_t)model->balls.count,
-                                   .spring_count = model->spring_count,
+                                   .collider_count = (uint32_t)model->colliders.count, .spring_count = model->spring_count,
                                    .substeps = model->substeps,
                                    .substeps_reason = model->substeps_reason};
     TRY(upload_model(world, error));
-    return step_plan(world, error);
+    TRY(step_plan(world, error));
+return rig_create(world, scenes, error);
 }
 
 BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t count,
@@ -107,6 +106,8 @@ void baize_world_destroy(BaizeWorld *world)
     if (world != NULL) {
         backend_destroy(world->backend);
         model_free(&world->model);
+rig_free(&world->rig);
+free(world->forces.items);
         free(world->substep.items);
         free(world->vectors.items);
         free(world->hand.offsets);

@@ -40,8 +40,11 @@ static size_t aligned_size(size_t bytes)
 static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, BaizeError *error)
 {
     CpuBackend *cpu = (CpuBackend *)backend;
-    cpu->buffers[buffer] = aligned_alloc(ALIGNMENT, aligned_size(bytes));
-    return cpu->buffers[buffer] != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+    void *made = aligned_alloc(ALIGNMENT, aligned_size(bytes));
+if (made == NULL) { return FAIL_MEMORY(error); }
+free(cpu->buffers[buffer]);
+cpu->buffers[buffer] = made;
+return BAIZE_OK;
 }
 
 static BaizeStatus map(Backend *backend, BufferId buffer, Access access, void **data,

@@ -1,0 +1,80 @@
+/* What the files of a world share: checks on a caller, and reaching into buffers. */
+#include "sim/world.h"
+
+BaizeStatus check_index(const char *thing, uint32_t index, size_t count, BaizeError *error)
+{
+    return index < count ? BAIZE_OK : FAIL(error, BAIZE_INVALID_ARGUMENT, "there is no %s %u; the world has %zu", thing, index, count);
+}
+
+BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const char *things, BaizeError *error)
+{
+    if (given != held || (out == NULL && held > 0)) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "there is room for %u %s, and the world has %u",
+                    out != NULL ? given : 0, things, held);
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error)
+{
+    REQUIRE(world, error);
+    return world->info.substep == 0 ? BAIZE_OK
+                                    : FAIL(error, BAIZE_INVALID_ARGUMENT, "the world is in the middle of a frame; call baize_world_step first");
+}
+
+Pass *world_pass(BaizeWorld *world, KernelId kernel)
+{
+    Pass *pass = world->substep.items;
+    while (pass->kernel != kernel) {
+        ++pass;
+    }
+    return pass;
+}
+
+BaizeStatus world_reserve(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error)
+{
+    size_t before = world->backend->buffer_bytes[buffer];
+    TRY(backend_reserve(world->backend, buffer, count, error));
+    world->info.buffer_bytes += world->backend->buffer_bytes[buffer] - before;
+    return BAIZE_OK;
+}
+
+BaizeStatus world_refill(BaizeWorld *world, BufferId buffer, const void *records, size_t count, BaizeError *error)
+{
+    TRY(world_reserve(world, buffer, count, error));
+    return backend_write(world->backend, buffer, records, count, error);
+}
+
+Vec3 world_slot_vector(const BaizeWorld *world, const void *planes, int slot)
+{
+    double xyz[3];
+    for (size_t axis = 0; axis < 3; ++axis) {
+        xyz[axis] = backend_real(world->backend, planes, axis * (size_t)world->model.stride + (size_t)slot);
+    }
+    return spread3(xyz);
+}
+
+void world_set_slot_vector(const BaizeWorld *world, void *planes, int slot, Vec3 v)
+{
+    double xyz[3];
+    store3(xyz, 1, v);
+    for (size_t axis = 0; axis < 3; ++axis) {
+        backend_set_real(world->backend, planes, axis * (size_t)world->model.stride + (size_t)slot, xyz[axis]);
+    }
+}
+
+Ball world_ball(const BaizeWorld *world, const void *balls, size_t index)
+{
+    Ball ball;
+    backend_read_record(world->backend, balls, index, &ball, sizeof ball);
+    return ball;
+}
+
+void world_set_ball(const BaizeWorld *world, void *balls, size_t index, const Ball *ball)
+{
+    Real reals[sizeof *ball / sizeof(Real)];
+    memcpy(reals, ball, sizeof reals);
+    for (size_t i = 0; i < COUNT_OF(reals); ++i) {
+        backend_set_real(world->backend, balls, index * COUNT_OF(reals) + i, reals[i]);
+    }
+}

@@ -1,0 +1,166 @@
+/* Making, copying and freeing a rig. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <xxhash.h>
+
+#include "sim/world.h"
+
+static void driver_free(Driver *driver)
+{
+    course_free(&driver->course);
+    free(driver->members.items);
+    free(driver->vertices.items);
+}
+
+void rig_free(Rig *rig)
+{
+    FOR_DRIVERS (driver, rig) {
+        driver_free(driver);
+    }
+    free(rig->drivers.items);
+    free(rig->weather.items);
+    *rig = (Rig){0};
+}
+
+BaizeStatus driver_copy(const Driver *from, Driver *to, BaizeError *error)
+{
+    *to = *from;
+    memset(&to->members, 0, sizeof to->members);
+    memset(&to->vertices, 0, sizeof to->vertices);
+    TRY(course_copy(&from->course, &to->course, error));
+    TRY(ARRAY_APPEND(to->members, from->members, error));
+    return ARRAY_APPEND(to->vertices, from->vertices, error);
+}
+
+BaizeStatus rig_copy(const Rig *from, Rig *to, BaizeError *error)
+{
+    *to = (Rig){.pin_count = from->pin_count, .last_rank = from->last_rank};
+    TRY(ARRAY_APPEND(to->weather, from->weather, error));
+    TRY(ARRAY_GROW(to->drivers, from->drivers.count, error));
+    for (size_t d = 0; d < from->drivers.count; ++d) {
+        TRY(driver_copy(&from->drivers.items[d], &to->drivers.items[d], error));
+    }
+    return BAIZE_OK;
+}
+
+uint64_t rig_hash(const Rig *rig, uint64_t seed)
+{
+    uint64_t hash = XXH3_64bits_withSeed(rig->weather.items, rig->weather.count * sizeof(Weather), seed);
+    FOR_DRIVERS (driver, rig) {
+        const double numbers[] = {driver->is_holding, driver->life.begin, driver->life.end, (double)driver->members.count,
+                                  driver->origin.x, driver->origin.y, driver->origin.z};
+        hash = XXH3_64bits_withSeed(numbers, sizeof numbers, hash);
+        hash = XXH3_64bits_withSeed(&driver->pin.softness, sizeof driver->pin.softness, hash);
+        for (int track = 0; track < TRACK_COUNT; ++track) {
+            const Track *pieces = &driver->course.tracks[track];
+            hash = XXH3_64bits_withSeed(pieces->items, pieces->count * sizeof(Piece), hash);
+        }
+    }
+    return hash;
+}
+
+Driver *rig_find(const Rig *rig, BaizeDriven kind, uint32_t index)
+{
+    /* A pin is at its own number, or not far after it. */
+    for (size_t d = kind == BAIZE_DRIVEN_PIN ? index : 0; d < rig->drivers.count; ++d) {
+        if (rig->drivers.items[d].kind == kind && rig->drivers.items[d].index == index) {
+            return &rig->drivers.items[d];
+        }
+    }
+    return NULL;
+}
+
+double scene_now(const BaizeWorld *world, int scene)
+{
+    double substeps = world->model.clocks.items[scene].substeps;
+    return world->info.frame * substeps + fmin(world->info.substep, substeps);
+}
+
+/* Takes the driver over, or frees it. */
+static BaizeStatus add_driver(BaizeWorld *world, Driver *driver, const BaizePathDef *path, BaizeStatus status, BaizeError *error)
+{
+    driver->has_moved = path != NULL;
+    driver->orientation = quaternion(zero3(), 1);
+    if (status == BAIZE_OK) {
+        status = course_create(path, world->model.clocks.items[driver->scene].rate, &driver->course, error);
+    }
+    if (status == BAIZE_OK) {
+        status = ARRAY_PUSH(world->rig.drivers, *driver, error);
+    }
+    if (status != BAIZE_OK) {
+        driver_free(driver);
+    }
+    return status;
+}
+
+BaizeStatus rig_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t cloth, BaizeError *error)
+{
+    const Model *model = &world->model;
+    int scene = model->plans.items[cloth].ints.scene;
+    double rate = model->clocks.items[scene].rate;
+    Driver driver = {.kind = BAIZE_DRIVEN_PIN, .index = world->rig.pin_count, .scene = scene, .pin = *def,
+                     .life = {ticks_of(def->begin, rate), ticks_of(def->end, rate)}};
+    driver.pin.cloth = cloth;
+    driver.pin.name = driver.pin.group = NULL;
+    driver.pin.vertices = NULL;
+    driver.pin.path = NULL;
+    if (def->name != NULL) {
+        snprintf(driver.name, sizeof driver.name, "'%.60s'", def->name);
+    } else {
+        snprintf(driver.name, sizeof driver.name, "%u", driver.index);
+    }
+    uint32_t count = def->select == BAIZE_SELECT_VERTICES ? def->vertex_count : 0;
+    BaizeStatus status = ARRAY_GROW(driver.vertices, count, error);
+    for (uint32_t k = 0; status == BAIZE_OK && k < count; ++k) {
+        driver.vertices.items[k] = cloth_first_vertex(model, cloth) + def->vertices[k];
+    }
+    TRY(add_driver(world, &driver, def->path, status, error));
+    ++world->rig.pin_count;
+    return BAIZE_OK;
+}
+
+BaizeStatus rig_add_solid(BaizeWorld *world, BaizeDriven kind, uint32_t index, const BaizePathDef *path, BaizeError *error)
+{
+    Driver driver = {.kind = kind, .index = index, .life = {0, HUGE_VAL}, .has_selected = true};
+    const SceneClock *clocks = world->model.clocks.items;
+    while (index >= (kind == BAIZE_DRIVEN_BALL ? clocks[driver.scene].ball_end : clocks[driver.scene].collider_end)) {
+        ++driver.scene;
+    }
+    BaizeStatus status = ARRAY_PUSH(driver.members, ((Member){.index = (int)index, .obeys = true}), error);
+    return add_driver(world, &driver, path, status, error);
+}
+
+static BaizeStatus add_scene_solids(BaizeWorld *world, const BaizeScene *scene, SceneClock clock, BaizeError *error)
+{
+    uint32_t colliders = baize_scene_collider_count(scene);
+    for (uint32_t c = 0; c < colliders; ++c) {
+        const BaizePathDef *path = baize_scene_collider(scene, c)->path;
+        TRY(path != NULL ? rig_add_solid(world, BAIZE_DRIVEN_COLLIDER, clock.collider_end - colliders + c, path, error) : BAIZE_OK);
+    }
+    uint32_t balls = baize_scene_ball_count(scene);
+    for (uint32_t b = 0; b < balls; ++b) {
+        const BaizePathDef *path = baize_scene_ball(scene, b)->path;
+        TRY(path != NULL ? rig_add_solid(world, BAIZE_DRIVEN_BALL, clock.ball_end - balls + b, path, error) : BAIZE_OK);
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus rig_create(BaizeWorld *world, const BaizeScene *const *scenes, BaizeError *error)
+{
+    uint32_t first_cloth = 0;
+    for (size_t s = 0; s < world->model.clocks.count; ++s) {
+        Weather weather;
+        memcpy(weather.gravity, baize_scene_def(scenes[s])->gravity, sizeof weather.gravity);
+        memcpy(weather.wind, baize_scene_air(scenes[s])->wind, sizeof weather.wind);
+        TRY(ARRAY_PUSH(world->rig.weather, weather, error));
+        for (uint32_t p = 0; p < baize_scene_pin_count(scenes[s]); ++p) {
+            const BaizePinDef *pin = baize_scene_pin(scenes[s], p);
+            TRY(rig_add_pin(world, pin, first_cloth + pin->cloth, error));
+        }
+        first_cloth += baize_scene_cloth_count(scenes[s]);
+    }
+    for (size_t s = 0; s < world->model.clocks.count; ++s) {
+        TRY(add_scene_solids(world, scenes[s], world->model.clocks.items[s], error));
+    }
+    return rig_update(world, error);
+}

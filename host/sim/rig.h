@@ -1,0 +1,94 @@
+/* The rig: all that holds or drives things in a world, and its weather.
+ *
+ * It is the part of a world's state that the host keeps, and that a caller can change. The device
+ * follows paths by itself. The host steps in only between substeps, when something is taken hold of
+ * or let go, and then writes the rig's buffers anew. */
+#ifndef BAIZE_SIM_RIG_H
+#define BAIZE_SIM_RIG_H
+
+#include "baize/control.h"
+#include "model/course.h"
+
+/* A slot, a collider or a ball that a driver has. */
+typedef struct Member {
+    int index;
+    bool obeys;          /* Another pin may have taken it since. */
+    double inverse_mass; /* when it is free */
+    Vec3 arm;            /* from the pivot, before the path turns it */
+} Member;
+
+/* A pin, or the path of a collider or a ball. Its times are in its scene's substeps. */
+typedef struct Driver {
+    BaizeDriven kind;
+    uint32_t index; /* among the world's things of that kind */
+    int scene;
+    BaizePinDef pin; /* without its pointers */
+    char name[64];
+    Spell life;
+    Course course;
+    bool has_selected;
+    bool has_moved; /* It has had a path, so the device places its members. */
+    bool is_holding;
+    uint64_t rank; /* The highest gets a vertex that several have; 0 until it first takes hold. */
+    Vec3 home;     /* the pivot, as it took hold */
+    Vec3 origin;   /* what the path's positions are added to */
+    Quaternion orientation; /* of a collider, before the path turns it */
+    ARRAY(Member) members;
+    ARRAY(uint32_t) vertices; /* of the world */
+} Driver;
+
+typedef struct Weather {
+    double gravity[3];
+    double wind[3];
+} Weather;
+
+/* Zeroed, it is empty. */
+typedef struct Rig {
+    ARRAY(Driver) drivers;
+    ARRAY(Weather) weather; /* per scene */
+    uint32_t pin_count;
+    uint64_t last_rank;
+    /* When something is next taken hold of or let go. */
+    double next_frame;
+    uint32_t next_substep;
+} Rig;
+
+/* rig.c. What these make needs freeing also after a failure. */
+BaizeStatus rig_create(BaizeWorld *world, const BaizeScene *const *scenes, BaizeError *error);
+BaizeStatus rig_copy(const Rig *from, Rig *to, BaizeError *error);
+BaizeStatus driver_copy(const Driver *from, Driver *to, BaizeError *error);
+void rig_free(Rig *rig);
+uint64_t rig_hash(const Rig *rig, uint64_t seed);
+/* NULL if there is none. */
+Driver *rig_find(const Rig *rig, BaizeDriven kind, uint32_t index);
+/* These add nothing if they fail. Paths come from path_adopt, and `cloth` is the world's number. */
+BaizeStatus rig_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t cloth, BaizeError *error);
+BaizeStatus rig_add_solid(BaizeWorld *world, BaizeDriven kind, uint32_t index, const BaizePathDef *path, BaizeError *error);
+/* The substeps that a scene has made. */
+double scene_now(const BaizeWorld *world, int scene);
+
+/* holding.c */
+/* Of the pivot, in world space. */
+Motion driver_motion(const Driver *driver, double now);
+/* Takes the course over, and goes on along it from where the driver is. */
+void driver_change_course(Driver *driver, Course course, double now);
+/* Takes hold and lets go of what is due, and brings the device up to date. */
+BaizeStatus rig_update(BaizeWorld *world, BaizeError *error);
+/* Gives every pinned particle its mass back, until the next update. */
+BaizeStatus rig_unpin(BaizeWorld *world, BaizeError *error);
+
+/* rig_upload.c: the first is enough if no more has changed than paths or the weather. */
+BaizeStatus rig_upload(BaizeWorld *world, BaizeError *error);
+BaizeStatus rig_upload_pins(BaizeWorld *world, BaizeError *error);
+
+/* forces.c: takes the frame's sums from the device; or with `keeping` false, throws them away. */
+BaizeStatus forces_collect(BaizeWorld *world, bool keeping, BaizeError *error);
+
+// NOLINTBEGIN(bugprone-macro-parentheses): they declare the item
+#define FOR_DRIVERS(driver, rig)                                                                   \
+    for (Driver *driver = (rig)->drivers.items; driver != NULL && driver < (rig)->drivers.items + (rig)->drivers.count; ++driver)
+#define FOR_MEMBERS(member, driver)                                                                \
+    for (Member *member = (driver)->members.items; member != NULL && member < (driver)->members.items + (driver)->members.count; ++member)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif

@@ -1,0 +1,129 @@
+/* The scene's own springs, between particles, balls and fixed points. Kernels call them ties.
+ *
+ * Ties that share an end make an island, which one work-item solves, in passes that each start from
+ * the impulses so far. */
+#include "ball.h"
+#include "forces.h"
+#include "soft.h"
+
+#define TIE_PASSES 32
+
+typedef struct End {
+    Point at;
+    GLOBAL Real *moves;
+    int stride;
+    Vec3 move;
+    Real inverse_mass;
+} End;
+
+INLINE End end_of(const Buffers *buffers, Work work, int scene, int tie, int side)
+{
+    TieEnd given = buffers->ties[tie].ends[side];
+    GLOBAL const TieReals *reals = buffers->tie_reals + tie;
+    End end = {point(spread3(reals->point), spread3(reals->point_low)), buffers->next, 0, zero3(), 0};
+    if (given.kind == END_PARTICLE) {
+        end.at = load_point(buffers, work, given.index);
+        end.moves = sprung_move(buffers, buffers->cloth_ints[given.cloth]) + given.index;
+        end.stride = work.stride;
+        end.move = load3(end.moves, end.stride);
+        end.inverse_mass = buffers->inverse_mass[given.index];
+    } else if (given.kind == END_BALL) {
+        end.at = ball_point(buffers->balls + given.index);
+        end.moves = buffers->balls[given.index].move;
+        end.stride = 1;
+        end.move = add(spread3(end.moves), ball_fall(buffers, scene, given.index));
+        end.inverse_mass = buffers->ball_bodies[given.index].inverse_mass;
+    }
+    return end;
+}
+
+/* A rigid tie closes what its own turning opens, and anything more as slowly as an overlap is
+ * undone: all at once, a rope that starts too long would fling its ends. */
+INLINE Real rigid_share(Real ease, Real rest, Vec3 parting, Vec3 stretch)
+{
+    Real turning = rest > 0 ? square(parting) * inverse(rest) : 0;
+    return least((ease + turning) * inverse_root(square(stretch)), 1);
+}
+
+/* Finds a tie's next impulse on its second end, and returns its part along the tie. */
+INLINE Real tie_impulse(GLOBAL const TieReals *tie, Real ease, const End *ends, Vec3 *impulse)
+{
+    Vec3 stretch = settle3(offset_from(ends[1].at, ends[0].at));
+    Vec3 parting = sub(ends[1].move, ends[0].move);
+    Real reciprocal = inverse_root(square(stretch));
+    Vec3 along = settle3(scale(stretch, reciprocal));
+    Real excess = square(stretch) * reciprocal - tie->rest;
+    bool is_rope = tie->is_rope != 0;
+    /* With no length it has no direction, and holds in all three. */
+    bool has_direction = tie->rest > 0 || is_rope;
+    if (has_direction) {
+        stretch = scale(along, excess);
+    }
+    Softness softness = tie->softness;
+    Real share = softness.fixed + softness.per_inverse_mass > 0 ? softness.bias : rigid_share(ease, tie->rest, parting, stretch);
+    if (has_direction) {
+        parting = scale(along, dot3(parting, along));
+    }
+    /* A slack rope does nothing until the slack is used up. */
+    Vec3 bias = scale(stretch, is_rope && excess < 0 ? 1 : share);
+    Vec3 total = add(*impulse, soft_impulse(softness, ends[0].inverse_mass + ends[1].inverse_mass, parting, bias, *impulse));
+    Real pull = has_direction ? -dot3(total, along) : length_of_small(total);
+    *impulse = is_rope && pull < 0 ? zero3() : total;
+    return is_rope ? most(pull, 0) : pull;
+}
+
+/* Returns whether the impulse changed by more than is worth another pass. */
+INLINE bool solve_tie(const Buffers *buffers, Work work, int scene, int tie, int pass)
+{
+    GLOBAL TieState *state = buffers->tie_states + tie;
+    GLOBAL const TieReals *reals = buffers->tie_reals + tie;
+    End ends[2];
+    for (int side = 0; side < 2; ++side) {
+        ends[side] = end_of(buffers, work, scene, tie, side);
+    }
+    Vec3 before = pass > 0 ? spread3(state->impulse) : zero3();
+    Vec3 impulse = zero3();
+    Real pull = 0;
+    if (state->is_broken == 0 && ends[0].inverse_mass + ends[1].inverse_mass > 0) {
+        impulse = before;
+        pull = tie_impulse(reals, buffers->scene_reals[scene].ease, ends, &impulse);
+    }
+    if (reals->breaking > 0 && magnitude(pull) > reals->breaking) {
+        /* It gives what it can as it goes. */
+        impulse = scale(impulse, reals->breaking * inverse(magnitude(pull)));
+        state->is_broken = 1;
+    } else if (state->is_broken != 0) {
+        impulse = before;
+    }
+    store3(state->impulse, 1, impulse);
+    state->pull = state->is_broken != 0 ? 0 : settle(pull);
+    Vec3 change = sub(spread3(state->impulse), before);
+    for (int side = 0; side < 2; ++side) {
+        End end = ends[side];
+        Vec3 on_end = scale(change, side == 0 ? -1 : 1);
+        TieEnd given = buffers->ties[tie].ends[side];
+        if (end.inverse_mass > 0) {
+            store3(end.moves, end.stride, add_scaled(load3(end.moves, end.stride), on_end, end.inverse_mass));
+        } else if (given.kind == END_PARTICLE && measures_forces(buffers, scene)) {
+            note_pin_forces(buffers, scene, counting_from(given.index), 1, on_end);
+        }
+    }
+    return length_bound(change) > REAL(1e-4) * length_bound(impulse);
+}
+
+KERNEL(pull_ties)
+{
+    FOR_LANES (i, ISLANDS_PER_TASK) {
+        Island island = buffers->islands[work.task * ISLANDS_PER_TASK + i];
+        int passes = is_idle(buffers, work, island.scene) ? 0 : island.count > 1 ? TIE_PASSES : 1;
+        bool changing = true;
+        for (int pass = 0; pass < passes && changing; ++pass) {
+            changing = false;
+            for (int k = 0; k < island.count; ++k) {
+                /* Back and forth, so that a chain feels both its ends. */
+                int tie = island.first + (pass % 2 == 0 ? k : island.count - 1 - k);
+                changing = solve_tie(buffers, work, island.scene, tie, pass) || changing;
+            }
+        }
+    }
+}
