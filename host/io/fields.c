@@ -269,3 +269,11 @@ BaizeStatus field_list(const Node *node, void *value, BaizeError *error)
     *(const Node **)value = node->first;
     return BAIZE_OK;
 }
+
+BaizeStatus field_later(const Node *node, void *value, BaizeError *error)
+{
+    (void)node;
+    (void)value;
+    (void)error;
+    return BAIZE_OK;
+}

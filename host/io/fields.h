@@ -17,6 +17,16 @@ typedef struct Field {
     bool required;
 } Field;
 
+/* Rows of a table. */
+#define VALUE(name, reader, Type, member)                                                          \
+    {                                                                                              \
+        .key = (name), .read = (reader), .offset = offsetof(Type, member)                          \
+    }
+#define REQUIRED(name, reader, Type, member)                                                       \
+    {                                                                                              \
+        .key = (name), .read = (reader), .offset = offsetof(Type, member), .required = true        \
+    }
+
 BaizeStatus fields_read(const Node *map, const Field *fields, void *target, BaizeError *error);
 
 /* The entry for `key`; NULL if it is absent or null. */
@@ -41,5 +51,6 @@ FieldReader field_integer; /* uint64_t */
 FieldReader field_flag;    /* bool */
 FieldReader field_text;    /* const char *, into the tree; null leaves it */
 FieldReader field_list;    /* const Node *: the first item, or NULL */
+FieldReader field_later;   /* nothing: the caller finds the entry and reads it */
 
 #endif

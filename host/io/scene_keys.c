@@ -1,17 +1,9 @@
 #include "io/scene_keys.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-#define VALUE(name, reader, Type, member)                                                          \
-    {                                                                                              \
-        .key = (name), .read = (reader), .offset = offsetof(Type, member)                          \
-    }
-#define REQUIRED(name, reader, Type, member)                                                       \
-    {                                                                                              \
-        .key = (name), .read = (reader), .offset = offsetof(Type, member), .required = true        \
-    }
 
 static BaizeStatus read_substeps(const Node *node, void *value, BaizeError *error)
 {
@@ -59,9 +51,9 @@ const Field scene_keys[] = {
     VALUE("cloths", field_list, SceneEntry, cloths),
     VALUE("colliders", field_list, SceneEntry, colliders),
     VALUE("balls", field_list, SceneEntry, balls),
+    VALUE("springs", field_list, SceneEntry, springs),
     {"camera", .fields = camera_keys},
     {"air", .fields = air_keys},
-    {"springs", .instead = "only a cloth's material has springs"},
     {"table", .instead = "a plane or a box among the colliders makes a surface"},
     {"shots", .instead = "give the ball a velocity and a spin"},
     {0},
@@ -85,17 +77,25 @@ static BaizeStatus read_color(const Node *node, void *value, BaizeError *error)
     return BAIZE_OK;
 }
 
-static BaizeStatus read_stiffness(const Node *node, void *value, BaizeError *error)
+static BaizeStatus read_number_or(const Node *node, const char *word, double meaning, double *value,
+                                  BaizeError *error)
 {
-    if (strcasecmp(node->text, "rigid") == 0) {
-        *(double *)value = BAIZE_RIGID;
+    if (strcasecmp(node->text, word) == 0) {
+        *value = meaning;
     } else if (field_number(node, value, NULL) != BAIZE_OK) {
-        return field_mismatch(node, "a finite number, or rigid", error);
+        char expected[40];
+        (void)snprintf(expected, sizeof expected, "a finite number, or %s", word);
+        return field_mismatch(node, expected, error);
     }
     return BAIZE_OK;
 }
 
-static const Field spring_keys[] = {
+static BaizeStatus read_stiffness(const Node *node, void *value, BaizeError *error)
+{
+    return read_number_or(node, "rigid", BAIZE_RIGID, value, error);
+}
+
+static const Field network_keys[] = {
     VALUE("structural", read_stiffness, MaterialEntry, springs.structural),
     VALUE("shear", read_stiffness, MaterialEntry, springs.shear),
     VALUE("bend", read_stiffness, MaterialEntry, springs.bend),
@@ -122,7 +122,7 @@ static const Field material_keys[] = {
     VALUE("thickness", field_number, MaterialEntry, material.thickness),
     VALUE("friction", field_number, MaterialEntry, material.friction),
     VALUE("restitution", field_number, MaterialEntry, material.restitution),
-    {"springs", .fields = spring_keys},
+    {"springs", .fields = network_keys},
     /* From here on, they make it a fabric. */
     VALUE("preset", field_text, MaterialEntry, preset),
     VALUE("stretch", read_yarns, MaterialEntry, fabric.stretch),
@@ -157,7 +157,7 @@ static BaizeStatus read_material(const Node *node, void *value, BaizeError *erro
         if (is_fabric_key && fields_find(node, field->key) != NULL) {
             entry->material.fabric = &entry->fabric;
         }
-        is_fabric_key = is_fabric_key || field->fields == spring_keys;
+        is_fabric_key = is_fabric_key || field->fields == network_keys;
     }
     entry->material.springs = fields_find(node, "springs") != NULL ? &entry->springs : NULL;
     return BAIZE_OK;
@@ -239,7 +239,10 @@ static const Field pin_sphere_keys[] = {
     {0},
 };
 
-#define PINS_STAY "a pin holds its vertices where they start, for the whole run"
+static BaizeStatus read_pin_end(const Node *node, void *value, BaizeError *error)
+{
+    return read_number_or(node, "never", BAIZE_NEVER, value, error);
+}
 
 const Field pin_keys[] = {
     VALUE("name", field_text, PinEntry, def.name),
@@ -247,9 +250,13 @@ const Field pin_keys[] = {
     VALUE("box", read_pin_box, PinEntry, def),
     {"sphere", .fields = pin_sphere_keys},
     VALUE("group", field_text, PinEntry, def.group),
-    {"path", .instead = PINS_STAY},
-    {"begin", .instead = PINS_STAY},
-    {"end", .instead = PINS_STAY},
+    VALUE("begin", field_number, PinEntry, def.begin),
+    VALUE("end", read_pin_end, PinEntry, def.end),
+    {"path", .read = field_later},
+    VALUE("frequency", field_number, PinEntry, def.softness.frequency),
+    VALUE("damping_ratio", field_number, PinEntry, def.softness.damping_ratio),
+    VALUE("stiffness", read_stiffness, PinEntry, def.softness.stiffness),
+    VALUE("damping", field_number, PinEntry, def.softness.damping),
     {0},
 };
 
@@ -290,9 +297,9 @@ const Field collider_keys[] = {
     VALUE("friction", field_number, BaizeColliderDef, friction),
     VALUE("restitution", field_number, BaizeColliderDef, restitution),
     VALUE("color", read_color, BaizeColliderDef, color),
+    {"path", .read = field_later},
     {"mesh", .instead = USE_SHAPES},
     {"cache", .instead = USE_SHAPES},
-    {"path", .instead = "colliders stay where they are"},
     {0},
 };
 
@@ -306,5 +313,33 @@ const Field ball_keys[] = {
     VALUE("friction", field_number, BaizeBallDef, friction),
     VALUE("restitution", field_number, BaizeBallDef, restitution),
     VALUE("color", read_color, BaizeBallDef, color),
+    {"path", .read = field_later},
+    {0},
+};
+
+static BaizeStatus read_rest_length(const Node *node, void *value, BaizeError *error)
+{
+    return read_number_or(node, "auto", BAIZE_LENGTH_AUTO, value, error);
+}
+
+const Field spring_keys[] = {
+    VALUE("name", field_text, BaizeSpringDef, name),
+    {"a", .read = field_later, .required = true},
+    {"b", .read = field_later, .required = true},
+    VALUE("rest_length", read_rest_length, BaizeSpringDef, rest_length),
+    VALUE("frequency", field_number, BaizeSpringDef, softness.frequency),
+    VALUE("damping_ratio", field_number, BaizeSpringDef, softness.damping_ratio),
+    VALUE("stiffness", read_stiffness, BaizeSpringDef, softness.stiffness),
+    VALUE("damping", field_number, BaizeSpringDef, softness.damping),
+    VALUE("rope", field_flag, BaizeSpringDef, rope),
+    VALUE("break_force", field_number, BaizeSpringDef, break_force),
+    {0},
+};
+
+const Field spring_end_keys[] = {
+    {"ball", .read = field_later},
+    {"cloth", .read = field_later},
+    VALUE("vertex", field_count, BaizeSpringEnd, vertex),
+    VALUE("point", field_vector, BaizeSpringEnd, point),
     {0},
 };

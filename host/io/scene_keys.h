@@ -15,6 +15,7 @@ typedef struct SceneEntry {
     const Node *cloths;
     const Node *colliders;
     const Node *balls;
+    const Node *springs;
 } SceneEntry;
 
 /* `material` points to the forms that the file has given. */
@@ -38,10 +39,12 @@ typedef struct PinEntry {
     const Node *vertices;
 } PinEntry;
 
-extern const Field scene_keys[];    /* SceneEntry */
-extern const Field cloth_keys[];    /* ClothEntry */
-extern const Field pin_keys[];      /* PinEntry */
-extern const Field collider_keys[]; /* BaizeColliderDef */
-extern const Field ball_keys[];     /* BaizeBallDef */
+extern const Field scene_keys[];      /* SceneEntry */
+extern const Field cloth_keys[];      /* ClothEntry */
+extern const Field pin_keys[];        /* PinEntry */
+extern const Field collider_keys[];   /* BaizeColliderDef */
+extern const Field ball_keys[];       /* BaizeBallDef */
+extern const Field spring_keys[];     /* BaizeSpringDef */
+extern const Field spring_end_keys[]; /* BaizeSpringEnd */
 
 #endif

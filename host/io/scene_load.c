@@ -5,6 +5,8 @@
 
 #include "io/path_pattern.h"
 #include "io/scene_keys.h"
+#include "io/scene_paths.h"
+#include "io/scene_springs.h"
 #include "io/text_file.h"
 #include "model/scene.h"
 
@@ -38,6 +40,7 @@ static BaizeStatus locate(const Loader *loader, BaizeStatus status, const Node *
     if (status == BAIZE_OK || error->key[0] == '\0') {
         return status;
     }
+    path_respell_error(object, error);
     const Node *node = node_nearest(object, error->key);
     NodeText overrides = {""};
     if (cloth != NULL && !node->source.is_override) {
@@ -72,9 +75,11 @@ static BaizeStatus load_pin(const Loader *loader, const Node *node, const Node *
     TRY(fields_choose(node, selections, COUNT_OF(selections), &selection, error));
     pin.def.select = (BaizeSelection)selection;
     pin.def.cloth = baize_scene_cloth_count(loader->scene) - 1;
+    TRY(softness_settle(node, &pin.def.softness, error));
 
     ARRAY(uint32_t) vertices = {0};
-    BaizeStatus status = BAIZE_OK;
+    PathEntry path;
+    BaizeStatus status = path_entry_read(node, pin.def.begin, &path, &pin.def.path, error);
     for (const Node *item = pin.vertices; item != NULL && status == BAIZE_OK; item = item->next) {
         status = ARRAY_GROW(vertices, 1, error);
         if (status == BAIZE_OK) {
@@ -86,6 +91,7 @@ static BaizeStatus load_pin(const Loader *loader, const Node *node, const Node *
         pin.def.vertex_count = (uint32_t)vertices.count;
         status = locate(loader, baize_scene_add_pin(loader->scene, &pin.def, error), node, cloth);
     }
+    path_entry_free(&path);
     free(vertices.items);
     return status;
 }
@@ -171,14 +177,36 @@ static BaizeStatus load_collider(const Loader *loader, const Node *node)
         return FAIL_NODE(rotate, error, "%s turns only a box; place a %s with its own keys",
                          node_path(rotate).text, shapes[shape]);
     }
-    return locate(loader, baize_scene_add_collider(loader->scene, &collider, error), node, NULL);
+    PathEntry path;
+    BaizeStatus status = path_entry_read(node, 0, &path, &collider.path, error);
+    if (status == BAIZE_OK) {
+        status =
+            locate(loader, baize_scene_add_collider(loader->scene, &collider, error), node, NULL);
+    }
+    path_entry_free(&path);
+    return status;
 }
 
 static BaizeStatus load_ball(const Loader *loader, const Node *node)
 {
+    BaizeError *error = loader->error;
     BaizeBallDef ball = BAIZE_BALL_DEF_INIT;
-    TRY(fields_read(node, ball_keys, &ball, loader->error));
-    return locate(loader, baize_scene_add_ball(loader->scene, &ball, loader->error), node, NULL);
+    TRY(fields_read(node, ball_keys, &ball, error));
+    PathEntry path;
+    BaizeStatus status = path_entry_read(node, 0, &path, &ball.path, error);
+    if (status == BAIZE_OK) {
+        status = locate(loader, baize_scene_add_ball(loader->scene, &ball, error), node, NULL);
+    }
+    path_entry_free(&path);
+    return status;
+}
+
+static BaizeStatus load_spring(const Loader *loader, const Node *node)
+{
+    BaizeError *error = loader->error;
+    BaizeSpringDef spring;
+    TRY(spring_read(node, loader->scene, &spring, error));
+    return locate(loader, baize_scene_add_spring(loader->scene, &spring, error), node, NULL);
 }
 
 static BaizeStatus load_camera(const Loader *loader, const Node *node, BaizeCameraDef *camera)
@@ -232,6 +260,9 @@ static BaizeStatus load_objects(Loader *loader, const Node *root)
     }
     for (const Node *node = entry.balls; node != NULL; node = node->next) {
         TRY(load_ball(loader, node));
+    }
+    for (const Node *node = entry.springs; node != NULL; node = node->next) {
+        TRY(load_spring(loader, node));
     }
     return BAIZE_OK;
 }

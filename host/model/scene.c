@@ -47,6 +47,11 @@ void scene_cloth_free(SceneCloth *cloth)
     free(cloth);
 }
 
+uint32_t scene_cloth_particle(const SceneCloth *cloth, uint32_t vertex)
+{
+    return cloth->welds.count > 0 ? cloth->welds.lowest[vertex] : vertex;
+}
+
 void baize_scene_destroy(BaizeScene *scene)
 {
     if (scene == NULL) {
@@ -57,11 +62,19 @@ void baize_scene_destroy(BaizeScene *scene)
     }
     for (size_t i = 0; i < scene->pins.count; ++i) {
         free((void *)scene->pins.items[i].vertices);
+        free((void *)scene->pins.items[i].path);
+    }
+    for (size_t i = 0; i < scene->colliders.count; ++i) {
+        free((void *)scene->colliders.items[i].path);
+    }
+    for (size_t i = 0; i < scene->balls.count; ++i) {
+        free((void *)scene->balls.items[i].path);
     }
     free(scene->cloths.items);
     free(scene->pins.items);
     free(scene->colliders.items);
     free(scene->balls.items);
+    free(scene->springs.items);
     text_list_free(&scene->names);
     text_list_free(&scene->inputs);
     text_list_free(&scene->warnings);
@@ -126,6 +139,11 @@ uint32_t baize_scene_ball_count(const BaizeScene *scene)
     return (uint32_t)scene->balls.count;
 }
 
+uint32_t baize_scene_spring_count(const BaizeScene *scene)
+{
+    return (uint32_t)scene->springs.count;
+}
+
 const BaizeSceneDef *baize_scene_def(const BaizeScene *scene)
 {
     return &scene->def;
@@ -149,6 +167,11 @@ const BaizeColliderDef *baize_scene_collider(const BaizeScene *scene, uint32_t i
 const BaizeBallDef *baize_scene_ball(const BaizeScene *scene, uint32_t index)
 {
     return index < scene->balls.count ? &scene->balls.items[index] : NULL;
+}
+
+const BaizeSpringDef *baize_scene_spring(const BaizeScene *scene, uint32_t index)
+{
+    return index < scene->springs.count ? &scene->springs.items[index] : NULL;
 }
 
 uint32_t baize_scene_vertex_count(const BaizeScene *scene)

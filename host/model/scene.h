@@ -28,15 +28,19 @@ struct BaizeScene {
     BaizeAirDef air;
     uint32_t vertex_count;
     ARRAY(SceneCloth *) cloths;
-    ARRAY(BaizePinDef) pins; /* Each owns its `vertices`. */
-    ARRAY(BaizeColliderDef) colliders;
-    ARRAY(BaizeBallDef) balls;
+    ARRAY(BaizePinDef) pins;           /* Each owns its `vertices` and its `path`. */
+    ARRAY(BaizeColliderDef) colliders; /* Each owns its `path`. */
+    ARRAY(BaizeBallDef) balls;         /* likewise */
+    ARRAY(BaizeSpringDef) springs;
     TextList names; /* What every `name` and `texture` above points to. */
     TextList inputs;
     TextList warnings;
 };
 
 void scene_cloth_free(SceneCloth *cloth);
+
+/* The lowest of the vertices that `weld` has made one with this. */
+uint32_t scene_cloth_particle(const SceneCloth *cloth, uint32_t vertex);
 
 /* Points *name, unless it is NULL, at a copy that lasts as long as the scene. */
 BaizeStatus scene_keep_name(BaizeScene *scene, const char **name, BaizeError *error);

@@ -78,6 +78,89 @@ static void mix_cloth(uint64_t *hash, const SceneCloth *cloth)
     mix_numbers(hash, def->grain, 3);
 }
 
+static void mix_segment(uint64_t *hash, const BaizeHermiteDef *segment)
+{
+    mix_number(hash, segment->begin);
+    mix_number(hash, segment->end);
+    mix_numbers(hash, segment->x0, 3);
+    mix_numbers(hash, segment->dx0, 3);
+    mix_numbers(hash, segment->x1, 3);
+    mix_numbers(hash, segment->dx1, 3);
+    /* The first of each pair has no effect. */
+    mix_number(hash, segment->sx0[1]);
+    mix_number(hash, segment->sx1[1]);
+}
+
+static void mix_key(uint64_t *hash, const BaizeKeyDef *key)
+{
+    mix_number(hash, key->time);
+    mix_numbers(hash, key->position, key->has_position ? 3 : 0);
+    mix_numbers(hash, key->velocity, key->has_velocity ? 3 : 0);
+    mix_numbers(hash, key->rotate, key->has_rotate ? 3 : 0);
+}
+
+static void mix_turn(uint64_t *hash, const BaizeTurnDef *turn)
+{
+    mix_number(hash, turn->begin);
+    mix_number(hash, turn->end);
+    mix_numbers(hash, turn->axis, 3);
+    mix_number(hash, turn->angle);
+    mix_integer(hash, turn->ease);
+}
+
+static void mix_path(uint64_t *hash, const BaizePathDef *path)
+{
+    mix_integer(hash, path != NULL);
+    if (path == NULL) {
+        return;
+    }
+    mix_integer(hash, path->mode);
+    mix_integer(hash, path->outside);
+    mix_numbers(hash, path->pivot, path->has_pivot ? 3 : 0);
+    mix_integer(hash, path->hermite_count);
+    for (uint32_t i = 0; i < path->hermite_count; ++i) {
+        mix_segment(hash, &path->hermite[i]);
+    }
+    mix_integer(hash, path->key_count);
+    for (uint32_t i = 0; i < path->key_count; ++i) {
+        mix_key(hash, &path->keys[i]);
+    }
+    mix_integer(hash, path->turn_count);
+    for (uint32_t i = 0; i < path->turn_count; ++i) {
+        mix_turn(hash, &path->turns[i]);
+    }
+    mix_integer(hash, path->spring != NULL);
+    if (path->spring != NULL) {
+        mix_number(hash, path->spring->begin);
+        mix_numbers(hash, path->spring->target, 3);
+        mix_number(hash, path->spring->frequency);
+        mix_number(hash, path->spring->damping_ratio);
+    }
+}
+
+static void mix_softness(uint64_t *hash, const BaizeSoftness *softness)
+{
+    mix_number(hash, softness->frequency);
+    mix_number(hash, softness->damping_ratio);
+    mix_number(hash, softness->stiffness);
+    mix_number(hash, softness->damping);
+}
+
+static void mix_pin(uint64_t *hash, const BaizePinDef *pin)
+{
+    mix_integer(hash, pin->cloth);
+    mix_integer(hash, pin->select);
+    mix_integers(hash, pin->vertices, pin->vertex_count);
+    mix_numbers(hash, pin->box_min, 3);
+    mix_numbers(hash, pin->box_max, 3);
+    mix_numbers(hash, pin->center, 3);
+    mix_number(hash, pin->radius);
+    mix_number(hash, pin->begin);
+    mix_number(hash, pin->end);
+    mix_path(hash, pin->path);
+    mix_softness(hash, &pin->softness);
+}
+
 static void mix_collider(uint64_t *hash, const BaizeColliderDef *collider)
 {
     mix_integer(hash, collider->shape);
@@ -90,6 +173,7 @@ static void mix_collider(uint64_t *hash, const BaizeColliderDef *collider)
     mix_numbers(hash, collider->rotate, 3);
     mix_number(hash, collider->friction);
     mix_number(hash, collider->restitution);
+    mix_path(hash, collider->path);
 }
 
 static void mix_ball(uint64_t *hash, const BaizeBallDef *ball)
@@ -101,6 +185,24 @@ static void mix_ball(uint64_t *hash, const BaizeBallDef *ball)
     mix_number(hash, ball->mass);
     mix_number(hash, ball->friction);
     mix_number(hash, ball->restitution);
+    mix_path(hash, ball->path);
+}
+
+static void mix_end(uint64_t *hash, const BaizeSpringEnd *end)
+{
+    const uint32_t numbers[] = {end->kind, end->ball, end->cloth, end->vertex};
+    mix_integers(hash, numbers, COUNT_OF(numbers));
+    mix_numbers(hash, end->point, 3);
+}
+
+static void mix_spring(uint64_t *hash, const BaizeSpringDef *spring)
+{
+    mix_end(hash, &spring->a);
+    mix_end(hash, &spring->b);
+    mix_number(hash, spring->rest_length);
+    mix_softness(hash, &spring->softness);
+    mix_integer(hash, spring->rope);
+    mix_number(hash, spring->break_force);
 }
 
 uint64_t baize_scene_hash(const BaizeScene *scene)
@@ -124,8 +226,7 @@ uint64_t baize_scene_hash(const BaizeScene *scene)
     }
     mix_integer(&hash, scene->pins.count);
     for (size_t i = 0; i < scene->pins.count; ++i) {
-        mix_integer(&hash, scene->pins.items[i].cloth);
-        mix_integers(&hash, scene->pins.items[i].vertices, scene->pins.items[i].vertex_count);
+        mix_pin(&hash, &scene->pins.items[i]);
     }
     mix_integer(&hash, scene->colliders.count);
     for (size_t i = 0; i < scene->colliders.count; ++i) {
@@ -134,6 +235,10 @@ uint64_t baize_scene_hash(const BaizeScene *scene)
     mix_integer(&hash, scene->balls.count);
     for (size_t i = 0; i < scene->balls.count; ++i) {
         mix_ball(&hash, &scene->balls.items[i]);
+    }
+    mix_integer(&hash, scene->springs.count);
+    for (size_t i = 0; i < scene->springs.count; ++i) {
+        mix_spring(&hash, &scene->springs.items[i]);
     }
     return hash;
 }

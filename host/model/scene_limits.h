@@ -3,6 +3,7 @@
 #ifndef BAIZE_MODEL_SCENE_LIMITS_H
 #define BAIZE_MODEL_SCENE_LIMITS_H
 
+#include "baize/scene.h"
 #include "base/error.h"
 
 #define SCENE_MAX_VERTICES (UINT32_C(1) << 28)
@@ -10,6 +11,7 @@
 #define SCENE_MAX_SUBSTEPS 100000
 #define SCENE_MAX_COORDINATE 1e6 /* m */
 #define SCENE_MIN_LENGTH 1e-6    /* m */
+#define SCENE_MIN_DURATION 1e-6  /* s */
 
 /* Both ends included. */
 typedef struct Range {
@@ -24,6 +26,9 @@ typedef struct Range {
 #define RANGE_ANGLE ((Range){-1e6, 1e6, " degrees"})
 #define RANGE_FRICTION ((Range){0, 1000, ""})
 #define RANGE_RESTITUTION ((Range){0, 1, ""})
+#define RANGE_TIME ((Range){0, 1e9, " s"})
+#define RANGE_FREQUENCY ((Range){1e-6, 1e6, " Hz"})
+#define RANGE_DAMPING_RATIO ((Range){0, 1e6, ""})
 
 /* NaN is in no range. Messages start with the key, which lets a loader put its path in front. */
 BaizeStatus scene_check_number(double value, Range range, const char *key, BaizeError *error);
@@ -32,5 +37,14 @@ BaizeStatus scene_check_numbers(const double *values, int count, Range range, co
                                 BaizeError *error);
 /* Takes BAIZE_COLOR_AUTO too. The key is "color". */
 BaizeStatus scene_check_color(const double color[3], BaizeError *error);
+/* Takes 0 too. Where that has a meaning of its own, nothing else may round to it. */
+BaizeStatus scene_check_amount(double value, Range range, const char *key, BaizeError *error);
+/* The keys are the names of its fields. */
+BaizeStatus scene_check_softness(const BaizeSoftness *softness, BaizeError *error);
+
+/* By SCENE_MIN_DURATION or more. */
+bool scene_is_later(double time, double before);
+/* Checks the end of a span whose `begin` is in range. */
+BaizeStatus scene_check_end(double begin, double end, const char *key, BaizeError *error);
 
 #endif

@@ -9,7 +9,8 @@
 BaizeStatus path_adopt(const BaizePathDef *given, bool is_collider, BaizePathDef **path,
                        BaizeError *error);
 
-/* Checks a pin's times, its softness, and its box or sphere if it has one. */
+/* Checks a pin's times, its softness, and its box or sphere and its path if it has them. The path
+ * may be a caller's. */
 BaizeStatus pin_check(const BaizePinDef *pin, BaizeError *error);
 
 /* Whether a point is in a pin's box or sphere, or within `slack` of it. */

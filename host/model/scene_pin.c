@@ -1,4 +1,5 @@
-/* Adding a pin to a scene: turning its selection into a list of vertices. */
+/* Adding a pin to a scene: turning its selection into a list of vertices, unless it grasps later.
+ */
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,7 +8,8 @@
 #include "model/mesh.h"
 #include "model/placement.h"
 #include "model/scene.h"
-#include "model/scene_limits.h"
+#include "model/scene_path.h"
+#include "model/scene_path_check.h"
 
 static BaizeStatus select_listed(const SceneCloth *cloth, const BaizePinDef *pin, VertexSet *set,
                                  BaizeError *error)
@@ -64,27 +66,6 @@ static BaizeStatus select_group(const SceneCloth *cloth, const char *name, Verte
     return vertex_set_add(set, group->vertices.items, group->vertices.count, error);
 }
 
-/* A region may be any finite size: a huge one is a way to say "everything on this side". */
-static BaizeStatus check_region(const BaizePinDef *pin, BaizeError *error)
-{
-    const Range anywhere = {-1e100, 1e100, " m"};
-    if (pin->select == BAIZE_SELECT_SPHERE) {
-        TRY(scene_check_numbers(pin->center, 3, anywhere, "sphere.center", error));
-        return scene_check_number(pin->radius, (Range){0, 1e100, " m"}, "sphere.radius", error);
-    }
-    TRY(scene_check_numbers(pin->box_min, 3, anywhere, "box.0", error));
-    TRY(scene_check_numbers(pin->box_max, 3, anywhere, "box.1", error));
-    for (int axis = 0; axis < 3; ++axis) {
-        if (pin->box_min[axis] > pin->box_max[axis]) {
-            return FAIL_KEY(error, "box",
-                            "box selects nothing: its %c runs from %g down to %g; write [[min], "
-                            "[max]]",
-                            'x' + axis, pin->box_min[axis], pin->box_max[axis]);
-        }
-    }
-    return BAIZE_OK;
-}
-
 /* How far outside a region a vertex may lie. A millionth of the cloth covers a mesh that was saved
  * as float or with six decimals; the second term covers the rounding of a far translation. */
 static double rounding_slack(const SceneCloth *cloth)
@@ -93,30 +74,15 @@ static double rounding_slack(const SceneCloth *cloth)
            4 * DBL_EPSILON * vector_length(cloth->low);
 }
 
-static bool region_holds(const BaizePinDef *pin, const double position[3], double slack)
-{
-    if (pin->select == BAIZE_SELECT_SPHERE) {
-        return point_distance(pin->center, position) <= pin->radius + slack;
-    }
-    for (int axis = 0; axis < 3; ++axis) {
-        if (position[axis] < pin->box_min[axis] - slack ||
-            position[axis] > pin->box_max[axis] + slack) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static BaizeStatus select_region(const SceneCloth *cloth, const BaizePinDef *pin, VertexSet *set,
                                  BaizeError *error)
 {
-    TRY(check_region(pin, error));
     Placement placement = placement_of(&cloth->def);
     double slack = rounding_slack(cloth);
     for (uint32_t vertex = 0; vertex < cloth->vertex_count; ++vertex) {
         double position[3];
         placement_vertex(&placement, vertex, position);
-        if (region_holds(pin, position, slack)) {
+        if (pin_region_holds(pin, position, slack)) {
             TRY(ARRAY_PUSH(*set, vertex, error));
         }
     }
@@ -146,6 +112,56 @@ static BaizeStatus select_vertices(const SceneCloth *cloth, const BaizePinDef *p
     return FAIL_KEY(error, "select", "select is %d, which is no BaizeSelection", (int)pin->select);
 }
 
+/* Takes only the selection's own fields, so that whatever the others held reaches neither the
+ * solver nor the scene's hash. The caller frees kept->vertices. */
+static BaizeStatus adopt_selection(const SceneCloth *cloth, const BaizePinDef *given,
+                                   BaizePinDef *kept, BaizeError *error)
+{
+    if (given->begin > 0 && given->select == BAIZE_SELECT_BOX) {
+        kept->select = given->select;
+        memcpy(kept->box_min, given->box_min, sizeof kept->box_min);
+        memcpy(kept->box_max, given->box_max, sizeof kept->box_max);
+        return BAIZE_OK;
+    }
+    if (given->begin > 0 && given->select == BAIZE_SELECT_SPHERE) {
+        kept->select = given->select;
+        memcpy(kept->center, given->center, sizeof kept->center);
+        kept->radius = given->radius;
+        return BAIZE_OK;
+    }
+    VertexSet set = {0};
+    BaizeStatus status = select_vertices(cloth, given, &set, error);
+    kept->select = BAIZE_SELECT_VERTICES;
+    kept->vertices = set.items;
+    kept->vertex_count = (uint32_t)set.count;
+    return status;
+}
+
+static bool may_hold_many(const SceneCloth *cloth, const BaizePinDef *pin)
+{
+    for (uint32_t i = 1; i < pin->vertex_count; ++i) {
+        if (scene_cloth_particle(cloth, pin->vertices[i]) !=
+            scene_cloth_particle(cloth, pin->vertices[0])) {
+            return true;
+        }
+    }
+    return pin->select != BAIZE_SELECT_VERTICES;
+}
+
+static BaizeStatus keep_pin(BaizeScene *scene, const BaizePinDef *given, BaizePinDef *pin,
+                            BaizeError *error)
+{
+    const SceneCloth *cloth = scene->cloths.items[given->cloth];
+    TRY(adopt_selection(cloth, given, pin, error));
+    BaizePathDef *path = NULL;
+    TRY(path_adopt(given->path, false, &path, error));
+    pin->path = path;
+    TRY(scene_keep_name(scene, &pin->name, error));
+    PathOwner owner = {"pin", scene->pins.count, pin->name, may_hold_many(cloth, pin)};
+    TRY(path_warn(path, owner, &scene->warnings, error));
+    return ARRAY_PUSH(scene->pins, *pin, error);
+}
+
 BaizeStatus baize_scene_add_pin(BaizeScene *scene, const BaizePinDef *def, BaizeError *error)
 {
     BaizePinDef given = BAIZE_PIN_DEF_INIT;
@@ -154,22 +170,17 @@ BaizeStatus baize_scene_add_pin(BaizeScene *scene, const BaizePinDef *def, Baize
         return FAIL_KEY(error, "cloth", "cloth is %u, but the scene has %zu; add the cloth first",
                         given.cloth, scene->cloths.count);
     }
-    VertexSet set = {0};
-    BaizeStatus status = select_vertices(scene->cloths.items[given.cloth], &given, &set, error);
+    TRY(pin_check(&given, error));
     BaizePinDef pin = {.size = sizeof pin,
                        .cloth = given.cloth,
                        .name = given.name,
-                       .select = BAIZE_SELECT_VERTICES,
-                       .vertex_count = (uint32_t)set.count,
-                       .vertices = set.items};
-    if (status == BAIZE_OK) {
-        status = scene_keep_name(scene, &pin.name, error);
-    }
-    if (status == BAIZE_OK) {
-        status = ARRAY_PUSH(scene->pins, pin, error);
-    }
+                       .begin = given.begin,
+                       .end = given.end,
+                       .softness = given.softness};
+    BaizeStatus status = keep_pin(scene, &given, &pin, error);
     if (status != BAIZE_OK) {
-        free(set.items);
+        free((void *)pin.vertices);
+        free((void *)pin.path);
     }
     return status;
 }

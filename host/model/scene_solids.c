@@ -1,9 +1,12 @@
 /* Adding colliders and balls to a scene. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/maths.h"
 #include "model/scene.h"
 #include "model/scene_limits.h"
+#include "model/scene_path.h"
+#include "model/scene_path_check.h"
 
 static BaizeStatus adopt_plane(const BaizeColliderDef *given, BaizeColliderDef *kept,
                                BaizeError *error)
@@ -66,7 +69,18 @@ BaizeStatus baize_scene_add_collider(BaizeScene *scene, const BaizeColliderDef *
     kept.restitution = given.restitution;
     kept.name = given.name;
     TRY(scene_keep_name(scene, &kept.name, error));
-    return ARRAY_PUSH(scene->colliders, kept, error);
+    BaizePathDef *path = NULL;
+    TRY(path_adopt(given.path, true, &path, error));
+    kept.path = path;
+    PathOwner owner = {"collider", scene->colliders.count, kept.name, false};
+    BaizeStatus status = path_warn(path, owner, &scene->warnings, error);
+    if (status == BAIZE_OK) {
+        status = ARRAY_PUSH(scene->colliders, kept, error);
+    }
+    if (status != BAIZE_OK) {
+        free(path);
+    }
+    return status;
 }
 
 BaizeStatus baize_scene_add_ball(BaizeScene *scene, const BaizeBallDef *def, BaizeError *error)
@@ -82,5 +96,16 @@ BaizeStatus baize_scene_add_ball(BaizeScene *scene, const BaizeBallDef *def, Bai
     TRY(scene_check_number(ball.restitution, RANGE_RESTITUTION, "restitution", error));
     TRY(scene_check_color(ball.color, error));
     TRY(scene_keep_name(scene, &ball.name, error));
-    return ARRAY_PUSH(scene->balls, ball, error);
+    BaizePathDef *path = NULL;
+    TRY(path_adopt(ball.path, false, &path, error));
+    ball.path = path;
+    PathOwner owner = {"ball", scene->balls.count, ball.name, false};
+    BaizeStatus status = path_warn(path, owner, &scene->warnings, error);
+    if (status == BAIZE_OK) {
+        status = ARRAY_PUSH(scene->balls, ball, error);
+    }
+    if (status != BAIZE_OK) {
+        free(path);
+    }
+    return status;
 }

@@ -163,6 +163,7 @@ static void the_vertex_limit_holds_across_cloths(void **state)
 static const BaizePinDef *add_pin(BaizeScene *scene, BaizePinDef pin)
 {
     pin.size = sizeof pin;
+    pin.end = BAIZE_NEVER;
     assert_succeeds(baize_scene_add_pin(scene, &pin, &error));
     const BaizePinDef *kept = baize_scene_pin(scene, baize_scene_pin_count(scene) - 1);
     assert_int_equal(kept->select, BAIZE_SELECT_VERTICES);
@@ -178,7 +179,8 @@ static void pins_select_in_world_space_and_forgive_rounding(void **state)
     BaizePinDef box = {.size = sizeof box,
                        .select = BAIZE_SELECT_BOX,
                        .box_min = {0.3, 0, -1},
-                       .box_max = {0.3, 0, 1}};
+                       .box_max = {0.3, 0, 1},
+                       .end = BAIZE_NEVER};
     const BaizePinDef *pin = add_pin(*state, box);
     assert_indices(pin->vertices, pin->vertex_count, 2, 5, 8);
     pin = add_pin(*state,
@@ -208,7 +210,8 @@ static void a_group_named_twice_is_the_union(void **state)
     cloth.mesh = mesh;
     assert_succeeds(baize_scene_add_cloth(*state, &cloth, &error));
     baize_mesh_destroy(mesh);
-    BaizePinDef wanted_pin = {.size = sizeof wanted_pin, .select = BAIZE_SELECT_GROUP};
+    BaizePinDef wanted_pin = BAIZE_PIN_DEF_INIT;
+    wanted_pin.select = BAIZE_SELECT_GROUP;
     wanted_pin.group = "top";
     const BaizePinDef *pin = add_pin(*state, wanted_pin);
     assert_indices(pin->vertices, pin->vertex_count, 2, 3);

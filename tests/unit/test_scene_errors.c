@@ -90,9 +90,6 @@ static void keys_that_this_version_lacks(void **state)
 
         {"table: {preset: 9ft}", "s.yaml:1: table is not"},
         {"shots: [{ball: 0}]", "s.yaml:1: shots is not"},
-        {"springs: [{}]", "s.yaml:1: springs is not"},
-        {CLOTH "pins: [{vertices: [0], path: {}}]", "s.yaml:3: cloths.0.pins.0.path is not"},
-        {CLOTH "pins: [{vertices: [0], end: 1}]", "s.yaml:3: cloths.0.pins.0.end is not"},
         {"colliders: [{mesh: body.obj}]", "s.yaml:1: colliders.0.mesh is not"},
     };
     for (size_t i = 0; i < COUNT_OF(faults); ++i) {

@@ -1,0 +1,15 @@
+/* Reading a scene's springs, and the softness that they share with pins. */
+#ifndef BAIZE_IO_SCENE_SPRINGS_H
+#define BAIZE_IO_SCENE_SPRINGS_H
+
+#include "baize/scene.h"
+#include "io/tree.h"
+
+/* Settles what `stiffness: rigid` and `stiffness: 0` mean, once `owner` has been read. */
+BaizeStatus softness_settle(const Node *owner, BaizeSoftness *softness, BaizeError *error);
+
+/* The scene holds the cloths and balls that the ends may name. */
+BaizeStatus spring_read(const Node *node, const BaizeScene *scene, BaizeSpringDef *spring,
+                        BaizeError *error);
+
+#endif
