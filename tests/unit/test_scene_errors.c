@@ -1,27 +1,5 @@
 /* Scene files and overrides that are refused, and what the message says. */
-#include "support/io_checks.h"
-
-typedef struct Fault {
-    const char *input;
-    const char *message; /* or a part of it */
-} Fault;
-
-static BaizeStatus try_load(const char *yaml, const char *override)
-{
-    write_text("s.yaml", yaml);
-    BaizeScene *scene = NULL;
-    BaizeStatus status = baize_scene_load("s.yaml", &override, override != NULL, &scene, &error);
-    assert_null(scene);
-    assert_int_equal(baize_scene_load("s.yaml", &override, override != NULL, &scene, NULL), status);
-    return status;
-}
-
-static void assert_faults(const Fault *faults, size_t count)
-{
-    for (size_t i = 0; i < count; ++i) {
-        assert_refused(try_load(faults[i].input, NULL), BAIZE_BAD_FILE, faults[i].message);
-    }
-}
+#include "support/scene_checks.h"
 
 /* Its next key goes on line 3. */
 #define CLOTH "cloths:\n- grid: {particles: [4, 4]}\n  "
