@@ -24,6 +24,21 @@ void check_list_defects(const BaizeMeshSurvey *survey, Defect defects[DEFECT_KIN
     memcpy(defects, all, sizeof all);
 }
 
+uint32_t check_path_count(const BaizeScene *scene)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < baize_scene_pin_count(scene); ++i) {
+        count += baize_scene_pin(scene, i)->path != NULL;
+    }
+    for (uint32_t i = 0; i < baize_scene_collider_count(scene); ++i) {
+        count += baize_scene_collider(scene, i)->path != NULL;
+    }
+    for (uint32_t i = 0; i < baize_scene_ball_count(scene); ++i) {
+        count += baize_scene_ball(scene, i)->path != NULL;
+    }
+    return count;
+}
+
 const char *check_warning(const Findings *findings, uint32_t index)
 {
     return findings->world ? baize_world_warning(findings->world, index)

@@ -26,6 +26,8 @@ enum {
 };
 
 void check_list_defects(const BaizeMeshSurvey *survey, Defect defects[DEFECT_KINDS]);
+/* Of pins, colliders and balls. */
+uint32_t check_path_count(const BaizeScene *scene);
 /* NULL past the last. */
 const char *check_warning(const Findings *findings, uint32_t index);
 

@@ -83,6 +83,8 @@ BaizeStatus check_print_json(const Findings *findings, BaizeError *error)
         {"pins", json_integer(baize_scene_pin_count(scene))},
         {"colliders", json_integer(baize_scene_collider_count(scene))},
         {"balls", json_integer(baize_scene_ball_count(scene))},
+        {"scene_springs", json_integer(baize_scene_spring_count(scene))},
+        {"paths", json_integer(check_path_count(scene))},
         {"cloths", to_json_shapes(scene)},
         {"fps", to_json_number(baize_scene_def(scene)->fps)},
         {"frames", json_integer(findings->frames)},

@@ -95,6 +95,12 @@ void check_print_text(const Findings *findings)
            phrase_count(baize_scene_collider_count(scene), "collider").text,
            phrase_count(baize_scene_ball_count(scene), "ball").text,
            phrase_count(findings->frames, "frame").text, baize_scene_def(scene)->fps);
+    uint32_t paths = check_path_count(scene);
+    uint32_t springs = baize_scene_spring_count(scene);
+    if (paths > 0 || springs > 0) {
+        printf("Motion:   %s, %s\n", phrase_count(paths, "path").text,
+               phrase_count(springs, "spring").text);
+    }
     for (uint32_t i = 0; i < baize_scene_cloth_count(scene); ++i) {
         print_cloth(scene, i);
     }

@@ -38,6 +38,19 @@ def test_it_foretells_a_run_without_opencl(baize, scene, no_opencl):
     assert f"Warning:  {report['warnings'][0]}\n" in text
 
 
+def test_it_counts_paths_and_springs(baize, scene):
+    assert "Motion:" not in baize("check", scene).stdout
+    options = [
+        "--set=cloths.0.pins.0.path={hermite: {end: 1}}",
+        "--set=colliders=[{plane: {}}, {plane: {}, path: {turn: {angle: 5, end: 1}}}]",
+        "--set=balls.0.path={spring: {target: [1, 0, 0]}}",
+        "--set=springs=[{a: {ball: 0}, b: {ball: 1}, frequency: 1}]",
+    ]
+    found = check(baize, scene, *options)
+    assert (found["paths"], found["scene_springs"]) == (3, 1)
+    assert "Motion:   3 paths, 1 spring\n" in baize("check", scene, *options).stdout
+
+
 def test_a_mesh_gets_its_size_defects_and_hints(baize):
     path = Path("my files/a: [b].OBJ")
     path.parent.mkdir()
