@@ -23,6 +23,7 @@ typedef struct Pair {
     /* Of the last frame that was equal, so the first side's serves both. Worlds that differ from
      * the start have no such frame, and each gets a snapshot of its own start. */
     BaizeSnapshot *snapshots[2];
+    uint32_t warned; /* how many of the warnings have been printed */
 } Pair;
 
 static BaizeStatus allocate(Side *side, BaizeError *error)
@@ -103,6 +104,17 @@ static BaizeStatus step_both(Pair *pair, bool *one_blew_up, BaizeError *error)
     return BAIZE_OK;
 }
 
+/* Stepping may add to them. They are about the scene, so the second world's would only repeat the
+ * first's. */
+static void pass_on_warnings(Pair *pair)
+{
+    const BaizeWorld *world = pair->sides[0].world;
+    for (; baize_world_warning(world, pair->warned); ++pair->warned) {
+        progress_clear(&pair->progress);
+        status_warn("%s", baize_world_warning(world, pair->warned));
+    }
+}
+
 static BaizeStatus compare_all_frames(Pair *pair, uint32_t frames, BaizeError *error)
 {
     TRY(compare_frame(pair, false, error));
@@ -110,6 +122,7 @@ static BaizeStatus compare_all_frames(Pair *pair, uint32_t frames, BaizeError *e
     for (uint32_t done = 0; done < frames && !one_blew_up && !signals_caught(); ++done) {
         progress_update(&pair->progress, done);
         TRY(step_both(pair, &one_blew_up, error));
+        pass_on_warnings(pair);
         TRY(compare_frame(pair, one_blew_up, error));
     }
     return BAIZE_OK;
@@ -164,10 +177,7 @@ static BaizeStatus compare_pair(Pair *pair, uint32_t frames, BaizeError *error)
     const BaizeWorld *b = pair->sides[1].world;
     TRY(allocate(&pair->sides[0], error));
     TRY(allocate(&pair->sides[1], error));
-    /* Warnings are about the scene, so the second world's would only repeat these. */
-    for (uint32_t i = 0; baize_world_warning(a, i); ++i) {
-        status_warn("%s", baize_world_warning(a, i));
-    }
+    pass_on_warnings(pair);
     signals_catch();
     TRY(distances_begin(pair->distances, backend_label(a).text, backend_label(b).text, error));
     pair->progress = progress_start(frames);

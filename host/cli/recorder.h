@@ -1,4 +1,5 @@
-/* Everything that a run writes frame by frame: cloth, the balls' CSV and the hash log. */
+/* Everything that a run writes frame by frame: cloth, the CSVs of balls and forces, and the hash
+ * log. */
 #ifndef BAIZE_CLI_RECORDER_H
 #define BAIZE_CLI_RECORDER_H
 
@@ -8,18 +9,20 @@
 #include "options.h"
 #include "out_file.h"
 
-/* Start zeroed, and fill the first four fields. */
+/* Start zeroed, and fill the first five fields. */
 typedef struct Recorder {
     WordList cloth_paths;
     const char *balls_path;  /* may be NULL */
+    const char *forces_path; /* may be NULL */
     const char *hashes_path; /* may be NULL */
-    uint32_t every;          /* for cloth and balls; the hash log has every frame */
+    uint32_t every;          /* for all but the hash log, which has every frame */
 
     const BaizeScene *scene;
     uint32_t frames;
     BaizeWriter **writers; /* one per cloth path */
     BaizeBallState *balls;
     OutFile balls_file;
+    OutFile forces_file;
     OutFile hashes_file;
 } Recorder;
 

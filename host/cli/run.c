@@ -31,9 +31,12 @@ static void declare_options(Run *run)
                 "such as frames/%04d.obj; with {cloth} in the path, one\n"
                 "file per cloth; may be repeated");
     options_add(options, "--every", "N", option_positive, &run->recorder.every,
-                "write only frames 0, N, 2N, ... of cloth and balls");
+                "write only frames 0, N, 2N, ... of cloth, balls and\n"
+                "forces");
     options_add(options, "--balls-out", "FILE.csv", option_text, &run->recorder.balls_path,
                 "write the balls' positions, velocities and spins");
+    options_add(options, "--forces-out", "FILE.csv", option_text, &run->recorder.forces_path,
+                "write the forces on pins and colliders");
     options_add(options, "--hashes", "FILE", option_text, &run->recorder.hashes_path,
                 "log a hash of every frame's state, for 'baize compare'");
     options_add(options, "--report", "FILE.json", option_text, &run->report.path,
@@ -51,6 +54,7 @@ static BaizeStatus set_up(Run *run, BaizeError *error)
     TRY(scene_options_load(&run->options, &run->scene_options, &run->scene, error));
     TRY(recorder_prepare(&run->recorder, run->scene, run->scene_options.frames, run->report.path,
                          error));
+    run->backend_settings.forces = run->recorder.forces_path != NULL;
     TRY(backend_create_world(&run->backend, &run->backend_settings, run->scene, &run->world,
                              error));
 
@@ -76,7 +80,8 @@ static void announce(const Run *run)
     fprintf(stderr, "Back end: %s\n", backend_label(run->world).text);
     fprintf(stderr, "Substeps: %u a frame, set by %s\n", info->substeps, info->substeps_reason);
     recorder_announce(recorder);
-    if (!recorder->writers && !recorder->balls_path && !recorder->hashes_path) {
+    if (!recorder->writers && !recorder->balls_path && !recorder->forces_path &&
+        !recorder->hashes_path) {
         fputs("Output:   no frames are kept; --out keeps them\n", stderr);
     }
     backend_warn_unused(&run->options, info->backend, info->backend);

@@ -8,6 +8,7 @@ import pytest
 KEPT = {
     "--out": "a.npy",
     "--balls-out": "a.csv",
+    "--forces-out": "f.csv",
     "--hashes": "a.log",
     "--report": "a.json",
 }
@@ -112,7 +113,7 @@ def test_an_output_that_cannot_be_created(refused, scene, option):
     assert "scene.yaml/x.npy" in refused(scene, option, "scene.yaml/x.npy", status=3)
 
 
-@pytest.mark.parametrize("option", ["--balls-out", "--hashes", "--report"])
+@pytest.mark.parametrize("option", ["--balls-out", "--forces-out", "--hashes", "--report"])
 @pytest.mark.parametrize("victim", ["./scene.yaml", "./a.npy"])
 def test_an_output_on_top_of_the_scene_or_another_output(refused, scene, option, victim):
     assert os.path.basename(victim) in refused(scene, option, victim)

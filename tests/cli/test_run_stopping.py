@@ -95,7 +95,7 @@ def test_a_write_that_fails_midway_is_reported_and_keeps_the_frames_so_far(baize
     assert 0 < len(np.load("a.npy")) == ended["frames"] < 50
 
 
-@pytest.mark.parametrize("option", ["--balls-out", "--hashes", "--report"])
+@pytest.mark.parametrize("option", ["--balls-out", "--forces-out", "--hashes", "--report"])
 def test_a_full_disk_under_a_text_file_fails_the_run(baize, scene, option):
     result = baize("run", scene, option, "/dev/full", status=3)
     assert "error: /dev/full: cannot write: No space left on device" in result.stderr
