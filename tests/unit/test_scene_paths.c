@@ -281,6 +281,19 @@ static void a_path_is_copied_without_what_it_does_not_use(void **state)
     baize_scene_destroy(scene);
 }
 
+static void assert_checked(BaizeScene *scene, const BaizePathDef *path, double *value,
+                           const char *key)
+{
+    const double bad[] = {NAN, HUGE_VAL, 1e200, -1e200};
+    double good = *value;
+    for (size_t i = 0; i < COUNT_OF(bad); ++i) {
+        *value = bad[i];
+        assert_refused(add_driven_ball(scene, path), BAIZE_INVALID_ARGUMENT, key);
+        assert_string_equal(error.key, key);
+    }
+    *value = good;
+}
+
 static void every_number_of_a_path_refuses_nan_and_the_absurd(void **state)
 {
     (void)state;
@@ -321,16 +334,8 @@ static void every_number_of_a_path_refuses_nan_and_the_absurd(void **state)
         {&sprung, &turn.axis[1], "path.turn.0.axis.1"},
         {&sprung, &turn.angle, "path.turn.0.angle"},
     };
-    const double bad[] = {NAN, HUGE_VAL, 1e200, -1e200};
     for (size_t i = 0; i < COUNT_OF(numbers); ++i) {
-        double good = *numbers[i].value;
-        for (size_t j = 0; j < COUNT_OF(bad); ++j) {
-            *numbers[i].value = bad[j];
-            assert_refused(add_driven_ball(scene, numbers[i].path), BAIZE_INVALID_ARGUMENT,
-                           numbers[i].key);
-            assert_string_equal(error.key, numbers[i].key);
-        }
-        *numbers[i].value = good;
+        assert_checked(scene, numbers[i].path, numbers[i].value, numbers[i].key);
     }
     curved.mode = (BaizePathMode)2;
     assert_refused(add_driven_ball(scene, &curved), BAIZE_INVALID_ARGUMENT, "path.mode is 2");
