@@ -34,7 +34,9 @@ INLINE Vec3 roll_change(Vec3 outward, Vec3 friction)
 /* What gravity will add to a ball's move in this substep. */
 INLINE Vec3 ball_fall(const Buffers *buffers, int scene, int ball)
 {
-    return buffers->ball_bodies[ball].inverse_mass > 0 ? spread3(buffers->scene_reals[scene].gravity) : zero3();
+    return buffers->ball_bodies[ball].inverse_mass > 0
+               ? spread3(buffers->scene_reals[scene].gravity)
+               : zero3();
 }
 
 INLINE void sum_add3(GLOBAL unsigned (*words)[2], Vec3 v)

@@ -24,9 +24,12 @@ INLINE Particle particle_at(const Buffers *buffers, Work work, GLOBAL const Real
 {
     Vec3 backing = load3(buffers->backing + slot, work.stride);
     Vec3 move = load3(moves + slot, work.stride);
-    Particle particle = {slot, load_point(buffers, work, slot), backing,
-                         add_scaled(move, backing, most(buffers->backing[BACKING_ADVANCE * work.stride + slot] - dot3(move, backing), 0)),
-                         buffers->inverse_mass[slot]};
+    Particle particle = {
+        slot, load_point(buffers, work, slot), backing,
+        add_scaled(
+            move, backing,
+            most(buffers->backing[BACKING_ADVANCE * work.stride + slot] - dot3(move, backing), 0)),
+        buffers->inverse_mass[slot]};
     return particle;
 }
 
@@ -45,12 +48,16 @@ INLINE Vec3 past_backing(const Buffers *buffers, Work work, int cloth, Particle 
         return push;
     }
     int scene = buffers->cloth_ints[cloth].scene;
-    int c = buffers->scene_ints[scene].first_collider + (int)buffers->backing[BACKING_COLLIDER * work.stride + particle.slot];
+    int c = buffers->scene_ints[scene].first_collider +
+            (int)buffers->backing[BACKING_COLLIDER * work.stride + particle.slot];
     GLOBAL const Collider *collider = buffers->colliders + c;
-    Vec3 slip = sub(add(particle.move, push), collider_move(collider, offset_from(particle.at, collider_center(collider))));
+    Vec3 slip = sub(add(particle.move, push),
+                    collider_move(collider, offset_from(particle.at, collider_center(collider))));
     slip = add_scaled(slip, particle.backing, -dot3(slip, particle.backing));
     Mask slipping = 0;
-    Vec3 stop = add_scaled(coulomb(slip, blocked * (buffers->cloth_reals[cloth].grip * collider->grip), &slipping), particle.backing, blocked);
+    Vec3 stop = add_scaled(
+        coulomb(slip, blocked * (buffers->cloth_reals[cloth].grip * collider->grip), &slipping),
+        particle.backing, blocked);
     if (measures_forces(buffers, scene)) {
         note_collider_forces(buffers, scene, c, scale(stop, -inverse(particle.inverse_mass)));
     }
@@ -102,12 +109,12 @@ INLINE Touch touch_of(const Buffers *buffers, Work work, const Meeting *m, int w
     touch.give = dot3(squares, vec3(give_of(a.backing, a.inverse_mass, s.normal),
                                     give_of(b.backing, b.inverse_mass, s.normal),
                                     give_of(c.backing, c.inverse_mass, s.normal)));
-if (buffers->ball_bodies[m->ball].inverse_mass == 0) {
-/* Nothing stops a driven ball, so cloth that cannot give way is let into it. */
-touch.give = most(touch.give, REAL(0.25) * touch.inverse_mass);
-touch.weight = touch.give > 0 ? touch.weight : 0;
-}
-return touch;
+    if (buffers->ball_bodies[m->ball].inverse_mass == 0) {
+        /* Nothing stops a driven ball, so cloth that cannot give way is let into it. */
+        touch.give = most(touch.give, REAL(0.25) * touch.inverse_mass);
+        touch.weight = touch.give > 0 ? touch.weight : 0;
+    }
+    return touch;
 }
 
 INLINE unsigned contact_units(Touch touch)
@@ -218,7 +225,8 @@ INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int s
     SceneInts scene = buffers->scene_ints[cloth.scene];
     Real reach = reach_of(buffers, work, m.particle);
     Real clearance = REAL(1e9);
-    Vec3 impulse = zero3(); for (m.ball = scene.first_ball; m.ball < scene.first_ball + scene.ball_count; ++m.ball) {
+    Vec3 impulse = zero3();
+    for (m.ball = scene.first_ball; m.ball < scene.first_ball + scene.ball_count; ++m.ball) {
         GLOBAL const Ball *ball = buffers->balls + m.ball;
         m.radius = buffers->ball_bodies[m.ball].radius + m.material->radius;
         m.from_ball = offset_from(m.particle.at, ball_point(ball));
@@ -240,8 +248,10 @@ INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int s
         buffers->clearance[slot] = settle(clearance);
     } else {
         store3(buffers->push + slot, work.stride,
-               past_backing(buffers, work, cloth_index, m.particle, scale(impulse, m.particle.inverse_mass)));
-note_forces_if_pinned(buffers, cloth.scene, counting_from(slot), 1, m.particle.inverse_mass, impulse);
+               past_backing(buffers, work, cloth_index, m.particle,
+                            scale(impulse, m.particle.inverse_mass)));
+        note_forces_if_pinned(buffers, cloth.scene, counting_from(slot), 1, m.particle.inverse_mass,
+                              impulse);
     }
 }
 

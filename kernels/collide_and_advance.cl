@@ -12,22 +12,22 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot
     GLOBAL const SceneInts *scene = buffers->scene_ints + cloth->scene;
     GLOBAL const Escape *escape = buffers->escapes + cloth_index;
     Lane inverse_mass = load(buffers->inverse_mass + slot);
-Mask is_free = inverse_mass > 0;
+    Mask is_free = inverse_mass > 0;
     Real now = (Real)work.frame * (Real)scene->substeps + (Real)work.substep;
     /* Cloth that starts in colliders is carried out whole, which stretches nothing. */
     Vec3 shift = scale(spread3(escape->direction),
                        or_zero(is_free, spread(now < escape->carry_until ? escape->carry : 0)));
     Vec3 backing = zero3();
     Lane backing_advance = spread(0);
-Lane backer = spread(0);
+    Lane backer = spread(0);
     for (int c = 0; c < scene->collider_count; ++c) {
         GLOBAL const Collider *collider = buffers->colliders + scene->first_collider + c;
         Vec3 from_center = add(offset_from(p, collider_center(collider)), shift);
-Vec3 carried = collider->is_driven != 0 ? collider_move(collider, from_center) : zero3();
-Vec3 relative = sub(*move, carried);
-Surface s = surface_ahead(collider, from_center, material->radius, relative);
-if (!any_lane(is_free & will_touch(s, relative))) {
-continue;
+        Vec3 carried = collider->is_driven != 0 ? collider_move(collider, from_center) : zero3();
+        Vec3 relative = sub(*move, carried);
+        Surface s = surface_ahead(collider, from_center, material->radius, relative);
+        if (!any_lane(is_free & will_touch(s, relative))) {
+            continue;
         }
         /* Each particle's own nearest way out would tear the cloth in all directions. */
         if (now < escape->until) {
@@ -35,15 +35,18 @@ continue;
         }
         Pair pair = pair_of(material->grip, collider->grip, material->restitution,
                             collider->restitution, 1);
-        Response response = contact_response(buffers->scene_reals + cloth->scene, pair, s, relative);
+        Response response =
+            contact_response(buffers->scene_reals + cloth->scene, pair, s, relative);
         Mask applies = is_free & response.touching;
         *move = choose3(applies, add(*move, response.move), *move);
         backing = choose3(applies, s.normal, backing);
         backing_advance = choose(applies, dot3(carried, s.normal), backing_advance);
-backer = choose(applies, spread((Real)c), backer);
-if (scene->measures_forces != 0) {
-note_collider_forces(buffers, cloth->scene, scene->first_collider + c, choose3(applies, scale(response.move, -inverse(inverse_mass)), zero3()));
-}
+        backer = choose(applies, spread((Real)c), backer);
+        if (scene->measures_forces != 0) {
+            note_collider_forces(
+                buffers, cloth->scene, scene->first_collider + c,
+                choose3(applies, scale(response.move, -inverse(inverse_mass)), zero3()));
+        }
         if (now < escape->carry_until) {
             applies = applies & (s.gap > 0);
         }
@@ -52,7 +55,7 @@ note_collider_forces(buffers, cloth->scene, scene->first_collider + c, choose3(a
     if (scene->ball_count > 0) {
         store3(buffers->backing + slot, work.stride, backing);
         store(buffers->backing + BACKING_ADVANCE * work.stride + slot, settle(backing_advance));
-store(buffers->backing + BACKING_COLLIDER * work.stride + slot, backer);
+        store(buffers->backing + BACKING_COLLIDER * work.stride + slot, backer);
     }
     return shift;
 }

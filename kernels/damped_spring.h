@@ -15,8 +15,8 @@ typedef struct Swing {
 } Swing;
 
 #define SWING_TERMS 6
-CONSTANT Real SWING_RATIOS[SWING_TERMS] = {
-    REAL(0.16666666666666667), REAL(0.2), REAL(0.25), REAL(0.33333333333333333), REAL(0.5), 1};
+CONSTANT Real SWING_RATIOS[SWING_TERMS] = {REAL(0.16666666666666667), REAL(0.2), REAL(0.25),
+                                           REAL(0.33333333333333333), REAL(0.5), 1};
 
 INLINE Swing swing_after(Wide time, Wide c)
 {
@@ -25,7 +25,8 @@ INLINE Swing swing_after(Wide time, Wide c)
         time = wide_scale(time, REAL(0.5));
     }
     /* With e = exp(A t) - 1, which keeps the digits that 1 would round away, each round makes
-     * e = f (e + k).  First f is A t / n and k is 1, which sums the series; then f = e and k = 2. */
+     * e = f (e + k).  First f is A t / n and k is 1, which sums the series; then f = e and k = 2.
+     */
     Swing e = {wide_of(0), wide_of(0)};
     for (int round = 0; round < SWING_TERMS + halvings; ++round) {
         bool summing = round < SWING_TERMS;

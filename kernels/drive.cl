@@ -12,7 +12,7 @@ INLINE Wide substeps_done(Work work, int substeps)
 {
     Wide frame = wide((Real)(work.frame & ~0xFFF), (Real)(work.frame & 0xFFF));
     int done = work.substep < substeps ? work.substep + 1 : substeps;
-return wide_add(wide_mul(frame, wide_of((Real)substeps)), wide_of((Real)done));
+    return wide_add(wide_mul(frame, wide_of((Real)substeps)), wide_of((Real)done));
 }
 
 /* a + b */
@@ -24,7 +24,8 @@ INLINE Point point_sum(Point a, Point b)
     return advance(point(high, lost), add(a.low, b.low));
 }
 
-INLINE void drive_collider(GLOBAL Collider *collider, GLOBAL const GripReals *reals, Motion now, Motion soon)
+INLINE void drive_collider(GLOBAL Collider *collider, GLOBAL const GripReals *reals, Motion now,
+                           Motion soon)
 {
     for (int k = 0; k < 3; ++k) {
         store3(collider->axes[k], 1, rotated(now.orientation, spread3(reals->axes[k])));
@@ -42,7 +43,8 @@ INLINE void note_leap(const Buffers *buffers, int scene, Point from, Point to)
 }
 
 /* `motions` are those of now, and of half a substep later. */
-INLINE void drive_hold(const Buffers *buffers, Work work, Grip grip, int index, const Motion *motions)
+INLINE void drive_hold(const Buffers *buffers, Work work, Grip grip, int index,
+                       const Motion *motions)
 {
     GLOBAL Hold *hold = buffers->holds + index;
     Vec3 arms[2];
@@ -51,7 +53,8 @@ INLINE void drive_hold(const Buffers *buffers, Work work, Grip grip, int index, 
         arms[k] = settle3(rotated(motions[k].orientation, spread3(hold->arm)));
         moves[k] = add(motions[k].move, cross3(motions[k].spin, arms[k]));
     }
-    Point p = point_sum(point(spread3(hold->anchor), add(spread3(hold->anchor_low), arms[0])), motions[0].at);
+    Point p = point_sum(point(spread3(hold->anchor), add(spread3(hold->anchor_low), arms[0])),
+                        motions[0].at);
     store3(hold->position, 1, p.high);
     store3(hold->low, 1, p.low);
     store3(hold->move, 1, moves[1]);
@@ -59,7 +62,7 @@ INLINE void drive_hold(const Buffers *buffers, Work work, Grip grip, int index, 
 
     int target = buffers->hold_targets[index];
     if (grip.kind == GRIP_PIN) {
-note_leap(buffers, grip.scene, load_point(buffers, work, target), p);
+        note_leap(buffers, grip.scene, load_point(buffers, work, target), p);
         store3(buffers->position + target, work.stride, p.high);
         store3(buffers->low + target, work.stride, p.low);
         store3(buffers->move + target, work.stride, moves[0]);
@@ -72,7 +75,7 @@ note_leap(buffers, grip.scene, load_point(buffers, work, target), p);
         drive_collider(collider, buffers->grip_reals + work.task, motions[0], motions[1]);
     } else if (grip.kind == GRIP_BALL) {
         GLOBAL Ball *ball = buffers->balls + target;
-note_leap(buffers, grip.scene, ball_point(ball), p);
+        note_leap(buffers, grip.scene, ball_point(ball), p);
         store3(ball->position, 1, p.high);
         store3(ball->low, 1, p.low);
         store3(ball->move, 1, moves[0]);
@@ -91,7 +94,8 @@ KERNEL(drive)
     Wide now = substeps_done(work, buffers->scene_ints[grip.scene].substeps);
     Motion motions[2];
     for (int k = 0; k < 2; ++k) {
-        motions[k] = motion_at(buffers->pieces, grip.tracks, wide_add(now, wide_of((Real)k * REAL(0.5))));
+        motions[k] =
+            motion_at(buffers->pieces, grip.tracks, wide_add(now, wide_of((Real)k * REAL(0.5))));
     }
     FOR_LANES (i, grip.hold_count) {
         drive_hold(buffers, work, grip, grip.first_hold + i, motions);

@@ -32,6 +32,7 @@ KERNEL(gather_forces)
         Vec3 force = vec3(load_private(x.at), load_private(y.at), load_private(z.at));
         store3(buffers->next + first, work.stride,
                add_scaled(load3(buffers->next + first, work.stride), force, inverse_mass * mass));
- note_forces_if_pinned(buffers, buffers->cloth_ints[chunk.cloth].scene, counting_from(first), LANES, inverse_mass, scale(force, spread(mass)));
+        note_forces_if_pinned(buffers, buffers->cloth_ints[chunk.cloth].scene, counting_from(first),
+                              LANES, inverse_mass, scale(force, spread(mass)));
     }
 }

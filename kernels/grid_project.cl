@@ -49,11 +49,12 @@ KERNEL(grid_project)
     for (int i = ITEM; i < run_count(&view, BLOCK_PLACES); i += ITEMS) {
         Run run = run_at(&view, i, BLOCK_PLACES, 0);
         Vec3 offset = load_offset(buffers, work, &view, run);
-Mover mover = mover_of(load3(buffers->next + run.slot, work.stride), load(buffers->inverse_mass + run.slot), &offset);
-store3_local(view.offsets + run.local_index, view.field, offset);
-store3_local(view.rest + run.local_index, view.field, mover.move);
-store_local(view.rest + 3 * view.field + run.local_index, mover.inverse_mass);
-}
+        Mover mover = mover_of(load3(buffers->next + run.slot, work.stride),
+                               load(buffers->inverse_mass + run.slot), &offset);
+        store3_local(view.offsets + run.local_index, view.field, offset);
+        store3_local(view.rest + run.local_index, view.field, mover.move);
+        store_local(view.rest + 3 * view.field + run.local_index, mover.inverse_mass);
+    }
     BARRIER();
     UNROLL_FOR_SIMD
     for (int s = 0; s < STAGE_COUNT; ++s) {
@@ -70,10 +71,14 @@ store_local(view.rest + 3 * view.field + run.local_index, mover.inverse_mass);
         Run run = run_at(&view, i, BLOCK_PLACES, PROJECT_HALO);
         if (run.count > 0) {
             Vec3 move = load3_local(view.rest + run.local_index, view.field);
-Lane inverse_mass = load(buffers->inverse_mass + run.slot);
-if (any_lane(inverse_mass == 0)) {
-note_forces_if_pinned(buffers, view.cloth.scene, counting_from(run.slot), run.count, inverse_mass, impulse_on_pin(move));
-move = choose3(inverse_mass == 0, load3(buffers->next + run.slot, work.stride), move);
+            Lane inverse_mass = load(buffers->inverse_mass + run.slot);
+            if (any_lane(inverse_mass == 0)) {
+                note_forces_if_pinned(buffers, view.cloth.scene, counting_from(run.slot), run.count,
+                                      inverse_mass, impulse_on_pin(move));
+                move =
+                    choose3(inverse_mass == 0, load3(buffers->next + run.slot, work.stride), move);
+            }
+            store3_first(buffers->move + run.slot, work.stride, move, run.count);
+        }
+    }
 }
-store3_first(buffers->move + run.slot, work.stride, move, run.count);
-}}}

@@ -33,7 +33,7 @@ typedef struct SceneInts {
     int ball_count;
     int first_gust;
     int gust_count;
- int measures_forces;
+    int measures_forces;
 } SceneInts;
 
 typedef struct SceneReals {
@@ -45,8 +45,8 @@ typedef struct SceneReals {
     Real hand_gain;    /* the share of the way to its target that held cloth goes */
     Real hand_limit;   /* and the most */
     Real rate;         /* 1 / h */
-    Real wind[3]; /* as a move */
- Real force_share; /* what an impulse adds to a ForceSum */
+    Real wind[3];      /* as a move */
+    Real force_share;  /* what an impulse adds to a ForceSum */
 } SceneReals;
 
 /* One of the waves that make up gusts. */
@@ -179,16 +179,19 @@ typedef struct Collider {
     Real axes[3][3];   /* A capsule lies along the first; a plane faces the second. */
     Real half_size[3]; /* extent along each axis */
     Real radius;
-    Real grip; Real restitution;
- Real is_driven; /* If not, these two are zero. */
- Real move[3]; /* of the centre, in the coming substep */
- Real turn[3]; /* likewise, in radians */
+    Real grip;
+    Real restitution;
+    Real is_driven; /* If not, these two are zero. */
+    Real move[3];   /* of the centre, in the coming substep */
+    Real turn[3];   /* likewise, in radians */
 } Collider;
 
 typedef struct BallBody {
     Real radius;
     Real inverse_mass; /* 0 while a path drives it */
- Real grip; Real restitution; } BallBody;
+    Real grip;
+    Real restitution;
+} BallBody;
 
 enum {
     MOTION_REST,
@@ -230,7 +233,7 @@ typedef struct ForceSum {
 
 /* What a particle rests on, in planes of `backing`. */
 enum {
-    BACKING_NORMAL = 0, /* zero if nothing */
+    BACKING_NORMAL = 0,  /* zero if nothing */
     BACKING_ADVANCE = 3, /* of the surface, along that */
     BACKING_COLLIDER = 4,
     BACKING_PLANES = 5
@@ -259,8 +262,8 @@ typedef struct Tracks {
     int count[TRACK_COUNT];
 } Tracks;
 
-/* A soft constraint gives way by `fixed`, plus `per_inverse_mass` times that of its ends; both are 0
- * if it is rigid. It undoes the share `bias` of its stretch in a substep. */
+/* A soft constraint gives way by `fixed`, plus `per_inverse_mass` times that of its ends; both are
+ * 0 if it is rigid. It undoes the share `bias` of its stretch in a substep. */
 typedef struct Softness {
     Real fixed;
     Real per_inverse_mass;
@@ -331,7 +334,7 @@ typedef struct TieReals {
 
 typedef struct TieState {
     Real impulse[3]; /* on the second end, times h */
-    Real pull; /* its part along the tie */
+    Real pull;       /* its part along the tie */
     Real is_broken;
 } TieState;
 
@@ -450,18 +453,18 @@ typedef struct Held {
     X(next, Real, REALS, STATE)      /* the move being worked out */                               \
     X(push, Real, REALS, STATE)      /* what balls add to it */                                    \
     X(clearance, Real, REALS, STATE) /* no ball is nearer to touching than this */                 \
-    X(backing, Real, REALS, STATE)             \
+    X(backing, Real, REALS, STATE)                                                                 \
     X(balls, Ball, REALS, STATE)                                                                   \
     X(ball_sums, BallSums, WORDS, STATE)                                                           \
     X(ball_travel, Real, REALS, STATE)    /* per scene: bounds its balls' last and next steps */   \
     X(not_finite, unsigned, WORDS, STATE) /* per scene */                                          \
     X(triangle_state, Real, REALS, STATE)                                                          \
     X(tear_counts, unsigned, WORDS, STATE) /* per cloth */                                         \
-    X(tie_states, TieState, REALS, STATE) \
- X(colliders, Collider, REALS, SCRATCH) \
- X(holds, Hold, REALS, SCRATCH) \
- X(force_sums, ForceSum, WORDS, SCRATCH) /* colliders, then pins */ \
- X(triangle_work, Real, REALS, SCRATCH) \
+    X(tie_states, TieState, REALS, STATE)                                                          \
+    X(colliders, Collider, REALS, SCRATCH)                                                         \
+    X(holds, Hold, REALS, SCRATCH)                                                                 \
+    X(force_sums, ForceSum, WORDS, SCRATCH) /* colliders, then pins */                             \
+    X(triangle_work, Real, REALS, SCRATCH)                                                         \
     X(tears, Tear, REALS, SCRATCH) /* per slot */                                                  \
     X(triangle_links, int, WORDS, TOPOLOGY)                                                        \
     X(wedges, Wedge, WORDS, TOPOLOGY)                                                              \
@@ -476,14 +479,14 @@ typedef struct Held {
     X(gust_clocks, GustClock, WORDS, FIXED)                                                        \
     X(tether_slots, int, WORDS, FIXED) /* per slot: its pin's */                                   \
     X(tether_lengths, Real, REALS, FIXED)                                                          \
-    X(grips, Grip, WORDS, FIXED) \
- X(grip_reals, GripReals, REALS, FIXED) \
- X(pieces, Piece, REALS, FIXED) \
- X(hold_targets, int, WORDS, FIXED) /* a slot, a collider or a ball */ \
- X(holders, int, WORDS, FIXED) /* per slot: its pin's ForceSum */ \
- X(ties, Tie, WORDS, FIXED) \
- X(tie_reals, TieReals, REALS, FIXED) \
- X(islands, Island, WORDS, FIXED) \
+    X(grips, Grip, WORDS, FIXED)                                                                   \
+    X(grip_reals, GripReals, REALS, FIXED)                                                         \
+    X(pieces, Piece, REALS, FIXED)                                                                 \
+    X(hold_targets, int, WORDS, FIXED) /* a slot, a collider or a ball */                          \
+    X(holders, int, WORDS, FIXED)      /* per slot: its pin's ForceSum */                          \
+    X(ties, Tie, WORDS, FIXED)                                                                     \
+    X(tie_reals, TieReals, REALS, FIXED)                                                           \
+    X(islands, Island, WORDS, FIXED)                                                               \
     X(escapes, Escape, REALS, FIXED) /* per cloth */                                               \
     X(ball_bodies, BallBody, REALS, FIXED)                                                         \
     X(chunks, Chunk, WORDS, FIXED)                                                                 \
@@ -528,12 +531,14 @@ typedef struct Held {
 #define KERNELS(X)                                                                                 \
     CLOTH_KERNELS(X)                                                                               \
     WEAVE_KERNELS(X)                                                                               \
-    SHELL_KERNELS(X) TEAR_KERNELS(X) BALL_KERNELS(X) DRIVE_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
+    SHELL_KERNELS(X)                                                                               \
+    TEAR_KERNELS(X) BALL_KERNELS(X) DRIVE_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
 
 /* X(name, whether it runs on lanes) */
 #define PROGRAMS(X)                                                                                \
     X(cloth, true)                                                                                 \
-    X(weave, true) X(shell, true) X(tear, false) X(ball, false) X(drive, false) X(display, false) X(probe, true)
+    X(weave, true)                                                                                 \
+    X(shell, true) X(tear, false) X(ball, false) X(drive, false) X(display, false) X(probe, true)
 
 /* The planes of `position` in probe_arithmetic. */
 enum {

@@ -18,7 +18,7 @@ KERNEL(mesh_project)
 {
     Tile tile = buffers->tiles[work.task];
     int scene = buffers->cloth_ints[tile.cloth].scene;
- if (is_idle(buffers, work, scene)) {
+    if (is_idle(buffers, work, scene)) {
         return;
     }
     LOCAL Real *offsets = scratch;
@@ -29,10 +29,11 @@ KERNEL(mesh_project)
     GLOBAL const Real *moves = tile.in_order ? buffers->next : buffers->move;
     FOR_LANES (i, tile.count) {
         Vec3 offset = tile_offset(buffers, work, tile, origin, i);
-Mover mover = mover_of(tile_load3(buffers, work, tile, moves, i), tile_load(buffers, tile, buffers->inverse_mass, i), &offset);
-store_records(offsets, counting_from(i), record(offset, spread(0)));
-store_records(movers, counting_from(i), record(mover.move, mover.inverse_mass));
-}
+        Mover mover = mover_of(tile_load3(buffers, work, tile, moves, i),
+                               tile_load(buffers, tile, buffers->inverse_mass, i), &offset);
+        store_records(offsets, counting_from(i), record(offset, spread(0)));
+        store_records(movers, counting_from(i), record(mover.move, mover.inverse_mass));
+    }
     BARRIER();
     for (int c = -tile.colour_count; c < tile.colour_count; ++c) {
         Colour colour = buffers->colours[tile.first_colour + (c < 0 ? -1 - c : c)];
@@ -52,10 +53,13 @@ store_records(movers, counting_from(i), record(mover.move, mover.inverse_mass));
     }
     FOR_LANES (i, tile.count) {
         Mover mover = load_movers(movers, counting_from(i));
-Mask pinned = mover.inverse_mass == PIN_GIVE;
-if (any_lane(pinned)) {
-note_forces_if_pinned(buffers, scene, tile_slots_from(buffers, tile, i), tile.count - i, choose(pinned, spread(0), spread(1)), impulse_on_pin(mover.move));
-mover.move = choose3(pinned, tile_load3(buffers, work, tile, buffers->next, i), mover.move);
+        Mask pinned = mover.inverse_mass == PIN_GIVE;
+        if (any_lane(pinned)) {
+            note_forces_if_pinned(buffers, scene, tile_slots_from(buffers, tile, i), tile.count - i,
+                                  choose(pinned, spread(0), spread(1)), impulse_on_pin(mover.move));
+            mover.move =
+                choose3(pinned, tile_load3(buffers, work, tile, buffers->next, i), mover.move);
+        }
+        tile_store3(buffers, work, tile, buffers->move, i, mover.move);
+    }
 }
-tile_store3(buffers, work, tile, buffers->move, i, mover.move);
-}}

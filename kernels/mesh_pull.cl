@@ -7,7 +7,7 @@ KERNEL(mesh_pull)
 {
     Tile tile = buffers->tiles[work.task];
     int scene = buffers->cloth_ints[tile.cloth].scene;
- if (is_idle(buffers, work, scene)) {
+    if (is_idle(buffers, work, scene)) {
         return;
     }
     LOCAL Real *offsets = scratch;
@@ -52,8 +52,11 @@ KERNEL(mesh_pull)
     }
     FOR_LANES (i, tile.count) {
         Vec3 sum = load_records(pulls, counting_from(i)).v;
-Lane inverse_mass = tile_load(buffers, tile, buffers->inverse_mass, i);
-tile_store3(buffers, work, tile, buffers->next, i, add_scaled(tile_load3(buffers, work, tile, buffers->next, i), sum, inverse_mass));
-note_forces_if_pinned(buffers, scene, tile_slots_from(buffers, tile, i), tile.count - i, inverse_mass, sum);
+        Lane inverse_mass = tile_load(buffers, tile, buffers->inverse_mass, i);
+        tile_store3(
+            buffers, work, tile, buffers->next, i,
+            add_scaled(tile_load3(buffers, work, tile, buffers->next, i), sum, inverse_mass));
+        note_forces_if_pinned(buffers, scene, tile_slots_from(buffers, tile, i), tile.count - i,
+                              inverse_mass, sum);
     }
 }

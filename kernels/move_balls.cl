@@ -99,19 +99,22 @@ INLINE bool collide_ball(const Buffers *buffers, int scene, int round, int i, in
     move = add_scaled(move, cross3(spread3(collider->turn), inward), -body.radius);
     Pair pair =
         pair_of(body.grip, collider->grip, body.restitution, collider->restitution, ROLL_SHARE);
-    Response response = response_in(round, buffers->scene_reals + scene, pair, s, surface_move(ball, move, inward));
+    Response response =
+        response_in(round, buffers->scene_reals + scene, pair, s, surface_move(ball, move, inward));
     if (response.touching) {
         respond(ball, response, inward, 1);
         if (measures_forces(buffers, scene)) {
-            note_collider_forces(buffers, scene, c, scale(response.move, -inverse(body.inverse_mass)));
+            note_collider_forces(buffers, scene, c,
+                                 scale(response.move, -inverse(body.inverse_mass)));
         }
     }
     return response.touching;
 }
 
 /* Colliders go last, so that nothing pushes a ball into one. */
-INLINE bool collide_all(const Buffers *buffers, int index, int round) {
-SceneInts scene = buffers->scene_ints[index];
+INLINE bool collide_all(const Buffers *buffers, int index, int round)
+{
+    SceneInts scene = buffers->scene_ints[index];
     bool touched = false;
     int end = scene.first_ball + scene.ball_count;
     for (int i = scene.first_ball; i < end; ++i) {
@@ -121,8 +124,8 @@ SceneInts scene = buffers->scene_ints[index];
     }
     for (int i = scene.first_ball; i < end; ++i) {
         for (int c = 0; c < scene.collider_count && buffers->ball_bodies[i].inverse_mass > 0; ++c) {
-touched = collide_ball(buffers, index, round, i, scene.first_collider + c) || touched;
-}
+            touched = collide_ball(buffers, index, round, i, scene.first_collider + c) || touched;
+        }
     }
     return touched;
 }

@@ -18,7 +18,9 @@ INLINE GLOBAL const Piece *piece_at(GLOBAL const Piece *pieces, int count, Wide 
     while (count > 1) {
         int middle = first + count / 2;
         Real since = wide_sub(now, wide_at(pieces[middle].start)).high;
-        bool started = since > 0 || (since == 0 && (pieces[middle].rate[0] > 0 || pieces[middle - 1].rate[0] == 0));
+        bool started =
+            since > 0 ||
+            (since == 0 && (pieces[middle].rate[0] > 0 || pieces[middle - 1].rate[0] == 0));
         first = started ? middle : first;
         count = started ? count - count / 2 : count / 2;
     }
@@ -34,11 +36,12 @@ typedef struct Weights {
 INLINE Weights weights_at(GLOBAL const Piece *piece, Wide now)
 {
     Real rate = rounded(piece->rate);
-Wide u = wide_mul(wide_sub(now, wide_at(piece->start)), wide_at(piece->rate));
+    Wide u = wide_mul(wide_sub(now, wide_at(piece->start)), wide_at(piece->rate));
     if (piece->is_spring != 0) {
         Swing swing = swing_after(u, wide_at(piece->timing[0]));
         Weights weights = {{swing.a, swing.b, wide_of(0)},
-                           {-swing.b.high * rate, (swing.a.high - rounded(piece->timing[0]) * swing.b.high) * rate, 0}};
+                           {-swing.b.high * rate,
+                            (swing.a.high - rounded(piece->timing[0]) * swing.b.high) * rate, 0}};
         return weights;
     }
     Wide s = wide_of(0);
@@ -69,7 +72,8 @@ INLINE Motion motion_at(GLOBAL const Piece *pieces, Tracks tracks, Wide now)
         if (tracks.count[track] == 0) {
             continue;
         }
-        GLOBAL const Piece *piece = piece_at(pieces + tracks.first[track], tracks.count[track], now);
+        GLOBAL const Piece *piece =
+            piece_at(pieces + tracks.first[track], tracks.count[track], now);
         Weights weights = weights_at(piece, now);
         Wide value[3];
         Real rate[3];

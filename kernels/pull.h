@@ -118,10 +118,13 @@ INLINE void pull_end(const Buffers *buffers, Work work, const PullView *pull)
         if (run.count > 0) {
             GLOBAL Real *next = buffers->next + run.slot;
             Vec3 sum = load3_local(pull->pulls + run.local_index, view->field);
-Lane inverse_mass = load(buffers->inverse_mass + run.slot);
-store3_first(next, work.stride, add_scaled(load3_first(next, work.stride, run.count), sum, inverse_mass), run.count);
-note_forces_if_pinned(buffers, view->cloth.scene, counting_from(run.slot), run.count, inverse_mass, sum);
-}
+            Lane inverse_mass = load(buffers->inverse_mass + run.slot);
+            store3_first(next, work.stride,
+                         add_scaled(load3_first(next, work.stride, run.count), sum, inverse_mass),
+                         run.count);
+            note_forces_if_pinned(buffers, view->cloth.scene, counting_from(run.slot), run.count,
+                                  inverse_mass, sum);
+        }
     }
 }
 

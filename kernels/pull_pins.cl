@@ -14,14 +14,17 @@ KERNEL(pull_pins)
     FOR_LANES (i, grip.hold_count) {
         GLOBAL const Hold *hold = buffers->holds + grip.first_hold + i;
         int slot = buffers->hold_targets[grip.first_hold + i];
-        Vec3 on_pin = scale(add_scaled(sub(spread3(scene->gravity), spread3(hold->gain)), spread3(hold->move), -scene->drag),
+        Vec3 on_pin = scale(add_scaled(sub(spread3(scene->gravity), spread3(hold->gain)),
+                                       spread3(hold->move), -scene->drag),
                             hold->mass);
         if (grip.kind == GRIP_SOFT_PIN) {
             GLOBAL Real *moves = sprung_move(buffers, buffers->cloth_ints[grip.cloth]) + slot;
             Vec3 move = load3(moves, work.stride);
-            Vec3 stretch = offset_from(load_point(buffers, work, slot), point(spread3(hold->position), spread3(hold->low)));
+            Vec3 stretch = offset_from(load_point(buffers, work, slot),
+                                       point(spread3(hold->position), spread3(hold->low)));
             Real inverse_mass = buffers->inverse_mass[slot];
-            Vec3 impulse = soft_impulse(softness, inverse_mass, sub(move, spread3(hold->move)), scale(stretch, softness.bias), zero3());
+            Vec3 impulse = soft_impulse(softness, inverse_mass, sub(move, spread3(hold->move)),
+                                        scale(stretch, softness.bias), zero3());
             store3(moves, work.stride, add_scaled(move, impulse, inverse_mass));
             on_pin = scale(impulse, -1);
         }

@@ -20,7 +20,8 @@ INLINE End end_of(const Buffers *buffers, Work work, int scene, int tie, int sid
 {
     TieEnd given = buffers->ties[tie].ends[side];
     GLOBAL const TieReals *reals = buffers->tie_reals + tie;
-    End end = {point(spread3(reals->point), spread3(reals->point_low)), buffers->next, 0, zero3(), 0};
+    End end = {point(spread3(reals->point), spread3(reals->point_low)), buffers->next, 0, zero3(),
+               0};
     if (given.kind == END_PARTICLE) {
         end.at = load_point(buffers, work, given.index);
         end.moves = sprung_move(buffers, buffers->cloth_ints[given.cloth]) + given.index;
@@ -60,13 +61,16 @@ INLINE Real tie_impulse(GLOBAL const TieReals *tie, Real ease, const End *ends, 
         stretch = scale(along, excess);
     }
     Softness softness = tie->softness;
-    Real share = softness.fixed + softness.per_inverse_mass > 0 ? softness.bias : rigid_share(ease, tie->rest, parting, stretch);
+    Real share = softness.fixed + softness.per_inverse_mass > 0
+                     ? softness.bias
+                     : rigid_share(ease, tie->rest, parting, stretch);
     if (has_direction) {
         parting = scale(along, dot3(parting, along));
     }
     /* A slack rope does nothing until the slack is used up. */
     Vec3 bias = scale(stretch, is_rope && excess < 0 ? 1 : share);
-    Vec3 total = add(*impulse, soft_impulse(softness, ends[0].inverse_mass + ends[1].inverse_mass, parting, bias, *impulse));
+    Vec3 total = add(*impulse, soft_impulse(softness, ends[0].inverse_mass + ends[1].inverse_mass,
+                                            parting, bias, *impulse));
     Real pull = has_direction ? -dot3(total, along) : length_of_small(total);
     *impulse = is_rope && pull < 0 ? zero3() : total;
     return is_rope ? most(pull, 0) : pull;
@@ -103,7 +107,8 @@ INLINE bool solve_tie(const Buffers *buffers, Work work, int scene, int tie, int
         Vec3 on_end = scale(change, side == 0 ? -1 : 1);
         TieEnd given = buffers->ties[tie].ends[side];
         if (end.inverse_mass > 0) {
-            store3(end.moves, end.stride, add_scaled(load3(end.moves, end.stride), on_end, end.inverse_mass));
+            store3(end.moves, end.stride,
+                   add_scaled(load3(end.moves, end.stride), on_end, end.inverse_mass));
         } else if (given.kind == END_PARTICLE && measures_forces(buffers, scene)) {
             note_pin_forces(buffers, scene, counting_from(given.index), 1, on_end);
         }

@@ -23,8 +23,9 @@ INLINE Quaternion quaternion_at(GLOBAL const Real *xyzw)
 /* `first`, and then `second`. */
 INLINE Quaternion followed_by(Quaternion first, Quaternion second)
 {
-    return quaternion(add_scaled(add_scaled(cross3(second.v, first.v), first.v, second.w), second.v, first.w),
-                      second.w * first.w - dot3(second.v, first.v));
+    return quaternion(
+        add_scaled(add_scaled(cross3(second.v, first.v), first.v, second.w), second.v, first.w),
+        second.w * first.w - dot3(second.v, first.v));
 }
 
 INLINE Vec3 rotated(Quaternion q, Vec3 p)
@@ -47,7 +48,8 @@ INLINE Lane circle_series(Lane x, int k)
 INLINE Quaternion quaternion_of(Vec3 turn)
 {
     Lane x = dot3(turn, turn) * REAL(0.25);
-    return quaternion(settle3(scale(turn, circle_series(x, 1) * REAL(0.5))), settle(circle_series(x, 0)));
+    return quaternion(settle3(scale(turn, circle_series(x, 1) * REAL(0.5))),
+                      settle(circle_series(x, 0)));
 }
 
 /* The angular velocity of quaternion_of(turn), as `turn` changes at this rate. */
@@ -55,8 +57,8 @@ INLINE Vec3 spin_of(Vec3 turn, Vec3 rate)
 {
     Lane x = dot3(turn, turn);
     Vec3 across = settle3(cross3(turn, rate));
-    return add_scaled(add_scaled(rate, across, circle_series(x, 2) * REAL(0.5)), cross3(turn, across),
-                      circle_series(x, 3) * REAL(0.16666666666666667));
+    return add_scaled(add_scaled(rate, across, circle_series(x, 2) * REAL(0.5)),
+                      cross3(turn, across), circle_series(x, 3) * REAL(0.16666666666666667));
 }
 
 #endif

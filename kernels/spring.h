@@ -51,7 +51,8 @@ INLINE void spring_project(Mover *a, Mover *b, Vec3 span, Lane rest_squared, boo
     Lane squared = square(span);
     /* The weight is negative if a slot is empty. */
     Lane weight = a->inverse_mass + b->inverse_mass;
-    Lane excess = or_zero(weight > PIN_GIVE + PIN_GIVE, most(squared - rest_squared, spread(rope ? 0 : REAL(-1e30))));
+    Lane excess = or_zero(weight > PIN_GIVE + PIN_GIVE,
+                          most(squared - rest_squared, spread(rope ? 0 : REAL(-1e30))));
     weight = most(weight, spread(0));
     /* Grouped so that little waits for the inverse: the next spring waits for this one. */
     Lane reciprocal =

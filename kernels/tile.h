@@ -49,7 +49,8 @@ INLINE Vec3 tile_offset(const Buffers *buffers, Work work, Tile tile, Vec3 origi
 
 INLINE Indices tile_slots_from(const Buffers *buffers, Tile tile, int i)
 {
-    return tile.in_order ? counting_from(tile.first + i) : indices_at(buffers->tile_slots + tile.first + i);
+    return tile.in_order ? counting_from(tile.first + i)
+                         : indices_at(buffers->tile_slots + tile.first + i);
 }
 
 INLINE Indices spring_ends(GLOBAL const unsigned short *ends)

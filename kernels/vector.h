@@ -62,7 +62,8 @@ INLINE Lane length_bound(Vec3 v)
     return magnitude(v.x) + magnitude(v.y) + magnitude(v.z);
 }
 
-/* The length of a vector that may be too small to square, such as an impulse on a light particle. */
+/* The length of a vector that may be too small to square, such as an impulse on a light particle.
+ */
 INLINE Lane length_of_small(Vec3 v)
 {
     return root(square(scale(v, spread(REAL(0x1p30))))) * REAL(0x1p-30);

@@ -63,8 +63,8 @@ INLINE Wide wide_sub(Wide a, Wide b)
 INLINE Wide wide_mul(Wide a, Wide b)
 {
     Real product = a.high * b.high;
-    return wide(product, settle_part(fused(a.high, b.high, -product)) +
-                             (a.high * b.low + a.low * b.high));
+    return wide(product,
+                settle_part(fused(a.high, b.high, -product)) + (a.high * b.low + a.low * b.high));
 }
 
 #endif

@@ -76,16 +76,18 @@ BaizeStatus backend_reserve(Backend *backend, BufferId buffer, size_t count, Bai
 {
     size_t used = bytes_of(backend, buffer, count);
     size_t bytes = used > MIN_BUFFER_BYTES ? used : MIN_BUFFER_BYTES;
-    if (bytes <= backend->buffer_bytes[buffer]) { return BAIZE_OK; }
-if (bytes > backend->max_buffer_bytes) {
+    if (bytes <= backend->buffer_bytes[buffer]) {
+        return BAIZE_OK;
+    }
+    if (bytes > backend->max_buffer_bytes) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "the scene is too big for %s: its '%s' buffer takes %s, and one may have %s",
                     backend->device, BUFFER_INFO[buffer].name, text_bytes(bytes).text,
                     text_bytes(backend->max_buffer_bytes).text);
     }
     TRY(backend->ops->allocate(backend, buffer, bytes, error));
-backend->buffer_bytes[buffer] = bytes;
-return BAIZE_OK;
+    backend->buffer_bytes[buffer] = bytes;
+    return BAIZE_OK;
 }
 
 BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records, size_t count,
@@ -103,10 +105,12 @@ BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records
     return backend->ops->unmap(backend, buffer, data, error);
 }
 
-BaizeStatus backend_borrow(Backend *backend, const Loan *loans, size_t count, void **data, BaizeError *error)
+BaizeStatus backend_borrow(Backend *backend, const Loan *loans, size_t count, void **data,
+                           BaizeError *error)
 {
     for (size_t i = 0; i < count; ++i) {
-        BaizeStatus status = backend->ops->map(backend, loans[i].buffer, loans[i].access, &data[i], error);
+        BaizeStatus status =
+            backend->ops->map(backend, loans[i].buffer, loans[i].access, &data[i], error);
         if (status != BAIZE_OK) {
             return backend_give_back(backend, loans, i, data, status, error);
         }
@@ -114,16 +118,19 @@ BaizeStatus backend_borrow(Backend *backend, const Loan *loans, size_t count, vo
     return BAIZE_OK;
 }
 
-BaizeStatus backend_give_back(Backend *backend, const Loan *loans, size_t count, void **data, BaizeStatus status, BaizeError *error)
+BaizeStatus backend_give_back(Backend *backend, const Loan *loans, size_t count, void **data,
+                              BaizeStatus status, BaizeError *error)
 {
     for (size_t i = 0; i < count; ++i) {
-        BaizeStatus unmapped = backend->ops->unmap(backend, loans[i].buffer, data[i], status == BAIZE_OK ? error : NULL);
+        BaizeStatus unmapped = backend->ops->unmap(backend, loans[i].buffer, data[i],
+                                                   status == BAIZE_OK ? error : NULL);
         status = status == BAIZE_OK ? unmapped : status;
     }
     return status;
 }
 
-void backend_read_record(const Backend *backend, const void *data, size_t index, void *record, size_t bytes)
+void backend_read_record(const Backend *backend, const void *data, size_t index, void *record,
+                         size_t bytes)
 {
     size_t count = bytes / sizeof(Real);
     for (size_t i = 0; i < count; ++i) {

@@ -64,7 +64,8 @@ BaizeStatus cpu_backend_create(const BaizeWorldDef *def, Backend **backend, Baiz
 BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error);
 bool opencl_has_gpu(void);
 
-/* Makes room for `count` of the host's records. If the buffer has to grow, it loses its contents. */
+/* Makes room for `count` of the host's records. If the buffer has to grow, it loses its contents.
+ */
 BaizeStatus backend_reserve(Backend *backend, BufferId buffer, size_t count, BaizeError *error);
 
 /* Fills a buffer, narrowing Reals as needed, with zeros after the records. */
@@ -77,12 +78,15 @@ typedef struct Loan {
 } Loan;
 
 /* Maps several buffers, or none if it fails. */
-BaizeStatus backend_borrow(Backend *backend, const Loan *loans, size_t count, void **data, BaizeError *error);
+BaizeStatus backend_borrow(Backend *backend, const Loan *loans, size_t count, void **data,
+                           BaizeError *error);
 /* Unmaps them. `status` is that of the work done with them, and goes first if it is a failure. */
-BaizeStatus backend_give_back(Backend *backend, const Loan *loans, size_t count, void **data, BaizeStatus status, BaizeError *error);
+BaizeStatus backend_give_back(Backend *backend, const Loan *loans, size_t count, void **data,
+                              BaizeStatus status, BaizeError *error);
 
 /* Record `index` of a mapped buffer of Reals, as the host has it. */
-void backend_read_record(const Backend *backend, const void *data, size_t index, void *record, size_t bytes);
+void backend_read_record(const Backend *backend, const void *data, size_t index, void *record,
+                         size_t bytes);
 void backend_set_real(const Backend *backend, void *data, size_t index, double value);
 
 /* Real number `index` of a mapped buffer. */

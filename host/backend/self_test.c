@@ -35,7 +35,8 @@ static BaizeStatus probe_backend(Backend *backend, const double *inputs, Probe *
     }
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
         size_t count = buffer == BUFFER_position ? PROBE_PLANES * SAMPLES : 0;
-        TRY(backend_upload(backend, buffer, inputs, count, error));
+        TRY(backend_reserve(backend, buffer, count, error));
+        TRY(backend_write(backend, buffer, inputs, count, error));
     }
     Pass pass = {.kernel = KERNEL_probe_arithmetic, .tasks = 1, .items = 64};
     void *data = NULL;

@@ -29,7 +29,8 @@ BaizeStatus array_grow(void *items_pointer, size_t *count, size_t *capacity, siz
     return BAIZE_OK;
 }
 
-BaizeStatus array_append(void *items_pointer, size_t *count, size_t *capacity, const void *items, size_t added, size_t item_size, BaizeError *error)
+BaizeStatus array_append(void *items_pointer, size_t *count, size_t *capacity, const void *items,
+                         size_t added, size_t item_size, BaizeError *error)
 {
     TRY(array_grow(items_pointer, count, capacity, added, item_size, error));
     char *own = NULL;

@@ -25,14 +25,16 @@
                                              : BAIZE_OUT_OF_MEMORY)
 
 /* Appends the items of another array of the same type, and evaluates to a status. */
-#define ARRAY_APPEND(array, other, error) \
-    array_append(&(array).items, &(array).count, &(array).capacity, (other).items, (other).count, sizeof *(array).items, error)
+#define ARRAY_APPEND(array, other, error)                                                          \
+    array_append(&(array).items, &(array).count, &(array).capacity, (other).items, (other).count,  \
+                 sizeof *(array).items, error)
 
 #define ARRAY_LAST(array) ((array).items[(array).count - 1])
 
 BaizeStatus array_grow(void *items_pointer, size_t *count, size_t *capacity, size_t added,
                        size_t item_size, BaizeError *error);
 
-BaizeStatus array_append(void *items_pointer, size_t *count, size_t *capacity, const void *items, size_t added, size_t item_size, BaizeError *error);
+BaizeStatus array_append(void *items_pointer, size_t *count, size_t *capacity, const void *items,
+                         size_t added, size_t item_size, BaizeError *error);
 
 #endif

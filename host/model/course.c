@@ -61,7 +61,8 @@ BaizeStatus track_append(Track *track, Piece piece, double end, BaizeError *erro
 {
     if (track->count == 0) {
         TRY(ARRAY_PUSH(*track, piece_at_end(&piece, 0, 0), error));
-    } else if (ARRAY_LAST(*track).start[0] == piece.start[0] && ARRAY_LAST(*track).start[1] == piece.start[1]) {
+    } else if (ARRAY_LAST(*track).start[0] == piece.start[0] &&
+               ARRAY_LAST(*track).start[1] == piece.start[1]) {
         --track->count;
     }
     TRY(ARRAY_PUSH(*track, piece, error));
@@ -71,7 +72,8 @@ BaizeStatus track_append(Track *track, Piece piece, double end, BaizeError *erro
 static BaizeStatus add_hermite(Course *course, const BaizeHermiteDef *def, BaizeError *error)
 {
     Spell spell = {ticks_of(def->begin, course->rate), ticks_of(def->end, course->rate)};
-    Piece piece = piece_of_cubic(spell, spread3(def->x0), spread3(def->dx0), spread3(def->x1), spread3(def->dx1));
+    Piece piece = piece_of_cubic(spell, spread3(def->x0), spread3(def->dx0), spread3(def->x1),
+                                 spread3(def->dx1));
     set_pair(piece.timing[0], def->sx0[1]);
     set_pair(piece.timing[1], 3 - 2 * def->sx0[1] - def->sx1[1]);
     set_pair(piece.timing[2], def->sx0[1] + def->sx1[1] - 2);
@@ -102,7 +104,8 @@ static BaizeStatus add_spring(Course *course, const BaizePathSpringDef *def, Bai
     course->spring = *def;
     TRY(ARRAY_GROW(course->tracks[TRACK_POSITION], 2, error));
     course_start_spring(course, 0, zero3(), zero3());
-    return ARRAY_PUSH(course->spells, ((Spell){ticks_of(def->begin, course->rate), HUGE_VAL}), error);
+    return ARRAY_PUSH(course->spells, ((Spell){ticks_of(def->begin, course->rate), HUGE_VAL}),
+                      error);
 }
 
 static int compare_spells(const void *first, const void *second)
@@ -145,8 +148,10 @@ BaizeStatus course_create(const BaizePathDef *path, double rate, Course *course,
     } else {
         course->spells.count = 0;
     }
-    course->is_absolute = path->mode == BAIZE_PATH_ABSOLUTE && course->tracks[TRACK_POSITION].count > 0;
-    course->gathers = course->is_absolute && path->hermite_count > 0 && !path->has_pivot && path->turn_count == 0;
+    course->is_absolute =
+        path->mode == BAIZE_PATH_ABSOLUTE && course->tracks[TRACK_POSITION].count > 0;
+    course->gathers =
+        course->is_absolute && path->hermite_count > 0 && !path->has_pivot && path->turn_count == 0;
     course->has_pivot = path->has_pivot;
     course->pivot = spread3(path->pivot);
     return BAIZE_OK;
@@ -181,7 +186,8 @@ Motion course_motion(const Course *course, double now)
         motions[track] = motion_at(course->tracks[track].items, tracks, wide_of(now));
     }
     Motion motion = motions[TRACK_ROTATION];
-    motion.at = point(add(motions[TRACK_POSITION].at.high, motions[TRACK_POSITION].at.low), zero3());
+    motion.at =
+        point(add(motions[TRACK_POSITION].at.high, motions[TRACK_POSITION].at.low), zero3());
     motion.move = motions[TRACK_POSITION].move;
     return motion;
 }

@@ -48,7 +48,8 @@ Motion course_motion(const Course *course, double now);
 Motion motion_carrying(Motion motion, Vec3 origin, Vec3 arm);
 BaizePose pose_of(Motion motion, double rate);
 
-/* What a path's positions are added to, for a thing with this pivot that it holds from the start. */
+/* What a path's positions are added to, for a thing with this pivot that it holds from the start.
+ */
 Vec3 course_first_origin(Course *course, Vec3 pivot);
 
 /* For the files that fill tracks. A cubic has these ends and tangents, and even timing. */

@@ -34,7 +34,8 @@ static Vec3 tangent_at(const Course *course, int track, const Knot *knots, size_
     Vec3 before = scale(knots[i - 1].way, 1 / (knots[i].time - knots[i - 1].time));
     Vec3 after = scale(knots[i].way, 1 / (knots[i + 1].time - knots[i].time));
     double share = (knots[i].time - knots[i - 1].time) / (knots[i + 1].time - knots[i - 1].time);
-    return vec3(slope_between(before.x, after.x, share), slope_between(before.y, after.y, share), slope_between(before.z, after.z, share));
+    return vec3(slope_between(before.x, after.x, share), slope_between(before.y, after.y, share),
+                slope_between(before.z, after.z, share));
 }
 
 /* The short way round. */
@@ -53,7 +54,8 @@ static Vec3 turn_of(Quaternion q)
 static Vec3 rate_for_spin(Vec3 turn, Vec3 spin)
 {
     double x = dot3(turn, turn);
-    double factor = x > 1e-6 ? (1 - circle_series(x / 4, 0) / circle_series(x / 4, 1)) / x : 1.0 / 12;
+    double factor =
+        x > 1e-6 ? (1 - circle_series(x / 4, 0) / circle_series(x / 4, 1)) / x : 1.0 / 12;
     Vec3 across = cross3(turn, spin);
     return add_scaled(add_scaled(spin, across, -0.5), cross3(turn, across), factor);
 }
@@ -68,17 +70,22 @@ static size_t find_knots(const Course *course, const BaizePathDef *path, int tra
         Knot *knot = &knots[count++];
         *knot = (Knot){ticks_of(key->time, course->rate), key, quaternion(zero3(), 1), zero3()};
         for (int axis = 0; track == TRACK_ROTATION && axis < 3; ++axis) {
-            knot->orientation = followed_by(knot->orientation, quaternion_about(vec3(axis == 0, axis == 1, axis == 2), key->rotate[axis]));
+            knot->orientation = followed_by(
+                knot->orientation,
+                quaternion_about(vec3(axis == 0, axis == 1, axis == 2), key->rotate[axis]));
         }
         if (count > 1) {
-            knot[-1].way = track == TRACK_POSITION ? sub(spread3(key->position), spread3(knot[-1].key->position))
-                                                   : turn_of(followed_by(undoing(knot[-1].orientation), knot->orientation));
+            knot[-1].way =
+                track == TRACK_POSITION
+                    ? sub(spread3(key->position), spread3(knot[-1].key->position))
+                    : turn_of(followed_by(undoing(knot[-1].orientation), knot->orientation));
         }
     }
     return count;
 }
 
-static BaizeStatus add_knots(Course *course, int track, const Knot *knots, size_t count, BaizeError *error)
+static BaizeStatus add_knots(Course *course, int track, const Knot *knots, size_t count,
+                             BaizeError *error)
 {
     /* One key alone makes a piece that takes no time. */
     for (size_t i = 0; i < (count > 1 ? count - 1 : count); ++i) {
@@ -91,7 +98,8 @@ static BaizeStatus add_knots(Course *course, int track, const Knot *knots, size_
             arriving = rate_for_spin(knots[i].way, arriving);
         }
         double length = spell.end - spell.begin;
-        Piece piece = piece_of_cubic(spell, from, scale(leaving, length), add(from, knots[i].way), scale(arriving, length));
+        Piece piece = piece_of_cubic(spell, from, scale(leaving, length), add(from, knots[i].way),
+                                     scale(arriving, length));
         quaternion_put(piece.base, knots[i].orientation);
         TRY(track_append(&course->tracks[track], piece, spell.end, error));
     }
@@ -107,6 +115,7 @@ BaizeStatus course_add_keys(Course *course, const BaizePathDef *path, BaizeError
     }
     free(knots);
     TRY(status);
-    Spell spell = {ticks_of(path->keys[0].time, course->rate), ticks_of(path->keys[path->key_count - 1].time, course->rate)};
+    Spell spell = {ticks_of(path->keys[0].time, course->rate),
+                   ticks_of(path->keys[path->key_count - 1].time, course->rate)};
     return ARRAY_PUSH(course->spells, spell, error);
 }

@@ -14,7 +14,8 @@ BaizeStatus course_add_turn(Course *course, const BaizeTurnDef *turn, BaizeError
 {
     Track *track = &course->tracks[TRACK_ROTATION];
     Spell whole = {ticks_of(turn->begin, course->rate), ticks_of(turn->end, course->rate)};
-    Quaternion before = track->count > 0 ? course_motion(course, whole.begin).orientation : quaternion(zero3(), 1);
+    Quaternion before =
+        track->count > 0 ? course_motion(course, whole.begin).orientation : quaternion(zero3(), 1);
     Vec3 axis = scale(spread3(turn->axis), 1 / length_of(spread3(turn->axis)));
     Vec3 radians = scale(axis, turn->angle * (M_PI / 180));
     int count = 1 + (int)(fabs(turn->angle) / PIECE_DEGREES);
@@ -24,7 +25,8 @@ BaizeStatus course_add_turn(Course *course, const BaizeTurnDef *turn, BaizeError
         double from = progress(turn, (double)i / count, &slopes[0]);
         double to = progress(turn, (double)(i + 1) / count, &slopes[1]);
         spell = (Spell){spell.end, whole.end - (whole.end - whole.begin) * (count - 1 - i) / count};
-        Piece piece = piece_of_cubic(spell, zero3(), scale(radians, slopes[0] / count), scale(radians, to - from), scale(radians, slopes[1] / count));
+        Piece piece = piece_of_cubic(spell, zero3(), scale(radians, slopes[0] / count),
+                                     scale(radians, to - from), scale(radians, slopes[1] / count));
         quaternion_put(piece.base, followed_by(before, quaternion_about(axis, turn->angle * from)));
         TRY(track_append(track, piece, spell.end, error));
     }

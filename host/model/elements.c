@@ -165,7 +165,8 @@ static BaizeStatus add_bend_loads(Sheet *sheet, const double *vertex_areas, uint
         if (sums[0][i] + sums[1][i] > 0) {
             uint32_t corner = i < 3 ? 3 * t + i : across[i - 3];
             bool is_pinned = sheet->pinned[sheet->triangles.items[corner / 3].vertices[corner % 3]];
-            TRY(add_load(sheet, vertex_areas, corner, 2 * t + 1, BEND_MARGIN * fmax(sums[0][i], is_pinned ? 0 : sums[1][i]), error));
+            TRY(add_load(sheet, vertex_areas, corner, 2 * t + 1,
+                         BEND_MARGIN * fmax(sums[0][i], is_pinned ? 0 : sums[1][i]), error));
         }
     }
     return BAIZE_OK;

@@ -67,7 +67,7 @@ static void set_hinge(const Sheet *sheet, Fields fields, int first, uint32_t edg
             fields.rest[AT(REST_COSINE + k)] = cosine;
         }
         stiffness += bend_row_sum(sheet, across);
-}
+    }
     fields.rest[AT(REST_EASE + k)] = stiffness > 0 ? TILT_EASE / (stiffness * unit_force) : 0;
 }
 
@@ -105,14 +105,18 @@ static BaizeStatus list_clamps(Model *model, const Sheet *sheet, int first, Baiz
 {
     for (uint32_t edge = 0; edge < 3 * sheet->triangles.count; ++edge) {
         uint32_t across = sheet->triangles.items[edge / 3].across[edge % 3];
-        if (across == NO_HINGE || !(sheet->elements[edge / 3].is_clamp || sheet->elements[across / 3].is_clamp)) {
+        if (across == NO_HINGE ||
+            !(sheet->elements[edge / 3].is_clamp || sheet->elements[across / 3].is_clamp)) {
             continue;
         }
         ClampedHinge hinge = {.triangles = {first + (int)(edge / 3), first + (int)(across / 3)},
-                              .starts_as_clamp = {sheet->elements[edge / 3].is_clamp, sheet->elements[across / 3].is_clamp},
+                              .starts_as_clamp = {sheet->elements[edge / 3].is_clamp,
+                                                  sheet->elements[across / 3].is_clamp},
                               .edge = (int)(edge % 3),
                               .share = element_share(sheet, edge)};
-        hinge.ease = model->triangle_rest.items[TRIANGLE_AT(hinge.triangles[0], REST_FIELDS, REST_EASE + hinge.edge)];
+        hinge.ease =
+            model->triangle_rest
+                .items[TRIANGLE_AT(hinge.triangles[0], REST_FIELDS, REST_EASE + hinge.edge)];
         TRY(ARRAY_PUSH(model->clamped_hinges, hinge, error));
     }
     return BAIZE_OK;
@@ -143,7 +147,9 @@ static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, 
         }
     }
     for (uint32_t t = 0; t < sheet->triangles.count; ++t) {
-        set_triangle(model, sheet, (int)first, t, unit_force); } return list_clamps(model, sheet, (int)first, error);
+        set_triangle(model, sheet, (int)first, t, unit_force);
+    }
+    return list_clamps(model, sheet, (int)first, error);
 }
 
 /* In a sphere, the tension K e / (1 + e) must match p r (1 + e) / 2. */

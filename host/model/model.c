@@ -91,8 +91,8 @@ static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t clo
     TRY(ARRAY_PUSH(model->cloth_ints, ints, error));
     TRY(ARRAY_PUSH(model->cloth_reals, reals, error));
     TRY(ARRAY_PUSH(model->plans, (ClothPlan){.ints = ints}, error));
-ARRAY_LAST(model->plans).name = text_format("%s", sheet->def->name);
-TRY(ARRAY_LAST(model->plans).name != NULL ? BAIZE_OK : FAIL_MEMORY(error));
+    ARRAY_LAST(model->plans).name = text_format("%s", sheet->def->name);
+    TRY(ARRAY_LAST(model->plans).name != NULL ? BAIZE_OK : FAIL_MEMORY(error));
     TRY(particles_add(model, sheet, step, error));
     TRY(springs_add(model, sheet, step, error));
     TRY(fabric_add(model, sheet, baize_scene_air(scene), step, error));
@@ -107,7 +107,8 @@ TRY(ARRAY_LAST(model->plans).name != NULL ? BAIZE_OK : FAIL_MEMORY(error));
     return has_wedges ? wedges_add(model, sheet, error) : BAIZE_OK;
 }
 
-void scene_reals_set_weather(SceneReals *reals, const double gravity[3], const double wind[3], double step)
+void scene_reals_set_weather(SceneReals *reals, const double gravity[3], const double wind[3],
+                             double step)
 {
     for (int axis = 0; axis < 3; ++axis) {
         reals->gravity[axis] = gravity[axis] * step * step;
@@ -150,7 +151,8 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
                       .first_collider = (int)model->colliders.count,
                       .collider_count = (int)baize_scene_collider_count(scene),
                       .first_ball = (int)model->balls.count,
-                      .ball_count = (int)baize_scene_ball_count(scene), .measures_forces = model->measures_forces};
+                      .ball_count = (int)baize_scene_ball_count(scene),
+                      .measures_forces = model->measures_forces};
     TRY(ARRAY_PUSH(model->scene_ints, ints, error));
     TRY(ARRAY_PUSH(model->scene_reals, scene_reals_of(scene, step), error));
     TRY(ARRAY_GROW(model->not_finite, 1, error));
@@ -164,8 +166,14 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
         TRY(add_cloth(model, scene, c, &sheets[c], step, error));
     }
     TRY(ties_add(model, scene, sheets, step, error));
-SceneClock clock = {.vertex_end = (uint32_t)model->vertex_slots.count, .ball_end = (uint32_t)model->balls.count, .collider_end = (uint32_t)model->colliders.count,
-.substeps = substeps, .step = step, .rate = def->fps * substeps, .has_air = baize_scene_air(scene)->density > 0, .reals = ARRAY_LAST(model->scene_reals)};
+    SceneClock clock = {.vertex_end = (uint32_t)model->vertex_slots.count,
+                        .ball_end = (uint32_t)model->balls.count,
+                        .collider_end = (uint32_t)model->colliders.count,
+                        .substeps = substeps,
+                        .step = step,
+                        .rate = def->fps * substeps,
+                        .has_air = baize_scene_air(scene)->density > 0,
+                        .reals = ARRAY_LAST(model->scene_reals)};
     return ARRAY_PUSH(model->clocks, clock, error);
 }
 
@@ -185,8 +193,10 @@ static BaizeStatus add_scene(Model *model, const BaizeScene *scene, BaizeError *
 }
 
 BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const Machine *machine,
-                        const BaizeWorldDef *def, Model *model, BaizeError *error) { bool display = model->display = def->display;
-model->measures_forces = def->forces;
+                        const BaizeWorldDef *def, Model *model, BaizeError *error)
+{
+    bool display = model->display = def->display;
+    model->measures_forces = def->forces;
     TRY(allocate_planes(model, scenes, count, error));
     for (uint32_t s = 0; s < count; ++s) {
         TRY(add_scene(model, scenes[s], error));
@@ -226,14 +236,18 @@ void model_free(Model *model)
     free(model->cloth_ends.items);
     for (size_t c = 0; c < model->plans.count; ++c) {
         baize_mesh_destroy(model->plans.items[c].torn);
-        free(model->plans.items[c].corner_links.items);free(model->plans.items[c].name);
+        free(model->plans.items[c].corner_links.items);
+        free(model->plans.items[c].name);
     }
     free(model->plans.items);
     free(model->triangle_vertices.items);
     free(model->torn_edges.items);
     free(model->edges.items);
     free(model->clocks.items);
-    free(model->rest_colliders.items);free(model->free_balls.items);free(model->tie_places.items);free(model->clamped_hinges.items);
+    free(model->rest_colliders.items);
+    free(model->free_balls.items);
+    free(model->tie_places.items);
+    free(model->clamped_hinges.items);
     free(model->substeps_reason);
     text_list_free(&model->warnings);
     *model = (Model){0};

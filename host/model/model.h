@@ -63,8 +63,8 @@ typedef struct PendingTile {
 /* What a cloth needs besides its particles and springs. */
 typedef struct ClothPlan {
     ClothInts ints;
-char *name;
-bool is_woven; /* a grid with a fabric, or in air */
+    char *name;
+    bool is_woven; /* a grid with a fabric, or in air */
     bool is_tethered;
     bool bends;
     int first_triangle;
@@ -79,9 +79,9 @@ bool is_woven; /* a grid with a fabric, or in air */
 
 typedef struct Model {
     BUFFERS(MODEL_BUFFER)
-    bool display;  /* whether it has what a viewer needs */
+    bool display; /* whether it has what a viewer needs */
     bool measures_forces;
-bool can_tear; /* whether any cloth can */
+    bool can_tear; /* whether any cloth can */
     int stride;
     ARRAY(Pass) passes; /* for one kernel, in the order they run */
     ARRAY(PendingTile) pending_tiles;
@@ -94,9 +94,9 @@ bool can_tear; /* whether any cloth can */
     ARRAY(Edge) torn_edges; /* of cloth that can tear; their ends are places in triangle_links */
     ARRAY(SceneClock) clocks;
     ARRAY(RestCollider) rest_colliders;
-ARRAY(BallBody) free_balls; /* as they are when no path drives them */
-ARRAY(TiePlace) tie_places;
-ARRAY(ClampedHinge) clamped_hinges;
+    ARRAY(BallBody) free_balls; /* as they are when no path drives them */
+    ARRAY(TiePlace) tie_places;
+    ARRAY(ClampedHinge) clamped_hinges;
     uint64_t spring_count;
     uint32_t substeps; /* the most of any scene */
     char *substeps_reason;
@@ -130,7 +130,8 @@ typedef struct BufferData {
 /* Hands a buffer over, for the caller to free. */
 BufferData model_take_buffer(Model *model, BufferId buffer);
 
-void scene_reals_set_weather(SceneReals *reals, const double gravity[3], const double wind[3], double step);
+void scene_reals_set_weather(SceneReals *reals, const double gravity[3], const double wind[3],
+                             double step);
 
 static inline bool is_soft(BaizeSoftness softness)
 {
@@ -145,7 +146,8 @@ static inline uint32_t cloth_first_vertex(const Model *model, size_t cloth)
 /* Splits a coordinate into a float and what that leaves out. */
 static inline void split_coordinate(double x, Real *high, Real *low)
 {
-    *high = (float)x;
+    volatile float rounded = (float)x; /* GCC 12 drops the rounding when it vectorises. */
+    *high = rounded;
     *low = x - *high;
 }
 

@@ -82,8 +82,7 @@ BaizeStatus particles_add(Model *model, Sheet *sheet, double step, BaizeError *e
             int at = axis * model->stride + slots[v];
             split_coordinate(sheet_vertex(sheet, v)[axis], &model->position.items[at],
                              &model->low.items[at]);
-            model->move.items[at] =
-                sheet->def->velocity[axis] * step;
+            model->move.items[at] = sheet->def->velocity[axis] * step;
         }
     }
     return BAIZE_OK;

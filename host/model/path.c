@@ -1,4 +1,5 @@
-/* Paths and the exact spring for callers that have no world. They run the kernels' code in double. */
+/* Paths and the exact spring for callers that have no world. They run the kernels' code in double.
+ */
 #include <stdlib.h>
 
 #include "model/course.h"
@@ -13,7 +14,8 @@ BaizeStatus baize_damped_spring(double frequency, double damping_ratio, double t
                                 double *position, double *velocity, BaizeError *error)
 {
     if (position == NULL || velocity == NULL) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_damped_spring: position or velocity is NULL");
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "baize_damped_spring: position or velocity is NULL");
     }
     TRY(scene_check_number(frequency, (Range){0, 1e6, " Hz"}, "frequency", error));
     TRY(scene_check_number(damping_ratio, (Range){0, 1e6, ""}, "damping_ratio", error));
@@ -38,7 +40,8 @@ BaizeStatus baize_path_evaluate(const BaizePathDef *path, const double *times, u
                                 BaizePose *poses, BaizeError *error)
 {
     if (path == NULL || (count > 0 && (times == NULL || poses == NULL))) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_path_evaluate: path, times or poses is NULL");
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "baize_path_evaluate: path, times or poses is NULL");
     }
     for (uint32_t i = 0; i < count; ++i) {
         TRY(scene_check_number(times[i], RANGE_ELAPSED, "time", error));
@@ -59,7 +62,9 @@ BaizeStatus baize_scene_collider_pose(const BaizeScene *scene, uint32_t collider
                                       BaizePose *pose, BaizeError *error)
 {
     if (scene == NULL || pose == NULL || collider >= baize_scene_collider_count(scene)) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_scene_collider_pose: scene or pose is NULL, or there is no collider %u", collider);
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "baize_scene_collider_pose: scene or pose is NULL, or there is no collider %u",
+                    collider);
     }
     TRY(scene_check_number(time, RANGE_ELAPSED, "time", error));
     const BaizeColliderDef *def = baize_scene_collider(scene, collider);
@@ -70,7 +75,9 @@ BaizeStatus baize_scene_collider_pose(const BaizeScene *scene, uint32_t collider
         collider_middle(def, middle);
         Vec3 pivot = course.has_pivot ? course.pivot : spread3(middle);
         Vec3 origin = course_first_origin(&course, pivot);
-        *pose = pose_of(motion_carrying(course_motion(&course, ticks_of(time, 1)), origin, sub(spread3(middle), pivot)), 1);
+        *pose = pose_of(motion_carrying(course_motion(&course, ticks_of(time, 1)), origin,
+                                        sub(spread3(middle), pivot)),
+                        1);
     }
     course_free(&course);
     return status;

@@ -16,7 +16,8 @@ static double top_speed(const Course *course, double reach)
         for (size_t p = 0; p < course->tracks[track].count; ++p) {
             double rate = rounded(pieces[p].rate);
             for (int k = 0; rate > 0 && k < SPEED_SAMPLES; ++k) {
-                Motion motion = course_motion(course, rounded(pieces[p].start) + (k + 0.5) / (SPEED_SAMPLES * rate));
+                Motion motion = course_motion(course, rounded(pieces[p].start) +
+                                                          (k + 0.5) / (SPEED_SAMPLES * rate));
                 top = fmax(top, length_of(motion.move) + length_of(motion.spin) * reach);
             }
         }
@@ -31,7 +32,8 @@ static Vec3 middle_of(const Sheet *sheet, const BaizePinDef *pin, double *reach)
         *reach = pin->radius;
         return spread3(pin->center);
     }
-    Vec3 low = spread3(pin->select == BAIZE_SELECT_BOX ? pin->box_min : sheet_vertex(sheet, pin->vertices[0]));
+    Vec3 low = spread3(pin->select == BAIZE_SELECT_BOX ? pin->box_min
+                                                       : sheet_vertex(sheet, pin->vertices[0]));
     Vec3 high = pin->select == BAIZE_SELECT_BOX ? spread3(pin->box_max) : low;
     for (uint32_t k = 0; k < pin->vertex_count; ++k) {
         Vec3 p = spread3(sheet_vertex(sheet, pin->vertices[k]));
@@ -55,18 +57,22 @@ static void note_pin(Sheet *sheet, const BaizePinDef *pin, Course *course)
     }
     Vec3 pivot = course->has_pivot ? course->pivot : middle;
     course_first_origin(course, pivot);
-    sheet->grips.speed = fmax(sheet->grips.speed, top_speed(course, reach + length_of(sub(pivot, middle))));
+    sheet->grips.speed =
+        fmax(sheet->grips.speed, top_speed(course, reach + length_of(sub(pivot, middle))));
     if (pin->begin == 0 && (course->spells.count == 0 || course->spells.items->begin == 0)) {
         for (uint32_t k = 0; k < pin->vertex_count; ++k) {
             sheet->pinned[sheet_particle(sheet, pin->vertices[k])] = true;
         }
         return;
     }
-    uint32_t count = pin->vertex_count > 0 ? pin->vertex_count : 1 + (uint32_t)(cell > 0 ? 2 * reach / cell : 0);
-    sheet->grips.fewest = sheet->grips.fewest > 0 && sheet->grips.fewest < count ? sheet->grips.fewest : count;
+    uint32_t count =
+        pin->vertex_count > 0 ? pin->vertex_count : 1 + (uint32_t)(cell > 0 ? 2 * reach / cell : 0);
+    sheet->grips.fewest =
+        sheet->grips.fewest > 0 && sheet->grips.fewest < count ? sheet->grips.fewest : count;
 }
 
-BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t cloth, BaizeError *error)
+BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
+                            BaizeError *error)
 {
     sheet->pinned = calloc(sheet->mesh->vertex_count, sizeof *sheet->pinned);
     if (sheet->pinned == NULL) {

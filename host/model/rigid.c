@@ -63,8 +63,11 @@ static double pinned_rate(const Sheet *sheet, const BaizeSceneDef *scene, double
     for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
         bool is_free = !sheet->pinned[v] && sheet_particle(sheet, v) == v;
         mass += is_free ? 1 / sheet->inverse_masses[v] : 0;
-        pins += sheet->pinned[v]; }
-if (sheet->grips.fewest > 0) { pins = pins > 0 ? fmin(pins, sheet->grips.fewest) : sheet->grips.fewest; }
+        pins += sheet->pinned[v];
+    }
+    if (sheet->grips.fewest > 0) {
+        pins = pins > 0 ? fmin(pins, sheet->grips.fewest) : sheet->grips.fewest;
+    }
     return pins > 0 && is_rigid(sheet, STRUCTURAL)
                ? sqrt(mass * vector_length(scene->gravity) /
                       (pins * sheet_cell(sheet) * rigid_stiffness(sheet) * stretch))
@@ -76,7 +79,8 @@ if (sheet->grips.fewest > 0) { pins = pins > 0 ? fmin(pins, sheet->grips.fewest)
  */
 static double jerk_rate(const Sheet *sheet, const BaizeSceneDef *scene)
 {
-    double speed = vector_length(sheet->def->velocity) + sheet->grips.speed + sqrt(2 * vector_length(scene->gravity) * sheet_length(sheet));
+    double speed = vector_length(sheet->def->velocity) + sheet->grips.speed +
+                   sqrt(2 * vector_length(scene->gravity) * sheet_length(sheet));
     return 0.3 * speed / (sheet_cell(sheet) * LIMIT_PASSED_BY);
 }
 

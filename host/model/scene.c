@@ -10,7 +10,7 @@ static BaizeStatus check_settings(const BaizeSceneDef *def, BaizeError *error)
 {
     TRY(scene_check_number(def->frames, (Range){0, SCENE_MAX_FRAMES, ""}, "frames", error));
     TRY(scene_check_number(def->fps, (Range){0.01, 1e6, " frames a second"}, "fps", error));
-    TRY(scene_check_numbers(def->gravity, 3, (Range){-1e6, 1e6, " m/s^2"}, "gravity", error));
+    TRY(scene_check_numbers(def->gravity, 3, RANGE_GRAVITY, "gravity", error));
     TRY(scene_check_number(def->drag, (Range){0, 1e6, " per second"}, "drag", error));
     if (def->substeps != BAIZE_SUBSTEPS_AUTO) {
         TRY(scene_check_number(def->substeps, (Range){1, SCENE_MAX_SUBSTEPS, ", or auto"},

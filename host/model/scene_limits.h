@@ -23,6 +23,7 @@ typedef struct Range {
 #define RANGE_COORDINATE ((Range){-SCENE_MAX_COORDINATE, SCENE_MAX_COORDINATE, " m"})
 #define RANGE_LENGTH ((Range){SCENE_MIN_LENGTH, SCENE_MAX_COORDINATE, " m"})
 #define RANGE_VELOCITY ((Range){-1e6, 1e6, " m/s"})
+#define RANGE_GRAVITY ((Range){-1e6, 1e6, " m/s^2"})
 #define RANGE_ANGLE ((Range){-1e6, 1e6, " degrees"})
 #define RANGE_FRICTION ((Range){0, 1000, ""})
 #define RANGE_RESTITUTION ((Range){0, 1, ""})

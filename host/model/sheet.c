@@ -50,7 +50,7 @@ BaizeStatus sheet_open(const BaizeScene *scene, uint32_t cloth, Sheet *sheet, Ba
     welds_join_faces(sheet->welds, sheet->placed);
     TRY(sheet_weigh(sheet, error));
     TRY(is_grid(sheet) ? grid_find_loads(sheet, error) : sheet_find_springs(sheet, error));
-TRY(sheet_find_pins(sheet, scene, cloth, error));
+    TRY(sheet_find_pins(sheet, scene, cloth, error));
     if (sheet->is_shell) {
         TRY(sheet_find_hinges(sheet, error));
         TRY(sheet_find_elements(sheet, error));
@@ -62,7 +62,7 @@ void sheet_close(Sheet *sheet)
 {
     baize_mesh_destroy(sheet->placed);
     free(sheet->inverse_masses);
-free(sheet->pinned);
+    free(sheet->pinned);
     free(sheet->triangles.items);
     free(sheet->elements);
     free(sheet->loads.items);

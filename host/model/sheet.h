@@ -77,13 +77,14 @@ typedef struct Sheet {
         bool is_bending; /* rather than stretching, for the most part */
     } bounds;
     ARRAY(double) strengths; /* per part: the share of its stiffness that the step allows */
-    double *inverse_masses; /* per vertex, pinned or not: any pin may let go */
-bool *pinned; /* per vertex: by a hard pin, from the start */
+    double *inverse_masses;  /* per vertex, pinned or not: any pin may let go */
+    bool *pinned;            /* per vertex: by a hard pin, from the start */
     struct {
-uint32_t fewest; /* vertices that a hard pin has which takes hold later; 0 if there is none */
-double speed; /* m/s: about the fastest that a path moves a pin */
-} grips;
-/* The rest is empty for a grid, whose springs are implied, but for one limit. */
+        uint32_t
+            fewest;   /* vertices that a hard pin has which takes hold later; 0 if there is none */
+        double speed; /* m/s: about the fastest that a path moves a pin */
+    } grips;
+    /* The rest is empty for a grid, whose springs are implied, but for one limit. */
     ARRAY(Spring) springs;       /* bend first, structural last */
     ARRAY(SpringLimit) limits;   /* per vertex */
     ARRAY(uint32_t) tile_starts; /* the first pass's tiles, as slots from first_slot; and the end */
@@ -183,7 +184,8 @@ BaizeStatus sheet_weigh(Sheet *sheet, BaizeError *error);
 BaizeStatus particles_add(Model *model, Sheet *sheet, double step, BaizeError *error);
 
 /* pins.c: sets `pinned` and `grips`. */
-BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t cloth, BaizeError *error);
+BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
+                            BaizeError *error);
 
 /* network.c */
 /* The rest length of a grid's springs along a row (0), a column (1), or across a cell (2). */
@@ -222,10 +224,12 @@ Softness softness_of(BaizeSoftness def, double step);
 /* The substeps a second that a scene's springs and soft pins need, and which needs the most. */
 #define SOFT_CAUSE_BYTES 32
 double soft_rate(const BaizeScene *scene, const Sheet *sheets, char cause[SOFT_CAUSE_BYTES]);
-BaizeStatus soft_warn(Model *model, double needed, const char *cause, uint32_t substeps, BaizeError *error);
+BaizeStatus soft_warn(Model *model, double needed, const char *cause, uint32_t substeps,
+                      BaizeError *error);
 
 /* ties.c: after the scene's cloths and balls. */
-BaizeStatus ties_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double step, BaizeError *error);
+BaizeStatus ties_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double step,
+                     BaizeError *error);
 
 /* solids.c */
 /* What it turns about, unless its path says otherwise. */

@@ -43,7 +43,8 @@ static Swinging swinging_of(BaizeSoftness def, double of_balls, double of_partic
     return (Swinging){rate, rate > 0 ? def.damping * of_balls / (2 * rate) : 0};
 }
 
-static Swinging spring_swinging(const BaizeScene *scene, const Sheet *sheets, const BaizeSpringDef *def)
+static Swinging spring_swinging(const BaizeScene *scene, const Sheet *sheets,
+                                const BaizeSpringDef *def)
 {
     double of_balls = 0;
     double of_particles = 0;
@@ -65,23 +66,27 @@ double soft_rate(const BaizeScene *scene, const Sheet *sheets, char cause[SOFT_C
     uint32_t springs = baize_scene_spring_count(scene);
     double most = 0;
     for (uint32_t i = 0; i < springs + baize_scene_pin_count(scene); ++i) {
-        Swinging swinging = i < springs ? spring_swinging(scene, sheets, baize_scene_spring(scene, i))
-                                        : swinging_of(baize_scene_pin(scene, i - springs)->softness, 0, 0);
-        double rate = fmin(swinging.rate, fastest) / (2 * DAMPING_AIM * fmin(fmax(swinging.ratio, LEAST_RATIO), 1));
+        Swinging swinging = i < springs
+                                ? spring_swinging(scene, sheets, baize_scene_spring(scene, i))
+                                : swinging_of(baize_scene_pin(scene, i - springs)->softness, 0, 0);
+        double rate = fmin(swinging.rate, fastest) /
+                      (2 * DAMPING_AIM * fmin(fmax(swinging.ratio, LEAST_RATIO), 1));
         if (rate > most) {
             most = rate;
-            snprintf(cause, SOFT_CAUSE_BYTES, "%s %u", i < springs ? "spring" : "pin", i < springs ? i : i - springs);
+            snprintf(cause, SOFT_CAUSE_BYTES, "%s %u", i < springs ? "spring" : "pin",
+                     i < springs ? i : i - springs);
         }
     }
     return most;
 }
 
-BaizeStatus soft_warn(Model *model, double needed, const char *cause, uint32_t substeps, BaizeError *error)
+BaizeStatus soft_warn(Model *model, double needed, const char *cause, uint32_t substeps,
+                      BaizeError *error)
 {
     return needed * DAMPING_AIM > substeps * DAMPING_TOLERATED
                ? text_list_add(&model->warnings, error,
-                               "%s is more damped than asked: it needs %.0f substeps and has %u (solver.substeps)",
+                               "%s is more damped than asked: it needs %.0f substeps and has %u "
+                               "(solver.substeps)",
                                cause, ceil(needed), substeps)
                : BAIZE_OK;
 }
-

@@ -83,7 +83,8 @@ static Collider collider_of(const BaizeScene *scene, const BaizeColliderDef *def
 void collider_middle(const BaizeColliderDef *def, double middle[3])
 {
     for (int axis = 0; axis < 3; ++axis) {
-        middle[axis] = def->shape == BAIZE_SHAPE_CAPSULE ? (def->a[axis] + def->b[axis]) / 2 : def->center[axis];
+        middle[axis] = def->shape == BAIZE_SHAPE_CAPSULE ? (def->a[axis] + def->b[axis]) / 2
+                                                         : def->center[axis];
     }
 }
 
@@ -92,7 +93,8 @@ static Collider collider_posed(const RestCollider *rest, const BaizePose *pose)
 {
     Collider collider = rest->collider;
     Quaternion orientation = quaternion_at(pose->orientation);
-    Vec3 aside = sub(add(spread3(collider.center), spread3(collider.center_low)), spread3(rest->middle));
+    Vec3 aside =
+        sub(add(spread3(collider.center), spread3(collider.center_low)), spread3(rest->middle));
     vector_put(collider.center, add(spread3(pose->position), rotated(orientation, aside)));
     vector_put(collider.center_low, zero3());
     for (int k = 0; k < 3; ++k) {

@@ -230,12 +230,14 @@ static char *reason_for(const BaizeSceneDef *scene, Demand demand, bool capped)
     if (scene->substeps != BAIZE_SUBSTEPS_AUTO) {
         return text_format("solver.substeps");
     }
-    if (demand.cause == NULL) { return text_format("%s", capped ? "solver.max_substeps" : "the least for accurate motion"); }
-const char *cap = capped ? "solver.max_substeps, which is too few for " : "";
-if (demand.sheet == NULL) { return text_format("%sthe frequency of %s", cap, demand.cause); }
-    return text_format("%sthe %s of cloth '%s'",
-                       cap, demand.cause,
-                       demand.sheet->def->name);
+    if (demand.cause == NULL) {
+        return text_format("%s", capped ? "solver.max_substeps" : "the least for accurate motion");
+    }
+    const char *cap = capped ? "solver.max_substeps, which is too few for " : "";
+    if (demand.sheet == NULL) {
+        return text_format("%sthe frequency of %s", cap, demand.cause);
+    }
+    return text_format("%sthe %s of cloth '%s'", cap, demand.cause, demand.sheet->def->name);
 }
 
 BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets,
@@ -248,9 +250,9 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
         TRY(add_demands(&sheets[c], whole, &demand, error));
     }
     char softest[SOFT_CAUSE_BYTES] = "";
-double soft = soft_rate(whole, sheets, softest);
-raise_demand(&demand, soft, softest, NULL);
-double wanted = ceil(demand.rate / scene->fps);
+    double soft = soft_rate(whole, sheets, softest);
+    raise_demand(&demand, soft, softest, NULL);
+    double wanted = ceil(demand.rate / scene->fps);
     *substeps = scene->substeps != BAIZE_SUBSTEPS_AUTO
                     ? scene->substeps
                     : (uint32_t)fmin(wanted, scene->max_substeps);
@@ -260,7 +262,7 @@ double wanted = ceil(demand.rate / scene->fps);
         TRY(fabric_limit(model, &sheets[c], scene->fps, *substeps, error));
     }
     TRY(soft_warn(model, soft / scene->fps, softest, *substeps, error));
-if (*substeps <= model->substeps) {
+    if (*substeps <= model->substeps) {
         return BAIZE_OK;
     }
     model->substeps = *substeps;

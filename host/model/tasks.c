@@ -212,13 +212,14 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
     /* Lanes run off the last tile's list, and must find slots there. */
     TRY(ARRAY_GROW(model->tile_slots, MAX_LANES, error));
     /* These get tasks when something takes hold. */
-const KernelId holding[] = {KERNEL_drag_held, KERNEL_drive, KERNEL_pull_pins};
-for (size_t k = 0; k < COUNT_OF(holding); ++k) {
-TRY(ARRAY_PUSH(model->passes, ((Pass){holding[k], 0, 0, GPU_ITEMS, 0}), error));
-}
-int island_tasks = divide_up((int)model->islands.count, ISLANDS_PER_TASK);
-TRY(ARRAY_GROW(model->islands, (size_t)island_tasks * ISLANDS_PER_TASK - model->islands.count, error));
-TRY(add_pass(model, (Pass){KERNEL_pull_ties, 0, island_tasks, ISLANDS_PER_TASK, 0}, error));
-int scenes_with_work = model->balls.count > 0 ? (int)model->scene_ints.count : 0;
+    const KernelId holding[] = {KERNEL_drag_held, KERNEL_drive, KERNEL_pull_pins};
+    for (size_t k = 0; k < COUNT_OF(holding); ++k) {
+        TRY(ARRAY_PUSH(model->passes, ((Pass){holding[k], 0, 0, GPU_ITEMS, 0}), error));
+    }
+    int island_tasks = divide_up((int)model->islands.count, ISLANDS_PER_TASK);
+    TRY(ARRAY_GROW(model->islands, (size_t)island_tasks * ISLANDS_PER_TASK - model->islands.count,
+                   error));
+    TRY(add_pass(model, (Pass){KERNEL_pull_ties, 0, island_tasks, ISLANDS_PER_TASK, 0}, error));
+    int scenes_with_work = model->balls.count > 0 ? (int)model->scene_ints.count : 0;
     return add_pass(model, (Pass){KERNEL_move_balls, 0, scenes_with_work, 1, 0}, error);
 }

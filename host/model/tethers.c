@@ -157,7 +157,8 @@ BaizeStatus tethers_add(Model *model, Sheet *sheet, BaizeError *error)
     free(search.next_corner.items);
     free(search.heap.items);
     return status == BAIZE_OK && !*tethered
-               ? text_list_add(&model->warnings, error, "cloth '%s' has tethers but no pins that hold from the start",
+               ? text_list_add(&model->warnings, error,
+                               "cloth '%s' has tethers but no pins that hold from the start",
                                sheet->def->name)
                : status;
 }

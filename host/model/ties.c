@@ -3,7 +3,8 @@
 
 #include "model/sheet.h"
 
-static TieEnd end_of(const Model *model, const Sheet *sheets, const BaizeSpringEnd *end, TieReals *reals)
+static TieEnd end_of(const Model *model, const Sheet *sheets, const BaizeSpringEnd *end,
+                     TieReals *reals)
 {
     if (end->kind == BAIZE_END_BALL) {
         return (TieEnd){END_BALL, ARRAY_LAST(model->scene_ints).first_ball + (int)end->ball, 0};
@@ -28,7 +29,8 @@ static int compare_sorted(const void *first, const void *second)
 {
     const Sorted *a = first;
     const Sorted *b = second;
-    return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : (a->spring > b->spring) - (a->spring < b->spring);
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
+                            : (a->spring > b->spring) - (a->spring < b->spring);
 }
 
 static uint32_t leader_of(uint32_t *leaders, uint32_t spring)
@@ -40,7 +42,8 @@ static uint32_t leader_of(uint32_t *leaders, uint32_t spring)
 }
 
 /* Leaves the springs in `sorted`, island by island. It has room for two entries a spring. */
-static void find_islands(const Model *model, const BaizeScene *scene, const Sheet *sheets, Sorted *sorted, uint32_t *leaders)
+static void find_islands(const Model *model, const BaizeScene *scene, const Sheet *sheets,
+                         Sorted *sorted, uint32_t *leaders)
 {
     uint32_t count = baize_scene_spring_count(scene);
     size_t ends = 0;
@@ -57,7 +60,8 @@ static void find_islands(const Model *model, const BaizeScene *scene, const Shee
     qsort(sorted, ends, sizeof *sorted, compare_sorted);
     for (size_t i = 1; i < ends; ++i) {
         if (sorted[i].key == sorted[i - 1].key) {
-            leaders[leader_of(leaders, sorted[i].spring)] = leader_of(leaders, sorted[i - 1].spring);
+            leaders[leader_of(leaders, sorted[i].spring)] =
+                leader_of(leaders, sorted[i - 1].spring);
         }
     }
     for (uint32_t s = 0; s < count; ++s) {
@@ -66,7 +70,8 @@ static void find_islands(const Model *model, const BaizeScene *scene, const Shee
     qsort(sorted, count, sizeof *sorted, compare_sorted);
 }
 
-static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet *sheets, const Sorted *sorted, double step, BaizeError *error)
+static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet *sheets,
+                              const Sorted *sorted, double step, BaizeError *error)
 {
     uint32_t count = baize_scene_spring_count(scene);
     size_t first = model->ties.count;
@@ -75,13 +80,16 @@ static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet
     for (uint32_t i = 0; i < count; ++i) {
         const BaizeSpringDef *def = baize_scene_spring(scene, sorted[i].spring);
         if (i == 0 || sorted[i].key != sorted[i - 1].key) {
-            TRY(ARRAY_PUSH(model->islands, ((Island){(int)model->scene_ints.count - 1, (int)model->ties.count, 0}), error));
+            TRY(ARRAY_PUSH(model->islands,
+                           ((Island){(int)model->scene_ints.count - 1, (int)model->ties.count, 0}),
+                           error));
         }
         ++ARRAY_LAST(model->islands).count;
-        TieReals reals = {.rest = def->rest_length,
-                          .softness = softness_of(def->softness, step),
-                          .is_rope = def->rope,
-                          .breaking = def->break_force > 0 ? fmax(def->break_force * step * step, 1e-18) : 0};
+        TieReals reals = {
+            .rest = def->rest_length,
+            .softness = softness_of(def->softness, step),
+            .is_rope = def->rope,
+            .breaking = def->break_force > 0 ? fmax(def->break_force * step * step, 1e-18) : 0};
         Tie tie;
         tie.ends[0] = end_of(model, sheets, &def->a, &reals);
         tie.ends[1] = end_of(model, sheets, &def->b, &reals);
@@ -92,7 +100,8 @@ static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet
     return BAIZE_OK;
 }
 
-BaizeStatus ties_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double step, BaizeError *error)
+BaizeStatus ties_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double step,
+                     BaizeError *error)
 {
     size_t count = baize_scene_spring_count(scene);
     if (count == 0) {

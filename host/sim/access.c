@@ -3,10 +3,13 @@
 
 BaizeStatus check_index(const char *thing, uint32_t index, size_t count, BaizeError *error)
 {
-    return index < count ? BAIZE_OK : FAIL(error, BAIZE_INVALID_ARGUMENT, "there is no %s %u; the world has %zu", thing, index, count);
+    return index < count ? BAIZE_OK
+                         : FAIL(error, BAIZE_INVALID_ARGUMENT,
+                                "there is no %s %u; the world has %zu", thing, index, count);
 }
 
-BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const char *things, BaizeError *error)
+BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const char *things,
+                       BaizeError *error)
 {
     if (given != held || (out == NULL && held > 0)) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "there is room for %u %s, and the world has %u",
@@ -18,8 +21,10 @@ BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const cha
 BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error)
 {
     REQUIRE(world, error);
-    return world->info.substep == 0 ? BAIZE_OK
-                                    : FAIL(error, BAIZE_INVALID_ARGUMENT, "the world is in the middle of a frame; call baize_world_step first");
+    return world->info.substep == 0
+               ? BAIZE_OK
+               : FAIL(error, BAIZE_INVALID_ARGUMENT,
+                      "the world is in the middle of a frame; call baize_world_step first");
 }
 
 Pass *world_pass(BaizeWorld *world, KernelId kernel)
@@ -39,7 +44,8 @@ BaizeStatus world_reserve(BaizeWorld *world, BufferId buffer, size_t count, Baiz
     return BAIZE_OK;
 }
 
-BaizeStatus world_refill(BaizeWorld *world, BufferId buffer, const void *records, size_t count, BaizeError *error)
+BaizeStatus world_refill(BaizeWorld *world, BufferId buffer, const void *records, size_t count,
+                         BaizeError *error)
 {
     TRY(world_reserve(world, buffer, count, error));
     return backend_write(world->backend, buffer, records, count, error);
@@ -49,7 +55,8 @@ Vec3 world_slot_vector(const BaizeWorld *world, const void *planes, int slot)
 {
     double xyz[3];
     for (size_t axis = 0; axis < 3; ++axis) {
-        xyz[axis] = backend_real(world->backend, planes, axis * (size_t)world->model.stride + (size_t)slot);
+        xyz[axis] =
+            backend_real(world->backend, planes, axis * (size_t)world->model.stride + (size_t)slot);
     }
     return spread3(xyz);
 }
@@ -59,7 +66,8 @@ void world_set_slot_vector(const BaizeWorld *world, void *planes, int slot, Vec3
     double xyz[3];
     store3(xyz, 1, v);
     for (size_t axis = 0; axis < 3; ++axis) {
-        backend_set_real(world->backend, planes, axis * (size_t)world->model.stride + (size_t)slot, xyz[axis]);
+        backend_set_real(world->backend, planes, axis * (size_t)world->model.stride + (size_t)slot,
+                         xyz[axis]);
     }
 }
 

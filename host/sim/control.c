@@ -6,12 +6,14 @@
 #include "model/vertex_set.h"
 #include "sim/world.h"
 
-static BaizeStatus check_selection(const BaizeWorld *world, const BaizePinDef *pin, BaizeError *error)
+static BaizeStatus check_selection(const BaizeWorld *world, const BaizePinDef *pin,
+                                   BaizeError *error)
 {
     const Model *model = &world->model;
     TRY(check_index("cloth", pin->cloth, model->plans.count, error));
     if ((unsigned)pin->select >= BAIZE_SELECT_GROUP) {
-        return FAIL_KEY(error, "select", "a world keeps no groups; select by vertices, box or sphere");
+        return FAIL_KEY(error, "select",
+                        "a world keeps no groups; select by vertices, box or sphere");
     }
     if (pin->select != BAIZE_SELECT_VERTICES) {
         return BAIZE_OK;
@@ -22,14 +24,16 @@ static BaizeStatus check_selection(const BaizeWorld *world, const BaizePinDef *p
     uint32_t count = model->cloth_ends.items[pin->cloth] - cloth_first_vertex(model, pin->cloth);
     for (uint32_t k = 0; k < pin->vertex_count; ++k) {
         if (pin->vertices[k] >= count) {
-            return FAIL_KEY(error, "vertices", "vertex %u is out of range: cloth '%s' has vertices 0 to %u",
+            return FAIL_KEY(error, "vertices",
+                            "vertex %u is out of range: cloth '%s' has vertices 0 to %u",
                             pin->vertices[k], model->plans.items[pin->cloth].name, count - 1);
         }
     }
     return BAIZE_OK;
 }
 
-BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t *pin, BaizeError *error)
+BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t *pin,
+                                BaizeError *error)
 {
     TRY(world_require_frame_end(world, error));
     BaizePinDef own = BAIZE_PIN_DEF_INIT;
@@ -39,12 +43,17 @@ BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint3
     int scene = world->model.plans.items[own.cloth].ints.scene;
     double rate = world->model.clocks.items[scene].rate;
     if (ticks_of(own.end, rate) <= scene_now(world, scene)) {
-        return FAIL_KEY(error, "end", "end is %g s, and the world is at %g s; times count from the start of the run", own.end, scene_now(world, scene) / rate);
+        return FAIL_KEY(
+            error, "end",
+            "end is %g s, and the world is at %g s; times count from the start of the run", own.end,
+            scene_now(world, scene) / rate);
     }
     BaizePathDef *path = NULL;
     TRY(path_adopt(own.path, false, &path, error));
     VertexSet set = {0};
-    BaizeStatus status = own.select == BAIZE_SELECT_VERTICES ? vertex_set_add(&set, own.vertices, own.vertex_count, error) : BAIZE_OK;
+    BaizeStatus status = own.select == BAIZE_SELECT_VERTICES
+                             ? vertex_set_add(&set, own.vertices, own.vertex_count, error)
+                             : BAIZE_OK;
     own.path = path;
     own.vertices = set.items;
     own.vertex_count = (uint32_t)set.count;
@@ -71,11 +80,13 @@ BaizeStatus baize_world_release_pin(BaizeWorld *world, uint32_t pin, BaizeError 
 }
 
 /* `path` has been adopted. */
-static BaizeStatus change_path(BaizeWorld *world, Driver *driver, const BaizePathDef *path, BaizeError *error)
+static BaizeStatus change_path(BaizeWorld *world, Driver *driver, const BaizePathDef *path,
+                               BaizeError *error)
 {
     double now = scene_now(world, driver->scene);
     if (driver->kind == BAIZE_DRIVEN_PIN && driver->life.end <= now) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT, "pin %s has let go for good; add a new one", driver->name);
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "pin %s has let go for good; add a new one",
+                    driver->name);
     }
     Course course;
     BaizeStatus status = course_create(path, driver->course.rate, &course, error);
@@ -84,7 +95,8 @@ static BaizeStatus change_path(BaizeWorld *world, Driver *driver, const BaizePat
         return status;
     }
     /* Only then is there more to do than to send the device the path. */
-    bool may_let_go = driver->kind == BAIZE_DRIVEN_BALL || course.spells.count + driver->course.spells.count > 0;
+    bool may_let_go =
+        driver->kind == BAIZE_DRIVEN_BALL || course.spells.count + driver->course.spells.count > 0;
     driver_change_course(driver, course, now);
     if (driver->kind == BAIZE_DRIVEN_BALL) {
         driver->life.end = path != NULL ? HUGE_VAL : -1;
@@ -92,13 +104,16 @@ static BaizeStatus change_path(BaizeWorld *world, Driver *driver, const BaizePat
     return may_let_go ? rig_update(world, error) : rig_upload(world, error);
 }
 
-BaizeStatus baize_world_set_path(BaizeWorld *world, BaizeDriven kind, uint32_t index, const BaizePathDef *path, BaizeError *error)
+BaizeStatus baize_world_set_path(BaizeWorld *world, BaizeDriven kind, uint32_t index,
+                                 const BaizePathDef *path, BaizeError *error)
 {
     static const char *const names[] = {"pin", "collider", "ball"};
     TRY(world_require_frame_end(world, error));
-    const uint32_t counts[] = {world->info.pin_count, world->info.collider_count, world->info.ball_count};
+    const uint32_t counts[] = {world->info.pin_count, world->info.collider_count,
+                               world->info.ball_count};
     if ((unsigned)kind > BAIZE_DRIVEN_BALL) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT, "kind is %d, which is no BaizeDriven", (int)kind);
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "kind is %d, which is no BaizeDriven",
+                    (int)kind);
     }
     TRY(check_index(names[kind], index, counts[kind], error));
     BaizePathDef *own = NULL;
@@ -115,7 +130,8 @@ BaizeStatus baize_world_set_path(BaizeWorld *world, BaizeDriven kind, uint32_t i
     return status;
 }
 
-BaizeStatus baize_world_move_pin(BaizeWorld *world, uint32_t pin, const double position[3], BaizeError *error)
+BaizeStatus baize_world_move_pin(BaizeWorld *world, uint32_t pin, const double position[3],
+                                 BaizeError *error)
 {
     TRY(world_require_frame_end(world, error));
     TRY(check_index("pin", pin, world->info.pin_count, error));
@@ -137,7 +153,8 @@ BaizeStatus baize_world_move_pin(BaizeWorld *world, uint32_t pin, const double p
     return change_path(world, driver, &(BaizePathDef){.hermite_count = 1, .hermite = &line}, error);
 }
 
-BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene, const double gravity[3], BaizeError *error)
+BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene, const double gravity[3],
+                                    BaizeError *error)
 {
     TRY(world_require_frame_end(world, error));
     TRY(check_index("scene", scene, world->model.clocks.count, error));
@@ -147,14 +164,17 @@ BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene, const dou
     return rig_upload(world, error);
 }
 
-BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double wind[3], BaizeError *error)
+BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double wind[3],
+                                 BaizeError *error)
 {
     TRY(world_require_frame_end(world, error));
     TRY(check_index("scene", scene, world->model.clocks.count, error));
     REQUIRE(wind, error);
     TRY(scene_check_numbers(wind, 3, RANGE_VELOCITY, "wind", error));
     if (!world->model.clocks.items[scene].has_air) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT, "the scene has no air for a wind to blow; give it 'air: {}', or call baize_scene_set_air");
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "the scene has no air for a wind to blow; give it 'air: {}', or call "
+                    "baize_scene_set_air");
     }
     vector_put(world->rig.weather.items[scene].wind, spread3(wind));
     return rig_upload(world, error);

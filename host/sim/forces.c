@@ -20,7 +20,8 @@ BaizeStatus forces_collect(BaizeWorld *world, bool keeping, BaizeError *error)
     return world->backend->ops->unmap(world->backend, BUFFER_force_sums, data, error);
 }
 
-static BaizeStatus read_force(const BaizeWorld *world, size_t sum, double force[3], BaizeError *error)
+static BaizeStatus read_force(const BaizeWorld *world, size_t sum, double force[3],
+                              BaizeError *error)
 {
     REQUIRE(force, error);
     if (!world->model.measures_forces) {
@@ -30,14 +31,16 @@ static BaizeStatus read_force(const BaizeWorld *world, size_t sum, double force[
     return BAIZE_OK;
 }
 
-BaizeStatus baize_world_read_pin_force(BaizeWorld *world, uint32_t pin, double force[3], BaizeError *error)
+BaizeStatus baize_world_read_pin_force(BaizeWorld *world, uint32_t pin, double force[3],
+                                       BaizeError *error)
 {
     REQUIRE(world, error);
     TRY(check_index("pin", pin, world->info.pin_count, error));
     return read_force(world, (size_t)world->info.collider_count + pin, force, error);
 }
 
-BaizeStatus baize_world_read_collider_force(BaizeWorld *world, uint32_t collider, double force[3], BaizeError *error)
+BaizeStatus baize_world_read_collider_force(BaizeWorld *world, uint32_t collider, double force[3],
+                                            BaizeError *error)
 {
     REQUIRE(world, error);
     TRY(check_index("collider", collider, world->info.collider_count, error));

@@ -26,8 +26,7 @@ static bool select_patch(BaizeWorld *world, const void *inverse_masses, uint32_t
     }
     const double *center = world->vectors.items + 3 * (size_t)vertex;
     world->hand.count = 0;
-    for (size_t v = cloth_first_vertex(model, cloth);
-         v < model->cloth_ends.items[cloth]; ++v) {
+    for (size_t v = cloth_first_vertex(model, cloth); v < model->cloth_ends.items[cloth]; ++v) {
         const double *position = world->vectors.items + 3 * v;
         int slot = model->vertex_slots.items[v];
         if ((v != vertex && !(point_distance(center, position) < radius)) ||

@@ -105,11 +105,14 @@ static BaizeStatus select_region(const Update *update, Driver *driver, BaizeErro
     const Model *model = &update->world->model;
     uint32_t cloth = driver->pin.cloth;
     for (uint32_t v = cloth_first_vertex(model, cloth); v < model->cloth_ends.items[cloth]; ++v) {
-        TRY(is_in_region(update, driver, model->vertex_slots.items[v]) ? ARRAY_PUSH(driver->vertices, v, error) : BAIZE_OK);
+        TRY(is_in_region(update, driver, model->vertex_slots.items[v])
+                ? ARRAY_PUSH(driver->vertices, v, error)
+                : BAIZE_OK);
     }
     ClothInts ints = model->plans.items[cloth].ints;
     for (int slot = ints.first_slot; slot < ints.first_slot + ints.slots; ++slot) {
-        if (backend_real(update->world->backend, update->data[LOAN_MASS], (size_t)slot) > 0 && is_in_region(update, driver, slot)) {
+        if (backend_real(update->world->backend, update->data[LOAN_MASS], (size_t)slot) > 0 &&
+            is_in_region(update, driver, slot)) {
             TRY(ARRAY_PUSH(driver->members, (Member){.index = slot}, error));
         }
     }
@@ -121,7 +124,8 @@ static BaizeStatus select_listed(const Update *update, Driver *driver, BaizeErro
 {
     for (size_t k = 0; k < driver->vertices.count; ++k) {
         int slot = update->world->model.vertex_slots.items[driver->vertices.items[k]];
-        TRY(update->marks[slot] ? BAIZE_OK : ARRAY_PUSH(driver->members, (Member){.index = slot}, error));
+        TRY(update->marks[slot] ? BAIZE_OK
+                                : ARRAY_PUSH(driver->members, (Member){.index = slot}, error));
         update->marks[slot] = true;
     }
     FOR_MEMBERS (member, driver) {
@@ -130,20 +134,23 @@ static BaizeStatus select_listed(const Update *update, Driver *driver, BaizeErro
     return BAIZE_OK;
 }
 
-static BaizeStatus select_members(const Update *update, Driver *driver, double now, BaizeError *error)
+static BaizeStatus select_members(const Update *update, Driver *driver, double now,
+                                  BaizeError *error)
 {
     driver->has_selected = true;
-    TRY(driver->pin.select == BAIZE_SELECT_VERTICES ? select_listed(update, driver, error) : select_region(update, driver, error));
+    TRY(driver->pin.select == BAIZE_SELECT_VERTICES ? select_listed(update, driver, error)
+                                                    : select_region(update, driver, error));
     if (driver->members.count > 0) {
         return BAIZE_OK;
     }
     Model *model = &update->world->model;
     TRY(text_list_add(&model->warnings, error,
-                              "pin %s grasped nothing: at %.6g s, no vertex of cloth '%s' was in its %s", driver->name,
-                              now / driver->course.rate, model->plans.items[driver->pin.cloth].name,
-                              driver->pin.select == BAIZE_SELECT_BOX ? "box" : "sphere"));
-text_list_drop_repeat(&model->warnings); /* after a restore */
-return BAIZE_OK;
+                      "pin %s grasped nothing: at %.6g s, no vertex of cloth '%s' was in its %s",
+                      driver->name, now / driver->course.rate,
+                      model->plans.items[driver->pin.cloth].name,
+                      driver->pin.select == BAIZE_SELECT_BOX ? "box" : "sphere"));
+    text_list_drop_repeat(&model->warnings); /* after a restore */
+    return BAIZE_OK;
 }
 
 static void take_hold(const Update *update, Driver *driver, double now)
@@ -192,7 +199,9 @@ static BaizeStatus visit_drivers(const Update *update, bool with_paths, BaizeErr
         driver->is_holding = due;
         double substeps = update->world->model.clocks.items[driver->scene].substeps;
         double frame = floor(next / substeps);
-        if (next < HUGE_VAL && (frame < rig->next_frame || (frame == rig->next_frame && fmod(next, substeps) < rig->next_substep))) {
+        if (next < HUGE_VAL &&
+            (frame < rig->next_frame ||
+             (frame == rig->next_frame && fmod(next, substeps) < rig->next_substep))) {
             rig->next_frame = frame;
             rig->next_substep = (uint32_t)fmod(next, substeps);
         }
@@ -214,7 +223,8 @@ static void pin_members(const Update *update, Driver *driver)
             continue;
         }
         if (!obeyed) {
-            member->arm = rotated(undoing(motion.orientation), sub(slot_position(update, member->index), motion.at.high));
+            member->arm = rotated(undoing(motion.orientation),
+                                  sub(slot_position(update, member->index), motion.at.high));
         }
         if (!is_soft(driver->pin.softness)) {
             member->inverse_mass = backend_real(world->backend, update->data[LOAN_MASS], slot);
@@ -230,7 +240,8 @@ static void unpin(const BaizeWorld *world, void *inverse_masses)
     FOR_DRIVERS (driver, &world->rig) {
         FOR_MEMBERS (member, driver) {
             if (member->inverse_mass > 0) {
-                backend_set_real(world->backend, inverse_masses, (size_t)member->index, member->inverse_mass);
+                backend_set_real(world->backend, inverse_masses, (size_t)member->index,
+                                 member->inverse_mass);
             }
         }
     }
@@ -279,13 +290,17 @@ static BaizeStatus update_in(const Update *update, Driver **pins, BaizeError *er
 BaizeStatus rig_update(BaizeWorld *world, BaizeError *error)
 {
     static const Loan loans[LOAN_COUNT] = {
-        {BUFFER_position, ACCESS_READ}, {BUFFER_low, ACCESS_READ}, {BUFFER_move, ACCESS_CHANGE},
-        {BUFFER_next, ACCESS_CHANGE}, {BUFFER_inverse_mass, ACCESS_CHANGE}, {BUFFER_balls, ACCESS_READ}};
+        {BUFFER_position, ACCESS_READ},       {BUFFER_low, ACCESS_READ},
+        {BUFFER_move, ACCESS_CHANGE},         {BUFFER_next, ACCESS_CHANGE},
+        {BUFFER_inverse_mass, ACCESS_CHANGE}, {BUFFER_balls, ACCESS_READ}};
     Update update = {world, {0}, calloc((size_t)world->model.stride, sizeof(bool))};
     Driver **pins = calloc(world->rig.drivers.count + 1, sizeof(Driver *));
-    BaizeStatus status = update.marks != NULL && pins != NULL ? backend_borrow(world->backend, loans, LOAN_COUNT, update.data, error) : FAIL_MEMORY(error);
+    BaizeStatus status = update.marks != NULL && pins != NULL
+                             ? backend_borrow(world->backend, loans, LOAN_COUNT, update.data, error)
+                             : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
-        status = backend_give_back(world->backend, loans, LOAN_COUNT, update.data, update_in(&update, pins, error), error);
+        status = backend_give_back(world->backend, loans, LOAN_COUNT, update.data,
+                                   update_in(&update, pins, error), error);
     }
     free(update.marks);
     free(pins);

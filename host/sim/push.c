@@ -19,7 +19,8 @@ static SceneClock *clock_of(const BaizeWorld *world, uint32_t index, bool is_bal
 
 /* Returns the mass of the free particles among the vertices, and with `moves`, gives each of them
  * `velocity`. `seen` is per slot, and flips for each. */
-static double visit_free(const BaizeWorld *world, const uint32_t *vertices, uint32_t count, const void *inverse_masses, bool *seen, void *moves, Vec3 velocity)
+static double visit_free(const BaizeWorld *world, const uint32_t *vertices, uint32_t count,
+                         const void *inverse_masses, bool *seen, void *moves, Vec3 velocity)
 {
     double mass = 0;
     for (uint32_t k = 0; k < count; ++k) {
@@ -31,13 +32,16 @@ static double visit_free(const BaizeWorld *world, const uint32_t *vertices, uint
         seen[slot] = moves == NULL;
         mass += 1 / inverse_mass;
         if (moves != NULL) {
-            world_set_slot_vector(world, moves, slot, add_scaled(world_slot_vector(world, moves, slot), velocity, clock_of(world, vertices[k], false)->step));
+            world_set_slot_vector(world, moves, slot,
+                                  add_scaled(world_slot_vector(world, moves, slot), velocity,
+                                             clock_of(world, vertices[k], false)->step));
         }
     }
     return mass;
 }
 
-BaizeStatus baize_world_push_vertices(BaizeWorld *world, const uint32_t *vertices, uint32_t count, const double impulse[3], BaizeError *error)
+BaizeStatus baize_world_push_vertices(BaizeWorld *world, const uint32_t *vertices, uint32_t count,
+                                      const double impulse[3], BaizeError *error)
 {
     TRY(world_require_frame_end(world, error));
     REQUIRE(vertices, error);
@@ -49,23 +53,28 @@ BaizeStatus baize_world_push_vertices(BaizeWorld *world, const uint32_t *vertice
     const Loan loans[] = {{BUFFER_inverse_mass, ACCESS_READ}, {BUFFER_move, ACCESS_CHANGE}};
     void *data[COUNT_OF(loans)];
     bool *seen = calloc((size_t)world->model.stride, sizeof *seen);
-    BaizeStatus status = seen != NULL ? backend_borrow(world->backend, loans, COUNT_OF(loans), data, error) : FAIL_MEMORY(error);
+    BaizeStatus status = seen != NULL
+                             ? backend_borrow(world->backend, loans, COUNT_OF(loans), data, error)
+                             : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
         double mass = visit_free(world, vertices, count, data[0], seen, NULL, zero3());
-        visit_free(world, vertices, count, data[0], seen, data[1], scale(spread3(impulse), mass > 0 ? 1 / mass : 0));
+        visit_free(world, vertices, count, data[0], seen, data[1],
+                   scale(spread3(impulse), mass > 0 ? 1 / mass : 0));
         status = backend_give_back(world->backend, loans, COUNT_OF(loans), data, BAIZE_OK, error);
     }
     free(seen);
     return status;
 }
 
-BaizeStatus baize_world_push_ball(BaizeWorld *world, uint32_t ball, const double impulse[3], const double offset[3], BaizeError *error)
+BaizeStatus baize_world_push_ball(BaizeWorld *world, uint32_t ball, const double impulse[3],
+                                  const double offset[3], BaizeError *error)
 {
     TRY(world_require_frame_end(world, error));
     TRY(check_index("ball", ball, world->info.ball_count, error));
     REQUIRE(impulse, error);
     TRY(scene_check_numbers(impulse, 3, RANGE_IMPULSE, "impulse", error));
-    TRY(offset != NULL ? scene_check_numbers(offset, 3, RANGE_COORDINATE, "offset", error) : BAIZE_OK);
+    TRY(offset != NULL ? scene_check_numbers(offset, 3, RANGE_COORDINATE, "offset", error)
+                       : BAIZE_OK);
     const Driver *driver = rig_find(&world->rig, BAIZE_DRIVEN_BALL, ball);
     if (driver != NULL && driver->is_holding) {
         return BAIZE_OK;
@@ -78,8 +87,10 @@ BaizeStatus baize_world_push_ball(BaizeWorld *world, uint32_t ball, const double
     Ball state = world_ball(world, data[0], ball);
     Vec3 change = scale(spread3(impulse), body.inverse_mass * clock->step);
     add_to(state.move, change);
-    add_to(state.roll, roll_change(offset != NULL ? scale(spread3(offset), 1 / body.radius) : zero3(), change));
+    add_to(state.roll,
+           roll_change(offset != NULL ? scale(spread3(offset), 1 / body.radius) : zero3(), change));
     world_set_ball(world, data[0], ball, &state);
-    backend_set_real(world->backend, data[1], (size_t)(clock - world->model.clocks.items), ANY_TRAVEL);
+    backend_set_real(world->backend, data[1], (size_t)(clock - world->model.clocks.items),
+                     ANY_TRAVEL);
     return backend_give_back(world->backend, loans, COUNT_OF(loans), data, BAIZE_OK, error);
 }

@@ -155,9 +155,10 @@ BaizeStatus baize_world_measure_stretch(BaizeWorld *world, BaizeStretch *stretch
 static BaizeStatus hash_records(BaizeWorld *world, uint64_t *hash, BaizeError *error)
 {
     Backend *backend = world->backend;
-    const BufferId buffers[] = {BUFFER_tie_states, BUFFER_triangle_state, BUFFER_position, BUFFER_low, BUFFER_move};
+    const BufferId buffers[] = {BUFFER_tie_states, BUFFER_triangle_state, BUFFER_position,
+                                BUFFER_low, BUFFER_move};
     for (size_t i = 0; i < (world->model.can_tear ? COUNT_OF(buffers) : 2); ++i) {
-void *data = NULL;
+        void *data = NULL;
         TRY(backend->ops->map(backend, buffers[i], ACCESS_READ, &data, error));
         *hash = XXH3_64bits_withSeed(data, backend->buffer_bytes[buffers[i]], *hash);
         TRY(backend->ops->unmap(backend, buffers[i], data, error));

@@ -6,21 +6,26 @@ static uint32_t held_vertices(const Driver *driver)
     return driver->is_holding ? (uint32_t)driver->vertices.count : 0;
 }
 
-BaizeStatus baize_world_read_pin(BaizeWorld *world, uint32_t pin, BaizePinState *state, BaizeError *error)
+BaizeStatus baize_world_read_pin(BaizeWorld *world, uint32_t pin, BaizePinState *state,
+                                 BaizeError *error)
 {
     REQUIRE(world, error);
     REQUIRE(state, error);
     TRY(check_index("pin", pin, world->info.pin_count, error));
     const Driver *driver = rig_find(&world->rig, BAIZE_DRIVEN_PIN, pin);
-    BaizePinState found = {.size = sizeof found, .is_holding = driver->is_holding, .vertex_count = held_vertices(driver)};
+    BaizePinState found = {.size = sizeof found,
+                           .is_holding = driver->is_holding,
+                           .vertex_count = held_vertices(driver)};
     if (driver->rank > 0) {
         vector_put(found.origin, driver->origin);
-        found.pivot = pose_of(driver_motion(driver, scene_now(world, driver->scene)), driver->course.rate);
+        found.pivot =
+            pose_of(driver_motion(driver, scene_now(world, driver->scene)), driver->course.rate);
     }
     return result_deliver(state, &found, "BaizePinState", error);
 }
 
-BaizeStatus baize_world_read_pin_vertices(BaizeWorld *world, uint32_t pin, uint32_t *vertices, uint32_t vertex_count, BaizeError *error)
+BaizeStatus baize_world_read_pin_vertices(BaizeWorld *world, uint32_t pin, uint32_t *vertices,
+                                          uint32_t vertex_count, BaizeError *error)
 {
     REQUIRE(world, error);
     TRY(check_index("pin", pin, world->info.pin_count, error));
@@ -32,7 +37,8 @@ BaizeStatus baize_world_read_pin_vertices(BaizeWorld *world, uint32_t pin, uint3
     return BAIZE_OK;
 }
 
-BaizeStatus baize_world_read_collider(BaizeWorld *world, uint32_t collider, BaizePose *pose, BaizeError *error)
+BaizeStatus baize_world_read_collider(BaizeWorld *world, uint32_t collider, BaizePose *pose,
+                                      BaizeError *error)
 {
     REQUIRE(world, error);
     REQUIRE(pose, error);
@@ -45,15 +51,18 @@ BaizeStatus baize_world_read_collider(BaizeWorld *world, uint32_t collider, Baiz
         return BAIZE_OK;
     }
     /* The arm goes to the kernels' centre, which for a plane may be another of its points. */
-    Vec3 aside = sub(sub(spread3(rest->middle), spread3(rest->collider.center)), spread3(rest->collider.center_low));
-    Motion motion = motion_carrying(course_motion(&driver->course, scene_now(world, driver->scene)), driver->origin,
-                                    add(driver->members.items->arm, rotated(driver->orientation, aside)));
+    Vec3 aside = sub(sub(spread3(rest->middle), spread3(rest->collider.center)),
+                     spread3(rest->collider.center_low));
+    Motion motion = motion_carrying(
+        course_motion(&driver->course, scene_now(world, driver->scene)), driver->origin,
+        add(driver->members.items->arm, rotated(driver->orientation, aside)));
     motion.orientation = followed_by(driver->orientation, motion.orientation);
     *pose = pose_of(motion, driver->course.rate);
     return BAIZE_OK;
 }
 
-BaizeStatus baize_world_read_spring(BaizeWorld *world, uint32_t spring, BaizeSpringState *state, BaizeError *error)
+BaizeStatus baize_world_read_spring(BaizeWorld *world, uint32_t spring, BaizeSpringState *state,
+                                    BaizeError *error)
 {
     REQUIRE(world, error);
     REQUIRE(state, error);
@@ -64,6 +73,7 @@ BaizeStatus baize_world_read_spring(BaizeWorld *world, uint32_t spring, BaizeSpr
     TieState tie;
     backend_read_record(world->backend, data, place.index, &tie, sizeof tie);
     TRY(world->backend->ops->unmap(world->backend, BUFFER_tie_states, data, error));
-    const BaizeSpringState found = {sizeof found, tie.is_broken != 0, tie.pull / (place.step * place.step)};
+    const BaizeSpringState found = {sizeof found, tie.is_broken != 0,
+                                    tie.pull / (place.step * place.step)};
     return result_deliver(state, &found, "BaizeSpringState", error);
 }

@@ -45,10 +45,12 @@ BaizeStatus rig_copy(const Rig *from, Rig *to, BaizeError *error)
 
 uint64_t rig_hash(const Rig *rig, uint64_t seed)
 {
-    uint64_t hash = XXH3_64bits_withSeed(rig->weather.items, rig->weather.count * sizeof(Weather), seed);
+    uint64_t hash =
+        XXH3_64bits_withSeed(rig->weather.items, rig->weather.count * sizeof(Weather), seed);
     FOR_DRIVERS (driver, rig) {
-        const double numbers[] = {driver->is_holding, driver->life.begin, driver->life.end, (double)driver->members.count,
-                                  driver->origin.x, driver->origin.y, driver->origin.z};
+        const double numbers[] = {
+            driver->is_holding, driver->life.begin, driver->life.end, (double)driver->members.count,
+            driver->origin.x,   driver->origin.y,   driver->origin.z};
         hash = XXH3_64bits_withSeed(numbers, sizeof numbers, hash);
         hash = XXH3_64bits_withSeed(&driver->pin.softness, sizeof driver->pin.softness, hash);
         for (int track = 0; track < TRACK_COUNT; ++track) {
@@ -77,12 +79,14 @@ double scene_now(const BaizeWorld *world, int scene)
 }
 
 /* Takes the driver over, or frees it. */
-static BaizeStatus add_driver(BaizeWorld *world, Driver *driver, const BaizePathDef *path, BaizeStatus status, BaizeError *error)
+static BaizeStatus add_driver(BaizeWorld *world, Driver *driver, const BaizePathDef *path,
+                              BaizeStatus status, BaizeError *error)
 {
     driver->has_moved = path != NULL;
     driver->orientation = quaternion(zero3(), 1);
     if (status == BAIZE_OK) {
-        status = course_create(path, world->model.clocks.items[driver->scene].rate, &driver->course, error);
+        status = course_create(path, world->model.clocks.items[driver->scene].rate, &driver->course,
+                               error);
     }
     if (status == BAIZE_OK) {
         status = ARRAY_PUSH(world->rig.drivers, *driver, error);
@@ -93,12 +97,16 @@ static BaizeStatus add_driver(BaizeWorld *world, Driver *driver, const BaizePath
     return status;
 }
 
-BaizeStatus rig_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t cloth, BaizeError *error)
+BaizeStatus rig_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t cloth,
+                        BaizeError *error)
 {
     const Model *model = &world->model;
     int scene = model->plans.items[cloth].ints.scene;
     double rate = model->clocks.items[scene].rate;
-    Driver driver = {.kind = BAIZE_DRIVEN_PIN, .index = world->rig.pin_count, .scene = scene, .pin = *def,
+    Driver driver = {.kind = BAIZE_DRIVEN_PIN,
+                     .index = world->rig.pin_count,
+                     .scene = scene,
+                     .pin = *def,
                      .life = {ticks_of(def->begin, rate), ticks_of(def->end, rate)}};
     driver.pin.cloth = cloth;
     driver.pin.name = driver.pin.group = NULL;
@@ -119,28 +127,36 @@ BaizeStatus rig_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t clot
     return BAIZE_OK;
 }
 
-BaizeStatus rig_add_solid(BaizeWorld *world, BaizeDriven kind, uint32_t index, const BaizePathDef *path, BaizeError *error)
+BaizeStatus rig_add_solid(BaizeWorld *world, BaizeDriven kind, uint32_t index,
+                          const BaizePathDef *path, BaizeError *error)
 {
     Driver driver = {.kind = kind, .index = index, .life = {0, HUGE_VAL}, .has_selected = true};
     const SceneClock *clocks = world->model.clocks.items;
-    while (index >= (kind == BAIZE_DRIVEN_BALL ? clocks[driver.scene].ball_end : clocks[driver.scene].collider_end)) {
+    while (index >= (kind == BAIZE_DRIVEN_BALL ? clocks[driver.scene].ball_end
+                                               : clocks[driver.scene].collider_end)) {
         ++driver.scene;
     }
-    BaizeStatus status = ARRAY_PUSH(driver.members, ((Member){.index = (int)index, .obeys = true}), error);
+    BaizeStatus status =
+        ARRAY_PUSH(driver.members, ((Member){.index = (int)index, .obeys = true}), error);
     return add_driver(world, &driver, path, status, error);
 }
 
-static BaizeStatus add_scene_solids(BaizeWorld *world, const BaizeScene *scene, SceneClock clock, BaizeError *error)
+static BaizeStatus add_scene_solids(BaizeWorld *world, const BaizeScene *scene, SceneClock clock,
+                                    BaizeError *error)
 {
     uint32_t colliders = baize_scene_collider_count(scene);
     for (uint32_t c = 0; c < colliders; ++c) {
         const BaizePathDef *path = baize_scene_collider(scene, c)->path;
-        TRY(path != NULL ? rig_add_solid(world, BAIZE_DRIVEN_COLLIDER, clock.collider_end - colliders + c, path, error) : BAIZE_OK);
+        TRY(path != NULL ? rig_add_solid(world, BAIZE_DRIVEN_COLLIDER,
+                                         clock.collider_end - colliders + c, path, error)
+                         : BAIZE_OK);
     }
     uint32_t balls = baize_scene_ball_count(scene);
     for (uint32_t b = 0; b < balls; ++b) {
         const BaizePathDef *path = baize_scene_ball(scene, b)->path;
-        TRY(path != NULL ? rig_add_solid(world, BAIZE_DRIVEN_BALL, clock.ball_end - balls + b, path, error) : BAIZE_OK);
+        TRY(path != NULL
+                ? rig_add_solid(world, BAIZE_DRIVEN_BALL, clock.ball_end - balls + b, path, error)
+                : BAIZE_OK);
     }
     return BAIZE_OK;
 }

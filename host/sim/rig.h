@@ -62,8 +62,10 @@ uint64_t rig_hash(const Rig *rig, uint64_t seed);
 /* NULL if there is none. */
 Driver *rig_find(const Rig *rig, BaizeDriven kind, uint32_t index);
 /* These add nothing if they fail. Paths come from path_adopt, and `cloth` is the world's number. */
-BaizeStatus rig_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t cloth, BaizeError *error);
-BaizeStatus rig_add_solid(BaizeWorld *world, BaizeDriven kind, uint32_t index, const BaizePathDef *path, BaizeError *error);
+BaizeStatus rig_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t cloth,
+                        BaizeError *error);
+BaizeStatus rig_add_solid(BaizeWorld *world, BaizeDriven kind, uint32_t index,
+                          const BaizePathDef *path, BaizeError *error);
 /* The substeps that a scene has made. */
 double scene_now(const BaizeWorld *world, int scene);
 
@@ -86,9 +88,11 @@ BaizeStatus forces_collect(BaizeWorld *world, bool keeping, BaizeError *error);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): they declare the item
 #define FOR_DRIVERS(driver, rig)                                                                   \
-    for (Driver *driver = (rig)->drivers.items; driver != NULL && driver < (rig)->drivers.items + (rig)->drivers.count; ++driver)
+    for (Driver *driver = (rig)->drivers.items;                                                    \
+         driver != NULL && driver < (rig)->drivers.items + (rig)->drivers.count; ++driver)
 #define FOR_MEMBERS(member, driver)                                                                \
-    for (Member *member = (driver)->members.items; member != NULL && member < (driver)->members.items + (driver)->members.count; ++member)
+    for (Member *member = (driver)->members.items;                                                 \
+         member != NULL && member < (driver)->members.items + (driver)->members.count; ++member)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

@@ -38,13 +38,18 @@ static Hold hold_of(const Driver *driver, const Member *member)
     return hold;
 }
 
-static BaizeStatus add_grips(const Model *model, const Driver *driver, Upload *upload, BaizeError *error)
+static BaizeStatus add_grips(const Model *model, const Driver *driver, Upload *upload,
+                             BaizeError *error)
 {
-    const int kinds[] = {is_soft(driver->pin.softness) ? GRIP_SOFT_PIN : GRIP_PIN, GRIP_COLLIDER, GRIP_BALL};
-    Grip grip = {.kind = kinds[driver->kind], .scene = driver->scene, .cloth = (int)driver->pin.cloth};
-    GripReals reals = {.softness = softness_of(driver->pin.softness, model->clocks.items[driver->scene].step)};
+    const int kinds[] = {is_soft(driver->pin.softness) ? GRIP_SOFT_PIN : GRIP_PIN, GRIP_COLLIDER,
+                         GRIP_BALL};
+    Grip grip = {
+        .kind = kinds[driver->kind], .scene = driver->scene, .cloth = (int)driver->pin.cloth};
+    GripReals reals = {
+        .softness = softness_of(driver->pin.softness, model->clocks.items[driver->scene].step)};
     for (int k = 0; driver->kind == BAIZE_DRIVEN_COLLIDER && k < 3; ++k) {
-        vector_put(reals.axes[k], rotated(driver->orientation, spread3(upload->colliders.items[driver->index].axes[k])));
+        vector_put(reals.axes[k], rotated(driver->orientation,
+                                          spread3(upload->colliders.items[driver->index].axes[k])));
     }
     if (driver->kind == BAIZE_DRIVEN_BALL) {
         upload->ball_bodies.items[driver->index].inverse_mass = 0;
@@ -71,7 +76,8 @@ static BaizeStatus add_grips(const Model *model, const Driver *driver, Upload *u
     return BAIZE_OK;
 }
 
-static BaizeStatus set_tasks(BaizeWorld *world, KernelId kernel, int first, int end, BaizeError *error)
+static BaizeStatus set_tasks(BaizeWorld *world, KernelId kernel, int first, int end,
+                             BaizeError *error)
 {
     Pass *pass = world_pass(world, kernel);
     world->info.launches += (uint32_t)((end > first) - (pass->tasks > 0));
@@ -86,7 +92,8 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
     for (size_t s = 0; s < model->clocks.count; ++s) {
         SceneReals reals = model->clocks.items[s].reals;
         const Weather *weather = &world->rig.weather.items[s];
-        scene_reals_set_weather(&reals, weather->gravity, weather->wind, model->clocks.items[s].step);
+        scene_reals_set_weather(&reals, weather->gravity, weather->wind,
+                                model->clocks.items[s].step);
         TRY(ARRAY_PUSH(upload->scene_reals, reals, error));
     }
     for (size_t c = 0; c < model->rest_colliders.count; ++c) {
@@ -96,27 +103,35 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
     int ends[DUTY_COUNT] = {0};
     for (Duty duty = 0; duty < DUTY_COUNT; ++duty) {
         FOR_DRIVERS (driver, &world->rig) {
-            Duty own = is_soft(driver->pin.softness) ? DUTY_SOFT : driver->has_moved ? DUTY_DRIVEN : DUTY_STILL;
-            if (driver->is_holding && own == duty && (duty != DUTY_STILL || model->measures_forces)) {
+            Duty own = is_soft(driver->pin.softness) ? DUTY_SOFT
+                       : driver->has_moved           ? DUTY_DRIVEN
+                                                     : DUTY_STILL;
+            if (driver->is_holding && own == duty &&
+                (duty != DUTY_STILL || model->measures_forces)) {
                 TRY(add_grips(model, driver, upload, error));
             }
         }
         ends[duty] = (int)upload->grips.count;
     }
     TRY(set_tasks(world, KERNEL_drive, 0, ends[DUTY_SOFT], error));
-    return set_tasks(world, KERNEL_pull_pins, model->measures_forces ? 0 : ends[DUTY_DRIVEN], ends[DUTY_STILL], error);
+    return set_tasks(world, KERNEL_pull_pins, model->measures_forces ? 0 : ends[DUTY_DRIVEN],
+                     ends[DUTY_STILL], error);
 }
 
 BaizeStatus rig_upload(BaizeWorld *world, BaizeError *error)
 {
     Upload upload = {0};
     BaizeStatus status = fill_upload(world, &upload, error);
-#define PART(name) {BUFFER_##name, upload.name.items, upload.name.count}
+#define PART(name)                                                                                 \
+    {                                                                                              \
+        BUFFER_##name, upload.name.items, upload.name.count                                        \
+    }
     const struct {
         BufferId buffer;
         void *records;
         size_t count;
-    } parts[] = {PART(grips), PART(grip_reals), PART(pieces), PART(holds), PART(hold_targets), PART(colliders), PART(ball_bodies), PART(scene_reals)};
+    } parts[] = {PART(grips),        PART(grip_reals), PART(pieces),      PART(holds),
+                 PART(hold_targets), PART(colliders),  PART(ball_bodies), PART(scene_reals)};
     for (size_t i = 0; i < COUNT_OF(parts); ++i) {
         if (status == BAIZE_OK) {
             status = world_refill(world, parts[i].buffer, parts[i].records, parts[i].count, error);
@@ -126,8 +141,10 @@ BaizeStatus rig_upload(BaizeWorld *world, BaizeError *error)
     TRY(status);
     /* As the substep before this one would have ended. */
     const Pass *pass = world_pass(world, KERNEL_drive);
-    Work work = {0, world->model.stride, (int)(world->info.frame & INT32_MAX), (int)world->info.substep - 1};
-    return pass->tasks > 0 ? world->backend->ops->launch(world->backend, pass, work, error) : BAIZE_OK;
+    Work work = {0, world->model.stride, (int)(world->info.frame & INT32_MAX),
+                 (int)world->info.substep - 1};
+    return pass->tasks > 0 ? world->backend->ops->launch(world->backend, pass, work, error)
+                           : BAIZE_OK;
 }
 
 static BaizeStatus upload_holders(BaizeWorld *world, BaizeError *error)
@@ -150,7 +167,8 @@ static BaizeStatus upload_holders(BaizeWorld *world, BaizeError *error)
             }
         }
     }
-    BaizeStatus status = world_refill(world, BUFFER_holders, holders, (size_t)world->model.stride, error);
+    BaizeStatus status =
+        world_refill(world, BUFFER_holders, holders, (size_t)world->model.stride, error);
     free(holders);
     return status;
 }
@@ -158,8 +176,10 @@ static BaizeStatus upload_holders(BaizeWorld *world, BaizeError *error)
 /* A triangle of a mesh that starts as a clamp stays one for as long as its corners are pinned. */
 static BaizeStatus upload_clamps(BaizeWorld *world, BaizeError *error)
 {
-    const Loan loans[] = {{BUFFER_inverse_mass, ACCESS_READ}, {BUFFER_triangle_links, ACCESS_READ},
-                          {BUFFER_triangle_state, ACCESS_CHANGE}, {BUFFER_triangle_rest, ACCESS_CHANGE}};
+    const Loan loans[] = {{BUFFER_inverse_mass, ACCESS_READ},
+                          {BUFFER_triangle_links, ACCESS_READ},
+                          {BUFFER_triangle_state, ACCESS_CHANGE},
+                          {BUFFER_triangle_rest, ACCESS_CHANGE}};
     void *data[COUNT_OF(loans)];
     Backend *backend = world->backend;
     TRY(backend_borrow(backend, loans, COUNT_OF(loans), data, error));
@@ -176,9 +196,11 @@ static BaizeStatus upload_clamps(BaizeWorld *world, BaizeError *error)
         }
         int own = hinge->triangles[0];
         bool is_torn = links[TRIANGLE_AT(own, LINK_FIELDS, LINK_NEIGHBOUR + hinge->edge)] == 0;
-        backend_set_real(backend, data[2], (size_t)TRIANGLE_AT(own, STATE_FIELDS, STATE_SHARE + hinge->edge),
+        backend_set_real(backend, data[2],
+                         (size_t)TRIANGLE_AT(own, STATE_FIELDS, STATE_SHARE + hinge->edge),
                          is_torn ? 0 : clamped_share(clamps[0], clamps[1], hinge->share));
-        backend_set_real(backend, data[3], (size_t)TRIANGLE_AT(own, REST_FIELDS, REST_EASE + hinge->edge),
+        backend_set_real(backend, data[3],
+                         (size_t)TRIANGLE_AT(own, REST_FIELDS, REST_EASE + hinge->edge),
                          clamps[0] || clamps[1] ? 0 : hinge->ease);
     }
     return backend_give_back(backend, loans, COUNT_OF(loans), data, BAIZE_OK, error);

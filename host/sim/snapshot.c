@@ -12,7 +12,7 @@ struct BaizeSnapshot {
     uint32_t frame;
     uint32_t substep;
     ARRAY(char) bytes;
-Rig rig;
+    Rig rig;
 };
 
 static bool is_state(const BaizeWorld *world, BufferId buffer)
@@ -49,8 +49,8 @@ static BaizeStatus fill_snapshot(BaizeWorld *world, BaizeSnapshot *snapshot, Bai
     snapshot->real_bytes = 0; /* If the copy fails, no world takes what is left. */
     TRY(copy_buffers(world, snapshot->bytes.items, ACCESS_READ, error));
     rig_free(&snapshot->rig);
-TRY(rig_copy(&world->rig, &snapshot->rig, error));
-snapshot->scenes = world->model.hash;
+    TRY(rig_copy(&world->rig, &snapshot->rig, error));
+    snapshot->scenes = world->model.hash;
     snapshot->real_bytes = world->backend->machine.real_bytes;
     snapshot->frame = world->info.frame;
     snapshot->substep = world->info.substep;
@@ -75,14 +75,17 @@ BaizeStatus baize_world_snapshot(BaizeWorld *world, BaizeSnapshot **snapshot, Ba
 }
 
 /* Swaps in a copy of a rig. The caller then brings the state that goes with it, and updates it. */
-static BaizeStatus replace_rig(BaizeWorld *world, const Rig *rig, uint32_t first_kept_ball, BaizeError *error)
+static BaizeStatus replace_rig(BaizeWorld *world, const Rig *rig, uint32_t first_kept_ball,
+                               BaizeError *error)
 {
     Rig copy;
     BaizeStatus status = rig_copy(rig, &copy, error);
     FOR_DRIVERS (driver, &world->rig) {
-        if (status == BAIZE_OK && driver->kind == BAIZE_DRIVEN_BALL && driver->index >= first_kept_ball) {
+        if (status == BAIZE_OK && driver->kind == BAIZE_DRIVEN_BALL &&
+            driver->index >= first_kept_ball) {
             status = ARRAY_GROW(copy.drivers, 1, error);
-            status = status == BAIZE_OK ? driver_copy(driver, &ARRAY_LAST(copy.drivers), error) : status;
+            status =
+                status == BAIZE_OK ? driver_copy(driver, &ARRAY_LAST(copy.drivers), error) : status;
         }
     }
     status = status == BAIZE_OK ? rig_unpin(world, error) : status;
@@ -104,11 +107,11 @@ BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot
                     "the snapshot is from a back end of another precision");
     }
     TRY(replace_rig(world, &snapshot->rig, UINT32_MAX, error));
-TRY(copy_buffers(world, snapshot->bytes.items, ACCESS_OVERWRITE, error));
+    TRY(copy_buffers(world, snapshot->bytes.items, ACCESS_OVERWRITE, error));
     world->info.frame = snapshot->frame;
     world->info.substep = snapshot->substep;
     TRY(rig_update(world, error));
-/* A state that is not finite can be restored, to be looked at. */
+    /* A state that is not finite can be restored, to be looked at. */
     BaizeStatus status = step_check_finite(world, error);
     return status == BAIZE_NOT_FINITE ? BAIZE_OK : status;
 }
@@ -140,16 +143,18 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
         model->clocks.items->step != from->model.clocks.items->step ||
         model->substeps != from->model.substeps || model->stride != from->model.stride ||
         real_bytes != from->backend->machine.real_bytes ||
-        world->info.ball_count < from->info.ball_count || world->info.collider_count != from->info.collider_count || model->plans.count != from->model.plans.count || vertices != from->info.vertex_count ||
+        world->info.ball_count < from->info.ball_count ||
+        world->info.collider_count != from->info.collider_count ||
+        model->plans.count != from->model.plans.count || vertices != from->info.vertex_count ||
         (vertices > 0 && memcmp(model->vertex_slots.items, from->model.vertex_slots.items,
                                 vertices * sizeof(int)) != 0)) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "a world can take over only from one of the same scene with no more balls");
     }
     TRY(replace_rig(world, &from->rig, from->info.ball_count, error));
-const BufferId cloth[] = {BUFFER_tie_states,BUFFER_position,       BUFFER_low,         BUFFER_move,
-                              BUFFER_triangle_state, BUFFER_tear_counts, BUFFER_triangle_links,
-                              BUFFER_wedges,         BUFFER_inverse_mass};
+    const BufferId cloth[] = {BUFFER_tie_states,     BUFFER_position,       BUFFER_low,
+                              BUFFER_move,           BUFFER_triangle_state, BUFFER_tear_counts,
+                              BUFFER_triangle_links, BUFFER_wedges,         BUFFER_inverse_mass};
     for (size_t i = 0; i < COUNT_OF(cloth); ++i) {
         size_t bytes = world->backend->buffer_bytes[cloth[i]];
         if (is_state(world, cloth[i]) && bytes == from->backend->buffer_bytes[cloth[i]]) {
@@ -165,7 +170,8 @@ const BufferId cloth[] = {BUFFER_tie_states,BUFFER_position,       BUFFER_low,  
     /* The clearances are those of other positions; zero has them all measured again. */
     TRY(backend_write(world->backend, BUFFER_clearance, NULL, 0, error));
     world->info.frame = from->info.frame;
-    world->info.substep = from->info.substep; return rig_update(world, error);
+    world->info.substep = from->info.substep;
+    return rig_update(world, error);
 }
 
 uint64_t baize_snapshot_bytes(const BaizeSnapshot *snapshot)
@@ -177,7 +183,7 @@ void baize_snapshot_destroy(BaizeSnapshot *snapshot)
 {
     if (snapshot != NULL) {
         free(snapshot->bytes.items);
-rig_free(&snapshot->rig);
+        rig_free(&snapshot->rig);
         free(snapshot);
     }
 }

@@ -15,15 +15,15 @@ static const KernelId SUBSTEP[] = {
     KERNEL_grid_project, /* rigid springs, and max_stretch */
     KERNEL_mesh_project,
     KERNEL_tether,
-    KERNEL_pull_pins, /* soft pins */
-KERNEL_pull_ties, /* the scene's own springs */
-KERNEL_drag_held,           /* a viewer's hand */
+    KERNEL_pull_pins,           /* soft pins */
+    KERNEL_pull_ties,           /* the scene's own springs */
+    KERNEL_drag_held,           /* a viewer's hand */
     KERNEL_count_ball_contacts, /* balls against cloth */
     KERNEL_push_cloth,
     KERNEL_move_balls,          /* balls against each other and the colliders */
     KERNEL_collide_and_advance, /* colliders go last, so that nothing pushes cloth into one */
-    KERNEL_drive, /* paths */
-KERNEL_find_tears,          /* tearing */
+    KERNEL_drive,               /* paths */
+    KERNEL_find_tears,          /* tearing */
     KERNEL_choose_tears,
     KERNEL_split_particles,
 };
@@ -99,7 +99,8 @@ static BaizeStatus warn_of_first_tear(BaizeWorld *world, BaizeError *error)
 static BaizeStatus update_rig_if_due(BaizeWorld *world, BaizeError *error)
 {
     const Rig *rig = &world->rig;
-    bool due = world->info.frame > rig->next_frame || (world->info.frame == rig->next_frame && world->info.substep >= rig->next_substep);
+    bool due = world->info.frame > rig->next_frame ||
+               (world->info.frame == rig->next_frame && world->info.substep >= rig->next_substep);
     return due ? rig_update(world, error) : BAIZE_OK;
 }
 

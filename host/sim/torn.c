@@ -65,7 +65,7 @@ BaizeStatus baize_world_read_torn_mesh(BaizeWorld *world, uint32_t cloth, BaizeM
     REQUIRE(mesh, error);
     *mesh = NULL;
     TRY(check_index("cloth", cloth, world->model.plans.count, error));
-const ClothPlan *plan = &world->model.plans.items[cloth];
+    const ClothPlan *plan = &world->model.plans.items[cloth];
     if (plan->torn == NULL) {
         return BAIZE_OK;
     }

@@ -36,9 +36,9 @@ static BaizeStatus upload_model(BaizeWorld *world, BaizeError *error)
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
         BufferData data = model_take_buffer(&world->model, buffer);
         BaizeStatus status = world_refill(world, buffer, data.records, data.count, error);
-free(data.records);
-TRY(status);
-}
+        free(data.records);
+        TRY(status);
+    }
     return BAIZE_OK;
 }
 
@@ -60,12 +60,13 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
                                    .vertex_count = (uint32_t)model->vertex_slots.count,
                                    .display_count = (uint32_t)model->shown.count,
                                    .ball_count = (uint32_t)model->balls.count,
-                                   .collider_count = (uint32_t)model->colliders.count, .spring_count = model->spring_count,
+                                   .collider_count = (uint32_t)model->colliders.count,
+                                   .spring_count = model->spring_count,
                                    .substeps = model->substeps,
                                    .substeps_reason = model->substeps_reason};
     TRY(upload_model(world, error));
     TRY(step_plan(world, error));
-return rig_create(world, scenes, error);
+    return rig_create(world, scenes, error);
 }
 
 BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t count,
@@ -106,8 +107,8 @@ void baize_world_destroy(BaizeWorld *world)
     if (world != NULL) {
         backend_destroy(world->backend);
         model_free(&world->model);
-rig_free(&world->rig);
-free(world->forces.items);
+        rig_free(&world->rig);
+        free(world->forces.items);
         free(world->substep.items);
         free(world->vectors.items);
         free(world->hand.offsets);

@@ -7,7 +7,7 @@
 #include "sim/rig.h"
 
 typedef struct Force {
-double xyz[3];
+    double xyz[3];
 } Force;
 
 struct BaizeWorld {
@@ -15,8 +15,8 @@ struct BaizeWorld {
     Model model;         /* less its buffers, which the back end has */
     ARRAY(Pass) substep; /* the launches of one, in order */
     Rig rig;
-ARRAY(Force) forces; /* of the last frame, as force_sums has them */
-BaizeWorldInfo info;
+    ARRAY(Force) forces; /* of the last frame, as force_sums has them */
+    BaizeWorldInfo info;
     bool not_finite;
     bool has_torn; /* and has said so */
     BaizeDifference difference;
@@ -30,14 +30,16 @@ BaizeWorldInfo info;
 /* access.c */
 BaizeStatus check_index(const char *thing, uint32_t index, size_t count, BaizeError *error);
 /* That a caller's array is of the size needed. */
-BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const char *things, BaizeError *error);
+BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const char *things,
+                       BaizeError *error);
 /* Also that there is a world. */
 BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error);
 /* Of a kernel that always has exactly one. */
 Pass *world_pass(BaizeWorld *world, KernelId kernel);
 /* backend_reserve, and then with backend_write. They keep the world's count of bytes. */
 BaizeStatus world_reserve(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error);
-BaizeStatus world_refill(BaizeWorld *world, BufferId buffer, const void *records, size_t count, BaizeError *error);
+BaizeStatus world_refill(BaizeWorld *world, BufferId buffer, const void *records, size_t count,
+                         BaizeError *error);
 /* In mapped buffers. */
 Vec3 world_slot_vector(const BaizeWorld *world, const void *planes, int slot);
 void world_set_slot_vector(const BaizeWorld *world, void *planes, int slot, Vec3 v);

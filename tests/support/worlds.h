@@ -51,6 +51,7 @@ typedef struct Sim {
     double (*positions)[3];
     float (*velocities)[3];
     BaizeBallState balls[8];
+    uint64_t scene; /* a hash of its text, if it runs on the back end under test */
 } Sim;
 
 static inline void sim_read(Sim *sim)
@@ -94,7 +95,11 @@ static inline PRINTF_LIKE(1, 2) Sim sim_start(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(yaml, sizeof yaml, format, arguments);
     va_end(arguments);
-    return sim_on(backend_under_test, yaml);
+    Sim sim = sim_on(backend_under_test, yaml);
+    for (const char *c = yaml; *c != '\0'; ++c) {
+        sim.scene = sim.scene * 1000003 + (unsigned char)*c;
+    }
+    return sim;
 }
 
 static inline void sim_run(Sim *sim, int frames)
@@ -105,8 +110,37 @@ static inline void sim_run(Sim *sim, int frames)
     sim_read(sim);
 }
 
+static inline uint64_t hash_of(BaizeWorld *world)
+{
+    uint64_t hash = 0;
+    assert_succeeds(baize_world_state_hash(world, &hash, &error));
+    return hash;
+}
+
+/* Every scene of a test must end with the same bits on `opencl` as it did on `cpu`. */
+static inline void check_equal_bits(const Sim *sim)
+{
+    static uint64_t endings[1024][2];
+    static size_t count;
+    uint64_t hash = hash_of(sim->world);
+    if (backend_under_test.backend == BAIZE_BACKEND_CPU && count < COUNT_OF(endings)) {
+        endings[count][0] = sim->scene;
+        endings[count++][1] = hash;
+    }
+    bool ran = false;
+    bool matches = false;
+    for (size_t i = 0; i < count; ++i) {
+        ran = ran || endings[i][0] == sim->scene;
+        matches = matches || (endings[i][0] == sim->scene && endings[i][1] == hash);
+    }
+    require(matches || !ran, "it ends with other bits than on cpu");
+}
+
 static inline void sim_end(Sim *sim)
 {
+    if (sim->scene != 0 && backend_under_test.backend != BAIZE_BACKEND_REFERENCE) {
+        check_equal_bits(sim);
+    }
     baize_world_destroy(sim->world);
     free(sim->positions);
     free(sim->velocities);
@@ -121,6 +155,30 @@ static inline double mean_position(const Sim *sim, int axis)
     return sum / sim->count;
 }
 
+static inline void assert_point(const double got[3], double x, double y, double z, double tolerance)
+{
+    require(fabs(got[0] - x) <= tolerance && fabs(got[1] - y) <= tolerance &&
+                fabs(got[2] - z) <= tolerance,
+            "[%.9g, %.9g, %.9g] is not [%.9g, %.9g, %.9g]", got[0], got[1], got[2], x, y, z);
+}
+
+static inline void assert_velocity(const Sim *sim, uint32_t vertex, double x, double y, double z,
+                                   double tolerance)
+{
+    const float *u = sim->velocities[vertex];
+    assert_point((const double[]){u[0], u[1], u[2]}, x, y, z, tolerance);
+}
+
+static inline bool has_warning(const Sim *sim, const char *words)
+{
+    uint32_t i = 0;
+    while (baize_world_warning(sim->world, i) != NULL &&
+           strstr(baize_world_warning(sim->world, i), words) == NULL) {
+        ++i;
+    }
+    return baize_world_warning(sim->world, i) != NULL;
+}
+
 static inline double top_speed(const Sim *sim)
 {
     double top = 0;
@@ -129,13 +187,6 @@ static inline double top_speed(const Sim *sim)
         top = fmax(top, sqrt((double)u[0] * u[0] + (double)u[1] * u[1] + (double)u[2] * u[2]));
     }
     return top;
-}
-
-static inline uint64_t hash_of(BaizeWorld *world)
-{
-    uint64_t hash = 0;
-    assert_succeeds(baize_world_state_hash(world, &hash, &error));
-    return hash;
 }
 
 static inline BaizeStretch stretch_of(const Sim *sim)

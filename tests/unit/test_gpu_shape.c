@@ -6,7 +6,9 @@
 static const char SCENE[] =
     "solver: {substeps: 1}\nfps: 1200\nair: {wind: [1, 2, 0], gusts: 1}\ncloths:\n"
     "- {grid: {size: [0.3, 0.3], particles: [22, 21]}, velocity: [0.1, -1, 0],"
-    "   pins: [{vertices: [0]}], material: {springs: {structural: rigid, shear: 2, bend: 1, "
+    "   pins: [{vertices: [0], path: {spring: {target: [0, 0.01, 0]}, turn: {angle: 9, end: 1}}},"
+    " {vertices: [9, 10], stiffness: 2, path: {hermite: {end: 0.05, x1: [0, 0.01, 0]}}}], "
+    "material: {springs: {structural: rigid, shear: 2, bend: 1, "
     "damping: 0.001}}}\n"
     "- {mesh: triangles.obj, scale: 0.3, translate: [0, 0.001, 0], velocity: [0, -1, 0.1],"
     "   material: {springs: {structural: rigid, bend: 1, damping: 0.001}}}\n"
@@ -17,13 +19,16 @@ static const char SCENE[] =
     "   material: {stretch: 5, shear: 2, poisson: 0.2, tear: 0.01}}\n"
     "colliders: [{sphere: {center: [0, -0.1, 0], radius: 0.1}}, {plane: {point: [0, -0.005, 0]}},"
     " {capsule: {a: [0.1, -0.02, -1], b: [0.1, -0.02, 1], radius: 0.018}},"
-    " {box: {center: [-0.1, -0.02, 0], size: [0.05, 0.036, 0.1]}, rotate: [0, 20, 1]}]\n"
+    " {box: {center: [-0.1, -0.02, 0], size: [0.05, 0.036, 0.1]}, rotate: [0, 20, 1],"
+    " path: {keys: [{time: 0, rotate: [0, 0, 0]}, {time: 0.2, rotate: [5, 9, 0]}]}}]\n"
     "balls: [{position: [0.05, 0.031, 0.05], velocity: [0, -3, 0], spin: [9, 0, 0]},"
-    " {position: [0.06, 0.088, 0.05], velocity: [0, -4, 0]}]\n";
+    " {position: [0.06, 0.088, 0.05], velocity: [0, -4, 0]}]\n"
+    "springs: [{a: {ball: 0}, b: {cloth: 2, vertex: 0}, frequency: 1},"
+    " {a: {ball: 0}, b: {point: [0, 1, 0]}, rope: true, break_force: 1}]\n";
 
 static Sim held_sim_on(BaizeWorldDef def)
 {
-    def.display = true;
+    def.display = def.forces = true;
     Sim sim = sim_on(def, SCENE);
     assert_succeeds(baize_world_grab(sim.world, 400, 0.02, &error));
     assert_succeeds(baize_world_drag(sim.world, (const double[]){0, 0.1, 0}, &error));
@@ -71,6 +76,10 @@ static void it_gives_the_bits_of_the_cpu(void **state)
     assert_true(tears > 0 || frames == 1);
     uint64_t hash = hash_of(gpu.world);
     assert_int_equal(hash, hash_of(cpu.world));
+    double forces[2][3];
+    assert_succeeds(baize_world_read_pin_force(cpu.world, 0, forces[0], &error));
+    assert_succeeds(baize_world_read_pin_force(gpu.world, 0, forces[1], &error));
+    assert_memory_equal(forces[0], forces[1], sizeof *forces);
     assert_memory_equal(got, expected, info->display_count * sizeof *got);
 
     print_message("%016llx after %d frames on %s (%s)\n", (unsigned long long)hash, frames,

@@ -41,10 +41,12 @@ static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, Bai
 {
     CpuBackend *cpu = (CpuBackend *)backend;
     void *made = aligned_alloc(ALIGNMENT, aligned_size(bytes));
-if (made == NULL) { return FAIL_MEMORY(error); }
-free(cpu->buffers[buffer]);
-cpu->buffers[buffer] = made;
-return BAIZE_OK;
+    if (made == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    free(cpu->buffers[buffer]);
+    cpu->buffers[buffer] = made;
+    return BAIZE_OK;
 }
 
 static BaizeStatus map(Backend *backend, BufferId buffer, Access access, void **data,

@@ -33,14 +33,18 @@ static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, Bai
     cl_int code = CL_SUCCESS;
     cl_mem_flags flags = BUFFER_INFO[buffer].life != FIXED ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
     cl_mem made = clCreateBuffer(cl->context, flags, bytes, NULL, &code);
-TRY(cl_check(code, "clCreateBuffer", error));
-cl_mem old = cl->buffers[buffer];
-cl->buffers[buffer] = made;
-if (old != NULL) { CL_TRY(clReleaseMemObject, (old), error); }
-for (int k = 0; k < KERNEL_COUNT; ++k) {
-if (cl->kernels[k] != NULL) { CL_TRY(clSetKernelArg, (cl->kernels[k], buffer, sizeof(cl_mem), &made), error); }
-}
-return BAIZE_OK;
+    TRY(cl_check(code, "clCreateBuffer", error));
+    cl_mem old = cl->buffers[buffer];
+    cl->buffers[buffer] = made;
+    if (old != NULL) {
+        CL_TRY(clReleaseMemObject, (old), error);
+    }
+    for (int k = 0; k < KERNEL_COUNT; ++k) {
+        if (cl->kernels[k] != NULL) {
+            CL_TRY(clSetKernelArg, (cl->kernels[k], buffer, sizeof(cl_mem), &made), error);
+        }
+    }
+    return BAIZE_OK;
 }
 
 static BaizeStatus map(Backend *backend, BufferId buffer, Access access, void **data,
