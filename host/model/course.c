@@ -150,8 +150,8 @@ BaizeStatus course_create(const BaizePathDef *path, double rate, Course *course,
     }
     course->is_absolute =
         path->mode == BAIZE_PATH_ABSOLUTE && course->tracks[TRACK_POSITION].count > 0;
-    course->gathers =
-        course->is_absolute && path->hermite_count > 0 && !path->has_pivot && path->turn_count == 0;
+    course->gathers = course->is_absolute && path->hermite_count > 0 && !path->has_pivot &&
+                      course->tracks[TRACK_ROTATION].count == 0;
     course->has_pivot = path->has_pivot;
     course->pivot = spread3(path->pivot);
     return BAIZE_OK;

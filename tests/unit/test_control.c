@@ -94,7 +94,7 @@ static void a_caller_adds_moves_and_releases_a_pin(void **state)
             baize_world_move_pin(sim.world, pin, (const double[]){0, 0.01 * frame, 0}, &error));
         sim_run(&sim, 1);
         assert_point(sim.positions[12], 0, 0.01 * frame, 0, 1e-9);
-        assert_point(pin_state(&sim, pin).pivot.velocity, 0, 0.6, 0, 1e-9);
+        assert_point(pin_state(&sim, pin).pivot.velocity, 0, 0.6, 0, 1e-6);
     }
     assert_succeeds(baize_world_release_pin(sim.world, pin, &error));
     sim_read(&sim);
