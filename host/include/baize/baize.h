@@ -13,6 +13,7 @@
 #include "baize/mesh.h"
 #include "baize/output.h"
 #include "baize/path.h"
+#include "baize/pool.h"
 #include "baize/scene.h"
 #include "baize/world.h"
 

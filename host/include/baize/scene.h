@@ -237,6 +237,8 @@ typedef struct BaizeColliderDef {
     double restitution;
     double color[3];
     const BaizePathDef *path; /* may be NULL */
+    double rolling_friction;  /* slows a ball that rolls on it by this share of its load */
+    double spin_decay;        /* rad/s^2, of a ball that spins on it under Earth's gravity */
 } BaizeColliderDef;
 
 #define BAIZE_COLLIDER_DEF_INIT                                                                    \
@@ -258,6 +260,7 @@ typedef struct BaizeBallDef {
     double restitution;
     double color[3];
     const BaizePathDef *path; /* may be NULL */
+    uint32_t number;          /* 1 to 15 is painted on it; 0: none */
 } BaizeBallDef;
 
 #define BAIZE_BALL_DEF_INIT                                                                        \

@@ -34,6 +34,7 @@ typedef struct BaizeWorldDef {
     const char *cache_dir;
     bool display; /* Keeps what display.h needs, about 170 bytes a vertex. */
     bool forces;  /* Measures the forces on pins and colliders, which takes time. */
+    bool events;  /* Keeps the events of pool.h. It saves the state before each frame. */
     /* OpenCL: the OpenGL context to share buffers with. If the device cannot, the world is made all
      * the same, and baize_display_create says why. */
     BaizeGlSystem gl_system;
@@ -137,9 +138,10 @@ typedef enum BaizeBallMotion {
     BAIZE_BALL_SLIDING = 2,
     BAIZE_BALL_ROLLING = 3,
     BAIZE_BALL_AIRBORNE = 4,
+    BAIZE_BALL_POCKETED = 5, /* or off the table */
 } BaizeBallMotion;
 
-/* "rest", "spinning", "sliding", "rolling" or "airborne"; NULL for any other value. */
+/* "rest", "spinning", "sliding", "rolling", "airborne" or "pocketed"; NULL for any other value. */
 BAIZE_API const char *baize_ball_motion_name(BaizeBallMotion motion);
 
 typedef struct BaizeBallState {
@@ -148,6 +150,7 @@ typedef struct BaizeBallState {
     double spin[3];        /* rad/s */
     double orientation[4]; /* unit quaternion x, y, z, w; starts as 0, 0, 0, 1 */
     BaizeBallMotion motion;
+    int32_t pocket; /* see pool.h; -1 while it is in play */
 } BaizeBallState;
 
 /* ball_count must be the world's. */
