@@ -1,188 +1,314 @@
-/* A substep of a scene's balls: gravity, the cloth's push, each other, then colliders. One
- * work-item does a scene, pair after pair, and goes round again while anything still approaches. */
-#include "ball.h"
-#include "contact.h"
-#include "forces.h"
-
-#define ROLL_SHARE REAL(0.2857142857142857) /* 1 / (1 + ROLL_GAIN) */
+/* A substep of an island of balls, on one work-item. A scene of a few balls is one island.
+ *
+ * Lasting contacts go first, in rounds over all of them, until nothing presses. Impacts then go in
+ * the order of their times: each ball keeps its earliest, and looks again when it or that partner has
+ * been struck. In a crowd, every pair that are each other's earliest meet in the same round, which
+ * keeps the cost linear. */
+#include "impact.h"
+#include "neighbours.h"
 
 /* Enough for a ball to bear one of ten times its mass. */
-#define MOST_ROUNDS 64
+#define CONTACT_ROUNDS 64
+/* Balls that are still colliding after these wait where they are for the next substep. */
+#define CROWD_ROUNDS 256
+#define ROUNDS_PER_BALL 64
 
-/* Until the end of the substep, `motion` says only airborne, sliding, or else rolling. */
-INLINE void note_contact(GLOBAL Ball *ball, bool slipping)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): declares i
+#define FOR_ISLAND(i, game) for (int i = (game)->island; i != NO_BALL; i = (game)->buffers->ball_links[i].next)
+
+INLINE bool is_crowd(const Game *game)
 {
-    if (ball->motion != MOTION_SLIDING) {
-        ball->motion = slipping ? MOTION_SLIDING : MOTION_ROLLING;
-    }
+    return game->ints.cell_count > 0;
 }
 
-INLINE void start_ball(Vec3 fall, GLOBAL Ball *ball, GLOBAL BallSums *sums)
+INLINE bool may_meet(const Game *game, int i, int j)
 {
-    add_to(ball->move, add(fall, sum_take3(sums->move)));
-    add_to(ball->roll, sum_take3(sums->roll));
-    ball->motion = MOTION_AIRBORNE;
-    if (sums->contacts > 0) {
-        note_contact(ball, sums->slipping == sums->contacts);
-    }
-    sums->contacts = 0;
-    sums->slipping = 0;
+    const Buffers *buffers = game->buffers;
+    Real range = (buffers->ball_bodies[i].radius + buffers->ball_bodies[j].radius) * REAL(1.001) + (buffers->ball_work[i].reach + buffers->ball_work[j].reach);
+    return square(offset_from(ball_point(buffers->balls + i), ball_point(buffers->balls + j))) < range * range &&
+           buffers->balls[i].is_parked + buffers->balls[j].is_parked == 0 &&
+           buffers->ball_bodies[i].inverse_mass + buffers->ball_bodies[j].inverse_mass > 0;
 }
 
-/* Gives a ball its share of a response; `outward` points from it to the contact. */
-INLINE void respond(GLOBAL Ball *ball, Response response, Vec3 outward, Real share)
+/* The first part of the table or collider from `partner` on that is near enough to meet. */
+INLINE int next_fixture(const Game *game, int i, int partner, bool lasting)
 {
-    add_to(ball->move, scale(response.move, share));
-    add_to(ball->roll, roll_change(outward, scale(response.friction, share)));
-    add_to(ball->shift, scale(response.shift, share));
-    note_contact(ball, response.slipping);
-}
-
-/* The first round has eased each overlap, so later ones only stop what still approaches. */
-INLINE Response response_in(int round, GLOBAL const SceneReals *scene, Pair pair, Surface s,
-                            Vec3 move)
-{
-    s.gap = round > 0 ? most(s.gap, 0) : s.gap;
-    Response response = contact_response(scene, pair, s, move);
-    response.touching =
-        response.touching && (round == 0 || -dot3(move, s.normal) > scene->still * REAL(0.01));
-    return response;
-}
-
-/* This and the next return whether there was a contact. */
-INLINE bool collide_balls(const Buffers *buffers, GLOBAL const SceneReals *scene, int round, int i,
-                          int j)
-{
-    GLOBAL Ball *a = buffers->balls + i;
-    GLOBAL Ball *b = buffers->balls + j;
-    BallBody body_a = buffers->ball_bodies[i];
-    BallBody body_b = buffers->ball_bodies[j];
-    Real radius = body_a.radius + body_b.radius;
-    Vec3 p =
-        add(offset_from(ball_point(a), ball_point(b)), sub(spread3(a->shift), spread3(b->shift)));
-    Vec3 move = sub(spread3(a->move), spread3(b->move));
-    Real range = radius * REAL(1.001) + length_bound(move);
-    if (square(p) > range * range || body_a.inverse_mass + body_b.inverse_mass == 0) {
-        return false;
-    }
-    Vec3 up = vec3(0, 1, 0);
-    Surface s = sphere_surface(p, radius, up);
-    /* Where they meet is what sets a cut's angle. */
-    for (int step = 0; step < MEETING_ROUNDS && is_arriving(s, move); ++step) {
-        Vec3 lead = move_to_plane(s, move);
-        s = seen_from_start(sphere_surface(add(p, lead), radius, up), lead);
-    }
-    s.gap = without_noise(s.gap, gap_noise(p));
-    Vec3 inward = scale(s.normal, -1);
-    Pair pair =
-        pair_of(body_a.grip, body_b.grip, body_a.restitution, body_b.restitution, ROLL_SHARE);
-    Response response = response_in(round, scene, pair, s,
-                                    sub(surface_move(a, spread3(a->move), inward),
-                                        surface_move(b, spread3(b->move), s.normal)));
-    if (response.touching) {
-        Real reduced_mass = inverse(body_a.inverse_mass + body_b.inverse_mass);
-        respond(a, response, inward, body_a.inverse_mass * reduced_mass);
-        respond(b, response, s.normal, -body_b.inverse_mass * reduced_mass);
-    }
-    return response.touching;
-}
-
-INLINE bool collide_ball(const Buffers *buffers, int scene, int round, int i, int c)
-{
-    GLOBAL Ball *ball = buffers->balls + i;
-    BallBody body = buffers->ball_bodies[i];
-    GLOBAL const Collider *collider = buffers->colliders + c;
-    Vec3 p = add(offset_from(ball_point(ball), collider_center(collider)), spread3(ball->shift));
-    Vec3 move = sub(spread3(ball->move), collider_move(collider, p));
-    Surface s = surface_ahead(collider, p, body.radius, move);
-    Vec3 inward = scale(s.normal, -1);
-    move = add_scaled(move, cross3(spread3(collider->turn), inward), -body.radius);
-    Pair pair =
-        pair_of(body.grip, collider->grip, body.restitution, collider->restitution, ROLL_SHARE);
-    Response response =
-        response_in(round, buffers->scene_reals + scene, pair, s, surface_move(ball, move, inward));
-    if (response.touching) {
-        respond(ball, response, inward, 1);
-        if (measures_forces(buffers, scene)) {
-            note_collider_forces(buffers, scene, c,
-                                 scale(response.move, -inverse(body.inverse_mass)));
+    GLOBAL const Ball *ball = game->buffers->balls + i;
+    if (partner < PARTNER_COLLIDER && is_on_table(game, i)) {
+        if (partner == PARTNER_BED && !lasting && game->buffers->ball_work[i].is_on_bed == 0) {
+            return partner;
+        }
+        GLOBAL const Table *table = game->table;
+        Vec3 p = spread3(ball->position);
+        Real reach = game->buffers->ball_bodies[i].radius * REAL(1.001) + game->buffers->ball_work[i].reach;
+        bool is_clear = magnitude(p.x) + reach < table->clear_size[0] && magnitude(p.z) + reach < table->clear_size[1];
+        for (; partner < PARTNER_COLLIDER && !is_clear; ++partner) {
+            int pocket = partner - PARTNER_POCKET;
+            if (is_edge(partner) ? is_near_edge(table, partner - PARTNER_EDGE, p, reach)
+                                 : is_pocket(partner) && !lasting && length_bound(level(sub(p, on_bed(table->pockets[pocket])))) < REAL(1.5) * (table->pocket_radii[pocket] + reach)) {
+                return partner;
+            }
         }
     }
-    return response.touching;
+    partner = partner > PARTNER_COLLIDER ? partner : PARTNER_COLLIDER;
+    bool can_yield = game->buffers->ball_bodies[i].inverse_mass > 0 && ball->is_parked == 0;
+    return can_yield && partner < PARTNER_COLLIDER + game->ints.collider_count ? partner : PARTNER_NONE;
 }
 
-/* Colliders go last, so that nothing pushes a ball into one. */
-INLINE bool collide_all(const Buffers *buffers, int index, int round)
+/* Goes through what a ball may meet, where it or that has changed since round `since`: the balls
+ * that it lists, and then what is fixed, so that nothing pushes it into that. */
+INLINE int next_partner(const Game *game, int i, int last, int *place, int since, bool lasting)
 {
-    SceneInts scene = buffers->scene_ints[index];
+    GLOBAL const BallLinks *links = game->buffers->ball_links;
+    bool is_stale = links[i].changed >= since;
+    if (!is_ball(last)) {
+        return next_fixture(game, i, last + 1, lasting);
+    }
+    int end = game->ints.first_ball + game->ints.ball_count;
+    for (;;) {
+        last = is_crowd(game) ? next_neighbour(game, i, last, place) : last == NO_BALL ? i + 1 : last + 1;
+        if (last == NO_BALL || last == end) {
+            return is_stale ? next_fixture(game, i, PARTNER_BED, lasting) : PARTNER_NONE;
+        }
+        if ((is_stale || links[last].changed >= since) && may_meet(game, i, last)) {
+            return last;
+        }
+    }
+}
+
+INLINE void note_change(const Game *game, int i, int partner, int round)
+{
+    for (int k = 0; k < (is_ball(partner) ? 2 : 1); ++k) {
+        game->buffers->ball_links[k == 0 ? i : partner].changed = round;
+        bound_flight(game, k == 0 ? i : partner);
+    }
+}
+
+/* Of impacts at one time, the fastest goes first. */
+INLINE bool is_earlier(Real time, Real approach, GLOBAL const BallWork *than)
+{
+    return time < than->impact_time || (time == than->impact_time && approach > than->impact_approach);
+}
+
+INLINE void offer_impact(const Game *game, int i, int partner)
+{
+    Real approach = 0;
+    Real time = time_of_impact(game, i, partner, &approach);
+    for (int k = 0; k < (is_ball(partner) ? 2 : 1) && time != NO_IMPACT; ++k) {
+        GLOBAL BallWork *work = game->buffers->ball_work + (k == 0 ? i : partner);
+        GLOBAL BallLinks *links = game->buffers->ball_links + (k == 0 ? i : partner);
+        int other = k == 0 ? partner : i;
+        if (is_earlier(time, approach, work) || (time == work->impact_time && approach == work->impact_approach && other < links->partner)) {
+            work->impact_time = time;
+            work->impact_approach = approach;
+            links->partner = other;
+        }
+    }
+}
+
+/* Returns whether a lasting contact did anything. */
+SHARED bool visit_partners(const Game *game, int round, bool lasting)
+{
     bool touched = false;
-    int end = scene.first_ball + scene.ball_count;
-    for (int i = scene.first_ball; i < end; ++i) {
-        for (int j = i + 1; j < end; ++j) {
-            touched = collide_balls(buffers, buffers->scene_reals + index, round, i, j) || touched;
-        }
-    }
-    for (int i = scene.first_ball; i < end; ++i) {
-        for (int c = 0; c < scene.collider_count && buffers->ball_bodies[i].inverse_mass > 0; ++c) {
-            touched = collide_ball(buffers, index, round, i, scene.first_collider + c) || touched;
+    FOR_ISLAND (i, game) {
+        int place = 0;
+        for (int partner = NO_BALL; (partner = next_partner(game, i, partner, &place, round, lasting)) != PARTNER_NONE;) {
+            if (!lasting) {
+                offer_impact(game, i, partner);
+            } else if (collide(game, i, partner, 0, true, round)) {
+                note_change(game, i, partner, round + 1);
+                touched = true;
+            }
         }
     }
     return touched;
 }
 
-INLINE void turn_ball(GLOBAL Ball *ball, Real radius)
+/* Returns whether there were any. Those whose impact they spoil are marked as changed too. */
+INLINE bool resolve_impacts(const Game *game, int round)
 {
-    /* The turn as a quaternion is (axis tan(angle / 2), 1), up to its length. */
-    Vec3 half_turn = scale(spread3(ball->roll), REAL(0.5) * inverse(radius));
-    half_turn = scale(half_turn, 1 + square(half_turn) * REAL(0.33333333));
-    Vec3 v = spread3(ball->orientation);
-    Real w = ball->orientation[3];
-    Vec3 turned = add(add_scaled(v, half_turn, w), cross3(half_turn, v));
-    w -= dot3(half_turn, v);
-    Real reciprocal = inverse_root(square(turned) + w * w);
-    store3(ball->orientation, 1, scale(turned, reciprocal));
-    ball->orientation[3] = settle(w * reciprocal);
-}
-
-/* Returns a bound on the step it made, and on its next. */
-INLINE Real finish_ball(GLOBAL const SceneReals *scene, GLOBAL Ball *ball, Real radius)
-{
-    Vec3 move = spread3(ball->move);
-    Vec3 step = add(move, spread3(ball->shift));
-    Point p = advance(ball_point(ball), step);
-    store3(ball->position, 1, p.high);
-    store3(ball->low, 1, p.low);
-    store3(ball->shift, 1, zero3());
-    turn_ball(ball, radius);
-    if (ball->motion == MOTION_ROLLING && length_bound(move) < scene->still) {
-        bool spinning = length_bound(spread3(ball->roll)) > 2 * scene->still;
-        ball->motion = spinning ? MOTION_SPINNING : MOTION_REST;
+    GLOBAL BallLinks *links = game->buffers->ball_links;
+    GLOBAL BallWork *works = game->buffers->ball_work;
+    int earliest = game->island;
+    FOR_ISLAND (i, game) {
+        earliest = is_earlier(works[i].impact_time, works[i].impact_approach, works + earliest) ? i : earliest;
     }
-    return most(length_bound(step), length_bound(add(move, spread3(scene->gravity))));
-}
-
-KERNEL(move_balls)
-{
-    SceneInts scene = buffers->scene_ints[work.task];
-    GLOBAL const SceneReals *reals = buffers->scene_reals + work.task;
-    if (ITEM != 0 || is_idle(buffers, work, work.task)) {
-        return;
+    if (links[earliest].partner == PARTNER_NONE) {
+        return false;
     }
-    int end = scene.first_ball + scene.ball_count;
-    for (int i = scene.first_ball; i < end; ++i) {
-        start_ball(ball_fall(buffers, work.task, i), buffers->balls + i, buffers->ball_sums + i);
-    }
-    bool touched = true;
-    for (int round = 0; round < MOST_ROUNDS && touched; ++round) {
-        touched = collide_all(buffers, work.task, round);
-    }
-    Real travel = 0;
-    for (int i = scene.first_ball; i < end; ++i) {
-        GLOBAL Ball *ball = buffers->balls + i;
-        travel = most(travel, finish_ball(reals, ball, buffers->ball_bodies[i].radius));
-        if (work.substep == scene.substeps - 1 && is_lost(ball_point(ball))) {
-            ATOMIC_ADD(buffers->not_finite + work.task, 1U);
+    FOR_ISLAND (i, game) {
+        int partner = links[i].partner;
+        bool is_agreed = partner != PARTNER_NONE && (!is_ball(partner) || (partner > i && links[partner].partner == i));
+        if (is_crowd(game) ? is_agreed : i == earliest) {
+            collide(game, i, partner, works[i].impact_time, false, 0);
+            note_change(game, i, partner, round + 2);
         }
     }
-    buffers->ball_travel[work.task] = settle(travel);
+    FOR_ISLAND (i, game) {
+        int partner = links[i].partner;
+        if (links[i].changed < round + 2 && is_ball(partner) && links[partner].changed == round + 2) {
+            links[i].changed = round + 1;
+        }
+    }
+    FOR_ISLAND (i, game) {
+        if (links[i].changed > round) {
+            links[i].changed = round + 1;
+            links[i].partner = PARTNER_NONE;
+            works[i].impact_time = NO_IMPACT;
+        }
+    }
+    return true;
+}
+
+/* What bears a ball has had all of the substep's gravity to stop. One that is free takes it back, to
+ * gain it evenly. */
+INLINE void ready_for_impacts(const Game *game, int i)
+{
+    GLOBAL BallWork *work = game->buffers->ball_work + i;
+    if (work->falls != 0 && work->is_on_bed == 0) {
+        add_to(game->buffers->balls[i].move, scale(steady_fall(game, i), -1));
+        bound_flight(game, i);
+    }
+    work->impact_time = NO_IMPACT;
+    game->buffers->ball_links[i].partner = PARTNER_NONE;
+    game->buffers->ball_links[i].changed = 0;
+}
+
+INLINE void name_motion(const Game *game, int i)
+{
+    GLOBAL Ball *ball = game->buffers->balls + i;
+    Vec3 move = spread3(ball->move);
+    Vec3 roll = spread3(ball->roll);
+    Real still = game->reals->still;
+    if (ball->pocket != IN_PLAY && ball->pocket != NOT_IN_GAME) {
+        ball->motion = MOTION_POCKETED;
+    } else if (game->buffers->ball_work[i].is_on_bed != 0) {
+        ball->motion = (Real)bed_motion(move, roll, game->ints.is_plain_table != 0 ? 0 : still);
+    } else if (ball->motion == MOTION_ROLLING && length_bound(move) < still) {
+        ball->motion = length_bound(roll) > 2 * still ? MOTION_SPINNING : MOTION_REST;
+    }
+}
+
+/* Returns a bound on the step it made, and on its next; 0 only if it is quite still. */
+INLINE Real finish_ball(const Game *game, int i)
+{
+    GLOBAL Ball *ball = game->buffers->balls + i;
+    GLOBAL BallWork *work = game->buffers->ball_work + i;
+    Real radius = game->buffers->ball_bodies[i].radius;
+    if (work->is_still == 0) {
+        Real time = least(work->impact_time, 1);
+        make_flight(game, i, flight_to(game, i, time), time);
+    }
+    Vec3 turned = spread3(work->turned);
+    if (length_bound(turned) > 0) {
+        turn_ball(ball, scale(turned, inverse(radius)));
+    }
+    Vec3 p = spread3(ball->position);
+    if (is_on_table(game, i) && p.y < radius + game->table->nose_height && !is_over_bed(game->table, p)) {
+        leave_play(game, i, POCKETS);
+    }
+    name_motion(game, i);
+    if (game->work.substep == game->ints.substeps - 1 && is_lost(ball_point(ball))) {
+        ATOMIC_ADD(game->buffers->not_finite + game->scene, 1U);
+    }
+    Vec3 next = add(spread3(ball->move), ball->is_parked + work->is_on_bed == 0 ? spread3(game->reals->gravity) : zero3());
+    return most(work->travelled, length_bound(next)) + (work->is_still == 0 ? REAL(1e-9) : 0);
+}
+
+INLINE void move_island(const Game *game)
+{
+    int most_rounds = is_crowd(game) ? CROWD_ROUNDS : ROUNDS_PER_BALL * game->ints.ball_count;
+    for (int lasting = 1; lasting >= 0; --lasting) {
+        bool goes_on = true;
+        for (int round = 0; goes_on; ++round) {
+            goes_on = visit_partners(game, round, lasting != 0);
+            goes_on = lasting != 0 ? goes_on && round + 1 < CONTACT_ROUNDS : round < most_rounds && resolve_impacts(game, round);
+        }
+        for (int i = game->island; lasting != 0 && i != NO_BALL; i = game->buffers->ball_links[i].next) {
+            ready_for_impacts(game, i);
+        }
+    }
+}
+
+/* Sorts a list of balls by merging runs of 1, 2, 4, ... Returns its first. */
+INLINE int sort_island(GLOBAL BallLinks *links, int first)
+{
+    for (int run = 1, merges = 2; merges > 1; run *= 2) {
+        int left = first;
+        int tail = NO_BALL;
+        for (merges = 0; left != NO_BALL; ++merges) {
+            int right = left;
+            int lefts = 0;
+            for (; lefts < run && right != NO_BALL; ++lefts) {
+                right = links[right].next;
+            }
+            for (int rights = run; lefts > 0 || (rights > 0 && right != NO_BALL);) {
+                bool takes_left = lefts > 0 && (rights == 0 || right == NO_BALL || left < right);
+                int taken = takes_left ? left : right;
+                left = takes_left ? links[taken].next : left;
+                right = takes_left ? right : links[taken].next;
+                lefts -= takes_left ? 1 : 0;
+                rights -= takes_left ? 0 : 1;
+                first = tail == NO_BALL ? taken : first;
+                links[tail == NO_BALL ? taken : tail].next = taken;
+                tail = taken;
+            }
+            left = right;
+        }
+        links[tail].next = NO_BALL;
+    }
+    return first;
+}
+
+/* Returns whether there is an island to move. A table whose balls are all still has none. */
+INLINE bool open_island(Game *game, int ball)
+{
+    GLOBAL BallLinks *links = game->buffers->ball_links;
+    if (is_crowd(game)) {
+        game->island = ball;
+        return links[ball].leader == ball && sort_island(links, links[ball].first) == ball;
+    }
+    if (game->ints.is_plain_table != 0 && game->buffers->ball_travel[game->scene] == 0) {
+        return false;
+    }
+    game->buffers->ball_travel[game->scene] = 0;
+    int end = game->ints.first_ball + game->ints.ball_count;
+    for (int i = game->island; i < end; ++i) {
+        start_ball(game, i);
+        links[i].next = i + 1 < end ? i + 1 : NO_BALL;
+        links[i].changed = 0;
+    }
+    return true;
+}
+
+/* A task is some of a crowd's balls, of which each leader moves its island; or with no scene of its
+ * own, some scenes that have only a few. */
+KERNEL(move_balls)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    unsigned top = 0;
+    bool is_moving = false;
+    FOR_LANES (k, chunk.count) {
+        Game game = game_of(buffers, work, chunk.cloth >= 0 ? chunk.cloth : chunk.first + k);
+        if (is_idle(buffers, work, game.scene) || game.ints.ball_count == 0 || is_crowd(&game) != (chunk.cloth >= 0) || !open_island(&game, chunk.first + k)) {
+            continue;
+        }
+        move_island(&game);
+        Real travel = 0;
+        bool moves = false;
+        FOR_ISLAND (i, &game) {
+            travel = most(travel, finish_ball(&game, i));
+            moves = moves || is_busy(buffers->balls + i);
+        }
+        /* What a crowd's scene has been told already is not said again. */
+        if (chunk.cloth < 0 || travel_units(travel) > top) {
+            top = travel_units(travel);
+            ATOMIC_MAX(buffers->ball_travel + game.scene, top);
+            ATOMIC_MAX(&buffers->plays[game.scene].top, chunk.cloth < 0 ? 0 : top);
+        }
+        if (moves && (chunk.cloth < 0 || !is_moving)) {
+            is_moving = true;
+            ATOMIC_OR(&buffers->plays[game.scene].is_moving, 1U);
+        }
+    }
 }

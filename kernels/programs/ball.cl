@@ -1,5 +1,4 @@
-/* The kernels for balls. They branch too much to gain from lanes. */
+/* The kernels for balls against cloth. They branch too much to gain from lanes. */
 #include "../ball_cloth.cl"
-#include "../move_balls.cl"
 
 BALL_KERNELS(EXPORT_KERNEL)

@@ -1,0 +1,128 @@
+/* Sorts a crowd of balls into islands: those that may meet in this substep, directly or through
+ * others. An island is named by its lowest ball, whatever order the work-items ran in. */
+#include "neighbours.h"
+
+/* Goes through the balls of a task, as `i`, with their `game`. */
+#define FOR_CROWD(game, i)                                                                         \
+    Chunk chunk = buffers->chunks[work.task];                                                      \
+    Game game = game_of(buffers, work, chunk.cloth);                                               \
+    FOR_LANES (lane, is_idle(buffers, work, chunk.cloth) ? 0 : chunk.count)                        \
+        for (int i = chunk.first + lane; i == chunk.first + lane; ++i)
+
+INLINE void start_in_crowd(const Game *game, int i)
+{
+    const Buffers *buffers = game->buffers;
+    start_ball(game, i);
+    /* A ball that is struck goes about as fast as the fastest did in the last substep. */
+    Real radius = buffers->ball_bodies[i].radius;
+    Real struck = least(travel_of(buffers->plays[game->scene].top), REAL(0.5) * radius);
+    Vec3 center = spread3(buffers->balls[i].position);
+    Real extent = radius * REAL(1.05) + most(REAL(1.5) * buffers->ball_work[i].reach, struck) + gap_noise(center);
+    store3(buffers->spots[i].center, 1, center);
+    buffers->spots[i].extent = extent;
+    int level = 0;
+    while (level < GRID_LEVELS - 1 && 2 * extent > cell_width(game, level)) {
+        ++level;
+    }
+    GLOBAL SpotLinks *links = buffers->spot_links + i;
+    links->level = level;
+    for (int axis = 0; axis < 3; ++axis) {
+        links->cell[axis] = cell_of(buffers->spots[i].center[axis], inverse(cell_width(game, level)));
+    }
+    BallLinks fresh = {.next = NO_BALL, .leader = i, .first = NO_BALL};
+    buffers->ball_links[i] = fresh;
+
+    int number = i - game->ints.first_ball;
+    for (int cell = number; cell < game->ints.cell_count; cell += game->ints.ball_count) {
+        buffers->cell_heads[game->ints.first_cell + cell] = NO_BALL;
+    }
+    if (number == 0) {
+        buffers->plays[game->scene].levels = 0;
+    }
+}
+
+INLINE void place_in_crowd(const Game *game, int i)
+{
+    GLOBAL SpotLinks *links = game->buffers->spot_links + i;
+    GLOBAL Play *play = game->buffers->plays + game->scene;
+    links->next = ATOMIC_SWAP(cell_head(game, links->level, links->cell[0], links->cell[1], links->cell[2]), i);
+    /* Most are at the level of the one before them, and need not queue to say so. */
+    if (i == game->ints.first_ball || links[-1].level != links->level) {
+        ATOMIC_OR(&play->levels, 1U << links->level);
+    }
+    if (i == game->ints.first_ball) {
+        play->top = 0;
+        game->buffers->ball_travel[game->scene] = 0;
+    }
+}
+
+/* A ball's leader only ever falls, so a short cut is safe while others are joining. */
+INLINE int leader_of(const Buffers *buffers, int i)
+{
+    GLOBAL BallLinks *links = buffers->ball_links;
+    int leader = ATOMIC_READ(&links[i].leader);
+    while (leader != i) {
+        int further = ATOMIC_READ(&links[leader].leader);
+        if (further != leader) {
+            ATOMIC_MIN(&links[i].leader, further);
+        }
+        i = leader;
+        leader = further;
+    }
+    return i;
+}
+
+INLINE void link_in_crowd(const Game *game, int i)
+{
+    int place = 0;
+    game->buffers->ball_links[i].has_more = 1;
+    int j = next_neighbour(game, i, NO_BALL, &place);
+    game->buffers->ball_links[i].has_more = 0;
+    for (; j != NO_BALL; j = next_neighbour(game, i, j, &place)) {
+        /* If another work-item has joined the higher to something else, join that instead. */
+        for (int a = i, b = j; a != b;) {
+            a = leader_of(game->buffers, a);
+            b = leader_of(game->buffers, b);
+            int higher = a > b ? a : b;
+            a = a > b ? b : a;
+            b = ATOMIC_MIN(&game->buffers->ball_links[higher].leader, a);
+            b = b == higher ? a : b;
+        }
+    }
+}
+
+INLINE void gather_in_crowd(const Game *game, int i)
+{
+    GLOBAL BallLinks *links = game->buffers->ball_links;
+    links[i].next = ATOMIC_SWAP(&links[leader_of(game->buffers, i)].first, i);
+}
+
+#define CROWD_TASK(visit)                                                                          \
+    Chunk chunk = buffers->chunks[work.task];                                                      \
+    if (is_idle(buffers, work, chunk.cloth)) {                                                     \
+        return;                                                                                    \
+    }                                                                                              \
+    Game game = game_of(buffers, work, chunk.cloth);                                               \
+    FOR_LANES (i, chunk.count) {                                                                   \
+        visit(&game, chunk.first + i);                                                             \
+    }
+
+KERNEL(start_crowd)
+{
+    CROWD_TASK(start_in_crowd)
+}
+
+KERNEL(place_crowd)
+{
+    CROWD_TASK(place_in_crowd)
+}
+
+KERNEL(link_crowd)
+{
+    CROWD_TASK(link_in_crowd)
+}
+
+KERNEL(gather_crowd)
+{
+    CROWD_TASK(gather_in_crowd)
+}
