@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -199,10 +200,41 @@ BaizeStatus field_pair(const Node *node, void *value, BaizeError *error)
     return field_array(node, 2, "a list of 2 numbers", field_number, value, sizeof(double), error);
 }
 
+BaizeStatus field_one_or_pair(const Node *node, const char *expected, double pair[2],
+                              BaizeError *error)
+{
+    if (node->kind == NODE_LIST) {
+        return field_array(node, 2, expected, field_number, pair, sizeof *pair, error);
+    }
+    if (field_number(node, pair, NULL) != BAIZE_OK) {
+        return field_mismatch(node, expected, error);
+    }
+    pair[1] = pair[0];
+    return BAIZE_OK;
+}
+
 BaizeStatus field_vector(const Node *node, void *value, BaizeError *error)
 {
     return field_array(node, 3, "a list of 3 numbers, [x, y, z]", field_number, value,
                        sizeof(double), error);
+}
+
+BaizeStatus field_color(const Node *node, void *value, BaizeError *error)
+{
+    /* Without its quotes, YAML takes #rrggbb for a comment. */
+    static const char expected[] = "\"#rrggbb\", in quotes, or [red, green, blue] from 0 to 1";
+    if (node->kind != NODE_SCALAR) {
+        return field_array(node, 3, expected, field_number, value, sizeof(double), error);
+    }
+    const char *text = node->text;
+    if (text[0] != '#' || strlen(text) != 7 || strspn(text + 1, "0123456789abcdefABCDEF") != 6) {
+        return field_mismatch(node, expected, error);
+    }
+    unsigned long bits = strtoul(text + 1, NULL, 16);
+    for (int i = 0; i < 3; ++i) {
+        ((double *)value)[i] = (double)((bits >> (16 - 8 * i)) & 255) / 255;
+    }
+    return BAIZE_OK;
 }
 
 /* Programs that write scenes may spell 120 as 120.0 or 1.2e2. */

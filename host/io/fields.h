@@ -43,9 +43,14 @@ BaizeStatus field_mismatch(const Node *node, const char *expected, BaizeError *e
 BaizeStatus field_array(const Node *node, size_t count, const char *expected, FieldReader *read,
                         void *items, size_t item_size, BaizeError *error);
 
+/* One number stands for both. */
+BaizeStatus field_one_or_pair(const Node *node, const char *expected, double pair[2],
+                              BaizeError *error);
+
 FieldReader field_number;  /* double, finite */
 FieldReader field_pair;    /* double[2] */
 FieldReader field_vector;  /* double[3] */
+FieldReader field_color;   /* double[3] */
 FieldReader field_count;   /* uint32_t */
 FieldReader field_integer; /* uint64_t */
 FieldReader field_flag;    /* bool */

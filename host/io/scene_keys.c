@@ -1,7 +1,6 @@
 #include "io/scene_keys.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -54,28 +53,11 @@ const Field scene_keys[] = {
     VALUE("springs", field_list, SceneEntry, springs),
     {"camera", .fields = camera_keys},
     {"air", .fields = air_keys},
-    {"table", .instead = "a plane or a box among the colliders makes a surface"},
-    {"shots", .instead = "give the ball a velocity and a spin"},
+    {"table", .read = field_later},
+    {"rack", .read = field_later},
+    VALUE("shots", field_list, SceneEntry, shots),
     {0},
 };
-
-static BaizeStatus read_color(const Node *node, void *value, BaizeError *error)
-{
-    /* Without its quotes, YAML takes #rrggbb for a comment. */
-    static const char expected[] = "\"#rrggbb\", in quotes, or [red, green, blue] from 0 to 1";
-    if (node->kind != NODE_SCALAR) {
-        return field_array(node, 3, expected, field_number, value, sizeof(double), error);
-    }
-    const char *text = node->text;
-    if (text[0] != '#' || strlen(text) != 7 || strspn(text + 1, "0123456789abcdefABCDEF") != 6) {
-        return field_mismatch(node, expected, error);
-    }
-    unsigned long bits = strtoul(text + 1, NULL, 16);
-    for (int i = 0; i < 3; ++i) {
-        ((double *)value)[i] = (double)((bits >> (16 - 8 * i)) & 255) / 255;
-    }
-    return BAIZE_OK;
-}
 
 static BaizeStatus read_number_or(const Node *node, const char *word, double meaning, double *value,
                                   BaizeError *error)
@@ -105,16 +87,7 @@ static const Field network_keys[] = {
 
 static BaizeStatus read_yarns(const Node *node, void *value, BaizeError *error)
 {
-    static const char expected[] = "a number, or [warp, weft]";
-    double *pair = value;
-    if (node->kind == NODE_LIST) {
-        return field_array(node, 2, expected, field_number, pair, sizeof *pair, error);
-    }
-    if (field_number(node, pair, NULL) != BAIZE_OK) {
-        return field_mismatch(node, expected, error);
-    }
-    pair[1] = pair[0];
-    return BAIZE_OK;
+    return field_one_or_pair(node, "a number, or [warp, weft]", value, error);
 }
 
 static const Field material_keys[] = {
@@ -209,7 +182,7 @@ const Field cloth_keys[] = {
     VALUE("pressure", field_number, ClothEntry, def.pressure),
     VALUE("self_collision", field_flag, ClothEntry, self_collision),
     VALUE("pins", field_list, ClothEntry, pins),
-    VALUE("color", read_color, ClothEntry, def.color),
+    VALUE("color", field_color, ClothEntry, def.color),
     VALUE("checker", field_count, ClothEntry, def.checker),
     VALUE("texture", field_text, ClothEntry, def.texture),
 
@@ -296,7 +269,9 @@ const Field collider_keys[] = {
     VALUE("rotate", field_vector, BaizeColliderDef, rotate),
     VALUE("friction", field_number, BaizeColliderDef, friction),
     VALUE("restitution", field_number, BaizeColliderDef, restitution),
-    VALUE("color", read_color, BaizeColliderDef, color),
+    VALUE("rolling_friction", field_number, BaizeColliderDef, rolling_friction),
+    VALUE("spin_decay", field_number, BaizeColliderDef, spin_decay),
+    VALUE("color", field_color, BaizeColliderDef, color),
     {"path", .read = field_later},
     {"mesh", .instead = USE_SHAPES},
     {"cache", .instead = USE_SHAPES},
@@ -312,7 +287,8 @@ const Field ball_keys[] = {
     VALUE("mass", field_number, BaizeBallDef, mass),
     VALUE("friction", field_number, BaizeBallDef, friction),
     VALUE("restitution", field_number, BaizeBallDef, restitution),
-    VALUE("color", read_color, BaizeBallDef, color),
+    VALUE("color", field_color, BaizeBallDef, color),
+    VALUE("number", field_count, BaizeBallDef, number),
     {"path", .read = field_later},
     {0},
 };

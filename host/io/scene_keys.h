@@ -16,6 +16,7 @@ typedef struct SceneEntry {
     const Node *colliders;
     const Node *balls;
     const Node *springs;
+    const Node *shots;
 } SceneEntry;
 
 /* `material` points to the forms that the file has given. */

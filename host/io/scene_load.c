@@ -6,6 +6,7 @@
 #include "io/path_pattern.h"
 #include "io/scene_keys.h"
 #include "io/scene_paths.h"
+#include "io/scene_pool.h"
 #include "io/scene_springs.h"
 #include "io/text_file.h"
 #include "model/scene.h"
@@ -209,6 +210,51 @@ static BaizeStatus load_spring(const Loader *loader, const Node *node)
     return locate(loader, baize_scene_add_spring(loader->scene, &spring, error), node, NULL);
 }
 
+/* Like locate, for a builder that may blame the object as a whole. */
+static BaizeStatus locate_whole(const Loader *loader, BaizeStatus status, const Node *object)
+{
+    BaizeError *error = loader->error;
+    if (status == BAIZE_INVALID_ARGUMENT && error->key[0] == '\0') {
+        return FAIL_NODE(object, error, "%s", error->message);
+    }
+    return locate(loader, status, object, NULL);
+}
+
+static BaizeStatus load_table(const Loader *loader, const Node *node)
+{
+    if (node == NULL) {
+        return BAIZE_OK;
+    }
+    BaizeError *error = loader->error;
+    BaizeTableDef table;
+    TRY(table_entry_read(node, &table, error));
+    TRY(locate(loader, baize_scene_set_table(loader->scene, &table, error), node, NULL));
+    if (table.pockets != BAIZE_POCKETS_NETS) {
+        return BAIZE_OK;
+    }
+    return locate_whole(loader, baize_scene_add_nets(loader->scene, error),
+                        node_child(node, "pockets"));
+}
+
+static BaizeStatus load_rack(const Loader *loader, const Node *node)
+{
+    if (node == NULL) {
+        return BAIZE_OK;
+    }
+    RackEntry rack;
+    TRY(rack_entry_read(node, &rack, loader->error));
+    return locate_whole(loader, baize_scene_add_rack(loader->scene, &rack.def, loader->error),
+                        node);
+}
+
+static BaizeStatus load_shot(const Loader *loader, const Node *node)
+{
+    BaizeError *error = loader->error;
+    BaizeShotDef shot;
+    TRY(shot_entry_read(node, loader->scene, &shot, error));
+    return locate(loader, baize_scene_add_shot(loader->scene, &shot, error), node, NULL);
+}
+
 static BaizeStatus load_camera(const Loader *loader, const Node *node, BaizeCameraDef *camera)
 {
     if (node == NULL) {
@@ -255,14 +301,20 @@ static BaizeStatus load_objects(Loader *loader, const Node *root)
     for (const Node *node = entry.cloths; node != NULL; node = node->next) {
         TRY(load_cloth(loader, node));
     }
+    /* After the listed cloths, which keep their numbers if it has nets. */
+    TRY(load_table(loader, fields_find(root, "table")));
     for (const Node *node = entry.colliders; node != NULL; node = node->next) {
         TRY(load_collider(loader, node));
     }
     for (const Node *node = entry.balls; node != NULL; node = node->next) {
         TRY(load_ball(loader, node));
     }
+    TRY(load_rack(loader, fields_find(root, "rack")));
     for (const Node *node = entry.springs; node != NULL; node = node->next) {
         TRY(load_spring(loader, node));
+    }
+    for (const Node *node = entry.shots; node != NULL; node = node->next) {
+        TRY(load_shot(loader, node));
     }
     return BAIZE_OK;
 }

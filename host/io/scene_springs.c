@@ -1,8 +1,7 @@
 #include "io/scene_springs.h"
 
-#include <string.h>
-
 #include "io/scene_keys.h"
+#include "io/scene_names.h"
 
 BaizeStatus softness_settle(const Node *owner, BaizeSoftness *softness, BaizeError *error)
 {
@@ -30,52 +29,6 @@ BaizeStatus softness_settle(const Node *owner, BaizeSoftness *softness, BaizeErr
     return BAIZE_OK;
 }
 
-/* The things of one kind that an end may name. */
-typedef struct Things {
-    const char *kind;
-    uint32_t (*count)(const BaizeScene *scene);
-    const char *(*name)(const BaizeScene *scene, uint32_t index);
-} Things;
-
-static const char *ball_name(const BaizeScene *scene, uint32_t index)
-{
-    return baize_scene_ball(scene, index)->name;
-}
-
-static const char *cloth_name(const BaizeScene *scene, uint32_t index)
-{
-    return baize_scene_cloth(scene, index)->name;
-}
-
-static const Things balls = {"ball", baize_scene_ball_count, ball_name};
-static const Things cloths = {"cloth", baize_scene_cloth_count, cloth_name};
-
-/* The builder checks the range of a number. */
-static BaizeStatus read_reference(const Node *node, const BaizeScene *scene, const Things *things,
-                                  uint32_t *index, BaizeError *error)
-{
-    if (node->kind != NODE_SCALAR) {
-        return field_mismatch(node, "a name or a number", error);
-    }
-    if (field_count(node, index, NULL) == BAIZE_OK) {
-        return BAIZE_OK;
-    }
-    uint32_t matches = 0;
-    for (uint32_t i = 0; i < things->count(scene); ++i) {
-        const char *name = things->name(scene, i);
-        if (name != NULL && strcmp(name, node->text) == 0) {
-            *index = i;
-            ++matches;
-        }
-    }
-    if (matches != 1) {
-        return FAIL_NODE(node, error, "%s is '%.60s', but %s %s has that name",
-                         node_path(node).text, node->text, matches == 0 ? "no" : "more than one",
-                         things->kind);
-    }
-    return BAIZE_OK;
-}
-
 static BaizeStatus read_end(const Node *node, const BaizeScene *scene, BaizeSpringEnd *end,
                             BaizeError *error)
 {
@@ -91,10 +44,10 @@ static BaizeStatus read_end(const Node *node, const BaizeScene *scene, BaizeSpri
             return FAIL_NODE(cloth, error, "%s goes with a vertex, not with a %s",
                              node_path(cloth).text, kinds[kind]);
         }
-        return read_reference(cloth, scene, &cloths, &end->cloth, error);
+        return cloth_reference_read(cloth, scene, &end->cloth, error);
     }
     if (end->kind == BAIZE_END_BALL) {
-        return read_reference(node_child(node, "ball"), scene, &balls, &end->ball, error);
+        return ball_reference_read(node_child(node, "ball"), scene, &end->ball, error);
     }
     if (end->kind == BAIZE_END_VERTEX && baize_scene_cloth_count(scene) != 1) {
         return FAIL_NODE(node, error, "%s needs 'cloth', since the scene has %u cloths",

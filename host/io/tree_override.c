@@ -17,6 +17,26 @@ static void replace(Node *node, const Node *value)
     }
 }
 
+/* `material: cotton` is short for `material: {preset: cotton}`, and likewise for the others. */
+static BaizeStatus spell_out(Tree *tree, Node *node, BaizeError *error)
+{
+    static const char *const keys[][2] = {
+        {"material", "preset"}, {"table", "preset"}, {"rack", "game"}};
+    for (size_t i = 0; i < COUNT_OF(keys); ++i) {
+        if (node->kind == NODE_SCALAR && node->key != NULL && strcmp(node->key, keys[i][0]) == 0) {
+            Node *word = NULL;
+            TRY(tree_add_node(tree, NODE_NULL, node->source, node->line, &word, error));
+            Node map = *word;
+            map.kind = NODE_MAP;
+            replace(word, node);
+            word->key = keys[i][1];
+            replace(node, &map);
+            node_append(node, word);
+        }
+    }
+    return BAIZE_OK;
+}
+
 /* Moves *node to its child, which is made if a map lacks it or if it is a list's next item. `place`
  * stands for the override in messages. */
 static BaizeStatus descend(Tree *tree, Node **node, const char *key, const Node *place,
@@ -29,18 +49,7 @@ static BaizeStatus descend(Tree *tree, Node **node, const char *key, const Node 
         parent->kind = is_number ? NODE_LIST : NODE_MAP;
         parent->source = place->source;
     }
-    /* `material: cotton` is short for `material: {preset: cotton}`. */
-    if (parent->kind == NODE_SCALAR && parent->key != NULL &&
-        strcmp(parent->key, "material") == 0) {
-        Node *preset = NULL;
-        TRY(tree_add_node(tree, NODE_NULL, parent->source, 0, &preset, error));
-        Node map = *preset;
-        map.kind = NODE_MAP;
-        replace(preset, parent);
-        preset->key = "preset";
-        replace(parent, &map);
-        node_append(parent, preset);
-    }
+    TRY(spell_out(tree, parent, error));
     if (parent->kind == NODE_SCALAR) {
         return FAIL_NODE(place, error, "%s is the single value '%.60s', so it has no '%.60s'",
                          node_path(parent).text, parent->text, key);

@@ -75,6 +75,7 @@ void baize_scene_destroy(BaizeScene *scene)
     free(scene->colliders.items);
     free(scene->balls.items);
     free(scene->springs.items);
+    free(scene->shots.items);
     text_list_free(&scene->names);
     text_list_free(&scene->inputs);
     text_list_free(&scene->warnings);

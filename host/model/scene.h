@@ -2,6 +2,7 @@
 #ifndef BAIZE_MODEL_SCENE_H
 #define BAIZE_MODEL_SCENE_H
 
+#include "baize/pool.h"
 #include "baize/scene.h"
 #include "base/array.h"
 #include "base/text.h"
@@ -26,12 +27,17 @@ struct BaizeScene {
     BaizeSceneDef def;
     BaizeCameraDef camera;
     BaizeAirDef air;
+    bool has_table;
+    BaizeTableDef table;
+    BaizeTableLayout layout;
+    uint32_t ball_warnings; /* of doubtful places on the table */
     uint32_t vertex_count;
     ARRAY(SceneCloth *) cloths;
     ARRAY(BaizePinDef) pins;           /* Each owns its `vertices` and its `path`. */
     ARRAY(BaizeColliderDef) colliders; /* Each owns its `path`. */
     ARRAY(BaizeBallDef) balls;         /* likewise */
     ARRAY(BaizeSpringDef) springs;
+    ARRAY(BaizeShotDef) shots;
     TextList names; /* What every `name` and `texture` above points to. */
     TextList inputs;
     TextList warnings;

@@ -173,6 +173,8 @@ static void mix_collider(uint64_t *hash, const BaizeColliderDef *collider)
     mix_numbers(hash, collider->rotate, 3);
     mix_number(hash, collider->friction);
     mix_number(hash, collider->restitution);
+    mix_number(hash, collider->rolling_friction);
+    mix_number(hash, collider->spin_decay);
     mix_path(hash, collider->path);
 }
 
@@ -203,6 +205,38 @@ static void mix_spring(uint64_t *hash, const BaizeSpringDef *spring)
     mix_softness(hash, &spring->softness);
     mix_integer(hash, spring->rope);
     mix_number(hash, spring->break_force);
+}
+
+static void mix_table(uint64_t *hash, const BaizeTableDef *table)
+{
+    mix_integer(hash, table != NULL);
+    if (table == NULL) {
+        return;
+    }
+    mix_integer(hash, table->pockets);
+    const double shape[] = {table->length,       table->width,        table->nose_height,
+                            table->corner_mouth, table->side_mouth,   table->corner_jaw,
+                            table->side_jaw,     table->corner_shelf, table->side_shelf};
+    mix_numbers(hash, shape, COUNT_OF(shape));
+    const double surfaces[] = {table->sliding_friction, table->rolling_friction,
+                               table->spin_decay,       table->restitution,
+                               table->cushion_friction, table->cushion_restitution,
+                               table->ball_friction};
+    mix_numbers(hash, surfaces, COUNT_OF(surfaces));
+}
+
+static void mix_shot(uint64_t *hash, const BaizeShotDef *shot)
+{
+    mix_integer(hash, shot->ball);
+    const double numbers[] = {shot->at,           shot->speed,          shot->aim,
+                              shot->elevation,    shot->cue_mass,       shot->end_mass,
+                              shot->tip_friction, shot->tip_restitution};
+    mix_numbers(hash, numbers, COUNT_OF(numbers));
+    mix_numbers(hash, shot->offset, 2);
+    mix_number(hash, shot->noise.speed);
+    mix_number(hash, shot->noise.aim);
+    mix_number(hash, shot->noise.elevation);
+    mix_numbers(hash, shot->noise.offset, 2);
 }
 
 uint64_t baize_scene_hash(const BaizeScene *scene)
@@ -239,6 +273,11 @@ uint64_t baize_scene_hash(const BaizeScene *scene)
     mix_integer(&hash, scene->springs.count);
     for (size_t i = 0; i < scene->springs.count; ++i) {
         mix_spring(&hash, &scene->springs.items[i]);
+    }
+    mix_table(&hash, baize_scene_table(scene));
+    mix_integer(&hash, scene->shots.count);
+    for (size_t i = 0; i < scene->shots.count; ++i) {
+        mix_shot(&hash, &scene->shots.items[i]);
     }
     return hash;
 }

@@ -2,9 +2,14 @@
 
 #include <stdio.h>
 
+static bool is_within(double value, Range range)
+{
+    return value >= range.low && value <= range.high;
+}
+
 BaizeStatus scene_check_number(double value, Range range, const char *key, BaizeError *error)
 {
-    if (value >= range.low && value <= range.high) {
+    if (is_within(value, range)) {
         return BAIZE_OK;
     }
     return FAIL_KEY(error, key, "%s is %.12g; use %.10g to %.10g%s", key, value, range.low,
@@ -15,9 +20,11 @@ BaizeStatus scene_check_numbers(const double *values, int count, Range range, co
                                 BaizeError *error)
 {
     for (int i = 0; i < count; ++i) {
-        char item[sizeof error->key];
-        (void)snprintf(item, sizeof item, "%s.%d", key, i);
-        TRY(scene_check_number(values[i], range, item, error));
+        if (!is_within(values[i], range)) {
+            char item[sizeof error->key];
+            (void)snprintf(item, sizeof item, "%s.%d", key, i);
+            return scene_check_number(values[i], range, item, error);
+        }
     }
     return BAIZE_OK;
 }
@@ -30,7 +37,7 @@ BaizeStatus scene_check_color(const double color[3], BaizeError *error)
 
 BaizeStatus scene_check_amount(double value, Range range, const char *key, BaizeError *error)
 {
-    if (value == 0 || (value >= range.low && value <= range.high)) {
+    if (value == 0 || is_within(value, range)) {
         return BAIZE_OK;
     }
     return FAIL_KEY(error, key, "%s is %.12g; use %.10g to %.10g%s, or 0", key, value, range.low,

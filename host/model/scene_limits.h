@@ -7,6 +7,8 @@
 #include "base/error.h"
 
 #define SCENE_MAX_VERTICES (UINT32_C(1) << 28)
+#define SCENE_MAX_BALLS (UINT32_C(1) << 24)
+#define SCENE_MAX_BALL_NUMBER 15
 #define SCENE_MAX_FRAMES 1000000000 /* PC2 counts frames in 31 bits. */
 #define SCENE_MAX_SUBSTEPS 100000
 #define SCENE_MAX_COORDINATE 1e6 /* m */
@@ -27,6 +29,7 @@ typedef struct Range {
 #define RANGE_ANGLE ((Range){-1e6, 1e6, " degrees"})
 #define RANGE_FRICTION ((Range){0, 1000, ""})
 #define RANGE_RESTITUTION ((Range){0, 1, ""})
+#define RANGE_SPIN_DECAY ((Range){0, 1e6, " rad/s^2"})
 #define RANGE_TIME ((Range){0, 1e9, " s"})
 #define RANGE_FREQUENCY ((Range){1e-6, 1e6, " Hz"})
 #define RANGE_DAMPING_RATIO ((Range){0, 1e6, ""})

@@ -4,6 +4,7 @@
 
 #include "base/maths.h"
 #include "model/scene.h"
+#include "model/scene_ball_place.h"
 #include "model/scene_limits.h"
 #include "model/scene_path.h"
 #include "model/scene_path_check.h"
@@ -63,10 +64,14 @@ BaizeStatus baize_scene_add_collider(BaizeScene *scene, const BaizeColliderDef *
     TRY(adopt_shape(&given, &kept, error));
     TRY(scene_check_number(given.friction, RANGE_FRICTION, "friction", error));
     TRY(scene_check_number(given.restitution, RANGE_RESTITUTION, "restitution", error));
+    TRY(scene_check_number(given.rolling_friction, RANGE_FRICTION, "rolling_friction", error));
+    TRY(scene_check_number(given.spin_decay, RANGE_SPIN_DECAY, "spin_decay", error));
     TRY(scene_check_color(given.color, error));
     memcpy(kept.color, given.color, sizeof kept.color);
     kept.friction = given.friction;
     kept.restitution = given.restitution;
+    kept.rolling_friction = given.rolling_friction;
+    kept.spin_decay = given.spin_decay;
     kept.name = given.name;
     TRY(scene_keep_name(scene, &kept.name, error));
     BaizePathDef *path = NULL;
@@ -87,6 +92,10 @@ BaizeStatus baize_scene_add_ball(BaizeScene *scene, const BaizeBallDef *def, Bai
 {
     BaizeBallDef ball = BAIZE_BALL_DEF_INIT;
     TRY(scene_adopt(scene, &ball, def, "BaizeBallDef", error));
+    if (scene->balls.count == SCENE_MAX_BALLS) {
+        return FAIL(error, BAIZE_OUT_OF_MEMORY, "a scene may have at most %u balls",
+                    SCENE_MAX_BALLS);
+    }
     TRY(scene_check_numbers(ball.position, 3, RANGE_COORDINATE, "position", error));
     TRY(scene_check_numbers(ball.velocity, 3, RANGE_VELOCITY, "velocity", error));
     TRY(scene_check_numbers(ball.spin, 3, (Range){-1e6, 1e6, " rad/s"}, "spin", error));
@@ -95,12 +104,16 @@ BaizeStatus baize_scene_add_ball(BaizeScene *scene, const BaizeBallDef *def, Bai
     TRY(scene_check_number(ball.friction, RANGE_FRICTION, "friction", error));
     TRY(scene_check_number(ball.restitution, RANGE_RESTITUTION, "restitution", error));
     TRY(scene_check_color(ball.color, error));
+    TRY(scene_check_number(ball.number, (Range){0, SCENE_MAX_BALL_NUMBER, ""}, "number", error));
     TRY(scene_keep_name(scene, &ball.name, error));
     BaizePathDef *path = NULL;
     TRY(path_adopt(ball.path, false, &path, error));
     ball.path = path;
     PathOwner owner = {"ball", scene->balls.count, ball.name, false};
     BaizeStatus status = path_warn(path, owner, &scene->warnings, error);
+    if (status == BAIZE_OK) {
+        status = scene_ball_place(scene, &ball, error);
+    }
     if (status == BAIZE_OK) {
         status = ARRAY_PUSH(scene->balls, ball, error);
     }

@@ -66,8 +66,6 @@ static void keys_that_this_version_lacks(void **state)
     (void)state;
     const Fault faults[] = {
 
-        {"table: {preset: 9ft}", "s.yaml:1: table is not"},
-        {"shots: [{ball: 0}]", "s.yaml:1: shots is not"},
         {"colliders: [{mesh: body.obj}]", "s.yaml:1: colliders.0.mesh is not"},
     };
     for (size_t i = 0; i < COUNT_OF(faults); ++i) {
