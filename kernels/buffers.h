@@ -47,6 +47,26 @@ INLINE bool is_idle(const Buffers *buffers, Work work, int scene)
     return work.substep >= buffers->scene_ints[scene].substeps;
 }
 
+/* Cloth meets a scene's own colliders, and then the parts of its table. */
+INLINE int cloth_collider(GLOBAL const SceneInts *scene, int c)
+{
+    return c < scene->collider_count ? scene->first_collider + c
+                                     : scene->first_table_part + (c - scene->collider_count);
+}
+
+INLINE Real travel_of(unsigned units)
+{
+    return units < ANY_TRAVEL ? (Real)(int)units * REAL(0x1p-24) : REAL(1e9);
+}
+
+/* Rounded up, to a number that a float holds. */
+INLINE unsigned travel_units(Real travel)
+{
+    return travel == 0           ? 0
+           : travel < REAL(0.99) ? (unsigned)(int)(travel * REAL(0x1p24)) + 1
+                                 : ANY_TRAVEL;
+}
+
 INLINE Point load_point(const Buffers *buffers, Work work, int slot)
 {
     return point(load3(buffers->position + slot, work.stride),

@@ -34,7 +34,8 @@ INLINE Vec3 bed_slip(Vec3 move, Vec3 roll)
 /* Goes on for a time in which move and roll change evenly to these. */
 INLINE Flight flight_on(Flight flight, Vec3 move, Vec3 roll, Real time)
 {
-    Flight after = {add_scaled(flight.step, add(flight.move, move), REAL(0.5) * time), settle3(move), settle3(roll),
+    Flight after = {add_scaled(flight.step, add(flight.move, move), REAL(0.5) * time),
+                    settle3(move), settle3(roll),
                     add_scaled(flight.turned, add(flight.roll, roll), REAL(0.5) * time)};
     return after;
 }
@@ -57,10 +58,12 @@ INLINE Flight coast_on_bed(Flight flight, Drag drag, Real time)
     Real sliding = time;
     Real share = share_taken(length3(stop), drag.sliding, &sliding);
     Vec3 change = scale(stop, share);
-    flight = flight_on(flight, add(flight.move, change), add(flight.roll, roll_change(vec3(0, -1, 0), change)), sliding);
+    flight = flight_on(flight, add(flight.move, change),
+                       add(flight.roll, roll_change(vec3(0, -1, 0), change)), sliding);
     if (share == 1) {
         Real rolling = time - sliding;
-        Vec3 move = scale(flight.move, 1 - share_taken(length3(flight.move), drag.rolling, &rolling));
+        Vec3 move =
+            scale(flight.move, 1 - share_taken(length3(flight.move), drag.rolling, &rolling));
         flight = flight_on(flight, move, vec3(move.z, spin, -move.x), rolling);
     }
     Real spinning = time;
@@ -87,7 +90,11 @@ INLINE void turn_ball(GLOBAL Ball *ball, Vec3 turn)
         turn = scale(turn, REAL(0.5));
     }
     Real x = dot3(turn, turn);
-    Quaternion by = quaternion(settle3(scale(turn, fused(x, fused(x, REAL(0.004166666666666667), REAL(0.041666666666666664)), REAL(0.5)))), 1);
+    Quaternion by = quaternion(
+        settle3(
+            scale(turn, fused(x, fused(x, REAL(0.004166666666666667), REAL(0.041666666666666664)),
+                              REAL(0.5)))),
+        1);
     for (; halvings > 0; --halvings) {
         by = normalised(followed_by(by, by));
     }

@@ -92,9 +92,9 @@ INLINE Surface surface_ahead(GLOBAL const Collider *collider, Vec3 p, Real radiu
     return s;
 }
 
-INLINE Lane bounce_of(GLOBAL const SceneReals *scene, Pair pair, Lane approach)
+INLINE Lane bounce_of(Real bounce_floor, Pair pair, Lane approach)
 {
-    return or_zero(approach > scene->bounce_floor, spread(pair.restitution));
+    return or_zero(approach > bounce_floor, spread(pair.restitution));
 }
 
 /* Friction that cancels `stop`, or as much of it as `limit` allows. */
@@ -106,19 +106,19 @@ INLINE Vec3 coulomb(Vec3 stop, Lane limit, Mask *slipping)
 }
 
 /* `move` is the relative move of the points in contact, spin included. */
-INLINE Response contact_response(GLOBAL const SceneReals *scene, Pair pair, Surface s, Vec3 move)
+INLINE Response response_to(Pair pair, Surface s, Vec3 move, Real bounce_floor, Real ease)
 {
     Response response;
     response.touching = will_touch(s, move);
     Lane along = dot3(move, s.normal);
     Lane approach = or_zero(response.touching, most(-along, spread(0)));
-    Lane rebound = 1 + bounce_of(scene, pair, approach);
+    Lane rebound = 1 + bounce_of(bounce_floor, pair, approach);
     Lane impulse = approach * rebound;
     Vec3 slip = add_scaled(move, s.normal, -along);
     response.friction =
         coulomb(scale(slip, spread(pair.roll_share)), impulse * pair.friction, &response.slipping);
     response.move = add_scaled(response.friction, s.normal, impulse);
-    Lane lift = choose(s.gap > 0, -s.gap * rebound, least(-s.gap, spread(scene->ease)));
+    Lane lift = choose(s.gap > 0, -s.gap * rebound, least(-s.gap, spread(ease)));
     response.shift = scale(s.normal, or_zero(response.touching, lift));
     return response;
 }

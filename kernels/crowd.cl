@@ -2,13 +2,6 @@
  * others. An island is named by its lowest ball, whatever order the work-items ran in. */
 #include "neighbours.h"
 
-/* Goes through the balls of a task, as `i`, with their `game`. */
-#define FOR_CROWD(game, i)                                                                         \
-    Chunk chunk = buffers->chunks[work.task];                                                      \
-    Game game = game_of(buffers, work, chunk.cloth);                                               \
-    FOR_LANES (lane, is_idle(buffers, work, chunk.cloth) ? 0 : chunk.count)                        \
-        for (int i = chunk.first + lane; i == chunk.first + lane; ++i)
-
 INLINE void start_in_crowd(const Game *game, int i)
 {
     const Buffers *buffers = game->buffers;
@@ -17,7 +10,8 @@ INLINE void start_in_crowd(const Game *game, int i)
     Real radius = buffers->ball_bodies[i].radius;
     Real struck = least(travel_of(buffers->plays[game->scene].top), REAL(0.5) * radius);
     Vec3 center = spread3(buffers->balls[i].position);
-    Real extent = radius * REAL(1.05) + most(REAL(1.5) * buffers->ball_work[i].reach, struck) + gap_noise(center);
+    Real extent = radius * REAL(1.05) + most(REAL(1.5) * buffers->ball_work[i].reach, struck) +
+                  gap_noise(center);
     store3(buffers->spots[i].center, 1, center);
     buffers->spots[i].extent = extent;
     int level = 0;
@@ -27,7 +21,8 @@ INLINE void start_in_crowd(const Game *game, int i)
     GLOBAL SpotLinks *links = buffers->spot_links + i;
     links->level = level;
     for (int axis = 0; axis < 3; ++axis) {
-        links->cell[axis] = cell_of(buffers->spots[i].center[axis], inverse(cell_width(game, level)));
+        links->cell[axis] =
+            cell_of(buffers->spots[i].center[axis], inverse(cell_width(game, level)));
     }
     BallLinks fresh = {.next = NO_BALL, .leader = i, .first = NO_BALL};
     buffers->ball_links[i] = fresh;
@@ -45,7 +40,8 @@ INLINE void place_in_crowd(const Game *game, int i)
 {
     GLOBAL SpotLinks *links = game->buffers->spot_links + i;
     GLOBAL Play *play = game->buffers->plays + game->scene;
-    links->next = ATOMIC_SWAP(cell_head(game, links->level, links->cell[0], links->cell[1], links->cell[2]), i);
+    links->next = ATOMIC_SWAP(
+        cell_head(game, links->level, links->cell[0], links->cell[1], links->cell[2]), i);
     /* Most are at the level of the one before them, and need not queue to say so. */
     if (i == game->ints.first_ball || links[-1].level != links->level) {
         ATOMIC_OR(&play->levels, 1U << links->level);
@@ -107,20 +103,11 @@ INLINE void gather_in_crowd(const Game *game, int i)
         visit(&game, chunk.first + i);                                                             \
     }
 
-KERNEL(start_crowd)
-{
-    CROWD_TASK(start_in_crowd)
-}
+KERNEL(start_crowd){CROWD_TASK(start_in_crowd)}
 
-KERNEL(place_crowd)
-{
-    CROWD_TASK(place_in_crowd)
-}
+KERNEL(place_crowd){CROWD_TASK(place_in_crowd)}
 
-KERNEL(link_crowd)
-{
-    CROWD_TASK(link_in_crowd)
-}
+KERNEL(link_crowd){CROWD_TASK(link_in_crowd)}
 
 KERNEL(gather_crowd)
 {

@@ -11,7 +11,8 @@ INLINE Vec3 squirted(GLOBAL const Cue *cue, Vec3 change)
     Real side = dot3(spread3(cue->tip), right);
     Real rest = most(1 - side * side, 0);
     Real tangent = ROLL_GAIN * side * root(rest) * inverse(1 + cue->end_ratio + ROLL_GAIN * rest);
-    return scale(add_scaled(change, right, -tangent * length3(change)), inverse_root(1 + tangent * tangent));
+    return scale(add_scaled(change, right, -tangent * length3(change)),
+                 inverse_root(1 + tangent * tangent));
 }
 
 /* Returns whether the tip slipped. */
@@ -25,11 +26,13 @@ INLINE bool strike(GLOBAL const Cue *cue, GLOBAL Ball *ball)
     Real offset_squared = dot3(aside, aside);
     bool slips = root(offset_squared) > cue->friction * square_on;
 
-    Vec3 change = scale(along, most(dot3(closing, along), 0) * inverse(1 + cue->mass_ratio + ROLL_GAIN * offset_squared));
+    Vec3 change = scale(along, most(dot3(closing, along), 0) *
+                                   inverse(1 + cue->mass_ratio + ROLL_GAIN * offset_squared));
     if (slips) {
         /* The impulse keeps to the cone of friction, and ends once the tip stops pressing. */
         Vec3 way = add_scaled(scale(tip, -1), aside, cue->friction * inverse_root(square(aside)));
-        change = scale(way, most(-dot3(closing, tip), 0) * inverse(1 + cue->mass_ratio * dot3(way, along) * square_on));
+        change = scale(way, most(-dot3(closing, tip), 0) *
+                                inverse(1 + cue->mass_ratio * dot3(way, along) * square_on));
     }
     change = scale(change, 1 + cue->restitution);
     add_to(ball->roll, roll_change(tip, change));

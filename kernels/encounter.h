@@ -52,12 +52,14 @@ typedef struct Encounter {
 INLINE Real slowest_impact(const Game *game, int i, int partner, Vec3 normal)
 {
     GLOBAL const BallWork *works = game->buffers->ball_work;
-    bool is_level = works[i].is_on_bed != 0 && (is_edge(partner) || (is_ball(partner) && works[partner].is_on_bed != 0));
+    bool is_level = works[i].is_on_bed != 0 &&
+                    (is_edge(partner) || (is_ball(partner) && works[partner].is_on_bed != 0));
     if (is_level || partner == PARTNER_BED) {
         return game->reals->still;
     }
-    return game->ints.is_plain_table != 0 ? game->reals->still + 2 * magnitude(dot3(spread3(game->reals->gravity), normal))
-                                          : game->reals->bounce_floor;
+    return game->ints.is_plain_table != 0
+               ? game->reals->still + 2 * magnitude(dot3(spread3(game->reals->gravity), normal))
+               : game->reals->bounce_floor;
 }
 
 SHARED Encounter encounter_at(const Game *game, int i, int partner, Real time)
@@ -66,7 +68,8 @@ SHARED Encounter encounter_at(const Game *game, int i, int partner, Real time)
     Encounter e;
     Flight none = {zero3(), zero3(), zero3(), zero3()};
     for (int k = 0; k < 2; ++k) {
-        e.flights[k] = k == 0 || is_ball(partner) ? flight_to(game, k == 0 ? i : partner, time) : none;
+        e.flights[k] =
+            k == 0 || is_ball(partner) ? flight_to(game, k == 0 ? i : partner, time) : none;
     }
     e.at_end = false;
     e.move = sub(e.flights[0].move, e.flights[1].move);
@@ -122,7 +125,8 @@ INLINE Real time_of_impact(const Game *game, int i, int partner, Real *approach)
         }
         bool touches = e.surface.gap <= e.noise;
         /* A graze would take ever smaller steps. */
-        bool grazes = touches || (e.approach * e.approach < 2 * bend * SLOP && e.approach < 2 * e.slowest);
+        bool grazes =
+            touches || (e.approach * e.approach < 2 * bend * SLOP && e.approach < 2 * e.slowest);
         Real room = most(e.surface.gap, 0) + (grazes ? SLOP : 0);
         Real closing = touches ? least(e.approach, 0) : e.approach;
         Real left = 1 - time;
@@ -130,7 +134,8 @@ INLINE Real time_of_impact(const Game *game, int i, int partner, Real *approach)
             return NO_IMPACT;
         }
         Real speed = root(fused(closing, closing, 2 * bend * room));
-        time += closing > 0 ? 2 * room * inverse(closing + speed) : (speed - closing) * inverse(bend);
+        time +=
+            closing > 0 ? 2 * room * inverse(closing + speed) : (speed - closing) * inverse(bend);
         time = settle(least(time, 1));
     }
     return time;

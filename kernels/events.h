@@ -34,7 +34,8 @@ INLINE void log_event(const Buffers *buffers, Work work, int scene, Happening ha
     event->substep = (Real)work.substep;
     event->time = settle(happening.time);
     event->speed = settle(happening.speed);
-    store3(event->position, 1, happening.ball >= 0 ? spread3(buffers->balls[happening.ball].position) : zero3());
+    store3(event->position, 1,
+           happening.ball >= 0 ? spread3(buffers->balls[happening.ball].position) : zero3());
 }
 
 #endif

@@ -16,8 +16,10 @@ INLINE Real contact_at(const Buffers *buffers, int cloth, Point p)
             return 2;
         }
     }
-    for (int c = scene.first_collider; c < scene.first_collider + scene.collider_count; ++c) {
-        GLOBAL const Collider *collider = buffers->colliders + c;
+    for (int c = 0; c < scene.collider_count + scene.table_part_count; ++c) {
+        GLOBAL const Collider *collider =
+            buffers->colliders +
+            cloth_collider(buffers->scene_ints + buffers->cloth_ints[cloth].scene, c);
         if (collider_surface(collider, offset_from(p, collider_center(collider))).gap < within) {
             return 1;
         }

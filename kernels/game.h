@@ -20,14 +20,21 @@ typedef struct Game {
 INLINE Game game_of(const Buffers *buffers, Work work, int scene)
 {
     SceneInts ints = buffers->scene_ints[scene];
-    Game game = {buffers, work, scene, ints, buffers->scene_reals + scene, buffers->tables + (ints.table >= 0 ? ints.table : 0), ints.first_ball};
+    Game game = {buffers,
+                 work,
+                 scene,
+                 ints,
+                 buffers->scene_reals + scene,
+                 buffers->tables + (ints.table >= 0 ? ints.table : 0),
+                 ints.first_ball};
     return game;
 }
 
 /* Whether the table can touch it. */
 INLINE bool is_on_table(const Game *game, int i)
 {
-    return game->ints.table >= 0 && game->buffers->balls[i].pocket == IN_PLAY && game->buffers->ball_bodies[i].inverse_mass > 0;
+    return game->ints.table >= 0 && game->buffers->balls[i].pocket == IN_PLAY &&
+           game->buffers->ball_bodies[i].inverse_mass > 0;
 }
 
 /* The gravity that it still has to gain over the substep, rather than at the start. */
@@ -55,8 +62,10 @@ SHARED Flight flight_to(const Game *game, int i, Real time)
     if (time <= 0 || work->is_still != 0) {
         return flight;
     }
-    return work->is_on_bed != 0 ? coast_on_bed(flight, drag_of(game, i), time)
-                                : flight_on(flight, add_scaled(flight.move, steady_fall(game, i), time), flight.roll, time);
+    return work->is_on_bed != 0
+               ? coast_on_bed(flight, drag_of(game, i), time)
+               : flight_on(flight, add_scaled(flight.move, steady_fall(game, i), time), flight.roll,
+                           time);
 }
 
 INLINE void shift_ball(const Game *game, int i, Vec3 step)
@@ -89,7 +98,9 @@ INLINE void bound_flight(const Game *game, int i)
     Real bend = length3(steady_fall(game, i));
     if (work->is_on_bed != 0) {
         Drag drag = drag_of(game, i);
-        bend = length_bound(bed_slip(move, roll)) > 0 ? most(drag.sliding, drag.rolling) : length_bound(move) > 0 ? drag.rolling : 0;
+        bend = length_bound(bed_slip(move, roll)) > 0 ? most(drag.sliding, drag.rolling)
+               : length_bound(move) > 0               ? drag.rolling
+                                                      : 0;
     }
     work->bend = settle(bend);
     work->reach = settle((length3(move) + bend) * (1 - work->time));
@@ -121,7 +132,8 @@ INLINE void start_ball(const Game *game, int i)
     GLOBAL BallSums *sums = game->buffers->ball_sums + i;
     BallBody body = game->buffers->ball_bodies[i];
     BallWork fresh = {0};
-    fresh.falls = game->ints.flies_exactly != 0 && body.inverse_mass > 0 && ball->is_parked == 0 ? 1 : 0;
+    fresh.falls =
+        game->ints.flies_exactly != 0 && body.inverse_mass > 0 && ball->is_parked == 0 ? 1 : 0;
     game->buffers->ball_work[i] = fresh;
     ball->motion = MOTION_AIRBORNE;
     Vec3 fall = ball->is_parked == 0 ? ball_fall(game->buffers, game->scene, i) : zero3();
@@ -134,7 +146,8 @@ INLINE void start_ball(const Game *game, int i)
     }
     add_to(ball->move, fall);
     Real pressing = -ball->move[1];
-    if (is_on_table(game, i) && (ball->position[1] - body.radius) + ball->low[1] <= gap_noise(vec3(0, body.radius, 0)) &&
+    if (is_on_table(game, i) &&
+        (ball->position[1] - body.radius) + ball->low[1] <= gap_noise(vec3(0, body.radius, 0)) &&
         pressing >= 0 && pressing <= 2 * game->table->hop - game->reals->gravity[1]) {
         put_on_bed(game, i, pressing);
     }

@@ -1,9 +1,9 @@
 /* A substep of an island of balls, on one work-item. A scene of a few balls is one island.
  *
  * Lasting contacts go first, in rounds over all of them, until nothing presses. Impacts then go in
- * the order of their times: each ball keeps its earliest, and looks again when it or that partner has
- * been struck. In a crowd, every pair that are each other's earliest meet in the same round, which
- * keeps the cost linear. */
+ * the order of their times: each ball keeps its earliest, and looks again when it or that partner
+ * has been struck. In a crowd, every pair that are each other's earliest meet in the same round,
+ * which keeps the cost linear. */
 #include "impact.h"
 #include "neighbours.h"
 
@@ -14,7 +14,8 @@
 #define ROUNDS_PER_BALL 64
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): declares i
-#define FOR_ISLAND(i, game) for (int i = (game)->island; i != NO_BALL; i = (game)->buffers->ball_links[i].next)
+#define FOR_ISLAND(i, game)                                                                        \
+    for (int i = (game)->island; i != NO_BALL; i = (game)->buffers->ball_links[i].next)
 
 INLINE bool is_crowd(const Game *game)
 {
@@ -24,8 +25,10 @@ INLINE bool is_crowd(const Game *game)
 INLINE bool may_meet(const Game *game, int i, int j)
 {
     const Buffers *buffers = game->buffers;
-    Real range = (buffers->ball_bodies[i].radius + buffers->ball_bodies[j].radius) * REAL(1.001) + (buffers->ball_work[i].reach + buffers->ball_work[j].reach);
-    return square(offset_from(ball_point(buffers->balls + i), ball_point(buffers->balls + j))) < range * range &&
+    Real range = (buffers->ball_bodies[i].radius + buffers->ball_bodies[j].radius) * REAL(1.001) +
+                 (buffers->ball_work[i].reach + buffers->ball_work[j].reach);
+    return square(offset_from(ball_point(buffers->balls + i), ball_point(buffers->balls + j))) <
+               range * range &&
            buffers->balls[i].is_parked + buffers->balls[j].is_parked == 0 &&
            buffers->ball_bodies[i].inverse_mass + buffers->ball_bodies[j].inverse_mass > 0;
 }
@@ -40,19 +43,24 @@ INLINE int next_fixture(const Game *game, int i, int partner, bool lasting)
         }
         GLOBAL const Table *table = game->table;
         Vec3 p = spread3(ball->position);
-        Real reach = game->buffers->ball_bodies[i].radius * REAL(1.001) + game->buffers->ball_work[i].reach;
-        bool is_clear = magnitude(p.x) + reach < table->clear_size[0] && magnitude(p.z) + reach < table->clear_size[1];
+        Real reach =
+            game->buffers->ball_bodies[i].radius * REAL(1.001) + game->buffers->ball_work[i].reach;
+        bool is_clear = magnitude(p.x) + reach < table->clear_size[0] &&
+                        magnitude(p.z) + reach < table->clear_size[1];
         for (; partner < PARTNER_COLLIDER && !is_clear; ++partner) {
             int pocket = partner - PARTNER_POCKET;
             if (is_edge(partner) ? is_near_edge(table, partner - PARTNER_EDGE, p, reach)
-                                 : is_pocket(partner) && !lasting && length_bound(level(sub(p, on_bed(table->pockets[pocket])))) < REAL(1.5) * (table->pocket_radii[pocket] + reach)) {
+                                 : is_pocket(partner) && !lasting &&
+                                       length_bound(level(sub(p, on_bed(table->pockets[pocket])))) <
+                                           REAL(1.5) * (table->pocket_radii[pocket] + reach)) {
                 return partner;
             }
         }
     }
     partner = partner > PARTNER_COLLIDER ? partner : PARTNER_COLLIDER;
     bool can_yield = game->buffers->ball_bodies[i].inverse_mass > 0 && ball->is_parked == 0;
-    return can_yield && partner < PARTNER_COLLIDER + game->ints.collider_count ? partner : PARTNER_NONE;
+    return can_yield && partner < PARTNER_COLLIDER + game->ints.collider_count ? partner
+                                                                               : PARTNER_NONE;
 }
 
 /* Goes through what a ball may meet, where it or that has changed since round `since`: the balls
@@ -66,7 +74,9 @@ INLINE int next_partner(const Game *game, int i, int last, int *place, int since
     }
     int end = game->ints.first_ball + game->ints.ball_count;
     for (;;) {
-        last = is_crowd(game) ? next_neighbour(game, i, last, place) : last == NO_BALL ? i + 1 : last + 1;
+        last = is_crowd(game)    ? next_neighbour(game, i, last, place)
+               : last == NO_BALL ? i + 1
+                                 : last + 1;
         if (last == NO_BALL || last == end) {
             return is_stale ? next_fixture(game, i, PARTNER_BED, lasting) : PARTNER_NONE;
         }
@@ -87,7 +97,8 @@ INLINE void note_change(const Game *game, int i, int partner, int round)
 /* Of impacts at one time, the fastest goes first. */
 INLINE bool is_earlier(Real time, Real approach, GLOBAL const BallWork *than)
 {
-    return time < than->impact_time || (time == than->impact_time && approach > than->impact_approach);
+    return time < than->impact_time ||
+           (time == than->impact_time && approach > than->impact_approach);
 }
 
 INLINE void offer_impact(const Game *game, int i, int partner)
@@ -98,7 +109,9 @@ INLINE void offer_impact(const Game *game, int i, int partner)
         GLOBAL BallWork *work = game->buffers->ball_work + (k == 0 ? i : partner);
         GLOBAL BallLinks *links = game->buffers->ball_links + (k == 0 ? i : partner);
         int other = k == 0 ? partner : i;
-        if (is_earlier(time, approach, work) || (time == work->impact_time && approach == work->impact_approach && other < links->partner)) {
+        if (is_earlier(time, approach, work) ||
+            (time == work->impact_time && approach == work->impact_approach &&
+             other < links->partner)) {
             work->impact_time = time;
             work->impact_approach = approach;
             links->partner = other;
@@ -112,7 +125,8 @@ SHARED bool visit_partners(const Game *game, int round, bool lasting)
     bool touched = false;
     FOR_ISLAND (i, game) {
         int place = 0;
-        for (int partner = NO_BALL; (partner = next_partner(game, i, partner, &place, round, lasting)) != PARTNER_NONE;) {
+        for (int partner = NO_BALL;
+             (partner = next_partner(game, i, partner, &place, round, lasting)) != PARTNER_NONE;) {
             if (!lasting) {
                 offer_impact(game, i, partner);
             } else if (collide(game, i, partner, 0, true, round)) {
@@ -131,14 +145,17 @@ INLINE bool resolve_impacts(const Game *game, int round)
     GLOBAL BallWork *works = game->buffers->ball_work;
     int earliest = game->island;
     FOR_ISLAND (i, game) {
-        earliest = is_earlier(works[i].impact_time, works[i].impact_approach, works + earliest) ? i : earliest;
+        earliest = is_earlier(works[i].impact_time, works[i].impact_approach, works + earliest)
+                       ? i
+                       : earliest;
     }
     if (links[earliest].partner == PARTNER_NONE) {
         return false;
     }
     FOR_ISLAND (i, game) {
         int partner = links[i].partner;
-        bool is_agreed = partner != PARTNER_NONE && (!is_ball(partner) || (partner > i && links[partner].partner == i));
+        bool is_agreed = partner != PARTNER_NONE &&
+                         (!is_ball(partner) || (partner > i && links[partner].partner == i));
         if (is_crowd(game) ? is_agreed : i == earliest) {
             collide(game, i, partner, works[i].impact_time, false, 0);
             note_change(game, i, partner, round + 2);
@@ -146,7 +163,8 @@ INLINE bool resolve_impacts(const Game *game, int round)
     }
     FOR_ISLAND (i, game) {
         int partner = links[i].partner;
-        if (links[i].changed < round + 2 && is_ball(partner) && links[partner].changed == round + 2) {
+        if (links[i].changed < round + 2 && is_ball(partner) &&
+            links[partner].changed == round + 2) {
             links[i].changed = round + 1;
         }
     }
@@ -160,8 +178,8 @@ INLINE bool resolve_impacts(const Game *game, int round)
     return true;
 }
 
-/* What bears a ball has had all of the substep's gravity to stop. One that is free takes it back, to
- * gain it evenly. */
+/* What bears a ball has had all of the substep's gravity to stop. One that is free takes it back,
+ * to gain it evenly. */
 INLINE void ready_for_impacts(const Game *game, int i)
 {
     GLOBAL BallWork *work = game->buffers->ball_work + i;
@@ -204,14 +222,17 @@ INLINE Real finish_ball(const Game *game, int i)
         turn_ball(ball, scale(turned, inverse(radius)));
     }
     Vec3 p = spread3(ball->position);
-    if (is_on_table(game, i) && p.y < radius + game->table->nose_height && !is_over_bed(game->table, p)) {
+    if (is_on_table(game, i) && p.y < radius + game->table->nose_height &&
+        !is_over_bed(game->table, p)) {
         leave_play(game, i, POCKETS);
     }
     name_motion(game, i);
     if (game->work.substep == game->ints.substeps - 1 && is_lost(ball_point(ball))) {
         ATOMIC_ADD(game->buffers->not_finite + game->scene, 1U);
     }
-    Vec3 next = add(spread3(ball->move), ball->is_parked + work->is_on_bed == 0 ? spread3(game->reals->gravity) : zero3());
+    Vec3 next =
+        add(spread3(ball->move),
+            ball->is_parked + work->is_on_bed == 0 ? spread3(game->reals->gravity) : zero3());
     return most(work->travelled, length_bound(next)) + (work->is_still == 0 ? REAL(1e-9) : 0);
 }
 
@@ -222,9 +243,11 @@ INLINE void move_island(const Game *game)
         bool goes_on = true;
         for (int round = 0; goes_on; ++round) {
             goes_on = visit_partners(game, round, lasting != 0);
-            goes_on = lasting != 0 ? goes_on && round + 1 < CONTACT_ROUNDS : round < most_rounds && resolve_impacts(game, round);
+            goes_on = lasting != 0 ? goes_on && round + 1 < CONTACT_ROUNDS
+                                   : round < most_rounds && resolve_impacts(game, round);
         }
-        for (int i = game->island; lasting != 0 && i != NO_BALL; i = game->buffers->ball_links[i].next) {
+        for (int i = game->island; lasting != 0 && i != NO_BALL;
+             i = game->buffers->ball_links[i].next) {
             ready_for_impacts(game, i);
         }
     }
@@ -290,7 +313,8 @@ KERNEL(move_balls)
     bool is_moving = false;
     FOR_LANES (k, chunk.count) {
         Game game = game_of(buffers, work, chunk.cloth >= 0 ? chunk.cloth : chunk.first + k);
-        if (is_idle(buffers, work, game.scene) || game.ints.ball_count == 0 || is_crowd(&game) != (chunk.cloth >= 0) || !open_island(&game, chunk.first + k)) {
+        if (is_idle(buffers, work, game.scene) || game.ints.ball_count == 0 ||
+            is_crowd(&game) != (chunk.cloth >= 0) || !open_island(&game, chunk.first + k)) {
             continue;
         }
         move_island(&game);

@@ -1,9 +1,10 @@
 /* The grid in which the balls of a crowd find each other.
  *
- * A ball's extent is its radius and as far as it is likely to go in the substep. The grid has levels,
- * each with cells twice as wide as the last, and a ball is in the finest that its extent fits. It
- * looks only at its own level and coarser ones, so a few large or fast balls cost little. Cells are
- * hashed, and the order of a cell's balls is left to chance: lists are sorted before any use. */
+ * A ball's extent is its radius and as far as it is likely to go in the substep. The grid has
+ * levels, each with cells twice as wide as the last, and a ball is in the finest that its extent
+ * fits. It looks only at its own level and coarser ones, so a few large or fast balls cost little.
+ * Cells are hashed, and the order of a cell's balls is left to chance: lists are sorted before any
+ * use. */
 #ifndef BAIZE_KERNELS_NEIGHBOURS_H
 #define BAIZE_KERNELS_NEIGHBOURS_H
 
@@ -26,8 +27,10 @@ INLINE int cell_of(Real coordinate, Real per_metre)
 /* Cells in a row stay side by side, which is kind to caches. */
 INLINE GLOBAL int *cell_head(const Game *game, int level, int x, int y, int z)
 {
-    unsigned hash = ((unsigned)y * 0x9E3779B1U ^ (unsigned)z * 0x85EBCA77U) + (unsigned)level * 0xC2B2AE3DU;
-    return game->buffers->cell_heads + game->ints.first_cell + (((hash ^ hash >> 15) + (unsigned)x) & (unsigned)(game->ints.cell_count - 1));
+    unsigned hash =
+        ((unsigned)y * 0x9E3779B1U ^ (unsigned)z * 0x85EBCA77U) + (unsigned)level * 0xC2B2AE3DU;
+    return game->buffers->cell_heads + game->ints.first_cell +
+           (((hash ^ hash >> 15) + (unsigned)x) & (unsigned)(game->ints.cell_count - 1));
 }
 
 /* Keeps the list in order, and its lowest if it is full. */
@@ -46,8 +49,10 @@ INLINE void search_cell(const Game *game, int i, int after, int level, const int
 {
     GLOBAL const Spot *spots = game->buffers->spots;
     GLOBAL const SpotLinks *links = game->buffers->spot_links;
-    for (int j = *cell_head(game, level, cell[0], cell[1], cell[2]); j != NO_BALL; j = links[j].next) {
-        bool is_here = links[j].level == level && links[j].cell[0] == cell[0] && links[j].cell[1] == cell[1] && links[j].cell[2] == cell[2];
+    for (int j = *cell_head(game, level, cell[0], cell[1], cell[2]); j != NO_BALL;
+         j = links[j].next) {
+        bool is_here = links[j].level == level && links[j].cell[0] == cell[0] &&
+                       links[j].cell[1] == cell[1] && links[j].cell[2] == cell[2];
         Real range = spots[i].extent + spots[j].extent;
         if (is_here && j > after && (level > links[i].level || j > i) &&
             square(sub(spread3(spots[j].center), spread3(spots[i].center))) < range * range) {
@@ -56,8 +61,8 @@ INLINE void search_cell(const Game *game, int i, int after, int level, const int
     }
 }
 
-/* Lists the first of a ball's neighbours whose numbers are over `after`. Each pair is listed once, by
- * the ball at the finer level, or else by the one with the lower number. */
+/* Lists the first of a ball's neighbours whose numbers are over `after`. Each pair is listed once,
+ * by the ball at the finer level, or else by the one with the lower number. */
 SHARED void find_neighbours(const Game *game, int i, int after)
 {
     GLOBAL const Spot *spot = game->buffers->spots + i;

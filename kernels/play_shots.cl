@@ -9,7 +9,8 @@ INLINE void play_shot(const Buffers *buffers, Work work, int scene, int number)
     GLOBAL Ball *ball = buffers->balls + index;
     Happening happening = {EVENT_SKIP, index, number, ints.first_ball - 1, 0, 0};
     if (ball->motion != MOTION_POCKETED && buffers->ball_bodies[index].inverse_mass > 0) {
-        happening.kind = strike(buffers->cues + ints.first_shot + number, ball) ? EVENT_MISCUE : EVENT_STRIKE;
+        happening.kind =
+            strike(buffers->cues + ints.first_shot + number, ball) ? EVENT_MISCUE : EVENT_STRIKE;
         happening.speed = length3(spread3(ball->move));
         buffers->plays[scene].is_moving = 1;
         buffers->plays[scene].was_moving = 1;
@@ -20,7 +21,9 @@ INLINE void play_shot(const Buffers *buffers, Work work, int scene, int number)
 
 INLINE bool is_due(Shot shot, Work work, bool is_moving)
 {
-    return shot.frame < 0 ? !is_moving : work.frame > shot.frame || (work.frame == shot.frame && work.substep >= shot.substep);
+    return shot.frame < 0 ? !is_moving
+                          : work.frame > shot.frame ||
+                                (work.frame == shot.frame && work.substep >= shot.substep);
 }
 
 KERNEL(play_shots)
@@ -33,7 +36,9 @@ KERNEL(play_shots)
         }
         SceneInts ints = buffers->scene_ints[scene];
         GLOBAL Play *play = buffers->plays + scene;
-        while (play->shots_played < ints.shot_count && is_due(buffers->shots[ints.first_shot + play->shots_played], work, play->is_moving != 0)) {
+        while (play->shots_played < ints.shot_count &&
+               is_due(buffers->shots[ints.first_shot + play->shots_played], work,
+                      play->is_moving != 0)) {
             play_shot(buffers, work, scene, play->shots_played++);
         }
         play->is_moving = 0;

@@ -14,14 +14,19 @@ typedef struct End {
     int stride;
     Vec3 move;
     Real inverse_mass;
+    bool is_gone; /* a ball that has been put away */
 } End;
 
 INLINE End end_of(const Buffers *buffers, Work work, int scene, int tie, int side)
 {
     TieEnd given = buffers->ties[tie].ends[side];
     GLOBAL const TieReals *reals = buffers->tie_reals + tie;
-    End end = {point(spread3(reals->point), spread3(reals->point_low)), buffers->next, 0, zero3(),
-               0};
+    End end = {point(spread3(reals->point), spread3(reals->point_low)),
+               buffers->next,
+               0,
+               zero3(),
+               0,
+               false};
     if (given.kind == END_PARTICLE) {
         end.at = load_point(buffers, work, given.index);
         end.moves = sprung_move(buffers, buffers->cloth_ints[given.cloth]) + given.index;
@@ -34,6 +39,7 @@ INLINE End end_of(const Buffers *buffers, Work work, int scene, int tie, int sid
         end.stride = 1;
         end.move = add(spread3(end.moves), ball_fall(buffers, scene, given.index));
         end.inverse_mass = buffers->ball_bodies[given.index].inverse_mass;
+        end.is_gone = buffers->balls[given.index].is_parked != 0;
     }
     return end;
 }
@@ -84,6 +90,9 @@ INLINE bool solve_tie(const Buffers *buffers, Work work, int scene, int tie, int
     End ends[2];
     for (int side = 0; side < 2; ++side) {
         ends[side] = end_of(buffers, work, scene, tie, side);
+    }
+    if (ends[0].is_gone || ends[1].is_gone) {
+        state->is_broken = 1;
     }
     Vec3 before = pass > 0 ? spread3(state->impulse) : zero3();
     Vec3 impulse = zero3();

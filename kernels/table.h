@@ -28,7 +28,8 @@ INLINE bool is_near_edge(GLOBAL const Table *table, int edge, Vec3 p, Real reach
 {
     Vec3 a = sub(on_bed(edge_end(table, edge, 0)), p);
     Vec3 b = sub(on_bed(edge_end(table, edge, 1)), p);
-    return least(a.x, b.x) < reach && most(a.x, b.x) > -reach && least(a.z, b.z) < reach && most(a.z, b.z) > -reach;
+    return least(a.x, b.x) < reach && most(a.x, b.x) > -reach && least(a.z, b.z) < reach &&
+           most(a.z, b.z) > -reach;
 }
 
 /* An edge is a line at the nose's height, so the normal tilts as in Han's model. It is brought
@@ -42,7 +43,8 @@ INLINE Surface edge_surface(GLOBAL const Table *table, int edge, Vec3 p, Real ra
     *at_end = along <= 0 || along >= 1;
     /* Taken across the edge, so that rounding along it cannot tilt the normal. */
     Vec3 across = scale(vec3(-way.z, 0, way.x), inverse_root(square(way)));
-    away = *at_end ? level(sub(p, on_bed(edge_end(table, edge, along > 0 ? 1 : 0)))) : scale(across, dot3(away, across));
+    away = *at_end ? level(sub(p, on_bed(edge_end(table, edge, along > 0 ? 1 : 0))))
+                   : scale(across, dot3(away, across));
 
     Real height = least(table->nose_height, HIGHEST_NOSE * radius);
     Real forward = radius - root(height * (2 * radius - height));
@@ -71,7 +73,8 @@ INLINE bool is_between_jaws(GLOBAL const Table *table, int pocket, Vec3 p)
     Vec3 inward = sub(scale(add(left, right), REAL(0.5)), hole);
     Real depth = dot3(away, inward);
     return square(away) < radius * radius ||
-           (depth > 0 && depth < REAL(1.01) * square(inward) && cross3(sub(on_bed(before[3]), left), sub(p, left)).y < 0 &&
+           (depth > 0 && depth < REAL(1.01) * square(inward) &&
+            cross3(sub(on_bed(before[3]), left), sub(p, left)).y < 0 &&
             cross3(sub(on_bed(after[0]), right), sub(p, right)).y > 0);
 }
 
@@ -90,7 +93,11 @@ INLINE Real ball_friction(GLOBAL const Table *table, Real slip)
 {
     /* e^-x - 1, from a 64th of x */
     Real x = least(slip * table->ball_friction[2], 20) * REAL(0.015625);
-    Real less = -x * fused(x, fused(x, fused(x, REAL(-0.041666666666666664), REAL(0.16666666666666666)), REAL(-0.5)), 1);
+    Real less =
+        -x * fused(x,
+                   fused(x, fused(x, REAL(-0.041666666666666664), REAL(0.16666666666666666)),
+                         REAL(-0.5)),
+                   1);
     for (int k = 0; k < 6; ++k) {
         less *= 2 + less;
     }

@@ -15,12 +15,17 @@ void ball_place(Ball *ball, const double position[3], double radius, const Table
     bool is_over = table != NULL && p.y >= 0 && is_over_bed(table, p);
     bool is_on_bed = is_over && p.y <= radius * (1 + 1e-7);
     for (int axis = 0; axis < 3; ++axis) {
-        split_coordinate(axis == 1 && is_on_bed ? radius : position[axis], &ball->position[axis], &ball->low[axis]);
+        split_coordinate(axis == 1 && is_on_bed ? radius : position[axis], &ball->position[axis],
+                         &ball->low[axis]);
     }
     /* One that is high up may yet come down on the bed. */
-    ball->pocket = table == NULL || is_over || p.y >= radius + table->nose_height ? IN_PLAY : NOT_IN_GAME;
+    ball->pocket =
+        table == NULL || is_over || p.y >= radius + table->nose_height ? IN_PLAY : NOT_IN_GAME;
     ball->is_parked = 0;
-    ball->motion = is_on_bed && ball->move[1] == 0 ? bed_motion(spread3(ball->move), spread3(ball->roll), 1e-6 * length_of(spread3(ball->move))) : MOTION_AIRBORNE;
+    ball->motion = is_on_bed && ball->move[1] == 0
+                       ? bed_motion(spread3(ball->move), spread3(ball->roll),
+                                    1e-6 * length_of(spread3(ball->move)))
+                       : MOTION_AIRBORNE;
 }
 
 static BaizeStatus add_grid(Model *model, SceneInts *ints, BaizeError *error)
@@ -37,7 +42,8 @@ static BaizeStatus add_grid(Model *model, SceneInts *ints, BaizeError *error)
     TRY(ARRAY_GROW(model->cell_heads, (size_t)ints->cell_count, error));
     TRY(ARRAY_GROW(model->spots, model->balls.count - model->spots.count, error));
     TRY(ARRAY_GROW(model->spot_links, model->balls.count - model->spot_links.count, error));
-    return ARRAY_GROW(model->neighbours, NEIGHBOURS * model->balls.count - model->neighbours.count, error);
+    return ARRAY_GROW(model->neighbours, NEIGHBOURS * model->balls.count - model->neighbours.count,
+                      error);
 }
 
 BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeError *error)
@@ -53,7 +59,8 @@ BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeE
         Ball ball = {.orientation = {0, 0, 0, 1}};
         store3(ball.move, 1, scale(spread3(def->velocity), step));
         store3(ball.roll, 1, scale(spread3(def->spin), def->radius * step));
-        ball_place(&ball, def->position, def->radius, ints->table >= 0 ? &ARRAY_LAST(model->tables) : NULL);
+        ball_place(&ball, def->position, def->radius,
+                   ints->table >= 0 ? &ARRAY_LAST(model->tables) : NULL);
         play.is_moving = play.was_moving = play.is_moving || is_busy(&ball);
         BallBody body = {def->radius, 1 / def->mass, sqrt(def->friction), def->restitution};
         TRY(ARRAY_PUSH(model->balls, ball, error));

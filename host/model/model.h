@@ -23,7 +23,10 @@ typedef struct SceneClock {
     double step; /* h, s */
     double rate; /* substeps a second */
     bool has_air;
+    bool has_table;
+    int shot_count;
     SceneReals reals; /* as it starts */
+    Table table;
 } SceneClock;
 
 /* A collider before any path has moved it. */
@@ -81,6 +84,7 @@ typedef struct Model {
     BUFFERS(MODEL_BUFFER)
     bool display; /* whether it has what a viewer needs */
     bool measures_forces;
+    bool keeps_events;
     bool can_tear; /* whether any cloth can */
     int stride;
     ARRAY(Pass) passes; /* for one kernel, in the order they run */
@@ -93,7 +97,9 @@ typedef struct Model {
     ARRAY(Edge) edges;
     ARRAY(Edge) torn_edges; /* of cloth that can tear; their ends are places in triangle_links */
     ARRAY(SceneClock) clocks;
+    size_t own_colliders; /* of all the scenes; the parts of tables come after them */
     ARRAY(RestCollider) rest_colliders;
+    ARRAY(RestCollider) table_parts;
     ARRAY(BallBody) free_balls; /* as they are when no path drives them */
     ARRAY(TiePlace) tie_places;
     ARRAY(ClampedHinge) clamped_hinges;
@@ -132,6 +138,12 @@ BufferData model_take_buffer(Model *model, BufferId buffer);
 
 void scene_reals_set_weather(SceneReals *reals, const double gravity[3], const double wind[3],
                              double step);
+
+/* From rad/s^2 under Earth's gravity. */
+static inline double spin_grip_of(double spin_decay)
+{
+    return spin_decay / 9.81;
+}
 
 static inline bool is_soft(BaizeSoftness softness)
 {

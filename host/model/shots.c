@@ -35,8 +35,10 @@ BaizeStatus shots_add(Model *model, const BaizeScene *scene, double step, BaizeE
     ints->shot_count = (int)baize_scene_shot_count(scene);
     for (uint32_t s = 0; s < baize_scene_shot_count(scene); ++s) {
         BaizeShotDef def = *baize_scene_shot(scene, s);
-        double *const values[] = {&def.speed, &def.aim, &def.elevation, &def.offset[0], &def.offset[1]};
-        const double noises[] = {def.noise.speed, def.noise.aim, def.noise.elevation, def.noise.offset[0], def.noise.offset[1]};
+        double *const values[] = {&def.speed, &def.aim, &def.elevation, &def.offset[0],
+                                  &def.offset[1]};
+        const double noises[] = {def.noise.speed, def.noise.aim, def.noise.elevation,
+                                 def.noise.offset[0], def.noise.offset[1]};
         for (uint32_t k = 0; k < COUNT_OF(noises); ++k) {
             *values[k] += noises[k] * random_normal(baize_scene_def(scene)->seed, "shot", s, k);
         }
@@ -47,7 +49,8 @@ BaizeStatus shots_add(Model *model, const BaizeScene *scene, double step, BaizeE
             shot.substep = (int)fmod(due, ints->substeps);
         }
         TRY(ARRAY_PUSH(model->shots, shot, error));
-        TRY(ARRAY_PUSH(model->cues, cue_of(&def, baize_scene_ball(scene, def.ball)->mass, step), error));
+        TRY(ARRAY_PUSH(model->cues, cue_of(&def, baize_scene_ball(scene, def.ball)->mass, step),
+                       error));
     }
     return BAIZE_OK;
 }

@@ -21,7 +21,8 @@ static Table table_of(const BaizeTableDef *def, const BaizeTableLayout *layout, 
                    .cushion_friction = def->cushion_friction,
                    .cushion_restitution = def->cushion_restitution,
                    /* Alciatore's fit to Marlow's measurements, TP A.14 */
-                   .ball_friction = {is_auto ? 0.009951 : def->ball_friction, is_auto ? 0.108 : 0, 1.088 / step},
+                   .ball_friction = {is_auto ? 0.009951 : def->ball_friction, is_auto ? 0.108 : 0,
+                                     1.088 / step},
                    .hop = HOP_SPEED * step,
                    .liner_speed = LINER_SPEED * step,
                    .is_open = def->pockets != BAIZE_POCKETS_CLOSED};
@@ -31,7 +32,8 @@ static Table table_of(const BaizeTableDef *def, const BaizeTableLayout *layout, 
     /* A corner's hole may reach into the bed, along the diagonal. */
     double reach = layout->pocket_radii[2] * M_SQRT1_2;
     for (int axis = 0; axis < 2; ++axis) {
-        table.clear_size[axis] = fmin(table.clear_size[axis], fabs(layout->pockets[2][axis]) - reach);
+        table.clear_size[axis] =
+            fmin(table.clear_size[axis], fabs(layout->pockets[2][axis]) - reach);
     }
     return table;
 }
@@ -39,9 +41,12 @@ static Table table_of(const BaizeTableDef *def, const BaizeTableLayout *layout, 
 /* A box between two corners, in the quarter of the table where x and z are positive. */
 static RestCollider part_of(const BaizeTableDef *def, const double low[3], const double high[3])
 {
-    RestCollider part = {.collider = {.shape = SHAPE_TABLE, .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
-                                      .grip = sqrt(def->sliding_friction), .rolling_friction = def->rolling_friction,
-                                      .spin_grip = spin_grip_of(def->spin_decay), .restitution = def->restitution}};
+    RestCollider part = {.collider = {.shape = SHAPE_TABLE,
+                                      .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                                      .grip = sqrt(def->sliding_friction),
+                                      .rolling_friction = def->rolling_friction,
+                                      .spin_grip = spin_grip_of(def->spin_decay),
+                                      .restitution = def->restitution}};
     for (int axis = 0; axis < 3; ++axis) {
         part.collider.half_size[axis] = (high[axis] - low[axis]) / 2;
         part.collider.mirrored_center[axis] = (high[axis] + low[axis]) / 2;
@@ -49,7 +54,8 @@ static RestCollider part_of(const BaizeTableDef *def, const double low[3], const
     return part;
 }
 
-static void cloth_parts_of(const BaizeTableDef *def, const BaizeTableLayout *layout, RestCollider parts[TABLE_PARTS])
+static void cloth_parts_of(const BaizeTableDef *def, const BaizeTableLayout *layout,
+                           RestCollider parts[TABLE_PARTS])
 {
     double x = def->length / 2;
     double z = def->width / 2;
@@ -59,7 +65,8 @@ static void cloth_parts_of(const BaizeTableDef *def, const BaizeTableLayout *lay
     const double corners[TABLE_PARTS][2][3] = {
         {{-x - rail, bottom, -z - rail}, {x + rail, 0, z + rail}},
         {{side[2][0], bottom, z}, {side[1][0], layout->rail_height, z + rail}},
-        {{x, bottom, layout->cushions[2][1][1]}, {x + rail, layout->rail_height, layout->cushions[2][2][1]}}};
+        {{x, bottom, layout->cushions[2][1][1]},
+         {x + rail, layout->rail_height, layout->cushions[2][2][1]}}};
     for (int k = 0; k < TABLE_PARTS; ++k) {
         parts[k] = part_of(def, corners[k][0], corners[k][1]);
     }
@@ -75,7 +82,9 @@ bool scene_is_plain_table(const BaizeScene *scene)
 {
     const double *gravity = baize_scene_def(scene)->gravity;
     bool is_plain = baize_scene_table(scene) != NULL && gravity[0] == 0 && gravity[2] == 0 &&
-                    baize_scene_cloth_count(scene) + baize_scene_collider_count(scene) + baize_scene_spring_count(scene) == 0 &&
+                    baize_scene_cloth_count(scene) + baize_scene_collider_count(scene) +
+                            baize_scene_spring_count(scene) ==
+                        0 &&
                     baize_scene_ball_count(scene) <= FEW_BALLS;
     for (uint32_t b = 0; is_plain && b < baize_scene_ball_count(scene); ++b) {
         is_plain = baize_scene_ball(scene, b)->path == NULL;
@@ -99,6 +108,7 @@ BaizeStatus table_add(Model *model, const BaizeScene *scene, double step, BaizeE
     ints->first_table_part = (int)(model->own_colliders + model->table_parts.count);
     ints->table_part_count = TABLE_PARTS;
     TRY(ARRAY_GROW(model->table_parts, TABLE_PARTS, error));
-    cloth_parts_of(def, baize_scene_table_layout(scene), &ARRAY_LAST(model->table_parts) - (TABLE_PARTS - 1));
+    cloth_parts_of(def, baize_scene_table_layout(scene),
+                   &ARRAY_LAST(model->table_parts) - (TABLE_PARTS - 1));
     return BAIZE_OK;
 }

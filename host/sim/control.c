@@ -161,6 +161,7 @@ BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene, const dou
     REQUIRE(gravity, error);
     TRY(scene_check_numbers(gravity, 3, RANGE_GRAVITY, "gravity", error));
     vector_put(world->rig.weather.items[scene].gravity, spread3(gravity));
+    TRY(world_wake_balls(world, scene, error));
     return rig_upload(world, error);
 }
 

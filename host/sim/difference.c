@@ -128,6 +128,8 @@ BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "finding a difference takes two float worlds of one scene at one substep");
     }
+    TRY(events_save_start(a, error));
+    TRY(events_save_start(b, error));
     a->difference = (BaizeDifference){0};
     TRY(compare_after(a, b, "start", error));
     do {

@@ -66,6 +66,7 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
                                    .substeps_reason = model->substeps_reason};
     TRY(upload_model(world, error));
     TRY(step_plan(world, error));
+    TRY(events_reset(world, error));
     return rig_create(world, scenes, error);
 }
 
@@ -108,6 +109,7 @@ void baize_world_destroy(BaizeWorld *world)
         backend_destroy(world->backend);
         model_free(&world->model);
         rig_free(&world->rig);
+        events_free(&world->log);
         free(world->forces.items);
         free(world->substep.items);
         free(world->vectors.items);
