@@ -48,10 +48,10 @@ static BaizeStatus option_overlays(const char *name, const char *text, void *tar
                                    BaizeError *error)
 {
     static const char *const names[] = {"wireframe", "springs", "structural", "shear", "bend",
-                                        "pins",      "stats",   "none",       NULL};
-    static const unsigned bits[] = {
-        OVERLAY_WIREFRAME, OVERLAY_SPRINGS, OVERLAY_STRUCTURAL, OVERLAY_SHEAR,
-        OVERLAY_BEND,      OVERLAY_PINS,    OVERLAY_STATS,      0};
+                                        "pins",      "paths",   "stats",      "none",  NULL};
+    static const unsigned bits[] = {OVERLAY_WIREFRAME, OVERLAY_SPRINGS, OVERLAY_STRUCTURAL,
+                                    OVERLAY_SHEAR,     OVERLAY_BEND,    OVERLAY_PINS,
+                                    OVERLAY_PATHS,     OVERLAY_STATS,   0};
     unsigned *overlays = target;
     *overlays = 0;
     do {
@@ -113,8 +113,8 @@ static void declare_options(Settings *settings)
                 "the top of the colour scale, as a fraction, in m/s or\n"
                 "in m (default: it follows the cloth)");
     options_add(options, "--overlays", "NAME,...", option_overlays, &settings->look.overlays,
-                "any of wireframe, pins, stats and springs (or just\n"
-                "structural, shear or bend); or none");
+                "any of wireframe, pins, paths, stats and springs (or\n"
+                "just structural, shear or bend); or none");
     options_add(options, "--compare", "A B", option_compared, settings,
                 "show two back ends side by side");
     options_add(options, "--play", "FILE.npy", option_text, &settings->stage.play_path,

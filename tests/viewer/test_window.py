@@ -20,6 +20,11 @@ def frames_of(baize, scene, *arguments):
     return np.load("frames.npy")
 
 
+def is_centred(mask):
+    left, top, right, bottom = extent(mask)
+    return abs(left + right - WIDTH) <= 2 and abs(top + bottom - HEIGHT) <= 2
+
+
 def test_stepping_and_rewinding_show_the_frames_that_render_draws(baize, view, sheet):
     baize("render", sheet, "--size", f"{WIDTH}x{HEIGHT}", *BARE, "--out", "%d.png", "--every", 3)
     assert not np.array_equal(load("3.png"), load("6.png"))
@@ -83,6 +88,7 @@ def test_a_click_reads_a_particle(baize, view, sheet):
     window.press("f")
     assert window.camera()[1] == pytest.approx(frames[2, 1], abs=1e-4)
     window.press("c", "Escape")
+    window.wait_to_see(lambda seen: tinted(seen, "g").any() and is_centred(tinted(seen, "g")))
     window.click(OFF_THE_CLOTH)
     window.wait_to_see(lambda seen: not dark(seen).any() and not tinted(seen, "gb").any())
 

@@ -54,7 +54,7 @@ static void add_figures(Panel *panel, const Exhibit *exhibit, uint32_t s)
 {
     const Side *side = &exhibit->sides[s];
     Moment moment = exhibit->moment;
-    double frames = moment.frame + (moment.substep ? (double)moment.substep / moment.substeps : 0);
+    double frames = moment_frames(moment);
     bool is_simulated = !exhibit->def->play_path;
     if (is_simulated) {
         panel_add(panel, "device", "%s", side->device);
@@ -186,5 +186,8 @@ void captions_draw(Canvas *canvas, const Picture *picture, Box area)
     }
     if (look->overlays & OVERLAY_SPRINGS) {
         draw_swatches(canvas, &SPRING_SCALE, look->overlays, &area);
+    }
+    if (look->overlays & OVERLAY_PATHS) {
+        draw_swatches(canvas, &GUIDE_SCALE, ~0U, &area);
     }
 }

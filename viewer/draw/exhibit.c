@@ -4,6 +4,7 @@
 
 #include "backend_options.h"
 #include "gl/programs.h"
+#include "stage/holds.h"
 #include "status.h"
 
 /* The first input of every cloth shader is a vertex's number. */
@@ -52,7 +53,6 @@ static BaizeStatus upload_surface(Exhibit *exhibit, const BaizeScene *scene, Bai
                                           surface->corner_count * sizeof(Corner));
     bind_vertex_numbers(sizeof(Corner));
     programs_bind_floats(1, 2, sizeof(Corner), offsetof(Corner, uv), 0);
-    exhibit->pins = new_marks(surface->pins, surface->pin_count);
 
     exhibit->textures = calloc((size_t)surface->piece_count + 1, sizeof *exhibit->textures);
     if (!exhibit->textures) {
@@ -67,22 +67,6 @@ static BaizeStatus upload_surface(Exhibit *exhibit, const BaizeScene *scene, Bai
     return context_check("taking the cloth", error);
 }
 
-static BaizeStatus list_planes(Exhibit *exhibit, const BaizeScene *scene, BaizeError *error)
-{
-    uint32_t colliders = baize_scene_collider_count(scene);
-    exhibit->planes = calloc((size_t)colliders + 1, sizeof *exhibit->planes);
-    if (!exhibit->planes) {
-        return FAIL_MEMORY(error);
-    }
-    for (uint32_t i = 0; i < colliders; ++i) {
-        if (baize_scene_collider(scene, i)->shape == BAIZE_SHAPE_PLANE) {
-            exhibit->planes[exhibit->plane_count++] =
-                plane_of_collider(baize_scene_collider(scene, i));
-        }
-    }
-    return BAIZE_OK;
-}
-
 BaizeStatus exhibit_open(Exhibit *exhibit, Stage *stage, int sharing, BaizeError *error)
 {
     *exhibit = (Exhibit){.def = stage->def,
@@ -94,7 +78,6 @@ BaizeStatus exhibit_open(Exhibit *exhibit, Stage *stage, int sharing, BaizeError
                          .side_count = stage_side_count(stage->def),
                          .readings.probe.vertex = NO_VERTEX};
     TRY(upload_surface(exhibit, stage->scene, error));
-    TRY(list_planes(exhibit, stage->scene, error));
     if (stage->def->play_path) {
         TRY(feed_open_plain(&exhibit->sides[0].feed, stage->surface.vertex_count, error));
     }
@@ -124,9 +107,31 @@ BaizeStatus exhibit_attach(Exhibit *exhibit, Stage *stage, int sharing, BaizeErr
     return BAIZE_OK;
 }
 
-static BaizeStatus place_solids(const Exhibit *exhibit, Side *side, const BaizeScene *scene,
+static BaizeStatus place_planes(Exhibit *exhibit, const Stage *stage, BaizeError *error)
+{
+    uint32_t colliders = baize_scene_collider_count(stage->scene);
+    Plane *planes = realloc(exhibit->planes, ((size_t)colliders + 1) * sizeof *planes);
+    if (!planes) {
+        return FAIL_MEMORY(error);
+    }
+    exhibit->planes = planes;
+    exhibit->plane_count = 0;
+    for (uint32_t i = 0; i < colliders; ++i) {
+        const BaizeColliderDef *collider = baize_scene_collider(stage->scene, i);
+        if (collider->shape == BAIZE_SHAPE_PLANE) {
+            BaizePose pose;
+            TRY(baize_scene_collider_pose(stage->scene, i, stage_time(stage), &pose, error));
+            planes[exhibit->plane_count] = plane_of_collider(collider);
+            plane_move(&planes[exhibit->plane_count++], &pose);
+        }
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus place_solids(const Exhibit *exhibit, Side *side, const Stage *stage,
                                 const BaizeBallState *balls, BaizeError *error)
 {
+    const BaizeScene *scene = stage->scene;
     uint32_t colliders = baize_scene_collider_count(scene);
     Solid *solids =
         realloc(side->solids, ((size_t)colliders + exhibit->ball_count + 1) * sizeof *solids);
@@ -136,14 +141,33 @@ static BaizeStatus place_solids(const Exhibit *exhibit, Side *side, const BaizeS
     side->solids = solids;
     side->solid_count = 0;
     for (uint32_t i = 0; i < colliders; ++i) {
-        if (baize_scene_collider(scene, i)->shape != BAIZE_SHAPE_PLANE) {
-            solids[side->solid_count++] = solid_of_collider(baize_scene_collider(scene, i));
+        const BaizeColliderDef *collider = baize_scene_collider(scene, i);
+        if (collider->shape != BAIZE_SHAPE_PLANE) {
+            BaizePose pose;
+            TRY(baize_scene_collider_pose(scene, i, stage_time(stage), &pose, error));
+            solids[side->solid_count] = solid_of_collider(collider);
+            solid_move(&solids[side->solid_count++], &pose);
         }
     }
     for (uint32_t i = 0; i < exhibit->ball_count; ++i) {
         solids[side->solid_count++] = solid_of_ball(baize_scene_ball(scene, i), i, &balls[i]);
     }
     return BAIZE_OK;
+}
+
+static BaizeStatus mark_pins(Side *side, Stage *stage, uint32_t s, BaizeError *error)
+{
+    Held held = {0};
+    BaizeStatus status = holds_list(&held, stage, s, error);
+    if (!side->pins.array) {
+        side->pins = new_marks(NULL, 0);
+    }
+    glBindBuffer(GL_ARRAY_BUFFER, side->pins.buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(held.count * sizeof *held.vertices), held.vertices,
+                 GL_STREAM_DRAW);
+    side->pin_count = held.count;
+    free(held.vertices);
+    return status;
 }
 
 static BaizeStatus update_side(Exhibit *exhibit, Stage *stage, uint32_t s, BaizeBallState *balls,
@@ -157,7 +181,11 @@ static BaizeStatus update_side(Exhibit *exhibit, Stage *stage, uint32_t s, Baize
         TRY(baize_world_read_balls(stage->worlds[s], balls, exhibit->ball_count, error));
         side->frame_ms = stage->substep_ms[s] * exhibit->moment.substeps;
     }
-    return place_solids(exhibit, side, stage->scene, balls, error);
+    TRY(place_solids(exhibit, side, stage, balls, error));
+    TRY(wires_update(&side->wires, stage, s, stage->def->play_path ? NULL : balls, error));
+    TRY(mark_pins(side, stage, s, error));
+    side->guides.count = 0;
+    return stage->shows_paths ? guides_update(&side->guides, stage, s, error) : BAIZE_OK;
 }
 
 BaizeStatus exhibit_update(Exhibit *exhibit, Stage *stage, BaizeError *error)
@@ -170,6 +198,7 @@ BaizeStatus exhibit_update(Exhibit *exhibit, Stage *stage, BaizeError *error)
         exhibit->springs = stage->springs;
         exhibit->springs.ends = NULL;
     }
+    TRY(place_planes(exhibit, stage, error));
     BaizeBallState *balls = calloc((size_t)exhibit->ball_count + 1, sizeof *balls);
     BaizeStatus status = balls ? BAIZE_OK : FAIL_MEMORY(error);
     for (uint32_t s = 0; status == BAIZE_OK && s < exhibit->side_count; ++s) {
@@ -205,12 +234,16 @@ void exhibit_close(Exhibit *exhibit)
         return;
     }
     for (uint32_t s = 0; s < exhibit->side_count; ++s) {
-        feed_close(&exhibit->sides[s].feed);
-        free(exhibit->sides[s].solids);
+        Side *side = &exhibit->sides[s];
+        feed_close(&side->feed);
+        free(side->solids);
+        wires_free(&side->wires);
+        guides_free(&side->guides);
+        glDeleteVertexArrays(1, &side->pins.array);
+        glDeleteBuffers(1, &side->pins.buffer);
     }
-    const GLuint arrays[] = {exhibit->cloth_array, exhibit->pins.array, exhibit->spring_ends.array};
-    const GLuint buffers[] = {exhibit->corners, exhibit->indices, exhibit->pins.buffer,
-                              exhibit->spring_ends.buffer};
+    const GLuint arrays[] = {exhibit->cloth_array, exhibit->spring_ends.array};
+    const GLuint buffers[] = {exhibit->corners, exhibit->indices, exhibit->spring_ends.buffer};
     glDeleteVertexArrays(COUNT_OF(arrays), arrays);
     glDeleteBuffers(COUNT_OF(buffers), buffers);
     if (exhibit->textures) {

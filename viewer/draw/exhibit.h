@@ -4,23 +4,29 @@
 #define BAIZE_VIEWER_EXHIBIT_H
 
 #include "gl/feed.h"
+#include "stage/guides.h"
 #include "stage/readings.h"
-
-/* One world, or the saved frames. */
-typedef struct Side {
-    Feed feed;
-    Solid *solids; /* the colliders, then the balls */
-    uint32_t solid_count;
-    char backend[128]; /* "cpu (avx2, 2 threads)" */
-    char device[128];
-    double frame_ms; /* 0 until it is known */
-} Side;
+#include "stage/wires.h"
 
 /* Vertices of the scene to be drawn as marks. */
 typedef struct Marks {
     GLuint array;
     GLuint buffer;
 } Marks;
+
+/* One world, or the saved frames. */
+typedef struct Side {
+    Feed feed;
+    Solid *solids; /* the colliders, then the balls */
+    uint32_t solid_count;
+    Wires wires;
+    Guides guides;
+    Marks pins; /* the vertices that are held */
+    size_t pin_count;
+    char backend[128]; /* "cpu (avx2, 2 threads)" */
+    char device[128];
+    double frame_ms; /* 0 until it is known */
+} Side;
 
 /* Zeroed, it is closed. */
 typedef struct Exhibit {
@@ -37,7 +43,6 @@ typedef struct Exhibit {
     GLuint corners;
     GLuint indices;
     GLuint *textures; /* by cloth; 0 for none */
-    Marks pins;
     Marks spring_ends;
     Springs springs; /* their counts alone */
 

@@ -1,5 +1,7 @@
 #include "draw/look.h"
 
+#include "stage/guides.h"
+
 #define LEAST_RANGE 1e-9
 #define MOST_RANGE 1e9
 
@@ -36,6 +38,11 @@ const Scale SPRING_SCALE = {.title = "Springs",
                             .count = SPRING_KINDS,
                             .colors = {0xFFFFFF, 0xFFC02E, 0xFF6FD8},
                             .labels = {"structural", "shear", "bend"}};
+
+const Scale GUIDE_SCALE = {.title = "Paths",
+                           .count = GUIDE_KINDS,
+                           .colors = GUIDE_COLORS,
+                           .labels = {"path", "tangent", "turn", "grasp"}};
 
 /* The least of 1, 2, 5, 10, ... that is no less than `value`. */
 static double round_up(double value)

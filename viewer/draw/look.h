@@ -26,6 +26,7 @@ typedef enum Overlay {
     OVERLAY_WIREFRAME = 1 << 8,
     OVERLAY_PINS = 1 << 9,
     OVERLAY_STATS = 1 << 10,
+    OVERLAY_PATHS = 1 << 11,
 } Overlay;
 
 typedef struct Look {
@@ -51,6 +52,8 @@ typedef struct Scale {
 extern const Scale COLOR_SCALES[COLOR_BY_COUNT];
 /* By BaizeSpringKind. */
 extern const Scale SPRING_SCALE;
+/* By GuideKind. */
+extern const Scale GUIDE_SCALE;
 
 /* The top of the scale in use; always positive. */
 double look_range(const Look *look, const Readings *readings);

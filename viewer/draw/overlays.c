@@ -67,9 +67,9 @@ void overlays_draw(Programs *programs, const Picture *picture, uint32_t side)
         draw_springs(programs, exhibit, overlays);
     }
     programs_use(programs, PROGRAM_DOT);
-    glBindVertexArray(exhibit->pins.array);
+    glBindVertexArray(exhibit->sides[side].pins.array);
     if (overlays & OVERLAY_PINS) {
-        draw_dots(programs, exhibit->surface->pin_count, PIN_COLOR, 6 * picture->zoom);
+        draw_dots(programs, exhibit->sides[side].pin_count, PIN_COLOR, 6 * picture->zoom);
     }
     const Probe *probe = &exhibit->readings.probe;
     if (probe->vertex != NO_VERTEX && probe->world == side) {

@@ -32,6 +32,8 @@ BaizeStatus painter_open(Painter *painter, BaizeError *error)
 {
     TRY(programs_build(&painter->programs, error));
     painter->solid_mesh = solid_mesh_create();
+    painter->wire_mesh = wire_mesh_create();
+    painter->stroke_mesh = strokes_create();
     painter->no_array = context_new_array();
     painter->shot = context_new_buffer(GL_UNIFORM_BUFFER, NULL, sizeof(Shot));
     glBindBufferBase(GL_UNIFORM_BUFFER, SHOT_BINDING, painter->shot);
@@ -101,6 +103,8 @@ static void draw_depths(Painter *painter, const Exhibit *exhibit, const Side *si
     glDrawElements(GL_TRIANGLES, (GLsizei)exhibit->surface->index_count, GL_UNSIGNED_INT, NULL);
     programs_use(&painter->programs, PROGRAM_SOLID_DEPTH);
     solid_mesh_draw(&painter->solid_mesh, side->solids, side->solid_count);
+    programs_use(&painter->programs, PROGRAM_WIRE_DEPTH);
+    wire_mesh_draw(&painter->wire_mesh, &painter->programs, &side->wires, exhibit->gravity);
     glDisable(GL_DEPTH_CLAMP);
 }
 
@@ -157,6 +161,7 @@ static void draw_plane(const Programs *programs, const Plane *plane, float radiu
 {
     glUniform3fv(programs_uniform(programs, "point"), 1, plane->point.raw);
     glUniform3fv(programs_uniform(programs, "normal"), 1, plane->normal.raw);
+    glUniform3fv(programs_uniform(programs, "across"), 1, plane->across.raw);
     glUniform3fv(programs_uniform(programs, "color"), 1, plane->color.raw);
     glUniform1f(programs_uniform(programs, "extent"), 6 * radius);
     glUniform1f(programs_uniform(programs, "spacing"), powf(10, floorf(log10f(0.6F * radius))));
@@ -181,6 +186,7 @@ static void draw_planes(Painter *painter, const Exhibit *exhibit)
         /* A floor only to catch the shadow. It stops nothing, so it is put behind everything. */
         Plane floor = {.point.y = bounds->low.y - 0.1F * radius,
                        .normal = UP,
+                       .across = unit_across(UP),
                        .color = palette_rgb(PALETTE_FLOOR)};
         glDepthRange(1, 1);
         draw_plane(&painter->programs, &floor, radius);
@@ -209,6 +215,8 @@ static void draw_side(Painter *painter, const Picture *picture, uint32_t s, Band
     glViewport((GLint)s * width, 0, width, picture->size.height);
     send_shot(painter, &shot);
     draw_cloths(&painter->programs, picture);
+    programs_use(&painter->programs, PROGRAM_WIRE);
+    wire_mesh_draw(&painter->wire_mesh, &painter->programs, &side->wires, exhibit->gravity);
 
     glEnable(GL_CULL_FACE);
     programs_use(&painter->programs, PROGRAM_SOLID);
@@ -216,6 +224,9 @@ static void draw_side(Painter *painter, const Picture *picture, uint32_t s, Band
     glEnable(GL_BLEND);
     draw_planes(painter, exhibit);
     glDisable(GL_CULL_FACE);
+    if (picture->look->overlays & OVERLAY_PATHS) {
+        strokes_draw(&painter->stroke_mesh, &painter->programs, &side->guides, picture->zoom);
+    }
     overlays_draw(&painter->programs, picture, s);
 }
 

@@ -7,6 +7,8 @@
 #include "draw/exhibit.h"
 #include "draw/look.h"
 #include "draw/solid_mesh.h"
+#include "draw/strokes.h"
+#include "draw/wire_mesh.h"
 #include "gl/target.h"
 
 typedef struct Shadows {
@@ -20,6 +22,8 @@ typedef struct Painter {
     Programs programs;
     Target target;
     SolidMesh solid_mesh;
+    WireMesh wire_mesh;
+    StrokeMesh stroke_mesh;
     GLuint shot;     /* the uniform buffer */
     GLuint no_array; /* for shaders with no inputs */
     Shadows shadows[MAX_WORLDS];

@@ -67,7 +67,7 @@ SolidMesh solid_mesh_create(void)
     programs_bind_floats(3, 3, sizeof(Solid), offsetof(Solid, half), 1);
     programs_bind_floats(4, 3, sizeof(Solid), offsetof(Solid, color), 1);
     programs_bind_floats(5, 4, sizeof(Solid), offsetof(Solid, turn), 1);
-    programs_bind_floats(6, 2, sizeof(Solid), offsetof(Solid, radius), 1);
+    programs_bind_floats(6, 3, sizeof(Solid), offsetof(Solid, radius), 1);
     return mesh;
 }
 

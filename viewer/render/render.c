@@ -119,6 +119,7 @@ static BaizeStatus set_up(Render *render, BaizeError *error)
     if (settings->look.overlays & OVERLAY_SPRINGS) {
         TRY(springs_list(&render->stage->springs, render->stage->scene, error));
     }
+    render->stage->shows_paths = settings->look.overlays & OVERLAY_PATHS;
     return exhibit_open(&render->exhibit, render->stage, settings->sharing, error);
 }
 

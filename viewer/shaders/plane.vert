@@ -1,6 +1,7 @@
 // A square about the point of a plane that is nearest to the scene. It needs no vertex buffer.
 uniform vec3 point;
 uniform vec3 normal;
+uniform vec3 across;
 uniform float extent; // half a side
 
 out vec3 position;
@@ -9,7 +10,6 @@ out vec2 from_middle; // -1 to 1
 
 void main()
 {
-    vec3 across = normalize(cross(normal, abs(normal.z) < 0.9 ? vec3(0, 0, 1) : vec3(1, 0, 0)));
     mat2x3 axes = mat2x3(across, cross(normal, across));
     from_middle = 2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0;
     place = (middle - point) * axes + extent * from_middle;

@@ -5,13 +5,14 @@ layout(location = 2) in vec3 center;
 layout(location = 3) in vec3 half_size;
 layout(location = 4) in vec3 own_color;
 layout(location = 5) in vec4 turn;
-layout(location = 6) in vec2 radius_and_spots;
+layout(location = 6) in vec3 radius_and_finish;
 
 out vec3 position;
 out vec3 normal;
 out vec3 own_normal;
 flat out vec3 color;
 flat out float spots;
+flat out float polish;
 
 vec3 turned(vec3 v)
 {
@@ -20,10 +21,11 @@ vec3 turned(vec3 v)
 
 void main()
 {
-    position = center + turned(octant * half_size + radius_and_spots.x * direction);
+    position = center + turned(octant * half_size + radius_and_finish.x * direction);
     normal = turned(direction);
     own_normal = direction;
     color = decode_srgb(own_color);
-    spots = radius_and_spots.y;
+    spots = radius_and_finish.y;
+    polish = radius_and_finish.z;
     gl_Position = to_clip * vec4(position, 1.0);
 }

@@ -1,5 +1,10 @@
 #include "stage/bounds.h"
 
+#include <stdlib.h>
+
+#include "stage/track.h"
+#include "status.h"
+
 /* Of a cloth's vertices and of each pin's: plenty for an estimate. */
 #define SAMPLES 256
 
@@ -70,7 +75,9 @@ static float slack(const BaizeScene *scene, uint32_t cloth, const vec3s *rest, v
     float least = INFINITY;
     for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
         const BaizePinDef *pin = baize_scene_pin(scene, p);
-        uint32_t count = pin->cloth == cloth ? pin->vertex_count : 0;
+        bool holds =
+            pin->cloth == cloth && pin->select == BAIZE_SELECT_VERTICES && pin->end == BAIZE_NEVER;
+        uint32_t count = holds ? pin->vertex_count : 0;
         for (uint32_t i = 0; i < count; i += count / SAMPLES + 1) {
             vec3s offset = glms_vec3_sub(point, rest[pin->vertices[i]]);
             least = fminf(least, glms_vec3_norm(offset) - glms_vec3_dot(offset, down));
@@ -94,35 +101,130 @@ static void add_falls(Bounds *bounds, const BaizeScene *scene, const Surface *su
         }
     }
     for (uint32_t i = 0; i < baize_scene_ball_count(scene); ++i) {
-        vec3s start = narrow(baize_scene_ball(scene, i)->position);
-        float fall = room_below(scene, start, down);
+        const BaizeBallDef *ball = baize_scene_ball(scene, i);
+        vec3s start = narrow(ball->position);
+        bool is_held = ball->path && ball->path->outside == BAIZE_OUTSIDE_HOLD;
+        float fall = is_held ? 0 : room_below(scene, start, down);
         bounds_add(bounds, along(start, down, isfinite(fall) ? fall : endless), 0);
     }
 }
 
-Bounds bounds_of_scene(const BaizeScene *scene, const Surface *surface)
+Bounds bounds_of_pin(const BaizeScene *scene, const Surface *surface, const BaizePinDef *pin)
 {
-    Bounds bounds = bounds_empty();
-    for (uint32_t v = 0; v < surface->vertex_count; ++v) {
-        bounds_add(&bounds, surface->rest[v], 0);
+    if (pin->select == BAIZE_SELECT_BOX) {
+        return (Bounds){narrow(pin->box_min), narrow(pin->box_max)};
     }
+    Bounds bounds = bounds_empty();
+    if (pin->select == BAIZE_SELECT_SPHERE) {
+        bounds_add(&bounds, narrow(pin->center), (float)pin->radius);
+    }
+    const vec3s *rest = surface->rest + baize_scene_cloth_first_vertex(scene, pin->cloth);
+    for (uint32_t i = 0; pin->select == BAIZE_SELECT_VERTICES && i < pin->vertex_count; ++i) {
+        bounds_add(&bounds, rest[pin->vertices[i]], 0);
+    }
+    return bounds;
+}
+
+/* Adds a solid everywhere that a path takes it. `path` may be NULL. */
+static BaizeStatus add_sweep(Bounds *bounds, const Solid *solid, const BaizePathDef *path,
+                             BaizeError *error)
+{
+    if (!path) {
+        return BAIZE_OK;
+    }
+    Track track = track_place(path, solid->center);
+    Trace trace;
+    BaizeStatus status = track_trace(&track, &trace, error);
+    for (uint32_t i = 0; status == BAIZE_OK && i < trace.count; ++i) {
+        BaizePose *pose = &trace.poses[i];
+        vec3s arm = glms_quat_rotatev(narrow_turn(pose->orientation),
+                                      glms_vec3_sub(solid->center, track.start));
+        widen(glms_vec3_add(narrow(pose->position), arm), pose->position);
+        Solid moved = *solid;
+        solid_move(&moved, pose);
+        bounds_add_solid(bounds, &moved);
+    }
+    free(trace.poses);
+    return status;
+}
+
+/* `bounds` holds the cloth. A grasp's region may be far larger than that, so it is cut to fit. */
+static BaizeStatus add_pins(Bounds *bounds, const BaizeScene *scene, const Surface *surface,
+                            BaizeError *error)
+{
+    Bounds cloth = *bounds;
+    for (uint32_t i = 0; i < baize_scene_pin_count(scene); ++i) {
+        const BaizePinDef *pin = baize_scene_pin(scene, i);
+        Bounds held = bounds_of_pin(scene, surface, pin);
+        held.low = glms_vec3_minv(glms_vec3_maxv(held.low, cloth.low), cloth.high);
+        held.high = glms_vec3_minv(glms_vec3_maxv(held.high, cloth.low), cloth.high);
+        Solid box = {.center = bounds_center(&held), .turn = {0, 0, 0, 1}};
+        box.half = glms_vec3_sub(held.high, box.center);
+        TRY(add_sweep(bounds, &box, pin->path, error));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_balls(Bounds *bounds, const BaizeScene *scene, BaizeError *error)
+{
     for (uint32_t i = 0; i < baize_scene_ball_count(scene); ++i) {
         const BaizeBallDef *ball = baize_scene_ball(scene, i);
-        bounds_add(&bounds, narrow(ball->position), 2 * (float)ball->radius);
+        Solid around = {.center = narrow(ball->position),
+                        .turn = {0, 0, 0, 1},
+                        .radius = 2 * (float)ball->radius};
+        bounds_add(bounds, around.center, around.radius);
+        TRY(add_sweep(bounds, &around, ball->path, error));
     }
+    return BAIZE_OK;
+}
+
+static void add_anchors(Bounds *bounds, const BaizeScene *scene)
+{
+    for (uint32_t i = 0; i < baize_scene_spring_count(scene); ++i) {
+        const BaizeSpringDef *spring = baize_scene_spring(scene, i);
+        const BaizeSpringEnd *ends[] = {&spring->a, &spring->b};
+        for (size_t which = 0; which < COUNT_OF(ends); ++which) {
+            if (ends[which]->kind == BAIZE_END_POINT) {
+                bounds_add(bounds, narrow(ends[which]->point), 0);
+            }
+        }
+    }
+}
+
+static BaizeStatus add_colliders(Bounds *bounds, const BaizeScene *scene, BaizeError *error)
+{
     /* A slab that serves as the ground would make a speck of what lies on it. */
-    float largest = bounds_is_empty(&bounds) ? INFINITY : 4 * bounds_radius(&bounds);
+    float largest = bounds_is_empty(bounds) ? INFINITY : 4 * bounds_radius(bounds);
     for (uint32_t i = 0; i < baize_scene_collider_count(scene); ++i) {
         const BaizeColliderDef *collider = baize_scene_collider(scene, i);
         Solid solid = solid_of_collider(collider);
         if (collider->shape != BAIZE_SHAPE_PLANE &&
             glms_vec3_norm(solid.half) + solid.radius < largest) {
-            bounds_add_solid(&bounds, &solid);
+            bounds_add_solid(bounds, &solid);
+            TRY(add_sweep(bounds, &solid, collider->path, error));
+        } else {
+            /* It may yet carry the rest along. */
+            Solid point = {.center = solid.center, .turn = {0, 0, 0, 1}};
+            TRY(add_sweep(bounds, &point, collider->path, error));
         }
     }
-    if (bounds_is_empty(&bounds)) {
-        bounds_add(&bounds, glms_vec3_zero(), 0.5F);
+    return BAIZE_OK;
+}
+
+BaizeStatus bounds_of_scene(const BaizeScene *scene, const Surface *surface, Bounds *bounds,
+                            BaizeError *error)
+{
+    *bounds = bounds_empty();
+    for (uint32_t v = 0; v < surface->vertex_count; ++v) {
+        bounds_add(bounds, surface->rest[v], 0);
     }
-    add_falls(&bounds, scene, surface);
-    return bounds;
+    TRY(add_pins(bounds, scene, surface, error));
+    TRY(add_balls(bounds, scene, error));
+    add_anchors(bounds, scene);
+    TRY(add_colliders(bounds, scene, error));
+    if (bounds_is_empty(bounds) || glms_vec3_eqv(bounds->low, bounds->high)) {
+        bounds_add(bounds, bounds_is_empty(bounds) ? glms_vec3_zero() : bounds->low, 0.5F);
+    }
+    add_falls(bounds, scene, surface);
+    return BAIZE_OK;
 }

@@ -22,7 +22,11 @@ vec3s bounds_corner(const Bounds *bounds, int corner);
 /* Never zero. */
 float bounds_radius(const Bounds *bounds);
 
-/* Holds everything as it starts, and where it is likely to fall or swing to. Never empty. */
-Bounds bounds_of_scene(const BaizeScene *scene, const Surface *surface);
+/* Of a pin's vertices as they start, or of the region that it will grasp. */
+Bounds bounds_of_pin(const BaizeScene *scene, const Surface *surface, const BaizePinDef *pin);
+/* Holds everything as it starts, along its path, and where it is likely to fall or swing to. Never
+ * empty. */
+BaizeStatus bounds_of_scene(const BaizeScene *scene, const Surface *surface, Bounds *bounds,
+                            BaizeError *error);
 
 #endif

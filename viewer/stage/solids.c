@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "stage/palette.h"
+#include "stage/track.h"
 
 static versors turn_of(const Solid *solid)
 {
@@ -14,9 +15,8 @@ static versors turn_by_degrees(const double degrees[3])
 {
     versors turn = glms_quat_identity();
     for (int axis = 0; axis < 3; ++axis) {
-        vec3s about = {{0, 0, 0}};
-        about.raw[axis] = 1;
-        turn = glms_quat_mul(glms_quatv(glm_rad((float)fmod(degrees[axis], 360)), about), turn);
+        float radians = glm_rad((float)fmod(degrees[axis], 360));
+        turn = glms_quat_mul(glms_quatv(radians, unit_axis(axis)), turn);
     }
     return turn;
 }
@@ -30,9 +30,11 @@ static versors turn_onto(vec3s axis)
 
 Solid solid_of_collider(const BaizeColliderDef *collider)
 {
-    Solid solid = {.center = narrow(collider->center),
-                   .radius = (float)collider->radius,
-                   .color = palette_collider(collider)};
+    Solid solid = {
+        .center = narrow(collider->center),
+        .radius = (float)collider->radius,
+        .color = palette_collider(collider),
+        .spots = collider->shape != BAIZE_SHAPE_BOX && path_turns(collider->path) ? 1.0F : 0.0F};
     versors turn = glms_quat_identity();
     if (collider->shape == BAIZE_SHAPE_CAPSULE) {
         vec3s axis = glms_vec3_sub(narrow(collider->b), narrow(collider->a));
@@ -54,7 +56,8 @@ Solid solid_of_ball(const BaizeBallDef *ball, uint32_t index, const BaizeBallSta
     Solid solid = {.center = narrow(state->position),
                    .radius = (float)ball->radius,
                    .color = palette_ball(ball->color, index),
-                   .spots = 1};
+                   .spots = 1,
+                   .polish = 1};
     for (int i = 0; i < 4; ++i) {
         solid.turn[i] = (float)state->orientation[i];
     }
@@ -63,11 +66,26 @@ Solid solid_of_ball(const BaizeBallDef *ball, uint32_t index, const BaizeBallSta
 
 Plane plane_of_collider(const BaizeColliderDef *collider)
 {
-    const double *n = collider->normal; /* Its length may be beyond a float's range. */
-    double length = hypot(hypot(n[0], n[1]), n[2]);
+    vec3s normal = narrow_unit(collider->normal);
     return (Plane){.point = narrow(collider->center),
-                   .normal = narrow((double[]){n[0] / length, n[1] / length, n[2] / length}),
+                   .normal = normal,
+                   .across = unit_across(normal),
                    .color = palette_collider(collider)};
+}
+
+void solid_move(Solid *solid, const BaizePose *pose)
+{
+    versors turn = glms_quat_mul(narrow_turn(pose->orientation), turn_of(solid));
+    solid->center = narrow(pose->position);
+    memcpy(solid->turn, turn.raw, sizeof solid->turn);
+}
+
+void plane_move(Plane *plane, const BaizePose *pose)
+{
+    versors turn = narrow_turn(pose->orientation);
+    plane->point = narrow(pose->position);
+    plane->normal = glms_quat_rotatev(turn, plane->normal);
+    plane->across = glms_quat_rotatev(turn, plane->across);
 }
 
 vec3s solid_corner(const Solid *solid, int corner)

@@ -14,19 +14,25 @@ typedef struct Solid {
     vec3s color;
     float turn[4]; /* a quaternion: x, y, z, w */
     float radius;
-    float spots; /* 1 on a ball, to show its spin */
+    float spots;  /* 1 on a ball or a round collider that turns, to show its spin */
+    float polish; /* 1 on a ball */
 } Solid;
 
 typedef struct Plane {
     vec3s point;
     vec3s normal; /* unit */
+    vec3s across; /* unit, along its rulings */
     vec3s color;
 } Plane;
 
-/* Of any shape but a plane. */
+/* Of any shape but a plane, as it is defined. */
 Solid solid_of_collider(const BaizeColliderDef *collider);
 Solid solid_of_ball(const BaizeBallDef *ball, uint32_t index, const BaizeBallState *state);
 Plane plane_of_collider(const BaizeColliderDef *collider);
+
+/* Takes a collider from how it is defined to a pose of baize_scene_collider_pose. */
+void solid_move(Solid *solid, const BaizePose *pose);
+void plane_move(Plane *plane, const BaizePose *pose);
 
 /* `corner` is 0 to 7, of the box without its radius. */
 vec3s solid_corner(const Solid *solid, int corner);

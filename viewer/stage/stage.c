@@ -12,7 +12,7 @@ static BaizeStatus read_files(Stage *stage, BaizeError *error)
                          error));
     stage->surface.shows_tears = !stage->def->play_path;
     TRY(surface_build(&stage->surface, stage->scene, error));
-    stage->bounds = bounds_of_scene(stage->scene, &stage->surface);
+    TRY(bounds_of_scene(stage->scene, &stage->surface, &stage->bounds, error));
     if (!def->play_path) {
         return BAIZE_OK;
     }
@@ -128,6 +128,11 @@ Moment stage_moment(const Stage *stage)
     }
     return (Moment){info->frame, info->substep, info->substeps, first,
                     end > first ? end - first : 0};
+}
+
+double stage_time(const Stage *stage)
+{
+    return moment_frames(stage_moment(stage)) / baize_scene_def(stage->scene)->fps;
 }
 
 bool stage_can_replay(const Stage *stage)

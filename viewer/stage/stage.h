@@ -33,6 +33,12 @@ typedef struct Moment {
     uint32_t held;
 } Moment;
 
+/* With the part of a frame that is under way. */
+static inline double moment_frames(Moment moment)
+{
+    return moment.frame + (moment.substep ? (double)moment.substep / moment.substeps : 0);
+}
+
 typedef struct Stage {
     const StageDef *def;
     BaizeScene *scene;
@@ -44,6 +50,7 @@ typedef struct Stage {
     History histories[MAX_WORLDS];
     double substep_ms[MAX_WORLDS]; /* a running mean; 0 before the first */
     bool has_added_balls;
+    bool shows_paths; /* They are traced only then. */
     uint32_t held_vertex;
 } Stage;
 
@@ -59,6 +66,8 @@ uint32_t stage_side_count(const StageDef *def);
 const char *stage_warning(const Stage *stage, uint32_t index);
 
 Moment stage_moment(const Stage *stage);
+/* In seconds. */
+double stage_time(const Stage *stage);
 
 /* Whether the next frame is held, and no hand would make it come out differently. */
 bool stage_can_replay(const Stage *stage);

@@ -171,26 +171,6 @@ static BaizeStatus add_piece(Surface *surface, const BaizeScene *scene, const Ba
     return cloth->texture ? load_texture(cloth, &piece->texture, error) : BAIZE_OK;
 }
 
-static BaizeStatus gather_pins(Surface *surface, const BaizeScene *scene, BaizeError *error)
-{
-    size_t total = 0;
-    for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
-        total += baize_scene_pin(scene, p)->vertex_count;
-    }
-    surface->pins = calloc(total + 1, sizeof *surface->pins);
-    if (!surface->pins) {
-        return FAIL_MEMORY(error);
-    }
-    for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
-        const BaizePinDef *pin = baize_scene_pin(scene, p);
-        uint32_t first = baize_scene_cloth_first_vertex(scene, pin->cloth);
-        for (uint32_t i = 0; i < pin->vertex_count; ++i) {
-            surface->pins[surface->pin_count++] = first + pin->vertices[i];
-        }
-    }
-    return BAIZE_OK;
-}
-
 BaizeStatus surface_build(Surface *surface, const BaizeScene *scene, BaizeError *error)
 {
     uint32_t cloths = baize_scene_cloth_count(scene);
@@ -208,7 +188,7 @@ BaizeStatus surface_build(Surface *surface, const BaizeScene *scene, BaizeError 
         baize_mesh_destroy(mesh);
         TRY(status);
     }
-    return gather_pins(surface, scene, error);
+    return BAIZE_OK;
 }
 
 void surface_free(Surface *surface)
@@ -220,5 +200,4 @@ void surface_free(Surface *surface)
     free(surface->corners);
     free(surface->indices);
     free(surface->pieces);
-    free(surface->pins);
 }

@@ -41,8 +41,6 @@ typedef struct Surface {
     size_t index_count;
     Piece *pieces;
     uint32_t piece_count;
-    uint32_t *pins; /* vertices */
-    size_t pin_count;
 } Surface;
 
 /* Start with it zeroed, and free it even after a failure. */

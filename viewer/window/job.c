@@ -96,6 +96,7 @@ static BaizeStatus obey(Job *job)
 static BaizeStatus look(Job *job, BaizeError *error)
 {
     Stage *stage = job->reloaded ? job->reloaded : job->stage;
+    stage->shows_paths = job->wants_paths;
     if (job->wants_springs) {
         TRY(springs_list(&stage->springs, stage->scene, error));
     }

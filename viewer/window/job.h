@@ -39,6 +39,7 @@ typedef struct Job {
     Touch touch;
     double run_ms; /* ORDER_RUN starts no frame after this long */
     bool wants_springs;
+    bool wants_paths;
     bool wants_readings;
     atomic_bool *should_stop; /* asks stepping to end soon */
 

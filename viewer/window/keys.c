@@ -75,6 +75,12 @@ static void toggle_overlay(Press press)
     press.view->settings.look.overlays ^= overlays[press.which];
 }
 
+static void toggle_paths(Press press)
+{
+    press.view->settings.look.overlays ^= OVERLAY_PATHS;
+    order(press.view, ORDER_LOOK, 0); /* which traces them */
+}
+
 static void cycle_springs(Press press)
 {
     unsigned *overlays = &press.view->settings.look.overlays;
@@ -98,21 +104,21 @@ static void focus(Press press)
     const Readings *readings = &view->player.exhibit.readings;
     view->has_own_camera = true;
     if (readings->probe.vertex != NO_VERTEX && glms_vec3_isvalid(readings->probe.position)) {
-        view->camera.target = readings->probe.position;
+        view->goal.target = readings->probe.position;
     } else if (!bounds_is_empty(&readings->cloth)) {
-        camera_fit(&view->camera, &readings->cloth, picture_aspect(&view->picture));
+        camera_fit(&view->goal, &readings->cloth, picture_aspect(&view->picture));
     }
 }
 
 static void print_camera(Press press)
 {
     View *view = press.view;
-    vec3s eye = camera_eye(&view->camera);
-    vec3s target = view->camera.target;
+    vec3s eye = camera_eye(&view->goal);
+    vec3s target = view->goal.target;
     Notice *notice = &view->player.notice;
     notice_post(notice, NOTICE_NEWS,
                 "camera: {position: [%.5g, %.5g, %.5g], target: [%.5g, %.5g, %.5g], fov: %.5g}",
-                eye.x, eye.y, eye.z, target.x, target.y, target.z, glm_deg(view->camera.fov));
+                eye.x, eye.y, eye.z, target.x, target.y, target.z, glm_deg(view->goal.fov));
     puts(notice->text);
     fflush(stdout);
 }
@@ -165,6 +171,7 @@ static const Binding BINDINGS[] = {
     {{'[', ']'}, "[  ]", "narrow or widen the colour scale", change_range},
     {{'w', 'p', 'i'}, "W, P, I", "show the wireframe, pins, stats", toggle_overlay},
     {{'s'}, "S", "show springs: all, structural, shear, bend, none", cycle_springs},
+    {{'t'}, "T", "show paths, with their control points and tangents", toggle_paths},
     {{'f'}, "F", "focus on the particle, or else on the cloth", focus},
     {{'c'}, "C", "go back to the scene's camera", reset_camera},
     {{'k'}, "K", "print the camera, for the scene file", print_camera},

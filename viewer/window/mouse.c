@@ -34,17 +34,17 @@ static vec2s place_of(const View *view, uint32_t side, vec2s pixels)
     return (vec2s){{(pixels.x - middle) / half_height, 1 - pixels.y / half_height}};
 }
 
-static Ray pointer_ray(const View *view)
+static Ray pointer_ray(const View *view, const Camera *camera)
 {
-    return camera_ray(&view->camera, place_of(view, side_under_pointer(view), view->pointer.at));
+    return camera_ray(camera, place_of(view, side_under_pointer(view), view->pointer.at));
 }
 
-static Hit pick_at_pointer(View *view)
+static Hit pick_at_pointer(View *view, const Camera *camera)
 {
     Hit hit;
     BaizeError error;
-    if (pick(&view->player.exhibit, side_under_pointer(view), pointer_ray(view), &hit, &error) !=
-        BAIZE_OK) {
+    if (pick(&view->player.exhibit, side_under_pointer(view), pointer_ray(view, camera), &hit,
+             &error) != BAIZE_OK) {
         notice_post(&view->player.notice, NOTICE_ERROR, "%s", error.message);
     }
     return hit;
@@ -59,8 +59,9 @@ void mouse_throw_ball(View *view)
     }
     /* In proportion to the scene, and lobbed from just before it to land under the pointer. */
     float radius = bounds_radius(&exhibit->bounds);
-    Ray ray = pointer_ray(view);
-    float reach = fminf(pick_at_pointer(view).distance, view->camera.distance + radius);
+    const Camera *camera = &view->glide.camera;
+    Ray ray = pointer_ray(view, camera);
+    float reach = fminf(pick_at_pointer(view, camera).distance, camera->distance + radius);
     float flight = fminf(1.2F * radius, 0.9F * reach);
     float seconds = 0.3F * sqrtf(flight);
     Order order = {.kind = ORDER_THROW, .ball = BAIZE_BALL_DEF_INIT};
@@ -99,7 +100,7 @@ static void begin_gesture(View *view, int button, int modifiers)
         scrub(view);
     } else {
         pointer->gesture = GESTURE_PRESS;
-        pointer->hit = pick_at_pointer(view);
+        pointer->hit = pick_at_pointer(view, &view->glide.camera);
     }
 }
 
@@ -139,10 +140,10 @@ static void pull(View *view)
 {
     const Pointer *pointer = &view->pointer;
     vec3s start = pointer->hit.vertex_position;
-    vec3s from = camera_point_beside(&view->camera,
+    vec3s from = camera_point_beside(&view->glide.camera,
                                      place_of(view, pointer->side, pointer->pressed_at), start);
     vec3s to =
-        camera_point_beside(&view->camera, place_of(view, pointer->side, pointer->at), start);
+        camera_point_beside(&view->glide.camera, place_of(view, pointer->side, pointer->at), start);
     view->player.touch.pulled_to = glms_vec3_add(start, glms_vec3_sub(to, from));
 }
 
@@ -168,7 +169,7 @@ static void on_move(GLFWwindow *window, double x, double y)
     }
     if (pointer->gesture == GESTURE_ORBIT || pointer->gesture == GESTURE_PAN) {
         vec2s move = glms_vec2_sub(place_of(view, 0, pointer->at), place_of(view, 0, before));
-        (pointer->gesture == GESTURE_ORBIT ? camera_orbit : camera_pan)(&view->camera, move);
+        (pointer->gesture == GESTURE_ORBIT ? camera_orbit : camera_pan)(&view->goal, move);
         view->has_own_camera = true;
     } else if (pointer->gesture == GESTURE_PULL) {
         pull(view);
@@ -185,12 +186,12 @@ static void on_wheel(GLFWwindow *window, double across, double up)
         return;
     }
     Pointer *pointer = &view->pointer;
-    Camera *camera = &view->camera;
+    Camera *camera = &view->goal;
     /* Picking is slow on a large cloth, and what is under the pointer stays there while it zooms.
      */
     if (tally_now_ms() - pointer->wheel_ms >= WHEEL_REST_MS) {
-        Ray ray = pointer_ray(view);
-        float distance = pick_at_pointer(view).distance;
+        Ray ray = pointer_ray(view, camera);
+        float distance = pick_at_pointer(view, camera).distance;
         if (distance < 2 * camera->distance) {
             camera_refocus(camera, along(ray.origin, ray.direction, distance));
         }

@@ -233,6 +233,7 @@ static void give_job(Player *player, Order order)
                         .touch = player->touch,
                         .run_ms = fmax(player->draw_ms, 15),
                         .wants_springs = player->settings->look.overlays & OVERLAY_SPRINGS,
+                        .wants_paths = player->settings->look.overlays & OVERLAY_PATHS,
                         .wants_readings =
                             order.kind != ORDER_RUN || tally_now_ms() >= player->readings_due_ms,
                         .should_stop = &player->should_stop};

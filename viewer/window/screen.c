@@ -98,7 +98,8 @@ void screen_place_camera(View *view)
         view->has_own_camera && is_same_camera(&exhibit->camera, &view->scene_camera);
     if (!view->has_own_camera) {
         view->scene_camera = exhibit->camera;
-        view->camera = picture_home(&view->picture);
+        view->goal = picture_home(&view->picture);
+        glide_unwind(&view->glide, &view->goal);
     }
 }
 
@@ -127,17 +128,19 @@ static void frame_picture(View *view)
     size = (Size){size.width > 0 ? size.width : 1, size.height > 0 ? size.height : 1};
     view->picture = (Picture){.exhibit = &view->player.exhibit,
                               .look = &view->settings.look,
-                              .camera = &view->camera,
+                              .camera = &view->glide.camera,
                               .size = size,
                               .zoom = captions_zoom(size, screen_zoom)};
     if (view_has_exhibit(view)) {
         screen_place_camera(view);
+        glide_follow(&view->glide, &view->goal, tally_now_ms());
     }
 }
 
 static bool is_moving(const View *view)
 {
-    return !player_is_at_rest(&view->player) || mouse_is_busy(&view->pointer);
+    return !player_is_at_rest(&view->player) || mouse_is_busy(&view->pointer) ||
+           view->glide.is_moving;
 }
 
 static BaizeStatus draw(View *view, BaizeError *error)
@@ -166,7 +169,7 @@ static void set_title(View *view)
 {
     const Player *player = &view->player;
     char state[96];
-    if (player_is_at_rest(player) && easel_is_fine(&view->easel)) {
+    if (player_is_at_rest(player) && easel_is_fine(&view->easel) && !view->glide.is_moving) {
         snprintf(state, sizeof state, "paused at %s", captions_moment(player->exhibit.moment).text);
     } else {
         snprintf(state, sizeof state, "%s",
@@ -201,6 +204,6 @@ BaizeStatus screen_refresh(View *view, BaizeError *error)
 
 bool screen_has_work(const View *view)
 {
-    return !view->is_hidden &&
-           (view->player.notice.has_changed || (!easel_is_fine(&view->easel) && !is_moving(view)));
+    return !view->is_hidden && (view->player.notice.has_changed || view->glide.is_moving ||
+                                (!easel_is_fine(&view->easel) && !is_moving(view)));
 }

@@ -7,6 +7,7 @@
 
 #include "draw/captions.h"
 #include "window/easel.h"
+#include "window/glide.h"
 #include "window/pick.h"
 #include "window/player.h"
 
@@ -43,7 +44,8 @@ typedef struct View {
     Picture picture; /* as last drawn */
     char title[256];
 
-    Camera camera;
+    Camera goal; /* Input moves this camera, and the one in the picture follows. */
+    Glide glide;
     BaizeCameraDef scene_camera; /* that it started from */
     bool has_own_camera;         /* The user has moved it. */
     bool shows_help;
@@ -72,7 +74,7 @@ bool mouse_is_busy(const Pointer *pointer);
 BaizeStatus screen_refresh(View *view, BaizeError *error);
 /* Whether it should be called again without waiting. */
 bool screen_has_work(const View *view);
-/* Puts the camera where the scene says, unless the user has moved it. */
+/* Sends the camera to where the scene says, unless the user has moved it. */
 void screen_place_camera(View *view);
 
 /* timeline.c. Boxes and places are in the canvas's points. */

@@ -1,0 +1,36 @@
+/* A path, placed in the world by the thing that it drives. */
+#ifndef BAIZE_VIEWER_TRACK_H
+#define BAIZE_VIEWER_TRACK_H
+
+#include "baize/path.h"
+
+#include "stage/vectors.h"
+
+typedef struct Track {
+    const BaizePathDef *path; /* NULL for a thing that has none */
+    vec3s start;              /* the pivot, as it is taken hold of */
+    vec3s origin;             /* what the path's positions are added to */
+} Track;
+
+/* `middle` is where the thing is as it is taken hold of. */
+Track track_place(const BaizePathDef *path, vec3s middle);
+
+/* Whether it has positions, and whether it has orientations. `path` may be NULL. */
+bool path_moves(const BaizePathDef *path);
+bool path_turns(const BaizePathDef *path);
+
+/* The pivot's poses, in world space. */
+BaizeStatus track_evaluate(const Track *track, const double *times, uint32_t count,
+                           BaizePose *poses, BaizeError *error);
+
+/* Poses along all of a track. */
+typedef struct Trace {
+    BaizePose *poses;
+    uint32_t curve_count; /* These come first, in order. The rest follow the turns. */
+    uint32_t count;
+} Trace;
+
+/* Free trace->poses, even after a failure. */
+BaizeStatus track_trace(const Track *track, Trace *trace, BaizeError *error);
+
+#endif
