@@ -10,7 +10,7 @@ static BaizeStatus check_settings(const BaizeSceneDef *def, BaizeError *error)
 {
     TRY(scene_check_number(def->frames, (Range){0, SCENE_MAX_FRAMES, ""}, "frames", error));
     TRY(scene_check_number(def->fps, (Range){0.01, 1e6, " frames a second"}, "fps", error));
-    TRY(scene_check_numbers(def->gravity, 3, (Range){-1e6, 1e6, " m/s^2"}, "gravity", error));
+    TRY(scene_check_numbers(def->gravity, 3, RANGE_GRAVITY, "gravity", error));
     TRY(scene_check_number(def->drag, (Range){0, 1e6, " per second"}, "drag", error));
     if (def->substeps != BAIZE_SUBSTEPS_AUTO) {
         TRY(scene_check_number(def->substeps, (Range){1, SCENE_MAX_SUBSTEPS, ", or auto"},
@@ -47,6 +47,11 @@ void scene_cloth_free(SceneCloth *cloth)
     free(cloth);
 }
 
+uint32_t scene_cloth_particle(const SceneCloth *cloth, uint32_t vertex)
+{
+    return cloth->welds.count > 0 ? cloth->welds.lowest[vertex] : vertex;
+}
+
 void baize_scene_destroy(BaizeScene *scene)
 {
     if (scene == NULL) {
@@ -57,11 +62,19 @@ void baize_scene_destroy(BaizeScene *scene)
     }
     for (size_t i = 0; i < scene->pins.count; ++i) {
         free((void *)scene->pins.items[i].vertices);
+        free((void *)scene->pins.items[i].path);
+    }
+    for (size_t i = 0; i < scene->colliders.count; ++i) {
+        free((void *)scene->colliders.items[i].path);
+    }
+    for (size_t i = 0; i < scene->balls.count; ++i) {
+        free((void *)scene->balls.items[i].path);
     }
     free(scene->cloths.items);
     free(scene->pins.items);
     free(scene->colliders.items);
     free(scene->balls.items);
+    free(scene->springs.items);
     text_list_free(&scene->names);
     text_list_free(&scene->inputs);
     text_list_free(&scene->warnings);
@@ -126,6 +139,11 @@ uint32_t baize_scene_ball_count(const BaizeScene *scene)
     return (uint32_t)scene->balls.count;
 }
 
+uint32_t baize_scene_spring_count(const BaizeScene *scene)
+{
+    return (uint32_t)scene->springs.count;
+}
+
 const BaizeSceneDef *baize_scene_def(const BaizeScene *scene)
 {
     return &scene->def;
@@ -149,6 +167,11 @@ const BaizeColliderDef *baize_scene_collider(const BaizeScene *scene, uint32_t i
 const BaizeBallDef *baize_scene_ball(const BaizeScene *scene, uint32_t index)
 {
     return index < scene->balls.count ? &scene->balls.items[index] : NULL;
+}
+
+const BaizeSpringDef *baize_scene_spring(const BaizeScene *scene, uint32_t index)
+{
+    return index < scene->springs.count ? &scene->springs.items[index] : NULL;
 }
 
 uint32_t baize_scene_vertex_count(const BaizeScene *scene)
