@@ -167,7 +167,7 @@ static void draw_swatches(Canvas *canvas, const Scale *scale, unsigned shown, Bo
         room.x += SWATCH + 6;
         if (scale->labels[i]) {
             canvas_text(canvas, room.x, room.y, scale->labels[i], FAINT_INK);
-            room.x += canvas_text_width(canvas, scale->labels[i]) + 14;
+            room.x += canvas_text_width(canvas, scale->labels[i]) + 11;
         }
     }
 }

@@ -182,10 +182,11 @@ static BaizeStatus update_side(Exhibit *exhibit, Stage *stage, uint32_t s, Baize
         side->frame_ms = stage->substep_ms[s] * exhibit->moment.substeps;
     }
     TRY(place_solids(exhibit, side, stage, balls, error));
-    TRY(wires_update(&side->wires, stage, s, stage->def->play_path ? NULL : balls, error));
+    const BaizeBallState *known = stage->def->play_path ? NULL : balls;
+    TRY(wires_update(&side->wires, stage, s, known, error));
     TRY(mark_pins(side, stage, s, error));
     side->guides.count = 0;
-    return stage->shows_paths ? guides_update(&side->guides, stage, s, error) : BAIZE_OK;
+    return stage->shows_paths ? guides_update(&side->guides, stage, s, known, error) : BAIZE_OK;
 }
 
 BaizeStatus exhibit_update(Exhibit *exhibit, Stage *stage, BaizeError *error)

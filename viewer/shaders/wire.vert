@@ -7,7 +7,7 @@ layout(location = 4) in uvec3 vertices_and_shape;
 
 // As WireShape.
 const uint COIL = 0u, ROPE = 1u, ROD = 2u, ANCHOR = 3u;
-const vec3 COLORS[4] = vec3[](vec3(0.60, 0.62, 0.66), vec3(0.62, 0.45, 0.25),
+const vec3 COLORS[4] = vec3[](vec3(0.56, 0.58, 0.62), vec3(0.62, 0.45, 0.25),
                               vec3(0.42, 0.44, 0.48), vec3(0.20, 0.21, 0.23));
 const float THICKNESSES[4] = float[](0.18, 0.13, 0.3, 0.55); // in radii of a coil
 
@@ -21,9 +21,7 @@ uniform vec3 down; // unit, or zero without gravity
 
 out vec3 position;
 out vec3 normal;
-out vec3 own_normal;
 flat out vec3 color;
-flat out float spots;
 flat out float polish;
 
 vec3 point_of(vec4 end, uint vertex)
@@ -96,9 +94,7 @@ void main()
         normal = sin(PI * s) * normal - cos(PI * s) * ahead;
     }
     position = center + thickness * normal;
-    own_normal = normal;
     color = decode_srgb(COLORS[shape]);
-    spots = 0.0;
-    polish = shape == ROPE ? 0.0 : 0.6;
+    polish = shape == ROPE ? 0.0 : 0.8;
     gl_Position = to_clip * vec4(position, 1.0);
 }

@@ -210,7 +210,29 @@ static void add_region(Guides *guides, const BaizePinDef *pin)
     }
 }
 
-BaizeStatus guides_update(Guides *guides, Stage *stage, uint32_t side, BaizeError *error)
+/* A ball that is free outside its path is taken hold of wherever it has got to. Only the ball
+ * itself shows where that was, so such a path is drawn through it, and not once it has let go. */
+static BaizeStatus add_ball(Guides *guides, const Stage *stage, const BaizeBallDef *ball,
+                            const BaizeBallState *state, BaizeError *error)
+{
+    const BaizePathDef *path = ball->path;
+    Track track = track_place(path, narrow(ball->position));
+    if (state && path && path->outside == BAIZE_OUTSIDE_FREE && !path->has_pivot &&
+        path->mode == BAIZE_PATH_OFFSET) {
+        double time = stage_time(stage);
+        Span span = path_span(path);
+        BaizePose offset = {0};
+        if (time >= span.begin) {
+            TRY(baize_path_evaluate(path, &time, 1, &offset, error));
+        }
+        track = track_place(time <= span.end ? path : NULL,
+                            glms_vec3_sub(narrow(state->position), narrow(offset.position)));
+    }
+    return add_track(guides, stage, track, error);
+}
+
+BaizeStatus guides_update(Guides *guides, Stage *stage, uint32_t side, const BaizeBallState *balls,
+                          BaizeError *error)
 {
     const BaizeScene *scene = stage->scene;
     guides->count = 0;
@@ -228,9 +250,11 @@ BaizeStatus guides_update(Guides *guides, Stage *stage, uint32_t side, BaizeErro
         Track track = track_place(collider->path, solid_of_collider(collider).center);
         TRY(add_track(guides, stage, track, error));
     }
-    for (uint32_t i = 0; i < baize_scene_ball_count(scene); ++i) {
-        const BaizeBallDef *ball = baize_scene_ball(scene, i);
-        TRY(add_track(guides, stage, track_place(ball->path, narrow(ball->position)), error));
+    /* A ball whose throw failed is in the scene, but in no world. */
+    uint32_t ball_count =
+        balls ? baize_world_info(stage->worlds[side])->ball_count : baize_scene_ball_count(scene);
+    for (uint32_t i = 0; i < ball_count; ++i) {
+        TRY(add_ball(guides, stage, baize_scene_ball(scene, i), balls ? &balls[i] : NULL, error));
     }
     return guides->is_short ? FAIL_MEMORY(error) : BAIZE_OK;
 }

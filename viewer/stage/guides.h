@@ -33,8 +33,9 @@ typedef struct Guides {
     bool is_short; /* of memory, and so of strokes */
 } Guides;
 
-/* Replaces them with those of one side, as it is now. */
-BaizeStatus guides_update(Guides *guides, Stage *stage, uint32_t side, BaizeError *error);
+/* Replaces them with those of one side, as it is now. `balls` is NULL for saved frames. */
+BaizeStatus guides_update(Guides *guides, Stage *stage, uint32_t side, const BaizeBallState *balls,
+                          BaizeError *error);
 void guides_free(Guides *guides);
 
 #endif

@@ -20,7 +20,9 @@ static BaizeStatus add_listed(Held *held, const Stage *stage, uint32_t index, Ba
 {
     const BaizePinDef *pin = baize_scene_pin(stage->scene, index);
     double time = stage_time(stage);
-    if (pin->select != BAIZE_SELECT_VERTICES || time < pin->begin || time >= pin->end) {
+    Span span = path_span(pin->path);
+    if (pin->select != BAIZE_SELECT_VERTICES || time < fmax(pin->begin, span.begin) ||
+        time >= fmin(pin->end, span.end)) {
         return BAIZE_OK;
     }
     TRY(make_room(held, pin->vertex_count, error));
@@ -51,11 +53,26 @@ BaizeStatus holds_list(Held *held, Stage *stage, uint32_t side, BaizeError *erro
     return BAIZE_OK;
 }
 
+/* The mean of its vertices as they start, or the centre of its region. */
+static vec3s middle_of(const Stage *stage, const BaizePinDef *pin)
+{
+    if (pin->select != BAIZE_SELECT_VERTICES) {
+        Bounds region = bounds_of_pin(stage->scene, &stage->surface, pin);
+        return bounds_center(&region);
+    }
+    const vec3s *rest =
+        stage->surface.rest + baize_scene_cloth_first_vertex(stage->scene, pin->cloth);
+    vec3s mean = glms_vec3_zero();
+    for (uint32_t i = 0; i < pin->vertex_count; ++i) {
+        mean = along(mean, glms_vec3_sub(rest[pin->vertices[i]], mean), 1 / (float)(i + 1));
+    }
+    return mean;
+}
+
 BaizeStatus holds_track(Stage *stage, uint32_t side, uint32_t pin, Track *track, BaizeError *error)
 {
     const BaizePinDef *def = baize_scene_pin(stage->scene, pin);
-    Bounds selected = bounds_of_pin(stage->scene, &stage->surface, def);
-    *track = track_place(def->path, bounds_center(&selected));
+    *track = track_place(def->path, middle_of(stage, def));
     if (stage->def->play_path || !def->path) {
         return BAIZE_OK;
     }

@@ -30,6 +30,29 @@ bool path_turns(const BaizePathDef *path)
     return turns;
 }
 
+static Span span_with(Span span, double begin, double end)
+{
+    return (Span){fmin(span.begin, begin), fmax(span.end, end)};
+}
+
+Span path_span(const BaizePathDef *path)
+{
+    if (!path || path->outside == BAIZE_OUTSIDE_HOLD) {
+        return (Span){0, INFINITY};
+    }
+    Span span = path->spring ? (Span){path->spring->begin, INFINITY} : (Span){INFINITY, 0};
+    for (uint32_t i = 0; i < path->hermite_count; ++i) {
+        span = span_with(span, path->hermite[i].begin, path->hermite[i].end);
+    }
+    for (uint32_t k = 0; k < path->key_count; ++k) {
+        span = span_with(span, path->keys[k].time, path->keys[k].time);
+    }
+    for (uint32_t i = 0; i < path->turn_count; ++i) {
+        span = span_with(span, path->turns[i].begin, path->turns[i].end);
+    }
+    return span;
+}
+
 Track track_place(const BaizePathDef *path, vec3s middle)
 {
     Track track = {.path = path, .start = path && path->has_pivot ? narrow(path->pivot) : middle};

@@ -19,6 +19,14 @@ Track track_place(const BaizePathDef *path, vec3s middle);
 bool path_moves(const BaizePathDef *path);
 bool path_turns(const BaizePathDef *path);
 
+/* From when a path first drives its thing to when it last does. `path` may be NULL. */
+typedef struct Span {
+    double begin;
+    double end;
+} Span;
+
+Span path_span(const BaizePathDef *path);
+
 /* The pivot's poses, in world space. */
 BaizeStatus track_evaluate(const Track *track, const double *times, uint32_t count,
                            BaizePose *poses, BaizeError *error);
