@@ -23,7 +23,7 @@ cloths:
       - sphere: {center: [0.02, 0, -0.2], radius: 0.06}
         begin: 0.05
         end: 0.15
-        path: {hermite: {begin: 0.05, end: 0.1, x1: [0, 0, -0.1]}}
+        path: {hermite: {begin: 0.05, end: 0.1, x0: [1, 0, 0], x1: [1, 0, -0.1]}}
 colliders:
   - box: {center: [0.3, 0, 0.4], size: [0.3, 0.01, 0.1]}
     color: [0, 0, 1]

@@ -221,10 +221,9 @@ static BaizeStatus add_ball(Guides *guides, const Stage *stage, const BaizeBallD
         path->mode == BAIZE_PATH_OFFSET) {
         double time = stage_time(stage);
         Span span = path_span(path);
-        BaizePose offset = {0};
-        if (time >= span.begin) {
-            TRY(baize_path_evaluate(path, &time, 1, &offset, error));
-        }
+        double joined = fmax(time, span.begin);
+        BaizePose offset;
+        TRY(baize_path_evaluate(path, &joined, 1, &offset, error));
         track = track_place(time <= span.end ? path : NULL,
                             glms_vec3_sub(narrow(state->position), narrow(offset.position)));
     }

@@ -73,6 +73,7 @@ BaizeStatus holds_track(Stage *stage, uint32_t side, uint32_t pin, Track *track,
 {
     const BaizePinDef *def = baize_scene_pin(stage->scene, pin);
     *track = track_place(def->path, middle_of(stage, def));
+    TRY(track_join(track, fmax(def->begin, path_span(def->path).begin), error));
     if (stage->def->play_path || !def->path) {
         return BAIZE_OK;
     }

@@ -61,6 +61,17 @@ Track track_place(const BaizePathDef *path, vec3s middle)
     return track;
 }
 
+BaizeStatus track_join(Track *track, double time, BaizeError *error)
+{
+    const BaizePathDef *path = track->path;
+    if (path && path->mode == BAIZE_PATH_OFFSET && !path->spring && time > 0) {
+        BaizePose then;
+        TRY(baize_path_evaluate(path, &time, 1, &then, error));
+        track->origin = glms_vec3_sub(track->start, narrow(then.position));
+    }
+    return BAIZE_OK;
+}
+
 BaizeStatus track_evaluate(const Track *track, const double *times, uint32_t count,
                            BaizePose *poses, BaizeError *error)
 {

@@ -27,6 +27,10 @@ typedef struct Span {
 
 Span path_span(const BaizePathDef *path);
 
+/* For a thing that is taken hold of at `time`. After the start of the run, an offset path moves it
+ * only by its change from then. */
+BaizeStatus track_join(Track *track, double time, BaizeError *error);
+
 /* The pivot's poses, in world space. */
 BaizeStatus track_evaluate(const Track *track, const double *times, uint32_t count,
                            BaizePose *poses, BaizeError *error);
