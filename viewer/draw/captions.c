@@ -54,7 +54,7 @@ static void add_figures(Panel *panel, const Exhibit *exhibit, uint32_t s)
 {
     const Side *side = &exhibit->sides[s];
     Moment moment = exhibit->moment;
-    double frames = moment.frame + (moment.substep ? (double)moment.substep / moment.substeps : 0);
+    double frames = moment_frames(moment);
     bool is_simulated = !exhibit->def->play_path;
     if (is_simulated) {
         panel_add(panel, "device", "%s", side->device);
@@ -167,7 +167,7 @@ static void draw_swatches(Canvas *canvas, const Scale *scale, unsigned shown, Bo
         room.x += SWATCH + 6;
         if (scale->labels[i]) {
             canvas_text(canvas, room.x, room.y, scale->labels[i], FAINT_INK);
-            room.x += canvas_text_width(canvas, scale->labels[i]) + 14;
+            room.x += canvas_text_width(canvas, scale->labels[i]) + 11;
         }
     }
 }
@@ -186,5 +186,8 @@ void captions_draw(Canvas *canvas, const Picture *picture, Box area)
     }
     if (look->overlays & OVERLAY_SPRINGS) {
         draw_swatches(canvas, &SPRING_SCALE, look->overlays, &area);
+    }
+    if (look->overlays & OVERLAY_PATHS) {
+        draw_swatches(canvas, &GUIDE_SCALE, ~0U, &area);
     }
 }
