@@ -50,7 +50,7 @@ typedef struct Sim {
     uint32_t count;
     double (*positions)[3];
     float (*velocities)[3];
-    BaizeBallState balls[8];
+    BaizeBallState balls[16];
     uint64_t scene; /* a hash of its text, if it runs on the back end under test */
 } Sim;
 
