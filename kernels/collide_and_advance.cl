@@ -2,8 +2,7 @@
 #include "contact.h"
 #include "forces.h"
 
-/* Changes `move`, and returns the shift. Where there are balls, it notes what each particle rests
- * on. */
+/* Changes `move`, and returns the shift. It may note what each particle rests on. */
 INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot, Point p,
                     Vec3 *move)
 {
@@ -20,8 +19,14 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot
     Vec3 backing = zero3();
     Lane backing_advance = spread(0);
     Lane backer = spread(0);
-    for (int c = 0; c < scene->collider_count + scene->table_part_count; ++c) {
+    /* The driven go first, so that none presses cloth through one that is fixed. */
+    int count = scene->collider_count + scene->table_part_count;
+    for (int turn = 0; turn < 2 * count; ++turn) {
+        int c = turn < count ? turn : turn - count;
         GLOBAL const Collider *collider = buffers->colliders + cloth_collider(scene, c);
+        if ((collider->is_driven != 0) != (turn < count)) {
+            continue;
+        }
         Vec3 from_center = add(offset_from(p, collider_center(collider)), shift);
         Vec3 carried = collider->is_driven != 0 ? collider_move(collider, from_center) : zero3();
         Vec3 relative = sub(*move, carried);
@@ -32,6 +37,9 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot
         /* Each particle's own nearest way out would tear the cloth in all directions. */
         if (now < escape->until) {
             s.normal = choose3(s.gap < -material->radius, spread3(escape->direction), s.normal);
+        }
+        if (collider->is_driven != 0) {
+            relative = sub(relative, collider_curve(collider, from_center, s.normal));
         }
         Pair pair = pair_of(material->grip, collider->grip, material->restitution,
                             collider->restitution, 1);
@@ -52,7 +60,7 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot
         }
         shift = choose3(applies, add(shift, response.shift), shift);
     }
-    if (scene->ball_count > 0) {
+    if (scene->notes_backing != 0) {
         store3(buffers->backing + slot, work.stride, backing);
         store(buffers->backing + BACKING_ADVANCE * work.stride + slot, settle(backing_advance));
         store(buffers->backing + BACKING_COLLIDER * work.stride + slot, backer);

@@ -48,18 +48,20 @@ typedef struct Encounter {
     bool at_end;  /* of an edge */
 } Encounter;
 
-/* A lasting contact approaches by what gravity adds in a substep, unless the bed bears that. */
+/* A lasting contact approaches by what ties and cloth add in a substep, and by what gravity does,
+ * unless the bed bears that. */
 INLINE Real slowest_impact(const Game *game, int i, int partner, Vec3 normal)
 {
     GLOBAL const BallWork *works = game->buffers->ball_work;
     bool is_level = works[i].is_on_bed != 0 &&
                     (is_edge(partner) || (is_ball(partner) && works[partner].is_on_bed != 0));
+    Real pressed = works[i].pressed + (is_ball(partner) ? works[partner].pressed : 0);
     if (is_level || partner == PARTNER_BED) {
-        return game->reals->still;
+        return game->reals->still + pressed;
     }
     return game->ints.is_plain_table != 0
                ? game->reals->still + 2 * magnitude(dot3(spread3(game->reals->gravity), normal))
-               : game->reals->bounce_floor;
+               : game->reals->bounce_floor + pressed;
 }
 
 SHARED Encounter encounter_at(const Game *game, int i, int partner, Real time)

@@ -107,9 +107,16 @@ INLINE void bound_flight(const Game *game, int i)
     work->is_still = work->reach == 0 && length_bound(roll) == 0 && work->time < 1 ? 1 : 0;
 }
 
+INLINE void note_support(GLOBAL Ball *ball, Vec3 normal, Real advance)
+{
+    store3(ball->support, 1, normal);
+    ball->support_advance = settle(advance);
+}
+
 INLINE void put_on_bed(const Game *game, int i, Real load)
 {
     GLOBAL Ball *ball = game->buffers->balls + i;
+    note_support(ball, vec3(0, 1, 0), 0);
     ball->position[1] = game->buffers->ball_bodies[i].radius;
     ball->low[1] = 0;
     ball->move[1] = 0;
@@ -137,18 +144,24 @@ INLINE void start_ball(const Game *game, int i)
     game->buffers->ball_work[i] = fresh;
     ball->motion = MOTION_AIRBORNE;
     Vec3 fall = ball->is_parked == 0 ? ball_fall(game->buffers, game->scene, i) : zero3();
+    Real pressed = length3(spread3(ball->pull));
     if (sums->contacts > 0) {
-        fall = add(fall, sum_take3(sums->move));
+        Vec3 push = sum_take3(sums->move);
+        pressed += length3(push);
+        fall = add(fall, push);
         add_to(ball->roll, sum_take3(sums->roll));
         note_contact(ball, sums->slipping == sums->contacts);
         sums->contacts = 0;
         sums->slipping = 0;
     }
     add_to(ball->move, fall);
+    game->buffers->ball_work[i].pressed = settle(pressed);
+    store3(ball->pull, 1, zero3());
+    note_support(ball, zero3(), 0);
     Real pressing = -ball->move[1];
     if (is_on_table(game, i) &&
         (ball->position[1] - body.radius) + ball->low[1] <= gap_noise(vec3(0, body.radius, 0)) &&
-        pressing >= 0 && pressing <= 2 * game->table->hop - game->reals->gravity[1]) {
+        pressing >= 0 && pressing <= 2 * game->table->hop - game->reals->gravity[1] + pressed) {
         put_on_bed(game, i, pressing);
     }
     bound_flight(game, i);

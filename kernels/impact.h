@@ -188,6 +188,10 @@ SHARED bool collide(const Game *game, int i, int partner, Real time, bool lastin
     Vec3 move = add(e.move, cross3(s.normal, rolls));
     Pair pair = pair_for(game, i, partner, settle3(add_scaled(move, s.normal, e.approach)));
     Response response = response_to(pair, s, move, lasting ? REAL(1e30) : 0, game->reals->ease);
+    if (partner >= PARTNER_COLLIDER && lasting) {
+        note_support(game->buffers->balls + i, s.normal,
+                     dot3(sub(e.flights[0].move, e.move), s.normal));
+    }
     if (partner >= PARTNER_COLLIDER) {
         add_to(game->buffers->balls[i].roll,
                resist_rolling(collider_of(game, partner), radius, e, &response));

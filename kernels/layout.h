@@ -34,6 +34,7 @@ typedef struct SceneInts {
     int first_gust;
     int gust_count;
     int measures_forces;
+    int notes_backing;    /* It has balls or ties, which need to know what a particle rests on. */
     int table;            /* -1 if it has none */
     int first_table_part; /* colliders that stand for the table to its cloth */
     int table_part_count;
@@ -233,6 +234,9 @@ typedef struct Ball {
     Real roll[3]; /* spin * radius * h: the move of the ball's equator */
     Real orientation[4];
     Real motion;
+    Real support[3];      /* the normal of the bed or a collider that it rests on, or zero */
+    Real support_advance; /* of that surface, along it */
+    Real pull[3];         /* Within a substep: what ties have added to its move. */
     Real pocket;
     Real is_parked; /* It has been put away, and touches nothing. */
 } Ball;
@@ -242,7 +246,8 @@ typedef struct BallWork {
     Real time;
     Real falls; /* It gains its gravity evenly, and not at the start. */
     Real is_on_bed;
-    Real load; /* what the bed takes from its move in the substep */
+    Real load;    /* what the bed takes from its move in the substep */
+    Real pressed; /* bounds what ties and cloth have added to its move */
     Real is_still;
     Real bend;  /* bounds the change of its move in a substep */
     Real reach; /* bounds the way that it has left to go */
@@ -481,6 +486,7 @@ typedef struct TieReals {
 typedef struct TieState {
     Real impulse[3]; /* on the second end, times h */
     Real pull;       /* its part along the tie */
+    Real drift;      /* bounds the stretch that the last substep's passes left */
     Real is_broken;
 } TieState;
 

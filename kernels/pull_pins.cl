@@ -23,8 +23,10 @@ KERNEL(pull_pins)
             Vec3 stretch = offset_from(load_point(buffers, work, slot),
                                        point(spread3(hold->position), spread3(hold->low)));
             Real inverse_mass = buffers->inverse_mass[slot];
-            Vec3 impulse = soft_impulse(softness, inverse_mass, sub(move, spread3(hold->move)),
-                                        scale(stretch, softness.bias), zero3());
+            Real give = soft_give(softness, inverse_mass);
+            Vec3 impulse = soft_impulse(give, inverse_mass,
+                                        soft_error(give, sub(move, spread3(hold->move)),
+                                                   scale(stretch, softness.bias), zero3()));
             store3(moves, work.stride, add_scaled(move, impulse, inverse_mass));
             on_pin = scale(impulse, -1);
         }

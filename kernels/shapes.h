@@ -69,12 +69,20 @@ INLINE Point collider_center(GLOBAL const Collider *collider)
     return point(spread3(collider->center), spread3(collider->center_low));
 }
 
-/* How the collider's own point at p, from its centre, moves in the coming substep. */
+/* How the collider's own point at p, from its centre, moves in the coming substep, to first order.
+ */
 INLINE Vec3 collider_move(GLOBAL const Collider *collider, Vec3 p)
 {
+    return add(spread3(collider->move), settle3(cross3(spread3(collider->turn), p)));
+}
+
+/* What that point's curving adds along the surface, for whatever sticks to it. Across the surface
+ * it adds nothing: a turning shape brings up new surface as fast as it takes the old away. */
+INLINE Vec3 collider_curve(GLOBAL const Collider *collider, Vec3 p, Vec3 normal)
+{
     Vec3 turn = spread3(collider->turn);
-    Vec3 round = settle3(cross3(turn, p));
-    return add_scaled(add(spread3(collider->move), round), cross3(turn, round), spread(REAL(0.5)));
+    Vec3 inward = settle3(scale(cross3(turn, settle3(cross3(turn, p))), spread(REAL(0.5))));
+    return add_scaled(inward, normal, -dot3(inward, normal));
 }
 
 /* p is taken from the collider's centre. */

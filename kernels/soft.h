@@ -5,14 +5,22 @@
 
 #include "buffers.h"
 
-/* What to add to the impulse so far. `parting` is how fast the ends part with that impulse in, and
- * `bias` the share of the spring's stretch that the substep undoes. */
-INLINE Vec3 soft_impulse(Softness softness, Real inverse_mass, Vec3 parting, Vec3 bias,
-                         Vec3 impulse)
+INLINE Real soft_give(Softness softness, Real inverse_mass)
 {
-    Real give = fused(softness.per_inverse_mass, inverse_mass, softness.fixed);
-    return settle3(
-        scale(add_scaled(add(parting, bias), impulse, give), -inverse(inverse_mass + give)));
+    return fused(softness.per_inverse_mass, inverse_mass, softness.fixed);
+}
+
+/* `parting` is how fast the ends part with the impulse so far, and `bias` the share of the spring's
+ * stretch that the substep undoes. */
+INLINE Vec3 soft_error(Real give, Vec3 parting, Vec3 bias, Vec3 impulse)
+{
+    return settle3(add_scaled(add(parting, bias), impulse, give));
+}
+
+/* What to add to the impulse so far. */
+INLINE Vec3 soft_impulse(Real give, Real inverse_mass, Vec3 error)
+{
+    return settle3(scale(error, -inverse(inverse_mass + give)));
 }
 
 #endif

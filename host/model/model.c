@@ -70,7 +70,7 @@ static BaizeStatus allocate_planes(Model *model, const BaizeScene *const *scenes
     if (size.has_balls) {
         TRY(ARRAY_GROW(model->push, 3 * stride, error));
         TRY(ARRAY_GROW(model->clearance, stride, error));
-        TRY(ARRAY_GROW(model->backing, BACKING_PLANES * stride, error));
+
         TRY(ARRAY_GROW(model->reach, stride, error));
     }
     model->can_tear = size.tears;
@@ -154,6 +154,11 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
                       .first_ball = (int)model->balls.count,
                       .ball_count = (int)baize_scene_ball_count(scene),
                       .measures_forces = model->measures_forces};
+    ints.notes_backing = ints.ball_count > 0 || baize_scene_spring_count(scene) > 0;
+    TRY(ARRAY_GROW(
+        model->backing,
+        ints.notes_backing ? BACKING_PLANES * (size_t)model->stride - model->backing.count : 0,
+        error));
     TRY(ARRAY_PUSH(model->scene_ints, ints, error));
     TRY(ARRAY_PUSH(model->scene_reals, scene_reals_of(scene, step), error));
     TRY(ARRAY_GROW(model->not_finite, 1, error));
@@ -176,9 +181,14 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
                         .step = step,
                         .rate = def->fps * substeps,
                         .has_air = baize_scene_air(scene)->density > 0,
+                        .top_wind = HUGE_VAL,
                         .has_table = baize_scene_table(scene) != NULL,
                         .shot_count = (int)baize_scene_shot_count(scene),
                         .reals = ARRAY_LAST(model->scene_reals)};
+    for (uint32_t c = 0; c < cloth_count; ++c) {
+        clock.top_wind =
+            fmin(clock.top_wind, model->fabrics.items[sheets[c].index].top_flow / step);
+    }
     if (clock.has_table) {
         clock.table = ARRAY_LAST(model->tables);
     }

@@ -23,6 +23,7 @@ typedef struct SceneClock {
     double step; /* h, s */
     double rate; /* substeps a second */
     bool has_air;
+    double top_wind; /* m/s: the fastest that its substeps resolve */
     bool has_table;
     int shot_count;
     SceneReals reals; /* as it starts */

@@ -1,8 +1,9 @@
-/* What a cloth's pins mean for its set-up. The world does the pinning. */
+/* What a cloth's pins and the scene's springs mean for its set-up. The world does the pinning. */
 #include <stdlib.h>
 
 #include "base/maths.h"
 #include "model/course.h"
+#include "model/placement.h"
 #include "model/sheet.h"
 
 #define SPEED_SAMPLES 8 /* for each piece */
@@ -59,6 +60,10 @@ static void note_pin(Sheet *sheet, const BaizePinDef *pin, Course *course)
     course_first_origin(course, pivot);
     sheet->grips.speed =
         fmax(sheet->grips.speed, top_speed(course, reach + length_of(sub(pivot, middle))));
+    if (is_soft(pin->softness) && pin->begin == 0) {
+        sheet->grips.yielding += pin->vertex_count;
+        return;
+    }
     if (pin->begin == 0 && (course->spells.count == 0 || course->spells.items->begin == 0)) {
         for (uint32_t k = 0; k < pin->vertex_count; ++k) {
             sheet->pinned[sheet_particle(sheet, pin->vertices[k])] = true;
@@ -71,6 +76,34 @@ static void note_pin(Sheet *sheet, const BaizePinDef *pin, Course *course)
         sheet->grips.fewest > 0 && sheet->grips.fewest < count ? sheet->grips.fewest : count;
 }
 
+static Vec3 end_position(const BaizeScene *scene, const BaizeSpringEnd *end)
+{
+    double position[3];
+    memcpy(position,
+           end->kind == BAIZE_END_BALL ? baize_scene_ball(scene, end->ball)->position : end->point,
+           sizeof position);
+    if (end->kind == BAIZE_END_VERTEX) {
+        Placement placement = placement_of(baize_scene_cloth(scene, end->cloth));
+        placement_vertex(&placement, end->vertex, position);
+    }
+    return spread3(position);
+}
+
+/* A spring loads its vertex by its stretch at the start, and by any ball that hangs on it. */
+static void note_spring(Sheet *sheet, const BaizeScene *scene, const BaizeSpringDef *def,
+                        const BaizeSpringEnd *other)
+{
+    double length = length_of(sub(end_position(scene, &def->a), end_position(scene, &def->b)));
+    double load = def->softness.stiffness * fmax(length - def->rest_length, 0);
+    if (other->kind == BAIZE_END_BALL) {
+        load += baize_scene_ball(scene, other->ball)->mass *
+                vector_length(baize_scene_def(scene)->gravity);
+    }
+    sheet->grips.yielding += other->kind == BAIZE_END_POINT;
+    sheet->grips.top_load = fmax(sheet->grips.top_load, load);
+    sheet->grips.load += load;
+}
+
 BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
                             BaizeError *error)
 {
@@ -80,7 +113,7 @@ BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t clot
     }
     for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
         const BaizePinDef *pin = baize_scene_pin(scene, p);
-        if (pin->cloth != cloth || is_soft(pin->softness)) {
+        if (pin->cloth != cloth) {
             continue;
         }
         Course course;
@@ -90,6 +123,13 @@ BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t clot
         }
         course_free(&course);
         TRY(status);
+    }
+    for (uint32_t i = 0; i < 2 * baize_scene_spring_count(scene); ++i) {
+        const BaizeSpringDef *def = baize_scene_spring(scene, i / 2);
+        const BaizeSpringEnd *end = i % 2 == 0 ? &def->a : &def->b;
+        if (end->kind == BAIZE_END_VERTEX && end->cloth == cloth) {
+            note_spring(sheet, scene, def, i % 2 == 0 ? &def->b : &def->a);
+        }
     }
     return BAIZE_OK;
 }

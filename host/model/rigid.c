@@ -48,18 +48,21 @@ static double load_of(const BaizeSceneDef *scene)
     return vector_length(scene->gravity) > 0 ? vector_length(scene->gravity) : 9.81;
 }
 
-/* Substeps a second for a mean stretch, sigma g L / 2 K, of the aim. */
+/* Substeps a second for a mean stretch, sigma g L / 2 K, of the aim. The scene's springs add
+ * their pull, as if it were spread along two edges. */
 static double hanging_rate(const Sheet *sheet, const BaizeSceneDef *scene)
 {
-    return sqrt(sheet->def->material->density * load_of(scene) * sheet_length(sheet) /
-                (2 * rigid_stiffness(sheet) * STRETCH_AIM));
+    double length = sheet_length(sheet);
+    double tension = sheet->def->material->density * load_of(scene) * length / 2 +
+                     (length > 0 ? sheet->grips.load / (2 * length) : 0);
+    return sqrt(tension / (rigid_stiffness(sheet) * STRETCH_AIM));
 }
 
 /* Each pin bears its share of the weight on a strip one cell wide. */
 static double pinned_rate(const Sheet *sheet, const BaizeSceneDef *scene, double stretch)
 {
     double mass = 0;
-    double pins = 0;
+    double pins = sheet->grips.yielding;
     for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
         bool is_free = !sheet->pinned[v] && sheet_particle(sheet, v) == v;
         mass += is_free ? 1 / sheet->inverse_masses[v] : 0;
@@ -68,9 +71,10 @@ static double pinned_rate(const Sheet *sheet, const BaizeSceneDef *scene, double
     if (sheet->grips.fewest > 0) {
         pins = pins > 0 ? fmin(pins, sheet->grips.fewest) : sheet->grips.fewest;
     }
-    return pins > 0 && is_rigid(sheet, STRUCTURAL)
-               ? sqrt(mass * vector_length(scene->gravity) /
-                      (pins * sheet_cell(sheet) * rigid_stiffness(sheet) * stretch))
+    double load =
+        sheet->grips.top_load + (pins > 0 ? mass * vector_length(scene->gravity) / pins : 0);
+    return load > 0 && is_rigid(sheet, STRUCTURAL)
+               ? sqrt(load / (sheet_cell(sheet) * rigid_stiffness(sheet) * stretch))
                : 0;
 }
 

@@ -80,9 +80,11 @@ typedef struct Sheet {
     double *inverse_masses;  /* per vertex, pinned or not: any pin may let go */
     bool *pinned;            /* per vertex: by a hard pin, from the start */
     struct {
-        uint32_t
-            fewest;   /* vertices that a hard pin has which takes hold later; 0 if there is none */
-        double speed; /* m/s: about the fastest that a path moves a pin */
+        uint32_t fewest;   /* vertices that a pin has which takes hold later; 0 if there is none */
+        double speed;      /* m/s: about the fastest that a path moves a pin */
+        uint32_t yielding; /* vertices on soft pins, or on springs to fixed points */
+        double load;       /* N, of all the scene's springs on it */
+        double top_load;   /* and of the hardest */
     } grips;
     /* The rest is empty for a grid, whose springs are implied, but for one limit. */
     ARRAY(Spring) springs;       /* bend first, structural last */
@@ -227,7 +229,10 @@ double soft_rate(const BaizeScene *scene, const Sheet *sheets, char cause[SOFT_C
 BaizeStatus soft_warn(Model *model, double needed, const char *cause, uint32_t substeps,
                       BaizeError *error);
 
-/* ties.c: after the scene's cloths and balls. */
+/* ties.c: the substeps a second that chains of springs need to bear their balls. */
+BaizeStatus ties_rate(const BaizeScene *scene, const Sheet *sheets, double *rate,
+                      BaizeError *error);
+/* After the scene's cloths and balls. */
 BaizeStatus ties_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double step,
                      BaizeError *error);
 

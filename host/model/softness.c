@@ -54,7 +54,9 @@ static Swinging spring_swinging(const BaizeScene *scene, const Sheet *sheets,
             of_balls += 1 / baize_scene_ball(scene, end->ball)->mass;
         } else if (end->kind == BAIZE_END_VERTEX) {
             const Sheet *sheet = &sheets[end->cloth];
-            of_particles += sheet->inverse_masses[sheet_particle(sheet, end->vertex)];
+            uint32_t particle = sheet_particle(sheet, end->vertex);
+            bool may_be_held = sheet->pinned[particle] || sheet->grips.fewest > 0;
+            of_particles += may_be_held ? 0 : sheet->inverse_masses[particle];
         }
     }
     return swinging_of(def->softness, of_balls, of_particles);

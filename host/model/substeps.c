@@ -237,7 +237,7 @@ static char *reason_for(const BaizeSceneDef *scene, Demand demand, bool capped)
     }
     const char *cap = capped ? "solver.max_substeps, which is too few for " : "";
     if (demand.sheet == NULL) {
-        return text_format("%sthe frequency of %s", cap, demand.cause);
+        return text_format("%s%s", cap, demand.cause);
     }
     return text_format("%sthe %s of cloth '%s'", cap, demand.cause, demand.sheet->def->name);
 }
@@ -254,6 +254,9 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
     char softest[SOFT_CAUSE_BYTES] = "";
     double soft = soft_rate(whole, sheets, softest);
     raise_demand(&demand, soft, softest, NULL);
+    double chains = 0;
+    TRY(ties_rate(whole, sheets, &chains, error));
+    raise_demand(&demand, chains, "a chain of springs with light and heavy balls", NULL);
     double wanted = ceil(demand.rate / scene->fps);
     *substeps = scene->substeps != BAIZE_SUBSTEPS_AUTO
                     ? scene->substeps
@@ -264,6 +267,12 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
         TRY(fabric_limit(model, &sheets[c], scene->fps, *substeps, error));
     }
     TRY(soft_warn(model, soft / scene->fps, softest, *substeps, error));
+    if (chains > 2 * scene->fps * *substeps) {
+        TRY(text_list_add(&model->warnings, error,
+                          "a chain of springs may stretch and shake: its light balls need about "
+                          "%.0f substeps to bear its heavy ones, and have %u (solver.substeps)",
+                          ceil(chains / scene->fps), *substeps));
+    }
     if (*substeps <= model->substeps) {
         return BAIZE_OK;
     }

@@ -1,7 +1,11 @@
 /* A scene's own springs, as ties in islands. */
 #include <stdlib.h>
 
+#include "base/maths.h"
 #include "model/sheet.h"
+
+/* Keeps the stretch of a rigid chain under about half a percent. */
+#define CHAIN_MARGIN 3
 
 static TieEnd end_of(const Model *model, const Sheet *sheets, const BaizeSpringEnd *end,
                      TieReals *reals)
@@ -42,8 +46,8 @@ static uint32_t leader_of(uint32_t *leaders, uint32_t spring)
 }
 
 /* Leaves the springs in `sorted`, island by island. It has room for two entries a spring. */
-static void find_islands(const Model *model, const BaizeScene *scene, const Sheet *sheets,
-                         Sorted *sorted, uint32_t *leaders)
+static void find_islands(const BaizeScene *scene, const Sheet *sheets, Sorted *sorted,
+                         uint32_t *leaders)
 {
     uint32_t count = baize_scene_spring_count(scene);
     size_t ends = 0;
@@ -51,9 +55,13 @@ static void find_islands(const Model *model, const BaizeScene *scene, const Shee
         const BaizeSpringDef *def = baize_scene_spring(scene, s);
         leaders[s] = s;
         for (int side = 0; side < 2; ++side) {
-            TieEnd end = end_of(model, sheets, side == 0 ? &def->a : &def->b, &(TieReals){0});
-            if (end.kind != END_POINT) {
-                sorted[ends++] = (Sorted){(uint64_t)end.kind << 32 | (uint32_t)end.index, s};
+            const BaizeSpringEnd *end = side == 0 ? &def->a : &def->b;
+            if (end->kind == BAIZE_END_BALL) {
+                sorted[ends++] = (Sorted){end->ball, s};
+            } else if (end->kind == BAIZE_END_VERTEX) {
+                sorted[ends++] = (Sorted){(end->cloth + UINT64_C(1)) << 32 |
+                                              sheet_particle(&sheets[end->cloth], end->vertex),
+                                          s};
             }
         }
     }
@@ -100,21 +108,67 @@ static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet
     return BAIZE_OK;
 }
 
+/* *sorted is for the caller to free, also after a failure. */
+static BaizeStatus sort_springs(const BaizeScene *scene, const Sheet *sheets, Sorted **sorted,
+                                BaizeError *error)
+{
+    size_t count = baize_scene_spring_count(scene);
+    *sorted = calloc(2 * count + 1, sizeof **sorted);
+    uint32_t *leaders = calloc(count + 1, sizeof *leaders);
+    BaizeStatus status = *sorted != NULL && leaders != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+    if (status == BAIZE_OK) {
+        find_islands(scene, sheets, *sorted, leaders);
+    }
+    free(leaders);
+    return status;
+}
+
 BaizeStatus ties_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double step,
                      BaizeError *error)
 {
-    size_t count = baize_scene_spring_count(scene);
-    if (count == 0) {
-        return BAIZE_OK;
-    }
-    Sorted *sorted = calloc(2 * count, sizeof *sorted);
-    uint32_t *leaders = calloc(count, sizeof *leaders);
-    BaizeStatus status = sorted != NULL && leaders != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+    Sorted *sorted = NULL;
+    BaizeStatus status = sort_springs(scene, sheets, &sorted, error);
     if (status == BAIZE_OK) {
-        find_islands(model, scene, sheets, sorted, leaders);
         status = add_sorted(model, scene, sheets, sorted, step, error);
     }
     free(sorted);
-    free(leaders);
+    return status;
+}
+
+/* Under a tension T, a ball of mass m between two links of length L swings sideways at up to
+ * 2 sqrt(T / m L), and the passes leave those links stretched by about T h^2 / 32 m. A swing from
+ * level pulls with three times the weight. */
+static double island_rate(const BaizeScene *scene, const Sorted *sorted, size_t count)
+{
+    double mass = 0;
+    double lightness = 0; /* 1 / m L */
+    for (size_t i = 0; i < 2 * count; ++i) {
+        const BaizeSpringDef *def = baize_scene_spring(scene, sorted[i / 2].spring);
+        const BaizeSpringEnd *end = i % 2 == 0 ? &def->a : &def->b;
+        if (end->kind == BAIZE_END_BALL) {
+            const BaizeBallDef *ball = baize_scene_ball(scene, end->ball);
+            mass = fmax(mass, ball->mass);
+            lightness = fmax(lightness, 1 / (ball->mass * fmax(def->rest_length, ball->radius)));
+        }
+    }
+    return count > 1
+               ? CHAIN_MARGIN *
+                     sqrt(3 * mass * vector_length(baize_scene_def(scene)->gravity) * lightness)
+               : 0;
+}
+
+BaizeStatus ties_rate(const BaizeScene *scene, const Sheet *sheets, double *rate, BaizeError *error)
+{
+    Sorted *sorted = NULL;
+    BaizeStatus status = sort_springs(scene, sheets, &sorted, error);
+    size_t count = status == BAIZE_OK ? baize_scene_spring_count(scene) : 0;
+    *rate = 0;
+    for (size_t first = 0, end = 1; end <= count; ++end) {
+        if (end == count || sorted[end].key != sorted[first].key) {
+            *rate = fmax(*rate, island_rate(scene, sorted + first, end - first));
+            first = end;
+        }
+    }
+    free(sorted);
     return status;
 }

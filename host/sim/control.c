@@ -177,6 +177,14 @@ BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double
                     "the scene has no air for a wind to blow; give it 'air: {}', or call "
                     "baize_scene_set_air");
     }
+    double top = world->model.clocks.items[scene].top_wind;
+    if (top > 0 && length_of(spread3(wind)) > top) {
+        TRY(text_list_add(&world->model.warnings, error,
+                          "a wind over %.3g m/s pushes less than it should: the substeps were "
+                          "chosen for a gentler one (solver.substeps)",
+                          top));
+        text_list_drop_repeat(&world->model.warnings);
+    }
     vector_put(world->rig.weather.items[scene].wind, spread3(wind));
     return rig_upload(world, error);
 }

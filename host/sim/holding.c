@@ -57,7 +57,9 @@ void driver_change_course(Driver *driver, Course course, double now)
     course_free(&driver->course);
     driver->course = course;
     driver->has_moved = true;
+    driver->is_scenes = false;
     if (!driver->is_holding) {
+        driver->rank = 0;
         return;
     }
     FOR_MEMBERS (member, driver) {
@@ -66,6 +68,7 @@ void driver_change_course(Driver *driver, Course course, double now)
     driver->orientation = followed_by(driver->orientation, old.orientation);
     Vec3 shift = course.has_pivot ? sub(course.pivot, old.at.high) : zero3();
     driver->home = add(driver->home, shift);
+    driver->lever = add(driver->lever, shift);
     anchor(driver, add(old.at.high, shift), add(old.move, cross3(old.spin, shift)), now, false);
 }
 
@@ -162,7 +165,10 @@ static void take_hold(const Update *update, Driver *driver, double now)
         if (driver->kind == BAIZE_DRIVEN_PIN) {
             member->arm = slot_position(update, member->index);
             member->obeys = true;
-            middle = add_scaled(middle, member->arm, 1 / (double)driver->members.count);
+            double share = 1 / (double)driver->members.count;
+            middle = add_scaled(middle, member->arm, share);
+            move = add_scaled(
+                move, world_slot_vector(world, update->data[LOAN_MOVE], member->index), share);
         } else if (driver->kind == BAIZE_DRIVEN_BALL) {
             Ball ball = world_ball(world, update->data[LOAN_BALLS], (size_t)member->index);
             middle = member->arm = add(spread3(ball.position), spread3(ball.low));
@@ -173,10 +179,14 @@ static void take_hold(const Update *update, Driver *driver, double now)
             middle = spread3(rest->middle);
         }
     }
+    /* A pivot is given for the first time, and then goes with the members. */
+    if (driver->rank == 0) {
+        driver->lever = driver->course.has_pivot ? sub(driver->course.pivot, middle) : zero3();
+    }
     driver->is_holding = true;
     driver->rank = ++world->rig.last_rank;
-    driver->home = driver->course.has_pivot ? driver->course.pivot : middle;
-    anchor(driver, driver->home, move, now, now == 0);
+    driver->home = add(middle, driver->lever);
+    anchor(driver, driver->home, move, now, now == 0 && driver->is_scenes);
 }
 
 static BaizeStatus visit_drivers(const Update *update, bool with_paths, BaizeError *error)
@@ -209,7 +219,7 @@ static BaizeStatus visit_drivers(const Update *update, bool with_paths, BaizeErr
     return BAIZE_OK;
 }
 
-/* A particle that comes back from another pin is held where that has left it. */
+/* A particle that comes back from another pin to a hard one is held where that has left it. */
 static void pin_members(const Update *update, Driver *driver)
 {
     BaizeWorld *world = update->world;
@@ -222,7 +232,7 @@ static void pin_members(const Update *update, Driver *driver)
         if (!member->obeys) {
             continue;
         }
-        if (!obeyed) {
+        if (!obeyed && !is_soft(driver->pin.softness)) {
             member->arm = rotated(undoing(motion.orientation),
                                   sub(slot_position(update, member->index), motion.at.high));
         }

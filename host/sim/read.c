@@ -173,9 +173,11 @@ BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError
     REQUIRE(world, error);
     REQUIRE(hash, error);
     TRY(make_room(world, error));
-    uint64_t running = rig_hash(&world->rig, 0);
+    uint64_t running = rig_hash(&world->rig);
     const BufferId vectors[] = {BUFFER_position, BUFFER_low, BUFFER_move, BUFFER_backing};
-    for (size_t i = 0; i < COUNT_OF(vectors) - (world->info.ball_count == 0); ++i) {
+    for (size_t i = 0;
+         i < COUNT_OF(vectors) - (world->info.ball_count + world->model.tie_places.count == 0);
+         ++i) {
         TRY(read_doubles(world, vectors[i], false, world->vectors.items, error));
         running = XXH3_64bits_withSeed(world->vectors.items, world->vectors.count * sizeof(double),
                                        running);

@@ -43,20 +43,43 @@ BaizeStatus rig_copy(const Rig *from, Rig *to, BaizeError *error)
     return BAIZE_OK;
 }
 
-uint64_t rig_hash(const Rig *rig, uint64_t seed)
+static void mix(uint64_t *hash, const void *data, size_t bytes)
 {
-    uint64_t hash =
-        XXH3_64bits_withSeed(rig->weather.items, rig->weather.count * sizeof(Weather), seed);
+    *hash = XXH3_64bits_withSeed(data, bytes, *hash);
+}
+
+static void mix_driver(uint64_t *hash, const Driver *driver)
+{
+    const BaizePinDef *pin = &driver->pin;
+    const double numbers[] = {
+        driver->is_holding, (double)driver->rank, driver->life.begin,         driver->life.end,
+        driver->kind,       driver->index,        driver->course.is_absolute, pin->cloth,
+        pin->select,        pin->radius};
+    const Vec3 vectors[] = {driver->origin,        driver->home,         driver->lever,
+                            driver->orientation.v, driver->course.pivot, spread3(pin->center),
+                            spread3(pin->box_min), spread3(pin->box_max)};
+    mix(hash, numbers, sizeof numbers);
+    mix(hash, vectors, sizeof vectors);
+    mix(hash, &pin->softness, sizeof pin->softness);
+    mix(hash, driver->vertices.items, driver->vertices.count * sizeof(uint32_t));
+    mix(hash, driver->course.spells.items, driver->course.spells.count * sizeof(Spell));
+    for (int track = 0; track < TRACK_COUNT; ++track) {
+        mix(hash, driver->course.tracks[track].items,
+            driver->course.tracks[track].count * sizeof(Piece));
+    }
+    /* Where a still pin holds them is in the positions. */
+    for (size_t m = 0; (driver->has_moved || is_soft(pin->softness)) && m < driver->members.count;
+         ++m) {
+        mix(hash, &driver->members.items[m].arm, sizeof(Vec3));
+    }
+}
+
+uint64_t rig_hash(const Rig *rig)
+{
+    uint64_t hash = 0;
+    mix(&hash, rig->weather.items, rig->weather.count * sizeof(Weather));
     FOR_DRIVERS (driver, rig) {
-        const double numbers[] = {
-            driver->is_holding, driver->life.begin, driver->life.end, (double)driver->members.count,
-            driver->origin.x,   driver->origin.y,   driver->origin.z};
-        hash = XXH3_64bits_withSeed(numbers, sizeof numbers, hash);
-        hash = XXH3_64bits_withSeed(&driver->pin.softness, sizeof driver->pin.softness, hash);
-        for (int track = 0; track < TRACK_COUNT; ++track) {
-            const Track *pieces = &driver->course.tracks[track];
-            hash = XXH3_64bits_withSeed(pieces->items, pieces->count * sizeof(Piece), hash);
-        }
+        mix_driver(&hash, driver);
     }
     return hash;
 }
@@ -177,6 +200,9 @@ BaizeStatus rig_create(BaizeWorld *world, const BaizeScene *const *scenes, Baize
     }
     for (size_t s = 0; s < world->model.clocks.count; ++s) {
         TRY(add_scene_solids(world, scenes[s], world->model.clocks.items[s], error));
+    }
+    FOR_DRIVERS (driver, &world->rig) {
+        driver->is_scenes = true;
     }
     return rig_update(world, error);
 }

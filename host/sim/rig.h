@@ -26,11 +26,13 @@ typedef struct Driver {
     char name[64];
     Spell life;
     Course course;
+    bool is_scenes; /* as the scene gave it, and not a caller */
     bool has_selected;
     bool has_moved; /* It has had a path, so the device places its members. */
     bool is_holding;
     uint64_t rank; /* The highest gets a vertex that several have; 0 until it first takes hold. */
     Vec3 home;     /* the pivot, as it took hold */
+    Vec3 lever;    /* from the members' middle to there */
     Vec3 origin;   /* what the path's positions are added to */
     Quaternion orientation; /* of a collider, before the path turns it */
     ARRAY(Member) members;
@@ -58,7 +60,7 @@ BaizeStatus rig_create(BaizeWorld *world, const BaizeScene *const *scenes, Baize
 BaizeStatus rig_copy(const Rig *from, Rig *to, BaizeError *error);
 BaizeStatus driver_copy(const Driver *from, Driver *to, BaizeError *error);
 void rig_free(Rig *rig);
-uint64_t rig_hash(const Rig *rig, uint64_t seed);
+uint64_t rig_hash(const Rig *rig);
 /* NULL if there is none. */
 Driver *rig_find(const Rig *rig, BaizeDriven kind, uint32_t index);
 /* These add nothing if they fail. Paths come from path_adopt, and `cloth` is the world's number. */

@@ -168,7 +168,7 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
             TRY(copy_across(world->backend, from->backend, cloth[i], bytes, error));
         }
     }
-    if (from->info.ball_count > 0) {
+    if (from->info.ball_count + from->model.tie_places.count > 0) {
         TRY(copy_across(world->backend, from->backend, BUFFER_backing,
                         BACKING_PLANES * (size_t)model->stride * real_bytes, error));
     }

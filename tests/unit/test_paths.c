@@ -234,6 +234,40 @@ static void a_fast_thin_collider_sweeps_cloth_and_balls_along(void **state)
     sim_end(&sim);
 }
 
+static void nothing_sinks_into_a_spinning_roller_or_through_a_table_under_a_press(void **state)
+{
+    (void)state;
+    Sim sim =
+        sim_start("cloths: [{" SMALL ", translate: [0, 0.251, 0], pins: [{vertices: "
+                                     "[0]}]}]\nballs: [{position: [0, 0.35, 0.6], radius: 0.1}]\n"
+                  "colliders: [{capsule: {a: [0, 0, -1], b: [0, 0, 1], radius: 0.25}, friction: 0, "
+                  "path: {turn: {axis: [0, 0, 1], angle: 7200, end: 1, ease: false}}}]");
+    sim_run(&sim, 15);
+    assert_near(hypot(sim.positions[12][0], sim.positions[12][1]), 0.251, 1e-3);
+    assert_near(sim.balls[0].position[1], 0.35, 1e-4);
+    sim_end(&sim);
+
+    sim = sim_start("cloths: [{" SMALL ", translate: [0, 0.001, 0]}]\ncolliders: [{box: {size: [1, "
+                                       "0.01, 1], center: [0, -0.005, 0]}},"
+                    " {box: {size: [1, 0.1, 1], center: [0, 0.06, 0]}, path: {hermite: [{end: 0.2, "
+                    "x1: [0, -0.018, 0]}, {end: 0.3}]}}]");
+    sim_run(&sim, 25);
+    assert_near(mean_position(&sim, 1), 0.001, 1e-4);
+    sim_end(&sim);
+}
+
+static void a_pivot_stays_with_what_is_taken_up_again(void **state)
+{
+    (void)state;
+    Sim sim = sim_start(
+        "fps: 4\nsolver: {substeps: 2}\ngravity: [0, 0, 0]\nballs: [{path: {mode: absolute, "
+        "outside: free, pivot: [0, 1, 0], hermite: ["
+        "{end: 0.5, x0: [0, 1, 0], x1: [1, 1, 0]}, {begin: 1, end: 1.5, x1: [2, 1, 0]}]}}]");
+    sim_run(&sim, 7);
+    assert_point(sim.balls[0].position, 2, 0, 0, 1e-6);
+    sim_end(&sim);
+}
+
 /* On a table that turns, a ball rolls round a circle at 2/7 of its rate. */
 static void a_ball_circles_on_a_turntable(void **state)
 {
@@ -277,6 +311,8 @@ int main(void)
         scratch_test(a_spring_path_overshoots_as_the_closed_form_says),
         scratch_test(a_collider_carries_cloth_until_it_slips),
         scratch_test(a_fast_thin_collider_sweeps_cloth_and_balls_along),
+        scratch_test(nothing_sinks_into_a_spinning_roller_or_through_a_table_under_a_press),
+        scratch_test(a_pivot_stays_with_what_is_taken_up_again),
         scratch_test(a_ball_circles_on_a_turntable),
         scratch_test(a_driven_ball_pushes_and_is_not_pushed),
     };

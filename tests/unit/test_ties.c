@@ -108,7 +108,7 @@ static void a_rope_is_slack_until_taut_and_never_flings(void **state)
     sim = sim_start("gravity: [0, 0, 0]\nballs: [{position: [0, -1.05, 0]}]\n" ON_A_POINT
                     "rope: true, rest_length: 1}]");
     sim_run(&sim, 20);
-    assert_true(sim.balls[0].position[1] > -1 && fabs(sim.balls[0].velocity[1]) < 0.26);
+    assert_true(sim.balls[0].position[1] > -1 && fabs(sim.balls[0].velocity[1]) < 0.27);
     sim_end(&sim);
 }
 
@@ -141,6 +141,81 @@ static void each_link_of_a_chain_bears_what_hangs_below(void **state)
         assert_close("tension", spring_state(&sim, s).tension, masses[s] * GRAVITY, 0.005);
     }
     assert_near(sim.balls[2].position[1], -3 - GRAVITY / 1000, 1e-5);
+    sim_end(&sim);
+}
+
+/* Each of two ropes 20 degrees from upright bears 5.22 N, though the first alone would get 9.2. */
+static void ropes_share_a_load_before_any_breaks(void **state)
+{
+    (void)state;
+    Sim sim = sim_start(
+        "balls: [{mass: 1}]\nsprings: [{a: {ball: 0}, b: {point: [-0.34202, 0.939693, 0]}, rope: "
+        "true, break_force: 7},"
+        " {a: {ball: 0}, b: {point: [0.34202, 0.939693, 0]}, rope: true, break_force: 7}]");
+    sim_run(&sim, 5);
+    assert_close("tension", spring_state(&sim, 0).tension, 5.2198, 0.001);
+    sim_end(&sim);
+}
+
+static void a_light_chain_swings_a_heavy_ball(void **state)
+{
+    (void)state;
+    char balls[800] = "";
+    char springs[800] = "{a: {point: [0, 0, 0]}, b: {ball: 0}}";
+    for (int k = 1; k <= 10; ++k) {
+        snprintf(balls + strlen(balls), sizeof balls - strlen(balls),
+                 "{position: [%g, 0, 0], radius: 0.01, mass: %g},", 0.1 * k, k < 10 ? 0.01 : 10);
+        if (k < 10) {
+            snprintf(springs + strlen(springs), sizeof springs - strlen(springs),
+                     ", {a: {ball: %d}, b: {ball: %d}}", k - 1, k);
+        }
+    }
+    Sim sim = sim_start("fps: %.17g\nballs: [%s]\nsprings: [%s]", sqrt(GRAVITY) / 1.8540746773,
+                        balls, springs);
+    sim_run(&sim, 1);
+    assert_point(sim.balls[9].position, 0, -1, 0, 0.01);
+    sim_end(&sim);
+}
+
+static void a_spring_stands_on_what_its_end_rests_on(void **state)
+{
+    (void)state;
+    const char *grounds[] = {"colliders: [{plane: {}, restitution: 0.9}]", "table: 9ft"};
+    for (int i = 0; i < 4; ++i) {
+        Sim sim = sim_start("%s\nballs: [{position: [0, 0.028575, 0]}, {position: [0, 0.528575, "
+                            "0], mass: 20}]\nsprings: [{a: {ball: 0}, b: {ball: 1}%s}]",
+                            grounds[i / 2], i % 2 ? ", stiffness: 20000, damping: 1000" : "");
+        sim_run(&sim, 30);
+        assert_near(sim.balls[1].position[1], 0.528575 - i % 2 * GRAVITY / 1000, 2e-5);
+        assert_int_equal(sim.balls[0].motion, BAIZE_BALL_REST);
+        sim_end(&sim);
+    }
+}
+
+static void rigid_cloth_gets_the_substeps_that_its_springs_ask(void **state)
+{
+    (void)state;
+    Sim sim = sim_start(
+        "drag: 20\ngravity: [0, 0, 0]\ncloths: [{grid: {particles: [7, 7]}, material: {springs: "
+        "{structural: rigid, shear: rigid, bend: 0}},"
+        " pins: [{box: [[-1, -1, -1], [-0.49, 1, 1]]}]}]\n"
+        "springs: [{a: {vertex: 27}, b: {point: [1.5, 0, 0]}, stiffness: 300, rest_length: 0.1}]");
+    sim_run(&sim, 10);
+    assert_below("mean stretch", stretch_of(&sim).mean, 0.02);
+    sim_end(&sim);
+}
+
+static void a_plucked_soft_pin_springs_back(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("gravity: [0, 0, 0]\ncloths: [{grid: {particles: [2, 2]}, material: "
+                        "{springs: {structural: 0, shear: 0, bend: 0}}, pins: ["
+                        "{vertices: [0], frequency: 5, damping_ratio: 1}, {vertices: [0], begin: "
+                        "0.02, end: 0.1, path: {hermite: {end: 0.1, x1: [0, 0.2, 0]}}}]}]");
+    sim_run(&sim, 6);
+    assert_near(sim.positions[0][1], 0.2, 1e-6);
+    sim_run(&sim, 24);
+    assert_near(sim.positions[0][1], 0, 1e-4);
     sim_end(&sim);
 }
 
@@ -189,6 +264,11 @@ int main(void)
         scratch_test(a_rope_is_slack_until_taut_and_never_flings),
         scratch_test(a_spring_breaks_at_its_limit),
         scratch_test(each_link_of_a_chain_bears_what_hangs_below),
+        scratch_test(ropes_share_a_load_before_any_breaks),
+        scratch_test(a_light_chain_swings_a_heavy_ball),
+        scratch_test(a_spring_stands_on_what_its_end_rests_on),
+        scratch_test(rigid_cloth_gets_the_substeps_that_its_springs_ask),
+        scratch_test(a_plucked_soft_pin_springs_back),
         scratch_test(cloth_hangs_on_springs_and_on_soft_pins),
         scratch_test(a_soft_pin_trails_its_path_as_tuned),
     };

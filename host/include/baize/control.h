@@ -35,7 +35,7 @@ BAIZE_API BaizeStatus baize_world_set_path(BaizeWorld *world, BaizeDriven kind, 
 /* `scene` is 0 unless the world is a batch. */
 BAIZE_API BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene,
                                               const double gravity[3], BaizeError *error);
-/* The scene must have air. */
+/* The scene must have air. A wind too strong for the substeps adds a warning. */
 BAIZE_API BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double wind[3],
                                            BaizeError *error);
 
@@ -54,7 +54,7 @@ BAIZE_API BaizeStatus baize_world_push_ball(BaizeWorld *world, uint32_t ball,
 typedef struct BaizePinState {
     uint32_t size;
     bool is_holding;
-    uint32_t vertex_count; /* that it holds now */
+    uint32_t vertex_count; /* that it holds now, with any that a later pin has taken over */
     /* These are zero until it first takes hold. */
     double origin[3]; /* m: what its path's positions are added to */
     BaizePose pivot;
@@ -92,7 +92,8 @@ BAIZE_API BaizeStatus baize_world_read_spring(BaizeWorld *world, uint32_t spring
                                               BaizeSpringState *state, BaizeError *error);
 
 /* What cloth, balls and springs did to a pin or a collider, in N, as a mean over the last whole
- * frame. A pin also bears the vertices that it holds. It is zero before the first frame, and after
+ * frame. A pin also bears the weight of the vertices that it holds, and their inertia, except where
+ * its velocity jumps. It is zero before the first frame, and after
  * a restore. The world needs BaizeWorldDef.forces. */
 BAIZE_API BaizeStatus baize_world_read_pin_force(BaizeWorld *world, uint32_t pin, double force[3],
                                                  BaizeError *error);

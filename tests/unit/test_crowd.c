@@ -1,0 +1,147 @@
+/* Scenes of many balls, which find each other through a grid. */
+#include "base/random.h"
+#include "support/worlds.h"
+
+#define MOST_BALLS 1000
+
+typedef struct Crowd {
+    BaizeScene *scene;
+    BaizeWorld *world;
+    uint32_t count;
+    BaizeBallState balls[MOST_BALLS];
+} Crowd;
+
+static Crowd crowd;
+
+static void add_ball(BaizeBallDef def)
+{
+    assert_succeeds(baize_scene_add_ball(crowd.scene, &def, &error));
+}
+
+/* A lattice of side x side balls in each layer, each a little out of place. */
+static BaizeBallDef ball_in_lattice(uint32_t k, uint32_t side, double spacing, double speed)
+{
+    BaizeBallDef def = BAIZE_BALL_DEF_INIT;
+    const uint32_t places[] = {k % side, k / (side * side), k / side % side};
+    for (uint32_t axis = 0; axis < 3; ++axis) {
+        def.position[axis] = spacing * (places[axis] + 0.5) + 0.002 * random_uniform(0, "place", k, axis);
+        def.velocity[axis] = speed * random_normal(0, "speed", k, axis);
+    }
+    return def;
+}
+
+/* Returns the hash. */
+static uint64_t run_crowd(BaizeWorldDef def, int frames)
+{
+    if (def.backend == BAIZE_BACKEND_OPENCL) {
+        skip_without_opencl();
+    }
+    assert_succeeds(baize_world_create(crowd.scene, &def, &crowd.world, &error));
+    for (int frame = 0; frame < frames; ++frame) {
+        assert_succeeds(baize_world_step(crowd.world, &error));
+    }
+    crowd.count = baize_scene_ball_count(crowd.scene);
+    assert_succeeds(baize_world_read_balls(crowd.world, crowd.balls, crowd.count, &error));
+    uint64_t hash = hash_of(crowd.world);
+    baize_world_destroy(crowd.world);
+    return hash;
+}
+
+static void run_as_on_three_threads(int frames)
+{
+    uint64_t hash = run_crowd(backend_under_test, frames);
+    if (backend_under_test.backend != BAIZE_BACKEND_REFERENCE) {
+        assert_int_equal(hash, run_crowd(on_cpu(3, NULL), frames));
+    }
+}
+
+static double deepest_overlap(void)
+{
+    double deepest = 0;
+    for (uint32_t i = 0; i < crowd.count; ++i) {
+        for (uint32_t j = 0; j < i; ++j) {
+            const double *a = crowd.balls[i].position;
+            const double *b = crowd.balls[j].position;
+            double radii = baize_scene_ball(crowd.scene, i)->radius + baize_scene_ball(crowd.scene, j)->radius;
+            deepest = fmax(deepest, radii - hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]));
+        }
+    }
+    return deepest;
+}
+
+#define WALLS(side, rest)                                                                          \
+    "colliders: [{plane: {}" rest "}, {plane: {normal: [1, 0, 0]}" rest "}, {plane: {normal: [0, 0, 1]}" rest "}," \
+    " {plane: {normal: [-1, 0, 0], point: [" side ", 0, 0]}" rest "}, {plane: {normal: [0, 0, -1], point: [0, 0, " side "]}" rest "}"
+
+/* One ball is large, and one goes at 15 m/s. */
+static void a_gas_keeps_its_energy_and_shares_it(void **state)
+{
+    (void)state;
+    crowd.scene = scene_from("gravity: [0, 0, 0]\n" WALLS("0.7", ", restitution: 1") ", {plane: {normal: [0, -1, 0], point: [0, 1.2, 0]}, restitution: 1}]");
+    double before = 0;
+    for (uint32_t k = 0; k < MOST_BALLS; ++k) {
+        BaizeBallDef def = ball_in_lattice(k, 10, 0.07, 1);
+        def.velocity[0] = k == 500 ? 15 : def.velocity[0];
+        if (k == 0) {
+            def = (BaizeBallDef){.size = sizeof def, .position = {0.35, 0.95, 0.35}, .velocity = {0, -3, 0}, .radius = 0.24, .mass = 5};
+        }
+        def.friction = 0;
+        def.restitution = 1;
+        add_ball(def);
+        before += def.mass * (pow(def.velocity[0], 2) + pow(def.velocity[1], 2) + pow(def.velocity[2], 2));
+    }
+    run_as_on_three_threads(6);
+    double after = 0;
+    for (uint32_t k = 0; k < crowd.count; ++k) {
+        const double *v = crowd.balls[k].velocity;
+        after += baize_scene_ball(crowd.scene, k)->mass * (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+    }
+    assert_close("energy", after, before, 1e-4);
+    assert_below("overlap", deepest_overlap(), 1e-4);
+    assert_true(fabs(crowd.balls[500].velocity[0]) < 7 && crowd.balls[0].velocity[1] > -2);
+    baize_scene_destroy(crowd.scene);
+}
+
+/* They all start in one place, so each has far more neighbours than its list holds. */
+static void a_heap_of_overlaps_is_eased_apart(void **state)
+{
+    (void)state;
+    crowd.scene = scene_from("gravity: [0, 0, 0]");
+    for (uint32_t k = 0; k < 40; ++k) {
+        add_ball(ball_in_lattice(k, 4, 0.001, 0));
+    }
+    run_as_on_three_threads(15);
+    assert_below("overlap", deepest_overlap(), 1e-4);
+    baize_scene_destroy(crowd.scene);
+}
+
+static void a_pile_settles(void **state)
+{
+    (void)state;
+    crowd.scene = scene_from(WALLS("0.25", ", rolling_friction: 0.05, spin_decay: 50") "]");
+    for (uint32_t k = 0; k < 64; ++k) {
+        BaizeBallDef def = ball_in_lattice(k, 4, 0.06, 0.05);
+        def.restitution = 0.3;
+        add_ball(def);
+    }
+    run_crowd(backend_under_test, 60);
+    double fastest = 0;
+    for (uint32_t k = 0; k < crowd.count; ++k) {
+        const double *v = crowd.balls[k].velocity;
+        fastest = fmax(fastest, hypot(hypot(v[0], v[1]), v[2]));
+        assert_true(crowd.balls[k].position[1] > 0.0285);
+    }
+    assert_below("speed", fastest, 0.05);
+    assert_below("overlap", deepest_overlap(), 1e-4);
+    baize_scene_destroy(crowd.scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_gas_keeps_its_energy_and_shares_it),
+        scratch_test(a_heap_of_overlaps_is_eased_apart),
+        scratch_test(a_pile_settles),
+    };
+    return run_on_each_backend(tests);
+}
