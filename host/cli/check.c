@@ -39,6 +39,14 @@ uint32_t check_path_count(const BaizeScene *scene)
     return count;
 }
 
+const char *check_pockets_name(BaizePockets pockets)
+{
+    static const char *const names[] = {[BAIZE_POCKETS_CLOSED] = "closed",
+                                        [BAIZE_POCKETS_OPEN] = "open",
+                                        [BAIZE_POCKETS_NETS] = "nets"};
+    return names[pockets];
+}
+
 const char *check_warning(const Findings *findings, uint32_t index)
 {
     return findings->world ? baize_world_warning(findings->world, index)

@@ -2,6 +2,7 @@
 #ifndef BAIZE_CLI_CHECK_H
 #define BAIZE_CLI_CHECK_H
 
+#include "baize/pool.h"
 #include "baize/world.h"
 
 typedef struct Findings {
@@ -28,6 +29,8 @@ enum {
 void check_list_defects(const BaizeMeshSurvey *survey, Defect defects[DEFECT_KINDS]);
 /* Of pins, colliders and balls. */
 uint32_t check_path_count(const BaizeScene *scene);
+/* As a scene file spells it. */
+const char *check_pockets_name(BaizePockets pockets);
 /* NULL past the last. */
 const char *check_warning(const Findings *findings, uint32_t index);
 

@@ -62,6 +62,15 @@ static json_t *to_json_shapes(const BaizeScene *scene)
     return cloths;
 }
 
+static json_t *to_json_table(const BaizeTableDef *table)
+{
+    if (!table) {
+        return json_null();
+    }
+    return json_pack("{sf sf ss}", "length", table->length, "width", table->width, "pockets",
+                     check_pockets_name(table->pockets));
+}
+
 static json_t *to_json_all_warnings(const Findings *findings)
 {
     json_t *warnings = json_array();
@@ -85,6 +94,8 @@ BaizeStatus check_print_json(const Findings *findings, BaizeError *error)
         {"balls", json_integer(baize_scene_ball_count(scene))},
         {"scene_springs", json_integer(baize_scene_spring_count(scene))},
         {"paths", json_integer(check_path_count(scene))},
+        {"table", to_json_table(baize_scene_table(scene))},
+        {"shots", json_integer(baize_scene_shot_count(scene))},
         {"cloths", to_json_shapes(scene)},
         {"fps", to_json_number(baize_scene_def(scene)->fps)},
         {"frames", json_integer(findings->frames)},

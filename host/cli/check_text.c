@@ -65,6 +65,18 @@ static void print_cloth(const BaizeScene *scene, uint32_t index)
            cloth->scale * cloth->grid_size[1]);
 }
 
+static void print_pool(const BaizeScene *scene)
+{
+    const BaizeTableDef *table = baize_scene_table(scene);
+    uint32_t shots = baize_scene_shot_count(scene);
+    if (table) {
+        printf("Pool:     a table of %g x %g m (pockets: %s), %s\n", table->length, table->width,
+               check_pockets_name(table->pockets), phrase_count(shots, "shot").text);
+    } else if (shots > 0) {
+        printf("Pool:     no table, %s\n", phrase_count(shots, "shot").text);
+    }
+}
+
 static void print_needs(const Findings *findings)
 {
     uint32_t particles = baize_scene_vertex_count(findings->scene);
@@ -101,6 +113,7 @@ void check_print_text(const Findings *findings)
         printf("Motion:   %s, %s\n", phrase_count(paths, "path").text,
                phrase_count(springs, "spring").text);
     }
+    print_pool(scene);
     for (uint32_t i = 0; i < baize_scene_cloth_count(scene); ++i) {
         print_cloth(scene, i);
     }

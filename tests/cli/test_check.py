@@ -51,6 +51,18 @@ def test_it_counts_paths_and_springs(baize, scene):
     assert "Motion:   3 paths, 1 spring\n" in baize("check", scene, *options).stdout
 
 
+def test_it_tells_of_the_table_and_shots(baize, scene):
+    assert "Pool:" not in baize("check", scene).stdout
+    assert check(baize, scene)["table"] is None
+    assert "Pool:     no table, 1 shot\n" in baize("check", scene, "--set=shots.0.speed=1").stdout
+    Path("pool.yaml").write_text("table: 9ft\nrack: nine\nshots: [{speed: 8}, {speed: 1}]\n")
+    found = check(baize, "pool.yaml")
+    assert found["table"] == {"length": 2.54, "width": 1.27, "pockets": "closed"}
+    assert (found["balls"], found["shots"]) == (10, 2)
+    text = baize("check", "pool.yaml", "--set=table.pockets=nets").stdout
+    assert "Pool:     a table of 2.54 x 1.27 m (pockets: nets), 2 shots\n" in text
+
+
 def test_a_mesh_gets_its_size_defects_and_hints(baize):
     path = Path("my files/a: [b].OBJ")
     path.parent.mkdir()
