@@ -3,15 +3,23 @@
 #define BAIZE_KERNELS_BALL_H
 
 #include "buffers.h"
+#include "rotation.h"
 #include "sum.h"
 
 /* m r^2 / I of a solid ball: an impulse along its surface changes `roll` this many times as much as
  * it changes `move`. */
 #define ROLL_GAIN REAL(2.5)
+#define ROLL_SHARE REAL(0.2857142857142857) /* 1 / (1 + ROLL_GAIN) */
 
 INLINE Point ball_point(GLOBAL const Ball *ball)
 {
     return point(spread3(ball->position), spread3(ball->low));
+}
+
+/* Whether a game has to wait for it. */
+INLINE bool is_busy(GLOBAL const Ball *ball)
+{
+    return ball->pocket == IN_PLAY && ball->motion != MOTION_REST;
 }
 
 INLINE void add_to(GLOBAL Real *xyz, Vec3 v)

@@ -40,6 +40,13 @@ INLINE Real give_of(Vec3 backing, Real inverse_mass, Vec3 direction)
     return inverse_mass * most(1 - blocked * blocked, 0);
 }
 
+/* The collider that a particle rests on, if it does. */
+INLINE int backer_of(const Buffers *buffers, Work work, int scene, int slot)
+{
+    return cloth_collider(buffers->scene_ints + scene,
+                          (int)buffers->backing[BACKING_COLLIDER * work.stride + slot]);
+}
+
 /* What is left of a push once the collider has stopped it, and gripped the particle the harder. */
 INLINE Vec3 past_backing(const Buffers *buffers, Work work, int cloth, Particle particle, Vec3 push)
 {
@@ -48,8 +55,7 @@ INLINE Vec3 past_backing(const Buffers *buffers, Work work, int cloth, Particle 
         return push;
     }
     int scene = buffers->cloth_ints[cloth].scene;
-    int c = buffers->scene_ints[scene].first_collider +
-            (int)buffers->backing[BACKING_COLLIDER * work.stride + particle.slot];
+    int c = backer_of(buffers, work, scene, particle.slot);
     GLOBAL const Collider *collider = buffers->colliders + c;
     Vec3 slip = sub(add(particle.move, push),
                     collider_move(collider, offset_from(particle.at, collider_center(collider))));
@@ -58,7 +64,7 @@ INLINE Vec3 past_backing(const Buffers *buffers, Work work, int cloth, Particle 
     Vec3 stop = add_scaled(
         coulomb(slip, blocked * (buffers->cloth_reals[cloth].grip * collider->grip), &slipping),
         particle.backing, blocked);
-    if (measures_forces(buffers, scene)) {
+    if (measures_forces(buffers, scene) && collider->shape != SHAPE_TABLE) {
         note_collider_forces(buffers, scene, c, scale(stop, -inverse(particle.inverse_mass)));
     }
     return add(push, stop);
@@ -70,6 +76,7 @@ typedef struct Meeting {
     GLOBAL const ClothReals *material;
     GLOBAL const Real *moves; /* the cloth's, after its springs */
     Particle particle;
+    GLOBAL const Collider *backer; /* if the particle has a backing */
     int ball;
     Real radius; /* the ball's and the cloth's */
     Vec3 from_ball;
@@ -127,7 +134,7 @@ INLINE unsigned contact_units(Touch touch)
 INLINE Real pressure_of(const Meeting *m, Pair pair, Real split, Touch touch)
 {
     Real approach = -dot3(touch.move, touch.normal);
-    Real bounce = touch.give < split ? bounce_of(m->scene, pair, approach) : 0;
+    Real bounce = touch.give < split ? bounce_of(m->scene->bounce_floor, pair, approach) : 0;
     Real stop = bounce > 0 ? most(touch.depth, approach * (1 + bounce)) : touch.depth;
     return touch.weight * stop * inverse(touch.give + split);
 }
@@ -174,6 +181,28 @@ INLINE Contact contact_of(const Buffers *buffers, Work work, const Meeting *m, b
     return contact;
 }
 
+/* A surface resists rolling and spin through the cloth on it. This is a touch's part in that, as a
+ * change of the ball's roll; friction then passes it on to the move. */
+INLINE Vec3 resistance(const Buffers *buffers, const Meeting *m, Contact contact)
+{
+    Vec3 normal = m->particle.backing;
+    Real load =
+        most(-dot3(contact.impulse, normal), 0) * buffers->ball_bodies[m->ball].inverse_mass;
+    if (load == 0) {
+        return zero3();
+    }
+    Real radius = buffers->ball_bodies[m->ball].radius;
+    Vec3 roll =
+        scale(add_scaled(spread3(buffers->balls[m->ball].roll), spread3(m->backer->turn), -radius),
+              (Real)(int)contact_units(contact.deepest) *
+                  inverse((Real)(int)buffers->ball_sums[m->ball].contacts));
+    Real spin = dot3(roll, normal);
+    Mask goes_on = 0;
+    return add_scaled(coulomb(add_scaled(roll, normal, -spin),
+                              (1 + ROLL_GAIN) * m->backer->rolling_friction * load, &goes_on),
+                      normal, -clamped(spin, m->backer->spin_grip * radius * load));
+}
+
 /* Adds friction, leaves the ball's part in its sums, and returns the impulse on the particle.
  */
 INLINE Vec3 exchange_impulse(const Buffers *buffers, const Meeting *m, Contact contact)
@@ -194,7 +223,8 @@ INLINE Vec3 exchange_impulse(const Buffers *buffers, const Meeting *m, Contact c
     impulse = add(impulse, friction);
 
     sum_add3(sums->move, scale(impulse, -body.inverse_mass));
-    sum_add3(sums->roll, roll_change(touch.normal, scale(friction, -body.inverse_mass)));
+    sum_add3(sums->roll, add(roll_change(touch.normal, scale(friction, -body.inverse_mass)),
+                             resistance(buffers, m, contact)));
     if (slipping) {
         ATOMIC_ADD(&sums->slipping, contact_units(touch));
     }
@@ -222,12 +252,16 @@ INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int s
     m.material = buffers->cloth_reals + cloth_index;
     m.moves = sprung_move(buffers, cloth);
     m.particle = particle_at(buffers, work, m.moves, slot);
+    m.backer = buffers->colliders + backer_of(buffers, work, cloth.scene, slot);
     SceneInts scene = buffers->scene_ints[cloth.scene];
     Real reach = reach_of(buffers, work, m.particle);
     Real clearance = REAL(1e9);
     Vec3 impulse = zero3();
     for (m.ball = scene.first_ball; m.ball < scene.first_ball + scene.ball_count; ++m.ball) {
         GLOBAL const Ball *ball = buffers->balls + m.ball;
+        if (ball->is_parked != 0) {
+            continue;
+        }
         m.radius = buffers->ball_bodies[m.ball].radius + m.material->radius;
         m.from_ball = offset_from(m.particle.at, ball_point(ball));
         m.ball_move = add(spread3(ball->move), ball_fall(buffers, cloth.scene, m.ball));
@@ -265,7 +299,7 @@ INLINE void meet_balls_in_chunk(const Buffers *buffers, Work work, bool counting
         return;
     }
     GLOBAL const Real *moves = sprung_move(buffers, cloth);
-    Real travel = buffers->ball_travel[cloth.scene];
+    Real travel = travel_of(buffers->ball_travel[cloth.scene]);
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
         if (buffers->clearance[slot] <= length_bound(load3(moves + slot, work.stride)) + travel &&

@@ -34,10 +34,11 @@ INLINE void drive_collider(GLOBAL Collider *collider, GLOBAL const GripReals *re
     collider->is_driven = 1;
 }
 
-/* After a jump, cloth cannot tell how far it is from the balls. */
+/* After a jump, cloth cannot tell how far it is from the balls. A table may have gone still. */
 INLINE void note_leap(const Buffers *buffers, int scene, Point from, Point to)
 {
-    if (length_bound(offset_from(to, from)) > buffers->scene_reals[scene].ease) {
+    if (length_bound(offset_from(to, from)) > buffers->scene_reals[scene].ease ||
+        buffers->scene_ints[scene].is_plain_table != 0) {
         buffers->ball_travel[scene] = ANY_TRAVEL;
     }
 }

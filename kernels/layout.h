@@ -34,6 +34,15 @@ typedef struct SceneInts {
     int first_gust;
     int gust_count;
     int measures_forces;
+    int table;            /* -1 if it has none */
+    int first_table_part; /* colliders that stand for the table to its cloth */
+    int table_part_count;
+    int first_shot;
+    int shot_count;
+    int first_cell;
+    int cell_count;     /* of a crowd's grid, a power of two; 0 if it has only a few balls */
+    int flies_exactly;  /* No cloth or tie expects its balls to gain a substep's gravity at once. */
+    int is_plain_table; /* It has a table and a few free balls, and nothing else. */
 } SceneInts;
 
 typedef struct SceneReals {
@@ -46,6 +55,7 @@ typedef struct SceneReals {
     Real hand_limit;   /* and the most */
     Real rate;         /* 1 / h */
     Real wind[3];      /* as a move */
+    Real finest_cell;  /* of a crowd's grid */
     Real force_share;  /* what an impulse adds to a ForceSum */
 } SceneReals;
 
@@ -169,8 +179,9 @@ typedef struct Escape {
 enum {
     SHAPE_PLANE,
     SHAPE_CAPSULE,
-    SHAPE_BOX
-}; /* A sphere is a capsule of no length. */
+    SHAPE_BOX,
+    SHAPE_TABLE /* a box with two upright holes, mirrored in x and in z */
+};              /* A sphere is a capsule of no length. */
 
 typedef struct Collider {
     Real shape;
@@ -181,9 +192,13 @@ typedef struct Collider {
     Real radius;
     Real grip;
     Real restitution;
-    Real is_driven; /* If not, these two are zero. */
-    Real move[3];   /* of the centre, in the coming substep */
-    Real turn[3];   /* likewise, in radians */
+    Real rolling_friction;
+    Real spin_grip; /* what a load takes from the spin's roll, for each metre of a ball's radius */
+    Real mirrored_center[3]; /* of a part of a table */
+    Real holes[2][3];        /* likewise: x, z and radius */
+    Real is_driven;          /* If not, these two are zero. */
+    Real move[3];            /* of the centre, in the coming substep */
+    Real turn[3];            /* likewise, in radians */
 } Collider;
 
 typedef struct BallBody {
@@ -198,7 +213,17 @@ enum {
     MOTION_SPINNING,
     MOTION_SLIDING,
     MOTION_ROLLING,
-    MOTION_AIRBORNE
+    MOTION_AIRBORNE,
+    MOTION_POCKETED
+};
+
+#define POCKETS 6
+
+/* A ball's `pocket` is one of these, or 1 more than its pocket; POCKETS stands for off the table.
+ */
+enum {
+    IN_PLAY = 0,
+    NOT_IN_GAME = -1
 };
 
 typedef struct Ball {
@@ -208,8 +233,129 @@ typedef struct Ball {
     Real roll[3]; /* spin * radius * h: the move of the ball's equator */
     Real orientation[4];
     Real motion;
-    Real shift[3]; /* within a substep: what contacts add to the position but not to the move */
+    Real pocket;
+    Real is_parked; /* It has been put away, and touches nothing. */
 } Ball;
+
+/* A ball within a substep, whose time goes from 0 to 1. */
+typedef struct BallWork {
+    Real time;
+    Real falls; /* It gains its gravity evenly, and not at the start. */
+    Real is_on_bed;
+    Real load; /* what the bed takes from its move in the substep */
+    Real is_still;
+    Real bend;  /* bounds the change of its move in a substep */
+    Real reach; /* bounds the way that it has left to go */
+    Real travelled;
+    Real turned[3];   /* its roll, summed over the time */
+    Real impact_time; /* of its next */
+    Real impact_approach;
+} BallWork;
+
+#define NO_BALL (-1)
+
+typedef struct BallLinks {
+    int next;     /* in its island */
+    int partner;  /* in its next impact */
+    int changed;  /* the round in which it is next to be looked at */
+    int leader;   /* In a crowd: a lower ball of its island, or itself. */
+    int first;    /* of the island that it leads, unsorted */
+    int has_more; /* neighbours than its list holds */
+} BallLinks;
+
+/* More than this many are a crowd. */
+#define FEW_BALLS 32
+#define NEIGHBOURS 16
+
+/* A ball of a crowd, as the grid has it. */
+typedef struct Spot {
+    Real center[3];
+    Real extent;
+} Spot;
+
+typedef struct SpotLinks {
+    int level;
+    int cell[3];
+    int next; /* with the same hash */
+} SpotLinks;
+
+typedef struct Table {
+    Real half_size[2];
+    Real clear_size[2]; /* half of a rectangle that no cushion or pocket reaches into */
+    Real nose_height;
+    Real cushions[POCKETS][4][2]; /* as in BaizeTableLayout */
+    Real pockets[POCKETS][2];
+    Real pocket_radii[POCKETS];
+    Real sliding_friction;
+    Real rolling_friction;
+    Real spin_grip;
+    Real restitution;
+    Real cushion_friction;
+    Real cushion_restitution;
+    Real ball_friction[3]; /* a + b exp(-c slip) */
+    Real hop;              /* the slowest that a ball leaves the bed after an impact */
+    Real liner_speed;
+    Real is_open;
+} Table;
+
+#define TABLE_PARTS 3
+
+typedef struct Shot {
+    int ball;
+    int frame; /* -1: once all is at rest */
+    int substep;
+} Shot;
+
+/* Its vectors have a length of 1. */
+typedef struct Cue {
+    Real along[3];
+    Real right[3];
+    Real tip[3]; /* from the ball's centre */
+    Real speed;
+    Real mass_ratio; /* the ball's mass over the cue's */
+    Real end_ratio;  /* and over that of the cue's end */
+    Real friction;
+    Real restitution;
+} Cue;
+
+/* How a scene's game stands. */
+typedef struct Play {
+    int shots_played;
+    unsigned is_moving;
+    unsigned was_moving;
+    unsigned top;    /* a crowd's ball_travel, without ANY_TRAVEL */
+    unsigned levels; /* of its grid: a bit for each that is in use */
+} Play;
+
+enum {
+    EVENT_STRIKE,
+    EVENT_MISCUE,
+    EVENT_SKIP,
+    EVENT_IMPACT,
+    EVENT_CUSHION,
+    EVENT_JAW,
+    EVENT_BOUNCE,
+    EVENT_POCKET,
+    EVENT_OFF,
+    EVENT_REST
+};
+
+typedef struct Event {
+    Real kind;
+    Real scene;
+    Real ball;
+    Real other;
+    Real island;
+    Real substep;
+    Real time;
+    Real speed;
+    Real position[3];
+} Event;
+
+typedef struct EventCount {
+    unsigned count; /* It may pass the room. */
+    unsigned room;  /* 0 if no log is kept */
+} EventCount;
 
 /* What cloth does to a ball in a substep. Sums are integers, so their order cannot matter. */
 typedef struct BallSums {
@@ -221,8 +367,8 @@ typedef struct BallSums {
 
 #define CONTACT_UNIT 256
 
-/* In `ball_travel`, it has every particle look at the balls. */
-#define ANY_TRAVEL 1e9f
+/* `ball_travel` is in units of 2^-24 m. This much has every particle look at the balls. */
+#define ANY_TRAVEL 0x40000000U
 
 /* The mean force on a collider or a pin in the frame so far, in units of FORCE_UNIT. */
 typedef struct ForceSum {
@@ -347,7 +493,8 @@ typedef struct Island {
 
 #define ISLANDS_PER_TASK 64
 
-/* A task is one work-group's job. A chunk is a run of one cloth's slots, or of its triangles. */
+/* A task is one work-group's job. A chunk is a run of one cloth's slots, or of its triangles. For
+ * balls, it is a run of those of the scene in `cloth`; or if that is -1, a run of scenes. */
 typedef struct Chunk {
     int cloth;
     int first;
@@ -456,13 +603,22 @@ typedef struct Held {
     X(backing, Real, REALS, STATE)                                                                 \
     X(balls, Ball, REALS, STATE)                                                                   \
     X(ball_sums, BallSums, WORDS, STATE)                                                           \
-    X(ball_travel, Real, REALS, STATE)    /* per scene: bounds its balls' last and next steps */   \
-    X(not_finite, unsigned, WORDS, STATE) /* per scene */                                          \
+    X(plays, Play, WORDS, STATE)           /* per scene */                                         \
+    X(ball_travel, unsigned, WORDS, STATE) /* per scene: bounds its balls' last and next steps */  \
+    X(not_finite, unsigned, WORDS, STATE)  /* per scene */                                         \
     X(triangle_state, Real, REALS, STATE)                                                          \
     X(tear_counts, unsigned, WORDS, STATE) /* per cloth */                                         \
     X(tie_states, TieState, REALS, STATE)                                                          \
     X(colliders, Collider, REALS, SCRATCH)                                                         \
     X(holds, Hold, REALS, SCRATCH)                                                                 \
+    X(ball_work, BallWork, REALS, SCRATCH)                                                         \
+    X(ball_links, BallLinks, WORDS, SCRATCH)                                                       \
+    X(spots, Spot, REALS, SCRATCH)                                                                 \
+    X(spot_links, SpotLinks, WORDS, SCRATCH)                                                       \
+    X(cell_heads, int, WORDS, SCRATCH)                                                             \
+    X(neighbours, int, WORDS, SCRATCH)                                                             \
+    X(events, Event, REALS, SCRATCH)                                                               \
+    X(event_count, EventCount, WORDS, SCRATCH)                                                     \
     X(force_sums, ForceSum, WORDS, SCRATCH) /* colliders, then pins */                             \
     X(triangle_work, Real, REALS, SCRATCH)                                                         \
     X(tears, Tear, REALS, SCRATCH) /* per slot */                                                  \
@@ -489,6 +645,9 @@ typedef struct Held {
     X(islands, Island, WORDS, FIXED)                                                               \
     X(escapes, Escape, REALS, FIXED) /* per cloth */                                               \
     X(ball_bodies, BallBody, REALS, FIXED)                                                         \
+    X(tables, Table, REALS, FIXED)                                                                 \
+    X(shots, Shot, WORDS, FIXED)                                                                   \
+    X(cues, Cue, REALS, FIXED) /* per shot */                                                      \
     X(chunks, Chunk, WORDS, FIXED)                                                                 \
     X(windows, Window, WORDS, FIXED)                                                               \
     X(tiles, Tile, WORDS, FIXED)                                                                   \
@@ -523,8 +682,10 @@ typedef struct Held {
 #define TEAR_KERNELS(X) X(find_tears, tear) X(choose_tears, tear) X(split_particles, tear)
 #define BALL_KERNELS(X)                                                                            \
     X(count_ball_contacts, ball)                                                                   \
-    X(push_cloth, ball)                                                                            \
-    X(move_balls, ball)
+    X(push_cloth, ball)
+#define POOL_KERNELS(X) X(play_shots, pool) X(move_balls, pool) X(note_rest, pool)
+#define CROWD_KERNELS(X)                                                                           \
+    X(start_crowd, crowd) X(place_crowd, crowd) X(link_crowd, crowd) X(gather_crowd, crowd)
 #define DRIVE_KERNELS(X) X(drive, drive) X(pull_pins, drive) X(pull_ties, drive)
 #define DISPLAY_KERNELS(X) X(drag_held, display) X(fill_display, display)
 #define PROBE_KERNELS(X) X(probe_arithmetic, probe)
@@ -532,13 +693,17 @@ typedef struct Held {
     CLOTH_KERNELS(X)                                                                               \
     WEAVE_KERNELS(X)                                                                               \
     SHELL_KERNELS(X)                                                                               \
-    TEAR_KERNELS(X) BALL_KERNELS(X) DRIVE_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
+    TEAR_KERNELS(X)                                                                                \
+    BALL_KERNELS(X)                                                                                \
+    POOL_KERNELS(X) CROWD_KERNELS(X) DRIVE_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
 
 /* X(name, whether it runs on lanes) */
 #define PROGRAMS(X)                                                                                \
     X(cloth, true)                                                                                 \
     X(weave, true)                                                                                 \
-    X(shell, true) X(tear, false) X(ball, false) X(drive, false) X(display, false) X(probe, true)
+    X(shell, true)                                                                                 \
+    X(tear, false)                                                                                 \
+    X(ball, false) X(pool, false) X(crowd, false) X(drive, false) X(display, false) X(probe, true)
 
 /* The planes of `position` in probe_arithmetic. */
 enum {

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include "base/maths.h"
+#include "model/balls.h"
 #include "model/host_lanes.h"
 #include "model/sheet.h"
 
@@ -158,7 +159,9 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
     TRY(ARRAY_GROW(model->not_finite, 1, error));
     TRY(air_add(model, scene, step, error));
     TRY(colliders_add(model, scene, error));
+    TRY(table_add(model, scene, step, error));
     TRY(balls_add(model, scene, step, error));
+    TRY(shots_add(model, scene, step, error));
     for (uint32_t c = 0; c < cloth_count; ++c) {
         const ClothInts *last = model->cloth_ints.count > 0 ? &ARRAY_LAST(model->cloth_ints) : NULL;
         sheets[c].first_slot = last != NULL ? last->first_slot + last->slots : 0;
@@ -173,7 +176,12 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
                         .step = step,
                         .rate = def->fps * substeps,
                         .has_air = baize_scene_air(scene)->density > 0,
+                        .has_table = baize_scene_table(scene) != NULL,
+                        .shot_count = (int)baize_scene_shot_count(scene),
                         .reals = ARRAY_LAST(model->scene_reals)};
+    if (clock.has_table) {
+        clock.table = ARRAY_LAST(model->tables);
+    }
     return ARRAY_PUSH(model->clocks, clock, error);
 }
 
@@ -197,12 +205,17 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
 {
     bool display = model->display = def->display;
     model->measures_forces = def->forces;
+    model->keeps_events = def->events;
+    for (uint32_t s = 0; s < count; ++s) {
+        model->own_colliders += baize_scene_collider_count(scenes[s]);
+    }
     TRY(allocate_planes(model, scenes, count, error));
     for (uint32_t s = 0; s < count; ++s) {
         TRY(add_scene(model, scenes[s], error));
         uint64_t hash = baize_scene_hash(scenes[s]);
         model->hash = XXH3_64bits_withSeed(&hash, sizeof hash, model->hash);
     }
+    TRY(ARRAY_APPEND(model->rest_colliders, model->table_parts, error));
     TRY(display ? display_add(model, error) : BAIZE_OK);
     TRY(tasks_add(model, machine, error));
     return display ? display_number_tiles(model, error) : BAIZE_OK;
@@ -245,6 +258,7 @@ void model_free(Model *model)
     free(model->edges.items);
     free(model->clocks.items);
     free(model->rest_colliders.items);
+    free(model->table_parts.items);
     free(model->free_balls.items);
     free(model->tie_places.items);
     free(model->clamped_hinges.items);

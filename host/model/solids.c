@@ -1,4 +1,4 @@
-/* Colliders and balls. */
+/* Colliders. */
 #include "base/maths.h"
 #include "model/course.h"
 #include "model/sheet.h"
@@ -50,7 +50,10 @@ static void recentre_plane(const BaizeScene *scene, const double normal[3], doub
 
 static Collider collider_of(const BaizeScene *scene, const BaizeColliderDef *def)
 {
-    Collider collider = {.grip = sqrt(def->friction), .restitution = def->restitution};
+    Collider collider = {.grip = sqrt(def->friction),
+                         .restitution = def->restitution,
+                         .rolling_friction = def->rolling_friction,
+                         .spin_grip = spin_grip_of(def->spin_decay)};
     double center[3] = {def->center[0], def->center[1], def->center[2]};
     if (def->shape == BAIZE_SHAPE_PLANE) {
         collider.shape = SHAPE_PLANE;
@@ -137,23 +140,4 @@ BaizeStatus colliders_warn(Model *model, const Sheet *sheet, const BaizeScene *s
         }
     }
     return BAIZE_OK;
-}
-
-BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeError *error)
-{
-    for (uint32_t b = 0; b < baize_scene_ball_count(scene); ++b) {
-        const BaizeBallDef *def = baize_scene_ball(scene, b);
-        Ball ball = {.orientation = {0, 0, 0, 1}, .motion = MOTION_AIRBORNE};
-        for (int axis = 0; axis < 3; ++axis) {
-            split_coordinate(def->position[axis], &ball.position[axis], &ball.low[axis]);
-            ball.move[axis] = def->velocity[axis] * step;
-            ball.roll[axis] = def->spin[axis] * def->radius * step;
-        }
-        BallBody body = {def->radius, 1 / def->mass, sqrt(def->friction), def->restitution};
-        TRY(ARRAY_PUSH(model->balls, ball, error));
-        TRY(ARRAY_PUSH(model->free_balls, body, error));
-        TRY(ARRAY_GROW(model->ball_sums, 1, error));
-    }
-    /* No bound is needed yet: every clearance starts at zero, so the first substep measures all. */
-    return ARRAY_GROW(model->ball_travel, 1, error);
 }

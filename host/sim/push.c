@@ -1,17 +1,13 @@
-/* Impulses from the caller. */
+/* A caller's impulse on cloth. */
 #include <stdlib.h>
 
 #include "model/scene_limits.h"
 #include "sim/world.h"
 
-#include "kernels/ball.h"
-
-#define RANGE_IMPULSE ((Range){-1e15, 1e15, " N s"})
-
-static SceneClock *clock_of(const BaizeWorld *world, uint32_t index, bool is_ball)
+static SceneClock *clock_of(const BaizeWorld *world, uint32_t vertex)
 {
     SceneClock *clock = world->model.clocks.items;
-    while (index >= (is_ball ? clock->ball_end : clock->vertex_end)) {
+    while (vertex >= clock->vertex_end) {
         ++clock;
     }
     return clock;
@@ -34,7 +30,7 @@ static double visit_free(const BaizeWorld *world, const uint32_t *vertices, uint
         if (moves != NULL) {
             world_set_slot_vector(world, moves, slot,
                                   add_scaled(world_slot_vector(world, moves, slot), velocity,
-                                             clock_of(world, vertices[k], false)->step));
+                                             clock_of(world, vertices[k])->step));
         }
     }
     return mass;
@@ -64,33 +60,4 @@ BaizeStatus baize_world_push_vertices(BaizeWorld *world, const uint32_t *vertice
     }
     free(seen);
     return status;
-}
-
-BaizeStatus baize_world_push_ball(BaizeWorld *world, uint32_t ball, const double impulse[3],
-                                  const double offset[3], BaizeError *error)
-{
-    TRY(world_require_frame_end(world, error));
-    TRY(check_index("ball", ball, world->info.ball_count, error));
-    REQUIRE(impulse, error);
-    TRY(scene_check_numbers(impulse, 3, RANGE_IMPULSE, "impulse", error));
-    TRY(offset != NULL ? scene_check_numbers(offset, 3, RANGE_COORDINATE, "offset", error)
-                       : BAIZE_OK);
-    const Driver *driver = rig_find(&world->rig, BAIZE_DRIVEN_BALL, ball);
-    if (driver != NULL && driver->is_holding) {
-        return BAIZE_OK;
-    }
-    const Loan loans[] = {{BUFFER_balls, ACCESS_CHANGE}, {BUFFER_ball_travel, ACCESS_CHANGE}};
-    void *data[COUNT_OF(loans)];
-    TRY(backend_borrow(world->backend, loans, COUNT_OF(loans), data, error));
-    const SceneClock *clock = clock_of(world, ball, true);
-    BallBody body = world->model.free_balls.items[ball];
-    Ball state = world_ball(world, data[0], ball);
-    Vec3 change = scale(spread3(impulse), body.inverse_mass * clock->step);
-    add_to(state.move, change);
-    add_to(state.roll,
-           roll_change(offset != NULL ? scale(spread3(offset), 1 / body.radius) : zero3(), change));
-    world_set_ball(world, data[0], ball, &state);
-    backend_set_real(world->backend, data[1], (size_t)(clock - world->model.clocks.items),
-                     ANY_TRAVEL);
-    return backend_give_back(world->backend, loans, COUNT_OF(loans), data, BAIZE_OK, error);
 }

@@ -70,8 +70,9 @@ BaizeStatus baize_world_read_precise_positions(BaizeWorld *world, double *xyz,
 
 const char *baize_ball_motion_name(BaizeBallMotion motion)
 {
-    static const char *const names[] = {"rest", "spinning", "sliding", "rolling", "airborne"};
-    _Static_assert((int)BAIZE_BALL_AIRBORNE == MOTION_AIRBORNE, "the kernels' order is the API's");
+    static const char *const names[] = {"rest",    "spinning", "sliding",
+                                        "rolling", "airborne", "pocketed"};
+    _Static_assert((int)BAIZE_BALL_POCKETED == MOTION_POCKETED, "the kernels' order is the API's");
     return (unsigned)motion < COUNT_OF(names) ? names[motion] : NULL;
 }
 
@@ -84,17 +85,18 @@ BaizeStatus baize_world_read_balls(BaizeWorld *world, BaizeBallState *balls, uin
     TRY(world->backend->ops->map(world->backend, BUFFER_balls, ACCESS_READ, &data, error));
     size_t b = 0;
     for (size_t scene = 0; scene < world->model.clocks.count; ++scene) {
-        SceneClock clock = world->model.clocks.items[scene];
-        for (; b < clock.ball_end; ++b) {
+        const SceneClock *clock = &world->model.clocks.items[scene];
+        for (; b < clock->ball_end; ++b) {
             Ball ball = world_ball(world, data, b);
             for (int axis = 0; axis < 3; ++axis) {
                 balls[b].position[axis] = ball.position[axis] + ball.low[axis];
-                balls[b].velocity[axis] = ball.move[axis] / clock.step;
+                balls[b].velocity[axis] = ball.move[axis] / clock->step;
                 balls[b].spin[axis] =
-                    ball.roll[axis] / (world->model.free_balls.items[b].radius * clock.step);
+                    ball.roll[axis] / (world->model.free_balls.items[b].radius * clock->step);
             }
             memcpy(balls[b].orientation, ball.orientation, sizeof ball.orientation);
             balls[b].motion = (BaizeBallMotion)ball.motion;
+            balls[b].pocket = ball.pocket > 0 ? (int32_t)ball.pocket - 1 : BAIZE_POCKET_NONE;
         }
     }
     return world->backend->ops->unmap(world->backend, BUFFER_balls, data, error);
@@ -185,6 +187,12 @@ BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError
         Ball ball = world_ball(world, data, b);
         running = XXH3_64bits_withSeed(&ball, sizeof ball, running);
     }
+    TRY(world->backend->ops->unmap(world->backend, BUFFER_balls, data, error));
+    TRY(world->backend->ops->map(world->backend, BUFFER_plays, ACCESS_READ, &data, error));
+    for (const Play *play = data; play < (const Play *)data + world->model.clocks.count; ++play) {
+        const unsigned words[] = {(unsigned)play->shots_played, play->top};
+        running = XXH3_64bits_withSeed(words, sizeof words, running);
+    }
     *hash = running;
-    return world->backend->ops->unmap(world->backend, BUFFER_balls, data, error);
+    return world->backend->ops->unmap(world->backend, BUFFER_plays, data, error);
 }

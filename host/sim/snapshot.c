@@ -95,6 +95,15 @@ static BaizeStatus replace_rig(BaizeWorld *world, const Rig *rig, uint32_t first
     return forces_collect(world, false, error);
 }
 
+BaizeStatus snapshot_restore(BaizeWorld *world, const BaizeSnapshot *snapshot, BaizeError *error)
+{
+    TRY(replace_rig(world, &snapshot->rig, UINT32_MAX, error));
+    TRY(copy_buffers(world, snapshot->bytes.items, ACCESS_OVERWRITE, error));
+    world->info.frame = snapshot->frame;
+    world->info.substep = snapshot->substep;
+    return rig_update(world, error);
+}
+
 BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot, BaizeError *error)
 {
     REQUIRE(world, error);
@@ -106,11 +115,8 @@ BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "the snapshot is from a back end of another precision");
     }
-    TRY(replace_rig(world, &snapshot->rig, UINT32_MAX, error));
-    TRY(copy_buffers(world, snapshot->bytes.items, ACCESS_OVERWRITE, error));
-    world->info.frame = snapshot->frame;
-    world->info.substep = snapshot->substep;
-    TRY(rig_update(world, error));
+    TRY(snapshot_restore(world, snapshot, error));
+    TRY(events_reset(world, error));
     /* A state that is not finite can be restored, to be looked at. */
     BaizeStatus status = step_check_finite(world, error);
     return status == BAIZE_NOT_FINITE ? BAIZE_OK : status;
@@ -152,9 +158,10 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
                     "a world can take over only from one of the same scene with no more balls");
     }
     TRY(replace_rig(world, &from->rig, from->info.ball_count, error));
-    const BufferId cloth[] = {BUFFER_tie_states,     BUFFER_position,       BUFFER_low,
-                              BUFFER_move,           BUFFER_triangle_state, BUFFER_tear_counts,
-                              BUFFER_triangle_links, BUFFER_wedges,         BUFFER_inverse_mass};
+    const BufferId cloth[] = {BUFFER_plays,       BUFFER_tie_states,     BUFFER_position,
+                              BUFFER_low,         BUFFER_move,           BUFFER_triangle_state,
+                              BUFFER_tear_counts, BUFFER_triangle_links, BUFFER_wedges,
+                              BUFFER_inverse_mass};
     for (size_t i = 0; i < COUNT_OF(cloth); ++i) {
         size_t bytes = world->backend->buffer_bytes[cloth[i]];
         if (is_state(world, cloth[i]) && bytes == from->backend->buffer_bytes[cloth[i]]) {
@@ -171,6 +178,7 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     TRY(backend_write(world->backend, BUFFER_clearance, NULL, 0, error));
     world->info.frame = from->info.frame;
     world->info.substep = from->info.substep;
+    TRY(events_reset(world, error));
     return rig_update(world, error);
 }
 

@@ -3,6 +3,7 @@
 #define BAIZE_SIM_WORLD_H
 
 #include "backend/backend.h"
+#include "baize/pool.h"
 #include "model/model.h"
 #include "sim/rig.h"
 
@@ -10,11 +11,28 @@ typedef struct Force {
     double xyz[3];
 } Force;
 
+/* An event, and what orders it among those of its time. */
+typedef struct Logged {
+    BaizeEvent event;
+    double substep;
+    double island;
+    size_t place;
+} Logged;
+
+typedef struct Log {
+    ARRAY(Logged) events;  /* of the last frame */
+    ARRAY(Logged) callers; /* strikes, for the next */
+    unsigned room;         /* on the device */
+    BaizeSnapshot *start;  /* to run the frame again from */
+    bool has_start;
+} Log;
+
 struct BaizeWorld {
     Backend *backend;
     Model model;         /* less its buffers, which the back end has */
     ARRAY(Pass) substep; /* the launches of one, in order */
     Rig rig;
+    Log log;
     ARRAY(Force) forces; /* of the last frame, as force_sums has them */
     BaizeWorldInfo info;
     bool not_finite;
@@ -53,6 +71,20 @@ BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error);
 BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error);
 /* Call it after a substep's last launch. */
 BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error);
+
+/* play.c: has the next substep look at all of a scene's balls, even if they were still. */
+BaizeStatus world_wake_balls(BaizeWorld *world, size_t scene, BaizeError *error);
+
+/* events.c. The first forgets all events so far. */
+BaizeStatus events_reset(BaizeWorld *world, BaizeError *error);
+/* Call it before each substep. */
+BaizeStatus events_save_start(BaizeWorld *world, BaizeError *error);
+/* At a frame's end. If the log overflowed, it is larger now, and the world is back at its start. */
+BaizeStatus events_collect(BaizeWorld *world, bool *overflowed, BaizeError *error);
+void events_free(Log *log);
+
+/* snapshot.c: with no checks, and leaving the events. */
+BaizeStatus snapshot_restore(BaizeWorld *world, const BaizeSnapshot *snapshot, BaizeError *error);
 
 /* read.c: puts the precise positions in world->vectors. */
 BaizeStatus world_read_into_vectors(BaizeWorld *world, BaizeError *error);
