@@ -203,6 +203,28 @@ INLINE Vec3 resistance(const Buffers *buffers, const Meeting *m, Contact contact
                       normal, -clamped(spin, m->backer->spin_grip * radius * load));
 }
 
+/* What the collider behind a particle takes from its move, as it and the ball would drag each other
+ * along. Without that, a ball would skid on cloth as if the cloth were loose. `slip` is the cloth's
+ * move over the ball's surface. */
+INLINE Vec3 grip_of_backing(const Meeting *m, Contact contact, Vec3 slip)
+{
+    Touch touch = contact.deepest;
+    Vec3 normal = m->particle.backing;
+    Real load = most(-dot3(contact.impulse, normal), 0) * touch.inverse_mass;
+    if (load == 0) {
+        return zero3();
+    }
+    Vec3 cloth =
+        sub(add(touch.move, m->ball_move),
+            collider_move(m->backer, offset_from(m->particle.at, collider_center(m->backer))));
+    Real heavier = touch.inverse_mass *
+                   inverse((1 + ROLL_GAIN) * contact.split + REAL(1e-6) * touch.inverse_mass);
+    Vec3 both = scale(add_scaled(cloth, sub(cloth, slip), heavier), touch.weight);
+    Mask slipping = 0;
+    return coulomb(settle3(add_scaled(both, normal, -dot3(both, normal))),
+                   load * (m->material->grip * m->backer->grip), &slipping);
+}
+
 /* Adds friction, leaves the ball's part in its sums, and returns the impulse on the particle.
  */
 INLINE Vec3 exchange_impulse(const Buffers *buffers, const Meeting *m, Contact contact)
@@ -217,7 +239,7 @@ INLINE Vec3 exchange_impulse(const Buffers *buffers, const Meeting *m, Contact c
     Real yielding = touch.inverse_mass + (1 + ROLL_GAIN) * contact.split;
     Mask slipping = 0;
     Vec3 friction =
-        coulomb(scale(slip, touch.weight),
+        coulomb(add_scaled(grip_of_backing(m, contact, slip), slip, touch.weight),
                 dot3(impulse, touch.normal) * contact.pair.friction * yielding, &slipping);
     friction = scale(friction, inverse(yielding));
     impulse = add(impulse, friction);

@@ -1,4 +1,4 @@
-/* What an impact or a lasting contact does to a ball and its partner. */
+/* What an impact does to a ball and its partner. */
 #ifndef BAIZE_KERNELS_IMPACT_H
 #define BAIZE_KERNELS_IMPACT_H
 
@@ -67,45 +67,21 @@ INLINE Pair pair_for(const Game *game, int i, int partner, Vec3 slip)
     return pair;
 }
 
-/* The bed bears a lasting push. After an impact it takes what would be too small a hop to see, and
- * all that a cushion adds, as in Han's model. */
-INLINE void meet_bed(const Game *game, int i, int partner, bool lasting)
+/* The bed takes what would be too small a hop to see, and all that a cushion adds, as in Han's
+ * model. */
+INLINE void meet_bed(const Game *game, int i, int partner)
 {
     GLOBAL Ball *ball = game->buffers->balls + i;
     GLOBAL BallWork *work = game->buffers->ball_work + i;
     Real rising = ball->move[1];
     if (partner == PARTNER_BED && rising < game->table->hop) {
         put_on_bed(game, i, -game->reals->gravity[1]);
-    } else if (work->is_on_bed != 0 && lasting) {
-        ball->move[1] = settle(most(rising - work->load, 0));
-        work->load = settle(most(work->load - rising, 0));
-        work->is_on_bed = ball->move[1] == 0 ? 1 : 0;
     } else if (work->is_on_bed != 0) {
         bool stays =
             rising < game->table->hop && (rising > -2 * game->table->hop || is_edge(partner));
         ball->move[1] = stays ? 0 : rising;
         work->is_on_bed = stays ? 1 : 0;
     }
-    if (lasting && work->is_on_bed == 0) {
-        work->falls = 0;
-    }
-}
-
-/* Adds to a response what a collider does to a ball that rolls and spins on it. */
-INLINE Vec3 resist_rolling(GLOBAL const Collider *collider, Real radius, Encounter e,
-                           Response *response)
-{
-    Vec3 normal = e.surface.normal;
-    Real load = dot3(response->move, normal);
-    Vec3 rolling = add(e.move, response->move);
-    rolling = add_scaled(rolling, normal, -dot3(rolling, normal));
-    Mask goes_on = 0;
-    Vec3 change =
-        coulomb(rolling, response->slipping ? 0 : collider->rolling_friction * load, &goes_on);
-    response->move = add(response->move, change);
-    Real spin = dot3(add_scaled(e.flights[0].roll, spread3(collider->turn), -radius), normal);
-    return add_scaled(cross3(normal, change), normal,
-                      -clamped(spin, collider->spin_grip * radius * most(load, 0)));
 }
 
 INLINE void log_impact(const Game *game, int i, int partner, Encounter e)
@@ -122,82 +98,73 @@ INLINE void log_impact(const Game *game, int i, int partner, Encounter e)
     log_ball(game, kind, i, other, e.approach);
 }
 
-INLINE void share_response(const Game *game, int i, int partner, Vec3 normal, Response response,
-                           bool lasting)
+/* Of a change in their relative motion, the part of the ball (0) or of its partner (1). */
+INLINE Real share_of(const Game *game, int i, int partner, int which)
 {
     GLOBAL const BallBody *bodies = game->buffers->ball_bodies;
-    Real reduced_mass =
-        inverse(bodies[i].inverse_mass + (is_ball(partner) ? bodies[partner].inverse_mass : 0));
-    for (int k = 0; k < (is_ball(partner) ? 2 : 1); ++k) {
-        int index = k == 0 ? i : partner;
-        GLOBAL Ball *ball = game->buffers->balls + index;
-        Real share = is_ball(partner) ? bodies[index].inverse_mass * reduced_mass : 1;
-        add_to(ball->roll, roll_change(normal, scale(response.friction, -share)));
-        share = k == 0 ? share : -share;
-        add_to(ball->move, scale(response.move, share));
-        if (lasting) {
-            Vec3 shift = scale(response.shift, share);
-            shift.y = game->buffers->ball_work[index].is_on_bed != 0 ? most(shift.y, 0) : shift.y;
-            shift_ball(game, index, shift);
-            note_contact(ball, response.slipping);
-        }
-        meet_bed(game, index, partner, lasting);
+    if (!is_ball(partner)) {
+        return 1;
     }
-    if (partner >= PARTNER_COLLIDER && measures_forces(game->buffers, game->scene)) {
-        note_collider_forces(game->buffers, game->scene,
-                             game->ints.first_collider + (partner - PARTNER_COLLIDER),
-                             scale(response.move, -reduced_mass));
+    return (which == 0 ? bodies[i].inverse_mass : -bodies[partner].inverse_mass) *
+           inverse(bodies[i].inverse_mass + bodies[partner].inverse_mass);
+}
+
+INLINE void share_impulse(const Game *game, int i, int partner, Vec3 normal, Vec3 impulse)
+{
+    for (int k = 0; k < (is_ball(partner) ? 2 : 1); ++k) {
+        GLOBAL Ball *ball = game->buffers->balls + (k == 0 ? i : partner);
+        Real share = share_of(game, i, partner, k);
+        add_to(ball->move, scale(impulse, share));
+        add_to(ball->roll, roll_change(normal, scale(impulse, -magnitude(share))));
     }
 }
 
-/* In a round of lasting contacts, `time` is 0, and only the first round eases overlaps. Otherwise
- * the two are brought to `time`, whether or not they then touch. Returns whether they did. */
-SHARED bool collide(const Game *game, int i, int partner, Real time, bool lasting, int round)
+INLINE void note_ball_force(const Game *game, int i, int partner, Vec3 impulse)
 {
-    Encounter e = encounter_at(game, i, partner, time);
-    Surface s = surface(e.surface.normal, without_noise(e.surface.gap, e.noise));
-    if (lasting) {
-        /* A fast approach is left for an impact. */
-        s.gap = round > 0 ? most(s.gap, 0) : s.gap;
-        bool presses = e.approach <= e.slowest &&
-                       e.approach > most(s.gap, round > 0 ? game->reals->still * REAL(0.01) : 0);
-        if (!presses && (s.gap >= 0 || e.approach > e.slowest)) {
-            return false;
-        }
-    } else {
-        for (int k = 0; k < (is_ball(partner) ? 2 : 1); ++k) {
-            make_flight(game, k == 0 ? i : partner, e.flights[k], time);
-        }
-        if (!is_impact(e, partner)) {
-            return false;
-        }
-        if (is_pocket(partner) ||
-            (partner == PARTNER_BED &&
-             !is_over_bed(game->table, spread3(game->buffers->balls[i].position)))) {
-            leave_play(game, i, is_pocket(partner) ? partner - PARTNER_POCKET : POCKETS);
-            return true;
-        }
-        s.gap = 0;
-        log_impact(game, i, partner, e);
+    if (partner >= PARTNER_COLLIDER && measures_forces(game->buffers, game->scene)) {
+        note_collider_forces(game->buffers, game->scene,
+                             game->ints.first_collider + (partner - PARTNER_COLLIDER),
+                             scale(impulse, -inverse(game->buffers->ball_bodies[i].inverse_mass)));
     }
-    Real radius = game->buffers->ball_bodies[i].radius;
+}
+
+/* Of the ball's surface over its partner's, where they touch. */
+INLINE Vec3 surface_move_of(const Game *game, int i, int partner, Encounter e)
+{
     Vec3 rolls = add(e.flights[0].roll, e.flights[1].roll);
     if (partner >= PARTNER_COLLIDER) {
-        rolls = add_scaled(rolls, spread3(collider_of(game, partner)->turn), -radius);
+        rolls = add_scaled(rolls, spread3(collider_of(game, partner)->turn),
+                           -game->buffers->ball_bodies[i].radius);
     }
-    Vec3 move = add(e.move, cross3(s.normal, rolls));
-    Pair pair = pair_for(game, i, partner, settle3(add_scaled(move, s.normal, e.approach)));
-    Response response = response_to(pair, s, move, lasting ? REAL(1e30) : 0, game->reals->ease);
-    if (partner >= PARTNER_COLLIDER && lasting) {
-        note_support(game->buffers->balls + i, s.normal,
-                     dot3(sub(e.flights[0].move, e.move), s.normal));
+    return add(e.move, cross3(e.surface.normal, rolls));
+}
+
+/* Brings the two to `time`, where they may turn out not to touch yet. */
+INLINE void collide(const Game *game, int i, int partner, Real time)
+{
+    Encounter e = encounter_at(game, i, partner, time);
+    for (int k = 0; k < (is_ball(partner) ? 2 : 1); ++k) {
+        make_flight(game, k == 0 ? i : partner, e.flights[k], time);
     }
-    if (partner >= PARTNER_COLLIDER) {
-        add_to(game->buffers->balls[i].roll,
-               resist_rolling(collider_of(game, partner), radius, e, &response));
+    if (!is_impact(e, partner)) {
+        return;
     }
-    share_response(game, i, partner, s.normal, response, lasting);
-    return true;
+    if (is_pocket(partner) ||
+        (partner == PARTNER_BED &&
+         !is_over_bed(game->table, spread3(game->buffers->balls[i].position)))) {
+        leave_play(game, i, is_pocket(partner) ? partner - PARTNER_POCKET : POCKETS);
+        return;
+    }
+    log_impact(game, i, partner, e);
+    Vec3 normal = e.surface.normal;
+    Vec3 move = surface_move_of(game, i, partner, e);
+    Pair pair = pair_for(game, i, partner, settle3(add_scaled(move, normal, e.approach)));
+    Vec3 impulse = response_to(pair, surface(normal, 0), move, 0, 0).move;
+    share_impulse(game, i, partner, normal, impulse);
+    note_ball_force(game, i, partner, impulse);
+    for (int k = 0; k < (is_ball(partner) ? 2 : 1); ++k) {
+        meet_bed(game, k == 0 ? i : partner, partner);
+    }
 }
 
 #endif

@@ -237,6 +237,7 @@ typedef struct Ball {
     Real support[3];      /* the normal of the bed or a collider that it rests on, or zero */
     Real support_advance; /* of that surface, along it */
     Real pull[3];         /* Within a substep: what ties have added to its move. */
+    Real contact_count;
     Real pocket;
     Real is_parked; /* It has been put away, and touches nothing. */
 } Ball;
@@ -256,6 +257,19 @@ typedef struct BallWork {
     Real impact_time; /* of its next */
     Real impact_approach;
 } BallWork;
+
+/* A lasting contact, kept by one of its balls. */
+typedef struct BallContact {
+    Real partner;
+    Real normal[3];
+    Real gap;
+    Real carried[3]; /* the move of a collider's surface there */
+    Real friction;
+    Real impulse[3];
+    Real slips;
+} BallContact;
+
+#define BALL_CONTACTS 10
 
 #define NO_BALL (-1)
 
@@ -609,6 +623,7 @@ typedef struct Held {
     X(backing, Real, REALS, STATE)                                                                 \
     X(balls, Ball, REALS, STATE)                                                                   \
     X(ball_sums, BallSums, WORDS, STATE)                                                           \
+    X(ball_contacts, BallContact, REALS, STATE)                                                    \
     X(plays, Play, WORDS, STATE)           /* per scene */                                         \
     X(ball_travel, unsigned, WORDS, STATE) /* per scene: bounds its balls' last and next steps */  \
     X(not_finite, unsigned, WORDS, STATE)  /* per scene */                                         \

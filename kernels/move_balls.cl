@@ -4,87 +4,13 @@
  * the order of their times: each ball keeps its earliest, and looks again when it or that partner
  * has been struck. In a crowd, every pair that are each other's earliest meet in the same round,
  * which keeps the cost linear. */
-#include "impact.h"
-#include "neighbours.h"
+#include "island.h"
+#include "lasting.h"
 
-/* Enough for a ball to bear one of ten times its mass. */
-#define CONTACT_ROUNDS 64
+#define CONTACT_ROUNDS 12
 /* Balls that are still colliding after these wait where they are for the next substep. */
 #define CROWD_ROUNDS 256
 #define ROUNDS_PER_BALL 64
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses): declares i
-#define FOR_ISLAND(i, game)                                                                        \
-    for (int i = (game)->island; i != NO_BALL; i = (game)->buffers->ball_links[i].next)
-
-INLINE bool is_crowd(const Game *game)
-{
-    return game->ints.cell_count > 0;
-}
-
-INLINE bool may_meet(const Game *game, int i, int j)
-{
-    const Buffers *buffers = game->buffers;
-    Real range = (buffers->ball_bodies[i].radius + buffers->ball_bodies[j].radius) * REAL(1.001) +
-                 (buffers->ball_work[i].reach + buffers->ball_work[j].reach);
-    return square(offset_from(ball_point(buffers->balls + i), ball_point(buffers->balls + j))) <
-               range * range &&
-           buffers->balls[i].is_parked + buffers->balls[j].is_parked == 0 &&
-           buffers->ball_bodies[i].inverse_mass + buffers->ball_bodies[j].inverse_mass > 0;
-}
-
-/* The first part of the table or collider from `partner` on that is near enough to meet. */
-INLINE int next_fixture(const Game *game, int i, int partner, bool lasting)
-{
-    GLOBAL const Ball *ball = game->buffers->balls + i;
-    if (partner < PARTNER_COLLIDER && is_on_table(game, i)) {
-        if (partner == PARTNER_BED && !lasting && game->buffers->ball_work[i].is_on_bed == 0) {
-            return partner;
-        }
-        GLOBAL const Table *table = game->table;
-        Vec3 p = spread3(ball->position);
-        Real reach =
-            game->buffers->ball_bodies[i].radius * REAL(1.001) + game->buffers->ball_work[i].reach;
-        bool is_clear = magnitude(p.x) + reach < table->clear_size[0] &&
-                        magnitude(p.z) + reach < table->clear_size[1];
-        for (; partner < PARTNER_COLLIDER && !is_clear; ++partner) {
-            int pocket = partner - PARTNER_POCKET;
-            if (is_edge(partner) ? is_near_edge(table, partner - PARTNER_EDGE, p, reach)
-                                 : is_pocket(partner) && !lasting &&
-                                       length_bound(level(sub(p, on_bed(table->pockets[pocket])))) <
-                                           REAL(1.5) * (table->pocket_radii[pocket] + reach)) {
-                return partner;
-            }
-        }
-    }
-    partner = partner > PARTNER_COLLIDER ? partner : PARTNER_COLLIDER;
-    bool can_yield = game->buffers->ball_bodies[i].inverse_mass > 0 && ball->is_parked == 0;
-    return can_yield && partner < PARTNER_COLLIDER + game->ints.collider_count ? partner
-                                                                               : PARTNER_NONE;
-}
-
-/* Goes through what a ball may meet, where it or that has changed since round `since`: the balls
- * that it lists, and then what is fixed, so that nothing pushes it into that. */
-INLINE int next_partner(const Game *game, int i, int last, int *place, int since, bool lasting)
-{
-    GLOBAL const BallLinks *links = game->buffers->ball_links;
-    bool is_stale = links[i].changed >= since;
-    if (!is_ball(last)) {
-        return next_fixture(game, i, last + 1, lasting);
-    }
-    int end = game->ints.first_ball + game->ints.ball_count;
-    for (;;) {
-        last = is_crowd(game)    ? next_neighbour(game, i, last, place)
-               : last == NO_BALL ? i + 1
-                                 : last + 1;
-        if (last == NO_BALL || last == end) {
-            return is_stale ? next_fixture(game, i, PARTNER_BED, lasting) : PARTNER_NONE;
-        }
-        if ((is_stale || links[last].changed >= since) && may_meet(game, i, last)) {
-            return last;
-        }
-    }
-}
 
 INLINE void note_change(const Game *game, int i, int partner, int round)
 {
@@ -119,25 +45,6 @@ INLINE void offer_impact(const Game *game, int i, int partner)
     }
 }
 
-/* Returns whether a lasting contact did anything. */
-SHARED bool visit_partners(const Game *game, int round, bool lasting)
-{
-    bool touched = false;
-    FOR_ISLAND (i, game) {
-        int place = 0;
-        for (int partner = NO_BALL;
-             (partner = next_partner(game, i, partner, &place, round, lasting)) != PARTNER_NONE;) {
-            if (!lasting) {
-                offer_impact(game, i, partner);
-            } else if (collide(game, i, partner, 0, true, round)) {
-                note_change(game, i, partner, round + 1);
-                touched = true;
-            }
-        }
-    }
-    return touched;
-}
-
 /* Returns whether there were any. Those whose impact they spoil are marked as changed too. */
 INLINE bool resolve_impacts(const Game *game, int round)
 {
@@ -157,7 +64,7 @@ INLINE bool resolve_impacts(const Game *game, int round)
         bool is_agreed = partner != PARTNER_NONE &&
                          (!is_ball(partner) || (partner > i && links[partner].partner == i));
         if (is_crowd(game) ? is_agreed : i == earliest) {
-            collide(game, i, partner, works[i].impact_time, false, 0);
+            collide(game, i, partner, works[i].impact_time);
             note_change(game, i, partner, round + 2);
         }
     }
@@ -178,15 +85,16 @@ INLINE bool resolve_impacts(const Game *game, int round)
     return true;
 }
 
-/* What bears a ball has had all of the substep's gravity to stop. One that is free takes it back,
- * to gain it evenly. */
+/* A ball that nothing bears takes the substep's gravity back, to gain it evenly. */
 INLINE void ready_for_impacts(const Game *game, int i)
 {
+    GLOBAL Ball *ball = game->buffers->balls + i;
     GLOBAL BallWork *work = game->buffers->ball_work + i;
-    if (work->falls != 0 && work->is_on_bed == 0) {
-        add_to(game->buffers->balls[i].move, scale(steady_fall(game, i), -1));
-        bound_flight(game, i);
+    work->is_on_bed = ball->move[1] == 0 ? work->is_on_bed : 0;
+    if (work->is_on_bed == 0) {
+        add_to(ball->move, scale(steady_fall(game, i), -1));
     }
+    bound_flight(game, i);
     work->impact_time = NO_IMPACT;
     game->buffers->ball_links[i].partner = PARTNER_NONE;
     game->buffers->ball_links[i].changed = 0;
@@ -236,51 +144,49 @@ INLINE Real finish_ball(const Game *game, int i)
     return most(work->travelled, length_bound(next)) + (work->is_still == 0 ? REAL(1e-9) : 0);
 }
 
-INLINE void move_island(const Game *game)
+INLINE void solve_contacts(const Game *game)
 {
-    int most_rounds = is_crowd(game) ? CROWD_ROUNDS : ROUNDS_PER_BALL * game->ints.ball_count;
-    for (int lasting = 1; lasting >= 0; --lasting) {
-        bool goes_on = true;
-        for (int round = 0; goes_on; ++round) {
-            goes_on = visit_partners(game, round, lasting != 0);
-            goes_on = lasting != 0 ? goes_on && round + 1 < CONTACT_ROUNDS
-                                   : round < most_rounds && resolve_impacts(game, round);
+    GLOBAL const Ball *balls = game->buffers->balls;
+    bool goes_on = false;
+    FOR_ISLAND (i, game) {
+        Memory memory;
+        remember_contacts(game, i, &memory);
+        FOR_PARTNERS (partner, game, i, 0, true) {
+            find_contact(game, i, partner, &memory);
+            goes_on = true;
         }
-        for (int i = game->island; lasting != 0 && i != NO_BALL;
-             i = game->buffers->ball_links[i].next) {
-            ready_for_impacts(game, i);
+    }
+    for (int round = 0; round <= CONTACT_ROUNDS && goes_on; ++round) {
+        goes_on = round == 0;
+        FOR_ISLAND (i, game) {
+            for (int k = 0; k < (int)balls[i].contact_count; ++k) {
+                goes_on = press(game, i, contacts_of(game, i) + k, round == 0) >
+                              game->reals->still * REAL(0.01) ||
+                          goes_on;
+            }
+        }
+    }
+    FOR_ISLAND (i, game) {
+        for (int k = 0; k < (int)balls[i].contact_count; ++k) {
+            close_contact(game, i, contacts_of(game, i) + k);
         }
     }
 }
 
-/* Sorts a list of balls by merging runs of 1, 2, 4, ... Returns its first. */
-INLINE int sort_island(GLOBAL BallLinks *links, int first)
+INLINE void solve_impacts(const Game *game)
 {
-    for (int run = 1, merges = 2; merges > 1; run *= 2) {
-        int left = first;
-        int tail = NO_BALL;
-        for (merges = 0; left != NO_BALL; ++merges) {
-            int right = left;
-            int lefts = 0;
-            for (; lefts < run && right != NO_BALL; ++lefts) {
-                right = links[right].next;
-            }
-            for (int rights = run; lefts > 0 || (rights > 0 && right != NO_BALL);) {
-                bool takes_left = lefts > 0 && (rights == 0 || right == NO_BALL || left < right);
-                int taken = takes_left ? left : right;
-                left = takes_left ? links[taken].next : left;
-                right = takes_left ? right : links[taken].next;
-                lefts -= takes_left ? 1 : 0;
-                rights -= takes_left ? 0 : 1;
-                first = tail == NO_BALL ? taken : first;
-                links[tail == NO_BALL ? taken : tail].next = taken;
-                tail = taken;
-            }
-            left = right;
-        }
-        links[tail].next = NO_BALL;
+    FOR_ISLAND (i, game) {
+        ready_for_impacts(game, i);
     }
-    return first;
+    int most_rounds = is_crowd(game) ? CROWD_ROUNDS : ROUNDS_PER_BALL * game->ints.ball_count;
+    int round = 0;
+    do {
+        FOR_ISLAND (i, game) {
+            FOR_PARTNERS (partner, game, i, round, false) {
+                offer_impact(game, i, partner);
+            }
+        }
+    } while (round < most_rounds && resolve_impacts(game, round++));
 }
 
 /* Returns whether there is an island to move. A table whose balls are all still has none. */
@@ -317,7 +223,8 @@ KERNEL(move_balls)
             is_crowd(&game) != (chunk.cloth >= 0) || !open_island(&game, chunk.first + k)) {
             continue;
         }
-        move_island(&game);
+        solve_contacts(&game);
+        solve_impacts(&game);
         Real travel = 0;
         bool moves = false;
         FOR_ISLAND (i, &game) {

@@ -21,7 +21,7 @@ void ball_place(Ball *ball, const double position[3], double radius, const Table
     /* One that is high up may yet come down on the bed. */
     ball->pocket =
         table == NULL || is_over || p.y >= radius + table->nose_height ? IN_PLAY : NOT_IN_GAME;
-    ball->is_parked = 0;
+    ball->is_parked = ball->contact_count = 0;
     ball->motion = is_on_bed && ball->move[1] == 0
                        ? bed_motion(spread3(ball->move), spread3(ball->roll),
                                     1e-6 * length_of(spread3(ball->move)))
@@ -68,6 +68,7 @@ BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeE
     }
     ints->flies_exactly = baize_scene_cloth_count(scene) + baize_scene_spring_count(scene) == 0;
     TRY(ARRAY_GROW(model->ball_sums, count, error));
+    TRY(ARRAY_GROW(model->ball_contacts, BALL_CONTACTS * count, error));
     TRY(ARRAY_GROW(model->ball_work, count, error));
     TRY(ARRAY_GROW(model->ball_links, count, error));
     TRY(ARRAY_PUSH(model->plays, play, error));

@@ -152,14 +152,14 @@ BaizeStatus baize_world_measure_stretch(BaizeWorld *world, BaizeStretch *stretch
     return BAIZE_OK;
 }
 
-/* Ties, and triangles, which are kept in the input's order. Torn particles have no such order, and
- * are taken as the slots have them. */
+/* Balls' contacts, ties, and triangles, which are kept in the input's order. Torn particles have no
+ * such order, and are taken as the slots have them. */
 static BaizeStatus hash_records(BaizeWorld *world, uint64_t *hash, BaizeError *error)
 {
     Backend *backend = world->backend;
-    const BufferId buffers[] = {BUFFER_tie_states, BUFFER_triangle_state, BUFFER_position,
-                                BUFFER_low, BUFFER_move};
-    for (size_t i = 0; i < (world->model.can_tear ? COUNT_OF(buffers) : 2); ++i) {
+    const BufferId buffers[] = {BUFFER_ball_contacts, BUFFER_tie_states, BUFFER_triangle_state,
+                                BUFFER_position,      BUFFER_low,        BUFFER_move};
+    for (size_t i = 0; i < (world->model.can_tear ? COUNT_OF(buffers) : 3); ++i) {
         void *data = NULL;
         TRY(backend->ops->map(backend, buffers[i], ACCESS_READ, &data, error));
         *hash = XXH3_64bits_withSeed(data, backend->buffer_bytes[buffers[i]], *hash);

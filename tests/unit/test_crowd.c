@@ -24,7 +24,8 @@ static BaizeBallDef ball_in_lattice(uint32_t k, uint32_t side, double spacing, d
     BaizeBallDef def = BAIZE_BALL_DEF_INIT;
     const uint32_t places[] = {k % side, k / (side * side), k / side % side};
     for (uint32_t axis = 0; axis < 3; ++axis) {
-        def.position[axis] = spacing * (places[axis] + 0.5) + 0.002 * random_uniform(0, "place", k, axis);
+        def.position[axis] =
+            spacing * (places[axis] + 0.5) + 0.002 * random_uniform(0, "place", k, axis);
         def.velocity[axis] = speed * random_normal(0, "speed", k, axis);
     }
     return def;
@@ -62,7 +63,8 @@ static double deepest_overlap(void)
         for (uint32_t j = 0; j < i; ++j) {
             const double *a = crowd.balls[i].position;
             const double *b = crowd.balls[j].position;
-            double radii = baize_scene_ball(crowd.scene, i)->radius + baize_scene_ball(crowd.scene, j)->radius;
+            double radii =
+                baize_scene_ball(crowd.scene, i)->radius + baize_scene_ball(crowd.scene, j)->radius;
             deepest = fmax(deepest, radii - hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]));
         }
     }
@@ -70,25 +72,34 @@ static double deepest_overlap(void)
 }
 
 #define WALLS(side, rest)                                                                          \
-    "colliders: [{plane: {}" rest "}, {plane: {normal: [1, 0, 0]}" rest "}, {plane: {normal: [0, 0, 1]}" rest "}," \
-    " {plane: {normal: [-1, 0, 0], point: [" side ", 0, 0]}" rest "}, {plane: {normal: [0, 0, -1], point: [0, 0, " side "]}" rest "}"
+    "colliders: [{plane: {}" rest "}, {plane: {normal: [1, 0, 0]}" rest                            \
+    "}, {plane: {normal: [0, 0, 1]}" rest "},"                                                     \
+    " {plane: {normal: [-1, 0, 0], point: [" side ", 0, 0]}" rest                                  \
+    "}, {plane: {normal: [0, 0, -1], point: [0, 0, " side "]}" rest "}"
 
 /* One ball is large, and one goes at 15 m/s. */
 static void a_gas_keeps_its_energy_and_shares_it(void **state)
 {
     (void)state;
-    crowd.scene = scene_from("gravity: [0, 0, 0]\n" WALLS("0.7", ", restitution: 1") ", {plane: {normal: [0, -1, 0], point: [0, 1.2, 0]}, restitution: 1}]");
+    crowd.scene = scene_from("gravity: [0, 0, 0]\n" WALLS(
+        "0.7",
+        ", restitution: 1") ", {plane: {normal: [0, -1, 0], point: [0, 1.2, 0]}, restitution: 1}]");
     double before = 0;
     for (uint32_t k = 0; k < MOST_BALLS; ++k) {
         BaizeBallDef def = ball_in_lattice(k, 10, 0.07, 1);
         def.velocity[0] = k == 500 ? 15 : def.velocity[0];
         if (k == 0) {
-            def = (BaizeBallDef){.size = sizeof def, .position = {0.35, 0.95, 0.35}, .velocity = {0, -3, 0}, .radius = 0.24, .mass = 5};
+            def = (BaizeBallDef){.size = sizeof def,
+                                 .position = {0.35, 0.95, 0.35},
+                                 .velocity = {0, -3, 0},
+                                 .radius = 0.24,
+                                 .mass = 5};
         }
         def.friction = 0;
         def.restitution = 1;
         add_ball(def);
-        before += def.mass * (pow(def.velocity[0], 2) + pow(def.velocity[1], 2) + pow(def.velocity[2], 2));
+        before += def.mass *
+                  (pow(def.velocity[0], 2) + pow(def.velocity[1], 2) + pow(def.velocity[2], 2));
     }
     run_as_on_three_threads(6);
     double after = 0;
@@ -110,7 +121,7 @@ static void a_heap_of_overlaps_is_eased_apart(void **state)
     for (uint32_t k = 0; k < 40; ++k) {
         add_ball(ball_in_lattice(k, 4, 0.001, 0));
     }
-    run_as_on_three_threads(15);
+    run_as_on_three_threads(40);
     assert_below("overlap", deepest_overlap(), 1e-4);
     baize_scene_destroy(crowd.scene);
 }
@@ -119,19 +130,19 @@ static void a_pile_settles(void **state)
 {
     (void)state;
     crowd.scene = scene_from(WALLS("0.25", ", rolling_friction: 0.05, spin_decay: 50") "]");
-    for (uint32_t k = 0; k < 64; ++k) {
+    for (uint32_t k = 0; k < 48; ++k) {
         BaizeBallDef def = ball_in_lattice(k, 4, 0.06, 0.05);
         def.restitution = 0.3;
         add_ball(def);
     }
-    run_crowd(backend_under_test, 60);
+    run_crowd(backend_under_test, 100);
     double fastest = 0;
     for (uint32_t k = 0; k < crowd.count; ++k) {
         const double *v = crowd.balls[k].velocity;
         fastest = fmax(fastest, hypot(hypot(v[0], v[1]), v[2]));
         assert_true(crowd.balls[k].position[1] > 0.0285);
     }
-    assert_below("speed", fastest, 0.05);
+    assert_below("speed", fastest, 0.001);
     assert_below("overlap", deepest_overlap(), 1e-4);
     baize_scene_destroy(crowd.scene);
 }

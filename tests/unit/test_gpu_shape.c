@@ -26,6 +26,12 @@ static const char SCENE[] =
     "springs: [{a: {ball: 0}, b: {cloth: 2, vertex: 0}, frequency: 1},"
     " {a: {ball: 0}, b: {point: [0, 1, 0]}, rope: true, break_force: 1}]\n";
 
+static int frames_to_run(void)
+{
+    const char *asked = getenv("BAIZE_TEST_FRAMES");
+    return asked != NULL ? (int)strtol(asked, NULL, 10) : 120;
+}
+
 static Sim held_sim_on(BaizeWorldDef def)
 {
     def.display = def.forces = true;
@@ -57,8 +63,7 @@ static void it_gives_the_bits_of_the_cpu(void **state)
 {
     (void)state;
     skip_without_opencl();
-    const char *asked = getenv("BAIZE_TEST_FRAMES");
-    int frames = asked != NULL ? (int)strtol(asked, NULL, 10) : 120;
+    int frames = frames_to_run();
     write_square("triangles.obj", frames > 1 ? 26 : 6, 0.3);
     Sim cpu = held_sim_on(on_cpu(1, NULL));
     Sim gpu = held_sim_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU));
@@ -90,6 +95,54 @@ static void it_gives_the_bits_of_the_cpu(void **state)
     sim_end(&gpu);
 }
 
+/* A rack that has just been struck, and a crowd on a floor, in one world that keeps events. */
+static BaizeWorld *pool_world_on(BaizeWorldDef def)
+{
+    BaizeScene *scenes[] = {
+        scene_from("table: 7ft\nrack: nine\nballs: [{position: [0.4, 0, 0.001]}, {position: [0, 0, "
+                   "0.47], velocity: [1, 0, 3]}]\n"
+                   "shots: [{at: 0, speed: 9, elevation: 5, offset: [0.1, 0.2]}]"),
+        scene_from("fps: 1200\ncolliders: [{plane: {}, rolling_friction: 0.1}]")};
+    for (int k = 0; k < 40; ++k) {
+        BaizeBallDef ball = BAIZE_BALL_DEF_INIT;
+        int row = k / 8;
+        ball.position[0] = k % 8 * 2 * ball.radius;
+        ball.position[1] = ball.radius;
+        ball.position[2] = row * 0.06;
+        ball.velocity[2] = k % 13 == 0 ? 9 : 0;
+        assert_succeeds(baize_scene_add_ball(scenes[1], &ball, &error));
+    }
+    BaizeWorld *world = NULL;
+    def.events = true;
+    assert_succeeds(
+        baize_world_create_batch((const BaizeScene *const *)scenes, 2, &def, &world, &error));
+    baize_scene_destroy(scenes[0]);
+    baize_scene_destroy(scenes[1]);
+    return world;
+}
+
+static void it_plays_pool_as_the_cpu_does(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    BaizeWorld *worlds[] = {pool_world_on(on_cpu(1, NULL)),
+                            pool_world_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU))};
+    for (int frame = 0; frame < frames_to_run(); ++frame) {
+        assert_succeeds(baize_world_step(worlds[0], &error));
+        assert_succeeds(baize_world_step(worlds[1], &error));
+        uint32_t i = 0;
+        for (; baize_world_event(worlds[0], i) != NULL; ++i) {
+            assert_non_null(baize_world_event(worlds[1], i));
+            assert_memory_equal(baize_world_event(worlds[0], i), baize_world_event(worlds[1], i),
+                                sizeof(BaizeEvent));
+        }
+        assert_true(frame > 0 || i > 10);
+    }
+    assert_int_equal(hash_of(worlds[0]), hash_of(worlds[1]));
+    baize_world_destroy(worlds[0]);
+    baize_world_destroy(worlds[1]);
+}
+
 static void it_passes_the_self_test(void **state)
 {
     (void)state;
@@ -104,6 +157,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(it_gives_the_bits_of_the_cpu),
+        scratch_test(it_plays_pool_as_the_cpu_does),
         scratch_test(it_passes_the_self_test),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

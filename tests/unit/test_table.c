@@ -38,7 +38,8 @@ static const Story *play_out(Sim *sim)
             assert_true(story.count == 0 || event->time >= story.events[story.count - 1].time);
             story.events[story.count++] = *event;
             size_t used = strlen(story.words);
-            snprintf(story.words + used, sizeof story.words - used, "%s ", baize_event_name(event->kind));
+            snprintf(story.words + used, sizeof story.words - used, "%s ",
+                     baize_event_name(event->kind));
         }
     } while (is_busy(sim));
     return &story;
@@ -47,18 +48,22 @@ static const Story *play_out(Sim *sim)
 static void each_pocket_takes_a_ball_and_records_it(void **state)
 {
     (void)state;
-    static const double places[][4] = {{-0.97, -0.335, -1, -1}, {0, -0.3, 0, -1}, {0.97, -0.335, 1, -1}, {0.97, 0.335, 1, 1}, {0, 0.3, 0, 1}, {-0.97, 0.335, -1, 1}};
+    static const double places[][4] = {{-0.97, -0.335, -1, -1}, {0, -0.3, 0, -1},
+                                       {0.97, -0.335, 1, -1},   {0.97, 0.335, 1, 1},
+                                       {0, 0.3, 0, 1},          {-0.97, 0.335, -1, 1}};
     for (int k = 0; k < 2 * BAIZE_POCKET_COUNT; ++k) {
         const double *place = places[k / 2];
         double speed = k % 2 == 0 ? 0.5 : 10;
-        Sim sim = sim_start("table: 9ft\nballs: [{position: [%g, 0, %g], velocity: [%g, 0, %g]}]", place[0], place[1], speed * place[2], speed * place[3]);
+        Sim sim = sim_start("table: 9ft\nballs: [{position: [%g, 0, %g], velocity: [%g, 0, %g]}]",
+                            place[0], place[1], speed * place[2], speed * place[3]);
         const Story *story = play_out(&sim);
         assert_string_equal(story->words, "pocket rest ");
         assert_int_equal(story->events[0].other, k / 2);
         assert_int_equal(sim.balls[0].pocket, k / 2);
         assert_int_equal(sim.balls[0].motion, BAIZE_BALL_POCKETED);
         if (k == 3) { /* It slides for 0.335 m and the shelf. */
-            assert_close("time", story->events[0].time, (10 - sqrt(100 - 0.4 * GRAVITY * 0.3398)) / (0.2 * GRAVITY), 1e-5);
+            assert_close("time", story->events[0].time,
+                         (10 - sqrt(100 - 0.4 * GRAVITY * 0.3398)) / (0.2 * GRAVITY), 1e-5);
         }
         sim_end(&sim);
     }
@@ -68,7 +73,8 @@ static void each_pocket_takes_a_ball_and_records_it(void **state)
 static void jaws_take_a_slow_ball_and_rattle_a_fast_one(void **state)
 {
     (void)state;
-    Sim sim = sim_start("table: 9ft\nballs: [{position: [0.5, 0, %.17g], velocity: [0.8, 0, 0]}]", 0.635 - R);
+    Sim sim = sim_start("table: 9ft\nballs: [{position: [0.5, 0, %.17g], velocity: [0.8, 0, 0]}]",
+                        0.635 - R);
     const Story *story = play_out(&sim);
     print_message("frozen to the rail: %s\n", story->words);
     assert_null(strstr(story->words, "cushion"));
@@ -89,15 +95,17 @@ static void no_ball_escapes_at_the_point_of_a_jaw(void **state)
     const double points[][2] = {{0.0643, 0.635}, {1.27 - 0.1159 * M_SQRT1_2, 0.635}};
     for (int i = 0; i < 14; ++i) {
         const double *point = points[i / 7];
-        double angle = (i / 7 == 0 ? 20 : 65) + 11.0 * (i % 7);
+        double angle = 20 + (i / 7 == 0 ? 22.0 : 14.0) * (i % 7);
         double way[] = {cos(angle * M_PI / 180), sin(angle * M_PI / 180)};
-        Sim sim = sim_start("table: 9ft\nballs: [{position: [%.17g, 0, %.17g], velocity: [%.17g, 0, %.17g]}]",
-                            point[0] - 0.15 * way[0], point[1] - 0.15 * way[1], 15 * way[0], 15 * way[1]);
+        Sim sim = sim_start(
+            "table: 9ft\nballs: [{position: [%.17g, 0, %.17g], velocity: [%.17g, 0, %.17g]}]",
+            point[0] - 0.15 * way[0], point[1] - 0.15 * way[1], 15 * way[0], 15 * way[1]);
         for (int frame = 0; frame < 20; ++frame) {
             sim_run(&sim, 1);
             const double *p = sim.balls[0].position;
-            assert_true(frame > 0 || baize_world_event(sim.world, 0) != NULL);
-            assert_true(sim.balls[0].pocket != BAIZE_POCKET_OFF && hypot(p[0] - point[0], p[2] - point[1]) > R - 1e-4);
+            require(frame > 0 || baize_world_event(sim.world, 0) != NULL, "shot %d met nothing", i);
+            assert_true(sim.balls[0].pocket != BAIZE_POCKET_OFF &&
+                        hypot(p[0] - point[0], p[2] - point[1]) > R - 1e-4);
         }
         sim_end(&sim);
     }
@@ -106,7 +114,8 @@ static void no_ball_escapes_at_the_point_of_a_jaw(void **state)
 static void a_ball_that_jumps_off_is_an_event(void **state)
 {
     (void)state;
-    Sim sim = sim_start("table: 9ft\nballs: [{position: [0.6, 0, 0.2]}, {position: [5, 0, 0]}]\nshots: [{speed: 6, elevation: 35, aim: -90}, {speed: 1}]");
+    Sim sim = sim_start("table: 9ft\nballs: [{position: [0.6, 0, 0.2]}, {position: [5, 0, "
+                        "0]}]\nshots: [{speed: 6, elevation: 35, aim: -90}, {speed: 1}]");
     assert_string_equal(play_out(&sim)->words, "strike bounce off rest skip ");
     assert_int_equal(sim.balls[0].pocket, BAIZE_POCKET_OFF);
     assert_int_equal(sim.balls[1].pocket, BAIZE_POCKET_NONE);
@@ -118,15 +127,16 @@ static void a_ball_that_jumps_off_is_an_event(void **state)
     shot.speed = 0.3;
     shot.offset[1] = 0.6;
     assert_succeeds(baize_world_strike(sim.world, &shot, &error));
-    assert_string_equal(play_out(&sim)->words, "miscue bounce rest ");
+    assert_string_equal(play_out(&sim)->words, "miscue rest ");
     sim_end(&sim);
 }
 
 static void shots_wait_for_their_time_and_for_rest(void **state)
 {
     (void)state;
-    Sim sim = sim_start("table: {preset: 7ft, rolling_friction: 0.05}\nballs: [{}, {position: [0.2, 0, 0]}]\n"
-                        "shots: [{at: 0.5, speed: 0.6}, {ball: 1, speed: 0.1, aim: 90}]");
+    Sim sim = sim_start(
+        "table: {preset: 7ft, rolling_friction: 0.05}\nballs: [{}, {position: [0.2, 0, 0]}]\n"
+        "shots: [{at: 0.5, speed: 0.6}, {ball: 1, speed: 0.1, aim: 90}]");
     const Story *story = play_out(&sim);
     assert_string_equal(story->words, "strike impact rest strike rest ");
     assert_near(story->events[0].time, 0.5, 1e-12);
@@ -140,15 +150,20 @@ static void shots_wait_for_their_time_and_for_rest(void **state)
 static void noise_has_the_spread_that_was_asked_for(void **state)
 {
     (void)state;
-    enum { COUNT = 400 };
+    enum {
+        COUNT = 400
+    };
     BaizeScene *scenes[COUNT];
     for (int k = 0; k < COUNT; ++k) {
         char yaml[200];
-        snprintf(yaml, sizeof yaml, "seed: %d\ntable: 9ft\nballs: [{}]\nshots: [{speed: 1, aim: 10, noise: {aim: 2}}]", k);
+        snprintf(yaml, sizeof yaml,
+                 "seed: %d\ntable: 9ft\nballs: [{}]\nshots: [{speed: 1, aim: 10, noise: {aim: 2}}]",
+                 k);
         scenes[k] = scene_from(yaml);
     }
     BaizeWorld *world = NULL;
-    assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, COUNT, &backend_under_test, &world, &error));
+    assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, COUNT,
+                                             &backend_under_test, &world, &error));
     assert_succeeds(baize_world_step(world, &error));
     static BaizeBallState balls[COUNT];
     assert_succeeds(baize_world_read_balls(world, balls, COUNT, &error));
@@ -174,9 +189,11 @@ static void keeping_events_changes_no_bit(void **state)
     uint64_t hashes[2];
     for (int keeping = 0; keeping < 2; ++keeping) {
         backend_under_test.events = keeping;
-        Sim sim = sim_start("table: 9ft\nrack: eight\nshots: [{speed: 9, aim: 0.1}, {speed: 2, aim: 30}]");
+        Sim sim = sim_start(
+            "table: 9ft\nrack: eight\nshots: [{speed: 9, aim: 0.1}, {speed: 2, aim: 30}]");
         const Story *story = play_out(&sim);
-        print_message("%zu events in %u frames\n", story->count, baize_world_info(sim.world)->frame);
+        print_message("%zu events in %u frames\n", story->count,
+                      baize_world_info(sim.world)->frame);
         assert_true(keeping ? story->count > 50 : story->count == 0);
         hashes[keeping] = hash_of(sim.world);
         sim_end(&sim);
@@ -189,8 +206,10 @@ static void keeping_events_changes_no_bit(void **state)
 static void cloth_lies_on_the_bed_and_the_rails(void **state)
 {
     (void)state;
-    Sim sim = sim_start("drag: 5\ntable: 7ft\ncloths: [{grid: {size: [0.1, 0.4], particles: [4, 13]}, translate: [-0.5, 0.05, -0.4], " COVER "},"
-                        " {grid: {size: [0.02, 0.02], particles: [2, 2]}, translate: [0, 0.01, 0.56], material: {stretch: 1, shear: 1}}]");
+    Sim sim = sim_start("drag: 5\ntable: 7ft\ncloths: [{grid: {size: [0.1, 0.4], particles: [4, "
+                        "13]}, translate: [-0.5, 0.05, -0.4], " COVER "},"
+                        " {grid: {size: [0.02, 0.02], particles: [2, 2]}, translate: [0, 0.01, "
+                        "0.56], material: {stretch: 1, shear: 1}}]");
     sim_run(&sim, 45);
     assert_near(sim.positions[0][1], 0.03629 + 0.004 + 0.001, 1e-4);
     assert_near(sim.positions[51][1], 0.001, 1e-4);
@@ -201,8 +220,11 @@ static void cloth_lies_on_the_bed_and_the_rails(void **state)
 static void a_ball_rolls_over_loose_cloth_and_stops_on_it(void **state)
 {
     (void)state;
-    Sim sim = sim_start("table: {rolling_friction: 0.05}\ncloths: [{grid: {size: [0.4, 0.1], particles: [17, 5]}, translate: [0.25, 0.001, 0], " COVER "}]\n"
-                        "balls: [{position: [0, 0, 0.003], velocity: [0.6, 0, 0], spin: [0, 0, %.17g]}]", -0.6 / R);
+    Sim sim =
+        sim_start("table: {rolling_friction: 0.05}\ncloths: [{grid: {size: [0.4, 0.1], particles: "
+                  "[17, 5]}, translate: [0.25, 0.001, 0], " COVER "}]\n"
+                  "balls: [{position: [0, 0, 0.003], velocity: [0.6, 0, 0], spin: [0, 0, %.17g]}]",
+                  -0.6 / R);
     play_out(&sim);
     /* On the bare bed it would go 0.367 m. */
     print_message("it stops after %.3f m\n", sim.balls[0].position[0]);
@@ -214,15 +236,18 @@ static void a_ball_rolls_over_loose_cloth_and_stops_on_it(void **state)
 static void a_net_catches_a_ball_and_sags(void **state)
 {
     (void)state;
-    Sim sim = sim_start("table: {pockets: nets}\nballs: [{position: [0, 0, 0.5], velocity: [0.3, 0, 5]}]");
+    Sim sim = sim_start(
+        "table: {pockets: nets}\nballs: [{position: [0, 0, 0.5], velocity: [0.3, 0, 5]}]");
     double deepest = 0;
     for (uint32_t v = 0; v < sim.count; ++v) {
         deepest = fmin(deepest, sim.positions[v][1]);
     }
     sim_run(&sim, 40);
     assert_int_equal(sim.balls[0].pocket, 4);
-    print_message("the net is %.3f m deep, and the ball is at %.3f\n", -deepest, sim.balls[0].position[1]);
-    assert_true(sim.balls[0].position[1] < deepest + 3 * R && sim.balls[0].position[1] > deepest - 0.05);
+    print_message("the net is %.3f m deep, and the ball is at %.3f\n", -deepest,
+                  sim.balls[0].position[1]);
+    assert_true(sim.balls[0].position[1] < deepest + 3 * R &&
+                sim.balls[0].position[1] > deepest - 0.05);
     sim_end(&sim);
 }
 
