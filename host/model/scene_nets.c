@@ -119,10 +119,10 @@ static BaizeStatus pin_rim(BaizeScene *scene, const char *name, BaizeError *erro
 static BaizeStatus add_net(BaizeScene *scene, const BaizeMesh *bag, int pocket, BaizeError *error)
 {
     const BaizeFabricDef fabric = {.size = sizeof fabric,
-                                   .stretch = {400, 400},
-                                   .shear = 60,
+                                   .stretch = {150, 150},
+                                   .shear = 40,
                                    .bend = {1e-5, 1e-5},
-                                   .damping = 0.0002};
+                                   .damping = 0.001};
     BaizeMaterialDef material = BAIZE_MATERIAL_DEF_INIT;
     material.density = 0.5;
     material.thickness = 0.004;
