@@ -48,6 +48,12 @@ static void place_ring(uint32_t ring, double positions[][3])
     }
 }
 
+/* A whole round ends where it began. */
+static uint32_t wrap(uint32_t step, uint32_t count)
+{
+    return step < count ? step : 0;
+}
+
 /* Joins a ring, whose first vertex is `top`, to the next with triangles that face out. Each takes
  * a step along whichever ring lags. Returns the end of the corners that it wrote. */
 static uint32_t *join_rings(uint32_t ring, uint32_t top, uint32_t *corners)
@@ -62,9 +68,9 @@ static uint32_t *join_rings(uint32_t ring, uint32_t top, uint32_t *corners)
         bool upper_lags = ring_angle(ring, i) + ring_angle(ring, i + 1) <
                           ring_angle(ring + 1, j) + ring_angle(ring + 1, j + 1);
         bool on_upper = j == lower_steps || (i < uppers && upper_lags);
-        corners[0] = top + i % uppers;
-        corners[2] = bottom + j % lowers;
-        corners[1] = on_upper ? top + ++i % uppers : bottom + ++j % lowers;
+        corners[0] = top + wrap(i, uppers);
+        corners[2] = bottom + wrap(j, lowers);
+        corners[1] = on_upper ? top + wrap(++i, uppers) : bottom + wrap(++j, lowers);
         corners += 3;
     }
     return corners;
