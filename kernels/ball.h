@@ -19,7 +19,7 @@ INLINE Point ball_point(GLOBAL const Ball *ball)
 /* Whether a game has to wait for it. */
 INLINE bool is_busy(GLOBAL const Ball *ball)
 {
-    return ball->pocket == IN_PLAY && ball->motion != MOTION_REST;
+    return ball->pocket == IN_PLAY && ball->calm < 1;
 }
 
 INLINE void add_to(GLOBAL Real *xyz, Vec3 v)

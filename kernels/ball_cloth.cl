@@ -253,8 +253,7 @@ INLINE Vec3 exchange_impulse(const Buffers *buffers, const Meeting *m, Contact c
     return impulse;
 }
 
-/* Bounds the edges at a particle, with room for them to grow before it is next measured. */
-INLINE Real reach_of(const Buffers *buffers, Work work, Particle particle)
+INLINE Real longest_edge(const Buffers *buffers, Work work, Particle particle)
 {
     Real longest = 0;
     FOR_WEDGES (wedge, buffers, particle.slot) {
@@ -263,7 +262,7 @@ INLINE Real reach_of(const Buffers *buffers, Work work, Particle particle)
             longest = most(longest, square(sub(other, particle.at.high)));
         }
     }
-    return most(REAL(1.5) * root(longest), buffers->reach[particle.slot]);
+    return root(longest);
 }
 
 INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int slot, bool counting)
@@ -274,9 +273,14 @@ INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int s
     m.material = buffers->cloth_reals + cloth_index;
     m.moves = sprung_move(buffers, cloth);
     m.particle = particle_at(buffers, work, m.moves, slot);
-    m.backer = buffers->colliders + backer_of(buffers, work, cloth.scene, slot);
+    m.backer = length_bound(m.particle.backing) > 0
+                   ? buffers->colliders + backer_of(buffers, work, cloth.scene, slot)
+                   : buffers->colliders;
     SceneInts scene = buffers->scene_ints[cloth.scene];
-    Real reach = reach_of(buffers, work, m.particle);
+    Real edge = REAL(1.1) * longest_edge(buffers, work, m.particle);
+    /* With room for the edges to grow before it is next measured. */
+    Real reach = most(REAL(1.4) * edge, buffers->reach[slot]);
+    bool touches = false;
     Real clearance = REAL(1e9);
     Vec3 impulse = zero3();
     for (m.ball = scene.first_ball; m.ball < scene.first_ball + scene.ball_count; ++m.ball) {
@@ -288,20 +292,23 @@ INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int s
         m.from_ball = offset_from(m.particle.at, ball_point(ball));
         m.ball_move = add(spread3(ball->move), ball_fall(buffers, cloth.scene, m.ball));
         /* A particle that carries weight in a touch lies in the ball's tangent plane there. */
-        Real gap = root(square(m.from_ball)) - root(m.radius * m.radius + reach * reach);
-        clearance = least(clearance, gap);
-        if (gap > length_bound(m.particle.move) + length_bound(m.ball_move)) {
+        Real distance = root(square(m.from_ball));
+        clearance = least(clearance, distance - root(m.radius * m.radius + reach * reach));
+        Real gap = most(distance - length_bound(m.particle.move) - length_bound(m.ball_move), 0);
+        if (gap * gap > m.radius * m.radius + edge * edge) {
             continue;
         }
         Contact contact = contact_of(buffers, work, &m, counting);
         if (contact.deepest.weight > 0 && counting) {
             ATOMIC_ADD(&buffers->ball_sums[m.ball].contacts, contact_units(contact.deepest));
+            touches = true;
         } else if (contact.deepest.weight > 0) {
             impulse = add(impulse, exchange_impulse(buffers, &m, contact));
         }
     }
     if (counting) {
         buffers->clearance[slot] = settle(clearance);
+        buffers->push[slot] = touches ? 1 : 0;
     } else {
         store3(buffers->push + slot, work.stride,
                past_backing(buffers, work, cloth_index, m.particle,
@@ -312,7 +319,7 @@ INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int s
 }
 
 /* Most particles are too far from every ball to need a look: `clearance` runs down as they and the
- * balls move, and only then is it measured again. */
+ * balls move, and only then is it measured again. Counting marks in `push` those that touch. */
 INLINE void meet_balls_in_chunk(const Buffers *buffers, Work work, bool counting)
 {
     Chunk chunk = buffers->chunks[work.task];
@@ -324,8 +331,10 @@ INLINE void meet_balls_in_chunk(const Buffers *buffers, Work work, bool counting
     Real travel = travel_of(buffers->ball_travel[cloth.scene]);
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
-        if (buffers->clearance[slot] <= length_bound(load3(moves + slot, work.stride)) + travel &&
-            buffers->inverse_mass[slot] >= 0) {
+        if (counting ? buffers->clearance[slot] <=
+                               length_bound(load3(moves + slot, work.stride)) + travel &&
+                           buffers->inverse_mass[slot] >= 0
+                     : buffers->push[slot] != 0) {
             meet_balls(buffers, work, chunk.cloth, slot, counting);
         }
     }

@@ -1,4 +1,4 @@
-/* The buffers as a kernel sees them. */
+/* The buffers as a kernel sees them. One that the world has no records for is NULL. */
 #ifndef BAIZE_KERNELS_BUFFERS_H
 #define BAIZE_KERNELS_BUFFERS_H
 

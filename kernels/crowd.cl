@@ -5,10 +5,29 @@
 INLINE void start_in_crowd(const Game *game, int i)
 {
     const Buffers *buffers = game->buffers;
+    GLOBAL Play *play = buffers->plays + game->scene;
     start_ball(game, i);
-    /* A ball that is struck goes about as fast as the fastest did in the last substep. */
+    ATOMIC_MAX(&play->top, travel_units(buffers->ball_work[i].reach));
+    BallLinks fresh = {.next = NO_BALL, .leader = i, .first = NO_BALL};
+    buffers->ball_links[i] = fresh;
+    int number = i - game->ints.first_ball;
+    for (int cell = number; cell < game->ints.cell_count; cell += game->ints.ball_count) {
+        buffers->cell_heads[game->ints.first_cell + cell] = NO_BALL;
+    }
+    if (number == 0) {
+        play->levels = 0;
+        buffers->ball_travel[game->scene] = 0;
+    }
+}
+
+INLINE void place_in_crowd(const Game *game, int i)
+{
+    const Buffers *buffers = game->buffers;
+    GLOBAL Play *play = buffers->plays + game->scene;
+    /* Any ball may be struck to about the speed of the fastest, which is allowed for up to a
+     * radius. */
     Real radius = buffers->ball_bodies[i].radius;
-    Real struck = least(travel_of(buffers->plays[game->scene].top), REAL(0.5) * radius);
+    Real struck = least(REAL(1.5) * travel_of(play->top), radius);
     Vec3 center = spread3(buffers->balls[i].position);
     Real extent = radius * REAL(1.05) + most(REAL(1.5) * buffers->ball_work[i].reach, struck) +
                   gap_noise(center);
@@ -24,31 +43,10 @@ INLINE void start_in_crowd(const Game *game, int i)
         links->cell[axis] =
             cell_of(buffers->spots[i].center[axis], inverse(cell_width(game, level)));
     }
-    BallLinks fresh = {.next = NO_BALL, .leader = i, .first = NO_BALL};
-    buffers->ball_links[i] = fresh;
-
-    int number = i - game->ints.first_ball;
-    for (int cell = number; cell < game->ints.cell_count; cell += game->ints.ball_count) {
-        buffers->cell_heads[game->ints.first_cell + cell] = NO_BALL;
-    }
-    if (number == 0) {
-        buffers->plays[game->scene].levels = 0;
-    }
-}
-
-INLINE void place_in_crowd(const Game *game, int i)
-{
-    GLOBAL SpotLinks *links = game->buffers->spot_links + i;
-    GLOBAL Play *play = game->buffers->plays + game->scene;
-    links->next = ATOMIC_SWAP(
-        cell_head(game, links->level, links->cell[0], links->cell[1], links->cell[2]), i);
-    /* Most are at the level of the one before them, and need not queue to say so. */
-    if (i == game->ints.first_ball || links[-1].level != links->level) {
-        ATOMIC_OR(&play->levels, 1U << links->level);
-    }
-    if (i == game->ints.first_ball) {
-        play->top = 0;
-        game->buffers->ball_travel[game->scene] = 0;
+    links->next =
+        ATOMIC_SWAP(cell_head(game, level, links->cell[0], links->cell[1], links->cell[2]), i);
+    if ((ATOMIC_READ(&play->levels) >> level & 1) == 0) {
+        ATOMIC_OR(&play->levels, 1U << level);
     }
 }
 
@@ -91,6 +89,9 @@ INLINE void gather_in_crowd(const Game *game, int i)
 {
     GLOBAL BallLinks *links = game->buffers->ball_links;
     links[i].next = ATOMIC_SWAP(&links[leader_of(game->buffers, i)].first, i);
+    if (i == game->ints.first_ball) {
+        game->buffers->plays[game->scene].top = 0;
+    }
 }
 
 #define CROWD_TASK(visit)                                                                          \

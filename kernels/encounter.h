@@ -15,6 +15,8 @@ enum {
 
 /* m: how far things that touch may press in before they are looked at again. */
 #define SLOP REAL(1e-5)
+/* On a plain table, whose substeps are long, as a multiple of `still`. */
+#define SLOWEST_IN_FLIGHT 20
 #define SEARCH_STEPS 32
 #define NO_IMPACT 2
 
@@ -48,20 +50,22 @@ typedef struct Encounter {
     bool at_end;  /* of an edge */
 } Encounter;
 
-/* A lasting contact approaches by what ties and cloth add in a substep, and by what gravity does,
- * unless the bed bears that. */
-INLINE Real slowest_impact(const Game *game, int i, int partner, Vec3 normal)
+/* Whether the bed bears both, so that gravity does not press them together. */
+INLINE bool is_level(const Game *game, int i, int partner)
 {
     GLOBAL const BallWork *works = game->buffers->ball_work;
-    bool is_level = works[i].is_on_bed != 0 &&
-                    (is_edge(partner) || (is_ball(partner) && works[partner].is_on_bed != 0));
+    return works[i].is_on_bed != 0 &&
+           (is_edge(partner) || (is_ball(partner) && works[partner].is_on_bed != 0));
+}
+
+/* A lasting contact approaches by what ties, cloth and gravity add in a substep. */
+INLINE Real slowest_impact(const Game *game, int i, int partner)
+{
+    GLOBAL const BallWork *works = game->buffers->ball_work;
     Real pressed = works[i].pressed + (is_ball(partner) ? works[partner].pressed : 0);
-    if (is_level || partner == PARTNER_BED) {
-        return game->reals->still + pressed;
-    }
-    return game->ints.is_plain_table != 0
-               ? game->reals->still + 2 * magnitude(dot3(spread3(game->reals->gravity), normal))
-               : game->reals->bounce_floor + pressed;
+    return pressed + (is_level(game, i, partner) || partner == PARTNER_BED ? game->reals->still
+                      : game->ints.is_plain_table != 0 ? SLOWEST_IN_FLIGHT * game->reals->still
+                                                       : game->reals->bounce_floor);
 }
 
 SHARED Encounter encounter_at(const Game *game, int i, int partner, Real time)
@@ -101,7 +105,7 @@ SHARED Encounter encounter_at(const Game *game, int i, int partner, Real time)
     e.surface.normal = settle3(e.surface.normal);
     e.approach = settle(-dot3(e.move, e.surface.normal));
     e.noise = gap_noise(p) + length_bound(e.move) * REAL(2e-7);
-    e.slowest = slowest_impact(game, i, partner, e.surface.normal);
+    e.slowest = slowest_impact(game, i, partner);
     return e;
 }
 

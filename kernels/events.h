@@ -16,10 +16,10 @@ typedef struct Happening {
 
 INLINE void log_event(const Buffers *buffers, Work work, int scene, Happening happening)
 {
-    unsigned room = buffers->event_count->room;
-    if (room == 0) {
+    if (buffers->scene_ints[scene].keeps_events == 0) {
         return;
     }
+    unsigned room = buffers->event_count->room;
     unsigned index = ATOMIC_ADD(&buffers->event_count->count, 1U);
     if (index >= room) {
         return;

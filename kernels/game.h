@@ -25,7 +25,7 @@ INLINE Game game_of(const Buffers *buffers, Work work, int scene)
                  scene,
                  ints,
                  buffers->scene_reals + scene,
-                 buffers->tables + (ints.table >= 0 ? ints.table : 0),
+                 ints.table >= 0 ? buffers->tables + ints.table : buffers->tables,
                  ints.first_ball};
     return game;
 }

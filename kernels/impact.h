@@ -95,7 +95,13 @@ INLINE void log_impact(const Game *game, int i, int partner, Encounter e)
                 : is_edge(partner)       ? edge / 3
                 : partner == PARTNER_BED ? -1
                                          : partner - PARTNER_COLLIDER;
-    log_ball(game, kind, i, other, e.approach);
+    /* A ball that spins against something taps it a hundred times. */
+    bool starts_ball =
+        is_ball(partner) &&
+        game->buffers->ball_work[i].is_still + game->buffers->ball_work[partner].is_still > 0;
+    if (starts_ball || e.approach > SLOWEST_IN_FLIGHT * game->reals->still) {
+        log_ball(game, kind, i, other, e.approach);
+    }
 }
 
 /* Of a change in their relative motion, the part of the ball (0) or of its partner (1). */

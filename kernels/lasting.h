@@ -146,11 +146,22 @@ INLINE void find_contact(const Game *game, int i, int partner, const Memory *mem
 {
     Encounter e = encounter_at(game, i, partner, 0);
     Surface s = surface(e.surface.normal, without_noise(e.surface.gap, e.noise));
-    if (s.gap > e.slowest || e.approach > e.slowest) {
+    bool is_borne = is_level(game, i, partner);
+    /* An impact leaves a pair just too slow for another, and this substep's gravity comes on top.
+     */
+    Real slowest =
+        e.slowest + (s.gap <= 0 && !is_borne ? length3(spread3(game->reals->gravity)) : 0);
+    if (s.gap > e.slowest || e.approach > slowest) {
         return;
     }
     if (s.gap < 0) {
         ease_overlap(game, i, partner, s);
+    }
+    /* A plain table's substep is too long to give a ball in flight all its gravity at once, unless
+     * that ball is sitting on something. */
+    if (game->ints.is_plain_table != 0 && !is_borne &&
+        (s.gap > 0 || magnitude(s.normal.y) < REAL(0.95))) {
+        return;
     }
     int count = (int)game->buffers->balls[i].contact_count;
     GLOBAL BallContact *contact = contacts_of(game, i) + count;

@@ -34,6 +34,7 @@ typedef struct SceneInts {
     int first_gust;
     int gust_count;
     int measures_forces;
+    int keeps_events;
     int notes_backing;    /* It has balls or ties, which need to know what a particle rests on. */
     int table;            /* -1 if it has none */
     int first_table_part; /* colliders that stand for the table to its cloth */
@@ -56,6 +57,7 @@ typedef struct SceneReals {
     Real hand_limit;   /* and the most */
     Real rate;         /* 1 / h */
     Real wind[3];      /* as a move */
+    Real calm_rate;    /* what a ball's calm gains in a substep */
     Real finest_cell;  /* of a crowd's grid */
     Real force_share;  /* what an impulse adds to a ForceSum */
 } SceneReals;
@@ -237,6 +239,7 @@ typedef struct Ball {
     Real support[3];      /* the normal of the bed or a collider that it rests on, or zero */
     Real support_advance; /* of that surface, along it */
     Real pull[3];         /* Within a substep: what ties have added to its move. */
+    Real calm;            /* It rises to 1 while the ball stays slow. */
     Real contact_count;
     Real pocket;
     Real is_parked; /* It has been put away, and touches nothing. */
@@ -342,7 +345,7 @@ typedef struct Play {
     int shots_played;
     unsigned is_moving;
     unsigned was_moving;
-    unsigned top;    /* a crowd's ball_travel, without ANY_TRAVEL */
+    unsigned top; /* Within a substep: the longest reach in a crowd, in the units of ball_travel. */
     unsigned levels; /* of its grid: a bit for each that is in use */
 } Play;
 
@@ -373,7 +376,7 @@ typedef struct Event {
 
 typedef struct EventCount {
     unsigned count; /* It may pass the room. */
-    unsigned room;  /* 0 if no log is kept */
+    unsigned room;
 } EventCount;
 
 /* What cloth does to a ball in a substep. Sums are integers, so their order cannot matter. */

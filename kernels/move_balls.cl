@@ -8,15 +8,30 @@
 #include "lasting.h"
 
 #define CONTACT_ROUNDS 12
+#define LINER_DEPTH REAL(0.06) /* m */
 /* Balls that are still colliding after these wait where they are for the next substep. */
 #define CROWD_ROUNDS 256
 #define ROUNDS_PER_BALL 64
 
-INLINE void note_change(const Game *game, int i, int partner, int round)
+/* In a crowd, two balls that may now go beyond their neighbours wait for the next substep's. */
+INLINE void note_impact(const Game *game, int i, int partner, int round)
 {
+    const Buffers *buffers = game->buffers;
+    bool escapes = false;
     for (int k = 0; k < (is_ball(partner) ? 2 : 1); ++k) {
-        game->buffers->ball_links[k == 0 ? i : partner].changed = round;
-        bound_flight(game, k == 0 ? i : partner);
+        int index = k == 0 ? i : partner;
+        buffers->ball_links[index].changed = round;
+        bound_flight(game, index);
+        escapes = escapes ||
+                  (is_crowd(game) && is_ball(partner) &&
+                   length3(settle3(sub(spread3(buffers->balls[index].position),
+                                       spread3(buffers->spots[index].center)))) +
+                           buffers->ball_work[index].reach + buffers->ball_bodies[index].radius >
+                       buffers->spots[index].extent);
+    }
+    for (int k = 0; k < 2 && escapes; ++k) {
+        buffers->ball_work[k == 0 ? i : partner].time = 1;
+        buffers->ball_work[k == 0 ? i : partner].reach = 0;
     }
 }
 
@@ -65,7 +80,7 @@ INLINE bool resolve_impacts(const Game *game, int round)
                          (!is_ball(partner) || (partner > i && links[partner].partner == i));
         if (is_crowd(game) ? is_agreed : i == earliest) {
             collide(game, i, partner, works[i].impact_time);
-            note_change(game, i, partner, round + 2);
+            note_impact(game, i, partner, round + 2);
         }
     }
     FOR_ISLAND (i, game) {
@@ -110,8 +125,37 @@ INLINE void name_motion(const Game *game, int i)
         ball->motion = MOTION_POCKETED;
     } else if (game->buffers->ball_work[i].is_on_bed != 0) {
         ball->motion = (Real)bed_motion(move, roll, game->ints.is_plain_table != 0 ? 0 : still);
-    } else if (ball->motion == MOTION_ROLLING && length_bound(move) < still) {
+    } else if (ball->motion != MOTION_AIRBORNE && length_bound(move) < still) {
         ball->motion = length_bound(roll) > 2 * still ? MOTION_SPINNING : MOTION_REST;
+    }
+    /* On a plain table, rest is exact, and nothing can end it but another ball. */
+    bool is_exact = game->ints.is_plain_table != 0 && game->buffers->ball_work[i].is_on_bed != 0;
+    bool is_slow = is_exact ? ball->motion == MOTION_REST
+                            : length_bound(move) < still && length_bound(roll) < 2 * still;
+    ball->calm = !is_slow ? 0 : is_exact ? 1 : least(ball->calm + game->reals->calm_rate, 1);
+}
+
+/* A ball joins the game over the bed, and leaves it where it comes down elsewhere. In an open
+ * pocket, the liner keeps it over the hole. */
+INLINE void check_place(const Game *game, int i)
+{
+    GLOBAL Ball *ball = game->buffers->balls + i;
+    Real radius = game->buffers->ball_bodies[i].radius;
+    Vec3 p = spread3(ball->position);
+    bool is_over = is_over_bed(game->table, p);
+    int pocket = (int)ball->pocket - 1;
+    if (ball->pocket == NOT_IN_GAME && is_over && p.y >= radius) {
+        ball->pocket = IN_PLAY;
+    } else if (is_on_table(game, i) && !is_over && p.y < radius + game->table->nose_height) {
+        leave_play(game, i, POCKETS);
+    } else if (pocket >= 0 && pocket < POCKETS && p.y > -LINER_DEPTH) {
+        Surface wall = sphere_surface(level(sub(p, on_bed(game->table->pockets[pocket]))),
+                                      game->table->pocket_radii[pocket], zero3());
+        if (wall.gap > 0 && wall.gap < radius) {
+            shift_ball(game, i, scale(wall.normal, -wall.gap));
+            add_to(ball->move,
+                   scale(wall.normal, -most(dot3(spread3(ball->move), wall.normal), 0)));
+        }
     }
 }
 
@@ -129,10 +173,8 @@ INLINE Real finish_ball(const Game *game, int i)
     if (length_bound(turned) > 0) {
         turn_ball(ball, scale(turned, inverse(radius)));
     }
-    Vec3 p = spread3(ball->position);
-    if (is_on_table(game, i) && p.y < radius + game->table->nose_height &&
-        !is_over_bed(game->table, p)) {
-        leave_play(game, i, POCKETS);
+    if (game->ints.table >= 0) {
+        check_place(game, i);
     }
     name_motion(game, i);
     if (game->work.substep == game->ints.substeps - 1 && is_lost(ball_point(ball))) {
@@ -235,7 +277,6 @@ KERNEL(move_balls)
         if (chunk.cloth < 0 || travel_units(travel) > top) {
             top = travel_units(travel);
             ATOMIC_MAX(buffers->ball_travel + game.scene, top);
-            ATOMIC_MAX(&buffers->plays[game.scene].top, chunk.cloth < 0 ? 0 : top);
         }
         if (moves && (chunk.cloth < 0 || !is_moving)) {
             is_moving = true;

@@ -12,6 +12,7 @@ INLINE void play_shot(const Buffers *buffers, Work work, int scene, int number)
         happening.kind =
             strike(buffers->cues + ints.first_shot + number, ball) ? EVENT_MISCUE : EVENT_STRIKE;
         happening.speed = length3(spread3(ball->move));
+        ball->calm = 0;
         buffers->plays[scene].is_moving = 1;
         buffers->plays[scene].was_moving = 1;
         buffers->ball_travel[scene] = ANY_TRAVEL;

@@ -76,7 +76,7 @@ BaizeStatus backend_reserve(Backend *backend, BufferId buffer, size_t count, Bai
 {
     size_t used = bytes_of(backend, buffer, count);
     size_t bytes = used > MIN_BUFFER_BYTES ? used : MIN_BUFFER_BYTES;
-    if (bytes <= backend->buffer_bytes[buffer]) {
+    if (bytes <= backend->buffer_bytes[buffer] && (count == 0 || !backend->is_unused[buffer])) {
         return BAIZE_OK;
     }
     if (bytes > backend->max_buffer_bytes) {
@@ -85,6 +85,7 @@ BaizeStatus backend_reserve(Backend *backend, BufferId buffer, size_t count, Bai
                     backend->device, BUFFER_INFO[buffer].name, text_bytes(bytes).text,
                     text_bytes(backend->max_buffer_bytes).text);
     }
+    backend->is_unused[buffer] = count == 0;
     TRY(backend->ops->allocate(backend, buffer, bytes, error));
     backend->buffer_bytes[buffer] = bytes;
     return BAIZE_OK;

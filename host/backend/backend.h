@@ -49,6 +49,9 @@ struct Backend {
     uint64_t memory_bytes;
     uint64_t max_buffer_bytes;
     size_t buffer_bytes[BUFFER_COUNT];
+    /* It has never had a record. Kernels get NULL for it, since a driver's work in each launch
+     * grows with the buffers that it is given. */
+    bool is_unused[BUFFER_COUNT];
     /* Owned; see BaizeWorldInfo. */
     char *device;
     char *driver;

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "io/number.h"
 #include "io/path_pattern.h"
+#include "model/sheet.h"
 
 /* The `vt` and `f` lines of a cloth, which are the same in every frame unless a cloth tears. */
 typedef struct Surface {
@@ -66,8 +67,7 @@ static uint64_t estimate_bytes(const BaizeScene *scene)
 static BaizeStatus keep_cloth(ObjWriter *writer, const BaizeClothDef *cloth, BaizeError *error)
 {
     TRY(baize_scene_add_cloth(writer->scene, cloth, error));
-    writer->can_tear =
-        writer->can_tear || (cloth->material->fabric != NULL && cloth->material->fabric->tear > 0);
+    writer->can_tear = writer->can_tear || cloth_tears(cloth);
     char *name = path_safe_name(cloth->name);
     BaizeStatus status =
         name != NULL ? text_list_add(&writer->names, error, "%s", name) : FAIL_MEMORY(error);

@@ -18,14 +18,13 @@ void ball_place(Ball *ball, const double position[3], double radius, const Table
         split_coordinate(axis == 1 && is_on_bed ? radius : position[axis], &ball->position[axis],
                          &ball->low[axis]);
     }
-    /* One that is high up may yet come down on the bed. */
-    ball->pocket =
-        table == NULL || is_over || p.y >= radius + table->nose_height ? IN_PLAY : NOT_IN_GAME;
+    ball->pocket = table == NULL || is_over ? IN_PLAY : NOT_IN_GAME;
     ball->is_parked = ball->contact_count = 0;
     ball->motion = is_on_bed && ball->move[1] == 0
                        ? bed_motion(spread3(ball->move), spread3(ball->roll),
                                     1e-6 * length_of(spread3(ball->move)))
                        : MOTION_AIRBORNE;
+    ball->calm = ball->motion == MOTION_REST;
 }
 
 static BaizeStatus add_grid(Model *model, SceneInts *ints, BaizeError *error)

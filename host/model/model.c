@@ -14,6 +14,7 @@
 #define EASE_SPEED 0.25
 #define BOUNCE_SPEED 0.02
 #define STILL_SPEED 0.001
+#define CALM_TIME 0.1 /* s: longer than a ball is slow at the top of a slope or a swing */
 #define HAND_SPEED 3
 #define HAND_LAG 0.05 /* s */
 
@@ -128,6 +129,7 @@ static SceneReals scene_reals_of(const BaizeScene *scene, double step)
                         .hand_gain = one_minus_exp(step / HAND_LAG),
                         .hand_limit = HAND_SPEED * step,
                         .rate = 1 / step,
+                        .calm_rate = step / CALM_TIME,
                         .force_share = def->fps / step * (SUM_UNIT / FORCE_UNIT)};
     scene_reals_set_weather(&reals, def->gravity, baize_scene_air(scene)->wind, step);
     return reals;
@@ -153,7 +155,8 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
                       .collider_count = (int)baize_scene_collider_count(scene),
                       .first_ball = (int)model->balls.count,
                       .ball_count = (int)baize_scene_ball_count(scene),
-                      .measures_forces = model->measures_forces};
+                      .measures_forces = model->measures_forces,
+                      .keeps_events = model->keeps_events};
     ints.notes_backing = ints.ball_count > 0 || baize_scene_spring_count(scene) > 0;
     TRY(ARRAY_GROW(
         model->backing,

@@ -22,7 +22,7 @@ const BaizeEvent *baize_world_event(const BaizeWorld *world, uint32_t index)
 static BaizeStatus empty_log(BaizeWorld *world, BaizeError *error)
 {
     TRY(world_reserve(world, BUFFER_events, world->log.room, error));
-    return backend_write(world->backend, BUFFER_event_count, &(EventCount){0, world->log.room}, 1,
+    return world_refill(world, BUFFER_event_count, &(EventCount){0, world->log.room}, 1,
                          error);
 }
 

@@ -62,6 +62,7 @@ BaizeStatus world_wake_balls(BaizeWorld *world, size_t scene, BaizeError *error)
 /* The next substep will name its motion better. */
 static void set_moving(Ball *ball)
 {
+    ball->calm = 0;
     ball->motion = ball->motion == MOTION_AIRBORNE || ball->motion == MOTION_POCKETED
                        ? ball->motion
                        : MOTION_SLIDING;

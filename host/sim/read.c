@@ -192,8 +192,7 @@ BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError
     TRY(world->backend->ops->unmap(world->backend, BUFFER_balls, data, error));
     TRY(world->backend->ops->map(world->backend, BUFFER_plays, ACCESS_READ, &data, error));
     for (const Play *play = data; play < (const Play *)data + world->model.clocks.count; ++play) {
-        const unsigned words[] = {(unsigned)play->shots_played, play->top};
-        running = XXH3_64bits_withSeed(words, sizeof words, running);
+        running = XXH3_64bits_withSeed(&play->shots_played, sizeof play->shots_played, running);
     }
     *hash = running;
     return world->backend->ops->unmap(world->backend, BUFFER_plays, data, error);

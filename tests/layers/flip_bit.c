@@ -33,7 +33,7 @@ static Work work;
 
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
-    if (index < BUFFER_COUNT && strcmp(BUFFER_NAMES[index], fault.buffer) == 0) {
+    if (index < BUFFER_COUNT && value != NULL && strcmp(BUFFER_NAMES[index], fault.buffer) == 0) {
         memcpy(&buffer, value, size);
     } else if (index == BUFFER_COUNT) {
         memcpy(&work, value, sizeof work);

@@ -185,6 +185,31 @@ static void balls_bear_each_other(void **state)
     }
 }
 
+static void a_bowling_ball_dropped_on_a_pool_ball_stays_on_top(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("colliders: [{plane: {}}]\nballs: [{position: [0, %g, 0]}, {position: [0, "
+                        "0.3, 0], radius: 0.108, mass: 7}]",
+                        RADIUS);
+    sim_run(&sim, 90);
+    assert_near(sim.balls[1].position[1], 2 * RADIUS + 0.108, 2e-4);
+    sim_end(&sim);
+}
+
+/* However it slows, friction leaves a stunned ball with 5/7 of its speed. */
+static void a_ball_grips_cloth_that_a_floor_holds(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("colliders: [{plane: {}}]\ncloths: [{grid: {size: [0.4, 0.2], particles: "
+                        "[17, 9]}, translate: [0, 0.001, 0]}]\n"
+                        "balls: [{position: [-0.1, %g, 0.004], velocity: [1, 0, 0]}]",
+                        RADIUS + 0.002);
+    sim_run(&sim, 12);
+    assert_close("speed", sim.balls[0].velocity[0], 5.0 / 7, 0.01);
+    assert_close("roll", -RADIUS * sim.balls[0].spin[2], 5.0 / 7, 0.01);
+    sim_end(&sim);
+}
+
 static void a_dropped_ball_rises_to_e_squared_of_its_height(void **state)
 {
     (void)state;
@@ -267,6 +292,8 @@ int main(void)
         scratch_test(a_ball_rests_and_rolls_on_cloth_on_a_floor),
         scratch_test(a_trampoline_adds_no_energy),
         scratch_test(balls_bear_each_other),
+        scratch_test(a_bowling_ball_dropped_on_a_pool_ball_stays_on_top),
+        scratch_test(a_ball_grips_cloth_that_a_floor_holds),
         scratch_test(a_dropped_ball_rises_to_e_squared_of_its_height),
         scratch_test(a_sliding_ball_starts_to_roll),
         scratch_test(balls_collide_with_restitution_at_the_right_angle),

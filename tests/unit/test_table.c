@@ -201,6 +201,99 @@ static void keeping_events_changes_no_bit(void **state)
     assert_int_equal(hashes[0], hashes[1]);
 }
 
+static void a_jump_onto_a_ball_neither_overlaps_nor_gains_energy(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 12; ++i) {
+        Sim sim = sim_start(
+            "table: 9ft\nballs: [{position: [-0.5, 0, 0]}, {position: [%.17g, 0, 0]}, {position: "
+            "[%.17g, 0, 0]}]\nshots: [{speed: %g, elevation: %d, offset: [0.1, 0]}]",
+            -0.5 + (i % 2 ? 0.104 : 2 * R), -0.5 - 2 * R, i < 6 ? 2 : 0.3, 45 + 10 * (i / 2 % 3));
+        double before = HUGE_VAL;
+        for (int frame = 0; frame < 40; ++frame) {
+            sim_run(&sim, 1);
+            double energy = 0;
+            for (const BaizeBallState *ball = sim.balls; ball < sim.balls + 3; ++ball) {
+                double distance = 0;
+                for (int axis = 0; axis < 3; ++axis) {
+                    energy += pow(ball->velocity[axis], 2) / 2 + pow(ball->spin[axis] * R, 2) / 5;
+                    distance = hypot(distance, ball->position[axis] - sim.balls[0].position[axis]);
+                }
+                energy += GRAVITY * ball->position[1];
+                assert_true(ball == sim.balls || distance > 2 * R - 3e-4);
+            }
+            require(energy < before + 1e-4, "shot %d gains %g J/kg in frame %d", i, energy - before,
+                    frame);
+            before = energy;
+        }
+        sim_end(&sim);
+    }
+}
+
+static void rest_waits_for_a_slope_and_not_for_a_ball_that_is_held(void **state)
+{
+    (void)state;
+    Sim sim =
+        sim_start("table: 9ft\nballs: [{}, {position: [0.5, 0.3, 0]}, {position: [-0.5, 0, 0], "
+                  "path: {hermite: {end: 0.2, x1: [0.1, 0, 0]}}}]\n"
+                  "springs: [{a: {ball: 1}, b: {point: [0.5, 1, 0]}}]\nshots: [{speed: 0.02}]");
+    const Story *story = play_out(&sim);
+    assert_string_equal(story->words, "rest strike rest ");
+    assert_near(story->events[1].time, 0.3, 0.005);
+    sim_end(&sim);
+
+    sim = sim_start("gravity: [-0.5, -9.8, 0]\ntable: 9ft\nballs: [{velocity: [0.1, 0, 0]}]");
+    for (int frame = 0; frame < 30; ++frame) {
+        sim_run(&sim, 1);
+        assert_null(baize_world_event(sim.world, 0));
+    }
+    assert_true(sim.balls[0].velocity[0] < -0.05);
+    sim_end(&sim);
+}
+
+static void a_ball_from_outside_joins_the_game_only_over_the_bed(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("table: 9ft\nballs: [{position: [2, 0.03, 0], velocity: [-3, 3, 0]}, "
+                        "{position: [3, 0.5, 0]}]");
+    sim_run(&sim, 45);
+    assert_true(sim.balls[0].position[1] > R - 1e-6);
+    assert_near(sim.balls[1].position[1], 0.5 - GRAVITY * 0.75 * 0.75 / 2, 1e-4);
+    sim_end(&sim);
+}
+
+/* Forty idle balls make it a crowd. At one substep, the middle ball goes three widths in it. */
+static void a_combination_plays_the_same_in_a_crowd(void **state)
+{
+    (void)state;
+    double headings[3];
+    for (int i = 0; i < 3; ++i) {
+        char idle[1200] = "";
+        for (int k = 0; k < (i > 0 ? 40 : 0); ++k) {
+            snprintf(idle + strlen(idle), sizeof idle - strlen(idle), ",{position: [%d,-9,9]}", k);
+        }
+        char yaml[2048];
+        snprintf(yaml, sizeof yaml,
+                 "table: 9ft\nsolver: {substeps: %d}\nballs: [{position: [-0.05715, 0, 0]}, {}, "
+                 "{position: [0.053, 0, 0.03]}%s]\nshots: [{speed: 9}]",
+                 i < 2 ? 20 : 1, idle);
+        BaizeScene *scene = scene_from(yaml);
+        BaizeWorld *world = NULL;
+        assert_succeeds(baize_world_create(scene, &backend_under_test, &world, &error));
+        BaizeBallState balls[43];
+        for (int frame = 0; frame < 3; ++frame) {
+            assert_succeeds(baize_world_step(world, &error));
+        }
+        assert_succeeds(
+            baize_world_read_balls(world, balls, baize_scene_ball_count(scene), &error));
+        headings[i] = atan2(balls[2].velocity[2], balls[2].velocity[0]) * 180 / M_PI;
+        assert_near(headings[i], headings[0], 0.05);
+        baize_world_destroy(world);
+        baize_scene_destroy(scene);
+    }
+    assert_near(headings[0], asin(0.03 / (2 * R)) * 180 / M_PI, 1);
+}
+
 #define COVER "material: {stretch: 20, shear: 5, friction: 0.5}"
 
 static void cloth_lies_on_the_bed_and_the_rails(void **state)
@@ -261,6 +354,10 @@ int main(void)
         logged_test(shots_wait_for_their_time_and_for_rest),
         logged_test(noise_has_the_spread_that_was_asked_for),
         logged_test(keeping_events_changes_no_bit),
+        logged_test(a_jump_onto_a_ball_neither_overlaps_nor_gains_energy),
+        logged_test(rest_waits_for_a_slope_and_not_for_a_ball_that_is_held),
+        logged_test(a_ball_from_outside_joins_the_game_only_over_the_bed),
+        logged_test(a_combination_plays_the_same_in_a_crowd),
         logged_test(cloth_lies_on_the_bed_and_the_rails),
         logged_test(a_ball_rolls_over_loose_cloth_and_stops_on_it),
         logged_test(a_net_catches_a_ball_and_sags),

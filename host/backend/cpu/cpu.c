@@ -20,6 +20,7 @@ typedef struct CpuBackend {
     const Build *build;
     Pool *pool;
     void *buffers[BUFFER_COUNT];
+    void *bound[BUFFER_COUNT]; /* as kernels get them */
     char *scratch;
     size_t scratch_bytes; /* for each thread */
     /* The launch under way. */
@@ -46,6 +47,7 @@ static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, Bai
     }
     free(cpu->buffers[buffer]);
     cpu->buffers[buffer] = made;
+    cpu->bound[buffer] = backend->is_unused[buffer] ? NULL : made;
     return BAIZE_OK;
 }
 
@@ -98,7 +100,7 @@ static void run_task(void *context, int task, uint32_t thread)
     unsigned before = _mm_getcsr();
     _mm_setcsr(_MM_MASK_MASK | _MM_FLUSH_ZERO_ON | 0x40 /* and read them as zero */);
 #endif
-    cpu->kernel(cpu->buffers, work, cpu->scratch + thread * cpu->scratch_bytes);
+    cpu->kernel(cpu->bound, work, cpu->scratch + thread * cpu->scratch_bytes);
 #ifdef __SSE__
     _mm_setcsr(before);
 #endif
@@ -126,7 +128,7 @@ static BaizeStatus target_create(Backend *backend, const BaizeDisplayDef *def, s
 static BaizeStatus target_fill(Backend *backend, Target *target, const Pass *pass, Work work,
                                BaizeError *error)
 {
-    void **display = &((CpuBackend *)backend)->buffers[BUFFER_drawn];
+    void **display = &((CpuBackend *)backend)->bound[BUFFER_drawn];
     void *own = *display;
     *display = target;
     BaizeStatus status = launch(backend, pass, work, error);

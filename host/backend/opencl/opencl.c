@@ -27,6 +27,15 @@ enum {
 /* With less local memory than this, the CPU shape's windows would be mostly halo. */
 #define CPU_SHAPE_SCRATCH_BYTES (128 << 10)
 
+static BaizeStatus bind(OpenclBackend *cl, cl_kernel kernel, BufferId buffer, BaizeError *error)
+{
+    CL_TRY(
+        clSetKernelArg,
+        (kernel, buffer, sizeof(cl_mem), cl->base.is_unused[buffer] ? NULL : &cl->buffers[buffer]),
+        error);
+    return BAIZE_OK;
+}
+
 static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, BaizeError *error)
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
@@ -40,9 +49,7 @@ static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, Bai
         CL_TRY(clReleaseMemObject, (old), error);
     }
     for (int k = 0; k < KERNEL_COUNT; ++k) {
-        if (cl->kernels[k] != NULL) {
-            CL_TRY(clSetKernelArg, (cl->kernels[k], buffer, sizeof(cl_mem), &made), error);
-        }
+        TRY(cl->kernels[k] != NULL ? bind(cl, cl->kernels[k], buffer, error) : BAIZE_OK);
     }
     return BAIZE_OK;
 }
@@ -99,7 +106,7 @@ static BaizeStatus prepare(Backend *backend, const Pass *pass, BaizeError *error
     TRY(cl_check(code, "clCreateKernel", error));
     cl->kernels[pass->kernel] = kernel;
     for (cl_uint buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
-        CL_TRY(clSetKernelArg, (kernel, buffer, sizeof(cl_mem), &cl->buffers[buffer]), error);
+        TRY(bind(cl, kernel, buffer, error));
     }
     size_t items = 0;
     CL_TRY(clGetKernelWorkGroupInfo,
