@@ -148,6 +148,7 @@ BaizeWorldDef backend_world_def(const BackendChoice *choice, const BaizeWorldDef
     def.shape = own->shape != BAIZE_KERNEL_SHAPE_AUTO ? own->shape : settings->shape;
     def.simd = own->simd ? own->simd : settings->simd;
     def.forces = settings->forces;
+    def.events = settings->events;
     return def;
 }
 

@@ -13,6 +13,7 @@ typedef struct Command {
 extern const Command run_command;
 extern const Command view_command;
 extern const Command render_command;
+extern const Command shots_command;
 extern const Command check_command;
 extern const Command compare_command;
 extern const Command devices_command;

@@ -79,11 +79,11 @@ json_t *to_json_object(const JsonField *fields, size_t count)
     return object;
 }
 
-BaizeStatus print_json_object(FILE *stream, const JsonField *fields, size_t count,
+static BaizeStatus print_json(FILE *stream, const JsonField *fields, size_t count, size_t layout,
                               BaizeError *error)
 {
     json_t *object = to_json_object(fields, count);
-    char *text = object ? json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(9)) : NULL;
+    char *text = object ? json_dumps(object, layout | JSON_REAL_PRECISION(9)) : NULL;
     json_decref(object);
     if (!text) {
         return FAIL_MEMORY(error);
@@ -91,4 +91,15 @@ BaizeStatus print_json_object(FILE *stream, const JsonField *fields, size_t coun
     fprintf(stream, "%s\n", text);
     free(text);
     return BAIZE_OK;
+}
+
+BaizeStatus print_json_object(FILE *stream, const JsonField *fields, size_t count,
+                              BaizeError *error)
+{
+    return print_json(stream, fields, count, JSON_INDENT(2), error);
+}
+
+BaizeStatus print_json_line(FILE *stream, const JsonField *fields, size_t count, BaizeError *error)
+{
+    return print_json(stream, fields, count, 0, error);
 }

@@ -30,5 +30,6 @@ typedef struct JsonField {
 json_t *to_json_object(const JsonField *fields, size_t count);
 BaizeStatus print_json_object(FILE *stream, const JsonField *fields, size_t count,
                               BaizeError *error);
+BaizeStatus print_json_line(FILE *stream, const JsonField *fields, size_t count, BaizeError *error);
 
 #endif

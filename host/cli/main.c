@@ -6,9 +6,9 @@
 #include "signals.h"
 #include "status.h"
 
-static const Command *const commands[] = {&run_command,   &view_command,    &render_command,
-                                          &check_command, &compare_command, &devices_command,
-                                          &bench_command};
+static const Command *const commands[] = {&run_command,     &view_command,  &render_command,
+                                          &shots_command,   &check_command, &compare_command,
+                                          &devices_command, &bench_command};
 
 static void print_help(FILE *stream)
 {
@@ -29,6 +29,7 @@ static void print_help(FILE *stream)
           "Examples:\n"
           "  baize run scenes/drape.yaml --out drape.npy\n"
           "  baize view scenes/drape.yaml\n"
+          "  baize shots scenes/break.yaml --count 10000\n"
           "  baize compare scenes/drape.yaml --frames 30\n"
           "  baize bench --scene hang --size 256\n"
           "\n"

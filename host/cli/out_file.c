@@ -12,6 +12,12 @@ static BaizeStatus fail_to_write(const char *path, BaizeError *error)
     return FAIL(error, BAIZE_WRITE_FAILED, "%s: cannot write: %s", path, strerror(errno));
 }
 
+bool out_file_can_replace(const char *path)
+{
+    struct stat existing;
+    return stat(path, &existing) != 0 || S_ISREG(existing.st_mode);
+}
+
 BaizeStatus out_file_make_folders(const char *path, BaizeError *error)
 {
     char *folder = strdup(path);

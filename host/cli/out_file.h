@@ -13,6 +13,8 @@ typedef struct OutFile {
     const char *path; /* the caller's */
 } OutFile;
 
+/* False for a pipe or a terminal, which cannot take back what it was given. */
+bool out_file_can_replace(const char *path);
 /* Makes the folders above `path`. */
 BaizeStatus out_file_make_folders(const char *path, BaizeError *error);
 /* Makes them too, and replaces the file. */

@@ -16,6 +16,7 @@
 
 #include "phrase.h"
 #include "status.h"
+#include "svg.h"
 
 enum {
     WIDTH = 880,
@@ -34,8 +35,6 @@ enum {
     NAME_LIMIT = 112, /* bytes of a run's name that fit across the picture */
 };
 
-#define INK "#1f2933"
-#define FAINT_INK "#5f6b76"
 #define GRID "#e2e6ea"
 /* Blue and orange stay apart under the common kinds of colour blindness. */
 #define MAX_COLOUR "#d55e00"
@@ -99,26 +98,6 @@ static double y_of(const Plot *plot, double distance)
     return distance > 0 ? y_of_power(plot, log10(distance)) : ZERO_Y;
 }
 
-static void draw_line(const Plot *plot, double x1, double y1, double x2, double y2,
-                      const char *stroke)
-{
-    fprintf(plot->svg, "<line x1='%.1f' y1='%.1f' x2='%.1f' y2='%.1f' %s/>\n", x1, y1, x2, y2,
-            stroke);
-}
-
-static void draw_text(const Plot *plot, double x, double y, const char *style, const char *text)
-{
-    fprintf(plot->svg, "<text x='%.1f' y='%.1f' %s>", x, y, style);
-    for (; *text; ++text) {
-        if (strchr("<>&", *text)) {
-            fprintf(plot->svg, "&#%d;", *text);
-        } else {
-            fputc((unsigned char)*text < ' ' ? ' ' : *text, plot->svg);
-        }
-    }
-    fputs("</text>\n", plot->svg);
-}
-
 static void draw_heading(const Plot *plot)
 {
     const Distances *data = plot->data;
@@ -130,13 +109,13 @@ static void draw_heading(const Plot *plot)
     } else {
         snprintf(text, sizeof text, "The runs stay within %g m of each other", data->tolerance);
     }
-    draw_text(plot, MARGIN, 36, "font-size='19' font-weight='bold'", text);
+    svg_text(plot->svg, MARGIN, 36, "font-size='19' font-weight='bold'", text);
     for (int side = 0; side < 2; ++side) {
         const char *name = data->names[side];
         snprintf(text, sizeof text, "%c: %.*s%s", "ab"[side], NAME_LIMIT, name,
                  strlen(name) > NAME_LIMIT ? "..." : "");
         phrase_mend_utf8(text);
-        draw_text(plot, MARGIN, 60 + 19 * side, "fill='" FAINT_INK "'", text);
+        svg_text(plot->svg, MARGIN, 60 + 19 * side, "fill='" FAINT_INK "'", text);
     }
 }
 
@@ -156,8 +135,8 @@ static void draw_legend(const Plot *plot)
     int x = LEFT;
     for (size_t i = 0; i < COUNT_OF(entries); ++i) {
         if (entries[i].shown) {
-            draw_line(plot, x, LEGEND_Y - 4.5, x + 28, LEGEND_Y - 4.5, entries[i].stroke);
-            draw_text(plot, x + 35, LEGEND_Y, "", entries[i].label);
+            svg_line(plot->svg, x, LEGEND_Y - 4.5, x + 28, LEGEND_Y - 4.5, entries[i].stroke);
+            svg_text(plot->svg, x + 35, LEGEND_Y, "", entries[i].label);
             x += entries[i].width;
         }
     }
@@ -165,15 +144,15 @@ static void draw_legend(const Plot *plot)
 
 static void draw_row(const Plot *plot, double y, const char *label)
 {
-    draw_line(plot, LEFT, y, RIGHT, y, "stroke='" GRID "'");
-    draw_text(plot, LEFT - 10, y + 4.5, "text-anchor='end'", label);
+    svg_line(plot->svg, LEFT, y, RIGHT, y, "stroke='" GRID "'");
+    svg_text(plot->svg, LEFT - 10, y + 4.5, "text-anchor='end'", label);
 }
 
 static void draw_axis_break(const Plot *plot, double y)
 {
-    draw_line(plot, LEFT, y - 2.5, LEFT, y + 2.5, "stroke='white' stroke-width='3'");
-    draw_line(plot, LEFT - 6, y, LEFT + 6, y - 5, "stroke='" FAINT_INK "'");
-    draw_line(plot, LEFT - 6, y + 5, LEFT + 6, y, "stroke='" FAINT_INK "'");
+    svg_line(plot->svg, LEFT, y - 2.5, LEFT, y + 2.5, "stroke='white' stroke-width='3'");
+    svg_line(plot->svg, LEFT - 6, y, LEFT + 6, y - 5, "stroke='" FAINT_INK "'");
+    svg_line(plot->svg, LEFT - 6, y + 5, LEFT + 6, y, "stroke='" FAINT_INK "'");
 }
 
 static void draw_distance_axis(const Plot *plot)
@@ -184,14 +163,14 @@ static void draw_distance_axis(const Plot *plot)
         draw_row(plot, y_of_power(plot, power), label);
     }
     draw_row(plot, ZERO_Y, "0");
-    draw_line(plot, LEFT, y_of(plot, INFINITY), LEFT, AXIS_Y, "stroke='" FAINT_INK "'");
+    svg_line(plot->svg, LEFT, y_of(plot, INFINITY), LEFT, AXIS_Y, "stroke='" FAINT_INK "'");
     draw_axis_break(plot, ZERO_Y - BREAK_HEIGHT / 2.0);
     if (plot->has_not_finite) {
         draw_row(plot, NOT_FINITE_Y, "not finite");
         draw_axis_break(plot, NOT_FINITE_Y + BREAK_HEIGHT / 2.0);
     }
-    draw_text(plot, -(LOG_TOP + ZERO_Y) / 2.0, MARGIN + 10,
-              "text-anchor='middle' transform='rotate(-90)'", "distance (m)");
+    svg_text(plot->svg, -(LOG_TOP + ZERO_Y) / 2.0, MARGIN + 10,
+             "text-anchor='middle' transform='rotate(-90)'", "distance (m)");
 }
 
 /* 1, 2, 5, 10, 20, ...: the least that keeps the labels apart. */
@@ -210,15 +189,15 @@ static uint64_t frames_per_tick(uint32_t last)
 static void draw_frame_axis(const Plot *plot)
 {
     uint32_t last = plot->data->count - 1;
-    draw_line(plot, LEFT, AXIS_Y, RIGHT, AXIS_Y, "stroke='" FAINT_INK "'");
+    svg_line(plot->svg, LEFT, AXIS_Y, RIGHT, AXIS_Y, "stroke='" FAINT_INK "'");
     for (uint64_t frame = 0; frame <= last; frame += frames_per_tick(last)) {
         double x = x_of(plot, (double)frame);
         char label[16];
         snprintf(label, sizeof label, "%u", (uint32_t)frame);
-        draw_line(plot, x, AXIS_Y, x, AXIS_Y + 5, "stroke='" FAINT_INK "'");
-        draw_text(plot, x, AXIS_Y + 21, "text-anchor='middle'", label);
+        svg_line(plot->svg, x, AXIS_Y, x, AXIS_Y + 5, "stroke='" FAINT_INK "'");
+        svg_text(plot->svg, x, AXIS_Y + 21, "text-anchor='middle'", label);
     }
-    draw_text(plot, (LEFT + RIGHT) / 2.0, AXIS_Y + 44, "text-anchor='middle'", "frame");
+    svg_text(plot->svg, (LEFT + RIGHT) / 2.0, AXIS_Y + 44, "text-anchor='middle'", "frame");
 }
 
 /* A long run is thinned to about a point a pixel, keeping each stretch's peak. */
@@ -253,11 +232,11 @@ static void draw_marks(const Plot *plot)
     const Distances *data = plot->data;
     if (data->tolerance > 0) {
         double y = y_of(plot, data->tolerance);
-        draw_line(plot, LEFT, y, RIGHT, y, TOLERANCE_STROKE);
+        svg_line(plot->svg, LEFT, y, RIGHT, y, TOLERANCE_STROKE);
     }
     if (data->differs) {
         double x = x_of(plot, data->first_different_frame);
-        draw_line(plot, x, NOT_FINITE_Y, x, AXIS_Y, MARK_STROKE);
+        svg_line(plot->svg, x, NOT_FINITE_Y, x, AXIS_Y, MARK_STROKE);
     }
 }
 
@@ -267,11 +246,7 @@ BaizeStatus plot_write(const Distances *distances, BaizeError *error)
     TRY(out_file_open(&file, distances->plot_path, error));
     Plot plot = {.svg = file.stream, .data = distances};
     choose_scale(&plot);
-    fprintf(plot.svg,
-            "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
-            "font-family='Helvetica, Arial, sans-serif' font-size='13' fill='" INK "'>\n"
-            "<rect width='100%%' height='100%%' fill='white'/>\n",
-            WIDTH, HEIGHT, WIDTH, HEIGHT);
+    svg_begin(plot.svg, WIDTH, HEIGHT);
     draw_heading(&plot);
     draw_legend(&plot);
     draw_distance_axis(&plot);
@@ -279,6 +254,6 @@ BaizeStatus plot_write(const Distances *distances, BaizeError *error)
     draw_marks(&plot);
     draw_curve(&plot, true);
     draw_curve(&plot, false);
-    fputs("</svg>\n", plot.svg);
+    svg_end(plot.svg);
     return out_file_close(&file, error);
 }

@@ -26,8 +26,9 @@ static int line_width(void)
 /* The first frame may include a driver's compiling, so it counts only while there is no other. */
 static double seconds_left(const Progress *progress, uint32_t done, double now_ms)
 {
-    double frame_ms =
-        done > 1 ? (now_ms - progress->first_frame_ms) / (done - 1) : now_ms - progress->start_ms;
+    double frame_ms = done > progress->first_done
+                          ? (now_ms - progress->first_ms) / (done - progress->first_done)
+                          : (now_ms - progress->start_ms) / done;
     return frame_ms * (progress->total - done) / 1000;
 }
 
@@ -55,8 +56,8 @@ static void draw(Progress *progress, uint32_t done, double now_ms)
                  phrase_duration(seconds_left(progress, done, now_ms)).text);
     }
     char line[256];
-    snprintf(line, sizeof line, "%s%4d%%  frame %u/%u  %s", bar, (int)(100 * fraction), done,
-             progress->total, left);
+    snprintf(line, sizeof line, "%s%4d%%  %s %u/%u  %s", bar, (int)(100 * fraction), progress->unit,
+             done, progress->total, left);
     show(progress, line);
     progress->drawn_ms = now_ms;
 }
@@ -66,6 +67,7 @@ Progress progress_start(uint32_t total)
     return (Progress){
         .on_terminal = total > 0 && isatty(STDERR_FILENO),
         .total = total,
+        .unit = "frame",
         .start_ms = tally_now_ms(),
     };
 }
@@ -85,10 +87,12 @@ void progress_update(Progress *progress, uint32_t done)
         return;
     }
     double now_ms = tally_now_ms();
-    if (done == 1) {
-        progress->first_frame_ms = now_ms;
+    bool first = done > 0 && progress->first_done == 0;
+    if (first) {
+        progress->first_done = done;
+        progress->first_ms = now_ms;
     }
-    if (done == 1 || progress->drawn_width == 0 || now_ms - progress->drawn_ms >= REDRAW_MS) {
+    if (first || progress->drawn_width == 0 || now_ms - progress->drawn_ms >= REDRAW_MS) {
         draw(progress, done, now_ms);
     }
 }

@@ -8,8 +8,10 @@
 typedef struct Progress {
     bool on_terminal;
     uint32_t total;
+    const char *unit; /* "frame", unless the caller changes it */
     double start_ms;
-    double first_frame_ms; /* when frame 1 was finished */
+    uint32_t first_done; /* at the first update that had any done */
+    double first_ms;
     double drawn_ms;
     int drawn_width; /* 0 while the bar is not on screen */
 } Progress;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "event_log.h"
 #include "force_log.h"
 #include "hash_log.h"
 #include "phrase.h"
@@ -39,8 +40,8 @@ BaizeStatus recorder_prepare(Recorder *recorder, const BaizeScene *scene, uint32
     recorder->scene = scene;
     recorder->frames = frames;
     TRY(create_writers(recorder, error));
-    const char *others[] = {recorder->balls_path, recorder->forces_path, recorder->hashes_path,
-                            report_path};
+    const char *others[] = {recorder->balls_path, recorder->forces_path, recorder->events_path,
+                            recorder->hashes_path, report_path};
     return baize_outputs_check(scene, recorder->writers, recorder->cloth_paths.count, others,
                                COUNT_OF(others), error);
 }
@@ -64,6 +65,9 @@ void recorder_announce(const Recorder *recorder)
     if (recorder->forces_path) {
         announce(recorder->forces_path, kept, force_log_bytes(recorder->scene, kept));
     }
+    if (recorder->events_path) {
+        fprintf(stderr, "Output:   %s, a line for each event\n", recorder->events_path);
+    }
     if (recorder->hashes_path) {
         announce(recorder->hashes_path, (uint64_t)recorder->frames + 1,
                  hash_log_bytes(recorder->frames));
@@ -84,6 +88,9 @@ BaizeStatus recorder_begin(Recorder *recorder, BaizeWorld *world, BaizeError *er
     }
     if (recorder->forces_path) {
         TRY(force_log_begin(&recorder->forces_file, recorder->forces_path, error));
+    }
+    if (recorder->events_path) {
+        TRY(out_file_open(&recorder->events_file, recorder->events_path, error));
     }
     if (recorder->hashes_path) {
         TRY(hash_log_begin(&recorder->hashes_file, recorder->hashes_path, recorder->scene, world,
@@ -137,6 +144,9 @@ BaizeStatus recorder_add(Recorder *recorder, BaizeWorld *world, BaizeError *erro
     if (kept && recorder->forces_path) {
         TRY(force_log_add(&recorder->forces_file, recorder->scene, world, error));
     }
+    if (recorder->events_path) {
+        TRY(event_log_add(&recorder->events_file, world, error));
+    }
     if (recorder->hashes_path) {
         TRY(hash_log_add(&recorder->hashes_file, world, error));
     }
@@ -148,6 +158,8 @@ BaizeStatus recorder_close(Recorder *recorder, BaizeError *error)
     BaizeStatus status = out_file_close(&recorder->balls_file, error);
     status = status_first(
         status, out_file_close(&recorder->forces_file, error_unless_failed(status, error)));
+    status = status_first(
+        status, out_file_close(&recorder->events_file, error_unless_failed(status, error)));
     status = status_first(
         status, out_file_close(&recorder->hashes_file, error_unless_failed(status, error)));
     for (size_t i = 0; recorder->writers && i < recorder->cloth_paths.count; ++i) {

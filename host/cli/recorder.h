@@ -1,5 +1,5 @@
-/* Everything that a run writes frame by frame: cloth, the CSVs of balls and forces, and the hash
- * log. */
+/* Everything that a run writes frame by frame: cloth, the CSVs of balls and forces, and the logs of
+ * events and hashes. */
 #ifndef BAIZE_CLI_RECORDER_H
 #define BAIZE_CLI_RECORDER_H
 
@@ -9,13 +9,14 @@
 #include "options.h"
 #include "out_file.h"
 
-/* Start zeroed, and fill the first five fields. */
+/* Start zeroed, and fill the first six fields. */
 typedef struct Recorder {
     WordList cloth_paths;
     const char *balls_path;  /* may be NULL */
     const char *forces_path; /* may be NULL */
+    const char *events_path; /* may be NULL */
     const char *hashes_path; /* may be NULL */
-    uint32_t every;          /* for all but the hash log, which has every frame */
+    uint32_t every;          /* for all but the logs, which have every frame */
 
     const BaizeScene *scene;
     uint32_t frames;
@@ -23,6 +24,7 @@ typedef struct Recorder {
     BaizeBallState *balls;
     OutFile balls_file;
     OutFile forces_file;
+    OutFile events_file;
     OutFile hashes_file;
 } Recorder;
 

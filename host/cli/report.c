@@ -1,7 +1,5 @@
 #include "report.h"
 
-#include <sys/stat.h>
-
 #include "json_writer.h"
 #include "out_file.h"
 #include "phrase.h"
@@ -60,12 +58,18 @@ static BaizeStatus write_report(const Report *report, const Ending *ending, Baiz
 
 BaizeStatus report_begin(const Report *report, BaizeError *error)
 {
-    /* A pipe or a terminal cannot take a report back, so it gets only the last. */
-    struct stat existing;
-    if (stat(report->path, &existing) == 0 && !S_ISREG(existing.st_mode)) {
+    if (!out_file_can_replace(report->path)) {
         return BAIZE_OK;
     }
     return write_report(report, &(Ending){.outcome = "unfinished"}, error);
+}
+
+const char *report_outcome(const char *failure)
+{
+    if (failure) {
+        return "failed";
+    }
+    return signals_caught() ? "interrupted" : "finished";
 }
 
 BaizeStatus report_end(const Report *report, const char *failure, BaizeError *error)
@@ -76,13 +80,10 @@ BaizeStatus report_end(const Report *report, const char *failure, BaizeError *er
     BaizeStatus status = baize_world_state_hash(report->world, &hash, &hash_error);
     Phrase digits = phrase_hash(hash);
     Ending ending = {
-        .outcome = signals_caught() ? "interrupted" : "finished",
         .failure = failure || status == BAIZE_OK ? failure : hash_error.message,
         .state_hash = status == BAIZE_OK ? digits.text : NULL,
     };
-    if (ending.failure) {
-        ending.outcome = "failed";
-    }
+    ending.outcome = report_outcome(ending.failure);
     TRY(write_report(report, &ending, error));
     return status == BAIZE_OK ? BAIZE_OK : FAIL(error, status, "%s", hash_error.message);
 }

@@ -22,4 +22,7 @@ BaizeStatus report_begin(const Report *report, BaizeError *error);
 /* `failure` is the message that the run failed with, or NULL. */
 BaizeStatus report_end(const Report *report, const char *failure, BaizeError *error);
 
+/* "finished", "interrupted" or "failed". */
+const char *report_outcome(const char *failure);
+
 #endif

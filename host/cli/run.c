@@ -37,6 +37,8 @@ static void declare_options(Run *run)
                 "write the balls' positions, velocities and spins");
     options_add(options, "--forces-out", "FILE.csv", option_text, &run->recorder.forces_path,
                 "write the forces on pins and colliders");
+    options_add(options, "--events", "FILE.jsonl", option_text, &run->recorder.events_path,
+                "log strikes, impacts, cushions, pockets and rest");
     options_add(options, "--hashes", "FILE", option_text, &run->recorder.hashes_path,
                 "log a hash of every frame's state, for 'baize compare'");
     options_add(options, "--report", "FILE.json", option_text, &run->report.path,
@@ -55,6 +57,7 @@ static BaizeStatus set_up(Run *run, BaizeError *error)
     TRY(recorder_prepare(&run->recorder, run->scene, run->scene_options.frames, run->report.path,
                          error));
     run->backend_settings.forces = run->recorder.forces_path != NULL;
+    run->backend_settings.events = run->recorder.events_path != NULL;
     TRY(backend_create_world(&run->backend, &run->backend_settings, run->scene, &run->world,
                              error));
 
@@ -81,7 +84,7 @@ static void announce(const Run *run)
     fprintf(stderr, "Substeps: %u a frame, set by %s\n", info->substeps, info->substeps_reason);
     recorder_announce(recorder);
     if (!recorder->writers && !recorder->balls_path && !recorder->forces_path &&
-        !recorder->hashes_path) {
+        !recorder->events_path && !recorder->hashes_path) {
         fputs("Output:   no frames are kept; --out keeps them\n", stderr);
     }
     backend_warn_unused(&run->options, info->backend, info->backend);

@@ -6,6 +6,11 @@ void scene_options_add(Options *options, SceneOptions *scene_options)
 {
     options_add(options, "--frames", "N", option_count, &scene_options->frames,
                 "frames to simulate (default: as the scene says)");
+    scene_options_add_set(options, scene_options);
+}
+
+void scene_options_add_set(Options *options, SceneOptions *scene_options)
+{
     options_add(options, "--set", "KEY.PATH=VALUE", option_list, &scene_options->overrides,
                 "change a key of the scene; may be repeated");
 }

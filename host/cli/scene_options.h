@@ -13,6 +13,8 @@ typedef struct SceneOptions {
 
 /* Adds --frames and --set. */
 void scene_options_add(Options *options, SceneOptions *scene_options);
+/* Adds --set alone, for a command whose --frames means something else. */
+void scene_options_add_set(Options *options, SceneOptions *scene_options);
 
 /* The scene file is the first operand. */
 BaizeStatus scene_options_path(const Options *options, const char **path, BaizeError *error);

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-COMMANDS = ["run", "check", "compare", "devices", "bench"]
+COMMANDS = ["run", "shots", "check", "compare", "devices", "bench"]
 
 
 def test_version_is_that_of_the_headers(baize):
