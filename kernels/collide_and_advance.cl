@@ -20,8 +20,8 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot
     Vec3 backing = zero3();
     Lane backing_advance = spread(0);
     Lane backer = spread(0);
-    for (int c = 0; c < scene->collider_count; ++c) {
-        GLOBAL const Collider *collider = buffers->colliders + scene->first_collider + c;
+    for (int c = 0; c < scene->collider_count + scene->table_part_count; ++c) {
+        GLOBAL const Collider *collider = buffers->colliders + cloth_collider(scene, c);
         Vec3 from_center = add(offset_from(p, collider_center(collider)), shift);
         Vec3 carried = collider->is_driven != 0 ? collider_move(collider, from_center) : zero3();
         Vec3 relative = sub(*move, carried);
@@ -35,14 +35,14 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot
         }
         Pair pair = pair_of(material->grip, collider->grip, material->restitution,
                             collider->restitution, 1);
-        Response response =
-            contact_response(buffers->scene_reals + cloth->scene, pair, s, relative);
+        GLOBAL const SceneReals *reals = buffers->scene_reals + cloth->scene;
+        Response response = response_to(pair, s, relative, reals->bounce_floor, reals->ease);
         Mask applies = is_free & response.touching;
         *move = choose3(applies, add(*move, response.move), *move);
         backing = choose3(applies, s.normal, backing);
         backing_advance = choose(applies, dot3(carried, s.normal), backing_advance);
         backer = choose(applies, spread((Real)c), backer);
-        if (scene->measures_forces != 0) {
+        if (scene->measures_forces != 0 && c < scene->collider_count) {
             note_collider_forces(
                 buffers, cloth->scene, scene->first_collider + c,
                 choose3(applies, scale(response.move, -inverse(inverse_mass)), zero3()));
@@ -80,14 +80,14 @@ KERNEL(collide_and_advance)
             }
         }
         Vec3 step = move;
-        if (scene.collider_count > 0) {
+        if (scene.collider_count + scene.table_part_count > 0) {
             Vec3 shift = collide(buffers, work, chunk.cloth, slot, p, &move);
             step = add(move, shift);
         }
         if (scene.ball_count > 0) {
             /* Shrinking it a little covers a step so small that subtracting it would round away. */
             Lane clearance = load(buffers->clearance + slot) * REAL(0.9999995);
-            clearance -= length_bound(step) + buffers->ball_travel[cloth.scene];
+            clearance -= length_bound(step) + travel_of(buffers->ball_travel[cloth.scene]);
             store(buffers->clearance + slot, settle(clearance));
         }
         p = advance(p, step);

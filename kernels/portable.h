@@ -22,7 +22,13 @@
 #else
 #define INLINE static inline __attribute__((always_inline))
 #endif
+#define SHARED static
 #define ATOMIC_ADD(pointer, value) atomic_add(pointer, value)
+#define ATOMIC_OR(pointer, value) atomic_or(pointer, value)
+#define ATOMIC_SWAP(pointer, value) atomic_xchg(pointer, value)
+#define ATOMIC_READ(pointer) atomic_add(pointer, 0)
+#define ATOMIC_MIN(pointer, value) atomic_min(pointer, value)
+#define ATOMIC_MAX(pointer, value) atomic_max(pointer, value)
 
 #else
 
@@ -34,7 +40,32 @@
 #define LOCAL
 #define CONSTANT static const
 #define INLINE static inline __attribute__((always_inline))
+/* For a large function with several callers: the compiler decides whether to inline it. */
+#define SHARED static inline
 #define ATOMIC_ADD(pointer, value) __atomic_fetch_add(pointer, value, __ATOMIC_RELAXED)
+#define ATOMIC_OR(pointer, value) __atomic_fetch_or(pointer, value, __ATOMIC_RELAXED)
+#define ATOMIC_SWAP(pointer, value) __atomic_exchange_n(pointer, value, __ATOMIC_RELAXED)
+#define ATOMIC_READ(pointer) __atomic_load_n(pointer, __ATOMIC_RELAXED)
+
+// NOLINTBEGIN(readability-non-const-parameter): the atomics write it
+/* Returns what was there before. */
+INLINE int ATOMIC_MIN(int *pointer, int value)
+{
+    int before = ATOMIC_READ(pointer);
+    while (value < before && !__atomic_compare_exchange_n(pointer, &before, value, true,
+                                                          __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+    return before;
+}
+
+INLINE void ATOMIC_MAX(unsigned *pointer, unsigned value)
+{
+    unsigned before = ATOMIC_READ(pointer);
+    while (value > before && !__atomic_compare_exchange_n(pointer, &before, value, true,
+                                                          __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+}
+// NOLINTEND(readability-non-const-parameter)
 
 #endif
 

@@ -28,6 +28,12 @@ INLINE Quaternion followed_by(Quaternion first, Quaternion second)
         second.w * first.w - dot3(second.v, first.v));
 }
 
+INLINE Quaternion normalised(Quaternion q)
+{
+    Lane reciprocal = inverse_root(fused(q.w, q.w, square(q.v)));
+    return quaternion(settle3(scale(q.v, reciprocal)), settle(q.w * reciprocal));
+}
+
 INLINE Vec3 rotated(Quaternion q, Vec3 p)
 {
     Vec3 twice = settle3(scale(cross3(q.v, p), spread(2)));

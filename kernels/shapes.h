@@ -6,7 +6,7 @@
 
 #include "layout.h"
 
-/* A plane that touches a shape. All shapes are convex, so they lie wholly behind it. */
+/* A plane that touches a shape. A convex one lies wholly behind it. */
 typedef struct Surface {
     Vec3 normal;
     Lane gap; /* from the point to the plane; negative inside */
@@ -53,6 +53,17 @@ INLINE Surface box_surface(Vec3 p, Vec3 half_size)
     return surface(outside.normal, choose(face_gap > 0, outside.gap, face_gap));
 }
 
+/* Takes an upright hole out of a solid. Within a little of its rim, this is not quite the distance.
+ */
+INLINE Surface without_hole(Surface solid, Vec3 p, GLOBAL const Real *xzr)
+{
+    Surface hole = sphere_surface(vec3(xzr[0] - p.x, spread(0), xzr[1] - p.z), spread(xzr[2]),
+                                  vec3(spread(1), spread(0), spread(0)));
+    Mask is_nearer = (-hole.gap > solid.gap) & (spread(xzr[2]) > 0);
+    return surface(choose3(is_nearer, hole.normal, solid.normal),
+                   choose(is_nearer, -hole.gap, solid.gap));
+}
+
 INLINE Point collider_center(GLOBAL const Collider *collider)
 {
     return point(spread3(collider->center), spread3(collider->center_low));
@@ -79,8 +90,19 @@ INLINE Surface collider_surface(GLOBAL const Collider *collider, Vec3 p)
         return sphere_surface(add_scaled(p, along, -foot), spread(collider->radius), up);
     }
     Vec3 side = spread3(collider->axes[2]);
-    Surface s = box_surface(settle3(vec3(dot3(p, along), dot3(p, up), dot3(p, side))),
-                            spread3(collider->half_size));
+    Vec3 within = settle3(vec3(dot3(p, along), dot3(p, up), dot3(p, side)));
+    bool is_mirrored = collider->shape == SHAPE_TABLE;
+    Vec3 folded = vec3(magnitude(p.x), p.y, magnitude(p.z));
+    Surface s =
+        box_surface(is_mirrored ? settle3(sub(folded, spread3(collider->mirrored_center))) : within,
+                    spread3(collider->half_size));
+    if (is_mirrored) {
+        for (int hole = 0; hole < 2; ++hole) {
+            s = without_hole(s, folded, collider->holes[hole]);
+        }
+        return surface(vec3(s.normal.x * sign_of(p.x), s.normal.y, s.normal.z * sign_of(p.z)),
+                       s.gap);
+    }
     s.normal = add_scaled(add_scaled(scale(along, s.normal.x), up, s.normal.y), side, s.normal.z);
     return s;
 }

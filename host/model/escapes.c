@@ -18,6 +18,8 @@ typedef struct Overlap {
     const Sheet *sheet;
     const Collider *colliders;
     int collider_count;
+    const RestCollider *table_parts;
+    int table_part_count;
     Real radius; /* of the cloth */
     Real depth;
     Vec3 facing;  /* the mean of the sheet's unit normals there */
@@ -29,9 +31,11 @@ static Surface surface_at(const Overlap *overlap, uint32_t vertex, Vec3 shift)
 {
     Vec3 p = add(spread3(sheet_vertex(overlap->sheet, vertex)), shift);
     Surface nearest = surface(zero3(), HUGE_VAL);
-    for (int c = 0; c < overlap->collider_count; ++c) {
-        Point center = collider_center(overlap->colliders + c);
-        Surface s = collider_surface(overlap->colliders + c, sub(sub(p, center.high), center.low));
+    for (int c = -overlap->table_part_count; c < overlap->collider_count; ++c) {
+        const Collider *collider =
+            c < 0 ? &overlap->table_parts[-1 - c].collider : overlap->colliders + c;
+        Point center = collider_center(collider);
+        Surface s = collider_surface(collider, sub(sub(p, center.high), center.low));
         nearest = s.gap < nearest.gap ? s : nearest;
     }
     return surface(nearest.normal, nearest.gap - overlap->radius);
@@ -125,9 +129,15 @@ BaizeStatus escapes_add(Model *model, const Sheet *sheet, BaizeError *error)
     SceneInts scene = ARRAY_LAST(model->scene_ints);
     Overlap overlap = {.sheet = sheet,
                        .collider_count = scene.collider_count,
+                       .table_part_count = scene.table_part_count,
                        .radius = ARRAY_LAST(model->cloth_reals).radius};
     if (scene.collider_count > 0) {
         overlap.colliders = model->colliders.items + scene.first_collider;
+    }
+    if (scene.table_part_count > 0) {
+        overlap.table_parts = &ARRAY_LAST(model->table_parts) - (TABLE_PARTS - 1);
+    }
+    if (scene.collider_count + scene.table_part_count > 0) {
         find_overlap(&overlap);
     }
     return ARRAY_PUSH(model->escapes, choose_escape(&overlap, &ARRAY_LAST(model->scene_reals)),

@@ -237,7 +237,10 @@ void collider_middle(const BaizeColliderDef *def, double middle[3]);
 BaizeStatus colliders_add(Model *model, const BaizeScene *scene, BaizeError *error);
 BaizeStatus colliders_warn(Model *model, const Sheet *sheet, const BaizeScene *scene,
                            BaizeError *error);
-BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeError *error);
+
+/* table.c */
+bool scene_is_plain_table(const BaizeScene *scene);
+BaizeStatus table_add(Model *model, const BaizeScene *scene, double step, BaizeError *error);
 
 /* escapes.c */
 BaizeStatus escapes_add(Model *model, const Sheet *sheet, BaizeError *error);

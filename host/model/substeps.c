@@ -15,6 +15,8 @@
 #define BUDGET 1.96 /* of the 2 above */
 /* Substeps a second below which falling and contact lose accuracy that is cheap to keep. */
 #define MIN_RATE 1200
+/* On a table that has nothing else, balls move exactly at any rate. */
+#define TABLE_RATE 60
 
 static const char *const FAMILY_NAMES[FAMILY_COUNT] = {"structural springs", "shear springs",
                                                        "bend springs"};
@@ -245,7 +247,7 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
 {
     const BaizeSceneDef *scene = baize_scene_def(whole);
     uint32_t count = baize_scene_cloth_count(whole);
-    Demand demand = {.rate = MIN_RATE};
+    Demand demand = {.rate = scene_is_plain_table(whole) ? TABLE_RATE : MIN_RATE};
     for (uint32_t c = 0; c < count; ++c) {
         TRY(add_demands(&sheets[c], whole, &demand, error));
     }

@@ -2,6 +2,9 @@
 #include "model/sheet.h"
 
 #define GPU_ITEMS 256
+#define BALL_ITEMS 32 /* They branch apart, so small groups finish sooner. */
+#define CPU_TABLES 8
+#define CPU_BALLS 256
 #define CPU_CHUNK 2048
 /* A CPU's window stays in its second-level cache, and its rows are whole vectors. */
 #define CPU_WINDOW_WIDTH 32
@@ -198,6 +201,51 @@ static BaizeStatus add_tiles(Model *model, KernelId kernel, int planes, BaizeErr
     return BAIZE_OK;
 }
 
+/* A run of scenes, or with `scene` from 0, of its balls. */
+static BaizeStatus add_runs(Model *model, int scene, int first, int count, int size,
+                            BaizeError *error)
+{
+    for (int done = 0; done < count; done += size) {
+        TRY(ARRAY_PUSH(model->chunks,
+                       ((Chunk){scene, first + done, count - done < size ? count - done : size}),
+                       error));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_ball_passes(Model *model, const Machine *machine, BaizeError *error)
+{
+    int first = (int)model->chunks.count;
+    TRY(add_runs(model, -1, 0, (int)model->scene_ints.count,
+                 machine->gpu_shape ? BALL_ITEMS : CPU_TABLES, error));
+    int scenes = (int)model->chunks.count - first;
+    for (int s = 0; s < (int)model->scene_ints.count; ++s) {
+        SceneInts ints = model->scene_ints.items[s];
+        TRY(add_runs(model, s, ints.first_ball, ints.cell_count > 0 ? ints.ball_count : 0,
+                     machine->gpu_shape ? BALL_ITEMS : CPU_BALLS, error));
+    }
+    int crowds = (int)model->chunks.count - first - scenes;
+    const struct {
+        KernelId kernel;
+        int first;
+        int tasks;
+    } passes[] = {
+        {KERNEL_play_shots, 0, model->shots.count > 0 || model->keeps_events ? scenes : 0},
+        {KERNEL_note_rest, 0, model->keeps_events ? scenes : 0},
+        {KERNEL_start_crowd, scenes, crowds},
+        {KERNEL_place_crowd, scenes, crowds},
+        {KERNEL_link_crowd, scenes, crowds},
+        {KERNEL_gather_crowd, scenes, crowds},
+        {KERNEL_move_balls, 0, scenes + crowds}};
+    for (size_t k = 0; k < COUNT_OF(passes); ++k) {
+        TRY(add_pass(
+            model,
+            (Pass){passes[k].kernel, first + passes[k].first, passes[k].tasks, BALL_ITEMS, 0},
+            error));
+    }
+    return BAIZE_OK;
+}
+
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
 {
     Sweep pull = {KERNEL_grid_pull, 2 * PULL_HALO / BLOCK, PULL_PLANES};
@@ -220,6 +268,5 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
     TRY(ARRAY_GROW(model->islands, (size_t)island_tasks * ISLANDS_PER_TASK - model->islands.count,
                    error));
     TRY(add_pass(model, (Pass){KERNEL_pull_ties, 0, island_tasks, ISLANDS_PER_TASK, 0}, error));
-    int scenes_with_work = model->balls.count > 0 ? (int)model->scene_ints.count : 0;
-    return add_pass(model, (Pass){KERNEL_move_balls, 0, scenes_with_work, 1, 0}, error);
+    return model->balls.count > 0 ? add_ball_passes(model, machine, error) : BAIZE_OK;
 }

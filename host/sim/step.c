@@ -4,8 +4,9 @@
 
 /* A kernel is launched once for each pass that the model has for it, which may be none. */
 static const KernelId SUBSTEP[] = {
-    KERNEL_predict,   /* gravity and drag */
-    KERNEL_grid_pull, /* elastic springs */
+    KERNEL_play_shots, /* the cue */
+    KERNEL_predict,    /* gravity and drag */
+    KERNEL_grid_pull,  /* elastic springs */
     KERNEL_mesh_pull,
     KERNEL_grid_fabric, /* fabric, air and pressure */
     KERNEL_stretch_triangles,
@@ -20,7 +21,12 @@ static const KernelId SUBSTEP[] = {
     KERNEL_drag_held,           /* a viewer's hand */
     KERNEL_count_ball_contacts, /* balls against cloth */
     KERNEL_push_cloth,
-    KERNEL_move_balls,          /* balls against each other and the colliders */
+    KERNEL_start_crowd, /* the islands of a crowd of balls */
+    KERNEL_place_crowd,
+    KERNEL_link_crowd,
+    KERNEL_gather_crowd,
+    KERNEL_move_balls, /* balls against each other, the table and the colliders */
+    KERNEL_note_rest,
     KERNEL_collide_and_advance, /* colliders go last, so that nothing pushes cloth into one */
     KERNEL_drive,               /* paths */
     KERNEL_find_tears,          /* tearing */
@@ -114,6 +120,11 @@ BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
     }
     world->info.substep = 0;
     ++world->info.frame;
+    bool overflowed = false;
+    TRY(events_collect(world, &overflowed, error));
+    if (overflowed) {
+        return baize_world_step(world, error);
+    }
     TRY(warn_of_first_tear(world, error));
     TRY(forces_collect(world, true, error));
     TRY(step_check_finite(world, error));
@@ -126,6 +137,7 @@ BaizeStatus baize_world_substep(BaizeWorld *world, BaizeError *error)
     if (world->not_finite) {
         return step_check_finite(world, error);
     }
+    TRY(events_save_start(world, error));
     for (size_t launch = 0; launch < world->substep.count; ++launch) {
         TRY(step_launch(world, launch, error));
     }
