@@ -16,7 +16,7 @@ table: 9ft
 balls: [{position: [0, 0, 0]}, {position: [0, 0, -0.3]}]
 shots:
   - {speed: 1.2, aim: 90, offset: [0, -0.2]}
-  - {ball: 1}
+  - {ball: 1, speed: 1}
   - {speed: 0.3, offset: [0.8, 0]}
 """
 
