@@ -17,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -112,20 +113,39 @@ def compare_shots(options: argparse.Namespace, player: Any) -> bool:
             f"  pooltool {name}: {sum(gap <= GAP_TARGET for gap in gaps)} of {len(gaps)} within"
             f" {GAP_TARGET:.0%}, median {statistics.median(gaps):.4%}, worst {max(gaps):.4%}"
         )
-    return max(matched) <= GAP_TARGET
+    return max(plain + matched) <= GAP_TARGET
 
 
-def time_baize(options: argparse.Namespace) -> tuple[float, float]:
-    """Breaks a second, by the whole process's wall time, and balls pocketed in each."""
+@dataclass(frozen=True)
+class Round:
+    rate: float  # breaks in a second of wall time
+    cpu_seconds: float  # for a break: pooltool's median, and baize's mean
+    pocketed: float
+    cut_short: int
+
+
+def time_baize(options: argparse.Namespace) -> Round:
+    """Times the whole process."""
     noise = {"speed": pool.SPEED_NOISE, "aim": pool.AIM_NOISE}
     scene = make_scene([(-pool.LENGTH / 4, 0)], speed=pool.BREAK_SPEED, noise=noise)
     scene["rack"] = {"game": "eight", "noise": pool.RACK_GAP}
-    start = time.monotonic()
+    start = os.times()
     report = json.loads(run_baize(options, scene, options.breaks, "--report"))
-    rate = options.breaks / (time.monotonic() - start)
-    if report["copies_unfinished"]:
-        sys.exit(f"{report['copies_unfinished']} of baize's breaks did not stop")
-    return rate, sum(ball["pocketed"] for ball in report["balls"])
+    _, _, user, system, wall = (b - a for a, b in zip(start, os.times(), strict=True))
+    pocketed = sum(ball["pocketed"] for ball in report["balls"])
+    count = options.breaks
+    return Round(count / wall, (user + system) / count, pocketed, report["copies_unfinished"])
+
+
+def time_pooltool(workers: Any, player: Any, seeds: range) -> Round:
+    start = time.monotonic()
+    breaks: list[pool.Break] = workers.map(player.play_break, seeds, chunksize=1)
+    return Round(
+        len(breaks) / (time.monotonic() - start),
+        statistics.median(played.cpu_seconds for played in breaks),
+        statistics.mean(played.pocketed for played in breaks),
+        sum(played.cut_short for played in breaks),
+    )
 
 
 def compare_speed(options: argparse.Namespace, player: Any) -> bool:
@@ -133,36 +153,29 @@ def compare_speed(options: argparse.Namespace, player: Any) -> bool:
     # The workers are forked, so they inherit what numba compiles here.
     for seed in range(3):
         player.play_break(seed)
-    rounds = []
-    breaks: list[pool.Break] = []
     with multiprocessing.get_context("fork").Pool(options.threads) as workers:
-        for first in range(0, options.rounds * count, count):
-            start = time.monotonic()
-            played = workers.map(player.play_break, range(first, first + count), chunksize=1)
-            theirs = count / (time.monotonic() - start), statistics.mean(b.pocketed for b in played)
-            breaks += played
-            rounds.append((theirs, time_baize(options)))
+        rounds = [
+            (time_pooltool(workers, player, range(first, first + count)), time_baize(options))
+            for first in range(0, options.rounds * count, count)
+        ]
     print(f"eight-ball breaks, threads: {options.threads}, load: {os.getloadavg()[0]:.1f}")
     for name, runs in zip(("pooltool", "baize"), zip(*rounds, strict=True), strict=True):
         print(
-            f"  {name:8} {statistics.median(rate for rate, _ in runs):8.2f} a second,"
-            f" {statistics.mean(balls for _, balls in runs):.2f} balls pocketed in each"
+            f"  {name:8} {statistics.median(run.rate for run in runs):8.2f} a second,"
+            f" {1000 * statistics.median(run.cpu_seconds for run in runs):.1f} ms of a core,"
+            f" {statistics.mean(run.pocketed for run in runs):.2f} balls pocketed in each,"
+            f" {sum(run.cut_short for run in runs)} cut short"
         )
-    ratios = sorted(ours[0] / theirs[0] for theirs, ours in rounds)
+    ratios = sorted(ours.rate / theirs.rate for theirs, ours in rounds)
     ratio = statistics.median(ratios)
     print(
         f"  baize is {ratio:.0f} times as fast (median of {len(ratios)} rounds, {ratios[0]:.0f} to"
         f" {ratios[-1]:.0f}); the target is {SPEED_TARGET}"
     )
-    # Some racks cost pooltool many times the usual number of events, and those rule its mean.
-    typical = statistics.median(played.cpu_seconds for played in breaks)
-    pace = statistics.median(ours[0] for _, ours in rounds) * typical / options.threads
-    print(
-        f"  pooltool's median break takes {typical:.2f} s of a core, and against that pace baize is"
-        f" {pace:.0f} times as fast; {sum(b.cut_short for b in breaks)} of its {len(breaks)} were"
-        " cut short"
-    )
-    return bool(ratio >= SPEED_TARGET)
+    # Some racks cost pooltool many times the usual number of events, and those rule its rate.
+    typical = statistics.median(theirs.cpu_seconds / ours.cpu_seconds for theirs, ours in rounds)
+    print(f"  against pooltool's median break, by processor time, it is {typical:.0f} times")
+    return ratio >= SPEED_TARGET and not any(ours.cut_short for _, ours in rounds)
 
 
 def main() -> int:

@@ -95,7 +95,9 @@ def play_break(seed: int) -> pool.Break:
         spacing_factor=pool.RACK_GAP / (2 * pool.RADIUS),
     )
     balls["cue"].state.rvw[0][:2] = table.w / 2, table.l / 4
-    cue = make_cue(random.gauss(pool.BREAK_SPEED, pool.SPEED_NOISE), random.gauss(0, pool.AIM_NOISE))
+    cue = make_cue(
+        random.gauss(pool.BREAK_SPEED, pool.SPEED_NOISE), random.gauss(0, pool.AIM_NOISE)
+    )
     system = pt.System(cue=cue, table=table, balls=balls)
     pt.simulate(system, make_engine(), inplace=True, max_events=MOST_EVENTS)
     pocketed = sum(ball.state.s == pt.constants.pocketed for ball in system.balls.values())

@@ -31,7 +31,9 @@ def pot(baize):
 
 
 def shots(baize, scene, *arguments):
-    return baize("shots", scene, "--backend=cpu", "--report=r.json", "--balls-out=b.csv", *arguments)
+    return baize(
+        "shots", scene, "--backend=cpu", "--report=r.json", "--balls-out=b.csv", *arguments
+    )
 
 
 def report():
