@@ -47,11 +47,12 @@ static BaizeStatus option_color_by(const char *name, const char *text, void *tar
 static BaizeStatus option_overlays(const char *name, const char *text, void *target,
                                    BaizeError *error)
 {
-    static const char *const names[] = {"wireframe", "springs", "structural", "shear", "bend",
-                                        "pins",      "paths",   "stats",      "none",  NULL};
-    static const unsigned bits[] = {OVERLAY_WIREFRAME, OVERLAY_SPRINGS, OVERLAY_STRUCTURAL,
-                                    OVERLAY_SHEAR,     OVERLAY_BEND,    OVERLAY_PINS,
-                                    OVERLAY_PATHS,     OVERLAY_STATS,   0};
+    static const char *const names[] = {"wireframe", "springs", "structural", "shear",
+                                        "bend",      "pins",    "paths",      "trails",
+                                        "stats",     "none",    NULL};
+    static const unsigned bits[] = {
+        OVERLAY_WIREFRAME, OVERLAY_SPRINGS, OVERLAY_STRUCTURAL, OVERLAY_SHEAR, OVERLAY_BEND,
+        OVERLAY_PINS,      OVERLAY_PATHS,   OVERLAY_TRAILS,     OVERLAY_STATS, 0};
     unsigned *overlays = target;
     *overlays = 0;
     do {
@@ -113,8 +114,8 @@ static void declare_options(Settings *settings)
                 "the top of the colour scale, as a fraction, in m/s or\n"
                 "in m (default: it follows the cloth)");
     options_add(options, "--overlays", "NAME,...", option_overlays, &settings->look.overlays,
-                "any of wireframe, pins, paths, stats and springs (or\n"
-                "just structural, shear or bend); or none");
+                "any of wireframe, pins, paths, trails, stats and\n"
+                "springs (or just structural, shear or bend); or none");
     options_add(options, "--compare", "A B", option_compared, settings,
                 "show two back ends side by side");
     options_add(options, "--play", "FILE.npy", option_text, &settings->stage.play_path,
@@ -180,6 +181,16 @@ BaizeStatus settings_parse(Settings *settings, char *const *arguments, BaizeErro
         stage->worlds[w].display = true;
     }
     return settle_look(settings, error);
+}
+
+void settings_suit_stage(Settings *settings, const Stage *stage)
+{
+    if (stage->table && !options_given(&settings->options, "--overlays")) {
+        settings->look.overlays |= OVERLAY_TRAILS;
+        if (stage->table->def.pockets == BAIZE_POCKETS_NETS) {
+            settings->look.overlays &= ~(unsigned)OVERLAY_PINS; /* They would stud every rim. */
+        }
+    }
 }
 
 void settings_warn_unused(const Settings *settings, const Stage *stage)

@@ -24,6 +24,9 @@ typedef struct Settings {
 /* Start with `options.help` and the default overlays set, and the command's own options added. */
 BaizeStatus settings_parse(Settings *settings, char *const *arguments, BaizeError *error);
 
+/* Changes the default overlays to those of a table, if the stage has one. */
+void settings_suit_stage(Settings *settings, const Stage *stage);
+
 /* Of options that the stage's back ends have no use for. */
 void settings_warn_unused(const Settings *settings, const Stage *stage);
 

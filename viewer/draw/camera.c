@@ -65,11 +65,11 @@ void camera_fit(Camera *camera, const Bounds *bounds, float aspect)
     }
 }
 
-Camera camera_home(const BaizeCameraDef *def, const Bounds *bounds, float aspect)
+Camera camera_home(const BaizeCameraDef *def, const Bounds *bounds, vec2s usual, float aspect)
 {
     Camera camera = {.target = def->has_target ? narrow(def->target) : bounds_center(bounds),
-                     .yaw = glm_rad(30),
-                     .pitch = glm_rad(22),
+                     .yaw = glm_rad(usual.x),
+                     .pitch = glm_rad(usual.y),
                      .fov = glm_rad((float)def->fov)};
     vec3s to_eye = glms_vec3_sub(narrow(def->position), camera.target);
     camera.distance = glms_vec3_norm(to_eye);

@@ -17,9 +17,9 @@ typedef struct Ray {
     vec3s direction; /* unit */
 } Ray;
 
-/* As the scene says; what it leaves open is chosen to fit the bounds. `aspect` is width / height.
- */
-Camera camera_home(const BaizeCameraDef *def, const Bounds *bounds, float aspect);
+/* As the scene says; what it leaves open is chosen to fit the bounds. `usual` is the yaw and
+ * pitch to take if it gives no position, in degrees, and `aspect` is width / height. */
+Camera camera_home(const BaizeCameraDef *def, const Bounds *bounds, vec2s usual, float aspect);
 /* Keeps the direction of view. */
 void camera_fit(Camera *camera, const Bounds *bounds, float aspect);
 

@@ -134,6 +134,21 @@ void canvas_box(Canvas *canvas, Box box, float rounding, Ink ink)
     add_quad(canvas, quad, ink);
 }
 
+void canvas_disc(Canvas *canvas, float x, float y, float diameter, Ink ink)
+{
+    canvas_box(canvas, (Box){x - diameter / 2, y - diameter / 2, diameter, diameter}, diameter / 2,
+               ink);
+}
+
+Ink canvas_ink(const float rgb[3])
+{
+    Ink ink = 0;
+    for (int i = 0; i < 3; ++i) {
+        ink = (ink | (Ink)lroundf(255 * rgb[i])) << 8;
+    }
+    return ink | 0xFF;
+}
+
 /* Steps over one character, and returns its place among the glyphs. */
 static int next_glyph(const char **text)
 {

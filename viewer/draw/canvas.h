@@ -29,6 +29,9 @@ void canvas_end(Canvas *canvas);
 
 Box canvas_bounds(const Canvas *canvas);
 void canvas_box(Canvas *canvas, Box box, float rounding, Ink ink);
+void canvas_disc(Canvas *canvas, float x, float y, float diameter, Ink ink);
+/* Opaque, from red, green and blue between 0 and 1. */
+Ink canvas_ink(const float rgb[3]);
 
 /* One line of UTF-8, whose top is at y. Latin, Greek and Cyrillic are drawn, and '?' for the rest.
  */

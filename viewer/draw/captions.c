@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "draw/pocketed.h"
 #include "stage/palette.h"
 
 #define LEGEND_WIDTH 250.0F
@@ -116,11 +117,7 @@ static Ink ink_at(const Scale *scale, float level)
     int below = (int)fminf(place, (float)(scale->count - 2));
     vec3s color = glms_vec3_lerp(palette_rgb(scale->colors[below]),
                                  palette_rgb(scale->colors[below + 1]), place - (float)below);
-    Ink ink = 0;
-    for (int i = 0; i < 3; ++i) {
-        ink = (ink | (Ink)lroundf(255 * color.raw[i])) << 8;
-    }
-    return ink | 0xFF;
+    return canvas_ink(color.raw);
 }
 
 static Box draw_smooth_legend(Canvas *canvas, const Picture *picture, Box *area, int extra_lines)
@@ -189,5 +186,10 @@ void captions_draw(Canvas *canvas, const Picture *picture, Box area)
     }
     if (look->overlays & OVERLAY_PATHS) {
         draw_swatches(canvas, &GUIDE_SCALE, ~0U, &area);
+    }
+    const Exhibit *exhibit = picture->exhibit;
+    for (uint32_t s = 0; look->overlays & OVERLAY_STATS && s < exhibit->side_count; ++s) {
+        float width = area.width / (float)exhibit->side_count;
+        pocketed_draw(canvas, exhibit, s, (Box){(float)s * width, area.y, width, area.height});
     }
 }

@@ -71,6 +71,7 @@ BaizeStatus exhibit_open(Exhibit *exhibit, Stage *stage, int sharing, BaizeError
 {
     *exhibit = (Exhibit){.def = stage->def,
                          .surface = &stage->surface,
+                         .table = stage->table,
                          .bounds = stage->bounds,
                          .camera = *baize_scene_camera(stage->scene),
                          .fps = baize_scene_def(stage->scene)->fps,
@@ -150,7 +151,7 @@ static BaizeStatus place_solids(const Exhibit *exhibit, Side *side, const Stage 
         }
     }
     for (uint32_t i = 0; i < exhibit->ball_count; ++i) {
-        solids[side->solid_count++] = solid_of_ball(baize_scene_ball(scene, i), i, &balls[i]);
+        solids[side->solid_count++] = solid_of_ball(scene, i, &balls[i]);
     }
     return BAIZE_OK;
 }
@@ -170,10 +171,15 @@ static BaizeStatus mark_pins(Side *side, Stage *stage, uint32_t s, BaizeError *e
     return status;
 }
 
-static BaizeStatus update_side(Exhibit *exhibit, Stage *stage, uint32_t s, BaizeBallState *balls,
-                               BaizeError *error)
+static BaizeStatus update_side(Exhibit *exhibit, Stage *stage, uint32_t s, BaizeError *error)
 {
     Side *side = &exhibit->sides[s];
+    BaizeBallState *balls =
+        realloc(side->states, ((size_t)exhibit->ball_count + 1) * sizeof *balls);
+    if (!balls) {
+        return FAIL_MEMORY(error);
+    }
+    side->states = balls;
     if (stage->def->play_path) {
         feed_write(&side->feed, stage->playback.vertices);
     } else {
@@ -185,7 +191,14 @@ static BaizeStatus update_side(Exhibit *exhibit, Stage *stage, uint32_t s, Baize
     const BaizeBallState *known = stage->def->play_path ? NULL : balls;
     TRY(wires_update(&side->wires, stage, s, known, error));
     TRY(mark_pins(side, stage, s, error));
-    side->guides.count = 0;
+    strokes_clear(&side->trails);
+    if (stage->shows_trails) {
+        trails_trace(&stage->trails[s], stage->scene, exhibit->moment.frame, &side->trails);
+    }
+    if (side->trails.is_short) {
+        return FAIL_MEMORY(error);
+    }
+    strokes_clear(&side->guides);
     return stage->shows_paths ? guides_update(&side->guides, stage, s, known, error) : BAIZE_OK;
 }
 
@@ -200,13 +213,9 @@ BaizeStatus exhibit_update(Exhibit *exhibit, Stage *stage, BaizeError *error)
         exhibit->springs.ends = NULL;
     }
     TRY(place_planes(exhibit, stage, error));
-    BaizeBallState *balls = calloc((size_t)exhibit->ball_count + 1, sizeof *balls);
-    BaizeStatus status = balls ? BAIZE_OK : FAIL_MEMORY(error);
-    for (uint32_t s = 0; status == BAIZE_OK && s < exhibit->side_count; ++s) {
-        status = update_side(exhibit, stage, s, balls, error);
+    for (uint32_t s = 0; s < exhibit->side_count; ++s) {
+        TRY(update_side(exhibit, stage, s, error));
     }
-    free(balls);
-    TRY(status);
     return context_check("taking a frame", error);
 }
 
@@ -239,7 +248,9 @@ void exhibit_close(Exhibit *exhibit)
         feed_close(&side->feed);
         free(side->solids);
         wires_free(&side->wires);
-        guides_free(&side->guides);
+        free(side->states);
+        strokes_free(&side->guides);
+        strokes_free(&side->trails);
         glDeleteVertexArrays(1, &side->pins.array);
         glDeleteBuffers(1, &side->pins.buffer);
     }

@@ -1,5 +1,5 @@
 /* All that is needed to draw a stage, copied from it or already in OpenGL. Drawing reads only this
- * and the stage's surface, which never changes, so the stage is free to step meanwhile. */
+ * and the stage's surface and table, which never change, so the stage is free to step meanwhile. */
 #ifndef BAIZE_VIEWER_EXHIBIT_H
 #define BAIZE_VIEWER_EXHIBIT_H
 
@@ -19,8 +19,10 @@ typedef struct Side {
     Feed feed;
     Solid *solids; /* the colliders, then the balls */
     uint32_t solid_count;
+    BaizeBallState *states; /* of the balls */
     Wires wires;
-    Guides guides;
+    Strokes guides;
+    Strokes trails;
     Marks pins; /* the vertices that are held */
     size_t pin_count;
     char backend[128]; /* "cpu (avx2, 2 threads)" */
@@ -32,6 +34,7 @@ typedef struct Side {
 typedef struct Exhibit {
     const StageDef *def;
     const Surface *surface;
+    const Table *table; /* NULL for none */
     Bounds bounds;
     BaizeCameraDef camera;
     double fps;
@@ -64,6 +67,12 @@ BaizeStatus exhibit_attach(Exhibit *exhibit, Stage *stage, int sharing, BaizeErr
 
 /* Catches up with the stage, and with its springs if they have been listed. */
 BaizeStatus exhibit_update(Exhibit *exhibit, Stage *stage, BaizeError *error);
+
+/* ball_count of them. */
+static inline const Solid *exhibit_balls(const Exhibit *exhibit, uint32_t side)
+{
+    return exhibit->sides[side].solids + exhibit->sides[side].solid_count - exhibit->ball_count;
+}
 
 /* With cloth_array bound, and a program in use. */
 void exhibit_draw_piece(const Piece *piece);

@@ -27,6 +27,7 @@ typedef enum Overlay {
     OVERLAY_PINS = 1 << 9,
     OVERLAY_STATS = 1 << 10,
     OVERLAY_PATHS = 1 << 11,
+    OVERLAY_TRAILS = 1 << 12,
 } Overlay;
 
 typedef struct Look {

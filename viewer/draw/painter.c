@@ -1,10 +1,12 @@
 #include "draw/painter.h"
 
+#include "draw/numerals.h"
 #include "draw/overlays.h"
 #include "stage/palette.h"
 #include "status.h"
 
 #define BACKDROP 0xE4E3E0
+#define GHOST_OPACITY 0.35F
 
 enum {
     SUN_MAP_SIZE = 2048,
@@ -24,6 +26,7 @@ typedef struct Shot {
     int32_t taps;
     vec3s middle;
     float radius;
+    float closeness;
 } Shot;
 
 static const vec3s UP = {{0, 1, 0}};
@@ -33,7 +36,9 @@ BaizeStatus painter_open(Painter *painter, BaizeError *error)
     TRY(programs_build(&painter->programs, error));
     painter->solid_mesh = solid_mesh_create();
     painter->wire_mesh = wire_mesh_create();
-    painter->stroke_mesh = strokes_create();
+    painter->stroke_mesh = stroke_mesh_create();
+    painter->facet_mesh = facet_mesh_create();
+    TRY(numerals_create(&painter->numerals, error));
     painter->no_array = context_new_array();
     painter->shot = context_new_buffer(GL_UNIFORM_BUFFER, NULL, sizeof(Shot));
     glBindBufferBase(GL_UNIFORM_BUFFER, SHOT_BINDING, painter->shot);
@@ -58,32 +63,58 @@ float picture_aspect(const Picture *picture)
     return (float)picture_side_width(picture) / (float)picture->size.height;
 }
 
+uint64_t picture_aim_revision(const Picture *picture)
+{
+    return picture->aim ? picture->aim->revision : 0;
+}
+
+/* A table is seen from higher up and towards its head, unless that would hide its nets. */
+static Camera home_of(const Exhibit *exhibit, float aspect)
+{
+    vec2s usual = {{30, 22}};
+    if (exhibit->table) {
+        usual = (vec2s){{-20, exhibit->table->def.pockets == BAIZE_POCKETS_NETS ? 24 : 36}};
+    }
+    return camera_home(&exhibit->camera, &exhibit->bounds, usual, aspect);
+}
+
 Camera picture_home(const Picture *picture)
 {
     const Exhibit *exhibit = picture->exhibit;
-    Camera camera = camera_home(&exhibit->camera, &exhibit->bounds, picture_aspect(picture));
+    Camera camera = home_of(exhibit, picture_aspect(picture));
     /* A scene's own camera was placed for the whole width. */
     camera.distance *= exhibit->side_count > 1 && exhibit->camera.has_position ? 1.6F : 1;
     return camera;
+}
+
+/* What the depth maps are made for. Little leaves a table, and its balls need every texel. */
+static Bounds lit_bounds(const Exhibit *exhibit)
+{
+    const Bounds *all = &exhibit->bounds;
+    return exhibit->table ? (Bounds){glms_vec3_lerp(all->low, all->high, 0.16F),
+                                     glms_vec3_lerp(all->high, all->low, 0.16F)}
+                          : *all;
 }
 
 static Shot shot_of(const Picture *picture, bool is_draft)
 {
     const Bounds *bounds = &picture->exhibit->bounds;
     /* The sun stands over the left shoulder of the scene's own camera, and stays there. */
-    Camera light = camera_home(&picture->exhibit->camera, bounds, 1);
+    Camera light = home_of(picture->exhibit, 1);
     light.yaw -= glm_rad(62);
-    light.pitch = glm_rad(43);
+    light.pitch = glm_rad(picture->exhibit->table ? 62 : 43);
+    Bounds lit = lit_bounds(picture->exhibit);
     vec3s sun = camera_to_eye(&light);
     return (Shot){.to_clip = camera_to_clip(picture->camera, bounds, picture_aspect(picture)),
-                  .to_sun = depth_map_to_texture(bounds, sun),
-                  .to_sky = depth_map_to_texture(bounds, UP),
+                  .to_sun = depth_map_to_texture(&lit, sun),
+                  .to_sky = depth_map_to_texture(&lit, UP),
                   .eye = camera_eye(picture->camera),
                   .pixel = 2 * tanf(picture->camera->fov / 2) / (float)picture->size.height,
                   .sun = sun,
                   .taps = is_draft ? DRAFT_TAPS : FINE_TAPS,
                   .middle = bounds_center(bounds),
-                  .radius = bounds_radius(bounds)};
+                  .radius = bounds_radius(bounds),
+                  .closeness = picture->exhibit->table ? 0.1F : 1};
 }
 
 static void send_shot(const Painter *painter, const Shot *shot)
@@ -92,34 +123,55 @@ static void send_shot(const Painter *painter, const Shot *shot)
     glBufferData(GL_UNIFORM_BUFFER, sizeof *shot, shot, GL_STREAM_DRAW);
 }
 
-static void draw_depths(Painter *painter, const Exhibit *exhibit, const Side *side,
+static void draw_facets(Painter *painter, const Picture *picture, Program program)
+{
+    if (!picture->exhibit->table) {
+        return;
+    }
+    programs_use(&painter->programs, program);
+    if (picture->aim) {
+        facet_mesh_draw(&painter->facet_mesh, &picture->aim->cue);
+    }
+    facet_mesh_draw(&painter->facet_mesh, &picture->exhibit->table->facets);
+}
+
+static void draw_depths(Painter *painter, const Picture *picture, const Side *side,
                         const DepthMap *map, vec3s to_light)
 {
+    const Exhibit *exhibit = picture->exhibit;
+    Bounds lit = lit_bounds(exhibit);
+    Shot shot = {.to_clip = depth_map_to_clip(&lit, to_light),
+                 .eye = along(bounds_center(&lit), to_light, 1000 * bounds_radius(&lit))};
     depth_map_begin(map);
-    send_shot(painter, &(Shot){.to_clip = depth_map_to_clip(&exhibit->bounds, to_light)});
+    send_shot(painter, &shot);
     glEnable(GL_DEPTH_CLAMP); /* What is nearer to the light than the map still casts a shadow. */
     programs_use(&painter->programs, PROGRAM_CLOTH_DEPTH);
     glBindVertexArray(exhibit->cloth_array);
     glDrawElements(GL_TRIANGLES, (GLsizei)exhibit->surface->index_count, GL_UNSIGNED_INT, NULL);
     programs_use(&painter->programs, PROGRAM_SOLID_DEPTH);
-    solid_mesh_draw(&painter->solid_mesh, side->solids, side->solid_count);
+    solid_mesh_draw(&painter->solid_mesh, &painter->programs, side->solids, side->solid_count,
+                    &shot.to_clip, map->size);
+    draw_facets(painter, picture, PROGRAM_FACET_DEPTH);
     programs_use(&painter->programs, PROGRAM_WIRE_DEPTH);
     wire_mesh_draw(&painter->wire_mesh, &painter->programs, &side->wires, exhibit->gravity);
     glDisable(GL_DEPTH_CLAMP);
 }
 
 /* Brings a side's maps up to date, and binds them. */
-static void cast_shadows(Painter *painter, const Exhibit *exhibit, uint32_t s, vec3s sun)
+static void cast_shadows(Painter *painter, const Picture *picture, uint32_t s, vec3s sun)
 {
+    const Exhibit *exhibit = picture->exhibit;
     Shadows *shadows = &painter->shadows[s];
     if (!shadows->sun_map.texture) {
         shadows->sun_map = depth_map_create(SUN_MAP_SIZE);
         shadows->sky_map = depth_map_create(SKY_MAP_SIZE);
     }
-    if (shadows->revision != exhibit->revision) {
+    if (shadows->revision != exhibit->revision ||
+        shadows->aim_revision != picture_aim_revision(picture)) {
+        shadows->aim_revision = picture_aim_revision(picture);
         shadows->revision = exhibit->revision;
-        draw_depths(painter, exhibit, &exhibit->sides[s], &shadows->sun_map, sun);
-        draw_depths(painter, exhibit, &exhibit->sides[s], &shadows->sky_map, UP);
+        draw_depths(painter, picture, &exhibit->sides[s], &shadows->sun_map, sun);
+        draw_depths(painter, picture, &exhibit->sides[s], &shadows->sky_map, UP);
     }
     programs_bind_texture(UNIT_SUN_MAP, GL_TEXTURE_2D, shadows->sun_map.texture);
     programs_bind_texture(UNIT_SUN_DEPTHS, GL_TEXTURE_2D, shadows->sun_map.texture);
@@ -157,6 +209,32 @@ static void draw_cloths(Programs *programs, const Picture *picture)
     }
 }
 
+static void draw_solids(Painter *painter, const Picture *picture, const Shot *shot,
+                        const Solid *solids, uint32_t count, float opacity)
+{
+    Programs *programs = &painter->programs;
+    const Table *table = picture->exhibit->table;
+    vec3s ground = table ? palette_table(&table->def) : glms_vec3_zero();
+    programs_use(programs, PROGRAM_SOLID);
+    programs_bind_texture(UNIT_IMAGE, GL_TEXTURE_2D, painter->numerals);
+    glUniform3fv(programs_uniform(programs, "ground"), 1, ground.raw);
+    glUniform1f(programs_uniform(programs, "opacity"), opacity);
+    glEnable(GL_CULL_FACE);
+    solid_mesh_draw(&painter->solid_mesh, programs, solids, count, &shot->to_clip,
+                    picture->size.height);
+    glDisable(GL_CULL_FACE);
+}
+
+static void draw_aim(Painter *painter, const Picture *picture, const Shot *shot)
+{
+    const Aim *aim = picture->aim;
+    if (aim && aim->has_ghost) {
+        stroke_mesh_draw_plain(&painter->stroke_mesh, &painter->programs, &aim->lines,
+                               picture->zoom);
+        draw_solids(painter, picture, shot, &aim->ghost, 1, GHOST_OPACITY);
+    }
+}
+
 static void draw_plane(const Programs *programs, const Plane *plane, float radius)
 {
     glUniform3fv(programs_uniform(programs, "point"), 1, plane->point.raw);
@@ -184,7 +262,8 @@ static void draw_planes(Painter *painter, const Exhibit *exhibit)
     glDisable(GL_POLYGON_OFFSET_FILL);
     if (exhibit->plane_count == 0) {
         /* A floor only to catch the shadow. It stops nothing, so it is put behind everything. */
-        Plane floor = {.point.y = bounds->low.y - 0.1F * radius,
+        Plane floor = {.point.y =
+                           exhibit->table ? exhibit->table->floor : bounds->low.y - 0.1F * radius,
                        .normal = UP,
                        .across = unit_across(UP),
                        .color = palette_rgb(PALETTE_FLOOR)};
@@ -209,7 +288,7 @@ static void draw_side(Painter *painter, const Picture *picture, uint32_t s, Band
     programs_bind_texture(UNIT_OTHER_VERTICES, GL_TEXTURE_BUFFER,
                           exhibit->sides[exhibit->side_count - 1 - s].feed.texture);
     glDisable(GL_BLEND);
-    cast_shadows(painter, exhibit, s, shot.sun);
+    cast_shadows(painter, picture, s, shot.sun);
     int width = picture_side_width(picture);
     aim_at_band(&painter->target, band);
     glViewport((GLint)s * width, 0, width, picture->size.height);
@@ -218,15 +297,22 @@ static void draw_side(Painter *painter, const Picture *picture, uint32_t s, Band
     programs_use(&painter->programs, PROGRAM_WIRE);
     wire_mesh_draw(&painter->wire_mesh, &painter->programs, &side->wires, exhibit->gravity);
 
-    glEnable(GL_CULL_FACE);
-    programs_use(&painter->programs, PROGRAM_SOLID);
-    solid_mesh_draw(&painter->solid_mesh, side->solids, side->solid_count);
+    draw_solids(painter, picture, &shot, side->solids, side->solid_count, 1);
+    draw_facets(painter, picture, PROGRAM_FACET);
+
     glEnable(GL_BLEND);
+    glEnable(GL_CULL_FACE);
     draw_planes(painter, exhibit);
     glDisable(GL_CULL_FACE);
-    if (picture->look->overlays & OVERLAY_PATHS) {
-        strokes_draw(&painter->stroke_mesh, &painter->programs, &side->guides, picture->zoom);
+    if (picture->look->overlays & OVERLAY_TRAILS) {
+        stroke_mesh_draw_plain(&painter->stroke_mesh, &painter->programs, &side->trails,
+                               picture->zoom);
     }
+    if (picture->look->overlays & OVERLAY_PATHS) {
+        stroke_mesh_draw_bold(&painter->stroke_mesh, &painter->programs, &side->guides,
+                              picture->zoom);
+    }
+    draw_aim(painter, picture, &shot);
     overlays_draw(&painter->programs, picture, s);
 }
 

@@ -5,16 +5,19 @@
 #include "draw/camera.h"
 #include "draw/depth_map.h"
 #include "draw/exhibit.h"
+#include "draw/facet_mesh.h"
 #include "draw/look.h"
 #include "draw/solid_mesh.h"
-#include "draw/strokes.h"
+#include "draw/stroke_mesh.h"
 #include "draw/wire_mesh.h"
 #include "gl/target.h"
+#include "stage/aim.h"
 
 typedef struct Shadows {
     DepthMap sun_map; /* Both are made when first needed. */
     DepthMap sky_map;
     uint64_t revision; /* of the exhibit that they hold */
+    uint64_t aim_revision;
 } Shadows;
 
 /* All of it lasts as long as the context. */
@@ -22,8 +25,10 @@ typedef struct Painter {
     Programs programs;
     Target target;
     SolidMesh solid_mesh;
+    FacetMesh facet_mesh;
     WireMesh wire_mesh;
     StrokeMesh stroke_mesh;
+    GLuint numerals;
     GLuint shot;     /* the uniform buffer */
     GLuint no_array; /* for shaders with no inputs */
     Shadows shadows[MAX_WORLDS];
@@ -34,6 +39,7 @@ typedef struct Picture {
     const Exhibit *exhibit; /* may be closed, which leaves the backdrop */
     const Look *look;
     const Camera *camera;
+    const Aim *aim; /* may be NULL */
     Size size;
     float zoom; /* pixels to a point, for marks and text */
 } Picture;
@@ -58,6 +64,8 @@ void painter_show(const Painter *painter, bool is_draft);
 /* The sides of a comparison share the width. */
 int picture_side_width(const Picture *picture);
 float picture_aspect(const Picture *picture);
+/* 0 if it has no aim. */
+uint64_t picture_aim_revision(const Picture *picture);
 /* The camera that it starts with. */
 Camera picture_home(const Picture *picture);
 

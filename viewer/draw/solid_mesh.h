@@ -1,18 +1,28 @@
-/* The one mesh that every Solid is drawn with. */
+/* The meshes that every Solid is drawn with. */
 #ifndef BAIZE_VIEWER_SOLID_MESH_H
 #define BAIZE_VIEWER_SOLID_MESH_H
 
-#include "gl/context.h"
+#include "gl/programs.h"
 #include "stage/solids.h"
+
+/* A ball takes the cheapest that its size in the picture allows. */
+typedef enum Detail {
+    DETAIL_FINE,
+    DETAIL_COARSE,
+    DETAIL_SPECK,
+    DETAIL_COUNT
+} Detail;
 
 /* It lasts as long as the context. */
 typedef struct SolidMesh {
-    GLuint array;
+    GLuint arrays[DETAIL_COUNT];
+    GLsizei index_counts[DETAIL_COUNT];
     GLuint instances;
 } SolidMesh;
 
 SolidMesh solid_mesh_create(void);
-/* With the program in use. */
-void solid_mesh_draw(const SolidMesh *mesh, const Solid *solids, uint32_t count);
+/* With the program in use, into a picture that is `height` pixels high. */
+void solid_mesh_draw(const SolidMesh *mesh, const Programs *programs, const Solid *solids,
+                     uint32_t count, const mat4s *to_clip, int height);
 
 #endif

@@ -101,6 +101,7 @@ static BaizeStatus set_up(Render *render, BaizeError *error)
     Settings *settings = &render->settings;
     TRY(choose_product(render, error));
     TRY(stage_open(&settings->stage, &render->stage, error));
+    settings_suit_stage(settings, render->stage);
     TRY(choose_last_frame(render, error));
     char path[PATH_MAX];
     TRY(claim_path(render, 0, path, error));
@@ -120,6 +121,7 @@ static BaizeStatus set_up(Render *render, BaizeError *error)
         TRY(springs_list(&render->stage->springs, render->stage->scene, error));
     }
     render->stage->shows_paths = settings->look.overlays & OVERLAY_PATHS;
+    render->stage->shows_trails = settings->look.overlays & OVERLAY_TRAILS;
     return exhibit_open(&render->exhibit, render->stage, settings->sharing, error);
 }
 

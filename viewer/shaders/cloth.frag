@@ -51,7 +51,7 @@ void main()
     vec3 n = dot(normal, normal) > 1e-6 ? normalize(normal) : face;
     n = dot(n, face) < 0.0 ? -n : n;
     vec3 albedo = material_color();
-    Light light = light_at(position, n, 1.7);
+    Light light = light_at(position, n, 1.7, closeness);
 
     if (scale_count > 0) {
         // Enough white light to show the shape, and no more: colours must match the legend.

@@ -35,7 +35,7 @@ int taps_at(vec3 place, float reach)
 
 // The share of the sun that reaches a surface that faces it. The penumbra widens with the distance
 // to what casts it (Fernando's percentage-closer soft shadows).
-float sun_share(vec3 position, vec3 normal)
+float sun_share(vec3 position, vec3 normal, float widest)
 {
     float texel = 1.0 / float(textureSize(sun_depths, 0).x);
     vec3 facing = normalize(mat3(to_sun) * normal);
@@ -44,19 +44,19 @@ float sun_share(vec3 position, vec3 normal)
     vec2 slope = -facing.xy / min(facing.z, -0.2);
     float rise = 0.4 + 0.3 * length(slope);
 
-    int count = taps_at(place, WIDEST_PENUMBRA) / 2;
+    int count = taps_at(place, widest) / 2;
     vec2 seed = first_seed();
     float gaps = 0.0;
     float found = 0.0;
     for (int i = 0; i < count; ++i, seed = NEXT_SEED * seed) {
-        float away = WIDEST_PENUMBRA * float(i) / float(count);
+        float away = widest * float(i) / float(count);
         float depth = textureLod(sun_depths, place.xy + away * seed, 0.0).x;
         float gap = place.z + away * (dot(slope, seed) - rise) - depth;
         float blocks = float(gap > 0.0 && depth < 1.0);
         gaps += blocks * gap;
         found += blocks;
     }
-    float penumbra = clamp(SUN_SPREAD * gaps / max(found, 1.0), 1.5 * texel, WIDEST_PENUMBRA);
+    float penumbra = clamp(SUN_SPREAD * gaps / max(found, 1.0), 1.5 * texel, widest);
 
     count = found > 0.0 ? taps : 0;
     float hidden = 0.0;
@@ -70,7 +70,7 @@ float sun_share(vec3 position, vec3 normal)
 
 // The share of the space before a surface that is open to the sky. It darkens folds and contacts.
 // `focus` crowds the taps towards the middle: 0.5 spreads them evenly, and more finds small folds.
-float sky_share(vec3 position, vec3 normal, float focus)
+float sky_share(vec3 position, vec3 normal, float focus, float reach)
 {
     vec3 facing = normalize(mat3(to_sky) * normal);
     vec3 across = normalize(cross(facing, abs(facing.x) < 0.7 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
@@ -78,13 +78,13 @@ float sky_share(vec3 position, vec3 normal, float focus)
     float texel = 1.0 / float(textureSize(sky_map, 0).x);
     vec3 place = (to_sky * vec4(position, 1.0)).xyz + 2.0 * texel * facing;
 
-    int count = taps_at(place, SKY_REACH);
+    int count = taps_at(place, reach);
     vec2 seed = first_seed();
     float hidden = 0.0;
     for (int i = 0; i < count; ++i, seed = NEXT_SEED * seed) {
         float away = pow((float(i) + 0.5) / float(taps), focus);
         float height = 0.15 + 0.5 * fract(0.4142136 * float(i));
-        vec3 offset = SKY_REACH * away * (frame * vec3(seed, height));
+        vec3 offset = reach * away * (frame * vec3(seed, height));
         hidden += 1.0 - textureLod(sky_map, place + offset, 0.0);
     }
     return 1.0 - hidden / float(taps);
@@ -98,13 +98,14 @@ struct Light {
     vec3 diffuse;
 };
 
-Light light_at(vec3 position, vec3 normal, float focus)
+// `spread` scales how far shadows reach.
+Light light_at(vec3 position, vec3 normal, float focus, float spread)
 {
     Light light;
     float to_sun_side = dot(normal, sun);
     light.to_eye = normalize(eye - position);
-    light.sunlit = sun_share(position, to_sun_side < 0.0 ? -normal : normal);
-    light.open = mix(0.3, 1.0, sky_share(position, normal, focus));
+    light.sunlit = sun_share(position, to_sun_side < 0.0 ? -normal : normal, spread * WIDEST_PENUMBRA);
+    light.open = mix(0.3, 1.0, sky_share(position, normal, focus, spread * SKY_REACH));
     light.diffuse = SUN_COLOR * light.sunlit * max(to_sun_side, 0.0) +
                     mix(GROUND_COLOR, SKY_COLOR, 0.5 + 0.5 * normal.y) * light.open +
                     LAMP * abs(dot(normal, light.to_eye)) * (0.4 + 0.6 * light.open);

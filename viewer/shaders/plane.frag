@@ -20,6 +20,6 @@ float lines(vec2 cells)
 void main()
 {
     float ruled = 0.06 * lines(place / spacing) + 0.08 * lines(place / (10.0 * spacing));
-    vec3 lit = decode_srgb(color) * (1.0 - ruled) * light_at(position, normal, 0.55).diffuse;
+    vec3 lit = decode_srgb(color) * (1.0 - ruled) * light_at(position, normal, 0.55, 1.0).diffuse;
     result = vec4(develop(lit), 1.0 - smoothstep(0.15, 1.0, length(from_middle)));
 }

@@ -9,7 +9,14 @@ layout(std140) uniform Shot {
     int taps;    // samples of each depth map for a pixel
     vec3 middle;
     float radius; // of the scene
+    float closeness; // scales how far shadows spread, where what matters is small in the scene
 };
+
+// By a quaternion.
+vec3 turned(vec4 turn, vec3 v)
+{
+    return v + 2.0 * cross(turn.xyz, cross(turn.xyz, v) + turn.w * v);
+}
 
 vec3 decode_srgb(vec3 color)
 {

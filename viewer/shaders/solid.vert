@@ -1,31 +1,34 @@
-// A unit sphere, cut into octants, which move apart to the corners of a box. See stage/solids.h.
+// A unit sphere, cut into octants, which move apart to the corners of a box. See stage/solids.h,
+// and draw/solid_mesh.c for specks.
 layout(location = 0) in vec3 direction;
 layout(location = 1) in vec3 octant;
-layout(location = 2) in vec3 center;
+layout(location = 2) in vec3 own_center;
 layout(location = 3) in vec3 half_size;
 layout(location = 4) in vec3 own_color;
-layout(location = 5) in vec4 turn;
-layout(location = 6) in vec3 radius_and_finish;
+layout(location = 5) in vec4 own_turn;
+layout(location = 6) in vec4 radius_and_finish;
 
-out vec3 position;
-out vec3 normal;
-out vec3 own_normal;
+uniform bool is_speck;
+
+out vec3 normal; // of a speck, only its part across the line of sight
+out vec3 core;   // the nearest point of the box
 flat out vec3 color;
-flat out float spots;
-flat out float polish;
-
-vec3 turned(vec3 v)
-{
-    return v + 2.0 * cross(turn.xyz, cross(turn.xyz, v) + turn.w * v);
-}
+flat out vec4 turn;
+flat out vec4 finish; // the radius, spots, polish and number
 
 void main()
 {
-    position = center + turned(octant * half_size + radius_and_finish.x * direction);
-    normal = turned(direction);
-    own_normal = direction;
+    turn = own_turn;
+    core = own_center + turned(turn, octant * half_size);
+    normal = turned(turn, direction);
+    vec3 outwards = normal;
+    if (is_speck) {
+        vec3 to_eye = normalize(eye - own_center);
+        vec3 right = normalize(cross(abs(to_eye.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0), to_eye));
+        normal = direction.x * right + direction.y * cross(to_eye, right);
+        outwards = normal + direction.z * to_eye;
+    }
     color = decode_srgb(own_color);
-    spots = radius_and_finish.y;
-    polish = radius_and_finish.z;
-    gl_Position = to_clip * vec4(position, 1.0);
+    finish = radius_and_finish;
+    gl_Position = to_clip * vec4(core + radius_and_finish.x * outwards, 1.0);
 }

@@ -1,10 +1,11 @@
-// A line or a dot of a set width in pixels, as a rectangle that faces the eye. See stage/guides.h.
+// A line or a dot of a set width in pixels, as a rectangle that faces the eye. See stage/strokes.h.
 layout(location = 0) in vec3 from;
 layout(location = 1) in vec3 to;
 layout(location = 2) in vec4 color_and_width;
 
 uniform float zoom; // pixels to a point
 uniform float rim;  // points more on each side
+uniform float lift; // pixels towards the eye
 uniform vec4 shade; // multiplies the colour
 
 out vec4 tint;
@@ -26,6 +27,6 @@ void main()
     from_end = reach + vec2(corner.x < 0.0 ? 0.0 : span, 0.0);
     tint = shade * vec4(color_and_width.rgb, 1.0);
     // Towards the eye as well, to lie on top of a surface that it runs along.
-    vec3 offset = reach.x * ahead + reach.y * cross(to_eye, ahead) + 8.0 * to_eye;
+    vec3 offset = reach.x * ahead + reach.y * cross(to_eye, ahead) + lift * to_eye;
     gl_Position = to_clip * vec4(end + pixel_here * offset, 1.0);
 }

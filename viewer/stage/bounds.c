@@ -2,11 +2,15 @@
 
 #include <stdlib.h>
 
+#include "baize/pool.h"
+
 #include "stage/track.h"
 #include "status.h"
 
 /* Of a cloth's vertices and of each pin's: plenty for an estimate. */
 #define SAMPLES 256
+/* m. Of a table, only this much under the bed is worth the room; the rest is legs. */
+#define TABLE_DEPTH 0.3F
 
 Bounds bounds_empty(void)
 {
@@ -52,10 +56,25 @@ float bounds_radius(const Bounds *bounds)
     return fmaxf(glms_vec3_distance(bounds->low, bounds->high) / 2, 1e-6F);
 }
 
-/* How far a point can fall before a plane stops it; infinite if none does. */
+/* Empty if the scene has none. */
+static Bounds bounds_of_table(const BaizeScene *scene)
+{
+    const BaizeTableDef *table = baize_scene_table(scene);
+    if (!table) {
+        return bounds_empty();
+    }
+    const BaizeTableLayout *layout = baize_scene_table_layout(scene);
+    vec3s high = narrow((double[]){table->length / 2 + layout->rail_width, layout->rail_height,
+                                   table->width / 2 + layout->rail_width});
+    return (Bounds){{{-high.x, -TABLE_DEPTH, -high.z}}, high};
+}
+
+/* How far a point can fall before a plane or the table stops it; infinite if none does. */
 static float room_below(const BaizeScene *scene, vec3s point, vec3s down)
 {
-    float room = INFINITY;
+    vec3s corner = bounds_of_table(scene).high;
+    bool is_over_table = fabsf(point.x) < corner.x && fabsf(point.z) < corner.z && point.y >= 0;
+    float room = is_over_table && down.y < -0.3F ? point.y / -down.y : INFINITY;
     for (uint32_t i = 0; i < baize_scene_collider_count(scene); ++i) {
         const BaizeColliderDef *collider = baize_scene_collider(scene, i);
         if (collider->shape == BAIZE_SHAPE_PLANE) {
@@ -214,7 +233,7 @@ static BaizeStatus add_colliders(Bounds *bounds, const BaizeScene *scene, BaizeE
 BaizeStatus bounds_of_scene(const BaizeScene *scene, const Surface *surface, Bounds *bounds,
                             BaizeError *error)
 {
-    *bounds = bounds_empty();
+    *bounds = bounds_of_table(scene);
     for (uint32_t v = 0; v < surface->vertex_count; ++v) {
         bounds_add(bounds, surface->rest[v], 0);
     }

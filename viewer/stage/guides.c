@@ -20,29 +20,19 @@ enum {
     ARC_STEPS = 40
 };
 
-static void add_stroke(Guides *guides, GuideKind kind, vec3s from, vec3s to, float width)
+static void add_stroke(Strokes *guides, GuideKind kind, vec3s from, vec3s to, float width)
 {
     static const uint32_t colors[GUIDE_KINDS] = GUIDE_COLORS;
-    if (guides->count == guides->room) {
-        size_t room = 2 * guides->room + 256;
-        Stroke *strokes = realloc(guides->strokes, room * sizeof *strokes);
-        if (!strokes) {
-            guides->is_short = true;
-            return;
-        }
-        guides->strokes = strokes;
-        guides->room = room;
-    }
-    guides->strokes[guides->count++] = (Stroke){from, to, palette_rgb(colors[kind]), width};
+    strokes_add(guides, (Stroke){from, to, palette_rgb(colors[kind]), width});
 }
 
-static void add_dot(Guides *guides, GuideKind kind, vec3s at, float width)
+static void add_dot(Strokes *guides, GuideKind kind, vec3s at, float width)
 {
     add_stroke(guides, kind, at, at, width);
 }
 
 /* From center + x towards center + y. Returns its end. */
-static vec3s add_arc(Guides *guides, GuideKind kind, vec3s center, vec3s x, vec3s y, float radians)
+static vec3s add_arc(Strokes *guides, GuideKind kind, vec3s center, vec3s x, vec3s y, float radians)
 {
     vec3s from = glms_vec3_add(center, x);
     for (int i = 1; i <= ARC_STEPS; ++i) {
@@ -54,7 +44,7 @@ static vec3s add_arc(Guides *guides, GuideKind kind, vec3s center, vec3s x, vec3
     return from;
 }
 
-static BaizeStatus add_curve(Guides *guides, const Track *track, BaizeError *error)
+static BaizeStatus add_curve(Strokes *guides, const Track *track, BaizeError *error)
 {
     Trace trace;
     BaizeStatus status = track_trace(track, &trace, error);
@@ -67,7 +57,7 @@ static BaizeStatus add_curve(Guides *guides, const Track *track, BaizeError *err
 }
 
 /* A third of a tangent reaches the control point of the same cubic as a Bezier curve. */
-static void add_tangent(Guides *guides, vec3s point, vec3s tangent, double times)
+static void add_tangent(Strokes *guides, vec3s point, vec3s tangent, double times)
 {
     vec3s handle = along(point, tangent, (float)times / 3);
     if (!glms_vec3_eqv(handle, point)) {
@@ -76,7 +66,7 @@ static void add_tangent(Guides *guides, vec3s point, vec3s tangent, double times
     }
 }
 
-static void add_segment_end(Guides *guides, const Track *track, const double x[3],
+static void add_segment_end(Strokes *guides, const Track *track, const double x[3],
                             const double dx[3], double inwards)
 {
     vec3s point = glms_vec3_add(track->origin, narrow(x));
@@ -95,7 +85,7 @@ static double time_to_neighbour(const BaizePathDef *path, uint32_t k, int step)
     return 0;
 }
 
-static void add_key(Guides *guides, const BaizePathDef *path, uint32_t k, const BaizePose *pose,
+static void add_key(Strokes *guides, const BaizePathDef *path, uint32_t k, const BaizePose *pose,
                     float size)
 {
     const BaizeKeyDef *key = &path->keys[k];
@@ -112,7 +102,7 @@ static void add_key(Guides *guides, const BaizePathDef *path, uint32_t k, const 
     }
 }
 
-static BaizeStatus add_keys(Guides *guides, const Track *track, float size, BaizeError *error)
+static BaizeStatus add_keys(Strokes *guides, const Track *track, float size, BaizeError *error)
 {
     const BaizePathDef *path = track->path;
     double *times = calloc(path->key_count, sizeof *times);
@@ -135,7 +125,7 @@ static BaizeStatus add_keys(Guides *guides, const Track *track, float size, Baiz
 }
 
 /* The axis, with an arrow round it that shows the way and, short of a whole turn, the angle. */
-static void add_turn(Guides *guides, const BaizeTurnDef *turn, vec3s pivot, float size)
+static void add_turn(Strokes *guides, const BaizeTurnDef *turn, vec3s pivot, float size)
 {
     vec3s axis = glms_vec3_scale(narrow_unit(turn->axis), turn->angle < 0 ? -1.0F : 1.0F);
     add_stroke(guides, GUIDE_TURN, along(pivot, axis, -HALF_AXIS * size),
@@ -151,7 +141,7 @@ static void add_turn(Guides *guides, const BaizeTurnDef *turn, vec3s pivot, floa
 }
 
 /* The pivot where it is now, with the turn that is under way, or the next, or else the last. */
-static BaizeStatus add_pivot(Guides *guides, const Track *track, double time, float size,
+static BaizeStatus add_pivot(Strokes *guides, const Track *track, double time, float size,
                              BaizeError *error)
 {
     const BaizePathDef *path = track->path;
@@ -168,7 +158,7 @@ static BaizeStatus add_pivot(Guides *guides, const Track *track, double time, fl
     return BAIZE_OK;
 }
 
-static BaizeStatus add_track(Guides *guides, const Stage *stage, Track track, BaizeError *error)
+static BaizeStatus add_track(Strokes *guides, const Stage *stage, Track track, BaizeError *error)
 {
     const BaizePathDef *path = track.path;
     float size = bounds_radius(&stage->bounds);
@@ -192,7 +182,7 @@ static BaizeStatus add_track(Guides *guides, const Stage *stage, Track track, Ba
     return path_turns(path) ? add_pivot(guides, &track, stage_time(stage), size, error) : BAIZE_OK;
 }
 
-static void add_region(Guides *guides, const BaizePinDef *pin)
+static void add_region(Strokes *guides, const BaizePinDef *pin)
 {
     Bounds box = {narrow(pin->box_min), narrow(pin->box_max)};
     for (int axis = 0; axis < 3; ++axis) {
@@ -212,7 +202,7 @@ static void add_region(Guides *guides, const BaizePinDef *pin)
 
 /* A ball that is free outside its path is taken hold of wherever it has got to. Only the ball
  * itself shows where that was, so such a path is drawn through it, and not once it has let go. */
-static BaizeStatus add_ball(Guides *guides, const Stage *stage, const BaizeBallDef *ball,
+static BaizeStatus add_ball(Strokes *guides, const Stage *stage, const BaizeBallDef *ball,
                             const BaizeBallState *state, BaizeError *error)
 {
     const BaizePathDef *path = ball->path;
@@ -230,12 +220,11 @@ static BaizeStatus add_ball(Guides *guides, const Stage *stage, const BaizeBallD
     return add_track(guides, stage, track, error);
 }
 
-BaizeStatus guides_update(Guides *guides, Stage *stage, uint32_t side, const BaizeBallState *balls,
+BaizeStatus guides_update(Strokes *guides, Stage *stage, uint32_t side, const BaizeBallState *balls,
                           BaizeError *error)
 {
     const BaizeScene *scene = stage->scene;
-    guides->count = 0;
-    guides->is_short = false;
+    strokes_clear(guides);
     for (uint32_t i = 0; i < baize_scene_pin_count(scene); ++i) {
         if (stage_time(stage) <= baize_scene_pin(scene, i)->begin) {
             add_region(guides, baize_scene_pin(scene, i));
@@ -256,9 +245,4 @@ BaizeStatus guides_update(Guides *guides, Stage *stage, uint32_t side, const Bai
         TRY(add_ball(guides, stage, baize_scene_ball(scene, i), balls ? &balls[i] : NULL, error));
     }
     return guides->is_short ? FAIL_MEMORY(error) : BAIZE_OK;
-}
-
-void guides_free(Guides *guides)
-{
-    free(guides->strokes);
 }

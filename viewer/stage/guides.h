@@ -3,6 +3,7 @@
 #define BAIZE_VIEWER_GUIDES_H
 
 #include "stage/stage.h"
+#include "stage/strokes.h"
 
 typedef enum GuideKind {
     GUIDE_CURVE,
@@ -17,25 +18,8 @@ typedef enum GuideKind {
         0xFFC400, 0x4D8DFF, 0xFF4FE1, 0x19E6C8                                                     \
     }
 
-/* A line, or a dot if its ends are the same. The inputs of stroke.vert. */
-typedef struct Stroke {
-    vec3s from;
-    vec3s to;
-    vec3s color;
-    float width; /* points */
-} Stroke;
-
-/* Zeroed, it is empty. */
-typedef struct Guides {
-    Stroke *strokes;
-    size_t count;
-    size_t room;
-    bool is_short; /* of memory, and so of strokes */
-} Guides;
-
 /* Replaces them with those of one side, as it is now. `balls` is NULL for saved frames. */
-BaizeStatus guides_update(Guides *guides, Stage *stage, uint32_t side, const BaizeBallState *balls,
+BaizeStatus guides_update(Strokes *guides, Stage *stage, uint32_t side, const BaizeBallState *balls,
                           BaizeError *error);
-void guides_free(Guides *guides);
 
 #endif

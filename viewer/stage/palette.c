@@ -19,12 +19,20 @@ vec3s palette_cloth(const double own[3], uint32_t index)
     return own_or(own, colors[index % COUNT_OF(colors)]);
 }
 
-/* In the order of pool balls. */
-vec3s palette_ball(const double own[3], uint32_t index)
+/* In the order of pool balls: by its number, or else by its place in the scene. On a table, a first
+ * ball with no number is the cue ball. */
+vec3s palette_ball(const BaizeScene *scene, uint32_t index)
 {
     static const uint32_t colors[] = {0xF0B81C, 0x1F4FB8, 0xD62B24, 0x5B2E91,
                                       0xEE7A1E, 0x147A45, 0x80222A, 0x1C1C20};
-    return own_or(own, colors[index % COUNT_OF(colors)]);
+    const BaizeBallDef *ball = baize_scene_ball(scene, index);
+    uint32_t number = ball->number ? ball->number : baize_scene_table(scene) ? index : index + 1;
+    return own_or(ball->color, number ? colors[(number - 1) % COUNT_OF(colors)] : 0xF6F3E8);
+}
+
+vec3s palette_table(const BaizeTableDef *table)
+{
+    return own_or(table->color, 0x1F8A66);
 }
 
 vec3s palette_collider(const BaizeColliderDef *collider)

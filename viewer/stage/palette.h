@@ -2,7 +2,7 @@
 #ifndef BAIZE_VIEWER_PALETTE_H
 #define BAIZE_VIEWER_PALETTE_H
 
-#include "baize/scene.h"
+#include "baize/pool.h"
 
 #include "stage/vectors.h"
 
@@ -12,7 +12,8 @@
 vec3s palette_rgb(uint32_t hex);
 
 vec3s palette_cloth(const double own[3], uint32_t index);
-vec3s palette_ball(const double own[3], uint32_t index);
+vec3s palette_ball(const BaizeScene *scene, uint32_t index);
+vec3s palette_table(const BaizeTableDef *table);
 vec3s palette_collider(const BaizeColliderDef *collider);
 
 #endif

@@ -51,13 +51,18 @@ Solid solid_of_collider(const BaizeColliderDef *collider)
     return solid;
 }
 
-Solid solid_of_ball(const BaizeBallDef *ball, uint32_t index, const BaizeBallState *state)
+Solid solid_of_ball(const BaizeScene *scene, uint32_t index, const BaizeBallState *state)
 {
+    const BaizeBallDef *ball = baize_scene_ball(scene, index);
+    const BaizeTableDef *table = baize_scene_table(scene);
     Solid solid = {.center = narrow(state->position),
                    .radius = (float)ball->radius,
-                   .color = palette_ball(ball->color, index),
+                   .color = palette_ball(scene, index),
                    .spots = 1,
-                   .polish = 1};
+                   .polish = 1,
+                   .number = (float)ball->number,
+                   .is_put_away = state->motion == BAIZE_BALL_POCKETED && table &&
+                                  table->pockets == BAIZE_POCKETS_CLOSED};
     for (int i = 0; i < 4; ++i) {
         solid.turn[i] = (float)state->orientation[i];
     }

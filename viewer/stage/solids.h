@@ -14,8 +14,10 @@ typedef struct Solid {
     vec3s color;
     float turn[4]; /* a quaternion: x, y, z, w */
     float radius;
-    float spots;  /* 1 on a ball or a round collider that turns, to show its spin */
-    float polish; /* 1 on a ball */
+    float spots;      /* 1 on a ball or a round collider that turns, to show its spin */
+    float polish;     /* 1 on a ball */
+    float number;     /* painted on a ball in place of spots; 0 for none */
+    bool is_put_away; /* by a closed pocket, and so not to be seen */
 } Solid;
 
 typedef struct Plane {
@@ -27,7 +29,7 @@ typedef struct Plane {
 
 /* Of any shape but a plane, as it is defined. */
 Solid solid_of_collider(const BaizeColliderDef *collider);
-Solid solid_of_ball(const BaizeBallDef *ball, uint32_t index, const BaizeBallState *state);
+Solid solid_of_ball(const BaizeScene *scene, uint32_t index, const BaizeBallState *state);
 Plane plane_of_collider(const BaizeColliderDef *collider);
 
 /* Takes a collider from how it is defined to a pose of baize_scene_collider_pose. */

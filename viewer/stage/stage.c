@@ -12,6 +12,7 @@ static BaizeStatus read_files(Stage *stage, BaizeError *error)
                          error));
     stage->surface.shows_tears = !stage->def->play_path;
     TRY(surface_build(&stage->surface, stage->scene, error));
+    TRY(table_create(stage->scene, &stage->table, error));
     TRY(bounds_of_scene(stage->scene, &stage->surface, &stage->bounds, error));
     if (!def->play_path) {
         return BAIZE_OK;
@@ -62,8 +63,13 @@ static BaizeStatus warm_up_display(BaizeWorld *world, BaizeError *error)
 /* On failure, the caller destroys those that were made. */
 static BaizeStatus make_worlds(const Stage *stage, BaizeWorld **worlds, BaizeError *error)
 {
+    uint32_t balls = baize_scene_ball_count(stage->scene);
     for (uint32_t w = 0; w < stage->def->world_count; ++w) {
-        TRY(baize_world_create(stage->scene, &stage->def->worlds[w], &worlds[w], error));
+        BaizeWorldDef def = stage->def->worlds[w];
+        /* They give trails their corners, at the price of a copy of the state each frame. */
+        def.events = balls > 0 && balls <= TRAILED_BALLS &&
+                     (stage->table || stage->surface.vertex_count == 0);
+        TRY(baize_world_create(stage->scene, &def, &worlds[w], error));
         TRY(warm_up_display(worlds[w], error));
     }
     return BAIZE_OK;
@@ -92,10 +98,12 @@ void stage_destroy(Stage *stage)
     }
     for (int w = 0; w < MAX_WORLDS; ++w) {
         history_free(&stage->histories[w]);
+        trails_free(&stage->trails[w]);
         baize_world_destroy(stage->worlds[w]);
     }
     playback_close(&stage->playback);
     springs_free(&stage->springs);
+    table_destroy(stage->table);
     surface_free(&stage->surface);
     baize_scene_destroy(stage->scene);
     free(stage);
@@ -146,6 +154,12 @@ static BaizeStatus advance_world(Stage *stage, uint32_t w, uint32_t substeps, Ba
 {
     BaizeWorld *world = stage->worlds[w];
     const BaizeWorldInfo *info = baize_world_info(world);
+    Trails *trails = &stage->trails[w];
+    if (info->ball_count == 0 || (info->ball_count > TRAILED_BALLS && !stage->shows_trails)) {
+        trails->has_starts = false;
+    } else if (info->substep == 0) {
+        TRY(trails_begin_frame(trails, world, error));
+    }
     double start_ms = tally_now_ms();
     uint32_t done = 0;
     do {
@@ -156,7 +170,11 @@ static BaizeStatus advance_world(Stage *stage, uint32_t w, uint32_t substeps, Ba
     double *mean = &stage->substep_ms[w];
     double weight = *mean > 0 ? 0.25 * done / info->substeps : 1;
     *mean += weight * ((tally_now_ms() - start_ms) / done - *mean);
-    return info->substep == 0 ? history_record(&stage->histories[w], world, error) : BAIZE_OK;
+    if (info->substep != 0) {
+        return BAIZE_OK;
+    }
+    TRY(trails_end_frame(trails, world, stage->scene, error));
+    return history_record(&stage->histories[w], world, error);
 }
 
 BaizeStatus stage_advance(Stage *stage, uint32_t substeps, BaizeError *error)
@@ -179,6 +197,7 @@ BaizeStatus stage_seek(Stage *stage, uint32_t frame, BaizeError *error)
     uint32_t last = moment.first_held + moment.held - 1;
     frame = frame < moment.first_held ? moment.first_held : frame > last ? last : frame;
     for (uint32_t w = 0; w < stage->def->world_count; ++w) {
+        stage->trails[w].has_starts = false;
         TRY(history_restore(&stage->histories[w], stage->worlds[w], frame, error));
     }
     return stage->def->play_path ? playback_show(&stage->playback, frame, error) : BAIZE_OK;
@@ -187,6 +206,7 @@ BaizeStatus stage_seek(Stage *stage, uint32_t frame, BaizeError *error)
 BaizeStatus stage_restart(Stage *stage, BaizeError *error)
 {
     for (uint32_t w = 0; w < stage->def->world_count; ++w) {
+        stage->trails[w].has_starts = false;
         TRY(history_restart(&stage->histories[w], stage->worlds[w], error));
     }
     return stage->def->play_path ? playback_show(&stage->playback, 0, error) : BAIZE_OK;
@@ -203,6 +223,7 @@ BaizeStatus stage_add_ball(Stage *stage, const BaizeBallDef *ball, BaizeError *e
     for (int w = 0; w < MAX_WORLDS; ++w) {
         baize_world_destroy(status == BAIZE_OK ? stage->worlds[w] : worlds[w]);
         stage->worlds[w] = status == BAIZE_OK ? worlds[w] : stage->worlds[w];
+        stage->trails[w].has_starts = false;
     }
     TRY(status);
     stage->has_added_balls = true;
@@ -228,5 +249,46 @@ BaizeStatus stage_pull(Stage *stage, uint32_t vertex, vec3s target, BaizeError *
         }
     }
     stage->held_vertex = vertex;
+    return BAIZE_OK;
+}
+
+BaizeStatus stage_strike(Stage *stage, const BaizeShotDef *shot, BaizeError *error)
+{
+    for (uint32_t w = 0; w < stage->def->world_count; ++w) {
+        stage->trails[w].has_starts = false;
+        TRY(baize_world_strike(stage->worlds[w], shot, error));
+    }
+    return stage_advance(stage, 1, error);
+}
+
+BaizeStatus stage_place_ball(Stage *stage, uint32_t ball, vec3s place, BaizeError *error)
+{
+    double position[3];
+    widen(place, position);
+    const BaizeBallDef *def = baize_scene_ball(stage->scene, ball);
+    position[1] = def ? def->radius : 0; /* exactly on the bed, which a float's rounding is not */
+    for (uint32_t w = 0; w < stage->def->world_count; ++w) {
+        stage->trails[w].has_starts = false;
+        TRY(baize_world_place_ball(stage->worlds[w], ball, position, error));
+    }
+    return stage_advance(stage, 1, error);
+}
+
+BaizeStatus stage_is_settled(Stage *stage, bool *is_settled, BaizeError *error)
+{
+    const BaizeScene *scene = stage->scene;
+    *is_settled = stage->table && !stage->def->play_path && baize_scene_cloth_count(scene) == 0 &&
+                  baize_scene_spring_count(scene) == 0;
+    for (uint32_t i = 0; *is_settled && i < baize_scene_collider_count(scene); ++i) {
+        *is_settled = !baize_scene_collider(scene, i)->path;
+    }
+    for (uint32_t i = 0; *is_settled && i < baize_scene_ball_count(scene); ++i) {
+        *is_settled = !baize_scene_ball(scene, i)->path;
+    }
+    for (uint32_t w = 0; *is_settled && w < stage->def->world_count; ++w) {
+        uint32_t busy = 0;
+        TRY(baize_world_count_busy(stage->worlds[w], &busy, error));
+        *is_settled = busy == 0;
+    }
     return BAIZE_OK;
 }

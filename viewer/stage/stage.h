@@ -7,6 +7,8 @@
 #include "stage/bounds.h"
 #include "stage/history.h"
 #include "stage/playback.h"
+#include "stage/table.h"
+#include "stage/trails.h"
 
 #define NO_VERTEX UINT32_MAX
 
@@ -43,14 +45,17 @@ typedef struct Stage {
     const StageDef *def;
     BaizeScene *scene;
     Surface surface;
+    Table *table; /* NULL for none */
     Bounds bounds;
     Springs springs;
     Playback playback;
     BaizeWorld *worlds[MAX_WORLDS];
     History histories[MAX_WORLDS];
+    Trails trails[MAX_WORLDS];
     double substep_ms[MAX_WORLDS]; /* a running mean; 0 before the first */
     bool has_added_balls;
-    bool shows_paths; /* They are traced only then. */
+    bool shows_paths;  /* They are traced only then. */
+    bool shows_trails; /* Those of a crowd are kept only then. */
     uint32_t held_vertex;
 } Stage;
 
@@ -83,5 +88,11 @@ BaizeStatus stage_restart(Stage *stage, BaizeError *error);
 BaizeStatus stage_add_ball(Stage *stage, const BaizeBallDef *ball, BaizeError *error);
 /* Pulls a vertex towards `target`; NO_VERTEX lets go. */
 BaizeStatus stage_pull(Stage *stage, uint32_t vertex, vec3s target, BaizeError *error);
+
+/* These two work between frames, and then run a substep, which leaves the frames ahead behind. */
+BaizeStatus stage_strike(Stage *stage, const BaizeShotDef *shot, BaizeError *error);
+BaizeStatus stage_place_ball(Stage *stage, uint32_t ball, vec3s place, BaizeError *error);
+/* Whether it is a table on which nothing will move until a hand moves it. */
+BaizeStatus stage_is_settled(Stage *stage, bool *is_settled, BaizeError *error);
 
 #endif

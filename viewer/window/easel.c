@@ -14,7 +14,8 @@ static bool holds(const Easel *easel, const Picture *picture)
 {
     const Look *look = picture->look;
     const Camera *camera = picture->camera;
-    return easel->revision == picture->exhibit->revision && easel->zoom == picture->zoom &&
+    return easel->revision == picture->exhibit->revision &&
+           easel->aim_revision == picture_aim_revision(picture) && easel->zoom == picture->zoom &&
            easel->size.width == picture->size.width && easel->size.height == picture->size.height &&
            easel->look.color_by == look->color_by && easel->look.range == look->range &&
            easel->look.overlays == look->overlays &&
@@ -31,6 +32,7 @@ static void start_over(Easel *easel, const Picture *picture)
                      .size = picture->size,
                      .zoom = picture->zoom,
                      .revision = picture->exhibit->revision,
+                     .aim_revision = picture_aim_revision(picture),
                      .draft_ms = was_empty ? 0 : easel->draft_ms,
                      .fine_ms = was_empty ? 0 : easel->fine_ms,
                      .band_share = FIRST_BAND};

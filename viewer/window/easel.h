@@ -14,6 +14,7 @@ typedef struct Easel {
     Size size;
     float zoom;
     uint64_t revision;
+    uint64_t aim_revision;
     int fine_rows; /* made so far */
 
     /* How long things last took; 0 if that is not known. */

@@ -49,6 +49,20 @@ static BaizeStatus go_back(Job *job)
                       &job->error);
 }
 
+/* The frame that it is done in keeps its state from before, so that the shot can be taken again. */
+static BaizeStatus handle_ball(Job *job)
+{
+    Stage *stage = job->stage;
+    const Order *order = &job->order;
+    if (stage_moment(stage).substep != 0) {
+        TRY(stage_advance(stage, UINT32_MAX, &job->error));
+    }
+    TRY(order->kind == ORDER_STRIKE
+            ? stage_strike(stage, &order->shot, &job->error)
+            : stage_place_ball(stage, order->count, order->place, &job->error));
+    return stage_moment(stage).substep != 0 ? finish_frame(job) : BAIZE_OK;
+}
+
 static BaizeStatus reload(Job *job)
 {
     TRY(stage_open(job->stage->def, &job->reloaded, &job->error));
@@ -89,6 +103,9 @@ static BaizeStatus obey(Job *job)
         return stage->has_added_balls ? reload(job) : stage_restart(stage, error);
     case ORDER_THROW:
         return stage_add_ball(stage, &job->order.ball, error);
+    case ORDER_STRIKE:
+    case ORDER_PLACE:
+        return handle_ball(job);
     }
     return BAIZE_OK;
 }
@@ -97,6 +114,8 @@ static BaizeStatus look(Job *job, BaizeError *error)
 {
     Stage *stage = job->reloaded ? job->reloaded : job->stage;
     stage->shows_paths = job->wants_paths;
+    stage->shows_trails = job->wants_trails;
+    TRY(stage_is_settled(stage, &job->is_settled, error));
     if (job->wants_springs) {
         TRY(springs_list(&stage->springs, stage->scene, error));
     }

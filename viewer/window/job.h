@@ -16,13 +16,17 @@ typedef enum OrderKind {
     ORDER_SUBSTEP,
     ORDER_SEEK, /* to frame `count` */
     ORDER_RESTART,
-    ORDER_THROW, /* `ball` */
+    ORDER_THROW,  /* `ball` */
+    ORDER_STRIKE, /* `shot` */
+    ORDER_PLACE,  /* ball `count`, on the bed under `place` */
 } OrderKind;
 
 typedef struct Order {
     OrderKind kind;
     uint32_t count;
     BaizeBallDef ball;
+    BaizeShotDef shot;
+    vec3s place;
 } Order;
 
 /* What the user is pointing at, or holding. */
@@ -40,12 +44,14 @@ typedef struct Job {
     double run_ms; /* ORDER_RUN starts no frame after this long */
     bool wants_springs;
     bool wants_paths;
+    bool wants_trails;
     bool wants_readings;
     atomic_bool *should_stop; /* asks stepping to end soon */
 
     BaizeStatus status;
     BaizeError error;
     Stage *reloaded; /* the caller's to destroy */
+    bool is_settled; /* as stage_is_settled says */
     bool has_readings;
     Readings readings;
     double readings_ms; /* that they took */

@@ -75,9 +75,9 @@ static void toggle_overlay(Press press)
     press.view->settings.look.overlays ^= overlays[press.which];
 }
 
-static void toggle_paths(Press press)
+static void toggle_traces(Press press)
 {
-    press.view->settings.look.overlays ^= OVERLAY_PATHS;
+    press.view->settings.look.overlays ^= press.which == 0 ? OVERLAY_PATHS : OVERLAY_TRAILS;
     order(press.view, ORDER_LOOK, 0); /* which traces them */
 }
 
@@ -128,6 +128,11 @@ static void throw_ball(Press press)
     mouse_throw_ball(press.view);
 }
 
+static void place_cue_ball(Press press)
+{
+    mouse_place_cue_ball(press.view);
+}
+
 static void take_screenshot(Press press)
 {
     press.view->wants_screenshot = true;
@@ -141,7 +146,9 @@ static void toggle_help(Press press)
 static void dismiss(Press press)
 {
     View *view = press.view;
-    if (view->shows_help) {
+    if (view->pointer.gesture == GESTURE_AIM || view->pointer.gesture == GESTURE_CARRY) {
+        cueing_cancel(view);
+    } else if (view->shows_help) {
         view->shows_help = false;
     } else if (view->player.notice.text[0]) {
         notice_dismiss(&view->player.notice);
@@ -171,20 +178,41 @@ static const Binding BINDINGS[] = {
     {{'[', ']'}, "[  ]", "narrow or widen the colour scale", change_range},
     {{'w', 'p', 'i'}, "W, P, I", "show the wireframe, pins, stats", toggle_overlay},
     {{'s'}, "S", "show springs: all, structural, shear, bend, none", cycle_springs},
-    {{'t'}, "T", "show paths, with their control points and tangents", toggle_paths},
+    {{'t', 'l'}, "T, L", "show paths with their control points, the balls' trails", toggle_traces},
     {{'f'}, "F", "focus on the particle, or else on the cloth", focus},
     {{'c'}, "C", "go back to the scene's camera", reset_camera},
     {{'k'}, "K", "print the camera, for the scene file", print_camera},
     {{'b'}, "B", "throw a ball at the pointer", throw_ball},
+    {{'m'}, "M", "move the cue ball to the pointer", place_cue_ball},
     {{GLFW_KEY_F12}, "F12", "save a screenshot", take_screenshot},
     {{'h', '?', GLFW_KEY_F1}, "H", "this page", toggle_help},
-    {{GLFW_KEY_ESCAPE}, "Esc", "close this page, a message or the particle", dismiss},
+    {{GLFW_KEY_ESCAPE},
+     "Esc",
+     "cancel a shot; close this page, a message or the particle",
+     dismiss},
     {{'q'}, "Q", "quit", quit},
 };
+
+/* While a shot is aimed, these keys are the cue's. Returns whether it was one of them. */
+static bool steer_cue(View *view, int key)
+{
+    int right = (key == GLFW_KEY_RIGHT) - (key == GLFW_KEY_LEFT);
+    int up = (key == GLFW_KEY_UP) - (key == GLFW_KEY_DOWN);
+    int steeper = (key == GLFW_KEY_PAGE_UP) - (key == GLFW_KEY_PAGE_DOWN);
+    if (steeper) {
+        cueing_raise(view, steeper);
+    } else if (right || up) {
+        cueing_move_tip(view, right, up);
+    }
+    return right || up || steeper;
+}
 
 static void obey_key(GLFWwindow *window, int key, bool is_shifted)
 {
     View *view = glfwGetWindowUserPointer(window);
+    if (view->pointer.gesture == GESTURE_AIM && steer_cue(view, key)) {
+        return;
+    }
     for (const Binding *binding = BINDINGS; binding < BINDINGS + COUNT_OF(BINDINGS); ++binding) {
         bool is_possible = view_has_exhibit(view) || binding->act == quit ||
                            binding->act == toggle_help || binding->act == toggle_pause;

@@ -10,6 +10,7 @@ void mouse_describe(Panel *panel)
 {
     panel_add(panel, "Click", "read a particle");
     panel_add(panel, "Drag", "on cloth, pull it; on the timeline, rewind; elsewhere, orbit");
+    panel_add(panel, "Drag a ball", "back to aim, and let go to strike; with Ctrl, move it");
     panel_add(panel, "Right drag", "orbit");
     panel_add(panel, "Middle drag", "pan; so does Shift with any drag");
     panel_add(panel, "Wheel", "zoom at the pointer");
@@ -65,12 +66,25 @@ void mouse_throw_ball(View *view)
     float flight = fminf(1.2F * radius, 0.9F * reach);
     float seconds = 0.3F * sqrtf(flight);
     Order order = {.kind = ORDER_THROW, .ball = BAIZE_BALL_DEF_INIT};
-    order.ball.radius = 0.06 * radius;
-    order.ball.mass = 0.15 * radius * radius;
+    if (!exhibit->table) {
+        order.ball.radius = 0.06 * radius;
+        order.ball.mass = 0.15 * radius * radius;
+    }
     widen(along(ray.origin, ray.direction, reach - flight), order.ball.position);
     widen(along(glms_vec3_scale(ray.direction, flight / seconds), exhibit->gravity, -seconds / 2),
           order.ball.velocity);
     player_order(&view->player, order);
+}
+
+void mouse_place_cue_ball(View *view)
+{
+    cueing_place_cue_ball(view, pointer_ray(view, &view->glide.camera));
+}
+
+/* On the side where the gesture began, wherever the pointer has gone since. */
+static Ray gesture_ray(const View *view)
+{
+    return camera_ray(&view->glide.camera, place_of(view, view->pointer.side, view->pointer.at));
 }
 
 static void scrub(View *view)
@@ -101,6 +115,21 @@ static void begin_gesture(View *view, int button, int modifiers)
     } else {
         pointer->gesture = GESTURE_PRESS;
         pointer->hit = pick_at_pointer(view, &view->glide.camera);
+        bool carries = modifiers & GLFW_MOD_CONTROL;
+        if (cueing_take_ball(view, gesture_ray(view), !carries)) {
+            pointer->gesture = carries ? GESTURE_CARRY : GESTURE_AIM;
+        }
+    }
+}
+
+static void click(View *view)
+{
+    const Pointer *pointer = &view->pointer;
+    if (cueing_has_ball_in_hand(view) && pointer->hit.vertex == NO_VERTEX &&
+        isfinite(pointer->hit.distance)) {
+        cueing_place_cue_ball(view, gesture_ray(view));
+    } else {
+        player_probe(&view->player, pointer->hit.vertex, pointer->side);
     }
 }
 
@@ -112,7 +141,11 @@ static void on_button(GLFWwindow *window, int button, int action, int modifiers)
         begin_gesture(view, button, modifiers);
     } else if (action == GLFW_RELEASE && button == pointer->button) {
         if (pointer->gesture == GESTURE_PRESS) {
-            player_probe(&view->player, pointer->hit.vertex, pointer->side);
+            click(view);
+        } else if (pointer->gesture == GESTURE_AIM) {
+            cueing_strike(view);
+        } else if (pointer->gesture == GESTURE_CARRY) {
+            cueing_put_down(view, gesture_ray(view));
         }
         view->player.touch.pulled = NO_VERTEX;
         pointer->gesture = GESTURE_NONE;
@@ -175,6 +208,10 @@ static void on_move(GLFWwindow *window, double x, double y)
         pull(view);
     } else if (pointer->gesture == GESTURE_SCRUB) {
         scrub(view);
+    } else if (pointer->gesture == GESTURE_AIM) {
+        cueing_aim(view, gesture_ray(view));
+    } else if (pointer->gesture == GESTURE_CARRY) {
+        cueing_carry(view, gesture_ray(view));
     }
 }
 
@@ -186,6 +223,10 @@ static void on_wheel(GLFWwindow *window, double across, double up)
         return;
     }
     Pointer *pointer = &view->pointer;
+    if (pointer->gesture == GESTURE_AIM) {
+        cueing_raise(view, (up > 0) - (up < 0));
+        return;
+    }
     Camera *camera = &view->goal;
     /* Picking is slow on a large cloth, and what is under the pointer stays there while it zooms.
      */

@@ -75,7 +75,15 @@ BaizeStatus pick(const Exhibit *exhibit, uint32_t side, Ray ray, Hit *hit, Baize
     float tolerance = 1e-4F * bounds_radius(&exhibit->bounds);
     *hit = (Hit){.distance = INFINITY, .vertex = NO_VERTEX};
     for (uint32_t i = 0; i < seen->solid_count; ++i) {
-        hit->distance = fminf(hit->distance, distance_to_solid(ray, &seen->solids[i], tolerance));
+        if (!seen->solids[i].is_put_away) {
+            hit->distance =
+                fminf(hit->distance, distance_to_solid(ray, &seen->solids[i], tolerance));
+        }
+    }
+    for (size_t i = 0; exhibit->table && i < exhibit->table->facets.count; i += 3) {
+        const FacetCorner *corners = &exhibit->table->facets.corners[i];
+        const vec3s points[] = {corners[0].position, corners[1].position, corners[2].position};
+        hit->distance = fminf(hit->distance, distance_to_triangle(ray, points));
     }
     for (uint32_t i = 0; i < exhibit->plane_count; ++i) {
         hit->distance = fminf(hit->distance, distance_to_plane(ray, &exhibit->planes[i]));

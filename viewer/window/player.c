@@ -44,6 +44,14 @@ void player_order(Player *player, Order order)
     if (kind == ORDER_FORWARD || kind == ORDER_BACK || kind == ORDER_SUBSTEP ||
         kind == ORDER_SEEK) {
         player->is_paused = true;
+        player->awaits_shot = false;
+    }
+    if (kind == ORDER_STRIKE) {
+        player->pause_frame = UINT32_MAX;
+    }
+    if (kind == ORDER_STRIKE || (player->awaits_shot && (starts_over || kind == ORDER_THROW))) {
+        player->is_paused = player->awaits_shot = player->has_run_settled = false;
+        player->frame_due_ms = tally_now_ms();
     }
     if (starts_over || player->job.order.kind == ORDER_RUN) {
         player->should_stop = true;
@@ -54,7 +62,8 @@ void player_order(Player *player, Order order)
         --player->order_count;
     }
     /* A key that repeats faster than frames are made must not run on long after it is let go. */
-    if (player->order_count < (starts_over ? ORDER_LIMIT : ORDER_LIMIT / 2)) {
+    if (player->order_count <
+        (starts_over || kind == ORDER_STRIKE ? ORDER_LIMIT : ORDER_LIMIT / 2)) {
         player->orders[player->order_count++] = order;
     }
 }
@@ -68,6 +77,7 @@ static bool has_played_out(const Player *player)
 void player_toggle_pause(Player *player)
 {
     player->is_paused = !player->is_paused;
+    player->awaits_shot = false;
     player->should_stop = true;
     player->frame_due_ms = tally_now_ms();
     if (!player->is_paused && has_played_out(player)) {
@@ -158,6 +168,21 @@ static void keep_time(Player *player, uint32_t frames_made)
     }
 }
 
+/* A table that comes to rest waits, so that the shot stays on the timeline and the picture is
+ * refined. It does not stop short of --frames. */
+static void await_shot(Player *player)
+{
+    bool is_bound =
+        player->pause_frame != UINT32_MAX && player->exhibit.moment.frame < player->pause_frame;
+    if (player->order_count > 0) {
+        return;
+    }
+    if (player->job.is_settled && !player->has_run_settled && !is_bound && !player->is_paused) {
+        player->is_paused = player->awaits_shot = true;
+    }
+    player->has_run_settled = player->job.is_settled;
+}
+
 /* A failure pauses what it happened to. Going back leaves a state that is not finite behind. */
 static void report(Player *player, bool has_gone_back)
 {
@@ -198,6 +223,7 @@ static BaizeStatus take_result(Player *player, BaizeError *error)
     }
     if (kind == ORDER_RUN) {
         keep_time(player, player->exhibit.moment.frame - frame_before);
+        await_shot(player);
     }
     report(player, player->exhibit.moment.frame < frame_before);
     return BAIZE_OK;
@@ -234,6 +260,7 @@ static void give_job(Player *player, Order order)
                         .run_ms = fmax(player->draw_ms, 15),
                         .wants_springs = player->settings->look.overlays & OVERLAY_SPRINGS,
                         .wants_paths = player->settings->look.overlays & OVERLAY_PATHS,
+                        .wants_trails = player->settings->look.overlays & OVERLAY_TRAILS,
                         .wants_readings =
                             order.kind != ORDER_RUN || tally_now_ms() >= player->readings_due_ms,
                         .should_stop = &player->should_stop};

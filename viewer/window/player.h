@@ -31,6 +31,8 @@ typedef struct Player {
     Order orders[ORDER_LIMIT];
     size_t order_count;
     uint32_t pause_frame; /* UINT32_MAX for none */
+    bool has_run_settled; /* The last frames that it ran left a table at rest. */
+    bool awaits_shot;     /* It paused itself for that. */
     double frame_due_ms;
     double readings_due_ms;
     bool has_stale_readings;
@@ -53,7 +55,7 @@ double player_idle_ms(const Player *player);
 /* Whether it is paused, with nothing left to do. */
 bool player_is_at_rest(const Player *player);
 
-/* Orders are carried out in turn. Those that step or seek also pause. */
+/* Orders are carried out in turn. Those that step or seek also pause, and a strike goes on. */
 void player_order(Player *player, Order order);
 void player_toggle_pause(Player *player);
 /* Reads a particle from now on, and prints it once. `vertex` may be NO_VERTEX. */

@@ -73,6 +73,7 @@ static void draw_panels(const View *view)
         if (exhibit->readings.probe.vertex != NO_VERTEX) {
             draw_probe(canvas, exhibit, &area);
         }
+        cueing_draw(view, area);
     }
     if (view->player.notice.text[0] && !view->shows_help) {
         draw_notice(canvas, &view->player.notice, area);
@@ -129,6 +130,7 @@ static void frame_picture(View *view)
     view->picture = (Picture){.exhibit = &view->player.exhibit,
                               .look = &view->settings.look,
                               .camera = &view->glide.camera,
+                              .aim = &view->cueing.aim,
                               .size = size,
                               .zoom = captions_zoom(size, screen_zoom)};
     if (view_has_exhibit(view)) {

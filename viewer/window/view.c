@@ -22,6 +22,7 @@ static BaizeStatus set_up(View *view, BaizeError *error)
     view->settings.stage.keeps_history = true;
     view->settings.stage.history_bytes = (uint64_t)view->history_megabytes * 1000000;
     TRY(player_load(&view->player, &view->settings, error));
+    settings_suit_stage(&view->settings, view->player.stage);
     TRY(window_open(view, error));
     TRY(painter_open(&view->painter, error));
     TRY(canvas_create(&view->canvas, error));
@@ -67,6 +68,7 @@ int view_main(char *const *arguments)
         glfwHideWindow(view.window); /* The worker may still be compiling kernels. */
     }
     player_close(&view.player);
+    aim_free(&view.cueing.aim);
     canvas_destroy(view.canvas);
     glfwTerminate();
     options_free(options);

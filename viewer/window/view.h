@@ -18,6 +18,8 @@ typedef enum Gesture {
     GESTURE_PAN,
     GESTURE_PULL,
     GESTURE_SCRUB,
+    GESTURE_AIM,
+    GESTURE_CARRY,
 } Gesture;
 
 typedef struct Pointer {
@@ -31,11 +33,19 @@ typedef struct Pointer {
     double wheel_ms; /* when the wheel last turned */
 } Pointer;
 
+/* The ball that the pointer holds, and the shot that is being aimed at it. */
+typedef struct Cueing {
+    BaizeShotDef shot;
+    bool is_drawn_back; /* far enough to play it */
+    Aim aim;
+} Cueing;
+
 typedef struct View {
     Settings settings;
     uint32_t history_megabytes;
     Player player;
     Pointer pointer;
+    Cueing cueing;
 
     GLFWwindow *window;
     Painter painter;
@@ -67,8 +77,25 @@ void keys_describe(Panel *panel);
 void mouse_listen(View *view);
 void mouse_describe(Panel *panel);
 void mouse_throw_ball(View *view);
+void mouse_place_cue_ball(View *view);
 /* Whether the user is in the middle of moving something. */
 bool mouse_is_busy(const Pointer *pointer);
+
+/* cueing.c. Rays are the pointer's. Taking a ball, if the press was on one, begins either gesture:
+ * aim and strike, or carry and put down. */
+bool cueing_take_ball(View *view, Ray ray, bool must_rest);
+void cueing_aim(View *view, Ray ray);
+/* These two go by steps. */
+void cueing_move_tip(View *view, int right, int up);
+void cueing_raise(View *view, int steps);
+void cueing_strike(View *view);
+void cueing_carry(View *view, Ray ray);
+void cueing_put_down(View *view, Ray ray);
+void cueing_cancel(View *view);
+/* The cue ball is the scene's first. */
+bool cueing_has_ball_in_hand(const View *view);
+void cueing_place_cue_ball(View *view, Ray ray);
+void cueing_draw(const View *view, Box area);
 
 /* screen.c: draws the window if anything in it has changed. */
 BaizeStatus screen_refresh(View *view, BaizeError *error);

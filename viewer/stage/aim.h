@@ -1,0 +1,25 @@
+/* What is drawn while a shot is aimed or a ball is moved: a cue, lines, and a ghost of the ball. */
+#ifndef BAIZE_VIEWER_AIM_H
+#define BAIZE_VIEWER_AIM_H
+
+#include "stage/solids.h"
+#include "stage/strokes.h"
+#include "stage/table.h"
+
+/* Zeroed, it shows nothing. */
+typedef struct Aim {
+    Facets cue;
+    Strokes lines;
+    Solid ghost;
+    bool has_ghost;
+    uint64_t revision; /* differs whenever it has changed */
+} Aim;
+
+void aim_clear(Aim *aim);
+/* The lines are straight: they leave out squirt, swerve and throw. */
+void aim_show_shot(Aim *aim, const Table *table, const Solid *balls, uint32_t ball_count,
+                   const BaizeShotDef *shot);
+void aim_show_ghost(Aim *aim, const Solid *ball, vec3s center);
+void aim_free(Aim *aim);
+
+#endif

@@ -1,0 +1,199 @@
+#include "stage/trails.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "stage/palette.h"
+#include "status.h"
+
+#define TRAIL_SECONDS 10.0
+#define TRAIL_WIDTH 1.8F /* points */
+/* The cosine of the least turn that starts a new stroke: one degree. */
+#define STRAIGHT 0.99985F
+/* In radii. A stroke's width is right only if its ends are about as far from the eye. */
+#define LONGEST_STROKE 3.0F
+
+enum {
+    /* The oldest quarter goes when they are full. The rest outlasts a history and a trail. */
+    LEG_LIMIT = 160000
+};
+
+static uint32_t trailed_count(const BaizeWorld *world)
+{
+    uint32_t count = baize_world_info(world)->ball_count;
+    return count < TRAILED_BALLS ? count : TRAILED_BALLS;
+}
+
+static BaizeStatus read_trailed(BaizeWorld *world, BaizeBallState *trailed, BaizeError *error)
+{
+    uint32_t count = baize_world_info(world)->ball_count;
+    BaizeBallState *all = calloc((size_t)count + 1, sizeof *all);
+    if (!all) {
+        return FAIL_MEMORY(error);
+    }
+    BaizeStatus status = baize_world_read_balls(world, all, count, error);
+    memcpy(trailed, all, trailed_count(world) * sizeof *all);
+    free(all);
+    return status;
+}
+
+BaizeStatus trails_begin_frame(Trails *trails, BaizeWorld *world, BaizeError *error)
+{
+    if (!trails->legs) {
+        trails->legs = malloc(LEG_LIMIT * sizeof *trails->legs);
+    }
+    if (!trails->legs) {
+        return FAIL_MEMORY(error);
+    }
+    if (!trails->has_starts) {
+        TRY(read_trailed(world, trails->starts, error));
+    }
+    trails->has_starts = true;
+    return BAIZE_OK;
+}
+
+static void add_leg(Trails *trails, Leg leg)
+{
+    if (trails->count == LEG_LIMIT) {
+        trails->count -= LEG_LIMIT / 4;
+        memmove(trails->legs, trails->legs + LEG_LIMIT / 4, trails->count * sizeof leg);
+    }
+    trails->legs[trails->count++] = leg;
+}
+
+/* One frame, as it is gone through. */
+typedef struct Passage {
+    Trails *trails;
+    const BaizeScene *scene;
+    uint32_t frame;
+    BaizeBallState ends[TRAILED_BALLS];
+    vec3s reached[TRAILED_BALLS];
+    bool is_out[TRAILED_BALLS];
+} Passage;
+
+static void go_to(Passage *passage, uint32_t ball, vec3s point)
+{
+    if (!passage->is_out[ball] && glms_vec3_isvalid(point) &&
+        !glms_vec3_eqv(point, passage->reached[ball])) {
+        add_leg(passage->trails, (Leg){passage->frame, ball, passage->reached[ball], point});
+        passage->reached[ball] = point;
+    }
+}
+
+/* An impact gives the place of only one of its balls. The other is followed on from the frame's
+ * start and back from its end, and is put at whichever place touches the first. */
+static void turn_other(Passage *passage, const BaizeEvent *event)
+{
+    uint32_t other = (uint32_t)event->other;
+    float touch = (float)(baize_scene_ball(passage->scene, other)->radius +
+                          baize_scene_ball(passage->scene, (uint32_t)event->ball)->radius);
+    const BaizeBallState *states[] = {&passage->trails->starts[other], &passage->ends[other]};
+    for (uint32_t i = 0; i < 2; ++i) {
+        double time = (passage->frame - 1 + i) / baize_scene_def(passage->scene)->fps;
+        vec3s place = along(narrow(states[i]->position), narrow(states[i]->velocity),
+                            (float)(event->time - time));
+        if (fabsf(glms_vec3_distance(place, narrow(event->position)) - touch) < 0.03F * touch) {
+            go_to(passage, other, place);
+            return;
+        }
+    }
+}
+
+static void follow_event(Passage *passage, const BaizeEvent *event)
+{
+    if (event->kind == BAIZE_EVENT_STRIKE || event->kind == BAIZE_EVENT_MISCUE) {
+        add_leg(passage->trails, (Leg){.frame = passage->frame, .ball = TRAILED_BALLS});
+    }
+    if (event->ball < 0 || event->ball >= TRAILED_BALLS) {
+        return;
+    }
+    go_to(passage, (uint32_t)event->ball, narrow(event->position));
+    if (event->kind == BAIZE_EVENT_POCKET || event->kind == BAIZE_EVENT_OFF) {
+        passage->is_out[event->ball] = true;
+    } else if (event->kind == BAIZE_EVENT_IMPACT && event->other < TRAILED_BALLS) {
+        turn_other(passage, event);
+    }
+}
+
+BaizeStatus trails_end_frame(Trails *trails, BaizeWorld *world, const BaizeScene *scene,
+                             BaizeError *error)
+{
+    Passage passage = {.trails = trails, .scene = scene, .frame = baize_world_info(world)->frame};
+    while (trails->count > 0 && trails->legs[trails->count - 1].frame >= passage.frame) {
+        --trails->count;
+    }
+    if (!trails->has_starts) {
+        return BAIZE_OK;
+    }
+    TRY(read_trailed(world, passage.ends, error));
+    uint32_t count = trailed_count(world);
+    for (uint32_t ball = 0; ball < count; ++ball) {
+        passage.reached[ball] = narrow(trails->starts[ball].position);
+        passage.is_out[ball] = trails->starts[ball].motion == BAIZE_BALL_POCKETED;
+    }
+    for (uint32_t i = 0; baize_world_event(world, i); ++i) {
+        follow_event(&passage, baize_world_event(world, i));
+    }
+    for (uint32_t ball = 0; ball < count; ++ball) {
+        if (passage.ends[ball].motion != BAIZE_BALL_POCKETED) {
+            go_to(&passage, ball, narrow(passage.ends[ball].position));
+        }
+    }
+    memcpy(trails->starts, passage.ends, sizeof trails->starts);
+    return BAIZE_OK;
+}
+
+/* The stroke that a ball's trail ends in. */
+typedef struct Tip {
+    size_t count; /* of strokes up to it; 0 before the first */
+    vec3s way;    /* that it set out in */
+} Tip;
+
+static void trace_leg(const Leg *leg, const BaizeScene *scene, Tip *tip, Strokes *strokes)
+{
+    float radius = (float)baize_scene_ball(scene, leg->ball)->radius;
+    /* On a table, a line at the height of the centre would seem to miss what it passes. */
+    vec3s drop = {{0, baize_scene_table(scene) ? 0.85F * radius : 0, 0}};
+    vec3s from = glms_vec3_sub(leg->from, drop);
+    vec3s to = glms_vec3_sub(leg->to, drop);
+    vec3s way = glms_vec3_normalize(glms_vec3_sub(to, from));
+    Stroke *last = tip->count > 0 ? &strokes->items[tip->count - 1] : NULL;
+    if (last && glms_vec3_eqv(last->to, from) && glms_vec3_dot(way, tip->way) > STRAIGHT &&
+        glms_vec3_distance(last->from, to) < LONGEST_STROKE * radius) {
+        last->to = to;
+        return;
+    }
+    vec3s color = palette_ball(scene, leg->ball);
+    int pieces = (int)fminf(glms_vec3_distance(from, to) / (LONGEST_STROKE * radius), 7) + 1;
+    for (int i = 1; i <= pieces; ++i) {
+        vec3s end = i == pieces ? to : glms_vec3_lerp(from, to, 1 / (float)(pieces - i + 1));
+        strokes_add(strokes, (Stroke){from, end, color, TRAIL_WIDTH});
+        from = end;
+    }
+    *tip = (Tip){strokes->is_short ? 0 : strokes->count, way};
+}
+
+void trails_trace(const Trails *trails, const BaizeScene *scene, uint32_t frame, Strokes *strokes)
+{
+    const Leg *legs = trails->legs;
+    size_t end = trails->count;
+    while (end > 0 && legs[end - 1].frame > frame) {
+        --end;
+    }
+    /* Their age is counted from the last motion, so they stay while all is at rest. */
+    double frames = TRAIL_SECONDS * baize_scene_def(scene)->fps;
+    size_t first = end;
+    while (first > 0 && legs[first - 1].ball != TRAILED_BALLS &&
+           legs[end - 1].frame - legs[first - 1].frame < frames) {
+        --first;
+    }
+    Tip tips[TRAILED_BALLS] = {0};
+    for (size_t i = first; i < end; ++i) {
+        trace_leg(&legs[i], scene, &tips[legs[i].ball], strokes);
+    }
+}
+
+void trails_free(Trails *trails)
+{
+    free(trails->legs);
+}
