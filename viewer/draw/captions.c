@@ -61,10 +61,12 @@ static void add_figures(Panel *panel, const Exhibit *exhibit, uint32_t s)
         panel_add(panel, "device", "%s", side->device);
         panel_add(panel, "sharing", "%s", SHARING_NAMES[side->feed.sharing]);
     }
+    bool has_cloth = exhibit->surface->vertex_count > 0;
     panel_add(panel, "scene", "%s%s%s",
-              phrase_count(exhibit->surface->vertex_count, "particle").text,
-              exhibit->ball_count ? ", " : "",
-              exhibit->ball_count ? phrase_count(exhibit->ball_count, "ball").text : "");
+              has_cloth ? phrase_count(exhibit->surface->vertex_count, "particle").text : "",
+              has_cloth && exhibit->ball_count ? ", " : "",
+              !has_cloth || exhibit->ball_count ? phrase_count(exhibit->ball_count, "ball").text
+                                                : "");
     panel_add(panel, "time", "%.3f s, %s", frames / exhibit->fps, captions_moment(moment).text);
     if (is_simulated && side->frame_ms > 0) {
         panel_add(panel, "step", "%.1f ms a frame, %s", side->frame_ms,
@@ -73,7 +75,10 @@ static void add_figures(Panel *panel, const Exhibit *exhibit, uint32_t s)
         panel_add(panel, "step", "%s", phrase_count(moment.substeps, "substep").text);
     }
     BaizeStretch stretch = exhibit->readings.stretch[s];
-    panel_add(panel, "stretch", "%.2f%% mean, %.2f%% max", 100 * stretch.mean, 100 * stretch.max);
+    if (has_cloth) {
+        panel_add(panel, "stretch", "%.2f%% mean, %.2f%% max", 100 * stretch.mean,
+                  100 * stretch.max);
+    }
 }
 
 static void draw_sides(Canvas *canvas, const Picture *picture, Box area)

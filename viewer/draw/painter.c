@@ -193,20 +193,27 @@ static void send_scale(const Programs *programs, const Picture *picture)
                 (float)look_range(picture->look, &picture->exhibit->readings));
 }
 
-static void draw_cloths(Programs *programs, const Picture *picture)
+/* Nets are seen through, unless they show data, and so are drawn apart, after all that is solid. */
+static void draw_cloths(Programs *programs, const Picture *picture, bool as_netting)
 {
     const Exhibit *exhibit = picture->exhibit;
     programs_use(programs, PROGRAM_CLOTH);
     send_scale(programs, picture);
+    glUniform1i(programs_uniform(programs, "is_netting"), as_netting);
+    glDepthMask(!as_netting);
     glBindVertexArray(exhibit->cloth_array);
     for (uint32_t i = 0; i < exhibit->surface->piece_count; ++i) {
         const Piece *piece = &exhibit->surface->pieces[i];
+        if (as_netting != (piece->is_net && picture->look->color_by == COLOR_BY_MATERIAL)) {
+            continue;
+        }
         programs_bind_texture(UNIT_IMAGE, GL_TEXTURE_2D, exhibit->textures[i]);
         glUniform1i(programs_uniform(programs, "has_image"), exhibit->textures[i] != 0);
         glUniform3fv(programs_uniform(programs, "color"), 1, piece->color.raw);
         glUniform2fv(programs_uniform(programs, "squares"), 1, piece->squares.raw);
         exhibit_draw_piece(piece);
     }
+    glDepthMask(GL_TRUE);
 }
 
 static void draw_solids(Painter *painter, const Picture *picture, const Shot *shot,
@@ -293,7 +300,7 @@ static void draw_side(Painter *painter, const Picture *picture, uint32_t s, Band
     aim_at_band(&painter->target, band);
     glViewport((GLint)s * width, 0, width, picture->size.height);
     send_shot(painter, &shot);
-    draw_cloths(&painter->programs, picture);
+    draw_cloths(&painter->programs, picture, false);
     programs_use(&painter->programs, PROGRAM_WIRE);
     wire_mesh_draw(&painter->wire_mesh, &painter->programs, &side->wires, exhibit->gravity);
 
@@ -304,6 +311,7 @@ static void draw_side(Painter *painter, const Picture *picture, uint32_t s, Band
     glEnable(GL_CULL_FACE);
     draw_planes(painter, exhibit);
     glDisable(GL_CULL_FACE);
+    draw_cloths(&painter->programs, picture, true);
     if (picture->look->overlays & OVERLAY_TRAILS) {
         stroke_mesh_draw_plain(&painter->stroke_mesh, &painter->programs, &side->trails,
                                picture->zoom);

@@ -6,6 +6,7 @@ flat in int kind;
 
 uniform vec3 color;
 uniform vec2 squares; // of the checker; 0 for none
+uniform bool is_netting;
 uniform bool has_image;
 uniform sampler2D image;
 uniform vec3 scale[16]; // the colours that stand for data
@@ -22,6 +23,21 @@ float checker(vec2 place)
     vec2 after = abs(mod(place + 0.5 * width, 2.0) - 1.0);
     vec2 wave = (after - before) / width;
     return wave.x * wave.y;
+}
+
+// The share of the pixel that is cord. Two sets of spirals cross at a constant angle, and are
+// gathered into a knot in the middle.
+float netting()
+{
+    const float CORDS = 16.0;
+    const float THICKNESS = 0.05; // as a share of the net's radius
+    float from_middle = max(length(uv), 1e-3);
+    float girth = min(from_middle, 1.0);
+    float down = from_middle < 1.0 ? log(from_middle) : from_middle - 1.0;
+    vec2 phases = CORDS / 6.2831853 * (atan(uv.y, uv.x + 1e-9) + vec2(down, -down));
+    vec2 gaps = abs(fract(phases) - 0.5) * girth * 4.44 / CORDS;
+    float blur = max(0.5 * length(fwidth(uv)), 1e-4);
+    return clamp((0.5 * THICKNESS - min(gaps.x, gaps.y)) / blur + 0.5, 0.0, 1.0);
 }
 
 vec3 material_color()
@@ -63,5 +79,6 @@ void main()
     float edge_on = max(1.0 - abs(dot(n, light.to_eye)), 0.0);
     vec3 sheen = 0.36 * edge_on * edge_on * edge_on * mix(sqrt(albedo), vec3(1.0), 0.15);
     vec3 shining_through = 0.2 * SUN_COLOR * light.sunlit * max(-dot(n, sun), 0.0);
-    result = vec4(develop((albedo + sheen) * light.diffuse + albedo * shining_through), 1.0);
+    result = vec4(develop((albedo + sheen) * light.diffuse + albedo * shining_through),
+                  is_netting ? netting() : 1.0);
 }

@@ -13,10 +13,13 @@ static vec3s own_or(const double own[3], uint32_t hex)
     return own[0] < 0 ? palette_rgb(hex) : narrow(own);
 }
 
-vec3s palette_cloth(const double own[3], uint32_t index)
+/* The first is a table's own, so on one it is left out. */
+vec3s palette_cloth(const BaizeScene *scene, uint32_t index)
 {
     static const uint32_t colors[] = {0x14805A, 0xB5372F, 0x2F62A8, 0xD39A26, 0x7A4A9C, 0x1E8C9C};
-    return own_or(own, colors[index % COUNT_OF(colors)]);
+    uint32_t first = baize_scene_table(scene) ? 1 : 0;
+    return own_or(baize_scene_cloth(scene, index)->color,
+                  colors[first + index % (COUNT_OF(colors) - first)]);
 }
 
 /* In the order of pool balls: by its number, or else by its place in the scene. On a table, a first
@@ -33,6 +36,16 @@ vec3s palette_ball(const BaizeScene *scene, uint32_t index)
 vec3s palette_table(const BaizeTableDef *table)
 {
     return own_or(table->color, 0x1F8A66);
+}
+
+vec3s palette_trail(const BaizeScene *scene, uint32_t ball)
+{
+    vec3s color = palette_ball(scene, ball);
+    const BaizeTableDef *table = baize_scene_table(scene);
+    bool is_lost = table && glms_vec3_distance(color, palette_table(table)) < 0.25F;
+    return is_lost ? glms_vec3_adds(
+                         glms_vec3_scale(color, 0.65F / fmaxf(glms_vec3_max(color), 0.1F)), 0.25F)
+                   : color;
 }
 
 vec3s palette_collider(const BaizeColliderDef *collider)

@@ -144,6 +144,32 @@ static BaizeStatus load_texture(const BaizeClothDef *cloth, Image *image, BaizeE
     return BAIZE_OK;
 }
 
+bool surface_is_net(const BaizeScene *scene, const BaizeClothDef *cloth)
+{
+    const BaizeTableDef *table = baize_scene_table(scene);
+    if (!table || table->pockets != BAIZE_POCKETS_NETS || strncmp(cloth->name, "net_", 4) != 0) {
+        return false;
+    }
+    int pocket = 0;
+    while (pocket < BAIZE_POCKET_COUNT && strcmp(cloth->name + 4, baize_pocket_name(pocket)) != 0) {
+        ++pocket;
+    }
+    return pocket < BAIZE_POCKET_COUNT;
+}
+
+/* Spreads a bag out flat, which needs no seam. */
+static void map_net(Surface *surface, const Mapping *mapping, const BaizeClothDef *net)
+{
+    vec3s lowest = {{(float)net->translate[0], mapping->low.y, (float)net->translate[2]}};
+    for (size_t i = mapping->first_corner; i < surface->corner_count; ++i) {
+        Corner *corner = &surface->corners[i];
+        vec3s offset = glms_vec3_sub(surface->rest[corner->origin], lowest);
+        float stretch = glms_vec3_norm(offset) / fmaxf(hypotf(offset.x, offset.z), 1e-6F);
+        corner->uv[0] = stretch * offset.x / (float)net->scale;
+        corner->uv[1] = stretch * offset.z / (float)net->scale;
+    }
+}
+
 static BaizeStatus add_piece(Surface *surface, const BaizeScene *scene, const BaizeMesh *whole,
                              BaizeError *error)
 {
@@ -165,7 +191,11 @@ static BaizeStatus add_piece(Surface *surface, const BaizeScene *scene, const Ba
     Piece *piece = &surface->pieces[index];
     TRY(add_faces(surface, whole, &mapping, piece, error));
 
-    piece->color = palette_cloth(cloth->color, index);
+    piece->is_net = surface_is_net(scene, cloth);
+    if (piece->is_net) {
+        map_net(surface, &mapping, cloth);
+    }
+    piece->color = palette_cloth(scene, index);
     double aspect = cloth->mesh ? 1 : cloth->grid_size[1] / cloth->grid_size[0];
     piece->squares = (vec2s){{(float)cloth->checker, (float)round(cloth->checker * aspect)}};
     return cloth->texture ? load_texture(cloth, &piece->texture, error) : BAIZE_OK;

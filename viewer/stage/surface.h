@@ -27,6 +27,7 @@ typedef struct Piece {
     vec3s color;
     vec2s squares; /* of the checker, along u and v */
     float cell;    /* m: a typical edge */
+    bool is_net;   /* under a pocket. Its UVs are from its lowest point, in its own radii. */
     Image texture; /* no pixels if there is none */
 } Piece;
 
@@ -46,5 +47,8 @@ typedef struct Surface {
 /* Start with it zeroed, and free it even after a failure. */
 BaizeStatus surface_build(Surface *surface, const BaizeScene *scene, BaizeError *error);
 void surface_free(Surface *surface);
+
+/* Whether baize_scene_add_nets made it. */
+bool surface_is_net(const BaizeScene *scene, const BaizeClothDef *cloth);
 
 #endif

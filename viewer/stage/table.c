@@ -14,6 +14,7 @@
 #include <string.h>
 
 #include "stage/palette.h"
+#include "stage/surface.h"
 #include "status.h"
 
 /* In metres. */
@@ -154,6 +155,21 @@ static vec3s on_facing(const Cushion *cushion, int end, float depth, float heigh
     return at_height(glms_vec3_lerp(cushion->noses[end], cushion->ends[end], share), height);
 }
 
+/* Carries a liner's top along a facing, from its end to the back of the cushion at `from`. */
+static void add_liner_end(Table *table, const Cushion *cushion, int end, vec3s from)
+{
+    from.y += INLAY;
+    vec3s inwards = glms_vec3_scale(cushion->way, end == 0 ? 1.0F : -1.0F);
+    vec3s facing = glms_vec3_normalize(glms_vec3_sub(cushion->ends[end], cushion->noses[end]));
+    /* A little further, since the liner's round part does not start square to the facing. */
+    vec3s to = at_height(along(cushion->ends[end], facing, LINER_WIDTH / 4), from.y);
+    float slant = fmaxf(glms_vec3_dot(facing, cushion->out), 0.3F);
+    vec3s aside = glms_vec3_normalize(along(inwards, facing, -glms_vec3_dot(inwards, facing)));
+    facets_add_quad(&table->facets, from, to, along(to, aside, LINER_WIDTH),
+                    along(from, inwards, LINER_WIDTH / slant),
+                    coat_of(LEATHER_COLOR, FINISH_LEATHER));
+}
+
 static void add_rail(Table *table, int k)
 {
     Facets *facets = &table->facets;
@@ -177,6 +193,7 @@ static void add_rail(Table *table, int k)
         facets_add_polygon(facets, cuts[end], COUNT_OF(section), cloth_of(table));
         ends[end] = at_height(cushion.ends[end], top);
         rims[end] = rim_from(table, ends[end], cushion.out);
+        add_liner_end(table, &cushion, end, cuts[end][4]);
         facets_add_quad(facets, cuts[end][4], cuts[end][5], cushion.ends[end], ends[end],
                         coat_of(LEATHER_COLOR, FINISH_LEATHER));
     }
@@ -287,15 +304,12 @@ static void add_hoops(Table *table, const BaizeScene *scene)
 {
     for (uint32_t i = 0; i < baize_scene_cloth_count(scene); ++i) {
         const BaizeClothDef *net = baize_scene_cloth(scene, i);
-        for (int pocket = 0; strncmp(net->name, "net_", 4) == 0 && pocket < BAIZE_POCKET_COUNT;
-             ++pocket) {
-            if (strcmp(net->name + 4, baize_pocket_name(pocket)) == 0) {
-                vec3s rim = narrow(net->translate);
-                float radius = (float)net->scale + 0.001F;
-                facets_add_tube(&table->facets, at_height(rim, -(float)table->layout.bed_thickness),
-                                radius, along(rim, UP, -0.004F), radius,
-                                coat_of(LEATHER_COLOR, FINISH_LEATHER));
-            }
+        if (surface_is_net(scene, net)) {
+            vec3s rim = narrow(net->translate);
+            float radius = (float)net->scale + 0.001F;
+            facets_add_tube(&table->facets, at_height(rim, -(float)table->layout.bed_thickness),
+                            radius, along(rim, UP, -0.004F), radius,
+                            coat_of(LEATHER_COLOR, FINISH_LEATHER));
         }
     }
 }
@@ -399,9 +413,7 @@ BaizeStatus table_create(const BaizeScene *scene, Table **table, BaizeError *err
         add_hole(made, k);
     }
     add_slab_face(made, -(float)made->layout.bed_thickness, coat_of(FRAME_COLOR, FINISH_WOOD_X));
-    if (made->def.pockets == BAIZE_POCKETS_NETS) {
-        add_hoops(made, scene);
-    }
+    add_hoops(made, scene);
     add_stand(made);
     return made->facets.is_short ? FAIL_MEMORY(error) : BAIZE_OK;
 }

@@ -163,7 +163,7 @@ static void trace_leg(const Leg *leg, const BaizeScene *scene, Tip *tip, Strokes
         last->to = to;
         return;
     }
-    vec3s color = palette_ball(scene, leg->ball);
+    vec3s color = palette_trail(scene, leg->ball);
     int pieces = (int)fminf(glms_vec3_distance(from, to) / (LONGEST_STROKE * radius), 7) + 1;
     for (int i = 1; i <= pieces; ++i) {
         vec3s end = i == pieces ? to : glms_vec3_lerp(from, to, 1 / (float)(pieces - i + 1));
