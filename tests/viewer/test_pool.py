@@ -65,11 +65,15 @@ def test_dragging_back_strikes_and_a_scratch_gives_ball_in_hand(view):
 
     # It runs on from --frames until the ball is down, and then waits.
     last = int(window.wait_for_title(r"paused at frame (?!2\))(\d+)")[1])
-    window.wait_to_see(lambda seen: has_trail(seen) and tinted(around(seen, 0, 0, 9), "r").sum() < 40)
+    window.wait_to_see(
+        lambda seen: has_trail(seen) and tinted(around(seen, 0, 0, 9), "r").sum() < 40
+    )
     window.click(pixel_of(-0.4, 0.1))
     window.wait_to_see(lambda seen: tinted(around(seen, -0.4, 0.1, reach=5), "r").any())
     window.press("Home")
-    window.wait_to_see(lambda seen: not has_trail(seen) and tinted(around(seen, 0, 0, 5), "r").any())
+    window.wait_to_see(
+        lambda seen: not has_trail(seen) and tinted(around(seen, 0, 0, 5), "r").any()
+    )
 
     # A ball that is moved makes a new future, in place of the shot.
     window.point(pixel_of(0.4, 0))

@@ -232,6 +232,22 @@ static void draw_solids(Painter *painter, const Picture *picture, const Shot *sh
     glDisable(GL_CULL_FACE);
 }
 
+/* Most of a crowd is hidden, and the rest is too busy for grain in its shadows to show. */
+static void draw_crowd(Painter *painter, const Picture *picture, const Shot *shot, const Side *side)
+{
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    glEnable(GL_CULL_FACE);
+    programs_use(&painter->programs, PROGRAM_SOLID_DEPTH);
+    solid_mesh_draw(&painter->solid_mesh, &painter->programs, side->solids, side->solid_count,
+                    &shot->to_clip, picture->size.height);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    Shot grainy = *shot;
+    grainy.taps = DRAFT_TAPS;
+    send_shot(painter, &grainy);
+    draw_solids(painter, picture, shot, side->solids, side->solid_count, 1);
+    send_shot(painter, shot);
+}
+
 static void draw_aim(Painter *painter, const Picture *picture, const Shot *shot)
 {
     const Aim *aim = picture->aim;
@@ -304,7 +320,11 @@ static void draw_side(Painter *painter, const Picture *picture, uint32_t s, Band
     programs_use(&painter->programs, PROGRAM_WIRE);
     wire_mesh_draw(&painter->wire_mesh, &painter->programs, &side->wires, exhibit->gravity);
 
-    draw_solids(painter, picture, &shot, side->solids, side->solid_count, 1);
+    if (side->solid_count > SOLID_CROWD) {
+        draw_crowd(painter, picture, &shot, side);
+    } else {
+        draw_solids(painter, picture, &shot, side->solids, side->solid_count, 1);
+    }
     draw_facets(painter, picture, PROGRAM_FACET);
 
     glEnable(GL_BLEND);

@@ -13,7 +13,6 @@ enum {
     COARSE_STEPS = 6,
     MOST_POINTS = 4 * (FINE_STEPS + 1) * (2 * FINE_STEPS + 4),
     SPECK_SIDES = 8,
-    CROWD = 2000, /* Among more solids than this, larger balls are specks. */
     BATCH = 512,
 };
 
@@ -150,7 +149,7 @@ void solid_mesh_draw(const SolidMesh *mesh, const Programs *programs, const Soli
     Solid batches[DETAIL_COUNT][BATCH];
     int counts[DETAIL_COUNT] = {0};
     for (uint32_t i = 0; i < count; ++i) {
-        Detail detail = detail_of(&solids[i], to_clip, scale, height, count > CROWD);
+        Detail detail = detail_of(&solids[i], to_clip, scale, height, count > SOLID_CROWD);
         if (detail == DETAIL_COUNT) {
             continue;
         }

@@ -5,6 +5,10 @@
 #include "gl/programs.h"
 #include "stage/solids.h"
 
+enum {
+    SOLID_CROWD = 2000 /* Among more solids than this, larger balls are specks. */
+};
+
 /* A ball takes the cheapest that its size in the picture allows. */
 typedef enum Detail {
     DETAIL_FINE,

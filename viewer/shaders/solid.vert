@@ -10,6 +10,7 @@ layout(location = 6) in vec4 radius_and_finish;
 
 uniform bool is_speck;
 
+invariant gl_Position; // A crowd's depths are drawn first, by another program.
 out vec3 normal; // of a speck, only its part across the line of sight
 out vec3 core;   // the nearest point of the box
 flat out vec3 color;

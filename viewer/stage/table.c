@@ -174,6 +174,8 @@ static void add_rail(Table *table, int k)
 {
     Facets *facets = &table->facets;
     Cushion cushion = cushion_of(table, k);
+    /* A shade darker than the bed, or from above a nose in full light would not show. */
+    Coat cloth = {glms_vec3_scale(cloth_of(table).color, 0.88F), FINISH_CLOTH};
     float nose = (float)table->def.nose_height;
     float top = (float)table->layout.rail_height;
     float width = fminf(CUSHION_WIDTH, fminf(facing_depth(&cushion, 0), facing_depth(&cushion, 1)));
@@ -190,7 +192,7 @@ static void add_rail(Table *table, int k)
         for (size_t i = 0; i < COUNT_OF(section); ++i) {
             cuts[end][i] = on_facing(&cushion, end, section[i].x, section[i].y);
         }
-        facets_add_polygon(facets, cuts[end], COUNT_OF(section), cloth_of(table));
+        facets_add_polygon(facets, cuts[end], COUNT_OF(section), cloth);
         ends[end] = at_height(cushion.ends[end], top);
         rims[end] = rim_from(table, ends[end], cushion.out);
         add_liner_end(table, &cushion, end, cuts[end][4]);
@@ -198,8 +200,7 @@ static void add_rail(Table *table, int k)
                         coat_of(LEATHER_COLOR, FINISH_LEATHER));
     }
     for (int i = 0; i < 4; ++i) {
-        facets_add_quad(facets, cuts[0][i], cuts[1][i], cuts[1][i + 1], cuts[0][i + 1],
-                        cloth_of(table));
+        facets_add_quad(facets, cuts[0][i], cuts[1][i], cuts[1][i + 1], cuts[0][i + 1], cloth);
     }
     Coat wood = wood_along(WOOD_COLOR, cushion.way);
     const vec3s board[] = {cuts[0][4], ends[0], rims[0].point, rims[1].point, ends[1], cuts[1][4]};
