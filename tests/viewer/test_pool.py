@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-import numpy as np
 import pytest
 from pictures import CAMERA, color_at, dark, extent, pixel_of, tinted
 

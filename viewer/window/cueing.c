@@ -102,7 +102,7 @@ void cueing_aim(View *view, Ray ray)
     /* Rounded as they are printed, so that a scene with that line plays the same shot. The square
      * gives soft shots more room. */
     cueing->shot.speed = round(100 * (SLOWEST + (FASTEST - SLOWEST) * share * share)) / 100;
-    cueing->shot.aim = round(100 * glm_deg(atan2f(-way.z, way.x))) / 100 + 0.0;
+    cueing->shot.aim = (double)lroundf(100 * glm_deg(atan2f(-way.z, way.x))) / 100;
     cueing->is_drawn_back = pull > 0;
     show_shot(view);
 }
