@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "draw/pocketed.h"
 #include "stage/palette.h"
 
 #define LEGEND_WIDTH 250.0F
@@ -60,10 +61,12 @@ static void add_figures(Panel *panel, const Exhibit *exhibit, uint32_t s)
         panel_add(panel, "device", "%s", side->device);
         panel_add(panel, "sharing", "%s", SHARING_NAMES[side->feed.sharing]);
     }
+    bool has_cloth = exhibit->surface->vertex_count > 0;
     panel_add(panel, "scene", "%s%s%s",
-              phrase_count(exhibit->surface->vertex_count, "particle").text,
-              exhibit->ball_count ? ", " : "",
-              exhibit->ball_count ? phrase_count(exhibit->ball_count, "ball").text : "");
+              has_cloth ? phrase_count(exhibit->surface->vertex_count, "particle").text : "",
+              has_cloth && exhibit->ball_count ? ", " : "",
+              !has_cloth || exhibit->ball_count ? phrase_count(exhibit->ball_count, "ball").text
+                                                : "");
     panel_add(panel, "time", "%.3f s, %s", frames / exhibit->fps, captions_moment(moment).text);
     if (is_simulated && side->frame_ms > 0) {
         panel_add(panel, "step", "%.1f ms a frame, %s", side->frame_ms,
@@ -72,7 +75,10 @@ static void add_figures(Panel *panel, const Exhibit *exhibit, uint32_t s)
         panel_add(panel, "step", "%s", phrase_count(moment.substeps, "substep").text);
     }
     BaizeStretch stretch = exhibit->readings.stretch[s];
-    panel_add(panel, "stretch", "%.2f%% mean, %.2f%% max", 100 * stretch.mean, 100 * stretch.max);
+    if (has_cloth) {
+        panel_add(panel, "stretch", "%.2f%% mean, %.2f%% max", 100 * stretch.mean,
+                  100 * stretch.max);
+    }
 }
 
 static void draw_sides(Canvas *canvas, const Picture *picture, Box area)
@@ -116,11 +122,7 @@ static Ink ink_at(const Scale *scale, float level)
     int below = (int)fminf(place, (float)(scale->count - 2));
     vec3s color = glms_vec3_lerp(palette_rgb(scale->colors[below]),
                                  palette_rgb(scale->colors[below + 1]), place - (float)below);
-    Ink ink = 0;
-    for (int i = 0; i < 3; ++i) {
-        ink = (ink | (Ink)lroundf(255 * color.raw[i])) << 8;
-    }
-    return ink | 0xFF;
+    return canvas_ink(color.raw);
 }
 
 static Box draw_smooth_legend(Canvas *canvas, const Picture *picture, Box *area, int extra_lines)
@@ -189,5 +191,10 @@ void captions_draw(Canvas *canvas, const Picture *picture, Box area)
     }
     if (look->overlays & OVERLAY_PATHS) {
         draw_swatches(canvas, &GUIDE_SCALE, ~0U, &area);
+    }
+    const Exhibit *exhibit = picture->exhibit;
+    for (uint32_t s = 0; look->overlays & OVERLAY_STATS && s < exhibit->side_count; ++s) {
+        float width = area.width / (float)exhibit->side_count;
+        pocketed_draw(canvas, exhibit, s, (Box){(float)s * width, area.y, width, area.height});
     }
 }
