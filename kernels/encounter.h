@@ -16,7 +16,7 @@ enum {
 /* m: how far things that touch may press in before they are looked at again. */
 #define SLOP REAL(1e-5)
 /* On a plain table, whose substeps are long, as a multiple of `still`. */
-#define SLOWEST_IN_FLIGHT 20
+#define SLOWEST_IN_FLIGHT 4
 #define SEARCH_STEPS 32
 #define NO_IMPACT 2
 

@@ -9,6 +9,9 @@
 /* m: the first place for a ball that is put away, under the table. */
 #define PARKING_DEPTH REAL(0.1)
 
+/* As a multiple of `still`. */
+#define SLOWEST_LOGGED 20
+
 INLINE void log_ball(const Game *game, int kind, int i, int other, Real speed)
 {
     Happening happening = {kind, i, other, game->island, game->buffers->ball_work[i].time, speed};
@@ -99,7 +102,7 @@ INLINE void log_impact(const Game *game, int i, int partner, Encounter e)
     bool starts_ball =
         is_ball(partner) &&
         game->buffers->ball_work[i].is_still + game->buffers->ball_work[partner].is_still > 0;
-    if (starts_ball || e.approach > SLOWEST_IN_FLIGHT * game->reals->still) {
+    if (starts_ball || e.approach > SLOWEST_LOGGED * game->reals->still) {
         log_ball(game, kind, i, other, e.approach);
     }
 }
