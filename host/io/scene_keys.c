@@ -15,6 +15,15 @@ static BaizeStatus read_substeps(const Node *node, void *value, BaizeError *erro
     return BAIZE_OK;
 }
 
+static BaizeStatus read_until(const Node *node, void *value, BaizeError *error)
+{
+    bool rest = strcasecmp(node->text, "rest") == 0;
+    *(BaizeUntil *)value = rest ? BAIZE_UNTIL_REST : BAIZE_UNTIL_FRAMES;
+    return rest || strcasecmp(node->text, "frames") == 0
+               ? BAIZE_OK
+               : field_mismatch(node, "frames or rest", error);
+}
+
 static const Field solver_keys[] = {
     VALUE("substeps", read_substeps, SceneEntry, def.substeps),
     VALUE("max_substeps", field_count, SceneEntry, def.max_substeps),
@@ -43,6 +52,8 @@ const Field scene_keys[] = {
     VALUE("version", field_count, SceneEntry, version),
     VALUE("fps", field_number, SceneEntry, def.fps),
     VALUE("frames", field_count, SceneEntry, def.frames),
+    VALUE("until", read_until, SceneEntry, def.until),
+    VALUE("rest_speed", field_number, SceneEntry, def.rest_speed),
     VALUE("seed", field_integer, SceneEntry, def.seed),
     VALUE("gravity", field_vector, SceneEntry, def.gravity),
     VALUE("drag", field_number, SceneEntry, def.drag),

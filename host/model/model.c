@@ -99,6 +99,7 @@ static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t clo
     TRY(fabric_add(model, sheet, baize_scene_air(scene), step, error));
     TRY(sheet->def->tethers ? tethers_add(model, sheet, error) : BAIZE_OK);
     TRY(cloth_tears(sheet->def) ? tearing_add(model, sheet, scene, cloth, error) : BAIZE_OK);
+    TRY(surface_add(model, sheet, scene, cloth, error));
     TRY(escapes_add(model, sheet, error));
     TRY(colliders_warn(model, sheet, scene, error));
     TRY(ARRAY_PUSH(model->cloth_ends, (uint32_t)model->vertex_slots.count, error));
@@ -180,6 +181,7 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
                         .substeps = substeps,
                         .step = step,
                         .rate = def->fps * substeps,
+                        .rest_move = def->rest_speed / def->fps,
                         .has_air = baize_scene_air(scene)->density > 0,
                         .top_wind = HUGE_VAL,
                         .has_table = baize_scene_table(scene) != NULL,
@@ -260,6 +262,7 @@ void model_free(Model *model)
     for (size_t c = 0; c < model->plans.count; ++c) {
         baize_mesh_destroy(model->plans.items[c].torn);
         free(model->plans.items[c].corner_links.items);
+        free(model->plans.items[c].corners.items);
         free(model->plans.items[c].name);
     }
     free(model->plans.items);

@@ -20,8 +20,9 @@ typedef struct SceneClock {
     uint32_t ball_end;
     uint32_t collider_end;
     uint32_t substeps;
-    double step; /* h, s */
-    double rate; /* substeps a second */
+    double step;      /* h, s */
+    double rate;      /* substeps a second */
+    double rest_move; /* m a frame: a vertex that moves less is at rest */
     bool has_air;
     double top_wind; /* m/s: the fastest that its substeps resolve */
     bool has_table;
@@ -73,6 +74,11 @@ typedef struct ClothPlan {
     bool bends;
     int first_triangle;
     int triangles; /* a multiple of MAX_LANES; 0 unless it is a shell */
+    /* Its surface: a grid's columns, or else three of its vertices, as welded, for each triangle.
+     */
+    uint32_t columns;
+    ARRAY(uint32_t) corners;
+    bool may_start_crossed;
     /* If it can tear: its triangles as they start, and where triangle_links has each corner. */
     BaizeMesh *torn;
     ARRAY(int) corner_links;

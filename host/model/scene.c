@@ -12,6 +12,11 @@ static BaizeStatus check_settings(const BaizeSceneDef *def, BaizeError *error)
     TRY(scene_check_number(def->fps, (Range){0.01, 1e6, " frames a second"}, "fps", error));
     TRY(scene_check_numbers(def->gravity, 3, RANGE_GRAVITY, "gravity", error));
     TRY(scene_check_number(def->drag, (Range){0, 1e6, " per second"}, "drag", error));
+    if ((unsigned)def->until > BAIZE_UNTIL_REST) {
+        return FAIL_KEY(error, "until", "until is %d; use BAIZE_UNTIL_FRAMES or BAIZE_UNTIL_REST",
+                        (int)def->until);
+    }
+    TRY(scene_check_number(def->rest_speed, (Range){1e-9, 1e3, " m/s"}, "rest_speed", error));
     if (def->substeps != BAIZE_SUBSTEPS_AUTO) {
         TRY(scene_check_number(def->substeps, (Range){1, SCENE_MAX_SUBSTEPS, ", or auto"},
                                "solver.substeps", error));

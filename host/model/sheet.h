@@ -178,6 +178,10 @@ BaizeStatus tethers_add(Model *model, Sheet *sheet, BaizeError *error);
 BaizeStatus tearing_add(Model *model, const Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
                         BaizeError *error);
 
+/* surface.c */
+BaizeStatus surface_add(Model *model, const Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
+                        BaizeError *error);
+
 /* particles.c */
 uint64_t cloth_slot_count(const BaizeScene *scene, uint32_t cloth);
 /* Lumps masses by area. */

@@ -115,6 +115,7 @@ BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "the snapshot is from a back end of another precision");
     }
+    world->watch.is_on = false;
     TRY(snapshot_restore(world, snapshot, error));
     TRY(events_reset(world, error));
     /* A state that is not finite can be restored, to be looked at. */
@@ -157,6 +158,7 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "a world can take over only from one of the same scene with no more balls");
     }
+    world->watch.is_on = false;
     TRY(replace_rig(world, &from->rig, from->info.ball_count, error));
     const BufferId cloth[] = {BUFFER_plays,       BUFFER_tie_states,     BUFFER_position,
                               BUFFER_low,         BUFFER_move,           BUFFER_triangle_state,

@@ -65,6 +65,7 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
                                    .substeps = model->substeps,
                                    .substeps_reason = model->substeps_reason};
     TRY(upload_model(world, error));
+    TRY(crossings_count_start(world, error));
     TRY(step_plan(world, error));
     TRY(events_reset(world, error));
     return rig_create(world, scenes, error);
@@ -110,6 +111,7 @@ void baize_world_destroy(BaizeWorld *world)
         model_free(&world->model);
         rig_free(&world->rig);
         events_free(&world->log);
+        free(world->watch.positions.items);
         free(world->forces.items);
         free(world->substep.items);
         free(world->vectors.items);

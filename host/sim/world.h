@@ -27,12 +27,21 @@ typedef struct Log {
     bool has_start;
 } Log;
 
+/* What baize_world_has_settled has seen. */
+typedef struct Watch {
+    bool is_on; /* The rest is of this run of frames. */
+    uint32_t frame;
+    ARRAY(double) positions; /* in that frame */
+    uint32_t calm_frames;    /* in a row, up to it */
+} Watch;
+
 struct BaizeWorld {
     Backend *backend;
     Model model;         /* less its buffers, which the back end has */
     ARRAY(Pass) substep; /* the launches of one, in order */
     Rig rig;
     Log log;
+    Watch watch;
     ARRAY(Force) forces; /* of the last frame, as force_sums has them */
     BaizeWorldInfo info;
     bool not_finite;
@@ -97,6 +106,9 @@ typedef struct Torn {
 } Torn;
 
 BaizeStatus torn_read(BaizeWorld *world, Torn *torn, BaizeError *error);
+
+/* crossings.c: sets start_crossings, and warns of each scene that has any. */
+BaizeStatus crossings_count_start(BaizeWorld *world, BaizeError *error);
 
 /* display.c */
 BaizeStatus world_require_display(const BaizeWorld *world, BaizeError *error);

@@ -8,6 +8,7 @@
 
 #include "baize/base.h"
 #include "baize/control.h"
+#include "baize/crossings.h"
 #include "baize/device.h"
 #include "baize/display.h"
 #include "baize/mesh.h"

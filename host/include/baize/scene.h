@@ -15,6 +15,12 @@ typedef struct BaizeScene BaizeScene;
 
 #define BAIZE_SUBSTEPS_AUTO 0
 
+/* What ends a run. */
+typedef enum BaizeUntil {
+    BAIZE_UNTIL_FRAMES = 0,
+    BAIZE_UNTIL_REST = 1, /* baize_world_has_settled, with `frames` as the limit */
+} BaizeUntil;
+
 typedef struct BaizeSceneDef {
     uint32_t size;
     uint32_t frames; /* How many a run makes; a world itself steps for as long as it is asked. */
@@ -24,12 +30,14 @@ typedef struct BaizeSceneDef {
     double drag;           /* 1/s: decay of every cloth particle's velocity */
     uint32_t substeps;     /* Per frame, or BAIZE_SUBSTEPS_AUTO. */
     uint32_t max_substeps; /* The most that BAIZE_SUBSTEPS_AUTO picks. */
+    BaizeUntil until;
+    double rest_speed; /* m/s: a vertex that is slower is at rest */
 } BaizeSceneDef;
 
 #define BAIZE_SCENE_DEF_INIT                                                                       \
     {                                                                                              \
         .size = sizeof(BaizeSceneDef), .frames = 120, .fps = 60, .gravity = {0, -9.81, 0},         \
-        .substeps = BAIZE_SUBSTEPS_AUTO, .max_substeps = 2000                                      \
+        .substeps = BAIZE_SUBSTEPS_AUTO, .max_substeps = 2000, .rest_speed = 0.001                 \
     }
 
 /* The air, which acts on cloth but not on balls. A scene starts with a density of 0. */
@@ -373,7 +381,7 @@ BAIZE_API BaizeStatus baize_scene_cloth_mesh(const BaizeScene *scene, uint32_t c
 BAIZE_API const BaizeMeshSurvey *baize_scene_cloth_survey(const BaizeScene *scene, uint32_t cloth);
 
 /* Identifies the physics: equal for scenes that differ only in spelling, names, looks, camera or
- * `frames`. */
+ * when a run ends. */
 BAIZE_API uint64_t baize_scene_hash(const BaizeScene *scene);
 
 /* The files that baize_scene_load read, the scene file first, and the textures that it names but

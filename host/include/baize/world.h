@@ -65,6 +65,7 @@ typedef struct BaizeWorldInfo {
     uint32_t frame;              /* frames finished */
     uint32_t substep;            /* substeps finished in the frame under way */
     uint32_t display_count;      /* of the vertices that a display gets; 0 without `display` */
+    uint64_t start_crossings;    /* what baize_world_count_crossings gives before the first step */
 } BaizeWorldInfo;
 
 /* def may be NULL for the defaults. The world keeps no pointer to the scene. On failure, *world is
@@ -113,6 +114,14 @@ BAIZE_API BaizeStatus baize_world_substep(BaizeWorld *world, BaizeError *error);
 
 /* Waits for the substeps asked for so far, which a device runs in its own time. */
 BAIZE_API BaizeStatus baize_world_wait(BaizeWorld *world, BaizeError *error);
+
+/* Whether every scene has come to rest: no ball is busy, no path, grasp or release is still to
+ * come, and for a quarter of a second since the last of those, no vertex has moved from frame to
+ * frame as fast as its scene's rest_speed. A spring path is done once it has begun.
+ *
+ * Call it between frames, and after every one: it compares each with the last. Leaving a frame out,
+ * or a restore, starts the quarter of a second again. It has no effect on the simulation. */
+BAIZE_API BaizeStatus baize_world_has_settled(BaizeWorld *world, bool *settled, BaizeError *error);
 
 /* x, y, z of every vertex, in the scene's order. vertex_count must be the world's. */
 BAIZE_API BaizeStatus baize_world_read_positions(BaizeWorld *world, float *xyz,

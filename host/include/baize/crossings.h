@@ -1,0 +1,36 @@
+/* Where cloth passes through itself, or through other cloth.
+ *
+ * A crossing is an edge that passes through the inside of a triangle, with the faces cut as by
+ * baize_mesh_triangulate. An edge does not cross a triangle that it shares a vertex with, ends on,
+ * lies in the plane of, or meets only at the border. */
+#ifndef BAIZE_CROSSINGS_H
+#define BAIZE_CROSSINGS_H
+
+#include "baize/base.h"
+#include "baize/mesh.h"
+#include "baize/world.h"
+
+BAIZE_BEGIN_C
+
+typedef struct BaizeCrossing {
+    double point[3];      /* where they meet */
+    uint32_t edge[2];     /* its vertices */
+    uint32_t triangle[3]; /* likewise */
+} BaizeCrossing;
+
+/* *count is of all the crossings. The first `capacity` of them are written to `places`, which may
+ * be NULL if that is 0. The same positions give the same order. */
+BAIZE_API BaizeStatus baize_mesh_count_crossings(const BaizeMesh *mesh, BaizeCrossing *places,
+                                                 size_t capacity, uint64_t *count,
+                                                 BaizeError *error);
+
+/* The same for a world as it is now, within and between the cloths of each scene, on the host.
+ * Vertices are the world's: those that are welded go by the lowest, and a particle that has been
+ * torn off by the vertex that it came from. Fails with BAIZE_NOT_FINITE if a position is not. */
+BAIZE_API BaizeStatus baize_world_count_crossings(BaizeWorld *world, BaizeCrossing *places,
+                                                  size_t capacity, uint64_t *count,
+                                                  BaizeError *error);
+
+BAIZE_END_C
+
+#endif

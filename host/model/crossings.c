@@ -1,0 +1,176 @@
+#include "model/crossings.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/maths.h"
+#include "model/box_tree.h"
+#include "model/edge_uses.h"
+#include "model/polygons.h"
+
+/* A point lies in a triangle's plane if the volume that they span is at most this share of a cube
+ * on the triangle's first side. It is far more than rounding makes of a flat mesh. */
+#define FLAT_VOLUME 1e-10
+
+/* Six times that of the tetrahedron, with a sign. It has no fused multiply-add, which would keep
+ * equal products from cancelling where an edge meets a border exactly. */
+static double volume_of(const double *origin, const double *a, const double *b, const double *c)
+{
+    double volume = 0;
+    for (int i = 0; i < 3; ++i) {
+        int j = (i + 1) % 3;
+        int k = (i + 2) % 3;
+        double normal =
+            (a[j] - origin[j]) * (b[k] - origin[k]) - (a[k] - origin[k]) * (b[j] - origin[j]);
+        volume += normal * (c[i] - origin[i]);
+    }
+    return volume;
+}
+
+static bool is_same_point(const double *a, const double *b)
+{
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+/* If it does, *share is how far from p to q. */
+static bool passes_through(const double *p, const double *q, const double *const corners[3],
+                           double *share)
+{
+    double from = volume_of(corners[0], corners[1], corners[2], p);
+    double to = volume_of(corners[0], corners[1], corners[2], q);
+    if (!(from * to < 0)) {
+        return false;
+    }
+    double side = point_distance(corners[0], corners[1]);
+    if (fmin(fabs(from), fabs(to)) <= FLAT_VOLUME * side * side * side) {
+        return false;
+    }
+    /* The line goes through if all three sides run round it the same way. */
+    int winding = 0;
+    for (int k = 0; k < 3; ++k) {
+        if (is_same_point(corners[k], p) || is_same_point(corners[k], q)) {
+            return false;
+        }
+        double turn = volume_of(p, q, corners[k], corners[(k + 1) % 3]);
+        winding += (turn > 0) - (turn < 0);
+    }
+    *share = from / (from - to);
+    return abs(winding) == 3;
+}
+
+static void try_pair(const double *positions, const uint32_t edge[2], const uint32_t triangle[3],
+                     Crossings *found)
+{
+    const double *p = positions + 3 * (size_t)edge[0];
+    const double *q = positions + 3 * (size_t)edge[1];
+    const double *const corners[3] = {positions + 3 * (size_t)triangle[0],
+                                      positions + 3 * (size_t)triangle[1],
+                                      positions + 3 * (size_t)triangle[2]};
+    double share = 0;
+    if (passes_through(p, q, corners, &share) && found->count++ < found->capacity) {
+        BaizeCrossing *place = &found->places[found->count - 1];
+        for (int axis = 0; axis < 3; ++axis) {
+            place->point[axis] = p[axis] + share * (q[axis] - p[axis]);
+        }
+        memcpy(place->edge, edge, sizeof place->edge);
+        memcpy(place->triangle, triangle, sizeof place->triangle);
+    }
+}
+
+/* Hubs spare the spokes of a large fan, whose boxes all meet, from being tried with each other. */
+static void follow_edge(const BaizeMeshDef *mesh, const BoxTree *tree, const uint32_t edge[2],
+                        Crossings *found)
+{
+    Bounds bounds = bounds_of_vertices(mesh->positions, edge, 2);
+    for (size_t n = 0; n < tree->nodes.count;) {
+        const BoxNode *node = &tree->nodes.items[n];
+        if (!bounds_meet(&bounds, &node->bounds) || node->hub == edge[0] || node->hub == edge[1]) {
+            n = node->after;
+            continue;
+        }
+        for (uint32_t i = node->first; i < node->first + node->count; ++i) {
+            const uint32_t *triangle = mesh->corners + 3 * (size_t)tree->order.items[i];
+            if (!triangle_has(triangle, edge[0]) && !triangle_has(triangle, edge[1])) {
+                try_pair(mesh->positions, edge, triangle, found);
+            }
+        }
+        ++n;
+    }
+}
+
+static BaizeStatus list_edges(BaizeMeshDef triangles, EdgeUses *uses, BaizeError *error)
+{
+    if (triangles.face_count > UINT32_MAX / 3) {
+        return FAIL(error, BAIZE_OUT_OF_MEMORY, "%u triangles are too many to search for crossings",
+                    triangles.face_count);
+    }
+    uint32_t *starts = calloc((size_t)triangles.face_count + 1, sizeof *starts);
+    if (starts == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    for (uint32_t t = 0; t <= triangles.face_count; ++t) {
+        starts[t] = 3 * t;
+    }
+    triangles.face_starts = starts;
+    BaizeStatus status =
+        edge_uses_list(&triangles, triangles.corners, triangles.vertex_count, uses, error);
+    free(starts);
+    return status;
+}
+
+BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, BaizeError *error)
+{
+    if (triangles->face_count == 0) {
+        return BAIZE_OK;
+    }
+    EdgeUses uses = {0};
+    TRY(list_edges(*triangles, &uses, error));
+    BoxTree tree = {0};
+    BaizeStatus status = box_tree_build(triangles, &tree, error);
+    for (size_t i = 0; status == BAIZE_OK && i < uses.count; i += edge_uses_run(uses, i)) {
+        follow_edge(triangles, &tree, uses.items[i].ends, found);
+    }
+    box_tree_free(&tree);
+    free(uses.items);
+    return status;
+}
+
+BaizeStatus crossings_check_room(const Crossings *found, const uint64_t *count, BaizeError *error)
+{
+    if (count == NULL || (found->places == NULL && found->capacity > 0)) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "counting crossings needs a count to fill, and places unless capacity is 0");
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_mesh_count_crossings(const BaizeMesh *mesh, BaizeCrossing *places,
+                                       size_t capacity, uint64_t *count, BaizeError *error)
+{
+    if (mesh == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_mesh_count_crossings: mesh is NULL");
+    }
+    Crossings found = {places, capacity, 0};
+    TRY(crossings_check_room(&found, count, error));
+    const BaizeMeshDef *def = baize_mesh_def(mesh);
+    size_t triangle_count = polygons_triangle_count(def);
+    uint32_t *corners = calloc(triangle_count, 3 * sizeof *corners);
+    if (corners == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    polygons_triangulate(def, corners);
+    for (size_t k = 0; k < 3 * triangle_count; ++k) {
+        corners[k] = def->corners[corners[k]];
+    }
+    const BaizeMeshDef triangles = {.vertex_count = def->vertex_count,
+                                    .positions = def->positions,
+                                    .face_count = (uint32_t)triangle_count,
+                                    .corners = corners};
+    BaizeStatus status = crossings_find(&triangles, &found, error);
+    free(corners);
+    if (status == BAIZE_OK) {
+        *count = found.count;
+    }
+    return status;
+}

@@ -1,0 +1,20 @@
+/* Finding the edges that pass through triangles. */
+#ifndef BAIZE_MODEL_CROSSINGS_H
+#define BAIZE_MODEL_CROSSINGS_H
+
+#include "baize/crossings.h"
+
+/* The count so far, and the first `capacity` of those counted. */
+typedef struct Crossings {
+    BaizeCrossing *places;
+    size_t capacity;
+    uint64_t count;
+} Crossings;
+
+/* Of a public function's arguments. */
+BaizeStatus crossings_check_room(const Crossings *found, const uint64_t *count, BaizeError *error);
+
+/* Adds to `found`. `triangles` has finite positions, and no face_starts. */
+BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, BaizeError *error);
+
+#endif
