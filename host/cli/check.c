@@ -115,8 +115,8 @@ const Command check_command = {
         "Usage: baize check SCENE|MESH [OPTION]...\n"
         "\n"
         "Sets a scene up without running it, and prints its size, its meshes' defects,\n"
-        "its warnings, and the substeps and memory that it needs. An OBJ or PLY file is\n"
-        "taken as a scene of one cloth. It needs no OpenCL device.\n",
+        "its crossings and warnings, and the substeps and memory that it needs. An OBJ or\n"
+        "PLY file is taken as a scene of one cloth. It needs no OpenCL device.\n",
     .help.examples = "  baize check scenes/drape.yaml\n"
                      "  baize check shirt.obj --json\n"
                      "  baize check shirt.ply --set cloths.0.scale=0.01 --set cloths.0.weld=true\n",

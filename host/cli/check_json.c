@@ -97,6 +97,7 @@ BaizeStatus check_print_json(const Findings *findings, BaizeError *error)
         {"table", to_json_table(baize_scene_table(scene))},
         {"shots", json_integer(baize_scene_shot_count(scene))},
         {"cloths", to_json_shapes(scene)},
+        {"crossings", info ? json_integer((json_int_t)info->start_crossings) : json_null()},
         {"fps", to_json_number(baize_scene_def(scene)->fps)},
         {"frames", json_integer(findings->frames)},
         {"substeps", info ? json_integer(info->substeps) : json_null()},

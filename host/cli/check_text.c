@@ -117,6 +117,10 @@ void check_print_text(const Findings *findings)
     for (uint32_t i = 0; i < baize_scene_cloth_count(scene); ++i) {
         print_cloth(scene, i);
     }
+    if (findings->world && baize_scene_cloth_count(scene) > 0) {
+        printf("\nStart:    %s, within and between the cloths\n",
+               phrase_count(baize_world_info(findings->world)->start_crossings, "crossing").text);
+    }
     print_needs(findings);
     for (uint32_t i = 0; check_warning(findings, i); ++i) {
         printf("Warning:  %s\n", check_warning(findings, i));
