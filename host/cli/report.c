@@ -42,10 +42,13 @@ static BaizeStatus print_report(FILE *stream, const Report *report, const Ending
         {"buffer_bytes", json_integer((json_int_t)info->buffer_bytes)},
         {"peak_resident_bytes", json_integer((json_int_t)tally_peak_resident_bytes())},
         {"stretch", to_json_stretch(tally_stretch(report->tally))},
+        {"crossings", crossing_tally_to_json(report->crossings)},
         {"state_hash", to_json_text(ending->state_hash)},
         {"warnings", to_json_warnings(report->world)},
+        {"settled", json_boolean(report->settled)}, /* last, to be left off; it needs no freeing */
     };
-    return print_json_object(stream, fields, COUNT_OF(fields), error);
+    bool until_rest = baize_scene_def(report->scene)->until == BAIZE_UNTIL_REST;
+    return print_json_object(stream, fields, COUNT_OF(fields) - !until_rest, error);
 }
 
 static BaizeStatus write_report(const Report *report, const Ending *ending, BaizeError *error)

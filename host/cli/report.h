@@ -4,6 +4,7 @@
 
 #include "baize/world.h"
 
+#include "crossing_tally.h"
 #include "tally.h"
 
 typedef struct Report {
@@ -11,7 +12,9 @@ typedef struct Report {
     const BaizeScene *scene;
     BaizeWorld *world;
     const Tally *tally;
+    const CrossingTally *crossings;
     uint32_t frames_requested;
+    bool settled; /* written only for `until: rest` */
     double setup_ms;
 } Report;
 

@@ -20,8 +20,14 @@ typedef struct Run {
     BaizeWorld *world;
     Recorder recorder;
     Tally tally;
+    CrossingTally crossings;
     Report report;
 } Run;
+
+static bool is_until_rest(const Run *run)
+{
+    return baize_scene_def(run->scene)->until == BAIZE_UNTIL_REST;
+}
 
 static void declare_options(Run *run)
 {
@@ -43,6 +49,9 @@ static void declare_options(Run *run)
                 "log a hash of every frame's state, for 'baize compare'");
     options_add(options, "--report", "FILE.json", option_text, &run->report.path,
                 "write timings, stretch, warnings and how the run ended");
+    options_add(options, "--count-crossings", NULL, option_switch, &run->crossings.every_frame,
+                "count the edges that pass through triangles in every\n"
+                "frame, which takes time");
     scene_options_add(options, &run->scene_options);
     backend_add_choice(options, &run->backend);
     backend_add_settings(options, &run->backend_settings);
@@ -62,6 +71,8 @@ static BaizeStatus set_up(Run *run, BaizeError *error)
                              error));
 
     run->tally.measures_stretch = run->report.path != NULL;
+    crossing_tally_begin(&run->crossings, run->world);
+    run->report.crossings = &run->crossings;
     run->report.scene = run->scene;
     run->report.world = run->world;
     run->report.tally = &run->tally;
@@ -74,12 +85,12 @@ static void announce(const Run *run)
 {
     const BaizeWorldInfo *info = baize_world_info(run->world);
     const Recorder *recorder = &run->recorder;
-    fprintf(stderr, "Scene:    %s, %s, %s; %s at %g fps\n",
-            phrase_count(info->vertex_count, "particle").text,
-            phrase_count(info->spring_count, "spring").text,
-            phrase_count(info->ball_count, "ball").text,
-            phrase_count(run->scene_options.frames, "frame").text,
-            baize_scene_def(run->scene)->fps);
+    fprintf(
+        stderr, "Scene:    %s, %s, %s; %s%s at %g fps\n",
+        phrase_count(info->vertex_count, "particle").text,
+        phrase_count(info->spring_count, "spring").text,
+        phrase_count(info->ball_count, "ball").text, is_until_rest(run) ? "until rest, or " : "",
+        phrase_count(run->scene_options.frames, "frame").text, baize_scene_def(run->scene)->fps);
     fprintf(stderr, "Back end: %s\n", backend_label(run->world).text);
     fprintf(stderr, "Substeps: %u a frame, set by %s\n", info->substeps, info->substeps_reason);
     recorder_announce(recorder);
@@ -102,17 +113,39 @@ static BaizeStatus make_frames(Run *run, Progress *progress, BaizeError *error)
             progress_clear(progress);
             status_warn("%s", baize_world_warning(run->world, warned));
         }
-        if (run->tally.frames == run->scene_options.frames || signals_caught()) {
+        if (is_until_rest(run)) {
+            TRY(baize_world_has_settled(run->world, &run->report.settled, error));
+        }
+        if (run->report.settled || run->tally.frames == run->scene_options.frames ||
+            signals_caught()) {
             return BAIZE_OK;
         }
         progress_update(progress, run->tally.frames);
         TRY(tally_step(&run->tally, run->world, error));
         TRY(recorder_add(&run->recorder, run->world, error));
+        TRY(crossing_tally_add(&run->crossings, run->world, error));
+    }
+}
+
+static void summarize_rest(const Run *run)
+{
+    const BaizeSceneDef *def = baize_scene_def(run->scene);
+    Phrase frames = phrase_count(run->tally.frames, "frame");
+    if (run->report.settled) {
+        fprintf(stderr, "Settled after %s, at %.4g s\n", frames.text, run->tally.frames / def->fps);
+    } else if (!signals_caught()) {
+        status_warn("the scene had not settled after %s; allow more frames, damp it with drag, or "
+                    "raise rest_speed from %g m/s",
+                    frames.text, def->rest_speed);
     }
 }
 
 static void summarize(const Run *run, double seconds)
 {
+    crossing_tally_summarize(&run->crossings);
+    if (is_until_rest(run)) {
+        summarize_rest(run);
+    }
     if (signals_caught()) {
         fprintf(stderr, "Stopped by %s after frame %u of %u; the files are complete up to there\n",
                 signals_caught_name(), run->tally.frames, run->scene_options.frames);
@@ -137,6 +170,7 @@ static BaizeStatus simulate(Run *run, BaizeError *error)
     status =
         status_first(status, recorder_close(&run->recorder, error_unless_failed(status, error)));
     if (run->report.path) {
+        crossing_tally_end(&run->crossings, run->world);
         const char *failure = status == BAIZE_OK ? NULL : error->message;
         status = status_first(
             status, report_end(&run->report, failure, error_unless_failed(status, error)));

@@ -99,12 +99,16 @@ static void follow_edge(const BaizeMeshDef *mesh, const BoxTree *tree, const uin
     }
 }
 
-static BaizeStatus list_edges(BaizeMeshDef triangles, EdgeUses *uses, BaizeError *error)
+/* Per corner: whether the side that leaves it stands for its edge, as just one of them does. */
+typedef ARRAY(bool) Leads;
+
+static BaizeStatus find_leads(BaizeMeshDef triangles, Leads *leads, BaizeError *error)
 {
     if (triangles.face_count > UINT32_MAX / 3) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY, "%u triangles are too many to search for crossings",
                     triangles.face_count);
     }
+    TRY(ARRAY_GROW(*leads, 3 * (size_t)triangles.face_count, error));
     uint32_t *starts = calloc((size_t)triangles.face_count + 1, sizeof *starts);
     if (starts == NULL) {
         return FAIL_MEMORY(error);
@@ -113,10 +117,31 @@ static BaizeStatus list_edges(BaizeMeshDef triangles, EdgeUses *uses, BaizeError
         starts[t] = 3 * t;
     }
     triangles.face_starts = starts;
+    EdgeUses uses = {0};
     BaizeStatus status =
-        edge_uses_list(&triangles, triangles.corners, triangles.vertex_count, uses, error);
+        edge_uses_list(&triangles, triangles.corners, triangles.vertex_count, &uses, error);
+    for (size_t i = 0; i < uses.count; i += edge_uses_run(uses, i)) {
+        leads->items[uses.items[i].from] = true;
+    }
+    free(uses.items);
     free(starts);
     return status;
+}
+
+/* In the tree's order, each edge finds in the cache what the last one looked at. */
+static void follow_edges(const BaizeMeshDef *mesh, const BoxTree *tree, Leads leads,
+                         Crossings *found)
+{
+    for (size_t i = 0; i < tree->order.count; ++i) {
+        size_t first = 3 * (size_t)tree->order.items[i];
+        for (size_t k = 0; k < 3; ++k) {
+            uint32_t a = mesh->corners[first + k];
+            uint32_t b = mesh->corners[first + (k + 1) % 3];
+            if (leads.items[first + k]) {
+                follow_edge(mesh, tree, (const uint32_t[]){a < b ? a : b, a < b ? b : a}, found);
+            }
+        }
+    }
 }
 
 BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, BaizeError *error)
@@ -124,15 +149,15 @@ BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, Baiz
     if (triangles->face_count == 0) {
         return BAIZE_OK;
     }
-    EdgeUses uses = {0};
-    TRY(list_edges(*triangles, &uses, error));
+    Leads leads = {0};
     BoxTree tree = {0};
-    BaizeStatus status = box_tree_build(triangles, &tree, error);
-    for (size_t i = 0; status == BAIZE_OK && i < uses.count; i += edge_uses_run(uses, i)) {
-        follow_edge(triangles, &tree, uses.items[i].ends, found);
+    BaizeStatus status = find_leads(*triangles, &leads, error);
+    status = status == BAIZE_OK ? box_tree_build(triangles, &tree, error) : status;
+    if (status == BAIZE_OK) {
+        follow_edges(triangles, &tree, leads, found);
     }
     box_tree_free(&tree);
-    free(uses.items);
+    free(leads.items);
     return status;
 }
 

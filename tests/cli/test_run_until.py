@@ -1,0 +1,51 @@
+"""`until: rest`."""
+
+import json
+import os
+import struct
+from pathlib import Path
+
+import numpy as np
+
+# It is let go at frame 30, and takes 27.1 frames to fall.
+SCENE = """\
+until: rest
+frames: 500
+cloths: [{grid: {particles: [3, 3]}, pins: [{box: [[-1, -1, -1], [1, 1, 1]], end: 0.5}]}]
+colliders: [{plane: {point: [0, -1, 0]}}]
+"""
+
+
+def run(baize, *options):
+    Path("s.yaml").write_text(SCENE)
+    result = baize("run", "s.yaml", "--backend=cpu", "--report=r.json", *options)
+    return json.loads(Path("r.json").read_text()), result.stderr
+
+
+def test_it_ends_a_quarter_of_a_second_after_the_last_move(baize):
+    report, stderr = run(baize, "--out=a.npy", "--out=a.pc2", "--out=obj/%d.obj")
+    last = report["frames"]
+    assert report["settled"] is True
+    assert (report["outcome"], report["frames_requested"]) == ("finished", 500)
+    assert f"Settled after {last} frames" in stderr
+    assert "warning" not in stderr
+    frames = np.load("a.npy")
+    assert len(frames) == len(os.listdir("obj")) == last + 1
+    assert struct.unpack("<i", Path("a.pc2").read_bytes()[28:32]) == (last + 1,)
+    speeds = 60 * np.linalg.norm(np.diff(frames, axis=0), axis=2).max(axis=1)
+    assert speeds[-16] > 0.001 > speeds[-15:].max()
+
+    assert run(baize, f"--frames={last}")[0]["settled"] is True
+    plain, stderr = run(baize, f"--frames={last}", "--set=until=frames", "--set=rest_speed=1")
+    assert "settled" not in plain
+    assert "ettled" not in stderr
+    assert (plain["scene_hash"], plain["state_hash"]) == (
+        report["scene_hash"],
+        report["state_hash"],
+    )
+
+
+def test_reaching_the_limit_is_a_warning(baize):
+    report, stderr = run(baize, "--frames=25")
+    assert (report["settled"], report["frames"], report["outcome"]) == (False, 25, "finished")
+    assert "warning: the scene had not settled after 25 frames" in stderr
