@@ -20,11 +20,20 @@ static const char SCENE[] =
     "colliders: [{sphere: {center: [0, -0.1, 0], radius: 0.1}}, {plane: {point: [0, -0.005, 0]}},"
     " {capsule: {a: [0.1, -0.02, -1], b: [0.1, -0.02, 1], radius: 0.018}},"
     " {box: {center: [-0.1, -0.02, 0], size: [0.05, 0.036, 0.1]}, rotate: [0, 20, 1],"
-    " path: {keys: [{time: 0, rotate: [0, 0, 0]}, {time: 0.2, rotate: [5, 9, 0]}]}}]\n"
+    " path: {keys: [{time: 0, rotate: [0, 0, 0]}, {time: 0.2, rotate: [5, 9, 0]}]}}]\n";
+
+static const char BALLS[] =
     "balls: [{position: [0.05, 0.031, 0.05], velocity: [0, -3, 0], spin: [9, 0, 0]},"
     " {position: [0.06, 0.088, 0.05], velocity: [0, -4, 0]}]\n"
     "springs: [{a: {ball: 0}, b: {cloth: 2, vertex: 0}, frequency: 1},"
     " {a: {ball: 0}, b: {point: [0, 1, 0]}, rope: true, break_force: 1}]\n";
+static const char NO_BALLS[] =
+    "springs: [{a: {cloth: 0, vertex: 50}, b: {cloth: 2, vertex: 0}, frequency: 1}]\n";
+
+static bool has_balls(void)
+{
+    return getenv("BAIZE_TEST_NO_BALLS") == NULL;
+}
 
 static int frames_to_run(void)
 {
@@ -35,7 +44,9 @@ static int frames_to_run(void)
 static Sim held_sim_on(BaizeWorldDef def)
 {
     def.display = def.forces = true;
-    Sim sim = sim_on(def, SCENE);
+    char yaml[sizeof SCENE + sizeof BALLS];
+    snprintf(yaml, sizeof yaml, "%s%s", SCENE, has_balls() ? BALLS : NO_BALLS);
+    Sim sim = sim_on(def, yaml);
     assert_succeeds(baize_world_grab(sim.world, 400, 0.02, &error));
     assert_succeeds(baize_world_drag(sim.world, (const double[]){0, 0.1, 0}, &error));
     return sim;
@@ -125,6 +136,9 @@ static void it_plays_pool_as_the_cpu_does(void **state)
 {
     (void)state;
     skip_without_opencl();
+    if (!has_balls()) {
+        skip();
+    }
     BaizeWorld *worlds[] = {pool_world_on(on_cpu(1, NULL)),
                             pool_world_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU))};
     for (int frame = 0; frame < frames_to_run(); ++frame) {
