@@ -1,7 +1,7 @@
 # Builds kernels/ into the library twice: as C for each instruction set, and as text for OpenCL.
 
-set(programs cloth weave shell tear ball pool crowd drive display probe)
-set(programs_with_one_lane tear ball pool crowd drive display)
+set(programs cloth weave shell tear ball pool crowd drive seam display probe)
+set(programs_with_one_lane tear ball pool crowd drive seam display)
 
 function(add_native_kernels build lanes reference)
   foreach(program ${programs})

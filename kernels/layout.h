@@ -516,6 +516,25 @@ typedef struct Island {
 
 #define ISLANDS_PER_TASK 64
 
+/* Joins the first slot to a point between the other two. */
+typedef struct Stitch {
+    int slots[3];
+    int cloths[2]; /* of the first, and of the others */
+} Stitch;
+
+typedef struct StitchReals {
+    Real along;
+    Real begin; /* in substeps from the start */
+    Real rate;  /* 1 / the substeps that it takes */
+} StitchReals;
+
+/* A task: a scene's stitches. */
+typedef struct Sewing {
+    int scene;
+    int first_colour;
+    int colour_count;
+} Sewing;
+
 /* A task is one work-group's job. A chunk is a run of one cloth's slots, or of its triangles. For
  * balls, it is a run of those of the scene in `cloth`; or if that is -1, a run of scenes. */
 typedef struct Chunk {
@@ -560,7 +579,7 @@ typedef struct Tile {
     int colour_count;
 } Tile;
 
-/* Springs of a tile that share no particle. */
+/* Springs of a tile, or stitches, that share no particle. */
 typedef struct Colour {
     int first_spring;
     int count;
@@ -633,6 +652,7 @@ typedef struct Held {
     X(triangle_state, Real, REALS, STATE)                                                          \
     X(tear_counts, unsigned, WORDS, STATE) /* per cloth */                                         \
     X(tie_states, TieState, REALS, STATE)                                                          \
+    X(stitch_starts, Real, REALS, STATE) /* its length as it began to draw; -1 before */           \
     X(colliders, Collider, REALS, SCRATCH)                                                         \
     X(holds, Hold, REALS, SCRATCH)                                                                 \
     X(ball_work, BallWork, REALS, SCRATCH)                                                         \
@@ -667,6 +687,9 @@ typedef struct Held {
     X(ties, Tie, WORDS, FIXED)                                                                     \
     X(tie_reals, TieReals, REALS, FIXED)                                                           \
     X(islands, Island, WORDS, FIXED)                                                               \
+    X(stitches, Stitch, WORDS, FIXED)                                                              \
+    X(stitch_reals, StitchReals, REALS, FIXED)                                                     \
+    X(sewings, Sewing, WORDS, FIXED)                                                               \
     X(escapes, Escape, REALS, FIXED) /* per cloth */                                               \
     X(ball_bodies, BallBody, REALS, FIXED)                                                         \
     X(tables, Table, REALS, FIXED)                                                                 \
@@ -711,6 +734,7 @@ typedef struct Held {
 #define CROWD_KERNELS(X)                                                                           \
     X(start_crowd, crowd) X(place_crowd, crowd) X(link_crowd, crowd) X(gather_crowd, crowd)
 #define DRIVE_KERNELS(X) X(drive, drive) X(pull_pins, drive) X(pull_ties, drive)
+#define SEAM_KERNELS(X) X(sew, seam)
 #define DISPLAY_KERNELS(X) X(drag_held, display) X(fill_display, display)
 #define PROBE_KERNELS(X) X(probe_arithmetic, probe)
 #define KERNELS(X)                                                                                 \
@@ -719,7 +743,8 @@ typedef struct Held {
     SHELL_KERNELS(X)                                                                               \
     TEAR_KERNELS(X)                                                                                \
     BALL_KERNELS(X)                                                                                \
-    POOL_KERNELS(X) CROWD_KERNELS(X) DRIVE_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
+    POOL_KERNELS(X)                                                                                \
+    CROWD_KERNELS(X) DRIVE_KERNELS(X) SEAM_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
 
 /* X(name, whether it runs on lanes) */
 #define PROGRAMS(X)                                                                                \
@@ -727,7 +752,8 @@ typedef struct Held {
     X(weave, true)                                                                                 \
     X(shell, true)                                                                                 \
     X(tear, false)                                                                                 \
-    X(ball, false) X(pool, false) X(crowd, false) X(drive, false) X(display, false) X(probe, true)
+    X(ball, false)                                                                                 \
+    X(pool, false) X(crowd, false) X(drive, false) X(seam, false) X(display, false) X(probe, true)
 
 /* The planes of `position` in probe_arithmetic. */
 enum {

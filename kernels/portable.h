@@ -81,10 +81,12 @@ typedef float Real;
 #define ITEM ((int)get_local_id(0))
 #define ITEMS ((int)get_local_size(0))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define GLOBAL_BARRIER() barrier(CLK_GLOBAL_MEM_FENCE)
 #else
 #define ITEM 0
 #define ITEMS 1
 #define BARRIER() ((void)0)
+#define GLOBAL_BARRIER() ((void)0)
 #endif
 
 #if defined(NO_UNROLL)

@@ -1,5 +1,8 @@
 #include "report.h"
 
+#include <math.h>
+
+#include "baize/seam.h"
 #include "json_writer.h"
 #include "out_file.h"
 #include "phrase.h"
@@ -16,6 +19,10 @@ static BaizeStatus print_report(FILE *stream, const Report *report, const Ending
                                 BaizeError *error)
 {
     const BaizeWorldInfo *info = baize_world_info(report->world);
+    double seam_gap = NAN; /* which is written as null */
+    if (baize_scene_seam_count(report->scene) > 0) {
+        baize_world_measure_seams(report->world, &seam_gap, NULL);
+    }
     const JsonField fields[] = {
         {"version", to_json_text(baize_version())},
         {"outcome", to_json_text(ending->outcome)},
@@ -42,6 +49,7 @@ static BaizeStatus print_report(FILE *stream, const Report *report, const Ending
         {"buffer_bytes", json_integer((json_int_t)info->buffer_bytes)},
         {"peak_resident_bytes", json_integer((json_int_t)tally_peak_resident_bytes())},
         {"stretch", to_json_stretch(tally_stretch(report->tally))},
+        {"seam_gap", to_json_number(seam_gap)},
         {"crossings", crossing_tally_to_json(report->crossings)},
         {"state_hash", to_json_text(ending->state_hash)},
         {"warnings", to_json_warnings(report->world)},

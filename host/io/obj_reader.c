@@ -9,6 +9,7 @@
 #include "base/array.h"
 #include "io/mesh_readers.h"
 #include "io/number.h"
+#include "io/obj_stitches.h"
 
 typedef ARRAY(double) Numbers;
 typedef ARRAY(uint32_t) Indices;
@@ -50,6 +51,9 @@ typedef struct ObjReader {
     GroupRuns open_groups;
     GroupRuns open_object;
     GroupRuns runs;
+    ARRAY(BaizeStitch) stitches;
+    ARRAY(BaizeStitch) edges; /* of `l` statements */
+    Promise stitched;         /* the highest vertex of a stitch */
 } ObjReader;
 
 static void report(const ObjReader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -199,9 +203,11 @@ static BaizeStatus read_corner(ObjReader *reader, char *word, uint32_t *vertex, 
     return ARRAY_PUSH(reader->members, *vertex, reader->error);
 }
 
-/* Lines and points add no surface, but they let a group name exact vertices. */
-static BaizeStatus read_element(ObjReader *reader, bool is_face)
+/* Lines and points add no surface, but they let a group name exact vertices, and lines can be
+ * seams. */
+static BaizeStatus read_element(ObjReader *reader, char kind)
 {
+    bool is_face = kind == 'f';
     size_t count = 0;
     for (char *word = NULL; (word = take_word(reader)) != NULL; ++count) {
         uint32_t vertex = 0;
@@ -211,6 +217,11 @@ static BaizeStatus read_element(ObjReader *reader, bool is_face)
             TRY(ARRAY_PUSH(reader->corners, vertex, reader->error));
             TRY(ARRAY_PUSH(reader->corner_uvs, uv, reader->error));
         }
+        if (kind == 'l' && count > 0) {
+            BaizeStitch edge = {
+                reader->members.items[reader->members.count - 2], {vertex, vertex}, 0};
+            TRY(ARRAY_PUSH(reader->edges, edge, reader->error));
+        }
     }
     if (!is_face) {
         return BAIZE_OK;
@@ -219,6 +230,27 @@ static BaizeStatus read_element(ObjReader *reader, bool is_face)
         return FAIL_LINE(reader, "a face needs 3 corners or more, but this one has %zu", count);
     }
     return ARRAY_PUSH(reader->face_starts, (uint32_t)reader->corners.count, reader->error);
+}
+
+/* "stitch a b c w", as Codim-IPC writes it: unlike all else, it counts vertices from 0. */
+static BaizeStatus read_stitch(ObjReader *reader)
+{
+    double numbers[4];
+    for (size_t k = 0; k < COUNT_OF(numbers); ++k) {
+        const char *word = take_word(reader);
+        if (word == NULL || !number_parse(word, &numbers[k]) || !(numbers[k] >= 0) ||
+            (k < 3 ? numbers[k] != floor(numbers[k]) || numbers[k] >= UINT32_MAX
+                   : numbers[k] > 1)) {
+            return FAIL_LINE(
+                reader, "a stitch needs three vertices, counted from 0, and a share from 0 to 1");
+        }
+        if (k < 3 && numbers[k] > reader->stitched.index) {
+            reader->stitched = (Promise){(uint32_t)numbers[k], reader->line};
+        }
+    }
+    BaizeStitch stitch = {
+        (uint32_t)numbers[0], {(uint32_t)numbers[1], (uint32_t)numbers[2]}, numbers[3]};
+    return ARRAY_PUSH(reader->stitches, stitch, reader->error);
 }
 
 static BaizeStatus open_run(ObjReader *reader, GroupRuns *open, const char *name)
@@ -266,6 +298,9 @@ static BaizeStatus read_statement(ObjReader *reader)
     if (strcmp(keyword, "vt") == 0) {
         return read_numbers(reader, &reader->uvs, 1, 3);
     }
+    if (strcmp(keyword, "stitch") == 0) {
+        return read_stitch(reader);
+    }
     if (keyword[1] != '\0') {
         /* Skipping a mangled vertex would renumber all that follow it. */
         bool mangled = (keyword[0] == 'v' || keyword[0] == 'f') &&
@@ -278,10 +313,9 @@ static BaizeStatus read_statement(ObjReader *reader)
     case 'v':
         return read_numbers(reader, &reader->vertices, 3, 8);
     case 'f':
-        return read_element(reader, true);
     case 'l':
     case 'p':
-        return read_element(reader, false);
+        return read_element(reader, keyword[0]);
     case 'g':
         return read_groups(reader);
     case 'o':
@@ -315,6 +349,12 @@ static BaizeStatus read_text(ObjReader *reader, char *text)
     TRY(close_runs(reader, &reader->open_groups));
     TRY(close_runs(reader, &reader->open_object));
     TRY(check_promises(reader, &reader->vertices));
+    if (reader->stitched.line > 0 && reader->stitched.index >= table_count(&reader->vertices)) {
+        reader->line = reader->stitched.line;
+        return FAIL_LINE(reader,
+                         "a stitch has vertex %u, but they count from 0 and the file has %zu",
+                         reader->stitched.index, table_count(&reader->vertices));
+    }
     /* Tools that strip the `vt` lines often leave the faces' references to them. */
     if (reader->uvs.values.count > 0) {
         TRY(check_promises(reader, &reader->uvs));
@@ -371,6 +411,13 @@ static BaizeStatus make_mesh(ObjReader *reader, BaizeMesh **mesh)
     def.corner_uvs = def.uv_count > 0 ? reader->corner_uvs.items : NULL;
     TRY(baize_mesh_create(&def, mesh, reader->error));
     BaizeStatus status = add_groups(reader, *mesh);
+    if (status == BAIZE_OK) {
+        status = ARRAY_APPEND((*mesh)->stitches, reader->stitches, reader->error);
+    }
+    if (status == BAIZE_OK) {
+        status =
+            mesh_stitch_loose_edges(*mesh, reader->edges.items, reader->edges.count, reader->error);
+    }
     if (status != BAIZE_OK) {
         baize_mesh_destroy(*mesh);
         *mesh = NULL;
@@ -391,6 +438,8 @@ static void reader_free(ObjReader *reader)
     free(reader->open_groups.items);
     free(reader->open_object.items);
     free(reader->runs.items);
+    free(reader->stitches.items);
+    free(reader->edges.items);
 }
 
 BaizeStatus obj_read(const char *path, char *text, BaizeMesh **mesh, BaizeError *error)

@@ -7,6 +7,7 @@
 #include "io/scene_keys.h"
 #include "io/scene_paths.h"
 #include "io/scene_pool.h"
+#include "io/scene_seams.h"
 #include "io/scene_springs.h"
 #include "io/text_file.h"
 #include "model/scene.h"
@@ -161,6 +162,20 @@ static BaizeStatus load_cloth(const Loader *loader, const Node *node)
     return BAIZE_OK;
 }
 
+/* Of a cloth, or of the top level. */
+static BaizeStatus load_seams(const Loader *loader, const Node *owner, uint32_t cloth)
+{
+    const Node *seams = fields_find(owner, "seams");
+    bool is_list = seams != NULL && seams->kind == NODE_LIST;
+    for (const Node *node = is_list ? seams->first : seams; node != NULL;
+         node = is_list ? node->next : NULL) {
+        bool is_placed = false;
+        BaizeStatus status = seam_load(node, loader->scene, cloth, &is_placed, loader->error);
+        TRY(is_placed ? status : locate(loader, status, node, NULL));
+    }
+    return BAIZE_OK;
+}
+
 static BaizeStatus load_collider(const Loader *loader, const Node *node)
 {
     static const char *const shapes[] = {[BAIZE_SHAPE_PLANE] = "plane",
@@ -301,6 +316,11 @@ static BaizeStatus load_objects(Loader *loader, const Node *root)
     for (const Node *node = entry.cloths; node != NULL; node = node->next) {
         TRY(load_cloth(loader, node));
     }
+    uint32_t cloth = 0;
+    for (const Node *node = entry.cloths; node != NULL; node = node->next) {
+        TRY(load_seams(loader, node, cloth++));
+    }
+    TRY(load_seams(loader, root, NO_CLOTH));
     /* After the listed cloths, which keep their numbers if it has nets. */
     TRY(load_table(loader, fields_find(root, "table")));
     for (const Node *node = entry.colliders; node != NULL; node = node->next) {

@@ -134,7 +134,8 @@ BaizeStatus baize_mesh_create(const BaizeMeshDef *def, BaizeMesh **mesh, BaizeEr
 
 BaizeStatus mesh_copy(const BaizeMesh *source, BaizeMesh **mesh, BaizeError *error)
 {
-    BaizeStatus status = baize_mesh_create(&source->def, mesh, error);
+    TRY(baize_mesh_create(&source->def, mesh, error));
+    BaizeStatus status = ARRAY_APPEND((*mesh)->stitches, source->stitches, error);
     for (size_t i = 0; i < source->groups.count && status == BAIZE_OK; ++i) {
         const MeshGroup *group = &source->groups.items[i];
         status = baize_mesh_add_group(*mesh, group->name, group->vertices.items,
@@ -219,6 +220,14 @@ const BaizeMeshDef *baize_mesh_def(const BaizeMesh *mesh)
     return &mesh->def;
 }
 
+const BaizeStitch *baize_mesh_stitches(const BaizeMesh *mesh, uint32_t *count)
+{
+    if (count != NULL) {
+        *count = mesh != NULL ? (uint32_t)mesh->stitches.count : 0;
+    }
+    return mesh != NULL ? mesh->stitches.items : NULL;
+}
+
 void baize_mesh_destroy(BaizeMesh *mesh)
 {
     if (mesh == NULL) {
@@ -229,6 +238,7 @@ void baize_mesh_destroy(BaizeMesh *mesh)
         free(mesh->groups.items[i].vertices.items);
     }
     free(mesh->groups.items);
+    free(mesh->stitches.items);
     free(mesh->positions);
     free(mesh->face_starts);
     free(mesh->corners);

@@ -3,6 +3,7 @@
 #define BAIZE_MODEL_MESH_H
 
 #include "baize/mesh.h"
+#include "baize/seam.h"
 #include "model/vertex_set.h"
 
 typedef struct MeshGroup {
@@ -18,13 +19,14 @@ struct BaizeMesh {
     double *uvs;             /* NULL without UVs */
     uint32_t *corner_uvs;    /* likewise */
     ARRAY(MeshGroup) groups; /* Sorted by name: some exporters make one for each face. */
+    ARRAY(BaizeStitch) stitches;
 };
 
 /* A mesh with the counts of `counts`, and zeroed arrays for the caller to fill. */
 BaizeStatus mesh_allocate(const BaizeMeshDef *counts, size_t corner_count, BaizeMesh **mesh,
                           BaizeError *error);
 
-/* Groups included. */
+/* Groups and stitches included. */
 BaizeStatus mesh_copy(const BaizeMesh *source, BaizeMesh **mesh, BaizeError *error);
 
 static inline uint32_t mesh_face_size(const BaizeMeshDef *mesh, uint32_t face)

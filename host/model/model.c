@@ -178,6 +178,7 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
         TRY(add_cloth(model, scene, c, &sheets[c], step, error));
     }
     TRY(ties_add(model, scene, sheets, step, error));
+    TRY(seams_add(model, scene, sheets, def->fps * substeps, error));
     SceneClock clock = {.vertex_end = (uint32_t)model->vertex_slots.count,
                         .ball_end = (uint32_t)model->balls.count,
                         .collider_end = (uint32_t)model->colliders.count,
@@ -187,6 +188,7 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
                         .rest_move = def->rest_speed / def->fps,
                         .has_air = baize_scene_air(scene)->density > 0,
                         .top_wind = HUGE_VAL,
+                        .seams_end = seams_end(scene),
                         .has_table = baize_scene_table(scene) != NULL,
                         .shot_count = (int)baize_scene_shot_count(scene),
                         .reals = ARRAY_LAST(model->scene_reals)};
@@ -277,6 +279,7 @@ void model_free(Model *model)
     free(model->table_parts.items);
     free(model->free_balls.items);
     free(model->tie_places.items);
+    free(model->seam_stitches.items);
     free(model->clamped_hinges.items);
     free(model->substeps_reason);
     text_list_free(&model->warnings);

@@ -24,7 +24,8 @@ typedef struct SceneClock {
     double rate;      /* substeps a second */
     double rest_move; /* m a frame: a vertex that moves less is at rest */
     bool has_air;
-    double top_wind; /* m/s: the fastest that its substeps resolve */
+    double top_wind;  /* m/s: the fastest that its substeps resolve */
+    double seams_end; /* s: when the last is shut */
     bool has_table;
     int shot_count;
     SceneReals reals; /* as it starts */
@@ -42,6 +43,12 @@ typedef struct TiePlace {
     size_t index;
     double step;
 } TiePlace;
+
+/* A stitch, by the world's vertices. */
+typedef struct SeamStitch {
+    uint32_t vertices[3];
+    double along;
+} SeamStitch;
 
 /* A triangle's edge that has a clamp on one side or both, and how it bends without. */
 typedef struct ClampedHinge {
@@ -109,6 +116,7 @@ typedef struct Model {
     ARRAY(RestCollider) table_parts;
     ARRAY(BallBody) free_balls; /* as they are when no path drives them */
     ARRAY(TiePlace) tie_places;
+    ARRAY(SeamStitch) seam_stitches;
     ARRAY(ClampedHinge) clamped_hinges;
     uint64_t spring_count;
     uint32_t substeps; /* the most of any scene */

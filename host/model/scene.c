@@ -79,6 +79,10 @@ void baize_scene_destroy(BaizeScene *scene)
     free(scene->pins.items);
     free(scene->colliders.items);
     free(scene->balls.items);
+    for (size_t i = 0; i < scene->seams.count; ++i) {
+        free((void *)scene->seams.items[i].stitches);
+    }
+    free(scene->seams.items);
     free(scene->springs.items);
     free(scene->shots.items);
     text_list_free(&scene->names);

@@ -4,6 +4,7 @@
 
 #include "baize/pool.h"
 #include "baize/scene.h"
+#include "baize/seam.h"
 #include "base/array.h"
 #include "base/text.h"
 #include "model/weld.h"
@@ -38,7 +39,8 @@ struct BaizeScene {
     ARRAY(BaizeBallDef) balls;         /* likewise */
     ARRAY(BaizeSpringDef) springs;
     ARRAY(BaizeShotDef) shots;
-    TextList names; /* What every `name` and `texture` above points to. */
+    ARRAY(BaizeSeamDef) seams; /* Each owns its `stitches`. */
+    TextList names;            /* What every `name` and `texture` above points to. */
     TextList inputs;
     TextList warnings;
 };

@@ -239,6 +239,19 @@ static void mix_shot(uint64_t *hash, const BaizeShotDef *shot)
     mix_numbers(hash, shot->noise.offset, 2);
 }
 
+static void mix_seam(uint64_t *hash, const BaizeSeamDef *seam)
+{
+    const double numbers[] = {seam->cloth, seam->to_cloth, seam->stitch_count, seam->begin,
+                              seam->end};
+    mix_numbers(hash, numbers, COUNT_OF(numbers));
+    for (const BaizeStitch *stitch = seam->stitches; stitch < seam->stitches + seam->stitch_count;
+         ++stitch) {
+        mix_integer(hash, stitch->vertex);
+        mix_integers(hash, stitch->to, 2);
+        mix_number(hash, stitch->along);
+    }
+}
+
 uint64_t baize_scene_hash(const BaizeScene *scene)
 {
     const BaizeSceneDef *def = &scene->def;
@@ -269,6 +282,10 @@ uint64_t baize_scene_hash(const BaizeScene *scene)
     mix_integer(&hash, scene->balls.count);
     for (size_t i = 0; i < scene->balls.count; ++i) {
         mix_ball(&hash, &scene->balls.items[i]);
+    }
+    mix_integer(&hash, scene->seams.count);
+    for (size_t i = 0; i < scene->seams.count; ++i) {
+        mix_seam(&hash, &scene->seams.items[i]);
     }
     mix_integer(&hash, scene->springs.count);
     for (size_t i = 0; i < scene->springs.count; ++i) {

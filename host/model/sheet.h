@@ -240,6 +240,11 @@ BaizeStatus ties_rate(const BaizeScene *scene, const Sheet *sheets, double *rate
 BaizeStatus ties_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double step,
                      BaizeError *error);
 
+/* seams.c: after the scene's cloths. `rate` is its substeps a second. */
+BaizeStatus seams_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double rate,
+                      BaizeError *error);
+double seams_end(const BaizeScene *scene);
+
 /* solids.c */
 /* What it turns about, unless its path says otherwise. */
 void collider_middle(const BaizeColliderDef *def, double middle[3]);

@@ -233,6 +233,9 @@ BaizeStatus mesh_subdivide(BaizeMesh **mesh, BaizeError *error)
     Split uvs = {.corners = old->corner_uvs, .old_count = old->def.uv_count};
     BaizeMesh *fine = NULL;
     BaizeStatus status = make_finer(old, &vertices, &uvs, &fine, error);
+    if (status == BAIZE_OK) {
+        status = ARRAY_APPEND(fine->stitches, old->stitches, error);
+    }
     free_split(&vertices);
     free_split(&uvs);
     *mesh = status == BAIZE_OK ? fine : old;

@@ -264,6 +264,7 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
     for (size_t k = 0; k < COUNT_OF(holding); ++k) {
         TRY(ARRAY_PUSH(model->passes, ((Pass){holding[k], 0, 0, GPU_ITEMS, 0}), error));
     }
+    TRY(add_pass(model, (Pass){KERNEL_sew, 0, (int)model->sewings.count, GPU_ITEMS, 0}, error));
     int island_tasks = divide_up((int)model->islands.count, ISLANDS_PER_TASK);
     TRY(ARRAY_GROW(model->islands, (size_t)island_tasks * ISLANDS_PER_TASK - model->islands.count,
                    error));

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "baize/seam.h"
 #include "base/maths.h"
 #include "sim/world.h"
 
@@ -152,14 +153,35 @@ BaizeStatus baize_world_measure_stretch(BaizeWorld *world, BaizeStretch *stretch
     return BAIZE_OK;
 }
 
-/* Balls' contacts, ties, and triangles, which are kept in the input's order. Torn particles have no
- * such order, and are taken as the slots have them. */
+BaizeStatus baize_world_measure_seams(BaizeWorld *world, double *widest, BaizeError *error)
+{
+    REQUIRE(world, error);
+    REQUIRE(widest, error);
+    size_t count = world->model.seam_stitches.count;
+    TRY(count > 0 ? world_read_into_vectors(world, error) : BAIZE_OK);
+    *widest = 0;
+    for (size_t i = 0; i < count; ++i) {
+        SeamStitch stitch = world->model.seam_stitches.items[i];
+        Vec3 ends[3];
+        for (int k = 0; k < 3; ++k) {
+            ends[k] = spread3(world->vectors.items + 3 * (size_t)stitch.vertices[k]);
+        }
+        double length =
+            length_of(sub(add_scaled(ends[1], sub(ends[2], ends[1]), stitch.along), ends[0]));
+        *widest = length > *widest || isnan(length) ? length : *widest;
+    }
+    return BAIZE_OK;
+}
+
+/* Balls' contacts, stitches, ties, and triangles, which are kept in the input's order. Torn
+ * particles have no such order, and are taken as the slots have them. */
 static BaizeStatus hash_records(BaizeWorld *world, uint64_t *hash, BaizeError *error)
 {
     Backend *backend = world->backend;
-    const BufferId buffers[] = {BUFFER_ball_contacts, BUFFER_tie_states, BUFFER_triangle_state,
-                                BUFFER_position,      BUFFER_low,        BUFFER_move};
-    for (size_t i = 0; i < (world->model.can_tear ? COUNT_OF(buffers) : 3); ++i) {
+    const BufferId buffers[] = {
+        BUFFER_ball_contacts, BUFFER_stitch_starts, BUFFER_tie_states, BUFFER_triangle_state,
+        BUFFER_position,      BUFFER_low,           BUFFER_move};
+    for (size_t i = 0; i < (world->model.can_tear ? COUNT_OF(buffers) : 4); ++i) {
         void *data = NULL;
         TRY(backend->ops->map(backend, buffers[i], ACCESS_READ, &data, error));
         *hash = XXH3_64bits_withSeed(data, backend->buffer_bytes[buffers[i]], *hash);

@@ -29,8 +29,11 @@ static bool has_been_calm(const BaizeWorld *world)
     const SceneClock *clocks = world->model.clocks.items;
     bool calm = true;
     for (size_t s = 0; s < world->model.clocks.count; ++s) {
-        calm = calm && (double)world->watch.calm_frames * clocks[s].substeps >=
-                           ticks_of(CALM_TIME, clocks[s].rate);
+        calm =
+            calm &&
+            (double)world->watch.calm_frames * clocks[s].substeps >=
+                ticks_of(CALM_TIME, clocks[s].rate) &&
+            scene_now(world, (int)s) >= ticks_of(clocks[s].seams_end + CALM_TIME, clocks[s].rate);
     }
     FOR_DRIVERS (driver, &world->rig) {
         calm = calm && scene_now(world, driver->scene) - last_change(driver) >=

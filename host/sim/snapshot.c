@@ -160,10 +160,10 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     }
     world->watch.is_on = false;
     TRY(replace_rig(world, &from->rig, from->info.ball_count, error));
-    const BufferId cloth[] = {BUFFER_plays,       BUFFER_tie_states,     BUFFER_position,
-                              BUFFER_low,         BUFFER_move,           BUFFER_triangle_state,
-                              BUFFER_tear_counts, BUFFER_triangle_links, BUFFER_wedges,
-                              BUFFER_inverse_mass};
+    const BufferId cloth[] = {BUFFER_plays,          BUFFER_tie_states,  BUFFER_stitch_starts,
+                              BUFFER_position,       BUFFER_low,         BUFFER_move,
+                              BUFFER_triangle_state, BUFFER_tear_counts, BUFFER_triangle_links,
+                              BUFFER_wedges,         BUFFER_inverse_mass};
     for (size_t i = 0; i < COUNT_OF(cloth); ++i) {
         size_t bytes = world->backend->buffer_bytes[cloth[i]];
         if (is_state(world, cloth[i]) && bytes == from->backend->buffer_bytes[cloth[i]]) {

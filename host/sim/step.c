@@ -16,6 +16,7 @@ static const KernelId SUBSTEP[] = {
     KERNEL_grid_project, /* rigid springs, and max_stretch */
     KERNEL_mesh_project,
     KERNEL_tether,
+    KERNEL_sew,
     KERNEL_pull_pins,           /* soft pins */
     KERNEL_pull_ties,           /* the scene's own springs */
     KERNEL_drag_held,           /* a viewer's hand */

@@ -17,6 +17,7 @@ static const char SCENE[] =
     "- {grid: {size: [0.1, 0.1], particles: [6, 6]}, velocity: [0, -1, 3], pressure: 1, pins: "
     "[{vertices: [2]}],"
     "   material: {stretch: 5, shear: 2, poisson: 0.2, tear: 0.01}}\n"
+    "seams: {a: {cloth: 0, from: 100, to: 104}, b: {cloth: 2, from: 35, to: 41}, end: 0.1}\n"
     "colliders: [{sphere: {center: [0, -0.1, 0], radius: 0.1}}, {plane: {point: [0, -0.005, 0]}},"
     " {capsule: {a: [0.1, -0.02, -1], b: [0.1, -0.02, 1], radius: 0.018}},"
     " {box: {center: [-0.1, -0.02, 0], size: [0.05, 0.036, 0.1]}, rotate: [0, 20, 1],"

@@ -48,7 +48,7 @@ static void spellings_give_the_same_mesh(void **state)
         "v 0 0 0 1\nv 1.5 0 0 0.2 0.4 0.6\nv 0 -2 0 1 1 1 1\nf 1 2 3\n",
         "v 0 0 \\\n 0\nv 1.5\\ \r\n0 0\nv 0 -2 0\nf 1 \\\n2 \\\n3\n",
         "# C:\\caf\xE9\\\nv 0 0 0 # a\nv 1.5 0 0# b\nv 0 -2 0\nf 1 2 3 #4\n",
-        "mtllib a.mtl\nv 0 0 0\nvp 1\ns off\nv 1.5 0 0\nstitch 0 1\nv 0 -2 0\nl 1 2\nf 1 2 3\n",
+        "mtllib a.mtl\nv 0 0 0\nvp 1\ns off\nv 1.5 0 0\nseam 0 1\nv 0 -2 0\nl 1 2\nf 1 2 3\n",
         "f 1 2 3\nv 0 0 0\nv 1.5 0 0\nv 0 -2 0\n",
         "v 0 0 0\nv 1.5 0 0\nv 0 -2 0\nf 1/1 2/2 3/3\n",
     };

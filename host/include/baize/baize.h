@@ -16,6 +16,7 @@
 #include "baize/path.h"
 #include "baize/pool.h"
 #include "baize/scene.h"
+#include "baize/seam.h"
 #include "baize/world.h"
 
 #endif

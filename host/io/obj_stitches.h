@@ -1,0 +1,11 @@
+/* What an OBJ file says of seams. */
+#ifndef BAIZE_IO_OBJ_STITCHES_H
+#define BAIZE_IO_OBJ_STITCHES_H
+
+#include "model/mesh.h"
+
+/* Gives a mesh a stitch for each of these edges that no face has, once. It reorders them. */
+BaizeStatus mesh_stitch_loose_edges(BaizeMesh *mesh, BaizeStitch *edges, size_t count,
+                                    BaizeError *error);
+
+#endif

@@ -1,0 +1,4 @@
+/* The kernel for seams. */
+#include "../sew.cl"
+
+SEAM_KERNELS(EXPORT_KERNEL)

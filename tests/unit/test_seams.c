@@ -1,0 +1,125 @@
+/* Sewing. */
+#include "support/worlds.h"
+
+static double widest_stitch(const Sim *sim)
+{
+    double widest = 0;
+    assert_succeeds(baize_world_measure_seams(sim->world, &widest, &error));
+    return widest;
+}
+
+#define PANEL "grid: {size: [0.2, 0.2], particles: [5, 5]}, material: {stretch: 50, shear: 10"
+
+/* The second panel is three times as heavy, so it goes a quarter of the way. */
+static void a_seam_draws_shut_on_time_and_keeps_momentum(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("gravity: [0, 0, 0]\ncloths: [{" PANEL ", damping: 0.002}}, {" PANEL
+                        ", damping: 0.002, density: 0.6}, translate: [0.3, 0, 0]}]\n"
+                        "seams: [{a: {cloth: 0, from: 4, to: 24, step: 5}, b: {cloth: 1, vertices: "
+                        "[0, 5, 10, 15, 20]}, begin: 0.25, end: 0.75}]");
+    sim_run(&sim, 15);
+    assert_near(widest_stitch(&sim), 0.1, 1e-7);
+    sim_run(&sim, 6);
+    assert_close("gap after a fifth", widest_stitch(&sim), 0.1 * (1 - 0.104), 1e-4);
+    sim_run(&sim, 54);
+    assert_below("gap", widest_stitch(&sim), 1e-6);
+    assert_near(sim.positions[14][0], 0.175, 1e-3);
+    sim_end(&sim);
+}
+
+/* Halves of unlike meshes, sewn, stretch by sigma g L^2 / 2 K as one strip does. */
+static void a_sewn_strip_hangs_as_a_whole_one(void **state)
+{
+    (void)state;
+    Sim sim = sim_start(
+        "drag: 30\ncloths:\n- {name: top, grid: {size: [0.2, 0.5], particles: [5, 9]}, rotate: "
+        "[90, 0, 0], material: {stretch: 100}, pins: [{vertices: [0, 1, 2, 3, 4]}]}\n"
+        "- {grid: {size: [0.2, 0.5], particles: [9, 9]}, rotate: [90, 0, 0], translate: [0, -0.52, "
+        "0], material: {stretch: 100},"
+        " seams: {a: {cloth: top, from: 40, to: 44}, b: {from: 0, to: 8}, end: 0.2}}");
+    sim_run(&sim, 60);
+    assert_close("extension", -0.75 - sim.positions[45 + 76][1], 0.00981, 0.02);
+    assert_below("gap", widest_stitch(&sim), 1e-4);
+    sim_end(&sim);
+}
+
+static void a_seam_that_is_held_open_does_not_snap_shut(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("gravity: [0, 0, 0]\ncloths: [{" PANEL
+                        "}, pins: [{sphere: {radius: 1}}]}, {" PANEL
+                        "}, translate: [0.3, 0, 0], pins: [{sphere: {radius: 1}, end: 0.6}]}]\n"
+                        "seams: {a: {cloth: 0, from: 4, to: 24, step: 5}, b: {cloth: 1, from: 0, "
+                        "to: 20, step: 5}, end: 0.5}");
+    sim_run(&sim, 36);
+    assert_near(widest_stitch(&sim), 0.1, 1e-7);
+    sim_run(&sim, 1);
+    assert_below("speed", top_speed(&sim), 2);
+    sim_run(&sim, 30);
+    assert_below("gap", widest_stitch(&sim), 1e-6);
+    sim_end(&sim);
+}
+
+static void an_obj_gives_stitch_lines_and_loose_edges(void **state)
+{
+    (void)state;
+    write_text("m.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nv 0 0.1 0\nv 1 0.1 0\nv 0.25 0.1 0.75\nf 1 2 "
+                        "3\nf 4 5 6\nl 1 2 5\nl 4 1\nl 1 4\nstitch 5 1 2 0.75\n");
+    BaizeScene *scene =
+        scene_from("cloths: [{mesh: m.obj, subdivide: 1}]\nseams: {mesh: true, begin: 2}");
+    const BaizeSeamDef *seam = baize_scene_seam(scene, 0);
+    assert_true(seam->stitch_count == 3 && seam->end == 3);
+    assert_true(seam->stitches[0].vertex == 5 && seam->stitches[0].to[1] == 2 &&
+                seam->stitches[0].along == 0.75);
+    assert_true(seam->stitches[1].to[0] == 3 && seam->stitches[2].vertex == 1 &&
+                seam->stitches[2].to[1] == 4);
+    baize_scene_destroy(scene);
+
+    Sim sim = sim_start("fps: 2\ngravity: [0, 0, 0]\ndrag: 5\nsolver: {substeps: 200}\ncloths: "
+                        "[{mesh: m.obj, seams: mesh, pins: [{vertices: [0, 1, 2]}]}]");
+    sim_run(&sim, 3);
+    assert_point(sim.positions[5], 0.25, 0, 0.75, 1e-5);
+    sim_end(&sim);
+}
+
+static void bad_seams_are_refused_with_their_line(void **state)
+{
+    (void)state;
+    write_text("bad.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\nstitch 0 1 3 0.5\n");
+    const char *const cases[][2] = {
+        {"seams: mesh", ":2: seams finds nothing to sew"},
+        {"seams: [{a: [0], b: [4]}]", ":2: seams.0.b.0 has vertex 4, which is out of range"},
+        {"seams: [{a: [0], b: [1], begin: 2, end: 2}]",
+         ":2: seams.0.end is 2 s, which is not after begin"},
+        {"seams: [{a: [0], b: {from: 0, to: 3, step: 2}}]", ":2: seams.0.b needs a 'to'"},
+        {"seams: [{a: [0], b: {cloth: 1, vertices: [0]}}]", ":2: seams.0.b"},
+        {"seams: [{a: [], b: [1]}]", ":2: seams.0.a has no vertices"},
+        {"seams: [{a: [0]}]", ":2: seams.0 needs 'a' and 'b'"},
+        {"seams: [{a: [0], b: [1], mesh: true}]", ":2: seams.0 has both"},
+        {"- {mesh: bad.obj}", "bad.obj:5: a stitch has vertex 3"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); ++i) {
+        char yaml[200];
+        snprintf(yaml, sizeof yaml,
+                 cases[i][0][0] == '-' ? "cloths:\n%s"
+                                       : "cloths: [{grid: {particles: [2, 2]}}]\n%s",
+                 cases[i][0]);
+        write_text("s.yaml", yaml);
+        BaizeScene *scene = NULL;
+        assert_refused(baize_scene_load("s.yaml", NULL, 0, &scene, &error), BAIZE_BAD_FILE,
+                       cases[i][1]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_seam_draws_shut_on_time_and_keeps_momentum),
+        scratch_test(a_sewn_strip_hangs_as_a_whole_one),
+        scratch_test(a_seam_that_is_held_open_does_not_snap_shut),
+        scratch_test(an_obj_gives_stitch_lines_and_loose_edges),
+        scratch_test(bad_seams_are_refused_with_their_line),
+    };
+    return run_on_each_backend(tests);
+}
