@@ -1,5 +1,6 @@
 /* Every kernel in the shape that a GPU runs, on a scene small enough for a simulated device.
  * tests/gpu-shape runs this on stricter drivers. */
+#include "sim/world.h"
 #include "support/worlds.h"
 
 /* Two windows each way and two tiles, with all of it in contact, or tearing, from the start. */
@@ -34,6 +35,17 @@ static const char NO_BALLS[] =
 static bool has_balls(void)
 {
     return getenv("BAIZE_TEST_NO_BALLS") == NULL;
+}
+
+/* The tests that use these two launch them by name. */
+static bool has_run[KERNEL_COUNT] = {
+    [KERNEL_fill_display] = true, [KERNEL_probe_arithmetic] = true};
+
+static void note_kernels(const BaizeWorld *world)
+{
+    for (size_t p = 0; p < world->substep.count; ++p) {
+        has_run[world->substep.items[p].kernel] |= world->substep.items[p].tasks > 0;
+    }
 }
 
 static int frames_to_run(void)
@@ -101,6 +113,7 @@ static void it_gives_the_bits_of_the_cpu(void **state)
 
     print_message("%016llx after %d frames on %s (%s)\n", (unsigned long long)hash, frames,
                   info->driver, info->layout);
+    note_kernels(gpu.world);
     free(expected);
     free(got);
     sim_end(&cpu);
@@ -154,6 +167,7 @@ static void it_plays_pool_as_the_cpu_does(void **state)
         assert_true(frame > 0 || i > 10);
     }
     assert_int_equal(hash_of(worlds[0]), hash_of(worlds[1]));
+    note_kernels(worlds[1]);
     baize_world_destroy(worlds[0]);
     baize_world_destroy(worlds[1]);
 }
@@ -168,12 +182,25 @@ static void it_passes_the_self_test(void **state)
     assert_true(traits & BAIZE_TRAIT_SAME_BITS);
 }
 
+static void every_kernel_has_run(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    if (!has_balls()) {
+        skip();
+    }
+    for (int k = 0; k < KERNEL_COUNT; ++k) {
+        require(has_run[k], "no scene here launches %s", KERNEL_INFO[k].name);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(it_gives_the_bits_of_the_cpu),
         scratch_test(it_plays_pool_as_the_cpu_does),
         scratch_test(it_passes_the_self_test),
+        scratch_test(every_kernel_has_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
