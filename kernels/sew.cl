@@ -5,6 +5,9 @@
  * then forward, as mesh_project does and for the same reason. */
 #include "forces.h"
 
+/* There and back. Where panels meet, stitches share particles and may pull an edge shut. */
+#define SWEEPS 3
+
 /* In the units of its length as it began. */
 INLINE Real stitch_length(Real progress)
 {
@@ -12,7 +15,7 @@ INLINE Real stitch_length(Real progress)
     return 1 - u * u * (3 - 2 * u);
 }
 
-INLINE void draw_stitch(const Buffers *buffers, Work work, int scene, int index, bool is_first)
+INLINE void draw_stitch(const Buffers *buffers, Work work, int scene, int index)
 {
     Stitch stitch = buffers->stitches[index];
     StitchReals reals = buffers->stitch_reals[index];
@@ -33,7 +36,7 @@ INLINE void draw_stitch(const Buffers *buffers, Work work, int scene, int index,
         give = fused(weights[k] * weights[k], buffers->inverse_mass[slot], give);
     }
     Real length = root(square(settle3(span)));
-    if (is_first && buffers->stitch_starts[index] < 0) {
+    if (buffers->stitch_starts[index] < 0) {
         buffers->stitch_starts[index] = settle(length);
     }
     Real start = buffers->stitch_starts[index];
@@ -61,10 +64,11 @@ KERNEL(sew)
 {
     Sewing sewing = buffers->sewings[work.task];
     int colours = is_idle(buffers, work, sewing.scene) ? 0 : sewing.colour_count;
-    for (int c = -colours; c < colours; ++c) {
+    for (int turn = 0; turn < 2 * SWEEPS * colours; ++turn) {
+        int c = turn % (2 * colours) - colours;
         Colour colour = buffers->colours[sewing.first_colour + (c < 0 ? -1 - c : c)];
         FOR_LANES (i, colour.count) {
-            draw_stitch(buffers, work, sewing.scene, colour.first_spring + i, c < 0);
+            draw_stitch(buffers, work, sewing.scene, colour.first_spring + i);
         }
         GLOBAL_BARRIER();
     }
