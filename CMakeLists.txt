@@ -25,7 +25,7 @@ if(BAIZE_WERROR)
   add_compile_options(-Werror)
 endif()
 if(BAIZE_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1 -O1)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -8,6 +8,7 @@ foreach(source ${unit_tests})
   target_include_directories(${name} PRIVATE . ../host ..)
   target_link_libraries(${name} PRIVATE baize PkgConfig::CMOCKA m)
   target_compile_definitions(${name} PRIVATE BAIZE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_options(${name} PRIVATE -O1) # Their time goes in the library, or in compiling.
   add_test(NAME ${name} COMMAND ${name})
   if(name MATCHES "^test_(slow_|motion)")
     set_tests_properties(${name} PROPERTIES LABELS slow)

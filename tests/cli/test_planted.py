@@ -18,7 +18,7 @@ balls: [{position: [0, 3, 0]}, {position: [1, 3, 0], velocity: [1, 0, 0]}]
 # Column 6 of row 5 is place 6 of block (1, 1). With the empty ring, a row has five blocks.
 VERTEX = 5 * 9 + 6
 SLOT = (2 * 16 + 6) * 5 + 2
-BALL_WORDS = 20
+BALL_WORDS = 28
 
 
 @pytest.fixture
