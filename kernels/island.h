@@ -5,9 +5,10 @@
 #include "encounter.h"
 #include "neighbours.h"
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): declares i
+// NOLINTBEGIN(bugprone-macro-parentheses): declares i
 #define FOR_ISLAND(i, game)                                                                        \
     for (int i = (game)->island; i != NO_BALL; i = (game)->buffers->ball_links[i].next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 INLINE bool is_crowd(const Game *game)
 {

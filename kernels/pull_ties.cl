@@ -63,7 +63,7 @@ INLINE Real give_of(const End *ends, Vec3 error)
     Vec3 direction = settle3(scale(error, inverse_root(square(error))));
     Real give = 0;
     for (int side = 0; side < 2; ++side) {
-        Real blocked = most(dot3(ends[side].support, direction) * (side == 0 ? -1 : 1), 0);
+        Real blocked = most(dot3(ends[side].support, direction) * (Real)(side == 0 ? -1 : 1), 0);
         give += ends[side].inverse_mass * most(1 - blocked * blocked, REAL(1e-4));
     }
     return give;

@@ -137,7 +137,7 @@ BaizeStatus escapes_add(Model *model, const Sheet *sheet, BaizeError *error)
     if (scene.table_part_count > 0) {
         overlap.table_parts = &ARRAY_LAST(model->table_parts) - (TABLE_PARTS - 1);
     }
-    if (scene.collider_count + scene.table_part_count > 0) {
+    if (scene.collider_count > 0 || scene.table_part_count > 0) {
         find_overlap(&overlap);
     }
     return ARRAY_PUSH(model->escapes, choose_escape(&overlap, &ARRAY_LAST(model->scene_reals)),

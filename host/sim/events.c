@@ -22,8 +22,7 @@ const BaizeEvent *baize_world_event(const BaizeWorld *world, uint32_t index)
 static BaizeStatus empty_log(BaizeWorld *world, BaizeError *error)
 {
     TRY(world_reserve(world, BUFFER_events, world->log.room, error));
-    return world_refill(world, BUFFER_event_count, &(EventCount){0, world->log.room}, 1,
-                         error);
+    return world_refill(world, BUFFER_event_count, &(EventCount){0, world->log.room}, 1, error);
 }
 
 BaizeStatus events_reset(BaizeWorld *world, BaizeError *error)

@@ -239,7 +239,7 @@ static void nothing_sinks_into_a_spinning_roller_or_through_a_table_under_a_pres
     (void)state;
     Sim sim =
         sim_start("cloths: [{" SMALL ", translate: [0, 0.251, 0], pins: [{vertices: "
-                                     "[0]}]}]\nballs: [{position: [0, 0.35, 0.6], radius: 0.1}]\n"
+                  "[0]}]}]\nballs: [{position: [0, 0.35, 0.6], radius: 0.1}]\n"
                   "colliders: [{capsule: {a: [0, 0, -1], b: [0, 0, 1], radius: 0.25}, friction: 0, "
                   "path: {turn: {axis: [0, 0, 1], angle: 7200, end: 1, ease: false}}}]");
     sim_run(&sim, 15);
@@ -248,7 +248,7 @@ static void nothing_sinks_into_a_spinning_roller_or_through_a_table_under_a_pres
     sim_end(&sim);
 
     sim = sim_start("cloths: [{" SMALL ", translate: [0, 0.001, 0]}]\ncolliders: [{box: {size: [1, "
-                                       "0.01, 1], center: [0, -0.005, 0]}},"
+                    "0.01, 1], center: [0, -0.005, 0]}},"
                     " {box: {size: [1, 0.1, 1], center: [0, 0.06, 0]}, path: {hermite: [{end: 0.2, "
                     "x1: [0, -0.018, 0]}, {end: 0.3}]}}]");
     sim_run(&sim, 25);
