@@ -26,17 +26,23 @@ typedef struct Overlap {
     Vec3 outward; /* and of the collider's */
 } Overlap;
 
+static Surface nearer(Surface nearest, const Collider *collider, Vec3 p)
+{
+    Point center = collider_center(collider);
+    Surface s = collider_surface(collider, sub(sub(p, center.high), center.low));
+    return s.gap < nearest.gap ? s : nearest;
+}
+
 /* Of the collider that the vertex is deepest in, or nearest to. */
 static Surface surface_at(const Overlap *overlap, uint32_t vertex, Vec3 shift)
 {
     Vec3 p = add(spread3(sheet_vertex(overlap->sheet, vertex)), shift);
     Surface nearest = surface(zero3(), HUGE_VAL);
-    for (int c = -overlap->table_part_count; c < overlap->collider_count; ++c) {
-        const Collider *collider =
-            c < 0 ? &overlap->table_parts[-1 - c].collider : overlap->colliders + c;
-        Point center = collider_center(collider);
-        Surface s = collider_surface(collider, sub(sub(p, center.high), center.low));
-        nearest = s.gap < nearest.gap ? s : nearest;
+    for (int c = 0; c < overlap->table_part_count; ++c) {
+        nearest = nearer(nearest, &overlap->table_parts[c].collider, p);
+    }
+    for (int c = 0; c < overlap->collider_count; ++c) {
+        nearest = nearer(nearest, overlap->colliders + c, p);
     }
     return surface(nearest.normal, nearest.gap - overlap->radius);
 }
