@@ -22,7 +22,7 @@
 #else
 #define INLINE static inline __attribute__((always_inline))
 #endif
-#define SHARED static
+#define SHARED static __attribute__((unused))
 #define ATOMIC_ADD(pointer, value) atomic_add(pointer, value)
 #define ATOMIC_OR(pointer, value) atomic_or(pointer, value)
 #define ATOMIC_SWAP(pointer, value) atomic_xchg(pointer, value)
