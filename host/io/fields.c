@@ -283,6 +283,18 @@ BaizeStatus field_flag(const Node *node, void *value, BaizeError *error)
     return field_mismatch(node, "true or false", error);
 }
 
+BaizeStatus field_either(const Node *node, const char *first, const char *second, bool *is_second,
+                         BaizeError *error)
+{
+    *is_second = strcasecmp(node->text, second) == 0;
+    if (*is_second || strcasecmp(node->text, first) == 0) {
+        return BAIZE_OK;
+    }
+    char expected[64];
+    snprintf(expected, sizeof expected, "%s or %s", first, second);
+    return field_mismatch(node, expected, error);
+}
+
 BaizeStatus field_text(const Node *node, void *value, BaizeError *error)
 {
     if (node->kind == NODE_SCALAR) {

@@ -39,6 +39,10 @@ BaizeStatus fields_choose(const Node *map, const char *const *keys, size_t count
 /* Reports "PATH must be EXPECTED, but is ...". */
 BaizeStatus field_mismatch(const Node *node, const char *expected, BaizeError *error);
 
+/* Reads one of two words, in any case. */
+BaizeStatus field_either(const Node *node, const char *first, const char *second, bool *is_second,
+                         BaizeError *error);
+
 /* Reads a list of exactly `count` items into an array. */
 BaizeStatus field_array(const Node *node, size_t count, const char *expected, FieldReader *read,
                         void *items, size_t item_size, BaizeError *error);

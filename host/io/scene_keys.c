@@ -17,11 +17,10 @@ static BaizeStatus read_substeps(const Node *node, void *value, BaizeError *erro
 
 static BaizeStatus read_until(const Node *node, void *value, BaizeError *error)
 {
-    bool rest = strcasecmp(node->text, "rest") == 0;
+    bool rest = false;
+    TRY(field_either(node, "frames", "rest", &rest, error));
     *(BaizeUntil *)value = rest ? BAIZE_UNTIL_REST : BAIZE_UNTIL_FRAMES;
-    return rest || strcasecmp(node->text, "frames") == 0
-               ? BAIZE_OK
-               : field_mismatch(node, "frames or rest", error);
+    return BAIZE_OK;
 }
 
 static const Field solver_keys[] = {
@@ -150,11 +149,10 @@ static BaizeStatus read_material(const Node *node, void *value, BaizeError *erro
 
 static BaizeStatus read_rest_shape(const Node *node, void *value, BaizeError *error)
 {
-    bool flat = strcasecmp(node->text, "flat") == 0;
+    bool flat = false;
+    TRY(field_either(node, "curved", "flat", &flat, error));
     *(BaizeRestShape *)value = flat ? BAIZE_REST_FLAT : BAIZE_REST_CURVED;
-    return flat || strcasecmp(node->text, "curved") == 0
-               ? BAIZE_OK
-               : field_mismatch(node, "curved or flat", error);
+    return BAIZE_OK;
 }
 
 static BaizeStatus read_particles(const Node *node, void *value, BaizeError *error)

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "io/fields.h"
 
@@ -45,20 +44,18 @@ static const Field path_spring_keys[] = {
 
 static BaizeStatus read_mode(const Node *node, void *value, BaizeError *error)
 {
-    bool absolute = strcasecmp(node->text, "absolute") == 0;
+    bool absolute = false;
+    TRY(field_either(node, "offset", "absolute", &absolute, error));
     *(BaizePathMode *)value = absolute ? BAIZE_PATH_ABSOLUTE : BAIZE_PATH_OFFSET;
-    return absolute || strcasecmp(node->text, "offset") == 0
-               ? BAIZE_OK
-               : field_mismatch(node, "offset or absolute", error);
+    return BAIZE_OK;
 }
 
 static BaizeStatus read_outside(const Node *node, void *value, BaizeError *error)
 {
-    bool is_free = strcasecmp(node->text, "free") == 0;
+    bool is_free = false;
+    TRY(field_either(node, "hold", "free", &is_free, error));
     *(BaizePathOutside *)value = is_free ? BAIZE_OUTSIDE_FREE : BAIZE_OUTSIDE_HOLD;
-    return is_free || strcasecmp(node->text, "hold") == 0
-               ? BAIZE_OK
-               : field_mismatch(node, "hold or free", error);
+    return BAIZE_OK;
 }
 
 static const Field path_keys[] = {

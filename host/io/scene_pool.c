@@ -81,11 +81,10 @@ BaizeStatus table_entry_read(const Node *node, BaizeTableDef *table, BaizeError 
 
 static BaizeStatus read_game(const Node *node, void *value, BaizeError *error)
 {
-    bool nine = strcasecmp(node->text, "nine") == 0;
+    bool nine = false;
+    TRY(field_either(node, "eight", "nine", &nine, error));
     *(BaizeGame *)value = nine ? BAIZE_GAME_NINE_BALL : BAIZE_GAME_EIGHT_BALL;
-    return nine || strcasecmp(node->text, "eight") == 0
-               ? BAIZE_OK
-               : field_mismatch(node, "eight or nine", error);
+    return BAIZE_OK;
 }
 
 static const Field rack_keys[] = {
