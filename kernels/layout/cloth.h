@@ -1,0 +1,186 @@
+/* Records: see ../layout.h. A cloth: its material, its triangles, and how its springs are cut into
+ * tasks. */
+#ifndef BAIZE_KERNELS_LAYOUT_CLOTH_H
+#define BAIZE_KERNELS_LAYOUT_CLOTH_H
+
+/* Springs pull from where their ends will be this fraction of a substep from now, which damps the
+ * vibrations that are too fast for the step to mean anything. */
+#define LOOK_AHEAD 0.125f
+
+enum {
+    STRUCTURAL,
+    SHEAR,
+    BEND,
+    FAMILY_COUNT
+};
+
+typedef struct ClothInts {
+    int scene;
+    int first_slot;
+    int slots;   /* a multiple of MAX_LANES */
+    int columns; /* of a grid; 0 for a mesh */
+    int rows;
+    int rigid; /* bit f is set if family f is rigid */
+
+    int spare_offset; /* If it tears: a wedge's number plus this is a slot for a new particle. */
+} ClothInts;
+
+typedef struct ClothReals {
+    Real radius; /* half the thickness */
+    Real grip;   /* the square root of the friction, so that a pair's friction is a product */
+    Real restitution;
+    /* A mesh keeps these spring by spring, and here only says which are zero. */
+    Real cell[3];                 /* rest lengths along a row, along a column, and across */
+    Real stiffness[FAMILY_COUNT]; /* k h^2; 0 if rigid */
+    Real damping[FAMILY_COUNT];   /* c h */
+    Real longest; /* over 1 if rigid springs only keep edges under this many rest lengths */
+} ClothReals;
+
+/* A cloth's fabric, and what the air does to it. Forces are times h^2, and in units of `mass`,
+ * which keeps them clear of `settle`. A grid has the stiffness of each spring here; a mesh, moduli.
+ */
+typedef struct Fabric {
+    Real mass;
+    Real stretch[2]; /* warp, weft */
+    Real coupling;   /* between them, from Poisson's ratio */
+    Real shear;
+    Real bend[2];   /* of a grid */
+    Real twist;     /* likewise */
+    Real viscosity; /* Stresses are those of the strains this many substeps ahead. */
+    Real tear;      /* 0 if it never does */
+    Real pressure;
+    Real drag; /* coefficients, times half the air's density */
+    Real lift;
+    Real skin;
+    Real top_flow; /* 0 without air */
+} Fabric;
+
+/* A mesh's triangles are kept in groups of MAX_LANES, field after field. Those of the first group
+ * stay zero, and stand for what lies beyond an edge of the cloth. Edge k faces corner k. */
+#define TRIANGLE_AT(triangle, fields, field)                                                       \
+    (((triangle) / MAX_LANES * (fields) + (field)) * MAX_LANES + (triangle) % MAX_LANES)
+
+enum {
+    LINK_SLOT = 0,      /* of each corner */
+    LINK_NEIGHBOUR = 3, /* across each edge: where its fields start in triangle_work */
+    LINK_MOMENT = 6,    /* and where its moment about that edge is */
+    LINK_FIELDS = 9
+};
+
+enum {
+    REST_WARP = 0, /* the multiples of edges 1 and 2 that add up to a unit of warp */
+    REST_WEFT = 2,
+    REST_LENGTH = 4, /* of those two: 1, but a triangle with no area has two edges in their place */
+    REST_AREA = 6,
+    REST_STRETCH_WEIGHT = 7, /* the area, or less where the step cannot resolve it */
+    REST_SHEAR_WEIGHT = 8,
+    REST_BEND = 9,        /* stiffness of each edge's angle */
+    REST_CROSS_BEND = 12, /* between the angles of the other two edges */
+    REST_COSINE = 15,     /* of the angle at each edge */
+    REST_SINE = 18,
+    REST_EASE = 21,         /* what a moment does to a tilt */
+    REST_INVERSE_AREA = 24, /* 1 / (2 area); 0 if it has none */
+    REST_FIELDS = 25
+};
+
+enum {
+    STATE_STRAIN = 0, /* warp, weft and shear, at the last substep */
+    STATE_ANGLE = 3,  /* at each edge, from rest and faded, at the last substep */
+    STATE_SHARE = 6,  /* of that angle, which is this triangle's to bend by; 0 with no neighbour */
+    STATE_TILT = 9,   /* and what it bends by besides */
+    STATE_FIELDS = 12
+};
+
+enum {
+    WORK_EDGES = 0, /* 1 and 2 */
+    WORK_NORMAL = 6,
+    WORK_FADE = 9, /* of bending, as it is squashed */
+    WORK_MOMENT = 10,
+    WORK_FORCE = 13, /* x, y, z at each corner */
+    WORK_ANGLE = 22, /* at each edge, faded by the neighbour alone */
+    WORK_FIELDS = 25
+};
+
+/* A particle that is stretched enough to tear. */
+typedef struct Tear {
+    Real strain;  /* 0 if it is not */
+    Real yarn[3]; /* It parts across this. */
+    Real chosen;
+} Tear;
+
+/* Tearing is looked for this often, in substeps: about as long as a wave takes to cross a cell. */
+#define TEAR_INTERVAL 4
+
+/* The way out for a cloth that starts in colliders. Times are in substeps from the start. */
+typedef struct Escape {
+    Real direction[3];
+    Real until; /* particles deep inside leave that way; 0 if there is no such way */
+    Real carry; /* the whole cloth is shifted that way by this much a substep */
+    Real carry_until;
+} Escape;
+
+/* A grid is stored in blocks of 4 x 4 particles, with a ring of empty blocks around it. In a row of
+ * blocks, the particles with the same place in their block are adjacent, so that springs which can
+ * be solved together are loaded together. */
+#define BLOCK 4
+#define BLOCK_PLACES 16
+#define GRID_BLOCKS(particles) (((particles) + BLOCK - 1) / BLOCK + 2)
+#define GRID_SLOT(blocks_across, block_x, block_y, place)                                          \
+    (((block_y)*BLOCK_PLACES + (place)) * (blocks_across) + (block_x))
+
+/* A rectangle of a grid's blocks, solved in local memory. All but its halo is written back. */
+typedef struct Window {
+    int cloth;
+    int x;
+    int y;
+    int width;
+    int height;
+    int stride; /* between planes in local memory; at least width * height */
+} Window;
+
+/* The halo in particles, and the planes of local memory that a window needs. */
+#define PULL_HALO 2
+#define PULL_PLANES (3 + 9 * BLOCK_PLACES + 2 * BLOCK)
+#define FABRIC_PLANES (PULL_PLANES + BLOCK_PLACES)
+#define PROJECT_HALO 4
+#define PROJECT_PLANES (3 + 7 * BLOCK_PLACES)
+
+/* Some of a mesh's particles and springs between them. The tiles of one pass share no particle. */
+typedef struct Tile {
+    int cloth;
+    int first; /* the first slot if in_order, else an index into tile_slots */
+    int count;
+    int in_order; /* true in the first pass, whose tiles cover the cloth */
+    int first_colour;
+    int colour_count;
+} Tile;
+
+/* Springs of a tile, or stitches, that share no particle. */
+typedef struct Colour {
+    int first_spring;
+    int count;
+} Colour;
+
+/* Three records of four floats for each fit 32 KB. Padding springs join the record past the last.
+ */
+#define TILE_PARTICLES 640
+#define TILE_PLANE (4 * (TILE_PARTICLES + 1))
+
+/* A triangle, seen from one of its corners. */
+typedef struct Wedge {
+    int own;      /* that corner's slot */
+    int slots[2]; /* the others' */
+    int corner;   /* 3 * triangle + corner, if the cloth is made of triangles */
+} Wedge;
+
+/* A vertex's wedges. The particles that it has been torn into share them. */
+typedef struct WedgeRange {
+    int first;
+    int end;
+} WedgeRange;
+
+typedef struct WedgeEdges {
+    Real inverse_rest[2]; /* of the way to each; 0 if that is no edge of the face */
+} WedgeEdges;
+
+#endif

@@ -1,0 +1,30 @@
+/* Records: see ../layout.h. What a viewer is shown, and what its hand holds. */
+#ifndef BAIZE_KERNELS_LAYOUT_DISPLAY_H
+#define BAIZE_KERNELS_LAYOUT_DISPLAY_H
+
+/* BaizeDisplayVertex. It is in float on every back end. */
+typedef struct DisplayVertex {
+    float position[3];
+    float normal[3];
+    float strain;
+    float speed;
+    float contact;
+    float tile;
+} DisplayVertex;
+
+/* Where a DisplayVertex comes from. */
+typedef struct Shown {
+    int cloth;
+    int source; /* a slot; or if negative, ~source is where triangle_links has one */
+    int tile;
+} Shown;
+
+typedef struct Held {
+    int cloth;
+    int slot; /* -1 if none */
+} Held;
+
+#define HELD_PER_TASK 256
+#define MAX_HELD 4096
+
+#endif
