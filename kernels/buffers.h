@@ -47,6 +47,11 @@ INLINE bool is_idle(const Buffers *buffers, Work work, int scene)
     return work.substep >= buffers->scene_ints[scene].substeps;
 }
 
+INLINE bool has_quilt(const Buffers *buffers, int scene)
+{
+    return buffers->quilts[scene].patch_count > 0;
+}
+
 /* Cloth meets a scene's own colliders, and then the parts of its table. */
 INLINE int cloth_collider(GLOBAL const SceneInts *scene, int c)
 {

@@ -1,6 +1,7 @@
 /* Sorts a crowd of balls into islands: those that may meet in this substep, directly or through
  * others. An island is named by its lowest ball, whatever order the work-items ran in. */
 #include "neighbours.h"
+#include "union_find.h"
 
 INLINE void start_in_crowd(const Game *game, int i)
 {
@@ -50,22 +51,6 @@ INLINE void place_in_crowd(const Game *game, int i)
     }
 }
 
-/* A ball's leader only ever falls, so a short cut is safe while others are joining. */
-INLINE int leader_of(const Buffers *buffers, int i)
-{
-    GLOBAL BallLinks *links = buffers->ball_links;
-    int leader = ATOMIC_READ(&links[i].leader);
-    while (leader != i) {
-        int further = ATOMIC_READ(&links[leader].leader);
-        if (further != leader) {
-            ATOMIC_MIN(&links[i].leader, further);
-        }
-        i = leader;
-        leader = further;
-    }
-    return i;
-}
-
 INLINE void link_in_crowd(const Game *game, int i)
 {
     int place = 0;
@@ -73,22 +58,14 @@ INLINE void link_in_crowd(const Game *game, int i)
     int j = next_neighbour(game, i, NO_BALL, &place);
     game->buffers->ball_links[i].has_more = 0;
     for (; j != NO_BALL; j = next_neighbour(game, i, j, &place)) {
-        /* If another work-item has joined the higher to something else, join that instead. */
-        for (int a = i, b = j; a != b;) {
-            a = leader_of(game->buffers, a);
-            b = leader_of(game->buffers, b);
-            int higher = a > b ? a : b;
-            a = a > b ? b : a;
-            b = ATOMIC_MIN(&game->buffers->ball_links[higher].leader, a);
-            b = b == higher ? a : b;
-        }
+        join_sets(SETS_OF(game->buffers->ball_links), i, j);
     }
 }
 
 INLINE void gather_in_crowd(const Game *game, int i)
 {
     GLOBAL BallLinks *links = game->buffers->ball_links;
-    links[i].next = ATOMIC_SWAP(&links[leader_of(game->buffers, i)].first, i);
+    links[i].next = ATOMIC_SWAP(&links[leader_of(SETS_OF(links), i)].first, i);
     if (i == game->ints.first_ball) {
         game->buffers->plays[game->scene].top = 0;
     }

@@ -151,4 +151,53 @@ INLINE Lane lane_numbers(void)
     return load_private(numbers.at);
 }
 
+/* Bit i is set if lane i is. */
+INLINE unsigned lane_bits(Mask mask)
+{
+#if defined(SIMD) && LANES == 16
+    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask);
+#elif defined(SIMD)
+    return (unsigned)_mm256_movemask_ps((__m256)mask);
+#else
+    Numbers numbers;
+    store_private(numbers.at, or_zero(mask, spread(1)));
+    unsigned bits = 0;
+    UNROLL
+    for (int i = 0; i < LANES; ++i) {
+        bits |= numbers.at[i] != 0 ? 1U << i : 0;
+    }
+    return bits;
+#endif
+}
+
+INLINE Mask lanes_of_bits(unsigned bits)
+{
+#if defined(SIMD) && LANES == 16
+    return (Mask)_mm512_movm_epi32((__mmask16)bits);
+#else
+    Numbers numbers;
+    for (int i = 0; i < LANES; ++i) {
+        numbers.at[i] = (bits & 1U << i) != 0 ? 1 : 0;
+    }
+    return load_private(numbers.at) > 0;
+#endif
+}
+
+/* The largest, if none is NaN. */
+INLINE Real top_lane(Lane x)
+{
+#if defined(SIMD) && LANES == 16
+    return _mm512_reduce_max_ps(x);
+#else
+    Numbers numbers;
+    store_private(numbers.at, x);
+    UNROLL
+    for (int i = LANES - 1; i > 0; --i) {
+        Real *upper = numbers.at + (i - 1) / 2;
+        *upper = numbers.at[i] > *upper ? numbers.at[i] : *upper;
+    }
+    return numbers.at[0];
+#endif
+}
+
 #endif

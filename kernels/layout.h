@@ -18,6 +18,7 @@
 #include "layout/balls.h"
 #include "layout/cloth.h"
 #include "layout/display.h"
+#include "layout/patches.h"
 #include "layout/rig.h"
 #include "layout/scene.h"
 
@@ -50,6 +51,18 @@ typedef struct Chunk {
     X(tear_counts, unsigned, WORDS, STATE) /* per cloth */                                         \
     X(tie_states, TieState, REALS, STATE)                                                          \
     X(stitch_starts, Real, REALS, STATE) /* its length as it began to draw; -1 before */           \
+    X(crowding, Real, REALS, STATE)                                                                \
+    X(before, Real, REALS, SCRATCH) /* as the substep began */                                     \
+    X(packs, Real, REALS, SCRATCH)                                                                 \
+    X(press_sums, PressSum, WORDS, SCRATCH)                                                        \
+    X(zones, Zone, WORDS, SCRATCH)                                                                 \
+    X(nodes, Real, REALS, SCRATCH)                                                                 \
+    X(patch_watches, PatchWatch, REALS, SCRATCH)                                                   \
+    X(patch_lists, PatchList, WORDS, SCRATCH)                                                      \
+    X(couples, Couple, WORDS, SCRATCH)                                                             \
+    X(couple_reals, CoupleReals, REALS, SCRATCH)                                                   \
+    X(couple_room, CoupleRoom, WORDS, SCRATCH)                                                     \
+    X(quilt_flags, QuiltFlags, WORDS, SCRATCH)                                                     \
     X(colliders, Collider, REALS, SCRATCH)                                                         \
     X(holds, Hold, REALS, SCRATCH)                                                                 \
     X(ball_work, BallWork, REALS, SCRATCH)                                                         \
@@ -65,6 +78,7 @@ typedef struct Chunk {
     X(tears, Tear, REALS, SCRATCH) /* per slot */                                                  \
     X(triangle_links, int, WORDS, TOPOLOGY)                                                        \
     X(wedges, Wedge, WORDS, TOPOLOGY)                                                              \
+    X(patch_slots, int, WORDS, TOPOLOGY)                                                           \
     X(inverse_mass, Real, REALS, TOPOLOGY)                                                         \
     X(scene_ints, SceneInts, WORDS, FIXED)                                                         \
     X(scene_reals, SceneReals, REALS, FIXED)                                                       \
@@ -87,7 +101,15 @@ typedef struct Chunk {
     X(stitches, Stitch, WORDS, FIXED)                                                              \
     X(stitch_reals, StitchReals, REALS, FIXED)                                                     \
     X(sewings, Sewing, WORDS, FIXED)                                                               \
-    X(escapes, Escape, REALS, FIXED) /* per cloth */                                               \
+    X(quilts, Quilt, WORDS, FIXED) /* per scene */                                                 \
+    X(quilt_reals, QuiltReals, REALS, FIXED)                                                       \
+    X(patches, Patch, WORDS, FIXED)                                                                \
+    X(patch_reals, PatchReals, REALS, FIXED)                                                       \
+    X(patch_shapes, PatchShape, WORDS, FIXED)                                                      \
+    X(leaf_patches, int, WORDS, FIXED)                                                             \
+    X(skins, Real, REALS, FIXED)       /* per slot: x, y, z at the start, and the way to a seam */ \
+    X(wedge_places, int, WORDS, FIXED) /* in patch_slots, if it can tear; or -1 */                 \
+    X(escapes, Escape, REALS, FIXED)   /* per cloth */                                             \
     X(ball_bodies, BallBody, REALS, FIXED)                                                         \
     X(tables, Table, REALS, FIXED)                                                                 \
     X(shots, Shot, WORDS, FIXED)                                                                   \
@@ -132,6 +154,9 @@ typedef struct Chunk {
     X(start_crowd, crowd) X(place_crowd, crowd) X(link_crowd, crowd) X(gather_crowd, crowd)
 #define DRIVE_KERNELS(X) X(drive, drive) X(pull_pins, drive) X(pull_ties, drive)
 #define SEAM_KERNELS(X) X(sew, seam)
+#define PRESS_KERNELS(X) X(pack_particles, press) X(press_couples, press) X(add_presses, press)
+#define WATCH_KERNELS(X)                                                                           \
+    X(fit_patches, watch) X(fit_tree, watch) X(find_couples, watch) X(move_zones, watch)
 #define DISPLAY_KERNELS(X) X(drag_held, display) X(fill_display, display)
 #define PROBE_KERNELS(X) X(probe_arithmetic, probe)
 #define KERNELS(X)                                                                                 \
@@ -140,6 +165,8 @@ typedef struct Chunk {
     SHELL_KERNELS(X)                                                                               \
     TEAR_KERNELS(X)                                                                                \
     BALL_KERNELS(X)                                                                                \
+    PRESS_KERNELS(X)                                                                               \
+    WATCH_KERNELS(X)                                                                               \
     POOL_KERNELS(X)                                                                                \
     CROWD_KERNELS(X) DRIVE_KERNELS(X) SEAM_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
 
@@ -148,6 +175,8 @@ typedef struct Chunk {
     X(cloth, true)                                                                                 \
     X(weave, true)                                                                                 \
     X(shell, true)                                                                                 \
+    X(press, true)                                                                                 \
+    X(watch, true)                                                                                 \
     X(tear, false)                                                                                 \
     X(ball, false)                                                                                 \
     X(pool, false) X(crowd, false) X(drive, false) X(seam, false) X(display, false) X(probe, true)

@@ -29,6 +29,7 @@
 #define ATOMIC_READ(pointer) atomic_add(pointer, 0)
 #define ATOMIC_MIN(pointer, value) atomic_min(pointer, value)
 #define ATOMIC_MAX(pointer, value) atomic_max(pointer, value)
+#define lowest_bit(bits) (31 - (int)clz((bits) & (0 - (bits))))
 
 #else
 
@@ -46,6 +47,7 @@
 #define ATOMIC_OR(pointer, value) __atomic_fetch_or(pointer, value, __ATOMIC_RELAXED)
 #define ATOMIC_SWAP(pointer, value) __atomic_exchange_n(pointer, value, __ATOMIC_RELAXED)
 #define ATOMIC_READ(pointer) __atomic_load_n(pointer, __ATOMIC_RELAXED)
+#define lowest_bit(bits) __builtin_ctz(bits)
 
 // NOLINTBEGIN(readability-non-const-parameter): the atomics write it
 /* Returns what was there before. */
@@ -82,12 +84,19 @@ typedef float Real;
 #define ITEMS ((int)get_local_size(0))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define GLOBAL_BARRIER() barrier(CLK_GLOBAL_MEM_FENCE)
+
 #else
 #define ITEM 0
 #define ITEMS 1
 #define BARRIER() ((void)0)
 #define GLOBAL_BARRIER() ((void)0)
 #endif
+
+/* As ATOMIC_ADD, for what in the CPU shape belongs to one task. */
+INLINE unsigned add_to_own(GLOBAL unsigned *pointer, unsigned value)
+{
+    return GPU_SHAPE ? ATOMIC_ADD(pointer, value) : (*pointer += value) - value;
+}
 
 #if defined(NO_UNROLL)
 #define UNROLL
@@ -108,6 +117,18 @@ typedef float Real;
 #else
 #define FOR_LANES(i, count) for (int i = 0; i < (count); i += LANES)
 #endif
+
+/* The same, one at a time. */
+#if GPU_SHAPE
+#define FOR_ITEMS FOR_LANES
+#else
+#define FOR_ITEMS(i, count) for (int i = 0; i < (count); ++i)
+#endif
+
+/* Goes through the numbers of the bits that are set as it starts. */
+#define FOR_BITS(bit, bits)                                                                        \
+    for (unsigned bit##_left = (bits); bit##_left != 0; bit##_left &= bit##_left - 1)              \
+        for (int bit = lowest_bit(bit##_left); bit >= 0; bit = -1)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

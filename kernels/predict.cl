@@ -11,6 +11,7 @@ KERNEL(predict)
         return;
     }
     Vec3 gravity = spread3(buffers->scene_reals[scene].gravity);
+    bool keeps_move = buffers->cloth_ints[chunk.cloth].rigid != 0 && has_quilt(buffers, scene);
     Lane drag = spread(buffers->scene_reals[scene].drag);
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
@@ -21,5 +22,8 @@ KERNEL(predict)
             next = choose3(inverse_mass == 0, load3(buffers->next + slot, work.stride), next);
         }
         store3(buffers->next + slot, work.stride, next);
+        if (keeps_move) {
+            store3(buffers->before + BEFORE_MOVE * work.stride + slot, work.stride, move);
+        }
     }
 }

@@ -1,4 +1,4 @@
-/* Records of four Reals in local memory, picked by index. A processor fetches a record in one load
+/* Records of four Reals, picked by index. A processor fetches a record in one load
  * and turns LANES of them into four lanes, which is far cheaper than gathering each number. */
 #ifndef BAIZE_KERNELS_RECORDS_H
 #define BAIZE_KERNELS_RECORDS_H
@@ -68,38 +68,51 @@ INLINE void store_records(Real *records, Indices indices, Record r)
     }
 }
 
+#define load_global_records load_records
+#define store_global_records store_records
+#define load_private_records load_records
+#define store_private_records store_records
+
 #else
 
-INLINE Record load_records(LOCAL const Real *records, Indices indices)
-{
-    Numbers numbers[4];
-    UNROLL
-    for (int i = 0; i < LANES; ++i) {
-        UNROLL
-        for (int k = 0; k < 4; ++k) {
-            numbers[k].at[i] = records[4 * indices.at[i] + k];
-        }
+/* OpenCL C 1.2 has no pointer that spans address spaces. */
+// NOLINTBEGIN(bugprone-macro-parentheses): a qualifier
+#define RECORDS_IN(space, loader, storer)                                                          \
+    INLINE Record loader(space const Real *records, Indices indices)                               \
+    {                                                                                              \
+        Numbers numbers[4];                                                                        \
+        UNROLL                                                                                     \
+        for (int i = 0; i < LANES; ++i) {                                                          \
+            UNROLL                                                                                 \
+            for (int k = 0; k < 4; ++k) {                                                          \
+                numbers[k].at[i] = records[4 * indices.at[i] + k];                                 \
+            }                                                                                      \
+        }                                                                                          \
+        return record(vec3(load_private(numbers[0].at), load_private(numbers[1].at),               \
+                           load_private(numbers[2].at)),                                           \
+                      load_private(numbers[3].at));                                                \
+    }                                                                                              \
+                                                                                                   \
+    INLINE void storer(space Real *records, Indices indices, Record r)                             \
+    {                                                                                              \
+        Numbers numbers[4];                                                                        \
+        store_private(numbers[0].at, r.v.x);                                                       \
+        store_private(numbers[1].at, r.v.y);                                                       \
+        store_private(numbers[2].at, r.v.z);                                                       \
+        store_private(numbers[3].at, r.w);                                                         \
+        UNROLL                                                                                     \
+        for (int i = 0; i < LANES; ++i) {                                                          \
+            UNROLL                                                                                 \
+            for (int k = 0; k < 4; ++k) {                                                          \
+                records[4 * indices.at[i] + k] = numbers[k].at[i];                                 \
+            }                                                                                      \
+        }                                                                                          \
     }
-    return record(
-        vec3(load_private(numbers[0].at), load_private(numbers[1].at), load_private(numbers[2].at)),
-        load_private(numbers[3].at));
-}
+// NOLINTEND(bugprone-macro-parentheses)
 
-INLINE void store_records(LOCAL Real *records, Indices indices, Record r)
-{
-    Numbers numbers[4];
-    store_private(numbers[0].at, r.v.x);
-    store_private(numbers[1].at, r.v.y);
-    store_private(numbers[2].at, r.v.z);
-    store_private(numbers[3].at, r.w);
-    UNROLL
-    for (int i = 0; i < LANES; ++i) {
-        UNROLL
-        for (int k = 0; k < 4; ++k) {
-            records[4 * indices.at[i] + k] = numbers[k].at[i];
-        }
-    }
-}
+RECORDS_IN(LOCAL, load_records, store_records)
+RECORDS_IN(GLOBAL, load_global_records, store_global_records)
+RECORDS_IN(, load_private_records, store_private_records)
 
 #endif
 

@@ -32,19 +32,30 @@ INLINE void sum_add(GLOBAL unsigned *words, SumBits bits)
     ATOMIC_ADD(words + 1, (unsigned)(bits >> 32) + (before + low < before ? 1U : 0U));
 }
 
-/* Reads a sum and clears it. It goes by pieces that a float holds exactly, since devices may round
- * a conversion differently. */
-INLINE Real sum_take(GLOBAL unsigned *words)
+INLINE SumBits sum_read(GLOBAL const unsigned *words)
 {
-    SumBits bits = (SumBits)words[1] << 32 | words[0];
-    words[0] = 0;
-    words[1] = 0;
+    return (SumBits)words[1] << 32 | words[0];
+}
+
+/* It goes by pieces that a float holds exactly, since devices may round a conversion differently.
+ */
+INLINE Real sum_of(GLOBAL const unsigned *words)
+{
+    SumBits bits = sum_read(words);
     bool negative = bits >> 63 != 0;
     bits = negative ? 0 - bits : bits;
     Real piece = REAL(0x1p24);
     Real size = ((Real)(int)(bits >> 48) * piece + (Real)(int)(bits >> 24 & 0xFFFFFF)) * piece +
                 (Real)(int)(bits & 0xFFFFFF);
     return (negative ? -size : size) * SUM_UNIT;
+}
+
+/* Reads a sum and clears it. */
+INLINE Real sum_take(GLOBAL unsigned *words)
+{
+    Real sum = sum_of(words);
+    words[0] = words[1] = 0;
+    return sum;
 }
 
 #endif

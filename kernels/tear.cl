@@ -146,6 +146,20 @@ INLINE void cut_hinges(const Buffers *buffers, int slot)
     }
 }
 
+/* The patches at a particle now have an edge of the cloth, and their corners may have new slots. */
+INLINE void note_in_patches(const Buffers *buffers, int scene, int slot)
+{
+    FOR_WEDGES (wedge, buffers, slot) {
+        int place = buffers->wedge_places[wedge];
+        if (place >= 0) {
+            int row = place / MAX_LANES % (PATCH_VERTICES + 1);
+            buffers->patch_slots[place] = slot;
+            ATOMIC_OR(buffers->patch_slots + place + (PATCH_RIM - row) * MAX_LANES, RIM_TANGLED);
+            ATOMIC_OR(&buffers->quilt_flags[scene].has_torn, 1U);
+        }
+    }
+}
+
 INLINE void split_particle(const Buffers *buffers, Work work, int cloth, int slot)
 {
     Vec3 yarn = spread3(buffers->tears[slot].yarn);
@@ -174,6 +188,12 @@ INLINE void split_particle(const Buffers *buffers, Work work, int cloth, int slo
         buffers->position[at + new_slot] = buffers->position[at + slot];
         buffers->low[at + new_slot] = buffers->low[at + slot];
         buffers->move[at + new_slot] = buffers->move[at + slot];
+    }
+    int scene = buffers->cloth_ints[cloth].scene;
+    if (has_quilt(buffers, scene)) {
+        store3(buffers->before + new_slot, work.stride, load3(buffers->before + slot, work.stride));
+        note_in_patches(buffers, scene, slot);
+        note_in_patches(buffers, scene, new_slot);
     }
     ATOMIC_ADD(buffers->tear_counts + cloth, 1U);
 }

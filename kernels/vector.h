@@ -80,9 +80,14 @@ INLINE Vec3 settle3(Vec3 v)
 }
 
 /* The same three numbers in every lane. */
+INLINE Vec3 spread3_planes(GLOBAL const Real *from, int stride)
+{
+    return vec3(spread(from[0]), spread(from[stride]), spread(from[stride + stride]));
+}
+
 INLINE Vec3 spread3(GLOBAL const Real *xyz)
 {
-    return vec3(spread(xyz[0]), spread(xyz[1]), spread(xyz[2]));
+    return spread3_planes(xyz, 1);
 }
 
 INLINE Vec3 load3(GLOBAL const Real *from, int stride)

@@ -190,7 +190,7 @@ const Field cloth_keys[] = {
     VALUE("rest_shape", read_rest_shape, ClothEntry, def.rest_shape),
     VALUE("tethers", field_flag, ClothEntry, def.tethers),
     VALUE("pressure", field_number, ClothEntry, def.pressure),
-    VALUE("self_collision", field_flag, ClothEntry, self_collision),
+    VALUE("self_collision", field_flag, ClothEntry, def.self_collision),
     VALUE("pins", field_list, ClothEntry, pins),
     {"seams", .read = field_later},
     VALUE("color", field_color, ClothEntry, def.color),

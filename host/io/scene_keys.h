@@ -31,7 +31,7 @@ typedef struct ClothEntry {
     BaizeClothDef def;
     MaterialEntry material;
     const char *mesh;
-    bool self_collision;
+
     const Node *pins;
 } ClothEntry;
 

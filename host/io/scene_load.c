@@ -149,13 +149,6 @@ static BaizeStatus load_cloth(const Loader *loader, const Node *node)
     bool is_about_shape = status != BAIZE_OK && strcmp(error->key, shapes[shape]) == 0;
     TRY(locate(loader, status, node, is_about_shape ? node : NULL));
 
-    if (cloth.self_collision) {
-        const Node *flag = node_child(node, "self_collision");
-        TRY(text_list_add(&loader->scene->warnings, error,
-                          "%s: %s is true, but this version has no self-collision: cloth passes "
-                          "through itself and through other cloths",
-                          node_place(flag).text, node_path(flag).text));
-    }
     for (const Node *pin = cloth.pins; pin != NULL; pin = pin->next) {
         TRY(load_pin(loader, pin, node));
     }

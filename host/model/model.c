@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "model/balls.h"
 #include "model/host_lanes.h"
+#include "model/patches.h"
 #include "model/sheet.h"
 
 #include "kernels/sum.h"
@@ -234,6 +235,7 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
     }
     TRY(ARRAY_APPEND(model->rest_colliders, model->table_parts, error));
     TRY(display ? display_add(model, error) : BAIZE_OK);
+    TRY(quilts_add(model, machine, error));
     TRY(tasks_add(model, machine, error));
     return display ? display_number_tiles(model, error) : BAIZE_OK;
 }

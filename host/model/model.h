@@ -79,6 +79,8 @@ typedef struct ClothPlan {
     bool is_woven; /* a grid with a fabric, or in air */
     bool is_tethered;
     bool bends;
+    bool collides; /* with cloth */
+    bool has_patches;
     int first_triangle;
     int triangles; /* a multiple of MAX_LANES; 0 unless it is a shell */
     /* Its surface: a grid's columns, or else three of its vertices, as welded, for each triangle.
@@ -118,6 +120,8 @@ typedef struct Model {
     ARRAY(TiePlace) tie_places;
     ARRAY(SeamStitch) seam_stitches;
     ARRAY(ClampedHinge) clamped_hinges;
+    size_t patch_count;
+    int press_copies;
     uint64_t spring_count;
     uint32_t substeps; /* the most of any scene */
     char *substeps_reason;

@@ -73,7 +73,8 @@ static void mix_cloth(uint64_t *hash, const SceneCloth *cloth)
     const double numbers[] = {fabric->stretch[0], fabric->stretch[1],  fabric->shear,
                               fabric->bend[0],    fabric->bend[1],     fabric->poisson,
                               fabric->damping,    fabric->max_stretch, fabric->tear,
-                              def->pressure,      def->rest_shape,     def->tethers};
+                              def->pressure,      def->rest_shape,     def->tethers,
+                              def->self_collision};
     mix_numbers(hash, numbers, COUNT_OF(numbers));
     mix_numbers(hash, def->grain, 3);
 }

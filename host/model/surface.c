@@ -51,6 +51,7 @@ BaizeStatus surface_add(Model *model, const Sheet *sheet, const BaizeScene *scen
                         BaizeError *error)
 {
     ClothPlan *plan = &model->plans.items[sheet->index];
+    plan->collides = sheet->def->self_collision;
     plan->may_start_crossed = may_start_crossed(sheet, scene, cloth);
     if (is_grid(sheet)) {
         plan->columns = sheet->def->grid_particles[0];

@@ -6,6 +6,9 @@
 #define CPU_TABLES 8
 #define CPU_BALLS 256
 #define CPU_CHUNK 2048
+#define CPU_PATCHES 16
+#define PATCH_ITEMS 64 /* They share the edges of one patch, or its couples. */
+#define GPU_PATCHES 4
 /* A CPU's window stays in its second-level cache, and its rows are whole vectors. */
 #define CPU_WINDOW_WIDTH 32
 #define CPU_WINDOW_BYTES (400 << 10)
@@ -21,6 +24,7 @@ typedef enum Span {
     TETHERED_SLOTS,
     SHELL_SLOTS,
     TEARING_SLOTS,
+    PATCHED_SLOTS,
     TRIANGLES,
     BENDING_TRIANGLES,
     SHOWN,
@@ -40,6 +44,7 @@ static Chunk span_of(const Model *model, Span span, int cloth)
     }
     const bool included[] = {[ALL_SLOTS] = true,
                              [TETHERED_SLOTS] = plan->is_tethered,
+                             [PATCHED_SLOTS] = plan->has_patches,
                              [SHELL_SLOTS] = plan->triangles > 0,
                              [TEARING_SLOTS] = plan->torn != NULL};
     return (Chunk){cloth, ints.first_slot, included[span] ? ints.slots : 0};
@@ -49,7 +54,9 @@ static BaizeStatus add_chunks(Model *model, const Machine *machine, Span span, P
                               BaizeError *error)
 {
     /* A triangle is far more work than a particle. */
-    int size = machine->gpu_shape ? GPU_ITEMS : span == ALL_SLOTS ? CPU_CHUNK : CPU_CHUNK / 4;
+    int size = machine->gpu_shape                           ? GPU_ITEMS
+               : span == ALL_SLOTS || span == PATCHED_SLOTS ? CPU_CHUNK
+                                                            : CPU_CHUNK / 4;
     *pass = (Pass){.first_task = (int)model->chunks.count, .items = GPU_ITEMS};
     for (int c = 0; c < (int)model->cloth_ints.count; ++c) {
         Chunk whole = span_of(model, span, c);
@@ -73,6 +80,8 @@ static BaizeStatus add_chunk_passes(Model *model, const Machine *machine, BaizeE
         {KERNEL_collide_and_advance, ALL_SLOTS, false},
         {KERNEL_count_ball_contacts, ALL_SLOTS, true},
         {KERNEL_push_cloth, ALL_SLOTS, true},
+        {KERNEL_pack_particles, PATCHED_SLOTS, false},
+        {KERNEL_add_presses, PATCHED_SLOTS, false},
         {KERNEL_tether, TETHERED_SLOTS, false},
         {KERNEL_stretch_triangles, TRIANGLES, false},
         {KERNEL_bend_triangles, BENDING_TRIANGLES, false},
@@ -246,12 +255,46 @@ static BaizeStatus add_ball_passes(Model *model, const Machine *machine, BaizeEr
     return BAIZE_OK;
 }
 
+/* `size` is the most patches in a task. */
+static BaizeStatus add_patch_pass(Model *model, Pass pass, int size, BaizeError *error)
+{
+    pass.first_task = (int)model->chunks.count;
+    for (int s = 0; s < (int)model->quilts.count; ++s) {
+        Quilt quilt = model->quilts.items[s];
+        TRY(add_runs(model, s, quilt.first_patch, quilt.patch_count, size, error));
+    }
+    pass.tasks = (int)model->chunks.count - pass.first_task;
+    return add_pass(model, pass, error);
+}
+
+static BaizeStatus add_patch_passes(Model *model, const Machine *machine, BaizeError *error)
+{
+    int count = (int)model->patch_count;
+    int scratch = 8 * PATCH_VERTICES; /* for two patches' vertices */
+    bool gpu = machine->gpu_shape;
+    TRY(add_patch_pass(model, (Pass){KERNEL_fit_patches, 0, 0, GPU_ITEMS, 0}, GPU_ITEMS, error));
+    TRY(add_patch_pass(model, (Pass){KERNEL_fit_tree, 0, 0, GPU_ITEMS, 0}, count, error));
+    TRY(add_patch_pass(model, (Pass){KERNEL_find_couples, 0, 0, PATCH_ITEMS, scratch},
+                       gpu ? GPU_PATCHES : CPU_PATCHES, error));
+    TRY(add_patch_pass(model, (Pass){KERNEL_move_zones, 0, 0, GPU_ITEMS, scratch}, count, error));
+    Pass press = {KERNEL_press_couples, (int)model->chunks.count,
+                  gpu ? count / GPU_PATCHES : model->press_copies, PATCH_ITEMS, 0};
+    for (int task = 0; task < press.tasks; ++task) {
+        TRY(ARRAY_PUSH(model->chunks,
+                       (gpu ? (Chunk){0, task * GPU_PATCHES, (task + 1) * GPU_PATCHES}
+                            : (Chunk){task, task * PRESS_RUN, count}),
+                       error));
+    }
+    return add_pass(model, press, error);
+}
+
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
 {
     Sweep pull = {KERNEL_grid_pull, 2 * PULL_HALO / BLOCK, PULL_PLANES};
     Sweep project = {KERNEL_grid_project, 2 * PROJECT_HALO / BLOCK, PROJECT_PLANES};
     Sweep fabric = {KERNEL_grid_fabric, 2 * PULL_HALO / BLOCK, FABRIC_PLANES};
     TRY(add_chunk_passes(model, machine, error));
+    TRY(model->patch_count > 0 ? add_patch_passes(model, machine, error) : BAIZE_OK);
     TRY(add_windows(model, machine, fabric, error));
     TRY(add_windows(model, machine, pull, error));
     TRY(add_windows(model, machine, project, error));

@@ -16,6 +16,7 @@ static const Field FIELDS[] = {
     {BUFFER_move, 3, 0, 0},
     {BUFFER_next, 3, 0, 0},
     {BUFFER_push, 3, 0, 0},
+    {BUFFER_crowding, CROWDING_PLANES, 0, 0},
     {BUFFER_clearance, 1, 0, 0},
     {BUFFER_backing, BACKING_PLANES, 0, 0},
     {BUFFER_balls, 0, sizeof(Ball) / sizeof(Real), 0},
@@ -128,8 +129,8 @@ BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "finding a difference takes two float worlds of one scene at one substep");
     }
-    TRY(events_save_start(a, error));
-    TRY(events_save_start(b, error));
+    TRY(step_begin_substep(a, error));
+    TRY(step_begin_substep(b, error));
     a->difference = (BaizeDifference){0};
     TRY(compare_after(a, b, "start", error));
     do {

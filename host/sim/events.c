@@ -29,21 +29,12 @@ BaizeStatus events_reset(BaizeWorld *world, BaizeError *error)
 {
     Log *log = &world->log;
     log->events.count = log->callers.count = 0;
-    log->has_start = false;
+    world->has_start = false;
     if (!world->model.keeps_events) {
         return BAIZE_OK;
     }
     log->room = log->room > LEAST_ROOM ? log->room : LEAST_ROOM;
     return empty_log(world, error);
-}
-
-BaizeStatus events_save_start(BaizeWorld *world, BaizeError *error)
-{
-    if (world->model.keeps_events && !world->log.has_start) {
-        TRY(baize_world_snapshot(world, &world->log.start, error));
-        world->log.has_start = true;
-    }
-    return BAIZE_OK;
 }
 
 static int compare_events(const void *first, const void *second)
@@ -97,7 +88,6 @@ static BaizeStatus read_events(BaizeWorld *world, const void *data, unsigned cou
 BaizeStatus events_collect(BaizeWorld *world, bool *overflowed, BaizeError *error)
 {
     Log *log = &world->log;
-    *overflowed = false;
     if (!world->model.keeps_events) {
         return BAIZE_OK;
     }
@@ -105,21 +95,18 @@ BaizeStatus events_collect(BaizeWorld *world, bool *overflowed, BaizeError *erro
     void *data[COUNT_OF(loans)];
     TRY(backend_borrow(world->backend, loans, COUNT_OF(loans), data, error));
     unsigned count = ((const EventCount *)data[0])->count;
-    *overflowed = count > log->room;
+    *overflowed = *overflowed || count > log->room;
     TRY(backend_give_back(world->backend, loans, COUNT_OF(loans), data,
                           *overflowed ? BAIZE_OK : read_events(world, data[1], count, error),
                           error));
-    if (*overflowed) {
+    if (count > log->room) {
         log->room = count < UINT32_MAX / 2 ? 2 * count : count;
     }
-    log->has_start = *overflowed;
-    TRY(empty_log(world, error));
-    return *overflowed ? snapshot_restore(world, log->start, error) : BAIZE_OK;
+    return empty_log(world, error);
 }
 
 void events_free(Log *log)
 {
     free(log->events.items);
     free(log->callers.items);
-    baize_snapshot_destroy(log->start);
 }

@@ -315,6 +315,7 @@ BaizeStatus rig_update(BaizeWorld *world, BaizeError *error)
     free(update.marks);
     free(pins);
     TRY(status);
+    world->has_lists = false; /* Something may have jumped. */
     TRY(rig_upload_pins(world, error));
     return rig_upload(world, error);
 }

@@ -160,17 +160,18 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     }
     world->watch.is_on = false;
     TRY(replace_rig(world, &from->rig, from->info.ball_count, error));
-    const BufferId cloth[] = {BUFFER_plays,          BUFFER_tie_states,  BUFFER_stitch_starts,
-                              BUFFER_position,       BUFFER_low,         BUFFER_move,
-                              BUFFER_triangle_state, BUFFER_tear_counts, BUFFER_triangle_links,
-                              BUFFER_wedges,         BUFFER_inverse_mass};
+    const BufferId cloth[] = {BUFFER_plays,          BUFFER_tie_states,   BUFFER_stitch_starts,
+                              BUFFER_position,       BUFFER_low,          BUFFER_move,
+                              BUFFER_triangle_state, BUFFER_tear_counts,  BUFFER_triangle_links,
+                              BUFFER_wedges,         BUFFER_inverse_mass, BUFFER_patch_slots,
+                              BUFFER_crowding};
     for (size_t i = 0; i < COUNT_OF(cloth); ++i) {
         size_t bytes = world->backend->buffer_bytes[cloth[i]];
         if (is_state(world, cloth[i]) && bytes == from->backend->buffer_bytes[cloth[i]]) {
             TRY(copy_across(world->backend, from->backend, cloth[i], bytes, error));
         }
     }
-    if (from->info.ball_count + from->model.tie_places.count > 0) {
+    if (!from->backend->is_unused[BUFFER_backing]) {
         TRY(copy_across(world->backend, from->backend, BUFFER_backing,
                         BACKING_PLANES * (size_t)model->stride * real_bytes, error));
     }

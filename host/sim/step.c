@@ -17,9 +17,12 @@ static const KernelId SUBSTEP[] = {
     KERNEL_mesh_project,
     KERNEL_tether,
     KERNEL_sew,
-    KERNEL_pull_pins,           /* soft pins */
-    KERNEL_pull_ties,           /* the scene's own springs */
-    KERNEL_drag_held,           /* a viewer's hand */
+    KERNEL_pull_pins,      /* soft pins */
+    KERNEL_pull_ties,      /* the scene's own springs */
+    KERNEL_drag_held,      /* a viewer's hand */
+    KERNEL_pack_particles, /* cloth against cloth and hulls */
+    KERNEL_press_couples,
+    KERNEL_add_presses,
     KERNEL_count_ball_contacts, /* balls against cloth */
     KERNEL_push_cloth,
     KERNEL_start_crowd, /* the islands of a crowd of balls */
@@ -33,6 +36,10 @@ static const KernelId SUBSTEP[] = {
     KERNEL_find_tears,          /* tearing */
     KERNEL_choose_tears,
     KERNEL_split_particles,
+    KERNEL_fit_patches, /* what is near to touching, or has come too near */
+    KERNEL_fit_tree,
+    KERNEL_find_couples,
+    KERNEL_move_zones,
 };
 
 BaizeStatus step_plan(BaizeWorld *world, BaizeError *error)
@@ -111,6 +118,15 @@ static BaizeStatus update_rig_if_due(BaizeWorld *world, BaizeError *error)
     return due ? rig_update(world, error) : BAIZE_OK;
 }
 
+BaizeStatus step_begin_substep(BaizeWorld *world, BaizeError *error)
+{
+    if ((world->model.keeps_events || world->model.patch_count > 0) && !world->has_start) {
+        TRY(baize_world_snapshot(world, &world->start, error));
+        world->has_start = true;
+    }
+    return couples_relist(world, error);
+}
+
 BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
 {
     if (++world->info.substep < world->model.substeps) {
@@ -122,8 +138,11 @@ BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
     world->info.substep = 0;
     ++world->info.frame;
     bool overflowed = false;
+    TRY(couples_check_room(world, &overflowed, error));
     TRY(events_collect(world, &overflowed, error));
+    world->has_start = overflowed;
     if (overflowed) {
+        TRY(snapshot_restore(world, world->start, error));
         return baize_world_step(world, error);
     }
     TRY(warn_of_first_tear(world, error));
@@ -138,7 +157,7 @@ BaizeStatus baize_world_substep(BaizeWorld *world, BaizeError *error)
     if (world->not_finite) {
         return step_check_finite(world, error);
     }
-    TRY(events_save_start(world, error));
+    TRY(step_begin_substep(world, error));
     for (size_t launch = 0; launch < world->substep.count; ++launch) {
         TRY(step_launch(world, launch, error));
     }

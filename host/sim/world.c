@@ -66,6 +66,7 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
                                    .substeps_reason = model->substeps_reason};
     TRY(upload_model(world, error));
     TRY(crossings_count_start(world, error));
+    TRY(couples_create(world, error));
     TRY(step_plan(world, error));
     TRY(events_reset(world, error));
     return rig_create(world, scenes, error);
@@ -111,6 +112,7 @@ void baize_world_destroy(BaizeWorld *world)
         model_free(&world->model);
         rig_free(&world->rig);
         events_free(&world->log);
+        baize_snapshot_destroy(world->start);
         free(world->watch.positions.items);
         free(world->forces.items);
         free(world->substep.items);

@@ -23,8 +23,6 @@ typedef struct Log {
     ARRAY(Logged) events;  /* of the last frame */
     ARRAY(Logged) callers; /* strikes, for the next */
     unsigned room;         /* on the device */
-    BaizeSnapshot *start;  /* to run the frame again from */
-    bool has_start;
 } Log;
 
 /* What baize_world_has_settled has seen. */
@@ -42,6 +40,10 @@ struct BaizeWorld {
     Rig rig;
     Log log;
     Watch watch;
+    BaizeSnapshot *start; /* to run the frame again from, if a buffer overflows */
+    bool has_start;
+    unsigned couple_room;
+    bool has_lists;      /* of couples, which fit the state */
     ARRAY(Force) forces; /* of the last frame, as force_sums has them */
     BaizeWorldInfo info;
     bool not_finite;
@@ -78,17 +80,23 @@ BaizeStatus step_plan(BaizeWorld *world, BaizeError *error);
 BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error);
 /* Waits for the launches so far. */
 BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error);
-/* Call it after a substep's last launch. */
+/* Call them before a substep's first launch, and after its last. */
+BaizeStatus step_begin_substep(BaizeWorld *world, BaizeError *error);
 BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error);
 
 /* play.c: has the next substep look at all of a scene's balls, even if they were still. */
 BaizeStatus world_wake_balls(BaizeWorld *world, size_t scene, BaizeError *error);
 
+/* couples.c */
+BaizeStatus couples_create(BaizeWorld *world, BaizeError *error);
+/* It does nothing while the world has_lists. */
+BaizeStatus couples_relist(BaizeWorld *world, BaizeError *error);
+/* At a frame's end. If they overflowed, it sets *overflowed, and there is more room now. */
+BaizeStatus couples_check_room(BaizeWorld *world, bool *overflowed, BaizeError *error);
+
 /* events.c. The first forgets all events so far. */
 BaizeStatus events_reset(BaizeWorld *world, BaizeError *error);
-/* Call it before each substep. */
-BaizeStatus events_save_start(BaizeWorld *world, BaizeError *error);
-/* At a frame's end. If the log overflowed, it is larger now, and the world is back at its start. */
+/* At a frame's end, as couples_check_room. It keeps no events once *overflowed is set. */
 BaizeStatus events_collect(BaizeWorld *world, bool *overflowed, BaizeError *error);
 void events_free(Log *log);
 

@@ -171,12 +171,14 @@ typedef struct BaizeClothDef {
     BaizeRestShape rest_shape;
     bool tethers;    /* Keeps each vertex within its distance from the nearest pin. */
     double pressure; /* Pa more inside than outside, until it tears */
+    /* It collides with itself, and with the other cloths that have this. */
+    bool self_collision;
 } BaizeClothDef;
 
 #define BAIZE_CLOTH_DEF_INIT                                                                       \
     {                                                                                              \
         .size = sizeof(BaizeClothDef), .grid_size = {1, 1}, .grid_particles = {64, 64},            \
-        .scale = 1, .color = BAIZE_COLOR_AUTO, .checker = 21                                       \
+        .scale = 1, .color = BAIZE_COLOR_AUTO, .checker = 21, .self_collision = true               \
     }
 
 typedef enum BaizeSelection {

@@ -1,0 +1,36 @@
+/* Cutting surfaces into patches, for contact between triangles. */
+#ifndef BAIZE_MODEL_PATCHES_H
+#define BAIZE_MODEL_PATCHES_H
+
+#include "model/host_lanes.h"
+#include "model/model.h"
+
+/* A cloth or a hull that is being cut. */
+typedef struct Cutting {
+    Model *model;
+    Patch patch;        /* what its patches have in common */
+    bool can_tear;      /* Then each corner is a vertex of its own, whose slot may change. */
+    bool *is_taken;     /* per slot: some patch has it as a feature */
+    int *corner_places; /* if it can tear: where patch_slots has each corner */
+} Cutting;
+
+/* These add patches, and then pad them to a multiple of FANOUT. `corners` has three slots for each
+ * triangle. */
+BaizeStatus patches_cut_grid(Cutting *cutting, const int *slots, int columns, int rows,
+                             BaizeError *error);
+BaizeStatus patches_cut_mesh(Cutting *cutting, const uint32_t *corners, uint32_t triangles,
+                             BaizeError *error);
+
+static inline Vec3 start_of(const Model *model, int slot)
+{
+    return add(load3(model->position.items + slot, model->stride),
+               load3(model->low.items + slot, model->stride));
+}
+
+/* quilts.c: after all cloths and hulls. */
+BaizeStatus quilts_add(Model *model, const Machine *machine, BaizeError *error);
+
+/* skins.c */
+BaizeStatus skins_add(Model *model, BaizeError *error);
+
+#endif

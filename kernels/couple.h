@@ -1,0 +1,102 @@
+/* Where the two sides of a couple are nearest. */
+#ifndef BAIZE_KERNELS_COUPLE_H
+#define BAIZE_KERNELS_COUPLE_H
+
+#include "buffers.h"
+#include "records.h"
+
+/* Two edges touch at this share of the thickness. Between flat layers, which would have five such
+ * couples for each vertex, the vertices then bear the load alone. */
+#define EDGE_SHARE REAL(0.75)
+/* No couple is let nearer than this share of its thickness. */
+#define CORE_SHARE REAL(0.1)
+/* m. A couple that is nearer than this has no direction. */
+#define NO_DISTANCE REAL(1e-7)
+
+/* The way from the second side to the first is offset - s * sides[0] - t * sides[1], where s and t
+ * are from 0 to 1, and for a triangle add up to 1 at most. */
+typedef struct Span {
+    Vec3 offset;
+    Vec3 sides[2];
+    Mask is_edges;
+} Span;
+
+INLINE Span span_of(Vec3 a, Vec3 b, Vec3 c, Vec3 d, Mask is_edges)
+{
+    Span span = {sub(a, b), {choose3(is_edges, sub(a, c), sub(c, b)), sub(d, b)}, is_edges};
+    return span;
+}
+
+typedef struct Nearest {
+    Lane s;
+    Lane t;
+    Vec3 way;
+} Nearest;
+
+INLINE Lane within_unit(Lane x)
+{
+    return least(most(x, spread(0)), spread(1));
+}
+
+/* The share of `side` that comes nearest to `offset`. */
+INLINE Lane foot_on(Vec3 side, Vec3 offset)
+{
+    return within_unit(settle(dot3(offset, side)) * inverse(square(side)));
+}
+
+INLINE Nearest nearest_of(Span span)
+{
+    Vec3 normal = settle3(cross3(span.sides[0], span.sides[1]));
+    Lane scaled = dot3(settle3(cross3(span.offset, span.sides[1])), normal);
+    Lane s = within_unit(or_zero(scaled > TINY, scaled) * inverse(square(normal)));
+    Lane t = foot_on(span.sides[1], add_scaled(span.offset, span.sides[0], -s));
+    s = foot_on(span.sides[0], add_scaled(span.offset, span.sides[1], -t));
+    /* That was for the parallelogram. Where it misses a triangle, the third edge is nearest. */
+    Mask is_beyond = (s + t > 1) & (span.is_edges == 0);
+    Lane along = foot_on(sub(span.sides[1], span.sides[0]), sub(span.offset, span.sides[0]));
+    Nearest nearest = {choose(is_beyond, 1 - along, s), choose(is_beyond, along, t), zero3()};
+    nearest.way = settle3(
+        add_scaled(add_scaled(span.offset, span.sides[0], -nearest.s), span.sides[1], -nearest.t));
+    return nearest;
+}
+
+/* The multiples of a couple's four points that add up to the way. */
+INLINE void weights_of(Nearest nearest, Mask is_edges, Lane *weights)
+{
+    weights[0] = 1 - or_zero(is_edges, nearest.s);
+    weights[1] = least((nearest.t - 1) + choose(is_edges, spread(0), nearest.s), spread(0));
+    weights[2] = choose(is_edges, nearest.s, -nearest.s);
+    weights[3] = -nearest.t;
+}
+
+/* Some couples from a patch's list. Lanes past its end repeat the first. */
+typedef struct Couples {
+    Indices slots[4];
+    Mask exists;
+    Mask is_edges;
+    Lane thickness; /* now */
+    Lane friction;
+} Couples;
+
+INLINE Couples couples_at(const Buffers *buffers, Work work, int scene, PatchList list, int i)
+{
+    Couples couples;
+    Indices places;
+    for (int lane = 0; lane < LANES; ++lane) {
+        places.at[lane] = list.first + (i + lane < list.count ? i + lane : i);
+        for (int k = 0; k < 4; ++k) {
+            couples.slots[k].at[lane] = buffers->couples[places.at[lane]].slots[k];
+        }
+    }
+    Record reals = load_global_records((GLOBAL const Real *)buffers->couple_reals, places);
+    /* The head start lifts a cloth that lies right on a hull before it can fall in. */
+    Real age =
+        (Real)work.frame * (Real)buffers->scene_ints[scene].substeps + (Real)work.substep + 8;
+    couples.exists = lane_numbers() < (Real)(list.count - i);
+    couples.is_edges = reals.w > 0;
+    couples.thickness = least(reals.v.x, reals.v.y + age * buffers->quilt_reals[scene].swell);
+    couples.friction = reals.v.z;
+    return couples;
+}
+
+#endif

@@ -1,0 +1,183 @@
+/* Records: see ../layout.h. Contact between triangles: of cloth with cloth, and with hulls.
+ *
+ * Surfaces are cut into patches. A scene's patches, and the tree of boxes over them, are its quilt.
+ * Each patch of cloth keeps a list of couples: a vertex and a triangle, or two edges, that are near
+ * to touching. */
+#ifndef BAIZE_KERNELS_LAYOUT_PATCHES_H
+#define BAIZE_KERNELS_LAYOUT_PATCHES_H
+
+#define PATCH_VERTICES 32
+#define PATCH_EDGES 64
+#define PATCH_TRIANGLES 32
+
+/* patch_slots has patches in groups of MAX_LANES, vertex after vertex, and then their seams. A
+ * patch with fewer vertices repeats its first. */
+#define PATCH_AT(patch, row) TRIANGLE_AT(patch, PATCH_VERTICES + 1, row)
+#define PATCH_RIM PATCH_VERTICES
+
+/* Whether patches that meet, and lie flat, are sure not to overlap. */
+enum {
+    RIM_NONE,   /* They are. */
+    RIM_OPEN,   /* Two with an edge of the cloth may: they could be the sides of a slit. */
+    RIM_TANGLED /* Its normals say nothing. */
+};
+
+enum {
+    FEATURE_VERTEX,
+    FEATURE_EDGE,
+    FEATURE_TRIANGLE,
+    FEATURE_KINDS
+};
+
+/* A feature is three of a patch's vertices, a byte for each, of which the last may repeat. A vertex
+ * or an edge that several patches have is a feature of only one. */
+typedef struct PatchShape {
+    int vertex_count;
+    int counts[FEATURE_KINDS];
+    unsigned features[FEATURE_KINDS][PATCH_EDGES];
+} PatchShape;
+
+typedef struct Patch {
+    int scene;
+    int cloth;
+    int shape;
+    int leaf;          /* its place among the quilt's leaves */
+    int first_partner; /* It lists its couples with the leaves from here on. */
+    int is_hull;
+    int facing; /* of a hull: 1 or -1 if its normals point out of a solid or into it, or else 0 */
+} Patch;
+
+typedef struct PatchReals {
+    Real radius; /* against cloth */
+    Real reach;  /* against anything */
+    Real cell;
+    Real least_normal; /* twice the area of its smallest triangle, at the start */
+    Real flex;         /* the most that it can be bent by and still count as flat */
+} PatchReals;
+
+typedef struct PatchWatch {
+    Real margin; /* Its list had all couples that were this near to touching. */
+    Real slack;  /* what is left of that */
+    Real spread; /* bounds the last move of its vertices, relative to those near them */
+} PatchWatch;
+
+enum {
+    DUE_NOTHING,
+    DUE_CHECK,
+    DUE_LIST, /* and then the check */
+    DUE_LIST_AGAIN
+};
+
+typedef struct PatchList {
+    int first;
+    int room;
+    int count; /* It may pass the room. */
+    int due;
+    int clearance; /* the least that a couple has had since it was listed, in CLEARANCE_UNIT */
+} PatchList;
+
+#define CLEARANCE_UNIT 0x1p-24f /* m */
+#define FULL_CLEARANCE 0x1000000
+
+/* The couples of all patches share one buffer. */
+typedef struct CoupleRoom {
+    unsigned used; /* It may pass the room. */
+    unsigned room;
+} CoupleRoom;
+
+/* A vertex and a triangle; or an edge from slot 0 to slot 2, and one from 1 to 3. */
+typedef struct Couple {
+    int slots[4];
+} Couple;
+
+typedef struct CoupleReals {
+    Real thickness; /* the distance at which they touch */
+    Real start;     /* Those that start nearer than that grow to it from here. */
+    Real friction;
+    Real is_edges;
+} CoupleReals;
+
+/* A node of the tree is the boxes of its FANOUT children, in planes. Only the lowest nodes, whose
+ * children are the leaves, have the planes from NODE_STEP on. */
+#define FANOUT 16
+#define MAX_LEVELS 7
+enum {
+    NODE_PLACE = 0, /* low x, y, z, then high */
+    NODE_STEP = 6,  /* likewise */
+    NODE_CHANGED = 12,
+    NODE_PLANES = 13
+};
+#define NODE_AT(node, plane, child) (((node)*NODE_PLANES + (plane)) * FANOUT + (child))
+#define FAR_AWAY 1e18f
+
+typedef struct Quilt {
+    int first_patch;
+    int patch_count; /* a multiple of FANOUT, and that of the leaves too; 0 if it has none */
+    int levels;
+    int first_nodes[MAX_LEVELS + 1]; /* of each level, from the lowest; and the end */
+    int first_slot;                  /* of its cloths */
+    int end_slot;
+    int copies; /* of press_sums, in the whole world */
+} Quilt;
+
+typedef struct QuiltReals {
+    Real origin[3];   /* near the cloth */
+    Real mass_weight; /* what a kilogram counts for in a zone */
+    Real swell;       /* how much a thickness grows in a substep */
+} QuiltReals;
+
+typedef struct QuiltFlags {
+    unsigned has_couples;
+    unsigned has_torn; /* since its couples were listed */
+    unsigned zones_grew;
+} QuiltFlags;
+
+/* A particle as couples see it, in records of four Reals. */
+enum {
+    PACK_PLACE, /* and its inverse mass, times the shares that it is split into */
+    PACK_MOVE,  /* and its inverse mass */
+    PACK_LAST,
+    PACK_STUCK,
+    PACK_RECORDS
+};
+
+/* The planes of `before`, and of `crowding`. */
+enum {
+    BEFORE_POSITION = 0,
+    BEFORE_MOVE = 3, /* where springs write over `move` */
+    BEFORE_CHANGED = 6,
+    BEFORE_PLANES = 7
+};
+enum {
+    CROWDING_STUCK = 0, /* the slip that static friction has yet to undo */
+    CROWDING_SHARES = 3,
+    CROWDING_PLANES = 4
+};
+
+/* What couples do to a particle, as two records of integers. */
+enum {
+    SUM_MOVE = 0,
+    SUM_NEAR = 3,
+    SUM_STUCK = 4,
+    SUM_PRESSED = 7,
+    SUM_WORDS = 8
+};
+typedef struct PressSum {
+    unsigned words[SUM_WORDS];
+} PressSum;
+
+/* A processor's workers add to sums of their own, and take turns at runs of this many patches. */
+#define PRESS_RUN 16
+
+/* Particles that are made to move as one, since they would have crossed. Sums are x, y, z and a
+ * weight, each as a low and a high word. */
+typedef struct Zone {
+    int leader;
+    unsigned is_joined;
+    unsigned size; /* with its leader: the members, and whether it has anchors in the top bit */
+    unsigned seen; /* that, when this member last took the zone's move */
+    unsigned free[4][2];    /* the moves of the members */
+    unsigned anchors[4][2]; /* and of what they have met that cannot give way */
+} Zone;
+
+#endif

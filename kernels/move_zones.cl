@@ -1,0 +1,114 @@
+/* The last resort against a crossing, after Provot's impact zones.
+ *
+ * The particles of a zone take back their steps, and all make the same one, so that they cannot
+ * cross each other. That is their mean, which keeps momentum; but a zone that has met a pin, a hull
+ * or a collider goes with that. What the new steps bring too near joins the zones, until nothing
+ * does. Zones only grow, so that comes to an end, and a crossing is left only where one zone is
+ * forced two ways. A scene is one task. */
+#include "watch.h"
+
+/* Adds a member to its leader's sums. */
+INLINE void weigh_member(const Buffers *buffers, Work work, int scene, int slot)
+{
+    GLOBAL Zone *zone = buffers->zones + slot;
+    GLOBAL Zone *leader = buffers->zones + leader_of(SETS_OF(buffers->zones), slot);
+    Real mass = buffers->quilt_reals[scene].mass_weight *
+                top_lane(inverse(spread(buffers->inverse_mass[slot])));
+    bool is_backed =
+        zone->seen == 0 && buffers->scene_ints[scene].notes_backing != 0 &&
+        any_lane(length_bound(spread3_planes(buffers->backing + slot, work.stride)) > 0);
+    for (int axis = 0; axis < 4; ++axis) {
+        Real move = axis < 3 ? buffers->move[axis * work.stride + slot] : 1;
+        sum_add(leader->free[axis], sum_bits(move * mass));
+        SumBits anchors = is_backed ? sum_bits(move * ANCHOR_WEIGHT) : 0;
+        if (zone != leader) {
+            anchors += sum_read(zone->anchors[axis]);
+            zone->anchors[axis][0] = zone->anchors[axis][1] = 0;
+        }
+        if (anchors != 0) {
+            sum_add(leader->anchors[axis], anchors);
+        }
+    }
+    ATOMIC_ADD(&leader->size, 1U);
+}
+
+INLINE void move_member(const Buffers *buffers, Work work, int scene, int slot)
+{
+    GLOBAL Zone *zone = buffers->zones + slot;
+    GLOBAL Zone *leader = buffers->zones + leader_of(SETS_OF(buffers->zones), slot);
+    bool has_anchors = sum_of(leader->anchors[3]) > 0;
+    unsigned seen = leader->size | (has_anchors ? HAS_ANCHORS : 0);
+    buffers->before[BEFORE_CHANGED * work.stride + slot] = seen != zone->seen ? 1 : 0;
+    if (seen == zone->seen) {
+        return;
+    }
+    zone->seen = seen;
+    GLOBAL unsigned(*sums)[2] = has_anchors ? leader->anchors : leader->free;
+    Vec3 move = settle3(
+        scale(vec3(spread(sum_of(sums[0])), spread(sum_of(sums[1])), spread(sum_of(sums[2]))),
+              inverse(spread(sum_of(sums[3]) + TINY))));
+    Point p = advance(point(spread3_planes(buffers->before + slot, work.stride), zero3()), move);
+    store3_first(buffers->position + slot, work.stride, p.high, 1);
+    store3_first(buffers->low + slot, work.stride, p.low, 1);
+    store3_first(buffers->move + slot, work.stride, move, 1);
+    if (buffers->scene_ints[scene].ball_count > 0) {
+        buffers->clearance[slot] = 0;
+    }
+}
+
+INLINE void clear_sums(GLOBAL unsigned (*sums)[2])
+{
+    for (int axis = 0; axis < 4; ++axis) {
+        sums[axis][0] = sums[axis][1] = 0;
+    }
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): declares slot
+#define FOR_MEMBERS(slot, quilt, count)                                                            \
+    FOR_ITEMS (slot##_index, count)                                                                \
+        for (int slot = (quilt)->first_slot + slot##_index;                                        \
+             slot >= 0 && buffers->zones[slot].is_joined != 0; slot = -1)
+// NOLINTEND(bugprone-macro-parentheses)
+
+KERNEL(move_zones)
+{
+    int scene = buffers->chunks[work.task].cloth;
+    GLOBAL const Quilt *quilt = buffers->quilts + scene;
+    GLOBAL QuiltFlags *flags = buffers->quilt_flags + scene;
+    int slots = flags->zones_grew != 0 ? quilt->end_slot - quilt->first_slot : 0;
+    bool goes_on = slots > 0;
+    do {
+        GLOBAL_BARRIER();
+        if (ITEM == 0) {
+            flags->zones_grew = flags->has_torn = 0;
+        }
+        FOR_MEMBERS (slot, quilt, slots) {
+            weigh_member(buffers, work, scene, slot);
+        }
+        GLOBAL_BARRIER();
+        FOR_MEMBERS (slot, quilt, slots) {
+            move_member(buffers, work, scene, slot);
+        }
+        GLOBAL_BARRIER();
+        FOR_MEMBERS (slot, quilt, slots) {
+            clear_sums(buffers->zones[slot].free);
+            buffers->zones[slot].size = 0;
+        }
+        FOR_LANES (i, goes_on ? quilt->patch_count : 0) {
+            fit_leaves(buffers, work, quilt->first_patch + i, true);
+        }
+        GLOBAL_BARRIER();
+        fit_branches(buffers, quilt, goes_on ? quilt->levels : 0);
+        tend_patches(buffers, work, quilt->first_patch, goes_on ? quilt->patch_count : 0, true,
+                     scratch);
+        GLOBAL_BARRIER();
+        goes_on = flags->zones_grew != 0;
+    } while (goes_on);
+    FOR_MEMBERS (slot, quilt, slots) {
+        GLOBAL Zone *zone = buffers->zones + slot;
+        clear_sums(zone->anchors);
+        zone->leader = slot;
+        zone->is_joined = zone->seen = 0;
+        buffers->before[BEFORE_CHANGED * work.stride + slot] = 0;
+    }
+}

@@ -1,0 +1,291 @@
+/* Keeps cloth a thickness from cloth and from hulls, with friction.
+ *
+ * Every couple works out its impulse from the same moves, each on a share of its particles' masses,
+ * and adds it to their sums. It stops an approach, and pushes back like a spring that stiffens with
+ * depth. The shares are those counted in the last substep, when the couples were already near.
+ *
+ * One such pass leaves a slow creep, which static friction must not. So each particle adds up the
+ * slip of its couples that stick, and friction undoes that as well. */
+#include "couple.h"
+#include "forces.h"
+
+/* Moves are summed in units of 2^-21 m/s, and shares in units of this. */
+#define SPEED_SCALE REAL(0x1p21)
+#define SHARE_SCALE REAL(0x1p12)
+#define TOP_SPEED REAL(128.0) /* m/s, of one couple's impulse */
+
+/* The shares of a depth that a substep undoes: at first, and more at the whole thickness. */
+#define SOFT_BIAS REAL(0.2)
+#define DEEP_BIAS REAL(0.6)
+#define STUCK_BIAS REAL(0.5)
+/* A couple counts as near from this share of its thickness away. */
+#define NEAR_SHARE REAL(0.05)
+
+INLINE bool is_pressing(const Buffers *buffers, Work work, int scene)
+{
+    return !is_idle(buffers, work, scene) && buffers->quilt_flags[scene].has_couples != 0;
+}
+
+INLINE Indices pack_places(Indices slots)
+{
+    for (int lane = 0; lane < LANES; ++lane) {
+        slots.at[lane] *= PACK_RECORDS;
+    }
+    return slots;
+}
+
+KERNEL(pack_particles)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    ClothInts cloth = buffers->cloth_ints[chunk.cloth];
+    if (is_idle(buffers, work, cloth.scene)) {
+        return;
+    }
+    bool presses = is_pressing(buffers, work, cloth.scene);
+    GLOBAL const Real *lasts =
+        cloth.rigid != 0 ? buffers->before + BEFORE_MOVE * work.stride : buffers->move;
+    Point origin = point(spread3(buffers->quilt_reals[cloth.scene].origin), zero3());
+    FOR_LANES (i, chunk.count) {
+        int slot = chunk.first + i;
+        store3(buffers->before + slot, work.stride, load3(buffers->position + slot, work.stride));
+        if (!presses) {
+            continue;
+        }
+        Lane inverse_mass = most(load(buffers->inverse_mass + slot), spread(0));
+        Lane shares =
+            most(load(buffers->crowding + CROWDING_SHARES * work.stride + slot), spread(1));
+        const Record records[PACK_RECORDS] = {
+            record(offset_from(load_point(buffers, work, slot), origin), inverse_mass * shares),
+            record(load3(sprung_move(buffers, cloth) + slot, work.stride), inverse_mass),
+            record(load3(lasts + slot, work.stride), spread(0)),
+            record(load3(buffers->crowding + slot, work.stride), spread(0))};
+        UNROLL
+        for (int k = 0; k < PACK_RECORDS; ++k) {
+            store_global_records(buffers->packs + 4 * k, pack_places(counting_from(slot)),
+                                 records[k]);
+        }
+    }
+}
+
+/* What couples do. A particle's part of the vectors is its weight times its inverse mass, times
+ * `mass`. */
+typedef struct Press {
+    Vec3 move;
+    Vec3 stuck;
+    Lane mass;
+    Lane near;
+    Lane pressed;
+} Press;
+
+/* How the first side of a couple is, relative to the second. */
+typedef struct Relation {
+    Vec3 normal;
+    Lane distance;
+    Vec3 move;
+    Vec3 last;
+    Vec3 stuck;
+} Relation;
+
+INLINE Vec3 across(Vec3 v, Vec3 normal)
+{
+    return settle3(add_scaled(v, normal, -dot3(v, normal)));
+}
+
+INLINE Press press_of(const Couples *couples, Relation r, Lane give)
+{
+    Lane gap = r.distance - couples->thickness;
+    Lane approach = settle(-dot3(r.move, r.normal));
+    Lane per_thickness = inverse(couples->thickness + TINY);
+    Lane bias = choose(gap > 0, spread(1),
+                       fused(gap * per_thickness, spread(-DEEP_BIAS), spread(SOFT_BIAS)));
+    Mask acts = couples->exists & (give > 0);
+    Lane load = settle(or_zero(acts, most(fused(-gap, bias, approach), spread(0))));
+
+    Vec3 stuck = across(r.stuck, r.normal);
+    Vec3 slip = across(r.last, r.normal);
+    Vec3 stop = add_scaled(across(r.move, r.normal), add(stuck, slip), spread(STUCK_BIAS));
+    Lane share = load * couples->friction * inverse_root(square(stop));
+    /* Adding up a slip that friction cannot stop would later drag the cloth back. */
+    Mask adds_up = (share >= 1) | ((load > 0) & (dot3(slip, stuck) < -TINY));
+    Lane away = fused(most(approach, spread(0)), spread(-2), gap) * per_thickness;
+    Press press = {settle3(add_scaled(scale(r.normal, load), stop, -least(share, spread(1)))),
+                   choose3(adds_up, slip, zero3()), or_zero(acts, inverse(give + TINY)),
+                   or_zero(acts, within_unit(fused(away, spread(-1 / NEAR_SHARE), spread(1)))),
+                   or_zero(load > 0, spread(1))};
+    return press;
+}
+
+INLINE Vec3 in_sum_units(Vec3 move, Real rate)
+{
+    Vec3 speed = scale(move, spread(rate));
+    Lane top = spread(TOP_SPEED);
+    return scale(vec3(least(most(speed.x, -top), top), least(most(speed.y, -top), top),
+                      least(most(speed.z, -top), top)),
+                 spread(SPEED_SCALE));
+}
+
+INLINE void add_to_sums(GLOBAL PressSum *sums, const Couples *couples, Press press, Real rate,
+                        const Lane *weights, const Lane *inverse_masses)
+{
+    Real values[LANES][SUM_WORDS];
+    Real factors[LANES][SUM_WORDS];
+    Indices places;
+    for (int lane = 0; lane < LANES; ++lane) {
+        places.at[lane] = 2 * lane;
+    }
+    store_private_records(values[0], places,
+                          record(in_sum_units(press.move, rate), press.near * SHARE_SCALE));
+    store_private_records(values[0] + SUM_STUCK, places,
+                          record(in_sum_units(press.stuck, rate), press.pressed * SHARE_SCALE));
+    for (int k = 0; k < 4; ++k) {
+        Lane part = weights[k] * (inverse_masses[k] * press.mass);
+        Record factor = record(vec3(part, part, part), magnitude(weights[k]));
+        store_private_records(factors[0], places, factor);
+        store_private_records(factors[0] + SUM_STUCK, places, factor);
+        FOR_BITS (lane, lane_bits((press.near > 0) & (magnitude(part) > REAL(1e-9)))) {
+            GLOBAL unsigned *words = sums[couples->slots[k].at[lane]].words;
+            for (int word = 0; word < SUM_WORDS; ++word) {
+                add_to_own(words + word, (unsigned)(int)(values[lane][word] * factors[lane][word]));
+            }
+        }
+    }
+}
+
+/* Returns the least clearance among them. */
+INLINE Lane press_some(const Buffers *buffers, int scene, const Couples *couples,
+                       GLOBAL PressSum *sums)
+{
+    Indices packs[4];
+    Record places[4];
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        packs[k] = pack_places(couples->slots[k]);
+        places[k] = load_global_records(buffers->packs + 4 * PACK_PLACE, packs[k]);
+    }
+    Span span = span_of(places[0].v, places[1].v, places[2].v, places[3].v, couples->is_edges);
+    Nearest nearest = nearest_of(span);
+    Lane weights[4];
+    weights_of(nearest, couples->is_edges, weights);
+    Lane reciprocal = inverse_root(square(nearest.way));
+    Relation r = {scale(nearest.way, reciprocal), square(nearest.way) * reciprocal, zero3(),
+                  zero3(), zero3()};
+    Lane give = spread(0);
+    Lane inverse_masses[4];
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        Record move = load_global_records(buffers->packs + 4 * PACK_MOVE, packs[k]);
+        r.move = add_scaled(r.move, move.v, weights[k]);
+        r.last = add_scaled(r.last, load_global_records(buffers->packs + 4 * PACK_LAST, packs[k]).v,
+                            weights[k]);
+        r.stuck = add_scaled(
+            r.stuck, load_global_records(buffers->packs + 4 * PACK_STUCK, packs[k]).v, weights[k]);
+        give = fused(magnitude(weights[k]), places[k].w, give);
+        inverse_masses[k] = move.w;
+    }
+    /* Sides that lie in each other stop whichever way they are going. */
+    if (any_lane(r.distance < NO_DISTANCE)) {
+        Vec3 face = settle3(cross3(span.sides[0], span.sides[1]));
+        face = scale(face, inverse_root(square(face)));
+        r.normal = choose3(r.distance < NO_DISTANCE,
+                           choose3(settle(dot3(face, r.move)) > 0, scale(face, spread(-1)), face),
+                           r.normal);
+    }
+    Press press = press_of(couples, r, give);
+    if (any_lane(press.near > 0)) {
+        add_to_sums(sums, couples, press, buffers->scene_reals[scene].rate, weights,
+                    inverse_masses);
+    }
+    for (int k = 0; k < 4 && measures_forces(buffers, scene); ++k) {
+        note_forces_if_pinned(buffers, scene, couples->slots[k], LANES, inverse_masses[k],
+                              scale(press.move, weights[k] * press.mass));
+    }
+    return fused(couples->thickness, spread(-CORE_SHARE), r.distance);
+}
+
+/* A task's `cloth` is its copy of the sums, `first` its first patch, and `count` where they end. */
+KERNEL(press_couples)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    GLOBAL PressSum *sums = buffers->press_sums + chunk.cloth * work.stride;
+    int others = (buffers->quilts[0].copies - 1) * PRESS_RUN;
+    for (int p = chunk.first; p < chunk.count; p += 1 + ((p + 1) % PRESS_RUN == 0 ? others : 0)) {
+        GLOBAL PatchList *list = buffers->patch_lists + p;
+        PatchList couples = {list->first, list->room, list->count, 0, 0};
+        int scene = buffers->patches[p].scene;
+        if (couples.count == 0 || couples.count > couples.room || is_idle(buffers, work, scene)) {
+            continue;
+        }
+        Lane clearance = spread(1);
+        FOR_LANES (i, couples.count) {
+            Couples some = couples_at(buffers, work, scene, couples, i);
+            clearance = least(press_some(buffers, scene, &some, sums), clearance);
+        }
+        ATOMIC_MIN(&list->clearance,
+                   (int)(-top_lane(least(-clearance, spread(0))) * (1 / CLEARANCE_UNIT)));
+    }
+}
+
+/* Reads the sums of some particles, and clears them. */
+INLINE bool take_sums(const Buffers *buffers, Work work, int slot, Real (*totals)[SUM_WORDS])
+{
+    unsigned words[LANES * SUM_WORDS] = {0};
+    unsigned any = 0;
+    for (int copy = 0; copy < buffers->quilts[0].copies; ++copy) {
+        GLOBAL unsigned *sums =
+            (GLOBAL unsigned *)(buffers->press_sums + copy * work.stride + slot);
+        unsigned here = 0;
+        for (int word = 0; word < LANES * SUM_WORDS; ++word) {
+            words[word] += sums[word];
+            here |= sums[word];
+        }
+        if (here != 0) {
+            for (int word = 0; word < LANES * SUM_WORDS; ++word) {
+                sums[word] = 0;
+            }
+        }
+        any |= here;
+    }
+    for (int lane = 0; lane < LANES && any != 0; ++lane) {
+        for (int word = 0; word < SUM_WORDS; ++word) {
+            totals[lane][word] = (Real)(int)words[lane * SUM_WORDS + word];
+        }
+    }
+    return any != 0;
+}
+
+KERNEL(add_presses)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    ClothInts cloth = buffers->cloth_ints[chunk.cloth];
+    if (!is_pressing(buffers, work, cloth.scene)) {
+        return;
+    }
+    Real unit =
+        (1 / SPEED_SCALE) * top_lane(inverse(spread(buffers->scene_reals[cloth.scene].rate)));
+    Indices places;
+    for (int lane = 0; lane < LANES; ++lane) {
+        places.at[lane] = 2 * lane;
+    }
+    FOR_LANES (i, chunk.count) {
+        int slot = chunk.first + i;
+        GLOBAL Real *shares = buffers->crowding + CROWDING_SHARES * work.stride + slot;
+        Real totals[LANES][SUM_WORDS];
+        if (!take_sums(buffers, work, slot, totals)) {
+            store3(buffers->crowding + slot, work.stride, zero3());
+            store(shares, spread(0));
+            continue;
+        }
+        Record move = load_private_records(totals[0], places);
+        Record stuck = load_private_records(totals[0] + SUM_STUCK, places);
+        /* Couples that were not yet counted would overshoot together. */
+        Lane counted = most(load(shares), spread(1)) * (REAL(1.5) * SHARE_SCALE);
+        Lane gain = choose(stuck.w > counted, counted * inverse(stuck.w + 1), spread(1)) * unit;
+        GLOBAL Real *moves = sprung_move(buffers, cloth) + slot;
+        store3(moves, work.stride, add_scaled(load3(moves, work.stride), move.v, gain));
+        store3(buffers->crowding + slot, work.stride,
+               choose3(move.w > 0,
+                       add_scaled(load3(buffers->crowding + slot, work.stride), stuck.v, gain),
+                       zero3()));
+        store(shares, move.w * (1 / SHARE_SCALE));
+    }
+}

@@ -1,0 +1,4 @@
+/* The kernels that keep cloth a thickness from cloth and from hulls. */
+#include "../press.cl"
+
+PRESS_KERNELS(EXPORT_KERNEL)

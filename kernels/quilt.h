@@ -1,0 +1,210 @@
+/* The tree of boxes over a scene's patches: fitting it to them, and searching it.
+ *
+ * Its shape is the model's. Every substep fits it anew, round where each patch has just been and
+ * where it will be after one more such step. */
+#ifndef BAIZE_KERNELS_QUILT_H
+#define BAIZE_KERNELS_QUILT_H
+
+#include "buffers.h"
+
+/* The host lists all couples anew, between substeps, by launching with a substep of -1. */
+INLINE bool is_relisting(Work work)
+{
+    return work.substep < 0;
+}
+
+typedef struct Box {
+    Vec3 low;
+    Vec3 high;
+} Box;
+
+INLINE Box box_of(Vec3 low, Vec3 high)
+{
+    Box box = {low, high};
+    return box;
+}
+
+INLINE Box box_with(Box box, Vec3 p)
+{
+    return box_of(vec3(least(box.low.x, p.x), least(box.low.y, p.y), least(box.low.z, p.z)),
+                  vec3(most(box.high.x, p.x), most(box.high.y, p.y), most(box.high.z, p.z)));
+}
+
+INLINE Box box_grown(Box box, Lane by)
+{
+    return box_of(sub(box.low, vec3(by, by, by)), add(box.high, vec3(by, by, by)));
+}
+
+INLINE Mask boxes_meet(Box a, Box b)
+{
+    return most(most(most(a.low.x - b.high.x, b.low.x - a.high.x),
+                     most(a.low.y - b.high.y, b.low.y - a.high.y)),
+                most(a.low.z - b.high.z, b.low.z - a.high.z)) <= 0;
+}
+
+/* Those of a node's children, from `child` on. */
+INLINE Box boxes_at(const Buffers *buffers, int node, int plane, int child)
+{
+    GLOBAL const Real *from = buffers->nodes + NODE_AT(node, plane, child);
+    return box_of(load3(from, FANOUT), load3(from + 3 * FANOUT, FANOUT));
+}
+
+INLINE GLOBAL Real *leaf_planes(const Buffers *buffers, Patch patch)
+{
+    return buffers->nodes +
+           NODE_AT(buffers->quilts[patch.scene].first_nodes[0] + patch.leaf / FANOUT, 0,
+                   patch.leaf % FANOUT);
+}
+
+/* One patch's, in every lane. */
+INLINE Box leaf_box(const Buffers *buffers, Patch patch, int plane)
+{
+    GLOBAL const Real *from = leaf_planes(buffers, patch) + plane * FANOUT;
+    return box_of(spread3_planes(from, FANOUT), spread3_planes(from + 3 * FANOUT, FANOUT));
+}
+
+/* In a grid, the same vertex of patches that follow each other is in slots that do. */
+INLINE Lane load_or_gather(GLOBAL const Real *from, GLOBAL const int *slots, bool in_a_row)
+{
+    return in_a_row ? load(from + slots[0]) : gather(from, slots);
+}
+
+INLINE Vec3 load_or_gather3(GLOBAL const Real *from, int stride, GLOBAL const int *slots,
+                            bool in_a_row)
+{
+    return in_a_row ? load3(from + slots[0], stride) : gather3(from, stride, slots);
+}
+
+/* Fits the leaves of the patches from `first` on. */
+INLINE void fit_leaves(const Buffers *buffers, Work work, int first, bool notes_changes)
+{
+    Box place = box_grown(box_of(zero3(), zero3()), spread(-FAR_AWAY));
+    Box steps = place;
+    Lane changed = spread(0);
+    int count = 0;
+    for (int lane = 0; lane < LANES; ++lane) {
+        int own = buffers->patch_shapes[buffers->patches[first + lane].shape].vertex_count;
+        count = own > count ? own : count;
+    }
+    for (int row = 0; row < count; ++row) {
+        GLOBAL const int *slots = buffers->patch_slots + PATCH_AT(first, row);
+        int breaks = 0;
+        for (int lane = 0; lane < LANES; ++lane) {
+            breaks |= slots[lane] - lane - slots[0];
+        }
+        Vec3 now = load_or_gather3(buffers->position, work.stride, slots, breaks == 0);
+        Vec3 other = load_or_gather3(is_relisting(work) ? buffers->move : buffers->before,
+                                     work.stride, slots, breaks == 0);
+        Vec3 step = is_relisting(work) ? other : sub(now, other);
+        place = box_with(box_with(place, sub(now, step)), add(now, step));
+        steps = box_with(steps, step);
+        if (notes_changes) {
+            changed +=
+                load_or_gather(buffers->before + BEFORE_CHANGED * work.stride, slots, breaks == 0);
+        }
+    }
+    Numbers reaches;
+    for (int lane = 0; lane < LANES; ++lane) {
+        reaches.at[lane] = buffers->patch_reals[first + lane].reach;
+    }
+    place = box_grown(place, load_private(reaches.at));
+    const Lane planes[NODE_PLANES] = {place.low.x,  place.low.y,  place.low.z,  place.high.x,
+                                      place.high.y, place.high.z, steps.low.x,  steps.low.y,
+                                      steps.low.z,  steps.high.x, steps.high.y, steps.high.z,
+                                      changed};
+    Numbers numbers[NODE_PLANES];
+    UNROLL
+    for (int plane = 0; plane < NODE_PLANES; ++plane) {
+        store_private(numbers[plane].at, settle(planes[plane]));
+    }
+    for (int lane = 0; lane < LANES; ++lane) {
+        Patch patch = buffers->patches[first + lane];
+        GLOBAL Real *to = leaf_planes(buffers, patch);
+        /* The first shape is that of the patches that only pad. */
+        if (patch.shape != 0) {
+            UNROLL
+            for (int plane = 0; plane < NODE_PLANES; ++plane) {
+                to[plane * FANOUT] = numbers[plane].at[lane];
+            }
+        }
+    }
+}
+
+/* For a whole work-group. With `levels` 0 it does nothing, but still passes the barriers. */
+INLINE void fit_branches(const Buffers *buffers, GLOBAL const Quilt *quilt, int levels)
+{
+    for (int level = 1; level < MAX_LEVELS; ++level) {
+        int first = quilt->first_nodes[level - 1];
+        FOR_ITEMS (i, level < levels ? quilt->first_nodes[level] - first : 0) {
+            GLOBAL const Real *from = buffers->nodes + NODE_AT(first + i, 0, 0);
+            GLOBAL Real *to =
+                buffers->nodes + NODE_AT(quilt->first_nodes[level] + i / FANOUT, 0, i % FANOUT);
+            for (int plane = 0; plane < 6; ++plane) {
+                Real sign = plane < 3 ? -1 : 1;
+                Lane top = spread(-FAR_AWAY);
+                for (int child = 0; child < FANOUT; child += LANES) {
+                    top = most(top, load(from + plane * FANOUT + child) * sign);
+                }
+                to[plane * FANOUT] = top_lane(top) * sign;
+            }
+        }
+        GLOBAL_BARRIER();
+    }
+}
+
+/* A walk through the lowest nodes that meet a box and have leaves from `first_leaf` on. */
+typedef struct Search {
+    GLOBAL const Quilt *quilt;
+    Box box;
+    int first_leaf;
+    int level;
+    int index;                     /* of the node that it is at, within its level */
+    unsigned left[MAX_LEVELS + 1]; /* at each level, the children that it has yet to visit */
+} Search;
+
+INLINE void search_start(Search *search, const Buffers *buffers, Patch patch, Real margin)
+{
+    search->quilt = buffers->quilts + patch.scene;
+    search->box = box_grown(leaf_box(buffers, patch, NODE_PLACE), spread(margin));
+    search->first_leaf = patch.first_partner;
+    search->level = search->quilt->levels;
+    search->index = 0;
+    search->left[search->level] = 1;
+}
+
+/* The bits of the children of the search's node that it wants. */
+INLINE unsigned children_met(const Search *search, const Buffers *buffers)
+{
+    unsigned bits = 0;
+    int node = search->quilt->first_nodes[search->level] + search->index;
+    for (int child = 0; child < FANOUT; child += LANES) {
+        bits |= lane_bits(boxes_meet(search->box, boxes_at(buffers, node, NODE_PLACE, child)))
+                << child;
+    }
+    int skipped = (search->first_leaf >> 4 * search->level) - search->index * FANOUT;
+    return skipped <= 0 ? bits : skipped < FANOUT ? bits >> skipped << skipped : 0;
+}
+
+/* Goes on to the next such node, and returns the bits of the leaves; or 0 at the end. */
+INLINE unsigned search_on(Search *search, const Buffers *buffers)
+{
+    for (;;) {
+        while (search->level == 0 || search->left[search->level] == 0) {
+            if (search->level == search->quilt->levels) {
+                return 0;
+            }
+            ++search->level;
+            search->index /= FANOUT;
+        }
+        unsigned left = search->left[search->level];
+        search->left[search->level--] = left & (left - 1);
+        search->index = search->index * FANOUT + lowest_bit(left);
+        unsigned bits = children_met(search, buffers);
+        search->left[search->level] = bits;
+        if (search->level == 0 && bits != 0) {
+            return bits;
+        }
+    }
+}
+
+#endif

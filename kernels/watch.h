@@ -1,0 +1,175 @@
+/* Keeping each patch's list of couples good, and having it checked when it might hide a crossing.
+ *
+ * A list has every couple within a margin of touching. The margin runs down by the patch's motion
+ * relative to the patches near it, so cloth that flies as a whole, or rests, costs next to nothing.
+ */
+#ifndef BAIZE_KERNELS_WATCH_H
+#define BAIZE_KERNELS_WATCH_H
+
+#include "guard.h"
+#include "listing.h"
+
+/* A margin is meant to last this many substeps, and must last the second. */
+#define LIST_LIFE REAL(24.0)
+#define SHORTEST_LIFE REAL(2.0)
+#define LEAST_MARGIN REAL(0.2) /* of the reach */
+#define MOST_MARGIN REAL(0.25) /* of a cell, but for the shortest life */
+
+INLINE Real larger(Real a, Real b)
+{
+    return a > b ? a : b;
+}
+
+INLINE Real smaller(Real a, Real b)
+{
+    return a < b ? a : b;
+}
+
+/* The square of the most that a step in one box differs from one in the other. */
+INLINE Lane spread_between(Box a, Box b)
+{
+    return square(vec3(most(a.high.x - b.low.x, b.high.x - a.low.x),
+                       most(a.high.y - b.low.y, b.high.y - a.low.y),
+                       most(a.high.z - b.low.z, b.high.z - a.low.z)));
+}
+
+/* Says what is due. `is_rescue` is for after zones have moved, which changes the last step. */
+INLINE void watch_patch(const Buffers *buffers, Work work, int p, bool is_rescue)
+{
+    Patch patch = buffers->patches[p];
+    PatchReals reals = buffers->patch_reals[p];
+    GLOBAL PatchWatch *watch = buffers->patch_watches + p;
+    GLOBAL PatchList *list = buffers->patch_lists + p;
+    list->due = DUE_NOTHING;
+    if (patch.shape == 0 || patch.is_hull != 0) {
+        return;
+    }
+    Box steps = leaf_box(buffers, patch, NODE_STEP);
+    Lane squared = spread(0);
+    Lane changed = spread(leaf_planes(buffers, patch)[NODE_CHANGED * FANOUT]);
+    Search search;
+    search_start(&search, buffers, patch, is_relisting(work) ? 0 : watch->margin);
+    for (unsigned bits = search_on(&search, buffers); bits != 0;
+         bits = search_on(&search, buffers)) {
+        int node = search.quilt->first_nodes[0] + search.index;
+        for (int child = 0; child < FANOUT; child += LANES) {
+            Mask is_near = lanes_of_bits(bits >> child);
+            squared = most(
+                squared,
+                or_zero(is_near, spread_between(steps, boxes_at(buffers, node, NODE_STEP, child))));
+            changed += or_zero(is_near, load(buffers->nodes + NODE_AT(node, NODE_CHANGED, child)));
+        }
+    }
+    if (is_rescue && !any_lane(changed > 0)) {
+        return;
+    }
+    Real moved = top_lane(settle(root(squared)));
+    Real slack = watch->slack - (is_rescue ? watch->spread + moved : moved);
+    bool is_stale = is_relisting(work) || buffers->quilt_flags[patch.scene].has_torn != 0;
+    if (is_stale || slack < moved) {
+        slack = larger(larger(LEAST_MARGIN * reals.reach, SHORTEST_LIFE * moved),
+                       smaller(LIST_LIFE * moved, MOST_MARGIN * reals.cell));
+        watch->margin = slack;
+        list->due = DUE_LIST;
+        list->count = 0;
+        list->clearance = FULL_CLEARANCE;
+    } else if (is_rescue || moved >= (Real)list->clearance * CLEARANCE_UNIT) {
+        list->due = DUE_CHECK;
+    }
+    watch->slack = slack;
+    watch->spread = moved;
+}
+
+/* For a whole work-group. Returns whether it has left out a neighbour as flat. */
+INLINE bool list_patch(const Buffers *buffers, Work work, int p, LOCAL Real *scratch)
+{
+    Side own = side_of(buffers, work, p, scratch);
+    Real margin = buffers->patch_watches[p].margin;
+    unsigned middle = own.shape->features[FEATURE_TRIANGLE][0];
+    Vec3 axis = normal_of(corner_position(buffers, work, &own, middle, 0),
+                          corner_position(buffers, work, &own, middle, 1),
+                          corner_position(buffers, work, &own, middle, 2));
+    axis = scale(axis, inverse_root(square(axis)));
+    bool is_flat = lies_flat(buffers, work, &own, axis);
+    bool has_culled = false;
+    Search search;
+    search_start(&search, buffers, own.patch, margin);
+    for (unsigned bits = search_on(&search, buffers); bits != 0;
+         bits = search_on(&search, buffers)) {
+        FOR_BITS (child, bits) {
+            int q =
+                buffers->leaf_patches[search.quilt->first_patch + search.index * FANOUT + child];
+            Side other = side_of(buffers, work, q, scratch + 4 * PATCH_VERTICES);
+            Real flex = smaller(own.reals.flex, other.reals.flex);
+            /* Patches that meet, and face the same way, are one sheet that cannot touch itself. */
+            if (is_flat && other.patch.cloth == own.patch.cloth &&
+                own.slots[PATCH_RIM * MAX_LANES] + other.slots[PATCH_RIM * MAX_LANES] <
+                    RIM_TANGLED &&
+                any_lane(spread_between(leaf_box(buffers, own.patch, NODE_STEP),
+                                        leaf_box(buffers, other.patch, NODE_STEP)) < flex * flex) &&
+                (p == q || (are_joined(&own, &other) && lies_flat(buffers, work, &other, axis)))) {
+                has_culled = true;
+            } else {
+                list_between(buffers, work, &own, &other, margin, buffers->patch_lists + p);
+            }
+        }
+    }
+    return has_culled;
+}
+
+/* A list that has outgrown its room gets more, or if there is none, the frame will be redone. */
+INLINE void make_room(const Buffers *buffers, GLOBAL PatchList *list)
+{
+    if (list->count <= list->room) {
+        return;
+    }
+    unsigned room = (unsigned)(list->count + list->count / 2 + MAX_LANES);
+    GLOBAL CoupleRoom *whole = buffers->couple_room;
+    /* It stops counting well before the count could wrap. */
+    unsigned first =
+        ATOMIC_READ(&whole->used) >> 30 == 0 ? ATOMIC_ADD(&whole->used, room) : whole->room;
+    if (first + room <= whole->room) {
+        list->first = (int)first;
+        list->room = (int)room;
+        list->due = DUE_LIST_AGAIN;
+    }
+    list->count = 0;
+}
+
+/* For a whole work-group. With no patches it does nothing, but still passes the barriers. */
+INLINE void tend_patches(const Buffers *buffers, Work work, int first, int count, bool is_rescue,
+                         LOCAL Real *scratch)
+{
+    FOR_ITEMS (i, count) {
+        watch_patch(buffers, work, first + i, is_rescue);
+    }
+    GLOBAL_BARRIER();
+    for (int due = DUE_LIST; due <= DUE_LIST_AGAIN; ++due) {
+        for (int p = first; p < first + count; ++p) {
+            if (buffers->patch_lists[p].due == due && list_patch(buffers, work, p, scratch) &&
+                ITEM == 0) {
+                buffers->patch_watches[p].slack =
+                    smaller(buffers->patch_watches[p].slack, buffers->patch_reals[p].flex);
+            }
+        }
+        GLOBAL_BARRIER();
+        FOR_ITEMS (i, count) {
+            GLOBAL PatchList *list = buffers->patch_lists + first + i;
+            make_room(buffers, list);
+            if (list->due >= DUE_LIST && list->count > 0) {
+                ATOMIC_OR(&buffers->quilt_flags[buffers->patches[first + i].scene].has_couples, 1U);
+            }
+        }
+        GLOBAL_BARRIER();
+    }
+    for (int p = first; p < first + count && !is_relisting(work); ++p) {
+        PatchList list = buffers->patch_lists[p];
+        int scene = buffers->patches[p].scene;
+        FOR_LANES (i, list.due != DUE_NOTHING ? list.count : 0) {
+            Couples couples = couples_at(buffers, work, scene, list, i);
+            check_couples(buffers, work, scene, &couples);
+        }
+    }
+}
+
+#endif
