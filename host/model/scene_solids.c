@@ -51,6 +51,8 @@ static BaizeStatus adopt_shape(const BaizeColliderDef *given, BaizeColliderDef *
         TRY(scene_check_numbers(kept->center, 3, RANGE_COORDINATE, "box.center", error));
         TRY(scene_check_numbers(kept->box_size, 3, RANGE_LENGTH, "box.size", error));
         return scene_check_numbers(kept->rotate, 3, RANGE_ANGLE, "rotate", error);
+    case BAIZE_SHAPE_MESH:
+        break;
     }
     return FAIL_KEY(error, "shape", "shape is %d, which is no BaizeShape", (int)given->shape);
 }

@@ -11,7 +11,7 @@
 BAIZE_BEGIN_C
 
 /* The pin selects among the vertices as they are now, or at its `begin` if that is later. It cannot
- * select by group. *pin, which may be NULL, is its number. */
+ * select by group, or follow a collider. *pin, which may be NULL, is its number. */
 BAIZE_API BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t *pin,
                                           BaizeError *error);
 /* Takes a pin's pivot to `position`, in world space, at an even speed over the next frame. */
@@ -75,6 +75,10 @@ BAIZE_API BaizeStatus baize_world_read_pin_vertices(BaizeWorld *world, uint32_t 
 /* As baize_scene_collider_pose, for now, and with any change of path. */
 BAIZE_API BaizeStatus baize_world_read_collider(BaizeWorld *world, uint32_t collider,
                                                 BaizePose *pose, BaizeError *error);
+/* Likewise as baize_scene_collider_positions: a mesh collider's vertices as the solver has them. */
+BAIZE_API BaizeStatus baize_world_read_collider_positions(BaizeWorld *world, uint32_t collider,
+                                                          double *xyz, uint32_t vertex_count,
+                                                          BaizeError *error);
 
 typedef struct BaizeSpringState {
     uint32_t size;

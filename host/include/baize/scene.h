@@ -32,6 +32,9 @@ typedef struct BaizeSceneDef {
     uint32_t max_substeps; /* The most that BAIZE_SUBSTEPS_AUTO picks. */
     BaizeUntil until;
     double rest_speed; /* m/s: a vertex that is slower is at rest */
+    /* s, rounded up to whole frames: cloth is simulated for this long before frame 0, while all
+     * else stands as at time 0. Seams count their times from its start. */
+    double preroll;
 } BaizeSceneDef;
 
 #define BAIZE_SCENE_DEF_INIT                                                                       \
@@ -215,6 +218,10 @@ typedef struct BaizePinDef {
     double end;        /* s: when it lets go */
     const BaizePathDef *path; /* NULL: it stays where it took hold */
     BaizeSoftness softness;   /* of a spring at each vertex */
+    /* Each vertex keeps its offset from the point of `collider` that starts nearest to it. Such a
+     * pin is hard, has no path, and holds from the start. Add the collider first. */
+    bool follows;
+    uint32_t collider;
 } BaizePinDef;
 
 #define BAIZE_PIN_DEF_INIT                                                                         \
@@ -227,32 +234,54 @@ typedef enum BaizeShape {
     BAIZE_SHAPE_SPHERE = 1,  /* center, radius */
     BAIZE_SHAPE_CAPSULE = 2, /* a, b, radius */
     BAIZE_SHAPE_BOX = 3,     /* center, box_size, rotate */
+    BAIZE_SHAPE_MESH = 4,    /* mesh, scale, rotate, translate, cache */
 } BaizeShape;
 
-/* An obstacle that nothing but its path can move. Only the fields of the chosen shape are read. */
+/* The shapes that a mesh goes through. Each vertex goes straight from one frame to the next. The
+ * first frame holds before `start`, and the last for ever. */
+typedef struct BaizeCacheDef {
+    uint32_t size;
+    uint32_t frame_count;
+    uint32_t vertex_count;  /* which must be the mesh's */
+    const float *positions; /* x, y, z of each vertex, frame after frame, in the mesh's own space */
+    double fps;             /* 0: the scene's, which a scene then stores here */
+    double start;           /* s: the time of the first frame; may be negative */
+} BaizeCacheDef;
+
+#define BAIZE_CACHE_DEF_INIT                                                                       \
+    {                                                                                              \
+        .size = sizeof(BaizeCacheDef)                                                              \
+    }
+
+/* An obstacle that nothing but its path and cache can move. Only the fields of the chosen shape are
+ * read. */
 typedef struct BaizeColliderDef {
     uint32_t size;
     BaizeShape shape;
     const char *name; /* may be NULL */
-    double center[3];
+    double center[3]; /* For a mesh, a scene stores the middle of its bounds here, as placed. */
     double normal[3]; /* of any length but zero */
     double a[3];
     double b[3];
     double radius;
     double box_size[3]; /* m, whole sides */
-    double rotate[3];   /* degrees about the box's centre, in a cloth's order */
+    double rotate[3];   /* degrees, in a cloth's order, about a box's centre or a mesh's origin */
     double friction;
     double restitution;
     double color[3];
-    const BaizePathDef *path; /* may be NULL */
-    double rolling_friction;  /* slows a ball that rolls on it by this share of its load */
-    double spin_decay;        /* rad/s^2, of a ball that spins on it under Earth's gravity */
+    const BaizePathDef *path;   /* may be NULL */
+    double rolling_friction;    /* slows a ball that rolls on it by this share of its load */
+    double spin_decay;          /* rad/s^2, of a ball that spins on it under Earth's gravity */
+    const BaizeMesh *mesh;      /* It may be open, and may cross itself. */
+    double scale;               /* then `rotate`, */
+    double translate[3];        /* and then this, in m */
+    const BaizeCacheDef *cache; /* NULL: the mesh keeps its shape */
 } BaizeColliderDef;
 
 #define BAIZE_COLLIDER_DEF_INIT                                                                    \
     {                                                                                              \
         .size = sizeof(BaizeColliderDef), .normal = {0, 1, 0}, .friction = 0.5,                    \
-        .color = BAIZE_COLOR_AUTO                                                                  \
+        .color = BAIZE_COLOR_AUTO, .scale = 1                                                      \
     }
 
 /* A free, solid ball. The default is a pool ball. */
@@ -366,6 +395,11 @@ BAIZE_API const BaizeSpringDef *baize_scene_spring(const BaizeScene *scene, uint
  * how it has turned from the way it was defined. */
 BAIZE_API BaizeStatus baize_scene_collider_pose(const BaizeScene *scene, uint32_t collider,
                                                 double time, BaizePose *pose, BaizeError *error);
+/* x, y, z in world space of each vertex of a mesh collider, where its cache and its path have it at
+ * that time. vertex_count must be that of its mesh. */
+BAIZE_API BaizeStatus baize_scene_collider_positions(const BaizeScene *scene, uint32_t collider,
+                                                     double time, double *xyz,
+                                                     uint32_t vertex_count, BaizeError *error);
 
 /* A frame holds every cloth's vertices, in scene order. */
 BAIZE_API uint32_t baize_scene_vertex_count(const BaizeScene *scene);

@@ -40,6 +40,10 @@ typedef struct BaizeWorldDef {
     BaizeGlSystem gl_system;
     void *gl_context;
     void *gl_display;
+    /* Leaves the scenes' preroll to the caller: while BaizeWorldInfo.preroll_frames is above 0, a
+     * step makes one of those, and the world cannot be changed. Otherwise making it runs them all.
+     */
+    bool defers_preroll;
 } BaizeWorldDef;
 
 #define BAIZE_WORLD_DEF_INIT                                                                       \
@@ -66,6 +70,7 @@ typedef struct BaizeWorldInfo {
     uint32_t substep;            /* substeps finished in the frame under way */
     uint32_t display_count;      /* of the vertices that a display gets; 0 without `display` */
     uint64_t start_crossings;    /* what baize_world_count_crossings gives before the first step */
+    uint32_t preroll_frames;     /* still to be made before frame 0 */
 } BaizeWorldInfo;
 
 /* def may be NULL for the defaults. The world keeps no pointer to the scene. On failure, *world is
