@@ -6,7 +6,8 @@
  * share of the ball's mass (Tonge et al. 2012, "Mass Splitting"). A first pass counts them.
  *
  * A particle that rests on a collider cannot give way into it, so there the collider bears the ball
- * through the cloth. */
+ * through the cloth. A hull's vertices are pinned particles, with the hull's own collider behind.
+ */
 #include "ball.h"
 #include "contact.h"
 #include "forces.h"
@@ -76,7 +77,8 @@ typedef struct Meeting {
     GLOBAL const ClothReals *material;
     GLOBAL const Real *moves; /* the cloth's, after its springs */
     Particle particle;
-    GLOBAL const Collider *backer; /* if the particle has a backing */
+    GLOBAL const Collider *backer; /* if the particle has a backing, or is a hull's */
+    bool is_hull;
     int ball;
     Real radius; /* the ball's and the cloth's */
     Vec3 from_ball;
@@ -92,6 +94,28 @@ typedef struct Touch {
     Vec3 normal;       /* out of the ball */
     Vec3 move;         /* of that point, less that of the ball's centre */
 } Touch;
+
+/* Whether a touch at a wedge's corner or edge has a neighbour that comes nearer to the ball. On a
+ * hull it is then no feature of the surface, and would deflect a ball that passes over it. */
+INLINE bool is_hidden(const Buffers *buffers, Work work, Particle particle, int wedge, Vec3 weights,
+                      Vec3 normal)
+{
+    if (weights.y > 0 && weights.z > 0) {
+        return false;
+    }
+    int end = buffers->wedges[wedge].slots[weights.y > 0 ? 0 : 1];
+    bool hidden = false;
+    FOR_WEDGES (other, buffers, particle.slot) {
+        GLOBAL const int *slots = buffers->wedges[other].slots;
+        for (int k = 0; k < 2; ++k) {
+            Vec3 away = offset_from(load_point(buffers, work, slots[k]), particle.at);
+            hidden =
+                hidden || (other != wedge && (weights.y + weights.z == 0 || slots[1 - k] == end) &&
+                           dot3(away, normal) < REAL(-1e-3) * length_bound(away));
+        }
+    }
+    return hidden;
+}
 
 INLINE Touch touch_of(const Buffers *buffers, Work work, const Meeting *m, int wedge)
 {
@@ -111,6 +135,11 @@ INLINE Touch touch_of(const Buffers *buffers, Work work, const Meeting *m, int w
     touch.move = sub(blend(a.move, b.move, c.move, weights), m->ball_move);
     touch.depth = -dot3(touch.move, s.normal) - most(s.gap, -m->scene->ease);
     touch.weight = weights.x * touch.depth > TINY ? weights.x : 0;
+    /* A ball that is faster than this needs every touch, so as not to pass through. */
+    if (m->is_hull && touch.weight > 0 && 2 * length_bound(touch.move) < m->radius &&
+        is_hidden(buffers, work, a, wedge, weights, s.normal)) {
+        touch.weight = 0;
+    }
     Vec3 squares = vec3(weights.x * weights.x, weights.y * weights.y, weights.z * weights.z);
     touch.inverse_mass = dot3(squares, vec3(a.inverse_mass, b.inverse_mass, c.inverse_mass));
     touch.give = dot3(squares, vec3(give_of(a.backing, a.inverse_mass, s.normal),
@@ -130,11 +159,13 @@ INLINE unsigned contact_units(Touch touch)
 }
 
 /* The particle's share of the impulse that stops a touch. Only cloth that is held bounces a ball:
- * a light particle would rattle between the ball and its springs, and gain energy. */
-INLINE Real pressure_of(const Meeting *m, Pair pair, Real split, Touch touch)
+ * a light particle would rattle between the ball and its springs, and gain energy. And only
+ * the deepest touch does, since the ball's mass was shared out among those. */
+INLINE Real pressure_of(const Meeting *m, Pair pair, Real split, Touch touch, bool is_deepest)
 {
     Real approach = -dot3(touch.move, touch.normal);
-    Real bounce = touch.give < split ? bounce_of(m->scene->bounce_floor, pair, approach) : 0;
+    Real bounce =
+        is_deepest && touch.give < split ? bounce_of(m->scene->bounce_floor, pair, approach) : 0;
     Real stop = bounce > 0 ? most(touch.depth, approach * (1 + bounce)) : touch.depth;
     return touch.weight * stop * inverse(touch.give + split);
 }
@@ -172,7 +203,7 @@ INLINE Contact contact_of(const Buffers *buffers, Work work, const Meeting *m, b
                 contact.impulse = zero3();
             }
             if (!counting && touch.weight > 0 && (deeper || round == 1)) {
-                Real lack = pressure_of(m, contact.pair, contact.split, touch) -
+                Real lack = pressure_of(m, contact.pair, contact.split, touch, deeper) -
                             dot3(contact.impulse, touch.normal);
                 contact.impulse = add_scaled(contact.impulse, touch.normal, most(lack, 0));
             }
@@ -185,7 +216,7 @@ INLINE Contact contact_of(const Buffers *buffers, Work work, const Meeting *m, b
  * change of the ball's roll; friction then passes it on to the move. */
 INLINE Vec3 resistance(const Buffers *buffers, const Meeting *m, Contact contact)
 {
-    Vec3 normal = m->particle.backing;
+    Vec3 normal = m->is_hull ? scale(contact.deepest.normal, -1) : m->particle.backing;
     Real load =
         most(-dot3(contact.impulse, normal), 0) * buffers->ball_bodies[m->ball].inverse_mass;
     if (load == 0) {
@@ -273,7 +304,9 @@ INLINE void meet_balls(const Buffers *buffers, Work work, int cloth_index, int s
     m.material = buffers->cloth_reals + cloth_index;
     m.moves = sprung_move(buffers, cloth);
     m.particle = particle_at(buffers, work, m.moves, slot);
-    m.backer = length_bound(m.particle.backing) > 0
+    m.is_hull = cloth.collider >= 0;
+    m.backer = m.is_hull ? buffers->colliders + cloth.collider
+               : length_bound(m.particle.backing) > 0
                    ? buffers->colliders + backer_of(buffers, work, cloth.scene, slot)
                    : buffers->colliders;
     SceneInts scene = buffers->scene_ints[cloth.scene];
@@ -331,6 +364,9 @@ INLINE void meet_balls_in_chunk(const Buffers *buffers, Work work, bool counting
     Real travel = travel_of(buffers->ball_travel[cloth.scene]);
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
+        if (counting && cloth.collider >= 0) { /* collide_and_advance does this for cloth. */
+            buffers->clearance[slot] = settle(buffers->clearance[slot] * REAL(0.9999995) - travel);
+        }
         if (counting ? buffers->clearance[slot] <=
                                length_bound(load3(moves + slot, work.stride)) + travel &&
                            buffers->inverse_mass[slot] >= 0

@@ -24,7 +24,7 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot
     for (int turn = 0; turn < 2 * count; ++turn) {
         int c = turn < count ? turn : turn - count;
         GLOBAL const Collider *collider = buffers->colliders + cloth_collider(scene, c);
-        if ((collider->is_driven != 0) != (turn < count)) {
+        if ((collider->is_driven != 0) != (turn < count) || collider->shape == SHAPE_MESH) {
             continue;
         }
         Vec3 from_center = add(offset_from(p, collider_center(collider)), shift);

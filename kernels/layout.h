@@ -18,6 +18,7 @@
 #include "layout/balls.h"
 #include "layout/cloth.h"
 #include "layout/display.h"
+#include "layout/hull.h"
 #include "layout/rig.h"
 #include "layout/scene.h"
 
@@ -80,7 +81,11 @@ typedef struct Chunk {
     X(grip_reals, GripReals, REALS, FIXED)                                                         \
     X(pieces, Piece, REALS, FIXED)                                                                 \
     X(hold_targets, int, WORDS, FIXED) /* a slot, a collider or a ball */                          \
-    X(holders, int, WORDS, FIXED)      /* per slot: its pin's ForceSum */                          \
+    X(holders, int, WORDS, FIXED)      /* per slot: its pin's or hull's ForceSum */                \
+    X(carries, Carry, WORDS, FIXED)                                                                \
+    X(carry_clocks, CarryClock, REALS, FIXED)                                                      \
+    X(carried_points, Real, REALS, FIXED)                                                          \
+    X(carried_slots, int, WORDS, FIXED)                                                            \
     X(ties, Tie, WORDS, FIXED)                                                                     \
     X(tie_reals, TieReals, REALS, FIXED)                                                           \
     X(islands, Island, WORDS, FIXED)                                                               \
@@ -130,7 +135,8 @@ typedef struct Chunk {
 #define POOL_KERNELS(X) X(play_shots, pool) X(move_balls, pool) X(note_rest, pool)
 #define CROWD_KERNELS(X)                                                                           \
     X(start_crowd, crowd) X(place_crowd, crowd) X(link_crowd, crowd) X(gather_crowd, crowd)
-#define DRIVE_KERNELS(X) X(drive, drive) X(pull_pins, drive) X(pull_ties, drive)
+#define DRIVE_KERNELS(X)                                                                           \
+    X(drive, drive) X(pose_hulls, drive) X(pull_pins, drive) X(pull_ties, drive)
 #define SEAM_KERNELS(X) X(sew, seam)
 #define DISPLAY_KERNELS(X) X(drag_held, display) X(fill_display, display)
 #define PROBE_KERNELS(X) X(probe_arithmetic, probe)

@@ -20,15 +20,6 @@ typedef struct NpyHeader {
     char text[118];
 } NpyHeader;
 
-typedef struct Pc2Header {
-    char magic[12];
-    int32_t version;
-    int32_t point_count;
-    float start_frame;
-    float frames_per_sample;
-    int32_t sample_count;
-} Pc2Header;
-
 static_assert(sizeof(NpyHeader) == 128 && sizeof(Pc2Header) == 32, "headers have no padding");
 
 /* Each of these returns 0 or an errno value. */
@@ -46,7 +37,7 @@ static int write_npy_header(const FrameFile *file, uint32_t frame_count)
 
 static int write_pc2_header(const FrameFile *file, uint32_t frame_count)
 {
-    Pc2Header header = {.magic = "POINTCACHE2",
+    Pc2Header header = {.magic = PC2_MAGIC,
                         .version = 1,
                         .point_count = (int32_t)file->vertex_count,
                         .start_frame = 0,

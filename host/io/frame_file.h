@@ -4,6 +4,17 @@
 
 #include "base/error.h"
 
+#define PC2_MAGIC "POINTCACHE2"
+
+typedef struct Pc2Header {
+    char magic[12];
+    int32_t version;
+    int32_t point_count;
+    float start_frame;
+    float frames_per_sample;
+    int32_t sample_count;
+} Pc2Header;
+
 typedef enum FrameFormat {
     FRAME_FORMAT_NPY,
     FRAME_FORMAT_PC2,

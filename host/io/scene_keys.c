@@ -51,6 +51,7 @@ const Field scene_keys[] = {
     VALUE("version", field_count, SceneEntry, version),
     VALUE("fps", field_number, SceneEntry, def.fps),
     VALUE("frames", field_count, SceneEntry, def.frames),
+    VALUE("preroll", field_number, SceneEntry, def.preroll),
     VALUE("until", read_until, SceneEntry, def.until),
     VALUE("rest_speed", field_number, SceneEntry, def.rest_speed),
     VALUE("seed", field_integer, SceneEntry, def.seed),
@@ -237,6 +238,7 @@ const Field pin_keys[] = {
     VALUE("begin", field_number, PinEntry, def.begin),
     VALUE("end", read_pin_end, PinEntry, def.end),
     {"path", .read = field_later},
+    {"follow", .read = field_later},
     VALUE("frequency", field_number, PinEntry, def.softness.frequency),
     VALUE("damping_ratio", field_number, PinEntry, def.softness.damping_ratio),
     VALUE("stiffness", read_stiffness, PinEntry, def.softness.stiffness),
@@ -269,23 +271,37 @@ static const Field box_keys[] = {
     {0},
 };
 
-#define USE_SHAPES "a collider is a plane, a sphere, a capsule or a box"
-
 const Field collider_keys[] = {
     VALUE("name", field_text, BaizeColliderDef, name),
     {"plane", .fields = plane_keys},
     {"sphere", .fields = sphere_keys},
     {"capsule", .fields = capsule_keys},
     {"box", .fields = box_keys},
+    {"mesh", .read = field_later},
+    VALUE("scale", field_number, BaizeColliderDef, scale),
     VALUE("rotate", field_vector, BaizeColliderDef, rotate),
+    VALUE("translate", field_vector, BaizeColliderDef, translate),
+    {"cache", .read = field_later},
     VALUE("friction", field_number, BaizeColliderDef, friction),
     VALUE("restitution", field_number, BaizeColliderDef, restitution),
     VALUE("rolling_friction", field_number, BaizeColliderDef, rolling_friction),
     VALUE("spin_decay", field_number, BaizeColliderDef, spin_decay),
     VALUE("color", field_color, BaizeColliderDef, color),
     {"path", .read = field_later},
-    {"mesh", .instead = USE_SHAPES},
-    {"cache", .instead = USE_SHAPES},
+    {0},
+};
+
+/* Zero stands for the scene's rate in the API alone. */
+static BaizeStatus read_cache_fps(const Node *node, void *value, BaizeError *error)
+{
+    TRY(field_number(node, value, error));
+    return *(double *)value > 0 ? BAIZE_OK : field_mismatch(node, "a number above 0", error);
+}
+
+const Field cache_keys[] = {
+    REQUIRED("file", field_text, CacheEntry, file),
+    VALUE("fps", read_cache_fps, CacheEntry, def.fps),
+    VALUE("start", field_number, CacheEntry, def.start),
     {0},
 };
 

@@ -40,10 +40,16 @@ typedef struct PinEntry {
     const Node *vertices;
 } PinEntry;
 
+typedef struct CacheEntry {
+    BaizeCacheDef def;
+    const char *file;
+} CacheEntry;
+
 extern const Field scene_keys[];      /* SceneEntry */
 extern const Field cloth_keys[];      /* ClothEntry */
 extern const Field pin_keys[];        /* PinEntry */
 extern const Field collider_keys[];   /* BaizeColliderDef */
+extern const Field cache_keys[];      /* CacheEntry */
 extern const Field ball_keys[];       /* BaizeBallDef */
 extern const Field spring_keys[];     /* BaizeSpringDef */
 extern const Field spring_end_keys[]; /* BaizeSpringEnd */

@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "io/path_pattern.h"
+#include "io/scene_files.h"
 #include "io/scene_keys.h"
+#include "io/scene_names.h"
 #include "io/scene_paths.h"
 #include "io/scene_pool.h"
 #include "io/scene_seams.h"
@@ -78,6 +80,10 @@ static BaizeStatus load_pin(const Loader *loader, const Node *node, const Node *
     pin.def.select = (BaizeSelection)selection;
     pin.def.cloth = baize_scene_cloth_count(loader->scene) - 1;
     TRY(softness_settle(node, &pin.def.softness, error));
+    const Node *follow = fields_find(node, "follow");
+    pin.def.follows = follow != NULL;
+    TRY(follow != NULL ? collider_reference_read(follow, loader->scene, &pin.def.collider, error)
+                       : BAIZE_OK);
 
     ARRAY(uint32_t) vertices = {0};
     PathEntry path;
@@ -98,33 +104,6 @@ static BaizeStatus load_pin(const Loader *loader, const Node *node, const Node *
     return status;
 }
 
-/* Lists the file that `node` names among the scene's inputs, which keep *path. */
-static BaizeStatus add_input(const Loader *loader, const Node *node, const char **path)
-{
-    if (node->text[0] == '\0') {
-        return FAIL_NODE(node, loader->error, "%s must name a file", node_path(node).text);
-    }
-    const char *slash = strrchr(loader->path, '/');
-    int folder_length = slash == NULL || node->text[0] == '/' ? 0 : (int)(slash + 1 - loader->path);
-    TextList *inputs = &loader->scene->inputs;
-    TRY(text_list_add(inputs, loader->error, "%.*s%s", folder_length, loader->path, node->text));
-    *path = inputs->items[inputs->count - 1];
-    return BAIZE_OK;
-}
-
-static BaizeStatus load_mesh(const Loader *loader, const Node *node, BaizeMesh **mesh)
-{
-    const char *path = NULL;
-    TRY(add_input(loader, node, &path));
-    BaizeStatus status = baize_mesh_load(path, mesh, loader->error);
-    /* A mesh that stands for a scene has been named once already. */
-    if (status != BAIZE_OK && strcmp(path, loader->path) != 0) {
-        node_report(node, status, loader->error, "%s: %s", node_path(node).text,
-                    loader->error->message);
-    }
-    return status;
-}
-
 static BaizeStatus load_cloth(const Loader *loader, const Node *node)
 {
     static const char *const shapes[] = {"grid", "mesh"};
@@ -136,11 +115,11 @@ static BaizeStatus load_cloth(const Loader *loader, const Node *node)
     TRY(fields_read(node, cloth_keys, &cloth, error));
     TRY(fields_choose(node, shapes, COUNT_OF(shapes), &shape, error));
     if (cloth.def.texture != NULL) {
-        TRY(add_input(loader, node_child(node, "texture"), &cloth.def.texture));
+        TRY(scene_add_input(loader->scene, node_child(node, "texture"), &cloth.def.texture, error));
     }
     BaizeMesh *mesh = NULL;
     if (cloth.mesh != NULL) {
-        TRY(load_mesh(loader, node_child(node, "mesh"), &mesh));
+        TRY(scene_read_mesh(loader->scene, node_child(node, "mesh"), &mesh, error));
     }
     cloth.def.mesh = mesh;
     cloth.def.material = &cloth.material.material;
@@ -176,29 +155,61 @@ static BaizeStatus load_seams(const Loader *loader, const Node *owner, uint32_t 
     return BAIZE_OK;
 }
 
+static BaizeStatus check_shape_keys(const Node *node, BaizeShape shape, const char *name,
+                                    BaizeError *error)
+{
+    static const char *const mesh_keys[] = {"scale", "translate", "cache"};
+    if (shape == BAIZE_SHAPE_MESH) {
+        return BAIZE_OK;
+    }
+    const Node *rotate = fields_find(node, "rotate");
+    if (rotate != NULL && shape != BAIZE_SHAPE_BOX) {
+        return FAIL_NODE(rotate, error,
+                         "%s turns only a box or a mesh; place a %s with its own keys",
+                         node_path(rotate).text, name);
+    }
+    for (size_t i = 0; i < COUNT_OF(mesh_keys); ++i) {
+        const Node *entry = fields_find(node, mesh_keys[i]);
+        if (entry != NULL) {
+            return FAIL_NODE(entry, error, "%s is only for a mesh, and this is a %s",
+                             node_path(entry).text, name);
+        }
+    }
+    return BAIZE_OK;
+}
+
 static BaizeStatus load_collider(const Loader *loader, const Node *node)
 {
     static const char *const shapes[] = {[BAIZE_SHAPE_PLANE] = "plane",
                                          [BAIZE_SHAPE_SPHERE] = "sphere",
                                          [BAIZE_SHAPE_CAPSULE] = "capsule",
-                                         [BAIZE_SHAPE_BOX] = "box"};
+                                         [BAIZE_SHAPE_BOX] = "box",
+                                         [BAIZE_SHAPE_MESH] = "mesh"};
     BaizeError *error = loader->error;
     BaizeColliderDef collider = BAIZE_COLLIDER_DEF_INIT;
     size_t shape = 0;
     TRY(fields_read(node, collider_keys, &collider, error));
     TRY(fields_choose(node, shapes, COUNT_OF(shapes), &shape, error));
     collider.shape = (BaizeShape)shape;
-    const Node *rotate = fields_find(node, "rotate");
-    if (rotate != NULL && collider.shape != BAIZE_SHAPE_BOX) {
-        return FAIL_NODE(rotate, error, "%s turns only a box; place a %s with its own keys",
-                         node_path(rotate).text, shapes[shape]);
-    }
+    TRY(check_shape_keys(node, collider.shape, shapes[shape], error));
     PathEntry path;
     BaizeStatus status = path_entry_read(node, 0, &path, &collider.path, error);
+    BaizeMesh *mesh = NULL;
+    if (status == BAIZE_OK && collider.shape == BAIZE_SHAPE_MESH) {
+        status = scene_read_mesh(loader->scene, node_child(node, "mesh"), &mesh, error);
+        collider.mesh = mesh;
+    }
+    BaizeCacheDef cache = {0};
+    if (status == BAIZE_OK && fields_find(node, "cache") != NULL) {
+        status = scene_read_cache(loader->scene, node_child(node, "cache"), mesh, &cache, error);
+        collider.cache = &cache;
+    }
     if (status == BAIZE_OK) {
         status =
             locate(loader, baize_scene_add_collider(loader->scene, &collider, error), node, NULL);
     }
+    free((void *)cache.positions);
+    baize_mesh_destroy(mesh);
     path_entry_free(&path);
     return status;
 }
@@ -313,6 +324,10 @@ static BaizeStatus load_objects(Loader *loader, const Node *root)
     if (air != NULL) {
         TRY(locate(loader, baize_scene_set_air(loader->scene, &entry.air, error), air, NULL));
     }
+    /* Before the cloths, whose pins may follow them. */
+    for (const Node *node = entry.colliders; node != NULL; node = node->next) {
+        TRY(load_collider(loader, node));
+    }
     for (const Node *node = entry.cloths; node != NULL; node = node->next) {
         TRY(load_cloth(loader, node));
     }
@@ -323,9 +338,6 @@ static BaizeStatus load_objects(Loader *loader, const Node *root)
     TRY(load_seams(loader, root, NO_CLOTH));
     /* After the listed cloths, which keep their numbers if it has nets. */
     TRY(load_table(loader, fields_find(root, "table")));
-    for (const Node *node = entry.colliders; node != NULL; node = node->next) {
-        TRY(load_collider(loader, node));
-    }
     for (const Node *node = entry.balls; node != NULL; node = node->next) {
         TRY(load_ball(loader, node));
     }

@@ -21,8 +21,14 @@ static const char *cloth_name(const BaizeScene *scene, uint32_t index)
     return baize_scene_cloth(scene, index)->name;
 }
 
+static const char *collider_name(const BaizeScene *scene, uint32_t index)
+{
+    return baize_scene_collider(scene, index)->name;
+}
+
 static const Things balls = {"ball", baize_scene_ball_count, ball_name};
 static const Things cloths = {"cloth", baize_scene_cloth_count, cloth_name};
+static const Things colliders = {"collider", baize_scene_collider_count, collider_name};
 
 static BaizeStatus read_reference(const Node *node, const BaizeScene *scene, const Things *things,
                                   uint32_t *index, BaizeError *error)
@@ -59,4 +65,10 @@ BaizeStatus cloth_reference_read(const Node *node, const BaizeScene *scene, uint
                                  BaizeError *error)
 {
     return read_reference(node, scene, &cloths, index, error);
+}
+
+BaizeStatus collider_reference_read(const Node *node, const BaizeScene *scene, uint32_t *index,
+                                    BaizeError *error)
+{
+    return read_reference(node, scene, &colliders, index, error);
 }

@@ -1,5 +1,5 @@
-/* Reading a reference to a scene's ball or cloth, which is its name or its number. The builder
- * checks the range of a number. */
+/* Reading a reference to a scene's ball, cloth or collider, which is its name or its number. The
+ * builder checks the range of a number. */
 #ifndef BAIZE_IO_SCENE_NAMES_H
 #define BAIZE_IO_SCENE_NAMES_H
 
@@ -10,5 +10,7 @@ BaizeStatus ball_reference_read(const Node *node, const BaizeScene *scene, uint3
                                 BaizeError *error);
 BaizeStatus cloth_reference_read(const Node *node, const BaizeScene *scene, uint32_t *index,
                                  BaizeError *error);
+BaizeStatus collider_reference_read(const Node *node, const BaizeScene *scene, uint32_t *index,
+                                    BaizeError *error);
 
 #endif

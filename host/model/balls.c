@@ -2,6 +2,7 @@
 #include "model/balls.h"
 
 #include "model/host_lanes.h"
+#include "model/hulls.h"
 
 #include "kernels/coast.h"
 #include "kernels/table.h"
@@ -65,7 +66,9 @@ BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeE
         TRY(ARRAY_PUSH(model->balls, ball, error));
         TRY(ARRAY_PUSH(model->free_balls, body, error));
     }
-    ints->flies_exactly = baize_scene_cloth_count(scene) + baize_scene_spring_count(scene) == 0;
+    ints->flies_exactly = baize_scene_cloth_count(scene) + baize_scene_spring_count(scene) +
+                              hulls_size(scene).slots ==
+                          0;
     TRY(ARRAY_GROW(model->ball_sums, count, error));
     TRY(ARRAY_GROW(model->ball_contacts, BALL_CONTACTS * count, error));
     TRY(ARRAY_GROW(model->ball_work, count, error));

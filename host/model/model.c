@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "model/balls.h"
 #include "model/host_lanes.h"
+#include "model/hulls.h"
 #include "model/sheet.h"
 
 #include "kernels/sum.h"
@@ -25,7 +26,8 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
 {
     ModelSize size = {0};
     uint64_t triangles = 0;
-
+    uint64_t hull_triangles = 0;
+    uint64_t hull_points = 0;
     for (uint32_t s = 0; s < count; ++s) {
         for (uint32_t c = 0; c < baize_scene_cloth_count(scenes[s]); ++c) {
             const BaizeClothDef *def = baize_scene_cloth(scenes[s], c);
@@ -33,14 +35,19 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
             size.tears = size.tears || cloth_tears(def);
             triangles += cloth_is_shell(scenes[s], def) ? cloth_triangle_count(def) : 0;
         }
+        HullSize hulls = hulls_size(scenes[s]);
+        size.slots += hulls.slots;
+        hull_triangles += hulls.triangles;
+        hull_points += hulls.points;
         size.vertices += baize_scene_vertex_count(scenes[s]);
         size.has_balls = size.has_balls || baize_scene_ball_count(scenes[s]) > 0;
     }
     /* Four vectors and a mass; for balls, two more vectors, four numbers and six triangles. */
     uint64_t reals = size.slots * (size.has_balls ? 23 : 13);
-    reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS);
+    reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS) + 3 * hull_points;
     uint64_t wedge_bytes = (size.has_balls ? 6 * size.vertices : 3 * triangles) * sizeof(Wedge);
-    uint64_t vector_bytes = size.slots * 3 * real_bytes;
+    wedge_bytes += 3 * hull_triangles * sizeof(Wedge);
+    uint64_t vector_bytes = (size.slots > hull_points ? size.slots : hull_points) * 3 * real_bytes;
     size.buffer_bytes = reals * real_bytes + wedge_bytes;
     size.largest_buffer_bytes = wedge_bytes > vector_bytes ? wedge_bytes : vector_bytes;
     /* Each vertex has two edges, and some eleven numbers in the mesh that it is built from. */
@@ -84,7 +91,8 @@ static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t clo
     const BaizeMaterialDef *material = sheet->def->material;
     ClothInts ints = {.scene = (int)model->scene_ints.count - 1,
                       .first_slot = sheet->first_slot,
-                      .slots = sheet->slots};
+                      .slots = sheet->slots,
+                      .collider = -1};
     ClothReals reals = {.radius = material->thickness / 2,
                         .grip = sqrt(material->friction),
                         .restitution = material->restitution};
@@ -233,6 +241,8 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
         model->hash = XXH3_64bits_withSeed(&hash, sizeof hash, model->hash);
     }
     TRY(ARRAY_APPEND(model->rest_colliders, model->table_parts, error));
+    TRY(hulls_add(model, scenes, error));
+    TRY(followers_add(model, scenes, error));
     TRY(display ? display_add(model, error) : BAIZE_OK);
     TRY(tasks_add(model, machine, error));
     return display ? display_number_tiles(model, error) : BAIZE_OK;
@@ -277,6 +287,11 @@ void model_free(Model *model)
     free(model->clocks.items);
     free(model->rest_colliders.items);
     free(model->table_parts.items);
+    for (size_t h = 0; h < model->hulls.count; ++h) {
+        free(model->hulls.items[h].corners.items);
+    }
+    free(model->hulls.items);
+    free(model->followers.items);
     free(model->free_balls.items);
     free(model->tie_places.items);
     free(model->seam_stitches.items);

@@ -91,6 +91,25 @@ typedef struct ClothPlan {
     ARRAY(int) corner_links;
 } ClothPlan;
 
+/* All the points of a hull, or of a pin that follows a collider. The rig cuts it into tasks. */
+typedef struct Cargo {
+    Carry carry;
+    CarryClock clock;
+    double end; /* substeps: when its frames stop changing */
+} Cargo;
+
+/* A mesh collider. Its vertices are pinned slots, after those of every cloth. */
+typedef struct Hull {
+    int cloth;    /* its place in cloth_ints and cloth_reals, which is past the plans */
+    int collider; /* and in colliders */
+    int first_slot;
+    uint32_t vertex_count; /* Vertex v is in slot first_slot + v. */
+    ARRAY(uint32_t)
+    corners;    /* three vertices for each triangle, as baize_mesh_triangulate cuts them */
+    bool moves; /* as the scene has it; a caller may give any hull a path later */
+    Cargo cargo;
+} Hull;
+
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
 #define MODEL_BUFFER(name, Record, kind, life) ARRAY(Record) name;
 
@@ -114,6 +133,8 @@ typedef struct Model {
     size_t own_colliders; /* of all the scenes; the parts of tables come after them */
     ARRAY(RestCollider) rest_colliders;
     ARRAY(RestCollider) table_parts;
+    ARRAY(Hull) hulls;
+    ARRAY(Cargo) followers;     /* per pin of the scenes; of no points unless it follows */
     ARRAY(BallBody) free_balls; /* as they are when no path drives them */
     ARRAY(TiePlace) tie_places;
     ARRAY(SeamStitch) seam_stitches;

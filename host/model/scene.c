@@ -4,12 +4,15 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
+#include "model/scene_hull.h"
 #include "model/scene_limits.h"
 
 static BaizeStatus check_settings(const BaizeSceneDef *def, BaizeError *error)
 {
     TRY(scene_check_number(def->frames, (Range){0, SCENE_MAX_FRAMES, ""}, "frames", error));
-    TRY(scene_check_number(def->fps, (Range){0.01, 1e6, " frames a second"}, "fps", error));
+    TRY(scene_check_number(def->fps, RANGE_FPS, "fps", error));
+    TRY(scene_check_number(def->preroll, (Range){0, SCENE_MAX_FRAMES / def->fps, " s"}, "preroll",
+                           error));
     TRY(scene_check_numbers(def->gravity, 3, RANGE_GRAVITY, "gravity", error));
     TRY(scene_check_number(def->drag, (Range){0, 1e6, " per second"}, "drag", error));
     if ((unsigned)def->until > BAIZE_UNTIL_REST) {
@@ -70,7 +73,7 @@ void baize_scene_destroy(BaizeScene *scene)
         free((void *)scene->pins.items[i].path);
     }
     for (size_t i = 0; i < scene->colliders.count; ++i) {
-        free((void *)scene->colliders.items[i].path);
+        collider_free(&scene->colliders.items[i]);
     }
     for (size_t i = 0; i < scene->balls.count; ++i) {
         free((void *)scene->balls.items[i].path);

@@ -35,8 +35,8 @@ struct BaizeScene {
     uint32_t vertex_count;
     ARRAY(SceneCloth *) cloths;
     ARRAY(BaizePinDef) pins;           /* Each owns its `vertices` and its `path`. */
-    ARRAY(BaizeColliderDef) colliders; /* Each owns its `path`. */
-    ARRAY(BaizeBallDef) balls;         /* likewise */
+    ARRAY(BaizeColliderDef) colliders; /* Each owns its `path`, `mesh` and `cache`. */
+    ARRAY(BaizeBallDef) balls;         /* Each owns its `path`. */
     ARRAY(BaizeSpringDef) springs;
     ARRAY(BaizeShotDef) shots;
     ARRAY(BaizeSeamDef) seams; /* Each owns its `stitches`. */

@@ -126,7 +126,7 @@ static BaizeStatus fill_cloth(BaizeScene *scene, const BaizeClothDef *given, Sce
     BaizeClothDef *def = &cloth->def;
     *def = (BaizeClothDef)BAIZE_CLOTH_DEF_INIT;
     TRY(scene_adopt(scene, def, given, "BaizeClothDef", error));
-    TRY(scene_check_number(def->scale, (Range){1e-9, 1e9, ""}, "scale", error));
+    TRY(scene_check_number(def->scale, RANGE_SCALE, "scale", error));
     TRY(scene_check_numbers(def->rotate, 3, RANGE_ANGLE, "rotate", error));
     TRY(scene_check_numbers(def->translate, 3, RANGE_COORDINATE, "translate", error));
     TRY(scene_check_numbers(def->velocity, 3, RANGE_VELOCITY, "velocity", error));

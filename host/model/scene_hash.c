@@ -39,14 +39,19 @@ static void mix_numbers(uint64_t *hash, const double *values, size_t count)
     }
 }
 
+static void mix_mesh(uint64_t *hash, const BaizeMeshDef *mesh)
+{
+    mix_numbers(hash, mesh->positions, 3 * (size_t)mesh->vertex_count);
+    mix_integers(hash, mesh->face_starts, (size_t)mesh->face_count + 1);
+    mix_integers(hash, mesh->corners, mesh->face_starts[mesh->face_count]);
+}
+
 static void mix_cloth(uint64_t *hash, const SceneCloth *cloth)
 {
     const BaizeClothDef *def = &cloth->def;
     if (def->mesh != NULL) {
         const BaizeMeshDef *mesh = baize_mesh_def(def->mesh);
-        mix_numbers(hash, mesh->positions, 3 * (size_t)mesh->vertex_count);
-        mix_integers(hash, mesh->face_starts, (size_t)mesh->face_count + 1);
-        mix_integers(hash, mesh->corners, mesh->face_starts[mesh->face_count]);
+        mix_mesh(hash, mesh);
         /* They give the grain. */
         mix_numbers(hash, mesh->uvs, 2 * (size_t)mesh->uv_count);
         mix_integers(hash, mesh->corner_uvs,
@@ -159,6 +164,24 @@ static void mix_pin(uint64_t *hash, const BaizePinDef *pin)
     mix_number(hash, pin->end);
     mix_path(hash, pin->path);
     mix_softness(hash, &pin->softness);
+    mix_integers(hash, &pin->collider, pin->follows);
+}
+
+static void mix_hull(uint64_t *hash, const BaizeColliderDef *collider)
+{
+    mix_mesh(hash, baize_mesh_def(collider->mesh));
+    mix_number(hash, collider->scale);
+    mix_numbers(hash, collider->translate, 3);
+    const BaizeCacheDef *cache = collider->cache;
+    mix_integer(hash, cache != NULL ? cache->frame_count : 0);
+    if (cache == NULL) {
+        return;
+    }
+    mix_number(hash, cache->fps);
+    mix_number(hash, cache->start);
+    for (size_t i = 0; i < 3 * (size_t)cache->frame_count * cache->vertex_count; ++i) {
+        mix_number(hash, cache->positions[i]);
+    }
 }
 
 static void mix_collider(uint64_t *hash, const BaizeColliderDef *collider)
@@ -176,6 +199,9 @@ static void mix_collider(uint64_t *hash, const BaizeColliderDef *collider)
     mix_number(hash, collider->rolling_friction);
     mix_number(hash, collider->spin_decay);
     mix_path(hash, collider->path);
+    if (collider->mesh != NULL) {
+        mix_hull(hash, collider);
+    }
 }
 
 static void mix_ball(uint64_t *hash, const BaizeBallDef *ball)
@@ -260,6 +286,7 @@ uint64_t baize_scene_hash(const BaizeScene *scene)
     mix_integer(&hash, def->seed);
     mix_numbers(&hash, def->gravity, 3);
     mix_number(&hash, def->drag);
+    mix_number(&hash, def->preroll);
     const BaizeAirDef *air = &scene->air;
     const double numbers[] = {air->density, air->wind[0], air->wind[1],
                               air->wind[2], air->gusts,   air->gust_period,

@@ -24,6 +24,8 @@ typedef struct Range {
 
 #define RANGE_COORDINATE ((Range){-SCENE_MAX_COORDINATE, SCENE_MAX_COORDINATE, " m"})
 #define RANGE_LENGTH ((Range){SCENE_MIN_LENGTH, SCENE_MAX_COORDINATE, " m"})
+#define RANGE_SCALE ((Range){1e-9, 1e9, ""})
+#define RANGE_FPS ((Range){0.01, 1e6, " frames a second"})
 #define RANGE_VELOCITY ((Range){-1e6, 1e6, " m/s"})
 #define RANGE_GRAVITY ((Range){-1e6, 1e6, " m/s^2"})
 #define RANGE_IMPULSE ((Range){-1e15, 1e15, " N s"})

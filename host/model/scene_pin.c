@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "model/mesh.h"
+#include "model/model.h"
 #include "model/placement.h"
 #include "model/scene.h"
 #include "model/scene_path.h"
@@ -148,6 +149,28 @@ static bool may_hold_many(const SceneCloth *cloth, const BaizePinDef *pin)
     return pin->select != BAIZE_SELECT_VERTICES;
 }
 
+static BaizeStatus check_follow(const BaizeScene *scene, const BaizePinDef *pin, BaizeError *error)
+{
+    if (pin->collider >= scene->colliders.count) {
+        return FAIL_KEY(error, "follow", "follow is collider %u, but the scene has %zu",
+                        pin->collider, scene->colliders.count);
+    }
+    if (pin->path != NULL) {
+        return FAIL_KEY(error, "follow",
+                        "follow cannot go with a path; give the path to the collider");
+    }
+    if (is_soft(pin->softness)) {
+        return FAIL_KEY(error, "follow",
+                        "follow is for hard pins; leave out the frequency, stiffness and damping");
+    }
+    if (pin->begin > 0) {
+        return FAIL_KEY(error, "follow",
+                        "follow takes hold at the start, so it cannot go with a begin of %g s",
+                        pin->begin);
+    }
+    return BAIZE_OK;
+}
+
 static BaizeStatus keep_pin(BaizeScene *scene, const BaizePinDef *given, BaizePinDef *pin,
                             BaizeError *error)
 {
@@ -171,12 +194,15 @@ BaizeStatus baize_scene_add_pin(BaizeScene *scene, const BaizePinDef *def, Baize
                         given.cloth, scene->cloths.count);
     }
     TRY(pin_check(&given, error));
+    TRY(given.follows ? check_follow(scene, &given, error) : BAIZE_OK);
     BaizePinDef pin = {.size = sizeof pin,
                        .cloth = given.cloth,
                        .name = given.name,
                        .begin = given.begin,
                        .end = given.end,
-                       .softness = given.softness};
+                       .softness = given.softness,
+                       .follows = given.follows,
+                       .collider = given.follows ? given.collider : 0};
     BaizeStatus status = keep_pin(scene, &given, &pin, error);
     if (status != BAIZE_OK) {
         free((void *)pin.vertices);

@@ -5,6 +5,7 @@
 #include "base/maths.h"
 #include "model/scene.h"
 #include "model/scene_ball_place.h"
+#include "model/scene_hull.h"
 #include "model/scene_limits.h"
 #include "model/scene_path.h"
 #include "model/scene_path_check.h"
@@ -25,8 +26,8 @@ static BaizeStatus adopt_plane(const BaizeColliderDef *given, BaizeColliderDef *
 
 /* Takes only the shape's own fields, so that whatever the others held reaches neither the solver
  * nor the scene's hash. */
-static BaizeStatus adopt_shape(const BaizeColliderDef *given, BaizeColliderDef *kept,
-                               BaizeError *error)
+static BaizeStatus adopt_shape(const BaizeScene *scene, const BaizeColliderDef *given,
+                               BaizeColliderDef *kept, BaizeError *error)
 {
     kept->shape = given->shape;
     switch (given->shape) {
@@ -52,9 +53,33 @@ static BaizeStatus adopt_shape(const BaizeColliderDef *given, BaizeColliderDef *
         TRY(scene_check_numbers(kept->box_size, 3, RANGE_LENGTH, "box.size", error));
         return scene_check_numbers(kept->rotate, 3, RANGE_ANGLE, "rotate", error);
     case BAIZE_SHAPE_MESH:
-        break;
+        return scene_hull_adopt(scene, given, kept, error);
     }
     return FAIL_KEY(error, "shape", "shape is %d, which is no BaizeShape", (int)given->shape);
+}
+
+static BaizeStatus keep_collider(BaizeScene *scene, const BaizeColliderDef *given,
+                                 BaizeColliderDef *kept, BaizeError *error)
+{
+    TRY(adopt_shape(scene, given, kept, error));
+    TRY(scene_check_number(given->friction, RANGE_FRICTION, "friction", error));
+    TRY(scene_check_number(given->restitution, RANGE_RESTITUTION, "restitution", error));
+    TRY(scene_check_number(given->rolling_friction, RANGE_FRICTION, "rolling_friction", error));
+    TRY(scene_check_number(given->spin_decay, RANGE_SPIN_DECAY, "spin_decay", error));
+    TRY(scene_check_color(given->color, error));
+    memcpy(kept->color, given->color, sizeof kept->color);
+    kept->friction = given->friction;
+    kept->restitution = given->restitution;
+    kept->rolling_friction = given->rolling_friction;
+    kept->spin_decay = given->spin_decay;
+    kept->name = given->name;
+    TRY(scene_keep_name(scene, &kept->name, error));
+    BaizePathDef *path = NULL;
+    TRY(path_adopt(given->path, true, &path, error));
+    kept->path = path;
+    PathOwner owner = {"collider", scene->colliders.count, kept->name, false};
+    TRY(path_warn(path, owner, &scene->warnings, error));
+    return ARRAY_PUSH(scene->colliders, *kept, error);
 }
 
 BaizeStatus baize_scene_add_collider(BaizeScene *scene, const BaizeColliderDef *def,
@@ -63,29 +88,9 @@ BaizeStatus baize_scene_add_collider(BaizeScene *scene, const BaizeColliderDef *
     BaizeColliderDef given = BAIZE_COLLIDER_DEF_INIT;
     TRY(scene_adopt(scene, &given, def, "BaizeColliderDef", error));
     BaizeColliderDef kept = BAIZE_COLLIDER_DEF_INIT;
-    TRY(adopt_shape(&given, &kept, error));
-    TRY(scene_check_number(given.friction, RANGE_FRICTION, "friction", error));
-    TRY(scene_check_number(given.restitution, RANGE_RESTITUTION, "restitution", error));
-    TRY(scene_check_number(given.rolling_friction, RANGE_FRICTION, "rolling_friction", error));
-    TRY(scene_check_number(given.spin_decay, RANGE_SPIN_DECAY, "spin_decay", error));
-    TRY(scene_check_color(given.color, error));
-    memcpy(kept.color, given.color, sizeof kept.color);
-    kept.friction = given.friction;
-    kept.restitution = given.restitution;
-    kept.rolling_friction = given.rolling_friction;
-    kept.spin_decay = given.spin_decay;
-    kept.name = given.name;
-    TRY(scene_keep_name(scene, &kept.name, error));
-    BaizePathDef *path = NULL;
-    TRY(path_adopt(given.path, true, &path, error));
-    kept.path = path;
-    PathOwner owner = {"collider", scene->colliders.count, kept.name, false};
-    BaizeStatus status = path_warn(path, owner, &scene->warnings, error);
-    if (status == BAIZE_OK) {
-        status = ARRAY_PUSH(scene->colliders, kept, error);
-    }
+    BaizeStatus status = keep_collider(scene, &given, &kept, error);
     if (status != BAIZE_OK) {
-        free(path);
+        collider_free(&kept);
     }
     return status;
 }

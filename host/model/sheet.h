@@ -224,6 +224,9 @@ BaizeStatus tiles_add(Model *model, const Sheet *sheet, bool rigid, double step,
 
 /* wedges.c */
 BaizeStatus wedges_add(Model *model, Sheet *sheet, BaizeError *error);
+/* Turns the count of wedges in each of these slots' `end` into an empty range with room for them.
+ */
+BaizeStatus wedges_make_room(Model *model, int first_slot, int slots, BaizeError *error);
 
 /* softness.c */
 Softness softness_of(BaizeSoftness def, double step);

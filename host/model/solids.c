@@ -28,6 +28,16 @@ static void shape_capsule(const double a[3], const double b[3], Collider *collid
         collider->axes[1][axis] = (axis == 1) - along[1] * along[axis];
     }
     normalise(collider->axes[1]);
+    vector_put(collider->axes[2], cross3(spread3(along), spread3(collider->axes[1])));
+}
+
+/* Only what follows a plane needs the axes that lie in it. */
+static void complete_plane(Collider *collider)
+{
+    Vec3 up = spread3(collider->axes[1]);
+    Vec3 along = unit(cross3(up, fabs(up.z) < 0.5 ? vec3(0, 0, 1) : vec3(1, 0, 0)));
+    vector_put(collider->axes[0], along);
+    vector_put(collider->axes[2], cross3(along, up));
 }
 
 /* Gaps are rounded in proportion to the distance from a collider's centre, and a plane's can be any
@@ -61,6 +71,7 @@ static Collider collider_of(const BaizeScene *scene, const BaizeColliderDef *def
             collider.axes[1][axis] = def->normal[axis];
         }
         normalise(collider.axes[1]);
+        complete_plane(&collider);
         recentre_plane(scene, collider.axes[1], center);
     } else if (def->shape == BAIZE_SHAPE_BOX) {
         collider.shape = SHAPE_BOX;
@@ -70,6 +81,12 @@ static Collider collider_of(const BaizeScene *scene, const BaizeColliderDef *def
             for (int axis = 0; axis < 3; ++axis) {
                 collider.axes[k][axis] = rotation.rows[axis][k];
             }
+        }
+    } else if (def->shape == BAIZE_SHAPE_MESH) {
+        collider.shape = SHAPE_MESH;
+        for (int k = 0; k < 3; ++k) {
+            collider.half_size[k] = NO_EXTENT;
+            collider.axes[k][k] = 1;
         }
     } else {
         bool sphere = def->shape == BAIZE_SHAPE_SPHERE;
@@ -131,7 +148,8 @@ BaizeStatus colliders_warn(Model *model, const Sheet *sheet, const BaizeScene *s
             def->shape == BAIZE_SHAPE_BOX
                 ? fmax(fmin(sides[0], sides[1]), fmin(fmax(sides[0], sides[1]), sides[2]))
                 : 2 * def->radius;
-        if (def->shape != BAIZE_SHAPE_PLANE && width + sheet->def->material->thickness < cell) {
+        if (def->shape != BAIZE_SHAPE_PLANE && def->shape != BAIZE_SHAPE_MESH &&
+            width + sheet->def->material->thickness < cell) {
             return text_list_add(
                 &model->warnings, error,
                 "collider %u is %.3g m wide, and can pass between the particles of "

@@ -17,7 +17,8 @@ static BaizeStatus add_pass(Model *model, Pass pass, BaizeError *error)
 
 /* What a pass goes through. */
 typedef enum Span {
-    ALL_SLOTS,
+    ALL_SLOTS, /* of cloth */
+    SLOTS_AND_HULLS,
     TETHERED_SLOTS,
     SHELL_SLOTS,
     TEARING_SLOTS,
@@ -29,8 +30,11 @@ typedef enum Span {
 /* The whole of a cloth's part in it, which may be empty. */
 static Chunk span_of(const Model *model, Span span, int cloth)
 {
-    const ClothPlan *plan = &model->plans.items[cloth];
     ClothInts ints = model->cloth_ints.items[cloth];
+    if (ints.collider >= 0 || span == SLOTS_AND_HULLS) {
+        return (Chunk){cloth, ints.first_slot, span == SLOTS_AND_HULLS ? ints.slots : 0};
+    }
+    const ClothPlan *plan = &model->plans.items[cloth];
     if (span == SHOWN) {
         return (Chunk){0, 0, cloth == 0 ? (int)model->shown.count : 0};
     }
@@ -49,7 +53,7 @@ static BaizeStatus add_chunks(Model *model, const Machine *machine, Span span, P
                               BaizeError *error)
 {
     /* A triangle is far more work than a particle. */
-    int size = machine->gpu_shape ? GPU_ITEMS : span == ALL_SLOTS ? CPU_CHUNK : CPU_CHUNK / 4;
+    int size = machine->gpu_shape ? GPU_ITEMS : span <= SLOTS_AND_HULLS ? CPU_CHUNK : CPU_CHUNK / 4;
     *pass = (Pass){.first_task = (int)model->chunks.count, .items = GPU_ITEMS};
     for (int c = 0; c < (int)model->cloth_ints.count; ++c) {
         Chunk whole = span_of(model, span, c);
@@ -71,8 +75,8 @@ static BaizeStatus add_chunk_passes(Model *model, const Machine *machine, BaizeE
     } users[] = {
         {KERNEL_predict, ALL_SLOTS, false},
         {KERNEL_collide_and_advance, ALL_SLOTS, false},
-        {KERNEL_count_ball_contacts, ALL_SLOTS, true},
-        {KERNEL_push_cloth, ALL_SLOTS, true},
+        {KERNEL_count_ball_contacts, SLOTS_AND_HULLS, true},
+        {KERNEL_push_cloth, SLOTS_AND_HULLS, true},
         {KERNEL_tether, TETHERED_SLOTS, false},
         {KERNEL_stretch_triangles, TRIANGLES, false},
         {KERNEL_bend_triangles, BENDING_TRIANGLES, false},
@@ -168,7 +172,7 @@ static BaizeStatus add_cloth_windows(Model *model, const Machine *machine, Sweep
 static BaizeStatus add_windows(Model *model, const Machine *machine, Sweep sweep, BaizeError *error)
 {
     Pass pass = {sweep.kernel, (int)model->windows.count, 0, GPU_ITEMS, 0};
-    for (int c = 0; c < (int)model->cloth_ints.count; ++c) {
+    for (int c = 0; c < (int)model->plans.count; ++c) {
         ClothInts ints = model->cloth_ints.items[c];
         const Real *stiffness = model->cloth_reals.items[c].stiffness;
         bool elastic = stiffness[STRUCTURAL] + stiffness[SHEAR] + stiffness[BEND] > 0;
@@ -260,7 +264,8 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
     /* Lanes run off the last tile's list, and must find slots there. */
     TRY(ARRAY_GROW(model->tile_slots, MAX_LANES, error));
     /* These get tasks when something takes hold. */
-    const KernelId holding[] = {KERNEL_drag_held, KERNEL_drive, KERNEL_pull_pins};
+    const KernelId holding[] = {KERNEL_drag_held, KERNEL_drive, KERNEL_pose_hulls,
+                                KERNEL_pull_pins};
     for (size_t k = 0; k < COUNT_OF(holding); ++k) {
         TRY(ARRAY_PUSH(model->passes, ((Pass){holding[k], 0, 0, GPU_ITEMS, 0}), error));
     }

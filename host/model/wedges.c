@@ -60,6 +60,19 @@ static void prepare_spares(Model *model, const Sheet *sheet, int first_wedge)
     }
 }
 
+BaizeStatus wedges_make_room(Model *model, int first_slot, int slots, BaizeError *error)
+{
+    int first = (int)model->wedges.count;
+    int end = first;
+    for (int slot = first_slot; slot < first_slot + slots; ++slot) {
+        int count = model->wedge_ranges.items[slot].end;
+        model->wedge_ranges.items[slot] = (WedgeRange){end, end};
+        end += count;
+    }
+    TRY(ARRAY_GROW(model->wedges, (size_t)(end - first), error));
+    return ARRAY_GROW(model->wedge_edges, model->display ? (size_t)(end - first) : 0, error);
+}
+
 BaizeStatus wedges_add(Model *model, Sheet *sheet, BaizeError *error)
 {
     TRY(sheet_triangulate(sheet, error));
@@ -70,14 +83,7 @@ BaizeStatus wedges_add(Model *model, Sheet *sheet, BaizeError *error)
     TRY(ARRAY_GROW(model->wedge_ranges, (size_t)model->stride - model->wedge_ranges.count, error));
     visit_corners(model, sheet, false);
     int first = (int)model->wedges.count;
-    int end = first;
-    for (int slot = sheet->first_slot; slot < sheet->first_slot + sheet->slots; ++slot) {
-        int count = model->wedge_ranges.items[slot].end;
-        model->wedge_ranges.items[slot] = (WedgeRange){end, end};
-        end += count;
-    }
-    TRY(ARRAY_GROW(model->wedges, (size_t)(end - first), error));
-    TRY(ARRAY_GROW(model->wedge_edges, model->display ? (size_t)(end - first) : 0, error));
+    TRY(wedges_make_room(model, sheet->first_slot, sheet->slots, error));
     visit_corners(model, sheet, true);
     if (sheet->fabric.tear > 0) {
         prepare_spares(model, sheet, first);

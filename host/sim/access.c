@@ -36,6 +36,16 @@ Pass *world_pass(BaizeWorld *world, KernelId kernel)
     return pass;
 }
 
+BaizeStatus world_set_tasks(BaizeWorld *world, KernelId kernel, int first, int end,
+                            BaizeError *error)
+{
+    Pass *pass = world_pass(world, kernel);
+    world->info.launches += (uint32_t)((end > first) - (pass->tasks > 0));
+    pass->first_task = first;
+    pass->tasks = end - first;
+    return end > first ? world->backend->ops->prepare(world->backend, pass, error) : BAIZE_OK;
+}
+
 BaizeStatus world_reserve(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error)
 {
     size_t before = world->backend->buffer_bytes[buffer];

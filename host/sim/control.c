@@ -15,6 +15,9 @@ static BaizeStatus check_selection(const BaizeWorld *world, const BaizePinDef *p
         return FAIL_KEY(error, "select",
                         "a world keeps no groups; select by vertices, box or sphere");
     }
+    if (pin->follows) {
+        return FAIL_KEY(error, "follow", "only a scene's own pins can follow a collider");
+    }
     if (pin->select != BAIZE_SELECT_VERTICES) {
         return BAIZE_OK;
     }
@@ -87,6 +90,10 @@ static BaizeStatus change_path(BaizeWorld *world, Driver *driver, const BaizePat
     if (driver->kind == BAIZE_DRIVEN_PIN && driver->life.end <= now) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "pin %s has let go for good; add a new one",
                     driver->name);
+    }
+    if (driver->pin.follows) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "pin %s follows a collider; move that, or let the pin go", driver->name);
     }
     Course course;
     BaizeStatus status = course_create(path, driver->course.rate, &course, error);

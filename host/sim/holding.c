@@ -193,7 +193,7 @@ static BaizeStatus visit_drivers(const Update *update, bool with_paths, BaizeErr
 {
     Rig *rig = &update->world->rig;
     FOR_DRIVERS (driver, rig) {
-        if (driver->has_moved != with_paths) {
+        if ((driver->has_moved || driver->pin.follows) != with_paths) {
             continue;
         }
         double now = scene_now(update->world, driver->scene);
@@ -278,7 +278,7 @@ static BaizeStatus update_in(const Update *update, Driver **pins, BaizeError *er
     Rig *rig = &update->world->rig;
     unpin(update->world, update->data[LOAN_MASS]);
     rig->next_frame = HUGE_VAL;
-    /* Of two that take hold at once, the one with a path ranks higher. */
+    /* Of two that take hold at once, the one that moves ranks higher. */
     TRY(visit_drivers(update, false, error));
     TRY(visit_drivers(update, true, error));
     size_t count = 0;

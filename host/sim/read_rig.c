@@ -6,6 +6,25 @@ static uint32_t held_vertices(const Driver *driver)
     return driver->is_holding ? (uint32_t)driver->vertices.count : 0;
 }
 
+/* A pin that follows a collider has no path, and its pivot is the middle of its particles. */
+static BaizeStatus find_middle(BaizeWorld *world, const Driver *driver, BaizePose *pose,
+                               BaizeError *error)
+{
+    const Loan loans[] = {{BUFFER_position, ACCESS_READ}, {BUFFER_move, ACCESS_READ}};
+    void *data[COUNT_OF(loans)];
+    TRY(backend_borrow(world->backend, loans, COUNT_OF(loans), data, error));
+    Vec3 position = zero3();
+    Vec3 move = zero3();
+    FOR_MEMBERS (member, driver) {
+        position = add(position, world_slot_vector(world, data[0], member->index));
+        move = add(move, world_slot_vector(world, data[1], member->index));
+    }
+    double share = 1 / (double)driver->members.count;
+    vector_put(pose->position, scale(position, share));
+    vector_put(pose->velocity, scale(move, share * world->model.clocks.items[driver->scene].rate));
+    return backend_give_back(world->backend, loans, COUNT_OF(loans), data, BAIZE_OK, error);
+}
+
 BaizeStatus baize_world_read_pin(BaizeWorld *world, uint32_t pin, BaizePinState *state,
                                  BaizeError *error)
 {
@@ -21,6 +40,8 @@ BaizeStatus baize_world_read_pin(BaizeWorld *world, uint32_t pin, BaizePinState 
         found.pivot =
             pose_of(driver_motion(driver, scene_now(world, driver->scene)), driver->course.rate);
     }
+    TRY(driver->pin.follows && driver->is_holding ? find_middle(world, driver, &found.pivot, error)
+                                                  : BAIZE_OK);
     return result_deliver(state, &found, "BaizePinState", error);
 }
 

@@ -85,6 +85,9 @@ BaizeStatus rig_unpin(BaizeWorld *world, BaizeError *error);
 BaizeStatus rig_upload(BaizeWorld *world, BaizeError *error);
 BaizeStatus rig_upload_pins(BaizeWorld *world, BaizeError *error);
 
+/* carry.c: gives pose_hulls its tasks. */
+BaizeStatus carries_upload(BaizeWorld *world, BaizeError *error);
+
 /* forces.c: takes the frame's sums from the device; or with `keeping` false, throws them away. */
 BaizeStatus forces_collect(BaizeWorld *world, bool keeping, BaizeError *error);
 

@@ -76,16 +76,6 @@ static BaizeStatus add_grips(const Model *model, const Driver *driver, Upload *u
     return BAIZE_OK;
 }
 
-static BaizeStatus set_tasks(BaizeWorld *world, KernelId kernel, int first, int end,
-                             BaizeError *error)
-{
-    Pass *pass = world_pass(world, kernel);
-    world->info.launches += (uint32_t)((end > first) - (pass->tasks > 0));
-    pass->first_task = first;
-    pass->tasks = end - first;
-    return end > first ? world->backend->ops->prepare(world->backend, pass, error) : BAIZE_OK;
-}
-
 static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *error)
 {
     const Model *model = &world->model;
@@ -113,9 +103,19 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
         }
         ends[duty] = (int)upload->grips.count;
     }
-    TRY(set_tasks(world, KERNEL_drive, 0, ends[DUTY_SOFT], error));
-    return set_tasks(world, KERNEL_pull_pins, model->measures_forces ? 0 : ends[DUTY_DRIVEN],
-                     ends[DUTY_STILL], error);
+    TRY(world_set_tasks(world, KERNEL_drive, 0, ends[DUTY_SOFT], error));
+    return world_set_tasks(world, KERNEL_pull_pins, model->measures_forces ? 0 : ends[DUTY_DRIVEN],
+                           ends[DUTY_STILL], error);
+}
+
+/* Launches a kernel as the substep before this one would have. */
+static BaizeStatus catch_up(BaizeWorld *world, KernelId kernel, BaizeError *error)
+{
+    const Pass *pass = world_pass(world, kernel);
+    Work work = {0, world->model.stride, (int)(world->info.frame & INT32_MAX),
+                 (int)world->info.substep - 1};
+    return pass->tasks > 0 ? world->backend->ops->launch(world->backend, pass, work, error)
+                           : BAIZE_OK;
 }
 
 BaizeStatus rig_upload(BaizeWorld *world, BaizeError *error)
@@ -139,12 +139,9 @@ BaizeStatus rig_upload(BaizeWorld *world, BaizeError *error)
         free(parts[i].records);
     }
     TRY(status);
-    /* As the substep before this one would have ended. */
-    const Pass *pass = world_pass(world, KERNEL_drive);
-    Work work = {0, world->model.stride, (int)(world->info.frame & INT32_MAX),
-                 (int)world->info.substep - 1};
-    return pass->tasks > 0 ? world->backend->ops->launch(world->backend, pass, work, error)
-                           : BAIZE_OK;
+    TRY(carries_upload(world, error));
+    TRY(catch_up(world, KERNEL_drive, error));
+    return catch_up(world, KERNEL_pose_hulls, error);
 }
 
 static BaizeStatus upload_holders(BaizeWorld *world, BaizeError *error)
@@ -165,6 +162,12 @@ static BaizeStatus upload_holders(BaizeWorld *world, BaizeError *error)
             if (driver->kind == BAIZE_DRIVEN_PIN && driver->is_holding && member->obeys) {
                 holders[member->index] = (int)(world->info.collider_count + driver->index);
             }
+        }
+    }
+    for (size_t h = 0; h < world->model.hulls.count; ++h) {
+        const Hull *hull = &world->model.hulls.items[h];
+        for (int v = 0; v < (int)hull->vertex_count; ++v) {
+            holders[hull->first_slot + v] = hull->collider;
         }
     }
     BaizeStatus status =

@@ -35,6 +35,11 @@ static bool has_been_calm(const BaizeWorld *world)
                 ticks_of(CALM_TIME, clocks[s].rate) &&
             scene_now(world, (int)s) >= ticks_of(clocks[s].seams_end + CALM_TIME, clocks[s].rate);
     }
+    for (size_t h = 0; h < world->model.hulls.count; ++h) {
+        const Cargo *cargo = &world->model.hulls.items[h].cargo;
+        calm = calm && scene_now(world, cargo->carry.scene) - cargo->end >=
+                           ticks_of(CALM_TIME, clocks[cargo->carry.scene].rate);
+    }
     FOR_DRIVERS (driver, &world->rig) {
         calm = calm && scene_now(world, driver->scene) - last_change(driver) >=
                            ticks_of(CALM_TIME, clocks[driver->scene].rate);

@@ -30,6 +30,7 @@ static const KernelId SUBSTEP[] = {
     KERNEL_note_rest,
     KERNEL_collide_and_advance, /* colliders go last, so that nothing pushes cloth into one */
     KERNEL_drive,               /* paths */
+    KERNEL_pose_hulls,          /* mesh colliders, and pins that follow */
     KERNEL_find_tears,          /* tearing */
     KERNEL_choose_tears,
     KERNEL_split_particles,

@@ -63,6 +63,8 @@ BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const cha
 BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error);
 /* Of a kernel that always has exactly one. */
 Pass *world_pass(BaizeWorld *world, KernelId kernel);
+BaizeStatus world_set_tasks(BaizeWorld *world, KernelId kernel, int first, int end,
+                            BaizeError *error);
 /* backend_reserve, and then with backend_write. They keep the world's count of bytes. */
 BaizeStatus world_reserve(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error);
 BaizeStatus world_refill(BaizeWorld *world, BufferId buffer, const void *records, size_t count,

@@ -23,6 +23,7 @@ typedef struct ClothInts {
     int rigid; /* bit f is set if family f is rigid */
 
     int spare_offset; /* If it tears: a wedge's number plus this is a slot for a new particle. */
+    int collider;     /* that a hull stands for; -1 for real cloth */
 } ClothInts;
 
 typedef struct ClothReals {

@@ -55,8 +55,13 @@ enum {
     SHAPE_PLANE,
     SHAPE_CAPSULE,
     SHAPE_BOX,
-    SHAPE_TABLE /* a box with two upright holes, mirrored in x and in z */
-};              /* A sphere is a capsule of no length. */
+    SHAPE_TABLE, /* a box with two upright holes, mirrored in x and in z */
+    SHAPE_MESH   /* only a pose: its hull has the surface */
+};               /* A sphere is a capsule of no length. */
+
+/* The half size of SHAPE_MESH. Taken for a box, it is then far from everything, so a ball needs no
+ * test to pass it over. */
+#define NO_EXTENT (-1e8f)
 
 typedef struct Collider {
     Real shape;

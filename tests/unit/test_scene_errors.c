@@ -65,8 +65,7 @@ static void keys_that_this_version_lacks(void **state)
 {
     (void)state;
     const Fault faults[] = {
-
-        {"colliders: [{mesh: body.obj}]", "s.yaml:1: colliders.0.mesh is not"},
+        {CLOTH "lod: 1", "s.yaml:3: cloths.0.lod is not"},
     };
     for (size_t i = 0; i < COUNT_OF(faults); ++i) {
         assert_faults(&faults[i], 1);

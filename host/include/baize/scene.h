@@ -391,8 +391,8 @@ BAIZE_API const BaizeColliderDef *baize_scene_collider(const BaizeScene *scene, 
 BAIZE_API const BaizeBallDef *baize_scene_ball(const BaizeScene *scene, uint32_t index);
 BAIZE_API const BaizeSpringDef *baize_scene_spring(const BaizeScene *scene, uint32_t index);
 
-/* Where a collider's path has taken it: the position of its `center`, or of a capsule's middle, and
- * how it has turned from the way it was defined. */
+/* Where a collider's path has taken it: the position of its stored `center`, or of a capsule's
+ * middle, and how it has turned from the way it was defined. */
 BAIZE_API BaizeStatus baize_scene_collider_pose(const BaizeScene *scene, uint32_t collider,
                                                 double time, BaizePose *pose, BaizeError *error);
 /* x, y, z in world space of each vertex of a mesh collider, where its cache and its path have it at

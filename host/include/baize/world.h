@@ -120,8 +120,8 @@ BAIZE_API BaizeStatus baize_world_substep(BaizeWorld *world, BaizeError *error);
 /* Waits for the substeps asked for so far, which a device runs in its own time. */
 BAIZE_API BaizeStatus baize_world_wait(BaizeWorld *world, BaizeError *error);
 
-/* Whether every scene has come to rest: no ball is busy, no path, grasp or release is still to
- * come, and for a quarter of a second since the last of those, no vertex has moved from frame to
+/* Whether every scene has come to rest: no ball is busy, no path, cache, grasp or release is still
+ * to come, and for a quarter of a second since the last of those, no vertex has moved from frame to
  * frame as fast as its scene's rest_speed. A spring path is done once it has begun.
  *
  * Call it between frames, and after every one: it compares each with the last. Leaving a frame out,

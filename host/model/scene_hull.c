@@ -1,0 +1,197 @@
+#include "model/scene_hull.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/course.h"
+#include "model/mesh.h"
+#include "model/scene.h"
+#include "model/scene_limits.h"
+
+/* Kernels count a cache's numbers in an int, and its frames in a float. */
+#define MAX_CACHE_POINTS (INT32_MAX / 3)
+#define MAX_CACHE_FRAMES (1 << 24)
+
+FrameBlend hull_blend_at(const BaizeColliderDef *def, double time)
+{
+    uint32_t last = hull_frame_count(def) - 1;
+    double frame = last > 0 ? fmax((time - def->cache->start) * def->cache->fps, 0) : 0;
+    if (frame >= last) {
+        return just_frame(last);
+    }
+    return (FrameBlend){(uint32_t)frame, (uint32_t)frame + 1, frame - floor(frame)};
+}
+
+void hull_vertex(const BaizeColliderDef *def, const Rotation *rotation, FrameBlend blend,
+                 uint32_t vertex, double position[3])
+{
+    const BaizeMeshDef *mesh = &def->mesh->def;
+    for (size_t axis = 0; axis < 3; ++axis) {
+        size_t at = 3 * (size_t)vertex + axis;
+        double x = mesh->positions[at];
+        if (def->cache != NULL) {
+            size_t stride = 3 * (size_t)mesh->vertex_count;
+            x = def->cache->positions[blend.from * stride + at];
+            x += blend.share * (def->cache->positions[blend.to * stride + at] - x);
+        }
+        position[axis] = x * def->scale;
+    }
+    rotation_apply(rotation, position, position);
+    for (int axis = 0; axis < 3; ++axis) {
+        position[axis] += def->translate[axis];
+    }
+}
+
+static bool is_in_range(const double p[3])
+{
+    return fabs(p[0]) <= SCENE_MAX_COORDINATE && fabs(p[1]) <= SCENE_MAX_COORDINATE &&
+           fabs(p[2]) <= SCENE_MAX_COORDINATE;
+}
+
+/* Of the cache if it has one yet, and else of the mesh. */
+static BaizeStatus check_places(const BaizeColliderDef *def, BaizeError *error)
+{
+    Rotation rotation = rotation_from_degrees(def->rotate);
+    for (uint32_t frame = 0; frame < hull_frame_count(def); ++frame) {
+        for (uint32_t v = 0; v < def->mesh->def.vertex_count; ++v) {
+            double p[3];
+            hull_vertex(def, &rotation, just_frame(frame), v, p);
+            if (is_in_range(p)) {
+                continue;
+            }
+            if (def->cache == NULL) {
+                return FAIL_KEY(error, "mesh",
+                                "mesh puts vertex %u at [%g, %g, %g], and coordinates may be at "
+                                "most %g m; check the collider's scale and translate",
+                                v, p[0], p[1], p[2], SCENE_MAX_COORDINATE);
+            }
+            if (!isfinite(p[0] + p[1] + p[2])) {
+                return FAIL_KEY(
+                    error, "cache",
+                    "cache has a number that is not finite, at vertex %u of frame %u (both from 0)",
+                    v, frame);
+            }
+            return FAIL_KEY(error, "cache",
+                            "cache puts vertex %u of frame %u at [%g, %g, %g], and coordinates may "
+                            "be at most %g m; check the collider's scale and translate",
+                            v, frame, p[0], p[1], p[2], SCENE_MAX_COORDINATE);
+        }
+    }
+    return BAIZE_OK;
+}
+
+static void find_middle(BaizeColliderDef *def)
+{
+    const BaizeMeshDef *mesh = &def->mesh->def;
+    Rotation rotation = rotation_from_degrees(def->rotate);
+    double low[3] = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    double high[3] = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+    for (uint32_t k = 0; k < mesh->face_starts[mesh->face_count]; ++k) {
+        double p[3];
+        hull_vertex(def, &rotation, just_frame(0), mesh->corners[k], p);
+        for (int axis = 0; axis < 3; ++axis) {
+            low[axis] = fmin(low[axis], p[axis]);
+            high[axis] = fmax(high[axis], p[axis]);
+            def->center[axis] = (low[axis] + high[axis]) / 2;
+        }
+    }
+}
+
+static BaizeStatus check_cache(const BaizeCacheDef *cache, uint32_t vertex_count, BaizeError *error)
+{
+    if (cache->frame_count == 0 || cache->positions == NULL) {
+        return FAIL_KEY(error, "cache", "cache has no frames");
+    }
+    if (cache->vertex_count != vertex_count) {
+        return FAIL_KEY(error, "cache", "cache has %u vertices, and the mesh has %u",
+                        cache->vertex_count, vertex_count);
+    }
+    if (cache->frame_count > MAX_CACHE_FRAMES ||
+        (uint64_t)cache->frame_count * vertex_count > MAX_CACHE_POINTS) {
+        return FAIL_KEY(error, "cache",
+                        "cache has %u frames of %u vertices, which is more than a world holds",
+                        cache->frame_count, vertex_count);
+    }
+    TRY(scene_check_number(cache->fps, RANGE_FPS, "cache.fps", error));
+    return scene_check_number(cache->start, (Range){-1e9, 1e9, " s"}, "cache.start", error);
+}
+
+/* The definition and its positions are one block. */
+static BaizeStatus adopt_cache(const BaizeScene *scene, const BaizeCacheDef *given,
+                               BaizeColliderDef *kept, BaizeError *error)
+{
+    BaizeCacheDef cache = BAIZE_CACHE_DEF_INIT;
+    TRY(def_adopt(&cache, given, "BaizeCacheDef", error));
+    cache.fps = cache.fps == 0 ? scene->def.fps : cache.fps;
+    TRY(check_cache(&cache, kept->mesh->def.vertex_count, error));
+    size_t bytes = 3 * sizeof(float) * cache.frame_count * cache.vertex_count;
+    BaizeCacheDef *block = malloc(sizeof *block + bytes);
+    if (block == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    *block = cache;
+    block->positions = memcpy(block + 1, cache.positions, bytes);
+    kept->cache = block;
+    return check_places(kept, error);
+}
+
+BaizeStatus scene_hull_adopt(const BaizeScene *scene, const BaizeColliderDef *given,
+                             BaizeColliderDef *kept, BaizeError *error)
+{
+    if (given->mesh == NULL) {
+        return FAIL_KEY(error, "mesh", "mesh is NULL, and BAIZE_SHAPE_MESH needs one");
+    }
+    if (given->mesh->def.vertex_count > SCENE_MAX_VERTICES) {
+        return FAIL_KEY(error, "mesh", "mesh has %u vertices, and the limit is %u",
+                        given->mesh->def.vertex_count, SCENE_MAX_VERTICES);
+    }
+    TRY(scene_check_number(given->scale, RANGE_SCALE, "scale", error));
+    TRY(scene_check_numbers(given->rotate, 3, RANGE_ANGLE, "rotate", error));
+    TRY(scene_check_numbers(given->translate, 3, RANGE_COORDINATE, "translate", error));
+    kept->scale = given->scale;
+    memcpy(kept->rotate, given->rotate, sizeof kept->rotate);
+    memcpy(kept->translate, given->translate, sizeof kept->translate);
+    BaizeMesh *mesh = NULL;
+    TRY(mesh_copy(given->mesh, &mesh, error));
+    kept->mesh = mesh;
+    TRY(check_places(kept, error));
+    find_middle(kept);
+    return given->cache != NULL ? adopt_cache(scene, given->cache, kept, error) : BAIZE_OK;
+}
+
+void collider_free(const BaizeColliderDef *collider)
+{
+    free((void *)collider->path);
+    free((void *)collider->cache);
+    baize_mesh_destroy((BaizeMesh *)collider->mesh);
+}
+
+BaizeStatus baize_scene_collider_positions(const BaizeScene *scene, uint32_t collider, double time,
+                                           double *xyz, uint32_t vertex_count, BaizeError *error)
+{
+    const BaizeColliderDef *def = scene != NULL ? baize_scene_collider(scene, collider) : NULL;
+    if (def == NULL || def->mesh == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "baize_scene_collider_positions: scene is NULL, or collider %u is no mesh",
+                    collider);
+    }
+    if (xyz == NULL || vertex_count != def->mesh->def.vertex_count) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "there is room for %u vertices, and collider %u has %u",
+                    xyz != NULL ? vertex_count : 0, collider, def->mesh->def.vertex_count);
+    }
+    BaizePose pose;
+    TRY(baize_scene_collider_pose(scene, collider, time, &pose, error));
+    Rotation rotation = rotation_from_degrees(def->rotate);
+    FrameBlend blend = hull_blend_at(def, time);
+    for (uint32_t v = 0; v < vertex_count; ++v) {
+        double *p = xyz + 3 * (size_t)v;
+        hull_vertex(def, &rotation, blend, v, p);
+        if (def->path != NULL) {
+            vector_put(p,
+                       add(spread3(pose.position), rotated(quaternion_at(pose.orientation),
+                                                           sub(spread3(p), spread3(def->center)))));
+        }
+    }
+    return BAIZE_OK;
+}

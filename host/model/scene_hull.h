@@ -1,0 +1,40 @@
+/* A mesh collider in a scene: its own copy of the mesh and the cache, and where they are placed. */
+#ifndef BAIZE_MODEL_SCENE_HULL_H
+#define BAIZE_MODEL_SCENE_HULL_H
+
+#include "baize/scene.h"
+#include "base/maths.h"
+
+/* Checks and copies the fields of a mesh collider. `kept` needs collider_free also after a failure.
+ */
+BaizeStatus scene_hull_adopt(const BaizeScene *scene, const BaizeColliderDef *given,
+                             BaizeColliderDef *kept, BaizeError *error);
+
+/* Frees what a stored collider of any shape owns. */
+void collider_free(const BaizeColliderDef *collider);
+
+/* A mesh without a cache has one frame: itself. */
+static inline uint32_t hull_frame_count(const BaizeColliderDef *def)
+{
+    return def->cache != NULL ? def->cache->frame_count : 1;
+}
+
+/* A time, as a share of the way from one frame to another. */
+typedef struct FrameBlend {
+    uint32_t from;
+    uint32_t to;
+    double share;
+} FrameBlend;
+
+FrameBlend hull_blend_at(const BaizeColliderDef *def, double time);
+
+static inline FrameBlend just_frame(uint32_t frame)
+{
+    return (FrameBlend){frame, frame, 0};
+}
+
+/* In world space, before any path. `rotation` is that of def->rotate. */
+void hull_vertex(const BaizeColliderDef *def, const Rotation *rotation, FrameBlend blend,
+                 uint32_t vertex, double position[3]);
+
+#endif
