@@ -18,7 +18,9 @@ INLINE Lane wave(Lane turns)
 INLINE Vec3 wind_at(const Buffers *buffers, Work work, int scene, Vec3 p)
 {
     SceneInts ints = buffers->scene_ints[scene];
-    unsigned now = (unsigned)work.frame * (unsigned)ints.substeps + (unsigned)work.substep;
+    unsigned now = work.frame < 0
+                       ? 0
+                       : (unsigned)work.frame * (unsigned)ints.substeps + (unsigned)work.substep;
     Vec3 wind = spread3(buffers->scene_reals[scene].wind);
     for (int g = ints.first_gust; g < ints.first_gust + ints.gust_count; ++g) {
         GustClock clock = buffers->gust_clocks[g];

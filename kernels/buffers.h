@@ -41,10 +41,18 @@ typedef struct Buffers {
     }
 #endif
 
-/* A batch runs as many substeps as its busiest scene; the others sit out the rest. */
+/* A batch runs as many substeps as its busiest scene; the others sit out the rest. So it is
+ * with the frames of a preroll, which all end together. */
 INLINE bool is_idle(const Buffers *buffers, Work work, int scene)
 {
-    return work.substep >= buffers->scene_ints[scene].substeps;
+    return work.substep >= buffers->scene_ints[scene].substeps ||
+           work.frame < -buffers->scene_ints[scene].preroll;
+}
+
+/* The substeps that a scene's cloth has made, with those of its preroll. */
+INLINE Real cloth_age(GLOBAL const SceneInts *scene, Work work)
+{
+    return ((Real)work.frame + (Real)scene->preroll) * (Real)scene->substeps + (Real)work.substep;
 }
 
 /* Cloth meets a scene's own colliders, and then the parts of its table. */

@@ -12,7 +12,7 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot
     GLOBAL const Escape *escape = buffers->escapes + cloth_index;
     Lane inverse_mass = load(buffers->inverse_mass + slot);
     Mask is_free = inverse_mass > 0;
-    Real now = (Real)work.frame * (Real)scene->substeps + (Real)work.substep;
+    Real now = cloth_age(scene, work);
     /* Cloth that starts in colliders is carried out whole, which stretches nothing. */
     Vec3 shift = scale(spread3(escape->direction),
                        or_zero(is_free, spread(now < escape->carry_until ? escape->carry : 0)));

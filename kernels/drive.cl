@@ -80,6 +80,9 @@ KERNEL(drive)
     for (int k = 0; k < 2; ++k) {
         motions[k] =
             motion_at(buffers->pieces, grip.tracks, wide_add(now, wide_of((Real)k * REAL(0.5))));
+        if (work.frame < 0) {
+            motions[k].move = motions[k].spin = zero3();
+        }
     }
     FOR_LANES (i, grip.hold_count) {
         drive_hold(buffers, work, grip, grip.first_hold + i, motions);

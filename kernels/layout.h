@@ -175,7 +175,7 @@ enum {
 typedef struct Work {
     int task; /* The host gives a launch's first; each work-group gets its own. */
     int stride;
-    int frame;
+    int frame; /* negative in a preroll, whose last is -1 */
     int substep;
 } Work;
 

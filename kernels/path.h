@@ -10,9 +10,13 @@
 
 #include "layout.h"
 
-/* A substep's number can be beyond what a float holds, so it is put together from small parts. */
+/* A substep's number can be beyond what a float holds, so it is put together from small parts. In a
+ * preroll, time stands at 0. */
 INLINE Wide substeps_done(Work work, int substeps)
 {
+    if (work.frame < 0) {
+        return wide_of(0);
+    }
     Wide frame = wide((Real)(work.frame & ~0xFFF), (Real)(work.frame & 0xFFF));
     int done = work.substep < substeps ? work.substep + 1 : substeps;
     return wide_add(wide_mul(frame, wide_of((Real)substeps)), wide_of((Real)done));

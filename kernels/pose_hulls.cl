@@ -86,7 +86,7 @@ KERNEL(pose_hulls)
     Between times[3];
     for (int k = 0; k < 3; ++k) {
         times[k] = between_frames(buffers->carry_clocks + work.task, carry.frames,
-                                  wide_add(now, wide_of((Real)(k - 1))));
+                                  wide_add(now, wide_of(work.frame < 0 ? 0 : (Real)(k - 1))));
     }
     FOR_LANES (i, carry.count) {
         pose_point(buffers, work, carry, i, times);

@@ -19,7 +19,7 @@ INLINE void draw_stitch(const Buffers *buffers, Work work, int scene, int index)
 {
     Stitch stitch = buffers->stitches[index];
     StitchReals reals = buffers->stitch_reals[index];
-    Real now = (Real)work.frame * (Real)buffers->scene_ints[scene].substeps + (Real)work.substep;
+    Real now = cloth_age(buffers->scene_ints + scene, work);
     if (now < reals.begin) {
         return;
     }

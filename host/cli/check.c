@@ -62,6 +62,7 @@ static BaizeStatus examine(const BaizeScene *scene, uint32_t frames, bool as_jso
     TRY(baize_world_estimate_memory(scene, &least, error));
     BackendChoice cpu = {.def = BAIZE_WORLD_DEF_INIT};
     cpu.def.backend = BAIZE_BACKEND_CPU;
+    cpu.def.defers_preroll = true;
     BaizeWorld *world = NULL;
     BaizeStatus status = backend_create_world(&cpu, &cpu.def, scene, &world, error);
     if (status != BAIZE_OK && status != BAIZE_OUT_OF_MEMORY) {

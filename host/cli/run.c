@@ -67,6 +67,7 @@ static BaizeStatus set_up(Run *run, BaizeError *error)
                          error));
     run->backend_settings.forces = run->recorder.forces_path != NULL;
     run->backend_settings.events = run->recorder.events_path != NULL;
+    run->backend_settings.defers_preroll = true;
     TRY(backend_create_world(&run->backend, &run->backend_settings, run->scene, &run->world,
                              error));
 
@@ -93,12 +94,33 @@ static void announce(const Run *run)
         phrase_count(run->scene_options.frames, "frame").text, baize_scene_def(run->scene)->fps);
     fprintf(stderr, "Back end: %s\n", backend_label(run->world).text);
     fprintf(stderr, "Substeps: %u a frame, set by %s\n", info->substeps, info->substeps_reason);
+    if (info->preroll_frames > 0) {
+        fprintf(stderr, "Preroll:  %s before frame 0\n",
+                phrase_count(info->preroll_frames, "frame").text);
+    }
     recorder_announce(recorder);
     if (!recorder->writers && !recorder->balls_path && !recorder->forces_path &&
         !recorder->events_path && !recorder->hashes_path) {
         fputs("Output:   no frames are kept; --out keeps them\n", stderr);
     }
     backend_warn_unused(&run->options, info->backend, info->backend);
+}
+
+/* It counts as set-up: there is no file yet for a signal to leave unfinished. */
+static BaizeStatus make_preroll(Run *run, BaizeError *error)
+{
+    const BaizeWorldInfo *info = baize_world_info(run->world);
+    Progress progress = progress_start(info->preroll_frames);
+    progress.unit = "preroll frame";
+    BaizeStatus status = BAIZE_OK;
+    double start_ms = tally_now_ms();
+    while (status == BAIZE_OK && info->preroll_frames > 0) {
+        progress_update(&progress, progress.total - info->preroll_frames);
+        status = baize_world_step(run->world, error);
+    }
+    progress_clear(&progress);
+    run->report.setup_ms += tally_now_ms() - start_ms;
+    return status;
 }
 
 static BaizeStatus make_frames(Run *run, Progress *progress, BaizeError *error)
@@ -160,6 +182,7 @@ static BaizeStatus simulate(Run *run, BaizeError *error)
 {
     TRY(set_up(run, error));
     announce(run);
+    TRY(make_preroll(run, error));
     signals_catch();
 
     Progress progress = progress_start(run->scene_options.frames);

@@ -5,6 +5,7 @@
 
 #include "base/maths.h"
 #include "model/balls.h"
+#include "model/course.h"
 #include "model/host_lanes.h"
 #include "model/hulls.h"
 #include "model/sheet.h"
@@ -160,12 +161,14 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
     double step = 1 / (def->fps * substeps);
 
     SceneInts ints = {.substeps = (int)substeps,
+                      .preroll = (int)ceil(ticks_of(def->preroll, def->fps)),
                       .first_collider = (int)model->colliders.count,
                       .collider_count = (int)baize_scene_collider_count(scene),
                       .first_ball = (int)model->balls.count,
                       .ball_count = (int)baize_scene_ball_count(scene),
                       .measures_forces = model->measures_forces,
                       .keeps_events = model->keeps_events};
+    model->preroll = (uint32_t)fmax(model->preroll, ints.preroll);
     ints.notes_backing = ints.ball_count > 0 || baize_scene_spring_count(scene) > 0;
     TRY(ARRAY_GROW(
         model->backing,
@@ -196,7 +199,7 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
                         .rest_move = def->rest_speed / def->fps,
                         .has_air = baize_scene_air(scene)->density > 0,
                         .top_wind = HUGE_VAL,
-                        .seams_end = seams_end(scene),
+                        .seams_end = fmax(seams_end(scene) - ints.preroll / def->fps, 0),
                         .has_table = baize_scene_table(scene) != NULL,
                         .shot_count = (int)baize_scene_shot_count(scene),
                         .reals = ARRAY_LAST(model->scene_reals)};
@@ -241,6 +244,7 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
         model->hash = XXH3_64bits_withSeed(&hash, sizeof hash, model->hash);
     }
     TRY(ARRAY_APPEND(model->rest_colliders, model->table_parts, error));
+    TRY(model->preroll > 0 ? ARRAY_APPEND(model->first_balls, model->balls, error) : BAIZE_OK);
     TRY(hulls_add(model, scenes, error));
     TRY(followers_add(model, scenes, error));
     TRY(display ? display_add(model, error) : BAIZE_OK);
@@ -293,6 +297,7 @@ void model_free(Model *model)
     free(model->hulls.items);
     free(model->followers.items);
     free(model->free_balls.items);
+    free(model->first_balls.items);
     free(model->tie_places.items);
     free(model->seam_stitches.items);
     free(model->clamped_hinges.items);

@@ -136,11 +136,13 @@ typedef struct Model {
     ARRAY(Hull) hulls;
     ARRAY(Cargo) followers;     /* per pin of the scenes; of no points unless it follows */
     ARRAY(BallBody) free_balls; /* as they are when no path drives them */
+    ARRAY(Ball) first_balls;    /* as they start, if there is a preroll */
     ARRAY(TiePlace) tie_places;
     ARRAY(SeamStitch) seam_stitches;
     ARRAY(ClampedHinge) clamped_hinges;
     uint64_t spring_count;
     uint32_t substeps; /* the most of any scene */
+    uint32_t preroll;  /* frames; likewise */
     char *substeps_reason;
     TextList warnings;
     uint64_t hash; /* of the scenes */

@@ -21,10 +21,22 @@ BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const cha
 BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error)
 {
     REQUIRE(world, error);
+    if (world->info.preroll_frames > 0) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "the world is in its preroll; step it until preroll_frames is 0");
+    }
     return world->info.substep == 0
                ? BAIZE_OK
                : FAIL(error, BAIZE_INVALID_ARGUMENT,
                       "the world is in the middle of a frame; call baize_world_step first");
+}
+
+Work world_work(const BaizeWorld *world, const Pass *pass)
+{
+    const BaizeWorldInfo *info = &world->info;
+    int frame =
+        info->preroll_frames > 0 ? -(int)info->preroll_frames : (int)(info->frame & INT32_MAX);
+    return (Work){pass->first_task, world->model.stride, frame, (int)info->substep};
 }
 
 Pass *world_pass(BaizeWorld *world, KernelId kernel)

@@ -123,7 +123,8 @@ BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
     REQUIRE(difference, error);
     *difference = NULL;
     if (a == b || a->model.hash != b->model.hash || a->info.frame != b->info.frame ||
-        a->info.substep != b->info.substep || a->backend->machine.real_bytes != sizeof(float) ||
+        a->info.substep != b->info.substep || a->info.preroll_frames != b->info.preroll_frames ||
+        a->backend->machine.real_bytes != sizeof(float) ||
         b->backend->machine.real_bytes != sizeof(float)) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "finding a difference takes two float worlds of one scene at one substep");

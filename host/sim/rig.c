@@ -98,7 +98,9 @@ Driver *rig_find(const Rig *rig, BaizeDriven kind, uint32_t index)
 double scene_now(const BaizeWorld *world, int scene)
 {
     double substeps = world->model.clocks.items[scene].substeps;
-    return world->info.frame * substeps + fmin(world->info.substep, substeps);
+    return world->info.preroll_frames > 0
+               ? 0
+               : world->info.frame * substeps + fmin(world->info.substep, substeps);
 }
 
 /* Takes the driver over, or frees it. */

@@ -68,7 +68,7 @@ BaizeStatus rig_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t clot
                         BaizeError *error);
 BaizeStatus rig_add_solid(BaizeWorld *world, BaizeDriven kind, uint32_t index,
                           const BaizePathDef *path, BaizeError *error);
-/* The substeps that a scene has made. */
+/* The substeps that a scene has made since frame 0. */
 double scene_now(const BaizeWorld *world, int scene);
 
 /* holding.c */

@@ -90,6 +90,9 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
         TRY(ARRAY_PUSH(upload->colliders, model->rest_colliders.items[c].collider, error));
     }
     TRY(ARRAY_APPEND(upload->ball_bodies, model->free_balls, error));
+    for (size_t b = 0; world->info.preroll_frames > 0 && b < upload->ball_bodies.count; ++b) {
+        upload->ball_bodies.items[b].inverse_mass = 0;
+    }
     int ends[DUTY_COUNT] = {0};
     for (Duty duty = 0; duty < DUTY_COUNT; ++duty) {
         FOR_DRIVERS (driver, &world->rig) {
@@ -112,8 +115,8 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
 static BaizeStatus catch_up(BaizeWorld *world, KernelId kernel, BaizeError *error)
 {
     const Pass *pass = world_pass(world, kernel);
-    Work work = {0, world->model.stride, (int)(world->info.frame & INT32_MAX),
-                 (int)world->info.substep - 1};
+    Work work = world_work(world, pass);
+    --work.substep;
     return pass->tasks > 0 ? world->backend->ops->launch(world->backend, pass, work, error)
                            : BAIZE_OK;
 }

@@ -9,6 +9,7 @@
 struct BaizeSnapshot {
     uint64_t scenes;
     size_t real_bytes;
+    uint32_t preroll_frames;
     uint32_t frame;
     uint32_t substep;
     ARRAY(char) bytes;
@@ -52,6 +53,7 @@ static BaizeStatus fill_snapshot(BaizeWorld *world, BaizeSnapshot *snapshot, Bai
     TRY(rig_copy(&world->rig, &snapshot->rig, error));
     snapshot->scenes = world->model.hash;
     snapshot->real_bytes = world->backend->machine.real_bytes;
+    snapshot->preroll_frames = world->info.preroll_frames;
     snapshot->frame = world->info.frame;
     snapshot->substep = world->info.substep;
     return BAIZE_OK;
@@ -99,6 +101,7 @@ BaizeStatus snapshot_restore(BaizeWorld *world, const BaizeSnapshot *snapshot, B
 {
     TRY(replace_rig(world, &snapshot->rig, UINT32_MAX, error));
     TRY(copy_buffers(world, snapshot->bytes.items, ACCESS_OVERWRITE, error));
+    world->info.preroll_frames = snapshot->preroll_frames;
     world->info.frame = snapshot->frame;
     world->info.substep = snapshot->substep;
     return rig_update(world, error);
@@ -158,6 +161,11 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "a world can take over only from one of the same scene with no more balls");
     }
+    if (from->info.preroll_frames > 0) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "a world cannot take over from one in its preroll");
+    }
+    TRY(world->info.preroll_frames > 0 ? preroll_end(world, error) : BAIZE_OK);
     world->watch.is_on = false;
     TRY(replace_rig(world, &from->rig, from->info.ball_count, error));
     const BufferId cloth[] = {BUFFER_plays,          BUFFER_tie_states,  BUFFER_stitch_starts,

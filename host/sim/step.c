@@ -64,10 +64,9 @@ BaizeStatus step_plan(BaizeWorld *world, BaizeError *error)
 BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error)
 {
     const Pass *pass = &world->substep.items[launch];
-    Work work = {pass->first_task, world->model.stride, (int)(world->info.frame & INT32_MAX),
-                 (int)world->info.substep};
-    return pass->tasks > 0 ? world->backend->ops->launch(world->backend, pass, work, error)
-                           : BAIZE_OK;
+    return pass->tasks > 0 && !preroll_skips(world, pass->kernel)
+               ? world->backend->ops->launch(world->backend, pass, world_work(world, pass), error)
+               : BAIZE_OK;
 }
 
 BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error)
@@ -109,7 +108,7 @@ static BaizeStatus update_rig_if_due(BaizeWorld *world, BaizeError *error)
     const Rig *rig = &world->rig;
     bool due = world->info.frame > rig->next_frame ||
                (world->info.frame == rig->next_frame && world->info.substep >= rig->next_substep);
-    return due ? rig_update(world, error) : BAIZE_OK;
+    return due && world->info.preroll_frames == 0 ? rig_update(world, error) : BAIZE_OK;
 }
 
 BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
@@ -121,14 +120,17 @@ BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
                                             : BAIZE_OK;
     }
     world->info.substep = 0;
-    ++world->info.frame;
+    bool is_preroll = world->info.preroll_frames > 0;
+    world->info.preroll_frames -= is_preroll;
+    world->info.frame += !is_preroll;
     bool overflowed = false;
     TRY(events_collect(world, &overflowed, error));
     if (overflowed) {
         return baize_world_step(world, error);
     }
     TRY(warn_of_first_tear(world, error));
-    TRY(forces_collect(world, true, error));
+    TRY(forces_collect(world, !is_preroll, error));
+    TRY(is_preroll && world->info.preroll_frames == 0 ? preroll_end(world, error) : BAIZE_OK);
     TRY(step_check_finite(world, error));
     return update_rig_if_due(world, error);
 }

@@ -68,7 +68,8 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
     TRY(crossings_count_start(world, error));
     TRY(step_plan(world, error));
     TRY(events_reset(world, error));
-    return rig_create(world, scenes, error);
+    TRY(rig_create(world, scenes, error));
+    return preroll_begin(world, def.defers_preroll, error);
 }
 
 BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t count,

@@ -59,8 +59,10 @@ BaizeStatus check_index(const char *thing, uint32_t index, size_t count, BaizeEr
 /* That a caller's array is of the size needed. */
 BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const char *things,
                        BaizeError *error);
-/* Also that there is a world. */
+/* Also that there is a world, and that it is past its preroll. */
 BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error);
+/* For a launch in the substep under way. */
+Work world_work(const BaizeWorld *world, const Pass *pass);
 /* Of a kernel that always has exactly one. */
 Pass *world_pass(BaizeWorld *world, KernelId kernel);
 BaizeStatus world_set_tasks(BaizeWorld *world, KernelId kernel, int first, int end,
@@ -82,6 +84,12 @@ BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error);
 BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error);
 /* Call it after a substep's last launch. */
 BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error);
+
+/* preroll.c. The first is the last of making a world. */
+BaizeStatus preroll_begin(BaizeWorld *world, bool defers, BaizeError *error);
+bool preroll_skips(const BaizeWorld *world, KernelId kernel);
+/* Sets the balls and the paths going. */
+BaizeStatus preroll_end(BaizeWorld *world, BaizeError *error);
 
 /* play.c: has the next substep look at all of a scene's balls, even if they were still. */
 BaizeStatus world_wake_balls(BaizeWorld *world, size_t scene, BaizeError *error);

@@ -4,6 +4,7 @@
 
 typedef struct SceneInts {
     int substeps;
+    int preroll; /* frames */
     int first_collider;
     int collider_count;
     int first_ball;

@@ -1,6 +1,7 @@
 /* Every kernel in the shape that a GPU runs, on a scene small enough for a simulated device.
  * tests/gpu-shape runs this on stricter drivers. */
 #include "sim/world.h"
+#include "support/caches.h"
 #include "support/worlds.h"
 
 /* Two windows each way and two tiles, with all of it in contact, or tearing, from the start. */
@@ -16,13 +17,15 @@ static const char SCENE[] =
     "- {grid: {size: [0.1, 0.1], particles: [7, 6]}, tethers: true, pins: [{vertices: [0, 1]}],"
     "   material: {stretch: 5, shear: 2, max_stretch: 0.01}}\n"
     "- {grid: {size: [0.1, 0.1], particles: [6, 6]}, velocity: [0, -1, 3], pressure: 1, pins: "
-    "[{vertices: [2]}],"
+    "[{vertices: [2], follow: 4}],"
     "   material: {stretch: 5, shear: 2, poisson: 0.2, tear: 0.01}}\n"
     "seams: {a: {cloth: 0, from: 100, to: 104}, b: {cloth: 2, from: 35, to: 41}, end: 0.1}\n"
     "colliders: [{sphere: {center: [0, -0.1, 0], radius: 0.1}}, {plane: {point: [0, -0.005, 0]}},"
     " {capsule: {a: [0.1, -0.02, -1], b: [0.1, -0.02, 1], radius: 0.018}},"
     " {box: {center: [-0.1, -0.02, 0], size: [0.05, 0.036, 0.1]}, rotate: [0, 20, 1],"
-    " path: {keys: [{time: 0, rotate: [0, 0, 0]}, {time: 0.2, rotate: [5, 9, 0]}]}}]\n";
+    " path: {keys: [{time: 0, rotate: [0, 0, 0]}, {time: 0.2, rotate: [5, 9, 0]}]}},"
+    " {mesh: floor.obj, scale: 0.02, translate: [0.06, 0.117, 0.05], cache: {file: rising.pc2, "
+    "fps: 30}, path: {turn: {angle: 9, end: 1}}}]\n";
 
 static const char BALLS[] =
     "balls: [{position: [0.05, 0.031, 0.05], velocity: [0, -3, 0], spin: [9, 0, 0]},"
@@ -89,6 +92,7 @@ static void it_gives_the_bits_of_the_cpu(void **state)
     skip_without_opencl();
     int frames = frames_to_run();
     write_square("triangles.obj", frames > 1 ? 26 : 6, 0.3);
+    write_floor();
     Sim cpu = held_sim_on(on_cpu(1, NULL));
     Sim gpu = held_sim_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU));
     sim_run(&cpu, frames - 1);
