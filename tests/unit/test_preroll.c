@@ -9,7 +9,7 @@
 #define BUSY                                                                                       \
     "air: {wind: [1, 0, 0], gusts: 1}\n"                                                           \
     "cloths: [" SHEET ", pins: [{vertices: [0], follow: 0}, {vertices: [4], path: {spring: "       \
-                      "{target: [0, 0.1, 0]}}}, {vertices: [24], begin: 0.02}]}]\n"                \
+    "{target: [0, 0.1, 0]}}}, {vertices: [24], begin: 0.02}]}]\n"                                  \
     "colliders: [{mesh: floor.obj, translate: [0, -0.3, 0], cache: {file: rising.pc2, fps: 1}}]\n" \
     "balls: [{position: [0, -0.035, 0], velocity: [0, 0.5, 0], spin: [9, 0, 0]}]\n"
 
