@@ -12,7 +12,7 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot
     GLOBAL const Escape *escape = buffers->escapes + cloth_index;
     Lane inverse_mass = load(buffers->inverse_mass + slot);
     Mask is_free = inverse_mass > 0;
-    Real now = (Real)work.frame * (Real)scene->substeps + (Real)work.substep;
+    Real now = cloth_age(scene, work);
     /* Cloth that starts in colliders is carried out whole, which stretches nothing. */
     Vec3 shift = scale(spread3(escape->direction),
                        or_zero(is_free, spread(now < escape->carry_until ? escape->carry : 0)));
@@ -24,7 +24,7 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot
     for (int turn = 0; turn < 2 * count; ++turn) {
         int c = turn < count ? turn : turn - count;
         GLOBAL const Collider *collider = buffers->colliders + cloth_collider(scene, c);
-        if ((collider->is_driven != 0) != (turn < count)) {
+        if ((collider->is_driven != 0) != (turn < count) || collider->shape == SHAPE_MESH) {
             continue;
         }
         Vec3 from_center = add(offset_from(p, collider_center(collider)), shift);

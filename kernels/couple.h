@@ -69,32 +69,59 @@ INLINE void weights_of(Nearest nearest, Mask is_edges, Lane *weights)
     weights[3] = -nearest.t;
 }
 
-/* Some couples from a patch's list. Lanes past its end repeat the first. */
+/* Couples that are waiting to fill the lanes, by their places in the buffers. */
+typedef struct Queue {
+    int places[2 * LANES];
+    int count;
+} Queue;
+
+/* Adds those from `first` on whose lanes are set, within `count`. */
+INLINE void enqueue(Queue *queue, int first, int count, Mask wanted)
+{
+    FOR_BITS (lane, lane_bits(wanted & (lane_numbers() < (Real)count))) {
+        queue->places[queue->count++] = first + lane;
+    }
+}
+
+/* Lanes past the last couple repeat the first. */
 typedef struct Couples {
+    Indices places;
+    int count;
     Indices slots[4];
     Mask exists;
     Mask is_edges;
+    Lane full_thickness;
     Lane thickness; /* now */
     Lane friction;
 } Couples;
 
-INLINE Couples couples_at(const Buffers *buffers, Work work, int scene, PatchList list, int i)
+INLINE Lane swollen(const Buffers *buffers, Work work, int scene, Lane thickness, Lane start)
+{
+    /* The head start lifts a cloth that lies right on a hull before it can fall in. */
+    Real age = cloth_age(buffers->scene_ints + scene, work) + 8;
+    return least(thickness, start + age * buffers->quilt_reals[scene].swell);
+}
+
+INLINE Couples dequeue(const Buffers *buffers, Work work, int scene, Queue *queue)
 {
     Couples couples;
-    Indices places;
+    couples.count = queue->count < LANES ? queue->count : LANES;
     for (int lane = 0; lane < LANES; ++lane) {
-        places.at[lane] = list.first + (i + lane < list.count ? i + lane : i);
+        couples.places.at[lane] = queue->places[lane < couples.count ? lane : 0];
+        UNROLL
         for (int k = 0; k < 4; ++k) {
-            couples.slots[k].at[lane] = buffers->couples[places.at[lane]].slots[k];
+            couples.slots[k].at[lane] = buffers->couples[couples.places.at[lane]].slots[k];
         }
     }
-    Record reals = load_global_records((GLOBAL const Real *)buffers->couple_reals, places);
-    /* The head start lifts a cloth that lies right on a hull before it can fall in. */
-    Real age =
-        (Real)work.frame * (Real)buffers->scene_ints[scene].substeps + (Real)work.substep + 8;
-    couples.exists = lane_numbers() < (Real)(list.count - i);
+    queue->count -= couples.count;
+    for (int i = 0; i < queue->count; ++i) {
+        queue->places[i] = queue->places[LANES + i];
+    }
+    Record reals = load_global_records((GLOBAL const Real *)buffers->couple_reals, couples.places);
+    couples.exists = lane_numbers() < (Real)couples.count;
     couples.is_edges = reals.w > 0;
-    couples.thickness = least(reals.v.x, reals.v.y + age * buffers->quilt_reals[scene].swell);
+    couples.full_thickness = reals.v.x;
+    couples.thickness = swollen(buffers, work, scene, reals.v.x, reals.v.y);
     couples.friction = reals.v.z;
     return couples;
 }

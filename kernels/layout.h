@@ -18,6 +18,7 @@
 #include "layout/balls.h"
 #include "layout/cloth.h"
 #include "layout/display.h"
+#include "layout/hull.h"
 #include "layout/patches.h"
 #include "layout/rig.h"
 #include "layout/scene.h"
@@ -61,7 +62,8 @@ typedef struct Chunk {
     X(patch_lists, PatchList, WORDS, SCRATCH)                                                      \
     X(couples, Couple, WORDS, SCRATCH)                                                             \
     X(couple_reals, CoupleReals, REALS, SCRATCH)                                                   \
-    X(couple_room, CoupleRoom, WORDS, SCRATCH)                                                     \
+    X(couple_gaps, Real, REALS, SCRATCH) \
+ X(couple_room, CoupleRoom, WORDS, SCRATCH)                                                     \
     X(quilt_flags, QuiltFlags, WORDS, SCRATCH)                                                     \
     X(colliders, Collider, REALS, SCRATCH)                                                         \
     X(holds, Hold, REALS, SCRATCH)                                                                 \
@@ -94,7 +96,11 @@ typedef struct Chunk {
     X(grip_reals, GripReals, REALS, FIXED)                                                         \
     X(pieces, Piece, REALS, FIXED)                                                                 \
     X(hold_targets, int, WORDS, FIXED) /* a slot, a collider or a ball */                          \
-    X(holders, int, WORDS, FIXED)      /* per slot: its pin's ForceSum */                          \
+    X(holders, int, WORDS, FIXED)      /* per slot: its pin's or hull's ForceSum */                \
+    X(carries, Carry, WORDS, FIXED)                                                                \
+    X(carry_clocks, CarryClock, REALS, FIXED)                                                      \
+    X(carried_points, Real, REALS, FIXED)                                                          \
+    X(carried_slots, int, WORDS, FIXED)                                                            \
     X(ties, Tie, WORDS, FIXED)                                                                     \
     X(tie_reals, TieReals, REALS, FIXED)                                                           \
     X(islands, Island, WORDS, FIXED)                                                               \
@@ -152,7 +158,8 @@ typedef struct Chunk {
 #define POOL_KERNELS(X) X(play_shots, pool) X(move_balls, pool) X(note_rest, pool)
 #define CROWD_KERNELS(X)                                                                           \
     X(start_crowd, crowd) X(place_crowd, crowd) X(link_crowd, crowd) X(gather_crowd, crowd)
-#define DRIVE_KERNELS(X) X(drive, drive) X(pull_pins, drive) X(pull_ties, drive)
+#define DRIVE_KERNELS(X)                                                                           \
+    X(drive, drive) X(pose_hulls, drive) X(pull_pins, drive) X(pull_ties, drive)
 #define SEAM_KERNELS(X) X(sew, seam)
 #define PRESS_KERNELS(X) X(pack_particles, press) X(press_couples, press) X(add_presses, press)
 #define WATCH_KERNELS(X)                                                                           \
@@ -198,7 +205,7 @@ enum {
 typedef struct Work {
     int task; /* The host gives a launch's first; each work-group gets its own. */
     int stride;
-    int frame;
+    int frame; /* negative in a preroll, whose last is -1 */
     int substep;
 } Work;
 

@@ -59,12 +59,15 @@ typedef struct Row {
     Mask exists;
     Vec3 corners[3];
     Box box;
+bool has_skins; /* They are fetched only when needed. */
+Record skins[3];
 } Row;
 
 INLINE Row row_of(const Buffers *buffers, Work work, const Side *side, int kind, int first)
 {
     Row row;
-    row.features = side->shape->features[kind] + first;
+row.has_skins = false;
+row.features = side->shape->features[kind] + first;
     row.exists = lane_numbers() < (Real)(side->shape->counts[kind] - first);
     UNROLL
     for (int corner = 0; corner < 3; ++corner) {
@@ -88,7 +91,7 @@ INLINE Vec3 normal_of(Vec3 a, Vec3 b, Vec3 c)
 }
 
 /* Whether no triangle is squashed, or turned more than 60 degrees from the axis. */
-INLINE bool lies_flat(const Buffers *buffers, Work work, const Side *side, Vec3 axis)
+APART bool lies_flat(const Buffers *buffers, Work work, const Side *side, Vec3 axis)
 {
     bool flat = true;
     for (int i = 0; flat && i < side->shape->counts[FEATURE_TRIANGLE]; i += LANES) {
@@ -119,7 +122,7 @@ INLINE bool are_joined(const Side *a, const Side *b)
 /* Whether the first side of a couple was inside a hull's solid before the substep: behind every
  * face that has the nearest part of the hull. It is let out freely, so that cloth which has been
  * pinched into a body does not stay there. */
-INLINE bool is_sunk(const Buffers *buffers, Work work, const Couple *couple, bool is_edges,
+APART bool is_sunk(const Buffers *buffers, Work work, const Couple *couple, bool is_edges,
                     bool hull_is_first, int facing)
 {
     GLOBAL const Real *planes = is_relisting(work) ? buffers->position : buffers->before;
@@ -164,32 +167,39 @@ typedef struct Listing {
     bool is_edges;
     Real thickness;
     Real margin;
-    GLOBAL PatchList *list;
+Real moved;
+bool start_apart; /* so far that no couple of theirs is any thinner */
+GLOBAL PatchList *list;
 } Listing;
 
 /* The thickness of a source with each of a row, and what it starts from; 0 if they never touch. */
 INLINE Lane thickness_of(const Buffers *buffers, const Listing *listing, unsigned source,
-                         const Row *row, Lane *start)
+                         Row *row, Lane *start)
 {
-    Record skins[5];
-    for (int k = 0; k < 5; ++k) {
-        Indices slots;
-        for (int lane = 0; lane < LANES; ++lane) {
-            slots.at[lane] = k < 2 ? slot_of(listing->source, source, k)
-                                   : slot_of(listing->target, row->features[lane], k - 2);
-        }
-        skins[k] = load_global_records(buffers->skins, slots);
-    }
-    Mask is_edges = spread(listing->is_edges ? 1 : 0) > 0;
+    Lane thickness = *start = spread(listing->thickness);
+if (listing->start_apart) { return thickness; }
+for (int k = 0; !row->has_skins && k < 3; ++k) {
+Indices slots;
+for (int lane = 0; lane < LANES; ++lane) { slots.at[lane] = slot_of(listing->target, row->features[lane], k); }
+row->skins[k] = load_global_records(buffers->skins, slots);
+}
+row->has_skins = true;
+Record skins[2];
+UNROLL
+for (int k = 0; k < 2; ++k) {
+GLOBAL const Real *skin = buffers->skins + 4 * slot_of(listing->source, source, k);
+skins[k] = record(spread3(skin), spread(skin[3]));
+}
+
+Mask is_edges = spread(listing->is_edges ? 1 : 0) > 0;
     *start = root(
-        square(nearest_of(span_of(skins[0].v, skins[2].v, choose3(is_edges, skins[1].v, skins[3].v),
-                                  skins[4].v, is_edges))
+        square(nearest_of(span_of(skins[0].v, row->skins[0].v, choose3(is_edges, skins[1].v, row->skins[1].v),
+                                  row->skins[2].v, is_edges))
                    .way));
-    Lane thickness = spread(listing->thickness);
     if (listing->source->patch.is_hull + listing->target->patch.is_hull != 0) {
         return thickness;
     }
-    Lane round = least(skins[0].w, skins[1].w) + least(least(skins[2].w, skins[3].w), skins[4].w);
+    Lane round = least(skins[0].w, skins[1].w) + least(least(row->skins[0].w, row->skins[1].w), row->skins[2].w);
     if (listing->source->patch.cloth == listing->target->patch.cloth) {
         round = least(round, *start);
     }
@@ -197,8 +207,7 @@ INLINE Lane thickness_of(const Buffers *buffers, const Listing *listing, unsigne
 }
 
 INLINE void add_couple(const Buffers *buffers, Work work, const Listing *listing, unsigned source,
-                       unsigned target, Real thickness, Real start)
-{
+                       unsigned target, const Numbers *numbers, int lane) {
     Patch from = listing->source->patch;
     Patch to = listing->target->patch;
     Couple couple = {{slot_of(listing->source, source, 0), slot_of(listing->target, target, 0),
@@ -211,62 +220,60 @@ INLINE void add_couple(const Buffers *buffers, Work work, const Listing *listing
     }
     int place = (int)add_to_own((GLOBAL unsigned *)&listing->list->count, 1);
     if (place < listing->list->room) {
-        CoupleReals reals = {thickness, start,
+        place += listing->list->first;
+CoupleReals reals = {numbers[0].at[lane], numbers[1].at[lane],
                              buffers->cloth_reals[from.cloth].grip *
                                  buffers->cloth_reals[to.cloth].grip,
                              listing->is_edges ? 1 : 0};
-        buffers->couples[listing->list->first + place] = couple;
-        buffers->couple_reals[listing->list->first + place] = reals;
-    }
+        buffers->couples[place] = couple;
+buffers->couple_reals[place] = reals;
+buffers->couple_gaps[GAP_AT(place, GAP_LEAST)] = numbers[2].at[lane];
+buffers->couple_gaps[GAP_AT(place, GAP_CUSHION)] = numbers[3].at[lane];
+}
 }
 
-/* The bits of a row's features that have none of the source's particles. */
-INLINE unsigned strangers(const Listing *listing, unsigned source, const Row *row, unsigned bits)
+INLINE Mask is_elsewhere(Vec3 a, Vec3 b)
 {
-    int a = slot_of(listing->source, source, 0);
-    int b = slot_of(listing->source, source, 1);
-    FOR_BITS (lane, bits) {
-        for (int corner = 0; corner < 3; ++corner) {
-            int slot = slot_of(listing->target, row->features[lane], corner);
-            bits &= slot == a || slot == b ? ~(1U << lane) : ~0U;
-        }
-    }
-    return bits;
+return length_bound(sub(a, b)) > 0;
 }
 
 INLINE void list_in_row(const Buffers *buffers, Work work, const Listing *listing, unsigned source,
-                        const Row *row, Mask wanted)
+                        Row *row, Mask wanted)
 {
     Vec3 a = corner_position(buffers, work, listing->source, source, 0);
     Vec3 b = corner_position(buffers, work, listing->source, source, 1);
     Real range = listing->thickness + listing->margin;
     wanted = wanted & boxes_meet(box_grown(box_with(box_of(a, a), b), spread(range)), row->box);
-    if (!any_lane(wanted)) {
-        return;
-    }
+    /* Corners that are one particle are in one place. */
+for (int k = 0; !listing->start_apart && k < 3; ++k) {
+wanted = wanted & is_elsewhere(a, row->corners[k]) & is_elsewhere(b, row->corners[k]);
+}
+if (!any_lane(wanted)) { return; }
     Mask is_edges = spread(listing->is_edges ? 1 : 0) > 0;
     Lane squared =
         square(nearest_of(span_of(a, row->corners[0], choose3(is_edges, b, row->corners[1]),
                                   row->corners[2], is_edges))
                    .way);
-    unsigned bits = strangers(listing, source, row, lane_bits(wanted & (squared < range * range)));
-    if (bits == 0) {
+    
+unsigned bits = lane_bits(wanted & (squared < range * range) );
+if (bits == 0) {
         return;
     }
     Lane start = spread(0);
     Lane thickness = thickness_of(buffers, listing, source, row, &start);
-    Numbers numbers[2];
-    store_private(numbers[0].at, thickness);
-    store_private(numbers[1].at, settle(start));
-    Lane own_range = thickness + listing->margin;
-    FOR_BITS (lane, bits & lane_bits((thickness > 0) & (squared < own_range * own_range))) {
-        add_couple(buffers, work, listing, source, row->features[lane], numbers[0].at[lane],
-                   numbers[1].at[lane]);
-    }
+    Lane gap = root(squared) - thickness;
+Lane core = swollen(buffers, work, listing->source->patch.scene, thickness, start) * CORE_SHARE;
+const Lane values[4] = {thickness, start, gap - listing->moved, thickness - 2 * core};
+Numbers numbers[4];
+UNROLL
+for (int k = 0; k < 4; ++k) { store_private(numbers[k].at, settle(values[k])); }
+FOR_BITS (lane, bits & lane_bits((thickness > 0) & (gap < listing->margin))) {
+add_couple(buffers, work, listing, source, row->features[lane], numbers, lane);
+}
 }
 
 /* A work-group shares the targets. */
-INLINE void list_features(const Buffers *buffers, Work work, const Listing *listing)
+APART void list_features(const Buffers *buffers, Work work, const Listing *listing)
 {
     int kinds[2] = {listing->is_edges ? FEATURE_EDGE : FEATURE_VERTEX,
                     listing->is_edges ? FEATURE_EDGE : FEATURE_TRIANGLE};
@@ -298,19 +305,22 @@ INLINE void list_features(const Buffers *buffers, Work work, const Listing *list
     }
 }
 
-INLINE void list_between(const Buffers *buffers, Work work, const Side *own, const Side *other,
-                         Real margin, GLOBAL PatchList *list)
-{
+INLINE void list_between(const Buffers *buffers, Work work, const Side *own, const Side *other, int p) {
     Real thickness =
         other->patch.is_hull != 0 ? own->reals.reach : own->reals.radius + other->reals.radius;
-    /* Edges with edges, its vertices with the other's triangles, and the reverse. */
+    Real apart = own->reals.extent + other->reals.extent + 2 * thickness;
+Real squared = 0;
+for (int axis = 0; axis < 3; ++axis) {
+Real way = own->reals.middle[axis] - other->reals.middle[axis];
+squared += way * way;
+}
+/* Edges with edges, its vertices with the other's triangles, and the reverse. */
     for (int turn = 0; turn < (own->patch.leaf == other->patch.leaf ? 2 : 3); ++turn) {
         Listing listing = {turn < 2 ? own : other,
                            turn < 2 ? other : own,
                            turn == 0,
                            turn == 0 ? thickness * EDGE_SHARE : thickness,
-                           margin,
-                           list};
+                           buffers->patch_watches[p].margin, buffers->patch_watches[p].spread, squared > apart * apart, buffers->patch_lists + p};
         list_features(buffers, work, &listing);
     }
 }

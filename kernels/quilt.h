@@ -76,7 +76,7 @@ INLINE Vec3 load_or_gather3(GLOBAL const Real *from, int stride, GLOBAL const in
 }
 
 /* Fits the leaves of the patches from `first` on. */
-INLINE void fit_leaves(const Buffers *buffers, Work work, int first, bool notes_changes)
+APART void fit_leaves(const Buffers *buffers, Work work, int first, bool notes_changes)
 {
     Box place = box_grown(box_of(zero3(), zero3()), spread(-FAR_AWAY));
     Box steps = place;

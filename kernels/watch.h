@@ -34,7 +34,7 @@ INLINE Lane spread_between(Box a, Box b)
 }
 
 /* Says what is due. `is_rescue` is for after zones have moved, which changes the last step. */
-INLINE void watch_patch(const Buffers *buffers, Work work, int p, bool is_rescue)
+APART void watch_patch(const Buffers *buffers, Work work, int p, bool is_rescue)
 {
     Patch patch = buffers->patches[p];
     PatchReals reals = buffers->patch_reals[p];
@@ -66,22 +66,20 @@ INLINE void watch_patch(const Buffers *buffers, Work work, int p, bool is_rescue
     Real moved = top_lane(settle(root(squared)));
     Real slack = watch->slack - (is_rescue ? watch->spread + moved : moved);
     bool is_stale = is_relisting(work) || buffers->quilt_flags[patch.scene].has_torn != 0;
-    if (is_stale || slack < moved) {
+    list->due = DUE_CHECK;
+if (is_stale || slack < moved) {
         slack = larger(larger(LEAST_MARGIN * reals.reach, SHORTEST_LIFE * moved),
                        smaller(LIST_LIFE * moved, MOST_MARGIN * reals.cell));
         watch->margin = slack;
         list->due = DUE_LIST;
         list->count = 0;
-        list->clearance = FULL_CLEARANCE;
-    } else if (is_rescue || moved >= (Real)list->clearance * CLEARANCE_UNIT) {
-        list->due = DUE_CHECK;
-    }
-    watch->slack = slack;
+}
+watch->slack = slack;
     watch->spread = moved;
 }
 
 /* For a whole work-group. Returns whether it has left out a neighbour as flat. */
-INLINE bool list_patch(const Buffers *buffers, Work work, int p, LOCAL Real *scratch)
+APART bool list_patch(const Buffers *buffers, Work work, int p, LOCAL Real *scratch)
 {
     Side own = side_of(buffers, work, p, scratch);
     Real margin = buffers->patch_watches[p].margin;
@@ -110,7 +108,7 @@ INLINE bool list_patch(const Buffers *buffers, Work work, int p, LOCAL Real *scr
                 (p == q || (are_joined(&own, &other) && lies_flat(buffers, work, &other, axis)))) {
                 has_culled = true;
             } else {
-                list_between(buffers, work, &own, &other, margin, buffers->patch_lists + p);
+                list_between(buffers, work, &own, &other, p);
             }
         }
     }
@@ -123,7 +121,7 @@ INLINE void make_room(const Buffers *buffers, GLOBAL PatchList *list)
     if (list->count <= list->room) {
         return;
     }
-    unsigned room = (unsigned)(list->count + list->count / 2 + MAX_LANES);
+    unsigned room = (unsigned)((list->count + list->count / 2) / MAX_LANES + 1) * MAX_LANES;
     GLOBAL CoupleRoom *whole = buffers->couple_room;
     /* It stops counting well before the count could wrap. */
     unsigned first =
@@ -165,11 +163,15 @@ INLINE void tend_patches(const Buffers *buffers, Work work, int first, int count
     for (int p = first; p < first + count && !is_relisting(work); ++p) {
         PatchList list = buffers->patch_lists[p];
         int scene = buffers->patches[p].scene;
-        FOR_LANES (i, list.due != DUE_NOTHING ? list.count : 0) {
-            Couples couples = couples_at(buffers, work, scene, list, i);
-            check_couples(buffers, work, scene, &couples);
-        }
-    }
+        Queue queue;
+queue.count = 0;
+FOR_LANES (i, list.due != DUE_NOTHING ? list.count : 0) {
+GLOBAL const Real *gaps = buffers->couple_gaps + GAP_AT(list.first + i, GAP_LEAST);
+enqueue(&queue, list.first + i, list.count - i, load(gaps) + load(gaps + GAP_CUSHION * MAX_LANES) <= buffers->patch_watches[p].spread);
+if (queue.count >= LANES) { check_couples(buffers, work, scene, &queue); }
+}
+if (LANES > 1 && queue.count > 0) { check_couples(buffers, work, scene, &queue); }
+}
 }
 
 #endif

@@ -6,8 +6,8 @@
 
 #include "base/maths.h"
 #include "model/box_tree.h"
-#include "model/edge_uses.h"
 #include "model/polygons.h"
+#include "model/sides.h"
 
 /* A point lies in a triangle's plane if the volume that they span is at most this share of a cube
  * on the triangle's first side. It is far more than rounding makes of a flat mesh. */
@@ -73,7 +73,8 @@ static void try_pair(const double *positions, const uint32_t edge[2], const uint
         for (int axis = 0; axis < 3; ++axis) {
             place->point[axis] = p[axis] + share * (q[axis] - p[axis]);
         }
-        memcpy(place->edge, edge, sizeof place->edge);
+        place->edge_collider = place->triangle_collider = BAIZE_CROSSING_CLOTH;
+memcpy(place->edge, edge, sizeof place->edge);
         memcpy(place->triangle, triangle, sizeof place->triangle);
     }
 }
@@ -91,7 +92,7 @@ static void follow_edge(const BaizeMeshDef *mesh, const BoxTree *tree, const uin
         }
         for (uint32_t i = node->first; i < node->first + node->count; ++i) {
             const uint32_t *triangle = mesh->corners + 3 * (size_t)tree->order.items[i];
-            if (!triangle_has(triangle, edge[0]) && !triangle_has(triangle, edge[1])) {
+            if ((edge[0] < found->first_fixed || triangle[0] < found->first_fixed) && !triangle_has(triangle, edge[0]) && !triangle_has(triangle, edge[1])) {
                 try_pair(mesh->positions, edge, triangle, found);
             }
         }
@@ -99,37 +100,8 @@ static void follow_edge(const BaizeMeshDef *mesh, const BoxTree *tree, const uin
     }
 }
 
-/* Per corner: whether the side that leaves it stands for its edge, as just one of them does. */
-typedef ARRAY(bool) Leads;
-
-static BaizeStatus find_leads(BaizeMeshDef triangles, Leads *leads, BaizeError *error)
-{
-    if (triangles.face_count > UINT32_MAX / 3) {
-        return FAIL(error, BAIZE_OUT_OF_MEMORY, "%u triangles are too many to search for crossings",
-                    triangles.face_count);
-    }
-    TRY(ARRAY_GROW(*leads, 3 * (size_t)triangles.face_count, error));
-    uint32_t *starts = calloc((size_t)triangles.face_count + 1, sizeof *starts);
-    if (starts == NULL) {
-        return FAIL_MEMORY(error);
-    }
-    for (uint32_t t = 0; t <= triangles.face_count; ++t) {
-        starts[t] = 3 * t;
-    }
-    triangles.face_starts = starts;
-    EdgeUses uses = {0};
-    BaizeStatus status =
-        edge_uses_list(&triangles, triangles.corners, triangles.vertex_count, &uses, error);
-    for (size_t i = 0; i < uses.count; i += edge_uses_run(uses, i)) {
-        leads->items[uses.items[i].from] = true;
-    }
-    free(uses.items);
-    free(starts);
-    return status;
-}
-
 /* In the tree's order, each edge finds in the cache what the last one looked at. */
-static void follow_edges(const BaizeMeshDef *mesh, const BoxTree *tree, Leads leads,
+static void follow_edges(const BaizeMeshDef *mesh, const BoxTree *tree, const bool *leads,
                          Crossings *found)
 {
     for (size_t i = 0; i < tree->order.count; ++i) {
@@ -137,7 +109,7 @@ static void follow_edges(const BaizeMeshDef *mesh, const BoxTree *tree, Leads le
         for (size_t k = 0; k < 3; ++k) {
             uint32_t a = mesh->corners[first + k];
             uint32_t b = mesh->corners[first + (k + 1) % 3];
-            if (leads.items[first + k]) {
+            if (leads[first + k]) {
                 follow_edge(mesh, tree, (const uint32_t[]){a < b ? a : b, a < b ? b : a}, found);
             }
         }
@@ -149,15 +121,15 @@ BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, Baiz
     if (triangles->face_count == 0) {
         return BAIZE_OK;
     }
-    Leads leads = {0};
+    Sides sides = {0};
     BoxTree tree = {0};
-    BaizeStatus status = find_leads(*triangles, &leads, error);
+    BaizeStatus status = sides_survey(triangles->corners, triangles->face_count, triangles->vertex_count, &sides, error);
     status = status == BAIZE_OK ? box_tree_build(triangles, &tree, error) : status;
     if (status == BAIZE_OK) {
-        follow_edges(triangles, &tree, leads, found);
+        follow_edges(triangles, &tree, sides.leads.items, found);
     }
     box_tree_free(&tree);
-    free(leads.items);
+    sides_free(&sides);
     return status;
 }
 
@@ -176,7 +148,7 @@ BaizeStatus baize_mesh_count_crossings(const BaizeMesh *mesh, BaizeCrossing *pla
     if (mesh == NULL) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_mesh_count_crossings: mesh is NULL");
     }
-    Crossings found = {places, capacity, 0};
+    Crossings found = {places, capacity, 0, UINT32_MAX};
     TRY(crossings_check_room(&found, count, error));
     const BaizeMeshDef *def = baize_mesh_def(mesh);
     size_t triangle_count = polygons_triangle_count(def);

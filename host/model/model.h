@@ -93,6 +93,25 @@ typedef struct ClothPlan {
     ARRAY(int) corner_links;
 } ClothPlan;
 
+/* All the points of a hull, or of a pin that follows a collider. The rig cuts it into tasks. */
+typedef struct Cargo {
+    Carry carry;
+    CarryClock clock;
+    double end; /* substeps: when its frames stop changing */
+} Cargo;
+
+/* A mesh collider. Its vertices are pinned slots, after those of every cloth. */
+typedef struct Hull {
+int scene;
+    int cloth;    /* its place in cloth_ints and cloth_reals, which is past the plans */
+    int collider; /* and in colliders */
+    int first_slot;
+    uint32_t vertex_count; /* Vertex v is in slot first_slot + v. */
+    ARRAY(uint32_t) corners; /* of the triangles of baize_mesh_triangulate */
+    bool moves; /* as the scene has it; a caller may give any hull a path later */
+    Cargo cargo;
+} Hull;
+
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
 #define MODEL_BUFFER(name, Record, kind, life) ARRAY(Record) name;
 
@@ -116,7 +135,10 @@ typedef struct Model {
     size_t own_colliders; /* of all the scenes; the parts of tables come after them */
     ARRAY(RestCollider) rest_colliders;
     ARRAY(RestCollider) table_parts;
+    ARRAY(Hull) hulls;
+    ARRAY(Cargo) followers;     /* per pin of the scenes; of no points unless it follows */
     ARRAY(BallBody) free_balls; /* as they are when no path drives them */
+    ARRAY(Ball) first_balls;    /* as they start, if there is a preroll */
     ARRAY(TiePlace) tie_places;
     ARRAY(SeamStitch) seam_stitches;
     ARRAY(ClampedHinge) clamped_hinges;
@@ -124,6 +146,7 @@ typedef struct Model {
     int press_copies;
     uint64_t spring_count;
     uint32_t substeps; /* the most of any scene */
+    uint32_t preroll;  /* frames; likewise */
     char *substeps_reason;
     TextList warnings;
     uint64_t hash; /* of the scenes */

@@ -2,11 +2,10 @@
 
 #include <stdlib.h>
 
-#include "model/edge_uses.h"
 #include "model/halving.h"
 
 /* A flat patch is looked at again before a vertex has moved this share of a triangle's height. */
-#define FLEX 0.15
+#define FLEX 0.3
 #define GRID_CELLS 4 /* each way, in a patch */
 
 /* A patch as it is put together. */
@@ -135,39 +134,10 @@ BaizeStatus patches_cut_grid(Cutting *cutting, const int *slots, int columns, in
 typedef struct MeshCutting {
     Cutting *cutting;
     const uint32_t *corners;
-    ARRAY(uint32_t) face_starts;
-    ARRAY(bool) leads; /* per corner: the side that leaves it stands for its edge */
-    ARRAY(char) rims;  /* likewise: what that edge makes of a patch */
-    ARRAY(double) middles;
+    Sides sides;
+ARRAY(double) middles;
     ARRAY(Keyed) order;
 } MeshCutting;
-
-static BaizeStatus survey_edges(MeshCutting *mesh, uint32_t triangles, BaizeError *error)
-{
-    TRY(ARRAY_GROW(mesh->face_starts, (size_t)triangles + 1, error));
-    TRY(ARRAY_GROW(mesh->leads, 3 * (size_t)triangles, error));
-    TRY(ARRAY_GROW(mesh->rims, 3 * (size_t)triangles, error));
-    for (uint32_t t = 0; t <= triangles; ++t) {
-        mesh->face_starts.items[t] = 3 * t;
-    }
-    const BaizeMeshDef def = {.face_count = triangles, .face_starts = mesh->face_starts.items};
-    EdgeUses uses = {0};
-    BaizeStatus status =
-        edge_uses_list(&def, mesh->corners, (uint32_t)mesh->cutting->model->stride, &uses, error);
-    for (size_t i = 0, run = 0; i < uses.count; i += run) {
-        run = edge_uses_run(uses, i);
-        const EdgeUse *use = uses.items + i;
-        bool is_wound = run == 2 && mesh->corners[use[0].from] == mesh->corners[use[1].to];
-        mesh->leads.items[use->from] = true;
-        for (size_t k = 0; k < run; ++k) {
-            mesh->rims.items[use[k].from] = (char)(run == 1   ? RIM_OPEN
-                                                   : is_wound ? RIM_NONE
-                                                              : RIM_TANGLED);
-        }
-    }
-    free(uses.items);
-    return status;
-}
 
 /* Returns -1 if the draft lacks it. */
 static int vertex_in(const Draft *draft, uint32_t slot)
@@ -197,7 +167,7 @@ static bool add_triangle(const MeshCutting *mesh, Draft *draft, uint32_t triangl
     }
     add_feature(draft, FEATURE_TRIANGLE, feature_of(vertices[0], vertices[1], vertices[2]));
     for (size_t k = 0; k < 3; ++k) {
-        if (mesh->leads.items[first + k] || can_tear) {
+        if (mesh->sides.leads.items[first + k] || can_tear) {
             if (draft->shape.counts[FEATURE_EDGE] == PATCH_EDGES) {
                 return false;
             }
@@ -205,7 +175,7 @@ static bool add_triangle(const MeshCutting *mesh, Draft *draft, uint32_t triangl
                         feature_of(vertices[k], vertices[(k + 1) % 3], vertices[(k + 1) % 3]));
         }
         draft->rim =
-            mesh->rims.items[first + k] > draft->rim ? mesh->rims.items[first + k] : draft->rim;
+            mesh->sides.rims.items[first + k] > draft->rim ? mesh->sides.rims.items[first + k] : draft->rim;
         if (can_tear) {
             mesh->cutting->corner_places[first + k] =
                 (int)PATCH_AT(mesh->cutting->model->patches.count, vertices[k]);
@@ -271,7 +241,7 @@ static BaizeStatus cut_triangles(const MeshCutting *mesh, Keyed *some, uint32_t 
 
 static BaizeStatus cut_mesh(MeshCutting *mesh, uint32_t triangles, BaizeError *error)
 {
-    TRY(survey_edges(mesh, triangles, error));
+    TRY(sides_survey(mesh->corners, triangles, (uint32_t)mesh->cutting->model->stride, &mesh->sides, error));
     TRY(ARRAY_GROW(mesh->middles, 3 * (size_t)triangles, error));
     for (uint32_t t = 0; t < triangles; ++t) {
         Vec3 sum = zero3();
@@ -290,10 +260,8 @@ BaizeStatus patches_cut_mesh(Cutting *cutting, const uint32_t *corners, uint32_t
 {
     MeshCutting mesh = {.cutting = cutting, .corners = corners};
     BaizeStatus status = cut_mesh(&mesh, triangles, error);
-    free(mesh.face_starts.items);
-    free(mesh.leads.items);
-    free(mesh.rims.items);
-    free(mesh.middles.items);
+    sides_free(&mesh.sides);
+free(mesh.middles.items);
     free(mesh.order.items);
     return status;
 }

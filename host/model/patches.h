@@ -4,6 +4,7 @@
 
 #include "model/host_lanes.h"
 #include "model/model.h"
+#include "model/sides.h"
 
 /* A cloth or a hull that is being cut. */
 typedef struct Cutting {
@@ -29,6 +30,9 @@ static inline Vec3 start_of(const Model *model, int slot)
 
 /* quilts.c: after all cloths and hulls. */
 BaizeStatus quilts_add(Model *model, const Machine *machine, BaizeError *error);
+
+/* hull_facing.c: sets `facing` in its patches, which are those from `first_patch` on. */
+BaizeStatus hull_find_facing(Model *model, const Hull *hull, size_t first_patch, BaizeError *error);
 
 /* skins.c */
 BaizeStatus skins_add(Model *model, BaizeError *error);

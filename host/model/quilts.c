@@ -151,6 +151,16 @@ static BaizeStatus add_cloth(Cutting cutting, size_t cloth, bool has_hulls, Baiz
     return add_leaves(model, first, error);
 }
 
+static BaizeStatus add_hull(Cutting cutting, const Hull *hull, BaizeError *error)
+{
+    size_t first = cutting.model->patches.count;
+    cutting.patch.cloth = hull->cloth;
+    cutting.patch.is_hull = true;
+    TRY(cut_mesh(&cutting, hull->corners.items, hull->corners.count, NULL, error));
+    TRY(hull_find_facing(cutting.model, hull, first, error));
+    return add_leaves(cutting.model, first, error);
+}
+
 static BaizeStatus add_nodes(Model *model, Quilt *quilt, BaizeError *error)
 {
     int first = quilt->first_nodes[0] = (int)(model->nodes.count / NODE_AT(1, 0, 0));
@@ -191,6 +201,7 @@ static BaizeStatus add_quilt(Cutting cutting, size_t first_cloth, size_t end_clo
     Model *model = cutting.model;
     Quilt *quilt = &ARRAY_LAST(model->quilts);
     bool has_hulls = false;
+for (size_t h = 0; h < model->hulls.count; ++h) { has_hulls = has_hulls || model->hulls.items[h].scene == cutting.patch.scene; }
     for (int collides = !has_hulls; collides < 2; ++collides) {
         for (size_t c = first_cloth; c < end_cloth; ++c) {
             TRY(model->plans.items[c].collides == collides ? add_cloth(cutting, c, has_hulls, error)
@@ -204,7 +215,8 @@ static BaizeStatus add_quilt(Cutting cutting, size_t first_cloth, size_t end_clo
             patch->first_partner = first_hull - quilt->first_patch;
         }
     }
-    quilt->patch_count = (int)model->patches.count - quilt->first_patch;
+    for (size_t h = 0; h < model->hulls.count; ++h) { TRY(model->hulls.items[h].scene == cutting.patch.scene ? add_hull(cutting, &model->hulls.items[h], error) : BAIZE_OK); }
+quilt->patch_count = (int)model->patches.count - quilt->first_patch;
     if (quilt->patch_count == 0) {
         return BAIZE_OK;
     }

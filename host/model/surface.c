@@ -1,6 +1,7 @@
 /* What the host keeps of a cloth's surface, to count its crossings. */
 #include "model/box_tree.h"
 #include "model/host_lanes.h"
+#include "model/hulls.h"
 #include "model/placement.h"
 #include "model/scene.h"
 #include "model/sheet.h"
@@ -34,11 +35,11 @@ static bool straddles(const SceneCloth *other, const Sheet *grid)
     return above && below;
 }
 
-/* A grid starts flat, so only another cloth can cross it. */
+/* A grid starts flat, so only another cloth or a hull can cross it. */
 static bool may_start_crossed(const Sheet *sheet, const BaizeScene *scene, uint32_t cloth)
 {
     Bounds own = bounds_of_cloth(scene->cloths.items[cloth]);
-    bool may = sheet->def->mesh != NULL;
+    bool may = sheet->def->mesh != NULL || hulls_size(scene).triangles > 0;
     for (size_t c = 0; c < scene->cloths.count && !may; ++c) {
         const SceneCloth *other = scene->cloths.items[c];
         Bounds bounds = bounds_of_cloth(other);

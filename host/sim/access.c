@@ -21,10 +21,22 @@ BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const cha
 BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error)
 {
     REQUIRE(world, error);
+    if (world->info.preroll_frames > 0) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "the world is in its preroll; step it until preroll_frames is 0");
+    }
     return world->info.substep == 0
                ? BAIZE_OK
                : FAIL(error, BAIZE_INVALID_ARGUMENT,
                       "the world is in the middle of a frame; call baize_world_step first");
+}
+
+Work world_work(const BaizeWorld *world, const Pass *pass)
+{
+    const BaizeWorldInfo *info = &world->info;
+    int frame =
+        info->preroll_frames > 0 ? -(int)info->preroll_frames : (int)(info->frame & INT32_MAX);
+    return (Work){pass->first_task, world->model.stride, frame, (int)info->substep};
 }
 
 Pass *world_pass(BaizeWorld *world, KernelId kernel)
@@ -34,6 +46,16 @@ Pass *world_pass(BaizeWorld *world, KernelId kernel)
         ++pass;
     }
     return pass;
+}
+
+BaizeStatus world_set_tasks(BaizeWorld *world, KernelId kernel, int first, int end,
+                            BaizeError *error)
+{
+    Pass *pass = world_pass(world, kernel);
+    world->info.launches += (uint32_t)((end > first) - (pass->tasks > 0));
+    pass->first_task = first;
+    pass->tasks = end - first;
+    return end > first ? world->backend->ops->prepare(world->backend, pass, error) : BAIZE_OK;
 }
 
 BaizeStatus world_reserve(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error)

@@ -10,10 +10,10 @@
 /* How many places a warning names. */
 #define PLACES_TOLD 3
 
-/* The cloths of one scene as one mesh. */
+/* The cloths of one scene, and then its hulls, as one mesh. */
 typedef struct Surface {
     ARRAY(double) positions;
-    ARRAY(uint32_t) vertices; /* the world's, for each position */
+    ARRAY(uint32_t) vertices; /* for each position: the world's, or of a hull, its slot */
     ARRAY(uint32_t) corners;
 } Surface;
 
@@ -84,7 +84,34 @@ static BaizeStatus add_cloth(const BaizeWorld *world, uint32_t cloth, const Baiz
     return BAIZE_OK;
 }
 
-static BaizeStatus search_surface(const Surface *surface, Crossings *found, BaizeError *error)
+static BaizeStatus add_hull(BaizeWorld *world, const Hull *hull, Surface *surface, BaizeError *error)
+{
+    uint32_t first = (uint32_t)surface->vertices.count;
+    double *xyz = calloc(hull->vertex_count, 3 * sizeof *xyz);
+    BaizeStatus status = xyz != NULL ? baize_world_read_collider_positions(world, (uint32_t)hull->collider, xyz, hull->vertex_count, error) : FAIL_MEMORY(error);
+    status = status == BAIZE_OK ? add_points(surface, xyz, hull->vertex_count, (uint32_t)hull->first_slot, error) : status;
+    free(xyz);
+    TRY(status);
+    for (size_t k = 0; k < hull->corners.count; ++k) {
+        TRY(ARRAY_PUSH(surface->corners, first + hull->corners.items[k], error));
+    }
+    return BAIZE_OK;
+}
+
+/* Turns some of a surface's points into vertices, and returns the collider that they are of. */
+static int32_t name_points(const Model *model, const Surface *surface, uint32_t first_fixed, uint32_t *points, size_t count)
+{
+    const Hull *hull = points[0] >= first_fixed ? &ARRAY_LAST(model->hulls) : NULL;
+    while (hull != NULL && surface->vertices.items[points[0]] < (uint32_t)hull->first_slot) {
+        --hull;
+    }
+    for (size_t k = 0; k < count; ++k) {
+        points[k] = surface->vertices.items[points[k]] - (hull != NULL ? (uint32_t)hull->first_slot : 0);
+    }
+    return hull != NULL ? hull->collider : BAIZE_CROSSING_CLOTH;
+}
+
+static BaizeStatus search_surface(const Model *model, const Surface *surface, Crossings *found, BaizeError *error)
 {
     const BaizeMeshDef triangles = {.vertex_count = (uint32_t)surface->vertices.count,
                                     .positions = surface->positions.items,
@@ -95,14 +122,10 @@ static BaizeStatus search_surface(const Surface *surface, Crossings *found, Baiz
     const uint32_t *vertices = surface->vertices.items;
     for (uint64_t i = before; vertices != NULL && i < found->count && i < found->capacity; ++i) {
         BaizeCrossing *place = &found->places[i];
-        for (size_t k = 0; k < COUNT_OF(place->edge); ++k) {
-            place->edge[k] = vertices[place->edge[k]];
-        }
-        for (size_t k = 0; k < COUNT_OF(place->triangle); ++k) {
-            place->triangle[k] = vertices[place->triangle[k]];
-        }
-    }
-    return BAIZE_OK;
+        place->edge_collider = name_points(model, surface, found->first_fixed, place->edge, 2);
+place->triangle_collider = name_points(model, surface, found->first_fixed, place->triangle, 3);
+}
+return BAIZE_OK;
 }
 
 typedef enum Stage {
@@ -131,7 +154,12 @@ static BaizeStatus search_scene(BaizeWorld *world, Stage stage, uint32_t *cloth,
         }
         baize_mesh_destroy(torn);
     }
-    status = status == BAIZE_OK ? search_surface(&surface, found, error) : status;
+    found->first_fixed = (uint32_t)surface.vertices.count;
+for (size_t h = 0; status == BAIZE_OK && h < world->model.hulls.count; ++h) {
+const Hull *hull = &world->model.hulls.items[h];
+status = hull->scene == scene ? add_hull(world, hull, &surface, error) : BAIZE_OK;
+}
+status = status == BAIZE_OK ? search_surface(&world->model, &surface, found, error) : status;
     free(surface.positions.items);
     free(surface.vertices.items);
     free(surface.corners.items);
@@ -142,7 +170,7 @@ BaizeStatus baize_world_count_crossings(BaizeWorld *world, BaizeCrossing *places
                                         uint64_t *count, BaizeError *error)
 {
     REQUIRE(world, error);
-    Crossings found = {places, capacity, 0};
+    Crossings found = {.places = places, .capacity = capacity};
     TRY(crossings_check_room(&found, count, error));
     uint32_t tears = 0;
     TRY(world->model.can_tear ? baize_world_count_tears(world, &tears, error) : BAIZE_OK);
@@ -154,13 +182,23 @@ BaizeStatus baize_world_count_crossings(BaizeWorld *world, BaizeCrossing *places
     return BAIZE_OK;
 }
 
-static const char *name_at(const Model *model, uint32_t vertex)
+typedef struct Name {
+    char text[64];
+} Name;
+
+static Name name_at(const Model *model, int32_t collider, uint32_t vertex)
 {
+    Name name;
     size_t cloth = 0;
-    while (vertex >= model->cloth_ends.items[cloth]) {
+    while (collider < 0 && vertex >= model->cloth_ends.items[cloth]) {
         ++cloth;
     }
-    return model->plans.items[cloth].name;
+    if (collider < 0) {
+        (void)snprintf(name.text, sizeof name.text, "'%.60s'", model->plans.items[cloth].name);
+    } else {
+        (void)snprintf(name.text, sizeof name.text, "collider %d", collider);
+    }
+    return name;
 }
 
 static BaizeStatus warn(Model *model, const Crossings *found, BaizeError *error)
@@ -170,8 +208,8 @@ static BaizeStatus warn(Model *model, const Crossings *found, BaizeError *error)
         const BaizeCrossing *place = &found->places[i];
         size_t used = strlen(list);
         (void)snprintf(list + used, sizeof list - used,
-                       "%s'%.60s' through '%.60s' at [%.4g, %.4g, %.4g]", i > 0 ? ", " : "",
-                       name_at(model, place->edge[0]), name_at(model, place->triangle[0]),
+                       "%s%s through %s at [%.4g, %.4g, %.4g]", i > 0 ? ", " : "",
+                       name_at(model, place->edge_collider, place->edge[0]).text, name_at(model, place->triangle_collider, place->triangle[0]).text,
                        place->point[0], place->point[1], place->point[2]);
     }
     return text_list_add(&model->warnings, error,
@@ -194,7 +232,7 @@ BaizeStatus crossings_count_start(BaizeWorld *world, BaizeError *error)
     TRY(world_read_into_vectors(world, error));
     for (uint32_t cloth = 0; cloth < model->plans.count;) {
         BaizeCrossing places[PLACES_TOLD] = {0};
-        Crossings found = {places, COUNT_OF(places), 0};
+        Crossings found = {.places = places, .capacity = COUNT_OF(places)};
         TRY(search_scene(world, STAGE_START, &cloth, &found, error));
         TRY(found.count > 0 ? warn(model, &found, error) : BAIZE_OK);
         world->info.start_crossings += found.count;

@@ -68,7 +68,7 @@ BaizeStatus rig_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t clot
                         BaizeError *error);
 BaizeStatus rig_add_solid(BaizeWorld *world, BaizeDriven kind, uint32_t index,
                           const BaizePathDef *path, BaizeError *error);
-/* The substeps that a scene has made. */
+/* The substeps that a scene has made since frame 0. */
 double scene_now(const BaizeWorld *world, int scene);
 
 /* holding.c */
@@ -84,6 +84,9 @@ BaizeStatus rig_unpin(BaizeWorld *world, BaizeError *error);
 /* rig_upload.c: the first is enough if no more has changed than paths or the weather. */
 BaizeStatus rig_upload(BaizeWorld *world, BaizeError *error);
 BaizeStatus rig_upload_pins(BaizeWorld *world, BaizeError *error);
+
+/* carry.c: gives pose_hulls its tasks. */
+BaizeStatus carries_upload(BaizeWorld *world, BaizeError *error);
 
 /* forces.c: takes the frame's sums from the device; or with `keeping` false, throws them away. */
 BaizeStatus forces_collect(BaizeWorld *world, bool keeping, BaizeError *error);

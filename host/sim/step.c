@@ -33,6 +33,7 @@ static const KernelId SUBSTEP[] = {
     KERNEL_note_rest,
     KERNEL_collide_and_advance, /* colliders go last, so that nothing pushes cloth into one */
     KERNEL_drive,               /* paths */
+    KERNEL_pose_hulls,          /* mesh colliders, and pins that follow */
     KERNEL_find_tears,          /* tearing */
     KERNEL_choose_tears,
     KERNEL_split_particles,
@@ -70,10 +71,9 @@ BaizeStatus step_plan(BaizeWorld *world, BaizeError *error)
 BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error)
 {
     const Pass *pass = &world->substep.items[launch];
-    Work work = {pass->first_task, world->model.stride, (int)(world->info.frame & INT32_MAX),
-                 (int)world->info.substep};
-    return pass->tasks > 0 ? world->backend->ops->launch(world->backend, pass, work, error)
-                           : BAIZE_OK;
+    return pass->tasks > 0 && !preroll_skips(world, pass->kernel)
+               ? world->backend->ops->launch(world->backend, pass, world_work(world, pass), error)
+               : BAIZE_OK;
 }
 
 BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error)
@@ -115,7 +115,7 @@ static BaizeStatus update_rig_if_due(BaizeWorld *world, BaizeError *error)
     const Rig *rig = &world->rig;
     bool due = world->info.frame > rig->next_frame ||
                (world->info.frame == rig->next_frame && world->info.substep >= rig->next_substep);
-    return due ? rig_update(world, error) : BAIZE_OK;
+    return due && world->info.preroll_frames == 0 ? rig_update(world, error) : BAIZE_OK;
 }
 
 BaizeStatus step_begin_substep(BaizeWorld *world, BaizeError *error)
@@ -136,7 +136,9 @@ BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
                                             : BAIZE_OK;
     }
     world->info.substep = 0;
-    ++world->info.frame;
+    bool is_preroll = world->info.preroll_frames > 0;
+    world->info.preroll_frames -= is_preroll;
+    world->info.frame += !is_preroll;
     bool overflowed = false;
     TRY(couples_check_room(world, &overflowed, error));
     TRY(events_collect(world, &overflowed, error));
@@ -146,7 +148,8 @@ BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
         return baize_world_step(world, error);
     }
     TRY(warn_of_first_tear(world, error));
-    TRY(forces_collect(world, true, error));
+    TRY(forces_collect(world, !is_preroll, error));
+    TRY(is_preroll && world->info.preroll_frames == 0 ? preroll_end(world, error) : BAIZE_OK);
     TRY(step_check_finite(world, error));
     return update_rig_if_due(world, error);
 }

@@ -53,6 +53,8 @@ typedef struct PatchReals {
     Real cell;
     Real least_normal; /* twice the area of its smallest triangle, at the start */
     Real flex;         /* the most that it can be bent by and still count as flat */
+Real middle[3]; /* of a ball that it starts in; with a seam near, all others meet that */
+Real extent;
 } PatchReals;
 
 typedef struct PatchWatch {
@@ -63,21 +65,17 @@ typedef struct PatchWatch {
 
 enum {
     DUE_NOTHING,
-    DUE_CHECK,
+DUE_CHECK,
     DUE_LIST, /* and then the check */
     DUE_LIST_AGAIN
 };
 
 typedef struct PatchList {
-    int first;
-    int room;
+    int first; /* These two are multiples of MAX_LANES. */
+int room;
     int count; /* It may pass the room. */
     int due;
-    int clearance; /* the least that a couple has had since it was listed, in CLEARANCE_UNIT */
-} PatchList;
-
-#define CLEARANCE_UNIT 0x1p-24f /* m */
-#define FULL_CLEARANCE 0x1000000
+    } PatchList;
 
 /* The couples of all patches share one buffer. */
 typedef struct CoupleRoom {
@@ -96,6 +94,14 @@ typedef struct CoupleReals {
     Real friction;
     Real is_edges;
 } CoupleReals;
+
+/* couple_gaps has couples in groups of MAX_LANES, field after field. */
+enum {
+    GAP_LEAST,   /* It is at least this far from touching, or was as its patch last moved. */
+    GAP_CUSHION, /* from there to too near */
+    GAP_FIELDS
+};
+#define GAP_AT(couple, field) TRIANGLE_AT(couple, GAP_FIELDS, field)
 
 /* A node of the tree is the boxes of its FANOUT children, in planes. Only the lowest nodes, whose
  * children are the leaves, have the planes from NODE_STEP on. */

@@ -1,4 +1,4 @@
-/* Where cloth passes through itself, or through other cloth.
+/* Where cloth passes through itself, other cloth or a mesh collider.
  *
  * A crossing is an edge that passes through the inside of a triangle, with the faces cut as by
  * baize_mesh_triangulate. An edge does not cross a triangle that it shares a vertex with, ends on,
@@ -12,10 +12,15 @@
 
 BAIZE_BEGIN_C
 
+#define BAIZE_CROSSING_CLOTH (-1)
+
 typedef struct BaizeCrossing {
     double point[3];      /* where they meet */
     uint32_t edge[2];     /* its vertices */
     uint32_t triangle[3]; /* likewise */
+/* The mesh collider that those are vertices of, or BAIZE_CROSSING_CLOTH. */
+int32_t edge_collider;
+int32_t triangle_collider;
 } BaizeCrossing;
 
 /* *count is of all the crossings. The first `capacity` of them are written to `places`, which may
@@ -24,7 +29,8 @@ BAIZE_API BaizeStatus baize_mesh_count_crossings(const BaizeMesh *mesh, BaizeCro
                                                  size_t capacity, uint64_t *count,
                                                  BaizeError *error);
 
-/* The same for a world as it is now, within and between the cloths of each scene, on the host.
+/* The same for a world as it is now, on the host: within and between the cloths of each scene,
+ * and between those and its mesh colliders.
  * Vertices are the world's: those that are welded go by the lowest, and a particle that has been
  * torn off by the vertex that it came from. Fails with BAIZE_NOT_FINITE if a position is not. */
 BAIZE_API BaizeStatus baize_world_count_crossings(BaizeWorld *world, BaizeCrossing *places,

@@ -40,6 +40,10 @@ typedef struct BaizeWorldDef {
     BaizeGlSystem gl_system;
     void *gl_context;
     void *gl_display;
+    /* Leaves the scenes' preroll to the caller: while BaizeWorldInfo.preroll_frames is above 0, a
+     * step makes one of those, and the world cannot be changed. Otherwise making it runs them all.
+     */
+    bool defers_preroll;
 } BaizeWorldDef;
 
 #define BAIZE_WORLD_DEF_INIT                                                                       \
@@ -66,6 +70,7 @@ typedef struct BaizeWorldInfo {
     uint32_t substep;            /* substeps finished in the frame under way */
     uint32_t display_count;      /* of the vertices that a display gets; 0 without `display` */
     uint64_t start_crossings;    /* what baize_world_count_crossings gives before the first step */
+    uint32_t preroll_frames;     /* still to be made before frame 0 */
 } BaizeWorldInfo;
 
 /* def may be NULL for the defaults. The world keeps no pointer to the scene. On failure, *world is
@@ -115,8 +120,8 @@ BAIZE_API BaizeStatus baize_world_substep(BaizeWorld *world, BaizeError *error);
 /* Waits for the substeps asked for so far, which a device runs in its own time. */
 BAIZE_API BaizeStatus baize_world_wait(BaizeWorld *world, BaizeError *error);
 
-/* Whether every scene has come to rest: no ball is busy, no path, grasp or release is still to
- * come, and for a quarter of a second since the last of those, no vertex has moved from frame to
+/* Whether every scene has come to rest: no ball is busy, no path, cache, grasp or release is still
+ * to come, and for a quarter of a second since the last of those, no vertex has moved from frame to
  * frame as fast as its scene's rest_speed. A spring path is done once it has begun.
  *
  * Call it between frames, and after every one: it compares each with the last. Leaving a frame out,
