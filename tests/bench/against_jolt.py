@@ -18,7 +18,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from common import find_program, new_parser
+
 FRAMES = 120
 MEAN_STRETCH = 0.01
 SPEED_TARGET = 2.5
@@ -127,19 +128,14 @@ def check_memory(options: argparse.Namespace) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = new_parser(__doc__, rounds=5)
     parser.add_argument("jolt", type=Path, help="the Jolt driver; see docs/performance.md")
-    parser.add_argument("--baize", type=Path, default=ROOT / "build" / "baize")
     parser.add_argument("--size", type=int, default=256)
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--simd", help="as for baize (default: the fastest)")
-    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--speed-only", action="store_true")
     options = parser.parse_args()
-    for program in (options.jolt, options.baize):
-        if not os.access(program, os.X_OK):
-            parser.error(f"{program} is not a program")
-    options.jolt, options.baize = options.jolt.resolve(), options.baize.resolve()
+    options.jolt = find_program(parser, options.jolt)
+    options.baize = find_program(parser, options.baize)
     met = [compare_speed(options), options.speed_only or check_memory(options)]
     return 0 if all(met) else 1
 

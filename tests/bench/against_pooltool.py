@@ -22,9 +22,9 @@ from pathlib import Path
 from typing import Any
 
 import pool_shots as pool
+from common import ROOT, find_program, new_parser
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
 GAP_TARGET = 0.01
 SPEED_TARGET = 20
 
@@ -179,18 +179,13 @@ def compare_speed(options: argparse.Namespace, player: Any) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--baize", type=Path, default=ROOT / "build" / "baize")
+    parser = new_parser(__doc__, rounds=3)
     parser.add_argument("--venv", type=Path, default=ROOT / "build" / "pooltool-venv")
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--breaks", type=int, default=2000, help="for baize, in each round")
     parser.add_argument("--pooltool-breaks", type=int, default=20, help="for each of its processes")
     parser.add_argument("--shots-only", action="store_true")
     options = parser.parse_args()
-    if not os.access(options.baize, os.X_OK):
-        parser.error(f"{options.baize} is not a program")
-    options.baize = options.baize.resolve()
+    options.baize = find_program(parser, options.baize)
     enter_venv(options.venv.resolve())
     player = importlib.import_module("pooltool_player")
     met = [compare_shots(options, player), options.shots_only or compare_speed(options, player)]
