@@ -49,10 +49,18 @@ static BaizeStatus option_overlays(const char *name, const char *text, void *tar
 {
     static const char *const names[] = {"wireframe", "springs", "structural", "shear",
                                         "bend",      "pins",    "paths",      "trails",
-                                        "stats",     "none",    NULL};
-    static const unsigned bits[] = {
-        OVERLAY_WIREFRAME, OVERLAY_SPRINGS, OVERLAY_STRUCTURAL, OVERLAY_SHEAR, OVERLAY_BEND,
-        OVERLAY_PINS,      OVERLAY_PATHS,   OVERLAY_TRAILS,     OVERLAY_STATS, 0};
+                                        "crossings", "stats",   "none",       NULL};
+    static const unsigned bits[] = {OVERLAY_WIREFRAME,
+                                    OVERLAY_SPRINGS,
+                                    OVERLAY_STRUCTURAL,
+                                    OVERLAY_SHEAR,
+                                    OVERLAY_BEND,
+                                    OVERLAY_PINS,
+                                    OVERLAY_PATHS,
+                                    OVERLAY_TRAILS,
+                                    OVERLAY_CROSSINGS,
+                                    OVERLAY_STATS,
+                                    0};
     unsigned *overlays = target;
     *overlays = 0;
     do {
@@ -114,8 +122,9 @@ static void declare_options(Settings *settings)
                 "the top of the colour scale, as a fraction, in m/s or\n"
                 "in m (default: it follows the cloth)");
     options_add(options, "--overlays", "NAME,...", option_overlays, &settings->look.overlays,
-                "any of wireframe, pins, paths, trails, stats and\n"
-                "springs (or just structural, shear or bend); or none");
+                "any of wireframe, pins, paths, trails, crossings,\n"
+                "stats and springs (or just structural, shear or\n"
+                "bend); or none");
     options_add(options, "--compare", "A B", option_compared, settings,
                 "show two back ends side by side");
     options_add(options, "--play", "FILE.npy", option_text, &settings->stage.play_path,

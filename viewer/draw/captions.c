@@ -1,5 +1,6 @@
 #include "draw/captions.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "draw/pocketed.h"
@@ -174,6 +175,36 @@ static void draw_swatches(Canvas *canvas, const Scale *scale, unsigned shown, Bo
     }
 }
 
+static Phrase phrase_crossings(const Crossings *crossings)
+{
+    Phrase phrase = {"counting..."};
+    if (crossings->search == SEARCH_NOT_FINITE) {
+        phrase = (Phrase){"the state is not finite"};
+    } else if (crossings->count > crossings->dots.count) {
+        snprintf(phrase.text, sizeof phrase.text, "%" PRIu64 ", not all marked", crossings->count);
+    } else if (crossings->search == SEARCH_DONE) {
+        phrase = phrase_count(crossings->count, "crossing");
+    }
+    return phrase;
+}
+
+static void draw_crossings_legend(Canvas *canvas, const Exhibit *exhibit, Box *area)
+{
+    Box room = begin_legend(canvas, area, "Edges through triangles", (int)exhibit->side_count);
+    for (uint32_t s = 0; s < exhibit->side_count; ++s) {
+        char text[sizeof(Phrase) + 8];
+        snprintf(text, sizeof text, "%s%s",
+                 exhibit->side_count == 1 ? ""
+                 : s == 0                 ? "left: "
+                                          : "right: ",
+                 phrase_crossings(&exhibit->sides[s].crossings).text);
+        canvas_box(canvas, (Box){room.x, room.y + 3, SWATCH, SWATCH}, SWATCH / 2,
+                   (Ink)CROSSING_COLOR << 8 | 0xFF);
+        canvas_text(canvas, room.x + SWATCH + 6, room.y, text, TEXT_INK);
+        room.y += CANVAS_LINE;
+    }
+}
+
 void captions_draw(Canvas *canvas, const Picture *picture, Box area)
 {
     const Look *look = picture->look;
@@ -193,6 +224,9 @@ void captions_draw(Canvas *canvas, const Picture *picture, Box area)
         draw_swatches(canvas, &GUIDE_SCALE, ~0U, &area);
     }
     const Exhibit *exhibit = picture->exhibit;
+    if (look->overlays & OVERLAY_CROSSINGS) {
+        draw_crossings_legend(canvas, exhibit, &area);
+    }
     for (uint32_t s = 0; look->overlays & OVERLAY_STATS && s < exhibit->side_count; ++s) {
         float width = area.width / (float)exhibit->side_count;
         pocketed_draw(canvas, exhibit, s, (Box){(float)s * width, area.y, width, area.height});

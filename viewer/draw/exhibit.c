@@ -191,6 +191,7 @@ static BaizeStatus update_side(Exhibit *exhibit, Stage *stage, uint32_t s, Baize
     const BaizeBallState *known = stage->def->play_path ? NULL : balls;
     TRY(wires_update(&side->wires, stage, s, known, error));
     TRY(mark_pins(side, stage, s, error));
+    TRY(crossings_copy(&side->crossings, &stage->crossings[s], error));
     strokes_clear(&side->trails);
     if (stage->shows_trails) {
         trails_trace(&stage->trails[s], stage->scene, exhibit->moment.frame, &side->trails);
@@ -251,6 +252,7 @@ void exhibit_close(Exhibit *exhibit)
         free(side->states);
         strokes_free(&side->guides);
         strokes_free(&side->trails);
+        crossings_free(&side->crossings);
         glDeleteVertexArrays(1, &side->pins.array);
         glDeleteBuffers(1, &side->pins.buffer);
     }

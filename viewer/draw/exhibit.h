@@ -23,6 +23,7 @@ typedef struct Side {
     Wires wires;
     Strokes guides;
     Strokes trails;
+    Crossings crossings;
     Marks pins; /* the vertices that are held */
     size_t pin_count;
     char backend[128]; /* "cpu (avx2, 2 threads)" */
@@ -65,7 +66,7 @@ void exhibit_close(Exhibit *exhibit);
 void exhibit_detach(Exhibit *exhibit);
 BaizeStatus exhibit_attach(Exhibit *exhibit, Stage *stage, int sharing, BaizeError *error);
 
-/* Catches up with the stage, and with its springs if they have been listed. */
+/* Catches up with the stage, and with its springs and crossings if they have been listed. */
 BaizeStatus exhibit_update(Exhibit *exhibit, Stage *stage, BaizeError *error);
 
 /* ball_count of them. */

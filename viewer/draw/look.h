@@ -28,6 +28,7 @@ typedef enum Overlay {
     OVERLAY_STATS = 1 << 10,
     OVERLAY_PATHS = 1 << 11,
     OVERLAY_TRAILS = 1 << 12,
+    OVERLAY_CROSSINGS = 1 << 13,
 } Overlay;
 
 typedef struct Look {

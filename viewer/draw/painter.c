@@ -340,6 +340,10 @@ static void draw_side(Painter *painter, const Picture *picture, uint32_t s, Band
         stroke_mesh_draw_bold(&painter->stroke_mesh, &painter->programs, &side->guides,
                               picture->zoom);
     }
+    if (picture->look->overlays & OVERLAY_CROSSINGS) {
+        stroke_mesh_draw_bold(&painter->stroke_mesh, &painter->programs, &side->crossings.dots,
+                              picture->zoom);
+    }
     draw_aim(painter, picture, &shot);
     overlays_draw(&painter->programs, picture, s);
 }

@@ -128,6 +128,8 @@ static BaizeStatus set_up(Render *render, BaizeError *error)
 static BaizeStatus draw(Render *render, BaizeError *error)
 {
     Exhibit *exhibit = &render->exhibit;
+    TRY(stage_find_crossings(render->stage, render->settings.look.overlays & OVERLAY_CROSSINGS,
+                             error));
     TRY(exhibit_update(exhibit, render->stage, error));
     TRY(readings_take(&exhibit->readings, render->stage, NO_VERTEX, 0, error));
     Size size = render->settings.size;
@@ -180,6 +182,10 @@ static BaizeStatus produce(Render *render, BaizeError *error)
 {
     TRY(set_up(render, error));
     exhibit_announce(&render->exhibit, render->stage);
+    if (stage_starts_crossed(render->stage) &&
+        !(render->settings.look.overlays & OVERLAY_CROSSINGS)) {
+        fputs("To see the crossings, add --overlays crossings\n", stderr);
+    }
     settings_warn_unused(&render->settings, render->stage);
     signals_catch();
 

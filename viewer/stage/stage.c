@@ -99,6 +99,7 @@ void stage_destroy(Stage *stage)
     for (int w = 0; w < MAX_WORLDS; ++w) {
         history_free(&stage->histories[w]);
         trails_free(&stage->trails[w]);
+        crossings_free(&stage->crossings[w]);
         baize_world_destroy(stage->worlds[w]);
     }
     playback_close(&stage->playback);
@@ -118,6 +119,26 @@ const char *stage_warning(const Stage *stage, uint32_t index)
 {
     return stage->def->play_path ? baize_scene_warning(stage->scene, index)
                                  : baize_world_warning(stage->worlds[0], index);
+}
+
+bool stage_starts_crossed(const Stage *stage)
+{
+    return !stage->def->play_path && baize_world_info(stage->worlds[0])->start_crossings > 0;
+}
+
+BaizeStatus stage_find_crossings(Stage *stage, bool are_wanted, BaizeError *error)
+{
+    for (uint32_t s = 0; s < stage_side_count(stage->def); ++s) {
+        Crossings *crossings = &stage->crossings[s];
+        if (!are_wanted) {
+            crossings_clear(crossings);
+        } else if (stage->def->play_path) {
+            TRY(crossings_of_playback(crossings, &stage->playback, error));
+        } else {
+            TRY(crossings_of_world(crossings, stage->worlds[s], error));
+        }
+    }
+    return BAIZE_OK;
 }
 
 Moment stage_moment(const Stage *stage)

@@ -5,6 +5,7 @@
 
 #include "options.h"
 #include "stage/bounds.h"
+#include "stage/crossings.h"
 #include "stage/history.h"
 #include "stage/playback.h"
 #include "stage/table.h"
@@ -52,7 +53,8 @@ typedef struct Stage {
     BaizeWorld *worlds[MAX_WORLDS];
     History histories[MAX_WORLDS];
     Trails trails[MAX_WORLDS];
-    double substep_ms[MAX_WORLDS]; /* a running mean; 0 before the first */
+    Crossings crossings[MAX_WORLDS]; /* by side, as stage_find_crossings left them */
+    double substep_ms[MAX_WORLDS];   /* a running mean; 0 before the first */
     bool has_added_balls;
     bool shows_paths;  /* They are traced only then. */
     bool shows_trails; /* Those of a crowd are kept only then. */
@@ -69,6 +71,11 @@ void stage_destroy(Stage *stage);
 uint32_t stage_side_count(const StageDef *def);
 /* NULL past the last. */
 const char *stage_warning(const Stage *stage, uint32_t index);
+
+/* Never of saved frames, which are searched only on demand. */
+bool stage_starts_crossed(const Stage *stage);
+/* Those of the present state. If they are not wanted, it only forgets the last. */
+BaizeStatus stage_find_crossings(Stage *stage, bool are_wanted, BaizeError *error);
 
 Moment stage_moment(const Stage *stage);
 /* In seconds. */

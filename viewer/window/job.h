@@ -45,6 +45,7 @@ typedef struct Job {
     bool wants_springs;
     bool wants_paths;
     bool wants_trails;
+    bool wants_crossings;
     bool wants_readings;
     atomic_bool *should_stop; /* asks stepping to end soon */
 

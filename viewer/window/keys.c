@@ -77,7 +77,8 @@ static void toggle_overlay(Press press)
 
 static void toggle_traces(Press press)
 {
-    press.view->settings.look.overlays ^= press.which == 0 ? OVERLAY_PATHS : OVERLAY_TRAILS;
+    static const unsigned overlays[] = {OVERLAY_PATHS, OVERLAY_TRAILS, OVERLAY_CROSSINGS};
+    press.view->settings.look.overlays ^= overlays[press.which];
     order(press.view, ORDER_LOOK, 0); /* which traces them */
 }
 
@@ -178,7 +179,10 @@ static const Binding BINDINGS[] = {
     {{'[', ']'}, "[  ]", "narrow or widen the colour scale", change_range},
     {{'w', 'p', 'i'}, "W, P, I", "show the wireframe, pins, stats", toggle_overlay},
     {{'s'}, "S", "show springs: all, structural, shear, bend, none", cycle_springs},
-    {{'t', 'l'}, "T, L", "show paths with their control points, the balls' trails", toggle_traces},
+    {{'t', 'l', 'x'},
+     "T, L, X",
+     "show paths, the balls' trails, the cloth's crossings",
+     toggle_traces},
     {{'f'}, "F", "focus on the particle, or else on the cloth", focus},
     {{'c'}, "C", "go back to the scene's camera", reset_camera},
     {{'k'}, "K", "print the camera, for the scene file", print_camera},

@@ -109,7 +109,12 @@ static BaizeStatus present(Player *player, Stage *stage, BaizeError *error)
     exhibit_announce(&exhibit, stage);
     notice_dismiss(&player->notice);
     if (stage_warning(stage, 0)) {
-        notice_post(&player->notice, NOTICE_WARNING, "%s%s", stage_warning(stage, 0),
+        bool hides_crossings =
+            stage_starts_crossed(stage) && !(player->settings->look.overlays & OVERLAY_CROSSINGS);
+        notice_post(&player->notice, NOTICE_WARNING, "%s%s%s",
+                    hides_crossings ? "Press X to see where the cloth passes through itself.\n"
+                                    : "",
+                    stage_warning(stage, 0),
                     stage_warning(stage, 1) ? "\nThe terminal has more warnings." : "");
     }
     return BAIZE_OK;
@@ -261,6 +266,7 @@ static void give_job(Player *player, Order order)
                         .wants_springs = player->settings->look.overlays & OVERLAY_SPRINGS,
                         .wants_paths = player->settings->look.overlays & OVERLAY_PATHS,
                         .wants_trails = player->settings->look.overlays & OVERLAY_TRAILS,
+                        .wants_crossings = player->settings->look.overlays & OVERLAY_CROSSINGS,
                         .wants_readings =
                             order.kind != ORDER_RUN || tally_now_ms() >= player->readings_due_ms,
                         .should_stop = &player->should_stop};

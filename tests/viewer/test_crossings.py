@@ -1,0 +1,68 @@
+"""The marks where cloth passes through cloth."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pictures import CAMERA, color_at, dark, tinted
+
+CPU = ("--backend", "cpu", "--threads", 1)
+MARKED = ("--overlays", "crossings")
+
+# A fin stands through a sheet, under a lid that hides both, and sinks out of it by frame 3.
+CROSSED = (
+    CAMERA
+    + """\
+gravity: [0, 0, 0]
+frames: 3
+cloths:
+  - {grid: {size: [0.8, 0.8], particles: [2, 2]}, self_collision: false}
+  - grid: {size: [0.4, 0.1], particles: [2, 2]}
+    rotate: [90, 0, 0]
+    translate: [0, 0, -0.3]
+    velocity: [0, -2, 0]
+    self_collision: false
+  - {grid: {size: [1, 1], particles: [2, 2]}, translate: [0, 0.1, 0], self_collision: false}
+"""
+)
+
+
+@pytest.fixture
+def crossed(baize):
+    Path("crossed.yaml").write_text(CROSSED)
+    return "crossed.yaml"
+
+
+def is_marked(picture):
+    """At the fin's two upright edges."""
+    return all(tinted(color_at(picture, x, -0.3), "rb", by=40) for x in (-0.2, 0.2))
+
+
+def test_marks_show_through_cloth_in_a_run_and_in_saved_frames(baize, render, crossed):
+    start = render(crossed, *CPU, *MARKED, "--frames", 0)
+    assert is_marked(start)
+    baize("run", crossed, *CPU, "--out", "frames.npy")
+    frames = np.load("frames.npy")
+    frames[2, -1] = np.nan
+    np.save("frames.npy", frames)
+    played = render(crossed, "--play", "frames.npy", *MARKED, "--frames", 0)
+    legend = np.s_[-50:, -190:]
+    assert is_marked(played)
+    assert dark(start[legend]).any()
+    assert np.array_equal(played[legend], start[legend])
+    assert not is_marked(render(crossed, "--play", "frames.npy", *MARKED, "--frames", 2))
+
+    told = baize("render", crossed, *CPU, "--frames", 0, "--size", "16x16", "--out", "small.png")
+    assert "--overlays crossings" in told.stderr
+
+
+def test_a_key_shows_the_marks_and_they_follow_the_timeline(view, crossed):
+    window = view(crossed, *CPU, "--overlays", "none", frame=0)
+    assert not is_marked(window.picture())
+    window.press("x")
+    window.wait_to_see(is_marked)
+    window.press("shift+Right")
+    window.wait_for_frame(10)
+    window.wait_to_see(lambda seen: not is_marked(seen))
+    window.press("Home")
+    window.wait_to_see(is_marked)
