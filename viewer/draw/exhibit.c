@@ -79,6 +79,11 @@ BaizeStatus exhibit_open(Exhibit *exhibit, Stage *stage, int sharing, BaizeError
                          .side_count = stage_side_count(stage->def),
                          .readings.probe.vertex = NO_VERTEX};
     TRY(upload_surface(exhibit, stage->scene, error));
+    exhibit->bodies = calloc((size_t)stage->bodies.count + 1, sizeof *exhibit->bodies);
+    if (!exhibit->bodies) {
+        return FAIL_MEMORY(error);
+    }
+    exhibit->body_count = stage->bodies.count;
     if (stage->def->play_path) {
         TRY(feed_open_plain(&exhibit->sides[0].feed, stage->surface.vertex_count, error));
     }
@@ -143,7 +148,7 @@ static BaizeStatus place_solids(const Exhibit *exhibit, Side *side, const Stage 
     side->solid_count = 0;
     for (uint32_t i = 0; i < colliders; ++i) {
         const BaizeColliderDef *collider = baize_scene_collider(scene, i);
-        if (collider->shape != BAIZE_SHAPE_PLANE) {
+        if (collider->shape != BAIZE_SHAPE_PLANE && collider->shape != BAIZE_SHAPE_MESH) {
             BaizePose pose;
             TRY(baize_scene_collider_pose(scene, i, stage_time(stage), &pose, error));
             solids[side->solid_count] = solid_of_collider(collider);
@@ -214,6 +219,10 @@ BaizeStatus exhibit_update(Exhibit *exhibit, Stage *stage, BaizeError *error)
         exhibit->springs.ends = NULL;
     }
     TRY(place_planes(exhibit, stage, error));
+    for (uint32_t i = 0; i < exhibit->body_count; ++i) {
+        TRY(body_mesh_update(&exhibit->bodies[i], &stage->bodies.items[i], stage->scene,
+                             stage_time(stage), error));
+    }
     for (uint32_t s = 0; s < exhibit->side_count; ++s) {
         TRY(update_side(exhibit, stage, s, error));
     }
@@ -265,5 +274,9 @@ void exhibit_close(Exhibit *exhibit)
     }
     free(exhibit->textures);
     free(exhibit->planes);
+    for (uint32_t i = 0; i < exhibit->body_count; ++i) {
+        body_mesh_free(&exhibit->bodies[i]);
+    }
+    free(exhibit->bodies);
     *exhibit = (Exhibit){0};
 }

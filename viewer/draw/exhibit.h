@@ -3,6 +3,7 @@
 #ifndef BAIZE_VIEWER_EXHIBIT_H
 #define BAIZE_VIEWER_EXHIBIT_H
 
+#include "draw/body_mesh.h"
 #include "gl/feed.h"
 #include "stage/guides.h"
 #include "stage/readings.h"
@@ -17,7 +18,7 @@ typedef struct Marks {
 /* One world, or the saved frames. */
 typedef struct Side {
     Feed feed;
-    Solid *solids; /* the colliders, then the balls */
+    Solid *solids; /* the colliders that are such, then the balls */
     uint32_t solid_count;
     BaizeBallState *states; /* of the balls */
     Wires wires;
@@ -42,6 +43,8 @@ typedef struct Exhibit {
     vec3s gravity;
     Plane *planes;
     uint32_t plane_count;
+    BodyMesh *bodies;
+    uint32_t body_count;
 
     GLuint cloth_array;
     GLuint corners;

@@ -12,11 +12,22 @@ FacetMesh facet_mesh_create(void)
     return mesh;
 }
 
-void facet_mesh_draw(const FacetMesh *mesh, const Facets *facets)
+void facet_mesh_destroy(FacetMesh *mesh)
 {
-    glBindVertexArray(mesh->array);
+    glDeleteVertexArrays(1, &mesh->array);
+    glDeleteBuffers(1, &mesh->corners);
+}
+
+void facet_mesh_fill(FacetMesh *mesh, const Facets *facets)
+{
     glBindBuffer(GL_ARRAY_BUFFER, mesh->corners);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(facets->count * sizeof(FacetCorner)),
                  facets->corners, GL_STREAM_DRAW);
-    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)facets->count);
+    mesh->count = (GLsizei)facets->count;
+}
+
+void facet_mesh_draw(const FacetMesh *mesh)
+{
+    glBindVertexArray(mesh->array);
+    glDrawArrays(GL_TRIANGLES, 0, mesh->count);
 }

@@ -125,14 +125,20 @@ static void send_shot(const Painter *painter, const Shot *shot)
 
 static void draw_facets(Painter *painter, const Picture *picture, Program program)
 {
-    if (!picture->exhibit->table) {
+    const Exhibit *exhibit = picture->exhibit;
+    programs_use(&painter->programs, program);
+    for (uint32_t i = 0; i < exhibit->body_count; ++i) {
+        facet_mesh_draw(&exhibit->bodies[i].mesh);
+    }
+    if (!exhibit->table) {
         return;
     }
-    programs_use(&painter->programs, program);
     if (picture->aim) {
-        facet_mesh_draw(&painter->facet_mesh, &picture->aim->cue);
+        facet_mesh_fill(&painter->facet_mesh, &picture->aim->cue);
+        facet_mesh_draw(&painter->facet_mesh);
     }
-    facet_mesh_draw(&painter->facet_mesh, &picture->exhibit->table->facets);
+    facet_mesh_fill(&painter->facet_mesh, &exhibit->table->facets);
+    facet_mesh_draw(&painter->facet_mesh);
 }
 
 static void draw_depths(Painter *painter, const Picture *picture, const Side *side,

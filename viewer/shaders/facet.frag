@@ -9,7 +9,8 @@ out vec4 result;
 const int CLOTH = 0;
 const int LEATHER = 1;
 const int METAL = 3;
-const int WOOD_X = 4;
+const int SATIN = 4;
+const int WOOD_X = 5;
 
 float scatter(vec2 cell)
 {
@@ -56,7 +57,7 @@ void main()
         result = vec4(develop(lamp * (albedo + sheen) * light.diffuse), 1.0);
         return;
     }
-    float polish = finish == LEATHER ? 0.15 : 1.0;
+    float polish = finish == LEATHER ? 0.15 : finish == SATIN ? 0.3 : 1.0;
     float aligned = max(dot(n, normalize(sun + light.to_eye)), 0.0);
     float highlight = pow(aligned, finish == METAL ? 14.0 : 120.0 * polish);
     vec3 gloss = SUN_COLOR * 0.3 * highlight * light.sunlit * step(0.0, dot(n, sun)) +

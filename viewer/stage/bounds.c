@@ -9,6 +9,8 @@
 
 /* Of a cloth's vertices and of each pin's: plenty for an estimate. */
 #define SAMPLES 256
+/* Likewise of the frames of a collider's cache. */
+#define CACHE_SAMPLES 64
 /* m. Of a table, only this much under the bed is worth the room; the rest is legs. */
 #define TABLE_DEPTH 0.3F
 
@@ -144,14 +146,22 @@ Bounds bounds_of_pin(const BaizeScene *scene, const Surface *surface, const Baiz
     return bounds;
 }
 
-/* Adds a solid everywhere that a path takes it. `path` may be NULL. */
+static Solid box_of(const Bounds *bounds)
+{
+    vec3s center = bounds_center(bounds);
+    return (Solid){
+        .center = center, .half = glms_vec3_sub(bounds->high, center), .turn = {0, 0, 0, 1}};
+}
+
+/* Adds a solid everywhere that a path takes it. `path` may be NULL, and `middle` is that of the
+ * thing that it drives. */
 static BaizeStatus add_sweep(Bounds *bounds, const Solid *solid, const BaizePathDef *path,
-                             BaizeError *error)
+                             vec3s middle, BaizeError *error)
 {
     if (!path) {
         return BAIZE_OK;
     }
-    Track track = track_place(path, solid->center);
+    Track track = track_place(path, middle);
     Trace trace;
     BaizeStatus status = track_trace(&track, &trace, error);
     for (uint32_t i = 0; status == BAIZE_OK && i < trace.count; ++i) {
@@ -177,9 +187,8 @@ static BaizeStatus add_pins(Bounds *bounds, const BaizeScene *scene, const Surfa
         Bounds held = bounds_of_pin(scene, surface, pin);
         held.low = glms_vec3_minv(glms_vec3_maxv(held.low, cloth.low), cloth.high);
         held.high = glms_vec3_minv(glms_vec3_maxv(held.high, cloth.low), cloth.high);
-        Solid box = {.center = bounds_center(&held), .turn = {0, 0, 0, 1}};
-        box.half = glms_vec3_sub(held.high, box.center);
-        TRY(add_sweep(bounds, &box, pin->path, error));
+        Solid box = box_of(&held);
+        TRY(add_sweep(bounds, &box, pin->path, box.center, error));
     }
     return BAIZE_OK;
 }
@@ -192,7 +201,7 @@ static BaizeStatus add_balls(Bounds *bounds, const BaizeScene *scene, BaizeError
                         .turn = {0, 0, 0, 1},
                         .radius = 2 * (float)ball->radius};
         bounds_add(bounds, around.center, around.radius);
-        TRY(add_sweep(bounds, &around, ball->path, error));
+        TRY(add_sweep(bounds, &around, ball->path, around.center, error));
     }
     return BAIZE_OK;
 }
@@ -210,6 +219,52 @@ static void add_anchors(Bounds *bounds, const BaizeScene *scene)
     }
 }
 
+/* Of a mesh collider as its cache has it at that time, with its path undone. */
+static BaizeStatus measure_mesh(const BaizeScene *scene, uint32_t index, double time, Bounds *shape,
+                                BaizeError *error)
+{
+    const BaizeColliderDef *collider = baize_scene_collider(scene, index);
+    BaizePose pose;
+    TRY(baize_scene_collider_pose(scene, index, time, &pose, error));
+    const BaizeMeshDef *mesh = baize_mesh_def(collider->mesh);
+    double *xyz = calloc(mesh->vertex_count, 3 * sizeof *xyz);
+    if (!xyz) {
+        return FAIL_MEMORY(error);
+    }
+    BaizeStatus status =
+        baize_scene_collider_positions(scene, index, time, xyz, mesh->vertex_count, error);
+    versors back = glms_quat_conjugate(narrow_turn(pose.orientation));
+    *shape = bounds_empty();
+    for (size_t i = 0; status == BAIZE_OK && i < mesh->face_starts[mesh->face_count]; ++i) {
+        vec3s arm =
+            glms_vec3_sub(narrow(xyz + 3 * (size_t)mesh->corners[i]), narrow(pose.position));
+        bounds_add(shape, glms_vec3_add(narrow(collider->center), glms_quat_rotatev(back, arm)), 0);
+    }
+    free(xyz);
+    return status;
+}
+
+/* A box around all of a mesh collider's shapes. Of one that is too large, it is around their
+ * middles. */
+static BaizeStatus enclose_mesh(const BaizeScene *scene, uint32_t index, float largest, Solid *box,
+                                BaizeError *error)
+{
+    const BaizeCacheDef *cache = baize_scene_collider(scene, index)->cache;
+    uint32_t last = cache ? cache->frame_count - 1 : 0;
+    uint32_t steps = last < CACHE_SAMPLES ? last : CACHE_SAMPLES;
+    Bounds all = bounds_empty();
+    for (uint32_t step = 0; step <= steps; ++step) {
+        double time = step > 0 ? cache->start + (double)last * step / steps / cache->fps : 0;
+        Bounds shape;
+        TRY(measure_mesh(scene, index, fmax(time, 0), &shape, error));
+        bool fits = bounds_radius(&shape) < largest;
+        bounds_add(&all, fits ? shape.low : bounds_center(&shape), 0);
+        bounds_add(&all, fits ? shape.high : bounds_center(&shape), 0);
+    }
+    *box = box_of(&all);
+    return BAIZE_OK;
+}
+
 static BaizeStatus add_colliders(Bounds *bounds, const BaizeScene *scene, BaizeError *error)
 {
     /* A slab that serves as the ground would make a speck of what lies on it. */
@@ -217,15 +272,20 @@ static BaizeStatus add_colliders(Bounds *bounds, const BaizeScene *scene, BaizeE
     for (uint32_t i = 0; i < baize_scene_collider_count(scene); ++i) {
         const BaizeColliderDef *collider = baize_scene_collider(scene, i);
         Solid solid = solid_of_collider(collider);
-        if (collider->shape != BAIZE_SHAPE_PLANE &&
-            glms_vec3_norm(solid.half) + solid.radius < largest) {
+        vec3s middle = solid.center;
+        if (collider->shape == BAIZE_SHAPE_MESH) {
+            TRY(enclose_mesh(scene, i, largest, &solid, error));
+            if (collider->cache || !glms_vec3_eq(solid.half, 0)) {
+                bounds_add_solid(bounds, &solid);
+            }
+        } else if (collider->shape != BAIZE_SHAPE_PLANE &&
+                   glms_vec3_norm(solid.half) + solid.radius < largest) {
             bounds_add_solid(bounds, &solid);
-            TRY(add_sweep(bounds, &solid, collider->path, error));
         } else {
             /* It may yet carry the rest along. */
-            Solid point = {.center = solid.center, .turn = {0, 0, 0, 1}};
-            TRY(add_sweep(bounds, &point, collider->path, error));
+            solid = (Solid){.center = middle, .turn = {0, 0, 0, 1}};
         }
+        TRY(add_sweep(bounds, &solid, collider->path, middle, error));
     }
     return BAIZE_OK;
 }

@@ -50,7 +50,7 @@ BaizeStatus crossings_of_world(Crossings *crossings, BaizeWorld *world, BaizeErr
 static BaizeStatus make_mesh(const Playback *playback, BaizeMesh **mesh, BaizeError *error)
 {
     const Surface *surface = playback->surface;
-    double *positions = calloc(surface->vertex_count, 3 * sizeof *positions);
+    double *positions = calloc((size_t)surface->vertex_count + 1, 3 * sizeof *positions);
     uint32_t *corners = calloc(surface->index_count, sizeof *corners);
     for (size_t v = 0; positions && v < surface->vertex_count; ++v) {
         widen(playback->positions[v], positions + 3 * v);

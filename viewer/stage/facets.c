@@ -39,6 +39,11 @@ void facets_add_quad(Facets *facets, vec3s a, vec3s b, vec3s c, vec3s d, Coat co
     facets_add_polygon(facets, (vec3s[]){a, b, c, d}, 4, coat);
 }
 
+void facets_add_triangle(Facets *facets, const vec3s points[3], const vec3s normals[3], Coat coat)
+{
+    add_triangle(facets, points, normals, 2, coat);
+}
+
 void facets_add_patch(Facets *facets, const vec3s points[4], const vec3s normals[4], Coat coat)
 {
     add_triangle(facets, points, normals, 2, coat);

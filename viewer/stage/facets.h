@@ -1,4 +1,5 @@
-/* Loose triangles with colours and finishes, of which the table and the cue are made. */
+/* Loose triangles with colours and finishes, of which the table, the cue and mesh colliders
+ * are made. */
 #ifndef BAIZE_VIEWER_FACETS_H
 #define BAIZE_VIEWER_FACETS_H
 
@@ -10,6 +11,7 @@ typedef enum Finish {
     FINISH_LEATHER,
     FINISH_GLOSS,
     FINISH_METAL,
+    FINISH_SATIN,
     FINISH_WOOD_X, /* with its grain along that axis */
     FINISH_WOOD_Y,
     FINISH_WOOD_Z,
@@ -39,7 +41,8 @@ typedef struct Facets {
 /* A flat convex polygon. */
 void facets_add_polygon(Facets *facets, const vec3s *points, int count, Coat coat);
 void facets_add_quad(Facets *facets, vec3s a, vec3s b, vec3s c, vec3s d, Coat coat);
-/* A quad that is shaded as curved. */
+/* These two are shaded as curved. */
+void facets_add_triangle(Facets *facets, const vec3s points[3], const vec3s normals[3], Coat coat);
 void facets_add_patch(Facets *facets, const vec3s points[4], const vec3s normals[4], Coat coat);
 /* A cone with its tip cut off, open at both ends. */
 void facets_add_tube(Facets *facets, vec3s from, float from_radius, vec3s to, float to_radius,

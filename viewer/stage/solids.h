@@ -27,7 +27,7 @@ typedef struct Plane {
     vec3s color;
 } Plane;
 
-/* Of any shape but a plane, as it is defined. */
+/* As it is defined. Of a plane or a mesh, only the centre means anything. */
 Solid solid_of_collider(const BaizeColliderDef *collider);
 Solid solid_of_ball(const BaizeScene *scene, uint32_t index, const BaizeBallState *state);
 Plane plane_of_collider(const BaizeColliderDef *collider);

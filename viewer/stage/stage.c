@@ -13,6 +13,7 @@ static BaizeStatus read_files(Stage *stage, BaizeError *error)
     stage->surface.shows_tears = !stage->def->play_path;
     TRY(surface_build(&stage->surface, stage->scene, error));
     TRY(table_create(stage->scene, &stage->table, error));
+    TRY(bodies_list(&stage->bodies, stage->scene, error));
     TRY(bounds_of_scene(stage->scene, &stage->surface, &stage->bounds, error));
     if (!def->play_path) {
         return BAIZE_OK;
@@ -104,6 +105,7 @@ void stage_destroy(Stage *stage)
     }
     playback_close(&stage->playback);
     springs_free(&stage->springs);
+    bodies_free(&stage->bodies);
     table_destroy(stage->table);
     surface_free(&stage->surface);
     baize_scene_destroy(stage->scene);

@@ -4,6 +4,7 @@
 #define BAIZE_VIEWER_STAGE_H
 
 #include "options.h"
+#include "stage/bodies.h"
 #include "stage/bounds.h"
 #include "stage/crossings.h"
 #include "stage/history.h"
@@ -47,6 +48,7 @@ typedef struct Stage {
     BaizeScene *scene;
     Surface surface;
     Table *table; /* NULL for none */
+    Bodies bodies;
     Bounds bounds;
     Springs springs;
     Playback playback;

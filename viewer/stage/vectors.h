@@ -39,6 +39,13 @@ static inline vec3s along(vec3s origin, vec3s direction, float distance)
     return glms_vec3_add(origin, glms_vec3_scale(direction, distance));
 }
 
+/* However short it is. cglm's may give up on the area of a small triangle. */
+static inline vec3s unit_or_zero(vec3s v)
+{
+    float length = glms_vec3_norm(v);
+    return length > 0 ? glms_vec3_divs(v, length) : glms_vec3_zero();
+}
+
 static inline vec3s unit_axis(int axis)
 {
     vec3s unit = {{0, 0, 0}};

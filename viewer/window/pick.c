@@ -62,6 +62,17 @@ static float distance_to_solid(Ray ray, const Solid *solid, float tolerance)
     return INFINITY;
 }
 
+static float distance_to_facets(Ray ray, const Facets *facets)
+{
+    float distance = INFINITY;
+    for (size_t i = 0; i < facets->count; i += 3) {
+        const FacetCorner *corners = &facets->corners[i];
+        const vec3s points[] = {corners[0].position, corners[1].position, corners[2].position};
+        distance = fminf(distance, distance_to_triangle(ray, points));
+    }
+    return distance;
+}
+
 static float distance_to_plane(Ray ray, const Plane *plane)
 {
     float height = glms_vec3_dot(glms_vec3_sub(ray.origin, plane->point), plane->normal);
@@ -80,10 +91,11 @@ BaizeStatus pick(const Exhibit *exhibit, uint32_t side, Ray ray, Hit *hit, Baize
                 fminf(hit->distance, distance_to_solid(ray, &seen->solids[i], tolerance));
         }
     }
-    for (size_t i = 0; exhibit->table && i < exhibit->table->facets.count; i += 3) {
-        const FacetCorner *corners = &exhibit->table->facets.corners[i];
-        const vec3s points[] = {corners[0].position, corners[1].position, corners[2].position};
-        hit->distance = fminf(hit->distance, distance_to_triangle(ray, points));
+    for (uint32_t i = 0; i < exhibit->body_count; ++i) {
+        hit->distance = fminf(hit->distance, distance_to_facets(ray, &exhibit->bodies[i].facets));
+    }
+    if (exhibit->table) {
+        hit->distance = fminf(hit->distance, distance_to_facets(ray, &exhibit->table->facets));
     }
     for (uint32_t i = 0; i < exhibit->plane_count; ++i) {
         hit->distance = fminf(hit->distance, distance_to_plane(ray, &exhibit->planes[i]));
