@@ -58,9 +58,10 @@ def test_marks_show_through_cloth_in_a_run_and_in_saved_frames(baize, render, cr
 
 def test_a_key_shows_the_marks_and_they_follow_the_timeline(view, crossed):
     window = view(crossed, *CPU, "--overlays", "none", frame=0)
-    assert not is_marked(window.picture())
+    hinted = window.wait_to_see(lambda seen: tinted(seen, "rg", by=50)[-60:].sum() > 3000)
+    assert not is_marked(hinted)
     window.press("x")
-    window.wait_to_see(is_marked)
+    window.wait_to_see(lambda seen: is_marked(seen) and not tinted(seen, "rg", by=50)[-60:].any())
     window.press("shift+Right")
     window.wait_for_frame(10)
     window.wait_to_see(lambda seen: not is_marked(seen))

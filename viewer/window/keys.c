@@ -1,5 +1,6 @@
 /* What the keys do. One table gives both that and the help page. */
 #include <ctype.h>
+#include <string.h>
 
 #include "window/view.h"
 
@@ -80,6 +81,10 @@ static void toggle_traces(Press press)
     static const unsigned overlays[] = {OVERLAY_PATHS, OVERLAY_TRAILS, OVERLAY_CROSSINGS};
     press.view->settings.look.overlays ^= overlays[press.which];
     order(press.view, ORDER_LOOK, 0); /* which traces them */
+    Notice *notice = &press.view->player.notice;
+    if (overlays[press.which] == OVERLAY_CROSSINGS && strstr(notice->text, CROSSINGS_HINT)) {
+        notice_dismiss(notice); /* It could cover the count. */
+    }
 }
 
 static void cycle_springs(Press press)

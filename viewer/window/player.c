@@ -112,9 +112,7 @@ static BaizeStatus present(Player *player, Stage *stage, BaizeError *error)
         bool hides_crossings =
             stage_starts_crossed(stage) && !(player->settings->look.overlays & OVERLAY_CROSSINGS);
         notice_post(&player->notice, NOTICE_WARNING, "%s%s%s",
-                    hides_crossings ? "Press X to see where the cloth passes through itself.\n"
-                                    : "",
-                    stage_warning(stage, 0),
+                    hides_crossings ? CROSSINGS_HINT : "", stage_warning(stage, 0),
                     stage_warning(stage, 1) ? "\nThe terminal has more warnings." : "");
     }
     return BAIZE_OK;

@@ -9,6 +9,9 @@
 #include "window/watch.h"
 #include "window/worker.h"
 
+/* It heads the warning of a scene that starts crossed. */
+#define CROSSINGS_HINT "Press X to see where the cloth passes through itself.\n"
+
 enum {
     ORDER_LIMIT = 16
 };
