@@ -18,8 +18,6 @@ bpy = importlib.import_module("bpy")
 
 # Blender's cloth ignores the scene's fps: it falls as if there were this many frames in a second.
 OWN_FPS = math.sqrt(1000)
-# Its layers come to rest this many times the self-collision distance apart.
-GAP_PER_DISTANCE = 16 / 9
 # m. Blender takes no less for a cloth's distance from a collider, or for a collider's thickness.
 LEAST_DISTANCE = 0.001
 
@@ -49,7 +47,8 @@ def add_sheet(path: Path, thickness: float, fps: float, frames: int) -> Any:
     cloth.settings.time_scale = OWN_FPS / fps
     cloth.collision_settings.distance_min = max(thickness / 2, LEAST_DISTANCE)
     cloth.collision_settings.use_self_collision = True
-    cloth.collision_settings.self_distance_min = thickness / GAP_PER_DISTANCE
+    # Layers rest 16/9 of this apart. A thinner pile takes Blender longer, so that favours it.
+    cloth.collision_settings.self_distance_min = thickness
     return sheet
 
 
