@@ -3,6 +3,7 @@
 #ifndef BAIZE_VIEWER_EXHIBIT_H
 #define BAIZE_VIEWER_EXHIBIT_H
 
+#include "draw/body_mesh.h"
 #include "gl/feed.h"
 #include "stage/guides.h"
 #include "stage/readings.h"
@@ -17,12 +18,13 @@ typedef struct Marks {
 /* One world, or the saved frames. */
 typedef struct Side {
     Feed feed;
-    Solid *solids; /* the colliders, then the balls */
+    Solid *solids; /* the colliders that are such, then the balls */
     uint32_t solid_count;
     BaizeBallState *states; /* of the balls */
     Wires wires;
     Strokes guides;
     Strokes trails;
+    Crossings crossings;
     Marks pins; /* the vertices that are held */
     size_t pin_count;
     char backend[128]; /* "cpu (avx2, 2 threads)" */
@@ -41,6 +43,8 @@ typedef struct Exhibit {
     vec3s gravity;
     Plane *planes;
     uint32_t plane_count;
+    BodyMesh *bodies;
+    uint32_t body_count;
 
     GLuint cloth_array;
     GLuint corners;
@@ -65,7 +69,7 @@ void exhibit_close(Exhibit *exhibit);
 void exhibit_detach(Exhibit *exhibit);
 BaizeStatus exhibit_attach(Exhibit *exhibit, Stage *stage, int sharing, BaizeError *error);
 
-/* Catches up with the stage, and with its springs if they have been listed. */
+/* Catches up with the stage, and with its springs and crossings if they have been listed. */
 BaizeStatus exhibit_update(Exhibit *exhibit, Stage *stage, BaizeError *error);
 
 /* ball_count of them. */

@@ -125,14 +125,20 @@ static void send_shot(const Painter *painter, const Shot *shot)
 
 static void draw_facets(Painter *painter, const Picture *picture, Program program)
 {
-    if (!picture->exhibit->table) {
+    const Exhibit *exhibit = picture->exhibit;
+    programs_use(&painter->programs, program);
+    for (uint32_t i = 0; i < exhibit->body_count; ++i) {
+        facet_mesh_draw(&exhibit->bodies[i].mesh);
+    }
+    if (!exhibit->table) {
         return;
     }
-    programs_use(&painter->programs, program);
     if (picture->aim) {
-        facet_mesh_draw(&painter->facet_mesh, &picture->aim->cue);
+        facet_mesh_fill(&painter->facet_mesh, &picture->aim->cue);
+        facet_mesh_draw(&painter->facet_mesh);
     }
-    facet_mesh_draw(&painter->facet_mesh, &picture->exhibit->table->facets);
+    facet_mesh_fill(&painter->facet_mesh, &exhibit->table->facets);
+    facet_mesh_draw(&painter->facet_mesh);
 }
 
 static void draw_depths(Painter *painter, const Picture *picture, const Side *side,
@@ -338,6 +344,10 @@ static void draw_side(Painter *painter, const Picture *picture, uint32_t s, Band
     }
     if (picture->look->overlays & OVERLAY_PATHS) {
         stroke_mesh_draw_bold(&painter->stroke_mesh, &painter->programs, &side->guides,
+                              picture->zoom);
+    }
+    if (picture->look->overlays & OVERLAY_CROSSINGS) {
+        stroke_mesh_draw_bold(&painter->stroke_mesh, &painter->programs, &side->crossings.dots,
                               picture->zoom);
     }
     draw_aim(painter, picture, &shot);
