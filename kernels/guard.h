@@ -46,7 +46,7 @@ INLINE Mask comes_too_near(Span from, Span to, Lane core, Mask exists)
 
 /* What cannot give way is no member: the zone takes its move where they meet, and `lift` more. */
 APART void join_zone(const Buffers *buffers, Work work, int scene, const int *slots,
-                      const Real *weights, const Real *lift)
+                     const Real *weights, const Real *lift)
 {
     Sets sets = SETS_OF(buffers->zones);
     int member = -1;
@@ -91,10 +91,11 @@ INLINE Vec3 gather_slots(GLOBAL const Real *planes, int stride, Indices slots)
                 load_private(numbers[2].at));
 }
 
-APART void check_couples(const Buffers *buffers, Work work, int scene, Queue *queue) {
-const Couples some = dequeue(buffers, work, scene, queue);
-const Couples *couples = &some;
-Span spans[2];
+APART void check_couples(const Buffers *buffers, Work work, int scene, Queue *queue)
+{
+    const Couples some = dequeue(buffers, work, scene, queue);
+    const Couples *couples = &some;
+    Span spans[2];
     for (int end = 0; end < 2; ++end) {
         Vec3 points[4];
         for (int k = 0; k < 4; ++k) {

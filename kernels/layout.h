@@ -62,8 +62,8 @@ typedef struct Chunk {
     X(patch_lists, PatchList, WORDS, SCRATCH)                                                      \
     X(couples, Couple, WORDS, SCRATCH)                                                             \
     X(couple_reals, CoupleReals, REALS, SCRATCH)                                                   \
-    X(couple_gaps, Real, REALS, SCRATCH) \
- X(couple_room, CoupleRoom, WORDS, SCRATCH)                                                     \
+    X(couple_gaps, Real, REALS, SCRATCH)                                                           \
+    X(couple_room, CoupleRoom, WORDS, SCRATCH)                                                     \
     X(quilt_flags, QuiltFlags, WORDS, SCRATCH)                                                     \
     X(colliders, Collider, REALS, SCRATCH)                                                         \
     X(holds, Hold, REALS, SCRATCH)                                                                 \

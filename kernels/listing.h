@@ -59,15 +59,15 @@ typedef struct Row {
     Mask exists;
     Vec3 corners[3];
     Box box;
-bool has_skins; /* They are fetched only when needed. */
-Record skins[3];
+    bool has_skins; /* They are fetched only when needed. */
+    Record skins[3];
 } Row;
 
 INLINE Row row_of(const Buffers *buffers, Work work, const Side *side, int kind, int first)
 {
     Row row;
-row.has_skins = false;
-row.features = side->shape->features[kind] + first;
+    row.has_skins = false;
+    row.features = side->shape->features[kind] + first;
     row.exists = lane_numbers() < (Real)(side->shape->counts[kind] - first);
     UNROLL
     for (int corner = 0; corner < 3; ++corner) {
@@ -123,7 +123,7 @@ INLINE bool are_joined(const Side *a, const Side *b)
  * face that has the nearest part of the hull. It is let out freely, so that cloth which has been
  * pinched into a body does not stay there. */
 APART bool is_sunk(const Buffers *buffers, Work work, const Couple *couple, bool is_edges,
-                    bool hull_is_first, int facing)
+                   bool hull_is_first, int facing)
 {
     GLOBAL const Real *planes = is_relisting(work) ? buffers->position : buffers->before;
     Vec3 points[4];
@@ -167,39 +167,44 @@ typedef struct Listing {
     bool is_edges;
     Real thickness;
     Real margin;
-Real moved;
-bool start_apart; /* so far that no couple of theirs is any thinner */
-GLOBAL PatchList *list;
+    Real moved;
+    bool start_apart; /* so far that no couple of theirs is any thinner */
+    GLOBAL PatchList *list;
 } Listing;
 
 /* The thickness of a source with each of a row, and what it starts from; 0 if they never touch. */
-INLINE Lane thickness_of(const Buffers *buffers, const Listing *listing, unsigned source,
-                         Row *row, Lane *start)
+INLINE Lane thickness_of(const Buffers *buffers, const Listing *listing, unsigned source, Row *row,
+                         Lane *start)
 {
     Lane thickness = *start = spread(listing->thickness);
-if (listing->start_apart) { return thickness; }
-for (int k = 0; !row->has_skins && k < 3; ++k) {
-Indices slots;
-for (int lane = 0; lane < LANES; ++lane) { slots.at[lane] = slot_of(listing->target, row->features[lane], k); }
-row->skins[k] = load_global_records(buffers->skins, slots);
-}
-row->has_skins = true;
-Record skins[2];
-UNROLL
-for (int k = 0; k < 2; ++k) {
-GLOBAL const Real *skin = buffers->skins + 4 * slot_of(listing->source, source, k);
-skins[k] = record(spread3(skin), spread(skin[3]));
-}
+    if (listing->start_apart) {
+        return thickness;
+    }
+    for (int k = 0; !row->has_skins && k < 3; ++k) {
+        Indices slots;
+        for (int lane = 0; lane < LANES; ++lane) {
+            slots.at[lane] = slot_of(listing->target, row->features[lane], k);
+        }
+        row->skins[k] = load_global_records(buffers->skins, slots);
+    }
+    row->has_skins = true;
+    Record skins[2];
+    UNROLL
+    for (int k = 0; k < 2; ++k) {
+        GLOBAL const Real *skin = buffers->skins + 4 * slot_of(listing->source, source, k);
+        skins[k] = record(spread3(skin), spread(skin[3]));
+    }
 
-Mask is_edges = spread(listing->is_edges ? 1 : 0) > 0;
-    *start = root(
-        square(nearest_of(span_of(skins[0].v, row->skins[0].v, choose3(is_edges, skins[1].v, row->skins[1].v),
-                                  row->skins[2].v, is_edges))
-                   .way));
+    Mask is_edges = spread(listing->is_edges ? 1 : 0) > 0;
+    *start = root(square(nearest_of(span_of(skins[0].v, row->skins[0].v,
+                                            choose3(is_edges, skins[1].v, row->skins[1].v),
+                                            row->skins[2].v, is_edges))
+                             .way));
     if (listing->source->patch.is_hull + listing->target->patch.is_hull != 0) {
         return thickness;
     }
-    Lane round = least(skins[0].w, skins[1].w) + least(least(row->skins[0].w, row->skins[1].w), row->skins[2].w);
+    Lane round = least(skins[0].w, skins[1].w) +
+                 least(least(row->skins[0].w, row->skins[1].w), row->skins[2].w);
     if (listing->source->patch.cloth == listing->target->patch.cloth) {
         round = least(round, *start);
     }
@@ -207,7 +212,8 @@ Mask is_edges = spread(listing->is_edges ? 1 : 0) > 0;
 }
 
 INLINE void add_couple(const Buffers *buffers, Work work, const Listing *listing, unsigned source,
-                       unsigned target, const Numbers *numbers, int lane) {
+                       unsigned target, const Numbers *numbers, int lane)
+{
     Patch from = listing->source->patch;
     Patch to = listing->target->patch;
     Couple couple = {{slot_of(listing->source, source, 0), slot_of(listing->target, target, 0),
@@ -221,20 +227,20 @@ INLINE void add_couple(const Buffers *buffers, Work work, const Listing *listing
     int place = (int)add_to_own((GLOBAL unsigned *)&listing->list->count, 1);
     if (place < listing->list->room) {
         place += listing->list->first;
-CoupleReals reals = {numbers[0].at[lane], numbers[1].at[lane],
+        CoupleReals reals = {numbers[0].at[lane], numbers[1].at[lane],
                              buffers->cloth_reals[from.cloth].grip *
                                  buffers->cloth_reals[to.cloth].grip,
                              listing->is_edges ? 1 : 0};
         buffers->couples[place] = couple;
-buffers->couple_reals[place] = reals;
-buffers->couple_gaps[GAP_AT(place, GAP_LEAST)] = numbers[2].at[lane];
-buffers->couple_gaps[GAP_AT(place, GAP_CUSHION)] = numbers[3].at[lane];
-}
+        buffers->couple_reals[place] = reals;
+        buffers->couple_gaps[GAP_AT(place, GAP_LEAST)] = numbers[2].at[lane];
+        buffers->couple_gaps[GAP_AT(place, GAP_CUSHION)] = numbers[3].at[lane];
+    }
 }
 
 INLINE Mask is_elsewhere(Vec3 a, Vec3 b)
 {
-return length_bound(sub(a, b)) > 0;
+    return length_bound(sub(a, b)) > 0;
 }
 
 INLINE void list_in_row(const Buffers *buffers, Work work, const Listing *listing, unsigned source,
@@ -245,31 +251,35 @@ INLINE void list_in_row(const Buffers *buffers, Work work, const Listing *listin
     Real range = listing->thickness + listing->margin;
     wanted = wanted & boxes_meet(box_grown(box_with(box_of(a, a), b), spread(range)), row->box);
     /* Corners that are one particle are in one place. */
-for (int k = 0; !listing->start_apart && k < 3; ++k) {
-wanted = wanted & is_elsewhere(a, row->corners[k]) & is_elsewhere(b, row->corners[k]);
-}
-if (!any_lane(wanted)) { return; }
+    for (int k = 0; !listing->start_apart && k < 3; ++k) {
+        wanted = wanted & is_elsewhere(a, row->corners[k]) & is_elsewhere(b, row->corners[k]);
+    }
+    if (!any_lane(wanted)) {
+        return;
+    }
     Mask is_edges = spread(listing->is_edges ? 1 : 0) > 0;
     Lane squared =
         square(nearest_of(span_of(a, row->corners[0], choose3(is_edges, b, row->corners[1]),
                                   row->corners[2], is_edges))
                    .way);
-    
-unsigned bits = lane_bits(wanted & (squared < range * range) );
-if (bits == 0) {
+
+    unsigned bits = lane_bits(wanted & (squared < range * range));
+    if (bits == 0) {
         return;
     }
     Lane start = spread(0);
     Lane thickness = thickness_of(buffers, listing, source, row, &start);
     Lane gap = root(squared) - thickness;
-Lane core = swollen(buffers, work, listing->source->patch.scene, thickness, start) * CORE_SHARE;
-const Lane values[4] = {thickness, start, gap - listing->moved, thickness - 2 * core};
-Numbers numbers[4];
-UNROLL
-for (int k = 0; k < 4; ++k) { store_private(numbers[k].at, settle(values[k])); }
-FOR_BITS (lane, bits & lane_bits((thickness > 0) & (gap < listing->margin))) {
-add_couple(buffers, work, listing, source, row->features[lane], numbers, lane);
-}
+    Lane core = swollen(buffers, work, listing->source->patch.scene, thickness, start) * CORE_SHARE;
+    const Lane values[4] = {thickness, start, gap - listing->moved, thickness - 2 * core};
+    Numbers numbers[4];
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        store_private(numbers[k].at, settle(values[k]));
+    }
+    FOR_BITS (lane, bits & lane_bits((thickness > 0) & (gap < listing->margin))) {
+        add_couple(buffers, work, listing, source, row->features[lane], numbers, lane);
+    }
 }
 
 /* A work-group shares the targets. */
@@ -305,22 +315,27 @@ APART void list_features(const Buffers *buffers, Work work, const Listing *listi
     }
 }
 
-INLINE void list_between(const Buffers *buffers, Work work, const Side *own, const Side *other, int p) {
+INLINE void list_between(const Buffers *buffers, Work work, const Side *own, const Side *other,
+                         int p)
+{
     Real thickness =
         other->patch.is_hull != 0 ? own->reals.reach : own->reals.radius + other->reals.radius;
     Real apart = own->reals.extent + other->reals.extent + 2 * thickness;
-Real squared = 0;
-for (int axis = 0; axis < 3; ++axis) {
-Real way = own->reals.middle[axis] - other->reals.middle[axis];
-squared += way * way;
-}
-/* Edges with edges, its vertices with the other's triangles, and the reverse. */
+    Real squared = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        Real way = own->reals.middle[axis] - other->reals.middle[axis];
+        squared += way * way;
+    }
+    /* Edges with edges, its vertices with the other's triangles, and the reverse. */
     for (int turn = 0; turn < (own->patch.leaf == other->patch.leaf ? 2 : 3); ++turn) {
         Listing listing = {turn < 2 ? own : other,
                            turn < 2 ? other : own,
                            turn == 0,
                            turn == 0 ? thickness * EDGE_SHARE : thickness,
-                           buffers->patch_watches[p].margin, buffers->patch_watches[p].spread, squared > apart * apart, buffers->patch_lists + p};
+                           buffers->patch_watches[p].margin,
+                           buffers->patch_watches[p].spread,
+                           squared > apart * apart,
+                           buffers->patch_lists + p};
         list_features(buffers, work, &listing);
     }
 }

@@ -151,11 +151,12 @@ INLINE void add_to_sums(GLOBAL PressSum *sums, const Couples *couples, Press pre
     }
 }
 
-APART void press_some(const Buffers *buffers, Work work, int scene, Queue *queue, GLOBAL PressSum *sums)
+APART void press_some(const Buffers *buffers, Work work, int scene, Queue *queue,
+                      GLOBAL PressSum *sums)
 {
-const Couples some = dequeue(buffers, work, scene, queue);
-const Couples *couples = &some;
-Indices packs[4];
+    const Couples some = dequeue(buffers, work, scene, queue);
+    const Couples *couples = &some;
+    Indices packs[4];
     Record places[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
@@ -200,10 +201,10 @@ Indices packs[4];
                               scale(press.move, weights[k] * press.mass));
     }
     Numbers gaps;
-store_private(gaps.at, settle(r.distance - couples->full_thickness));
-for (int lane = 0; lane < couples->count; ++lane) {
-buffers->couple_gaps[GAP_AT(couples->places.at[lane], GAP_LEAST)] = gaps.at[lane];
-}
+    store_private(gaps.at, settle(r.distance - couples->full_thickness));
+    for (int lane = 0; lane < couples->count; ++lane) {
+        buffers->couple_gaps[GAP_AT(couples->places.at[lane], GAP_LEAST)] = gaps.at[lane];
+    }
 }
 
 /* A task's `cloth` is its copy of the sums, `first` its first patch, and `count` where they end. */
@@ -213,32 +214,32 @@ KERNEL(press_couples)
     GLOBAL PressSum *sums = buffers->press_sums + chunk.cloth * work.stride;
     int others = (buffers->quilts[0].copies - 1) * PRESS_RUN;
     Queue queue;
-queue.count = 0;
-int scene = 0;
-for (int p = chunk.first; p < chunk.count; p += 1 + ((p + 1) % PRESS_RUN == 0 ? others : 0)) {
-    PatchList list = buffers->patch_lists[p];
-    if (list.count == 0 || is_idle(buffers, work, buffers->patches[p].scene)) {
-        continue;
-    }
-    if (LANES > 1 && queue.count > 0 && buffers->patches[p].scene != scene) {
-        press_some(buffers, work, scene, &queue, sums);
-    }
-    scene = buffers->patches[p].scene;
-    Real moved = buffers->patch_watches[p].spread;
-    Real near = 2 * (moved + NEAR_SHARE * buffers->patch_reals[p].reach);
-    FOR_LANES (i, list.count) {
-        GLOBAL Real *gaps = buffers->couple_gaps + GAP_AT(list.first + i, GAP_LEAST);
-        Lane gap = load(gaps) - moved;
-        store(gaps, settle(gap));
-        enqueue(&queue, list.first + i, list.count - i, gap < near);
-        if (queue.count >= LANES) {
+    queue.count = 0;
+    int scene = 0;
+    for (int p = chunk.first; p < chunk.count; p += 1 + ((p + 1) % PRESS_RUN == 0 ? others : 0)) {
+        PatchList list = buffers->patch_lists[p];
+        if (list.count == 0 || is_idle(buffers, work, buffers->patches[p].scene)) {
+            continue;
+        }
+        if (LANES > 1 && queue.count > 0 && buffers->patches[p].scene != scene) {
             press_some(buffers, work, scene, &queue, sums);
         }
+        scene = buffers->patches[p].scene;
+        Real moved = buffers->patch_watches[p].spread;
+        Real near = 2 * (moved + NEAR_SHARE * buffers->patch_reals[p].reach);
+        FOR_LANES (i, list.count) {
+            GLOBAL Real *gaps = buffers->couple_gaps + GAP_AT(list.first + i, GAP_LEAST);
+            Lane gap = load(gaps) - moved;
+            store(gaps, settle(gap));
+            enqueue(&queue, list.first + i, list.count - i, gap < near);
+            if (queue.count >= LANES) {
+                press_some(buffers, work, scene, &queue, sums);
+            }
+        }
     }
-}
-if (LANES > 1 && queue.count > 0) {
-    press_some(buffers, work, scene, &queue, sums);
-}
+    if (LANES > 1 && queue.count > 0) {
+        press_some(buffers, work, scene, &queue, sums);
+    }
 }
 
 /* Reads the sums of some particles, and clears them. */

@@ -67,14 +67,14 @@ APART void watch_patch(const Buffers *buffers, Work work, int p, bool is_rescue)
     Real slack = watch->slack - (is_rescue ? watch->spread + moved : moved);
     bool is_stale = is_relisting(work) || buffers->quilt_flags[patch.scene].has_torn != 0;
     list->due = DUE_CHECK;
-if (is_stale || slack < moved) {
+    if (is_stale || slack < moved) {
         slack = larger(larger(LEAST_MARGIN * reals.reach, SHORTEST_LIFE * moved),
                        smaller(LIST_LIFE * moved, MOST_MARGIN * reals.cell));
         watch->margin = slack;
         list->due = DUE_LIST;
         list->count = 0;
-}
-watch->slack = slack;
+    }
+    watch->slack = slack;
     watch->spread = moved;
 }
 
@@ -164,14 +164,20 @@ INLINE void tend_patches(const Buffers *buffers, Work work, int first, int count
         PatchList list = buffers->patch_lists[p];
         int scene = buffers->patches[p].scene;
         Queue queue;
-queue.count = 0;
-FOR_LANES (i, list.due != DUE_NOTHING ? list.count : 0) {
-GLOBAL const Real *gaps = buffers->couple_gaps + GAP_AT(list.first + i, GAP_LEAST);
-enqueue(&queue, list.first + i, list.count - i, load(gaps) + load(gaps + GAP_CUSHION * MAX_LANES) <= buffers->patch_watches[p].spread);
-if (queue.count >= LANES) { check_couples(buffers, work, scene, &queue); }
-}
-if (LANES > 1 && queue.count > 0) { check_couples(buffers, work, scene, &queue); }
-}
+        queue.count = 0;
+        FOR_LANES (i, list.due != DUE_NOTHING ? list.count : 0) {
+            GLOBAL const Real *gaps = buffers->couple_gaps + GAP_AT(list.first + i, GAP_LEAST);
+            enqueue(&queue, list.first + i, list.count - i,
+                    load(gaps) + load(gaps + GAP_CUSHION * MAX_LANES) <=
+                        buffers->patch_watches[p].spread);
+            if (queue.count >= LANES) {
+                check_couples(buffers, work, scene, &queue);
+            }
+        }
+        if (LANES > 1 && queue.count > 0) {
+            check_couples(buffers, work, scene, &queue);
+        }
+    }
 }
 
 #endif

@@ -74,7 +74,7 @@ static void try_pair(const double *positions, const uint32_t edge[2], const uint
             place->point[axis] = p[axis] + share * (q[axis] - p[axis]);
         }
         place->edge_collider = place->triangle_collider = BAIZE_CROSSING_CLOTH;
-memcpy(place->edge, edge, sizeof place->edge);
+        memcpy(place->edge, edge, sizeof place->edge);
         memcpy(place->triangle, triangle, sizeof place->triangle);
     }
 }
@@ -92,7 +92,8 @@ static void follow_edge(const BaizeMeshDef *mesh, const BoxTree *tree, const uin
         }
         for (uint32_t i = node->first; i < node->first + node->count; ++i) {
             const uint32_t *triangle = mesh->corners + 3 * (size_t)tree->order.items[i];
-            if ((edge[0] < found->first_fixed || triangle[0] < found->first_fixed) && !triangle_has(triangle, edge[0]) && !triangle_has(triangle, edge[1])) {
+            if ((edge[0] < found->first_fixed || triangle[0] < found->first_fixed) &&
+                !triangle_has(triangle, edge[0]) && !triangle_has(triangle, edge[1])) {
                 try_pair(mesh->positions, edge, triangle, found);
             }
         }
@@ -123,7 +124,8 @@ BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, Baiz
     }
     Sides sides = {0};
     BoxTree tree = {0};
-    BaizeStatus status = sides_survey(triangles->corners, triangles->face_count, triangles->vertex_count, &sides, error);
+    BaizeStatus status = sides_survey(triangles->corners, triangles->face_count,
+                                      triangles->vertex_count, &sides, error);
     status = status == BAIZE_OK ? box_tree_build(triangles, &tree, error) : status;
     if (status == BAIZE_OK) {
         follow_edges(triangles, &tree, sides.leads.items, found);

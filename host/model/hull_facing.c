@@ -50,7 +50,8 @@ static void add_triangle(const Model *model, const Hull *hull, size_t first, con
         part->is_tangled = part->is_tangled || rims[first + k] == RIM_TANGLED;
     }
     for (int s = 0; s < SAMPLES; ++s) {
-        part->windings[s] += passage((const Vec3[]){sub(p[0], samples[s]), sub(p[1], samples[s]), sub(p[2], samples[s])});
+        part->windings[s] += passage(
+            (const Vec3[]){sub(p[0], samples[s]), sub(p[1], samples[s]), sub(p[2], samples[s])});
     }
 }
 
@@ -61,7 +62,8 @@ static int facing_of(const Part *part)
     for (int s = 0; s < SAMPLES; ++s) {
         inside += part->windings[s] != 0;
     }
-    if (part->is_tangled || part->rim * part->rim > MOST_OPEN * part->area || 2 * inside > SAMPLES) {
+    if (part->is_tangled || part->rim * part->rim > MOST_OPEN * part->area ||
+        2 * inside > SAMPLES) {
         return 0;
     }
     return (part->volume > 0) - (part->volume < 0);
@@ -87,17 +89,22 @@ BaizeStatus hull_find_facing(Model *model, const Hull *hull, size_t first_patch,
     Vec3 samples[SAMPLES];
     for (size_t s = 0; s < SAMPLES; ++s) {
         /* The multiplier keeps them from lining up in a grid. */
-        samples[s] = start_of(model, model->vertex_slots.items[first + (s * count / SAMPLES + s * s * 7) % count]);
+        samples[s] = start_of(
+            model, model->vertex_slots.items[first + (s * count / SAMPLES + s * s * 7) % count]);
     }
     Part *parts = calloc(hull->vertex_count, sizeof *parts);
     Sides sides = {0};
-    BaizeStatus status = parts != NULL ? sides_survey(hull->corners.items, (uint32_t)(hull->corners.count / 3), hull->vertex_count, &sides, error) : FAIL_MEMORY(error);
+    BaizeStatus status =
+        parts != NULL ? sides_survey(hull->corners.items, (uint32_t)(hull->corners.count / 3),
+                                     hull->vertex_count, &sides, error)
+                      : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
         for (uint32_t v = 0; v < hull->vertex_count; ++v) {
             parts[v].leader = (int)v;
         }
         for (size_t k = 0; k < hull->corners.count; ++k) {
-            join_sets(SETS_OF(parts), (int)hull->corners.items[k], (int)hull->corners.items[k / 3 * 3]);
+            join_sets(SETS_OF(parts), (int)hull->corners.items[k],
+                      (int)hull->corners.items[k / 3 * 3]);
         }
         for (size_t k = 0; k < hull->corners.count; k += 3) {
             add_triangle(model, hull, k, sides.rims.items, samples, parts);

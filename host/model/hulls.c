@@ -160,7 +160,8 @@ static BaizeStatus add_hull(Model *model, const BaizeScene *scene, int scene_ind
     ClothReals reals = {.grip = sqrt(def->friction), .restitution = def->restitution};
     TRY(ARRAY_GROW(model->hulls, 1, error));
     Hull *hull = &ARRAY_LAST(model->hulls);
-    *hull = (Hull){.scene = ints.scene, .cloth = (int)model->cloth_ints.count,
+    *hull = (Hull){.scene = ints.scene,
+                   .cloth = (int)model->cloth_ints.count,
                    .collider = ints.collider,
                    .first_slot = ints.first_slot,
                    .vertex_count = mesh->vertex_count,

@@ -102,13 +102,13 @@ typedef struct Cargo {
 
 /* A mesh collider. Its vertices are pinned slots, after those of every cloth. */
 typedef struct Hull {
-int scene;
+    int scene;
     int cloth;    /* its place in cloth_ints and cloth_reals, which is past the plans */
     int collider; /* and in colliders */
     int first_slot;
-    uint32_t vertex_count; /* Vertex v is in slot first_slot + v. */
+    uint32_t vertex_count;   /* Vertex v is in slot first_slot + v. */
     ARRAY(uint32_t) corners; /* of the triangles of baize_mesh_triangulate */
-    bool moves; /* as the scene has it; a caller may give any hull a path later */
+    bool moves;              /* as the scene has it; a caller may give any hull a path later */
     Cargo cargo;
 } Hull;
 

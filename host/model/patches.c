@@ -135,7 +135,7 @@ typedef struct MeshCutting {
     Cutting *cutting;
     const uint32_t *corners;
     Sides sides;
-ARRAY(double) middles;
+    ARRAY(double) middles;
     ARRAY(Keyed) order;
 } MeshCutting;
 
@@ -174,8 +174,9 @@ static bool add_triangle(const MeshCutting *mesh, Draft *draft, uint32_t triangl
             add_feature(draft, FEATURE_EDGE,
                         feature_of(vertices[k], vertices[(k + 1) % 3], vertices[(k + 1) % 3]));
         }
-        draft->rim =
-            mesh->sides.rims.items[first + k] > draft->rim ? mesh->sides.rims.items[first + k] : draft->rim;
+        draft->rim = mesh->sides.rims.items[first + k] > draft->rim
+                         ? mesh->sides.rims.items[first + k]
+                         : draft->rim;
         if (can_tear) {
             mesh->cutting->corner_places[first + k] =
                 (int)PATCH_AT(mesh->cutting->model->patches.count, vertices[k]);
@@ -241,7 +242,8 @@ static BaizeStatus cut_triangles(const MeshCutting *mesh, Keyed *some, uint32_t 
 
 static BaizeStatus cut_mesh(MeshCutting *mesh, uint32_t triangles, BaizeError *error)
 {
-    TRY(sides_survey(mesh->corners, triangles, (uint32_t)mesh->cutting->model->stride, &mesh->sides, error));
+    TRY(sides_survey(mesh->corners, triangles, (uint32_t)mesh->cutting->model->stride, &mesh->sides,
+                     error));
     TRY(ARRAY_GROW(mesh->middles, 3 * (size_t)triangles, error));
     for (uint32_t t = 0; t < triangles; ++t) {
         Vec3 sum = zero3();
@@ -261,7 +263,7 @@ BaizeStatus patches_cut_mesh(Cutting *cutting, const uint32_t *corners, uint32_t
     MeshCutting mesh = {.cutting = cutting, .corners = corners};
     BaizeStatus status = cut_mesh(&mesh, triangles, error);
     sides_free(&mesh.sides);
-free(mesh.middles.items);
+    free(mesh.middles.items);
     free(mesh.order.items);
     return status;
 }

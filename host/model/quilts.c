@@ -201,7 +201,9 @@ static BaizeStatus add_quilt(Cutting cutting, size_t first_cloth, size_t end_clo
     Model *model = cutting.model;
     Quilt *quilt = &ARRAY_LAST(model->quilts);
     bool has_hulls = false;
-for (size_t h = 0; h < model->hulls.count; ++h) { has_hulls = has_hulls || model->hulls.items[h].scene == cutting.patch.scene; }
+    for (size_t h = 0; h < model->hulls.count; ++h) {
+        has_hulls = has_hulls || model->hulls.items[h].scene == cutting.patch.scene;
+    }
     for (int collides = !has_hulls; collides < 2; ++collides) {
         for (size_t c = first_cloth; c < end_cloth; ++c) {
             TRY(model->plans.items[c].collides == collides ? add_cloth(cutting, c, has_hulls, error)
@@ -215,8 +217,12 @@ for (size_t h = 0; h < model->hulls.count; ++h) { has_hulls = has_hulls || model
             patch->first_partner = first_hull - quilt->first_patch;
         }
     }
-    for (size_t h = 0; h < model->hulls.count; ++h) { TRY(model->hulls.items[h].scene == cutting.patch.scene ? add_hull(cutting, &model->hulls.items[h], error) : BAIZE_OK); }
-quilt->patch_count = (int)model->patches.count - quilt->first_patch;
+    for (size_t h = 0; h < model->hulls.count; ++h) {
+        TRY(model->hulls.items[h].scene == cutting.patch.scene
+                ? add_hull(cutting, &model->hulls.items[h], error)
+                : BAIZE_OK);
+    }
+    quilt->patch_count = (int)model->patches.count - quilt->first_patch;
     if (quilt->patch_count == 0) {
         return BAIZE_OK;
     }

@@ -29,7 +29,9 @@ BaizeStatus sides_survey(const uint32_t *corners, uint32_t triangles, uint32_t v
         bool is_wound = run == 2 && corners[use[0].from] == corners[use[1].to];
         sides->leads.items[use->from] = true;
         for (size_t k = 0; k < run; ++k) {
-            sides->rims.items[use[k].from] = (char)(run == 1 ? RIM_OPEN : is_wound ? RIM_NONE : RIM_TANGLED);
+            sides->rims.items[use[k].from] = (char)(run == 1   ? RIM_OPEN
+                                                    : is_wound ? RIM_NONE
+                                                               : RIM_TANGLED);
         }
     }
     free(uses.items);

@@ -36,12 +36,15 @@ static void enclose_patch(const Model *model, size_t p)
     int count = model->patch_shapes.items[model->patches.items[p].shape].vertex_count;
     Vec3 middle = zero3();
     for (int v = 0; v < count; ++v) {
-        middle = add_scaled(middle, start_of(model, model->patch_slots.items[PATCH_AT(p, v)]), 1.0 / count);
+        middle = add_scaled(middle, start_of(model, model->patch_slots.items[PATCH_AT(p, v)]),
+                            1.0 / count);
     }
     store3(reals->middle, 1, middle);
     for (int v = 0; v < count; ++v) {
         const Real *skin = skin_of(model, model->patch_slots.items[PATCH_AT(p, v)]);
-        reals->extent = fmax(reals->extent, skin[3] < 4 * reals->radius ? NO_SEAM : length_of(sub(spread3(skin), middle)));
+        reals->extent =
+            fmax(reals->extent,
+                 skin[3] < 4 * reals->radius ? NO_SEAM : length_of(sub(spread3(skin), middle)));
     }
 }
 
@@ -64,8 +67,10 @@ BaizeStatus skins_add(Model *model, BaizeError *error)
          ++turn) {
         spread_over_triangles(model, turn % model->patches.count);
     }
-    for (size_t p = 0; p < model->patches.count; ++p) { enclose_patch(model, p); }
-/* A particle that is torn off starts where its vertex did, and so never touches that. */
+    for (size_t p = 0; p < model->patches.count; ++p) {
+        enclose_patch(model, p);
+    }
+    /* A particle that is torn off starts where its vertex did, and so never touches that. */
     for (size_t c = 0; c < model->plans.count; ++c) {
         ClothInts cloth = model->cloth_ints.items[c];
         for (int slot = cloth.first_slot;

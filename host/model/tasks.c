@@ -22,9 +22,9 @@ static BaizeStatus add_pass(Model *model, Pass pass, BaizeError *error)
 typedef enum Span {
     ALL_SLOTS, /* of cloth */
     SLOTS_AND_HULLS,
-PATCHED_AND_HULLS,
-PATCHED_SLOTS,
-TETHERED_SLOTS,
+    PATCHED_AND_HULLS,
+    PATCHED_SLOTS,
+    TETHERED_SLOTS,
     SHELL_SLOTS,
     TEARING_SLOTS,
     TRIANGLES,
@@ -37,8 +37,10 @@ static Chunk span_of(const Model *model, Span span, int cloth)
 {
     ClothInts ints = model->cloth_ints.items[cloth];
     if (ints.collider >= 0 || span == SLOTS_AND_HULLS) {
-        bool is_patched = span == PATCHED_AND_HULLS && model->quilts.items[ints.scene].patch_count > 0;
-return (Chunk){cloth, ints.first_slot, span == SLOTS_AND_HULLS || is_patched ? ints.slots : 0};
+        bool is_patched =
+            span == PATCHED_AND_HULLS && model->quilts.items[ints.scene].patch_count > 0;
+        return (Chunk){cloth, ints.first_slot,
+                       span == SLOTS_AND_HULLS || is_patched ? ints.slots : 0};
     }
     const ClothPlan *plan = &model->plans.items[cloth];
     if (span == SHOWN) {
@@ -51,7 +53,7 @@ return (Chunk){cloth, ints.first_slot, span == SLOTS_AND_HULLS || is_patched ? i
     const bool included[] = {[ALL_SLOTS] = true,
                              [TETHERED_SLOTS] = plan->is_tethered,
                              [PATCHED_AND_HULLS] = plan->has_patches,
-[PATCHED_SLOTS] = plan->has_patches,
+                             [PATCHED_SLOTS] = plan->has_patches,
                              [SHELL_SLOTS] = plan->triangles > 0,
                              [TEARING_SLOTS] = plan->torn != NULL};
     return (Chunk){cloth, ints.first_slot, included[span] ? ints.slots : 0};
@@ -61,7 +63,7 @@ static BaizeStatus add_chunks(Model *model, const Machine *machine, Span span, P
                               BaizeError *error)
 {
     /* A triangle is far more work than a particle. */
-int size = machine->gpu_shape ? GPU_ITEMS : span <= PATCHED_SLOTS ? CPU_CHUNK : CPU_CHUNK / 4;
+    int size = machine->gpu_shape ? GPU_ITEMS : span <= PATCHED_SLOTS ? CPU_CHUNK : CPU_CHUNK / 4;
     *pass = (Pass){.first_task = (int)model->chunks.count, .items = GPU_ITEMS};
     for (int c = 0; c < (int)model->cloth_ints.count; ++c) {
         Chunk whole = span_of(model, span, c);
@@ -83,10 +85,10 @@ static BaizeStatus add_chunk_passes(Model *model, const Machine *machine, BaizeE
     } users[] = {
         {KERNEL_predict, ALL_SLOTS, false},
         {KERNEL_collide_and_advance, ALL_SLOTS, false},
-{KERNEL_count_ball_contacts, SLOTS_AND_HULLS, true},
-{KERNEL_push_cloth, SLOTS_AND_HULLS, true},
-{KERNEL_pack_particles, PATCHED_AND_HULLS, false},
-{KERNEL_add_presses, PATCHED_SLOTS, false},
+        {KERNEL_count_ball_contacts, SLOTS_AND_HULLS, true},
+        {KERNEL_push_cloth, SLOTS_AND_HULLS, true},
+        {KERNEL_pack_particles, PATCHED_AND_HULLS, false},
+        {KERNEL_add_presses, PATCHED_SLOTS, false},
         {KERNEL_tether, TETHERED_SLOTS, false},
         {KERNEL_stretch_triangles, TRIANGLES, false},
         {KERNEL_bend_triangles, BENDING_TRIANGLES, false},

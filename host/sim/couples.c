@@ -16,7 +16,7 @@ static BaizeStatus empty_lists(BaizeWorld *world, unsigned room, BaizeError *err
 {
     TRY(world_reserve(world, BUFFER_couples, room, error));
     TRY(world_reserve(world, BUFFER_couple_reals, room, error));
-TRY(clear_buffer(world, BUFFER_couple_gaps, GAP_FIELDS * (size_t)room, error));
+    TRY(clear_buffer(world, BUFFER_couple_gaps, GAP_FIELDS * (size_t)room, error));
     TRY(clear_buffer(world, BUFFER_patch_lists, world->model.patch_count, error));
     world->couple_room = room;
     return world_refill(world, BUFFER_couple_room, &(CoupleRoom){0, room}, 1, error);
@@ -45,7 +45,7 @@ BaizeStatus couples_relist(BaizeWorld *world, BaizeError *error)
     for (size_t k = 0; k < COUNT_OF(kernels); ++k) {
         const Pass *pass = world_pass(world, kernels[k]);
         Work work = world_work(world, pass);
-work.substep = -1;
+        work.substep = -1;
         TRY(world->backend->ops->launch(world->backend, pass, work, error));
     }
     world->has_lists = true;

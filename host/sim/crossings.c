@@ -84,12 +84,18 @@ static BaizeStatus add_cloth(const BaizeWorld *world, uint32_t cloth, const Baiz
     return BAIZE_OK;
 }
 
-static BaizeStatus add_hull(BaizeWorld *world, const Hull *hull, Surface *surface, BaizeError *error)
+static BaizeStatus add_hull(BaizeWorld *world, const Hull *hull, Surface *surface,
+                            BaizeError *error)
 {
     uint32_t first = (uint32_t)surface->vertices.count;
     double *xyz = calloc(hull->vertex_count, 3 * sizeof *xyz);
-    BaizeStatus status = xyz != NULL ? baize_world_read_collider_positions(world, (uint32_t)hull->collider, xyz, hull->vertex_count, error) : FAIL_MEMORY(error);
-    status = status == BAIZE_OK ? add_points(surface, xyz, hull->vertex_count, (uint32_t)hull->first_slot, error) : status;
+    BaizeStatus status = xyz != NULL
+                             ? baize_world_read_collider_positions(world, (uint32_t)hull->collider,
+                                                                   xyz, hull->vertex_count, error)
+                             : FAIL_MEMORY(error);
+    status = status == BAIZE_OK
+                 ? add_points(surface, xyz, hull->vertex_count, (uint32_t)hull->first_slot, error)
+                 : status;
     free(xyz);
     TRY(status);
     for (size_t k = 0; k < hull->corners.count; ++k) {
@@ -99,19 +105,22 @@ static BaizeStatus add_hull(BaizeWorld *world, const Hull *hull, Surface *surfac
 }
 
 /* Turns some of a surface's points into vertices, and returns the collider that they are of. */
-static int32_t name_points(const Model *model, const Surface *surface, uint32_t first_fixed, uint32_t *points, size_t count)
+static int32_t name_points(const Model *model, const Surface *surface, uint32_t first_fixed,
+                           uint32_t *points, size_t count)
 {
     const Hull *hull = points[0] >= first_fixed ? &ARRAY_LAST(model->hulls) : NULL;
     while (hull != NULL && surface->vertices.items[points[0]] < (uint32_t)hull->first_slot) {
         --hull;
     }
     for (size_t k = 0; k < count; ++k) {
-        points[k] = surface->vertices.items[points[k]] - (hull != NULL ? (uint32_t)hull->first_slot : 0);
+        points[k] =
+            surface->vertices.items[points[k]] - (hull != NULL ? (uint32_t)hull->first_slot : 0);
     }
     return hull != NULL ? hull->collider : BAIZE_CROSSING_CLOTH;
 }
 
-static BaizeStatus search_surface(const Model *model, const Surface *surface, Crossings *found, BaizeError *error)
+static BaizeStatus search_surface(const Model *model, const Surface *surface, Crossings *found,
+                                  BaizeError *error)
 {
     const BaizeMeshDef triangles = {.vertex_count = (uint32_t)surface->vertices.count,
                                     .positions = surface->positions.items,
@@ -123,9 +132,10 @@ static BaizeStatus search_surface(const Model *model, const Surface *surface, Cr
     for (uint64_t i = before; vertices != NULL && i < found->count && i < found->capacity; ++i) {
         BaizeCrossing *place = &found->places[i];
         place->edge_collider = name_points(model, surface, found->first_fixed, place->edge, 2);
-place->triangle_collider = name_points(model, surface, found->first_fixed, place->triangle, 3);
-}
-return BAIZE_OK;
+        place->triangle_collider =
+            name_points(model, surface, found->first_fixed, place->triangle, 3);
+    }
+    return BAIZE_OK;
 }
 
 typedef enum Stage {
@@ -155,11 +165,11 @@ static BaizeStatus search_scene(BaizeWorld *world, Stage stage, uint32_t *cloth,
         baize_mesh_destroy(torn);
     }
     found->first_fixed = (uint32_t)surface.vertices.count;
-for (size_t h = 0; status == BAIZE_OK && h < world->model.hulls.count; ++h) {
-const Hull *hull = &world->model.hulls.items[h];
-status = hull->scene == scene ? add_hull(world, hull, &surface, error) : BAIZE_OK;
-}
-status = status == BAIZE_OK ? search_surface(&world->model, &surface, found, error) : status;
+    for (size_t h = 0; status == BAIZE_OK && h < world->model.hulls.count; ++h) {
+        const Hull *hull = &world->model.hulls.items[h];
+        status = hull->scene == scene ? add_hull(world, hull, &surface, error) : BAIZE_OK;
+    }
+    status = status == BAIZE_OK ? search_surface(&world->model, &surface, found, error) : status;
     free(surface.positions.items);
     free(surface.vertices.items);
     free(surface.corners.items);
@@ -207,9 +217,9 @@ static BaizeStatus warn(Model *model, const Crossings *found, BaizeError *error)
     for (size_t i = 0; i < found->count && i < found->capacity; ++i) {
         const BaizeCrossing *place = &found->places[i];
         size_t used = strlen(list);
-        (void)snprintf(list + used, sizeof list - used,
-                       "%s%s through %s at [%.4g, %.4g, %.4g]", i > 0 ? ", " : "",
-                       name_at(model, place->edge_collider, place->edge[0]).text, name_at(model, place->triangle_collider, place->triangle[0]).text,
+        (void)snprintf(list + used, sizeof list - used, "%s%s through %s at [%.4g, %.4g, %.4g]",
+                       i > 0 ? ", " : "", name_at(model, place->edge_collider, place->edge[0]).text,
+                       name_at(model, place->triangle_collider, place->triangle[0]).text,
                        place->point[0], place->point[1], place->point[2]);
     }
     return text_list_add(&model->warnings, error,

@@ -65,13 +65,13 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
                                    .substeps = model->substeps,
                                    .substeps_reason = model->substeps_reason};
     TRY(upload_model(world, error));
-    
+
     TRY(couples_create(world, error));
     TRY(step_plan(world, error));
     TRY(events_reset(world, error));
     TRY(rig_create(world, scenes, error));
     TRY(crossings_count_start(world, error));
-return preroll_begin(world, def.defers_preroll, error);
+    return preroll_begin(world, def.defers_preroll, error);
 }
 
 BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t count,

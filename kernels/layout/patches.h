@@ -53,8 +53,8 @@ typedef struct PatchReals {
     Real cell;
     Real least_normal; /* twice the area of its smallest triangle, at the start */
     Real flex;         /* the most that it can be bent by and still count as flat */
-Real middle[3]; /* of a ball that it starts in; with a seam near, all others meet that */
-Real extent;
+    Real middle[3];    /* of a ball that it starts in; with a seam near, all others meet that */
+    Real extent;
 } PatchReals;
 
 typedef struct PatchWatch {
@@ -65,17 +65,17 @@ typedef struct PatchWatch {
 
 enum {
     DUE_NOTHING,
-DUE_CHECK,
+    DUE_CHECK,
     DUE_LIST, /* and then the check */
     DUE_LIST_AGAIN
 };
 
 typedef struct PatchList {
     int first; /* These two are multiples of MAX_LANES. */
-int room;
+    int room;
     int count; /* It may pass the room. */
     int due;
-    } PatchList;
+} PatchList;
 
 /* The couples of all patches share one buffer. */
 typedef struct CoupleRoom {

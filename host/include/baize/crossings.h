@@ -18,9 +18,9 @@ typedef struct BaizeCrossing {
     double point[3];      /* where they meet */
     uint32_t edge[2];     /* its vertices */
     uint32_t triangle[3]; /* likewise */
-/* The mesh collider that those are vertices of, or BAIZE_CROSSING_CLOTH. */
-int32_t edge_collider;
-int32_t triangle_collider;
+    /* The mesh collider that those are vertices of, or BAIZE_CROSSING_CLOTH. */
+    int32_t edge_collider;
+    int32_t triangle_collider;
 } BaizeCrossing;
 
 /* *count is of all the crossings. The first `capacity` of them are written to `places`, which may
