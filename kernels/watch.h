@@ -11,7 +11,7 @@
 
 /* A margin is meant to last this many substeps, and must last the second. */
 #define LIST_LIFE REAL(24.0)
-#define SHORTEST_LIFE REAL(2.0)
+#define SHORTEST_LIFE REAL(3.0)
 #define LEAST_MARGIN REAL(0.2) /* of the reach */
 #define MOST_MARGIN REAL(0.25) /* of a cell, but for the shortest life */
 
@@ -64,13 +64,13 @@ APART void watch_patch(const Buffers *buffers, Work work, int p, bool is_rescue)
         return;
     }
     Real moved = top_lane(settle(root(squared)));
-    Real slack = watch->slack - (is_rescue ? watch->spread + moved : moved);
+    Real slack = is_rescue ? watch->slack : watch->slack - watch->spread;
     bool is_stale = is_relisting(work) || buffers->quilt_flags[patch.scene].has_torn != 0;
     list->due = DUE_CHECK;
     if (is_stale || slack < moved) {
-        slack = larger(larger(LEAST_MARGIN * reals.reach, SHORTEST_LIFE * moved),
-                       smaller(LIST_LIFE * moved, MOST_MARGIN * reals.cell));
-        watch->margin = slack;
+        watch->margin = larger(larger(LEAST_MARGIN * reals.reach, SHORTEST_LIFE * moved),
+                               smaller(LIST_LIFE * moved, MOST_MARGIN * reals.cell));
+        slack = watch->margin - moved;
         list->due = DUE_LIST;
         list->count = 0;
     }
@@ -147,7 +147,8 @@ INLINE void tend_patches(const Buffers *buffers, Work work, int first, int count
             if (buffers->patch_lists[p].due == due && list_patch(buffers, work, p, scratch) &&
                 ITEM == 0) {
                 buffers->patch_watches[p].slack =
-                    smaller(buffers->patch_watches[p].slack, buffers->patch_reals[p].flex);
+                    smaller(buffers->patch_watches[p].slack,
+                            buffers->patch_reals[p].flex - buffers->patch_watches[p].spread);
             }
         }
         GLOBAL_BARRIER();

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
+#include "model/hulls.h"
 #include "model/sheet.h"
 
 #define BUDGET 1.96 /* of the 2 above */
@@ -17,6 +18,10 @@
 #define MIN_RATE 1200
 /* On a table that has nothing else, balls move exactly at any rate. */
 #define TABLE_RATE 60
+/* Cloth that touches triangles gets the substeps in which this speed, in m/s, covers its thickness,
+ * up to the rate. With fewer, a fall of a few layers crushes them into zones, which cost more. */
+#define CONTACT_SPEED 7
+#define CONTACT_RATE 3600
 
 static const char *const FAMILY_NAMES[FAMILY_COUNT] = {"structural springs", "shear springs",
                                                        "bend springs"};
@@ -150,6 +155,11 @@ static BaizeStatus add_demands(const Sheet *sheet, const BaizeScene *scene, Dema
     raise_demand(demand, rigid_rate(sheet, baize_scene_def(scene)),
                  is_fabric(sheet) ? "max_stretch" : "rigid springs", sheet);
     raise_demand(demand, air_rate(sheet, scene), "air drag", sheet);
+    if (sheet->def->self_collision || hulls_size(scene).triangles > 0) {
+        double thickness =
+            fmax(sheet->def->material->thickness, (double)CONTACT_SPEED / CONTACT_RATE);
+        raise_demand(demand, CONTACT_SPEED / thickness, "contacts", sheet);
+    }
     return status;
 }
 

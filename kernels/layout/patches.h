@@ -59,7 +59,7 @@ typedef struct PatchReals {
 
 typedef struct PatchWatch {
     Real margin; /* Its list had all couples that were this near to touching. */
-    Real slack;  /* what is left of that */
+    Real slack;  /* what was left of that as the last substep began */
     Real spread; /* bounds the last move of its vertices, relative to those near them */
 } PatchWatch;
 
