@@ -60,6 +60,20 @@ INLINE bool has_quilt(const Buffers *buffers, int scene)
     return buffers->quilts[scene].patch_count > 0;
 }
 
+/* The host has all couples listed anew, between substeps, by launching with a substep of -1. */
+INLINE bool is_relisting(Work work)
+{
+    return work.substep < 0;
+}
+
+/* Such a hull is looked at only then. */
+INLINE bool is_fixed_hull(const Buffers *buffers, int cloth)
+{
+    GLOBAL const ClothInts *ints = buffers->cloth_ints + cloth;
+    return ints->collider >= 0 && ints->has_cache == 0 &&
+           buffers->colliders[ints->collider].is_driven == 0;
+}
+
 /* Cloth meets a scene's own colliders, and then the parts of its table. */
 INLINE int cloth_collider(GLOBAL const SceneInts *scene, int c)
 {

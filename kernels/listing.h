@@ -119,8 +119,8 @@ INLINE bool are_joined(const Side *a, const Side *b)
     return shared != 0;
 }
 
-/* Whether the first side of a couple was inside a hull's solid before the substep: behind every
- * face that has the nearest part of the hull. It is let out freely, so that cloth which has been
+/* Whether the first side of a couple was inside a hull's solid before the substep: behind the
+ * faces that have the nearest part of the hull. It is let out freely, so that cloth which has been
  * pinched into a body does not stay there. */
 APART bool is_sunk(const Buffers *buffers, Work work, const Couple *couple, bool is_edges,
                    bool hull_is_first, int facing)
@@ -141,10 +141,15 @@ APART bool is_sunk(const Buffers *buffers, Work work, const Couple *couple, bool
             part[count++] = couple->slots[k];
         }
     }
-    Vec3 out = scale(nearest.way, spread((Real)(hull_is_first ? -facing : facing)));
-    bool is_behind = count > 0 && any_lane(square(out) > NO_DISTANCE * NO_DISTANCE);
+    if (count == 0 || any_lane(square(nearest.way) < NO_DISTANCE * NO_DISTANCE)) {
+        return false;
+    }
+    Vec3 out = scale(nearest.way,
+                     inverse_root(square(nearest.way)) * (Real)(hull_is_first ? -facing : facing));
+    Lane highest = spread(-1);
+    Lane lowest = spread(1);
     WedgeRange range = buffers->wedge_ranges[part[0]];
-    for (int w = range.first; is_behind && w < range.end; ++w) {
+    for (int w = range.first; any_lane(highest < REAL(0.5)) && w < range.end; ++w) {
         Wedge wedge = buffers->wedges[w];
         bool has_part = true;
         for (int k = 1; k < count; ++k) {
@@ -154,10 +159,12 @@ APART bool is_sunk(const Buffers *buffers, Work work, const Couple *couple, bool
             Vec3 normal = normal_of(spread3_planes(planes + wedge.own, work.stride),
                                     spread3_planes(planes + wedge.slots[0], work.stride),
                                     spread3_planes(planes + wedge.slots[1], work.stride));
-            is_behind = !any_lane(dot3(normal, out) > TINY);
+            Lane cosine = dot3(normal, out) * inverse_root(square(normal));
+            highest = most(highest, cosine);
+            lowest = least(lowest, cosine);
         }
     }
-    return is_behind;
+    return any_lane((highest < REAL(0.5)) & (highest + lowest < REAL(-0.3)));
 }
 
 /* The vertices or edges of one patch, against the triangles or edges of another or the same. */

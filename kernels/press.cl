@@ -38,10 +38,11 @@ KERNEL(pack_particles)
 {
     Chunk chunk = buffers->chunks[work.task];
     ClothInts cloth = buffers->cloth_ints[chunk.cloth];
-    if (is_idle(buffers, work, cloth.scene)) {
+    if (is_idle(buffers, work, cloth.scene) ||
+        is_fixed_hull(buffers, chunk.cloth) != is_relisting(work)) {
         return;
     }
-    bool presses = is_pressing(buffers, work, cloth.scene);
+    bool presses = is_relisting(work) || is_pressing(buffers, work, cloth.scene);
     GLOBAL const Real *lasts =
         cloth.rigid != 0 ? buffers->before + BEFORE_MOVE * work.stride : buffers->move;
     Point origin = point(spread3(buffers->quilt_reals[cloth.scene].origin), zero3());
@@ -95,7 +96,7 @@ INLINE Press press_of(const Couples *couples, Relation r, Lane give)
 {
     Lane gap = r.distance - couples->thickness;
     Lane approach = settle(-dot3(r.move, r.normal));
-    Lane per_thickness = inverse(couples->thickness + TINY);
+    Lane per_thickness = inverse(couples->full_thickness);
     Lane bias = choose(gap > 0, spread(1),
                        fused(gap * per_thickness, spread(-DEEP_BIAS), spread(SOFT_BIAS)));
     Mask acts = couples->exists & (give > 0);
@@ -151,6 +152,26 @@ INLINE void add_to_sums(GLOBAL PressSum *sums, const Couples *couples, Press pre
     }
 }
 
+/* Where the sides meet face to face, their own normal is more precise than the short way between
+ * them. Sides that lie in each other stop whichever way they are going. */
+INLINE void find_normal(Span span, Nearest nearest, Relation *r)
+{
+    Vec3 face = settle3(cross3(span.sides[0], span.sides[1]));
+    Mask is_face =
+        (least(nearest.s, nearest.t) > 0) &
+        (choose(span.is_edges, most(nearest.s, nearest.t), nearest.s + nearest.t) < REAL(0.99999)) &
+        (square(face) >
+         fused(square(span.sides[0]), square(span.sides[1]) * REAL(1e-6), spread(2 * TINY)));
+    Vec3 way =
+        choose3(is_face | (square(nearest.way) < NO_DISTANCE * NO_DISTANCE), face, nearest.way);
+    way = scale(way, inverse_root(square(way)));
+    Lane height = settle(dot3(way, nearest.way));
+    Mask is_behind =
+        choose(magnitude(height) < NO_DISTANCE, -settle(dot3(way, r->move)), height) < 0;
+    r->normal = scale(way, choose(is_behind, spread(-1), spread(1)));
+    r->distance = magnitude(height);
+}
+
 APART void press_some(const Buffers *buffers, Work work, int scene, Queue *queue,
                       GLOBAL PressSum *sums)
 {
@@ -167,9 +188,7 @@ APART void press_some(const Buffers *buffers, Work work, int scene, Queue *queue
     Nearest nearest = nearest_of(span);
     Lane weights[4];
     weights_of(nearest, couples->is_edges, weights);
-    Lane reciprocal = inverse_root(square(nearest.way));
-    Relation r = {scale(nearest.way, reciprocal), square(nearest.way) * reciprocal, zero3(),
-                  zero3(), zero3()};
+    Relation r = {zero3(), spread(0), zero3(), zero3(), zero3()};
     Lane give = spread(0);
     Lane inverse_masses[4];
     UNROLL
@@ -183,14 +202,7 @@ APART void press_some(const Buffers *buffers, Work work, int scene, Queue *queue
         give = fused(magnitude(weights[k]), places[k].w, give);
         inverse_masses[k] = move.w;
     }
-    /* Sides that lie in each other stop whichever way they are going. */
-    if (any_lane(r.distance < NO_DISTANCE)) {
-        Vec3 face = settle3(cross3(span.sides[0], span.sides[1]));
-        face = scale(face, inverse_root(square(face)));
-        r.normal = choose3(r.distance < NO_DISTANCE,
-                           choose3(settle(dot3(face, r.move)) > 0, scale(face, spread(-1)), face),
-                           r.normal);
-    }
+    find_normal(span, nearest, &r);
     Press press = press_of(couples, r, give);
     if (any_lane(press.near > 0)) {
         add_to_sums(sums, couples, press, buffers->scene_reals[scene].rate, weights,
@@ -295,7 +307,7 @@ KERNEL(add_presses)
         Record move = load_private_records(totals[0], places);
         Record stuck = load_private_records(totals[0] + SUM_STUCK, places);
         /* Couples that were not yet counted would overshoot together. */
-        Lane counted = most(load(shares), spread(1)) * (REAL(1.5) * SHARE_SCALE);
+        Lane counted = most(load(shares), spread(1)) * (REAL(1.05) * SHARE_SCALE);
         Lane gain = choose(stuck.w > counted, counted * inverse(stuck.w + 1), spread(1)) * unit;
         GLOBAL Real *moves = sprung_move(buffers, cloth) + slot;
         store3(moves, work.stride, add_scaled(load3(moves, work.stride), move.v, gain));

@@ -7,12 +7,6 @@
 
 #include "buffers.h"
 
-/* The host lists all couples anew, between substeps, by launching with a substep of -1. */
-INLINE bool is_relisting(Work work)
-{
-    return work.substep < 0;
-}
-
 typedef struct Box {
     Vec3 low;
     Vec3 high;
@@ -78,6 +72,9 @@ INLINE Vec3 load_or_gather3(GLOBAL const Real *from, int stride, GLOBAL const in
 /* Fits the leaves of the patches from `first` on. */
 APART void fit_leaves(const Buffers *buffers, Work work, int first, bool notes_changes)
 {
+    if (!is_relisting(work) && is_fixed_hull(buffers, buffers->patches[first].cloth)) {
+        return;
+    }
     Box place = box_grown(box_of(zero3(), zero3()), spread(-FAR_AWAY));
     Box steps = place;
     Lane changed = spread(0);

@@ -25,6 +25,7 @@ static BaizeStatus add_sheet(BaizeScene *scene, uint32_t size, double height, Ba
     cloth.grid_particles[0] = cloth.grid_particles[1] = size;
     cloth.translate[1] = height;
     cloth.material = &material;
+    cloth.self_collision = false;
     return baize_scene_add_cloth(scene, &cloth, error);
 }
 

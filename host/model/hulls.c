@@ -157,6 +157,7 @@ static BaizeStatus add_hull(Model *model, const BaizeScene *scene, int scene_ind
                       .slots = (int)whole_lanes(mesh->vertex_count),
                       .collider =
                           model->scene_ints.items[scene_index].first_collider + (int)collider};
+    ints.has_cache = def->cache != NULL;
     ClothReals reals = {.grip = sqrt(def->friction), .restitution = def->restitution};
     TRY(ARRAY_GROW(model->hulls, 1, error));
     Hull *hull = &ARRAY_LAST(model->hulls);

@@ -4,9 +4,9 @@
 #include "model/halving.h"
 #include "model/patches.h"
 
-/* Against other cloth, a thickness is from this many cells to that. Less would not outlast
- * rounding, and more would put each vertex near too many triangles. */
-#define THINNEST 0.02
+/* Against other cloth, a thickness is at least this, in m, so that it outlasts rounding; and at
+ * most so many cells, or each vertex would be near too many triangles. */
+#define THINNEST 5e-5
 #define THICKEST 3
 #define SWELL_SPEED 0.05 /* m/s */
 #define MOST_COPIES 16
@@ -118,7 +118,7 @@ static BaizeStatus set_thickness(Model *model, size_t cloth, size_t first, bool 
     }
     cell /= fmax(count, 1);
     double asked = model->cloth_reals.items[cloth].radius;
-    double radius = fmin(fmax(asked, THINNEST * cell / 2), THICKEST * cell / 2);
+    double radius = fmin(fmax(asked, THINNEST / 2), THICKEST * cell / 2);
     for (size_t p = first; p < model->patches.count; ++p) {
         model->patch_reals.items[p].radius = radius;
         model->patch_reals.items[p].reach = has_hulls ? fmax(asked, radius) : radius;

@@ -41,7 +41,8 @@ BaizeStatus couples_relist(BaizeWorld *world, BaizeError *error)
         return BAIZE_OK;
     }
     TRY(clear_buffer(world, BUFFER_quilt_flags, world->model.clocks.count, error));
-    const KernelId kernels[] = {KERNEL_fit_patches, KERNEL_fit_tree, KERNEL_find_couples};
+    const KernelId kernels[] = {KERNEL_pack_particles, KERNEL_fit_patches, KERNEL_fit_tree,
+                                KERNEL_find_couples};
     for (size_t k = 0; k < COUNT_OF(kernels); ++k) {
         const Pass *pass = world_pass(world, kernels[k]);
         Work work = world_work(world, pass);

@@ -24,6 +24,7 @@ typedef struct ClothInts {
 
     int spare_offset; /* If it tears: a wedge's number plus this is a slot for a new particle. */
     int collider;     /* that a hull stands for; -1 for real cloth */
+    int has_cache;    /* of a hull */
 } ClothInts;
 
 typedef struct ClothReals {

@@ -75,12 +75,32 @@ static inline Sim sim_of(BaizeWorld *world)
     return sim;
 }
 
+/* Unless a scene speaks of self_collision, it has none. That keeps the tests of other things to
+ * what their right answers assume, and quick. */
+static inline BaizeScene *plain_scene_from(const char *yaml)
+{
+    BaizeScene *scene = scene_from(yaml);
+    uint32_t count = strstr(yaml, "self_collision") == NULL ? baize_scene_cloth_count(scene) : 0;
+    char texts[16][48];
+    const char *overrides[COUNT_OF(texts)];
+    require(count <= COUNT_OF(texts), "too many cloths");
+    for (uint32_t c = 0; c < count; ++c) {
+        snprintf(texts[c], sizeof texts[c], "cloths.%u.self_collision=false", c);
+        overrides[c] = texts[c];
+    }
+    if (count > 0) {
+        baize_scene_destroy(scene);
+        assert_succeeds(baize_scene_load("scene.yaml", overrides, count, &scene, &error));
+    }
+    return scene;
+}
+
 static inline Sim sim_on(BaizeWorldDef def, const char *yaml)
 {
     if (def.backend == BAIZE_BACKEND_OPENCL) {
         skip_without_opencl();
     }
-    BaizeScene *scene = scene_from(yaml);
+    BaizeScene *scene = plain_scene_from(yaml);
     BaizeWorld *world = NULL;
     assert_succeeds(baize_world_create(scene, &def, &world, &error));
     baize_scene_destroy(scene);

@@ -62,11 +62,14 @@ static BaizeStatus warm_up_display(BaizeWorld *world, BaizeError *error)
 }
 
 /* On failure, the caller destroys those that were made. */
-static BaizeStatus make_worlds(const Stage *stage, BaizeWorld **worlds, BaizeError *error)
+/* Worlds that will take over from others have no use for a preroll. */
+static BaizeStatus make_worlds(const Stage *stage, bool take_over, BaizeWorld **worlds,
+                               BaizeError *error)
 {
     uint32_t balls = baize_scene_ball_count(stage->scene);
     for (uint32_t w = 0; w < stage->def->world_count; ++w) {
         BaizeWorldDef def = stage->def->worlds[w];
+        def.defers_preroll = take_over;
         /* They give trails their corners, at the price of a copy of the state each frame. */
         def.events = balls > 0 && balls <= TRAILED_BALLS &&
                      (stage->table || stage->surface.vertex_count == 0);
@@ -88,7 +91,7 @@ static BaizeStatus begin_histories(Stage *stage, BaizeError *error)
 
 BaizeStatus stage_start(Stage *stage, BaizeError *error)
 {
-    TRY(make_worlds(stage, stage->worlds, error));
+    TRY(make_worlds(stage, false, stage->worlds, error));
     return begin_histories(stage, error);
 }
 
@@ -239,7 +242,7 @@ BaizeStatus stage_add_ball(Stage *stage, const BaizeBallDef *ball, BaizeError *e
 {
     TRY(baize_scene_add_ball(stage->scene, ball, error));
     BaizeWorld *worlds[MAX_WORLDS] = {NULL};
-    BaizeStatus status = make_worlds(stage, worlds, error);
+    BaizeStatus status = make_worlds(stage, true, worlds, error);
     for (uint32_t w = 0; status == BAIZE_OK && w < stage->def->world_count; ++w) {
         status = baize_world_take_over(worlds[w], stage->worlds[w], error);
     }

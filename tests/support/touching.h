@@ -1,0 +1,50 @@
+/* For tests of contact between triangles. */
+#ifndef BAIZE_TESTS_TOUCHING_H
+#define BAIZE_TESTS_TOUCHING_H
+
+#include "support/worlds.h"
+
+static inline uint64_t crossings_of(const Sim *sim)
+{
+    uint64_t count = 0;
+    assert_succeeds(baize_world_count_crossings(sim->world, NULL, 0, &count, &error));
+    return count;
+}
+
+/* As sim_run, but no frame may have more crossings than there were at the start. */
+static inline void run_uncrossed(Sim *sim, int frames)
+{
+    const BaizeWorldInfo *info = baize_world_info(sim->world);
+    for (int frame = 0; frame < frames; ++frame) {
+        sim_run(sim, 1);
+        uint64_t count = crossings_of(sim);
+        require(count <= info->start_crossings, "frame %u has %d crossings", info->frame,
+                (int)count);
+    }
+}
+
+/* Of the vertices from `first` to just before `end`. */
+static inline double mean_of(const Sim *sim, uint32_t first, uint32_t end, int axis)
+{
+    double sum = 0;
+    for (uint32_t v = first; v < end; ++v) {
+        sum += sim->positions[v][axis];
+    }
+    return sum / (end - first);
+}
+
+/* The whole of the mean force on collider 0, or on pin 0, that a scene has after some frames. */
+static inline double borne_weight(const char *yaml, bool by_pin, int frames)
+{
+    BaizeWorldDef def = backend_under_test;
+    def.forces = true;
+    Sim sim = sim_on(def, yaml);
+    sim_run(&sim, frames);
+    double force[3];
+    assert_succeeds((by_pin ? baize_world_read_pin_force
+                            : baize_world_read_collider_force)(sim.world, 0, force, &error));
+    sim_end(&sim);
+    return -force[1];
+}
+
+#endif

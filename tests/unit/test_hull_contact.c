@@ -1,0 +1,162 @@
+/* Cloth on mesh colliders. */
+#include "support/caches.h"
+#include "support/touching.h"
+
+#define SCRAP "cloths: [{grid: {size: [0.2, 0.2], particles: [5, 5]}, "
+
+/* A cube with sides of 1, wound outward or inward. */
+static void write_cube(bool outward)
+{
+    char text[512] = "";
+    for (int v = 0; v < 8; ++v) {
+        snprintf(text + strlen(text), 64, "v %g %g %g\n", (v & 1) - 0.5, (v >> 1 & 1) - 0.5,
+                 (v >> 2) - 0.5);
+    }
+    const int faces[6][4] = {{1, 3, 4, 2}, {5, 6, 8, 7}, {1, 2, 6, 5},
+                             {3, 7, 8, 4}, {1, 5, 7, 3}, {2, 4, 8, 6}};
+    for (int f = 0; f < 6; ++f) {
+        snprintf(text + strlen(text), 64, "f %d %d %d %d\n", faces[f][0], faces[f][outward ? 1 : 3],
+                 faces[f][2], faces[f][outward ? 3 : 1]);
+    }
+    write_text("cube.obj", text);
+}
+
+static void cloth_rests_on_either_side_of_an_open_mesh(void **state)
+{
+    (void)state;
+    write_floor();
+    const double heights[] = {0.05, 0};
+    for (int k = 0; k < 4; ++k) {
+        Sim sim = sim_start(SCRAP "translate: [0.01, %g, 0]}]\ncolliders: [{mesh: floor.obj, "
+                                  "scale: 20, rotate: [%d, 0, 0]}]",
+                            heights[k / 2], k % 2 * 180);
+        run_uncrossed(&sim, 15);
+        assert_close("height", mean_position(&sim, 1), 0.001, 0.02);
+        assert_near(mean_position(&sim, 0), 0.01, 1e-4);
+        sim_end(&sim);
+    }
+}
+
+static void a_hull_bears_the_weight(void **state)
+{
+    (void)state;
+    write_cube(true);
+    assert_close(
+        "weight",
+        borne_weight(SCRAP "translate: [0, 0.501, 0]}]\ncolliders: [{mesh: cube.obj}]", false, 10),
+        0.2 * 0.04 * GRAVITY, 0.002);
+}
+
+static void cloth_stays_in_a_room_and_out_of_a_solid(void **state)
+{
+    (void)state;
+    for (int k = 0; k < 4; ++k) {
+        write_cube(k % 2 == 0);
+        Sim sim = sim_start(
+            SCRAP "translate: [0, %d, 0], velocity: [0, -40, 0]}]\ncolliders: [{mesh: cube.obj}]",
+            k / 2);
+        run_uncrossed(&sim, 12);
+        assert_near(mean_position(&sim, 1), (k < 2 ? -0.5 : 0.5) + 0.001, 0.0001);
+        sim_end(&sim);
+    }
+}
+
+static void a_corner_does_not_poke_through_a_coarse_cloth(void **state)
+{
+    (void)state;
+    write_cube(true);
+    /* Its tip is at the origin, in the middle of a cell ten times the size of the cube. */
+    Sim sim = sim_start("drag: 5\ncloths: [{grid: {size: [1.5, 1.5], particles: [4, 4]}, "
+                        "translate: [0.03, 0.02, -0.02], material: {friction: 5}}]\n"
+                        "colliders: [{mesh: cube.obj, scale: 0.05, rotate: [45, 0, 35.264], "
+                        "translate: [0, -0.0433, 0]}]");
+    run_uncrossed(&sim, 30);
+    assert_below(
+        "sag of the cell",
+        -(sim.positions[5][1] + sim.positions[6][1] + sim.positions[9][1] + sim.positions[10][1]) /
+            4,
+        0.2);
+    sim_end(&sim);
+}
+
+static void a_moving_hull_carries_cloth(void **state)
+{
+    (void)state;
+    write_floor();
+    Sim sim =
+        sim_start(SCRAP "translate: [0.3, 0.001, 0]}]\ncolliders: [{mesh: floor.obj, path: {turn: "
+                        "{angle: 10, end: 0.5}, hermite: {end: 0.5, x1: [0, 0.05, 0.05]}}}]");
+    run_uncrossed(&sim, 33);
+    double angle = acos(-1) / 18;
+    assert_point(sim.positions[12], 0.3 * cos(angle), 0.051, 0.05 - 0.3 * sin(angle), 1e-4);
+    sim_end(&sim);
+}
+
+static void a_cache_that_starts_at_speed_takes_cloth_along(void **state)
+{
+    (void)state;
+    write_floor();
+    Sim sim = sim_start(SCRAP "translate: [0, 0.01, 0]}]\ncolliders: [{mesh: floor.obj, cache: "
+                              "{file: rising.pc2, fps: 10}}]");
+    run_uncrossed(&sim, 3);
+    assert_near(mean_position(&sim, 1), 0.501, 0.002);
+    sim_end(&sim);
+}
+
+static void pinched_cloth_recovers(void **state)
+{
+    (void)state;
+    write_cube(true);
+    const char *const anvils[] = {"mesh: cube.obj, translate: [0, -0.5, 0]", "plane: {}"};
+    for (size_t k = 0; k < COUNT_OF(anvils); ++k) {
+        Sim sim = sim_start("drag: 5\ncloths: [{grid: {size: [0.3, 0.3], particles: [9, 9]}, "
+                            "translate: [0, 0.001, 0]}]\ncolliders: [{%s}, "
+                            "{mesh: cube.obj, scale: 0.1, translate: [0.01, 0.06, 0], path: {keys: "
+                            "[{time: 0, position: [0, 0, 0]}, {time: 0.1, position: [0, -0.02, "
+                            "0]}, {time: 0.2, position: [0, 0.05, 0]}]}}]",
+                            anvils[k]);
+        sim_run(&sim, 6);
+        assert_true(crossings_of(&sim) > 0);
+        sim_run(&sim, 30);
+        assert_int_equal(crossings_of(&sim), 0);
+        /* It lies on the anvil again, if wrinkled. */
+        for (uint32_t v = 0; v < sim.count; ++v) {
+            assert_near(sim.positions[v][1], 0.02, 0.0191);
+        }
+        assert_below("stretch", stretch_of(&sim).max, 0.01);
+        sim_end(&sim);
+    }
+}
+
+static void a_start_through_a_hull_is_told(void **state)
+{
+    (void)state;
+    write_cube(true);
+    Sim sim = sim_start(SCRAP "translate: [0.52, 0.11, 0.01]}]\ncolliders: [{plane: {point: [0, "
+                              "-9, 0]}}, {mesh: cube.obj}]");
+    assert_true(has_warning(&sim, "'cloth0' through collider 1"));
+    BaizeCrossing place;
+    uint64_t count = 0;
+    assert_succeeds(baize_world_count_crossings(sim.world, &place, 1, &count, &error));
+    assert_int_equal(count, baize_world_info(sim.world)->start_crossings);
+    assert_int_equal(place.edge_collider + place.triangle_collider, 1 + BAIZE_CROSSING_CLOTH);
+    assert_near(place.point[0], 0.5, 1e-6);
+    sim_run(&sim, 10);
+    assert_below("stretch", stretch_of(&sim).max, 0.05);
+    sim_end(&sim);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(cloth_rests_on_either_side_of_an_open_mesh),
+        scratch_test(a_hull_bears_the_weight),
+        scratch_test(cloth_stays_in_a_room_and_out_of_a_solid),
+        scratch_test(a_corner_does_not_poke_through_a_coarse_cloth),
+        scratch_test(a_moving_hull_carries_cloth),
+        scratch_test(a_cache_that_starts_at_speed_takes_cloth_along),
+        scratch_test(pinched_cloth_recovers),
+        scratch_test(a_start_through_a_hull_is_told),
+    };
+    return run_on_each_backend(tests);
+}
