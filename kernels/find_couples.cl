@@ -1,7 +1,7 @@
 /* After a substep has moved everything: fits the tree, and has each patch's couples seen to. */
 #include "watch.h"
 
-/* For these two, a task's `cloth` is the scene, and its run is of patches. */
+/* For these two, a task's `cloth` is the scene, and its run is of patches, or of leaves. */
 KERNEL(fit_patches)
 {
     Chunk chunk = buffers->chunks[work.task];

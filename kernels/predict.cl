@@ -10,7 +10,9 @@ KERNEL(predict)
     if (is_idle(buffers, work, scene)) {
         return;
     }
-    Vec3 gravity = spread3(buffers->scene_reals[scene].gravity);
+    bool weighs = cloth_age(buffers->scene_ints + scene, work) >=
+                  buffers->cloth_reals[chunk.cloth].weighs_from;
+    Vec3 gravity = weighs ? spread3(buffers->scene_reals[scene].gravity) : zero3();
     bool keeps_move = buffers->cloth_ints[chunk.cloth].rigid != 0 && has_quilt(buffers, scene);
     Lane drag = spread(buffers->scene_reals[scene].drag);
     FOR_LANES (i, chunk.count) {

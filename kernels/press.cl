@@ -19,7 +19,7 @@
 #define DEEP_BIAS REAL(0.6)
 #define STUCK_BIAS REAL(0.5)
 /* A couple counts as near from this share of its thickness away. */
-#define NEAR_SHARE REAL(0.05)
+#define NEAR_SHARE REAL(0.02)
 
 INLINE bool is_pressing(const Buffers *buffers, Work work, int scene)
 {

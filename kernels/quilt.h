@@ -29,6 +29,15 @@ INLINE Box box_grown(Box box, Lane by)
     return box_of(sub(box.low, vec3(by, by, by)), add(box.high, vec3(by, by, by)));
 }
 
+/* Round those of all lanes. */
+INLINE Box box_round(Box box)
+{
+    return box_of(vec3(spread(-top_lane(-box.low.x)), spread(-top_lane(-box.low.y)),
+                       spread(-top_lane(-box.low.z))),
+                  vec3(spread(top_lane(box.high.x)), spread(top_lane(box.high.y)),
+                       spread(top_lane(box.high.z))));
+}
+
 INLINE Mask boxes_meet(Box a, Box b)
 {
     return most(most(most(a.low.x - b.high.x, b.low.x - a.high.x),
@@ -50,11 +59,16 @@ INLINE GLOBAL Real *leaf_planes(const Buffers *buffers, Patch patch)
                    patch.leaf % FANOUT);
 }
 
-/* One patch's, in every lane. */
+/* One child's, in every lane. */
+INLINE Box box_in(GLOBAL const Real *child, int plane)
+{
+    return box_of(spread3_planes(child + plane * FANOUT, FANOUT),
+                  spread3_planes(child + (plane + 3) * FANOUT, FANOUT));
+}
+
 INLINE Box leaf_box(const Buffers *buffers, Patch patch, int plane)
 {
-    GLOBAL const Real *from = leaf_planes(buffers, patch) + plane * FANOUT;
-    return box_of(spread3_planes(from, FANOUT), spread3_planes(from + 3 * FANOUT, FANOUT));
+    return box_in(leaf_planes(buffers, patch), plane);
 }
 
 /* In a grid, the same vertex of patches that follow each other is in slots that do. */
@@ -159,10 +173,10 @@ typedef struct Search {
     unsigned left[MAX_LEVELS + 1]; /* at each level, the children that it has yet to visit */
 } Search;
 
-INLINE void search_start(Search *search, const Buffers *buffers, Patch patch, Real margin)
+INLINE void search_start(Search *search, const Buffers *buffers, Patch patch, Box box)
 {
     search->quilt = buffers->quilts + patch.scene;
-    search->box = box_grown(leaf_box(buffers, patch, NODE_PLACE), spread(margin));
+    search->box = box;
     search->first_leaf = patch.first_partner;
     search->level = search->quilt->levels;
     search->index = 0;

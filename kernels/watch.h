@@ -10,7 +10,7 @@
 #include "listing.h"
 
 /* A margin is meant to last this many substeps, and must last the second. */
-#define LIST_LIFE REAL(24.0)
+#define LIST_LIFE REAL(64.0)
 #define SHORTEST_LIFE REAL(3.0)
 #define LEAST_MARGIN REAL(0.2) /* of the reach */
 #define MOST_MARGIN REAL(0.25) /* of a cell, but for the shortest life */
@@ -33,49 +33,66 @@ INLINE Lane spread_between(Box a, Box b)
                        most(a.high.z - b.low.z, b.high.z - a.low.z)));
 }
 
-/* Says what is due. `is_rescue` is for after zones have moved, which changes the last step. */
-APART void watch_patch(const Buffers *buffers, Work work, int p, bool is_rescue)
+/* `moved` bounds the patch's last step, relative to those near it. */
+INLINE void note_due(const Buffers *buffers, Work work, int p, Real moved, bool is_rescue)
 {
-    Patch patch = buffers->patches[p];
-    PatchReals reals = buffers->patch_reals[p];
+    GLOBAL const PatchReals *reals = buffers->patch_reals + p;
     GLOBAL PatchWatch *watch = buffers->patch_watches + p;
     GLOBAL PatchList *list = buffers->patch_lists + p;
-    list->due = DUE_NOTHING;
-    if (patch.shape == 0 || patch.is_hull != 0) {
-        return;
-    }
-    Box steps = leaf_box(buffers, patch, NODE_STEP);
-    Lane squared = spread(0);
-    Lane changed = spread(leaf_planes(buffers, patch)[NODE_CHANGED * FANOUT]);
-    Search search;
-    search_start(&search, buffers, patch, is_relisting(work) ? 0 : watch->margin);
-    for (unsigned bits = search_on(&search, buffers); bits != 0;
-         bits = search_on(&search, buffers)) {
-        int node = search.quilt->first_nodes[0] + search.index;
-        for (int child = 0; child < FANOUT; child += LANES) {
-            Mask is_near = lanes_of_bits(bits >> child);
-            squared = most(
-                squared,
-                or_zero(is_near, spread_between(steps, boxes_at(buffers, node, NODE_STEP, child))));
-            changed += or_zero(is_near, load(buffers->nodes + NODE_AT(node, NODE_CHANGED, child)));
-        }
-    }
-    if (is_rescue && !any_lane(changed > 0)) {
-        return;
-    }
-    Real moved = top_lane(settle(root(squared)));
     Real slack = is_rescue ? watch->slack : watch->slack - watch->spread;
-    bool is_stale = is_relisting(work) || buffers->quilt_flags[patch.scene].has_torn != 0;
     list->due = DUE_CHECK;
-    if (is_stale || slack < moved) {
-        watch->margin = larger(larger(LEAST_MARGIN * reals.reach, SHORTEST_LIFE * moved),
-                               smaller(LIST_LIFE * moved, MOST_MARGIN * reals.cell));
+    if (is_relisting(work) || slack < moved ||
+        buffers->quilt_flags[buffers->patches[p].scene].has_torn != 0) {
+        watch->margin = larger(larger(LEAST_MARGIN * reals->reach, SHORTEST_LIFE * moved),
+                               smaller(LIST_LIFE * moved, MOST_MARGIN * reals->cell));
         slack = watch->margin - moved;
         list->due = DUE_LIST;
         list->count = 0;
     }
     watch->slack = slack;
     watch->spread = moved;
+}
+
+/* Says what is due for the patches at some leaves, which are counted through the whole world.
+ * `is_rescue` is for after zones have moved, which changes the last step. */
+APART void watch_leaves(const Buffers *buffers, Work work, int first, bool is_rescue)
+{
+    GLOBAL const int *patches = buffers->leaf_patches + first;
+    Patch patch = buffers->patches[patches[0]];
+    Numbers margins;
+    for (int lane = 0; lane < LANES; ++lane) {
+        buffers->patch_lists[patches[lane]].due = DUE_NOTHING;
+        margins.at[lane] = is_relisting(work) ? 0 : buffers->patch_watches[patches[lane]].margin;
+    }
+    if (patch.shape == 0 || patch.is_hull != 0) {
+        return;
+    }
+    int lowest = buffers->quilts[patch.scene].first_nodes[0];
+    int own = lowest + patch.leaf / FANOUT;
+    Box place = box_grown(boxes_at(buffers, own, NODE_PLACE, patch.leaf % FANOUT),
+                          load_private(margins.at));
+    Box steps = boxes_at(buffers, own, NODE_STEP, patch.leaf % FANOUT);
+    Lane changed = load(buffers->nodes + NODE_AT(own, NODE_CHANGED, patch.leaf % FANOUT));
+    Lane squared = spread(0);
+    Search search;
+    search_start(&search, buffers, patch, box_round(place));
+    for (unsigned bits = search_on(&search, buffers); bits != 0;
+         bits = search_on(&search, buffers)) {
+        FOR_BITS (child, bits) {
+            GLOBAL const Real *other = buffers->nodes + NODE_AT(lowest + search.index, 0, child);
+            Mask is_near = boxes_meet(place, box_in(other, NODE_PLACE)) &
+                           (lane_numbers() <= (Real)(search.index * FANOUT + child - patch.leaf));
+            squared =
+                most(squared, or_zero(is_near, spread_between(steps, box_in(other, NODE_STEP))));
+            changed += or_zero(is_near, spread(other[NODE_CHANGED * FANOUT]));
+        }
+    }
+    Numbers moved;
+    store_private(moved.at, settle(root(squared)));
+    FOR_BITS (lane,
+              lane_bits((place.low.x < FAR_AWAY / 2) & (changed >= (Real)(is_rescue ? 1 : 0)))) {
+        note_due(buffers, work, patches[lane], moved.at[lane], is_rescue);
+    }
 }
 
 /* For a whole work-group. Returns whether it has left out a neighbour as flat. */
@@ -91,7 +108,8 @@ APART bool list_patch(const Buffers *buffers, Work work, int p, LOCAL Real *scra
     bool is_flat = lies_flat(buffers, work, &own, axis);
     bool has_culled = false;
     Search search;
-    search_start(&search, buffers, own.patch, margin);
+    search_start(&search, buffers, own.patch,
+                 box_grown(leaf_box(buffers, own.patch, NODE_PLACE), spread(margin)));
     for (unsigned bits = search_on(&search, buffers); bits != 0;
          bits = search_on(&search, buffers)) {
         FOR_BITS (child, bits) {
@@ -134,16 +152,19 @@ INLINE void make_room(const Buffers *buffers, GLOBAL PatchList *list)
     list->count = 0;
 }
 
-/* For a whole work-group. With no patches it does nothing, but still passes the barriers. */
+/* For a whole work-group, and a run of leaves. With none it does nothing, but still passes the
+ * barriers. */
 INLINE void tend_patches(const Buffers *buffers, Work work, int first, int count, bool is_rescue,
                          LOCAL Real *scratch)
 {
-    FOR_ITEMS (i, count) {
-        watch_patch(buffers, work, first + i, is_rescue);
+    GLOBAL const int *patches = buffers->leaf_patches + first;
+    FOR_LANES (i, count) {
+        watch_leaves(buffers, work, first + i, is_rescue);
     }
     GLOBAL_BARRIER();
     for (int due = DUE_LIST; due <= DUE_LIST_AGAIN; ++due) {
-        for (int p = first; p < first + count; ++p) {
+        for (int i = 0; i < count; ++i) {
+            int p = patches[i];
             if (buffers->patch_lists[p].due == due && list_patch(buffers, work, p, scratch) &&
                 ITEM == 0) {
                 buffers->patch_watches[p].slack =
@@ -153,15 +174,17 @@ INLINE void tend_patches(const Buffers *buffers, Work work, int first, int count
         }
         GLOBAL_BARRIER();
         FOR_ITEMS (i, count) {
-            GLOBAL PatchList *list = buffers->patch_lists + first + i;
+            GLOBAL PatchList *list = buffers->patch_lists + patches[i];
             make_room(buffers, list);
             if (list->due >= DUE_LIST && list->count > 0) {
-                ATOMIC_OR(&buffers->quilt_flags[buffers->patches[first + i].scene].has_couples, 1U);
+                ATOMIC_OR(&buffers->quilt_flags[buffers->patches[patches[i]].scene].has_couples,
+                          1U);
             }
         }
         GLOBAL_BARRIER();
     }
-    for (int p = first; p < first + count && !is_relisting(work); ++p) {
+    for (int leaf = 0; leaf < count && !is_relisting(work); ++leaf) {
+        int p = patches[leaf];
         PatchList list = buffers->patch_lists[p];
         int scene = buffers->patches[p].scene;
         Queue queue;

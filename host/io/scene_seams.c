@@ -43,6 +43,7 @@ static const Field seam_keys[] = {
     {"b", .read = field_later},
     {"mesh", .read = field_flag, .offset = offsetof(SeamEntry, mesh)},
     {"begin", .read = field_number, .offset = offsetof(SeamEntry, def.begin)},
+    {"weightless", .read = field_flag, .offset = offsetof(SeamEntry, def.weightless)},
     {"end", .read = field_number, .offset = offsetof(SeamEntry, def.end)},
     {0},
 };

@@ -116,6 +116,7 @@ BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t clot
         if (pin->cloth != cloth) {
             continue;
         }
+        sheet->has_pins = sheet->has_pins || pin->begin == 0;
         Course course;
         BaizeStatus status = course_create(pin->path, 1, &course, error);
         if (status == BAIZE_OK) {

@@ -268,8 +268,8 @@ static void mix_shot(uint64_t *hash, const BaizeShotDef *shot)
 
 static void mix_seam(uint64_t *hash, const BaizeSeamDef *seam)
 {
-    const double numbers[] = {seam->cloth, seam->to_cloth, seam->stitch_count, seam->begin,
-                              seam->end};
+    const double numbers[] = {seam->cloth, seam->to_cloth, seam->stitch_count,
+                              seam->begin, seam->end,      seam->weightless};
     mix_numbers(hash, numbers, COUNT_OF(numbers));
     for (const BaizeStitch *stitch = seam->stitches; stitch < seam->stitches + seam->stitch_count;
          ++stitch) {

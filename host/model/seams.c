@@ -19,6 +19,11 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
     const Sheet *to = &sheets[seam->to_cloth];
     double begin = ceil(ticks_of(seam->begin, rate));
     double substeps = fmax(floor(ticks_of(seam->end, rate)) - begin, 1);
+    for (int side = 0; seam->weightless && begin == 0 && side < 2; ++side) {
+        const Sheet *sheet = side == 0 ? from : to;
+        Real *weighs_from = &model->cloth_reals.items[sheet->index].weighs_from;
+        *weighs_from = sheet->has_pins ? 0 : fmax(*weighs_from, substeps);
+    }
     for (const BaizeStitch *def = seam->stitches; def < seam->stitches + seam->stitch_count;
          ++def) {
         Pending pending = {{{sheet_slot(model, from, def->vertex),

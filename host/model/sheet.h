@@ -78,6 +78,7 @@ typedef struct Sheet {
     } bounds;
     ARRAY(double) strengths; /* per part: the share of its stiffness that the step allows */
     double *inverse_masses;  /* per vertex, pinned or not: any pin may let go */
+    bool has_pins;           /* that hold from the start */
     bool *pinned;            /* per vertex: by a hard pin, from the start */
     struct {
         uint32_t fewest;   /* vertices that a pin has which takes hold later; 0 if there is none */

@@ -31,6 +31,7 @@ typedef struct ClothReals {
     Real radius; /* half the thickness */
     Real grip;   /* the square root of the friction, so that a pair's friction is a product */
     Real restitution;
+    Real weighs_from; /* its age in substeps, before which gravity leaves it alone */
     /* A mesh keeps these spring by spring, and here only says which are zero. */
     Real cell[3];                 /* rest lengths along a row, along a column, and across */
     Real stiffness[FAMILY_COUNT]; /* k h^2; 0 if rigid */

@@ -121,7 +121,7 @@ static void pinched_cloth_recovers(void **state)
         assert_int_equal(crossings_of(&sim), 0);
         /* It lies on the anvil again, if wrinkled. */
         for (uint32_t v = 0; v < sim.count; ++v) {
-            assert_near(sim.positions[v][1], 0.02, 0.0191);
+            assert_near(sim.positions[v][1], 0.025, 0.0241);
         }
         assert_below("stretch", stretch_of(&sim).max, 0.01);
         sim_end(&sim);

@@ -262,14 +262,12 @@ static void an_override_changes_one_use_of_an_anchor(void **state)
     baize_scene_destroy(scene);
 }
 
-static void asking_for_self_collision_gives_a_warning(void **state)
+static void cloth_collides_with_itself_unless_told_not_to(void **state)
 {
     (void)state;
-    BaizeScene *scene = scene_from("cloths:\n"
-                                   "  - {grid: {}, self_collision: false}\n"
-                                   "  - {grid: {}, self_collision: true}\n");
-    assert_contains(baize_scene_warning(scene, 0), "scene.yaml:3: cloths.1.self_collision");
-    assert_null(baize_scene_warning(scene, 1));
+    BaizeScene *scene = scene_from("cloths: [{grid: {}, self_collision: false}, {grid: {}}]");
+    assert_false(baize_scene_cloth(scene, 0)->self_collision);
+    assert_true(baize_scene_cloth(scene, 1)->self_collision);
     baize_scene_destroy(scene);
 }
 
@@ -304,7 +302,7 @@ int main(void)
         scratch_test(every_physical_value_changes_the_hash),
         scratch_test(overrides_replace_create_append_and_remove),
         scratch_test(an_override_changes_one_use_of_an_anchor),
-        scratch_test(asking_for_self_collision_gives_a_warning),
+        scratch_test(cloth_collides_with_itself_unless_told_not_to),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

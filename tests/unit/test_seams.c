@@ -61,6 +61,21 @@ static void a_seam_that_is_held_open_does_not_snap_shut(void **state)
     sim_end(&sim);
 }
 
+static void loose_panels_fall_only_once_they_are_sewn(void **state)
+{
+    (void)state;
+    for (int weightless = 0; weightless < 2; ++weightless) {
+        Sim sim = sim_start(
+            "cloths: [{" PANEL "}}, {" PANEL "}, translate: [0.21, 0, 0]}]\n"
+            "seams: {a: {cloth: 0, vertices: [14]}, b: {cloth: 1, vertices: [10]}, end: 0.2%s}",
+            weightless ? "" : ", weightless: false");
+        sim_run(&sim, 30);
+        double time = weightless ? 0.3 : 0.5;
+        assert_close("fall", -mean_position(&sim, 1), GRAVITY * time * time / 2, 0.005);
+        sim_end(&sim);
+    }
+}
+
 static void an_obj_gives_stitch_lines_and_loose_edges(void **state)
 {
     (void)state;
@@ -118,6 +133,7 @@ int main(void)
         scratch_test(a_seam_draws_shut_on_time_and_keeps_momentum),
         scratch_test(a_sewn_strip_hangs_as_a_whole_one),
         scratch_test(a_seam_that_is_held_open_does_not_snap_shut),
+        scratch_test(loose_panels_fall_only_once_they_are_sewn),
         scratch_test(an_obj_gives_stitch_lines_and_loose_edges),
         scratch_test(bad_seams_are_refused_with_their_line),
     };

@@ -27,11 +27,13 @@ typedef struct BaizeSeamDef {
     const char *name; /* may be NULL */
     double begin;     /* s: it starts to draw, from wherever the cloth is then */
     double end;       /* s: it is shut */
+    /* If it begins at 0, those of its cloths that have no pin do not fall until it is shut. */
+    bool weightless;
 } BaizeSeamDef;
 
 #define BAIZE_SEAM_DEF_INIT                                                                        \
     {                                                                                              \
-        .size = sizeof(BaizeSeamDef), .end = 1                                                     \
+        .size = sizeof(BaizeSeamDef), .end = 1, .weightless = true                                 \
     }
 
 /* Add its cloths first. */
