@@ -1,6 +1,4 @@
 # A towel on a table is grasped by two corners, folded over and let go.
-# Cloth does not collide with itself, so beyond the fold the upper half sinks into the lower, and
-# the two lie in one layer. The towel is plain so that this shows only as a faint mottle.
 frames: 180
 drag: 2
 camera: {position: [0.25, 1.35, 1.45], target: [0, 0.75, 0]}

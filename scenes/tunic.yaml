@@ -13,8 +13,8 @@ cloths:
     checker: 0
   - {<<: *panel, name: back, translate: [0, 1.16, -0.17], color: "#d9a441"}
 seams:
-  - {name: left_shoulder, a: {cloth: front, from: 0, to: 9}, b: {cloth: back, from: 0, to: 9}, end: 0.12}
-  - {name: right_shoulder, a: {cloth: front, from: 19, to: 28}, b: {cloth: back, from: 19, to: 28}, end: 0.12}
+  - {name: left_shoulder, a: {cloth: front, from: 0, to: 9}, b: {cloth: back, from: 0, to: 9}}
+  - {name: right_shoulder, a: {cloth: front, from: 19, to: 28}, b: {cloth: back, from: 19, to: 28}}
   - name: left_side
     a: {cloth: front, from: 348, to: 1160, step: 29}
     b: {cloth: back, from: 348, to: 1160, step: 29}

@@ -118,7 +118,7 @@ void check_print_text(const Findings *findings)
         print_cloth(scene, i);
     }
     if (findings->world && baize_scene_cloth_count(scene) > 0) {
-        printf("\nStart:    %s, within and between the cloths\n",
+        printf("\nStart:    %s\n",
                phrase_count(baize_world_info(findings->world)->start_crossings, "crossing").text);
     }
     print_needs(findings);

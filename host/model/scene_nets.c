@@ -138,6 +138,7 @@ static BaizeStatus add_net(BaizeScene *scene, const BaizeMesh *bag, int pocket, 
     BaizeClothDef cloth = BAIZE_CLOTH_DEF_INIT;
     cloth.name = name.text;
     cloth.mesh = bag;
+    cloth.self_collision = false;
     cloth.scale = layout->pocket_radii[pocket] + RIM_MARGIN;
     cloth.translate[0] = layout->pockets[pocket][0];
     cloth.translate[1] = -(layout->bed_thickness + RIM_DROP);

@@ -6,4 +6,5 @@ cloths:
   - grid: {size: [0.10625, 0.025], particles: [35, 9]}
     translate: [0.046875, 0, 0]
     material: {density: 0.2, stretch: 200, shear: 100, bend: 1.962e-4}
+    self_collision: false
     pins: [{box: [[-1, -1, -1], [0, 1, 1]]}]

@@ -5,5 +5,6 @@ drag: 2
 cloths:
   - mesh: wrap.obj
     material: {density: 0.2, stretch: 5000, shear: 500, bend: 0, friction: 0.3, thickness: 0.002}
+    self_collision: false
 colliders:
   - {capsule: {a: [0, 0, -1], b: [0, 0, 1], radius: 0.049}, friction: 0.3}

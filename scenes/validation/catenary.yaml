@@ -5,4 +5,5 @@ cloths:
   - mesh: vee.obj
     subdivide: 3
     material: {density: 0.2, stretch: 2000, shear: 200, bend: 0}
+    self_collision: false
     pins: [{box: [[-1, 0, -1], [1, 1, 1]]}]

@@ -4,3 +4,4 @@ air: {density: 1.225, drag: 1.17}
 cloths:
   - grid: {size: [0.5, 0.5], particles: [9, 9]}
     material: {density: 0.2}
+    self_collision: false

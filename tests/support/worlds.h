@@ -80,7 +80,11 @@ static inline Sim sim_of(BaizeWorld *world)
 static inline BaizeScene *plain_scene_from(const char *yaml)
 {
     BaizeScene *scene = scene_from(yaml);
-    uint32_t count = strstr(yaml, "self_collision") == NULL ? baize_scene_cloth_count(scene) : 0;
+    uint32_t count = 0;
+    while (strstr(yaml, "self_collision") == NULL && count < baize_scene_cloth_count(scene) &&
+           baize_scene_cloth(scene, count)->self_collision) {
+        ++count;
+    }
     char texts[16][48];
     const char *overrides[COUNT_OF(texts)];
     require(count <= COUNT_OF(texts), "too many cloths");

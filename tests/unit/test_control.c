@@ -219,7 +219,7 @@ static void a_batch_changes_no_bit(void **state)
         char yaml[2048];
         snprintf(yaml, sizeof yaml, BUSY "solver: {substeps: %d}", 0.0, 31 + 12 * s);
         alone[s] = sim_on(backend_under_test, yaml);
-        scenes[s] = scene_from(yaml);
+        scenes[s] = plain_scene_from(yaml);
     }
     BaizeWorld *world = NULL;
     assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, 2,

@@ -68,7 +68,7 @@ static void each_scene_of_a_batch_moves_as_it_would_alone(void **state)
     const char *texts[] = {SWING, DRAPE, ROLL, DRAPE};
     BaizeScene *scenes[COUNT_OF(texts)];
     for (size_t i = 0; i < COUNT_OF(texts); ++i) {
-        scenes[i] = scene_from(texts[i]);
+        scenes[i] = plain_scene_from(texts[i]);
     }
     BaizeWorld *world = NULL;
     assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, COUNT_OF(scenes),
