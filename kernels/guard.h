@@ -69,7 +69,7 @@ APART void join_zone(const Buffers *buffers, Work work, int scene, const int *sl
     }
     if (member >= 0 && anchor_weight > 0) {
         for (int axis = 0; axis < 4; ++axis) {
-            sum_add(buffers->zones[member].anchors[axis],
+            sum_add(buffers->zones[member].sums[ZONE_ANCHORS][axis],
                     sum_bits((axis < 3 ? anchor[axis] : anchor_weight) * ANCHOR_WEIGHT));
         }
         grew = grew || (buffers->zones[member].seen & HAS_ANCHORS) == 0;

@@ -15,18 +15,15 @@ INLINE void weigh_member(const Buffers *buffers, Work work, int scene, int slot)
     Real mass = buffers->quilt_reals[scene].mass_weight *
                 top_lane(inverse(spread(buffers->inverse_mass[slot])));
     bool is_backed =
-        zone->seen == 0 && buffers->scene_ints[scene].notes_backing != 0 &&
+        buffers->scene_ints[scene].notes_backing != 0 &&
         any_lane(length_bound(spread3_planes(buffers->backing + slot, work.stride)) > 0);
     for (int axis = 0; axis < 4; ++axis) {
-        Real move = axis < 3 ? buffers->move[axis * work.stride + slot] : 1;
-        sum_add(leader->free[axis], sum_bits(move * mass));
-        SumBits anchors = is_backed ? sum_bits(move * ANCHOR_WEIGHT) : 0;
-        if (zone != leader) {
-            anchors += sum_read(zone->anchors[axis]);
-            zone->anchors[axis][0] = zone->anchors[axis][1] = 0;
-        }
-        if (anchors != 0) {
-            sum_add(leader->anchors[axis], anchors);
+        SumBits bits = sum_bits((axis < 3 ? buffers->move[axis * work.stride + slot] : 1) * mass);
+        sum_add(leader->sums[is_backed ? ZONE_BACKED : ZONE_FREE][axis], bits);
+        GLOBAL unsigned *anchors = zone->sums[ZONE_ANCHORS][axis];
+        if (zone != leader && sum_read(anchors) != 0) {
+            sum_add(leader->sums[ZONE_ANCHORS][axis], sum_read(anchors));
+            anchors[0] = anchors[1] = 0;
         }
     }
     ATOMIC_ADD(&leader->size, 1U);
@@ -36,14 +33,17 @@ INLINE void move_member(const Buffers *buffers, Work work, int scene, int slot)
 {
     GLOBAL Zone *zone = buffers->zones + slot;
     GLOBAL Zone *leader = buffers->zones + leader_of(SETS_OF(buffers->zones), slot);
-    bool has_anchors = sum_of(leader->anchors[3]) > 0;
-    unsigned seen = leader->size | (has_anchors ? HAS_ANCHORS : 0);
+    int rank = ZONE_ANCHORS;
+    while (rank > ZONE_FREE && sum_read(leader->sums[rank][3]) == 0) {
+        --rank;
+    }
+    unsigned seen = leader->size | (rank == ZONE_ANCHORS ? HAS_ANCHORS : 0);
     buffers->before[BEFORE_CHANGED * work.stride + slot] = seen != zone->seen ? 1 : 0;
     if (seen == zone->seen) {
         return;
     }
     zone->seen = seen;
-    GLOBAL unsigned(*sums)[2] = has_anchors ? leader->anchors : leader->free;
+    GLOBAL unsigned(*sums)[2] = leader->sums[rank];
     Vec3 move = settle3(
         scale(vec3(spread(sum_of(sums[0])), spread(sum_of(sums[1])), spread(sum_of(sums[2]))),
               inverse(spread(sum_of(sums[3]) + TINY))));
@@ -80,7 +80,7 @@ KERNEL(move_zones)
     do {
         GLOBAL_BARRIER();
         if (ITEM == 0) {
-            flags->zones_grew = flags->has_torn = 0;
+            flags->zones_grew = flags->is_stale = 0;
         }
         FOR_MEMBERS (slot, quilt, slots) {
             weigh_member(buffers, work, scene, slot);
@@ -91,7 +91,8 @@ KERNEL(move_zones)
         }
         GLOBAL_BARRIER();
         FOR_MEMBERS (slot, quilt, slots) {
-            clear_sums(buffers->zones[slot].free);
+            clear_sums(buffers->zones[slot].sums[ZONE_FREE]);
+            clear_sums(buffers->zones[slot].sums[ZONE_BACKED]);
             buffers->zones[slot].size = 0;
         }
         FOR_LANES (i, goes_on ? quilt->patch_count : 0) {
@@ -106,7 +107,7 @@ KERNEL(move_zones)
     } while (goes_on);
     FOR_MEMBERS (slot, quilt, slots) {
         GLOBAL Zone *zone = buffers->zones + slot;
-        clear_sums(zone->anchors);
+        clear_sums(zone->sums[ZONE_ANCHORS]);
         zone->leader = slot;
         zone->is_joined = zone->seen = 0;
         buffers->before[BEFORE_CHANGED * work.stride + slot] = 0;

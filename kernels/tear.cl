@@ -153,9 +153,14 @@ INLINE void note_in_patches(const Buffers *buffers, int scene, int slot)
         int place = buffers->wedge_places[wedge];
         if (place >= 0) {
             int row = place / MAX_LANES % (PATCH_VERTICES + 1);
+            int patch = place / (MAX_LANES * (PATCH_VERTICES + 1)) * MAX_LANES + place % MAX_LANES;
             buffers->patch_slots[place] = slot;
-            ATOMIC_OR(buffers->patch_slots + place + (PATCH_RIM - row) * MAX_LANES, RIM_TANGLED);
-            ATOMIC_OR(&buffers->quilt_flags[scene].has_torn, 1U);
+            for (int v = buffers->patch_shapes[buffers->patches[patch].shape].vertex_count;
+                 row == 0 && v < PATCH_VERTICES; ++v) {
+                buffers->patch_slots[PATCH_AT(patch, v)] = slot;
+            }
+            ATOMIC_OR(buffers->patch_slots + PATCH_AT(patch, PATCH_RIM), RIM_TANGLED);
+            ATOMIC_OR(&buffers->quilt_flags[scene].is_stale, 1U);
         }
     }
 }

@@ -9,7 +9,7 @@
 #include "guard.h"
 #include "listing.h"
 
-/* A margin is meant to last this many substeps, and must last the second. */
+/* A margin is meant to last this many substeps, and the second if that is within a cell. */
 #define LIST_LIFE REAL(64.0)
 #define SHORTEST_LIFE REAL(3.0)
 #define LEAST_MARGIN REAL(0.2) /* of the reach */
@@ -42,11 +42,15 @@ INLINE void note_due(const Buffers *buffers, Work work, int p, Real moved, bool 
     Real slack = is_rescue ? watch->slack : watch->slack - watch->spread;
     list->due = DUE_CHECK;
     if (is_relisting(work) || slack < moved ||
-        buffers->quilt_flags[buffers->patches[p].scene].has_torn != 0) {
-        watch->margin = larger(larger(LEAST_MARGIN * reals->reach, SHORTEST_LIFE * moved),
+        buffers->quilt_flags[buffers->patches[p].scene].is_stale != 0) {
+        watch->margin = larger(larger(LEAST_MARGIN * reals->reach,
+                                      smaller(SHORTEST_LIFE * moved, moved + reals->cell)),
                                smaller(LIST_LIFE * moved, MOST_MARGIN * reals->cell));
         slack = watch->margin - moved;
-        list->due = DUE_LIST;
+        /* Once the lists have overflowed, the frame will be redone and nothing more matters. */
+        list->due = ATOMIC_READ(&buffers->couple_room->used) <= buffers->couple_room->room
+                        ? DUE_LIST
+                        : DUE_NOTHING;
         list->count = 0;
     }
     watch->slack = slack;
@@ -141,9 +145,8 @@ INLINE void make_room(const Buffers *buffers, GLOBAL PatchList *list)
     }
     unsigned room = (unsigned)((list->count + list->count / 2) / MAX_LANES + 1) * MAX_LANES;
     GLOBAL CoupleRoom *whole = buffers->couple_room;
-    /* It stops counting well before the count could wrap. */
     unsigned first =
-        ATOMIC_READ(&whole->used) >> 30 == 0 ? ATOMIC_ADD(&whole->used, room) : whole->room;
+        ATOMIC_READ(&whole->used) <= whole->room ? ATOMIC_ADD(&whole->used, room) : whole->room;
     if (first + room <= whole->room) {
         list->first = (int)first;
         list->room = (int)room;

@@ -8,7 +8,8 @@
  * most so many cells, or each vertex would be near too many triangles. */
 #define THINNEST 5e-5
 #define THICKEST 3
-#define SWELL_SPEED 0.05 /* m/s */
+#define THINNEST_SHARE 4e-6 /* of a coordinate: its core is then some steps of a float */
+#define SWELL_SPEED 0.05    /* m/s */
 #define MOST_COPIES 16
 
 /* Runs of a power of FANOUT come out compact. */
@@ -124,6 +125,14 @@ static BaizeStatus set_thickness(Model *model, size_t cloth, size_t first, bool 
         model->patch_reals.items[p].reach = has_hulls ? fmax(asked, radius) : radius;
     }
     const ClothPlan *plan = &model->plans.items[cloth];
+    double far =
+        count > 0 ? length_bound(start_of(model, model->patch_slots.items[PATCH_AT(first, 0)])) : 0;
+    if (2 * radius < THINNEST_SHARE * far) {
+        TRY(text_list_add(&model->warnings, error,
+                          "cloth '%s' may cross itself or a mesh: %.3g m from the origin, it needs "
+                          "a thickness of %.3g m",
+                          plan->name, far, THINNEST_SHARE * far));
+    }
     return radius >= asked || !plan->collides || count == 0
                ? BAIZE_OK
                : text_list_add(&model->warnings, error,

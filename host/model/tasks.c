@@ -283,7 +283,7 @@ static BaizeStatus add_patch_passes(Model *model, const Machine *machine, BaizeE
     TRY(add_patch_pass(model, (Pass){KERNEL_fit_tree, 0, 0, GPU_ITEMS, 0}, count, error));
     TRY(add_patch_pass(model, (Pass){KERNEL_find_couples, 0, 0, PATCH_ITEMS, scratch},
                        gpu ? GPU_PATCHES : CPU_PATCHES, error));
-    TRY(add_patch_pass(model, (Pass){KERNEL_move_zones, 0, 0, GPU_ITEMS, scratch}, count, error));
+    TRY(add_patch_pass(model, (Pass){KERNEL_move_zones, 0, 0, PATCH_ITEMS, scratch}, count, error));
     Pass press = {KERNEL_press_couples, (int)model->chunks.count,
                   gpu ? count / GPU_PATCHES : model->press_copies, PATCH_ITEMS, 0};
     for (int task = 0; task < press.tasks; ++task) {

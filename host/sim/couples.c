@@ -70,13 +70,14 @@ BaizeStatus couples_check_room(BaizeWorld *world, bool *overflowed, BaizeError *
                    ? empty_lists(world, room < MOST_ROOM / 2 ? 2 * room : room, error)
                    : BAIZE_OK;
     }
+    TRY(step_check_finite(world, error));
     if (room == MOST_ROOM) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "in frame %u, more parts of cloth are near to touching than a world can hold; "
                     "raise solver.substeps, or make the cloth thinner",
                     world->info.frame);
     }
-    /* A list that found no room asked again in every substep, so `used` may be far too high. */
+    /* Listing stopped as they overflowed, so `used` says little of what they need. */
     *overflowed = true;
     return empty_lists(world, room < MOST_ROOM / 4 ? 4 * room : MOST_ROOM, error);
 }

@@ -80,6 +80,7 @@ enum {
     LOAN_NEXT,
     LOAN_MASS,
     LOAN_BALLS,
+    LOAN_QUILTS,
     LOAN_COUNT
 };
 
@@ -203,6 +204,10 @@ static BaizeStatus visit_drivers(const Update *update, bool with_paths, BaizeErr
             next = HUGE_VAL;
         }
         bool due = is_due(driver, now, &next) && driver->members.count > 0;
+        if (due != driver->is_holding && driver->kind != BAIZE_DRIVEN_BALL &&
+            update->world->model.patch_count > 0) {
+            ((QuiltFlags *)update->data[LOAN_QUILTS])[driver->scene].is_stale = true;
+        }
         if (due && !driver->is_holding) {
             take_hold(update, driver, now);
         }
@@ -302,7 +307,8 @@ BaizeStatus rig_update(BaizeWorld *world, BaizeError *error)
     static const Loan loans[LOAN_COUNT] = {
         {BUFFER_position, ACCESS_READ},       {BUFFER_low, ACCESS_READ},
         {BUFFER_move, ACCESS_CHANGE},         {BUFFER_next, ACCESS_CHANGE},
-        {BUFFER_inverse_mass, ACCESS_CHANGE}, {BUFFER_balls, ACCESS_READ}};
+        {BUFFER_inverse_mass, ACCESS_CHANGE}, {BUFFER_balls, ACCESS_READ},
+        {BUFFER_quilt_flags, ACCESS_CHANGE}};
     Update update = {world, {0}, calloc((size_t)world->model.stride, sizeof(bool))};
     Driver **pins = calloc(world->rig.drivers.count + 1, sizeof(Driver *));
     BaizeStatus status = update.marks != NULL && pins != NULL
@@ -315,7 +321,7 @@ BaizeStatus rig_update(BaizeWorld *world, BaizeError *error)
     free(update.marks);
     free(pins);
     TRY(status);
-    world->has_lists = false; /* Something may have jumped. */
+
     TRY(rig_upload_pins(world, error));
     return rig_upload(world, error);
 }

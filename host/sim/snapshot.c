@@ -94,6 +94,7 @@ static BaizeStatus replace_rig(BaizeWorld *world, const Rig *rig, uint32_t first
     rig_free(status == BAIZE_OK ? &world->rig : &copy);
     TRY(status);
     world->rig = copy;
+    world->has_lists = false;
     return forces_collect(world, false, error);
 }
 

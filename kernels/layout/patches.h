@@ -134,7 +134,7 @@ typedef struct QuiltReals {
 
 typedef struct QuiltFlags {
     unsigned has_couples;
-    unsigned has_torn; /* since its couples were listed */
+    unsigned is_stale; /* Something has torn or jumped since its couples were listed. */
     unsigned zones_grew;
 } QuiltFlags;
 
@@ -175,6 +175,14 @@ typedef struct PressSum {
 /* A processor's workers add to sums of their own, and take turns at runs of this many patches. */
 #define PRESS_RUN 16
 
+/* A zone takes the mean of the last of these that it has. */
+enum {
+    ZONE_FREE,    /* the moves of its members */
+    ZONE_BACKED,  /* of those that rest on a collider */
+    ZONE_ANCHORS, /* of the pins and hulls that they have met */
+    ZONE_SUMS
+};
+
 /* Particles that are made to move as one, since they would have crossed. Sums are x, y, z and a
  * weight, each as a low and a high word. */
 typedef struct Zone {
@@ -182,8 +190,7 @@ typedef struct Zone {
     unsigned is_joined;
     unsigned size; /* with its leader: the members, and whether it has anchors in the top bit */
     unsigned seen; /* that, when this member last took the zone's move */
-    unsigned free[4][2];    /* the moves of the members */
-    unsigned anchors[4][2]; /* and of what they have met that cannot give way */
+    unsigned sums[ZONE_SUMS][4][2];
 } Zone;
 
 #endif

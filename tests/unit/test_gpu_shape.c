@@ -7,28 +7,23 @@
 /* Two windows each way and two tiles, with all of it in contact, or tearing, from the start. */
 static const char SCENE[] =
     "solver: {substeps: 1}\nfps: 1200\nair: {wind: [1, 2, 0], gusts: 1}\ncloths:\n"
-    "- {grid: {size: [0.3, 0.3], particles: [22, 21]}, self_collision: false, velocity: [0.1, -1, "
-    "0],"
+    "- {grid: {size: [0.3, 0.3], particles: [22, 21]}, velocity: [0.1, -1, 0],"
     "   pins: [{vertices: [0], path: {spring: {target: [0, 0.01, 0]}, turn: {angle: 9, end: 1}}},"
     " {vertices: [9, 10], stiffness: 2, path: {hermite: {end: 0.05, x1: [0, 0.01, 0]}}}], "
     "material: {springs: {structural: rigid, shear: 2, bend: 1, "
     "damping: 0.001}}}\n"
-    "- {mesh: triangles.obj, self_collision: false, scale: 0.3, translate: [0, 0.001, 0], "
-    "velocity: [0, -1, 0.1],"
+    "- {mesh: triangles.obj, scale: 0.3, translate: [0, 0.001, 0], velocity: [0, -1, 0.1],"
     "   material: {springs: {structural: rigid, bend: 1, damping: 0.001}}}\n"
     "- {grid: {size: [0.1, 0.1], particles: [7, 6]}, tethers: true, pins: [{vertices: [0, 1]}],"
     "   material: {stretch: 5, shear: 2, max_stretch: 0.01}}\n"
-    "- {grid: {size: [0.1, 0.1], particles: [6, 6]}, translate: [0.003, 0.0015, 0], velocity: [0, "
-    "-3, 3], pressure: 1, pins: "
-    "[{vertices: [2], follow: 4}],"
+    "- {grid: {size: [0.1, 0.1], particles: [6, 6]}, velocity: [0, -1, 3], pressure: 1,"
+    "   pins: [{vertices: [2]}],"
     "   material: {stretch: 5, shear: 2, poisson: 0.2, tear: 0.01}}\n"
     "seams: {a: {cloth: 0, from: 100, to: 104}, b: {cloth: 2, from: 35, to: 41}, end: 0.1}\n"
     "colliders: [{sphere: {center: [0, -0.1, 0], radius: 0.1}}, {plane: {point: [0, -0.005, 0]}},"
     " {capsule: {a: [0.1, -0.02, -1], b: [0.1, -0.02, 1], radius: 0.018}},"
     " {box: {center: [-0.1, -0.02, 0], size: [0.05, 0.036, 0.1]}, rotate: [0, 20, 1],"
-    " path: {keys: [{time: 0, rotate: [0, 0, 0]}, {time: 0.2, rotate: [5, 9, 0]}]}},"
-    " {mesh: floor.obj, scale: 0.02, translate: [0.06, 0.117, 0.05], cache: {file: rising.pc2, "
-    "fps: 30}, path: {turn: {angle: 9, end: 1}}}]\n";
+    " path: {keys: [{time: 0, rotate: [0, 0, 0]}, {time: 0.2, rotate: [5, 9, 0]}]}}]\n";
 
 static const char BALLS[] =
     "balls: [{position: [0.05, 0.031, 0.05], velocity: [0, -3, 0], spin: [9, 0, 0]},"
@@ -95,7 +90,6 @@ static void it_gives_the_bits_of_the_cpu(void **state)
     skip_without_opencl();
     int frames = frames_to_run();
     write_square("triangles.obj", frames > 1 ? 26 : 6, 0.3);
-    write_floor();
     Sim cpu = held_sim_on(on_cpu(1, NULL));
     Sim gpu = held_sim_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU));
     sim_run(&cpu, frames - 1);
@@ -125,6 +119,34 @@ static void it_gives_the_bits_of_the_cpu(void **state)
     free(got);
     sim_end(&cpu);
     sim_end(&gpu);
+}
+
+/* A scrap that tears is thrown so hard at another, on a rising hull, that there are zones. */
+static void it_keeps_cloth_apart_as_the_cpu_does(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    write_floor();
+    const char *yaml =
+        "solver: {substeps: 1}\nfps: 1200\ncloths:\n"
+        "- {grid: {size: [0.1, 0.05], particles: [6, 2]}, translate: [0, 0.001, 0], "
+        "self_collision: true,"
+        "   pins: [{vertices: [0], follow: 1}], material: {stretch: 5, shear: 2}}\n"
+        "- {grid: {size: [0.04, 0.04], particles: [3, 2]}, translate: [0, 0.004, 0.002], velocity: "
+        "[9, -5, 0],"
+        "   pins: [{vertices: [0]}], material: {stretch: 5, shear: 2, tear: 0.01}}\n"
+        "colliders: [{plane: {}}, {mesh: floor.obj, scale: 0.02, translate: [0.03, 0, 0], cache: "
+        "{file: rising.pc2, fps: 30}, path: {turn: {angle: 9, end: 1}}}]";
+    Sim sims[] = {sim_on(on_cpu(1, NULL), yaml), sim_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU), yaml)};
+    for (int k = 0; k < 2; ++k) {
+        sim_run(&sims[k], frames_to_run() + 1);
+    }
+
+    assert_true(sims[1].positions[14][1] > 0.001);
+    assert_int_equal(hash_of(sims[0].world), hash_of(sims[1].world));
+    note_kernels(sims[1].world);
+    sim_end(&sims[0]);
+    sim_end(&sims[1]);
 }
 
 /* A rack that has just been struck, and a crowd on a floor, in one world that keeps events. */
@@ -205,6 +227,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(it_gives_the_bits_of_the_cpu),
+        scratch_test(it_keeps_cloth_apart_as_the_cpu_does),
         scratch_test(it_plays_pool_as_the_cpu_does),
         scratch_test(it_passes_the_self_test),
         scratch_test(every_kernel_has_run),

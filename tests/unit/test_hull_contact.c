@@ -116,7 +116,7 @@ static void pinched_cloth_recovers(void **state)
                             "0]}, {time: 0.2, position: [0, 0.05, 0]}]}}]",
                             anvils[k]);
         sim_run(&sim, 6);
-        assert_true(crossings_of(&sim) > 0);
+        assert_true(k == 0 ? crossings_of(&sim) > 0 : sim.positions[40][1] < 0);
         sim_run(&sim, 30);
         assert_int_equal(crossings_of(&sim), 0);
         /* It lies on the anvil again, if wrinkled. */

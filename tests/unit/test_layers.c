@@ -119,6 +119,17 @@ static void sheets_that_meet_at_speed_do_not_cross(void **state)
     }
 }
 
+static void a_floor_does_not_drag_a_sliding_sheet_through_another(void **state)
+{
+    (void)state;
+    Sim sim = sim_start(FLOOR CLOTHS GRID(
+        0.3, 8) "translate: [-0.2, 0.001, 0], velocity: [30, 0, 0], material: {friction: "
+                "0}}\n" GRID(1, 3) "rotate: [0, 0, 90], translate: [0, 0.13, 0], " ALL_PINNED "}");
+    run_uncrossed(&sim, 2);
+    assert_true(mean_of(&sim, 0, 64, 0) < 0);
+    sim_end(&sim);
+}
+
 static void a_wrung_strip_does_not_cross(void **state)
 {
     (void)state;
@@ -183,7 +194,8 @@ static void a_heap_is_the_same_with_a_far_ball_in_a_batch_and_restored(void **st
 
     /* The second scene's lists overflow, so the batch redoes a frame. */
     BaizeScene *scenes[] = {
-        scene_from(HEAP "balls: [{position: [100, 1, 0]}]"),
+        scene_from(HEAP "balls: [{position: [100, 1, 0], path: {hermite: {begin: 0.105, end: 0.14, "
+                        "x1: [0, 1, 0]}, outside: free}}]"),
         scene_from("fps: 6000\nsolver: {substeps: 1}\ncloths:\n- &a {grid: {particles: [60, "
                    "60]}}\n- {<<: *a, translate: [0.003, 0.0015, 0.002]}")};
     BaizeWorld *world = NULL;
@@ -277,6 +289,7 @@ int main(void)
         scratch_test(touching_sheets_fall_freely),
         scratch_test(only_cloths_that_both_ask_for_it_collide),
         scratch_test(sheets_that_meet_at_speed_do_not_cross),
+        scratch_test(a_floor_does_not_drag_a_sliding_sheet_through_another),
         scratch_test(a_wrung_strip_does_not_cross),
         scratch_test(a_thick_sheet_lies_as_still_as_without_collision),
         scratch_test(a_crossed_start_gets_no_worse),
