@@ -7,7 +7,7 @@
 #define CPU_BALLS 256
 #define CPU_CHUNK 2048
 #define CPU_PATCHES 16
-#define PATCH_ITEMS 64 /* They share the edges of one patch, or its couples. */
+#define PATCH_ITEMS 32 /* They share the edges of one patch, or its couples. */
 #define GPU_PATCHES 4
 /* A CPU's window stays in its second-level cache, and its rows are whole vectors. */
 #define CPU_WINDOW_WIDTH 32

@@ -5,10 +5,10 @@ The sheet is 1 m square, in the default fabric, and a quarter of a cell thick. T
 
   apart    It hangs by two corners and swings, or falls freely. Nothing touches.
   pile     It is dropped edge first on a floor. Ten frames are timed, once 1.5 s have formed a pile.
-  growth   The same frames of a finer sheet, in time per particle and substep. Its fabric is
-           softened until it takes the coarser sheet's substeps, unless --outright is given. That
-           spares contact nothing: the folds are tighter, and a substep covers more cells.
-  blender  The same frames of the pile that Blender's cloth forms. Blender is slow, and runs once.
+  growth   Time per particle and substep, in a fine pile over a coarse one. To form the fine pile
+           takes hours, so unless --outright is given, both sheets are cut into 16 strips that start
+           on top of each other, and the fine one is softened to take the other's substeps.
+blender  The same frames of the pile that Blender's cloth forms. Blender is slow, and runs once.
 
 Runs with and without self-collision take turns, so that a noisy machine slows both alike. The exit
 status is 1 if a target is missed.
@@ -36,6 +36,7 @@ FPS = 60
 APART_FRAMES = 30
 FORMING_FRAMES = 90
 TIMED_FRAMES = 10
+STRIPS = 16
 APART_TARGET = 1.5
 PILE_TARGET = 5
 GROWTH_TARGET = 1.5
@@ -115,13 +116,24 @@ def falling(size: int, collides: bool) -> Scene:
     return {"frames": APART_FRAMES, "cloths": [sheet(size, collides, rotate=[88, 0, 3])]}
 
 
-def pile(size: int, collides: bool, softness: float = 1) -> Scene:
+def pile(size: int, collides: bool) -> Scene:
     return {
         "frames": FORMING_FRAMES + TIMED_FRAMES,
         "drag": 1,
-        "cloths": [sheet(size, collides, softness, rotate=[88, 0, 3], translate=[0, 0.545, 0])],
+        "cloths": [sheet(size, collides, rotate=[88, 0, 3], translate=[0, 0.545, 0])],
         "colliders": [{"plane": {"point": [0, 0, 0], "normal": [0, 1, 0]}, "friction": 0.5}],
     }
+
+
+def strips(size: int, softness: float) -> Scene:
+    """Every particle touches from the start, and no two layers line up."""
+    cell = 1 / (size - 1)
+    grid = {"size": [1, (size // STRIPS - 1) * cell], "particles": [size, size // STRIPS]}
+    places = [
+        [k % 3 * cell / 3, (k + 0.5) * thickness(size), k % 5 * cell / 5] for k in range(STRIPS)
+    ]
+    cloths = [sheet(size, True, softness, translate=place) | {"grid": grid} for place in places]
+    return pile(size, True) | {"frames": 2 + TIMED_FRAMES, "cloths": cloths}
 
 
 @dataclass
@@ -201,12 +213,16 @@ def measure_pile(bench: Bench) -> Iterator[Row]:
 
 def measure_growth(bench: Bench) -> Iterator[Row]:
     options = bench.options
-    softness = 1 if options.outright else (options.large_size - 1) / (options.size - 1)
-    smalls = bench.pile_runs(options.size)
-    large = bench.run(pile(options.large_size, True, softness), TIMED_FRAMES)
+    if options.outright:
+        smalls = bench.pile_runs(options.size)
+        large = bench.run(pile(options.large_size, True), TIMED_FRAMES)
+    else:
+        smalls = [bench.run(strips(options.size, 1), TIMED_FRAMES) for _ in range(options.rounds)]
+        softness = (options.large_size - 1) / (options.size - 1)
+        large = bench.run(strips(options.large_size, softness), TIMED_FRAMES)
     yield Row(
-        f"a particle's substep in the pile, at {options.large_size}²"
-        f"{'' if options.outright else ' (softened)'} and {options.size}²",
+        f"a particle's substep in {'the pile' if options.outright else 'a pile of strips'},"
+        f" at {options.large_size}² and {options.size}²",
         "ns",
         [(large.ns_per_particle_substep, small.ns_per_particle_substep) for small in smalls],
         f"under {GROWTH_TARGET}",
@@ -272,7 +288,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--size", type=int, default=128)
     parser.add_argument("--large-size", type=int, default=512, help="for growth")
-    parser.add_argument("--outright", action="store_true", help="do not soften the large sheet")
+    parser.add_argument("--outright", action="store_true", help="for growth, drop both piles")
     parser.add_argument("--blender-size", type=int, default=64)
     parser.add_argument("--blender", type=Path, default=shutil.which("blender") or "blender")
     parser.add_argument("--counter", type=Path, default=COUNTER, help="of Blender's crossings")

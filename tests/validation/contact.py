@@ -175,7 +175,9 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         folder.mkdir(exist_ok=True)
-        passed = [try_scene(options, folder / n, scenes[n], counter) for n in options.names or scenes]
+        passed = [
+            try_scene(options, folder / n, scenes[n], counter) for n in options.names or scenes
+        ]
     return int(not all(passed))
 
 
