@@ -33,9 +33,10 @@ static const char BALLS[] =
 static const char NO_BALLS[] =
     "springs: [{a: {cloth: 0, vertex: 50}, b: {cloth: 2, vertex: 0}, frequency: 1}]\n";
 
-static bool has_balls(void)
+/* Those for balls, and for finding couples. */
+static bool has_large_kernels(void)
 {
-    return getenv("BAIZE_TEST_NO_BALLS") == NULL;
+    return getenv("BAIZE_TEST_SMALL_KERNELS") == NULL;
 }
 
 /* The tests that use these two launch them by name. */
@@ -59,7 +60,7 @@ static Sim held_sim_on(BaizeWorldDef def)
 {
     def.display = def.forces = true;
     char yaml[sizeof SCENE + sizeof BALLS];
-    snprintf(yaml, sizeof yaml, "%s%s", SCENE, has_balls() ? BALLS : NO_BALLS);
+    snprintf(yaml, sizeof yaml, "%s%s", SCENE, has_large_kernels() ? BALLS : NO_BALLS);
     Sim sim = sim_on(def, yaml);
     assert_succeeds(baize_world_grab(sim.world, 400, 0.02, &error));
     assert_succeeds(baize_world_drag(sim.world, (const double[]){0, 0.1, 0}, &error));
@@ -126,7 +127,8 @@ static void it_keeps_cloth_apart_as_the_cpu_does(void **state)
 {
     (void)state;
     skip_without_opencl();
-    write_floor();
+if (!has_large_kernels()) { skip(); }
+write_floor();
     const char *yaml =
         "solver: {substeps: 1}\nfps: 1200\ncloths:\n"
         "- {grid: {size: [0.1, 0.05], particles: [6, 2]}, translate: [0, 0.001, 0], "
@@ -179,7 +181,7 @@ static void it_plays_pool_as_the_cpu_does(void **state)
 {
     (void)state;
     skip_without_opencl();
-    if (!has_balls()) {
+    if (!has_large_kernels()) {
         skip();
     }
     BaizeWorld *worlds[] = {pool_world_on(on_cpu(1, NULL)),
@@ -215,7 +217,7 @@ static void every_kernel_has_run(void **state)
 {
     (void)state;
     skip_without_opencl();
-    if (!has_balls()) {
+    if (!has_large_kernels()) {
         skip();
     }
     for (int k = 0; k < KERNEL_COUNT; ++k) {

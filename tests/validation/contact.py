@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from shapes import lattice
+from shapes import lattice, write_obj
 
 ROOT = Path(__file__).resolve().parents[2]
 FLOOR = {"plane": {}}
@@ -27,10 +27,20 @@ def grid(n, size=1):
     return {"grid": {"size": [size, size], "particles": [n, n]}}
 
 
+def write_jittered(path, n):
+    """A 1 m square of irregular triangles."""
+    points, cells = lattice(n, n)
+    random = np.random.default_rng(1)
+    points += random.uniform(-0.25, 0.25, points.shape) * ((points > 0) & (points < n - 1))
+    halves = [[0, 1, 2, 0, 2, 3], [0, 1, 3, 1, 2, 3]]
+    faces = np.array([np.array(cell)[halves[random.integers(2)]] for cell in cells])
+    return write_obj(path, points / (n - 1) - [0.5, 0, 0.5], faces.reshape(-1, 3))
+
+
 def pile(sheet, thickness):
     cloth = {**sheet, "rotate": [88, 0, 3], "translate": [0, 0.545, 0]}
     cloth["material"] = {"thickness": thickness}
-    return {"frames": 600, "until": "rest", "drag": 3, "cloths": [cloth], "colliders": [FLOOR]}
+    return {"frames": 600, "until": "rest", "drag": 6, "cloths": [cloth], "colliders": [FLOOR]}
 
 
 def stack(sheets):
@@ -39,7 +49,7 @@ def stack(sheets):
         for k, sheet in enumerate(sheets)
     ]
     colliders = [{"sphere": {"center": [0, 0.25, 0], "radius": 0.25}}, FLOOR]
-    return {"frames": 600, "until": "rest", "drag": 3, "cloths": cloths, "colliders": colliders}
+    return {"frames": 600, "until": "rest", "drag": 6, "cloths": cloths, "colliders": colliders}
 
 
 def twist(sheet):
@@ -73,13 +83,13 @@ def dress(meshes):
     return {"frames": 150, "drag": 3, "cloths": [cloth], "colliders": [body]}
 
 
-def all_scenes(meshes):
+def all_scenes(meshes, folder):
     irregular = {"mesh": str(meshes / "cloth_square_irregular_2k.obj")}
     return {
         "pile": pile(grid(128), 0.002),
         "pile-mesh": pile(irregular, 0.004),
         "stack": stack([grid(24)] * 10),
-        "stack-mesh": stack([grid(24)] * 4 + [irregular] + [grid(24)] * 4 + [irregular]),
+        "stack-mesh": stack([{"mesh": str(write_jittered(folder / "jittered.obj", 16))}] * 10),
         "twist": twist(grid(48)),
         "twist-mesh": twist(irregular),
         "spot": spot(grid(64), meshes),
@@ -169,12 +179,12 @@ def main():
     spec = importlib.util.spec_from_file_location("counter", options.shared / "tools/crossings.py")
     counter = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(counter)
-    scenes = all_scenes(options.shared.resolve() / "meshes")
     print("| scene | particles | frames | crossings | last mm/s | seams, mm | equal frames |")
     print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         folder.mkdir(exist_ok=True)
+        scenes = all_scenes(options.shared.resolve() / "meshes", folder)
         passed = [
             try_scene(options, folder / n, scenes[n], counter) for n in options.names or scenes
         ]
