@@ -2,8 +2,10 @@
 """Runs the scenes that try contact between triangles, and prints a row of figures for each.
 
 Every frame's crossings are counted by ../shared/tools/crossings.py, which shares no code with
-baize. The exit status is 1 if a scene has one, does not settle where it should, or gives other bits
-on OpenCL.
+baize. That takes seconds a frame, so a sieve first takes out what is clearly apart.
+
+The exit status is 1 if a scene has a crossing, does not settle where it should, or gives other
+bits on OpenCL.
 """
 
 import argparse
@@ -16,6 +18,7 @@ from pathlib import Path
 
 import numpy as np
 from shapes import lattice, write_obj
+from sieve import sieved
 
 ROOT = Path(__file__).resolve().parents[2]
 FLOOR = {"plane": {}}
@@ -49,7 +52,7 @@ def stack(sheets):
         for k, sheet in enumerate(sheets)
     ]
     colliders = [{"sphere": {"center": [0, 0.25, 0], "radius": 0.25}}, FLOOR]
-    return {"frames": 600, "until": "rest", "drag": 6, "cloths": cloths, "colliders": colliders}
+    return {"frames": 600, "until": "rest", "drag": 3, "cloths": cloths, "colliders": colliders}
 
 
 def twist(sheet):
@@ -175,10 +178,12 @@ def main():
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--opencl-frames", type=int, default=600, help="the most to compare")
     parser.add_argument("--keep", type=Path, help="a folder for the scenes and their frames")
+    parser.add_argument("--no-sieve", action="store_true", help="give the counter every pair")
     options = parser.parse_args()
     spec = importlib.util.spec_from_file_location("counter", options.shared / "tools/crossings.py")
     counter = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(counter)
+    counter.count = counter.count if options.no_sieve else sieved(counter.count)
     print("| scene | particles | frames | crossings | last mm/s | seams, mm | equal frames |")
     print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
