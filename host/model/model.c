@@ -30,11 +30,13 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
     uint64_t triangles = 0;
     uint64_t hull_triangles = 0;
     uint64_t hull_points = 0;
+    bool has_patches = false;
     for (uint32_t s = 0; s < count; ++s) {
         for (uint32_t c = 0; c < baize_scene_cloth_count(scenes[s]); ++c) {
             const BaizeClothDef *def = baize_scene_cloth(scenes[s], c);
             size.slots += cloth_slot_count(scenes[s], c);
             size.tears = size.tears || cloth_tears(def);
+            has_patches = has_patches || def->self_collision || hulls_size(scenes[s]).slots > 0;
             triangles += cloth_is_shell(scenes[s], def) ? cloth_triangle_count(def) : 0;
         }
         HullSize hulls = hulls_size(scenes[s]);
@@ -50,10 +52,17 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
     uint64_t wedge_bytes = (size.has_balls ? 6 * size.vertices : 3 * triangles) * sizeof(Wedge);
     wedge_bytes += 3 * hull_triangles * sizeof(Wedge);
     uint64_t vector_bytes = (size.slots > hull_points ? size.slots : hull_points) * 3 * real_bytes;
-    size.buffer_bytes = reals * real_bytes + wedge_bytes;
+    /* Planes and a skin; and on the device alone, a pack, sums and a copy of the state. */
+    uint64_t patched = has_patches ? size.slots : 0;
+    uint64_t zone_bytes = patched * sizeof(Zone);
+    reals += patched * (BEFORE_PLANES + CROWDING_PLANES + 4);
+    size.buffer_bytes =
+        reals * real_bytes + wedge_bytes + zone_bytes +
+        patched * ((4 * PACK_RECORDS + 12 + CROWDING_PLANES) * real_bytes + sizeof(PressSum));
+    vector_bytes = zone_bytes > vector_bytes ? zone_bytes : vector_bytes;
     size.largest_buffer_bytes = wedge_bytes > vector_bytes ? wedge_bytes : vector_bytes;
     /* Each vertex has two edges, and some eleven numbers in the mesh that it is built from. */
-    size.host_bytes = reals * sizeof(Real) + wedge_bytes +
+    size.host_bytes = reals * sizeof(Real) + wedge_bytes + zone_bytes +
                       size.vertices * (2 * sizeof(Edge) + 11 * sizeof(double));
     return size;
 }

@@ -289,6 +289,11 @@ BaizeStatus quilts_add(Model *model, const Machine *machine, BaizeError *error)
         model->patch_shapes.count = model->quilt_reals.count = model->wedge_places.count = 0;
         return BAIZE_OK;
     }
+    if (slots > INT32_MAX / (4 * PACK_RECORDS)) {
+        return FAIL(error, BAIZE_OUT_OF_MEMORY,
+                    "%zu particles are more than can collide in one world",
+                    model->vertex_slots.count);
+    }
     TRY(skins_add(model, error));
     TRY(ARRAY_GROW(model->crowding, CROWDING_PLANES * slots, error));
     TRY(ARRAY_GROW(model->before, BEFORE_PLANES * slots, error));

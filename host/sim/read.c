@@ -190,6 +190,19 @@ static BaizeStatus hash_records(BaizeWorld *world, uint64_t *hash, BaizeError *e
     return BAIZE_OK;
 }
 
+/* Three of its four planes, from `first` on, into the world's vectors. */
+static BaizeStatus read_crowding(BaizeWorld *world, size_t first, BaizeError *error)
+{
+    Backend *backend = world->backend;
+    void *data = NULL;
+    TRY(backend->ops->map(backend, BUFFER_crowding, ACCESS_READ, &data, error));
+    for (size_t v = 0; v < world->info.vertex_count; ++v) {
+        int slot = world->model.vertex_slots.items[v] + (int)first * world->model.stride;
+        store3(world->vectors.items + 3 * v, 1, world_slot_vector(world, data, slot));
+    }
+    return backend->ops->unmap(backend, BUFFER_crowding, data, error);
+}
+
 BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError *error)
 {
     REQUIRE(world, error);
@@ -201,6 +214,11 @@ BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError
          i < COUNT_OF(vectors) - (world->info.ball_count + world->model.tie_places.count == 0);
          ++i) {
         TRY(read_doubles(world, vectors[i], false, world->vectors.items, error));
+        running = XXH3_64bits_withSeed(world->vectors.items, world->vectors.count * sizeof(double),
+                                       running);
+    }
+    for (size_t first = 0; world->model.patch_count > 0 && first < 2; ++first) {
+        TRY(read_crowding(world, first, error));
         running = XXH3_64bits_withSeed(world->vectors.items, world->vectors.count * sizeof(double),
                                        running);
     }

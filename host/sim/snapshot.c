@@ -12,6 +12,7 @@ struct BaizeSnapshot {
     uint32_t preroll_frames;
     uint32_t frame;
     uint32_t substep;
+    bool is_kept; /* by its world's back end, and not in `bytes` */
     ARRAY(char) bytes;
     Rig rig;
 };
@@ -22,11 +23,17 @@ static bool is_state(const BaizeWorld *world, BufferId buffer)
            (BUFFER_INFO[buffer].life == TOPOLOGY && world->model.can_tear);
 }
 
-static BaizeStatus copy_buffers(BaizeWorld *world, char *bytes, Access access, BaizeError *error)
+static BaizeStatus copy_buffers(BaizeWorld *world, const BaizeSnapshot *snapshot, Access access,
+                                BaizeError *error)
 {
     Backend *backend = world->backend;
+    char *bytes = snapshot->bytes.items;
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
-        if (is_state(world, buffer)) {
+        if (is_state(world, buffer) && snapshot->is_kept) {
+            TRY(backend->is_unused[buffer]
+                    ? BAIZE_OK
+                    : backend->ops->keep(backend, buffer, access != ACCESS_READ, error));
+        } else if (is_state(world, buffer)) {
             void *data = NULL;
             TRY(backend->ops->map(backend, buffer, access, &data, error));
             memcpy(access == ACCESS_READ ? bytes : data, access == ACCESS_READ ? data : bytes,
@@ -38,17 +45,23 @@ static BaizeStatus copy_buffers(BaizeWorld *world, char *bytes, Access access, B
     return BAIZE_OK;
 }
 
-static BaizeStatus fill_snapshot(BaizeWorld *world, BaizeSnapshot *snapshot, BaizeError *error)
+static size_t state_bytes(const BaizeWorld *world)
 {
     size_t size = 0;
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
         size += is_state(world, buffer) ? world->backend->buffer_bytes[buffer] : 0;
     }
+    return size;
+}
+
+static BaizeStatus fill_snapshot(BaizeWorld *world, BaizeSnapshot *snapshot, BaizeError *error)
+{
+    size_t size = snapshot->is_kept ? 0 : state_bytes(world);
     if (size > snapshot->bytes.count) {
         TRY(ARRAY_GROW(snapshot->bytes, size - snapshot->bytes.count, error));
     }
     snapshot->real_bytes = 0; /* If the copy fails, no world takes what is left. */
-    TRY(copy_buffers(world, snapshot->bytes.items, ACCESS_READ, error));
+    TRY(copy_buffers(world, snapshot, ACCESS_READ, error));
     rig_free(&snapshot->rig);
     TRY(rig_copy(&world->rig, &snapshot->rig, error));
     snapshot->scenes = world->model.hash;
@@ -56,6 +69,17 @@ static BaizeStatus fill_snapshot(BaizeWorld *world, BaizeSnapshot *snapshot, Bai
     snapshot->preroll_frames = world->info.preroll_frames;
     snapshot->frame = world->info.frame;
     snapshot->substep = world->info.substep;
+    return BAIZE_OK;
+}
+
+BaizeStatus snapshot_create_start(BaizeWorld *world, BaizeError *error)
+{
+    world->start = calloc(1, sizeof *world->start);
+    if (world->start == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    world->start->is_kept = true;
+    world->info.buffer_bytes += state_bytes(world);
     return BAIZE_OK;
 }
 
@@ -101,7 +125,7 @@ static BaizeStatus replace_rig(BaizeWorld *world, const Rig *rig, uint32_t first
 BaizeStatus snapshot_restore(BaizeWorld *world, const BaizeSnapshot *snapshot, BaizeError *error)
 {
     TRY(replace_rig(world, &snapshot->rig, UINT32_MAX, error));
-    TRY(copy_buffers(world, snapshot->bytes.items, ACCESS_OVERWRITE, error));
+    TRY(copy_buffers(world, snapshot, ACCESS_OVERWRITE, error));
     world->info.preroll_frames = snapshot->preroll_frames;
     world->info.frame = snapshot->frame;
     world->info.substep = snapshot->substep;

@@ -120,7 +120,7 @@ static BaizeStatus update_rig_if_due(BaizeWorld *world, BaizeError *error)
 
 BaizeStatus step_begin_substep(BaizeWorld *world, BaizeError *error)
 {
-    if ((world->model.keeps_events || world->model.patch_count > 0) && !world->has_start) {
+    if (world->start != NULL && !world->has_start) {
         TRY(baize_world_snapshot(world, &world->start, error));
         world->has_start = true;
     }

@@ -67,6 +67,8 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
     TRY(upload_model(world, error));
 
     TRY(couples_create(world, error));
+    TRY(model->keeps_events || model->patch_count > 0 ? snapshot_create_start(world, error)
+                                                      : BAIZE_OK);
     TRY(step_plan(world, error));
     TRY(events_reset(world, error));
     TRY(rig_create(world, scenes, error));

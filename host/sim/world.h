@@ -110,7 +110,9 @@ BaizeStatus events_reset(BaizeWorld *world, BaizeError *error);
 BaizeStatus events_collect(BaizeWorld *world, bool *overflowed, BaizeError *error);
 void events_free(Log *log);
 
-/* snapshot.c: with no checks, and leaving the events. */
+/* snapshot.c: makes the world's `start`, which never leaves the device. */
+BaizeStatus snapshot_create_start(BaizeWorld *world, BaizeError *error);
+/* With no checks, and leaving the events. */
 BaizeStatus snapshot_restore(BaizeWorld *world, const BaizeSnapshot *snapshot, BaizeError *error);
 
 /* read.c: puts the precise positions in world->vectors. */

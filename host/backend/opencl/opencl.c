@@ -48,6 +48,11 @@ static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, Bai
     if (old != NULL) {
         CL_TRY(clReleaseMemObject, (old), error);
     }
+    old = cl->spares[buffer];
+    cl->spares[buffer] = NULL;
+    if (old != NULL) {
+        CL_TRY(clReleaseMemObject, (old), error);
+    }
     for (int k = 0; k < KERNEL_COUNT; ++k) {
         TRY(cl->kernels[k] != NULL ? bind(cl, cl->kernels[k], buffer, error) : BAIZE_OK);
     }
@@ -137,6 +142,21 @@ static BaizeStatus flush(Backend *backend, BaizeError *error)
     return BAIZE_OK;
 }
 
+static BaizeStatus keep(Backend *backend, BufferId buffer, bool back, BaizeError *error)
+{
+    OpenclBackend *cl = (OpenclBackend *)backend;
+    size_t bytes = backend->buffer_bytes[buffer];
+    if (cl->spares[buffer] == NULL) {
+        cl_int code = CL_SUCCESS;
+        cl->spares[buffer] = clCreateBuffer(cl->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+        TRY(cl_check(code, "clCreateBuffer", error));
+    }
+    cl_mem ends[] = {cl->buffers[buffer], cl->spares[buffer]};
+    CL_TRY(clEnqueueCopyBuffer, (cl->queue, ends[back], ends[!back], 0, 0, bytes, 0, NULL, NULL),
+           error);
+    return BAIZE_OK;
+}
+
 /* Nothing can be done here about a call that fails. */
 static void destroy(Backend *backend)
 {
@@ -158,6 +178,9 @@ static void destroy(Backend *backend)
     for (int i = 0; i < BUFFER_COUNT; ++i) {
         if (cl->buffers[i] != NULL) {
             clReleaseMemObject(cl->buffers[i]);
+        }
+        if (cl->spares[i] != NULL) {
+            clReleaseMemObject(cl->spares[i]);
         }
     }
     if (cl->context != NULL) {
@@ -198,6 +221,7 @@ BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, B
                                    prepare,
                                    launch,
                                    flush,
+                                   keep,
                                    destroy,
                                    sharing_target_create,
                                    sharing_target_fill,

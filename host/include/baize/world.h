@@ -34,7 +34,7 @@ typedef struct BaizeWorldDef {
     const char *cache_dir;
     bool display; /* Keeps what display.h needs, about 170 bytes a vertex. */
     bool forces;  /* Measures the forces on pins and colliders, which takes time. */
-    bool events;  /* Keeps the events of pool.h. It saves the state before each frame. */
+    bool events;  /* Keeps the events of pool.h. It copies the state before each frame. */
     /* OpenCL: the OpenGL context to share buffers with. If the device cannot, the world is made all
      * the same, and baize_display_create says why. */
     BaizeGlSystem gl_system;
