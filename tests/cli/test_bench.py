@@ -7,6 +7,7 @@ import pytest
 
 SHEET = {
     "grid": {"size": [1, 1], "particles": [9, 9]},
+    "self_collision": False,
     "material": {
         "density": 0.2,
         "thickness": 0.01,

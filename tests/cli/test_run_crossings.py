@@ -9,7 +9,7 @@ frames: 8
 fps: 10
 gravity: [0, 0, 0]
 cloths:
-  - {name: sheet, grid: {particles: [2, 2]}}
+  - {name: sheet, grid: {particles: [2, 2]}, self_collision: false}
   - name: blade
     grid: {size: [0.1, 0.2], particles: [2, 2]}
     rotate: [90, 0, 0]
