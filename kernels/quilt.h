@@ -115,8 +115,18 @@ APART void fit_leaves(const Buffers *buffers, Work work, int first, bool notes_c
         }
     }
     Numbers reaches;
+    Numbers cells;
     for (int lane = 0; lane < LANES; ++lane) {
         reaches.at[lane] = buffers->patch_reals[first + lane].reach;
+        cells.at[lane] = buffers->patches[first + lane].is_hull != 0
+                             ? 0
+                             : buffers->patch_reals[first + lane].cell;
+    }
+    /* Every part of such a cloth may touch every other, which would take hours to go through. */
+    Lane cell = load_private(cells.at);
+    if (any_lane((cell > 0) &
+                 (length_bound(sub(steps.high, steps.low)) > cell * WILDEST_STEP + WILDEST_WAY))) {
+        ATOMIC_OR(buffers->not_finite + buffers->patches[first].scene, FLEW_APART);
     }
     place = box_grown(place, load_private(reaches.at));
     const Lane planes[NODE_PLANES] = {place.low.x,  place.low.y,  place.low.z,  place.high.x,

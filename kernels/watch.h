@@ -47,10 +47,10 @@ INLINE void note_due(const Buffers *buffers, Work work, int p, Real moved, bool 
                                       smaller(SHORTEST_LIFE * moved, moved + reals->cell)),
                                smaller(LIST_LIFE * moved, MOST_MARGIN * reals->cell));
         slack = watch->margin - moved;
-        /* Once the lists have overflowed, the frame will be redone and nothing more matters. */
-        list->due = ATOMIC_READ(&buffers->couple_room->used) <= buffers->couple_room->room
-                        ? DUE_LIST
-                        : DUE_NOTHING;
+        /* Nothing more matters in a frame that will fail, or be redone. */
+        bool is_void = ATOMIC_READ(&buffers->couple_room->used) > buffers->couple_room->room ||
+                       ATOMIC_READ(buffers->not_finite + buffers->patches[p].scene) != 0;
+        list->due = is_void ? DUE_NOTHING : DUE_LIST;
         list->count = 0;
     }
     watch->slack = slack;

@@ -81,11 +81,18 @@ BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error)
     Backend *backend = world->backend;
     void *data = NULL;
     TRY(backend->ops->map(backend, BUFFER_not_finite, ACCESS_READ, &data, error));
-    world->not_finite = false;
+    unsigned flags = 0;
     for (size_t scene = 0; scene < world->model.clocks.count; ++scene) {
-        world->not_finite = world->not_finite || ((const unsigned *)data)[scene] != 0;
+        flags |= ((const unsigned *)data)[scene];
     }
+    world->not_finite = flags != 0;
     TRY(backend->ops->unmap(backend, BUFFER_not_finite, data, error));
+    if (flags == FLEW_APART) {
+        return FAIL(error, BAIZE_NOT_FINITE,
+                    "cloth flew apart in frame %u, too fast for contact to follow; check the scene "
+                    "for extreme values and pins that jump, or raise solver.substeps",
+                    world->info.frame);
+    }
     if (world->not_finite) {
         return FAIL(error, BAIZE_NOT_FINITE,
                     "the state stopped being finite in frame %u; check the scene for extreme "

@@ -132,6 +132,12 @@ typedef struct QuiltReals {
     Real swell;       /* how much a thickness grows in a substep */
 } QuiltReals;
 
+/* This is set in a scene's `not_finite` if the steps within a patch of cloth differ by so many
+ * cells and so many metres. */
+#define FLEW_APART 0x80000000U
+#define WILDEST_STEP 32
+#define WILDEST_WAY 0.25f
+
 typedef struct QuiltFlags {
     unsigned has_couples;
     unsigned is_stale; /* Something has torn or jumped since its couples were listed. */

@@ -103,7 +103,7 @@ def test_a_full_disk_under_a_text_file_fails_the_run(baize, scene, option):
 
 def test_a_state_that_is_not_finite_fails_the_run_and_is_not_written(baize, scene):
     absurd = ["--set=fps=0.01", "--set=gravity=[1e6, 1e6, 1e6]", "--set=solver.substeps=1"]
-    arguments = [scene, *absurd, "--frames=100000"]
+    arguments = [scene, *absurd, "--set=cloths.0.self_collision=false", "--frames=100000"]
     result = baize("run", *arguments, "--backend=cpu", "--out=a.npy", "--report=a.json", status=3)
     ended = report()
     assert ended["outcome"] == "failed"

@@ -147,6 +147,15 @@ static void a_wrung_strip_does_not_cross(void **state)
     sim_end(&sim);
 }
 
+static void cloth_that_flies_apart_fails_at_once(void **state)
+{
+    (void)state;
+    Sim sim = sim_start(CLOTHS GRID(0.1, 9) "pins: [{vertices: [0], begin: 0.005, path: {mode: "
+                                            "absolute, keys: [{time: 0, position: [9, 0, 0]}]}}]}");
+    assert_refused(baize_world_step(sim.world, &error), BAIZE_NOT_FINITE, "flew apart in frame 1");
+    sim_end(&sim);
+}
+
 static void a_thick_sheet_lies_as_still_as_without_collision(void **state)
 {
     (void)state;
@@ -291,6 +300,7 @@ int main(void)
         scratch_test(sheets_that_meet_at_speed_do_not_cross),
         scratch_test(a_floor_does_not_drag_a_sliding_sheet_through_another),
         scratch_test(a_wrung_strip_does_not_cross),
+        scratch_test(cloth_that_flies_apart_fails_at_once),
         scratch_test(a_thick_sheet_lies_as_still_as_without_collision),
         scratch_test(a_crossed_start_gets_no_worse),
         scratch_test(a_heap_is_the_same_with_a_far_ball_in_a_batch_and_restored),

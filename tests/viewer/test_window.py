@@ -213,7 +213,7 @@ def test_saved_frames_can_be_scrubbed(baize, view, sheet):
 
 def test_a_state_that_is_not_finite_pauses_and_can_be_rewound(view, scene):
     absurd = ("--set=fps=0.01", "--set=gravity=[1e6, 1e6, 1e6]", "--set=solver.substeps=1")
-    window = view(scene, *absurd, *BARE, frame=0)
+    window = view(scene, *absurd, "--set=cloths.0.self_collision=false", *BARE, frame=0)
     window.wait(lambda: window.press("shift+Right") or "finite" in window.stderr())
     frame = int(re.search(r"finite in frame (\d+)", window.stderr())[1])
     window.wait_for_frame(frame)
