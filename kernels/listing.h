@@ -55,12 +55,12 @@ INLINE Vec3 corner_position(const Buffers *buffers, Work work, const Side *side,
 
 /* Some features of one kind. Those past the last are the patch's first vertex. */
 typedef struct Row {
-    GLOBAL const unsigned *features;
-    Mask exists;
     Vec3 corners[3];
     Box box;
-    bool has_skins; /* They are fetched only when needed. */
     Record skins[3];
+    Mask exists;
+    GLOBAL const unsigned *features;
+    bool has_skins; /* They are fetched only when needed. */
 } Row;
 
 INLINE Row row_of(const Buffers *buffers, Work work, const Side *side, int kind, int first)

@@ -175,8 +175,8 @@ INLINE void fit_branches(const Buffers *buffers, GLOBAL const Quilt *quilt, int 
 
 /* A walk through the lowest nodes that meet a box and have leaves from `first_leaf` on. */
 typedef struct Search {
-    GLOBAL const Quilt *quilt;
     Box box;
+    GLOBAL const Quilt *quilt;
     int first_leaf;
     int level;
     int index;                     /* of the node that it is at, within its level */

@@ -23,17 +23,22 @@ static bool is_state(const BaizeWorld *world, BufferId buffer)
            (BUFFER_INFO[buffer].life == TOPOLOGY && world->model.can_tear);
 }
 
-static BaizeStatus copy_buffers(BaizeWorld *world, const BaizeSnapshot *snapshot, Access access,
-                                BaizeError *error)
+static BaizeStatus keep_buffers(BaizeWorld *world, bool back, BaizeError *error)
 {
     Backend *backend = world->backend;
-    char *bytes = snapshot->bytes.items;
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
-        if (is_state(world, buffer) && snapshot->is_kept) {
-            TRY(backend->is_unused[buffer]
-                    ? BAIZE_OK
-                    : backend->ops->keep(backend, buffer, access != ACCESS_READ, error));
-        } else if (is_state(world, buffer)) {
+        TRY(is_state(world, buffer) && !backend->is_unused[buffer]
+                ? backend->ops->keep(backend, buffer, back, error)
+                : BAIZE_OK);
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus copy_buffers(BaizeWorld *world, char *bytes, Access access, BaizeError *error)
+{
+    Backend *backend = world->backend;
+    for (BufferId buffer = 0; bytes != NULL && buffer < BUFFER_COUNT; ++buffer) {
+        if (is_state(world, buffer)) {
             void *data = NULL;
             TRY(backend->ops->map(backend, buffer, access, &data, error));
             memcpy(access == ACCESS_READ ? bytes : data, access == ACCESS_READ ? data : bytes,
@@ -61,7 +66,8 @@ static BaizeStatus fill_snapshot(BaizeWorld *world, BaizeSnapshot *snapshot, Bai
         TRY(ARRAY_GROW(snapshot->bytes, size - snapshot->bytes.count, error));
     }
     snapshot->real_bytes = 0; /* If the copy fails, no world takes what is left. */
-    TRY(copy_buffers(world, snapshot, ACCESS_READ, error));
+    TRY(snapshot->is_kept ? keep_buffers(world, false, error)
+                          : copy_buffers(world, snapshot->bytes.items, ACCESS_READ, error));
     rig_free(&snapshot->rig);
     TRY(rig_copy(&world->rig, &snapshot->rig, error));
     snapshot->scenes = world->model.hash;
@@ -125,7 +131,8 @@ static BaizeStatus replace_rig(BaizeWorld *world, const Rig *rig, uint32_t first
 BaizeStatus snapshot_restore(BaizeWorld *world, const BaizeSnapshot *snapshot, BaizeError *error)
 {
     TRY(replace_rig(world, &snapshot->rig, UINT32_MAX, error));
-    TRY(copy_buffers(world, snapshot, ACCESS_OVERWRITE, error));
+    TRY(snapshot->is_kept ? keep_buffers(world, true, error)
+                          : copy_buffers(world, snapshot->bytes.items, ACCESS_OVERWRITE, error));
     world->info.preroll_frames = snapshot->preroll_frames;
     world->info.frame = snapshot->frame;
     world->info.substep = snapshot->substep;
