@@ -119,8 +119,8 @@ INLINE bool are_joined(const Side *a, const Side *b)
     return shared != 0;
 }
 
-/* Whether the first side of a couple was inside a hull's solid before the substep: behind the
- * faces that have the nearest part of the hull. It is let out freely, so that cloth which has been
+/* Whether a couple's cloth was inside its hull's solid before the substep: behind the faces
+ * that have the nearest part of the hull. It is let out freely, so that cloth which has been
  * pinched into a body does not stay there. */
 APART bool is_sunk(const Buffers *buffers, Work work, const Couple *couple, bool is_edges,
                    bool hull_is_first, int facing)

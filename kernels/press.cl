@@ -157,11 +157,11 @@ INLINE void add_to_sums(GLOBAL PressSum *sums, const Couples *couples, Press pre
 INLINE void find_normal(Span span, Nearest nearest, Relation *r)
 {
     Vec3 face = settle3(cross3(span.sides[0], span.sides[1]));
-    Mask is_face =
-        (least(nearest.s, nearest.t) > 0) &
-        (choose(span.is_edges, most(nearest.s, nearest.t), nearest.s + nearest.t) < REAL(0.99999)) &
-        (square(face) >
-         fused(square(span.sides[0]), square(span.sides[1]) * REAL(1e-6), spread(2 * TINY)));
+    Lane lower = least(nearest.s, nearest.t);
+    Lane upper = choose(span.is_edges, most(nearest.s, nearest.t), nearest.s + nearest.t);
+    Lane sliver =
+        fused(square(span.sides[0]), square(span.sides[1]) * REAL(1e-6), spread(2 * TINY));
+    Mask is_face = (lower > 0) & (upper < REAL(0.99999)) & (square(face) > sliver);
     Vec3 way =
         choose3(is_face | (square(nearest.way) < NO_DISTANCE * NO_DISTANCE), face, nearest.way);
     way = scale(way, inverse_root(square(way)));

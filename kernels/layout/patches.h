@@ -10,7 +10,7 @@
 #define PATCH_EDGES 64
 #define PATCH_TRIANGLES 32
 
-/* patch_slots has patches in groups of MAX_LANES, vertex after vertex, and then their seams. A
+/* patch_slots has patches in groups of MAX_LANES, vertex after vertex, and then their rims. A
  * patch with fewer vertices repeats its first. */
 #define PATCH_AT(patch, row) TRIANGLE_AT(patch, PATCH_VERTICES + 1, row)
 #define PATCH_RIM PATCH_VERTICES
