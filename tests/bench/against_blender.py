@@ -253,7 +253,7 @@ def run_blender(bench: Bench, end: Path) -> float:
 def count_crossings(counter: Path, mesh: Path) -> str:
     if not counter.exists():
         return "uncounted"
-    result = subprocess.run([sys.executable, counter, mesh], capture_output=True, text=True)
+    result = subprocess.run(["/usr/bin/python3", counter, mesh], capture_output=True, text=True)
     found = re.search(r"worst frame: (\d+)", result.stdout)
     return found[1] if found else sys.exit(result.stderr)
 
