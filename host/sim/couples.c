@@ -14,8 +14,8 @@ static BaizeStatus clear_buffer(BaizeWorld *world, BufferId buffer, size_t count
 
 static BaizeStatus empty_lists(BaizeWorld *world, unsigned room, BaizeError *error)
 {
-    TRY(world_reserve(world, BUFFER_couples, room, error));
-    TRY(world_reserve(world, BUFFER_couple_reals, room, error));
+    TRY(clear_buffer(world, BUFFER_couples, room, error));
+    TRY(clear_buffer(world, BUFFER_couple_reals, room, error));
     TRY(clear_buffer(world, BUFFER_couple_gaps, GAP_FIELDS * (size_t)room, error));
     TRY(clear_buffer(world, BUFFER_patch_lists, world->model.patch_count, error));
     world->couple_room = room;
@@ -28,7 +28,7 @@ BaizeStatus couples_create(BaizeWorld *world, BaizeError *error)
     if (model->patch_count == 0) {
         return BAIZE_OK;
     }
-    TRY(world_reserve(world, BUFFER_packs, (size_t)model->stride * 4 * PACK_RECORDS, error));
+    TRY(clear_buffer(world, BUFFER_packs, (size_t)model->stride * 4 * PACK_RECORDS, error));
     TRY(clear_buffer(world, BUFFER_press_sums, (size_t)model->stride * (size_t)model->press_copies,
                      error));
     TRY(clear_buffer(world, BUFFER_quilt_flags, model->clocks.count, error));
