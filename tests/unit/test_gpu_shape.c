@@ -127,8 +127,10 @@ static void it_keeps_cloth_apart_as_the_cpu_does(void **state)
 {
     (void)state;
     skip_without_opencl();
-if (!has_large_kernels()) { skip(); }
-write_floor();
+    if (!has_large_kernels()) {
+        skip();
+    }
+    write_floor();
     const char *yaml =
         "solver: {substeps: 1}\nfps: 1200\ncloths:\n"
         "- {grid: {size: [0.1, 0.05], particles: [6, 2]}, translate: [0, 0.001, 0], "

@@ -35,15 +35,15 @@ typedef struct BaizeWorldDef {
     bool display; /* Keeps what display.h needs, about 170 bytes a vertex. */
     bool forces;  /* Measures the forces on pins and colliders, which takes time. */
     bool events;  /* Keeps the events of pool.h. It copies the state before each frame. */
+    /* Leaves the scenes' preroll to the caller: while BaizeWorldInfo.preroll_frames is above 0, a
+     * step makes one of those, and the world cannot be changed. Otherwise making it runs them all.
+     */
+    bool defers_preroll;
     /* OpenCL: the OpenGL context to share buffers with. If the device cannot, the world is made all
      * the same, and baize_display_create says why. */
     BaizeGlSystem gl_system;
     void *gl_context;
     void *gl_display;
-    /* Leaves the scenes' preroll to the caller: while BaizeWorldInfo.preroll_frames is above 0, a
-     * step makes one of those, and the world cannot be changed. Otherwise making it runs them all.
-     */
-    bool defers_preroll;
 } BaizeWorldDef;
 
 #define BAIZE_WORLD_DEF_INIT                                                                       \
