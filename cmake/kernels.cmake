@@ -1,11 +1,11 @@
 # Builds kernels/ into the library twice: as C for each instruction set, and as text for OpenCL.
 
-set(programs cloth weave shell press watch tear ball pool crowd drive seam display probe)
-set(programs_with_one_lane tear ball pool crowd drive seam display)
+set(programs cloth weave shell press watch tear ball pool crowd drive seam display thrift probe)
+set(programs_with_one_lane tear ball pool crowd drive seam display thrift)
 
 function(add_native_kernels build lanes reference)
   foreach(program ${programs})
-    set(target kernels_${program}_${build})
+    set(target baize_kernels_${program}_${build})
     set(program_lanes ${lanes})
     if(program IN_LIST programs_with_one_lane)
       set(program_lanes 1)
@@ -24,8 +24,9 @@ function(add_native_kernels build lanes reference)
       target_compile_definitions(${target} PRIVATE NO_UNROLL)
       target_compile_options(${target} PRIVATE -O1)
     endif()
-    target_sources(baize PRIVATE $<TARGET_OBJECTS:${target}>)
+    list(APPEND library_objects $<TARGET_OBJECTS:${target}>)
   endforeach()
+  set(library_objects ${library_objects} PARENT_SCOPE)
 endfunction()
 
 add_native_kernels(reference 1 1)
@@ -33,7 +34,7 @@ add_native_kernels(portable 4 0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_native_kernels(avx2 8 0 -mavx2 -mfma)
   add_native_kernels(avx512 16 0 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma)
-  target_compile_definitions(baize PRIVATE HAVE_X86_KERNELS)
+  target_compile_definitions(baize_host PRIVATE HAVE_X86_KERNELS)
 endif()
 
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*)
@@ -44,5 +45,5 @@ foreach(program ${programs})
       -DOUT=${CMAKE_CURRENT_BINARY_DIR}/kernels -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/embed.cmake
     DEPENDS ${kernel_files} cmake/embed.cmake
     COMMENT "Embedding the ${program} program")
-  target_sources(baize PRIVATE ${embedded})
+  target_sources(baize_host PRIVATE ${embedded})
 endforeach()

@@ -34,7 +34,7 @@ INLINE Vec3 wind_at(const Buffers *buffers, Work work, int scene, Vec3 p)
 /* The force times h^2, on each square metre. `flow` is the air's move past the cloth. At an angle a
  * to the normal, drag goes as cos^2 a along the flow, and lift as cos a sin a across it; so with
  * equal coefficients they make a pressure. Skin friction goes as sin a, in the plane. */
-INLINE Vec3 air_force(GLOBAL const Fabric *fabric, Vec3 flow, Vec3 normal)
+INLINE Vec3 air_force(const Fabric *fabric, Vec3 flow, Vec3 normal)
 {
     Lane squared = square(flow);
     Lane reciprocal = inverse_root(squared);

@@ -52,7 +52,7 @@ INLINE bool is_idle(const Buffers *buffers, Work work, int scene)
 /* The substeps that a scene's cloth has made, with those of its preroll. */
 INLINE Real cloth_age(GLOBAL const SceneInts *scene, Work work)
 {
-    return ((Real)work.frame + (Real)scene->preroll) * (Real)scene->substeps + (Real)work.substep;
+    return ((Real)work.frame + (Real)scene->preroll) * (Real)scene->ticks + (Real)work.substep;
 }
 
 INLINE bool has_quilt(const Buffers *buffers, int scene)
@@ -75,10 +75,10 @@ INLINE bool is_fixed_hull(const Buffers *buffers, int cloth)
 }
 
 /* Cloth meets a scene's own colliders, and then the parts of its table. */
-INLINE int cloth_collider(GLOBAL const SceneInts *scene, int c)
+INLINE int cloth_collider(SceneInts scene, int c)
 {
-    return c < scene->collider_count ? scene->first_collider + c
-                                     : scene->first_table_part + (c - scene->collider_count);
+    return c < scene.collider_count ? scene.first_collider + c
+                                    : scene.first_table_part + (c - scene.collider_count);
 }
 
 INLINE Real travel_of(unsigned units)
@@ -114,11 +114,17 @@ INLINE Point gather_point(const Buffers *buffers, Work work, GLOBAL const int *s
         if ((buffers)->wedges[wedge].own == (slot))
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* Where the springs leave a cloth's move. Projection cannot work in place, as windows overlap, so
- * it reads `next` and writes over the old `move`. */
+/* Projection cannot work in place, as windows overlap. If it follows another kernel, it reads
+ * `next` and writes over the old `move`. */
+INLINE bool overwrites_move(ClothInts cloth)
+{
+    return cloth.rigid != 0 && cloth.starter != STARTER_PROJECT;
+}
+
+/* Where the springs leave a cloth's move. */
 INLINE GLOBAL Real *sprung_move(const Buffers *buffers, ClothInts cloth)
 {
-    return cloth.rigid != 0 ? buffers->move : buffers->next;
+    return overwrites_move(cloth) ? buffers->move : buffers->next;
 }
 
 #endif

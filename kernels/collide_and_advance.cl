@@ -1,21 +1,33 @@
 /* Ends a cloth's substep: adds the balls' push, stops the move at the colliders, and makes it. */
 #include "contact.h"
 #include "forces.h"
+#include "heft.h"
+
+/* What is the same for a task's particles. */
+typedef struct Setting {
+    ClothInts cloth;
+    SceneInts scene;
+    ClothReals material;
+    Escape escape;
+    Real now;
+} Setting;
 
 /* Changes `move`, and returns the shift. It may note what each particle rests on. */
-INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot, Point p,
+INLINE Vec3 collide(const Buffers *buffers, Work work, const Setting *setting, int slot, Point p,
                     Vec3 *move)
 {
-    GLOBAL const ClothInts *cloth = buffers->cloth_ints + cloth_index;
-    GLOBAL const ClothReals *material = buffers->cloth_reals + cloth_index;
-    GLOBAL const SceneInts *scene = buffers->scene_ints + cloth->scene;
-    GLOBAL const Escape *escape = buffers->escapes + cloth_index;
+    const ClothInts *cloth = &setting->cloth;
+    const ClothReals *material = &setting->material;
+    const SceneInts *scene = &setting->scene;
+    const Escape *escape = &setting->escape;
+    Vec3 way_out = vec3(spread(escape->direction[0]), spread(escape->direction[1]),
+                        spread(escape->direction[2]));
     Lane inverse_mass = load(buffers->inverse_mass + slot);
     Mask is_free = inverse_mass > 0;
-    Real now = cloth_age(scene, work);
+    Real now = setting->now;
     /* Cloth that starts in colliders is carried out whole, which stretches nothing. */
-    Vec3 shift = scale(spread3(escape->direction),
-                       or_zero(is_free, spread(now < escape->carry_until ? escape->carry : 0)));
+    Vec3 shift =
+        scale(way_out, or_zero(is_free, spread(now < escape->carry_until ? escape->carry : 0)));
     Vec3 backing = zero3();
     Lane backing_advance = spread(0);
     Lane backer = spread(0);
@@ -23,20 +35,25 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot
     int count = scene->collider_count + scene->table_part_count;
     for (int turn = 0; turn < 2 * count; ++turn) {
         int c = turn < count ? turn : turn - count;
-        GLOBAL const Collider *collider = buffers->colliders + cloth_collider(scene, c);
+        GLOBAL const Collider *collider = buffers->colliders + cloth_collider(*scene, c);
         if ((collider->is_driven != 0) != (turn < count) || collider->shape == SHAPE_MESH) {
             continue;
         }
         Vec3 from_center = add(offset_from(p, collider_center(collider)), shift);
         Vec3 carried = collider->is_driven != 0 ? collider_move(collider, from_center) : zero3();
         Vec3 relative = sub(*move, carried);
+        Mask is_near = is_free & (is_clear_of(collider, from_center,
+                                              length_bound(relative) + material->radius) == 0);
+        if (!any_lane(is_near)) {
+            continue;
+        }
         Surface s = surface_ahead(collider, from_center, material->radius, relative);
         if (!any_lane(is_free & will_touch(s, relative))) {
             continue;
         }
         /* Each particle's own nearest way out would tear the cloth in all directions. */
         if (now < escape->until) {
-            s.normal = choose3(s.gap < -material->radius, spread3(escape->direction), s.normal);
+            s.normal = choose3(s.gap < -material->radius, way_out, s.normal);
         }
         if (collider->is_driven != 0) {
             relative = sub(relative, collider_curve(collider, from_center, s.normal));
@@ -51,9 +68,9 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, int cloth_index, int slot
         backing_advance = choose(applies, dot3(carried, s.normal), backing_advance);
         backer = choose(applies, spread((Real)c), backer);
         if (scene->measures_forces != 0 && c < scene->collider_count) {
-            note_collider_forces(
-                buffers, cloth->scene, scene->first_collider + c,
-                choose3(applies, scale(response.move, -inverse(inverse_mass)), zero3()));
+            Lane mass = inverse(inverse_mass) * heft_at(buffers, work, cloth->scene, slot);
+            note_collider_forces(buffers, cloth->scene, scene->first_collider + c,
+                                 choose3(applies, scale(response.move, -mass), zero3()));
         }
         if (now < escape->carry_until) {
             applies = applies & (s.gap > 0);
@@ -76,6 +93,9 @@ KERNEL(collide_and_advance)
     if (is_idle(buffers, work, cloth.scene)) {
         return;
     }
+    const Setting setting = {cloth, scene, buffers->cloth_reals[chunk.cloth],
+                             buffers->escapes[chunk.cloth],
+                             cloth_age(buffers->scene_ints + cloth.scene, work)};
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
         Point p = load_point(buffers, work, slot);
@@ -89,7 +109,7 @@ KERNEL(collide_and_advance)
         }
         Vec3 step = move;
         if (scene.collider_count + scene.table_part_count > 0) {
-            Vec3 shift = collide(buffers, work, chunk.cloth, slot, p, &move);
+            Vec3 shift = collide(buffers, work, &setting, slot, p, &move);
             step = add(move, shift);
         }
         if (scene.ball_count > 0) {

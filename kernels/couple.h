@@ -69,9 +69,12 @@ INLINE void weights_of(Nearest nearest, Mask is_edges, Lane *weights)
     weights[3] = -nearest.t;
 }
 
+/* Couples that may stay in a queue while their particles are fetched. */
+#define HELD_BACK (LANES > 1 ? LANES : 0)
+
 /* Couples that are waiting to fill the lanes, by their places in the buffers. */
 typedef struct Queue {
-    int places[2 * LANES];
+    int places[2 * LANES + HELD_BACK];
     int count;
 } Queue;
 

@@ -75,7 +75,7 @@ KERNEL(drive)
     if (ITEM >= grip.hold_count) {
         return;
     }
-    Wide now = substeps_done(work, buffers->scene_ints[grip.scene].substeps);
+    Wide now = substeps_done(work, buffers->scene_ints[grip.scene].ticks);
     Motion motions[2];
     for (int k = 0; k < 2; ++k) {
         motions[k] =

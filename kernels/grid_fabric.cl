@@ -15,14 +15,14 @@ CONSTANT Stage FABRIC_STAGES[FABRIC_STAGE_COUNT] = {
 };
 
 /* What resists a second difference. Only the change in its length is damped, not its turning. */
-INLINE Vec3 bend_pull(GLOBAL const Fabric *fabric, Vec3 bend, Vec3 change, Lane stiffness)
+INLINE Vec3 bend_pull(const Fabric *fabric, Vec3 bend, Vec3 change, Lane stiffness)
 {
     Lane growth = dot3(bend, change) * rough_inverse(dot3(bend, bend) + REAL(1e-24));
     return scale(bend, stiffness * fused(growth, spread(fabric->viscosity), spread(1)));
 }
 
 /* A line's first two edges, and the hinges at its two inner particles. */
-INLINE void pull_line(const PullView *pull, GLOBAL const Fabric *fabric, const Quad *quad, int axis,
+INLINE void pull_line(const PullView *pull, const Fabric *fabric, const Quad *quad, int axis,
                       Vec3 *pulls)
 {
     const View *view = &pull->view;
@@ -34,20 +34,25 @@ INLINE void pull_line(const PullView *pull, GLOBAL const Fabric *fabric, const Q
         moves[k] = load3_local(pull->moves + quad->index[k], view->field);
     }
     Lane share = axis == 0 ? row_share(pull, quad, 0) : column_share(pull, quad, 0);
+    /* An index that varies would send a GPU's registers to memory. */
+    const Real *cells = view->brief.material.cell;
+    Real cell = axis == 0 ? cells[0] : cells[1];
+    Real stretch = axis == 0 ? fabric->stretch[0] : fabric->stretch[1];
+    Real bending = axis == 0 ? fabric->bend[0] : fabric->bend[1];
     Vec3 span = quad_span(view, quad, 0, 1);
     Vec3 parting = sub(moves[1], moves[0]);
     UNROLL
     for (int k = 0; k < 2; ++k) {
         Mask is_edge = (masses[k] >= 0) & (masses[k + 1] >= 0);
         Lane reciprocal = inverse_root(square(span));
-        Lane stiffness = or_zero(is_edge, share * fabric->stretch[axis]);
-        Lane amount = spring_pull(reciprocal, spread(pull->material.cell[axis]), stiffness) +
+        Lane stiffness = or_zero(is_edge, share * stretch);
+        Lane amount = spring_pull(reciprocal, spread(cell), stiffness) +
                       damper_pull(span, reciprocal, parting, stiffness * fabric->viscosity);
 
         /* A hinge bends half a cell on each side. Beside a pinned cell, which is a clamp, it bends
          * only the one half, and so is twice as stiff. */
         Mask clamped = (masses[k + 1] == 0) & ((masses[k] == 0) | (masses[k + 2] == 0));
-        Lane hinge = or_zero(is_edge & (masses[k + 2] >= 0), share * fabric->bend[axis]);
+        Lane hinge = or_zero(is_edge & (masses[k + 2] >= 0), share * bending);
         Vec3 next_span = quad_span(view, quad, k + 1, k + 2);
         Vec3 next_parting = sub(moves[k + 2], moves[k + 1]);
         Vec3 bend = bend_pull(fabric, sub(next_span, span), sub(next_parting, parting),
@@ -62,8 +67,8 @@ INLINE void pull_line(const PullView *pull, GLOBAL const Fabric *fabric, const Q
     }
 }
 
-INLINE void pull_cell(const Buffers *buffers, Work work, const PullView *pull,
-                      GLOBAL const Fabric *fabric, const Quad *quad, Vec3 *pulls)
+INLINE void pull_cell(const Buffers *buffers, Work work, const PullView *pull, const Fabric *fabric,
+                      const Quad *quad, Vec3 *pulls)
 {
     const View *view = &pull->view;
     Vec3 moves[4];
@@ -91,11 +96,12 @@ INLINE void pull_cell(const Buffers *buffers, Work work, const PullView *pull,
     if (fabric->top_flow > 0) {
         Vec3 center = add_scaled(quad_corner(view, quad, 0), down, spread(REAL(0.5)));
         Vec3 flow =
-            add_scaled(wind_at(buffers, work, view->cloth.scene, center),
+            add_scaled(wind_at(buffers, work, view->brief.cloth.scene, center),
                        add(add(moves[0], moves[1]), add(moves[2], moves[3])), spread(REAL(-0.25)));
         Vec3 twice_area = cross3(down, up);
         Lane reciprocal = inverse_root(square(twice_area));
-        Real quarter = pull->material.cell[0] * pull->material.cell[1] * REAL(0.25);
+        Real quarter =
+            pull->view.brief.material.cell[0] * pull->view.brief.material.cell[1] * REAL(0.25);
         air = choose3(
             exists, scale(air_force(fabric, flow, scale(twice_area, reciprocal)), spread(quarter)),
             zero3());
@@ -111,7 +117,7 @@ INLINE void pull_cell(const Buffers *buffers, Work work, const PullView *pull,
 INLINE void pull_fabric(const Buffers *buffers, Work work, const PullView *pull, Stage stage,
                         int which, int block)
 {
-    GLOBAL const Fabric *fabric = buffers->fabrics + pull->view.window.cloth;
+    const Fabric *fabric = &pull->view.brief.fabric;
     Quad quad = quad_at(&pull->view, stage, which, block);
     Vec3 pulls[4];
     load_pulls(pull, &quad, pulls);
@@ -125,11 +131,12 @@ INLINE void pull_fabric(const Buffers *buffers, Work work, const PullView *pull,
 
 KERNEL(grid_fabric)
 {
-    PullView pull = pull_view_of(buffers, work, scratch);
-    if (is_idle(buffers, work, pull.view.cloth.scene)) {
+    PullView pull = pull_view_of(buffers, work, scratch, true);
+    if (pull.view.brief.is_idle != 0) {
         return;
     }
-    pull_begin(buffers, work, &pull, true);
+    pull_begin(buffers, work, &pull);
+    UNROLL_FOR_SIMD
     for (int s = 0; s < FABRIC_STAGE_COUNT; ++s) {
         Stage stage = FABRIC_STAGES[s];
         FOR_QUADS(&pull.view, stage, pull_fabric(buffers, work, &pull, stage, which, block))

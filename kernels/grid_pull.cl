@@ -26,7 +26,7 @@ INLINE void pull_pair(const PullView *pull, const Quad *quad, Vec3 *pulls, int a
 
 INLINE GridSpring sides_of(const PullView *pull, Stage stage, int axis)
 {
-    const ClothReals *material = &pull->material;
+    const ClothReals *material = &pull->view.brief.material;
     bool bend = stage.sides == BEND;
     GridSpring spring = {material->cell[axis] * (Real)(bend ? 2 : 1),
                          bend ? material->stiffness[BEND] : material->stiffness[STRUCTURAL],
@@ -48,8 +48,9 @@ INLINE void pull_quad(const PullView *pull, Stage stage, int which, int block, b
     Mask across = left * right > 0;
     Mask down = top * bottom > 0;
     if (diagonals) {
-        GridSpring shear = {pull->material.cell[2], pull->material.stiffness[SHEAR],
-                            pull->material.damping[SHEAR]};
+        GridSpring shear = {pull->view.brief.material.cell[2],
+                            pull->view.brief.material.stiffness[SHEAR],
+                            pull->view.brief.material.damping[SHEAR]};
         Lane share = or_zero(across & down, spread(1));
         pull_pair(pull, &quad, pulls, 0, 3, shear, share);
         pull_pair(pull, &quad, pulls, 1, 2, shear, share);
@@ -65,14 +66,15 @@ INLINE void pull_quad(const PullView *pull, Stage stage, int which, int block, b
 
 KERNEL(grid_pull)
 {
-    PullView pull = pull_view_of(buffers, work, scratch);
-    if (is_idle(buffers, work, pull.view.cloth.scene)) {
+    PullView pull = pull_view_of(buffers, work, scratch, false);
+    if (pull.view.brief.is_idle != 0) {
         return;
     }
-    pull_begin(buffers, work, &pull, false);
+    pull_begin(buffers, work, &pull);
+    UNROLL_FOR_SIMD
     for (int s = 0; s < STAGE_COUNT; ++s) {
         Stage stage = STAGES[s];
-        bool diagonals = stage.form == CELL && pull.material.stiffness[SHEAR] > 0;
+        bool diagonals = stage.form == CELL && pull.view.brief.material.stiffness[SHEAR] > 0;
         bool sides = stage.sides != NO_SIDES && sides_of(&pull, stage, 0).stiffness > 0;
         if (diagonals || sides) {
             FOR_QUADS(&pull.view, stage, pull_quad(&pull, stage, which, block, diagonals, sides))

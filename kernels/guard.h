@@ -56,7 +56,11 @@ APART void join_zone(const Buffers *buffers, Work work, int scene, const int *sl
     for (int k = 0; k < 4; ++k) {
         if (buffers->inverse_mass[slots[k]] > 0) {
             member = member < 0 ? slots[k] : member;
-            grew = ATOMIC_OR(&buffers->zones[slots[k]].is_joined, 1U) == 0 || grew;
+            if (ATOMIC_OR(&buffers->zones[slots[k]].is_joined, 1U) == 0) {
+                int place = (int)ATOMIC_ADD(&buffers->quilt_flags[scene].members, 1U);
+                buffers->zones[buffers->quilts[scene].first_slot + place].roll = slots[k];
+                grew = true;
+            }
             grew = join_sets(sets, member, slots[k]) || grew;
             continue;
         }

@@ -29,15 +29,21 @@ INLINE Lane settle(Lane x)
 /* Division and square root are ours, since OpenCL lets a device round its own as it likes. Each
  * takes a first guess from the bits of x, which must be at least TINY, and refines it. */
 
-/* 1 / x, too small by up to 0.3%. */
-INLINE Lane rough_inverse(Lane x)
+/* 1 / x, within 6%. */
+INLINE Lane guess_inverse(Lane x)
 {
 #if REFERENCE
     return 1 / x;
 #else
-    Lane y = from_bits(0x7EF311C7U - to_bits(x));
-    return y * fused(-x, y, spread(2));
+    return from_bits(0x7EF311C7U - to_bits(x));
 #endif
+}
+
+/* 1 / x, too small by up to 0.3%. */
+INLINE Lane rough_inverse(Lane x)
+{
+    Lane y = guess_inverse(x);
+    return y * fused(-x, y, spread(2));
 }
 
 INLINE Lane inverse(Lane x)
@@ -133,11 +139,15 @@ INLINE void store_first(GLOBAL Real *to, Lane value, int count)
         store(to, value);
         return;
     }
+#if defined(SIMD) && LANES == 16
+    _mm512_mask_storeu_ps(to, (__mmask16)((1U << count) - 1), value);
+#else
     Numbers numbers;
     store_private(numbers.at, value);
     for (int i = 0; i < count; ++i) {
         to[i] = numbers.at[i];
     }
+#endif
 }
 
 /* 0, 1, 2, ... */

@@ -4,26 +4,35 @@
 
 #if LANES == 1
 #define WIDE(name) name
-#define load(from) (*(from))
-#define store(to, value) (*(to) = (value))
 #define any_lane(mask) (mask)
 #else
 #define PASTE_NOW(a, b) a##b
 #define PASTE(a, b) PASTE_NOW(a, b)
 #define WIDE(name) PASTE(name, LANES)
-#define load(from) WIDE(vload)(0, from)
-#define store(to, value) WIDE(vstore)(value, 0, to)
 #define any_lane(mask) any(mask)
 #endif
 
 typedef WIDE(float) Lane;
 typedef WIDE(int) Mask;
 
-/* Macros, because OpenCL C 1.2 has no pointer that spans address spaces. */
-#define load_local load
-#define store_local store
-#define load_private load
-#define store_private store
+/* Macros, because OpenCL C 1.2 has no pointer that spans address spaces. PoCL cuts vload and vstore
+ * into pieces of eight bytes, so they are left to compilers that may lack the other way. */
+// NOLINTBEGIN(bugprone-macro-parentheses): a qualifier
+#if LANES == 1 || defined(__clang__)
+typedef Lane __attribute__((aligned(4))) LooseLane;
+#define LOAD_IN(space, from) (*(space const LooseLane *)(from))
+#define STORE_IN(space, to, value) (*(space LooseLane *)(to) = (value))
+#else
+#define LOAD_IN(space, from) WIDE(vload)(0, from)
+#define STORE_IN(space, to, value) WIDE(vstore)(value, 0, to)
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
+#define load(from) LOAD_IN(GLOBAL, from)
+#define store(to, value) STORE_IN(GLOBAL, to, value)
+#define load_local(from) LOAD_IN(LOCAL, from)
+#define store_local(to, value) STORE_IN(LOCAL, to, value)
+#define load_private(from) LOAD_IN(__private, from)
+#define store_private(to, value) STORE_IN(__private, to, value)
 
 #define spread(x) ((Lane)(x))
 #define to_bits(x) WIDE(as_uint)(x)

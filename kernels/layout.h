@@ -22,6 +22,7 @@
 #include "layout/patches.h"
 #include "layout/rig.h"
 #include "layout/scene.h"
+#include "layout/thrift.h"
 
 /* A task is one work-group's job. A chunk is a run of one cloth's slots, or of its triangles. For
  * balls, it is a run of those of the scene in `cloth`; or if that is -1, a run of scenes. */
@@ -53,9 +54,13 @@ typedef struct Chunk {
     X(tie_states, TieState, REALS, STATE)                                                          \
     X(stitch_starts, Real, REALS, STATE) /* its length as it began to draw; -1 before */           \
     X(crowding, Real, REALS, STATE)                                                                \
+    X(slumber, Real, REALS, STATE)                                                                 \
+    X(sightings, Sighting, REALS, SCRATCH) /* per bed */                                           \
+    X(gauge_lengths, Real, REALS, SCRATCH)                                                         \
     X(before, Real, REALS, SCRATCH) /* as the substep began */                                     \
     X(packs, Real, REALS, SCRATCH)                                                                 \
     X(press_sums, PressSum, WORDS, SCRATCH)                                                        \
+    X(squeezes, unsigned, WORDS, SCRATCH)                                                          \
     X(zones, Zone, WORDS, SCRATCH)                                                                 \
     X(nodes, Real, REALS, SCRATCH)                                                                 \
     X(patch_watches, PatchWatch, REALS, SCRATCH)                                                   \
@@ -125,7 +130,7 @@ typedef struct Chunk {
     X(tiles, Tile, WORDS, FIXED)                                                                   \
     X(tile_slots, int, WORDS, FIXED)                                                               \
     X(colours, Colour, WORDS, FIXED)                                                               \
-    X(spring_a, unsigned short, WORDS, FIXED) /* ends, as places in the tile */                    \
+    X(spring_a, unsigned short, WORDS, FIXED) /* ends: 4 times a place in the tile */              \
     X(spring_b, unsigned short, WORDS, FIXED)                                                      \
     X(spring_rest, Real, REALS, FIXED)                                                             \
     X(spring_stiffness, Real, REALS, FIXED)                                                        \
@@ -133,6 +138,9 @@ typedef struct Chunk {
     X(reach, Real, REALS, FIXED)              /* bounds the edges at a particle */                 \
     X(wedge_ranges, WedgeRange, WORDS, FIXED) /* per slot */                                       \
     X(wedge_edges, WedgeEdges, REALS, FIXED)                                                       \
+    X(beds, Bed, WORDS, FIXED) /* all, and then those that sleep */                                \
+    X(gauges, Gauge, WORDS, FIXED)                                                                 \
+    X(shown_details, DetailReals, REALS, FIXED)                                                    \
     X(shown, Shown, WORDS, FIXED)                                                                  \
     X(held, Held, WORDS, FIXED)                                                                    \
     X(held_targets, Real, REALS, FIXED)     /* x, y, z for each */                                 \
@@ -165,7 +173,9 @@ typedef struct Chunk {
 #define WATCH_KERNELS(X)                                                                           \
     X(fit_patches, watch) X(fit_tree, watch) X(find_couples, watch) X(move_zones, watch)
 #define DISPLAY_KERNELS(X) X(drag_held, display) X(fill_display, display)
-#define PROBE_KERNELS(X) X(probe_arithmetic, probe)
+#define THRIFT_KERNELS(X)                                                                          \
+    X(freeze_beds, thrift) X(thaw_beds, thrift) X(survey_beds, thrift) X(read_gauges, thrift)
+#define PROBE_KERNELS(X) X(probe_arithmetic, probe) X(probe_bandwidth, probe) X(probe_flops, probe)
 #define KERNELS(X)                                                                                 \
     CLOTH_KERNELS(X)                                                                               \
     WEAVE_KERNELS(X)                                                                               \
@@ -174,6 +184,7 @@ typedef struct Chunk {
     BALL_KERNELS(X)                                                                                \
     PRESS_KERNELS(X)                                                                               \
     WATCH_KERNELS(X)                                                                               \
+    THRIFT_KERNELS(X)                                                                              \
     POOL_KERNELS(X)                                                                                \
     CROWD_KERNELS(X) DRIVE_KERNELS(X) SEAM_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
 
@@ -185,6 +196,7 @@ typedef struct Chunk {
     X(press, true)                                                                                 \
     X(watch, true)                                                                                 \
     X(tear, false)                                                                                 \
+    X(thrift, false)                                                                               \
     X(ball, false)                                                                                 \
     X(pool, false) X(crowd, false) X(drive, false) X(seam, false) X(display, false) X(probe, true)
 
@@ -200,6 +212,12 @@ enum {
     PROBE_SOLVER,
     PROBE_PLANES
 };
+
+/* A task of probe_bandwidth reads and writes this many Reals. One of probe_flops does PROBE_FMAS
+ * fused multiply-adds for each of PROBE_WIDTH lanes. */
+#define PROBE_RUN 16384
+#define PROBE_WIDTH 256
+#define PROBE_FMAS 6144
 
 /* What a kernel is told besides the buffers. */
 typedef struct Work {

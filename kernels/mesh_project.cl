@@ -7,59 +7,106 @@
 #include "spring.h"
 #include "tile.h"
 
-INLINE Mover load_movers(LOCAL const Real *movers, Indices indices)
+APART void note_impulses(const Buffers *buffers, Tile tile, GLOBAL const unsigned short *ends,
+                         int count, Lane inverse_mass, Vec3 impulse)
 {
-    Record r = load_records(movers, indices);
-    Mover mover = {r.v, r.w};
-    return mover;
+    Indices slots = counting_from(0);
+    for (int lane = 0; lane < LANES && lane < count; ++lane) {
+        int place = tile.first + ends[lane] / 4;
+        slots.at[lane] = tile.in_order ? place : buffers->tile_slots[place];
+    }
+    note_forces_if_pinned(buffers, buffers->cloth_ints[tile.cloth].scene, slots, count,
+                          inverse_mass, impulse);
 }
 
-KERNEL(mesh_project)
+typedef struct Sweep {
+    Tile tile;
+    /* One record for their sum would halve the fetching. But its rounding is not along the springs,
+     * and sets a free cloth drifting at millimetres a second. */
+    LOCAL Real *offsets;
+    LOCAL Real *moves; /* with inverse masses */
+    GLOBAL const unsigned short *spring_a;
+    GLOBAL const unsigned short *spring_b;
+    GLOBAL const Real *rests;
+    Real longest;
+    bool measures;
+} Sweep;
+
+/* One or two runs of LANES springs, from `first` on. Their colour has `left` from there. */
+INLINE void project_runs(const Buffers *buffers, const Sweep *sweep, int first, int left, int runs)
+{
+    Record a[2];
+    Record b[2];
+    Vec3 spans[2];
+    Lane shares[2];
+    UNROLL
+    for (int k = 0; k < runs; ++k) {
+        Indices at_a = spring_ends(sweep->spring_a + first + k * LANES);
+        Indices at_b = spring_ends(sweep->spring_b + first + k * LANES);
+        a[k] = load_ends(sweep->moves, at_a);
+        spans[k] = load_ends(sweep->offsets, at_a).v;
+        b[k] = load_ends(sweep->moves, at_b);
+        spans[k] = add(sub(load_ends(sweep->offsets, at_b).v, spans[k]), sub(b[k].v, a[k].v));
+        Lane rest = load(sweep->rests + first + k * LANES) * sweep->longest;
+        shares[k] = spring_projection(spans[k], a[k].w + b[k].w, rest * rest, sweep->longest > 1);
+    }
+    UNROLL
+    for (int k = 0; k < runs; ++k) {
+        GLOBAL const unsigned short *at_a = sweep->spring_a + first + k * LANES;
+        GLOBAL const unsigned short *at_b = sweep->spring_b + first + k * LANES;
+        store_ends(sweep->moves, spring_ends(at_a),
+                   record(add_scaled(a[k].v, spans[k], shares[k] * a[k].w), a[k].w));
+        store_ends(sweep->moves, spring_ends(at_b),
+                   record(sub_scaled(b[k].v, spans[k], shares[k] * b[k].w), b[k].w));
+        if (sweep->measures && any_lane(least(a[k].w, b[k].w) == 0)) {
+            note_impulses(buffers, sweep->tile, at_a, left - k * LANES, a[k].w,
+                          scale(spans[k], shares[k]));
+            note_impulses(buffers, sweep->tile, at_b, left - k * LANES, b[k].w,
+                          scale(spans[k], -shares[k]));
+        }
+    }
+}
+
+KERNEL(mesh_project) // NOLINT(readability-non-const-parameter): the sweep writes its scratch
 {
     Tile tile = buffers->tiles[work.task];
     int scene = buffers->cloth_ints[tile.cloth].scene;
     if (is_idle(buffers, work, scene)) {
         return;
     }
-    LOCAL Real *offsets = scratch;
-    LOCAL Real *movers = offsets + TILE_PLANE;
-
-    Real longest = buffers->cloth_reals[tile.cloth].longest;
+    const Sweep sweep = {tile,
+                         scratch,
+                         scratch + TILE_PLANE,
+                         buffers->spring_a,
+                         buffers->spring_b,
+                         buffers->spring_rest,
+                         buffers->cloth_reals[tile.cloth].longest,
+                         measures_forces(buffers, scene)};
     Vec3 origin = tile_origin(buffers, work, tile);
     GLOBAL const Real *moves = tile.in_order ? buffers->next : buffers->move;
     FOR_LANES (i, tile.count) {
-        Vec3 offset = tile_offset(buffers, work, tile, origin, i);
-        Mover mover = mover_of(tile_load3(buffers, work, tile, moves, i),
-                               tile_load(buffers, tile, buffers->inverse_mass, i), &offset);
-        store_records(offsets, counting_from(i), record(offset, spread(0)));
-        store_records(movers, counting_from(i), record(mover.move, mover.inverse_mass));
+        store_records(sweep.offsets, counting_from(i),
+                      record(tile_offset(buffers, work, tile, origin, i), spread(0)));
+        store_records(sweep.moves, counting_from(i),
+                      record(tile_load3(buffers, work, tile, moves, i),
+                             tile_load(buffers, tile, buffers->inverse_mass, i)));
     }
     BARRIER();
     for (int c = -tile.colour_count; c < tile.colour_count; ++c) {
         Colour colour = buffers->colours[tile.first_colour + (c < 0 ? -1 - c : c)];
-        FOR_LANES (i, colour.count) {
-            int spring = colour.first_spring + i;
-            Indices a = spring_ends(buffers->spring_a + spring);
-            Indices b = spring_ends(buffers->spring_b + spring);
-            Vec3 span = sub(load_records(offsets, b).v, load_records(offsets, a).v);
-            Mover at_a = load_movers(movers, a);
-            Mover at_b = load_movers(movers, b);
-            Lane rest = load(buffers->spring_rest + spring) * longest;
-            spring_project(&at_a, &at_b, span, rest * rest, longest > 1);
-            store_records(movers, a, record(at_a.move, at_a.inverse_mass));
-            store_records(movers, b, record(at_b.move, at_b.inverse_mass));
+        /* Two runs at once keep a processor busy while each waits for its results. */
+        int done = 0;
+        for (; LANES > 1 && done + LANES < colour.count; done += 2 * LANES) {
+            project_runs(buffers, &sweep, colour.first_spring + done, colour.count - done, 2);
+        }
+        FOR_LANES (i, colour.count - done) {
+            project_runs(buffers, &sweep, colour.first_spring + done + i, colour.count - done - i,
+                         1);
         }
         BARRIER();
     }
     FOR_LANES (i, tile.count) {
-        Mover mover = load_movers(movers, counting_from(i));
-        Mask pinned = mover.inverse_mass == PIN_GIVE;
-        if (any_lane(pinned)) {
-            note_forces_if_pinned(buffers, scene, tile_slots_from(buffers, tile, i), tile.count - i,
-                                  choose(pinned, spread(0), spread(1)), impulse_on_pin(mover.move));
-            mover.move =
-                choose3(pinned, tile_load3(buffers, work, tile, buffers->next, i), mover.move);
-        }
-        tile_store3(buffers, work, tile, buffers->move, i, mover.move);
+        tile_store3(buffers, work, tile, buffers->move, i,
+                    load_records(sweep.moves, counting_from(i)).v);
     }
 }

@@ -34,19 +34,19 @@ KERNEL(mesh_pull)
             int spring = colour.first_spring + i;
             Indices a = spring_ends(buffers->spring_a + spring);
             Indices b = spring_ends(buffers->spring_b + spring);
-            Vec3 span = sub(load_records(offsets, b).v, load_records(offsets, a).v);
+            Vec3 span = sub(load_ends(offsets, b).v, load_ends(offsets, a).v);
             Lane reciprocal = inverse_root(square(span));
             Lane amount = spring_pull(reciprocal, load(buffers->spring_rest + spring),
                                       load(buffers->spring_stiffness + spring));
             if (damped) {
-                Vec3 parting = sub(load_records(moves, b).v, load_records(moves, a).v);
+                Vec3 parting = sub(load_ends(moves, b).v, load_ends(moves, a).v);
                 amount +=
                     damper_pull(span, reciprocal, parting, load(buffers->spring_damping + spring));
             }
-            Vec3 on_a = add_scaled(load_records(pulls, a).v, span, amount);
-            Vec3 on_b = add_scaled(load_records(pulls, b).v, span, -amount);
-            store_records(pulls, a, record(on_a, spread(0)));
-            store_records(pulls, b, record(on_b, spread(0)));
+            Vec3 on_a = add_scaled(load_ends(pulls, a).v, span, amount);
+            Vec3 on_b = add_scaled(load_ends(pulls, b).v, span, -amount);
+            store_ends(pulls, a, record(on_a, spread(0)));
+            store_ends(pulls, b, record(on_b, spread(0)));
         }
         BARRIER();
     }

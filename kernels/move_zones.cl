@@ -66,8 +66,8 @@ INLINE void clear_sums(GLOBAL unsigned (*sums)[2])
 // NOLINTBEGIN(bugprone-macro-parentheses): declares slot
 #define FOR_MEMBERS(slot, quilt, count)                                                            \
     FOR_ITEMS (slot##_index, count)                                                                \
-        for (int slot = (quilt)->first_slot + slot##_index;                                        \
-             slot >= 0 && buffers->zones[slot].is_joined != 0; slot = -1)
+        for (int slot = buffers->zones[(quilt)->first_slot + slot##_index].roll; slot >= 0;        \
+             slot = -1)
 // NOLINTEND(bugprone-macro-parentheses)
 
 KERNEL(move_zones)
@@ -75,22 +75,22 @@ KERNEL(move_zones)
     int scene = buffers->chunks[work.task].cloth;
     GLOBAL const Quilt *quilt = buffers->quilts + scene;
     GLOBAL QuiltFlags *flags = buffers->quilt_flags + scene;
-    int slots = flags->zones_grew != 0 ? quilt->end_slot - quilt->first_slot : 0;
-    bool goes_on = slots > 0;
+    int members = (int)flags->members;
+    bool goes_on = members > 0;
     do {
         GLOBAL_BARRIER();
         if (ITEM == 0) {
             flags->zones_grew = flags->is_stale = 0;
         }
-        FOR_MEMBERS (slot, quilt, slots) {
+        FOR_MEMBERS (slot, quilt, members) {
             weigh_member(buffers, work, scene, slot);
         }
         GLOBAL_BARRIER();
-        FOR_MEMBERS (slot, quilt, slots) {
+        FOR_MEMBERS (slot, quilt, members) {
             move_member(buffers, work, scene, slot);
         }
         GLOBAL_BARRIER();
-        FOR_MEMBERS (slot, quilt, slots) {
+        FOR_MEMBERS (slot, quilt, members) {
             clear_sums(buffers->zones[slot].sums[ZONE_FREE]);
             clear_sums(buffers->zones[slot].sums[ZONE_BACKED]);
             buffers->zones[slot].size = 0;
@@ -104,8 +104,13 @@ KERNEL(move_zones)
                      scratch);
         GLOBAL_BARRIER();
         goes_on = flags->zones_grew != 0;
+        members = (int)flags->members;
     } while (goes_on);
-    FOR_MEMBERS (slot, quilt, slots) {
+    GLOBAL_BARRIER();
+    if (ITEM == 0) {
+        flags->members = 0;
+    }
+    FOR_MEMBERS (slot, quilt, members) {
         GLOBAL Zone *zone = buffers->zones + slot;
         clear_sums(zone->sums[ZONE_ANCHORS]);
         zone->leader = slot;

@@ -36,6 +36,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <string.h>
 
 #define GLOBAL
@@ -100,6 +101,18 @@ INLINE unsigned add_to_own(GLOBAL unsigned *pointer, unsigned value)
 {
     return GPU_SHAPE ? ATOMIC_ADD(pointer, value) : (*pointer += value) - value;
 }
+
+/* A hint that some bytes will soon be wanted. A GPU hides the wait behind other work-items. */
+#ifdef __OPENCL_VERSION__
+#define PREFETCH(pointer, bytes) ((void)(pointer))
+#else
+INLINE void PREFETCH(const void *pointer, size_t bytes)
+{
+    for (size_t line = 0; line < bytes; line += 64) {
+        __builtin_prefetch((const char *)pointer + line);
+    }
+}
+#endif
 
 #if defined(NO_UNROLL)
 #define UNROLL

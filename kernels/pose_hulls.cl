@@ -82,7 +82,7 @@ KERNEL(pose_hulls)
     if (ITEM >= carry.count) {
         return;
     }
-    Wide now = substeps_done(work, buffers->scene_ints[carry.scene].substeps);
+    Wide now = substeps_done(work, buffers->scene_ints[carry.scene].ticks);
     Between times[3];
     for (int k = 0; k < 3; ++k) {
         times[k] = between_frames(buffers->carry_clocks + work.task, carry.frames,

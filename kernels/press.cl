@@ -2,12 +2,13 @@
  *
  * Every couple works out its impulse from the same moves, each on a share of its particles' masses,
  * and adds it to their sums. It stops an approach, and pushes back like a spring that stiffens with
- * depth. The shares are those counted in the last substep, when the couples were already near.
+ * depth. The shares were counted in earlier substeps, when the couples were already near.
  *
  * One such pass leaves a slow creep, which static friction must not. So each particle adds up the
  * slip of its couples that stick, and friction undoes that as well. */
 #include "couple.h"
 #include "forces.h"
+#include "heft.h"
 
 /* Moves are summed in units of 2^-21 m/s, and shares in units of this. */
 #define SPEED_SCALE REAL(0x1p21)
@@ -20,6 +21,12 @@
 #define STUCK_BIAS REAL(0.5)
 /* A couple counts as near from this share of its thickness away. */
 #define NEAR_SHARE REAL(0.02)
+/* A count of shares falls only once it is twice too high, and then slowly. One that followed a
+ * couple on the verge of touching would stiffen and soften the others, and keep them trembling. */
+#define SHARES_KEPT REAL(0.99)
+/* A pile outgrows a core's cache, so particles and couples are fetched this many ahead. */
+#define AHEAD (2 * MAX_LANES)
+#define PACK_BYTES (sizeof(Real) * 4 * PACK_RECORDS)
 
 INLINE bool is_pressing(const Buffers *buffers, Work work, int scene)
 {
@@ -34,6 +41,13 @@ INLINE Indices pack_places(Indices slots)
     return slots;
 }
 
+INLINE void clear_crowding(const Buffers *buffers, Work work, int slot)
+{
+    for (int plane = 0; plane < CROWDING_PLANES; ++plane) {
+        store(buffers->crowding + plane * work.stride + slot, spread(0));
+    }
+}
+
 KERNEL(pack_particles)
 {
     Chunk chunk = buffers->chunks[work.task];
@@ -44,21 +58,37 @@ KERNEL(pack_particles)
     }
     bool presses = is_relisting(work) || is_pressing(buffers, work, cloth.scene);
     GLOBAL const Real *lasts =
-        cloth.rigid != 0 ? buffers->before + BEFORE_MOVE * work.stride : buffers->move;
+        overwrites_move(cloth) ? buffers->before + BEFORE_MOVE * work.stride : buffers->move;
     Point origin = point(spread3(buffers->quilt_reals[cloth.scene].origin), zero3());
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
         store3(buffers->before + slot, work.stride, load3(buffers->position + slot, work.stride));
         if (!presses) {
+            if (work.substep == 0) {
+                clear_crowding(buffers, work, slot);
+            }
             continue;
         }
+        if (i + AHEAD < chunk.count) {
+            PREFETCH(buffers->packs + 4 * PACK_RECORDS * (slot + AHEAD), LANES * PACK_BYTES);
+        }
         Lane inverse_mass = most(load(buffers->inverse_mass + slot), spread(0));
+        GLOBAL Real *moves = sprung_move(buffers, cloth) + slot;
+        Vec3 move = load3(moves, work.stride);
+        Vec3 last = load3(lasts + slot, work.stride);
+        Lane heft = heft_at(buffers, work, cloth.scene, slot);
+        if (!is_relisting(work) && any_lane(heft > 1)) {
+            Lane share = choose(heft > 1, inverse(heft), spread(1));
+            move = choose3((heft > 1) & (inverse_mass > 0),
+                           add_scaled(last, sub(move, last), share), move);
+            inverse_mass *= share;
+            store3(moves, work.stride, move);
+        }
         Lane shares =
             most(load(buffers->crowding + CROWDING_SHARES * work.stride + slot), spread(1));
         const Record records[PACK_RECORDS] = {
             record(offset_from(load_point(buffers, work, slot), origin), inverse_mass * shares),
-            record(load3(sprung_move(buffers, cloth) + slot, work.stride), inverse_mass),
-            record(load3(lasts + slot, work.stride), spread(0)),
+            record(move, inverse_mass), record(last, spread(0)),
             record(load3(buffers->crowding + slot, work.stride), spread(0))};
         UNROLL
         for (int k = 0; k < PACK_RECORDS; ++k) {
@@ -76,6 +106,7 @@ typedef struct Press {
     Lane mass;
     Lane near;
     Lane pressed;
+    Lane squeeze;
 } Press;
 
 /* How the first side of a couple is, relative to the second. */
@@ -110,9 +141,11 @@ INLINE Press press_of(const Couples *couples, Relation r, Lane give)
     Mask adds_up = (share >= 1) | ((load > 0) & (dot3(slip, stuck) < -TINY));
     Lane away = fused(most(approach, spread(0)), spread(-2), gap) * per_thickness;
     Press press = {settle3(add_scaled(scale(r.normal, load), stop, -least(share, spread(1)))),
-                   choose3(adds_up, slip, zero3()), or_zero(acts, inverse(give + TINY)),
+                   choose3(adds_up, slip, zero3()),
+                   or_zero(acts, inverse(give + TINY)),
                    or_zero(acts, within_unit(fused(away, spread(-1 / NEAR_SHARE), spread(1)))),
-                   or_zero(load > 0, spread(1))};
+                   or_zero(load > 0, spread(1)),
+                   or_zero(acts, fused(-gap, per_thickness, spread(-SQUEEZE_DEPTH)))};
     return press;
 }
 
@@ -152,6 +185,21 @@ INLINE void add_to_sums(GLOBAL PressSum *sums, const Couples *couples, Press pre
     }
 }
 
+/* The particles that give most are squeezed most, so that hefts even out. */
+INLINE void add_squeezes(GLOBAL unsigned *squeezes, const Couples *couples, Press press,
+                         const Lane *weights, const Lane *inverse_masses)
+{
+    for (int k = 0; k < 4; ++k) {
+        Lane part = magnitude(weights[k]) * (inverse_masses[k] * press.mass);
+        Numbers units;
+        store_private(units.at, press.squeeze * part * SQUEEZE_SCALE);
+        FOR_BITS (lane, lane_bits((press.squeeze > 0) & (part > REAL(1e-9)) &
+                                  (magnitude(weights[k]) >= 1 / SHARE_SCALE))) {
+            add_to_own(squeezes + couples->slots[k].at[lane], (unsigned)(int)units.at[lane] + 1);
+        }
+    }
+}
+
 /* Where the sides meet face to face, their own normal is more precise than the short way between
  * them. Sides that lie in each other stop whichever way they are going. */
 INLINE void find_normal(Span span, Nearest nearest, Relation *r)
@@ -172,11 +220,36 @@ INLINE void find_normal(Span span, Nearest nearest, Relation *r)
     r->distance = magnitude(height);
 }
 
-APART void press_some(const Buffers *buffers, Work work, int scene, Queue *queue,
-                      GLOBAL PressSum *sums)
+INLINE void prefetch_particles(const Buffers *buffers, const Queue *queue, GLOBAL PressSum *sums)
 {
+    for (int i = 0; i < queue->count && i < HELD_BACK; ++i) {
+        UNROLL
+        for (int k = 0; k < 4; ++k) {
+            int slot = buffers->couples[queue->places[i]].slots[k];
+            PREFETCH(sums + slot, sizeof *sums);
+            PREFETCH(buffers->packs + 4 * PACK_RECORDS * slot, PACK_BYTES);
+        }
+    }
+}
+
+/* Lists are short and scattered, so an index past the end of one goes on into the next. */
+INLINE void prefetch_couples(const Buffers *buffers, PatchList list, PatchList next, int i)
+{
+    int beyond = (i - list.count) / LANES * LANES;
+    if (i < list.count || beyond < next.count) {
+        int place = i < list.count ? list.first + i : next.first + beyond;
+        PREFETCH(buffers->couple_gaps + GAP_AT(place, GAP_LEAST), LANES * sizeof(Real));
+        PREFETCH(buffers->couples + place, LANES * sizeof(Couple));
+        PREFETCH(buffers->couple_reals + place, LANES * sizeof(CoupleReals));
+    }
+}
+
+APART void press_some(const Buffers *buffers, Work work, int scene, Queue *queue, int copy)
+{
+    GLOBAL PressSum *sums = buffers->press_sums + copy * work.stride;
     const Couples some = dequeue(buffers, work, scene, queue);
     const Couples *couples = &some;
+    prefetch_particles(buffers, queue, sums);
     Indices packs[4];
     Record places[4];
     UNROLL
@@ -208,6 +281,10 @@ APART void press_some(const Buffers *buffers, Work work, int scene, Queue *queue
         add_to_sums(sums, couples, press, buffers->scene_reals[scene].rate, weights,
                     inverse_masses);
     }
+    if (any_lane(press.squeeze > 0)) {
+        add_squeezes(buffers->squeezes + copy * work.stride, couples, press, weights,
+                     inverse_masses);
+    }
     for (int k = 0; k < 4 && measures_forces(buffers, scene); ++k) {
         note_forces_if_pinned(buffers, scene, couples->slots[k], LANES, inverse_masses[k],
                               scale(press.move, weights[k] * press.mass));
@@ -219,67 +296,85 @@ APART void press_some(const Buffers *buffers, Work work, int scene, Queue *queue
     }
 }
 
-/* A task's `cloth` is its copy of the sums, `first` its first patch, and `count` where they end. */
+/* A task's `cloth` is its copy of the sums, and its run is of patches. */
 KERNEL(press_couples)
 {
     Chunk chunk = buffers->chunks[work.task];
-    GLOBAL PressSum *sums = buffers->press_sums + chunk.cloth * work.stride;
-    int others = (buffers->quilts[0].copies - 1) * PRESS_RUN;
     Queue queue;
     queue.count = 0;
     int scene = 0;
-    for (int p = chunk.first; p < chunk.count; p += 1 + ((p + 1) % PRESS_RUN == 0 ? others : 0)) {
+    for (int p = chunk.first; p < chunk.first + chunk.count; ++p) {
         PatchList list = buffers->patch_lists[p];
         if (list.count == 0 || is_idle(buffers, work, buffers->patches[p].scene)) {
             continue;
         }
-        if (LANES > 1 && queue.count > 0 && buffers->patches[p].scene != scene) {
-            press_some(buffers, work, scene, &queue, sums);
+        while (LANES > 1 && queue.count > 0 && buffers->patches[p].scene != scene) {
+            press_some(buffers, work, scene, &queue, chunk.cloth);
         }
         scene = buffers->patches[p].scene;
+        PatchList next = buffers->patch_lists[p + 1 < chunk.first + chunk.count ? p + 1 : p];
         Real moved = buffers->patch_watches[p].spread;
         Real near = 2 * (moved + NEAR_SHARE * buffers->patch_reals[p].reach);
         FOR_LANES (i, list.count) {
+            prefetch_couples(buffers, list, next, i + AHEAD);
             GLOBAL Real *gaps = buffers->couple_gaps + GAP_AT(list.first + i, GAP_LEAST);
             Lane gap = load(gaps) - moved;
             store(gaps, settle(gap));
             enqueue(&queue, list.first + i, list.count - i, gap < near);
-            if (queue.count >= LANES) {
-                press_some(buffers, work, scene, &queue, sums);
+            if (queue.count >= LANES + HELD_BACK) {
+                press_some(buffers, work, scene, &queue, chunk.cloth);
             }
         }
     }
-    if (LANES > 1 && queue.count > 0) {
-        press_some(buffers, work, scene, &queue, sums);
+    while (LANES > 1 && queue.count > 0) {
+        press_some(buffers, work, scene, &queue, chunk.cloth);
     }
 }
 
-/* Reads the sums of some particles, and clears them. */
-INLINE bool take_sums(const Buffers *buffers, Work work, int slot, Real (*totals)[SUM_WORDS])
+/* Adds every copy of `count` words to `words`, and clears it. Returns whether any was set. */
+INLINE bool take_copies(const Buffers *buffers, GLOBAL unsigned *first, size_t apart, int count,
+                        unsigned *words)
 {
-    unsigned words[LANES * SUM_WORDS] = {0};
     unsigned any = 0;
     for (int copy = 0; copy < buffers->quilts[0].copies; ++copy) {
-        GLOBAL unsigned *sums =
-            (GLOBAL unsigned *)(buffers->press_sums + copy * work.stride + slot);
+        GLOBAL unsigned *sums = first + (size_t)copy * apart;
         unsigned here = 0;
-        for (int word = 0; word < LANES * SUM_WORDS; ++word) {
+        for (int word = 0; word < count; ++word) {
             words[word] += sums[word];
             here |= sums[word];
         }
         if (here != 0) {
-            for (int word = 0; word < LANES * SUM_WORDS; ++word) {
+            for (int word = 0; word < count; ++word) {
                 sums[word] = 0;
             }
         }
         any |= here;
     }
-    for (int lane = 0; lane < LANES && any != 0; ++lane) {
+    return any != 0;
+}
+
+INLINE bool take_sums(const Buffers *buffers, Work work, int slot, Real (*totals)[SUM_WORDS])
+{
+    unsigned words[LANES * SUM_WORDS] = {0};
+    bool any = take_copies(buffers, (GLOBAL unsigned *)(buffers->press_sums + slot),
+                           (size_t)work.stride * SUM_WORDS, LANES * SUM_WORDS, words);
+    for (int lane = 0; lane < LANES && any; ++lane) {
         for (int word = 0; word < SUM_WORDS; ++word) {
             totals[lane][word] = (Real)(int)words[lane * SUM_WORDS + word];
         }
     }
-    return any != 0;
+    return any;
+}
+
+INLINE Lane take_squeezes(const Buffers *buffers, Work work, int slot)
+{
+    unsigned words[LANES] = {0};
+    take_copies(buffers, buffers->squeezes + slot, (size_t)work.stride, LANES, words);
+    Numbers units;
+    for (int lane = 0; lane < LANES; ++lane) {
+        units.at[lane] = (Real)(int)words[lane];
+    }
+    return load_private(units.at) * (1 / SQUEEZE_SCALE);
 }
 
 KERNEL(add_presses)
@@ -298,10 +393,13 @@ KERNEL(add_presses)
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
         GLOBAL Real *shares = buffers->crowding + CROWDING_SHARES * work.stride + slot;
+        for (int copy = 0; i + AHEAD < chunk.count && copy < buffers->quilts[0].copies; ++copy) {
+            PREFETCH(buffers->press_sums + copy * work.stride + slot + AHEAD,
+                     LANES * sizeof(PressSum));
+        }
         Real totals[LANES][SUM_WORDS];
         if (!take_sums(buffers, work, slot, totals)) {
-            store3(buffers->crowding + slot, work.stride, zero3());
-            store(shares, spread(0));
+            clear_crowding(buffers, work, slot);
             continue;
         }
         Record move = load_private_records(totals[0], places);
@@ -315,6 +413,11 @@ KERNEL(add_presses)
                choose3(move.w > 0,
                        add_scaled(load3(buffers->crowding + slot, work.stride), stuck.v, gain),
                        zero3()));
-        store(shares, move.w * (1 / SHARE_SCALE));
+        GLOBAL Real *hefts = buffers->crowding + CROWDING_HEFT * work.stride + slot;
+        Lane squeeze = take_squeezes(buffers, work, slot) * most(load(shares), spread(1));
+        store(hefts, or_zero(move.w > 0, next_heft(load(hefts), squeeze)));
+        Lane count = move.w * (1 / SHARE_SCALE);
+        Lane kept = least(load(shares), most(load(shares) * SHARES_KEPT, count + count));
+        store(shares, or_zero(move.w > 0, most(count, kept)));
     }
 }

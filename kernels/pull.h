@@ -3,13 +3,12 @@
 #ifndef BAIZE_KERNELS_PULL_H
 #define BAIZE_KERNELS_PULL_H
 
-#include "forces.h"
 #include "spring.h"
 #include "window.h"
 
 typedef struct PullView {
     View view;
-    ClothReals material;
+    bool fabric;
     bool damped; /* whether its springs are */
     LOCAL Real *pulls;
     /* Per block, for each of its columns and rows: 1 in the cloth, 1/2 on its edge, 0 outside. */
@@ -19,17 +18,17 @@ typedef struct PullView {
     LOCAL Real *inverse_masses; /* only for fabric */
 } PullView;
 
-INLINE PullView pull_view_of(const Buffers *buffers, Work work, LOCAL Real *scratch)
+INLINE PullView pull_view_of(const Buffers *buffers, Work work, LOCAL Real *scratch, bool fabric)
 {
     PullView pull;
-    pull.view = view_of(buffers, work, scratch);
-    pull.material = buffers->cloth_reals[pull.view.window.cloth];
-    pull.damped = pull.material.damping[STRUCTURAL] > 0 || pull.material.damping[SHEAR] > 0 ||
-                  pull.material.damping[BEND] > 0;
+    pull.view = view_of(buffers, work, scratch, fabric ? FABRIC_PLANES : PULL_PLANES);
+    pull.fabric = fabric;
+    const Real *damping = pull.view.brief.material.damping;
+    pull.damped = damping[STRUCTURAL] > 0 || damping[SHEAR] > 0 || damping[BEND] > 0;
     pull.pulls = pull.view.rest;
     pull.column_shares = pull.pulls + 3 * pull.view.field;
-    pull.row_shares = pull.column_shares + BLOCK * pull.view.window.stride;
-    pull.moves = pull.row_shares + BLOCK * pull.view.window.stride;
+    pull.row_shares = pull.column_shares + BLOCK * pull.view.stride;
+    pull.moves = pull.row_shares + BLOCK * pull.view.stride;
     pull.inverse_masses = pull.moves + 3 * pull.view.field;
     return pull;
 }
@@ -44,28 +43,28 @@ INLINE Lane line_share(Lane line, int lines)
 INLINE void load_shares(const PullView *pull)
 {
     const View *view = &pull->view;
-    for (int i = ITEM; i < run_count(view, 1); i += ITEMS) {
-        Run run = run_at(view, i, 1, 0);
-        Lane column = (lane_numbers() + (Real)(view->window.x + run.x - 1)) * (Real)BLOCK;
-        Lane row = spread((Real)((view->window.y + run.y - 1) * BLOCK));
+    FOR_RUNS (run, view, 1, 0) {
+        Lane column = (lane_numbers() + (Real)(view->brief.window.x + run.x - 1)) * (Real)BLOCK;
+        Lane row = spread((Real)((view->brief.window.y + run.y - 1) * BLOCK));
         for (int k = 0; k < BLOCK; ++k) {
-            int index = k * view->window.stride + run.block;
+            int index = k * view->stride + run.block;
             store_local(pull->column_shares + index,
-                        line_share(column + (Real)k, view->cloth.columns));
-            store_local(pull->row_shares + index, line_share(row + (Real)k, view->cloth.rows));
+                        line_share(column + (Real)k, view->brief.cloth.columns));
+            store_local(pull->row_shares + index,
+                        line_share(row + (Real)k, view->brief.cloth.rows));
         }
     }
 }
 
 INLINE Lane column_share(const PullView *pull, const Quad *quad, int k)
 {
-    int stride = pull->view.window.stride;
+    int stride = pull->view.stride;
     return load_local(pull->column_shares + quad->x[k] % BLOCK * stride + quad->block[k]);
 }
 
 INLINE Lane row_share(const PullView *pull, const Quad *quad, int k)
 {
-    int stride = pull->view.window.stride;
+    int stride = pull->view.stride;
     return load_local(pull->row_shares + quad->y[k] % BLOCK * stride + quad->block[k]);
 }
 
@@ -86,14 +85,14 @@ INLINE void store_pulls(const PullView *pull, const Quad *quad, const Vec3 *pull
 }
 
 /* Fills local memory, and waits for that. A fabric has its look-ahead in its viscosity. */
-INLINE void pull_begin(const Buffers *buffers, Work work, const PullView *pull, bool fabric)
+INLINE void pull_begin(const Buffers *buffers, Work work, const PullView *pull)
 {
     const View *view = &pull->view;
+    bool fabric = pull->fabric;
     load_origins(buffers, work, view);
     load_shares(pull);
     BARRIER();
-    for (int i = ITEM; i < run_count(view, BLOCK_PLACES); i += ITEMS) {
-        Run run = run_at(view, i, BLOCK_PLACES, 0);
+    FOR_RUNS (run, view, BLOCK_PLACES, 0) {
         Vec3 move = load3(buffers->move + run.slot, work.stride);
         Vec3 offset = load_offset(buffers, work, view, run);
         store3_local(view->offsets + run.local_index, view->field,
@@ -113,17 +112,24 @@ INLINE void pull_begin(const Buffers *buffers, Work work, const PullView *pull, 
 INLINE void pull_end(const Buffers *buffers, Work work, const PullView *pull)
 {
     const View *view = &pull->view;
-    for (int i = ITEM; i < run_count(view, BLOCK_PLACES); i += ITEMS) {
-        Run run = run_at(view, i, BLOCK_PLACES, PULL_HALO);
-        if (run.count > 0) {
-            GLOBAL Real *next = buffers->next + run.slot;
-            Vec3 sum = load3_local(pull->pulls + run.local_index, view->field);
-            Lane inverse_mass = load(buffers->inverse_mass + run.slot);
-            store3_first(next, work.stride,
-                         add_scaled(load3_first(next, work.stride, run.count), sum, inverse_mass),
-                         run.count);
-            note_forces_if_pinned(buffers, view->cloth.scene, counting_from(run.slot), run.count,
-                                  inverse_mass, sum);
+    bool starts = view->brief.cloth.starter == (pull->fabric ? STARTER_FABRIC : STARTER_PULL);
+    Prediction prediction = view->brief.prediction;
+    FOR_RUNS (run, view, BLOCK_PLACES, PULL_HALO) {
+        GLOBAL Real *next = buffers->next + run.slot;
+        Vec3 sum = load3_local(pull->pulls + run.local_index, view->field);
+        Lane inverse_mass = pull->fabric ? load_local(pull->inverse_masses + run.local_index)
+                                         : load(buffers->inverse_mass + run.slot);
+        Vec3 move = !starts        ? load3_first(next, work.stride, run.count)
+                    : pull->fabric ? load3_local(pull->moves + run.local_index, view->field)
+                                   : load3(buffers->move + run.slot, work.stride);
+        if (starts) {
+            keep_move(buffers, work, &prediction, run.slot, move, run.count);
+            move = predicted(buffers, work, &prediction, run.slot, move, inverse_mass);
+        }
+        store3_first(next, work.stride, add_scaled(move, sum, inverse_mass), run.count);
+        if (view->brief.measures_forces != 0) {
+            note_forces_if_pinned(buffers, view->brief.cloth.scene, counting_from(run.slot),
+                                  run.count, inverse_mass, sum);
         }
     }
 }

@@ -186,7 +186,12 @@ typedef struct Search {
 INLINE void search_start(Search *search, const Buffers *buffers, Patch patch, Box box)
 {
     search->quilt = buffers->quilts + patch.scene;
-    search->box = box;
+    /* Whatever the state has come to, even NaN, the box must not meet a child that is not there. */
+    Lane low = spread(-FAR_AWAY / 2);
+    Lane high = spread(FAR_AWAY / 2);
+    search->box =
+        box_of(vec3(most(box.low.x, low), most(box.low.y, low), most(box.low.z, low)),
+               vec3(least(box.high.x, high), least(box.high.y, high), least(box.high.z, high)));
     search->first_leaf = patch.first_partner;
     search->level = search->quilt->levels;
     search->index = 0;

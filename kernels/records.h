@@ -1,5 +1,7 @@
 /* Records of four Reals, picked by index. A processor fetches a record in one load
- * and turns LANES of them into four lanes, which is far cheaper than gathering each number. */
+ * and turns LANES of them into four lanes, which is far cheaper than gathering each number.
+ *
+ * The ends of springs are picked by four times that index, which spares their loop a multiply. */
 #ifndef BAIZE_KERNELS_RECORDS_H
 #define BAIZE_KERNELS_RECORDS_H
 
@@ -31,9 +33,9 @@ INLINE void transpose(Lane rows[4])
     rows[3] = SIMD(shuffle_ps)(c, d, 0xEE);
 }
 
-#define RECORD_OF(lane) (records + 4 * indices.at[lane])
+#define RECORD_OF(lane) (records + (ptrdiff_t)spacing * indices.at[lane])
 
-INLINE Record load_records(const Real *records, Indices indices)
+INLINE Record load_spaced(const Real *records, Indices indices, int spacing)
 {
     Lane rows[4];
     UNROLL
@@ -51,7 +53,7 @@ INLINE Record load_records(const Real *records, Indices indices)
     return record(vec3(rows[0], rows[1], rows[2]), rows[3]);
 }
 
-INLINE void store_records(Real *records, Indices indices, Record r)
+INLINE void store_spaced(Real *records, Indices indices, int spacing, Record r)
 {
     Lane rows[4] = {r.v.x, r.v.y, r.v.z, r.w};
     transpose(rows);
@@ -68,6 +70,10 @@ INLINE void store_records(Real *records, Indices indices, Record r)
     }
 }
 
+#define load_records(records, indices) load_spaced(records, indices, 4)
+#define store_records(records, indices, r) store_spaced(records, indices, 4, r)
+#define load_ends(records, indices) load_spaced(records, indices, 1)
+#define store_ends(records, indices, r) store_spaced(records, indices, 1, r)
 #define load_global_records load_records
 #define store_global_records store_records
 #define load_private_records load_records
@@ -77,7 +83,7 @@ INLINE void store_records(Real *records, Indices indices, Record r)
 
 /* OpenCL C 1.2 has no pointer that spans address spaces. */
 // NOLINTBEGIN(bugprone-macro-parentheses): a qualifier
-#define RECORDS_IN(space, loader, storer)                                                          \
+#define RECORDS_IN(space, spacing, loader, storer)                                                 \
     INLINE Record loader(space const Real *records, Indices indices)                               \
     {                                                                                              \
         Numbers numbers[4];                                                                        \
@@ -85,7 +91,7 @@ INLINE void store_records(Real *records, Indices indices, Record r)
         for (int i = 0; i < LANES; ++i) {                                                          \
             UNROLL                                                                                 \
             for (int k = 0; k < 4; ++k) {                                                          \
-                numbers[k].at[i] = records[4 * indices.at[i] + k];                                 \
+                numbers[k].at[i] = records[spacing * indices.at[i] + k];                           \
             }                                                                                      \
         }                                                                                          \
         return record(vec3(load_private(numbers[0].at), load_private(numbers[1].at),               \
@@ -104,15 +110,16 @@ INLINE void store_records(Real *records, Indices indices, Record r)
         for (int i = 0; i < LANES; ++i) {                                                          \
             UNROLL                                                                                 \
             for (int k = 0; k < 4; ++k) {                                                          \
-                records[4 * indices.at[i] + k] = numbers[k].at[i];                                 \
+                records[spacing * indices.at[i] + k] = numbers[k].at[i];                           \
             }                                                                                      \
         }                                                                                          \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
-RECORDS_IN(LOCAL, load_records, store_records)
-RECORDS_IN(GLOBAL, load_global_records, store_global_records)
-RECORDS_IN(, load_private_records, store_private_records)
+RECORDS_IN(LOCAL, 1, load_ends, store_ends)
+RECORDS_IN(LOCAL, 4, load_records, store_records)
+RECORDS_IN(GLOBAL, 4, load_global_records, store_global_records)
+RECORDS_IN(, 4, load_private_records, store_private_records)
 
 #endif
 

@@ -85,6 +85,18 @@ INLINE Vec3 collider_curve(GLOBAL const Collider *collider, Vec3 p, Vec3 normal)
     return add_scaled(inward, normal, -dot3(inward, normal));
 }
 
+/* Whether p, from the collider's centre, is sure to be further from it than `reach`. It is cheap,
+ * and leaves a wide berth for rounding. */
+INLINE Mask is_clear_of(GLOBAL const Collider *collider, Vec3 p, Lane reach)
+{
+    Real extent = collider->shape == SHAPE_CAPSULE ? collider->half_size[0] + collider->radius
+                  : collider->shape == SHAPE_BOX
+                      ? collider->half_size[0] + collider->half_size[1] + collider->half_size[2]
+                      : REAL(1e18);
+    reach = fused(reach + extent, spread(REAL(1.001)), spread(REAL(1e-6)));
+    return square(p) > reach * reach;
+}
+
 /* p is taken from the collider's centre. */
 INLINE Surface collider_surface(GLOBAL const Collider *collider, Vec3 p)
 {

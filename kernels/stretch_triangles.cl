@@ -23,15 +23,14 @@ INLINE Fibre fibre_of(Vec3 v)
     return fibre;
 }
 
-INLINE Lane damped_strain(Triangles t, GLOBAL const Fabric *fabric, int which, Lane strain)
+INLINE Lane damped_strain(Triangles t, const Fabric *fabric, int which, Lane strain)
 {
     Lane change = strain - field(t.state, STATE_STRAIN + which);
     set_field(t.state, STATE_STRAIN + which, strain);
     return fused(change, spread(fabric->viscosity), strain);
 }
 
-INLINE void stretch_forces(Triangles t, GLOBAL const Fabric *fabric, const Vec3 *edges,
-                           Vec3 *forces)
+INLINE void stretch_forces(Triangles t, const Fabric *fabric, const Vec3 *edges, Vec3 *forces)
 {
     Vec3 u = yarn_of(t, edges[1], edges[2], 0);
     Vec3 v = yarn_of(t, edges[1], edges[2], 1);
@@ -60,10 +59,9 @@ INLINE void stretch_forces(Triangles t, GLOBAL const Fabric *fabric, const Vec3 
 }
 
 /* What each corner gets of the forces on the whole face. */
-INLINE Vec3 face_force(const Buffers *buffers, Work work, int cloth, Triangles t, Vec3 center,
-                       Fibre face)
+INLINE Vec3 face_force(const Buffers *buffers, Work work, int cloth, const Fabric *fabric,
+                       Triangles t, Vec3 center, Fibre face)
 {
-    GLOBAL const Fabric *fabric = buffers->fabrics + cloth;
     Lane area = field(t.rest, REST_AREA);
     Real pressure = buffers->tear_counts[cloth] == 0 ? fabric->pressure : 0;
     Vec3 force =
@@ -85,6 +83,7 @@ KERNEL(stretch_triangles)
     if (is_chunk_idle(buffers, work, chunk)) {
         return;
     }
+    const Fabric fabric = buffers->fabrics[chunk.cloth];
     FOR_LANES (i, chunk.count) {
         Triangles t = triangles_at(buffers, chunk.first + i);
         Point corner = gather_point(buffers, work, t.links + LINK_SLOT * MAX_LANES);
@@ -100,9 +99,9 @@ KERNEL(stretch_triangles)
         set_field(t.work, WORK_FADE, left * left * fused(left, spread(-2), spread(3)));
 
         Vec3 forces[3];
-        stretch_forces(t, buffers->fabrics + chunk.cloth, edges, forces);
+        stretch_forces(t, &fabric, edges, forces);
         Vec3 center = add_scaled(corner.high, sub(edges[2], edges[1]), spread(REAL(1.0) / 3));
-        Vec3 shared = face_force(buffers, work, chunk.cloth, t, center, face);
+        Vec3 shared = face_force(buffers, work, chunk.cloth, &fabric, t, center, face);
         UNROLL
         for (int k = 0; k < 3; ++k) {
             set_field3(t.work, WORK_FORCE + 3 * k, add(forces[k], shared));

@@ -40,6 +40,12 @@ INLINE Vec3 add_scaled(Vec3 a, Vec3 v, Lane s)
     return vec3(fused(v.x, s, a.x), fused(v.y, s, a.y), fused(v.z, s, a.z));
 }
 
+/* a - v * s */
+INLINE Vec3 sub_scaled(Vec3 a, Vec3 v, Lane s)
+{
+    return vec3(fused(-v.x, s, a.x), fused(-v.y, s, a.y), fused(-v.z, s, a.z));
+}
+
 INLINE Lane dot3(Vec3 a, Vec3 b)
 {
     return fused(a.z, b.z, fused(a.y, b.y, a.x * b.x));

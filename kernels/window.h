@@ -17,7 +17,13 @@
 #ifndef BAIZE_KERNELS_WINDOW_H
 #define BAIZE_KERNELS_WINDOW_H
 
-#include "buffers.h"
+#include "forces.h"
+#include "predict.h"
+
+/* A device with less local memory says so. As a constant, it makes a quad's places constants. */
+#ifndef WINDOW_REALS
+#define WINDOW_REALS (GPU_SHAPE ? GPU_WINDOW_REALS : CPU_WINDOW_REALS)
+#endif
 
 #define NO_SIDES (-1)
 
@@ -42,25 +48,69 @@ CONSTANT Stage STAGES[STAGE_COUNT] = {
     {1, 1, CELL, STRUCTURAL}, {0, 1, CELL, NO_SIDES},  {0, 0, CELL, STRUCTURAL},
 };
 
-/* Local memory starts with each block's origin, then each particle's offset from its block's
- * origin. The offset is small, so it holds all of a position's precision in one vector. */
-typedef struct View {
+/* All that is the same for a window's particles. */
+typedef struct Brief {
+    Prediction prediction;
     Window window;
     ClothInts cloth;
-    int field; /* from a particle's x to its y, or to its next number */
+    ClothReals material;
+    Fabric fabric;
+    int is_idle;
+    int measures_forces;
+} Brief;
+
+INLINE Brief brief_of(const Buffers *buffers, Work work)
+{
+    Window window = buffers->windows[work.task];
+    ClothInts cloth = buffers->cloth_ints[window.cloth];
+    Brief brief = {prediction_of(buffers, work, window.cloth),
+                   window,
+                   cloth,
+                   buffers->cloth_reals[window.cloth],
+                   buffers->fabrics[window.cloth],
+                   is_idle(buffers, work, cloth.scene),
+                   measures_forces(buffers, cloth.scene)};
+    return brief;
+}
+
+#if GPU_SHAPE
+_Static_assert(sizeof(Brief) <= BRIEF_REALS * sizeof(Real), "it has room");
+#endif
+
+/* One work-item fetches it for all. */
+INLINE Brief shared_brief(const Buffers *buffers, Work work,
+                          __attribute__((unused)) LOCAL Real *scratch)
+{
+#if GPU_SHAPE
+    if (ITEM == 0) {
+        *(LOCAL Brief *)scratch = brief_of(buffers, work);
+    }
+    BARRIER();
+    return *(LOCAL const Brief *)scratch;
+#else
+    return brief_of(buffers, work);
+#endif
+}
+
+/* After the brief, local memory has each block's origin, then each particle's offset from its
+ * block's origin. The offset is small, so it holds all of a position's precision in one vector. */
+typedef struct View {
+    Brief brief;
+    int stride; /* between planes */
+    int field;  /* from a particle's x to its y, or to its next number */
     LOCAL Real *origins;
     LOCAL Real *offsets;
     LOCAL Real *rest; /* the kernel's own */
 } View;
 
-INLINE View view_of(const Buffers *buffers, Work work, LOCAL Real *scratch)
+INLINE View view_of(const Buffers *buffers, Work work, LOCAL Real *scratch, int planes)
 {
     View view;
-    view.window = buffers->windows[work.task];
-    view.cloth = buffers->cloth_ints[view.window.cloth];
-    view.field = BLOCK_PLACES * view.window.stride;
-    view.origins = scratch;
-    view.offsets = view.origins + 3 * view.window.stride;
+    view.brief = shared_brief(buffers, work, scratch);
+    view.stride = WINDOW_STRIDE(GPU_SHAPE, WINDOW_REALS, planes);
+    view.field = BLOCK_PLACES * view.stride;
+    view.origins = scratch + BRIEF_REALS;
+    view.offsets = view.origins + 3 * view.stride;
     view.rest = view.offsets + 3 * view.field;
     return view;
 }
@@ -74,44 +124,50 @@ typedef struct Run {
     int count; /* none if 0 or less */
 } Run;
 
-INLINE int runs_per_row(const View *view)
+/* The run that starts in block x, y; or just after it, if that one is within `halo` of the window's
+ * edge. It leaves out all particles that are. */
+INLINE Run run_at(const View *view, int x, int y, int place, int halo)
 {
-    return (view->window.width + LANES - 1) / LANES;
-}
-
-/* How many runs hold the first `places` places of every block. */
-INLINE int run_count(const View *view, int places)
-{
-    return runs_per_row(view) * view->window.height * places;
-}
-
-/* Run i of those, without the particles within `halo` of the window's edge. */
-INLINE Run run_at(const View *view, int i, int places, int halo)
-{
-    Window window = view->window;
-    int row = i / runs_per_row(view);
-    /* A GPU wants neighbouring items in neighbouring banks; a CPU reads global memory in order. */
-    int place = GPU_SHAPE ? row / window.height : row % places;
+    Window window = view->brief.window;
     Run run;
-    run.y = GPU_SHAPE ? row % window.height : row / places;
-    run.x = i % runs_per_row(view) * LANES + (place % BLOCK < halo);
+    run.y = y;
+    run.x = x + (place % BLOCK < halo);
     run.count = window.width - (place % BLOCK >= BLOCK - halo) - run.x;
-    int y = run.y * BLOCK + place / BLOCK;
-    if (y < halo || y >= window.height * BLOCK - halo) {
+    int row = y * BLOCK + place / BLOCK;
+    if (row < halo || row >= window.height * BLOCK - halo) {
         run.count = 0;
     }
-    run.block = run.y * window.width + run.x;
-    run.local_index = place * window.stride + run.block;
-    run.slot = view->cloth.first_slot + GRID_SLOT(GRID_BLOCKS(view->cloth.columns),
-                                                  window.x + run.x, window.y + run.y, place);
+    run.block = y * window.width + run.x;
+    run.local_index = place * view->stride + run.block;
+    run.slot = view->brief.cloth.first_slot + GRID_SLOT(GRID_BLOCKS(view->brief.cloth.columns),
+                                                        window.x + run.x, window.y + y, place);
     return run;
 }
 
+/* Goes through the runs that hold the first `places` places of every block, less a halo. A GPU
+ * wants neighbouring items in neighbouring banks; a CPU reads global memory in order. */
+// NOLINTBEGIN(bugprone-macro-parentheses): declares run
+#if GPU_SHAPE
+#define FOR_RUNS(run, view, places, halo)                                                          \
+    for (int i = ITEM; i < (view)->stride * (places); i += ITEMS)                                  \
+        for (Run run = run_at(view, i % (view)->stride % (view)->brief.window.width,               \
+                              i % (view)->stride / (view)->brief.window.width, i / (view)->stride, \
+                              halo);                                                               \
+             run.count > 0; run.count = 0)
+#else
+#define FOR_RUNS(run, view, places, halo)                                                          \
+    for (int y = 0; y < (view)->brief.window.height; ++y)                                          \
+        for (int place = 0; place < (places); ++place)                                             \
+            for (Run run = run_at(view, 0, y, place, halo); run.count > 0; run.count -= LANES,     \
+                     run.x += LANES, run.block += LANES, run.local_index += LANES,                 \
+                     run.slot += LANES)
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
+
 INLINE void load_origins(const Buffers *buffers, Work work, const View *view)
 {
-    for (int i = ITEM; i < run_count(view, 1); i += ITEMS) {
-        Run run = run_at(view, i, 1, 0);
-        store3_local(view->origins + run.block, view->window.stride,
+    FOR_RUNS (run, view, 1, 0) {
+        store3_local(view->origins + run.block, view->stride,
                      load3(buffers->position + run.slot, work.stride));
     }
 }
@@ -119,7 +175,7 @@ INLINE void load_origins(const Buffers *buffers, Work work, const View *view)
 INLINE Vec3 load_offset(const Buffers *buffers, Work work, const View *view, Run run)
 {
     Point p = load_point(buffers, work, run.slot);
-    return add(sub(p.high, load3_local(view->origins + run.block, view->window.stride)), p.low);
+    return add(sub(p.high, load3_local(view->origins + run.block, view->stride)), p.low);
 }
 
 typedef struct Quad {
@@ -149,7 +205,7 @@ INLINE int quad_blocks(const View *view, Stage stage, int which)
 {
     int down = corner_y(stage, which, 3) / BLOCK;
     int across = corner_x(stage, which, 3) / BLOCK;
-    return (view->window.height - down) * view->window.width - across;
+    return (view->brief.window.height - down) * view->brief.window.width - across;
 }
 
 INLINE Quad quad_at(const View *view, Stage stage, int which, int block)
@@ -161,8 +217,8 @@ INLINE Quad quad_at(const View *view, Stage stage, int which, int block)
         int y = corner_y(stage, which, k);
         quad.x[k] = x;
         quad.y[k] = y;
-        quad.block[k] = block + y / BLOCK * view->window.width + x / BLOCK;
-        quad.index[k] = (y % BLOCK * BLOCK + x % BLOCK) * view->window.stride + quad.block[k];
+        quad.block[k] = block + y / BLOCK * view->brief.window.width + x / BLOCK;
+        quad.index[k] = (y % BLOCK * BLOCK + x % BLOCK) * view->stride + quad.block[k];
         quad.offset[k] = load3_local(view->offsets + quad.index[k], view->field);
     }
     return quad;
@@ -170,7 +226,7 @@ INLINE Quad quad_at(const View *view, Stage stage, int which, int block)
 
 INLINE Vec3 quad_corner(const View *view, const Quad *quad, int k)
 {
-    return add(load3_local(view->origins + quad->block[k], view->window.stride), quad->offset[k]);
+    return add(load3_local(view->origins + quad->block[k], view->stride), quad->offset[k]);
 }
 
 /* From corner a to corner b. */
@@ -180,7 +236,7 @@ INLINE Vec3 quad_span(const View *view, const Quad *quad, int a, int b)
     if (quad->x[a] / BLOCK == quad->x[b] / BLOCK && quad->y[a] / BLOCK == quad->y[b] / BLOCK) {
         return span;
     }
-    int stride = view->window.stride;
+    int stride = view->stride;
     return add(span, sub(load3_local(view->origins + quad->block[b], stride),
                          load3_local(view->origins + quad->block[a], stride)));
 }
@@ -196,9 +252,9 @@ INLINE Vec3 quad_span(const View *view, const Quad *quad, int a, int b)
 /* Runs `visit`, a statement that uses `which` and `block`, for every quad of a stage. */
 #if GPU_SHAPE
 #define FOR_QUADS(view, stage, visit)                                                              \
-    for (int i = ITEM; i < 4 * (view)->window.stride; i += ITEMS) {                                \
-        int which = i / (view)->window.stride;                                                     \
-        int block = i % (view)->window.stride;                                                     \
+    for (int i = ITEM; i < 4 * (view)->stride; i += ITEMS) {                                       \
+        int which = i / (view)->stride;                                                            \
+        int block = i % (view)->stride;                                                            \
         if (block < quad_blocks(view, stage, which)) {                                             \
             visit;                                                                                 \
         }                                                                                          \

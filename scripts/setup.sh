@@ -60,6 +60,19 @@ install_viewer_packages() {
         fonts-dejavu-core libegl-mesa0 libgl1-mesa-dri "$@"
 }
 
+# install_python_packages VENV REQUIREMENTS [VENV_OPTION]...: makes the environment, unless it is
+# up to date.
+install_python_packages() {
+    local venv=$1 requirements=$2
+    shift 2
+    cmp -s "$requirements" "$venv/installed.txt" && return
+    say "Installing with pip, in $venv: $(xargs <"$requirements")"
+    install_packages python3-venv &&
+        /usr/bin/python3 -m venv "$@" "$venv" &&
+        "$venv/bin/pip" install --quiet --requirement "$requirements" </dev/null >&2 &&
+        cp "$requirements" "$venv/installed.txt"
+}
+
 # A driver's .icd file proves nothing, since Mesa's are there without a GPU too: ask for devices.
 install_opencl_device() {
     if ! has_command apt-get || has_package pocl-opencl-icd; then

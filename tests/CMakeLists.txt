@@ -6,7 +6,7 @@ foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_include_directories(${name} PRIVATE . ../host ..)
-  target_link_libraries(${name} PRIVATE baize PkgConfig::CMOCKA m)
+  target_link_libraries(${name} PRIVATE baize_internal PkgConfig::CMOCKA m)
   target_compile_definitions(${name} PRIVATE BAIZE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_compile_options(${name} PRIVATE -O1) # Their time goes in the library, or in compiling.
   add_test(NAME ${name} COMMAND ${name})
@@ -20,12 +20,12 @@ add_library(flip_bit MODULE layers/flip_bit.c)
 target_include_directories(flip_bit PRIVATE ../host .. ${OPENCL_INCLUDE_DIRS})
 target_compile_definitions(flip_bit PRIVATE CL_TARGET_OPENCL_VERSION=300)
 
-# Half a second is about a quarter of the sheet's swing, which takes its far corner down by 1 m.
-add_executable(example_hang ../examples/hang.c)
-target_link_libraries(example_hang PRIVATE baize::baize)
-add_test(NAME example_hang COMMAND example_hang)
-set_tests_properties(example_hang PROPERTIES
-  PASS_REGULAR_EXPRESSION "0\\.5 s: the far corner is at y = -(0\\.9|1\\.0)")
+# The sheet comes to lie on the ball, whose top is at 0.25 m, half its thickness above it.
+add_executable(example_drape ../examples/drape.c)
+target_link_libraries(example_drape PRIVATE baize::baize)
+add_test(NAME example_drape COMMAND example_drape)
+set_tests_properties(example_drape PROPERTIES
+  PASS_REGULAR_EXPRESSION "2\\.0 s: the middle is at y = 0\\.251 m")
 
 if(TARGET baize_view)
   # Its OpenGL functions are left undefined, for the viewer that loads it to supply.

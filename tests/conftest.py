@@ -2,11 +2,13 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 # Only so that a hang ends: no test is meant to come near it.
@@ -132,3 +134,40 @@ def opencl(baize_path):
 def no_opencl(tmp_path_factory):
     """An `env` in which the OpenCL loader finds no platform."""
     return {"OCL_ICD_VENDORS": str(tmp_path_factory.mktemp("vendors"))}
+
+
+def lack(name):
+    required = os.environ.get("BAIZE_REQUIRE_TOOLS") == "1"
+    (pytest.fail if required else pytest.skip)(f"{name} is not installed")
+
+
+@pytest.fixture
+def tool():
+    """tool("blender") is the path of another's program. Without it, the test is skipped."""
+    return lambda name: shutil.which(name) or lack(name)
+
+
+@pytest.fixture
+def usd():
+    """OpenUSD's package, with Usd and UsdGeom."""
+    try:
+        import pxr.Usd
+        import pxr.UsdGeom
+    except ImportError:
+        lack("usd-core")
+    return pxr
+
+
+@pytest.fixture
+def usd_points(usd):
+    """Reads a USD file of cloths and balls into the shape of a .npy file."""
+
+    def read(path):
+        stage = usd.Usd.Stage.Open(path)
+        stage.Reload()
+        meshes = [usd.UsdGeom.Mesh(prim) for prim in stage.Traverse()]
+        tracks = [mesh.GetPointsAttr() for mesh in meshes if mesh]
+        times = [time for time in tracks[0].GetTimeSamples() if time <= stage.GetEndTimeCode()]
+        return np.array([np.concatenate([track.Get(time) for track in tracks]) for time in times])
+
+    return read

@@ -44,11 +44,15 @@ endforeach()
 add_executable(baize_view ${sources})
 target_include_directories(baize_view PRIVATE . ../host/cli)
 target_compile_definitions(baize_view PRIVATE GLFW_INCLUDE_NONE EGL_NO_X11)
-target_link_libraries(baize_view PRIVATE baize baize_glad PkgConfig::glfw3 PkgConfig::egl
+target_link_libraries(baize_view PRIVATE baize_internal baize_glad PkgConfig::glfw3 PkgConfig::egl
   PkgConfig::cglm PkgConfig::stb PkgConfig::libpng Threads::Threads m)
 set_target_properties(baize_view PROPERTIES
   OUTPUT_NAME baize-view RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(baize_view baize_command)
+
+if(BAIZE_INSTALL)
+  install(TARGETS baize_view COMPONENT viewer)
+endif()
 
 # The tests' OpenCL layer follows the viewer's OpenGL calls through glad's function pointers.
 set_target_properties(baize_glad PROPERTIES C_VISIBILITY_PRESET default)

@@ -54,6 +54,9 @@ struct Backend {
     /* It has never had a record. Kernels get NULL for it, since a driver's work in each launch
      * grows with the buffers that it is given. */
     bool is_unused[BUFFER_COUNT];
+    /* If it profiles, `launch` ends with the kernel, and says here how long that ran. */
+    bool profiles;
+    double launch_seconds;
     /* Owned; see BaizeWorldInfo. */
     char *device;
     char *driver;

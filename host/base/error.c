@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/c_locale.h"
+
 const char *baize_version(void)
 {
     return BAIZE_VERSION;
@@ -19,7 +21,7 @@ void error_set(BaizeError *error, BaizeStatus status, const char *key, const cha
     (void)snprintf(fresh.key, sizeof fresh.key, "%s", key);
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    c_locale_print_list(fresh.message, sizeof fresh.message, format, arguments);
     va_end(arguments);
     *error = fresh;
 }

@@ -2,26 +2,27 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Well above any mesh, and it ends the reading of an endless stream. */
-#define MAX_READ_BYTES ((size_t)1 << 31)
+#define MAX_READ_MEBIBYTES 2048
 
 /* Returns 0 or an errno value. The caller frees *data either way. */
-static int read_to_end(int descriptor, char **data, size_t *size)
+static int read_to_end(int descriptor, size_t limit, char **data, size_t *size)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0) {
         return errno;
     }
-    if ((uint64_t)status.st_size >= MAX_READ_BYTES) {
+    if ((uint64_t)status.st_size >= limit) {
         return EFBIG;
     }
     /* The size is only a hint: pipes have none. */
     for (size_t capacity = (size_t)status.st_size + 4096;; capacity *= 2) {
+        capacity = capacity < limit ? capacity : limit;
         char *larger = realloc(*data, capacity + 1);
         if (larger == NULL) {
             return ENOMEM;
@@ -39,7 +40,7 @@ static int read_to_end(int descriptor, char **data, size_t *size)
                 return errno;
             }
         }
-        if (capacity >= MAX_READ_BYTES) {
+        if (capacity == limit) {
             return EFBIG;
         }
     }
@@ -47,13 +48,19 @@ static int read_to_end(int descriptor, char **data, size_t *size)
 
 BaizeStatus file_read_all(const char *path, char **data, size_t *size, BaizeError *error)
 {
+    return file_read_under(path, MAX_READ_MEBIBYTES, data, size, error);
+}
+
+BaizeStatus file_read_under(const char *path, size_t mebibytes, char **data, size_t *size,
+                            BaizeError *error)
+{
     *data = NULL;
     *size = 0;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
         return FAIL(error, BAIZE_BAD_FILE, "%s: cannot read it: %s", path, strerror(errno));
     }
-    int code = read_to_end(descriptor, data, size);
+    int code = read_to_end(descriptor, mebibytes << 20, data, size);
     (void)close(descriptor);
     if (code == 0) {
         return BAIZE_OK;
@@ -64,8 +71,12 @@ BaizeStatus file_read_all(const char *path, char **data, size_t *size, BaizeErro
     if (code == ENOMEM) {
         return FAIL_MEMORY(error);
     }
-    return FAIL(error, BAIZE_BAD_FILE, "%s: cannot read it: %s", path,
-                code == EFBIG ? "it is over 2 GB" : strerror(code));
+    if (code == EFBIG) {
+        return FAIL(error, BAIZE_BAD_FILE,
+                    "%s: it is too large; a file of its kind must be under %zu MiB", path,
+                    mebibytes);
+    }
+    return FAIL(error, BAIZE_BAD_FILE, "%s: cannot read it: %s", path, strerror(code));
 }
 
 BaizeStatus file_make_folders(const char *file_path, BaizeError *error)
@@ -126,4 +137,30 @@ int file_read_at(int descriptor, void *data, size_t size, uint64_t offset)
         }
     }
     return 0;
+}
+
+/* Returns 0 or an errno value. What cannot be opened for reading, or has no disk, is let be. */
+static int sync_path(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return errno == ENOENT || errno == EACCES ? 0 : errno;
+    }
+    int code = fsync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
+    (void)close(descriptor);
+    return code;
+}
+
+BaizeStatus file_sync(const char *path, BaizeError *error)
+{
+    char *folder = strdup(path);
+    if (folder == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    int code = sync_path(path);
+    if (code == 0) {
+        code = sync_path(dirname(folder));
+    }
+    free(folder);
+    return code == 0 ? BAIZE_OK : file_write_failed(path, code, error);
 }

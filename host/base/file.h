@@ -4,14 +4,21 @@
 
 #include "base/error.h"
 
-/* The whole of a file or a pipe, with a NUL after it, for the caller to free. */
+/* The whole of a file or a pipe, with a NUL after it, for the caller to free. It must be under
+ * 2 GiB, which is well above any mesh and ends the reading of an endless stream. */
 BaizeStatus file_read_all(const char *path, char **data, size_t *size, BaizeError *error);
+/* The same for a file that must be under `mebibytes`. */
+BaizeStatus file_read_under(const char *path, size_t mebibytes, char **data, size_t *size,
+                            BaizeError *error);
 
 /* Creates the folders that lead to a file, but not the file. */
 BaizeStatus file_make_folders(const char *file_path, BaizeError *error);
 
 /* Reports that `path` cannot be written, for the reason that the errno value `code` gives. */
 BaizeStatus file_write_failed(const char *path, int code, BaizeError *error);
+
+/* Waits until a file and its name are on the disk. */
+BaizeStatus file_sync(const char *path, BaizeError *error);
 
 /* Each moves all `size` bytes, and returns 0 or an errno value. A short file gives ENODATA. */
 int file_write_at(int descriptor, const void *data, size_t size, uint64_t offset);

@@ -62,18 +62,33 @@ static int take_task(Worker *worker, bool own)
     }
 }
 
-static void run_tasks(Pool *pool, uint32_t self)
+static void run_part(Pool *pool, uint32_t self, uint32_t owner)
 {
     int done = 0;
-    for (uint32_t i = 0; i < pool->threads; ++i) {
-        Worker *worker = &pool->workers[(self + i) % pool->threads];
-        for (int task = take_task(worker, i == 0); task >= 0; task = take_task(worker, i == 0)) {
-            pool->run(pool->context, task, self);
-            ++done;
-        }
+    Worker *worker = &pool->workers[owner];
+    for (int task = take_task(worker, owner == self); task >= 0;
+         task = take_task(worker, owner == self)) {
+        pool->run(pool->context, task, self);
+        ++done;
     }
     if (done > 0) {
         atomic_fetch_sub(&pool->unfinished, done);
+    }
+}
+
+/* A task's data is in its owner's cache, and is wanted there again in the next loop. So a thread
+ * helps the others only once they have had a moment to finish. */
+static void run_tasks(Pool *pool, uint32_t self, unsigned loop)
+{
+    run_part(pool, self, self);
+    for (int tries = 0; tries < SPINS; ++tries) {
+        if (atomic_load(&pool->unfinished) == 0 || atomic_load(&pool->loops) != loop) {
+            return;
+        }
+        wait_a_little(tries);
+    }
+    for (uint32_t i = 1; i < pool->threads; ++i) {
+        run_part(pool, self, (self + i) % pool->threads);
     }
 }
 
@@ -103,7 +118,7 @@ static void *work(void *argument)
         if (atomic_load(&pool->closing)) {
             return NULL;
         }
-        run_tasks(pool, (uint32_t)(worker - pool->workers));
+        run_tasks(pool, (uint32_t)(worker - pool->workers), seen);
         wait_for_loop(pool, seen);
     }
 }
@@ -196,7 +211,7 @@ void pool_run(Pool *pool, int count, PoolTask *run, void *context)
         atomic_store(&pool->workers[i].part, end << 32 | first);
     }
     announce_loop(pool);
-    run_tasks(pool, 0);
+    run_tasks(pool, 0, atomic_load(&pool->loops));
     for (int tries = 0; atomic_load(&pool->unfinished) > 0; tries += tries < SPINS) {
         wait_a_little(tries);
     }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -48,6 +49,13 @@ uint64_t system_memory_bytes(void)
     uint64_t limit[2];
     read_limits("/sys/fs/cgroup/memory.max", limit);
     return limit[0] > 0 && limit[0] < bytes ? limit[0] : bytes;
+}
+
+double system_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 char *system_processor_name(void)

@@ -8,6 +8,9 @@
 uint32_t system_cores(void);
 uint64_t system_memory_bytes(void);
 
+/* On a clock that never goes back. */
+double system_seconds(void);
+
 /* Each returns a new string for the caller to free. */
 char *system_processor_name(void);
 /* baize's folder in the user's cache; NULL if the user has none. */

@@ -5,12 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
+
 static char *format_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
 static char *format_list(const char *format, va_list arguments)
 {
     char *text = NULL;
-    return vasprintf(&text, format, arguments) < 0 ? NULL : text;
+    locale_t callers = uselocale(c_locale());
+    int length = vasprintf(&text, format, arguments);
+    (void)uselocale(callers);
+    return length < 0 ? NULL : text;
 }
 
 char *text_format(const char *format, ...)
@@ -31,7 +36,7 @@ ByteText text_bytes(uint64_t bytes)
         amount /= 1000;
     }
     ByteText result;
-    (void)snprintf(result.text, sizeof result.text, "%.*f %s", unit > 0, amount, units[unit]);
+    c_locale_print(result.text, sizeof result.text, "%.*f %s", unit > 0, amount, units[unit]);
     return result;
 }
 

@@ -149,6 +149,7 @@ BaizeWorldDef backend_world_def(const BackendChoice *choice, const BaizeWorldDef
     def.simd = own->simd ? own->simd : settings->simd;
     def.forces = settings->forces;
     def.events = settings->events;
+    def.profile = settings->profile;
     def.defers_preroll = settings->defers_preroll;
     return def;
 }

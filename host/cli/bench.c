@@ -1,29 +1,33 @@
 /* baize bench: times a built-in scene, and says how accurate the result was. */
-#include <stdio.h>
+#include "bench.h"
+
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "backend_options.h"
 #include "bench_scenes.h"
 #include "commands.h"
-#include "json_writer.h"
-#include "phrase.h"
+#include "profile.h"
 #include "progress.h"
 #include "signals.h"
 #include "status.h"
-#include "tally.h"
+
+/* A frame of a larger sheet takes long, so only some of its substeps are timed. */
+#define LARGEST_IN_FRAMES 512
+#define FEW_SUBSTEPS 32
 
 typedef struct Bench {
     Options options;
-    const char *scene_name;
-    uint32_t size;
     uint32_t substeps;
     uint32_t frames;
     bool json;
+    bool no_peaks;
     BackendChoice backend;
     BaizeWorldDef backend_settings;
-    BaizeScene *scene;
-    BaizeWorld *world;
-    Tally tally;
+    BenchScenes scenes;
+    BaizeBallState *balls;
+    BenchResult result;
 } Bench;
 
 static BaizeStatus option_substeps(const char *name, const char *text, void *target,
@@ -40,123 +44,110 @@ static BaizeStatus option_substeps(const char *name, const char *text, void *tar
 static void declare_options(Bench *bench)
 {
     Options *options = &bench->options;
-    options_add(options, "--scene", "hang|drape", option_text, &bench->scene_name,
-                "a sheet that swings from one edge (default), or one\nthat falls on a sphere");
-    options_add(options, "--size", "N", option_positive, &bench->size,
+    options_add(options, "--scene", "NAME", option_text, &bench->result.scene,
+                "hang (default), drape, mesh, fabric, pile or breaks");
+    options_add(options, "--size", "N", option_positive, &bench->result.size,
                 "particles along each side (default: 256)");
     options_add(options, "--substeps", "N|auto", option_substeps, &bench->substeps,
                 "substeps a frame (default: auto)");
     options_add(options, "--frames", "N", option_positive, &bench->frames,
-                "frames to time (default: 120)");
+                "frames to time (default: 120; or above a size of 512,\nonly a few substeps)");
+    options_add(options, "--no-peaks", NULL, option_switch, &bench->no_peaks,
+                "do not measure the device's bandwidth and arithmetic");
     options_add(options, "--json", NULL, option_switch, &bench->json, "print the result as JSON");
+    profile_add_option(options, &bench->backend_settings);
     backend_add_choice(options, &bench->backend);
     backend_add_settings(options, &bench->backend_settings);
 }
 
-/* Some drivers finish compiling a kernel at its first launch. One substep, then undone, keeps that
- * out of the timing and leaves the trajectory as `run` would give it. */
-static BaizeStatus warm_up(BaizeWorld *world, BaizeError *error)
+static BaizeStatus set_up(Bench *bench, const BaizeWorldDef *def, BaizeError *error)
 {
-    BaizeSnapshot *start = NULL;
-    TRY(baize_world_snapshot(world, &start, error));
-    BaizeStatus status = baize_world_substep(world, error);
-    if (status == BAIZE_OK) {
-        status = baize_world_restore(world, start, error);
+    BenchResult *result = &bench->result;
+    if (result->size < 2) {
+        return FAIL_USAGE(error, "--size is %u; a sheet needs 2 or more", result->size);
     }
-    baize_snapshot_destroy(start);
-    return status;
+    double start_ms = tally_now_ms();
+    TRY(bench_scenes_create(result->scene, result->size, bench->substeps, &bench->scenes, error));
+    TRY(baize_world_create_batch((const BaizeScene *const *)bench->scenes.items,
+                                 bench->scenes.count, def, &result->world, error));
+    result->setup_ms = tally_now_ms() - start_ms;
+    const BaizeWorldInfo *info = baize_world_info(result->world);
+    backend_warn_unused(&bench->options, info->backend, info->backend);
+    for (uint32_t i = 0; baize_world_warning(result->world, i); ++i) {
+        status_warn("%s", baize_world_warning(result->world, i));
+    }
+    result->tally.measures_stretch = info->vertex_count > 0;
+    bench->balls = calloc((size_t)info->ball_count + 1, sizeof *bench->balls);
+    return bench->balls ? BAIZE_OK : FAIL_MEMORY(error);
 }
 
-static BaizeStatus set_up(Bench *bench, BaizeError *error)
+static BaizeStatus measure_overlap(Bench *bench, BaizeError *error)
 {
-    if (bench->size < 2) {
-        return FAIL_USAGE(error, "--size is %u; a sheet needs 2 or more", bench->size);
+    BenchResult *result = &bench->result;
+    uint32_t count = baize_world_info(result->world)->ball_count;
+    TRY(baize_world_read_balls(result->world, bench->balls, count, error));
+    for (uint32_t a = 0; a < count; ++a) {
+        double radius = baize_scene_ball(bench->scenes.items[0], 0)->radius;
+        for (uint32_t b = a - a % BENCH_TABLE_BALLS; b < a; ++b) {
+            const double *p = bench->balls[a].position;
+            const double *q = bench->balls[b].position;
+            double depth =
+                2 * radius - sqrt((p[0] - q[0]) * (p[0] - q[0]) + (p[1] - q[1]) * (p[1] - q[1]) +
+                                  (p[2] - q[2]) * (p[2] - q[2]));
+            if (depth > result->overlap && bench->balls[a].pocket < 0 &&
+                bench->balls[b].pocket < 0) {
+                result->overlap = depth;
+            }
+        }
     }
-    TRY(bench_scene_create(bench->scene_name, bench->size, bench->substeps, &bench->scene, error));
-    TRY(backend_create_world(&bench->backend, &bench->backend_settings, bench->scene, &bench->world,
-                             error));
-    BaizeBackend backend = baize_world_info(bench->world)->backend;
-    backend_warn_unused(&bench->options, backend, backend);
-    for (uint32_t i = 0; baize_world_warning(bench->world, i); ++i) {
-        status_warn("%s", baize_world_warning(bench->world, i));
-    }
-    return backend == BAIZE_BACKEND_OPENCL ? warm_up(bench->world, error) : BAIZE_OK;
+    return BAIZE_OK;
 }
 
 static BaizeStatus time_frames(Bench *bench, BaizeError *error)
 {
+    Tally *tally = &bench->result.tally;
     Progress progress = progress_start(bench->frames);
     BaizeStatus status = BAIZE_OK;
-    while (status == BAIZE_OK && bench->tally.frames < bench->frames && !signals_caught()) {
-        progress_update(&progress, bench->tally.frames);
-        status = tally_step(&bench->tally, bench->world, error);
+    while (status == BAIZE_OK && tally->frames < bench->frames && !signals_caught()) {
+        progress_update(&progress, tally->frames);
+        status = tally_step(tally, bench->result.world, error);
+        status = status == BAIZE_OK ? measure_overlap(bench, error) : status;
     }
     progress_clear(&progress);
     return status;
 }
 
-static double ns_per_particle_substep(const Bench *bench)
+/* The first is left out, since it is the first to touch the memory. */
+static BaizeStatus time_substeps(BenchResult *result, BaizeError *error)
 {
-    const BaizeWorldInfo *info = baize_world_info(bench->world);
-    return tally_ms_per_frame(&bench->tally) * 1e6 / info->vertex_count / info->substeps;
-}
-
-static double bytes_per_particle(const BaizeWorldInfo *info)
-{
-    return (double)info->buffer_bytes / info->vertex_count;
-}
-
-static BaizeStatus print_json(const Bench *bench, BaizeError *error)
-{
-    const BaizeWorldInfo *info = baize_world_info(bench->world);
-    const JsonField fields[] = {
-        {"version", to_json_text(baize_version())},
-        {"scene", to_json_text(bench->scene_name)},
-        {"size", json_integer(bench->size)},
-        {"backend", to_json_text(baize_backend_name(info->backend))},
-        {"device", to_json_text(info->device)},
-        {"driver", to_json_text(info->driver)},
-        {"layout", to_json_text(info->layout)},
-        {"threads", json_integer(info->threads)},
-        {"substeps", json_integer(info->substeps)},
-        {"frames", json_integer(bench->tally.frames)},
-        {"ms_per_frame", to_json_number(tally_ms_per_frame(&bench->tally))},
-        {"ns_per_particle_substep", to_json_number(ns_per_particle_substep(bench))},
-        {"stretch", to_json_stretch(tally_stretch(&bench->tally))},
-        {"launches", json_integer(info->launches)},
-        {"buffer_bytes", json_integer((json_int_t)info->buffer_bytes)},
-        {"bytes_per_particle", to_json_number(bytes_per_particle(info))},
-        {"warnings", to_json_warnings(bench->world)},
-    };
-    return print_json_object(stdout, fields, COUNT_OF(fields), error);
-}
-
-static void print_text(const Bench *bench)
-{
-    const BaizeWorldInfo *info = baize_world_info(bench->world);
-    BaizeStretch stretch = tally_stretch(&bench->tally);
-    printf("Scene:    %s, %u x %u, %s of %s\n", bench->scene_name, bench->size, bench->size,
-           phrase_count(bench->tally.frames, "frame").text,
-           phrase_count(info->substeps, "substep").text);
-    printf("Back end: %s\n", backend_label(bench->world).text);
-    printf("Driver:   %s\n", info->driver);
-    printf("Speed:    %.3f ms per frame, %.2f ns per particle per substep\n",
-           tally_ms_per_frame(&bench->tally), ns_per_particle_substep(bench));
-    printf("Stretch:  mean %.3f%%, max %.2f%%\n", 100 * stretch.mean, 100 * stretch.max);
-    printf("Launches: %u per substep\n", info->launches);
-    printf("Memory:   %.0f bytes per particle, %s in all\n", bytes_per_particle(info),
-           phrase_bytes(info->buffer_bytes).text);
+    TRY(baize_world_substep(result->world, error));
+    TRY(baize_world_wait(result->world, error));
+    double start_ms = tally_now_ms();
+    for (; result->tally.substeps < FEW_SUBSTEPS; ++result->tally.substeps) {
+        TRY(baize_world_substep(result->world, error));
+    }
+    TRY(baize_world_wait(result->world, error));
+    result->tally.step_ms = tally_now_ms() - start_ms;
+    return BAIZE_OK;
 }
 
 static BaizeStatus measure(Bench *bench, BaizeError *error)
 {
-    TRY(set_up(bench, error));
+    BenchResult *result = &bench->result;
+    BaizeWorldDef def = backend_world_def(&bench->backend, &bench->backend_settings);
+    TRY(set_up(bench, &def, error));
     signals_catch();
-    TRY(time_frames(bench, error));
+    bool has_frames =
+        result->size <= LARGEST_IN_FRAMES || options_given(&bench->options, "--frames");
+    TRY(has_frames ? time_frames(bench, error) : time_substeps(result, error));
+    def.profile = false;
+    TRY(bench->no_peaks || signals_caught()
+            ? BAIZE_OK
+            : baize_backend_measure_peaks(&def, &result->peaks, error));
     if (bench->json) {
-        return print_json(bench, error);
+        return bench_print_json(result, error);
     }
-    print_text(bench);
+    bench_print_text(result);
     return BAIZE_OK;
 }
 
@@ -164,11 +155,9 @@ static int bench_main(char *const *arguments)
 {
     Bench bench = {
         .options = {.help = &bench_command.help},
-        .scene_name = "hang",
-        .size = 256,
         .substeps = BAIZE_SUBSTEPS_AUTO,
         .frames = 120,
-        .tally = {.measures_stretch = true},
+        .result = {.scene = "hang", .size = 256, .peaks = BAIZE_PEAKS_INIT},
     };
     declare_options(&bench);
     BaizeError error;
@@ -176,8 +165,9 @@ static int bench_main(char *const *arguments)
     if (status == BAIZE_OK && !bench.options.helped) {
         status = measure(&bench, &error);
     }
-    baize_world_destroy(bench.world);
-    baize_scene_destroy(bench.scene);
+    baize_world_destroy(bench.result.world);
+    bench_scenes_free(&bench.scenes);
+    free(bench.balls);
     options_free(&bench.options);
     return status_conclude(status, &error);
 }
@@ -188,7 +178,7 @@ const Command bench_command = {
     .help.synopsis =
         "Usage: baize bench [OPTION]...\n"
         "\n"
-        "Times a 1 m sheet of rigid springs. Fewer substeps are faster and stretch more,\n"
+        "Times a 1 m sheet, or pool breaks. Fewer substeps are faster and stretch more,\n"
         "so compare speeds only at equal stretch.\n",
     .help.examples = "  baize bench\n"
                      "  baize bench --scene drape --size 512 --backend opencl --frames 30\n"

@@ -55,7 +55,9 @@ static void print_cloth(const BaizeScene *scene, uint32_t index)
 {
     const BaizeClothDef *cloth = baize_scene_cloth(scene, index);
     const BaizeMeshSurvey *survey = baize_scene_cloth_survey(scene, index);
-    printf("\nCloth '%s'\n", cloth->name);
+    fputs("\nCloth '", stdout);
+    phrase_print_plain(stdout, cloth->name, "");
+    fputs("'\n", stdout);
     if (survey) {
         print_mesh(survey, baize_scene_cloth_vertex_count(scene, index));
         return;

@@ -14,6 +14,7 @@ extern const Command run_command;
 extern const Command view_command;
 extern const Command render_command;
 extern const Command shots_command;
+extern const Command sweep_command;
 extern const Command check_command;
 extern const Command compare_command;
 extern const Command devices_command;

@@ -3,6 +3,7 @@
 
 #include "backend_options.h"
 #include "commands.h"
+#include "saver.h"
 #include "scene_options.h"
 #include "status.h"
 
@@ -12,7 +13,9 @@ typedef struct Comparison {
     SceneOptions scene_options;
     BackendChoice backends[2];
     BaizeWorldDef backend_settings;
+    const char *resume_path;
     BaizeScene *scene;
+    BaizeCheckpoint *checkpoint;
     BaizeWorld *worlds[2];
     Distances distances;
     bool different;
@@ -44,6 +47,8 @@ static void declare_options(Comparison *comparison)
                 "opencl:1, opencl:pocl,shape=gpu or cpu,threads=4");
     options_add(options, "--b", "BACKEND", option_backend, &comparison->backends[1],
                 "the second (default: opencl)");
+    options_add(options, "--resume", "FILE", option_text, &comparison->resume_path,
+                "start both from a checkpoint of 'baize run'");
     scene_options_add(options, &comparison->scene_options);
     backend_add_settings(options, &comparison->backend_settings);
 }
@@ -58,10 +63,18 @@ static BaizeStatus compare_backends(Comparison *comparison, BaizeError *error)
     TRY(scene_options_load(&comparison->options, &comparison->scene_options, &comparison->scene,
                            error));
     TRY(distances_check(&comparison->distances, comparison->scene, error));
+    if (comparison->resume_path) {
+        TRY(saver_open(comparison->resume_path, comparison->scene, comparison->scene_options.frames,
+                       &comparison->checkpoint, error));
+        comparison->backend_settings.defers_preroll = true;
+    }
     BaizeWorld **worlds = comparison->worlds;
     for (int side = 0; side < 2; ++side) {
         TRY(backend_create_world(&comparison->backends[side], &comparison->backend_settings,
                                  comparison->scene, &worlds[side], error));
+        if (comparison->checkpoint) {
+            TRY(baize_world_resume(worlds[side], comparison->checkpoint, error));
+        }
     }
     backend_warn_unused(&comparison->options, baize_world_info(worlds[0])->backend,
                         baize_world_info(worlds[1])->backend);
@@ -107,6 +120,7 @@ static int compare_main(char *const *arguments)
         status, distances_close(&comparison.distances, error_unless_failed(status, &error)));
     baize_world_destroy(comparison.worlds[0]);
     baize_world_destroy(comparison.worlds[1]);
+    baize_checkpoint_close(comparison.checkpoint);
     baize_scene_destroy(comparison.scene);
     options_free(&comparison.options);
     int exit_status = status_conclude(status, &error);

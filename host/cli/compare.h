@@ -7,7 +7,7 @@
 
 #include "distances.h"
 
-/* Steps two new worlds of one scene side by side. */
+/* Steps two worlds of one scene side by side, from the frame they stand at up to `frames`. */
 BaizeStatus compare_worlds(BaizeWorld *const worlds[2], uint32_t frames, Distances *distances,
                            bool *different, BaizeError *error);
 

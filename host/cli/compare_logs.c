@@ -37,13 +37,14 @@ static BaizeStatus check_comparable(const HashLogReader *a, const HashLogReader 
 /* Reads both logs to their ends, to learn their lengths and that they are sound. */
 static BaizeStatus find_mismatch(HashLogReader logs[2], Mismatch *mismatch, BaizeError *error)
 {
-    for (uint32_t frame = 0; !logs[0].ended || !logs[1].ended; ++frame) {
-        bool in_both = !logs[0].ended && !logs[1].ended;
+    while (!logs[0].ended || !logs[1].ended) {
+        int behind = logs[0].ended || (!logs[1].ended && logs[1].next_frame < logs[0].next_frame);
+        uint32_t frame = logs[behind].next_frame;
+        bool in_both = !logs[!behind].ended && logs[!behind].next_frame == frame;
         uint64_t hashes[2] = {0};
-        for (int side = 0; side < 2; ++side) {
-            if (!logs[side].ended) {
-                TRY(hash_log_next(&logs[side], &hashes[side], error));
-            }
+        TRY(hash_log_next(&logs[behind], &hashes[behind], error));
+        if (in_both) {
+            TRY(hash_log_next(&logs[!behind], &hashes[!behind], error));
         }
         if (in_both && hashes[0] != hashes[1] && !mismatch->found) {
             *mismatch = (Mismatch){.found = true, .frame = frame, .hashes = {hashes[0], hashes[1]}};
@@ -56,14 +57,21 @@ static void print_logs(const HashLogReader logs[2])
 {
     for (int side = 0; side < 2; ++side) {
         const HashLogHeader *header = &logs[side].header;
-        printf("%c: %s, frames 0 to %u, from baize %s\n   %s on %s (%s)\n", "ab"[side],
-               logs[side].path, logs[side].frame_count - 1, header->version, header->backend,
-               header->device, header->driver);
+        printf("%c: %s, frames %u to %u, from baize %s\n   %s on %s (%s)\n", "ab"[side],
+               logs[side].path, logs[side].first_frame, logs[side].next_frame - 1, header->version,
+               header->backend, header->device, header->driver);
     }
     for (int side = 0; side < 2; ++side) {
         if (logs[side].cut) {
             status_warn("%s: the last line is cut short, and was left out", logs[side].path);
         }
+    }
+}
+
+static void print_unchecked(const HashLogReader *log, uint32_t first, uint32_t end)
+{
+    if (first < end) {
+        printf("Not checked: frames %u to %u, which only %s has.\n", first, end - 1, log->path);
     }
 }
 
@@ -74,13 +82,13 @@ static void print_verdict(const HashLogReader logs[2], const Mismatch *mismatch)
                phrase_hash(mismatch->hashes[0]).text, phrase_hash(mismatch->hashes[1]).text);
         return;
     }
-    int longer = logs[1].frame_count > logs[0].frame_count;
-    uint32_t shared = logs[!longer].frame_count;
-    printf("\nEqual: the same bits in frames 0 to %u.\n", shared - 1);
-    if (logs[longer].frame_count > shared) {
-        printf("Not checked: frames %u to %u, which only %s has.\n", shared,
-               logs[longer].frame_count - 1, logs[longer].path);
-    }
+    int later = logs[1].first_frame > logs[0].first_frame;
+    int longer = logs[1].next_frame > logs[0].next_frame;
+    uint32_t first = logs[later].first_frame;
+    uint32_t end = logs[!longer].next_frame;
+    printf("\nEqual: the same bits in frames %u to %u.\n", first, end - 1);
+    print_unchecked(&logs[!later], logs[!later].first_frame, first);
+    print_unchecked(&logs[longer], end, logs[longer].next_frame);
 }
 
 static BaizeStatus compare_readers(HashLogReader logs[2], const char *const paths[2],
@@ -97,6 +105,9 @@ static BaizeStatus compare_readers(HashLogReader logs[2], const char *const path
     TRY(check_comparable(&logs[0], &logs[1], error));
     Mismatch mismatch = {0};
     TRY(find_mismatch(logs, &mismatch, error));
+    if (logs[0].next_frame <= logs[1].first_frame || logs[1].next_frame <= logs[0].first_frame) {
+        return FAIL(error, BAIZE_BAD_FILE, "%s and %s have no frame in common", paths[0], paths[1]);
+    }
     print_logs(logs);
     print_verdict(logs, &mismatch);
     *different = mismatch.found;

@@ -119,7 +119,8 @@ static BaizeStatus compare_all_frames(Pair *pair, uint32_t frames, BaizeError *e
 {
     TRY(compare_frame(pair, false, error));
     bool one_blew_up = false;
-    for (uint32_t done = 0; done < frames && !one_blew_up && !signals_caught(); ++done) {
+    for (uint32_t done = pair->distances->first_frame;
+         done < frames && !one_blew_up && !signals_caught(); ++done) {
         progress_update(&pair->progress, done);
         TRY(step_both(pair, &one_blew_up, error));
         pass_on_warnings(pair);
@@ -157,16 +158,16 @@ static BaizeStatus print_verdict(Pair *pair, uint32_t frames, BaizeError *error)
     const Distances *distances = pair->distances;
     putchar('\n');
     if (signals_caught()) {
-        printf("Stopped by %s after frame %u of %u.\n", signals_caught_name(), distances->count - 1,
-               frames);
+        printf("Stopped by %s after frame %u of %u.\n", signals_caught_name(),
+               distances_last_frame(distances), frames);
     }
     if (!pair->bitwise) {
         distances_print_verdict(distances);
     } else if (distances->differs) {
         return locate_difference(pair, error);
     } else {
-        printf("Equal: the same bits in frames 0 to %u (state hash %s).\n", distances->count - 1,
-               phrase_hash(pair->sides[0].hash).text);
+        printf("Equal: the same bits in frames %u to %u (state hash %s).\n", distances->first_frame,
+               distances_last_frame(distances), phrase_hash(pair->sides[0].hash).text);
     }
     return BAIZE_OK;
 }
@@ -199,6 +200,7 @@ BaizeStatus compare_worlds(BaizeWorld *const worlds[2], uint32_t frames, Distanc
         .distances = distances,
         .bitwise = distances->tolerance == 0 && is_float(worlds[0]) && is_float(worlds[1]),
     };
+    distances->first_frame = baize_world_info(worlds[0])->frame;
     BaizeStatus status = compare_pair(&pair, frames, error);
     *different = distances->differs;
     for (int side = 0; side < 2; ++side) {

@@ -70,7 +70,7 @@ BaizeStatus distances_add(Distances *distances, const Gap *gap, bool state_diffe
     /* fabs, because printf shows the sign of a NaN. */
     double rms = gap->count ? sqrt(gap->square_sum / (double)gap->count) : 0;
     Distance distance = {.max = fabs(gap->max), .rms = fabs(rms)};
-    uint32_t frame = distances->count;
+    uint32_t frame = distances->first_frame + distances->count;
     TRY(keep(distances, distance, error));
 
     if (farther(distance.max, distances->largest)) {
@@ -93,6 +93,11 @@ BaizeStatus distances_add(Distances *distances, const Gap *gap, bool state_diffe
     return out_file_flush(&distances->csv, error);
 }
 
+uint32_t distances_last_frame(const Distances *distances)
+{
+    return distances->first_frame + distances->count - 1;
+}
+
 void distances_print_verdict(const Distances *distances)
 {
     const Gap *gap = &distances->first_different_gap;
@@ -108,10 +113,12 @@ void distances_print_verdict(const Distances *distances)
                distances->first_different_frame, noun, gap->farthest, gap->max,
                distances->tolerance);
     } else if (distances->largest == 0) {
-        printf("Equal: the same positions in frames 0 to %u.\n", distances->count - 1);
+        printf("Equal: the same positions in frames %u to %u.\n", distances->first_frame,
+               distances_last_frame(distances));
     } else {
-        printf("Within %g m in frames 0 to %u: the largest distance is %g m.\n",
-               distances->tolerance, distances->count - 1, distances->largest);
+        printf("Within %g m in frames %u to %u: the largest distance is %g m.\n",
+               distances->tolerance, distances->first_frame, distances_last_frame(distances),
+               distances->largest);
     }
 }
 

@@ -30,7 +30,8 @@ typedef struct Distances {
 
     char names[2][256];
     OutFile csv;
-    Distance *frames; /* from frame 0 */
+    uint32_t first_frame;
+    Distance *frames; /* from that one */
     uint32_t count;
     size_t capacity;
     double largest;
@@ -50,6 +51,8 @@ BaizeStatus distances_begin(Distances *distances, const char *name_a, const char
  * that something does which the positions may not show. */
 BaizeStatus distances_add(Distances *distances, const Gap *gap, bool state_differs,
                           BaizeError *error);
+
+uint32_t distances_last_frame(const Distances *distances);
 
 /* Prints whether the positions kept within the tolerance, and where they first left it. */
 void distances_print_verdict(const Distances *distances);

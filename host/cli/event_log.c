@@ -5,6 +5,11 @@
 #include "json_writer.h"
 #include "status.h"
 
+const FrameLogFormat event_log_format = {.kind = "a log of events",
+                                         .start = "{\"event\":",
+                                         .marker = "\"frame\":",
+                                         .skips_frames = true};
+
 /* A miscue is a kind of strike, and a jaw a part of a cushion. */
 static BaizeEventKind family(BaizeEventKind kind)
 {

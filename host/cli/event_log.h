@@ -4,7 +4,9 @@
 
 #include "baize/world.h"
 
-#include "out_file.h"
+#include "frame_log.h"
+
+extern const FrameLogFormat event_log_format;
 
 /* Adds the events of the frame that the world has just finished. The world must keep them. */
 BaizeStatus event_log_add(OutFile *file, const BaizeWorld *world, BaizeError *error);

@@ -1,9 +1,8 @@
 #include "force_log.h"
 
-#include <string.h>
-
 #include "baize/control.h"
 
+#include "csv.h"
 #include "status.h"
 
 #define FORCE_COLUMNS "frame,time,kind,index,name,x,y,z\n"
@@ -11,6 +10,9 @@
 enum {
     TYPICAL_ROW_BYTES = 80
 };
+
+const FrameLogFormat force_log_format = {
+    .kind = "a log of forces", .start = FORCE_COLUMNS, .marker = ""};
 
 static const char *pin_name(const BaizeScene *scene, uint32_t index)
 {
@@ -40,30 +42,6 @@ uint64_t force_log_bytes(const BaizeScene *scene, uint64_t frame_count)
     return sizeof FORCE_COLUMNS + frame_count * rows * TYPICAL_ROW_BYTES;
 }
 
-BaizeStatus force_log_begin(OutFile *file, const char *path, BaizeError *error)
-{
-    TRY(out_file_open(file, path, error));
-    fputs(FORCE_COLUMNS, file->stream);
-    return out_file_flush(file, error);
-}
-
-/* In quotes if it needs them, as RFC 4180 has it. */
-static void print_name(FILE *stream, const char *name)
-{
-    if (!strpbrk(name, ",\"\r\n")) {
-        fputs(name, stream);
-        return;
-    }
-    fputc('"', stream);
-    for (; *name != '\0'; ++name) {
-        if (*name == '"') {
-            fputc('"', stream);
-        }
-        fputc(*name, stream);
-    }
-    fputc('"', stream);
-}
-
 BaizeStatus force_log_add(OutFile *file, const BaizeScene *scene, BaizeWorld *world,
                           BaizeError *error)
 {
@@ -75,7 +53,7 @@ BaizeStatus force_log_add(OutFile *file, const BaizeScene *scene, BaizeWorld *wo
             TRY(kind->read(world, i, force, error));
             const char *name = kind->name(scene, i);
             fprintf(file->stream, "%u,%.12g,%s,%u,", frame, time, kind->word, i);
-            print_name(file->stream, name ? name : "");
+            csv_text(file->stream, name ? name : "");
             fprintf(file->stream, ",%.9g,%.9g,%.9g\n", force[0], force[1], force[2]);
             /* Row by row, so that a kill leaves no part of one. */
             TRY(out_file_flush(file, error));

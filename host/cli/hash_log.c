@@ -45,9 +45,32 @@ static void set_value(char *value, const char *text)
     }
 }
 
-BaizeStatus hash_log_begin(OutFile *file, const char *path, const BaizeScene *scene,
-                           const BaizeWorld *world, BaizeError *error)
+BaizeStatus hash_log_plan(FrameLog *log, const BaizeScene *scene, uint32_t end, BaizeError *error)
 {
+    const FrameLogFormat format = {.kind = "a hash log", .start = MAGIC FORMAT "\n", .marker = ""};
+    TRY(frame_log_plan(log, &format, end, 1, error));
+    if (log->kept_bytes == 0) {
+        return BAIZE_OK;
+    }
+    HashLogReader reader;
+    BaizeStatus status = hash_log_open(&reader, log->path, error);
+    hash_log_close(&reader);
+    if (status == BAIZE_OK &&
+        strcmp(reader.header.scene, phrase_hash(baize_scene_hash(scene)).text) != 0) {
+        return FAIL(error, BAIZE_BAD_FILE, "%s: cannot be continued: it is of another scene",
+                    log->path);
+    }
+    return status;
+}
+
+BaizeStatus hash_log_begin(FrameLog *log, const BaizeScene *scene, const BaizeWorld *world,
+                           BaizeError *error)
+{
+    TRY(frame_log_open(log, MAGIC FORMAT "\n", error));
+    if (!log->path || log->kept_bytes > 0) {
+        return BAIZE_OK;
+    }
+    OutFile *file = &log->file;
     const BaizeWorldInfo *info = baize_world_info(world);
     HashLogHeader header;
     set_value(header.version, baize_version());
@@ -57,8 +80,6 @@ BaizeStatus hash_log_begin(OutFile *file, const char *path, const BaizeScene *sc
     set_value(header.precision, info->backend == BAIZE_BACKEND_REFERENCE ? "double" : "float");
     set_value(header.scene, phrase_hash(baize_scene_hash(scene)).text);
 
-    TRY(out_file_open(file, path, error));
-    fputs(MAGIC FORMAT "\n", file->stream);
     for (size_t i = 0; i < COUNT_OF(header_fields); ++i) {
         fprintf(file->stream, "%s: %s\n", header_fields[i].key, header_value(&header, i));
     }
@@ -143,23 +164,25 @@ BaizeStatus hash_log_open(HashLogReader *reader, const char *path, BaizeError *e
                         header_fields[i].key);
         }
     }
+    reader->first_frame = (uint32_t)strtoul(reader->line, NULL, 10);
+    reader->next_frame = reader->first_frame;
     return BAIZE_OK;
 }
 
 BaizeStatus hash_log_next(HashLogReader *reader, uint64_t *hash, BaizeError *error)
 {
     char frame[16];
-    size_t length = (size_t)snprintf(frame, sizeof frame, "%u ", reader->frame_count);
+    size_t length = (size_t)snprintf(frame, sizeof frame, "%u ", reader->next_frame);
     const char *digits = reader->line + length;
     if (strncmp(reader->line, frame, length) != 0 ||
         strspn(digits, "0123456789abcdef") != HASH_DIGITS || digits[HASH_DIGITS] != '\0') {
         char problem[80];
         snprintf(problem, sizeof problem, "expected frame %u and a hash of %d digits",
-                 reader->frame_count, HASH_DIGITS);
+                 reader->next_frame, HASH_DIGITS);
         return fail_at_line(reader, problem, error);
     }
     *hash = strtoull(digits, NULL, 16);
-    ++reader->frame_count;
+    ++reader->next_frame;
     return read_line(reader, error);
 }
 

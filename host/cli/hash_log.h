@@ -4,14 +4,14 @@
  *     version: 0.1.0            "key: value" lines; a reader skips keys that it does not know
  *     ...
  *     scene: 5d1c0e6b7a3f9842
- *     0 9f2c44a1d07be358        frames, counting up from 0
+ *     0 9f2c44a1d07be358        frames, counting up from 0 or from a checkpoint's
  */
 #ifndef BAIZE_CLI_HASH_LOG_H
 #define BAIZE_CLI_HASH_LOG_H
 
 #include "baize/world.h"
 
-#include "out_file.h"
+#include "frame_log.h"
 
 enum {
     HASH_LOG_VALUE_SIZE = 256,
@@ -27,9 +27,11 @@ typedef struct HashLogHeader {
     char scene[HASH_LOG_VALUE_SIZE];
 } HashLogHeader;
 
-/* Opens the file and writes the header. */
-BaizeStatus hash_log_begin(OutFile *file, const char *path, const BaizeScene *scene,
-                           const BaizeWorld *world, BaizeError *error);
+/* As frame_log_plan. The log must be of this scene. */
+BaizeStatus hash_log_plan(FrameLog *log, const BaizeScene *scene, uint32_t end, BaizeError *error);
+/* As frame_log_open. A log that is continued keeps the header of its first run. */
+BaizeStatus hash_log_begin(FrameLog *log, const BaizeScene *scene, const BaizeWorld *world,
+                           BaizeError *error);
 /* Adds the world's current frame, and flushes it. */
 BaizeStatus hash_log_add(OutFile *file, BaizeWorld *world, BaizeError *error);
 /* A close estimate of the size of a log of frames 0 to `frames`. */
@@ -38,9 +40,10 @@ uint64_t hash_log_bytes(uint32_t frames);
 /* Zeroed, it is closed. */
 typedef struct HashLogReader {
     HashLogHeader header;
-    uint32_t frame_count; /* returned so far */
-    bool ended;           /* there are no more frames */
-    bool cut;             /* the file stops in mid-line, as a killed run's may */
+    uint32_t first_frame;
+    uint32_t next_frame;
+    bool ended; /* there are no more frames */
+    bool cut;   /* the file stops in mid-line, as a killed run's may */
     const char *path;
     FILE *stream;
     char line[HASH_LOG_LINE_SIZE]; /* the next one to be used */

@@ -79,12 +79,9 @@ json_t *to_json_object(const JsonField *fields, size_t count)
     return object;
 }
 
-static BaizeStatus print_json(FILE *stream, const JsonField *fields, size_t count, size_t layout,
-                              BaizeError *error)
+static BaizeStatus print_value(FILE *stream, const json_t *value, size_t layout, BaizeError *error)
 {
-    json_t *object = to_json_object(fields, count);
-    char *text = object ? json_dumps(object, layout | JSON_REAL_PRECISION(9)) : NULL;
-    json_decref(object);
+    char *text = value ? json_dumps(value, layout | JSON_REAL_PRECISION(9)) : NULL;
     if (!text) {
         return FAIL_MEMORY(error);
     }
@@ -93,13 +90,27 @@ static BaizeStatus print_json(FILE *stream, const JsonField *fields, size_t coun
     return BAIZE_OK;
 }
 
+static BaizeStatus print_fields(FILE *stream, const JsonField *fields, size_t count, size_t layout,
+                                BaizeError *error)
+{
+    json_t *object = to_json_object(fields, count);
+    BaizeStatus status = print_value(stream, object, layout, error);
+    json_decref(object);
+    return status;
+}
+
+BaizeStatus print_json(FILE *stream, const json_t *value, BaizeError *error)
+{
+    return print_value(stream, value, JSON_INDENT(2), error);
+}
+
 BaizeStatus print_json_object(FILE *stream, const JsonField *fields, size_t count,
                               BaizeError *error)
 {
-    return print_json(stream, fields, count, JSON_INDENT(2), error);
+    return print_fields(stream, fields, count, JSON_INDENT(2), error);
 }
 
 BaizeStatus print_json_line(FILE *stream, const JsonField *fields, size_t count, BaizeError *error)
 {
-    return print_json(stream, fields, count, 0, error);
+    return print_fields(stream, fields, count, 0, error);
 }

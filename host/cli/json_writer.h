@@ -21,6 +21,8 @@ json_t *to_json_cloths(const BaizeScene *scene);
 /* Takes both references. */
 json_t *to_json_appended(json_t *array, json_t *item);
 
+BaizeStatus print_json(FILE *stream, const json_t *value, BaizeError *error);
+
 typedef struct JsonField {
     const char *key;
     json_t *value;

@@ -1,6 +1,8 @@
 #include "odds_text.h"
 
 #include <stdio.h>
+
+#include "phrase.h"
 #include <string.h>
 
 /* A character is about twice as high as it is wide, so these keep a table's shape. */
@@ -50,7 +52,8 @@ void odds_print_chances(const Odds *odds)
         print_chance(odds, pockets[BAIZE_POCKET_OFF]);
         const char *name = baize_scene_ball(odds->scene, ball)->name;
         if (name || ball == odds->cue_ball) {
-            printf("  %s", name ? name : "cue ball");
+            fputs("  ", stdout);
+            phrase_print_plain(stdout, name ? name : "cue ball", "");
         }
         putchar('\n');
     }

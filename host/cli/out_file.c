@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "status.h"
 
@@ -16,6 +17,14 @@ bool out_file_can_replace(const char *path)
 {
     struct stat existing;
     return stat(path, &existing) != 0 || S_ISREG(existing.st_mode);
+}
+
+bool out_file_is_same(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 BaizeStatus out_file_make_folders(const char *path, BaizeError *error)
@@ -47,12 +56,29 @@ BaizeStatus out_file_open(OutFile *file, const char *path, BaizeError *error)
     return file->stream ? BAIZE_OK : fail_to_write(path, error);
 }
 
+BaizeStatus out_file_continue(OutFile *file, const char *path, off_t bytes, BaizeError *error)
+{
+    *file = (OutFile){.path = path, .stream = truncate(path, bytes) == 0 ? fopen(path, "a") : NULL};
+    return file->stream ? BAIZE_OK : fail_to_write(path, error);
+}
+
 BaizeStatus out_file_flush(OutFile *file, BaizeError *error)
 {
     if (fflush(file->stream) != 0 || ferror(file->stream)) {
         return fail_to_write(file->path, error);
     }
     return BAIZE_OK;
+}
+
+BaizeStatus out_file_sync(OutFile *file, BaizeError *error)
+{
+    if (!file->stream) {
+        return BAIZE_OK;
+    }
+    TRY(out_file_flush(file, error));
+    /* A pipe or a terminal has no disk, and says so with EINVAL. */
+    return fsync(fileno(file->stream)) == 0 || errno == EINVAL ? BAIZE_OK
+                                                               : fail_to_write(file->path, error);
 }
 
 BaizeStatus out_file_close(OutFile *file, BaizeError *error)
@@ -66,4 +92,9 @@ BaizeStatus out_file_close(OutFile *file, BaizeError *error)
     }
     file->stream = NULL;
     return status;
+}
+
+BaizeStatus out_file_rename(const char *from, const char *path, BaizeError *error)
+{
+    return rename(from, path) == 0 ? BAIZE_OK : fail_to_write(path, error);
 }

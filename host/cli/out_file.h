@@ -4,6 +4,7 @@
 #define BAIZE_CLI_OUT_FILE_H
 
 #include <stdio.h>
+#include <sys/types.h>
 
 #include "baize/base.h"
 
@@ -15,12 +16,20 @@ typedef struct OutFile {
 
 /* False for a pipe or a terminal, which cannot take back what it was given. */
 bool out_file_can_replace(const char *path);
+/* Whether both exist, and are one file. */
+bool out_file_is_same(const char *a, const char *b);
 /* Makes the folders above `path`. */
 BaizeStatus out_file_make_folders(const char *path, BaizeError *error);
 /* Makes them too, and replaces the file. */
 BaizeStatus out_file_open(OutFile *file, const char *path, BaizeError *error);
+/* Cuts the file back to `bytes`, and writes on from there. */
+BaizeStatus out_file_continue(OutFile *file, const char *path, off_t bytes, BaizeError *error);
 BaizeStatus out_file_flush(OutFile *file, BaizeError *error);
+/* Waits until it is on the disk. A closed file is fine. */
+BaizeStatus out_file_sync(OutFile *file, BaizeError *error);
 /* A closed file is fine. */
 BaizeStatus out_file_close(OutFile *file, BaizeError *error);
+/* Puts a finished file in place, all at once. */
+BaizeStatus out_file_rename(const char *from, const char *path, BaizeError *error);
 
 #endif

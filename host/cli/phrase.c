@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "status.h"
 
@@ -92,5 +93,23 @@ void phrase_mend_utf8(char *text)
             *text = '?';
         }
         text += length;
+    }
+}
+
+int phrase_control_length(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] == 0xC2) {
+        return bytes[1] >= 0x80 && bytes[1] < 0xA0 ? 2 : 0;
+    }
+    return (bytes[0] > 0 && bytes[0] < ' ') || bytes[0] == 0x7F;
+}
+
+void phrase_print_plain(FILE *stream, const char *text, const char *kept)
+{
+    while (*text) {
+        int control = strchr(kept, *text) ? 0 : phrase_control_length(text);
+        fputc(control > 0 ? '?' : *text, stream);
+        text += control > 0 ? control : 1;
     }
 }

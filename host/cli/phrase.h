@@ -3,6 +3,7 @@
 #define BAIZE_CLI_PHRASE_H
 
 #include <stdint.h>
+#include <stdio.h>
 
 /* Returned by value, so that several fit in one printf. */
 typedef struct Phrase {
@@ -23,5 +24,11 @@ Phrase phrase_hash(uint64_t hash);
 /* Replaces each byte that is not valid UTF-8 with '?'. File and device names may be in any
  * encoding, but JSON and SVG may not. */
 void phrase_mend_utf8(char *text);
+
+/* The bytes in the control character that `text` starts with, or 0. */
+int phrase_control_length(const char *text);
+/* Prints text that came from a file, with '?' for each control character but those in `kept`. A
+ * terminal would obey them. */
+void phrase_print_plain(FILE *stream, const char *text, const char *kept);
 
 #endif

@@ -81,7 +81,8 @@ static void choose_scale(Plot *plot)
 
 static double x_of(const Plot *plot, double frame)
 {
-    return LEFT + (RIGHT - LEFT) * frame / fmax(plot->data->count - 1, 1);
+    return LEFT +
+           (RIGHT - LEFT) * (frame - plot->data->first_frame) / fmax(plot->data->count - 1, 1);
 }
 
 static double y_of_power(const Plot *plot, double power)
@@ -188,9 +189,10 @@ static uint64_t frames_per_tick(uint32_t last)
 
 static void draw_frame_axis(const Plot *plot)
 {
-    uint32_t last = plot->data->count - 1;
+    uint64_t step = frames_per_tick(plot->data->count - 1);
+    uint64_t first = (plot->data->first_frame + step - 1) / step * step;
     svg_line(plot->svg, LEFT, AXIS_Y, RIGHT, AXIS_Y, "stroke='" FAINT_INK "'");
-    for (uint64_t frame = 0; frame <= last; frame += frames_per_tick(last)) {
+    for (uint64_t frame = first; frame <= distances_last_frame(plot->data); frame += step) {
         double x = x_of(plot, (double)frame);
         char label[16];
         snprintf(label, sizeof label, "%u", (uint32_t)frame);
@@ -221,7 +223,8 @@ static void draw_curve(const Plot *plot, bool is_max)
         }
         /* A lone frame is given twice: a line of no length is drawn as a dot, one point is not. */
         for (int copies = data->count == 1 ? 2 : 1; copies > 0; --copies) {
-            fprintf(plot->svg, "%.1f,%.1f ", x_of(plot, (double)peak), peak_y);
+            fprintf(plot->svg, "%.1f,%.1f ", x_of(plot, (double)(data->first_frame + peak)),
+                    peak_y);
         }
     }
     fputs("'/>\n", plot->svg);

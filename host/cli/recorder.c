@@ -1,18 +1,14 @@
 #include "recorder.h"
 
+#include <math.h>
 #include <stdlib.h>
 
+#include "ball_log.h"
 #include "event_log.h"
 #include "force_log.h"
 #include "hash_log.h"
 #include "phrase.h"
 #include "status.h"
-
-#define BALL_COLUMNS "frame,time,ball,x,y,z,vx,vy,vz,wx,wy,wz,state\n"
-
-enum {
-    TYPICAL_BALL_ROW_BYTES = 130
-};
 
 static BaizeStatus create_writers(Recorder *recorder, BaizeError *error)
 {
@@ -29,148 +25,187 @@ static BaizeStatus create_writers(Recorder *recorder, BaizeError *error)
         def.path = recorder->cloth_paths.items[i];
         def.frames = recorder->frames;
         def.every = recorder->every;
+        def.first_frame = recorder->first_frame;
         TRY(baize_writer_create(recorder->scene, &def, &recorder->writers[i], error));
     }
     return BAIZE_OK;
 }
 
+/* What follows from the state is written again for the checkpoint's frame, so that a new file
+ * starts there. Forces and events come of the step that led to it, so they are kept. */
+static BaizeStatus plan_logs(Recorder *recorder, BaizeError *error)
+{
+    FrameLog *logs = recorder->logs;
+    uint32_t frame = recorder->first_frame;
+    TRY(frame_log_plan(&logs[LOG_BALLS], &ball_log_format, frame, recorder->every, error));
+    TRY(frame_log_plan(&logs[LOG_FORCES], &force_log_format, frame + 1, recorder->every, error));
+    TRY(frame_log_plan(&logs[LOG_EVENTS], &event_log_format, frame + 1, 1, error));
+    return hash_log_plan(&logs[LOG_HASHES], recorder->scene, frame, error);
+}
+
 BaizeStatus recorder_prepare(Recorder *recorder, const BaizeScene *scene, uint32_t frames,
-                             const char *report_path, BaizeError *error)
+                             const char *report_path, const char *checkpoint_path,
+                             BaizeError *error)
 {
     recorder->scene = scene;
     recorder->frames = frames;
     TRY(create_writers(recorder, error));
-    const char *others[] = {recorder->balls_path, recorder->forces_path, recorder->events_path,
-                            recorder->hashes_path, report_path};
-    return baize_outputs_check(scene, recorder->writers, recorder->cloth_paths.count, others,
-                               COUNT_OF(others), error);
+    const char *others[LOG_KINDS + 2] = {[LOG_KINDS] = report_path, checkpoint_path};
+    for (int kind = 0; kind < LOG_KINDS; ++kind) {
+        others[kind] = recorder->logs[kind].path;
+    }
+    TRY(baize_outputs_check(scene, recorder->writers, recorder->cloth_paths.count, others,
+                            COUNT_OF(others), error));
+    return recorder->resumes ? plan_logs(recorder, error) : BAIZE_OK;
 }
 
-static void announce(const char *path, uint64_t frame_count, uint64_t bytes)
+/* A checkpoint of the other precision may round differently. */
+static bool has_other_frame(const char *path, uint32_t index, const float *own, float *room,
+                            uint32_t vertices)
 {
-    fprintf(stderr, "Output:   %s, %s, about %s\n", path, phrase_count(frame_count, "frame").text,
-            phrase_bytes(bytes).text);
+    BaizeReader *reader = NULL;
+    bool has_it = baize_reader_open(path, &reader, NULL) == BAIZE_OK &&
+                  baize_reader_vertex_count(reader) == vertices &&
+                  baize_reader_read(reader, index, room, NULL) == BAIZE_OK;
+    baize_reader_close(reader);
+    for (size_t i = 0; has_it && i < 3 * (size_t)vertices; ++i) {
+        if (fabsf(room[i] - own[i]) > 1e-6F * (1 + fabsf(own[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+BaizeStatus recorder_check_earlier(const Recorder *recorder, BaizeWorld *world, BaizeError *error)
+{
+    uint32_t frame = recorder->first_frame;
+    uint32_t vertices = baize_world_info(world)->vertex_count;
+    if (frame % recorder->every != 0 || vertices == 0) {
+        return BAIZE_OK;
+    }
+    float *own = calloc(vertices, 6 * sizeof *own);
+    BaizeStatus status =
+        own ? baize_world_read_positions(world, own, vertices, error) : FAIL_MEMORY(error);
+    for (size_t i = 0; i < recorder->cloth_paths.count && status == BAIZE_OK; ++i) {
+        const char *path = recorder->cloth_paths.items[i];
+        if (has_other_frame(path, frame / recorder->every, own, own + 3 * (size_t)vertices,
+                            vertices)) {
+            status = FAIL(error, BAIZE_BAD_FILE,
+                          "%s: its frame %u is not the checkpoint's, so it is of another run; give "
+                          "another path",
+                          path, frame);
+        }
+    }
+    free(own);
+    return status;
+}
+
+bool recorder_skips(const Recorder *recorder)
+{
+    return recorder->cloth_paths.count > 0 || recorder->logs[LOG_BALLS].path ||
+           recorder->logs[LOG_FORCES].path;
+}
+
+static bool announce(const char *path, uint64_t frame_count, uint64_t bytes)
+{
+    if (path) {
+        fprintf(stderr, "Output:   %s, %s, about %s\n", path,
+                phrase_count(frame_count, "frame").text, phrase_bytes(bytes).text);
+    }
+    return path != NULL;
 }
 
 void recorder_announce(const Recorder *recorder)
 {
+    const FrameLog *logs = recorder->logs;
     uint64_t kept = (uint64_t)(recorder->frames / recorder->every) + 1;
+    bool any = false;
     for (size_t i = 0; i < recorder->cloth_paths.count; ++i) {
-        announce(recorder->cloth_paths.items[i], kept, baize_writer_bytes(recorder->writers[i]));
+        any |= announce(recorder->cloth_paths.items[i], kept,
+                        baize_writer_bytes(recorder->writers[i]));
     }
-    if (recorder->balls_path) {
-        uint64_t rows = kept * baize_scene_ball_count(recorder->scene);
-        announce(recorder->balls_path, kept, sizeof BALL_COLUMNS + rows * TYPICAL_BALL_ROW_BYTES);
+    any |= announce(logs[LOG_BALLS].path, kept, ball_log_bytes(recorder->scene, kept));
+    any |= announce(logs[LOG_FORCES].path, kept, force_log_bytes(recorder->scene, kept));
+    if (logs[LOG_EVENTS].path) {
+        fprintf(stderr, "Output:   %s, a line for each event\n", logs[LOG_EVENTS].path);
+        any = true;
     }
-    if (recorder->forces_path) {
-        announce(recorder->forces_path, kept, force_log_bytes(recorder->scene, kept));
+    any |= announce(logs[LOG_HASHES].path, (uint64_t)recorder->frames + 1,
+                    hash_log_bytes(recorder->frames));
+    if (!any) {
+        fputs("Output:   no frames are kept; --out keeps them\n", stderr);
     }
-    if (recorder->events_path) {
-        fprintf(stderr, "Output:   %s, a line for each event\n", recorder->events_path);
+}
+
+static bool keeps(const Recorder *recorder, const BaizeWorld *world)
+{
+    return baize_world_info(world)->frame % recorder->every == 0;
+}
+
+static BaizeStatus add_state(Recorder *recorder, BaizeWorld *world, BaizeError *error)
+{
+    FrameLog *logs = recorder->logs;
+    for (size_t i = 0; i < recorder->cloth_paths.count && keeps(recorder, world); ++i) {
+        TRY(baize_writer_write_world(recorder->writers[i], world, error));
     }
-    if (recorder->hashes_path) {
-        announce(recorder->hashes_path, (uint64_t)recorder->frames + 1,
-                 hash_log_bytes(recorder->frames));
+    if (logs[LOG_BALLS].path && keeps(recorder, world)) {
+        TRY(ball_log_add(&logs[LOG_BALLS].file, recorder->scene, world, error));
     }
+    return logs[LOG_HASHES].path ? hash_log_add(&logs[LOG_HASHES].file, world, error) : BAIZE_OK;
+}
+
+static BaizeStatus add_step(Recorder *recorder, BaizeWorld *world, BaizeError *error)
+{
+    FrameLog *logs = recorder->logs;
+    if (logs[LOG_FORCES].path && keeps(recorder, world)) {
+        TRY(force_log_add(&logs[LOG_FORCES].file, recorder->scene, world, error));
+    }
+    return logs[LOG_EVENTS].path ? event_log_add(&logs[LOG_EVENTS].file, world, error) : BAIZE_OK;
 }
 
 BaizeStatus recorder_begin(Recorder *recorder, BaizeWorld *world, BaizeError *error)
 {
-    /* One item over, because calloc may answer a request for none with NULL. */
-    const BaizeWorldInfo *info = baize_world_info(world);
-    recorder->balls = calloc((size_t)info->ball_count + 1, sizeof *recorder->balls);
-    if (!recorder->balls) {
-        return FAIL_MEMORY(error);
+    FrameLog *logs = recorder->logs;
+    TRY(frame_log_open(&logs[LOG_BALLS], ball_log_format.start, error));
+    TRY(frame_log_open(&logs[LOG_FORCES], force_log_format.start, error));
+    TRY(frame_log_open(&logs[LOG_EVENTS], "", error));
+    TRY(hash_log_begin(&logs[LOG_HASHES], recorder->scene, world, error));
+    if (!recorder->resumes) {
+        return recorder_add(recorder, world, error);
     }
-    if (recorder->balls_path) {
-        TRY(out_file_open(&recorder->balls_file, recorder->balls_path, error));
-        fputs(BALL_COLUMNS, recorder->balls_file.stream);
-    }
-    if (recorder->forces_path) {
-        TRY(force_log_begin(&recorder->forces_file, recorder->forces_path, error));
-    }
-    if (recorder->events_path) {
-        TRY(out_file_open(&recorder->events_file, recorder->events_path, error));
-    }
-    if (recorder->hashes_path) {
-        TRY(hash_log_begin(&recorder->hashes_file, recorder->hashes_path, recorder->scene, world,
-                           error));
-    }
-    return recorder_add(recorder, world, error);
-}
-
-static BaizeStatus add_cloth(Recorder *recorder, BaizeWorld *world, BaizeError *error)
-{
-    for (size_t i = 0; i < recorder->cloth_paths.count; ++i) {
-        TRY(baize_writer_write_world(recorder->writers[i], world, error));
-    }
-    return BAIZE_OK;
-}
-
-/* Twelve digits keep a nanometre at 100 m, where the solver is finer than a float. */
-static void print_vector(FILE *stream, const double vector[3])
-{
-    fprintf(stream, "%.12g,%.12g,%.12g,", vector[0], vector[1], vector[2]);
-}
-
-static BaizeStatus add_balls(Recorder *recorder, BaizeWorld *world, BaizeError *error)
-{
-    const BaizeWorldInfo *info = baize_world_info(world);
-    TRY(baize_world_read_balls(world, recorder->balls, info->ball_count, error));
-    FILE *stream = recorder->balls_file.stream;
-    double time = info->frame / baize_scene_def(recorder->scene)->fps;
-    for (uint32_t i = 0; i < info->ball_count; ++i) {
-        const BaizeBallState *ball = &recorder->balls[i];
-        fprintf(stream, "%u,%.12g,%u,", info->frame, time, i);
-        print_vector(stream, ball->position);
-        print_vector(stream, ball->velocity);
-        print_vector(stream, ball->spin);
-        fprintf(stream, "%s\n", baize_ball_motion_name(ball->motion));
-        /* Row by row, or a full buffer would go out in mid-row and a kill could leave it so. */
-        TRY(out_file_flush(&recorder->balls_file, error));
-    }
-    return out_file_flush(&recorder->balls_file, error);
+    TRY(add_state(recorder, world, error));
+    return recorder_sync(recorder, error); /* which also cuts back a file that skips this frame */
 }
 
 BaizeStatus recorder_add(Recorder *recorder, BaizeWorld *world, BaizeError *error)
 {
-    bool kept = baize_world_info(world)->frame % recorder->every == 0;
-    if (kept && recorder->writers) {
-        TRY(add_cloth(recorder, world, error));
+    TRY(add_step(recorder, world, error));
+    return add_state(recorder, world, error);
+}
+
+BaizeStatus recorder_sync(Recorder *recorder, BaizeError *error)
+{
+    for (size_t i = 0; i < recorder->cloth_paths.count; ++i) {
+        TRY(baize_writer_sync(recorder->writers[i], error));
     }
-    if (kept && recorder->balls_path) {
-        TRY(add_balls(recorder, world, error));
-    }
-    if (kept && recorder->forces_path) {
-        TRY(force_log_add(&recorder->forces_file, recorder->scene, world, error));
-    }
-    if (recorder->events_path) {
-        TRY(event_log_add(&recorder->events_file, world, error));
-    }
-    if (recorder->hashes_path) {
-        TRY(hash_log_add(&recorder->hashes_file, world, error));
+    for (int kind = 0; kind < LOG_KINDS; ++kind) {
+        TRY(out_file_sync(&recorder->logs[kind].file, error));
     }
     return BAIZE_OK;
 }
 
 BaizeStatus recorder_close(Recorder *recorder, BaizeError *error)
 {
-    BaizeStatus status = out_file_close(&recorder->balls_file, error);
-    status = status_first(
-        status, out_file_close(&recorder->forces_file, error_unless_failed(status, error)));
-    status = status_first(
-        status, out_file_close(&recorder->events_file, error_unless_failed(status, error)));
-    status = status_first(
-        status, out_file_close(&recorder->hashes_file, error_unless_failed(status, error)));
+    BaizeStatus status = BAIZE_OK;
+    for (int kind = 0; kind < LOG_KINDS; ++kind) {
+        status = status_first(
+            status, out_file_close(&recorder->logs[kind].file, error_unless_failed(status, error)));
+    }
     for (size_t i = 0; recorder->writers && i < recorder->cloth_paths.count; ++i) {
         status = status_first(
             status, baize_writer_close(recorder->writers[i], error_unless_failed(status, error)));
     }
     free(recorder->writers);
-
-    free(recorder->balls);
     recorder->writers = NULL;
-
-    recorder->balls = NULL;
     return status;
 }

@@ -6,40 +6,52 @@
 #include "baize/output.h"
 #include "baize/world.h"
 
+#include "frame_log.h"
 #include "options.h"
-#include "out_file.h"
 
-/* Start zeroed, and fill the first six fields. */
+typedef enum LogKind {
+    LOG_BALLS,
+    LOG_FORCES,
+    LOG_EVENTS,
+    LOG_HASHES,
+    LOG_KINDS
+} LogKind;
+
+/* Start zeroed, and fill the first group of fields. */
 typedef struct Recorder {
     WordList cloth_paths;
-    const char *balls_path;  /* may be NULL */
-    const char *forces_path; /* may be NULL */
-    const char *events_path; /* may be NULL */
-    const char *hashes_path; /* may be NULL */
-    uint32_t every;          /* for all but the logs, which have every frame */
+    FrameLog logs[LOG_KINDS]; /* their paths, for those that are wanted */
+    uint32_t every;           /* for all but events and hashes, which have every frame */
+    bool resumes;             /* the files are cut back to `first_frame`, and continued */
+    uint32_t first_frame;
 
     const BaizeScene *scene;
     uint32_t frames;
     BaizeWriter **writers; /* one per cloth path */
-    BaizeBallState *balls;
-    OutFile balls_file;
-    OutFile forces_file;
-    OutFile events_file;
-    OutFile hashes_file;
 } Recorder;
 
-/* Checks the outputs, with `report_path` among them unless it is NULL. Touches no file. */
+/* Checks the outputs, with the report and the checkpoint, which may be NULL. Touches no file. */
 BaizeStatus recorder_prepare(Recorder *recorder, const BaizeScene *scene, uint32_t frames,
-                             const char *report_path, BaizeError *error);
+                             const char *report_path, const char *checkpoint_path,
+                             BaizeError *error);
+
+/* Fails if a .npy file has the frame that a resumed world stands at, and has it otherwise. */
+BaizeStatus recorder_check_earlier(const Recorder *recorder, BaizeWorld *world, BaizeError *error);
+
+/* Whether `every` applies to any of its files. */
+bool recorder_skips(const Recorder *recorder);
 
 /* Says on standard error what will be written, and how large it will be. */
 void recorder_announce(const Recorder *recorder);
 
-/* Replaces the files, and records frame 0. */
+/* Replaces or cuts back the files, and records the frame that the world stands at. */
 BaizeStatus recorder_begin(Recorder *recorder, BaizeWorld *world, BaizeError *error);
 
 /* Records the frame that the world has just finished, reading back only what the files need. */
 BaizeStatus recorder_add(Recorder *recorder, BaizeWorld *world, BaizeError *error);
+
+/* Waits until everything recorded is on the disk. */
+BaizeStatus recorder_sync(Recorder *recorder, BaizeError *error);
 
 /* Closes and frees everything, from any state. */
 BaizeStatus recorder_close(Recorder *recorder, BaizeError *error);

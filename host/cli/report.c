@@ -6,6 +6,7 @@
 #include "json_writer.h"
 #include "out_file.h"
 #include "phrase.h"
+#include "profile.h"
 #include "signals.h"
 #include "status.h"
 
@@ -42,7 +43,11 @@ static BaizeStatus print_report(FILE *stream, const Report *report, const Ending
         {"fps", to_json_number(baize_scene_def(report->scene)->fps)},
         {"frames", json_integer(report->tally->frames)},
         {"frames_requested", json_integer(report->frames_requested)},
+        {"every", json_integer(report->every)},
         {"substeps", json_integer(info->substeps)},
+        {"mean_substeps", to_json_number(tally_substeps_per_frame(report->tally))},
+        {"simulated_particles", json_integer(info->particle_count)},
+        {"sleeping_particles", json_integer(info->sleeping_particles)},
         {"substeps_reason", to_json_text(info->substeps_reason)},
         {"setup_ms", to_json_number(report->setup_ms)},
         {"ms_per_frame", to_json_number(tally_ms_per_frame(report->tally))},
@@ -51,6 +56,7 @@ static BaizeStatus print_report(FILE *stream, const Report *report, const Ending
         {"stretch", to_json_stretch(tally_stretch(report->tally))},
         {"seam_gap", to_json_number(seam_gap)},
         {"crossings", crossing_tally_to_json(report->crossings)},
+        {"profile", profile_to_json(report->world)},
         {"state_hash", to_json_text(ending->state_hash)},
         {"warnings", to_json_warnings(report->world)},
         {"settled", json_boolean(report->settled)}, /* last, to be left off; it needs no freeing */

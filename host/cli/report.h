@@ -14,6 +14,7 @@ typedef struct Report {
     const Tally *tally;
     const CrossingTally *crossings;
     uint32_t frames_requested;
+    uint32_t every;
     bool settled; /* written only for `until: rest` */
     double setup_ms;
 } Report;

@@ -4,9 +4,11 @@
 #include "backend_options.h"
 #include "commands.h"
 #include "phrase.h"
+#include "profile.h"
 #include "progress.h"
 #include "recorder.h"
 #include "report.h"
+#include "saver.h"
 #include "scene_options.h"
 #include "signals.h"
 #include "status.h"
@@ -19,6 +21,7 @@ typedef struct Run {
     BaizeScene *scene;
     BaizeWorld *world;
     Recorder recorder;
+    Saver saver;
     Tally tally;
     CrossingTally crossings;
     Report report;
@@ -33,25 +36,29 @@ static void declare_options(Run *run)
 {
     Options *options = &run->options;
     options_add(options, "--out", "PATH", option_list, &run->recorder.cloth_paths,
-                "write the cloth to FILE.npy, FILE.pc2 or a sequence\n"
-                "such as frames/%04d.obj; with {cloth} in the path, one\n"
-                "file per cloth; may be repeated");
+                "write the cloth to FILE.npy, .pc2 or .usda, or to a\n"
+                "sequence such as frames/%04d.obj or .ply; with {cloth}\n"
+                "in the path, one file per cloth; may be repeated");
     options_add(options, "--every", "N", option_positive, &run->recorder.every,
                 "write only frames 0, N, 2N, ... of cloth, balls and\n"
                 "forces");
-    options_add(options, "--balls-out", "FILE.csv", option_text, &run->recorder.balls_path,
+    options_add(options, "--balls-out", "FILE.csv", option_text,
+                &run->recorder.logs[LOG_BALLS].path,
                 "write the balls' positions, velocities and spins");
-    options_add(options, "--forces-out", "FILE.csv", option_text, &run->recorder.forces_path,
-                "write the forces on pins and colliders");
-    options_add(options, "--events", "FILE.jsonl", option_text, &run->recorder.events_path,
+    options_add(options, "--forces-out", "FILE.csv", option_text,
+                &run->recorder.logs[LOG_FORCES].path, "write the forces on pins and colliders");
+    options_add(options, "--events", "FILE.jsonl", option_text,
+                &run->recorder.logs[LOG_EVENTS].path,
                 "log strikes, impacts, cushions, pockets and rest");
-    options_add(options, "--hashes", "FILE", option_text, &run->recorder.hashes_path,
+    options_add(options, "--hashes", "FILE", option_text, &run->recorder.logs[LOG_HASHES].path,
                 "log a hash of every frame's state, for 'baize compare'");
     options_add(options, "--report", "FILE.json", option_text, &run->report.path,
                 "write timings, stretch, warnings and how the run ended");
     options_add(options, "--count-crossings", NULL, option_switch, &run->crossings.every_frame,
                 "count the edges that pass through triangles in every\n"
                 "frame, which takes time");
+    saver_add_options(options, &run->saver);
+    profile_add_option(options, &run->backend_settings);
     scene_options_add(options, &run->scene_options);
     backend_add_choice(options, &run->backend);
     backend_add_settings(options, &run->backend_settings);
@@ -63,21 +70,24 @@ static BaizeStatus set_up(Run *run, BaizeError *error)
 {
     double start_ms = tally_now_ms();
     TRY(scene_options_load(&run->options, &run->scene_options, &run->scene, error));
+    TRY(saver_prepare(&run->saver, run->scene, run->scene_options.frames, run->report.path, error));
     TRY(recorder_prepare(&run->recorder, run->scene, run->scene_options.frames, run->report.path,
-                         error));
-    run->backend_settings.forces = run->recorder.forces_path != NULL;
-    run->backend_settings.events = run->recorder.events_path != NULL;
+                         run->saver.path, error));
+    run->backend_settings.forces = run->recorder.logs[LOG_FORCES].path != NULL;
+    run->backend_settings.events = run->recorder.logs[LOG_EVENTS].path != NULL;
     run->backend_settings.defers_preroll = true;
     TRY(backend_create_world(&run->backend, &run->backend_settings, run->scene, &run->world,
                              error));
 
     run->tally.measures_stretch = run->report.path != NULL;
     crossing_tally_begin(&run->crossings, run->world);
+    TRY(saver_resume(&run->saver, run->world, error));
     run->report.crossings = &run->crossings;
     run->report.scene = run->scene;
     run->report.world = run->world;
     run->report.tally = &run->tally;
     run->report.frames_requested = run->scene_options.frames;
+    run->report.every = run->recorder.every;
     run->report.setup_ms = tally_now_ms() - start_ms;
     return BAIZE_OK;
 }
@@ -85,7 +95,6 @@ static BaizeStatus set_up(Run *run, BaizeError *error)
 static void announce(const Run *run)
 {
     const BaizeWorldInfo *info = baize_world_info(run->world);
-    const Recorder *recorder = &run->recorder;
     fprintf(
         stderr, "Scene:    %s, %s, %s; %s%s at %g fps\n",
         phrase_count(info->vertex_count, "particle").text,
@@ -98,11 +107,8 @@ static void announce(const Run *run)
         fprintf(stderr, "Preroll:  %s before frame 0\n",
                 phrase_count(info->preroll_frames, "frame").text);
     }
-    recorder_announce(recorder);
-    if (!recorder->writers && !recorder->balls_path && !recorder->forces_path &&
-        !recorder->events_path && !recorder->hashes_path) {
-        fputs("Output:   no frames are kept; --out keeps them\n", stderr);
-    }
+    recorder_announce(&run->recorder);
+    saver_announce(&run->saver);
     backend_warn_unused(&run->options, info->backend, info->backend);
 }
 
@@ -140,12 +146,13 @@ static BaizeStatus make_frames(Run *run, Progress *progress, BaizeError *error)
         }
         if (run->report.settled || run->tally.frames == run->scene_options.frames ||
             signals_caught()) {
-            return BAIZE_OK;
+            return saver_save(&run->saver, run->world, error);
         }
         progress_update(progress, run->tally.frames);
         TRY(tally_step(&run->tally, run->world, error));
         TRY(recorder_add(&run->recorder, run->world, error));
         TRY(crossing_tally_add(&run->crossings, run->world, error));
+        TRY(saver_add(&run->saver, run->world, error));
     }
 }
 
@@ -164,6 +171,7 @@ static void summarize_rest(const Run *run)
 
 static void summarize(const Run *run, double seconds)
 {
+    profile_print(stderr, run->world);
     crossing_tally_summarize(&run->crossings);
     if (is_until_rest(run)) {
         summarize_rest(run);
@@ -173,7 +181,7 @@ static void summarize(const Run *run, double seconds)
                 signals_caught_name(), run->tally.frames, run->scene_options.frames);
     } else {
         fprintf(stderr, "Finished %s in %s, at %.2f ms a frame\n",
-                phrase_count(run->tally.frames, "frame").text, phrase_duration(seconds).text,
+                phrase_count(run->tally.timed_frames, "frame").text, phrase_duration(seconds).text,
                 tally_ms_per_frame(&run->tally));
     }
 }
@@ -201,12 +209,18 @@ static BaizeStatus simulate(Run *run, BaizeError *error)
     if (status == BAIZE_OK) {
         summarize(run, (tally_now_ms() - progress.start_ms) / 1000);
     }
+    if (run->saver.has_saved && (status != BAIZE_OK || signals_caught())) {
+        fprintf(stderr, "Frame %u is saved; add --resume %s to go on from it\n",
+                run->saver.saved_frame, run->saver.path);
+    }
     return status;
 }
 
 static int run_main(char *const *arguments)
 {
     Run run = {.options = {.help = &run_command.help}, .recorder = {.every = 1}};
+    run.saver =
+        (Saver){.recorder = &run.recorder, .tally = &run.tally, .crossings = &run.crossings};
     declare_options(&run);
     BaizeError error;
     BaizeStatus status = options_parse(&run.options, arguments, 1, &error);
@@ -214,6 +228,7 @@ static int run_main(char *const *arguments)
         status = simulate(&run, &error);
     }
     recorder_close(&run.recorder, NULL); /* Still open only if set-up failed. */
+    saver_close(&run.saver);
     baize_world_destroy(run.world);
     baize_scene_destroy(run.scene);
     options_free(&run.options);
@@ -233,6 +248,7 @@ const Command run_command = {
     .help.examples = "  baize run scenes/drape.yaml --out drape.npy --report drape.json\n"
                      "  baize run scenes/drape.yaml --out frames/%04d.obj --every 5\n"
                      "  baize run scenes/drape.yaml --backend opencl:1 --hashes gpu.log\n"
+                     "  baize run scenes/pile.yaml --out pile.usda --checkpoint pile.ckpt\n"
                      "  baize run scenes/drape.yaml --set cloths.0.material.density=0.3\n",
     .main = run_main,
 };

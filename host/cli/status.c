@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "phrase.h"
 #include "signals.h"
 
 void status_set(BaizeError *error, BaizeStatus status, const char *format, ...)
@@ -28,22 +29,29 @@ BaizeStatus status_first(BaizeStatus earlier, BaizeStatus later)
     return earlier != BAIZE_OK ? earlier : later;
 }
 
+static void print_message(const char *kind, const char *text)
+{
+    fprintf(stderr, "baize: %s: ", kind);
+    phrase_print_plain(stderr, text, "\n\t");
+    fputc('\n', stderr);
+}
+
 void status_warn(const char *format, ...)
 {
     fflush(stdout); /* Keeps the two streams in order where they share a file. */
-    fputs("baize: warning: ", stderr);
+    char text[2048];
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
+    print_message("warning", text);
 }
 
 int status_conclude(BaizeStatus status, const BaizeError *error)
 {
     bool printed = fflush(stdout) == 0 && !ferror(stdout);
     if (status != BAIZE_OK) {
-        fprintf(stderr, "baize: error: %s\n", error->message);
+        print_message("error", error->message);
         bool bad_input = status == BAIZE_INVALID_ARGUMENT || status == BAIZE_BAD_FILE;
         return bad_input ? STATUS_BAD_INPUT : STATUS_RUN_FAILED;
     }

@@ -26,6 +26,9 @@ BaizeStatus tally_step(Tally *tally, BaizeWorld *world, BaizeError *error)
     TRY(baize_world_step(world, error));
     tally->step_ms += tally_now_ms() - start;
     ++tally->frames;
+    ++tally->counted_frames;
+    ++tally->timed_frames;
+    tally->substeps += baize_world_info(world)->frame_substeps;
     if (tally->measures_stretch) {
         BaizeStretch stretch;
         TRY(baize_world_measure_stretch(world, &stretch, error));
@@ -38,7 +41,12 @@ BaizeStatus tally_step(Tally *tally, BaizeWorld *world, BaizeError *error)
 
 double tally_ms_per_frame(const Tally *tally)
 {
-    return tally->frames ? tally->step_ms / tally->frames : 0;
+    return tally->timed_frames ? tally->step_ms / tally->timed_frames : 0;
+}
+
+double tally_substeps_per_frame(const Tally *tally)
+{
+    return tally->counted_frames ? (double)tally->substeps / tally->counted_frames : 0;
 }
 
 BaizeStretch tally_stretch(const Tally *tally)

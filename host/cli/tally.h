@@ -7,8 +7,11 @@
 /* Start with only `measures_stretch` set. */
 typedef struct Tally {
     bool measures_stretch;
-    uint32_t frames; /* finished */
-    double step_ms;
+    uint32_t frames; /* finished, before a checkpoint too */
+    uint32_t counted_frames;
+    uint64_t substeps; /* in those */
+    uint32_t timed_frames;
+    double step_ms; /* in those */
     uint32_t stretch_frames;
     double stretch_mean_sum;
     double stretch_max;
@@ -25,6 +28,7 @@ BaizeStatus tally_step(Tally *tally, BaizeWorld *world, BaizeError *error);
 
 /* Both are zero before the first frame. */
 double tally_ms_per_frame(const Tally *tally);
+double tally_substeps_per_frame(const Tally *tally);
 BaizeStretch tally_stretch(const Tally *tally);
 
 #endif

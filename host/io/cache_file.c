@@ -1,5 +1,6 @@
 #include "io/cache_file.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +11,7 @@
 #include "base/file.h"
 #include "io/frame_file.h"
 #include "io/path_pattern.h"
+#include "model/scene_limits.h"
 
 static size_t frame_numbers(const CacheFrames *frames)
 {
@@ -28,6 +30,12 @@ static BaizeStatus add_frames(const char *path, uint32_t vertex_count, uint32_t 
     }
     if (count == 0) {
         return FAIL(error, BAIZE_BAD_FILE, "%s: it has no frames", path);
+    }
+    uint64_t total = (uint64_t)frames->count + count;
+    if (!scene_can_hold_cache(total, vertex_count)) {
+        return FAIL(error, BAIZE_BAD_FILE,
+                    "%s: %" PRIu64 " frames of %u vertices are more than a cache may hold", path,
+                    total, vertex_count);
     }
     TRY(ARRAY_GROW(frames->positions, count * frame_numbers(frames), error));
     *xyz = frames->positions.items + frames->count * frame_numbers(frames);

@@ -58,15 +58,12 @@ static BaizeStatus fail_unknown(const Node *entry, const Field *fields, BaizeErr
     size_t least = SIZE_MAX;
     NodeText known = {""};
     for (const Field *field = fields; field->key != NULL; ++field) {
-        /* Ties go to the earlier row, and tables list the working keys first. */
         size_t distance = edit_distance(entry->key, field->key);
         if (distance < least) {
             least = distance;
             nearest = field->key;
         }
-        if (field->instead == NULL) {
-            append_word(&known, ", ", field->key);
-        }
+        append_word(&known, ", ", field->key);
     }
     return FAIL_NODE(entry, error, "unknown key '%.60s' in %s; %s '%s' (it takes %s)", entry->key,
                      node_path(entry->parent).text,
@@ -85,16 +82,20 @@ static BaizeStatus read_entry(const Node *entry, const Field *field, void *targe
                          entry->key, node_path(entry->parent).text, node_place(first).text);
     }
     if (field->read != NULL) {
-        return field->read(entry, (char *)target + field->offset, error);
+        TRY(field->read(entry, (char *)target + field->offset, error));
     }
-    if (entry->kind == NODE_NULL) {
-        return BAIZE_OK;
+    /* `table:` may mean the default table, or none, or that the next lines lack their indent. A
+     * list whose items are all commented out is plainly empty. */
+    if (entry->kind == NODE_NULL && entry->is_blank && field->read != field_list) {
+        return FAIL_NODE(
+            entry, error, "%s has nothing after it; %s, or remove it", node_path(entry).text,
+            field->read == field_text ? "give it a value"
+            : field->read == NULL     ? "indent its keys under it, write {} for their defaults"
+                                      : "give it a value, indent its keys under it");
     }
-    if (field->fields != NULL) {
-        return fields_read(entry, field->fields, target, error);
-    }
-    return FAIL_NODE(entry, error, "%s is not supported by this version%s%s", node_path(entry).text,
-                     field->instead[0] != '\0' ? "; " : "", field->instead);
+    return field->read != NULL || entry->kind == NODE_NULL
+               ? BAIZE_OK
+               : fields_read(entry, field->fields, target, error);
 }
 
 BaizeStatus fields_read(const Node *map, const Field *fields, void *target, BaizeError *error)
@@ -167,6 +168,17 @@ BaizeStatus field_mismatch(const Node *node, const char *expected, BaizeError *e
     return FAIL_NODE(node, error, "%s must be %s, but is empty", path.text, expected);
 }
 
+/* YAML reads [0, -9,81, 0] as four whole numbers. */
+static bool may_have_decimal_commas(const Node *list)
+{
+    for (const Node *item = list->first; item != NULL; item = item->next) {
+        if (item->kind != NODE_SCALAR || strchr(item->text, '.') != NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
 BaizeStatus field_array(const Node *node, size_t count, const char *expected, FieldReader *read,
                         void *items, size_t item_size, BaizeError *error)
 {
@@ -175,6 +187,12 @@ BaizeStatus field_array(const Node *node, size_t count, const char *expected, Fi
         if (node->last != NULL && node->last->source.is_override && node->count > count) {
             return FAIL_NODE(node->last, error, "%s must be %s, with no more items",
                              node_path(node).text, expected);
+        }
+        if (node->kind == NODE_LIST && node->count > count && may_have_decimal_commas(node)) {
+            return FAIL_NODE(node, error,
+                             "%s must be %s, but is a list of %zu; a comma parts items, so write "
+                             "numbers with a decimal point",
+                             node_path(node).text, expected, node->count);
         }
         return field_mismatch(node, expected, error);
     }

@@ -13,7 +13,6 @@ typedef struct Field {
     FieldReader *read;          /* For a value. */
     size_t offset;              /* Where in the struct that value goes. */
     const struct Field *fields; /* For a map, whose values go into the same struct. */
-    const char *instead;        /* For a key that this version lacks: advice, or "". */
     bool required;
 } Field;
 

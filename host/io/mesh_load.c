@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/c_locale.h"
 #include "base/file.h"
 #include "io/mesh_readers.h"
 #include "io/path_pattern.h"
@@ -43,7 +44,9 @@ BaizeStatus baize_mesh_load(const char *path, BaizeMesh **mesh, BaizeError *erro
     char *data = NULL;
     size_t size = 0;
     TRY(file_read_all(path, &data, &size, error));
+    locale_t callers = uselocale(c_locale());
     BaizeStatus status = read_contents(path, &data, size, mesh, error);
+    (void)uselocale(callers);
     free(data);
     return status;
 }

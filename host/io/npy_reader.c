@@ -9,6 +9,7 @@
 
 #include "baize/output.h"
 #include "base/file.h"
+#include "model/scene_limits.h"
 
 /* The header of an array of three dimensions needs about a hundred bytes. */
 #define MAX_HEADER_BYTES 4096
@@ -80,11 +81,17 @@ static BaizeStatus parse_shape(BaizeReader *reader, const char *header, BaizeErr
         shape[count] = strtoull(at, &end, 10);
         at = end + strspn(end, "L, ");
     }
-    if (*at != ')' || shape[2] != 3 || shape[0] > UINT32_MAX || shape[1] > UINT32_MAX) {
+    if (*at != ')' || shape[2] != 3) {
         size_t length = strcspn(text, ")") + 1;
         return FAIL(error, BAIZE_BAD_FILE,
                     "%s: its shape is %.*s; frames have the shape (frames, vertices, 3)",
                     reader->path, (int)(length < 80 ? length : 80), text);
+    }
+    if (shape[0] > SCENE_MAX_FRAMES + 1 || shape[1] > SCENE_MAX_VERTICES) {
+        return FAIL(
+            error, BAIZE_BAD_FILE,
+            "%s: its shape is (%llu, %llu, 3), and the limits are %d frames and %u vertices",
+            reader->path, shape[0], shape[1], SCENE_MAX_FRAMES + 1, SCENE_MAX_VERTICES);
     }
     reader->frame_count = (uint32_t)shape[0];
     reader->vertex_count = (uint32_t)shape[1];

@@ -1,39 +1,31 @@
 #include "io/number.h"
 
 #include <ctype.h>
-#include <locale.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-static locale_t c_locale;
-
-static void make_c_locale(void)
-{
-    c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-}
+#include "base/c_locale.h"
 
 bool number_parse(const char *text, double *value)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    (void)pthread_once(&once, make_c_locale);
-    if (c_locale == (locale_t)0) {
+    locale_t locale = c_locale();
+    if (locale == (locale_t)0) {
         return false;
     }
     char *end = NULL;
-    *value = strtod_l(text, &end, c_locale);
+    *value = strtod_l(text, &end, locale);
     if (end != text) {
         return *end == '\0';
     }
     const char *word = text + (text[0] == '-' || text[0] == '+');
-    if (strcasecmp_l(word, ".inf", c_locale) == 0) {
+    if (strcasecmp_l(word, ".inf", locale) == 0) {
         *value = text[0] == '-' ? -HUGE_VAL : HUGE_VAL;
         return true;
     }
     *value = NAN;
-    return strcasecmp_l(word, ".nan", c_locale) == 0;
+    return strcasecmp_l(word, ".nan", locale) == 0;
 }
 
 bool number_parse_digits(const char *text, uint64_t *value)

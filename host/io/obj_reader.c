@@ -11,6 +11,9 @@
 #include "io/number.h"
 #include "io/obj_stitches.h"
 
+/* Each gets its own list of the vertices that follow. */
+#define MAX_OPEN_GROUPS 100
+
 typedef ARRAY(double) Numbers;
 typedef ARRAY(uint32_t) Indices;
 
@@ -273,6 +276,9 @@ static BaizeStatus read_groups(ObjReader *reader)
 {
     TRY(close_runs(reader, &reader->open_groups));
     for (const char *name = NULL; (name = take_word(reader)) != NULL;) {
+        if (reader->open_groups.count == MAX_OPEN_GROUPS) {
+            return FAIL_LINE(reader, "a 'g' line names more than %d groups", MAX_OPEN_GROUPS);
+        }
         TRY(open_run(reader, &reader->open_groups, name));
     }
     return BAIZE_OK;

@@ -1,16 +1,12 @@
-#include "io/obj_writer.h"
-
-#include <errno.h>
+/* Sequences of OBJ files. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/array.h"
-#include "base/file.h"
 #include "base/text.h"
+#include "io/formats.h"
 #include "io/number.h"
-#include "io/path_pattern.h"
-#include "model/sheet.h"
+#include "io/sequence.h"
 
 /* The `vt` and `f` lines of a cloth, which are the same in every frame unless a cloth tears. */
 typedef struct Surface {
@@ -19,16 +15,13 @@ typedef struct Surface {
     size_t size;
 } Surface;
 
-struct ObjWriter {
-    /* Only the file's cloths. Their surfaces wait for the first frame, so that a grid too large for
-     * the disk is refused before it costs anything. */
-    BaizeScene *scene;
+typedef struct ObjWriter {
+    Sequence sequence;
+    ClothCopies cloths;
     uint32_t first_cloth; /* in the whole scene */
-    bool can_tear;
     ARRAY(Surface) surfaces;
     TextList names;
-    uint64_t bytes;
-};
+} ObjWriter;
 
 /* The mean count of digits in the numbers 1 to `count`. */
 static double mean_digits(double count)
@@ -40,34 +33,19 @@ static double mean_digits(double count)
     return count > 0 ? digits / count : 0;
 }
 
-static uint64_t estimate_bytes(const BaizeScene *scene)
+static uint64_t estimate_bytes(const ClothCopies *cloths)
 {
     const double number = 11.5; /* " -0.12345678", give or take a sign and a digit */
-    double vertices = baize_scene_vertex_count(scene);
-    double uvs = 0;
-    double faces = 0;
-    double corners = 0;
-    double uv_corners = 0;
-    for (uint32_t i = 0; i < baize_scene_cloth_count(scene); ++i) {
-        const BaizeClothDef *cloth = baize_scene_cloth(scene, i);
-        const BaizeMeshDef *mesh = cloth->mesh != NULL ? baize_mesh_def(cloth->mesh) : NULL;
-        double cells = (cloth->grid_particles[0] - 1.0) * (cloth->grid_particles[1] - 1.0);
-        double own_corners = mesh != NULL ? mesh->face_starts[mesh->face_count] : 4 * cells;
-        double own_uvs = mesh != NULL ? mesh->uv_count : baize_scene_cloth_vertex_count(scene, i);
-        faces += mesh != NULL ? mesh->face_count : cells;
-        corners += own_corners;
-        uvs += own_uvs;
-        uv_corners += own_uvs > 0 ? own_corners : 0;
-    }
-    return (uint64_t)(16.0 * baize_scene_cloth_count(scene) + vertices * (2 + 3 * number) +
-                      uvs * (3 + 2 * (number - 1)) + 2 * faces +
-                      corners * (1 + mean_digits(vertices)) + uv_corners * (1 + mean_digits(uvs)));
+    double vertices = baize_scene_vertex_count(cloths->scene);
+    double uvs = (double)cloths->uvs;
+    return (uint64_t)(16.0 * baize_scene_cloth_count(cloths->scene) + vertices * (2 + 3 * number) +
+                      uvs * (3 + 2 * (number - 1)) + 2 * (double)cloths->faces +
+                      (double)cloths->corners * (1 + mean_digits(vertices)) +
+                      (double)cloths->uv_corners * (1 + mean_digits(uvs)));
 }
 
-static BaizeStatus keep_cloth(ObjWriter *writer, const BaizeClothDef *cloth, BaizeError *error)
+static BaizeStatus keep_name(ObjWriter *writer, const BaizeClothDef *cloth, BaizeError *error)
 {
-    TRY(baize_scene_add_cloth(writer->scene, cloth, error));
-    writer->can_tear = writer->can_tear || cloth_tears(cloth);
     char *name = path_safe_name(cloth->name);
     BaizeStatus status =
         name != NULL ? text_list_add(&writer->names, error, "%s", name) : FAIL_MEMORY(error);
@@ -75,25 +53,30 @@ static BaizeStatus keep_cloth(ObjWriter *writer, const BaizeClothDef *cloth, Bai
     return status;
 }
 
-BaizeStatus obj_writer_create(const BaizeScene *scene, uint32_t first, uint32_t count,
-                              ObjWriter **writer, BaizeError *error)
+static int64_t count_vertices(FILE *in)
 {
-    ObjWriter *made = calloc(1, sizeof *made);
-    if (made == NULL) {
+    int64_t count = 0;
+    int last[2] = {'\n', '\n'};
+    for (int c = 0; (c = getc_unlocked(in)) != EOF; last[0] = last[1], last[1] = c) {
+        count += last[0] == '\n' && last[1] == 'v' && c == ' ';
+    }
+    return last[1] == '\n' ? count : -1;
+}
+
+static BaizeStatus create(Sink *sink, const BaizeScene *scene, BaizeError *error)
+{
+    ObjWriter *writer = calloc(1, sizeof *writer);
+    if (writer == NULL) {
         return FAIL_MEMORY(error);
     }
-    BaizeStatus status = baize_scene_create(NULL, &made->scene, error);
-    for (uint32_t i = 0; i < count && status == BAIZE_OK; ++i) {
-        status = keep_cloth(made, baize_scene_cloth(scene, first + i), error);
+    sink->state = writer;
+    TRY(cloth_copies_create(sink, scene, &writer->cloths, error));
+    for (uint32_t i = 0; i < sink->cloth_count; ++i) {
+        TRY(keep_name(writer, baize_scene_cloth(scene, sink->first_cloth + i), error));
     }
-    if (status != BAIZE_OK) {
-        obj_writer_destroy(made);
-        return status;
-    }
-    made->first_cloth = first;
-    made->bytes = estimate_bytes(made->scene);
-    *writer = made;
-    return BAIZE_OK;
+    writer->first_cloth = sink->first_cloth;
+    sink->file_bytes = estimate_bytes(&writer->cloths);
+    return sequence_begin(sink, count_vertices, writer->cloths.can_tear, error);
 }
 
 static void free_surfaces(ObjWriter *writer)
@@ -105,21 +88,18 @@ static void free_surfaces(ObjWriter *writer)
     writer->surfaces.count = 0;
 }
 
-void obj_writer_destroy(ObjWriter *writer)
+static BaizeStatus destroy(Sink *sink, BaizeError *error)
 {
-    if (writer == NULL) {
-        return;
+    (void)error;
+    ObjWriter *writer = sink->state;
+    if (writer != NULL) {
+        free_surfaces(writer);
+        free(writer->surfaces.items);
+        text_list_free(&writer->names);
+        baize_scene_destroy(writer->cloths.scene);
+        free(writer);
     }
-    free_surfaces(writer);
-    free(writer->surfaces.items);
-    text_list_free(&writer->names);
-    baize_scene_destroy(writer->scene);
-    free(writer);
-}
-
-uint64_t obj_writer_bytes(const ObjWriter *writer)
-{
-    return writer->bytes;
+    return BAIZE_OK;
 }
 
 static void put_numbers(FILE *out, const char *keyword, const float *values, int count)
@@ -193,7 +173,7 @@ static BaizeStatus print_surfaces(ObjWriter *writer, BaizeWorld *world, BaizeErr
                 baize_world_read_torn_mesh(world, writer->first_cloth + i, &surface->torn, error);
         }
         if (status == BAIZE_OK && surface->torn == NULL) {
-            status = baize_scene_cloth_mesh(writer->scene, i, &whole, error);
+            status = baize_scene_cloth_mesh(writer->cloths.scene, i, &whole, error);
         }
         if (status == BAIZE_OK) {
             const BaizeMeshDef *mesh = baize_mesh_def(whole != NULL ? whole : surface->torn);
@@ -209,20 +189,14 @@ static BaizeStatus print_surfaces(ObjWriter *writer, BaizeWorld *world, BaizeErr
     return status;
 }
 
-/* Returns 0 or an errno value. */
-static int write_file(const ObjWriter *writer, const char *path, const float *xyz)
+static void print_frame(const Sink *sink, const Sample *sample, FILE *out)
 {
-    (void)unlink(path); /* A killed run may have left one. */
-    FILE *out = fopen(path, "wxe");
-    if (out == NULL) {
-        return errno;
-    }
-    char buffer[1 << 16];
-    (void)setvbuf(out, buffer, _IOFBF, sizeof buffer);
+    const ObjWriter *writer = sink->state;
+    const float *xyz = sample->xyz;
     for (uint32_t i = 0; i < writer->names.count; ++i) {
         (void)fprintf(out, "o %s\n", writer->names.items[i]);
         size_t v = 0;
-        for (; v < baize_scene_cloth_vertex_count(writer->scene, i); ++v, xyz += 3) {
+        for (; v < baize_scene_cloth_vertex_count(writer->cloths.scene, i); ++v, xyz += 3) {
             put_numbers(out, "v", xyz, 3);
         }
         const BaizeMesh *torn = writer->surfaces.items[i].torn;
@@ -232,28 +206,16 @@ static int write_file(const ObjWriter *writer, const char *path, const float *xy
         }
         (void)fwrite(writer->surfaces.items[i].text, 1, writer->surfaces.items[i].size, out);
     }
-    int code = ferror(out) != 0 ? errno : 0;
-    return fclose(out) != 0 ? errno : code;
 }
 
-BaizeStatus obj_writer_write(ObjWriter *writer, const char *path, const float *xyz,
-                             BaizeWorld *world, BaizeError *error)
+static BaizeStatus write_sample(Sink *sink, const Sample *sample, BaizeError *error)
 {
-    if (writer->surfaces.count == 0 || writer->can_tear) {
-        TRY(print_surfaces(writer, world, error));
+    ObjWriter *writer = sink->state;
+    if (writer->surfaces.count == 0 || writer->cloths.can_tear) {
+        TRY(print_surfaces(writer, sample->world, error));
     }
-    TRY(file_make_folders(path, error));
-    char *partial = text_format("%s.part", path);
-    if (partial == NULL) {
-        return FAIL_MEMORY(error);
-    }
-    int code = write_file(writer, partial, xyz);
-    if (code == 0 && rename(partial, path) != 0) {
-        code = errno;
-    }
-    if (code != 0) {
-        (void)unlink(partial);
-    }
-    free(partial);
-    return code == 0 ? BAIZE_OK : file_write_failed(path, code, error);
+    return sequence_write(sink, sample, print_frame, error);
 }
+
+const SinkFormat obj_format = {".obj",       true,          create, sequence_trim,
+                               write_sample, sequence_sync, destroy};

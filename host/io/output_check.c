@@ -60,14 +60,13 @@ static BaizeStatus find_disk(Check *check, const char *path, uint64_t device, Di
 }
 
 /* `copies` is the number of files that this one stands for, itself included. */
-static BaizeStatus add_frame_file(Check *check, const BaizeWriter *writer, const WriterPart *part,
+static BaizeStatus add_frame_file(Check *check, const BaizeWriter *writer, const Sink *sink,
                                   uint32_t file, uint32_t copies)
 {
-    PathText path;
-    TRY(writer_path(writer, part, file, &path, check->error));
+    PathText path = sink_path(sink, file);
     TRY(add_claim(check, path.text, writer->pattern, false));
     const FilePlace *place = &ARRAY_LAST(check->claims).place;
-    if (place->kind == PLACE_PIPE || (place->kind == PLACE_DEVICE && writer->is_sequence)) {
+    if (place->kind == PLACE_PIPE || (place->kind == PLACE_DEVICE && sink->format->is_sequence)) {
         return FAIL(check->error, BAIZE_WRITE_FAILED,
                     "%s: cannot write it: frames need a file, not a pipe or a device", path.text);
     }
@@ -77,7 +76,8 @@ static BaizeStatus add_frame_file(Check *check, const BaizeWriter *writer, const
     Disk *disk = NULL;
     TRY(find_disk(check, path.text, place->device, &disk));
     double block = (double)disk->space.block_bytes;
-    disk->needed += copies * block * ceil((double)part->file_bytes / block);
+    disk->needed +=
+        copies * block * ceil(((double)sink->file_bytes + (double)sink->spare_bytes) / block);
     disk->replaced += place->used_bytes;
     uint64_t bytes = baize_writer_bytes(writer);
     if (disk->name == NULL || bytes > disk->largest) {
@@ -87,16 +87,21 @@ static BaizeStatus add_frame_file(Check *check, const BaizeWriter *writer, const
     return BAIZE_OK;
 }
 
-static BaizeStatus add_writer(Check *check, const BaizeWriter *writer)
+/* Of a sequence, these are the files that will be written or deleted. */
+static BaizeStatus add_sink(Check *check, const BaizeWriter *writer, const Sink *sink)
 {
-    uint32_t count = writer_file_count(writer);
-    uint32_t share = (uint32_t)(MAX_FILES_SEEN / writer->parts.count) + 1;
+    if (!sink->format->is_sequence) {
+        return add_frame_file(check, writer, sink, 0, 1);
+    }
+    uint32_t count = sink->end_sample - sink->first_sample;
+    uint32_t share = (uint32_t)(MAX_FILES_SEEN / writer->sinks.count) + 1;
     uint32_t seen = count < share ? count : share;
-    for (size_t i = 0; i < writer->parts.count; ++i) {
-        for (uint32_t file = 0; file < seen; ++file) {
-            uint32_t copies = file + 1 < seen ? 1 : count - file;
-            TRY(add_frame_file(check, writer, &writer->parts.items[i], file, copies));
-        }
+    for (uint32_t i = 0; i < seen; ++i) {
+        uint32_t copies = i + 1 < seen ? 1 : count - i;
+        TRY(add_frame_file(check, writer, sink, sink->first_sample + i, copies));
+    }
+    for (uint32_t file = sink->first_sample + seen; file < sink->end_stale; ++file) {
+        TRY(add_frame_file(check, writer, sink, file, 0));
     }
     return BAIZE_OK;
 }
@@ -163,7 +168,9 @@ static BaizeStatus run_check(Check *check, const BaizeScene *scene, BaizeWriter 
         TRY(add_claim(check, input, input, true));
     }
     for (size_t i = 0; i < writer_count; ++i) {
-        TRY(add_writer(check, writers[i]));
+        for (size_t k = 0; k < writers[i]->sinks.count; ++k) {
+            TRY(add_sink(check, writers[i], &writers[i]->sinks.items[k]));
+        }
     }
     for (size_t i = 0; i < other_count; ++i) {
         if (other_paths[i] == NULL) {

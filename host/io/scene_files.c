@@ -1,5 +1,6 @@
 #include "io/scene_files.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,11 +16,24 @@ static int folder_length(const BaizeScene *scene, const char *name)
     return slash == NULL || name[0] == '/' ? 0 : (int)(slash + 1 - scene->inputs.items[0]);
 }
 
+/* For a path that leads nowhere. Returns "", or advice that starts with "; ". */
+static const char *path_advice(const char *path)
+{
+    if (strchr(path, '\\') != NULL) {
+        return "; part folders with /, not \\";
+    }
+    return path[0] == '~' || path[0] == '$'
+               ? "; a scene does not expand ~ or $, so spell the path out"
+               : "";
+}
+
 /* Puts the place that names a file before what is wrong with it. */
 static BaizeStatus blame(const Node *node, BaizeStatus status, BaizeError *error)
 {
     if (status != BAIZE_OK) {
-        node_report(node, status, error, "%s: %s", node_path(node).text, error->message);
+        bool is_missing = strstr(error->message, strerror(ENOENT)) != NULL;
+        node_report(node, status, error, "%s: %s%s", node_path(node).text, error->message,
+                    is_missing ? path_advice(node->text) : "");
     }
     return status;
 }
@@ -50,7 +64,9 @@ BaizeStatus scene_read_mesh(BaizeScene *scene, const Node *node, BaizeMesh **mes
 static BaizeStatus read_frames(BaizeScene *scene, const Node *file, CacheFrames *frames,
                                BaizeError *error)
 {
-    if (!path_pattern_use(file->text).frame) {
+    bool is_one_file =
+        path_has_extension(file->text, ".pc2") || path_has_extension(file->text, ".npy");
+    if (is_one_file || !path_pattern_use(file->text).frame) {
         const char *path = NULL;
         TRY(scene_add_input(scene, file, &path, error));
         return blame(file, cache_read_file(path, frames, error), error);

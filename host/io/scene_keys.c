@@ -26,6 +26,7 @@ static BaizeStatus read_until(const Node *node, void *value, BaizeError *error)
 static const Field solver_keys[] = {
     VALUE("substeps", read_substeps, SceneEntry, def.substeps),
     VALUE("max_substeps", field_count, SceneEntry, def.max_substeps),
+    VALUE("sleep", field_flag, SceneEntry, def.sleep),
     {0},
 };
 
@@ -200,7 +201,7 @@ const Field cloth_keys[] = {
 
     VALUE("weld", read_weld, ClothEntry, def.weld),
     VALUE("subdivide", field_count, ClothEntry, def.subdivide),
-    {"lod", .instead = ""},
+    VALUE("lod", field_count, ClothEntry, def.lod),
     {0},
 };
 

@@ -3,18 +3,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "io/path_pattern.h"
 #include "io/scene_files.h"
 #include "io/scene_keys.h"
 #include "io/scene_names.h"
 #include "io/scene_paths.h"
 #include "io/scene_pool.h"
+#include "io/scene_resolve.h"
 #include "io/scene_seams.h"
 #include "io/scene_springs.h"
 #include "io/text_file.h"
 #include "model/scene.h"
 
 #define SCENE_VERSION 1
+/* Enough to list half a million balls. Its tree takes some twenty times as much memory. */
+#define MAX_SCENE_MEBIBYTES 64
+/* Each is compared with those before it. */
+#define MAX_CLOTHS 10000
 
 typedef struct Loader {
     const char *path;
@@ -300,6 +306,16 @@ static BaizeStatus check_version(const Node *root, BaizeError *error)
     return BAIZE_OK;
 }
 
+static BaizeStatus check_cloth_count(const Node *cloths, BaizeError *error)
+{
+    if (cloths != NULL && cloths->count > MAX_CLOTHS) {
+        return FAIL_NODE(cloths, error,
+                         "cloths has %zu items, and the limit is %d; make many pieces one mesh",
+                         cloths->count, MAX_CLOTHS);
+    }
+    return BAIZE_OK;
+}
+
 static BaizeStatus load_objects(Loader *loader, const Node *root)
 {
     BaizeError *error = loader->error;
@@ -307,6 +323,7 @@ static BaizeStatus load_objects(Loader *loader, const Node *root)
         .def = BAIZE_SCENE_DEF_INIT, .air = BAIZE_AIR_DEF_INIT, .camera = BAIZE_CAMERA_DEF_INIT};
     TRY(check_version(root, error));
     TRY(fields_read(root, scene_keys, &entry, error));
+    TRY(check_cloth_count(fields_find(root, "cloths"), error));
     BaizeStatus status = baize_scene_create(&entry.def, &loader->scene, error);
     if (status != BAIZE_OK) {
         return locate(loader, status, root, NULL);
@@ -356,7 +373,7 @@ static BaizeStatus parse_file(Tree *tree, const char *path, BaizeError *error)
         return BAIZE_OK;
     }
     char *text = NULL;
-    TRY(text_file_read(path, "a YAML scene", &text, error));
+    TRY(text_file_read(path, "a YAML scene", MAX_SCENE_MEBIBYTES, &text, error));
     BaizeStatus status = tree_parse(tree, text, source, &tree->root, error);
     free(text);
     return status;
@@ -387,14 +404,32 @@ BaizeStatus baize_scene_load(const char *path, const char *const *overrides, siz
     BaizeError unwanted = {0};
     Loader loader = {.path = path, .error = error != NULL ? error : &unwanted};
     Tree tree = {0};
+    locale_t callers = uselocale(c_locale());
     BaizeStatus status = read_tree(&tree, path, overrides, override_count, loader.error);
     if (status == BAIZE_OK) {
         status = load_objects(&loader, tree.root);
     }
+    (void)uselocale(callers);
     tree_free(&tree);
     if (status != BAIZE_OK) {
         baize_scene_destroy(loader.scene);
     }
     *scene = status == BAIZE_OK ? loader.scene : NULL;
+    return status;
+}
+
+BaizeStatus baize_scene_resolve(const char *path, const char *const *overrides,
+                                size_t override_count, char **text, BaizeError *error)
+{
+    if (path == NULL || text == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_scene_resolve: path or text is NULL");
+    }
+    *text = NULL;
+    BaizeError unwanted = {0};
+    Tree tree = {0};
+    BaizeStatus status =
+        read_tree(&tree, path, overrides, override_count, error != NULL ? error : &unwanted);
+    status = status == BAIZE_OK ? scene_resolve(tree.root, path, text, error) : status;
+    tree_free(&tree);
     return status;
 }

@@ -39,6 +39,14 @@ static BaizeStatus read_pockets(const Node *node, void *value, BaizeError *error
     return field_mismatch(node, "closed, open or nets", error);
 }
 
+/* Any object may have a name, but nothing refers to a table or a rack. */
+static BaizeStatus read_label(const Node *node, void *value, BaizeError *error)
+{
+    (void)value;
+    const char *label = NULL;
+    return field_text(node, &label, error);
+}
+
 static const Field table_keys[] = {
     {"preset", .read = field_later},
     VALUE("pockets", read_pockets, BaizeTableDef, pockets),
@@ -59,7 +67,7 @@ static const Field table_keys[] = {
     VALUE("cushion_restitution", field_number, BaizeTableDef, cushion_restitution),
     VALUE("ball_friction", read_ball_friction, BaizeTableDef, ball_friction),
     VALUE("color", field_color, BaizeTableDef, color),
-    {"name", .read = field_later},
+    {"name", .read = read_label},
     {0},
 };
 
@@ -95,7 +103,7 @@ static const Field rack_keys[] = {
     VALUE("mass", field_number, RackEntry, ball.mass),
     VALUE("friction", field_number, RackEntry, ball.friction),
     VALUE("restitution", field_number, RackEntry, ball.restitution),
-    {"name", .read = field_later},
+    {"name", .read = read_label},
     {0},
 };
 

@@ -92,6 +92,10 @@ static BaizeStatus read_side(const Node *node, const BaizeScene *scene, Side *si
         TRY(fields_read(node, side_keys, &entry, error));
         TRY(fields_choose(node, forms, COUNT_OF(forms), &form, error));
     }
+    if (form == 0 && (fields_find(node, "to") != NULL || fields_find(node, "step") != NULL)) {
+        return FAIL_NODE(node, error, "%s has 'vertices', and 'to' and 'step' go only with 'from'",
+                         node_path(node).text);
+    }
     if (fields_find(node, "cloth") != NULL) {
         TRY(cloth_reference_read(fields_find(node, "cloth"), scene, &side->cloth, error));
     }

@@ -93,10 +93,11 @@ BaizeStatus text_file_decode(const char *path, const char *kind, char **text, si
     return BAIZE_OK;
 }
 
-BaizeStatus text_file_read(const char *path, const char *kind, char **text, BaizeError *error)
+BaizeStatus text_file_read(const char *path, const char *kind, size_t mebibytes, char **text,
+                           BaizeError *error)
 {
     size_t size = 0;
-    TRY(file_read_all(path, text, &size, error));
+    TRY(file_read_under(path, mebibytes, text, &size, error));
     BaizeStatus status = text_file_decode(path, kind, text, &size, error);
     if (status != BAIZE_OK) {
         free(*text);

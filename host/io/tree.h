@@ -21,6 +21,7 @@ typedef struct Source {
 
 typedef struct Node {
     NodeKind kind;
+    bool is_blank; /* a NODE_NULL that is written as nothing at all */
     uint32_t line; /* of its key, if it has one */
     Source source;
     const char *key;  /* NULL unless the parent is a map, where it may be a repeat */

@@ -9,6 +9,8 @@
 #include "io/text_file.h"
 #include "io/tree.h"
 
+/* Keys and values. It bounds the memory that a file of very short ones takes. */
+#define MAX_NODES 10000000
 /* A few lines of nested aliases can stand for billions of nodes. */
 #define MAX_ALIAS_NODES 1000000
 /* These two keep the searches for an anchor and for a merged key short. */
@@ -27,6 +29,7 @@ typedef struct Parser {
     Tree *tree;
     Source source;
     ARRAY(Anchor) anchors;
+    size_t nodes;
     size_t alias_nodes;
     BaizeError *error;
 } Parser;
@@ -116,6 +119,7 @@ static BaizeStatus copy_node(Parser *parser, const Node *original, int depth, No
     TRY(tree_add_node(parser->tree, original->kind, original->source, original->line, copy,
                       parser->error));
     (*copy)->text = original->text;
+    (*copy)->is_blank = original->is_blank;
     for (const Node *child = original->first; child != NULL; child = child->next) {
         Node *child_copy = NULL;
         TRY(copy_node(parser, child, depth + 1, &child_copy));
@@ -150,6 +154,7 @@ static BaizeStatus parse_scalar(Parser *parser, Node *node)
     }
     for (size_t i = 0; i < COUNT_OF(nulls); ++i) {
         if (parser->event.data.scalar.plain_implicit && strcmp(value, nulls[i]) == 0) {
+            node->is_blank = length == 0;
             return BAIZE_OK;
         }
     }
@@ -271,6 +276,9 @@ static BaizeStatus parse_node(Parser *parser, int depth, Node **node)
     TRY(check_depth(parser, depth));
     TRY(tree_add_node(parser->tree, NODE_NULL, parser->source, place_of_event(parser).line, node,
                       parser->error));
+    if (++parser->nodes > MAX_NODES) {
+        return FAIL_NODE(*node, parser->error, "there are more than %d keys and values", MAX_NODES);
+    }
     char *anchor = NULL;
     TRY(read_properties(parser, *node, &anchor));
     if (type == YAML_SEQUENCE_START_EVENT) {

@@ -4,17 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/formats.h"
 #include "model/scene_limits.h"
 
-uint32_t writer_file_count(const BaizeWriter *writer)
+static const SinkFormat *find_format(const char *path)
 {
-    return writer->is_sequence ? writer->frame_count : 1;
-}
-
-BaizeStatus writer_path(const BaizeWriter *writer, const WriterPart *part, uint32_t file,
-                        PathText *path, BaizeError *error)
-{
-    return path_pattern_expand(writer->pattern, file * writer->every, part->name, path, error);
+    static const SinkFormat *const formats[] = {&npy_format, &pc2_format, &obj_format, &ply_format,
+                                                &usd_format};
+    for (size_t i = 0; i < COUNT_OF(formats); ++i) {
+        if (path_has_extension(path, formats[i]->extension)) {
+            return formats[i];
+        }
+    }
+    return NULL;
 }
 
 static BaizeStatus check_path(const char *path, BaizeError *error)
@@ -22,22 +24,22 @@ static BaizeStatus check_path(const char *path, BaizeError *error)
     if (path == NULL || path[0] == '\0') {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "an output's path is empty");
     }
-    bool is_sequence = path_has_extension(path, ".obj");
-    if (!is_sequence && !path_has_extension(path, ".npy") && !path_has_extension(path, ".pc2")) {
-        bool is_planned = path_has_extension(path, ".usda") || path_has_extension(path, ".ply");
+    const SinkFormat *format = find_format(path);
+    if (format == NULL) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
-                    "%s: %s; use .npy, .pc2, or a sequence such as frames/%%04d.obj", path,
-                    is_planned ? "this format is not supported by this version"
-                               : "the extension names no known format");
-    }
-    bool has_frame = path_pattern_use(path).frame;
-    if (is_sequence && !has_frame) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT,
-                    "%s: an OBJ file holds one frame, so the path needs %%d or %%0Nd for its "
-                    "number, as in frames/%%04d.obj",
+                    "%s: the extension names no known format; use .npy, .pc2, .usda, or a sequence "
+                    "such as frames/%%04d.obj or .ply",
                     path);
     }
-    if (!is_sequence && has_frame) {
+    bool has_frame = path_pattern_use(path).frame;
+    if (format->is_sequence && !has_frame) {
+        return FAIL(
+            error, BAIZE_INVALID_ARGUMENT,
+            "%s: a file of this format holds one frame, so the path needs %%d or %%0Nd for its "
+            "number, as in frames/%%04d%s",
+            path, format->extension);
+    }
+    if (!format->is_sequence && has_frame) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "%s: this format holds every frame in one file; take the frame number out of "
                     "the path",
@@ -46,38 +48,31 @@ static BaizeStatus check_path(const char *path, BaizeError *error)
     return BAIZE_OK;
 }
 
-static BaizeStatus add_part(BaizeWriter *writer, const BaizeScene *scene, const char *name,
+static BaizeStatus add_sink(BaizeWriter *writer, const BaizeScene *scene, const char *name,
                             uint32_t first_cloth, uint32_t cloth_count, BaizeError *error)
 {
-    TRY(ARRAY_GROW(writer->parts, 1, error));
-    WriterPart *part = &ARRAY_LAST(writer->parts);
-    part->name = path_safe_name(name);
-    if (part->name == NULL) {
+    TRY(ARRAY_PUSH(writer->sinks, writer->plan, error));
+    Sink *sink = &ARRAY_LAST(writer->sinks);
+    sink->name = path_safe_name(name);
+    if (sink->name == NULL) {
         return FAIL_MEMORY(error);
     }
     for (uint32_t i = 0; i < first_cloth; ++i) {
-        if (strcmp(writer->parts.items[i].name, part->name) == 0) {
+        if (strcmp(writer->sinks.items[i].name, sink->name) == 0) {
             return FAIL(error, BAIZE_INVALID_ARGUMENT,
                         "%s: the cloths '%s' and '%s' would both be '%s' in a path; rename one",
-                        writer->pattern, baize_scene_cloth(scene, i)->name, name, part->name);
+                        writer->pattern, baize_scene_cloth(scene, i)->name, name, sink->name);
         }
     }
     PathText longest;
-    TRY(writer_path(writer, part, writer_file_count(writer) - 1, &longest, error));
-    part->first_vertex = baize_scene_cloth_first_vertex(scene, first_cloth);
-    if (writer->is_sequence) {
-        TRY(obj_writer_create(scene, first_cloth, cloth_count, &part->obj, error));
-        part->file_bytes = obj_writer_bytes(part->obj);
-        return BAIZE_OK;
-    }
-    uint32_t end = baize_scene_cloth_first_vertex(scene, first_cloth + cloth_count);
-    part->file = (FrameFile){
-        .format = path_has_extension(writer->pattern, ".npy") ? FRAME_FORMAT_NPY : FRAME_FORMAT_PC2,
-        .vertex_count = end - part->first_vertex,
-        .every = writer->every,
-    };
-    part->file_bytes = frame_file_bytes(&part->file, writer->frame_count);
-    return BAIZE_OK;
+    TRY(path_pattern_expand(sink->pattern, (sink->end_sample - 1) * sink->every, sink->name,
+                            &longest, error));
+    sink->first_cloth = first_cloth;
+    sink->cloth_count = cloth_count;
+    sink->first_vertex = baize_scene_cloth_first_vertex(scene, first_cloth);
+    sink->vertex_count =
+        baize_scene_cloth_first_vertex(scene, first_cloth + cloth_count) - sink->first_vertex;
+    return sink->format->create(sink, scene, error);
 }
 
 static BaizeStatus fill_writer(BaizeWriter *writer, const BaizeScene *scene,
@@ -87,21 +82,27 @@ static BaizeStatus fill_writer(BaizeWriter *writer, const BaizeScene *scene,
     if (writer->pattern == NULL) {
         return FAIL_MEMORY(error);
     }
-    PatternUse use = path_pattern_use(def->path);
-    writer->is_sequence = use.frame;
-    writer->every = def->every;
-    writer->frame_count = def->frames / def->every + 1;
-    writer->vertex_count = baize_scene_vertex_count(scene);
+    writer->plan = (Sink){
+        .format = find_format(def->path),
+        .pattern = writer->pattern,
+        .is_whole_scene = !path_pattern_use(def->path).cloth,
+        .vertex_count = baize_scene_vertex_count(scene),
+        .every = def->every,
+        .first_sample = def->first_frame > 0 ? (def->first_frame - 1) / def->every + 1 : 0,
+        .end_sample = def->frames / def->every + 1,
+    };
+    writer->next_sample = writer->plan.first_sample;
+    writer->must_trim = def->first_frame > 0;
     uint32_t cloth_count = baize_scene_cloth_count(scene);
-    if (!use.cloth) {
-        return add_part(writer, scene, "", 0, cloth_count, error);
+    if (writer->plan.is_whole_scene) {
+        return add_sink(writer, scene, "", 0, cloth_count, error);
     }
     if (cloth_count == 0) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "%s: {cloth} makes a file for each cloth, and the scene has none", def->path);
     }
     for (uint32_t i = 0; i < cloth_count; ++i) {
-        TRY(add_part(writer, scene, baize_scene_cloth(scene, i)->name, i, 1, error));
+        TRY(add_sink(writer, scene, baize_scene_cloth(scene, i)->name, i, 1, error));
     }
     return BAIZE_OK;
 }
@@ -122,6 +123,10 @@ BaizeStatus baize_writer_create(const BaizeScene *scene, const BaizeWriterDef *d
     if (own.every == 0) {
         return FAIL_KEY(error, "every", "every is 0; use 1 or more");
     }
+    if (own.first_frame > own.frames + 1) {
+        return FAIL_KEY(error, "first_frame", "first_frame is %u, but the run ends at frame %u",
+                        own.first_frame, own.frames);
+    }
     BaizeWriter *made = calloc(1, sizeof *made);
     if (made == NULL) {
         return FAIL_MEMORY(error);
@@ -138,37 +143,45 @@ BaizeStatus baize_writer_create(const BaizeScene *scene, const BaizeWriterDef *d
 uint64_t baize_writer_bytes(const BaizeWriter *writer)
 {
     uint64_t bytes = 0;
-    for (size_t i = 0; i < writer->parts.count; ++i) {
-        bytes += writer->parts.items[i].file_bytes;
+    for (size_t i = 0; i < writer->sinks.count; ++i) {
+        bytes += writer->sinks.items[i].file_bytes;
     }
-    uint32_t files = writer_file_count(writer);
+    uint32_t files = writer->plan.format->is_sequence ? writer->plan.end_sample : 1;
     return bytes > UINT64_MAX / files ? UINT64_MAX : bytes * files;
+}
+
+static BaizeStatus trim(BaizeWriter *writer, BaizeError *error)
+{
+    for (size_t i = 0; i < writer->sinks.count && writer->must_trim; ++i) {
+        TRY(writer->plan.format->trim(&writer->sinks.items[i], error));
+    }
+    writer->must_trim = false;
+    return BAIZE_OK;
 }
 
 static BaizeStatus write_frame(BaizeWriter *writer, uint32_t frame, const float *xyz,
                                BaizeWorld *world, BaizeError *error)
 {
-    if (writer == NULL || (xyz == NULL && writer->vertex_count > 0)) {
+    if (writer == NULL || (xyz == NULL && writer->plan.vertex_count > 0)) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_writer_write: writer or xyz is NULL");
     }
-    if (frame % writer->every != 0) {
-        return BAIZE_OK;
+    const Sink *plan = &writer->plan;
+    if (frame % plan->every != 0) {
+        return trim(writer, error);
     }
-    uint32_t index = frame / writer->every;
-    if (index != writer->written || index >= writer->frame_count) {
+    uint32_t index = frame / plan->every;
+    if (index != writer->next_sample || index >= plan->end_sample) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "%s: frame %u is out of order: %u of %u frames have been written",
-                    writer->pattern, frame, writer->written, writer->frame_count);
+                    writer->pattern, frame, writer->next_sample, plan->end_sample);
     }
-    for (size_t i = 0; i < writer->parts.count; ++i) {
-        WriterPart *part = &writer->parts.items[i];
-        const float *own = part->first_vertex > 0 ? xyz + 3 * (size_t)part->first_vertex : xyz;
-        PathText path;
-        TRY(writer_path(writer, part, index, &path, error));
-        TRY(writer->is_sequence ? obj_writer_write(part->obj, path.text, own, world, error)
-                                : frame_file_write(&part->file, path.text, index, own, error));
+    TRY(trim(writer, error));
+    for (size_t i = 0; i < writer->sinks.count; ++i) {
+        Sink *sink = &writer->sinks.items[i];
+        const float *own = sink->first_vertex > 0 ? xyz + 3 * (size_t)sink->first_vertex : xyz;
+        TRY(plan->format->write(sink, &(Sample){index, own, world}, error));
     }
-    ++writer->written;
+    ++writer->next_sample;
     return BAIZE_OK;
 }
 
@@ -184,15 +197,27 @@ BaizeStatus baize_writer_write_world(BaizeWriter *writer, BaizeWorld *world, Bai
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "baize_writer_write_world: writer or world is NULL");
     }
-    float *xyz = calloc((size_t)writer->vertex_count + 1, 3 * sizeof *xyz);
-    BaizeStatus status = xyz != NULL
-                             ? baize_world_read_positions(world, xyz, writer->vertex_count, error)
-                             : FAIL_MEMORY(error);
+    float *xyz = calloc((size_t)writer->plan.vertex_count + 1, 3 * sizeof *xyz);
+    BaizeStatus status =
+        xyz != NULL ? baize_world_read_positions(world, xyz, writer->plan.vertex_count, error)
+                    : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
         status = write_frame(writer, baize_world_info(world)->frame, xyz, world, error);
     }
     free(xyz);
     return status;
+}
+
+BaizeStatus baize_writer_sync(BaizeWriter *writer, BaizeError *error)
+{
+    if (writer == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_writer_sync: writer is NULL");
+    }
+    TRY(trim(writer, error));
+    for (size_t i = 0; i < writer->sinks.count; ++i) {
+        TRY(writer->plan.format->sync(&writer->sinks.items[i], error));
+    }
+    return BAIZE_OK;
 }
 
 BaizeStatus baize_writer_close(BaizeWriter *writer, BaizeError *error)
@@ -201,16 +226,13 @@ BaizeStatus baize_writer_close(BaizeWriter *writer, BaizeError *error)
         return BAIZE_OK;
     }
     BaizeStatus status = BAIZE_OK;
-    for (size_t i = 0; i < writer->parts.count; ++i) {
-        WriterPart *part = &writer->parts.items[i];
-        BaizeError *first_error = status == BAIZE_OK ? error : NULL;
-        if (frame_file_close(&part->file, writer->pattern, first_error) != BAIZE_OK) {
-            status = BAIZE_WRITE_FAILED;
-        }
-        obj_writer_destroy(part->obj);
-        free(part->name);
+    for (size_t i = 0; i < writer->sinks.count; ++i) {
+        Sink *sink = &writer->sinks.items[i];
+        BaizeStatus own = sink->format->close(sink, status == BAIZE_OK ? error : NULL);
+        status = status == BAIZE_OK ? own : status;
+        free(sink->name);
     }
-    free(writer->parts.items);
+    free(writer->sinks.items);
     free(writer->pattern);
     free(writer);
     return status;

@@ -17,3 +17,18 @@ _Static_assert(sizeof(Work) == 4 * sizeof(int), "Work is passed as an int4");
 _Static_assert(TILE_PARTICLES % MAX_LANES == 0,
                "a tile's last lanes stay clear of its spare record");
 _Static_assert(3 * sizeof(float) * TILE_PLANE <= 32768, "a tile fits every GPU's local memory");
+
+BufferId cloth_tasks_of(KernelId kernel)
+{
+    ProgramId program = KERNEL_INFO[kernel].program;
+    if (kernel == KERNEL_mesh_pull || kernel == KERNEL_mesh_project) {
+        return BUFFER_tiles;
+    }
+    if (kernel == KERNEL_grid_pull || kernel == KERNEL_grid_project || program == PROGRAM_weave) {
+        return BUFFER_windows;
+    }
+    return program == PROGRAM_cloth || program == PROGRAM_shell || program == PROGRAM_tear ||
+                   program == PROGRAM_press || program == PROGRAM_watch
+               ? BUFFER_chunks
+               : BUFFER_COUNT;
+}

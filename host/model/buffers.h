@@ -47,6 +47,12 @@ typedef struct KernelInfo {
 extern const BufferInfo BUFFER_INFO[BUFFER_COUNT];
 extern const KernelInfo KERNEL_INFO[KERNEL_COUNT];
 
+/* The buffer that has the tasks of a kernel for cloth or its contact; BUFFER_COUNT for others. */
+BufferId cloth_tasks_of(KernelId kernel);
+
+/* The largest work-group that every GPU has. */
+#define GPU_ITEMS 256
+
 /* One launch of a kernel. */
 typedef struct Pass {
     KernelId kernel;
@@ -63,5 +69,12 @@ typedef struct Machine {
     size_t real_bytes;
     size_t scratch_bytes;
 } Machine;
+
+static inline int machine_window_reals(const Machine *machine)
+{
+    size_t wanted = machine->gpu_shape ? GPU_WINDOW_REALS : CPU_WINDOW_REALS;
+    size_t room = machine->scratch_bytes / machine->real_bytes;
+    return (int)(room < wanted ? room : wanted);
+}
 
 #endif

@@ -36,15 +36,27 @@ BaizeStatus display_add(Model *model, BaizeError *error)
 {
     TRY(ARRAY_GROW(model->held, MAX_HELD, error));
     TRY(ARRAY_GROW(model->held_targets, 3 * (size_t)MAX_HELD, error));
+    const Lod *lod = &model->lod;
+    const int *slots = model->vertex_slots.items;
     int cloth = 0;
-    for (size_t v = 0; v < model->vertex_slots.count; ++v) {
+    for (size_t v = 0; lod->details.count == 0 && v < model->vertex_slots.count; ++v) {
         cloth += v == model->cloth_ends.items[cloth];
-        TRY(ARRAY_PUSH(model->shown, ((Shown){cloth, model->vertex_slots.items[v], 0}), error));
+        TRY(ARRAY_PUSH(model->shown, ((Shown){cloth, slots[v], 0, {-1, -1}}), error));
+    }
+    for (size_t v = 0; v < lod->details.count; ++v) {
+        cloth += v == lod->cloth_ends.items[cloth];
+        const uint32_t *corners = lod->details.items[v].corners;
+        bool is_own = corners[0] == corners[1];
+        Shown shown = {
+            cloth, slots[corners[0]], 0, {is_own ? -1 : slots[corners[1]], slots[corners[2]]}};
+        TRY(ARRAY_PUSH(model->shown, shown, error));
+        TRY(ARRAY_PUSH(model->shown_details, lod->details.items[v].reals, error));
     }
     for (cloth = 0; cloth < (int)model->plans.count; ++cloth) {
         const ClothPlan *plan = &model->plans.items[cloth];
         for (size_t k = 0; k < plan->corner_links.count; ++k) {
-            TRY(ARRAY_PUSH(model->shown, ((Shown){cloth, ~plan->corner_links.items[k], 0}), error));
+            TRY(ARRAY_PUSH(model->shown,
+                           ((Shown){cloth, ~plan->corner_links.items[k], 0, {-1, -1}}), error));
         }
     }
     return BAIZE_OK;

@@ -33,11 +33,16 @@ static size_t longest_axis(const double *points, const Keyed *some, uint32_t cou
     return longest;
 }
 
+void sort_keyed(Keyed *some, uint32_t count)
+{
+    qsort(some, count, sizeof *some, compare_keyed);
+}
+
 void sort_along_longest(const double *points, Keyed *some, uint32_t count)
 {
     size_t axis = longest_axis(points, some, count);
     for (uint32_t i = 0; i < count; ++i) {
         some[i].key = points[3 * (size_t)some[i].index + axis];
     }
-    qsort(some, count, sizeof *some, compare_keyed);
+    sort_keyed(some, count);
 }

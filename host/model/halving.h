@@ -9,6 +9,8 @@ typedef struct Keyed {
     uint32_t index; /* of a point */
 } Keyed;
 
+void sort_keyed(Keyed *some, uint32_t count);
+
 /* Sorts some of the points, which are x, y, z for each, along the longest side of their bounds. */
 void sort_along_longest(const double *points, Keyed *some, uint32_t count);
 

@@ -1,10 +1,10 @@
 #include "model/model.h"
 
 #include <stdlib.h>
-#include <xxhash.h>
 
 #include "base/maths.h"
 #include "model/balls.h"
+#include "model/beds.h"
 #include "model/course.h"
 #include "model/host_lanes.h"
 #include "model/hulls.h"
@@ -17,7 +17,8 @@
 #define EASE_SPEED 0.25
 #define BOUNCE_SPEED 0.02
 #define STILL_SPEED 0.001
-#define CALM_TIME 0.1 /* s: longer than a ball is slow at the top of a slope or a swing */
+#define CALM_TIME 0.1  /* s: longer than a ball is slow at the top of a slope or a swing */
+#define SLEEP_TIME 0.5 /* s */
 #define HAND_SPEED 3
 #define HAND_LAG 0.05 /* s */
 
@@ -34,16 +35,18 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
     for (uint32_t s = 0; s < count; ++s) {
         for (uint32_t c = 0; c < baize_scene_cloth_count(scenes[s]); ++c) {
             const BaizeClothDef *def = baize_scene_cloth(scenes[s], c);
-            size.slots += cloth_slot_count(scenes[s], c);
+            /* Scenes that a world is built from have no lod left. */
+            uint64_t share = (uint64_t)def->lod * def->lod;
+            size.slots += cloth_slot_count(scenes[s], c) / share;
+            size.vertices += baize_scene_cloth_vertex_count(scenes[s], c) / share;
             size.tears = size.tears || cloth_tears(def);
             has_patches = has_patches || def->self_collision || hulls_size(scenes[s]).slots > 0;
-            triangles += cloth_is_shell(scenes[s], def) ? cloth_triangle_count(def) : 0;
+            triangles += cloth_is_shell(scenes[s], def) ? cloth_triangle_count(def) / share : 0;
         }
         HullSize hulls = hulls_size(scenes[s]);
         size.slots += hulls.slots;
         hull_triangles += hulls.triangles;
         hull_points += hulls.points;
-        size.vertices += baize_scene_vertex_count(scenes[s]);
         size.has_balls = size.has_balls || baize_scene_ball_count(scenes[s]) > 0;
     }
     /* Four vectors and a mass; for balls, two more vectors, four numbers and six triangles. */
@@ -129,30 +132,47 @@ static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t clo
     return has_wedges ? wedges_add(model, sheet, error) : BAIZE_OK;
 }
 
-void scene_reals_set_weather(SceneReals *reals, const double gravity[3], const double wind[3],
-                             double step)
+SceneReals scene_reals_at(const SceneClock *clock, uint32_t substeps, const double gravity[3],
+                          const double wind[3])
 {
-    for (int axis = 0; axis < 3; ++axis) {
-        reals->gravity[axis] = gravity[axis] * step * step;
-        reals->wind[axis] = wind[axis] * step;
-    }
-    /* What rests on a surface approaches it by one substep of gravity. */
-    reals->bounce_floor = BOUNCE_SPEED * step + 2 * vector_length(reals->gravity);
-}
-
-static SceneReals scene_reals_of(const BaizeScene *scene, double step)
-{
-    const BaizeSceneDef *def = baize_scene_def(scene);
-    SceneReals reals = {.drag = one_minus_exp(def->drag * step),
+    double step = 1 / (clock->fps * substeps);
+    SceneReals reals = {.drag = one_minus_exp(clock->drag * step),
                         .ease = EASE_SPEED * step,
                         .still = STILL_SPEED * step,
                         .hand_gain = one_minus_exp(step / HAND_LAG),
                         .hand_limit = HAND_SPEED * step,
                         .rate = 1 / step,
                         .calm_rate = step / CALM_TIME,
-                        .force_share = def->fps / step * (SUM_UNIT / FORCE_UNIT)};
-    scene_reals_set_weather(&reals, def->gravity, baize_scene_air(scene)->wind, step);
+                        .finest_cell = clock->finest_cell,
+                        .calm_way = clock->rest_move * clock->calm_frames,
+                        .force_share = clock->fps / step * (SUM_UNIT / FORCE_UNIT)};
+    for (int axis = 0; axis < 3; ++axis) {
+        reals.gravity[axis] = gravity[axis] * step * step;
+        reals.wind[axis] = wind[axis] * step;
+    }
+    /* What rests on a surface approaches it by one substep of gravity. */
+    reals.bounce_floor = BOUNCE_SPEED * step + 2 * vector_length(reals.gravity);
     return reals;
+}
+
+/* All that can be known before the scene's things are added. */
+static SceneClock clock_of(const BaizeScene *scene, uint32_t substeps)
+{
+    const BaizeSceneDef *def = baize_scene_def(scene);
+    double preroll = ceil(ticks_of(def->preroll, def->fps)) / def->fps;
+    return (SceneClock){.substeps = substeps,
+                        .least_substeps = substeps,
+                        .calm_frames = (uint32_t)fmax(ceil(ticks_of(SLEEP_TIME, def->fps)), 2),
+                        .fps = def->fps,
+                        .drag = def->drag,
+                        .step = 1 / (def->fps * substeps),
+                        .rate = def->fps * substeps,
+                        .rest_move = def->rest_speed / def->fps,
+                        .has_air = baize_scene_air(scene)->density > 0,
+                        .top_wind = HUGE_VAL,
+                        .seams_end = fmax(seams_end(scene) - preroll, 0),
+                        .has_table = baize_scene_table(scene) != NULL,
+                        .shot_count = (int)baize_scene_shot_count(scene)};
 }
 
 static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *sheets,
@@ -168,9 +188,15 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
     }
     uint32_t substeps = 0;
     TRY(substeps_choose(model, scene, sheets, &substeps, error));
-    double step = 1 / (def->fps * substeps);
+    SceneClock clock = clock_of(scene, substeps);
+    if (scene_may_adapt(scene, sheets)) {
+        clock.least_substeps =
+            (uint32_t)fmin(ceil(unloaded_rate(scene, sheets) / def->fps), substeps);
+    }
+    double step = clock.step;
 
-    SceneInts ints = {.substeps = (int)substeps,
+    SceneInts ints = {.ticks = (int)substeps,
+                      .substeps = (int)substeps,
                       .preroll = (int)ceil(ticks_of(def->preroll, def->fps)),
                       .first_collider = (int)model->colliders.count,
                       .collider_count = (int)baize_scene_collider_count(scene),
@@ -185,7 +211,9 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
         ints.notes_backing ? BACKING_PLANES * (size_t)model->stride - model->backing.count : 0,
         error));
     TRY(ARRAY_PUSH(model->scene_ints, ints, error));
-    TRY(ARRAY_PUSH(model->scene_reals, scene_reals_of(scene, step), error));
+    TRY(ARRAY_PUSH(model->scene_reals,
+                   scene_reals_at(&clock, substeps, def->gravity, baize_scene_air(scene)->wind),
+                   error));
     TRY(ARRAY_GROW(model->not_finite, 1, error));
     TRY(air_add(model, scene, step, error));
     TRY(colliders_add(model, scene, error));
@@ -196,24 +224,20 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
         const ClothInts *last = model->cloth_ints.count > 0 ? &ARRAY_LAST(model->cloth_ints) : NULL;
         sheets[c].first_slot = last != NULL ? last->first_slot + last->slots : 0;
         sheets[c].slots = (int)cloth_slot_count(scene, c);
+        size_t first_edge = model->edges.count;
         TRY(add_cloth(model, scene, c, &sheets[c], step, error));
+        TRY(clock.least_substeps < substeps ? gauges_add(model, &sheets[c], first_edge, error)
+                                            : BAIZE_OK);
     }
     TRY(ties_add(model, scene, sheets, step, error));
     TRY(seams_add(model, scene, sheets, def->fps * substeps, error));
-    SceneClock clock = {.vertex_end = (uint32_t)model->vertex_slots.count,
-                        .ball_end = (uint32_t)model->balls.count,
-                        .collider_end = (uint32_t)model->colliders.count,
-                        .substeps = substeps,
-                        .step = step,
-                        .rate = def->fps * substeps,
-                        .rest_move = def->rest_speed / def->fps,
-                        .has_air = baize_scene_air(scene)->density > 0,
-                        .top_wind = HUGE_VAL,
-                        .seams_end = fmax(seams_end(scene) - ints.preroll / def->fps, 0),
-                        .has_table = baize_scene_table(scene) != NULL,
-                        .shot_count = (int)baize_scene_shot_count(scene),
-                        .reals = ARRAY_LAST(model->scene_reals)};
+    clock.vertex_end = (uint32_t)model->vertex_slots.count;
+    clock.ball_end = (uint32_t)model->balls.count;
+    clock.collider_end = (uint32_t)model->colliders.count;
+    clock.backer_count = ints.collider_count + ARRAY_LAST(model->scene_ints).table_part_count;
+    clock.finest_cell = ARRAY_LAST(model->scene_reals).finest_cell;
     for (uint32_t c = 0; c < cloth_count; ++c) {
+        clock.escapes_end = fmax(clock.escapes_end, model->escapes.items[sheets[c].index].until);
         clock.top_wind =
             fmin(clock.top_wind, model->fabrics.items[sheets[c].index].top_flow / step);
     }
@@ -250,8 +274,6 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
     TRY(allocate_planes(model, scenes, count, error));
     for (uint32_t s = 0; s < count; ++s) {
         TRY(add_scene(model, scenes[s], error));
-        uint64_t hash = baize_scene_hash(scenes[s]);
-        model->hash = XXH3_64bits_withSeed(&hash, sizeof hash, model->hash);
     }
     TRY(ARRAY_APPEND(model->rest_colliders, model->table_parts, error));
     TRY(model->preroll > 0 ? ARRAY_APPEND(model->first_balls, model->balls, error) : BAIZE_OK);
@@ -259,7 +281,9 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
     TRY(followers_add(model, scenes, error));
     TRY(display ? display_add(model, error) : BAIZE_OK);
     TRY(quilts_add(model, machine, error));
+    TRY(beds_add(model, scenes, error));
     TRY(tasks_add(model, machine, error));
+    workload_count(model, machine);
     return display ? display_number_tiles(model, error) : BAIZE_OK;
 }
 
@@ -311,7 +335,11 @@ void model_free(Model *model)
     free(model->first_balls.items);
     free(model->tie_places.items);
     free(model->seam_stitches.items);
+    free(model->stitch_places.items);
     free(model->clamped_hinges.items);
+    free(model->bed_plans.items);
+    free(model->gauged.items);
+    lod_free(&model->lod);
     free(model->substeps_reason);
     text_list_free(&model->warnings);
     *model = (Model){0};

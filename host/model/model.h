@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "model/buffers.h"
+#include "model/lod.h"
 
 /* An edge that stretch is measured on, between two of the world's vertices. */
 typedef struct Edge {
@@ -20,15 +21,23 @@ typedef struct SceneClock {
     uint32_t ball_end;
     uint32_t collider_end;
     uint32_t substeps;
-    double step;      /* h, s */
-    double rate;      /* substeps a second */
-    double rest_move; /* m a frame: a vertex that moves less is at rest */
+    uint32_t least_substeps; /* It is less if they may follow the load. */
+    uint32_t calm_frames;    /* after which a bed sleeps */
+    int first_bed;
+    int bed_end;
+    double fps;
+    double drag;        /* 1/s */
+    double escapes_end; /* substeps: when no cloth is still led out of a collider */
+    double step;        /* h, s */
+    double rate;        /* substeps a second */
+    double rest_move;   /* m a frame: a vertex that moves less is at rest */
     bool has_air;
     double top_wind;  /* m/s: the fastest that its substeps resolve */
     double seams_end; /* s: when the last is shut */
     bool has_table;
     int shot_count;
-    SceneReals reals; /* as it starts */
+    int backer_count;   /* colliders and parts of its table, which cloth may rest on */
+    double finest_cell; /* of a crowd's grid */
     Table table;
 } SceneClock;
 
@@ -81,6 +90,9 @@ typedef struct ClothPlan {
     bool bends;
     bool collides; /* with cloth */
     bool has_patches;
+    bool never_sleeps;
+    int first_bed;
+    int bed_count; /* 0 unless its scene has `sleep` */
     int first_triangle;
     int triangles; /* a multiple of MAX_LANES; 0 unless it is a shell */
     /* Its surface: a grid's columns, or else three of its vertices, as welded, for each triangle.
@@ -90,8 +102,23 @@ typedef struct ClothPlan {
     bool may_start_crossed;
     /* If it can tear: its triangles as they start, and where triangle_links has each corner. */
     BaizeMesh *torn;
+    int first_wedge;
+    int wedge_end;
     ARRAY(int) corner_links;
 } ClothPlan;
+
+typedef struct BedPlan {
+    int scene;
+    int cloth; /* or a hull's place after them */
+    uint32_t particles;
+    double margin; /* m: how far the surface may reach beyond them */
+} BedPlan;
+
+/* A cloth that has gauges. */
+typedef struct Gauged {
+    int scene;
+    double rests[GAUGES];
+} Gauged;
 
 /* All the points of a hull, or of a pin that follows a collider. The rig cuts it into tasks. */
 typedef struct Cargo {
@@ -141,15 +168,21 @@ typedef struct Model {
     ARRAY(Ball) first_balls;    /* as they start, if there is a preroll */
     ARRAY(TiePlace) tie_places;
     ARRAY(SeamStitch) seam_stitches;
+    ARRAY(uint32_t) stitch_places; /* in `stitches`, in the order of the scenes */
     ARRAY(ClampedHinge) clamped_hinges;
+    ARRAY(BedPlan) bed_plans;
+    ARRAY(Gauged) gauged;
+    Lod lod;
     size_t patch_count;
     int press_copies;
     uint64_t spring_count;
+    double substep_bytes;
+    double substep_flops;
     uint32_t substeps; /* the most of any scene */
     uint32_t preroll;  /* frames; likewise */
     char *substeps_reason;
     TextList warnings;
-    uint64_t hash; /* of the scenes */
+    uint64_t hash; /* of the scenes as they were given; the world sets it */
 } Model;
 
 /* A lower bound on what scenes need, found without building anything. */
@@ -165,7 +198,8 @@ typedef struct ModelSize {
 
 ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t real_bytes);
 
-/* `model` starts zeroed, and needs model_free also after a failure. */
+/* `model` starts zeroed but for its `lod`, whose scenes these are. It needs model_free also after a
+ * failure. */
 BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const Machine *machine,
                         const BaizeWorldDef *def, Model *model, BaizeError *error);
 void model_free(Model *model);
@@ -178,8 +212,9 @@ typedef struct BufferData {
 /* Hands a buffer over, for the caller to free. */
 BufferData model_take_buffer(Model *model, BufferId buffer);
 
-void scene_reals_set_weather(SceneReals *reals, const double gravity[3], const double wind[3],
-                             double step);
+/* For a frame of this many substeps. */
+SceneReals scene_reals_at(const SceneClock *clock, uint32_t substeps, const double gravity[3],
+                          const double wind[3]);
 
 /* From rad/s^2 under Earth's gravity. */
 static inline double spin_grip_of(double spin_decay)

@@ -6,7 +6,6 @@
 
 /* A flat patch is looked at again before a vertex has moved this share of a triangle's height. */
 #define FLEX 0.3
-#define GRID_CELLS 4 /* each way, in a patch */
 
 /* A patch as it is put together. */
 typedef struct Draft {

@@ -6,6 +6,8 @@
 #include "model/model.h"
 #include "model/sides.h"
 
+#define GRID_CELLS 4 /* each way, in a patch */
+
 /* A cloth or a hull that is being cut. */
 typedef struct Cutting {
     Model *model;

@@ -27,8 +27,9 @@ static void order_leaves(const double *middles, Keyed *some, uint32_t count)
     }
 }
 
-/* Gives leaves to the patches from `first` on. */
-static BaizeStatus add_leaves(Model *model, size_t first, BaizeError *error)
+/* Gives leaves to the patches from `first` on. A grid, which has `across` of them in a row, is cut
+ * between its rows where it can be, as the work on it is. */
+static BaizeStatus add_leaves(Model *model, size_t first, uint32_t across, BaizeError *error)
 {
     size_t count = model->patches.count - first;
     TRY(ARRAY_GROW(model->leaf_patches, count, error));
@@ -37,8 +38,10 @@ static BaizeStatus add_leaves(Model *model, size_t first, BaizeError *error)
     BaizeStatus status = middles != NULL && order != NULL ? BAIZE_OK : FAIL_MEMORY(error);
     uint32_t real = 0;
     for (uint32_t i = 0; status == BAIZE_OK && i < count; ++i) {
+        uint32_t row = across > 0 ? i / across : 0;
         store3(middles + 3 * (size_t)i, 1,
-               start_of(model, model->patch_slots.items[PATCH_AT(first + i, 0)]));
+               across > 0 ? vec3(row, i % across, 0)
+                          : start_of(model, model->patch_slots.items[PATCH_AT(first + i, 0)]));
         order[i].index = i;
         real += model->patches.items[first + i].shape != 0;
     }
@@ -157,7 +160,8 @@ static BaizeStatus add_cloth(Cutting cutting, size_t cloth, bool has_hulls, Baiz
                   (int)((model->cloth_ends.items[cloth] - first_vertex) / plan->columns), error)
             : cut_mesh(&cutting, plan->corners.items, plan->corners.count, slots, error));
     TRY(set_thickness(model, cloth, first, has_hulls, error));
-    return add_leaves(model, first, error);
+    return add_leaves(model, first, plan->columns > 0 ? (plan->columns - 2) / GRID_CELLS + 1 : 0,
+                      error);
 }
 
 static BaizeStatus add_hull(Cutting cutting, const Hull *hull, BaizeError *error)
@@ -167,7 +171,7 @@ static BaizeStatus add_hull(Cutting cutting, const Hull *hull, BaizeError *error
     cutting.patch.is_hull = true;
     TRY(cut_mesh(&cutting, hull->corners.items, hull->corners.count, NULL, error));
     TRY(hull_find_facing(cutting.model, hull, first, error));
-    return add_leaves(cutting.model, first, error);
+    return add_leaves(cutting.model, first, 0, error);
 }
 
 static BaizeStatus add_nodes(Model *model, Quilt *quilt, BaizeError *error)
@@ -189,10 +193,10 @@ static BaizeStatus add_nodes(Model *model, Quilt *quilt, BaizeError *error)
     return BAIZE_OK;
 }
 
-static QuiltReals reals_of(const Model *model, const Quilt *quilt, size_t scene)
+static QuiltReals reals_of(const Model *model, const Quilt *quilt, int end_slot, size_t scene)
 {
     double mass = 0;
-    for (int slot = quilt->first_slot; slot < quilt->end_slot; ++slot) {
+    for (int slot = quilt->first_slot; slot < end_slot; ++slot) {
         mass += model->inverse_mass.items[slot] > 0 ? 1 / model->inverse_mass.items[slot] : 0;
     }
     Vec3 start = start_of(model, model->patch_slots.items[PATCH_AT(quilt->first_patch, 0)]);
@@ -237,8 +241,8 @@ static BaizeStatus add_quilt(Cutting cutting, size_t first_cloth, size_t end_clo
     }
     ClothInts last = model->cloth_ints.items[end_cloth - 1];
     quilt->first_slot = model->cloth_ints.items[first_cloth].first_slot;
-    quilt->end_slot = last.first_slot + last.slots;
-    ARRAY_LAST(model->quilt_reals) = reals_of(model, quilt, (size_t)cutting.patch.scene);
+    ARRAY_LAST(model->quilt_reals) =
+        reals_of(model, quilt, last.first_slot + last.slots, (size_t)cutting.patch.scene);
     /* A zone goes with the colliders that its members rest on. */
     SceneInts *ints = &model->scene_ints.items[cutting.patch.scene];
     if (ints->collider_count + ints->table_part_count > 0) {

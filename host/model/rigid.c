@@ -88,12 +88,17 @@ static double jerk_rate(const Sheet *sheet, const BaizeSceneDef *scene)
     return 0.3 * speed / (sheet_cell(sheet) * LIMIT_PASSED_BY);
 }
 
+double rigid_rate_at_pins(const Sheet *sheet, const BaizeSceneDef *scene)
+{
+    return pinned_rate(sheet, scene, STRETCH_AT_PINS);
+}
+
 double rigid_rate(const Sheet *sheet, const BaizeSceneDef *scene)
 {
     if (sheet->fabric.max_stretch > 0) {
         return fmax(jerk_rate(sheet, scene), pinned_rate(sheet, scene, LIMIT_PASSED_AT_PINS));
     }
-    return fmax(hanging_rate(sheet, scene), pinned_rate(sheet, scene, STRETCH_AT_PINS));
+    return fmax(hanging_rate(sheet, scene), rigid_rate_at_pins(sheet, scene));
 }
 
 /* A ring of cloth as long as the ball's equator bears its weight, and what stops it: a membrane of

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/c_locale.h"
 #include "base/maths.h"
 
 /* m. Less of an overlap is taken for a position that was rounded. */
@@ -98,17 +99,17 @@ static Doubt doubt_of_place(const BaizeScene *scene, const BaizeBallDef *ball, G
     double y = ball->position[1];
     Doubt doubt = {""};
     if (ground == GROUND_BED && y < 0) {
-        (void)snprintf(doubt.text, sizeof doubt.text,
+        c_locale_print(doubt.text, sizeof doubt.text,
                        "starts under the bed, at y = %g m; y = 0 puts it on the bed", y);
     } else if (ground == GROUND_RAIL && y >= 0 &&
                y - ball->radius < scene->layout.rail_height - SLACK) {
-        (void)snprintf(doubt.text, sizeof doubt.text,
+        c_locale_print(doubt.text, sizeof doubt.text,
                        "starts in a rail; the cushions are at x = +-%g m and z = +-%g m",
                        scene->table.length / 2, scene->table.width / 2);
     } else if (ground == GROUND_BED && y <= fmax(ball->radius + SLACK, scene->layout.rail_height)) {
         double depth = ball->radius - cushion_distance(&scene->layout, point);
         if (depth > SLACK) {
-            (void)snprintf(doubt.text, sizeof doubt.text,
+            c_locale_print(doubt.text, sizeof doubt.text,
                            "starts %.3g mm into a cushion; keep its centre a radius from the nose",
                            1000 * depth);
         }
@@ -123,7 +124,7 @@ static Doubt doubt_of_size(const BaizeTableDef *table, const BaizeBallDef *ball)
     double side = pocket_clearance(table->side_mouth, table->side_jaw - 90, table->side_shelf);
     Doubt doubt = {""};
     if (2 * ball->radius > fmin(corner, side)) {
-        (void)snprintf(doubt.text, sizeof doubt.text,
+        c_locale_print(doubt.text, sizeof doubt.text,
                        "is %.4g m across, and does not fit the %s pockets, which take %.4g m",
                        2 * ball->radius, corner <= side ? "corner" : "side", fmin(corner, side));
     }
@@ -139,7 +140,7 @@ static Doubt doubt_of_neighbours(const BaizeScene *scene, const BaizeBallDef *ba
         double depth =
             ball->radius + other->radius - point_distance(ball->position, other->position);
         if (depth > SLACK && other->path == NULL) {
-            (void)snprintf(doubt.text, sizeof doubt.text, "starts %.3g mm into ball %zu",
+            c_locale_print(doubt.text, sizeof doubt.text, "starts %.3g mm into ball %zu",
                            1000 * depth, i);
             break;
         }

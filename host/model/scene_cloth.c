@@ -133,6 +133,11 @@ static BaizeStatus fill_cloth(BaizeScene *scene, const BaizeClothDef *given, Sce
     TRY(scene_material_adopt(cloth, error));
     TRY(scene_check_color(def->color, error));
     TRY(scene_check_number(def->checker, (Range){0, 10000, " squares"}, "checker", error));
+    TRY(scene_check_number(def->lod, (Range){1, 1000, ""}, "lod", error));
+    if (def->lod > 1 && cloth->fabric.tear > 0) {
+        return FAIL_KEY(error, "lod",
+                        "lod cannot go with material.tear, since only the coarse cloth would part");
+    }
     if (def->mesh == NULL) {
         TRY(check_grid(def, error));
     }

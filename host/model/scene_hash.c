@@ -1,5 +1,8 @@
 /* The identity of a scene's physics. Values are hashed one by one, each seeded with the hash so
- * far, because structs hold padding and pointers. Every list is preceded by its length. */
+ * far, because structs hold padding and pointers. Every list is preceded by its length.
+ *
+ * Checkpoints keep it, so it must never change: mix a new key only where it is not at its default.
+ */
 #include <string.h>
 #include <xxhash.h>
 
@@ -75,11 +78,13 @@ static void mix_cloth(uint64_t *hash, const SceneCloth *cloth)
     mix_number(hash, cloth->springs.bend);
     mix_number(hash, cloth->springs.damping);
     const BaizeFabricDef *fabric = &cloth->fabric;
-    const double numbers[] = {fabric->stretch[0], fabric->stretch[1],  fabric->shear,
-                              fabric->bend[0],    fabric->bend[1],     fabric->poisson,
-                              fabric->damping,    fabric->max_stretch, fabric->tear,
-                              def->pressure,      def->rest_shape,     def->tethers,
-                              def->self_collision};
+    const double numbers[] = {fabric->stretch[0],  fabric->stretch[1],
+                              fabric->shear,       fabric->bend[0],
+                              fabric->bend[1],     fabric->poisson,
+                              fabric->damping,     fabric->max_stretch,
+                              fabric->tear,        def->pressure,
+                              def->rest_shape,     def->tethers,
+                              def->self_collision, def->lod};
     mix_numbers(hash, numbers, COUNT_OF(numbers));
     mix_numbers(hash, def->grain, 3);
 }
@@ -295,6 +300,7 @@ uint64_t baize_scene_hash(const BaizeScene *scene)
     mix_numbers(&hash, numbers, COUNT_OF(numbers));
     mix_integer(&hash, def->substeps);
     mix_integer(&hash, def->substeps == BAIZE_SUBSTEPS_AUTO ? def->max_substeps : 0);
+    mix_number(&hash, def->sleep ? def->rest_speed : 0);
     mix_integer(&hash, scene->cloths.count);
     for (size_t i = 0; i < scene->cloths.count; ++i) {
         mix_cloth(&hash, scene->cloths.items[i]);

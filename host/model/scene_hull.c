@@ -8,10 +8,6 @@
 #include "model/scene.h"
 #include "model/scene_limits.h"
 
-/* Kernels count a cache's numbers in an int, and its frames in a float. */
-#define MAX_CACHE_POINTS (INT32_MAX / 3)
-#define MAX_CACHE_FRAMES (1 << 24)
-
 FrameBlend hull_blend_at(const BaizeColliderDef *def, double time)
 {
     uint32_t last = hull_frame_count(def) - 1;
@@ -106,8 +102,7 @@ static BaizeStatus check_cache(const BaizeCacheDef *cache, uint32_t vertex_count
         return FAIL_KEY(error, "cache", "cache has %u vertices, and the mesh has %u",
                         cache->vertex_count, vertex_count);
     }
-    if (cache->frame_count > MAX_CACHE_FRAMES ||
-        (uint64_t)cache->frame_count * vertex_count > MAX_CACHE_POINTS) {
+    if (!scene_can_hold_cache(cache->frame_count, vertex_count)) {
         return FAIL_KEY(error, "cache",
                         "cache has %u frames of %u vertices, which is more than a world holds",
                         cache->frame_count, vertex_count);

@@ -65,6 +65,12 @@ BaizeStatus scene_check_softness(const BaizeSoftness *softness, BaizeError *erro
     return BAIZE_OK;
 }
 
+bool scene_can_hold_cache(uint64_t frame_count, uint32_t vertex_count)
+{
+    /* Kernels count a cache's frames in a float, and its numbers in an int. */
+    return frame_count <= 1 << 24 && frame_count * vertex_count <= INT32_MAX / 3;
+}
+
 bool scene_is_later(double time, double before)
 {
     /* The difference of two decimal times may round to just under the limit. */

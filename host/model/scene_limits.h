@@ -49,6 +49,8 @@ BaizeStatus scene_check_amount(double value, Range range, const char *key, Baize
 /* The keys are the names of its fields. */
 BaizeStatus scene_check_softness(const BaizeSoftness *softness, BaizeError *error);
 
+bool scene_can_hold_cache(uint64_t frame_count, uint32_t vertex_count);
+
 /* By SCENE_MIN_DURATION or more. */
 bool scene_is_later(double time, double before);
 /* Checks the end of a span whose `begin` is in range. */

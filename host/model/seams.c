@@ -8,6 +8,7 @@
 typedef struct Pending {
     Stitch stitch;
     StitchReals reals;
+    size_t place; /* in stitch_places */
 } Pending;
 
 typedef ARRAY(Pending) Pendings;
@@ -29,12 +30,14 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
         Pending pending = {{{sheet_slot(model, from, def->vertex),
                              sheet_slot(model, to, def->to[0]), sheet_slot(model, to, def->to[1])},
                             {from->index, to->index}},
-                           {def->along, begin, 1 / substeps}};
+                           {def->along, begin, 1 / substeps},
+                           model->stitch_places.count};
         const int *slots = pending.stitch.slots;
         pending.reals.along = slots[1] == slots[2] ? 0 : def->along;
         /* Welding may have done its work already. */
         if (slots[0] != slots[1] && slots[0] != slots[2]) {
             TRY(ARRAY_PUSH(*list, pending, error));
+            TRY(ARRAY_GROW(model->stitch_places, 1, error));
         }
         SeamStitch measured = {{from->first_vertex + def->vertex, to->first_vertex + def->to[0],
                                 to->first_vertex + def->to[1]},
@@ -61,6 +64,7 @@ static BaizeStatus colour_stitches(Model *model, Pendings *list, int *rounds, Ba
                 continue;
             }
             rounds[slots[0]] = rounds[slots[1]] = rounds[slots[2]] = round;
+            model->stitch_places.items[pending.place] = (uint32_t)model->stitches.count;
             TRY(ARRAY_PUSH(model->stitches, pending.stitch, error));
             TRY(ARRAY_PUSH(model->stitch_reals, pending.reals, error));
             TRY(ARRAY_PUSH(model->stitch_starts, -1, error));

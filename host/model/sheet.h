@@ -207,6 +207,13 @@ BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeErro
 BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets,
                             uint32_t *substeps, BaizeError *error);
 
+/* The substeps a second that rigid cloth needs however little it bears. */
+double unloaded_rate(const BaizeScene *scene, const Sheet *sheets);
+
+/* gauges.c. The second takes a sample of the model's edges from `first_edge` on. */
+bool scene_may_adapt(const BaizeScene *scene, const Sheet *sheets);
+BaizeStatus gauges_add(Model *model, const Sheet *sheet, size_t first_edge, BaizeError *error);
+
 /* The largest of some values, which it sorts, but at most `ratio` times the 90th percentile of
  * those above zero. */
 double largest_but_slivers(double *values, size_t count, double ratio);
@@ -214,6 +221,8 @@ double largest_but_slivers(double *values, size_t count, double ratio);
 /* rigid.c: the substeps a second that a sheet's rigid springs need, and warnings if it has too few.
  */
 double rigid_rate(const Sheet *sheet, const BaizeSceneDef *scene);
+/* The part of that which is for the springs at its pins. */
+double rigid_rate_at_pins(const Sheet *sheet, const BaizeSceneDef *scene);
 BaizeStatus rigid_warn(Model *model, const Sheet *sheet, const BaizeScene *scene, uint32_t substeps,
                        BaizeError *error);
 
@@ -265,6 +274,11 @@ BaizeStatus escapes_add(Model *model, const Sheet *sheet, BaizeError *error);
 
 /* tasks.c: cuts the finished buffers into tasks, and lists the passes. */
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error);
+/* windows.c: its part for grids. It also says which kernel starts each. */
+BaizeStatus windows_add(Model *model, const Machine *machine, BaizeError *error);
+
+/* workload.c: after the tasks are cut. */
+void workload_count(Model *model, const Machine *machine);
 
 /* display.c: before the tasks are cut, and after. */
 BaizeStatus display_add(Model *model, BaizeError *error);

@@ -124,6 +124,23 @@ static void raise_demand(Demand *demand, double rate, const char *cause, const S
     }
 }
 
+static double contact_rate(const Sheet *sheet, const BaizeScene *scene)
+{
+    double thickness = fmax(sheet->def->material->thickness, (double)CONTACT_SPEED / CONTACT_RATE);
+    return sheet->def->self_collision || hulls_size(scene).triangles > 0 ? CONTACT_SPEED / thickness
+                                                                         : 0;
+}
+
+double unloaded_rate(const BaizeScene *scene, const Sheet *sheets)
+{
+    double rate = MIN_RATE;
+    for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
+        rate = fmax(rate, fmax(contact_rate(&sheets[c], scene),
+                               rigid_rate_at_pins(&sheets[c], baize_scene_def(scene))));
+    }
+    return rate;
+}
+
 static BaizeStatus add_demands(const Sheet *sheet, const BaizeScene *scene, Demand *demand,
                                BaizeError *error)
 {
@@ -155,11 +172,7 @@ static BaizeStatus add_demands(const Sheet *sheet, const BaizeScene *scene, Dema
     raise_demand(demand, rigid_rate(sheet, baize_scene_def(scene)),
                  is_fabric(sheet) ? "max_stretch" : "rigid springs", sheet);
     raise_demand(demand, air_rate(sheet, scene), "air drag", sheet);
-    if (sheet->def->self_collision || hulls_size(scene).triangles > 0) {
-        double thickness =
-            fmax(sheet->def->material->thickness, (double)CONTACT_SPEED / CONTACT_RATE);
-        raise_demand(demand, CONTACT_SPEED / thickness, "contacts", sheet);
-    }
+    raise_demand(demand, contact_rate(sheet, scene), "contacts", sheet);
     return status;
 }
 

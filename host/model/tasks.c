@@ -1,7 +1,6 @@
 /* Cuts the work into tasks that suit the machine. How it is cut never changes a result. */
 #include "model/sheet.h"
 
-#define GPU_ITEMS 256
 #define BALL_ITEMS 32 /* They branch apart, so small groups finish sooner. */
 #define CPU_TABLES 8
 #define CPU_BALLS 256
@@ -9,9 +8,8 @@
 #define CPU_PATCHES 16
 #define PATCH_ITEMS 32 /* They share the edges of one patch, or its couples. */
 #define GPU_PATCHES 4
-/* A CPU's window stays in its second-level cache, and its rows are whole vectors. */
-#define CPU_WINDOW_WIDTH 32
-#define CPU_WINDOW_BYTES (400 << 10)
+#define GPU_GROUPS 8 /* for each compute unit */
+#define GPU_TURNS 8
 
 static BaizeStatus add_pass(Model *model, Pass pass, BaizeError *error)
 {
@@ -21,6 +19,7 @@ static BaizeStatus add_pass(Model *model, Pass pass, BaizeError *error)
 /* What a pass goes through. */
 typedef enum Span {
     ALL_SLOTS, /* of cloth */
+    UNSTARTED_SLOTS,
     SLOTS_AND_HULLS,
     PATCHED_AND_HULLS,
     PATCHED_SLOTS,
@@ -51,6 +50,7 @@ static Chunk span_of(const Model *model, Span span, int cloth)
                        span == TRIANGLES || plan->bends ? plan->triangles : 0};
     }
     const bool included[] = {[ALL_SLOTS] = true,
+                             [UNSTARTED_SLOTS] = ints.starter == STARTER_PREDICT,
                              [TETHERED_SLOTS] = plan->is_tethered,
                              [PATCHED_AND_HULLS] = plan->has_patches,
                              [PATCHED_SLOTS] = plan->has_patches,
@@ -59,14 +59,34 @@ static Chunk span_of(const Model *model, Span span, int cloth)
     return (Chunk){cloth, ints.first_slot, included[span] ? ints.slots : 0};
 }
 
+/* Each worker gets as many tasks, and so the same part of a cloth in every pass, which then stays
+ * in its cache. */
+static int even_size(const Machine *machine, int count, int most)
+{
+    int workers = (int)machine->workers;
+    int tasks = (count + most - 1) / most;
+    tasks = workers > 1 && tasks >= workers ? (tasks + workers - 1) / workers * workers : tasks;
+    return tasks > 0 ? (int)whole_lanes((size_t)((count + tasks - 1) / tasks)) : most;
+}
+
+/* Once there are groups enough to fill a GPU, each work-item takes several particles, and reads
+ * what they have in common once. */
+static int gpu_size(const Model *model, const Machine *machine)
+{
+    int each = model->stride / (GPU_ITEMS * GPU_GROUPS * (int)machine->workers);
+    return GPU_ITEMS * (each < 1 ? 1 : each < GPU_TURNS ? each : GPU_TURNS);
+}
+
 static BaizeStatus add_chunks(Model *model, const Machine *machine, Span span, Pass *pass,
                               BaizeError *error)
 {
     /* A triangle is far more work than a particle. */
-    int size = machine->gpu_shape ? GPU_ITEMS : span <= PATCHED_SLOTS ? CPU_CHUNK : CPU_CHUNK / 4;
+    int most = span <= PATCHED_SLOTS ? CPU_CHUNK : CPU_CHUNK / 4;
     *pass = (Pass){.first_task = (int)model->chunks.count, .items = GPU_ITEMS};
     for (int c = 0; c < (int)model->cloth_ints.count; ++c) {
         Chunk whole = span_of(model, span, c);
+        int size =
+            machine->gpu_shape ? gpu_size(model, machine) : even_size(machine, whole.count, most);
         for (int done = 0; done < whole.count; done += size, ++pass->tasks) {
             int left = whole.count - done;
             TRY(ARRAY_PUSH(model->chunks,
@@ -83,7 +103,7 @@ static BaizeStatus add_chunk_passes(Model *model, const Machine *machine, BaizeE
         Span span;
         bool needs_balls;
     } users[] = {
-        {KERNEL_predict, ALL_SLOTS, false},
+        {KERNEL_predict, UNSTARTED_SLOTS, false},
         {KERNEL_collide_and_advance, ALL_SLOTS, false},
         {KERNEL_count_ball_contacts, SLOTS_AND_HULLS, true},
         {KERNEL_push_cloth, SLOTS_AND_HULLS, true},
@@ -109,93 +129,6 @@ static BaizeStatus add_chunk_passes(Model *model, const Machine *machine, BaizeE
                                                             : BAIZE_OK);
     }
     return BAIZE_OK;
-}
-
-typedef struct Sweep {
-    KernelId kernel;
-    int overlap; /* blocks that neighbouring windows share: both their halos */
-    int planes;
-} Sweep;
-
-static int divide_up(int a, int b)
-{
-    return b > 1 ? (a + b - 1) / b : a;
-}
-
-static int plane_stride(const Machine *machine, int width, int height)
-{
-    /* Lanes run off the end of a plane; an odd count of lines spreads planes over the cache. */
-    return machine->gpu_shape ? width * height
-                              : (divide_up(width * height, MAX_LANES) + 1) * MAX_LANES | MAX_LANES;
-}
-
-/* How many blocks each window moves on by, across and down, given how many there are to cover. */
-static void choose_steps(const Machine *machine, Sweep sweep, const int cover[2], int steps[2])
-{
-    size_t room = machine->gpu_shape ? 32 << 10 : CPU_WINDOW_BYTES;
-    room = machine->scratch_bytes < room ? machine->scratch_bytes : room;
-    /* A row that is only a little too long is not worth a second halo. */
-    int columns = cover[0] <= CPU_WINDOW_WIDTH ? 1 : (cover[0] + 24) / CPU_WINDOW_WIDTH;
-    steps[0] = machine->gpu_shape ? 8 - sweep.overlap : divide_up(cover[0], columns);
-    steps[1] = machine->gpu_shape ? steps[0] : cover[1];
-    while (steps[0] * steps[1] > 1 &&
-           (size_t)plane_stride(machine, steps[0] + sweep.overlap, steps[1] + sweep.overlap) *
-                   (size_t)sweep.planes * machine->real_bytes >
-               room) {
-        --steps[2 * steps[1] > steps[0] || steps[0] == 1];
-    }
-    if (machine->gpu_shape) {
-        return;
-    }
-    /* More rows of windows, until every worker gets as many, or their halos would eat the gain. */
-    columns = divide_up(cover[0], steps[0]);
-    int rows = divide_up(cover[1], steps[1]);
-    int workers = (int)machine->workers;
-    while (rows * columns % workers != 0 && rows * columns < 4 * workers &&
-           cover[1] / (rows + 1) >= 4) {
-        ++rows;
-    }
-    steps[1] = divide_up(cover[1], rows);
-}
-
-static BaizeStatus add_cloth_windows(Model *model, const Machine *machine, Sweep sweep, int cloth,
-                                     Pass *pass, BaizeError *error)
-{
-    ClothInts ints = model->cloth_ints.items[cloth];
-    const int cover[2] = {GRID_BLOCKS(ints.columns) - sweep.overlap,
-                          GRID_BLOCKS(ints.rows) - sweep.overlap};
-    int steps[2];
-    choose_steps(machine, sweep, cover, steps);
-    for (int y = 0; y < cover[1]; y += steps[1]) {
-        for (int x = 0; x < cover[0]; x += steps[0]) {
-            Window window = {.cloth = cloth, .x = x, .y = y};
-            window.width = (cover[0] - x < steps[0] ? cover[0] - x : steps[0]) + sweep.overlap;
-            window.height = (cover[1] - y < steps[1] ? cover[1] - y : steps[1]) + sweep.overlap;
-            window.stride = plane_stride(machine, window.width, window.height);
-            TRY(ARRAY_PUSH(model->windows, window, error));
-            int scratch = window.stride * sweep.planes;
-            pass->scratch = scratch > pass->scratch ? scratch : pass->scratch;
-            ++pass->tasks;
-        }
-    }
-    return BAIZE_OK;
-}
-
-static BaizeStatus add_windows(Model *model, const Machine *machine, Sweep sweep, BaizeError *error)
-{
-    Pass pass = {sweep.kernel, (int)model->windows.count, 0, GPU_ITEMS, 0};
-    for (int c = 0; c < (int)model->plans.count; ++c) {
-        ClothInts ints = model->cloth_ints.items[c];
-        const Real *stiffness = model->cloth_reals.items[c].stiffness;
-        bool elastic = stiffness[STRUCTURAL] + stiffness[SHEAR] + stiffness[BEND] > 0;
-        bool needed = sweep.kernel == KERNEL_grid_pull     ? elastic
-                      : sweep.kernel == KERNEL_grid_fabric ? model->plans.items[c].is_woven
-                                                           : ints.rigid != 0;
-        if (ints.columns > 0 && needed) {
-            TRY(add_cloth_windows(model, machine, sweep, c, &pass, error));
-        }
-    }
-    return add_pass(model, pass, error);
 }
 
 /* One launch runs the same pass of every mesh. */
@@ -279,32 +212,27 @@ static BaizeStatus add_patch_passes(Model *model, const Machine *machine, BaizeE
     int count = (int)model->patch_count;
     int scratch = 8 * PATCH_VERTICES; /* for two patches' vertices */
     bool gpu = machine->gpu_shape;
-    TRY(add_patch_pass(model, (Pass){KERNEL_fit_patches, 0, 0, GPU_ITEMS, 0}, GPU_ITEMS, error));
+    TRY(add_patch_pass(model, (Pass){KERNEL_fit_patches, 0, 0, GPU_ITEMS, 0},
+                       gpu ? GPU_ITEMS : even_size(machine, count, GPU_ITEMS), error));
     TRY(add_patch_pass(model, (Pass){KERNEL_fit_tree, 0, 0, GPU_ITEMS, 0}, count, error));
     TRY(add_patch_pass(model, (Pass){KERNEL_find_couples, 0, 0, PATCH_ITEMS, scratch},
                        gpu ? GPU_PATCHES : CPU_PATCHES, error));
     TRY(add_patch_pass(model, (Pass){KERNEL_move_zones, 0, 0, PATCH_ITEMS, scratch}, count, error));
     Pass press = {KERNEL_press_couples, (int)model->chunks.count,
                   gpu ? count / GPU_PATCHES : model->press_copies, PATCH_ITEMS, 0};
+    /* A processor's get their patches as each frame starts. */
     for (int task = 0; task < press.tasks; ++task) {
-        TRY(ARRAY_PUSH(model->chunks,
-                       (gpu ? (Chunk){0, task * GPU_PATCHES, (task + 1) * GPU_PATCHES}
-                            : (Chunk){task, task * PRESS_RUN, count}),
-                       error));
+        Chunk chunk = gpu ? (Chunk){0, task * GPU_PATCHES, GPU_PATCHES} : (Chunk){task, 0, 0};
+        TRY(ARRAY_PUSH(model->chunks, chunk, error));
     }
     return add_pass(model, press, error);
 }
 
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
 {
-    Sweep pull = {KERNEL_grid_pull, 2 * PULL_HALO / BLOCK, PULL_PLANES};
-    Sweep project = {KERNEL_grid_project, 2 * PROJECT_HALO / BLOCK, PROJECT_PLANES};
-    Sweep fabric = {KERNEL_grid_fabric, 2 * PULL_HALO / BLOCK, FABRIC_PLANES};
+    TRY(windows_add(model, machine, error));
     TRY(add_chunk_passes(model, machine, error));
     TRY(model->patch_count > 0 ? add_patch_passes(model, machine, error) : BAIZE_OK);
-    TRY(add_windows(model, machine, fabric, error));
-    TRY(add_windows(model, machine, pull, error));
-    TRY(add_windows(model, machine, project, error));
     TRY(add_tiles(model, KERNEL_mesh_pull, 3, error));
     TRY(add_tiles(model, KERNEL_mesh_project, 2, error));
     /* Lanes run off the last tile's list, and must find slots there. */
@@ -316,7 +244,7 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
         TRY(ARRAY_PUSH(model->passes, ((Pass){holding[k], 0, 0, GPU_ITEMS, 0}), error));
     }
     TRY(add_pass(model, (Pass){KERNEL_sew, 0, (int)model->sewings.count, GPU_ITEMS, 0}, error));
-    int island_tasks = divide_up((int)model->islands.count, ISLANDS_PER_TASK);
+    int island_tasks = ((int)model->islands.count + ISLANDS_PER_TASK - 1) / ISLANDS_PER_TASK;
     TRY(ARRAY_GROW(model->islands, (size_t)island_tasks * ISLANDS_PER_TASK - model->islands.count,
                    error));
     TRY(add_pass(model, (Pass){KERNEL_pull_ties, 0, island_tasks, ISLANDS_PER_TASK, 0}, error));

@@ -166,8 +166,8 @@ static BaizeStatus add_spring(const Tiler *tiler, const Spring *spring, int a, i
         damping = fmin(sheet->damping, fmin(at_a.damping, at_b.damping)) * scale;
     }
     Model *model = tiler->model;
-    TRY(ARRAY_PUSH(model->spring_a, (unsigned short)a, error));
-    TRY(ARRAY_PUSH(model->spring_b, (unsigned short)b, error));
+    TRY(ARRAY_PUSH(model->spring_a, (unsigned short)(4 * a), error));
+    TRY(ARRAY_PUSH(model->spring_b, (unsigned short)(4 * b), error));
     TRY(ARRAY_PUSH(model->spring_rest, rest, error));
     TRY(ARRAY_PUSH(model->spring_stiffness, stiffness, error));
     return ARRAY_PUSH(model->spring_damping, damping, error);

@@ -51,6 +51,10 @@ static void prepare_spares(Model *model, const Sheet *sheet, int first_wedge)
 {
     int offset = sheet->first_slot + (int)whole_lanes(sheet->mesh->vertex_count) - first_wedge;
     model->cloth_ints.items[sheet->index].spare_offset = offset;
+    ClothPlan *plan = &model->plans.items[sheet->index];
+    plan->ints.spare_offset = offset;
+    plan->first_wedge = first_wedge;
+    plan->wedge_end = (int)model->wedges.count;
     for (int wedge = first_wedge; wedge < (int)model->wedges.count; ++wedge) {
         int own = model->wedges.items[wedge].own;
         model->wedge_ranges.items[wedge + offset] = model->wedge_ranges.items[own];

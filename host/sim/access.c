@@ -39,6 +39,25 @@ Work world_work(const BaizeWorld *world, const Pass *pass)
     return (Work){pass->first_task, world->model.stride, frame, (int)info->substep};
 }
 
+BaizeStatus world_launch(BaizeWorld *world, const Pass *pass, Work work, BaizeError *error)
+{
+    Backend *backend = world->backend;
+    TRY(backend->ops->launch(backend, pass, work, error));
+    if (backend->profiles) {
+        BaizeKernelTime *time = &world->times[pass->kernel];
+        time->kernel = KERNEL_INFO[pass->kernel].name;
+        time->seconds += backend->launch_seconds;
+        ++time->launches;
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus world_launch_apart(BaizeWorld *world, const Pass *pass, BaizeError *error)
+{
+    TRY(world->backend->ops->prepare(world->backend, pass, error));
+    return world_launch(world, pass, world_work(world, pass), error);
+}
+
 Pass *world_pass(BaizeWorld *world, KernelId kernel)
 {
     Pass *pass = world->substep.items;
@@ -71,6 +90,12 @@ BaizeStatus world_refill(BaizeWorld *world, BufferId buffer, const void *records
 {
     TRY(world_reserve(world, buffer, count, error));
     return backend_write(world->backend, buffer, records, count, error);
+}
+
+BaizeStatus world_clear(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error)
+{
+    TRY(world_reserve(world, buffer, count, error));
+    return backend_write(world->backend, buffer, NULL, 0, error);
 }
 
 Vec3 world_slot_vector(const BaizeWorld *world, const void *planes, int slot)

@@ -6,6 +6,13 @@
 #include "model/vertex_set.h"
 #include "sim/world.h"
 
+/* As the caller counts them, which with `lod` is not as the model does. */
+static uint32_t first_given_vertex(const Model *model, uint32_t cloth)
+{
+    return model->lod.details.count > 0 && cloth > 0 ? model->lod.cloth_ends.items[cloth - 1]
+                                                     : cloth_first_vertex(model, cloth);
+}
+
 static BaizeStatus check_selection(const BaizeWorld *world, const BaizePinDef *pin,
                                    BaizeError *error)
 {
@@ -24,7 +31,8 @@ static BaizeStatus check_selection(const BaizeWorld *world, const BaizePinDef *p
     if (pin->vertex_count == 0 || pin->vertices == NULL) {
         return FAIL_KEY(error, "vertices", "vertices is empty, so the pin selects nothing");
     }
-    uint32_t count = model->cloth_ends.items[pin->cloth] - cloth_first_vertex(model, pin->cloth);
+    uint32_t count =
+        first_given_vertex(model, pin->cloth + 1) - first_given_vertex(model, pin->cloth);
     for (uint32_t k = 0; k < pin->vertex_count; ++k) {
         if (pin->vertices[k] >= count) {
             return FAIL_KEY(error, "vertices",
@@ -33,6 +41,23 @@ static BaizeStatus check_selection(const BaizeWorld *world, const BaizePinDef *p
         }
     }
     return BAIZE_OK;
+}
+
+static BaizeStatus select_stand_ins(const Model *model, const BaizePinDef *pin, VertexSet *set,
+                                    BaizeError *error)
+{
+    uint32_t *vertices = calloc(pin->vertex_count, sizeof *vertices);
+    if (vertices == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    for (uint32_t k = 0; k < pin->vertex_count; ++k) {
+        vertices[k] =
+            lod_stand_in(&model->lod, first_given_vertex(model, pin->cloth) + pin->vertices[k]) -
+            cloth_first_vertex(model, pin->cloth);
+    }
+    BaizeStatus status = vertex_set_add(set, vertices, pin->vertex_count, error);
+    free(vertices);
+    return status;
 }
 
 BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t *pin,
@@ -55,7 +80,7 @@ BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint3
     TRY(path_adopt(own.path, false, &path, error));
     VertexSet set = {0};
     BaizeStatus status = own.select == BAIZE_SELECT_VERTICES
-                             ? vertex_set_add(&set, own.vertices, own.vertex_count, error)
+                             ? select_stand_ins(&world->model, &own, &set, error)
                              : BAIZE_OK;
     own.path = path;
     own.vertices = set.items;
@@ -69,6 +94,7 @@ BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint3
     if (pin != NULL) {
         *pin = world->rig.pin_count - 1;
     }
+    TRY(step_disturb(world, (size_t)scene, error));
     return rig_update(world, error);
 }
 
@@ -77,6 +103,7 @@ BaizeStatus baize_world_release_pin(BaizeWorld *world, uint32_t pin, BaizeError 
     TRY(world_require_frame_end(world, error));
     TRY(check_index("pin", pin, world->info.pin_count, error));
     Driver *driver = rig_find(&world->rig, BAIZE_DRIVEN_PIN, pin);
+    TRY(step_disturb(world, (size_t)driver->scene, error));
     driver->life.end = -1;
     driver->has_selected = true;
     return rig_update(world, error);
@@ -95,6 +122,8 @@ static BaizeStatus change_path(BaizeWorld *world, Driver *driver, const BaizePat
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "pin %s follows a collider; move that, or let the pin go", driver->name);
     }
+    TRY(driver->kind == BAIZE_DRIVEN_PIN ? step_disturb(world, (size_t)driver->scene, error)
+                                         : BAIZE_OK);
     Course course;
     BaizeStatus status = course_create(path, driver->course.rate, &course, error);
     if (status != BAIZE_OK) {
@@ -168,6 +197,7 @@ BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene, const dou
     REQUIRE(gravity, error);
     TRY(scene_check_numbers(gravity, 3, RANGE_GRAVITY, "gravity", error));
     vector_put(world->rig.weather.items[scene].gravity, spread3(gravity));
+    TRY(step_disturb(world, scene, error));
     TRY(world_wake_balls(world, scene, error));
     return rig_upload(world, error);
 }
@@ -193,5 +223,6 @@ BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double
         text_list_drop_repeat(&world->model.warnings);
     }
     vector_put(world->rig.weather.items[scene].wind, spread3(wind));
+    TRY(step_disturb(world, scene, error));
     return rig_upload(world, error);
 }

@@ -5,19 +5,14 @@
 
 #define LEAST_ROOM 16384
 #define MOST_ROOM 0x8000000U
-
-static BaizeStatus clear_buffer(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error)
-{
-    TRY(world_reserve(world, buffer, count, error));
-    return backend_write(world->backend, buffer, NULL, 0, error);
-}
+#define PATCH_WORK 4 /* in couples: what a patch costs if it has none yet */
 
 static BaizeStatus empty_lists(BaizeWorld *world, unsigned room, BaizeError *error)
 {
-    TRY(clear_buffer(world, BUFFER_couples, room, error));
-    TRY(clear_buffer(world, BUFFER_couple_reals, room, error));
-    TRY(clear_buffer(world, BUFFER_couple_gaps, GAP_FIELDS * (size_t)room, error));
-    TRY(clear_buffer(world, BUFFER_patch_lists, world->model.patch_count, error));
+    TRY(world_clear(world, BUFFER_couples, room, error));
+    TRY(world_clear(world, BUFFER_couple_reals, room, error));
+    TRY(world_clear(world, BUFFER_couple_gaps, GAP_FIELDS * (size_t)room, error));
+    TRY(world_clear(world, BUFFER_patch_lists, world->model.patch_count, error));
     world->couple_room = room;
     return world_refill(world, BUFFER_couple_room, &(CoupleRoom){0, room}, 1, error);
 }
@@ -28,11 +23,37 @@ BaizeStatus couples_create(BaizeWorld *world, BaizeError *error)
     if (model->patch_count == 0) {
         return BAIZE_OK;
     }
-    TRY(clear_buffer(world, BUFFER_packs, (size_t)model->stride * 4 * PACK_RECORDS, error));
-    TRY(clear_buffer(world, BUFFER_press_sums, (size_t)model->stride * (size_t)model->press_copies,
-                     error));
-    TRY(clear_buffer(world, BUFFER_quilt_flags, model->clocks.count, error));
+    TRY(world_clear(world, BUFFER_packs, (size_t)model->stride * 4 * PACK_RECORDS, error));
+    size_t sums = (size_t)model->stride * (size_t)model->press_copies;
+    TRY(world_clear(world, BUFFER_press_sums, sums, error));
+    TRY(world_clear(world, BUFFER_squeezes, sums, error));
+    TRY(world_clear(world, BUFFER_quilt_flags, model->clocks.count, error));
     return empty_lists(world, LEAST_ROOM, error);
+}
+
+/* A processor's workers each add to sums of their own. They get runs of patches with about as many
+ * couples, which keeps most particles to one worker's cache. */
+static BaizeStatus share_out_presses(BaizeWorld *world, BaizeError *error)
+{
+    const Pass *pass = world_pass(world, KERNEL_press_couples);
+    const Loan loans[] = {{BUFFER_patch_lists, ACCESS_READ}, {BUFFER_chunks, ACCESS_CHANGE}};
+    void *data[COUNT_OF(loans)];
+    TRY(backend_borrow(world->backend, loans, COUNT_OF(loans), data, error));
+    const PatchList *lists = data[0];
+    int count = (int)world->model.patch_count;
+    double total = 0;
+    for (int p = 0; p < count; ++p) {
+        total += lists[p].count + PATCH_WORK;
+    }
+    double done = 0;
+    for (int task = 0, p = 0; task < pass->tasks; ++task) {
+        Chunk *chunk = (Chunk *)data[1] + pass->first_task + task;
+        for (chunk->first = p; p < count && done * pass->tasks < total * (task + 1); ++p) {
+            done += lists[p].count + PATCH_WORK;
+        }
+        chunk->count = p - chunk->first;
+    }
+    return backend_give_back(world->backend, loans, COUNT_OF(loans), data, BAIZE_OK, error);
 }
 
 BaizeStatus couples_relist(BaizeWorld *world, BaizeError *error)
@@ -40,17 +61,17 @@ BaizeStatus couples_relist(BaizeWorld *world, BaizeError *error)
     if (world->model.patch_count == 0 || world->has_lists) {
         return BAIZE_OK;
     }
-    TRY(clear_buffer(world, BUFFER_quilt_flags, world->model.clocks.count, error));
+    TRY(world_clear(world, BUFFER_quilt_flags, world->model.clocks.count, error));
     const KernelId kernels[] = {KERNEL_pack_particles, KERNEL_fit_patches, KERNEL_fit_tree,
                                 KERNEL_find_couples};
     for (size_t k = 0; k < COUNT_OF(kernels); ++k) {
         const Pass *pass = world_pass(world, kernels[k]);
         Work work = world_work(world, pass);
         work.substep = -1;
-        TRY(world->backend->ops->launch(world->backend, pass, work, error));
+        TRY(pass->tasks > 0 ? world_launch(world, pass, work, error) : BAIZE_OK);
     }
     world->has_lists = true;
-    return BAIZE_OK;
+    return world->backend->machine.gpu_shape ? BAIZE_OK : share_out_presses(world, error);
 }
 
 BaizeStatus couples_check_room(BaizeWorld *world, bool *overflowed, BaizeError *error)

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/c_locale.h"
 #include "sim/world.h"
 
 /* How many places a warning names. */
@@ -188,6 +189,15 @@ BaizeStatus baize_world_count_crossings(BaizeWorld *world, BaizeCrossing *places
     for (uint32_t cloth = 0; cloth < world->model.plans.count;) {
         TRY(search_scene(world, tears > 0 ? STAGE_TORN : STAGE_WHOLE, &cloth, &found, error));
     }
+    for (size_t i = 0; i < found.count && i < capacity; ++i) {
+        for (size_t k = 0; k < 5; ++k) {
+            uint32_t *vertex = k < 2 ? &places[i].edge[k] : &places[i].triangle[k - 2];
+            if ((k < 2 ? places[i].edge_collider : places[i].triangle_collider) ==
+                BAIZE_CROSSING_CLOTH) {
+                *vertex = lod_original(&world->model.lod, *vertex);
+            }
+        }
+    }
     *count = found.count;
     return BAIZE_OK;
 }
@@ -217,7 +227,7 @@ static BaizeStatus warn(Model *model, const Crossings *found, BaizeError *error)
     for (size_t i = 0; i < found->count && i < found->capacity; ++i) {
         const BaizeCrossing *place = &found->places[i];
         size_t used = strlen(list);
-        (void)snprintf(list + used, sizeof list - used, "%s%s through %s at [%.4g, %.4g, %.4g]",
+        c_locale_print(list + used, sizeof list - used, "%s%s through %s at [%.4g, %.4g, %.4g]",
                        i > 0 ? ", " : "", name_at(model, place->edge_collider, place->edge[0]).text,
                        name_at(model, place->triangle_collider, place->triangle[0]).text,
                        place->point[0], place->point[1], place->point[2]);

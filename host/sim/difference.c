@@ -38,7 +38,7 @@ static void scan(const BaizeWorld *world, Field field, const uint32_t *a, const 
                  BaizeDifference *first)
 {
     bool is_ball = field.planes == 0;
-    uint32_t count = is_ball ? world->info.ball_count : world->info.vertex_count;
+    uint32_t count = is_ball ? world->info.ball_count : world->info.particle_count;
     if (first->field != NULL) {
         count = first->is_ball == is_ball ? first->index : 0;
     }
@@ -130,11 +130,11 @@ BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "finding a difference takes two float worlds of one scene at one substep");
     }
-    TRY(step_begin_substep(a, error));
-    TRY(step_begin_substep(b, error));
     a->difference = (BaizeDifference){0};
     TRY(compare_after(a, b, "start", error));
     do {
+        TRY(step_begin_substep(a, error));
+        TRY(step_begin_substep(b, error));
         for (size_t launch = 0; launch < a->substep.count; ++launch) {
             TRY(step_launch(a, launch, error));
             TRY(step_launch(b, launch, error));
@@ -142,7 +142,10 @@ BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
         }
         TRY(end_substep(a, error));
         TRY(end_substep(b, error));
-    } while (a->info.substep != 0);
+    } while (a->info.substep != 0 && b->info.substep != 0);
+    if (a->difference.field != NULL && !a->difference.is_ball) {
+        a->difference.index = lod_original(&a->model.lod, a->difference.index);
+    }
     *difference = a->difference.field != NULL ? &a->difference : NULL;
     return BAIZE_OK;
 }

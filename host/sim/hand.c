@@ -26,6 +26,7 @@ static bool select_patch(BaizeWorld *world, const void *inverse_masses, uint32_t
     }
     const double *center = world->vectors.items + 3 * (size_t)vertex;
     world->hand.count = 0;
+    world->hand.cloth = cloth;
     for (size_t v = cloth_first_vertex(model, cloth); v < model->cloth_ends.items[cloth]; ++v) {
         const double *position = world->vectors.items + 3 * v;
         int slot = model->vertex_slots.items[v];
@@ -49,6 +50,7 @@ static BaizeStatus take_hold(BaizeWorld *world, uint32_t vertex, double radius, 
                              BaizeError *error)
 {
     Backend *backend = world->backend;
+    TRY(sleep_thaw(world, error));
     TRY(world_read_into_vectors(world, error));
     void *inverse_masses = NULL;
     TRY(backend->ops->map(backend, BUFFER_inverse_mass, ACCESS_READ, &inverse_masses, error));
@@ -80,9 +82,10 @@ BaizeStatus baize_world_grab(BaizeWorld *world, uint32_t vertex, double radius, 
         world->hand.offsets = malloc(MAX_HELD * sizeof *world->hand.offsets);
     }
     Held *held = malloc(MAX_HELD * sizeof *held);
-    BaizeStatus status = held != NULL && world->hand.offsets != NULL
-                             ? take_hold(world, vertex, radius, held, error)
-                             : FAIL_MEMORY(error);
+    BaizeStatus status =
+        held != NULL && world->hand.offsets != NULL
+            ? take_hold(world, lod_stand_in(&world->model.lod, vertex), radius, held, error)
+            : FAIL_MEMORY(error);
     free(held);
     return status;
 }

@@ -30,6 +30,25 @@ static bool is_due(const Driver *driver, double now, double *next)
     return false;
 }
 
+bool driver_is_busy(const Driver *driver, Spell frame)
+{
+    double next = driver->has_selected ? HUGE_VAL : ceil(driver->life.begin);
+    bool holds = is_due(driver, frame.begin, &next);
+    bool is_busy = next <= frame.end + 1;
+    for (int t = 0; holds && t < TRACK_COUNT; ++t) {
+        const Track *track = &driver->course.tracks[t];
+        for (size_t p = 0; p < track->count; ++p) {
+            const Piece *piece = &track->items[p];
+            double start = piece->start[0] + piece->start[1];
+            double end = piece->rate[0] == 0    ? start
+                         : p + 1 < track->count ? piece[1].start[0] + piece[1].start[1]
+                                                : HUGE_VAL;
+            is_busy = is_busy || (start <= frame.end + 1 && end >= frame.begin - 1);
+        }
+    }
+    return is_busy;
+}
+
 /* Fits the path to a pivot that is here with this move, and to members whose arms now hold their
  * positions. What is held from the very start is put on its path instead. */
 static void anchor(Driver *driver, Vec3 pivot, Vec3 move, double now, bool from_start)
@@ -264,6 +283,7 @@ static void unpin(const BaizeWorld *world, void *inverse_masses)
 
 BaizeStatus rig_unpin(BaizeWorld *world, BaizeError *error)
 {
+    TRY(sleep_thaw(world, error));
     void *data = NULL;
     TRY(world->backend->ops->map(world->backend, BUFFER_inverse_mass, ACCESS_CHANGE, &data, error));
     unpin(world, data);
@@ -309,6 +329,7 @@ BaizeStatus rig_update(BaizeWorld *world, BaizeError *error)
         {BUFFER_move, ACCESS_CHANGE},         {BUFFER_next, ACCESS_CHANGE},
         {BUFFER_inverse_mass, ACCESS_CHANGE}, {BUFFER_balls, ACCESS_READ},
         {BUFFER_quilt_flags, ACCESS_CHANGE}};
+    TRY(sleep_thaw(world, error));
     Update update = {world, {0}, calloc((size_t)world->model.stride, sizeof(bool))};
     Driver **pins = calloc(world->rig.drivers.count + 1, sizeof(Driver *));
     BaizeStatus status = update.marks != NULL && pins != NULL

@@ -4,13 +4,13 @@
 #include "model/scene_limits.h"
 #include "sim/world.h"
 
-static SceneClock *clock_of(const BaizeWorld *world, uint32_t vertex)
+static size_t scene_of(const BaizeWorld *world, uint32_t vertex)
 {
-    SceneClock *clock = world->model.clocks.items;
-    while (vertex >= clock->vertex_end) {
-        ++clock;
+    size_t scene = 0;
+    while (lod_stand_in(&world->model.lod, vertex) >= world->model.clocks.items[scene].vertex_end) {
+        ++scene;
     }
-    return clock;
+    return scene;
 }
 
 /* Returns the mass of the free particles among the vertices, and with `moves`, gives each of them
@@ -20,7 +20,7 @@ static double visit_free(const BaizeWorld *world, const uint32_t *vertices, uint
 {
     double mass = 0;
     for (uint32_t k = 0; k < count; ++k) {
-        int slot = world->model.vertex_slots.items[vertices[k]];
+        int slot = world->model.vertex_slots.items[lod_stand_in(&world->model.lod, vertices[k])];
         double inverse_mass = backend_real(world->backend, inverse_masses, (size_t)slot);
         if (inverse_mass == 0 || seen[slot] != (moves != NULL)) {
             continue;
@@ -30,7 +30,7 @@ static double visit_free(const BaizeWorld *world, const uint32_t *vertices, uint
         if (moves != NULL) {
             world_set_slot_vector(world, moves, slot,
                                   add_scaled(world_slot_vector(world, moves, slot), velocity,
-                                             clock_of(world, vertices[k])->step));
+                                             pace_step(world, scene_of(world, vertices[k]))));
         }
     }
     return mass;
@@ -45,6 +45,11 @@ BaizeStatus baize_world_push_vertices(BaizeWorld *world, const uint32_t *vertice
     TRY(scene_check_numbers(impulse, 3, RANGE_IMPULSE, "impulse", error));
     for (uint32_t k = 0; k < count; ++k) {
         TRY(check_index("vertex", vertices[k], world->info.vertex_count, error));
+    }
+    for (uint32_t k = 0; k < count; ++k) {
+        size_t scene = scene_of(world, vertices[k]);
+        TRY(k == 0 || scene != scene_of(world, vertices[k - 1]) ? step_disturb(world, scene, error)
+                                                                : BAIZE_OK);
     }
     const Loan loans[] = {{BUFFER_inverse_mass, ACCESS_READ}, {BUFFER_move, ACCESS_CHANGE}};
     void *data[COUNT_OF(loans)];

@@ -7,10 +7,50 @@
 #include "base/maths.h"
 #include "sim/world.h"
 
+#include "kernels/detail.h"
+
 static double vertex_real(const BaizeWorld *world, const void *planes, size_t vertex, size_t axis)
 {
     size_t slot = (size_t)world->model.vertex_slots.items[vertex];
     return backend_real(world->backend, planes, axis * (size_t)world->model.stride + slot);
+}
+
+static BaizeStatus read_doubles(BaizeWorld *world, BufferId buffer, bool adding, double *xyz,
+                                BaizeError *error)
+{
+    void *planes = NULL;
+    TRY(world->backend->ops->map(world->backend, buffer, ACCESS_READ, &planes, error));
+    for (size_t v = 0; v < world->info.particle_count; ++v) {
+        for (size_t axis = 0; axis < 3; ++axis) {
+            double value = vertex_real(world, planes, v, axis);
+            xyz[3 * v + axis] = adding ? xyz[3 * v + axis] + value : value;
+        }
+    }
+    return world->backend->ops->unmap(world->backend, buffer, planes, error);
+}
+
+static BaizeStatus make_room(BaizeWorld *world, BaizeError *error)
+{
+    size_t needed = 3 * (size_t)world->info.particle_count;
+    return ARRAY_GROW(world->vectors, needed - world->vectors.count, error);
+}
+
+BaizeStatus world_read_into_vectors(BaizeWorld *world, BaizeError *error)
+{
+    TRY(make_room(world, error));
+    TRY(read_doubles(world, BUFFER_position, false, world->vectors.items, error));
+    return read_doubles(world, BUFFER_low, true, world->vectors.items, error);
+}
+
+/* A vertex's position or move, from those of the coarse cloth in the world's vectors. */
+static Vec3 detail_vector(const BaizeWorld *world, size_t vertex, bool is_position)
+{
+    const Detail *detail = &world->model.lod.details.items[vertex];
+    Vec3 at[3];
+    for (int k = 0; k < 3; ++k) {
+        at[k] = spread3(world->vectors.items + 3 * (size_t)detail->corners[k]);
+    }
+    return (is_position ? detail_position : detail_blend)(detail->reals, at[0], at[1], at[2]);
 }
 
 /* Positions as they are, or moves as velocities. */
@@ -19,16 +59,25 @@ static BaizeStatus read_floats(BaizeWorld *world, BufferId buffer, float *xyz,
 {
     REQUIRE(world, error);
     TRY(check_room(xyz, vertex_count, world->info.vertex_count, "vertices", error));
+    const Lod *lod = &world->model.lod;
+    if (lod->details.count > 0) {
+        TRY(make_room(world, error));
+        TRY(read_doubles(world, buffer, false, world->vectors.items, error));
+    }
     void *planes = NULL;
     TRY(world->backend->ops->map(world->backend, buffer, ACCESS_READ, &planes, error));
     size_t v = 0;
     for (size_t scene = 0; scene < world->model.clocks.count; ++scene) {
-        SceneClock clock = world->model.clocks.items[scene];
-        double scale = buffer == BUFFER_move ? 1 / clock.step : 1;
-        for (; v < clock.vertex_end; ++v) {
-            for (size_t axis = 0; axis < 3; ++axis) {
-                xyz[3 * v + axis] = (float)(vertex_real(world, planes, v, axis) * scale);
-            }
+        uint32_t end = world->model.clocks.items[scene].vertex_end;
+        double factor = buffer == BUFFER_move ? 1 / pace_step(world, scene) : 1;
+        for (; v < vertex_count && lod_stand_in(lod, (uint32_t)v) < end; ++v) {
+            Vec3 vector =
+                lod->details.count > 0
+                    ? detail_vector(world, v, buffer == BUFFER_position)
+                    : world_slot_vector(world, planes, world->model.vertex_slots.items[v]);
+            xyz[3 * v] = (float)(vector.x * factor);
+            xyz[3 * v + 1] = (float)(vector.y * factor);
+            xyz[3 * v + 2] = (float)(vector.z * factor);
         }
     }
     return world->backend->ops->unmap(world->backend, buffer, planes, error);
@@ -46,27 +95,20 @@ BaizeStatus baize_world_read_velocities(BaizeWorld *world, float *xyz, uint32_t 
     return read_floats(world, BUFFER_move, xyz, vertex_count, error);
 }
 
-static BaizeStatus read_doubles(BaizeWorld *world, BufferId buffer, bool adding, double *xyz,
-                                BaizeError *error)
-{
-    void *planes = NULL;
-    TRY(world->backend->ops->map(world->backend, buffer, ACCESS_READ, &planes, error));
-    for (size_t v = 0; v < world->info.vertex_count; ++v) {
-        for (size_t axis = 0; axis < 3; ++axis) {
-            double value = vertex_real(world, planes, v, axis);
-            xyz[3 * v + axis] = adding ? xyz[3 * v + axis] + value : value;
-        }
-    }
-    return world->backend->ops->unmap(world->backend, buffer, planes, error);
-}
-
 BaizeStatus baize_world_read_precise_positions(BaizeWorld *world, double *xyz,
                                                uint32_t vertex_count, BaizeError *error)
 {
     REQUIRE(world, error);
     TRY(check_room(xyz, vertex_count, world->info.vertex_count, "vertices", error));
-    TRY(read_doubles(world, BUFFER_position, false, xyz, error));
-    return read_doubles(world, BUFFER_low, true, xyz, error);
+    if (world->model.lod.details.count == 0) {
+        TRY(read_doubles(world, BUFFER_position, false, xyz, error));
+        return read_doubles(world, BUFFER_low, true, xyz, error);
+    }
+    TRY(world_read_into_vectors(world, error));
+    for (size_t v = 0; v < vertex_count; ++v) {
+        vector_put(xyz + 3 * v, detail_vector(world, v, true));
+    }
+    return BAIZE_OK;
 }
 
 const char *baize_ball_motion_name(BaizeBallMotion motion)
@@ -101,19 +143,6 @@ BaizeStatus baize_world_read_balls(BaizeWorld *world, BaizeBallState *balls, uin
         }
     }
     return world->backend->ops->unmap(world->backend, BUFFER_balls, data, error);
-}
-
-static BaizeStatus make_room(BaizeWorld *world, BaizeError *error)
-{
-    size_t needed = 3 * (size_t)world->info.vertex_count;
-    return ARRAY_GROW(world->vectors, needed - world->vectors.count, error);
-}
-
-BaizeStatus world_read_into_vectors(BaizeWorld *world, BaizeError *error)
-{
-    TRY(make_room(world, error));
-    return baize_world_read_precise_positions(world, world->vectors.items, world->info.vertex_count,
-                                              error);
 }
 
 /* Adds to a sum in `mean`. With `links`, the edges' ends are looked up there. */
@@ -190,13 +219,13 @@ static BaizeStatus hash_records(BaizeWorld *world, uint64_t *hash, BaizeError *e
     return BAIZE_OK;
 }
 
-/* Three of its four planes, from `first` on, into the world's vectors. */
+/* Three of its planes, from `first` on, into the world's vectors. */
 static BaizeStatus read_crowding(BaizeWorld *world, size_t first, BaizeError *error)
 {
     Backend *backend = world->backend;
     void *data = NULL;
     TRY(backend->ops->map(backend, BUFFER_crowding, ACCESS_READ, &data, error));
-    for (size_t v = 0; v < world->info.vertex_count; ++v) {
+    for (size_t v = 0; v < world->info.particle_count; ++v) {
         int slot = world->model.vertex_slots.items[v] + (int)first * world->model.stride;
         store3(world->vectors.items + 3 * v, 1, world_slot_vector(world, data, slot));
     }
@@ -209,15 +238,21 @@ BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError
     REQUIRE(hash, error);
     TRY(make_room(world, error));
     uint64_t running = rig_hash(&world->rig);
-    const BufferId vectors[] = {BUFFER_position, BUFFER_low, BUFFER_move, BUFFER_backing};
-    for (size_t i = 0;
-         i < COUNT_OF(vectors) - (world->info.ball_count + world->model.tie_places.count == 0);
-         ++i) {
+    const BufferId vectors[] = {BUFFER_position, BUFFER_low, BUFFER_move, BUFFER_backing,
+                                BUFFER_slumber};
+    const bool matter[] = {true, true, true,
+                           world->info.ball_count + world->model.tie_places.count > 0,
+                           world->model.bed_plans.count > 0};
+    for (size_t i = 0; i < COUNT_OF(vectors); ++i) {
+        if (!matter[i]) {
+            continue;
+        }
         TRY(read_doubles(world, vectors[i], false, world->vectors.items, error));
         running = XXH3_64bits_withSeed(world->vectors.items, world->vectors.count * sizeof(double),
                                        running);
     }
-    for (size_t first = 0; world->model.patch_count > 0 && first < 2; ++first) {
+    for (size_t first = 0; world->model.patch_count > 0 && first + 3 <= CROWDING_PLANES;
+         first += 2) {
         TRY(read_crowding(world, first, error));
         running = XXH3_64bits_withSeed(world->vectors.items, world->vectors.count * sizeof(double),
                                        running);

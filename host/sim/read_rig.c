@@ -53,7 +53,7 @@ BaizeStatus baize_world_read_pin_vertices(BaizeWorld *world, uint32_t pin, uint3
     const Driver *driver = rig_find(&world->rig, BAIZE_DRIVEN_PIN, pin);
     TRY(check_room(vertices, vertex_count, held_vertices(driver), "vertices in that pin", error));
     for (uint32_t k = 0; k < vertex_count; ++k) {
-        vertices[k] = driver->vertices.items[k];
+        vertices[k] = lod_original(&world->model.lod, driver->vertices.items[k]);
     }
     return BAIZE_OK;
 }

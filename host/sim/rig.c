@@ -12,13 +12,22 @@ static void driver_free(Driver *driver)
     free(driver->vertices.items);
 }
 
-void rig_free(Rig *rig)
+void rig_free_drivers(Rig *rig)
 {
     FOR_DRIVERS (driver, rig) {
         driver_free(driver);
     }
     free(rig->drivers.items);
+    memset(&rig->drivers, 0, sizeof rig->drivers);
+}
+
+void rig_free(Rig *rig)
+{
+    rig_free_drivers(rig);
     free(rig->weather.items);
+    free(rig->paces.items);
+    free(rig->calms.items);
+    free(rig->ball_places.items);
     *rig = (Rig){0};
 }
 
@@ -36,6 +45,9 @@ BaizeStatus rig_copy(const Rig *from, Rig *to, BaizeError *error)
 {
     *to = (Rig){.pin_count = from->pin_count, .last_rank = from->last_rank};
     TRY(ARRAY_APPEND(to->weather, from->weather, error));
+    TRY(ARRAY_APPEND(to->paces, from->paces, error));
+    TRY(ARRAY_APPEND(to->calms, from->calms, error));
+    TRY(ARRAY_APPEND(to->ball_places, from->ball_places, error));
     TRY(ARRAY_GROW(to->drivers, from->drivers.count, error));
     for (size_t d = 0; d < from->drivers.count; ++d) {
         TRY(driver_copy(&from->drivers.items[d], &to->drivers.items[d], error));
@@ -78,6 +90,9 @@ uint64_t rig_hash(const Rig *rig)
 {
     uint64_t hash = 0;
     mix(&hash, rig->weather.items, rig->weather.count * sizeof(Weather));
+    mix(&hash, rig->paces.items, rig->paces.count * sizeof(Pace));
+    mix(&hash, rig->calms.items, rig->calms.count * sizeof(uint32_t));
+    mix(&hash, rig->ball_places.items, rig->ball_places.count * sizeof(Vec3));
     FOR_DRIVERS (driver, rig) {
         mix_driver(&hash, driver);
     }
@@ -101,6 +116,12 @@ double scene_now(const BaizeWorld *world, int scene)
     return world->info.preroll_frames > 0
                ? 0
                : world->info.frame * substeps + fmin(world->info.substep, substeps);
+}
+
+Spell frame_spell(const BaizeWorld *world, size_t scene, uint32_t frame)
+{
+    double substeps = world->model.clocks.items[scene].substeps;
+    return (Spell){frame * substeps, (frame + 1.0) * substeps};
 }
 
 /* Takes the driver over, or frees it. */
@@ -152,15 +173,22 @@ BaizeStatus rig_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t clot
     return BAIZE_OK;
 }
 
+int solid_scene(const Model *model, BaizeDriven kind, uint32_t index)
+{
+    const SceneClock *clocks = model->clocks.items;
+    int scene = 0;
+    while (index >=
+           (kind == BAIZE_DRIVEN_BALL ? clocks[scene].ball_end : clocks[scene].collider_end)) {
+        ++scene;
+    }
+    return scene;
+}
+
 BaizeStatus rig_add_solid(BaizeWorld *world, BaizeDriven kind, uint32_t index,
                           const BaizePathDef *path, BaizeError *error)
 {
     Driver driver = {.kind = kind, .index = index, .life = {0, HUGE_VAL}, .has_selected = true};
-    const SceneClock *clocks = world->model.clocks.items;
-    while (index >= (kind == BAIZE_DRIVEN_BALL ? clocks[driver.scene].ball_end
-                                               : clocks[driver.scene].collider_end)) {
-        ++driver.scene;
-    }
+    driver.scene = solid_scene(&world->model, kind, index);
     BaizeStatus status =
         ARRAY_PUSH(driver.members, ((Member){.index = (int)index, .obeys = true}), error);
     return add_driver(world, &driver, path, status, error);
@@ -194,6 +222,9 @@ BaizeStatus rig_create(BaizeWorld *world, const BaizeScene *const *scenes, Baize
         memcpy(weather.gravity, baize_scene_def(scenes[s])->gravity, sizeof weather.gravity);
         memcpy(weather.wind, baize_scene_air(scenes[s])->wind, sizeof weather.wind);
         TRY(ARRAY_PUSH(world->rig.weather, weather, error));
+        uint32_t substeps = world->model.clocks.items[s].substeps;
+        TRY(ARRAY_PUSH(world->rig.paces, ((Pace){.substeps = substeps, .wanted = substeps}),
+                       error));
         for (uint32_t p = 0; p < baize_scene_pin_count(scenes[s]); ++p) {
             const BaizePinDef *pin = baize_scene_pin(scenes[s], p);
             TRY(rig_add_pin(world, pin, first_cloth + pin->cloth, error));
@@ -203,6 +234,9 @@ BaizeStatus rig_create(BaizeWorld *world, const BaizeScene *const *scenes, Baize
     for (size_t s = 0; s < world->model.clocks.count; ++s) {
         TRY(add_scene_solids(world, scenes[s], world->model.clocks.items[s], error));
     }
+    size_t beds = world->model.bed_plans.count;
+    TRY(ARRAY_GROW(world->rig.calms, beds, error));
+    TRY(ARRAY_GROW(world->rig.ball_places, beds > 0 ? world->info.ball_count : 0, error));
     FOR_DRIVERS (driver, &world->rig) {
         driver->is_scenes = true;
     }

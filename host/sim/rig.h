@@ -1,4 +1,4 @@
-/* The rig: all that holds or drives things in a world, and its weather.
+/* The rig: all that holds or drives things in a world, its weather, and how it does less.
  *
  * It is the part of a world's state that the host keeps, and that a caller can change. The device
  * follows paths by itself. The host steps in only between substeps, when something is taken hold of
@@ -8,6 +8,7 @@
 
 #include "baize/control.h"
 #include "model/course.h"
+#include "model/model.h"
 
 /* A slot, a collider or a ball that a driver has. */
 typedef struct Member {
@@ -44,10 +45,21 @@ typedef struct Weather {
     double wind[3];
 } Weather;
 
+/* A scene's substeps, as they follow its load. */
+typedef struct Pace {
+    uint32_t substeps;
+    uint32_t wanted;      /* from the next frame on */
+    uint32_t frames;      /* since it was last asked whether fewer would do */
+    uint32_t most_needed; /* in those */
+} Pace;
+
 /* Zeroed, it is empty. */
 typedef struct Rig {
     ARRAY(Driver) drivers;
-    ARRAY(Weather) weather; /* per scene */
+    ARRAY(Weather) weather;  /* per scene */
+    ARRAY(Pace) paces;       /* likewise */
+    ARRAY(uint32_t) calms;   /* per bed: frames in a row that it has lain calm and undisturbed */
+    ARRAY(Vec3) ball_places; /* after the last frame, if there are beds */
     uint32_t pin_count;
     uint64_t last_rank;
     /* When something is next taken hold of or let go. */
@@ -60,6 +72,7 @@ BaizeStatus rig_create(BaizeWorld *world, const BaizeScene *const *scenes, Baize
 BaizeStatus rig_copy(const Rig *from, Rig *to, BaizeError *error);
 BaizeStatus driver_copy(const Driver *from, Driver *to, BaizeError *error);
 void rig_free(Rig *rig);
+void rig_free_drivers(Rig *rig);
 uint64_t rig_hash(const Rig *rig);
 /* NULL if there is none. */
 Driver *rig_find(const Rig *rig, BaizeDriven kind, uint32_t index);
@@ -68,10 +81,16 @@ BaizeStatus rig_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t clot
                         BaizeError *error);
 BaizeStatus rig_add_solid(BaizeWorld *world, BaizeDriven kind, uint32_t index,
                           const BaizePathDef *path, BaizeError *error);
+/* Of a collider or a ball. */
+int solid_scene(const Model *model, BaizeDriven kind, uint32_t index);
 /* The substeps that a scene has made since frame 0. */
 double scene_now(const BaizeWorld *world, int scene);
+/* The substeps that a frame spans, counted from frame 0. */
+Spell frame_spell(const BaizeWorld *world, size_t scene, uint32_t frame);
 
 /* holding.c */
+/* Whether it moves, takes hold or lets go in a frame, or within a substep of one. */
+bool driver_is_busy(const Driver *driver, Spell frame);
 /* Of the pivot, in world space. */
 Motion driver_motion(const Driver *driver, double now);
 /* Takes the course over, and goes on along it from where the driver is. */

@@ -80,10 +80,10 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
 {
     const Model *model = &world->model;
     for (size_t s = 0; s < model->clocks.count; ++s) {
-        SceneReals reals = model->clocks.items[s].reals;
         const Weather *weather = &world->rig.weather.items[s];
-        scene_reals_set_weather(&reals, weather->gravity, weather->wind,
-                                model->clocks.items[s].step);
+        SceneReals reals =
+            scene_reals_at(&model->clocks.items[s], world->rig.paces.items[s].substeps,
+                           weather->gravity, weather->wind);
         TRY(ARRAY_PUSH(upload->scene_reals, reals, error));
     }
     for (size_t c = 0; c < model->rest_colliders.count; ++c) {
@@ -142,6 +142,8 @@ BaizeStatus rig_upload(BaizeWorld *world, BaizeError *error)
         free(parts[i].records);
     }
     TRY(status);
+    sleep_count(world);
+    TRY(pace_upload(world, error));
     TRY(carries_upload(world, error));
     TRY(catch_up(world, KERNEL_drive, error));
     return catch_up(world, KERNEL_pose_hulls, error);
@@ -152,8 +154,7 @@ static BaizeStatus upload_holders(BaizeWorld *world, BaizeError *error)
     size_t sums = world->info.collider_count + world->rig.pin_count;
     if (sums > world->forces.count) {
         /* Pins are added only between frames, when every sum is zero. */
-        TRY(world_reserve(world, BUFFER_force_sums, sums, error));
-        TRY(backend_write(world->backend, BUFFER_force_sums, NULL, 0, error));
+        TRY(world_clear(world, BUFFER_force_sums, sums, error));
         TRY(ARRAY_GROW(world->forces, sums - world->forces.count, error));
     }
     int *holders = calloc((size_t)world->model.stride, sizeof *holders);

@@ -61,6 +61,7 @@ static size_t state_bytes(const BaizeWorld *world)
 
 static BaizeStatus fill_snapshot(BaizeWorld *world, BaizeSnapshot *snapshot, BaizeError *error)
 {
+    TRY(sleep_thaw(world, error));
     size_t size = snapshot->is_kept ? 0 : state_bytes(world);
     if (size > snapshot->bytes.count) {
         TRY(ARRAY_GROW(snapshot->bytes, size - snapshot->bytes.count, error));
@@ -87,6 +88,28 @@ BaizeStatus snapshot_create_start(BaizeWorld *world, BaizeError *error)
     world->start->is_kept = true;
     world->info.buffer_bytes += state_bytes(world);
     return BAIZE_OK;
+}
+
+Rig *snapshot_rig(BaizeSnapshot *snapshot)
+{
+    return &snapshot->rig;
+}
+
+void *snapshot_buffer(const BaizeWorld *world, BaizeSnapshot *snapshot, BufferId buffer)
+{
+    size_t before = 0;
+    for (BufferId other = 0; other < buffer; ++other) {
+        before += is_state(world, other) ? world->backend->buffer_bytes[other] : 0;
+    }
+    return is_state(world, buffer) && !world->backend->is_unused[buffer]
+               ? snapshot->bytes.items + before
+               : NULL;
+}
+
+void snapshot_set_frame(BaizeSnapshot *snapshot, uint32_t frame)
+{
+    snapshot->preroll_frames = snapshot->substep = 0;
+    snapshot->frame = frame;
 }
 
 BaizeStatus baize_world_snapshot(BaizeWorld *world, BaizeSnapshot **snapshot, BaizeError *error)
@@ -151,6 +174,7 @@ BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot
                     "the snapshot is from a back end of another precision");
     }
     world->watch.is_on = false;
+    world->sleep.wakings = 0;
     TRY(snapshot_restore(world, snapshot, error));
     TRY(events_reset(world, error));
     /* A state that is not finite can be restored, to be looked at. */
@@ -187,7 +211,9 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
         real_bytes != from->backend->machine.real_bytes ||
         world->info.ball_count < from->info.ball_count ||
         world->info.collider_count != from->info.collider_count ||
-        model->plans.count != from->model.plans.count || vertices != from->info.vertex_count ||
+        model->plans.count != from->model.plans.count ||
+        vertices != from->model.vertex_slots.count ||
+        model->bed_plans.count != from->model.bed_plans.count ||
         (vertices > 0 && memcmp(model->vertex_slots.items, from->model.vertex_slots.items,
                                 vertices * sizeof(int)) != 0)) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
@@ -199,7 +225,11 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     }
     TRY(world->info.preroll_frames > 0 ? preroll_end(world, error) : BAIZE_OK);
     world->watch.is_on = false;
+    TRY(sleep_thaw(from, error));
     TRY(replace_rig(world, &from->rig, from->info.ball_count, error));
+    TRY(ARRAY_GROW(world->rig.ball_places,
+                   model->bed_plans.count > 0 ? world->info.ball_count - from->info.ball_count : 0,
+                   error));
     const BufferId cloth[] = {BUFFER_plays,          BUFFER_tie_states,   BUFFER_stitch_starts,
                               BUFFER_position,       BUFFER_low,          BUFFER_move,
                               BUFFER_triangle_state, BUFFER_tear_counts,  BUFFER_triangle_links,
@@ -224,6 +254,7 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     world->info.frame = from->info.frame;
     world->info.substep = from->info.substep;
     TRY(events_reset(world, error));
+    TRY(step_disturb(world, 0, error));
     return rig_update(world, error);
 }
 

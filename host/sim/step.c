@@ -1,5 +1,7 @@
 /* The order of a substep. Nothing is read back from the device until a frame has ended, or
  * something takes hold or lets go. */
+#include <string.h>
+
 #include "sim/world.h"
 
 /* A kernel is launched once for each pass that the model has for it, which may be none. */
@@ -65,6 +67,7 @@ BaizeStatus step_plan(BaizeWorld *world, BaizeError *error)
         }
     }
     world->info.substep = 0;
+    memset(world->times, 0, sizeof world->times);
     return step_check_finite(world, error);
 }
 
@@ -72,7 +75,7 @@ BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error)
 {
     const Pass *pass = &world->substep.items[launch];
     return pass->tasks > 0 && !preroll_skips(world, pass->kernel)
-               ? world->backend->ops->launch(world->backend, pass, world_work(world, pass), error)
+               ? world_launch(world, pass, world_work(world, pass), error)
                : BAIZE_OK;
 }
 
@@ -109,12 +112,13 @@ static BaizeStatus warn_of_first_tear(BaizeWorld *world, BaizeError *error)
         TRY(baize_world_count_tears(world, &count, error));
     }
     world->has_torn = world->has_torn || count > 0;
-    return count == 0 ? BAIZE_OK
-                      : text_list_add(
-                            &world->model.warnings, error,
-                            "cloth tore in frame %u: mesh sequences show the tears, but .npy and "
-                            "PC2 keep only the original vertices, so their faces span the gaps",
-                            world->info.frame);
+    return count == 0
+               ? BAIZE_OK
+               : text_list_add(
+                     &world->model.warnings, error,
+                     "cloth tore in frame %u: mesh sequences show the tears, but .npy, PC2 and "
+                     "USD keep only the original vertices, so their faces span the gaps",
+                     world->info.frame);
 }
 
 static BaizeStatus update_rig_if_due(BaizeWorld *world, BaizeError *error)
@@ -127,16 +131,39 @@ static BaizeStatus update_rig_if_due(BaizeWorld *world, BaizeError *error)
 
 BaizeStatus step_begin_substep(BaizeWorld *world, BaizeError *error)
 {
+    if (world->info.substep == 0) {
+        TRY(pace_begin_frame(world, error));
+        sleep_begin_frame(world);
+    }
     if (world->start != NULL && !world->has_start) {
         TRY(baize_world_snapshot(world, &world->start, error));
         world->has_start = true;
     }
+    TRY(sleep_freeze(world, error));
     return couples_relist(world, error);
+}
+
+BaizeStatus step_disturb(BaizeWorld *world, size_t scene, BaizeError *error)
+{
+    sleep_wake_scene(world, scene);
+    return pace_change(world, scene, world->model.clocks.items[scene].substeps, error);
+}
+
+/* Whether the frame has to be made again: with more room, more substeps or more cloth awake. */
+static BaizeStatus review_frame(BaizeWorld *world, bool is_preroll, bool *again, BaizeError *error)
+{
+    TRY(sleep_thaw(world, error));
+    TRY(couples_check_room(world, again, error));
+    if (!*again && !is_preroll) {
+        TRY(pace_review(world, again, error));
+        TRY(sleep_review(world, again, error));
+    }
+    return events_collect(world, again, error);
 }
 
 BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
 {
-    if (++world->info.substep < world->model.substeps) {
+    if (++world->info.substep < world->info.frame_substeps) {
         TRY(update_rig_if_due(world, error));
         /* Short batches of launches keep a GPU fed, and clear of its watchdog. */
         return world->info.substep % 8 == 1 ? world->backend->ops->flush(world->backend, error)
@@ -146,11 +173,10 @@ BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
     bool is_preroll = world->info.preroll_frames > 0;
     world->info.preroll_frames -= is_preroll;
     world->info.frame += !is_preroll;
-    bool overflowed = false;
-    TRY(couples_check_room(world, &overflowed, error));
-    TRY(events_collect(world, &overflowed, error));
-    world->has_start = overflowed;
-    if (overflowed) {
+    bool again = false;
+    TRY(review_frame(world, is_preroll, &again, error));
+    world->has_start = again;
+    if (again) {
         TRY(snapshot_restore(world, world->start, error));
         return baize_world_step(world, error);
     }

@@ -5,7 +5,8 @@
 #include "model/mesh.h"
 #include "sim/world.h"
 
-BaizeStatus torn_read(BaizeWorld *world, Torn *torn, BaizeError *error)
+/* With `moves`, those take the place of the positions. */
+static BaizeStatus read_slots(BaizeWorld *world, bool moves, Torn *torn, BaizeError *error)
 {
     Backend *backend = world->backend;
     size_t stride = (size_t)world->model.stride;
@@ -15,8 +16,8 @@ BaizeStatus torn_read(BaizeWorld *world, Torn *torn, BaizeError *error)
         return FAIL_MEMORY(error);
     }
     void *data = NULL;
-    const BufferId parts[] = {BUFFER_position, BUFFER_low};
-    for (size_t part = 0; part < COUNT_OF(parts); ++part) {
+    const BufferId parts[] = {moves ? BUFFER_move : BUFFER_position, BUFFER_low};
+    for (size_t part = 0; part < COUNT_OF(parts) - moves; ++part) {
         TRY(backend->ops->map(backend, parts[part], ACCESS_READ, &data, error));
         for (size_t i = 0; i < 3 * stride; ++i) {
             torn->positions[i] += backend_real(backend, data, i % 3 * stride + i / 3);
@@ -26,6 +27,11 @@ BaizeStatus torn_read(BaizeWorld *world, Torn *torn, BaizeError *error)
     TRY(backend->ops->map(backend, BUFFER_triangle_links, ACCESS_READ, &data, error));
     memcpy(torn->links, data, link_bytes);
     return backend->ops->unmap(backend, BUFFER_triangle_links, data, error);
+}
+
+BaizeStatus torn_read(BaizeWorld *world, Torn *torn, BaizeError *error)
+{
+    return read_slots(world, false, torn, error);
 }
 
 /* `mesh` has room for a vertex at every corner. `numbers` is zero for each slot. */
@@ -58,6 +64,31 @@ static void gather_mesh(const BaizeWorld *world, uint32_t cloth, Torn torn, uint
     }
 }
 
+BaizeStatus torn_mesh_read(BaizeWorld *world, uint32_t cloth, bool velocities, BaizeMesh **mesh,
+                           BaizeError *error)
+{
+    const ClothPlan *plan = &world->model.plans.items[cloth];
+    BaizeMeshDef room = plan->torn->def;
+    room.vertex_count += (uint32_t)plan->corner_links.count;
+    Torn torn = {0};
+    uint32_t *numbers = calloc((size_t)world->model.stride, sizeof *numbers);
+    BaizeStatus status =
+        numbers != NULL ? read_slots(world, velocities, &torn, error) : FAIL_MEMORY(error);
+    if (status == BAIZE_OK) {
+        status = mesh_allocate(&room, plan->corner_links.count, mesh, error);
+    }
+    if (status == BAIZE_OK) {
+        gather_mesh(world, cloth, torn, numbers, *mesh);
+        for (size_t i = 0; velocities && i < 3 * (size_t)(*mesh)->def.vertex_count; ++i) {
+            (*mesh)->positions[i] /= pace_step(world, (size_t)plan->ints.scene);
+        }
+    }
+    free(numbers);
+    free(torn.positions);
+    free(torn.links);
+    return status;
+}
+
 BaizeStatus baize_world_read_torn_mesh(BaizeWorld *world, uint32_t cloth, BaizeMesh **mesh,
                                        BaizeError *error)
 {
@@ -65,25 +96,9 @@ BaizeStatus baize_world_read_torn_mesh(BaizeWorld *world, uint32_t cloth, BaizeM
     REQUIRE(mesh, error);
     *mesh = NULL;
     TRY(check_index("cloth", cloth, world->model.plans.count, error));
-    const ClothPlan *plan = &world->model.plans.items[cloth];
-    if (plan->torn == NULL) {
-        return BAIZE_OK;
-    }
-    BaizeMeshDef room = plan->torn->def;
-    room.vertex_count += (uint32_t)plan->corner_links.count;
-    Torn torn = {0};
-    uint32_t *numbers = calloc((size_t)world->model.stride, sizeof *numbers);
-    BaizeStatus status = numbers != NULL ? torn_read(world, &torn, error) : FAIL_MEMORY(error);
-    if (status == BAIZE_OK) {
-        status = mesh_allocate(&room, plan->corner_links.count, mesh, error);
-    }
-    if (status == BAIZE_OK) {
-        gather_mesh(world, cloth, torn, numbers, *mesh);
-    }
-    free(numbers);
-    free(torn.positions);
-    free(torn.links);
-    return status;
+    return world->model.plans.items[cloth].torn != NULL
+               ? torn_mesh_read(world, cloth, false, mesh, error)
+               : BAIZE_OK;
 }
 
 BaizeStatus baize_world_count_tears(BaizeWorld *world, uint32_t *count, BaizeError *error)

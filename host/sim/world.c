@@ -2,6 +2,7 @@
 #include "sim/world.h"
 
 #include <stdlib.h>
+#include <xxhash.h>
 
 #include "base/system.h"
 
@@ -42,6 +43,64 @@ static BaizeStatus upload_model(BaizeWorld *world, BaizeError *error)
     return BAIZE_OK;
 }
 
+static BaizeStatus build(BaizeWorld *world, const BaizeScene *const *scenes, uint32_t count,
+                         const BaizeWorldDef *def, BaizeError *error)
+{
+    const Backend *backend = world->backend;
+    TRY(model_build(scenes, count, &backend->machine, def, &world->model, error));
+    const Model *model = &world->model;
+    world->info = (BaizeWorldInfo){.backend = backend->kind,
+                                   .device = backend->device,
+                                   .driver = backend->driver,
+                                   .layout = backend->layout,
+                                   .threads = backend->threads,
+                                   .vertex_count = (uint32_t)(model->lod.details.count > 0
+                                                                  ? model->lod.details.count
+                                                                  : model->vertex_slots.count),
+                                   .particle_count = (uint32_t)model->vertex_slots.count,
+                                   .display_count = (uint32_t)model->shown.count,
+                                   .ball_count = (uint32_t)model->balls.count,
+                                   .collider_count = (uint32_t)model->colliders.count,
+                                   .spring_count = model->spring_count,
+                                   .substep_bytes = (uint64_t)model->substep_bytes,
+                                   .substep_flops = (uint64_t)model->substep_flops,
+                                   .substeps = model->substeps,
+                                   .substeps_reason = model->substeps_reason};
+    bool may_repeat = model->keeps_events ||
+                      model->patch_count + model->bed_plans.count + model->gauged.count > 0;
+    TRY(sleep_create(world, error));
+    TRY(upload_model(world, error));
+    TRY(couples_create(world, error));
+    TRY(may_repeat ? snapshot_create_start(world, error) : BAIZE_OK);
+    TRY(step_plan(world, error));
+    TRY(events_reset(world, error));
+    TRY(rig_create(world, scenes, error));
+    TRY(crossings_count_start(world, error));
+    world->setup_warnings = world->model.warnings.count;
+    return preroll_begin(world, def->defers_preroll, error);
+}
+
+static BaizeStatus build_coarser(BaizeWorld *world, const BaizeScene *const *scenes, uint32_t count,
+                                 const BaizeWorldDef *def, BaizeError *error)
+{
+    BaizeScene **coarse = calloc(count, sizeof(BaizeScene *));
+    if (coarse == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    BaizeStatus status = BAIZE_OK;
+    for (uint32_t s = 0; status == BAIZE_OK && s < count; ++s) {
+        status = lod_scene_create(scenes[s], &world->model.lod, &coarse[s], error);
+    }
+    if (status == BAIZE_OK) {
+        status = build(world, (const BaizeScene *const *)coarse, count, def, error);
+    }
+    for (uint32_t s = 0; s < count; ++s) {
+        lod_scene_free(coarse[s]);
+    }
+    free(coarse);
+    return status;
+}
+
 static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, uint32_t count,
                           const BaizeWorldDef *given, BaizeError *error)
 {
@@ -50,30 +109,14 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
     TRY(backend_create(&def, &world->backend, error));
     const Backend *backend = world->backend;
     TRY(check_fit(backend, model_size(scenes, count, backend->machine.real_bytes), error));
-    TRY(model_build(scenes, count, &backend->machine, &def, &world->model, error));
-    const Model *model = &world->model;
-    world->info = (BaizeWorldInfo){.backend = backend->kind,
-                                   .device = backend->device,
-                                   .driver = backend->driver,
-                                   .layout = backend->layout,
-                                   .threads = backend->threads,
-                                   .vertex_count = (uint32_t)model->vertex_slots.count,
-                                   .display_count = (uint32_t)model->shown.count,
-                                   .ball_count = (uint32_t)model->balls.count,
-                                   .collider_count = (uint32_t)model->colliders.count,
-                                   .spring_count = model->spring_count,
-                                   .substeps = model->substeps,
-                                   .substeps_reason = model->substeps_reason};
-    TRY(upload_model(world, error));
-
-    TRY(couples_create(world, error));
-    TRY(model->keeps_events || model->patch_count > 0 ? snapshot_create_start(world, error)
-                                                      : BAIZE_OK);
-    TRY(step_plan(world, error));
-    TRY(events_reset(world, error));
-    TRY(rig_create(world, scenes, error));
-    TRY(crossings_count_start(world, error));
-    return preroll_begin(world, def.defers_preroll, error);
+    bool has_lod = false;
+    for (uint32_t s = 0; s < count; ++s) {
+        uint64_t hash = baize_scene_hash(scenes[s]);
+        world->model.hash =
+            s == 0 ? hash : XXH3_64bits_withSeed(&hash, sizeof hash, world->model.hash);
+        has_lod = has_lod || scene_has_lod(scenes[s]);
+    }
+    return (has_lod ? build_coarser : build)(world, scenes, count, &def, error);
 }
 
 BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t count,
@@ -115,6 +158,7 @@ void baize_world_destroy(BaizeWorld *world)
         backend_destroy(world->backend);
         model_free(&world->model);
         rig_free(&world->rig);
+        sleep_free(&world->sleep);
         events_free(&world->log);
         baize_snapshot_destroy(world->start);
         free(world->watch.positions.items);
@@ -134,4 +178,14 @@ const BaizeWorldInfo *baize_world_info(const BaizeWorld *world)
 const char *baize_world_warning(const BaizeWorld *world, uint32_t index)
 {
     return text_list_get(&world->model.warnings, index);
+}
+
+const BaizeKernelTime *baize_world_kernel_time(const BaizeWorld *world, uint32_t index)
+{
+    for (size_t k = 0; k < KERNEL_COUNT; ++k) {
+        if (world->times[k].launches > 0 && index-- == 0) {
+            return &world->times[k];
+        }
+    }
+    return NULL;
 }

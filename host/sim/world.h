@@ -6,6 +6,7 @@
 #include "baize/pool.h"
 #include "model/model.h"
 #include "sim/rig.h"
+#include "sim/sleep.h"
 
 typedef struct Force {
     double xyz[3];
@@ -38,14 +39,17 @@ struct BaizeWorld {
     Model model;         /* less its buffers, which the back end has */
     ARRAY(Pass) substep; /* the launches of one, in order */
     Rig rig;
+    Sleep sleep;
     Log log;
     Watch watch;
-    BaizeSnapshot *start; /* to run the frame again from, if a buffer overflows */
+    BaizeSnapshot *start; /* to run the frame again from, if it has to be */
     bool has_start;
     unsigned couple_room;
     bool has_lists;      /* of couples, which fit the state */
     ARRAY(Force) forces; /* of the last frame, as force_sums has them */
     BaizeWorldInfo info;
+    BaizeKernelTime times[KERNEL_COUNT];
+    uint32_t setup_warnings; /* of the model's; the rest arose in its frames */
     bool not_finite;
     bool has_torn; /* and has said so */
     BaizeDifference difference;
@@ -53,6 +57,7 @@ struct BaizeWorld {
     struct {
         double (*offsets)[3]; /* of each held vertex, from the one that was grabbed */
         size_t count;
+        size_t cloth;
     } hand;
 };
 
@@ -65,14 +70,20 @@ BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const cha
 BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error);
 /* For a launch in the substep under way. */
 Work world_work(const BaizeWorld *world, const Pass *pass);
+/* Launches a pass that is part of stepping, and adds it to the profile. */
+BaizeStatus world_launch(BaizeWorld *world, const Pass *pass, Work work, BaizeError *error);
+/* Likewise one that is no part of a substep, and may not have been prepared. */
+BaizeStatus world_launch_apart(BaizeWorld *world, const Pass *pass, BaizeError *error);
 /* Of a kernel that always has exactly one. */
 Pass *world_pass(BaizeWorld *world, KernelId kernel);
 BaizeStatus world_set_tasks(BaizeWorld *world, KernelId kernel, int first, int end,
                             BaizeError *error);
-/* backend_reserve, and then with backend_write. They keep the world's count of bytes. */
+/* backend_reserve; and then with backend_write, of records or of zeros. They keep the world's count
+ * of bytes. */
 BaizeStatus world_reserve(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error);
 BaizeStatus world_refill(BaizeWorld *world, BufferId buffer, const void *records, size_t count,
                          BaizeError *error);
+BaizeStatus world_clear(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error);
 /* In mapped buffers. */
 Vec3 world_slot_vector(const BaizeWorld *world, const void *planes, int slot);
 void world_set_slot_vector(const BaizeWorld *world, void *planes, int slot, Vec3 v);
@@ -87,6 +98,18 @@ BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error);
 /* Call them before a substep's first launch, and after its last. */
 BaizeStatus step_begin_substep(BaizeWorld *world, BaizeError *error);
 BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error);
+
+/* Before a caller changes a scene: wakes its cloth, and gives it all of its substeps. */
+BaizeStatus step_disturb(BaizeWorld *world, size_t scene, BaizeError *error);
+
+/* pace.c */
+/* The seconds of a substep, in which a scene's moves now are. */
+double pace_step(const BaizeWorld *world, size_t scene);
+BaizeStatus pace_upload(BaizeWorld *world, BaizeError *error);
+BaizeStatus pace_change(BaizeWorld *world, size_t scene, uint32_t substeps, BaizeError *error);
+BaizeStatus pace_begin_frame(BaizeWorld *world, BaizeError *error);
+/* At a frame's end. If it sets *again, the world's `start` now wants more substeps. */
+BaizeStatus pace_review(BaizeWorld *world, bool *again, BaizeError *error);
 
 /* preroll.c. The first is the last of making a world. */
 BaizeStatus preroll_begin(BaizeWorld *world, bool defers, BaizeError *error);
@@ -112,10 +135,15 @@ void events_free(Log *log);
 
 /* snapshot.c: makes the world's `start`, which never leaves the device. */
 BaizeStatus snapshot_create_start(BaizeWorld *world, BaizeError *error);
+Rig *snapshot_rig(BaizeSnapshot *snapshot);
+/* In one that the host has; NULL if the buffer is no state of this world. */
+void *snapshot_buffer(const BaizeWorld *world, BaizeSnapshot *snapshot, BufferId buffer);
+/* To the end of a frame after any preroll. */
+void snapshot_set_frame(BaizeSnapshot *snapshot, uint32_t frame);
 /* With no checks, and leaving the events. */
 BaizeStatus snapshot_restore(BaizeWorld *world, const BaizeSnapshot *snapshot, BaizeError *error);
 
-/* read.c: puts the precise positions in world->vectors. */
+/* read.c: puts the precise positions of the model's vertices in world->vectors. */
 BaizeStatus world_read_into_vectors(BaizeWorld *world, BaizeError *error);
 
 /* torn.c: the positions of all slots, and the triangles' links. The caller frees both, also after a
@@ -126,6 +154,9 @@ typedef struct Torn {
 } Torn;
 
 BaizeStatus torn_read(BaizeWorld *world, Torn *torn, BaizeError *error);
+/* Of a cloth that can tear. With `velocities`, the mesh has those in place of its positions. */
+BaizeStatus torn_mesh_read(BaizeWorld *world, uint32_t cloth, bool velocities, BaizeMesh **mesh,
+                           BaizeError *error);
 
 /* crossings.c: sets start_crossings, and warns of each scene that has any. */
 BaizeStatus crossings_count_start(BaizeWorld *world, BaizeError *error);

@@ -14,6 +14,14 @@ enum {
     FAMILY_COUNT
 };
 
+/* The kernel that starts a cloth's substep. A grid's first window does, which spares a sweep. */
+enum {
+    STARTER_PREDICT,
+    STARTER_PULL,
+    STARTER_FABRIC,
+    STARTER_PROJECT
+};
+
 typedef struct ClothInts {
     int scene;
     int first_slot;
@@ -21,6 +29,7 @@ typedef struct ClothInts {
     int columns; /* of a grid; 0 for a mesh */
     int rows;
     int rigid; /* bit f is set if family f is rigid */
+    int starter;
 
     int spare_offset; /* If it tears: a wedge's number plus this is a slot for a new particle. */
     int collider;     /* that a hull stands for; -1 for real cloth */
@@ -138,7 +147,7 @@ typedef struct Window {
     int y;
     int width;
     int height;
-    int stride; /* between planes in local memory; at least width * height */
+
 } Window;
 
 /* The halo in particles, and the planes of local memory that a window needs. */
@@ -147,6 +156,17 @@ typedef struct Window {
 #define FABRIC_PLANES (PULL_PLANES + BLOCK_PLACES)
 #define PROJECT_HALO 4
 #define PROJECT_PLANES (3 + 7 * BLOCK_PLACES)
+
+/* The most Reals that a window takes. A processor's stays in its second-level cache. */
+#define GPU_WINDOW_REALS 8192
+#define CPU_WINDOW_REALS 122880
+/* Of those, what is not in planes. */
+#define BRIEF_REALS 64
+/* From plane to plane. An odd count of cache lines spreads a processor's over its cache. */
+#define WINDOW_STRIDE(gpu_shape, reals, planes)                                                    \
+    PLANE_STRIDE(gpu_shape, ((reals)-BRIEF_REALS) / (planes))
+#define PLANE_STRIDE(gpu_shape, room)                                                              \
+    ((room) < 64 ? (room) : (gpu_shape) ? 64 : (((room) / MAX_LANES - 1) | 1) * MAX_LANES)
 
 /* Some of a mesh's particles and springs between them. The tiles of one pass share no particle. */
 typedef struct Tile {

@@ -17,7 +17,14 @@ typedef struct Shown {
     int cloth;
     int source; /* a slot; or if negative, ~source is where triangle_links has one */
     int tile;
+    int others[2]; /* With `lod`, the slots of its triangle's other corners; or else -1. */
 } Shown;
+
+/* Where a vertex is on its triangle: see ../detail.h. */
+typedef struct DetailReals {
+    Real along[2]; /* the edges from the first corner */
+    Real height;
+} DetailReals;
 
 typedef struct Held {
     int cloth;

@@ -122,8 +122,7 @@ typedef struct Quilt {
     int levels;
     int first_nodes[MAX_LEVELS + 1]; /* of each level, from the lowest; and the end */
     int first_slot;                  /* of its cloths */
-    int end_slot;
-    int copies; /* of press_sums, in the whole world */
+    int copies;                      /* of press_sums and squeezes, in the whole world */
 } Quilt;
 
 typedef struct QuiltReals {
@@ -142,6 +141,7 @@ typedef struct QuiltFlags {
     unsigned has_couples;
     unsigned is_stale; /* Something has torn or jumped since its couples were listed. */
     unsigned zones_grew;
+    unsigned members; /* of zones */
 } QuiltFlags;
 
 /* A particle as couples see it, in records of four Reals. */
@@ -163,7 +163,8 @@ enum {
 enum {
     CROWDING_STUCK = 0, /* the slip that static friction has yet to undo */
     CROWDING_SHARES = 3,
-    CROWDING_PLANES = 4
+    CROWDING_HEFT = 4, /* see ../heft.h */
+    CROWDING_PLANES = 5
 };
 
 /* What couples do to a particle, as two records of integers. */
@@ -178,9 +179,6 @@ typedef struct PressSum {
     unsigned words[SUM_WORDS];
 } PressSum;
 
-/* A processor's workers add to sums of their own, and take turns at runs of this many patches. */
-#define PRESS_RUN 16
-
 /* A zone takes the mean of the last of these that it has. */
 enum {
     ZONE_FREE,    /* the moves of its members */
@@ -194,6 +192,7 @@ enum {
 typedef struct Zone {
     int leader;
     unsigned is_joined;
+    int roll;      /* A scene's first records list the slots that have joined, in any order. */
     unsigned size; /* with its leader: the members, and whether it has anchors in the top bit */
     unsigned seen; /* that, when this member last took the zone's move */
     unsigned sums[ZONE_SUMS][4][2];

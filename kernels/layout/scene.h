@@ -3,8 +3,9 @@
 #define BAIZE_KERNELS_LAYOUT_SCENE_H
 
 typedef struct SceneInts {
-    int substeps;
-    int preroll; /* frames */
+    int ticks;    /* Time is counted in these: a frame's substeps, at their most. */
+    int substeps; /* in this frame; fewer only while nothing depends on the time */
+    int preroll;  /* frames */
     int first_collider;
     int collider_count;
     int first_ball;
@@ -37,6 +38,7 @@ typedef struct SceneReals {
     Real wind[3];      /* as a move */
     Real calm_rate;    /* what a ball's calm gains in a substep */
     Real finest_cell;  /* of a crowd's grid */
+    Real calm_way;     /* Cloth that stays this near to where it lay may sleep. */
     Real force_share;  /* what an impulse adds to a ForceSum */
 } SceneReals;
 

@@ -1,4 +1,4 @@
-/* Shows the host how a device does arithmetic. */
+/* Shows the host how a device does arithmetic, and how fast it is. */
 #include "../buffers.h"
 
 KERNEL(probe_arithmetic)
@@ -16,6 +16,41 @@ KERNEL(probe_arithmetic)
         Lane lost = advance(point(v, zero3()), vec3(v.y, v.z, v.x)).low.x;
         Lane own = inverse_root(square(v)) * inverse(magnitude(v.y) + 1);
         store(planes + PROBE_SOLVER * work.stride, settle((plain + lost) * own));
+    }
+}
+
+KERNEL(probe_bandwidth)
+{
+    FOR_LANES (i, PROBE_RUN) {
+        int at = work.task * PROBE_RUN + i;
+        store(buffers->position + at, load(buffers->position + at) + 1);
+    }
+}
+
+/* Enough sums that none waits for its last result. */
+#define PROBE_SUMS 12
+
+KERNEL(probe_flops)
+{
+    FOR_LANES (i, PROBE_WIDTH) {
+        GLOBAL Real *at = buffers->position + work.task * PROBE_WIDTH + i;
+        Lane x = load(at);
+        Lane sums[PROBE_SUMS];
+        UNROLL
+        for (int k = 0; k < PROBE_SUMS; ++k) {
+            sums[k] = x + (Real)k;
+        }
+        for (int round = 0; round < PROBE_FMAS / PROBE_SUMS; ++round) {
+            UNROLL
+            for (int k = 0; k < PROBE_SUMS; ++k) {
+                sums[k] = fused(sums[k], spread(REAL(0.5)), x);
+            }
+        }
+        UNROLL
+        for (int k = 0; k < PROBE_SUMS; ++k) {
+            x = least(x, sums[k]);
+        }
+        store(at, x);
     }
 }
 

@@ -15,17 +15,30 @@ SHEET = {
         "springs": {"structural": "rigid", "shear": "rigid", "bend": "rigid"},
     },
 }
+PINS = [{"vertices": list(range(9))}]
 SCENES = {
-    "hang": {"cloths": [{**SHEET, "pins": [{"vertices": list(range(9))}]}]},
+    "hang": {"cloths": [{**SHEET, "pins": PINS}]},
     "drape": {
         "cloths": [{**SHEET, "translate": [0, 0.35, 0]}],
         "colliders": [{"sphere": {"radius": 0.25}, "friction": 0.5}],
+    },
+    "fabric": {"cloths": [{"grid": SHEET["grid"], "self_collision": False, "pins": PINS}]},
+    "pile": {
+        "cloths": [
+            {
+                "grid": SHEET["grid"],
+                "material": {"thickness": 0.25 / 8},
+                "rotate": [88, 0, 3],
+                "translate": [0, 0.545, 0],
+            }
+        ],
+        "colliders": [{"plane": {}, "friction": 0.5}],
     },
 }
 
 
 def bench(baize, *arguments):
-    return json.loads(baize("bench", "--size", 9, "--json", *arguments).stdout)
+    return json.loads(baize("bench", "--size", 9, "--json", "--no-peaks", *arguments).stdout)
 
 
 @pytest.mark.parametrize("name", SCENES)
@@ -48,7 +61,7 @@ def test_derived_figures_follow_from_the_measured_ones(baize):
     assert result["bytes_per_particle"] == pytest.approx(result["buffer_bytes"] / 81)
 
 
-def test_warming_up_a_device_does_not_change_the_result(baize, opencl):
+def test_a_device_gives_the_same_result(baize, opencl):
     on_device = bench(baize, "--backend", "opencl", "--frames", 10)
     assert on_device["backend"] == "opencl"
     assert on_device["stretch"] == bench(baize, "--backend", "cpu", "--frames", 10)["stretch"]
@@ -56,10 +69,61 @@ def test_warming_up_a_device_does_not_change_the_result(baize, opencl):
 
 def test_the_text_gives_the_figures_of_the_json(baize):
     result = bench(baize, "--frames", 10)
-    text = baize("bench", "--size", 9, "--frames", 10).stdout
+    text = baize("bench", "--size", 9, "--frames", 10, "--no-peaks").stdout
     assert f"hang, 9 x 9, 10 frames of {result['substeps']} substep" in text
     assert "ms per frame" in text
     assert "ns per particle per substep" in text
     assert f"mean {result['stretch']['mean']:.3%}, max {result['stretch']['max']:.2%}" in text
     assert f"{result['launches']} per substep" in text
     assert f"{result['bytes_per_particle']:.0f} bytes per particle" in text
+
+
+def test_the_mesh_stretches_about_as_the_square_of_the_step(baize):
+    flags = ["--scene=mesh", "--size=40", "--frames=40"]
+    coarse, fine = (bench(baize, *flags, "--substeps", n)["stretch"] for n in (4, 8))
+    assert 2 < coarse["mean"] / fine["mean"] < 5
+
+
+def test_only_some_substeps_of_a_large_sheet_are_timed(baize):
+    result = bench(baize, "--size=513", "--backend=cpu")
+    assert (result["frames"], result["timed_substeps"]) == (0, 32)
+    assert result["stretch"]["mean"] is None
+    each = result["ns_per_particle_substep"] * 513**2 / 1e6
+    assert result["ms_per_frame"] == pytest.approx(each * result["substeps"])
+
+
+def test_breaks_have_a_ball_for_each_particle_and_none_overlaps(baize):
+    result = bench(baize, "--scene=breaks", "--size=8", "--backend=cpu")
+    assert result["bytes_per_particle"] == pytest.approx(result["buffer_bytes"] / 64)
+    assert 0 <= result["overlap"] < 1e-4
+    assert result["bytes_per_particle_substep"] is None
+
+
+def test_shares_are_of_the_measured_peaks(baize):
+    result = json.loads(baize("bench", "--size=9", "--json", "--backend=cpu").stdout)
+    for share, amount in [("bandwidth", "bytes"), ("arithmetic", "flops")]:
+        rate = result[f"{amount}_per_particle_substep"] * 1e9 / result["ns_per_particle_substep"]
+        assert result[f"{share}_share"] == pytest.approx(rate / result[f"peak_{amount}_per_second"])
+    # Position, its low part and the move are each read twice and written once, at the least.
+    assert result["bytes_per_particle_substep"] > 3 * 3 * 12
+
+
+@pytest.mark.parametrize("backend", ["cpu", "opencl"])
+def test_a_profile_counts_each_launch_and_changes_nothing(baize, backend, request):
+    if backend == "opencl":
+        request.getfixturevalue("opencl")
+    flags = ["--backend", backend, "--substeps=7", "--frames=3"]
+    plain, result = bench(baize, *flags), bench(baize, "--profile", *flags)
+    assert plain["profile"] == []
+    assert result["stretch"] == plain["stretch"]
+    launches = {row["kernel"]: row["launches"] for row in result["profile"]}
+    assert launches == {"grid_project": 21, "collide_and_advance": 21}
+    assert 0 < sum(row["ms"] for row in result["profile"]) <= 3 * result["ms_per_frame"]
+
+
+def test_a_run_prints_its_profile_and_reports_it(baize):
+    Path("scene.yaml").write_text(json.dumps(SCENES["fabric"]))
+    flags = ["--backend=cpu", "--frames=2", "--profile", "--report=a.json"]
+    assert "grid_fabric" in baize("run", "scene.yaml", *flags).stderr
+    report = json.loads(Path("a.json").read_text())
+    assert {row["launches"] for row in report["profile"]} == {2 * report["substeps"]}

@@ -1,5 +1,6 @@
 """`baize compare` finds a single wrong bit that a loader layer plants in the OpenCL device."""
 
+import json
 import re
 from pathlib import Path
 
@@ -36,7 +37,7 @@ def with_fault(baize, baize_path, opencl):
 @pytest.mark.parametrize(
     ("kernel", "frame", "substep", "buffer", "word", "what"),
     [
-        ("predict", 1, 0, "position", SLOT, f"particle {VERTEX}"),
+        ("grid_pull", 1, 0, "position", SLOT, f"particle {VERTEX}"),
         ("grid_project", 3, 7, "position", SLOT, f"particle {VERTEX}"),
         ("collide_and_advance", 5, 11, "move", SLOT, f"particle {VERTEX}"),
         ("move_balls", 2, 4, "balls", BALL_WORDS, "ball 1"),
@@ -52,17 +53,28 @@ def test_the_first_wrong_bit_is_named(with_fault, kernel, frame, substep, buffer
 
 def test_a_fault_that_never_comes_leaves_them_equal(with_fault):
     assert "Equal" in with_fault(
-        f"predict 6 0 position {SLOT} 9", "compare", "scene.yaml", status=0
+        f"grid_pull 6 0 position {SLOT} 9", "compare", "scene.yaml", status=0
     )
 
 
 def test_a_fault_that_does_not_repeat_is_called_so(with_fault):
-    stdout = with_fault(f"predict 2 3 position {SLOT} 1", "compare", "scene.yaml", status=1)
+    stdout = with_fault(f"grid_pull 2 3 position {SLOT} 1", "compare", "scene.yaml", status=1)
     assert "Different at frame 2, but the difference did not repeat" in stdout
 
 
 def test_hash_logs_name_the_frame(baize, with_fault):
     baize("run", "scene.yaml", "--backend=cpu", "--hashes=a.log")
     command = ["run", "scene.yaml", "--backend=opencl", "--hashes=b.log"]
-    with_fault(f"predict 4 3 position {SLOT} 1", *command, status=0)
+    with_fault(f"grid_pull 4 3 position {SLOT} 1", *command, status=0)
     assert "Different at frame 4" in baize("compare", "a.log", "b.log", status=1).stdout
+
+
+def test_a_lost_device_leaves_a_report_and_the_last_checkpoint(baize, with_fault):
+    run = ["run", "scene.yaml", "--checkpoint=a.ckpt", "--checkpoint-every=2", "--out=a.npy"]
+    with_fault("grid_project 4 5 lost 0 1", *run, "--backend=opencl", "--report=a.json", status=3)
+    report = json.loads(Path("a.json").read_text())
+    assert (report["outcome"], report["frames"]) == ("failed", 3)
+    assert "CL_OUT_OF_RESOURCES" in report["error"]
+    assert "from frame 2" in baize(*run, "--backend=cpu", "--resume=a.ckpt").stderr
+    baize("run", "scene.yaml", "--out=whole.npy")
+    assert Path("a.npy").read_bytes() == Path("whole.npy").read_bytes()

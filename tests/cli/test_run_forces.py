@@ -52,7 +52,7 @@ def test_pins_and_colliders_bear_what_rests_on_them(baize, hanging):
     assert {float(row[axis]) for row in rows[:4] for axis in "xyz"} == {0}
     assert [list(row.values())[:5] for row in rows[-4:]] == [
         ["60", "1", "pin", "0", "left"],
-        ["60", "1", "pin", "1", 'a "right",\nhook'],
+        ["60", "1", "pin", "1", 'a "right", hook'],
         ["60", "1", "collider", "0", "floor"],
         ["60", "1", "collider", "1", ""],
     ]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-COMMANDS = ["run", "shots", "check", "compare", "devices", "bench"]
+COMMANDS = ["run", "shots", "sweep", "check", "compare", "devices", "bench"]
 
 
 def test_version_is_that_of_the_headers(baize):
@@ -47,12 +47,14 @@ def test_help_of_a_command_fits_a_terminal_and_has_examples(baize, command):
 def test_examples_parse(baize, command):
     for example in baize(command, "--help").stdout.split("Examples:\n")[1].splitlines():
         # Arguments are read in order, so the first complaint is of the one added here.
-        assert "'--the-end'" in baize.refuses(*shlex.split(example)[1:], "--the-end")
+        arguments = shlex.split(example.split("baize ", 1)[1])
+        assert "'--the-end'" in baize.refuses(*arguments, "--the-end")
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_manual_has_every_option(baize, command):
-    manual = (ROOT / "docs/command-line.md").read_text()
+    pages = [ROOT / "docs" / page for page in ("command-line.md", "pipelines.md")]
+    manual = "".join(page.read_text() for page in pages)
     options = re.findall(r"^  (?:-h, )?(--[a-z-]+)", baize(command, "-h").stdout, re.MULTILINE)
     assert options
     assert [option for option in options if not re.search(f"`{option}[ `]", manual)] == []
@@ -94,7 +96,7 @@ def test_the_manual_has_every_option(baize, command):
         ("compare scene.yaml --tolerance nan", "use a distance in metres"),
         ("compare scene.yaml --plot gap.png", "end its name in .svg"),
         ("devices all", "unexpected argument 'all'"),
-        ("bench --scene flag", "use hang or drape"),
+        ("bench --scene flag", "use hang, drape, mesh, fabric, pile or breaks"),
         ("bench --size 1", "2 or more"),
         ("bench --substeps 0", "use auto, or a whole number"),
         ("bench --json=yes", "--json takes no value"),

@@ -4,7 +4,8 @@
  *     FLIP_BIT="KERNEL FRAME SUBSTEP BUFFER WORD TIMES"
  *
  * FRAME is the one being made, from 1. TIMES is how often the fault comes when that substep is run
- * again. Kernels' arguments are as kernels/layout.h lists them. */
+ * again. The BUFFER "lost" loses the device instead: that launch and all after it fail.
+ * Kernels' arguments are as kernels/layout.h lists them. */
 #include <CL/cl_layer.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,10 +60,15 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
 {
     char name[64] = "";
     driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
-    cl_int code = driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, all_items,
-                                                 items, wait_count, waits, event);
     bool due = strcmp(name, fault.kernel) == 0 && work.frame + 1 == fault.frame &&
                work.substep == fault.substep;
+    static bool is_lost;
+    is_lost = is_lost || (due && strcmp(fault.buffer, "lost") == 0);
+    if (is_lost) {
+        return CL_OUT_OF_RESOURCES;
+    }
+    cl_int code = driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, all_items,
+                                                 items, wait_count, waits, event);
     return code == CL_SUCCESS && due && fault.times-- > 0 ? flip(queue) : code;
 }
 

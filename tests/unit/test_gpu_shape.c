@@ -41,11 +41,16 @@ static bool has_large_kernels(void)
 
 /* The tests that use these two launch them by name. */
 static bool has_run[KERNEL_COUNT] = {
-    [KERNEL_fill_display] = true, [KERNEL_probe_arithmetic] = true};
+    [KERNEL_fill_display] = true,
+    [KERNEL_probe_arithmetic] = true,
+    /* These only measure speed, which would take a simulated device hours. */
+    [KERNEL_probe_bandwidth] = true,
+    [KERNEL_probe_flops] = true};
 
 static void note_kernels(const BaizeWorld *world)
 {
     for (size_t p = 0; p < world->substep.count; ++p) {
+        assert_true(world->substep.items[p].scratch * sizeof(float) <= 32 << 10);
         has_run[world->substep.items[p].kernel] |= world->substep.items[p].tasks > 0;
     }
 }
@@ -153,6 +158,38 @@ static void it_keeps_cloth_apart_as_the_cpu_does(void **state)
     sim_end(&sims[1]);
 }
 
+/* Most of a coarsened strip falls asleep, while a collider pushes at its end. */
+static void it_does_less_as_the_cpu_does(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    const char *yaml =
+        "fps: 1200\nsolver: {sleep: true, max_substeps: 2}\ncloths:\n"
+        "- {grid: {size: [3, 0.001], particles: [260, 2]}, translate: [0, 0.001, 0], lod: 2,"
+        "   material: {springs: {structural: rigid, shear: 0, bend: 0}}}\n"
+        "colliders: [{plane: {}}, {sphere: {center: [1.52, 0, 0], radius: 0.02},"
+        " path: {hermite: {end: 0.1, x1: [-0.1, 0, 0]}}}]";
+    BaizeWorldDef defs[] = {on_cpu(1, NULL), on_opencl(BAIZE_KERNEL_SHAPE_GPU)};
+    Sim sims[2];
+    BaizeDisplayVertex *shown[2];
+    for (int k = 0; k < 2; ++k) {
+        defs[k].display = defs[k].profile = true;
+        sims[k] = sim_on(defs[k], yaml);
+        sims[k].world->model.clocks.items->calm_frames = 1; /* for a slow device */
+        sim_run(&sims[k], frames_to_run() + 2);
+        shown[k] = displayed(&sims[k]);
+    }
+    assert_int_equal(hash_of(sims[0].world), hash_of(sims[1].world));
+    assert_memory_equal(shown[0], shown[1], sims[0].count * sizeof **shown);
+    for (int k = 0; k < KERNEL_COUNT; ++k) {
+        has_run[k] |= sims[1].world->times[k].launches > 0;
+    }
+    for (int k = 0; k < 2; ++k) {
+        free(shown[k]);
+        sim_end(&sims[k]);
+    }
+}
+
 /* A rack that has just been struck, and a crowd on a floor, in one world that keeps events. */
 static BaizeWorld *pool_world_on(BaizeWorldDef def)
 {
@@ -232,6 +269,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(it_gives_the_bits_of_the_cpu),
         scratch_test(it_keeps_cloth_apart_as_the_cpu_does),
+        scratch_test(it_does_less_as_the_cpu_does),
         scratch_test(it_plays_pool_as_the_cpu_does),
         scratch_test(it_passes_the_self_test),
         scratch_test(every_kernel_has_run),

@@ -130,20 +130,36 @@ static void a_floor_does_not_drag_a_sliding_sheet_through_another(void **state)
     sim_end(&sim);
 }
 
-static void a_wrung_strip_does_not_cross(void **state)
+/* The pins at the ends of a sheet, and the second's turn about x in half a second. */
+#define WRINGING(half, degrees)                                                                    \
+    "pins: [{box: [[-1, -1, -1], [-" #half ", 1, 1]]}, {box: [[" #half ", -1, -1], [1, 1, 1]], "   \
+    "path: {turn: {axis: [1, 0, 0], angle: " #degrees ", end: 0.5}}}]}"
+
+static void a_wrung_square_twists_and_neither_crosses_nor_knots(void **state)
 {
     (void)state;
-    Sim sim = sim_start("gravity: [0, 0, 0]\ndrag: 5\n" CLOTHS SHEET
-                        "grid: {size: [0.5, 0.15], particles: [21, 7]}, pins: [{box: [[-1, -1, "
-                        "-1], [-0.24, 1, 1]]},"
-                        " {box: [[0.24, -1, -1], [1, 1, 1]], path: {turn: {axis: [1, 0, 0], angle: "
-                        "720, end: 0.4}}}]}");
-    run_uncrossed(&sim, 26);
-    /* Wrung, its middle is a rope. */
+    Sim sim = sim_start("gravity: [0, 0, 0]\ndrag: 5\n" CLOTHS GRID(0.3, 16) WRINGING(0.149, 720));
+    run_uncrossed(&sim, 32);
+    /* Its middle is a rope. An edge that ran straight there from each end would be 1.41 times as
+     * long as at rest, and a knot takes in far more. */
     assert_below("width",
-                 hypot(sim.positions[10][1] - sim.positions[136][1],
-                       sim.positions[10][2] - sim.positions[136][2]),
+                 hypot(sim.positions[8][1] - sim.positions[248][1],
+                       sim.positions[8][2] - sim.positions[248][2]),
                  0.05);
+    assert_below("stretch", stretch_of(&sim).max, 1.5);
+    sim_end(&sim);
+}
+
+/* Without heft, 60 substeps would not bear that. */
+static void light_layers_bear_a_great_load(void **state)
+{
+    (void)state;
+    const char *yaml = "gravity: [0, -20000, 0]\nsolver: {substeps: 60}\n" FLOOR CLOTHS GRID(
+        0.2, 6) "translate: [0, 0.001, 0]}\n" GRID(0.15, 5) "translate: [0, 0.003, 0]}";
+    assert_close("weight", borne_weight(yaml, false, 10), 0.2 * (0.04 + 0.0225) * 20000, 0.002);
+    Sim sim = sim_start("%s", yaml);
+    run_uncrossed(&sim, 10);
+    assert_close("height", mean_of(&sim, 36, 61, 1), 0.003, 0.2);
     sim_end(&sim);
 }
 
@@ -299,7 +315,8 @@ int main(void)
         scratch_test(only_cloths_that_both_ask_for_it_collide),
         scratch_test(sheets_that_meet_at_speed_do_not_cross),
         scratch_test(a_floor_does_not_drag_a_sliding_sheet_through_another),
-        scratch_test(a_wrung_strip_does_not_cross),
+        scratch_test(a_wrung_square_twists_and_neither_crosses_nor_knots),
+        scratch_test(light_layers_bear_a_great_load),
         scratch_test(cloth_that_flies_apart_fails_at_once),
         scratch_test(a_thick_sheet_lies_as_still_as_without_collision),
         scratch_test(a_crossed_start_gets_no_worse),

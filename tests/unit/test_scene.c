@@ -77,8 +77,12 @@ static void a_mesh_is_copied_then_scaled_rotated_and_translated(void **state)
     BaizeMeshDef def = square_def();
     BaizeMesh *mesh = NULL;
     assert_succeeds(baize_mesh_create(&def, &mesh, &error));
-    BaizeClothDef cloth = {
-        .size = sizeof cloth, .mesh = mesh, .scale = 2, .rotate = {90, 90}, .translate = {10}};
+    BaizeClothDef cloth = {.size = sizeof cloth,
+                           .mesh = mesh,
+                           .lod = 1,
+                           .scale = 2,
+                           .rotate = {90, 90},
+                           .translate = {10}};
     assert_succeeds(baize_scene_add_cloth(*state, &cloth, &error));
     baize_mesh_destroy(mesh);
     assert_succeeds(baize_scene_cloth_mesh(*state, 0, &mesh, &error));

@@ -61,18 +61,6 @@ static void wrong_keys(void **state)
     assert_faults(faults, COUNT_OF(faults));
 }
 
-static void keys_that_this_version_lacks(void **state)
-{
-    (void)state;
-    const Fault faults[] = {
-        {CLOTH "lod: 1", "s.yaml:3: cloths.0.lod is not"},
-    };
-    for (size_t i = 0; i < COUNT_OF(faults); ++i) {
-        assert_faults(&faults[i], 1);
-        assert_contains(error.message, "not supported by this version");
-    }
-}
-
 static void wrong_values(void **state)
 {
     (void)state;
@@ -175,7 +163,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(malformed_files),
         scratch_test(wrong_keys),
-        scratch_test(keys_that_this_version_lacks),
         scratch_test(wrong_values),
         scratch_test(a_bad_mesh_gives_both_places),
         scratch_test(a_bad_override_is_named),

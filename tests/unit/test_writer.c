@@ -4,8 +4,6 @@
 #include <signal.h>
 #include <sys/resource.h>
 
-#include "io/frame_file.h"
-
 #define VERTICES 7
 #define FRAME_BYTES (12 * VERTICES)
 
@@ -181,7 +179,7 @@ static void bad_definitions_are_refused(void **state)
     const char *const faults[][2] = {
         {"", "empty"},
         {"a.npy/frames", "no known format"},
-        {"a.usda", "not supported by this version"},
+        {"%d.usda", "every frame in one file"},
         {"a.obj", "needs %d or %0Nd"},
         {"%4d.obj", "needs %d or %0Nd"},
         {"%d.npy", "every frame in one file"},
@@ -248,15 +246,119 @@ static void a_failed_write_leaves_whole_frames(void **state)
     assert_succeeds(baize_writer_close(writer, &error));
 }
 
+static BaizeStatus try_resume(BaizeScene *scene, const char *path, uint32_t first, uint32_t frames,
+                              uint32_t every)
+{
+    BaizeWriterDef def = {sizeof def, path, frames, every, first};
+    BaizeWriter *writer = NULL;
+    BaizeStatus status = baize_writer_create(scene, &def, &writer, &error);
+    baize_scene_destroy(scene);
+    if (status != BAIZE_OK) {
+        return status;
+    }
+    for (uint32_t frame = first; frame <= frames; ++frame) {
+        assert_succeeds(write_frame(writer, frame));
+    }
+    assert_succeeds(baize_writer_sync(writer, &error));
+    return baize_writer_close(writer, &error);
+}
+
+static void assert_same_file(const char *a, const char *b)
+{
+    assert_true(size_of_file(a) > 0);
+    assert_int_equal(size_of_file(a), size_of_file(b));
+    char *left = read_whole(a);
+    char *right = read_whole(b);
+    assert_memory_equal(left, right, (size_t)size_of_file(a));
+    free(left);
+    free(right);
+}
+
+static void a_resumed_output_is_that_of_one_run(void **state)
+{
+    (void)state;
+    const char *const paths[][3] = {
+        {"a.npy", "b.npy", "b.npy"}, {"a.pc2", "b.pc2", "b.pc2"}, {"a6.obj", "b%d.obj", "b6.obj"}};
+    write_all("a.npy", 6, 2);
+    write_all("a.pc2", 6, 2);
+    write_all("a%d.obj", 6, 2);
+    for (size_t i = 0; i < COUNT_OF(paths); ++i) {
+        for (uint32_t first = 1; first <= 7; ++first) {
+            /* The earlier run stopped just in time, or went on past the end of this one. */
+            write_all(paths[i][1], first % 3 == 0 ? first - 1 : 11, 2);
+            assert_succeeds(try_resume(two_cloths(), paths[i][1], first, 6, 2));
+            assert_same_file(paths[i][0], paths[i][2]);
+            assert_int_equal(size_of_file("b8.obj") + size_of_file("b10.obj"), -2);
+        }
+    }
+    assert_same_file("a0.obj", "b0.obj");
+}
+
+static void what_cannot_be_continued_is_left_alone(void **state)
+{
+    (void)state;
+    const char *const paths[] = {"a.npy", "a.pc2", "%d.obj"};
+    for (size_t i = 0; i < COUNT_OF(paths); ++i) {
+        write_all(paths[i], 4, 1);
+        assert_refused(try_resume(two_cloths(), paths[i], 6, 9, 1), BAIZE_BAD_FILE,
+                       "lacks frame 5");
+        BaizeScene *other = scene_from("cloths: [{grid: {particles: [2, 2]}}]");
+        assert_refused(try_resume(other, paths[i], 2, 9, 1), BAIZE_BAD_FILE,
+                       "has 7 vertices, and the run has 4");
+    }
+    assert_refused(try_resume(two_cloths(), "a.pc2", 2, 9, 2), BAIZE_BAD_FILE, "every = 1, not 2");
+    assert_npy("a.npy", 5, VERTICES, 420.5F);
+    assert_int_equal(unlink("1.obj"), 0);
+    assert_refused(try_resume(two_cloths(), "%d.obj", 3, 9, 1), BAIZE_BAD_FILE, "lacks frame 1");
+    assert_true(size_of_file("4.obj") > 0);
+    assert_int_equal(truncate("a.npy", 128 + 3 * FRAME_BYTES - 1), 0);
+    assert_refused(try_resume(two_cloths(), "a.npy", 3, 9, 1), BAIZE_BAD_FILE, "lacks frame 2");
+    write_text("a.npy", "something else");
+    assert_refused(try_resume(two_cloths(), "a.npy", 3, 9, 1), BAIZE_BAD_FILE, "not a .npy file");
+    assert_text("a.npy", "something else");
+    assert_refused(try_resume(two_cloths(), "b.npy", 11, 9, 1), BAIZE_INVALID_ARGUMENT,
+                   "first_frame is 11");
+}
+
+static void a_new_output_starts_at_the_first_frame(void **state)
+{
+    (void)state;
+    const char *const paths[] = {"a.npy", "a.pc2", "%d.obj"};
+    for (size_t i = 0; i < COUNT_OF(paths); ++i) {
+        assert_succeeds(try_resume(two_cloths(), paths[i], 3, 7, 2));
+        assert_succeeds(try_resume(two_cloths(), paths[i], 6, 8, 2));
+    }
+    assert_npy("a.npy", 5, VERTICES, 820.5F);
+    char *data = read_whole("a.npy");
+    assert_memory_equal(data + 128 + 2 * FRAME_BYTES - 4, ((float[]){NAN, 400.5F}), 8);
+    free(data);
+    assert_int_equal(size_of_file("a.pc2"), 32 + 3 * FRAME_BYTES);
+    data = read_whole("a.pc2");
+    assert_memory_equal(data + 20, ((float[]){4, 2}), 8);
+    assert_memory_equal(data + 32, ((float[]){400.5F}), 4);
+    free(data);
+    assert_true(size_of_file("2.obj") < 0 && size_of_file("4.obj") > 0);
+}
+
 static void files_pass_four_gigabytes(void **state)
 {
     (void)state;
-    /* The frames that are skipped become a hole, which takes no space. */
-    const uint32_t last = 400000000;
-    FrameFile file = {.format = FRAME_FORMAT_NPY, .vertex_count = 1, .every = 1};
-    assert_succeeds(frame_file_write(&file, "a.npy", last, (float[]){1, 2, 3}, &error));
-    assert_succeeds(frame_file_close(&file, "a.npy", &error));
-    assert_npy("a.npy", last + 1, 1, 3);
+    /* The frames that are skipped are a hole, which takes no space. */
+    const uint32_t last = 1000000;
+    const uint32_t vertices = 400;
+    BaizeScene *scene = scene_from("cloths: [{grid: {particles: [20, 20]}}]");
+    FILE *out = fopen("a.pc2", "we");
+    assert_int_equal(fwrite("POINTCACHE2", 12, 1, out), 1);
+    assert_int_equal(fwrite((uint32_t[]){1, vertices, 0, 0x3f800000, last}, 20, 1, out), 1);
+    assert_int_equal(fclose(out), 0);
+    assert_int_equal(truncate("a.pc2", 32 + 12 * (off_t)vertices * last), 0);
+    BaizeWriter *writer = NULL;
+    BaizeWriterDef def = {sizeof def, "a.pc2", last, 1, last};
+    assert_succeeds(baize_writer_create(scene, &def, &writer, &error));
+    assert_succeeds(baize_writer_write(writer, last, (float[3 * 400]){0}, &error));
+    assert_succeeds(baize_writer_close(writer, &error));
+    baize_scene_destroy(scene);
+    assert_int_equal(size_of_file("a.pc2"), 32 + 12 * (int64_t)vertices * (last + 1));
 }
 
 int main(void)
@@ -271,6 +373,9 @@ int main(void)
         scratch_test(bad_definitions_are_refused),
         scratch_test(a_scene_without_cloth_gives_empty_frames),
         scratch_test(a_failed_write_leaves_whole_frames),
+        scratch_test(a_resumed_output_is_that_of_one_run),
+        scratch_test(what_cannot_be_continued_is_left_alone),
+        scratch_test(a_new_output_starts_at_the_first_frame),
         scratch_test(files_pass_four_gigabytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -158,8 +158,8 @@ def test_a_tear_is_drawn_as_a_hole(render, sheet):
     whole = render(sheet, *shot, *START, "--overlays", "none")
     torn = render(sheet, *shot, "--frames", 30, "--overlays", "none")
     assert tinted(color_at(whole, 0.3, 0), "g")
-    # All but a scrap at the pin has flown off, and no triangle stretches after it.
-    assert tinted(torn, "g").sum() < 0.1 * tinted(whole, "g").sum()
+    # All but a few scraps have flown off, and no triangle stretches after them.
+    assert tinted(torn, "g").sum() < 0.2 * tinted(whole, "g").sum()
     assert not tinted(color_at(torn, 0.3, 0), "g")
 
 

@@ -160,7 +160,7 @@ Moment stage_moment(const Stage *stage)
         first = history->first > first ? history->first : first;
         end = history->first + history->count < end ? history->first + history->count : end;
     }
-    return (Moment){info->frame, info->substep, info->substeps, first,
+    return (Moment){info->frame, info->substep, info->frame_substeps, first,
                     end > first ? end - first : 0};
 }
 
@@ -194,7 +194,7 @@ static BaizeStatus advance_world(Stage *stage, uint32_t w, uint32_t substeps, Ba
     TRY(baize_world_wait(world, error));
 
     double *mean = &stage->substep_ms[w];
-    double weight = *mean > 0 ? 0.25 * done / info->substeps : 1;
+    double weight = *mean > 0 ? 0.25 * done / info->frame_substeps : 1;
     *mean += weight * ((tally_now_ms() - start_ms) / done - *mean);
     if (info->substep != 0) {
         return BAIZE_OK;

@@ -128,7 +128,9 @@ static BaizeStatus launch(Backend *backend, const Pass *pass, Work work, BaizeEr
     CpuBackend *cpu = (CpuBackend *)backend;
     cpu->kernel = cpu->build->kernels[pass->kernel];
     cpu->work = work;
+    double start = backend->profiles ? system_seconds() : 0;
     pool_run(cpu->pool, pass->tasks, run_task, cpu);
+    backend->launch_seconds = backend->profiles ? system_seconds() - start : 0;
     return BAIZE_OK;
 }
 
@@ -212,6 +214,7 @@ BaizeStatus cpu_backend_create(const BaizeWorldDef *def, Backend **backend, Baiz
                     .scratch_bytes = SIZE_MAX},
         .threads = threads,
         .shares_host_memory = true,
+        .profiles = def->profile,
         .no_gl_reason = "only the opencl back end can write an OpenGL buffer",
         .memory_bytes = memory,
         .max_buffer_bytes = memory,

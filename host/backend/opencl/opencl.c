@@ -81,11 +81,13 @@ static BaizeStatus unmap(Backend *backend, BufferId buffer, void *data, BaizeErr
 
 static BaizeStatus build_program(OpenclBackend *cl, ProgramId program, BaizeError *error)
 {
-    char options[128];
+    char options[160];
     /* Denormals never reach a result, and are slow on some devices. */
     snprintf(options, sizeof options,
-             "-cl-std=CL1.2 -cl-denorms-are-zero -w -DREFERENCE=0 -DGPU_SHAPE=%d -DLANES=%d",
-             cl->base.machine.gpu_shape, PROGRAM_INFO[program].on_lanes ? cl->lanes : 1);
+             "-cl-std=CL1.2 -cl-denorms-are-zero -w -DREFERENCE=0 -DGPU_SHAPE=%d -DLANES=%d"
+             " -DWINDOW_REALS=%d",
+             cl->base.machine.gpu_shape, PROGRAM_INFO[program].on_lanes ? cl->lanes : 1,
+             machine_window_reals(&cl->base.machine));
     ProgramRequest request = {cl->context, cl->device, PROGRAM_INFO[program].source, options,
                               cl->cache_folder};
     return program_build(&request, &cl->programs[program], error);
@@ -121,6 +123,19 @@ static BaizeStatus prepare(Backend *backend, const Pass *pass, BaizeError *error
     return BAIZE_OK;
 }
 
+static BaizeStatus time_event(Backend *backend, cl_event event, BaizeError *error)
+{
+    cl_ulong start = 0;
+    cl_ulong end = 0;
+    CL_TRY(clWaitForEvents, (1, &event), error);
+    CL_TRY(clGetEventProfilingInfo, (event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL),
+           error);
+    CL_TRY(clGetEventProfilingInfo, (event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL),
+           error);
+    backend->launch_seconds = (double)(end - start) * 1e-9;
+    return BAIZE_OK;
+}
+
 static BaizeStatus launch(Backend *backend, const Pass *pass, Work work, BaizeError *error)
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
@@ -131,9 +146,17 @@ static BaizeStatus launch(Backend *backend, const Pass *pass, Work work, BaizeEr
     size_t scratch_bytes = (size_t)(pass->scratch > 0 ? pass->scratch : 4) * sizeof(float);
     CL_TRY(clSetKernelArg, (kernel, WORK_ARGUMENT, sizeof work, &work), error);
     CL_TRY(clSetKernelArg, (kernel, SCRATCH_ARGUMENT, scratch_bytes, NULL), error);
-    CL_TRY(clEnqueueNDRangeKernel, (cl->queue, kernel, 1, NULL, &all_items, &items, 0, NULL, NULL),
+    cl_event event = NULL;
+    CL_TRY(clEnqueueNDRangeKernel,
+           (cl->queue, kernel, 1, NULL, &all_items, &items, 0, NULL,
+            backend->profiles ? &event : NULL),
            error);
-    return BAIZE_OK;
+    if (event == NULL) {
+        return BAIZE_OK;
+    }
+    BaizeStatus status = time_event(backend, event, error);
+    clReleaseEvent(event);
+    return status;
 }
 
 static BaizeStatus flush(Backend *backend, BaizeError *error)
@@ -230,7 +253,7 @@ BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, B
     if (cl == NULL) {
         return FAIL_MEMORY(error);
     }
-    cl->base = (Backend){.ops = &ops, .kind = BAIZE_BACKEND_OPENCL};
+    cl->base = (Backend){.ops = &ops, .kind = BAIZE_BACKEND_OPENCL, .profiles = def->profile};
     *backend = &cl->base;
     TRY(baize_device_list_create(&cl->list, error));
     TRY(device_select(cl->list, def->device, &cl->device, error));
@@ -242,6 +265,7 @@ BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, B
     }
     TRY(sharing_create_context(cl, def, error));
     cl_int code = CL_SUCCESS;
-    cl->queue = clCreateCommandQueue(cl->context, cl->device->id, 0, &code);
+    cl->queue = clCreateCommandQueue(cl->context, cl->device->id,
+                                     def->profile ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
     return cl_check(code, "clCreateCommandQueue", error);
 }

@@ -36,7 +36,7 @@ typedef enum BaizeStatus {
     BAIZE_NO_DEVICE = 4,        /* The device asked for does not exist. */
     BAIZE_DEVICE_FAILED = 5,    /* The driver refused a call or a program. */
     BAIZE_OUT_OF_MEMORY = 6,    /* On the host or on the device. */
-    BAIZE_NOT_FINITE = 7,       /* The simulation produced NaN or infinity. */
+    BAIZE_NOT_FINITE = 7,       /* The simulation produced NaN or infinity, or flew apart. */
 } BaizeStatus;
 
 typedef struct BaizeError {

@@ -32,7 +32,8 @@ BAIZE_API BaizeStatus baize_mesh_count_crossings(const BaizeMesh *mesh, BaizeCro
 /* The same for a world as it is now, on the host: within and between the cloths of each scene,
  * and between those and its mesh colliders.
  * Vertices are the world's: those that are welded go by the lowest, and a particle that has been
- * torn off by the vertex that it came from. Fails with BAIZE_NOT_FINITE if a position is not. */
+ * torn off by the vertex that it came from. With `lod`, it is the coarse cloth that is searched.
+ * Fails with BAIZE_NOT_FINITE if a position is not. */
 BAIZE_API BaizeStatus baize_world_count_crossings(BaizeWorld *world, BaizeCrossing *places,
                                                   size_t capacity, uint64_t *count,
                                                   BaizeError *error);

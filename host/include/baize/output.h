@@ -12,11 +12,14 @@ typedef struct BaizeWriter BaizeWriter;
 
 typedef struct BaizeWriterDef {
     uint32_t size;
-    /* The extension picks the format: .npy, .pc2, or a sequence such as "frames/%04d.obj". Only
-     * %d, %0Nd and {cloth} (one file per cloth) are special. */
+    /* The extension picks the format: .npy, .pc2, .usda, or a sequence such as "frames/%04d.obj" or
+     * .ply. Only %d, %0Nd and {cloth} (one file per cloth) are special. */
     const char *path;
     uint32_t frames; /* the last frame of the run */
     uint32_t every;  /* frames 0, every, 2 * every, ... will be written */
+    /* Above 0, it continues an earlier run with the same `every`: the files keep their frames
+     * before this one and lose the rest. An output that is not there yet starts at this frame. */
+    uint32_t first_frame;
 } BaizeWriterDef;
 
 #define BAIZE_WRITER_DEF_INIT                                                                      \
@@ -24,8 +27,9 @@ typedef struct BaizeWriterDef {
         .size = sizeof(BaizeWriterDef), .every = 1                                                 \
     }
 
-/* Checks the path and touches no file: the first baize_writer_write makes folders and replaces
- * what is there. The writer keeps no pointer to the scene. */
+/* Checks the path and changes no file: the first write makes folders, and replaces or trims what is
+ * there. Files that cannot be continued, because they lack frames or are of another shape, give
+ * BAIZE_BAD_FILE. The writer keeps no pointer to the scene. */
 BAIZE_API BaizeStatus baize_writer_create(const BaizeScene *scene, const BaizeWriterDef *def,
                                           BaizeWriter **writer, BaizeError *error);
 
@@ -40,16 +44,21 @@ BAIZE_API BaizeStatus baize_outputs_check(const BaizeScene *scene, BaizeWriter *
                                           size_t writer_count, const char *const *other_paths,
                                           size_t other_count, BaizeError *error);
 
-/* Adds a frame of the scene's vertices. Frames come in order from 0, and those that `every` leaves
- * out are ignored. Whenever the process stops, the files hold whole frames and say how many. After
- * a failure, the same frame may be tried again. */
+/* Adds a frame of the scene's vertices. Frames come in order from first_frame, and those that
+ * `every` leaves out are ignored. Whenever the process stops, the files hold whole frames and say
+ * how many. After a failure, the same frame may be tried again. */
 BAIZE_API BaizeStatus baize_writer_write(BaizeWriter *writer, uint32_t frame, const float *xyz,
                                          BaizeError *error);
 
 /* The same for the frame that a world of the scene stands at. A mesh sequence also gets its tears;
- * the other formats have a fixed count of vertices, and keep only the scene's. */
+ * the other formats have a fixed count of vertices, and keep only the scene's. Only this gives
+ * PLY its velocities, and USD the motion of balls and colliders. */
 BAIZE_API BaizeStatus baize_writer_write_world(BaizeWriter *writer, BaizeWorld *world,
                                                BaizeError *error);
+
+/* Waits until the frames so far are on the disk, where a power cut will not take them. Call it
+ * before saving a checkpoint. Like a write, it trims the files that are being continued. */
+BAIZE_API BaizeStatus baize_writer_sync(BaizeWriter *writer, BaizeError *error);
 
 /* Closes the files and frees the writer, also when it fails. NULL is fine. */
 BAIZE_API BaizeStatus baize_writer_close(BaizeWriter *writer, BaizeError *error);

@@ -28,13 +28,14 @@ typedef struct BaizeSceneDef {
     uint64_t seed;
     double gravity[3];     /* m/s^2 */
     double drag;           /* 1/s: decay of every cloth particle's velocity */
-    uint32_t substeps;     /* Per frame, or BAIZE_SUBSTEPS_AUTO. */
+    uint32_t substeps;     /* Per frame, or BAIZE_SUBSTEPS_AUTO, which may follow the load. */
     uint32_t max_substeps; /* The most that BAIZE_SUBSTEPS_AUTO picks. */
     BaizeUntil until;
     double rest_speed; /* m/s: a vertex that is slower is at rest */
     /* s, rounded up to whole frames: cloth is simulated for this long before frame 0, while all
      * else stands as at time 0. Seams count their times from its start. */
     double preroll;
+    bool sleep; /* Cloth that is at rest costs next to nothing until something disturbs it. */
 } BaizeSceneDef;
 
 #define BAIZE_SCENE_DEF_INIT                                                                       \
@@ -176,12 +177,15 @@ typedef struct BaizeClothDef {
     double pressure; /* Pa more inside than outside, until it tears */
     /* It collides with itself, and with the other cloths that have this. */
     bool self_collision;
+    /* Above 1, a cloth with edges this many times as long is simulated, and carries the vertices.
+     */
+    uint32_t lod;
 } BaizeClothDef;
 
 #define BAIZE_CLOTH_DEF_INIT                                                                       \
     {                                                                                              \
         .size = sizeof(BaizeClothDef), .grid_size = {1, 1}, .grid_particles = {64, 64},            \
-        .scale = 1, .color = BAIZE_COLOR_AUTO, .checker = 21, .self_collision = true               \
+        .scale = 1, .color = BAIZE_COLOR_AUTO, .checker = 21, .self_collision = true, .lod = 1     \
     }
 
 typedef enum BaizeSelection {
@@ -352,6 +356,11 @@ BAIZE_API BaizeStatus baize_scene_create(const BaizeSceneDef *def, BaizeScene **
 BAIZE_API BaizeStatus baize_scene_load(const char *path, const char *const *overrides,
                                        size_t override_count, BaizeScene **scene,
                                        BaizeError *error);
+
+/* The YAML that baize_scene_load would go on to check: with the overrides applied, aliases written
+ * out, and absolute paths, so that it can be saved anywhere. The caller frees *text with free(). */
+BAIZE_API BaizeStatus baize_scene_resolve(const char *path, const char *const *overrides,
+                                          size_t override_count, char **text, BaizeError *error);
 
 BAIZE_API void baize_scene_destroy(BaizeScene *scene);
 

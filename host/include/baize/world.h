@@ -39,6 +39,7 @@ typedef struct BaizeWorldDef {
      * step makes one of those, and the world cannot be changed. Otherwise making it runs them all.
      */
     bool defers_preroll;
+    bool profile; /* Times each launch. An OpenCL device is then waited for after each. */
     /* OpenCL: the OpenGL context to share buffers with. If the device cannot, the world is made all
      * the same, and baize_display_create says why. */
     BaizeGlSystem gl_system;
@@ -63,7 +64,7 @@ typedef struct BaizeWorldInfo {
     uint32_t collider_count;
     uint64_t spring_count;       /* of the cloths' materials */
     uint64_t buffer_bytes;       /* held by the back end */
-    uint32_t substeps;           /* per frame; in a batch, the most of any scene */
+    uint32_t substeps;           /* the most in a frame, of any scene */
     const char *substeps_reason; /* what set them: "the structural springs of cloth 'sheet'" */
     uint32_t launches;           /* kernels per substep */
     uint32_t frame;              /* frames finished */
@@ -71,6 +72,13 @@ typedef struct BaizeWorldInfo {
     uint32_t display_count;      /* of the vertices that a display gets; 0 without `display` */
     uint64_t start_crossings;    /* what baize_world_count_crossings gives before the first step */
     uint32_t preroll_frames;     /* still to be made before frame 0 */
+    uint32_t frame_substeps;     /* of the frame under way, or else of the last */
+    uint32_t particle_count;     /* of the vertices, those that are simulated: fewer with `lod` */
+    uint32_t sleeping_particles; /* of those */
+    /* Estimates of a substep's global memory traffic and arithmetic, with all cloth awake. They
+     * leave out colliders, contact and balls. */
+    uint64_t substep_bytes;
+    uint64_t substep_flops;
 } BaizeWorldInfo;
 
 /* def may be NULL for the defaults. The world keeps no pointer to the scene. On failure, *world is
@@ -110,6 +118,16 @@ BAIZE_API const BaizeWorldInfo *baize_world_info(const BaizeWorld *world);
 /* Where the world falls short of the scene, such as springs softer than asked. NULL past the last.
  */
 BAIZE_API const char *baize_world_warning(const BaizeWorld *world, uint32_t index);
+
+/* A kernel's part in the substeps so far, by the device's own clock. Their names are not fixed. */
+typedef struct BaizeKernelTime {
+    const char *kernel;
+    uint64_t launches;
+    double seconds;
+} BaizeKernelTime;
+
+/* Of the kernels that have run, in a world made with `profile`. NULL past the last. */
+BAIZE_API const BaizeKernelTime *baize_world_kernel_time(const BaizeWorld *world, uint32_t index);
 
 /* Runs to the end of the frame, and waits for it. After BAIZE_NOT_FINITE the state can still be
  * read, but only baize_world_restore lets it step again. */
@@ -222,6 +240,21 @@ typedef enum BaizeTrait {
 /* Runs a short test of a float back end's arithmetic. *traits is a set of BaizeTrait. */
 BAIZE_API BaizeStatus baize_backend_self_test(const BaizeWorldDef *def, uint32_t *traits,
                                               BaizeError *error);
+
+typedef struct BaizePeaks {
+    uint32_t size;
+    double bytes_per_second; /* read and written, of a buffer that no cache holds */
+    double flops_per_second; /* A fused multiply-add is two. */
+} BaizePeaks;
+
+#define BAIZE_PEAKS_INIT                                                                           \
+    {                                                                                              \
+        .size = sizeof(BaizePeaks)                                                                 \
+    }
+
+/* Fills peaks that were started from BAIZE_PEAKS_INIT. It takes under a second, and 256 MB. */
+BAIZE_API BaizeStatus baize_backend_measure_peaks(const BaizeWorldDef *def, BaizePeaks *peaks,
+                                                  BaizeError *error);
 
 BAIZE_END_C
 

@@ -1,10 +1,10 @@
-/* Hangs a sheet by two corners, and prints how low it is after each half second. */
+/* Drops a sheet on a ball, and prints how high two of its vertices are after each half second. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include <baize/baize.h>
 
-#define SIDE 32
+#define SIDE 33
 
 static BaizeError error;
 
@@ -23,13 +23,13 @@ static BaizeScene *make_scene(void)
 
     BaizeClothDef cloth = BAIZE_CLOTH_DEF_INIT;
     cloth.grid_particles[0] = cloth.grid_particles[1] = SIDE;
+    cloth.translate[1] = 0.3;
     check(baize_scene_add_cloth(scene, &cloth, &error));
 
-    const uint32_t corners[] = {0, SIDE - 1};
-    BaizePinDef pin = BAIZE_PIN_DEF_INIT;
-    pin.vertices = corners;
-    pin.vertex_count = 2;
-    check(baize_scene_add_pin(scene, &pin, &error));
+    BaizeColliderDef ball = BAIZE_COLLIDER_DEF_INIT;
+    ball.shape = BAIZE_SHAPE_SPHERE;
+    ball.radius = 0.25;
+    check(baize_scene_add_collider(scene, &ball, &error));
     return scene;
 }
 
@@ -48,8 +48,8 @@ int main(void)
         check(baize_world_step(world, &error));
         if (frame % 30 == 0) {
             check(baize_world_read_positions(world, *positions, SIDE * SIDE, &error));
-            printf("%.1f s: the far corner is at y = %.3f m\n", frame / 60.0,
-                   positions[SIDE * SIDE - 1][1]);
+            printf("%.1f s: the middle is at y = %.3f m, and a corner at %.3f m\n", frame / 60.0,
+                   positions[SIDE * SIDE / 2][1], positions[0][1]);
         }
     }
     baize_world_destroy(world);

@@ -1,0 +1,25 @@
+# baize, and baize-mpi, which is the same command but for how a sweep finds its fellow processes.
+
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+file(GLOB command_sources CONFIGURE_DEPENDS host/cli/*.c host/cli/sweep/*.c)
+add_library(baize_cli OBJECT ${command_sources})
+target_include_directories(baize_cli PUBLIC host/cli)
+target_link_libraries(baize_cli
+  PUBLIC baize_internal PkgConfig::JANSSON PkgConfig::YAML PkgConfig::XXHASH m)
+
+add_executable(baize_command host/cli/team/alone.c)
+set_target_properties(baize_command PROPERTIES OUTPUT_NAME baize)
+target_link_libraries(baize_command PRIVATE baize_cli)
+
+if(BAIZE_MPI STREQUAL "AUTO")
+  pkg_check_modules(OMPI QUIET IMPORTED_TARGET ompi-c)
+elseif(BAIZE_MPI)
+  pkg_check_modules(OMPI REQUIRED IMPORTED_TARGET ompi-c)
+endif()
+if(TARGET PkgConfig::OMPI)
+  add_executable(baize_mpi host/cli/team/mpi.c)
+  set_target_properties(baize_mpi PROPERTIES OUTPUT_NAME baize-mpi)
+  target_link_libraries(baize_mpi PRIVATE baize_cli PkgConfig::OMPI)
+  add_dependencies(baize_command baize_mpi)
+endif()

@@ -1,0 +1,28 @@
+# libbaize.so, and the same code as an archive. The programs take that, so that each works wherever it
+# is copied, and so do the tests that need private functions.
+
+file(GLOB library_sources CONFIGURE_DEPENDS
+  host/base/*.c host/model/*.c host/backend/*.c host/backend/cpu/*.c host/backend/opencl/*.c
+  host/sim/*.c host/io/*.c)
+set(library_needs PkgConfig::OPENCL PkgConfig::YAML PkgConfig::XXHASH Threads::Threads m)
+add_library(baize_host OBJECT ${library_sources})
+target_include_directories(baize_host PRIVATE host/include host .)
+target_compile_definitions(baize_host PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(baize_host PRIVATE ${library_needs})
+set(library_objects $<TARGET_OBJECTS:baize_host>)
+include(cmake/kernels.cmake)
+
+add_library(baize SHARED ${library_objects})
+add_library(baize::baize ALIAS baize)
+target_include_directories(baize PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(baize PRIVATE ${library_needs})
+# Later releases keep the binary interface, so the 0 stays whatever the version becomes.
+set_target_properties(baize PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE C)
+
+add_library(baize_internal STATIC EXCLUDE_FROM_ALL ${library_objects})
+target_include_directories(baize_internal PUBLIC host/include)
+target_link_libraries(baize_internal PRIVATE ${library_needs})
+set_target_properties(baize_internal PROPERTIES LINKER_LANGUAGE C)

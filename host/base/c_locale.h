@@ -1,0 +1,19 @@
+/* The C locale. A program that embeds the library may have set one with a decimal comma, or in
+ * which 'I' is not the capital of 'i', and neither may change what the library reads or says. */
+#ifndef BAIZE_BASE_C_LOCALE_H
+#define BAIZE_BASE_C_LOCALE_H
+
+#include <locale.h>
+#include <stdarg.h>
+
+#include "base/error.h"
+
+/* (locale_t)0 when out of memory, which uselocale takes for a question. */
+locale_t c_locale(void);
+
+/* snprintf and vsnprintf, in that locale. */
+void c_locale_print(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
+void c_locale_print_list(char *text, size_t size, const char *format, va_list arguments)
+    PRINTF_LIKE(3, 0);
+
+#endif

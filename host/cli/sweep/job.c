@@ -1,0 +1,194 @@
+#include "job.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "products.h"
+#include "signals.h"
+#include "stamp.h"
+#include "status.h"
+#include "tally.h"
+
+enum {
+    OTHER_WORDS = 24, /* more than there are besides those of the cloth's files */
+    CANNOT_START = 127,
+};
+
+typedef struct CommandLine {
+    const char **words; /* NULL ends them */
+    size_t count;
+    char every[16];
+} CommandLine;
+
+static void add_pair(CommandLine *line, const char *option, const char *value)
+{
+    line->words[line->count++] = option;
+    line->words[line->count++] = value;
+}
+
+/* The program and the back end are the first words, since they do not decide the files. */
+enum {
+    FIRST_STAMPED_WORD = 4
+};
+
+static BaizeStatus compose(CommandLine *line, const JobSettings *settings, const BaizeScene *scene,
+                           const char *backend, BaizeError *error)
+{
+    const WordList *files = &settings->cloth_files;
+    line->words = calloc(OTHER_WORDS + 2 * files->count, sizeof *line->words);
+    if (!line->words) {
+        return FAIL_MEMORY(error);
+    }
+    snprintf(line->every, sizeof line->every, "%u", settings->every);
+    add_pair(line, settings->program, "run");
+    add_pair(line, "--backend", backend);
+    add_pair(line, "--every", line->every);
+    add_pair(line, "--report", FOLDER_RAW_REPORT);
+    line->words[line->count++] = FOLDER_SCENE;
+    if (settings->counts_crossings) {
+        line->words[line->count++] = "--count-crossings";
+    }
+    for (size_t i = 0; i < files->count; ++i) {
+        add_pair(line, "--out", files->items[i]);
+    }
+    if (files->count == 0 && baize_scene_cloth_count(scene) > 0) {
+        add_pair(line, "--out", "cloth.npy");
+    }
+    if (baize_scene_ball_count(scene) > 0) {
+        add_pair(line, "--balls-out", "balls.csv");
+        add_pair(line, "--events", "events.jsonl");
+    }
+    if (settings->writes_forces) {
+        add_pair(line, "--forces-out", "forces.csv");
+    }
+    return BAIZE_OK;
+}
+
+static bool is_done(const Job *job)
+{
+    json_t *report = folder_read_report(&job->folder);
+    const char *stamp = json_string_value(json_object_get(report, "stamp"));
+    bool done = report_says_finished(report) && stamp && strcmp(stamp, job->stamp.text) == 0 &&
+                products_are_whole(&job->folder, json_object_get(report, "files"));
+    json_decref(report);
+    return done;
+}
+
+static BaizeStatus spawn(Job *job, const CommandLine *line, BaizeError *error)
+{
+    FolderPath folder = folder_path(&job->folder, "");
+    pid_t sweep = getpid();
+    job->process = fork();
+    if (job->process < 0) {
+        return FAIL(error, BAIZE_OUT_OF_MEMORY, "cannot start a run: %s", strerror(errno));
+    }
+    if (job->process > 0) {
+        job->state = JOB_RUNNING;
+        return BAIZE_OK;
+    }
+    /* A run that outlived a killed sweep would write over the next sweep's files. */
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == sweep && chdir(folder.text) == 0) {
+        int log = open(FOLDER_LOG, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+        if (log >= 0 && dup2(log, STDOUT_FILENO) >= 0 && dup2(log, STDERR_FILENO) >= 0) {
+            execv(line->words[0], (char *const *)line->words);
+        }
+    }
+    _exit(CANNOT_START);
+}
+
+static BaizeStatus start_scene(Job *job, const JobSettings *settings, const BaizeScene *scene,
+                               const char *text, const char *backend, BaizeError *error)
+{
+    CommandLine line = {0};
+    TRY(compose(&line, settings, scene, backend, error));
+    uint64_t stamp = stamp_run(scene, text, line.words + FIRST_STAMPED_WORD, settings->is_double);
+    BaizeStatus status = stamp_add_inputs(&stamp, scene, settings->seen, error);
+    job->stamp = phrase_hash(stamp);
+    if (status == BAIZE_OK && is_done(job)) {
+        job->state = JOB_SKIPPED;
+    } else if (status == BAIZE_OK) {
+        status = folder_begin(&job->folder, text, error);
+        status = status == BAIZE_OK ? spawn(job, &line, error) : status;
+    }
+    free(line.words);
+    return status;
+}
+
+static BaizeStatus start_choice(Job *job, const JobSettings *settings, const Choice *choice,
+                                const char *backend, BaizeError *error)
+{
+    const char *path = settings->plan->scene_path;
+    TRY(stamp_watch_scene(path, settings->seen, error));
+    const char *const *overrides = (const char *const *)choice->overrides;
+    char *text = NULL;
+    BaizeScene *scene = NULL;
+    BaizeStatus status = BAIZE_OK;
+    if (baize_scene_resolve(path, overrides, choice->count, &text, &job->failure) == BAIZE_OK &&
+        baize_scene_load(path, overrides, choice->count, &scene, &job->failure) == BAIZE_OK) {
+        status = start_scene(job, settings, scene, text, backend, error);
+    } else {
+        job->state = JOB_FAILED;
+        status = folder_begin(&job->folder, text, error);
+        status = status == BAIZE_OK ? folder_end(&job->folder, NULL, job->failure.message, error)
+                                    : status;
+    }
+    baize_scene_destroy(scene);
+    free(text);
+    return status;
+}
+
+BaizeStatus job_start(Job *job, const JobSettings *settings, uint32_t run, const char *backend,
+                      BaizeError *error)
+{
+    *job = (Job){.folder = folder_of_run(settings->out, run), .start_ms = tally_now_ms()};
+    Choice choice;
+    BaizeStatus status = plan_choose(settings->plan, run, &choice, error);
+    if (status == BAIZE_OK) {
+        status = start_choice(job, settings, &choice, backend, error);
+    }
+    choice_free(&choice);
+    return status;
+}
+
+static void explain(Job *job, int ending)
+{
+    BaizeError *failure = &job->failure;
+    int code = WEXITSTATUS(ending);
+    if (WIFSIGNALED(ending) || code > STATUS_SIGNAL_BASE) {
+        int number = WIFSIGNALED(ending) ? WTERMSIG(ending) : code - STATUS_SIGNAL_BASE;
+        status_set(failure, BAIZE_OK, "ended by signal %d (%s)", number, strsignal(number));
+    } else if (!folder_find_error(&job->folder, failure)) {
+        status_set(failure, BAIZE_OK, "ended with status %d; see " FOLDER_LOG, code);
+    }
+}
+
+BaizeStatus job_poll(Job *job, BaizeError *error)
+{
+    int ending = 0;
+    pid_t ended = waitpid(job->process, &ending, WNOHANG);
+    if (ended == 0) {
+        return BAIZE_OK;
+    }
+    if (ended < 0) {
+        job->state = JOB_STOPPED;
+        return FAIL(error, BAIZE_WRITE_FAILED, "cannot wait for %s: %s", job->folder.name,
+                    strerror(errno));
+    }
+    if (ending == 0) {
+        job->state = JOB_FINISHED;
+        return folder_end(&job->folder, job->stamp.text, NULL, error);
+    }
+    if (signals_caught()) {
+        job->state = JOB_STOPPED;
+        return BAIZE_OK;
+    }
+    job->state = JOB_FAILED;
+    explain(job, ending);
+    return folder_end(&job->folder, job->stamp.text, job->failure.message, error);
+}

@@ -1,0 +1,52 @@
+/* One run of a sweep, as a `baize run` of its own in its folder, so that not even a crash in a
+ * driver stops the others. */
+#ifndef BAIZE_CLI_SWEEP_JOB_H
+#define BAIZE_CLI_SWEEP_JOB_H
+
+#include <sys/types.h>
+
+#include "baize/world.h"
+
+#include "folder.h"
+#include "phrase.h"
+#include "plan.h"
+
+/* What all of a sweep's runs share. */
+typedef struct JobSettings {
+    const Plan *plan;
+    const char *out;
+    char program[PATH_MAX];
+    WordList cloth_files; /* within each folder; none means cloth.npy */
+    uint32_t every;
+    bool writes_forces;
+    bool counts_crossings;
+    bool is_double;
+    json_t *seen; /* as stamp.h has it */
+} JobSettings;
+
+typedef enum JobState {
+    JOB_NONE,
+    JOB_RUNNING,
+    JOB_SKIPPED, /* its folder has the result already */
+    JOB_FINISHED,
+    JOB_FAILED,
+    JOB_STOPPED, /* with the sweep */
+} JobState;
+
+typedef struct Job {
+    JobState state;
+    Folder folder;
+    Phrase stamp; /* of all that decides its files */
+    pid_t process;
+    double start_ms;
+    BaizeError failure;
+} Job;
+
+/* Skips the run, starts it on the back end that `backend` names, or finds that it fails. The call
+ * itself fails only if the folder cannot be written or no process can be made. */
+BaizeStatus job_start(Job *job, const JobSettings *settings, uint32_t run, const char *backend,
+                      BaizeError *error);
+/* If a running job has ended, completes its folder. It does not wait. */
+BaizeStatus job_poll(Job *job, BaizeError *error);
+
+#endif

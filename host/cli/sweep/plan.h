@@ -1,0 +1,46 @@
+/* Which runs a sweep has, and the scene of each. Runs count through every combination of the lists,
+ * the last list fastest, and then through the seeds: so more seeds only add runs at the end. */
+#ifndef BAIZE_CLI_SWEEP_PLAN_H
+#define BAIZE_CLI_SWEEP_PLAN_H
+
+#include "baize/scene.h"
+
+#include "options.h"
+#include "scene_options.h"
+#include "variation.h"
+
+/* Start zeroed, and fill the first group of fields. */
+typedef struct Plan {
+    const char *scene_path;
+    SceneOptions scene_options;
+    bool sets_frames;
+    WordList varied; /* the text of each --vary */
+    uint32_t seeds;
+
+    Variation *variations;
+    BaizeScene *example; /* of some run */
+    uint64_t first_seed; /* the scene's own */
+    uint32_t combinations;
+    uint32_t run_count;
+} Plan;
+
+/* One run of a plan. */
+typedef struct Choice {
+    uint32_t run;
+    uint64_t seed;
+    char *
+        *overrides; /* KEY.PATH=VALUE: each --set, each --vary, perhaps the frames, and the seed */
+    size_t count;
+} Choice;
+
+/* Fails if the scene is bad in every run that it tries. Free it after a failure too. */
+BaizeStatus plan_prepare(Plan *plan, BaizeError *error);
+void plan_free(Plan *plan);
+
+/* Free it after a failure too. */
+BaizeStatus plan_choose(const Plan *plan, uint32_t run, Choice *choice, BaizeError *error);
+/* The value that a variation has in that run. */
+const char *choice_value(const Plan *plan, const Choice *choice, size_t variation);
+void choice_free(Choice *choice);
+
+#endif

@@ -1,0 +1,76 @@
+#include "queue.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "signals.h"
+#include "status.h"
+#include "tally.h"
+
+typedef struct Queue {
+    const JobSettings *settings;
+    uint32_t next_run;
+    uint32_t stride;
+    uint32_t skipped;
+    BaizeStatus status;
+    BaizeError *error;
+} Queue;
+
+static void note(Queue *queue, Slot *slot, BaizeStatus status)
+{
+    queue->status = status_first(queue->status, status);
+    const Job *job = &slot->job;
+    if (job->state == JOB_FINISHED && status == BAIZE_OK) {
+        fprintf(stderr, "%s finished in %s, on %s\n", job->folder.name,
+                phrase_duration((tally_now_ms() - job->start_ms) / 1000).text, slot->backend);
+    } else if (job->state == JOB_FAILED) {
+        status_warn("%s failed: %s", job->folder.name, job->failure.message);
+    }
+    queue->skipped += job->state == JOB_SKIPPED;
+}
+
+/* Returns whether the slot is busy. */
+static bool tend(Queue *queue, Slot *slot)
+{
+    Job *job = &slot->job;
+    if (job->state == JOB_RUNNING) {
+        if (signals_caught()) {
+            kill(job->process, SIGKILL); /* It will be started afresh, so it has nothing to save. */
+        }
+        note(queue, slot, job_poll(job, error_unless_failed(queue->status, queue->error)));
+    }
+    while (job->state != JOB_RUNNING && queue->next_run < queue->settings->plan->run_count &&
+           queue->status == BAIZE_OK && !signals_caught()) {
+        note(queue, slot,
+             job_start(job, queue->settings, queue->next_run, slot->backend, queue->error));
+        queue->next_run += queue->stride;
+    }
+    return job->state == JOB_RUNNING;
+}
+
+BaizeStatus queue_work(const JobSettings *settings, const BaizeWorldDef *def, const Team *team,
+                       uint32_t jobs, BaizeError *error)
+{
+    uint32_t runs = (settings->plan->run_count + team->size - 1 - team->rank) / team->size;
+    Slot *slots = NULL;
+    uint32_t count = 0;
+    TRY(slots_create(def, team, jobs, runs, &slots, &count, error));
+    signal(SIGCHLD, SIG_DFL); /* If a parent ignored it, the runs' endings would be lost. */
+    signals_catch();
+    Queue queue = {
+        .settings = settings, .next_run = team->rank, .stride = team->size, .error = error};
+    for (bool is_busy = true; is_busy;) {
+        is_busy = false;
+        for (uint32_t i = 0; i < count; ++i) {
+            is_busy |= tend(&queue, &slots[i]);
+        }
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    }
+    if (queue.skipped > 0) {
+        fprintf(stderr, "Skipped %s that had finished before\n",
+                phrase_count(queue.skipped, "run").text);
+    }
+    free(slots);
+    return queue.status;
+}

@@ -1,0 +1,20 @@
+/* How many runs a process keeps going at once, and on what. */
+#ifndef BAIZE_CLI_SWEEP_SLOTS_H
+#define BAIZE_CLI_SWEEP_SLOTS_H
+
+#include "baize/world.h"
+
+#include "job.h"
+#include "team/team.h"
+
+typedef struct Slot {
+    char backend[512]; /* the value of --backend */
+    Job job;
+} Slot;
+
+/* One for each of this rank's share of the GPUs, or else of the cores, unless `wanted` is above 0;
+ * never more than `runs`. The caller frees *slots. */
+BaizeStatus slots_create(const BaizeWorldDef *def, const Team *team, uint32_t wanted, uint32_t runs,
+                         Slot **slots, uint32_t *count, BaizeError *error);
+
+#endif

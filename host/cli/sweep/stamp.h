@@ -1,0 +1,21 @@
+/* A hash of all that decides a run's files, by which a second sweep knows to skip it. */
+#ifndef BAIZE_CLI_SWEEP_STAMP_H
+#define BAIZE_CLI_SWEEP_STAMP_H
+
+#include <jansson.h>
+
+#include "baize/scene.h"
+
+/* Of the version, the resolved scene, the options in `words`, which NULL ends, and the precision.
+ */
+uint64_t stamp_run(const BaizeScene *scene, const char *text, const char *const *words,
+                   bool is_double);
+
+/* `seen` starts as an empty object, and keeps a hash of each file. These fail if one is no longer
+ * as it was, since the runs would then be of two scenes. The first adds the bytes of the files that
+ * the scene names. */
+BaizeStatus stamp_add_inputs(uint64_t *stamp, const BaizeScene *scene, json_t *seen,
+                             BaizeError *error);
+BaizeStatus stamp_watch_scene(const char *path, json_t *seen, BaizeError *error);
+
+#endif

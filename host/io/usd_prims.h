@@ -1,0 +1,38 @@
+/* A scene's things as USD text, with their tracks still empty. */
+#ifndef BAIZE_IO_USD_PRIMS_H
+#define BAIZE_IO_USD_PRIMS_H
+
+#include <stdio.h>
+
+#include "baize/scene.h"
+#include "base/array.h"
+
+typedef enum TrackKind {
+    TRACK_CLOTH_POINTS,
+    TRACK_COLLIDER_POINTS,
+    TRACK_COLLIDER_PLACE,
+    TRACK_COLLIDER_TURN,
+    TRACK_BALL_PLACE,
+    TRACK_BALL_TURN,
+} TrackKind;
+
+typedef struct UsdTrack {
+    TrackKind kind;
+    uint32_t index;
+    uint32_t points; /* in a sample */
+} UsdTrack;
+
+typedef ARRAY(UsdTrack) UsdTracks;
+
+/* Each appends its tracks in the order of the text. A cloth's prim is numbered from `first_number`.
+ */
+BaizeStatus usd_put_cloths(FILE *out, const BaizeScene *scene, uint32_t first_number,
+                           UsdTracks *tracks, BaizeError *error);
+BaizeStatus usd_put_solids(FILE *out, const BaizeScene *scene, UsdTracks *tracks,
+                           BaizeError *error);
+
+/* "(1, 2, 3)", in at most USD_NUMBER_BYTES for each number. */
+#define USD_NUMBER_BYTES 18
+void usd_put_tuple(FILE *out, const double *numbers, int count);
+
+#endif

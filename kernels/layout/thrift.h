@@ -1,0 +1,41 @@
+/* Records: see ../layout.h. Doing less: cloth that sleeps, and substeps that follow the load. */
+#ifndef BAIZE_KERNELS_LAYOUT_THRIFT_H
+#define BAIZE_KERNELS_LAYOUT_THRIFT_H
+
+/* A task: slots of one cloth that fall asleep together, or all those of a hull. They are `rows`
+ * runs of `width`, which start `pitch` apart. */
+typedef struct Bed {
+    int cloth;
+    int first;
+    int rows;
+    int width;
+    int pitch;
+} Bed;
+
+#define BED_ITEMS 64
+
+/* What a bed's particles did in a frame. */
+typedef struct Sighting {
+    Real low[3]; /* a box round wherever they may have been */
+    Real high[3];
+    Real stirred; /* 1 if any has gone farther from where it lay than calm cloth does */
+} Sighting;
+
+#define SIGHTING_REALS 7
+
+/* The planes of `slumber`. */
+enum {
+    SLUMBER_PLACE = 0, /* where it was when its bed last stirred */
+    SLUMBER_INVERSE_MASS = 3,
+    SLUMBER_PLANES = 4
+};
+
+/* An edge whose length tells of a cloth's load. A cloth that has any has this many. */
+typedef struct Gauge {
+    int slots[2];
+} Gauge;
+
+#define GAUGES 2048
+#define GAUGES_PER_TASK 256
+
+#endif

@@ -1,0 +1,46 @@
+/* Position Verlet in displacement form: the next move starts as the last one, plus gravity, less
+ * drag. A move stays small, so float keeps g h^2 where position + g h^2 would round it away.
+ * A pin's next move has been set by its path, or stays zero. */
+#ifndef BAIZE_KERNELS_PREDICT_H
+#define BAIZE_KERNELS_PREDICT_H
+
+#include "buffers.h"
+
+typedef struct Prediction {
+    Vec3 gravity;
+    Lane drag;
+    bool keeps_move; /* Springs will write over it, and contact needs it. */
+} Prediction;
+
+INLINE Prediction prediction_of(const Buffers *buffers, Work work, int cloth)
+{
+    int scene = buffers->cloth_ints[cloth].scene;
+    bool weighs =
+        cloth_age(buffers->scene_ints + scene, work) >= buffers->cloth_reals[cloth].weighs_from;
+    Prediction prediction = {weighs ? spread3(buffers->scene_reals[scene].gravity) : zero3(),
+                             spread(buffers->scene_reals[scene].drag),
+                             overwrites_move(buffers->cloth_ints[cloth]) &&
+                                 has_quilt(buffers, scene)};
+    return prediction;
+}
+
+INLINE Vec3 predicted(const Buffers *buffers, Work work, const Prediction *prediction, int slot,
+                      Vec3 move, Lane inverse_mass)
+{
+    Vec3 next =
+        choose3(inverse_mass > 0,
+                add(move, add_scaled(prediction->gravity, move, -prediction->drag)), zero3());
+    return any_lane(inverse_mass == 0)
+               ? choose3(inverse_mass == 0, load3(buffers->next + slot, work.stride), next)
+               : next;
+}
+
+INLINE void keep_move(const Buffers *buffers, Work work, const Prediction *prediction, int slot,
+                      Vec3 move, int count)
+{
+    if (prediction->keeps_move) {
+        store3_first(buffers->before + BEFORE_MOVE * work.stride + slot, work.stride, move, count);
+    }
+}
+
+#endif

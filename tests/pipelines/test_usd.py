@@ -1,0 +1,111 @@
+"""OpenUSD reads back what the other outputs hold."""
+
+import csv
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+SOLIDS = """\
+fps: 30
+frames: 6
+gravity: [0, 0, 0]
+colliders:
+  - name: globe
+    sphere: {center: [1, 2, 3], radius: 0.5}
+    path: {hermite: {begin: 0, end: 0.2, x1: [0, 1, 0]}}
+  - {name: crate, box: {center: [5, 0, 0], size: [1, 2, 3]}, rotate: [0, 90, 0]}
+  - {name: rod, capsule: {a: [-5, 0, 0], b: [-5, 0, 2], radius: 0.1}}
+  - name: wedge
+    mesh: wedge.obj
+    translate: [0, 9, 0]
+    path: {turn: {axis: [0, 1, 0], angle: 90, begin: 0, end: 0.2}}
+  - {name: flap, mesh: wedge.obj, translate: [0, -9, 0], cache: flap.npy}
+  - {name: floor, plane: {point: [0, -20, 0]}}
+"""
+WEDGE = np.array([[-1, 0, -2], [1, 0, -2], [1, 0, 2]], dtype=float)
+
+
+def prims(usd, path):
+    stage = usd.Usd.Stage.Open(path)
+    return stage, {prim.GetDisplayName(): prim for prim in stage.Traverse()}
+
+
+def test_points_faces_and_uvs(baize, scene, usd, usd_points):
+    baize("run", scene, "--every=2", "--out=a.usda", "--out=a.npy")
+    assert np.array_equal(usd_points("a.usda"), np.load("a.npy"))
+    stage, found = prims(usd, "a.usda")
+    assert (stage.GetStartTimeCode(), stage.GetEndTimeCode()) == (0, 6)
+    assert stage.GetTimeCodesPerSecond() == 60
+    assert usd.UsdGeom.GetStageUpAxis(stage) == "Y"
+    assert usd.UsdGeom.GetStageMetersPerUnit(stage) == 1
+    sheet = usd.UsdGeom.Mesh(found["sheet"])
+    assert sheet.GetPointsAttr().GetTimeSamples() == [0, 2, 4, 6]
+    assert list(sheet.GetFaceVertexCountsAttr().Get()) == [4] * 12
+    corners = np.array(sheet.GetFaceVertexIndicesAttr().Get())
+    a, b, c = np.array(sheet.GetPointsAttr().Get(0))[corners[:3]]
+    assert np.cross(b - a, c - a)[1] > 0
+    st = usd.UsdGeom.PrimvarsAPI(sheet).GetPrimvar("st")
+    uvs = np.array(st.ComputeFlattened())
+    uvs = uvs if st.GetInterpolation() == "faceVarying" else uvs[corners]
+    np.testing.assert_allclose(uvs, np.stack([corners % 5 / 4, corners // 5 / 3], 1), atol=1e-7)
+
+
+@pytest.mark.parametrize("size", [1e-30, 1e-6, 1.2345678e-4, 9.87654e5])
+def test_numbers_of_any_length_are_exact(baize, usd_points, size):
+    corners = -size * np.random.default_rng(1).uniform(0.5, 1, (3, 3))
+    lines = [f"v {x} {y} {z}\n" for x, y, z in [*corners, *np.eye(3)]]
+    Path("a.obj").write_text("".join(lines) + "f 4 5 6\n")
+    Path("a.yaml").write_text("{frames: 40, gravity: [0, 0, 0], cloths: [mesh: a.obj]}")
+    baize("run", "a.yaml", "--out=a.usda", "--out=a.npy")
+    assert np.array_equal(usd_points("a.usda"), np.load("a.npy"))
+
+
+def test_balls_move_and_spin(baize, scene, usd):
+    baize("run", scene, "--out=a.usda", "--balls-out=a.csv")
+    stage, _ = prims(usd, "a.usda")
+    balls = [usd.UsdGeom.Sphere(prim) for prim in stage.Traverse() if prim.IsA(usd.UsdGeom.Sphere)]
+    rows = list(csv.DictReader(Path("a.csv").read_text().splitlines()))
+    assert len(rows) == 7 * len(balls) == 14
+    for row in rows:
+        pose = balls[int(row["ball"])].ComputeLocalToWorldTransform(int(row["frame"]))
+        np.testing.assert_allclose(pose.ExtractTranslation(), [float(row[k]) for k in "xyz"], 1e-6)
+    assert balls[0].GetRadiusAttr().Get() == pytest.approx(0.028575)
+    turned = balls[0].ComputeLocalToWorldTransform(6).TransformDir((1.0, 0.0, 0.0))
+    np.testing.assert_allclose(turned, [np.cos(0.7), 0, -np.sin(0.7)], atol=1e-4)
+
+
+def test_colliders_are_where_the_scene_puts_them(baize, usd):
+    Path("wedge.obj").write_text("".join(f"v {x} {y} {z}\n" for x, y, z in WEDGE) + "f 1 2 3\n")
+    np.save("flap.npy", [np.add(WEDGE, [0, 0.1 * frame, 0]) for frame in range(7)])
+    Path("a.yaml").write_text(SOLIDS)
+    baize("run", "a.yaml", "--out=a.usda")
+    _stage, found = prims(usd, "a.usda")
+
+    def bounds(name, frame):
+        cache = usd.UsdGeom.BBoxCache(frame, ["default", "guide", "proxy"])
+        box = cache.ComputeWorldBound(found[name]).ComputeAlignedRange()
+        return [*box.GetMin(), *box.GetMax()]
+
+    for name, frame, expected in [
+        ("globe", 0, [0.5, 1.5, 2.5, 1.5, 2.5, 3.5]),
+        ("globe", 6, [0.5, 2.5, 2.5, 1.5, 3.5, 3.5]),
+        ("crate", 3, [3.5, -1, -0.5, 6.5, 1, 0.5]),
+        ("rod", 3, [-5.1, -0.1, -0.1, -4.9, 0.1, 2.1]),
+        ("wedge", 0, [-1, 9, -2, 1, 9, 2]),
+        ("wedge", 6, [-2, 9, -1, 2, 9, 1]),
+        ("flap", 4, [-1, -8.6, -2, 1, -8.6, 2]),
+    ]:
+        np.testing.assert_allclose(bounds(name, frame), expected, atol=1e-5, err_msg=name)
+    np.testing.assert_allclose(bounds("floor", 0)[1::3], -20, atol=1e-4)
+
+
+def test_names_stay_plain_text(baize, scene, usd):
+    names = ['a"\n} def Cube "evil" {\\', "2 @ü</x> %s%n"]
+    words = [f"--set=cloths.{i}.name={json.dumps(name)}" for i, name in enumerate(names)]
+    baize("run", scene, *words, "--out=100%s.usda")
+    stage, _ = prims(usd, "100%s.usda")
+    assert not any(prim.IsA(usd.UsdGeom.Cube) for prim in stage.Traverse())
+    meshes = [prim for prim in stage.Traverse() if prim.IsA(usd.UsdGeom.Mesh)]
+    assert [prim.GetDisplayName() for prim in meshes] == names
