@@ -7,8 +7,8 @@ The sheet is 1 m square, in the default fabric, and a quarter of a cell thick. T
   pile     It is dropped edge first on a floor. Ten frames are timed, once 1.5 s have formed a pile.
   growth   Time per particle and substep, in a fine pile over a coarse one. To form the fine pile
            takes hours, so unless --outright is given, both sheets are cut into 16 strips that start
-           on top of each other, and the fine one is softened to take the other's substeps.
-blender  The same frames of the pile that Blender's cloth forms. Blender is slow, and runs once.
+           on top of each other.
+  blender  The same frames of the pile that Blender's cloth forms. Blender is slow, and runs once.
 
 Runs with and without self-collision take turns, so that a noisy machine slows both alike. The exit
 status is 1 if a target is missed.
@@ -93,13 +93,12 @@ def thickness(size: int) -> float:
     return 0.25 / (size - 1)
 
 
-def sheet(size: int, collides: bool, softness: float = 1, **keys: object) -> Scene:
-    """A sheet `softness` times as fine takes the same substeps."""
+def sheet(size: int, collides: bool, **keys: object) -> Scene:
     material = {
         "density": 0.2,
-        "stretch": 200 / softness**2,
-        "shear": 20 / softness**2,
-        "bend": 1e-5 / softness**4,
+        "stretch": 200,
+        "shear": 20,
+        "bend": 1e-5,
         "friction": 0.5,
         "thickness": thickness(size),
     }
@@ -125,14 +124,14 @@ def pile(size: int, collides: bool) -> Scene:
     }
 
 
-def strips(size: int, softness: float) -> Scene:
+def strips(size: int) -> Scene:
     """Every particle touches from the start, and no two layers line up."""
     cell = 1 / (size - 1)
     grid = {"size": [1, (size // STRIPS - 1) * cell], "particles": [size, size // STRIPS]}
     places = [
         [k % 3 * cell / 3, (k + 0.5) * thickness(size), k % 5 * cell / 5] for k in range(STRIPS)
     ]
-    cloths = [sheet(size, True, softness, translate=place) | {"grid": grid} for place in places]
+    cloths = [sheet(size, True, translate=place) | {"grid": grid} for place in places]
     return pile(size, True) | {"frames": 2 + TIMED_FRAMES, "cloths": cloths}
 
 
@@ -217,9 +216,8 @@ def measure_growth(bench: Bench) -> Iterator[Row]:
         smalls = bench.pile_runs(options.size)
         large = bench.run(pile(options.large_size, True), TIMED_FRAMES)
     else:
-        smalls = [bench.run(strips(options.size, 1), TIMED_FRAMES) for _ in range(options.rounds)]
-        softness = (options.large_size - 1) / (options.size - 1)
-        large = bench.run(strips(options.large_size, softness), TIMED_FRAMES)
+        smalls = [bench.run(strips(options.size), TIMED_FRAMES) for _ in range(options.rounds)]
+        large = bench.run(strips(options.large_size), TIMED_FRAMES)
     yield Row(
         f"a particle's substep in {'the pile' if options.outright else 'a pile of strips'},"
         f" at {options.large_size}² and {options.size}²",
