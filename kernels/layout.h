@@ -52,7 +52,7 @@ typedef struct Chunk {
     X(triangle_state, Real, REALS, STATE)                                                          \
     X(tear_counts, unsigned, WORDS, STATE) /* per cloth */                                         \
     X(tie_states, TieState, REALS, STATE)                                                          \
-    X(stitch_starts, Real, REALS, STATE) /* its length as it began to draw; -1 before */           \
+    X(stitch_states, StitchState, REALS, STATE)                                                    \
     X(crowding, Real, REALS, STATE)                                                                \
     X(slumber, Real, REALS, STATE)                                                                 \
     X(sightings, Sighting, REALS, SCRATCH) /* per bed */                                           \

@@ -6,7 +6,7 @@
 #include "quilt.h"
 
 /* Within a cloth, a thickness is at most this share of the way between the two sides at the start,
- * or of their ways to a seam. So a thick cloth does not push against itself where it lies flat. */
+ * or of their tapered ways to a seam. So a thick, flat cloth does not push against itself. */
 #define REST_SHARE REAL(0.6)
 
 /* A patch, ready to be read. In the CPU shape its vertices have been copied to local memory. */

@@ -191,7 +191,8 @@ void code_state(const Passage *passage)
     }
     code_same(codec, model->stitch_places.count, "it has other stitches");
     for (size_t s = 0; s < model->stitch_places.count; ++s) {
-        code_reals(passage, BUFFER_stitch_starts, model->stitch_places.items[s], 1);
+        code_reals(passage, BUFFER_stitch_states,
+                   model->stitch_places.items[s] * REALS_IN(StitchState), REALS_IN(StitchState));
     }
     for (size_t s = 0; codec->is_reading && s < model->clocks.count; ++s) {
         check_scene(passage, s);

@@ -5,6 +5,12 @@
 #include "model/course.h"
 #include "model/sheet.h"
 
+/* In cells. Sweeps leave a quarter of one where six stitches in a row pull their edges shut. What
+ * is left beyond this is the doing of pins, and must not be made up at a blow when they let go. */
+#define MOST_LAG 0.5
+/* In thicknesses, and so the share of what contact can bear that a stitch pulls against it with. */
+#define STRETCH 0.125
+
 typedef struct Pending {
     Stitch stitch;
     StitchReals reals;
@@ -20,6 +26,9 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
     const Sheet *to = &sheets[seam->to_cloth];
     double begin = ceil(ticks_of(seam->begin, rate));
     double substeps = fmax(floor(ticks_of(seam->end, rate)) - begin, 1);
+    double most_lag = MOST_LAG * fmax(sheet_cell(from), sheet_cell(to));
+    double stretch = STRETCH * (model->cloth_reals.items[from->index].radius +
+                                model->cloth_reals.items[to->index].radius);
     for (int side = 0; seam->weightless && begin == 0 && side < 2; ++side) {
         const Sheet *sheet = side == 0 ? from : to;
         Real *weighs_from = &model->cloth_reals.items[sheet->index].weighs_from;
@@ -30,7 +39,7 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
         Pending pending = {{{sheet_slot(model, from, def->vertex),
                              sheet_slot(model, to, def->to[0]), sheet_slot(model, to, def->to[1])},
                             {from->index, to->index}},
-                           {def->along, begin, 1 / substeps},
+                           {def->along, begin, 1 / substeps, most_lag, stretch},
                            model->stitch_places.count};
         const int *slots = pending.stitch.slots;
         pending.reals.along = slots[1] == slots[2] ? 0 : def->along;
@@ -67,7 +76,7 @@ static BaizeStatus colour_stitches(Model *model, Pendings *list, int *rounds, Ba
             model->stitch_places.items[pending.place] = (uint32_t)model->stitches.count;
             TRY(ARRAY_PUSH(model->stitches, pending.stitch, error));
             TRY(ARRAY_PUSH(model->stitch_reals, pending.reals, error));
-            TRY(ARRAY_PUSH(model->stitch_starts, -1, error));
+            TRY(ARRAY_PUSH(model->stitch_states, ((StitchState){-1, 0, 0}), error));
             ++colour.count;
         }
         list->count = left;

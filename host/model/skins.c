@@ -4,6 +4,9 @@
 #define NO_SEAM 1e9
 /* Edges that a way to a seam is followed over: more than any cloth is thick. */
 #define SEAM_RINGS 8
+/* Ways to a seam count for so little that cloth thins towards it, as if pressed. A fold of a pleat
+ * that is caught in the seam then does not hold it open. */
+#define SEAM_TAPER 0.1
 
 static Real *skin_of(const Model *model, int slot)
 {
@@ -24,7 +27,8 @@ static void spread_over_triangles(const Model *model, size_t p)
             const Real *from = skins[k / 3];
             Real *to = skins[k % 3];
             if (from[3] < to[3]) {
-                to[3] = fmin(to[3], from[3] + length_of(sub(spread3(to), spread3(from))));
+                to[3] =
+                    fmin(to[3], from[3] + SEAM_TAPER * length_of(sub(spread3(to), spread3(from))));
             }
         }
     }

@@ -208,7 +208,7 @@ static BaizeStatus hash_records(BaizeWorld *world, uint64_t *hash, BaizeError *e
 {
     Backend *backend = world->backend;
     const BufferId buffers[] = {
-        BUFFER_ball_contacts, BUFFER_stitch_starts, BUFFER_tie_states, BUFFER_triangle_state,
+        BUFFER_ball_contacts, BUFFER_stitch_states, BUFFER_tie_states, BUFFER_triangle_state,
         BUFFER_position,      BUFFER_low,           BUFFER_move};
     for (size_t i = 0; i < (world->model.can_tear ? COUNT_OF(buffers) : 4); ++i) {
         void *data = NULL;

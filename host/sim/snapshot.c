@@ -230,7 +230,7 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     TRY(ARRAY_GROW(world->rig.ball_places,
                    model->bed_plans.count > 0 ? world->info.ball_count - from->info.ball_count : 0,
                    error));
-    const BufferId cloth[] = {BUFFER_plays,          BUFFER_tie_states,   BUFFER_stitch_starts,
+    const BufferId cloth[] = {BUFFER_plays,          BUFFER_tie_states,   BUFFER_stitch_states,
                               BUFFER_position,       BUFFER_low,          BUFFER_move,
                               BUFFER_triangle_state, BUFFER_tear_counts,  BUFFER_triangle_links,
                               BUFFER_wedges,         BUFFER_inverse_mass, BUFFER_patch_slots,

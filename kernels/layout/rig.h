@@ -121,7 +121,15 @@ typedef struct StitchReals {
     Real along;
     Real begin; /* in substeps from the start */
     Real rate;  /* 1 / the substeps that it takes */
+    Real most_lag;
+    Real stretch; /* how far contact may stretch it before it pays out */
 } StitchReals;
+
+typedef struct StitchState {
+    Real start;   /* its length as it began to draw; -1 before */
+    Real allowed; /* its length by rights, in the last substep */
+    Real lag;     /* how much longer than that the sweeps left it */
+} StitchState;
 
 /* A task: a scene's stitches. */
 typedef struct Sewing {

@@ -61,6 +61,33 @@ static void a_seam_that_is_held_open_does_not_snap_shut(void **state)
     sim_end(&sim);
 }
 
+/* Stitches that share vertices pull edges of 25 mm shut, against a fabric that pushes back hard. */
+static void a_seam_under_load_does_not_creep_open(void **state)
+{
+    (void)state;
+    for (int stitches = 2; stitches <= 3; ++stitches) {
+        Sim sim = sim_start("gravity: [0, 0, 0]\ndrag: 5\ncloths: [{grid: {size: [0.2, 0.2], "
+                            "particles: [9, 9]}, self_collision: false, material: {stretch: 5000, "
+                            "shear: 500}, seams: {a: {from: 0, to: %d}, b: {from: 1, to: %d}, end: "
+                            "0.3}}]",
+                            stitches - 1, stitches);
+        sim_run(&sim, 30);
+        assert_below("gap", widest_stitch(&sim), stitches == 2 ? 0.0005 : 0.0025);
+        sim_end(&sim);
+    }
+}
+
+static void a_pleat_shuts_though_its_layers_touch(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("drag: 10\ncloths: [{grid: {size: [0.06, 0.04], particles: [13, 9]}, "
+                        "rotate: [80, 0, 0], pins: [{vertices: [110]}], seams: {a: [2, 3, 4, 8, 7, "
+                        "6], b: [6, 5, 6, 4, 5, 10], end: 0.2}}]");
+    sim_run(&sim, 18);
+    assert_below("gap", widest_stitch(&sim), 0.0005);
+    sim_end(&sim);
+}
+
 static void loose_panels_fall_only_once_they_are_sewn(void **state)
 {
     (void)state;
@@ -133,6 +160,8 @@ int main(void)
         scratch_test(a_seam_draws_shut_on_time_and_keeps_momentum),
         scratch_test(a_sewn_strip_hangs_as_a_whole_one),
         scratch_test(a_seam_that_is_held_open_does_not_snap_shut),
+        scratch_test(a_seam_under_load_does_not_creep_open),
+        scratch_test(a_pleat_shuts_though_its_layers_touch),
         scratch_test(loose_panels_fall_only_once_they_are_sewn),
         scratch_test(an_obj_gives_stitch_lines_and_loose_edges),
         scratch_test(bad_seams_are_refused_with_their_line),

@@ -78,9 +78,8 @@ def meeting(first, second):
     return {"frames": 20, "gravity": [0, 0, 0], "cloths": cloths}
 
 
-def dress(meshes):
-    cloth = {"mesh": str(meshes / "cloth_dress_panels.obj"), **UPRIGHT}
-    cloth |= {"seams": {"mesh": True, "end": 0.6}, "material": {"stretch": 50, "shear": 10}}
+def dress(meshes, **keys):
+    cloth = {"mesh": str(meshes / "cloth_dress_panels.obj"), "seams": "mesh", **UPRIGHT, **keys}
     body = {"mesh": str(meshes / "collider_mannequin.obj"), **UPRIGHT}
     body["path"] = {"turn": TURN, "pivot": [0, 0, 0]}
     return {"frames": 150, "drag": 3, "cloths": [cloth], "colliders": [body]}
@@ -100,6 +99,9 @@ def all_scenes(meshes, folder):
         "meeting": meeting(grid(48), grid(48)),
         "meeting-mesh": meeting(irregular, irregular),
         "dress": dress(meshes),
+        "dress-soft": dress(
+            meshes, seams={"mesh": True, "end": 0.6}, material={"stretch": 50, "shear": 10}
+        ),
     }
 
 
