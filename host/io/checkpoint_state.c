@@ -141,10 +141,9 @@ static void check_scene(const Passage *passage, size_t scene)
 {
     const BaizeWorld *world = passage->world;
     const SceneClock *clock = &world->model.clocks.items[scene];
-    uint32_t first_ball = scene > 0 ? clock[-1].ball_end : 0;
     const Play *plays = buffer_of(passage, BUFFER_plays);
     bool is_sound = plays == NULL || is_within(plays[scene].shots_played, 0, clock->shot_count);
-    for (uint32_t b = first_ball; b < clock->ball_end; ++b) {
+    for (uint32_t b = clock->first_ball; b < clock->ball_end; ++b) {
         Ball ball = world_ball(world, buffer_of(passage, BUFFER_balls), b);
         is_sound = is_sound && is_within(ball.contact_count, 0, BALL_CONTACTS - 1) &&
                    is_within(ball.motion, 0, MOTION_POCKETED) &&

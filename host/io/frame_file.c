@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/file.h"
 #include "io/formats.h"
 
@@ -188,7 +189,7 @@ static int start_afresh(const Sink *sink)
 {
     const FrameFile *file = sink->state;
     float nans[4096];
-    for (size_t i = 0; i < sizeof nans / sizeof *nans; ++i) {
+    for (size_t i = 0; i < COUNT_OF(nans); ++i) {
         nans[i] = NAN;
     }
     int code = write_header(sink, file->start);

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/c_locale.h"
 #include "model/sheet.h"
 
 PathText sink_path(const Sink *sink, uint32_t sample)
@@ -33,7 +34,7 @@ BaizeStatus sink_refuse(const Sink *sink, const char *path, BaizeError *error, c
     char reason[256];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(reason, sizeof reason, format, arguments);
+    c_locale_print_list(reason, sizeof reason, format, arguments);
     va_end(arguments);
     return FAIL(error, BAIZE_BAD_FILE,
                 "%s: cannot continue it from frame %u: %s; write to a new path instead", path,

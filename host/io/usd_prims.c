@@ -7,6 +7,7 @@
 #include "io/number.h"
 #include "io/usd_tracks.h"
 #include "model/course.h"
+#include "model/mesh.h"
 
 #define PLANE_HALF_WIDTH 5 /* m */
 #define INDENT "        "
@@ -87,8 +88,7 @@ static void put_faces(FILE *out, const BaizeMeshDef *mesh)
                        "int[] faceVertexCounts = [",
                 out);
     for (uint32_t face = 0; face < mesh->face_count; ++face) {
-        (void)fprintf(out, "%s%u", face > 0 ? "," : "",
-                      mesh->face_starts[face + 1] - mesh->face_starts[face]);
+        (void)fprintf(out, "%s%u", face > 0 ? "," : "", mesh_face_size(mesh, face));
     }
     (void)fputs("]\n" INDENT "int[] faceVertexIndices = [", out);
     for (uint32_t k = 0; k < mesh->face_starts[mesh->face_count]; ++k) {

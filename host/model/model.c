@@ -189,6 +189,7 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
     uint32_t substeps = 0;
     TRY(substeps_choose(model, scene, sheets, &substeps, error));
     SceneClock clock = clock_of(scene, substeps);
+    clock.first_ball = (uint32_t)model->balls.count;
     if (scene_may_adapt(scene, sheets)) {
         clock.least_substeps =
             (uint32_t)fmin(ceil(unloaded_rate(scene, sheets) / def->fps), substeps);

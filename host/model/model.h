@@ -18,6 +18,7 @@ typedef struct Edge {
 /* What the host keeps of a scene. */
 typedef struct SceneClock {
     uint32_t vertex_end; /* one past its last vertex */
+    uint32_t first_ball;
     uint32_t ball_end;
     uint32_t collider_end;
     uint32_t substeps;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
+#include "model/mesh.h"
 #include "model/sheet.h"
 
 /* An edge as one face sees it:  beyond_a --- a --- b --- beyond_b,  with a < b. */
@@ -49,7 +50,7 @@ static BaizeStatus add_face_springs(Sheet *sheet, Side *sides, BaizeError *error
     const BaizeMeshDef *mesh = sheet->mesh;
     for (uint32_t face = 0; face < mesh->face_count; ++face) {
         const uint32_t *corners = mesh->corners + mesh->face_starts[face];
-        uint32_t count = mesh->face_starts[face + 1] - mesh->face_starts[face];
+        uint32_t count = mesh_face_size(mesh, face);
         for (uint32_t k = 0; k < count; ++k) {
             uint32_t before = corners[(k + count - 1) % count];
             uint32_t from = corners[k];

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
+#include "model/mesh.h"
 #include "model/sheet.h"
 
 /* No vertex is lighter than this share of the mean, which gives a mass to one with no area. */
@@ -25,7 +26,7 @@ static double lump_areas(const Sheet *sheet, double *areas)
     double total = 0;
     for (uint32_t face = 0; face < mesh->face_count; ++face) {
         const uint32_t *corners = mesh->corners + mesh->face_starts[face];
-        uint32_t count = mesh->face_starts[face + 1] - mesh->face_starts[face];
+        uint32_t count = mesh_face_size(mesh, face);
         double area = polygon_area(mesh->positions, corners, count);
         for (uint32_t k = 0; k < count; ++k) {
             areas[corners[k]] += area / count;

@@ -5,7 +5,7 @@
 /* Edges that a way to a seam is followed over: more than any cloth is thick. */
 #define SEAM_RINGS 8
 /* Ways to a seam count for so little that cloth thins towards it, as if pressed. A fold of a pleat
- * that is caught in the seam then does not hold it open. */
+ * that is caught in the seam then holds it less far open. */
 #define SEAM_TAPER 0.1
 
 static Real *skin_of(const Model *model, int slot)

@@ -67,7 +67,7 @@ static Triangle triangle_of(const Sheet *sheet, const Rotation *rotation, uint32
                             const uint32_t corners[3])
 {
     const BaizeMeshDef *mesh = sheet->mesh;
-    uint32_t sides = mesh->face_starts[face + 1] - mesh->face_starts[face];
+    uint32_t sides = mesh_face_size(mesh, face);
     Triangle triangle = {.across = {NO_HINGE, NO_HINGE, NO_HINGE}};
     Vec3 edges[3];
     double longest = 0;

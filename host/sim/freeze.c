@@ -113,7 +113,7 @@ static bool chunk_sleeps(const BaizeWorld *world, KernelId kernel, Chunk chunk)
     switch (kernel) {
     case KERNEL_collide_and_advance: {
         const SceneClock *clock = &model->clocks.items[scene_of(model, chunk.cloth)];
-        return clock->ball_end == (clock > model->clocks.items ? clock[-1].ball_end : 0) &&
+        return clock->ball_end == clock->first_ball &&
                slots_sleep(world, chunk.cloth, chunk.first, chunk.count);
     }
     case KERNEL_predict:

@@ -109,7 +109,7 @@ static BaizeStatus strike_handled(BaizeWorld *world, const BaizeShotDef *shot, H
     Cue cue = cue_of(shot, 1 / handled->body.inverse_mass, handled->clock->step);
     bool slipped = strike(&cue, ball);
     set_moving(ball);
-    uint32_t first = handled->scene > 0 ? handled->clock[-1].ball_end : 0;
+    uint32_t first = handled->clock->first_ball;
     Logged logged = {{slipped ? BAIZE_EVENT_MISCUE : BAIZE_EVENT_STRIKE,
                       (uint32_t)handled->scene,
                       (int32_t)(handled->index - first),
@@ -160,7 +160,7 @@ BaizeStatus baize_world_count_busy(BaizeWorld *world, uint32_t *count, BaizeErro
     const SceneClock *clocks = world->model.clocks.items;
     for (size_t s = 0; s < world->model.clocks.count; ++s) {
         bool busy = ((const Play *)data[1])[s].shots_played < clocks[s].shot_count;
-        for (size_t b = s > 0 ? clocks[s - 1].ball_end : 0; b < clocks[s].ball_end && !busy; ++b) {
+        for (size_t b = clocks[s].first_ball; b < clocks[s].ball_end && !busy; ++b) {
             Ball ball = world_ball(world, data[0], b);
             busy = is_busy(&ball);
         }

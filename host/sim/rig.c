@@ -208,7 +208,7 @@ static BaizeStatus add_scene_solids(BaizeWorld *world, const BaizeScene *scene, 
     for (uint32_t b = 0; b < balls; ++b) {
         const BaizePathDef *path = baize_scene_ball(scene, b)->path;
         TRY(path != NULL
-                ? rig_add_solid(world, BAIZE_DRIVEN_BALL, clock.ball_end - balls + b, path, error)
+                ? rig_add_solid(world, BAIZE_DRIVEN_BALL, clock.first_ball + b, path, error)
                 : BAIZE_OK);
     }
     return BAIZE_OK;

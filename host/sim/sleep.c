@@ -169,7 +169,7 @@ static BaizeStatus add_balls(BaizeWorld *world, size_t scene, const void *balls,
                              BaizeError *error)
 {
     const SceneClock *clock = &world->model.clocks.items[scene];
-    for (uint32_t b = scene > 0 ? clock[-1].ball_end : 0; b < clock->ball_end; ++b) {
+    for (uint32_t b = clock->first_ball; b < clock->ball_end; ++b) {
         Ball ball = world_ball(world, balls, b);
         Vec3 now = spread3(ball.position);
         Vec3 before = world->rig.ball_places.items[b];
