@@ -56,7 +56,7 @@ BaizeStatus hash_log_plan(FrameLog *log, const BaizeScene *scene, uint32_t end, 
     BaizeStatus status = hash_log_open(&reader, log->path, error);
     hash_log_close(&reader);
     if (status == BAIZE_OK &&
-        strcmp(reader.header.scene, phrase_hash(baize_scene_hash(scene)).text) != 0) {
+        strcmp(reader.header.scene, phrase_hash(baize_scene_lasting_hash(scene)).text) != 0) {
         return FAIL(error, BAIZE_BAD_FILE, "%s: cannot be continued: it is of another scene",
                     log->path);
     }
@@ -78,7 +78,7 @@ BaizeStatus hash_log_begin(FrameLog *log, const BaizeScene *scene, const BaizeWo
     set_value(header.device, info->device);
     set_value(header.driver, info->driver);
     set_value(header.precision, info->backend == BAIZE_BACKEND_REFERENCE ? "double" : "float");
-    set_value(header.scene, phrase_hash(baize_scene_hash(scene)).text);
+    set_value(header.scene, phrase_hash(baize_scene_lasting_hash(scene)).text);
 
     for (size_t i = 0; i < COUNT_OF(header_fields); ++i) {
         fprintf(file->stream, "%s: %s\n", header_fields[i].key, header_value(&header, i));

@@ -87,7 +87,7 @@ static BaizeStatus write_file(Saving *saving, BaizeWorld *world, const char *not
     Head head = {MAGIC,
                  CHECKPOINT_FORMAT,
                  codec->real_bytes,
-                 world->model.hash,
+                 world->identity.hash,
                  world->info.frame,
                  (uint32_t)strlen(note) + 1,
                  BAIZE_VERSION};
@@ -262,7 +262,7 @@ BaizeStatus baize_world_resume(BaizeWorld *world, const BaizeCheckpoint *checkpo
 {
     REQUIRE(world, error);
     REQUIRE(checkpoint, error);
-    TRY(check_hash(checkpoint, world->model.hash, error));
+    TRY(check_hash(checkpoint, world->identity.hash, error));
     if (world->info.frame + world->info.substep > 0) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "only a world that has not been stepped can resume; make a new one");

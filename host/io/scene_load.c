@@ -8,6 +8,7 @@
 #include "io/scene_files.h"
 #include "io/scene_keys.h"
 #include "io/scene_names.h"
+#include "io/scene_origins.h"
 #include "io/scene_paths.h"
 #include "io/scene_pool.h"
 #include "io/scene_resolve.h"
@@ -358,7 +359,7 @@ static BaizeStatus load_objects(Loader *loader, const Node *root)
     for (const Node *node = entry.shots; node != NULL; node = node->next) {
         TRY(load_shot(loader, node));
     }
-    return BAIZE_OK;
+    return scene_note_origins(loader->scene, root, error);
 }
 
 /* A mesh stands for a scene of one cloth. Its name is set afterwards, so that it needs no quotes.

@@ -82,9 +82,9 @@ static BaizeStatus create(Sink *sink, const BaizeScene *scene, BaizeError *error
     writer->end = sink->first_sample;
     writer->ball_count = sink->is_whole_scene ? baize_scene_ball_count(scene) : 0;
     writer->balls = calloc((size_t)writer->ball_count + 1, sizeof *writer->balls);
-    writer->identity =
-        text_format("#usda 1.0\n# From baize: scene %016llx, %u vertices, every %u\n",
-                    (unsigned long long)baize_scene_hash(scene), sink->vertex_count, sink->every);
+    writer->identity = text_format(
+        "#usda 1.0\n# From baize: scene %016llx, %u vertices, every %u\n",
+        (unsigned long long)baize_scene_lasting_hash(scene), sink->vertex_count, sink->every);
     TRY(writer->identity != NULL && writer->balls != NULL ? BAIZE_OK : FAIL_MEMORY(error));
     TRY(cloth_copies_create(sink, scene, &writer->cloths, error));
     FILE *out = open_memstream(&writer->solids.bytes, &writer->solids.size);

@@ -183,7 +183,6 @@ typedef struct Model {
     uint32_t preroll;  /* frames; likewise */
     char *substeps_reason;
     TextList warnings;
-    uint64_t hash; /* of the scenes as they were given; the world sets it */
 } Model;
 
 /* A lower bound on what scenes need, found without building anything. */

@@ -88,6 +88,9 @@ void baize_scene_destroy(BaizeScene *scene)
     free(scene->seams.items);
     free(scene->springs.items);
     free(scene->shots.items);
+    for (Subject subject = 0; subject < SUBJECT_COUNT; ++subject) {
+        free(scene->origins[subject].items);
+    }
     text_list_free(&scene->names);
     text_list_free(&scene->inputs);
     text_list_free(&scene->warnings);

@@ -7,6 +7,7 @@
 #include "baize/seam.h"
 #include "base/array.h"
 #include "base/text.h"
+#include "model/origins.h"
 #include "model/weld.h"
 
 /* Allocated one by one, because `def` points into it. */
@@ -43,6 +44,8 @@ struct BaizeScene {
     TextList names;            /* What every `name` and `texture` above points to. */
     TextList inputs;
     TextList warnings;
+    /* Of the first things of each kind, which a file gave. */
+    ARRAY(Origin) origins[SUBJECT_COUNT];
 };
 
 void scene_cloth_free(SceneCloth *cloth);

@@ -1,12 +1,17 @@
 /* The identity of a scene's physics. Values are hashed one by one, each seeded with the hash so
  * far, because structs hold padding and pointers. Every list is preceded by its length.
  *
- * Checkpoints keep it, so it must never change: mix a new key only where it is not at its default.
- */
+ * Files keep the lasting hash, so that must never change for a scene that loads today: mix a new
+ * key only where it is not zero. If a default or a preset sets it, list it in origins.c too.
+ * Files keep the marks by their order, so a new key goes under one of those that there are. */
+#include "model/scene_hash.h"
+
 #include <string.h>
 #include <xxhash.h>
 
 #include "model/scene.h"
+
+#define CLOTH_OPTIONS 5
 
 static void mix_integer(uint64_t *hash, uint64_t value)
 {
@@ -49,7 +54,7 @@ static void mix_mesh(uint64_t *hash, const BaizeMeshDef *mesh)
     mix_integers(hash, mesh->corners, mesh->face_starts[mesh->face_count]);
 }
 
-static void mix_cloth(uint64_t *hash, const SceneCloth *cloth)
+static void mix_shape(uint64_t *hash, const SceneCloth *cloth)
 {
     const BaizeClothDef *def = &cloth->def;
     if (def->mesh != NULL) {
@@ -65,10 +70,18 @@ static void mix_cloth(uint64_t *hash, const SceneCloth *cloth)
         mix_numbers(hash, def->grid_size, 2);
         mix_integers(hash, def->grid_particles, 2);
     }
+}
+
+static void mix_placement(uint64_t *hash, const BaizeClothDef *def)
+{
     mix_number(hash, def->scale);
     mix_numbers(hash, def->rotate, 3);
     mix_numbers(hash, def->translate, 3);
     mix_numbers(hash, def->velocity, 3);
+}
+
+static void mix_material(uint64_t *hash, const SceneCloth *cloth)
+{
     mix_number(hash, cloth->material.density);
     mix_number(hash, cloth->material.thickness);
     mix_number(hash, cloth->material.friction);
@@ -78,14 +91,23 @@ static void mix_cloth(uint64_t *hash, const SceneCloth *cloth)
     mix_number(hash, cloth->springs.bend);
     mix_number(hash, cloth->springs.damping);
     const BaizeFabricDef *fabric = &cloth->fabric;
-    const double numbers[] = {fabric->stretch[0],  fabric->stretch[1],
-                              fabric->shear,       fabric->bend[0],
-                              fabric->bend[1],     fabric->poisson,
-                              fabric->damping,     fabric->max_stretch,
-                              fabric->tear,        def->pressure,
-                              def->rest_shape,     def->tethers,
-                              def->self_collision, def->lod};
-    mix_numbers(hash, numbers, COUNT_OF(numbers));
+    const double numbers[] = {fabric->stretch[0], fabric->stretch[1],  fabric->shear,
+                              fabric->bend[0],    fabric->bend[1],     fabric->poisson,
+                              fabric->damping,    fabric->max_stretch, fabric->tear};
+    /* They are one list with the options that follow. */
+    mix_integer(hash, COUNT_OF(numbers) + CLOTH_OPTIONS);
+    for (size_t i = 0; i < COUNT_OF(numbers); ++i) {
+        mix_number(hash, numbers[i]);
+    }
+}
+
+static void mix_options(uint64_t *hash, const BaizeClothDef *def)
+{
+    const double numbers[CLOTH_OPTIONS] = {def->pressure, def->rest_shape, def->tethers,
+                                           def->self_collision, def->lod};
+    for (size_t i = 0; i < COUNT_OF(numbers); ++i) {
+        mix_number(hash, numbers[i]);
+    }
     mix_numbers(hash, def->grain, 3);
 }
 
@@ -284,51 +306,167 @@ static void mix_seam(uint64_t *hash, const BaizeSeamDef *seam)
     }
 }
 
+typedef struct Walk {
+    const BaizeScene *scene;
+    bool is_lasting;
+    Identity *identity; /* gets the marks; may be NULL */
+    uint64_t hash;
+} Walk;
+
+static void mark(const Walk *walk, const char *part, size_t number)
+{
+    Identity *identity = walk->identity;
+    if (identity != NULL && identity->mark_count < MOST_MARKS) {
+        identity->marks[identity->mark_count++] =
+            (Mark){walk->hash, part, number, identity->scene_count};
+    }
+}
+
+static uint64_t revert(const Walk *walk, Subject subject, size_t index, void *copy)
+{
+    return walk->is_lasting ? origin_revert(walk->scene, subject, index, copy) : 0;
+}
+
+static void walk_count(Walk *walk, size_t count, const char *part)
+{
+    mix_integer(&walk->hash, count);
+    mark(walk, part, NO_NUMBER);
+}
+
+static void walk_settings(Walk *walk)
+{
+    uint64_t *hash = &walk->hash;
+    BaizeSceneDef def = walk->scene->def;
+    BaizeAirDef air = walk->scene->air;
+    revert(walk, SUBJECT_SETTINGS, 0, &def);
+    revert(walk, SUBJECT_AIR, 0, &air);
+    mix_number(hash, def.fps);
+    mark(walk, "fps", NO_NUMBER);
+    mix_integer(hash, def.seed);
+    mark(walk, "seed", NO_NUMBER);
+    mix_numbers(hash, def.gravity, 3);
+    mark(walk, "gravity", NO_NUMBER);
+    mix_number(hash, def.drag);
+    mark(walk, "drag", NO_NUMBER);
+    mix_number(hash, def.preroll);
+    mark(walk, "preroll", NO_NUMBER);
+    const double numbers[] = {air.density,     air.wind[0], air.wind[1], air.wind[2], air.gusts,
+                              air.gust_period, air.drag,    air.lift,    air.skin};
+    mix_numbers(hash, numbers, COUNT_OF(numbers));
+    mark(walk, "air", NO_NUMBER);
+    mix_integer(hash, def.substeps);
+    mark(walk, "solver.substeps", NO_NUMBER);
+    mix_integer(hash, def.substeps == BAIZE_SUBSTEPS_AUTO ? def.max_substeps : 0);
+    mark(walk, "solver.max_substeps", NO_NUMBER);
+    mix_number(hash, def.sleep ? def.rest_speed : 0);
+    mark(walk, "solver.sleep or rest_speed", NO_NUMBER);
+}
+
+static void walk_cloths(Walk *walk)
+{
+    const BaizeScene *scene = walk->scene;
+    walk_count(walk, scene->cloths.count, "the number of cloths");
+    for (size_t i = 0; i < scene->cloths.count; ++i) {
+        SceneCloth cloth = *scene->cloths.items[i];
+        uint64_t preset = revert(walk, SUBJECT_CLOTH, i, &cloth);
+        mix_shape(&walk->hash, &cloth);
+        mark(walk, "the mesh or grid of cloth", i);
+        mix_placement(&walk->hash, &cloth.def);
+        mark(walk, "the scale, place or velocity of cloth", i);
+        if (preset != 0) {
+            mix_integer(&walk->hash, preset);
+        }
+        mix_material(&walk->hash, &cloth);
+        mark(walk, "the material of cloth", i);
+        mix_options(&walk->hash, &cloth.def);
+        mark(walk, "the pressure, rest_shape, tethers, self_collision, lod or grain of cloth", i);
+    }
+    walk_count(walk, scene->pins.count, "the number of pins");
+    for (size_t i = 0; i < scene->pins.count; ++i) {
+        mix_pin(&walk->hash, &scene->pins.items[i]);
+        mark(walk, "a pin of cloth", scene->pins.items[i].cloth);
+    }
+}
+
+static void walk_solids(Walk *walk)
+{
+    const BaizeScene *scene = walk->scene;
+    walk_count(walk, scene->colliders.count, "the number of colliders");
+    for (size_t i = 0; i < scene->colliders.count; ++i) {
+        BaizeColliderDef collider = scene->colliders.items[i];
+        revert(walk, SUBJECT_COLLIDER, i, &collider);
+        mix_collider(&walk->hash, &collider);
+        mark(walk, collider.mesh != NULL ? "the keys, mesh or cache of collider" : "collider", i);
+    }
+    walk_count(walk, scene->balls.count, "the number of balls");
+    for (size_t i = 0; i < scene->balls.count; ++i) {
+        BaizeBallDef ball = scene->balls.items[i];
+        revert(walk, SUBJECT_BALL, i, &ball);
+        mix_ball(&walk->hash, &ball);
+        mark(walk, "ball", i);
+    }
+}
+
+static void walk_joints(Walk *walk)
+{
+    const BaizeScene *scene = walk->scene;
+    walk_count(walk, scene->seams.count, "the number of seams");
+    for (size_t i = 0; i < scene->seams.count; ++i) {
+        mix_seam(&walk->hash, &scene->seams.items[i]);
+        mark(walk, "a seam of cloth", scene->seams.items[i].cloth);
+    }
+    walk_count(walk, scene->springs.count, "the number of springs");
+    for (size_t i = 0; i < scene->springs.count; ++i) {
+        mix_spring(&walk->hash, &scene->springs.items[i]);
+        mark(walk, "spring", i);
+    }
+}
+
+static void walk_game(Walk *walk)
+{
+    const BaizeScene *scene = walk->scene;
+    BaizeTableDef table = scene->table;
+    revert(walk, SUBJECT_TABLE, 0, &table);
+    mix_table(&walk->hash, scene->has_table ? &table : NULL);
+    mark(walk, "the table", NO_NUMBER);
+    walk_count(walk, scene->shots.count, "the number of shots");
+    for (size_t i = 0; i < scene->shots.count; ++i) {
+        BaizeShotDef shot = scene->shots.items[i];
+        revert(walk, SUBJECT_SHOT, i, &shot);
+        mix_shot(&walk->hash, &shot);
+        mark(walk, "shot", i);
+    }
+}
+
+static uint64_t walk_scene(Walk walk)
+{
+    walk_settings(&walk);
+    walk_cloths(&walk);
+    walk_solids(&walk);
+    walk_joints(&walk);
+    walk_game(&walk);
+    return walk.hash;
+}
+
 uint64_t baize_scene_hash(const BaizeScene *scene)
 {
-    const BaizeSceneDef *def = &scene->def;
-    uint64_t hash = 0;
-    mix_number(&hash, def->fps);
-    mix_integer(&hash, def->seed);
-    mix_numbers(&hash, def->gravity, 3);
-    mix_number(&hash, def->drag);
-    mix_number(&hash, def->preroll);
-    const BaizeAirDef *air = &scene->air;
-    const double numbers[] = {air->density, air->wind[0], air->wind[1],
-                              air->wind[2], air->gusts,   air->gust_period,
-                              air->drag,    air->lift,    air->skin};
-    mix_numbers(&hash, numbers, COUNT_OF(numbers));
-    mix_integer(&hash, def->substeps);
-    mix_integer(&hash, def->substeps == BAIZE_SUBSTEPS_AUTO ? def->max_substeps : 0);
-    mix_number(&hash, def->sleep ? def->rest_speed : 0);
-    mix_integer(&hash, scene->cloths.count);
-    for (size_t i = 0; i < scene->cloths.count; ++i) {
-        mix_cloth(&hash, scene->cloths.items[i]);
-    }
-    mix_integer(&hash, scene->pins.count);
-    for (size_t i = 0; i < scene->pins.count; ++i) {
-        mix_pin(&hash, &scene->pins.items[i]);
-    }
-    mix_integer(&hash, scene->colliders.count);
-    for (size_t i = 0; i < scene->colliders.count; ++i) {
-        mix_collider(&hash, &scene->colliders.items[i]);
-    }
-    mix_integer(&hash, scene->balls.count);
-    for (size_t i = 0; i < scene->balls.count; ++i) {
-        mix_ball(&hash, &scene->balls.items[i]);
-    }
-    mix_integer(&hash, scene->seams.count);
-    for (size_t i = 0; i < scene->seams.count; ++i) {
-        mix_seam(&hash, &scene->seams.items[i]);
-    }
-    mix_integer(&hash, scene->springs.count);
-    for (size_t i = 0; i < scene->springs.count; ++i) {
-        mix_spring(&hash, &scene->springs.items[i]);
-    }
-    mix_table(&hash, baize_scene_table(scene));
-    mix_integer(&hash, scene->shots.count);
-    for (size_t i = 0; i < scene->shots.count; ++i) {
-        mix_shot(&hash, &scene->shots.items[i]);
-    }
-    return hash;
+    return walk_scene((Walk){.scene = scene});
+}
+
+uint64_t baize_scene_lasting_hash(const BaizeScene *scene)
+{
+    return walk_scene((Walk){.scene = scene, .is_lasting = true});
+}
+
+static uint64_t add_to_batch(const Identity *identity, uint64_t batch, uint64_t hash)
+{
+    return identity->scene_count == 0 ? hash : XXH3_64bits_withSeed(&hash, sizeof hash, batch);
+}
+
+void identity_add(Identity *identity, const BaizeScene *scene)
+{
+    uint64_t lasting = walk_scene((Walk){.scene = scene, .is_lasting = true, .identity = identity});
+    identity->hash = add_to_batch(identity, identity->hash, baize_scene_hash(scene));
+    identity->lasting_hash = add_to_batch(identity, identity->lasting_hash, lasting);
+    ++identity->scene_count;
 }

@@ -99,6 +99,7 @@ BaizeStatus baize_scene_set_air(BaizeScene *scene, const BaizeAirDef *def, Baize
     TRY(scene_check_number(air.lift, (Range){0, 100, ""}, "lift", error));
     TRY(scene_check_number(air.skin, (Range){0, 100, ""}, "skin", error));
     scene->air = air;
+    scene->origins[SUBJECT_AIR].count = 0;
     return BAIZE_OK;
 }
 

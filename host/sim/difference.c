@@ -123,7 +123,7 @@ BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
     REQUIRE(b, error);
     REQUIRE(difference, error);
     *difference = NULL;
-    if (a == b || a->model.hash != b->model.hash || a->info.frame != b->info.frame ||
+    if (a == b || a->identity.hash != b->identity.hash || a->info.frame != b->info.frame ||
         a->info.substep != b->info.substep || a->info.preroll_frames != b->info.preroll_frames ||
         a->backend->machine.real_bytes != sizeof(float) ||
         b->backend->machine.real_bytes != sizeof(float)) {

@@ -71,7 +71,7 @@ static BaizeStatus fill_snapshot(BaizeWorld *world, BaizeSnapshot *snapshot, Bai
                           : copy_buffers(world, snapshot->bytes.items, ACCESS_READ, error));
     rig_free(&snapshot->rig);
     TRY(rig_copy(&world->rig, &snapshot->rig, error));
-    snapshot->scenes = world->model.hash;
+    snapshot->scenes = world->identity.hash;
     snapshot->real_bytes = world->backend->machine.real_bytes;
     snapshot->preroll_frames = world->info.preroll_frames;
     snapshot->frame = world->info.frame;
@@ -166,7 +166,7 @@ BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot
 {
     REQUIRE(world, error);
     REQUIRE(snapshot, error);
-    if (snapshot->scenes != world->model.hash) {
+    if (snapshot->scenes != world->identity.hash) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "the snapshot is of another scene");
     }
     if (snapshot->real_bytes != world->backend->machine.real_bytes) {

@@ -2,7 +2,6 @@
 #include "sim/world.h"
 
 #include <stdlib.h>
-#include <xxhash.h>
 
 #include "base/system.h"
 
@@ -111,9 +110,7 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
     TRY(check_fit(backend, model_size(scenes, count, backend->machine.real_bytes), error));
     bool has_lod = false;
     for (uint32_t s = 0; s < count; ++s) {
-        uint64_t hash = baize_scene_hash(scenes[s]);
-        world->model.hash =
-            s == 0 ? hash : XXH3_64bits_withSeed(&hash, sizeof hash, world->model.hash);
+        identity_add(&world->identity, scenes[s]);
         has_lod = has_lod || scene_has_lod(scenes[s]);
     }
     return (has_lod ? build_coarser : build)(world, scenes, count, &def, error);

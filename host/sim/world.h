@@ -5,6 +5,7 @@
 #include "backend/backend.h"
 #include "baize/pool.h"
 #include "model/model.h"
+#include "model/scene_hash.h"
 #include "sim/rig.h"
 #include "sim/sleep.h"
 
@@ -36,6 +37,7 @@ typedef struct Watch {
 
 struct BaizeWorld {
     Backend *backend;
+    Identity identity;
     Model model;         /* less its buffers, which the back end has */
     ARRAY(Pass) substep; /* the launches of one, in order */
     Rig rig;

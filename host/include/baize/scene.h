@@ -428,6 +428,10 @@ BAIZE_API const BaizeMeshSurvey *baize_scene_cloth_survey(const BaizeScene *scen
 /* Identifies the physics: equal for scenes that differ only in spelling, names, looks, camera or
  * when a run ends. */
 BAIZE_API uint64_t baize_scene_hash(const BaizeScene *scene);
+/* The same, but for an unchanged scene it is equal in every release, even one that retunes a preset
+ * or a default. Files that a later release may continue keep this one. For what was added through
+ * this API, a value that equals its default or its preset's counts as left to that. */
+BAIZE_API uint64_t baize_scene_lasting_hash(const BaizeScene *scene);
 
 /* The files that baize_scene_load read, the scene file first, and the textures that it names but
  * leaves to the viewer. NULL past the last. */
