@@ -39,6 +39,11 @@ BaizeStatus saver_open(const char *path, const BaizeScene *scene, uint32_t frame
                     "version would give",
                     path, info->version);
     }
+    if (info->scene_hash != baize_scene_hash(scene)) {
+        status_warn("a preset or a default of this scene has changed since %s was saved; the run "
+                    "goes on with the new values. To keep the old ones, give them in the scene",
+                    path);
+    }
     return BAIZE_OK;
 }
 

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -33,7 +32,8 @@ struct BaizeCheckpoint {
     Head head;
     char *path;
     char *data;
-    size_t size;
+    size_t size;         /* less the checksum */
+    Directory directory; /* Format 1 has none. */
 };
 
 typedef struct Saving {
@@ -57,31 +57,34 @@ static void flush(Codec *codec)
     codec->used = 0;
 }
 
-/* A reader writes over a snapshot of the world as it is. */
-static BaizeStatus code_world(Codec *codec, BaizeWorld *world, BaizeSnapshot **snapshot,
-                              History *history, BaizeError *error)
+/* A reader writes over a snapshot of the world as it is. It needs closing also after a failure. */
+static BaizeStatus passage_open(Passage *passage, BaizeError *error)
 {
-    TRY(baize_world_snapshot(world, snapshot, error));
-    Passage passage = {.codec = codec, .world = world, .snapshot = *snapshot};
-    BaizeStatus status = roll_create(&passage, error);
-    if (status == BAIZE_OK) {
-        code_state(&passage);
-        status = code_tears(&passage, error);
-    }
-    if (status == BAIZE_OK) {
-        code_rig(&passage);
-        status = code_history(&passage, history, error);
-    }
-    roll_free(&passage.roll);
-    return status == BAIZE_OK && codec->status != BAIZE_OK ? FAIL_MEMORY(error) : status;
+    TRY(baize_world_snapshot(passage->world, &passage->snapshot, error));
+    TRY(ARRAY_GROW(passage->clocks, passage->world->model.clocks.count, error));
+    return roll_create(passage, error);
+}
+
+static void passage_close(Passage *passage)
+{
+    baize_snapshot_destroy(passage->snapshot);
+    free(passage->clocks.items);
+    roll_free(&passage->roll);
+}
+
+static BaizeStatus code_world(const Passage *passage, History *history, BaizeError *error)
+{
+    code_state(passage);
+    TRY(code_tears(passage, error));
+    TRY(code_rig(passage, history, error));
+    return passage->codec->status != BAIZE_OK ? FAIL_MEMORY(error) : BAIZE_OK;
 }
 
 static BaizeStatus write_file(Saving *saving, BaizeWorld *world, const char *note,
                               BaizeError *error)
 {
     Codec *codec = &saving->codec;
-    *codec = (Codec){.format = CHECKPOINT_FORMAT,
-                     .real_bytes = (uint32_t)world->backend->machine.real_bytes,
+    *codec = (Codec){.real_bytes = (uint32_t)world->backend->machine.real_bytes,
                      .buffer = saving->buffer,
                      .flush = flush};
     Head head = {MAGIC,
@@ -94,14 +97,17 @@ static BaizeStatus write_file(Saving *saving, BaizeWorld *world, const char *not
     (void)XXH3_64bits_reset(saving->checksum);
     code_bytes(codec, &head, sizeof head);
     code_bytes(codec, (char *)note, head.note_bytes);
-    BaizeSnapshot *snapshot = NULL;
-    BaizeStatus status = code_world(codec, world, &snapshot, &(History){0}, error);
-    baize_snapshot_destroy(snapshot);
+    write_identity(codec, &world->identity);
+    Passage passage = {.codec = codec, .world = world};
+    BaizeStatus status = passage_open(&passage, error);
+    status = status == BAIZE_OK ? code_world(&passage, &(History){0}, error) : status;
+    passage_close(&passage);
     TRY(status);
     if (codec->fault != NULL) {
         return FAIL(error, BAIZE_NOT_FINITE, "frame %u cannot be saved: %s", head.frame,
                     codec->fault);
     }
+    codec_write_directory(codec);
     flush(codec);
     uint64_t checksum = XXH3_64bits_digest(saving->checksum);
     code_bytes(codec, &checksum, sizeof checksum);
@@ -204,6 +210,13 @@ static BaizeStatus read_file(BaizeCheckpoint *checkpoint, const char *path, Baiz
         return FAIL(error, BAIZE_BAD_FILE, "%s: the checkpoint is damaged: its head makes no sense",
                     path);
     }
+    const unsigned char *bytes = (const unsigned char *)checkpoint->data;
+    if (head->format > 1 &&
+        !directory_read(&checkpoint->directory, bytes + sizeof *head + head->note_bytes,
+                        bytes + checkpoint->size)) {
+        return FAIL(error, BAIZE_BAD_FILE,
+                    "%s: the checkpoint is damaged: its list of sections makes no sense", path);
+    }
     checkpoint->info =
         (BaizeCheckpointInfo){head->format, head->frame, head->version, head->scene_hash, note};
     checkpoint->path = text_format("%s", path);
@@ -239,14 +252,11 @@ void baize_checkpoint_close(BaizeCheckpoint *checkpoint)
     }
 }
 
-static BaizeStatus check_hash(const BaizeCheckpoint *checkpoint, uint64_t hash, BaizeError *error)
+static BaizeStatus check_scenes(const BaizeCheckpoint *checkpoint, const Identity *identity,
+                                BaizeError *error)
 {
-    return checkpoint->head.scene_hash == hash
-               ? BAIZE_OK
-               : FAIL(error, BAIZE_BAD_FILE,
-                      "%s: the checkpoint is of another scene (%016" PRIx64 ", not %016" PRIx64
-                      "): a key that bears on the physics has changed, or a mesh or a cache has",
-                      checkpoint->path, checkpoint->head.scene_hash, hash);
+    return check_identity(&checkpoint->directory, checkpoint->head.scene_hash, identity,
+                          checkpoint->path, error);
 }
 
 BaizeStatus baize_checkpoint_check(const BaizeCheckpoint *checkpoint, const BaizeScene *scene,
@@ -254,7 +264,46 @@ BaizeStatus baize_checkpoint_check(const BaizeCheckpoint *checkpoint, const Baiz
 {
     REQUIRE(checkpoint, error);
     REQUIRE(scene, error);
-    return check_hash(checkpoint, baize_scene_hash(scene), error);
+    Identity identity = {0};
+    identity_add(&identity, scene);
+    return check_scenes(checkpoint, &identity, error);
+}
+
+/* Into the passage's snapshot, in the world's own substeps and masses. */
+static BaizeStatus read_state(const Passage *passage, const BaizeCheckpoint *checkpoint,
+                              History *history, BaizeError *error)
+{
+    Codec *codec = passage->codec;
+    double *masses = calloc(passage->world->model.plans.count + 1, sizeof *masses);
+    if (masses == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    masses_note(passage, masses);
+    if (checkpoint->head.format == 1) {
+        split_format_1(passage);
+    }
+    BaizeStatus status = code_world(passage, history, error);
+    if (status == BAIZE_OK && codec_is_sound(codec)) {
+        bool is_retuned = checkpoint->head.scene_hash != passage->world->identity.hash;
+        masses_fit(passage, is_retuned ? masses : NULL);
+        convert_substeps(passage);
+    }
+    free(masses);
+    TRY(status);
+    return codec_is_sound(codec)
+               ? BAIZE_OK
+               : FAIL(error, BAIZE_BAD_FILE, "%s: the checkpoint does not fit the scene: %s",
+                      checkpoint->path, codec->fault);
+}
+
+static BaizeStatus resume(Passage *passage, const BaizeCheckpoint *checkpoint, History *history,
+                          BaizeError *error)
+{
+    TRY(passage_open(passage, error));
+    TRY(read_state(passage, checkpoint, history, error));
+    snapshot_set_frame(passage->snapshot, checkpoint->head.frame);
+    TRY(baize_world_restore(passage->world, passage->snapshot, error));
+    return history_restore(passage->world, history, error);
 }
 
 BaizeStatus baize_world_resume(BaizeWorld *world, const BaizeCheckpoint *checkpoint,
@@ -262,7 +311,7 @@ BaizeStatus baize_world_resume(BaizeWorld *world, const BaizeCheckpoint *checkpo
 {
     REQUIRE(world, error);
     REQUIRE(checkpoint, error);
-    TRY(check_hash(checkpoint, world->identity.hash, error));
+    TRY(check_scenes(checkpoint, &world->identity, error));
     if (world->info.frame + world->info.substep > 0) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "only a world that has not been stepped can resume; make a new one");
@@ -270,24 +319,14 @@ BaizeStatus baize_world_resume(BaizeWorld *world, const BaizeCheckpoint *checkpo
     const Head *head = &checkpoint->head;
     const unsigned char *bytes = (const unsigned char *)checkpoint->data;
     Codec codec = {.is_reading = true,
-                   .format = head->format,
                    .real_bytes = head->real_bytes,
+                   .directory = checkpoint->directory,
                    .at = bytes + sizeof *head + head->note_bytes,
                    .end = bytes + checkpoint->size};
-    BaizeSnapshot *snapshot = NULL;
+    Passage passage = {.codec = &codec, .world = world};
     History history = {0};
-    BaizeStatus status = code_world(&codec, world, &snapshot, &history, error);
-    if (status == BAIZE_OK &&
-        !codec_require(&codec, codec.at == codec.end, "it goes on too long")) {
-        status = FAIL(error, BAIZE_BAD_FILE, "%s: the checkpoint does not fit the scene: %s",
-                      checkpoint->path, codec.fault);
-    }
-    if (status == BAIZE_OK) {
-        snapshot_set_frame(snapshot, head->frame);
-        status = baize_world_restore(world, snapshot, error);
-    }
-    baize_snapshot_destroy(snapshot);
-    status = status == BAIZE_OK ? history_restore(world, &history, error) : status;
+    BaizeStatus status = resume(&passage, checkpoint, &history, error);
+    passage_close(&passage);
     text_list_free(&history.warnings);
     return status;
 }

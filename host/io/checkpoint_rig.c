@@ -1,10 +1,11 @@
-/* The state that the host has. Its times are in substeps, so those must be as they were. */
+/* The state that the host has. Its times are in the substeps of the file. */
 #include "io/checkpoint.h"
+#include "model/scene_limits.h"
 
 #define PIECE_NUMBERS 39
 #define LEAST_DRIVER_BYTES 256
 
-_Static_assert(sizeof(Piece) == PIECE_NUMBERS * sizeof(double), "it is as format 1 has it");
+_Static_assert(sizeof(Piece) == PIECE_NUMBERS * sizeof(double), "it is as its section has it");
 
 static void code_vector(Codec *codec, Vec3 *vector)
 {
@@ -153,21 +154,21 @@ static void code_driver(const Passage *passage, Driver *driver, uint32_t *pins)
     }
 }
 
-static void code_scene(const Passage *passage, Rig *rig, size_t scene)
+static void code_clock(const Passage *passage, Rig *rig, size_t scene)
 {
     Codec *codec = passage->codec;
-    const SceneClock *clock = &passage->world->model.clocks.items[scene];
-    code_same(codec, clock->substeps, "it has other substeps");
+    uint64_t ticks = passage->world->model.clocks.items[scene].substeps;
+    code_u64(codec, &ticks);
+    codec_require(codec, ticks <= SCENE_MAX_SUBSTEPS, "a number in it is out of range");
     code_doubles(codec, rig->weather.items[scene].gravity, 3);
     code_doubles(codec, rig->weather.items[scene].wind, 3);
     Pace *pace = &rig->paces.items[scene];
-    code_index(codec, &pace->substeps, (size_t)clock->substeps + 1);
-    code_index(codec, &pace->wanted, (size_t)clock->substeps + 1);
+    code_index(codec, &pace->substeps, ticks + 1);
+    code_index(codec, &pace->wanted, ticks + 1);
     code_u32(codec, &pace->frames);
-    code_index(codec, &pace->most_needed, (size_t)clock->substeps + 1);
-    codec_require(codec,
-                  pace->substeps >= clock->least_substeps && pace->wanted >= clock->least_substeps,
-                  "it has other substeps");
+    code_index(codec, &pace->most_needed, ticks + 1);
+    codec_require(codec, pace->substeps > 0 && pace->wanted > 0, "a number in it is out of range");
+    passage->clocks.items[scene] = (SavedClock){(uint32_t)ticks, pace->substeps};
 }
 
 /* Beds go by slots. If they were cut in another way, all cloth wakes. */
@@ -180,19 +181,15 @@ static void code_sleep(const Passage *passage, Rig *rig)
         uint32_t unwanted = 0;
         code_u32(codec, count == rig->calms.count ? &rig->calms.items[b] : &unwanted);
     }
-    for (size_t b = 0; b < rig->ball_places.count; ++b) {
-        code_vector(codec, &rig->ball_places.items[b]);
+    for (size_t b = 0; count > 0 && b < passage->world->info.ball_count; ++b) {
+        Vec3 unwanted = zero3();
+        code_vector(codec, b < rig->ball_places.count ? &rig->ball_places.items[b] : &unwanted);
     }
 }
 
-void code_rig(const Passage *passage)
+static void code_drivers(const Passage *passage, Rig *rig)
 {
     Codec *codec = passage->codec;
-    Rig *rig = snapshot_rig(passage->snapshot);
-    for (size_t s = 0; s < rig->paces.count; ++s) {
-        code_scene(passage, rig, s);
-    }
-    code_sleep(passage, rig);
     code_bytes(codec, &rig->last_rank, sizeof rig->last_rank);
     if (codec->is_reading) {
         rig_free_drivers(rig);
@@ -203,4 +200,29 @@ void code_rig(const Passage *passage)
         code_driver(passage, driver, &rig->pin_count);
     }
     codec_require(codec, rig->pin_count >= passage->world->model.followers.count, "it lacks a pin");
+}
+
+BaizeStatus code_rig(const Passage *passage, History *history, BaizeError *error)
+{
+    Codec *codec = passage->codec;
+    Rig *rig = snapshot_rig(passage->snapshot);
+    if (codec_enter_needed(codec, "clocks")) {
+        for (size_t s = 0; s < rig->paces.count; ++s) {
+            code_clock(passage, rig, s);
+        }
+        codec_leave(codec);
+    }
+    for (size_t b = 0; codec->is_reading && b < rig->calms.count; ++b) {
+        rig->calms.items[b] = 0;
+    }
+    if (codec_enter(codec, "sleep")) {
+        code_sleep(passage, rig);
+        codec_leave(codec);
+    }
+    if (codec_enter_needed(codec, "rig")) {
+        code_drivers(passage, rig);
+        TRY(code_history(passage, history, error));
+        codec_leave(codec);
+    }
+    return BAIZE_OK;
 }

@@ -1,133 +1,174 @@
 /* The state that a device has. What a substep works out afresh is left out: `next`, `push` and
  * `clearance`. */
-#include <stdlib.h>
-
 #include "io/checkpoint.h"
 
 #define REALS_IN(Record) (sizeof(Record) / sizeof(Real))
 #define WORDS_IN(Record) (sizeof(Record) / sizeof(uint32_t))
 
 _Static_assert(REALS_IN(Ball) == 28 && REALS_IN(BallContact) == 13 && BALL_CONTACTS == 10 &&
-                   WORDS_IN(BallSums) == 14 && REALS_IN(TieState) == 6 && WORDS_IN(Play) == 5 &&
-                   STATE_FIELDS == 12 && BACKING_PLANES == 5 && CROWDING_PLANES == 5,
-               "these are as format 1 has them");
+                   WORDS_IN(BallSums) == 14 && REALS_IN(TieState) == 6 &&
+                   REALS_IN(StitchState) == 3 && WORDS_IN(Play) == 5 && STATE_FIELDS == 12,
+               "these are as their sections have them");
 
+/* A buffer with planes of one Real for each slot. */
+typedef struct ParticleState {
+    const char *section; /* Give it a new name if its planes change their number or meaning. */
+    /* A letter for each plane, which says what becomes of it when the substep h changes. '0', '1'
+     * and '2' are the power of h in its unit: 0 for a place, 1 for a move, and 2 for what a force
+     * adds to a move. '-' starts again from zero. */
+    const char *powers;
+    BufferId buffer;
+    bool is_needed; /* If not, it starts from zero when a file lacks it. */
+} ParticleState;
+
+static const ParticleState PARTICLE_STATE[] = {
+    {"position", "000", BUFFER_position, true},  {"low", "000", BUFFER_low, true},
+    {"move", "111", BUFFER_move, true},          {"inverse_mass", "0", BUFFER_inverse_mass, true},
+    {"backing", "00010", BUFFER_backing, false}, {"crowding", "---00", BUFFER_crowding, false},
+    {"slumber", "000", BUFFER_slumber, false},
+};
+
+_Static_assert(BACKING_ADVANCE == 3 && BACKING_PLANES == 5 && CROWDING_PLANES == 5 &&
+                   SLUMBER_INVERSE_MASS == 3,
+               "these are as their sections have them");
+
+/* Of the other buffers, 9 have sections below, 3 follow from the tears, and 4 are left out: those
+ * that a substep works out, and `not_finite`. */
 #define IS_STATE(name, Record, kind, life)                                                         \
     +((life) == STATE || (life) == TOPOLOGY) // NOLINT(bugprone-macro-parentheses)
-_Static_assert(0 BUFFERS(IS_STATE) == 23,
+_Static_assert(0 BUFFERS(IS_STATE) == COUNT_OF(PARTICLE_STATE) + 9 + 3 + 4,
                "a checkpoint must hold, or know to leave out, all state");
 
-static void *buffer_of(const Passage *passage, BufferId buffer)
-{
-    return snapshot_buffer(passage->world, passage->snapshot, buffer);
-}
-
-static BaizeStatus add_corners(Passage *passage, const ClothPlan *plan, BaizeError *error)
-{
-    Roll *roll = &passage->roll;
-    const Wedge *wedges = buffer_of(passage, BUFFER_wedges);
-    for (int w = plan->first_wedge; w < plan->wedge_end; ++w) {
-        roll->wedges.items[wedges[w].corner] = w;
-    }
-    for (int k = 3 * plan->first_triangle; k < 3 * (plan->first_triangle + plan->triangles); ++k) {
-        int wedge = roll->wedges.items[k];
-        TRY(wedge >= 0 ? ARRAY_PUSH(roll->slots, wedge + plan->ints.spare_offset, error)
-                       : BAIZE_OK);
-    }
-    return BAIZE_OK;
-}
-
-BaizeStatus roll_create(Passage *passage, BaizeError *error)
-{
-    const Model *model = &passage->world->model;
-    Roll *roll = &passage->roll;
-    TRY(ARRAY_APPEND(roll->slots, model->vertex_slots, error));
-    TRY(ARRAY_GROW(roll->wedges, model->can_tear ? 3 * model->triangle_vertices.count : 0, error));
-    for (size_t k = 0; k < roll->wedges.count; ++k) {
-        roll->wedges.items[k] = -1;
-    }
-    for (size_t c = 0; c < model->plans.count; ++c) {
-        TRY(model->plans.items[c].torn != NULL ? add_corners(passage, &model->plans.items[c], error)
-                                               : BAIZE_OK);
-    }
-    for (size_t h = 0; h < model->hulls.count; ++h) {
-        for (uint32_t v = 0; v < model->hulls.items[h].vertex_count; ++v) {
-            TRY(ARRAY_PUSH(roll->slots, model->hulls.items[h].first_slot + (int)v, error));
-        }
-    }
-    TRY(ARRAY_GROW(roll->numbers, (size_t)model->stride, error));
-    memset(roll->numbers.items, 0xFF, roll->numbers.count * sizeof(uint32_t));
-    for (size_t n = roll->slots.count; n > 0; --n) {
-        roll->numbers.items[roll->slots.items[n - 1]] = (uint32_t)n - 1;
-    }
-    return BAIZE_OK;
-}
-
-void roll_free(Roll *roll)
-{
-    free(roll->slots.items);
-    free(roll->numbers.items);
-    free(roll->wedges.items);
-}
-
-void code_slot(const Passage *passage, size_t cloth, int *slot)
+/* Returns whether the file has it. Format 1 gives a buffer that had no use no planes. */
+static bool code_planes(const Passage *passage, const ParticleState *state, void *data)
 {
     Codec *codec = passage->codec;
-    ClothInts ints = passage->world->model.plans.items[cloth].ints;
-    uint32_t number = codec->is_reading ? 0 : passage->roll.numbers.items[*slot];
-    code_index(codec, &number, passage->roll.slots.count);
-    int found = passage->roll.slots.items[number];
-    if (codec_require(codec, found >= ints.first_slot && found < ints.first_slot + ints.slots,
-                      "a particle is not of its cloth")) {
-        *slot = found;
+    if (!codec_enter(codec, state->section)) {
+        return false;
+    }
+    const uint64_t own = strlen(state->powers);
+    uint64_t planes = own;
+    code_u64(codec, &planes);
+    codec_require(codec, planes == 0 || planes == own, "its particles have other fields");
+    for (size_t plane = 0; plane < planes && codec_is_sound(codec); ++plane) {
+        size_t first = plane * (size_t)passage->world->model.stride;
+        for (size_t n = 0; n < passage->roll.slots.count; ++n) {
+            code_real(codec, passage->world->backend, data,
+                      first + (size_t)passage->roll.slots.items[n]);
+        }
+    }
+    codec_leave(codec);
+    return planes > 0;
+}
+
+static void code_particles(const Passage *passage)
+{
+    Codec *codec = passage->codec;
+    if (codec_enter_needed(codec, "particles")) {
+        code_same(codec, passage->roll.slots.count, "it has other particles");
+        codec_leave(codec);
+    }
+    for (size_t s = 0; s < COUNT_OF(PARTICLE_STATE); ++s) {
+        const ParticleState *state = &PARTICLE_STATE[s];
+        void *data = passage_buffer(passage, state->buffer);
+        if (data != NULL && !code_planes(passage, state, data)) {
+            codec_require(codec, !state->is_needed, "a part of the state is missing");
+            memset(data, 0, passage->world->backend->buffer_bytes[state->buffer]);
+        }
     }
 }
 
-/* A buffer that the world has no use for has no planes. */
-static void code_planes(const Passage *passage, BufferId buffer, size_t planes)
+void convert_particles(const Passage *passage, int first_slot, int slots, double ratio)
 {
-    void *data = buffer_of(passage, buffer);
-    planes = data != NULL ? planes : 0;
-    code_same(passage->codec, planes, "its particles have other fields");
-    for (size_t plane = 0; plane < planes && codec_is_sound(passage->codec); ++plane) {
-        size_t first = plane * (size_t)passage->world->model.stride;
-        for (size_t n = 0; n < passage->roll.slots.count; ++n) {
-            code_real(passage->codec, passage->world->backend, data,
-                      first + (size_t)passage->roll.slots.items[n]);
+    for (size_t s = 0; s < COUNT_OF(PARTICLE_STATE); ++s) {
+        const ParticleState *state = &PARTICLE_STATE[s];
+        void *data = passage_buffer(passage, state->buffer);
+        for (size_t plane = 0; data != NULL && state->powers[plane] != '\0'; ++plane) {
+            char power = state->powers[plane];
+            double factor = power == '-' ? 0 : power == '1' ? ratio : ratio * ratio;
+            size_t first = plane * (size_t)passage->world->model.stride + (size_t)first_slot;
+            for (size_t i = 0; power != '0' && i < (size_t)slots; ++i) {
+                convert_real(passage, data, first + i, factor);
+            }
         }
     }
 }
 
 static void code_reals(const Passage *passage, BufferId buffer, size_t first, size_t count)
 {
-    void *data = buffer_of(passage, buffer);
+    void *data = passage_buffer(passage, buffer);
     for (size_t i = first; i < first + count; ++i) {
         code_real(passage->codec, passage->world->backend, data, i);
     }
 }
 
-static void code_words(const Passage *passage, BufferId buffer, size_t count)
+static void code_words(const Passage *passage, const char *section, BufferId buffer, size_t count)
 {
-    void *data = buffer_of(passage, buffer);
-    code_same(passage->codec, data != NULL ? count : 0, "it has other counts of things");
-    if (data != NULL) {
-        code_bytes(passage->codec, data, count * sizeof(uint32_t));
+    Codec *codec = passage->codec;
+    void *data = passage_buffer(passage, buffer);
+    if (data != NULL && codec_enter_needed(codec, section)) {
+        code_same(codec, count, "it has other counts of things");
+        code_bytes(codec, data, count * sizeof(uint32_t));
+        codec_leave(codec);
     }
 }
 
-static void code_triangles(const Passage *passage)
+/* A mesh of springs has triangles only if there is air, and then their state bears on nothing. */
+static void code_triangles(const Passage *passage, const ClothPlan *plan)
 {
-    const Model *model = &passage->world->model;
-    void *data = buffer_of(passage, BUFFER_triangle_state);
-    for (const ClothPlan *plan = model->plans.items; plan < model->plans.items + model->plans.count;
-         ++plan) {
-        code_same(passage->codec, (uint64_t)plan->triangles, "a cloth has other triangles");
-        for (int t = plan->first_triangle; t < plan->first_triangle + plan->triangles; ++t) {
-            for (int field = 0; field < STATE_FIELDS; ++field) {
-                code_real(passage->codec, passage->world->backend, data,
-                          (size_t)TRIANGLE_AT(t, STATE_FIELDS, field));
-            }
+    Codec *codec = passage->codec;
+    void *data = passage_buffer(passage, BUFFER_triangle_state);
+    uint64_t count = (uint64_t)plan->triangles;
+    code_u64(codec, &count);
+    if (count != (uint64_t)plan->triangles) {
+        codec_require(codec, count == 0 || plan->triangles == 0, "a cloth has other triangles");
+        codec_skip(codec, count, (size_t)STATE_FIELDS * codec->real_bytes);
+        return;
+    }
+    for (int t = plan->first_triangle; t < plan->first_triangle + plan->triangles; ++t) {
+        for (int field = 0; field < STATE_FIELDS; ++field) {
+            code_real(codec, passage->world->backend, data,
+                      (size_t)TRIANGLE_AT(t, STATE_FIELDS, field));
         }
+    }
+}
+
+static void code_balls(const Passage *passage)
+{
+    Codec *codec = passage->codec;
+    size_t balls = passage->world->info.ball_count;
+    size_t scenes = passage->world->model.clocks.count;
+    if (codec_enter_needed(codec, "balls")) {
+        code_same(codec, balls, "it has other balls");
+        code_reals(passage, BUFFER_balls, 0, balls * REALS_IN(Ball));
+        code_reals(passage, BUFFER_ball_contacts, 0, balls * BALL_CONTACTS * REALS_IN(BallContact));
+        codec_leave(codec);
+    }
+    code_words(passage, "ball_sums", BUFFER_ball_sums, balls * WORDS_IN(BallSums));
+    code_words(passage, "ball_travel", BUFFER_ball_travel, scenes);
+    code_words(passage, "plays", BUFFER_plays, scenes * WORDS_IN(Play));
+}
+
+static void code_joints(const Passage *passage)
+{
+    Codec *codec = passage->codec;
+    const Model *model = &passage->world->model;
+    if (codec_enter_needed(codec, "springs")) {
+        code_same(codec, model->tie_places.count, "it has other springs");
+        for (size_t t = 0; t < model->tie_places.count; ++t) {
+            code_reals(passage, BUFFER_tie_states,
+                       model->tie_places.items[t].index * REALS_IN(TieState), REALS_IN(TieState));
+        }
+        codec_leave(codec);
+    }
+    if (codec_enter_needed(codec, "stitches")) {
+        code_same(codec, model->stitch_places.count, "it has other stitches");
+        for (size_t s = 0; s < model->stitch_places.count; ++s) {
+            code_reals(passage, BUFFER_stitch_states,
+                       model->stitch_places.items[s] * REALS_IN(StitchState),
+                       REALS_IN(StitchState));
+        }
+        codec_leave(codec);
     }
 }
 
@@ -141,15 +182,15 @@ static void check_scene(const Passage *passage, size_t scene)
 {
     const BaizeWorld *world = passage->world;
     const SceneClock *clock = &world->model.clocks.items[scene];
-    const Play *plays = buffer_of(passage, BUFFER_plays);
+    const Play *plays = passage_buffer(passage, BUFFER_plays);
     bool is_sound = plays == NULL || is_within(plays[scene].shots_played, 0, clock->shot_count);
     for (uint32_t b = clock->first_ball; b < clock->ball_end; ++b) {
-        Ball ball = world_ball(world, buffer_of(passage, BUFFER_balls), b);
+        Ball ball = world_ball(world, passage_buffer(passage, BUFFER_balls), b);
         is_sound = is_sound && is_within(ball.contact_count, 0, BALL_CONTACTS - 1) &&
                    is_within(ball.motion, 0, MOTION_POCKETED) &&
                    is_within(ball.pocket, 0, POCKETS + 1);
     }
-    const void *backing = buffer_of(passage, BUFFER_backing);
+    const void *backing = passage_buffer(passage, BUFFER_backing);
     size_t first = BACKING_COLLIDER * (size_t)world->model.stride;
     for (size_t c = 0; backing != NULL && c < world->model.plans.count; ++c) {
         ClothInts ints = world->model.plans.items[c].ints;
@@ -166,37 +207,20 @@ void code_state(const Passage *passage)
 {
     Codec *codec = passage->codec;
     const Model *model = &passage->world->model;
-    size_t balls = passage->world->info.ball_count;
-    code_same(codec, passage->roll.slots.count, "it has other particles");
-    code_planes(passage, BUFFER_position, 3);
-    code_planes(passage, BUFFER_low, 3);
-    code_planes(passage, BUFFER_move, 3);
-    code_planes(passage, BUFFER_inverse_mass, 1);
-    code_planes(passage, BUFFER_backing, BACKING_PLANES);
-    code_planes(passage, BUFFER_crowding, CROWDING_PLANES);
-    code_planes(passage, BUFFER_slumber, SLUMBER_INVERSE_MASS);
-    code_triangles(passage);
-    code_words(passage, BUFFER_tear_counts, model->plans.count);
-    code_same(codec, balls, "it has other balls");
-    code_reals(passage, BUFFER_balls, 0, balls * REALS_IN(Ball));
-    code_reals(passage, BUFFER_ball_contacts, 0, balls * BALL_CONTACTS * REALS_IN(BallContact));
-    code_words(passage, BUFFER_ball_sums, balls * WORDS_IN(BallSums));
-    code_words(passage, BUFFER_ball_travel, model->clocks.count);
-    code_words(passage, BUFFER_plays, model->clocks.count * WORDS_IN(Play));
-    code_same(codec, model->tie_places.count, "it has other springs");
-    for (size_t t = 0; t < model->tie_places.count; ++t) {
-        code_reals(passage, BUFFER_tie_states,
-                   model->tie_places.items[t].index * REALS_IN(TieState), REALS_IN(TieState));
+    code_particles(passage);
+    if (codec_enter_needed(codec, "triangles")) {
+        for (size_t c = 0; c < model->plans.count; ++c) {
+            code_triangles(passage, &model->plans.items[c]);
+        }
+        codec_leave(codec);
     }
-    code_same(codec, model->stitch_places.count, "it has other stitches");
-    for (size_t s = 0; s < model->stitch_places.count; ++s) {
-        code_reals(passage, BUFFER_stitch_states,
-                   model->stitch_places.items[s] * REALS_IN(StitchState), REALS_IN(StitchState));
-    }
+    code_words(passage, "tear_counts", BUFFER_tear_counts, model->plans.count);
+    code_balls(passage);
+    code_joints(passage);
     for (size_t s = 0; codec->is_reading && s < model->clocks.count; ++s) {
         check_scene(passage, s);
     }
-    void *clearance = buffer_of(passage, BUFFER_clearance);
+    void *clearance = passage_buffer(passage, BUFFER_clearance);
     if (codec->is_reading && clearance != NULL) {
         memset(clearance, 0, passage->world->backend->buffer_bytes[BUFFER_clearance]);
     }

@@ -70,7 +70,7 @@ static void mend_patches(const Topology *topology, int wedge)
 BaizeStatus code_tears(const Passage *passage, BaizeError *error)
 {
     BaizeWorld *world = passage->world;
-    if (!world->model.can_tear) {
+    if (!world->model.can_tear || !codec_enter_needed(passage->codec, "tears")) {
         return BAIZE_OK;
     }
     const Loan loans[] = {{BUFFER_wedge_ranges, ACCESS_READ},
@@ -95,5 +95,6 @@ BaizeStatus code_tears(const Passage *passage, BaizeError *error)
             mend_patches(&topology, w);
         }
     }
+    codec_leave(passage->codec);
     return backend_give_back(world->backend, loans, COUNT_OF(loans), data, BAIZE_OK, error);
 }

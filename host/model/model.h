@@ -52,6 +52,7 @@ typedef struct RestCollider {
 typedef struct TiePlace {
     size_t index;
     double step;
+    size_t scene;
 } TiePlace;
 
 /* A stitch, by the world's vertices. */

@@ -101,7 +101,8 @@ static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet
         Tie tie;
         tie.ends[0] = end_of(model, sheets, &def->a, &reals);
         tie.ends[1] = end_of(model, sheets, &def->b, &reals);
-        model->tie_places.items[first + sorted[i].spring] = (TiePlace){model->ties.count, step};
+        model->tie_places.items[first + sorted[i].spring] =
+            (TiePlace){model->ties.count, step, model->clocks.count};
         TRY(ARRAY_PUSH(model->ties, tie, error));
         TRY(ARRAY_PUSH(model->tie_reals, reals, error));
     }

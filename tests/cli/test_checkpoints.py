@@ -175,37 +175,85 @@ def test_changed_physics_and_inputs_are_refused_and_changed_looks_are_not(baize)
     baize("run", "a.yaml", "--checkpoint=a.ckpt")
     resume = ["run", "a.yaml", "--resume=a.ckpt"]
     baize(*resume, "--frames=5", "--set=cloths.0.color=[1,0,0]", "--set=camera.fov=50")
-    for change in "drag=1", "cloths.0.material.density=0.3", "seed=1", "fps=30":
-        assert "of another scene" in baize.refuses(*resume, "--set", change)
+    for change, part in {
+        "drag=1": "drag",
+        "cloths.0.material.density=0.3": "the material of cloth 0",
+        "seed=1": "seed",
+        "fps=30": "fps",
+        "solver.substeps=7": "solver.substeps",
+        "balls=[{}]": "the number of balls",
+    }.items():
+        message = baize.refuses(*resume, "--set", change)
+        assert f"of another scene: the first thing that differs is {part}" in message
     assert "raise it" in baize.refuses(*resume, "--frames=2")
     Path("a.obj").write_text(mesh.replace("v 1", "v 1.001"))
-    assert "of another scene" in baize.refuses(*resume)
+    assert "the mesh or grid of cloth 0" in baize.refuses(*resume)
 
 
-def test_the_head_is_as_documented(baize, scene):
-    baize("run", scene, "--checkpoint=a.ckpt", "--report=a.json")
+def test_the_layout_is_as_documented(baize, scene):
+    baize("run", scene, "--checkpoint=a.ckpt", "--report=a.json", "--out=a.npy")
     report = json.loads(Path("a.json").read_text())
-    magic, version, real, scene_hash, frame = struct.unpack_from(
-        "<8sIIQI", Path("a.ckpt").read_bytes()
-    )
-    assert (magic, version, real, frame) == (b"baizeckp", 1, 4, 6)
+    data = Path("a.ckpt").read_bytes()
+    magic, version, real, scene_hash, frame, note_bytes = struct.unpack_from("<8sIIQII", data)
+    assert (magic, version, real, frame) == (b"baizeckp", 2, 4, 6)
     assert f"{scene_hash:016x}" == report["scene_hash"]
 
+    (count,) = struct.unpack("<Q", data[-16:-8])
+    directory = len(data) - 16 - 32 * count
+    at, sections = 64 + note_bytes, {}
+    for name, size in struct.iter_unpack("<24sQ", data[directory:-16]):
+        sections[name.rstrip(b"\0").decode()] = data[at : at + size]
+        at += size
+    assert at == directory
+    manual = (Path(__file__).parents[2] / "docs" / "formats.md").read_text()
+    assert [name for name in sections if f"`{name}`" not in manual] == []
+    positions = np.frombuffer(sections["position"], "<f4", offset=8).reshape(3, -1).T
+    np.testing.assert_allclose(positions, np.load("a.npy")[-1], atol=1e-6)
 
-@pytest.mark.parametrize("folder", sorted(STORED.glob("format-*")), ids=lambda path: path.name)
+
+each_stored = pytest.mark.parametrize(
+    "folder", sorted(STORED.glob("format-*")), ids=lambda path: path.name
+)
+
+
+def test_the_format_that_is_written_has_a_stored_sample(baize, scene):
+    baize("run", scene, "--frames=1", "--checkpoint=a.ckpt")
+    head = Path("a.ckpt").read_bytes()[:12]
+    assert head in [path.read_bytes()[:12] for path in STORED.glob("*/frame-30.ckpt")]
+
+
+@each_stored
 def test_a_stored_checkpoint_opens_whole(baize, folder):
     """`expected.npy` has the saved frame, and the one that its release made ten frames later."""
     saved, later = np.load(folder / "expected.npy")
     resume = ["--resume", folder / "frame-30.ckpt", "--frames=40", "--backend=cpu"]
-    baize("run", folder / "scene.yaml", *resume, "--out=a.npy", "--balls-out=a.csv")
+    baize("run", folder / "scene.yaml", *resume, "--out=a.npy", "--out=%d.obj", "--balls-out=a.csv")
     frames = np.load("a.npy")
     assert np.array_equal(frames[30], saved)
-    assert np.abs(frames[40] - later).max() < 0.05 * np.abs(later - saved).max()
-    balls = (folder / "balls.csv").read_text().splitlines()
-    assert Path("a.csv").read_text().splitlines()[: len(balls)] == balls
+    assert Path("30.obj").read_text().count("\nv ") == len(saved) + 12  # those that tears made
+    # With 26 or 950 substeps for 59, the torn cloth, which flaps, errs by up to 9% of its way, and
+    # the others by 5%. Moves that are left in the old substeps make both over 20%.
+    way = np.linalg.norm(later - saved, axis=1)
+    error = np.linalg.norm(frames[40] - later, axis=1)
+    torn, others = slice(25), slice(25, None)
+    assert error[torn].mean() < 0.2 * way[torn].mean()
+    assert error[others].max() < 0.1 * way[others].max()
+
+    stored, balls = (
+        np.loadtxt(path, str, delimiter=",", skiprows=1) for path in (folder / "balls.csv", "a.csv")
+    )
+    balls = balls[: len(stored)]
+    assert list(balls[:, -1]) == list(stored[:, -1])
+    # Converting to other substeps rounds each speed once more.
+    np.testing.assert_allclose(balls[:, :-1].astype(float), stored[:, :-1].astype(float), rtol=1e-6)
 
 
-def test_presets_and_defaults_are_as_stored_checkpoints_need_them(baize):
-    folder = STORED / "format-1"
-    resumed = baize("run", folder / "presets.yaml", "--resume", folder / "presets.ckpt")
+@each_stored
+def test_a_stored_checkpoint_opens_whatever_presets_and_defaults_have_become(baize, folder):
+    resume = ["run", folder / "presets.yaml", "--resume", folder / "presets.ckpt"]
+    resumed = baize(*resume, "--report=a.json")
     assert "from frame 1" in resumed.stderr
+    (then,) = struct.unpack_from("<Q", (folder / "presets.ckpt").read_bytes(), 16)
+    is_retuned = f"{then:016x}" != json.loads(Path("a.json").read_text())["scene_hash"]
+    assert ("a preset or a default of this scene has changed" in resumed.stderr) == is_retuned
+    assert "of another scene" in baize.refuses(*resume, "--set=cloths.2.material=wool")

@@ -14,7 +14,7 @@ typedef struct BaizeCheckpointInfo {
     uint32_t format;
     uint32_t frame;      /* frames finished */
     const char *version; /* of the library that saved it */
-    uint64_t scene_hash; /* baize_scene_hash, if the world had one scene */
+    uint64_t scene_hash; /* baize_scene_hash as it was then, if the world had one scene */
     const char *note;    /* never NULL */
 } BaizeCheckpointInfo;
 
@@ -30,13 +30,16 @@ BAIZE_API BaizeStatus baize_checkpoint_open(const char *path, BaizeCheckpoint **
                                             BaizeError *error);
 /* Valid until it is closed. */
 BAIZE_API const BaizeCheckpointInfo *baize_checkpoint_info(const BaizeCheckpoint *checkpoint);
-/* Fails with BAIZE_BAD_FILE, as baize_world_resume would, unless it is of this scene alone. */
+/* Fails with BAIZE_BAD_FILE, as baize_world_resume would, unless it is of this scene alone. That
+ * is so if either baize_scene_hash or baize_scene_lasting_hash is as it was. */
 BAIZE_API BaizeStatus baize_checkpoint_check(const BaizeCheckpoint *checkpoint,
                                              const BaizeScene *scene, BaizeError *error);
 BAIZE_API void baize_checkpoint_close(BaizeCheckpoint *checkpoint);
 
 /* Puts a new world of the same scenes in the saved state. Make it with `defers_preroll`, to spare
- * that. Within a release, and among the float back ends, it goes on with the same bits. */
+ * that. Within a release, and among the float back ends, it goes on with the same bits. A state
+ * from another release is converted to this one's substeps, and goes on with its presets and
+ * defaults. */
 BAIZE_API BaizeStatus baize_world_resume(BaizeWorld *world, const BaizeCheckpoint *checkpoint,
                                          BaizeError *error);
 

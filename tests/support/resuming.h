@@ -1,0 +1,60 @@
+/* For tests of checkpoints that another release opens. Such a release is played by changing, in a
+ * loaded scene, values that its file left to a default. */
+#ifndef BAIZE_TESTS_RESUMING_H
+#define BAIZE_TESTS_RESUMING_H
+
+#include "model/scene.h"
+#include "sim/world.h"
+#include "support/worlds.h"
+
+/* Takes the scene over. */
+static inline Sim sim_of_scene(BaizeScene *scene)
+{
+    BaizeWorld *world = NULL;
+    assert_succeeds(baize_world_create(scene, &backend_under_test, &world, &error));
+    baize_scene_destroy(scene);
+    return sim_of(world);
+}
+
+static inline BaizeStatus resume_from(Sim *sim, const char *path)
+{
+    BaizeCheckpoint *checkpoint = NULL;
+    BaizeStatus status = baize_checkpoint_open(path, &checkpoint, &error);
+    status = status == BAIZE_OK ? baize_world_resume(sim->world, checkpoint, &error) : status;
+    baize_checkpoint_close(checkpoint);
+    sim_read(sim);
+    return status;
+}
+
+static inline void run_and_save(Sim *sim, int frames)
+{
+    sim_run(sim, frames);
+    assert_succeeds(baize_world_save(sim->world, "a.ckpt", NULL, &error));
+}
+
+/* A scene of tests/stored/format-N, and a path there. The path lasts until the next call. */
+static inline const char *stored_path(int format, const char *name)
+{
+    static char path[4096];
+    (void)snprintf(path, sizeof path, BAIZE_SOURCE_DIR "/tests/stored/format-%d/%s", format, name);
+    return path;
+}
+
+static inline BaizeScene *stored_scene(int format, const char *name)
+{
+    BaizeScene *scene = NULL;
+    assert_succeeds(baize_scene_load(stored_path(format, name), NULL, 0, &scene, &error));
+    return scene;
+}
+
+static inline double buffer_real(const Sim *sim, BufferId buffer, size_t index)
+{
+    Backend *backend = sim->world->backend;
+    void *data = NULL;
+    assert_succeeds(backend->ops->map(backend, buffer, ACCESS_READ, &data, &error));
+    double value = backend_real(backend, data, index);
+    assert_succeeds(backend->ops->unmap(backend, buffer, data, &error));
+    return value;
+}
+
+#endif
