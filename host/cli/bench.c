@@ -6,8 +6,11 @@
 #include <string.h>
 
 #include "backend_options.h"
+#include "baize/crossings.h"
+#include "baize/seam.h"
 #include "bench_scenes.h"
 #include "commands.h"
+#include "preroll.h"
 #include "profile.h"
 #include "progress.h"
 #include "signals.h"
@@ -45,7 +48,7 @@ static void declare_options(Bench *bench)
 {
     Options *options = &bench->options;
     options_add(options, "--scene", "NAME", option_text, &bench->result.scene,
-                "hang (default), drape, mesh, fabric, pile or breaks");
+                "hang (default), drape, mesh, fabric, pile, breaks,\ncotton, cover or dress");
     options_add(options, "--size", "N", option_positive, &bench->result.size,
                 "particles along each side (default: 256)");
     options_add(options, "--substeps", "N|auto", option_substeps, &bench->substeps,
@@ -76,6 +79,9 @@ static BaizeStatus set_up(Bench *bench, const BaizeWorldDef *def, BaizeError *er
     for (uint32_t i = 0; baize_world_warning(result->world, i); ++i) {
         status_warn("%s", baize_world_warning(result->world, i));
     }
+    result->preroll_frames = info->preroll_frames;
+    TRY(preroll_make(result->world, &result->preroll_ms, error));
+    result->setup_ms += result->preroll_ms;
     result->tally.measures_stretch = info->vertex_count > 0;
     bench->balls = calloc((size_t)info->ball_count + 1, sizeof *bench->balls);
     return bench->balls ? BAIZE_OK : FAIL_MEMORY(error);
@@ -131,15 +137,33 @@ static BaizeStatus time_substeps(BenchResult *result, BaizeError *error)
     return BAIZE_OK;
 }
 
+static BaizeStatus measure_end(Bench *bench, BaizeError *error)
+{
+    BenchResult *result = &bench->result;
+    const BaizeScene *scene = bench->scenes.items[0];
+    const BaizeClothDef *cloth = baize_scene_cloth(scene, 0);
+    result->crossings = result->seam_gap = NAN;
+    if (cloth && cloth->self_collision && result->tally.frames > 0) {
+        uint64_t count = 0;
+        TRY(baize_world_count_crossings(result->world, NULL, 0, &count, error));
+        result->crossings = (double)count;
+    }
+    return baize_scene_seam_count(scene) > 0
+               ? baize_world_measure_seams(result->world, &result->seam_gap, error)
+               : BAIZE_OK;
+}
+
 static BaizeStatus measure(Bench *bench, BaizeError *error)
 {
     BenchResult *result = &bench->result;
     BaizeWorldDef def = backend_world_def(&bench->backend, &bench->backend_settings);
+    def.defers_preroll = true;
     TRY(set_up(bench, &def, error));
     signals_catch();
     bool has_frames =
         result->size <= LARGEST_IN_FRAMES || options_given(&bench->options, "--frames");
     TRY(has_frames ? time_frames(bench, error) : time_substeps(result, error));
+    TRY(measure_end(bench, error));
     def.profile = false;
     TRY(bench->no_peaks || signals_caught()
             ? BAIZE_OK
@@ -178,10 +202,12 @@ const Command bench_command = {
     .help.synopsis =
         "Usage: baize bench [OPTION]...\n"
         "\n"
-        "Times a 1 m sheet, or pool breaks. Fewer substeps are faster and stretch more,\n"
-        "so compare speeds only at equal stretch.\n",
+        "Times cloth, or pool breaks. The scenes cotton, cover and dress are like real\n"
+        "jobs. Fewer substeps are faster and stretch more, so compare speeds only at\n"
+        "equal stretch.\n",
     .help.examples = "  baize bench\n"
                      "  baize bench --scene drape --size 512 --backend opencl --frames 30\n"
+                     "  baize bench --scene dress --size 64\n"
                      "  baize bench --backend cpu --threads 1 --substeps 100 --json\n",
     .main = bench_main,
 };

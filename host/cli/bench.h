@@ -10,9 +10,13 @@ typedef struct BenchResult {
     const char *scene;
     uint32_t size;
     BaizeWorld *world;
-    double setup_ms;
+    double setup_ms; /* with the preroll */
+    uint32_t preroll_frames;
+    double preroll_ms;
     Tally tally;      /* It has no frames if only some substeps were timed. */
     double overlap;   /* m: the deepest of two balls, at the end of any frame */
+    double crossings; /* after the last frame; NaN without frames or self-collision */
+    double seam_gap;  /* m: the longest stitch at the end; NaN without seams */
     BaizePeaks peaks; /* zero if they were not measured */
 } BenchResult;
 

@@ -64,10 +64,15 @@ BaizeStatus bench_print_json(const BenchResult *result, BaizeError *error)
         {"frames", json_integer(result->tally.frames)},
         {"timed_substeps", json_integer((json_int_t)result->tally.substeps)},
         {"setup_ms", to_json_number(result->setup_ms)},
+        {"preroll_frames", json_integer(result->preroll_frames)},
+        {"preroll_ms", to_json_number(result->preroll_frames > 0 ? result->preroll_ms : NAN)},
         {"ms_per_frame", to_json_number(figures.ms_per_frame)},
         {"ns_per_particle_substep", to_json_number(figures.ns_per_particle_substep)},
         {"stretch", to_json_stretch(figures.stretch)},
         {"overlap", to_json_number(info->ball_count > 0 ? result->overlap : NAN)},
+        {"end_crossings",
+         isnan(result->crossings) ? json_null() : json_integer((json_int_t)result->crossings)},
+        {"seam_gap", to_json_number(result->seam_gap)},
         {"launches", json_integer(info->launches)},
         {"bytes_per_particle_substep", to_json_number(figures.bytes_moved)},
         {"flops_per_particle_substep", to_json_number(figures.flops)},
@@ -110,6 +115,10 @@ void bench_print_text(const BenchResult *result)
     }
     printf("\nBack end: %s\n", backend_label(result->world).text);
     printf("Driver:   %s\n", info->driver);
+    if (result->preroll_frames > 0) {
+        printf("Preroll:  %s in %.0f ms, which the speed leaves out\n",
+               phrase_count(result->preroll_frames, "frame").text, result->preroll_ms);
+    }
     printf("Speed:    %.3f ms per frame, %.2f ns per %s per substep\n", figures.ms_per_frame,
            figures.ns_per_particle_substep, info->ball_count > 0 ? "ball" : "particle");
     if (info->ball_count > 0) {
@@ -117,6 +126,13 @@ void bench_print_text(const BenchResult *result)
     } else if (!isnan(figures.stretch.mean)) {
         printf("Stretch:  mean %.3f%%, max %.2f%%\n", 100 * figures.stretch.mean,
                100 * figures.stretch.max);
+    }
+    if (!isnan(result->crossings)) {
+        printf("Contact:  %s at the end\n",
+               phrase_count((uint64_t)result->crossings, "crossing").text);
+    }
+    if (!isnan(result->seam_gap)) {
+        printf("Seams:    open by %.3g m at most\n", result->seam_gap);
     }
     printf("Launches: %u per substep\n", info->launches);
     print_work("Traffic:", figures.bytes_moved, "bytes", figures.bandwidth_share,

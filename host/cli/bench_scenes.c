@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "baize/pool.h"
-#include "bench_mesh.h"
+#include "bench_jobs.h"
+#include "bench_shapes.h"
 #include "status.h"
 
 #define FRICTION 0.5
-#define LARGEST_MESH 16384
 #define MOST_BREAKS_SIZE 2048
 
 static BaizeClothDef sheet_of(uint32_t size)
@@ -34,28 +34,6 @@ static BaizeStatus add_rigid(BaizeScene *scene, BaizeClothDef cloth, BaizeError 
     material.springs = &springs;
     cloth.material = &material;
     return baize_scene_add_cloth(scene, &cloth, error);
-}
-
-static BaizeStatus create_mesh(uint32_t size, BaizeMesh **mesh, BaizeError *error)
-{
-    if (size > LARGEST_MESH) {
-        return FAIL_USAGE(error, "--size is %u; the mesh can have %d at most", size, LARGEST_MESH);
-    }
-    BaizeMeshDef def = BAIZE_MESH_DEF_INIT;
-    def.vertex_count = size * size;
-    def.face_count = 2 * (size - 1) * (size - 1);
-    double *positions = calloc(def.vertex_count, 3 * sizeof *positions);
-    uint32_t *corners = calloc(def.face_count, 3 * sizeof *corners);
-    BaizeStatus status = positions && corners ? BAIZE_OK : FAIL_MEMORY(error);
-    if (status == BAIZE_OK) {
-        bench_fill_mesh(size, positions, corners);
-        def.positions = positions;
-        def.corners = corners;
-        status = baize_mesh_create(&def, mesh, error);
-    }
-    free(positions);
-    free(corners);
-    return status;
 }
 
 static BaizeStatus pin_first_row(BaizeScene *scene, uint32_t size, BaizeError *error)
@@ -84,7 +62,7 @@ static BaizeStatus build_hang(BaizeScene *scene, uint32_t size, BaizeError *erro
 static BaizeStatus build_mesh(BaizeScene *scene, uint32_t size, BaizeError *error)
 {
     BaizeMesh *mesh = NULL;
-    TRY(create_mesh(size, &mesh, error));
+    TRY(bench_sheet_create(size, NULL, NULL, &mesh, error));
     BaizeClothDef cloth = sheet_of(0);
     cloth.mesh = mesh;
     BaizeStatus status = add_rigid(scene, cloth, error);
@@ -147,15 +125,28 @@ BaizeStatus bench_scenes_create(const char *name, uint32_t size, uint32_t subste
     static const struct {
         const char *name;
         BaizeStatus (*build)(BaizeScene *scene, uint32_t size, BaizeError *error);
-    } kinds[] = {{"hang", build_hang},     {"drape", build_drape}, {"mesh", build_mesh},
-                 {"fabric", build_fabric}, {"pile", build_pile},   {"breaks", build_break}};
+        double fps; /* 0: the default */
+        double preroll;
+    } kinds[] = {
+        {.name = "hang", .build = build_hang},
+        {.name = "drape", .build = build_drape},
+        {.name = "mesh", .build = build_mesh},
+        {.name = "fabric", .build = build_fabric},
+        {.name = "pile", .build = build_pile},
+        {.name = "breaks", .build = build_break},
+        {.name = "cotton", .build = bench_build_cotton},
+        {.name = "cover", .build = bench_build_cover},
+        {"dress", bench_build_dress, BENCH_DRESS_FPS, BENCH_DRESS_PREROLL},
+    };
     size_t kind = 0;
     while (kind < COUNT_OF(kinds) && strcmp(name, kinds[kind].name) != 0) {
         ++kind;
     }
     if (kind == COUNT_OF(kinds)) {
-        return FAIL_USAGE(error, "--scene is '%s'; use hang, drape, mesh, fabric, pile or breaks",
-                          name);
+        return FAIL_USAGE(
+            error,
+            "--scene is '%s'; use hang, drape, mesh, fabric, pile, breaks, cotton, cover or dress",
+            name);
     }
     bool is_pool = kinds[kind].build == build_break;
     if (is_pool && size > MOST_BREAKS_SIZE) {
@@ -170,6 +161,8 @@ BaizeStatus bench_scenes_create(const char *name, uint32_t size, uint32_t subste
     while (scenes->count < count) {
         BaizeSceneDef def = BAIZE_SCENE_DEF_INIT;
         def.substeps = substeps;
+        def.fps = kinds[kind].fps > 0 ? kinds[kind].fps : def.fps;
+        def.preroll = kinds[kind].preroll;
         def.seed = scenes->count;
         BaizeScene **scene = &scenes->items[scenes->count++];
         TRY(baize_scene_create(&def, scene, error));

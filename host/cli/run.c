@@ -4,6 +4,7 @@
 #include "backend_options.h"
 #include "commands.h"
 #include "phrase.h"
+#include "preroll.h"
 #include "profile.h"
 #include "progress.h"
 #include "recorder.h"
@@ -112,23 +113,6 @@ static void announce(const Run *run)
     backend_warn_unused(&run->options, info->backend, info->backend);
 }
 
-/* It counts as set-up: there is no file yet for a signal to leave unfinished. */
-static BaizeStatus make_preroll(Run *run, BaizeError *error)
-{
-    const BaizeWorldInfo *info = baize_world_info(run->world);
-    Progress progress = progress_start(info->preroll_frames);
-    progress.unit = "preroll frame";
-    BaizeStatus status = BAIZE_OK;
-    double start_ms = tally_now_ms();
-    while (status == BAIZE_OK && info->preroll_frames > 0) {
-        progress_update(&progress, progress.total - info->preroll_frames);
-        status = baize_world_step(run->world, error);
-    }
-    progress_clear(&progress);
-    run->report.setup_ms += tally_now_ms() - start_ms;
-    return status;
-}
-
 static BaizeStatus make_frames(Run *run, Progress *progress, BaizeError *error)
 {
     if (run->report.path) {
@@ -190,7 +174,8 @@ static BaizeStatus simulate(Run *run, BaizeError *error)
 {
     TRY(set_up(run, error));
     announce(run);
-    TRY(make_preroll(run, error));
+    /* It counts as set-up: there is no file yet for a signal to leave unfinished. */
+    TRY(preroll_make(run->world, &run->report.setup_ms, error));
     signals_catch();
 
     Progress progress = progress_start(run->scene_options.frames);

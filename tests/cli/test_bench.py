@@ -34,6 +34,13 @@ SCENES = {
         ],
         "colliders": [{"plane": {}, "friction": 0.5}],
     },
+    "cotton": {
+        "air": {},
+        "cloths": [
+            {"grid": SHEET["grid"], "translate": [0, 0.35, 0], "material": {"preset": "cotton"}}
+        ],
+        "colliders": [{"sphere": {"radius": 0.25}}, {"plane": {"point": [0, -0.25, 0]}}],
+    },
 }
 
 
@@ -82,6 +89,40 @@ def test_the_mesh_stretches_about_as_the_square_of_the_step(baize):
     flags = ["--scene=mesh", "--size=40", "--frames=40"]
     coarse, fine = (bench(baize, *flags, "--substeps", n)["stretch"] for n in (4, 8))
     assert 2 < coarse["mean"] / fine["mean"] < 5
+
+
+def test_what_a_scene_lacks_is_null(baize):
+    result = bench(baize, "--frames=1")
+    assert result["preroll_frames"] == 0
+    assert [result[key] for key in ("preroll_ms", "end_crossings", "seam_gap")] == [None] * 3
+
+
+def test_the_cover_lands_on_its_figure_and_crosses_nothing(baize):
+    flags = ["--scene=cover", "--size=12", "--backend=cpu"]
+    falling, landed = (bench(baize, *flags, "--frames", n) for n in (5, 40))
+    assert falling["stretch"]["max"] < 1e-3 < landed["stretch"]["mean"]
+    assert (landed["end_crossings"], landed["warnings"]) == (0, [])
+
+
+def test_the_dress_is_sewn_in_a_preroll_that_counts_as_set_up(baize):
+    result = bench(baize, "--scene=dress", "--size=24", "--frames=2", "--backend=cpu")
+    assert (result["preroll_frames"], result["frames"], result["warnings"]) == (35, 2, [])
+    assert result["timed_substeps"] <= 2 * result["substeps"]
+    assert result["setup_ms"] >= result["preroll_ms"]
+    assert result["bytes_per_particle"] == pytest.approx(result["buffer_bytes"] / 24**2)
+    # The panels start 0.3 m apart, and their cells are 0.04 m wide or more.
+    assert result["seam_gap"] < 0.01
+    # Sides that do not match would stretch each other by half.
+    assert result["stretch"]["max"] < 0.25
+
+
+def test_the_text_gives_the_preroll_the_crossings_and_the_seams(baize):
+    flags = ["--scene=dress", "--size=16", "--frames=1", "--backend=cpu"]
+    result = bench(baize, *flags)
+    text = baize("bench", "--no-peaks", *flags).stdout
+    assert "Preroll:  35 frames in" in text
+    assert f"Contact:  {result['end_crossings']} crossing" in text
+    assert f"open by {result['seam_gap']:.3g} m" in text
 
 
 def test_only_some_substeps_of_a_large_sheet_are_timed(baize):

@@ -1,0 +1,10 @@
+/* Making a deferred preroll, with a progress bar. */
+#ifndef BAIZE_CLI_PREROLL_H
+#define BAIZE_CLI_PREROLL_H
+
+#include "baize/world.h"
+
+/* Steps the world to frame 0, and adds the time that took to *ms. */
+BaizeStatus preroll_make(BaizeWorld *world, double *ms, BaizeError *error);
+
+#endif
