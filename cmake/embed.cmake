@@ -1,5 +1,6 @@
 # Writes OUT/PROGRAM.cl, the program with its includes pasted in, and OUT/PROGRAM_source.c, the same
 # as a C array. Drivers differ in how they find headers, so they are given none.
+# Both list the buffers that the text names, which are the only ones that its kernels are given.
 cmake_minimum_required(VERSION 3.18)
 
 # Appends a file to the global property `text`. #line keeps a driver's messages pointing at kernels/.
@@ -37,7 +38,15 @@ endfunction()
 
 paste(${KERNELS}/programs/${PROGRAM}.cl)
 get_property(text GLOBAL PROPERTY text)
-file(WRITE ${OUT}/${PROGRAM}.cl "${text}")
+string(REGEX MATCHALL "buffers\\)?->[a-z_]+" used "${text}")
+list(TRANSFORM used REPLACE ".*>" "")
+list(REMOVE_DUPLICATES used)
+list(JOIN used ") X(" arguments)
+list(JOIN used ", BUFFER_" ids)
+file(WRITE ${OUT}/${PROGRAM}.cl "#define PROGRAM_BUFFERS(X) X(${arguments})\n${text}")
 file(READ ${OUT}/${PROGRAM}.cl hex HEX)
 string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-file(WRITE ${OUT}/${PROGRAM}_source.c "const char baize_source_${PROGRAM}[] = {${bytes}0};\n")
+file(WRITE ${OUT}/${PROGRAM}_source.c "#include \"model/buffers.h\"
+const BufferId baize_buffers_${PROGRAM}[] = {BUFFER_${ids}, BUFFER_COUNT};
+const char baize_source_${PROGRAM}[] = {${bytes}0};
+")

@@ -2,8 +2,8 @@
 # is copied, and so do the tests that need private functions.
 
 file(GLOB library_sources CONFIGURE_DEPENDS
-  host/base/*.c host/model/*.c host/backend/*.c host/backend/cpu/*.c host/backend/opencl/*.c
-  host/sim/*.c host/io/*.c)
+  host/base/*.c host/model/*.c host/model/*/*.c
+  host/backend/*.c host/backend/cpu/*.c host/backend/opencl/*.c host/sim/*.c host/io/*.c)
 set(library_needs PkgConfig::OPENCL PkgConfig::YAML PkgConfig::XXHASH Threads::Threads m)
 add_library(baize_host OBJECT ${library_sources})
 target_include_directories(baize_host PRIVATE host/include host .)

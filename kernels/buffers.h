@@ -19,13 +19,19 @@ typedef struct Buffers {
 
 /* Makes a kernel callable from the host. */
 #ifdef __OPENCL_VERSION__
-#define BUFFER_PARAMETER(name, Record, kind, life) GLOBAL Record *name,
-#define BUFFER_ARGUMENT(name, Record, kind, life) name,
+/* cmake/embed.cmake defines PROGRAM_BUFFERS. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
+#define BUFFER_POINTER(name, Record, kind, life) typedef GLOBAL Record *name##_pointer;
+BUFFERS(BUFFER_POINTER)
+#define BUFFER_PARAMETER(name) , name##_pointer name
+#define BUFFER_ARGUMENT(name) buffers.name = name;
 #define EXPORT_KERNEL(name, program)                                                               \
-    __kernel void name(BUFFERS(BUFFER_PARAMETER) int4 launch, LOCAL float4 *scratch)               \
+    __kernel void name(int8 launch, LOCAL float4 *scratch PROGRAM_BUFFERS(BUFFER_PARAMETER))       \
     {                                                                                              \
-        Buffers buffers = {BUFFERS(BUFFER_ARGUMENT)};                                              \
-        Work work = {launch.x + (int)get_group_id(0), launch.y, launch.z, launch.w};               \
+        Buffers buffers;                                                                           \
+        PROGRAM_BUFFERS(BUFFER_ARGUMENT)                                                           \
+        Work work = {launch.s0 + (int)get_group_id(0), launch.s1, launch.s2, launch.s3,            \
+                     launch.s4};                                                                   \
         name##_task(&buffers, work, (LOCAL Real *)scratch);                                        \
     }
 #else

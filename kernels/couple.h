@@ -27,6 +27,15 @@ INLINE Span span_of(Vec3 a, Vec3 b, Vec3 c, Vec3 d, Mask is_edges)
     return span;
 }
 
+INLINE Span span_ahead(Span span, Span change, Lane time)
+{
+    Span ahead = {add_scaled(span.offset, change.offset, time),
+                  {add_scaled(span.sides[0], change.sides[0], time),
+                   add_scaled(span.sides[1], change.sides[1], time)},
+                  span.is_edges};
+    return ahead;
+}
+
 typedef struct Nearest {
     Lane s;
     Lane t;
@@ -58,6 +67,29 @@ INLINE Nearest nearest_of(Span span)
     nearest.way = settle3(
         add_scaled(add_scaled(span.offset, span.sides[0], -nearest.s), span.sides[1], -nearest.t));
     return nearest;
+}
+
+/* How far a span's corners are along a direction. An edge's fourth is a triangle's first again. */
+INLINE void span_heights(Span span, Vec3 direction, Lane *heights)
+{
+    Lane second = dot3(span.sides[1], direction);
+    heights[0] = dot3(span.offset, direction);
+    heights[1] = heights[0] - dot3(span.sides[0], direction);
+    heights[2] = heights[0] - second;
+    heights[3] = choose(span.is_edges, heights[1] - second, heights[0]);
+}
+
+/* The sides are at least this far apart from a step ago to a step ahead, since the planes across
+ * `way` are. So sides that only slide past each other count as no nearer than they are. */
+INLINE Lane swept_separation(Span span, Span step, Vec3 way)
+{
+    Lane heights[4];
+    Lane changes[4];
+    span_heights(span, way, heights);
+    span_heights(step, way, changes);
+    return least(least(heights[0] - magnitude(changes[0]), heights[1] - magnitude(changes[1])),
+                 least(heights[2] - magnitude(changes[2]), heights[3] - magnitude(changes[3]))) *
+           inverse_root(square(way));
 }
 
 /* The multiples of a couple's four points that add up to the way. */

@@ -4,16 +4,26 @@
 #define BAIZE_KERNELS_GUARD_H
 
 #include "couple.h"
+#include "quilt.h"
 #include "sum.h"
 #include "union_find.h"
 
 /* A couple that is still in doubt after this many advances counts as too near. */
 #define GUARD_ADVANCES 48
-#define HAS_ANCHORS 0x80000000U
+/* In a zone's `seen`, above its size. */
+#define RANK_SHIFT 30
 /* Of one anchor. A million of them fit a sum. */
 #define ANCHOR_WEIGHT REAL(0x1p-10)
 
-/* Conservative advancement: no distance falls faster than the fastest corner of the span moves. */
+INLINE Lane lowest_height(Span span, Vec3 direction)
+{
+    Lane heights[4];
+    span_heights(span, direction, heights);
+    return least(least(heights[0], heights[1]), least(heights[2], heights[3]));
+}
+
+/* Conservative advancement: no distance falls faster than the fastest corner of the span moves. It
+ * ends early where one plane stays between the sides for the rest of the step. */
 INLINE Mask comes_too_near(Span from, Span to, Lane core, Mask exists)
 {
     Span change = {sub(to.offset, from.offset),
@@ -28,31 +38,32 @@ INLINE Mask comes_too_near(Span from, Span to, Lane core, Mask exists)
     Mask in_doubt = exists;
     Mask too_near = spread(0) > 0;
     for (int advance = 0; advance < GUARD_ADVANCES && any_lane(in_doubt); ++advance) {
-        Span now = {add_scaled(from.offset, change.offset, time),
-                    {add_scaled(from.sides[0], change.sides[0], time),
-                     add_scaled(from.sides[1], change.sides[1], time)},
-                    from.is_edges};
-        Lane distance = root(square(nearest_of(now).way));
+        Span now = span_ahead(from, change, time);
+        Vec3 way = nearest_of(now).way;
+        Lane distance = root(square(way));
         /* One that starts too near may stay so. */
         core = advance == 0 ? least(core, distance) : core;
         in_doubt = in_doubt & (core > NO_DISTANCE);
         too_near = too_near | (in_doubt & (distance < choose(time < 1, core * REAL(0.75), core)));
         Lane safe = fused(distance - core, pace, time);
-        in_doubt = in_doubt & (too_near == 0) & (time < 1) & (safe < 1);
+        in_doubt = in_doubt & (too_near == 0) & (time < 1) & (safe < 1) &
+                   (least(lowest_height(now, way), lowest_height(to, way)) < core * distance);
         time = least(fused(core * REAL(0.5), pace, safe), spread(1));
     }
     return too_near | in_doubt;
 }
 
-/* What cannot give way is no member: the zone takes its move where they meet, and `lift` more. */
+/* What cannot give way is no member: the zone takes its move where they meet, and `lift` more.
+ * At first it keeps its `slip` too, or a body would drag along all that it presses hard on. */
 APART void join_zone(const Buffers *buffers, Work work, int scene, const int *slots,
-                     const Real *weights, const Real *lift)
+                     const Real *weights, const Real *lift, const Real *slip)
 {
     Sets sets = SETS_OF(buffers->zones);
     int member = -1;
     bool grew = false;
     Real anchor[3] = {0, 0, 0};
     Real anchor_weight = 0;
+    Real side = 0; /* 1 if the anchors are the first side, and -1 if the second */
     for (int k = 0; k < 4; ++k) {
         if (buffers->inverse_mass[slots[k]] > 0) {
             member = member < 0 ? slots[k] : member;
@@ -66,50 +77,44 @@ APART void join_zone(const Buffers *buffers, Work work, int scene, const int *sl
         }
         Real weight = (weights[k] < 0 ? -weights[k] : weights[k]) + REAL(1e-3);
         anchor_weight += weight;
+        side += weights[k];
         for (int axis = 0; axis < 3; ++axis) {
             anchor[axis] +=
                 weight * buffers->move[axis * work.stride + slots[k]] - weights[k] * lift[axis];
         }
     }
     if (member >= 0 && anchor_weight > 0) {
+        int seen = (int)(buffers->zones[member].seen >> RANK_SHIFT);
+        int rank = seen < ZONE_SLIDES ? ZONE_SLIDES : ZONE_ANCHORS;
         for (int axis = 0; axis < 4; ++axis) {
-            sum_add(buffers->zones[member].sums[ZONE_ANCHORS][axis],
-                    sum_bits((axis < 3 ? anchor[axis] : anchor_weight) * ANCHOR_WEIGHT));
+            Real sum = axis == 3 ? anchor_weight
+                                 : anchor[axis] - (rank == ZONE_SLIDES ? side * slip[axis] : 0);
+            sum_add(buffers->zones[member].sums[rank][axis], sum_bits(sum * ANCHOR_WEIGHT));
         }
-        grew = grew || (buffers->zones[member].seen & HAS_ANCHORS) == 0;
+        grew = grew || seen < rank;
     }
     if (grew) {
         ATOMIC_OR(&buffers->quilt_flags[scene].zones_grew, 1U);
     }
 }
 
-INLINE Vec3 gather_slots(GLOBAL const Real *planes, int stride, Indices slots)
+/* Checks the couples with these bits. */
+APART void guard_couples(const Buffers *buffers, Work work, int scene, const Indices *ends,
+                         Mask is_edges, Lane core, unsigned bits)
 {
-    Numbers numbers[3];
-    for (int lane = 0; lane < LANES; ++lane) {
-        for (int axis = 0; axis < 3; ++axis) {
-            numbers[axis].at[lane] = planes[axis * stride + slots.at[lane]];
-        }
+    Vec3 points[2][4];
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        points[1][k] = trace_of(buffers, ends[k], TRACE_PLACE);
+        points[0][k] = sub(points[1][k], trace_of(buffers, ends[k], TRACE_STEP));
     }
-    return vec3(load_private(numbers[0].at), load_private(numbers[1].at),
-                load_private(numbers[2].at));
-}
-
-APART void check_couples(const Buffers *buffers, Work work, int scene, Queue *queue)
-{
-    const Couples some = dequeue(buffers, work, scene, queue);
-    const Couples *couples = &some;
     Span spans[2];
+    UNROLL
     for (int end = 0; end < 2; ++end) {
-        Vec3 points[4];
-        for (int k = 0; k < 4; ++k) {
-            points[k] = gather_slots(end == 0 ? buffers->before : buffers->position, work.stride,
-                                     couples->slots[k]);
-        }
-        spans[end] = span_of(points[0], points[1], points[2], points[3], couples->is_edges);
+        spans[end] =
+            span_of(points[end][0], points[end][1], points[end][2], points[end][3], is_edges);
     }
-    Lane core = couples->thickness * CORE_SHARE;
-    unsigned bits = lane_bits(comes_too_near(spans[0], spans[1], core, couples->exists));
+    bits = lane_bits(comes_too_near(spans[0], spans[1], core, lanes_of_bits(bits)));
     if (bits == 0) {
         return;
     }
@@ -119,21 +124,36 @@ APART void check_couples(const Buffers *buffers, Work work, int scene, Queue *qu
         scale(nearest.way,
               most(fused(core * 2, inverse_root(square(nearest.way)), spread(-1)), spread(0)) *
                   REAL(0.25)));
-    Lane lanes[7] = {spread(0), spread(0), spread(0), spread(0), lift.x, lift.y, lift.z};
-    weights_of(nearest, couples->is_edges, lanes);
-    Numbers numbers[7];
-    for (int k = 0; k < 7; ++k) {
-        store_private(numbers[k].at, settle(lanes[k]));
+    Lane lanes[4];
+    weights_of(nearest, is_edges, lanes);
+    Vec3 slip = zero3();
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        slip = add_scaled(slip, sub(points[1][k], points[0][k]), lanes[k]);
+    }
+    Vec3 normal = scale(nearest.way, inverse_root(square(nearest.way)));
+    slip = sub_scaled(slip, normal, dot3(slip, normal));
+    const Lane vectors[6] = {lift.x, lift.y, lift.z, slip.x, slip.y, slip.z};
+    Numbers numbers[10];
+    for (int k = 0; k < 10; ++k) {
+        store_private(numbers[k].at, settle(k < 4 ? lanes[k] : vectors[k - 4]));
     }
     FOR_BITS (lane, bits) {
         int slots[4];
-        Real values[7];
-        for (int k = 0; k < 7; ++k) {
-            slots[k % 4] = couples->slots[k % 4].at[lane];
+        Real values[10];
+        for (int k = 0; k < 10; ++k) {
+            slots[k % 4] = ends[k % 4].at[lane];
             values[k] = numbers[k].at[lane];
         }
-        join_zone(buffers, work, scene, slots, values, values + 4);
+        join_zone(buffers, work, scene, slots, values, values + 4, values + 7);
     }
+}
+
+INLINE void check_couples(const Buffers *buffers, Work work, int scene, Queue *queue)
+{
+    const Couples couples = dequeue(buffers, work, scene, queue);
+    guard_couples(buffers, work, scene, couples.slots, couples.is_edges,
+                  couples.thickness * CORE_SHARE, lane_bits(couples.exists));
 }
 
 #endif

@@ -166,6 +166,8 @@ INLINE unsigned lane_bits(Mask mask)
 {
 #if defined(SIMD) && LANES == 16
     return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask);
+#elif defined(OPENCL_AVX512)
+    return __builtin_ia32_cvtd2mask512(mask);
 #elif defined(SIMD)
     return (unsigned)_mm256_movemask_ps((__m256)mask);
 #else

@@ -37,6 +37,7 @@ INLINE void store(Real *to, Lane value)
     memcpy(to, &value, sizeof value);
 }
 
+#define as_ints(x) ((Mask)(x))
 #define load_local load
 #define store_local store
 #define load_private load

@@ -16,6 +16,7 @@
 #define MAX_LANES 16
 
 #include "layout/balls.h"
+#include "layout/chebyshev.h"
 #include "layout/cloth.h"
 #include "layout/display.h"
 #include "layout/hull.h"
@@ -58,6 +59,7 @@ typedef struct Chunk {
     X(sightings, Sighting, REALS, SCRATCH) /* per bed */                                           \
     X(gauge_lengths, Real, REALS, SCRATCH)                                                         \
     X(before, Real, REALS, SCRATCH) /* as the substep began */                                     \
+    X(traces, Real, REALS, SCRATCH)                                                                \
     X(packs, Real, REALS, SCRATCH)                                                                 \
     X(press_sums, PressSum, WORDS, SCRATCH)                                                        \
     X(squeezes, unsigned, WORDS, SCRATCH)                                                          \
@@ -68,6 +70,8 @@ typedef struct Chunk {
     X(couples, Couple, WORDS, SCRATCH)                                                             \
     X(couple_reals, CoupleReals, REALS, SCRATCH)                                                   \
     X(couple_gaps, Real, REALS, SCRATCH)                                                           \
+    X(contact_slots, int, WORDS, SCRATCH)                                                          \
+    X(contact_reals, Real, REALS, SCRATCH)                                                         \
     X(couple_room, CoupleRoom, WORDS, SCRATCH)                                                     \
     X(quilt_flags, QuiltFlags, WORDS, SCRATCH)                                                     \
     X(colliders, Collider, REALS, SCRATCH)                                                         \
@@ -81,6 +85,11 @@ typedef struct Chunk {
     X(events, Event, REALS, SCRATCH)                                                               \
     X(event_count, EventCount, WORDS, SCRATCH)                                                     \
     X(force_sums, ForceSum, WORDS, SCRATCH) /* colliders, then pins */                             \
+    X(vertex_records, Real, REALS, SCRATCH)                                                        \
+    X(face_records, Real, REALS, SCRATCH)   /* per triangle: its normal and its fade */            \
+    X(corner_records, Real, REALS, SCRATCH) /* a force, and how stressed the triangle is */        \
+    X(iterates, Real, REALS, SCRATCH)                                                              \
+    X(linear_springs, Real, REALS, SCRATCH)                                                        \
     X(triangle_work, Real, REALS, SCRATCH)                                                         \
     X(tears, Tear, REALS, SCRATCH) /* per slot */                                                  \
     X(triangle_links, int, WORDS, TOPOLOGY)                                                        \
@@ -93,6 +102,14 @@ typedef struct Chunk {
     X(cloth_reals, ClothReals, REALS, FIXED)                                                       \
     X(fabrics, Fabric, REALS, FIXED) /* per cloth */                                               \
     X(triangle_rest, Real, REALS, FIXED)                                                           \
+    X(filter_ints, FilterInts, WORDS, FIXED)                                                       \
+    X(filter_reals, FilterReals, REALS, FIXED)                                                     \
+    X(chebyshev_rounds, ChebyshevRound, REALS, FIXED)                                              \
+    X(edge_rows, EdgeRows, WORDS, FIXED)   /* per MAX_LANES slots */                               \
+    X(corner_rows, EdgeRows, WORDS, FIXED) /* likewise, in corner_places */                        \
+    X(corner_places, int, WORDS, FIXED)    /* in corner_records */                                 \
+    X(edge_ends, int, WORDS, FIXED)        /* 4 times a slot */                                    \
+    X(edge_stiffness, Real, REALS, FIXED)                                                          \
     X(gusts, Gust, REALS, FIXED)                                                                   \
     X(gust_clocks, GustClock, WORDS, FIXED)                                                        \
     X(tether_slots, int, WORDS, FIXED) /* per slot: its pin's */                                   \
@@ -157,8 +174,12 @@ typedef struct Chunk {
     X(collide_and_advance, cloth)
 #define WEAVE_KERNELS(X) X(grid_fabric, weave)
 #define SHELL_KERNELS(X)                                                                           \
-    X(stretch_triangles, shell)                                                                    \
-    X(bend_triangles, shell) X(turn_hinges, shell) X(gather_forces, shell)
+    X(start_shell, shell)                                                                          \
+    X(shape_triangles, shell)                                                                      \
+    X(bend_triangles, shell) X(pull_triangles, shell) X(gather_forces, shell)
+#define FILTER_KERNELS(X)                                                                          \
+    X(linearize_grid, filter)                                                                      \
+    X(linearize_mesh, filter) X(filter_grid, filter) X(filter_mesh, filter)
 #define TEAR_KERNELS(X) X(find_tears, tear) X(choose_tears, tear) X(split_particles, tear)
 #define BALL_KERNELS(X)                                                                            \
     X(count_ball_contacts, ball)                                                                   \
@@ -166,11 +187,14 @@ typedef struct Chunk {
 #define POOL_KERNELS(X) X(play_shots, pool) X(move_balls, pool) X(note_rest, pool)
 #define CROWD_KERNELS(X)                                                                           \
     X(start_crowd, crowd) X(place_crowd, crowd) X(link_crowd, crowd) X(gather_crowd, crowd)
-#define DRIVE_KERNELS(X)                                                                           \
-    X(drive, drive) X(pose_hulls, drive) X(pull_pins, drive) X(pull_ties, drive)
-#define SEAM_KERNELS(X) X(sew, seam)
-#define PRESS_KERNELS(X) X(pack_particles, press) X(press_couples, press) X(add_presses, press)
+#define DRIVE_KERNELS(X) X(drive, drive) X(pull_pins, drive) X(pull_ties, drive)
+#define HULL_KERNELS(X) X(pose_hulls, hull)
+#define SEAM_KERNELS(X) X(sew, seam) X(close_seams, seam)
+#define PRESS_KERNELS(X)                                                                           \
+    X(pack_particles, press)                                                                       \
+    X(press_couples, press) X(add_presses, press) X(relax_contacts, press) X(add_relaxations, press)
 #define WATCH_KERNELS(X)                                                                           \
+    X(trace_particles, watch)                                                                      \
     X(fit_patches, watch) X(fit_tree, watch) X(find_couples, watch) X(move_zones, watch)
 #define DISPLAY_KERNELS(X) X(drag_held, display) X(fill_display, display)
 #define THRIFT_KERNELS(X)                                                                          \
@@ -180,10 +204,12 @@ typedef struct Chunk {
     CLOTH_KERNELS(X)                                                                               \
     WEAVE_KERNELS(X)                                                                               \
     SHELL_KERNELS(X)                                                                               \
+    FILTER_KERNELS(X)                                                                              \
     TEAR_KERNELS(X)                                                                                \
     BALL_KERNELS(X)                                                                                \
     PRESS_KERNELS(X)                                                                               \
     WATCH_KERNELS(X)                                                                               \
+    HULL_KERNELS(X)                                                                                \
     THRIFT_KERNELS(X)                                                                              \
     POOL_KERNELS(X)                                                                                \
     CROWD_KERNELS(X) DRIVE_KERNELS(X) SEAM_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
@@ -193,6 +219,8 @@ typedef struct Chunk {
     X(cloth, true)                                                                                 \
     X(weave, true)                                                                                 \
     X(shell, true)                                                                                 \
+    X(filter, true)                                                                                \
+    X(hull, true)                                                                                  \
     X(press, true)                                                                                 \
     X(watch, true)                                                                                 \
     X(tear, false)                                                                                 \
@@ -225,6 +253,7 @@ typedef struct Work {
     int stride;
     int frame; /* negative in a preroll, whose last is -1 */
     int substep;
+    int round;
 } Work;
 
 #endif

@@ -12,21 +12,54 @@ INLINE void weigh_member(const Buffers *buffers, Work work, int scene, int slot)
 {
     GLOBAL Zone *zone = buffers->zones + slot;
     GLOBAL Zone *leader = buffers->zones + leader_of(SETS_OF(buffers->zones), slot);
-    Real mass = buffers->quilt_reals[scene].mass_weight *
-                top_lane(inverse(spread(buffers->inverse_mass[slot])));
+    Real mass =
+        buffers->quilt_reals[scene].mass_weight *
+        top_lane(inverse(spread(buffers->inverse_mass[slot])) *
+                 most(spread(buffers->crowding[CROWDING_HEFT * work.stride + slot]), spread(1)));
     bool is_backed =
         buffers->scene_ints[scene].notes_backing != 0 &&
         any_lane(length_bound(spread3_planes(buffers->backing + slot, work.stride)) > 0);
     for (int axis = 0; axis < 4; ++axis) {
         SumBits bits = sum_bits((axis < 3 ? buffers->move[axis * work.stride + slot] : 1) * mass);
         sum_add(leader->sums[is_backed ? ZONE_BACKED : ZONE_FREE][axis], bits);
-        GLOBAL unsigned *anchors = zone->sums[ZONE_ANCHORS][axis];
-        if (zone != leader && sum_read(anchors) != 0) {
-            sum_add(leader->sums[ZONE_ANCHORS][axis], sum_read(anchors));
+        for (int rank = ZONE_SLIDES; rank <= ZONE_ANCHORS && zone != leader; ++rank) {
+            GLOBAL unsigned *anchors = zone->sums[rank][axis];
+            sum_add(leader->sums[rank][axis], sum_read(anchors));
             anchors[0] = anchors[1] = 0;
         }
     }
     ATOMIC_ADD(&leader->size, 1U);
+}
+
+/* Has the leaves fitted again that may have a particle. */
+INLINE void mark_leaves_at(const Buffers *buffers, int scene, Vec3 place)
+{
+    Search search;
+    search_start(&search, buffers->quilts + scene, 0, box_of(place, place));
+    for (unsigned bits = search_on(&search, buffers); bits != 0;
+         bits = search_on(&search, buffers)) {
+        FOR_BITS (child, bits) {
+            ATOMIC_OR(&buffers
+                           ->patch_lists[buffers->leaf_patches[search.quilt->first_patch +
+                                                               search.index * FANOUT + child]]
+                           .is_marked,
+                      1);
+        }
+    }
+}
+
+/* Those that were changed in the last round are fitted too, to say that they no longer are. */
+INLINE void fit_marked_leaves(const Buffers *buffers, int first)
+{
+    bool is_marked = false;
+    for (int p = first; p < first + LANES; ++p) {
+        is_marked = is_marked || buffers->patch_lists[p].is_marked != 0 ||
+                    leaf_planes(buffers, buffers->patches[p])[NODE_CHANGED * FANOUT] > 0;
+        buffers->patch_lists[p].is_marked = 0;
+    }
+    if (is_marked) {
+        fit_leaves(buffers, first);
+    }
 }
 
 INLINE void move_member(const Buffers *buffers, Work work, int scene, int slot)
@@ -37,8 +70,9 @@ INLINE void move_member(const Buffers *buffers, Work work, int scene, int slot)
     while (rank > ZONE_FREE && sum_read(leader->sums[rank][3]) == 0) {
         --rank;
     }
-    unsigned seen = leader->size | (rank == ZONE_ANCHORS ? HAS_ANCHORS : 0);
-    buffers->before[BEFORE_CHANGED * work.stride + slot] = seen != zone->seen ? 1 : 0;
+    unsigned seen = leader->size | (rank < ZONE_SLIDES ? 0 : (unsigned)rank << RANK_SHIFT);
+    GLOBAL Real *trace = buffers->traces + 4 * TRACE_RECORDS * (size_t)slot;
+    trace[4 * TRACE_PLACE + 3] = seen != zone->seen ? 1 : 0;
     if (seen == zone->seen) {
         return;
     }
@@ -47,7 +81,11 @@ INLINE void move_member(const Buffers *buffers, Work work, int scene, int slot)
     Vec3 move = settle3(
         scale(vec3(spread(sum_of(sums[0])), spread(sum_of(sums[1])), spread(sum_of(sums[2]))),
               inverse(spread(sum_of(sums[3]) + TINY))));
-    Point p = advance(point(spread3_planes(buffers->before + slot, work.stride), zero3()), move);
+    Vec3 before = spread3_planes(buffers->before + slot, work.stride);
+    Point p = advance(point(before, zero3()), move);
+    mark_leaves_at(buffers, scene, spread3(trace + 4 * TRACE_PLACE));
+    store3_first(trace + 4 * TRACE_PLACE, 1, p.high, 1);
+    store3_first(trace + 4 * TRACE_STEP, 1, sub(p.high, before), 1);
     store3_first(buffers->position + slot, work.stride, p.high, 1);
     store3_first(buffers->low + slot, work.stride, p.low, 1);
     store3_first(buffers->move + slot, work.stride, move, 1);
@@ -96,12 +134,11 @@ KERNEL(move_zones)
             buffers->zones[slot].size = 0;
         }
         FOR_LANES (i, goes_on ? quilt->patch_count : 0) {
-            fit_leaves(buffers, work, quilt->first_patch + i, true);
+            fit_marked_leaves(buffers, quilt->first_patch + i);
         }
         GLOBAL_BARRIER();
         fit_branches(buffers, quilt, goes_on ? quilt->levels : 0);
-        tend_patches(buffers, work, quilt->first_patch, goes_on ? quilt->patch_count : 0, true,
-                     scratch);
+        guard_changes(buffers, work, quilt->first_patch, goes_on ? quilt->patch_count : 0);
         GLOBAL_BARRIER();
         goes_on = flags->zones_grew != 0;
         members = (int)flags->members;
@@ -112,9 +149,9 @@ KERNEL(move_zones)
     }
     FOR_MEMBERS (slot, quilt, members) {
         GLOBAL Zone *zone = buffers->zones + slot;
+        clear_sums(zone->sums[ZONE_SLIDES]);
         clear_sums(zone->sums[ZONE_ANCHORS]);
         zone->leader = slot;
         zone->is_joined = zone->seen = 0;
-        buffers->before[BEFORE_CHANGED * work.stride + slot] = 0;
     }
 }

@@ -5,31 +5,11 @@
 #ifndef BAIZE_KERNELS_PATH_H
 #define BAIZE_KERNELS_PATH_H
 
+#include "colliders/posing.h"
 #include "damped_spring.h"
 #include "rotation.h"
 
 #include "layout.h"
-
-/* A substep's number can be beyond what a float holds, so it is put together from small parts. In a
- * preroll, time stands at 0. */
-INLINE Wide substeps_done(Work work, int substeps)
-{
-    if (work.frame < 0) {
-        return wide_of(0);
-    }
-    Wide frame = wide((Real)(work.frame & ~0xFFF), (Real)(work.frame & 0xFFF));
-    int done = work.substep < substeps ? work.substep + 1 : substeps;
-    return wide_add(wide_mul(frame, wide_of((Real)substeps)), wide_of((Real)done));
-}
-
-/* a + b */
-INLINE Point point_sum(Point a, Point b)
-{
-    Vec3 high = add(a.high, b.high);
-    Vec3 of_b = sub(high, a.high);
-    Vec3 lost = add(sub(a.high, sub(high, of_b)), sub(b.high, of_b));
-    return advance(point(high, lost), add(a.low, b.low));
-}
 
 /* The last to have started. A piece that moves still counts at its very end, so that what is let go
  * there leaves at its speed. */

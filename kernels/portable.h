@@ -30,6 +30,7 @@
 #define ATOMIC_READ(pointer) atomic_add(pointer, 0)
 #define ATOMIC_MIN(pointer, value) atomic_min(pointer, value)
 #define ATOMIC_MAX(pointer, value) atomic_max(pointer, value)
+#define bit_count(bits) ((int)popcount(bits))
 #define lowest_bit(bits) (31 - (int)clz((bits) & (0 - (bits))))
 
 #else
@@ -51,6 +52,7 @@
 #define ATOMIC_OR(pointer, value) __atomic_fetch_or(pointer, value, __ATOMIC_RELAXED)
 #define ATOMIC_SWAP(pointer, value) __atomic_exchange_n(pointer, value, __ATOMIC_RELAXED)
 #define ATOMIC_READ(pointer) __atomic_load_n(pointer, __ATOMIC_RELAXED)
+#define bit_count(bits) __builtin_popcount(bits)
 #define lowest_bit(bits) __builtin_ctz(bits)
 
 // NOLINTBEGIN(readability-non-const-parameter): the atomics write it
@@ -108,7 +110,8 @@ INLINE unsigned add_to_own(GLOBAL unsigned *pointer, unsigned value)
 #else
 INLINE void PREFETCH(const void *pointer, size_t bytes)
 {
-    for (size_t line = 0; line < bytes; line += 64) {
+    _Pragma("GCC unroll 16") for (size_t line = 0; line < bytes; line += 64)
+    {
         __builtin_prefetch((const char *)pointer + line);
     }
 }

@@ -1,4 +1,4 @@
-/* Starts the substep of cloth that has no window to do that in. */
+/* Starts the substep of cloth that has no window or triangles to do that in. */
 #include "predict.h"
 
 KERNEL(predict)
@@ -9,11 +9,6 @@ KERNEL(predict)
     }
     Prediction prediction = prediction_of(buffers, work, chunk.cloth);
     FOR_LANES (i, chunk.count) {
-        int slot = chunk.first + i;
-        Vec3 move = load3(buffers->move + slot, work.stride);
-        store3(
-            buffers->next + slot, work.stride,
-            predicted(buffers, work, &prediction, slot, move, load(buffers->inverse_mass + slot)));
-        keep_move(buffers, work, &prediction, slot, move, LANES);
+        predict_slot(buffers, work, &prediction, chunk.first + i);
     }
 }

@@ -43,4 +43,14 @@ INLINE void keep_move(const Buffers *buffers, Work work, const Prediction *predi
     }
 }
 
+/* Returns the last move. */
+INLINE Vec3 predict_slot(const Buffers *buffers, Work work, const Prediction *prediction, int slot)
+{
+    Vec3 move = load3(buffers->move + slot, work.stride);
+    store3(buffers->next + slot, work.stride,
+           predicted(buffers, work, prediction, slot, move, load(buffers->inverse_mass + slot)));
+    keep_move(buffers, work, prediction, slot, move, LANES);
+    return move;
+}
+
 #endif

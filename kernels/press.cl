@@ -6,14 +6,11 @@
  *
  * One such pass leaves a slow creep, which static friction must not. So each particle adds up the
  * slip of its couples that stick, and friction undoes that as well. */
+#include "contact/press_sums.h"
 #include "couple.h"
 #include "forces.h"
 #include "heft.h"
-
-/* Moves are summed in units of 2^-21 m/s, and shares in units of this. */
-#define SPEED_SCALE REAL(0x1p21)
-#define SHARE_SCALE REAL(0x1p12)
-#define TOP_SPEED REAL(128.0) /* m/s, of one couple's impulse */
+#include "math/ints.h"
 
 /* The shares of a depth that a substep undoes: at first, and more at the whole thickness. */
 #define SOFT_BIAS REAL(0.2)
@@ -28,19 +25,6 @@
 #define AHEAD (2 * MAX_LANES)
 #define PACK_BYTES (sizeof(Real) * 4 * PACK_RECORDS)
 
-INLINE bool is_pressing(const Buffers *buffers, Work work, int scene)
-{
-    return !is_idle(buffers, work, scene) && buffers->quilt_flags[scene].has_couples != 0;
-}
-
-INLINE Indices pack_places(Indices slots)
-{
-    for (int lane = 0; lane < LANES; ++lane) {
-        slots.at[lane] *= PACK_RECORDS;
-    }
-    return slots;
-}
-
 INLINE void clear_crowding(const Buffers *buffers, Work work, int slot)
 {
     for (int plane = 0; plane < CROWDING_PLANES; ++plane) {
@@ -52,6 +36,9 @@ KERNEL(pack_particles)
 {
     Chunk chunk = buffers->chunks[work.task];
     ClothInts cloth = buffers->cloth_ints[chunk.cloth];
+    if (ITEM == 0) {
+        ATOMIC_SWAP(&buffers->couple_room->contacts, 0U);
+    }
     if (is_idle(buffers, work, cloth.scene) ||
         is_fixed_hull(buffers, chunk.cloth) != is_relisting(work)) {
         return;
@@ -79,7 +66,7 @@ KERNEL(pack_particles)
         Lane heft = heft_at(buffers, work, cloth.scene, slot);
         if (!is_relisting(work) && any_lane(heft > 1)) {
             Lane share = choose(heft > 1, inverse(heft), spread(1));
-            move = choose3((heft > 1) & (inverse_mass > 0),
+            move = choose3((heft > 1) & (inverse_mass > 0) & (spread((Real)cloth.is_filtered) == 0),
                            add_scaled(last, sub(move, last), share), move);
             inverse_mass *= share;
             store3(moves, work.stride, move);
@@ -107,6 +94,8 @@ typedef struct Press {
     Lane near;
     Lane pressed;
     Lane squeeze;
+    Lane closing; /* the approach that is allowed */
+    Vec3 slip;    /* what friction would undo, besides the move */
 } Press;
 
 /* How the first side of a couple is, relative to the second. */
@@ -117,11 +106,6 @@ typedef struct Relation {
     Vec3 last;
     Vec3 stuck;
 } Relation;
-
-INLINE Vec3 across(Vec3 v, Vec3 normal)
-{
-    return settle3(add_scaled(v, normal, -dot3(v, normal)));
-}
 
 INLINE Press press_of(const Couples *couples, Relation r, Lane give)
 {
@@ -145,17 +129,10 @@ INLINE Press press_of(const Couples *couples, Relation r, Lane give)
                    or_zero(acts, inverse(give + TINY)),
                    or_zero(acts, within_unit(fused(away, spread(-1 / NEAR_SHARE), spread(1)))),
                    or_zero(load > 0, spread(1)),
-                   or_zero(acts, fused(-gap, per_thickness, spread(-SQUEEZE_DEPTH)))};
+                   or_zero(acts, fused(-gap, per_thickness, spread(-SQUEEZE_DEPTH))),
+                   gap * bias,
+                   scale(add(stuck, slip), spread(STUCK_BIAS))};
     return press;
-}
-
-INLINE Vec3 in_sum_units(Vec3 move, Real rate)
-{
-    Vec3 speed = scale(move, spread(rate));
-    Lane top = spread(TOP_SPEED);
-    return scale(vec3(least(most(speed.x, -top), top), least(most(speed.y, -top), top),
-                      least(most(speed.z, -top), top)),
-                 spread(SPEED_SCALE));
 }
 
 INLINE void add_to_sums(GLOBAL PressSum *sums, const Couples *couples, Press press, Real rate,
@@ -163,10 +140,7 @@ INLINE void add_to_sums(GLOBAL PressSum *sums, const Couples *couples, Press pre
 {
     Real values[LANES][SUM_WORDS];
     Real factors[LANES][SUM_WORDS];
-    Indices places;
-    for (int lane = 0; lane < LANES; ++lane) {
-        places.at[lane] = 2 * lane;
-    }
+    Indices places = sum_places();
     store_private_records(values[0], places,
                           record(in_sum_units(press.move, rate), press.near * SHARE_SCALE));
     store_private_records(values[0] + SUM_STUCK, places,
@@ -176,7 +150,7 @@ INLINE void add_to_sums(GLOBAL PressSum *sums, const Couples *couples, Press pre
         Record factor = record(vec3(part, part, part), magnitude(weights[k]));
         store_private_records(factors[0], places, factor);
         store_private_records(factors[0] + SUM_STUCK, places, factor);
-        FOR_BITS (lane, lane_bits((press.near > 0) & (magnitude(part) > REAL(1e-9)))) {
+        FOR_BITS (lane, lane_bits((press.near > 0) & (magnitude(part) > LEAST_PART))) {
             GLOBAL unsigned *words = sums[couples->slots[k].at[lane]].words;
             for (int word = 0; word < SUM_WORDS; ++word) {
                 add_to_own(words + word, (unsigned)(int)(values[lane][word] * factors[lane][word]));
@@ -193,7 +167,7 @@ INLINE void add_squeezes(GLOBAL unsigned *squeezes, const Couples *couples, Pres
         Lane part = magnitude(weights[k]) * (inverse_masses[k] * press.mass);
         Numbers units;
         store_private(units.at, press.squeeze * part * SQUEEZE_SCALE);
-        FOR_BITS (lane, lane_bits((press.squeeze > 0) & (part > REAL(1e-9)) &
+        FOR_BITS (lane, lane_bits((press.squeeze > 0) & (part > LEAST_PART) &
                                   (magnitude(weights[k]) >= 1 / SHARE_SCALE))) {
             add_to_own(squeezes + couples->slots[k].at[lane], (unsigned)(int)units.at[lane] + 1);
         }
@@ -244,7 +218,62 @@ INLINE void prefetch_couples(const Buffers *buffers, PatchList list, PatchList n
     }
 }
 
-APART void press_some(const Buffers *buffers, Work work, int scene, Queue *queue, int copy)
+/* Contacts that are waiting to fill the lanes. */
+typedef struct Contacts {
+    Real reals[CONTACT_FIELDS][2 * LANES];
+    int slots[4][2 * LANES];
+    int count;
+} Contacts;
+
+/* Writes out a lane's worth. What pads it is zero, and does nothing. */
+INLINE void flush_contacts(const Buffers *buffers, int scene, Contacts *contacts)
+{
+    size_t first = ATOMIC_ADD(&buffers->couple_room->contacts, (unsigned)LANES);
+    Mask exists = lane_numbers() < (Real)contacts->count;
+    GLOBAL Real *reals = buffers->contact_reals + TRIANGLE_AT(first, CONTACT_FIELDS, 0);
+    GLOBAL int *slots = buffers->contact_slots + TRIANGLE_AT(first, CONTACT_SLOT_FIELDS, 0);
+    UNROLL
+    for (int f = 0; f < CONTACT_FIELDS; ++f) {
+        store(reals + f * MAX_LANES, settle(or_zero(exists, load_private(contacts->reals[f]))));
+        store_private(contacts->reals[f], load_private(contacts->reals[f] + LANES));
+    }
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        store_global_ints(slots + k * MAX_LANES, choose_ints(exists, ints_of(contacts->slots[k]),
+                                                             spread_int(contacts->slots[k][0])) *
+                                                     (4 * PACK_RECORDS));
+        store_ints(contacts->slots[k], ints_of(contacts->slots[k] + LANES));
+    }
+    slots[4 * MAX_LANES] = scene;
+    contacts->count = contacts->count > LANES ? contacts->count - LANES : 0;
+}
+
+/* A particle that a couple did not count as near gets no part in it. */
+INLINE void keep_contacts(Contacts *contacts, const Couples *couples, Press press, Vec3 normal,
+                          const Lane *weights, const Lane *inverse_masses)
+{
+    unsigned bits = lane_bits(press.near > 0);
+    Lane parts[4];
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        Mask counts = (press.near * SHARE_SCALE * magnitude(weights[k]) >= 1) &
+                      (magnitude(weights[k] * (inverse_masses[k] * press.mass)) > LEAST_PART);
+        parts[k] = or_zero(counts, weights[k] * inverse_masses[k]);
+        compress_ints(contacts->slots[k] + contacts->count, ints_of(couples->slots[k].at), bits);
+    }
+    const Lane fields[CONTACT_FIELDS] = {
+        weights[0],   weights[1],   weights[2],   weights[3],       parts[0], parts[1],
+        parts[2],     parts[3],     normal.x,     normal.y,         normal.z, press.closing,
+        press.slip.x, press.slip.y, press.slip.z, couples->friction};
+    UNROLL
+    for (int f = 0; f < CONTACT_FIELDS; ++f) {
+        compress(contacts->reals[f] + contacts->count, fields[f], bits);
+    }
+    contacts->count += bit_count(bits);
+}
+
+APART void press_some(const Buffers *buffers, Work work, int scene, Queue *queue,
+                      Contacts *contacts, int copy)
 {
     GLOBAL PressSum *sums = buffers->press_sums + copy * work.stride;
     const Couples some = dequeue(buffers, work, scene, queue);
@@ -280,6 +309,12 @@ APART void press_some(const Buffers *buffers, Work work, int scene, Queue *queue
     if (any_lane(press.near > 0)) {
         add_to_sums(sums, couples, press, buffers->scene_reals[scene].rate, weights,
                     inverse_masses);
+        if (buffers->quilts[scene].relaxes != 0) {
+            keep_contacts(contacts, couples, press, r.normal, weights, inverse_masses);
+        }
+    }
+    if (contacts->count >= LANES) {
+        flush_contacts(buffers, scene, contacts);
     }
     if (any_lane(press.squeeze > 0)) {
         add_squeezes(buffers->squeezes + copy * work.stride, couples, press, weights,
@@ -296,20 +331,32 @@ APART void press_some(const Buffers *buffers, Work work, int scene, Queue *queue
     }
 }
 
+INLINE void press_rest(const Buffers *buffers, Work work, int scene, Queue *queue,
+                       Contacts *contacts, int copy)
+{
+    while (LANES > 1 && queue->count > 0) {
+        press_some(buffers, work, scene, queue, contacts, copy);
+    }
+    if (LANES > 1 && contacts->count > 0) {
+        flush_contacts(buffers, scene, contacts);
+    }
+}
+
 /* A task's `cloth` is its copy of the sums, and its run is of patches. */
 KERNEL(press_couples)
 {
     Chunk chunk = buffers->chunks[work.task];
     Queue queue;
-    queue.count = 0;
+    Contacts contacts;
+    queue.count = contacts.count = 0;
     int scene = 0;
     for (int p = chunk.first; p < chunk.first + chunk.count; ++p) {
         PatchList list = buffers->patch_lists[p];
         if (list.count == 0 || is_idle(buffers, work, buffers->patches[p].scene)) {
             continue;
         }
-        while (LANES > 1 && queue.count > 0 && buffers->patches[p].scene != scene) {
-            press_some(buffers, work, scene, &queue, chunk.cloth);
+        if (buffers->patches[p].scene != scene) {
+            press_rest(buffers, work, scene, &queue, &contacts, chunk.cloth);
         }
         scene = buffers->patches[p].scene;
         PatchList next = buffers->patch_lists[p + 1 < chunk.first + chunk.count ? p + 1 : p];
@@ -322,48 +369,11 @@ KERNEL(press_couples)
             store(gaps, settle(gap));
             enqueue(&queue, list.first + i, list.count - i, gap < near);
             if (queue.count >= LANES + HELD_BACK) {
-                press_some(buffers, work, scene, &queue, chunk.cloth);
+                press_some(buffers, work, scene, &queue, &contacts, chunk.cloth);
             }
         }
     }
-    while (LANES > 1 && queue.count > 0) {
-        press_some(buffers, work, scene, &queue, chunk.cloth);
-    }
-}
-
-/* Adds every copy of `count` words to `words`, and clears it. Returns whether any was set. */
-INLINE bool take_copies(const Buffers *buffers, GLOBAL unsigned *first, size_t apart, int count,
-                        unsigned *words)
-{
-    unsigned any = 0;
-    for (int copy = 0; copy < buffers->quilts[0].copies; ++copy) {
-        GLOBAL unsigned *sums = first + (size_t)copy * apart;
-        unsigned here = 0;
-        for (int word = 0; word < count; ++word) {
-            words[word] += sums[word];
-            here |= sums[word];
-        }
-        if (here != 0) {
-            for (int word = 0; word < count; ++word) {
-                sums[word] = 0;
-            }
-        }
-        any |= here;
-    }
-    return any != 0;
-}
-
-INLINE bool take_sums(const Buffers *buffers, Work work, int slot, Real (*totals)[SUM_WORDS])
-{
-    unsigned words[LANES * SUM_WORDS] = {0};
-    bool any = take_copies(buffers, (GLOBAL unsigned *)(buffers->press_sums + slot),
-                           (size_t)work.stride * SUM_WORDS, LANES * SUM_WORDS, words);
-    for (int lane = 0; lane < LANES && any; ++lane) {
-        for (int word = 0; word < SUM_WORDS; ++word) {
-            totals[lane][word] = (Real)(int)words[lane * SUM_WORDS + word];
-        }
-    }
-    return any;
+    press_rest(buffers, work, scene, &queue, &contacts, chunk.cloth);
 }
 
 INLINE Lane take_squeezes(const Buffers *buffers, Work work, int slot)
@@ -384,12 +394,8 @@ KERNEL(add_presses)
     if (!is_pressing(buffers, work, cloth.scene)) {
         return;
     }
-    Real unit =
-        (1 / SPEED_SCALE) * top_lane(inverse(spread(buffers->scene_reals[cloth.scene].rate)));
-    Indices places;
-    for (int lane = 0; lane < LANES; ++lane) {
-        places.at[lane] = 2 * lane;
-    }
+    Real unit = sum_unit(buffers, cloth.scene);
+    Indices places = sum_places();
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
         GLOBAL Real *shares = buffers->crowding + CROWDING_SHARES * work.stride + slot;
@@ -399,7 +405,9 @@ KERNEL(add_presses)
         }
         Real totals[LANES][SUM_WORDS];
         if (!take_sums(buffers, work, slot, totals)) {
-            clear_crowding(buffers, work, slot);
+            if (any_lane(load(shares) > 0)) {
+                clear_crowding(buffers, work, slot);
+            }
             continue;
         }
         Record move = load_private_records(totals[0], places);
@@ -408,7 +416,8 @@ KERNEL(add_presses)
         Lane counted = most(load(shares), spread(1)) * (REAL(1.05) * SHARE_SCALE);
         Lane gain = choose(stuck.w > counted, counted * inverse(stuck.w + 1), spread(1)) * unit;
         GLOBAL Real *moves = sprung_move(buffers, cloth) + slot;
-        store3(moves, work.stride, add_scaled(load3(moves, work.stride), move.v, gain));
+        Vec3 pressed = settle3(add_scaled(load3(moves, work.stride), move.v, gain));
+        store3(moves, work.stride, pressed);
         store3(buffers->crowding + slot, work.stride,
                choose3(move.w > 0,
                        add_scaled(load3(buffers->crowding + slot, work.stride), stuck.v, gain),
@@ -419,5 +428,11 @@ KERNEL(add_presses)
         Lane count = move.w * (1 / SHARE_SCALE);
         Lane kept = least(load(shares), most(load(shares) * SHARES_KEPT, count + count));
         store(shares, or_zero(move.w > 0, most(count, kept)));
+        if (buffers->quilts[cloth.scene].relaxes != 0) {
+            GLOBAL Real *packs = buffers->packs + 4 * PACK_RECORDS * slot + 4 * PACK_MOVE;
+            Lane inverse_mass = load_global_records(packs, pack_places(counting_from(0))).w;
+            store_global_records(packs, pack_places(counting_from(0)),
+                                 record(pressed, inverse_mass * most(load(shares), spread(1))));
+        }
     }
 }

@@ -6,6 +6,12 @@
 #define BAIZE_KERNELS_QUILT_H
 
 #include "buffers.h"
+#include "records.h"
+
+INLINE Vec3 trace_of(const Buffers *buffers, Indices slots, int which)
+{
+    return load_paired_records(buffers->traces + 4 * which, slots).v;
+}
 
 typedef struct Box {
     Vec3 low;
@@ -24,9 +30,19 @@ INLINE Box box_with(Box box, Vec3 p)
                   vec3(most(box.high.x, p.x), most(box.high.y, p.y), most(box.high.z, p.z)));
 }
 
+INLINE Box box_joined(Box a, Box b)
+{
+    return box_of(box_with(a, b.low).low, box_with(a, b.high).high);
+}
+
+INLINE Box box_widened(Box box, Vec3 by)
+{
+    return box_of(sub(box.low, by), add(box.high, by));
+}
+
 INLINE Box box_grown(Box box, Lane by)
 {
-    return box_of(sub(box.low, vec3(by, by, by)), add(box.high, vec3(by, by, by)));
+    return box_widened(box, vec3(by, by, by));
 }
 
 /* Round those of all lanes. */
@@ -40,9 +56,8 @@ INLINE Box box_round(Box box)
 
 INLINE Mask boxes_meet(Box a, Box b)
 {
-    return most(most(most(a.low.x - b.high.x, b.low.x - a.high.x),
-                     most(a.low.y - b.high.y, b.low.y - a.high.y)),
-                most(a.low.z - b.high.z, b.low.z - a.high.z)) <= 0;
+    return (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.y <= b.high.y) &
+           (b.low.y <= a.high.y) & (a.low.z <= b.high.z) & (b.low.z <= a.high.z);
 }
 
 /* Those of a node's children, from `child` on. */
@@ -66,31 +81,19 @@ INLINE Box box_in(GLOBAL const Real *child, int plane)
                   spread3_planes(child + (plane + 3) * FANOUT, FANOUT));
 }
 
-INLINE Box leaf_box(const Buffers *buffers, Patch patch, int plane)
+/* Round a leaf from a step ago to a step ahead, as seen by one who makes its middle step. */
+INLINE Box drifting_box(GLOBAL const Real *leaf)
 {
-    return box_in(leaf_planes(buffers, patch), plane);
-}
-
-/* In a grid, the same vertex of patches that follow each other is in slots that do. */
-INLINE Lane load_or_gather(GLOBAL const Real *from, GLOBAL const int *slots, bool in_a_row)
-{
-    return in_a_row ? load(from + slots[0]) : gather(from, slots);
-}
-
-INLINE Vec3 load_or_gather3(GLOBAL const Real *from, int stride, GLOBAL const int *slots,
-                            bool in_a_row)
-{
-    return in_a_row ? load3(from + slots[0], stride) : gather3(from, stride, slots);
+    Box steps = box_in(leaf, NODE_STEP);
+    return box_widened(box_in(leaf, NODE_STILL),
+                       scale(sub(steps.high, steps.low), spread(REAL(0.5))));
 }
 
 /* Fits the leaves of the patches from `first` on. */
-APART void fit_leaves(const Buffers *buffers, Work work, int first, bool notes_changes)
+APART void fit_leaves(const Buffers *buffers, int first)
 {
-    if (!is_relisting(work) && is_fixed_hull(buffers, buffers->patches[first].cloth)) {
-        return;
-    }
-    Box place = box_grown(box_of(zero3(), zero3()), spread(-FAR_AWAY));
-    Box steps = place;
+    Box still = box_grown(box_of(zero3(), zero3()), spread(-FAR_AWAY));
+    Box steps = still;
     Lane changed = spread(0);
     int count = 0;
     for (int lane = 0; lane < LANES; ++lane) {
@@ -98,21 +101,11 @@ APART void fit_leaves(const Buffers *buffers, Work work, int first, bool notes_c
         count = own > count ? own : count;
     }
     for (int row = 0; row < count; ++row) {
-        GLOBAL const int *slots = buffers->patch_slots + PATCH_AT(first, row);
-        int breaks = 0;
-        for (int lane = 0; lane < LANES; ++lane) {
-            breaks |= slots[lane] - lane - slots[0];
-        }
-        Vec3 now = load_or_gather3(buffers->position, work.stride, slots, breaks == 0);
-        Vec3 other = load_or_gather3(is_relisting(work) ? buffers->move : buffers->before,
-                                     work.stride, slots, breaks == 0);
-        Vec3 step = is_relisting(work) ? other : sub(now, other);
-        place = box_with(box_with(place, sub(now, step)), add(now, step));
-        steps = box_with(steps, step);
-        if (notes_changes) {
-            changed +=
-                load_or_gather(buffers->before + BEFORE_CHANGED * work.stride, slots, breaks == 0);
-        }
+        Indices slots = indices_at(buffers->patch_slots + PATCH_AT(first, row));
+        Record now = load_paired_records(buffers->traces + 4 * TRACE_PLACE, slots);
+        still = box_with(still, now.v);
+        steps = box_with(steps, trace_of(buffers, slots, TRACE_STEP));
+        changed += now.w;
     }
     Numbers reaches;
     Numbers cells;
@@ -128,11 +121,13 @@ APART void fit_leaves(const Buffers *buffers, Work work, int first, bool notes_c
                  (length_bound(sub(steps.high, steps.low)) > cell * WILDEST_STEP + WILDEST_WAY))) {
         ATOMIC_OR(buffers->not_finite + buffers->patches[first].scene, FLEW_APART);
     }
-    place = box_grown(place, load_private(reaches.at));
+    Box place = box_grown(box_widened(still, box_with(steps, sub(zero3(), steps.low)).high),
+                          load_private(reaches.at));
     const Lane planes[NODE_PLANES] = {place.low.x,  place.low.y,  place.low.z,  place.high.x,
                                       place.high.y, place.high.z, steps.low.x,  steps.low.y,
                                       steps.low.z,  steps.high.x, steps.high.y, steps.high.z,
-                                      changed};
+                                      still.low.x,  still.low.y,  still.low.z,  still.high.x,
+                                      still.high.y, still.high.z, changed};
     Numbers numbers[NODE_PLANES];
     UNROLL
     for (int plane = 0; plane < NODE_PLANES; ++plane) {
@@ -183,16 +178,16 @@ typedef struct Search {
     unsigned left[MAX_LEVELS + 1]; /* at each level, the children that it has yet to visit */
 } Search;
 
-INLINE void search_start(Search *search, const Buffers *buffers, Patch patch, Box box)
+INLINE void search_start(Search *search, GLOBAL const Quilt *quilt, int first_leaf, Box box)
 {
-    search->quilt = buffers->quilts + patch.scene;
+    search->quilt = quilt;
     /* Whatever the state has come to, even NaN, the box must not meet a child that is not there. */
     Lane low = spread(-FAR_AWAY / 2);
     Lane high = spread(FAR_AWAY / 2);
     search->box =
         box_of(vec3(most(box.low.x, low), most(box.low.y, low), most(box.low.z, low)),
                vec3(least(box.high.x, high), least(box.high.y, high), least(box.high.z, high)));
-    search->first_leaf = patch.first_partner;
+    search->first_leaf = first_leaf;
     search->level = search->quilt->levels;
     search->index = 0;
     search->left[search->level] = 1;

@@ -2,7 +2,10 @@
  * others, which shortens smoothly to nothing.
  *
  * A scene's stitches are one task, in colours that share no particle. It goes back through them and
- * then forward, as mesh_project does and for the same reason. */
+ * then forward, as mesh_project does and for the same reason.
+ *
+ * Where fabric is filtered, a projection would move only the stitch's own particles, and the seam
+ * would gape under load. There each stitch pulls once, as a spring that the filter knows of. */
 #include "forces.h"
 
 /* There and back. Where panels meet, stitches share particles and may pull an edge shut. */
@@ -27,27 +30,43 @@ INLINE Real stitch_weight(StitchReals reals, int k)
     return k == 0 ? -1 : k == 1 ? 1 - reals.along : reals.along;
 }
 
-INLINE Rope rope_of(const Buffers *buffers, Work work, int scene, int index)
+/* The way from a stitch's first particle to its other end, and how that changes. */
+typedef struct Stitching {
+    Vec3 span;
+    Vec3 parting; /* by the moves so far */
+    Vec3 last_parting;
+    Real give;
+} Stitching;
+
+INLINE Stitching stitching_of(const Buffers *buffers, Work work, int index)
 {
     Stitch stitch = buffers->stitches[index];
+    Point first = load_point(buffers, work, stitch.slots[0]);
+    Stitching s = {zero3(), zero3(), zero3(), 0};
+    for (int k = 0; k < 3; ++k) {
+        int slot = stitch.slots[k];
+        Real weight = stitch_weight(buffers->stitch_reals[index], k);
+        GLOBAL const Real *moves = sprung_move(buffers, buffers->cloth_ints[stitch.cloths[k > 0]]);
+        s.span = add_scaled(s.span, offset_from(load_point(buffers, work, slot), first), weight);
+        s.parting = add_scaled(s.parting, load3(moves + slot, work.stride), weight);
+        s.last_parting =
+            add_scaled(s.last_parting, load3(buffers->move + slot, work.stride), weight);
+        s.give = fused(weight * weight, buffers->inverse_mass[slot], s.give);
+    }
+    return s;
+}
+
+INLINE Rope rope_of(const Buffers *buffers, Work work, int scene, int index)
+{
     StitchReals reals = buffers->stitch_reals[index];
     Rope rope = {zero3(), 0, 0};
     Real now = cloth_age(buffers->scene_ints + scene, work);
     if (now < reals.begin) {
         return rope;
     }
-    Point first = load_point(buffers, work, stitch.slots[0]);
-    Vec3 span = zero3();
-    Vec3 parting = zero3();
-    for (int k = 0; k < 3; ++k) {
-        int slot = stitch.slots[k];
-        Real weight = stitch_weight(reals, k);
-        GLOBAL const Real *moves = sprung_move(buffers, buffers->cloth_ints[stitch.cloths[k > 0]]);
-        span = add_scaled(span, offset_from(load_point(buffers, work, slot), first), weight);
-        parting = add_scaled(parting, load3(moves + slot, work.stride), weight);
-        rope.give = fused(weight * weight, buffers->inverse_mass[slot], rope.give);
-    }
-    Real length = root(square(settle3(span)));
+    Stitching s = stitching_of(buffers, work, index);
+    rope.give = s.give;
+    Real length = root(square(settle3(s.span)));
     GLOBAL StitchState *state = buffers->stitch_states + index;
     if (state->start < 0) {
         state->start = settle(length);
@@ -60,21 +79,14 @@ INLINE Rope rope_of(const Buffers *buffers, Work work, int scene, int index)
     Real catching_up = fused(3 * state->start, reals.rate, buffers->scene_reals[scene].ease);
     rope.allowed = most(state->start * stitch_length((now + 1 - reals.begin) * reals.rate),
                         paid_out - catching_up);
-    rope.span = settle3(add(span, parting));
+    rope.span = settle3(reals.stiffness > 0 ? add_scaled(s.span, s.last_parting, LOOK_AHEAD)
+                                            : add(s.span, s.parting));
     return rope;
 }
 
-INLINE void draw_stitch(const Buffers *buffers, Work work, int scene, int index, Rope rope)
+INLINE void pull_stitch(const Buffers *buffers, Work work, int scene, int index, Vec3 impulse)
 {
-    if (rope.give == 0) {
-        return;
-    }
-    Real excess = 1 - rope.allowed * inverse_root(square(rope.span));
-    if (excess <= 0) {
-        return;
-    }
     Stitch stitch = buffers->stitches[index];
-    Vec3 impulse = settle3(scale(rope.span, -excess * inverse(rope.give)));
     for (int k = 0; k < 3; ++k) {
         int slot = stitch.slots[k];
         Real weight = stitch_weight(buffers->stitch_reals[index], k);
@@ -84,6 +96,17 @@ INLINE void draw_stitch(const Buffers *buffers, Work work, int scene, int index,
                add_scaled(load3(moves, work.stride), impulse, weight * inverse_mass));
         note_forces_if_pinned(buffers, scene, counting_from(slot), 1, inverse_mass,
                               scale(impulse, weight));
+    }
+}
+
+INLINE void draw_stitch(const Buffers *buffers, Work work, int scene, int index, Rope rope)
+{
+    Real excess = 1 - rope.allowed * inverse_root(square(rope.span));
+    if (rope.give > 0 && excess > 0) {
+        Real stiffness = buffers->stitch_reals[index].stiffness;
+        pull_stitch(
+            buffers, work, scene, index,
+            settle3(scale(rope.span, -excess * (stiffness > 0 ? stiffness : inverse(rope.give)))));
     }
 }
 
@@ -99,18 +122,45 @@ KERNEL(sew)
 {
     Sewing sewing = buffers->sewings[work.task];
     int colours = is_idle(buffers, work, sewing.scene) ? 0 : sewing.colour_count;
-    /* One more pass through the colours notes what the sweeps have left. */
-    int drawing_turns = 2 * SWEEPS * colours;
+    /* One more pass through the colours notes what the sweeps have left. Springs need no other. */
+    int drawing_turns = sewing.has_springs != 0 ? 0 : 2 * SWEEPS * colours;
     for (int turn = 0; turn < drawing_turns + colours; ++turn) {
         int c = turn % (2 * colours) - colours;
         Colour colour = buffers->colours[sewing.first_colour + (c < 0 ? -1 - c : c)];
         FOR_LANES (i, colour.count) {
             int index = colour.first_spring + i;
             Rope rope = rope_of(buffers, work, sewing.scene, index);
-            if (turn < drawing_turns) {
+            if (turn < drawing_turns || sewing.has_springs != 0) {
                 draw_stitch(buffers, work, sewing.scene, index, rope);
-            } else {
+            }
+            if (turn >= drawing_turns) {
                 note_rope(buffers, index, rope);
+            }
+        }
+        GLOBAL_BARRIER();
+    }
+}
+
+/* A spring leaves a gap, across which the two sides would cut each other. After the filter, this
+ * closes as much of it as contact could bear. */
+KERNEL(close_seams)
+{
+    Sewing sewing = buffers->sewings[work.task];
+    int colours =
+        is_idle(buffers, work, sewing.scene) || sewing.has_springs == 0 ? 0 : sewing.colour_count;
+    for (int c = 0; c < colours; ++c) {
+        Colour colour = buffers->colours[sewing.first_colour + c];
+        FOR_LANES (i, colour.count) {
+            int index = colour.first_spring + i;
+            StitchState state = buffers->stitch_states[index];
+            if (state.start >= 0 && state.allowed == 0) {
+                Stitching stitching = stitching_of(buffers, work, index);
+                Vec3 gap = settle3(add(stitching.span, stitching.parting));
+                Real share =
+                    least(buffers->stitch_reals[index].stretch * inverse_root(square(gap)), 1);
+                pull_stitch(
+                    buffers, work, sewing.scene, index,
+                    settle3(scale(gap, stitching.give > 0 ? -share * inverse(stitching.give) : 0)));
             }
         }
         GLOBAL_BARRIER();

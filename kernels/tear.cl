@@ -3,7 +3,7 @@
  * cut. No triangle is lost. A new particle takes the spare slot of its first wedge, so where it
  * goes does not depend on what else tears. Neighbours never split at once: the tighter goes first,
  * and may relieve the other. */
-#include "shell.h"
+#include "cloth/shell.h"
 
 INLINE bool is_tearing(const Buffers *buffers, Work work, Chunk chunk)
 {
@@ -134,8 +134,7 @@ INLINE void cut_hinges(const Buffers *buffers, int slot)
             int neighbour = t.links[(LINK_NEIGHBOUR + k) * MAX_LANES];
             bool joined = false;
             FOR_WEDGES (other, buffers, slot) {
-                joined = joined || neighbour == TRIANGLE_AT(buffers->wedges[other].corner / 3,
-                                                            WORK_FIELDS, 0);
+                joined = joined || neighbour == buffers->wedges[other].corner / 3;
             }
             if (!joined) {
                 t.links[(LINK_NEIGHBOUR + k) * MAX_LANES] = 0;

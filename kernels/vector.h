@@ -62,6 +62,11 @@ INLINE Vec3 cross3(Vec3 a, Vec3 b)
     return vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
+INLINE Vec3 magnitude3(Vec3 v)
+{
+    return vec3(magnitude(v.x), magnitude(v.y), magnitude(v.z));
+}
+
 /* A cheap bound on the length: never less, and at most sqrt(3) times it. */
 INLINE Lane length_bound(Vec3 v)
 {

@@ -2,18 +2,17 @@
  *
  * A list has every couple within a margin of touching. The margin runs down by the patch's motion
  * relative to the patches near it, so cloth that flies as a whole, or rests, costs next to nothing.
- */
+ * Where a margin would not last, there is none, and a short list is made in every substep. */
 #ifndef BAIZE_KERNELS_WATCH_H
 #define BAIZE_KERNELS_WATCH_H
 
-#include "guard.h"
-#include "listing.h"
+#include "contact/broad_phase.h"
 
-/* A margin is meant to last this many substeps, and the second if that is within a cell. */
+/* A margin is meant to last this many substeps, and is no use for fewer than the second. */
 #define LIST_LIFE REAL(64.0)
-#define SHORTEST_LIFE REAL(3.0)
+#define SHORTEST_LIFE REAL(2.5)
 #define LEAST_MARGIN REAL(0.2) /* of the reach */
-#define MOST_MARGIN REAL(0.25) /* of a cell, but for the shortest life */
+#define MOST_MARGIN REAL(0.2)  /* of a cell */
 
 INLINE Real larger(Real a, Real b)
 {
@@ -25,31 +24,30 @@ INLINE Real smaller(Real a, Real b)
     return a < b ? a : b;
 }
 
-/* The square of the most that a step in one box differs from one in the other. */
-INLINE Lane spread_between(Box a, Box b)
-{
-    return square(vec3(most(a.high.x - b.low.x, b.high.x - a.low.x),
-                       most(a.high.y - b.low.y, b.high.y - a.low.y),
-                       most(a.high.z - b.low.z, b.high.z - a.low.z)));
-}
-
 /* `moved` bounds the patch's last step, relative to those near it. */
 INLINE void note_due(const Buffers *buffers, Work work, int p, Real moved, bool is_rescue)
 {
     GLOBAL const PatchReals *reals = buffers->patch_reals + p;
     GLOBAL PatchWatch *watch = buffers->patch_watches + p;
     GLOBAL PatchList *list = buffers->patch_lists + p;
-    Real slack = is_rescue ? watch->slack : watch->slack - watch->spread;
+    /* Nothing more matters in a frame that will fail, or be redone. */
+    bool is_void = ATOMIC_READ(&buffers->couple_room->used) > buffers->couple_room->room ||
+                   ATOMIC_READ(buffers->not_finite + buffers->patches[p].scene) != 0;
+    if (is_rescue) {
+        /* The list is of the step that was taken back, and is out by both. */
+        watch->spread += moved;
+        list->due = is_void ? DUE_NOTHING : DUE_CHECK;
+        return;
+    }
+    Real slack = watch->slack - watch->spread;
     list->due = DUE_CHECK;
     if (is_relisting(work) || slack < moved ||
         buffers->quilt_flags[buffers->patches[p].scene].is_stale != 0) {
-        watch->margin = larger(larger(LEAST_MARGIN * reals->reach,
-                                      smaller(SHORTEST_LIFE * moved, moved + reals->cell)),
-                               smaller(LIST_LIFE * moved, MOST_MARGIN * reals->cell));
-        slack = watch->margin - moved;
-        /* Nothing more matters in a frame that will fail, or be redone. */
-        bool is_void = ATOMIC_READ(&buffers->couple_room->used) > buffers->couple_room->room ||
-                       ATOMIC_READ(buffers->not_finite + buffers->patches[p].scene) != 0;
+        Real widest = MOST_MARGIN * reals->cell;
+        watch->margin =
+            larger(LEAST_MARGIN * reals->reach,
+                   SHORTEST_LIFE * moved < widest ? smaller(LIST_LIFE * moved, widest) : 0);
+        slack = watch->margin + moved;
         list->due = is_void ? DUE_NOTHING : DUE_LIST;
         list->count = 0;
     }
@@ -79,7 +77,7 @@ APART void watch_leaves(const Buffers *buffers, Work work, int first, bool is_re
     Lane changed = load(buffers->nodes + NODE_AT(own, NODE_CHANGED, patch.leaf % FANOUT));
     Lane squared = spread(0);
     Search search;
-    search_start(&search, buffers, patch, box_round(place));
+    search_start(&search, buffers->quilts + patch.scene, patch.first_partner, box_round(place));
     for (unsigned bits = search_on(&search, buffers); bits != 0;
          bits = search_on(&search, buffers)) {
         FOR_BITS (child, bits) {
@@ -87,7 +85,8 @@ APART void watch_leaves(const Buffers *buffers, Work work, int first, bool is_re
             Mask is_near = boxes_meet(place, box_in(other, NODE_PLACE)) &
                            (lane_numbers() <= (Real)(search.index * FANOUT + child - patch.leaf));
             squared =
-                most(squared, or_zero(is_near, spread_between(steps, box_in(other, NODE_STEP))));
+                most(squared,
+                     or_zero(is_near, square(spreads_between(steps, box_in(other, NODE_STEP)))));
             changed += or_zero(is_near, spread(other[NODE_CHANGED * FANOUT]));
         }
     }
@@ -97,44 +96,6 @@ APART void watch_leaves(const Buffers *buffers, Work work, int first, bool is_re
               lane_bits((place.low.x < FAR_AWAY / 2) & (changed >= (Real)(is_rescue ? 1 : 0)))) {
         note_due(buffers, work, patches[lane], moved.at[lane], is_rescue);
     }
-}
-
-/* For a whole work-group. Returns whether it has left out a neighbour as flat. */
-APART bool list_patch(const Buffers *buffers, Work work, int p, LOCAL Real *scratch)
-{
-    Side own = side_of(buffers, work, p, scratch);
-    Real margin = buffers->patch_watches[p].margin;
-    unsigned middle = own.shape->features[FEATURE_TRIANGLE][0];
-    Vec3 axis = normal_of(corner_position(buffers, work, &own, middle, 0),
-                          corner_position(buffers, work, &own, middle, 1),
-                          corner_position(buffers, work, &own, middle, 2));
-    axis = scale(axis, inverse_root(square(axis)));
-    bool is_flat = lies_flat(buffers, work, &own, axis);
-    bool has_culled = false;
-    Search search;
-    search_start(&search, buffers, own.patch,
-                 box_grown(leaf_box(buffers, own.patch, NODE_PLACE), spread(margin)));
-    for (unsigned bits = search_on(&search, buffers); bits != 0;
-         bits = search_on(&search, buffers)) {
-        FOR_BITS (child, bits) {
-            int q =
-                buffers->leaf_patches[search.quilt->first_patch + search.index * FANOUT + child];
-            Side other = side_of(buffers, work, q, scratch + 4 * PATCH_VERTICES);
-            Real flex = smaller(own.reals.flex, other.reals.flex);
-            /* Patches that meet, and face the same way, are one sheet that cannot touch itself. */
-            if (is_flat && other.patch.cloth == own.patch.cloth &&
-                own.slots[PATCH_RIM * MAX_LANES] + other.slots[PATCH_RIM * MAX_LANES] <
-                    RIM_TANGLED &&
-                any_lane(spread_between(leaf_box(buffers, own.patch, NODE_STEP),
-                                        leaf_box(buffers, other.patch, NODE_STEP)) < flex * flex) &&
-                (p == q || (are_joined(&own, &other) && lies_flat(buffers, work, &other, axis)))) {
-                has_culled = true;
-            } else {
-                list_between(buffers, work, &own, &other, p);
-            }
-        }
-    }
-    return has_culled;
 }
 
 /* A list that has outgrown its room gets more, or if there is none, the frame will be redone. */
@@ -157,22 +118,21 @@ INLINE void make_room(const Buffers *buffers, GLOBAL PatchList *list)
 
 /* For a whole work-group, and a run of leaves. With none it does nothing, but still passes the
  * barriers. */
-INLINE void tend_patches(const Buffers *buffers, Work work, int first, int count, bool is_rescue,
-                         LOCAL Real *scratch)
+INLINE void tend_patches(const Buffers *buffers, Work work, int first, int count)
 {
     GLOBAL const int *patches = buffers->leaf_patches + first;
     FOR_LANES (i, count) {
-        watch_leaves(buffers, work, first + i, is_rescue);
+        watch_leaves(buffers, work, first + i, false);
     }
     GLOBAL_BARRIER();
     for (int due = DUE_LIST; due <= DUE_LIST_AGAIN; ++due) {
         for (int i = 0; i < count; ++i) {
             int p = patches[i];
-            if (buffers->patch_lists[p].due == due && list_patch(buffers, work, p, scratch) &&
+            if (buffers->patch_lists[p].due == due && list_patch(buffers, work, p, false) &&
                 ITEM == 0) {
                 buffers->patch_watches[p].slack =
                     smaller(buffers->patch_watches[p].slack,
-                            buffers->patch_reals[p].flex - buffers->patch_watches[p].spread);
+                            buffers->patch_reals[p].flex + buffers->patch_watches[p].spread);
             }
         }
         GLOBAL_BARRIER();
@@ -203,6 +163,20 @@ INLINE void tend_patches(const Buffers *buffers, Work work, int first, int count
         }
         if (LANES > 1 && queue.count > 0) {
             check_couples(buffers, work, scene, &queue);
+        }
+    }
+}
+
+/* Likewise, after zones have moved: checks the steps that they have changed. */
+INLINE void guard_changes(const Buffers *buffers, Work work, int first, int count)
+{
+    FOR_LANES (i, count) {
+        watch_leaves(buffers, work, first + i, true);
+    }
+    GLOBAL_BARRIER();
+    for (int p = first; p < first + count; ++p) {
+        if (buffers->patch_lists[p].due != DUE_NOTHING) {
+            list_patch(buffers, work, p, true);
         }
     }
 }

@@ -1,24 +1,24 @@
-/* Numbers of twice the precision, as the sum of two Reals (Dekker 1971). One lane only. */
+/* Numbers of twice the precision, as the sum of two Reals (Dekker 1971). */
 #ifndef BAIZE_KERNELS_WIDE_H
 #define BAIZE_KERNELS_WIDE_H
 
 #include "lanes.h"
 
 typedef struct Wide {
-    Real high;
-    Real low;
+    Lane high;
+    Lane low;
 } Wide;
 
 /* A low part is soon small enough for its products to be denormal. */
-INLINE Real settle_part(Real x)
+INLINE Lane settle_part(Lane x)
 {
     return REFERENCE ? x : settle(x);
 }
 
 /* `low` must be the smaller. */
-INLINE Wide wide(Real high, Real low)
+INLINE Wide wide(Lane high, Lane low)
 {
-    Real sum = high + low;
+    Lane sum = high + low;
     Wide w = {settle_part(sum), settle_part(low - (sum - high))};
     return w;
 }
@@ -31,13 +31,13 @@ INLINE Real rounded(GLOBAL const Real *pair)
 /* A pair is split at a float's precision, also where a Real has more. */
 INLINE Wide wide_at(GLOBAL const Real *pair)
 {
-    Wide w = {REFERENCE ? rounded(pair) : pair[0], REFERENCE ? 0 : pair[1]};
+    Wide w = {spread(REFERENCE ? rounded(pair) : pair[0]), spread(REFERENCE ? 0 : pair[1])};
     return w;
 }
 
 INLINE Wide wide_of(Real x)
 {
-    Wide w = {x, 0};
+    Wide w = {spread(x), spread(0)};
     return w;
 }
 
@@ -50,8 +50,8 @@ INLINE Wide wide_scale(Wide a, Real factor)
 
 INLINE Wide wide_add(Wide a, Wide b)
 {
-    Real sum = a.high + b.high;
-    Real of_b = sum - a.high;
+    Lane sum = a.high + b.high;
+    Lane of_b = sum - a.high;
     return wide(sum, ((a.high - (sum - of_b)) + (b.high - of_b)) + (a.low + b.low));
 }
 
@@ -62,7 +62,7 @@ INLINE Wide wide_sub(Wide a, Wide b)
 
 INLINE Wide wide_mul(Wide a, Wide b)
 {
-    Real product = a.high * b.high;
+    Lane product = a.high * b.high;
     return wide(product,
                 settle_part(fused(a.high, b.high, -product)) + (a.high * b.low + a.low * b.high));
 }

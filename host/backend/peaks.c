@@ -46,11 +46,11 @@ static BaizeStatus measure(Backend *backend, BaizePeaks *peaks, BaizeError *erro
                             buffer == BUFFER_position ? (size_t)runs * PROBE_RUN : 0, error));
         TRY(backend_write(backend, buffer, NULL, 0, error));
     }
-    TRY(best_rate(backend, (Pass){KERNEL_probe_bandwidth, 0, runs, GPU_ITEMS, 0},
+    TRY(best_rate(backend, (Pass){KERNEL_probe_bandwidth, 0, runs, GPU_ITEMS, 0, 0},
                   2.0 * (double)run_bytes, &peaks->bytes_per_second, error));
     int tasks = 64 * (int)backend->machine.workers;
     tasks = tasks < runs * (PROBE_RUN / PROBE_WIDTH) ? tasks : runs * (PROBE_RUN / PROBE_WIDTH);
-    return best_rate(backend, (Pass){KERNEL_probe_flops, 0, tasks, GPU_ITEMS, 0},
+    return best_rate(backend, (Pass){KERNEL_probe_flops, 0, tasks, GPU_ITEMS, 0, 0},
                      2.0 * PROBE_WIDTH * PROBE_FMAS, &peaks->flops_per_second, error);
 }
 

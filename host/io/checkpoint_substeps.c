@@ -84,35 +84,6 @@ static void convert_balls(const Passage *passage, size_t scene, double ratio)
     }
 }
 
-/* A time that was on a frame's edge, or is on a new tick, stays exactly there. */
-static double convert_time(double ticks, uint32_t from, uint32_t to)
-{
-    return ticks_of(ticks / from, to);
-}
-
-static void convert_spell(Spell *spell, uint32_t from, uint32_t to)
-{
-    *spell = (Spell){convert_time(spell->begin, from, to), convert_time(spell->end, from, to)};
-}
-
-/* A piece's shape is in its own time u, so only its start and its rate change. */
-static void convert_driver(Driver *driver, uint32_t from, uint32_t to)
-{
-    Course *course = &driver->course;
-    convert_spell(&driver->life, from, to);
-    for (size_t s = 0; s < course->spells.count; ++s) {
-        convert_spell(&course->spells.items[s], from, to);
-    }
-    for (int t = 0; t < TRACK_COUNT; ++t) {
-        for (size_t p = 0; p < course->tracks[t].count; ++p) {
-            Real *start = course->tracks[t].items[p].start;
-            Real *rate = course->tracks[t].items[p].rate;
-            split_coordinate(convert_time(start[0] + start[1], from, to), &start[0], &start[1]);
-            split_coordinate((rate[0] + rate[1]) * from / to, &rate[0], &rate[1]);
-        }
-    }
-}
-
 void convert_substeps(const Passage *passage)
 {
     const Model *model = &passage->world->model;
@@ -140,7 +111,7 @@ void convert_substeps(const Passage *passage)
         uint32_t from = passage->clocks.items[driver->scene].ticks;
         uint32_t to = model->clocks.items[driver->scene].substeps;
         if (from != to) {
-            convert_driver(driver, from, to);
+            driver_retime(driver, from, to);
         }
     }
 }

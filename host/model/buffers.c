@@ -13,7 +13,6 @@ const KernelInfo KERNEL_INFO[KERNEL_COUNT] = {KERNELS(DESCRIBE_KERNEL)};
 
 /* OpenCL C fixes these sizes, and a record of one kind of number has no padding. */
 _Static_assert(sizeof(int) == 4 && sizeof(short) == 2 && sizeof(float) == 4, "scalar sizes");
-_Static_assert(sizeof(Work) == 4 * sizeof(int), "Work is passed as an int4");
 _Static_assert(TILE_PARTICLES % MAX_LANES == 0,
                "a tile's last lanes stay clear of its spare record");
 _Static_assert(3 * sizeof(float) * TILE_PLANE <= 32768, "a tile fits every GPU's local memory");
@@ -27,8 +26,8 @@ BufferId cloth_tasks_of(KernelId kernel)
     if (kernel == KERNEL_grid_pull || kernel == KERNEL_grid_project || program == PROGRAM_weave) {
         return BUFFER_windows;
     }
-    return program == PROGRAM_cloth || program == PROGRAM_shell || program == PROGRAM_tear ||
-                   program == PROGRAM_press || program == PROGRAM_watch
+    return program == PROGRAM_cloth || program == PROGRAM_shell || program == PROGRAM_filter ||
+                   program == PROGRAM_tear || program == PROGRAM_press || program == PROGRAM_watch
                ? BUFFER_chunks
                : BUFFER_COUNT;
 }

@@ -60,6 +60,7 @@ typedef struct Pass {
     int tasks;
     int items;   /* how many work-items a task can keep busy */
     int scratch; /* Reals of local memory for each task */
+    int round;   /* of a kernel that is launched several times on the same tasks */
 } Pass;
 
 /* What the model must know of a back end to cut its tasks. None of it reaches a result. */

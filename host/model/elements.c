@@ -7,14 +7,20 @@
 /* A corner with no area is taken to keep this share of its vertex's mass, however that is torn. */
 #define THIN_CORNER 0.02
 
-/* With no plane for yarns to lie in, its two shorter edges are springs that hold it together. */
-static void make_thin(Element *element)
+int element_longest_edge(const Element *element)
 {
-    static const double multiples[3][2] = {{-1, -1}, {1, 0}, {0, 1}};
     int longest = 0;
     for (int k = 1; k < 3; ++k) {
         longest = square(element->edges[k]) > square(element->edges[longest]) ? k : longest;
     }
+    return longest;
+}
+
+/* With no plane for yarns to lie in, its two shorter edges are springs that hold it together. */
+static void make_thin(Element *element)
+{
+    static const double multiples[3][2] = {{-1, -1}, {1, 0}, {0, 1}};
+    int longest = element_longest_edge(element);
     for (int yarn = 0; yarn < 2; ++yarn) {
         int k = (longest + 1 + yarn) % 3;
         memcpy(element->yarns[yarn], multiples[k], sizeof multiples[k]);
@@ -98,15 +104,20 @@ static BaizeStatus add_load(Sheet *sheet, const double *vertex_areas, uint32_t c
     return load.rate_squared > 0 ? ARRAY_PUSH(sheet->loads, load, error) : BAIZE_OK;
 }
 
-/* However the triangle lies, shear adds no more than twice its modulus to a yarn's. */
+/* Shear adds no more than twice its modulus to a yarn's. */
+double element_yarn_bound(const Element *element, const BaizeFabricDef *fabric, int yarn)
+{
+    return fabric->stretch[yarn] / (1 - fabs(fabric->poisson)) * element->weight +
+           2 * fabric->shear * element->area;
+}
+
 static double stretch_row_sum(const Element *element, const BaizeFabricDef *fabric, int corner)
 {
     double sum = 0;
     for (int yarn = 0; yarn < 2; ++yarn) {
         const double *m = element->yarns[yarn];
         const double weights[3] = {fabs(m[0] - m[1]), fabs(m[1]), fabs(m[0])};
-        double modulus = fabric->stretch[yarn] / (1 - fabs(fabric->poisson));
-        sum += (modulus * element->weight + 2 * fabric->shear * element->area) * weights[corner] *
+        sum += element_yarn_bound(element, fabric, yarn) * weights[corner] *
                (weights[0] + weights[1] + weights[2]);
     }
     return sum;

@@ -1,5 +1,5 @@
 /* A triangle of fabric at rest: what the kernels need of it, and how hard it pulls on its corners.
- * Edge k faces corner k, as in kernels/shell.h. */
+ * Edge k faces corner k, as in kernels/cloth/shell.h. */
 #ifndef BAIZE_MODEL_ELEMENTS_H
 #define BAIZE_MODEL_ELEMENTS_H
 
@@ -16,6 +16,11 @@ struct Element {
     double bend[3][3]; /* N m: the energy is half of this between the angles at the edges */
     bool is_clamp;     /* All its corners start pinned, so it cannot bend. */
 };
+
+int element_longest_edge(const Element *element);
+/* However the triangle lies, its energy is at most half the sum of these, each times the square of
+ * the change in its yarn. */
+double element_yarn_bound(const Element *element, const BaizeFabricDef *fabric, int yarn);
 
 /* The share of the angle at an edge that its triangle bends by. The stiffer side takes less.
  * It takes no account of clamps. */

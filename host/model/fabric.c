@@ -54,7 +54,7 @@ static void set_hinge(const Sheet *sheet, Fields fields, int first, uint32_t edg
     if (across != NO_HINGE) {
         const Element *other = &sheet->elements[across / 3];
         int neighbour = first + (int)(across / 3);
-        fields.links[AT(LINK_NEIGHBOUR + k)] = TRIANGLE_AT(neighbour, WORK_FIELDS, 0);
+        fields.links[AT(LINK_NEIGHBOUR + k)] = neighbour;
         fields.links[AT(LINK_MOMENT + k)] =
             TRIANGLE_AT(neighbour, WORK_FIELDS, WORK_MOMENT + (int)(across % 3));
         fields.state[AT(STATE_SHARE + k)] = element_share(sheet, edge);
@@ -135,6 +135,10 @@ static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, 
     TRY(ARRAY_GROW(model->triangle_rest, added * REST_FIELDS, error));
     TRY(ARRAY_GROW(model->triangle_state, added * STATE_FIELDS, error));
     TRY(ARRAY_GROW(model->triangle_work, added * WORK_FIELDS, error));
+    TRY(ARRAY_GROW(model->face_records, added * 4, error));
+    TRY(ARRAY_GROW(model->corner_records, added * 3 * 4, error));
+    TRY(ARRAY_GROW(model->vertex_records,
+                   (size_t)model->stride * 4 * VERTEX_ARRAYS - model->vertex_records.count, error));
     TRY(ARRAY_GROW(model->triangle_vertices, added, error));
     ClothPlan *plan = &model->plans.items[sheet->index];
     plan->first_triangle = (int)first;
@@ -223,11 +227,14 @@ BaizeStatus fabric_add(Model *model, Sheet *sheet, const BaizeAirDef *air, doubl
     double unit_force = step * step / mass;
     double modulus = unit_force / (1 - def->poisson * def->poisson);
     double strongest = fmax(fmax(air->drag, air->lift), air->skin) * air->density;
+    double stiffest = fmax(fmax(def->stretch[0], def->stretch[1]), fmax(def->shear, TINY));
     Fabric fabric = {
         .mass = mass,
         .stretch = {def->stretch[0] * modulus, def->stretch[1] * modulus},
         .coupling = def->poisson * sqrt(def->stretch[0] * def->stretch[1]) * modulus,
         .shear = def->shear * unit_force,
+        .stress = {def->stretch[0] / stiffest, def->stretch[1] / stiffest, def->shear / stiffest},
+        .bend = {def->bend[0] > 0, def->bend[1] > 0},
         .viscosity = def->damping / step + LOOK_AHEAD,
         .tear = def->tear,
         .pressure = sheet->def->pressure * unit_force,

@@ -1,7 +1,9 @@
 /* The substeps that a fabric needs, and what gives when it has fewer.
  *
  * A particle's loads add up to a bound w^2 on the square of its fastest vibration. With a damping
- * time t, the step h is stable if  w^2 (h^2 + 2 h (t + LOOK_AHEAD h)) < 4  everywhere. */
+ * time t, the step h is stable if  w^2 (h^2 + 2 h (t + LOOK_AHEAD h)) < 4  everywhere.
+ *
+ * The Chebyshev filter lifts that limit from stretching, and in part from a grid's bending. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -10,6 +12,12 @@
 
 #define BUDGET 3.92 /* of that 4 */
 #define CRUMPLED 16
+/* The filter may bear this many times the w^2 that the step does, which takes some fifty rounds. */
+#define FILTER_GAIN 1000
+/* And this many for bending, at which it slows ripples that are under about four cells long. */
+#define FILTER_BEND_GAIN 10
+/* Bending grows faster than stretching as a triangle thins. */
+#define BEND_SLIVER_RATE 4
 #define AHEAD (1 + 2 * LOOK_AHEAD)
 
 /* A grid is one owner with one load of each kind: its waves of two cells' length. */
@@ -40,34 +48,75 @@ static double stable_rate(double bound, double damping)
     return (half_b + sqrt(half_b * half_b + BUDGET * AHEAD * bound)) / BUDGET;
 }
 
-BaizeStatus fabric_find_bounds(Sheet *sheet, BaizeError *error)
+/* Which of the loads are meant, as bits. */
+enum {
+    STRETCHING = 1,
+    BENDING = 2
+};
+
+static bool is_among(FabricLoad load, unsigned kinds)
+{
+    return (kinds >> load.part % 2 & 1) != 0;
+}
+
+static BaizeStatus find_bound(const Sheet *sheet, unsigned kinds, LoadBound *bound,
+                              BaizeError *error)
 {
     size_t count = owner_count(sheet);
     double *totals = calloc(count, sizeof *totals);
     if (totals == NULL) {
         return FAIL_MEMORY(error);
     }
-    double bending = 0;
     for (size_t i = 0; i < sheet->loads.count; ++i) {
         FabricLoad load = sheet->loads.items[i];
-        totals[load.owner] += load.rate_squared;
-        bending += load.part % 2 == 1 ? load.rate_squared : -load.rate_squared;
+        totals[load.owner] += is_among(load, kinds) ? load.rate_squared : 0;
     }
-    for (size_t owner = 0; owner < count; ++owner) {
-        sheet->bounds.worst = fmax(sheet->bounds.worst, totals[owner]);
-    }
-    sheet->bounds.usual = largest_but_slivers(totals, count, SLIVER_RATE * SLIVER_RATE);
-    sheet->bounds.is_bending = bending > 0;
+    bound->usual = largest_but_slivers(totals, count,
+                                       kinds == BENDING ? BEND_SLIVER_RATE * BEND_SLIVER_RATE
+                                                        : SLIVER_RATE * SLIVER_RATE);
+    bound->worst = totals[count - 1];
     free(totals);
     return BAIZE_OK;
 }
 
-double fabric_rate(const Sheet *sheet, const char **cause)
+BaizeStatus fabric_find_bounds(Sheet *sheet, BaizeError *error)
 {
-    double rate = stable_rate(sheet->bounds.usual, sheet->fabric.damping);
-    *cause = rate > 1.5 * stable_rate(sheet->bounds.usual, 0) ? "damping"
-             : sheet->bounds.is_bending                       ? "bending stiffness"
-                                                              : "stretch stiffness";
+    TRY(find_bound(sheet, STRETCHING, &sheet->bounds.stretch, error));
+    TRY(find_bound(sheet, BENDING, &sheet->bounds.bend, error));
+    return find_bound(sheet, STRETCHING | BENDING, &sheet->bounds.whole, error);
+}
+
+static double bend_gain(const Sheet *sheet)
+{
+    return is_grid(sheet) ? FILTER_BEND_GAIN : BEND_SHARE;
+}
+
+/* What the step itself must bear. */
+static LoadBound step_bound(const Sheet *sheet, bool is_filtered)
+{
+    LoadBound stretch = sheet->bounds.stretch;
+    LoadBound bend = sheet->bounds.bend;
+    return is_filtered
+               ? (LoadBound){fmax(stretch.worst / FILTER_GAIN, bend.worst / bend_gain(sheet)),
+                             fmax(stretch.usual / FILTER_GAIN, bend.usual / bend_gain(sheet))}
+               : sheet->bounds.whole;
+}
+
+double fabric_room(const Sheet *sheet, double step)
+{
+    return BUDGET * (1 + 2e-9) / (step * (AHEAD * step + 2 * sheet->fabric.damping));
+}
+
+double fabric_rate(const Sheet *sheet, bool is_filtered, const char **cause)
+{
+    double bound = step_bound(sheet, is_filtered).usual;
+    double rate = stable_rate(bound, sheet->fabric.damping);
+    bool is_bending =
+        sheet->bounds.bend.usual * (is_filtered ? FILTER_GAIN / bend_gain(sheet) : 1) >
+        sheet->bounds.stretch.usual;
+    *cause = rate > 1.5 * stable_rate(bound, 0) ? "damping"
+             : is_bending                       ? "bending stiffness"
+                                                : "stretch stiffness";
     return rate;
 }
 
@@ -79,14 +128,15 @@ typedef struct Cap {
 
 /* The stiffest give first: each owner's loads are cut off at the level where they fill `room`.
  * Newton's method comes at that from below, so stopping early errs on the safe side. */
-static void find_caps(const Sheet *sheet, double room, Cap *caps)
+static void find_caps(const Sheet *sheet, unsigned kinds, double room, Cap *caps)
 {
     for (int round = 0; round < 16; ++round) {
         for (size_t i = 0; i < sheet->loads.count; ++i) {
             FabricLoad load = sheet->loads.items[i];
             Cap *cap = &caps[load.owner];
-            cap->sum += fmin(load.rate_squared, cap->level);
-            cap->capped += load.rate_squared > cap->level;
+            double rate_squared = is_among(load, kinds) ? load.rate_squared : 0;
+            cap->sum += fmin(rate_squared, cap->level);
+            cap->capped += rate_squared > cap->level;
         }
         for (Cap *cap = caps; cap < caps + owner_count(sheet); ++cap) {
             *cap = (Cap){.level = cap->capped > 0 ? cap->level + (room - cap->sum) / cap->capped
@@ -95,17 +145,17 @@ static void find_caps(const Sheet *sheet, double room, Cap *caps)
     }
 }
 
-static BaizeStatus soften(Sheet *sheet, double room, BaizeError *error)
+static BaizeStatus soften(Sheet *sheet, unsigned kinds, double room, BaizeError *error)
 {
     Cap *caps = calloc(owner_count(sheet), sizeof *caps);
     if (caps == NULL) {
         return FAIL_MEMORY(error);
     }
-    find_caps(sheet, room, caps);
+    find_caps(sheet, kinds, room, caps);
     for (size_t i = 0; i < sheet->loads.count; ++i) {
         FabricLoad load = sheet->loads.items[i];
         double *strength = &sheet->strengths.items[load.part];
-        if (load.rate_squared > caps[load.owner].level) {
+        if (is_among(load, kinds) && load.rate_squared > caps[load.owner].level) {
             *strength = fmin(*strength, caps[load.owner].level / load.rate_squared);
         }
     }
@@ -144,25 +194,34 @@ BaizeStatus fabric_limit(Model *model, Sheet *sheet, double fps, uint32_t subste
     double step = 1 / (fps * substeps);
     double budget = BUDGET * (1 + 1e-9);
     double asked = sheet->fabric.damping;
-    double needed = ceil(stable_rate(sheet->bounds.worst, asked) / fps);
+    LoadBound bound = step_bound(sheet, sheet->is_filtered);
+    double needed = ceil(stable_rate(bound.worst, asked) / fps);
     /* Stiffness comes first, and damping gets what is left. */
-    if (asked > 0 && stable_rate(sheet->bounds.usual, asked) * step > 1 + 1e-9) {
-        sheet->fabric.damping = fmax((budget / (sheet->bounds.usual * step) - AHEAD * step) / 2, 0);
+    if (asked > 0 && stable_rate(bound.usual, asked) * step > 1 + 1e-9) {
+        sheet->fabric.damping = fmax((budget / (bound.usual * step) - AHEAD * step) / 2, 0);
         TRY(text_list_add(&model->warnings, error,
                           "cloth '%s' is less damped than asked: it gets %.3g s, since it needs "
                           "%.0f substeps and has %u (solver.substeps)",
                           sheet->def->name, sheet->fabric.damping, needed, substeps));
     }
-    double room = budget * (1 + 1e-9) / (step * (AHEAD * step + 2 * sheet->fabric.damping));
-    if (sheet->bounds.worst <= room) {
+    double room = fabric_room(sheet, step);
+    /* Slivers would take rounds of the filter from the whole scene. */
+    double stretch_room =
+        fmin(FILTER_GAIN * room, fmax(room, sheet->bounds.stretch.usual * (1 + 1e-9)));
+    if (bound.worst <= room &&
+        (!sheet->is_filtered || sheet->bounds.stretch.worst <= stretch_room)) {
         return BAIZE_OK;
     }
     /* A mesh that is softened all over crumples, and a sharp fold in a squashed triangle is far
      * stiffer than the bound, which is taken at rest. */
-    for (size_t i = 0; !is_grid(sheet) && sheet->bounds.usual > room && i < sheet->loads.count;
-         ++i) {
+    for (size_t i = 0; !is_grid(sheet) && bound.usual > room && i < sheet->loads.count; ++i) {
         sheet->loads.items[i].rate_squared *= sheet->loads.items[i].part % 2 == 1 ? CRUMPLED : 1;
     }
-    TRY(soften(sheet, room, error));
+    if (sheet->is_filtered) {
+        TRY(soften(sheet, STRETCHING, stretch_room, error));
+        TRY(soften(sheet, BENDING, bend_gain(sheet) * room, error));
+    } else {
+        TRY(soften(sheet, STRETCHING | BENDING, room, error));
+    }
     return warn_of_softening(model, sheet, needed, substeps, error);
 }

@@ -5,6 +5,7 @@
 #include "base/maths.h"
 #include "model/balls.h"
 #include "model/beds.h"
+#include "model/cloth/filter.h"
 #include "model/course.h"
 #include "model/host_lanes.h"
 #include "model/hulls.h"
@@ -51,7 +52,7 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
     }
     /* Four vectors and a mass; for balls, two more vectors, four numbers and six triangles. */
     uint64_t reals = size.slots * (size.has_balls ? 23 : 13);
-    reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS) + 3 * hull_points;
+    reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS + 16) + 3 * hull_points;
     uint64_t wedge_bytes = (size.has_balls ? 6 * size.vertices : 3 * triangles) * sizeof(Wedge);
     wedge_bytes += 3 * hull_triangles * sizeof(Wedge);
     uint64_t vector_bytes = (size.slots > hull_points ? size.slots : hull_points) * 3 * real_bytes;
@@ -61,7 +62,8 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
     reals += patched * (BEFORE_PLANES + CROWDING_PLANES + 4);
     size.buffer_bytes =
         reals * real_bytes + wedge_bytes + zone_bytes +
-        patched * ((4 * PACK_RECORDS + 12 + CROWDING_PLANES) * real_bytes + sizeof(PressSum));
+        patched * ((4 * (PACK_RECORDS + TRACE_RECORDS) + 12 + CROWDING_PLANES) * real_bytes +
+                   sizeof(PressSum));
     vector_bytes = zone_bytes > vector_bytes ? zone_bytes : vector_bytes;
     size.largest_buffer_bytes = wedge_bytes > vector_bytes ? wedge_bytes : vector_bytes;
     /* Each vertex has two edges, and some eleven numbers in the mesh that it is built from. */
@@ -106,6 +108,7 @@ static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t clo
     ClothInts ints = {.scene = (int)model->scene_ints.count - 1,
                       .first_slot = sheet->first_slot,
                       .slots = sheet->slots,
+                      .has_long_steps = sheet->has_long_steps,
                       .collider = -1};
     ClothReals reals = {.radius = material->thickness / 2,
                         .grip = sqrt(material->friction),
@@ -231,7 +234,9 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
                                             : BAIZE_OK);
     }
     TRY(ties_add(model, scene, sheets, step, error));
+    size_t first_stitch = model->stitches.count;
     TRY(seams_add(model, scene, sheets, def->fps * substeps, error));
+    TRY(filter_add(model, sheets, cloth_count, first_stitch, step, error));
     clock.vertex_end = (uint32_t)model->vertex_slots.count;
     clock.ball_end = (uint32_t)model->balls.count;
     clock.collider_end = (uint32_t)model->colliders.count;
@@ -280,6 +285,9 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
     TRY(model->preroll > 0 ? ARRAY_APPEND(model->first_balls, model->balls, error) : BAIZE_OK);
     TRY(hulls_add(model, scenes, error));
     TRY(followers_add(model, scenes, error));
+    /* Lanes run off the last points. */
+    TRY(ARRAY_GROW(model->carried_points, model->carried_points.count > 0 ? 3 * MAX_LANES + 1 : 0,
+                   error));
     TRY(display ? display_add(model, error) : BAIZE_OK);
     TRY(quilts_add(model, machine, error));
     TRY(beds_add(model, scenes, error));

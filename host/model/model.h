@@ -95,6 +95,7 @@ typedef struct ClothPlan {
     bool never_sleeps;
     int first_bed;
     int bed_count; /* 0 unless its scene has `sleep` */
+    int filter_rounds;
     int first_triangle;
     int triangles; /* a multiple of MAX_LANES; 0 unless it is a shell */
     /* Its surface: a grid's columns, or else three of its vertices, as welded, for each triangle.
@@ -175,8 +176,11 @@ typedef struct Model {
     ARRAY(BedPlan) bed_plans;
     ARRAY(Gauged) gauged;
     Lod lod;
+    size_t linear_spring_reals;
+    size_t iterate_reals; /* in each array */
     size_t patch_count;
     int press_copies;
+    bool relaxes; /* whether any quilt does */
     uint64_t spring_count;
     double substep_bytes;
     double substep_flops;

@@ -44,13 +44,25 @@ static PatchReals reals_of(const Model *model, const Draft *draft)
     return count > 0 ? reals : (PatchReals){0};
 }
 
+static unsigned vertex_feature(const Draft *draft, int vertex)
+{
+    for (int i = 0; i < 3 * draft->shape.counts[FEATURE_TRIANGLE]; ++i) {
+        unsigned triangle = draft->shape.features[FEATURE_TRIANGLE][i / 3];
+        unsigned turned = (triangle >> 8 * (i % 3) | triangle << 8 * (3 - i % 3)) & 0xFFFFFF;
+        if ((int)(turned & 0xFF) == vertex) {
+            return turned;
+        }
+    }
+    return feature_of(vertex, vertex, vertex);
+}
+
 /* One with no triangles only pads. */
 static BaizeStatus add_patch(Cutting *cutting, Draft *draft, BaizeError *error)
 {
     Model *model = cutting->model;
     for (int v = 0; v < draft->shape.vertex_count; ++v) {
         if (!cutting->is_taken[draft->slots[v]] || cutting->can_tear) {
-            add_feature(draft, FEATURE_VERTEX, feature_of(v, v, v));
+            add_feature(draft, FEATURE_VERTEX, vertex_feature(draft, v));
         }
         cutting->is_taken[draft->slots[v]] = true;
     }
@@ -117,7 +129,9 @@ BaizeStatus patches_cut_grid(Cutting *cutting, const int *slots, int columns, in
                 draft.slots[v] = slots[(size_t)(y < rows ? y : rows - 1) * (size_t)columns +
                                        (size_t)(x < columns ? x : columns - 1)];
             }
-            for (int cell = 0; cell < GRID_CELLS * GRID_CELLS; ++cell) {
+            /* A cell in the middle leads. */
+            for (int i = 0; i < GRID_CELLS * GRID_CELLS; ++i) {
+                int cell = (i + GRID_CELLS + 1) % (GRID_CELLS * GRID_CELLS);
                 int x = cell % GRID_CELLS;
                 int y = cell / GRID_CELLS;
                 if (left + x < columns - 1 && top + y < rows - 1) {
@@ -171,7 +185,7 @@ static bool add_triangle(const MeshCutting *mesh, Draft *draft, uint32_t triangl
                 return false;
             }
             add_feature(draft, FEATURE_EDGE,
-                        feature_of(vertices[k], vertices[(k + 1) % 3], vertices[(k + 1) % 3]));
+                        feature_of(vertices[k], vertices[(k + 1) % 3], vertices[(k + 2) % 3]));
         }
         draft->rim = mesh->sides.rims.items[first + k] > draft->rim
                          ? mesh->sides.rims.items[first + k]

@@ -202,7 +202,7 @@ static QuiltReals reals_of(const Model *model, const Quilt *quilt, int end_slot,
     Vec3 start = start_of(model, model->patch_slots.items[PATCH_AT(quilt->first_patch, 0)]);
     /* All of the mass comes well within what a sum holds. */
     return (QuiltReals){{round(start.x), round(start.y), round(start.z)},
-                        100 / mass,
+                        1 / mass,
                         SWELL_SPEED * model->clocks.items[scene].step};
 }
 
@@ -240,6 +240,8 @@ static BaizeStatus add_quilt(Cutting cutting, size_t first_cloth, size_t end_clo
         return BAIZE_OK;
     }
     ClothInts last = model->cloth_ints.items[end_cloth - 1];
+    quilt->relaxes = last.has_long_steps;
+    model->relaxes = model->relaxes || quilt->relaxes;
     quilt->first_slot = model->cloth_ints.items[first_cloth].first_slot;
     ARRAY_LAST(model->quilt_reals) =
         reals_of(model, quilt, last.first_slot + last.slots, (size_t)cutting.patch.scene);

@@ -39,7 +39,7 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
         Pending pending = {{{sheet_slot(model, from, def->vertex),
                              sheet_slot(model, to, def->to[0]), sheet_slot(model, to, def->to[1])},
                             {from->index, to->index}},
-                           {def->along, begin, 1 / substeps, most_lag, stretch},
+                           {def->along, begin, 1 / substeps, most_lag, stretch, 0},
                            model->stitch_places.count};
         const int *slots = pending.stitch.slots;
         pending.reals.along = slots[1] == slots[2] ? 0 : def->along;
@@ -59,7 +59,7 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
 /* Each round takes what it can, in order, and leaves the rest. `rounds` is per slot. */
 static BaizeStatus colour_stitches(Model *model, Pendings *list, int *rounds, BaizeError *error)
 {
-    Sewing sewing = {(int)model->scene_ints.count - 1, (int)model->colours.count, 0};
+    Sewing sewing = {(int)model->scene_ints.count - 1, false, (int)model->colours.count, 0};
     while (list->count > 0) {
         Colour colour = {(int)model->stitches.count, 0};
         int round = ++sewing.colour_count;

@@ -54,6 +54,14 @@ typedef struct FabricLoad {
     double rate_squared;
 } FabricLoad;
 
+typedef struct LoadBound {
+    double worst; /* of the sums of the owners' loads */
+    double usual; /* but for slivers */
+} LoadBound;
+
+/* In a filtered cloth, bending may take this share of what the step bears. */
+#define BEND_SHARE 0.7
+
 typedef struct Sheet {
     const BaizeClothDef *def;
     int index; /* in the model's cloths */
@@ -72,10 +80,12 @@ typedef struct Sheet {
     Element *elements;              /* of a shell */
     ARRAY(FabricLoad) loads;
     struct {
-        double worst;    /* of the owners' loads */
-        double usual;    /* but for slivers */
-        bool is_bending; /* rather than stretching, for the most part */
+        LoadBound whole;
+        LoadBound stretch;
+        LoadBound bend;
     } bounds;
+    bool is_filtered;        /* as all the cloths of its scene are, or none */
+    bool has_long_steps;     /* likewise: it is filtered, or has too few for one round of contact */
     ARRAY(double) strengths; /* per part: the share of its stiffness that the step allows */
     double *inverse_masses;  /* per vertex, pinned or not: any pin may let go */
     bool has_pins;           /* that hold from the start */
@@ -158,8 +168,10 @@ BaizeStatus sheet_find_elements(Sheet *sheet, BaizeError *error);
 /* fabric_limits.c */
 BaizeStatus grid_find_loads(Sheet *sheet, BaizeError *error);
 BaizeStatus fabric_find_bounds(Sheet *sheet, BaizeError *error);
+/* The square of the fastest vibration that a step bears. */
+double fabric_room(const Sheet *sheet, double step);
 /* Substeps a second, and what asks for them. */
-double fabric_rate(const Sheet *sheet, const char **cause);
+double fabric_rate(const Sheet *sheet, bool is_filtered, const char **cause);
 /* Sets the strengths, and warns of what they soften. */
 BaizeStatus fabric_limit(Model *model, Sheet *sheet, double fps, uint32_t substeps,
                          BaizeError *error);

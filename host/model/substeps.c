@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
+#include "model/cloth/filter.h"
 #include "model/hulls.h"
 #include "model/sheet.h"
 
@@ -22,6 +23,13 @@
  * up to the rate. With fewer, a fall of a few layers crushes them into zones, which cost more. */
 #define CONTACT_SPEED 7
 #define CONTACT_RATE 3600
+/* Filtered cloth that touches triangles gets this rate however thick it is. With fewer, the knots
+ * of a heap never stop trembling, and cloth sticks to a hand that brushes past. */
+#define FILTERED_CONTACT_RATE 3500
+/* A filtered substep costs at least this many plain ones. */
+#define FILTER_COST 1.5
+/* With fewer substeps a second, edges turn too far in one for the filter, so fabric is softened. */
+#define FILTER_RATE 600
 
 static const char *const FAMILY_NAMES[FAMILY_COUNT] = {"structural springs", "shear springs",
                                                        "bend springs"};
@@ -141,8 +149,8 @@ double unloaded_rate(const BaizeScene *scene, const Sheet *sheets)
     return rate;
 }
 
-static BaizeStatus add_demands(const Sheet *sheet, const BaizeScene *scene, Demand *demand,
-                               BaizeError *error)
+static BaizeStatus add_demands(const Sheet *sheet, const BaizeScene *scene, bool is_filtered,
+                               Demand *demand, BaizeError *error)
 {
     size_t count = 0;
     Load *loads = loads_of(sheet, &count);
@@ -167,12 +175,14 @@ static BaizeStatus add_demands(const Sheet *sheet, const BaizeScene *scene, Dema
     raise_demand(demand, has_rigid(sheet) ? 2 * rate : rate,
                  rate > 1.5 * undamped ? "damping of the springs" : FAMILY_NAMES[stiffest], sheet);
     const char *cause = NULL;
-    rate = fabric_rate(sheet, &cause);
+    rate = fabric_rate(sheet, is_filtered, &cause);
     raise_demand(demand, has_rigid(sheet) ? 2 * rate : rate, cause, sheet);
     raise_demand(demand, rigid_rate(sheet, baize_scene_def(scene)),
                  is_fabric(sheet) ? "max_stretch" : "rigid springs", sheet);
     raise_demand(demand, air_rate(sheet, scene), "air drag", sheet);
-    raise_demand(demand, contact_rate(sheet, scene), "contacts", sheet);
+    rate = contact_rate(sheet, scene);
+    raise_demand(demand, is_filtered && rate > 0 ? fmax(rate, FILTERED_CONTACT_RATE) : rate,
+                 "contacts", sheet);
     return status;
 }
 
@@ -271,9 +281,13 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
     const BaizeSceneDef *scene = baize_scene_def(whole);
     uint32_t count = baize_scene_cloth_count(whole);
     Demand demand = {.rate = scene_is_plain_table(whole) ? TABLE_RATE : MIN_RATE};
+    Demand unfiltered = demand;
+    bool may_filter = scene_may_filter(whole, sheets);
     for (uint32_t c = 0; c < count; ++c) {
-        TRY(add_demands(&sheets[c], whole, &demand, error));
+        TRY(add_demands(&sheets[c], whole, may_filter, &demand, error));
+        TRY(add_demands(&sheets[c], whole, false, &unfiltered, error));
     }
+    demand = unfiltered.rate > FILTER_COST * demand.rate ? demand : unfiltered;
     char softest[SOFT_CAUSE_BYTES] = "";
     double soft = soft_rate(whole, sheets, softest);
     raise_demand(&demand, soft, softest, NULL);
@@ -284,7 +298,17 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
     *substeps = scene->substeps != BAIZE_SUBSTEPS_AUTO
                     ? scene->substeps
                     : (uint32_t)fmin(wanted, scene->max_substeps);
+    double rate = scene->fps * *substeps;
+    bool is_filtered = false;
+    bool is_hasty = false; /* for contact to be solved in one round */
+    for (uint32_t c = 0; may_filter && rate >= FILTER_RATE && c < count; ++c) {
+        const char *cause = NULL;
+        is_filtered = is_filtered || fabric_rate(&sheets[c], false, &cause) > rate * (1 + 1e-9);
+        is_hasty = is_hasty || contact_rate(&sheets[c], whole) > rate * (1 + 1e-9);
+    }
     for (uint32_t c = 0; c < count; ++c) {
+        sheets[c].is_filtered = is_filtered;
+        sheets[c].has_long_steps = is_filtered || is_hasty;
         TRY(rigid_warn(model, &sheets[c], whole, *substeps, error));
         TRY(limit_sheet(model, &sheets[c], scene, *substeps, error));
         TRY(fabric_limit(model, &sheets[c], scene->fps, *substeps, error));

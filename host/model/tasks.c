@@ -16,15 +16,29 @@ static BaizeStatus add_pass(Model *model, Pass pass, BaizeError *error)
     return pass.tasks > 0 ? ARRAY_PUSH(model->passes, pass, error) : BAIZE_OK;
 }
 
+/* Cuts a run of things into chunks. `scene` is what the kernel takes for their `cloth`. */
+static BaizeStatus add_runs(Model *model, int scene, int first, int count, int size,
+                            BaizeError *error)
+{
+    for (int done = 0; done < count; done += size) {
+        TRY(ARRAY_PUSH(model->chunks,
+                       ((Chunk){scene, first + done, count - done < size ? count - done : size}),
+                       error));
+    }
+    return BAIZE_OK;
+}
+
 /* What a pass goes through. */
 typedef enum Span {
     ALL_SLOTS, /* of cloth */
     UNSTARTED_SLOTS,
     SLOTS_AND_HULLS,
     PATCHED_AND_HULLS,
+    RELAXED_SLOTS,
     PATCHED_SLOTS,
     TETHERED_SLOTS,
     SHELL_SLOTS,
+    FILTERED_SLOTS,
     TEARING_SLOTS,
     TRIANGLES,
     BENDING_TRIANGLES,
@@ -50,11 +64,14 @@ static Chunk span_of(const Model *model, Span span, int cloth)
                        span == TRIANGLES || plan->bends ? plan->triangles : 0};
     }
     const bool included[] = {[ALL_SLOTS] = true,
-                             [UNSTARTED_SLOTS] = ints.starter == STARTER_PREDICT,
+                             [UNSTARTED_SLOTS] =
+                                 ints.starter == STARTER_PREDICT && plan->triangles == 0,
                              [TETHERED_SLOTS] = plan->is_tethered,
                              [PATCHED_AND_HULLS] = plan->has_patches,
                              [PATCHED_SLOTS] = plan->has_patches,
                              [SHELL_SLOTS] = plan->triangles > 0,
+                             [RELAXED_SLOTS] = plan->has_patches && ints.has_long_steps,
+                             [FILTERED_SLOTS] = plan->triangles > 0 && plan->filter_rounds > 0,
                              [TEARING_SLOTS] = plan->torn != NULL};
     return (Chunk){cloth, ints.first_slot, included[span] ? ints.slots : 0};
 }
@@ -108,11 +125,13 @@ static BaizeStatus add_chunk_passes(Model *model, const Machine *machine, BaizeE
         {KERNEL_count_ball_contacts, SLOTS_AND_HULLS, true},
         {KERNEL_push_cloth, SLOTS_AND_HULLS, true},
         {KERNEL_pack_particles, PATCHED_AND_HULLS, false},
+        {KERNEL_trace_particles, PATCHED_AND_HULLS, false},
         {KERNEL_add_presses, PATCHED_SLOTS, false},
         {KERNEL_tether, TETHERED_SLOTS, false},
-        {KERNEL_stretch_triangles, TRIANGLES, false},
+        {KERNEL_shape_triangles, TRIANGLES, false},
+        {KERNEL_pull_triangles, TRIANGLES, false},
         {KERNEL_bend_triangles, BENDING_TRIANGLES, false},
-        {KERNEL_turn_hinges, BENDING_TRIANGLES, false},
+        {KERNEL_start_shell, SHELL_SLOTS, false},
         {KERNEL_gather_forces, SHELL_SLOTS, false},
         {KERNEL_find_tears, TEARING_SLOTS, false},
         {KERNEL_choose_tears, TEARING_SLOTS, false},
@@ -131,12 +150,69 @@ static BaizeStatus add_chunk_passes(Model *model, const Machine *machine, BaizeE
     return BAIZE_OK;
 }
 
+/* Each round has the tasks of the cloth with the most, and the others sit it out. */
+static BaizeStatus add_rounds(Model *model, Pass pass, KernelId linearize, KernelId filter,
+                              BaizeError *error)
+{
+    pass.kernel = linearize;
+    TRY(add_pass(model, pass, error));
+    pass.kernel = filter;
+    for (int task = pass.first_task; task < pass.first_task + pass.tasks; ++task) {
+        for (; pass.round < model->plans.items[model->chunks.items[task].cloth].filter_rounds;
+             ++pass.round) {
+            TRY(add_pass(model, pass, error));
+        }
+    }
+    return BAIZE_OK;
+}
+
+/* A band for each worker, if that leaves room for the wedges; or else those. */
+static BaizeStatus add_bands(Model *model, const Machine *machine, int cloth, bool wedges,
+                             BaizeError *error)
+{
+    int rows = model->cloth_ints.items[cloth].rows;
+    int most = rows / (2 * model->plans.items[cloth].filter_rounds + 4);
+    int bands = most < 1 ? 1 : most < (int)machine->workers ? most : (int)machine->workers;
+    for (int band = wedges; band < bands; ++band) {
+        int first = rows * band / bands;
+        TRY(ARRAY_PUSH(model->chunks,
+                       ((Chunk){cloth, first, wedges ? 0 : rows * (band + 1) / bands - first}),
+                       error));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_filter_passes(Model *model, const Machine *machine, BaizeError *error)
+{
+    Pass pass = {0};
+    TRY(add_chunks(model, machine, FILTERED_SLOTS, &pass, error));
+    TRY(add_rounds(model, pass, KERNEL_linearize_mesh, KERNEL_filter_mesh, error));
+    for (int wedges = 0; wedges < (machine->gpu_shape ? 1 : 2); ++wedges) {
+        pass = (Pass){.kernel = KERNEL_filter_grid,
+                      .first_task = (int)model->chunks.count,
+                      .items = GPU_ITEMS};
+        for (int c = 0; c < (int)model->plans.count; ++c) {
+            ClothInts ints = model->cloth_ints.items[c];
+            if (ints.is_filtered && ints.columns > 0) {
+                TRY(machine->gpu_shape ? add_runs(model, c, 0, ROW_SPANS(ints.columns) * ints.rows,
+                                                  GPU_ITEMS / MAX_LANES, error)
+                                       : add_bands(model, machine, c, wedges, error));
+            }
+        }
+        pass.tasks = (int)model->chunks.count - pass.first_task;
+        TRY(machine->gpu_shape
+                ? add_rounds(model, pass, KERNEL_linearize_grid, KERNEL_filter_grid, error)
+                : add_pass(model, pass, error));
+    }
+    return BAIZE_OK;
+}
+
 /* One launch runs the same pass of every mesh. */
 static BaizeStatus add_tiles(Model *model, KernelId kernel, int planes, BaizeError *error)
 {
     int last = 0;
     for (int number = 0; number <= last; ++number) {
-        Pass pass = {kernel, (int)model->tiles.count, 0, GPU_ITEMS, planes * TILE_PLANE};
+        Pass pass = {kernel, (int)model->tiles.count, 0, GPU_ITEMS, planes * TILE_PLANE, 0};
         for (size_t i = 0; i < model->pending_tiles.count; ++i) {
             PendingTile pending = model->pending_tiles.items[i];
             last = pending.pass > last ? pending.pass : last;
@@ -146,18 +222,6 @@ static BaizeStatus add_tiles(Model *model, KernelId kernel, int planes, BaizeErr
             }
         }
         TRY(add_pass(model, pass, error));
-    }
-    return BAIZE_OK;
-}
-
-/* A run of scenes, or with `scene` from 0, of its balls. */
-static BaizeStatus add_runs(Model *model, int scene, int first, int count, int size,
-                            BaizeError *error)
-{
-    for (int done = 0; done < count; done += size) {
-        TRY(ARRAY_PUSH(model->chunks,
-                       ((Chunk){scene, first + done, count - done < size ? count - done : size}),
-                       error));
     }
     return BAIZE_OK;
 }
@@ -189,7 +253,7 @@ static BaizeStatus add_ball_passes(Model *model, const Machine *machine, BaizeEr
     for (size_t k = 0; k < COUNT_OF(passes); ++k) {
         TRY(add_pass(
             model,
-            (Pass){passes[k].kernel, first + passes[k].first, passes[k].tasks, BALL_ITEMS, 0},
+            (Pass){passes[k].kernel, first + passes[k].first, passes[k].tasks, BALL_ITEMS, 0, 0},
             error));
     }
     return BAIZE_OK;
@@ -207,31 +271,54 @@ static BaizeStatus add_patch_pass(Model *model, Pass pass, int size, BaizeError 
     return add_pass(model, pass, error);
 }
 
+static BaizeStatus add_relaxation_passes(Model *model, const Machine *machine, BaizeError *error)
+{
+    Pass add = {0};
+    TRY(add_chunks(model, machine, RELAXED_SLOTS, &add, error));
+    add.kernel = KERNEL_add_relaxations;
+    int tasks = machine->gpu_shape ? (int)model->patch_count / FANOUT : model->press_copies;
+    Pass relax = {KERNEL_relax_contacts, (int)model->chunks.count, tasks, GPU_ITEMS, 0, 0};
+    for (int task = 0; task < tasks; ++task) {
+        TRY(ARRAY_PUSH(model->chunks, ((Chunk){machine->gpu_shape ? 0 : task, task, tasks}),
+                       error));
+    }
+    for (; add.round < RELAXATIONS; relax.round = ++add.round) {
+        TRY(add_pass(model, relax, error));
+        TRY(add_pass(model, add, error));
+    }
+    return BAIZE_OK;
+}
+
 static BaizeStatus add_patch_passes(Model *model, const Machine *machine, BaizeError *error)
 {
     int count = (int)model->patch_count;
-    int scratch = 8 * PATCH_VERTICES; /* for two patches' vertices */
     bool gpu = machine->gpu_shape;
-    TRY(add_patch_pass(model, (Pass){KERNEL_fit_patches, 0, 0, GPU_ITEMS, 0},
+    TRY(add_patch_pass(model, (Pass){KERNEL_fit_patches, 0, 0, GPU_ITEMS, 0, 0},
                        gpu ? GPU_ITEMS : even_size(machine, count, GPU_ITEMS), error));
-    TRY(add_patch_pass(model, (Pass){KERNEL_fit_tree, 0, 0, GPU_ITEMS, 0}, count, error));
-    TRY(add_patch_pass(model, (Pass){KERNEL_find_couples, 0, 0, PATCH_ITEMS, scratch},
+    TRY(add_patch_pass(model, (Pass){KERNEL_fit_tree, 0, 0, GPU_ITEMS, 0, 0}, count, error));
+    TRY(add_patch_pass(model, (Pass){KERNEL_find_couples, 0, 0, PATCH_ITEMS, 0, 0},
                        gpu ? GPU_PATCHES : CPU_PATCHES, error));
-    TRY(add_patch_pass(model, (Pass){KERNEL_move_zones, 0, 0, PATCH_ITEMS, scratch}, count, error));
-    Pass press = {KERNEL_press_couples, (int)model->chunks.count,
-                  gpu ? count / GPU_PATCHES : model->press_copies, PATCH_ITEMS, 0};
+    TRY(add_patch_pass(model, (Pass){KERNEL_move_zones, 0, 0, PATCH_ITEMS, 0, 0}, count, error));
+    Pass press = {KERNEL_press_couples,
+                  (int)model->chunks.count,
+                  gpu ? count / GPU_PATCHES : model->press_copies,
+                  PATCH_ITEMS,
+                  0,
+                  0};
     /* A processor's get their patches as each frame starts. */
     for (int task = 0; task < press.tasks; ++task) {
         Chunk chunk = gpu ? (Chunk){0, task * GPU_PATCHES, GPU_PATCHES} : (Chunk){task, 0, 0};
         TRY(ARRAY_PUSH(model->chunks, chunk, error));
     }
-    return add_pass(model, press, error);
+    TRY(add_pass(model, press, error));
+    return model->relaxes ? add_relaxation_passes(model, machine, error) : BAIZE_OK;
 }
 
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
 {
     TRY(windows_add(model, machine, error));
     TRY(add_chunk_passes(model, machine, error));
+    TRY(add_filter_passes(model, machine, error));
     TRY(model->patch_count > 0 ? add_patch_passes(model, machine, error) : BAIZE_OK);
     TRY(add_tiles(model, KERNEL_mesh_pull, 3, error));
     TRY(add_tiles(model, KERNEL_mesh_project, 2, error));
@@ -241,12 +328,20 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
     const KernelId holding[] = {KERNEL_drag_held, KERNEL_drive, KERNEL_pose_hulls,
                                 KERNEL_pull_pins};
     for (size_t k = 0; k < COUNT_OF(holding); ++k) {
-        TRY(ARRAY_PUSH(model->passes, ((Pass){holding[k], 0, 0, GPU_ITEMS, 0}), error));
+        TRY(ARRAY_PUSH(model->passes, ((Pass){holding[k], 0, 0, GPU_ITEMS, 0, 0}), error));
     }
-    TRY(add_pass(model, (Pass){KERNEL_sew, 0, (int)model->sewings.count, GPU_ITEMS, 0}, error));
+    TRY(add_pass(model, (Pass){KERNEL_sew, 0, (int)model->sewings.count, GPU_ITEMS, 0, 0}, error));
+    bool has_springs = false;
+    for (size_t s = 0; s < model->sewings.count; ++s) {
+        has_springs = has_springs || model->sewings.items[s].has_springs;
+    }
+    TRY(add_pass(
+        model,
+        (Pass){KERNEL_close_seams, 0, has_springs ? (int)model->sewings.count : 0, GPU_ITEMS, 0, 0},
+        error));
     int island_tasks = ((int)model->islands.count + ISLANDS_PER_TASK - 1) / ISLANDS_PER_TASK;
     TRY(ARRAY_GROW(model->islands, (size_t)island_tasks * ISLANDS_PER_TASK - model->islands.count,
                    error));
-    TRY(add_pass(model, (Pass){KERNEL_pull_ties, 0, island_tasks, ISLANDS_PER_TASK, 0}, error));
+    TRY(add_pass(model, (Pass){KERNEL_pull_ties, 0, island_tasks, ISLANDS_PER_TASK, 0, 0}, error));
     return model->balls.count > 0 ? add_ball_passes(model, machine, error) : BAIZE_OK;
 }

@@ -64,6 +64,29 @@ static void prepare_spares(Model *model, const Sheet *sheet, int first_wedge)
     }
 }
 
+/* Lists where each particle's corners have their forces, in rows as the filter's half-edges are.
+ * What only pads leads to a triangle of the first group, which has none. */
+static BaizeStatus add_corner_rows(Model *model, const Sheet *sheet, BaizeError *error)
+{
+    TRY(ARRAY_GROW(model->corner_rows, (size_t)model->stride / MAX_LANES - model->corner_rows.count,
+                   error));
+    for (int slot = sheet->first_slot; slot < sheet->first_slot + sheet->slots; ++slot) {
+        EdgeRows *rows = &model->corner_rows.items[slot / MAX_LANES];
+        if (slot % MAX_LANES == 0) {
+            rows->first = rows->end = (int)(model->corner_places.count / MAX_LANES);
+        }
+        WedgeRange range = model->wedge_ranges.items[slot];
+        for (int row = rows->first, wedge = range.first; wedge < range.end; ++row, ++wedge) {
+            TRY(ARRAY_GROW(model->corner_places, row == rows->end ? MAX_LANES : 0, error));
+            rows->end += row == rows->end;
+            int corner = model->wedges.items[wedge].corner;
+            model->corner_places.items[row * MAX_LANES + slot % MAX_LANES] =
+                4 * CORNER_AT(corner / 3, corner % 3);
+        }
+    }
+    return BAIZE_OK;
+}
+
 BaizeStatus wedges_make_room(Model *model, int first_slot, int slots, BaizeError *error)
 {
     int first = (int)model->wedges.count;
@@ -91,6 +114,7 @@ BaizeStatus wedges_add(Model *model, Sheet *sheet, BaizeError *error)
     visit_corners(model, sheet, true);
     if (sheet->fabric.tear > 0) {
         prepare_spares(model, sheet, first);
+        return BAIZE_OK;
     }
-    return BAIZE_OK;
+    return sheet->is_shell ? add_corner_rows(model, sheet, error) : BAIZE_OK;
 }

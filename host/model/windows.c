@@ -89,8 +89,10 @@ BaizeStatus windows_add(Model *model, const Machine *machine, BaizeError *error)
 {
     for (size_t s = 0; s < COUNT_OF(SWEEPS); ++s) {
         Sweep sweep = SWEEPS[s];
-        Pass pass = {sweep.kernel, (int)model->windows.count, 0, GPU_ITEMS,
-                     BRIEF_REALS + stride_of(machine, sweep) * sweep.planes};
+        Pass pass = {.kernel = sweep.kernel,
+                     .first_task = (int)model->windows.count,
+                     .items = GPU_ITEMS,
+                     .scratch = BRIEF_REALS + stride_of(machine, sweep) * sweep.planes};
         for (int c = 0; c < (int)model->plans.count; ++c) {
             TRY(needs(model, c, sweep) ? add_cloth(model, machine, sweep, c, error) : BAIZE_OK);
         }

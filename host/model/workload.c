@@ -39,15 +39,28 @@ static Cost tile_cost(const Model *model, KernelId kernel, Tile tile)
                                                   18 * tile.count + 45 * springs};
 }
 
-static Cost chunk_cost(KernelId kernel, Chunk chunk)
+static Cost chunk_cost(const Model *model, const Machine *machine, KernelId kernel, Chunk chunk)
 {
-    static const Cost costs[KERNEL_COUNT] = {[KERNEL_predict] = {7, 9},
-                                             [KERNEL_collide_and_advance] = {18, 14},
-                                             [KERNEL_stretch_triangles] = {66, 270},
-                                             [KERNEL_bend_triangles] = {60, 320},
-                                             [KERNEL_turn_hinges] = {58, 235},
-                                             [KERNEL_gather_forces] = {40, 25}};
-    return (Cost){costs[kernel].reals * chunk.count, costs[kernel].flops * chunk.count};
+    static const Cost costs[KERNEL_COUNT] = {
+        [KERNEL_predict] = {7, 9},           [KERNEL_collide_and_advance] = {18, 14},
+        [KERNEL_start_shell] = {25, 9},      [KERNEL_shape_triangles] = {38, 55},
+        [KERNEL_bend_triangles] = {58, 320}, [KERNEL_pull_triangles] = {84, 400},
+        [KERNEL_gather_forces] = {50, 30},   [KERNEL_linearize_grid] = {50, 150},
+        [KERNEL_linearize_mesh] = {95, 250}, [KERNEL_filter_grid] = {29, 160},
+        [KERNEL_filter_mesh] = {75, 145}};
+    bool has_spans = kernel == KERNEL_linearize_grid || kernel == KERNEL_filter_grid;
+    double count = chunk.count * (has_spans ? SPAN_REALS(1) : 1);
+    if (has_spans && !machine->gpu_shape) {
+        /* A band is some rows, and they stay in the cache through all the rounds. */
+        Cost first = costs[KERNEL_linearize_grid];
+        int spans = ROW_SPANS(model->cloth_ints.items[chunk.cloth].columns);
+        count *= spans;
+        return (Cost){
+            first.reals * count,
+            (first.flops + costs[kernel].flops * model->plans.items[chunk.cloth].filter_rounds) *
+                count};
+    }
+    return (Cost){costs[kernel].reals * count, costs[kernel].flops * count};
 }
 
 void workload_count(Model *model, const Machine *machine)
@@ -57,10 +70,11 @@ void workload_count(Model *model, const Machine *machine)
         BufferId tasks = cloth_tasks_of(pass.kernel);
         for (int t = pass.first_task; tasks != BUFFER_COUNT && t < pass.first_task + pass.tasks;
              ++t) {
-            Cost cost =
-                tasks == BUFFER_windows ? window_cost(model, pass.kernel, model->windows.items[t])
-                : tasks == BUFFER_tiles ? tile_cost(model, pass.kernel, model->tiles.items[t])
-                                        : chunk_cost(pass.kernel, model->chunks.items[t]);
+            Cost cost = tasks == BUFFER_windows
+                            ? window_cost(model, pass.kernel, model->windows.items[t])
+                        : tasks == BUFFER_tiles
+                            ? tile_cost(model, pass.kernel, model->tiles.items[t])
+                            : chunk_cost(model, machine, pass.kernel, model->chunks.items[t]);
             model->substep_bytes += cost.reals * (double)machine->real_bytes;
             model->substep_flops += cost.flops;
         }

@@ -36,7 +36,7 @@ Work world_work(const BaizeWorld *world, const Pass *pass)
     const BaizeWorldInfo *info = &world->info;
     int frame =
         info->preroll_frames > 0 ? -(int)info->preroll_frames : (int)(info->frame & INT32_MAX);
-    return (Work){pass->first_task, world->model.stride, frame, (int)info->substep};
+    return (Work){pass->first_task, world->model.stride, frame, (int)info->substep, pass->round};
 }
 
 BaizeStatus world_launch(BaizeWorld *world, const Pass *pass, Work work, BaizeError *error)

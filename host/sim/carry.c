@@ -7,6 +7,7 @@
 typedef struct Carries {
     ARRAY(Carry) tasks;
     ARRAY(CarryClock) clocks;
+    int last_slot;
 } Carries;
 
 /* What stands still costs nothing. */
@@ -17,7 +18,8 @@ static bool is_moved(const BaizeWorld *world, const Cargo *cargo)
 }
 
 /* Adds a point to the last task if it comes next there, and else to a new one. */
-static BaizeStatus add_point(Carries *carries, const Cargo *cargo, int point, BaizeError *error)
+static BaizeStatus add_point(Carries *carries, const Cargo *cargo, int point, int slot,
+                             BaizeError *error)
 {
     Carry carry = cargo->carry;
     carry.first_point += point;
@@ -25,10 +27,12 @@ static BaizeStatus add_point(Carries *carries, const Cargo *cargo, int point, Ba
     carry.count = 1;
     Carry *last = carries->tasks.count > 0 ? &ARRAY_LAST(carries->tasks) : NULL;
     if (last != NULL && point > 0 && last->first_slot + last->count == carry.first_slot &&
-        last->count < POINTS_PER_CARRY) {
+        carries->last_slot + 1 == slot && last->count < POINTS_PER_CARRY) {
         ++last->count;
+        carries->last_slot = slot;
         return BAIZE_OK;
     }
+    carries->last_slot = slot;
     TRY(ARRAY_PUSH(carries->tasks, carry, error));
     return ARRAY_PUSH(carries->clocks, cargo->clock, error);
 }
@@ -42,7 +46,8 @@ static BaizeStatus add_pin(const Model *model, const Driver *driver, Carries *ca
         while (model->vertex_slots.items[driver->vertices.items[point]] != member->index) {
             ++point;
         }
-        TRY(member->obeys ? add_point(carries, &model->followers.items[driver->index], point, error)
+        TRY(member->obeys ? add_point(carries, &model->followers.items[driver->index], point,
+                                      member->index, error)
                           : BAIZE_OK);
     }
     return BAIZE_OK;
@@ -55,7 +60,7 @@ static BaizeStatus upload_into(BaizeWorld *world, Carries *carries, BaizeError *
         const Cargo *cargo = &model->hulls.items[h].cargo;
         int count = is_moved(world, cargo) ? cargo->carry.count : 0;
         for (int point = 0; point < count; ++point) {
-            TRY(add_point(carries, cargo, point, error));
+            TRY(add_point(carries, cargo, point, model->hulls.items[h].first_slot + point, error));
         }
     }
     FOR_DRIVERS (driver, &world->rig) {

@@ -12,9 +12,16 @@ static BaizeStatus empty_lists(BaizeWorld *world, unsigned room, BaizeError *err
     TRY(world_clear(world, BUFFER_couples, room, error));
     TRY(world_clear(world, BUFFER_couple_reals, room, error));
     TRY(world_clear(world, BUFFER_couple_gaps, GAP_FIELDS * (size_t)room, error));
+    /* Each task pads its last group of contacts, in each scene. */
+    size_t contacts =
+        world->model.relaxes
+            ? room + MAX_LANES * (world->model.clocks.count + (size_t)world->model.press_copies)
+            : 0;
+    TRY(world_clear(world, BUFFER_contact_slots, CONTACT_SLOT_FIELDS * contacts, error));
+    TRY(world_clear(world, BUFFER_contact_reals, CONTACT_FIELDS * contacts, error));
     TRY(world_clear(world, BUFFER_patch_lists, world->model.patch_count, error));
     world->couple_room = room;
-    return world_refill(world, BUFFER_couple_room, &(CoupleRoom){0, room}, 1, error);
+    return world_refill(world, BUFFER_couple_room, &(CoupleRoom){0, room, 0}, 1, error);
 }
 
 BaizeStatus couples_create(BaizeWorld *world, BaizeError *error)
@@ -24,6 +31,7 @@ BaizeStatus couples_create(BaizeWorld *world, BaizeError *error)
         return BAIZE_OK;
     }
     TRY(world_clear(world, BUFFER_packs, (size_t)model->stride * 4 * PACK_RECORDS, error));
+    TRY(world_clear(world, BUFFER_traces, (size_t)model->stride * 4 * TRACE_RECORDS, error));
     size_t sums = (size_t)model->stride * (size_t)model->press_copies;
     TRY(world_clear(world, BUFFER_press_sums, sums, error));
     TRY(world_clear(world, BUFFER_squeezes, sums, error));
@@ -62,8 +70,8 @@ BaizeStatus couples_relist(BaizeWorld *world, BaizeError *error)
         return BAIZE_OK;
     }
     TRY(world_clear(world, BUFFER_quilt_flags, world->model.clocks.count, error));
-    const KernelId kernels[] = {KERNEL_pack_particles, KERNEL_fit_patches, KERNEL_fit_tree,
-                                KERNEL_find_couples};
+    const KernelId kernels[] = {KERNEL_pack_particles, KERNEL_trace_particles, KERNEL_fit_patches,
+                                KERNEL_fit_tree, KERNEL_find_couples};
     for (size_t k = 0; k < COUNT_OF(kernels); ++k) {
         const Pass *pass = world_pass(world, kernels[k]);
         Work work = world_work(world, pass);

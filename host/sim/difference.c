@@ -109,6 +109,22 @@ static BaizeStatus compare_after(BaizeWorld *a, BaizeWorld *b, const char *kerne
     return BAIZE_OK;
 }
 
+static bool filters_grids(const BaizeWorld *world, size_t launch)
+{
+    KernelId kernel =
+        launch < world->substep.count ? world->substep.items[launch].kernel : KERNEL_COUNT;
+    return kernel == KERNEL_linearize_grid || kernel == KERNEL_filter_grid;
+}
+
+/* Makes one launch, or all those of the grids' filter, whose number differs between machines. */
+static BaizeStatus run_stage(BaizeWorld *world, size_t *launch, BaizeError *error)
+{
+    do {
+        TRY(step_launch(world, (*launch)++, error));
+    } while (filters_grids(world, *launch - 1) && filters_grids(world, *launch));
+    return BAIZE_OK;
+}
+
 /* A state that is not finite is still one to compare. */
 static BaizeStatus end_substep(BaizeWorld *world, BaizeError *error)
 {
@@ -135,10 +151,10 @@ BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
     do {
         TRY(step_begin_substep(a, error));
         TRY(step_begin_substep(b, error));
-        for (size_t launch = 0; launch < a->substep.count; ++launch) {
-            TRY(step_launch(a, launch, error));
-            TRY(step_launch(b, launch, error));
-            TRY(compare_after(a, b, KERNEL_INFO[a->substep.items[launch].kernel].name, error));
+        for (size_t in_a = 0, in_b = 0; in_a < a->substep.count;) {
+            TRY(run_stage(a, &in_a, error));
+            TRY(run_stage(b, &in_b, error));
+            TRY(compare_after(a, b, KERNEL_INFO[a->substep.items[in_a - 1].kernel].name, error));
         }
         TRY(end_substep(a, error));
         TRY(end_substep(b, error));

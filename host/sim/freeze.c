@@ -119,10 +119,15 @@ static bool chunk_sleeps(const BaizeWorld *world, KernelId kernel, Chunk chunk)
     case KERNEL_predict:
     case KERNEL_tether:
         return slots_sleep(world, chunk.cloth, chunk.first, chunk.count);
+    case KERNEL_linearize_mesh: /* A seam reads the other side's iterates. */
+    case KERNEL_filter_mesh:
     case KERNEL_pack_particles:
+    case KERNEL_trace_particles:
     case KERNEL_add_presses:
+    case KERNEL_add_relaxations:
         return scene_sleeps(world, scene_of(model, chunk.cloth));
     case KERNEL_press_couples:
+    case KERNEL_relax_contacts:
         for (int s = 0; sleeps && s < (int)model->clocks.count; ++s) {
             sleeps = world->sleep.quilts.items[s].patch_count == 0 || scene_sleeps(world, s);
         }
@@ -213,7 +218,7 @@ static BaizeStatus replan(BaizeWorld *world, BaizeError *error)
 
 static BaizeStatus launch_on_frozen(BaizeWorld *world, KernelId kernel, BaizeError *error)
 {
-    const Pass pass = {kernel, (int)world->sleep.beds.count, world->sleep.frozen_beds, GPU_ITEMS,
+    const Pass pass = {kernel, (int)world->sleep.beds.count, world->sleep.frozen_beds, GPU_ITEMS, 0,
                        0};
     return pass.tasks > 0 ? world_launch_apart(world, &pass, error) : BAIZE_OK;
 }

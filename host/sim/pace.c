@@ -141,7 +141,8 @@ BaizeStatus pace_review(BaizeWorld *world, bool *again, BaizeError *error)
     if (count == 0) {
         return BAIZE_OK;
     }
-    const Pass pass = {KERNEL_read_gauges, 0, (int)count * GAUGES / GAUGES_PER_TASK, GPU_ITEMS, 0};
+    const Pass pass = {KERNEL_read_gauges, 0, (int)count * GAUGES / GAUGES_PER_TASK,
+                       GPU_ITEMS,          0, 0};
     TRY(world_launch_apart(world, &pass, error));
     void *lengths = NULL;
     Backend *backend = world->backend;

@@ -71,6 +71,8 @@ typedef struct Rig {
 BaizeStatus rig_create(BaizeWorld *world, const BaizeScene *const *scenes, BaizeError *error);
 BaizeStatus rig_copy(const Rig *from, Rig *to, BaizeError *error);
 BaizeStatus driver_copy(const Driver *from, Driver *to, BaizeError *error);
+/* Brings its times from one count of substeps a frame to another. */
+void driver_retime(Driver *driver, uint32_t from, uint32_t to);
 void rig_free(Rig *rig);
 void rig_free_drivers(Rig *rig);
 uint64_t rig_hash(const Rig *rig);

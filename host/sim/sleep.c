@@ -290,7 +290,7 @@ BaizeStatus sleep_review(BaizeWorld *world, bool *again, BaizeError *error)
     if (beds == 0) {
         return BAIZE_OK;
     }
-    const Pass pass = {KERNEL_survey_beds, 0, (int)beds, BED_ITEMS, BED_ITEMS * SIGHTING_REALS};
+    const Pass pass = {KERNEL_survey_beds, 0, (int)beds, BED_ITEMS, BED_ITEMS * SIGHTING_REALS, 0};
     TRY(world_launch_apart(world, &pass, error));
     const Loan loans[] = {{BUFFER_sightings, ACCESS_READ}, {BUFFER_balls, ACCESS_READ}};
     void *data[COUNT_OF(loans)];

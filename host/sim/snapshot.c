@@ -175,6 +175,7 @@ BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot
     }
     world->watch.is_on = false;
     world->sleep.wakings = 0;
+    TRY(world->not_finite ? step_clear_filter(world, error) : BAIZE_OK);
     TRY(snapshot_restore(world, snapshot, error));
     TRY(events_reset(world, error));
     /* A state that is not finite can be restored, to be looked at. */
@@ -206,9 +207,10 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     size_t vertices = model->vertex_slots.count;
     size_t real_bytes = world->backend->machine.real_bytes;
     if (world == from || model->clocks.count != 1 || from->model.clocks.count != 1 ||
-        model->clocks.items->step != from->model.clocks.items->step ||
-        model->substeps != from->model.substeps || model->stride != from->model.stride ||
-        real_bytes != from->backend->machine.real_bytes ||
+        model->clocks.items->fps != from->model.clocks.items->fps ||
+        (model->substeps != from->model.substeps &&
+         from->info.ball_count + from->model.tie_places.count > 0) ||
+        model->stride != from->model.stride || real_bytes != from->backend->machine.real_bytes ||
         world->info.ball_count < from->info.ball_count ||
         world->info.collider_count != from->info.collider_count ||
         model->plans.count != from->model.plans.count ||
@@ -227,6 +229,11 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     world->watch.is_on = false;
     TRY(sleep_thaw(from, error));
     TRY(replace_rig(world, &from->rig, from->info.ball_count, error));
+    /* A first ball may ask for more substeps. step_disturb will bring the moves to those. */
+    for (size_t d = 0; model->substeps != from->model.substeps && d < from->rig.drivers.count;
+         ++d) {
+        driver_retime(&world->rig.drivers.items[d], from->model.substeps, model->substeps);
+    }
     TRY(ARRAY_GROW(world->rig.ball_places,
                    model->bed_plans.count > 0 ? world->info.ball_count - from->info.ball_count : 0,
                    error));
@@ -252,7 +259,8 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     /* The clearances are those of other positions; zero has them all measured again. */
     TRY(backend_write(world->backend, BUFFER_clearance, NULL, 0, error));
     world->info.frame = from->info.frame;
-    world->info.substep = from->info.substep;
+    world->info.substep =
+        (uint32_t)((uint64_t)from->info.substep * model->substeps / from->model.substeps);
     TRY(events_reset(world, error));
     TRY(step_disturb(world, 0, error));
     return rig_update(world, error);

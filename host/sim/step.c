@@ -8,23 +8,30 @@
 static const KernelId SUBSTEP[] = {
     KERNEL_play_shots, /* the cue */
     KERNEL_predict,    /* gravity and drag */
-    KERNEL_grid_pull,  /* elastic springs */
+    KERNEL_start_shell,
+    KERNEL_grid_pull, /* elastic springs */
     KERNEL_mesh_pull,
     KERNEL_grid_fabric, /* fabric, air and pressure */
-    KERNEL_stretch_triangles,
+    KERNEL_shape_triangles,
     KERNEL_bend_triangles,
-    KERNEL_turn_hinges,
+    KERNEL_pull_triangles,
     KERNEL_gather_forces,
     KERNEL_grid_project, /* rigid springs, and max_stretch */
     KERNEL_mesh_project,
     KERNEL_tether,
     KERNEL_sew,
+    KERNEL_linearize_grid, /* what lets stiff fabric take long substeps */
+    KERNEL_filter_grid,
+    KERNEL_linearize_mesh,
+    KERNEL_filter_mesh,
+    KERNEL_close_seams,
     KERNEL_pull_pins,      /* soft pins */
     KERNEL_pull_ties,      /* the scene's own springs */
     KERNEL_drag_held,      /* a viewer's hand */
     KERNEL_pack_particles, /* cloth against cloth and hulls */
     KERNEL_press_couples,
     KERNEL_add_presses,
+    KERNEL_relax_contacts,      /* in turn with add_relaxations */
     KERNEL_count_ball_contacts, /* balls against cloth */
     KERNEL_push_cloth,
     KERNEL_start_crowd, /* the islands of a crowd of balls */
@@ -39,7 +46,8 @@ static const KernelId SUBSTEP[] = {
     KERNEL_find_tears,          /* tearing */
     KERNEL_choose_tears,
     KERNEL_split_particles,
-    KERNEL_fit_patches, /* what is near to touching, or has come too near */
+    KERNEL_trace_particles, /* what is near to touching, or has come too near */
+    KERNEL_fit_patches,
     KERNEL_fit_tree,
     KERNEL_find_couples,
     KERNEL_move_zones,
@@ -50,7 +58,8 @@ BaizeStatus step_plan(BaizeWorld *world, BaizeError *error)
     for (size_t k = 0; k < COUNT_OF(SUBSTEP); ++k) {
         for (size_t p = 0; p < world->model.passes.count; ++p) {
             Pass pass = world->model.passes.items[p];
-            if (pass.kernel == SUBSTEP[k]) {
+            if ((pass.kernel == KERNEL_add_relaxations ? KERNEL_relax_contacts : pass.kernel) ==
+                SUBSTEP[k]) {
                 TRY(ARRAY_PUSH(world->substep, pass, error));
             }
         }
@@ -69,6 +78,12 @@ BaizeStatus step_plan(BaizeWorld *world, BaizeError *error)
     world->info.substep = 0;
     memset(world->times, 0, sizeof world->times);
     return step_check_finite(world, error);
+}
+
+BaizeStatus step_clear_filter(BaizeWorld *world, BaizeError *error)
+{
+    TRY(world_clear(world, BUFFER_linear_springs, world->model.linear_spring_reals, error));
+    return world_clear(world, BUFFER_iterates, world->model.iterate_reals * ITERATE_ARRAYS, error);
 }
 
 BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error)

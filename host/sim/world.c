@@ -69,6 +69,7 @@ static BaizeStatus build(BaizeWorld *world, const BaizeScene *const *scenes, uin
                       model->patch_count + model->bed_plans.count + model->gauged.count > 0;
     TRY(sleep_create(world, error));
     TRY(upload_model(world, error));
+    TRY(step_clear_filter(world, error));
     TRY(couples_create(world, error));
     TRY(may_repeat ? snapshot_create_start(world, error) : BAIZE_OK);
     TRY(step_plan(world, error));

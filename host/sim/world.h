@@ -94,6 +94,9 @@ void world_set_ball(const BaizeWorld *world, void *balls, size_t index, const Ba
 
 /* step.c */
 BaizeStatus step_plan(BaizeWorld *world, BaizeError *error);
+/* A grid's filter multiplies what the last substep left in its buffers by zero, so that must be
+ * finite. */
+BaizeStatus step_clear_filter(BaizeWorld *world, BaizeError *error);
 BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error);
 /* Waits for the launches so far. */
 BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error);

@@ -30,6 +30,8 @@ typedef struct ClothInts {
     int rows;
     int rigid; /* bit f is set if family f is rigid */
     int starter;
+    int has_long_steps; /* Its contacts are then solved in several rounds. */
+    int is_filtered;    /* The filter then divides its forces by its hefts. */
 
     int spare_offset; /* If it tears: a wedge's number plus this is a slot for a new particle. */
     int collider;     /* that a hull stands for; -1 for real cloth */
@@ -56,8 +58,9 @@ typedef struct Fabric {
     Real stretch[2]; /* warp, weft */
     Real coupling;   /* between them, from Poisson's ratio */
     Real shear;
-    Real bend[2];   /* of a grid */
-    Real twist;     /* likewise */
+    Real stress[3]; /* of a mesh: the moduli of warp, weft and shear, as shares of the greatest */
+    Real bend[2];   /* A mesh keeps these by triangle, and here only says whether they are zero. */
+    Real twist;     /* of a grid */
     Real viscosity; /* Stresses are those of the strains this many substeps ahead. */
     Real tear;      /* 0 if it never does */
     Real pressure;
@@ -74,8 +77,8 @@ typedef struct Fabric {
 
 enum {
     LINK_SLOT = 0,      /* of each corner */
-    LINK_NEIGHBOUR = 3, /* across each edge: where its fields start in triangle_work */
-    LINK_MOMENT = 6,    /* and where its moment about that edge is */
+    LINK_NEIGHBOUR = 3, /* the triangle across each edge */
+    LINK_MOMENT = 6,    /* and where triangle_work has its moment about that edge */
     LINK_FIELDS = 9
 };
 
@@ -105,12 +108,21 @@ enum {
 
 enum {
     WORK_EDGES = 0, /* 1 and 2 */
-    WORK_NORMAL = 6,
-    WORK_FADE = 9, /* of bending, as it is squashed */
-    WORK_MOMENT = 10,
-    WORK_FORCE = 13, /* x, y, z at each corner */
-    WORK_ANGLE = 22, /* at each edge, faded by the neighbour alone */
-    WORK_FIELDS = 25
+    WORK_MOMENT = 6,
+    WORK_ANGLE = 9,  /* at each edge, faded by the neighbour alone */
+    WORK_LEVER = 12, /* the neighbour's fade, over the length of the edge */
+    WORK_FIELDS = 15
+};
+
+/* corner_records has the corners of MAX_LANES triangles in turn. */
+#define CORNER_AT(triangle, corner) TRIANGLE_AT(triangle, 3, corner)
+
+/* The arrays of vertex_records, each of four Reals a slot. */
+enum {
+    VERTEX_HIGH, /* and how stressed its triangles are */
+    VERTEX_LOW,
+    VERTEX_MOVE,
+    VERTEX_ARRAYS
 };
 
 /* A particle that is stretched enough to tear. */

@@ -3,8 +3,8 @@
 #ifndef BAIZE_KERNELS_LAYOUT_HULL_H
 #define BAIZE_KERNELS_LAYOUT_HULL_H
 
-/* A task: a run of points. carried_points has x, y and z of each, from the collider's centre and
- * along its axes. */
+/* A task: a run of points, whose slots are in a row too. carried_points has x, y and z of each,
+ * from the collider's centre and along its axes. */
 typedef struct Carry {
     int scene;
     int collider;

@@ -29,8 +29,9 @@ enum {
     FEATURE_KINDS
 };
 
-/* A feature is three of a patch's vertices, a byte for each, of which the last may repeat. A vertex
- * or an edge that several patches have is a feature of only one. */
+/* A feature is the vertices of a triangle of its patch, a byte for each, in their order: a vertex
+ * is the first of them, and an edge the first two. One that several patches have is a feature of
+ * only one. A grid's edges name no third vertex, and repeat the second. */
 typedef struct PatchShape {
     int vertex_count;
     int counts[FEATURE_KINDS];
@@ -59,7 +60,7 @@ typedef struct PatchReals {
 
 typedef struct PatchWatch {
     Real margin; /* Its list had all couples that were this near to touching. */
-    Real slack;  /* what was left of that as the last substep began */
+    Real slack;  /* what is left of that, plus `spread` */
     Real spread; /* bounds the last move of its vertices, relative to those near them */
 } PatchWatch;
 
@@ -75,12 +76,14 @@ typedef struct PatchList {
     int room;
     int count; /* It may pass the room. */
     int due;
+    int is_marked; /* A zone may have changed the patch. */
 } PatchList;
 
 /* The couples of all patches share one buffer. */
 typedef struct CoupleRoom {
     unsigned used; /* It may pass the room. */
     unsigned room;
+    unsigned contacts; /* in this substep, with what pads them */
 } CoupleRoom;
 
 /* A vertex and a triangle; or an edge from slot 0 to slot 2, and one from 1 to 3. */
@@ -97,21 +100,37 @@ typedef struct CoupleReals {
 
 /* couple_gaps has couples in groups of MAX_LANES, field after field. */
 enum {
-    GAP_LEAST,   /* It is at least this far from touching, or was as its patch last moved. */
+    GAP_LEAST,   /* Less its patch's spread, it bounds the way to touching in the last step. */
     GAP_CUSHION, /* from there to too near */
     GAP_FIELDS
 };
 #define GAP_AT(couple, field) TRIANGLE_AT(couple, GAP_FIELDS, field)
+
+/* In a scene with long substeps, the couples that are near are kept as contacts, to be solved in so
+ * many more rounds. They are in groups of MAX_LANES, field after field; contact_slots has four
+ * fields, and a fifth for the scene. */
+#define RELAXATIONS 3
+enum {
+    CONTACT_WEIGHTS = 0, /* of the four particles */
+    CONTACT_PARTS = 4,   /* those, times their inverse masses */
+    CONTACT_NORMAL = 8,
+    CONTACT_CLOSING = 11, /* the approach that is allowed */
+    CONTACT_SLIP = 12,    /* what friction would undo, besides the move */
+    CONTACT_FRICTION = 15,
+    CONTACT_FIELDS = 16
+};
+#define CONTACT_SLOT_FIELDS 5
 
 /* A node of the tree is the boxes of its FANOUT children, in planes. Only the lowest nodes, whose
  * children are the leaves, have the planes from NODE_STEP on. */
 #define FANOUT 16
 #define MAX_LEVELS 7
 enum {
-    NODE_PLACE = 0, /* low x, y, z, then high */
-    NODE_STEP = 6,  /* likewise */
-    NODE_CHANGED = 12,
-    NODE_PLANES = 13
+    NODE_PLACE = 0,  /* low x, y, z, then high */
+    NODE_STEP = 6,   /* likewise */
+    NODE_STILL = 12, /* likewise: where it is now, with no reach */
+    NODE_CHANGED = 18,
+    NODE_PLANES = 19
 };
 #define NODE_AT(node, plane, child) (((node)*NODE_PLANES + (plane)) * FANOUT + (child))
 #define FAR_AWAY 1e18f
@@ -122,6 +141,7 @@ typedef struct Quilt {
     int levels;
     int first_nodes[MAX_LEVELS + 1]; /* of each level, from the lowest; and the end */
     int first_slot;                  /* of its cloths */
+    int relaxes;                     /* Its couples are kept as contacts. */
     int copies;                      /* of press_sums and squeezes, in the whole world */
 } Quilt;
 
@@ -153,12 +173,18 @@ enum {
     PACK_RECORDS
 };
 
+/* A particle as the search for couples sees it, once it has moved; likewise. */
+enum {
+    TRACE_PLACE, /* and 1 if a zone has just changed it */
+    TRACE_STEP,  /* that took it there */
+    TRACE_RECORDS
+};
+
 /* The planes of `before`, and of `crowding`. */
 enum {
     BEFORE_POSITION = 0,
     BEFORE_MOVE = 3, /* where springs write over `move` */
-    BEFORE_CHANGED = 6,
-    BEFORE_PLANES = 7
+    BEFORE_PLANES = 6
 };
 enum {
     CROWDING_STUCK = 0, /* the slip that static friction has yet to undo */
@@ -183,7 +209,8 @@ typedef struct PressSum {
 enum {
     ZONE_FREE,    /* the moves of its members */
     ZONE_BACKED,  /* of those that rest on a collider */
-    ZONE_ANCHORS, /* of the pins and hulls that they have met */
+    ZONE_SLIDES,  /* of the pins and hulls that they have met, with their own slip along those */
+    ZONE_ANCHORS, /* likewise with none, once that has not been enough */
     ZONE_SUMS
 };
 
@@ -193,8 +220,9 @@ typedef struct Zone {
     int leader;
     unsigned is_joined;
     int roll;      /* A scene's first records list the slots that have joined, in any order. */
-    unsigned size; /* with its leader: the members, and whether it has anchors in the top bit */
-    unsigned seen; /* that, when this member last took the zone's move */
+    unsigned size; /* with its leader: the members */
+    unsigned
+        seen; /* that, when this member last took the zone's move; and its rank in the top bits */
     unsigned sums[ZONE_SUMS][4][2];
 } Zone;
 

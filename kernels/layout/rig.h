@@ -122,7 +122,8 @@ typedef struct StitchReals {
     Real begin; /* in substeps from the start */
     Real rate;  /* 1 / the substeps that it takes */
     Real most_lag;
-    Real stretch; /* how far contact may stretch it before it pays out */
+    Real stretch;   /* how far contact may stretch it before it pays out */
+    Real stiffness; /* k h^2 if it is a spring; 0 if it is projected */
 } StitchReals;
 
 typedef struct StitchState {
@@ -134,6 +135,7 @@ typedef struct StitchState {
 /* A task: a scene's stitches. */
 typedef struct Sewing {
     int scene;
+    int has_springs;
     int first_colour;
     int colour_count;
 } Sewing;

@@ -1,6 +1,5 @@
-/* The kernels for paths, hulls, soft pins and the scene's own springs. */
+/* The kernels for paths, soft pins and the scene's own springs. */
 #include "../drive.cl"
-#include "../pose_hulls.cl"
 #include "../pull_pins.cl"
 #include "../pull_ties.cl"
 

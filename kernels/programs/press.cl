@@ -1,4 +1,5 @@
 /* The kernels that keep cloth a thickness from cloth and from hulls. */
+#include "../contact/relax.cl"
 #include "../press.cl"
 
 PRESS_KERNELS(EXPORT_KERNEL)

@@ -5,16 +5,13 @@
  *
  * FRAME is the one being made, from 1. TIMES is how often the fault comes when that substep is run
  * again. The BUFFER "lost" loses the device instead: that launch and all after it fail.
- * Kernels' arguments are as kernels/layout.h lists them. */
+ * A kernel's first argument is its Work, and the others are named as their buffers. */
 #include <CL/cl_layer.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "model/buffers.h"
-
-#define BUFFER_NAME(name, Record, kind, life) #name,
-static const char *const BUFFER_NAMES[] = {BUFFERS(BUFFER_NAME)};
 
 static struct _cl_icd_dispatch layer;
 static const struct _cl_icd_dispatch *driver;
@@ -28,18 +25,29 @@ static struct {
     long times;
 } fault;
 
-/* The buffers are the same for every kernel, and Work is set just before each launch. */
+/* A buffer is the same for every kernel that has it, and Work is set just before each launch. */
 static cl_mem buffer;
 static Work work;
 
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
-    if (index < BUFFER_COUNT && value != NULL && strcmp(BUFFER_NAMES[index], fault.buffer) == 0) {
+    char name[64] = "";
+    driver->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, sizeof name, name, NULL);
+    if (value != NULL && strcmp(name, fault.buffer) == 0) {
         memcpy(&buffer, value, size);
-    } else if (index == BUFFER_COUNT) {
+    } else if (value != NULL && index == 0) {
         memcpy(&work, value, sizeof work);
     }
     return driver->clSetKernelArg(kernel, index, size, value);
+}
+
+/* A driver keeps the names of arguments only if it is asked to. */
+static cl_int build(cl_program program, cl_uint device_count, const cl_device_id *devices,
+                    const char *options, void (*notify)(cl_program, void *), void *context)
+{
+    char more[512];
+    snprintf(more, sizeof more, "%s -cl-kernel-arg-info", options != NULL ? options : "");
+    return driver->clBuildProgram(program, device_count, devices, more, notify, context);
 }
 
 static cl_int flip(cl_command_queue queue)
@@ -120,6 +128,7 @@ cl_int clInitLayer(cl_uint num_entries, const struct _cl_icd_dispatch *target_di
 {
     read_fault();
     driver = target_dispatch;
+    layer.clBuildProgram = build;
     layer.clSetKernelArg = set_argument;
     layer.clEnqueueNDRangeKernel = launch;
     cl_uint known = sizeof layer / sizeof(void *);

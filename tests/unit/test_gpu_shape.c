@@ -158,6 +158,48 @@ static void it_keeps_cloth_apart_as_the_cpu_does(void **state)
     sim_end(&sims[1]);
 }
 
+/* Stiff fabric is filtered: a grid, and a sewn mesh that lies on it. A mesh of springs is beside
+ * them. */
+static void it_filters_fabric_as_the_cpu_does(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    write_square("triangles.obj", 4, 0.3);
+    char yaml[1024];
+    snprintf(yaml, sizeof yaml,
+             "solver: {substeps: 1}\nfps: 1200\ncloths:\n"
+             "- {grid: {size: [0.66, 0.02], particles: [67, 3]}, self_collision: %s, material: &m "
+             "{stretch: 90, shear: 20},"
+             "   pins: [{vertices: [0], path: {hermite: {end: 0.1, x1: [0, 0.02, 0]}}}]}\n"
+             "- {mesh: triangles.obj, scale: 0.04, translate: [0, 0.0021, 0], velocity: [0, -1, "
+             "0], self_collision: %s, material: *m,"
+             "   seams: {a: [0], b: [3], end: 0.5}}\n",
+             has_large_kernels() ? "true" : "false", has_large_kernels() ? "true" : "false");
+    BaizeScene *scenes[] = {
+        scene_from(yaml),
+        scene_from("fps: 1200\nsolver: {substeps: 1}\ncloths: [{mesh: triangles.obj, "
+                   "self_collision: false, material: {springs: {}}}]")};
+    BaizeWorldDef defs[] = {on_cpu(1, NULL), on_opencl(BAIZE_KERNEL_SHAPE_GPU)};
+    Sim sims[2];
+    for (int k = 0; k < 2; ++k) {
+        BaizeWorld *world = NULL;
+        defs[k].forces = true;
+        assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, 2, &defs[k],
+                                                 &world, &error));
+        sims[k] = sim_of(world);
+        sim_run(&sims[k], frames_to_run());
+    }
+    const BaizeDifference *difference = NULL;
+    assert_succeeds(baize_world_find_difference(sims[0].world, sims[1].world, &difference, &error));
+    assert_null(difference);
+    assert_int_equal(hash_of(sims[0].world), hash_of(sims[1].world));
+    note_kernels(sims[1].world);
+    for (int k = 0; k < 2; ++k) {
+        baize_scene_destroy(scenes[k]);
+        sim_end(&sims[k]);
+    }
+}
+
 /* Most of a coarsened strip falls asleep, while a collider pushes at its end. */
 static void it_does_less_as_the_cpu_does(void **state)
 {
@@ -269,6 +311,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(it_gives_the_bits_of_the_cpu),
         scratch_test(it_keeps_cloth_apart_as_the_cpu_does),
+        scratch_test(it_filters_fabric_as_the_cpu_does),
         scratch_test(it_does_less_as_the_cpu_does),
         scratch_test(it_plays_pool_as_the_cpu_does),
         scratch_test(it_passes_the_self_test),

@@ -199,8 +199,10 @@ static void a_crossed_start_gets_no_worse(void **state)
     sim_end(&sim);
 }
 
+/* With too few substeps, a scene with no ball would be filtered. */
 #define HEAP                                                                                       \
-    "drag: 1\n" FLOOR CLOTHS SHEET "grid: {size: [0.15, 0.3], particles: [7, 17]}, rotate: [85, "  \
+    "drag: 1\nsolver: {substeps: 60}\n" FLOOR CLOTHS SHEET                                         \
+    "grid: {size: [0.15, 0.3], particles: [7, 17]}, rotate: [85, "                                 \
     "0, 4], translate: [0, 0.16, 0], velocity: [0, -2, 0]}\n"
 
 static void a_heap_is_the_same_with_a_far_ball_in_a_batch_and_restored(void **state)

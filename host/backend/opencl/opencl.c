@@ -1,4 +1,4 @@
-/* The `opencl` back end. Every kernel takes every buffer, then the launch's Work and its scratch.
+/* The `opencl` back end. A kernel takes the launch's Work, its scratch, and its program's buffers.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,30 +10,44 @@
 #include "base/text.h"
 
 /* Made by cmake/embed.cmake. */
-#define DECLARE_SOURCE(name, on_lanes) extern const char baize_source_##name[];
+#define DECLARE_SOURCE(name, on_lanes)                                                             \
+    extern const char baize_source_##name[];                                                       \
+    extern const BufferId baize_buffers_##name[];
 PROGRAMS(DECLARE_SOURCE)
 
-#define DESCRIBE_PROGRAM(name, on_lanes) {baize_source_##name, on_lanes},
+#define DESCRIBE_PROGRAM(name, on_lanes) {baize_source_##name, baize_buffers_##name, on_lanes},
 static const struct {
     const char *source;
+    const BufferId *buffers; /* up to BUFFER_COUNT */
     bool on_lanes;
 } PROGRAM_INFO[PROGRAM_COUNT] = {PROGRAMS(DESCRIBE_PROGRAM)};
 
 enum {
-    WORK_ARGUMENT = BUFFER_COUNT,
-    SCRATCH_ARGUMENT
+    WORK_ARGUMENT,
+    SCRATCH_ARGUMENT,
+    FIRST_BUFFER_ARGUMENT
 };
 
 /* With less local memory than this, the CPU shape's windows would be mostly halo. */
 #define CPU_SHAPE_SCRATCH_BYTES (128 << 10)
 
-static BaizeStatus bind(OpenclBackend *cl, cl_kernel kernel, BufferId buffer, BaizeError *error)
+BaizeStatus opencl_bind(OpenclBackend *cl, KernelId kernel, BufferId buffer, const cl_mem *memory,
+                        BaizeError *error)
 {
-    CL_TRY(
-        clSetKernelArg,
-        (kernel, buffer, sizeof(cl_mem), cl->base.is_unused[buffer] ? NULL : &cl->buffers[buffer]),
-        error);
+    const BufferId *buffers = PROGRAM_INFO[KERNEL_INFO[kernel].program].buffers;
+    for (cl_uint i = 0; buffers[i] != BUFFER_COUNT; ++i) {
+        if (buffers[i] == buffer) {
+            CL_TRY(clSetKernelArg,
+                   (cl->kernels[kernel], FIRST_BUFFER_ARGUMENT + i, sizeof(cl_mem), memory), error);
+        }
+    }
     return BAIZE_OK;
+}
+
+static BaizeStatus bind(OpenclBackend *cl, KernelId kernel, BufferId buffer, BaizeError *error)
+{
+    return opencl_bind(cl, kernel, buffer, cl->base.is_unused[buffer] ? NULL : &cl->buffers[buffer],
+                       error);
 }
 
 static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, BaizeError *error)
@@ -53,8 +67,8 @@ static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, Bai
     if (old != NULL) {
         CL_TRY(clReleaseMemObject, (old), error);
     }
-    for (int k = 0; k < KERNEL_COUNT; ++k) {
-        TRY(cl->kernels[k] != NULL ? bind(cl, cl->kernels[k], buffer, error) : BAIZE_OK);
+    for (KernelId k = 0; k < KERNEL_COUNT; ++k) {
+        TRY(cl->kernels[k] != NULL ? bind(cl, k, buffer, error) : BAIZE_OK);
     }
     return BAIZE_OK;
 }
@@ -112,8 +126,8 @@ static BaizeStatus prepare(Backend *backend, const Pass *pass, BaizeError *error
     cl_kernel kernel = clCreateKernel(cl->programs[info.program], info.name, &code);
     TRY(cl_check(code, "clCreateKernel", error));
     cl->kernels[pass->kernel] = kernel;
-    for (cl_uint buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
-        TRY(bind(cl, kernel, buffer, error));
+    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        TRY(bind(cl, pass->kernel, buffer, error));
     }
     size_t items = 0;
     CL_TRY(clGetKernelWorkGroupInfo,
@@ -144,7 +158,8 @@ static BaizeStatus launch(Backend *backend, const Pass *pass, Work work, BaizeEr
     items = (size_t)pass->items < items ? (size_t)pass->items : items;
     size_t all_items = items * (size_t)pass->tasks;
     size_t scratch_bytes = (size_t)(pass->scratch > 0 ? pass->scratch : 4) * sizeof(float);
-    CL_TRY(clSetKernelArg, (kernel, WORK_ARGUMENT, sizeof work, &work), error);
+    cl_int8 words = {{work.task, work.stride, work.frame, work.substep, work.round}};
+    CL_TRY(clSetKernelArg, (kernel, WORK_ARGUMENT, sizeof words, &words), error);
     CL_TRY(clSetKernelArg, (kernel, SCRATCH_ARGUMENT, scratch_bytes, NULL), error);
     cl_event event = NULL;
     CL_TRY(clEnqueueNDRangeKernel,

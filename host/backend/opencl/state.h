@@ -20,6 +20,10 @@ typedef struct OpenclBackend {
     size_t max_items[KERNEL_COUNT];
 } OpenclBackend;
 
+/* opencl.c. It does nothing if the kernel's program does not use that buffer. */
+BaizeStatus opencl_bind(OpenclBackend *cl, KernelId kernel, BufferId buffer, const cl_mem *memory,
+                        BaizeError *error);
+
 /* sharing.c */
 /* Makes the context: one that shares with def's OpenGL context, or else sets no_gl_reason. */
 BaizeStatus sharing_create_context(OpenclBackend *cl, const BaizeWorldDef *def, BaizeError *error);

@@ -1,8 +1,9 @@
 /* Some of a mesh's triangles, one to a lane, and their fields. */
-#ifndef BAIZE_KERNELS_SHELL_H
-#define BAIZE_KERNELS_SHELL_H
+#ifndef BAIZE_KERNELS_CLOTH_SHELL_H
+#define BAIZE_KERNELS_CLOTH_SHELL_H
 
-#include "buffers.h"
+#include "../buffers.h"
+#include "../records.h"
 
 typedef struct Triangles {
     GLOBAL int *links;
@@ -18,6 +19,15 @@ INLINE Triangles triangles_at(const Buffers *buffers, int first)
                    buffers->triangle_state + TRIANGLE_AT(first, STATE_FIELDS, 0),
                    buffers->triangle_work + TRIANGLE_AT(first, WORK_FIELDS, 0)};
     return t;
+}
+
+/* A kernel reads fields in no order that a processor would foresee. */
+#define TRIANGLES_AHEAD (2 * MAX_LANES)
+
+INLINE void prefetch_fields(GLOBAL const Real *fields, int all, int first, int end)
+{
+    PREFETCH(fields + all * TRIANGLES_AHEAD + first * MAX_LANES,
+             (size_t)(end - first) * MAX_LANES * sizeof(Real));
 }
 
 INLINE Lane field(GLOBAL const Real *fields, int index)
@@ -40,7 +50,7 @@ INLINE void set_field3(GLOBAL Real *fields, int index, Vec3 value)
     store3(fields + index * MAX_LANES, MAX_LANES, value);
 }
 
-/* Edge k runs from corner k + 1 to corner k + 2. stretch_triangles has stored them. */
+/* Edge k runs from corner k + 1 to corner k + 2. shape_triangles has stored them. */
 INLINE void load_edges(Triangles t, Vec3 *edges)
 {
     edges[1] = field3(t.work, WORK_EDGES);
@@ -59,6 +69,31 @@ INLINE Vec3 yarn_of(Triangles t, Vec3 edge_1, Vec3 edge_2, int yarn)
 INLINE Lane area_left(Triangles t, Lane twice_area)
 {
     return least(twice_area * field(t.rest, REST_INVERSE_AREA), spread(1));
+}
+
+INLINE GLOBAL Real *shell_vertices(const Buffers *buffers, Work work, int array)
+{
+    return buffers->vertex_records + (size_t)array * 4 * (size_t)work.stride;
+}
+
+INLINE Vec3 corner_vector(const Buffers *buffers, Work work, Triangles t, int array, int corner)
+{
+    return gather_records(shell_vertices(buffers, work, array),
+                          t.links + (LINK_SLOT + corner) * MAX_LANES)
+        .v;
+}
+
+typedef struct Fibre {
+    Vec3 direction;
+    Lane length;
+} Fibre;
+
+INLINE Fibre fibre_of(Vec3 v)
+{
+    Lane squared = square(v);
+    Lane reciprocal = inverse_root(squared);
+    Fibre fibre = {scale(v, reciprocal), squared * reciprocal};
+    return fibre;
 }
 
 INLINE bool is_chunk_idle(const Buffers *buffers, Work work, Chunk chunk)

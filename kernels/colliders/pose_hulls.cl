@@ -1,35 +1,37 @@
 /* Puts the points that colliders carry where they are at the end of this substep, and gives each
  * its last move and its next. As with `drive`, which it follows, running it twice changes nothing.
  */
-#include "buffers.h"
-#include "path.h"
-#include "shapes.h"
+#include "../records.h"
+#include "../shapes.h"
+#include "posing.h"
 
 /* A time, as a share of the way from one frame to another. */
 typedef struct Between {
     int from;
     int to;
-    Real share;
+    Lane share;
 } Between;
 
 INLINE Between between_frames(GLOBAL const CarryClock *clock, int frames, Wide now)
 {
     Wide u = wide_mul(wide_sub(now, wide_at(clock->start)), wide_at(clock->rate));
     Between at;
-    at.from = (int)least(most(u.high, 0), (Real)(frames - 1));
+    at.from = (int)top_lane(least(most(u.high, spread(0)), spread((Real)(frames - 1))));
     /* The low part may put it just before a frame. */
-    at.from -= at.from > 0 && (u.high - (Real)at.from) + u.low < 0 ? 1 : 0;
+    at.from -= at.from > 0 && any_lane((u.high - (Real)at.from) + u.low < 0) ? 1 : 0;
     at.to = at.from + 1 < frames ? at.from + 1 : at.from;
-    at.share = settle(least(most((u.high - (Real)at.from) + u.low, 0), 1));
+    at.share = settle(least(most((u.high - (Real)at.from) + u.low, spread(0)), spread(1)));
     return at;
 }
 
 /* The high part is the earlier frame's, so that a difference keeps all of a small move. */
 INLINE Point point_between(GLOBAL const Real *points, int stride, Between at)
 {
-    Vec3 from = spread3(points + at.from * stride);
-    return point(from,
-                 settle3(scale(settle3(sub(spread3(points + at.to * stride), from)), at.share)));
+    Vec3 from = load_triples(points + at.from * stride, counting_from(0)).v;
+    return point(
+        from,
+        settle3(scale(settle3(sub(load_triples(points + at.to * stride, counting_from(0)).v, from)),
+                      at.share)));
 }
 
 INLINE Vec3 along_axes(GLOBAL const Collider *collider, Vec3 v)
@@ -44,13 +46,14 @@ INLINE Vec3 along_axes(GLOBAL const Collider *collider, Vec3 v)
  * for the coming substep, and -1 for the last. */
 INLINE Vec3 carried_move(GLOBAL const Collider *collider, Vec3 arm, Vec3 change, Real way)
 {
-    Vec3 ahead = add_scaled(change, settle3(cross3(spread3(collider->turn), arm)), REAL(0.5));
-    return add(collider_move(collider, settle3(add_scaled(arm, ahead, way))), change);
+    Vec3 ahead =
+        add_scaled(change, settle3(cross3(spread3(collider->turn), arm)), spread(REAL(0.5)));
+    return add(collider_move(collider, settle3(add_scaled(arm, ahead, spread(way)))), change);
 }
 
 /* `times` are a substep ago, now, and in a substep. */
-INLINE void pose_point(const Buffers *buffers, Work work, Carry carry, int index,
-                       const Between *times)
+INLINE void pose_points(const Buffers *buffers, Work work, Carry carry, int index,
+                        const Between *times)
 {
     GLOBAL const Collider *collider = buffers->colliders + carry.collider;
     Point own[3];
@@ -60,20 +63,27 @@ INLINE void pose_point(const Buffers *buffers, Work work, Carry carry, int index
     }
     Point arm = point(along_axes(collider, own[1].high), along_axes(collider, own[1].low));
     Point p = point_sum(collider_center(collider), arm);
-    int slot = buffers->carried_slots[carry.first_slot + index];
+    int slot = buffers->carried_slots[carry.first_slot] + index;
+    int count = carry.count - index;
     if (buffers->scene_ints[carry.scene].ball_count > 0) {
-        buffers->clearance[slot] =
-            settle(buffers->clearance[slot] -
-                   length_bound(offset_from(p, load_point(buffers, work, slot))));
+        Point was = point(load3_first(buffers->position + slot, work.stride, count),
+                          load3_first(buffers->low + slot, work.stride, count));
+        store_first(buffers->clearance + slot,
+                    settle(load_first(buffers->clearance + slot, count) -
+                           length_bound(offset_from(p, was))),
+                    count);
     }
-    store3(buffers->position + slot, work.stride, p.high);
-    store3(buffers->low + slot, work.stride, p.low);
+    Vec3 moves[2];
+    UNROLL
     for (int k = 0; k < 2; ++k) {
-        store3((k == 0 ? buffers->move : buffers->next) + slot, work.stride,
-               carried_move(collider, add(arm.high, arm.low),
-                            along_axes(collider, offset_from(own[k + 1], own[k])),
-                            (Real)(2 * k - 1)));
+        moves[k] =
+            carried_move(collider, add(arm.high, arm.low),
+                         along_axes(collider, offset_from(own[k + 1], own[k])), (Real)(2 * k - 1));
     }
+    store3_first(buffers->position + slot, work.stride, p.high, count);
+    store3_first(buffers->low + slot, work.stride, p.low, count);
+    store3_first(buffers->move + slot, work.stride, moves[0], count);
+    store3_first(buffers->next + slot, work.stride, moves[1], count);
 }
 
 KERNEL(pose_hulls)
@@ -89,6 +99,6 @@ KERNEL(pose_hulls)
                                   wide_add(now, wide_of(work.frame < 0 ? 0 : (Real)(k - 1))));
     }
     FOR_LANES (i, carry.count) {
-        pose_point(buffers, work, carry, i, times);
+        pose_points(buffers, work, carry, i, times);
     }
 }

@@ -1,0 +1,29 @@
+/* Springs along a mesh's edges that are together at least as stiff as its membrane and its seams.
+ */
+#ifndef BAIZE_MODEL_CLOTH_BOUNDING_SPRINGS_H
+#define BAIZE_MODEL_CLOTH_BOUNDING_SPRINGS_H
+
+#include "model/sheet.h"
+
+/* A spring, seen from the slot at one end. Stiffnesses are in N/m. */
+typedef struct HalfEdge {
+    int from;
+    int to;
+    double begin; /* the cloth's age in substeps from which it acts */
+    double axial;
+    double isotropic;
+} HalfEdge;
+
+typedef ARRAY(HalfEdge) HalfEdges;
+
+BaizeStatus half_edges_add_membrane(const Model *model, const Sheet *sheet, HalfEdges *edges,
+                                    BaizeError *error);
+BaizeStatus half_edges_add_stitch(Stitch stitch, StitchReals reals, double stiffness,
+                                  HalfEdges *edges, BaizeError *error);
+/* Sorts them by slot, and adds up those that have the same ends and beginning. */
+void half_edges_merge(HalfEdges *edges);
+/* Bounds the square of the fastest vibration of merged springs, whichever way each points. */
+BaizeStatus half_edges_bound(const Model *model, const HalfEdges *edges, double *bound,
+                             BaizeError *error);
+
+#endif

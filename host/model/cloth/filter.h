@@ -1,0 +1,14 @@
+/* Which scenes take the Chebyshev filter, and its buffers: see kernels/cloth/chebyshev.h. */
+#ifndef BAIZE_MODEL_CLOTH_FILTER_H
+#define BAIZE_MODEL_CLOTH_FILTER_H
+
+#include "model/sheet.h"
+
+/* Whether all that pulls hard on the scene's cloth is a force that the filter's springs bound. */
+bool scene_may_filter(const BaizeScene *scene, const Sheet *sheets);
+
+/* For every scene, after its seams, whose stitches start at `first_stitch`. */
+BaizeStatus filter_add(Model *model, const Sheet *sheets, uint32_t count, size_t first_stitch,
+                       double step, BaizeError *error);
+
+#endif

@@ -1,0 +1,149 @@
+/* Lets a stiff membrane take long substeps: the damped leapfrog-Chebyshev method (Hochbruck and
+ * Sturm 2018), in the form of a filter on the accelerations.
+ *
+ * With a = next - move, which has all forces in it, the substep takes  next = move + P(A) a.
+ * A = h^2 K / m comes from linear springs that are at least as stiff as the membrane. The
+ * polynomial has P(0) = 1, and keeps z P(z) within what an explicit substep bears. So:
+ *
+ *   - a cloth at rest has a = 0, and is stretched exactly as without the filter;
+ *   - motion that stretches nothing, as falling, turning and bending, has A a = 0 and is unchanged;
+ *   - only waves of stretch that are shorter than a few substeps' travel are slowed.
+ *
+ * A round applies A once, and costs a few multiply-adds for each edge. The rounds grow only as the
+ * square root of the stiffness. host/model/cloth/chebyshev.c has the polynomial. */
+#ifndef BAIZE_KERNELS_CLOTH_CHEBYSHEV_H
+#define BAIZE_KERNELS_CLOTH_CHEBYSHEV_H
+
+#include "../forces.h"
+#include "../heft.h"
+#include "../records.h"
+
+/* A spring as a substep finds it. `parting` is the last move of its far end, less that of this one.
+ */
+typedef struct Strand {
+    Vec3 span;
+    Vec3 parting;
+    Lane axial;
+    Lane isotropic;
+    Lane strain;
+} Strand;
+
+/* A spring under load resists sideways motion too, by its strain times its axial stiffness. The
+ * filter is told of this many times that, and of this many times the square of the angle that the
+ * spring turns by in a substep. The stiffness that leaves to spare bears a sideways viscosity. */
+#define STRAIN_MARGIN REAL(1.6)
+#define TURN_MARGIN REAL(4.0)
+#define SIDEWAYS_VISCOSITY REAL(0.3)
+
+/* Returns its fields, and adds that viscosity to `pull`. Whatever the strain, the result is no
+ * stiffer than axial + isotropic in any direction.
+ *
+ * The filter acts as an inertia along each spring, and a spring that turns fast gains energy from
+ * that. The viscosity takes it away, and hardly slows motion that the step resolves.
+ */
+INLINE Record linear_spring(Strand strand, Lane reciprocal, Vec3 *pull)
+{
+    Vec3 axis = scale(strand.span, reciprocal);
+    Vec3 turn = sub_scaled(strand.parting, axis, dot3(axis, strand.parting));
+    Lane turning = square(turn) * (reciprocal * reciprocal);
+    Lane sideways =
+        strand.axial *
+        least(fused(turning, spread(TURN_MARGIN), strand.strain * STRAIN_MARGIN), spread(1));
+    *pull = add_scaled(*pull, turn, sideways * SIDEWAYS_VISCOSITY);
+    return record(scale(axis, root(strand.axial - sideways)), sideways + strand.isotropic);
+}
+
+INLINE void store_spring(GLOBAL Real *fields, Record spring)
+{
+    store3(fields + SPRING_AXIS * MAX_LANES, MAX_LANES, spring.v);
+    store(fields + SPRING_ISOTROPIC * MAX_LANES, settle(spring.w));
+}
+
+/* Adds the pull of a spring whose far end is displaced by `offset` more than this one. */
+INLINE Vec3 add_spring_pull(Vec3 pull, Vec3 axis, Lane isotropic, Vec3 offset)
+{
+    return add_scaled(add_scaled(pull, offset, isotropic), axis, dot3(axis, offset));
+}
+
+/* What is the same for a task's particles. */
+typedef struct Round {
+    ChebyshevRound terms;
+    GLOBAL const Real *source;
+    GLOBAL const Real *current;
+    GLOBAL const Real *previous;
+    GLOBAL Real *result;
+    int scene;
+    bool is_last;
+} Round;
+
+INLINE GLOBAL Real *iterate_array(const Buffers *buffers, int cloth, int array)
+{
+    FilterInts filter = buffers->filter_ints[cloth];
+    return buffers->iterates + (size_t)array * (size_t)filter.iterate_reals + filter.first_iterate;
+}
+
+INLINE bool has_round(const Buffers *buffers, Work work, int cloth)
+{
+    return work.round < buffers->filter_ints[cloth].rounds &&
+           !is_idle(buffers, work, buffers->cloth_ints[cloth].scene);
+}
+
+INLINE Round round_of(const Buffers *buffers, Work work, int cloth)
+{
+    FilterInts filter = buffers->filter_ints[cloth];
+    int own = ITERATE_EVEN + work.round % 2;
+    int other = ITERATE_ODD - work.round % 2;
+    Round round = {buffers->chebyshev_rounds[filter.first_round + work.round],
+                   iterate_array(buffers, cloth, ITERATE_SOURCE),
+                   iterate_array(buffers, cloth, work.round < 1 ? ITERATE_SOURCE : other),
+                   iterate_array(buffers, cloth, work.round < 2 ? ITERATE_SOURCE : own),
+                   iterate_array(buffers, cloth, own),
+                   buffers->cloth_ints[cloth].scene,
+                   work.round == filter.rounds - 1};
+    return round;
+}
+
+/* For the first `count` slots from `slot` on. */
+APART void note_reactions(const Buffers *buffers, int scene, int slot, int count, Vec3 pull)
+{
+    note_forces_if_pinned(buffers, scene, counting_from(slot), count,
+                          load(buffers->inverse_mass + slot), pull);
+}
+
+/* What the filter starts from, with the inverse mass. That of a pin is what its path gives it. */
+INLINE Record filter_source(const Buffers *buffers, Work work, int scene, int slot, int count,
+                            Vec3 pull)
+{
+    Lane inverse_mass = load(buffers->inverse_mass + slot);
+    Vec3 gain = sub(load3_first(buffers->next + slot, work.stride, count),
+                    load3(buffers->move + slot, work.stride));
+    Mask exists = (inverse_mass >= 0) & (lane_numbers() < (Real)count);
+    if (measures_forces(buffers, scene)) {
+        note_reactions(buffers, scene, slot, count, pull);
+    }
+    Lane heft = heft_at(buffers, work, scene, slot);
+    Lane share = choose((heft > 1) & (inverse_mass > 0), inverse(heft), spread(1));
+    return record(
+        choose3(exists, settle3(scale(add_scaled(gain, pull, inverse_mass), share)), zero3()),
+        or_zero(exists, inverse_mass * share));
+}
+
+INLINE Vec3 next_iterate(const Round *round, Record source, Vec3 current, Vec3 previous, Vec3 pull)
+{
+    Vec3 y = add_scaled(scale(source.v, spread(round->terms.source)), previous,
+                        spread(round->terms.previous));
+    return add_scaled(add_scaled(y, current, spread(round->terms.current)), pull,
+                      source.w * round->terms.stiffness);
+}
+
+INLINE void end_filter(const Buffers *buffers, Work work, int slot, int count, Lane inverse_mass,
+                       Vec3 filtered)
+{
+    GLOBAL Real *next = buffers->next + slot;
+    store3_first(next, work.stride,
+                 choose3(inverse_mass > 0, add(load3(buffers->move + slot, work.stride), filtered),
+                         load3_first(next, work.stride, count)),
+                 count);
+}
+
+#endif

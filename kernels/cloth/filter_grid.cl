@@ -1,0 +1,239 @@
+/* The Chebyshev filter on a grid. A lane takes the four particles that a span has of one block.
+ * Their neighbours are in that lane or the next, so nothing is gathered.
+ *
+ * In the GPU shape a task is a run of spans, and each round is a launch. In the CPU shape a task
+ * takes a band of rows through all the rounds, each one row behind the last, so that the rows stay
+ * in its cache. A round needs the rows on both sides from the round before, so the band narrows as
+ * it goes, and a second launch fills in the wedges between bands. */
+#include "chebyshev.h"
+
+/* How far each spring of a slot goes, in columns and in rows; and its kind in FilterReals. */
+#define SPRING_COLUMNS(spring) ((spring) == 1 ? 0 : (spring) == 3 ? -1 : 1)
+#define SPRING_ROWS(spring) ((spring) > 0)
+#define SPRING_KIND(spring) ((spring) < 2 ? (spring) : 2)
+
+/* Some lanes of a span. */
+typedef struct Lanes {
+    int span; /* counted from the first empty one */
+    int lane;
+    int row;
+    int block; /* in the row, counting the ring */
+    int count; /* of the lanes that have blocks, if that is under LANES */
+} Lanes;
+
+INLINE Lanes lanes_at(ClothInts cloth, int first_span, int index)
+{
+    int spans = ROW_SPANS(cloth.columns);
+    int span = first_span + index / MAX_LANES;
+    int block = span % spans * MAX_LANES + index % MAX_LANES + 1;
+    Lanes lanes = {span + spans + 1, index % MAX_LANES, span / spans, block,
+                   GRID_BLOCKS(cloth.columns) - 1 - block};
+    return lanes;
+}
+
+/* `column` is within the block, or one beyond it; and `down` is in rows. */
+INLINE int slot_at(ClothInts cloth, Lanes lanes, int column, int down)
+{
+    return cloth.first_slot +
+           ((lanes.row + down + BLOCK) * BLOCK + (column + BLOCK) % BLOCK) *
+               GRID_BLOCKS(cloth.columns) +
+           lanes.block + (column + BLOCK) / BLOCK - 1;
+}
+
+INLINE size_t place_of(Lanes lanes, int fields)
+{
+    return (size_t)lanes.span * SPAN_REALS(fields) + (size_t)lanes.lane;
+}
+
+/* Beyond a row's end is the next row's start, to which no spring leads. */
+INLINE Lane span_field(GLOBAL const Real *span, Lanes lanes, int fields, int column, int field)
+{
+    int way = (column + BLOCK) / BLOCK - 1;
+    GLOBAL const Real *own = span + ((column + BLOCK) % BLOCK * fields + field) * MAX_LANES;
+    GLOBAL const Real *beyond = own + way * (SPAN_REALS(fields) - MAX_LANES + 1);
+    if (way == 0) {
+        return load(own);
+    }
+#if defined(SIMD) && LANES == 16
+    (void)lanes;
+    __m512i near = (__m512i)load(own);
+    __m512i far = (__m512i)load(beyond + way * (MAX_LANES - 1));
+    return from_bits(
+        (Bits)(way > 0 ? _mm512_alignr_epi32(far, near, 1) : _mm512_alignr_epi32(near, far, 15)));
+#else
+    return choose(lane_numbers() == (Real)((way > 0 ? MAX_LANES - 1 : 0) - lanes.lane),
+                  load(beyond), load(own + way));
+#endif
+}
+
+INLINE Vec3 span_vector(GLOBAL const Real *span, Lanes lanes, int fields, int column, int field)
+{
+    return vec3(span_field(span, lanes, fields, column, field),
+                span_field(span, lanes, fields, column, field + 1),
+                span_field(span, lanes, fields, column, field + 2));
+}
+
+INLINE Lane half_if_there(const Buffers *buffers, int slot)
+{
+    return or_zero(load(buffers->inverse_mass + slot) >= 0, spread(REAL(0.5)));
+}
+
+/* Each spring is worked out from both its ends, and kept by the first. */
+INLINE void linearize_column(const Buffers *buffers, Work work, int cloth, Lanes lanes, int column)
+{
+    ClothInts ints = buffers->cloth_ints[cloth];
+    const FilterReals filter = buffers->filter_reals[cloth];
+    int slot = slot_at(ints, lanes, column, 0);
+    Vec3 place = load3(buffers->position + slot, work.stride);
+    Vec3 move = load3(buffers->move + slot, work.stride);
+    Mask exists = (load(buffers->inverse_mass + slot) >= 0) & (lane_numbers() < (Real)lanes.count);
+    /* A spring along the cloth's edge has half the stiffness, as its ends have half the mass. */
+    const Lane shares[3] = {half_if_there(buffers, slot_at(ints, lanes, column, -1)) +
+                                half_if_there(buffers, slot_at(ints, lanes, column, 1)),
+                            half_if_there(buffers, slot_at(ints, lanes, column - 1, 0)) +
+                                half_if_there(buffers, slot_at(ints, lanes, column + 1, 0)),
+                            spread(1)};
+    GLOBAL Real *springs = buffers->linear_springs + buffers->filter_ints[cloth].first_spring +
+                           place_of(lanes, SPRINGS_FIELDS) + column * SPRINGS_FIELDS * MAX_LANES;
+    Vec3 pull = zero3();
+    UNROLL
+    for (int k = 0; k < 2 * GRID_SPRINGS; ++k) {
+        int s = k / 2;
+        int way = k % 2 == 0 ? 1 : -1;
+        int end = slot_at(ints, lanes, column + way * SPRING_COLUMNS(s), way * SPRING_ROWS(s));
+        Lane share =
+            or_zero(exists & (load(buffers->inverse_mass + end) >= 0), shares[SPRING_KIND(s)]);
+        Vec3 span = sub(load3(buffers->position + end, work.stride), place);
+        Lane squared = square(span);
+        Lane reciprocal = inverse_root(squared);
+        Strand strand = {span, sub(load3(buffers->move + end, work.stride), move),
+                         share * filter.axial[SPRING_KIND(s)],
+                         share * filter.isotropic[SPRING_KIND(s)],
+                         magnitude(fused(squared * reciprocal,
+                                         spread(filter.per_cell[SPRING_KIND(s)]), spread(-1)))};
+        Record spring = linear_spring(strand, reciprocal, &pull);
+        if (way > 0) {
+            store_spring(springs + s * SPRING_FIELDS * MAX_LANES, spring);
+        }
+    }
+    store_spring(iterate_array(buffers, cloth, ITERATE_SOURCE) + place_of(lanes, ITERATE_FIELDS) +
+                     column * ITERATE_FIELDS * MAX_LANES,
+                 filter_source(buffers, work, ints.scene, slot, lanes.count, pull));
+}
+
+INLINE void linearize_spans(const Buffers *buffers, Work work, Chunk spans)
+{
+    FOR_LANES (i, spans.count * MAX_LANES) {
+        Lanes lanes = lanes_at(buffers->cloth_ints[spans.cloth], spans.first, i);
+        for (int column = 0; column < BLOCK && lanes.count > 0; ++column) {
+            linearize_column(buffers, work, spans.cloth, lanes, column);
+        }
+    }
+}
+
+/* On a particle, in a span whose row has `spans` of them. */
+INLINE Vec3 grid_pull_on(GLOBAL const Real *current, GLOBAL const Real *springs, Lanes lanes,
+                         ptrdiff_t spans, int column, Vec3 own)
+{
+    Vec3 pulls[2] = {zero3(), zero3()};
+    UNROLL
+    for (int k = 0; k < 2 * GRID_SPRINGS; ++k) {
+        int s = k / 2;
+        int way = k % 2 == 0 ? 1 : -1;
+        int end = column + way * SPRING_COLUMNS(s);
+        ptrdiff_t down = way * SPRING_ROWS(s) * spans;
+        GLOBAL const Real *owner = springs + (way > 0 ? 0 : down * SPAN_REALS(SPRINGS_FIELDS));
+        int at = way > 0 ? column : end;
+        pulls[k % 2] = add_spring_pull(
+            pulls[k % 2],
+            span_vector(owner, lanes, SPRINGS_FIELDS, at, s * SPRING_FIELDS + SPRING_AXIS),
+            span_field(owner, lanes, SPRINGS_FIELDS, at, s * SPRING_FIELDS + SPRING_ISOTROPIC),
+            sub(span_vector(current + down * SPAN_REALS(ITERATE_FIELDS), lanes, ITERATE_FIELDS, end,
+                            0),
+                own));
+    }
+    return add(pulls[0], pulls[1]);
+}
+
+INLINE void filter_spans(const Buffers *buffers, Work work, Chunk chunk)
+{
+    const Round round = round_of(buffers, work, chunk.cloth);
+    const ClothInts cloth = buffers->cloth_ints[chunk.cloth];
+    bool measures = measures_forces(buffers, round.scene);
+    GLOBAL const Real *springs =
+        buffers->linear_springs + buffers->filter_ints[chunk.cloth].first_spring;
+    FOR_LANES (i, chunk.count * MAX_LANES) {
+        Lanes lanes = lanes_at(cloth, chunk.first, i);
+        size_t span = place_of(lanes, ITERATE_FIELDS);
+        if (lanes.count <= 0) {
+            continue;
+        }
+        UNROLL
+        for (int column = 0; column < BLOCK; ++column) {
+            size_t at = span + (size_t)(column * ITERATE_FIELDS * MAX_LANES);
+            Vec3 y = load3(round.current + at, MAX_LANES);
+            Vec3 pull =
+                grid_pull_on(round.current + span, springs + place_of(lanes, SPRINGS_FIELDS), lanes,
+                             ROW_SPANS(cloth.columns), column, y);
+            Record source = record(load3(round.source + at, MAX_LANES),
+                                   load(round.source + at + 3 * MAX_LANES));
+            y = next_iterate(&round, source, y, load3(round.previous + at, MAX_LANES), pull);
+            if (round.is_last) {
+                end_filter(buffers, work, slot_at(cloth, lanes, column, 0), lanes.count, source.w,
+                           y);
+            } else {
+                store3(round.result + at, MAX_LANES, y);
+            }
+            if (measures) {
+                note_reactions(buffers, round.scene, slot_at(cloth, lanes, column, 0), lanes.count,
+                               scale(pull, spread(round.terms.reaction)));
+            }
+        }
+    }
+}
+
+KERNEL(linearize_grid)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    if (has_round(buffers, work, chunk.cloth)) {
+        linearize_spans(buffers, work, chunk);
+    }
+}
+
+/* Stage 0 linearises, and the others are the rounds. With no rows, it is the wedge at `first`. */
+INLINE void filter_band(const Buffers *buffers, Work work, Chunk band)
+{
+    ClothInts cloth = buffers->cloth_ints[band.cloth];
+    int rounds = buffers->filter_ints[band.cloth].rounds;
+    int end = band.first + band.count;
+    int way = band.count > 0 ? 1 : -1;
+    for (int front = band.first; front < end + 2 * rounds; ++front) {
+        for (int stage = 0; stage <= rounds; ++stage) {
+            int row = front - stage;
+            if (row < band.first + (band.first > 0 ? way * stage : 0) ||
+                row >= end - (end < cloth.rows ? way * stage : 0)) {
+                continue;
+            }
+            Chunk spans = {band.cloth, row * ROW_SPANS(cloth.columns), ROW_SPANS(cloth.columns)};
+            work.round = stage - 1;
+            if (stage == 0) {
+                linearize_spans(buffers, work, spans);
+            } else {
+                filter_spans(buffers, work, spans);
+            }
+        }
+    }
+}
+
+KERNEL(filter_grid)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    if (!has_round(buffers, work, chunk.cloth)) {
+        return;
+    }
+    if (GPU_SHAPE) {
+        filter_spans(buffers, work, chunk);
+    } else {
+        filter_band(buffers, work, chunk);
+    }
+}

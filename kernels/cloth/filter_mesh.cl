@@ -1,0 +1,88 @@
+/* The Chebyshev filter on a mesh. Each particle gathers the pulls of its own half-edges. */
+#include "chebyshev.h"
+#include "shell.h"
+
+#define ROWS_AHEAD 12
+
+INLINE GLOBAL Real *row_springs(const Buffers *buffers, int cloth, int row, int slot)
+{
+    FilterInts filter = buffers->filter_ints[cloth];
+    return buffers->linear_springs + filter.first_spring +
+           (size_t)(row - filter.first_row) * SPRING_FIELDS * MAX_LANES + slot % MAX_LANES;
+}
+
+KERNEL(linearize_mesh)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    if (!has_round(buffers, work, chunk.cloth)) {
+        return;
+    }
+    int scene = buffers->cloth_ints[chunk.cloth].scene;
+    Real age = cloth_age(buffers->scene_ints + scene, work);
+    GLOBAL const Real *places = shell_vertices(buffers, work, VERTEX_HIGH);
+    GLOBAL const Real *moves = shell_vertices(buffers, work, VERTEX_MOVE);
+    FOR_LANES (i, chunk.count) {
+        int slot = chunk.first + i;
+        Record own = load_record_run(places + 4 * slot);
+        Vec3 move = load3(buffers->move + slot, work.stride);
+        Vec3 pull = zero3();
+        EdgeRows rows = buffers->edge_rows[slot / MAX_LANES];
+        for (int row = rows.first; row < rows.end; ++row) {
+            GLOBAL const Real *rest =
+                buffers->edge_stiffness + (size_t)row * EDGE_FIELDS * MAX_LANES + slot % MAX_LANES;
+            GLOBAL const int *ends = buffers->edge_ends + row * MAX_LANES + slot % MAX_LANES;
+            PREFETCH(rest + ROWS_AHEAD * EDGE_FIELDS * MAX_LANES,
+                     EDGE_FIELDS * LANES * sizeof(Real));
+            PREFETCH(row_springs(buffers, chunk.cloth, row + ROWS_AHEAD, slot),
+                     SPRING_FIELDS * LANES * sizeof(Real));
+            Record other = gather_ends(places, ends);
+            Strand strand = {sub(other.v, own.v), sub(gather_ends(moves, ends).v, move),
+                             field(rest, EDGE_AXIAL),
+                             or_zero(field(rest, EDGE_BEGIN) <= age, field(rest, EDGE_ISOTROPIC)),
+                             most(own.w, other.w)};
+            store_spring(row_springs(buffers, chunk.cloth, row, slot),
+                         linear_spring(strand, inverse_root(square(strand.span)), &pull));
+        }
+        store_record_run(iterate_array(buffers, chunk.cloth, ITERATE_SOURCE) + 4 * slot,
+                         filter_source(buffers, work, scene, slot, LANES, pull));
+    }
+}
+
+KERNEL(filter_mesh)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    if (!has_round(buffers, work, chunk.cloth)) {
+        return;
+    }
+    const Round round = round_of(buffers, work, chunk.cloth);
+    bool measures = measures_forces(buffers, round.scene);
+    FOR_LANES (i, chunk.count) {
+        int slot = chunk.first + i;
+        Vec3 own = load_record_run(round.current + 4 * slot).v;
+        Vec3 pull = zero3();
+        EdgeRows rows = buffers->edge_rows[slot / MAX_LANES];
+        GLOBAL const Real *spring = row_springs(buffers, chunk.cloth, rows.first, slot);
+        GLOBAL const int *ends = buffers->edge_ends + rows.first * MAX_LANES + slot % MAX_LANES;
+        for (int row = rows.first; row < rows.end;
+             ++row, spring += SPRING_FIELDS * MAX_LANES, ends += MAX_LANES) {
+            PREFETCH(spring + ROWS_AHEAD * SPRING_FIELDS * MAX_LANES,
+                     SPRING_FIELDS * LANES * sizeof(Real));
+            PREFETCH(ends + ROWS_AHEAD * MAX_LANES, LANES * sizeof(int));
+            Vec3 other = gather_ends(round.current, ends).v;
+            pull = add_spring_pull(pull, load3(spring + SPRING_AXIS * MAX_LANES, MAX_LANES),
+                                   load(spring + SPRING_ISOTROPIC * MAX_LANES), sub(other, own));
+        }
+        Record source = load_record_run(round.source + 4 * slot);
+        Vec3 y =
+            next_iterate(&round, source, own, load_record_run(round.previous + 4 * slot).v, pull);
+        if (round.is_last) {
+            end_filter(buffers, work, slot, LANES, source.w, y);
+        } else {
+            store_record_run(round.result + 4 * slot, record(settle3(y), spread(0)));
+        }
+        if (measures) {
+            note_reactions(buffers, round.scene, slot, LANES,
+                           scale(pull, spread(round.terms.reaction)));
+        }
+    }
+}

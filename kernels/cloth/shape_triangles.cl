@@ -1,0 +1,52 @@
+/* Starts a substep of a mesh: predicts its particles, and finds its triangles' edges and normals.
+ */
+#include "../predict.h"
+#include "shell.h"
+
+KERNEL(start_shell)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    if (is_chunk_idle(buffers, work, chunk)) {
+        return;
+    }
+    Prediction prediction = prediction_of(buffers, work, chunk.cloth);
+    FOR_LANES (i, chunk.count) {
+        int slot = chunk.first + i;
+        Point p = load_point(buffers, work, slot);
+        const Vec3 vectors[VERTEX_ARRAYS] = {p.high, p.low,
+                                             predict_slot(buffers, work, &prediction, slot)};
+        UNROLL
+        for (int array = 0; array < VERTEX_ARRAYS; ++array) {
+            store_record_run(shell_vertices(buffers, work, array) + 4 * slot,
+                             record(vectors[array], spread(0)));
+        }
+    }
+}
+
+KERNEL(shape_triangles)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    if (is_chunk_idle(buffers, work, chunk)) {
+        return;
+    }
+    FOR_LANES (i, chunk.count) {
+        Triangles t = triangles_at(buffers, chunk.first + i);
+        prefetch_fields(t.work, WORK_FIELDS, WORK_EDGES, WORK_MOMENT);
+        PREFETCH(t.links + LINK_FIELDS * TRIANGLES_AHEAD, 3 * LANES * sizeof(int));
+        Point corners[3];
+        UNROLL
+        for (int k = 0; k < 3; ++k) {
+            corners[k] = point(corner_vector(buffers, work, t, VERTEX_HIGH, k),
+                               corner_vector(buffers, work, t, VERTEX_LOW, k));
+        }
+        set_field3(t.work, WORK_EDGES, offset_from(corners[0], corners[2]));
+        set_field3(t.work, WORK_EDGES + 3, offset_from(corners[1], corners[0]));
+        Vec3 edges[3];
+        load_edges(t, edges);
+        Fibre face = fibre_of(cross3(edges[1], edges[2]));
+        Lane left = area_left(t, face.length);
+        store_record_run(buffers->face_records + 4 * (chunk.first + i),
+                         record(settle3(face.direction),
+                                settle(left * left * fused(left, spread(-2), spread(3)))));
+    }
+}

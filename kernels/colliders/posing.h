@@ -1,0 +1,29 @@
+/* The time and the sums of points, in pairs of floats, for what paths and caches put in place. */
+#ifndef BAIZE_KERNELS_COLLIDERS_POSING_H
+#define BAIZE_KERNELS_COLLIDERS_POSING_H
+
+#include "../buffers.h"
+#include "../wide.h"
+
+/* A substep's number can be beyond what a float holds, so it is put together from small parts. In a
+ * preroll, time stands at 0. */
+INLINE Wide substeps_done(Work work, int substeps)
+{
+    if (work.frame < 0) {
+        return wide_of(0);
+    }
+    Wide frame = wide(spread((Real)(work.frame & ~0xFFF)), spread((Real)(work.frame & 0xFFF)));
+    int done = work.substep < substeps ? work.substep + 1 : substeps;
+    return wide_add(wide_mul(frame, wide_of((Real)substeps)), wide_of((Real)done));
+}
+
+/* a + b */
+INLINE Point point_sum(Point a, Point b)
+{
+    Vec3 high = add(a.high, b.high);
+    Vec3 of_b = sub(high, a.high);
+    Vec3 lost = add(sub(a.high, sub(high, of_b)), sub(b.high, of_b));
+    return advance(point(high, lost), add(a.low, b.low));
+}
+
+#endif

@@ -1,0 +1,91 @@
+/* More rounds of Jacobi's method on the contacts that press_couples has kept. In a long substep a
+ * blow goes through several layers, and one round passes it on by only one. The geometry stays as
+ * it was, so a round costs far less than the first. */
+#include "../forces.h"
+#include "press_sums.h"
+
+INLINE void relax_some(const Buffers *buffers, GLOBAL PressSum *sums, size_t first)
+{
+    GLOBAL const Real *reals = buffers->contact_reals + TRIANGLE_AT(first, CONTACT_FIELDS, 0);
+    GLOBAL const int *packs = buffers->contact_slots + TRIANGLE_AT(first, CONTACT_SLOT_FIELDS, 0);
+    int scene = packs[4 * MAX_LANES];
+    Vec3 move = zero3();
+    Lane give = spread(0);
+    Lane shared[4];
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        Record own = gather_ends(buffers->packs + 4 * PACK_MOVE, packs + k * MAX_LANES);
+        Lane weight = load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES);
+        move = add_scaled(move, own.v, weight);
+        give = fused(magnitude(weight), own.w, give);
+        shared[k] = own.w;
+    }
+    Vec3 normal = load3(reals + CONTACT_NORMAL * MAX_LANES, MAX_LANES);
+    Lane load_now =
+        settle(most(-dot3(move, normal) - load(reals + CONTACT_CLOSING * MAX_LANES), spread(0)));
+    Vec3 stop = add(across(move, normal), load3(reals + CONTACT_SLIP * MAX_LANES, MAX_LANES));
+    Lane share = load_now * load(reals + CONTACT_FRICTION * MAX_LANES) * inverse_root(square(stop));
+    Vec3 change = settle3(add_scaled(scale(normal, load_now), stop, -least(share, spread(1))));
+    Lane mass = or_zero(give > 0, inverse(give + TINY));
+    Vec3 units = in_sum_units(change, buffers->scene_reals[scene].rate);
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        Lane part = load(reals + (CONTACT_PARTS + k) * MAX_LANES) * mass;
+        Real values[LANES][4];
+        store_private_records(values[0], counting_from(0), record(scale(units, part), spread(0)));
+        FOR_BITS (lane, lane_bits((load_now > 0) & (magnitude(part) > LEAST_PART))) {
+            add_words(sums[(unsigned)packs[k * MAX_LANES + lane] / (4 * PACK_RECORDS)].words,
+                      values[lane]);
+        }
+    }
+    for (int k = 0; k < 4 && measures_forces(buffers, scene); ++k) {
+        Indices slots = indices_at(packs + k * MAX_LANES);
+        for (int lane = 0; lane < LANES; ++lane) {
+            slots.at[lane] /= 4 * PACK_RECORDS;
+        }
+        note_forces_if_pinned(
+            buffers, scene, slots, LANES,
+            k == 0   ? shared[0]
+            : k == 1 ? shared[1]
+            : k == 2 ? shared[2]
+                     : shared[3],
+            scale(change, load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES) * mass));
+    }
+}
+
+/* A task's `cloth` is its copy of the sums. It is number `first` of `count`, which share the
+ * contacts evenly. */
+KERNEL(relax_contacts)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    int total = (int)buffers->couple_room->contacts;
+    int each = (total / MAX_LANES / chunk.count + 1) * MAX_LANES;
+    int first = chunk.first * each;
+    FOR_LANES (i, total - first < each ? total - first : each) {
+        relax_some(buffers, buffers->press_sums + chunk.cloth * work.stride,
+                   (size_t)first + (size_t)i);
+    }
+}
+
+KERNEL(add_relaxations)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    ClothInts cloth = buffers->cloth_ints[chunk.cloth];
+    if (!is_pressing(buffers, work, cloth.scene)) {
+        return;
+    }
+    Lane unit = spread(sum_unit(buffers, cloth.scene));
+    FOR_LANES (i, chunk.count) {
+        int slot = chunk.first + i;
+        Real totals[LANES][SUM_WORDS];
+        if (any_lane(load(buffers->crowding + CROWDING_SHARES * work.stride + slot) > 0) &&
+            take_sums(buffers, work, slot, totals)) {
+            GLOBAL Real *packs = buffers->packs + 4 * PACK_RECORDS * slot + 4 * PACK_MOVE;
+            Record move = load_global_records(packs, pack_places(counting_from(0)));
+            move.v =
+                settle3(add_scaled(move.v, load_private_records(totals[0], sum_places()).v, unit));
+            store_global_records(packs, pack_places(counting_from(0)), move);
+            store3(sprung_move(buffers, cloth) + slot, work.stride, move.v);
+        }
+    }
+}

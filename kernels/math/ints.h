@@ -1,0 +1,152 @@
+/* Ints: LANES integers that the usual operators work on at once, and what they pick from tables. */
+#ifndef BAIZE_KERNELS_MATH_INTS_H
+#define BAIZE_KERNELS_MATH_INTS_H
+
+#include "../lanes.h"
+
+typedef Mask Ints;
+
+/* A table has so many numbers, which a processor keeps in a few registers. */
+#define TABLE_SIZE 32
+
+INLINE Ints spread_int(int x)
+{
+#ifdef __OPENCL_VERSION__
+    return (Ints)(x);
+#else
+    return x + (Ints){0};
+#endif
+}
+
+INLINE Ints ints_of(const int *from)
+{
+#ifndef __OPENCL_VERSION__
+    Ints ints;
+    memcpy(&ints, from, sizeof ints);
+    return ints;
+#elif LANES == 1
+    return *from;
+#else
+    return as_ints(load_private((const Real *)from));
+#endif
+}
+
+INLINE void store_ints(int *to, Ints ints)
+{
+#ifndef __OPENCL_VERSION__
+    memcpy(to, &ints, sizeof ints);
+#elif LANES == 1
+    *to = ints;
+#else
+    store_private((Real *)to, from_bits(ints));
+#endif
+}
+
+INLINE Ints load_ints(GLOBAL const int *from)
+{
+#if LANES == 1
+    return *from;
+#elif defined(__OPENCL_VERSION__)
+    return as_ints(load((GLOBAL const Real *)from));
+#else
+    return ints_of(from);
+#endif
+}
+
+INLINE void store_global_ints(GLOBAL int *to, Ints ints)
+{
+#if LANES == 1
+    *to = ints;
+#elif defined(__OPENCL_VERSION__)
+    store((GLOBAL Real *)to, from_bits(ints));
+#else
+    store_ints(to, ints);
+#endif
+}
+
+INLINE Indices indices_of(Ints ints)
+{
+    Indices indices;
+    store_ints(indices.at, ints);
+    return indices;
+}
+
+INLINE Ints choose_ints(Mask mask, Ints yes, Ints no)
+{
+#if LANES == 1
+    return mask ? yes : no;
+#else
+    return (yes & mask) | (no & ~mask);
+#endif
+}
+
+INLINE Lane pick(const Real *table, Ints index)
+{
+#if defined(SIMD) && LANES == 16
+    return _mm512_permutex2var_ps(load(table), (__m512i)index, load(table + 16));
+#elif defined(SIMD)
+    Lane quarters[4];
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        quarters[k] = _mm256_permutevar8x32_ps(load(table + 8 * k), (__m256i)index);
+    }
+    Lane is_odd = (Lane)((Bits)index << 28);
+    return _mm256_blendv_ps(_mm256_blendv_ps(quarters[0], quarters[1], is_odd),
+                            _mm256_blendv_ps(quarters[2], quarters[3], is_odd),
+                            (Lane)((Bits)index << 27));
+#elif defined(OPENCL_AVX512)
+    return __builtin_ia32_vpermi2varps512(load_private(table), index, load_private(table + 16));
+#else
+    Indices indices = indices_of(index);
+    Numbers numbers;
+    UNROLL
+    for (int i = 0; i < LANES; ++i) {
+        numbers.at[i] = table[indices.at[i]];
+    }
+    return load_private(numbers.at);
+#endif
+}
+
+INLINE Ints pick_ints(const int *table, Ints index)
+{
+#if defined(SIMD) || defined(OPENCL_AVX512)
+    return as_ints(pick((const Real *)table, index));
+#else
+    Indices indices = indices_of(index);
+    UNROLL
+    for (int i = 0; i < LANES; ++i) {
+        indices.at[i] = table[indices.at[i]];
+    }
+    return ints_of(indices.at);
+#endif
+}
+
+/* Writes the lanes whose bits are set, in order, and may write up to LANES in all. */
+INLINE void compress_ints(int *to, Ints ints, unsigned bits)
+{
+#if defined(SIMD) && LANES == 16
+    store_ints(to, (Ints)_mm512_maskz_compress_epi32((__mmask16)bits, (__m512i)ints));
+#elif defined(OPENCL_AVX512)
+    store_ints(to, __builtin_ia32_compresssi512_mask(ints, ints, (ushort)bits));
+#else
+    Indices indices = indices_of(ints);
+    FOR_BITS (lane, bits) {
+        *to++ = indices.at[lane];
+    }
+#endif
+}
+
+INLINE void compress(Real *to, Lane values, unsigned bits)
+{
+#if LANES == 16 && (defined(SIMD) || defined(OPENCL_AVX512))
+    compress_ints((int *)to, as_ints(values), bits);
+#else
+    Numbers numbers;
+    store_private(numbers.at, values);
+    FOR_BITS (lane, bits) {
+        *to++ = numbers.at[lane];
+    }
+#endif
+}
+
+#endif
