@@ -24,19 +24,23 @@ INLINE Real smaller(Real a, Real b)
     return a < b ? a : b;
 }
 
+/* Nothing more matters in a frame that will fail, or be redone. */
+INLINE bool is_void(const Buffers *buffers, int p)
+{
+    return ATOMIC_READ(&buffers->couple_room->used) > buffers->couple_room->room ||
+           ATOMIC_READ(buffers->not_finite + buffers->patches[p].scene) != 0;
+}
+
 /* `moved` bounds the patch's last step, relative to those near it. */
 INLINE void note_due(const Buffers *buffers, Work work, int p, Real moved, bool is_rescue)
 {
     GLOBAL const PatchReals *reals = buffers->patch_reals + p;
     GLOBAL PatchWatch *watch = buffers->patch_watches + p;
     GLOBAL PatchList *list = buffers->patch_lists + p;
-    /* Nothing more matters in a frame that will fail, or be redone. */
-    bool is_void = ATOMIC_READ(&buffers->couple_room->used) > buffers->couple_room->room ||
-                   ATOMIC_READ(buffers->not_finite + buffers->patches[p].scene) != 0;
     if (is_rescue) {
         /* The list is of the step that was taken back, and is out by both. */
         watch->spread += moved;
-        list->due = is_void ? DUE_NOTHING : DUE_CHECK;
+        list->due = is_void(buffers, p) ? DUE_NOTHING : DUE_CHECK;
         return;
     }
     Real slack = watch->slack - watch->spread;
@@ -48,7 +52,7 @@ INLINE void note_due(const Buffers *buffers, Work work, int p, Real moved, bool 
             larger(LEAST_MARGIN * reals->reach,
                    SHORTEST_LIFE * moved < widest ? smaller(LIST_LIFE * moved, widest) : 0);
         slack = watch->margin + moved;
-        list->due = is_void ? DUE_NOTHING : DUE_LIST;
+        list->due = is_void(buffers, p) ? DUE_NOTHING : DUE_LIST;
         list->count = 0;
     }
     watch->slack = slack;

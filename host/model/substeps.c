@@ -281,13 +281,13 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
     const BaizeSceneDef *scene = baize_scene_def(whole);
     uint32_t count = baize_scene_cloth_count(whole);
     Demand demand = {.rate = scene_is_plain_table(whole) ? TABLE_RATE : MIN_RATE};
-    Demand unfiltered = demand;
+    Demand filtered = demand;
     bool may_filter = scene_may_filter(whole, sheets);
     for (uint32_t c = 0; c < count; ++c) {
-        TRY(add_demands(&sheets[c], whole, may_filter, &demand, error));
-        TRY(add_demands(&sheets[c], whole, false, &unfiltered, error));
+        TRY(add_demands(&sheets[c], whole, false, &demand, error));
+        TRY(may_filter ? add_demands(&sheets[c], whole, true, &filtered, error) : BAIZE_OK);
     }
-    demand = unfiltered.rate > FILTER_COST * demand.rate ? demand : unfiltered;
+    demand = may_filter && demand.rate > FILTER_COST * filtered.rate ? filtered : demand;
     char softest[SOFT_CAUSE_BYTES] = "";
     double soft = soft_rate(whole, sheets, softest);
     raise_demand(&demand, soft, softest, NULL);

@@ -26,13 +26,13 @@ static BaizeStatus add_point(Carries *carries, const Cargo *cargo, int point, in
     carry.first_slot += point;
     carry.count = 1;
     Carry *last = carries->tasks.count > 0 ? &ARRAY_LAST(carries->tasks) : NULL;
+    bool is_next_slot = carries->last_slot + 1 == slot;
+    carries->last_slot = slot;
     if (last != NULL && point > 0 && last->first_slot + last->count == carry.first_slot &&
-        carries->last_slot + 1 == slot && last->count < POINTS_PER_CARRY) {
+        is_next_slot && last->count < POINTS_PER_CARRY) {
         ++last->count;
-        carries->last_slot = slot;
         return BAIZE_OK;
     }
-    carries->last_slot = slot;
     TRY(ARRAY_PUSH(carries->tasks, carry, error));
     return ARRAY_PUSH(carries->clocks, cargo->clock, error);
 }

@@ -62,7 +62,7 @@ typedef struct FilterInts {
     int first_round;
     int rounds;        /* 0 if it is not filtered */
     int first_spring;  /* where its Reals start in linear_springs */
-    int first_iterate; /* of a grid: likewise in each array of `iterates` */
+    int first_iterate; /* likewise in each array of `iterates`; for a mesh, those of slot 0 */
     int iterate_reals; /* in each array, in the whole world */
     int first_row;     /* of a mesh's half-edges */
 } FilterInts;
