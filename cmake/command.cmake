@@ -2,9 +2,10 @@
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
-file(GLOB command_sources CONFIGURE_DEPENDS host/cli/*.c host/cli/sweep/*.c)
+file(GLOB_RECURSE command_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS host/cli/*.c)
+list(FILTER command_sources EXCLUDE REGEX "^host/cli/team/")
 add_library(baize_cli OBJECT ${command_sources})
-target_include_directories(baize_cli PUBLIC host/cli)
+target_include_directories(baize_cli PUBLIC host)
 target_link_libraries(baize_cli
   PUBLIC baize_internal PkgConfig::JANSSON PkgConfig::YAML PkgConfig::XXHASH m)
 

@@ -1,13 +1,16 @@
 # Builds kernels/ into the library twice: as C for each instruction set, and as text for OpenCL.
 
-set(programs cloth weave shell filter hull press watch frame tear ball pool crowd drive seam display thrift probe)
-set(programs_with_one_lane frame tear ball pool crowd drive seam display thrift)
+# The table PROGRAMS names them, and says which run on lanes.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kernels/layout.h)
+file(READ kernels/layout.h table)
+string(REGEX MATCHALL "X\\([a-z_]+, (true|false)\\)" rows "${table}")
+list(TRANSFORM rows REPLACE "X.([a-z_]+),.*" "\\1" OUTPUT_VARIABLE programs)
 
 function(add_native_kernels build lanes reference)
   foreach(program ${programs})
     set(target baize_kernels_${program}_${build})
     set(program_lanes ${lanes})
-    if(program IN_LIST programs_with_one_lane)
+    if("X(${program}, false)" IN_LIST rows)
       set(program_lanes 1)
     endif()
     add_library(${target} OBJECT host/backend/cpu/program/program.c)
@@ -41,7 +44,7 @@ file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*)
 foreach(program ${programs})
   set(embedded ${CMAKE_CURRENT_BINARY_DIR}/kernels/${program}_source.c)
   add_custom_command(OUTPUT ${embedded}
-    COMMAND ${CMAKE_COMMAND} -DKERNELS=${CMAKE_CURRENT_SOURCE_DIR}/kernels -DPROGRAM=${program}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DPROGRAM=${program}
       -DOUT=${CMAKE_CURRENT_BINARY_DIR}/kernels -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/embed.cmake
     DEPENDS ${kernel_files} cmake/embed.cmake
     COMMENT "Embedding the ${program} program")

@@ -1,9 +1,8 @@
 # libbaize.so, and the same code as an archive. The programs take that, so that each works wherever it
 # is copied, and so do the tests that need private functions.
 
-file(GLOB library_sources CONFIGURE_DEPENDS
-  host/base/*.c host/model/*.c host/model/*/*.c
-  host/backend/*.c host/backend/cpu/*.c host/backend/opencl/*.c host/sim/*.c host/io/*.c)
+file(GLOB_RECURSE library_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS host/*.c)
+list(FILTER library_sources EXCLUDE REGEX "^host/(cli|backend/cpu/program)/")
 set(library_needs PkgConfig::OPENCL PkgConfig::YAML PkgConfig::XXHASH Threads::Threads m)
 add_library(baize_host OBJECT ${library_sources})
 target_include_directories(baize_host PRIVATE host/include host .)

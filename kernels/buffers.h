@@ -1,10 +1,9 @@
 /* The buffers as a kernel sees them. One that the world has no records for is NULL. */
-#ifndef BAIZE_KERNELS_BUFFERS_H
-#define BAIZE_KERNELS_BUFFERS_H
+#pragma once
 
-#include "vector.h"
+#include "kernels/math/vector.h"
 
-#include "layout.h"
+#include "kernels/layout.h"
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
 #define BUFFER_FIELD(name, Record, kind, life) GLOBAL Record *name;
@@ -134,5 +133,3 @@ INLINE GLOBAL Real *sprung_move(const Buffers *buffers, ClothInts cloth)
 {
     return overwrites_move(cloth) ? buffers->move : buffers->next;
 }
-
-#endif

@@ -5,8 +5,7 @@
  * it in double and narrow it for a float back end without knowing its fields.
  *
  * Kernels measure time in substeps: a velocity is kept as a `move`, the metres covered in one. */
-#ifndef BAIZE_KERNELS_LAYOUT_H
-#define BAIZE_KERNELS_LAYOUT_H
+#pragma once
 
 /* A particle's place in the buffers is its slot. Per-particle vectors are three planes, x, y and z,
  * `stride` slots apart. Slots that hold no particle have this inverse mass; a pin has 0. */
@@ -15,17 +14,17 @@
 /* Lists are padded to this, so that every lane count can run off their ends. */
 #define MAX_LANES 16
 
-#include "layout/balls.h"
-#include "layout/buckling.h"
-#include "layout/chebyshev.h"
-#include "layout/cloth.h"
-#include "layout/clusters.h"
-#include "layout/display.h"
-#include "layout/hull.h"
-#include "layout/patches.h"
-#include "layout/rig.h"
-#include "layout/scene.h"
-#include "layout/thrift.h"
+#include "kernels/layout/adaptive.h"
+#include "kernels/layout/balls.h"
+#include "kernels/layout/buckling.h"
+#include "kernels/layout/chebyshev.h"
+#include "kernels/layout/cloth.h"
+#include "kernels/layout/clusters.h"
+#include "kernels/layout/constraints.h"
+#include "kernels/layout/contact.h"
+#include "kernels/layout/display.h"
+#include "kernels/layout/mesh_colliders.h"
+#include "kernels/layout/scene.h"
 
 /* A task is one work-group's job. A chunk is a run of one cloth's slots, or of its triangles. For
  * balls, it is a run of those of the scene in `cloth`; or if that is -1, a run of scenes. */
@@ -37,7 +36,8 @@ typedef struct Chunk {
 
 /* X(name, record, REALS or WORDS, life). Kernels never write what is FIXED. STATE lasts from one
  * substep to the next, and SCRATCH does not. TOPOLOGY is state only in a world that can tear.
- * Between substeps, the host may write what it keeps its own record of: see host/sim/rig.h. */
+ * Between substeps, the host may write what it keeps its own record of: see
+ * host/sim/state/host_state.h. */
 #define BUFFERS(X)                                                                                 \
     X(position, Real, REALS, STATE)                                                                \
     X(low, Real, REALS, STATE)       /* what rounding left out of position */                      \
@@ -188,69 +188,76 @@ typedef struct Chunk {
     X(mesh_project, cloth)                                                                         \
     X(tether, cloth)                                                                               \
     X(collide_and_advance, cloth)
-#define WEAVE_KERNELS(X) X(grid_fabric, weave)
-#define SHELL_KERNELS(X)                                                                           \
-    X(start_shell, shell)                                                                          \
-    X(shape_triangles, shell)                                                                      \
-    X(bend_triangles, shell) X(pull_triangles, shell) X(gather_forces, shell)
+#define GRID_FABRIC_KERNELS(X) X(grid_fabric, grid_fabric)
+#define MESH_FABRIC_KERNELS(X)                                                                     \
+    X(start_shell, mesh_fabric)                                                                    \
+    X(shape_triangles, mesh_fabric)                                                                \
+    X(bend_triangles, mesh_fabric) X(pull_triangles, mesh_fabric) X(gather_forces, mesh_fabric)
 #define FILTER_KERNELS(X)                                                                          \
     X(linearize_grid, filter)                                                                      \
     X(linearize_mesh, filter) X(filter_grid, filter) X(filter_mesh, filter)
 #define FRAME_KERNELS(X) X(seed_buckling, frame) X(inner_friction, frame)
 #define TEAR_KERNELS(X) X(find_tears, tear) X(choose_tears, tear) X(split_particles, tear)
-#define BALL_KERNELS(X)                                                                            \
-    X(clear_ball_grid, ball)                                                                       \
-    X(fill_ball_grid, ball)                                                                        \
-    X(find_ball_contacts, ball) X(solve_ball_contacts, ball) X(push_cloth, ball)
-#define POOL_KERNELS(X) X(play_shots, pool) X(move_balls, pool) X(note_rest, pool)
-#define CROWD_KERNELS(X)                                                                           \
-    X(start_crowd, crowd) X(place_crowd, crowd) X(link_crowd, crowd) X(gather_crowd, crowd)
+#define BALL_TRIANGLE_KERNELS(X)                                                                   \
+    X(clear_ball_grid, ball_triangle)                                                              \
+    X(fill_ball_grid, ball_triangle)                                                               \
+    X(find_ball_contacts, ball_triangle)                                                           \
+    X(solve_ball_contacts, ball_triangle) X(push_cloth, ball_triangle)
+#define BALL_SYSTEM_KERNELS(X)                                                                     \
+    X(play_shots, ball_system) X(move_balls, ball_system) X(note_rest, ball_system)
+#define BALL_ISLANDS_KERNELS(X)                                                                    \
+    X(start_crowd, ball_islands)                                                                   \
+    X(place_crowd, ball_islands) X(link_crowd, ball_islands) X(gather_crowd, ball_islands)
 #define DRIVE_KERNELS(X) X(drive, drive) X(pull_pins, drive) X(pull_ties, drive)
-#define HULL_KERNELS(X) X(pose_hulls, hull)
+#define POSING_KERNELS(X) X(pose_hulls, posing)
 #define SEAM_KERNELS(X) X(sew, seam) X(close_seams, seam)
-#define RELAX_KERNELS(X) X(relax_contacts, press) X(add_relaxations, press)
-#define MEASURE_KERNELS(X) X(measure_jitter, press) X(measure_squeeze, press)
-#define PRESS_KERNELS(X)                                                                           \
-    X(pack_particles, press)                                                                       \
-    X(press_couples, press) X(add_presses, press) RELAX_KERNELS(X) MEASURE_KERNELS(X)
-#define WATCH_KERNELS(X)                                                                           \
-    X(trace_particles, watch)                                                                      \
-    X(fit_patches, watch) X(fit_tree, watch) X(find_couples, watch) X(move_zones, watch)
+#define RELAX_KERNELS(X) X(relax_contacts, contact_solve) X(add_relaxations, contact_solve)
+#define MEASURE_KERNELS(X) X(measure_jitter, contact_solve) X(measure_squeeze, contact_solve)
+#define CONTACT_SOLVE_KERNELS(X)                                                                   \
+    X(pack_particles, contact_solve)                                                               \
+    X(press_couples, contact_solve)                                                                \
+    X(add_presses, contact_solve) RELAX_KERNELS(X) MEASURE_KERNELS(X)
+#define COLLISION_DETECTION_KERNELS(X)                                                             \
+    X(trace_particles, collision_detection)                                                        \
+    X(fit_patches, collision_detection)                                                            \
+    X(fit_tree, collision_detection) X(find_couples, collision_detection)                          \
+        X(move_zones, collision_detection)
 #define DISPLAY_KERNELS(X) X(drag_held, display) X(fill_display, display)
-#define STRAIN_KERNELS(X) X(measure_edges, thrift) X(measure_yarns, thrift)
-#define THRIFT_KERNELS(X)                                                                          \
-    X(freeze_beds, thrift)                                                                         \
-    X(thaw_beds, thrift) X(survey_beds, thrift) X(read_gauges, thrift) STRAIN_KERNELS(X)
+#define STRAIN_KERNELS(X) X(measure_edges, adaptive) X(measure_yarns, adaptive)
+#define ADAPTIVE_KERNELS(X)                                                                        \
+    X(freeze_beds, adaptive)                                                                       \
+    X(thaw_beds, adaptive) X(survey_beds, adaptive) X(read_gauges, adaptive) STRAIN_KERNELS(X)
 #define PROBE_KERNELS(X) X(probe_arithmetic, probe) X(probe_bandwidth, probe) X(probe_flops, probe)
 #define KERNELS(X)                                                                                 \
     CLOTH_KERNELS(X)                                                                               \
-    WEAVE_KERNELS(X)                                                                               \
-    SHELL_KERNELS(X)                                                                               \
+    GRID_FABRIC_KERNELS(X)                                                                         \
+    MESH_FABRIC_KERNELS(X)                                                                         \
     FILTER_KERNELS(X)                                                                              \
     FRAME_KERNELS(X)                                                                               \
     TEAR_KERNELS(X)                                                                                \
-    BALL_KERNELS(X)                                                                                \
-    PRESS_KERNELS(X)                                                                               \
-    WATCH_KERNELS(X)                                                                               \
-    HULL_KERNELS(X)                                                                                \
-    THRIFT_KERNELS(X)                                                                              \
-    POOL_KERNELS(X)                                                                                \
-    CROWD_KERNELS(X) DRIVE_KERNELS(X) SEAM_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
+    BALL_TRIANGLE_KERNELS(X)                                                                       \
+    CONTACT_SOLVE_KERNELS(X)                                                                       \
+    COLLISION_DETECTION_KERNELS(X)                                                                 \
+    POSING_KERNELS(X)                                                                              \
+    ADAPTIVE_KERNELS(X)                                                                            \
+    BALL_SYSTEM_KERNELS(X)                                                                         \
+    BALL_ISLANDS_KERNELS(X) DRIVE_KERNELS(X) SEAM_KERNELS(X) DISPLAY_KERNELS(X) PROBE_KERNELS(X)
 
 /* X(name, whether it runs on lanes) */
 #define PROGRAMS(X)                                                                                \
     X(cloth, true)                                                                                 \
-    X(weave, true)                                                                                 \
-    X(shell, true)                                                                                 \
+    X(grid_fabric, true)                                                                           \
+    X(mesh_fabric, true)                                                                           \
     X(filter, true)                                                                                \
-    X(hull, true)                                                                                  \
-    X(press, true)                                                                                 \
-    X(watch, true)                                                                                 \
+    X(posing, true)                                                                                \
+    X(contact_solve, true)                                                                         \
+    X(collision_detection, true)                                                                   \
     X(frame, false)                                                                                \
     X(tear, false)                                                                                 \
-    X(thrift, false)                                                                               \
-    X(ball, false)                                                                                 \
-    X(pool, false) X(crowd, false) X(drive, false) X(seam, false) X(display, false) X(probe, true)
+    X(adaptive, false)                                                                             \
+    X(ball_triangle, false)                                                                        \
+    X(ball_system, false)                                                                          \
+    X(ball_islands, false) X(drive, false) X(seam, false) X(display, false) X(probe, true)
 
 /* The planes of `position` in probe_arithmetic. */
 enum {
@@ -279,5 +286,3 @@ typedef struct Work {
     int substep;
     int round;
 } Work;
-
-#endif

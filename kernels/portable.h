@@ -8,8 +8,7 @@
  * use only +, -, *, fma and integers; let nothing depend on the three settings above or on how
  * tasks are cut; pass every number bound for a buffer through `settle`; and sum across work-items
  * only in integers. */
-#ifndef BAIZE_KERNELS_PORTABLE_H
-#define BAIZE_KERNELS_PORTABLE_H
+#pragma once
 
 #ifdef __OPENCL_VERSION__
 
@@ -149,5 +148,3 @@ INLINE void PREFETCH(const void *pointer, size_t bytes)
     for (unsigned bit##_left = (bits); bit##_left != 0; bit##_left &= bit##_left - 1)              \
         for (int bit = lowest_bit(bit##_left); bit >= 0; bit = -1)
 // NOLINTEND(bugprone-macro-parentheses)
-
-#endif

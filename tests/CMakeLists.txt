@@ -1,7 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-# Every tests/unit/NAME.c is one cmocka program, which may use the library's own headers.
-file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+# Every tests/unit/SUBJECT/NAME.c is one cmocka program, which may use the library's own headers.
+file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS unit/*.c)
 foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})

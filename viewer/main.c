@@ -1,8 +1,8 @@
 /* baize-view: the program that `baize view` and `baize render` turn into. */
 #include <string.h>
 
-#include "signals.h"
-#include "status.h"
+#include "cli/common/signals.h"
+#include "cli/common/status.h"
 #include "subcommands.h"
 
 int main(int argc, char **argv)

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/common/status.h"
 #include "gl/feed.h"
-#include "status.h"
 
 enum {
     LEAST_SIDE = 16,

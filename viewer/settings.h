@@ -1,11 +1,10 @@
 /* The options that `view` and `render` share. */
-#ifndef BAIZE_VIEWER_SETTINGS_H
-#define BAIZE_VIEWER_SETTINGS_H
+#pragma once
 
-#include "backend_options.h"
+#include "cli/common/backend_options.h"
+#include "cli/common/scene_options.h"
 #include "draw/look.h"
 #include "gl/target.h"
-#include "scene_options.h"
 
 /* It holds pointers into itself, so it must not be copied. */
 typedef struct Settings {
@@ -29,5 +28,3 @@ void settings_suit_stage(Settings *settings, const Stage *stage);
 
 /* Of options that the stage's back ends have no use for. */
 void settings_warn_unused(const Settings *settings, const Stage *stage);
-
-#endif

@@ -1,10 +1,9 @@
 /* What a back end does: hold buffers and launch kernels. It knows no physics. */
-#ifndef BAIZE_BACKEND_BACKEND_H
-#define BAIZE_BACKEND_BACKEND_H
+#pragma once
 
+#include "backend/buffers.h"
 #include "baize/display.h"
 #include "base/error.h"
-#include "model/buffers.h"
 
 typedef struct Backend Backend;
 /* A viewer's buffer, as a back end knows it. */
@@ -103,5 +102,3 @@ static inline double backend_real(const Backend *backend, const void *data, size
     return backend->machine.real_bytes == sizeof(float) ? ((const float *)data)[index]
                                                         : ((const double *)data)[index];
 }
-
-#endif

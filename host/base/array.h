@@ -1,6 +1,5 @@
 /* Growable arrays that report a failed allocation (stb_ds does not). */
-#ifndef BAIZE_BASE_ARRAY_H
-#define BAIZE_BASE_ARRAY_H
+#pragma once
 
 #include "base/error.h"
 
@@ -36,5 +35,3 @@ BaizeStatus array_grow(void *items_pointer, size_t *count, size_t *capacity, siz
 
 BaizeStatus array_append(void *items_pointer, size_t *count, size_t *capacity, const void *items,
                          size_t added, size_t item_size, BaizeError *error);
-
-#endif

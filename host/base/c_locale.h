@@ -1,7 +1,6 @@
 /* The C locale. A program that embeds the library may have set one with a decimal comma, or in
  * which 'I' is not the capital of 'i', and neither may change what the library reads or says. */
-#ifndef BAIZE_BASE_C_LOCALE_H
-#define BAIZE_BASE_C_LOCALE_H
+#pragma once
 
 #include <locale.h>
 #include <stdarg.h>
@@ -15,5 +14,3 @@ locale_t c_locale(void);
 void c_locale_print(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 void c_locale_print_list(char *text, size_t size, const char *format, va_list arguments)
     PRINTF_LIKE(3, 0);
-
-#endif

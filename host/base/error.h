@@ -1,6 +1,5 @@
 /* Filling a BaizeError, and passing failures up. */
-#ifndef BAIZE_BASE_ERROR_H
-#define BAIZE_BASE_ERROR_H
+#pragma once
 
 #include "baize/base.h"
 
@@ -33,5 +32,3 @@ BaizeStatus def_adopt(void *def, const void *given, const char *type_name, Baize
 /* The other way: copies as much of `result` as the caller's struct, by its `size`, has room for. */
 BaizeStatus result_deliver(void *given, const void *result, const char *type_name,
                            BaizeError *error);
-
-#endif

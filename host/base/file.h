@@ -1,6 +1,5 @@
 /* Files and folders. */
-#ifndef BAIZE_BASE_FILE_H
-#define BAIZE_BASE_FILE_H
+#pragma once
 
 #include "base/error.h"
 
@@ -29,5 +28,3 @@ int file_hash_at(int descriptor, uint64_t size, uint64_t offset, uint64_t *hash)
 /* Each moves all `size` bytes, and returns 0 or an errno value. A short file gives ENODATA. */
 int file_write_at(int descriptor, const void *data, size_t size, uint64_t offset);
 int file_read_at(int descriptor, void *data, size_t size, uint64_t offset);
-
-#endif

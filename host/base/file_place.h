@@ -1,6 +1,5 @@
 /* Where a path leads, found without touching anything and whether or not the file exists yet. */
-#ifndef BAIZE_BASE_FILE_PLACE_H
-#define BAIZE_BASE_FILE_PLACE_H
+#pragma once
 
 #include "base/error.h"
 
@@ -36,5 +35,3 @@ typedef struct DiskSpace {
 
 /* Of the disk that the file is on, or would be on. */
 DiskSpace file_disk_space(const char *path);
-
-#endif

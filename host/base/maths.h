@@ -1,7 +1,6 @@
 /* Host maths for set-up. It gives the same bits on every machine: libm's sin, cos and exp do not,
  * so these use only the operations that IEEE 754 rounds exactly. */
-#ifndef BAIZE_BASE_MATHS_H
-#define BAIZE_BASE_MATHS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,5 +27,3 @@ double vector_length(const double v[3]);
 double point_distance(const double a[3], const double b[3]);
 /* Of the polygon with these corners among `positions`; right for concave ones too. */
 double polygon_area(const double *positions, const uint32_t *corners, uint32_t count);
-
-#endif

@@ -3,8 +3,7 @@
  * A loop ends when its tasks are done, not when every thread has come by, as OpenMP's would. There
  * are tens of thousands of loops a second, so waiting for a thread that has lost its core would
  * stall the run whenever the machine is busy. */
-#ifndef BAIZE_BASE_POOL_H
-#define BAIZE_BASE_POOL_H
+#pragma once
 
 #include "base/error.h"
 
@@ -20,5 +19,3 @@ void pool_destroy(Pool *pool);
 /* Calls `run` for each task below `count`. A thread gets the same part of every loop, which keeps
  * its cache warm, and then helps with the others'. */
 void pool_run(Pool *pool, int count, PoolTask *run, void *context);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the operating system says about this machine. */
-#ifndef BAIZE_BASE_SYSTEM_H
-#define BAIZE_BASE_SYSTEM_H
+#pragma once
 
 #include "base/error.h"
 
@@ -15,5 +14,3 @@ double system_seconds(void);
 char *system_processor_name(void);
 /* baize's folder in the user's cache; NULL if the user has none. */
 char *system_cache_folder(void);
-
-#endif

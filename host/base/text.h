@@ -1,6 +1,5 @@
 /* Owned strings, and lists of them. */
-#ifndef BAIZE_BASE_TEXT_H
-#define BAIZE_BASE_TEXT_H
+#pragma once
 
 #include "base/error.h"
 
@@ -26,5 +25,3 @@ void text_list_drop_repeat(TextList *list);
 /* NULL past the last. */
 const char *text_list_get(const TextList *list, uint32_t index);
 void text_list_free(TextList *list);
-
-#endif

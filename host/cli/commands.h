@@ -1,9 +1,8 @@
 /* The subcommands. Each takes the arguments after its name, up to a NULL, and returns the exit
  * status. */
-#ifndef BAIZE_CLI_COMMANDS_H
-#define BAIZE_CLI_COMMANDS_H
+#pragma once
 
-#include "options.h"
+#include "cli/common/options.h"
 
 typedef struct Command {
     CommandHelp help;
@@ -19,5 +18,3 @@ extern const Command check_command;
 extern const Command compare_command;
 extern const Command devices_command;
 extern const Command bench_command;
-
-#endif

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "commands.h"
-#include "signals.h"
-#include "status.h"
+#include "cli/commands.h"
+#include "cli/common/signals.h"
+#include "cli/common/status.h"
 
 static const Command *const commands[] = {&run_command,     &view_command,    &render_command,
                                           &shots_command,   &sweep_command,   &check_command,

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "baize/display.h"
-#include "model/sheet.h"
+#include "model/cloth/sheet.h"
 
 _Static_assert(sizeof(DisplayVertex) == sizeof(BaizeDisplayVertex),
                "kernels write the API's record");

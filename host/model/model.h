@@ -1,12 +1,11 @@
 /* Scenes turned into what the kernels need: buffers, and the passes that make up a substep. */
-#ifndef BAIZE_MODEL_MODEL_H
-#define BAIZE_MODEL_MODEL_H
+#pragma once
 
+#include "backend/buffers.h"
 #include "baize/world.h"
 #include "base/array.h"
 #include "base/text.h"
-#include "model/buffers.h"
-#include "model/lod.h"
+#include "lod/lod.h"
 
 /* An edge that stretch is measured on, between two of the world's vertices. */
 typedef struct Edge {
@@ -299,5 +298,3 @@ static inline void split_coordinate(double x, Real *high, Real *low)
     *high = rounded;
     *low = x - *high;
 }
-
-#endif

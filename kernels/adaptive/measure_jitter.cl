@@ -1,7 +1,7 @@
 /* At a frame's end, measures how much of a scene's motion is too fast for its substeps to follow.
  */
-#include "../contact/press_sums.h"
-#include "../sum.h"
+#include "kernels/contact/impulse_sums.h"
+#include "kernels/math/fixed_point_sum.h"
 
 INLINE SumBits sum_of_lanes(Lane values)
 {

@@ -1,8 +1,8 @@
 /* Measures how deep cloth is pressed into cloth and hulls: in all, and by what is far heavier than
  * its particles. Round 0 is at a frame's end. Round 1 is within it, where a ball's blow may be over
  * by then. */
-#include "../couple.h"
-#include "../sum.h"
+#include "kernels/contact/pair_distance.h"
+#include "kernels/math/fixed_point_sum.h"
 
 /* A couple counts from this share of its thickness. */
 #define LEAST_SQUEEZE REAL(0.02)

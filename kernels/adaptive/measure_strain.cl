@@ -1,6 +1,6 @@
 /* At a frame's end, measures how far cloth is stretched past what its substeps bear. */
-#include "../buffers.h"
-#include "../sum.h"
+#include "kernels/buffers.h"
+#include "kernels/math/fixed_point_sum.h"
 
 #define MOST_STRAIN REAL(100.0)
 #define MOST_EXCESS REAL(2.0)

@@ -1,9 +1,8 @@
 /* Finding the balls near a particle. A few are all gone through. A crowd is put in its grid of
- * neighbours.h before it meets the cloth, and the balls of a cell come in any order. */
-#ifndef BAIZE_KERNELS_BALLS_BROAD_PHASE_H
-#define BAIZE_KERNELS_BALLS_BROAD_PHASE_H
+ * hash_grid.h before it meets the cloth, and the balls of a cell come in any order. */
+#pragma once
 
-#include "../neighbours.h"
+#include "kernels/balls/hash_grid.h"
 
 /* A ball's extent is at most this share of its cell's width. */
 #define CELL_FILL REAL(0.25)
@@ -159,5 +158,3 @@ INLINE int next_ball(const Game *game, BallSearch *search)
         }
     }
 }
-
-#endif

@@ -1,11 +1,10 @@
 /* Keeps a ball's centre from crossing a triangle that is held. Its contacts are found along the
  * move that it has as a substep starts, but they and its impacts may send it elsewhere. So its step
  * must end in a capsule round the part of that move which is known to be clear. */
-#ifndef BAIZE_KERNELS_BALLS_CCD_H
-#define BAIZE_KERNELS_BALLS_CCD_H
+#pragma once
 
-#include "../ball.h"
-#include "../triangle.h"
+#include "kernels/balls/ball.h"
+#include "kernels/math/closest_point.h"
 
 /* Shares of the distance from the centre to a triangle: what the clear part of the move may use up,
  * and the capsule's radius. */
@@ -55,5 +54,3 @@ INLINE Vec3 way_back(const Buffers *buffers, int ball, Real slack)
     Real astray = edge_foot(scale(step, -1), spread3(sweep->way)).squared_distance;
     return astray > slack * slack ? scale(step, slack * inverse_root(astray) - 1) : zero3();
 }
-
-#endif

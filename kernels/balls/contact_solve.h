@@ -4,11 +4,10 @@
  *
  * Corners that rest on a collider are solved together with it, friction and all: a light particle
  * between a ball and a floor would take thousands of rounds to pass the load on. */
-#ifndef BAIZE_KERNELS_BALLS_CONTACT_SOLVE_H
-#define BAIZE_KERNELS_BALLS_CONTACT_SOLVE_H
+#pragma once
 
-#include "../forces.h"
-#include "narrow_phase.h"
+#include "kernels/balls/narrow_phase.h"
+#include "kernels/colliders/force_sums.h"
 
 /* Cloth that has sunk into a ball by more than this share of its radius grips it, by so much
  * friction for each radius more. Faces that pinch a ball from all round then bear it together. */
@@ -323,5 +322,3 @@ INLINE void solve_touch(const Meeting *m, const Touch *touch)
         shift_apart(m, touch, &contact);
     }
 }
-
-#endif

@@ -1,5 +1,5 @@
 /* Puts a crowd of balls in its grid, for the particles of cloth and hulls to find. */
-#include "broad_phase.h"
+#include "kernels/balls/broad_phase.h"
 
 INLINE void clear_share_of_grid(const Game *game, int i)
 {

@@ -3,7 +3,7 @@
  * A triangle is tested once, by the corner that is nearest to the ball. The first pass finds the
  * touches, and adds up what they claim of each mass. The second goes back to those, and adds up
  * their impulses. The third hands the particles theirs. All sums are integers. */
-#include "contact_solve.h"
+#include "kernels/balls/contact_solve.h"
 
 /* A triangle that touches a ball has a corner within this share of its longest edge of the point
  * that touches. */

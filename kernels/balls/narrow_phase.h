@@ -1,9 +1,8 @@
 /* Where a ball's move will meet a triangle of cloth or of a hull, and how hard. */
-#ifndef BAIZE_KERNELS_BALLS_NARROW_PHASE_H
-#define BAIZE_KERNELS_BALLS_NARROW_PHASE_H
+#pragma once
 
-#include "broad_phase.h"
-#include "ccd.h"
+#include "kernels/balls/broad_phase.h"
+#include "kernels/balls/ccd.h"
 
 /* The sweep ends within this many radii of the time of impact, or after so many rounds. */
 #define SWEEP_TOLERANCE REAL(0.002)
@@ -243,5 +242,3 @@ INLINE bool find_touch(const Meeting *m, Touch *touch, Real range)
     }
     return claim_of(touch) > LEAST_DEPTH && inverse_mass > 0;
 }
-
-#endif

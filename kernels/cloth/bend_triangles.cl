@@ -11,8 +11,8 @@
  * A squashed triangle turns faster for the same move of a corner, which would outrun the step. So
  * with a share s of its area left, the angles at its edges fade by s^2 (3 - 2 s). The forces are
  * the whole gradient of that energy: fading the moments alone would feed the cloth's motion. */
-#include "../angle.h"
-#include "shell.h"
+#include "kernels/cloth/mesh_fabric.h"
+#include "kernels/math/angle.h"
 
 /* At each edge, from rest. Positive where the cloth falls away from its normal. `shares` are what
  * the neighbours' areas leave of them. */

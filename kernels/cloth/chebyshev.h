@@ -10,12 +10,11 @@
  *   - only waves of stretch that are shorter than a few substeps' travel are slowed.
  *
  * A round applies A once, and costs a few multiply-adds for each edge. The rounds grow only as the
- * square root of the stiffness. host/model/cloth/chebyshev.c has the polynomial. */
-#ifndef BAIZE_KERNELS_CLOTH_CHEBYSHEV_H
-#define BAIZE_KERNELS_CLOTH_CHEBYSHEV_H
+ * square root of the stiffness. host/model/filter/chebyshev.c has the polynomial. */
+#pragma once
 
-#include "../forces.h"
-#include "../records.h"
+#include "kernels/colliders/force_sums.h"
+#include "kernels/math/records.h"
 
 /* A spring as a substep finds it. `parting` is the last move of its far end, less that of this one.
  */
@@ -144,5 +143,3 @@ INLINE void end_filter(const Buffers *buffers, Work work, int slot, int count, L
                          load3_first(next, work.stride, count)),
                  count);
 }
-
-#endif

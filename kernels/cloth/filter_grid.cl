@@ -5,7 +5,7 @@
  * takes a band of rows through all the rounds, each one row behind the last, so that the rows stay
  * in its cache. A round needs the rows on both sides from the round before, so the band narrows as
  * it goes, and a second launch fills in the wedges between bands. */
-#include "chebyshev.h"
+#include "kernels/cloth/chebyshev.h"
 
 /* How far each spring of a slot goes, in columns and in rows; and its kind in FilterReals. */
 #define SPRING_COLUMNS(spring) ((spring) == 1 ? 0 : (spring) == 3 ? -1 : 1)

@@ -1,6 +1,6 @@
 /* The Chebyshev filter on a mesh. Each particle gathers the pulls of its own half-edges. */
-#include "chebyshev.h"
-#include "shell.h"
+#include "kernels/cloth/chebyshev.h"
+#include "kernels/cloth/mesh_fabric.h"
 
 #define ROWS_AHEAD 12
 

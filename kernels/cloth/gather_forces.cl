@@ -1,6 +1,6 @@
 /* Adds to `next` what each particle's triangles do to it, in the order of the mesh's faces. */
-#include "../forces.h"
-#include "shell.h"
+#include "kernels/cloth/mesh_fabric.h"
+#include "kernels/colliders/force_sums.h"
 
 /* Of each triangle's, in a particle's stress. */
 #define STRESS_SHARE REAL(0.2)

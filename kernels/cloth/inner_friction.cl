@@ -4,7 +4,7 @@
  * momentum, and slows what is left over by a fixed amount, as dry friction would. That can only
  * take energy, whatever the step, and leaves rigid motion and every state of rest as they are. Two
  * sets of clusters take turns, so that each straddles the other's borders. Pins take no part. */
-#include "../buffers.h"
+#include "kernels/buffers.h"
 
 /* Sums over particles of their mass times: 1, r, v, r x v, the entries of r r, and v v. */
 enum {

@@ -4,7 +4,7 @@
  * So as a frame starts, each imperfection that is both flat and compressed gets a nudge: its
  * triangle goes one way and its wings the other. That adds no momentum and no spin, and a small
  * share of the energy that the compression holds there. Other cloth is left exactly as it is. */
-#include "../buffers.h"
+#include "kernels/buffers.h"
 
 /* The slope of a wing, under which cloth counts as flat. */
 #define FLAT_SLOPE REAL(1e-3)

@@ -1,7 +1,7 @@
 /* Starts a substep of a mesh: predicts its particles, and finds its triangles' edges and normals.
  */
-#include "../predict.h"
-#include "shell.h"
+#include "kernels/cloth/mesh_fabric.h"
+#include "kernels/cloth/predict.h"
 
 KERNEL(start_shell)
 {

@@ -3,10 +3,9 @@
  *
  * The stiffness stops growing `stiffen_span` farther on: where it is that of the fibres, or as much
  * as the substep bears. Cloth that goes well past that point asks for more substeps. */
-#ifndef BAIZE_KERNELS_CLOTH_STIFFENING_H
-#define BAIZE_KERNELS_CLOTH_STIFFENING_H
+#pragma once
 
-#include "../buffers.h"
+#include "kernels/buffers.h"
 
 /* What that adds to the tension, as a strain at the first stiffness. */
 INLINE Lane stiffened_by(const Fabric *fabric, Real stiffening, Lane strain)
@@ -15,5 +14,3 @@ INLINE Lane stiffened_by(const Fabric *fabric, Real stiffening, Lane strain)
     Lane within = least(beyond, spread(fabric->stiffen_span));
     return within * stiffening * (beyond + beyond - within);
 }
-
-#endif

@@ -1,9 +1,8 @@
 /* The two colliders that a particle lies between. */
-#ifndef BAIZE_KERNELS_COLLIDERS_JAWS_H
-#define BAIZE_KERNELS_COLLIDERS_JAWS_H
+#pragma once
 
-#include "../buffers.h"
-#include "../contact.h"
+#include "kernels/buffers.h"
+#include "kernels/colliders/response.h"
 
 /* The cosine between two normals under which they oppose each other. */
 #define OPPOSED REAL(-0.5)
@@ -76,5 +75,3 @@ INLINE Vec3 square_to(Vec3 v, Vec3 axis)
 {
     return settle3(sub_scaled(v, axis, dot3(v, axis)));
 }
-
-#endif

@@ -4,11 +4,10 @@
  * a side, and stay hooked there. So each particle remembers its two jaws, and the axis between
  * them, until they have parted again. Meanwhile it is squeezed as between
  * two planes. This is the flypapering of Baraff, Witkin and Kass, with friction. */
-#ifndef BAIZE_KERNELS_COLLIDERS_PINCH_H
-#define BAIZE_KERNELS_COLLIDERS_PINCH_H
+#pragma once
 
-#include "../math/ints.h"
-#include "jaws.h"
+#include "kernels/colliders/jaws.h"
+#include "kernels/math/ints.h"
 
 /* m. A particle that has slid this far along a jaw may have left it, unless that is a plane. */
 #define PINCH_SLIDE REAL(0.005)
@@ -146,5 +145,3 @@ INLINE void tend_pinches(const Buffers *buffers, Work work, int scene, int slot,
         store(pinch_plane(buffers, work, plane, slot), settle(or_zero(stays, next[plane])));
     }
 }
-
-#endif

@@ -1,9 +1,8 @@
 /* The time and the sums of points, in pairs of floats, for what paths and caches put in place. */
-#ifndef BAIZE_KERNELS_COLLIDERS_POSING_H
-#define BAIZE_KERNELS_COLLIDERS_POSING_H
+#pragma once
 
-#include "../buffers.h"
-#include "../wide.h"
+#include "kernels/buffers.h"
+#include "kernels/math/double_float.h"
 
 /* The time in ticks at the end of this substep. It can be beyond what a float holds, so it is put
  * together from small parts. In a preroll, time stands at 0. */
@@ -28,5 +27,3 @@ INLINE Point point_sum(Point a, Point b)
     Vec3 lost = add(sub(a.high, sub(high, of_b)), sub(b.high, of_b));
     return advance(point(high, lost), add(a.low, b.low));
 }
-
-#endif

@@ -2,11 +2,10 @@
  *
  * Each collider alone would only push it into the other. So the particle goes to the middle, and
  * the overlap that is left compresses the cloth. That is a load, by which friction holds it. */
-#ifndef BAIZE_KERNELS_COLLIDERS_SQUEEZE_H
-#define BAIZE_KERNELS_COLLIDERS_SQUEEZE_H
+#pragma once
 
-#include "../forces.h"
-#include "pinch.h"
+#include "kernels/colliders/force_sums.h"
+#include "kernels/colliders/pinch.h"
 
 /* Cloth is pressed into a fixed collider by no more than this share of half its thickness. */
 #define FIXED_SINKING REAL(0.9)
@@ -142,5 +141,3 @@ APART void squeeze(const Buffers *buffers, Work work, int cloth, int slot, Mask 
                         or_zero(applies, inverse(choose(applies, inverse_mass, spread(1)))));
     }
 }
-
-#endif

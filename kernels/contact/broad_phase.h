@@ -1,10 +1,9 @@
 /* The broad phase: finds the patches that one may touch, and hands each pair to the mid phase.
  */
-#ifndef BAIZE_KERNELS_CONTACT_BROAD_PHASE_H
-#define BAIZE_KERNELS_CONTACT_BROAD_PHASE_H
+#pragma once
 
-#include "mid_phase.h"
-#include "normal_cone.h"
+#include "kernels/contact/mid_phase.h"
+#include "kernels/contact/normal_cone.h"
 
 /* The most that a step in one box differs from one in the other, along each axis. */
 INLINE Vec3 spreads_between(Box a, Box b)
@@ -83,5 +82,3 @@ APART bool list_patch(const Buffers *buffers, Work work, int p, bool is_rescue)
     }
     return has_culled;
 }
-
-#endif

@@ -6,14 +6,13 @@
  *
  * One such pass leaves a slow creep, which static friction must not. So each particle adds up the
  * slip of its couples that stick, and friction undoes that as well. */
-#ifndef BAIZE_KERNELS_CONTACT_IMPULSES_H
-#define BAIZE_KERNELS_CONTACT_IMPULSES_H
+#pragma once
 
-#include "../forces.h"
-#include "../math/ints.h"
-#include "press_sums.h"
-#include "surface_spin.h"
-#include "warm_start.h"
+#include "kernels/colliders/force_sums.h"
+#include "kernels/contact/impulse_sums.h"
+#include "kernels/contact/surface_spin.h"
+#include "kernels/contact/warm_start.h"
+#include "kernels/math/ints.h"
 
 /* The shares of a depth that a substep undoes: at first, and more at the whole thickness. */
 #define SOFT_BIAS REAL(0.2)
@@ -263,5 +262,3 @@ APART void press_some(const Buffers *buffers, Work work, int scene, NearQueue *q
                               scale(press.move, contacts.fields[NEAR_WEIGHTS + k] * press.mass));
     }
 }
-
-#endif

@@ -1,10 +1,9 @@
 /* The mid phase: holds each feature of one patch against rows of another's, box against box, and
  * hands the pairs that meet to the narrow phase. */
-#ifndef BAIZE_KERNELS_CONTACT_MID_PHASE_H
-#define BAIZE_KERNELS_CONTACT_MID_PHASE_H
+#pragma once
 
-#include "narrow_phase.h"
-#include "patch_boxes.h"
+#include "kernels/contact/narrow_phase.h"
+#include "kernels/contact/patch_boxes.h"
 
 /* Within which the boxes of two features count as meeting. */
 INLINE Real range_of(const Listing *listing, int kind)
@@ -248,5 +247,3 @@ APART void list_between(const Buffers *buffers, Work work, const Boxed *own, con
         narrow_down(buffers, work, &listing, &queue);
     }
 }
-
-#endif

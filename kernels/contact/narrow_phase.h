@@ -1,12 +1,11 @@
 /* The narrow phase: finds the distances of pairs of features, and lists as couples those that are
  * near to touching. The pairs wait in a queue until they fill the lanes. */
-#ifndef BAIZE_KERNELS_CONTACT_NARROW_PHASE_H
-#define BAIZE_KERNELS_CONTACT_NARROW_PHASE_H
+#pragma once
 
-#include "../contact.h"
-#include "../guard.h"
-#include "patch_view.h"
-#include "sunk.h"
+#include "kernels/colliders/response.h"
+#include "kernels/contact/ccd.h"
+#include "kernels/contact/inside_mesh_collider.h"
+#include "kernels/contact/patch_view.h"
 
 /* Within a cloth, a thickness is at most this share of the way between the two sides at the start,
  * or of their tapered ways to a seam that joins them. So a thick, flat cloth does not push against
@@ -306,5 +305,3 @@ APART void narrow_down(const Buffers *buffers, Work work, const Listing *listing
         add_couples(buffers, listing->list, bits, slots, values);
     }
 }
-
-#endif

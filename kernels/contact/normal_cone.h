@@ -1,8 +1,7 @@
 /* Patches that meet, and whose normals all lie in one narrow cone, cannot touch each other. */
-#ifndef BAIZE_KERNELS_CONTACT_NORMAL_CONE_H
-#define BAIZE_KERNELS_CONTACT_NORMAL_CONE_H
+#pragma once
 
-#include "patch_view.h"
+#include "kernels/contact/patch_view.h"
 
 /* Of some triangles: the normal, and the least that it must have along the cone's axis, squared.
  * That is a turn of 60 degrees, or less for one that is squashed. One is never in the cone if the
@@ -82,5 +81,3 @@ INLINE bool are_one_flat_sheet(const Buffers *buffers, const PatchView *own, Vec
     find_cone_terms(buffers, other, &terms);
     return is_in_cone(buffers, other, &terms, axis);
 }
-
-#endif

@@ -1,6 +1,6 @@
 /* Gathers what contact needs of each particle into one cache line. */
-#include "press_sums.h"
-#include "warm_start.h"
+#include "kernels/contact/impulse_sums.h"
+#include "kernels/contact/warm_start.h"
 
 #define PACK_BYTES (sizeof(Real) * PACK_REALS)
 

@@ -1,9 +1,8 @@
 /* Boxes round the features of two patches, from a step ago to a step ahead. They lie along the
  * first patch and drift with it, so that they stay thin however it is turned and however fast. */
-#ifndef BAIZE_KERNELS_CONTACT_PATCH_BOXES_H
-#define BAIZE_KERNELS_CONTACT_PATCH_BOXES_H
+#pragma once
 
-#include "patch_view.h"
+#include "kernels/contact/patch_view.h"
 
 /* No axis is longer than 1. Those of a crumpled patch may be shorter, which only widens boxes. */
 typedef struct Frame {
@@ -149,5 +148,3 @@ INLINE Ints selected(const PatchView *view, int kind, const Selection *selection
                      : choose_ints(ints_from(first) < selection->count,
                                    ints_of(selection->features + first), spread_int(0));
 }
-
-#endif

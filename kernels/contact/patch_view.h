@@ -1,10 +1,9 @@
 /* A patch, ready for its features to be read. In the CPU shape its vertices are copied to tables.
  */
-#ifndef BAIZE_KERNELS_CONTACT_PATCH_VIEW_H
-#define BAIZE_KERNELS_CONTACT_PATCH_VIEW_H
+#pragma once
 
-#include "../math/ints.h"
-#include "../quilt.h"
+#include "kernels/contact/bvh.h"
+#include "kernels/math/ints.h"
 
 #define VIEW_TABLE (GPU_SHAPE ? 1 : TABLE_SIZE)
 
@@ -136,5 +135,3 @@ INLINE Vec3 direction_of(Vec3 v)
 {
     return settle3(scale(v, inverse_root(square(v))));
 }
-
-#endif

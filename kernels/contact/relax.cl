@@ -4,9 +4,9 @@
  *
  * In a crush a particle is near to a hundred others, and few of those contacts push. So each round
  * counts the ones that do, and the next splits its mass among those. */
-#include "../forces.h"
-#include "press_sums.h"
-#include "warm_start.h"
+#include "kernels/colliders/force_sums.h"
+#include "kernels/contact/impulse_sums.h"
+#include "kernels/contact/warm_start.h"
 
 /* Each contact has only a share of its particles, so a factor under 2 converges as long as the
  * shares cover the contacts that push. */

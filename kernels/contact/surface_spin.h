@@ -1,10 +1,9 @@
 /* The proxy of a sphere or a capsule is only its core, whose move leaves out how the surface turns.
  */
-#ifndef BAIZE_KERNELS_CONTACT_SURFACE_SPIN_H
-#define BAIZE_KERNELS_CONTACT_SURFACE_SPIN_H
+#pragma once
 
-#include "../buffers.h"
-#include "../math/ints.h"
+#include "kernels/buffers.h"
+#include "kernels/math/ints.h"
 
 INLINE Mask is_of_proxy(Indices slots, int first_slot)
 {
@@ -29,5 +28,3 @@ INLINE Vec3 surface_spin(const Buffers *buffers, int scene, const Indices *slots
     }
     return spin;
 }
-
-#endif

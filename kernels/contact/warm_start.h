@@ -6,11 +6,10 @@
  * Lists are made anew all the time, so multipliers are kept in a hash table, a few words for each
  * particle. A word is the top bits of a float, and then bits of the contact's key. Of two that fall
  * in one word the greater stays, so their order cannot matter. */
-#ifndef BAIZE_KERNELS_CONTACT_WARM_START_H
-#define BAIZE_KERNELS_CONTACT_WARM_START_H
+#pragma once
 
-#include "../buffers.h"
-#include "../math/ints.h"
+#include "kernels/buffers.h"
+#include "kernels/math/ints.h"
 
 /* The share of a multiplier that a substep keeps. That also bounds the force of a pinch. */
 #define CARRIED_SHARE REAL(0.95)
@@ -99,5 +98,3 @@ INLINE void clear_multipliers(const Buffers *buffers, Work work, int slot)
         }
     }
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Records: see ../layout.h. Balls, and the table that they are played on. */
-#ifndef BAIZE_KERNELS_LAYOUT_BALLS_H
-#define BAIZE_KERNELS_LAYOUT_BALLS_H
+#pragma once
 
 typedef struct BallBody {
     Real radius;
@@ -233,5 +232,3 @@ typedef struct BallSweep {
 
 /* `ball_travel` is in units of 2^-24 m. This much has every particle look at the balls. */
 #define ANY_TRAVEL 0x40000000U
-
-#endif

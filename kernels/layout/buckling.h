@@ -1,6 +1,5 @@
 /* Records: see ../layout.h. The places at which flat cloth starts to buckle. */
-#ifndef BAIZE_KERNELS_LAYOUT_BUCKLING_H
-#define BAIZE_KERNELS_LAYOUT_BUCKLING_H
+#pragma once
 
 /* A triangle, and its neighbours' far corners. No two imperfections share a particle. */
 typedef struct Imperfection {
@@ -17,5 +16,3 @@ typedef struct ImperfectionReals {
 } ImperfectionReals;
 
 #define IMPERFECTIONS_PER_TASK 64
-
-#endif

@@ -1,6 +1,5 @@
 /* Records: see ../layout.h. The Chebyshev filter, which ../cloth/chebyshev.h explains. */
-#ifndef BAIZE_KERNELS_LAYOUT_CHEBYSHEV_H
-#define BAIZE_KERNELS_LAYOUT_CHEBYSHEV_H
+#pragma once
 
 /* One term of the recurrence, with A = h^2 K / m:
  *     y[j + 1] = current y[j] + previous y[j - 1] + source a - stiffness A y[j]
@@ -71,5 +70,3 @@ typedef struct FilterReals {
     Real isotropic[3];
     Real per_cell[3]; /* 1 / their rest lengths */
 } FilterReals;
-
-#endif

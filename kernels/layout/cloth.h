@@ -1,7 +1,6 @@
 /* Records: see ../layout.h. A cloth: its material, its triangles, and how its springs are cut into
  * tasks. */
-#ifndef BAIZE_KERNELS_LAYOUT_CLOTH_H
-#define BAIZE_KERNELS_LAYOUT_CLOTH_H
+#pragma once
 
 /* Springs pull from where their ends will be this fraction of a substep from now, which damps the
  * vibrations that are too fast for the step to mean anything. */
@@ -219,5 +218,3 @@ typedef struct WedgeRange {
 typedef struct WedgeEdges {
     Real inverse_rest[2]; /* of the way to each; 0 if that is no edge of the face */
 } WedgeEdges;
-
-#endif

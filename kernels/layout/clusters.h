@@ -1,6 +1,5 @@
 /* Records: see ../layout.h. Inner friction, which ../cloth/inner_friction.cl explains. */
-#ifndef BAIZE_KERNELS_LAYOUT_CLUSTERS_H
-#define BAIZE_KERNELS_LAYOUT_CLUSTERS_H
+#pragma once
 
 /* A task: a connected piece of a cloth, about a hand across. */
 typedef struct Cluster {
@@ -20,5 +19,3 @@ typedef struct ClusterReals {
 /* Its particles are dealt out to so many strands, on any machine, so that sums keep their order. */
 #define CLUSTER_STRANDS 32
 #define CLUSTER_MOMENTS 17
-
-#endif

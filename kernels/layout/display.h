@@ -1,6 +1,5 @@
 /* Records: see ../layout.h. What a viewer is shown, and what its hand holds. */
-#ifndef BAIZE_KERNELS_LAYOUT_DISPLAY_H
-#define BAIZE_KERNELS_LAYOUT_DISPLAY_H
+#pragma once
 
 /* BaizeDisplayVertex. It is in float on every back end. */
 typedef struct DisplayVertex {
@@ -20,7 +19,7 @@ typedef struct Shown {
     int others[2]; /* With `lod`, the slots of its triangle's other corners; or else -1. */
 } Shown;
 
-/* Where a vertex is on its triangle: see ../detail.h. */
+/* Where a vertex is on its triangle: see display/lod_vertex.h. */
 typedef struct DetailReals {
     Real along[2]; /* the edges from the first corner */
     Real height;
@@ -33,5 +32,3 @@ typedef struct Held {
 
 #define HELD_PER_TASK 256
 #define MAX_HELD 4096
-
-#endif

@@ -1,6 +1,5 @@
 /* Records: see ../layout.h. A scene, its weather, its colliders and the forces on them. */
-#ifndef BAIZE_KERNELS_LAYOUT_SCENE_H
-#define BAIZE_KERNELS_LAYOUT_SCENE_H
+#pragma once
 
 typedef struct SceneInts {
     int ticks; /* Time is counted in these: a frame's substeps, at their most but for an overload.
@@ -115,5 +114,3 @@ enum {
     PINCH_SPAN = 8, /* its way to the first's centre, and twice that to the second's; 0 at first */
     PINCH_PLANES = 9
 };
-
-#endif

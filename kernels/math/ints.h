@@ -1,8 +1,7 @@
 /* Ints: LANES integers that the usual operators work on at once, and what they pick from tables. */
-#ifndef BAIZE_KERNELS_MATH_INTS_H
-#define BAIZE_KERNELS_MATH_INTS_H
+#pragma once
 
-#include "../lanes.h"
+#include "kernels/math/lanes.h"
 
 typedef Mask Ints;
 
@@ -218,5 +217,3 @@ INLINE void compress(Real *to, Lane values, unsigned bits)
     }
 #endif
 }
-
-#endif

@@ -1,10 +1,10 @@
 /* The kernels that work on lanes of particles. */
-#include "../collide_and_advance.cl"
-#include "../grid_project.cl"
-#include "../grid_pull.cl"
-#include "../mesh_project.cl"
-#include "../mesh_pull.cl"
-#include "../predict.cl"
-#include "../tether.cl"
+#include "kernels/cloth/grid_project.cl"
+#include "kernels/cloth/grid_springs.cl"
+#include "kernels/cloth/mesh_project.cl"
+#include "kernels/cloth/mesh_springs.cl"
+#include "kernels/cloth/predict.cl"
+#include "kernels/colliders/collide_and_advance.cl"
+#include "kernels/constraints/tether.cl"
 
 CLOTH_KERNELS(EXPORT_KERNEL)

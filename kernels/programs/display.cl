@@ -1,5 +1,5 @@
 /* The kernels that only a viewer needs. */
-#include "../drag_held.cl"
-#include "../fill_display.cl"
+#include "kernels/constraints/mouse_joint.cl"
+#include "kernels/display/fill_display.cl"
 
 DISPLAY_KERNELS(EXPORT_KERNEL)

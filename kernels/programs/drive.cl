@@ -1,6 +1,6 @@
 /* The kernels for paths, soft pins and the scene's own springs. */
-#include "../drive.cl"
-#include "../pull_pins.cl"
-#include "../pull_ties.cl"
+#include "kernels/constraints/drive.cl"
+#include "kernels/constraints/soft_pins.cl"
+#include "kernels/constraints/spring_joints.cl"
 
 DRIVE_KERNELS(EXPORT_KERNEL)

@@ -1,5 +1,5 @@
 /* Shows the host how a device does arithmetic, and how fast it is. */
-#include "../buffers.h"
+#include "kernels/buffers.h"
 
 KERNEL(probe_arithmetic)
 {

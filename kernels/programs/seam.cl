@@ -1,4 +1,4 @@
 /* The kernel for seams. */
-#include "../sew.cl"
+#include "kernels/constraints/sew.cl"
 
 SEAM_KERNELS(EXPORT_KERNEL)

@@ -1,4 +1,4 @@
 /* The kernels that tear cloth. They branch too much to gain from lanes. */
-#include "../tear.cl"
+#include "kernels/cloth/tear.cl"
 
 TEAR_KERNELS(EXPORT_KERNEL)

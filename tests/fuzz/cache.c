@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "input.h"
-#include "io/cache_file.h"
+#include "io/read/cache_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

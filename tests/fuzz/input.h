@@ -1,7 +1,6 @@
 /* What the fuzzers share. The readers take paths, so each input becomes a file in the current
  * folder, which tests/fuzz/run makes a scratch one. */
-#ifndef BAIZE_TESTS_FUZZ_INPUT_H
-#define BAIZE_TESTS_FUZZ_INPUT_H
+#pragma once
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,5 +40,3 @@ static inline BaizeWorld *try_world(const BaizeScene *scene)
     (void)is_accepted(baize_world_create(scene, &def, &world, &error), &error);
     return world;
 }
-
-#endif

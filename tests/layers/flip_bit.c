@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/buffers.h"
+#include "backend/buffers.h"
 
 static struct _cl_icd_dispatch layer;
 static const struct _cl_icd_dispatch *driver;

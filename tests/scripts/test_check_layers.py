@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 CHECK = Path(__file__).parents[2] / "scripts" / "check_layers.py"
-HEADERS = ["host/include/baize/world.h", "host/base/text.h", "host/sim/step.h", "kernels/lanes.h"]
+HEADERS = ["host/include/baize/world.h", "host/base/text.h", "host/sim/step.h", "kernels/math/lanes.h"]
 
 
 def check(root, source, include):
@@ -23,8 +23,8 @@ def check(root, source, include):
         ("host/cli/a.c", '"baize/world.h"'),
         ("host/cli/a.c", "<stdio.h>"),
         ("host/io/a.c", '"sim/step.h"'),
-        ("host/backend/cpu/a.c", '"kernels/lanes.h"'),
-        ("kernels/a.cl", '"lanes.h"'),
+        ("host/backend/cpu/a.c", '"kernels/math/lanes.h"'),
+        ("kernels/a.cl", '"kernels/math/lanes.h"'),
     ],
 )
 def test_includes_that_point_down_pass(tmp_path, source, include):
@@ -38,7 +38,7 @@ def test_includes_that_point_down_pass(tmp_path, source, include):
         ("host/cli/a.c", '"../base/text.h"'),
         ("host/model/a.c", '"sim/step.h"'),
         ("host/backend/cpu/a.c", "<sim/step.h>"),
-        ("host/io/a.c", '"kernels/lanes.h"'),
+        ("host/io/a.c", '"kernels/math/lanes.h"'),
         ("host/include/baize/a.h", '"base/text.h"'),
         ("kernels/a.cl", '"baize/world.h"'),
         ("viewer/draw/a.c", '"sim/step.h"'),

@@ -1,6 +1,5 @@
 /* For tests of mesh colliders: a floor, and caches for it. */
-#ifndef BAIZE_TESTS_CACHES_H
-#define BAIZE_TESTS_CACHES_H
+#pragma once
 
 #include "support/io_checks.h"
 
@@ -45,5 +44,3 @@ static inline void write_floor(void)
     write_text("floor.obj", FLOOR_OBJ);
     write_pc2("rising.pc2", 4, 3, 1, RISING, sizeof RISING);
 }
-
-#endif

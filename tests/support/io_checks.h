@@ -1,6 +1,5 @@
 /* For tests of input and output: checks of statuses and messages, and a scratch folder. */
-#ifndef BAIZE_TESTS_IO_CHECKS_H
-#define BAIZE_TESTS_IO_CHECKS_H
+#pragma once
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -142,5 +141,3 @@ static inline BaizeScene *scene_from(const char *yaml)
     assert_succeeds(baize_scene_load("scene.yaml", NULL, 0, &scene, &error));
     return scene;
 }
-
-#endif

@@ -1,10 +1,9 @@
 /* For tests of meshes: loading one, and looking at its groups. */
-#ifndef BAIZE_TESTS_MESHES_H
-#define BAIZE_TESTS_MESHES_H
+#pragma once
 
 #include "support/io_checks.h"
 
-#include "model/mesh.h"
+#include "mesh/mesh.h"
 
 static inline BaizeMesh *load(const char *path)
 {
@@ -26,5 +25,3 @@ static inline BaizeMesh *mesh_from(const char *text)
         require(group != NULL, "there is no group %s", name);                                      \
         assert_indices(group->vertices.items, group->vertices.count, __VA_ARGS__);                 \
     } while (0)
-
-#endif

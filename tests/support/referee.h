@@ -2,8 +2,7 @@
  *
  * A fast ball goes four diameters in a frame, so what happens between frames is judged too: by the
  * paths of the balls that nothing touched, and by how high a ball was when it left the bed. */
-#ifndef BAIZE_TESTS_REFEREE_H
-#define BAIZE_TESTS_REFEREE_H
+#pragma once
 
 #include "support/worlds.h"
 
@@ -226,5 +225,3 @@ static inline void judge_frame(Verdict *verdict, const Footage *footage, bool is
     double rise = (energy_of(footage->scene, footage->after) - before) / fmax(before, 0.01);
     verdict->energy_rise = fmax(verdict->energy_rise, is_struck ? 0 : rise);
 }
-
-#endif

@@ -1,10 +1,9 @@
 /* For tests of checkpoints that another release opens. Such a release is played by changing, in a
  * loaded scene, values that its file left to a default. */
-#ifndef BAIZE_TESTS_RESUMING_H
-#define BAIZE_TESTS_RESUMING_H
+#pragma once
 
-#include "model/scene.h"
-#include "sim/world.h"
+#include "scene/scene.h"
+#include "sim/state/world.h"
 #include "support/worlds.h"
 
 /* Takes the scene over. */
@@ -56,5 +55,3 @@ static inline double buffer_real(const Sim *sim, BufferId buffer, size_t index)
     assert_succeeds(backend->ops->unmap(backend, buffer, data, &error));
     return value;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* For tests of scene files: what is refused, and what changes the hash. */
-#ifndef BAIZE_TESTS_SCENE_CHECKS_H
-#define BAIZE_TESTS_SCENE_CHECKS_H
+#pragma once
 
 #include "support/io_checks.h"
 
@@ -45,5 +44,3 @@ static inline void assert_hashes_differ(const char *const *scenes, size_t count)
         }
     }
 }
-
-#endif

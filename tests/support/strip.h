@@ -1,6 +1,5 @@
 /* A 1 m strip that hangs from its first row, with structural springs alone. */
-#ifndef BAIZE_TESTS_STRIP_H
-#define BAIZE_TESTS_STRIP_H
+#pragma once
 
 #include "support/worlds.h"
 
@@ -38,5 +37,3 @@ static inline void assert_strip_hangs_right(const char *shape, int n)
     assert_below("worst strain error, as a share of the top row's", worst / top_strain, 0.05);
     sim_end(&sim);
 }
-
-#endif

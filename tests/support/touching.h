@@ -1,6 +1,5 @@
 /* For tests of contact between triangles. */
-#ifndef BAIZE_TESTS_TOUCHING_H
-#define BAIZE_TESTS_TOUCHING_H
+#pragma once
 
 #include "support/worlds.h"
 
@@ -63,5 +62,3 @@ static inline double borne_weight(const char *yaml, bool by_pin, int frames)
     sim_end(&sim);
     return -force[1];
 }
-
-#endif

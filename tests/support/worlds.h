@@ -1,6 +1,5 @@
 /* For tests that step worlds: making one from YAML, on each back end, and reading it. */
-#ifndef BAIZE_TESTS_WORLDS_H
-#define BAIZE_TESTS_WORLDS_H
+#pragma once
 
 #include "support/io_checks.h"
 
@@ -281,5 +280,3 @@ static inline int run_on_backends(const struct CMUnitTest *tests, size_t count)
     }
     return failed;
 }
-
-#endif

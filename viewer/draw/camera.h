@@ -1,6 +1,5 @@
 /* A camera that orbits a point, with y up. */
-#ifndef BAIZE_VIEWER_CAMERA_H
-#define BAIZE_VIEWER_CAMERA_H
+#pragma once
 
 #include "stage/bounds.h"
 
@@ -39,5 +38,3 @@ void camera_orbit(Camera *camera, vec2s move);
 void camera_pan(Camera *camera, vec2s move);
 /* Multiplies the distance, within what a float can show, and keeps `anchor` at its place. */
 void camera_zoom(Camera *camera, float factor, vec3s anchor, const Bounds *bounds);
-
-#endif

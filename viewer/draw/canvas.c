@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "status.h"
+#include "cli/common/status.h"
 
 /* Made by cmake/embed_asset.cmake. */
 extern const unsigned char asset_font[];

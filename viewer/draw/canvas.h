@@ -1,6 +1,5 @@
 /* Text and boxes over the picture. Lengths are in points, from the top left. */
-#ifndef BAIZE_VIEWER_CANVAS_H
-#define BAIZE_VIEWER_CANVAS_H
+#pragma once
 
 #include "gl/programs.h"
 #include "gl/target.h"
@@ -39,5 +38,3 @@ void canvas_text(Canvas *canvas, float x, float y, const char *text, Ink ink);
 float canvas_text_width(const Canvas *canvas, const char *text);
 /* How many bytes make the first line of a text, broken at a space if it is too wide. */
 size_t canvas_line_length(const Canvas *canvas, const char *text, float width);
-
-#endif

@@ -1,10 +1,9 @@
 /* What a picture says about itself, in a window or a file alike: figures and legends. */
-#ifndef BAIZE_VIEWER_CAPTIONS_H
-#define BAIZE_VIEWER_CAPTIONS_H
+#pragma once
 
+#include "cli/common/phrase.h"
 #include "draw/painter.h"
 #include "draw/panel.h"
-#include "phrase.h"
 
 /* The pixels to a point that leave room for the panels. `preferred` is the screen's own. */
 float captions_zoom(Size size, float preferred);
@@ -14,5 +13,3 @@ void captions_draw(Canvas *canvas, const Picture *picture, Box area);
 
 /* "frame 12", or within a frame "frame 12 + 3/40". */
 Phrase captions_moment(Moment moment);
-
-#endif

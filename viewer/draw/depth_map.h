@@ -1,6 +1,5 @@
 /* The scene's depth as a distant light sees it. */
-#ifndef BAIZE_VIEWER_DEPTH_MAP_H
-#define BAIZE_VIEWER_DEPTH_MAP_H
+#pragma once
 
 #include "gl/programs.h"
 #include "stage/bounds.h"
@@ -23,5 +22,3 @@ mat4s depth_map_to_texture(const Bounds *bounds, vec3s to_light);
 
 /* Clears the map, and directs drawing to it. The scissor test must be on. */
 void depth_map_begin(const DepthMap *map);
-
-#endif

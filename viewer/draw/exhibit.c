@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "backend_options.h"
+#include "cli/common/backend_options.h"
+#include "cli/common/status.h"
 #include "gl/programs.h"
-#include "stage/holds.h"
-#include "status.h"
+#include "stage/pins.h"
 
 /* The first input of every cloth shader is a vertex's number. */
 static void bind_vertex_numbers(size_t stride)

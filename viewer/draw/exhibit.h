@@ -1,13 +1,12 @@
 /* All that is needed to draw a stage, copied from it or already in OpenGL. Drawing reads only this
  * and the stage's surface and table, which never change, so the stage is free to step meanwhile. */
-#ifndef BAIZE_VIEWER_EXHIBIT_H
-#define BAIZE_VIEWER_EXHIBIT_H
+#pragma once
 
-#include "draw/body_mesh.h"
+#include "draw/meshes/body_mesh.h"
 #include "gl/feed.h"
+#include "stage/geometry/wires.h"
 #include "stage/guides.h"
 #include "stage/readings.h"
-#include "stage/wires.h"
 
 /* Vertices of the scene to be drawn as marks. */
 typedef struct Marks {
@@ -83,5 +82,3 @@ void exhibit_draw_piece(const Piece *piece);
 
 /* Names the back ends, the routes and the warnings on standard error. */
 void exhibit_announce(const Exhibit *exhibit, const Stage *stage);
-
-#endif

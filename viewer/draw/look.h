@@ -1,6 +1,5 @@
 /* How a scene is shown: what colours the cloth, and what is drawn over it. */
-#ifndef BAIZE_VIEWER_LOOK_H
-#define BAIZE_VIEWER_LOOK_H
+#pragma once
 
 #include "stage/readings.h"
 
@@ -64,5 +63,3 @@ double look_next_range(double range, bool is_up);
 
 /* Why a stage cannot be coloured so; NULL if it can. */
 const char *look_obstacle(ColorBy color_by, const StageDef *def);
-
-#endif

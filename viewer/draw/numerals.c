@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/common/status.h"
 #include "gl/programs.h"
-#include "status.h"
 
 /* Made by cmake/embed_asset.cmake. */
 extern const unsigned char asset_font[];

@@ -1,10 +1,7 @@
 /* Lines and dots on the cloth: wireframe, springs, pins, and the particle being inspected. */
-#ifndef BAIZE_VIEWER_OVERLAYS_H
-#define BAIZE_VIEWER_OVERLAYS_H
+#pragma once
 
 #include "draw/painter.h"
 
 /* Over one side, whose viewport, shot and vertices are bound. */
 void overlays_draw(Programs *programs, const Picture *picture, uint32_t side);
-
-#endif

@@ -1,9 +1,9 @@
 #include "draw/painter.h"
 
+#include "cli/common/status.h"
 #include "draw/numerals.h"
 #include "draw/overlays.h"
 #include "stage/palette.h"
-#include "status.h"
 
 #define BACKDROP 0xE4E3E0
 #define GHOST_OPACITY 0.35F

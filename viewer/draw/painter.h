@@ -1,15 +1,14 @@
 /* Draws the picture of an exhibit, for a window or a file alike. */
-#ifndef BAIZE_VIEWER_PAINTER_H
-#define BAIZE_VIEWER_PAINTER_H
+#pragma once
 
 #include "draw/camera.h"
 #include "draw/depth_map.h"
 #include "draw/exhibit.h"
-#include "draw/facet_mesh.h"
 #include "draw/look.h"
-#include "draw/solid_mesh.h"
-#include "draw/stroke_mesh.h"
-#include "draw/wire_mesh.h"
+#include "draw/meshes/facet_mesh.h"
+#include "draw/meshes/primitive_mesh.h"
+#include "draw/meshes/stroke_mesh.h"
+#include "draw/meshes/wire_mesh.h"
 #include "gl/target.h"
 #include "stage/aim.h"
 
@@ -68,5 +67,3 @@ float picture_aspect(const Picture *picture);
 uint64_t picture_aim_revision(const Picture *picture);
 /* The camera that it starts with. */
 Camera picture_home(const Picture *picture);
-
-#endif

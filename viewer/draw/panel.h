@@ -1,9 +1,8 @@
 /* A dark panel of text: a title, then rows of a label and a value. */
-#ifndef BAIZE_VIEWER_PANEL_H
-#define BAIZE_VIEWER_PANEL_H
+#pragma once
 
+#include "cli/common/status.h"
 #include "draw/canvas.h"
-#include "status.h"
 
 #define PANEL_INK 0x15181DEEU
 #define TEXT_INK 0xF4F5F7FFU
@@ -33,5 +32,3 @@ Box panel_place(Box area, float width, float height, float across, float down);
 
 /* Text that the area is too narrow for is cut short. Returns where the panel went. */
 Box panel_draw(Canvas *canvas, const Panel *panel, Box area, float across, float down);
-
-#endif

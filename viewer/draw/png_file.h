@@ -1,6 +1,5 @@
 /* Saving a picture. */
-#ifndef BAIZE_VIEWER_PNG_FILE_H
-#define BAIZE_VIEWER_PNG_FILE_H
+#pragma once
 
 #include "gl/target.h"
 
@@ -9,5 +8,3 @@ BaizeStatus png_file_write(const char *path, const Target *target, BaizeError *e
 
 /* Whether a file starts as those do. An empty one counts, since a kill may leave one. */
 bool png_file_is_own(const char *path);
-
-#endif

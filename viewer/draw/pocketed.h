@@ -1,11 +1,8 @@
 /* The caption that shows the balls that are out of play. */
-#ifndef BAIZE_VIEWER_POCKETED_H
-#define BAIZE_VIEWER_POCKETED_H
+#pragma once
 
 #include "draw/exhibit.h"
 #include "draw/panel.h"
 
 /* Of one side, if it has any: at the bottom right of the area. */
 void pocketed_draw(Canvas *canvas, const Exhibit *exhibit, uint32_t side, Box area);
-
-#endif

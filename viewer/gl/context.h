@@ -1,6 +1,5 @@
 /* The current OpenGL context, whoever made it. */
-#ifndef BAIZE_VIEWER_CONTEXT_H
-#define BAIZE_VIEWER_CONTEXT_H
+#pragma once
 
 #include <glad/gl.h>
 
@@ -24,5 +23,3 @@ GLint context_limit(GLenum name);
 GLuint context_new_array(void);
 /* A new buffer with these contents, left bound to `target`. */
 GLuint context_new_buffer(GLenum target, const void *data, size_t bytes);
-
-#endif

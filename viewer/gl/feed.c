@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/common/status.h"
 #include "gl/programs.h"
-#include "status.h"
 
 const char *const SHARING_NAMES[] = {[BAIZE_SHARING_COPY] = "copy",
                                      [BAIZE_SHARING_MAPPED] = "mapped",

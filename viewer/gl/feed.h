@@ -1,6 +1,5 @@
 /* The OpenGL buffer that a world's kernel writes its vertices to, and the route they take. */
-#ifndef BAIZE_VIEWER_FEED_H
-#define BAIZE_VIEWER_FEED_H
+#pragma once
 
 #include "baize/display.h"
 
@@ -38,5 +37,3 @@ void feed_read(const Feed *feed, uint32_t first, uint32_t count, BaizeDisplayVer
 /* Lets go of the world, so that it can be destroyed. The buffer can still be drawn. */
 void feed_detach(Feed *feed);
 void feed_close(Feed *feed);
-
-#endif

@@ -2,8 +2,8 @@
 
 #include <EGL/eglext.h>
 
+#include "cli/common/status.h"
 #include "gl/context.h"
-#include "status.h"
 
 enum {
     MAX_DEVICES = 16

@@ -1,6 +1,5 @@
 /* An OpenGL context with no display, through EGL. */
-#ifndef BAIZE_VIEWER_HEADLESS_H
-#define BAIZE_VIEWER_HEADLESS_H
+#pragma once
 
 #include <EGL/egl.h>
 
@@ -15,5 +14,3 @@ typedef struct Headless {
 /* Makes a context current: on a GPU if one will have it, else in software. */
 BaizeStatus headless_open(Headless *headless, BaizeError *error);
 void headless_close(Headless *headless);
-
-#endif

@@ -1,6 +1,5 @@
 /* The programs made of the files in shaders/. */
-#ifndef BAIZE_VIEWER_PROGRAMS_H
-#define BAIZE_VIEWER_PROGRAMS_H
+#pragma once
 
 #include "gl/context.h"
 
@@ -59,5 +58,3 @@ static inline const void *buffer_offset(size_t bytes)
 {
     return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr) */
 }
-
-#endif

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "status.h"
+#include "cli/common/status.h"
 
 enum {
     SAMPLES = 4 /* OpenGL 3.3 promises this many */

@@ -1,6 +1,5 @@
 /* What a picture is drawn on. A window gets a copy of it, so files and windows show the same. */
-#ifndef BAIZE_VIEWER_TARGET_H
-#define BAIZE_VIEWER_TARGET_H
+#pragma once
 
 #include "gl/context.h"
 
@@ -29,5 +28,3 @@ void target_copy(const Target *target, GLuint from, GLuint to);
 
 /* The finished picture as 8-bit RGB, bottom row first. The caller frees *pixels. */
 BaizeStatus target_read(const Target *target, unsigned char **pixels, BaizeError *error);
-
-#endif

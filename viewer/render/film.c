@@ -12,8 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "out_file.h"
-#include "status.h"
+#include "cli/common/out_file.h"
+#include "cli/common/status.h"
 
 /* Browsers show a GIF's frame for a tenth of a second if it asks for less than a fiftieth. */
 #define FASTEST_GIF 50.0

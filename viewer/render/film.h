@@ -1,6 +1,5 @@
 /* An .mp4 or a .gif, which ffmpeg encodes from pictures sent down a pipe. */
-#ifndef BAIZE_VIEWER_FILM_H
-#define BAIZE_VIEWER_FILM_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -25,5 +24,3 @@ BaizeStatus film_open(Film *film, const char *path, FilmFormat format, Size size
 BaizeStatus film_add(Film *film, const Target *target, BaizeError *error);
 /* Waits for the file to be finished. A closed film is fine. */
 BaizeStatus film_close(Film *film, BaizeError *error);
-
-#endif

@@ -2,14 +2,14 @@
 #include <limits.h>
 #include <string.h>
 
+#include "cli/common/out_file.h"
+#include "cli/common/progress.h"
+#include "cli/common/signals.h"
 #include "draw/captions.h"
 #include "draw/png_file.h"
 #include "gl/headless.h"
-#include "out_file.h"
-#include "progress.h"
 #include "render/film.h"
 #include "settings.h"
-#include "signals.h"
 #include "subcommands.h"
 
 typedef enum Product {

@@ -1,7 +1,7 @@
 #include "stage/aim.h"
 
+#include "cli/common/status.h"
 #include "stage/palette.h"
-#include "status.h"
 
 #define LINE_COLOR 0xFFFFFF
 #define LINE_WIDTH 1.5F /* points */

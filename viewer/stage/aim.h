@@ -1,10 +1,9 @@
 /* What is drawn while a shot is aimed or a ball is moved: a cue, lines, and a ghost of the ball. */
-#ifndef BAIZE_VIEWER_AIM_H
-#define BAIZE_VIEWER_AIM_H
+#pragma once
 
-#include "stage/solids.h"
-#include "stage/strokes.h"
-#include "stage/table.h"
+#include "stage/geometry/primitives.h"
+#include "stage/geometry/strokes.h"
+#include "stage/geometry/table.h"
 
 /* Zeroed, it shows nothing. */
 typedef struct Aim {
@@ -21,5 +20,3 @@ void aim_show_shot(Aim *aim, const Table *table, const Solid *balls, uint32_t ba
                    const BaizeShotDef *shot);
 void aim_show_ghost(Aim *aim, const Solid *ball, vec3s center);
 void aim_free(Aim *aim);
-
-#endif

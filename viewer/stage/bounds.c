@@ -4,8 +4,8 @@
 
 #include "baize/pool.h"
 
+#include "cli/common/status.h"
 #include "stage/track.h"
-#include "status.h"
 
 /* Of a cloth's vertices and of each pin's: plenty for an estimate. */
 #define SAMPLES 256

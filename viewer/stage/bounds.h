@@ -1,9 +1,8 @@
 /* The part of space worth looking at. */
-#ifndef BAIZE_VIEWER_BOUNDS_H
-#define BAIZE_VIEWER_BOUNDS_H
+#pragma once
 
-#include "stage/solids.h"
-#include "stage/surface.h"
+#include "stage/geometry/primitives.h"
+#include "stage/geometry/surface.h"
 
 typedef struct Bounds {
     vec3s low;
@@ -28,5 +27,3 @@ Bounds bounds_of_pin(const BaizeScene *scene, const Surface *surface, const Baiz
  * empty. */
 BaizeStatus bounds_of_scene(const BaizeScene *scene, const Surface *surface, Bounds *bounds,
                             BaizeError *error);
-
-#endif

@@ -4,8 +4,8 @@
 
 #include "baize/crossings.h"
 
+#include "cli/common/status.h"
 #include "stage/palette.h"
-#include "status.h"
 
 #define DOT_WIDTH 6.0F
 

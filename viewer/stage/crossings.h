@@ -1,10 +1,9 @@
 /* Where cloth passes through cloth or a body. The search is on the host, and slow on a large cloth.
  */
-#ifndef BAIZE_VIEWER_CROSSINGS_H
-#define BAIZE_VIEWER_CROSSINGS_H
+#pragma once
 
+#include "stage/geometry/strokes.h"
 #include "stage/playback.h"
-#include "stage/strokes.h"
 
 #define CROSSING_COLOR 0xFF1FE0
 
@@ -30,5 +29,3 @@ BaizeStatus crossings_copy(Crossings *to, const Crossings *from, BaizeError *err
 /* Keeps the memory. */
 void crossings_clear(Crossings *crossings);
 void crossings_free(Crossings *crossings);
-
-#endif

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "stage/holds.h"
+#include "cli/common/status.h"
 #include "stage/palette.h"
-#include "status.h"
+#include "stage/pins.h"
 
 /* In points. */
 #define CURVE_WIDTH 2.5F

@@ -1,9 +1,8 @@
 /* The paths overlay, as lines and dots in space. */
-#ifndef BAIZE_VIEWER_GUIDES_H
-#define BAIZE_VIEWER_GUIDES_H
+#pragma once
 
+#include "stage/geometry/strokes.h"
 #include "stage/stage.h"
-#include "stage/strokes.h"
 
 typedef enum GuideKind {
     GUIDE_CURVE,
@@ -21,5 +20,3 @@ typedef enum GuideKind {
 /* Replaces them with those of one side, as it is now. `balls` is NULL for saved frames. */
 BaizeStatus guides_update(Strokes *guides, Stage *stage, uint32_t side, const BaizeBallState *balls,
                           BaizeError *error);
-
-#endif

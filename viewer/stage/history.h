@@ -1,6 +1,5 @@
 /* Snapshots of one world: its start, and a ring of its latest frames. */
-#ifndef BAIZE_VIEWER_HISTORY_H
-#define BAIZE_VIEWER_HISTORY_H
+#pragma once
 
 #include "baize/world.h"
 
@@ -25,5 +24,3 @@ BaizeStatus history_record(History *history, BaizeWorld *world, BaizeError *erro
 BaizeStatus history_restore(History *history, BaizeWorld *world, uint32_t frame, BaizeError *error);
 BaizeStatus history_restart(History *history, BaizeWorld *world, BaizeError *error);
 void history_free(History *history);
-
-#endif

@@ -1,6 +1,6 @@
 #include "stage/palette.h"
 
-#include "status.h"
+#include "cli/common/status.h"
 
 vec3s palette_rgb(uint32_t hex)
 {

@@ -1,10 +1,9 @@
 /* The colours of objects: the scene's own, or else the viewer's choice. All are sRGB. */
-#ifndef BAIZE_VIEWER_PALETTE_H
-#define BAIZE_VIEWER_PALETTE_H
+#pragma once
 
 #include "baize/pool.h"
 
-#include "stage/vectors.h"
+#include "stage/geometry/vectors.h"
 
 #define PALETTE_FLOOR 0xDAD6CE
 
@@ -17,5 +16,3 @@ vec3s palette_ball(const BaizeScene *scene, uint32_t index);
 vec3s palette_trail(const BaizeScene *scene, uint32_t ball);
 vec3s palette_table(const BaizeTableDef *table);
 vec3s palette_collider(const BaizeColliderDef *collider);
-
-#endif

@@ -1,12 +1,11 @@
 /* Saved frames. A file holds only positions, so tears, normals, strain and speed are worked out
  * here. */
-#ifndef BAIZE_VIEWER_PLAYBACK_H
-#define BAIZE_VIEWER_PLAYBACK_H
+#pragma once
 
 #include "baize/output.h"
 
-#include "stage/springs.h"
-#include "stage/surface.h"
+#include "stage/geometry/springs.h"
+#include "stage/geometry/surface.h"
 
 typedef struct Playback {
     BaizeReader *reader;
@@ -33,5 +32,3 @@ BaizeStatus playback_show(Playback *playback, uint32_t frame, BaizeError *error)
  * has spanned a tear by the frame last shown. */
 bool playback_triangle(const Playback *playback, size_t index, uint32_t particles[3]);
 void playback_close(Playback *playback);
-
-#endif

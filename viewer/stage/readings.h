@@ -1,7 +1,6 @@
 /* Figures about a stage's state. Taking them reads the whole state back from the device, so a
  * running window does it only now and then. */
-#ifndef BAIZE_VIEWER_READINGS_H
-#define BAIZE_VIEWER_READINGS_H
+#pragma once
 
 #include "stage/stage.h"
 
@@ -31,5 +30,3 @@ BaizeStatus readings_take(Readings *readings, Stage *stage, uint32_t vertex, uin
 
 /* As one line on standard output. */
 void probe_print(const Probe *probe, Moment moment);
-
-#endif

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "status.h"
-#include "tally.h"
+#include "cli/common/status.h"
+#include "cli/common/tally.h"
 
 static BaizeStatus read_files(Stage *stage, BaizeError *error)
 {

@@ -1,15 +1,14 @@
 /* What is on show: a scene, and the worlds or the saved frames that move it. No OpenGL is called
  * here, so any of it can run on another thread while the window draws. */
-#ifndef BAIZE_VIEWER_STAGE_H
-#define BAIZE_VIEWER_STAGE_H
+#pragma once
 
-#include "options.h"
-#include "stage/bodies.h"
+#include "cli/common/options.h"
 #include "stage/bounds.h"
 #include "stage/crossings.h"
+#include "stage/geometry/bodies.h"
+#include "stage/geometry/table.h"
 #include "stage/history.h"
 #include "stage/playback.h"
-#include "stage/table.h"
 #include "stage/trails.h"
 
 #define NO_VERTEX UINT32_MAX
@@ -103,5 +102,3 @@ BaizeStatus stage_strike(Stage *stage, const BaizeShotDef *shot, BaizeError *err
 BaizeStatus stage_place_ball(Stage *stage, uint32_t ball, vec3s place, BaizeError *error);
 /* Whether it is a table on which nothing will move until a hand moves it. */
 BaizeStatus stage_is_settled(Stage *stage, bool *is_settled, BaizeError *error);
-
-#endif

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "status.h"
+#include "cli/common/status.h"
 
 enum {
     MOST_STEPS = 48,  /* along a segment */

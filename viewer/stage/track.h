@@ -1,10 +1,9 @@
 /* A path, placed in the world by the thing that it drives. */
-#ifndef BAIZE_VIEWER_TRACK_H
-#define BAIZE_VIEWER_TRACK_H
+#pragma once
 
 #include "baize/path.h"
 
-#include "stage/vectors.h"
+#include "stage/geometry/vectors.h"
 
 typedef struct Track {
     const BaizePathDef *path; /* NULL for a thing that has none */
@@ -44,5 +43,3 @@ typedef struct Trace {
 
 /* Free trace->poses, even after a failure. */
 BaizeStatus track_trace(const Track *track, Trace *trace, BaizeError *error);
-
-#endif

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/common/status.h"
 #include "stage/palette.h"
-#include "status.h"
 
 #define TRAIL_SECONDS 10.0
 #define TRAIL_WIDTH 1.8F /* points */

@@ -1,11 +1,10 @@
 /* Where the balls of one world have been. It is kept by frame, so that it can be shown as of any
  * frame that the world is taken back to. */
-#ifndef BAIZE_VIEWER_TRAILS_H
-#define BAIZE_VIEWER_TRAILS_H
+#pragma once
 
 #include "baize/world.h"
 
-#include "stage/strokes.h"
+#include "stage/geometry/strokes.h"
 
 enum {
     TRAILED_BALLS = 64 /* Any further balls leave no trail. */
@@ -36,5 +35,3 @@ BaizeStatus trails_end_frame(Trails *trails, BaizeWorld *world, const BaizeScene
 /* Adds the paths that lead up to a frame, from the start of its shot. */
 void trails_trace(const Trails *trails, const BaizeScene *scene, uint32_t frame, Strokes *strokes);
 void trails_free(Trails *trails);
-
-#endif

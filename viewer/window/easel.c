@@ -1,7 +1,7 @@
 #include "window/easel.h"
 
-#include "status.h"
-#include "tally.h"
+#include "cli/common/status.h"
+#include "cli/common/tally.h"
 
 #define SLOW_MS 40.0
 /* With a draft as quick as this, a slow fine picture was a hiccup. */

@@ -1,8 +1,7 @@
 /* Keeps a window's picture current without ever drawing for long. Where a fine picture is slow, as
  * in software, a draft is shown first, and the fine one is made a band at a time once all is still.
  */
-#ifndef BAIZE_VIEWER_EASEL_H
-#define BAIZE_VIEWER_EASEL_H
+#pragma once
 
 #include "draw/painter.h"
 
@@ -36,5 +35,3 @@ BaizeStatus easel_work(Easel *easel, Painter *painter, const Picture *picture, U
                        bool *shows, BaizeError *error);
 
 bool easel_is_fine(const Easel *easel);
-
-#endif

@@ -1,6 +1,5 @@
 /* Eases a camera to its goal, on a critically damped spring. */
-#ifndef BAIZE_VIEWER_GLIDE_H
-#define BAIZE_VIEWER_GLIDE_H
+#pragma once
 
 #include "draw/camera.h"
 
@@ -22,5 +21,3 @@ typedef struct Glide {
 void glide_follow(Glide *glide, const Camera *goal, double now_ms);
 /* Takes whole turns out of the way to a goal. The picture stays the same. */
 void glide_unwind(Glide *glide, const Camera *goal);
-
-#endif

@@ -1,7 +1,7 @@
 #include "window/job.h"
 
-#include "status.h"
-#include "tally.h"
+#include "cli/common/status.h"
+#include "cli/common/tally.h"
 
 /* Stepping looks up this often to see whether it should stop. */
 #define SLICE_MS 60.0

@@ -1,6 +1,5 @@
 /* A piece of work on a stage, which may take long enough to need a thread of its own. */
-#ifndef BAIZE_VIEWER_JOB_H
-#define BAIZE_VIEWER_JOB_H
+#pragma once
 
 #include <stdatomic.h>
 
@@ -59,5 +58,3 @@ typedef struct Job {
 } Job;
 
 void job_run(Job *job);
-
-#endif

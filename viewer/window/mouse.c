@@ -1,5 +1,5 @@
 /* What the mouse does. */
-#include "tally.h"
+#include "cli/common/tally.h"
 #include "window/view.h"
 
 #define CLICK_POINTS 4.0F /* A press that moves less than this is a click. */

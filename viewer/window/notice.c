@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "tally.h"
+#include "cli/common/tally.h"
 
 #define NEWS_MS 3000.0
 

@@ -1,8 +1,7 @@
 /* The message that the window shows, if any. */
-#ifndef BAIZE_VIEWER_NOTICE_H
-#define BAIZE_VIEWER_NOTICE_H
+#pragma once
 
-#include "status.h"
+#include "cli/common/status.h"
 
 typedef enum Severity {
     NOTICE_NEWS,    /* goes after a few seconds */
@@ -23,5 +22,3 @@ void notice_post(Notice *notice, Severity severity, const char *format, ...) PRI
 void notice_dismiss(Notice *notice);
 /* Dismisses news that is old. */
 void notice_age(Notice *notice);
-
-#endif

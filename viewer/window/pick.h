@@ -1,6 +1,5 @@
 /* What is under the pointer. */
-#ifndef BAIZE_VIEWER_PICK_H
-#define BAIZE_VIEWER_PICK_H
+#pragma once
 
 #include "draw/camera.h"
 #include "draw/exhibit.h"
@@ -13,5 +12,3 @@ typedef struct Hit {
 
 /* The first thing that a ray meets, as the exhibit now stands. */
 BaizeStatus pick(const Exhibit *exhibit, uint32_t side, Ray ray, Hit *hit, BaizeError *error);
-
-#endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "tally.h"
+#include "cli/common/tally.h"
 
 /* While running, readings are at least this far apart, and take at most this share of the time. */
 #define READINGS_PERIOD_MS 250.0

@@ -1,7 +1,6 @@
 /* Keeps a stage going on the worker's thread, and its exhibit up to date on the window's. The
  * window only gives orders and draws the exhibit, so it never waits for a frame. */
-#ifndef BAIZE_VIEWER_PLAYER_H
-#define BAIZE_VIEWER_PLAYER_H
+#pragma once
 
 #include "draw/exhibit.h"
 #include "settings.h"
@@ -63,5 +62,3 @@ void player_order(Player *player, Order order);
 void player_toggle_pause(Player *player);
 /* Reads a particle from now on, and prints it once. `vertex` may be NO_VERTEX. */
 void player_probe(Player *player, uint32_t vertex, uint32_t side);
-
-#endif

@@ -2,8 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/common/tally.h"
 #include "draw/png_file.h"
-#include "tally.h"
 #include "window/view.h"
 
 #define NOTICE_WIDTH 560.0F

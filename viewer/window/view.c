@@ -1,7 +1,7 @@
 /* baize view: its options and its main loop. */
 #include "window/view.h"
 
-#include "signals.h"
+#include "cli/common/signals.h"
 #include "subcommands.h"
 
 static const CommandHelp HELP = {

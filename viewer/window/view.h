@@ -1,7 +1,6 @@
 /* The state of `baize view`, which its window, its input and its drawing share. All of it belongs
  * to the main thread. */
-#ifndef BAIZE_VIEWER_VIEW_H
-#define BAIZE_VIEWER_VIEW_H
+#pragma once
 
 #include <GLFW/glfw3.h>
 
@@ -114,5 +113,3 @@ static inline bool view_has_exhibit(const View *view)
 {
     return view->player.exhibit.surface != NULL;
 }
-
-#endif

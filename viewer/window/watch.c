@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "status.h"
-#include "tally.h"
+#include "cli/common/status.h"
+#include "cli/common/tally.h"
 
 /* 0 for a file that is not there. */
 static uint64_t stamp_of(const char *path)

@@ -1,7 +1,6 @@
 /* Notices when a scene's files are saved. It polls, which also works where an editor replaces the
  * file, and on network disks. */
-#ifndef BAIZE_VIEWER_WATCH_H
-#define BAIZE_VIEWER_WATCH_H
+#pragma once
 
 #include "baize/scene.h"
 
@@ -25,5 +24,3 @@ BaizeStatus watch_scene(Watch *watch, const BaizeScene *scene, BaizeError *error
 /* True once a change has been followed by a period with none. */
 bool watch_poll(Watch *watch);
 void watch_free(Watch *watch);
-
-#endif

@@ -1,7 +1,6 @@
 /* The thread that jobs run on, one at a time. From worker_give until worker_take, the job and its
  * stage are that thread's alone; the rest of the time they are the caller's. */
-#ifndef BAIZE_VIEWER_WORKER_H
-#define BAIZE_VIEWER_WORKER_H
+#pragma once
 
 #include <pthread.h>
 
@@ -26,5 +25,3 @@ void worker_give(Worker *worker, Job *job);
 bool worker_take(Worker *worker);
 /* Waits for a job under way. */
 void worker_close(Worker *worker);
-
-#endif

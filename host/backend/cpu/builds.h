@@ -1,8 +1,7 @@
 /* The kernels as compiled for each instruction set; see cmake/kernels.cmake. */
-#ifndef BAIZE_BACKEND_CPU_BUILDS_H
-#define BAIZE_BACKEND_CPU_BUILDS_H
+#pragma once
 
-#include "model/buffers.h"
+#include "backend/buffers.h"
 
 typedef void NativeKernel(void *const *buffers, Work work, void *scratch);
 
@@ -14,5 +13,3 @@ typedef struct Build {
 /* The float builds that this processor runs, fastest first; NULL past the last. */
 const Build *float_build(uint32_t index);
 const Build *reference_build(void);
-
-#endif

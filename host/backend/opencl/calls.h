@@ -1,6 +1,5 @@
 /* Checking OpenCL calls. */
-#ifndef BAIZE_BACKEND_OPENCL_CALLS_H
-#define BAIZE_BACKEND_OPENCL_CALLS_H
+#pragma once
 
 #include <CL/cl.h>
 
@@ -11,5 +10,3 @@ BaizeStatus cl_check(cl_int code, const char *call, BaizeError *error);
 
 /* For the calls that return their code: CL_TRY(clFinish, (queue), error). */
 #define CL_TRY(function, arguments, error) TRY(cl_check(function arguments, #function, error))
-
-#endif

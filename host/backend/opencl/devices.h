@@ -1,6 +1,5 @@
 /* Finding OpenCL devices. */
-#ifndef BAIZE_BACKEND_OPENCL_DEVICES_H
-#define BAIZE_BACKEND_OPENCL_DEVICES_H
+#pragma once
 
 #include "backend/opencl/calls.h"
 #include "baize/device.h"
@@ -17,5 +16,3 @@ typedef struct Device {
 /* Picks as BaizeWorldDef.device says. *device lasts as long as the list. */
 BaizeStatus device_select(const BaizeDeviceList *list, const char *wanted, const Device **device,
                           BaizeError *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Compiling a program, through a cache of binaries on disk. */
-#ifndef BAIZE_BACKEND_OPENCL_PROGRAM_H
-#define BAIZE_BACKEND_OPENCL_PROGRAM_H
+#pragma once
 
 #include "backend/opencl/devices.h"
 
@@ -14,5 +13,3 @@ typedef struct ProgramRequest {
 
 /* The cache only saves time: an entry that is missing, damaged or unwritable is no error. */
 BaizeStatus program_build(const ProgramRequest *request, cl_program *program, BaizeError *error);
-
-#endif

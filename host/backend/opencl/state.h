@@ -1,6 +1,5 @@
 /* The inside of the `opencl` back end. */
-#ifndef BAIZE_BACKEND_OPENCL_STATE_H
-#define BAIZE_BACKEND_OPENCL_STATE_H
+#pragma once
 
 #include "backend/backend.h"
 #include "backend/opencl/devices.h"
@@ -32,5 +31,3 @@ BaizeStatus sharing_target_create(Backend *backend, const BaizeDisplayDef *def, 
 BaizeStatus sharing_target_fill(Backend *backend, Target *target, const Pass *pass, Work work,
                                 BaizeError *error);
 void sharing_target_destroy(Target *target);
-
-#endif

@@ -1,12 +1,12 @@
-#include "folder.h"
+#include "cli/sweep/folder.h"
 
 #include <string.h>
 #include <unistd.h>
 
-#include "json_writer.h"
-#include "out_file.h"
-#include "products.h"
-#include "status.h"
+#include "cli/common/json_writer.h"
+#include "cli/common/out_file.h"
+#include "cli/common/status.h"
+#include "cli/sweep/products.h"
 
 Folder folder_of_run(const char *sweep, uint32_t run)
 {

@@ -1,6 +1,5 @@
 /* A run's folder. Its report comes last and whole, so a run that has one has ended. */
-#ifndef BAIZE_CLI_SWEEP_FOLDER_H
-#define BAIZE_CLI_SWEEP_FOLDER_H
+#pragma once
 
 #include <jansson.h>
 #include <limits.h>
@@ -56,5 +55,3 @@ BaizeStatus folder_tidy(const Folder *folder, BaizeError *error);
 
 /* The last error in the run's log. False if there is none. */
 bool folder_find_error(const Folder *folder, BaizeError *found);
-
-#endif

@@ -1,4 +1,4 @@
-#include "inputs.h"
+#include "cli/sweep/inputs.h"
 
 #include <libgen.h>
 #include <stdint.h>
@@ -6,10 +6,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "folder.h"
-#include "phrase.h"
-#include "status.h"
-#include "summary.h"
+#include "cli/common/phrase.h"
+#include "cli/common/status.h"
+#include "cli/sweep/folder.h"
+#include "cli/sweep/summary.h"
 
 /* A file or folder by whatever name, as a key. Empty if it is not there. */
 static Phrase identify(const char *path)

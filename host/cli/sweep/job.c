@@ -1,4 +1,4 @@
-#include "job.h"
+#include "cli/sweep/job.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,13 +9,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "json_writer.h"
-#include "out_file.h"
-#include "products.h"
-#include "signals.h"
-#include "stamp.h"
-#include "status.h"
-#include "tally.h"
+#include "cli/common/json_writer.h"
+#include "cli/common/out_file.h"
+#include "cli/common/signals.h"
+#include "cli/common/status.h"
+#include "cli/common/tally.h"
+#include "cli/sweep/products.h"
+#include "cli/sweep/stamp.h"
 
 enum {
     OTHER_WORDS = 32, /* more than there are besides those of the cloth's files */

@@ -1,15 +1,14 @@
 /* One run of a sweep, as a `baize run` of its own in its folder, so that not even a crash in a
  * driver stops the others. */
-#ifndef BAIZE_CLI_SWEEP_JOB_H
-#define BAIZE_CLI_SWEEP_JOB_H
+#pragma once
 
 #include <sys/types.h>
 
 #include "baize/world.h"
 
-#include "folder.h"
-#include "phrase.h"
-#include "plan.h"
+#include "cli/common/phrase.h"
+#include "cli/sweep/folder.h"
+#include "cli/sweep/plan.h"
 
 /* What all of a sweep's runs share. */
 typedef struct JobSettings {
@@ -54,5 +53,3 @@ BaizeStatus job_start(Job *job, const JobSettings *settings, uint32_t run, const
 /* If a running job has ended, completes its folder. It does not wait. It passes on a signal that
  * was caught, so that the run saves its checkpoint. */
 BaizeStatus job_poll(Job *job, BaizeError *error);
-
-#endif

@@ -1,4 +1,4 @@
-#include "plan.h"
+#include "cli/sweep/plan.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "status.h"
+#include "cli/common/status.h"
 
 enum {
     MAX_RUNS = 1000000,

@@ -1,13 +1,12 @@
 /* Which runs a sweep has, and the scene of each. Runs count through every combination of the lists,
  * the last list fastest, and then through the seeds: so more seeds only add runs at the end. */
-#ifndef BAIZE_CLI_SWEEP_PLAN_H
-#define BAIZE_CLI_SWEEP_PLAN_H
+#pragma once
 
 #include "baize/scene.h"
 
-#include "options.h"
-#include "scene_options.h"
-#include "variation.h"
+#include "cli/common/options.h"
+#include "cli/common/scene_options.h"
+#include "cli/sweep/variation.h"
 
 /* Start zeroed, and fill the first group of fields. */
 typedef struct Plan {
@@ -42,5 +41,3 @@ BaizeStatus plan_choose(const Plan *plan, uint32_t run, Choice *choice, BaizeErr
 /* The value that a variation has in that run. */
 const char *choice_value(const Plan *plan, const Choice *choice, size_t variation);
 void choice_free(Choice *choice);
-
-#endif

@@ -1,4 +1,4 @@
-#include "products.h"
+#include "cli/sweep/products.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 
 #include "baize/output.h"
 
-#include "status.h"
+#include "cli/common/status.h"
 
 typedef struct Listing {
     const Folder *folder;

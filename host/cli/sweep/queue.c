@@ -1,12 +1,12 @@
-#include "queue.h"
+#include "cli/sweep/queue.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>
 
-#include "signals.h"
-#include "status.h"
-#include "tally.h"
+#include "cli/common/signals.h"
+#include "cli/common/status.h"
+#include "cli/common/tally.h"
 
 typedef struct Queue {
     const JobSettings *settings;

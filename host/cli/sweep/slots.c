@@ -1,9 +1,9 @@
-#include "slots.h"
+#include "cli/sweep/slots.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "status.h"
+#include "cli/common/status.h"
 
 enum {
     MAX_GPUS = 64

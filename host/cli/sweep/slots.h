@@ -1,11 +1,10 @@
 /* How many runs a process keeps going at once, and on what. */
-#ifndef BAIZE_CLI_SWEEP_SLOTS_H
-#define BAIZE_CLI_SWEEP_SLOTS_H
+#pragma once
 
 #include "baize/world.h"
 
-#include "job.h"
-#include "team/team.h"
+#include "cli/sweep/job.h"
+#include "cli/team/team.h"
 
 typedef struct Slot {
     char backend[512]; /* the value of --backend */
@@ -16,5 +15,3 @@ typedef struct Slot {
  * never more than `runs`. The caller frees *slots. */
 BaizeStatus slots_create(const BaizeWorldDef *def, const Team *team, uint32_t wanted, uint32_t runs,
                          Slot **slots, uint32_t *count, BaizeError *error);
-
-#endif

@@ -1,11 +1,11 @@
-#include "stamp.h"
+#include "cli/sweep/stamp.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
-#include "status.h"
+#include "cli/common/status.h"
 
 static uint64_t add_text(uint64_t hash, const char *text)
 {

@@ -1,6 +1,5 @@
 /* A hash of all that decides a run's files, by which a second sweep knows to skip it. */
-#ifndef BAIZE_CLI_SWEEP_STAMP_H
-#define BAIZE_CLI_SWEEP_STAMP_H
+#pragma once
 
 #include <jansson.h>
 
@@ -17,5 +16,3 @@ uint64_t stamp_run(const BaizeScene *scene, const char *text, const char *const 
 BaizeStatus stamp_add_inputs(uint64_t *stamp, const BaizeScene *scene, json_t *seen,
                              BaizeError *error);
 BaizeStatus stamp_watch_scene(const char *path, json_t *seen, BaizeError *error);
-
-#endif

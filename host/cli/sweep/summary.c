@@ -1,4 +1,4 @@
-#include "summary.h"
+#include "cli/sweep/summary.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "csv.h"
-#include "out_file.h"
-#include "status.h"
+#include "cli/common/csv.h"
+#include "cli/common/out_file.h"
+#include "cli/common/status.h"
 
 /* A column is a field of the report, or a part of one. */
 static const struct {

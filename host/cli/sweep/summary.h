@@ -1,9 +1,8 @@
 /* A sweep's summary.csv: a row for each run, from its report. */
-#ifndef BAIZE_CLI_SWEEP_SUMMARY_H
-#define BAIZE_CLI_SWEEP_SUMMARY_H
+#pragma once
 
-#include "folder.h"
-#include "plan.h"
+#include "cli/sweep/folder.h"
+#include "cli/sweep/plan.h"
 
 /* It is written as "part", and then renamed to "csv". */
 FolderPath summary_path(const char *out, const char *extension);
@@ -13,5 +12,3 @@ void summary_remove(const char *out);
 
 /* Counts in *failed the runs that did not finish. */
 BaizeStatus summary_write(const Plan *plan, const char *out, uint32_t *failed, BaizeError *error);
-
-#endif

@@ -7,16 +7,16 @@
 
 #include "baize/output.h"
 
-#include "backend_options.h"
-#include "commands.h"
-#include "inputs.h"
-#include "out_file.h"
-#include "queue.h"
-#include "sibling.h"
-#include "signals.h"
-#include "stamp.h"
-#include "status.h"
-#include "summary.h"
+#include "cli/commands.h"
+#include "cli/common/backend_options.h"
+#include "cli/common/out_file.h"
+#include "cli/common/sibling.h"
+#include "cli/common/signals.h"
+#include "cli/common/status.h"
+#include "cli/sweep/inputs.h"
+#include "cli/sweep/queue.h"
+#include "cli/sweep/stamp.h"
+#include "cli/sweep/summary.h"
 
 typedef struct Sweep {
     Options options;

@@ -1,11 +1,11 @@
-#include "variation.h"
+#include "cli/sweep/variation.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
-#include "status.h"
+#include "cli/common/status.h"
 
 static const char *skip_blanks(const char *text)
 {

@@ -1,6 +1,5 @@
 /* One --vary KEY.PATH=VALUES: a YAML list, uniform(a,b) or loguniform(a,b). */
-#ifndef BAIZE_CLI_SWEEP_VARIATION_H
-#define BAIZE_CLI_SWEEP_VARIATION_H
+#pragma once
 
 #include "baize/base.h"
 
@@ -23,5 +22,3 @@ BaizeStatus variation_parse(Variation *variation, const char *text, BaizeError *
 /* The value of a distribution that 64 random bits stand for. */
 double variation_draw(const Variation *variation, uint64_t bits);
 void variation_free(Variation *variation);
-
-#endif

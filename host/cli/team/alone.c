@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sibling.h"
-#include "team.h"
+#include "cli/common/sibling.h"
+#include "cli/team/team.h"
 
 BaizeStatus team_join(char *const *arguments, Team *team, BaizeError *error)
 {

@@ -2,7 +2,7 @@
 #include <mpi.h>
 #include <time.h>
 
-#include "team.h"
+#include "cli/team/team.h"
 
 static void place_in(MPI_Comm group, uint32_t *rank, uint32_t *size)
 {

@@ -1,7 +1,6 @@
 /* The processes that share a sweep. `baize` has alone.c, and under mpirun hands over to
  * `baize-mpi`, which has mpi.c. So nothing else needs MPI to be installed. */
-#ifndef BAIZE_CLI_TEAM_H
-#define BAIZE_CLI_TEAM_H
+#pragma once
 
 #include "baize/base.h"
 
@@ -18,5 +17,3 @@ BaizeStatus team_join(char *const *arguments, Team *team, BaizeError *error);
 /* Waits for all the others, and tells whether every one is well. All must call it equally often. */
 bool team_meet(bool is_well);
 void team_leave(void);
-
-#endif

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "model/halving.h"
-#include "model/mesh.h"
+#include "mesh/median_split.h"
+#include "mesh/mesh.h"
 
 /* A cluster is a connected part of what starts in a cube of this side, in m, or of so many cells.
  */

@@ -6,8 +6,8 @@
 
 #include <stdlib.h>
 
-#include "model/cloth/bounding_springs.h"
-#include "model/elements.h"
+#include "model/cloth/elements.h"
+#include "model/filter/bounding_springs.h"
 
 /* Of its own mass: the most that a vertex gains, and that it gives up. */
 #define MOST_GAIN 1.0

@@ -1,10 +1,7 @@
 /* Moves mass to the vertices of a mesh that are lightest for their stiffness. */
-#ifndef BAIZE_MODEL_CLOTH_EVEN_MASSES_H
-#define BAIZE_MODEL_CLOTH_EVEN_MASSES_H
+#pragma once
 
-#include "model/sheet.h"
+#include "model/cloth/sheet.h"
 
 /* It needs the elements. */
 BaizeStatus sheet_even_masses(Sheet *sheet, BaizeError *error);
-
-#endif

@@ -1,8 +1,8 @@
 #include "model/colliders/proxies.h"
 
-#include "model/patches.h"
+#include "model/contact/patches.h"
 
-#include "kernels/shapes.h"
+#include "kernels/colliders/shapes.h"
 
 /* A face whose corners lie on a round shape sags towards it. Up to this share of half the cloth's
  * thickness, it stays outside until it is stretched by more than 70%. */

@@ -2,10 +2,9 @@
  *
  * That of a box is its mesh. That of a capsule is its axis, and that of a sphere its centre, which
  * touch at the radius. Particles and balls meet the shape itself. */
-#ifndef BAIZE_MODEL_COLLIDERS_PROXIES_H
-#define BAIZE_MODEL_COLLIDERS_PROXIES_H
+#pragma once
 
-#include "model/host_lanes.h"
+#include "backend/host_lanes.h"
 #include "model/model.h"
 
 #define BOX_TRIANGLES 12
@@ -21,5 +20,3 @@ Vec3 proxy_vertex(const Collider *collider, uint32_t vertex);
 
 /* The age in ticks until which some cloth is on its way out of the collider; 0 if none is. */
 double proxy_escape_end(const Model *model, const Hull *proxy);
-
-#endif

@@ -2,7 +2,7 @@
  * pressed thin towards a seam, so one seam meets another as any cloth does. */
 #include <stdlib.h>
 
-#include "model/patches.h"
+#include "model/contact/patches.h"
 
 /* Enough to go round a corner where four panels meet. */
 #define JOINED_HOPS 4

@@ -1,7 +1,6 @@
 /* What the drivers of other solvers share: the scenes of `baize bench`, its timing and its measure
  * of stretch. A driver takes SCENE SIZE SUBSTEPS THREADS FRAMES, and prints JSON as baize does. */
-#ifndef BAIZE_TESTS_BENCH_PEERS_TRIAL_H
-#define BAIZE_TESTS_BENCH_PEERS_TRIAL_H
+#pragma once
 
 #include <algorithm>
 #include <array>
@@ -13,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "../../../host/cli/bench_mesh.h"
+#include "../../../host/cli/bench/mesh.h"
 
 using Place = std::array<double, 3>;
 
@@ -137,5 +136,3 @@ struct Trial {
             substeps, time.count() / frames, sum / count, worst);
     }
 };
-
-#endif

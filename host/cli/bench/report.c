@@ -1,0 +1,145 @@
+/* Printing a benchmark's result. What does not apply to it is NaN, which JSON has as null. */
+#include <math.h>
+#include <stdio.h>
+
+#include "cli/bench/bench.h"
+#include "cli/common/backend_options.h"
+#include "cli/common/json_writer.h"
+#include "cli/common/phrase.h"
+#include "cli/common/profile.h"
+#include "cli/common/status.h"
+
+typedef struct Figures {
+    double particles; /* or balls */
+    double substeps;  /* a frame, on average */
+    double ms_per_frame;
+    double ns_per_particle_substep;
+    BaizeStretch stretch;
+    double bytes_moved; /* for each particle and substep */
+    double flops;       /* likewise */
+    double bandwidth_share;
+    double arithmetic_share;
+} Figures;
+
+static double or_nan(double value)
+{
+    return value > 0 ? value : NAN;
+}
+
+static Figures figures_of(const BenchResult *result)
+{
+    const BaizeWorldInfo *info = baize_world_info(result->world);
+    const Tally *tally = &result->tally;
+    double seconds = tally->step_ms / 1e3 / or_nan((double)tally->substeps);
+    Figures figures = {
+        .particles = info->vertex_count + info->ball_count,
+        .substeps = tally->frames > 0 ? tally_substeps_per_frame(tally) : info->frame_substeps,
+        .stretch = tally->stretch_frames > 0 ? tally_stretch(tally) : (BaizeStretch){NAN, NAN}};
+    figures.ms_per_frame = 1e3 * seconds * figures.substeps;
+    figures.ns_per_particle_substep = 1e9 * seconds / figures.particles;
+    figures.bytes_moved = or_nan((double)info->substep_bytes) / figures.particles;
+    figures.flops = or_nan((double)info->substep_flops) / figures.particles;
+    double each_second = figures.particles / seconds;
+    figures.bandwidth_share =
+        figures.bytes_moved * each_second / or_nan(result->peaks.bytes_per_second);
+    figures.arithmetic_share = figures.flops * each_second / or_nan(result->peaks.flops_per_second);
+    return figures;
+}
+
+BaizeStatus bench_print_json(const BenchResult *result, BaizeError *error)
+{
+    const BaizeWorldInfo *info = baize_world_info(result->world);
+    Figures figures = figures_of(result);
+    const JsonField fields[] = {
+        {"version", to_json_text(baize_version())},
+        {"scene", to_json_text(result->scene)},
+        {"size", json_integer(result->size)},
+        {"backend", to_json_text(baize_backend_name(info->backend))},
+        {"device", to_json_text(info->device)},
+        {"driver", to_json_text(info->driver)},
+        {"layout", to_json_text(info->layout)},
+        {"threads", json_integer(info->threads)},
+        {"substeps", json_integer(info->substeps)},
+        {"mean_substeps", to_json_number(figures.substeps)},
+        {"frames", json_integer(result->tally.frames)},
+        {"timed_substeps", json_integer((json_int_t)result->tally.substeps)},
+        {"setup_ms", to_json_number(result->setup_ms)},
+        {"preroll_frames", json_integer(result->preroll_frames)},
+        {"preroll_ms", to_json_number(result->preroll_frames > 0 ? result->preroll_ms : NAN)},
+        {"ms_per_frame", to_json_number(figures.ms_per_frame)},
+        {"ns_per_particle_substep", to_json_number(figures.ns_per_particle_substep)},
+        {"stretch", to_json_stretch(figures.stretch)},
+        {"overlap", to_json_number(info->ball_count > 0 ? result->overlap : NAN)},
+        {"end_crossings",
+         isnan(result->crossings) ? json_null() : json_integer((json_int_t)result->crossings)},
+        {"seam_gap", to_json_number(result->seam_gap)},
+        {"launches", json_integer(info->launches)},
+        {"bytes_per_particle_substep", to_json_number(figures.bytes_moved)},
+        {"flops_per_particle_substep", to_json_number(figures.flops)},
+        {"peak_bytes_per_second", to_json_number(or_nan(result->peaks.bytes_per_second))},
+        {"peak_flops_per_second", to_json_number(or_nan(result->peaks.flops_per_second))},
+        {"bandwidth_share", to_json_number(figures.bandwidth_share)},
+        {"arithmetic_share", to_json_number(figures.arithmetic_share)},
+        {"buffer_bytes", json_integer((json_int_t)info->buffer_bytes)},
+        {"bytes_per_particle", to_json_number((double)info->buffer_bytes / figures.particles)},
+        {"profile", profile_to_json(result->world)},
+        {"warnings", to_json_warnings(result->world)},
+    };
+    return print_json_object(stdout, fields, COUNT_OF(fields), error);
+}
+
+static void print_work(const char *label, double amount, const char *unit, double share,
+                       double peak, const char *peak_unit)
+{
+    if (isnan(amount)) {
+        return;
+    }
+    printf("%-9s %.0f %s per particle per substep", label, amount, unit);
+    if (!isnan(share)) {
+        printf(", %.0f%% of the %.1f %s measured", 100 * share, peak / 1e9, peak_unit);
+    }
+    putchar('\n');
+}
+
+void bench_print_text(const BenchResult *result)
+{
+    const BaizeWorldInfo *info = baize_world_info(result->world);
+    Figures figures = figures_of(result);
+    printf("Scene:    %s, %u x %u, %s of ", result->scene, result->size, result->size,
+           result->tally.frames > 0 ? phrase_count(result->tally.frames, "frame").text
+                                    : phrase_count(result->tally.substeps, "substep").text);
+    printf("%s%s", result->tally.frames > 0 ? "" : "a frame's ",
+           phrase_count(info->substeps, "substep").text);
+    if (figures.substeps < info->substeps) {
+        printf(" at most, and %.1f on average", figures.substeps);
+    }
+    printf("\nBack end: %s\n", backend_label(result->world).text);
+    printf("Driver:   %s\n", info->driver);
+    if (result->preroll_frames > 0) {
+        printf("Preroll:  %s in %.0f ms, which the speed leaves out\n",
+               phrase_count(result->preroll_frames, "frame").text, result->preroll_ms);
+    }
+    printf("Speed:    %.3f ms per frame, %.2f ns per %s per substep\n", figures.ms_per_frame,
+           figures.ns_per_particle_substep, info->ball_count > 0 ? "ball" : "particle");
+    if (info->ball_count > 0) {
+        printf("Overlap:  %.3g m at most\n", result->overlap);
+    } else if (!isnan(figures.stretch.mean)) {
+        printf("Stretch:  mean %.3f%%, max %.2f%%\n", 100 * figures.stretch.mean,
+               100 * figures.stretch.max);
+    }
+    if (!isnan(result->crossings)) {
+        printf("Contact:  %s at the end\n",
+               phrase_count((uint64_t)result->crossings, "crossing").text);
+    }
+    if (!isnan(result->seam_gap)) {
+        printf("Seams:    open by %.3g m at most\n", result->seam_gap);
+    }
+    printf("Launches: %u per substep\n", info->launches);
+    print_work("Traffic:", figures.bytes_moved, "bytes", figures.bandwidth_share,
+               result->peaks.bytes_per_second, "GB/s");
+    print_work("Maths:", figures.flops, "flops", figures.arithmetic_share,
+               result->peaks.flops_per_second, "Gflop/s");
+    printf("Memory:   %.0f bytes per particle, %s in all\n",
+           (double)info->buffer_bytes / figures.particles, phrase_bytes(info->buffer_bytes).text);
+    profile_print(stdout, result->world);
+}

@@ -1,0 +1,66 @@
+#include "cli/common/status.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "cli/common/phrase.h"
+#include "cli/common/signals.h"
+
+void status_set(BaizeError *error, BaizeStatus status, const char *format, ...)
+{
+    if (!error) {
+        return;
+    }
+    error->status = status;
+    error->key[0] = '\0';
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+BaizeError *error_unless_failed(BaizeStatus status, BaizeError *error)
+{
+    return status == BAIZE_OK ? error : NULL;
+}
+
+BaizeStatus status_first(BaizeStatus earlier, BaizeStatus later)
+{
+    return earlier != BAIZE_OK ? earlier : later;
+}
+
+static void print_message(const char *kind, const char *text)
+{
+    fprintf(stderr, "baize: %s: ", kind);
+    phrase_print_plain(stderr, text, "\n\t");
+    fputc('\n', stderr);
+}
+
+void status_warn(const char *format, ...)
+{
+    fflush(stdout); /* Keeps the two streams in order where they share a file. */
+    char text[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    print_message("warning", text);
+}
+
+int status_conclude(BaizeStatus status, const BaizeError *error)
+{
+    bool printed = fflush(stdout) == 0 && !ferror(stdout);
+    if (status != BAIZE_OK) {
+        print_message("error", error->message);
+        bool bad_input = status == BAIZE_INVALID_ARGUMENT || status == BAIZE_BAD_FILE;
+        return bad_input ? STATUS_BAD_INPUT : STATUS_RUN_FAILED;
+    }
+    if (signals_caught()) {
+        return STATUS_SIGNAL_BASE + signals_caught();
+    }
+    if (!printed) {
+        fputs("baize: error: cannot write to standard output\n", stderr);
+        return STATUS_RUN_FAILED;
+    }
+    return STATUS_SUCCESS;
+}

@@ -1,0 +1,29 @@
+/* The JSON report of a run. docs/command-line.md lists its fields. */
+#pragma once
+
+#include "baize/world.h"
+
+#include "cli/common/tally.h"
+#include "cli/run/crossing_tally.h"
+
+typedef struct Report {
+    const char *path;
+    const BaizeScene *scene;
+    BaizeWorld *world;
+    const Tally *tally;
+    const CrossingTally *crossings;
+    uint32_t frames_requested;
+    uint32_t every;
+    bool settled; /* written only for `until: rest` */
+    double setup_ms;
+} Report;
+
+/* Writes a report that says "unfinished". If the process is killed, that is what remains, rather
+ * than an earlier run's report beside this run's frames. */
+BaizeStatus report_begin(const Report *report, BaizeError *error);
+
+/* `failure` is the message that the run failed with, or NULL. */
+BaizeStatus report_end(const Report *report, const char *failure, BaizeError *error);
+
+/* "finished", "interrupted" or "failed". */
+const char *report_outcome(const char *failure);

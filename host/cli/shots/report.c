@@ -1,0 +1,86 @@
+#include "cli/shots/report.h"
+
+#include <inttypes.h>
+
+#include "cli/common/json_writer.h"
+#include "cli/common/phrase.h"
+#include "cli/common/signals.h"
+#include "cli/common/status.h"
+
+static json_t *to_json_ball(const Odds *odds, uint32_t ball)
+{
+    const uint32_t *counts = odds->balls[ball].pockets;
+    JsonField pockets[BAIZE_POCKET_COUNT];
+    for (int k = 0; k < BAIZE_POCKET_COUNT; ++k) {
+        pockets[k] =
+            (JsonField){baize_pocket_name(k), to_json_number(odds_chance(odds, counts[k]))};
+    }
+    const JsonField fields[] = {
+        {"name", to_json_text(baize_scene_ball(odds->scene, ball)->name)},
+        {"pockets", to_json_object(pockets, COUNT_OF(pockets))},
+        {"pocketed", to_json_number(odds_chance(odds, odds_pocketed(odds, ball)))},
+        {"off", to_json_number(odds_chance(odds, counts[BAIZE_POCKET_OFF]))},
+    };
+    return to_json_object(fields, COUNT_OF(fields));
+}
+
+static json_t *to_json_balls(const Odds *odds)
+{
+    json_t *balls = json_array();
+    for (uint32_t i = 0; balls && i < odds->ball_count; ++i) {
+        balls = to_json_appended(balls, to_json_ball(odds, i));
+    }
+    return balls;
+}
+
+static json_t *to_json_all_warnings(const ShotsReport *report)
+{
+    json_t *warnings = to_json_warnings(report->world);
+    for (size_t i = 0; warnings && i < report->warning_count; ++i) {
+        warnings = to_json_appended(warnings, to_json_text(report->warnings[i]));
+    }
+    return warnings;
+}
+
+BaizeStatus shots_report_write(const ShotsReport *report, const char *outcome, const char *failure,
+                               BaizeError *error)
+{
+    OutFile file;
+    TRY(out_file_open(&file, report->path, error));
+    const BaizeWorldInfo *info = baize_world_info(report->world);
+    const Odds *odds = report->odds;
+    double scratch = odds_chance(odds, odds_pocketed(odds, odds->cue_ball));
+    /* As text, because JSON's readers round numbers this large. */
+    char seed[24];
+    snprintf(seed, sizeof seed, "%" PRIu64, baize_scene_def(odds->scene)->seed);
+    const JsonField fields[] = {
+        {"version", to_json_text(baize_version())},
+        {"outcome", to_json_text(outcome)},
+        {"error", to_json_text(failure)},
+        {"signal", to_json_text(signals_caught_name())},
+        {"scene", to_json_text(baize_scene_input(odds->scene, 0))},
+        {"scene_hash", to_json_text(phrase_hash(baize_scene_hash(odds->scene)).text)},
+        {"backend", to_json_text(baize_backend_name(info->backend))},
+        {"device", to_json_text(info->device)},
+        {"driver", to_json_text(info->driver)},
+        {"layout", to_json_text(info->layout)},
+        {"threads", json_integer(info->threads)},
+        {"seed", to_json_text(seed)},
+        {"copies", json_integer(odds->copies)},
+        {"copies_requested", json_integer(report->copies->count)},
+        {"copies_unfinished", json_integer(odds->unfinished)},
+        {"frame_limit", json_integer(report->copies->frames)},
+        {"batch", json_integer(report->copies->batch)},
+        {"seconds", to_json_number(report->seconds)},
+        {"copies_per_second",
+         to_json_number(odds->copies > 0 ? odds->copies / report->seconds : 0)},
+        {"cue_ball", json_integer(odds->cue_ball)},
+        {"scratch", to_json_number(scratch)},
+        {"scratch_standard_error", to_json_number(odds_error(odds, scratch))},
+        {"largest_standard_error", to_json_number(odds_error(odds, 0.5))},
+        {"balls", to_json_balls(odds)},
+        {"warnings", to_json_all_warnings(report)},
+    };
+    BaizeStatus status = print_json_object(file.stream, fields, COUNT_OF(fields), error);
+    return status_first(status, out_file_close(&file, error_unless_failed(status, error)));
+}

@@ -1,0 +1,55 @@
+/* What a world remembers of its frames so far, though no later frame depends on it. */
+#include "io/checkpoint/checkpoint.h"
+
+#define MOST_WARNING_BYTES 4096
+
+static BaizeStatus read_warning(Codec *codec, History *history, BaizeError *error)
+{
+    char text[MOST_WARNING_BYTES] = "";
+    uint32_t length = 0;
+    code_index(codec, &length, sizeof text);
+    code_bytes(codec, text, length);
+    return text_list_add(&history->warnings, error, "%s", text);
+}
+
+static void write_warning(Codec *codec, char *text)
+{
+    uint32_t length = (uint32_t)strnlen(text, MOST_WARNING_BYTES - 1);
+    code_u32(codec, &length);
+    code_bytes(codec, text, length);
+}
+
+BaizeStatus code_history(const Passage *passage, History *history, BaizeError *error)
+{
+    Codec *codec = passage->codec;
+    const BaizeWorld *world = passage->world;
+    const Watch *watch = &world->watch;
+    history->calm = watch->is_on && watch->frame == world->info.frame ? watch->calm_frames + 1 : 0;
+    history->has_torn = world->has_torn;
+    code_u32(codec, &history->calm);
+    code_flag(codec, &history->has_torn);
+
+    uint32_t count = world->model.warnings.count - world->setup_warnings;
+    code_u32(codec, &count);
+    for (uint32_t i = 0; i < count && codec_is_sound(codec); ++i) {
+        if (codec->is_reading) {
+            TRY(read_warning(codec, history, error));
+        } else {
+            write_warning(codec, world->model.warnings.items[world->setup_warnings + i]);
+        }
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus history_restore(BaizeWorld *world, const History *history, BaizeError *error)
+{
+    bool settled = false;
+    TRY(history->calm > 0 ? baize_world_has_settled(world, &settled, error) : BAIZE_OK);
+    world->watch.calm_frames = history->calm > 0 ? history->calm - 1 : 0;
+    world->has_torn = history->has_torn;
+    for (uint32_t i = 0; i < history->warnings.count; ++i) {
+        TRY(text_list_add(&world->model.warnings, error, "%s", history->warnings.items[i]));
+        text_list_drop_repeat(&world->model.warnings); /* It may have made its own preroll. */
+    }
+    return BAIZE_OK;
+}

@@ -1,0 +1,235 @@
+#include "io/scene/seams.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/scene/names.h"
+#include "scene/cloth/placement.h"
+
+/* One edge of a seam, in order. */
+typedef struct Side {
+    uint32_t cloth;
+    ARRAY(uint32_t) vertices;
+    ARRAY(double) shares; /* of its length, up to each vertex */
+} Side;
+
+typedef struct SideEntry {
+    const Node *vertices;
+    uint32_t from;
+    uint32_t to;
+    uint32_t step;
+} SideEntry;
+
+typedef struct SeamEntry {
+    BaizeSeamDef def;
+    bool mesh;
+} SeamEntry;
+
+typedef ARRAY(BaizeStitch) Stitches;
+
+static const Field side_keys[] = {
+    {"cloth", .read = field_later},
+    {"vertices", .read = field_list, .offset = offsetof(SideEntry, vertices)},
+    {"from", .read = field_count, .offset = offsetof(SideEntry, from)},
+    {"to", .read = field_count, .offset = offsetof(SideEntry, to)},
+    {"step", .read = field_count, .offset = offsetof(SideEntry, step)},
+    {0},
+};
+
+static const Field seam_keys[] = {
+    {"name", .read = field_text, .offset = offsetof(SeamEntry, def.name)},
+    {"a", .read = field_later},
+    {"b", .read = field_later},
+    {"mesh", .read = field_flag, .offset = offsetof(SeamEntry, mesh)},
+    {"begin", .read = field_number, .offset = offsetof(SeamEntry, def.begin)},
+    {"weightless", .read = field_flag, .offset = offsetof(SeamEntry, def.weightless)},
+    {"end", .read = field_number, .offset = offsetof(SeamEntry, def.end)},
+    {0},
+};
+
+static BaizeStatus check_range(const Node *node, const BaizeScene *scene, uint32_t cloth,
+                               uint32_t vertex, BaizeError *error)
+{
+    uint32_t count = baize_scene_cloth_vertex_count(scene, cloth);
+    return vertex < count
+               ? BAIZE_OK
+               : FAIL_NODE(
+                     node, error,
+                     "%s has vertex %u, which is out of range: cloth '%s' has vertices 0 to %u",
+                     node_path(node).text, vertex, baize_scene_cloth(scene, cloth)->name,
+                     count - 1);
+}
+
+static BaizeStatus list_run(const Node *node, const BaizeScene *scene, SideEntry entry, Side *side,
+                            BaizeError *error)
+{
+    uint32_t distance = entry.to > entry.from ? entry.to - entry.from : entry.from - entry.to;
+    if (fields_find(node, "to") == NULL || entry.step == 0 || distance % entry.step != 0) {
+        return FAIL_NODE(node, error,
+                         "%s needs a 'to' that is a whole number of steps after or before 'from'",
+                         node_path(node).text);
+    }
+    TRY(check_range(node, scene, side->cloth, entry.to > entry.from ? entry.to : entry.from,
+                    error));
+    for (uint64_t done = 0; done <= distance; done += entry.step) {
+        TRY(ARRAY_PUSH(side->vertices,
+                       (uint32_t)(entry.to > entry.from ? entry.from + done : entry.from - done),
+                       error));
+    }
+    return BAIZE_OK;
+}
+
+/* `side->cloth` starts as the one to take if none is named. */
+static BaizeStatus read_side(const Node *node, const BaizeScene *scene, Side *side,
+                             BaizeError *error)
+{
+    static const char *const forms[] = {"vertices", "from"};
+    SideEntry entry = {.vertices = node->first, .step = 1};
+    size_t form = 0;
+    if (node->kind != NODE_LIST) {
+        entry.vertices = NULL;
+        TRY(fields_read(node, side_keys, &entry, error));
+        TRY(fields_choose(node, forms, COUNT_OF(forms), &form, error));
+    }
+    if (form == 0 && (fields_find(node, "to") != NULL || fields_find(node, "step") != NULL)) {
+        return FAIL_NODE(node, error, "%s has 'vertices', and 'to' and 'step' go only with 'from'",
+                         node_path(node).text);
+    }
+    if (fields_find(node, "cloth") != NULL) {
+        TRY(cloth_reference_read(fields_find(node, "cloth"), scene, &side->cloth, error));
+    }
+    if (side->cloth >= baize_scene_cloth_count(scene)) {
+        return FAIL_NODE(node, error, "%s needs 'cloth' to be one of the scene's %u cloths",
+                         node_path(node).text, baize_scene_cloth_count(scene));
+    }
+    for (const Node *item = entry.vertices; item != NULL; item = item->next) {
+        TRY(ARRAY_GROW(side->vertices, 1, error));
+        TRY(field_count(item, &ARRAY_LAST(side->vertices), error));
+        TRY(check_range(item, scene, side->cloth, ARRAY_LAST(side->vertices), error));
+    }
+    TRY(form == 1 ? list_run(node, scene, entry, side, error) : BAIZE_OK);
+    return side->vertices.count > 0
+               ? BAIZE_OK
+               : FAIL_NODE(node, error, "%s has no vertices", node_path(node).text);
+}
+
+static BaizeStatus measure_side(const BaizeScene *scene, Side *side, BaizeError *error)
+{
+    TRY(ARRAY_GROW(side->shares, side->vertices.count, error));
+    Placement placement = placement_of(baize_scene_cloth(scene, side->cloth));
+    double length = 0;
+    for (size_t k = 1; k < side->vertices.count; ++k) {
+        double ends[2][3];
+        placement_vertex(&placement, side->vertices.items[k - 1], ends[0]);
+        placement_vertex(&placement, side->vertices.items[k], ends[1]);
+        side->shares.items[k] = length += point_distance(ends[0], ends[1]);
+    }
+    for (size_t k = 0; length > 0 && k < side->vertices.count; ++k) {
+        side->shares.items[k] /= length;
+    }
+    return BAIZE_OK;
+}
+
+/* Sides with equally many vertices are joined one to one. Otherwise each vertex of the side with
+ * more goes to the point as far along the other. */
+static BaizeStatus stitch_sides(const Side *from, const Side *to, Stitches *stitches,
+                                BaizeError *error)
+{
+    const uint32_t *vertices = to->vertices.items;
+    const double *shares = to->shares.items;
+    size_t last = to->vertices.count - 1;
+    for (size_t k = 0, at = 0; k < from->vertices.count; ++k) {
+        double share = from->shares.items[k];
+        while (at + 1 < last && shares[at + 1] < share) {
+            ++at;
+        }
+        BaizeStitch stitch = {
+            from->vertices.items[k], {vertices[at], vertices[at < last ? at + 1 : at]}, 0};
+        if (from->vertices.count == to->vertices.count) {
+            stitch.to[0] = stitch.to[1] = vertices[k];
+        } else if (at < last && shares[at + 1] > shares[at]) {
+            stitch.along = fmin((share - shares[at]) / (shares[at + 1] - shares[at]), 1);
+        }
+        TRY(ARRAY_PUSH(*stitches, stitch, error));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus read_sides(const Node *node, const BaizeScene *scene, Side sides[2],
+                              BaizeSeamDef *def, Stitches *stitches, BaizeError *error)
+{
+    for (int k = 0; k < 2; ++k) {
+        const Node *side = fields_find(node, k == 0 ? "a" : "b");
+        if (side == NULL) {
+            return FAIL_NODE(node, error, "%s needs 'a' and 'b', or 'mesh: true'",
+                             node_path(node).text);
+        }
+        TRY(read_side(side, scene, &sides[k], error));
+        TRY(measure_side(scene, &sides[k], error));
+    }
+    int finer = sides[1].vertices.count > sides[0].vertices.count;
+    TRY(stitch_sides(&sides[finer], &sides[1 - finer], stitches, error));
+    def->cloth = sides[finer].cloth;
+    def->to_cloth = sides[1 - finer].cloth;
+    def->stitches = stitches->items;
+    def->stitch_count = (uint32_t)stitches->count;
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_listed(const Node *node, BaizeScene *scene, uint32_t cloth, BaizeSeamDef def,
+                              bool *is_placed, BaizeError *error)
+{
+    cloth = baize_scene_cloth_count(scene) == 1 ? 0 : cloth;
+    Side sides[2] = {{.cloth = cloth}, {.cloth = cloth}};
+    Stitches stitches = {0};
+    BaizeStatus status = read_sides(node, scene, sides, &def, &stitches, error);
+    if (status == BAIZE_OK) {
+        *is_placed = false;
+        status = baize_scene_add_seam(scene, &def, error);
+    }
+    for (int k = 0; k < 2; ++k) {
+        free(sides[k].vertices.items);
+        free(sides[k].shares.items);
+    }
+    free(stitches.items);
+    return status;
+}
+
+static BaizeStatus add_meshes(const Node *node, BaizeScene *scene, uint32_t cloth, BaizeSeamDef def,
+                              bool *is_placed, BaizeError *error)
+{
+    for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
+        const BaizeMesh *mesh =
+            cloth == NO_CLOTH || cloth == c ? baize_scene_cloth(scene, c)->mesh : NULL;
+        def.stitches = baize_mesh_stitches(mesh, &def.stitch_count);
+        def.cloth = def.to_cloth = c;
+        if (def.stitch_count > 0) {
+            *is_placed = false;
+            TRY(baize_scene_add_seam(scene, &def, error));
+        }
+    }
+    return *is_placed ? FAIL_NODE(node, error,
+                                  "%s finds nothing to sew: it needs an OBJ mesh with 'stitch' "
+                                  "lines, or with 'l' edges that are no face's",
+                                  node_path(node).text)
+                      : BAIZE_OK;
+}
+
+BaizeStatus seam_load(const Node *node, BaizeScene *scene, uint32_t cloth, bool *is_placed,
+                      BaizeError *error)
+{
+    SeamEntry entry = {BAIZE_SEAM_DEF_INIT, strcmp(node->text, "mesh") == 0};
+    *is_placed = true;
+    if (!entry.mesh) {
+        TRY(node->kind == NODE_MAP
+                ? fields_read(node, seam_keys, &entry, error)
+                : field_mismatch(node, "mesh, or a map with 'a' and 'b'", error));
+        entry.def.end = fields_find(node, "end") != NULL ? entry.def.end : entry.def.begin + 1;
+    }
+    if (entry.mesh && (fields_find(node, "a") != NULL || fields_find(node, "b") != NULL)) {
+        return FAIL_NODE(node, error, "%s has both 'mesh' and sides; make them two seams",
+                         node_path(node).text);
+    }
+    return (entry.mesh ? add_meshes : add_listed)(node, scene, cloth, entry.def, is_placed, error);
+}

@@ -1,9 +1,0 @@
-#ifndef BAIZE_IO_SCENE_RESOLVE_H
-#define BAIZE_IO_SCENE_RESOLVE_H
-
-#include "io/tree.h"
-
-/* The YAML of the scene at `path`, with the files that it names as absolute paths. */
-BaizeStatus scene_resolve(const Node *root, const char *path, char **text, BaizeError *error);
-
-#endif

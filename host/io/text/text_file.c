@@ -1,0 +1,116 @@
+#include "io/text/text_file.h"
+
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+
+/* By the byte order mark, or else by the zeros in a first character that is ASCII. NULL: neither
+ * UTF-16 nor UTF-32. */
+static const char *wide_encoding(const char *data, size_t size)
+{
+    if (size < 4) {
+        return NULL;
+    }
+    if (memcmp(data, "\xFF\xFE\0\0", 4) == 0) {
+        return "UTF-32LE";
+    }
+    if (memcmp(data, "\0\0\xFE\xFF", 4) == 0) {
+        return "UTF-32BE";
+    }
+    if (memcmp(data, "\xFF\xFE", 2) == 0 || (data[0] && !data[1] && data[2] && !data[3])) {
+        return "UTF-16LE";
+    }
+    if (memcmp(data, "\xFE\xFF", 2) == 0 || (!data[0] && data[1] && !data[2] && data[3])) {
+        return "UTF-16BE";
+    }
+    return NULL;
+}
+
+static BaizeStatus convert_to_utf8(const char *path, const char *encoding, char **data,
+                                   size_t *size, BaizeError *error)
+{
+    size_t room = *size / 2 * 3; /* Two bytes of UTF-16 make at most three. */
+    char *converted = calloc(room + 1, 1);
+    if (converted == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    char *in = *data;
+    char *out = converted;
+    size_t left = *size;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter != -1) {
+        (void)iconv(converter, &in, &left, &out, &room);
+        (void)iconv_close(converter);
+    }
+    free(*data);
+    *data = converted;
+    *size = (size_t)(out - converted);
+    if (left > 0) {
+        return FAIL(error, BAIZE_BAD_FILE, "%s:%u: cannot read this as %s; save the file as UTF-8",
+                    path, text_file_line_at(converted, *size), encoding);
+    }
+    return BAIZE_OK;
+}
+
+/* Returns the new size. */
+static size_t tidy(char *text, size_t size)
+{
+    size_t from = 0;
+    while (strncmp(text + from, "\xEF\xBB\xBF", 3) == 0) {
+        from += 3;
+    }
+    if (size > from && text[size - 1] == '\x1A') { /* The end-of-file mark of DOS programs. */
+        --size;
+    }
+    size_t to = 0;
+    for (; from < size; ++from) {
+        if (text[from] != '\r') {
+            text[to++] = text[from];
+        } else if (text[from + 1] != '\n') {
+            text[to++] = '\n';
+        }
+    }
+    text[to] = '\0';
+    return to;
+}
+
+BaizeStatus text_file_decode(const char *path, const char *kind, char **text, size_t *size,
+                             BaizeError *error)
+{
+    const char *encoding = wide_encoding(*text, *size);
+    if (encoding != NULL) {
+        TRY(convert_to_utf8(path, encoding, text, size, error));
+    }
+    *size = tidy(*text, *size);
+    size_t length = strlen(*text);
+    if (length < *size) {
+        return FAIL(error, BAIZE_BAD_FILE,
+                    "%s:%u: found a zero byte, so the file is damaged or is not %s", path,
+                    text_file_line_at(*text, length), kind);
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus text_file_read(const char *path, const char *kind, size_t mebibytes, char **text,
+                           BaizeError *error)
+{
+    size_t size = 0;
+    TRY(file_read_under(path, mebibytes, text, &size, error));
+    BaizeStatus status = text_file_decode(path, kind, text, &size, error);
+    if (status != BAIZE_OK) {
+        free(*text);
+        *text = NULL;
+    }
+    return status;
+}
+
+uint32_t text_file_line_at(const char *text, size_t offset)
+{
+    uint32_t line = 1;
+    for (size_t i = 0; i < offset && text[i] != '\0'; ++i) {
+        line += text[i] == '\n';
+    }
+    return line;
+}

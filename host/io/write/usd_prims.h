@@ -1,0 +1,53 @@
+/* A scene's things as USD text, with their tracks still empty. */
+#pragma once
+
+#include <stdio.h>
+
+#include "baize/scene.h"
+#include "base/array.h"
+
+typedef enum TrackKind {
+    TRACK_CLOTH_POINTS,
+    TRACK_CLOTH_EXTENT,
+    TRACK_CLOTH_CORNERS, /* only if it can tear */
+    TRACK_COLLIDER_POINTS,
+    TRACK_COLLIDER_EXTENT,
+    TRACK_COLLIDER_PLACE,
+    TRACK_COLLIDER_TURN,
+    TRACK_BALL_PLACE,
+    TRACK_BALL_TURN,
+} TrackKind;
+
+typedef struct UsdTrack {
+    TrackKind kind;
+    uint32_t index;
+    uint32_t points; /* in a sample before any tear, or as many as take the room of one */
+} UsdTrack;
+
+typedef ARRAY(UsdTrack) UsdTracks;
+
+/* Each appends its tracks in the order of the text. A cloth's prim is numbered from `first_number`.
+ */
+BaizeStatus usd_put_cloths(FILE *out, const BaizeScene *scene, uint32_t first_number,
+                           UsdTracks *tracks, BaizeError *error);
+BaizeStatus usd_put_solids(FILE *out, const BaizeScene *scene, UsdTracks *tracks,
+                           BaizeError *error);
+
+/* "(1, 2, 3)", in at most USD_NUMBER_BYTES for each number. */
+#define USD_NUMBER_BYTES 18
+void usd_put_tuple(FILE *out, const double *numbers, int count);
+/* "[(1, 2), (3, 4)]" */
+void usd_put_tuples(FILE *out, const double *numbers, size_t count, int size);
+
+/* A value of faceVertexIndices: a mesh's, or that of a cloth that can tear but has not. */
+void usd_put_corners(FILE *out, const BaizeMeshDef *mesh);
+BaizeStatus usd_put_whole_corners(FILE *out, const BaizeScene *scene, uint32_t cloth,
+                                  BaizeError *error);
+
+/* The lowest x, y and z of some points, and then the highest. */
+typedef struct UsdExtent {
+    double corners[6];
+} UsdExtent;
+
+UsdExtent usd_extent_of(const double *xyz, size_t count);
+void usd_extent_add(UsdExtent *extent, const double point[3]);

@@ -1,0 +1,220 @@
+/* A scene with coarser cloths, and its pins, springs and seams moved to their vertices. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "lod/lod.h"
+#include "scene/scene.h"
+
+typedef struct Coarsening {
+    const BaizeScene *scene;
+    BaizeScene *coarse;
+    const Detail *details; /* from the scene's first */
+    uint32_t first_coarse; /* vertex of the scene */
+} Coarsening;
+
+bool scene_may_have_lod(const BaizeScene *scene)
+{
+    bool has = false;
+    for (size_t c = 0; c < scene->cloths.count; ++c) {
+        has = has || lod_may_change(scene, scene->cloths.items[c]);
+    }
+    return has;
+}
+
+/* With vertices that count from the coarse cloth's first. */
+static Detail detail_of(const Coarsening *work, uint32_t cloth, uint32_t vertex)
+{
+    Detail detail = work->details[work->scene->cloths.items[cloth]->first_vertex + vertex];
+    uint32_t first = work->first_coarse + work->coarse->cloths.items[cloth]->first_vertex;
+    for (int k = 0; k < 3; ++k) {
+        detail.corners[k] -= first;
+    }
+    detail.stand_in -= first;
+    return detail;
+}
+
+static double weight_in(Detail detail, uint32_t vertex)
+{
+    const double *along = detail.reals.along;
+    return (detail.corners[0] == vertex) * (1 - along[0] - along[1]) +
+           (detail.corners[1] == vertex) * along[0] + (detail.corners[2] == vertex) * along[1];
+}
+
+static BaizeStatus add_pin(const Coarsening *work, BaizePinDef pin, BaizeError *error)
+{
+    uint32_t *stand_ins = calloc((size_t)pin.vertex_count + 1, sizeof *stand_ins);
+    if (stand_ins == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    for (uint32_t k = 0; k < pin.vertex_count; ++k) {
+        stand_ins[k] = detail_of(work, pin.cloth, pin.vertices[k]).stand_in;
+    }
+    VertexSet set = {0};
+    BaizeStatus status = vertex_set_add(&set, stand_ins, pin.vertex_count, error);
+    free(stand_ins);
+    pin.vertices = set.items;
+    pin.vertex_count = (uint32_t)set.count;
+    status = status == BAIZE_OK ? ARRAY_PUSH(work->coarse->pins, pin, error) : status;
+    if (status != BAIZE_OK) {
+        free(set.items);
+    }
+    return status;
+}
+
+static BaizeStatus add_spring(const Coarsening *work, BaizeSpringDef spring, BaizeError *error)
+{
+    BaizeSpringEnd *ends[] = {&spring.a, &spring.b};
+    for (size_t k = 0; k < COUNT_OF(ends); ++k) {
+        if (ends[k]->kind == BAIZE_END_VERTEX) {
+            ends[k]->vertex = detail_of(work, ends[k]->cloth, ends[k]->vertex).stand_in;
+        }
+    }
+    if (spring.a.kind == BAIZE_END_VERTEX && spring.b.kind == BAIZE_END_VERTEX &&
+        spring.a.cloth == spring.b.cloth && spring.a.vertex == spring.b.vertex) {
+        return FAIL_KEY(
+            error, "lod", "the lod of cloth '%s' makes the ends of spring %zu one vertex",
+            work->scene->cloths.items[spring.a.cloth]->def.name, work->coarse->springs.count);
+    }
+    return ARRAY_PUSH(work->coarse->springs, spring, error);
+}
+
+/* To a point between the two coarse vertices that count for most where it ended. */
+static BaizeStitch coarse_stitch(const Coarsening *work, const BaizeSeamDef *seam,
+                                 BaizeStitch stitch)
+{
+    const Detail ends[] = {detail_of(work, seam->to_cloth, stitch.to[0]),
+                           detail_of(work, seam->to_cloth, stitch.to[1])};
+    BaizeStitch coarse = {.vertex = detail_of(work, seam->cloth, stitch.vertex).stand_in};
+    /* Exactly as it was, if its ends are left. */
+    if (ends[0].corners[0] == ends[0].corners[1] && ends[1].corners[0] == ends[1].corners[1]) {
+        coarse.to[0] = ends[0].stand_in;
+        coarse.to[1] = ends[1].stand_in;
+        coarse.along = stitch.along;
+        return coarse;
+    }
+    double weights[2] = {0, 0};
+    for (int place = 0; place < 2; ++place) {
+        coarse.to[place] = coarse.to[0];
+        for (int k = 0; k < 6; ++k) {
+            uint32_t vertex = ends[k / 3].corners[k % 3];
+            double weight = weight_in(ends[0], vertex) * (1 - stitch.along) +
+                            weight_in(ends[1], vertex) * stitch.along;
+            if (weight > weights[place] && (place == 0 || vertex != coarse.to[0])) {
+                weights[place] = weight;
+                coarse.to[place] = vertex;
+            }
+        }
+    }
+    coarse.along = weights[1] / (weights[0] + weights[1]);
+    return coarse;
+}
+
+/* A coarse vertex keeps only the stitches that start nearest to it: the rest would pucker it. */
+static BaizeStatus add_seam(const Coarsening *work, BaizeSeamDef seam, BaizeError *error)
+{
+    double *nearest = calloc(work->coarse->cloths.items[seam.cloth]->vertex_count, sizeof *nearest);
+    BaizeStitch *stitches = calloc(seam.stitch_count, sizeof *stitches);
+    BaizeStatus status = nearest != NULL && stitches != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+    uint32_t count = 0;
+    const SceneCloth *cloth = work->coarse->cloths.items[seam.cloth];
+    bool has_changed = cloth->vertex_count < work->scene->cloths.items[seam.cloth]->vertex_count;
+    for (uint32_t k = 0; status == BAIZE_OK && k < 2 * seam.stitch_count; ++k) {
+        BaizeStitch stitch = seam.stitches[k % seam.stitch_count];
+        Detail detail = detail_of(work, seam.cloth, stitch.vertex);
+        double weight = fmax(weight_in(detail, detail.stand_in), 0);
+        nearest[detail.stand_in] = fmax(nearest[detail.stand_in], weight);
+        stitch = coarse_stitch(work, &seam, stitch);
+        bool is_loop = seam.cloth == seam.to_cloth && has_changed &&
+                       (stitch.vertex == stitch.to[0] || stitch.vertex == stitch.to[1]);
+        if (k >= seam.stitch_count && weight == nearest[detail.stand_in] && !is_loop) {
+            stitches[count++] = stitch;
+        }
+    }
+    free(nearest);
+    seam.stitches = stitches;
+    seam.stitch_count = count;
+    status = status == BAIZE_OK ? ARRAY_PUSH(work->coarse->seams, seam, error) : status;
+    if (status != BAIZE_OK) {
+        free(stitches);
+    }
+    return status;
+}
+
+static BaizeStatus add_cloth(const Coarsening *work, uint32_t cloth, Lod *lod, BaizeError *error)
+{
+    BaizeScene *coarse = work->coarse;
+    TRY(ARRAY_GROW(coarse->cloths, 1, error)); /* NOLINT(bugprone-sizeof-expression) */
+    SceneCloth *copy = ARRAY_LAST(coarse->cloths) = malloc(sizeof *copy);
+    if (copy == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    *copy = *work->scene->cloths.items[cloth];
+    TRY(lod_coarsen(work->scene, cloth, copy, lod, error));
+    copy->first_vertex = coarse->vertex_count;
+    coarse->vertex_count += copy->vertex_count;
+    return BAIZE_OK;
+}
+
+BaizeStatus lod_scene_create(const BaizeScene *scene, Lod *lod, BaizeScene **coarse,
+                             BaizeError *error)
+{
+    BaizeScene *made = *coarse = malloc(sizeof *made);
+    if (made == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    *made = *scene;
+    made->vertex_count = 0;
+    memset(&made->cloths, 0, sizeof made->cloths);
+    memset(&made->pins, 0, sizeof made->pins);
+    memset(&made->springs, 0, sizeof made->springs);
+    memset(&made->seams, 0, sizeof made->seams);
+    size_t first_detail = lod->details.count;
+    Coarsening work = {scene, made, NULL, (uint32_t)lod->originals.count};
+    for (uint32_t c = 0; c < scene->cloths.count; ++c) {
+        TRY(add_cloth(&work, c, lod, error));
+        work.details = lod->details.items + first_detail;
+    }
+    for (size_t p = 0; work.details != NULL && p < scene->pins.count; ++p) {
+        TRY(add_pin(&work, scene->pins.items[p], error));
+    }
+    for (size_t s = 0; s < scene->springs.count; ++s) {
+        TRY(work.details != NULL ? add_spring(&work, scene->springs.items[s], error)
+                                 : ARRAY_PUSH(made->springs, scene->springs.items[s], error));
+    }
+    for (size_t s = 0; work.details != NULL && s < scene->seams.count; ++s) {
+        TRY(add_seam(&work, scene->seams.items[s], error));
+    }
+    return BAIZE_OK;
+}
+
+void lod_scene_free(BaizeScene *coarse)
+{
+    if (coarse == NULL) {
+        return;
+    }
+    for (size_t c = 0; c < coarse->cloths.count && coarse->cloths.items[c] != NULL; ++c) {
+        SceneCloth *cloth = coarse->cloths.items[c];
+        free(cloth->mesh != NULL ? cloth->welds.lowest : NULL);
+        baize_mesh_destroy(cloth->mesh);
+        free(cloth);
+    }
+    for (size_t p = 0; p < coarse->pins.count; ++p) {
+        free((void *)coarse->pins.items[p].vertices);
+    }
+    for (size_t s = 0; s < coarse->seams.count; ++s) {
+        free((void *)coarse->seams.items[s].stitches);
+    }
+    free(coarse->cloths.items);
+    free(coarse->pins.items);
+    free(coarse->springs.items);
+    free(coarse->seams.items);
+    free(coarse);
+}
+
+void lod_free(Lod *lod)
+{
+    free(lod->details.items);
+    free(lod->cloth_ends.items);
+    free(lod->originals.items);
+    *lod = (Lod){0};
+}

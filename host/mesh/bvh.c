@@ -1,0 +1,125 @@
+/* Halves the space that the triangles' middles take up, again and again. That parts a few large
+ * triangles from many small ones near the root, where halving their number would not. */
+#include "mesh/bvh.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LEAF_TRIANGLES 6
+/* Deeper than this, triangles are halved as they come, which bounds the recursion. */
+#define DEEPEST_CUT 200
+
+typedef struct Builder {
+    const BaizeMeshDef *mesh;
+    BoxTree *tree;
+    ARRAY(double) middles; /* x, y, z for each triangle */
+} Builder;
+
+static void widen(Bounds *bounds, const double low[3], const double high[3])
+{
+    for (int axis = 0; axis < 3; ++axis) {
+        bounds->low[axis] = low[axis] < bounds->low[axis] ? low[axis] : bounds->low[axis];
+        bounds->high[axis] = high[axis] > bounds->high[axis] ? high[axis] : bounds->high[axis];
+    }
+}
+
+static const Bounds EMPTY = {{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+
+Bounds bounds_of_vertices(const double *positions, const uint32_t *vertices, size_t count)
+{
+    Bounds bounds = EMPTY;
+    for (size_t i = 0; i < count; ++i) {
+        const double *point = positions + 3 * (size_t)vertices[i];
+        widen(&bounds, point, point);
+    }
+    return bounds;
+}
+
+static BoxNode leaf_of(const Builder *builder, uint32_t first, uint32_t count)
+{
+    uint32_t corners[3 * LEAF_TRIANGLES] = {0};
+    for (size_t i = 0; i < count; ++i) {
+        memcpy(corners + 3 * i,
+               builder->mesh->corners + 3 * (size_t)builder->tree->order.items[first + i],
+               3 * sizeof *corners);
+    }
+    BoxNode leaf = {bounds_of_vertices(builder->mesh->positions, corners, 3 * (size_t)count), 0,
+                    first, count, NO_HUB};
+    for (size_t k = 0; count > 0 && k < 3 && leaf.hub == NO_HUB; ++k) {
+        size_t having = 1;
+        while (having < count && triangle_has(corners + 3 * having, corners[k])) {
+            ++having;
+        }
+        leaf.hub = having == count ? corners[k] : NO_HUB;
+    }
+    return leaf;
+}
+
+/* Puts the triangles of the lower half first, and returns how many they are. */
+static uint32_t cut(const Builder *builder, uint32_t *triangles, uint32_t count)
+{
+    const double *middles = builder->middles.items;
+    Bounds span = bounds_of_vertices(middles, triangles, count);
+    int axis = 0;
+    for (int other = 1; other < 3; ++other) {
+        axis = span.high[other] - span.low[other] > span.high[axis] - span.low[axis] ? other : axis;
+    }
+    double half = span.low[axis] / 2 + span.high[axis] / 2;
+    uint32_t lower = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+        uint32_t triangle = triangles[i];
+        if (middles[3 * (size_t)triangle + axis] < half) {
+            triangles[i] = triangles[lower];
+            triangles[lower++] = triangle;
+        }
+    }
+    return lower;
+}
+
+static BaizeStatus add_node(const Builder *builder, uint32_t first, uint32_t count, int depth,
+                            BaizeError *error)
+{
+    BoxTree *tree = builder->tree;
+    size_t index = tree->nodes.count;
+    TRY(ARRAY_GROW(tree->nodes, 1, error));
+    if (count <= LEAF_TRIANGLES) {
+        tree->nodes.items[index] = leaf_of(builder, first, count);
+    } else {
+        uint32_t lower = depth < DEEPEST_CUT ? cut(builder, tree->order.items + first, count) : 0;
+        lower = lower > 0 && lower < count ? lower : count / 2;
+        TRY(add_node(builder, first, lower, depth + 1, error));
+        TRY(add_node(builder, first + lower, count - lower, depth + 1, error));
+        BoxNode *node = &tree->nodes.items[index];
+        const BoxNode *left = node + 1;
+        const BoxNode *right = &tree->nodes.items[left->after];
+        node->bounds = left->bounds;
+        widen(&node->bounds, right->bounds.low, right->bounds.high);
+        node->hub = left->hub == right->hub ? left->hub : NO_HUB;
+    }
+    tree->nodes.items[index].after = (uint32_t)tree->nodes.count;
+    return BAIZE_OK;
+}
+
+BaizeStatus box_tree_build(const BaizeMeshDef *mesh, BoxTree *tree, BaizeError *error)
+{
+    Builder builder = {.mesh = mesh, .tree = tree};
+    TRY(ARRAY_GROW(tree->order, mesh->face_count, error));
+    TRY(ARRAY_GROW(builder.middles, 3 * (size_t)mesh->face_count, error));
+    for (size_t t = 0; t < mesh->face_count; ++t) {
+        Bounds bounds = bounds_of_vertices(mesh->positions, mesh->corners + 3 * t, 3);
+        for (size_t axis = 0; axis < 3; ++axis) {
+            builder.middles.items[3 * t + axis] = bounds.low[axis] / 2 + bounds.high[axis] / 2;
+        }
+        tree->order.items[t] = (uint32_t)t;
+    }
+    BaizeStatus status = add_node(&builder, 0, mesh->face_count, 0, error);
+    free(builder.middles.items);
+    return status;
+}
+
+void box_tree_free(BoxTree *tree)
+{
+    free(tree->nodes.items);
+    free(tree->order.items);
+}

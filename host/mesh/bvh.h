@@ -1,0 +1,43 @@
+/* A hierarchy of boxes round triangles, for the host to search. */
+#pragma once
+
+#include "baize/mesh.h"
+#include "base/array.h"
+
+#define NO_HUB UINT32_MAX
+
+typedef struct Bounds {
+    double low[3];
+    double high[3];
+} Bounds;
+
+typedef struct BoxNode {
+    Bounds bounds;
+    uint32_t after; /* the first node that is not below it */
+    uint32_t first; /* a leaf's triangles, in `order` */
+    uint32_t count; /* 0 unless it is a leaf */
+    uint32_t hub;   /* a vertex of every triangle below it, or NO_HUB */
+} BoxNode;
+
+typedef struct BoxTree {
+    ARRAY(BoxNode) nodes; /* each before those below it */
+    ARRAY(uint32_t) order;
+} BoxTree;
+
+/* `mesh` has only triangles. `tree` starts zeroed, and needs freeing also after a failure. */
+BaizeStatus box_tree_build(const BaizeMeshDef *mesh, BoxTree *tree, BaizeError *error);
+void box_tree_free(BoxTree *tree);
+
+/* Of one vertex or more. */
+Bounds bounds_of_vertices(const double *positions, const uint32_t *vertices, size_t count);
+
+static inline bool bounds_meet(const Bounds *a, const Bounds *b)
+{
+    return a->low[0] <= b->high[0] && b->low[0] <= a->high[0] && a->low[1] <= b->high[1] &&
+           b->low[1] <= a->high[1] && a->low[2] <= b->high[2] && b->low[2] <= a->high[2];
+}
+
+static inline bool triangle_has(const uint32_t corners[3], uint32_t vertex)
+{
+    return corners[0] == vertex || corners[1] == vertex || corners[2] == vertex;
+}

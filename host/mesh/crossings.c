@@ -1,0 +1,229 @@
+#include "mesh/crossings.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/maths.h"
+#include "mesh/bvh.h"
+#include "mesh/polygons.h"
+#include "mesh/sides.h"
+#include "scene/colliders/overlap.h"
+
+/* A point lies in a triangle's plane if the volume that they span is at most this share of a cube
+ * on the triangle's first side. It is far more than rounding makes of a flat mesh. */
+#define FLAT_VOLUME 1e-10
+
+/* m. It is far under any cloth's thickness, and over what rounding moves a vertex by. */
+#define TOUCHING 1e-6
+
+/* Six times that of the tetrahedron, with a sign. It has no fused multiply-add, which would keep
+ * equal products from cancelling where an edge meets a border exactly. */
+static double volume_of(const double *origin, const double *a, const double *b, const double *c)
+{
+    double volume = 0;
+    for (int i = 0; i < 3; ++i) {
+        int j = (i + 1) % 3;
+        int k = (i + 2) % 3;
+        double normal =
+            (a[j] - origin[j]) * (b[k] - origin[k]) - (a[k] - origin[k]) * (b[j] - origin[j]);
+        volume += normal * (c[i] - origin[i]);
+    }
+    return volume;
+}
+
+/* Whether p is within TOUCHING of the segment from a to b. */
+static bool touches(const double *p, const double *a, const double *b)
+{
+    double reach = 0;
+    double square = 0;
+    for (int i = 0; i < 3; ++i) {
+        reach += (p[i] - a[i]) * (b[i] - a[i]);
+        square += (b[i] - a[i]) * (b[i] - a[i]);
+    }
+    double share = square > 0 ? fmin(fmax(reach / square, 0), 1) : 0;
+    double nearest[3];
+    for (int i = 0; i < 3; ++i) {
+        nearest[i] = a[i] + share * (b[i] - a[i]);
+    }
+    return point_distance(p, nearest) <= TOUCHING;
+}
+
+/* A degenerate face joins an edge to a triangle that it shares no vertex with: one of them ends on
+ * a side of the other. The least motion makes them pass through each other there. */
+static bool are_joined(const double *p, const double *q, const double *const corners[3])
+{
+    for (int k = 0; k < 3; ++k) {
+        const double *next = corners[(k + 1) % 3];
+        if (touches(p, corners[k], next) || touches(q, corners[k], next) ||
+            touches(corners[k], p, q)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* If it does, *share is how far from p to q. */
+static bool passes_through(const double *p, const double *q, const double *const corners[3],
+                           double *share)
+{
+    double from = volume_of(corners[0], corners[1], corners[2], p);
+    double to = volume_of(corners[0], corners[1], corners[2], q);
+    if (!(from * to < 0)) {
+        return false;
+    }
+    double side = point_distance(corners[0], corners[1]);
+    if (fmin(fabs(from), fabs(to)) <= FLAT_VOLUME * side * side * side) {
+        return false;
+    }
+    /* The line goes through if all three sides run round it the same way. */
+    int winding = 0;
+    for (int k = 0; k < 3; ++k) {
+        double turn = volume_of(p, q, corners[k], corners[(k + 1) % 3]);
+        winding += (turn > 0) - (turn < 0);
+    }
+    *share = from / (from - to);
+    return abs(winding) == 3 && !are_joined(p, q, corners);
+}
+
+static void try_pair(const double *positions, const uint32_t edge[2], const uint32_t triangle[3],
+                     Crossings *found)
+{
+    const double *p = positions + 3 * (size_t)edge[0];
+    const double *q = positions + 3 * (size_t)edge[1];
+    const double *const corners[3] = {positions + 3 * (size_t)triangle[0],
+                                      positions + 3 * (size_t)triangle[1],
+                                      positions + 3 * (size_t)triangle[2]};
+    double share = 0;
+    if (passes_through(p, q, corners, &share) && found->count++ < found->capacity) {
+        BaizeCrossing *place = &found->places[found->count - 1];
+        for (int axis = 0; axis < 3; ++axis) {
+            place->point[axis] = p[axis] + share * (q[axis] - p[axis]);
+        }
+        place->edge_collider = place->triangle_collider = BAIZE_CROSSING_CLOTH;
+        memcpy(place->edge, edge, sizeof place->edge);
+        memcpy(place->triangle, triangle, sizeof place->triangle);
+    }
+}
+
+/* Hubs spare the spokes of a large fan, whose boxes all meet, from being tried with each other. */
+static void follow_edge(const BaizeMeshDef *mesh, const BoxTree *tree, const uint32_t edge[2],
+                        Crossings *found)
+{
+    Bounds bounds = bounds_of_vertices(mesh->positions, edge, 2);
+    for (size_t n = 0; n < tree->nodes.count;) {
+        const BoxNode *node = &tree->nodes.items[n];
+        if (!bounds_meet(&bounds, &node->bounds) || node->hub == edge[0] || node->hub == edge[1]) {
+            n = node->after;
+            continue;
+        }
+        for (uint32_t i = node->first; i < node->first + node->count; ++i) {
+            const uint32_t *triangle = mesh->corners + 3 * (size_t)tree->order.items[i];
+            if ((edge[0] < found->first_fixed || triangle[0] < found->first_fixed) &&
+                !triangle_has(triangle, edge[0]) && !triangle_has(triangle, edge[1])) {
+                try_pair(mesh->positions, edge, triangle, found);
+            }
+        }
+        ++n;
+    }
+}
+
+/* In the tree's order, each edge finds in the cache what the last one looked at. */
+static void follow_edges(const BaizeMeshDef *mesh, const BoxTree *tree, const bool *leads,
+                         Crossings *found)
+{
+    for (size_t i = 0; i < tree->order.count; ++i) {
+        size_t first = 3 * (size_t)tree->order.items[i];
+        for (size_t k = 0; k < 3; ++k) {
+            uint32_t a = mesh->corners[first + k];
+            uint32_t b = mesh->corners[first + (k + 1) % 3];
+            if (leads[first + k]) {
+                follow_edge(mesh, tree, (const uint32_t[]){a < b ? a : b, a < b ? b : a}, found);
+            }
+        }
+    }
+}
+
+BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, BaizeError *error)
+{
+    if (triangles->face_count == 0) {
+        return BAIZE_OK;
+    }
+    Sides sides = {0};
+    BoxTree tree = {0};
+    BaizeStatus status = sides_survey(triangles->corners, triangles->face_count,
+                                      triangles->vertex_count, &sides, error);
+    status = status == BAIZE_OK ? box_tree_build(triangles, &tree, error) : status;
+    if (status == BAIZE_OK) {
+        follow_edges(triangles, &tree, sides.leads.items, found);
+    }
+    box_tree_free(&tree);
+    sides_free(&sides);
+    return status;
+}
+
+bool crosses_shape(const Collider *shape, const double *const corners[3], double point[3])
+{
+    const Vec3 p[3] = {spread3(corners[0]), spread3(corners[1]), spread3(corners[2])};
+    Vec3 within = zero3();
+    bool crosses = triangle_overlaps(shape, p, -TOUCHING, &within);
+    store3(point, 1, within);
+    return crosses;
+}
+
+void crossings_find_in_shape(const BaizeMeshDef *triangles, const Collider *shape, int32_t collider,
+                             Crossings *found)
+{
+    for (size_t t = 0; t < triangles->face_count; ++t) {
+        const uint32_t *v = triangles->corners + 3 * t;
+        const double *const corners[3] = {triangles->positions + 3 * (size_t)v[0],
+                                          triangles->positions + 3 * (size_t)v[1],
+                                          triangles->positions + 3 * (size_t)v[2]};
+        BaizeCrossing place = {.triangle = {v[0], v[1], v[2]},
+                               .edge_collider = collider,
+                               .triangle_collider = BAIZE_CROSSING_CLOTH};
+        if (v[0] < found->first_fixed && crosses_shape(shape, corners, place.point) &&
+            found->count++ < found->capacity) {
+            found->places[found->count - 1] = place;
+        }
+    }
+}
+
+BaizeStatus crossings_check_room(const Crossings *found, const uint64_t *count, BaizeError *error)
+{
+    if (count == NULL || (found->places == NULL && found->capacity > 0)) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "counting crossings needs a count to fill, and places unless capacity is 0");
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_mesh_count_crossings(const BaizeMesh *mesh, BaizeCrossing *places,
+                                       size_t capacity, uint64_t *count, BaizeError *error)
+{
+    if (mesh == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_mesh_count_crossings: mesh is NULL");
+    }
+    Crossings found = {places, capacity, 0, UINT32_MAX};
+    TRY(crossings_check_room(&found, count, error));
+    const BaizeMeshDef *def = baize_mesh_def(mesh);
+    size_t triangle_count = polygons_triangle_count(def);
+    uint32_t *corners = calloc(triangle_count, 3 * sizeof *corners);
+    if (corners == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    polygons_triangulate(def, corners);
+    for (size_t k = 0; k < 3 * triangle_count; ++k) {
+        corners[k] = def->corners[corners[k]];
+    }
+    const BaizeMeshDef triangles = {.vertex_count = def->vertex_count,
+                                    .positions = def->positions,
+                                    .face_count = (uint32_t)triangle_count,
+                                    .corners = corners};
+    BaizeStatus status = crossings_find(&triangles, &found, error);
+    free(corners);
+    if (status == BAIZE_OK) {
+        *count = found.count;
+    }
+    return status;
+}

@@ -1,0 +1,280 @@
+#include "mesh/mesh.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mesh/polygons.h"
+
+static BaizeStatus check_finite(const double *values, size_t count, size_t width, const char *what,
+                                BaizeError *error)
+{
+    for (size_t i = 0; i < count * width; ++i) {
+        if (!isfinite(values[i])) {
+            return FAIL(error, BAIZE_INVALID_ARGUMENT, "%s %zu of the mesh is not finite", what,
+                        i / width);
+        }
+    }
+    return BAIZE_OK;
+}
+
+static size_t face_start(const BaizeMeshDef *def, size_t face)
+{
+    return def->face_starts != NULL ? def->face_starts[face] : 3 * face;
+}
+
+static BaizeStatus check_face(const BaizeMeshDef *def, uint32_t face, BaizeError *error)
+{
+    size_t begin = face_start(def, face);
+    size_t end = face_start(def, (size_t)face + 1);
+    if (end < begin + 3) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "face %u of the mesh has fewer than 3 corners",
+                    face);
+    }
+    for (size_t corner = begin; corner < end; ++corner) {
+        if (def->corners[corner] >= def->vertex_count) {
+            return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                        "face %u of the mesh uses vertex %u, but the vertices are 0 to %u", face,
+                        def->corners[corner], def->vertex_count - 1);
+        }
+        uint32_t uv = def->corner_uvs != NULL ? def->corner_uvs[corner] : BAIZE_NO_UV;
+        if (uv != BAIZE_NO_UV && uv >= def->uv_count) {
+            return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                        "face %u of the mesh uses UV %u, but there are %u UVs", face, uv,
+                        def->uv_count);
+        }
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus check_mesh(const BaizeMeshDef *def, BaizeError *error)
+{
+    if (def->vertex_count == 0 || def->positions == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "the mesh has no vertices");
+    }
+    if (def->face_count == 0 || def->corners == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "the mesh has no faces");
+    }
+    if (def->face_count > UINT32_MAX / 3) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "the mesh has %u faces; the limit is %u",
+                    def->face_count, UINT32_MAX / 3);
+    }
+    if (def->uv_count > 0 && def->uvs == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "the mesh has a uv_count but no uvs");
+    }
+    if (face_start(def, 0) != 0) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "the mesh's face_starts must begin with 0");
+    }
+    TRY(check_finite(def->positions, def->vertex_count, 3, "vertex", error));
+    TRY(check_finite(def->uvs, def->uv_count, 2, "UV", error));
+    for (uint32_t face = 0; face < def->face_count; ++face) {
+        TRY(check_face(def, face, error));
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus mesh_allocate(const BaizeMeshDef *counts, size_t corner_count, BaizeMesh **mesh,
+                          BaizeError *error)
+{
+    BaizeMesh *made = calloc(1, sizeof *made);
+    if (made == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    made->positions = calloc(counts->vertex_count, 3 * sizeof *made->positions);
+    made->face_starts = calloc((size_t)counts->face_count + 1, sizeof *made->face_starts);
+    made->corners = calloc(corner_count, sizeof *made->corners);
+    if (counts->uv_count > 0) {
+        made->uvs = calloc(counts->uv_count, 2 * sizeof *made->uvs);
+        made->corner_uvs = calloc(corner_count, sizeof *made->corner_uvs);
+    }
+    if (made->positions == NULL || made->face_starts == NULL || made->corners == NULL ||
+        (counts->uv_count > 0 && (made->uvs == NULL || made->corner_uvs == NULL))) {
+        baize_mesh_destroy(made);
+        return FAIL_MEMORY(error);
+    }
+    made->def = (BaizeMeshDef){
+        .size = sizeof made->def,
+        .vertex_count = counts->vertex_count,
+        .positions = made->positions,
+        .face_count = counts->face_count,
+        .face_starts = made->face_starts,
+        .corners = made->corners,
+        .uv_count = counts->uv_count,
+        .uvs = made->uvs,
+        .corner_uvs = made->corner_uvs,
+    };
+    *mesh = made;
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_mesh_create(const BaizeMeshDef *def, BaizeMesh **mesh, BaizeError *error)
+{
+    if (mesh == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_mesh_create: mesh is NULL");
+    }
+    *mesh = NULL;
+    BaizeMeshDef own = BAIZE_MESH_DEF_INIT;
+    TRY(def_adopt(&own, def, "BaizeMeshDef", error));
+    TRY(check_mesh(&own, error));
+    size_t corner_count = face_start(&own, own.face_count);
+    BaizeMesh *made = NULL;
+    TRY(mesh_allocate(&own, corner_count, &made, error));
+    memcpy(made->positions, own.positions, 3 * sizeof *own.positions * own.vertex_count);
+    memcpy(made->corners, own.corners, sizeof *own.corners * corner_count);
+    for (size_t face = 0; face <= own.face_count; ++face) {
+        made->face_starts[face] = (uint32_t)face_start(&own, face);
+    }
+    if (own.uv_count > 0) {
+        memcpy(made->uvs, own.uvs, 2 * sizeof *own.uvs * own.uv_count);
+        for (size_t i = 0; i < corner_count; ++i) {
+            made->corner_uvs[i] = own.corner_uvs != NULL ? own.corner_uvs[i] : BAIZE_NO_UV;
+        }
+    }
+    *mesh = made;
+    return BAIZE_OK;
+}
+
+BaizeStatus mesh_copy(const BaizeMesh *source, BaizeMesh **mesh, BaizeError *error)
+{
+    TRY(baize_mesh_create(&source->def, mesh, error));
+    BaizeStatus status = ARRAY_APPEND((*mesh)->stitches, source->stitches, error);
+    for (size_t i = 0; i < source->groups.count && status == BAIZE_OK; ++i) {
+        const MeshGroup *group = &source->groups.items[i];
+        status =
+            mesh_add_group_like(*mesh, group, group->vertices.items, group->vertices.count, error);
+    }
+    if (status != BAIZE_OK) {
+        baize_mesh_destroy(*mesh);
+        *mesh = NULL;
+    }
+    return status;
+}
+
+BaizeStatus mesh_triangulated(const BaizeMesh *whole, BaizeMesh **mesh, BaizeError *error)
+{
+    BaizeMeshDef def = whole->def;
+    size_t count = 3 * polygons_triangle_count(&def);
+    uint32_t *corners = calloc(count, 2 * sizeof *corners);
+    if (corners == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    polygons_triangulate(&def, corners);
+    for (size_t i = 0; i < count; ++i) {
+        corners[count + i] = def.corner_uvs != NULL ? def.corner_uvs[corners[i]] : BAIZE_NO_UV;
+        corners[i] = def.corners[corners[i]];
+    }
+    def.face_count = (uint32_t)(count / 3);
+    def.face_starts = NULL;
+    def.corners = corners;
+    def.corner_uvs = corners + count;
+    BaizeStatus status = baize_mesh_create(&def, mesh, error);
+    free(corners);
+    return status;
+}
+
+void mesh_bounds(const BaizeMeshDef *mesh, double low[3], double high[3])
+{
+    for (int axis = 0; axis < 3; ++axis) {
+        low[axis] = high[axis] = mesh->positions[3 * (size_t)mesh->corners[0] + axis];
+    }
+    for (uint32_t k = 1; k < mesh->face_starts[mesh->face_count]; ++k) {
+        const double *point = mesh->positions + 3 * (size_t)mesh->corners[k];
+        for (int axis = 0; axis < 3; ++axis) {
+            low[axis] = point[axis] < low[axis] ? point[axis] : low[axis];
+            high[axis] = point[axis] > high[axis] ? point[axis] : high[axis];
+        }
+    }
+}
+
+/* Where the group of this name is, or would go. */
+static size_t group_position(const BaizeMesh *mesh, const char *name)
+{
+    size_t low = 0;
+    for (size_t high = mesh->groups.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(mesh->groups.items[middle].name, name) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+MeshGroup *mesh_find_group(const BaizeMesh *mesh, const char *name)
+{
+    size_t at = group_position(mesh, name);
+    bool found = at < mesh->groups.count && strcmp(mesh->groups.items[at].name, name) == 0;
+    return found ? &mesh->groups.items[at] : NULL;
+}
+
+BaizeStatus baize_mesh_add_group(BaizeMesh *mesh, const char *name, const uint32_t *vertices,
+                                 uint32_t count, BaizeError *error)
+{
+    if (mesh == NULL || name == NULL || name[0] == '\0' || (vertices == NULL && count > 0)) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "a group needs a mesh, a name and vertices");
+    }
+    for (uint32_t i = 0; i < count; ++i) {
+        if (vertices[i] >= mesh->def.vertex_count) {
+            return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                        "group '%s' has vertex %u, but the mesh's vertices are 0 to %u", name,
+                        vertices[i], mesh->def.vertex_count - 1);
+        }
+    }
+    MeshGroup *known = mesh_find_group(mesh, name);
+    if (known != NULL) {
+        return vertex_set_add(&known->vertices, vertices, count, error);
+    }
+    size_t at = group_position(mesh, name);
+    MeshGroup group = {.name = strdup(name)};
+    if (group.name == NULL || vertex_set_add(&group.vertices, vertices, count, error) != BAIZE_OK ||
+        ARRAY_GROW(mesh->groups, 1, error) != BAIZE_OK) {
+        free(group.name);
+        free(group.vertices.items);
+        return FAIL_MEMORY(error);
+    }
+    MeshGroup *slot = &mesh->groups.items[at];
+    memmove(slot + 1, slot, (mesh->groups.count - 1 - at) * sizeof *slot);
+    *slot = group;
+    return BAIZE_OK;
+}
+
+BaizeStatus mesh_add_group_like(BaizeMesh *mesh, const MeshGroup *like, const uint32_t *vertices,
+                                size_t count, BaizeError *error)
+{
+    TRY(baize_mesh_add_group(mesh, like->name, vertices, (uint32_t)count, error));
+    mesh->groups.items[group_position(mesh, like->name)].is_object = like->is_object;
+    return BAIZE_OK;
+}
+
+const BaizeMeshDef *baize_mesh_def(const BaizeMesh *mesh)
+{
+    return &mesh->def;
+}
+
+const BaizeStitch *baize_mesh_stitches(const BaizeMesh *mesh, uint32_t *count)
+{
+    if (count != NULL) {
+        *count = mesh != NULL ? (uint32_t)mesh->stitches.count : 0;
+    }
+    return mesh != NULL ? mesh->stitches.items : NULL;
+}
+
+void baize_mesh_destroy(BaizeMesh *mesh)
+{
+    if (mesh == NULL) {
+        return;
+    }
+    for (size_t i = 0; i < mesh->groups.count; ++i) {
+        free(mesh->groups.items[i].name);
+        free(mesh->groups.items[i].vertices.items);
+    }
+    free(mesh->groups.items);
+    free(mesh->stitches.items);
+    free(mesh->positions);
+    free(mesh->face_starts);
+    free(mesh->corners);
+    free(mesh->uvs);
+    free(mesh->corner_uvs);
+    free(mesh);
+}

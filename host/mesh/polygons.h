@@ -1,0 +1,12 @@
+/* Cutting a mesh's faces into triangles. */
+#pragma once
+
+#include "baize/mesh.h"
+
+static inline size_t polygons_triangle_count(const BaizeMeshDef *mesh)
+{
+    return mesh->face_starts[mesh->face_count] - 2 * (size_t)mesh->face_count;
+}
+
+/* As baize_mesh_triangulate. */
+void polygons_triangulate(const BaizeMeshDef *mesh, uint32_t *corners);

@@ -1,0 +1,34 @@
+/* Finding vertices that lie in the same place, and making them one. */
+#pragma once
+
+#include "mesh/mesh.h"
+
+typedef struct Welds {
+    uint32_t count; /* of vertices that join another */
+    /* Per vertex, the lowest of those that it is one with; NULL if count is 0. The owner frees it.
+     */
+    uint32_t *lowest;
+} Welds;
+
+/* The distance within which a mesh's vertices are in the same place: a millionth of its size, which
+ * covers a mesh that was saved as float or with six decimals. */
+double weld_tolerance(const BaizeMeshDef *mesh);
+
+/* In order, each vertex joins the nearest earlier one within `distance` that has joined none. Welds
+ * do not chain, so nothing moves farther than that. The time taken is linear. */
+BaizeStatus welds_find(const BaizeMeshDef *mesh, double distance, Welds *welds, BaizeError *error);
+
+/* After `lowest` has been changed. */
+void welds_recount(Welds *welds, uint32_t vertex_count);
+
+static inline uint32_t welded_vertex(Welds welds, uint32_t vertex)
+{
+    return welds.count > 0 ? welds.lowest[vertex] : vertex;
+}
+
+/* Moves each vertex onto the one that it joins. */
+void welds_move_vertices(Welds welds, BaizeMesh *mesh);
+
+/* Makes faces use only the lowest vertices, and drops the corners and faces that this collapses,
+ * which may be all. The other vertices stay, unused. */
+void welds_join_faces(Welds welds, BaizeMesh *mesh);

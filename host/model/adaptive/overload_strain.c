@@ -1,0 +1,43 @@
+#include "model/adaptive/overload_strain.h"
+
+#include "model/cloth/stiffening.h"
+
+/* The strain by which the worst edge may pass max_stretch, and a rigid spring its length. */
+#define LIMIT_SLACK 0.02
+#define RIGID_SLACK 0.3
+
+bool sheet_has_strain_limit(const Sheet *sheet, const BaizeScene *scene)
+{
+    return is_rigid(sheet, STRUCTURAL) && (is_fabric(sheet) || baize_scene_ball_count(scene) > 0);
+}
+
+BaizeStatus strain_samples_add(Model *model, const Sheet *sheet, const BaizeScene *scene,
+                               SubstepRange range, size_t first_edge, BaizeError *error)
+{
+    if (range.finest == range.most) {
+        return BAIZE_OK;
+    }
+    StrainPlan *plan = &model->plans.items[sheet->index].strain;
+    if (sheet_has_strain_limit(sheet, scene)) {
+        plan->limit = sheet->fabric.max_stretch;
+        plan->slack = is_fabric(sheet) ? LIMIT_SLACK : RIGID_SLACK;
+    }
+    bool stiffens = sheet_stiffens(sheet) && range.plain < HUGE_VAL;
+    for (uint32_t v = 0; stiffens && v < sheet->mesh->vertex_count; ++v) {
+        plan->area += sheet_particle(sheet, v) == v && sheet->inverse_masses[v] > 0
+                          ? 1 / (sheet->inverse_masses[v] * sheet->def->material->density)
+                          : 0;
+    }
+    plan->first_edge = (int)model->strain_edges.count;
+    for (size_t e = first_edge;
+         e < model->edges.count && (plan->slack > 0 || (stiffens && is_grid(sheet))); ++e) {
+        Edge edge = model->edges.items[e];
+        StrainEdge ends = {{model->vertex_slots.items[edge.a], model->vertex_slots.items[edge.b]}};
+        TRY(ARRAY_PUSH(model->strain_edges, ends, error));
+        TRY(ARRAY_PUSH(model->strain_scales, 1 / edge.rest, error));
+        ++plan->edges;
+    }
+    return ARRAY_GROW(
+        model->cloth_strains,
+        plan->slack + plan->area > 0 ? model->plans.count - model->cloth_strains.count : 0, error);
+}

@@ -1,0 +1,41 @@
+/* Scenes of rigid springs, whose substeps follow their stretch; and the edges that tell of it. */
+#include "model/cloth/sheet.h"
+
+static bool is_all_rigid(const Sheet *sheet)
+{
+    return !is_fabric(sheet) && !sheet->is_shell && is_rigid(sheet, STRUCTURAL) &&
+           !is_elastic(sheet, SHEAR) && !is_elastic(sheet, BEND);
+}
+
+bool scene_may_gauge(const BaizeScene *scene, const Sheet *sheets)
+{
+    bool may = baize_scene_def(scene)->substeps == BAIZE_SUBSTEPS_AUTO &&
+               baize_scene_air(scene)->density == 0 && baize_scene_cloth_count(scene) > 0 &&
+               baize_scene_ball_count(scene) + baize_scene_spring_count(scene) +
+                       baize_scene_seam_count(scene) ==
+                   0;
+    for (uint32_t c = 0; may && c < baize_scene_cloth_count(scene); ++c) {
+        may = is_all_rigid(&sheets[c]);
+    }
+    return may;
+}
+
+BaizeStatus gauges_add(Model *model, const Sheet *sheet, size_t first_edge, BaizeError *error)
+{
+    uint64_t count = model->edges.count - first_edge;
+    if (count == 0) {
+        return BAIZE_OK;
+    }
+    TRY(ARRAY_GROW(model->gauged, 1, error));
+    Gauged *gauged = &ARRAY_LAST(model->gauged);
+    gauged->scene = model->plans.items[sheet->index].ints.scene;
+    for (uint32_t k = 0; k < GAUGES; ++k) {
+        /* Steps of the golden ratio spread evenly, and fall in with no grid's rows. */
+        uint32_t share = k * 2654435769U;
+        Edge edge = model->edges.items[first_edge + (size_t)(share * count >> 32)];
+        Gauge gauge = {{model->vertex_slots.items[edge.a], model->vertex_slots.items[edge.b]}};
+        gauged->rests[k] = edge.rest;
+        TRY(ARRAY_PUSH(model->gauges, gauge, error));
+    }
+    return ARRAY_GROW(model->gauge_lengths, GAUGES, error);
+}

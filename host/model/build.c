@@ -1,0 +1,384 @@
+#include "model/model.h"
+
+#include <stdlib.h>
+
+#include "backend/host_lanes.h"
+#include "base/maths.h"
+#include "model/adaptive/overload_strain.h"
+#include "model/adaptive/sleep_blocks.h"
+#include "model/balls/balls.h"
+#include "model/cloth/clusters.h"
+#include "model/cloth/imperfections.h"
+#include "model/cloth/sheet.h"
+#include "model/colliders/mesh_colliders.h"
+#include "model/contact/patches.h"
+#include "model/filter/filter.h"
+#include "motion/trajectory.h"
+
+#include "kernels/math/fixed_point_sum.h"
+
+/* m/s. Easing is slow so that what it drags along by its springs gains little speed. */
+#define EASE_SPEED 0.25
+#define BOUNCE_SPEED 0.02
+#define STILL_SPEED 0.001
+#define CALM_TIME 0.1  /* s: longer than a ball is slow at the top of a slope or a swing */
+#define SLEEP_TIME 0.5 /* s */
+#define HAND_SPEED 3
+#define HAND_LAG 0.05 /* s */
+
+/* Pa. Cloth that colliders squeeze to half its thickness presses back with half of this. */
+#define COMPRESSION_MODULUS 20e3
+
+/* Keeps the last slot of a plane, times three, within an int. */
+#define MAX_SLOTS 700000000
+
+ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t real_bytes)
+{
+    ModelSize size = {0};
+    uint64_t triangles = 0;
+    uint64_t hull_triangles = 0;
+    uint64_t hull_points = 0;
+    bool has_patches = false;
+    for (uint32_t s = 0; s < count; ++s) {
+        for (uint32_t c = 0; c < baize_scene_cloth_count(scenes[s]); ++c) {
+            const BaizeClothDef *def = baize_scene_cloth(scenes[s], c);
+            /* Scenes that a world is built from have no lod left. */
+            uint64_t share = (uint64_t)def->lod * def->lod;
+            size.slots += cloth_slot_count(scenes[s], c) / share;
+            size.vertices += baize_scene_cloth_vertex_count(scenes[s], c) / share;
+            size.tears = size.tears || cloth_tears(def);
+            has_patches = has_patches || def->self_collision || hulls_size(scenes[s]).slots > 0;
+            triangles += cloth_is_shell(scenes[s], def) ? cloth_triangle_count(def) / share : 0;
+        }
+        HullSize hulls = hulls_size(scenes[s]);
+        size.slots += hulls.slots;
+        hull_triangles += hulls.triangles;
+        hull_points += hulls.points;
+        size.has_balls = size.has_balls || baize_scene_ball_count(scenes[s]) > 0;
+    }
+    /* Four vectors and a mass; for balls, two more vectors, four numbers, six triangles and sums.
+     */
+    uint64_t reals = size.slots * (size.has_balls ? 23 : 13);
+    reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS + 16) + 3 * hull_points;
+    uint64_t wedge_bytes = (size.has_balls ? 6 * size.vertices : 3 * triangles) * sizeof(Wedge);
+    wedge_bytes += 3 * hull_triangles * sizeof(Wedge);
+    uint64_t sum_bytes = size.has_balls ? size.slots * sizeof(PushSums) : 0;
+    uint64_t vector_bytes = (size.slots > hull_points ? size.slots : hull_points) * 3 * real_bytes;
+    /* Planes and a skin; and on the device alone, a pack, sums and a copy of the state. */
+    uint64_t patched = has_patches ? size.slots : 0;
+    uint64_t zone_bytes = patched * sizeof(Zone);
+    reals += patched * (BEFORE_PLANES + CROWDING_PLANES + 4);
+    size.buffer_bytes =
+        reals * real_bytes + wedge_bytes + sum_bytes + zone_bytes +
+        patched * ((4 * (PACK_RECORDS + TRACE_RECORDS) + 12 + CROWDING_PLANES) * real_bytes +
+                   sizeof(PressSum));
+    vector_bytes = zone_bytes > vector_bytes ? zone_bytes : vector_bytes;
+    vector_bytes = sum_bytes > vector_bytes ? sum_bytes : vector_bytes;
+    size.largest_buffer_bytes = wedge_bytes > vector_bytes ? wedge_bytes : vector_bytes;
+    /* Each vertex has two edges, and some eleven numbers in the mesh that it is built from. */
+    size.host_bytes = reals * sizeof(Real) + wedge_bytes + sum_bytes + zone_bytes +
+                      size.vertices * (2 * sizeof(Edge) + 11 * sizeof(double));
+    return size;
+}
+
+static BaizeStatus allocate_planes(Model *model, const BaizeScene *const *scenes, uint32_t count,
+                                   BaizeError *error)
+{
+    ModelSize size = model_size(scenes, count, sizeof(Real));
+    if (size.slots > MAX_SLOTS) {
+        return FAIL(error, BAIZE_OUT_OF_MEMORY, "%llu particles are more than one world can hold",
+                    (unsigned long long)size.vertices);
+    }
+    /* Room for lanes that run off the end; odd, so that planes do not collide in a cache. */
+    size_t stride = (size.slots + MAX_LANES) | MAX_LANES;
+    model->stride = (int)stride;
+    TRY(ARRAY_GROW(model->position, 3 * stride, error));
+    TRY(ARRAY_GROW(model->low, 3 * stride, error));
+    TRY(ARRAY_GROW(model->move, 3 * stride, error));
+    TRY(ARRAY_GROW(model->next, 3 * stride, error));
+    TRY(ARRAY_GROW(model->inverse_mass, stride, error));
+    for (size_t slot = 0; slot < stride; ++slot) {
+        model->inverse_mass.items[slot] = EMPTY_SLOT;
+    }
+    if (size.has_balls) {
+        TRY(ARRAY_GROW(model->push, 3 * stride, error));
+        TRY(ARRAY_GROW(model->clearance, stride, error));
+        TRY(ARRAY_GROW(model->push_sums, stride, error));
+        TRY(ARRAY_GROW(model->reach, stride, error));
+    }
+    model->can_tear = size.tears;
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t cloth, Sheet *sheet,
+                             double step, BaizeError *error)
+{
+    const BaizeMaterialDef *material = sheet->def->material;
+    ClothInts ints = {.scene = (int)model->scene_ints.count - 1,
+                      .first_slot = sheet->first_slot,
+                      .slots = sheet->slots,
+                      .collider = -1};
+    ClothReals reals = {.radius = material->thickness / 2,
+                        .grip = sqrt(material->friction),
+                        .restitution = material->restitution,
+                        .compression = COMPRESSION_MODULUS / material->density};
+    sheet->index = (int)model->cloth_ints.count;
+    sheet->first_vertex = (uint32_t)model->vertex_slots.count;
+    TRY(ARRAY_PUSH(model->cloth_ints, ints, error));
+    TRY(ARRAY_PUSH(model->cloth_reals, reals, error));
+    TRY(ARRAY_PUSH(model->plans, (ClothPlan){.ints = ints}, error));
+    ARRAY_LAST(model->plans).name = text_format("%s", sheet->def->name);
+    TRY(ARRAY_LAST(model->plans).name != NULL ? BAIZE_OK : FAIL_MEMORY(error));
+    TRY(particles_add(model, sheet, step, error));
+    TRY(springs_add(model, sheet, step, error));
+    TRY(fabric_add(model, sheet, baize_scene_air(scene), step, error));
+    TRY(sheet->def->tethers ? tethers_add(model, sheet, error) : BAIZE_OK);
+    TRY(cloth_tears(sheet->def) ? tearing_add(model, sheet, scene, cloth, error) : BAIZE_OK);
+    TRY(surface_add(model, sheet, scene, cloth, error));
+    TRY(escapes_add(model, sheet, error));
+    TRY(ARRAY_PUSH(model->cloth_ends, (uint32_t)model->vertex_slots.count, error));
+    /* Wedges that can change are in snapshots, which must not depend on `display`. */
+    bool has_wedges =
+        sheet->is_shell || model->reach.count > 0 || model->display || model->can_tear;
+    TRY(has_wedges ? wedges_add(model, sheet, error) : BAIZE_OK);
+    return imperfections_add(model, sheet, error);
+}
+
+SceneReals scene_reals_at(const SceneClock *clock, uint32_t substeps, const double gravity[3],
+                          const double wind[3])
+{
+    double step = 1 / (clock->fps * substeps);
+    SceneReals reals = {.ticks = (double)clock->substeps / substeps,
+                        .drag = one_minus_exp(clock->drag * step),
+                        .ease = EASE_SPEED * step,
+                        .still = STILL_SPEED * step,
+                        .hand_gain = one_minus_exp(step / HAND_LAG),
+                        .hand_limit = HAND_SPEED * step,
+                        .rate = 1 / step,
+                        .calm_rate = step / CALM_TIME,
+                        .finest_cell = clock->finest_cell,
+                        .calm_way = clock->rest_move * clock->calm_frames,
+                        .force_share = clock->fps / step * (SUM_UNIT / FORCE_UNIT)};
+    for (int axis = 0; axis < 3; ++axis) {
+        reals.gravity[axis] = gravity[axis] * step * step;
+        reals.wind[axis] = wind[axis] * step;
+    }
+    /* What rests on a surface approaches it by one substep of gravity. */
+    reals.bounce_floor = BOUNCE_SPEED * step + 2 * vector_length(reals.gravity);
+    return reals;
+}
+
+/* All that can be known before the scene's things are added. */
+static SceneClock clock_of(const BaizeScene *scene, SubstepRange range)
+{
+    uint32_t substeps = range.most;
+    const BaizeSceneDef *def = baize_scene_def(scene);
+    double preroll = ceil(ticks_of(def->preroll, def->fps));
+    return (SceneClock){.substeps = substeps,
+                        .least_substeps = range.least,
+                        .firm_substeps = range.firm,
+                        .preroll = (uint32_t)preroll,
+                        .calm_frames = (uint32_t)fmax(ceil(ticks_of(SLEEP_TIME, def->fps)), 2),
+                        .fps = def->fps,
+                        .drag = def->drag,
+                        .step = 1 / (def->fps * substeps),
+                        .rate = def->fps * substeps,
+                        .rest_move = def->rest_speed / def->fps,
+                        .has_air = baize_scene_air(scene)->density > 0,
+                        .top_wind = HUGE_VAL,
+                        .seams_end = baize_scene_seam_count(scene) > 0
+                                         ? seams_end(scene) - preroll / def->fps
+                                         : -HUGE_VAL,
+                        .has_table = baize_scene_table(scene) != NULL,
+                        .shot_count = (int)baize_scene_shot_count(scene)};
+}
+
+static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *sheets,
+                                  BaizeError *error)
+{
+    const BaizeSceneDef *def = baize_scene_def(scene);
+    uint32_t cloth_count = baize_scene_cloth_count(scene);
+    for (uint32_t i = 0; baize_scene_warning(scene, i) != NULL; ++i) {
+        TRY(text_list_add(&model->warnings, error, "%s", baize_scene_warning(scene, i)));
+    }
+    for (uint32_t c = 0; c < cloth_count; ++c) {
+        TRY(sheet_open(scene, c, &sheets[c], error));
+    }
+    SubstepRange range = {0};
+    TRY(substeps_choose(model, scene, sheets, &range, error));
+    uint32_t substeps = range.most;
+    SceneClock clock = clock_of(scene, range);
+    clock.first_cloth = (uint32_t)model->plans.count;
+    clock.cloth_end = clock.first_cloth + cloth_count;
+    clock.first_ball = (uint32_t)model->balls.count;
+    bool is_gauged = scene_may_gauge(scene, sheets);
+    clock.is_gauged = is_gauged;
+    if (is_gauged) {
+        clock.least_substeps =
+            (uint32_t)fmin(ceil(unloaded_rate(scene, sheets) / def->fps), substeps);
+    }
+    double step = clock.step;
+
+    SceneInts ints = {.ticks = (int)substeps,
+                      .substeps = (int)substeps,
+                      .preroll = (int)clock.preroll,
+                      .first_collider = (int)model->colliders.count,
+                      .collider_count = (int)baize_scene_collider_count(scene),
+                      .first_ball = (int)model->balls.count,
+                      .ball_count = (int)baize_scene_ball_count(scene),
+                      .measures_forces = model->measures_forces,
+                      .keeps_events = model->keeps_events};
+    model->preroll = (uint32_t)fmax(model->preroll, ints.preroll);
+    ints.notes_backing = ints.ball_count > 0 || baize_scene_spring_count(scene) > 0;
+    TRY(ARRAY_GROW(
+        model->backing,
+        ints.notes_backing ? BACKING_PLANES * (size_t)model->stride - model->backing.count : 0,
+        error));
+    TRY(ARRAY_PUSH(model->scene_ints, ints, error));
+    TRY(ARRAY_PUSH(model->scene_reals,
+                   scene_reals_at(&clock, substeps, def->gravity, baize_scene_air(scene)->wind),
+                   error));
+    TRY(ARRAY_GROW(model->not_finite, 1, error));
+    TRY(air_add(model, scene, step, error));
+    TRY(colliders_add(model, scene, error));
+    TRY(table_add(model, scene, step, error));
+    TRY(balls_add(model, scene, step, error));
+    TRY(shots_add(model, scene, step, error));
+    for (uint32_t c = 0; c < cloth_count; ++c) {
+        const ClothInts *last = model->cloth_ints.count > 0 ? &ARRAY_LAST(model->cloth_ints) : NULL;
+        sheets[c].first_slot = last != NULL ? last->first_slot + last->slots : 0;
+        sheets[c].slots = (int)cloth_slot_count(scene, c);
+        size_t first_edge = model->edges.count;
+        TRY(add_cloth(model, scene, c, &sheets[c], step, error));
+        TRY(clusters_add(model, &sheets[c], def->fps, first_edge, error));
+        TRY(strain_samples_add(model, &sheets[c], scene, range, first_edge, error));
+        TRY(is_gauged && clock.least_substeps < substeps
+                ? gauges_add(model, &sheets[c], first_edge, error)
+                : BAIZE_OK);
+    }
+    TRY(ties_add(model, scene, sheets, step, error));
+    size_t first_stitch = model->stitches.count;
+    TRY(seams_add(model, scene, sheets, def->fps * substeps, error));
+    TRY(levels_add(model, scene, sheets, range, &clock, error));
+    TRY(filter_add(model, sheets, &clock, first_stitch, error));
+    clock.vertex_end = (uint32_t)model->vertex_slots.count;
+    clock.ball_end = (uint32_t)model->balls.count;
+    clock.collider_end = (uint32_t)model->colliders.count;
+    clock.backer_count = ints.collider_count + ARRAY_LAST(model->scene_ints).table_part_count;
+    clock.finest_cell = ARRAY_LAST(model->scene_reals).finest_cell;
+    for (uint32_t c = 0; c < cloth_count; ++c) {
+        clock.particles += sheets[c].mesh->vertex_count - sheets[c].welds.count;
+        clock.escapes_end = fmax(clock.escapes_end, model->escapes.items[sheets[c].index].until);
+        clock.top_wind = fmin(clock.top_wind, model->fabrics.items[sheets[c].index].top_flow *
+                                                  def->fps * range.least);
+    }
+    if (clock.has_table) {
+        clock.table = ARRAY_LAST(model->tables);
+    }
+    return ARRAY_PUSH(model->clocks, clock, error);
+}
+
+static BaizeStatus add_scene(Model *model, const BaizeScene *scene, BaizeError *error)
+{
+    uint32_t count = baize_scene_cloth_count(scene);
+    Sheet *sheets = calloc(count + 1, sizeof *sheets);
+    if (sheets == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    BaizeStatus status = add_scene_with(model, scene, sheets, error);
+    for (uint32_t c = 0; c < count; ++c) {
+        sheet_close(&sheets[c]);
+    }
+    free(sheets);
+    return status;
+}
+
+BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const Machine *machine,
+                        const BaizeWorldDef *def, Model *model, BaizeError *error)
+{
+    bool display = model->display = def->display;
+    model->measures_forces = def->forces;
+    model->keeps_events = def->events;
+    for (uint32_t s = 0; s < count; ++s) {
+        model->own_colliders += baize_scene_collider_count(scenes[s]);
+    }
+    TRY(allocate_planes(model, scenes, count, error));
+    for (uint32_t s = 0; s < count; ++s) {
+        TRY(add_scene(model, scenes[s], error));
+    }
+    TRY(ARRAY_APPEND(model->rest_colliders, model->table_parts, error));
+    TRY(model->preroll > 0 ? ARRAY_APPEND(model->first_balls, model->balls, error) : BAIZE_OK);
+    TRY(imperfections_pad(model, error));
+    TRY(hulls_add(model, scenes, error));
+    TRY(followers_add(model, scenes, error));
+    /* Lanes run off the last points. */
+    TRY(ARRAY_GROW(model->carried_points, model->carried_points.count > 0 ? 3 * MAX_LANES + 1 : 0,
+                   error));
+    TRY(display ? display_add(model, error) : BAIZE_OK);
+    TRY(quilts_add(model, machine, error));
+    TRY(beds_add(model, scenes, error));
+    TRY(tasks_add(model, machine, error));
+    workload_count(model, machine);
+    return display ? display_number_tiles(model, error) : BAIZE_OK;
+}
+
+BufferData model_take_buffer(Model *model, BufferId buffer)
+{
+    BufferData data = {0};
+    switch (buffer) {
+#define TAKE_BUFFER(name, Record, kind, life)                                                      \
+    case BUFFER_##name:                                                                            \
+        data = (BufferData){model->name.items, model->name.count};                                 \
+        model->name.items = NULL;                                                                  \
+        model->name.count = model->name.capacity = 0;                                              \
+        break;
+        BUFFERS(TAKE_BUFFER)
+    case BUFFER_COUNT:
+        break;
+    }
+    return data;
+}
+
+void model_free(Model *model)
+{
+    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        free(model_take_buffer(model, buffer).records);
+    }
+    free(model->passes.items);
+    free(model->pending_tiles.items);
+    free(model->vertex_slots.items);
+    free(model->cloth_ends.items);
+    for (size_t c = 0; c < model->plans.count; ++c) {
+        baize_mesh_destroy(model->plans.items[c].torn);
+        free(model->plans.items[c].corner_links.items);
+        free(model->plans.items[c].corners.items);
+        free(model->plans.items[c].triangle_places.items);
+        free(model->plans.items[c].name);
+    }
+    free(model->plans.items);
+    free(model->triangle_vertices.items);
+    free(model->torn_edges.items);
+    free(model->edges.items);
+    free(model->clocks.items);
+    free(model->levels.items);
+    free(model->level_cloths.items);
+    free(model->rest_colliders.items);
+    free(model->table_parts.items);
+    for (size_t h = 0; h < model->hulls.count; ++h) {
+        free(model->hulls.items[h].corners.items);
+    }
+    free(model->hulls.items);
+    free(model->followers.items);
+    free(model->free_balls.items);
+    free(model->first_balls.items);
+    free(model->tie_places.items);
+    free(model->seam_stitches.items);
+    free(model->stitch_places.items);
+    free(model->clamped_hinges.items);
+    free(model->bed_plans.items);
+    free(model->gauged.items);
+    lod_free(&model->lod);
+    free(model->substeps_reason);
+    text_list_free(&model->warnings);
+    *model = (Model){0};
+}

@@ -1,0 +1,311 @@
+/* The substeps that a fabric needs, and what gives when it has fewer.
+ *
+ * A particle's loads add up to a bound w^2 on the square of its fastest vibration. With a damping
+ * time t, the step h is stable if  w^2 (h^2 + 2 h (t + LOOK_AHEAD h)) < 4  everywhere.
+ *
+ * The Chebyshev filter lifts that limit from stretching, and in part from bending. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/maths.h"
+#include "model/cloth/sheet.h"
+
+#define BUDGET 3.92 /* of that 4 */
+#define CRUMPLED 16
+/* The filter may bear this many times the w^2 that the step does, which takes some fifty rounds. */
+#define FILTER_GAIN 1000
+/* And this many for bending, at which it slows ripples that are under about four cells long. */
+#define FILTER_BEND_GAIN 10
+/* A mesh's step bears this many times the bending w^2 that nine tenths of it have, and the filter
+ * the rest. The less that bending takes of the step, the fewer rounds the filter needs; but it is
+ * always left this share. */
+#define COMMON_BENDING 2
+#define LEAST_BEND_SHARE 0.15
+#define AHEAD (1 + 2 * LOOK_AHEAD)
+
+/* A grid is one owner with one load of each kind: its waves of two cells' length. */
+BaizeStatus grid_find_loads(Sheet *sheet, BaizeError *error)
+{
+    const BaizeFabricDef *fabric = &sheet->fabric;
+    double x = 1 / (grid_cell(sheet, 0) * grid_cell(sheet, 0));
+    double z = 1 / (grid_cell(sheet, 1) * grid_cell(sheet, 1));
+    double warp = fabric->stretch[0] * x;
+    double weft = fabric->stretch[1] * z;
+    double stretch = 4 * fmax(warp + weft, fmax(warp, weft) + fabric->shear * (x + z));
+    double bend = 4 * (sqrt(fabric->bend[0]) * x + sqrt(fabric->bend[1]) * z);
+    double density = sheet->def->material->density;
+    TRY(ARRAY_PUSH(sheet->loads, ((FabricLoad){0, 0, stretch / density}), error));
+    return ARRAY_PUSH(sheet->loads, ((FabricLoad){0, 1, bend * bend / density}), error);
+}
+
+static size_t owner_count(const Sheet *sheet)
+{
+    return is_grid(sheet)           ? 1
+           : sheet->fabric.tear > 0 ? 3 * sheet->triangles.count
+                                    : sheet->mesh->vertex_count;
+}
+
+static double stable_rate(double bound, double damping)
+{
+    double half_b = bound * damping;
+    return (half_b + sqrt(half_b * half_b + BUDGET * AHEAD * bound)) / BUDGET;
+}
+
+/* Which of the loads are meant, as bits. */
+enum {
+    STRETCHING = 1,
+    BENDING = 2
+};
+
+static bool is_among(FabricLoad load, unsigned kinds)
+{
+    return (kinds >> load.part % 2 & 1) != 0;
+}
+
+static BaizeStatus find_bound(const Sheet *sheet, unsigned kinds, const bool *is_at_sliver,
+                              LoadBound *bound, BaizeError *error)
+{
+    size_t count = owner_count(sheet);
+    double *totals = calloc(count, sizeof *totals);
+    if (totals == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < sheet->loads.count; ++i) {
+        FabricLoad load = sheet->loads.items[i];
+        totals[load.owner] += is_among(load, kinds) ? load.rate_squared : 0;
+    }
+    double elsewhere = 0;
+    for (size_t owner = 0; owner < count; ++owner) {
+        elsewhere = is_at_sliver[owner] ? elsewhere : fmax(elsewhere, totals[owner]);
+    }
+    bound->usual = largest_but_slivers(
+        totals, count, kinds == BENDING ? COMMON_BENDING : SLIVER_RATE * SLIVER_RATE);
+    bound->usual = elsewhere > 0 ? fmin(bound->usual, elsewhere) : bound->usual;
+    bound->worst = totals[count - 1];
+    free(totals);
+    return BAIZE_OK;
+}
+
+static BaizeStatus find_bounds(Sheet *sheet, bool *is_at_sliver, BaizeError *error)
+{
+    for (size_t i = 0; sheet->near_slivers != NULL && i < sheet->loads.count; ++i) {
+        FabricLoad load = sheet->loads.items[i];
+        is_at_sliver[load.owner] = is_at_sliver[load.owner] || sheet->near_slivers[load.part / 2];
+    }
+    TRY(find_bound(sheet, STRETCHING, is_at_sliver, &sheet->bounds.stretch, error));
+    TRY(find_bound(sheet, BENDING, is_at_sliver, &sheet->bounds.bend, error));
+    return find_bound(sheet, STRETCHING | BENDING, is_at_sliver, &sheet->bounds.whole, error);
+}
+
+BaizeStatus fabric_find_bounds(Sheet *sheet, BaizeError *error)
+{
+    bool *is_at_sliver = calloc(owner_count(sheet), sizeof *is_at_sliver);
+    BaizeStatus status =
+        is_at_sliver != NULL ? find_bounds(sheet, is_at_sliver, error) : FAIL_MEMORY(error);
+    free(is_at_sliver);
+    return status;
+}
+
+static double bend_gain(const Sheet *sheet)
+{
+    return is_grid(sheet) ? FILTER_BEND_GAIN : BEND_SHARE;
+}
+
+/* What the step itself must bear. */
+static LoadBound step_bound(const Sheet *sheet, bool is_filtered)
+{
+    LoadBound stretch = sheet->bounds.stretch;
+    LoadBound bend = sheet->bounds.bend;
+    return is_filtered
+               ? (LoadBound){fmax(stretch.worst / FILTER_GAIN, bend.worst / FILTER_BEND_GAIN),
+                             fmax(stretch.usual / FILTER_GAIN, bend.usual / bend_gain(sheet))}
+               : sheet->bounds.whole;
+}
+
+double fabric_room(const Sheet *sheet, double step)
+{
+    return BUDGET * (1 + 2e-9) / (step * (AHEAD * step + 2 * sheet->fabric.damping));
+}
+
+double fabric_rate(const Sheet *sheet, bool is_filtered, const char **cause)
+{
+    double bound = step_bound(sheet, is_filtered).usual;
+    double rate = stable_rate(bound, sheet->fabric.damping);
+    bool is_bending =
+        sheet->bounds.bend.usual * (is_filtered ? FILTER_GAIN / bend_gain(sheet) : 1) >
+        sheet->bounds.stretch.usual;
+    *cause = rate > 1.5 * stable_rate(bound, 0) ? "damping"
+             : is_bending                       ? "bending stiffness"
+                                                : "stretch stiffness";
+    return rate;
+}
+
+double fabric_plain_rate(const Sheet *sheet)
+{
+    return stable_rate(sheet->bounds.whole.worst, sheet->fabric.damping);
+}
+
+typedef struct Cap {
+    double level;
+    double sum;
+    double capped; /* how many loads are over the level */
+} Cap;
+
+/* The stiffest give first: each owner's loads are cut off at the level where they fill `room`.
+ * Newton's method comes at that from below, so stopping early errs on the safe side. */
+static void find_caps(const Sheet *sheet, unsigned kinds, double room, Cap *caps)
+{
+    for (int round = 0; round < 16; ++round) {
+        for (size_t i = 0; i < sheet->loads.count; ++i) {
+            FabricLoad load = sheet->loads.items[i];
+            Cap *cap = &caps[load.owner];
+            double rate_squared = is_among(load, kinds) ? load.rate_squared : 0;
+            cap->sum += fmin(rate_squared, cap->level);
+            cap->capped += rate_squared > cap->level;
+        }
+        for (Cap *cap = caps; cap < caps + owner_count(sheet); ++cap) {
+            *cap = (Cap){.level = cap->capped > 0 ? cap->level + (room - cap->sum) / cap->capped
+                                                  : HUGE_VAL};
+        }
+    }
+}
+
+/* Lowers the shares of the parts until their loads fit. */
+static BaizeStatus soften(const Sheet *sheet, unsigned kinds, double room, double *shares,
+                          BaizeError *error)
+{
+    Cap *caps = calloc(owner_count(sheet), sizeof *caps);
+    if (caps == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    find_caps(sheet, kinds, room, caps);
+    for (size_t i = 0; i < sheet->loads.count; ++i) {
+        FabricLoad load = sheet->loads.items[i];
+        double *share = &shares[load.part];
+        if (is_among(load, kinds) && load.rate_squared > caps[load.owner].level) {
+            *share = fmin(*share, caps[load.owner].level / load.rate_squared);
+        }
+    }
+    free(caps);
+    return BAIZE_OK;
+}
+
+static BaizeStatus warn_of_softening(Model *model, const Sheet *sheet, double needed,
+                                     uint32_t substeps, BaizeError *error)
+{
+    size_t softened = 0;
+    double weakest = 1;
+    for (size_t part = 0; part < sheet->strengths.count; part += 2) {
+        double strength = fmin(sheet->strengths.items[part], sheet->strengths.items[part + 1]);
+        softened += strength < 1;
+        weakest = fmin(weakest, strength);
+    }
+    if (softened == 0) {
+        return BAIZE_OK;
+    }
+    char where[64] = "";
+    if (!is_grid(sheet)) {
+        snprintf(where, sizeof where, " in %zu of its %zu triangles", softened,
+                 sheet->triangles.count);
+    }
+    return text_list_add(&model->warnings, error,
+                         "cloth '%s' is softer than asked%s: it gets as little as %.2g%% of its "
+                         "stiffness, since it needs %.0f substeps and has %u (solver.substeps)",
+                         sheet->def->name, where, 100 * weakest, needed, substeps);
+}
+
+/* Parts a mesh's bending between the step and the filter. */
+static BaizeStatus share_bending(Sheet *sheet, double room, BaizeError *error)
+{
+    LoadBound bend = sheet->bounds.bend;
+    sheet->plain_bending =
+        fmin(bend.worst, fmin(fmax(bend.usual, LEAST_BEND_SHARE * room), BEND_SHARE * room));
+    TRY(ARRAY_APPEND(sheet->plain_strengths, sheet->strengths, error));
+    TRY(soften(sheet, BENDING, sheet->plain_bending, sheet->plain_strengths.items, error));
+    /* The filter's springs for a sliver's bending would take rounds, and slow its turning. */
+    for (size_t t = 0; sheet->near_slivers != NULL && t < sheet->triangles.count; ++t) {
+        if (sheet->near_slivers[t]) {
+            sheet->strengths.items[2 * t + 1] = sheet->plain_strengths.items[2 * t + 1];
+        }
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus soften_to_fit(Sheet *sheet, double fps, uint32_t substeps, double *needed,
+                                 BaizeError *error)
+{
+    LoadBound bound = step_bound(sheet, sheet->is_filtered);
+    double room = fabric_room(sheet, 1 / (fps * substeps));
+    /* Slivers would take rounds of the filter from the whole scene. */
+    double stretch_room =
+        fmin(FILTER_GAIN * room, fmax(room, sheet->bounds.stretch.usual * (1 + 1e-9)));
+    bool has_slivers = sheet->is_filtered && sheet->bounds.stretch.worst > stretch_room;
+    if (bound.worst <= room && bound.usual <= room && !has_slivers) {
+        return BAIZE_OK;
+    }
+    /* A mesh that is softened all over crumples, and a sharp fold in a squashed triangle is far
+     * stiffer than the bound, which is taken at rest. */
+    bool crumples = !is_grid(sheet) && bound.usual > room;
+    for (size_t i = 0; crumples && i < sheet->loads.count; ++i) {
+        sheet->loads.items[i].rate_squared *= sheet->loads.items[i].part % 2 == 1 ? CRUMPLED : 1;
+    }
+    double *strengths = sheet->strengths.items;
+    if (sheet->is_filtered) {
+        TRY(soften(sheet, STRETCHING, stretch_room, strengths, error));
+        TRY(soften(sheet, BENDING, (crumples ? BEND_SHARE : FILTER_BEND_GAIN) * room, strengths,
+                   error));
+    } else {
+        TRY(soften(sheet, STRETCHING | BENDING, room, strengths, error));
+    }
+    if (has_slivers) {
+        *needed = fmax(*needed,
+                       ceil(stable_rate(sheet->bounds.stretch.worst, sheet->fabric.damping) / fps));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus find_borne(const Sheet *sheet, unsigned kinds, double *worst, BaizeError *error)
+{
+    double *totals = calloc(owner_count(sheet), sizeof *totals);
+    if (totals == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < sheet->loads.count; ++i) {
+        FabricLoad load = sheet->loads.items[i];
+        totals[load.owner] +=
+            is_among(load, kinds) ? load.rate_squared * sheet->strengths.items[load.part] : 0;
+        *worst = fmax(*worst, totals[load.owner]);
+    }
+    free(totals);
+    return BAIZE_OK;
+}
+
+BaizeStatus fabric_limit(Model *model, Sheet *sheet, double fps, uint32_t substeps,
+                         BaizeError *error)
+{
+    TRY(ARRAY_GROW(sheet->strengths, is_grid(sheet) ? 2 : 2 * sheet->triangles.count, error));
+    for (size_t part = 0; part < sheet->strengths.count; ++part) {
+        sheet->strengths.items[part] = 1;
+    }
+    double step = 1 / (fps * substeps);
+    double budget = BUDGET * (1 + 1e-9);
+    double asked = sheet->fabric.damping;
+    LoadBound bound = step_bound(sheet, sheet->is_filtered);
+    double needed = ceil(stable_rate(fmax(bound.worst, bound.usual), asked) / fps);
+    /* Stiffness comes first, and damping gets what is left. */
+    if (asked > 0 && stable_rate(bound.usual, asked) * step > 1 + 1e-9) {
+        sheet->fabric.damping = fmax((budget / (bound.usual * step) - AHEAD * step) / 2, 0);
+        TRY(text_list_add(&model->warnings, error,
+                          "cloth '%s' is less damped than asked: it gets %.3g s, since it needs "
+                          "%.0f substeps and has %u (solver.substeps)",
+                          sheet->def->name, sheet->fabric.damping, needed, substeps));
+    }
+    TRY(soften_to_fit(sheet, fps, substeps, &needed, error));
+    TRY(find_borne(sheet, STRETCHING, &sheet->borne.stretch, error));
+    TRY(find_borne(sheet, STRETCHING | BENDING, &sheet->borne.whole, error));
+    if (sheet->is_filtered && !is_grid(sheet)) {
+        TRY(share_bending(sheet, fabric_room(sheet, step), error));
+        needed = sheet->near_slivers != NULL ? ceil(fabric_plain_rate(sheet) / fps) : needed;
+    }
+    return warn_of_softening(model, sheet, needed, substeps, error);
+}

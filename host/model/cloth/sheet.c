@@ -1,0 +1,75 @@
+#include "model/cloth/sheet.h"
+
+#include <stdlib.h>
+
+#include "mesh/polygons.h"
+#include "scene/scene.h"
+
+bool cloth_tears(const BaizeClothDef *def)
+{
+    return def->material->fabric != NULL && def->material->fabric->tear > 0;
+}
+
+bool cloth_is_grid(const BaizeClothDef *def)
+{
+    const BaizeFabricDef *fabric = def->material->fabric;
+    return def->mesh == NULL && def->pressure == 0 &&
+           (fabric == NULL || (fabric->tear == 0 && fabric->poisson == 0 && def->grain[1] == 0 &&
+                               def->grain[2] == 0));
+}
+
+bool cloth_is_shell(const BaizeScene *scene, const BaizeClothDef *def)
+{
+    return !cloth_is_grid(def) &&
+           (def->material->fabric != NULL || def->pressure != 0 || scene->air.density > 0);
+}
+
+uint64_t cloth_triangle_count(const BaizeClothDef *def)
+{
+    return def->mesh != NULL
+               ? polygons_triangle_count(baize_mesh_def(def->mesh))
+               : 2 * (uint64_t)(def->grid_particles[0] - 1) * (def->grid_particles[1] - 1);
+}
+
+BaizeStatus sheet_open(const BaizeScene *scene, uint32_t cloth, Sheet *sheet, BaizeError *error)
+{
+    const SceneCloth *given = scene->cloths.items[cloth];
+    sheet->def = &given->def;
+    sheet->is_grid = cloth_is_grid(sheet->def);
+    sheet->is_shell = cloth_is_shell(scene, sheet->def);
+    sheet->fabric = given->fabric;
+    sheet->stiffness[STRUCTURAL] =
+        given->fabric.max_stretch > 0 ? BAIZE_RIGID : given->springs.structural;
+    sheet->stiffness[SHEAR] = given->springs.shear;
+    sheet->stiffness[BEND] = given->springs.bend;
+    sheet->damping = given->springs.damping;
+    sheet->welds = given->welds;
+    TRY(baize_scene_cloth_mesh(scene, cloth, &sheet->placed, error));
+    sheet->mesh = baize_mesh_def(sheet->placed);
+    TRY(is_grid(sheet) ? BAIZE_OK : sheet_triangulate(sheet, error));
+    welds_join_faces(sheet->welds, sheet->placed);
+    TRY(sheet_weigh(sheet, error));
+    TRY(is_grid(sheet) ? grid_find_loads(sheet, error) : sheet_find_springs(sheet, error));
+    TRY(sheet_find_pins(sheet, scene, cloth, error));
+    if (sheet->is_shell) {
+        TRY(sheet_find_hinges(sheet, error));
+        TRY(sheet_find_elements(sheet, error));
+    }
+    return fabric_find_bounds(sheet, error);
+}
+
+void sheet_close(Sheet *sheet)
+{
+    baize_mesh_destroy(sheet->placed);
+    free(sheet->inverse_masses);
+    free(sheet->pinned);
+    free(sheet->triangles.items);
+    free(sheet->elements);
+    free(sheet->near_slivers);
+    free(sheet->loads.items);
+    free(sheet->strengths.items);
+    free(sheet->plain_strengths.items);
+    free(sheet->springs.items);
+    free(sheet->limits.items);
+    free(sheet->tile_starts.items);
+}

@@ -1,0 +1,303 @@
+/* A sheet's triangles, and the hinges between them. */
+#include <stdlib.h>
+#include <xxhash.h>
+
+#include "backend/host_lanes.h"
+#include "mesh/mesh.h"
+#include "mesh/polygons.h"
+#include "model/cloth/sheet.h"
+#include "scene/cloth/placement.h"
+
+/* A triangle whose height is under this share of its longest edge has no area to speak of. */
+#define THINNEST 1e-3
+
+typedef struct Keyed {
+    uint64_t key;
+    uint32_t index;
+} Keyed;
+
+static int compare_keyed(const void *first, const void *second)
+{
+    const Keyed *x = first;
+    const Keyed *y = second;
+    if (x->key != y->key) {
+        return x->key < y->key ? -1 : 1;
+    }
+    return (x->index > y->index) - (x->index < y->index);
+}
+
+static Vec3 corner_point(const BaizeMeshDef *mesh, uint32_t corner)
+{
+    return spread3(mesh->positions + 3 * (size_t)mesh->corners[corner]);
+}
+
+/* The way that u grows, or zero. */
+static Vec3 grain_of_uvs(const BaizeMeshDef *mesh, const uint32_t corners[3])
+{
+    const double *uv[3];
+    for (int k = 0; k < 3; ++k) {
+        if (mesh->corner_uvs == NULL || mesh->corner_uvs[corners[k]] == BAIZE_NO_UV) {
+            return zero3();
+        }
+        uv[k] = mesh->uvs + 2 * (size_t)mesh->corner_uvs[corners[k]];
+    }
+    Vec3 start = corner_point(mesh, corners[0]);
+    return sub(scale(sub(corner_point(mesh, corners[1]), start), uv[2][1] - uv[0][1]),
+               scale(sub(corner_point(mesh, corners[2]), start), uv[1][1] - uv[0][1]));
+}
+
+/* The first of these that is not across the triangle: the cloth's grain, its UVs, its x and z. */
+static Vec3 warp_of(const Sheet *sheet, const Rotation *rotation, const uint32_t corners[3],
+                    Vec3 normal)
+{
+    double ways[4][3] = {{0}, {0}, {1, 0, 0}, {0, 0, 1}};
+    rotation_apply(rotation, sheet->def->grain, ways[0]);
+    store3(ways[1], 1, grain_of_uvs(sheet->mesh, corners));
+    rotation_apply(rotation, ways[2], ways[2]);
+    rotation_apply(rotation, ways[3], ways[3]);
+    Vec3 warp = zero3();
+    for (size_t i = 0; i < COUNT_OF(ways) && square(warp) < 1e-4; ++i) {
+        Vec3 way = unit(spread3(ways[i]));
+        warp = add_scaled(way, normal, -dot3(way, normal));
+    }
+    return unit(warp);
+}
+
+static Triangle triangle_of(const Sheet *sheet, const Rotation *rotation, uint32_t face,
+                            const uint32_t corners[3])
+{
+    const BaizeMeshDef *mesh = sheet->mesh;
+    uint32_t sides = mesh_face_size(mesh, face);
+    Triangle triangle = {.across = {NO_HINGE, NO_HINGE, NO_HINGE}};
+    Vec3 edges[3];
+    double longest = 0;
+    for (int k = 0; k < 3; ++k) {
+        uint32_t from = corners[(k + 1) % 3];
+        uint32_t to = corners[(k + 2) % 3];
+        triangle.vertices[k] = sheet_particle(sheet, mesh->corners[corners[k]]);
+        triangle.is_side[k] = (to + sides - from) % sides == 1;
+        edges[k] = sub(corner_point(mesh, to), corner_point(mesh, from));
+        longest = fmax(longest, square(edges[k]));
+    }
+    const uint32_t *v = triangle.vertices;
+    Vec3 normal = cross3(edges[1], edges[2]);
+    triangle.kind = v[0] == v[1] || v[1] == v[2] || v[2] == v[0] ? TRIANGLE_COLLAPSED
+                    : length_of(normal) <= THINNEST * longest    ? TRIANGLE_THIN
+                                                                 : TRIANGLE_WHOLE;
+    if (sheet->is_shell) {
+        Vec3 warp = warp_of(sheet, rotation, corners, unit(normal));
+        triangle.warp[0] = (float)warp.x;
+        triangle.warp[1] = (float)warp.y;
+        triangle.warp[2] = (float)warp.z;
+    }
+    return triangle;
+}
+
+/* A face with the vertices of an earlier one, as the back of a two-sided mesh has, is no more
+ * cloth. It is collapsed in the sheet's mesh, so that it has no mass and no springs. */
+static BaizeStatus drop_duplicates(Sheet *sheet, BaizeError *error)
+{
+    BaizeMesh *mesh = sheet->placed;
+    Keyed *faces = calloc(mesh->def.face_count, sizeof *faces);
+    if (faces == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    for (uint32_t face = 0; face < mesh->def.face_count; ++face) {
+        faces[face].index = face;
+        for (uint32_t k = mesh->face_starts[face]; k < mesh->face_starts[face + 1]; ++k) {
+            faces[face].key +=
+                XXH3_64bits_withSeed("v", 1, sheet_particle(sheet, mesh->corners[k]));
+        }
+    }
+    qsort(faces, mesh->def.face_count, sizeof *faces, compare_keyed);
+    for (uint32_t i = 1; i < mesh->def.face_count; ++i) {
+        uint32_t face = faces[i].index;
+        uint32_t first = mesh->face_starts[face];
+        for (uint32_t k = first + 1;
+             faces[i].key == faces[i - 1].key && k < mesh->face_starts[face + 1]; ++k) {
+            mesh->corners[k] = mesh->corners[first];
+            Triangle *triangle =
+                &sheet->triangles.items[(k > first + 1 ? k - 2 : first) - 2 * face];
+            triangle->kind =
+                triangle->kind == TRIANGLE_COLLAPSED ? TRIANGLE_COLLAPSED : TRIANGLE_DUPLICATE;
+        }
+    }
+    free(faces);
+    return BAIZE_OK;
+}
+
+BaizeStatus sheet_triangulate(Sheet *sheet, BaizeError *error)
+{
+    const BaizeMeshDef *mesh = sheet->mesh;
+    size_t count = polygons_triangle_count(mesh);
+    if (sheet->triangles.count > 0) {
+        return BAIZE_OK;
+    }
+    TRY(ARRAY_GROW(sheet->triangles, count, error));
+    uint32_t *corners = calloc(count, 3 * sizeof *corners);
+    if (corners == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    polygons_triangulate(mesh, corners);
+    Rotation rotation = placement_of(sheet->def).rotation;
+    uint32_t face = 0;
+    for (size_t t = 0; t < count; ++t) {
+        face += corners[3 * t] >= mesh->face_starts[face + 1];
+        sheet->triangles.items[t] = triangle_of(sheet, &rotation, face, corners + 3 * t);
+    }
+    free(corners);
+    return sheet->def->mesh != NULL ? drop_duplicates(sheet, error) : BAIZE_OK;
+}
+
+static uint32_t edge_start(const Triangle *triangles, uint32_t edge)
+{
+    return triangles[edge / 3].vertices[(edge + 1) % 3];
+}
+
+/* From an edge into its triangle, at right angles. */
+static Vec3 wing_of(const Sheet *sheet, uint32_t edge)
+{
+    const uint32_t *vertices = sheet->triangles.items[edge / 3].vertices;
+    Vec3 start = spread3(sheet_vertex(sheet, vertices[(edge + 1) % 3]));
+    Vec3 along = unit(sub(spread3(sheet_vertex(sheet, vertices[(edge + 2) % 3])), start));
+    Vec3 out = sub(spread3(sheet_vertex(sheet, vertices[edge % 3])), start);
+    return unit(add_scaled(out, along, -dot3(out, along)));
+}
+
+/* Of the triangles at one edge, brings to the front the two that best continue each other. It looks
+ * at a few only, so that a thousand at one edge take no long time. */
+static void put_flattest_first(const Sheet *sheet, Keyed *edges, size_t left)
+{
+    size_t count = 2;
+    while (count < left && count < 8 && edges[count].key == edges->key) {
+        ++count;
+    }
+    size_t best[2] = {0, 1};
+    double flattest = HUGE_VAL;
+    for (size_t i = 0; count > 2 && i < count; ++i) {
+        for (size_t j = i + 1; j < count; ++j) {
+            double cosine = dot3(wing_of(sheet, edges[i].index), wing_of(sheet, edges[j].index));
+            if (cosine < flattest) {
+                flattest = cosine;
+                best[0] = i;
+                best[1] = j;
+            }
+        }
+    }
+    for (size_t k = 0; k < 2; ++k) {
+        Keyed was = edges[k];
+        edges[k] = edges[best[k]];
+        edges[best[k]] = was;
+    }
+}
+
+/* Where more than two triangles meet at an edge, they are joined two by two. */
+static void pair_edges(Sheet *sheet, Keyed *edges)
+{
+    Triangle *triangles = sheet->triangles.items;
+    size_t count = sheet->triangles.count;
+    size_t listed = 0;
+    for (uint32_t edge = 0; edge < 3 * count; ++edge) {
+        uint64_t a = edge_start(triangles, edge);
+        uint64_t b = triangles[edge / 3].vertices[(edge + 2) % 3];
+        if (triangles[edge / 3].kind == TRIANGLE_WHOLE) {
+            edges[listed++] = (Keyed){a < b ? a << 32 | b : b << 32 | a, edge};
+        }
+    }
+    qsort(edges, listed, sizeof *edges, compare_keyed);
+    for (size_t i = 1; i < listed; ++i) {
+        if (edges[i].key == edges[i - 1].key) {
+            put_flattest_first(sheet, edges + i - 1, listed - i + 1);
+            uint32_t one = edges[i - 1].index;
+            uint32_t other = edges[i].index;
+            triangles[one / 3].across[one % 3] = other;
+            triangles[other / 3].across[other % 3] = one;
+            ++i;
+        }
+    }
+}
+
+/* Exchanges corners 1 and 2, and so edges 1 and 2. */
+static void flip(Triangle *triangles, uint32_t t)
+{
+    Triangle was = triangles[t];
+    Triangle *now = &triangles[t];
+    now->flipped = !was.flipped;
+    for (uint32_t k = 1; k < 3; ++k) {
+        now->vertices[k] = was.vertices[3 - k];
+        now->is_side[k] = was.is_side[3 - k];
+        now->across[k] = was.across[3 - k];
+        if (now->across[k] != NO_HINGE) {
+            triangles[now->across[k] / 3].across[now->across[k] % 3] = 3 * t + k;
+        }
+    }
+}
+
+/* Winds the piece that holds triangle `seed` one way, and returns its size. Where that cannot be
+ * done, as on a Moebius strip, an edge is left without a hinge. */
+static size_t wind_piece(Triangle *triangles, uint32_t seed, Keyed *queue)
+{
+    size_t size = 0;
+    queue[size++].index = seed;
+    triangles[seed].is_wound = true;
+    for (size_t i = 0; i < 3 * size; ++i) {
+        uint32_t edge = 3 * queue[i / 3].index + (uint32_t)(i % 3);
+        uint32_t *other = &triangles[edge / 3].across[edge % 3];
+        if (*other == NO_HINGE) {
+            continue;
+        }
+        Triangle *neighbour = &triangles[*other / 3];
+        bool opposed = edge_start(triangles, edge) != edge_start(triangles, *other);
+        if (!neighbour->is_wound) {
+            neighbour->is_wound = true;
+            queue[size++].index = *other / 3;
+            if (!opposed) {
+                flip(triangles, *other / 3);
+            }
+        } else if (!opposed) {
+            neighbour->across[*other % 3] = NO_HINGE;
+            *other = NO_HINGE;
+        }
+    }
+    return size;
+}
+
+/* A closed piece faces outwards, and an open one the way that most of its faces do. */
+static bool is_inside_out(const Sheet *sheet, const Keyed *piece, size_t size)
+{
+    const Triangle *triangles = sheet->triangles.items;
+    Vec3 origin = spread3(sheet_vertex(sheet, triangles[piece->index].vertices[0]));
+    double volume = 0;
+    size_t flipped = 0;
+    bool closed = true;
+    for (size_t i = 0; i < size; ++i) {
+        const Triangle *triangle = &triangles[piece[i].index];
+        Vec3 p[3];
+        for (int k = 0; k < 3; ++k) {
+            p[k] = sub(spread3(sheet_vertex(sheet, triangle->vertices[k])), origin);
+            closed = closed && triangle->across[k] != NO_HINGE;
+        }
+        volume += dot3(cross3(p[0], p[1]), p[2]);
+        flipped += triangle->flipped;
+    }
+    return closed && volume != 0 ? volume < 0 : 2 * flipped > size;
+}
+
+BaizeStatus sheet_find_hinges(Sheet *sheet, BaizeError *error)
+{
+    Triangle *triangles = sheet->triangles.items;
+    Keyed *room = calloc(sheet->triangles.count, 3 * sizeof *room);
+    if (room == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    pair_edges(sheet, room);
+    for (uint32_t seed = 0; seed < sheet->triangles.count; ++seed) {
+        size_t size = triangles[seed].is_wound ? 0 : wind_piece(triangles, seed, room);
+        bool turn_over = size > 0 && is_inside_out(sheet, room, size);
+        for (size_t i = 0; turn_over && i < size; ++i) {
+            flip(triangles, room[i].index);
+        }
+    }
+    free(room);
+    return BAIZE_OK;
+}

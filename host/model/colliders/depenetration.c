@@ -1,0 +1,202 @@
+/* The way out for a sheet that starts in colliders.
+ *
+ * The nearest surface differs from particle to particle: a sheet through the middle of a sphere
+ * would be pulled outwards in its own plane. So a sheet leaves them all in one direction, whichever
+ * of a few is shortest, and one that has no pins is carried out whole. Cloth that wraps a collider,
+ * like a tight sleeve, or is pierced by one, has no short way out and gets no such direction. */
+#include "backend/host_lanes.h"
+#include "model/cloth/sheet.h"
+#include "scene/colliders/overlap.h"
+
+#include "kernels/colliders/shapes.h"
+
+/* m. Cloth placed to rest on a surface may be in it by a rounding error. */
+#define SLACK 1e-6
+/* The longest way out, in depths of the deepest particle. */
+#define DETOUR 10
+#define HALVINGS 30
+
+typedef struct Overlap {
+    const Sheet *sheet;
+    const Collider *colliders;
+    int collider_count;
+    const RestCollider *table_parts;
+    int table_part_count;
+    Real radius; /* of the cloth */
+    Real depth;
+    Vec3 facing;  /* the mean of the sheet's unit normals there */
+    Vec3 outward; /* and of the collider's */
+} Overlap;
+
+static Surface nearer(Surface nearest, const Collider *collider, Vec3 p)
+{
+    Point center = collider_center(collider);
+    Surface s = collider_surface(collider, sub(sub(p, center.high), center.low));
+    return s.gap < nearest.gap ? s : nearest;
+}
+
+/* Of the collider that the vertex is deepest in, or nearest to. */
+static Surface surface_at(const Overlap *overlap, uint32_t vertex, Vec3 shift)
+{
+    Vec3 p = add(spread3(sheet_vertex(overlap->sheet, vertex)), shift);
+    Surface nearest = surface(zero3(), HUGE_VAL);
+    for (int c = 0; c < overlap->table_part_count; ++c) {
+        nearest = nearer(nearest, &overlap->table_parts[c].collider, p);
+    }
+    for (int c = 0; c < overlap->collider_count; ++c) {
+        nearest = nearer(nearest, overlap->colliders + c, p);
+    }
+    return surface(nearest.normal, nearest.gap - overlap->radius);
+}
+
+static Vec3 face_normal(const Sheet *sheet, const uint32_t *corners)
+{
+    Vec3 a = spread3(sheet_vertex(sheet, corners[0]));
+    return unit(cross3(sub(spread3(sheet_vertex(sheet, corners[1])), a),
+                       sub(spread3(sheet_vertex(sheet, corners[2])), a)));
+}
+
+static void find_overlap(Overlap *overlap)
+{
+    const BaizeMeshDef *mesh = overlap->sheet->mesh;
+    Real found = 0;
+    for (uint32_t face = 0; face < mesh->face_count; ++face) {
+        for (uint32_t k = mesh->face_starts[face]; k < mesh->face_starts[face + 1]; ++k) {
+            Surface s = surface_at(overlap, mesh->corners[k], zero3());
+            if (s.gap < -SLACK) {
+                Vec3 normal = face_normal(overlap->sheet, mesh->corners + mesh->face_starts[face]);
+                overlap->facing = add(overlap->facing, normal);
+                overlap->outward = add(overlap->outward, s.normal);
+                overlap->depth = fmax(overlap->depth, -s.gap);
+                ++found;
+            }
+        }
+    }
+    overlap->facing = scale(overlap->facing, 1 / fmax(found, 1));
+    overlap->outward = scale(overlap->outward, 1 / fmax(found, 1));
+}
+
+/* How far the sheet has to go until all that started inside is out; infinite if that is too far. A
+ * vertex is at least its depth from the way out, so steps of that size never overshoot. */
+static Real exit_distance(const Overlap *overlap, Vec3 direction)
+{
+    Real distance = 0;
+    for (Real before = -1; distance > before;) {
+        before = distance;
+        for (uint32_t v = 0; v < overlap->sheet->mesh->vertex_count; ++v) {
+            Real gap = surface_at(overlap, v, zero3()).gap;
+            while (gap < -SLACK) {
+                gap = surface_at(overlap, v, scale(direction, distance)).gap;
+                distance += gap < -SLACK ? -gap : 0;
+                /* Cloth that colliders only squeeze does not leave through one of them. */
+                bool goes_in = overlap->depth < overlap->radius && gap < -overlap->radius - SLACK;
+                if (distance > DETOUR * overlap->depth || goes_in) {
+                    return HUGE_VAL;
+                }
+            }
+        }
+    }
+    return distance;
+}
+
+static bool is_inside(const Collider *collider, const Vec3 *corners, Vec3 shift, Real radius)
+{
+    const Vec3 shifted[3] = {add(corners[0], shift), add(corners[1], shift),
+                             add(corners[2], shift)};
+    Vec3 point;
+    return triangle_overlaps(collider, shifted, radius - SLACK, &point);
+}
+
+/* A triangle may still be inside when its corners are out. This goes on from `distance` until it is
+ * out too, if that is not too far. */
+static Real clear_triangle(const Overlap *overlap, const Vec3 *corners, Vec3 direction,
+                           Real distance)
+{
+    for (int c = 0; c < overlap->collider_count; ++c) {
+        const Collider *collider = overlap->colliders + c;
+        Real far = DETOUR * overlap->depth;
+        if (is_inside(collider, corners, scale(direction, distance), overlap->radius) &&
+            is_inside(collider, corners, zero3(), overlap->radius) &&
+            !is_inside(collider, corners, scale(direction, far), overlap->radius)) {
+            for (int halving = 0; halving < HALVINGS; ++halving) {
+                Real middle = (distance + far) / 2;
+                bool is_in =
+                    is_inside(collider, corners, scale(direction, middle), overlap->radius);
+                *(is_in ? &distance : &far) = middle;
+            }
+            distance = far;
+        }
+    }
+    return distance;
+}
+
+static Real clear_faces(const Overlap *overlap, Vec3 direction, Real distance)
+{
+    const BaizeMeshDef *mesh = overlap->sheet->mesh;
+    for (uint32_t face = 0; face < mesh->face_count; ++face) {
+        uint32_t first = mesh->face_starts[face];
+        for (uint32_t k = first + 2; k < mesh->face_starts[face + 1]; ++k) {
+            const Vec3 corners[3] = {spread3(sheet_vertex(overlap->sheet, mesh->corners[first])),
+                                     spread3(sheet_vertex(overlap->sheet, mesh->corners[k - 1])),
+                                     spread3(sheet_vertex(overlap->sheet, mesh->corners[k]))};
+            distance = clear_triangle(overlap, corners, direction, distance);
+        }
+    }
+    return distance;
+}
+
+static bool has_pins(const Sheet *sheet)
+{
+    for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
+        if (sheet->pinned[v]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Escape choose_escape(const Overlap *overlap, const SceneReals *scene)
+{
+    Escape escape = {0};
+    /* The first wins a tie, so it is the side that the cloth would rest on. */
+    Vec3 top = scale(overlap->facing, dot3(overlap->facing, spread3(scene->gravity)) > 0 ? -1 : 1);
+    const Vec3 candidates[] = {top, scale(top, -1), overlap->outward};
+
+    Real shortest = HUGE_VAL;
+    for (size_t k = 0; k < COUNT_OF(candidates); ++k) {
+        bool is_one_way = square(candidates[k]) > 0.25;
+        Real distance = is_one_way ? exit_distance(overlap, unit(candidates[k])) : HUGE_VAL;
+        if (distance < 0.99 * shortest) {
+            shortest = distance;
+            store3(escape.direction, 1, unit(candidates[k]));
+        }
+    }
+    if (shortest < HUGE_VAL) {
+        shortest = clear_faces(overlap, spread3(escape.direction), shortest);
+        Real substeps = ceil(shortest / scene->ease);
+        escape.until = 2 * substeps + 1;
+        escape.carry = shortest / substeps;
+        escape.carry_until = has_pins(overlap->sheet) ? 0 : substeps;
+    }
+    return escape;
+}
+
+BaizeStatus escapes_add(Model *model, const Sheet *sheet, BaizeError *error)
+{
+    SceneInts scene = ARRAY_LAST(model->scene_ints);
+    Overlap overlap = {.sheet = sheet,
+                       .collider_count = scene.collider_count,
+                       .table_part_count = scene.table_part_count,
+                       .radius = ARRAY_LAST(model->cloth_reals).radius};
+    if (scene.collider_count > 0) {
+        overlap.colliders = model->colliders.items + scene.first_collider;
+    }
+    if (scene.table_part_count > 0) {
+        overlap.table_parts = &ARRAY_LAST(model->table_parts) - (TABLE_PARTS - 1);
+    }
+    if (scene.collider_count > 0 || scene.table_part_count > 0) {
+        find_overlap(&overlap);
+    }
+    return ARRAY_PUSH(model->escapes, choose_escape(&overlap, &ARRAY_LAST(model->scene_reals)),
+                      error);
+}

@@ -1,0 +1,117 @@
+/* Which parts of a hull enclose a solid, that cloth may be let out of. */
+#include <stdlib.h>
+
+#include "model/contact/patches.h"
+
+#include "kernels/math/union_find.h"
+
+/* A part with holes is solid if the length round them, squared, is under this share of its area. */
+#define MOST_OPEN 0.25
+#define SAMPLES 15 /* of a scene's particles, to see whether they start inside */
+
+/* Triangles that hang together. It is kept with the lowest of their vertices. */
+typedef struct Part {
+    int leader;
+    bool is_tangled;
+    double area;
+    double volume;
+    double rim;
+    int windings[SAMPLES];
+} Part;
+
+/* How a ray from the origin passes a triangle: 1 out through its front, -1 in, or 0. The ray is
+ * slanted, so as not to run along the edges of a box. */
+static int passage(const Vec3 *p)
+{
+    Vec3 ray = vec3(0.2817, 0.9033, 0.3235);
+    int turns = 0;
+    for (int k = 0; k < 3; ++k) {
+        turns += dot3(ray, cross3(p[k], p[(k + 1) % 3])) > 0 ? 1 : -1;
+    }
+    double volume = dot3(p[0], cross3(p[1], p[2]));
+    return turns == 3 && volume > 0 ? 1 : turns == -3 && volume < 0 ? -1 : 0;
+}
+
+static void add_triangle(const Model *model, const Hull *hull, size_t first, const char *rims,
+                         const Vec3 *samples, Part *parts)
+{
+    const uint32_t *vertices = hull->corners.items + first;
+    int leader = leader_of(SETS_OF(parts), (int)vertices[0]);
+    Part *part = &parts[leader];
+    Vec3 p[3];
+    for (int k = 0; k < 3; ++k) {
+        p[k] = start_of(model, hull->first_slot + (int)vertices[k]);
+    }
+    Vec3 normal = cross3(sub(p[1], p[0]), sub(p[2], p[0]));
+    part->area += length_of(normal) / 2;
+    part->volume += dot3(sub(p[0], start_of(model, hull->first_slot + leader)), normal);
+    for (size_t k = 0; k < 3; ++k) {
+        part->rim += rims[first + k] == RIM_OPEN ? length_of(sub(p[(k + 1) % 3], p[k])) : 0;
+        part->is_tangled = part->is_tangled || rims[first + k] == RIM_TANGLED;
+    }
+    for (int s = 0; s < SAMPLES; ++s) {
+        part->windings[s] += passage(
+            (const Vec3[]){sub(p[0], samples[s]), sub(p[1], samples[s]), sub(p[2], samples[s])});
+    }
+}
+
+/* One that most of the cloth starts in is a room. */
+static int facing_of(const Part *part)
+{
+    int inside = 0;
+    for (int s = 0; s < SAMPLES; ++s) {
+        inside += part->windings[s] != 0;
+    }
+    if (part->is_tangled || part->rim * part->rim > MOST_OPEN * part->area ||
+        2 * inside > SAMPLES) {
+        return 0;
+    }
+    return (part->volume > 0) - (part->volume < 0);
+}
+
+static void face_patches(Model *model, const Hull *hull, size_t first_patch, Part *parts)
+{
+    for (size_t p = first_patch; p < model->patches.count; ++p) {
+        Patch *patch = &model->patches.items[p];
+        for (int v = 0; v < model->patch_shapes.items[patch->shape].vertex_count; ++v) {
+            int vertex = model->patch_slots.items[PATCH_AT(p, v)] - hull->first_slot;
+            int facing = facing_of(&parts[leader_of(SETS_OF(parts), vertex)]);
+            patch->facing = v == 0 || facing == patch->facing ? facing : 0;
+        }
+    }
+}
+
+BaizeStatus hull_find_facing(Model *model, const Hull *hull, size_t first_patch, BaizeError *error)
+{
+    int scene = hull->scene;
+    size_t first = scene > 0 ? model->clocks.items[scene - 1].vertex_end : 0;
+    size_t count = model->clocks.items[scene].vertex_end - first;
+    Vec3 samples[SAMPLES];
+    for (size_t s = 0; s < SAMPLES; ++s) {
+        /* The multiplier keeps them from lining up in a grid. */
+        samples[s] = start_of(
+            model, model->vertex_slots.items[first + (s * count / SAMPLES + s * s * 7) % count]);
+    }
+    Part *parts = calloc(hull->vertex_count, sizeof *parts);
+    Sides sides = {0};
+    BaizeStatus status =
+        parts != NULL ? sides_survey(hull->corners.items, (uint32_t)(hull->corners.count / 3),
+                                     hull->vertex_count, &sides, error)
+                      : FAIL_MEMORY(error);
+    if (status == BAIZE_OK) {
+        for (uint32_t v = 0; v < hull->vertex_count; ++v) {
+            parts[v].leader = (int)v;
+        }
+        for (size_t k = 0; k < hull->corners.count; ++k) {
+            join_sets(SETS_OF(parts), (int)hull->corners.items[k],
+                      (int)hull->corners.items[k / 3 * 3]);
+        }
+        for (size_t k = 0; k < hull->corners.count; k += 3) {
+            add_triangle(model, hull, k, sides.rims.items, samples, parts);
+        }
+        face_patches(model, hull, first_patch, parts);
+    }
+    sides_free(&sides);
+    free(parts);
+    return status;
+}

@@ -1,0 +1,136 @@
+/* What a cloth's pins and the scene's springs mean for its set-up. The world does the pinning. */
+#include <stdlib.h>
+
+#include "base/maths.h"
+#include "model/cloth/sheet.h"
+#include "motion/trajectory.h"
+#include "scene/cloth/placement.h"
+
+#define SPEED_SAMPLES 8 /* for each piece */
+
+/* Of a point `reach` from the pivot. A spring's is about its whole way in a radian. */
+static double top_speed(const Course *course, double reach)
+{
+    double top = 0;
+    for (int track = 0; track < TRACK_COUNT; ++track) {
+        const Piece *pieces = course->tracks[track].items;
+        for (size_t p = 0; p < course->tracks[track].count; ++p) {
+            double rate = rounded(pieces[p].rate);
+            for (int k = 0; rate > 0 && k < SPEED_SAMPLES; ++k) {
+                Motion motion = course_motion(course, rounded(pieces[p].start) +
+                                                          (k + 0.5) / (SPEED_SAMPLES * rate));
+                top = fmax(top, length_of(motion.move) + length_of(motion.spin) * reach);
+            }
+        }
+    }
+    return top;
+}
+
+/* The middle of a pin's vertices or region, and how far they reach from it. */
+static Vec3 middle_of(const Sheet *sheet, const BaizePinDef *pin, double *reach)
+{
+    if (pin->select == BAIZE_SELECT_SPHERE) {
+        *reach = pin->radius;
+        return spread3(pin->center);
+    }
+    Vec3 low = spread3(pin->select == BAIZE_SELECT_BOX ? pin->box_min
+                                                       : sheet_vertex(sheet, pin->vertices[0]));
+    Vec3 high = pin->select == BAIZE_SELECT_BOX ? spread3(pin->box_max) : low;
+    for (uint32_t k = 0; k < pin->vertex_count; ++k) {
+        Vec3 p = spread3(sheet_vertex(sheet, pin->vertices[k]));
+        low = vec3(fmin(low.x, p.x), fmin(low.y, p.y), fmin(low.z, p.z));
+        high = vec3(fmax(high.x, p.x), fmax(high.y, p.y), fmax(high.z, p.z));
+    }
+    *reach = length_of(sub(high, low)) / 2;
+    return scale(add(low, high), 0.5);
+}
+
+static void note_pin(Sheet *sheet, const BaizePinDef *pin, Course *course)
+{
+    double reach = 0;
+    Vec3 middle = middle_of(sheet, pin, &reach);
+    /* A region may be far larger than the cloth. */
+    double cell = sheet_cell(sheet);
+    double size = cell * sqrt(sheet->mesh->vertex_count);
+    if (reach > size) {
+        reach = size;
+        middle = spread3(sheet_vertex(sheet, 0));
+    }
+    Vec3 pivot = course->has_pivot ? course->pivot : middle;
+    course_first_origin(course, pivot);
+    sheet->grips.speed =
+        fmax(sheet->grips.speed, top_speed(course, reach + length_of(sub(pivot, middle))));
+    if (is_soft(pin->softness) && pin->begin == 0) {
+        sheet->grips.yielding += pin->vertex_count;
+        return;
+    }
+    if (pin->begin == 0 && (course->spells.count == 0 || course->spells.items->begin == 0)) {
+        for (uint32_t k = 0; k < pin->vertex_count; ++k) {
+            sheet->pinned[sheet_particle(sheet, pin->vertices[k])] = true;
+        }
+        return;
+    }
+    uint32_t count =
+        pin->vertex_count > 0 ? pin->vertex_count : 1 + (uint32_t)(cell > 0 ? 2 * reach / cell : 0);
+    sheet->grips.fewest =
+        sheet->grips.fewest > 0 && sheet->grips.fewest < count ? sheet->grips.fewest : count;
+}
+
+static Vec3 end_position(const BaizeScene *scene, const BaizeSpringEnd *end)
+{
+    double position[3];
+    memcpy(position,
+           end->kind == BAIZE_END_BALL ? baize_scene_ball(scene, end->ball)->position : end->point,
+           sizeof position);
+    if (end->kind == BAIZE_END_VERTEX) {
+        Placement placement = placement_of(baize_scene_cloth(scene, end->cloth));
+        placement_vertex(&placement, end->vertex, position);
+    }
+    return spread3(position);
+}
+
+/* A spring loads its vertex by its stretch at the start, and by any ball that hangs on it. */
+static void note_spring(Sheet *sheet, const BaizeScene *scene, const BaizeSpringDef *def,
+                        const BaizeSpringEnd *other)
+{
+    double length = length_of(sub(end_position(scene, &def->a), end_position(scene, &def->b)));
+    double load = def->softness.stiffness * fmax(length - def->rest_length, 0);
+    if (other->kind == BAIZE_END_BALL) {
+        load += baize_scene_ball(scene, other->ball)->mass *
+                vector_length(baize_scene_def(scene)->gravity);
+    }
+    sheet->grips.yielding += other->kind == BAIZE_END_POINT;
+    sheet->grips.top_load = fmax(sheet->grips.top_load, load);
+    sheet->grips.load += load;
+}
+
+BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
+                            BaizeError *error)
+{
+    sheet->pinned = calloc(sheet->mesh->vertex_count, sizeof *sheet->pinned);
+    if (sheet->pinned == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
+        const BaizePinDef *pin = baize_scene_pin(scene, p);
+        if (pin->cloth != cloth) {
+            continue;
+        }
+        sheet->has_pins = sheet->has_pins || pin->begin == 0;
+        Course course;
+        BaizeStatus status = course_create(pin->path, 1, &course, error);
+        if (status == BAIZE_OK) {
+            note_pin(sheet, pin, &course);
+        }
+        course_free(&course);
+        TRY(status);
+    }
+    for (uint32_t i = 0; i < 2 * baize_scene_spring_count(scene); ++i) {
+        const BaizeSpringDef *def = baize_scene_spring(scene, i / 2);
+        const BaizeSpringEnd *end = i % 2 == 0 ? &def->a : &def->b;
+        if (end->kind == BAIZE_END_VERTEX && end->cloth == cloth) {
+            note_spring(sheet, scene, def, i % 2 == 0 ? &def->b : &def->a);
+        }
+    }
+    return BAIZE_OK;
+}

@@ -1,0 +1,115 @@
+/* A scene's stitches, in colours that share no particle. */
+#include <stdlib.h>
+
+#include "baize/seam.h"
+#include "model/cloth/sheet.h"
+#include "motion/trajectory.h"
+
+/* In cells. Sweeps leave a quarter of one where six stitches in a row pull their edges shut. What
+ * is left beyond this is the doing of pins, and must not be made up at a blow when they let go. */
+#define MOST_LAG 0.5
+/* In thicknesses, and so the share of what contact can bear that a stitch pulls against it with. */
+#define STRETCH 0.125
+
+typedef struct Pending {
+    Stitch stitch;
+    StitchReals reals;
+    size_t place; /* in stitch_places */
+} Pending;
+
+typedef ARRAY(Pending) Pendings;
+
+static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet *sheets,
+                             double rate, Pendings *list, BaizeError *error)
+{
+    const Sheet *from = &sheets[seam->cloth];
+    const Sheet *to = &sheets[seam->to_cloth];
+    double begin = ceil(ticks_of(seam->begin, rate));
+    double substeps = fmax(floor(ticks_of(seam->end, rate)) - begin, 1);
+    double most_lag = MOST_LAG * fmax(sheet_cell(from), sheet_cell(to));
+    double stretch = STRETCH * (model->cloth_reals.items[from->index].radius +
+                                model->cloth_reals.items[to->index].radius);
+    for (int side = 0; seam->weightless && begin == 0 && side < 2; ++side) {
+        const Sheet *sheet = side == 0 ? from : to;
+        Real *weighs_from = &model->cloth_reals.items[sheet->index].weighs_from;
+        *weighs_from = sheet->has_pins ? 0 : fmax(*weighs_from, substeps);
+    }
+    for (const BaizeStitch *def = seam->stitches; def < seam->stitches + seam->stitch_count;
+         ++def) {
+        Pending pending = {{{sheet_slot(model, from, def->vertex),
+                             sheet_slot(model, to, def->to[0]), sheet_slot(model, to, def->to[1])},
+                            {from->index, to->index}},
+                           {def->along, begin, 1 / substeps, most_lag, stretch, 0},
+                           model->stitch_places.count};
+        const int *slots = pending.stitch.slots;
+        pending.reals.along = slots[1] == slots[2] ? 0 : def->along;
+        /* Welding may have done its work already. */
+        if (slots[0] != slots[1] && slots[0] != slots[2]) {
+            TRY(ARRAY_PUSH(*list, pending, error));
+            TRY(ARRAY_GROW(model->stitch_places, 1, error));
+        }
+        SeamStitch measured = {{from->first_vertex + def->vertex, to->first_vertex + def->to[0],
+                                to->first_vertex + def->to[1]},
+                               def->along};
+        TRY(ARRAY_PUSH(model->seam_stitches, measured, error));
+    }
+    return BAIZE_OK;
+}
+
+/* Each round takes what it can, in order, and leaves the rest. `rounds` is per slot. */
+static BaizeStatus colour_stitches(Model *model, Pendings *list, int *rounds, BaizeError *error)
+{
+    Sewing sewing = {(int)model->scene_ints.count - 1, false, (int)model->colours.count, 0};
+    while (list->count > 0) {
+        Colour colour = {(int)model->stitches.count, 0};
+        int round = ++sewing.colour_count;
+        size_t left = 0;
+        for (size_t i = 0; i < list->count; ++i) {
+            Pending pending = list->items[i];
+            const int *slots = pending.stitch.slots;
+            if (rounds[slots[0]] == round || rounds[slots[1]] == round ||
+                rounds[slots[2]] == round) {
+                list->items[left++] = pending;
+                continue;
+            }
+            rounds[slots[0]] = rounds[slots[1]] = rounds[slots[2]] = round;
+            model->stitch_places.items[pending.place] = (uint32_t)model->stitches.count;
+            TRY(ARRAY_PUSH(model->stitches, pending.stitch, error));
+            TRY(ARRAY_PUSH(model->stitch_reals, pending.reals, error));
+            TRY(ARRAY_PUSH(model->stitch_states, ((StitchState){.start = -1}), error));
+            ++colour.count;
+        }
+        list->count = left;
+        TRY(ARRAY_PUSH(model->colours, colour, error));
+    }
+    return ARRAY_PUSH(model->sewings, sewing, error);
+}
+
+BaizeStatus seams_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double rate,
+                      BaizeError *error)
+{
+    if (baize_scene_seam_count(scene) == 0) {
+        return BAIZE_OK;
+    }
+    Pendings list = {0};
+    int *rounds = calloc((size_t)model->stride, sizeof *rounds);
+    BaizeStatus status = rounds != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+    for (uint32_t s = 0; status == BAIZE_OK && s < baize_scene_seam_count(scene); ++s) {
+        status = list_seam(model, baize_scene_seam(scene, s), sheets, rate, &list, error);
+    }
+    if (status == BAIZE_OK) {
+        status = colour_stitches(model, &list, rounds, error);
+    }
+    free(list.items);
+    free(rounds);
+    return status;
+}
+
+double seams_end(const BaizeScene *scene)
+{
+    double end = 0;
+    for (uint32_t s = 0; s < baize_scene_seam_count(scene); ++s) {
+        end = fmax(end, baize_scene_seam(scene, s)->end);
+    }
+    return end;
+}

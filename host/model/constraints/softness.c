@@ -1,0 +1,94 @@
+/* Springs and pins that give: their constants, and the substeps that they need. */
+#include <stdio.h>
+
+#include "model/cloth/sheet.h"
+
+/* An implicit step adds w h / 2 to a damping ratio. This keeps that to a share of the ratio asked
+ * for, or of LEAST_RATIO. */
+#define DAMPING_AIM 0.025
+#define DAMPING_TOLERATED 0.1
+#define LEAST_RATIO 0.1
+/* Hz. Faster springs get the substeps of these, as one stiff rod should not slow a whole cloth. */
+#define FASTEST_WITH_CLOTH 10
+#define FASTEST 100
+
+Softness softness_of(BaizeSoftness def, double step)
+{
+    double turn = 2 * M_PI * def.frequency * step;
+    double stiffness = turn > 0 ? turn * turn : def.stiffness * step * step;
+    double both = stiffness + (turn > 0 ? 2 * def.damping_ratio * turn : def.damping * step);
+    if (both == 0) {
+        return (Softness){.bias = 1};
+    }
+    /* One so weak that this is no longer a float does nothing anyway. */
+    double give = fmin(1 / both, 1e18);
+    return (Softness){turn > 0 ? 0 : give, turn > 0 ? give : 0, stiffness / both};
+}
+
+/* How a spring swings: its radians a second, and its damping ratio. */
+typedef struct Swinging {
+    double rate;
+    double ratio;
+} Swinging;
+
+/* A particle has a cloth behind it, so where there is a ball, it is the ball that swings. With no
+ * ball, a stiffness says nothing of how fast anything will. */
+static Swinging swinging_of(BaizeSoftness def, double of_balls, double of_particles)
+{
+    if (def.frequency > 0) {
+        double share = of_balls > 0 ? sqrt(of_balls / (of_balls + of_particles)) : 1;
+        return (Swinging){2 * M_PI * def.frequency * share, def.damping_ratio * share};
+    }
+    double rate = sqrt(def.stiffness * of_balls);
+    return (Swinging){rate, rate > 0 ? def.damping * of_balls / (2 * rate) : 0};
+}
+
+static Swinging spring_swinging(const BaizeScene *scene, const Sheet *sheets,
+                                const BaizeSpringDef *def)
+{
+    double of_balls = 0;
+    double of_particles = 0;
+    for (int side = 0; side < 2; ++side) {
+        const BaizeSpringEnd *end = side == 0 ? &def->a : &def->b;
+        if (end->kind == BAIZE_END_BALL) {
+            of_balls += 1 / baize_scene_ball(scene, end->ball)->mass;
+        } else if (end->kind == BAIZE_END_VERTEX) {
+            const Sheet *sheet = &sheets[end->cloth];
+            uint32_t particle = sheet_particle(sheet, end->vertex);
+            bool may_be_held = sheet->pinned[particle] || sheet->grips.fewest > 0;
+            of_particles += may_be_held ? 0 : sheet->inverse_masses[particle];
+        }
+    }
+    return swinging_of(def->softness, of_balls, of_particles);
+}
+
+double soft_rate(const BaizeScene *scene, const Sheet *sheets, char cause[SOFT_CAUSE_BYTES])
+{
+    double fastest = 2 * M_PI * (baize_scene_cloth_count(scene) > 0 ? FASTEST_WITH_CLOTH : FASTEST);
+    uint32_t springs = baize_scene_spring_count(scene);
+    double most = 0;
+    for (uint32_t i = 0; i < springs + baize_scene_pin_count(scene); ++i) {
+        Swinging swinging = i < springs
+                                ? spring_swinging(scene, sheets, baize_scene_spring(scene, i))
+                                : swinging_of(baize_scene_pin(scene, i - springs)->softness, 0, 0);
+        double rate = fmin(swinging.rate, fastest) /
+                      (2 * DAMPING_AIM * fmin(fmax(swinging.ratio, LEAST_RATIO), 1));
+        if (rate > most) {
+            most = rate;
+            snprintf(cause, SOFT_CAUSE_BYTES, "%s %u", i < springs ? "spring" : "pin",
+                     i < springs ? i : i - springs);
+        }
+    }
+    return most;
+}
+
+BaizeStatus soft_warn(Model *model, double needed, const char *cause, uint32_t substeps,
+                      BaizeError *error)
+{
+    return needed * DAMPING_AIM > substeps * DAMPING_TOLERATED
+               ? text_list_add(&model->warnings, error,
+                               "%s is more damped than asked: it needs %.0f substeps and has %u "
+                               "(solver.substeps)",
+                               cause, ceil(needed), substeps)
+               : BAIZE_OK;
+}

@@ -1,0 +1,175 @@
+/* A scene's own springs, as ties in islands. */
+#include <stdlib.h>
+
+#include "base/maths.h"
+#include "model/cloth/sheet.h"
+
+/* Keeps the stretch of a rigid chain under about half a percent. */
+#define CHAIN_MARGIN 3
+
+static TieEnd end_of(const Model *model, const Sheet *sheets, const BaizeSpringEnd *end,
+                     TieReals *reals)
+{
+    if (end->kind == BAIZE_END_BALL) {
+        return (TieEnd){END_BALL, ARRAY_LAST(model->scene_ints).first_ball + (int)end->ball, 0};
+    }
+    if (end->kind == BAIZE_END_VERTEX) {
+        const Sheet *sheet = &sheets[end->cloth];
+        return (TieEnd){END_PARTICLE, sheet_slot(model, sheet, end->vertex), sheet->index};
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        split_coordinate(end->point[axis], &reals->point[axis], &reals->point_low[axis]);
+    }
+    return (TieEnd){END_POINT, 0, 0};
+}
+
+/* A spring, and what it is sorted by: first each of its ends, and then its island. */
+typedef struct Sorted {
+    uint64_t key;
+    uint32_t spring;
+} Sorted;
+
+static int compare_sorted(const void *first, const void *second)
+{
+    const Sorted *a = first;
+    const Sorted *b = second;
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
+                            : (a->spring > b->spring) - (a->spring < b->spring);
+}
+
+static uint32_t leader_of(uint32_t *leaders, uint32_t spring)
+{
+    while (leaders[spring] != spring) {
+        spring = leaders[spring] = leaders[leaders[spring]];
+    }
+    return spring;
+}
+
+/* Leaves the springs in `sorted`, island by island. It has room for two entries a spring. */
+static void find_islands(const BaizeScene *scene, const Sheet *sheets, Sorted *sorted,
+                         uint32_t *leaders)
+{
+    uint32_t count = baize_scene_spring_count(scene);
+    size_t ends = 0;
+    for (uint32_t s = 0; s < count; ++s) {
+        const BaizeSpringDef *def = baize_scene_spring(scene, s);
+        leaders[s] = s;
+        for (int side = 0; side < 2; ++side) {
+            const BaizeSpringEnd *end = side == 0 ? &def->a : &def->b;
+            if (end->kind == BAIZE_END_BALL) {
+                sorted[ends++] = (Sorted){end->ball, s};
+            } else if (end->kind == BAIZE_END_VERTEX) {
+                sorted[ends++] = (Sorted){(end->cloth + UINT64_C(1)) << 32 |
+                                              sheet_particle(&sheets[end->cloth], end->vertex),
+                                          s};
+            }
+        }
+    }
+    qsort(sorted, ends, sizeof *sorted, compare_sorted);
+    for (size_t i = 1; i < ends; ++i) {
+        if (sorted[i].key == sorted[i - 1].key) {
+            leaders[leader_of(leaders, sorted[i].spring)] =
+                leader_of(leaders, sorted[i - 1].spring);
+        }
+    }
+    for (uint32_t s = 0; s < count; ++s) {
+        sorted[s] = (Sorted){leader_of(leaders, s), s};
+    }
+    qsort(sorted, count, sizeof *sorted, compare_sorted);
+}
+
+static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet *sheets,
+                              const Sorted *sorted, double step, BaizeError *error)
+{
+    uint32_t count = baize_scene_spring_count(scene);
+    size_t first = model->ties.count;
+    TRY(ARRAY_GROW(model->tie_states, count, error));
+    TRY(ARRAY_GROW(model->tie_places, count, error));
+    for (uint32_t i = 0; i < count; ++i) {
+        const BaizeSpringDef *def = baize_scene_spring(scene, sorted[i].spring);
+        if (i == 0 || sorted[i].key != sorted[i - 1].key) {
+            TRY(ARRAY_PUSH(model->islands,
+                           ((Island){(int)model->scene_ints.count - 1, (int)model->ties.count, 0}),
+                           error));
+        }
+        ++ARRAY_LAST(model->islands).count;
+        TieReals reals = {
+            .rest = def->rest_length,
+            .softness = softness_of(def->softness, step),
+            .is_rope = def->rope,
+            .breaking = def->break_force > 0 ? fmax(def->break_force * step * step, 1e-18) : 0};
+        Tie tie;
+        tie.ends[0] = end_of(model, sheets, &def->a, &reals);
+        tie.ends[1] = end_of(model, sheets, &def->b, &reals);
+        model->tie_places.items[first + sorted[i].spring] =
+            (TiePlace){model->ties.count, model->clocks.count};
+        TRY(ARRAY_PUSH(model->ties, tie, error));
+        TRY(ARRAY_PUSH(model->tie_reals, reals, error));
+    }
+    return BAIZE_OK;
+}
+
+/* *sorted is for the caller to free, also after a failure. */
+static BaizeStatus sort_springs(const BaizeScene *scene, const Sheet *sheets, Sorted **sorted,
+                                BaizeError *error)
+{
+    size_t count = baize_scene_spring_count(scene);
+    *sorted = calloc(2 * count + 1, sizeof **sorted);
+    uint32_t *leaders = calloc(count + 1, sizeof *leaders);
+    BaizeStatus status = *sorted != NULL && leaders != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+    if (status == BAIZE_OK) {
+        find_islands(scene, sheets, *sorted, leaders);
+    }
+    free(leaders);
+    return status;
+}
+
+BaizeStatus ties_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double step,
+                     BaizeError *error)
+{
+    Sorted *sorted = NULL;
+    BaizeStatus status = sort_springs(scene, sheets, &sorted, error);
+    if (status == BAIZE_OK) {
+        status = add_sorted(model, scene, sheets, sorted, step, error);
+    }
+    free(sorted);
+    return status;
+}
+
+/* Under a tension T, a ball of mass m between two links of length L swings sideways at up to
+ * 2 sqrt(T / m L), and the passes leave those links stretched by about T h^2 / 32 m. A swing from
+ * level pulls with three times the weight. */
+static double island_rate(const BaizeScene *scene, const Sorted *sorted, size_t count)
+{
+    double mass = 0;
+    double lightness = 0; /* 1 / m L */
+    for (size_t i = 0; i < 2 * count; ++i) {
+        const BaizeSpringDef *def = baize_scene_spring(scene, sorted[i / 2].spring);
+        const BaizeSpringEnd *end = i % 2 == 0 ? &def->a : &def->b;
+        if (end->kind == BAIZE_END_BALL) {
+            const BaizeBallDef *ball = baize_scene_ball(scene, end->ball);
+            mass = fmax(mass, ball->mass);
+            lightness = fmax(lightness, 1 / (ball->mass * fmax(def->rest_length, ball->radius)));
+        }
+    }
+    return count > 1
+               ? CHAIN_MARGIN *
+                     sqrt(3 * mass * vector_length(baize_scene_def(scene)->gravity) * lightness)
+               : 0;
+}
+
+BaizeStatus ties_rate(const BaizeScene *scene, const Sheet *sheets, double *rate, BaizeError *error)
+{
+    Sorted *sorted = NULL;
+    BaizeStatus status = sort_springs(scene, sheets, &sorted, error);
+    size_t count = status == BAIZE_OK ? baize_scene_spring_count(scene) : 0;
+    *rate = 0;
+    for (size_t first = 0, end = 1; end <= count; ++end) {
+        if (end == count || sorted[end].key != sorted[first].key) {
+            *rate = fmax(*rate, island_rate(scene, sorted + first, end - first));
+            first = end;
+        }
+    }
+    free(sorted);
+    return status;
+}

@@ -1,0 +1,164 @@
+/* Each particle's nearest pin, and the distance to it through the cloth.
+ *
+ * Distances spread from the pins in order, as in Dijkstra's search. Going by edges alone would make
+ * them up to 41% too long, so a triangle with two corners done is unfolded, and the third gets the
+ * straight way from the pin if that crosses the edge between them. */
+#include <stdlib.h>
+
+#include "base/maths.h"
+#include "model/cloth/sheet.h"
+
+typedef struct Visit {
+    double distance;
+    uint32_t vertex;
+} Visit;
+
+typedef struct Reach {
+    double distance;
+    uint32_t pin;
+    bool done;
+    uint32_t first_corner; /* a list, counted from 1, that goes on in next_corner */
+} Reach;
+
+typedef struct Search {
+    const Sheet *sheet;
+    ARRAY(Reach) reaches;
+    ARRAY(uint32_t) next_corner;
+    ARRAY(Visit) heap;
+} Search;
+
+static BaizeStatus offer(Search *search, uint32_t vertex, uint32_t pin, double distance,
+                         BaizeError *error)
+{
+    Reach *reach = &search->reaches.items[vertex];
+    if (reach->done || distance >= reach->distance) {
+        return BAIZE_OK;
+    }
+    reach->distance = distance;
+    reach->pin = pin;
+    TRY(ARRAY_GROW(search->heap, 1, error));
+    Visit *heap = search->heap.items;
+    size_t at = search->heap.count - 1;
+    for (; at > 0 && heap[(at - 1) / 2].distance > distance; at = (at - 1) / 2) {
+        heap[at] = heap[(at - 1) / 2];
+    }
+    heap[at] = (Visit){distance, vertex};
+    return BAIZE_OK;
+}
+
+static uint32_t take_nearest(Search *search)
+{
+    Visit *heap = search->heap.items;
+    uint32_t nearest = heap->vertex;
+    size_t count = --search->heap.count;
+    size_t at = 0;
+    for (size_t child = 1; child < count; child = 2 * at + 1) {
+        child += child + 1 < count && heap[child + 1].distance < heap[child].distance;
+        if (heap[child].distance >= heap[count].distance) {
+            break;
+        }
+        heap[at] = heap[child];
+        at = child;
+    }
+    heap[at] = heap[count];
+    return nearest;
+}
+
+/* To c, from a pin that is beyond the edge from a to b; infinite if the way misses that edge. */
+static double distance_across(const Search *search, uint32_t a, uint32_t b, uint32_t c)
+{
+    const Sheet *sheet = search->sheet;
+    double base = point_distance(sheet_vertex(sheet, a), sheet_vertex(sheet, b));
+    const double sides[2][2] = {
+        {search->reaches.items[a].distance, search->reaches.items[b].distance},
+        {point_distance(sheet_vertex(sheet, a), sheet_vertex(sheet, c)),
+         point_distance(sheet_vertex(sheet, b), sheet_vertex(sheet, c))}};
+    double along[2];
+    double height[2];
+    for (int i = 0; i < 2; ++i) {
+        along[i] =
+            (sides[i][0] * sides[i][0] - sides[i][1] * sides[i][1] + base * base) / (2 * base);
+        height[i] = sqrt(fmax(sides[i][0] * sides[i][0] - along[i] * along[i], 0));
+    }
+    double crossing = (along[0] * height[1] + along[1] * height[0]) / (height[0] + height[1]);
+    const double way[3] = {along[1] - along[0], height[0] + height[1], 0};
+    return crossing >= 0 && crossing <= base ? vector_length(way) : HUGE_VAL;
+}
+
+static BaizeStatus spread_from(Search *search, uint32_t vertex, BaizeError *error)
+{
+    const Sheet *sheet = search->sheet;
+    const Reach *reaches = search->reaches.items;
+    Reach own = reaches[vertex];
+    for (uint32_t link = own.first_corner; link != 0; link = search->next_corner.items[link - 1]) {
+        const uint32_t *corners = sheet->triangles.items[(link - 1) / 3].vertices;
+        for (uint32_t turn = 1; turn < 3; ++turn) {
+            uint32_t next = corners[(link - 1 + turn) % 3];
+            uint32_t other = corners[(link + 2 - turn) % 3];
+            double distance = own.distance + point_distance(sheet_vertex(sheet, vertex),
+                                                            sheet_vertex(sheet, next));
+            if (reaches[other].done && reaches[other].pin == own.pin) {
+                distance = fmin(distance, distance_across(search, vertex, other, next));
+            }
+            TRY(offer(search, next, own.pin, distance, error));
+        }
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus search_from_pins(Search *search, BaizeError *error)
+{
+    const Sheet *sheet = search->sheet;
+    TRY(ARRAY_GROW(search->reaches, sheet->mesh->vertex_count, error));
+    TRY(ARRAY_GROW(search->next_corner, 3 * sheet->triangles.count, error));
+    Reach *reaches = search->reaches.items;
+    for (uint32_t corner = 0; corner < search->next_corner.count; ++corner) {
+        Reach *reach = &reaches[sheet->triangles.items[corner / 3].vertices[corner % 3]];
+        search->next_corner.items[corner] = reach->first_corner;
+        reach->first_corner = corner + 1;
+    }
+    for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
+        reaches[v].distance = HUGE_VAL;
+        TRY(sheet->pinned[v] ? offer(search, v, v, 0, error) : BAIZE_OK);
+    }
+    while (search->heap.count > 0) {
+        uint32_t vertex = take_nearest(search);
+        if (!reaches[vertex].done) {
+            reaches[vertex].done = true;
+            TRY(spread_from(search, vertex, error));
+        }
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus tethers_add(Model *model, Sheet *sheet, BaizeError *error)
+{
+    TRY(sheet_triangulate(sheet, error));
+    TRY(ARRAY_GROW(model->tether_slots, (size_t)model->stride - model->tether_slots.count, error));
+    TRY(ARRAY_GROW(model->tether_lengths, (size_t)model->stride - model->tether_lengths.count,
+                   error));
+    Search search = {.sheet = sheet};
+    BaizeStatus status = search_from_pins(&search, error);
+    bool *tethered = &model->plans.items[sheet->index].is_tethered;
+    for (uint32_t v = 0; status == BAIZE_OK && v < sheet->mesh->vertex_count; ++v) {
+        Reach reach = search.reaches.items[v];
+        if (reach.done) {
+            /* On a curved cloth, unfolding may come out a little under the straight line. */
+            double length = fmax(reach.distance, point_distance(sheet_vertex(sheet, v),
+                                                                sheet_vertex(sheet, reach.pin)));
+            model->tether_slots.items[sheet_slot(model, sheet, v)] =
+                sheet_slot(model, sheet, reach.pin);
+            model->tether_lengths.items[sheet_slot(model, sheet, v)] =
+                length * (1 + sheet->fabric.max_stretch);
+            *tethered = true;
+        }
+    }
+    free(search.reaches.items);
+    free(search.next_corner.items);
+    free(search.heap.items);
+    return status == BAIZE_OK && !*tethered
+               ? text_list_add(&model->warnings, error,
+                               "cloth '%s' has tethers but no pins that hold from the start",
+                               sheet->def->name)
+               : status;
+}

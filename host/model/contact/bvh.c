@@ -1,0 +1,337 @@
+/* Each scene's patches, and the tree over them. */
+#include <stdlib.h>
+
+#include "mesh/median_split.h"
+#include "model/colliders/proxies.h"
+#include "model/contact/patches.h"
+
+/* Against other cloth, a thickness is at least this, in m, so that it outlasts rounding; and at
+ * most so many cells, or each vertex would be near too many triangles. */
+#define THINNEST 5e-5
+#define THICKEST 3
+#define THINNEST_SHARE 4e-6 /* of a coordinate: its core is then some steps of a float */
+#define SWELL_SPEED 0.05    /* m/s */
+#define MOST_COPIES 16
+
+/* Runs of a power of FANOUT come out compact. */
+static void order_leaves(const double *middles, Keyed *some, uint32_t count)
+{
+    if (count > FANOUT) {
+        uint32_t unit = FANOUT;
+        while (unit * FANOUT < count) {
+            unit *= FANOUT;
+        }
+        uint32_t lower = (count + unit - 1) / unit / 2 * unit;
+        sort_along_longest(middles, some, count);
+        order_leaves(middles, some, lower);
+        order_leaves(middles, some + lower, count - lower);
+    }
+}
+
+/* Gives leaves to the patches from `first` on. A grid, which has `across` of them in a row, is cut
+ * between its rows where it can be, as the work on it is. */
+static BaizeStatus add_leaves(Model *model, size_t first, uint32_t across, BaizeError *error)
+{
+    size_t count = model->patches.count - first;
+    TRY(ARRAY_GROW(model->leaf_patches, count, error));
+    double *middles = calloc(3 * count + 1, sizeof *middles);
+    Keyed *order = calloc(count + 1, sizeof *order);
+    BaizeStatus status = middles != NULL && order != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+    uint32_t real = 0;
+    for (uint32_t i = 0; status == BAIZE_OK && i < count; ++i) {
+        uint32_t row = across > 0 ? i / across : 0;
+        store3(middles + 3 * (size_t)i, 1,
+               across > 0 ? vec3(row, i % across, 0)
+                          : start_of(model, model->patch_slots.items[PATCH_AT(first + i, 0)]));
+        order[i].index = i;
+        real += model->patches.items[first + i].shape != 0;
+    }
+    if (status == BAIZE_OK) {
+        order_leaves(middles, order, real);
+        for (size_t i = 0; i < count; ++i) {
+            Patch *patch = &model->patches.items[first + order[i].index];
+            patch->leaf = patch->first_partner =
+                (int)(first + i) - ARRAY_LAST(model->quilts).first_patch;
+            model->leaf_patches.items[first + i] = (int)(first + order[i].index);
+        }
+    }
+    free(middles);
+    free(order);
+    return status;
+}
+
+/* Tells each wedge of a cloth that can tear where patch_slots has its corner. */
+static void place_wedges(Model *model, const ClothPlan *plan, const int *corner_places,
+                         const uint32_t *corners, const uint32_t *kept)
+{
+    for (int slot = plan->ints.first_slot; slot < plan->ints.first_slot + plan->ints.slots;
+         ++slot) {
+        WedgeRange range = model->wedge_ranges.items[slot];
+        for (int w = range.first; w < range.end && model->wedges.items[w].own == slot; ++w) {
+            size_t corner =
+                3 * (size_t)kept[model->wedges.items[w].corner / 3 - plan->first_triangle];
+            corner += corners[corner] == (uint32_t)slot       ? 0
+                      : corners[corner + 1] == (uint32_t)slot ? 1
+                                                              : 2;
+            model->wedge_places.items[w] = corner_places[corner];
+        }
+    }
+}
+
+/* Leaves out the triangles with fewer than three particles. `slots` is for the corners' vertices,
+ * or NULL if those are the slots from `first_slot` on. */
+static BaizeStatus cut_mesh(Cutting *cutting, const uint32_t *vertices, size_t count,
+                            const int *slots, BaizeError *error)
+{
+    Model *model = cutting->model;
+    int first_slot = model->cloth_ints.items[cutting->patch.cloth].first_slot;
+    uint32_t *corners = calloc(count + 3, sizeof *corners);
+    uint32_t *kept = calloc(count / 3 + 1, sizeof *kept); /* each triangle's place in `corners` */
+    cutting->corner_places = calloc(count + 3, sizeof *cutting->corner_places);
+    BaizeStatus status = corners != NULL && kept != NULL && cutting->corner_places != NULL
+                             ? BAIZE_OK
+                             : FAIL_MEMORY(error);
+    uint32_t triangles = 0;
+    for (size_t t = 0; status == BAIZE_OK && t < count / 3; ++t) {
+        uint32_t *own = corners + 3 * (size_t)triangles;
+        for (size_t k = 0; k < 3; ++k) {
+            uint32_t vertex = vertices[3 * t + k];
+            own[k] = slots != NULL ? (uint32_t)slots[vertex] : (uint32_t)first_slot + vertex;
+        }
+        kept[t] = triangles;
+        triangles += own[0] != own[1] && own[1] != own[2] && own[2] != own[0];
+    }
+    status = status == BAIZE_OK ? patches_cut_mesh(cutting, corners, triangles, error) : status;
+    if (status == BAIZE_OK && cutting->can_tear) {
+        place_wedges(model, &model->plans.items[cutting->patch.cloth], cutting->corner_places,
+                     corners, kept);
+    }
+    free(corners);
+    free(kept);
+    free(cutting->corner_places);
+    return status;
+}
+
+static BaizeStatus set_thickness(Model *model, size_t cloth, size_t first, bool has_hulls,
+                                 BaizeError *error)
+{
+    double cell = 0;
+    double count = 0;
+    for (size_t p = first; p < model->patches.count; ++p) {
+        cell += model->patch_reals.items[p].cell;
+        count += model->patches.items[p].shape != 0;
+    }
+    cell /= fmax(count, 1);
+    double asked = model->cloth_reals.items[cloth].radius;
+    double radius = fmin(fmax(asked, THINNEST / 2), THICKEST * cell / 2);
+    for (size_t p = first; p < model->patches.count; ++p) {
+        model->patch_reals.items[p].radius = radius;
+        model->patch_reals.items[p].reach = has_hulls ? fmax(asked, radius) : radius;
+    }
+    const ClothPlan *plan = &model->plans.items[cloth];
+    double far =
+        count > 0 ? length_bound(start_of(model, model->patch_slots.items[PATCH_AT(first, 0)])) : 0;
+    if (2 * radius < THINNEST_SHARE * far) {
+        TRY(text_list_add(&model->warnings, error,
+                          "cloth '%s' may cross itself or a mesh: %.3g m from the origin, it needs "
+                          "a thickness of %.3g m",
+                          plan->name, far, THINNEST_SHARE * far));
+    }
+    return radius >= asked || !plan->collides || count == 0
+               ? BAIZE_OK
+               : text_list_add(&model->warnings, error,
+                               "cloth '%s' is %.3g m thick, and its layers will lie only %.3g m "
+                               "apart, which is %d of its cells",
+                               plan->name, 2 * asked, 2 * radius, THICKEST);
+}
+
+static BaizeStatus add_cloth(Cutting cutting, size_t cloth, bool has_hulls, BaizeError *error)
+{
+    Model *model = cutting.model;
+    ClothPlan *plan = &model->plans.items[cloth];
+    size_t first = model->patches.count;
+    uint32_t first_vertex = cloth_first_vertex(model, cloth);
+    const int *slots = model->vertex_slots.items + first_vertex;
+    cutting.patch.cloth = (int)cloth;
+    cutting.can_tear = plan->torn != NULL;
+    plan->has_patches = true;
+    TRY(plan->columns > 0
+            ? patches_cut_grid(
+                  &cutting, slots, (int)plan->columns,
+                  (int)((model->cloth_ends.items[cloth] - first_vertex) / plan->columns), error)
+            : cut_mesh(&cutting, plan->corners.items, plan->corners.count, slots, error));
+    TRY(set_thickness(model, cloth, first, has_hulls, error));
+    return add_leaves(model, first, plan->columns > 0 ? (plan->columns - 2) / GRID_CELLS + 1 : 0,
+                      error);
+}
+
+static BaizeStatus add_hull(Cutting cutting, const Hull *hull, BaizeError *error)
+{
+    size_t first = cutting.model->patches.count;
+    cutting.patch.cloth = hull->cloth;
+    cutting.patch.is_hull = true;
+    TRY(cut_mesh(&cutting, hull->corners.items, hull->corners.count, NULL, error));
+    TRY(hull_find_facing(cutting.model, hull, first, error));
+    return add_leaves(cutting.model, first, 0, error);
+}
+
+static BaizeStatus add_proxy(Cutting cutting, const Hull *proxy, BaizeError *error)
+{
+    Model *model = cutting.model;
+    size_t first = model->patches.count;
+    cutting.patch.cloth = proxy->cloth;
+    cutting.patch.is_hull = cutting.patch.is_proxy = true;
+    TRY(patches_cut_proxy(&cutting, proxy, error));
+    PatchReals *reals = &model->patch_reals.items[first];
+    reals->reach = model->colliders.items[proxy->collider].radius;
+    reals->delay =
+        proxy_escape_end(model, proxy) * SWELL_SPEED * model->clocks.items[proxy->scene].step;
+    Quilt *quilt = &ARRAY_LAST(model->quilts);
+    quilt->first_proxy = proxy->cloth - quilt->proxy_count++;
+    return add_leaves(model, first, 0, error);
+}
+
+static BaizeStatus add_nodes(Model *model, Quilt *quilt, BaizeError *error)
+{
+    int first = quilt->first_nodes[0] = (int)(model->nodes.count / NODE_AT(1, 0, 0));
+    for (int below = quilt->patch_count; below > 1; ++quilt->levels) {
+        below = (below + FANOUT - 1) / FANOUT;
+        quilt->first_nodes[quilt->levels + 1] = quilt->first_nodes[quilt->levels] + below;
+    }
+    int end = quilt->first_nodes[quilt->levels];
+    TRY(ARRAY_GROW(model->nodes, (size_t)NODE_AT(end - first, 0, 0), error));
+    /* A child that is not there has a box that nothing meets. */
+    for (int node = first; node < end; ++node) {
+        for (int k = 0; k < 6 * FANOUT; ++k) {
+            model->nodes.items[NODE_AT(node, NODE_PLACE, k)] =
+                k < 3 * FANOUT ? FAR_AWAY : -FAR_AWAY;
+        }
+    }
+    return BAIZE_OK;
+}
+
+static QuiltReals reals_of(const Model *model, const Quilt *quilt, int end_slot, size_t scene)
+{
+    double mass = 0;
+    for (int slot = quilt->first_slot; slot < end_slot; ++slot) {
+        mass += model->inverse_mass.items[slot] > 0 ? 1 / model->inverse_mass.items[slot] : 0;
+    }
+    Vec3 start = start_of(model, model->patch_slots.items[PATCH_AT(quilt->first_patch, 0)]);
+    /* All of the mass comes well within what a sum holds. */
+    return (QuiltReals){{round(start.x), round(start.y), round(start.z)},
+                        1 / mass,
+                        SWELL_SPEED * model->clocks.items[scene].step};
+}
+
+/* Cloth that touches only hulls comes first, and hulls last, so that what each patch may touch is
+ * all the leaves from some one on. */
+static BaizeStatus add_quilt(Cutting cutting, size_t first_cloth, size_t end_cloth,
+                             BaizeError *error)
+{
+    Model *model = cutting.model;
+    Quilt *quilt = &ARRAY_LAST(model->quilts);
+    bool has_hulls = false;
+    for (size_t h = 0; h < model->hulls.count; ++h) {
+        has_hulls = has_hulls || model->hulls.items[h].scene == cutting.patch.scene;
+    }
+    for (int collides = !has_hulls; collides < 2; ++collides) {
+        for (size_t c = first_cloth; c < end_cloth; ++c) {
+            TRY(model->plans.items[c].collides == collides ? add_cloth(cutting, c, has_hulls, error)
+                                                           : BAIZE_OK);
+        }
+    }
+    int first_hull = (int)model->patches.count;
+    for (int p = quilt->first_patch; p < first_hull; ++p) {
+        Patch *patch = &model->patches.items[p];
+        if (!model->plans.items[patch->cloth].collides) {
+            patch->first_partner = first_hull - quilt->first_patch;
+        }
+    }
+    for (size_t h = 0; h < model->hulls.count; ++h) {
+        const Hull *hull = &model->hulls.items[h];
+        TRY(hull->scene == cutting.patch.scene
+                ? (hull->is_proxy ? add_proxy : add_hull)(cutting, hull, error)
+                : BAIZE_OK);
+    }
+    quilt->patch_count = (int)model->patches.count - quilt->first_patch;
+    if (quilt->patch_count == 0) {
+        return BAIZE_OK;
+    }
+    ClothInts last = model->cloth_ints.items[end_cloth - 1];
+    quilt->first_slot = model->cloth_ints.items[first_cloth].first_slot;
+    ARRAY_LAST(model->quilt_reals) =
+        reals_of(model, quilt, last.first_slot + last.slots, (size_t)cutting.patch.scene);
+    /* A zone goes with the colliders that its members rest on. */
+    SceneInts *ints = &model->scene_ints.items[cutting.patch.scene];
+    if (ints->collider_count + ints->table_part_count > 0) {
+        ints->notes_backing = true;
+        TRY(ARRAY_GROW(model->backing,
+                       BACKING_PLANES * (size_t)model->stride - model->backing.count, error));
+    }
+    ints->may_pinch = has_hulls && ints->collider_count + ints->table_part_count > 1;
+    TRY(ARRAY_GROW(
+        model->pinches,
+        ints->may_pinch ? PINCH_PLANES * (size_t)model->stride - model->pinches.count : 0, error));
+    return add_nodes(model, quilt, error);
+}
+
+static BaizeStatus add_quilts(Cutting cutting, int copies, BaizeError *error)
+{
+    Model *model = cutting.model;
+    TRY(ARRAY_GROW(model->patch_shapes, 1, error));
+    TRY(ARRAY_GROW(model->wedge_places, model->can_tear ? model->wedges.count : 0, error));
+    for (size_t w = 0; w < model->wedge_places.count; ++w) {
+        model->wedge_places.items[w] = -1;
+    }
+    size_t end = 0;
+    for (; cutting.patch.scene < (int)model->scene_ints.count; ++cutting.patch.scene) {
+        size_t first = end;
+        while (end < model->plans.count &&
+               model->plans.items[end].ints.scene == cutting.patch.scene) {
+            ++end;
+        }
+        TRY(ARRAY_PUSH(model->quilts,
+                       ((Quilt){.first_patch = (int)model->patches.count,
+                                .cloth_count = (int)model->cloth_ints.count,
+                                .copies = copies}),
+                       error));
+        TRY(ARRAY_GROW(model->quilt_reals, 1, error));
+        TRY(first < end ? add_quilt(cutting, first, end, error) : BAIZE_OK);
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus quilts_add(Model *model, const Machine *machine, BaizeError *error)
+{
+    size_t slots = (size_t)model->stride;
+    Cutting cutting = {.model = model, .is_taken = calloc(slots, sizeof(bool))};
+    model->press_copies = machine->gpu_shape               ? 1
+                          : machine->workers < MOST_COPIES ? (int)machine->workers
+                                                           : MOST_COPIES;
+    BaizeStatus status = cutting.is_taken != NULL ? add_quilts(cutting, model->press_copies, error)
+                                                  : FAIL_MEMORY(error);
+    free(cutting.is_taken);
+    TRY(status);
+    model->patch_count = model->patches.count;
+    if (model->patch_count == 0) {
+        model->patch_shapes.count = model->quilt_reals.count = model->wedge_places.count = 0;
+        return BAIZE_OK;
+    }
+    if (slots > INT32_MAX / (4 * PACK_RECORDS)) {
+        return FAIL(error, BAIZE_OUT_OF_MEMORY,
+                    "%zu particles are more than can collide in one world",
+                    model->vertex_slots.count);
+    }
+    TRY(skins_add(model, error));
+    TRY(model->stitches.count > 0 ? seam_places_add(model, error) : BAIZE_OK);
+    TRY(model->stitches.count > 0 ? joined_patches_add(model, error) : BAIZE_OK);
+    TRY(ARRAY_GROW(model->crowding, CROWDING_PLANES * slots, error));
+    TRY(ARRAY_GROW(model->multipliers, MULTIPLIER_WAYS * slots, error));
+    TRY(ARRAY_GROW(model->before, BEFORE_PLANES * slots, error));
+    TRY(ARRAY_GROW(model->patch_watches, model->patch_count, error));
+    TRY(ARRAY_GROW(model->zones, slots, error));
+    for (size_t slot = 0; slot < slots; ++slot) {
+        model->zones.items[slot].leader = (int)slot;
+    }
+    return BAIZE_OK;
+}

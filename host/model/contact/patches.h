@@ -1,0 +1,49 @@
+/* Cutting surfaces into patches, for contact between triangles. */
+#pragma once
+
+#include "backend/host_lanes.h"
+#include "mesh/sides.h"
+#include "model/model.h"
+
+#define GRID_CELLS 4 /* each way, in a patch */
+
+/* A cloth or a hull that is being cut. */
+typedef struct Cutting {
+    Model *model;
+    Patch patch;        /* what its patches have in common */
+    bool can_tear;      /* Then each corner is a vertex of its own, whose slot may change. */
+    bool *is_taken;     /* per slot: some patch has it as a feature */
+    int *corner_places; /* if it can tear: where patch_slots has each corner */
+} Cutting;
+
+/* These add patches, and then pad them to a multiple of FANOUT. `corners` has three slots for each
+ * triangle. */
+BaizeStatus patches_cut_grid(Cutting *cutting, const int *slots, int columns, int rows,
+                             BaizeError *error);
+BaizeStatus patches_cut_mesh(Cutting *cutting, const uint32_t *corners, uint32_t triangles,
+                             BaizeError *error);
+
+BaizeStatus patches_cut_proxy(Cutting *cutting, const Hull *proxy, BaizeError *error);
+
+static inline Vec3 start_of(const Model *model, int slot)
+{
+    return add(load3(model->position.items + slot, model->stride),
+               load3(model->low.items + slot, model->stride));
+}
+
+/* bvh.c: after all cloths and hulls. */
+BaizeStatus quilts_add(Model *model, const Machine *machine, BaizeError *error);
+
+/* model/colliders/mesh_facing.c: sets `facing` in its patches, which are those from `first_patch`
+ * on. */
+BaizeStatus hull_find_facing(Model *model, const Hull *hull, size_t first_patch, BaizeError *error);
+
+/* rest_proximity.c */
+#define NO_SEAM 1e9
+BaizeStatus skins_add(Model *model, BaizeError *error);
+
+/* seam_places.c */
+BaizeStatus seam_places_add(Model *model, BaizeError *error);
+
+/* joined_patches.c: once the skins have their ways to a seam. */
+BaizeStatus joined_patches_add(Model *model, BaizeError *error);

@@ -1,0 +1,89 @@
+/* What tells a couple's thickness: where each particle starts, and how far it is from a seam. */
+#include "model/contact/patches.h"
+
+/* Edges that a way to a seam is followed over: more than any cloth is thick. */
+#define SEAM_RINGS 8
+/* Ways to a seam count for so little that cloth thins towards it, as if pressed. A fold of a pleat
+ * that is caught in the seam then holds it less far open. */
+#define SEAM_TAPER 0.1
+
+static Real *skin_of(const Model *model, int slot)
+{
+    return model->skins.items + 4 * (size_t)slot;
+}
+
+static void spread_over_triangles(const Model *model, size_t p)
+{
+    const PatchShape *shape = &model->patch_shapes.items[model->patches.items[p].shape];
+    for (int t = 0; t < shape->counts[FEATURE_TRIANGLE]; ++t) {
+        Real *skins[3];
+        for (int k = 0; k < 3; ++k) {
+            skins[k] =
+                skin_of(model, model->patch_slots.items[PATCH_AT(
+                                   p, shape->features[FEATURE_TRIANGLE][t] >> 8 * k & 0xFF)]);
+        }
+        for (int k = 0; k < 9; ++k) {
+            const Real *from = skins[k / 3];
+            Real *to = skins[k % 3];
+            if (from[3] < to[3]) {
+                to[3] =
+                    fmin(to[3], from[3] + SEAM_TAPER * length_of(sub(spread3(to), spread3(from))));
+            }
+        }
+    }
+}
+
+static void enclose_patch(const Model *model, size_t p)
+{
+    PatchReals *reals = &model->patch_reals.items[p];
+    int count = model->patch_shapes.items[model->patches.items[p].shape].vertex_count;
+    Vec3 middle = zero3();
+    for (int v = 0; v < count; ++v) {
+        middle = add_scaled(middle, start_of(model, model->patch_slots.items[PATCH_AT(p, v)]),
+                            1.0 / count);
+    }
+    store3(reals->middle, 1, middle);
+    for (int v = 0; v < count; ++v) {
+        const Real *skin = skin_of(model, model->patch_slots.items[PATCH_AT(p, v)]);
+        reals->extent =
+            fmax(reals->extent,
+                 skin[3] < 4 * reals->radius ? NO_SEAM : length_of(sub(spread3(skin), middle)));
+    }
+}
+
+BaizeStatus skins_add(Model *model, BaizeError *error)
+{
+    TRY(ARRAY_GROW(model->skins, 4 * (size_t)model->stride, error));
+    for (int slot = 0; slot < model->stride; ++slot) {
+        store3(skin_of(model, slot), 1, start_of(model, slot));
+        skin_of(model, slot)[3] = NO_SEAM;
+    }
+    for (size_t i = 0; i < model->stitches.count; ++i) {
+        double along = model->stitch_reals.items[i].along;
+        const bool is_sewn[] = {true, along<1, along> 0};
+        for (int k = 0; k < 3; ++k) {
+            Real *skin = skin_of(model, model->stitches.items[i].slots[k]);
+            skin[3] = is_sewn[k] ? 0 : skin[3];
+        }
+    }
+    for (size_t turn = 0; model->stitches.count > 0 && turn < SEAM_RINGS * model->patches.count;
+         ++turn) {
+        spread_over_triangles(model, turn % model->patches.count);
+    }
+    for (size_t p = 0; p < model->patches.count; ++p) {
+        enclose_patch(model, p);
+    }
+    /* A particle that is torn off starts where its vertex did, and so never touches that. */
+    for (size_t c = 0; c < model->plans.count; ++c) {
+        ClothInts cloth = model->cloth_ints.items[c];
+        for (int slot = cloth.first_slot;
+             model->plans.items[c].torn != NULL && slot < cloth.first_slot + cloth.slots; ++slot) {
+            WedgeRange range = model->wedge_ranges.items[slot];
+            if (range.first < range.end) {
+                memmove(skin_of(model, slot), skin_of(model, model->wedges.items[range.first].own),
+                        4 * sizeof(Real));
+            }
+        }
+    }
+    return BAIZE_OK;
+}

@@ -1,0 +1,253 @@
+#include "model/filter/bounding_springs.h"
+
+#include <stdlib.h>
+
+#include "model/cloth/elements.h"
+
+#define SQUARINGS 6
+#define POWER_STEPS 24
+
+static BaizeStatus add_both_halves(HalfEdges *edges, HalfEdge edge, BaizeError *error)
+{
+    if (edge.from == edge.to || (edge.axial == 0 && edge.isotropic == 0)) {
+        return BAIZE_OK;
+    }
+    TRY(ARRAY_PUSH(*edges, edge, error));
+    return ARRAY_PUSH(
+        *edges, ((HalfEdge){edge.to, edge.from, edge.begin, edge.axial, edge.isotropic}), error);
+}
+
+/* At least the top eigenvalue of a matrix whose eigenvalues are from 0 to 1, and at most 2% more: a
+ * root of the trace of a high power. */
+static double top_eigenvalue(double m[3][3])
+{
+    for (int step = 0; step < SQUARINGS; ++step) {
+        double squared[3][3] = {{0}};
+        for (int i = 0; i < 27; ++i) {
+            squared[i / 9][i % 3] += m[i / 9][i / 3 % 3] * m[i / 3 % 3][i % 3];
+        }
+        memcpy(m, squared, sizeof squared);
+    }
+    double top = m[0][0] + m[1][1] + m[2][2];
+    for (int step = 0; step < SQUARINGS; ++step) {
+        top = sqrt(top);
+    }
+    return fmin(top, 1);
+}
+
+/* The stiffness of a whole triangle between the lengthenings of its three edges. */
+static void edge_stiffness(const Element *element, const BaizeFabricDef *fabric,
+                           double stiffness[3][3])
+{
+    Vec3 yarns[2];
+    for (int yarn = 0; yarn < 2; ++yarn) {
+        yarns[yarn] = add_scaled(scale(element->edges[1], element->yarns[yarn][0]),
+                                 element->edges[2], element->yarns[yarn][1]);
+    }
+    /* What the strains of warp, weft and shear lengthen each edge by; and the inverse of that. */
+    Vec3 rows[3];
+    for (int k = 0; k < 3; ++k) {
+        double u = dot3(element->edges[k], yarns[0]);
+        double v = dot3(element->edges[k], yarns[1]);
+        rows[k] = scale(vec3(u * u, v * v, u * v), 1 / length_of(element->edges[k]));
+    }
+    Vec3 strains[3];
+    for (int k = 0; k < 3; ++k) {
+        strains[k] = scale(cross3(rows[(k + 1) % 3], rows[(k + 2) % 3]),
+                           1 / dot3(rows[0], cross3(rows[1], rows[2])));
+    }
+    double coupling = fabric->poisson * sqrt(fabric->stretch[0] * fabric->stretch[1]);
+    for (int i = 0; i < 9; ++i) {
+        Vec3 a = strains[i / 3];
+        Vec3 b = strains[i % 3];
+        double stretch = fabric->stretch[0] * a.x * b.x + fabric->stretch[1] * a.y * b.y +
+                         coupling * (a.x * b.y + a.y * b.x);
+        stiffness[i / 3][i % 3] =
+            element->area *
+            (stretch / (1 - fabric->poisson * fabric->poisson) + fabric->shear * a.z * b.z);
+    }
+}
+
+/* Gershgorin's bound, scaled down until it is tight for one way of stretching. */
+static void axial_springs(const Element *element, const BaizeFabricDef *fabric, double springs[3])
+{
+    double stiffness[3][3];
+    edge_stiffness(element, fabric, stiffness);
+    for (int k = 0; k < 3; ++k) {
+        springs[k] = fabs(stiffness[k][0]) + fabs(stiffness[k][1]) + fabs(stiffness[k][2]) + TINY;
+    }
+    for (int i = 0; i < 9; ++i) {
+        stiffness[i / 3][i % 3] /= sqrt(springs[i / 3] * springs[i % 3]);
+    }
+    double top = top_eigenvalue(stiffness);
+    for (int k = 0; k < 3; ++k) {
+        springs[k] *= top;
+    }
+}
+
+/* On the two shorter edges. They bound the triangle in any shape. */
+static void isotropic_springs(const Element *element, const BaizeFabricDef *fabric,
+                              double springs[3])
+{
+    int longest = element_longest_edge(element);
+    for (int yarn = 0; yarn < 2; ++yarn) {
+        /* The edges add up to nothing, so each of a yarn's multiples can lose the longest's. */
+        const double multiples[3] = {0, element->yarns[yarn][0], element->yarns[yarn][1]};
+        double weights[3];
+        for (int k = 0; k < 3; ++k) {
+            weights[k] = fabs(multiples[k] - multiples[longest]);
+        }
+        for (int k = 0; k < 3; ++k) {
+            springs[k] += element_yarn_bound(element, fabric, yarn) * weights[k] *
+                          (weights[0] + weights[1] + weights[2]);
+        }
+    }
+}
+
+bool membrane_springs(const Element *element, const BaizeFabricDef *fabric, double springs[3])
+{
+    double axial[3] = {0, 0, 0};
+    double isotropic[3] = {0, 0, 0};
+    isotropic_springs(element, fabric, isotropic);
+    if (element->area > 0) {
+        axial_springs(element, fabric, axial);
+    }
+    /* The edges of a flat triangle are nearly parallel, and need great stiffness to hold it. */
+    bool is_axial = element->area > 0 && axial[0] + axial[1] + axial[2] <=
+                                             2 * (isotropic[0] + isotropic[1] + isotropic[2]);
+    memcpy(springs, is_axial ? axial : isotropic, sizeof axial);
+    return is_axial;
+}
+
+/* The stiffness against the angle at an edge that its triangle leaves to the filter. */
+static double excess_bending(const Sheet *sheet, uint32_t edge, uint32_t across)
+{
+    size_t part = edge / 3 * 2 + 1;
+    const double *row = sheet->elements[edge / 3].bend[edge % 3];
+    double share = sheet->elements[across / 3].is_clamp ? 1 : element_share(sheet, edge);
+    return (sheet->strengths.items[part] - sheet->plain_strengths.items[part]) * BEND_MARGIN *
+           (fabs(row[0]) + fabs(row[1]) + fabs(row[2])) * share * share;
+}
+
+/* An angle's square is at most twice the sum of those of its two triangles' turns. A turn about an
+ * edge is a weighted sum of the lifts along the other two. */
+static void bending_springs(const Sheet *sheet, uint32_t t, double springs[3])
+{
+    for (uint32_t k = 0; k < 3; ++k) {
+        uint32_t across = sheet->triangles.items[t].across[k];
+        if (across == NO_HINGE) {
+            continue;
+        }
+        double stiffness = 2 * (excess_bending(sheet, 3 * t + k, across) +
+                                excess_bending(sheet, across, 3 * t + k));
+        double next = fabs(element_turning(&sheet->elements[t], k, k + 1));
+        double last = fabs(element_turning(&sheet->elements[t], k, k + 2));
+        springs[(k + 2) % 3] += stiffness * (next + last) * next;
+        springs[(k + 1) % 3] += stiffness * (next + last) * last;
+    }
+}
+
+BaizeStatus half_edges_add_fabric(const Model *model, const Sheet *sheet, HalfEdges *edges,
+                                  BaizeError *error)
+{
+    for (size_t t = 0; t < sheet->triangles.count; ++t) {
+        const Element *element = &sheet->elements[t];
+        const uint32_t *vertices = sheet->triangles.items[t].vertices;
+        double springs[3];
+        bool is_axial = membrane_springs(element, &sheet->fabric, springs);
+        double strength = sheet->strengths.items[2 * t];
+        double bending[3] = {0, 0, 0};
+        bending_springs(sheet, (uint32_t)t, bending);
+        for (int k = 0; k < 3; ++k) {
+            HalfEdge edge = {sheet_slot(model, sheet, vertices[(k + 1) % 3]),
+                             sheet_slot(model, sheet, vertices[(k + 2) % 3]), 0,
+                             is_axial ? strength * springs[k] : 0,
+                             bending[k] + (is_axial ? 0 : strength * springs[k])};
+            TRY(add_both_halves(edges, edge, error));
+        }
+    }
+    return BAIZE_OK;
+}
+
+/* |v - (1 - t) a - t b|^2 = (1 - t) |v - a|^2 + t |v - b|^2 - t (1 - t) |a - b|^2 */
+BaizeStatus half_edges_add_stitch(Stitch stitch, StitchReals reals, double stiffness,
+                                  HalfEdges *edges, BaizeError *error)
+{
+    double t = reals.along;
+    const double shares[3] = {1 - t, -t * (1 - t), t};
+    for (int k = 0; k < 3; ++k) {
+        HalfEdge edge = {stitch.slots[k], stitch.slots[(k + 1) % 3], reals.begin, 0,
+                         shares[k] * stiffness};
+        TRY(add_both_halves(edges, edge, error));
+    }
+    return BAIZE_OK;
+}
+
+/* It goes on to the stiffnesses, so that they are added in one order with any qsort. */
+static int compare_half_edges(const void *first, const void *second)
+{
+    const HalfEdge *a = first;
+    const HalfEdge *b = second;
+    const double gaps[] = {a->from - b->from, a->to - b->to, a->begin - b->begin,
+                           a->axial - b->axial, a->isotropic - b->isotropic};
+    size_t k = 0;
+    while (k + 1 < COUNT_OF(gaps) && gaps[k] == 0) {
+        ++k;
+    }
+    return (gaps[k] > 0) - (gaps[k] < 0);
+}
+
+void half_edges_merge(HalfEdges *edges)
+{
+    if (edges->count == 0) {
+        return;
+    }
+    qsort(edges->items, edges->count, sizeof *edges->items, compare_half_edges);
+    HalfEdge *last = edges->items;
+    for (const HalfEdge *edge = last + 1; edge < edges->items + edges->count; ++edge) {
+        if (edge->from == last->from && edge->to == last->to && edge->begin == last->begin) {
+            last->axial += edge->axial;
+            last->isotropic += edge->isotropic;
+        } else {
+            *++last = *edge;
+        }
+    }
+    edges->count = (size_t)(last + 1 - edges->items);
+}
+
+/* No vibration is faster than the one in which every spring's ends move against each other. That
+ * matrix has no negative entry, so it stretches any positive vector somewhere by at least its top
+ * eigenvalue (Collatz and Wielandt). The power method finds a vector for which that is nearly
+ * tight. */
+BaizeStatus half_edges_bound(const Model *model, const HalfEdges *edges, double *bound,
+                             BaizeError *error)
+{
+    *bound = 0;
+    if (edges->count == 0) {
+        return BAIZE_OK;
+    }
+    int first = edges->items->from;
+    size_t count = (size_t)(ARRAY_LAST(*edges).from - first) + 1;
+    double *shape = calloc(2 * count, sizeof *shape);
+    if (shape == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    double *pulled = shape + count;
+    for (int step = 0; step < POWER_STEPS; ++step) {
+        for (size_t i = 0; i < count; ++i) {
+            shape[i] = step == 0 ? 1 : fmax(pulled[i] / (*bound + TINY), 1e-100);
+            pulled[i] = 0;
+        }
+        for (const HalfEdge *edge = edges->items; edge < edges->items + edges->count; ++edge) {
+            pulled[edge->from - first] += model->inverse_mass.items[edge->from] *
+                                          fmax(edge->axial + edge->isotropic, 0) *
+                                          (shape[edge->from - first] + shape[edge->to - first]);
+        }
+        *bound = 0;
+        for (size_t i = 0; i < count; ++i) {
+            *bound = fmax(*bound, pulled[i] / shape[i]);
+        }
+    }
+    free(shape);
+    return BAIZE_OK;
+}

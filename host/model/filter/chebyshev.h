@@ -1,0 +1,19 @@
+/* The polynomial of the Chebyshev filter: see kernels/cloth/chebyshev.h. */
+#pragma once
+
+#include "backend/buffers.h"
+
+/* P has P(0) = 1, and 0 < z P(z) <= `peak` for 0 < z <= `reach`. It takes `rounds` rounds. */
+typedef struct Chebyshev {
+    int rounds;
+    double peak;
+    double reach;
+    double shift;
+} Chebyshev;
+
+/* The highest peak at which (z + `rest`) P(z) stays within `room`. `rest` bounds the stiffness that
+ * the filter's springs leave out. */
+double chebyshev_peak(double room, double rest);
+/* The one with the fewest rounds that has this peak and at least this reach. */
+Chebyshev chebyshev_fit(double peak, double reach);
+void chebyshev_list_rounds(Chebyshev polynomial, ChebyshevRound *rounds);

@@ -1,0 +1,266 @@
+#include "model/filter/filter.h"
+
+#include <stdlib.h>
+
+#include "backend/host_lanes.h"
+#include "baize/seam.h"
+#include "base/maths.h"
+#include "model/filter/bounding_springs.h"
+#include "model/filter/chebyshev.h"
+
+/* A stitch is this many times as stiff as a square of the scene's stiffest fabric. On particles
+ * that are lighter than usual, or have several, it is softer, so as to take no more rounds. A
+ * stiffer one rattles as it draws, and knots the seam. */
+#define STITCH_STIFFNESS 2
+/* It pulls no harder than a cell at this strain, or it would crush the folds that a seam catches.
+ */
+#define STITCH_STRAIN 0.5
+/* The share of a move that air may take in a substep: see air_rate. */
+#define AIR_SLOWING 0.1
+/* Of what the step bears, a grid's bending takes this. More would cost the filter rounds. */
+#define GRID_BEND_SHARE 0.3
+/* Of what the step bears, the most that is kept for forces which the filter's springs leave out. */
+#define MOST_REST 0.95
+
+bool scene_may_filter(const BaizeScene *scene, const Sheet *sheets)
+{
+    bool may = baize_scene_ball_count(scene) + baize_scene_spring_count(scene) == 0;
+    for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
+        const Sheet *sheet = &sheets[c];
+        may = may && is_fabric(sheet) && !has_rigid(sheet) && !cloth_tears(sheet->def) &&
+              !sheet->def->tethers;
+    }
+    for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
+        may = may && !is_soft(baize_scene_pin(scene, p)->softness);
+    }
+    for (uint32_t s = 0; s < baize_scene_seam_count(scene); ++s) {
+        const BaizeSeamDef *seam = baize_scene_seam(scene, s);
+        may = may && !is_grid(&sheets[seam->cloth]) && !is_grid(&sheets[seam->to_cloth]);
+    }
+    return may;
+}
+
+/* In units of 1 / h^2: the most that the filter must reach, and that it may leave. */
+typedef struct Span {
+    double reach;
+    double peak;
+} Span;
+
+/* The peak that leaves room for this bending, in the same units, and for drag and air. */
+static double peak_beside(const SceneClock *clock, const Sheet *sheet, const Fabric *fabric,
+                          double bending, double step)
+{
+    double room = fabric_room(sheet, step) * step * step;
+    double slowing = one_minus_exp(clock->drag * step) + (fabric->top_flow > 0 ? AIR_SLOWING : 0);
+    return chebyshev_peak(
+        room, fmin(bending + 2 * slowing / (1 + 2 * fabric->viscosity), MOST_REST * room));
+}
+
+/* Bending that is too stiff for the step gets springs too. Its second differences, along the rows
+ * and the columns, are at most twice as large as first differences. */
+static void weave_springs(const SceneClock *clock, const Sheet *sheet, double step,
+                          LevelCloth *cloth, Span *span)
+{
+    const Fabric *fabric = &cloth->fabric;
+    FilterReals *springs = &cloth->filter;
+    double mass = sheet->def->material->density * grid_cell(sheet, 0) * grid_cell(sheet, 1);
+    double roots[2] = {sqrt(fabric->bend[0]), sqrt(fabric->bend[1])};
+    double bending = 16 * (roots[0] + roots[1]) * (roots[0] + roots[1]) / mass;
+    double room = fabric_room(sheet, step) * step * step;
+    double excess = bending > GRID_BEND_SHARE * room ? 1 - GRID_BEND_SHARE * room / bending : 0;
+    double sums[2];
+    for (int axis = 0; axis < 2; ++axis) {
+        springs->axial[axis] = fabric->stretch[axis];
+        springs->isotropic[axis] = excess * 4 * (roots[0] + roots[1]) * roots[axis];
+        sums[axis] = springs->axial[axis] + springs->isotropic[axis];
+    }
+    springs->axial[2] = 2 * fabric->shear;
+    for (int kind = 0; kind < 3; ++kind) {
+        springs->per_cell[kind] = 1 / grid_cell(sheet, kind);
+    }
+    span->reach =
+        fmax(span->reach,
+             4 * fmax(sums[0] + sums[1], fmax(sums[0], sums[1]) + 2 * springs->axial[2]) / mass);
+    span->peak = fmin(span->peak, peak_beside(clock, sheet, fabric, (1 - excess) * bending, step));
+}
+
+/* `shares` is zero for each slot. */
+static void stiffen_stitches(Model *model, const Sheet *sheets, uint32_t count, size_t first,
+                             double step, double *shares)
+{
+    double modulus = 0;
+    double force = 0;
+    double usual = 0; /* the load of one stitch, between particles of half a cell each */
+    for (const Sheet *sheet = sheets; sheet < sheets + count; ++sheet) {
+        const BaizeFabricDef *fabric = &sheet->fabric;
+        double own = fmax(fmax(fabric->stretch[0], fabric->stretch[1]), fabric->shear);
+        double cell = sheet_cell(sheet);
+        usual = fmax(usual, 4 / (sheet->def->material->density * cell * cell + TINY));
+        modulus = fmax(modulus, own);
+        force = fmax(force, STITCH_STRAIN * own * cell);
+    }
+    for (int turn = 0; turn < 2; ++turn) {
+        for (size_t i = first; i < model->stitches.count; ++i) {
+            const int *slots = model->stitches.items[i].slots;
+            StitchReals *reals = &model->stitch_reals.items[i];
+            const double weights[3] = {1, 1 - reals->along, reals->along};
+            double load = 0;
+            for (int k = 0; k < 3; ++k) {
+                shares[slots[k]] += turn == 0 ? weights[k] : 0;
+                load += weights[k] * shares[slots[k]] * model->inverse_mass.items[slots[k]];
+            }
+            double stiffness = STITCH_STIFFNESS * modulus * fmin(usual / load, 1);
+            reals->stiffness = stiffness * step * step;
+            reals->most_lag = force / stiffness;
+        }
+    }
+}
+
+static BaizeStatus add_stitches(Model *model, const Sheet *sheets, uint32_t count, size_t first,
+                                double step, HalfEdges *edges, BaizeError *error)
+{
+    double *shares = calloc((size_t)model->stride, sizeof *shares);
+    if (shares == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    stiffen_stitches(model, sheets, count, first, step, shares);
+    free(shares);
+    ARRAY_LAST(model->sewings).has_springs = true;
+    for (size_t i = first; i < model->stitches.count; ++i) {
+        StitchReals reals = model->stitch_reals.items[i];
+        TRY(half_edges_add_stitch(model->stitches.items[i], reals, reals.stiffness / (step * step),
+                                  edges, error));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_empty_row(Model *model, int first_slot, BaizeError *error)
+{
+    for (int lane = 0; lane < MAX_LANES; ++lane) {
+        TRY(ARRAY_PUSH(model->edge_ends, 4 * (first_slot + lane), error));
+    }
+    return ARRAY_GROW(model->edge_stiffness, (size_t)EDGE_FIELDS * MAX_LANES, error);
+}
+
+/* Takes the half-edges of MAX_LANES slots, from `*next` on. */
+static BaizeStatus add_rows(Model *model, int first_slot, const HalfEdges *edges, size_t *next,
+                            double step, BaizeError *error)
+{
+    EdgeRows *rows = &model->edge_rows.items[first_slot / MAX_LANES];
+    rows->first = rows->end = (int)(model->edge_ends.count / MAX_LANES);
+    for (int lane = 0; lane < MAX_LANES; ++lane) {
+        for (int row = rows->first;
+             *next < edges->count && edges->items[*next].from == first_slot + lane; ++row) {
+            TRY(row == rows->end ? add_empty_row(model, first_slot, error) : BAIZE_OK);
+            rows->end += row == rows->end;
+            HalfEdge edge = edges->items[(*next)++];
+            const double fields[EDGE_FIELDS] = {edge.axial * step * step,
+                                                edge.isotropic * step * step, edge.begin};
+            model->edge_ends.items[row * MAX_LANES + lane] = 4 * edge.to;
+            for (size_t f = 0; f < EDGE_FIELDS; ++f) {
+                model->edge_stiffness
+                    .items[((size_t)row * EDGE_FIELDS + f) * MAX_LANES + (size_t)lane] = fields[f];
+            }
+        }
+    }
+    return BAIZE_OK;
+}
+
+/* Gives a cloth its room in linear_springs. */
+static BaizeStatus add_springs(Model *model, const Sheet *sheet, const HalfEdges *edges,
+                               size_t *next, double step, BaizeError *error)
+{
+    FilterInts *ints = &model->filter_ints.items[sheet->index];
+    ints->first_spring = (int)model->linear_spring_reals;
+    ints->first_row = (int)(model->edge_ends.count / MAX_LANES);
+    TRY(ARRAY_GROW(model->edge_rows,
+                   is_grid(sheet) ? 0 : (size_t)model->stride / MAX_LANES - model->edge_rows.count,
+                   error));
+    for (int slot = 0; !is_grid(sheet) && slot < sheet->slots; slot += MAX_LANES) {
+        TRY(add_rows(model, sheet->first_slot + slot, edges, next, step, error));
+    }
+    const uint32_t *particles = sheet->def->grid_particles;
+    size_t places =
+        is_grid(sheet) ? GRID_SPANS((size_t)particles[0], particles[1]) * SPAN_REALS(1) : 0;
+    size_t half_edges = model->edge_ends.count - (size_t)ints->first_row * MAX_LANES;
+    /* A mesh finds its iterates by slot. */
+    ints->first_iterate =
+        (int)model->iterate_reals - (is_grid(sheet) ? 0 : ITERATE_FIELDS * sheet->first_slot);
+    model->iterate_reals += ITERATE_FIELDS * (is_grid(sheet) ? places : (size_t)sheet->slots);
+    model->linear_spring_reals += SPRINGS_FIELDS * places + SPRING_FIELDS * half_edges;
+    return model->linear_spring_reals < INT32_MAX / 2
+               ? BAIZE_OK
+               : FAIL(error, BAIZE_OUT_OF_MEMORY, "the fabrics have more edges than a world holds");
+}
+
+/* All of a scene's cloths have one polynomial, since seams join them. `bound` is that of the
+ * squared frequencies of its meshes' springs. */
+static BaizeStatus add_polynomial(Model *model, const Sheet *sheets, const SceneClock *clock,
+                                  double bound, StepLevel *level, BaizeError *error)
+{
+    double step = 1 / (clock->fps * level->substeps);
+    Span span = {bound * step * step, HUGE_VAL};
+    for (uint32_t c = 0; c < clock->cloth_end - clock->first_cloth; ++c) {
+        const Sheet *sheet = &sheets[c];
+        LevelCloth *cloth = &model->level_cloths.items[level->first_cloth + c];
+        if (is_grid(sheet)) {
+            weave_springs(clock, sheet, step, cloth, &span);
+        } else {
+            double bending = sheet->plain_bending;
+            span.peak = fmin(
+                span.peak, peak_beside(clock, sheet, &cloth->fabric, bending * step * step, step));
+        }
+    }
+    Chebyshev polynomial = chebyshev_fit(span.peak, span.reach);
+    level->first_round = (int)model->chebyshev_rounds.count;
+    level->rounds = polynomial.rounds;
+    TRY(ARRAY_GROW(model->chebyshev_rounds, (size_t)polynomial.rounds, error));
+    chebyshev_list_rounds(polynomial, model->chebyshev_rounds.items + level->first_round);
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_scene(Model *model, const Sheet *sheets, const SceneClock *clock,
+                             size_t first_stitch, HalfEdges *edges, BaizeError *error)
+{
+    uint32_t count = clock->cloth_end - clock->first_cloth;
+    double bound = 0;
+    for (uint32_t c = 0; c < count; ++c) {
+        TRY(is_grid(&sheets[c]) ? BAIZE_OK
+                                : half_edges_add_fabric(model, &sheets[c], edges, error));
+    }
+    if (first_stitch < model->stitches.count && edges->count > 0) {
+        TRY(add_stitches(model, sheets, count, first_stitch, clock->step, edges, error));
+    }
+    half_edges_merge(edges);
+    TRY(half_edges_bound(model, edges, &bound, error));
+    int rounds = 0;
+    for (size_t i = clock->first_level; i < clock->level_end; ++i) {
+        StepLevel *level = &model->levels.items[i];
+        TRY(level->is_filtered ? add_polynomial(model, sheets, clock, bound, level, error)
+                               : BAIZE_OK);
+        rounds = level->rounds > rounds ? level->rounds : rounds;
+    }
+    size_t next = 0;
+    for (const Sheet *sheet = sheets; sheet < sheets + count; ++sheet) {
+        model->plans.items[sheet->index].filter_rounds = rounds;
+        TRY(add_springs(model, sheet, edges, &next, clock->step, error));
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus filter_add(Model *model, const Sheet *sheets, const SceneClock *clock,
+                       size_t first_stitch, BaizeError *error)
+{
+    if (!ARRAY_LAST(model->levels).is_filtered) {
+        return BAIZE_OK;
+    }
+    TRY(ARRAY_GROW(model->filter_ints, model->plans.count - model->filter_ints.count, error));
+    TRY(ARRAY_GROW(model->filter_reals, model->plans.count - model->filter_reals.count, error));
+    HalfEdges edges = {0};
+    BaizeStatus status = add_scene(model, sheets, clock, first_stitch, &edges, error);
+    free(edges.items);
+    for (size_t c = 0; c < model->filter_ints.count; ++c) {
+        model->filter_ints.items[c].iterate_reals = (int)model->iterate_reals;
+    }
+    return status;
+}

@@ -1,0 +1,416 @@
+/* How many substeps a scene needs, and what must give when it has fewer.
+ *
+ * Elastic springs are integrated explicitly. By Gershgorin's theorem that is stable, however the
+ * cloth is stretched or crumpled, if every particle has
+ *
+ *     (1 + 2 LOOK_AHEAD) h^2 sum(k) / m + 2 h sum(c) / m < 2,
+ *
+ * summed over its springs. Rigid springs have model/cloth/rigid_springs.c, and fabrics
+ * model/cloth/fabric_limits.c. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/maths.h"
+#include "model/adaptive/overload_strain.h"
+#include "model/cloth/stiffening.h"
+#include "model/colliders/mesh_colliders.h"
+#include "model/filter/filter.h"
+
+#define BUDGET 1.96 /* of the 2 above */
+/* Substeps a second below which falling and contact lose accuracy that is cheap to keep. */
+#define MIN_RATE 1200
+/* On a table that has nothing else, balls move exactly at any rate. */
+#define TABLE_RATE 60
+/* Cloth that touches triangles gets the substeps in which this speed, in m/s, covers its thickness,
+ * up to the rate. With fewer, a fall of a few layers crushes them into zones, which cost more. */
+#define CONTACT_SPEED 7
+#define CONTACT_RATE 3600
+/* Under load, filtered cloth that touches triangles takes this rate however thick it is. */
+#define FILTERED_CONTACT_RATE 3500
+/* A filtered substep costs at least this many plain ones. */
+#define FILTER_COST 1.5
+/* Contact acts after the filter, so a point that bears cloth strains it too far, as far out as a
+ * wave of stretch goes in a substep. Hulls have such points, and beside one that is at most this,
+ * in m. */
+#define MOST_WAVE_TRAVEL 0.07
+/* With fewer substeps a second, edges turn too far in one for the filter, so fabric is softened. */
+#define FILTER_RATE 600
+/* An overloaded scene may take this many times the substeps that it needs with no filter; or
+ * twice that with max_stretch, which stops a blow far more sharply. */
+#define MOST_OVERLOAD 16
+
+static const char *const FAMILY_NAMES[FAMILY_COUNT] = {"structural springs", "shear springs",
+                                                       "bend springs"};
+
+/* The springs at a particle, each counted by its share, times its inverse mass. */
+typedef struct Load {
+    double of[FAMILY_COUNT];
+} Load;
+
+typedef struct Demand {
+    double rate; /* substeps a second */
+    const char *cause;
+    const Sheet *sheet;
+} Demand;
+
+/* Per vertex; but all of a grid's have the same, since mass and springs both halve at an edge. */
+static Load *loads_of(const Sheet *sheet, size_t *count)
+{
+    *count = is_grid(sheet) ? 1 : sheet->mesh->vertex_count;
+    Load *loads = calloc(*count, sizeof *loads);
+    if (loads == NULL) {
+        return NULL;
+    }
+    if (is_grid(sheet)) {
+        double mass = sheet->def->material->density * grid_cell(sheet, 0) * grid_cell(sheet, 1);
+        for (int family = 0; family < FAMILY_COUNT; ++family) {
+            loads->of[family] = is_elastic(sheet, family) ? 4 / mass : 0;
+        }
+    }
+    for (size_t i = 0; i < sheet->springs.count; ++i) {
+        Spring spring = sheet->springs.items[i];
+        if (is_elastic(sheet, spring.family)) {
+            loads[spring.a].of[spring.family] += spring.share * sheet->inverse_masses[spring.a];
+            loads[spring.b].of[spring.family] += spring.share * sheet->inverse_masses[spring.b];
+        }
+    }
+    return loads;
+}
+
+static double total_load(Load load)
+{
+    return load.of[STRUCTURAL] + load.of[SHEAR] + load.of[BEND];
+}
+
+/* The factor on h^2 in the bound, with no spring stiffer than `cap`. */
+static double stiffness_term(const Sheet *sheet, Load load, double cap)
+{
+    double sum = 0;
+    for (int family = 0; family < FAMILY_COUNT; ++family) {
+        sum += load.of[family] > 0 ? load.of[family] * fmin(sheet->stiffness[family], cap) : 0;
+    }
+    return (1 + 2 * LOOK_AHEAD) * sum;
+}
+
+static double stable_rate(const Sheet *sheet, Load load, double damping)
+{
+    double half_b = damping * total_load(load);
+    return (half_b + sqrt(half_b * half_b + BUDGET * stiffness_term(sheet, load, HUGE_VAL))) /
+           BUDGET;
+}
+
+static int compare_doubles(const void *first, const void *second)
+{
+    double x = *(const double *)first;
+    double y = *(const double *)second;
+    return (x > y) - (x < y);
+}
+
+double largest_but_slivers(double *values, size_t count, double ratio)
+{
+    qsort(values, count, sizeof *values, compare_doubles);
+    size_t zeros = 0;
+    while (zeros < count && values[zeros] == 0) {
+        ++zeros;
+    }
+    return zeros < count ? fmin(values[count - 1], ratio * values[zeros + (count - zeros) * 9 / 10])
+                         : 0;
+}
+
+/* The rate that resolves every particle, unless a few slivers ask for far more than the rest. */
+static BaizeStatus elastic_rate(const Sheet *sheet, const Load *loads, size_t count, double damping,
+                                double *rate, BaizeError *error)
+{
+    double *rates = malloc(count * sizeof *rates);
+    if (rates == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    for (size_t v = 0; v < count; ++v) {
+        rates[v] = stable_rate(sheet, loads[v], damping);
+    }
+    *rate = largest_but_slivers(rates, count, SLIVER_RATE);
+    free(rates);
+    return BAIZE_OK;
+}
+
+static void raise_demand(Demand *demand, double rate, const char *cause, const Sheet *sheet)
+{
+    if (rate > demand->rate) {
+        *demand = (Demand){rate, cause, sheet};
+    }
+}
+
+static double contact_rate(const Sheet *sheet, const BaizeScene *scene)
+{
+    double thickness = fmax(sheet->def->material->thickness, (double)CONTACT_SPEED / CONTACT_RATE);
+    return sheet->def->self_collision || hulls_size(scene).slots > 0 ? CONTACT_SPEED / thickness
+                                                                     : 0;
+}
+
+static bool touches_triangles(const BaizeScene *scene, const Sheet *sheets)
+{
+    bool touches = false;
+    for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
+        touches = touches || contact_rate(&sheets[c], scene) > 0;
+    }
+    return touches;
+}
+
+double unloaded_rate(const BaizeScene *scene, const Sheet *sheets)
+{
+    double rate = MIN_RATE;
+    for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
+        rate = fmax(rate, fmax(contact_rate(&sheets[c], scene),
+                               rigid_rate_at_pins(&sheets[c], baize_scene_def(scene))));
+    }
+    return rate;
+}
+
+static BaizeStatus add_demands(const Sheet *sheet, const BaizeScene *scene, bool is_filtered,
+                               Demand *demand, BaizeError *error)
+{
+    size_t count = 0;
+    Load *loads = loads_of(sheet, &count);
+    if (loads == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    double undamped = 0;
+    double rate = 0;
+    BaizeStatus status = elastic_rate(sheet, loads, count, 0, &undamped, error);
+    if (status == BAIZE_OK) {
+        status = elastic_rate(sheet, loads, count, sheet->damping, &rate, error);
+    }
+    free(loads);
+    int stiffest = STRUCTURAL;
+    for (int family = SHEAR; family < FAMILY_COUNT; ++family) {
+        if (is_elastic(sheet, family) && (!is_elastic(sheet, stiffest) ||
+                                          sheet->stiffness[family] > sheet->stiffness[stiffest])) {
+            stiffest = family;
+        }
+    }
+    /* Elastic springs near their limit make rigid ones flutter. At half the step they settle. */
+    raise_demand(demand, has_rigid(sheet) ? 2 * rate : rate,
+                 rate > 1.5 * undamped ? "damping of the springs" : FAMILY_NAMES[stiffest], sheet);
+    const char *cause = NULL;
+    rate = fabric_rate(sheet, is_filtered, &cause);
+    raise_demand(demand, has_rigid(sheet) ? 2 * rate : rate, cause, sheet);
+    raise_demand(demand, rigid_rate(sheet, baize_scene_def(scene)),
+                 is_fabric(sheet) ? "max_stretch" : "rigid springs", sheet);
+    raise_demand(demand, air_rate(sheet, scene), "air drag", sheet);
+    rate = contact_rate(sheet, scene);
+    raise_demand(demand, is_filtered && rate > 0 ? fmax(rate, FILTERED_CONTACT_RATE) : rate,
+                 "contacts", sheet);
+    return status;
+}
+
+/* Stiffness comes first, and damping gets what is left. The stiffest springs give first. */
+static SpringLimit limit_at(const Sheet *sheet, Load load, double step)
+{
+    double room = BUDGET * (1 + 1e-9) / (step * step);
+    double wanted = stiffness_term(sheet, load, HUGE_VAL);
+    if (wanted <= room) {
+        return (SpringLimit){HUGE_VAL, wanted > 0 ? (room - wanted) * step / (2 * total_load(load))
+                                                  : HUGE_VAL};
+    }
+    /* The term is concave in the cap and has three pieces, so Newton's method from zero ends. */
+    double cap = 0;
+    for (int round = 0; round < FAMILY_COUNT; ++round) {
+        double slope = 0;
+        for (int family = 0; family < FAMILY_COUNT; ++family) {
+            slope += sheet->stiffness[family] > cap ? (1 + 2 * LOOK_AHEAD) * load.of[family] : 0;
+        }
+        cap += (room - stiffness_term(sheet, load, cap)) / slope;
+    }
+    return (SpringLimit){cap, 0};
+}
+
+static BaizeStatus warn_of_limits(Model *model, const Sheet *sheet, const Load *loads,
+                                  const BaizeSceneDef *scene, uint32_t substeps, BaizeError *error)
+{
+    double damping = sheet->damping;
+    size_t softened = 0;
+    size_t underdamped = 0;
+    double needed = 0;
+    SpringLimit lowest = {HUGE_VAL, HUGE_VAL};
+    for (size_t v = 0; v < sheet->limits.count; ++v) {
+        SpringLimit limit = sheet->limits.items[v];
+        softened += limit.stiffness < HUGE_VAL;
+        underdamped += limit.damping < damping;
+        lowest.stiffness = fmin(lowest.stiffness, limit.stiffness);
+        lowest.damping = fmin(lowest.damping, limit.damping);
+        needed = fmax(needed, ceil(stable_rate(sheet, loads[v], damping) / scene->fps));
+    }
+    if (softened + underdamped == 0) {
+        return BAIZE_OK;
+    }
+    char where[64] = "";
+    if (!is_grid(sheet)) {
+        snprintf(where, sizeof where, " at %zu of its %zu vertices",
+                 softened > 0 ? softened : underdamped, sheet->limits.count);
+    }
+    return text_list_add(
+        &model->warnings, error,
+        "cloth '%s' is %s than asked%s: its springs get as little as %.3g %s, since they need "
+        "%.0f substeps and have %u (solver.substeps)",
+        sheet->def->name, softened > 0 ? "softer" : "less damped", where,
+        softened > 0 ? lowest.stiffness : lowest.damping, softened > 0 ? "N/m" : "N s/m", needed,
+        substeps);
+}
+
+static BaizeStatus limit_sheet(Model *model, Sheet *sheet, const BaizeSceneDef *scene,
+                               uint32_t substeps, BaizeError *error)
+{
+    double step = 1 / (scene->fps * substeps);
+    size_t count = 0;
+    Load *loads = loads_of(sheet, &count);
+    if (loads == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    BaizeStatus status = ARRAY_GROW(sheet->limits, count, error);
+    if (status == BAIZE_OK) {
+        for (size_t v = 0; v < count; ++v) {
+            sheet->limits.items[v] = limit_at(sheet, loads[v], step);
+        }
+        status = warn_of_limits(model, sheet, loads, scene, substeps, error);
+    }
+    free(loads);
+    return status;
+}
+
+static char *reason_for(const BaizeSceneDef *scene, Demand demand, bool capped)
+{
+    if (scene->substeps != BAIZE_SUBSTEPS_AUTO) {
+        return text_format("solver.substeps");
+    }
+    if (demand.cause == NULL) {
+        return text_format("%s", capped ? "solver.max_substeps" : "the least for accurate motion");
+    }
+    const char *cap = capped ? "solver.max_substeps, which is too few for " : "";
+    if (demand.sheet == NULL) {
+        return text_format("%s%s", cap, demand.cause);
+    }
+    return text_format("%sthe %s of cloth '%s'", cap, demand.cause, demand.sheet->def->name);
+}
+
+/* Of stretch, along the stiffest yarn. */
+static double wave_speed(const BaizeScene *scene, const Sheet *sheets)
+{
+    double speed = 0;
+    for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
+        double stretch = fmax(sheets[c].fabric.stretch[0], sheets[c].fabric.stretch[1]);
+        speed = fmax(speed, sqrt(stretch / sheets[c].def->material->density));
+    }
+    return speed;
+}
+
+/* The substeps a second that fabrics need while their contact is light. */
+static double calm_rate(const BaizeScene *scene, const Sheet *sheets)
+{
+    double rates[2] = {MIN_RATE, MIN_RATE}; /* without the filter, and with it */
+    for (uint32_t i = 0; i < 2 * baize_scene_cloth_count(scene); ++i) {
+        const char *cause = NULL;
+        rates[i % 2] = fmax(rates[i % 2], fmax(fabric_rate(&sheets[i / 2], i % 2 == 1, &cause),
+                                               air_rate(&sheets[i / 2], scene)));
+    }
+    if (hulls_size(scene).slots > 0) {
+        rates[1] = fmax(rates[1], wave_speed(scene, sheets) / MOST_WAVE_TRAVEL);
+    }
+    return rates[0] > FILTER_COST * rates[1] ? rates[1] : rates[0];
+}
+
+static SubstepRange range_up_to(uint32_t most, uint32_t firm, const BaizeScene *scene,
+                                const Sheet *sheets)
+{
+    const BaizeSceneDef *def = baize_scene_def(scene);
+    SubstepRange range = {.finest = most, .most = most, .firm = firm, .least = firm};
+    if (!scene_may_filter(scene, sheets)) {
+        return range;
+    }
+    if (def->substeps == BAIZE_SUBSTEPS_AUTO && baize_scene_cloth_count(scene) > 0) {
+        range.least = (uint32_t)fmin(ceil(calm_rate(scene, sheets) / def->fps), firm);
+    }
+    double rate = def->fps * range.least * (1 + 1e-9);
+    bool is_filtered = false;
+    for (uint32_t c = 0; rate >= FILTER_RATE && c < baize_scene_cloth_count(scene); ++c) {
+        const char *cause = NULL;
+        is_filtered = is_filtered || fabric_rate(&sheets[c], false, &cause) > rate;
+        range.plain = fmax(range.plain, fabric_plain_rate(&sheets[c]) / def->fps * (1 - 1e-9));
+        range.unhasty =
+            fmax(range.unhasty, contact_rate(&sheets[c], scene) / def->fps * (1 - 1e-9));
+    }
+    /* Stitches are springs that only the filter bears. */
+    range.plain = !is_filtered ? 0 : baize_scene_seam_count(scene) > 0 ? HUGE_VAL : range.plain;
+    return range;
+}
+
+static uint32_t finest_of(SubstepRange range, const BaizeScene *scene, const Sheet *sheets)
+{
+    const BaizeSceneDef *def = baize_scene_def(scene);
+    bool may_overload = touches_triangles(scene, sheets);
+    double factor = MOST_OVERLOAD;
+    for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
+        factor = sheets[c].fabric.max_stretch > 0 ? 2 * MOST_OVERLOAD : factor;
+        may_overload = may_overload || baize_scene_ball_count(scene) > 0 ||
+                       sheet_has_strain_limit(&sheets[c], scene) ||
+                       (sheet_stiffens(&sheets[c]) && range.plain < HUGE_VAL);
+    }
+    double unfiltered = fmax(range.most, range.plain < HUGE_VAL ? range.plain : 0);
+    uint32_t finest = range.most;
+    while (may_overload && def->substeps == BAIZE_SUBSTEPS_AUTO && finest < factor * unfiltered &&
+           2 * finest <= def->max_substeps) {
+        finest *= 2;
+    }
+    return finest;
+}
+
+BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets,
+                            SubstepRange *range, BaizeError *error)
+{
+    const BaizeSceneDef *scene = baize_scene_def(whole);
+    uint32_t count = baize_scene_cloth_count(whole);
+    Demand demand = {.rate = scene_is_plain_table(whole) ? TABLE_RATE : MIN_RATE};
+    Demand filtered = demand;
+    bool may_filter = scene_may_filter(whole, sheets);
+    for (uint32_t c = 0; c < count; ++c) {
+        TRY(add_demands(&sheets[c], whole, false, &demand, error));
+        TRY(may_filter ? add_demands(&sheets[c], whole, true, &filtered, error) : BAIZE_OK);
+    }
+    /* Contact under the filter can keep a knot trembling, so such a scene may yet do without it. */
+    bool is_quicker = may_filter && demand.rate > FILTER_COST * filtered.rate;
+    bool may_tremble = baize_scene_seam_count(whole) == 0 && touches_triangles(whole, sheets);
+    demand = is_quicker && !may_tremble ? filtered : demand;
+    char softest[SOFT_CAUSE_BYTES] = "";
+    double soft = soft_rate(whole, sheets, softest);
+    raise_demand(&demand, soft, softest, NULL);
+    double chains = 0;
+    TRY(ties_rate(whole, sheets, &chains, error));
+    raise_demand(&demand, chains, "a chain of springs with light and heavy balls", NULL);
+    double wanted = ceil(demand.rate / scene->fps);
+    uint32_t substeps = scene->substeps != BAIZE_SUBSTEPS_AUTO
+                            ? scene->substeps
+                            : (uint32_t)fmin(wanted, scene->max_substeps);
+    bool has_choice = is_quicker && scene->substeps == BAIZE_SUBSTEPS_AUTO;
+    double firm = has_choice ? fmin(ceil(filtered.rate / scene->fps), substeps) : substeps;
+    *range = range_up_to(substeps, (uint32_t)firm, whole, sheets);
+    range->finest = finest_of(*range, whole, sheets);
+    for (uint32_t c = 0; c < count; ++c) {
+        sheets[c].is_filtered = range->plain > 0;
+        TRY(rigid_warn(model, &sheets[c], whole, substeps, error));
+        TRY(limit_sheet(model, &sheets[c], scene, substeps, error));
+        TRY(fabric_limit(model, &sheets[c], scene->fps, range->least, error));
+    }
+    TRY(soft_warn(model, soft / scene->fps, softest, substeps, error));
+    if (chains > 2 * scene->fps * substeps) {
+        TRY(text_list_add(&model->warnings, error,
+                          "a chain of springs may stretch and shake: its light balls need about "
+                          "%.0f substeps to bear its heavy ones, and have %u (solver.substeps)",
+                          ceil(chains / scene->fps), substeps));
+    }
+    if (substeps <= model->substeps) {
+        return BAIZE_OK;
+    }
+    model->substeps = substeps;
+    free(model->substeps_reason);
+    model->substeps_reason = reason_for(scene, demand, wanted > scene->max_substeps);
+    return model->substeps_reason != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+}

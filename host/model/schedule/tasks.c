@@ -1,0 +1,381 @@
+/* Cuts the work into tasks that suit the machine. How it is cut never changes a result. */
+#include "model/cloth/sheet.h"
+
+#define BALL_ITEMS 32 /* They branch apart, so small groups finish sooner. */
+#define CPU_TABLES 8
+#define CPU_BALLS 256
+#define CPU_CHUNK 2048
+#define CPU_PATCHES 16
+#define PATCH_ITEMS 32 /* They share the edges of one patch, or its couples. */
+#define GPU_PATCHES 4
+#define GPU_GROUPS 8 /* for each compute unit */
+#define GPU_TURNS 8
+
+static BaizeStatus add_pass(Model *model, Pass pass, BaizeError *error)
+{
+    return pass.tasks > 0 ? ARRAY_PUSH(model->passes, pass, error) : BAIZE_OK;
+}
+
+/* Cuts a run of things into chunks. `scene` is what the kernel takes for their `cloth`. */
+static BaizeStatus add_runs(Model *model, int scene, int first, int count, int size,
+                            BaizeError *error)
+{
+    for (int done = 0; done < count; done += size) {
+        TRY(ARRAY_PUSH(model->chunks,
+                       ((Chunk){scene, first + done, count - done < size ? count - done : size}),
+                       error));
+    }
+    return BAIZE_OK;
+}
+
+/* What a pass goes through. */
+typedef enum Span {
+    ALL_SLOTS, /* of cloth */
+    UNSTARTED_SLOTS,
+    SLOTS_AND_HULLS,
+    PATCHED_AND_HULLS,
+    PATCHED_SLOTS,
+    TETHERED_SLOTS,
+    SHELL_SLOTS,
+    FILTERED_SLOTS,
+    TEARING_SLOTS,
+    TRIANGLES,
+    BENDING_TRIANGLES,
+    STIFFENING_TRIANGLES,
+    STRAIN_EDGES,
+    SHOWN,
+} Span;
+
+/* The whole of a cloth's part in it, which may be empty. */
+static Chunk span_of(const Model *model, Span span, int cloth)
+{
+    ClothInts ints = model->cloth_ints.items[cloth];
+    if (ints.collider >= 0 || span == SLOTS_AND_HULLS) {
+        bool is_patched =
+            span == PATCHED_AND_HULLS && model->quilts.items[ints.scene].patch_count > 0;
+        bool meets_balls = span == SLOTS_AND_HULLS && !ints.is_proxy;
+        return (Chunk){cloth, ints.first_slot, meets_balls || is_patched ? ints.slots : 0};
+    }
+    const ClothPlan *plan = &model->plans.items[cloth];
+    if (span == SHOWN) {
+        return (Chunk){0, 0, cloth == 0 ? (int)model->shown.count : 0};
+    }
+    if (span == STRAIN_EDGES) {
+        return (Chunk){cloth, plan->strain.first_edge, plan->strain.edges};
+    }
+    if (span == STIFFENING_TRIANGLES) {
+        return (Chunk){cloth, plan->first_triangle, plan->strain.area > 0 ? plan->triangles : 0};
+    }
+    if (span == TRIANGLES || span == BENDING_TRIANGLES) {
+        return (Chunk){cloth, plan->first_triangle,
+                       span == TRIANGLES || plan->bends ? plan->triangles : 0};
+    }
+    const bool included[] = {[ALL_SLOTS] = true,
+                             [UNSTARTED_SLOTS] =
+                                 ints.starter == STARTER_PREDICT && plan->triangles == 0,
+                             [TETHERED_SLOTS] = plan->is_tethered,
+                             [PATCHED_AND_HULLS] = plan->has_patches,
+                             [PATCHED_SLOTS] = plan->has_patches,
+                             [SHELL_SLOTS] = plan->triangles > 0,
+                             [FILTERED_SLOTS] = plan->triangles > 0 && plan->filter_rounds > 0,
+                             [TEARING_SLOTS] = plan->torn != NULL};
+    return (Chunk){cloth, ints.first_slot, included[span] ? ints.slots : 0};
+}
+
+/* Each worker gets as many tasks, and so the same part of a cloth in every pass, which then stays
+ * in its cache. */
+static int even_size(const Machine *machine, int count, int most)
+{
+    int workers = (int)machine->workers;
+    int tasks = (count + most - 1) / most;
+    tasks = workers > 1 && tasks >= workers ? (tasks + workers - 1) / workers * workers : tasks;
+    return tasks > 0 ? (int)whole_lanes((size_t)((count + tasks - 1) / tasks)) : most;
+}
+
+/* Once there are groups enough to fill a GPU, each work-item takes several particles, and reads
+ * what they have in common once. */
+static int gpu_size(const Model *model, const Machine *machine)
+{
+    int each = model->stride / (GPU_ITEMS * GPU_GROUPS * (int)machine->workers);
+    return GPU_ITEMS * (each < 1 ? 1 : each < GPU_TURNS ? each : GPU_TURNS);
+}
+
+static BaizeStatus add_chunks(Model *model, const Machine *machine, Span span, Pass *pass,
+                              BaizeError *error)
+{
+    /* A triangle is far more work than a particle. */
+    int most = span <= PATCHED_SLOTS ? CPU_CHUNK : CPU_CHUNK / 4;
+    *pass = (Pass){.first_task = (int)model->chunks.count, .items = GPU_ITEMS};
+    for (int c = 0; c < (int)model->cloth_ints.count; ++c) {
+        Chunk whole = span_of(model, span, c);
+        int size =
+            machine->gpu_shape ? gpu_size(model, machine) : even_size(machine, whole.count, most);
+        for (int done = 0; done < whole.count; done += size, ++pass->tasks) {
+            int left = whole.count - done;
+            TRY(ARRAY_PUSH(model->chunks,
+                           ((Chunk){c, whole.first + done, left < size ? left : size}), error));
+        }
+    }
+    return BAIZE_OK;
+}
+
+/* The same chunks, with each worker's in the other order. A pass that takes those starts on what
+ * the last one has left in the cache. */
+static BaizeStatus add_reversed(Model *model, const Machine *machine, Pass pass, BaizeError *error)
+{
+    int workers = (int)machine->workers;
+    for (int worker = 0; worker < workers; ++worker) {
+        for (int task = pass.tasks * (worker + 1) / workers;
+             task > pass.tasks * worker / workers;) {
+            Chunk chunk = model->chunks.items[pass.first_task + --task];
+            TRY(ARRAY_PUSH(model->chunks, chunk, error));
+        }
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_chunk_passes(Model *model, const Machine *machine, BaizeError *error)
+{
+    static const struct {
+        KernelId kernel;
+        Span span;
+        bool needs_balls;
+    } users[] = {
+        {KERNEL_predict, UNSTARTED_SLOTS, false},
+        {KERNEL_collide_and_advance, ALL_SLOTS, false},
+        {KERNEL_find_ball_contacts, SLOTS_AND_HULLS, true},
+        {KERNEL_solve_ball_contacts, SLOTS_AND_HULLS, true},
+        {KERNEL_push_cloth, SLOTS_AND_HULLS, true},
+        {KERNEL_pack_particles, PATCHED_AND_HULLS, false},
+        {KERNEL_trace_particles, PATCHED_AND_HULLS, false},
+        {KERNEL_add_presses, PATCHED_SLOTS, false},
+        {KERNEL_tether, TETHERED_SLOTS, false},
+        {KERNEL_shape_triangles, TRIANGLES, false},
+        {KERNEL_pull_triangles, TRIANGLES, false},
+        {KERNEL_bend_triangles, BENDING_TRIANGLES, false},
+        {KERNEL_start_shell, SHELL_SLOTS, false},
+        {KERNEL_gather_forces, SHELL_SLOTS, false},
+        {KERNEL_find_tears, TEARING_SLOTS, false},
+        {KERNEL_choose_tears, TEARING_SLOTS, false},
+        {KERNEL_split_particles, TEARING_SLOTS, false},
+        {KERNEL_measure_edges, STRAIN_EDGES, false},
+        {KERNEL_measure_yarns, STIFFENING_TRIANGLES, false},
+        {KERNEL_fill_display, SHOWN, false},
+    };
+    Pass pass = {0};
+    for (size_t k = 0; k < COUNT_OF(users); ++k) {
+        if (k == 0 || users[k].span != users[k - 1].span) {
+            TRY(add_chunks(model, machine, users[k].span, &pass, error));
+        }
+        pass.kernel = users[k].kernel;
+        if (pass.kernel == KERNEL_bend_triangles) {
+            int first = (int)model->chunks.count;
+            TRY(add_reversed(model, machine, pass, error));
+            pass.first_task = first;
+        }
+        TRY(!users[k].needs_balls || model->balls.count > 0 ? add_pass(model, pass, error)
+                                                            : BAIZE_OK);
+    }
+    return BAIZE_OK;
+}
+
+/* Each round has the tasks of the cloth with the most, and the others sit it out. */
+static BaizeStatus add_rounds(Model *model, const Machine *machine, Pass pass, KernelId linearize,
+                              KernelId filter, BaizeError *error)
+{
+    pass.kernel = linearize;
+    TRY(add_pass(model, pass, error));
+    const int firsts[2] = {(int)model->chunks.count, pass.first_task};
+    TRY(add_reversed(model, machine, pass, error));
+    pass.kernel = filter;
+    for (int task = firsts[1]; task < firsts[1] + pass.tasks; ++task) {
+        for (; pass.round < model->plans.items[model->chunks.items[task].cloth].filter_rounds;
+             ++pass.round) {
+            pass.first_task = firsts[pass.round % 2];
+            TRY(add_pass(model, pass, error));
+        }
+    }
+    return BAIZE_OK;
+}
+
+/* A band for each worker, if that leaves room for the wedges; or else those. */
+static BaizeStatus add_bands(Model *model, const Machine *machine, int cloth, bool wedges,
+                             BaizeError *error)
+{
+    int rows = model->cloth_ints.items[cloth].rows;
+    int most = rows / (2 * model->plans.items[cloth].filter_rounds + 4);
+    int bands = most < 1 ? 1 : most < (int)machine->workers ? most : (int)machine->workers;
+    for (int band = wedges; band < bands; ++band) {
+        int first = rows * band / bands;
+        TRY(ARRAY_PUSH(model->chunks,
+                       ((Chunk){cloth, first, wedges ? 0 : rows * (band + 1) / bands - first}),
+                       error));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_filter_passes(Model *model, const Machine *machine, BaizeError *error)
+{
+    Pass pass = {0};
+    TRY(add_chunks(model, machine, FILTERED_SLOTS, &pass, error));
+    TRY(add_rounds(model, machine, pass, KERNEL_linearize_mesh, KERNEL_filter_mesh, error));
+    for (int wedges = 0; wedges < (machine->gpu_shape ? 1 : 2); ++wedges) {
+        pass = (Pass){.kernel = KERNEL_filter_grid,
+                      .first_task = (int)model->chunks.count,
+                      .items = GPU_ITEMS};
+        for (int c = 0; c < (int)model->plans.count; ++c) {
+            ClothInts ints = model->cloth_ints.items[c];
+            if (model->plans.items[c].filter_rounds > 0 && ints.columns > 0) {
+                TRY(machine->gpu_shape ? add_runs(model, c, 0, ROW_SPANS(ints.columns) * ints.rows,
+                                                  GPU_ITEMS / MAX_LANES, error)
+                                       : add_bands(model, machine, c, wedges, error));
+            }
+        }
+        pass.tasks = (int)model->chunks.count - pass.first_task;
+        TRY(machine->gpu_shape
+                ? add_rounds(model, machine, pass, KERNEL_linearize_grid, KERNEL_filter_grid, error)
+                : add_pass(model, pass, error));
+    }
+    return BAIZE_OK;
+}
+
+/* One launch runs the same pass of every mesh. */
+static BaizeStatus add_tiles(Model *model, KernelId kernel, int planes, BaizeError *error)
+{
+    int last = 0;
+    for (int number = 0; number <= last; ++number) {
+        Pass pass = {kernel, (int)model->tiles.count, 0, GPU_ITEMS, planes * TILE_PLANE, 0};
+        for (size_t i = 0; i < model->pending_tiles.count; ++i) {
+            PendingTile pending = model->pending_tiles.items[i];
+            last = pending.pass > last ? pending.pass : last;
+            if (pending.kernel == kernel && pending.pass == number) {
+                TRY(ARRAY_PUSH(model->tiles, pending.tile, error));
+                ++pass.tasks;
+            }
+        }
+        TRY(add_pass(model, pass, error));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_ball_passes(Model *model, const Machine *machine, BaizeError *error)
+{
+    int first = (int)model->chunks.count;
+    TRY(add_runs(model, -1, 0, (int)model->scene_ints.count,
+                 machine->gpu_shape ? BALL_ITEMS : CPU_TABLES, error));
+    int scenes = (int)model->chunks.count - first;
+    for (int s = 0; s < (int)model->scene_ints.count; ++s) {
+        SceneInts ints = model->scene_ints.items[s];
+        TRY(add_runs(model, s, ints.first_ball, ints.cell_count > 0 ? ints.ball_count : 0,
+                     machine->gpu_shape ? BALL_ITEMS : CPU_BALLS, error));
+    }
+    int crowds = (int)model->chunks.count - first - scenes;
+    const struct {
+        KernelId kernel;
+        int first;
+        int tasks;
+    } passes[] = {
+        {KERNEL_play_shots, 0, model->shots.count > 0 || model->keeps_events ? scenes : 0},
+        {KERNEL_note_rest, 0, model->keeps_events ? scenes : 0},
+        {KERNEL_clear_ball_grid, scenes, model->cloth_ints.count > 0 ? crowds : 0},
+        {KERNEL_fill_ball_grid, scenes, model->cloth_ints.count > 0 ? crowds : 0},
+        {KERNEL_start_crowd, scenes, crowds},
+        {KERNEL_place_crowd, scenes, crowds},
+        {KERNEL_link_crowd, scenes, crowds},
+        {KERNEL_gather_crowd, scenes, crowds},
+        {KERNEL_move_balls, 0, scenes + crowds}};
+    for (size_t k = 0; k < COUNT_OF(passes); ++k) {
+        TRY(add_pass(
+            model,
+            (Pass){passes[k].kernel, first + passes[k].first, passes[k].tasks, BALL_ITEMS, 0, 0},
+            error));
+    }
+    return BAIZE_OK;
+}
+
+/* `size` is the most patches in a task. */
+static BaizeStatus add_patch_pass(Model *model, Pass pass, int size, BaizeError *error)
+{
+    pass.first_task = (int)model->chunks.count;
+    for (int s = 0; s < (int)model->quilts.count; ++s) {
+        Quilt quilt = model->quilts.items[s];
+        TRY(add_runs(model, s, quilt.first_patch, quilt.patch_count, size, error));
+    }
+    pass.tasks = (int)model->chunks.count - pass.first_task;
+    return add_pass(model, pass, error);
+}
+
+static BaizeStatus add_relaxation_passes(Model *model, const Machine *machine, BaizeError *error)
+{
+    Pass add = {0};
+    TRY(add_chunks(model, machine, PATCHED_SLOTS, &add, error));
+    add.kernel = KERNEL_add_relaxations;
+    int tasks = machine->gpu_shape ? (int)model->patch_count / FANOUT : model->press_copies;
+    Pass relax = {KERNEL_relax_contacts, (int)model->chunks.count, tasks, GPU_ITEMS, 0, 0};
+    for (int task = 0; task < tasks; ++task) {
+        TRY(ARRAY_PUSH(model->chunks, ((Chunk){machine->gpu_shape ? 0 : task, task, tasks}),
+                       error));
+    }
+    for (; add.round < MOST_RELAXATIONS; relax.round = ++add.round) {
+        TRY(add_pass(model, relax, error));
+        TRY(add_pass(model, add, error));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_patch_passes(Model *model, const Machine *machine, BaizeError *error)
+{
+    int count = (int)model->patch_count;
+    bool gpu = machine->gpu_shape;
+    TRY(add_patch_pass(model, (Pass){KERNEL_fit_patches, 0, 0, GPU_ITEMS, 0, 0},
+                       gpu ? GPU_ITEMS : even_size(machine, count, GPU_ITEMS), error));
+    TRY(add_patch_pass(model, (Pass){KERNEL_fit_tree, 0, 0, GPU_ITEMS, 0, 0}, count, error));
+    TRY(add_patch_pass(model, (Pass){KERNEL_find_couples, 0, 0, PATCH_ITEMS, 0, 0},
+                       gpu ? GPU_PATCHES : CPU_PATCHES, error));
+    TRY(add_patch_pass(model, (Pass){KERNEL_move_zones, 0, 0, PATCH_ITEMS, 0, 0}, count, error));
+    Pass press = {KERNEL_press_couples,
+                  (int)model->chunks.count,
+                  gpu ? count / GPU_PATCHES : model->press_copies,
+                  PATCH_ITEMS,
+                  0,
+                  0};
+    /* A processor's get their patches as each frame starts. */
+    for (int task = 0; task < press.tasks; ++task) {
+        Chunk chunk = gpu ? (Chunk){0, task * GPU_PATCHES, GPU_PATCHES} : (Chunk){task, 0, 0};
+        TRY(ARRAY_PUSH(model->chunks, chunk, error));
+    }
+    TRY(add_pass(model, press, error));
+    return add_relaxation_passes(model, machine, error);
+}
+
+BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
+{
+    TRY(windows_add(model, machine, error));
+    TRY(add_chunk_passes(model, machine, error));
+    TRY(add_filter_passes(model, machine, error));
+    TRY(model->patch_count > 0 ? add_patch_passes(model, machine, error) : BAIZE_OK);
+    TRY(add_tiles(model, KERNEL_mesh_pull, 3, error));
+    TRY(add_tiles(model, KERNEL_mesh_project, 2, error));
+    /* Lanes run off the last tile's list, and must find slots there. */
+    TRY(ARRAY_GROW(model->tile_slots, MAX_LANES, error));
+    /* These get tasks when something takes hold. */
+    const KernelId holding[] = {KERNEL_drag_held, KERNEL_drive, KERNEL_pose_hulls,
+                                KERNEL_pull_pins};
+    for (size_t k = 0; k < COUNT_OF(holding); ++k) {
+        TRY(ARRAY_PUSH(model->passes, ((Pass){holding[k], 0, 0, GPU_ITEMS, 0, 0}), error));
+    }
+    TRY(add_pass(model, (Pass){KERNEL_sew, 0, (int)model->sewings.count, GPU_ITEMS, 0, 0}, error));
+    bool has_springs = false;
+    for (size_t s = 0; s < model->sewings.count; ++s) {
+        has_springs = has_springs || model->sewings.items[s].has_springs;
+    }
+    TRY(add_pass(
+        model,
+        (Pass){KERNEL_close_seams, 0, has_springs ? (int)model->sewings.count : 0, GPU_ITEMS, 0, 0},
+        error));
+    int island_tasks = ((int)model->islands.count + ISLANDS_PER_TASK - 1) / ISLANDS_PER_TASK;
+    TRY(ARRAY_GROW(model->islands, (size_t)island_tasks * ISLANDS_PER_TASK - model->islands.count,
+                   error));
+    TRY(add_pass(model, (Pass){KERNEL_pull_ties, 0, island_tasks, ISLANDS_PER_TASK, 0, 0}, error));
+    return model->balls.count > 0 ? add_ball_passes(model, machine, error) : BAIZE_OK;
+}

@@ -1,0 +1,121 @@
+/* Keyframes, and the tangents that they leave open. Orientations get a cubic in the turn from each
+ * key to the next, so that two keys alone turn about one axis, and spin is continuous. */
+#include <stdlib.h>
+
+#include "base/maths.h"
+#include "motion/trajectory.h"
+
+#include "kernels/math/angle.h"
+
+/* A key of one track. */
+typedef struct Knot {
+    double time;
+    const BaizeKeyDef *key;
+    Quaternion orientation;
+    Vec3 way; /* to the next */
+} Knot;
+
+/* That of the parabola through three keys, held to where a cubic cannot overshoot (Fritsch and
+ * Carlson 1980). `share` is the part of their time that the first interval takes. */
+static double slope_between(double before, double after, double share)
+{
+    double limit = before * after > 0 ? 3 * fmin(fabs(before), fabs(after)) : 0;
+    return fmax(-limit, fmin(before * (1 - share) + after * share, limit));
+}
+
+static Vec3 tangent_at(const Course *course, int track, const Knot *knots, size_t count, size_t i)
+{
+    if (track == TRACK_POSITION && knots[i].key->has_velocity) {
+        return scale(spread3(knots[i].key->velocity), 1 / course->rate);
+    }
+    if (i == 0 || i == count - 1) {
+        return zero3();
+    }
+    Vec3 before = scale(knots[i - 1].way, 1 / (knots[i].time - knots[i - 1].time));
+    Vec3 after = scale(knots[i].way, 1 / (knots[i + 1].time - knots[i].time));
+    double share = (knots[i].time - knots[i - 1].time) / (knots[i + 1].time - knots[i - 1].time);
+    return vec3(slope_between(before.x, after.x, share), slope_between(before.y, after.y, share),
+                slope_between(before.z, after.z, share));
+}
+
+/* The short way round. */
+static Vec3 turn_of(Quaternion q)
+{
+    double sine = length_of(q.v);
+    double half = angle_of(sine, fabs(q.w));
+    /* A step of Newton's method takes that from a float's precision to a double's. */
+    double guess[2];
+    sin_cos_degrees(half * (180 / M_PI), &guess[0], &guess[1]);
+    half += sine * guess[1] - fabs(q.w) * guess[0];
+    return scale(unit(q.v), q.w < 0 ? -2 * half : 2 * half);
+}
+
+/* The rate of `turn` that gives this spin: spin_of, backwards. */
+static Vec3 rate_for_spin(Vec3 turn, Vec3 spin)
+{
+    double x = dot3(turn, turn);
+    double factor =
+        x > 1e-6 ? (1 - circle_series(x / 4, 0) / circle_series(x / 4, 1)) / x : 1.0 / 12;
+    Vec3 across = cross3(turn, spin);
+    return add_scaled(add_scaled(spin, across, -0.5), cross3(turn, across), factor);
+}
+
+static size_t find_knots(const Course *course, const BaizePathDef *path, int track, Knot *knots)
+{
+    size_t count = 0;
+    for (const BaizeKeyDef *key = path->keys; key < path->keys + path->key_count; ++key) {
+        if (!(track == TRACK_POSITION ? key->has_position : key->has_rotate)) {
+            continue;
+        }
+        Knot *knot = &knots[count++];
+        *knot = (Knot){ticks_of(key->time, course->rate), key, quaternion(zero3(), 1), zero3()};
+        for (int axis = 0; track == TRACK_ROTATION && axis < 3; ++axis) {
+            knot->orientation = followed_by(
+                knot->orientation,
+                quaternion_about(vec3(axis == 0, axis == 1, axis == 2), key->rotate[axis]));
+        }
+        if (count > 1) {
+            knot[-1].way =
+                track == TRACK_POSITION
+                    ? sub(spread3(key->position), spread3(knot[-1].key->position))
+                    : turn_of(followed_by(undoing(knot[-1].orientation), knot->orientation));
+        }
+    }
+    return count;
+}
+
+static BaizeStatus add_knots(Course *course, int track, const Knot *knots, size_t count,
+                             BaizeError *error)
+{
+    /* One key alone makes a piece that takes no time. */
+    for (size_t i = 0; i < (count > 1 ? count - 1 : count); ++i) {
+        size_t next = count > 1 ? i + 1 : i;
+        Spell spell = {knots[i].time, knots[next].time};
+        Vec3 from = track == TRACK_POSITION ? spread3(knots[i].key->position) : zero3();
+        Vec3 leaving = tangent_at(course, track, knots, count, i);
+        Vec3 arriving = tangent_at(course, track, knots, count, next);
+        if (track == TRACK_ROTATION) {
+            arriving = rate_for_spin(knots[i].way, arriving);
+        }
+        double length = spell.end - spell.begin;
+        Piece piece = piece_of_cubic(spell, from, scale(leaving, length), add(from, knots[i].way),
+                                     scale(arriving, length));
+        quaternion_put(piece.base, knots[i].orientation);
+        TRY(track_append(&course->tracks[track], piece, spell.end, error));
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus course_add_keys(Course *course, const BaizePathDef *path, BaizeError *error)
+{
+    Knot *knots = calloc(path->key_count, sizeof *knots);
+    BaizeStatus status = knots != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+    for (int track = 0; status == BAIZE_OK && track < TRACK_COUNT; ++track) {
+        status = add_knots(course, track, knots, find_knots(course, path, track, knots), error);
+    }
+    free(knots);
+    TRY(status);
+    Spell spell = {ticks_of(path->keys[0].time, course->rate),
+                   ticks_of(path->keys[path->key_count - 1].time, course->rate)};
+    return ARRAY_PUSH(course->spells, spell, error);
+}

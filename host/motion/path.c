@@ -1,0 +1,84 @@
+/* Paths and the exact spring for callers that have no world. They run the kernels' code in double.
+ */
+#include <stdlib.h>
+
+#include "model/cloth/sheet.h"
+#include "motion/trajectory.h"
+#include "scene/constraints/path.h"
+#include "scene/limits.h"
+
+#define RANGE_ANY ((Range){-1e100, 1e100, ""})
+#define RANGE_ELAPSED ((Range){0, 1e9, " s"})
+
+BaizeStatus baize_damped_spring(double frequency, double damping_ratio, double target, double time,
+                                double *position, double *velocity, BaizeError *error)
+{
+    if (position == NULL || velocity == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "baize_damped_spring: position or velocity is NULL");
+    }
+    TRY(scene_check_number(frequency, (Range){0, 1e6, " Hz"}, "frequency", error));
+    TRY(scene_check_number(damping_ratio, (Range){0, 1e6, ""}, "damping_ratio", error));
+    TRY(scene_check_number(time, RANGE_ELAPSED, "time", error));
+    TRY(scene_check_number(target, RANGE_ANY, "target", error));
+    TRY(scene_check_number(*position, RANGE_ANY, "position", error));
+    TRY(scene_check_number(*velocity, RANGE_ANY, "velocity", error));
+    if (time == 0) {
+        return BAIZE_OK;
+    }
+    double rate = 2 * M_PI * frequency;
+    Swing swing = swing_after(wide_of(rate * time), wide_of(2 * damping_ratio));
+    double a = rate > 0 ? swing.a.high : 0;
+    double b = swing.b.high;
+    double offset = *position - target;
+    *position = target + a * offset + (rate > 0 ? b / rate * *velocity : 0);
+    *velocity = (a - 2 * damping_ratio * b) * *velocity - b * rate * offset;
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_path_evaluate(const BaizePathDef *path, const double *times, uint32_t count,
+                                BaizePose *poses, BaizeError *error)
+{
+    if (path == NULL || (count > 0 && (times == NULL || poses == NULL))) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "baize_path_evaluate: path, times or poses is NULL");
+    }
+    for (uint32_t i = 0; i < count; ++i) {
+        TRY(scene_check_number(times[i], RANGE_ELAPSED, "time", error));
+    }
+    BaizePathDef *own = NULL;
+    TRY(path_adopt(path, false, &own, error));
+    Course course;
+    BaizeStatus status = course_create(own, 1, &course, error);
+    for (uint32_t i = 0; status == BAIZE_OK && i < count; ++i) {
+        poses[i] = pose_of(course_motion(&course, ticks_of(times[i], 1)), 1);
+    }
+    course_free(&course);
+    free(own);
+    return status;
+}
+
+BaizeStatus baize_scene_collider_pose(const BaizeScene *scene, uint32_t collider, double time,
+                                      BaizePose *pose, BaizeError *error)
+{
+    if (scene == NULL || pose == NULL || collider >= baize_scene_collider_count(scene)) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "baize_scene_collider_pose: scene or pose is NULL, or there is no collider %u",
+                    collider);
+    }
+    TRY(scene_check_number(time, RANGE_ELAPSED, "time", error));
+    const BaizeColliderDef *def = baize_scene_collider(scene, collider);
+    Course course;
+    BaizeStatus status = course_create(def->path, 1, &course, error);
+    if (status == BAIZE_OK) {
+        double middle[3];
+        collider_middle(def, middle);
+        Vec3 pivot = course.has_pivot ? course.pivot : spread3(middle);
+        Vec3 origin = course_first_origin(&course, pivot);
+        *pose = pose_of(motion_carrying(course_motion(&course, ticks_of(time, 1)), origin,
+                                        sub(spread3(middle), pivot)),
+                        1);
+    }
+    course_free(&course);
+    return status;
+}

@@ -1,0 +1,8 @@
+/* Where on a scene's table a ball starts. */
+#pragma once
+
+#include "scene/scene.h"
+
+/* For the scene's next ball: lifts it onto the bed if it is given at the bed's level, and warns if
+ * its place is doubtful. It does nothing without a table. */
+BaizeStatus scene_ball_place(BaizeScene *scene, BaizeBallDef *ball, BaizeError *error);

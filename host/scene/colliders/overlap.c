@@ -1,0 +1,91 @@
+#include "scene/colliders/overlap.h"
+
+#include <string.h>
+
+#include "kernels/colliders/shapes.h"
+#include "kernels/math/closest_point.h"
+
+/* A side of a box adds one corner to a convex polygon, but rounding may leave it less than convex.
+ */
+#define MOST_CORNERS 16
+
+/* Cuts off what is further than `limit` along `way`, and returns how many corners are left. */
+static int clip(Vec3 *corners, int count, Vec3 way, double limit)
+{
+    Vec3 kept[MOST_CORNERS];
+    int left = 0;
+    for (int k = 0; k < count && left + 2 <= MOST_CORNERS; ++k) {
+        Vec3 next = corners[(k + 1) % count];
+        double from = dot3(corners[k], way) - limit;
+        double to = dot3(next, way) - limit;
+        if (from < 0) {
+            kept[left++] = corners[k];
+        }
+        if ((from < 0) != (to < 0)) {
+            kept[left++] = add_scaled(corners[k], sub(next, corners[k]), from / (from - to));
+        }
+    }
+    memcpy(corners, kept, (size_t)left * sizeof *kept);
+    return left;
+}
+
+/* Here and below, points are from the collider's centre. */
+static bool overlaps_flat(const Collider *collider, const Vec3 *p, double margin, Vec3 *point)
+{
+    Vec3 corners[MOST_CORNERS] = {p[0], p[1], p[2]};
+    bool is_box = collider->shape == SHAPE_BOX;
+    int count = is_box ? 3 : clip(corners, 3, spread3(collider->axes[1]), margin);
+    for (int side = 0; is_box && side < 6 && count > 0; ++side) {
+        count = clip(corners, count, scale(spread3(collider->axes[side / 2]), side % 2 * 2 - 1),
+                     collider->half_size[side / 2] + margin);
+    }
+    *point = zero3();
+    for (int k = 0; k < count; ++k) {
+        *point = add_scaled(*point, corners[k], 1.0 / count);
+    }
+    return count > 0;
+}
+
+/* The point of a triangle that is nearest to the origin. */
+static Vec3 weights_towards(const Vec3 *p)
+{
+    return nearest_weights(p[0], sub(p[1], p[0]), sub(p[2], p[0]));
+}
+
+/* The nearest point is nearest to an end of the axis, or to the whole of its line. Where a stretch
+ * is as near as can be to the line, either it is all beside the axis or it passes an end. */
+static bool overlaps_round(const Collider *collider, const Vec3 *p, double margin, Vec3 *point)
+{
+    Vec3 along = spread3(collider->axes[0]);
+    for (int end = -1; end <= 1; ++end) {
+        Vec3 seen[3];
+        for (int k = 0; k < 3; ++k) {
+            seen[k] = sub_scaled(p[k], along,
+                                 end == 0 ? dot3(p[k], along) : end * collider->half_size[0]);
+        }
+        *point = blend(p[0], p[1], p[2], weights_towards(seen));
+        if (collider_surface(collider, *point).gap < margin) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool triangle_overlaps(const Collider *collider, const Vec3 corners[3], double margin, Vec3 *point)
+{
+    bool is_round = collider->shape == SHAPE_CAPSULE;
+    if (!is_round && collider->shape != SHAPE_BOX && collider->shape != SHAPE_PLANE) {
+        return false;
+    }
+    Vec3 center = add(spread3(collider->center), spread3(collider->center_low));
+    const Vec3 p[3] = {sub(corners[0], center), sub(corners[1], center), sub(corners[2], center)};
+    /* The shape is convex, so it lies behind the plane that touches it nearest to a corner. */
+    Surface s = collider_surface(collider, p[0]);
+    if (s.gap + fmin(0, fmin(dot3(sub(p[1], p[0]), s.normal), dot3(sub(p[2], p[0]), s.normal))) >
+        2 * fabs(margin)) {
+        return false;
+    }
+    bool overlaps = (is_round ? overlaps_round : overlaps_flat)(collider, p, margin, point);
+    *point = add(*point, center);
+    return overlaps;
+}

@@ -1,0 +1,212 @@
+/* Adding a pin to a scene: turning its selection into a list of vertices, unless it grasps later.
+ */
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mesh/mesh.h"
+#include "model/model.h"
+#include "scene/cloth/placement.h"
+#include "scene/constraints/path.h"
+#include "scene/constraints/path_check.h"
+#include "scene/scene.h"
+
+static BaizeStatus select_listed(const SceneCloth *cloth, const BaizePinDef *pin, VertexSet *set,
+                                 BaizeError *error)
+{
+    if (pin->vertex_count == 0 || pin->vertices == NULL) {
+        return FAIL_KEY(error, "vertices", "vertices is empty, so the pin selects nothing");
+    }
+    for (uint32_t i = 0; i < pin->vertex_count; ++i) {
+        if (pin->vertices[i] >= cloth->vertex_count) {
+            char key[32];
+            (void)snprintf(key, sizeof key, "vertices.%u", i);
+            return FAIL_KEY(error, key,
+                            "%s is %u, which is out of range: cloth '%s' has vertices 0 to %u", key,
+                            pin->vertices[i], cloth->def.name, cloth->vertex_count - 1);
+        }
+    }
+    return vertex_set_add(set, pin->vertices, pin->vertex_count, error);
+}
+
+static BaizeStatus fail_unknown_group(const BaizeMesh *mesh, const char *name, BaizeError *error)
+{
+    char known[400] = "";
+    for (size_t i = 0; i < mesh->groups.count; ++i) {
+        size_t used = strlen(known);
+        if (used > sizeof known - 100) {
+            (void)snprintf(known + used, sizeof known - used, " and %zu more",
+                           mesh->groups.count - i);
+            break;
+        }
+        (void)snprintf(known + used, sizeof known - used, "%s'%.60s'", i > 0 ? ", " : "",
+                       mesh->groups.items[i].name);
+    }
+    return FAIL_KEY(error, "group", "group '%s' selects nothing: the mesh has %s%s", name,
+                    mesh->groups.count > 0 ? "only " : "no groups", known);
+}
+
+static BaizeStatus select_group(const SceneCloth *cloth, const char *name, VertexSet *set,
+                                BaizeError *error)
+{
+    if (name == NULL) {
+        return FAIL_KEY(error, "group", "group needs the name of a group of the mesh");
+    }
+    if (cloth->mesh == NULL) {
+        return FAIL_KEY(error, "group",
+                        "group selects nothing: a grid has no groups; use vertices, box or sphere");
+    }
+    const MeshGroup *group = mesh_find_group(cloth->mesh, name);
+    if (group == NULL) {
+        return fail_unknown_group(cloth->mesh, name, error);
+    }
+    if (group->vertices.count == 0) {
+        return FAIL_KEY(error, "group", "group '%s' selects nothing: it is empty", name);
+    }
+    return vertex_set_add(set, group->vertices.items, group->vertices.count, error);
+}
+
+/* How far outside a region a vertex may lie. A millionth of the cloth covers a mesh that was saved
+ * as float or with six decimals; the second term covers the rounding of a far translation. */
+static double rounding_slack(const SceneCloth *cloth)
+{
+    return 1e-6 * point_distance(cloth->low, cloth->high) +
+           4 * DBL_EPSILON * vector_length(cloth->low);
+}
+
+static BaizeStatus select_region(const SceneCloth *cloth, const BaizePinDef *pin, VertexSet *set,
+                                 BaizeError *error)
+{
+    Placement placement = placement_of(&cloth->def);
+    double slack = rounding_slack(cloth);
+    for (uint32_t vertex = 0; vertex < cloth->vertex_count; ++vertex) {
+        double position[3];
+        placement_vertex(&placement, vertex, position);
+        if (pin_region_holds(pin, position, slack)) {
+            TRY(ARRAY_PUSH(*set, vertex, error));
+        }
+    }
+    if (set->count > 0) {
+        return BAIZE_OK;
+    }
+    const char *key = pin->select == BAIZE_SELECT_SPHERE ? "sphere" : "box";
+    return FAIL_KEY(error, key,
+                    "%s selects nothing: it is in world space, where cloth '%s' spans [%g, %g, %g] "
+                    "to [%g, %g, %g]",
+                    key, cloth->def.name, cloth->low[0], cloth->low[1], cloth->low[2],
+                    cloth->high[0], cloth->high[1], cloth->high[2]);
+}
+
+static BaizeStatus select_vertices(const SceneCloth *cloth, const BaizePinDef *pin, VertexSet *set,
+                                   BaizeError *error)
+{
+    switch (pin->select) {
+    case BAIZE_SELECT_VERTICES:
+        return select_listed(cloth, pin, set, error);
+    case BAIZE_SELECT_BOX:
+    case BAIZE_SELECT_SPHERE:
+        return select_region(cloth, pin, set, error);
+    case BAIZE_SELECT_GROUP:
+        return select_group(cloth, pin->group, set, error);
+    }
+    return FAIL_KEY(error, "select", "select is %d, which is no BaizeSelection", (int)pin->select);
+}
+
+/* Takes only the selection's own fields, so that whatever the others held reaches neither the
+ * solver nor the scene's hash. The caller frees kept->vertices. */
+static BaizeStatus adopt_selection(const SceneCloth *cloth, const BaizePinDef *given,
+                                   BaizePinDef *kept, BaizeError *error)
+{
+    if (given->begin > 0 && given->select == BAIZE_SELECT_BOX) {
+        kept->select = given->select;
+        memcpy(kept->box_min, given->box_min, sizeof kept->box_min);
+        memcpy(kept->box_max, given->box_max, sizeof kept->box_max);
+        return BAIZE_OK;
+    }
+    if (given->begin > 0 && given->select == BAIZE_SELECT_SPHERE) {
+        kept->select = given->select;
+        memcpy(kept->center, given->center, sizeof kept->center);
+        kept->radius = given->radius;
+        return BAIZE_OK;
+    }
+    VertexSet set = {0};
+    BaizeStatus status = select_vertices(cloth, given, &set, error);
+    kept->select = BAIZE_SELECT_VERTICES;
+    kept->vertices = set.items;
+    kept->vertex_count = (uint32_t)set.count;
+    return status;
+}
+
+static bool may_hold_many(const SceneCloth *cloth, const BaizePinDef *pin)
+{
+    for (uint32_t i = 1; i < pin->vertex_count; ++i) {
+        if (scene_cloth_particle(cloth, pin->vertices[i]) !=
+            scene_cloth_particle(cloth, pin->vertices[0])) {
+            return true;
+        }
+    }
+    return pin->select != BAIZE_SELECT_VERTICES;
+}
+
+static BaizeStatus check_follow(const BaizeScene *scene, const BaizePinDef *pin, BaizeError *error)
+{
+    if (pin->collider >= scene->colliders.count) {
+        return FAIL_KEY(error, "follow", "follow is collider %u, but the scene has %zu",
+                        pin->collider, scene->colliders.count);
+    }
+    if (pin->path != NULL) {
+        return FAIL_KEY(error, "follow",
+                        "follow cannot go with a path; give the path to the collider");
+    }
+    if (is_soft(pin->softness)) {
+        return FAIL_KEY(error, "follow",
+                        "follow is for hard pins; leave out the frequency, stiffness and damping");
+    }
+    if (pin->begin > 0) {
+        return FAIL_KEY(error, "follow",
+                        "follow takes hold at the start, so it cannot go with a begin of %g s",
+                        pin->begin);
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus keep_pin(BaizeScene *scene, const BaizePinDef *given, BaizePinDef *pin,
+                            BaizeError *error)
+{
+    const SceneCloth *cloth = scene->cloths.items[given->cloth];
+    TRY(adopt_selection(cloth, given, pin, error));
+    BaizePathDef *path = NULL;
+    TRY(path_adopt(given->path, false, &path, error));
+    pin->path = path;
+    TRY(scene_keep_name(scene, &pin->name, error));
+    PathOwner owner = {"pin", scene->pins.count, pin->name, may_hold_many(cloth, pin)};
+    TRY(path_warn(path, owner, &scene->warnings, error));
+    return ARRAY_PUSH(scene->pins, *pin, error);
+}
+
+BaizeStatus baize_scene_add_pin(BaizeScene *scene, const BaizePinDef *def, BaizeError *error)
+{
+    BaizePinDef given = BAIZE_PIN_DEF_INIT;
+    TRY(scene_adopt(scene, &given, def, "BaizePinDef", error));
+    if (given.cloth >= scene->cloths.count) {
+        return FAIL_KEY(error, "cloth", "cloth is %u, but the scene has %zu; add the cloth first",
+                        given.cloth, scene->cloths.count);
+    }
+    TRY(pin_check(&given, error));
+    TRY(given.follows ? check_follow(scene, &given, error) : BAIZE_OK);
+    BaizePinDef pin = {.size = sizeof pin,
+                       .cloth = given.cloth,
+                       .name = given.name,
+                       .begin = given.begin,
+                       .end = given.end,
+                       .softness = given.softness,
+                       .follows = given.follows,
+                       .collider = given.follows ? given.collider : 0};
+    BaizeStatus status = keep_pin(scene, &given, &pin, error);
+    if (status != BAIZE_OK) {
+        free((void *)pin.vertices);
+        free((void *)pin.path);
+    }
+    return status;
+}

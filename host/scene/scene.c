@@ -1,0 +1,228 @@
+/* A scene's settings, its lifetime and what it tells its readers. */
+#include "scene/scene.h"
+
+#include <stdlib.h>
+
+#include "base/maths.h"
+#include "scene/colliders/mesh_collider.h"
+#include "scene/limits.h"
+
+static BaizeStatus check_settings(const BaizeSceneDef *def, BaizeError *error)
+{
+    TRY(scene_check_number(def->frames, (Range){0, SCENE_MAX_FRAMES, ""}, "frames", error));
+    TRY(scene_check_number(def->fps, RANGE_FPS, "fps", error));
+    TRY(scene_check_number(def->preroll, (Range){0, SCENE_MAX_FRAMES / def->fps, " s"}, "preroll",
+                           error));
+    TRY(scene_check_numbers(def->gravity, 3, RANGE_GRAVITY, "gravity", error));
+    TRY(scene_check_number(def->drag, (Range){0, 1e6, " per second"}, "drag", error));
+    if ((unsigned)def->until > BAIZE_UNTIL_REST) {
+        return FAIL_KEY(error, "until", "until is %d; use BAIZE_UNTIL_FRAMES or BAIZE_UNTIL_REST",
+                        (int)def->until);
+    }
+    TRY(scene_check_number(def->rest_speed, (Range){1e-9, 1e3, " m/s"}, "rest_speed", error));
+    if (def->substeps != BAIZE_SUBSTEPS_AUTO) {
+        TRY(scene_check_number(def->substeps, (Range){1, SCENE_MAX_SUBSTEPS, ", or auto"},
+                               "solver.substeps", error));
+    }
+    return scene_check_number(def->max_substeps, (Range){1, SCENE_MAX_SUBSTEPS, ""},
+                              "solver.max_substeps", error);
+}
+
+BaizeStatus baize_scene_create(const BaizeSceneDef *def, BaizeScene **scene, BaizeError *error)
+{
+    if (scene == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_scene_create: scene is NULL");
+    }
+    *scene = NULL;
+    BaizeSceneDef own = BAIZE_SCENE_DEF_INIT;
+    TRY(def_adopt(&own, def, "BaizeSceneDef", error));
+    TRY(check_settings(&own, error));
+    *scene = calloc(1, sizeof **scene);
+    if (*scene == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    (*scene)->def = own;
+    (*scene)->air = (BaizeAirDef)BAIZE_AIR_DEF_INIT;
+    (*scene)->air.density = 0;
+    (*scene)->camera = (BaizeCameraDef)BAIZE_CAMERA_DEF_INIT;
+    return BAIZE_OK;
+}
+
+void scene_cloth_free(SceneCloth *cloth)
+{
+    baize_mesh_destroy(cloth->mesh);
+    baize_mesh_destroy(cloth->coarse);
+    free(cloth->welds.lowest);
+    free(cloth->sewn_splits.items);
+    free(cloth);
+}
+
+uint32_t scene_cloth_particle(const SceneCloth *cloth, uint32_t vertex)
+{
+    return welded_vertex(cloth->welds, vertex);
+}
+
+void baize_scene_destroy(BaizeScene *scene)
+{
+    if (scene == NULL) {
+        return;
+    }
+    for (size_t i = 0; i < scene->cloths.count; ++i) {
+        scene_cloth_free(scene->cloths.items[i]);
+    }
+    for (size_t i = 0; i < scene->pins.count; ++i) {
+        free((void *)scene->pins.items[i].vertices);
+        free((void *)scene->pins.items[i].path);
+    }
+    for (size_t i = 0; i < scene->colliders.count; ++i) {
+        collider_free(&scene->colliders.items[i]);
+        free(scene->collider_welds.items[i].lowest);
+    }
+    for (size_t i = 0; i < scene->balls.count; ++i) {
+        free((void *)scene->balls.items[i].path);
+    }
+    free(scene->cloths.items);
+    free(scene->pins.items);
+    free(scene->colliders.items);
+    free(scene->collider_welds.items);
+    free(scene->balls.items);
+    for (size_t i = 0; i < scene->seams.count; ++i) {
+        free((void *)scene->seams.items[i].stitches);
+    }
+    free(scene->seams.items);
+    free(scene->springs.items);
+    free(scene->shots.items);
+    for (Subject subject = 0; subject < SUBJECT_COUNT; ++subject) {
+        free(scene->origins[subject].items);
+    }
+    text_list_free(&scene->names);
+    text_list_free(&scene->inputs);
+    text_list_free(&scene->warnings);
+    free(scene);
+}
+
+BaizeStatus scene_keep_name(BaizeScene *scene, const char **name, BaizeError *error)
+{
+    if (*name != NULL) {
+        TRY(text_list_add(&scene->names, error, "%s", *name));
+        *name = scene->names.items[scene->names.count - 1];
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus scene_adopt(const BaizeScene *scene, void *def, const void *given,
+                        const char *type_name, BaizeError *error)
+{
+    if (scene == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "cannot add a %s to a NULL scene", type_name);
+    }
+    return def_adopt(def, given, type_name, error);
+}
+
+BaizeStatus baize_scene_set_camera(BaizeScene *scene, const BaizeCameraDef *def, BaizeError *error)
+{
+    BaizeCameraDef camera = BAIZE_CAMERA_DEF_INIT;
+    TRY(scene_adopt(scene, &camera, def, "BaizeCameraDef", error));
+    TRY(scene_check_numbers(camera.position, 3, RANGE_COORDINATE, "position", error));
+    TRY(scene_check_numbers(camera.target, 3, RANGE_COORDINATE, "target", error));
+    TRY(scene_check_number(camera.fov, (Range){1, 150, " degrees"}, "fov", error));
+    if (camera.has_position && camera.has_target &&
+        point_distance(camera.position, camera.target) < SCENE_MIN_LENGTH) {
+        return FAIL_KEY(error, "target", "target is the camera's own position; move one of them");
+    }
+    scene->camera = camera;
+    return BAIZE_OK;
+}
+
+const BaizeCameraDef *baize_scene_camera(const BaizeScene *scene)
+{
+    return &scene->camera;
+}
+
+uint32_t baize_scene_cloth_count(const BaizeScene *scene)
+{
+    return (uint32_t)scene->cloths.count;
+}
+
+uint32_t baize_scene_pin_count(const BaizeScene *scene)
+{
+    return (uint32_t)scene->pins.count;
+}
+
+uint32_t baize_scene_collider_count(const BaizeScene *scene)
+{
+    return (uint32_t)scene->colliders.count;
+}
+
+uint32_t baize_scene_ball_count(const BaizeScene *scene)
+{
+    return (uint32_t)scene->balls.count;
+}
+
+uint32_t baize_scene_spring_count(const BaizeScene *scene)
+{
+    return (uint32_t)scene->springs.count;
+}
+
+const BaizeSceneDef *baize_scene_def(const BaizeScene *scene)
+{
+    return &scene->def;
+}
+
+const BaizeClothDef *baize_scene_cloth(const BaizeScene *scene, uint32_t index)
+{
+    return index < scene->cloths.count ? &scene->cloths.items[index]->def : NULL;
+}
+
+const BaizePinDef *baize_scene_pin(const BaizeScene *scene, uint32_t index)
+{
+    return index < scene->pins.count ? &scene->pins.items[index] : NULL;
+}
+
+const BaizeColliderDef *baize_scene_collider(const BaizeScene *scene, uint32_t index)
+{
+    return index < scene->colliders.count ? &scene->colliders.items[index] : NULL;
+}
+
+const BaizeBallDef *baize_scene_ball(const BaizeScene *scene, uint32_t index)
+{
+    return index < scene->balls.count ? &scene->balls.items[index] : NULL;
+}
+
+const BaizeSpringDef *baize_scene_spring(const BaizeScene *scene, uint32_t index)
+{
+    return index < scene->springs.count ? &scene->springs.items[index] : NULL;
+}
+
+uint32_t baize_scene_vertex_count(const BaizeScene *scene)
+{
+    return scene->vertex_count;
+}
+
+uint32_t baize_scene_cloth_first_vertex(const BaizeScene *scene, uint32_t cloth)
+{
+    return cloth < scene->cloths.count ? scene->cloths.items[cloth]->first_vertex
+                                       : scene->vertex_count;
+}
+
+uint32_t baize_scene_cloth_vertex_count(const BaizeScene *scene, uint32_t cloth)
+{
+    return cloth < scene->cloths.count ? scene->cloths.items[cloth]->vertex_count : 0;
+}
+
+uint32_t baize_scene_cloth_welded_vertex(const BaizeScene *scene, uint32_t cloth, uint32_t vertex)
+{
+    return vertex < baize_scene_cloth_vertex_count(scene, cloth)
+               ? scene_cloth_particle(scene->cloths.items[cloth], vertex)
+               : UINT32_MAX;
+}
+
+const char *baize_scene_input(const BaizeScene *scene, uint32_t index)
+{
+    return text_list_get(&scene->inputs, index);
+}
+
+const char *baize_scene_warning(const BaizeScene *scene, uint32_t index)
+{
+    return text_list_get(&scene->warnings, index);
+}

@@ -1,0 +1,228 @@
+/* Changing pins, paths and the weather between frames. */
+#include <stdlib.h>
+
+#include "mesh/vertex_set.h"
+#include "scene/constraints/path.h"
+#include "scene/limits.h"
+#include "sim/state/world.h"
+
+/* As the caller counts them, which with `lod` is not as the model does. */
+static uint32_t first_given_vertex(const Model *model, uint32_t cloth)
+{
+    return model->lod.details.count > 0 && cloth > 0 ? model->lod.cloth_ends.items[cloth - 1]
+                                                     : cloth_first_vertex(model, cloth);
+}
+
+static BaizeStatus check_selection(const BaizeWorld *world, const BaizePinDef *pin,
+                                   BaizeError *error)
+{
+    const Model *model = &world->model;
+    TRY(check_index("cloth", pin->cloth, model->plans.count, error));
+    if ((unsigned)pin->select >= BAIZE_SELECT_GROUP) {
+        return FAIL_KEY(error, "select",
+                        "a world keeps no groups; select by vertices, box or sphere");
+    }
+    if (pin->follows) {
+        return FAIL_KEY(error, "follow", "only a scene's own pins can follow a collider");
+    }
+    if (pin->select != BAIZE_SELECT_VERTICES) {
+        return BAIZE_OK;
+    }
+    if (pin->vertex_count == 0 || pin->vertices == NULL) {
+        return FAIL_KEY(error, "vertices", "vertices is empty, so the pin selects nothing");
+    }
+    uint32_t count =
+        first_given_vertex(model, pin->cloth + 1) - first_given_vertex(model, pin->cloth);
+    for (uint32_t k = 0; k < pin->vertex_count; ++k) {
+        if (pin->vertices[k] >= count) {
+            return FAIL_KEY(error, "vertices",
+                            "vertex %u is out of range: cloth '%s' has vertices 0 to %u",
+                            pin->vertices[k], model->plans.items[pin->cloth].name, count - 1);
+        }
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus select_stand_ins(const Model *model, const BaizePinDef *pin, VertexSet *set,
+                                    BaizeError *error)
+{
+    uint32_t *vertices = calloc(pin->vertex_count, sizeof *vertices);
+    if (vertices == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    for (uint32_t k = 0; k < pin->vertex_count; ++k) {
+        vertices[k] =
+            lod_stand_in(&model->lod, first_given_vertex(model, pin->cloth) + pin->vertices[k]) -
+            cloth_first_vertex(model, pin->cloth);
+    }
+    BaizeStatus status = vertex_set_add(set, vertices, pin->vertex_count, error);
+    free(vertices);
+    return status;
+}
+
+BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t *pin,
+                                BaizeError *error)
+{
+    TRY(world_require_frame_end(world, error));
+    BaizePinDef own = BAIZE_PIN_DEF_INIT;
+    TRY(def_adopt(&own, def, "BaizePinDef", error));
+    TRY(check_selection(world, &own, error));
+    TRY(pin_check(&own, error));
+    int scene = world->model.plans.items[own.cloth].ints.scene;
+    double rate = world->model.clocks.items[scene].rate;
+    if (ticks_of(own.end, rate) <= scene_now(world, scene)) {
+        return FAIL_KEY(
+            error, "end",
+            "end is %g s, and the world is at %g s; times count from the start of the run", own.end,
+            scene_now(world, scene) / rate);
+    }
+    BaizePathDef *path = NULL;
+    TRY(path_adopt(own.path, false, &path, error));
+    VertexSet set = {0};
+    BaizeStatus status = own.select == BAIZE_SELECT_VERTICES
+                             ? select_stand_ins(&world->model, &own, &set, error)
+                             : BAIZE_OK;
+    own.path = path;
+    own.vertices = set.items;
+    own.vertex_count = (uint32_t)set.count;
+    if (status == BAIZE_OK) {
+        status = rig_add_pin(world, &own, own.cloth, error);
+    }
+    free(path);
+    free(set.items);
+    TRY(status);
+    if (pin != NULL) {
+        *pin = world->rig.pin_count - 1;
+    }
+    TRY(step_disturb(world, (size_t)scene, error));
+    return rig_update(world, error);
+}
+
+BaizeStatus baize_world_release_pin(BaizeWorld *world, uint32_t pin, BaizeError *error)
+{
+    TRY(world_require_frame_end(world, error));
+    TRY(check_index("pin", pin, world->info.pin_count, error));
+    Driver *driver = rig_find(&world->rig, BAIZE_DRIVEN_PIN, pin);
+    TRY(step_disturb(world, (size_t)driver->scene, error));
+    driver->life.end = -1;
+    driver->has_selected = true;
+    return rig_update(world, error);
+}
+
+/* `path` has been adopted. */
+static BaizeStatus change_path(BaizeWorld *world, Driver *driver, const BaizePathDef *path,
+                               BaizeError *error)
+{
+    double now = scene_now(world, driver->scene);
+    if (driver->kind == BAIZE_DRIVEN_PIN && driver->life.end <= now) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "pin %s has let go for good; add a new one",
+                    driver->name);
+    }
+    if (driver->pin.follows) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "pin %s follows a collider; move that, or let the pin go", driver->name);
+    }
+    TRY(driver->kind == BAIZE_DRIVEN_PIN ? step_disturb(world, (size_t)driver->scene, error)
+                                         : BAIZE_OK);
+    Course course;
+    BaizeStatus status = course_create(path, driver->course.rate, &course, error);
+    if (status != BAIZE_OK) {
+        course_free(&course);
+        return status;
+    }
+    /* Only then is there more to do than to send the device the path. */
+    bool may_let_go =
+        driver->kind == BAIZE_DRIVEN_BALL || course.spells.count + driver->course.spells.count > 0;
+    driver_change_course(driver, course, now);
+    if (driver->kind == BAIZE_DRIVEN_BALL) {
+        driver->life.end = path != NULL ? HUGE_VAL : -1;
+    }
+    return may_let_go ? rig_update(world, error) : rig_upload(world, error);
+}
+
+BaizeStatus baize_world_set_path(BaizeWorld *world, BaizeDriven kind, uint32_t index,
+                                 const BaizePathDef *path, BaizeError *error)
+{
+    static const char *const names[] = {"pin", "collider", "ball"};
+    TRY(world_require_frame_end(world, error));
+    const uint32_t counts[] = {world->info.pin_count, world->info.collider_count,
+                               world->info.ball_count};
+    if ((unsigned)kind > BAIZE_DRIVEN_BALL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "kind is %d, which is no BaizeDriven",
+                    (int)kind);
+    }
+    TRY(check_index(names[kind], index, counts[kind], error));
+    BaizePathDef *own = NULL;
+    TRY(path_adopt(path, kind == BAIZE_DRIVEN_COLLIDER, &own, error));
+    Driver *driver = rig_find(&world->rig, kind, index);
+    BaizeStatus status = BAIZE_OK;
+    if (driver != NULL) {
+        status = change_path(world, driver, own, error);
+    } else if (own != NULL) {
+        status = rig_add_solid(world, kind, index, own, error);
+        status = status == BAIZE_OK ? rig_update(world, error) : status;
+    }
+    free(own);
+    return status;
+}
+
+BaizeStatus baize_world_move_pin(BaizeWorld *world, uint32_t pin, const double position[3],
+                                 BaizeError *error)
+{
+    TRY(world_require_frame_end(world, error));
+    TRY(check_index("pin", pin, world->info.pin_count, error));
+    REQUIRE(position, error);
+    TRY(scene_check_numbers(position, 3, RANGE_COORDINATE, "position", error));
+    Driver *driver = rig_find(&world->rig, BAIZE_DRIVEN_PIN, pin);
+    if (!driver->is_holding) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "pin %s holds nothing now", driver->name);
+    }
+    double now = scene_now(world, driver->scene);
+    Vec3 way = sub(spread3(position), driver_motion(driver, now).at.high);
+    BaizeHermiteDef line = BAIZE_HERMITE_DEF_INIT;
+    line.begin = now / driver->course.rate;
+    line.end = (now + world->model.clocks.items[driver->scene].substeps) / driver->course.rate;
+    line.sx0[1] = line.sx1[1] = 1;
+    vector_put(line.dx0, way);
+    vector_put(line.x1, way);
+    vector_put(line.dx1, way);
+    return change_path(world, driver, &(BaizePathDef){.hermite_count = 1, .hermite = &line}, error);
+}
+
+BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene, const double gravity[3],
+                                    BaizeError *error)
+{
+    TRY(world_require_frame_end(world, error));
+    TRY(check_index("scene", scene, world->model.clocks.count, error));
+    REQUIRE(gravity, error);
+    TRY(scene_check_numbers(gravity, 3, RANGE_GRAVITY, "gravity", error));
+    vector_put(world->rig.weather.items[scene].gravity, spread3(gravity));
+    TRY(step_disturb(world, scene, error));
+    TRY(world_wake_balls(world, scene, error));
+    return rig_upload(world, error);
+}
+
+BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double wind[3],
+                                 BaizeError *error)
+{
+    TRY(world_require_frame_end(world, error));
+    TRY(check_index("scene", scene, world->model.clocks.count, error));
+    REQUIRE(wind, error);
+    TRY(scene_check_numbers(wind, 3, RANGE_VELOCITY, "wind", error));
+    if (!world->model.clocks.items[scene].has_air) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "the scene has no air for a wind to blow; give it 'air: {}', or call "
+                    "baize_scene_set_air");
+    }
+    double top = world->model.clocks.items[scene].top_wind;
+    if (top > 0 && length_of(spread3(wind)) > top) {
+        TRY(text_list_add(&world->model.warnings, error,
+                          "a wind over %.3g m/s pushes less than it should: the substeps were "
+                          "chosen for a gentler one (solver.substeps)",
+                          top));
+        text_list_drop_repeat(&world->model.warnings);
+    }
+    vector_put(world->rig.weather.items[scene].wind, spread3(wind));
+    TRY(step_disturb(world, scene, error));
+    return rig_upload(world, error);
+}

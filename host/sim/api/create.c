@@ -1,0 +1,200 @@
+/* Making and destroying a world. */
+#include "sim/state/world.h"
+
+#include <stdlib.h>
+
+#include "base/system.h"
+
+/* Before anything large is allocated, so that a hopeless scene fails at once. */
+static BaizeStatus check_fit(const Backend *backend, ModelSize size, BaizeError *error)
+{
+    uint64_t host_bytes = size.host_bytes + (backend->shares_host_memory ? size.buffer_bytes : 0);
+    const struct {
+        const char *place;
+        const char *what;
+        uint64_t needed;
+        uint64_t limit;
+    } limits[] = {
+        {backend->device, "of memory", size.buffer_bytes, backend->memory_bytes},
+        {backend->device, "in one buffer", size.largest_buffer_bytes, backend->max_buffer_bytes},
+        {"this machine", "of memory to set up", host_bytes, system_memory_bytes()},
+    };
+    for (size_t i = 0; i < COUNT_OF(limits); ++i) {
+        if (limits[i].needed > limits[i].limit) {
+            return FAIL(error, BAIZE_OUT_OF_MEMORY,
+                        "the cloth is too big for %s: %llu particles need %s %s, and it allows %s",
+                        limits[i].place, (unsigned long long)size.vertices,
+                        text_bytes(limits[i].needed).text, limits[i].what,
+                        text_bytes(limits[i].limit).text);
+        }
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus upload_model(BaizeWorld *world, BaizeError *error)
+{
+    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        BufferData data = model_take_buffer(&world->model, buffer);
+        BaizeStatus status = world_refill(world, buffer, data.records, data.count, error);
+        free(data.records);
+        TRY(status);
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus build(BaizeWorld *world, const BaizeScene *const *scenes, uint32_t count,
+                         const BaizeWorldDef *def, BaizeError *error)
+{
+    const Backend *backend = world->backend;
+    TRY(model_build(scenes, count, &backend->machine, def, &world->model, error));
+    const Model *model = &world->model;
+    world->info = (BaizeWorldInfo){.backend = backend->kind,
+                                   .device = backend->device,
+                                   .driver = backend->driver,
+                                   .layout = backend->layout,
+                                   .threads = backend->threads,
+                                   .vertex_count = (uint32_t)(model->lod.details.count > 0
+                                                                  ? model->lod.details.count
+                                                                  : model->vertex_slots.count),
+                                   .particle_count = (uint32_t)model->vertex_slots.count,
+                                   .display_count = (uint32_t)model->shown.count,
+                                   .ball_count = (uint32_t)model->balls.count,
+                                   .collider_count = (uint32_t)model->colliders.count,
+                                   .spring_count = model->spring_count,
+                                   .substep_bytes = (uint64_t)model->substep_bytes,
+                                   .substep_flops = (uint64_t)model->substep_flops,
+                                   .substeps = model->substeps,
+                                   .substeps_reason = model->substeps_reason};
+    for (size_t s = 0; s < model->clocks.count; ++s) {
+        world->info.least_substeps =
+            (uint32_t)fmax(world->info.least_substeps, model->clocks.items[s].least_substeps);
+    }
+    bool may_repeat = model->keeps_events || model->patch_count + model->bed_plans.count +
+                                                     model->gauged.count +
+                                                     (model->levels.count - model->clocks.count) >
+                                                 0;
+    TRY(ARRAY_GROW(world->trials, model->clocks.count, error));
+    TRY(sleep_create(world, error));
+    TRY(upload_model(world, error));
+    TRY(step_clear_filter(world, error));
+    TRY(couples_create(world, error));
+    TRY(may_repeat ? snapshot_create_start(world, error) : BAIZE_OK);
+    TRY(step_plan(world, error));
+    TRY(events_reset(world, error));
+    TRY(rig_create(world, scenes, error));
+    TRY(crossings_count_start(world, error));
+    world->setup_warnings = world->model.warnings.count;
+    return preroll_begin(world, def->defers_preroll, error);
+}
+
+static BaizeStatus build_coarser(BaizeWorld *world, const BaizeScene *const *scenes, uint32_t count,
+                                 const BaizeWorldDef *def, BaizeError *error)
+{
+    BaizeScene **coarse = calloc(count, sizeof(BaizeScene *));
+    if (coarse == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    BaizeStatus status = BAIZE_OK;
+    for (uint32_t s = 0; status == BAIZE_OK && s < count; ++s) {
+        status = lod_scene_create(scenes[s], &world->model.lod, &coarse[s], error);
+    }
+    if (status == BAIZE_OK && world->model.lod.is_used) {
+        status = build(world, (const BaizeScene *const *)coarse, count, def, error);
+    } else if (status == BAIZE_OK) {
+        lod_free(&world->model.lod);
+        status = build(world, scenes, count, def, error);
+    }
+    for (uint32_t s = 0; s < count; ++s) {
+        lod_scene_free(coarse[s]);
+    }
+    free(coarse);
+    return status;
+}
+
+static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, uint32_t count,
+                          const BaizeWorldDef *given, BaizeError *error)
+{
+    BaizeWorldDef def = BAIZE_WORLD_DEF_INIT;
+    TRY(def_adopt(&def, given, "BaizeWorldDef", error));
+    TRY(backend_create(&def, &world->backend, error));
+    const Backend *backend = world->backend;
+    TRY(check_fit(backend, model_size(scenes, count, backend->machine.real_bytes), error));
+    bool may_have_lod = false;
+    for (uint32_t s = 0; s < count; ++s) {
+        identity_add(&world->identity, scenes[s]);
+        may_have_lod = may_have_lod || scene_may_have_lod(scenes[s]);
+    }
+    return (may_have_lod ? build_coarser : build)(world, scenes, count, &def, error);
+}
+
+BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t count,
+                                     const BaizeWorldDef *def, BaizeWorld **world,
+                                     BaizeError *error)
+{
+    REQUIRE(world, error);
+    *world = NULL;
+    REQUIRE(scenes, error);
+    if (count == 0) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "a world needs at least one scene");
+    }
+    for (uint32_t s = 0; s < count; ++s) {
+        const BaizeScene *scene = scenes[s];
+        REQUIRE(scene, error);
+    }
+    BaizeWorld *made = calloc(1, sizeof *made);
+    if (made == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    BaizeStatus status = set_up(made, scenes, count, def, error);
+    if (status != BAIZE_OK) {
+        baize_world_destroy(made);
+        return status;
+    }
+    *world = made;
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_world_create(const BaizeScene *scene, const BaizeWorldDef *def,
+                               BaizeWorld **world, BaizeError *error)
+{
+    return baize_world_create_batch(&scene, 1, def, world, error);
+}
+
+void baize_world_destroy(BaizeWorld *world)
+{
+    if (world != NULL) {
+        backend_destroy(world->backend);
+        model_free(&world->model);
+        rig_free(&world->rig);
+        sleep_free(&world->sleep);
+        events_free(&world->log);
+        baize_snapshot_destroy(world->start);
+        free(world->watch.positions.items);
+        free(world->forces.items);
+        free(world->substep.items);
+        free(world->trials.items);
+        free(world->vectors.items);
+        free(world->hand.offsets);
+        free(world);
+    }
+}
+
+const BaizeWorldInfo *baize_world_info(const BaizeWorld *world)
+{
+    return &world->info;
+}
+
+const char *baize_world_warning(const BaizeWorld *world, uint32_t index)
+{
+    return text_list_get(&world->model.warnings, index);
+}
+
+const BaizeKernelTime *baize_world_kernel_time(const BaizeWorld *world, uint32_t index)
+{
+    for (size_t k = 0; k < KERNEL_COUNT; ++k) {
+        if (world->times[k].launches > 0 && index-- == 0) {
+            return &world->times[k];
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,119 @@
+/* Holding and dragging a patch of cloth. */
+#include <stdlib.h>
+
+#include "baize/display.h"
+#include "base/maths.h"
+#include "sim/state/world.h"
+
+/* Welded vertices share a slot. */
+static bool is_held(const Held *held, size_t count, int slot)
+{
+    while (count > 0 && held[count - 1].slot != slot) {
+        --count;
+    }
+    return count > 0;
+}
+
+/* Lists the free vertices of the same cloth that are within `radius`, or as many as a hand holds.
+ * Returns false if there are more. */
+static bool select_patch(BaizeWorld *world, const void *inverse_masses, uint32_t vertex,
+                         double radius, Held *held)
+{
+    const Model *model = &world->model;
+    size_t cloth = 0;
+    while (model->cloth_ends.items[cloth] <= vertex) {
+        ++cloth;
+    }
+    const double *center = world->vectors.items + 3 * (size_t)vertex;
+    world->hand.count = 0;
+    world->hand.cloth = cloth;
+    for (size_t v = cloth_first_vertex(model, cloth); v < model->cloth_ends.items[cloth]; ++v) {
+        const double *position = world->vectors.items + 3 * v;
+        int slot = model->vertex_slots.items[v];
+        if ((v != vertex && !(point_distance(center, position) < radius)) ||
+            backend_real(world->backend, inverse_masses, (size_t)slot) <= 0 ||
+            is_held(held, world->hand.count, slot)) {
+            continue;
+        }
+        if (world->hand.count == MAX_HELD) {
+            return false;
+        }
+        for (int axis = 0; axis < 3; ++axis) {
+            world->hand.offsets[world->hand.count][axis] = position[axis] - center[axis];
+        }
+        held[world->hand.count++] = (Held){(int)cloth, slot};
+    }
+    return true;
+}
+
+static BaizeStatus take_hold(BaizeWorld *world, uint32_t vertex, double radius, Held *held,
+                             BaizeError *error)
+{
+    Backend *backend = world->backend;
+    TRY(sleep_thaw(world, error));
+    TRY(world_read_into_vectors(world, error));
+    void *inverse_masses = NULL;
+    TRY(backend->ops->map(backend, BUFFER_inverse_mass, ACCESS_READ, &inverse_masses, error));
+    while (!select_patch(world, inverse_masses, vertex, radius, held)) {
+        radius = radius > 1e-9 ? 0.7 * radius : 0;
+    }
+    TRY(backend->ops->unmap(backend, BUFFER_inverse_mass, inverse_masses, error));
+    for (size_t i = world->hand.count; i < MAX_HELD; ++i) {
+        held[i] = (Held){0, -1};
+    }
+    TRY(backend_write(backend, BUFFER_held, held, MAX_HELD, error));
+    TRY(baize_world_drag(world, world->vectors.items + 3 * (size_t)vertex, error));
+    Pass *pass = world_pass(world, KERNEL_drag_held);
+    TRY(backend->ops->prepare(backend, pass, error));
+    pass->tasks = (int)(world->hand.count + HELD_PER_TASK - 1) / HELD_PER_TASK;
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_world_grab(BaizeWorld *world, uint32_t vertex, double radius, BaizeError *error)
+{
+    TRY(world_require_display(world, error));
+    if (vertex >= world->info.vertex_count || !(radius >= 0 && radius < 1e9)) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "cannot hold vertex %u of %u with a radius of %g m", vertex,
+                    world->info.vertex_count, radius);
+    }
+    baize_world_release(world);
+    if (world->hand.offsets == NULL) {
+        world->hand.offsets = malloc(MAX_HELD * sizeof *world->hand.offsets);
+    }
+    Held *held = malloc(MAX_HELD * sizeof *held);
+    BaizeStatus status =
+        held != NULL && world->hand.offsets != NULL
+            ? take_hold(world, lod_stand_in(&world->model.lod, vertex), radius, held, error)
+            : FAIL_MEMORY(error);
+    free(held);
+    return status;
+}
+
+BaizeStatus baize_world_drag(BaizeWorld *world, const double target[3], BaizeError *error)
+{
+    TRY(world_require_display(world, error));
+    REQUIRE(target, error);
+    if (!(vector_length(target) < 1e9)) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "the target is not a finite point");
+    }
+    size_t count = 3 * world->hand.count;
+    double *targets = malloc((count + 1) * sizeof *targets);
+    if (targets == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < count; ++i) {
+        targets[i] = target[i % 3] + world->hand.offsets[i / 3][i % 3];
+    }
+    BaizeStatus status = backend_write(world->backend, BUFFER_held_targets, targets, count, error);
+    free(targets);
+    return status;
+}
+
+void baize_world_release(BaizeWorld *world)
+{
+    if (world != NULL) {
+        world->hand.count = 0;
+        world_pass(world, KERNEL_drag_held)->tasks = 0;
+    }
+}

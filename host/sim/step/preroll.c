@@ -1,0 +1,53 @@
+/* The frames before frame 0. They are made like any other, but kernels get a negative frame, at
+ * which paths, caches and gusts stand still. Balls stand too, and nothing can move them. */
+#include "sim/state/world.h"
+
+bool preroll_skips(const BaizeWorld *world, KernelId kernel)
+{
+    ProgramId program = KERNEL_INFO[kernel].program;
+    return world->info.preroll_frames > 0 &&
+           (program == PROGRAM_ball_system || program == PROGRAM_ball_islands);
+}
+
+static BaizeStatus write_balls(BaizeWorld *world, bool are_still, BaizeError *error)
+{
+    static const Loan loans[] = {{BUFFER_balls, ACCESS_CHANGE},
+                                 {BUFFER_ball_travel, ACCESS_CHANGE}};
+    void *data[COUNT_OF(loans)];
+    TRY(backend_borrow(world->backend, loans, COUNT_OF(loans), data, error));
+    for (size_t b = 0; b < world->model.first_balls.count; ++b) {
+        Ball ball = world->model.first_balls.items[b];
+        if (are_still) {
+            vector_put(ball.move, zero3());
+            vector_put(ball.roll, zero3());
+        }
+        world_set_record(world, BUFFER_balls, data[0], b, &ball);
+    }
+    for (size_t s = 0; s < world->model.clocks.count; ++s) {
+        ((unsigned *)data[1])[s] = are_still ? 0 : ANY_TRAVEL;
+    }
+    return backend_give_back(world->backend, loans, COUNT_OF(loans), data, BAIZE_OK, error);
+}
+
+BaizeStatus preroll_begin(BaizeWorld *world, bool defers, BaizeError *error)
+{
+    world->info.preroll_frames = world->model.preroll;
+    if (world->info.preroll_frames == 0) {
+        return BAIZE_OK;
+    }
+    TRY(write_balls(world, true, error));
+    TRY(rig_upload(world, error));
+    while (!defers && world->info.preroll_frames > 0) {
+        TRY(baize_world_step(world, error));
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus preroll_end(BaizeWorld *world, BaizeError *error)
+{
+    world->info.preroll_frames = 0;
+    TRY(write_balls(world, false, error));
+    TRY(rescale_new_balls(world, 0, error));
+    TRY(backend_write(world->backend, BUFFER_ball_sums, NULL, 0, error));
+    return rig_upload(world, error);
+}

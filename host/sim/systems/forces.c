@@ -1,0 +1,48 @@
+/* The forces on colliders and pins, frame by frame. */
+#include "sim/state/world.h"
+
+BaizeStatus forces_collect(BaizeWorld *world, bool keeping, BaizeError *error)
+{
+    if (world->forces.count == 0) {
+        return BAIZE_OK;
+    }
+    void *data = NULL;
+    TRY(world->backend->ops->map(world->backend, BUFFER_force_sums, ACCESS_CHANGE, &data, error));
+    ForceSum *sums = data;
+    for (size_t i = 0; i < world->forces.count; ++i) {
+        for (int axis = 0; axis < 3; ++axis) {
+            const unsigned *words = sums[i].force[axis];
+            double units = (double)(int64_t)((uint64_t)words[1] << 32 | words[0]);
+            world->forces.items[i].xyz[axis] = keeping ? units * FORCE_UNIT : 0;
+        }
+        sums[i] = (ForceSum){0};
+    }
+    return world->backend->ops->unmap(world->backend, BUFFER_force_sums, data, error);
+}
+
+static BaizeStatus read_force(const BaizeWorld *world, size_t sum, double force[3],
+                              BaizeError *error)
+{
+    REQUIRE(force, error);
+    if (!world->model.measures_forces) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "the world was made without `forces`");
+    }
+    memcpy(force, world->forces.items[sum].xyz, sizeof world->forces.items[sum].xyz);
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_world_read_pin_force(BaizeWorld *world, uint32_t pin, double force[3],
+                                       BaizeError *error)
+{
+    REQUIRE(world, error);
+    TRY(check_index("pin", pin, world->info.pin_count, error));
+    return read_force(world, (size_t)world->info.collider_count + pin, force, error);
+}
+
+BaizeStatus baize_world_read_collider_force(BaizeWorld *world, uint32_t collider, double force[3],
+                                            BaizeError *error)
+{
+    REQUIRE(world, error);
+    TRY(check_index("collider", collider, world->info.collider_count, error));
+    return read_force(world, collider, force, error);
+}

@@ -1,0 +1,249 @@
+/* Freezing the beds that sleep, and leaving out the tasks that have only those. The tasks that are
+ * left follow the model's own in their buffers. */
+#include <stdlib.h>
+
+#include "sim/state/world.h"
+
+BaizeStatus sleep_create(BaizeWorld *world, BaizeError *error)
+{
+    const Model *model = &world->model;
+    Sleep *sleep = &world->sleep;
+    if (model->beds.count == 0) {
+        return BAIZE_OK;
+    }
+    TRY(ARRAY_APPEND(sleep->chunks, model->chunks, error));
+    TRY(ARRAY_APPEND(sleep->windows, model->windows, error));
+    TRY(ARRAY_APPEND(sleep->tiles, model->tiles, error));
+    TRY(ARRAY_APPEND(sleep->tile_slots, model->tile_slots, error));
+    TRY(ARRAY_APPEND(sleep->beds, model->beds, error));
+    TRY(ARRAY_APPEND(sleep->quilts, model->quilts, error));
+    return ARRAY_GROW(sleep->left_out, model->beds.count, error);
+}
+
+void sleep_free(Sleep *sleep)
+{
+    free(sleep->passes.items);
+    free(sleep->chunks.items);
+    free(sleep->windows.items);
+    free(sleep->tiles.items);
+    free(sleep->tile_slots.items);
+    free(sleep->beds.items);
+    free(sleep->quilts.items);
+    free(sleep->left_out.items);
+}
+
+static bool are_left_out(const BaizeWorld *world, int first_bed, int last_bed)
+{
+    while (first_bed <= last_bed && world->sleep.left_out.items[first_bed]) {
+        ++first_bed;
+    }
+    return first_bed > last_bed;
+}
+
+/* A grid's slots go along whole rows of blocks. */
+static bool slots_sleep(const BaizeWorld *world, int cloth, int first, int count)
+{
+    const ClothPlan *plan = &world->model.plans.items[cloth];
+    int last = first + count - 1;
+    if (plan->ints.columns > 0) {
+        int across = GRID_BLOCKS(plan->ints.columns);
+        first -= (first - plan->ints.first_slot) % across;
+        last += across - 1 - (last - plan->ints.first_slot) % across;
+    }
+    return plan->bed_count > 0 &&
+           are_left_out(world, bed_of_slot(plan, first), bed_of_slot(plan, last));
+}
+
+static bool window_sleeps(const BaizeWorld *world, Window window)
+{
+    const ClothPlan *plan = &world->model.plans.items[window.cloth];
+    bool sleeps = plan->bed_count > 0;
+    for (int y = window.y; sleeps && y < window.y + window.height; ++y) {
+        int first =
+            plan->ints.first_slot + GRID_SLOT(GRID_BLOCKS(plan->ints.columns), window.x, y, 0);
+        sleeps = are_left_out(world, bed_of_slot(plan, first),
+                              bed_of_slot(plan, first + window.width - 1));
+    }
+    return sleeps;
+}
+
+static bool tile_sleeps(const BaizeWorld *world, Tile tile)
+{
+    if (tile.in_order) {
+        return slots_sleep(world, tile.cloth, tile.first, tile.count);
+    }
+    bool sleeps = true;
+    for (int i = 0; sleeps && i < tile.count; ++i) {
+        sleeps = slots_sleep(world, tile.cloth, world->sleep.tile_slots.items[tile.first + i], 1);
+    }
+    return sleeps;
+}
+
+static bool cloth_sleeps(const BaizeWorld *world, int cloth)
+{
+    const ClothPlan *plan = &world->model.plans.items[cloth];
+    return plan->bed_count > 0 &&
+           are_left_out(world, plan->first_bed, plan->first_bed + plan->bed_count - 1);
+}
+
+static bool scene_sleeps(const BaizeWorld *world, int scene)
+{
+    const Model *model = &world->model;
+    const SceneClock *clock = &model->clocks.items[scene];
+    int end = clock->bed_end;
+    while (end > clock->first_bed &&
+           model->bed_plans.items[end - 1].cloth >= (int)model->plans.count) {
+        --end; /* a hull's */
+    }
+    return end > clock->first_bed && are_left_out(world, clock->first_bed, end - 1);
+}
+
+static int scene_of(const Model *model, int cloth)
+{
+    size_t plans = model->plans.count;
+    return (size_t)cloth < plans ? model->plans.items[cloth].ints.scene
+                                 : model->hulls.items[(size_t)cloth - plans].scene;
+}
+
+/* Contact stops only when a whole scene sleeps. Clearances from balls always run down. */
+static bool chunk_sleeps(const BaizeWorld *world, KernelId kernel, Chunk chunk)
+{
+    const Model *model = &world->model;
+    bool sleeps = true;
+    switch (kernel) {
+    case KERNEL_collide_and_advance: {
+        const SceneClock *clock = &model->clocks.items[scene_of(model, chunk.cloth)];
+        return clock->ball_end == clock->first_ball &&
+               slots_sleep(world, chunk.cloth, chunk.first, chunk.count);
+    }
+    case KERNEL_predict:
+    case KERNEL_tether:
+        return slots_sleep(world, chunk.cloth, chunk.first, chunk.count);
+    case KERNEL_linearize_mesh: /* A seam reads the other side's iterates. */
+    case KERNEL_filter_mesh:
+    case KERNEL_pack_particles:
+    case KERNEL_trace_particles:
+    case KERNEL_add_presses:
+    case KERNEL_add_relaxations:
+        return scene_sleeps(world, scene_of(model, chunk.cloth));
+    case KERNEL_press_couples:
+    case KERNEL_relax_contacts:
+        for (int s = 0; sleeps && s < (int)model->clocks.count; ++s) {
+            sleeps = world->sleep.quilts.items[s].patch_count == 0 || scene_sleeps(world, s);
+        }
+        return sleeps;
+    default:
+        return KERNEL_INFO[kernel].program == PROGRAM_collision_detection
+                   ? scene_sleeps(world, chunk.cloth)
+                   : cloth_sleeps(world, chunk.cloth);
+    }
+}
+
+/* Appends those of a pass's tasks that have work to do, and gives the pass those. */
+static BaizeStatus pick_tasks(BaizeWorld *world, Pass whole, Pass *pass, BaizeError *error)
+{
+    Sleep *sleep = &world->sleep;
+    BufferId buffer = cloth_tasks_of(whole.kernel);
+    const size_t *count = buffer == BUFFER_tiles     ? &sleep->tiles.count
+                          : buffer == BUFFER_windows ? &sleep->windows.count
+                                                     : &sleep->chunks.count;
+    pass->first_task = (int)*count;
+    for (int task = whole.first_task; task < whole.first_task + whole.tasks; ++task) {
+        if (buffer == BUFFER_tiles) {
+            Tile tile = sleep->tiles.items[task];
+            TRY(tile_sleeps(world, tile) ? BAIZE_OK : ARRAY_PUSH(sleep->tiles, tile, error));
+        } else if (buffer == BUFFER_windows) {
+            Window window = sleep->windows.items[task];
+            TRY(window_sleeps(world, window) ? BAIZE_OK
+                                             : ARRAY_PUSH(sleep->windows, window, error));
+        } else {
+            Chunk chunk = sleep->chunks.items[task];
+            TRY(chunk_sleeps(world, whole.kernel, chunk) ? BAIZE_OK
+                                                         : ARRAY_PUSH(sleep->chunks, chunk, error));
+        }
+    }
+    int tasks = (int)*count - pass->first_task;
+    world->info.launches += (uint32_t)((tasks > 0) - (pass->tasks > 0));
+    pass->tasks = tasks;
+    return BAIZE_OK;
+}
+
+/* press_couples goes through the lists of all scenes. */
+static BaizeStatus empty_sleeping_lists(BaizeWorld *world, BaizeError *error)
+{
+    void *lists = NULL;
+    TRY(world->backend->ops->map(world->backend, BUFFER_patch_lists, ACCESS_CHANGE, &lists, error));
+    for (int s = 0; s < (int)world->sleep.quilts.count; ++s) {
+        Quilt quilt = world->sleep.quilts.items[s];
+        for (int p = scene_sleeps(world, s) ? 0 : quilt.patch_count; p < quilt.patch_count; ++p) {
+            ((PatchList *)lists)[quilt.first_patch + p].count = 0;
+        }
+    }
+    return world->backend->ops->unmap(world->backend, BUFFER_patch_lists, lists, error);
+}
+
+static BaizeStatus append_and_upload(BaizeWorld *world, BaizeError *error)
+{
+    Sleep *sleep = &world->sleep;
+    for (size_t p = 0; p < sleep->passes.count; ++p) {
+        Pass whole = sleep->passes.items[p];
+        TRY(cloth_tasks_of(whole.kernel) != BUFFER_COUNT
+                ? pick_tasks(world, whole, &world->substep.items[p], error)
+                : BAIZE_OK);
+    }
+    sleep->frozen_beds = 0;
+    for (size_t b = 0; b < sleep->left_out.count; ++b) {
+        Bed bed = sleep->beds.items[b];
+        TRY(sleep->left_out.items[b] ? ARRAY_PUSH(sleep->beds, bed, error) : BAIZE_OK);
+        sleep->frozen_beds += sleep->left_out.items[b];
+    }
+    TRY(world_refill(world, BUFFER_chunks, sleep->chunks.items, sleep->chunks.count, error));
+    TRY(world_refill(world, BUFFER_windows, sleep->windows.items, sleep->windows.count, error));
+    TRY(world_refill(world, BUFFER_tiles, sleep->tiles.items, sleep->tiles.count, error));
+    TRY(world_refill(world, BUFFER_beds, sleep->beds.items, sleep->beds.count, error));
+    return world->model.patch_count > 0 ? empty_sleeping_lists(world, error) : BAIZE_OK;
+}
+
+static BaizeStatus replan(BaizeWorld *world, BaizeError *error)
+{
+    Sleep *sleep = &world->sleep;
+    TRY(sleep->passes.count == 0 ? ARRAY_APPEND(sleep->passes, world->substep, error) : BAIZE_OK);
+    const size_t counts[] = {sleep->chunks.count, sleep->windows.count, sleep->tiles.count};
+    BaizeStatus status = append_and_upload(world, error);
+    sleep->chunks.count = counts[0];
+    sleep->windows.count = counts[1];
+    sleep->tiles.count = counts[2];
+    sleep->beds.count = sleep->left_out.count;
+    return status;
+}
+
+static BaizeStatus launch_on_frozen(BaizeWorld *world, KernelId kernel, BaizeError *error)
+{
+    const Pass pass = {kernel, (int)world->sleep.beds.count, world->sleep.frozen_beds, GPU_ITEMS, 0,
+                       0};
+    return pass.tasks > 0 ? world_launch_apart(world, &pass, error) : BAIZE_OK;
+}
+
+BaizeStatus sleep_freeze(BaizeWorld *world, BaizeError *error)
+{
+    Sleep *sleep = &world->sleep;
+    if (sleep->is_frozen || sleep->beds.count == 0) {
+        return BAIZE_OK;
+    }
+    bool has_changed = false;
+    for (size_t b = 0; b < sleep->beds.count; ++b) {
+        bool sleeps = bed_sleeps(world, (int)b);
+        has_changed = has_changed || sleeps != sleep->left_out.items[b];
+        sleep->left_out.items[b] = sleeps;
+    }
+    TRY(has_changed ? replan(world, error) : BAIZE_OK);
+    sleep->is_frozen = true;
+    return launch_on_frozen(world, KERNEL_freeze_beds, error);
+}
+
+BaizeStatus sleep_thaw(BaizeWorld *world, BaizeError *error)
+{
+    bool is_frozen = world->sleep.is_frozen;
+    world->sleep.is_frozen = false;
+    return is_frozen ? launch_on_frozen(world, KERNEL_thaw_beds, error) : BAIZE_OK;
+}

@@ -1,0 +1,77 @@
+/* A ball's state, and the sums that cloth leaves for it. Ball kernels have one lane. */
+#pragma once
+
+#include "kernels/buffers.h"
+#include "kernels/math/fixed_point_sum.h"
+#include "kernels/math/rotation.h"
+
+/* m r^2 / I of a solid ball: an impulse along its surface changes `roll` this many times as much as
+ * it changes `move`. */
+#define ROLL_GAIN REAL(2.5)
+#define ROLL_SHARE REAL(0.2857142857142857) /* 1 / (1 + ROLL_GAIN) */
+
+INLINE Point ball_point(GLOBAL const Ball *ball)
+{
+    return point(spread3(ball->position), spread3(ball->low));
+}
+
+/* Whether a game has to wait for it. */
+INLINE bool is_busy(GLOBAL const Ball *ball)
+{
+    return ball->pocket == IN_PLAY && ball->calm < 1;
+}
+
+INLINE void add_to(GLOBAL Real *xyz, Vec3 v)
+{
+    store3(xyz, 1, add(spread3(xyz), v));
+}
+
+/* The move of the point on a ball's surface that lies in direction `outward`. */
+INLINE Vec3 surface_move(GLOBAL const Ball *ball, Vec3 move, Vec3 outward)
+{
+    return add(move, cross3(spread3(ball->roll), outward));
+}
+
+/* What friction at that point does to `roll`, given what it does to `move`. */
+INLINE Vec3 roll_change(Vec3 outward, Vec3 friction)
+{
+    return scale(cross3(outward, friction), ROLL_GAIN);
+}
+
+/* What gravity will add to a ball's move in this substep. */
+INLINE Vec3 ball_fall(const Buffers *buffers, int scene, int ball)
+{
+    return buffers->ball_bodies[ball].inverse_mass > 0
+               ? spread3(buffers->scene_reals[scene].gravity)
+               : zero3();
+}
+
+INLINE void sum_add3(GLOBAL unsigned (*words)[2], Vec3 v)
+{
+    sum_add(words[0], sum_bits(v.x));
+    sum_add(words[1], sum_bits(v.y));
+    sum_add(words[2], sum_bits(v.z));
+}
+
+INLINE Vec3 sum_take3(GLOBAL unsigned (*words)[2])
+{
+    return vec3(sum_take(words[0]), sum_take(words[1]), sum_take(words[2]));
+}
+
+INLINE void raise_flags(GLOBAL BallSums *sums, unsigned flags)
+{
+    if ((ATOMIC_READ(&sums->flags) & flags) != flags) {
+        ATOMIC_OR(&sums->flags, flags);
+    }
+}
+
+/* Rounded down, so it is still a number that a float holds. */
+INLINE unsigned depth_units(Real depth)
+{
+    return (unsigned)(int)least(depth * REAL(0x1p32), (Real)DEEPEST_TOUCH);
+}
+
+INLINE Real depth_of(unsigned units)
+{
+    return (Real)(int)units * REAL(0x1p-32);
+}

@@ -1,0 +1,103 @@
+/* How a ball moves between impacts, in closed form: it flies, or it slides, rolls and stops on the
+ * bed of a table. Time is the share of a substep. */
+#pragma once
+
+#include "kernels/balls/ball.h"
+#include "kernels/colliders/shapes.h"
+
+/* What slows a ball on the bed, each as a change of its move or its roll in a whole substep. */
+typedef struct Drag {
+    Real sliding;
+    Real rolling;
+    Real spinning;
+} Drag;
+
+typedef struct Flight {
+    Vec3 step; /* how far it has gone */
+    Vec3 move;
+    Vec3 roll;
+    Vec3 turned; /* its roll, summed over the time */
+} Flight;
+
+INLINE Real length3(Vec3 v)
+{
+    return root(dot3(v, v));
+}
+
+/* How the lowest point of a ball moves over the bed. */
+INLINE Vec3 bed_slip(Vec3 move, Vec3 roll)
+{
+    return settle3(vec3(move.x + roll.z, 0, move.z - roll.x));
+}
+
+/* Goes on for a time in which move and roll change evenly to these. */
+INLINE Flight flight_on(Flight flight, Vec3 move, Vec3 roll, Real time)
+{
+    Flight after = {add_scaled(flight.step, add(flight.move, move), REAL(0.5) * time),
+                    settle3(move), settle3(roll),
+                    add_scaled(flight.turned, add(flight.roll, roll), REAL(0.5) * time)};
+    return after;
+}
+
+/* The share of something that a steady rate takes in *time. If it takes all, *time is cut short. */
+INLINE Real share_taken(Real size, Real rate, Real *time)
+{
+    if (size > rate * *time) {
+        return rate * *time * inverse(size);
+    }
+    *time = size > 0 ? least(size * inverse(rate), *time) : 0;
+    return 1;
+}
+
+/* Slip keeps its direction while it shrinks, and rolling resistance starts only once it is gone. */
+INLINE Flight coast_on_bed(Flight flight, Drag drag, Real time)
+{
+    Real spin = flight.roll.y;
+    Vec3 stop = scale(bed_slip(flight.move, flight.roll), -ROLL_SHARE);
+    Real sliding = time;
+    Real share = share_taken(length3(stop), drag.sliding, &sliding);
+    Vec3 change = scale(stop, share);
+    flight = flight_on(flight, add(flight.move, change),
+                       add(flight.roll, roll_change(vec3(0, -1, 0), change)), sliding);
+    if (share == 1) {
+        Real rolling = time - sliding;
+        Vec3 move =
+            scale(flight.move, 1 - share_taken(length3(flight.move), drag.rolling, &rolling));
+        flight = flight_on(flight, move, vec3(move.z, spin, -move.x), rolling);
+    }
+    Real spinning = time;
+    flight.roll.y = settle(spin * (1 - share_taken(magnitude(spin), drag.spinning, &spinning)));
+    flight.turned.y = (spin + flight.roll.y) * (REAL(0.5) * spinning);
+    return flight;
+}
+
+/* Of a ball on the bed. Anything slower than `still` counts as none. */
+INLINE int bed_motion(Vec3 move, Vec3 roll, Real still)
+{
+    return length_bound(bed_slip(move, roll)) > still ? MOTION_SLIDING
+           : length_bound(move) > still               ? MOTION_ROLLING
+           : magnitude(roll.y) > 2 * still            ? MOTION_SPINNING
+                                                      : MOTION_REST;
+}
+
+/* `turn` is along the axis, and as long as the angle. */
+INLINE void turn_ball(GLOBAL Ball *ball, Vec3 turn)
+{
+    /* As a quaternion it is (axis tan(angle / 2), 1), up to its length. */
+    int halvings = 0;
+    for (; dot3(turn, turn) > REAL(0.04) && halvings < 30; ++halvings) {
+        turn = scale(turn, REAL(0.5));
+    }
+    Real x = dot3(turn, turn);
+    Quaternion by = quaternion(
+        settle3(
+            scale(turn, fused(x, fused(x, REAL(0.004166666666666667), REAL(0.041666666666666664)),
+                              REAL(0.5)))),
+        1);
+    for (; halvings > 0; --halvings) {
+        by = normalised(followed_by(by, by));
+    }
+    Quaternion turned = normalised(followed_by(quaternion_at(ball->orientation), by));
+    store3(ball->orientation, 1, turned.v);
+    ball->orientation[3] = turned.w;
+}

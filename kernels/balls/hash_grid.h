@@ -1,0 +1,152 @@
+/* The grid in which the balls of a crowd find each other.
+ *
+ * A ball's extent is its radius and as far as it is likely to go in the substep. The grid has
+ * levels, each with cells twice as wide as the last, and a ball is in the finest that its extent
+ * fits. It looks only at its own level and coarser ones, so a few large or fast balls cost little.
+ * Cells are hashed, and the order of a cell's balls is left to chance: lists are sorted before any
+ * use. */
+#pragma once
+
+#include "kernels/balls/ball_system.h"
+
+#define GRID_LEVELS 30
+
+INLINE Real cell_width(const Game *game, int level)
+{
+    return game->reals->finest_cell * (Real)(1 << level);
+}
+
+INLINE int cell_of(Real coordinate, Real per_metre)
+{
+    Real cells = clamped(coordinate * per_metre, REAL(1e9));
+    int whole = (int)cells;
+    return (Real)whole > cells ? whole - 1 : whole;
+}
+
+/* Cells in a row stay side by side, which is kind to caches. */
+INLINE GLOBAL int *cell_head(const Game *game, int level, int x, int y, int z)
+{
+    unsigned hash =
+        ((unsigned)y * 0x9E3779B1U ^ (unsigned)z * 0x85EBCA77U) + (unsigned)level * 0xC2B2AE3DU;
+    return game->buffers->cell_heads + game->ints.first_cell +
+           (((hash ^ hash >> 15) + (unsigned)x) & (unsigned)(game->ints.cell_count - 1));
+}
+
+/* Empties a ball's share of the cells. */
+INLINE void clear_cells(const Game *game, int i)
+{
+    for (int cell = i - game->ints.first_ball; cell < game->ints.cell_count;
+         cell += game->ints.ball_count) {
+        game->buffers->cell_heads[game->ints.first_cell + cell] = NO_BALL;
+    }
+}
+
+/* In the finest level whose cells are this wide, whose bit it sets in `levels`. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the atomics write it
+INLINE void put_in_cell(const Game *game, int i, Real width, GLOBAL unsigned *levels)
+{
+    int level = 0;
+    while (level < GRID_LEVELS - 1 && width > cell_width(game, level)) {
+        ++level;
+    }
+    GLOBAL SpotLinks *links = game->buffers->spot_links + i;
+    links->level = level;
+    for (int axis = 0; axis < 3; ++axis) {
+        links->cell[axis] =
+            cell_of(game->buffers->balls[i].position[axis], inverse(cell_width(game, level)));
+    }
+    links->next =
+        ATOMIC_SWAP(cell_head(game, level, links->cell[0], links->cell[1], links->cell[2]), i);
+    if ((ATOMIC_READ(levels) >> level & 1) == 0) {
+        ATOMIC_OR(levels, 1U << level);
+    }
+}
+
+/* Other cells have the same hash. */
+INLINE bool is_in_cell(const Game *game, int i, int level, const int *cell)
+{
+    GLOBAL const SpotLinks *links = game->buffers->spot_links + i;
+    return links->level == level && links->cell[0] == cell[0] && links->cell[1] == cell[1] &&
+           links->cell[2] == cell[2];
+}
+
+/* The body of a kernel that visits a run of a crowd's balls. */
+#define CROWD_TASK(visit)                                                                          \
+    Chunk chunk = buffers->chunks[work.task];                                                      \
+    if (is_idle(buffers, work, chunk.cloth)) {                                                     \
+        return;                                                                                    \
+    }                                                                                              \
+    Game game = game_of(buffers, work, chunk.cloth);                                               \
+    FOR_LANES (i, chunk.count) {                                                                   \
+        visit(&game, chunk.first + i);                                                             \
+    }
+
+/* Keeps the list in order, and its lowest if it is full. */
+INLINE void list_neighbour(GLOBAL int *list, int ball)
+{
+    for (int k = 0; k < NEIGHBOURS && ball != NO_BALL; ++k) {
+        int held = list[k];
+        if (held == NO_BALL || held > ball) {
+            list[k] = ball;
+            ball = held;
+        }
+    }
+}
+
+INLINE void search_cell(const Game *game, int i, int after, int level, const int *cell)
+{
+    GLOBAL const Spot *spots = game->buffers->spots;
+    GLOBAL const SpotLinks *links = game->buffers->spot_links;
+    for (int j = *cell_head(game, level, cell[0], cell[1], cell[2]); j != NO_BALL;
+         j = links[j].next) {
+        Real range = spots[i].extent + spots[j].extent;
+        if (is_in_cell(game, j, level, cell) && j > after && (level > links[i].level || j > i) &&
+            square(sub(spread3(spots[j].center), spread3(spots[i].center))) < range * range) {
+            list_neighbour(game->buffers->neighbours + NEIGHBOURS * i, j);
+        }
+    }
+}
+
+/* Lists the first of a ball's neighbours whose numbers are over `after`. Each pair is listed once,
+ * by the ball at the finer level, or else by the one with the lower number. */
+SHARED void find_neighbours(const Game *game, int i, int after)
+{
+    GLOBAL const Spot *spot = game->buffers->spots + i;
+    for (int k = 0; k < NEIGHBOURS; ++k) {
+        game->buffers->neighbours[NEIGHBOURS * i + k] = NO_BALL;
+    }
+    unsigned levels = game->buffers->plays[game->scene].levels;
+    for (int level = game->buffers->spot_links[i].level; levels >> level != 0; ++level) {
+        if ((levels >> level & 1) == 0) {
+            continue;
+        }
+        Real width = cell_width(game, level);
+        Real per_metre = inverse(width);
+        Real range = least(spot->extent, width) + REAL(0.5) * width;
+        int low[3];
+        int sizes[3];
+        for (int axis = 0; axis < 3; ++axis) {
+            low[axis] = cell_of(spot->center[axis] - range, per_metre);
+            sizes[axis] = cell_of(spot->center[axis] + range, per_metre) - low[axis] + 1;
+        }
+        for (int row = 0; row < sizes[1] * sizes[2]; ++row) {
+            int cell[3] = {low[0], low[1] + row % sizes[1], low[2] + row / sizes[1]};
+            for (; cell[0] < low[0] + sizes[0]; ++cell[0]) {
+                search_cell(game, i, after, level, cell);
+            }
+        }
+    }
+}
+
+/* Goes through a ball's neighbours: `last` is the one before, or NO_BALL, and *place starts at 0. A
+ * ball with more than its list holds finds the rest as it goes. */
+INLINE int next_neighbour(const Game *game, int i, int last, int *place)
+{
+    GLOBAL BallLinks *links = game->buffers->ball_links + i;
+    if (*place == NEIGHBOURS || (*place == 0 && links->has_more != 0)) {
+        find_neighbours(game, i, last);
+        links->has_more = 1;
+        *place = 0;
+    }
+    return game->buffers->neighbours[NEIGHBOURS * i + (*place)++];
+}

@@ -1,0 +1,116 @@
+/* Going through the balls of an island, and through what each may meet. */
+#pragma once
+
+#include "kernels/balls/hash_grid.h"
+#include "kernels/balls/time_of_impact.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): declares i
+#define FOR_ISLAND(i, game)                                                                        \
+    for (int i = (game)->island; i != NO_BALL; i = (game)->buffers->ball_links[i].next)
+// NOLINTEND(bugprone-macro-parentheses)
+
+INLINE bool is_crowd(const Game *game)
+{
+    return game->ints.cell_count > 0;
+}
+
+INLINE bool may_meet(const Game *game, int i, int j)
+{
+    const Buffers *buffers = game->buffers;
+    Real range = (buffers->ball_bodies[i].radius + buffers->ball_bodies[j].radius) * REAL(1.001) +
+                 (buffers->ball_work[i].reach + buffers->ball_work[j].reach) +
+                 game->reals->bounce_floor;
+    return square(offset_from(ball_point(buffers->balls + i), ball_point(buffers->balls + j))) <
+               range * range &&
+           buffers->balls[i].is_parked + buffers->balls[j].is_parked == 0 &&
+           buffers->ball_bodies[i].inverse_mass + buffers->ball_bodies[j].inverse_mass > 0;
+}
+
+/* The first part of the table or collider from `partner` on that is near enough to meet. */
+INLINE int next_fixture(const Game *game, int i, int partner, bool lasting)
+{
+    GLOBAL const Ball *ball = game->buffers->balls + i;
+    if (partner < PARTNER_COLLIDER && is_on_table(game, i)) {
+        if (partner == PARTNER_BED && !lasting && game->buffers->ball_work[i].is_on_bed == 0) {
+            return partner;
+        }
+        GLOBAL const Table *table = game->table;
+        Vec3 p = spread3(ball->position);
+        Real reach =
+            game->buffers->ball_bodies[i].radius * REAL(1.001) + game->buffers->ball_work[i].reach;
+        bool is_clear = magnitude(p.x) + reach < table->clear_size[0] &&
+                        magnitude(p.z) + reach < table->clear_size[1];
+        for (; partner < PARTNER_COLLIDER && !is_clear; ++partner) {
+            int pocket = partner - PARTNER_POCKET;
+            if (is_edge(partner) ? is_near_edge(table, partner - PARTNER_EDGE, p, reach)
+                                 : is_pocket(partner) && !lasting &&
+                                       length_bound(level(sub(p, on_bed(table->pockets[pocket])))) <
+                                           REAL(1.5) * (table->pocket_radii[pocket] + reach)) {
+                return partner;
+            }
+        }
+    }
+    partner = partner > PARTNER_COLLIDER ? partner : PARTNER_COLLIDER;
+    bool can_yield = game->buffers->ball_bodies[i].inverse_mass > 0 && ball->is_parked == 0;
+    return can_yield && partner < PARTNER_COLLIDER + game->ints.collider_count ? partner
+                                                                               : PARTNER_NONE;
+}
+
+/* Goes through what a ball may meet, where it or that has changed since round `since`: the balls
+ * that it lists, and then what is fixed, so that nothing pushes it into that. */
+SHARED int next_partner(const Game *game, int i, int last, int *place, int since, bool lasting)
+{
+    GLOBAL const BallLinks *links = game->buffers->ball_links;
+    bool is_stale = links[i].changed >= since;
+    if (!is_ball(last)) {
+        return next_fixture(game, i, last + 1, lasting);
+    }
+    int end = game->ints.first_ball + game->ints.ball_count;
+    for (;;) {
+        last = is_crowd(game)    ? next_neighbour(game, i, last, place)
+               : last == NO_BALL ? i + 1
+                                 : last + 1;
+        if (last == NO_BALL || last == end) {
+            return is_stale ? next_fixture(game, i, PARTNER_BED, lasting) : PARTNER_NONE;
+        }
+        if ((is_stale || links[last].changed >= since) && may_meet(game, i, last)) {
+            return last;
+        }
+    }
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): declares partner
+#define FOR_PARTNERS(partner, game, i, since, lasting)                                             \
+    for (int place = 0, partner = NO_BALL;                                                         \
+         (partner = next_partner(game, i, partner, &place, since, lasting)) != PARTNER_NONE;)
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* Sorts a list of balls by merging runs of 1, 2, 4, ... Returns its first. */
+INLINE int sort_island(GLOBAL BallLinks *links, int first)
+{
+    for (int run = 1, merges = 2; merges > 1; run *= 2) {
+        int left = first;
+        int tail = NO_BALL;
+        for (merges = 0; left != NO_BALL; ++merges) {
+            int right = left;
+            int lefts = 0;
+            for (; lefts < run && right != NO_BALL; ++lefts) {
+                right = links[right].next;
+            }
+            for (int rights = run; lefts > 0 || (rights > 0 && right != NO_BALL);) {
+                bool takes_left = lefts > 0 && (rights == 0 || right == NO_BALL || left < right);
+                int taken = takes_left ? left : right;
+                left = takes_left ? links[taken].next : left;
+                right = takes_left ? right : links[taken].next;
+                lefts -= takes_left ? 1 : 0;
+                rights -= takes_left ? 0 : 1;
+                first = tail == NO_BALL ? taken : first;
+                links[tail == NO_BALL ? taken : tail].next = taken;
+                tail = taken;
+            }
+            left = right;
+        }
+        links[tail].next = NO_BALL;
+    }
+    return first;
+}

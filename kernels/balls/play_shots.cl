@@ -1,0 +1,68 @@
+/* Plays each scene's shots when they are due, and notes when its balls have stopped. */
+#include "kernels/balls/cue.h"
+#include "kernels/balls/events.h"
+
+INLINE void play_shot(const Buffers *buffers, Work work, int scene, int number)
+{
+    SceneInts ints = buffers->scene_ints[scene];
+    int index = buffers->shots[ints.first_shot + number].ball;
+    GLOBAL Ball *ball = buffers->balls + index;
+    Happening happening = {EVENT_SKIP, index, number, ints.first_ball - 1, 0, 0};
+    if (ball->motion != MOTION_POCKETED && buffers->ball_bodies[index].inverse_mass > 0) {
+        happening.kind = strike(buffers->cues + ints.first_shot + number,
+                                buffers->scene_reals[scene].ticks, ball)
+                             ? EVENT_MISCUE
+                             : EVENT_STRIKE;
+        happening.speed = length3(spread3(ball->move));
+        ball->calm = 0;
+        buffers->plays[scene].is_moving = 1;
+        buffers->plays[scene].was_moving = 1;
+        buffers->ball_travel[scene] = ANY_TRAVEL;
+    }
+    log_event(buffers, work, scene, happening);
+}
+
+INLINE bool is_due(Shot shot, Work work, Real ticks, bool is_moving)
+{
+    return shot.frame < 0
+               ? !is_moving
+               : work.frame > shot.frame ||
+                     (work.frame == shot.frame && (Real)work.substep * ticks >= (Real)shot.tick);
+}
+
+KERNEL(play_shots)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    FOR_LANES (i, chunk.count) {
+        int scene = chunk.first + i;
+        if (is_idle(buffers, work, scene)) {
+            continue;
+        }
+        SceneInts ints = buffers->scene_ints[scene];
+        GLOBAL Play *play = buffers->plays + scene;
+        while (play->shots_played < ints.shot_count &&
+               is_due(buffers->shots[ints.first_shot + play->shots_played], work,
+                      buffers->scene_reals[scene].ticks, play->is_moving != 0)) {
+            play_shot(buffers, work, scene, play->shots_played++);
+        }
+        play->is_moving = 0;
+    }
+}
+
+KERNEL(note_rest)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    FOR_LANES (i, chunk.count) {
+        int scene = chunk.first + i;
+        GLOBAL Play *play = buffers->plays + scene;
+        if (is_idle(buffers, work, scene)) {
+            continue;
+        }
+        if (play->was_moving != 0 && play->is_moving == 0) {
+            SceneInts ints = buffers->scene_ints[scene];
+            Happening happening = {EVENT_REST, -1, -1, ints.first_ball + ints.ball_count, 1, 0};
+            log_event(buffers, work, scene, happening);
+        }
+        play->was_moving = play->is_moving;
+    }
+}

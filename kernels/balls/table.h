@@ -1,0 +1,104 @@
+/* A pool table, as a ball meets it. Each part is convex, and its gap is the distance to it. */
+#pragma once
+
+#include "kernels/colliders/shapes.h"
+
+/* A nose any higher on a small ball would press it into the bed, not send it back. */
+#define HIGHEST_NOSE REAL(1.4)
+
+INLINE Vec3 on_bed(GLOBAL const Real *xz)
+{
+    return vec3(xz[0], 0, xz[1]);
+}
+
+INLINE Vec3 level(Vec3 v)
+{
+    return vec3(v.x, 0, v.z);
+}
+
+/* Edge 3 k + 1 is the nose of cushion k, and those beside it are its facings. */
+INLINE GLOBAL const Real *edge_end(GLOBAL const Table *table, int edge, int end)
+{
+    return table->cushions[edge / 3][edge % 3 + end];
+}
+
+/* Whether the square of this half side about p reaches the box round an edge. */
+INLINE bool is_near_edge(GLOBAL const Table *table, int edge, Vec3 p, Real reach)
+{
+    Vec3 a = sub(on_bed(edge_end(table, edge, 0)), p);
+    Vec3 b = sub(on_bed(edge_end(table, edge, 1)), p);
+    return least(a.x, b.x) < reach && most(a.x, b.x) > -reach && least(a.z, b.z) < reach &&
+           most(a.z, b.z) > -reach;
+}
+
+/* An edge is a line at the nose's height, so the normal tilts as in Han's model. It is brought
+ * forward by as much as that would let the ball in: one on the bed touches it a radius away. */
+INLINE Surface edge_surface(GLOBAL const Table *table, int edge, Vec3 p, Real radius, bool *at_end)
+{
+    Vec3 from = on_bed(edge_end(table, edge, 0));
+    Vec3 way = sub(on_bed(edge_end(table, edge, 1)), from);
+    Vec3 away = level(sub(p, from));
+    Real along = dot3(away, way) * inverse(square(way));
+    *at_end = along <= 0 || along >= 1;
+    /* Taken across the edge, so that rounding along it cannot tilt the normal. */
+    Vec3 across = scale(vec3(-way.z, 0, way.x), inverse_root(square(way)));
+    away = *at_end ? level(sub(p, on_bed(edge_end(table, edge, along > 0 ? 1 : 0))))
+                   : scale(across, dot3(away, across));
+
+    Real height = least(table->nose_height, HIGHEST_NOSE * radius);
+    Real forward = radius - root(height * (2 * radius - height));
+    away = scale(away, most(1 - forward * inverse_root(square(away)), 0));
+    return sphere_surface(settle3(vec3(away.x, p.y - height, away.z)), radius, vec3(0, 1, 0));
+}
+
+/* A pocket takes a ball whose centre is over its hole, unless it is high enough to fly on. */
+INLINE Surface pocket_surface(GLOBAL const Table *table, int pocket, Vec3 p, Real radius)
+{
+    Vec3 away = level(sub(p, on_bed(table->pockets[pocket])));
+    away = scale(away, most(1 - table->pocket_radii[pocket] * inverse_root(square(away)), 0));
+    away.y = most(p.y - (radius + REAL(0.5) * table->nose_height), 0);
+    return sphere_surface(settle3(away), 0, vec3(0, 1, 0));
+}
+
+INLINE bool is_between_jaws(GLOBAL const Table *table, int pocket, Vec3 p)
+{
+    Vec3 hole = on_bed(table->pockets[pocket]);
+    Vec3 away = level(sub(p, hole));
+    Real radius = table->pocket_radii[pocket];
+    GLOBAL const Real(*before)[2] = table->cushions[(pocket + POCKETS - 1) % POCKETS];
+    GLOBAL const Real(*after)[2] = table->cushions[pocket];
+    Vec3 left = on_bed(before[2]);
+    Vec3 right = on_bed(after[1]);
+    Vec3 inward = sub(scale(add(left, right), REAL(0.5)), hole);
+    Real depth = dot3(away, inward);
+    return square(away) < radius * radius ||
+           (depth > 0 && depth < REAL(1.01) * square(inward) &&
+            cross3(sub(on_bed(before[3]), left), sub(p, left)).y < 0 &&
+            cross3(sub(on_bed(after[0]), right), sub(p, right)).y > 0);
+}
+
+/* Whether a point is over where a ball can be in play. */
+INLINE bool is_over_bed(GLOBAL const Table *table, Vec3 p)
+{
+    bool is_over = magnitude(p.x) <= table->half_size[0] && magnitude(p.z) <= table->half_size[1];
+    for (int pocket = 0; pocket < POCKETS && !is_over; ++pocket) {
+        is_over = is_between_jaws(table, pocket, p);
+    }
+    return is_over;
+}
+
+/* Between balls that slip by this move. */
+INLINE Real ball_friction(GLOBAL const Table *table, Real slip)
+{
+    /* e^-x - 1, from a 64th of x */
+    Real x = least(slip * table->ball_friction[2], 20) * REAL(0.015625);
+    Real less =
+        -x * fused(x,
+                   fused(x, fused(x, REAL(-0.041666666666666664), REAL(0.16666666666666666)),
+                         REAL(-0.5)),
+                   1);
+    for (int k = 0; k < 6; ++k) {
+        less *= 2 + less;
+    }
+    return fused(table->ball_friction[1], 1 + less, table->ball_friction[0]);
+}

@@ -1,0 +1,121 @@
+/* Projects a grid's rigid springs, one after another. */
+#include "kernels/cloth/spring.h"
+#include "kernels/cloth/window.h"
+
+/* A pin has made its move already, and has an inverse mass of PIN_GIVE. That is too little to
+ * change anything, but its move then adds up the impulses on it, at no cost. */
+typedef struct Mover {
+    Vec3 move;
+    Lane inverse_mass;
+} Mover;
+
+/* `span` is before their moves. */
+INLINE void spring_project(Mover *a, Mover *b, Vec3 span, Lane rest_squared, bool rope)
+{
+    span = add(span, sub(b->move, a->move));
+    Lane share = spring_projection(span, a->inverse_mass + b->inverse_mass, rest_squared, rope);
+    a->move = add_scaled(a->move, span, share * a->inverse_mass);
+    b->move = sub_scaled(b->move, span, share * b->inverse_mass);
+}
+
+/* A particle's Mover is in the four fields at view->rest. */
+INLINE void project_quad(const View *view, Stage stage, int which, int block, bool diagonals,
+                         bool sides)
+{
+    Quad quad = quad_at(view, stage, which, block);
+    const ClothReals *material = &view->brief.material;
+    bool ropes = material->longest > 1;
+    Mover at[4];
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        at[k].move = load3_local(view->rest + quad.index[k], view->field);
+        at[k].inverse_mass = load_local(view->rest + 3 * view->field + quad.index[k]);
+    }
+    if (diagonals) {
+        Lane rest_squared = spread(material->cell[2] * material->cell[2]);
+        spring_project(&at[0], &at[3], quad_span(view, &quad, 0, 3), rest_squared, ropes);
+        spring_project(&at[1], &at[2], quad_span(view, &quad, 1, 2), rest_squared, ropes);
+    }
+    if (sides) {
+        Real cells_squared =
+            (Real)(stage.form == CELL ? 1 : 4) * material->longest * material->longest;
+        Lane across = spread(material->cell[0] * material->cell[0] * cells_squared);
+        Lane down = spread(material->cell[1] * material->cell[1] * cells_squared);
+        spring_project(&at[0], &at[1], quad_span(view, &quad, 0, 1), across, ropes);
+        spring_project(&at[2], &at[3], quad_span(view, &quad, 2, 3), across, ropes);
+        spring_project(&at[0], &at[2], quad_span(view, &quad, 0, 2), down, ropes);
+        spring_project(&at[1], &at[3], quad_span(view, &quad, 1, 3), down, ropes);
+    }
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        store3_local(view->rest + quad.index[k], view->field, at[k].move);
+    }
+}
+
+INLINE void load_movers_of(const Buffers *buffers, Work work, const View *view)
+{
+    bool starts = view->brief.cloth.starter == STARTER_PROJECT;
+    Prediction prediction = view->brief.prediction;
+    GLOBAL const Real *moves = starts ? buffers->move : buffers->next;
+    FOR_RUNS (run, view, BLOCK_PLACES, 0) {
+        Vec3 offset = load_offset(buffers, work, view, run);
+        Mover mover = {load3(moves + run.slot, work.stride),
+                       load(buffers->inverse_mass + run.slot)};
+        if (starts) {
+            mover.move =
+                predicted(buffers, work, &prediction, run.slot, mover.move, mover.inverse_mass);
+        }
+        Mask pinned = mover.inverse_mass == 0;
+        if (any_lane(pinned)) {
+            offset = choose3(pinned, add(offset, mover.move), offset);
+            mover.move = choose3(pinned, zero3(), mover.move);
+            mover.inverse_mass = choose(pinned, spread(PIN_GIVE), mover.inverse_mass);
+        }
+        store3_local(view->offsets + run.local_index, view->field, offset);
+        store3_local(view->rest + run.local_index, view->field, mover.move);
+        store_local(view->rest + 3 * view->field + run.local_index, mover.inverse_mass);
+    }
+}
+
+INLINE void store_movers_of(const Buffers *buffers, Work work, const View *view)
+{
+    GLOBAL Real *moves = sprung_move(buffers, view->brief.cloth);
+    FOR_RUNS (run, view, BLOCK_PLACES, PROJECT_HALO) {
+        Vec3 move = load3_local(view->rest + run.local_index, view->field);
+        Mask pinned = load_local(view->rest + 3 * view->field + run.local_index) == PIN_GIVE;
+        if (any_lane(pinned)) {
+            note_forces_if_pinned(buffers, view->brief.cloth.scene, counting_from(run.slot),
+                                  run.count, choose(pinned, spread(0), spread(1)),
+                                  scale(move, spread(1 / PIN_GIVE)));
+            move = choose3(pinned, load3(buffers->next + run.slot, work.stride), move);
+            /* It is there already, and other windows are reading it. */
+            if (LANES == 1 && !overwrites_move(view->brief.cloth)) {
+                continue;
+            }
+        }
+        store3_first(moves + run.slot, work.stride, move, run.count);
+    }
+}
+
+KERNEL(grid_project)
+{
+    View view = view_of(buffers, work, scratch, PROJECT_PLANES);
+    if (view.brief.is_idle != 0) {
+        return;
+    }
+    load_origins(buffers, work, &view);
+    BARRIER();
+    load_movers_of(buffers, work, &view);
+    BARRIER();
+    UNROLL_FOR_SIMD
+    for (int s = 0; s < STAGE_COUNT; ++s) {
+        Stage stage = STAGES[s];
+        bool diagonals = stage.form == CELL && (view.brief.cloth.rigid >> SHEAR & 1) != 0;
+        bool sides = stage.sides != NO_SIDES && (view.brief.cloth.rigid >> stage.sides & 1) != 0;
+        if (diagonals || sides) {
+            FOR_QUADS(&view, stage, project_quad(&view, stage, which, block, diagonals, sides))
+        }
+        BARRIER();
+    }
+    store_movers_of(buffers, work, &view);
+}

@@ -1,0 +1,101 @@
+/* Some of a mesh's triangles, one to a lane, and their fields. */
+#pragma once
+
+#include "kernels/buffers.h"
+#include "kernels/math/records.h"
+
+typedef struct Triangles {
+    GLOBAL int *links;
+    GLOBAL const Real *rest;
+    GLOBAL Real *state;
+    GLOBAL Real *work;
+} Triangles;
+
+INLINE Triangles triangles_at(const Buffers *buffers, int first)
+{
+    Triangles t = {buffers->triangle_links + TRIANGLE_AT(first, LINK_FIELDS, 0),
+                   buffers->triangle_rest + TRIANGLE_AT(first, REST_FIELDS, 0),
+                   buffers->triangle_state + TRIANGLE_AT(first, STATE_FIELDS, 0),
+                   buffers->triangle_work + TRIANGLE_AT(first, WORK_FIELDS, 0)};
+    return t;
+}
+
+/* A kernel reads fields in no order that a processor would foresee. */
+#define TRIANGLES_AHEAD (2 * MAX_LANES)
+
+INLINE void prefetch_fields(GLOBAL const Real *fields, int all, int first, int end)
+{
+    PREFETCH(fields + all * TRIANGLES_AHEAD + first * MAX_LANES,
+             (size_t)(end - first) * MAX_LANES * sizeof(Real));
+}
+
+INLINE Lane field(GLOBAL const Real *fields, int index)
+{
+    return load(fields + index * MAX_LANES);
+}
+
+INLINE void set_field(GLOBAL Real *fields, int index, Lane value)
+{
+    store(fields + index * MAX_LANES, settle(value));
+}
+
+INLINE Vec3 field3(GLOBAL const Real *fields, int index)
+{
+    return load3(fields + index * MAX_LANES, MAX_LANES);
+}
+
+INLINE void set_field3(GLOBAL Real *fields, int index, Vec3 value)
+{
+    store3(fields + index * MAX_LANES, MAX_LANES, value);
+}
+
+/* Edge k runs from corner k + 1 to corner k + 2. shape_triangles has stored them. */
+INLINE void load_edges(Triangles t, Vec3 *edges)
+{
+    edges[1] = field3(t.work, WORK_EDGES);
+    edges[2] = field3(t.work, WORK_EDGES + 3);
+    edges[0] = sub(zero3(), add(edges[1], edges[2]));
+}
+
+/* Where a unit of the warp (0) or weft (1) has got to. */
+INLINE Vec3 yarn_of(Triangles t, Vec3 edge_1, Vec3 edge_2, int yarn)
+{
+    return add_scaled(scale(edge_1, field(t.rest, REST_WARP + 2 * yarn)), edge_2,
+                      field(t.rest, REST_WARP + 2 * yarn + 1));
+}
+
+/* The share of its rest area that a triangle has, up to 1. */
+INLINE Lane area_left(Triangles t, Lane twice_area)
+{
+    return least(twice_area * field(t.rest, REST_INVERSE_AREA), spread(1));
+}
+
+INLINE GLOBAL Real *shell_vertices(const Buffers *buffers, Work work, int array)
+{
+    return buffers->vertex_records + (size_t)array * 4 * (size_t)work.stride;
+}
+
+INLINE Vec3 corner_vector(const Buffers *buffers, Work work, Triangles t, int array, int corner)
+{
+    return gather_records(shell_vertices(buffers, work, array),
+                          t.links + (LINK_SLOT + corner) * MAX_LANES)
+        .v;
+}
+
+typedef struct Fibre {
+    Vec3 direction;
+    Lane length;
+} Fibre;
+
+INLINE Fibre fibre_of(Vec3 v)
+{
+    Lane squared = square(v);
+    Lane reciprocal = inverse_root(squared);
+    Fibre fibre = {scale(v, reciprocal), squared * reciprocal};
+    return fibre;
+}
+
+INLINE bool is_chunk_idle(const Buffers *buffers, Work work, Chunk chunk)
+{
+    return is_idle(buffers, work, buffers->cloth_ints[chunk.cloth].scene);
+}

@@ -1,0 +1,58 @@
+/* Position Verlet in displacement form: the next move starts as the last one, plus gravity, less
+ * drag. A move stays small, so float keeps g h^2 where position + g h^2 would round it away.
+ * A pin's next move has been set by its path, or stays zero. */
+#pragma once
+
+#include "kernels/buffers.h"
+
+typedef struct Prediction {
+    Vec3 gravity;
+    Lane drag;
+    bool keeps_move; /* Springs will write over it, and contact needs it. */
+} Prediction;
+
+INLINE Prediction prediction_of(const Buffers *buffers, Work work, int cloth)
+{
+    int scene = buffers->cloth_ints[cloth].scene;
+    Real age = cloth_age(buffers, work, scene);
+    /* Moves start as those of half a tick ago, so a first substep of another length makes up for
+     * that. */
+    Real ticks = buffers->scene_reals[scene].ticks;
+    Lane share = age == 0 && ticks != 1 ? (inverse(spread(ticks)) + 1) * REAL(0.5) : spread(1);
+    Prediction prediction = {age >= buffers->cloth_reals[cloth].weighs_from
+                                 ? scale(spread3(buffers->scene_reals[scene].gravity), share)
+                                 : zero3(),
+                             spread(buffers->scene_reals[scene].drag),
+                             overwrites_move(buffers->cloth_ints[cloth]) &&
+                                 has_quilt(buffers, scene)};
+    return prediction;
+}
+
+INLINE Vec3 predicted(const Buffers *buffers, Work work, const Prediction *prediction, int slot,
+                      Vec3 move, Lane inverse_mass)
+{
+    Vec3 next =
+        choose3(inverse_mass > 0,
+                add(move, add_scaled(prediction->gravity, move, -prediction->drag)), zero3());
+    return any_lane(inverse_mass == 0)
+               ? choose3(inverse_mass == 0, load3(buffers->next + slot, work.stride), next)
+               : next;
+}
+
+INLINE void keep_move(const Buffers *buffers, Work work, const Prediction *prediction, int slot,
+                      Vec3 move, int count)
+{
+    if (prediction->keeps_move) {
+        store3_first(buffers->before + BEFORE_MOVE * work.stride + slot, work.stride, move, count);
+    }
+}
+
+/* Returns the last move. */
+INLINE Vec3 predict_slot(const Buffers *buffers, Work work, const Prediction *prediction, int slot)
+{
+    Vec3 move = load3(buffers->move + slot, work.stride);
+    store3(buffers->next + slot, work.stride,
+           predicted(buffers, work, prediction, slot, move, load(buffers->inverse_mass + slot)));
+    keep_move(buffers, work, prediction, slot, move, LANES);
+    return move;
+}

@@ -1,0 +1,155 @@
+/* The forces of stretch, shear, bending, pressure and air on the corners of a mesh's triangles.
+ *
+ * The strains are the same as a grid's: how much longer the warp and the weft are, and how much
+ * longer one bias is than the other. The energy is half the sum of each modulus times its strain
+ * squared, so tension stays in proportion to stretch until the yarns stiffen. */
+#include "kernels/cloth/air.h"
+#include "kernels/cloth/mesh_fabric.h"
+#include "kernels/cloth/stiffening.h"
+
+/* Pressure stops gaining on a triangle that has grown this much, so a balloon stays finite. */
+#define LARGEST_AREA 9
+
+/* A fibre that changes by more than its rest length in a substep may have passed through nothing,
+ * and damping its length would then speed it up. */
+INLINE Lane damped_strain(Triangles t, const Fabric *fabric, int which, Lane strain, Lane rest)
+{
+    Lane change = strain - field(t.state, STATE_STRAIN + which);
+    set_field(t.state, STATE_STRAIN + which, strain);
+    return fused(or_zero(magnitude(change) < rest, change), spread(fabric->viscosity), strain);
+}
+
+/* Returns the stress, as the strain that it would give the stiffest yarn. */
+INLINE Lane stretch_forces(Triangles t, const Fabric *fabric, const Vec3 *edges, Vec3 *forces)
+{
+    Vec3 u = yarn_of(t, edges[1], edges[2], 0);
+    Vec3 v = yarn_of(t, edges[1], edges[2], 1);
+    Fibre warp = fibre_of(u);
+    Fibre weft = fibre_of(v);
+    Fibre rising = fibre_of(add(u, v));
+    Fibre falling = fibre_of(sub(u, v));
+    const Lane rests[2] = {field(t.rest, REST_LENGTH), field(t.rest, REST_LENGTH + 1)};
+    Lane along = damped_strain(t, fabric, 0, warp.length - rests[0], rests[0]);
+    Lane across = damped_strain(t, fabric, 1, weft.length - rests[1], rests[1]);
+    Lane skew = damped_strain(t, fabric, 2, rising.length - falling.length, rests[0]);
+
+    Lane warp_stress = along * fabric->stretch[0] + across * fabric->coupling;
+    Lane weft_stress = across * fabric->stretch[1] + along * fabric->coupling;
+    if (fabric->stiffen_span > 0) {
+        Mask has_yarns = field(t.rest, REST_SHEAR_WEIGHT) > 0;
+        warp_stress += or_zero(has_yarns, stiffened_by(fabric, fabric->stiffening[0], along) *
+                                              fabric->stretch[0]);
+        weft_stress += or_zero(has_yarns, stiffened_by(fabric, fabric->stiffening[1], across) *
+                                              fabric->stretch[1]);
+    }
+
+    /* The biases are sqrt(2) long, so the shear angle is skew / sqrt(2). */
+    Lane shear = skew * (REAL(0.5) * fabric->shear) * field(t.rest, REST_SHEAR_WEIGHT);
+    Lane weight = field(t.rest, REST_STRETCH_WEIGHT);
+    Vec3 on_u = add_scaled(scale(sub(rising.direction, falling.direction), shear), warp.direction,
+                           warp_stress * weight);
+    Vec3 on_v = add_scaled(scale(add(rising.direction, falling.direction), shear), weft.direction,
+                           weft_stress * weight);
+    Vec3 tension_1 =
+        add_scaled(scale(on_u, field(t.rest, REST_WARP)), on_v, field(t.rest, REST_WEFT));
+    Vec3 tension_2 =
+        add_scaled(scale(on_u, field(t.rest, REST_WARP + 1)), on_v, field(t.rest, REST_WEFT + 1));
+    forces[0] = sub(tension_2, tension_1);
+    forces[1] = sub(zero3(), tension_2);
+    forces[2] = tension_1;
+    return fused(
+        magnitude(along), spread(fabric->stress[0]),
+        fused(magnitude(across), spread(fabric->stress[1]), magnitude(skew) * fabric->stress[2]));
+}
+
+/* Returns the moment about edge k, which both its triangles agree on, and eases its tilt. */
+INLINE Lane hinge_moment(const Buffers *buffers, Triangles t, int k)
+{
+    Lane own = field(t.work, WORK_MOMENT + k);
+    Lane other = gather(buffers->triangle_work, t.links + (LINK_MOMENT + k) * MAX_LANES);
+    set_field(t.state, STATE_TILT + k,
+              fused(other - own, field(t.rest, REST_EASE + k), field(t.state, STATE_TILT + k)));
+    return fused(own - other, field(t.state, STATE_SHARE + k), other);
+}
+
+/* Adds the forces that turn a triangle by the moments on its edges: see bend_triangles.cl. */
+INLINE void add_bend_forces(const Buffers *buffers, Triangles t, const Vec3 *edges, Record face,
+                            Lane twice_area, Vec3 *forces)
+{
+    Vec3 torque = zero3();
+    Lane energy_per_fade = spread(0);
+    UNROLL
+    for (int k = 0; k < 3; ++k) {
+        Lane moment = hinge_moment(buffers, t, k);
+        torque = add_scaled(torque, edges[k], moment * field(t.work, WORK_LEVER + k));
+        energy_per_fade = fused(moment, field(t.work, WORK_ANGLE + k), energy_per_fade);
+    }
+    Lane left = area_left(t, twice_area);
+    Lane squeeze =
+        settle(energy_per_fade) * (6 * left * (1 - left)) * field(t.rest, REST_INVERSE_AREA);
+    torque = scale(settle3(torque), inverse(twice_area) * face.w);
+    UNROLL
+    for (int k = 0; k < 3; ++k) {
+        forces[k] = add_scaled(add_scaled(forces[k], face.v, dot3(edges[k], torque)),
+                               cross3(edges[k], face.v), squeeze);
+    }
+}
+
+/* The air's move past a triangle's middle. */
+INLINE Vec3 flow_past(const Buffers *buffers, Work work, int scene, Triangles t, const Vec3 *edges)
+{
+    Vec3 center = buffers->scene_ints[scene].gust_count > 0
+                      ? add_scaled(corner_vector(buffers, work, t, VERTEX_HIGH, 0),
+                                   sub(edges[2], edges[1]), spread(REAL(1.0) / 3))
+                      : zero3();
+    Vec3 flow = wind_at(buffers, work, scene, center);
+    UNROLL
+    for (int k = 0; k < 3; ++k) {
+        flow = add_scaled(flow, corner_vector(buffers, work, t, VERTEX_MOVE, k),
+                          spread(REAL(-1.0) / 3));
+    }
+    return flow;
+}
+
+KERNEL(pull_triangles)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    if (is_chunk_idle(buffers, work, chunk)) {
+        return;
+    }
+    const Fabric fabric = buffers->fabrics[chunk.cloth];
+    int scene = buffers->cloth_ints[chunk.cloth].scene;
+    Real pressure = buffers->tear_counts[chunk.cloth] == 0 ? fabric.pressure : 0;
+    FOR_LANES (i, chunk.count) {
+        Triangles t = triangles_at(buffers, chunk.first + i);
+        prefetch_fields(t.rest, REST_FIELDS, 0, REST_BEND);
+        prefetch_fields(t.rest, REST_FIELDS, REST_EASE, REST_FIELDS);
+        prefetch_fields(t.state, STATE_FIELDS, 0, STATE_ANGLE);
+        prefetch_fields(t.state, STATE_FIELDS, STATE_SHARE, STATE_FIELDS);
+        prefetch_fields(t.work, WORK_FIELDS, 0, WORK_FIELDS);
+        Vec3 edges[3];
+        load_edges(t, edges);
+        Record face = load_record_run(buffers->face_records + 4 * (chunk.first + i));
+        Lane twice_area = most(dot3(cross3(edges[1], edges[2]), face.v), spread(REAL(1e-15)));
+        Lane area = field(t.rest, REST_AREA);
+        Vec3 forces[3];
+        Lane stress = stretch_forces(t, &fabric, edges, forces);
+        /* The edges of a squashed triangle no longer span the ways in which it is stiff. */
+        stress = settle(or_zero(area > 0, fused(1 - face.w, 1 - face.w, stress)));
+        if (fabric.bend[0] + fabric.bend[1] > 0) {
+            add_bend_forces(buffers, t, edges, face, twice_area, forces);
+        }
+        Vec3 shared = scale(face.v, least(twice_area * REAL(0.5), area * LARGEST_AREA) * pressure);
+        if (fabric.top_flow > 0) {
+            shared = add_scaled(
+                shared, air_force(&fabric, flow_past(buffers, work, scene, t, edges), face.v),
+                area);
+        }
+        UNROLL
+        for (int k = 0; k < 3; ++k) {
+            store_record_run(
+                buffers->corner_records + 4 * (size_t)CORNER_AT(chunk.first + i, k),
+                record(settle3(add_scaled(forces[k], shared, spread(REAL(1.0) / 3))), stress));
+        }
+    }
+}

@@ -1,0 +1,267 @@
+/* A window of a grid in local memory, and the order in which a grid's springs are visited.
+ *
+ * Springs go in six stages. A stage covers the grid with quads that share no particle, and a quad's
+ * springs are done in registers:
+ *
+ *     0 --- 1     diagonals (shear), if the quad is one cell: 0-3, 1-2
+ *     | \ / |     then sides, if the stage has them: 0-1, 2-3, 0-2, 1-3
+ *     | / \ |
+ *     2 --- 3     Sides are structural springs in a cell, bend springs in a quad two cells wide.
+ *
+ * The order is the whole grid's, whatever the windows. A window repeats its neighbours' work on a
+ * rim, the halo, and throws that away. A quad that the window's edge cuts spoils its particles; in
+ * this order, what is spoiled creeps in by 0, 2, 3, 3, 4, 4 columns and 0, 2, 2, 3, 3, 4 rows.
+ *
+ * Blocks are numbered row by row, and lanes run over that number. A quad at the end of a row thus
+ * joins the start of the next: nonsense, but only among particles that are spoiled anyway. */
+#pragma once
+
+#include "kernels/cloth/predict.h"
+#include "kernels/colliders/force_sums.h"
+
+/* A device with less local memory says so. As a constant, it makes a quad's places constants. */
+#ifndef WINDOW_REALS
+#define WINDOW_REALS (GPU_SHAPE ? GPU_WINDOW_REALS : CPU_WINDOW_REALS)
+#endif
+
+#define NO_SIDES (-1)
+
+/* How a quad's four particles lie. A fabric also takes them in a line, numbered along it. */
+enum {
+    CELL,
+    WIDE_CELL,
+    ROW,
+    COLUMN
+};
+
+typedef struct Stage {
+    int x, y; /* corner 0 of the first of the four quads that start in a block */
+    int form;
+    int sides; /* their family */
+} Stage;
+
+/* Structural springs go last, since the last solved are the least stretched. */
+#define STAGE_COUNT 6
+CONSTANT Stage STAGES[STAGE_COUNT] = {
+    {0, 0, WIDE_CELL, BEND},  {2, 2, WIDE_CELL, BEND}, {1, 0, CELL, NO_SIDES},
+    {1, 1, CELL, STRUCTURAL}, {0, 1, CELL, NO_SIDES},  {0, 0, CELL, STRUCTURAL},
+};
+
+/* All that is the same for a window's particles. */
+typedef struct Brief {
+    Prediction prediction;
+    Window window;
+    ClothInts cloth;
+    ClothReals material;
+    Fabric fabric;
+    int is_idle;
+    int measures_forces;
+} Brief;
+
+INLINE Brief brief_of(const Buffers *buffers, Work work)
+{
+    Window window = buffers->windows[work.task];
+    ClothInts cloth = buffers->cloth_ints[window.cloth];
+    Brief brief = {prediction_of(buffers, work, window.cloth),
+                   window,
+                   cloth,
+                   buffers->cloth_reals[window.cloth],
+                   buffers->fabrics[window.cloth],
+                   is_idle(buffers, work, cloth.scene),
+                   measures_forces(buffers, cloth.scene)};
+    Real ticks = buffers->scene_reals[cloth.scene].ticks;
+    UNROLL
+    for (int family = 0; family < FAMILY_COUNT; ++family) {
+        brief.material.stiffness[family] *= ticks * ticks;
+        brief.material.damping[family] *= ticks;
+    }
+    return brief;
+}
+
+#if GPU_SHAPE
+_Static_assert(sizeof(Brief) <= BRIEF_REALS * sizeof(Real), "it has room");
+#endif
+
+/* One work-item fetches it for all. */
+INLINE Brief shared_brief(const Buffers *buffers, Work work,
+                          __attribute__((unused)) LOCAL Real *scratch)
+{
+#if GPU_SHAPE
+    if (ITEM == 0) {
+        *(LOCAL Brief *)scratch = brief_of(buffers, work);
+    }
+    BARRIER();
+    return *(LOCAL const Brief *)scratch;
+#else
+    return brief_of(buffers, work);
+#endif
+}
+
+/* After the brief, local memory has each block's origin, then each particle's offset from its
+ * block's origin. The offset is small, so it holds all of a position's precision in one vector. */
+typedef struct View {
+    Brief brief;
+    int stride; /* between planes */
+    int field;  /* from a particle's x to its y, or to its next number */
+    LOCAL Real *origins;
+    LOCAL Real *offsets;
+    LOCAL Real *rest; /* the kernel's own */
+} View;
+
+INLINE View view_of(const Buffers *buffers, Work work, LOCAL Real *scratch, int planes)
+{
+    View view;
+    view.brief = shared_brief(buffers, work, scratch);
+    view.stride = WINDOW_STRIDE(GPU_SHAPE, WINDOW_REALS, planes);
+    view.field = BLOCK_PLACES * view.stride;
+    view.origins = scratch + BRIEF_REALS;
+    view.offsets = view.origins + 3 * view.stride;
+    view.rest = view.offsets + 3 * view.field;
+    return view;
+}
+
+/* Up to LANES particles with the same place in neighbouring blocks. */
+typedef struct Run {
+    int x, y;  /* the first one's block, in the window */
+    int block; /* its number */
+    int local_index;
+    int slot;
+    int count; /* none if 0 or less */
+} Run;
+
+/* The run that starts in block x, y; or just after it, if that one is within `halo` of the window's
+ * edge. It leaves out all particles that are. */
+INLINE Run run_at(const View *view, int x, int y, int place, int halo)
+{
+    Window window = view->brief.window;
+    Run run;
+    run.y = y;
+    run.x = x + (place % BLOCK < halo);
+    run.count = window.width - (place % BLOCK >= BLOCK - halo) - run.x;
+    int row = y * BLOCK + place / BLOCK;
+    if (row < halo || row >= window.height * BLOCK - halo) {
+        run.count = 0;
+    }
+    run.block = y * window.width + run.x;
+    run.local_index = place * view->stride + run.block;
+    run.slot = view->brief.cloth.first_slot + GRID_SLOT(GRID_BLOCKS(view->brief.cloth.columns),
+                                                        window.x + run.x, window.y + y, place);
+    return run;
+}
+
+/* Goes through the runs that hold the first `places` places of every block, less a halo. A GPU
+ * wants neighbouring items in neighbouring banks; a CPU reads global memory in order. */
+// NOLINTBEGIN(bugprone-macro-parentheses): declares run
+#if GPU_SHAPE
+#define FOR_RUNS(run, view, places, halo)                                                          \
+    for (int i = ITEM; i < (view)->stride * (places); i += ITEMS)                                  \
+        for (Run run = run_at(view, i % (view)->stride % (view)->brief.window.width,               \
+                              i % (view)->stride / (view)->brief.window.width, i / (view)->stride, \
+                              halo);                                                               \
+             run.count > 0; run.count = 0)
+#else
+#define FOR_RUNS(run, view, places, halo)                                                          \
+    for (int y = 0; y < (view)->brief.window.height; ++y)                                          \
+        for (int place = 0; place < (places); ++place)                                             \
+            for (Run run = run_at(view, 0, y, place, halo); run.count > 0; run.count -= LANES,     \
+                     run.x += LANES, run.block += LANES, run.local_index += LANES,                 \
+                     run.slot += LANES)
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
+
+INLINE void load_origins(const Buffers *buffers, Work work, const View *view)
+{
+    FOR_RUNS (run, view, 1, 0) {
+        store3_local(view->origins + run.block, view->stride,
+                     load3(buffers->position + run.slot, work.stride));
+    }
+}
+
+INLINE Vec3 load_offset(const Buffers *buffers, Work work, const View *view, Run run)
+{
+    Point p = load_point(buffers, work, run.slot);
+    return add(sub(p.high, load3_local(view->origins + run.block, view->stride)), p.low);
+}
+
+typedef struct Quad {
+    int x[4]; /* each corner's column and row, counted from corner 0's block */
+    int y[4];
+    int block[4];
+    int index[4]; /* in a field of local memory */
+    Vec3 offset[4];
+} Quad;
+
+/* Where corner k is, from its block's first particle. Quads are numbered by which of a block's four
+ * they are, then by block. */
+INLINE int corner_x(Stage stage, int which, int k)
+{
+    int in_cell = stage.form == CELL ? (which & 1) * 2 + (k & 1) : (which & 1) + (k & 1) * 2;
+    return stage.x + (stage.form == ROW ? k : stage.form == COLUMN ? which : in_cell);
+}
+
+INLINE int corner_y(Stage stage, int which, int k)
+{
+    int in_cell = stage.form == CELL ? (which & 2) + (k >> 1) : (which >> 1) + (k & 2);
+    return stage.y + (stage.form == ROW ? which : stage.form == COLUMN ? k : in_cell);
+}
+
+/* The blocks whose quad ends inside the window. */
+INLINE int quad_blocks(const View *view, Stage stage, int which)
+{
+    int down = corner_y(stage, which, 3) / BLOCK;
+    int across = corner_x(stage, which, 3) / BLOCK;
+    return (view->brief.window.height - down) * view->brief.window.width - across;
+}
+
+INLINE Quad quad_at(const View *view, Stage stage, int which, int block)
+{
+    Quad quad;
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        int x = corner_x(stage, which, k);
+        int y = corner_y(stage, which, k);
+        quad.x[k] = x;
+        quad.y[k] = y;
+        quad.block[k] = block + y / BLOCK * view->brief.window.width + x / BLOCK;
+        quad.index[k] = (y % BLOCK * BLOCK + x % BLOCK) * view->stride + quad.block[k];
+        quad.offset[k] = load3_local(view->offsets + quad.index[k], view->field);
+    }
+    return quad;
+}
+
+INLINE Vec3 quad_corner(const View *view, const Quad *quad, int k)
+{
+    return add(load3_local(view->origins + quad->block[k], view->stride), quad->offset[k]);
+}
+
+/* From corner a to corner b. */
+INLINE Vec3 quad_span(const View *view, const Quad *quad, int a, int b)
+{
+    Vec3 span = sub(quad->offset[b], quad->offset[a]);
+    if (quad->x[a] / BLOCK == quad->x[b] / BLOCK && quad->y[a] / BLOCK == quad->y[b] / BLOCK) {
+        return span;
+    }
+    int stride = view->stride;
+    return add(span, sub(load3_local(view->origins + quad->block[b], stride),
+                         load3_local(view->origins + quad->block[a], stride)));
+}
+
+/* Runs `visit`, a statement that uses `which` and `block`, for every quad of a stage. */
+#if GPU_SHAPE
+#define FOR_QUADS(view, stage, visit)                                                              \
+    for (int i = ITEM; i < 4 * (view)->stride; i += ITEMS) {                                       \
+        int which = i / (view)->stride;                                                            \
+        int block = i % (view)->stride;                                                            \
+        if (block < quad_blocks(view, stage, which)) {                                             \
+            visit;                                                                                 \
+        }                                                                                          \
+    }
+#else
+#define FOR_QUADS(view, stage, visit)                                                              \
+    UNROLL_FOR_SIMD                                                                                \
+    for (int which = 0; which < 4; ++which) {                                                      \
+        FOR_LANES (block, quad_blocks(view, stage, which)) {                                       \
+            visit;                                                                                 \
+        }                                                                                          \
+    }
+#endif

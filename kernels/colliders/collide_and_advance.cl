@@ -1,0 +1,152 @@
+/* Ends a cloth's substep: adds the balls' push, stops the move at the colliders, and makes it. */
+#include "kernels/colliders/force_sums.h"
+#include "kernels/colliders/response.h"
+#include "kernels/colliders/squeeze.h"
+
+/* What is the same for a task's particles. */
+typedef struct Setting {
+    int index; /* of the cloth */
+    ClothInts cloth;
+    SceneInts scene;
+    ClothReals material;
+    Escape escape;
+    Real now;
+} Setting;
+
+/* Changes `move`, and returns the shift. It may note what each particle rests on. */
+INLINE Vec3 collide(const Buffers *buffers, Work work, const Setting *setting, int slot, Point p,
+                    Vec3 *move)
+{
+    const ClothInts *cloth = &setting->cloth;
+    const ClothReals *material = &setting->material;
+    const SceneInts *scene = &setting->scene;
+    const Escape *escape = &setting->escape;
+    Vec3 way_out = vec3(spread(escape->direction[0]), spread(escape->direction[1]),
+                        spread(escape->direction[2]));
+    Lane inverse_mass = load(buffers->inverse_mass + slot);
+    Mask is_free = inverse_mass > 0;
+    Real now = setting->now;
+    /* Cloth that starts in colliders is carried out whole, which stretches nothing. */
+    Real carry = escape->carry * buffers->scene_reals[cloth->scene].ticks;
+    Vec3 shift = scale(way_out, or_zero(is_free, spread(now < escape->carry_until ? carry : 0)));
+    Vec3 backing = zero3();
+    Lane backing_advance = spread(0);
+    Lane backer = spread(0);
+    Mask touches = spread(0) > 0;
+    Mask touches_two = touches;
+    Lane jaws[2] = {spread(0), spread(0)};
+    if (scene->may_pinch != 0) {
+        jaws[0] = load(pinch_plane(buffers, work, PINCH_JAWS, slot));
+        jaws[1] = load(pinch_plane(buffers, work, PINCH_JAWS + 1, slot));
+    }
+    /* The driven go first, so that none presses cloth through one that is fixed. */
+    int count = scene->collider_count + scene->table_part_count;
+    for (int turn = 0; turn < 2 * count; ++turn) {
+        int c = turn < count ? turn : turn - count;
+        GLOBAL const Collider *collider = buffers->colliders + cloth_collider(*scene, c);
+        if ((collider->is_driven != 0) != (turn < count) || collider->shape == SHAPE_MESH) {
+            continue;
+        }
+        Vec3 from_center = add(offset_from(p, collider_center(collider)), shift);
+        Vec3 carried = collider->is_driven != 0 ? collider_move(collider, from_center) : zero3();
+        Vec3 relative = sub(*move, carried);
+        Mask is_near = is_free & (is_clear_of(collider, from_center,
+                                              length_bound(relative) + material->radius) == 0);
+        if (!any_lane(is_near)) {
+            continue;
+        }
+        Surface s = surface_ahead(collider, from_center, material->radius, relative);
+        if (!any_lane(is_free & will_touch(s, relative))) {
+            continue;
+        }
+        /* Each particle's own nearest way out would tear the cloth in all directions. */
+        if (now < escape->until) {
+            s.normal = choose3(s.gap < -material->radius, way_out, s.normal);
+        }
+        if (collider->is_driven != 0) {
+            relative = sub(relative, collider_curve(collider, from_center, s.normal));
+        }
+        Pair pair = pair_of(material->grip, collider->grip, material->restitution,
+                            collider->restitution, 1);
+        GLOBAL const SceneReals *reals = buffers->scene_reals + cloth->scene;
+        Response response = response_to(pair, s, relative, reals->bounce_floor, reals->ease);
+        Mask applies =
+            is_free & response.touching & (jaws[0] != (Real)(c + 1)) & (jaws[1] != (Real)(c + 1));
+        *move = choose3(applies, add(*move, response.move), *move);
+        touches_two = touches_two | (touches & applies);
+        touches = touches | applies;
+        backing = choose3(applies, s.normal, backing);
+        backing_advance = choose(applies, dot3(carried, s.normal), backing_advance);
+        backer = choose(applies, spread((Real)c), backer);
+        if (scene->measures_forces != 0 && c < scene->collider_count) {
+            Lane mass = inverse(inverse_mass);
+            note_collider_forces(buffers, cloth->scene, scene->first_collider + c,
+                                 choose3(applies, scale(response.move, -mass), zero3()));
+        }
+        if (now < escape->carry_until) {
+            applies = applies & (s.gap > 0);
+        }
+        shift = choose3(applies, add(shift, response.shift), shift);
+    }
+    touches_two = touches_two & (spread(now) >= escape->carry_until);
+    if (any_lane(touches_two | (jaws[0] > 0))) {
+        /* These are copies, so that the others can stay in registers. */
+        Vec3 squeezed[2] = {*move, shift};
+        squeeze(buffers, work, setting->index, slot, touches_two, jaws[0] > 0, squeezed,
+                squeezed + 1);
+        *move = squeezed[0];
+        shift = squeezed[1];
+    }
+    if (scene->notes_backing != 0) {
+        store3(buffers->backing + slot, work.stride, backing);
+        store(buffers->backing + BACKING_ADVANCE * work.stride + slot, settle(backing_advance));
+        store(buffers->backing + BACKING_COLLIDER * work.stride + slot, backer);
+    }
+    return shift;
+}
+
+KERNEL(collide_and_advance)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    ClothInts cloth = buffers->cloth_ints[chunk.cloth];
+    SceneInts scene = buffers->scene_ints[cloth.scene];
+    if (is_idle(buffers, work, cloth.scene)) {
+        return;
+    }
+    const Setting setting = {chunk.cloth,
+                             cloth,
+                             scene,
+                             buffers->cloth_reals[chunk.cloth],
+                             buffers->escapes[chunk.cloth],
+                             cloth_age(buffers, work, cloth.scene)};
+    FOR_LANES (i, chunk.count) {
+        int slot = chunk.first + i;
+        Point p = load_point(buffers, work, slot);
+        Vec3 move = load3(sprung_move(buffers, cloth) + slot, work.stride);
+        if (scene.ball_count > 0) {
+            Vec3 push = load3(buffers->push + slot, work.stride);
+            if (any_lane(length_bound(push) > 0)) {
+                move = add(move, push);
+                store3(buffers->push + slot, work.stride, zero3());
+            }
+        }
+        Vec3 step = move;
+        if (scene.collider_count + scene.table_part_count > 0) {
+            Vec3 shift = collide(buffers, work, &setting, slot, p, &move);
+            step = add(move, shift);
+        }
+        if (scene.ball_count > 0) {
+            /* Shrinking it a little covers a step so small that subtracting it would round away. */
+            Lane clearance = load(buffers->clearance + slot) * REAL(0.9999995);
+            clearance -= length_bound(step) + travel_of(buffers->ball_travel[cloth.scene]);
+            store(buffers->clearance + slot, settle(clearance));
+        }
+        p = advance(p, step);
+        store3(buffers->position + slot, work.stride, p.high);
+        store3(buffers->low + slot, work.stride, p.low);
+        store3(buffers->move + slot, work.stride, move);
+        if (work.substep == scene.substeps - 1 && any_lane(is_lost(p))) {
+            ATOMIC_ADD(buffers->not_finite + cloth.scene, 1U);
+        }
+    }
+}

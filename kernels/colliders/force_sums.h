@@ -1,0 +1,55 @@
+/* Measuring the forces on pins and colliders. It changes no bit of the motion. */
+#pragma once
+
+#include "kernels/buffers.h"
+#include "kernels/math/fixed_point_sum.h"
+
+INLINE bool measures_forces(const Buffers *buffers, int scene)
+{
+    return buffers->scene_ints[scene].measures_forces != 0;
+}
+
+/* Adds the first `count` impulses, which are times h, to a collider's force; or if that is -1, each
+ * to that of the pin that holds its slot. Lanes that go to one sum are added up first. */
+INLINE void note_forces(const Buffers *buffers, int scene, int collider, Indices slots, int count,
+                        Vec3 impulse)
+{
+    Numbers numbers[3];
+    impulse = scale(impulse, spread(buffers->scene_reals[scene].force_share));
+    store_private(numbers[0].at, impulse.x);
+    store_private(numbers[1].at, impulse.y);
+    store_private(numbers[2].at, impulse.z);
+    count = count < LANES ? count : LANES;
+    for (int axis = 0; axis < 3; ++axis) {
+        SumBits bits = 0;
+        for (int lane = 0; lane < count; ++lane) {
+            bits += sum_bits(numbers[axis].at[lane]);
+            if (bits != 0 && (collider < 0 || lane == count - 1)) {
+                int sum = collider < 0 ? buffers->holders[slots.at[lane]] : collider;
+                sum_add(buffers->force_sums[sum].force[axis], bits);
+                bits = 0;
+            }
+        }
+    }
+}
+
+/* The impulse must be zero in a slot that no pin holds. */
+INLINE void note_pin_forces(const Buffers *buffers, int scene, Indices slots, int count,
+                            Vec3 impulse)
+{
+    note_forces(buffers, scene, -1, slots, count, impulse);
+}
+
+INLINE void note_collider_forces(const Buffers *buffers, int scene, int collider, Vec3 impulse)
+{
+    note_forces(buffers, scene, collider, counting_from(0), LANES, impulse);
+}
+
+/* For impulses on particles, of which only those with no inverse mass count. */
+INLINE void note_forces_if_pinned(const Buffers *buffers, int scene, Indices slots, int count,
+                                  Lane inverse_mass, Vec3 impulse)
+{
+    if (measures_forces(buffers, scene) && any_lane(inverse_mass == 0)) {
+        note_pin_forces(buffers, scene, slots, count, choose3(inverse_mass == 0, impulse, zero3()));
+    }
+}

@@ -1,0 +1,105 @@
+/* Puts the points that colliders carry where they are at the end of this substep, and gives each
+ * its last move and its next. As with `drive`, which it follows, running it twice changes nothing.
+ */
+#include "kernels/colliders/posing.h"
+#include "kernels/colliders/shapes.h"
+#include "kernels/math/records.h"
+
+/* A time, as a share of the way from one frame to another. */
+typedef struct Between {
+    int from;
+    int to;
+    Lane share;
+} Between;
+
+INLINE Between between_frames(GLOBAL const CarryClock *clock, int frames, Wide now)
+{
+    Wide u = wide_mul(wide_sub(now, wide_at(clock->start)), wide_at(clock->rate));
+    Between at;
+    at.from = (int)top_lane(least(most(u.high, spread(0)), spread((Real)(frames - 1))));
+    /* The low part may put it just before a frame. */
+    at.from -= at.from > 0 && any_lane((u.high - (Real)at.from) + u.low < 0) ? 1 : 0;
+    at.to = at.from + 1 < frames ? at.from + 1 : at.from;
+    at.share = settle(least(most((u.high - (Real)at.from) + u.low, spread(0)), spread(1)));
+    return at;
+}
+
+/* The high part is the earlier frame's, so that a difference keeps all of a small move. */
+INLINE Point point_between(GLOBAL const Real *points, int stride, Between at)
+{
+    Vec3 from = load_triples(points + at.from * stride, counting_from(0)).v;
+    return point(
+        from,
+        settle3(scale(settle3(sub(load_triples(points + at.to * stride, counting_from(0)).v, from)),
+                      at.share)));
+}
+
+INLINE Vec3 along_axes(GLOBAL const Collider *collider, Vec3 v)
+{
+    v = settle3(v);
+    return settle3(add_scaled(
+        add_scaled(scale(spread3(collider->axes[0]), v.x), spread3(collider->axes[1]), v.y),
+        spread3(collider->axes[2]), v.z));
+}
+
+/* Over a substep, of a point that is now on `arm` and that its frames move by `change`. `way` is 1
+ * for the coming substep, and -1 for the last. */
+INLINE Vec3 carried_move(GLOBAL const Collider *collider, Vec3 arm, Vec3 change, Real way)
+{
+    Vec3 ahead =
+        add_scaled(change, settle3(cross3(spread3(collider->turn), arm)), spread(REAL(0.5)));
+    return add(collider_move(collider, settle3(add_scaled(arm, ahead, spread(way)))), change);
+}
+
+/* `times` are a substep ago, now, and in a substep. */
+INLINE void pose_points(const Buffers *buffers, Work work, Carry carry, int index,
+                        const Between *times)
+{
+    GLOBAL const Collider *collider = buffers->colliders + carry.collider;
+    Point own[3];
+    for (int k = 0; k < 3; ++k) {
+        own[k] = point_between(buffers->carried_points + 3 * (carry.first_point + index),
+                               3 * carry.frame_points, times[k]);
+    }
+    Point arm = point(along_axes(collider, own[1].high), along_axes(collider, own[1].low));
+    Point p = point_sum(collider_center(collider), arm);
+    int slot = buffers->carried_slots[carry.first_slot] + index;
+    int count = carry.count - index;
+    if (buffers->scene_ints[carry.scene].ball_count > 0) {
+        Point was = point(load3_first(buffers->position + slot, work.stride, count),
+                          load3_first(buffers->low + slot, work.stride, count));
+        store_first(buffers->clearance + slot,
+                    settle(load_first(buffers->clearance + slot, count) -
+                           length_bound(offset_from(p, was))),
+                    count);
+    }
+    Vec3 moves[2];
+    UNROLL
+    for (int k = 0; k < 2; ++k) {
+        moves[k] =
+            carried_move(collider, add(arm.high, arm.low),
+                         along_axes(collider, offset_from(own[k + 1], own[k])), (Real)(2 * k - 1));
+    }
+    store3_first(buffers->position + slot, work.stride, p.high, count);
+    store3_first(buffers->low + slot, work.stride, p.low, count);
+    store3_first(buffers->move + slot, work.stride, moves[0], count);
+    store3_first(buffers->next + slot, work.stride, moves[1], count);
+}
+
+KERNEL(pose_hulls)
+{
+    Carry carry = buffers->carries[work.task];
+    if (ITEM >= carry.count) {
+        return;
+    }
+    Wide now = ticks_done(buffers, work, carry.scene);
+    Real step = work.frame < 0 ? 0 : buffers->scene_reals[carry.scene].ticks;
+    Between times[3];
+    for (int k = 0; k < 3; ++k) {
+        times[k] = between_frames(buffers->carry_clocks + work.task, carry.frames,
+                                  wide_add(now, wide_of((Real)(k - 1) * step)));
+    }
+    FOR_LANES (i, carry.count) {
+        pose_points(buffers, work, carry, i, times);
+    }
+}

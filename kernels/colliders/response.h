@@ -1,0 +1,123 @@
+/* Contact between hard things, with Coulomb friction and restitution.
+ *
+ * It looks ahead: a move that would cross a surface is stopped at it, so nothing tunnels, however
+ * thin or fast. Velocity and position are corrected apart. Undoing an overlap therefore adds no
+ * speed, and an impact in mid-substep leaves with the right velocity from the right place. */
+#pragma once
+
+#include "kernels/colliders/shapes.h"
+
+typedef struct Pair {
+    Real friction;
+    Real restitution;
+    Real roll_share; /* of the slip that friction takes from the move; spin takes up the rest */
+} Pair;
+
+INLINE Pair pair_of(Real grip_a, Real grip_b, Real restitution_a, Real restitution_b,
+                    Real roll_share)
+{
+    Pair pair = {grip_a * grip_b, restitution_a < restitution_b ? restitution_a : restitution_b,
+                 roll_share};
+    return pair;
+}
+
+/* What a contact does to the motion of one thing relative to the other. Zero unless touching. */
+typedef struct Response {
+    Mask touching;
+    Mask slipping;
+    Vec3 friction;
+    Vec3 move;  /* friction included */
+    Vec3 shift; /* of the position alone */
+} Response;
+
+/* Gaps within this of zero are rounding, and count as zero. If they did not, a resting contact
+ * would come and go, and creep downhill each time it went. */
+INLINE Lane gap_noise(Vec3 from_center)
+{
+    return fused(length_bound(from_center), spread(REAL(4e-7)), spread(REAL(1e-8)));
+}
+
+INLINE Lane without_noise(Lane gap, Lane noise)
+{
+    return or_zero(magnitude(gap) > noise, gap);
+}
+
+INLINE Mask will_touch(Surface s, Vec3 move)
+{
+    return (s.gap < 0) | (-dot3(move, s.normal) > s.gap);
+}
+
+/* The part of a move that gets a point to the plane, where it meets it from a distance. The shape's
+ * own plane at that spot is a better one: a move that only passes by the shape will miss it. */
+INLINE Vec3 move_to_plane(Surface s, Vec3 move)
+{
+    Lane approach = most(-dot3(move, s.normal), spread(TINY));
+    return scale(move, or_zero((s.gap > 0) & (approach > s.gap), s.gap * inverse(approach)));
+}
+
+/* A surface found at the end of `lead`, with its gap taken from the start. A move that is already
+ * leaving it has gone past the shape, which is convex, and will never touch. */
+INLINE Surface seen_from_start(Surface ahead, Vec3 lead)
+{
+    Lane nearer = -dot3(lead, ahead.normal);
+    return surface(ahead.normal, ahead.gap + most(nearer, spread(0)));
+}
+
+/* Each round is a step of Newton's method towards where a move meets a shape. */
+#define MEETING_ROUNDS 8
+
+INLINE Mask is_arriving(Surface s, Vec3 move)
+{
+    return (s.gap > 0) & will_touch(s, move);
+}
+
+/* The surface that a sphere at p, from the collider's centre, will meet with this move. */
+INLINE Surface surface_ahead(GLOBAL const Collider *collider, Vec3 p, Real radius, Vec3 move)
+{
+    Lane noise = gap_noise(p);
+    Surface s = collider_surface(collider, p);
+    s.gap = without_noise(s.gap - radius, noise);
+    Mask unsure = is_arriving(s, move);
+    int rounds = collider->shape == SHAPE_PLANE ? 0 : MEETING_ROUNDS;
+    for (int round = 0; round < rounds && any_lane(unsure); ++round) {
+        Vec3 lead = move_to_plane(s, move);
+        Surface there = collider_surface(collider, add(p, lead));
+        there.gap = most(there.gap - radius, spread(0));
+        Surface ahead = seen_from_start(there, lead);
+        s.normal = choose3(unsure, ahead.normal, s.normal);
+        s.gap = choose(unsure, without_noise(ahead.gap, noise), s.gap);
+        unsure = unsure & (there.gap > noise) & is_arriving(s, move);
+    }
+    return s;
+}
+
+INLINE Lane bounce_of(Real bounce_floor, Pair pair, Lane approach)
+{
+    return or_zero(approach > bounce_floor, spread(pair.restitution));
+}
+
+/* Friction that cancels `stop`, or as much of it as `limit` allows. */
+INLINE Vec3 coulomb(Vec3 stop, Lane limit, Mask *slipping)
+{
+    Lane share = limit * inverse_root(square(stop));
+    *slipping = share < 1;
+    return scale(stop, -least(share, spread(1)));
+}
+
+/* `move` is the relative move of the points in contact, spin included. */
+INLINE Response response_to(Pair pair, Surface s, Vec3 move, Real bounce_floor, Real ease)
+{
+    Response response;
+    response.touching = will_touch(s, move);
+    Lane along = dot3(move, s.normal);
+    Lane approach = or_zero(response.touching, most(-along, spread(0)));
+    Lane rebound = 1 + bounce_of(bounce_floor, pair, approach);
+    Lane impulse = approach * rebound;
+    Vec3 slip = add_scaled(move, s.normal, -along);
+    response.friction =
+        coulomb(scale(slip, spread(pair.roll_share)), impulse * pair.friction, &response.slipping);
+    response.move = add_scaled(response.friction, s.normal, impulse);
+    Lane lift = choose(s.gap > 0, -s.gap * rebound, least(-s.gap, spread(ease)));
+    response.shift = scale(s.normal, or_zero(response.touching, lift));
+    return response;
+}

@@ -1,0 +1,191 @@
+/* The scene's own springs, between particles, balls and fixed points. Kernels call them ties.
+ *
+ * Ties that share an end make an island, which one work-item solves, in passes that each start from
+ * the impulses so far. */
+#include "kernels/balls/ball.h"
+#include "kernels/colliders/force_sums.h"
+#include "kernels/constraints/soft_constraint.h"
+
+#define TIE_PASSES 32
+
+typedef struct End {
+    Point at;
+    GLOBAL Real *moves;
+    int stride;
+    Vec3 move;    /* as what it rests on will leave it */
+    Vec3 support; /* the normal of that, or zero */
+    Real inverse_mass;
+    bool is_gone; /* a ball that has been put away */
+} End;
+
+INLINE End end_of(const Buffers *buffers, Work work, int scene, int tie, int side)
+{
+    TieEnd given = buffers->ties[tie].ends[side];
+    GLOBAL const TieReals *reals = buffers->tie_reals + tie;
+    End end = {point(spread3(reals->point), spread3(reals->point_low)),
+               buffers->next,
+               0,
+               zero3(),
+               zero3(),
+               0,
+               false};
+    Real advance = 0;
+    if (given.kind == END_PARTICLE) {
+        end.at = load_point(buffers, work, given.index);
+        end.moves = sprung_move(buffers, buffers->cloth_ints[given.cloth]) + given.index;
+        end.stride = work.stride;
+        end.move = load3(end.moves, end.stride);
+        end.support = load3(buffers->backing + given.index, work.stride);
+        advance = buffers->backing[BACKING_ADVANCE * work.stride + given.index];
+        end.inverse_mass = buffers->inverse_mass[given.index];
+    } else if (given.kind == END_BALL) {
+        GLOBAL Ball *ball = buffers->balls + given.index;
+        end.at = ball_point(ball);
+        end.moves = ball->move;
+        end.stride = 1;
+        end.move = add(spread3(end.moves), ball_fall(buffers, scene, given.index));
+        end.support = spread3(ball->support);
+        advance = ball->support_advance;
+        end.inverse_mass = buffers->ball_bodies[given.index].inverse_mass;
+        end.is_gone = ball->is_parked != 0;
+    }
+    Real pressing = advance - dot3(end.move, end.support);
+    end.support = pressing >= 0 ? end.support : zero3();
+    end.move = add_scaled(end.move, end.support, pressing);
+    return end;
+}
+
+/* The inverse mass of both ends, to a push on the second that is against `error`. An end cannot
+ * give way into what it rests on. */
+INLINE Real give_of(const End *ends, Vec3 error)
+{
+    error = scale(error, REAL(0x1p30));
+    Vec3 direction = settle3(scale(error, inverse_root(square(error))));
+    Real give = 0;
+    for (int side = 0; side < 2; ++side) {
+        Real blocked = most(dot3(ends[side].support, direction) * (Real)(side == 0 ? -1 : 1), 0);
+        give += ends[side].inverse_mass * most(1 - blocked * blocked, REAL(1e-4));
+    }
+    return give;
+}
+
+/* A rigid tie closes what its own turning opens, and what the passes leave open under its load. It
+ * closes any more as slowly as an overlap is undone: all at once, a rope that starts too long would
+ * fling its ends. Substeps shorter than a tick close it no harder than a tick would. */
+INLINE Real rigid_share(Real allowed, Real ticks, Real rest, Vec3 parting, Vec3 stretch)
+{
+    Real turning = rest > 0 ? square(parting) * inverse(rest) : 0;
+    return least((allowed + turning) * inverse_root(square(stretch)), least(ticks * ticks, 1));
+}
+
+/* Finds a tie's next impulse on its second end, and returns its part along the tie. */
+INLINE Real tie_impulse(GLOBAL const TieReals *tie, Real ticks, Real allowed, const End *ends,
+                        Vec3 *impulse)
+{
+    Vec3 stretch = settle3(offset_from(ends[1].at, ends[0].at));
+    Vec3 parting = sub(ends[1].move, ends[0].move);
+    Real reciprocal = inverse_root(square(stretch));
+    Vec3 along = settle3(scale(stretch, reciprocal));
+    Real excess = square(stretch) * reciprocal - tie->rest;
+    bool is_rope = tie->is_rope != 0;
+    /* With no length it has no direction, and holds in all three. */
+    bool has_direction = tie->rest > 0 || is_rope;
+    if (has_direction) {
+        stretch = scale(along, excess);
+    }
+    Softness softness = softness_for(tie->softness, ticks);
+    Real give = soft_give(softness, ends[0].inverse_mass + ends[1].inverse_mass);
+    Real share =
+        give > 0 ? softness.bias : rigid_share(allowed, ticks, tie->rest, parting, stretch);
+    if (has_direction) {
+        parting = scale(along, dot3(parting, along));
+    }
+    /* A slack rope does nothing until the slack is used up. */
+    Vec3 error =
+        soft_error(give, parting, scale(stretch, is_rope && excess < 0 ? 1 : share), *impulse);
+    Vec3 total = add(*impulse, soft_impulse(give, give_of(ends, error), error));
+    Real pull = has_direction ? -dot3(total, along) : length_of_small(total);
+    *impulse = is_rope && pull < 0 ? zero3() : total;
+    return is_rope ? most(pull, 0) : pull;
+}
+
+INLINE Real breaking_pull(const Buffers *buffers, int scene, int tie)
+{
+    Real ticks = buffers->scene_reals[scene].ticks;
+    return buffers->tie_reals[tie].breaking * (ticks * ticks);
+}
+
+/* Returns whether the impulse changed by more than is worth another pass. */
+INLINE bool solve_tie(const Buffers *buffers, Work work, int scene, int tie, int pass)
+{
+    GLOBAL TieState *state = buffers->tie_states + tie;
+    GLOBAL const TieReals *reals = buffers->tie_reals + tie;
+    Real ticks = buffers->scene_reals[scene].ticks;
+    Real breaking = breaking_pull(buffers, scene, tie);
+    End ends[2];
+    for (int side = 0; side < 2; ++side) {
+        ends[side] = end_of(buffers, work, scene, tie, side);
+    }
+    Real inverse_mass = ends[0].inverse_mass + ends[1].inverse_mass;
+    if (ends[0].is_gone || ends[1].is_gone) {
+        state->is_broken = 1;
+    }
+    if (pass == 0) {
+        state->drift = settle(magnitude(state->pull) * inverse_mass * (REAL(2.0) / TIE_PASSES));
+    }
+    Vec3 before = pass > 0 ? spread3(state->impulse) : zero3();
+    Vec3 impulse = zero3();
+    Real pull = 0;
+    if (state->is_broken == 0 && inverse_mass > 0) {
+        impulse = before;
+        pull = tie_impulse(reals, ticks, buffers->scene_reals[scene].ease + state->drift, ends,
+                           &impulse);
+    }
+    /* It gives no more than it can bear, and breaks if the last pass still asks for more. */
+    if (breaking > 0 && magnitude(pull) > breaking) {
+        impulse = scale(impulse, breaking * inverse(magnitude(pull)));
+    }
+    store3(state->impulse, 1, impulse);
+    state->pull = settle(pull);
+    Vec3 change = sub(spread3(state->impulse), before);
+    for (int side = 0; side < 2; ++side) {
+        End end = ends[side];
+        Vec3 on_end = scale(change, side == 0 ? -1 : 1);
+        TieEnd given = buffers->ties[tie].ends[side];
+        if (end.inverse_mass > 0) {
+            store3(end.moves, end.stride,
+                   add_scaled(load3(end.moves, end.stride), on_end, end.inverse_mass));
+        }
+        if (given.kind == END_BALL) {
+            add_to(buffers->balls[given.index].pull, scale(on_end, end.inverse_mass));
+        } else if (given.kind == END_PARTICLE) {
+            note_forces_if_pinned(buffers, scene, counting_from(given.index), 1, end.inverse_mass,
+                                  on_end);
+        }
+    }
+    return length_bound(change) > REAL(1e-4) * length_bound(impulse);
+}
+
+KERNEL(pull_ties)
+{
+    FOR_LANES (i, ISLANDS_PER_TASK) {
+        Island island = buffers->islands[work.task * ISLANDS_PER_TASK + i];
+        bool changing = !is_idle(buffers, work, island.scene);
+        for (int pass = 0; pass < TIE_PASSES && changing; ++pass) {
+            changing = false;
+            for (int k = 0; k < island.count; ++k) {
+                /* Back and forth, so that a chain feels both its ends. */
+                int tie = island.first + (pass % 2 == 0 ? k : island.count - 1 - k);
+                changing = solve_tie(buffers, work, island.scene, tie, pass) || changing;
+            }
+        }
+        for (int tie = island.first; tie < island.first + island.count; ++tie) {
+            GLOBAL TieState *state = buffers->tie_states + tie;
+            Real breaking = breaking_pull(buffers, island.scene, tie);
+            if (breaking > 0 && magnitude(state->pull) > breaking) {
+                state->is_broken = 1;
+                state->pull = 0;
+            }
+        }
+    }
+}

@@ -1,0 +1,221 @@
+/* The tree of boxes over a scene's patches: fitting it to them, and searching it.
+ *
+ * Its shape is the model's. Every substep fits it anew, round where each patch has just been and
+ * where it will be after one more such step. */
+#pragma once
+
+#include "kernels/buffers.h"
+#include "kernels/math/records.h"
+
+INLINE Vec3 trace_of(const Buffers *buffers, Indices slots, int which)
+{
+    return load_paired_records(buffers->traces + 4 * which, slots).v;
+}
+
+typedef struct Box {
+    Vec3 low;
+    Vec3 high;
+} Box;
+
+INLINE Box box_of(Vec3 low, Vec3 high)
+{
+    Box box = {low, high};
+    return box;
+}
+
+INLINE Box box_with(Box box, Vec3 p)
+{
+    return box_of(vec3(least(box.low.x, p.x), least(box.low.y, p.y), least(box.low.z, p.z)),
+                  vec3(most(box.high.x, p.x), most(box.high.y, p.y), most(box.high.z, p.z)));
+}
+
+INLINE Box box_joined(Box a, Box b)
+{
+    return box_of(box_with(a, b.low).low, box_with(a, b.high).high);
+}
+
+INLINE Box box_widened(Box box, Vec3 by)
+{
+    return box_of(sub(box.low, by), add(box.high, by));
+}
+
+INLINE Box box_grown(Box box, Lane by)
+{
+    return box_widened(box, vec3(by, by, by));
+}
+
+/* Round those of all lanes. */
+INLINE Box box_round(Box box)
+{
+    return box_of(vec3(spread(-top_lane(-box.low.x)), spread(-top_lane(-box.low.y)),
+                       spread(-top_lane(-box.low.z))),
+                  vec3(spread(top_lane(box.high.x)), spread(top_lane(box.high.y)),
+                       spread(top_lane(box.high.z))));
+}
+
+INLINE Mask boxes_meet(Box a, Box b)
+{
+    return (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.y <= b.high.y) &
+           (b.low.y <= a.high.y) & (a.low.z <= b.high.z) & (b.low.z <= a.high.z);
+}
+
+/* Those of a node's children, from `child` on. */
+INLINE Box boxes_at(const Buffers *buffers, int node, int plane, int child)
+{
+    GLOBAL const Real *from = buffers->nodes + NODE_AT(node, plane, child);
+    return box_of(load3(from, FANOUT), load3(from + 3 * FANOUT, FANOUT));
+}
+
+INLINE GLOBAL Real *leaf_planes(const Buffers *buffers, Patch patch)
+{
+    return buffers->nodes +
+           NODE_AT(buffers->quilts[patch.scene].first_nodes[0] + patch.leaf / FANOUT, 0,
+                   patch.leaf % FANOUT);
+}
+
+/* One child's, in every lane. */
+INLINE Box box_in(GLOBAL const Real *child, int plane)
+{
+    return box_of(spread3_planes(child + plane * FANOUT, FANOUT),
+                  spread3_planes(child + (plane + 3) * FANOUT, FANOUT));
+}
+
+/* Fits the leaves of the patches from `first` on. */
+APART void fit_leaves(const Buffers *buffers, int first)
+{
+    Box still = box_grown(box_of(zero3(), zero3()), spread(-FAR_AWAY));
+    Box steps = still;
+    Lane changed = spread(0);
+    int count = 0;
+    for (int lane = 0; lane < LANES; ++lane) {
+        int own = buffers->patch_shapes[buffers->patches[first + lane].shape].vertex_count;
+        count = own > count ? own : count;
+    }
+    for (int row = 0; row < count; ++row) {
+        Indices slots = indices_at(buffers->patch_slots + PATCH_AT(first, row));
+        Record now = load_paired_records(buffers->traces + 4 * TRACE_PLACE, slots);
+        still = box_with(still, now.v);
+        steps = box_with(steps, trace_of(buffers, slots, TRACE_STEP));
+        changed += now.w;
+    }
+    Numbers reaches;
+    Numbers cells;
+    Numbers radii;
+    for (int lane = 0; lane < LANES; ++lane) {
+        reaches.at[lane] = buffers->patch_reals[first + lane].reach;
+        bool is_hull = buffers->patches[first + lane].is_hull != 0;
+        radii.at[lane] = is_hull ? -reaches.at[lane] : buffers->patch_reals[first + lane].radius;
+        cells.at[lane] = is_hull ? 0 : buffers->patch_reals[first + lane].cell;
+    }
+    /* Every part of such a cloth may touch every other, which would take hours to go through. */
+    Lane cell = load_private(cells.at);
+    if (any_lane((cell > 0) &
+                 (length_bound(sub(steps.high, steps.low)) > cell * WILDEST_STEP + WILDEST_WAY))) {
+        ATOMIC_OR(buffers->not_finite + buffers->patches[first].scene, FLEW_APART);
+    }
+    Box place = box_grown(box_widened(still, box_with(steps, sub(zero3(), steps.low)).high),
+                          load_private(reaches.at));
+    const Lane planes[NODE_PLANES] = {
+        place.low.x,  place.low.y,  place.low.z,  place.high.x, place.high.y,
+        place.high.z, steps.low.x,  steps.low.y,  steps.low.z,  steps.high.x,
+        steps.high.y, steps.high.z, still.low.x,  still.low.y,  still.low.z,
+        still.high.x, still.high.y, still.high.z, changed,      load_private(radii.at)};
+    Numbers numbers[NODE_PLANES];
+    UNROLL
+    for (int plane = 0; plane < NODE_PLANES; ++plane) {
+        store_private(numbers[plane].at, settle(planes[plane]));
+    }
+    for (int lane = 0; lane < LANES; ++lane) {
+        Patch patch = buffers->patches[first + lane];
+        GLOBAL Real *to = leaf_planes(buffers, patch);
+        /* The first shape is that of the patches that only pad. */
+        if (patch.shape != 0) {
+            UNROLL
+            for (int plane = 0; plane < NODE_PLANES; ++plane) {
+                to[plane * FANOUT] = numbers[plane].at[lane];
+            }
+        }
+    }
+}
+
+/* For a whole work-group. With `levels` 0 it does nothing, but still passes the barriers. */
+INLINE void fit_branches(const Buffers *buffers, GLOBAL const Quilt *quilt, int levels)
+{
+    for (int level = 1; level < MAX_LEVELS; ++level) {
+        int first = quilt->first_nodes[level - 1];
+        FOR_ITEMS (i, level < levels ? quilt->first_nodes[level] - first : 0) {
+            GLOBAL const Real *from = buffers->nodes + NODE_AT(first + i, 0, 0);
+            GLOBAL Real *to =
+                buffers->nodes + NODE_AT(quilt->first_nodes[level] + i / FANOUT, 0, i % FANOUT);
+            for (int plane = 0; plane < 6; ++plane) {
+                Real sign = plane < 3 ? -1 : 1;
+                Lane top = spread(-FAR_AWAY);
+                for (int child = 0; child < FANOUT; child += LANES) {
+                    top = most(top, load(from + plane * FANOUT + child) * sign);
+                }
+                to[plane * FANOUT] = top_lane(top) * sign;
+            }
+        }
+        GLOBAL_BARRIER();
+    }
+}
+
+/* A walk through the lowest nodes that meet a box and have leaves from `first_leaf` on. */
+typedef struct Search {
+    Box box;
+    GLOBAL const Quilt *quilt;
+    int first_leaf;
+    int level;
+    int index;                     /* of the node that it is at, within its level */
+    unsigned left[MAX_LEVELS + 1]; /* at each level, the children that it has yet to visit */
+} Search;
+
+INLINE void search_start(Search *search, GLOBAL const Quilt *quilt, int first_leaf, Box box)
+{
+    search->quilt = quilt;
+    /* Whatever the state has come to, even NaN, the box must not meet a child that is not there. */
+    Lane low = spread(-FAR_AWAY / 2);
+    Lane high = spread(FAR_AWAY / 2);
+    search->box =
+        box_of(vec3(most(box.low.x, low), most(box.low.y, low), most(box.low.z, low)),
+               vec3(least(box.high.x, high), least(box.high.y, high), least(box.high.z, high)));
+    search->first_leaf = first_leaf;
+    search->level = search->quilt->levels;
+    search->index = 0;
+    search->left[search->level] = 1;
+}
+
+/* The bits of the children of the search's node that it wants. */
+INLINE unsigned children_met(const Search *search, const Buffers *buffers)
+{
+    unsigned bits = 0;
+    int node = search->quilt->first_nodes[search->level] + search->index;
+    for (int child = 0; child < FANOUT; child += LANES) {
+        bits |= lane_bits(boxes_meet(search->box, boxes_at(buffers, node, NODE_PLACE, child)))
+                << child;
+    }
+    int skipped = (search->first_leaf >> 4 * search->level) - search->index * FANOUT;
+    return skipped <= 0 ? bits : skipped < FANOUT ? bits >> skipped << skipped : 0;
+}
+
+/* Goes on to the next such node, and returns the bits of the leaves; or 0 at the end. */
+INLINE unsigned search_on(Search *search, const Buffers *buffers)
+{
+    for (;;) {
+        while (search->level == 0 || search->left[search->level] == 0) {
+            if (search->level == search->quilt->levels) {
+                return 0;
+            }
+            ++search->level;
+            search->index /= FANOUT;
+        }
+        unsigned left = search->left[search->level];
+        search->left[search->level--] = left & (left - 1);
+        search->index = search->index * FANOUT + lowest_bit(left);
+        unsigned bits = children_met(search, buffers);
+        search->left[search->level] = bits;
+        if (search->level == 0 && bits != 0) {
+            return bits;
+        }
+    }
+}

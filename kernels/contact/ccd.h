@@ -1,0 +1,183 @@
+/* Checking that no couple has come too near in the substep just made. The particles of one that has
+ * are joined in a zone, which move_zones then moves as one. */
+#pragma once
+
+#include "kernels/contact/bvh.h"
+#include "kernels/contact/impact_zone_jaws.h"
+#include "kernels/contact/pair_distance.h"
+#include "kernels/math/fixed_point_sum.h"
+#include "kernels/math/union_find.h"
+
+/* A couple that is still in doubt after this many advances counts as too near. */
+#define GUARD_ADVANCES 48
+/* In a zone's `seen`, above its size. */
+#define RANK_SHIFT 30
+/* Of one anchor. A million of them fit a sum. */
+#define ANCHOR_WEIGHT REAL(0x1p-10)
+
+INLINE Lane lowest_height(Span span, Vec3 direction)
+{
+    Lane heights[4];
+    span_heights(span, direction, heights);
+    return least(least(heights[0], heights[1]), least(heights[2], heights[3]));
+}
+
+/* Conservative advancement: no distance falls faster than the fastest corner of the span moves. It
+ * ends early where one plane stays between the sides for the rest of the step. */
+INLINE Mask comes_too_near(Span from, Span to, Lane core, Lane rounding, Mask exists)
+{
+    Span change = {sub(to.offset, from.offset),
+                   {sub(to.sides[0], from.sides[0]), sub(to.sides[1], from.sides[1])},
+                   from.is_edges};
+    Vec3 second = sub(change.offset, change.sides[0]);
+    Lane speed = root(most(most(square(change.offset), square(second)),
+                           most(square(sub(change.offset, change.sides[1])),
+                                or_zero(from.is_edges, square(sub(second, change.sides[1]))))));
+    Lane pace = inverse(speed + REAL(1e-15));
+    Lane time = spread(0);
+    Mask in_doubt = exists;
+    Mask too_near = spread(0) > 0;
+    for (int advance = 0; advance < GUARD_ADVANCES && any_lane(in_doubt); ++advance) {
+        Span now = span_ahead(from, change, time);
+        Vec3 way = nearest_of(now).way;
+        Lane length = root(square(way));
+        Lane distance = length - rounding;
+        /* One that starts too near may stay so. */
+        core = advance == 0 ? least(core, distance) : core;
+        in_doubt = in_doubt & (core > NO_DISTANCE);
+        too_near = too_near | (in_doubt & (distance < choose(time < 1, core * REAL(0.75), core)));
+        Lane safe = fused(distance - core, pace, time);
+        in_doubt =
+            in_doubt & (too_near == 0) & (time < 1) & (safe < 1) &
+            (least(lowest_height(now, way), lowest_height(to, way)) < (core + rounding) * length);
+        time = least(fused(core * REAL(0.5), pace, safe), spread(1));
+    }
+    return too_near | in_doubt;
+}
+
+INLINE bool gives_way(const Buffers *buffers, Work work, int scene, int slot)
+{
+    return buffers->inverse_mass[slot] > 0 && !is_pinched(buffers, work, scene, slot);
+}
+
+/* If the particle with the most weight on one side of a couple gives way, and that on the other
+ * does not, the first is touched by the second. */
+APART void note_touches(const Buffers *buffers, Work work, int scene, const int *slots,
+                        const Real *weights, const Real *normal)
+{
+    int first = weights[2] > weights[0] ? 2 : 0;
+    int second = weights[3] < weights[1] ? 3 : 1;
+    second = weights[2] < weights[second] ? 2 : second;
+    bool first_gives = gives_way(buffers, work, scene, slots[first]);
+    if (first_gives != gives_way(buffers, work, scene, slots[second])) {
+        note_touch(buffers, work, scene, slots[first_gives ? first : second],
+                   slots[first_gives ? second : first], normal, first_gives ? 1 : -1);
+    }
+}
+
+/* What cannot give way is no member: the zone takes its move where they meet, and `lift` more.
+ * At first it keeps its `slip` too, or a body would drag along all that it presses hard on. */
+APART void join_zone(const Buffers *buffers, Work work, int scene, const int *slots,
+                     const Real *weights, const Real *lift, const Real *slip)
+{
+    Sets sets = SETS_OF(buffers->zones);
+    int member = -1;
+    bool grew = false;
+    Real anchor[3] = {0, 0, 0};
+    Real anchor_weight = 0;
+    Real side = 0; /* 1 if the anchors are the first side, and -1 if the second */
+    for (int k = 0; k < 4; ++k) {
+        if (gives_way(buffers, work, scene, slots[k])) {
+            member = member < 0 ? slots[k] : member;
+            if (ATOMIC_OR(&buffers->zones[slots[k]].is_joined, 1U) == 0) {
+                int place = (int)ATOMIC_ADD(&buffers->quilt_flags[scene].members, 1U);
+                buffers->zones[buffers->quilts[scene].first_slot + place].roll = slots[k];
+                grew = true;
+            }
+            grew = join_sets(sets, member, slots[k]) || grew;
+            continue;
+        }
+        Real weight = (weights[k] < 0 ? -weights[k] : weights[k]) + REAL(1e-3);
+        anchor_weight += weight;
+        side += weights[k];
+        for (int axis = 0; axis < 3; ++axis) {
+            anchor[axis] +=
+                weight * buffers->move[axis * work.stride + slots[k]] - weights[k] * lift[axis];
+        }
+    }
+    if (member >= 0 && anchor_weight > 0) {
+        int seen = (int)(buffers->zones[member].seen >> RANK_SHIFT);
+        int rank = seen < ZONE_SLIDES ? ZONE_SLIDES : ZONE_ANCHORS;
+        for (int axis = 0; axis < 4; ++axis) {
+            Real sum = axis == 3 ? anchor_weight
+                                 : anchor[axis] - (rank == ZONE_SLIDES ? side * slip[axis] : 0);
+            sum_add(buffers->zones[member].sums[rank][axis], sum_bits(sum * ANCHOR_WEIGHT));
+        }
+        grew = grew || seen < rank;
+    }
+    if (grew) {
+        ATOMIC_OR(&buffers->quilt_flags[scene].zones_grew, 1U);
+    }
+}
+
+/* Checks the couples with these bits. */
+APART void guard_couples(const Buffers *buffers, Work work, int scene, const Indices *ends,
+                         Mask is_edges, Lane core, Lane rounding, unsigned bits)
+{
+    Vec3 points[2][4];
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        points[1][k] = trace_of(buffers, ends[k], TRACE_PLACE);
+        points[0][k] = sub(points[1][k], trace_of(buffers, ends[k], TRACE_STEP));
+    }
+    Span spans[2];
+    UNROLL
+    for (int end = 0; end < 2; ++end) {
+        spans[end] =
+            span_of(points[end][0], points[end][1], points[end][2], points[end][3], is_edges);
+    }
+    bits = lane_bits(comes_too_near(spans[0], spans[1], core, rounding, lanes_of_bits(bits)));
+    if (bits == 0) {
+        return;
+    }
+    /* A hull that turns gains on a zone, which only moves along. The lift makes up for that. */
+    Nearest nearest = nearest_of(spans[0]);
+    Vec3 lift = settle3(scale(
+        nearest.way,
+        most(fused(core * 2 + rounding, inverse_root(square(nearest.way)), spread(-1)), spread(0)) *
+            REAL(0.25)));
+    Lane lanes[4];
+    weights_of(nearest, is_edges, lanes);
+    Vec3 slip = zero3();
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        slip = add_scaled(slip, sub(points[1][k], points[0][k]), lanes[k]);
+    }
+    Vec3 normal = scale(nearest.way, inverse_root(square(nearest.way)));
+    slip = sub_scaled(slip, normal, dot3(slip, normal));
+    const Lane vectors[9] = {lift.x, lift.y,   lift.z,   slip.x,  slip.y,
+                             slip.z, normal.x, normal.y, normal.z};
+    Numbers numbers[13];
+    for (int k = 0; k < 13; ++k) {
+        store_private(numbers[k].at, settle(k < 4 ? lanes[k] : vectors[k - 4]));
+    }
+    FOR_BITS (lane, bits) {
+        int slots[4];
+        Real values[13];
+        for (int k = 0; k < 13; ++k) {
+            slots[k % 4] = ends[k % 4].at[lane];
+            values[k] = numbers[k].at[lane];
+        }
+        join_zone(buffers, work, scene, slots, values, values + 4, values + 7);
+        if (buffers->scene_ints[scene].may_pinch != 0) {
+            note_touches(buffers, work, scene, slots, values, values + 10);
+        }
+    }
+}
+
+INLINE void check_couples(const Buffers *buffers, Work work, int scene, Queue *queue)
+{
+    const Couples couples = dequeue(buffers, work, scene, queue);
+    guard_couples(buffers, work, scene, couples.slots, couples.is_edges,
+                  couples.thickness * CORE_SHARE, couples.rounding, lane_bits(couples.exists));
+}

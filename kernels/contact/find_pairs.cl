@@ -1,0 +1,46 @@
+/* After a substep has moved everything: fits the tree, and has each patch's couples seen to. */
+#include "kernels/contact/candidate_cache.h"
+
+KERNEL(trace_particles)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    if (is_idle(buffers, work, buffers->cloth_ints[chunk.cloth].scene) ||
+        (is_fixed_hull(buffers, chunk.cloth) && !is_relisting(work))) {
+        return;
+    }
+    FOR_LANES (i, chunk.count) {
+        int slot = chunk.first + i;
+        GLOBAL Real *traces = buffers->traces + 4 * TRACE_RECORDS * (size_t)slot;
+        Vec3 now = load3(buffers->position + slot, work.stride);
+        Vec3 step = is_relisting(work)
+                        ? load3(buffers->move + slot, work.stride)
+                        : settle3(sub(now, load3(buffers->before + slot, work.stride)));
+        store_paired_records(traces + 4 * TRACE_PLACE, counting_from(0), record(now, spread(0)));
+        store_paired_records(traces + 4 * TRACE_STEP, counting_from(0), record(step, spread(0)));
+    }
+}
+
+/* For these two, a task's `cloth` is the scene, and its run is of patches, or of leaves. */
+KERNEL(fit_patches)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    FOR_LANES (i, is_idle(buffers, work, chunk.cloth) ? 0 : chunk.count) {
+        if (is_relisting(work) ||
+            !is_fixed_hull(buffers, buffers->patches[chunk.first + i].cloth)) {
+            fit_leaves(buffers, chunk.first + i);
+        }
+    }
+}
+
+KERNEL(find_couples)
+{
+    Chunk chunk = buffers->chunks[work.task];
+    tend_patches(buffers, work, chunk.first, is_idle(buffers, work, chunk.cloth) ? 0 : chunk.count);
+}
+
+KERNEL(fit_tree)
+{
+    int scene = buffers->chunks[work.task].cloth;
+    GLOBAL const Quilt *quilt = buffers->quilts + scene;
+    fit_branches(buffers, quilt, is_idle(buffers, work, scene) ? 0 : quilt->levels);
+}

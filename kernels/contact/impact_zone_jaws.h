@@ -1,0 +1,200 @@
+/* Finds the zones that two colliders are closing on from opposite sides, and has their members
+ * pinched: see colliders/pinch.h.
+ *
+ * A touch is a word: a collider plus 1, as cloth_collider counts them, and below it three fields of
+ * the direction that it pushes in. It is 0 for none. */
+#pragma once
+
+#include "kernels/colliders/pinch.h"
+#include "kernels/math/union_find.h"
+
+#define TOUCH_BITS 7
+#define TOUCH_ONE 63
+#define TOUCH_COLLIDERS (1 << (32 - 3 * TOUCH_BITS))
+/* Of a member: the highest and the lowest that the guard has noted, and what it rests on. */
+#define MEMBER_TOUCHES 3
+/* Members are pinched within so many thicknesses of where the jaws touch the zone. */
+#define PINCH_REACH 2
+
+INLINE unsigned touch_of(int collider, const Real *normal, Real sign)
+{
+    unsigned touch = (unsigned)(collider + 1);
+    for (int axis = 0; axis < 3; ++axis) {
+        int field = (int)(normal[axis] * sign * TOUCH_ONE + (TOUCH_ONE + REAL(0.5)));
+        touch = touch << TOUCH_BITS | ((unsigned)field & ((1U << TOUCH_BITS) - 1));
+    }
+    return collider >= 0 && collider + 1 < TOUCH_COLLIDERS ? touch : 0;
+}
+
+INLINE int touch_collider(unsigned touch)
+{
+    return (int)(touch >> 3 * TOUCH_BITS) - 1;
+}
+
+INLINE Vec3 touch_normal(unsigned touch)
+{
+    Lane fields[3];
+    for (int axis = 0; axis < 3; ++axis) {
+        unsigned field = touch >> (2 - axis) * TOUCH_BITS & ((1U << TOUCH_BITS) - 1);
+        fields[axis] = spread((Real)((int)field - TOUCH_ONE));
+    }
+    Vec3 normal = vec3(fields[0], fields[1], fields[2]);
+    return scale(normal, inverse_root(square(normal)));
+}
+
+/* The cloth or the hull that has a slot. */
+INLINE int cloth_with(const Buffers *buffers, int slot)
+{
+    int first = 0;
+    for (int end = buffers->quilts[0].cloth_count; end - first > 1;) {
+        int middle = (first + end) / 2;
+        bool is_before = slot < buffers->cloth_ints[middle].first_slot;
+        first = is_before ? first : middle;
+        end = is_before ? middle : end;
+    }
+    return first;
+}
+
+/* `anchor` pushes `member` along `sign` times the normal. A pinched one passes on the push of the
+ * jaw behind it. A hull that changes its shape is no jaw. */
+INLINE void note_touch(const Buffers *buffers, Work work, int scene, int member, int anchor,
+                       const Real *normal, Real sign)
+{
+    unsigned touch = 0;
+    if (is_pinched(buffers, work, scene, anchor)) {
+        Real axis[3];
+        Real along = 0;
+        for (int k = 0; k < 3; ++k) {
+            axis[k] = *pinch_plane(buffers, work, PINCH_AXIS + k, anchor);
+            along += axis[k] * normal[k] * sign;
+        }
+        int jaw = along < 0 ? 1 : 0;
+        touch = along * along > OPPOSED * OPPOSED
+                    ? touch_of((int)*pinch_plane(buffers, work, PINCH_JAWS + jaw, anchor) - 1, axis,
+                               (Real)(1 - 2 * jaw))
+                    : 0;
+    } else {
+        GLOBAL const ClothInts *hull = buffers->cloth_ints + cloth_with(buffers, anchor);
+        touch =
+            hull->collider >= 0 && hull->has_cache == 0
+                ? touch_of(hull->collider - buffers->scene_ints[scene].first_collider, normal, sign)
+                : 0;
+    }
+    if (touch != 0) {
+        ATOMIC_MAX(buffers->zones[member].touches, touch);
+        ATOMIC_MAX(buffers->zones[member].touches + 1, ~touch);
+    }
+}
+
+/* One of a member's touches. */
+typedef struct ZoneJaw {
+    Vec3 place;
+    Vec3 normal;
+    Vec3 move;
+    int collider;  /* -1 if there is no such touch */
+    Real approach; /* to the member */
+    bool is_driven;
+} ZoneJaw;
+
+/* `id` is its number, plus MEMBER_TOUCHES times the member's slot. */
+APART ZoneJaw zone_jaw(const Buffers *buffers, Work work, int scene, int id)
+{
+    int slot = id / MEMBER_TOUCHES;
+    SceneInts ints = buffers->scene_ints[scene];
+    GLOBAL const unsigned *touches = buffers->zones[slot].touches;
+    unsigned touch = id % MEMBER_TOUCHES == 0 || touches[0] == 0 ? touches[0] : ~touches[1];
+    if (id % MEMBER_TOUCHES == 2) {
+        GLOBAL const Real *backing = buffers->backing + slot;
+        const Real normal[3] = {backing[0], backing[work.stride], backing[2 * work.stride]};
+        touch = normal[0] != 0 || normal[1] != 0 || normal[2] != 0
+                    ? touch_of((int)backing[BACKING_COLLIDER * work.stride], normal, 1)
+                    : 0;
+    }
+    ZoneJaw jaw = {spread3_planes(buffers->position + slot, work.stride),
+                   touch_normal(touch),
+                   zero3(),
+                   touch_collider(touch),
+                   0,
+                   false};
+    if (jaw.collider >= ints.collider_count + ints.table_part_count) {
+        jaw.collider = -1;
+    }
+    if (jaw.collider >= 0) {
+        GLOBAL const Collider *collider = buffers->colliders + cloth_collider(ints, jaw.collider);
+        jaw.is_driven = collider->is_driven != 0;
+        jaw.move = collider_move(collider, sub(jaw.place, spread3(collider->center)));
+        jaw.approach = top_lane(settle(
+            dot3(sub(jaw.move, spread3_planes(buffers->move + slot, work.stride)), jaw.normal)));
+    }
+    return jaw;
+}
+
+/* A zone's first jaw is the touch that gains on it fastest. Its second is the one that does of
+ * those that oppose the first. */
+INLINE void offer_jaws(const Buffers *buffers, Work work, int scene, int slot, int which)
+{
+    GLOBAL int *jaws = buffers->zones[leader_of(SETS_OF(buffers->zones), slot)].jaws;
+    for (int id = MEMBER_TOUCHES * slot; id < MEMBER_TOUCHES * (slot + 1); ++id) {
+        ZoneJaw own = zone_jaw(buffers, work, scene, id);
+        bool wins = own.collider >= 0;
+        if (wins && which == 1) {
+            ZoneJaw first = zone_jaw(buffers, work, scene, jaws[0] - 1);
+            wins = own.collider != first.collider &&
+                   any_lane(dot3(own.normal, first.normal) < OPPOSED);
+        }
+        if (wins && jaws[which] > 0) {
+            Real best = zone_jaw(buffers, work, scene, jaws[which] - 1).approach;
+            wins = own.approach > best || (own.approach == best && id + 1 > jaws[which]);
+        }
+        jaws[which] = wins ? id + 1 : jaws[which];
+    }
+}
+
+INLINE void pinch_member(const Buffers *buffers, Work work, int scene, int slot)
+{
+    GLOBAL const int *ids = buffers->zones[leader_of(SETS_OF(buffers->zones), slot)].jaws;
+    if (ids[1] == 0) {
+        return;
+    }
+    ZoneJaw first = zone_jaw(buffers, work, scene, ids[0] - 1);
+    ZoneJaw second = zone_jaw(buffers, work, scene, ids[1] - 1);
+    Vec3 axis = sub(first.normal, second.normal);
+    axis = settle3(scale(axis, inverse_root(square(axis))));
+    Lane closing = settle(dot3(sub(first.move, second.move), axis));
+    Vec3 place = spread3_planes(buffers->position + slot, work.stride);
+    Lane off = most(magnitude(dot3(sub(place, first.place), axis)),
+                    magnitude(dot3(sub(place, second.place), axis)));
+    Real radius = buffers->cloth_reals[cloth_with(buffers, slot)].radius;
+    Lane closed = closing + PINCH_START * radius;
+    if ((first.is_driven || second.is_driven) &&
+        any_lane((closed > 0) & (off < closed + 2 * PINCH_REACH * radius))) {
+        Lane planes[PINCH_PLANES];
+        begin_pinch(spread((Real)first.collider), spread((Real)second.collider), axis, closed,
+                    planes);
+        for (int plane = 0; plane < PINCH_PLANES; ++plane) {
+            store_first(pinch_plane(buffers, work, plane, slot), planes[plane], 1);
+        }
+    }
+}
+
+/* For one work-item, once the zones have moved. Their `members` may be listed in any order. */
+APART void pinch_zones(const Buffers *buffers, Work work, int scene, int members)
+{
+    SceneInts ints = buffers->scene_ints[scene];
+    bool any_is_driven = false;
+    for (int c = 0; c < ints.collider_count; ++c) {
+        any_is_driven = any_is_driven || buffers->colliders[ints.first_collider + c].is_driven != 0;
+    }
+    GLOBAL const Zone *rolls = buffers->zones + buffers->quilts[scene].first_slot;
+    for (int turn = 0; any_is_driven && turn < 2 * members; ++turn) {
+        offer_jaws(buffers, work, scene, rolls[turn % members].roll, turn / members);
+    }
+    for (int i = 0; any_is_driven && i < members; ++i) {
+        pinch_member(buffers, work, scene, rolls[i].roll);
+    }
+    for (int i = 0; i < members; ++i) {
+        GLOBAL Zone *zone = buffers->zones + rolls[i].roll;
+        zone->touches[0] = zone->touches[1] = 0;
+        zone->jaws[0] = zone->jaws[1] = 0;
+    }
+}

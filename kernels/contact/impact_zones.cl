@@ -1,0 +1,163 @@
+/* The last resort against a crossing, after Provot's impact zones.
+ *
+ * The particles of a zone take back their steps, and all make the same one, so that they cannot
+ * cross each other. That is their mean, which keeps momentum; but a zone that has met a pin, a hull
+ * or a collider goes with that. What the new steps bring too near joins the zones, until nothing
+ * does. Zones only grow, so that comes to an end, and a crossing is left only where one zone is
+ * forced two ways. A scene is one task. */
+#include "kernels/contact/candidate_cache.h"
+
+/* Adds a member to its leader's sums. */
+INLINE void weigh_member(const Buffers *buffers, Work work, int scene, int slot)
+{
+    GLOBAL Zone *zone = buffers->zones + slot;
+    GLOBAL Zone *leader = buffers->zones + leader_of(SETS_OF(buffers->zones), slot);
+    Real mass = buffers->quilt_reals[scene].mass_weight *
+                top_lane(inverse(spread(buffers->inverse_mass[slot])));
+    bool is_backed =
+        buffers->scene_ints[scene].notes_backing != 0 &&
+        any_lane(length_bound(spread3_planes(buffers->backing + slot, work.stride)) > 0);
+    for (int axis = 0; axis < 4; ++axis) {
+        SumBits bits = sum_bits((axis < 3 ? buffers->move[axis * work.stride + slot] : 1) * mass);
+        sum_add(leader->sums[is_backed ? ZONE_BACKED : ZONE_FREE][axis], bits);
+        for (int rank = ZONE_SLIDES; rank <= ZONE_ANCHORS && zone != leader; ++rank) {
+            GLOBAL unsigned *anchors = zone->sums[rank][axis];
+            sum_add(leader->sums[rank][axis], sum_read(anchors));
+            anchors[0] = anchors[1] = 0;
+        }
+    }
+    ATOMIC_ADD(&leader->size, 1U);
+}
+
+/* Has the leaves fitted again that may have a particle. */
+INLINE void mark_leaves_at(const Buffers *buffers, int scene, Vec3 place)
+{
+    Search search;
+    search_start(&search, buffers->quilts + scene, 0, box_of(place, place));
+    for (unsigned bits = search_on(&search, buffers); bits != 0;
+         bits = search_on(&search, buffers)) {
+        FOR_BITS (child, bits) {
+            ATOMIC_OR(&buffers
+                           ->patch_lists[buffers->leaf_patches[search.quilt->first_patch +
+                                                               search.index * FANOUT + child]]
+                           .is_marked,
+                      1);
+        }
+    }
+}
+
+/* Those that were changed in the last round are fitted too, to say that they no longer are. */
+INLINE void fit_marked_leaves(const Buffers *buffers, int first)
+{
+    bool is_marked = false;
+    for (int p = first; p < first + LANES; ++p) {
+        is_marked = is_marked || buffers->patch_lists[p].is_marked != 0 ||
+                    leaf_planes(buffers, buffers->patches[p])[NODE_CHANGED * FANOUT] > 0;
+        buffers->patch_lists[p].is_marked = 0;
+    }
+    if (is_marked) {
+        fit_leaves(buffers, first);
+    }
+}
+
+INLINE void move_member(const Buffers *buffers, Work work, int scene, int slot)
+{
+    GLOBAL Zone *zone = buffers->zones + slot;
+    GLOBAL Zone *leader = buffers->zones + leader_of(SETS_OF(buffers->zones), slot);
+    int rank = ZONE_ANCHORS;
+    while (rank > ZONE_FREE && sum_read(leader->sums[rank][3]) == 0) {
+        --rank;
+    }
+    unsigned seen = leader->size | (rank < ZONE_SLIDES ? 0 : (unsigned)rank << RANK_SHIFT);
+    GLOBAL Real *trace = buffers->traces + 4 * TRACE_RECORDS * (size_t)slot;
+    trace[4 * TRACE_PLACE + 3] = seen != zone->seen ? 1 : 0;
+    if (seen == zone->seen) {
+        return;
+    }
+    zone->seen = seen;
+    GLOBAL unsigned(*sums)[2] = leader->sums[rank];
+    Vec3 move = settle3(
+        scale(vec3(spread(sum_of(sums[0])), spread(sum_of(sums[1])), spread(sum_of(sums[2]))),
+              inverse(spread(sum_of(sums[3]) + TINY))));
+    Vec3 before = spread3_planes(buffers->before + slot, work.stride);
+    Point p = advance(point(before, zero3()), move);
+    mark_leaves_at(buffers, scene, spread3(trace + 4 * TRACE_PLACE));
+    store3_first(trace + 4 * TRACE_PLACE, 1, p.high, 1);
+    store3_first(trace + 4 * TRACE_STEP, 1, sub(p.high, before), 1);
+    store3_first(buffers->position + slot, work.stride, p.high, 1);
+    store3_first(buffers->low + slot, work.stride, p.low, 1);
+    store3_first(buffers->move + slot, work.stride, move, 1);
+    if (buffers->scene_ints[scene].ball_count > 0) {
+        buffers->clearance[slot] = 0;
+    }
+}
+
+INLINE void clear_sums(GLOBAL unsigned (*sums)[2])
+{
+    for (int axis = 0; axis < 4; ++axis) {
+        sums[axis][0] = sums[axis][1] = 0;
+    }
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): declares slot
+#define FOR_MEMBERS(slot, quilt, count)                                                            \
+    FOR_ITEMS (slot##_index, count)                                                                \
+        for (int slot = buffers->zones[(quilt)->first_slot + slot##_index].roll; slot >= 0;        \
+             slot = -1)
+// NOLINTEND(bugprone-macro-parentheses)
+
+KERNEL(move_zones)
+{
+    int scene = buffers->chunks[work.task].cloth;
+    GLOBAL const Quilt *quilt = buffers->quilts + scene;
+    GLOBAL QuiltFlags *flags = buffers->quilt_flags + scene;
+    int members = (int)flags->members;
+    bool goes_on = members > 0;
+    do {
+        GLOBAL_BARRIER();
+        if (ITEM == 0) {
+            flags->zones_grew = flags->is_stale = 0;
+        }
+        FOR_MEMBERS (slot, quilt, members) {
+            weigh_member(buffers, work, scene, slot);
+        }
+        GLOBAL_BARRIER();
+        FOR_MEMBERS (slot, quilt, members) {
+            move_member(buffers, work, scene, slot);
+        }
+        GLOBAL_BARRIER();
+        FOR_MEMBERS (slot, quilt, members) {
+            clear_sums(buffers->zones[slot].sums[ZONE_FREE]);
+            clear_sums(buffers->zones[slot].sums[ZONE_BACKED]);
+            buffers->zones[slot].size = 0;
+        }
+        FOR_LANES (i, goes_on ? quilt->patch_count : 0) {
+            fit_marked_leaves(buffers, quilt->first_patch + i);
+        }
+        GLOBAL_BARRIER();
+        fit_branches(buffers, quilt, goes_on ? quilt->levels : 0);
+        guard_changes(buffers, work, quilt->first_patch, goes_on ? quilt->patch_count : 0);
+        GLOBAL_BARRIER();
+        goes_on = flags->zones_grew != 0;
+        members = (int)flags->members;
+    } while (goes_on);
+    GLOBAL_BARRIER();
+    if (ITEM == 0) {
+        flags->zoned += (unsigned)members;
+        flags->members = 0;
+        pinch_zones(buffers, work, scene, buffers->scene_ints[scene].may_pinch != 0 ? members : 0);
+    }
+    GLOBAL_BARRIER();
+    FOR_MEMBERS (slot, quilt, members) {
+        GLOBAL Zone *zone = buffers->zones + slot;
+        bool is_stuck = zone->seen >> RANK_SHIFT == ZONE_ANCHORS;
+        if (is_stuck) {
+            ATOMIC_ADD(&flags->stuck, 1U);
+        }
+        ATOMIC_MAX(&flags->place, (unsigned)slot | (is_stuck ? STUCK_PLACE : 0));
+        clear_sums(zone->sums[ZONE_SLIDES]);
+        clear_sums(zone->sums[ZONE_ANCHORS]);
+        zone->leader = slot;
+        zone->is_joined = zone->seen = 0;
+    }
+}

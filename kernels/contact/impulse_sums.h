@@ -1,0 +1,147 @@
+/* What contacts do to a particle is added up in integers, so that their order cannot matter. */
+#pragma once
+
+#include "kernels/buffers.h"
+#include "kernels/math/records.h"
+
+/* Moves are summed in units of 2^-21 m/s, and shares in units of this. */
+#define SPEED_SCALE REAL(0x1p21)
+#define SHARE_SCALE REAL(0x1p12)
+#define TOP_SPEED REAL(128.0) /* m/s, of one couple's impulse */
+
+/* A particle that would get less of an impulse than this gets none. */
+#define LEAST_PART REAL(1e-9)
+#define LEAST_FREE_WEIGHT REAL(0.5)
+
+/* A pile outgrows a core's cache, so particles and couples are fetched this many ahead. */
+#define AHEAD (2 * MAX_LANES)
+
+INLINE void clear_crowding(const Buffers *buffers, Work work, int slot)
+{
+    for (int plane = 0; plane < CROWDING_CARRIES; ++plane) {
+        store(buffers->crowding + plane * work.stride + slot, spread(0));
+    }
+}
+
+INLINE bool is_pressing(const Buffers *buffers, Work work, int scene)
+{
+    return !is_idle(buffers, work, scene) && buffers->quilt_flags[scene].has_couples != 0;
+}
+
+INLINE GLOBAL int *contact_block_head(const Buffers *buffers, size_t first)
+{
+    return buffers->contact_slots + TRIANGLE_AT(first, CONTACT_SLOT_FIELDS, CONTACT_BLOCK_HEAD);
+}
+
+INLINE Vec3 across(Vec3 v, Vec3 normal)
+{
+    return settle3(add_scaled(v, normal, -dot3(v, normal)));
+}
+
+/* A contact's inverse mass, from the sum of its particles' by weight and the weight of those that
+ * are free. One that is nearly all pins and colliders could lever the rest with any force, so it
+ * is made softer. */
+INLINE Lane give_of_contact(Lane give, Lane free_weight)
+{
+    Mask is_lever = free_weight < LEAST_FREE_WEIGHT;
+    return any_lane(is_lever)
+               ? choose(is_lever, give * inverse(free_weight + TINY) * LEAST_FREE_WEIGHT, give)
+               : give;
+}
+
+/* What a contact does to the move of its first side, relative to the second. */
+typedef struct Impulse {
+    Vec3 move;
+    Lane load; /* its part along the normal */
+    Mask sticks;
+} Impulse;
+
+/* It lets the sides approach by `closing`, but its load is at least `lowest`. Friction stops their
+ * slip and `undone` more. */
+INLINE Impulse impulse_of(Vec3 move, Vec3 normal, Lane closing, Lane lowest, Vec3 undone,
+                          Lane friction)
+{
+    Lane pushed = settle(most(-dot3(move, normal) - closing, lowest));
+    Vec3 stop = add(across(move, normal), undone);
+    Lane share = most(pushed, spread(0)) * friction * inverse_root(square(stop));
+    Impulse impulse = {settle3(add_scaled(scale(normal, pushed), stop, -least(share, spread(1)))),
+                       pushed, share >= 1};
+    return impulse;
+}
+
+INLINE Vec3 in_sum_units(Vec3 move, Real rate)
+{
+    Vec3 speed = scale(move, spread(rate));
+    Lane top = spread(TOP_SPEED);
+    return scale(vec3(least(most(speed.x, -top), top), least(most(speed.y, -top), top),
+                      least(most(speed.z, -top), top)),
+                 spread(SPEED_SCALE));
+}
+
+/* Adds every copy of `count` words to `words`, and clears it. Returns whether any was set. */
+INLINE bool take_copies(const Buffers *buffers, GLOBAL unsigned *first, size_t apart, int count,
+                        unsigned *words)
+{
+    unsigned any = 0;
+    for (int copy = 0; copy < buffers->quilts[0].copies; ++copy) {
+        GLOBAL unsigned *sums = first + (size_t)copy * apart;
+        unsigned here = 0;
+        for (int word = 0; word < count; ++word) {
+            words[word] += sums[word];
+            here |= sums[word];
+        }
+        if (here != 0) {
+            for (int word = 0; word < count; ++word) {
+                sums[word] = 0;
+            }
+        }
+        any |= here;
+    }
+    return any != 0;
+}
+
+INLINE bool take_sums(const Buffers *buffers, Work work, int slot, Real (*totals)[SUM_WORDS])
+{
+    unsigned words[LANES * SUM_WORDS] = {0};
+    bool any = take_copies(buffers, (GLOBAL unsigned *)(buffers->press_sums + slot),
+                           (size_t)work.stride * SUM_WORDS, LANES * SUM_WORDS, words);
+    for (int lane = 0; lane < LANES && any; ++lane) {
+        for (int word = 0; word < SUM_WORDS; ++word) {
+            totals[lane][word] = (Real)(int)words[lane * SUM_WORDS + word];
+        }
+    }
+    return any;
+}
+
+/* Adds four numbers, in whole units, to a task's copy of a sum. */
+INLINE void add_words(GLOBAL unsigned *words, const Real *values)
+{
+    unsigned added[4];
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        added[k] = (unsigned)(int)values[k];
+    }
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        if (!GPU_SHAPE || added[k] != 0) {
+            add_to_own(words + k, added[k]);
+        }
+    }
+}
+
+/* The move that one unit of a sum stands for. */
+INLINE Real sum_unit(const Buffers *buffers, int scene)
+{
+    return (1 / SPEED_SCALE) * top_lane(inverse(spread(buffers->scene_reals[scene].rate)));
+}
+
+/* Of the first record of each of a run of sums. */
+INLINE Indices sum_places(void)
+{
+    Indices places;
+    UNROLL
+    for (int lane = 0; lane < LANES; ++lane) {
+        places.at[lane] = 2 * lane;
+    }
+    return places;
+}

@@ -1,0 +1,41 @@
+/* An arc tangent of our own, since devices' differ. */
+#pragma once
+
+#include "kernels/math/lanes.h"
+
+#define HALF_TURN REAL(3.14159265358979)
+
+/* The angles of `count` points (x, y), from -pi to pi, to within 2e-6 of themselves. Each is a long
+ * chain of steps, so they take turns, and a processor can work on all at once. */
+INLINE void angles_of(const Lane *y, const Lane *x, int count, Lane *angles)
+{
+    /* With r the length, y / (r + |x|) is the tangent of half the angle from the x axis. */
+    UNROLL
+    for (int k = 0; k < count; ++k) {
+        angles[k] = root(fused(x[k], x[k], y[k] * y[k])) + magnitude(x[k]) + TINY;
+    }
+    UNROLL
+    for (int k = 0; k < count; ++k) {
+        angles[k] = y[k] * inverse(angles[k]);
+    }
+    UNROLL
+    for (int k = 0; k < count; ++k) {
+        Lane t = angles[k];
+        Lane s = t * t;
+        Lane series = fused(s, spread(REAL(0.016212445)), spread(REAL(-0.075592589)));
+        series = fused(s, series, spread(REAL(0.169681148)));
+        series = fused(s, series, spread(REAL(-0.270891059)));
+        series = fused(s, series, spread(REAL(0.397957364)));
+        series = fused(s, series, spread(REAL(-0.666569832)));
+        Lane angle = fused(s, series, spread(2)) * t;
+        angles[k] = choose(x[k] < 0,
+                           choose(y[k] < 0, spread(-HALF_TURN), spread(HALF_TURN)) - angle, angle);
+    }
+}
+
+INLINE Lane angle_of(Lane y, Lane x)
+{
+    Lane angle;
+    angles_of(&y, &x, 1, &angle);
+    return angle;
+}

@@ -1,0 +1,44 @@
+/* The exact motion of  x'' = -x - c x',  which is a damped spring with time in radians.
+ *
+ * With A the matrix that takes (x, x') to (x', x''), the motion is exp(A t). Since A^2 = -1 - c A,
+ * that is  a + b A  for two numbers, which we find by scaling and squaring. This one formula is the
+ * three of the textbooks, with no seam at critical damping, and needs no sine or exponential. */
+#pragma once
+
+#include "kernels/math/double_float.h"
+
+/* x = a x0 + b v0,  and  v = -b x0 + (a - c b) v0. */
+typedef struct Swing {
+    Wide a;
+    Wide b;
+} Swing;
+
+#define SWING_TERMS 6
+CONSTANT Real SWING_RATIOS[SWING_TERMS] = {REAL(0.16666666666666667), REAL(0.2), REAL(0.25),
+                                           REAL(0.33333333333333333), REAL(0.5), 1};
+
+INLINE Swing swing_after(Wide time, Wide c)
+{
+    int halvings = 0;
+    for (; time.high * (1 + c.high) > REAL(0x1p-6) && halvings < 100; ++halvings) {
+        time = wide_scale(time, REAL(0.5));
+    }
+    /* With e = exp(A t) - 1, which keeps the digits that 1 would round away, each round makes
+     * e = f (e + k).  First f is A t / n and k is 1, which sums the series; then f = e and k = 2.
+     */
+    Swing e = {wide_of(0), wide_of(0)};
+    for (int round = 0; round < SWING_TERMS + halvings; ++round) {
+        bool summing = round < SWING_TERMS;
+        Swing f = e;
+        if (summing) {
+            f.a = wide_of(0);
+            f.b = wide_mul(time, wide_of(SWING_RATIOS[round]));
+        }
+        Wide a = wide_add(e.a, wide_of(summing ? 1 : 2));
+        Wide both = wide_mul(f.b, e.b);
+        e.b = wide_sub(wide_add(wide_mul(f.a, e.b), wide_mul(f.b, a)), wide_mul(c, both));
+        e.a = wide_sub(wide_mul(f.a, a), both);
+    }
+    e.a = wide_add(e.a, wide_of(1));
+    return e;
+}

@@ -1,0 +1,62 @@
+/* The primitives of lanes.h in OpenCL C. */
+#pragma once
+
+#if LANES == 1
+#define WIDE(name) name
+#define any_lane(mask) (mask)
+#else
+#define PASTE_NOW(a, b) a##b
+#define PASTE(a, b) PASTE_NOW(a, b)
+#define WIDE(name) PASTE(name, LANES)
+#define any_lane(mask) any(mask)
+#endif
+
+/* A driver that compiles for such a processor with Clang has its instructions as built-ins. */
+#if LANES == 16 && defined(__clang__) && defined(__AVX512F__) && defined(__AVX512DQ__)
+#define OPENCL_AVX512
+#elif LANES == 8 && defined(__clang__) && defined(__AVX2__)
+#define HAS_AVX2
+#endif
+
+typedef WIDE(float) Lane;
+typedef WIDE(int) Mask;
+
+/* Macros, because OpenCL C 1.2 has no pointer that spans address spaces. PoCL cuts vload and vstore
+ * into pieces of eight bytes, so they are left to compilers that may lack the other way. */
+// NOLINTBEGIN(bugprone-macro-parentheses): a qualifier
+#if LANES == 1 || defined(__clang__)
+typedef Lane __attribute__((aligned(4))) LooseLane;
+#define LOAD_IN(space, from) (*(space const LooseLane *)(from))
+#define STORE_IN(space, to, value) (*(space LooseLane *)(to) = (value))
+#else
+#define LOAD_IN(space, from) WIDE(vload)(0, from)
+#define STORE_IN(space, to, value) WIDE(vstore)(value, 0, to)
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
+#define load(from) LOAD_IN(GLOBAL, from)
+#define store(to, value) STORE_IN(GLOBAL, to, value)
+#define load_local(from) LOAD_IN(LOCAL, from)
+#define store_local(to, value) STORE_IN(LOCAL, to, value)
+#define load_private(from) LOAD_IN(__private, from)
+#define store_private(to, value) STORE_IN(__private, to, value)
+
+#define spread(x) ((Lane)(x))
+#define to_bits(x) WIDE(as_uint)(x)
+#define as_bits(x) WIDE(as_uint)(x)
+#define as_ints(x) WIDE(as_int)(x)
+#define from_bits(x) WIDE(as_float)(x)
+#define fused(a, b, c) fma(a, b, c)
+#define magnitude(x) fabs(x)
+#define choose(mask, yes, no) ((mask) ? (yes) : (no))
+#define device_sqrt(x) sqrt(x)
+
+/* Not fmin and fmax, which treat NaN differently from x86. */
+INLINE Lane least(Lane a, Lane b)
+{
+    return choose(a < b, a, b);
+}
+
+INLINE Lane most(Lane a, Lane b)
+{
+    return choose(a > b, a, b);
+}

@@ -1,0 +1,176 @@
+/* Three-vectors of lanes, and their way in and out of planes of memory. */
+#pragma once
+
+#include "kernels/math/lanes.h"
+
+typedef struct Vec3 {
+    Lane x, y, z;
+} Vec3;
+
+INLINE Vec3 vec3(Lane x, Lane y, Lane z)
+{
+    Vec3 v = {x, y, z};
+    return v;
+}
+
+INLINE Vec3 zero3(void)
+{
+    return vec3(spread(0), spread(0), spread(0));
+}
+
+INLINE Vec3 add(Vec3 a, Vec3 b)
+{
+    return vec3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+INLINE Vec3 sub(Vec3 a, Vec3 b)
+{
+    return vec3(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+INLINE Vec3 scale(Vec3 v, Lane s)
+{
+    return vec3(v.x * s, v.y * s, v.z * s);
+}
+
+/* a + v * s */
+INLINE Vec3 add_scaled(Vec3 a, Vec3 v, Lane s)
+{
+    return vec3(fused(v.x, s, a.x), fused(v.y, s, a.y), fused(v.z, s, a.z));
+}
+
+/* a - v * s */
+INLINE Vec3 sub_scaled(Vec3 a, Vec3 v, Lane s)
+{
+    return vec3(fused(-v.x, s, a.x), fused(-v.y, s, a.y), fused(-v.z, s, a.z));
+}
+
+INLINE Lane dot3(Vec3 a, Vec3 b)
+{
+    return fused(a.z, b.z, fused(a.y, b.y, a.x * b.x));
+}
+
+/* |v|^2, and never less than TINY. */
+INLINE Lane square(Vec3 v)
+{
+    return fused(v.z, v.z, fused(v.y, v.y, fused(v.x, v.x, spread(TINY))));
+}
+
+INLINE Vec3 cross3(Vec3 a, Vec3 b)
+{
+    return vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+INLINE Vec3 magnitude3(Vec3 v)
+{
+    return vec3(magnitude(v.x), magnitude(v.y), magnitude(v.z));
+}
+
+/* A cheap bound on the length: never less, and at most sqrt(3) times it. */
+INLINE Lane length_bound(Vec3 v)
+{
+    return magnitude(v.x) + magnitude(v.y) + magnitude(v.z);
+}
+
+/* The length of a vector that may be too small to square, such as an impulse on a light particle.
+ */
+INLINE Lane length_of_small(Vec3 v)
+{
+    return root(square(scale(v, spread(REAL(0x1p30))))) * REAL(0x1p-30);
+}
+
+INLINE Vec3 choose3(Mask mask, Vec3 yes, Vec3 no)
+{
+    return vec3(choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z));
+}
+
+INLINE Vec3 settle3(Vec3 v)
+{
+    return vec3(settle(v.x), settle(v.y), settle(v.z));
+}
+
+/* The same three numbers in every lane. */
+INLINE Vec3 spread3_planes(GLOBAL const Real *from, int stride)
+{
+    return vec3(spread(from[0]), spread(from[stride]), spread(from[stride + stride]));
+}
+
+INLINE Vec3 spread3(GLOBAL const Real *xyz)
+{
+    return spread3_planes(xyz, 1);
+}
+
+INLINE Vec3 load3(GLOBAL const Real *from, int stride)
+{
+    return vec3(load(from), load(from + stride), load(from + stride + stride));
+}
+
+INLINE Vec3 load3_first(GLOBAL const Real *from, int stride, int count)
+{
+    return vec3(load_first(from, count), load_first(from + stride, count),
+                load_first(from + stride + stride, count));
+}
+
+INLINE Vec3 gather3(GLOBAL const Real *from, int stride, GLOBAL const int *slots)
+{
+    return vec3(gather(from, slots), gather(from + stride, slots),
+                gather(from + stride + stride, slots));
+}
+
+/* Stores to global memory settle what they store. */
+INLINE void store3_first(GLOBAL Real *to, int stride, Vec3 v, int count)
+{
+    store_first(to, settle(v.x), count);
+    store_first(to + stride, settle(v.y), count);
+    store_first(to + stride + stride, settle(v.z), count);
+}
+
+INLINE void store3(GLOBAL Real *to, int stride, Vec3 v)
+{
+    store3_first(to, stride, v, LANES);
+}
+
+INLINE Vec3 load3_local(LOCAL const Real *from, int stride)
+{
+    return vec3(load_local(from), load_local(from + stride), load_local(from + stride + stride));
+}
+
+INLINE void store3_local(LOCAL Real *to, int stride, Vec3 v)
+{
+    store_local(to, v.x);
+    store_local(to + stride, v.y);
+    store_local(to + stride + stride, v.z);
+}
+
+/* A position is a pair of vectors: `low` keeps what rounding leaves out of `high`. At 100 m a float
+ * steps by 8 micrometres, and slow cloth moves by nanometres in a substep. */
+typedef struct Point {
+    Vec3 high;
+    Vec3 low;
+} Point;
+
+INLINE Point point(Vec3 high, Vec3 low)
+{
+    Point p = {high, low};
+    return p;
+}
+
+/* a - b, as precise as its own size allows. */
+INLINE Vec3 offset_from(Point a, Point b)
+{
+    return add(sub(a.high, b.high), sub(a.low, b.low));
+}
+
+/* Kahan's compensated sum. */
+INLINE Point advance(Point p, Vec3 step)
+{
+    Vec3 owed = add(p.low, settle3(step));
+    Vec3 high = add(p.high, owed);
+    return point(high, sub(owed, sub(high, p.high)));
+}
+
+/* Also true of a position so far out that its square would overflow. */
+INLINE Mask is_lost(Point p)
+{
+    return (length_bound(p.high) < REAL(1e15)) == 0;
+}

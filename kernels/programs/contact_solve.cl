@@ -1,0 +1,9 @@
+/* The kernels that keep cloth a thickness from cloth and from hulls. */
+#include "kernels/adaptive/measure_jitter.cl"
+#include "kernels/adaptive/measure_squeeze.cl"
+#include "kernels/contact/apply_impulses.cl"
+#include "kernels/contact/pack_particles.cl"
+#include "kernels/contact/relax.cl"
+#include "kernels/contact/solve_contacts.cl"
+
+CONTACT_SOLVE_KERNELS(EXPORT_KERNEL)

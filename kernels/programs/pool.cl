@@ -1,5 +1,0 @@
-/* The kernels that strike and move balls. */
-#include "../move_balls.cl"
-#include "../play_shots.cl"
-
-POOL_KERNELS(EXPORT_KERNEL)

@@ -1,0 +1,389 @@
+/* Every kernel in the shape that a GPU runs, on a scene small enough for a simulated device.
+ * tests/gpu-shape runs this on stricter drivers. */
+#include "sim/state/world.h"
+#include "support/caches.h"
+#include "support/worlds.h"
+
+/* Two windows each way and two tiles, with all of it in contact, or tearing, from the start. */
+static const char SCENE[] =
+    "solver: {substeps: 1}\nfps: 1200\nair: {wind: [1, 2, 0], gusts: 1}\ncloths:\n"
+    "- {grid: {size: [0.3, 0.3], particles: [22, 21]}, velocity: [0.1, -1, 0],"
+    "   pins: [{vertices: [0], path: {spring: {target: [0, 0.01, 0]}, turn: {angle: 9, end: 1}}},"
+    " {vertices: [9, 10], stiffness: 2, path: {hermite: {end: 0.05, x1: [0, 0.01, 0]}}}], "
+    "material: {springs: {structural: rigid, shear: 2, bend: 1, "
+    "damping: 0.001}}}\n"
+    "- {mesh: triangles.obj, scale: 0.3, translate: [0, 0.001, 0], velocity: [0, -1, 0.1],"
+    "   material: {springs: {structural: rigid, bend: 1, damping: 0.001}}}\n"
+    "- {grid: {size: [0.1, 0.1], particles: [7, 6]}, tethers: true, pins: [{vertices: [0, 1]}],"
+    "   material: {stretch: 5, shear: 2, max_stretch: 0.01}}\n"
+    "- {grid: {size: [0.1, 0.1], particles: [6, 6]}, velocity: [0, -1, 3], pressure: 1,"
+    "   pins: [{vertices: [2]}],"
+    "   material: {stretch: 5, shear: 2, poisson: 0.2, tear: 0.01}}\n"
+    "seams: {a: {cloth: 0, from: 100, to: 104}, b: {cloth: 2, from: 35, to: 41}, end: 0.1}\n";
+
+static const char SHAPES[] =
+    "colliders: [{sphere: {center: [0, -0.1, 0], radius: 0.1}}, {plane: {point: [0, -0.005, 0]}},"
+    " {capsule: {a: [0.1, -0.02, -1], b: [0.1, -0.02, 1], radius: 0.018}},"
+    " {box: {center: [-0.1, -0.02, 0], size: [0.05, 0.036, 0.1]}, rotate: [0, 20, 1],"
+    " path: {keys: [{time: 0, rotate: [0, 0, 0]}, {time: 0.2, rotate: [5, 9, 0]}]}}]\n";
+
+/* These are so blunt that they meet only particles. */
+static const char BLUNT_SHAPES[] =
+    "colliders: [{sphere: {center: [0, -50, 0], radius: 50}}, {plane: {point: [0, -0.005, 0]}},"
+    " {capsule: {a: [0.1, -50.002, -1], b: [0.1, -50.002, 1], radius: 50},"
+    " path: {keys: [{time: 0, rotate: [0, 0, 0]}, {time: 0.2, rotate: [0.1, 9, 0]}]}}]\n";
+
+static const char BALLS[] =
+    "balls: [{position: [0.05, 0.031, 0.05], velocity: [0, -3, 0], spin: [9, 0, 0]},"
+    " {position: [0.06, 0.088, 0.05], velocity: [0, -4, 0]}]\n"
+    "springs: [{a: {ball: 0}, b: {cloth: 2, vertex: 0}, frequency: 1},"
+    " {a: {ball: 0}, b: {point: [0, 1, 0]}, rope: true, break_force: 1}]\n";
+static const char NO_BALLS[] =
+    "springs: [{a: {cloth: 0, vertex: 50}, b: {cloth: 2, vertex: 0}, frequency: 1}]\n";
+
+/* Those for balls, and for finding couples. */
+static bool has_large_kernels(void)
+{
+    return getenv("BAIZE_TEST_SMALL_KERNELS") == NULL;
+}
+
+/* The tests that use these two launch them by name. */
+static bool has_run[KERNEL_COUNT] = {
+    [KERNEL_fill_display] = true,
+    [KERNEL_probe_arithmetic] = true,
+    /* These only measure speed, which would take a simulated device hours. */
+    [KERNEL_probe_bandwidth] = true,
+    [KERNEL_probe_flops] = true};
+
+static void note_kernels(const BaizeWorld *world)
+{
+    for (size_t p = 0; p < world->substep.count; ++p) {
+        assert_true(world->substep.items[p].scratch * sizeof(float) <= 32 << 10);
+        has_run[world->substep.items[p].kernel] |= world->substep.items[p].tasks > 0;
+    }
+    for (int k = 0; k < KERNEL_COUNT; ++k) {
+        has_run[k] |= world->times[k].launches > 0;
+    }
+}
+
+static int frames_to_run(void)
+{
+    const char *asked = getenv("BAIZE_TEST_FRAMES");
+    return asked != NULL ? (int)strtol(asked, NULL, 10) : 120;
+}
+
+static Sim held_sim_on(BaizeWorldDef def)
+{
+    def.display = def.forces = true;
+    char yaml[sizeof SCENE + sizeof SHAPES + sizeof BALLS];
+    snprintf(yaml, sizeof yaml, "%s%s%s", SCENE, has_large_kernels() ? SHAPES : BLUNT_SHAPES,
+             has_large_kernels() ? BALLS : NO_BALLS);
+    Sim sim = sim_on(def, yaml);
+    assert_succeeds(baize_world_grab(sim.world, 400, 0.02, &error));
+    assert_succeeds(baize_world_drag(sim.world, (const double[]){0, 0.1, 0}, &error));
+    return sim;
+}
+
+/* For the caller to free. */
+static BaizeDisplayVertex *displayed(const Sim *sim)
+{
+    uint32_t count = baize_world_info(sim->world)->display_count;
+    BaizeDisplayVertex *vertices = calloc(count + 1, sizeof *vertices);
+    require(vertices != NULL, "out of memory");
+    BaizeDisplayDef def = BAIZE_DISPLAY_DEF_INIT;
+    def.memory = vertices;
+    BaizeDisplay *display = NULL;
+    assert_succeeds(baize_display_create(sim->world, &def, &display, &error));
+    assert_succeeds(baize_display_fill(display, &error));
+    baize_display_destroy(display);
+    for (uint32_t v = 0; v < count; ++v) {
+        vertices[v].tile = 0; /* How the work is cut is the machine's own affair. */
+    }
+    return vertices;
+}
+
+static void it_gives_the_bits_of_the_cpu(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    int frames = frames_to_run();
+    write_square("triangles.obj", frames > 1 ? 26 : 6, 0.3);
+    Sim cpu = held_sim_on(on_cpu(1, NULL));
+    Sim gpu = held_sim_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU));
+    sim_run(&cpu, frames - 1);
+    sim_run(&gpu, frames - 1);
+    const BaizeDifference *d = NULL;
+    assert_succeeds(baize_world_find_difference(cpu.world, gpu.world, &d, &error));
+    BaizeDisplayVertex *expected = displayed(&cpu);
+    BaizeDisplayVertex *got = displayed(&gpu);
+    require(d == NULL, "frame %u, substep %u, after %s: %s of %u is %.9g, not %.9g", d->frame,
+            d->substep, d->kernel, d->field, d->index, d->b, d->a);
+    const BaizeWorldInfo *info = baize_world_info(gpu.world);
+    uint32_t tears = 0;
+    assert_succeeds(baize_world_count_tears(gpu.world, &tears, &error));
+    assert_true(tears > 0 || frames == 1);
+    uint64_t hash = hash_of(gpu.world);
+    assert_int_equal(hash, hash_of(cpu.world));
+    double forces[2][3];
+    assert_succeeds(baize_world_read_pin_force(cpu.world, 0, forces[0], &error));
+    assert_succeeds(baize_world_read_pin_force(gpu.world, 0, forces[1], &error));
+    assert_memory_equal(forces[0], forces[1], sizeof *forces);
+    assert_memory_equal(got, expected, info->display_count * sizeof *got);
+
+    print_message("%016llx after %d frames on %s (%s)\n", (unsigned long long)hash, frames,
+                  info->driver, info->layout);
+    note_kernels(gpu.world);
+    free(expected);
+    free(got);
+    sim_end(&cpu);
+    sim_end(&gpu);
+}
+
+/* A scrap that tears is thrown so hard at another, on a rising hull, that there are zones. */
+static void it_keeps_cloth_apart_as_the_cpu_does(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    if (!has_large_kernels()) {
+        skip();
+    }
+    write_floor();
+    const char *yaml =
+        "solver: {substeps: 1}\nfps: 1200\ncloths:\n"
+        "- {grid: {size: [0.1, 0.05], particles: [6, 2]}, translate: [0, 0.001, 0], "
+        "self_collision: true,"
+        "   pins: [{vertices: [0], follow: 1}], material: {stretch: 5, shear: 2}}\n"
+        "- {grid: {size: [0.04, 0.04], particles: [3, 2]}, translate: [0, 0.004, 0.002], velocity: "
+        "[9, -5, 0],"
+        "   pins: [{vertices: [0]}], material: {stretch: 5, shear: 2, tear: 0.01}}\n"
+        "colliders: [{plane: {}}, {mesh: floor.obj, scale: 0.02, translate: [0.03, 0, 0], cache: "
+        "{file: rising.pc2, fps: 30}, path: {turn: {angle: 9, end: 1}}}]";
+    Sim sims[] = {sim_on(on_cpu(1, NULL), yaml), sim_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU), yaml)};
+    for (int k = 0; k < 2; ++k) {
+        sim_run(&sims[k], frames_to_run() + 1);
+    }
+
+    assert_true(sims[1].positions[14][1] > 0.001);
+    assert_int_equal(hash_of(sims[0].world), hash_of(sims[1].world));
+    note_kernels(sims[1].world);
+    sim_end(&sims[0]);
+    sim_end(&sims[1]);
+}
+
+/* A turning roller presses two layers into a mesh floor. */
+static void it_pinches_cloth_as_the_cpu_does(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    if (!has_large_kernels()) {
+        skip();
+    }
+    write_floor();
+    const char *yaml =
+        "solver: {substeps: 1}\nfps: 1200\ncloths:\n"
+        "- {grid: &g {size: [0.02, 0.02], particles: [3, 3]}, translate: [0, 0.0002, 0], "
+        "self_collision: true, material: &m {stretch: 5, shear: 2}}\n"
+        "- {grid: *g, translate: [0.001, 0.0004, 0.002], material: *m}\n"
+        "colliders: [{mesh: floor.obj}, {capsule: {a: [0.003, 0.0056, -1], b: [0.003, 0.0056, 1], "
+        "radius: 0.005}, path: {turn: {axis: [0, 0, 1], angle: 9, end: 1}, keys: [{time: 0, "
+        "position: [0, 0, 0], velocity: [0, -0.5, 0]}, {time: 0.01, position: [0, -0.002, 0]}, "
+        "{time: 0.05, position: [0, 0.01, 0]}]}}]";
+    Sim sims[] = {sim_on(on_cpu(1, NULL), yaml), sim_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU), yaml)};
+    for (int k = 0; k < 2; ++k) {
+        sim_run(&sims[k], frames_to_run() + 2);
+    }
+    assert_true(sims[1].positions[4][1] > -0.0005);
+    assert_int_equal(hash_of(sims[0].world), hash_of(sims[1].world));
+    sim_end(&sims[0]);
+    sim_end(&sims[1]);
+}
+
+/* Stiff fabric is filtered: a grid, and a sewn mesh that lies on it. A mesh of springs is beside
+ * them. */
+static void it_filters_fabric_as_the_cpu_does(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    write_square("triangles.obj", 4, 0.3);
+    char yaml[1024];
+    snprintf(yaml, sizeof yaml,
+             "solver: {max_substeps: 2}\nfps: 1200\ncloths:\n"
+             "- {grid: {size: [0.66, 0.02], particles: [67, 3]}, self_collision: %s, material: &m "
+             "{stretch: 90, shear: 20},"
+             "   pins: [{vertices: [0], path: {hermite: {end: 0.1, x1: [0, 0.02, 0]}}}]}\n"
+             "- {mesh: triangles.obj, scale: 0.04, translate: [0, 0.0021, 0], velocity: [0, -1, "
+             "0], self_collision: %s, material: *m,"
+             "   seams: {a: [0], b: [3], end: 0.5}}\n",
+             has_large_kernels() ? "true" : "false", has_large_kernels() ? "true" : "false");
+    BaizeScene *scenes[] = {
+        scene_from(yaml),
+        scene_from("fps: 1200\nsolver: {substeps: 1}\ncloths: [{mesh: triangles.obj, "
+                   "self_collision: false, material: {springs: {}}}]")};
+    BaizeWorldDef defs[] = {on_cpu(1, NULL), on_opencl(BAIZE_KERNEL_SHAPE_GPU)};
+    Sim sims[2];
+    for (int k = 0; k < 2; ++k) {
+        BaizeWorld *world = NULL;
+        defs[k].forces = defs[k].profile = true;
+        assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, 2, &defs[k],
+                                                 &world, &error));
+        sims[k] = sim_of(world);
+        sim_run(&sims[k], frames_to_run());
+    }
+    const BaizeDifference *difference = NULL;
+    assert_succeeds(baize_world_find_difference(sims[0].world, sims[1].world, &difference, &error));
+    assert_null(difference);
+    assert_int_equal(hash_of(sims[0].world), hash_of(sims[1].world));
+    note_kernels(sims[1].world);
+    for (int k = 0; k < 2; ++k) {
+        baize_scene_destroy(scenes[k]);
+        sim_end(&sims[k]);
+    }
+}
+
+/* A grid and a mesh of a preset are pulled until their yarns stiffen. */
+static void it_loads_fabric_as_the_cpu_does(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    write_square("triangles.obj", 3, 0.3);
+    const char *yaml =
+        "fps: 2400\nsolver: {max_substeps: 2}\ncloths:\n"
+        "- {grid: {size: [0.3, 0.3], particles: [4, 3]}, material: &m {preset: cotton, "
+        "stiffen_from: 0.001},"
+        "   pins: &p [{vertices: [0], path: {hermite: {end: 0.001, x1: [-0.02, 0.01, 0]}}}]}\n"
+        "- {mesh: triangles.obj, scale: 0.2, translate: [0, 1, 0], material: *m, pins: *p}";
+    BaizeWorldDef defs[] = {on_cpu(1, NULL), on_opencl(BAIZE_KERNEL_SHAPE_GPU)};
+    Sim sims[2];
+    for (int k = 0; k < 2; ++k) {
+        defs[k].profile = true;
+        sims[k] = sim_on(defs[k], yaml);
+        sim_run(&sims[k], frames_to_run() + 2);
+    }
+    assert_int_equal(hash_of(sims[0].world), hash_of(sims[1].world));
+    note_kernels(sims[1].world);
+    sim_end(&sims[0]);
+    sim_end(&sims[1]);
+}
+
+/* Most of a coarsened strip falls asleep, while a collider pushes at its end. */
+static void it_does_less_as_the_cpu_does(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    const char *yaml =
+        "fps: 1200\nsolver: {sleep: true, max_substeps: 2}\ncloths:\n"
+        "- {grid: {size: [3, 0.001], particles: [260, 2]}, translate: [0, 0.01, 0], lod: 2,"
+        "   material: {thickness: 0.02, springs: {structural: rigid, shear: 0, bend: 0}}}\n"
+        "colliders: [{plane: {}}, {sphere: {center: [1.53, 0, 0], radius: 0.02},"
+        " path: {hermite: {end: 0.1, x1: [-0.1, 0, 0]}}}]";
+    BaizeWorldDef defs[] = {on_cpu(1, NULL), on_opencl(BAIZE_KERNEL_SHAPE_GPU)};
+    Sim sims[2];
+    BaizeDisplayVertex *shown[2];
+    for (int k = 0; k < 2; ++k) {
+        defs[k].display = defs[k].profile = true;
+        sims[k] = sim_on(defs[k], yaml);
+        sims[k].world->model.clocks.items->calm_frames = 1; /* for a slow device */
+        sim_run(&sims[k], frames_to_run() + 2);
+        shown[k] = displayed(&sims[k]);
+    }
+    assert_int_equal(hash_of(sims[0].world), hash_of(sims[1].world));
+    assert_memory_equal(shown[0], shown[1], sims[0].count * sizeof **shown);
+    note_kernels(sims[1].world);
+    for (int k = 0; k < 2; ++k) {
+        free(shown[k]);
+        sim_end(&sims[k]);
+    }
+}
+
+/* A rack that has just been struck, and a crowd on a floor under a cloth, in one world that keeps
+ * events. */
+static BaizeWorld *pool_world_on(BaizeWorldDef def)
+{
+    BaizeScene *scenes[] = {
+        scene_from("table: 7ft\nrack: nine\nballs: [{position: [0.4, 0, 0.001]}, {position: [0, 0, "
+                   "0.47], velocity: [1, 0, 3]}]\n"
+                   "shots: [{at: 0, speed: 9, elevation: 5, offset: [0.1, 0.2]}]"),
+        scene_from("fps: 1200\ncolliders: [{plane: {}, rolling_friction: 0.1}]\n"
+                   "solver: {substeps: 1}\ncloths: [{grid: {size: [0.2, 0.2], particles: [5, 5]}, "
+                   "translate: [0.1, 0.057, 0.1], self_collision: false}]")};
+    for (int k = 0; k < 40; ++k) {
+        BaizeBallDef ball = BAIZE_BALL_DEF_INIT;
+        int row = k / 8;
+        ball.position[0] = k % 8 * 2 * ball.radius;
+        ball.position[1] = ball.radius;
+        ball.position[2] = row * 0.06;
+        ball.velocity[2] = k % 13 == 0 ? 9 : 0;
+        assert_succeeds(baize_scene_add_ball(scenes[1], &ball, &error));
+    }
+    BaizeWorld *world = NULL;
+    def.events = true;
+    assert_succeeds(
+        baize_world_create_batch((const BaizeScene *const *)scenes, 2, &def, &world, &error));
+    baize_scene_destroy(scenes[0]);
+    baize_scene_destroy(scenes[1]);
+    return world;
+}
+
+static void it_plays_pool_as_the_cpu_does(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    if (!has_large_kernels()) {
+        skip();
+    }
+    BaizeWorld *worlds[] = {pool_world_on(on_cpu(1, NULL)),
+                            pool_world_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU))};
+    for (int frame = 0; frame < frames_to_run(); ++frame) {
+        assert_succeeds(baize_world_step(worlds[0], &error));
+        assert_succeeds(baize_world_step(worlds[1], &error));
+        uint32_t i = 0;
+        for (; baize_world_event(worlds[0], i) != NULL; ++i) {
+            assert_non_null(baize_world_event(worlds[1], i));
+            assert_memory_equal(baize_world_event(worlds[0], i), baize_world_event(worlds[1], i),
+                                sizeof(BaizeEvent));
+        }
+        assert_true(frame > 0 || i > 10);
+    }
+    assert_int_equal(hash_of(worlds[0]), hash_of(worlds[1]));
+    note_kernels(worlds[1]);
+    baize_world_destroy(worlds[0]);
+    baize_world_destroy(worlds[1]);
+}
+
+static void it_passes_the_self_test(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    BaizeWorldDef def = on_opencl(BAIZE_KERNEL_SHAPE_GPU);
+    uint32_t traits = 0;
+    assert_succeeds(baize_backend_self_test(&def, &traits, &error));
+    assert_true(traits & BAIZE_TRAIT_SAME_BITS);
+}
+
+static void every_kernel_has_run(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    if (!has_large_kernels()) {
+        skip();
+    }
+    for (int k = 0; k < KERNEL_COUNT; ++k) {
+        require(has_run[k], "no scene here launches %s", KERNEL_INFO[k].name);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(it_gives_the_bits_of_the_cpu),
+        scratch_test(it_keeps_cloth_apart_as_the_cpu_does),
+        scratch_test(it_pinches_cloth_as_the_cpu_does),
+        scratch_test(it_filters_fabric_as_the_cpu_does),
+        scratch_test(it_loads_fabric_as_the_cpu_does),
+        scratch_test(it_does_less_as_the_cpu_does),
+        scratch_test(it_plays_pool_as_the_cpu_does),
+        scratch_test(it_passes_the_self_test),
+        scratch_test(every_kernel_has_run),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

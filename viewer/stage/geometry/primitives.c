@@ -1,0 +1,109 @@
+#include "stage/geometry/primitives.h"
+
+#include <string.h>
+
+#include "stage/palette.h"
+#include "stage/track.h"
+
+static versors turn_of(const Solid *solid)
+{
+    return glms_quat_init(solid->turn[0], solid->turn[1], solid->turn[2], solid->turn[3]);
+}
+
+/* About the fixed x, then y, then z. */
+static versors turn_by_degrees(const double degrees[3])
+{
+    versors turn = glms_quat_identity();
+    for (int axis = 0; axis < 3; ++axis) {
+        float radians = glm_rad((float)fmod(degrees[axis], 360));
+        turn = glms_quat_mul(glms_quatv(radians, unit_axis(axis)), turn);
+    }
+    return turn;
+}
+
+/* Lays y along an axis, whichever way round is nearer: the other has no single shortest turn. */
+static versors turn_onto(vec3s axis)
+{
+    vec3s unit = glms_vec3_normalize(axis.y < 0 ? glms_vec3_negate(axis) : axis);
+    return glms_quat_normalize(glms_quat_init(unit.z, 0, -unit.x, 1 + unit.y));
+}
+
+Solid solid_of_collider(const BaizeColliderDef *collider)
+{
+    Solid solid = {
+        .center = narrow(collider->center),
+        .radius = (float)collider->radius,
+        .color = palette_collider(collider),
+        .spots = collider->shape != BAIZE_SHAPE_BOX && path_turns(collider->path) ? 1.0F : 0.0F};
+    versors turn = glms_quat_identity();
+    if (collider->shape == BAIZE_SHAPE_CAPSULE) {
+        vec3s axis = glms_vec3_sub(narrow(collider->b), narrow(collider->a));
+        solid.center = along(narrow(collider->a), axis, 0.5F);
+        solid.half.y = glms_vec3_norm(axis) / 2;
+        turn = turn_onto(axis);
+    } else if (collider->shape == BAIZE_SHAPE_BOX) {
+        vec3s half = glms_vec3_scale(narrow(collider->box_size), 0.5F);
+        solid.radius = 0.04F * glms_vec3_min(half); /* just enough for the edges to catch light */
+        solid.half = glms_vec3_subs(half, solid.radius);
+        turn = turn_by_degrees(collider->rotate);
+    }
+    memcpy(solid.turn, turn.raw, sizeof solid.turn);
+    return solid;
+}
+
+Solid solid_of_ball(const BaizeScene *scene, uint32_t index, const BaizeBallState *state)
+{
+    const BaizeBallDef *ball = baize_scene_ball(scene, index);
+    const BaizeTableDef *table = baize_scene_table(scene);
+    Solid solid = {.center = narrow(state->position),
+                   .radius = (float)ball->radius,
+                   .color = palette_ball(scene, index),
+                   .spots = 1,
+                   .polish = 1,
+                   .number = (float)ball->number,
+                   .is_put_away = state->motion == BAIZE_BALL_POCKETED && table &&
+                                  table->pockets == BAIZE_POCKETS_CLOSED};
+    for (int i = 0; i < 4; ++i) {
+        solid.turn[i] = (float)state->orientation[i];
+    }
+    return solid;
+}
+
+Plane plane_of_collider(const BaizeColliderDef *collider)
+{
+    vec3s normal = narrow_unit(collider->normal);
+    return (Plane){.point = narrow(collider->center),
+                   .normal = normal,
+                   .across = unit_across(normal),
+                   .color = palette_collider(collider)};
+}
+
+void solid_move(Solid *solid, const BaizePose *pose)
+{
+    versors turn = glms_quat_mul(narrow_turn(pose->orientation), turn_of(solid));
+    solid->center = narrow(pose->position);
+    memcpy(solid->turn, turn.raw, sizeof solid->turn);
+}
+
+void plane_move(Plane *plane, const BaizePose *pose)
+{
+    versors turn = narrow_turn(pose->orientation);
+    plane->point = narrow(pose->position);
+    plane->normal = glms_quat_rotatev(turn, plane->normal);
+    plane->across = glms_quat_rotatev(turn, plane->across);
+}
+
+vec3s solid_corner(const Solid *solid, int corner)
+{
+    vec3s signs = {{corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1}};
+    return glms_vec3_add(solid->center,
+                         glms_quat_rotatev(turn_of(solid), glms_vec3_mul(solid->half, signs)));
+}
+
+float solid_distance(const Solid *solid, vec3s point)
+{
+    vec3s local =
+        glms_quat_rotatev(glms_quat_conjugate(turn_of(solid)), glms_vec3_sub(point, solid->center));
+    vec3s beyond = glms_vec3_sub(glms_vec3_abs(local), solid->half);
+    return glms_vec3_norm(glms_vec3_maxv(beyond, glms_vec3_zero())) - solid->radius;
+}

@@ -1,0 +1,36 @@
+/* The scene's own springs as shapes to draw. */
+#pragma once
+
+#include "stage/stage.h"
+
+/* wire.vert has the same numbers. */
+typedef enum WireShape {
+    WIRE_COIL,
+    WIRE_ROPE,
+    WIRE_ROD,
+    WIRE_ANCHOR, /* a bead at the first end */
+} WireShape;
+
+/* The inputs of wire.vert. */
+typedef struct Wire {
+    struct WireEnd {
+        vec3s point;
+        float radius; /* of the ball there, at whose surface the wire starts */
+    } ends[2];
+    uint32_t vertices[2]; /* Each takes the place of its point, unless it is NO_VERTEX. */
+    uint32_t shape;
+    float rest_length;
+    float radius; /* of a coil; the other shapes are in proportion */
+} Wire;
+
+/* Zeroed, it is empty. */
+typedef struct Wires {
+    Wire *items;
+    uint32_t count;
+} Wires;
+
+/* Replaces them with those of one side, as it is now. `balls` is NULL for saved frames, which have
+ * none, and which do not say what has broken. */
+BaizeStatus wires_update(Wires *wires, Stage *stage, uint32_t side, const BaizeBallState *balls,
+                         BaizeError *error);
+void wires_free(Wires *wires);

@@ -1,0 +1,88 @@
+#include "stage/pins.h"
+
+#include <stdlib.h>
+
+#include "baize/control.h"
+
+#include "cli/common/status.h"
+
+static BaizeStatus make_room(Held *held, uint32_t more, BaizeError *error)
+{
+    uint32_t *vertices = realloc(held->vertices, (held->count + more + 1) * sizeof *vertices);
+    if (!vertices) {
+        return FAIL_MEMORY(error);
+    }
+    held->vertices = vertices;
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_listed(Held *held, const Stage *stage, uint32_t index, BaizeError *error)
+{
+    const BaizePinDef *pin = baize_scene_pin(stage->scene, index);
+    double time = stage_time(stage);
+    Span span = path_span(pin->path);
+    if (pin->select != BAIZE_SELECT_VERTICES || time < fmax(pin->begin, span.begin) ||
+        time >= fmin(pin->end, span.end)) {
+        return BAIZE_OK;
+    }
+    TRY(make_room(held, pin->vertex_count, error));
+    uint32_t first = baize_scene_cloth_first_vertex(stage->scene, pin->cloth);
+    for (uint32_t i = 0; i < pin->vertex_count; ++i) {
+        held->vertices[held->count++] = first + pin->vertices[i];
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus add_held(Held *held, BaizeWorld *world, uint32_t pin, BaizeError *error)
+{
+    BaizePinState state = BAIZE_PIN_STATE_INIT;
+    TRY(baize_world_read_pin(world, pin, &state, error));
+    TRY(make_room(held, state.vertex_count, error));
+    TRY(baize_world_read_pin_vertices(world, pin, held->vertices + held->count, state.vertex_count,
+                                      error));
+    held->count += state.vertex_count;
+    return BAIZE_OK;
+}
+
+BaizeStatus holds_list(Held *held, Stage *stage, uint32_t side, BaizeError *error)
+{
+    for (uint32_t pin = 0; pin < baize_scene_pin_count(stage->scene); ++pin) {
+        TRY(stage->def->play_path ? add_listed(held, stage, pin, error)
+                                  : add_held(held, stage->worlds[side], pin, error));
+    }
+    return BAIZE_OK;
+}
+
+/* The mean of its vertices as they start, or the centre of its region. */
+static vec3s middle_of(const Stage *stage, const BaizePinDef *pin)
+{
+    if (pin->select != BAIZE_SELECT_VERTICES) {
+        Bounds region = bounds_of_pin(stage->scene, &stage->surface, pin);
+        return bounds_center(&region);
+    }
+    const vec3s *rest =
+        stage->surface.rest + baize_scene_cloth_first_vertex(stage->scene, pin->cloth);
+    vec3s mean = glms_vec3_zero();
+    for (uint32_t i = 0; i < pin->vertex_count; ++i) {
+        mean = along(mean, glms_vec3_sub(rest[pin->vertices[i]], mean), 1 / (float)(i + 1));
+    }
+    return mean;
+}
+
+BaizeStatus holds_track(Stage *stage, uint32_t side, uint32_t pin, Track *track, BaizeError *error)
+{
+    const BaizePinDef *def = baize_scene_pin(stage->scene, pin);
+    *track = track_place(def->path, middle_of(stage, def));
+    TRY(track_join(track, fmax(def->begin, path_span(def->path).begin), error));
+    if (stage->def->play_path || !def->path) {
+        return BAIZE_OK;
+    }
+    BaizePinState state = BAIZE_PIN_STATE_INIT;
+    TRY(baize_world_read_pin(stage->worlds[side], pin, &state, error));
+    vec3s origin = narrow(state.origin);
+    bool is_offset = def->path->mode == BAIZE_PATH_OFFSET;
+    if (is_offset && (state.is_holding || !glms_vec3_eq(origin, 0))) {
+        track->origin = track->start = origin;
+    }
+    return BAIZE_OK;
+}
