@@ -62,19 +62,20 @@ INLINE Real cloth_age(const Buffers *buffers, Work work, int scene)
            (Real)work.substep * buffers->scene_reals[scene].ticks;
 }
 
-INLINE bool has_quilt(const Buffers *buffers, int scene)
+INLINE bool has_bvh(const Buffers *buffers, int scene)
 {
-    return buffers->quilts[scene].patch_count > 0;
+    return buffers->bvhs[scene].patch_count > 0;
 }
 
-/* The host has all couples listed anew, between substeps, by launching with a substep of -1. */
-INLINE bool is_relisting(Work work)
+/* The host has all contact pairs listed anew, between substeps, by launching with a substep of -1.
+ */
+INLINE bool is_rebuilding_pairs(Work work)
 {
     return work.substep < 0;
 }
 
-/* Such a hull is looked at only then. */
-INLINE bool is_fixed_hull(const Buffers *buffers, int cloth)
+/* Such a mesh collider is looked at only then. */
+INLINE bool is_fixed_mesh_collider(const Buffers *buffers, int cloth)
 {
     GLOBAL const ClothInts *ints = buffers->cloth_ints + cloth;
     return ints->collider >= 0 && ints->has_cache == 0 &&
@@ -113,12 +114,12 @@ INLINE Point gather_point(const Buffers *buffers, Work work, GLOBAL const int *s
                  gather3(buffers->low, work.stride, slots));
 }
 
-/* Goes through the wedges of the particle in a slot. */
+/* Goes through the corners of the particle in a slot. */
 // NOLINTBEGIN(bugprone-macro-parentheses): declares wedge
-#define FOR_WEDGES(wedge, buffers, slot)                                                           \
-    for (int wedge = (buffers)->wedge_ranges[slot].first;                                          \
-         wedge < (buffers)->wedge_ranges[slot].end; ++wedge)                                       \
-        if ((buffers)->wedges[wedge].own == (slot))
+#define FOR_CORNERS(corner, buffers, slot)                                                         \
+    for (int corner = (buffers)->corner_ranges[slot].first;                                        \
+         corner < (buffers)->corner_ranges[slot].end; ++corner)                                    \
+        if ((buffers)->corners[corner].own == (slot))
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* Projection cannot work in place, as windows overlap. If it follows another kernel, it reads

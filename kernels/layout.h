@@ -50,43 +50,43 @@ typedef struct Chunk {
     X(balls, Ball, REALS, STATE)                                                                   \
     X(ball_sums, BallSums, WORDS, STATE)                                                           \
     X(ball_contacts, BallContact, REALS, STATE)                                                    \
-    X(plays, Play, WORDS, STATE)           /* per scene */                                         \
+    X(ball_systems, BallSystemState, WORDS, STATE) /* per scene */                                 \
     X(ball_travel, unsigned, WORDS, STATE) /* per scene: bounds its balls' last and next steps */  \
     X(not_finite, unsigned, WORDS, STATE)  /* per scene */                                         \
     X(triangle_state, Real, REALS, STATE)                                                          \
     X(tear_counts, unsigned, WORDS, STATE) /* per cloth */                                         \
-    X(tie_states, TieState, REALS, STATE)                                                          \
+    X(joint_states, JointState, REALS, STATE)                                                      \
     X(stitch_states, StitchState, REALS, STATE)                                                    \
-    X(crowding, Real, REALS, STATE)                                                                \
+    X(contact_history, Real, REALS, STATE)                                                         \
     X(multipliers, unsigned, WORDS, STATE)                                                         \
-    X(slumber, Real, REALS, STATE)                                                                 \
-    X(sightings, Sighting, REALS, SCRATCH) /* per bed */                                           \
+    X(sleep_state, Real, REALS, STATE)                                                             \
+    X(block_motions, BlockMotion, REALS, SCRATCH) /* per sleep block */                            \
     X(cloth_strains, ClothStrain, WORDS, SCRATCH)                                                  \
-    X(gauge_lengths, Real, REALS, SCRATCH)                                                         \
+    X(sample_lengths, Real, REALS, SCRATCH)                                                        \
     X(before, Real, REALS, SCRATCH) /* as the substep began */                                     \
     X(traces, Real, REALS, SCRATCH)                                                                \
     X(packs, Real, REALS, SCRATCH)                                                                 \
-    X(press_sums, PressSum, WORDS, SCRATCH)                                                        \
-    X(zones, Zone, WORDS, SCRATCH)                                                                 \
+    X(impulse_sums, ImpulseSum, WORDS, SCRATCH)                                                    \
+    X(impact_zones, ImpactZone, WORDS, SCRATCH)                                                    \
     X(nodes, Real, REALS, SCRATCH)                                                                 \
-    X(patch_watches, PatchWatch, REALS, SCRATCH)                                                   \
+    X(candidate_caches, CandidateCache, REALS, SCRATCH)                                            \
     X(patch_lists, PatchList, WORDS, SCRATCH)                                                      \
-    X(couples, Couple, WORDS, SCRATCH)                                                             \
-    X(couple_reals, CoupleReals, REALS, SCRATCH)                                                   \
-    X(couple_gaps, Real, REALS, SCRATCH)                                                           \
+    X(contact_pairs, ContactPair, WORDS, SCRATCH)                                                  \
+    X(pair_reals, PairReals, REALS, SCRATCH)                                                       \
+    X(pair_gaps, Real, REALS, SCRATCH)                                                             \
     X(contact_slots, int, WORDS, SCRATCH)                                                          \
     X(contact_reals, Real, REALS, SCRATCH)                                                         \
-    X(couple_room, CoupleRoom, WORDS, SCRATCH)                                                     \
-    X(quilt_flags, QuiltFlags, WORDS, SCRATCH)                                                     \
+    X(pair_capacity, PairCapacity, WORDS, SCRATCH)                                                 \
+    X(contact_flags, ContactFlags, WORDS, SCRATCH)                                                 \
     X(colliders, Collider, REALS, SCRATCH)                                                         \
-    X(holds, Hold, REALS, SCRATCH)                                                                 \
+    X(kinematic_targets, KinematicTarget, REALS, SCRATCH)                                          \
     X(ball_work, BallWork, REALS, SCRATCH)                                                         \
     X(ball_sweeps, BallSweep, REALS, SCRATCH)                                                      \
     X(ball_grids, BallGrid, WORDS, SCRATCH) /* per scene */                                        \
     X(push_sums, PushSums, WORDS, SCRATCH)                                                         \
     X(ball_links, BallLinks, WORDS, SCRATCH)                                                       \
-    X(spots, Spot, REALS, SCRATCH)                                                                 \
-    X(spot_links, SpotLinks, WORDS, SCRATCH)                                                       \
+    X(grid_entries, GridEntry, REALS, SCRATCH)                                                     \
+    X(grid_entry_links, GridEntryLinks, WORDS, SCRATCH)                                            \
     X(cell_heads, int, WORDS, SCRATCH)                                                             \
     X(neighbours, int, WORDS, SCRATCH)                                                             \
     X(events, Event, REALS, SCRATCH)                                                               \
@@ -100,7 +100,7 @@ typedef struct Chunk {
     X(triangle_work, Real, REALS, SCRATCH)                                                         \
     X(tears, Tear, REALS, SCRATCH) /* per slot */                                                  \
     X(triangle_links, int, WORDS, TOPOLOGY)                                                        \
-    X(wedges, Wedge, WORDS, TOPOLOGY)                                                              \
+    X(corners, Corner, WORDS, TOPOLOGY)                                                            \
     X(patch_slots, int, WORDS, TOPOLOGY)                                                           \
     X(inverse_mass, Real, REALS, TOPOLOGY)                                                         \
     X(scene_ints, SceneInts, WORDS, FIXED)                                                         \
@@ -126,32 +126,33 @@ typedef struct Chunk {
     X(tether_lengths, Real, REALS, FIXED)                                                          \
     X(imperfections, Imperfection, WORDS, FIXED)                                                   \
     X(imperfection_reals, ImperfectionReals, REALS, FIXED)                                         \
-    X(grips, Grip, WORDS, FIXED)                                                                   \
-    X(grip_reals, GripReals, REALS, FIXED)                                                         \
-    X(pieces, Piece, REALS, FIXED)                                                                 \
-    X(hold_targets, int, WORDS, FIXED) /* a slot, a collider or a ball */                          \
-    X(holders, int, WORDS, FIXED)      /* per slot: its pin's or hull's ForceSum */                \
-    X(carries, Carry, WORDS, FIXED)                                                                \
-    X(carry_clocks, CarryClock, REALS, FIXED)                                                      \
-    X(carried_points, Real, REALS, FIXED)                                                          \
-    X(carried_slots, int, WORDS, FIXED)                                                            \
-    X(ties, Tie, WORDS, FIXED)                                                                     \
-    X(tie_reals, TieReals, REALS, FIXED)                                                           \
+    X(attachment_tasks, AttachmentTask, WORDS, FIXED)                                              \
+    X(attachment_reals, AttachmentReals, REALS, FIXED)                                             \
+    X(segments, Segment, REALS, FIXED)                                                             \
+    X(target_indices, int, WORDS, FIXED)    /* a slot, a collider or a ball */                     \
+    X(force_sum_indices, int, WORDS, FIXED) /* per slot: its pin's or mesh collider's ForceSum */  \
+    X(pose_tasks, PoseTask, WORDS, FIXED)                                                          \
+    X(pose_clocks, PoseClock, REALS, FIXED)                                                        \
+    X(posed_points, Real, REALS, FIXED)                                                            \
+    X(posed_slots, int, WORDS, FIXED)                                                              \
+    X(spring_joints, SpringJoint, WORDS, FIXED)                                                    \
+    X(joint_reals, JointReals, REALS, FIXED)                                                       \
     X(islands, Island, WORDS, FIXED)                                                               \
     X(stitches, Stitch, WORDS, FIXED)                                                              \
     X(stitch_reals, StitchReals, REALS, FIXED)                                                     \
-    X(sewings, Sewing, WORDS, FIXED)                                                               \
-    X(quilts, Quilt, WORDS, FIXED) /* per scene */                                                 \
-    X(quilt_reals, QuiltReals, REALS, FIXED)                                                       \
+    X(seam_tasks, SeamTask, WORDS, FIXED)                                                          \
+    X(bvhs, Bvh, WORDS, FIXED) /* per scene */                                                     \
+    X(bvh_reals, BvhReals, REALS, FIXED)                                                           \
     X(patches, Patch, WORDS, FIXED)                                                                \
     X(patch_reals, PatchReals, REALS, FIXED)                                                       \
     X(patch_shapes, PatchShape, WORDS, FIXED)                                                      \
     X(seam_places, Real, REALS, FIXED) /* per slot: x, y, z and a kind of SEAM_ */                 \
     X(joined_patches, int, WORDS, FIXED)                                                           \
     X(leaf_patches, int, WORDS, FIXED)                                                             \
-    X(skins, Real, REALS, FIXED)       /* per slot: x, y, z at the start, and the way to a seam */ \
-    X(wedge_places, int, WORDS, FIXED) /* in patch_slots, if it can tear; or -1 */                 \
-    X(escapes, Escape, REALS, FIXED)   /* per cloth */                                             \
+    X(rest_proximity, Real, REALS,                                                                 \
+      FIXED) /* per slot: x, y, z at the start, and the way to a seam */                           \
+    X(corner_patch_slots, int, WORDS, FIXED)       /* in patch_slots, if it can tear; or -1 */     \
+    X(depenetrations, Depenetration, REALS, FIXED) /* per cloth */                                 \
     X(ball_bodies, BallBody, REALS, FIXED)                                                         \
     X(tables, Table, REALS, FIXED)                                                                 \
     X(shots, Shot, WORDS, FIXED)                                                                   \
@@ -166,33 +167,33 @@ typedef struct Chunk {
     X(spring_rest, Real, REALS, FIXED)                                                             \
     X(spring_stiffness, Real, REALS, FIXED)                                                        \
     X(spring_damping, Real, REALS, FIXED)                                                          \
-    X(reach, Real, REALS, FIXED)              /* bounds the edges at a particle */                 \
-    X(wedge_ranges, WedgeRange, WORDS, FIXED) /* per slot */                                       \
-    X(wedge_edges, WedgeEdges, REALS, FIXED)                                                       \
-    X(beds, Bed, WORDS, FIXED) /* all, and then those that sleep */                                \
-    X(gauges, Gauge, WORDS, FIXED)                                                                 \
+    X(reach, Real, REALS, FIXED)                /* bounds the edges at a particle */               \
+    X(corner_ranges, CornerRange, WORDS, FIXED) /* per slot */                                     \
+    X(corner_edges, CornerEdges, REALS, FIXED)                                                     \
+    X(sleep_blocks, SleepBlock, WORDS, FIXED) /* all, and then those that sleep */                 \
+    X(strain_samples, StrainSample, WORDS, FIXED)                                                  \
     X(strain_edges, StrainEdge, WORDS, FIXED)                                                      \
     X(strain_scales, Real, REALS, FIXED) /* 1 / their rest lengths */                              \
     X(shown_details, DetailReals, REALS, FIXED)                                                    \
     X(shown, Shown, WORDS, FIXED)                                                                  \
-    X(held, Held, WORDS, FIXED)                                                                    \
-    X(held_targets, Real, REALS, FIXED)     /* x, y, z for each */                                 \
+    X(grabbed, Grabbed, WORDS, FIXED)                                                              \
+    X(grabbed_targets, Real, REALS, FIXED)  /* x, y, z for each */                                 \
     X(drawn, DisplayVertex, WORDS, SCRATCH) /* stands in for the viewer's own */
 
 /* X(name, program). A program is a file in programs/, compiled on its own. */
 #define CLOTH_KERNELS(X)                                                                           \
     X(predict, cloth)                                                                              \
-    X(grid_pull, cloth)                                                                            \
-    X(mesh_pull, cloth)                                                                            \
+    X(grid_springs, cloth)                                                                         \
+    X(mesh_springs, cloth)                                                                         \
     X(grid_project, cloth)                                                                         \
     X(mesh_project, cloth)                                                                         \
     X(tether, cloth)                                                                               \
     X(collide_and_advance, cloth)
 #define GRID_FABRIC_KERNELS(X) X(grid_fabric, grid_fabric)
 #define MESH_FABRIC_KERNELS(X)                                                                     \
-    X(start_shell, mesh_fabric)                                                                    \
+    X(start_mesh_fabric, mesh_fabric)                                                              \
     X(shape_triangles, mesh_fabric)                                                                \
-    X(bend_triangles, mesh_fabric) X(pull_triangles, mesh_fabric) X(gather_forces, mesh_fabric)
+    X(bend_triangles, mesh_fabric) X(triangle_forces, mesh_fabric) X(gather_forces, mesh_fabric)
 #define FILTER_KERNELS(X)                                                                          \
     X(linearize_grid, filter)                                                                      \
     X(linearize_mesh, filter) X(filter_grid, filter) X(filter_mesh, filter)
@@ -206,27 +207,29 @@ typedef struct Chunk {
 #define BALL_SYSTEM_KERNELS(X)                                                                     \
     X(play_shots, ball_system) X(move_balls, ball_system) X(note_rest, ball_system)
 #define BALL_ISLANDS_KERNELS(X)                                                                    \
-    X(start_crowd, ball_islands)                                                                   \
-    X(place_crowd, ball_islands) X(link_crowd, ball_islands) X(gather_crowd, ball_islands)
-#define DRIVE_KERNELS(X) X(drive, drive) X(pull_pins, drive) X(pull_ties, drive)
-#define POSING_KERNELS(X) X(pose_hulls, posing)
+    X(start_ball_islands, ball_islands)                                                            \
+    X(hash_balls, ball_islands)                                                                    \
+    X(link_ball_islands, ball_islands) X(gather_ball_islands, ball_islands)
+#define DRIVE_KERNELS(X) X(drive, drive) X(solve_soft_pins, drive) X(solve_spring_joints, drive)
+#define POSING_KERNELS(X) X(pose_mesh_colliders, posing)
 #define SEAM_KERNELS(X) X(sew, seam) X(close_seams, seam)
 #define RELAX_KERNELS(X) X(relax_contacts, contact_solve) X(add_relaxations, contact_solve)
 #define MEASURE_KERNELS(X) X(measure_jitter, contact_solve) X(measure_squeeze, contact_solve)
 #define CONTACT_SOLVE_KERNELS(X)                                                                   \
     X(pack_particles, contact_solve)                                                               \
-    X(press_couples, contact_solve)                                                                \
-    X(add_presses, contact_solve) RELAX_KERNELS(X) MEASURE_KERNELS(X)
+    X(solve_contacts, contact_solve)                                                               \
+    X(apply_impulses, contact_solve) RELAX_KERNELS(X) MEASURE_KERNELS(X)
 #define COLLISION_DETECTION_KERNELS(X)                                                             \
     X(trace_particles, collision_detection)                                                        \
     X(fit_patches, collision_detection)                                                            \
-    X(fit_tree, collision_detection) X(find_couples, collision_detection)                          \
-        X(move_zones, collision_detection)
-#define DISPLAY_KERNELS(X) X(drag_held, display) X(fill_display, display)
+    X(fit_tree, collision_detection)                                                               \
+    X(find_pairs, collision_detection) X(move_impact_zones, collision_detection)
+#define DISPLAY_KERNELS(X) X(solve_mouse_joint, display) X(fill_display, display)
 #define STRAIN_KERNELS(X) X(measure_edges, adaptive) X(measure_yarns, adaptive)
 #define ADAPTIVE_KERNELS(X)                                                                        \
-    X(freeze_beds, adaptive)                                                                       \
-    X(thaw_beds, adaptive) X(survey_beds, adaptive) X(read_gauges, adaptive) STRAIN_KERNELS(X)
+    X(freeze_blocks, adaptive)                                                                     \
+    X(thaw_blocks, adaptive)                                                                       \
+    X(measure_block_motion, adaptive) X(sample_strain, adaptive) STRAIN_KERNELS(X)
 #define PROBE_KERNELS(X) X(probe_arithmetic, probe) X(probe_bandwidth, probe) X(probe_flops, probe)
 #define KERNELS(X)                                                                                 \
     CLOTH_KERNELS(X)                                                                               \

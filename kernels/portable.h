@@ -6,8 +6,8 @@
  *
  * Equal bits on every float back end rest on four rules, which docs/architecture.md explains:
  * use only +, -, *, fma and integers; let nothing depend on the three settings above or on how
- * tasks are cut; pass every number bound for a buffer through `settle`; and sum across work-items
- * only in integers. */
+ * tasks are cut; pass every number bound for a buffer through `flush_tiny`; and sum across
+ * work-items only in integers. */
 #pragma once
 
 #ifdef __OPENCL_VERSION__

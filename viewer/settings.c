@@ -8,8 +8,8 @@
 #include "gl/feed.h"
 
 enum {
-    LEAST_SIDE = 16,
-    MOST_SIDE = 16384
+    MIN_SIDE = 16,
+    MAX_SIDE = 16384
 };
 
 /* `names` ends with NULL. */
@@ -88,7 +88,7 @@ static int read_side(const char *text, char after)
 {
     char *end = NULL;
     long side = isdigit((unsigned char)*text) ? strtol(text, &end, 10) : 0;
-    return side >= LEAST_SIDE && side <= MOST_SIDE && *end == after ? (int)side : 0;
+    return side >= MIN_SIDE && side <= MAX_SIDE && *end == after ? (int)side : 0;
 }
 
 static BaizeStatus option_size(const char *name, const char *text, void *target, BaizeError *error)
@@ -98,7 +98,7 @@ static BaizeStatus option_size(const char *name, const char *text, void *target,
     size->height = size->width ? read_side(strchr(text, 'x') + 1, '\0') : 0;
     return size->height ? BAIZE_OK
                         : FAIL_USAGE(error, "%s is '%s'; use WIDTHxHEIGHT, each %d to %d pixels",
-                                     name, text, LEAST_SIDE, MOST_SIDE);
+                                     name, text, MIN_SIDE, MAX_SIDE);
 }
 
 static BaizeStatus option_compared(const char *name, const char *text, void *target,

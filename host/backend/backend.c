@@ -106,24 +106,24 @@ BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records
     return backend->ops->unmap(backend, buffer, data, error);
 }
 
-BaizeStatus backend_borrow(Backend *backend, const Loan *loans, size_t count, void **data,
-                           BaizeError *error)
+BaizeStatus backend_map(Backend *backend, const Mapping *mappings, size_t count, void **data,
+                        BaizeError *error)
 {
     for (size_t i = 0; i < count; ++i) {
         BaizeStatus status =
-            backend->ops->map(backend, loans[i].buffer, loans[i].access, &data[i], error);
+            backend->ops->map(backend, mappings[i].buffer, mappings[i].access, &data[i], error);
         if (status != BAIZE_OK) {
-            return backend_give_back(backend, loans, i, data, status, error);
+            return backend_unmap(backend, mappings, i, data, status, error);
         }
     }
     return BAIZE_OK;
 }
 
-BaizeStatus backend_give_back(Backend *backend, const Loan *loans, size_t count, void **data,
-                              BaizeStatus status, BaizeError *error)
+BaizeStatus backend_unmap(Backend *backend, const Mapping *mappings, size_t count, void **data,
+                          BaizeStatus status, BaizeError *error)
 {
     for (size_t i = 0; i < count; ++i) {
-        BaizeStatus unmapped = backend->ops->unmap(backend, loans[i].buffer, data[i],
+        BaizeStatus unmapped = backend->ops->unmap(backend, mappings[i].buffer, data[i],
                                                    status == BAIZE_OK ? error : NULL);
         status = status == BAIZE_OK ? unmapped : status;
     }

@@ -79,17 +79,17 @@ BaizeStatus backend_reserve(Backend *backend, BufferId buffer, size_t count, Bai
 BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records, size_t count,
                           BaizeError *error);
 
-typedef struct Loan {
+typedef struct Mapping {
     BufferId buffer;
     Access access;
-} Loan;
+} Mapping;
 
 /* Maps several buffers, or none if it fails. */
-BaizeStatus backend_borrow(Backend *backend, const Loan *loans, size_t count, void **data,
-                           BaizeError *error);
+BaizeStatus backend_map(Backend *backend, const Mapping *mappings, size_t count, void **data,
+                        BaizeError *error);
 /* Unmaps them. `status` is that of the work done with them, and goes first if it is a failure. */
-BaizeStatus backend_give_back(Backend *backend, const Loan *loans, size_t count, void **data,
-                              BaizeStatus status, BaizeError *error);
+BaizeStatus backend_unmap(Backend *backend, const Mapping *mappings, size_t count, void **data,
+                          BaizeStatus status, BaizeError *error);
 
 /* Record `index` of a mapped buffer of Reals, as the host has it. */
 void backend_read_record(const Backend *backend, const void *data, size_t index, void *record,

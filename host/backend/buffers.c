@@ -20,10 +20,10 @@ _Static_assert(3 * sizeof(float) * TILE_PLANE <= 32768, "a tile fits every GPU's
 BufferId cloth_tasks_of(KernelId kernel)
 {
     ProgramId program = KERNEL_INFO[kernel].program;
-    if (kernel == KERNEL_mesh_pull || kernel == KERNEL_mesh_project) {
+    if (kernel == KERNEL_mesh_springs || kernel == KERNEL_mesh_project) {
         return BUFFER_tiles;
     }
-    if (kernel == KERNEL_grid_pull || kernel == KERNEL_grid_project ||
+    if (kernel == KERNEL_grid_springs || kernel == KERNEL_grid_project ||
         program == PROGRAM_grid_fabric) {
         return BUFFER_windows;
     }

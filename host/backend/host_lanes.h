@@ -8,7 +8,7 @@
 
 static inline Vec3 unit(Vec3 v)
 {
-    return scale(v, inverse_root(square(v)));
+    return scale(v, vrsqrt(square(v)));
 }
 
 static inline double length_of(Vec3 v)

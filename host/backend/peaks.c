@@ -2,8 +2,8 @@
 #include "backend/backend.h"
 #include "base/system.h"
 
-#define MOST_BYTES (256 << 20) /* more than a cache holds */
-#define SHORTEST_TRIAL 0.02    /* s */
+#define MAX_BYTES (256 << 20) /* more than a cache holds */
+#define SHORTEST_TRIAL 0.02   /* s */
 #define TRIALS 3
 
 static BaizeStatus time_launches(Backend *backend, const Pass *pass, int count, double *seconds,
@@ -37,8 +37,7 @@ static BaizeStatus best_rate(Backend *backend, Pass pass, double per_task, doubl
 
 static BaizeStatus measure(Backend *backend, BaizePeaks *peaks, BaizeError *error)
 {
-    uint64_t bytes =
-        backend->max_buffer_bytes < MOST_BYTES ? backend->max_buffer_bytes : MOST_BYTES;
+    uint64_t bytes = backend->max_buffer_bytes < MAX_BYTES ? backend->max_buffer_bytes : MAX_BYTES;
     size_t run_bytes = PROBE_RUN * backend->machine.real_bytes;
     int runs = (int)(bytes / run_bytes);
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {

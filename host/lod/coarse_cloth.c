@@ -83,7 +83,7 @@ static void label_vertices(const BaizeScene *scene, uint32_t index, uint64_t *la
 
 static Vec3 point_of(const BaizeMeshDef *mesh, uint32_t vertex)
 {
-    return spread3(mesh->positions + 3 * (size_t)vertex);
+    return splat3(mesh->positions + 3 * (size_t)vertex);
 }
 
 /* Of a point, from the plane of these three corners. The height is in the mesh's own units. */
@@ -121,10 +121,10 @@ static Detail detail_near(const BaizeMeshDef *mesh, const Decimation *coarse, ui
             double squared = square(blend(a, b, c, weights));
             if (squared < nearest && has_plane(a, b, c)) {
                 nearest = squared;
-                int most =
+                int maximum =
                     weights.x >= fmax(weights.y, weights.z) ? 0 : 1 + (weights.z > weights.y);
                 detail = (Detail){{corners[0], corners[1], corners[2]},
-                                  corners[most],
+                                  corners[maximum],
                                   place_on(mesh, corners, point)};
             }
         }

@@ -12,7 +12,7 @@
 
 typedef struct Builder {
     const BaizeMeshDef *mesh;
-    BoxTree *tree;
+    TriangleBvh *tree;
     ARRAY(double) middles; /* x, y, z for each triangle */
 } Builder;
 
@@ -36,7 +36,7 @@ Bounds bounds_of_vertices(const double *positions, const uint32_t *vertices, siz
     return bounds;
 }
 
-static BoxNode leaf_of(const Builder *builder, uint32_t first, uint32_t count)
+static BvhNode leaf_of(const Builder *builder, uint32_t first, uint32_t count)
 {
     uint32_t corners[3 * LEAF_TRIANGLES] = {0};
     for (size_t i = 0; i < count; ++i) {
@@ -44,7 +44,7 @@ static BoxNode leaf_of(const Builder *builder, uint32_t first, uint32_t count)
                builder->mesh->corners + 3 * (size_t)builder->tree->order.items[first + i],
                3 * sizeof *corners);
     }
-    BoxNode leaf = {bounds_of_vertices(builder->mesh->positions, corners, 3 * (size_t)count), 0,
+    BvhNode leaf = {bounds_of_vertices(builder->mesh->positions, corners, 3 * (size_t)count), 0,
                     first, count, NO_HUB};
     for (size_t k = 0; count > 0 && k < 3 && leaf.hub == NO_HUB; ++k) {
         size_t having = 1;
@@ -80,7 +80,7 @@ static uint32_t cut(const Builder *builder, uint32_t *triangles, uint32_t count)
 static BaizeStatus add_node(const Builder *builder, uint32_t first, uint32_t count, int depth,
                             BaizeError *error)
 {
-    BoxTree *tree = builder->tree;
+    TriangleBvh *tree = builder->tree;
     size_t index = tree->nodes.count;
     TRY(ARRAY_GROW(tree->nodes, 1, error));
     if (count <= LEAF_TRIANGLES) {
@@ -90,9 +90,9 @@ static BaizeStatus add_node(const Builder *builder, uint32_t first, uint32_t cou
         lower = lower > 0 && lower < count ? lower : count / 2;
         TRY(add_node(builder, first, lower, depth + 1, error));
         TRY(add_node(builder, first + lower, count - lower, depth + 1, error));
-        BoxNode *node = &tree->nodes.items[index];
-        const BoxNode *left = node + 1;
-        const BoxNode *right = &tree->nodes.items[left->after];
+        BvhNode *node = &tree->nodes.items[index];
+        const BvhNode *left = node + 1;
+        const BvhNode *right = &tree->nodes.items[left->after];
         node->bounds = left->bounds;
         widen(&node->bounds, right->bounds.low, right->bounds.high);
         node->hub = left->hub == right->hub ? left->hub : NO_HUB;
@@ -101,7 +101,7 @@ static BaizeStatus add_node(const Builder *builder, uint32_t first, uint32_t cou
     return BAIZE_OK;
 }
 
-BaizeStatus box_tree_build(const BaizeMeshDef *mesh, BoxTree *tree, BaizeError *error)
+BaizeStatus triangle_bvh_build(const BaizeMeshDef *mesh, TriangleBvh *tree, BaizeError *error)
 {
     Builder builder = {.mesh = mesh, .tree = tree};
     TRY(ARRAY_GROW(tree->order, mesh->face_count, error));
@@ -118,7 +118,7 @@ BaizeStatus box_tree_build(const BaizeMeshDef *mesh, BoxTree *tree, BaizeError *
     return status;
 }
 
-void box_tree_free(BoxTree *tree)
+void triangle_bvh_free(TriangleBvh *tree)
 {
     free(tree->nodes.items);
     free(tree->order.items);

@@ -11,22 +11,22 @@ typedef struct Bounds {
     double high[3];
 } Bounds;
 
-typedef struct BoxNode {
+typedef struct BvhNode {
     Bounds bounds;
     uint32_t after; /* the first node that is not below it */
     uint32_t first; /* a leaf's triangles, in `order` */
     uint32_t count; /* 0 unless it is a leaf */
     uint32_t hub;   /* a vertex of every triangle below it, or NO_HUB */
-} BoxNode;
+} BvhNode;
 
-typedef struct BoxTree {
-    ARRAY(BoxNode) nodes; /* each before those below it */
+typedef struct TriangleBvh {
+    ARRAY(BvhNode) nodes; /* each before those below it */
     ARRAY(uint32_t) order;
-} BoxTree;
+} TriangleBvh;
 
 /* `mesh` has only triangles. `tree` starts zeroed, and needs freeing also after a failure. */
-BaizeStatus box_tree_build(const BaizeMeshDef *mesh, BoxTree *tree, BaizeError *error);
-void box_tree_free(BoxTree *tree);
+BaizeStatus triangle_bvh_build(const BaizeMeshDef *mesh, TriangleBvh *tree, BaizeError *error);
+void triangle_bvh_free(TriangleBvh *tree);
 
 /* Of one vertex or more. */
 Bounds bounds_of_vertices(const double *positions, const uint32_t *vertices, size_t count);

@@ -107,12 +107,12 @@ static void try_pair(const double *positions, const uint32_t edge[2], const uint
 }
 
 /* Hubs spare the spokes of a large fan, whose boxes all meet, from being tried with each other. */
-static void follow_edge(const BaizeMeshDef *mesh, const BoxTree *tree, const uint32_t edge[2],
+static void follow_edge(const BaizeMeshDef *mesh, const TriangleBvh *tree, const uint32_t edge[2],
                         Crossings *found)
 {
     Bounds bounds = bounds_of_vertices(mesh->positions, edge, 2);
     for (size_t n = 0; n < tree->nodes.count;) {
-        const BoxNode *node = &tree->nodes.items[n];
+        const BvhNode *node = &tree->nodes.items[n];
         if (!bounds_meet(&bounds, &node->bounds) || node->hub == edge[0] || node->hub == edge[1]) {
             n = node->after;
             continue;
@@ -129,7 +129,7 @@ static void follow_edge(const BaizeMeshDef *mesh, const BoxTree *tree, const uin
 }
 
 /* In the tree's order, each edge finds in the cache what the last one looked at. */
-static void follow_edges(const BaizeMeshDef *mesh, const BoxTree *tree, const bool *leads,
+static void follow_edges(const BaizeMeshDef *mesh, const TriangleBvh *tree, const bool *leads,
                          Crossings *found)
 {
     for (size_t i = 0; i < tree->order.count; ++i) {
@@ -150,21 +150,21 @@ BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, Baiz
         return BAIZE_OK;
     }
     Sides sides = {0};
-    BoxTree tree = {0};
+    TriangleBvh tree = {0};
     BaizeStatus status = sides_survey(triangles->corners, triangles->face_count,
                                       triangles->vertex_count, &sides, error);
-    status = status == BAIZE_OK ? box_tree_build(triangles, &tree, error) : status;
+    status = status == BAIZE_OK ? triangle_bvh_build(triangles, &tree, error) : status;
     if (status == BAIZE_OK) {
         follow_edges(triangles, &tree, sides.leads.items, found);
     }
-    box_tree_free(&tree);
+    triangle_bvh_free(&tree);
     sides_free(&sides);
     return status;
 }
 
 bool crosses_shape(const Collider *shape, const double *const corners[3], double point[3])
 {
-    const Vec3 p[3] = {spread3(corners[0]), spread3(corners[1]), spread3(corners[2])};
+    const Vec3 p[3] = {splat3(corners[0]), splat3(corners[1]), splat3(corners[2])};
     Vec3 within = zero3();
     bool crosses = triangle_overlaps(shape, p, -TOUCHING, &within);
     store3(point, 1, within);

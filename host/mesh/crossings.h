@@ -9,7 +9,8 @@ typedef struct Crossings {
     BaizeCrossing *places;
     size_t capacity;
     uint64_t count;
-    uint32_t first_fixed; /* The vertices from here on are of hulls, which may cross each other. */
+    uint32_t first_fixed; /* The vertices from here on are of mesh colliders, which may cross each
+                             other. */
 } Crossings;
 
 /* Of a public function's arguments. */

@@ -6,11 +6,11 @@
 #define SHORTEST 0.8
 #define LONGEST 1.55
 /* Slivers cost substeps. An equilateral triangle has 1. */
-#define LEAST_QUALITY 0.5
+#define MIN_QUALITY 0.5
 /* Cosines: of the most that a merge may turn a triangle, and that an outline may bend at a vertex
  * which is taken out of it. */
-#define LEAST_FACING 0.8
-#define LEAST_STRAIGHTNESS 0.85
+#define MIN_FACING 0.8
+#define MIN_STRAIGHTNESS 0.85
 
 static double quality_of(const Vec3 points[3], Vec3 *normal, double *longest)
 {
@@ -41,10 +41,10 @@ static double merit_of(const CollapseRule *rule, const Decimation *mesh, const C
     Vec3 middle = decimation_point(mesh, from);
     if (collapse->behind != to &&
         dot3(unit(sub(middle, decimation_point(mesh, collapse->behind))),
-             unit(sub(decimation_point(mesh, to), middle))) <= LEAST_STRAIGHTNESS) {
+             unit(sub(decimation_point(mesh, to), middle))) <= MIN_STRAIGHTNESS) {
         return 0;
     }
-    double worst[2] = {LEAST_QUALITY, 1}; /* before and after */
+    double worst[2] = {MIN_QUALITY, 1}; /* before and after */
     for (uint32_t f = mesh->fan_starts[from]; f < mesh->fan_starts[from + 1]; ++f) {
         const uint32_t *corners = mesh->corners + 3 * (size_t)mesh->fans[f];
         bool stays = !triangle_has(corners, to);
@@ -55,7 +55,7 @@ static double merit_of(const CollapseRule *rule, const Decimation *mesh, const C
             collapsed_corners(mesh, mesh->fans[f], from, after ? to : from, points);
             worst[after] = fmin(worst[after], quality_of(points, &normals[after], &longest[after]));
             if (after && (longest[1] > fmax(LONGEST * rule->size, longest[0]) ||
-                          dot3(unit(normals[0]), unit(normals[1])) < LEAST_FACING)) {
+                          dot3(unit(normals[0]), unit(normals[1])) < MIN_FACING)) {
                 return 0;
             }
         }

@@ -40,8 +40,8 @@ static Ring ring_of(const Decimation *mesh, uint32_t vertex)
         for (size_t k = 0; k < 3 && !is_gone(mesh, mesh->fans[f]); ++k) {
             uint32_t other = mesh->corners[3 * (size_t)mesh->fans[f] + k];
             uint32_t place = place_in(&ring, other);
-            if (other != vertex && place == MOST_NEIGHBOURS) {
-                return (Ring){.count = MOST_NEIGHBOURS + 1};
+            if (other != vertex && place == MAX_NEIGHBOURS) {
+                return (Ring){.count = MAX_NEIGHBOURS + 1};
             }
             if (other != vertex) {
                 ring.count += place == ring.count;
@@ -72,10 +72,10 @@ static bool keeps_topology(const Decimation *mesh, const Ring *ring, uint32_t to
 {
     Ring other = ring_of(mesh, to);
     uint32_t common = 0;
-    for (uint32_t i = 0; other.count <= MOST_NEIGHBOURS && i < ring->count; ++i) {
+    for (uint32_t i = 0; other.count <= MAX_NEIGHBOURS && i < ring->count; ++i) {
         uint32_t place = place_in(&other, ring->vertices[i]);
         if (place < other.count) {
-            common += ring->shared[i] + other.shared[place] > 2 ? 1 : MOST_NEIGHBOURS;
+            common += ring->shared[i] + other.shared[place] > 2 ? 1 : MAX_NEIGHBOURS;
         }
     }
     return common == ring->shared[place_in(ring, to)];
@@ -86,7 +86,7 @@ static double merit_of(const Decimation *mesh, uint32_t from, uint32_t to, const
     Collapse collapse = {from, to, to, ring_of(mesh, from)};
     const Ring *ring = &collapse.ring;
     if ((mesh->labels[from] != 0 && mesh->labels[from] != mesh->labels[to]) ||
-        ring->count > MOST_NEIGHBOURS || place_in(ring, to) == ring->count ||
+        ring->count > MAX_NEIGHBOURS || place_in(ring, to) == ring->count ||
         !keeps_to_outline(&collapse) || !keeps_topology(mesh, ring, to)) {
         return 0;
     }

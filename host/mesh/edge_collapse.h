@@ -5,7 +5,7 @@
 #include "backend/host_lanes.h"
 #include "base/array.h"
 
-#define MOST_NEIGHBOURS 32
+#define MAX_NEIGHBOURS 32
 
 typedef struct Decimation {
     const double *positions;
@@ -27,14 +27,14 @@ static inline bool is_gone(const Decimation *mesh, uint32_t triangle)
 
 static inline Vec3 decimation_point(const Decimation *mesh, uint32_t vertex)
 {
-    return spread3(mesh->positions + 3 * (size_t)vertex);
+    return splat3(mesh->positions + 3 * (size_t)vertex);
 }
 
 /* The vertices round one, and how many triangles it shares with each. */
 typedef struct Ring {
-    uint32_t count; /* It may pass MOST_NEIGHBOURS, and then says nothing more. */
-    uint32_t vertices[MOST_NEIGHBOURS];
-    uint32_t shared[MOST_NEIGHBOURS];
+    uint32_t count; /* It may pass MAX_NEIGHBOURS, and then says nothing more. */
+    uint32_t vertices[MAX_NEIGHBOURS];
+    uint32_t shared[MAX_NEIGHBOURS];
 } Ring;
 
 /* One that the labels and the topology allow. A vertex on an outline may only slide along it. */

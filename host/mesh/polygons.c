@@ -7,7 +7,7 @@
 #include "base/error.h"
 
 /* Clipping takes the square of this, or worse. A larger face is taken to be convex. */
-#define MOST_CORNERS 512
+#define MAX_CORNERS 512
 
 typedef struct Polygon {
     const BaizeMeshDef *mesh;
@@ -19,8 +19,8 @@ typedef struct Polygon {
 static Vec3 corner_at(const Polygon *polygon, uint32_t k)
 {
     const BaizeMeshDef *mesh = polygon->mesh;
-    return spread3(mesh->positions +
-                   3 * (size_t)mesh->corners[polygon->corners[k % polygon->count]]);
+    return splat3(mesh->positions +
+                  3 * (size_t)mesh->corners[polygon->corners[k % polygon->count]]);
 }
 
 static double turn_of(const Polygon *polygon, Vec3 a, Vec3 b, Vec3 c)
@@ -59,7 +59,7 @@ static uint32_t next_ear(const Polygon *polygon)
 
 static uint32_t *clip_face(const BaizeMeshDef *mesh, uint32_t first, uint32_t count, uint32_t *out)
 {
-    uint32_t corners[MOST_CORNERS];
+    uint32_t corners[MAX_CORNERS];
     Polygon polygon = {mesh, corners, count, zero3()};
     for (uint32_t k = 0; k < count; ++k) {
         corners[k] = first + k;
@@ -85,7 +85,7 @@ void polygons_triangulate(const BaizeMeshDef *mesh, uint32_t *corners)
     for (uint32_t face = 0; face < mesh->face_count; ++face) {
         uint32_t first = mesh->face_starts[face];
         uint32_t count = mesh->face_starts[face + 1] - first;
-        if (count > 3 && count <= MOST_CORNERS) {
+        if (count > 3 && count <= MAX_CORNERS) {
             corners = clip_face(mesh, first, count, corners);
             continue;
         }

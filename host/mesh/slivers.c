@@ -16,12 +16,12 @@
 /* With a height under this share of its longest edge, a triangle faces no way to speak of. */
 #define FACELESS 0.02
 /* In usual heights: the most that the surface may move, and the longest edge that may be made. */
-#define MOST_TOLERANCE 0.1
+#define MAX_TOLERANCE 0.1
 #define LONGEST 4
 /* The cosine of the most that a collapse may turn a triangle. */
-#define LEAST_FACING 0.8
+#define MIN_FACING 0.8
 /* One that becomes a sliver must keep this share of its height. */
-#define LEAST_HEIGHT_KEPT 0.7
+#define MIN_HEIGHT_KEPT 0.7
 
 typedef struct Shape {
     Vec3 points[3];
@@ -164,11 +164,11 @@ static bool may_become(const CollapseRule *rule, const Shape *before, const Shap
     }
     double facing = dot3(unit(before->normal), unit(after->normal));
     if (!is_sliver(rule, before)) {
-        return facing >= LEAST_FACING &&
-               (!is_sliver(rule, after) || after->height >= LEAST_HEIGHT_KEPT * before->height);
+        return facing >= MIN_FACING &&
+               (!is_sliver(rule, after) || after->height >= MIN_HEIGHT_KEPT * before->height);
     }
-    return after->height <= FACELESS * after->longest || facing >= LEAST_FACING ||
-           dot3(unit(around), unit(after->normal)) >= LEAST_FACING;
+    return after->height <= FACELESS * after->longest || facing >= MIN_FACING ||
+           dot3(unit(around), unit(after->normal)) >= MIN_FACING;
 }
 
 /* Goes by the worst triangle that it would leave, other than slivers. */
@@ -232,7 +232,7 @@ BaizeStatus collapse_slivers(Decimation *mesh, double tolerance, bool only_welds
 {
     CollapseRule rule = {.picks = is_in_the_way, .merit = only_welds ? merit_of_weld : merit_of};
     TRY(find_usual_height(mesh, &rule.size, error));
-    rule.tolerance = fmin(tolerance, MOST_TOLERANCE * rule.size);
+    rule.tolerance = fmin(tolerance, MAX_TOLERANCE * rule.size);
     uint32_t *slivers_at = calloc(mesh->vertex_count, sizeof *slivers_at);
     if (slivers_at == NULL) {
         return FAIL_MEMORY(error);

@@ -13,9 +13,9 @@
 #define FOLDED_FLAT 0.9994 /* 2 degrees */
 #define STACKED 0.5        /* 60 degrees */
 /* Sides at one edge are matched this many at a time, so that thousands take no long time. */
-#define MOST_SIDES 64
+#define MAX_SIDES 64
 /* Each round follows a line of touching edges at least one edge further in from its ends. */
-#define MOST_ROUNDS 64
+#define MAX_ROUNDS 64
 
 /* Which two sides to join, from the surest to the least sure. */
 typedef enum Match {
@@ -49,7 +49,7 @@ typedef struct Search {
 
 static Vec3 corner_point(const BaizeMeshDef *mesh, uint32_t corner)
 {
-    return spread3(mesh->positions + 3 * (size_t)mesh->corners[corner]);
+    return splat3(mesh->positions + 3 * (size_t)mesh->corners[corner]);
 }
 
 static void find_wings(const Search *search, uint32_t face)
@@ -201,9 +201,9 @@ static void visit_edges(Search *search, bool non_manifold, void (*visit)(Search 
 {
     for (size_t start = 0, run = 0; start < search->uses.count; start += run) {
         run = edge_uses_run(search->uses, start);
-        for (size_t done = 0; (run > 2) == non_manifold && done < run; done += MOST_SIDES) {
-            Side sides[MOST_SIDES];
-            size_t count = run - done < MOST_SIDES ? run - done : MOST_SIDES;
+        for (size_t done = 0; (run > 2) == non_manifold && done < run; done += MAX_SIDES) {
+            Side sides[MAX_SIDES];
+            size_t count = run - done < MAX_SIDES ? run - done : MAX_SIDES;
             list_sides(search, search->uses.items + start + done, count, sides);
             visit(search, sides, count);
         }
@@ -216,7 +216,7 @@ static void join_sides(Search *search)
 {
     visit_edges(search, false, close_edge);
     size_t before = SIZE_MAX;
-    for (int round = 0; round < MOST_ROUNDS && search->join_count != before; ++round) {
+    for (int round = 0; round < MAX_ROUNDS && search->join_count != before; ++round) {
         before = search->join_count;
         visit_edges(search, true, close_fans);
     }

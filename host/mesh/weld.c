@@ -39,7 +39,7 @@ static uint32_t *bucket_of(const Grid *grid, const double cell[3])
     return &grid->heads[XXH3_64bits(cell, 3 * sizeof *cell) % grid->bucket_count];
 }
 
-/* A tie goes to the lower vertex, so the answer does not depend on the hash. */
+/* A spring joint goes to the lower vertex, so the answer does not depend on the hash. */
 static uint32_t nearest_kept(const Grid *grid, uint32_t vertex)
 {
     const double *point = grid->positions + 3 * (size_t)vertex;
@@ -51,16 +51,16 @@ static uint32_t nearest_kept(const Grid *grid, uint32_t vertex)
         spanned |= (unsigned)(cells[axis][0] != cells[axis][1]) << axis;
     }
     uint32_t nearest = vertex;
-    double least = grid->distance;
+    double minimum = grid->distance;
     for (unsigned sides = 0; sides < 8; ++sides) {
         const double cell[] = {cells[0][sides & 1], cells[1][sides >> 1 & 1], cells[2][sides >> 2]};
         uint32_t link = (sides & ~spanned) == 0 ? *bucket_of(grid, cell) : 0;
         for (; link != 0; link = grid->links[link - 1]) {
             uint32_t other = link - 1;
             double distance = point_distance(point, grid->positions + 3 * (size_t)other);
-            if (distance < least || (distance == least && other < nearest)) {
+            if (distance < minimum || (distance == minimum && other < nearest)) {
                 nearest = other;
-                least = distance;
+                minimum = distance;
             }
         }
     }

@@ -23,8 +23,8 @@
 #define STILL_SPEED 0.001
 #define CALM_TIME 0.1  /* s: longer than a ball is slow at the top of a slope or a swing */
 #define SLEEP_TIME 0.5 /* s */
-#define HAND_SPEED 3
-#define HAND_LAG 0.05 /* s */
+#define MOUSE_SPEED 3
+#define MOUSE_LAG 0.05 /* s */
 
 /* Pa. Cloth that colliders squeeze to half its thickness presses back with half of this. */
 #define COMPRESSION_MODULUS 20e3
@@ -36,8 +36,8 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
 {
     ModelSize size = {0};
     uint64_t triangles = 0;
-    uint64_t hull_triangles = 0;
-    uint64_t hull_points = 0;
+    uint64_t mesh_collider_triangles = 0;
+    uint64_t mesh_collider_points = 0;
     bool has_patches = false;
     for (uint32_t s = 0; s < count; ++s) {
         for (uint32_t c = 0; c < baize_scene_cloth_count(scenes[s]); ++c) {
@@ -47,36 +47,39 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
             size.slots += cloth_slot_count(scenes[s], c) / share;
             size.vertices += baize_scene_cloth_vertex_count(scenes[s], c) / share;
             size.tears = size.tears || cloth_tears(def);
-            has_patches = has_patches || def->self_collision || hulls_size(scenes[s]).slots > 0;
-            triangles += cloth_is_shell(scenes[s], def) ? cloth_triangle_count(def) / share : 0;
+            has_patches =
+                has_patches || def->self_collision || mesh_colliders_size(scenes[s]).slots > 0;
+            triangles +=
+                cloth_is_mesh_fabric(scenes[s], def) ? cloth_triangle_count(def) / share : 0;
         }
-        HullSize hulls = hulls_size(scenes[s]);
-        size.slots += hulls.slots;
-        hull_triangles += hulls.triangles;
-        hull_points += hulls.points;
+        MeshColliderSize mesh_colliders = mesh_colliders_size(scenes[s]);
+        size.slots += mesh_colliders.slots;
+        mesh_collider_triangles += mesh_colliders.triangles;
+        mesh_collider_points += mesh_colliders.points;
         size.has_balls = size.has_balls || baize_scene_ball_count(scenes[s]) > 0;
     }
     /* Four vectors and a mass; for balls, two more vectors, four numbers, six triangles and sums.
      */
     uint64_t reals = size.slots * (size.has_balls ? 23 : 13);
-    reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS + 16) + 3 * hull_points;
-    uint64_t wedge_bytes = (size.has_balls ? 6 * size.vertices : 3 * triangles) * sizeof(Wedge);
-    wedge_bytes += 3 * hull_triangles * sizeof(Wedge);
+    reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS + 16) + 3 * mesh_collider_points;
+    uint64_t corner_bytes = (size.has_balls ? 6 * size.vertices : 3 * triangles) * sizeof(Corner);
+    corner_bytes += 3 * mesh_collider_triangles * sizeof(Corner);
     uint64_t sum_bytes = size.has_balls ? size.slots * sizeof(PushSums) : 0;
-    uint64_t vector_bytes = (size.slots > hull_points ? size.slots : hull_points) * 3 * real_bytes;
+    uint64_t vector_bytes =
+        (size.slots > mesh_collider_points ? size.slots : mesh_collider_points) * 3 * real_bytes;
     /* Planes and a skin; and on the device alone, a pack, sums and a copy of the state. */
     uint64_t patched = has_patches ? size.slots : 0;
-    uint64_t zone_bytes = patched * sizeof(Zone);
-    reals += patched * (BEFORE_PLANES + CROWDING_PLANES + 4);
+    uint64_t impact_zone_bytes = patched * sizeof(ImpactZone);
+    reals += patched * (BEFORE_PLANES + HISTORY_PLANES + 4);
     size.buffer_bytes =
-        reals * real_bytes + wedge_bytes + sum_bytes + zone_bytes +
-        patched * ((4 * (PACK_RECORDS + TRACE_RECORDS) + 12 + CROWDING_PLANES) * real_bytes +
-                   sizeof(PressSum));
-    vector_bytes = zone_bytes > vector_bytes ? zone_bytes : vector_bytes;
+        reals * real_bytes + corner_bytes + sum_bytes + impact_zone_bytes +
+        patched * ((4 * (PACK_RECORDS + TRACE_RECORDS) + 12 + HISTORY_PLANES) * real_bytes +
+                   sizeof(ImpulseSum));
+    vector_bytes = impact_zone_bytes > vector_bytes ? impact_zone_bytes : vector_bytes;
     vector_bytes = sum_bytes > vector_bytes ? sum_bytes : vector_bytes;
-    size.largest_buffer_bytes = wedge_bytes > vector_bytes ? wedge_bytes : vector_bytes;
+    size.largest_buffer_bytes = corner_bytes > vector_bytes ? corner_bytes : vector_bytes;
     /* Each vertex has two edges, and some eleven numbers in the mesh that it is built from. */
-    size.host_bytes = reals * sizeof(Real) + wedge_bytes + sum_bytes + zone_bytes +
+    size.host_bytes = reals * sizeof(Real) + corner_bytes + sum_bytes + impact_zone_bytes +
                       size.vertices * (2 * sizeof(Edge) + 11 * sizeof(double));
     return size;
 }
@@ -119,32 +122,32 @@ static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t clo
                       .slots = sheet->slots,
                       .collider = -1};
     ClothReals reals = {.radius = material->thickness / 2,
-                        .grip = sqrt(material->friction),
+                        .sqrt_friction = sqrt(material->friction),
                         .restitution = material->restitution,
                         .compression = COMPRESSION_MODULUS / material->density};
     sheet->index = (int)model->cloth_ints.count;
     sheet->first_vertex = (uint32_t)model->vertex_slots.count;
     TRY(ARRAY_PUSH(model->cloth_ints, ints, error));
     TRY(ARRAY_PUSH(model->cloth_reals, reals, error));
-    TRY(ARRAY_PUSH(model->plans, (ClothPlan){.ints = ints}, error));
-    ARRAY_LAST(model->plans).name = text_format("%s", sheet->def->name);
-    TRY(ARRAY_LAST(model->plans).name != NULL ? BAIZE_OK : FAIL_MEMORY(error));
+    TRY(ARRAY_PUSH(model->cloth_plans, (ClothPlan){.ints = ints}, error));
+    ARRAY_LAST(model->cloth_plans).name = text_format("%s", sheet->def->name);
+    TRY(ARRAY_LAST(model->cloth_plans).name != NULL ? BAIZE_OK : FAIL_MEMORY(error));
     TRY(particles_add(model, sheet, step, error));
     TRY(springs_add(model, sheet, step, error));
     TRY(fabric_add(model, sheet, baize_scene_air(scene), step, error));
     TRY(sheet->def->tethers ? tethers_add(model, sheet, error) : BAIZE_OK);
     TRY(cloth_tears(sheet->def) ? tearing_add(model, sheet, scene, cloth, error) : BAIZE_OK);
     TRY(surface_add(model, sheet, scene, cloth, error));
-    TRY(escapes_add(model, sheet, error));
+    TRY(depenetration_add(model, sheet, error));
     TRY(ARRAY_PUSH(model->cloth_ends, (uint32_t)model->vertex_slots.count, error));
-    /* Wedges that can change are in snapshots, which must not depend on `display`. */
-    bool has_wedges =
-        sheet->is_shell || model->reach.count > 0 || model->display || model->can_tear;
-    TRY(has_wedges ? wedges_add(model, sheet, error) : BAIZE_OK);
+    /* Corners that can change are in snapshots, which must not depend on `display`. */
+    bool has_corners =
+        sheet->is_mesh_fabric || model->reach.count > 0 || model->display || model->can_tear;
+    TRY(has_corners ? corners_add(model, sheet, error) : BAIZE_OK);
     return imperfections_add(model, sheet, error);
 }
 
-SceneReals scene_reals_at(const SceneClock *clock, uint32_t substeps, const double gravity[3],
+SceneReals scene_reals_at(const ScenePlan *clock, uint32_t substeps, const double gravity[3],
                           const double wind[3])
 {
     double step = 1 / (clock->fps * substeps);
@@ -152,8 +155,8 @@ SceneReals scene_reals_at(const SceneClock *clock, uint32_t substeps, const doub
                         .drag = one_minus_exp(clock->drag * step),
                         .ease = EASE_SPEED * step,
                         .still = STILL_SPEED * step,
-                        .hand_gain = one_minus_exp(step / HAND_LAG),
-                        .hand_limit = HAND_SPEED * step,
+                        .mouse_gain = one_minus_exp(step / MOUSE_LAG),
+                        .mouse_limit = MOUSE_SPEED * step,
                         .rate = 1 / step,
                         .calm_rate = step / CALM_TIME,
                         .finest_cell = clock->finest_cell,
@@ -169,28 +172,28 @@ SceneReals scene_reals_at(const SceneClock *clock, uint32_t substeps, const doub
 }
 
 /* All that can be known before the scene's things are added. */
-static SceneClock clock_of(const BaizeScene *scene, SubstepRange range)
+static ScenePlan clock_of(const BaizeScene *scene, SubstepRange range)
 {
-    uint32_t substeps = range.most;
+    uint32_t substeps = range.maximum;
     const BaizeSceneDef *def = baize_scene_def(scene);
     double preroll = ceil(ticks_of(def->preroll, def->fps));
-    return (SceneClock){.substeps = substeps,
-                        .least_substeps = range.least,
-                        .firm_substeps = range.firm,
-                        .preroll = (uint32_t)preroll,
-                        .calm_frames = (uint32_t)fmax(ceil(ticks_of(SLEEP_TIME, def->fps)), 2),
-                        .fps = def->fps,
-                        .drag = def->drag,
-                        .step = 1 / (def->fps * substeps),
-                        .rate = def->fps * substeps,
-                        .rest_move = def->rest_speed / def->fps,
-                        .has_air = baize_scene_air(scene)->density > 0,
-                        .top_wind = HUGE_VAL,
-                        .seams_end = baize_scene_seam_count(scene) > 0
-                                         ? seams_end(scene) - preroll / def->fps
-                                         : -HUGE_VAL,
-                        .has_table = baize_scene_table(scene) != NULL,
-                        .shot_count = (int)baize_scene_shot_count(scene)};
+    return (ScenePlan){.substeps = substeps,
+                       .min_substeps = range.minimum,
+                       .firm_substeps = range.firm,
+                       .preroll = (uint32_t)preroll,
+                       .calm_frames = (uint32_t)fmax(ceil(ticks_of(SLEEP_TIME, def->fps)), 2),
+                       .fps = def->fps,
+                       .drag = def->drag,
+                       .step = 1 / (def->fps * substeps),
+                       .rate = def->fps * substeps,
+                       .rest_move = def->rest_speed / def->fps,
+                       .has_air = baize_scene_air(scene)->density > 0,
+                       .top_wind = HUGE_VAL,
+                       .seams_end = baize_scene_seam_count(scene) > 0
+                                        ? seams_end(scene) - preroll / def->fps
+                                        : -HUGE_VAL,
+                       .has_table = baize_scene_table(scene) != NULL,
+                       .shot_count = (int)baize_scene_shot_count(scene)};
 }
 
 static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *sheets,
@@ -206,15 +209,15 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
     }
     SubstepRange range = {0};
     TRY(substeps_choose(model, scene, sheets, &range, error));
-    uint32_t substeps = range.most;
-    SceneClock clock = clock_of(scene, range);
-    clock.first_cloth = (uint32_t)model->plans.count;
+    uint32_t substeps = range.maximum;
+    ScenePlan clock = clock_of(scene, range);
+    clock.first_cloth = (uint32_t)model->cloth_plans.count;
     clock.cloth_end = clock.first_cloth + cloth_count;
     clock.first_ball = (uint32_t)model->balls.count;
-    bool is_gauged = scene_may_gauge(scene, sheets);
-    clock.is_gauged = is_gauged;
-    if (is_gauged) {
-        clock.least_substeps =
+    bool samples_strain = scene_may_sample_strain(scene, sheets);
+    clock.samples_strain = samples_strain;
+    if (samples_strain) {
+        clock.min_substeps =
             (uint32_t)fmin(ceil(unloaded_rate(scene, sheets) / def->fps), substeps);
     }
     double step = clock.step;
@@ -251,12 +254,12 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
         size_t first_edge = model->edges.count;
         TRY(add_cloth(model, scene, c, &sheets[c], step, error));
         TRY(clusters_add(model, &sheets[c], def->fps, first_edge, error));
-        TRY(strain_samples_add(model, &sheets[c], scene, range, first_edge, error));
-        TRY(is_gauged && clock.least_substeps < substeps
-                ? gauges_add(model, &sheets[c], first_edge, error)
+        TRY(overload_strain_add(model, &sheets[c], scene, range, first_edge, error));
+        TRY(samples_strain && clock.min_substeps < substeps
+                ? strain_samples_add(model, &sheets[c], first_edge, error)
                 : BAIZE_OK);
     }
-    TRY(ties_add(model, scene, sheets, step, error));
+    TRY(spring_joints_add(model, scene, sheets, step, error));
     size_t first_stitch = model->stitches.count;
     TRY(seams_add(model, scene, sheets, def->fps * substeps, error));
     TRY(levels_add(model, scene, sheets, range, &clock, error));
@@ -268,14 +271,15 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
     clock.finest_cell = ARRAY_LAST(model->scene_reals).finest_cell;
     for (uint32_t c = 0; c < cloth_count; ++c) {
         clock.particles += sheets[c].mesh->vertex_count - sheets[c].welds.count;
-        clock.escapes_end = fmax(clock.escapes_end, model->escapes.items[sheets[c].index].until);
+        clock.depenetration_end =
+            fmax(clock.depenetration_end, model->depenetrations.items[sheets[c].index].until);
         clock.top_wind = fmin(clock.top_wind, model->fabrics.items[sheets[c].index].top_flow *
-                                                  def->fps * range.least);
+                                                  def->fps * range.minimum);
     }
     if (clock.has_table) {
         clock.table = ARRAY_LAST(model->tables);
     }
-    return ARRAY_PUSH(model->clocks, clock, error);
+    return ARRAY_PUSH(model->scene_plans, clock, error);
 }
 
 static BaizeStatus add_scene(Model *model, const BaizeScene *scene, BaizeError *error)
@@ -309,14 +313,14 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
     TRY(ARRAY_APPEND(model->rest_colliders, model->table_parts, error));
     TRY(model->preroll > 0 ? ARRAY_APPEND(model->first_balls, model->balls, error) : BAIZE_OK);
     TRY(imperfections_pad(model, error));
-    TRY(hulls_add(model, scenes, error));
+    TRY(mesh_colliders_add(model, scenes, error));
     TRY(followers_add(model, scenes, error));
     /* Lanes run off the last points. */
-    TRY(ARRAY_GROW(model->carried_points, model->carried_points.count > 0 ? 3 * MAX_LANES + 1 : 0,
+    TRY(ARRAY_GROW(model->posed_points, model->posed_points.count > 0 ? 3 * MAX_LANES + 1 : 0,
                    error));
     TRY(display ? display_add(model, error) : BAIZE_OK);
-    TRY(quilts_add(model, machine, error));
-    TRY(beds_add(model, scenes, error));
+    TRY(bvhs_add(model, machine, error));
+    TRY(sleep_blocks_add(model, scenes, error));
     TRY(tasks_add(model, machine, error));
     workload_count(model, machine);
     return display ? display_number_tiles(model, error) : BAIZE_OK;
@@ -348,35 +352,35 @@ void model_free(Model *model)
     free(model->pending_tiles.items);
     free(model->vertex_slots.items);
     free(model->cloth_ends.items);
-    for (size_t c = 0; c < model->plans.count; ++c) {
-        baize_mesh_destroy(model->plans.items[c].torn);
-        free(model->plans.items[c].corner_links.items);
-        free(model->plans.items[c].corners.items);
-        free(model->plans.items[c].triangle_places.items);
-        free(model->plans.items[c].name);
+    for (size_t c = 0; c < model->cloth_plans.count; ++c) {
+        baize_mesh_destroy(model->cloth_plans.items[c].torn);
+        free(model->cloth_plans.items[c].corner_links.items);
+        free(model->cloth_plans.items[c].corners.items);
+        free(model->cloth_plans.items[c].triangle_places.items);
+        free(model->cloth_plans.items[c].name);
     }
-    free(model->plans.items);
+    free(model->cloth_plans.items);
     free(model->triangle_vertices.items);
     free(model->torn_edges.items);
     free(model->edges.items);
-    free(model->clocks.items);
+    free(model->scene_plans.items);
     free(model->levels.items);
     free(model->level_cloths.items);
     free(model->rest_colliders.items);
     free(model->table_parts.items);
-    for (size_t h = 0; h < model->hulls.count; ++h) {
-        free(model->hulls.items[h].corners.items);
+    for (size_t h = 0; h < model->mesh_colliders.count; ++h) {
+        free(model->mesh_colliders.items[h].corners.items);
     }
-    free(model->hulls.items);
+    free(model->mesh_colliders.items);
     free(model->followers.items);
     free(model->free_balls.items);
     free(model->first_balls.items);
-    free(model->tie_places.items);
+    free(model->joint_places.items);
     free(model->seam_stitches.items);
     free(model->stitch_places.items);
     free(model->clamped_hinges.items);
-    free(model->bed_plans.items);
-    free(model->gauged.items);
+    free(model->sleep_block_plans.items);
+    free(model->sampled_cloths.items);
     lod_free(&model->lod);
     free(model->substeps_reason);
     text_list_free(&model->warnings);

@@ -13,11 +13,11 @@ static void number_windows(const Model *model, int *tiles)
 {
     for (size_t p = 0; p < model->passes.count; ++p) {
         Pass pass = model->passes.items[p];
-        if (pass.kernel != KERNEL_grid_pull && pass.kernel != KERNEL_grid_fabric &&
+        if (pass.kernel != KERNEL_grid_springs && pass.kernel != KERNEL_grid_fabric &&
             pass.kernel != KERNEL_grid_project) {
             continue;
         }
-        int halo = pass.kernel == KERNEL_grid_project ? PROJECT_HALO : PULL_HALO;
+        int halo = pass.kernel == KERNEL_grid_project ? PROJECT_HALO : FORCE_HALO;
         for (int task = pass.first_task; task < pass.first_task + pass.tasks; ++task) {
             Window window = model->windows.items[task];
             ClothInts cloth = model->cloth_ints.items[window.cloth];
@@ -34,8 +34,8 @@ static void number_windows(const Model *model, int *tiles)
 
 BaizeStatus display_add(Model *model, BaizeError *error)
 {
-    TRY(ARRAY_GROW(model->held, MAX_HELD, error));
-    TRY(ARRAY_GROW(model->held_targets, 3 * (size_t)MAX_HELD, error));
+    TRY(ARRAY_GROW(model->grabbed, MAX_GRABBED, error));
+    TRY(ARRAY_GROW(model->grabbed_targets, 3 * (size_t)MAX_GRABBED, error));
     const Lod *lod = &model->lod;
     const int *slots = model->vertex_slots.items;
     int cloth = 0;
@@ -52,8 +52,8 @@ BaizeStatus display_add(Model *model, BaizeError *error)
         TRY(ARRAY_PUSH(model->shown, shown, error));
         TRY(ARRAY_PUSH(model->shown_details, lod->details.items[v].reals, error));
     }
-    for (cloth = 0; cloth < (int)model->plans.count; ++cloth) {
-        const ClothPlan *plan = &model->plans.items[cloth];
+    for (cloth = 0; cloth < (int)model->cloth_plans.count; ++cloth) {
+        const ClothPlan *plan = &model->cloth_plans.items[cloth];
         for (size_t k = 0; k < plan->corner_links.count; ++k) {
             TRY(ARRAY_PUSH(model->shown,
                            ((Shown){cloth, ~plan->corner_links.items[k], 0, {-1, -1}}), error));
@@ -68,7 +68,7 @@ BaizeStatus display_number_tiles(Model *model, BaizeError *error)
     if (tiles == NULL) {
         return FAIL_MEMORY(error);
     }
-    /* A shell has no tiles, so it shows runs of slots, which lie together in memory. */
+    /* A mesh fabric has no tiles, so it shows runs of slots, which lie together in memory. */
     for (int slot = 0; slot < model->stride; ++slot) {
         tiles[slot] = (int)(model->windows.count + model->tiles.count) + slot / TILE_PARTICLES;
     }

@@ -31,30 +31,30 @@ typedef struct LevelCloth {
 } LevelCloth;
 
 /* What the host keeps of a scene. */
-typedef struct SceneClock {
+typedef struct ScenePlan {
     uint32_t vertex_end; /* one past its last vertex */
     uint32_t first_ball;
     uint32_t ball_end;
     uint32_t collider_end;
-    uint32_t substeps;       /* its ticks: the most that a frame has, unless it is overloaded */
-    uint32_t least_substeps; /* It is less if they may follow the load. */
-    uint32_t firm_substeps;  /* for a fabric under load */
-    size_t first_level;      /* which has the most substeps; each next one has fewer */
+    uint32_t substeps;      /* its ticks: the most that a frame has, unless it is overloaded */
+    uint32_t min_substeps;  /* It is less if they may follow the load. */
+    uint32_t firm_substeps; /* for a fabric under load */
+    size_t first_level;     /* which has the most substeps; each next one has fewer */
     size_t level_end;
     uint32_t first_cloth;
     uint32_t cloth_end;
     uint32_t particles;   /* its vertices, less those that are welded to another */
     uint32_t preroll;     /* frames */
-    uint32_t calm_frames; /* after which a bed sleeps */
-    int first_bed;
-    int bed_end;
+    uint32_t calm_frames; /* after which a sleep block sleeps */
+    int first_sleep_block;
+    int sleep_block_end;
     double fps;
-    double drag;        /* 1/s */
-    double escapes_end; /* substeps: when no cloth is still led out of a collider */
-    double step;        /* h, s */
-    double rate;        /* substeps a second */
-    double rest_move;   /* m a frame: a vertex that moves less is at rest */
-    bool is_gauged;     /* Its rigid springs may have any count from the least to its ticks. */
+    double drag;              /* 1/s */
+    double depenetration_end; /* substeps: when no cloth is still led out of a collider */
+    double step;              /* h, s */
+    double rate;              /* substeps a second */
+    double rest_move;         /* m a frame: a vertex that moves less is at rest */
+    bool samples_strain; /* Its rigid springs may have any count from the least to its ticks. */
     bool has_air;
     double top_wind;  /* m/s: the fastest that its substeps resolve */
     double seams_end; /* s from frame 0: when the last is shut; -HUGE_VAL with none */
@@ -63,7 +63,7 @@ typedef struct SceneClock {
     int backer_count;   /* colliders and parts of its table, which cloth may rest on */
     double finest_cell; /* of a crowd's grid */
     Table table;
-} SceneClock;
+} ScenePlan;
 
 /* A collider before any path has moved it. */
 typedef struct RestCollider {
@@ -72,10 +72,10 @@ typedef struct RestCollider {
 } RestCollider;
 
 /* Where the buffers have one of the scenes' springs. */
-typedef struct TiePlace {
+typedef struct JointPlace {
     size_t index;
     size_t scene;
-} TiePlace;
+} JointPlace;
 
 /* A stitch, by the world's vertices. */
 typedef struct SeamStitch {
@@ -118,18 +118,18 @@ typedef struct StrainPlan {
 typedef struct ClothPlan {
     ClothInts ints;
     char *name;
-    bool is_woven; /* a grid with a fabric, or in air */
+    bool is_grid_fabric; /* a grid with a fabric, or in air */
     bool is_tethered;
     bool bends;
     bool collides; /* with cloth */
     bool has_patches;
     bool never_sleeps;
-    int first_bed;
-    int bed_count;     /* 0 unless its scene has `sleep` */
-    int filter_rounds; /* at the most */
+    int first_sleep_block;
+    int sleep_block_count; /* 0 unless its scene has `sleep` */
+    int filter_rounds;     /* at the most */
     StrainPlan strain;
     int first_triangle;
-    int triangles;              /* a multiple of MAX_LANES; 0 unless it is a shell */
+    int triangles;              /* a multiple of MAX_LANES; 0 unless it is a mesh fabric */
     ARRAY(int) triangle_places; /* in the buffers, of each of those in the mesh's order */
     /* Its surface: a grid's columns, or else three of its vertices, as welded, for each triangle.
      */
@@ -138,34 +138,35 @@ typedef struct ClothPlan {
     bool may_start_crossed;
     /* If it can tear: its triangles as they start, and where triangle_links has each corner. */
     BaizeMesh *torn;
-    int first_wedge;
-    int wedge_end;
+    int first_corner;
+    int corner_end;
     ARRAY(int) corner_links;
 } ClothPlan;
 
-typedef struct BedPlan {
+typedef struct SleepBlockPlan {
     int scene;
-    int cloth; /* or a hull's place after them */
+    int cloth; /* or a mesh collider's place after them */
     uint32_t particles;
     double margin; /* m: how far the surface may reach beyond them */
-} BedPlan;
+} SleepBlockPlan;
 
-/* A cloth that has gauges. */
-typedef struct Gauged {
+/* A cloth that has strain samples. */
+typedef struct SampledCloth {
     int scene;
-    double rests[GAUGES];
-} Gauged;
+    double rests[STRAIN_SAMPLES];
+} SampledCloth;
 
-/* All the points of a hull, or of a pin that follows a collider. The rig cuts it into tasks. */
-typedef struct Cargo {
-    Carry carry;
-    CarryClock clock;
+/* All the points of a mesh collider, or of a pin that follows a collider. The host state cuts it
+ * into tasks. */
+typedef struct PosedPoints {
+    PoseTask posing;
+    PoseClock clock;
     double end; /* substeps: when its frames stop changing */
-} Cargo;
+} PosedPoints;
 
 /* A mesh collider, or the proxy of another. Its vertices are pinned slots, after those of every
  * cloth. The proxies come last. */
-typedef struct Hull {
+typedef struct MeshCollider {
     int scene;
     int cloth;    /* its place in cloth_ints and cloth_reals, which is past the plans */
     int collider; /* and in colliders */
@@ -173,9 +174,9 @@ typedef struct Hull {
     uint32_t vertex_count;   /* Vertex v is in slot first_slot + v. */
     ARRAY(uint32_t) corners; /* of the triangles of baize_mesh_triangulate */
     bool is_proxy;
-    bool moves; /* as the scene has it; a caller may give any hull a path later */
-    Cargo cargo;
-} Hull;
+    bool moves; /* as the scene has it; a caller may give any mesh collider a path later */
+    PosedPoints posed;
+} MeshCollider;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
 #define MODEL_BUFFER(name, Record, kind, life) ARRAY(Record) name;
@@ -192,33 +193,33 @@ typedef struct Model {
 
     ARRAY(int) vertex_slots;
     ARRAY(uint32_t) cloth_ends; /* one past each cloth's last vertex */
-    ARRAY(ClothPlan) plans;
+    ARRAY(ClothPlan) cloth_plans;
     ARRAY(uint32_t) triangle_vertices; /* the first of each, to name it by */
     ARRAY(Edge) edges;
     ARRAY(Edge) torn_edges; /* of cloth that can tear; their ends are places in triangle_links */
-    ARRAY(SceneClock) clocks;
+    ARRAY(ScenePlan) scene_plans;
     ARRAY(StepLevel) levels;
     ARRAY(LevelCloth) level_cloths;
     size_t own_colliders; /* of all the scenes; the parts of tables come after them */
     ARRAY(RestCollider) rest_colliders;
     ARRAY(RestCollider) table_parts;
-    ARRAY(Hull) hulls;
-    ARRAY(Cargo) followers;     /* per pin of the scenes; of no points unless it follows */
-    ARRAY(BallBody) free_balls; /* as they are when no path drives them */
-    ARRAY(Ball) first_balls;    /* as they start, if there is a preroll */
-    ARRAY(TiePlace) tie_places;
+    ARRAY(MeshCollider) mesh_colliders;
+    ARRAY(PosedPoints) followers; /* per pin of the scenes; of no points unless it follows */
+    ARRAY(BallBody) free_balls;   /* as they are when no path drives them */
+    ARRAY(Ball) first_balls;      /* as they start, if there is a preroll */
+    ARRAY(JointPlace) joint_places;
     ARRAY(SeamStitch) seam_stitches;
     ARRAY(uint32_t) stitch_places; /* in `stitches`, in the order of the scenes */
     ARRAY(ClampedHinge) clamped_hinges;
-    ARRAY(BedPlan) bed_plans;
-    ARRAY(Gauged) gauged;
+    ARRAY(SleepBlockPlan) sleep_block_plans;
+    ARRAY(SampledCloth) sampled_cloths;
     Lod lod;
     int imperfection_tasks;
     size_t linear_spring_reals;
     size_t iterate_reals; /* in each array */
     size_t patch_count;
     int cluster_count;
-    int press_copies;
+    int impulse_sum_copies;
     uint64_t spring_count;
     double substep_bytes;
     double substep_flops;
@@ -256,27 +257,27 @@ typedef struct BufferData {
 BufferData model_take_buffer(Model *model, BufferId buffer);
 
 /* For a frame of this many substeps. */
-SceneReals scene_reals_at(const SceneClock *clock, uint32_t substeps, const double gravity[3],
+SceneReals scene_reals_at(const ScenePlan *clock, uint32_t substeps, const double gravity[3],
                           const double wind[3]);
 
 /* The last of a scene's levels that has at least this many substeps, or else its first. */
 static inline const StepLevel *level_for(const Model *model, size_t scene, uint32_t substeps)
 {
-    size_t level = model->clocks.items[scene].first_level;
-    while (level + 1 < model->clocks.items[scene].level_end &&
+    size_t level = model->scene_plans.items[scene].first_level;
+    while (level + 1 < model->scene_plans.items[scene].level_end &&
            model->levels.items[level + 1].substeps >= substeps) {
         ++level;
     }
     return &model->levels.items[level];
 }
 
-static inline bool has_levels(const SceneClock *clock)
+static inline bool has_levels(const ScenePlan *clock)
 {
     return clock->level_end > clock->first_level + 1;
 }
 
 /* From rad/s^2 under Earth's gravity. */
-static inline double spin_grip_of(double spin_decay)
+static inline double spin_friction_of(double spin_decay)
 {
     return spin_decay / 9.81;
 }

@@ -23,10 +23,11 @@ static double slope_between(double before, double after, double share)
     return fmax(-limit, fmin(before * (1 - share) + after * share, limit));
 }
 
-static Vec3 tangent_at(const Course *course, int track, const Knot *knots, size_t count, size_t i)
+static Vec3 tangent_at(const Trajectory *trajectory, int track, const Knot *knots, size_t count,
+                       size_t i)
 {
     if (track == TRACK_POSITION && knots[i].key->has_velocity) {
-        return scale(spread3(knots[i].key->velocity), 1 / course->rate);
+        return scale(splat3(knots[i].key->velocity), 1 / trajectory->rate);
     }
     if (i == 0 || i == count - 1) {
         return zero3();
@@ -60,7 +61,8 @@ static Vec3 rate_for_spin(Vec3 turn, Vec3 spin)
     return add_scaled(add_scaled(spin, across, -0.5), cross3(turn, across), factor);
 }
 
-static size_t find_knots(const Course *course, const BaizePathDef *path, int track, Knot *knots)
+static size_t find_knots(const Trajectory *trajectory, const BaizePathDef *path, int track,
+                         Knot *knots)
 {
     size_t count = 0;
     for (const BaizeKeyDef *key = path->keys; key < path->keys + path->key_count; ++key) {
@@ -68,7 +70,7 @@ static size_t find_knots(const Course *course, const BaizePathDef *path, int tra
             continue;
         }
         Knot *knot = &knots[count++];
-        *knot = (Knot){ticks_of(key->time, course->rate), key, quaternion(zero3(), 1), zero3()};
+        *knot = (Knot){ticks_of(key->time, trajectory->rate), key, quaternion(zero3(), 1), zero3()};
         for (int axis = 0; track == TRACK_ROTATION && axis < 3; ++axis) {
             knot->orientation = followed_by(
                 knot->orientation,
@@ -77,45 +79,46 @@ static size_t find_knots(const Course *course, const BaizePathDef *path, int tra
         if (count > 1) {
             knot[-1].way =
                 track == TRACK_POSITION
-                    ? sub(spread3(key->position), spread3(knot[-1].key->position))
+                    ? sub(splat3(key->position), splat3(knot[-1].key->position))
                     : turn_of(followed_by(undoing(knot[-1].orientation), knot->orientation));
         }
     }
     return count;
 }
 
-static BaizeStatus add_knots(Course *course, int track, const Knot *knots, size_t count,
+static BaizeStatus add_knots(Trajectory *trajectory, int track, const Knot *knots, size_t count,
                              BaizeError *error)
 {
     /* One key alone makes a piece that takes no time. */
     for (size_t i = 0; i < (count > 1 ? count - 1 : count); ++i) {
         size_t next = count > 1 ? i + 1 : i;
-        Spell spell = {knots[i].time, knots[next].time};
-        Vec3 from = track == TRACK_POSITION ? spread3(knots[i].key->position) : zero3();
-        Vec3 leaving = tangent_at(course, track, knots, count, i);
-        Vec3 arriving = tangent_at(course, track, knots, count, next);
+        Interval interval = {knots[i].time, knots[next].time};
+        Vec3 from = track == TRACK_POSITION ? splat3(knots[i].key->position) : zero3();
+        Vec3 leaving = tangent_at(trajectory, track, knots, count, i);
+        Vec3 arriving = tangent_at(trajectory, track, knots, count, next);
         if (track == TRACK_ROTATION) {
             arriving = rate_for_spin(knots[i].way, arriving);
         }
-        double length = spell.end - spell.begin;
-        Piece piece = piece_of_cubic(spell, from, scale(leaving, length), add(from, knots[i].way),
-                                     scale(arriving, length));
-        quaternion_put(piece.base, knots[i].orientation);
-        TRY(track_append(&course->tracks[track], piece, spell.end, error));
+        double length = interval.end - interval.begin;
+        Segment segment = segment_of_cubic(interval, from, scale(leaving, length),
+                                           add(from, knots[i].way), scale(arriving, length));
+        quaternion_put(segment.base, knots[i].orientation);
+        TRY(track_append(&trajectory->tracks[track], segment, interval.end, error));
     }
     return BAIZE_OK;
 }
 
-BaizeStatus course_add_keys(Course *course, const BaizePathDef *path, BaizeError *error)
+BaizeStatus trajectory_add_keys(Trajectory *trajectory, const BaizePathDef *path, BaizeError *error)
 {
     Knot *knots = calloc(path->key_count, sizeof *knots);
     BaizeStatus status = knots != NULL ? BAIZE_OK : FAIL_MEMORY(error);
     for (int track = 0; status == BAIZE_OK && track < TRACK_COUNT; ++track) {
-        status = add_knots(course, track, knots, find_knots(course, path, track, knots), error);
+        status =
+            add_knots(trajectory, track, knots, find_knots(trajectory, path, track, knots), error);
     }
     free(knots);
     TRY(status);
-    Spell spell = {ticks_of(path->keys[0].time, course->rate),
-                   ticks_of(path->keys[path->key_count - 1].time, course->rate)};
-    return ARRAY_PUSH(course->spells, spell, error);
+    Interval interval = {ticks_of(path->keys[0].time, trajectory->rate),
+                         ticks_of(path->keys[path->key_count - 1].time, trajectory->rate)};
+    return ARRAY_PUSH(trajectory->intervals, interval, error);
 }

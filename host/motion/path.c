@@ -27,7 +27,7 @@ BaizeStatus baize_damped_spring(double frequency, double damping_ratio, double t
         return BAIZE_OK;
     }
     double rate = 2 * M_PI * frequency;
-    Swing swing = swing_after(wide_of(rate * time), wide_of(2 * damping_ratio));
+    Swing swing = swing_after(df_of(rate * time), df_of(2 * damping_ratio));
     double a = rate > 0 ? swing.a.high : 0;
     double b = swing.b.high;
     double offset = *position - target;
@@ -48,12 +48,12 @@ BaizeStatus baize_path_evaluate(const BaizePathDef *path, const double *times, u
     }
     BaizePathDef *own = NULL;
     TRY(path_adopt(path, false, &own, error));
-    Course course;
-    BaizeStatus status = course_create(own, 1, &course, error);
+    Trajectory trajectory;
+    BaizeStatus status = trajectory_create(own, 1, &trajectory, error);
     for (uint32_t i = 0; status == BAIZE_OK && i < count; ++i) {
-        poses[i] = pose_of(course_motion(&course, ticks_of(times[i], 1)), 1);
+        poses[i] = pose_of(trajectory_motion(&trajectory, ticks_of(times[i], 1)), 1);
     }
-    course_free(&course);
+    trajectory_free(&trajectory);
     free(own);
     return status;
 }
@@ -68,17 +68,17 @@ BaizeStatus baize_scene_collider_pose(const BaizeScene *scene, uint32_t collider
     }
     TRY(scene_check_number(time, RANGE_ELAPSED, "time", error));
     const BaizeColliderDef *def = baize_scene_collider(scene, collider);
-    Course course;
-    BaizeStatus status = course_create(def->path, 1, &course, error);
+    Trajectory trajectory;
+    BaizeStatus status = trajectory_create(def->path, 1, &trajectory, error);
     if (status == BAIZE_OK) {
         double middle[3];
         collider_middle(def, middle);
-        Vec3 pivot = course.has_pivot ? course.pivot : spread3(middle);
-        Vec3 origin = course_first_origin(&course, pivot);
-        *pose = pose_of(motion_carrying(course_motion(&course, ticks_of(time, 1)), origin,
-                                        sub(spread3(middle), pivot)),
+        Vec3 pivot = trajectory.has_pivot ? trajectory.pivot : splat3(middle);
+        Vec3 origin = trajectory_first_origin(&trajectory, pivot);
+        *pose = pose_of(motion_carrying(trajectory_motion(&trajectory, ticks_of(time, 1)), origin,
+                                        sub(splat3(middle), pivot)),
                         1);
     }
-    course_free(&course);
+    trajectory_free(&trajectory);
     return status;
 }

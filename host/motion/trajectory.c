@@ -16,35 +16,35 @@ static void set_pair(Real pair[2], double value)
     split_coordinate(value, &pair[0], &pair[1]);
 }
 
-static void set_term(Piece *piece, int k, Vec3 term)
+static void set_term(Segment *segment, int k, Vec3 term)
 {
-    set_pair(piece->terms[k][0], term.x);
-    set_pair(piece->terms[k][1], term.y);
-    set_pair(piece->terms[k][2], term.z);
+    set_pair(segment->terms[k][0], term.x);
+    set_pair(segment->terms[k][1], term.y);
+    set_pair(segment->terms[k][2], term.z);
 }
 
-static Piece piece_of_rest(double start, Vec3 position)
+static Segment segment_of_rest(double start, Vec3 position)
 {
-    Piece piece = {.base = {0, 0, 0, 1}};
-    set_pair(piece.start, start);
-    set_term(&piece, 0, position);
-    return piece;
+    Segment segment = {.base = {0, 0, 0, 1}};
+    set_pair(segment.start, start);
+    set_term(&segment, 0, position);
+    return segment;
 }
 
-Piece piece_of_cubic(Spell spell, Vec3 x0, Vec3 dx0, Vec3 x1, Vec3 dx1)
+Segment segment_of_cubic(Interval interval, Vec3 x0, Vec3 dx0, Vec3 x1, Vec3 dx1)
 {
-    Piece piece = piece_of_rest(spell.begin, x0);
+    Segment segment = segment_of_rest(interval.begin, x0);
     Vec3 way = sub(x1, x0);
-    set_pair(piece.rate, spell.end > spell.begin ? 1 / (spell.end - spell.begin) : 0);
-    piece.timing[0][0] = 1;
-    set_term(&piece, 1, dx0);
-    set_term(&piece, 2, sub(add_scaled(scale(way, 3), dx0, -2), dx1));
-    set_term(&piece, 3, add_scaled(add(dx0, dx1), way, -2));
-    return piece;
+    set_pair(segment.rate, interval.end > interval.begin ? 1 / (interval.end - interval.begin) : 0);
+    segment.timing[0][0] = 1;
+    set_term(&segment, 1, dx0);
+    set_term(&segment, 2, sub(add_scaled(scale(way, 3), dx0, -2), dx1));
+    set_term(&segment, 3, add_scaled(add(dx0, dx1), way, -2));
+    return segment;
 }
 
 /* Stands where a cubic is at s = 0, or at s = 1. */
-static Piece piece_at_end(const Piece *cubic, double start, int s)
+static Segment segment_at_end(const Segment *cubic, double start, int s)
 {
     double position[3] = {0};
     for (int k = 0; k < (s == 0 ? 1 : 4); ++k) {
@@ -52,138 +52,142 @@ static Piece piece_at_end(const Piece *cubic, double start, int s)
             position[axis] += cubic->terms[k][axis][0] + cubic->terms[k][axis][1];
         }
     }
-    Piece piece = piece_of_rest(start, spread3(position));
-    memcpy(piece.base, cubic->base, sizeof piece.base);
-    return piece;
+    Segment segment = segment_of_rest(start, splat3(position));
+    memcpy(segment.base, cubic->base, sizeof segment.base);
+    return segment;
 }
 
-BaizeStatus track_append(Track *track, Piece piece, double end, BaizeError *error)
+BaizeStatus track_append(Track *track, Segment segment, double end, BaizeError *error)
 {
     if (track->count == 0) {
-        TRY(ARRAY_PUSH(*track, piece_at_end(&piece, 0, 0), error));
-    } else if (ARRAY_LAST(*track).start[0] == piece.start[0] &&
-               ARRAY_LAST(*track).start[1] == piece.start[1]) {
+        TRY(ARRAY_PUSH(*track, segment_at_end(&segment, 0, 0), error));
+    } else if (ARRAY_LAST(*track).start[0] == segment.start[0] &&
+               ARRAY_LAST(*track).start[1] == segment.start[1]) {
         --track->count;
     }
-    TRY(ARRAY_PUSH(*track, piece, error));
-    return ARRAY_PUSH(*track, piece_at_end(&piece, end, 1), error);
+    TRY(ARRAY_PUSH(*track, segment, error));
+    return ARRAY_PUSH(*track, segment_at_end(&segment, end, 1), error);
 }
 
-static BaizeStatus add_hermite(Course *course, const BaizeHermiteDef *def, BaizeError *error)
+static BaizeStatus add_hermite(Trajectory *trajectory, const BaizeHermiteDef *def,
+                               BaizeError *error)
 {
-    Spell spell = {ticks_of(def->begin, course->rate), ticks_of(def->end, course->rate)};
-    Piece piece = piece_of_cubic(spell, spread3(def->x0), spread3(def->dx0), spread3(def->x1),
-                                 spread3(def->dx1));
-    set_pair(piece.timing[0], def->sx0[1]);
-    set_pair(piece.timing[1], 3 - 2 * def->sx0[1] - def->sx1[1]);
-    set_pair(piece.timing[2], def->sx0[1] + def->sx1[1] - 2);
-    TRY(track_append(&course->tracks[TRACK_POSITION], piece, spell.end, error));
-    return ARRAY_PUSH(course->spells, spell, error);
+    Interval interval = {ticks_of(def->begin, trajectory->rate),
+                         ticks_of(def->end, trajectory->rate)};
+    Segment segment = segment_of_cubic(interval, splat3(def->x0), splat3(def->dx0), splat3(def->x1),
+                                       splat3(def->dx1));
+    set_pair(segment.timing[0], def->sx0[1]);
+    set_pair(segment.timing[1], 3 - 2 * def->sx0[1] - def->sx1[1]);
+    set_pair(segment.timing[2], def->sx0[1] + def->sx1[1] - 2);
+    TRY(track_append(&trajectory->tracks[TRACK_POSITION], segment, interval.end, error));
+    return ARRAY_PUSH(trajectory->intervals, interval, error);
 }
 
-void course_start_spring(Course *course, double now, Vec3 position, Vec3 move)
+void trajectory_start_spring(Trajectory *trajectory, double now, Vec3 position, Vec3 move)
 {
-    const BaizePathSpringDef *def = &course->spring;
-    double begin = ticks_of(def->begin, course->rate);
-    double rate = 2 * M_PI * def->frequency / course->rate;
-    Piece *pieces = course->tracks[TRACK_POSITION].items;
-    pieces[0] = piece_of_rest(0, position);
-    pieces[1] = piece_of_rest(fmax(begin, now), spread3(def->target));
+    const BaizePathSpringDef *def = &trajectory->spring;
+    double begin = ticks_of(def->begin, trajectory->rate);
+    double rate = 2 * M_PI * def->frequency / trajectory->rate;
+    Segment *segments = trajectory->tracks[TRACK_POSITION].items;
+    segments[0] = segment_of_rest(0, position);
+    segments[1] = segment_of_rest(fmax(begin, now), splat3(def->target));
     if (rate > 0) {
-        pieces[1].is_spring = 1;
-        set_pair(pieces[1].rate, rate);
-        set_pair(pieces[1].timing[0], 2 * def->damping_ratio);
-        set_term(&pieces[1], 1, sub(position, spread3(def->target)));
-        set_term(&pieces[1], 2, scale(move, begin > now ? 0 : 1 / rate));
+        segments[1].is_spring = 1;
+        set_pair(segments[1].rate, rate);
+        set_pair(segments[1].timing[0], 2 * def->damping_ratio);
+        set_term(&segments[1], 1, sub(position, splat3(def->target)));
+        set_term(&segments[1], 2, scale(move, begin > now ? 0 : 1 / rate));
     }
 }
 
-static BaizeStatus add_spring(Course *course, const BaizePathSpringDef *def, BaizeError *error)
+static BaizeStatus add_spring(Trajectory *trajectory, const BaizePathSpringDef *def,
+                              BaizeError *error)
 {
-    course->has_spring = true;
-    course->spring = *def;
-    TRY(ARRAY_GROW(course->tracks[TRACK_POSITION], 2, error));
-    course_start_spring(course, 0, zero3(), zero3());
-    return ARRAY_PUSH(course->spells, ((Spell){ticks_of(def->begin, course->rate), HUGE_VAL}),
-                      error);
+    trajectory->has_spring = true;
+    trajectory->spring = *def;
+    TRY(ARRAY_GROW(trajectory->tracks[TRACK_POSITION], 2, error));
+    trajectory_start_spring(trajectory, 0, zero3(), zero3());
+    return ARRAY_PUSH(trajectory->intervals,
+                      ((Interval){ticks_of(def->begin, trajectory->rate), HUGE_VAL}), error);
 }
 
-static int compare_spells(const void *first, const void *second)
+static int compare_intervals(const void *first, const void *second)
 {
-    double a = ((const Spell *)first)->begin;
-    double b = ((const Spell *)second)->begin;
+    double a = ((const Interval *)first)->begin;
+    double b = ((const Interval *)second)->begin;
     return (a > b) - (a < b);
 }
 
-static void merge_spells(Course *course)
+static void merge_intervals(Trajectory *trajectory)
 {
-    Spell *spells = course->spells.items;
-    qsort(spells, course->spells.count, sizeof *spells, compare_spells);
+    Interval *intervals = trajectory->intervals.items;
+    qsort(intervals, trajectory->intervals.count, sizeof *intervals, compare_intervals);
     size_t last = 0;
-    for (size_t i = 1; i < course->spells.count; ++i) {
-        if (spells[i].begin > spells[last].end) {
-            spells[++last] = spells[i];
+    for (size_t i = 1; i < trajectory->intervals.count; ++i) {
+        if (intervals[i].begin > intervals[last].end) {
+            intervals[++last] = intervals[i];
         }
-        spells[last].end = fmax(spells[last].end, spells[i].end);
+        intervals[last].end = fmax(intervals[last].end, intervals[i].end);
     }
-    course->spells.count = last + 1;
+    trajectory->intervals.count = last + 1;
 }
 
-BaizeStatus course_create(const BaizePathDef *path, double rate, Course *course, BaizeError *error)
+BaizeStatus trajectory_create(const BaizePathDef *path, double rate, Trajectory *trajectory,
+                              BaizeError *error)
 {
-    *course = (Course){.rate = rate};
+    *trajectory = (Trajectory){.rate = rate};
     if (path == NULL) {
         return BAIZE_OK;
     }
     for (uint32_t i = 0; i < path->hermite_count; ++i) {
-        TRY(add_hermite(course, &path->hermite[i], error));
+        TRY(add_hermite(trajectory, &path->hermite[i], error));
     }
-    TRY(path->key_count > 0 ? course_add_keys(course, path, error) : BAIZE_OK);
-    TRY(path->spring != NULL ? add_spring(course, path->spring, error) : BAIZE_OK);
+    TRY(path->key_count > 0 ? trajectory_add_keys(trajectory, path, error) : BAIZE_OK);
+    TRY(path->spring != NULL ? add_spring(trajectory, path->spring, error) : BAIZE_OK);
     for (uint32_t i = 0; i < path->turn_count; ++i) {
-        TRY(course_add_turn(course, &path->turns[i], error));
+        TRY(trajectory_add_turn(trajectory, &path->turns[i], error));
     }
-    if (path->outside == BAIZE_OUTSIDE_FREE && course->spells.count > 0) {
-        merge_spells(course);
+    if (path->outside == BAIZE_OUTSIDE_FREE && trajectory->intervals.count > 0) {
+        merge_intervals(trajectory);
     } else {
-        course->spells.count = 0;
+        trajectory->intervals.count = 0;
     }
-    course->is_absolute =
-        path->mode == BAIZE_PATH_ABSOLUTE && course->tracks[TRACK_POSITION].count > 0;
-    course->gathers = course->is_absolute && path->hermite_count > 0 && !path->has_pivot &&
-                      course->tracks[TRACK_ROTATION].count == 0;
-    course->has_pivot = path->has_pivot;
-    course->pivot = spread3(path->pivot);
+    trajectory->is_absolute =
+        path->mode == BAIZE_PATH_ABSOLUTE && trajectory->tracks[TRACK_POSITION].count > 0;
+    trajectory->gathers = trajectory->is_absolute && path->hermite_count > 0 && !path->has_pivot &&
+                          trajectory->tracks[TRACK_ROTATION].count == 0;
+    trajectory->has_pivot = path->has_pivot;
+    trajectory->pivot = splat3(path->pivot);
     return BAIZE_OK;
 }
 
-BaizeStatus course_copy(const Course *from, Course *to, BaizeError *error)
+BaizeStatus trajectory_copy(const Trajectory *from, Trajectory *to, BaizeError *error)
 {
     *to = *from;
     memset(to->tracks, 0, sizeof to->tracks);
-    memset(&to->spells, 0, sizeof to->spells);
+    memset(&to->intervals, 0, sizeof to->intervals);
     for (int track = 0; track < TRACK_COUNT; ++track) {
         TRY(ARRAY_APPEND(to->tracks[track], from->tracks[track], error));
     }
-    return ARRAY_APPEND(to->spells, from->spells, error);
+    return ARRAY_APPEND(to->intervals, from->intervals, error);
 }
 
-void course_free(Course *course)
+void trajectory_free(Trajectory *trajectory)
 {
     for (int track = 0; track < TRACK_COUNT; ++track) {
-        free(course->tracks[track].items);
+        free(trajectory->tracks[track].items);
     }
-    free(course->spells.items);
-    *course = (Course){0};
+    free(trajectory->intervals.items);
+    *trajectory = (Trajectory){0};
 }
 
-Motion course_motion(const Course *course, double now)
+Motion trajectory_motion(const Trajectory *trajectory, double now)
 {
     Motion motions[TRACK_COUNT];
     for (int track = 0; track < TRACK_COUNT; ++track) {
         Tracks tracks = {0};
-        tracks.count[track] = (int)course->tracks[track].count;
-        motions[track] = motion_at(course->tracks[track].items, tracks, wide_of(now));
+        tracks.count[track] = (int)trajectory->tracks[track].count;
+        motions[track] = motion_at(trajectory->tracks[track].items, tracks, df_of(now));
     }
     Motion motion = motions[TRACK_ROTATION];
     motion.at =
@@ -210,11 +214,11 @@ BaizePose pose_of(Motion motion, double rate)
     return pose;
 }
 
-Vec3 course_first_origin(Course *course, Vec3 pivot)
+Vec3 trajectory_first_origin(Trajectory *trajectory, Vec3 pivot)
 {
-    Vec3 origin = course->is_absolute ? zero3() : pivot;
-    if (course->has_spring) {
-        course_start_spring(course, 0, sub(pivot, origin), zero3());
+    Vec3 origin = trajectory->is_absolute ? zero3() : pivot;
+    if (trajectory->has_spring) {
+        trajectory_start_spring(trajectory, 0, sub(pivot, origin), zero3());
     }
     return origin;
 }

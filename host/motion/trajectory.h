@@ -9,56 +9,59 @@
 
 #include "kernels/constraints/trajectory.h"
 
-typedef ARRAY(Piece) Track;
+typedef ARRAY(Segment) Track;
 
 /* A stretch of time. */
-typedef struct Spell {
+typedef struct Interval {
     double begin;
     double end;
-} Spell;
+} Interval;
 
 /* Zeroed, it is no path at all. */
-typedef struct Course {
+typedef struct Trajectory {
     double rate; /* ticks a second */
     Track tracks[TRACK_COUNT];
-    ARRAY(Spell) spells; /* when it holds, in order; none if it always does */
+    ARRAY(Interval) intervals; /* when it holds, in order; none if it always does */
     bool is_absolute;
     bool gathers; /* takes everything to one point */
     bool has_pivot;
     Vec3 pivot;
     bool has_spring;
     BaizePathSpringDef spring;
-} Course;
+} Trajectory;
 
 /* Rounding does not move a time off the tick that it was meant for. */
 double ticks_of(double seconds, double rate);
 
-/* `path` comes from path_adopt. `course` needs freeing also after a failure. */
-BaizeStatus course_create(const BaizePathDef *path, double rate, Course *course, BaizeError *error);
-BaizeStatus course_copy(const Course *from, Course *to, BaizeError *error);
-void course_free(Course *course);
+/* `path` comes from path_adopt. `trajectory` needs freeing also after a failure. */
+BaizeStatus trajectory_create(const BaizePathDef *path, double rate, Trajectory *trajectory,
+                              BaizeError *error);
+BaizeStatus trajectory_copy(const Trajectory *from, Trajectory *to, BaizeError *error);
+void trajectory_free(Trajectory *trajectory);
 
 /* A spring starts from rest at zero, until this sets where it is at `now`, and its move. */
-void course_start_spring(Course *course, double now, Vec3 position, Vec3 move);
+void trajectory_start_spring(Trajectory *trajectory, double now, Vec3 position, Vec3 move);
 
 /* All of the position is in its high part. */
-Motion course_motion(const Course *course, double now);
+Motion trajectory_motion(const Trajectory *trajectory, double now);
 /* Of a point on an arm from the pivot, with the path added to `origin`. */
 Motion motion_carrying(Motion motion, Vec3 origin, Vec3 arm);
 BaizePose pose_of(Motion motion, double rate);
 
 /* What a path's positions are added to, for a thing with this pivot that it holds from the start.
  */
-Vec3 course_first_origin(Course *course, Vec3 pivot);
+Vec3 trajectory_first_origin(Trajectory *trajectory, Vec3 pivot);
 
 /* For the files that fill tracks. A cubic has these ends and tangents, and even timing. */
-Piece piece_of_cubic(Spell spell, Vec3 x0, Vec3 dx0, Vec3 x1, Vec3 dx1);
+Segment segment_of_cubic(Interval interval, Vec3 x0, Vec3 dx0, Vec3 x1, Vec3 dx1);
 /* Appends a piece that moves, with pieces that stand still before it, if it is first, and after. */
-BaizeStatus track_append(Track *track, Piece piece, double end, BaizeError *error);
+BaizeStatus track_append(Track *track, Segment segment, double end, BaizeError *error);
 
 /* keyframes.c and turns.c */
-BaizeStatus course_add_keys(Course *course, const BaizePathDef *path, BaizeError *error);
-BaizeStatus course_add_turn(Course *course, const BaizeTurnDef *turn, BaizeError *error);
+BaizeStatus trajectory_add_keys(Trajectory *trajectory, const BaizePathDef *path,
+                                BaizeError *error);
+BaizeStatus trajectory_add_turn(Trajectory *trajectory, const BaizeTurnDef *turn,
+                                BaizeError *error);
 
 /* About the unit vector `axis`. */
 Quaternion quaternion_about(Vec3 axis, double degrees);

@@ -1,7 +1,7 @@
 /* A turn of any angle, cut into pieces that are short enough for float. */
 #include "motion/trajectory.h"
 
-#define PIECE_DEGREES 120
+#define SEGMENT_DEGREES 120
 
 /* The share of its angle that a turn has made at u, and that share's slope. */
 static double progress(const BaizeTurnDef *turn, double u, double *slope)
@@ -10,25 +10,29 @@ static double progress(const BaizeTurnDef *turn, double u, double *slope)
     return turn->ease ? u * u * (3 - 2 * u) : u;
 }
 
-BaizeStatus course_add_turn(Course *course, const BaizeTurnDef *turn, BaizeError *error)
+BaizeStatus trajectory_add_turn(Trajectory *trajectory, const BaizeTurnDef *turn, BaizeError *error)
 {
-    Track *track = &course->tracks[TRACK_ROTATION];
-    Spell whole = {ticks_of(turn->begin, course->rate), ticks_of(turn->end, course->rate)};
-    Quaternion before =
-        track->count > 0 ? course_motion(course, whole.begin).orientation : quaternion(zero3(), 1);
-    Vec3 axis = scale(spread3(turn->axis), 1 / length_of(spread3(turn->axis)));
+    Track *track = &trajectory->tracks[TRACK_ROTATION];
+    Interval whole = {ticks_of(turn->begin, trajectory->rate),
+                      ticks_of(turn->end, trajectory->rate)};
+    Quaternion before = track->count > 0 ? trajectory_motion(trajectory, whole.begin).orientation
+                                         : quaternion(zero3(), 1);
+    Vec3 axis = scale(splat3(turn->axis), 1 / length_of(splat3(turn->axis)));
     Vec3 radians = scale(axis, turn->angle * (M_PI / 180));
-    int count = 1 + (int)(fabs(turn->angle) / PIECE_DEGREES);
-    Spell spell = {0, whole.begin};
+    int count = 1 + (int)(fabs(turn->angle) / SEGMENT_DEGREES);
+    Interval interval = {0, whole.begin};
     for (int i = 0; i < count; ++i) {
         double slopes[2];
         double from = progress(turn, (double)i / count, &slopes[0]);
         double to = progress(turn, (double)(i + 1) / count, &slopes[1]);
-        spell = (Spell){spell.end, whole.end - (whole.end - whole.begin) * (count - 1 - i) / count};
-        Piece piece = piece_of_cubic(spell, zero3(), scale(radians, slopes[0] / count),
-                                     scale(radians, to - from), scale(radians, slopes[1] / count));
-        quaternion_put(piece.base, followed_by(before, quaternion_about(axis, turn->angle * from)));
-        TRY(track_append(track, piece, spell.end, error));
+        interval = (Interval){interval.end,
+                              whole.end - (whole.end - whole.begin) * (count - 1 - i) / count};
+        Segment segment =
+            segment_of_cubic(interval, zero3(), scale(radians, slopes[0] / count),
+                             scale(radians, to - from), scale(radians, slopes[1] / count));
+        quaternion_put(segment.base,
+                       followed_by(before, quaternion_about(axis, turn->angle * from)));
+        TRY(track_append(track, segment, interval.end, error));
     }
-    return ARRAY_PUSH(course->spells, whole, error);
+    return ARRAY_PUSH(trajectory->intervals, whole, error);
 }

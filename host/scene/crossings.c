@@ -29,7 +29,7 @@ static BaizeStatus add_collider(Gathering *all, const BaizeScene *scene, uint32_
                                        count, error));
     size_t at = all->corners.count;
     TRY(ARRAY_GROW(all->corners, 3 * polygons_triangle_count(&mesh->def), error));
-    all->corners.count = at + hull_triangulate(scene, collider, all->corners.items + at);
+    all->corners.count = at + mesh_collider_triangulate(scene, collider, all->corners.items + at);
     for (; at < all->corners.count; ++at) {
         all->corners.items[at] += (uint32_t)first;
     }

@@ -200,7 +200,7 @@ static void mix_pin(uint64_t *hash, const BaizePinDef *pin)
     mix_integers(hash, &pin->collider, pin->follows);
 }
 
-static void mix_hull(uint64_t *hash, const BaizeColliderDef *collider)
+static void mix_mesh_collider(uint64_t *hash, const BaizeColliderDef *collider)
 {
     mix_mesh(hash, baize_mesh_def(collider->mesh));
     mix_number(hash, collider->scale);
@@ -233,7 +233,7 @@ static void mix_collider(uint64_t *hash, const BaizeColliderDef *collider)
     mix_number(hash, collider->spin_decay);
     mix_path(hash, collider->path);
     if (collider->mesh != NULL) {
-        mix_hull(hash, collider);
+        mix_mesh_collider(hash, collider);
     }
 }
 
@@ -321,7 +321,7 @@ typedef struct Walk {
 static void mark(const Walk *walk, const char *part, size_t number)
 {
     Identity *identity = walk->identity;
-    if (identity != NULL && identity->mark_count < MOST_MARKS) {
+    if (identity != NULL && identity->mark_count < MAX_MARKS) {
         identity->marks[identity->mark_count++] =
             (Mark){walk->hash, part, number, identity->scene_count};
     }
@@ -400,7 +400,7 @@ static void walk_cloths(Walk *walk)
     }
 }
 
-static void walk_solids(Walk *walk)
+static void walk_bodies(Walk *walk)
 {
     const BaizeScene *scene = walk->scene;
     walk_count(walk, scene->colliders.count, "the number of colliders");
@@ -458,7 +458,7 @@ static uint64_t walk_scene(Walk walk)
 {
     walk_settings(&walk);
     walk_cloths(&walk);
-    walk_solids(&walk);
+    walk_bodies(&walk);
     walk_joints(&walk);
     walk_game(&walk);
     return walk.hash;

@@ -3,7 +3,7 @@
 
 #include "baize/scene.h"
 
-#define MOST_MARKS 512
+#define MAX_MARKS 512
 #define NO_NUMBER SIZE_MAX
 
 /* The lasting hash, as it stood after a part of a scene. The first mark that differs between two
@@ -24,7 +24,7 @@ typedef struct Identity {
     uint64_t splits_hash;
     uint32_t scene_count;
     uint32_t mark_count;
-    Mark marks[MOST_MARKS];
+    Mark marks[MAX_MARKS];
 } Identity;
 
 void identity_add(Identity *identity, const BaizeScene *scene);

@@ -110,10 +110,10 @@ static const SceneCloth FIRST_NET = {
     .material = {.density = 0.5, .thickness = 0.004, .friction = 0.5},
     .fabric = {.stretch = {150, 150}, .shear = 40, .bend = {1e-5, 1e-5}, .damping = 0.001}};
 
-#define CLOTH(mass, warp, weft, skew, warp_bend, weft_bend, grip)                                  \
+#define CLOTH(mass, warp, weft, skew, warp_bend, weft_bend, sqrt_friction)                         \
     {                                                                                              \
         .def = {.self_collision = true},                                                           \
-        .material = {.density = (mass), .thickness = 0.002, .friction = (grip)},                   \
+        .material = {.density = (mass), .thickness = 0.002, .friction = (sqrt_friction)},          \
         .springs = {.structural = 200, .shear = 20, .bend = 0.5},                                  \
         .fabric = {.stretch = {warp, weft}, .shear = (skew), .bend = {warp_bend, weft_bend}},      \
     }

@@ -1,11 +1,11 @@
-/* Measures how deep cloth is pressed into cloth and hulls: in all, and by what is far heavier than
- * its particles. Round 0 is at a frame's end. Round 1 is within it, where a ball's blow may be over
- * by then. */
+/* Measures how deep cloth is pressed into cloth and mesh colliders: in all, and by what is far
+ * heavier than its particles. Round 0 is at a frame's end. Round 1 is within it, where a ball's
+ * blow may be over by then. */
 #include "kernels/contact/pair_distance.h"
 #include "kernels/math/fixed_point_sum.h"
 
-/* A couple counts from this share of its thickness. */
-#define LEAST_SQUEEZE REAL(0.02)
+/* A contact pair counts from this share of its thickness. */
+#define MIN_SQUEEZE REAL(0.02)
 #define LAYERS_UNDER_BALL 8
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the atomic writes it
@@ -25,18 +25,19 @@ INLINE Lane inverse_masses_at(const Buffers *buffers, Indices slots)
     return load_private(numbers.at);
 }
 
-INLINE void measure_couples(const Buffers *buffers, Work work, int scene, Queue *queue)
+INLINE void measure_pairs(const Buffers *buffers, Work work, int scene, Queue *queue)
 {
-    const Couples couples = dequeue(buffers, work, scene, queue);
+    const ContactPairs contact_pairs = dequeue(buffers, work, scene, queue);
     Vec3 points[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        points[k] = load_paired_records(buffers->traces + 4 * TRACE_PLACE, couples.slots[k]).v;
+        points[k] =
+            load_paired_records(buffers->traces + 4 * TRACE_PLACE, contact_pairs.slots[k]).v;
     }
-    Span span = span_of(points[0], points[1], points[2], points[3], couples.is_edges);
-    Lane distance = most(root(square(nearest_of(span).way)) - couples.rounding, spread(0));
-    Lane depth = (couples.thickness - distance) * inverse(couples.full_thickness);
-    depth = or_zero(couples.exists & (depth > LEAST_SQUEEZE), depth);
+    Span span = span_of(points[0], points[1], points[2], points[3], contact_pairs.is_edges);
+    Lane distance = vmax(vsqrt(square(nearest_of(span).way)) - contact_pairs.rounding, splat(0));
+    Lane depth = (contact_pairs.thickness - distance) * inverse(contact_pairs.full_thickness);
+    depth = or_zero(contact_pairs.exists & (depth > MIN_SQUEEZE), depth);
     if (!any_lane(depth > 0)) {
         return;
     }
@@ -46,23 +47,23 @@ INLINE void measure_couples(const Buffers *buffers, Work work, int scene, Queue 
     for (int lane = 0; lane < LANES && work.round == 0; ++lane) {
         sum += (unsigned)(int)units.at[lane];
     }
-    sum_add(buffers->quilt_flags[scene].depths, sum);
+    sum_add(buffers->contact_flags[scene].depths, sum);
     /* The first two slots are on different sides. */
-    Lane lighter = least(inverse_masses_at(buffers, couples.slots[0]),
-                         inverse_masses_at(buffers, couples.slots[1]));
-    note_deepest(&buffers->quilt_flags[scene].pinch, or_zero(lighter == 0, depth));
-    Lane reach = fused(couples.full_thickness, spread(LAYERS_UNDER_BALL),
-                       root(most(square(span.sides[0]), square(span.sides[1]))));
+    Lane lighter = vmin(inverse_masses_at(buffers, contact_pairs.slots[0]),
+                        inverse_masses_at(buffers, contact_pairs.slots[1]));
+    note_deepest(&buffers->contact_flags[scene].pinch, or_zero(lighter == 0, depth));
+    Lane reach = vfma(contact_pairs.full_thickness, splat(LAYERS_UNDER_BALL),
+                      vsqrt(vmax(square(span.sides[0]), square(span.sides[1]))));
     SceneInts ints = buffers->scene_ints[scene];
-    Lane deepest = spread(0);
+    Lane deepest = splat(0);
     for (int ball = ints.first_ball; ball < ints.first_ball + ints.ball_count; ++ball) {
         BallBody body = buffers->ball_bodies[ball];
-        Lane range = or_zero(spread(body.inverse_mass) > 0, reach + body.radius);
+        Lane range = or_zero(splat(body.inverse_mass) > 0, reach + body.radius);
         Mask is_under =
-            square(sub(points[0], spread3(buffers->balls[ball].position))) < range * range;
-        deepest = most(deepest, or_zero(is_under, depth));
+            square(sub(points[0], splat3(buffers->balls[ball].position))) < range * range;
+        deepest = vmax(deepest, or_zero(is_under, depth));
     }
-    note_deepest(&buffers->quilt_flags[scene].squeeze, deepest);
+    note_deepest(&buffers->contact_flags[scene].squeeze, deepest);
 }
 
 /* A task is a run of patches. */
@@ -76,8 +77,8 @@ KERNEL(measure_squeeze)
         queue.count = 0;
         FOR_LANES (i,
                    work.round == 0 || buffers->scene_ints[scene].ball_count > 0 ? list.count : 0) {
-            enqueue(&queue, list.first + i, list.count - i, spread(1) > 0);
-            measure_couples(buffers, work, scene, &queue);
+            enqueue(&queue, list.first + i, list.count - i, splat(1) > 0);
+            measure_pairs(buffers, work, scene, &queue);
         }
     }
 }

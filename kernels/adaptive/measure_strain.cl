@@ -2,8 +2,8 @@
 #include "kernels/buffers.h"
 #include "kernels/math/fixed_point_sum.h"
 
-#define MOST_STRAIN REAL(100.0)
-#define MOST_EXCESS REAL(2.0)
+#define MAX_STRAIN REAL(100.0)
+#define MAX_EXCESS REAL(2.0)
 
 typedef struct Strains {
     Real peak;
@@ -16,8 +16,8 @@ INLINE void add_yarn(Strains *strains, GLOBAL const Fabric *fabric, Real strain,
 {
     for (int k = 0; k < 2 && strain > fabric->stiffen_from; ++k) {
         Real span = fabric->stiffen_span * (k == 0 ? 1 : REAL(0.25));
-        Real excess = least(most(strain - fabric->stiffen_from - span, 0), MOST_EXCESS);
-        strains->excess[k] += sum_bits(settle(settle(excess * excess) * weight));
+        Real excess = vmin(vmax(strain - fabric->stiffen_from - span, 0), MAX_EXCESS);
+        strains->excess[k] += sum_bits(flush_tiny(flush_tiny(excess * excess) * weight));
     }
 }
 
@@ -25,7 +25,7 @@ INLINE void note_strains(const Buffers *buffers, int cloth, const Strains *strai
 {
     GLOBAL ClothStrain *whole = buffers->cloth_strains + cloth;
     if (strains->peak > 0) {
-        ATOMIC_MAX(&whole->peak, (unsigned)(int)(least(strains->peak, MOST_STRAIN) * LOAD_UNITS));
+        ATOMIC_MAX(&whole->peak, (unsigned)(int)(vmin(strains->peak, MAX_STRAIN) * LOAD_UNITS));
     }
     for (int k = 0; k < 2; ++k) {
         if (strains->excess[k] != 0) {
@@ -46,8 +46,8 @@ KERNEL(measure_edges)
         StrainEdge edge = buffers->strain_edges[chunk.first + i];
         Vec3 span = offset_from(load_point(buffers, work, edge.slots[0]),
                                 load_point(buffers, work, edge.slots[1]));
-        Real strain = fused(root(square(span)), buffers->strain_scales[chunk.first + i], -1);
-        strains.peak = most(strains.peak, strain);
+        Real strain = vfma(vsqrt(square(span)), buffers->strain_scales[chunk.first + i], -1);
+        strains.peak = vmax(strains.peak, strain);
         add_yarn(&strains, buffers->fabrics + chunk.cloth, strain, weight);
     }
     note_strains(buffers, chunk.cloth, &strains);

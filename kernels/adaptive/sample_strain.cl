@@ -1,13 +1,13 @@
 /* Measures a sample of a cloth's edges, for the host to set its substeps by. */
 #include "kernels/buffers.h"
 
-KERNEL(read_gauges)
+KERNEL(sample_strain)
 {
-    FOR_LANES (i, GAUGES_PER_TASK) {
-        int index = work.task * GAUGES_PER_TASK + i;
-        Gauge gauge = buffers->gauges[index];
-        buffers->gauge_lengths[index] =
-            settle(root(square(offset_from(load_point(buffers, work, gauge.slots[0]),
-                                           load_point(buffers, work, gauge.slots[1])))));
+    FOR_LANES (i, SAMPLES_PER_TASK) {
+        int index = work.task * SAMPLES_PER_TASK + i;
+        StrainSample sample = buffers->strain_samples[index];
+        buffers->sample_lengths[index] =
+            flush_tiny(vsqrt(square(offset_from(load_point(buffers, work, sample.slots[0]),
+                                                load_point(buffers, work, sample.slots[1])))));
     }
 }

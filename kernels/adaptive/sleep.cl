@@ -3,19 +3,19 @@
 #include "kernels/contact/bvh.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): declares slot
-#define FOR_BED(slot, bed)                                                                         \
-    FOR_LANES (slot##_index, (bed).rows * (bed).width)                                             \
-        for (int slot = (bed).first + slot##_index / (bed).width * (bed).pitch +                   \
-                        slot##_index % (bed).width;                                                \
+#define FOR_SLEEP_BLOCK(slot, block)                                                               \
+    FOR_LANES (slot##_index, (block).rows * (block).width)                                         \
+        for (int slot = (block).first + slot##_index / (block).width * (block).pitch +             \
+                        slot##_index % (block).width;                                              \
              slot >= 0 && buffers->inverse_mass[slot] >= 0; slot = -1)
 // NOLINTEND(bugprone-macro-parentheses)
 
-KERNEL(freeze_beds)
+KERNEL(freeze_blocks)
 {
-    Bed bed = buffers->beds[work.task];
-    int scene = buffers->cloth_ints[bed.cloth].scene;
-    FOR_BED (slot, bed) {
-        buffers->slumber[SLUMBER_INVERSE_MASS * work.stride + slot] = buffers->inverse_mass[slot];
+    SleepBlock block = buffers->sleep_blocks[work.task];
+    int scene = buffers->cloth_ints[block.cloth].scene;
+    FOR_SLEEP_BLOCK (slot, block) {
+        buffers->sleep_state[SLEEP_INVERSE_MASS * work.stride + slot] = buffers->inverse_mass[slot];
         buffers->inverse_mass[slot] = 0;
         /* A step of nothing changes a position's two parts at most twice. */
         Point p = advance(advance(load_point(buffers, work, slot), zero3()), zero3());
@@ -23,7 +23,7 @@ KERNEL(freeze_beds)
         store3(buffers->low + slot, work.stride, p.low);
         store3(buffers->move + slot, work.stride, zero3());
         store3(buffers->next + slot, work.stride, zero3());
-        if (has_quilt(buffers, scene)) {
+        if (has_bvh(buffers, scene)) {
             store3(buffers->before + BEFORE_MOVE * work.stride + slot, work.stride, zero3());
         }
         for (int k = 0; buffers->scene_ints[scene].notes_backing != 0 && k < BACKING_PLANES; ++k) {
@@ -32,29 +32,29 @@ KERNEL(freeze_beds)
     }
 }
 
-KERNEL(thaw_beds)
+KERNEL(thaw_blocks)
 {
-    Bed bed = buffers->beds[work.task];
-    FOR_BED (slot, bed) {
-        buffers->inverse_mass[slot] = buffers->slumber[SLUMBER_INVERSE_MASS * work.stride + slot];
-        buffers->slumber[SLUMBER_INVERSE_MASS * work.stride + slot] = 0;
+    SleepBlock block = buffers->sleep_blocks[work.task];
+    FOR_SLEEP_BLOCK (slot, block) {
+        buffers->inverse_mass[slot] = buffers->sleep_state[SLEEP_INVERSE_MASS * work.stride + slot];
+        buffers->sleep_state[SLEEP_INVERSE_MASS * work.stride + slot] = 0;
     }
 }
 
-/* Each work-item leaves a Sighting of its own particles in local memory. */
-INLINE void sight_share(const Buffers *buffers, Work work, Bed bed, LOCAL Real *share)
+/* Each work-item leaves a BlockMotion of its own particles in local memory. */
+INLINE void sight_share(const Buffers *buffers, Work work, SleepBlock block, LOCAL Real *share)
 {
-    int scene = buffers->cloth_ints[bed.cloth].scene;
+    int scene = buffers->cloth_ints[block.cloth].scene;
     Real calm = buffers->scene_reals[scene].calm_way;
     Real substeps = (Real)buffers->scene_ints[scene].substeps;
     Box box = box_grown(box_of(zero3(), zero3()), -FAR_AWAY);
     Real stirred = 0;
-    FOR_BED (slot, bed) {
+    FOR_SLEEP_BLOCK (slot, block) {
         Vec3 now = load3(buffers->position + slot, work.stride);
-        Vec3 before = load3(buffers->slumber + slot, work.stride);
+        Vec3 before = load3(buffers->sleep_state + slot, work.stride);
         /* What has bounced off something is now as far from it as its speed takes it in a frame. */
         Box own = box_grown(box_of(now, now),
-                            root(square(load3(buffers->move + slot, work.stride))) * substeps);
+                            vsqrt(square(load3(buffers->move + slot, work.stride))) * substeps);
         box = box_with(box_with(box_with(box, own.low), own.high), before);
         stirred = square(sub(now, before)) < calm * calm ? stirred : 1;
     }
@@ -63,27 +63,27 @@ INLINE void sight_share(const Buffers *buffers, Work work, Bed bed, LOCAL Real *
     share[6] = stirred;
 }
 
-KERNEL(survey_beds)
+KERNEL(measure_block_motion)
 {
-    Bed bed = buffers->beds[work.task];
-    sight_share(buffers, work, bed, scratch + ITEM * SIGHTING_REALS);
+    SleepBlock block = buffers->sleep_blocks[work.task];
+    sight_share(buffers, work, block, scratch + ITEM * BLOCK_MOTION_REALS);
     BARRIER();
-    FOR_LANES (k, SIGHTING_REALS) {
+    FOR_LANES (k, BLOCK_MOTION_REALS) {
         Real value = scratch[k];
         for (int item = 1; item < ITEMS; ++item) {
-            Real other = scratch[item * SIGHTING_REALS + k];
-            value = k < 3 ? least(value, other) : most(value, other);
+            Real other = scratch[item * BLOCK_MOTION_REALS + k];
+            value = k < 3 ? vmin(value, other) : vmax(value, other);
         }
         scratch[k] = value;
-        GLOBAL Sighting *sighting = buffers->sightings + work.task;
-        *(k < 3   ? sighting->low + k
-          : k < 6 ? sighting->high + (k - 3)
-                  : &sighting->stirred) = settle(value);
+        GLOBAL BlockMotion *motion = buffers->block_motions + work.task;
+        *(k < 3   ? motion->low + k
+          : k < 6 ? motion->high + (k - 3)
+                  : &motion->stirred) = flush_tiny(value);
     }
     BARRIER();
-    FOR_BED (slot, bed) {
+    FOR_SLEEP_BLOCK (slot, block) {
         if (scratch[6] > 0) {
-            store3(buffers->slumber + slot, work.stride,
+            store3(buffers->sleep_state + slot, work.stride,
                    load3(buffers->position + slot, work.stride));
         }
     }

@@ -12,7 +12,7 @@
 
 INLINE Point ball_point(GLOBAL const Ball *ball)
 {
-    return point(spread3(ball->position), spread3(ball->low));
+    return point(splat3(ball->position), splat3(ball->low));
 }
 
 /* Whether a game has to wait for it. */
@@ -23,13 +23,13 @@ INLINE bool is_busy(GLOBAL const Ball *ball)
 
 INLINE void add_to(GLOBAL Real *xyz, Vec3 v)
 {
-    store3(xyz, 1, add(spread3(xyz), v));
+    store3(xyz, 1, add(splat3(xyz), v));
 }
 
 /* The move of the point on a ball's surface that lies in direction `outward`. */
 INLINE Vec3 surface_move(GLOBAL const Ball *ball, Vec3 move, Vec3 outward)
 {
-    return add(move, cross3(spread3(ball->roll), outward));
+    return add(move, cross3(splat3(ball->roll), outward));
 }
 
 /* What friction at that point does to `roll`, given what it does to `move`. */
@@ -41,9 +41,8 @@ INLINE Vec3 roll_change(Vec3 outward, Vec3 friction)
 /* What gravity will add to a ball's move in this substep. */
 INLINE Vec3 ball_fall(const Buffers *buffers, int scene, int ball)
 {
-    return buffers->ball_bodies[ball].inverse_mass > 0
-               ? spread3(buffers->scene_reals[scene].gravity)
-               : zero3();
+    return buffers->ball_bodies[ball].inverse_mass > 0 ? splat3(buffers->scene_reals[scene].gravity)
+                                                       : zero3();
 }
 
 INLINE void sum_add3(GLOBAL unsigned (*words)[2], Vec3 v)
@@ -68,7 +67,7 @@ INLINE void raise_flags(GLOBAL BallSums *sums, unsigned flags)
 /* Rounded down, so it is still a number that a float holds. */
 INLINE unsigned depth_units(Real depth)
 {
-    return (unsigned)(int)least(depth * REAL(0x1p32), (Real)DEEPEST_TOUCH);
+    return (unsigned)(int)vmin(depth * REAL(0x1p32), (Real)DEEPEST_TOUCH);
 }
 
 INLINE Real depth_of(unsigned units)

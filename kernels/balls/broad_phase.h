@@ -11,66 +11,65 @@
 #define FURTHEST_BOUND (1 << 23)
 
 /* How far a ball may be knocked off its way in this substep, by one that is faster. */
-INLINE Real knock_of(const Game *game, int ball)
+INLINE Real knock_of(const BallSystem *system, int ball)
 {
-    return least(2 * travel_of(game->buffers->ball_travel[game->scene]),
-                 4 * game->buffers->ball_bodies[ball].radius);
+    return vmin(2 * travel_of(system->buffers->ball_travel[system->scene]),
+                4 * system->buffers->ball_bodies[ball].radius);
 }
 
-INLINE Vec3 coming_move(const Game *game, int ball)
+INLINE Vec3 coming_move(const BallSystem *system, int ball)
 {
-    return add(spread3(game->buffers->balls[ball].move),
-               ball_fall(game->buffers, game->scene, ball));
+    return add(splat3(system->buffers->balls[ball].move),
+               ball_fall(system->buffers, system->scene, ball));
 }
 
 /* A BallGrid, as it is read once it is full. */
-typedef struct Crowd {
+typedef struct GridBounds {
     Real low[3]; /* of the centres */
     Real high[3];
     Real fill;
     Real extent;     /* bounds every ball's */
     unsigned levels; /* 0 if there are only a few balls */
-} Crowd;
+} GridBounds;
 
-INLINE Real bound_of(const Game *game, int parts)
+INLINE Real bound_of(const BallSystem *system, int parts)
 {
     return parts > -FURTHEST_BOUND
-               ? (Real)parts * game->reals->finest_cell * (REAL(1.0) / BOUND_PARTS)
+               ? (Real)parts * system->reals->finest_cell * (REAL(1.0) / BOUND_PARTS)
                : REAL(-1e18);
 }
 
-INLINE Crowd crowd_of(const Game *game)
+INLINE GridBounds grid_bounds_of(const BallSystem *system)
 {
-    Crowd crowd = {.levels = 0};
-    if (game->ints.cell_count > 0) {
-        GLOBAL const BallGrid *grid = game->buffers->ball_grids + game->scene;
+    GridBounds grid = {.levels = 0};
+    if (system->ints.cell_count > 0) {
+        GLOBAL const BallGrid *ball_grid = system->buffers->ball_grids + system->scene;
         for (int axis = 0; axis < 3; ++axis) {
-            crowd.low[axis] = bound_of(game, grid->bounds[0][axis]);
-            crowd.high[axis] = -bound_of(game, grid->bounds[1][axis]);
+            grid.low[axis] = bound_of(system, ball_grid->bounds[0][axis]);
+            grid.high[axis] = -bound_of(system, ball_grid->bounds[1][axis]);
         }
-        crowd.fill = least(travel_of(grid->fill), CELL_FILL);
-        crowd.levels = grid->levels;
-        FOR_BITS (level, crowd.levels) {
-            crowd.extent = crowd.fill * cell_width(game, level);
+        grid.fill = vmin(travel_of(ball_grid->fill), CELL_FILL);
+        grid.levels = ball_grid->levels;
+        FOR_BITS (level, grid.levels) {
+            grid.extent = grid.fill * cell_width(system, level);
         }
     }
-    return crowd;
+    return grid;
 }
 
 /* No ball's extent is nearer to the point than this. */
-INLINE Real distance_to_crowd(const Crowd *crowd, const Real *xyz)
+INLINE Real distance_to_grid(const GridBounds *grid, const Real *xyz)
 {
     Real distance = 0;
     for (int axis = 0; axis < 3; ++axis) {
-        distance =
-            most(distance, most(crowd->low[axis] - xyz[axis], xyz[axis] - crowd->high[axis]));
+        distance = vmax(distance, vmax(grid->low[axis] - xyz[axis], xyz[axis] - grid->high[axis]));
     }
-    return distance - crowd->extent;
+    return distance - grid->extent;
 }
 
 /* Goes through a run of balls, or through cells. */
 typedef struct BallSearch {
-    const Crowd *crowd;
+    const GridBounds *grid;
     int ball;
     int end; /* of the run; NO_BALL in the grid */
     Real center[3];
@@ -89,20 +88,20 @@ INLINE void search_run(BallSearch *search, int first, int count)
 }
 
 /* Goes to just before the first cell of the next level, and returns how many it has. */
-INLINE Real open_level(const Game *game, BallSearch *search)
+INLINE Real open_level(const BallSystem *system, BallSearch *search)
 {
     search->level = lowest_bit(search->levels);
     search->levels &= search->levels - 1;
-    Real width = cell_width(game, search->level);
+    Real width = cell_width(system, search->level);
     Real per_metre = inverse(width);
-    Real range = search->range + search->crowd->fill * width;
+    Real range = search->range + search->grid->fill * width;
     Real cells = 1;
     for (int axis = 0; axis < 3; ++axis) {
-        Real low = most(search->center[axis] - range, search->crowd->low[axis]);
-        Real high = least(search->center[axis] + range, search->crowd->high[axis]);
+        Real low = vmax(search->center[axis] - range, search->grid->low[axis]);
+        Real high = vmin(search->center[axis] + range, search->grid->high[axis]);
         search->cell[axis] = search->low[axis] = cell_of(low, per_metre);
-        search->high[axis] = cell_of(most(low, high), per_metre);
-        cells *= most(high - low, 0) * per_metre + 1;
+        search->high[axis] = cell_of(vmax(low, high), per_metre);
+        cells *= vmax(high - low, 0) * per_metre + 1;
     }
     --search->cell[0];
     return cells;
@@ -110,17 +109,17 @@ INLINE Real open_level(const Game *game, BallSearch *search)
 
 /* It will find every ball whose extent is within `range` of its centre. Where that would take more
  * cells than there are balls, it takes them all. */
-INLINE void search_within(const Game *game, BallSearch *search, Real range)
+INLINE void search_within(const BallSystem *system, BallSearch *search, Real range)
 {
     search->ball = search->end = NO_BALL;
     search->range = range;
-    search->levels = search->crowd->levels;
-    if (search->levels == 0 || !(open_level(game, search) < (Real)game->ints.ball_count)) {
-        search_run(search, game->ints.first_ball, game->ints.ball_count);
+    search->levels = search->grid->levels;
+    if (search->levels == 0 || !(open_level(system, search) < (Real)system->ints.ball_count)) {
+        search_run(search, system->ints.first_ball, system->ints.ball_count);
     }
 }
 
-INLINE bool next_cell(const Game *game, BallSearch *search)
+INLINE bool next_cell(const BallSystem *system, BallSearch *search)
 {
     for (int axis = 0; axis < 3; ++axis) {
         if (search->cell[axis] < search->high[axis]) {
@@ -132,13 +131,13 @@ INLINE bool next_cell(const Game *game, BallSearch *search)
     if (search->levels == 0) {
         return false;
     }
-    open_level(game, search);
+    open_level(system, search);
     ++search->cell[0];
     return true;
 }
 
 /* NO_BALL once there are no more. */
-INLINE int next_ball(const Game *game, BallSearch *search)
+INLINE int next_ball(const BallSystem *system, BallSearch *search)
 {
     if (search->end != NO_BALL) {
         return search->ball < search->end ? search->ball++ : NO_BALL;
@@ -147,12 +146,12 @@ INLINE int next_ball(const Game *game, BallSearch *search)
     for (;;) {
         int ball = search->ball;
         if (ball != NO_BALL) {
-            search->ball = game->buffers->spot_links[ball].next;
-            if (is_in_cell(game, ball, search->level, cell)) {
+            search->ball = system->buffers->grid_entry_links[ball].next;
+            if (is_in_cell(system, ball, search->level, cell)) {
                 return ball;
             }
-        } else if (next_cell(game, search)) {
-            search->ball = *cell_head(game, search->level, cell[0], cell[1], cell[2]);
+        } else if (next_cell(system, search)) {
+            search->ball = *cell_head(system, search->level, cell[0], cell[1], cell[2]);
         } else {
             return NO_BALL;
         }

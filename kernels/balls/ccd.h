@@ -17,13 +17,13 @@ INLINE void note_sweep(const Buffers *buffers, int ball, Real triangle_move, boo
 {
     GLOBAL BallSums *sums = buffers->ball_sums + ball;
     raise_flags(sums, BALL_IS_NEAR);
-    ATOMIC_MAX(&sums->driven, travel_units(settle(triangle_move)));
+    ATOMIC_MAX(&sums->driven, travel_units(flush_tiny(triangle_move)));
     if (is_firm) {
         Real radius = buffers->ball_bodies[ball].radius;
-        Real room = distance - (1 - CLEAR_SHARE) * least(distance, radius);
-        ATOMIC_MAX(&sums->sunk, travel_units(most(1 - distance * inverse(radius), 0)));
+        Real room = distance - (1 - CLEAR_SHARE) * vmin(distance, radius);
+        ATOMIC_MAX(&sums->sunk, travel_units(vmax(1 - distance * inverse(radius), 0)));
         if (approach > room + TINY) {
-            ATOMIC_MAX(&sums->blocked, travel_units(most(1 - room * inverse(approach), 0)));
+            ATOMIC_MAX(&sums->blocked, travel_units(vmax(1 - room * inverse(approach), 0)));
         }
     }
 }
@@ -38,8 +38,8 @@ INLINE Real open_sweep(const Buffers *buffers, int ball, Vec3 move)
     Point start = ball_point(buffers->balls + ball);
     store3(sweep->start, 1, start.high);
     store3(sweep->start_low, 1, start.low);
-    store3(sweep->way, 1, scale(move, most(1 - travel_of(sums->blocked), 0)));
-    Real slack = SLACK_SHARE * body.radius * most(1 - travel_of(sums->sunk), REAL(1e-4)) +
+    store3(sweep->way, 1, scale(move, vmax(1 - travel_of(sums->blocked), 0)));
+    Real slack = SLACK_SHARE * body.radius * vmax(1 - travel_of(sums->sunk), REAL(1e-4)) +
                  travel_of(sums->driven);
     sums->driven = sums->sunk = sums->blocked = 0;
     return body.inverse_mass > 0 ? slack : 0;
@@ -50,7 +50,7 @@ INLINE Vec3 way_back(const Buffers *buffers, int ball, Real slack)
 {
     GLOBAL const BallSweep *sweep = buffers->ball_sweeps + ball;
     Vec3 step = offset_from(ball_point(buffers->balls + ball),
-                            point(spread3(sweep->start), spread3(sweep->start_low)));
-    Real astray = edge_foot(scale(step, -1), spread3(sweep->way)).squared_distance;
-    return astray > slack * slack ? scale(step, slack * inverse_root(astray) - 1) : zero3();
+                            point(splat3(sweep->start), splat3(sweep->start_low)));
+    Real astray = edge_foot(scale(step, -1), splat3(sweep->way)).squared_distance;
+    return astray > slack * slack ? scale(step, slack * vrsqrt(astray) - 1) : zero3();
 }

@@ -6,32 +6,32 @@
 /* The tip pushes the end of the cue aside, and the ball goes the other way (Alciatore, TP A.31). */
 INLINE Vec3 squirted(GLOBAL const Cue *cue, Vec3 change)
 {
-    Vec3 right = spread3(cue->right);
-    Real side = dot3(spread3(cue->tip), right);
-    Real rest = most(1 - side * side, 0);
-    Real tangent = ROLL_GAIN * side * root(rest) * inverse(1 + cue->end_ratio + ROLL_GAIN * rest);
+    Vec3 right = splat3(cue->right);
+    Real side = dot3(splat3(cue->tip), right);
+    Real rest = vmax(1 - side * side, 0);
+    Real tangent = ROLL_GAIN * side * vsqrt(rest) * inverse(1 + cue->end_ratio + ROLL_GAIN * rest);
     return scale(add_scaled(change, right, -tangent * length3(change)),
-                 inverse_root(1 + tangent * tangent));
+                 vrsqrt(1 + tangent * tangent));
 }
 
 /* Returns whether the tip slipped. The cue's speed is that of a tick. */
 INLINE bool strike(GLOBAL const Cue *cue, Real ticks, GLOBAL Ball *ball)
 {
-    Vec3 along = spread3(cue->along);
-    Vec3 tip = spread3(cue->tip);
+    Vec3 along = splat3(cue->along);
+    Vec3 tip = splat3(cue->tip);
     Vec3 closing =
-        sub(scale(along, cue->speed * ticks), surface_move(ball, spread3(ball->move), tip));
+        sub(scale(along, cue->speed * ticks), surface_move(ball, splat3(ball->move), tip));
     Real square_on = -dot3(along, tip);
-    Vec3 aside = settle3(add_scaled(along, tip, square_on));
+    Vec3 aside = flush_tiny3(add_scaled(along, tip, square_on));
     Real offset_squared = dot3(aside, aside);
-    bool slips = root(offset_squared) > cue->friction * square_on;
+    bool slips = vsqrt(offset_squared) > cue->friction * square_on;
 
-    Vec3 change = scale(along, most(dot3(closing, along), 0) *
+    Vec3 change = scale(along, vmax(dot3(closing, along), 0) *
                                    inverse(1 + cue->mass_ratio + ROLL_GAIN * offset_squared));
     if (slips) {
         /* The impulse keeps to the cone of friction, and ends once the tip stops pressing. */
-        Vec3 way = add_scaled(scale(tip, -1), aside, cue->friction * inverse_root(square(aside)));
-        change = scale(way, most(-dot3(closing, tip), 0) *
+        Vec3 way = add_scaled(scale(tip, -1), aside, cue->friction * vrsqrt(square(aside)));
+        change = scale(way, vmax(-dot3(closing, tip), 0) *
                                 inverse(1 + cue->mass_ratio * dot3(way, along) * square_on));
     }
     change = scale(change, 1 + cue->restitution);

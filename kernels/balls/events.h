@@ -31,8 +31,8 @@ INLINE void log_event(const Buffers *buffers, Work work, int scene, Happening ha
     event->other = (Real)happening.other;
     event->island = (Real)(happening.island - first);
     event->substep = (Real)work.substep;
-    event->time = settle(happening.time);
-    event->speed = settle(happening.speed);
+    event->time = flush_tiny(happening.time);
+    event->speed = flush_tiny(happening.speed);
     store3(event->position, 1,
-           happening.ball >= 0 ? spread3(buffers->balls[happening.ball].position) : zero3());
+           happening.ball >= 0 ? splat3(buffers->balls[happening.ball].position) : zero3());
 }

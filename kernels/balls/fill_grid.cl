@@ -1,11 +1,11 @@
-/* Puts a crowd of balls in its grid, for the particles of cloth and hulls to find. */
+/* Puts a crowd of balls in its grid, for the particles of cloth and mesh colliders to find. */
 #include "kernels/balls/broad_phase.h"
 
-INLINE void clear_share_of_grid(const Game *game, int i)
+INLINE void clear_share_of_grid(const BallSystem *system, int i)
 {
-    clear_cells(game, i);
-    if (i == game->ints.first_ball) {
-        GLOBAL BallGrid *grid = game->buffers->ball_grids + game->scene;
+    clear_cells(system, i);
+    if (i == system->ints.first_ball) {
+        GLOBAL BallGrid *grid = system->buffers->ball_grids + system->scene;
         for (int axis = 0; axis < 3; ++axis) {
             grid->bounds[0][axis] = grid->bounds[1][axis] = FURTHEST_BOUND;
         }
@@ -13,19 +13,20 @@ INLINE void clear_share_of_grid(const Game *game, int i)
     }
 }
 
-INLINE void add_to_grid(const Game *game, int i)
+INLINE void add_to_grid(const BallSystem *system, int i)
 {
-    const Buffers *buffers = game->buffers;
+    const Buffers *buffers = system->buffers;
     if (buffers->balls[i].is_parked != 0) {
         return;
     }
-    GLOBAL BallGrid *grid = buffers->ball_grids + game->scene;
-    Real extent = buffers->ball_bodies[i].radius + length_bound(coming_move(game, i)) +
-                  knock_of(game, i) + gap_noise(spread3(buffers->balls[i].position));
-    put_in_cell(game, i, extent * (1 / CELL_FILL), &grid->levels);
-    ATOMIC_MAX(&grid->fill,
-               travel_units(extent * inverse(cell_width(game, buffers->spot_links[i].level))));
-    Real per_metre = BOUND_PARTS * inverse(game->reals->finest_cell);
+    GLOBAL BallGrid *grid = buffers->ball_grids + system->scene;
+    Real extent = buffers->ball_bodies[i].radius + length_bound(coming_move(system, i)) +
+                  knock_of(system, i) + gap_noise(splat3(buffers->balls[i].position));
+    put_in_cell(system, i, extent * (1 / CELL_FILL), &grid->levels);
+    ATOMIC_MAX(
+        &grid->fill,
+        travel_units(extent * inverse(cell_width(system, buffers->grid_entry_links[i].level))));
+    Real per_metre = BOUND_PARTS * inverse(system->reals->finest_cell);
     for (int axis = 0; axis < 3; ++axis) {
         /* One more part covers rounding. */
         int parts = cell_of(buffers->balls[i].position[axis], per_metre);
@@ -35,9 +36,9 @@ INLINE void add_to_grid(const Game *game, int i)
     }
 }
 
-KERNEL(clear_ball_grid){CROWD_TASK(clear_share_of_grid)}
+KERNEL(clear_ball_grid){BALLS_PER_TASK(clear_share_of_grid)}
 
 KERNEL(fill_ball_grid)
 {
-    CROWD_TASK(add_to_grid)
+    BALLS_PER_TASK(add_to_grid)
 }

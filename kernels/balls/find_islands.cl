@@ -3,64 +3,64 @@
 #include "kernels/balls/hash_grid.h"
 #include "kernels/math/union_find.h"
 
-INLINE void start_in_crowd(const Game *game, int i)
+INLINE void start_island(const BallSystem *system, int i)
 {
-    const Buffers *buffers = game->buffers;
-    GLOBAL Play *play = buffers->plays + game->scene;
-    start_ball(game, i);
-    ATOMIC_MAX(&play->top, travel_units(buffers->ball_work[i].reach));
+    const Buffers *buffers = system->buffers;
+    GLOBAL BallSystemState *state = buffers->ball_systems + system->scene;
+    start_ball(system, i);
+    ATOMIC_MAX(&state->top, travel_units(buffers->ball_work[i].reach));
     BallLinks fresh = {.next = NO_BALL, .leader = i, .first = NO_BALL};
     buffers->ball_links[i] = fresh;
-    clear_cells(game, i);
-    if (i == game->ints.first_ball) {
-        play->levels = 0;
-        buffers->ball_travel[game->scene] = 0;
+    clear_cells(system, i);
+    if (i == system->ints.first_ball) {
+        state->levels = 0;
+        buffers->ball_travel[system->scene] = 0;
     }
 }
 
-INLINE void place_in_crowd(const Game *game, int i)
+INLINE void hash_ball(const BallSystem *system, int i)
 {
-    const Buffers *buffers = game->buffers;
-    GLOBAL Play *play = buffers->plays + game->scene;
+    const Buffers *buffers = system->buffers;
+    GLOBAL BallSystemState *state = buffers->ball_systems + system->scene;
     /* Any ball may be struck to about the speed of the fastest, which is allowed for up to a
      * radius. */
     Real radius = buffers->ball_bodies[i].radius;
-    Real struck = least(REAL(1.5) * travel_of(play->top), radius);
-    Vec3 center = spread3(buffers->balls[i].position);
-    Real extent = radius * REAL(1.05) + most(REAL(1.5) * buffers->ball_work[i].reach, struck) +
+    Real struck = vmin(REAL(1.5) * travel_of(state->top), radius);
+    Vec3 center = splat3(buffers->balls[i].position);
+    Real extent = radius * REAL(1.05) + vmax(REAL(1.5) * buffers->ball_work[i].reach, struck) +
                   gap_noise(center);
-    store3(buffers->spots[i].center, 1, center);
-    buffers->spots[i].extent = extent;
-    put_in_cell(game, i, 2 * extent, &play->levels);
+    store3(buffers->grid_entries[i].center, 1, center);
+    buffers->grid_entries[i].extent = extent;
+    put_in_cell(system, i, 2 * extent, &state->levels);
 }
 
-INLINE void link_in_crowd(const Game *game, int i)
+INLINE void link_ball(const BallSystem *system, int i)
 {
     int place = 0;
-    game->buffers->ball_links[i].has_more = 1;
-    int j = next_neighbour(game, i, NO_BALL, &place);
-    game->buffers->ball_links[i].has_more = 0;
-    for (; j != NO_BALL; j = next_neighbour(game, i, j, &place)) {
-        join_sets(SETS_OF(game->buffers->ball_links), i, j);
+    system->buffers->ball_links[i].has_more = 1;
+    int j = next_neighbour(system, i, NO_BALL, &place);
+    system->buffers->ball_links[i].has_more = 0;
+    for (; j != NO_BALL; j = next_neighbour(system, i, j, &place)) {
+        join_sets(SETS_OF(system->buffers->ball_links), i, j);
     }
 }
 
-INLINE void gather_in_crowd(const Game *game, int i)
+INLINE void gather_ball(const BallSystem *system, int i)
 {
-    GLOBAL BallLinks *links = game->buffers->ball_links;
+    GLOBAL BallLinks *links = system->buffers->ball_links;
     links[i].next = ATOMIC_SWAP(&links[leader_of(SETS_OF(links), i)].first, i);
-    if (i == game->ints.first_ball) {
-        game->buffers->plays[game->scene].top = 0;
+    if (i == system->ints.first_ball) {
+        system->buffers->ball_systems[system->scene].top = 0;
     }
 }
 
-KERNEL(start_crowd){CROWD_TASK(start_in_crowd)}
+KERNEL(start_ball_islands){BALLS_PER_TASK(start_island)}
 
-KERNEL(place_crowd){CROWD_TASK(place_in_crowd)}
+KERNEL(hash_balls){BALLS_PER_TASK(hash_ball)}
 
-KERNEL(link_crowd){CROWD_TASK(link_in_crowd)}
+KERNEL(link_ball_islands){BALLS_PER_TASK(link_ball)}
 
-KERNEL(gather_crowd)
+KERNEL(gather_ball_islands)
 {
-    CROWD_TASK(gather_in_crowd)
+    BALLS_PER_TASK(gather_ball)
 }

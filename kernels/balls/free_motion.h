@@ -21,20 +21,20 @@ typedef struct Flight {
 
 INLINE Real length3(Vec3 v)
 {
-    return root(dot3(v, v));
+    return vsqrt(dot3(v, v));
 }
 
 /* How the lowest point of a ball moves over the bed. */
 INLINE Vec3 bed_slip(Vec3 move, Vec3 roll)
 {
-    return settle3(vec3(move.x + roll.z, 0, move.z - roll.x));
+    return flush_tiny3(vec3(move.x + roll.z, 0, move.z - roll.x));
 }
 
 /* Goes on for a time in which move and roll change evenly to these. */
 INLINE Flight flight_on(Flight flight, Vec3 move, Vec3 roll, Real time)
 {
     Flight after = {add_scaled(flight.step, add(flight.move, move), REAL(0.5) * time),
-                    settle3(move), settle3(roll),
+                    flush_tiny3(move), flush_tiny3(roll),
                     add_scaled(flight.turned, add(flight.roll, roll), REAL(0.5) * time)};
     return after;
 }
@@ -45,12 +45,12 @@ INLINE Real share_taken(Real size, Real rate, Real *time)
     if (size > rate * *time) {
         return rate * *time * inverse(size);
     }
-    *time = size > 0 ? least(size * inverse(rate), *time) : 0;
+    *time = size > 0 ? vmin(size * inverse(rate), *time) : 0;
     return 1;
 }
 
 /* Slip keeps its direction while it shrinks, and rolling resistance starts only once it is gone. */
-INLINE Flight coast_on_bed(Flight flight, Drag drag, Real time)
+INLINE Flight free_motion_on_bed(Flight flight, Drag drag, Real time)
 {
     Real spin = flight.roll.y;
     Vec3 stop = scale(bed_slip(flight.move, flight.roll), -ROLL_SHARE);
@@ -66,7 +66,7 @@ INLINE Flight coast_on_bed(Flight flight, Drag drag, Real time)
         flight = flight_on(flight, move, vec3(move.z, spin, -move.x), rolling);
     }
     Real spinning = time;
-    flight.roll.y = settle(spin * (1 - share_taken(magnitude(spin), drag.spinning, &spinning)));
+    flight.roll.y = flush_tiny(spin * (1 - share_taken(vabs(spin), drag.spinning, &spinning)));
     flight.turned.y = (spin + flight.roll.y) * (REAL(0.5) * spinning);
     return flight;
 }
@@ -76,7 +76,7 @@ INLINE int bed_motion(Vec3 move, Vec3 roll, Real still)
 {
     return length_bound(bed_slip(move, roll)) > still ? MOTION_SLIDING
            : length_bound(move) > still               ? MOTION_ROLLING
-           : magnitude(roll.y) > 2 * still            ? MOTION_SPINNING
+           : vabs(roll.y) > 2 * still                 ? MOTION_SPINNING
                                                       : MOTION_REST;
 }
 
@@ -90,9 +90,9 @@ INLINE void turn_ball(GLOBAL Ball *ball, Vec3 turn)
     }
     Real x = dot3(turn, turn);
     Quaternion by = quaternion(
-        settle3(
-            scale(turn, fused(x, fused(x, REAL(0.004166666666666667), REAL(0.041666666666666664)),
-                              REAL(0.5)))),
+        flush_tiny3(
+            scale(turn, vfma(x, vfma(x, REAL(0.004166666666666667), REAL(0.041666666666666664)),
+                             REAL(0.5)))),
         1);
     for (; halvings > 0; --halvings) {
         by = normalised(followed_by(by, by));

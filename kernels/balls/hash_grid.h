@@ -11,9 +11,9 @@
 
 #define GRID_LEVELS 30
 
-INLINE Real cell_width(const Game *game, int level)
+INLINE Real cell_width(const BallSystem *system, int level)
 {
-    return game->reals->finest_cell * (Real)(1 << level);
+    return system->reals->finest_cell * (Real)(1 << level);
 }
 
 INLINE int cell_of(Real coordinate, Real per_metre)
@@ -24,61 +24,61 @@ INLINE int cell_of(Real coordinate, Real per_metre)
 }
 
 /* Cells in a row stay side by side, which is kind to caches. */
-INLINE GLOBAL int *cell_head(const Game *game, int level, int x, int y, int z)
+INLINE GLOBAL int *cell_head(const BallSystem *system, int level, int x, int y, int z)
 {
     unsigned hash =
         ((unsigned)y * 0x9E3779B1U ^ (unsigned)z * 0x85EBCA77U) + (unsigned)level * 0xC2B2AE3DU;
-    return game->buffers->cell_heads + game->ints.first_cell +
-           (((hash ^ hash >> 15) + (unsigned)x) & (unsigned)(game->ints.cell_count - 1));
+    return system->buffers->cell_heads + system->ints.first_cell +
+           (((hash ^ hash >> 15) + (unsigned)x) & (unsigned)(system->ints.cell_count - 1));
 }
 
 /* Empties a ball's share of the cells. */
-INLINE void clear_cells(const Game *game, int i)
+INLINE void clear_cells(const BallSystem *system, int i)
 {
-    for (int cell = i - game->ints.first_ball; cell < game->ints.cell_count;
-         cell += game->ints.ball_count) {
-        game->buffers->cell_heads[game->ints.first_cell + cell] = NO_BALL;
+    for (int cell = i - system->ints.first_ball; cell < system->ints.cell_count;
+         cell += system->ints.ball_count) {
+        system->buffers->cell_heads[system->ints.first_cell + cell] = NO_BALL;
     }
 }
 
 /* In the finest level whose cells are this wide, whose bit it sets in `levels`. */
 // NOLINTNEXTLINE(readability-non-const-parameter): the atomics write it
-INLINE void put_in_cell(const Game *game, int i, Real width, GLOBAL unsigned *levels)
+INLINE void put_in_cell(const BallSystem *system, int i, Real width, GLOBAL unsigned *levels)
 {
     int level = 0;
-    while (level < GRID_LEVELS - 1 && width > cell_width(game, level)) {
+    while (level < GRID_LEVELS - 1 && width > cell_width(system, level)) {
         ++level;
     }
-    GLOBAL SpotLinks *links = game->buffers->spot_links + i;
+    GLOBAL GridEntryLinks *links = system->buffers->grid_entry_links + i;
     links->level = level;
     for (int axis = 0; axis < 3; ++axis) {
         links->cell[axis] =
-            cell_of(game->buffers->balls[i].position[axis], inverse(cell_width(game, level)));
+            cell_of(system->buffers->balls[i].position[axis], inverse(cell_width(system, level)));
     }
     links->next =
-        ATOMIC_SWAP(cell_head(game, level, links->cell[0], links->cell[1], links->cell[2]), i);
+        ATOMIC_SWAP(cell_head(system, level, links->cell[0], links->cell[1], links->cell[2]), i);
     if ((ATOMIC_READ(levels) >> level & 1) == 0) {
         ATOMIC_OR(levels, 1U << level);
     }
 }
 
 /* Other cells have the same hash. */
-INLINE bool is_in_cell(const Game *game, int i, int level, const int *cell)
+INLINE bool is_in_cell(const BallSystem *system, int i, int level, const int *cell)
 {
-    GLOBAL const SpotLinks *links = game->buffers->spot_links + i;
+    GLOBAL const GridEntryLinks *links = system->buffers->grid_entry_links + i;
     return links->level == level && links->cell[0] == cell[0] && links->cell[1] == cell[1] &&
            links->cell[2] == cell[2];
 }
 
 /* The body of a kernel that visits a run of a crowd's balls. */
-#define CROWD_TASK(visit)                                                                          \
+#define BALLS_PER_TASK(visit)                                                                      \
     Chunk chunk = buffers->chunks[work.task];                                                      \
     if (is_idle(buffers, work, chunk.cloth)) {                                                     \
         return;                                                                                    \
     }                                                                                              \
-    Game game = game_of(buffers, work, chunk.cloth);                                               \
+    BallSystem system = ball_system_of(buffers, work, chunk.cloth);                                \
     FOR_LANES (i, chunk.count) {                                                                   \
-        visit(&game, chunk.first + i);                                                             \
+        visit(&system, chunk.first + i);                                                           \
     }
 
 /* Keeps the list in order, and its lowest if it is full. */
@@ -93,46 +93,47 @@ INLINE void list_neighbour(GLOBAL int *list, int ball)
     }
 }
 
-INLINE void search_cell(const Game *game, int i, int after, int level, const int *cell)
+INLINE void search_cell(const BallSystem *system, int i, int after, int level, const int *cell)
 {
-    GLOBAL const Spot *spots = game->buffers->spots;
-    GLOBAL const SpotLinks *links = game->buffers->spot_links;
-    for (int j = *cell_head(game, level, cell[0], cell[1], cell[2]); j != NO_BALL;
+    GLOBAL const GridEntry *grid_entries = system->buffers->grid_entries;
+    GLOBAL const GridEntryLinks *links = system->buffers->grid_entry_links;
+    for (int j = *cell_head(system, level, cell[0], cell[1], cell[2]); j != NO_BALL;
          j = links[j].next) {
-        Real range = spots[i].extent + spots[j].extent;
-        if (is_in_cell(game, j, level, cell) && j > after && (level > links[i].level || j > i) &&
-            square(sub(spread3(spots[j].center), spread3(spots[i].center))) < range * range) {
-            list_neighbour(game->buffers->neighbours + NEIGHBOURS * i, j);
+        Real range = grid_entries[i].extent + grid_entries[j].extent;
+        if (is_in_cell(system, j, level, cell) && j > after && (level > links[i].level || j > i) &&
+            square(sub(splat3(grid_entries[j].center), splat3(grid_entries[i].center))) <
+                range * range) {
+            list_neighbour(system->buffers->neighbours + NEIGHBOURS * i, j);
         }
     }
 }
 
 /* Lists the first of a ball's neighbours whose numbers are over `after`. Each pair is listed once,
  * by the ball at the finer level, or else by the one with the lower number. */
-SHARED void find_neighbours(const Game *game, int i, int after)
+SHARED void find_neighbours(const BallSystem *system, int i, int after)
 {
-    GLOBAL const Spot *spot = game->buffers->spots + i;
+    GLOBAL const GridEntry *entry = system->buffers->grid_entries + i;
     for (int k = 0; k < NEIGHBOURS; ++k) {
-        game->buffers->neighbours[NEIGHBOURS * i + k] = NO_BALL;
+        system->buffers->neighbours[NEIGHBOURS * i + k] = NO_BALL;
     }
-    unsigned levels = game->buffers->plays[game->scene].levels;
-    for (int level = game->buffers->spot_links[i].level; levels >> level != 0; ++level) {
+    unsigned levels = system->buffers->ball_systems[system->scene].levels;
+    for (int level = system->buffers->grid_entry_links[i].level; levels >> level != 0; ++level) {
         if ((levels >> level & 1) == 0) {
             continue;
         }
-        Real width = cell_width(game, level);
+        Real width = cell_width(system, level);
         Real per_metre = inverse(width);
-        Real range = least(spot->extent, width) + REAL(0.5) * width;
+        Real range = vmin(entry->extent, width) + REAL(0.5) * width;
         int low[3];
         int sizes[3];
         for (int axis = 0; axis < 3; ++axis) {
-            low[axis] = cell_of(spot->center[axis] - range, per_metre);
-            sizes[axis] = cell_of(spot->center[axis] + range, per_metre) - low[axis] + 1;
+            low[axis] = cell_of(entry->center[axis] - range, per_metre);
+            sizes[axis] = cell_of(entry->center[axis] + range, per_metre) - low[axis] + 1;
         }
         for (int row = 0; row < sizes[1] * sizes[2]; ++row) {
             int cell[3] = {low[0], low[1] + row % sizes[1], low[2] + row / sizes[1]};
             for (; cell[0] < low[0] + sizes[0]; ++cell[0]) {
-                search_cell(game, i, after, level, cell);
+                search_cell(system, i, after, level, cell);
             }
         }
     }
@@ -140,13 +141,13 @@ SHARED void find_neighbours(const Game *game, int i, int after)
 
 /* Goes through a ball's neighbours: `last` is the one before, or NO_BALL, and *place starts at 0. A
  * ball with more than its list holds finds the rest as it goes. */
-INLINE int next_neighbour(const Game *game, int i, int last, int *place)
+INLINE int next_neighbour(const BallSystem *system, int i, int last, int *place)
 {
-    GLOBAL BallLinks *links = game->buffers->ball_links + i;
+    GLOBAL BallLinks *links = system->buffers->ball_links + i;
     if (*place == NEIGHBOURS || (*place == 0 && links->has_more != 0)) {
-        find_neighbours(game, i, last);
+        find_neighbours(system, i, last);
         links->has_more = 1;
         *place = 0;
     }
-    return game->buffers->neighbours[NEIGHBOURS * i + (*place)++];
+    return system->buffers->neighbours[NEIGHBOURS * i + (*place)++];
 }

@@ -5,21 +5,21 @@
 #include "kernels/balls/time_of_impact.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): declares i
-#define FOR_ISLAND(i, game)                                                                        \
-    for (int i = (game)->island; i != NO_BALL; i = (game)->buffers->ball_links[i].next)
+#define FOR_ISLAND(i, system)                                                                      \
+    for (int i = (system)->island; i != NO_BALL; i = (system)->buffers->ball_links[i].next)
 // NOLINTEND(bugprone-macro-parentheses)
 
-INLINE bool is_crowd(const Game *game)
+INLINE bool has_grid(const BallSystem *system)
 {
-    return game->ints.cell_count > 0;
+    return system->ints.cell_count > 0;
 }
 
-INLINE bool may_meet(const Game *game, int i, int j)
+INLINE bool may_meet(const BallSystem *system, int i, int j)
 {
-    const Buffers *buffers = game->buffers;
+    const Buffers *buffers = system->buffers;
     Real range = (buffers->ball_bodies[i].radius + buffers->ball_bodies[j].radius) * REAL(1.001) +
                  (buffers->ball_work[i].reach + buffers->ball_work[j].reach) +
-                 game->reals->bounce_floor;
+                 system->reals->bounce_floor;
     return square(offset_from(ball_point(buffers->balls + i), ball_point(buffers->balls + j))) <
                range * range &&
            buffers->balls[i].is_parked + buffers->balls[j].is_parked == 0 &&
@@ -27,23 +27,23 @@ INLINE bool may_meet(const Game *game, int i, int j)
 }
 
 /* The first part of the table or collider from `partner` on that is near enough to meet. */
-INLINE int next_fixture(const Game *game, int i, int partner, bool lasting)
+INLINE int next_fixture(const BallSystem *system, int i, int partner, bool persistent)
 {
-    GLOBAL const Ball *ball = game->buffers->balls + i;
-    if (partner < PARTNER_COLLIDER && is_on_table(game, i)) {
-        if (partner == PARTNER_BED && !lasting && game->buffers->ball_work[i].is_on_bed == 0) {
+    GLOBAL const Ball *ball = system->buffers->balls + i;
+    if (partner < PARTNER_COLLIDER && is_on_table(system, i)) {
+        if (partner == PARTNER_BED && !persistent && system->buffers->ball_work[i].is_on_bed == 0) {
             return partner;
         }
-        GLOBAL const Table *table = game->table;
-        Vec3 p = spread3(ball->position);
-        Real reach =
-            game->buffers->ball_bodies[i].radius * REAL(1.001) + game->buffers->ball_work[i].reach;
-        bool is_clear = magnitude(p.x) + reach < table->clear_size[0] &&
-                        magnitude(p.z) + reach < table->clear_size[1];
+        GLOBAL const Table *table = system->table;
+        Vec3 p = splat3(ball->position);
+        Real reach = system->buffers->ball_bodies[i].radius * REAL(1.001) +
+                     system->buffers->ball_work[i].reach;
+        bool is_clear =
+            vabs(p.x) + reach < table->clear_size[0] && vabs(p.z) + reach < table->clear_size[1];
         for (; partner < PARTNER_COLLIDER && !is_clear; ++partner) {
             int pocket = partner - PARTNER_POCKET;
             if (is_edge(partner) ? is_near_edge(table, partner - PARTNER_EDGE, p, reach)
-                                 : is_pocket(partner) && !lasting &&
+                                 : is_pocket(partner) && !persistent &&
                                        length_bound(level(sub(p, on_bed(table->pockets[pocket])))) <
                                            REAL(1.5) * (table->pocket_radii[pocket] + reach)) {
                 return partner;
@@ -51,38 +51,39 @@ INLINE int next_fixture(const Game *game, int i, int partner, bool lasting)
         }
     }
     partner = partner > PARTNER_COLLIDER ? partner : PARTNER_COLLIDER;
-    bool can_yield = game->buffers->ball_bodies[i].inverse_mass > 0 && ball->is_parked == 0;
-    return can_yield && partner < PARTNER_COLLIDER + game->ints.collider_count ? partner
-                                                                               : PARTNER_NONE;
+    bool can_yield = system->buffers->ball_bodies[i].inverse_mass > 0 && ball->is_parked == 0;
+    return can_yield && partner < PARTNER_COLLIDER + system->ints.collider_count ? partner
+                                                                                 : PARTNER_NONE;
 }
 
 /* Goes through what a ball may meet, where it or that has changed since round `since`: the balls
  * that it lists, and then what is fixed, so that nothing pushes it into that. */
-SHARED int next_partner(const Game *game, int i, int last, int *place, int since, bool lasting)
+SHARED int next_partner(const BallSystem *system, int i, int last, int *place, int since,
+                        bool persistent)
 {
-    GLOBAL const BallLinks *links = game->buffers->ball_links;
+    GLOBAL const BallLinks *links = system->buffers->ball_links;
     bool is_stale = links[i].changed >= since;
     if (!is_ball(last)) {
-        return next_fixture(game, i, last + 1, lasting);
+        return next_fixture(system, i, last + 1, persistent);
     }
-    int end = game->ints.first_ball + game->ints.ball_count;
+    int end = system->ints.first_ball + system->ints.ball_count;
     for (;;) {
-        last = is_crowd(game)    ? next_neighbour(game, i, last, place)
+        last = has_grid(system)  ? next_neighbour(system, i, last, place)
                : last == NO_BALL ? i + 1
                                  : last + 1;
         if (last == NO_BALL || last == end) {
-            return is_stale ? next_fixture(game, i, PARTNER_BED, lasting) : PARTNER_NONE;
+            return is_stale ? next_fixture(system, i, PARTNER_BED, persistent) : PARTNER_NONE;
         }
-        if ((is_stale || links[last].changed >= since) && may_meet(game, i, last)) {
+        if ((is_stale || links[last].changed >= since) && may_meet(system, i, last)) {
             return last;
         }
     }
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): declares partner
-#define FOR_PARTNERS(partner, game, i, since, lasting)                                             \
+#define FOR_PARTNERS(partner, system, i, since, persistent)                                        \
     for (int place = 0, partner = NO_BALL;                                                         \
-         (partner = next_partner(game, i, partner, &place, since, lasting)) != PARTNER_NONE;)
+         (partner = next_partner(system, i, partner, &place, since, persistent)) != PARTNER_NONE;)
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* Sorts a list of balls by merging runs of 1, 2, 4, ... Returns its first. */

@@ -1,4 +1,4 @@
-/* Balls against the triangles of cloth and hulls, both ways.
+/* Balls against the triangles of cloth and mesh colliders, both ways.
  *
  * A triangle is tested once, by the corner that is nearest to the ball. The first pass finds the
  * touches, and adds up what they claim of each mass. The second goes back to those, and adds up
@@ -27,32 +27,32 @@ typedef struct Look {
     bool is_solving;
     Point at;
     Vec3 move;
-    Real edge;       /* its longest */
-    Real reach;      /* of its triangles, until it looks again */
-    int ball;        /* that it has found touching: NO_BALL, one, or SEVERAL_BALLS */
-    unsigned wedges; /* a bit for each that touches; the last stands for all the rest */
+    Real edge;        /* its longest */
+    Real reach;       /* of its triangles, until it looks again */
+    int ball;         /* that it has found touching: NO_BALL, one, or SEVERAL_BALLS */
+    unsigned corners; /* a bit for each that touches; the last stands for all the rest */
 } Look;
 
-INLINE Real longest_edge(const Game *game, int slot, Vec3 at)
+INLINE Real longest_edge(const BallSystem *system, int slot, Vec3 at)
 {
-    const Buffers *buffers = game->buffers;
+    const Buffers *buffers = system->buffers;
     Real longest = 0;
-    FOR_WEDGES (wedge, buffers, slot) {
+    FOR_CORNERS (corner, buffers, slot) {
         for (int end = 0; end < 2; ++end) {
             Vec3 other =
-                load3(buffers->position + buffers->wedges[wedge].slots[end], game->work.stride);
-            longest = most(longest, square(sub(other, at)));
+                load3(buffers->position + buffers->corners[corner].slots[end], system->work.stride);
+            longest = vmax(longest, square(sub(other, at)));
         }
     }
-    return root(longest);
+    return vsqrt(longest);
 }
 
 INLINE void claim_masses(const Meeting *m, const Touch *touch)
 {
-    const Buffers *buffers = m->game->buffers;
+    const Buffers *buffers = m->system->buffers;
     sum_add(buffers->ball_sums[m->ball].claims, sum_bits(ball_claim_of(m, touch)));
     for (int k = 0; k < 3; ++k) {
-        const Corner *c = touch->corners + k;
+        const TouchCorner *c = touch->corners + k;
         if (c->inverse_mass > 0) {
             sum_add(buffers->push_sums[c->slot].claims, sum_bits(c->weight * claim_of(touch)));
         }
@@ -60,12 +60,12 @@ INLINE void claim_masses(const Meeting *m, const Touch *touch)
     }
 }
 
-/* Places a wedge's other corners. Returns false if one of them is nearer than its own. */
-INLINE bool place_corners(const Meeting *m, int wedge, Corner *corners)
+/* Places a corner's other corners. Returns false if one of them is nearer than its own. */
+INLINE bool place_corners(const Meeting *m, int corner, TouchCorner *corners)
 {
     Real own = square(corners[0].at);
     for (int k = 1; k < 3; ++k) {
-        corners[k].slot = m->game->buffers->wedges[wedge].slots[k - 1];
+        corners[k].slot = m->system->buffers->corners[corner].slots[k - 1];
         corners[k].at = from_ball(m, corners[k].slot);
         Real other = square(corners[k].at);
         if (other < own || (other == own && corners[k].slot < corners[0].slot)) {
@@ -78,15 +78,15 @@ INLINE bool place_corners(const Meeting *m, int wedge, Corner *corners)
 /* `range` bounds the gap that the particle and the ball may close. */
 INLINE void meet_ball(const Meeting *m, Look *look, Real range)
 {
-    const Buffers *buffers = m->game->buffers;
+    const Buffers *buffers = m->system->buffers;
     Touch touch;
     touch.corners[0].slot = look->slot;
     touch.corners[0].at = offset_from(look->at, m->center);
-    FOR_WEDGES (wedge, buffers, look->slot) {
-        int place = wedge - buffers->wedge_ranges[look->slot].first;
+    FOR_CORNERS (corner, buffers, look->slot) {
+        int place = corner - buffers->corner_ranges[look->slot].first;
         unsigned bit = 1U << (place < 31 ? place : 31);
-        if ((look->is_solving && (look->wedges & bit) == 0) ||
-            !place_corners(m, wedge, touch.corners) ||
+        if ((look->is_solving && (look->corners & bit) == 0) ||
+            !place_corners(m, corner, touch.corners) ||
             !find_touch(m, &touch, range + SUBSTEP_GROWTH * look->edge)) {
             continue;
         }
@@ -95,7 +95,7 @@ INLINE void meet_ball(const Meeting *m, Look *look, Real range)
         } else {
             claim_masses(m, &touch);
             look->ball = look->ball == NO_BALL || look->ball == m->ball ? m->ball : SEVERAL_BALLS;
-            look->wedges |= bit;
+            look->corners |= bit;
         }
     }
 }
@@ -103,36 +103,36 @@ INLINE void meet_ball(const Meeting *m, Look *look, Real range)
 /* At most 9% more than the root of a^2 + b^2, and never less. */
 INLINE Real hypotenuse_bound(Real a, Real b)
 {
-    return REAL(1.001) * most(a, b) + REAL(0.415) * least(a, b);
+    return REAL(1.001) * vmax(a, b) + REAL(0.415) * vmin(a, b);
 }
 
 /* Meets those that are near, and lowers `clearance` to the particle's from all that it found. That
  * is 0 or less if any was near. */
 INLINE Real meet_balls_found(Meeting *m, Look *look, BallSearch *search, Real clearance)
 {
-    const Game *game = m->game;
-    const Buffers *buffers = game->buffers;
-    Real closing = length_bound(look->move) + 3 * travel_of(buffers->ball_travel[game->scene]);
-    while ((m->ball = next_ball(game, search)) != NO_BALL) {
+    const BallSystem *system = m->system;
+    const Buffers *buffers = system->buffers;
+    Real closing = length_bound(look->move) + 3 * travel_of(buffers->ball_travel[system->scene]);
+    while ((m->ball = next_ball(system, search)) != NO_BALL) {
         m->center = ball_point(buffers->balls + m->ball);
         m->radius = buffers->ball_bodies[m->ball].radius + m->material->radius;
         Real squared = square(offset_from(look->at, m->center));
-        Real furthest = hypotenuse_bound(m->radius, look->reach) + most(clearance, closing);
+        Real furthest = hypotenuse_bound(m->radius, look->reach) + vmax(clearance, closing);
         if (squared > furthest * furthest || buffers->balls[m->ball].is_parked != 0) {
             continue;
         }
-        Real distance = root(squared);
+        Real distance = vsqrt(squared);
         /* The corners that carry weight in a touch lie in the ball's tangent plane there. */
         clearance =
-            least(clearance, distance - root(m->radius * m->radius + look->reach * look->reach));
-        m->ball_move = coming_move(game, m->ball);
-        Real range = length_bound(sub(look->move, m->ball_move)) + knock_of(game, m->ball);
-        Real nearest = most(distance - range, 0);
+            vmin(clearance, distance - vsqrt(m->radius * m->radius + look->reach * look->reach));
+        m->ball_move = coming_move(system, m->ball);
+        Real range = length_bound(sub(look->move, m->ball_move)) + knock_of(system, m->ball);
+        Real nearest = vmax(distance - range, 0);
         Real reach = CORNER_REACH * look->edge;
         if (nearest * nearest <= m->radius * m->radius + reach * reach) {
             m->inverse_mass = buffers->ball_bodies[m->ball].inverse_mass;
             meet_ball(m, look, range);
-            clearance = least(clearance, 0);
+            clearance = vmin(clearance, 0);
         }
     }
     return clearance;
@@ -141,15 +141,15 @@ INLINE Real meet_balls_found(Meeting *m, Look *look, BallSearch *search, Real cl
 /* Returns the particle's clearance from all balls. */
 INLINE Real meet_balls(Meeting *m, Look *look)
 {
-    const Game *game = m->game;
-    BallSearch search = {.crowd = &m->crowd,
+    const BallSystem *system = m->system;
+    BallSearch search = {.grid = &m->grid,
                          .center = {look->at.high.x, look->at.high.y, look->at.high.z}};
     /* Past a ball's own radius. That is furthest for the smallest. */
-    Real smallest = game->reals->finest_cell * (1 / FINEST_CELL);
+    Real smallest = system->reals->finest_cell * (1 / FINEST_CELL);
     Real reach = hypotenuse_bound(smallest + m->material->radius, look->reach) - smallest;
-    Real margin = length_bound(look->move) + FIRST_MARGIN * game->reals->finest_cell;
-    if (m->crowd.levels != 0 && look->ball == NO_BALL) {
-        Real room = distance_to_crowd(&m->crowd, search.center) - reach;
+    Real margin = length_bound(look->move) + FIRST_MARGIN * system->reals->finest_cell;
+    if (m->grid.levels != 0 && look->ball == NO_BALL) {
+        Real room = distance_to_grid(&m->grid, search.center) - reach;
         if (room > 2 * margin) {
             return room;
         }
@@ -158,7 +158,7 @@ INLINE Real meet_balls(Meeting *m, Look *look)
         if (look->ball >= 0) {
             search_run(&search, look->ball, 1);
         } else {
-            search_within(game, &search, reach + margin);
+            search_within(system, &search, reach + margin);
         }
         bool is_whole = search.end != NO_BALL;
         Real clearance = meet_balls_found(m, look, &search, is_whole ? REAL(1e9) : margin);
@@ -171,26 +171,26 @@ INLINE Real meet_balls(Meeting *m, Look *look)
 
 INLINE void look_from(Meeting *m, int slot, bool is_solving)
 {
-    const Game *game = m->game;
-    const Buffers *buffers = game->buffers;
+    const BallSystem *system = m->system;
+    const Buffers *buffers = system->buffers;
     GLOBAL PushSums *sums = buffers->push_sums + slot;
     Look look = {slot,
                  is_solving,
-                 load_point(buffers, game->work, slot),
-                 load3(m->moves + slot, game->work.stride),
+                 load_point(buffers, system->work, slot),
+                 load3(m->moves + slot, system->work.stride),
                  0,
                  0,
                  is_solving ? sums->ball : NO_BALL,
-                 is_solving ? sums->wedges : 0};
-    look.edge = longest_edge(game, slot, look.at.high);
-    look.reach = CORNER_REACH * most(LASTING_GROWTH * look.edge, buffers->reach[slot]);
+                 is_solving ? sums->corners : 0};
+    look.edge = longest_edge(system, slot, look.at.high);
+    look.reach = CORNER_REACH * vmax(LASTING_GROWTH * look.edge, buffers->reach[slot]);
     Real clearance = meet_balls(m, &look);
     if (!is_solving) {
-        buffers->clearance[slot] = settle(clearance);
+        buffers->clearance[slot] = flush_tiny(clearance);
     }
-    if (!is_solving && look.wedges != 0) {
+    if (!is_solving && look.corners != 0) {
         sums->ball = look.ball;
-        sums->wedges = look.wedges;
+        sums->corners = look.corners;
     }
 }
 
@@ -201,22 +201,23 @@ INLINE void meet_balls_in_chunk(const Buffers *buffers, Work work, bool is_solvi
 {
     Chunk chunk = buffers->chunks[work.task];
     ClothInts cloth = buffers->cloth_ints[chunk.cloth];
-    Game game = game_of(buffers, work, cloth.scene);
-    if (game.ints.ball_count == 0 || is_idle(buffers, work, cloth.scene)) {
+    BallSystem system = ball_system_of(buffers, work, cloth.scene);
+    if (system.ints.ball_count == 0 || is_idle(buffers, work, cloth.scene)) {
         return;
     }
-    Meeting m = {.game = &game,
-                 .crowd = crowd_of(&game),
+    Meeting m = {.system = &system,
+                 .grid = grid_bounds_of(&system),
                  .material = buffers->cloth_reals + chunk.cloth,
                  .moves = sprung_move(buffers, cloth),
-                 .hull = cloth.collider};
+                 .mesh_collider = cloth.collider};
     Real travel = travel_of(buffers->ball_travel[cloth.scene]);
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
         if (!is_solving && cloth.collider >= 0) { /* collide_and_advance does this for cloth. */
-            buffers->clearance[slot] = settle(buffers->clearance[slot] * REAL(0.9999995) - travel);
+            buffers->clearance[slot] =
+                flush_tiny(buffers->clearance[slot] * REAL(0.9999995) - travel);
         }
-        if (is_solving ? buffers->push[slot] != 0 && buffers->push_sums[slot].wedges != 0
+        if (is_solving ? buffers->push[slot] != 0 && buffers->push_sums[slot].corners != 0
                        : buffers->clearance[slot] <=
                                  length_bound(load3(m.moves + slot, work.stride)) + 3 * travel +
                                      (work.substep == 0 ? REMEASURED * buffers->reach[slot] : 0) &&
@@ -254,7 +255,7 @@ KERNEL(push_cloth)
                 store3(buffers->position + slot, work.stride, p.high);
                 store3(buffers->low + slot, work.stride, p.low);
             }
-            sums->claims[0] = sums->claims[1] = sums->wedges = 0;
+            sums->claims[0] = sums->claims[1] = sums->corners = 0;
             buffers->clearance[slot] = 0;
         }
     }

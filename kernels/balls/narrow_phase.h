@@ -1,4 +1,4 @@
-/* Where a ball's move will meet a triangle of cloth or of a hull, and how hard. */
+/* Where a ball's move will meet a triangle of cloth or of a mesh collider, and how hard. */
 #pragma once
 
 #include "kernels/balls/broad_phase.h"
@@ -9,20 +9,20 @@
 #define SWEEP_ROUNDS 12
 /* A neighbour hides an edge or a corner if it rises towards the ball by more than this slope. */
 #define HIDING_SLOPE REAL(1e-3)
-#define LEAST_WEIGHT REAL(1e-6)
-#define LEAST_DEPTH REAL(1e-12) /* m */
+#define MIN_WEIGHT REAL(1e-6)
+#define MIN_DEPTH REAL(1e-12) /* m */
 /* An overlap pushes back by this share of itself in a substep, and by so much more for each radius
  * of its depth, up to the whole. */
 #define OVERLAP_GAIN REAL(0.25)
 #define OVERLAP_STIFFENING 5
 
-/* A cloth or a hull, and a ball that is near it. */
+/* A cloth or a mesh collider, and a ball that is near it. */
 typedef struct Meeting {
-    const Game *game;
-    Crowd crowd;
+    const BallSystem *system;
+    GridBounds grid;
     GLOBAL const ClothReals *material;
     GLOBAL const Real *moves; /* the cloth's, after its springs */
-    int hull;                 /* its collider, or -1 */
+    int mesh_collider;        /* its collider, or -1 */
     int ball;
     Point center;
     Vec3 ball_move;
@@ -30,7 +30,7 @@ typedef struct Meeting {
     Real inverse_mass;
 } Meeting;
 
-typedef struct Corner {
+typedef struct TouchCorner {
     int slot;
     Vec3 at;      /* from the ball's centre */
     Vec3 backing; /* the normal of the collider that it rests on, or zero */
@@ -38,10 +38,10 @@ typedef struct Corner {
     Real lift;    /* of that move, off the collider */
     Real inverse_mass;
     Real weight; /* barycentric, of the point that touches */
-} Corner;
+} TouchCorner;
 
 typedef struct Touch {
-    Corner corners[3];
+    TouchCorner corners[3];
     Vec3 normal; /* out of the ball */
     Vec3 move;   /* of the point that touches, less that of the ball's centre */
     Real gap;    /* along the normal, as the substep starts */
@@ -51,19 +51,19 @@ typedef struct Touch {
 
 INLINE Vec3 from_ball(const Meeting *m, int slot)
 {
-    return offset_from(load_point(m->game->buffers, m->game->work, slot), m->center);
+    return offset_from(load_point(m->system->buffers, m->system->work, slot), m->center);
 }
 
-INLINE void load_motion(const Meeting *m, Corner *corner)
+INLINE void load_motion(const Meeting *m, TouchCorner *corner)
 {
-    const Buffers *buffers = m->game->buffers;
-    int stride = m->game->work.stride;
+    const Buffers *buffers = m->system->buffers;
+    int stride = m->system->work.stride;
     corner->backing = load3(buffers->backing + corner->slot, stride);
     Vec3 move = load3(m->moves + corner->slot, stride);
     Real lift =
         dot3(move, corner->backing) - buffers->backing[BACKING_ADVANCE * stride + corner->slot];
-    corner->move = sub(sub_scaled(move, corner->backing, least(lift, 0)), m->ball_move);
-    corner->lift = most(lift, 0);
+    corner->move = sub(sub_scaled(move, corner->backing, vmin(lift, 0)), m->ball_move);
+    corner->lift = vmax(lift, 0);
     corner->inverse_mass = buffers->inverse_mass[corner->slot];
 }
 
@@ -78,7 +78,7 @@ INLINE Real give_of(const Touch *touch)
 {
     Real give = 0;
     for (int k = 0; k < 3; ++k) {
-        const Corner *c = touch->corners + k;
+        const TouchCorner *c = touch->corners + k;
         give += is_held(c->inverse_mass, c->backing, touch->normal)
                     ? 0
                     : c->weight * c->weight * c->inverse_mass;
@@ -87,25 +87,25 @@ INLINE Real give_of(const Touch *touch)
 }
 
 /* A quick test of whether all of a triangle is further than this from the ball's centre. */
-INLINE bool is_beyond(const Corner *c, Real distance)
+INLINE bool is_beyond(const TouchCorner *c, Real distance)
 {
     Vec3 axis = add_scaled(add(c[1].at, c[2].at), c[0].at, 4);
-    Real nearest = least(dot3(axis, c[0].at), least(dot3(axis, c[1].at), dot3(axis, c[2].at)));
+    Real nearest = vmin(dot3(axis, c[0].at), vmin(dot3(axis, c[1].at), dot3(axis, c[2].at)));
     return nearest > 0 && nearest * nearest > distance * distance * square(axis);
 }
 
 /* The most by which any point of the triangle and the ball may close. */
-INLINE Real closing_bound(const Meeting *m, const Corner *c)
+INLINE Real closing_bound(const Meeting *m, const TouchCorner *c)
 {
-    return most(length_bound(c[0].move), most(length_bound(c[1].move), length_bound(c[2].move))) +
-           knock_of(m->game, m->ball) + gap_noise(c[0].at);
+    return vmax(length_bound(c[0].move), vmax(length_bound(c[1].move), length_bound(c[2].move))) +
+           knock_of(m->system, m->ball) + gap_noise(c[0].at);
 }
 
 /* Conservative advancement to the plane in which the two will touch, if they do
  * within the substep. The nearest point's plane alone would stop a ball that only passes by. */
 INLINE bool sweep(const Meeting *m, Touch *touch)
 {
-    Corner *c = touch->corners;
+    TouchCorner *c = touch->corners;
     Vec3 at[3] = {c[0].at, c[1].at, c[2].at};
     Real time = 0;
     for (int round = 0; round < SWEEP_ROUNDS; ++round) {
@@ -114,18 +114,18 @@ INLINE bool sweep(const Meeting *m, Touch *touch)
         Vec3 weights = nearest_weights(at[0], ab, ac);
         Surface s = sphere_surface(add_scaled(add_scaled(at[0], ab, weights.y), ac, weights.z),
                                    m->radius, vec3(0, -1, 0));
-        touch->normal = settle3(s.normal);
+        touch->normal = flush_tiny3(s.normal);
         touch->move = blend(c[0].move, c[1].move, c[2].move, weights);
-        c[0].weight = weights.x > LEAST_WEIGHT ? weights.x : 0;
-        c[1].weight = weights.y > LEAST_WEIGHT ? weights.y : 0;
-        c[2].weight = weights.z > LEAST_WEIGHT ? weights.z : 0;
+        c[0].weight = weights.x > MIN_WEIGHT ? weights.x : 0;
+        c[1].weight = weights.y > MIN_WEIGHT ? weights.y : 0;
+        c[2].weight = weights.z > MIN_WEIGHT ? weights.z : 0;
         Real speed = length_bound(touch->move);
-        if (round == 0 && s.gap < speed + knock_of(m->game, m->ball)) {
-            raise_flags(m->game->buffers->ball_sums + m->ball, BALL_IS_NEAR);
+        if (round == 0 && s.gap < speed + knock_of(m->system, m->ball)) {
+            raise_flags(m->system->buffers->ball_sums + m->ball, BALL_IS_NEAR);
         }
-        Real approach = settle(-dot3(touch->move, s.normal));
+        Real approach = flush_tiny(-dot3(touch->move, s.normal));
         s.gap = without_noise(s.gap, gap_noise(at[0]));
-        touch->gap = round == 0 ? s.gap : most(s.gap + approach * time, 0);
+        touch->gap = round == 0 ? s.gap : vmax(s.gap + approach * time, 0);
         if (touch->gap >= 0 && approach <= touch->gap) {
             return false;
         }
@@ -144,14 +144,14 @@ INLINE bool sweep(const Meeting *m, Touch *touch)
  * one stops the ball first, and this one is no feature of the surface. */
 INLINE bool is_hidden(const Meeting *m, const Touch *touch)
 {
-    const Buffers *buffers = m->game->buffers;
-    const Corner *c = touch->corners;
+    const Buffers *buffers = m->system->buffers;
+    const TouchCorner *c = touch->corners;
     int first = c[0].weight > 0 ? 0 : c[1].weight > 0 ? 1 : 2;
     int last = c[2].weight > 0 ? 2 : c[1].weight > 0 ? 1 : 0;
     Vec3 edge = sub(c[last].at, c[first].at);
     Real per_edge = inverse(square(edge));
-    FOR_WEDGES (wedge, buffers, c[first].slot) {
-        GLOBAL const int *slots = buffers->wedges[wedge].slots;
+    FOR_CORNERS (corner, buffers, c[first].slot) {
+        GLOBAL const int *slots = buffers->corners[corner].slots;
         for (int k = 0; k < 2; ++k) {
             if (first != last && slots[1 - k] != c[last].slot) {
                 continue;
@@ -160,7 +160,8 @@ INLINE bool is_hidden(const Meeting *m, const Touch *touch)
             away = sub_scaled(away, edge, dot3(away, edge) * per_edge);
             if (dot3(away, touch->normal) < -HIDING_SLOPE * length_bound(away) &&
                 is_held(buffers->inverse_mass[slots[k]],
-                        load3(buffers->backing + slots[k], m->game->work.stride), touch->normal)) {
+                        load3(buffers->backing + slots[k], m->system->work.stride),
+                        touch->normal)) {
                 return true;
             }
         }
@@ -172,13 +173,13 @@ INLINE bool is_hidden(const Meeting *m, const Touch *touch)
  * smoothly from one mesh to the next, and over a split. */
 INLINE void skim(const Meeting *m, Touch *touch)
 {
-    const Corner *c = touch->corners;
-    Real slop = m->game->reals->bounce_floor + gap_noise(c[0].at);
+    const TouchCorner *c = touch->corners;
+    Real slop = m->system->reals->bounce_floor + gap_noise(c[0].at);
     Vec3 face = cross3(sub(c[1].at, c[0].at), sub(c[2].at, c[0].at));
-    face = settle3(scale(face, sign_of(dot3(face, c[0].at)) * inverse_root(square(face))));
+    face = flush_tiny3(scale(face, sign_of(dot3(face, c[0].at)) * vrsqrt(square(face))));
     Real gap = without_noise(dot3(face, c[0].at) - m->radius, gap_noise(c[0].at));
     Real approach = -dot3(touch->move, face);
-    if (gap > -slop && approach < most(gap, 0) + slop &&
+    if (gap > -slop && approach < vmax(gap, 0) + slop &&
         -dot3(touch->move, touch->normal) > approach + slop) {
         touch->normal = face;
         touch->gap = gap;
@@ -191,32 +192,32 @@ INLINE void skim(const Meeting *m, Touch *touch)
  */
 INLINE void set_depth(const Meeting *m, Touch *touch, bool is_firm)
 {
-    Real ease = m->game->reals->ease;
-    Real limit = depth_of(m->game->buffers->ball_sums[m->ball].last_depth);
+    Real ease = m->system->reals->ease;
+    Real limit = depth_of(m->system->buffers->ball_sums[m->ball].last_depth);
     /* Where neither may be able to give way, as with a driven ball, it is gentle. */
     for (int k = 0; k < 3 && (is_firm || m->inverse_mass == 0); ++k) {
-        const Corner *c = touch->corners + k;
+        const TouchCorner *c = touch->corners + k;
         if (c->weight > 0 && is_held(c->inverse_mass, c->backing, touch->normal)) {
-            limit = least(limit, ease);
+            limit = vmin(limit, ease);
         }
     }
-    Real overlap = most(-touch->gap, 0);
+    Real overlap = vmax(-touch->gap, 0);
     Real wanted =
-        overlap * least(OVERLAP_GAIN + OVERLAP_STIFFENING * overlap * inverse(m->radius), 1);
-    touch->depth = least(wanted, limit) - dot3(touch->move, touch->normal) - most(touch->gap, 0);
-    touch->shift = wanted > limit ? least(overlap * (1 - limit * inverse(wanted)), ease) : 0;
+        overlap * vmin(OVERLAP_GAIN + OVERLAP_STIFFENING * overlap * inverse(m->radius), 1);
+    touch->depth = vmin(wanted, limit) - dot3(touch->move, touch->normal) - vmax(touch->gap, 0);
+    touch->shift = wanted > limit ? vmin(overlap * (1 - limit * inverse(wanted)), ease) : 0;
 }
 
 /* What it asks of the masses that it shares with other touches. */
 INLINE Real claim_of(const Touch *touch)
 {
-    return most(touch->depth, 0) + touch->shift;
+    return vmax(touch->depth, 0) + touch->shift;
 }
 
 /* The corners have their slots and places. Returns whether there is a touch. */
 INLINE bool find_touch(const Meeting *m, Touch *touch, Real range)
 {
-    Corner *c = touch->corners;
+    TouchCorner *c = touch->corners;
     if (is_beyond(c, m->radius + range)) {
         return false;
     }
@@ -227,7 +228,7 @@ INLINE bool find_touch(const Meeting *m, Touch *touch, Real range)
         return false;
     }
     bool is_firm = give_of(touch) == 0;
-    note_sweep(m->game->buffers, m->ball, length_bound(add(touch->move, m->ball_move)), is_firm,
+    note_sweep(m->system->buffers, m->ball, length_bound(add(touch->move, m->ball_move)), is_firm,
                touch->gap + m->radius, -dot3(touch->move, touch->normal));
     if (is_firm && (c[0].weight == 0 || c[1].weight == 0 || c[2].weight == 0)) {
         if (is_hidden(m, touch)) {
@@ -240,5 +241,5 @@ INLINE bool find_touch(const Meeting *m, Touch *touch, Real range)
     for (int k = 0; k < 3; ++k) {
         inverse_mass += c[k].weight * c[k].inverse_mass;
     }
-    return claim_of(touch) > LEAST_DEPTH && inverse_mass > 0;
+    return claim_of(touch) > MIN_DEPTH && inverse_mass > 0;
 }

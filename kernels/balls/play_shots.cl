@@ -13,10 +13,10 @@ INLINE void play_shot(const Buffers *buffers, Work work, int scene, int number)
                                 buffers->scene_reals[scene].ticks, ball)
                              ? EVENT_MISCUE
                              : EVENT_STRIKE;
-        happening.speed = length3(spread3(ball->move));
+        happening.speed = length3(splat3(ball->move));
         ball->calm = 0;
-        buffers->plays[scene].is_moving = 1;
-        buffers->plays[scene].was_moving = 1;
+        buffers->ball_systems[scene].is_moving = 1;
+        buffers->ball_systems[scene].was_moving = 1;
         buffers->ball_travel[scene] = ANY_TRAVEL;
     }
     log_event(buffers, work, scene, happening);
@@ -39,13 +39,13 @@ KERNEL(play_shots)
             continue;
         }
         SceneInts ints = buffers->scene_ints[scene];
-        GLOBAL Play *play = buffers->plays + scene;
-        while (play->shots_played < ints.shot_count &&
-               is_due(buffers->shots[ints.first_shot + play->shots_played], work,
-                      buffers->scene_reals[scene].ticks, play->is_moving != 0)) {
-            play_shot(buffers, work, scene, play->shots_played++);
+        GLOBAL BallSystemState *state = buffers->ball_systems + scene;
+        while (state->shots_played < ints.shot_count &&
+               is_due(buffers->shots[ints.first_shot + state->shots_played], work,
+                      buffers->scene_reals[scene].ticks, state->is_moving != 0)) {
+            play_shot(buffers, work, scene, state->shots_played++);
         }
-        play->is_moving = 0;
+        state->is_moving = 0;
     }
 }
 
@@ -54,15 +54,15 @@ KERNEL(note_rest)
     Chunk chunk = buffers->chunks[work.task];
     FOR_LANES (i, chunk.count) {
         int scene = chunk.first + i;
-        GLOBAL Play *play = buffers->plays + scene;
+        GLOBAL BallSystemState *state = buffers->ball_systems + scene;
         if (is_idle(buffers, work, scene)) {
             continue;
         }
-        if (play->was_moving != 0 && play->is_moving == 0) {
+        if (state->was_moving != 0 && state->is_moving == 0) {
             SceneInts ints = buffers->scene_ints[scene];
             Happening happening = {EVENT_REST, -1, -1, ints.first_ball + ints.ball_count, 1, 0};
             log_event(buffers, work, scene, happening);
         }
-        play->was_moving = play->is_moving;
+        state->was_moving = state->is_moving;
     }
 }

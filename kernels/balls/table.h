@@ -27,8 +27,8 @@ INLINE bool is_near_edge(GLOBAL const Table *table, int edge, Vec3 p, Real reach
 {
     Vec3 a = sub(on_bed(edge_end(table, edge, 0)), p);
     Vec3 b = sub(on_bed(edge_end(table, edge, 1)), p);
-    return least(a.x, b.x) < reach && most(a.x, b.x) > -reach && least(a.z, b.z) < reach &&
-           most(a.z, b.z) > -reach;
+    return vmin(a.x, b.x) < reach && vmax(a.x, b.x) > -reach && vmin(a.z, b.z) < reach &&
+           vmax(a.z, b.z) > -reach;
 }
 
 /* An edge is a line at the nose's height, so the normal tilts as in Han's model. It is brought
@@ -41,23 +41,23 @@ INLINE Surface edge_surface(GLOBAL const Table *table, int edge, Vec3 p, Real ra
     Real along = dot3(away, way) * inverse(square(way));
     *at_end = along <= 0 || along >= 1;
     /* Taken across the edge, so that rounding along it cannot tilt the normal. */
-    Vec3 across = scale(vec3(-way.z, 0, way.x), inverse_root(square(way)));
+    Vec3 across = scale(vec3(-way.z, 0, way.x), vrsqrt(square(way)));
     away = *at_end ? level(sub(p, on_bed(edge_end(table, edge, along > 0 ? 1 : 0))))
                    : scale(across, dot3(away, across));
 
-    Real height = least(table->nose_height, HIGHEST_NOSE * radius);
-    Real forward = radius - root(height * (2 * radius - height));
-    away = scale(away, most(1 - forward * inverse_root(square(away)), 0));
-    return sphere_surface(settle3(vec3(away.x, p.y - height, away.z)), radius, vec3(0, 1, 0));
+    Real height = vmin(table->nose_height, HIGHEST_NOSE * radius);
+    Real forward = radius - vsqrt(height * (2 * radius - height));
+    away = scale(away, vmax(1 - forward * vrsqrt(square(away)), 0));
+    return sphere_surface(flush_tiny3(vec3(away.x, p.y - height, away.z)), radius, vec3(0, 1, 0));
 }
 
 /* A pocket takes a ball whose centre is over its hole, unless it is high enough to fly on. */
 INLINE Surface pocket_surface(GLOBAL const Table *table, int pocket, Vec3 p, Real radius)
 {
     Vec3 away = level(sub(p, on_bed(table->pockets[pocket])));
-    away = scale(away, most(1 - table->pocket_radii[pocket] * inverse_root(square(away)), 0));
-    away.y = most(p.y - (radius + REAL(0.5) * table->nose_height), 0);
-    return sphere_surface(settle3(away), 0, vec3(0, 1, 0));
+    away = scale(away, vmax(1 - table->pocket_radii[pocket] * vrsqrt(square(away)), 0));
+    away.y = vmax(p.y - (radius + REAL(0.5) * table->nose_height), 0);
+    return sphere_surface(flush_tiny3(away), 0, vec3(0, 1, 0));
 }
 
 INLINE bool is_between_jaws(GLOBAL const Table *table, int pocket, Vec3 p)
@@ -80,7 +80,7 @@ INLINE bool is_between_jaws(GLOBAL const Table *table, int pocket, Vec3 p)
 /* Whether a point is over where a ball can be in play. */
 INLINE bool is_over_bed(GLOBAL const Table *table, Vec3 p)
 {
-    bool is_over = magnitude(p.x) <= table->half_size[0] && magnitude(p.z) <= table->half_size[1];
+    bool is_over = vabs(p.x) <= table->half_size[0] && vabs(p.z) <= table->half_size[1];
     for (int pocket = 0; pocket < POCKETS && !is_over; ++pocket) {
         is_over = is_between_jaws(table, pocket, p);
     }
@@ -91,14 +91,13 @@ INLINE bool is_over_bed(GLOBAL const Table *table, Vec3 p)
 INLINE Real ball_friction(GLOBAL const Table *table, Real slip)
 {
     /* e^-x - 1, from a 64th of x */
-    Real x = least(slip * table->ball_friction[2], 20) * REAL(0.015625);
-    Real less =
-        -x * fused(x,
-                   fused(x, fused(x, REAL(-0.041666666666666664), REAL(0.16666666666666666)),
-                         REAL(-0.5)),
-                   1);
+    Real x = vmin(slip * table->ball_friction[2], 20) * REAL(0.015625);
+    Real less = -x * vfma(x,
+                          vfma(x, vfma(x, REAL(-0.041666666666666664), REAL(0.16666666666666666)),
+                               REAL(-0.5)),
+                          1);
     for (int k = 0; k < 6; ++k) {
         less *= 2 + less;
     }
-    return fused(table->ball_friction[1], 1 + less, table->ball_friction[0]);
+    return vfma(table->ball_friction[1], 1 + less, table->ball_friction[0]);
 }

@@ -34,47 +34,47 @@ INLINE bool is_edge(int partner)
     return partner >= PARTNER_EDGE && partner < PARTNER_COLLIDER;
 }
 
-INLINE GLOBAL const Collider *collider_of(const Game *game, int partner)
+INLINE GLOBAL const Collider *collider_of(const BallSystem *system, int partner)
 {
-    return game->buffers->colliders + game->ints.first_collider + (partner - PARTNER_COLLIDER);
+    return system->buffers->colliders + system->ints.first_collider + (partner - PARTNER_COLLIDER);
 }
 
-typedef struct Encounter {
+typedef struct BallPair {
     Flight flights[2];
     Surface surface; /* The normal points to the ball. */
     Vec3 move;       /* of the ball's centre, less that of the partner */
     Real approach;
     Real noise;   /* of the gap */
-    Real slowest; /* of the approaches that are impacts; any slower is a lasting contact */
+    Real slowest; /* of the approaches that are impacts; any slower is a persistent contact */
     bool at_end;  /* of an edge */
-} Encounter;
+} BallPair;
 
 /* Whether the bed bears both, so that gravity does not press them together. */
-INLINE bool is_level(const Game *game, int i, int partner)
+INLINE bool is_level(const BallSystem *system, int i, int partner)
 {
-    GLOBAL const BallWork *works = game->buffers->ball_work;
+    GLOBAL const BallWork *works = system->buffers->ball_work;
     return works[i].is_on_bed != 0 &&
            (is_edge(partner) || (is_ball(partner) && works[partner].is_on_bed != 0));
 }
 
-/* A lasting contact approaches by what ties, cloth and gravity add in a substep. */
-INLINE Real slowest_impact(const Game *game, int i, int partner)
+/* A persistent contact approaches by what spring joints, cloth and gravity add in a substep. */
+INLINE Real slowest_impact(const BallSystem *system, int i, int partner)
 {
-    GLOBAL const BallWork *works = game->buffers->ball_work;
+    GLOBAL const BallWork *works = system->buffers->ball_work;
     Real pressed = works[i].pressed + (is_ball(partner) ? works[partner].pressed : 0);
-    return pressed + (is_level(game, i, partner) || partner == PARTNER_BED ? game->reals->still
-                      : game->ints.is_plain_table != 0 ? SLOWEST_IN_FLIGHT * game->reals->still
-                                                       : game->reals->bounce_floor);
+    return pressed + (is_level(system, i, partner) || partner == PARTNER_BED ? system->reals->still
+                      : system->ints.is_plain_table != 0 ? SLOWEST_IN_FLIGHT * system->reals->still
+                                                         : system->reals->bounce_floor);
 }
 
-SHARED Encounter encounter_at(const Game *game, int i, int partner, Real time)
+SHARED BallPair ball_pair_at(const BallSystem *system, int i, int partner, Real time)
 {
-    const Buffers *buffers = game->buffers;
-    Encounter e;
+    const Buffers *buffers = system->buffers;
+    BallPair e;
     Flight none = {zero3(), zero3(), zero3(), zero3()};
     for (int k = 0; k < 2; ++k) {
         e.flights[k] =
-            k == 0 || is_ball(partner) ? flight_to(game, k == 0 ? i : partner, time) : none;
+            k == 0 || is_ball(partner) ? flight_to(system, k == 0 ? i : partner, time) : none;
     }
     e.at_end = false;
     e.move = sub(e.flights[0].move, e.flights[1].move);
@@ -89,11 +89,11 @@ SHARED Encounter encounter_at(const Game *game, int i, int partner, Real time)
         p = vec3(0, p.y, 0);
         e.surface = surface(vec3(0, 1, 0), p.y - radius);
     } else if (is_pocket(partner)) {
-        e.surface = pocket_surface(game->table, partner - PARTNER_POCKET, p, radius);
+        e.surface = pocket_surface(system->table, partner - PARTNER_POCKET, p, radius);
     } else if (is_edge(partner)) {
-        e.surface = edge_surface(game->table, partner - PARTNER_EDGE, p, radius, &e.at_end);
+        e.surface = edge_surface(system->table, partner - PARTNER_EDGE, p, radius, &e.at_end);
     } else {
-        GLOBAL const Collider *collider = collider_of(game, partner);
+        GLOBAL const Collider *collider = collider_of(system, partner);
         p = offset_from(at, collider_center(collider));
         Vec3 carried = collider_move(collider, p);
         p = add_scaled(add(p, step), carried, -time);
@@ -101,14 +101,14 @@ SHARED Encounter encounter_at(const Game *game, int i, int partner, Real time)
         e.surface = collider_surface(collider, p);
         e.surface.gap -= radius;
     }
-    e.surface.normal = settle3(e.surface.normal);
-    e.approach = settle(-dot3(e.move, e.surface.normal));
+    e.surface.normal = flush_tiny3(e.surface.normal);
+    e.approach = flush_tiny(-dot3(e.move, e.surface.normal));
     e.noise = gap_noise(p) + length_bound(e.move) * REAL(2e-7);
-    e.slowest = slowest_impact(game, i, partner);
+    e.slowest = slowest_impact(system, i, partner);
     return e;
 }
 
-INLINE bool is_impact(Encounter e, int partner)
+INLINE bool is_impact(BallPair e, int partner)
 {
     return e.surface.gap <= e.noise && (e.approach > e.slowest || is_pocket(partner));
 }
@@ -116,14 +116,14 @@ INLINE bool is_impact(Encounter e, int partner)
 /* The distance to a convex thing falls no faster than its present rate and the bend of the paths
  * allow. So each step goes as far as is safe, and near an impact that is Newton's method. If the
  * steps run out, it returns how far it got, and the search goes on from there. */
-INLINE Real time_of_impact(const Game *game, int i, int partner, Real *approach)
+INLINE Real time_of_impact(const BallSystem *system, int i, int partner, Real *approach)
 {
-    GLOBAL const BallWork *own = game->buffers->ball_work + i;
-    GLOBAL const BallWork *other = is_ball(partner) ? game->buffers->ball_work + partner : own;
-    Real time = most(own->time, other->time);
+    GLOBAL const BallWork *own = system->buffers->ball_work + i;
+    GLOBAL const BallWork *other = is_ball(partner) ? system->buffers->ball_work + partner : own;
+    Real time = vmax(own->time, other->time);
     Real bend = own->bend + (is_ball(partner) ? other->bend : 0);
     for (int step = 0; step < SEARCH_STEPS; ++step) {
-        Encounter e = encounter_at(game, i, partner, time);
+        BallPair e = ball_pair_at(system, i, partner, time);
         *approach = e.approach;
         if (is_impact(e, partner)) {
             return time;
@@ -132,16 +132,16 @@ INLINE Real time_of_impact(const Game *game, int i, int partner, Real *approach)
         /* A graze would take ever smaller steps. */
         bool grazes =
             touches || (e.approach * e.approach < 2 * bend * SLOP && e.approach < 2 * e.slowest);
-        Real room = most(e.surface.gap, 0) + (grazes ? SLOP : 0);
-        Real closing = touches ? least(e.approach, 0) : e.approach;
+        Real room = vmax(e.surface.gap, 0) + (grazes ? SLOP : 0);
+        Real closing = touches ? vmin(e.approach, 0) : e.approach;
         Real left = 1 - time;
-        if (fused(REAL(0.5) * bend, left, closing) * left <= room) {
+        if (vfma(REAL(0.5) * bend, left, closing) * left <= room) {
             return NO_IMPACT;
         }
-        Real speed = root(fused(closing, closing, 2 * bend * room));
+        Real speed = vsqrt(vfma(closing, closing, 2 * bend * room));
         time +=
             closing > 0 ? 2 * room * inverse(closing + speed) : (speed - closing) * inverse(bend);
-        time = settle(least(time, 1));
+        time = flush_tiny(vmin(time, 1));
     }
     return time;
 }

@@ -9,7 +9,7 @@ INLINE Lane wave(Lane turns)
     /* Adding this rounds to a whole number. */
     Real whole = REFERENCE ? REAL(0x1.8p52) : REAL(0x1.8p23);
     Lane part = turns - ((turns + whole) - whole);
-    return part * fused(magnitude(part), spread(-16), spread(8));
+    return part * vfma(vabs(part), splat(-16), splat(8));
 }
 
 /* The air's move at a point. Gusts are waves that drift with the wind, and their clocks are whole
@@ -21,12 +21,12 @@ INLINE Vec3 wind_at(const Buffers *buffers, Work work, int scene, Vec3 p)
     unsigned now = work.frame < 0 ? 0
                                   : (unsigned)work.frame * (unsigned)ints.ticks +
                                         (unsigned)(int)((Real)work.substep * step);
-    Vec3 wind = spread3(buffers->scene_reals[scene].wind);
+    Vec3 wind = splat3(buffers->scene_reals[scene].wind);
     for (int g = ints.first_gust; g < ints.first_gust + ints.gust_count; ++g) {
         GustClock clock = buffers->gust_clocks[g];
         Real turns = (Real)(int)((clock.start + clock.rate * now) >> 8) * REAL(0x1p-24);
-        wind = add_scaled(wind, spread3(buffers->gusts[g].amplitude),
-                          wave(dot3(spread3(buffers->gusts[g].turns_per_metre), p) + turns) * step);
+        wind = add_scaled(wind, splat3(buffers->gusts[g].amplitude),
+                          wave(dot3(splat3(buffers->gusts[g].turns_per_metre), p) + turns) * step);
     }
     return wind;
 }
@@ -37,12 +37,12 @@ INLINE Vec3 wind_at(const Buffers *buffers, Work work, int scene, Vec3 p)
 INLINE Vec3 air_force(const Fabric *fabric, Vec3 flow, Vec3 normal)
 {
     Lane squared = square(flow);
-    Lane reciprocal = inverse_root(squared);
+    Lane reciprocal = vrsqrt(squared);
     Lane facing = dot3(flow, normal);
     Lane cosine = facing * reciprocal;
     /* Any faster, and one substep would take away more than the whole flow. */
-    Lane speed = least(squared * reciprocal, spread(fabric->top_flow));
-    Lane along = fused(cosine * cosine, spread(fabric->drag - fabric->lift), spread(fabric->skin));
+    Lane speed = vmin(squared * reciprocal, splat(fabric->top_flow));
+    Lane along = vfma(cosine * cosine, splat(fabric->drag - fabric->lift), splat(fabric->skin));
     return add_scaled(scale(flow, speed * along), normal,
                       speed * facing * (fabric->lift - fabric->skin));
 }

@@ -24,7 +24,7 @@ INLINE void find_hinge_angles(const Buffers *buffers, Triangles t, Vec3 normal, 
     Lane reciprocals[3];
     UNROLL
     for (int k = 0; k < 3; ++k) {
-        reciprocals[k] = inverse_root(square(edges[k]));
+        reciprocals[k] = vrsqrt(square(edges[k]));
     }
     Lane sines[3];
     Lane cosines[3];
@@ -36,8 +36,8 @@ INLINE void find_hinge_angles(const Buffers *buffers, Triangles t, Vec3 normal, 
         Lane cosine = dot3(normal, other.v);
         Lane rest_sine = field(t.rest, REST_SINE + k);
         Lane rest_cosine = field(t.rest, REST_COSINE + k);
-        sines[k] = settle(sine * rest_cosine - cosine * rest_sine);
-        cosines[k] = settle(cosine * rest_cosine + sine * rest_sine);
+        sines[k] = flush_tiny(sine * rest_cosine - cosine * rest_sine);
+        cosines[k] = flush_tiny(cosine * rest_cosine + sine * rest_sine);
         shares[k] = other.w;
         set_field(t.work, WORK_LEVER + k, other.w * reciprocals[k]);
     }
@@ -50,7 +50,7 @@ KERNEL(bend_triangles)
     if (is_chunk_idle(buffers, work, chunk)) {
         return;
     }
-    Lane viscosity = spread(buffers->fabrics[chunk.cloth].viscosity);
+    Lane viscosity = splat(buffers->fabrics[chunk.cloth].viscosity);
     FOR_LANES (i, chunk.count) {
         Triangles t = triangles_at(buffers, chunk.first + i);
         prefetch_fields(t.rest, REST_FIELDS, REST_BEND, REST_EASE);
@@ -65,13 +65,13 @@ KERNEL(bend_triangles)
         for (int k = 0; k < 3; ++k) {
             Lane angle = angles[k] * shares[k];
             set_field(t.work, WORK_ANGLE + k, angle);
-            angle = settle(angle * face.w);
+            angle = flush_tiny(angle * face.w);
             Lane change = angle - field(t.state, STATE_ANGLE + k);
             set_field(t.state, STATE_ANGLE + k, angle);
             /* It jumps by a whole turn when cloth folds through itself. */
-            change = or_zero(magnitude(change) < HALF_TURN, change);
-            bends[k] = fused(fused(change, viscosity, angle), field(t.state, STATE_SHARE + k),
-                             field(t.state, STATE_TILT + k));
+            change = or_zero(vabs(change) < HALF_TURN, change);
+            bends[k] = vfma(vfma(change, viscosity, angle), field(t.state, STATE_SHARE + k),
+                            field(t.state, STATE_TILT + k));
         }
         UNROLL
         for (int k = 0; k < 3; ++k) {

@@ -35,35 +35,35 @@ typedef struct Strand {
 /* Radians a substep. Below this the viscosity fades, or it would slow cloth that spins. */
 #define FAST_TURN REAL(0.03)
 
-/* Returns its fields, and adds that viscosity to `pull`. Whatever the strain, the result is no
+/* Returns its fields, and adds that viscosity to `force`. Whatever the strain, the result is no
  * stiffer than axial + isotropic in any direction.
  *
  * The filter acts as an inertia along each spring, and a spring that turns fast gains energy from
  * that. The viscosity takes it away, and hardly slows motion that the step resolves.
  */
-INLINE Record linear_spring(Strand strand, Lane reciprocal, Vec3 *pull)
+INLINE Record linear_spring(Strand strand, Lane reciprocal, Vec3 *force)
 {
     Vec3 axis = scale(strand.span, reciprocal);
     Vec3 turn = sub_scaled(strand.parting, axis, dot3(axis, strand.parting));
     Lane turning = square(turn) * (reciprocal * reciprocal);
     Lane sideways =
         strand.axial *
-        least(fused(turning, spread(TURN_MARGIN), strand.strain * STRAIN_MARGIN), spread(1));
-    Lane haste = least(settle(turning) * (1 / (FAST_TURN * FAST_TURN)), spread(1));
-    *pull = add_scaled(*pull, turn, settle(sideways * haste) * SIDEWAYS_VISCOSITY);
-    return record(scale(axis, root(strand.axial - sideways)), sideways + strand.isotropic);
+        vmin(vfma(turning, splat(TURN_MARGIN), strand.strain * STRAIN_MARGIN), splat(1));
+    Lane haste = vmin(flush_tiny(turning) * (1 / (FAST_TURN * FAST_TURN)), splat(1));
+    *force = add_scaled(*force, turn, flush_tiny(sideways * haste) * SIDEWAYS_VISCOSITY);
+    return record(scale(axis, vsqrt(strand.axial - sideways)), sideways + strand.isotropic);
 }
 
 INLINE void store_spring(GLOBAL Real *fields, Record spring)
 {
     store3(fields + SPRING_AXIS * MAX_LANES, MAX_LANES, spring.v);
-    store(fields + SPRING_ISOTROPIC * MAX_LANES, settle(spring.w));
+    store(fields + SPRING_ISOTROPIC * MAX_LANES, flush_tiny(spring.w));
 }
 
 /* Adds the pull of a spring whose far end is displaced by `offset` more than this one. */
-INLINE Vec3 add_spring_pull(Vec3 pull, Vec3 axis, Lane isotropic, Vec3 offset)
+INLINE Vec3 add_spring_force(Vec3 force, Vec3 axis, Lane isotropic, Vec3 offset)
 {
-    return add_scaled(add_scaled(pull, offset, isotropic), axis, dot3(axis, offset));
+    return add_scaled(add_scaled(force, offset, isotropic), axis, dot3(axis, offset));
 }
 
 /* What is the same for a task's particles. */
@@ -105,32 +105,32 @@ INLINE Round round_of(const Buffers *buffers, Work work, int cloth)
 }
 
 /* For the first `count` slots from `slot` on. */
-APART void note_reactions(const Buffers *buffers, int scene, int slot, int count, Vec3 pull)
+APART void note_reactions(const Buffers *buffers, int scene, int slot, int count, Vec3 force)
 {
     note_forces_if_pinned(buffers, scene, counting_from(slot), count,
-                          load(buffers->inverse_mass + slot), pull);
+                          load(buffers->inverse_mass + slot), force);
 }
 
 /* What the filter starts from, with the inverse mass. That of a pin is what its path gives it. */
 INLINE Record filter_source(const Buffers *buffers, Work work, int scene, int slot, int count,
-                            Vec3 pull)
+                            Vec3 force)
 {
     Lane inverse_mass = load(buffers->inverse_mass + slot);
     Vec3 gain = sub(load3_first(buffers->next + slot, work.stride, count),
                     load3(buffers->move + slot, work.stride));
     Mask exists = (inverse_mass >= 0) & (lane_numbers() < (Real)count);
     if (measures_forces(buffers, scene)) {
-        note_reactions(buffers, scene, slot, count, pull);
+        note_reactions(buffers, scene, slot, count, force);
     }
-    return record(choose3(exists, settle3(add_scaled(gain, pull, inverse_mass)), zero3()),
+    return record(vselect3(exists, flush_tiny3(add_scaled(gain, force, inverse_mass)), zero3()),
                   or_zero(exists, inverse_mass));
 }
 
-INLINE Vec3 next_iterate(const Round *round, Record source, Vec3 current, Vec3 previous, Vec3 pull)
+INLINE Vec3 next_iterate(const Round *round, Record source, Vec3 current, Vec3 previous, Vec3 force)
 {
-    Vec3 y = add_scaled(scale(source.v, spread(round->terms.source)), previous,
-                        spread(round->terms.previous));
-    return add_scaled(add_scaled(y, current, spread(round->terms.current)), pull,
+    Vec3 y = add_scaled(scale(source.v, splat(round->terms.source)), previous,
+                        splat(round->terms.previous));
+    return add_scaled(add_scaled(y, current, splat(round->terms.current)), force,
                       source.w * round->terms.stiffness);
 }
 
@@ -139,7 +139,7 @@ INLINE void end_filter(const Buffers *buffers, Work work, int slot, int count, L
 {
     GLOBAL Real *next = buffers->next + slot;
     store3_first(next, work.stride,
-                 choose3(inverse_mass > 0, add(load3(buffers->move + slot, work.stride), filtered),
-                         load3_first(next, work.stride, count)),
+                 vselect3(inverse_mass > 0, add(load3(buffers->move + slot, work.stride), filtered),
+                          load3_first(next, work.stride, count)),
                  count);
 }

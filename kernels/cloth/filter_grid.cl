@@ -4,7 +4,7 @@
  * In the GPU shape a task is a run of spans, and each round is a launch. In the CPU shape a task
  * takes a band of rows through all the rounds, each one row behind the last, so that the rows stay
  * in its cache. A round needs the rows on both sides from the round before, so the band narrows as
- * it goes, and a second launch fills in the wedges between bands. */
+ * it goes, and a second launch fills in the corners between bands. */
 #include "kernels/cloth/chebyshev.h"
 
 /* How far each spring of a slot goes, in columns and in rows; and its kind in FilterReals. */
@@ -61,8 +61,8 @@ INLINE Lane span_field(GLOBAL const Real *span, Lanes lanes, int fields, int col
     return from_bits(
         (Bits)(way > 0 ? _mm512_alignr_epi32(far, near, 1) : _mm512_alignr_epi32(near, far, 15)));
 #else
-    return choose(lane_numbers() == (Real)((way > 0 ? MAX_LANES - 1 : 0) - lanes.lane),
-                  load(beyond), load(own + way));
+    return vselect(lane_numbers() == (Real)((way > 0 ? MAX_LANES - 1 : 0) - lanes.lane),
+                   load(beyond), load(own + way));
 #endif
 }
 
@@ -75,7 +75,7 @@ INLINE Vec3 span_vector(GLOBAL const Real *span, Lanes lanes, int fields, int co
 
 INLINE Lane half_if_there(const Buffers *buffers, int slot)
 {
-    return or_zero(load(buffers->inverse_mass + slot) >= 0, spread(REAL(0.5)));
+    return or_zero(load(buffers->inverse_mass + slot) >= 0, splat(REAL(0.5)));
 }
 
 /* Each spring is worked out from both its ends, and kept by the first. */
@@ -92,10 +92,10 @@ INLINE void linearize_column(const Buffers *buffers, Work work, int cloth, Lanes
                                 half_if_there(buffers, slot_at(ints, lanes, column, 1)),
                             half_if_there(buffers, slot_at(ints, lanes, column - 1, 0)) +
                                 half_if_there(buffers, slot_at(ints, lanes, column + 1, 0)),
-                            spread(1)};
+                            splat(1)};
     GLOBAL Real *springs = buffers->linear_springs + buffers->filter_ints[cloth].first_spring +
                            place_of(lanes, SPRINGS_FIELDS) + column * SPRINGS_FIELDS * MAX_LANES;
-    Vec3 pull = zero3();
+    Vec3 force = zero3();
     UNROLL
     for (int k = 0; k < 2 * GRID_SPRINGS; ++k) {
         int s = k / 2;
@@ -105,20 +105,19 @@ INLINE void linearize_column(const Buffers *buffers, Work work, int cloth, Lanes
             or_zero(exists & (load(buffers->inverse_mass + end) >= 0), shares[SPRING_KIND(s)]);
         Vec3 span = sub(load3(buffers->position + end, work.stride), place);
         Lane squared = square(span);
-        Lane reciprocal = inverse_root(squared);
-        Strand strand = {span, sub(load3(buffers->move + end, work.stride), move),
-                         share * filter.axial[SPRING_KIND(s)],
-                         share * filter.isotropic[SPRING_KIND(s)],
-                         magnitude(fused(squared * reciprocal,
-                                         spread(filter.per_cell[SPRING_KIND(s)]), spread(-1)))};
-        Record spring = linear_spring(strand, reciprocal, &pull);
+        Lane reciprocal = vrsqrt(squared);
+        Strand strand = {
+            span, sub(load3(buffers->move + end, work.stride), move),
+            share * filter.axial[SPRING_KIND(s)], share * filter.isotropic[SPRING_KIND(s)],
+            vabs(vfma(squared * reciprocal, splat(filter.per_cell[SPRING_KIND(s)]), splat(-1)))};
+        Record spring = linear_spring(strand, reciprocal, &force);
         if (way > 0) {
             store_spring(springs + s * SPRING_FIELDS * MAX_LANES, spring);
         }
     }
     store_spring(iterate_array(buffers, cloth, ITERATE_SOURCE) + place_of(lanes, ITERATE_FIELDS) +
                      column * ITERATE_FIELDS * MAX_LANES,
-                 filter_source(buffers, work, ints.scene, slot, lanes.count, pull));
+                 filter_source(buffers, work, ints.scene, slot, lanes.count, force));
 }
 
 INLINE void linearize_spans(const Buffers *buffers, Work work, Chunk spans)
@@ -132,10 +131,10 @@ INLINE void linearize_spans(const Buffers *buffers, Work work, Chunk spans)
 }
 
 /* On a particle, in a span whose row has `spans` of them. */
-INLINE Vec3 grid_pull_on(GLOBAL const Real *current, GLOBAL const Real *springs, Lanes lanes,
-                         ptrdiff_t spans, int column, Vec3 own)
+INLINE Vec3 grid_springs_on(GLOBAL const Real *current, GLOBAL const Real *springs, Lanes lanes,
+                            ptrdiff_t spans, int column, Vec3 own)
 {
-    Vec3 pulls[2] = {zero3(), zero3()};
+    Vec3 forces[2] = {zero3(), zero3()};
     UNROLL
     for (int k = 0; k < 2 * GRID_SPRINGS; ++k) {
         int s = k / 2;
@@ -144,15 +143,15 @@ INLINE Vec3 grid_pull_on(GLOBAL const Real *current, GLOBAL const Real *springs,
         ptrdiff_t down = way * SPRING_ROWS(s) * spans;
         GLOBAL const Real *owner = springs + (way > 0 ? 0 : down * SPAN_REALS(SPRINGS_FIELDS));
         int at = way > 0 ? column : end;
-        pulls[k % 2] = add_spring_pull(
-            pulls[k % 2],
+        forces[k % 2] = add_spring_force(
+            forces[k % 2],
             span_vector(owner, lanes, SPRINGS_FIELDS, at, s * SPRING_FIELDS + SPRING_AXIS),
             span_field(owner, lanes, SPRINGS_FIELDS, at, s * SPRING_FIELDS + SPRING_ISOTROPIC),
             sub(span_vector(current + down * SPAN_REALS(ITERATE_FIELDS), lanes, ITERATE_FIELDS, end,
                             0),
                 own));
     }
-    return add(pulls[0], pulls[1]);
+    return add(forces[0], forces[1]);
 }
 
 INLINE void filter_spans(const Buffers *buffers, Work work, Chunk chunk)
@@ -172,12 +171,12 @@ INLINE void filter_spans(const Buffers *buffers, Work work, Chunk chunk)
         for (int column = 0; column < BLOCK; ++column) {
             size_t at = span + (size_t)(column * ITERATE_FIELDS * MAX_LANES);
             Vec3 y = load3(round.current + at, MAX_LANES);
-            Vec3 pull =
-                grid_pull_on(round.current + span, springs + place_of(lanes, SPRINGS_FIELDS), lanes,
-                             ROW_SPANS(cloth.columns), column, y);
+            Vec3 force =
+                grid_springs_on(round.current + span, springs + place_of(lanes, SPRINGS_FIELDS),
+                                lanes, ROW_SPANS(cloth.columns), column, y);
             Record source = record(load3(round.source + at, MAX_LANES),
                                    load(round.source + at + 3 * MAX_LANES));
-            y = next_iterate(&round, source, y, load3(round.previous + at, MAX_LANES), pull);
+            y = next_iterate(&round, source, y, load3(round.previous + at, MAX_LANES), force);
             if (round.is_last) {
                 end_filter(buffers, work, slot_at(cloth, lanes, column, 0), lanes.count, source.w,
                            y);
@@ -186,7 +185,7 @@ INLINE void filter_spans(const Buffers *buffers, Work work, Chunk chunk)
             }
             if (measures) {
                 note_reactions(buffers, round.scene, slot_at(cloth, lanes, column, 0), lanes.count,
-                               scale(pull, spread(round.terms.reaction)));
+                               scale(force, splat(round.terms.reaction)));
             }
         }
     }
@@ -200,7 +199,7 @@ KERNEL(linearize_grid)
     }
 }
 
-/* Stage 0 linearises, and the others are the rounds. With no rows, it is the wedge at `first`. */
+/* Stage 0 linearises, and the others are the rounds. With no rows, it is the corner at `first`. */
 INLINE void filter_band(const Buffers *buffers, Work work, Chunk band)
 {
     ClothInts cloth = buffers->cloth_ints[band.cloth];

@@ -20,13 +20,13 @@ KERNEL(linearize_mesh)
     int scene = buffers->cloth_ints[chunk.cloth].scene;
     Real age = cloth_age(buffers, work, scene);
     Real step_squared = buffers->scene_reals[scene].ticks * buffers->scene_reals[scene].ticks;
-    GLOBAL const Real *places = shell_vertices(buffers, work, VERTEX_HIGH);
-    GLOBAL const Real *moves = shell_vertices(buffers, work, VERTEX_MOVE);
+    GLOBAL const Real *places = mesh_fabric_vertices(buffers, work, VERTEX_HIGH);
+    GLOBAL const Real *moves = mesh_fabric_vertices(buffers, work, VERTEX_MOVE);
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
         Record own = load_record_run(places + 4 * slot);
         Vec3 move = load3(buffers->move + slot, work.stride);
-        Vec3 pull = zero3();
+        Vec3 force = zero3();
         EdgeRows rows = buffers->edge_rows[slot / MAX_LANES];
         for (int row = rows.first; row < rows.end; ++row) {
             GLOBAL const Real *rest =
@@ -41,12 +41,12 @@ KERNEL(linearize_mesh)
                 sub(other.v, own.v), sub(gather_ends(moves, ends).v, move),
                 field(rest, EDGE_AXIAL) * step_squared,
                 or_zero(field(rest, EDGE_BEGIN) <= age, field(rest, EDGE_ISOTROPIC) * step_squared),
-                most(own.w, other.w)};
+                vmax(own.w, other.w)};
             store_spring(row_springs(buffers, chunk.cloth, row, slot),
-                         linear_spring(strand, inverse_root(square(strand.span)), &pull));
+                         linear_spring(strand, vrsqrt(square(strand.span)), &force));
         }
         store_record_run(iterate_array(buffers, chunk.cloth, ITERATE_SOURCE) + 4 * slot,
-                         filter_source(buffers, work, scene, slot, LANES, pull));
+                         filter_source(buffers, work, scene, slot, LANES, force));
     }
 }
 
@@ -61,7 +61,7 @@ KERNEL(filter_mesh)
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
         Vec3 own = load_record_run(round.current + 4 * slot).v;
-        Vec3 pull = zero3();
+        Vec3 force = zero3();
         EdgeRows rows = buffers->edge_rows[slot / MAX_LANES];
         GLOBAL const Real *spring = row_springs(buffers, chunk.cloth, rows.first, slot);
         GLOBAL const int *ends = buffers->edge_ends + rows.first * MAX_LANES + slot % MAX_LANES;
@@ -71,20 +71,20 @@ KERNEL(filter_mesh)
                      SPRING_FIELDS * LANES * sizeof(Real));
             PREFETCH(ends + ROWS_AHEAD * MAX_LANES, LANES * sizeof(int));
             Vec3 other = gather_ends(round.current, ends).v;
-            pull = add_spring_pull(pull, load3(spring + SPRING_AXIS * MAX_LANES, MAX_LANES),
-                                   load(spring + SPRING_ISOTROPIC * MAX_LANES), sub(other, own));
+            force = add_spring_force(force, load3(spring + SPRING_AXIS * MAX_LANES, MAX_LANES),
+                                     load(spring + SPRING_ISOTROPIC * MAX_LANES), sub(other, own));
         }
         Record source = load_record_run(round.source + 4 * slot);
         Vec3 y =
-            next_iterate(&round, source, own, load_record_run(round.previous + 4 * slot).v, pull);
+            next_iterate(&round, source, own, load_record_run(round.previous + 4 * slot).v, force);
         if (round.is_last) {
             end_filter(buffers, work, slot, LANES, source.w, y);
         } else {
-            store_record_run(round.result + 4 * slot, record(settle3(y), spread(0)));
+            store_record_run(round.result + 4 * slot, record(flush_tiny3(y), splat(0)));
         }
         if (measures) {
             note_reactions(buffers, round.scene, slot, LANES,
-                           scale(pull, spread(round.terms.reaction)));
+                           scale(force, splat(round.terms.reaction)));
         }
     }
 }

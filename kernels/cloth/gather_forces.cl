@@ -7,26 +7,26 @@
 
 INLINE Record sum_of_rows(const Buffers *buffers, int slot)
 {
-    Record sum = record(zero3(), spread(0));
+    Record sum = record(zero3(), splat(0));
     EdgeRows rows = buffers->corner_rows[slot / MAX_LANES];
     for (int row = rows.first; row < rows.end; ++row) {
-        Record corner = gather_ends(buffers->corner_records,
+        Record number = gather_ends(buffers->corner_records,
                                     buffers->corner_places + row * MAX_LANES + slot % MAX_LANES);
-        sum = record(add(sum.v, corner.v), sum.w + corner.w);
+        sum = record(add(sum.v, number.v), sum.w + number.w);
     }
     return sum;
 }
 
 /* Cloth that tears has no rows, since its particles' corners change. */
-INLINE Record sum_of_wedges(const Buffers *buffers, int slot)
+INLINE Record sum_of_corners(const Buffers *buffers, int slot)
 {
     Real sums[LANES][4];
     for (int lane = 0; lane < LANES; ++lane) {
         Real sum[4] = {0, 0, 0, 0};
-        FOR_WEDGES (wedge, buffers, slot + lane) {
-            unsigned corner = (unsigned)buffers->wedges[wedge].corner;
+        FOR_CORNERS (corner, buffers, slot + lane) {
+            unsigned number = (unsigned)buffers->corners[corner].corner;
             GLOBAL const Real *force =
-                buffers->corner_records + 4 * (size_t)CORNER_AT(corner / 3, corner % 3);
+                buffers->corner_records + 4 * (size_t)CORNER_AT(number / 3, number % 3);
             UNROLL
             for (int k = 0; k < 4; ++k) {
                 sum[k] += force[k];
@@ -54,14 +54,14 @@ KERNEL(gather_forces)
         if (!any_lane(inverse_mass >= 0)) {
             continue;
         }
-        Record total = tears ? sum_of_wedges(buffers, first) : sum_of_rows(buffers, first);
+        Record total = tears ? sum_of_corners(buffers, first) : sum_of_rows(buffers, first);
         Vec3 force = total.v;
         store_record_run(
-            shell_vertices(buffers, work, VERTEX_HIGH) + 4 * first,
+            mesh_fabric_vertices(buffers, work, VERTEX_HIGH) + 4 * first,
             record(load3(buffers->position + first, work.stride), total.w * STRESS_SHARE));
         store3(buffers->next + first, work.stride,
                add_scaled(load3(buffers->next + first, work.stride), force, inverse_mass * mass));
         note_forces_if_pinned(buffers, buffers->cloth_ints[chunk.cloth].scene, counting_from(first),
-                              LANES, inverse_mass, scale(force, spread(mass)));
+                              LANES, inverse_mass, scale(force, splat(mass)));
     }
 }

@@ -16,25 +16,25 @@ CONSTANT Stage FABRIC_STAGES[FABRIC_STAGE_COUNT] = {
 };
 
 /* What resists a second difference. Only the change in its length is damped, not its turning. */
-INLINE Vec3 bend_pull(const Fabric *fabric, Vec3 bend, Vec3 change, Lane stiffness)
+INLINE Vec3 bend_force(const Fabric *fabric, Vec3 bend, Vec3 change, Lane stiffness)
 {
     Lane growth = dot3(bend, change) * rough_inverse(dot3(bend, bend) + REAL(1e-24));
-    return scale(bend, stiffness * fused(growth, spread(fabric->viscosity), spread(1)));
+    return scale(bend, stiffness * vfma(growth, splat(fabric->viscosity), splat(1)));
 }
 
 /* A line's first two edges, and the hinges at its two inner particles. */
-INLINE void pull_line(const PullView *pull, const Fabric *fabric, const Quad *quad, int axis,
-                      Vec3 *pulls)
+INLINE void line_forces(const ForceWindow *springs, const Fabric *fabric, const Quad *quad,
+                        int axis, Vec3 *forces)
 {
-    const View *view = &pull->view;
+    const View *view = &springs->view;
     Lane masses[4];
     Vec3 moves[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        masses[k] = load_local(pull->inverse_masses + quad->index[k]);
-        moves[k] = load3_local(pull->moves + quad->index[k], view->field);
+        masses[k] = load_local(springs->inverse_masses + quad->index[k]);
+        moves[k] = load3_local(springs->moves + quad->index[k], view->field);
     }
-    Lane share = axis == 0 ? row_share(pull, quad, 0) : column_share(pull, quad, 0);
+    Lane share = axis == 0 ? row_share(springs, quad, 0) : column_share(springs, quad, 0);
     /* An index that varies would send a GPU's registers to memory. */
     const Real *cells = view->brief.material.cell;
     Real cell = axis == 0 ? cells[0] : cells[1];
@@ -46,15 +46,15 @@ INLINE void pull_line(const PullView *pull, const Fabric *fabric, const Quad *qu
     UNROLL
     for (int k = 0; k < 2; ++k) {
         Mask is_edge = (masses[k] >= 0) & (masses[k + 1] >= 0);
-        Lane reciprocal = inverse_root(square(span));
+        Lane reciprocal = vrsqrt(square(span));
         Lane stiffness = or_zero(is_edge, share * stretch);
-        Lane amount = spring_pull(reciprocal, spread(cell), stiffness) +
-                      damper_pull(span, reciprocal, parting, stiffness * fabric->viscosity);
+        Lane amount = spring_force(reciprocal, splat(cell), stiffness) +
+                      damper_force(span, reciprocal, parting, stiffness * fabric->viscosity);
         if (fabric->stiffen_span > 0) {
-            Lane ahead = fused(dot3(span, parting), spread(fabric->viscosity), square(span));
-            Lane strain = fused(ahead * reciprocal, inverse(spread(cell)), spread(-1));
-            amount = fused(stiffened_by(fabric, stiffening, strain), stiffness * cell * reciprocal,
-                           amount);
+            Lane ahead = vfma(dot3(span, parting), splat(fabric->viscosity), square(span));
+            Lane strain = vfma(ahead * reciprocal, inverse(splat(cell)), splat(-1));
+            amount = vfma(stiffened_by(fabric, stiffening, strain), stiffness * cell * reciprocal,
+                          amount);
         }
 
         /* A hinge bends half a cell on each side. Beside a pinned cell, which is a clamp, it bends
@@ -63,92 +63,92 @@ INLINE void pull_line(const PullView *pull, const Fabric *fabric, const Quad *qu
         Lane hinge = or_zero(is_edge & (masses[k + 2] >= 0), share * bending);
         Vec3 next_span = quad_span(view, quad, k + 1, k + 2);
         Vec3 next_parting = sub(moves[k + 2], moves[k + 1]);
-        Vec3 bend = bend_pull(fabric, sub(next_span, span), sub(next_parting, parting),
-                              choose(clamped, hinge + hinge, hinge));
+        Vec3 bend = bend_force(fabric, sub(next_span, span), sub(next_parting, parting),
+                               vselect(clamped, hinge + hinge, hinge));
 
         Vec3 tension = sub(scale(span, amount), bend);
-        pulls[k] = add(pulls[k], tension);
-        pulls[k + 1] = add(sub(pulls[k + 1], tension), bend);
-        pulls[k + 2] = sub(pulls[k + 2], bend);
+        forces[k] = add(forces[k], tension);
+        forces[k + 1] = add(sub(forces[k + 1], tension), bend);
+        forces[k + 2] = sub(forces[k + 2], bend);
         span = next_span;
         parting = next_parting;
     }
 }
 
-INLINE void pull_cell(const Buffers *buffers, Work work, const PullView *pull, const Fabric *fabric,
-                      const Quad *quad, Vec3 *pulls)
+INLINE void cell_forces(const Buffers *buffers, Work work, const ForceWindow *springs,
+                        const Fabric *fabric, const Quad *quad, Vec3 *forces)
 {
-    const View *view = &pull->view;
+    const View *view = &springs->view;
     Vec3 moves[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        moves[k] = load3_local(pull->moves + quad->index[k], view->field);
+        moves[k] = load3_local(springs->moves + quad->index[k], view->field);
     }
-    Mask exists = (load_local(pull->inverse_masses + quad->index[0]) >= 0) &
-                  (load_local(pull->inverse_masses + quad->index[3]) >= 0);
+    Mask exists = (load_local(springs->inverse_masses + quad->index[0]) >= 0) &
+                  (load_local(springs->inverse_masses + quad->index[3]) >= 0);
     Vec3 down = quad_span(view, quad, 0, 3);
     Vec3 up = quad_span(view, quad, 1, 2);
     Lane down_squared = square(down);
     Lane up_squared = square(up);
-    Lane down_reciprocal = inverse_root(down_squared);
-    Lane up_reciprocal = inverse_root(up_squared);
+    Lane down_reciprocal = vrsqrt(down_squared);
+    Lane up_reciprocal = vrsqrt(up_squared);
     Lane skew = down_squared * down_reciprocal - up_squared * up_reciprocal;
     Lane skewing = dot3(down, sub(moves[3], moves[0])) * down_reciprocal -
                    dot3(up, sub(moves[2], moves[1])) * up_reciprocal;
-    Lane tension = or_zero(exists, fused(skewing, spread(fabric->viscosity), skew) * fabric->shear);
+    Lane tension = or_zero(exists, vfma(skewing, splat(fabric->viscosity), skew) * fabric->shear);
 
-    Vec3 twist = bend_pull(fabric, sub(quad_span(view, quad, 2, 3), quad_span(view, quad, 0, 1)),
-                           sub(sub(moves[3], moves[2]), sub(moves[1], moves[0])),
-                           or_zero(exists, spread(fabric->twist)));
+    Vec3 twist = bend_force(fabric, sub(quad_span(view, quad, 2, 3), quad_span(view, quad, 0, 1)),
+                            sub(sub(moves[3], moves[2]), sub(moves[1], moves[0])),
+                            or_zero(exists, splat(fabric->twist)));
     Vec3 air = zero3();
     if (fabric->top_flow > 0) {
-        Vec3 center = add_scaled(quad_corner(view, quad, 0), down, spread(REAL(0.5)));
+        Vec3 center = add_scaled(quad_corner(view, quad, 0), down, splat(REAL(0.5)));
         Vec3 flow =
             add_scaled(wind_at(buffers, work, view->brief.cloth.scene, center),
-                       add(add(moves[0], moves[1]), add(moves[2], moves[3])), spread(REAL(-0.25)));
+                       add(add(moves[0], moves[1]), add(moves[2], moves[3])), splat(REAL(-0.25)));
         Vec3 twice_area = cross3(down, up);
-        Lane reciprocal = inverse_root(square(twice_area));
-        Real quarter =
-            pull->view.brief.material.cell[0] * pull->view.brief.material.cell[1] * REAL(0.25);
-        air = choose3(
-            exists, scale(air_force(fabric, flow, scale(twice_area, reciprocal)), spread(quarter)),
+        Lane reciprocal = vrsqrt(square(twice_area));
+        Real quarter = springs->view.brief.material.cell[0] * springs->view.brief.material.cell[1] *
+                       REAL(0.25);
+        air = vselect3(
+            exists, scale(air_force(fabric, flow, scale(twice_area, reciprocal)), splat(quarter)),
             zero3());
     }
     Vec3 on_ends = sub(air, twist);
     Vec3 on_sides = add(air, twist);
-    pulls[0] = add(pulls[0], add_scaled(on_ends, down, tension * down_reciprocal));
-    pulls[3] = add(pulls[3], add_scaled(on_ends, down, -(tension * down_reciprocal)));
-    pulls[1] = add(pulls[1], add_scaled(on_sides, up, -(tension * up_reciprocal)));
-    pulls[2] = add(pulls[2], add_scaled(on_sides, up, tension * up_reciprocal));
+    forces[0] = add(forces[0], add_scaled(on_ends, down, tension * down_reciprocal));
+    forces[3] = add(forces[3], add_scaled(on_ends, down, -(tension * down_reciprocal)));
+    forces[1] = add(forces[1], add_scaled(on_sides, up, -(tension * up_reciprocal)));
+    forces[2] = add(forces[2], add_scaled(on_sides, up, tension * up_reciprocal));
 }
 
-INLINE void pull_fabric(const Buffers *buffers, Work work, const PullView *pull, Stage stage,
-                        int which, int block)
+INLINE void fabric_forces(const Buffers *buffers, Work work, const ForceWindow *springs,
+                          Stage stage, int which, int block)
 {
-    const Fabric *fabric = &pull->view.brief.fabric;
-    Quad quad = quad_at(&pull->view, stage, which, block);
-    Vec3 pulls[4];
-    load_pulls(pull, &quad, pulls);
+    const Fabric *fabric = &springs->view.brief.fabric;
+    Quad quad = quad_at(&springs->view, stage, which, block);
+    Vec3 forces[4];
+    load_forces(springs, &quad, forces);
     if (stage.form == CELL) {
-        pull_cell(buffers, work, pull, fabric, &quad, pulls);
+        cell_forces(buffers, work, springs, fabric, &quad, forces);
     } else {
-        pull_line(pull, fabric, &quad, stage.form == ROW ? 0 : 1, pulls);
+        line_forces(springs, fabric, &quad, stage.form == ROW ? 0 : 1, forces);
     }
-    store_pulls(pull, &quad, pulls);
+    store_forces(springs, &quad, forces);
 }
 
 KERNEL(grid_fabric)
 {
-    PullView pull = pull_view_of(buffers, work, scratch, true);
-    if (pull.view.brief.is_idle != 0) {
+    ForceWindow springs = force_window_of(buffers, work, scratch, true);
+    if (springs.view.brief.is_idle != 0) {
         return;
     }
-    pull_begin(buffers, work, &pull);
+    forces_begin(buffers, work, &springs);
     UNROLL_FOR_SIMD
     for (int s = 0; s < FABRIC_STAGE_COUNT; ++s) {
         Stage stage = FABRIC_STAGES[s];
-        FOR_QUADS(&pull.view, stage, pull_fabric(buffers, work, &pull, stage, which, block))
+        FOR_QUADS(&springs.view, stage, fabric_forces(buffers, work, &springs, stage, which, block))
         BARRIER();
     }
-    pull_end(buffers, work, &pull);
+    forces_end(buffers, work, &springs);
 }

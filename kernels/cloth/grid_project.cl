@@ -32,15 +32,15 @@ INLINE void project_quad(const View *view, Stage stage, int which, int block, bo
         at[k].inverse_mass = load_local(view->rest + 3 * view->field + quad.index[k]);
     }
     if (diagonals) {
-        Lane rest_squared = spread(material->cell[2] * material->cell[2]);
+        Lane rest_squared = splat(material->cell[2] * material->cell[2]);
         spring_project(&at[0], &at[3], quad_span(view, &quad, 0, 3), rest_squared, ropes);
         spring_project(&at[1], &at[2], quad_span(view, &quad, 1, 2), rest_squared, ropes);
     }
     if (sides) {
         Real cells_squared =
             (Real)(stage.form == CELL ? 1 : 4) * material->longest * material->longest;
-        Lane across = spread(material->cell[0] * material->cell[0] * cells_squared);
-        Lane down = spread(material->cell[1] * material->cell[1] * cells_squared);
+        Lane across = splat(material->cell[0] * material->cell[0] * cells_squared);
+        Lane down = splat(material->cell[1] * material->cell[1] * cells_squared);
         spring_project(&at[0], &at[1], quad_span(view, &quad, 0, 1), across, ropes);
         spring_project(&at[2], &at[3], quad_span(view, &quad, 2, 3), across, ropes);
         spring_project(&at[0], &at[2], quad_span(view, &quad, 0, 2), down, ropes);
@@ -67,9 +67,9 @@ INLINE void load_movers_of(const Buffers *buffers, Work work, const View *view)
         }
         Mask pinned = mover.inverse_mass == 0;
         if (any_lane(pinned)) {
-            offset = choose3(pinned, add(offset, mover.move), offset);
-            mover.move = choose3(pinned, zero3(), mover.move);
-            mover.inverse_mass = choose(pinned, spread(PIN_GIVE), mover.inverse_mass);
+            offset = vselect3(pinned, add(offset, mover.move), offset);
+            mover.move = vselect3(pinned, zero3(), mover.move);
+            mover.inverse_mass = vselect(pinned, splat(PIN_GIVE), mover.inverse_mass);
         }
         store3_local(view->offsets + run.local_index, view->field, offset);
         store3_local(view->rest + run.local_index, view->field, mover.move);
@@ -85,9 +85,9 @@ INLINE void store_movers_of(const Buffers *buffers, Work work, const View *view)
         Mask pinned = load_local(view->rest + 3 * view->field + run.local_index) == PIN_GIVE;
         if (any_lane(pinned)) {
             note_forces_if_pinned(buffers, view->brief.cloth.scene, counting_from(run.slot),
-                                  run.count, choose(pinned, spread(0), spread(1)),
-                                  scale(move, spread(1 / PIN_GIVE)));
-            move = choose3(pinned, load3(buffers->next + run.slot, work.stride), move);
+                                  run.count, vselect(pinned, splat(0), splat(1)),
+                                  scale(move, splat(1 / PIN_GIVE)));
+            move = vselect3(pinned, load3(buffers->next + run.slot, work.stride), move);
             /* It is there already, and other windows are reading it. */
             if (LANES == 1 && !overwrites_move(view->brief.cloth)) {
                 continue;

@@ -34,8 +34,8 @@ INLINE Member member_at(const Buffers *buffers, Work work, Cluster cluster, Clus
         sub(load3(buffers->move + slot, work.stride), load3(buffers->move + first, work.stride));
     Vec3 place = offset_from(load_point(buffers, work, slot), load_point(buffers, work, first));
     Member member = {inverse_mass > 0 ? reals.inverse_mass * inverse(inverse_mass) : 0,
-                     settle3(scale(add_scaled(place, move, REAL(-0.5)), reals.per_size)),
-                     settle3(scale(move, buffers->scene_reals[cluster.scene].rate))};
+                     flush_tiny3(scale(add_scaled(place, move, REAL(-0.5)), reals.per_size)),
+                     flush_tiny3(scale(move, buffers->scene_reals[cluster.scene].rate))};
     return member;
 }
 
@@ -55,21 +55,21 @@ INLINE void add_moments(Real *moments, Member member)
                              squares_of(member.place), products_of(member.place)};
     moments[MOMENT_MASS] += member.mass;
     moments[MOMENT_ENERGY] =
-        fused(settle(square(member.velocity)), member.mass, moments[MOMENT_ENERGY]);
+        vfma(flush_tiny(square(member.velocity)), member.mass, moments[MOMENT_ENERGY]);
     UNROLL
     for (int k = 0; k < 5; ++k) {
         Real *sums = moments + MOMENT_PLACE + 3 * k;
-        Vec3 v = settle3(vectors[k]);
-        sums[0] = fused(v.x, member.mass, sums[0]);
-        sums[1] = fused(v.y, member.mass, sums[1]);
-        sums[2] = fused(v.z, member.mass, sums[2]);
+        Vec3 v = flush_tiny3(vectors[k]);
+        sums[0] = vfma(v.x, member.mass, sums[0]);
+        sums[1] = vfma(v.y, member.mass, sums[1]);
+        sums[2] = vfma(v.z, member.mass, sums[2]);
     }
 }
 
 INLINE Vec3 mean_of(const Real *moments, int first)
 {
-    return settle3(scale(vec3(moments[first], moments[first + 1], moments[first + 2]),
-                         inverse(moments[MOMENT_MASS])));
+    return flush_tiny3(scale(vec3(moments[first], moments[first + 1], moments[first + 2]),
+                             inverse(moments[MOMENT_MASS])));
 }
 
 typedef struct RigidMotion {
@@ -83,23 +83,23 @@ INLINE RigidMotion rigid_motion_of(const Real *moments)
 {
     RigidMotion motion = {mean_of(moments, MOMENT_PLACE), mean_of(moments, MOMENT_VELOCITY),
                           zero3(), 0};
-    Vec3 turning = settle3(
-        sub(mean_of(moments, MOMENT_SPIN), settle3(cross3(motion.center, motion.velocity))));
-    Vec3 s = settle3(sub(mean_of(moments, MOMENT_SQUARES), squares_of(motion.center)));
-    Vec3 p = settle3(sub(products_of(motion.center), mean_of(moments, MOMENT_PRODUCTS)));
+    Vec3 turning = flush_tiny3(
+        sub(mean_of(moments, MOMENT_SPIN), flush_tiny3(cross3(motion.center, motion.velocity))));
+    Vec3 s = flush_tiny3(sub(mean_of(moments, MOMENT_SQUARES), squares_of(motion.center)));
+    Vec3 p = flush_tiny3(sub(products_of(motion.center), mean_of(moments, MOMENT_PRODUCTS)));
     const Vec3 rows[3] = {vec3(s.y + s.z, p.z, p.y), vec3(p.z, s.z + s.x, p.x),
                           vec3(p.y, p.x, s.x + s.y)};
-    Vec3 first = settle3(cross3(rows[1], rows[2]));
-    Real determinant = settle(dot3(rows[0], first));
+    Vec3 first = flush_tiny3(cross3(rows[1], rows[2]));
+    Real determinant = flush_tiny(dot3(rows[0], first));
     Vec3 spin = add_scaled(
-        add_scaled(scale(first, turning.x), settle3(cross3(rows[2], rows[0])), turning.y),
-        settle3(cross3(rows[0], rows[1])), turning.z);
-    motion.spin = settle3(scale(settle3(spin), determinant > 0 ? inverse(determinant) : 0));
-    motion.rest = settle(
-        fused(moments[MOMENT_ENERGY], inverse(moments[MOMENT_MASS]), -square(motion.velocity)) -
+        add_scaled(scale(first, turning.x), flush_tiny3(cross3(rows[2], rows[0])), turning.y),
+        flush_tiny3(cross3(rows[0], rows[1])), turning.z);
+    motion.spin = flush_tiny3(scale(flush_tiny3(spin), determinant > 0 ? inverse(determinant) : 0));
+    motion.rest = flush_tiny(
+        vfma(moments[MOMENT_ENERGY], inverse(moments[MOMENT_MASS]), -square(motion.velocity)) -
         dot3(motion.spin, turning));
     /* Rounding would rule the spin of a cluster that is nearly a line. */
-    Real size = most(s.x + s.y + s.z, REAL(1e-4));
+    Real size = vmax(s.x + s.y + s.z, REAL(1e-4));
     motion.rest = determinant > size * size * size * REAL(1e-3) ? motion.rest : 0;
     return motion;
 }
@@ -124,7 +124,7 @@ KERNEL(inner_friction)
         }
         UNROLL
         for (int k = 0; k < CLUSTER_MOMENTS; ++k) {
-            scratch[strand * CLUSTER_MOMENTS + k] = settle(moments[k]);
+            scratch[strand * CLUSTER_MOMENTS + k] = flush_tiny(moments[k]);
         }
     }
     BARRIER();
@@ -136,9 +136,9 @@ KERNEL(inner_friction)
             moments[k] += scratch[strand * CLUSTER_MOMENTS + k];
         }
     }
-    moments[MOMENT_MASS] = most(moments[MOMENT_MASS], REAL(1e-9));
+    moments[MOMENT_MASS] = vmax(moments[MOMENT_MASS], REAL(1e-9));
     RigidMotion motion = rigid_motion_of(moments);
-    Real share = least(reals.slowing * inverse_root(most(motion.rest, 0)), reals.most_share) *
+    Real share = vmin(reals.slowing * vrsqrt(vmax(motion.rest, 0)), reals.max_share) *
                  inverse(buffers->scene_reals[cluster.scene].rate);
     count = motion.rest > 0 ? count : 0;
     /* The others are measured from the first, so it goes last. */
@@ -151,8 +151,8 @@ KERNEL(inner_friction)
             GLOBAL Real *move = buffers->move + buffers->cluster_slots[cluster.first + i];
             if (member.mass > 0) {
                 store3(move, work.stride,
-                       add_scaled(load3(move, work.stride), settle3(sub(rigid, member.velocity)),
-                                  share));
+                       add_scaled(load3(move, work.stride),
+                                  flush_tiny3(sub(rigid, member.velocity)), share));
             }
         }
         GLOBAL_BARRIER();

@@ -36,7 +36,7 @@ INLINE Lane field(GLOBAL const Real *fields, int index)
 
 INLINE void set_field(GLOBAL Real *fields, int index, Lane value)
 {
-    store(fields + index * MAX_LANES, settle(value));
+    store(fields + index * MAX_LANES, flush_tiny(value));
 }
 
 INLINE Vec3 field3(GLOBAL const Real *fields, int index)
@@ -67,17 +67,17 @@ INLINE Vec3 yarn_of(Triangles t, Vec3 edge_1, Vec3 edge_2, int yarn)
 /* The share of its rest area that a triangle has, up to 1. */
 INLINE Lane area_left(Triangles t, Lane twice_area)
 {
-    return least(twice_area * field(t.rest, REST_INVERSE_AREA), spread(1));
+    return vmin(twice_area * field(t.rest, REST_INVERSE_AREA), splat(1));
 }
 
-INLINE GLOBAL Real *shell_vertices(const Buffers *buffers, Work work, int array)
+INLINE GLOBAL Real *mesh_fabric_vertices(const Buffers *buffers, Work work, int array)
 {
     return buffers->vertex_records + (size_t)array * 4 * (size_t)work.stride;
 }
 
 INLINE Vec3 corner_vector(const Buffers *buffers, Work work, Triangles t, int array, int corner)
 {
-    return gather_records(shell_vertices(buffers, work, array),
+    return gather_records(mesh_fabric_vertices(buffers, work, array),
                           t.links + (LINK_SLOT + corner) * MAX_LANES)
         .v;
 }
@@ -90,7 +90,7 @@ typedef struct Fibre {
 INLINE Fibre fibre_of(Vec3 v)
 {
     Lane squared = square(v);
-    Lane reciprocal = inverse_root(squared);
+    Lane reciprocal = vrsqrt(squared);
     Fibre fibre = {scale(v, reciprocal), squared * reciprocal};
     return fibre;
 }

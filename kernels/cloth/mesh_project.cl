@@ -58,7 +58,7 @@ INLINE void project_runs(const Buffers *buffers, const Sweep *sweep, int first, 
                    record(add_scaled(a[k].v, spans[k], shares[k] * a[k].w), a[k].w));
         store_ends(sweep->moves, spring_ends(at_b),
                    record(sub_scaled(b[k].v, spans[k], shares[k] * b[k].w), b[k].w));
-        if (sweep->measures && any_lane(least(a[k].w, b[k].w) == 0)) {
+        if (sweep->measures && any_lane(vmin(a[k].w, b[k].w) == 0)) {
             note_impulses(buffers, sweep->tile, at_a, left - k * LANES, a[k].w,
                           scale(spans[k], shares[k]));
             note_impulses(buffers, sweep->tile, at_b, left - k * LANES, b[k].w,
@@ -86,7 +86,7 @@ KERNEL(mesh_project) // NOLINT(readability-non-const-parameter): the sweep write
     GLOBAL const Real *moves = tile.in_order ? buffers->next : buffers->move;
     FOR_LANES (i, tile.count) {
         store_records(sweep.offsets, counting_from(i),
-                      record(tile_offset(buffers, work, tile, origin, i), spread(0)));
+                      record(tile_offset(buffers, work, tile, origin, i), splat(0)));
         store_records(sweep.moves, counting_from(i),
                       record(tile_load3(buffers, work, tile, moves, i),
                              tile_load(buffers, tile, buffers->inverse_mass, i)));

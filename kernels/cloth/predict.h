@@ -18,13 +18,13 @@ INLINE Prediction prediction_of(const Buffers *buffers, Work work, int cloth)
     /* Moves start as those of half a tick ago, so a first substep of another length makes up for
      * that. */
     Real ticks = buffers->scene_reals[scene].ticks;
-    Lane share = age == 0 && ticks != 1 ? (inverse(spread(ticks)) + 1) * REAL(0.5) : spread(1);
+    Lane share = age == 0 && ticks != 1 ? (inverse(splat(ticks)) + 1) * REAL(0.5) : splat(1);
     Prediction prediction = {age >= buffers->cloth_reals[cloth].weighs_from
-                                 ? scale(spread3(buffers->scene_reals[scene].gravity), share)
+                                 ? scale(splat3(buffers->scene_reals[scene].gravity), share)
                                  : zero3(),
-                             spread(buffers->scene_reals[scene].drag),
+                             splat(buffers->scene_reals[scene].drag),
                              overwrites_move(buffers->cloth_ints[cloth]) &&
-                                 has_quilt(buffers, scene)};
+                                 has_bvh(buffers, scene)};
     return prediction;
 }
 
@@ -32,10 +32,10 @@ INLINE Vec3 predicted(const Buffers *buffers, Work work, const Prediction *predi
                       Vec3 move, Lane inverse_mass)
 {
     Vec3 next =
-        choose3(inverse_mass > 0,
-                add(move, add_scaled(prediction->gravity, move, -prediction->drag)), zero3());
+        vselect3(inverse_mass > 0,
+                 add(move, add_scaled(prediction->gravity, move, -prediction->drag)), zero3());
     return any_lane(inverse_mass == 0)
-               ? choose3(inverse_mass == 0, load3(buffers->next + slot, work.stride), next)
+               ? vselect3(inverse_mass == 0, load3(buffers->next + slot, work.stride), next)
                : next;
 }
 

@@ -9,7 +9,7 @@
 /* The slope of a wing, under which cloth counts as flat. */
 #define FLAT_SLOPE REAL(1e-3)
 /* Less strain than this may be rounding. */
-#define LEAST_STRAIN REAL(1e-5)
+#define MIN_STRAIN REAL(1e-5)
 /* A nudge is this share of the speed that releasing the compression would give. It fades out under
  * a strain that friction can leave in cloth at rest, and has a limit in m/s. */
 #define NUDGE_SHARE REAL(0.2)
@@ -19,8 +19,8 @@
 /* In m/s. `line` is line k as it is now. */
 INLINE Real nudge_for(GLOBAL const ImperfectionReals *reals, int k, Vec3 line)
 {
-    Real strain = 1 - root(square(line)) * reals->inverse_lengths[k];
-    return strain > LEAST_STRAIN
+    Real strain = 1 - vsqrt(square(line)) * reals->inverse_lengths[k];
+    return strain > MIN_STRAIN
                ? NUDGE_SHARE * reals->speeds[k] * strain * strain * inverse(strain + FADING_STRAIN)
                : 0;
 }
@@ -41,12 +41,12 @@ INLINE Stencil stencil_of(const Buffers *buffers, Work work, GLOBAL const Imperf
     for (int k = 0; k < 3; ++k) {
         int wing = place->wings[k] >= 0 ? place->wings[k] : place->corners[0];
         stencil.corners[k] =
-            settle3(offset_from(load_point(buffers, work, place->corners[k]), origin));
-        stencil.wings[k] = settle3(offset_from(load_point(buffers, work, wing), origin));
+            flush_tiny3(offset_from(load_point(buffers, work, place->corners[k]), origin));
+        stencil.wings[k] = flush_tiny3(offset_from(load_point(buffers, work, wing), origin));
     }
-    Vec3 normal = settle3(cross3(stencil.corners[1], stencil.corners[2]));
-    stencil.per_area = inverse_root(square(normal));
-    stencil.normal = settle3(scale(normal, stencil.per_area));
+    Vec3 normal = flush_tiny3(cross3(stencil.corners[1], stencil.corners[2]));
+    stencil.per_area = vrsqrt(square(normal));
+    stencil.normal = flush_tiny3(scale(normal, stencil.per_area));
     return stencil;
 }
 
@@ -56,8 +56,8 @@ INLINE Real nudge_of(const Stencil *stencil, GLOBAL const ImperfectionReals *rea
     Real slope = 0;
     UNROLL
     for (int k = 0; k < 3; ++k) {
-        slope = most(slope, magnitude(dot3(stencil->wings[k], stencil->normal)) *
-                                reals->inverse_lengths[k]);
+        slope =
+            vmax(slope, vabs(dot3(stencil->wings[k], stencil->normal)) * reals->inverse_lengths[k]);
     }
     if (slope >= FLAT_SLOPE || square(stencil->normal) < REAL(0.99)) {
         return 0;
@@ -66,10 +66,10 @@ INLINE Real nudge_of(const Stencil *stencil, GLOBAL const ImperfectionReals *rea
     Real nudge = 0;
     UNROLL
     for (int k = 0; k < 3; ++k) {
-        nudge = most(nudge, nudge_for(reals, k, sub(corners[(k + 1) % 3], corners[(k + 2) % 3])));
-        nudge = most(nudge, nudge_for(reals, 3 + k, sub(stencil->wings[k], corners[k])));
+        nudge = vmax(nudge, nudge_for(reals, k, sub(corners[(k + 1) % 3], corners[(k + 2) % 3])));
+        nudge = vmax(nudge, nudge_for(reals, 3 + k, sub(stencil->wings[k], corners[k])));
     }
-    return settle(least(nudge, TOP_NUDGE));
+    return flush_tiny(vmin(nudge, TOP_NUDGE));
 }
 
 /* Each wing takes an impulse of -1, and the corners its barycentric coordinates. Those are scaled
@@ -84,23 +84,25 @@ INLINE void add_nudge(const Buffers *buffers, Work work, GLOBAL const Imperfecti
         Real impulse = 0;
         UNROLL
         for (int k = 0; k < 3; ++k) {
-            Vec3 facing = settle3(cross3(sub(stencil->corners[(j + 1) % 3], stencil->wings[k]),
-                                         sub(stencil->corners[(j + 2) % 3], stencil->wings[k])));
+            Vec3 facing =
+                flush_tiny3(cross3(sub(stencil->corners[(j + 1) % 3], stencil->wings[k]),
+                                   sub(stencil->corners[(j + 2) % 3], stencil->wings[k])));
             impulse += place->wings[k] >= 0
-                           ? settle(dot3(facing, stencil->normal) * stencil->per_area)
+                           ? flush_tiny(dot3(facing, stencil->normal) * stencil->per_area)
                            : 0;
         }
-        gains[j] = settle(impulse * buffers->inverse_mass[place->corners[j]]);
+        gains[j] = flush_tiny(impulse * buffers->inverse_mass[place->corners[j]]);
         gains[3 + j] = place->wings[j] >= 0 ? -buffers->inverse_mass[place->wings[j]] : 0;
-        largest = most(largest, most(magnitude(gains[j]), magnitude(gains[3 + j])));
+        largest = vmax(largest, vmax(vabs(gains[j]), vabs(gains[3 + j])));
     }
-    Vec3 way = settle3(scale(stencil->normal, move));
+    Vec3 way = flush_tiny3(scale(stencil->normal, move));
     UNROLL
     for (int k = 0; k < 6; ++k) {
         if (gains[k] != 0) {
             GLOBAL Real *own = buffers->move + (k < 3 ? place->corners[k] : place->wings[k - 3]);
-            store3(own, work.stride,
-                   add_scaled(load3(own, work.stride), way, settle(gains[k] * inverse(largest))));
+            store3(
+                own, work.stride,
+                add_scaled(load3(own, work.stride), way, flush_tiny(gains[k] * inverse(largest))));
         }
     }
 }
@@ -118,7 +120,7 @@ KERNEL(seed_buckling)
         Real nudge = nudge_of(&stencil, reals);
         if (nudge > 0) {
             Real step = inverse(buffers->scene_reals[place->scene].rate);
-            add_nudge(buffers, work, place, &stencil, settle(reals->side * nudge * step));
+            add_nudge(buffers, work, place, &stencil, flush_tiny(reals->side * nudge * step));
         }
     }
 }

@@ -3,7 +3,7 @@
 #include "kernels/cloth/mesh_fabric.h"
 #include "kernels/cloth/predict.h"
 
-KERNEL(start_shell)
+KERNEL(start_mesh_fabric)
 {
     Chunk chunk = buffers->chunks[work.task];
     if (is_chunk_idle(buffers, work, chunk)) {
@@ -17,8 +17,8 @@ KERNEL(start_shell)
                                              predict_slot(buffers, work, &prediction, slot)};
         UNROLL
         for (int array = 0; array < VERTEX_ARRAYS; ++array) {
-            store_record_run(shell_vertices(buffers, work, array) + 4 * slot,
-                             record(vectors[array], spread(0)));
+            store_record_run(mesh_fabric_vertices(buffers, work, array) + 4 * slot,
+                             record(vectors[array], splat(0)));
         }
     }
 }
@@ -46,7 +46,7 @@ KERNEL(shape_triangles)
         Fibre face = fibre_of(cross3(edges[1], edges[2]));
         Lane left = area_left(t, face.length);
         store_record_run(buffers->face_records + 4 * (chunk.first + i),
-                         record(settle3(face.direction),
-                                settle(left * left * fused(left, spread(-2), spread(3)))));
+                         record(flush_tiny3(face.direction),
+                                flush_tiny(left * left * vfma(left, splat(-2), splat(3)))));
     }
 }

@@ -5,14 +5,14 @@
 
 /* Hooke's law. The spring's force on a, times h^2, is span times the result; b gets the opposite.
  * `reciprocal` is 1 / |span|. */
-INLINE Lane spring_pull(Lane reciprocal, Lane rest, Lane stiffness)
+INLINE Lane spring_force(Lane reciprocal, Lane rest, Lane stiffness)
 {
-    return stiffness * fused(-rest, reciprocal, spread(1));
+    return stiffness * vfma(-rest, reciprocal, splat(1));
 }
 
 /* What a damper adds to that. `parting` is b's last move less a's. Only its part along the spring
  * counts, so rigid motion is free. */
-INLINE Lane damper_pull(Vec3 span, Lane reciprocal, Vec3 parting, Lane damping)
+INLINE Lane damper_force(Vec3 span, Lane reciprocal, Vec3 parting, Lane damping)
 {
     return damping * (dot3(span, parting) * reciprocal * reciprocal);
 }
@@ -29,10 +29,10 @@ INLINE Lane damper_pull(Vec3 span, Lane reciprocal, Vec3 parting, Lane damping)
 INLINE Lane spring_projection(Vec3 span, Lane weight, Lane rest_squared, bool rope)
 {
     Lane squared = square(span);
-    Lane excess = most(squared - rest_squared, spread(rope ? 0 : REAL(-1e30)));
+    Lane excess = vmax(squared - rest_squared, splat(rope ? 0 : REAL(-1e30)));
     /* As rough_inverse, but grouped so that little waits: the next spring waits for this one. */
-    Lane divisor = fused(squared, weight, rest_squared * weight);
+    Lane divisor = vfma(squared, weight, rest_squared * weight);
     Lane guess = guess_inverse(divisor);
     return or_zero(weight > PIN_GIVE + PIN_GIVE,
-                   (excess * guess) * fused(-divisor, guess, spread(2)));
+                   (excess * guess) * vfma(-divisor, guess, splat(2)));
 }

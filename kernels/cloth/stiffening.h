@@ -10,7 +10,7 @@
 /* What that adds to the tension, as a strain at the first stiffness. */
 INLINE Lane stiffened_by(const Fabric *fabric, Real stiffening, Lane strain)
 {
-    Lane beyond = most(strain - fabric->stiffen_from, spread(0));
-    Lane within = least(beyond, spread(fabric->stiffen_span));
+    Lane beyond = vmax(strain - fabric->stiffen_from, splat(0));
+    Lane within = vmin(beyond, splat(fabric->stiffen_span));
     return within * stiffening * (beyond + beyond - within);
 }

@@ -1,6 +1,6 @@
 /* Tears cloth by splitting particles. Where a yarn is stretched too far, the triangles on one side
  * of a particle get a new one, with their share of its mass, and the hinges between the sides are
- * cut. No triangle is lost. A new particle takes the spare slot of its first wedge, so where it
+ * cut. No triangle is lost. A new particle takes the spare slot of its first corner, so where it
  * goes does not depend on what else tears. Neighbours never split at once: the tighter goes first,
  * and may relieve the other. */
 #include "kernels/cloth/mesh_fabric.h"
@@ -10,18 +10,18 @@ INLINE bool is_tearing(const Buffers *buffers, Work work, Chunk chunk)
     return work.substep % TEAR_INTERVAL == 0 && !is_chunk_idle(buffers, work, chunk);
 }
 
-INLINE Triangles triangle_of(const Buffers *buffers, int wedge)
+INLINE Triangles triangle_of(const Buffers *buffers, int corner)
 {
-    return triangles_at(buffers, buffers->wedges[wedge].corner / 3);
+    return triangles_at(buffers, buffers->corners[corner].corner / 3);
 }
 
-/* Whether a wedge's triangle lies mostly the way that `yarn` points. */
-INLINE bool is_ahead(const Buffers *buffers, int wedge, Vec3 yarn)
+/* Whether a corner's triangle lies mostly the way that `yarn` points. */
+INLINE bool is_ahead(const Buffers *buffers, int corner, Vec3 yarn)
 {
     Vec3 edges[3];
-    load_edges(triangle_of(buffers, wedge), edges);
-    int k = buffers->wedges[wedge].corner % 3;
-    return settle(dot3(sub(edges[(k + 2) % 3], edges[(k + 1) % 3]), yarn)) > 0;
+    load_edges(triangle_of(buffers, corner), edges);
+    int k = buffers->corners[corner].corner % 3;
+    return flush_tiny(dot3(sub(edges[(k + 2) % 3], edges[(k + 1) % 3]), yarn)) > 0;
 }
 
 /* The mean strain of a yarn round a particle, if that is enough and there is cloth on both sides.
@@ -31,27 +31,27 @@ INLINE Real tearing_strain(const Buffers *buffers, int slot, int yarn, Real limi
     Real sum = 0;
     Real area = 0;
     Real tightest = limit;
-    int tightest_wedge = -1;
-    FOR_WEDGES (wedge, buffers, slot) {
-        Triangles t = triangle_of(buffers, wedge);
+    int tightest_corner = -1;
+    FOR_CORNERS (corner, buffers, slot) {
+        Triangles t = triangle_of(buffers, corner);
         Real strain = field(t.state, STATE_STRAIN + yarn);
         sum += strain * field(t.rest, REST_AREA);
         area += field(t.rest, REST_AREA);
         if (strain > tightest && field(t.rest, REST_AREA) > 0) {
             tightest = strain;
-            tightest_wedge = wedge;
+            tightest_corner = corner;
         }
     }
-    if (tightest_wedge < 0 || sum <= limit * area) {
+    if (tightest_corner < 0 || sum <= limit * area) {
         return 0;
     }
-    Triangles t = triangle_of(buffers, tightest_wedge);
+    Triangles t = triangle_of(buffers, tightest_corner);
     *direction =
-        settle3(yarn_of(t, field3(t.work, WORK_EDGES), field3(t.work, WORK_EDGES + 3), yarn));
+        flush_tiny3(yarn_of(t, field3(t.work, WORK_EDGES), field3(t.work, WORK_EDGES + 3), yarn));
     int sides = 0;
-    FOR_WEDGES (wedge, buffers, slot) {
-        if (field(triangle_of(buffers, wedge).rest, REST_AREA) > 0) {
-            sides |= is_ahead(buffers, wedge, *direction) ? 1 : 2;
+    FOR_CORNERS (corner, buffers, slot) {
+        if (field(triangle_of(buffers, corner).rest, REST_AREA) > 0) {
+            sides |= is_ahead(buffers, corner, *direction) ? 1 : 2;
         }
     }
     return sides == 3 ? sum * inverse(area) : 0;
@@ -82,9 +82,9 @@ KERNEL(find_tears)
 INLINE bool is_tightest(const Buffers *buffers, int slot)
 {
     Real own = buffers->tears[slot].strain;
-    FOR_WEDGES (wedge, buffers, slot) {
+    FOR_CORNERS (corner, buffers, slot) {
         for (int end = 0; end < 2; ++end) {
-            int other = buffers->wedges[wedge].slots[end];
+            int other = buffers->corners[corner].slots[end];
             Real strain = buffers->tears[other].strain;
             if (strain > own || (strain == own && other < slot)) {
                 return false;
@@ -107,16 +107,16 @@ KERNEL(choose_tears)
     }
 }
 
-/* Gives a wedge to a new particle, and tells the wedges at its triangle's other corners. */
-INLINE void hand_over(const Buffers *buffers, int wedge, int slot, int new_slot)
+/* Gives a corner to a new particle, and tells the corners at its triangle's other corners. */
+INLINE void hand_over(const Buffers *buffers, int corner, int slot, int new_slot)
 {
-    Wedge moved = buffers->wedges[wedge];
-    buffers->wedges[wedge].own = new_slot;
-    triangle_of(buffers, wedge).links[(LINK_SLOT + moved.corner % 3) * MAX_LANES] = new_slot;
+    Corner moved = buffers->corners[corner];
+    buffers->corners[corner].own = new_slot;
+    triangle_of(buffers, corner).links[(LINK_SLOT + moved.corner % 3) * MAX_LANES] = new_slot;
     for (int end = 0; end < 2; ++end) {
-        WedgeRange range = buffers->wedge_ranges[moved.slots[end]];
+        CornerRange range = buffers->corner_ranges[moved.slots[end]];
         for (int other = range.first; other < range.end; ++other) {
-            GLOBAL Wedge *seen = buffers->wedges + other;
+            GLOBAL Corner *seen = buffers->corners + other;
             for (int k = 0; k < 2 && seen->corner / 3 == moved.corner / 3; ++k) {
                 seen->slots[k] = seen->slots[k] == slot ? new_slot : seen->slots[k];
             }
@@ -127,14 +127,14 @@ INLINE void hand_over(const Buffers *buffers, int wedge, int slot, int new_slot)
 /* Frees the edges at a particle whose other triangle is no longer at it. */
 INLINE void cut_hinges(const Buffers *buffers, int slot)
 {
-    FOR_WEDGES (wedge, buffers, slot) {
-        Triangles t = triangle_of(buffers, wedge);
+    FOR_CORNERS (corner, buffers, slot) {
+        Triangles t = triangle_of(buffers, corner);
         for (int turn = 1; turn < 3; ++turn) {
-            int k = (buffers->wedges[wedge].corner + turn) % 3;
+            int k = (buffers->corners[corner].corner + turn) % 3;
             int neighbour = t.links[(LINK_NEIGHBOUR + k) * MAX_LANES];
             bool joined = false;
-            FOR_WEDGES (other, buffers, slot) {
-                joined = joined || neighbour == buffers->wedges[other].corner / 3;
+            FOR_CORNERS (other, buffers, slot) {
+                joined = joined || neighbour == buffers->corners[other].corner / 3;
             }
             if (!joined) {
                 t.links[(LINK_NEIGHBOUR + k) * MAX_LANES] = 0;
@@ -148,8 +148,8 @@ INLINE void cut_hinges(const Buffers *buffers, int slot)
 /* The patches at a particle now have an edge of the cloth, and their corners may have new slots. */
 INLINE void note_in_patches(const Buffers *buffers, int scene, int slot)
 {
-    FOR_WEDGES (wedge, buffers, slot) {
-        int place = buffers->wedge_places[wedge];
+    FOR_CORNERS (corner, buffers, slot) {
+        int place = buffers->corner_patch_slots[corner];
         if (place >= 0) {
             int row = place / MAX_LANES % (PATCH_VERTICES + 1);
             int patch = place / (MAX_LANES * (PATCH_VERTICES + 1)) * MAX_LANES + place % MAX_LANES;
@@ -159,28 +159,28 @@ INLINE void note_in_patches(const Buffers *buffers, int scene, int slot)
                 buffers->patch_slots[PATCH_AT(patch, v)] = slot;
             }
             ATOMIC_OR(buffers->patch_slots + PATCH_AT(patch, PATCH_RIM), RIM_TANGLED);
-            ATOMIC_OR(&buffers->quilt_flags[scene].is_stale, 1U);
+            ATOMIC_OR(&buffers->contact_flags[scene].is_stale, 1U);
         }
     }
 }
 
 INLINE void split_particle(const Buffers *buffers, Work work, int cloth, int slot)
 {
-    Vec3 yarn = spread3(buffers->tears[slot].yarn);
+    Vec3 yarn = splat3(buffers->tears[slot].yarn);
     int new_slot = -1;
-    int kept_side = -1; /* that of the first wedge, which may have named this slot */
+    int kept_side = -1; /* that of the first corner, which may have named this slot */
     Real kept = 0;
     Real given = 0;
-    FOR_WEDGES (wedge, buffers, slot) {
-        int side = is_ahead(buffers, wedge, yarn) ? 1 : 0;
-        Real area = field(triangle_of(buffers, wedge).rest, REST_AREA);
+    FOR_CORNERS (corner, buffers, slot) {
+        int side = is_ahead(buffers, corner, yarn) ? 1 : 0;
+        Real area = field(triangle_of(buffers, corner).rest, REST_AREA);
         kept_side = kept_side < 0 ? side : kept_side;
         if (side == kept_side) {
             kept += area;
         } else {
             given += area;
-            new_slot = new_slot < 0 ? wedge + buffers->cloth_ints[cloth].spare_offset : new_slot;
-            hand_over(buffers, wedge, slot, new_slot);
+            new_slot = new_slot < 0 ? corner + buffers->cloth_ints[cloth].spare_offset : new_slot;
+            hand_over(buffers, corner, slot, new_slot);
         }
     }
     cut_hinges(buffers, slot);
@@ -194,7 +194,7 @@ INLINE void split_particle(const Buffers *buffers, Work work, int cloth, int slo
         buffers->move[at + new_slot] = buffers->move[at + slot];
     }
     int scene = buffers->cloth_ints[cloth].scene;
-    if (has_quilt(buffers, scene)) {
+    if (has_bvh(buffers, scene)) {
         store3(buffers->before + new_slot, work.stride, load3(buffers->before + slot, work.stride));
         note_in_patches(buffers, scene, slot);
         note_in_patches(buffers, scene, new_slot);

@@ -27,9 +27,9 @@ INLINE void tile_store3(const Buffers *buffers, Work work, Tile tile, GLOBAL Rea
         return;
     }
     GLOBAL const int *slots = buffers->tile_slots + tile.first + i;
-    scatter(to, slots, settle(v.x), tile.count - i);
-    scatter(to + work.stride, slots, settle(v.y), tile.count - i);
-    scatter(to + 2 * work.stride, slots, settle(v.z), tile.count - i);
+    scatter(to, slots, flush_tiny(v.x), tile.count - i);
+    scatter(to + work.stride, slots, flush_tiny(v.y), tile.count - i);
+    scatter(to + 2 * work.stride, slots, flush_tiny(v.z), tile.count - i);
 }
 
 /* Positions are taken from the tile's first particle, which keeps them small and so precise. */
@@ -37,7 +37,7 @@ INLINE Vec3 tile_origin(const Buffers *buffers, Work work, Tile tile)
 {
     GLOBAL const Real *x =
         buffers->position + (tile.in_order ? tile.first : buffers->tile_slots[tile.first]);
-    return vec3(spread(x[0]), spread(x[work.stride]), spread(x[2 * work.stride]));
+    return vec3(splat(x[0]), splat(x[work.stride]), splat(x[2 * work.stride]));
 }
 
 INLINE Vec3 tile_offset(const Buffers *buffers, Work work, Tile tile, Vec3 origin, int i)

@@ -16,7 +16,7 @@ INLINE Lane damped_strain(Triangles t, const Fabric *fabric, int which, Lane str
 {
     Lane change = strain - field(t.state, STATE_STRAIN + which);
     set_field(t.state, STATE_STRAIN + which, strain);
-    return fused(or_zero(magnitude(change) < rest, change), spread(fabric->viscosity), strain);
+    return vfma(or_zero(vabs(change) < rest, change), splat(fabric->viscosity), strain);
 }
 
 /* Returns the stress, as the strain that it would give the stiffest yarn. */
@@ -57,9 +57,8 @@ INLINE Lane stretch_forces(Triangles t, const Fabric *fabric, const Vec3 *edges,
     forces[0] = sub(tension_2, tension_1);
     forces[1] = sub(zero3(), tension_2);
     forces[2] = tension_1;
-    return fused(
-        magnitude(along), spread(fabric->stress[0]),
-        fused(magnitude(across), spread(fabric->stress[1]), magnitude(skew) * fabric->stress[2]));
+    return vfma(vabs(along), splat(fabric->stress[0]),
+                vfma(vabs(across), splat(fabric->stress[1]), vabs(skew) * fabric->stress[2]));
 }
 
 /* Returns the moment about edge k, which both its triangles agree on, and eases its tilt. */
@@ -68,8 +67,8 @@ INLINE Lane hinge_moment(const Buffers *buffers, Triangles t, int k)
     Lane own = field(t.work, WORK_MOMENT + k);
     Lane other = gather(buffers->triangle_work, t.links + (LINK_MOMENT + k) * MAX_LANES);
     set_field(t.state, STATE_TILT + k,
-              fused(other - own, field(t.rest, REST_EASE + k), field(t.state, STATE_TILT + k)));
-    return fused(own - other, field(t.state, STATE_SHARE + k), other);
+              vfma(other - own, field(t.rest, REST_EASE + k), field(t.state, STATE_TILT + k)));
+    return vfma(own - other, field(t.state, STATE_SHARE + k), other);
 }
 
 /* Adds the forces that turn a triangle by the moments on its edges: see bend_triangles.cl. */
@@ -77,17 +76,17 @@ INLINE void add_bend_forces(const Buffers *buffers, Triangles t, const Vec3 *edg
                             Lane twice_area, Vec3 *forces)
 {
     Vec3 torque = zero3();
-    Lane energy_per_fade = spread(0);
+    Lane energy_per_fade = splat(0);
     UNROLL
     for (int k = 0; k < 3; ++k) {
         Lane moment = hinge_moment(buffers, t, k);
         torque = add_scaled(torque, edges[k], moment * field(t.work, WORK_LEVER + k));
-        energy_per_fade = fused(moment, field(t.work, WORK_ANGLE + k), energy_per_fade);
+        energy_per_fade = vfma(moment, field(t.work, WORK_ANGLE + k), energy_per_fade);
     }
     Lane left = area_left(t, twice_area);
     Lane squeeze =
-        settle(energy_per_fade) * (6 * left * (1 - left)) * field(t.rest, REST_INVERSE_AREA);
-    torque = scale(settle3(torque), inverse(twice_area) * face.w);
+        flush_tiny(energy_per_fade) * (6 * left * (1 - left)) * field(t.rest, REST_INVERSE_AREA);
+    torque = scale(flush_tiny3(torque), inverse(twice_area) * face.w);
     UNROLL
     for (int k = 0; k < 3; ++k) {
         forces[k] = add_scaled(add_scaled(forces[k], face.v, dot3(edges[k], torque)),
@@ -100,18 +99,18 @@ INLINE Vec3 flow_past(const Buffers *buffers, Work work, int scene, Triangles t,
 {
     Vec3 center = buffers->scene_ints[scene].gust_count > 0
                       ? add_scaled(corner_vector(buffers, work, t, VERTEX_HIGH, 0),
-                                   sub(edges[2], edges[1]), spread(REAL(1.0) / 3))
+                                   sub(edges[2], edges[1]), splat(REAL(1.0) / 3))
                       : zero3();
     Vec3 flow = wind_at(buffers, work, scene, center);
     UNROLL
     for (int k = 0; k < 3; ++k) {
         flow = add_scaled(flow, corner_vector(buffers, work, t, VERTEX_MOVE, k),
-                          spread(REAL(-1.0) / 3));
+                          splat(REAL(-1.0) / 3));
     }
     return flow;
 }
 
-KERNEL(pull_triangles)
+KERNEL(triangle_forces)
 {
     Chunk chunk = buffers->chunks[work.task];
     if (is_chunk_idle(buffers, work, chunk)) {
@@ -130,16 +129,16 @@ KERNEL(pull_triangles)
         Vec3 edges[3];
         load_edges(t, edges);
         Record face = load_record_run(buffers->face_records + 4 * (chunk.first + i));
-        Lane twice_area = most(dot3(cross3(edges[1], edges[2]), face.v), spread(REAL(1e-15)));
+        Lane twice_area = vmax(dot3(cross3(edges[1], edges[2]), face.v), splat(REAL(1e-15)));
         Lane area = field(t.rest, REST_AREA);
         Vec3 forces[3];
         Lane stress = stretch_forces(t, &fabric, edges, forces);
         /* The edges of a squashed triangle no longer span the ways in which it is stiff. */
-        stress = settle(or_zero(area > 0, fused(1 - face.w, 1 - face.w, stress)));
+        stress = flush_tiny(or_zero(area > 0, vfma(1 - face.w, 1 - face.w, stress)));
         if (fabric.bend[0] + fabric.bend[1] > 0) {
             add_bend_forces(buffers, t, edges, face, twice_area, forces);
         }
-        Vec3 shared = scale(face.v, least(twice_area * REAL(0.5), area * LARGEST_AREA) * pressure);
+        Vec3 shared = scale(face.v, vmin(twice_area * REAL(0.5), area * LARGEST_AREA) * pressure);
         if (fabric.top_flow > 0) {
             shared = add_scaled(
                 shared, air_force(&fabric, flow_past(buffers, work, scene, t, edges), face.v),
@@ -149,7 +148,7 @@ KERNEL(pull_triangles)
         for (int k = 0; k < 3; ++k) {
             store_record_run(
                 buffers->corner_records + 4 * (size_t)CORNER_AT(chunk.first + i, k),
-                record(settle3(add_scaled(forces[k], shared, spread(REAL(1.0) / 3))), stress));
+                record(flush_tiny3(add_scaled(forces[k], shared, splat(REAL(1.0) / 3))), stress));
         }
     }
 }

@@ -9,7 +9,7 @@ typedef struct Setting {
     ClothInts cloth;
     SceneInts scene;
     ClothReals material;
-    Escape escape;
+    Depenetration depenetration;
     Real now;
 } Setting;
 
@@ -20,21 +20,22 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const Setting *setting, i
     const ClothInts *cloth = &setting->cloth;
     const ClothReals *material = &setting->material;
     const SceneInts *scene = &setting->scene;
-    const Escape *escape = &setting->escape;
-    Vec3 way_out = vec3(spread(escape->direction[0]), spread(escape->direction[1]),
-                        spread(escape->direction[2]));
+    const Depenetration *depenetration = &setting->depenetration;
+    Vec3 way_out = vec3(splat(depenetration->direction[0]), splat(depenetration->direction[1]),
+                        splat(depenetration->direction[2]));
     Lane inverse_mass = load(buffers->inverse_mass + slot);
     Mask is_free = inverse_mass > 0;
     Real now = setting->now;
     /* Cloth that starts in colliders is carried out whole, which stretches nothing. */
-    Real carry = escape->carry * buffers->scene_reals[cloth->scene].ticks;
-    Vec3 shift = scale(way_out, or_zero(is_free, spread(now < escape->carry_until ? carry : 0)));
+    Real distance = depenetration->shift * buffers->scene_reals[cloth->scene].ticks;
+    Vec3 shift =
+        scale(way_out, or_zero(is_free, splat(now < depenetration->shift_until ? distance : 0)));
     Vec3 backing = zero3();
-    Lane backing_advance = spread(0);
-    Lane backer = spread(0);
-    Mask touches = spread(0) > 0;
+    Lane backing_advance = splat(0);
+    Lane backer = splat(0);
+    Mask touches = splat(0) > 0;
     Mask touches_two = touches;
-    Lane jaws[2] = {spread(0), spread(0)};
+    Lane jaws[2] = {splat(0), splat(0)};
     if (scene->may_pinch != 0) {
         jaws[0] = load(pinch_plane(buffers, work, PINCH_JAWS, slot));
         jaws[1] = load(pinch_plane(buffers, work, PINCH_JAWS + 1, slot));
@@ -60,35 +61,35 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const Setting *setting, i
             continue;
         }
         /* Each particle's own nearest way out would tear the cloth in all directions. */
-        if (now < escape->until) {
-            s.normal = choose3(s.gap < -material->radius, way_out, s.normal);
+        if (now < depenetration->until) {
+            s.normal = vselect3(s.gap < -material->radius, way_out, s.normal);
         }
         if (collider->is_driven != 0) {
             relative = sub(relative, collider_curve(collider, from_center, s.normal));
         }
-        Pair pair = pair_of(material->grip, collider->grip, material->restitution,
+        Pair pair = pair_of(material->sqrt_friction, collider->sqrt_friction, material->restitution,
                             collider->restitution, 1);
         GLOBAL const SceneReals *reals = buffers->scene_reals + cloth->scene;
         Response response = response_to(pair, s, relative, reals->bounce_floor, reals->ease);
         Mask applies =
             is_free & response.touching & (jaws[0] != (Real)(c + 1)) & (jaws[1] != (Real)(c + 1));
-        *move = choose3(applies, add(*move, response.move), *move);
+        *move = vselect3(applies, add(*move, response.move), *move);
         touches_two = touches_two | (touches & applies);
         touches = touches | applies;
-        backing = choose3(applies, s.normal, backing);
-        backing_advance = choose(applies, dot3(carried, s.normal), backing_advance);
-        backer = choose(applies, spread((Real)c), backer);
+        backing = vselect3(applies, s.normal, backing);
+        backing_advance = vselect(applies, dot3(carried, s.normal), backing_advance);
+        backer = vselect(applies, splat((Real)c), backer);
         if (scene->measures_forces != 0 && c < scene->collider_count) {
             Lane mass = inverse(inverse_mass);
             note_collider_forces(buffers, cloth->scene, scene->first_collider + c,
-                                 choose3(applies, scale(response.move, -mass), zero3()));
+                                 vselect3(applies, scale(response.move, -mass), zero3()));
         }
-        if (now < escape->carry_until) {
+        if (now < depenetration->shift_until) {
             applies = applies & (s.gap > 0);
         }
-        shift = choose3(applies, add(shift, response.shift), shift);
+        shift = vselect3(applies, add(shift, response.shift), shift);
     }
-    touches_two = touches_two & (spread(now) >= escape->carry_until);
+    touches_two = touches_two & (splat(now) >= depenetration->shift_until);
     if (any_lane(touches_two | (jaws[0] > 0))) {
         /* These are copies, so that the others can stay in registers. */
         Vec3 squeezed[2] = {*move, shift};
@@ -99,7 +100,7 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const Setting *setting, i
     }
     if (scene->notes_backing != 0) {
         store3(buffers->backing + slot, work.stride, backing);
-        store(buffers->backing + BACKING_ADVANCE * work.stride + slot, settle(backing_advance));
+        store(buffers->backing + BACKING_ADVANCE * work.stride + slot, flush_tiny(backing_advance));
         store(buffers->backing + BACKING_COLLIDER * work.stride + slot, backer);
     }
     return shift;
@@ -117,7 +118,7 @@ KERNEL(collide_and_advance)
                              cloth,
                              scene,
                              buffers->cloth_reals[chunk.cloth],
-                             buffers->escapes[chunk.cloth],
+                             buffers->depenetrations[chunk.cloth],
                              cloth_age(buffers, work, cloth.scene)};
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
@@ -139,7 +140,7 @@ KERNEL(collide_and_advance)
             /* Shrinking it a little covers a step so small that subtracting it would round away. */
             Lane clearance = load(buffers->clearance + slot) * REAL(0.9999995);
             clearance -= length_bound(step) + travel_of(buffers->ball_travel[cloth.scene]);
-            store(buffers->clearance + slot, settle(clearance));
+            store(buffers->clearance + slot, flush_tiny(clearance));
         }
         p = advance(p, step);
         store3(buffers->position + slot, work.stride, p.high);

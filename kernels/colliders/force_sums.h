@@ -15,7 +15,7 @@ INLINE void note_forces(const Buffers *buffers, int scene, int collider, Indices
                         Vec3 impulse)
 {
     Numbers numbers[3];
-    impulse = scale(impulse, spread(buffers->scene_reals[scene].force_share));
+    impulse = scale(impulse, splat(buffers->scene_reals[scene].force_share));
     store_private(numbers[0].at, impulse.x);
     store_private(numbers[1].at, impulse.y);
     store_private(numbers[2].at, impulse.z);
@@ -25,7 +25,7 @@ INLINE void note_forces(const Buffers *buffers, int scene, int collider, Indices
         for (int lane = 0; lane < count; ++lane) {
             bits += sum_bits(numbers[axis].at[lane]);
             if (bits != 0 && (collider < 0 || lane == count - 1)) {
-                int sum = collider < 0 ? buffers->holders[slots.at[lane]] : collider;
+                int sum = collider < 0 ? buffers->force_sum_indices[slots.at[lane]] : collider;
                 sum_add(buffers->force_sums[sum].force[axis], bits);
                 bits = 0;
             }
@@ -50,6 +50,7 @@ INLINE void note_forces_if_pinned(const Buffers *buffers, int scene, Indices slo
                                   Lane inverse_mass, Vec3 impulse)
 {
     if (measures_forces(buffers, scene) && any_lane(inverse_mass == 0)) {
-        note_pin_forces(buffers, scene, slots, count, choose3(inverse_mass == 0, impulse, zero3()));
+        note_pin_forces(buffers, scene, slots, count,
+                        vselect3(inverse_mass == 0, impulse, zero3()));
     }
 }

@@ -19,12 +19,12 @@ typedef struct Jaw {
 
 INLINE Jaw choose_jaw(Mask mask, Jaw yes, Jaw no)
 {
-    Jaw jaw = {choose3(mask, yes.normal, no.normal),
-               choose3(mask, yes.move, no.move),
-               choose(mask, yes.gap, no.gap),
-               choose(mask, yes.friction, no.friction),
-               choose(mask, yes.is_driven, no.is_driven),
-               choose(mask, yes.collider, no.collider)};
+    Jaw jaw = {vselect3(mask, yes.normal, no.normal),
+               vselect3(mask, yes.move, no.move),
+               vselect(mask, yes.gap, no.gap),
+               vselect(mask, yes.friction, no.friction),
+               vselect(mask, yes.is_driven, no.is_driven),
+               vselect(mask, yes.collider, no.collider)};
     return jaw;
 }
 
@@ -35,9 +35,9 @@ INLINE Jaw jaw_of(GLOBAL const Collider *collider, int c, GLOBAL const ClothReal
         s.normal,
         add(collider_move(collider, from_center), collider_curve(collider, from_center, s.normal)),
         s.gap,
-        spread(material->grip * collider->grip),
-        spread(collider->is_driven),
-        spread((Real)c)};
+        splat(material->sqrt_friction * collider->sqrt_friction),
+        splat(collider->is_driven),
+        splat((Real)c)};
     return jaw;
 }
 
@@ -47,7 +47,7 @@ INLINE void find_jaws(const Buffers *buffers, int cloth, Point p, Vec3 step, Jaw
     int scene = buffers->cloth_ints[cloth].scene;
     SceneInts ints = buffers->scene_ints[scene];
     GLOBAL const ClothReals *material = buffers->cloth_reals + cloth;
-    const Jaw none = {zero3(), zero3(), spread(0), spread(0), spread(0), spread(0)};
+    const Jaw none = {zero3(), zero3(), splat(0), splat(0), splat(0), splat(0)};
     jaws[0] = jaws[1] = none;
     for (int c = 0; c < ints.collider_count + ints.table_part_count; ++c) {
         GLOBAL const Collider *collider = buffers->colliders + cloth_collider(ints, c);
@@ -57,15 +57,15 @@ INLINE void find_jaws(const Buffers *buffers, int cloth, Point p, Vec3 step, Jaw
         Vec3 from_center = offset_from(p, collider_center(collider));
         Surface s = collider_surface(
             collider, add(from_center, sub(step, collider_move(collider, from_center))));
-        s = surface(settle3(s.normal),
+        s = surface(flush_tiny3(s.normal),
                     without_noise(s.gap - material->radius, gap_noise(from_center)));
         /* It joins the one that it opposes more, if that makes a better pair. */
-        Lane with_first = settle(dot3(jaws[0].normal, s.normal));
-        Lane with_second = settle(dot3(jaws[1].normal, s.normal));
+        Lane with_first = flush_tiny(dot3(jaws[0].normal, s.normal));
+        Lane with_second = flush_tiny(dot3(jaws[1].normal, s.normal));
         Mask has_room = square(jaws[0].normal) < REAL(0.5);
         Mask joins = (s.gap < buffers->scene_reals[scene].ease) &
-                     (has_room | (least(with_first, with_second) <
-                                  settle(dot3(jaws[0].normal, jaws[1].normal))));
+                     (has_room | (vmin(with_first, with_second) <
+                                  flush_tiny(dot3(jaws[0].normal, jaws[1].normal))));
         jaws[0] = choose_jaw(joins & (has_room | (with_second < with_first)), jaws[1], jaws[0]);
         jaws[1] = choose_jaw(joins, jaw_of(collider, c, material, from_center, s), jaws[1]);
     }
@@ -73,5 +73,5 @@ INLINE void find_jaws(const Buffers *buffers, int cloth, Point p, Vec3 step, Jaw
 
 INLINE Vec3 square_to(Vec3 v, Vec3 axis)
 {
-    return settle3(sub_scaled(v, axis, dot3(v, axis)));
+    return flush_tiny3(sub_scaled(v, axis, dot3(v, axis)));
 }

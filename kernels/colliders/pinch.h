@@ -49,8 +49,8 @@ INLINE Mask are_deep_in(const Buffers *buffers, Work work, Indices slots, int c,
 
 INLINE void note_crushed(const Buffers *buffers, int scene, int slot, Mask crushed)
 {
-    FOR_BITS (lane, has_quilt(buffers, scene) ? lane_bits(crushed) : 0) {
-        ATOMIC_MAX(&buffers->quilt_flags[scene].crushed, (unsigned)(slot + lane + 1));
+    FOR_BITS (lane, has_bvh(buffers, scene) ? lane_bits(crushed) : 0) {
+        ATOMIC_MAX(&buffers->contact_flags[scene].crushed, (unsigned)(slot + lane + 1));
     }
 }
 
@@ -63,7 +63,7 @@ INLINE void begin_pinch(Lane first, Lane second, Vec3 axis, Lane closed, Lane *p
     planes[PINCH_AXIS + 1] = axis.y;
     planes[PINCH_AXIS + 2] = axis.z;
     planes[PINCH_CLOSED] = planes[PINCH_DEEPEST] = closed;
-    planes[PINCH_SLID] = planes[PINCH_SPAN] = spread(0);
+    planes[PINCH_SLID] = planes[PINCH_SPAN] = splat(0);
 }
 
 /* Puts the jaws that particles remember in place of those that were found. */
@@ -73,8 +73,8 @@ INLINE void recall_jaws(const Buffers *buffers, Work work, int cloth, int slot, 
     GLOBAL const ClothReals *material = buffers->cloth_reals + cloth;
     Vec3 axis = load3(pinch_plane(buffers, work, PINCH_AXIS, slot), work.stride);
     /* The cloth is flat, and swells again as they part. */
-    Lane parted = -least(load(pinch_plane(buffers, work, PINCH_CLOSED, slot)), spread(0));
-    Lane gap = least(fused(parted, spread(REAL(0.5)), spread(-material->radius)), spread(0));
+    Lane parted = -vmin(load(pinch_plane(buffers, work, PINCH_CLOSED, slot)), splat(0));
+    Lane gap = vmin(vfma(parted, splat(REAL(0.5)), splat(-material->radius)), splat(0));
     for (int c = 0; c < ints.collider_count + ints.table_part_count; ++c) {
         GLOBAL const Collider *collider = buffers->colliders + cloth_collider(ints, c);
         UNROLL
@@ -82,8 +82,8 @@ INLINE void recall_jaws(const Buffers *buffers, Work work, int cloth, int slot, 
             Mask is_jaw = load(pinch_plane(buffers, work, PINCH_JAWS + k, slot)) == (Real)(c + 1);
             if (any_lane(is_jaw)) {
                 Surface s =
-                    surface(collider->shape == SHAPE_PLANE ? spread3(collider->axes[1])
-                                                           : scale(axis, spread((Real)(1 - 2 * k))),
+                    surface(collider->shape == SHAPE_PLANE ? splat3(collider->axes[1])
+                                                           : scale(axis, splat((Real)(1 - 2 * k))),
                             gap);
                 jaws[k] = choose_jaw(
                     is_jaw,
@@ -105,9 +105,9 @@ INLINE void tend_pinches(const Buffers *buffers, Work work, int scene, int slot,
     for (int plane = 0; plane < PINCH_PLANES; ++plane) {
         planes[plane] = load(pinch_plane(buffers, work, plane, slot));
     }
-    Lane span = spread(0);
-    Lane next_span = spread(0);
-    Lane slid = spread(0);
+    Lane span = splat(0);
+    Lane next_span = splat(0);
+    Lane slid = splat(0);
     Vec3 turn = zero3();
     for (int c = 0; c < ints.collider_count + ints.table_part_count; ++c) {
         GLOBAL const Collider *collider = buffers->colliders + cloth_collider(ints, c);
@@ -116,32 +116,32 @@ INLINE void tend_pinches(const Buffers *buffers, Work work, int scene, int slot,
             Mask is_jaw = planes[PINCH_JAWS + k] == (Real)(c + 1);
             if (any_lane(is_jaw)) {
                 Vec3 now = offset_from(p, collider_center(collider));
-                Vec3 next = add(now, sub(move, spread3(collider->move)));
-                span += or_zero(is_jaw, root(square(now)) * (Real)(k + 1));
-                next_span += or_zero(is_jaw, root(square(next)) * (Real)(k + 1));
-                Lane slip = root(square(square_to(sub(move, jaws[k].move), axis)));
+                Vec3 next = add(now, sub(move, splat3(collider->move)));
+                span += or_zero(is_jaw, vsqrt(square(now)) * (Real)(k + 1));
+                next_span += or_zero(is_jaw, vsqrt(square(next)) * (Real)(k + 1));
+                Lane slip = vsqrt(square(square_to(sub(move, jaws[k].move), axis)));
                 slid =
-                    most(slid, or_zero(is_jaw, collider->shape == SHAPE_PLANE ? spread(0) : slip));
-                turn = add_scaled(turn, spread3(collider->turn),
+                    vmax(slid, or_zero(is_jaw, collider->shape == SHAPE_PLANE ? splat(0) : slip));
+                turn = add_scaled(turn, splat3(collider->turn),
                                   or_zero(is_jaw, jaws[1 - k].is_driven * REAL(0.5)));
             }
         }
     }
-    Lane closing = settle(dot3(sub(jaws[0].move, jaws[1].move), axis));
-    Vec3 turned = add(axis, settle3(cross3(settle3(turn), axis)));
-    Lane closed = choose(caught, spread(PINCH_START * radius), planes[PINCH_CLOSED]);
+    Lane closing = flush_tiny(dot3(sub(jaws[0].move, jaws[1].move), axis));
+    Vec3 turned = add(axis, flush_tiny3(cross3(flush_tiny3(turn), axis)));
+    Lane closed = vselect(caught, splat(PINCH_START * radius), planes[PINCH_CLOSED]);
     Lane next[PINCH_PLANES];
     begin_pinch(jaws[0].collider, jaws[1].collider, turned, closed + closing, next);
-    next[PINCH_DEEPEST] = most(next[PINCH_CLOSED], planes[PINCH_DEEPEST]);
+    next[PINCH_DEEPEST] = vmax(next[PINCH_CLOSED], planes[PINCH_DEEPEST]);
     next[PINCH_SLID] = planes[PINCH_SLID] + slid;
     next[PINCH_SPAN] = next_span;
     Mask stays = (planes[PINCH_JAWS] > 0) & (next[PINCH_SLID] < PINCH_SLIDE) &
-                 ((planes[PINCH_SPAN] == 0) | (magnitude(planes[PINCH_SPAN] - span) < PINCH_JUMP));
-    stays = (stays | caught) &
-            (next[PINCH_CLOSED] > -least(next[PINCH_DEEPEST], spread(PINCH_CLEARING)));
+                 ((planes[PINCH_SPAN] == 0) | (vabs(planes[PINCH_SPAN] - span) < PINCH_JUMP));
+    stays =
+        (stays | caught) & (next[PINCH_CLOSED] > -vmin(next[PINCH_DEEPEST], splat(PINCH_CLEARING)));
     note_crushed(buffers, scene, slot, stays & (next[PINCH_CLOSED] > CRUSHING * radius));
     UNROLL
     for (int plane = 0; plane < PINCH_PLANES; ++plane) {
-        store(pinch_plane(buffers, work, plane, slot), settle(or_zero(stays, next[plane])));
+        store(pinch_plane(buffers, work, plane, slot), flush_tiny(or_zero(stays, next[plane])));
     }
 }

@@ -12,15 +12,15 @@ typedef struct Between {
     Lane share;
 } Between;
 
-INLINE Between between_frames(GLOBAL const CarryClock *clock, int frames, Wide now)
+INLINE Between between_frames(GLOBAL const PoseClock *clock, int frames, DoubleFloat now)
 {
-    Wide u = wide_mul(wide_sub(now, wide_at(clock->start)), wide_at(clock->rate));
+    DoubleFloat u = df_mul(df_sub(now, df_at(clock->start)), df_at(clock->rate));
     Between at;
-    at.from = (int)top_lane(least(most(u.high, spread(0)), spread((Real)(frames - 1))));
+    at.from = (int)top_lane(vmin(vmax(u.high, splat(0)), splat((Real)(frames - 1))));
     /* The low part may put it just before a frame. */
     at.from -= at.from > 0 && any_lane((u.high - (Real)at.from) + u.low < 0) ? 1 : 0;
     at.to = at.from + 1 < frames ? at.from + 1 : at.from;
-    at.share = settle(least(most((u.high - (Real)at.from) + u.low, spread(0)), spread(1)));
+    at.share = flush_tiny(vmin(vmax((u.high - (Real)at.from) + u.low, splat(0)), splat(1)));
     return at;
 }
 
@@ -29,17 +29,17 @@ INLINE Point point_between(GLOBAL const Real *points, int stride, Between at)
 {
     Vec3 from = load_triples(points + at.from * stride, counting_from(0)).v;
     return point(
-        from,
-        settle3(scale(settle3(sub(load_triples(points + at.to * stride, counting_from(0)).v, from)),
-                      at.share)));
+        from, flush_tiny3(scale(
+                  flush_tiny3(sub(load_triples(points + at.to * stride, counting_from(0)).v, from)),
+                  at.share)));
 }
 
 INLINE Vec3 along_axes(GLOBAL const Collider *collider, Vec3 v)
 {
-    v = settle3(v);
-    return settle3(add_scaled(
-        add_scaled(scale(spread3(collider->axes[0]), v.x), spread3(collider->axes[1]), v.y),
-        spread3(collider->axes[2]), v.z));
+    v = flush_tiny3(v);
+    return flush_tiny3(add_scaled(
+        add_scaled(scale(splat3(collider->axes[0]), v.x), splat3(collider->axes[1]), v.y),
+        splat3(collider->axes[2]), v.z));
 }
 
 /* Over a substep, of a point that is now on `arm` and that its frames move by `change`. `way` is 1
@@ -47,30 +47,30 @@ INLINE Vec3 along_axes(GLOBAL const Collider *collider, Vec3 v)
 INLINE Vec3 carried_move(GLOBAL const Collider *collider, Vec3 arm, Vec3 change, Real way)
 {
     Vec3 ahead =
-        add_scaled(change, settle3(cross3(spread3(collider->turn), arm)), spread(REAL(0.5)));
-    return add(collider_move(collider, settle3(add_scaled(arm, ahead, spread(way)))), change);
+        add_scaled(change, flush_tiny3(cross3(splat3(collider->turn), arm)), splat(REAL(0.5)));
+    return add(collider_move(collider, flush_tiny3(add_scaled(arm, ahead, splat(way)))), change);
 }
 
 /* `times` are a substep ago, now, and in a substep. */
-INLINE void pose_points(const Buffers *buffers, Work work, Carry carry, int index,
+INLINE void pose_points(const Buffers *buffers, Work work, PoseTask posing, int index,
                         const Between *times)
 {
-    GLOBAL const Collider *collider = buffers->colliders + carry.collider;
+    GLOBAL const Collider *collider = buffers->colliders + posing.collider;
     Point own[3];
     for (int k = 0; k < 3; ++k) {
-        own[k] = point_between(buffers->carried_points + 3 * (carry.first_point + index),
-                               3 * carry.frame_points, times[k]);
+        own[k] = point_between(buffers->posed_points + 3 * (posing.first_point + index),
+                               3 * posing.frame_points, times[k]);
     }
     Point arm = point(along_axes(collider, own[1].high), along_axes(collider, own[1].low));
     Point p = point_sum(collider_center(collider), arm);
-    int slot = buffers->carried_slots[carry.first_slot] + index;
-    int count = carry.count - index;
-    if (buffers->scene_ints[carry.scene].ball_count > 0) {
+    int slot = buffers->posed_slots[posing.first_slot] + index;
+    int count = posing.count - index;
+    if (buffers->scene_ints[posing.scene].ball_count > 0) {
         Point was = point(load3_first(buffers->position + slot, work.stride, count),
                           load3_first(buffers->low + slot, work.stride, count));
         store_first(buffers->clearance + slot,
-                    settle(load_first(buffers->clearance + slot, count) -
-                           length_bound(offset_from(p, was))),
+                    flush_tiny(load_first(buffers->clearance + slot, count) -
+                               length_bound(offset_from(p, was))),
                     count);
     }
     Vec3 moves[2];
@@ -86,20 +86,20 @@ INLINE void pose_points(const Buffers *buffers, Work work, Carry carry, int inde
     store3_first(buffers->next + slot, work.stride, moves[1], count);
 }
 
-KERNEL(pose_hulls)
+KERNEL(pose_mesh_colliders)
 {
-    Carry carry = buffers->carries[work.task];
-    if (ITEM >= carry.count) {
+    PoseTask posing = buffers->pose_tasks[work.task];
+    if (ITEM >= posing.count) {
         return;
     }
-    Wide now = ticks_done(buffers, work, carry.scene);
-    Real step = work.frame < 0 ? 0 : buffers->scene_reals[carry.scene].ticks;
+    DoubleFloat now = ticks_done(buffers, work, posing.scene);
+    Real step = work.frame < 0 ? 0 : buffers->scene_reals[posing.scene].ticks;
     Between times[3];
     for (int k = 0; k < 3; ++k) {
-        times[k] = between_frames(buffers->carry_clocks + work.task, carry.frames,
-                                  wide_add(now, wide_of((Real)(k - 1) * step)));
+        times[k] = between_frames(buffers->pose_clocks + work.task, posing.frames,
+                                  df_add(now, df_of((Real)(k - 1) * step)));
     }
-    FOR_LANES (i, carry.count) {
-        pose_points(buffers, work, carry, i, times);
+    FOR_LANES (i, posing.count) {
+        pose_points(buffers, work, posing, i, times);
     }
 }

@@ -6,17 +6,17 @@
 
 /* The time in ticks at the end of this substep. It can be beyond what a float holds, so it is put
  * together from small parts. In a preroll, time stands at 0. */
-INLINE Wide ticks_done(const Buffers *buffers, Work work, int scene)
+INLINE DoubleFloat ticks_done(const Buffers *buffers, Work work, int scene)
 {
     if (work.frame < 0) {
-        return wide_of(0);
+        return df_of(0);
     }
     Real ticks = (Real)buffers->scene_ints[scene].ticks;
-    Wide frame = wide(spread((Real)(work.frame & ~0xFFF)), spread((Real)(work.frame & 0xFFF)));
+    DoubleFloat frame = df(splat((Real)(work.frame & ~0xFFF)), splat((Real)(work.frame & 0xFFF)));
     Real done = work.substep + 1 < buffers->scene_ints[scene].substeps
                     ? (Real)(work.substep + 1) * buffers->scene_reals[scene].ticks
                     : ticks;
-    return wide_add(wide_mul(frame, wide_of(ticks)), wide_of(done));
+    return df_add(df_mul(frame, df_of(ticks)), df_of(done));
 }
 
 /* a + b */

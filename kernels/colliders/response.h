@@ -13,11 +13,11 @@ typedef struct Pair {
     Real roll_share; /* of the slip that friction takes from the move; spin takes up the rest */
 } Pair;
 
-INLINE Pair pair_of(Real grip_a, Real grip_b, Real restitution_a, Real restitution_b,
-                    Real roll_share)
+INLINE Pair pair_of(Real sqrt_friction_a, Real sqrt_friction_b, Real restitution_a,
+                    Real restitution_b, Real roll_share)
 {
-    Pair pair = {grip_a * grip_b, restitution_a < restitution_b ? restitution_a : restitution_b,
-                 roll_share};
+    Pair pair = {sqrt_friction_a * sqrt_friction_b,
+                 restitution_a < restitution_b ? restitution_a : restitution_b, roll_share};
     return pair;
 }
 
@@ -34,12 +34,12 @@ typedef struct Response {
  * would come and go, and creep downhill each time it went. */
 INLINE Lane gap_noise(Vec3 from_center)
 {
-    return fused(length_bound(from_center), spread(REAL(4e-7)), spread(REAL(1e-8)));
+    return vfma(length_bound(from_center), splat(REAL(4e-7)), splat(REAL(1e-8)));
 }
 
 INLINE Lane without_noise(Lane gap, Lane noise)
 {
-    return or_zero(magnitude(gap) > noise, gap);
+    return or_zero(vabs(gap) > noise, gap);
 }
 
 INLINE Mask will_touch(Surface s, Vec3 move)
@@ -51,7 +51,7 @@ INLINE Mask will_touch(Surface s, Vec3 move)
  * own plane at that spot is a better one: a move that only passes by the shape will miss it. */
 INLINE Vec3 move_to_plane(Surface s, Vec3 move)
 {
-    Lane approach = most(-dot3(move, s.normal), spread(TINY));
+    Lane approach = vmax(-dot3(move, s.normal), splat(TINY));
     return scale(move, or_zero((s.gap > 0) & (approach > s.gap), s.gap * inverse(approach)));
 }
 
@@ -60,7 +60,7 @@ INLINE Vec3 move_to_plane(Surface s, Vec3 move)
 INLINE Surface seen_from_start(Surface ahead, Vec3 lead)
 {
     Lane nearer = -dot3(lead, ahead.normal);
-    return surface(ahead.normal, ahead.gap + most(nearer, spread(0)));
+    return surface(ahead.normal, ahead.gap + vmax(nearer, splat(0)));
 }
 
 /* Each round is a step of Newton's method towards where a move meets a shape. */
@@ -82,10 +82,10 @@ INLINE Surface surface_ahead(GLOBAL const Collider *collider, Vec3 p, Real radiu
     for (int round = 0; round < rounds && any_lane(unsure); ++round) {
         Vec3 lead = move_to_plane(s, move);
         Surface there = collider_surface(collider, add(p, lead));
-        there.gap = most(there.gap - radius, spread(0));
+        there.gap = vmax(there.gap - radius, splat(0));
         Surface ahead = seen_from_start(there, lead);
-        s.normal = choose3(unsure, ahead.normal, s.normal);
-        s.gap = choose(unsure, without_noise(ahead.gap, noise), s.gap);
+        s.normal = vselect3(unsure, ahead.normal, s.normal);
+        s.gap = vselect(unsure, without_noise(ahead.gap, noise), s.gap);
         unsure = unsure & (there.gap > noise) & is_arriving(s, move);
     }
     return s;
@@ -93,15 +93,15 @@ INLINE Surface surface_ahead(GLOBAL const Collider *collider, Vec3 p, Real radiu
 
 INLINE Lane bounce_of(Real bounce_floor, Pair pair, Lane approach)
 {
-    return or_zero(approach > bounce_floor, spread(pair.restitution));
+    return or_zero(approach > bounce_floor, splat(pair.restitution));
 }
 
 /* Friction that cancels `stop`, or as much of it as `limit` allows. */
 INLINE Vec3 coulomb(Vec3 stop, Lane limit, Mask *slipping)
 {
-    Lane share = limit * inverse_root(square(stop));
+    Lane share = limit * vrsqrt(square(stop));
     *slipping = share < 1;
-    return scale(stop, -least(share, spread(1)));
+    return scale(stop, -vmin(share, splat(1)));
 }
 
 /* `move` is the relative move of the points in contact, spin included. */
@@ -110,14 +110,14 @@ INLINE Response response_to(Pair pair, Surface s, Vec3 move, Real bounce_floor, 
     Response response;
     response.touching = will_touch(s, move);
     Lane along = dot3(move, s.normal);
-    Lane approach = or_zero(response.touching, most(-along, spread(0)));
+    Lane approach = or_zero(response.touching, vmax(-along, splat(0)));
     Lane rebound = 1 + bounce_of(bounce_floor, pair, approach);
     Lane impulse = approach * rebound;
     Vec3 slip = add_scaled(move, s.normal, -along);
     response.friction =
-        coulomb(scale(slip, spread(pair.roll_share)), impulse * pair.friction, &response.slipping);
+        coulomb(scale(slip, splat(pair.roll_share)), impulse * pair.friction, &response.slipping);
     response.move = add_scaled(response.friction, s.normal, impulse);
-    Lane lift = choose(s.gap > 0, -s.gap * rebound, least(-s.gap, spread(ease)));
+    Lane lift = vselect(s.gap > 0, -s.gap * rebound, vmin(-s.gap, splat(ease)));
     response.shift = scale(s.normal, or_zero(response.touching, lift));
     return response;
 }

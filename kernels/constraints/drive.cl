@@ -7,11 +7,11 @@
 #include "kernels/balls/ball.h"
 #include "kernels/constraints/trajectory.h"
 
-INLINE void drive_collider(GLOBAL Collider *collider, GLOBAL const GripReals *reals, Motion now,
-                           Motion soon)
+INLINE void drive_collider(GLOBAL Collider *collider, GLOBAL const AttachmentReals *reals,
+                           Motion now, Motion soon)
 {
     for (int k = 0; k < 3; ++k) {
-        store3(collider->axes[k], 1, rotated(now.orientation, spread3(reals->axes[k])));
+        store3(collider->axes[k], 1, rotated(now.orientation, splat3(reals->axes[k])));
     }
     store3(collider->turn, 1, soon.spin);
     collider->is_driven = 1;
@@ -27,64 +27,64 @@ INLINE void note_leap(const Buffers *buffers, int scene, Point from, Point to)
 }
 
 /* `motions` are those of now, and of half a substep later. */
-INLINE void drive_hold(const Buffers *buffers, Work work, Grip grip, int index,
-                       const Motion *motions)
+INLINE void drive_target(const Buffers *buffers, Work work, AttachmentTask task, int index,
+                         const Motion *motions)
 {
-    GLOBAL Hold *hold = buffers->holds + index;
+    GLOBAL KinematicTarget *target = buffers->kinematic_targets + index;
     Vec3 arms[2];
     Vec3 moves[2];
     for (int k = 0; k < 2; ++k) {
-        arms[k] = settle3(rotated(motions[k].orientation, spread3(hold->arm)));
+        arms[k] = flush_tiny3(rotated(motions[k].orientation, splat3(target->arm)));
         moves[k] = add(motions[k].move, cross3(motions[k].spin, arms[k]));
     }
-    Point p = point_sum(point(spread3(hold->anchor), add(spread3(hold->anchor_low), arms[0])),
+    Point p = point_sum(point(splat3(target->anchor), add(splat3(target->anchor_low), arms[0])),
                         motions[0].at);
-    store3(hold->position, 1, p.high);
-    store3(hold->low, 1, p.low);
-    store3(hold->move, 1, moves[1]);
-    store3(hold->gain, 1, scale(sub(moves[1], moves[0]), 2));
+    store3(target->position, 1, p.high);
+    store3(target->low, 1, p.low);
+    store3(target->move, 1, moves[1]);
+    store3(target->gain, 1, scale(sub(moves[1], moves[0]), 2));
 
-    int target = buffers->hold_targets[index];
-    if (grip.kind == GRIP_PIN) {
-        note_leap(buffers, grip.scene, load_point(buffers, work, target), p);
-        store3(buffers->position + target, work.stride, p.high);
-        store3(buffers->low + target, work.stride, p.low);
-        store3(buffers->move + target, work.stride, moves[0]);
-        store3(buffers->next + target, work.stride, moves[1]);
-    } else if (grip.kind == GRIP_COLLIDER) {
-        GLOBAL Collider *collider = buffers->colliders + target;
+    int driven = buffers->target_indices[index];
+    if (task.kind == ATTACH_PIN) {
+        note_leap(buffers, task.scene, load_point(buffers, work, driven), p);
+        store3(buffers->position + driven, work.stride, p.high);
+        store3(buffers->low + driven, work.stride, p.low);
+        store3(buffers->move + driven, work.stride, moves[0]);
+        store3(buffers->next + driven, work.stride, moves[1]);
+    } else if (task.kind == ATTACH_COLLIDER) {
+        GLOBAL Collider *collider = buffers->colliders + driven;
         store3(collider->center, 1, p.high);
         store3(collider->center_low, 1, p.low);
         store3(collider->move, 1, moves[1]);
-        drive_collider(collider, buffers->grip_reals + work.task, motions[0], motions[1]);
-    } else if (grip.kind == GRIP_BALL) {
-        GLOBAL Ball *ball = buffers->balls + target;
-        note_leap(buffers, grip.scene, ball_point(ball), p);
+        drive_collider(collider, buffers->attachment_reals + work.task, motions[0], motions[1]);
+    } else if (task.kind == ATTACH_BALL) {
+        GLOBAL Ball *ball = buffers->balls + driven;
+        note_leap(buffers, task.scene, ball_point(ball), p);
         store3(ball->position, 1, p.high);
         store3(ball->low, 1, p.low);
         store3(ball->move, 1, moves[0]);
-        if (grip.tracks.count[TRACK_ROTATION] > 0) {
-            store3(ball->roll, 1, scale(motions[0].spin, buffers->ball_bodies[target].radius));
+        if (task.tracks.count[TRACK_ROTATION] > 0) {
+            store3(ball->roll, 1, scale(motions[0].spin, buffers->ball_bodies[driven].radius));
         }
     }
 }
 
 KERNEL(drive)
 {
-    Grip grip = buffers->grips[work.task];
-    if (ITEM >= grip.hold_count) {
+    AttachmentTask task = buffers->attachment_tasks[work.task];
+    if (ITEM >= task.target_count) {
         return;
     }
-    Wide now = ticks_done(buffers, work, grip.scene);
-    Real step = buffers->scene_reals[grip.scene].ticks;
+    DoubleFloat now = ticks_done(buffers, work, task.scene);
+    Real step = buffers->scene_reals[task.scene].ticks;
     Motion motions[2];
     for (int k = 0; k < 2; ++k) {
-        motions[k] = motion_at(buffers->pieces, grip.tracks,
-                               wide_add(now, wide_of((Real)k * REAL(0.5) * step)));
+        motions[k] = motion_at(buffers->segments, task.tracks,
+                               df_add(now, df_of((Real)k * REAL(0.5) * step)));
         motions[k].move = work.frame < 0 ? zero3() : scale(motions[k].move, step);
         motions[k].spin = work.frame < 0 ? zero3() : scale(motions[k].spin, step);
     }
-    FOR_LANES (i, grip.hold_count) {
-        drive_hold(buffers, work, grip, grip.first_hold + i, motions);
+    FOR_LANES (i, task.target_count) {
+        drive_target(buffers, work, task, task.first_target + i, motions);
     }
 }

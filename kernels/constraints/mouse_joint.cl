@@ -1,22 +1,22 @@
 /* Particles in a hand go where it says, whatever their springs want. Colliders still stop them. */
 #include "kernels/buffers.h"
 
-KERNEL(drag_held)
+KERNEL(solve_mouse_joint)
 {
-    FOR_LANES (i, HELD_PER_TASK) {
-        int index = work.task * HELD_PER_TASK + i;
-        Held held = buffers->held[index];
-        if (held.slot < 0) {
+    FOR_LANES (i, GRABBED_PER_TASK) {
+        int index = work.task * GRABBED_PER_TASK + i;
+        Grabbed grabbed = buffers->grabbed[index];
+        if (grabbed.slot < 0) {
             continue;
         }
-        ClothInts cloth = buffers->cloth_ints[held.cloth];
-        if (is_idle(buffers, work, cloth.scene) || buffers->inverse_mass[held.slot] == 0) {
+        ClothInts cloth = buffers->cloth_ints[grabbed.cloth];
+        if (is_idle(buffers, work, cloth.scene) || buffers->inverse_mass[grabbed.slot] == 0) {
             continue;
         }
         GLOBAL const SceneReals *scene = buffers->scene_reals + cloth.scene;
-        Vec3 way = offset_from(point(spread3(buffers->held_targets + 3 * index), zero3()),
-                               load_point(buffers, work, held.slot));
-        Real share = least(scene->hand_gain, scene->hand_limit * inverse_root(square(way)));
-        store3(sprung_move(buffers, cloth) + held.slot, work.stride, scale(way, share));
+        Vec3 way = offset_from(point(splat3(buffers->grabbed_targets + 3 * index), zero3()),
+                               load_point(buffers, work, grabbed.slot));
+        Real share = vmin(scene->mouse_gain, scene->mouse_limit * vrsqrt(square(way)));
+        store3(sprung_move(buffers, cloth) + grabbed.slot, work.stride, scale(way, share));
     }
 }

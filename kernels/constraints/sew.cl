@@ -12,7 +12,7 @@
 #define SWEEPS 3
 /* A spring's preload gains its gap this many times a second, up to this share of its most lag. */
 #define PRELOAD_RATE REAL(30.0)
-#define MOST_PRELOAD REAL(0.5)
+#define MAX_PRELOAD REAL(0.5)
 /* Contacts split a particle's mass among them, so the more it has, the less each can bear. Past
  * this many shares a spring is weaker too, or it would crush a fold that its seam has caught. */
 #define FULL_STRENGTH_SHARES REAL(8.0)
@@ -22,28 +22,29 @@
 /* In the units of its length as it began. */
 INLINE Real stitch_length(Real progress)
 {
-    Real u = least(most(progress, 0), 1);
+    Real u = vmin(vmax(progress, 0), 1);
     return 1 - u * u * (3 - 2 * u);
 }
 
 /* The most shares that contact splits one of a spring's particles into. It is 0 if nothing is near,
  * and for a stitch that is projected. */
-INLINE Real stitch_crowding(const Buffers *buffers, Work work, int scene, int index)
+INLINE Real stitch_contact_history(const Buffers *buffers, Work work, int scene, int index)
 {
     Real shares = 0;
     bool counts =
-        buffers->stitch_reals[index].stiffness > 0 && buffers->quilts[scene].patch_count > 0;
+        buffers->stitch_reals[index].stiffness > 0 && buffers->bvhs[scene].patch_count > 0;
     for (int k = 0; k < 3 && counts; ++k) {
         int slot = buffers->stitches[index].slots[k];
-        shares = most(shares, buffers->crowding[CROWDING_SHARES * work.stride + slot]);
+        shares = vmax(shares, buffers->contact_history[HISTORY_SHARES * work.stride + slot]);
     }
     return shares;
 }
 
 /* The share of its greatest force that a stitch may pull with. */
-INLINE Real stitch_strength(Real crowding)
+INLINE Real stitch_strength(Real contact_history)
 {
-    return crowding > FULL_STRENGTH_SHARES ? FULL_STRENGTH_SHARES * inverse(crowding) : 1;
+    return contact_history > FULL_STRENGTH_SHARES ? FULL_STRENGTH_SHARES * inverse(contact_history)
+                                                  : 1;
 }
 
 /* A stitch, as the moves so far would leave it. */
@@ -51,7 +52,7 @@ typedef struct Rope {
     Vec3 span;
     Real allowed; /* length */
     Real give;    /* 0 if it cannot draw */
-    Real most_lag;
+    Real max_lag;
 } Rope;
 
 INLINE Real stitch_weight(StitchReals reals, int k)
@@ -80,7 +81,7 @@ INLINE Stitching stitching_of(const Buffers *buffers, Work work, int index)
         s.parting = add_scaled(s.parting, load3(moves + slot, work.stride), weight);
         s.last_parting =
             add_scaled(s.last_parting, load3(buffers->move + slot, work.stride), weight);
-        s.give = fused(weight * weight, buffers->inverse_mass[slot], s.give);
+        s.give = vfma(weight * weight, buffers->inverse_mass[slot], s.give);
     }
     return s;
 }
@@ -88,35 +89,35 @@ INLINE Stitching stitching_of(const Buffers *buffers, Work work, int index)
 INLINE Rope rope_of(const Buffers *buffers, Work work, int scene, int index)
 {
     StitchReals reals = buffers->stitch_reals[index];
-    Real strength = stitch_strength(stitch_crowding(buffers, work, scene, index));
-    Rope rope = {zero3(), 0, 0, reals.most_lag * strength};
+    Real strength = stitch_strength(stitch_contact_history(buffers, work, scene, index));
+    Rope rope = {zero3(), 0, 0, reals.max_lag * strength};
     Real now = cloth_age(buffers, work, scene);
     if (now < reals.begin) {
         return rope;
     }
     Stitching s = stitching_of(buffers, work, index);
     rope.give = s.give;
-    Real length = root(square(settle3(s.span)));
+    Real length = vsqrt(square(flush_tiny3(s.span)));
     GLOBAL StitchState *state = buffers->stitch_states + index;
     if (state->start < 0) {
-        state->start = settle(length);
+        state->start = flush_tiny(length);
         state->allowed = state->start;
     }
     /* What holds it open pays it out, and it catches up at twice its top speed, not at a blow. Its
      * own lag and a light push do not, or a seam under load would creep open. Once it is shut,
      * nor does what a ball can do in a substep. */
-    Real lag = state->allowed == 0 ? rope.most_lag : state->lag;
-    Real paid_out = rope.give == 0 ? length : most(state->allowed, length - lag - reals.stretch);
+    Real lag = state->allowed == 0 ? rope.max_lag : state->lag;
+    Real paid_out = rope.give == 0 ? length : vmax(state->allowed, length - lag - reals.stretch);
     Real step = buffers->scene_reals[scene].ticks;
-    Real catching_up = fused(3 * state->start, reals.rate * step, buffers->scene_reals[scene].ease);
-    rope.allowed = most(state->start * stitch_length((now + step - reals.begin) * reals.rate),
+    Real catching_up = vfma(3 * state->start, reals.rate * step, buffers->scene_reals[scene].ease);
+    rope.allowed = vmax(state->start * stitch_length((now + step - reals.begin) * reals.rate),
                         paid_out - catching_up);
-    rope.span = settle3(reals.stiffness > 0 ? add_scaled(s.span, s.last_parting, LOOK_AHEAD)
-                                            : add(s.span, s.parting));
+    rope.span = flush_tiny3(reals.stiffness > 0 ? add_scaled(s.span, s.last_parting, LOOK_AHEAD)
+                                                : add(s.span, s.parting));
     return rope;
 }
 
-INLINE void pull_stitch(const Buffers *buffers, Work work, int scene, int index, Vec3 impulse)
+INLINE void solve_stitch(const Buffers *buffers, Work work, int scene, int index, Vec3 impulse)
 {
     Stitch stitch = buffers->stitches[index];
     for (int k = 0; k < 3; ++k) {
@@ -134,50 +135,50 @@ INLINE void pull_stitch(const Buffers *buffers, Work work, int scene, int index,
 /* What a rope is longer than `length` by, as a share of its span. */
 INLINE Real excess_over(Rope rope, Real length)
 {
-    return rope.give > 0 ? most(1 - length * inverse_root(square(rope.span)), 0) : 0;
+    return rope.give > 0 ? vmax(1 - length * vrsqrt(square(rope.span)), 0) : 0;
 }
 
 INLINE void project_stitch(const Buffers *buffers, Work work, int scene, int index, Rope rope)
 {
     Real excess = excess_over(rope, rope.allowed);
     if (excess > 0) {
-        pull_stitch(buffers, work, scene, index,
-                    settle3(scale(rope.span, -excess * inverse(rope.give))));
+        solve_stitch(buffers, work, scene, index,
+                     flush_tiny3(scale(rope.span, -excess * inverse(rope.give))));
     }
 }
 
 /* Once it is shut, a preload takes up its gap, as the multiplier of an augmented Lagrangian does.
  * That leaves the last of the gap alone, or it would feed every small vibration of the cloth. */
-INLINE void pull_as_spring(const Buffers *buffers, Work work, int scene, int index, Rope rope)
+INLINE void apply_as_spring(const Buffers *buffers, Work work, int scene, int index, Rope rope)
 {
     StitchReals reals = buffers->stitch_reals[index];
     GLOBAL const SceneReals *clock = buffers->scene_reals + scene;
     GLOBAL Real *kept = buffers->stitch_states[index].preload;
     Real gain = rope.allowed == 0 ? excess_over(rope, reals.stretch) * PRELOAD_RATE : 0;
-    Vec3 preload = settle3(add_scaled(spread3(kept), rope.span, gain * inverse(clock->rate)));
-    Real most_preload = MOST_PRELOAD * rope.most_lag;
-    if (square(preload) > most_preload * most_preload) {
-        preload = settle3(scale(preload, most_preload * inverse_root(square(preload))));
+    Vec3 preload = flush_tiny3(add_scaled(splat3(kept), rope.span, gain * inverse(clock->rate)));
+    Real max_preload = MAX_PRELOAD * rope.max_lag;
+    if (square(preload) > max_preload * max_preload) {
+        preload = flush_tiny3(scale(preload, max_preload * vrsqrt(square(preload))));
     }
     store3(kept, 1, preload);
     if (rope.give > 0) {
-        Vec3 stretch = settle3(add_scaled(preload, rope.span, excess_over(rope, rope.allowed)));
-        pull_stitch(buffers, work, scene, index,
-                    settle3(scale(stretch, -reals.stiffness * (clock->ticks * clock->ticks))));
+        Vec3 stretch = flush_tiny3(add_scaled(preload, rope.span, excess_over(rope, rope.allowed)));
+        solve_stitch(buffers, work, scene, index,
+                     flush_tiny3(scale(stretch, -reals.stiffness * (clock->ticks * clock->ticks))));
     }
 }
 
 INLINE void note_rope(const Buffers *buffers, int index, Rope rope)
 {
-    Real lag = rope.give == 0 ? 0 : most(root(square(rope.span)) - rope.allowed, 0);
+    Real lag = rope.give == 0 ? 0 : vmax(vsqrt(square(rope.span)) - rope.allowed, 0);
     GLOBAL StitchState *state = buffers->stitch_states + index;
-    state->allowed = settle(rope.allowed);
-    state->lag = settle(least(lag, rope.most_lag));
+    state->allowed = flush_tiny(rope.allowed);
+    state->lag = flush_tiny(vmin(lag, rope.max_lag));
 }
 
 KERNEL(sew)
 {
-    Sewing sewing = buffers->sewings[work.task];
+    SeamTask sewing = buffers->seam_tasks[work.task];
     int colours = is_idle(buffers, work, sewing.scene) ? 0 : sewing.colour_count;
     /* One more pass through the colours notes what the sweeps have left. Springs need no other. */
     int drawing_turns = sewing.has_springs != 0 ? 0 : 2 * SWEEPS * colours;
@@ -188,7 +189,7 @@ KERNEL(sew)
             int index = colour.first_spring + i;
             Rope rope = rope_of(buffers, work, sewing.scene, index);
             if (sewing.has_springs != 0) {
-                pull_as_spring(buffers, work, sewing.scene, index, rope);
+                apply_as_spring(buffers, work, sewing.scene, index, rope);
             } else if (turn < drawing_turns) {
                 project_stitch(buffers, work, sewing.scene, index, rope);
             }
@@ -204,7 +205,7 @@ KERNEL(sew)
  * closes as much of it as contact could bear. */
 KERNEL(close_seams)
 {
-    Sewing sewing = buffers->sewings[work.task];
+    SeamTask sewing = buffers->seam_tasks[work.task];
     int colours =
         is_idle(buffers, work, sewing.scene) || sewing.has_springs == 0 ? 0 : sewing.colour_count;
     for (int c = 0; c < colours; ++c) {
@@ -214,18 +215,18 @@ KERNEL(close_seams)
             StitchState state = buffers->stitch_states[index];
             if (state.start >= 0 && state.allowed == 0) {
                 Stitching stitching = stitching_of(buffers, work, index);
-                Vec3 gap = settle3(add(stitching.span, stitching.parting));
+                Vec3 gap = flush_tiny3(add(stitching.span, stitching.parting));
                 Real stretch = buffers->stitch_reals[index].stretch;
-                Real crowding = stitch_crowding(buffers, work, sewing.scene, index);
+                Real contact_history = stitch_contact_history(buffers, work, sewing.scene, index);
                 Real limit = JAMMED_GAP * stretch;
-                if (crowding > 0 && square(gap) > limit * limit) {
-                    ATOMIC_ADD(&buffers->quilt_flags[sewing.scene].jammed, 1U);
+                if (contact_history > 0 && square(gap) > limit * limit) {
+                    ATOMIC_ADD(&buffers->contact_flags[sewing.scene].jammed, 1U);
                 }
-                Real reach = stretch * stitch_strength(crowding);
-                Real share = least(reach * inverse_root(square(gap)), 1);
-                pull_stitch(
-                    buffers, work, sewing.scene, index,
-                    settle3(scale(gap, stitching.give > 0 ? -share * inverse(stitching.give) : 0)));
+                Real reach = stretch * stitch_strength(contact_history);
+                Real share = vmin(reach * vrsqrt(square(gap)), 1);
+                solve_stitch(buffers, work, sewing.scene, index,
+                             flush_tiny3(scale(
+                                 gap, stitching.give > 0 ? -share * inverse(stitching.give) : 0)));
             }
         }
         GLOBAL_BARRIER();

@@ -7,7 +7,7 @@
 /* From that for one tick. Stiffness goes as the square of the step, and damping as the step. */
 INLINE Softness softness_for(Softness of_tick, Real ticks)
 {
-    Real scale = ticks == 1 ? 1 : inverse(ticks * fused(of_tick.bias, ticks - 1, 1));
+    Real scale = ticks == 1 ? 1 : inverse(ticks * vfma(of_tick.bias, ticks - 1, 1));
     Softness softness = {of_tick.fixed * scale, of_tick.per_inverse_mass * scale,
                          of_tick.bias * (ticks * ticks) * scale};
     return softness;
@@ -15,18 +15,18 @@ INLINE Softness softness_for(Softness of_tick, Real ticks)
 
 INLINE Real soft_give(Softness softness, Real inverse_mass)
 {
-    return fused(softness.per_inverse_mass, inverse_mass, softness.fixed);
+    return vfma(softness.per_inverse_mass, inverse_mass, softness.fixed);
 }
 
 /* `parting` is how fast the ends part with the impulse so far, and `bias` the share of the spring's
  * stretch that the substep undoes. */
 INLINE Vec3 soft_error(Real give, Vec3 parting, Vec3 bias, Vec3 impulse)
 {
-    return settle3(add_scaled(add(parting, bias), impulse, give));
+    return flush_tiny3(add_scaled(add(parting, bias), impulse, give));
 }
 
 /* What to add to the impulse so far. */
 INLINE Vec3 soft_impulse(Real give, Real inverse_mass, Vec3 error)
 {
-    return settle3(scale(error, -inverse(inverse_mass + give)));
+    return flush_tiny3(scale(error, -inverse(inverse_mass + give)));
 }

@@ -1,12 +1,13 @@
-/* The scene's own springs, between particles, balls and fixed points. Kernels call them ties.
+/* The scene's own springs, between particles, balls and fixed points. Kernels call them spring
+ * joints.
  *
- * Ties that share an end make an island, which one work-item solves, in passes that each start from
- * the impulses so far. */
+ * Spring joints that share an end make an island, which one work-item solves, in passes that each
+ * start from the impulses so far. */
 #include "kernels/balls/ball.h"
 #include "kernels/colliders/force_sums.h"
 #include "kernels/constraints/soft_constraint.h"
 
-#define TIE_PASSES 32
+#define JOINT_PASSES 32
 
 typedef struct End {
     Point at;
@@ -18,11 +19,11 @@ typedef struct End {
     bool is_gone; /* a ball that has been put away */
 } End;
 
-INLINE End end_of(const Buffers *buffers, Work work, int scene, int tie, int side)
+INLINE End end_of(const Buffers *buffers, Work work, int scene, int joint, int side)
 {
-    TieEnd given = buffers->ties[tie].ends[side];
-    GLOBAL const TieReals *reals = buffers->tie_reals + tie;
-    End end = {point(spread3(reals->point), spread3(reals->point_low)),
+    JointEnd given = buffers->spring_joints[joint].ends[side];
+    GLOBAL const JointReals *reals = buffers->joint_reals + joint;
+    End end = {point(splat3(reals->point), splat3(reals->point_low)),
                buffers->next,
                0,
                zero3(),
@@ -43,8 +44,8 @@ INLINE End end_of(const Buffers *buffers, Work work, int scene, int tie, int sid
         end.at = ball_point(ball);
         end.moves = ball->move;
         end.stride = 1;
-        end.move = add(spread3(end.moves), ball_fall(buffers, scene, given.index));
-        end.support = spread3(ball->support);
+        end.move = add(splat3(end.moves), ball_fall(buffers, scene, given.index));
+        end.support = splat3(ball->support);
         advance = ball->support_advance;
         end.inverse_mass = buffers->ball_bodies[given.index].inverse_mass;
         end.is_gone = ball->is_parked != 0;
@@ -60,43 +61,44 @@ INLINE End end_of(const Buffers *buffers, Work work, int scene, int tie, int sid
 INLINE Real give_of(const End *ends, Vec3 error)
 {
     error = scale(error, REAL(0x1p30));
-    Vec3 direction = settle3(scale(error, inverse_root(square(error))));
+    Vec3 direction = flush_tiny3(scale(error, vrsqrt(square(error))));
     Real give = 0;
     for (int side = 0; side < 2; ++side) {
-        Real blocked = most(dot3(ends[side].support, direction) * (Real)(side == 0 ? -1 : 1), 0);
-        give += ends[side].inverse_mass * most(1 - blocked * blocked, REAL(1e-4));
+        Real blocked = vmax(dot3(ends[side].support, direction) * (Real)(side == 0 ? -1 : 1), 0);
+        give += ends[side].inverse_mass * vmax(1 - blocked * blocked, REAL(1e-4));
     }
     return give;
 }
 
-/* A rigid tie closes what its own turning opens, and what the passes leave open under its load. It
- * closes any more as slowly as an overlap is undone: all at once, a rope that starts too long would
- * fling its ends. Substeps shorter than a tick close it no harder than a tick would. */
+/* A rigid spring joint closes what its own turning opens, and what the passes leave open under its
+ * load. It closes any more as slowly as an overlap is undone: all at once, a rope that starts too
+ * long would fling its ends. Substeps shorter than a tick close it no harder than a tick would. */
 INLINE Real rigid_share(Real allowed, Real ticks, Real rest, Vec3 parting, Vec3 stretch)
 {
     Real turning = rest > 0 ? square(parting) * inverse(rest) : 0;
-    return least((allowed + turning) * inverse_root(square(stretch)), least(ticks * ticks, 1));
+    return vmin((allowed + turning) * vrsqrt(square(stretch)), vmin(ticks * ticks, 1));
 }
 
-/* Finds a tie's next impulse on its second end, and returns its part along the tie. */
-INLINE Real tie_impulse(GLOBAL const TieReals *tie, Real ticks, Real allowed, const End *ends,
-                        Vec3 *impulse)
+/* Finds a spring joint's next impulse on its second end, and returns its part along the spring
+ * joint. */
+INLINE Real joint_impulse(GLOBAL const JointReals *joint, Real ticks, Real allowed, const End *ends,
+                          Vec3 *impulse)
 {
-    Vec3 stretch = settle3(offset_from(ends[1].at, ends[0].at));
+    Vec3 stretch = flush_tiny3(offset_from(ends[1].at, ends[0].at));
     Vec3 parting = sub(ends[1].move, ends[0].move);
-    Real reciprocal = inverse_root(square(stretch));
-    Vec3 along = settle3(scale(stretch, reciprocal));
-    Real excess = square(stretch) * reciprocal - tie->rest;
-    bool is_rope = tie->is_rope != 0;
+    Real reciprocal = vrsqrt(square(stretch));
+    Vec3 along = flush_tiny3(scale(stretch, reciprocal));
+    Real excess = square(stretch) * reciprocal - joint->rest;
+    bool is_rope = joint->is_rope != 0;
     /* With no length it has no direction, and holds in all three. */
-    bool has_direction = tie->rest > 0 || is_rope;
+    bool has_direction = joint->rest > 0 || is_rope;
     if (has_direction) {
         stretch = scale(along, excess);
     }
-    Softness softness = softness_for(tie->softness, ticks);
+    Softness softness = softness_for(joint->softness, ticks);
     Real give = soft_give(softness, ends[0].inverse_mass + ends[1].inverse_mass);
     Real share =
-        give > 0 ? softness.bias : rigid_share(allowed, ticks, tie->rest, parting, stretch);
+        give > 0 ? softness.bias : rigid_share(allowed, ticks, joint->rest, parting, stretch);
     if (has_direction) {
         parting = scale(along, dot3(parting, along));
     }
@@ -104,60 +106,60 @@ INLINE Real tie_impulse(GLOBAL const TieReals *tie, Real ticks, Real allowed, co
     Vec3 error =
         soft_error(give, parting, scale(stretch, is_rope && excess < 0 ? 1 : share), *impulse);
     Vec3 total = add(*impulse, soft_impulse(give, give_of(ends, error), error));
-    Real pull = has_direction ? -dot3(total, along) : length_of_small(total);
-    *impulse = is_rope && pull < 0 ? zero3() : total;
-    return is_rope ? most(pull, 0) : pull;
+    Real tension = has_direction ? -dot3(total, along) : length_of_small(total);
+    *impulse = is_rope && tension < 0 ? zero3() : total;
+    return is_rope ? vmax(tension, 0) : tension;
 }
 
-INLINE Real breaking_pull(const Buffers *buffers, int scene, int tie)
+INLINE Real breaking_tension(const Buffers *buffers, int scene, int joint)
 {
     Real ticks = buffers->scene_reals[scene].ticks;
-    return buffers->tie_reals[tie].breaking * (ticks * ticks);
+    return buffers->joint_reals[joint].breaking * (ticks * ticks);
 }
 
 /* Returns whether the impulse changed by more than is worth another pass. */
-INLINE bool solve_tie(const Buffers *buffers, Work work, int scene, int tie, int pass)
+INLINE bool solve_joint(const Buffers *buffers, Work work, int scene, int joint, int pass)
 {
-    GLOBAL TieState *state = buffers->tie_states + tie;
-    GLOBAL const TieReals *reals = buffers->tie_reals + tie;
+    GLOBAL JointState *state = buffers->joint_states + joint;
+    GLOBAL const JointReals *reals = buffers->joint_reals + joint;
     Real ticks = buffers->scene_reals[scene].ticks;
-    Real breaking = breaking_pull(buffers, scene, tie);
+    Real breaking = breaking_tension(buffers, scene, joint);
     End ends[2];
     for (int side = 0; side < 2; ++side) {
-        ends[side] = end_of(buffers, work, scene, tie, side);
+        ends[side] = end_of(buffers, work, scene, joint, side);
     }
     Real inverse_mass = ends[0].inverse_mass + ends[1].inverse_mass;
     if (ends[0].is_gone || ends[1].is_gone) {
         state->is_broken = 1;
     }
     if (pass == 0) {
-        state->drift = settle(magnitude(state->pull) * inverse_mass * (REAL(2.0) / TIE_PASSES));
+        state->drift = flush_tiny(vabs(state->tension) * inverse_mass * (REAL(2.0) / JOINT_PASSES));
     }
-    Vec3 before = pass > 0 ? spread3(state->impulse) : zero3();
+    Vec3 before = pass > 0 ? splat3(state->impulse) : zero3();
     Vec3 impulse = zero3();
-    Real pull = 0;
+    Real tension = 0;
     if (state->is_broken == 0 && inverse_mass > 0) {
         impulse = before;
-        pull = tie_impulse(reals, ticks, buffers->scene_reals[scene].ease + state->drift, ends,
-                           &impulse);
+        tension = joint_impulse(reals, ticks, buffers->scene_reals[scene].ease + state->drift, ends,
+                                &impulse);
     }
     /* It gives no more than it can bear, and breaks if the last pass still asks for more. */
-    if (breaking > 0 && magnitude(pull) > breaking) {
-        impulse = scale(impulse, breaking * inverse(magnitude(pull)));
+    if (breaking > 0 && vabs(tension) > breaking) {
+        impulse = scale(impulse, breaking * inverse(vabs(tension)));
     }
     store3(state->impulse, 1, impulse);
-    state->pull = settle(pull);
-    Vec3 change = sub(spread3(state->impulse), before);
+    state->tension = flush_tiny(tension);
+    Vec3 change = sub(splat3(state->impulse), before);
     for (int side = 0; side < 2; ++side) {
         End end = ends[side];
         Vec3 on_end = scale(change, side == 0 ? -1 : 1);
-        TieEnd given = buffers->ties[tie].ends[side];
+        JointEnd given = buffers->spring_joints[joint].ends[side];
         if (end.inverse_mass > 0) {
             store3(end.moves, end.stride,
                    add_scaled(load3(end.moves, end.stride), on_end, end.inverse_mass));
         }
         if (given.kind == END_BALL) {
-            add_to(buffers->balls[given.index].pull, scale(on_end, end.inverse_mass));
+            add_to(buffers->balls[given.index].joint_move, scale(on_end, end.inverse_mass));
         } else if (given.kind == END_PARTICLE) {
             note_forces_if_pinned(buffers, scene, counting_from(given.index), 1, end.inverse_mass,
                                   on_end);
@@ -166,25 +168,25 @@ INLINE bool solve_tie(const Buffers *buffers, Work work, int scene, int tie, int
     return length_bound(change) > REAL(1e-4) * length_bound(impulse);
 }
 
-KERNEL(pull_ties)
+KERNEL(solve_spring_joints)
 {
     FOR_LANES (i, ISLANDS_PER_TASK) {
         Island island = buffers->islands[work.task * ISLANDS_PER_TASK + i];
         bool changing = !is_idle(buffers, work, island.scene);
-        for (int pass = 0; pass < TIE_PASSES && changing; ++pass) {
+        for (int pass = 0; pass < JOINT_PASSES && changing; ++pass) {
             changing = false;
             for (int k = 0; k < island.count; ++k) {
                 /* Back and forth, so that a chain feels both its ends. */
-                int tie = island.first + (pass % 2 == 0 ? k : island.count - 1 - k);
-                changing = solve_tie(buffers, work, island.scene, tie, pass) || changing;
+                int joint = island.first + (pass % 2 == 0 ? k : island.count - 1 - k);
+                changing = solve_joint(buffers, work, island.scene, joint, pass) || changing;
             }
         }
-        for (int tie = island.first; tie < island.first + island.count; ++tie) {
-            GLOBAL TieState *state = buffers->tie_states + tie;
-            Real breaking = breaking_pull(buffers, island.scene, tie);
-            if (breaking > 0 && magnitude(state->pull) > breaking) {
+        for (int joint = island.first; joint < island.first + island.count; ++joint) {
+            GLOBAL JointState *state = buffers->joint_states + joint;
+            Real breaking = breaking_tension(buffers, island.scene, joint);
+            if (breaking > 0 && vabs(state->tension) > breaking) {
                 state->is_broken = 1;
-                state->pull = 0;
+                state->tension = 0;
             }
         }
     }

@@ -25,15 +25,16 @@ KERNEL(tether)
         Vec3 span =
             add(offset_from(load_point(buffers, work, slot), gather_point(buffers, work, pins)),
                 parting);
-        Lane excess = fused(-length, inverse_root(square(span)), spread(1));
+        Lane excess = vfma(-length, vrsqrt(square(span)), splat(1));
         Mask is_taut = is_tethered & (excess > 0);
         if (!any_lane(is_taut)) {
             continue;
         }
-        store3(moves, work.stride, choose3(is_taut, add_scaled(move, span, -excess), move));
+        store3(moves, work.stride, vselect3(is_taut, add_scaled(move, span, -excess), move));
         if (measures_forces(buffers, cloth.scene)) {
-            note_pin_forces(buffers, cloth.scene, indices_at(pins), LANES,
-                            choose3(is_taut, scale(span, excess * inverse(inverse_mass)), zero3()));
+            note_pin_forces(
+                buffers, cloth.scene, indices_at(pins), LANES,
+                vselect3(is_taut, scale(span, excess * inverse(inverse_mass)), zero3()));
         }
     }
 }

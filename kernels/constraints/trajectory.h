@@ -12,47 +12,47 @@
 
 /* The last to have started. A piece that moves still counts at its very end, so that what is let go
  * there leaves at its speed. */
-INLINE GLOBAL const Piece *piece_at(GLOBAL const Piece *pieces, int count, Wide now)
+INLINE GLOBAL const Segment *segment_at(GLOBAL const Segment *segments, int count, DoubleFloat now)
 {
     int first = 0;
     while (count > 1) {
         int middle = first + count / 2;
-        Real since = wide_sub(now, wide_at(pieces[middle].start)).high;
+        Real since = df_sub(now, df_at(segments[middle].start)).high;
         bool started =
             since > 0 ||
-            (since == 0 && (pieces[middle].rate[0] > 0 || pieces[middle - 1].rate[0] == 0));
+            (since == 0 && (segments[middle].rate[0] > 0 || segments[middle - 1].rate[0] == 0));
         first = started ? middle : first;
         count = started ? count - count / 2 : count / 2;
     }
-    return pieces + first;
+    return segments + first;
 }
 
 /* What each of a piece's terms counts for, and how fast that changes. The first counts for 1. */
 typedef struct Weights {
-    Wide of[3];
+    DoubleFloat of[3];
     Real rate[3];
 } Weights;
 
-INLINE Weights weights_at(GLOBAL const Piece *piece, Wide now)
+INLINE Weights weights_at(GLOBAL const Segment *segment, DoubleFloat now)
 {
-    Real rate = rounded(piece->rate);
-    Wide u = wide_mul(wide_sub(now, wide_at(piece->start)), wide_at(piece->rate));
-    if (piece->is_spring != 0) {
-        Swing swing = swing_after(u, wide_at(piece->timing[0]));
-        Weights weights = {{swing.a, swing.b, wide_of(0)},
+    Real rate = rounded(segment->rate);
+    DoubleFloat u = df_mul(df_sub(now, df_at(segment->start)), df_at(segment->rate));
+    if (segment->is_spring != 0) {
+        Swing swing = swing_after(u, df_at(segment->timing[0]));
+        Weights weights = {{swing.a, swing.b, df_of(0)},
                            {-swing.b.high * rate,
-                            (swing.a.high - rounded(piece->timing[0]) * swing.b.high) * rate, 0}};
+                            (swing.a.high - rounded(segment->timing[0]) * swing.b.high) * rate, 0}};
         return weights;
     }
-    Wide s = wide_of(0);
+    DoubleFloat s = df_of(0);
     Real slope = 0;
     for (int k = 2; k >= 0; --k) {
-        s = wide_mul(wide_add(s, wide_at(piece->timing[k])), u);
-        slope = fused(slope, u.high, rounded(piece->timing[k]) * (Real)(k + 1));
+        s = df_mul(df_add(s, df_at(segment->timing[k])), u);
+        slope = vfma(slope, u.high, rounded(segment->timing[k]) * (Real)(k + 1));
     }
-    Wide squared = wide_mul(s, s);
+    DoubleFloat squared = df_mul(s, s);
     rate *= slope;
-    Weights weights = {{s, squared, wide_mul(squared, s)},
+    Weights weights = {{s, squared, df_mul(squared, s)},
                        {rate, 2 * s.high * rate, 3 * squared.high * rate}};
     return weights;
 }
@@ -65,35 +65,35 @@ typedef struct Motion {
 } Motion;
 
 /* The tracks of a path are its position and its rotation; either may have no pieces. */
-INLINE Motion motion_at(GLOBAL const Piece *pieces, Tracks tracks, Wide now)
+INLINE Motion motion_at(GLOBAL const Segment *segments, Tracks tracks, DoubleFloat now)
 {
     Motion motion = {point(zero3(), zero3()), zero3(), quaternion(zero3(), 1), zero3()};
     for (int track = 0; track < TRACK_COUNT; ++track) {
         if (tracks.count[track] == 0) {
             continue;
         }
-        GLOBAL const Piece *piece =
-            piece_at(pieces + tracks.first[track], tracks.count[track], now);
-        Weights weights = weights_at(piece, now);
-        Wide value[3];
+        GLOBAL const Segment *segment =
+            segment_at(segments + tracks.first[track], tracks.count[track], now);
+        Weights weights = weights_at(segment, now);
+        DoubleFloat value[3];
         Real rate[3];
         for (int axis = 0; axis < 3; ++axis) {
-            value[axis] = wide_at(piece->terms[0][axis]);
+            value[axis] = df_at(segment->terms[0][axis]);
             rate[axis] = 0;
             for (int k = 0; k < 3; ++k) {
-                Wide term = wide_at(piece->terms[k + 1][axis]);
-                value[axis] = wide_add(value[axis], wide_mul(term, weights.of[k]));
-                rate[axis] = fused(term.high, settle_part(weights.rate[k]), rate[axis]);
+                DoubleFloat term = df_at(segment->terms[k + 1][axis]);
+                value[axis] = df_add(value[axis], df_mul(term, weights.of[k]));
+                rate[axis] = vfma(term.high, flush_tiny_part(weights.rate[k]), rate[axis]);
             }
         }
         Vec3 high = vec3(value[0].high, value[1].high, value[2].high);
-        Vec3 change = settle3(vec3(rate[0], rate[1], rate[2]));
+        Vec3 change = flush_tiny3(vec3(rate[0], rate[1], rate[2]));
         if (track == TRACK_POSITION) {
             motion.at = point(high, vec3(value[0].low, value[1].low, value[2].low));
             motion.move = change;
         } else {
-            motion.orientation = followed_by(quaternion_at(piece->base), quaternion_of(high));
-            motion.spin = settle3(spin_of(high, change));
+            motion.orientation = followed_by(quaternion_at(segment->base), quaternion_of(high));
+            motion.spin = flush_tiny3(spin_of(high, change));
         }
     }
     return motion;

@@ -8,9 +8,9 @@
 /* The most that a step in one box differs from one in the other, along each axis. */
 INLINE Vec3 spreads_between(Box a, Box b)
 {
-    return vec3(most(a.high.x - b.low.x, b.high.x - a.low.x),
-                most(a.high.y - b.low.y, b.high.y - a.low.y),
-                most(a.high.z - b.low.z, b.high.z - a.low.z));
+    return vec3(vmax(a.high.x - b.low.x, b.high.x - a.low.x),
+                vmax(a.high.y - b.low.y, b.high.y - a.low.y),
+                vmax(a.high.z - b.low.z, b.high.z - a.low.z));
 }
 
 /* The bits of the leaves of a node that come near to patch p. The tree's boxes are swept through
@@ -29,8 +29,8 @@ INLINE unsigned leaves_near(const Buffers *buffers, int p, GLOBAL const Real *ow
         Box box = box_widened(
             box_in(own, NODE_STILL),
             spreads_between(box_in(own, NODE_STEP), boxes_at(buffers, node, NODE_STEP, child)));
-        box = box_grown(box,
-                        choose(radius > 0, radius + reals->radius, reals->reach - radius) + margin);
+        box = box_grown(box, vselect(radius > 0, radius + reals->radius, reals->reach - radius) +
+                                 margin);
         near |= lane_bits(boxes_meet(box, boxes_at(buffers, node, NODE_STILL, child)) &
                           (changed + own[NODE_CHANGED * FANOUT] >= (Real)(is_rescue ? 1 : 0)))
                 << child;
@@ -52,16 +52,15 @@ APART bool list_patch(const Buffers *buffers, Work work, int p, bool is_rescue)
     view_patch(buffers, p, is_rescue, &own);
     Vec3 own_normal = mean_normal(buffers, &own);
     find_cone_terms(buffers, &own, &own_terms);
-    Real margin = is_rescue ? 0 : buffers->patch_watches[p].margin;
+    Real margin = is_rescue ? 0 : buffers->candidate_caches[p].margin;
     Search search;
-    search_start(&search, buffers->quilts + own.patch.scene, own.patch.first_partner,
-                 box_grown(box_in(own.leaf, NODE_PLACE), spread(margin)));
+    search_start(&search, buffers->bvhs + own.patch.scene, own.patch.first_partner,
+                 box_grown(box_in(own.leaf, NODE_PLACE), splat(margin)));
     for (unsigned bits = search_on(&search, buffers); bits != 0;
          bits = search_on(&search, buffers)) {
-        int node = search.quilt->first_nodes[0] + search.index;
+        int node = search.bvh->first_nodes[0] + search.index;
         FOR_BITS (child, leaves_near(buffers, p, own.leaf, node, bits, margin, is_rescue)) {
-            int q =
-                buffers->leaf_patches[search.quilt->first_patch + search.index * FANOUT + child];
+            int q = buffers->leaf_patches[search.bvh->first_patch + search.index * FANOUT + child];
             if (q != p) {
                 view_patch(buffers, q, is_rescue, &another);
             }

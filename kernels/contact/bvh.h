@@ -25,8 +25,8 @@ INLINE Box box_of(Vec3 low, Vec3 high)
 
 INLINE Box box_with(Box box, Vec3 p)
 {
-    return box_of(vec3(least(box.low.x, p.x), least(box.low.y, p.y), least(box.low.z, p.z)),
-                  vec3(most(box.high.x, p.x), most(box.high.y, p.y), most(box.high.z, p.z)));
+    return box_of(vec3(vmin(box.low.x, p.x), vmin(box.low.y, p.y), vmin(box.low.z, p.z)),
+                  vec3(vmax(box.high.x, p.x), vmax(box.high.y, p.y), vmax(box.high.z, p.z)));
 }
 
 INLINE Box box_joined(Box a, Box b)
@@ -47,10 +47,10 @@ INLINE Box box_grown(Box box, Lane by)
 /* Round those of all lanes. */
 INLINE Box box_round(Box box)
 {
-    return box_of(vec3(spread(-top_lane(-box.low.x)), spread(-top_lane(-box.low.y)),
-                       spread(-top_lane(-box.low.z))),
-                  vec3(spread(top_lane(box.high.x)), spread(top_lane(box.high.y)),
-                       spread(top_lane(box.high.z))));
+    return box_of(vec3(splat(-top_lane(-box.low.x)), splat(-top_lane(-box.low.y)),
+                       splat(-top_lane(-box.low.z))),
+                  vec3(splat(top_lane(box.high.x)), splat(top_lane(box.high.y)),
+                       splat(top_lane(box.high.z))));
 }
 
 INLINE Mask boxes_meet(Box a, Box b)
@@ -68,24 +68,23 @@ INLINE Box boxes_at(const Buffers *buffers, int node, int plane, int child)
 
 INLINE GLOBAL Real *leaf_planes(const Buffers *buffers, Patch patch)
 {
-    return buffers->nodes +
-           NODE_AT(buffers->quilts[patch.scene].first_nodes[0] + patch.leaf / FANOUT, 0,
-                   patch.leaf % FANOUT);
+    return buffers->nodes + NODE_AT(buffers->bvhs[patch.scene].first_nodes[0] + patch.leaf / FANOUT,
+                                    0, patch.leaf % FANOUT);
 }
 
 /* One child's, in every lane. */
 INLINE Box box_in(GLOBAL const Real *child, int plane)
 {
-    return box_of(spread3_planes(child + plane * FANOUT, FANOUT),
-                  spread3_planes(child + (plane + 3) * FANOUT, FANOUT));
+    return box_of(splat3_planes(child + plane * FANOUT, FANOUT),
+                  splat3_planes(child + (plane + 3) * FANOUT, FANOUT));
 }
 
 /* Fits the leaves of the patches from `first` on. */
 APART void fit_leaves(const Buffers *buffers, int first)
 {
-    Box still = box_grown(box_of(zero3(), zero3()), spread(-FAR_AWAY));
+    Box still = box_grown(box_of(zero3(), zero3()), splat(-FAR_AWAY));
     Box steps = still;
-    Lane changed = spread(0);
+    Lane changed = splat(0);
     int count = 0;
     for (int lane = 0; lane < LANES; ++lane) {
         int own = buffers->patch_shapes[buffers->patches[first + lane].shape].vertex_count;
@@ -103,9 +102,10 @@ APART void fit_leaves(const Buffers *buffers, int first)
     Numbers radii;
     for (int lane = 0; lane < LANES; ++lane) {
         reaches.at[lane] = buffers->patch_reals[first + lane].reach;
-        bool is_hull = buffers->patches[first + lane].is_hull != 0;
-        radii.at[lane] = is_hull ? -reaches.at[lane] : buffers->patch_reals[first + lane].radius;
-        cells.at[lane] = is_hull ? 0 : buffers->patch_reals[first + lane].cell;
+        bool is_mesh_collider = buffers->patches[first + lane].is_mesh_collider != 0;
+        radii.at[lane] =
+            is_mesh_collider ? -reaches.at[lane] : buffers->patch_reals[first + lane].radius;
+        cells.at[lane] = is_mesh_collider ? 0 : buffers->patch_reals[first + lane].cell;
     }
     /* Every part of such a cloth may touch every other, which would take hours to go through. */
     Lane cell = load_private(cells.at);
@@ -123,7 +123,7 @@ APART void fit_leaves(const Buffers *buffers, int first)
     Numbers numbers[NODE_PLANES];
     UNROLL
     for (int plane = 0; plane < NODE_PLANES; ++plane) {
-        store_private(numbers[plane].at, settle(planes[plane]));
+        store_private(numbers[plane].at, flush_tiny(planes[plane]));
     }
     for (int lane = 0; lane < LANES; ++lane) {
         Patch patch = buffers->patches[first + lane];
@@ -139,19 +139,19 @@ APART void fit_leaves(const Buffers *buffers, int first)
 }
 
 /* For a whole work-group. With `levels` 0 it does nothing, but still passes the barriers. */
-INLINE void fit_branches(const Buffers *buffers, GLOBAL const Quilt *quilt, int levels)
+INLINE void fit_branches(const Buffers *buffers, GLOBAL const Bvh *bvh, int levels)
 {
     for (int level = 1; level < MAX_LEVELS; ++level) {
-        int first = quilt->first_nodes[level - 1];
-        FOR_ITEMS (i, level < levels ? quilt->first_nodes[level] - first : 0) {
+        int first = bvh->first_nodes[level - 1];
+        FOR_ITEMS (i, level < levels ? bvh->first_nodes[level] - first : 0) {
             GLOBAL const Real *from = buffers->nodes + NODE_AT(first + i, 0, 0);
             GLOBAL Real *to =
-                buffers->nodes + NODE_AT(quilt->first_nodes[level] + i / FANOUT, 0, i % FANOUT);
+                buffers->nodes + NODE_AT(bvh->first_nodes[level] + i / FANOUT, 0, i % FANOUT);
             for (int plane = 0; plane < 6; ++plane) {
                 Real sign = plane < 3 ? -1 : 1;
-                Lane top = spread(-FAR_AWAY);
+                Lane top = splat(-FAR_AWAY);
                 for (int child = 0; child < FANOUT; child += LANES) {
-                    top = most(top, load(from + plane * FANOUT + child) * sign);
+                    top = vmax(top, load(from + plane * FANOUT + child) * sign);
                 }
                 to[plane * FANOUT] = top_lane(top) * sign;
             }
@@ -163,24 +163,24 @@ INLINE void fit_branches(const Buffers *buffers, GLOBAL const Quilt *quilt, int 
 /* A walk through the lowest nodes that meet a box and have leaves from `first_leaf` on. */
 typedef struct Search {
     Box box;
-    GLOBAL const Quilt *quilt;
+    GLOBAL const Bvh *bvh;
     int first_leaf;
     int level;
     int index;                     /* of the node that it is at, within its level */
     unsigned left[MAX_LEVELS + 1]; /* at each level, the children that it has yet to visit */
 } Search;
 
-INLINE void search_start(Search *search, GLOBAL const Quilt *quilt, int first_leaf, Box box)
+INLINE void search_start(Search *search, GLOBAL const Bvh *bvh, int first_leaf, Box box)
 {
-    search->quilt = quilt;
+    search->bvh = bvh;
     /* Whatever the state has come to, even NaN, the box must not meet a child that is not there. */
-    Lane low = spread(-FAR_AWAY / 2);
-    Lane high = spread(FAR_AWAY / 2);
+    Lane low = splat(-FAR_AWAY / 2);
+    Lane high = splat(FAR_AWAY / 2);
     search->box =
-        box_of(vec3(most(box.low.x, low), most(box.low.y, low), most(box.low.z, low)),
-               vec3(least(box.high.x, high), least(box.high.y, high), least(box.high.z, high)));
+        box_of(vec3(vmax(box.low.x, low), vmax(box.low.y, low), vmax(box.low.z, low)),
+               vec3(vmin(box.high.x, high), vmin(box.high.y, high), vmin(box.high.z, high)));
     search->first_leaf = first_leaf;
-    search->level = search->quilt->levels;
+    search->level = search->bvh->levels;
     search->index = 0;
     search->left[search->level] = 1;
 }
@@ -189,7 +189,7 @@ INLINE void search_start(Search *search, GLOBAL const Quilt *quilt, int first_le
 INLINE unsigned children_met(const Search *search, const Buffers *buffers)
 {
     unsigned bits = 0;
-    int node = search->quilt->first_nodes[search->level] + search->index;
+    int node = search->bvh->first_nodes[search->level] + search->index;
     for (int child = 0; child < FANOUT; child += LANES) {
         bits |= lane_bits(boxes_meet(search->box, boxes_at(buffers, node, NODE_PLACE, child)))
                 << child;
@@ -203,7 +203,7 @@ INLINE unsigned search_on(Search *search, const Buffers *buffers)
 {
     for (;;) {
         while (search->level == 0 || search->left[search->level] == 0) {
-            if (search->level == search->quilt->levels) {
+            if (search->level == search->bvh->levels) {
                 return 0;
             }
             ++search->level;

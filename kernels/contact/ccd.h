@@ -1,5 +1,5 @@
-/* Checking that no couple has come too near in the substep just made. The particles of one that has
- * are joined in a zone, which move_zones then moves as one. */
+/* Checking that no contact pair has come too near in the substep just made. The particles of one
+ * that has are joined in a zone, which move_impact_zones then moves as one. */
 #pragma once
 
 #include "kernels/contact/bvh.h"
@@ -8,8 +8,8 @@
 #include "kernels/math/fixed_point_sum.h"
 #include "kernels/math/union_find.h"
 
-/* A couple that is still in doubt after this many advances counts as too near. */
-#define GUARD_ADVANCES 48
+/* A contact pair that is still in doubt after this many advances counts as too near. */
+#define CCD_ADVANCES 48
 /* In a zone's `seen`, above its size. */
 #define RANK_SHIFT 30
 /* Of one anchor. A million of them fit a sum. */
@@ -19,7 +19,7 @@ INLINE Lane lowest_height(Span span, Vec3 direction)
 {
     Lane heights[4];
     span_heights(span, direction, heights);
-    return least(least(heights[0], heights[1]), least(heights[2], heights[3]));
+    return vmin(vmin(heights[0], heights[1]), vmin(heights[2], heights[3]));
 }
 
 /* Conservative advancement: no distance falls faster than the fastest corner of the span moves. It
@@ -30,27 +30,27 @@ INLINE Mask comes_too_near(Span from, Span to, Lane core, Lane rounding, Mask ex
                    {sub(to.sides[0], from.sides[0]), sub(to.sides[1], from.sides[1])},
                    from.is_edges};
     Vec3 second = sub(change.offset, change.sides[0]);
-    Lane speed = root(most(most(square(change.offset), square(second)),
-                           most(square(sub(change.offset, change.sides[1])),
-                                or_zero(from.is_edges, square(sub(second, change.sides[1]))))));
-    Lane pace = inverse(speed + REAL(1e-15));
-    Lane time = spread(0);
+    Lane speed = vsqrt(vmax(vmax(square(change.offset), square(second)),
+                            vmax(square(sub(change.offset, change.sides[1])),
+                                 or_zero(from.is_edges, square(sub(second, change.sides[1]))))));
+    Lane per_speed = inverse(speed + REAL(1e-15));
+    Lane time = splat(0);
     Mask in_doubt = exists;
-    Mask too_near = spread(0) > 0;
-    for (int advance = 0; advance < GUARD_ADVANCES && any_lane(in_doubt); ++advance) {
+    Mask too_near = splat(0) > 0;
+    for (int advance = 0; advance < CCD_ADVANCES && any_lane(in_doubt); ++advance) {
         Span now = span_ahead(from, change, time);
         Vec3 way = nearest_of(now).way;
-        Lane length = root(square(way));
+        Lane length = vsqrt(square(way));
         Lane distance = length - rounding;
         /* One that starts too near may stay so. */
-        core = advance == 0 ? least(core, distance) : core;
+        core = advance == 0 ? vmin(core, distance) : core;
         in_doubt = in_doubt & (core > NO_DISTANCE);
-        too_near = too_near | (in_doubt & (distance < choose(time < 1, core * REAL(0.75), core)));
-        Lane safe = fused(distance - core, pace, time);
+        too_near = too_near | (in_doubt & (distance < vselect(time < 1, core * REAL(0.75), core)));
+        Lane safe = vfma(distance - core, per_speed, time);
         in_doubt =
             in_doubt & (too_near == 0) & (time < 1) & (safe < 1) &
-            (least(lowest_height(now, way), lowest_height(to, way)) < (core + rounding) * length);
-        time = least(fused(core * REAL(0.5), pace, safe), spread(1));
+            (vmin(lowest_height(now, way), lowest_height(to, way)) < (core + rounding) * length);
+        time = vmin(vfma(core * REAL(0.5), per_speed, safe), splat(1));
     }
     return too_near | in_doubt;
 }
@@ -60,8 +60,8 @@ INLINE bool gives_way(const Buffers *buffers, Work work, int scene, int slot)
     return buffers->inverse_mass[slot] > 0 && !is_pinched(buffers, work, scene, slot);
 }
 
-/* If the particle with the most weight on one side of a couple gives way, and that on the other
- * does not, the first is touched by the second. */
+/* If the particle with the most weight on one side of a contact pair gives way, and that on the
+ * other does not, the first is touched by the second. */
 APART void note_touches(const Buffers *buffers, Work work, int scene, const int *slots,
                         const Real *weights, const Real *normal)
 {
@@ -77,10 +77,10 @@ APART void note_touches(const Buffers *buffers, Work work, int scene, const int 
 
 /* What cannot give way is no member: the zone takes its move where they meet, and `lift` more.
  * At first it keeps its `slip` too, or a body would drag along all that it presses hard on. */
-APART void join_zone(const Buffers *buffers, Work work, int scene, const int *slots,
-                     const Real *weights, const Real *lift, const Real *slip)
+APART void join_impact_zone(const Buffers *buffers, Work work, int scene, const int *slots,
+                            const Real *weights, const Real *lift, const Real *slip)
 {
-    Sets sets = SETS_OF(buffers->zones);
+    Sets sets = SETS_OF(buffers->impact_zones);
     int member = -1;
     bool grew = false;
     Real anchor[3] = {0, 0, 0};
@@ -89,9 +89,9 @@ APART void join_zone(const Buffers *buffers, Work work, int scene, const int *sl
     for (int k = 0; k < 4; ++k) {
         if (gives_way(buffers, work, scene, slots[k])) {
             member = member < 0 ? slots[k] : member;
-            if (ATOMIC_OR(&buffers->zones[slots[k]].is_joined, 1U) == 0) {
-                int place = (int)ATOMIC_ADD(&buffers->quilt_flags[scene].members, 1U);
-                buffers->zones[buffers->quilts[scene].first_slot + place].roll = slots[k];
+            if (ATOMIC_OR(&buffers->impact_zones[slots[k]].is_joined, 1U) == 0) {
+                int place = (int)ATOMIC_ADD(&buffers->contact_flags[scene].members, 1U);
+                buffers->impact_zones[buffers->bvhs[scene].first_slot + place].roll = slots[k];
                 grew = true;
             }
             grew = join_sets(sets, member, slots[k]) || grew;
@@ -106,23 +106,23 @@ APART void join_zone(const Buffers *buffers, Work work, int scene, const int *sl
         }
     }
     if (member >= 0 && anchor_weight > 0) {
-        int seen = (int)(buffers->zones[member].seen >> RANK_SHIFT);
+        int seen = (int)(buffers->impact_zones[member].seen >> RANK_SHIFT);
         int rank = seen < ZONE_SLIDES ? ZONE_SLIDES : ZONE_ANCHORS;
         for (int axis = 0; axis < 4; ++axis) {
             Real sum = axis == 3 ? anchor_weight
                                  : anchor[axis] - (rank == ZONE_SLIDES ? side * slip[axis] : 0);
-            sum_add(buffers->zones[member].sums[rank][axis], sum_bits(sum * ANCHOR_WEIGHT));
+            sum_add(buffers->impact_zones[member].sums[rank][axis], sum_bits(sum * ANCHOR_WEIGHT));
         }
         grew = grew || seen < rank;
     }
     if (grew) {
-        ATOMIC_OR(&buffers->quilt_flags[scene].zones_grew, 1U);
+        ATOMIC_OR(&buffers->contact_flags[scene].impact_zones_grew, 1U);
     }
 }
 
-/* Checks the couples with these bits. */
-APART void guard_couples(const Buffers *buffers, Work work, int scene, const Indices *ends,
-                         Mask is_edges, Lane core, Lane rounding, unsigned bits)
+/* Checks the contact pairs with these bits. */
+APART void ccd_pairs(const Buffers *buffers, Work work, int scene, const Indices *ends,
+                     Mask is_edges, Lane core, Lane rounding, unsigned bits)
 {
     Vec3 points[2][4];
     UNROLL
@@ -140,12 +140,13 @@ APART void guard_couples(const Buffers *buffers, Work work, int scene, const Ind
     if (bits == 0) {
         return;
     }
-    /* A hull that turns gains on a zone, which only moves along. The lift makes up for that. */
+    /* A mesh collider that turns gains on a zone, which only moves along. The lift makes up for
+     * that. */
     Nearest nearest = nearest_of(spans[0]);
-    Vec3 lift = settle3(scale(
-        nearest.way,
-        most(fused(core * 2 + rounding, inverse_root(square(nearest.way)), spread(-1)), spread(0)) *
-            REAL(0.25)));
+    Vec3 lift = flush_tiny3(
+        scale(nearest.way,
+              vmax(vfma(core * 2 + rounding, vrsqrt(square(nearest.way)), splat(-1)), splat(0)) *
+                  REAL(0.25)));
     Lane lanes[4];
     weights_of(nearest, is_edges, lanes);
     Vec3 slip = zero3();
@@ -153,13 +154,13 @@ APART void guard_couples(const Buffers *buffers, Work work, int scene, const Ind
     for (int k = 0; k < 4; ++k) {
         slip = add_scaled(slip, sub(points[1][k], points[0][k]), lanes[k]);
     }
-    Vec3 normal = scale(nearest.way, inverse_root(square(nearest.way)));
+    Vec3 normal = scale(nearest.way, vrsqrt(square(nearest.way)));
     slip = sub_scaled(slip, normal, dot3(slip, normal));
     const Lane vectors[9] = {lift.x, lift.y,   lift.z,   slip.x,  slip.y,
                              slip.z, normal.x, normal.y, normal.z};
     Numbers numbers[13];
     for (int k = 0; k < 13; ++k) {
-        store_private(numbers[k].at, settle(k < 4 ? lanes[k] : vectors[k - 4]));
+        store_private(numbers[k].at, flush_tiny(k < 4 ? lanes[k] : vectors[k - 4]));
     }
     FOR_BITS (lane, bits) {
         int slots[4];
@@ -168,16 +169,17 @@ APART void guard_couples(const Buffers *buffers, Work work, int scene, const Ind
             slots[k % 4] = ends[k % 4].at[lane];
             values[k] = numbers[k].at[lane];
         }
-        join_zone(buffers, work, scene, slots, values, values + 4, values + 7);
+        join_impact_zone(buffers, work, scene, slots, values, values + 4, values + 7);
         if (buffers->scene_ints[scene].may_pinch != 0) {
             note_touches(buffers, work, scene, slots, values, values + 10);
         }
     }
 }
 
-INLINE void check_couples(const Buffers *buffers, Work work, int scene, Queue *queue)
+INLINE void check_pairs(const Buffers *buffers, Work work, int scene, Queue *queue)
 {
-    const Couples couples = dequeue(buffers, work, scene, queue);
-    guard_couples(buffers, work, scene, couples.slots, couples.is_edges,
-                  couples.thickness * CORE_SHARE, couples.rounding, lane_bits(couples.exists));
+    const ContactPairs contact_pairs = dequeue(buffers, work, scene, queue);
+    ccd_pairs(buffers, work, scene, contact_pairs.slots, contact_pairs.is_edges,
+              contact_pairs.thickness * CORE_SHARE, contact_pairs.rounding,
+              lane_bits(contact_pairs.exists));
 }

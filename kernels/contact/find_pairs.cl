@@ -1,22 +1,23 @@
-/* After a substep has moved everything: fits the tree, and has each patch's couples seen to. */
+/* After a substep has moved everything: fits the tree, and has each patch's contact pairs seen to.
+ */
 #include "kernels/contact/candidate_cache.h"
 
 KERNEL(trace_particles)
 {
     Chunk chunk = buffers->chunks[work.task];
     if (is_idle(buffers, work, buffers->cloth_ints[chunk.cloth].scene) ||
-        (is_fixed_hull(buffers, chunk.cloth) && !is_relisting(work))) {
+        (is_fixed_mesh_collider(buffers, chunk.cloth) && !is_rebuilding_pairs(work))) {
         return;
     }
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
         GLOBAL Real *traces = buffers->traces + 4 * TRACE_RECORDS * (size_t)slot;
         Vec3 now = load3(buffers->position + slot, work.stride);
-        Vec3 step = is_relisting(work)
+        Vec3 step = is_rebuilding_pairs(work)
                         ? load3(buffers->move + slot, work.stride)
-                        : settle3(sub(now, load3(buffers->before + slot, work.stride)));
-        store_paired_records(traces + 4 * TRACE_PLACE, counting_from(0), record(now, spread(0)));
-        store_paired_records(traces + 4 * TRACE_STEP, counting_from(0), record(step, spread(0)));
+                        : flush_tiny3(sub(now, load3(buffers->before + slot, work.stride)));
+        store_paired_records(traces + 4 * TRACE_PLACE, counting_from(0), record(now, splat(0)));
+        store_paired_records(traces + 4 * TRACE_STEP, counting_from(0), record(step, splat(0)));
     }
 }
 
@@ -25,14 +26,14 @@ KERNEL(fit_patches)
 {
     Chunk chunk = buffers->chunks[work.task];
     FOR_LANES (i, is_idle(buffers, work, chunk.cloth) ? 0 : chunk.count) {
-        if (is_relisting(work) ||
-            !is_fixed_hull(buffers, buffers->patches[chunk.first + i].cloth)) {
+        if (is_rebuilding_pairs(work) ||
+            !is_fixed_mesh_collider(buffers, buffers->patches[chunk.first + i].cloth)) {
             fit_leaves(buffers, chunk.first + i);
         }
     }
 }
 
-KERNEL(find_couples)
+KERNEL(find_pairs)
 {
     Chunk chunk = buffers->chunks[work.task];
     tend_patches(buffers, work, chunk.first, is_idle(buffers, work, chunk.cloth) ? 0 : chunk.count);
@@ -41,6 +42,6 @@ KERNEL(find_couples)
 KERNEL(fit_tree)
 {
     int scene = buffers->chunks[work.task].cloth;
-    GLOBAL const Quilt *quilt = buffers->quilts + scene;
-    fit_branches(buffers, quilt, is_idle(buffers, work, scene) ? 0 : quilt->levels);
+    GLOBAL const Bvh *bvh = buffers->bvhs + scene;
+    fit_branches(buffers, bvh, is_idle(buffers, work, scene) ? 0 : bvh->levels);
 }

@@ -36,17 +36,17 @@ INLINE Vec3 touch_normal(unsigned touch)
     Lane fields[3];
     for (int axis = 0; axis < 3; ++axis) {
         unsigned field = touch >> (2 - axis) * TOUCH_BITS & ((1U << TOUCH_BITS) - 1);
-        fields[axis] = spread((Real)((int)field - TOUCH_ONE));
+        fields[axis] = splat((Real)((int)field - TOUCH_ONE));
     }
     Vec3 normal = vec3(fields[0], fields[1], fields[2]);
-    return scale(normal, inverse_root(square(normal)));
+    return scale(normal, vrsqrt(square(normal)));
 }
 
-/* The cloth or the hull that has a slot. */
+/* The cloth or the mesh collider that has a slot. */
 INLINE int cloth_with(const Buffers *buffers, int slot)
 {
     int first = 0;
-    for (int end = buffers->quilts[0].cloth_count; end - first > 1;) {
+    for (int end = buffers->bvhs[0].cloth_count; end - first > 1;) {
         int middle = (first + end) / 2;
         bool is_before = slot < buffers->cloth_ints[middle].first_slot;
         first = is_before ? first : middle;
@@ -56,7 +56,7 @@ INLINE int cloth_with(const Buffers *buffers, int slot)
 }
 
 /* `anchor` pushes `member` along `sign` times the normal. A pinched one passes on the push of the
- * jaw behind it. A hull that changes its shape is no jaw. */
+ * jaw behind it. A mesh collider that changes its shape is no jaw. */
 INLINE void note_touch(const Buffers *buffers, Work work, int scene, int member, int anchor,
                        const Real *normal, Real sign)
 {
@@ -74,34 +74,34 @@ INLINE void note_touch(const Buffers *buffers, Work work, int scene, int member,
                                (Real)(1 - 2 * jaw))
                     : 0;
     } else {
-        GLOBAL const ClothInts *hull = buffers->cloth_ints + cloth_with(buffers, anchor);
-        touch =
-            hull->collider >= 0 && hull->has_cache == 0
-                ? touch_of(hull->collider - buffers->scene_ints[scene].first_collider, normal, sign)
-                : 0;
+        GLOBAL const ClothInts *mesh_collider = buffers->cloth_ints + cloth_with(buffers, anchor);
+        touch = mesh_collider->collider >= 0 && mesh_collider->has_cache == 0
+                    ? touch_of(mesh_collider->collider - buffers->scene_ints[scene].first_collider,
+                               normal, sign)
+                    : 0;
     }
     if (touch != 0) {
-        ATOMIC_MAX(buffers->zones[member].touches, touch);
-        ATOMIC_MAX(buffers->zones[member].touches + 1, ~touch);
+        ATOMIC_MAX(buffers->impact_zones[member].touches, touch);
+        ATOMIC_MAX(buffers->impact_zones[member].touches + 1, ~touch);
     }
 }
 
 /* One of a member's touches. */
-typedef struct ZoneJaw {
+typedef struct ImpactZoneJaw {
     Vec3 place;
     Vec3 normal;
     Vec3 move;
     int collider;  /* -1 if there is no such touch */
     Real approach; /* to the member */
     bool is_driven;
-} ZoneJaw;
+} ImpactZoneJaw;
 
 /* `id` is its number, plus MEMBER_TOUCHES times the member's slot. */
-APART ZoneJaw zone_jaw(const Buffers *buffers, Work work, int scene, int id)
+APART ImpactZoneJaw zone_jaw(const Buffers *buffers, Work work, int scene, int id)
 {
     int slot = id / MEMBER_TOUCHES;
     SceneInts ints = buffers->scene_ints[scene];
-    GLOBAL const unsigned *touches = buffers->zones[slot].touches;
+    GLOBAL const unsigned *touches = buffers->impact_zones[slot].touches;
     unsigned touch = id % MEMBER_TOUCHES == 0 || touches[0] == 0 ? touches[0] : ~touches[1];
     if (id % MEMBER_TOUCHES == 2) {
         GLOBAL const Real *backing = buffers->backing + slot;
@@ -110,21 +110,21 @@ APART ZoneJaw zone_jaw(const Buffers *buffers, Work work, int scene, int id)
                     ? touch_of((int)backing[BACKING_COLLIDER * work.stride], normal, 1)
                     : 0;
     }
-    ZoneJaw jaw = {spread3_planes(buffers->position + slot, work.stride),
-                   touch_normal(touch),
-                   zero3(),
-                   touch_collider(touch),
-                   0,
-                   false};
+    ImpactZoneJaw jaw = {splat3_planes(buffers->position + slot, work.stride),
+                         touch_normal(touch),
+                         zero3(),
+                         touch_collider(touch),
+                         0,
+                         false};
     if (jaw.collider >= ints.collider_count + ints.table_part_count) {
         jaw.collider = -1;
     }
     if (jaw.collider >= 0) {
         GLOBAL const Collider *collider = buffers->colliders + cloth_collider(ints, jaw.collider);
         jaw.is_driven = collider->is_driven != 0;
-        jaw.move = collider_move(collider, sub(jaw.place, spread3(collider->center)));
-        jaw.approach = top_lane(settle(
-            dot3(sub(jaw.move, spread3_planes(buffers->move + slot, work.stride)), jaw.normal)));
+        jaw.move = collider_move(collider, sub(jaw.place, splat3(collider->center)));
+        jaw.approach = top_lane(flush_tiny(
+            dot3(sub(jaw.move, splat3_planes(buffers->move + slot, work.stride)), jaw.normal)));
     }
     return jaw;
 }
@@ -133,12 +133,12 @@ APART ZoneJaw zone_jaw(const Buffers *buffers, Work work, int scene, int id)
  * those that oppose the first. */
 INLINE void offer_jaws(const Buffers *buffers, Work work, int scene, int slot, int which)
 {
-    GLOBAL int *jaws = buffers->zones[leader_of(SETS_OF(buffers->zones), slot)].jaws;
+    GLOBAL int *jaws = buffers->impact_zones[leader_of(SETS_OF(buffers->impact_zones), slot)].jaws;
     for (int id = MEMBER_TOUCHES * slot; id < MEMBER_TOUCHES * (slot + 1); ++id) {
-        ZoneJaw own = zone_jaw(buffers, work, scene, id);
+        ImpactZoneJaw own = zone_jaw(buffers, work, scene, id);
         bool wins = own.collider >= 0;
         if (wins && which == 1) {
-            ZoneJaw first = zone_jaw(buffers, work, scene, jaws[0] - 1);
+            ImpactZoneJaw first = zone_jaw(buffers, work, scene, jaws[0] - 1);
             wins = own.collider != first.collider &&
                    any_lane(dot3(own.normal, first.normal) < OPPOSED);
         }
@@ -152,24 +152,25 @@ INLINE void offer_jaws(const Buffers *buffers, Work work, int scene, int slot, i
 
 INLINE void pinch_member(const Buffers *buffers, Work work, int scene, int slot)
 {
-    GLOBAL const int *ids = buffers->zones[leader_of(SETS_OF(buffers->zones), slot)].jaws;
+    GLOBAL const int *ids =
+        buffers->impact_zones[leader_of(SETS_OF(buffers->impact_zones), slot)].jaws;
     if (ids[1] == 0) {
         return;
     }
-    ZoneJaw first = zone_jaw(buffers, work, scene, ids[0] - 1);
-    ZoneJaw second = zone_jaw(buffers, work, scene, ids[1] - 1);
+    ImpactZoneJaw first = zone_jaw(buffers, work, scene, ids[0] - 1);
+    ImpactZoneJaw second = zone_jaw(buffers, work, scene, ids[1] - 1);
     Vec3 axis = sub(first.normal, second.normal);
-    axis = settle3(scale(axis, inverse_root(square(axis))));
-    Lane closing = settle(dot3(sub(first.move, second.move), axis));
-    Vec3 place = spread3_planes(buffers->position + slot, work.stride);
-    Lane off = most(magnitude(dot3(sub(place, first.place), axis)),
-                    magnitude(dot3(sub(place, second.place), axis)));
+    axis = flush_tiny3(scale(axis, vrsqrt(square(axis))));
+    Lane closing = flush_tiny(dot3(sub(first.move, second.move), axis));
+    Vec3 place = splat3_planes(buffers->position + slot, work.stride);
+    Lane off =
+        vmax(vabs(dot3(sub(place, first.place), axis)), vabs(dot3(sub(place, second.place), axis)));
     Real radius = buffers->cloth_reals[cloth_with(buffers, slot)].radius;
     Lane closed = closing + PINCH_START * radius;
     if ((first.is_driven || second.is_driven) &&
         any_lane((closed > 0) & (off < closed + 2 * PINCH_REACH * radius))) {
         Lane planes[PINCH_PLANES];
-        begin_pinch(spread((Real)first.collider), spread((Real)second.collider), axis, closed,
+        begin_pinch(splat((Real)first.collider), splat((Real)second.collider), axis, closed,
                     planes);
         for (int plane = 0; plane < PINCH_PLANES; ++plane) {
             store_first(pinch_plane(buffers, work, plane, slot), planes[plane], 1);
@@ -178,14 +179,14 @@ INLINE void pinch_member(const Buffers *buffers, Work work, int scene, int slot)
 }
 
 /* For one work-item, once the zones have moved. Their `members` may be listed in any order. */
-APART void pinch_zones(const Buffers *buffers, Work work, int scene, int members)
+APART void pinch_impact_zones(const Buffers *buffers, Work work, int scene, int members)
 {
     SceneInts ints = buffers->scene_ints[scene];
     bool any_is_driven = false;
     for (int c = 0; c < ints.collider_count; ++c) {
         any_is_driven = any_is_driven || buffers->colliders[ints.first_collider + c].is_driven != 0;
     }
-    GLOBAL const Zone *rolls = buffers->zones + buffers->quilts[scene].first_slot;
+    GLOBAL const ImpactZone *rolls = buffers->impact_zones + buffers->bvhs[scene].first_slot;
     for (int turn = 0; any_is_driven && turn < 2 * members; ++turn) {
         offer_jaws(buffers, work, scene, rolls[turn % members].roll, turn / members);
     }
@@ -193,7 +194,7 @@ APART void pinch_zones(const Buffers *buffers, Work work, int scene, int members
         pinch_member(buffers, work, scene, rolls[i].roll);
     }
     for (int i = 0; i < members; ++i) {
-        GLOBAL Zone *zone = buffers->zones + rolls[i].roll;
+        GLOBAL ImpactZone *zone = buffers->impact_zones + rolls[i].roll;
         zone->touches[0] = zone->touches[1] = 0;
         zone->jaws[0] = zone->jaws[1] = 0;
     }

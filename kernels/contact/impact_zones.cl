@@ -1,22 +1,23 @@
 /* The last resort against a crossing, after Provot's impact zones.
  *
  * The particles of a zone take back their steps, and all make the same one, so that they cannot
- * cross each other. That is their mean, which keeps momentum; but a zone that has met a pin, a hull
- * or a collider goes with that. What the new steps bring too near joins the zones, until nothing
- * does. Zones only grow, so that comes to an end, and a crossing is left only where one zone is
- * forced two ways. A scene is one task. */
+ * cross each other. That is their mean, which keeps momentum; but a zone that has met a pin, a mesh
+ * collider or a collider goes with that. What the new steps bring too near joins the zones, until
+ * nothing does. Zones only grow, so that comes to an end, and a crossing is left only where one
+ * zone is forced two ways. A scene is one task. */
 #include "kernels/contact/candidate_cache.h"
 
 /* Adds a member to its leader's sums. */
 INLINE void weigh_member(const Buffers *buffers, Work work, int scene, int slot)
 {
-    GLOBAL Zone *zone = buffers->zones + slot;
-    GLOBAL Zone *leader = buffers->zones + leader_of(SETS_OF(buffers->zones), slot);
-    Real mass = buffers->quilt_reals[scene].mass_weight *
-                top_lane(inverse(spread(buffers->inverse_mass[slot])));
+    GLOBAL ImpactZone *zone = buffers->impact_zones + slot;
+    GLOBAL ImpactZone *leader =
+        buffers->impact_zones + leader_of(SETS_OF(buffers->impact_zones), slot);
+    Real mass = buffers->bvh_reals[scene].mass_weight *
+                top_lane(inverse(splat(buffers->inverse_mass[slot])));
     bool is_backed =
         buffers->scene_ints[scene].notes_backing != 0 &&
-        any_lane(length_bound(spread3_planes(buffers->backing + slot, work.stride)) > 0);
+        any_lane(length_bound(splat3_planes(buffers->backing + slot, work.stride)) > 0);
     for (int axis = 0; axis < 4; ++axis) {
         SumBits bits = sum_bits((axis < 3 ? buffers->move[axis * work.stride + slot] : 1) * mass);
         sum_add(leader->sums[is_backed ? ZONE_BACKED : ZONE_FREE][axis], bits);
@@ -33,12 +34,12 @@ INLINE void weigh_member(const Buffers *buffers, Work work, int scene, int slot)
 INLINE void mark_leaves_at(const Buffers *buffers, int scene, Vec3 place)
 {
     Search search;
-    search_start(&search, buffers->quilts + scene, 0, box_of(place, place));
+    search_start(&search, buffers->bvhs + scene, 0, box_of(place, place));
     for (unsigned bits = search_on(&search, buffers); bits != 0;
          bits = search_on(&search, buffers)) {
         FOR_BITS (child, bits) {
             ATOMIC_OR(&buffers
-                           ->patch_lists[buffers->leaf_patches[search.quilt->first_patch +
+                           ->patch_lists[buffers->leaf_patches[search.bvh->first_patch +
                                                                search.index * FANOUT + child]]
                            .is_marked,
                       1);
@@ -62,8 +63,9 @@ INLINE void fit_marked_leaves(const Buffers *buffers, int first)
 
 INLINE void move_member(const Buffers *buffers, Work work, int scene, int slot)
 {
-    GLOBAL Zone *zone = buffers->zones + slot;
-    GLOBAL Zone *leader = buffers->zones + leader_of(SETS_OF(buffers->zones), slot);
+    GLOBAL ImpactZone *zone = buffers->impact_zones + slot;
+    GLOBAL ImpactZone *leader =
+        buffers->impact_zones + leader_of(SETS_OF(buffers->impact_zones), slot);
     int rank = ZONE_ANCHORS;
     while (rank > ZONE_FREE && sum_read(leader->sums[rank][3]) == 0) {
         --rank;
@@ -76,12 +78,12 @@ INLINE void move_member(const Buffers *buffers, Work work, int scene, int slot)
     }
     zone->seen = seen;
     GLOBAL unsigned(*sums)[2] = leader->sums[rank];
-    Vec3 move = settle3(
-        scale(vec3(spread(sum_of(sums[0])), spread(sum_of(sums[1])), spread(sum_of(sums[2]))),
-              inverse(spread(sum_of(sums[3]) + TINY))));
-    Vec3 before = spread3_planes(buffers->before + slot, work.stride);
+    Vec3 move = flush_tiny3(
+        scale(vec3(splat(sum_of(sums[0])), splat(sum_of(sums[1])), splat(sum_of(sums[2]))),
+              inverse(splat(sum_of(sums[3]) + TINY))));
+    Vec3 before = splat3_planes(buffers->before + slot, work.stride);
     Point p = advance(point(before, zero3()), move);
-    mark_leaves_at(buffers, scene, spread3(trace + 4 * TRACE_PLACE));
+    mark_leaves_at(buffers, scene, splat3(trace + 4 * TRACE_PLACE));
     store3_first(trace + 4 * TRACE_PLACE, 1, p.high, 1);
     store3_first(trace + 4 * TRACE_STEP, 1, sub(p.high, before), 1);
     store3_first(buffers->position + slot, work.stride, p.high, 1);
@@ -100,56 +102,57 @@ INLINE void clear_sums(GLOBAL unsigned (*sums)[2])
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): declares slot
-#define FOR_MEMBERS(slot, quilt, count)                                                            \
+#define FOR_MEMBERS(slot, bvh, count)                                                              \
     FOR_ITEMS (slot##_index, count)                                                                \
-        for (int slot = buffers->zones[(quilt)->first_slot + slot##_index].roll; slot >= 0;        \
+        for (int slot = buffers->impact_zones[(bvh)->first_slot + slot##_index].roll; slot >= 0;   \
              slot = -1)
 // NOLINTEND(bugprone-macro-parentheses)
 
-KERNEL(move_zones)
+KERNEL(move_impact_zones)
 {
     int scene = buffers->chunks[work.task].cloth;
-    GLOBAL const Quilt *quilt = buffers->quilts + scene;
-    GLOBAL QuiltFlags *flags = buffers->quilt_flags + scene;
+    GLOBAL const Bvh *bvh = buffers->bvhs + scene;
+    GLOBAL ContactFlags *flags = buffers->contact_flags + scene;
     int members = (int)flags->members;
     bool goes_on = members > 0;
     do {
         GLOBAL_BARRIER();
         if (ITEM == 0) {
-            flags->zones_grew = flags->is_stale = 0;
+            flags->impact_zones_grew = flags->is_stale = 0;
         }
-        FOR_MEMBERS (slot, quilt, members) {
+        FOR_MEMBERS (slot, bvh, members) {
             weigh_member(buffers, work, scene, slot);
         }
         GLOBAL_BARRIER();
-        FOR_MEMBERS (slot, quilt, members) {
+        FOR_MEMBERS (slot, bvh, members) {
             move_member(buffers, work, scene, slot);
         }
         GLOBAL_BARRIER();
-        FOR_MEMBERS (slot, quilt, members) {
-            clear_sums(buffers->zones[slot].sums[ZONE_FREE]);
-            clear_sums(buffers->zones[slot].sums[ZONE_BACKED]);
-            buffers->zones[slot].size = 0;
+        FOR_MEMBERS (slot, bvh, members) {
+            clear_sums(buffers->impact_zones[slot].sums[ZONE_FREE]);
+            clear_sums(buffers->impact_zones[slot].sums[ZONE_BACKED]);
+            buffers->impact_zones[slot].size = 0;
         }
-        FOR_LANES (i, goes_on ? quilt->patch_count : 0) {
-            fit_marked_leaves(buffers, quilt->first_patch + i);
+        FOR_LANES (i, goes_on ? bvh->patch_count : 0) {
+            fit_marked_leaves(buffers, bvh->first_patch + i);
         }
         GLOBAL_BARRIER();
-        fit_branches(buffers, quilt, goes_on ? quilt->levels : 0);
-        guard_changes(buffers, work, quilt->first_patch, goes_on ? quilt->patch_count : 0);
+        fit_branches(buffers, bvh, goes_on ? bvh->levels : 0);
+        ccd_changes(buffers, work, bvh->first_patch, goes_on ? bvh->patch_count : 0);
         GLOBAL_BARRIER();
-        goes_on = flags->zones_grew != 0;
+        goes_on = flags->impact_zones_grew != 0;
         members = (int)flags->members;
     } while (goes_on);
     GLOBAL_BARRIER();
     if (ITEM == 0) {
-        flags->zoned += (unsigned)members;
+        flags->member_substeps += (unsigned)members;
         flags->members = 0;
-        pinch_zones(buffers, work, scene, buffers->scene_ints[scene].may_pinch != 0 ? members : 0);
+        pinch_impact_zones(buffers, work, scene,
+                           buffers->scene_ints[scene].may_pinch != 0 ? members : 0);
     }
     GLOBAL_BARRIER();
-    FOR_MEMBERS (slot, quilt, members) {
-        GLOBAL Zone *zone = buffers->zones + slot;
+    FOR_MEMBERS (slot, bvh, members) {
+        GLOBAL ImpactZone *zone = buffers->impact_zones + slot;
         bool is_stuck = zone->seen >> RANK_SHIFT == ZONE_ANCHORS;
         if (is_stuck) {
             ATOMIC_ADD(&flags->stuck, 1U);

@@ -7,25 +7,25 @@
 /* Moves are summed in units of 2^-21 m/s, and shares in units of this. */
 #define SPEED_SCALE REAL(0x1p21)
 #define SHARE_SCALE REAL(0x1p12)
-#define TOP_SPEED REAL(128.0) /* m/s, of one couple's impulse */
+#define TOP_SPEED REAL(128.0) /* m/s, of one contact pair's impulse */
 
 /* A particle that would get less of an impulse than this gets none. */
-#define LEAST_PART REAL(1e-9)
-#define LEAST_FREE_WEIGHT REAL(0.5)
+#define MIN_PART REAL(1e-9)
+#define MIN_FREE_WEIGHT REAL(0.5)
 
-/* A pile outgrows a core's cache, so particles and couples are fetched this many ahead. */
+/* A pile outgrows a core's cache, so particles and contact pairs are fetched this many ahead. */
 #define AHEAD (2 * MAX_LANES)
 
-INLINE void clear_crowding(const Buffers *buffers, Work work, int slot)
+INLINE void clear_contact_history(const Buffers *buffers, Work work, int slot)
 {
-    for (int plane = 0; plane < CROWDING_CARRIES; ++plane) {
-        store(buffers->crowding + plane * work.stride + slot, spread(0));
+    for (int plane = 0; plane < HISTORY_WARM; ++plane) {
+        store(buffers->contact_history + plane * work.stride + slot, splat(0));
     }
 }
 
 INLINE bool is_pressing(const Buffers *buffers, Work work, int scene)
 {
-    return !is_idle(buffers, work, scene) && buffers->quilt_flags[scene].has_couples != 0;
+    return !is_idle(buffers, work, scene) && buffers->contact_flags[scene].has_pairs != 0;
 }
 
 INLINE GLOBAL int *contact_block_head(const Buffers *buffers, size_t first)
@@ -35,7 +35,7 @@ INLINE GLOBAL int *contact_block_head(const Buffers *buffers, size_t first)
 
 INLINE Vec3 across(Vec3 v, Vec3 normal)
 {
-    return settle3(add_scaled(v, normal, -dot3(v, normal)));
+    return flush_tiny3(add_scaled(v, normal, -dot3(v, normal)));
 }
 
 /* A contact's inverse mass, from the sum of its particles' by weight and the weight of those that
@@ -43,9 +43,9 @@ INLINE Vec3 across(Vec3 v, Vec3 normal)
  * is made softer. */
 INLINE Lane give_of_contact(Lane give, Lane free_weight)
 {
-    Mask is_lever = free_weight < LEAST_FREE_WEIGHT;
+    Mask is_lever = free_weight < MIN_FREE_WEIGHT;
     return any_lane(is_lever)
-               ? choose(is_lever, give * inverse(free_weight + TINY) * LEAST_FREE_WEIGHT, give)
+               ? vselect(is_lever, give * inverse(free_weight + TINY) * MIN_FREE_WEIGHT, give)
                : give;
 }
 
@@ -61,21 +61,21 @@ typedef struct Impulse {
 INLINE Impulse impulse_of(Vec3 move, Vec3 normal, Lane closing, Lane lowest, Vec3 undone,
                           Lane friction)
 {
-    Lane pushed = settle(most(-dot3(move, normal) - closing, lowest));
+    Lane pushed = flush_tiny(vmax(-dot3(move, normal) - closing, lowest));
     Vec3 stop = add(across(move, normal), undone);
-    Lane share = most(pushed, spread(0)) * friction * inverse_root(square(stop));
-    Impulse impulse = {settle3(add_scaled(scale(normal, pushed), stop, -least(share, spread(1)))),
+    Lane share = vmax(pushed, splat(0)) * friction * vrsqrt(square(stop));
+    Impulse impulse = {flush_tiny3(add_scaled(scale(normal, pushed), stop, -vmin(share, splat(1)))),
                        pushed, share >= 1};
     return impulse;
 }
 
 INLINE Vec3 in_sum_units(Vec3 move, Real rate)
 {
-    Vec3 speed = scale(move, spread(rate));
-    Lane top = spread(TOP_SPEED);
-    return scale(vec3(least(most(speed.x, -top), top), least(most(speed.y, -top), top),
-                      least(most(speed.z, -top), top)),
-                 spread(SPEED_SCALE));
+    Vec3 speed = scale(move, splat(rate));
+    Lane top = splat(TOP_SPEED);
+    return scale(vec3(vmin(vmax(speed.x, -top), top), vmin(vmax(speed.y, -top), top),
+                      vmin(vmax(speed.z, -top), top)),
+                 splat(SPEED_SCALE));
 }
 
 /* Adds every copy of `count` words to `words`, and clears it. Returns whether any was set. */
@@ -83,7 +83,7 @@ INLINE bool take_copies(const Buffers *buffers, GLOBAL unsigned *first, size_t a
                         unsigned *words)
 {
     unsigned any = 0;
-    for (int copy = 0; copy < buffers->quilts[0].copies; ++copy) {
+    for (int copy = 0; copy < buffers->bvhs[0].copies; ++copy) {
         GLOBAL unsigned *sums = first + (size_t)copy * apart;
         unsigned here = 0;
         for (int word = 0; word < count; ++word) {
@@ -103,7 +103,7 @@ INLINE bool take_copies(const Buffers *buffers, GLOBAL unsigned *first, size_t a
 INLINE bool take_sums(const Buffers *buffers, Work work, int slot, Real (*totals)[SUM_WORDS])
 {
     unsigned words[LANES * SUM_WORDS] = {0};
-    bool any = take_copies(buffers, (GLOBAL unsigned *)(buffers->press_sums + slot),
+    bool any = take_copies(buffers, (GLOBAL unsigned *)(buffers->impulse_sums + slot),
                            (size_t)work.stride * SUM_WORDS, LANES * SUM_WORDS, words);
     for (int lane = 0; lane < LANES && any; ++lane) {
         for (int word = 0; word < SUM_WORDS; ++word) {
@@ -132,7 +132,7 @@ INLINE void add_words(GLOBAL unsigned *words, const Real *values)
 /* The move that one unit of a sum stands for. */
 INLINE Real sum_unit(const Buffers *buffers, int scene)
 {
-    return (1 / SPEED_SCALE) * top_lane(inverse(spread(buffers->scene_reals[scene].rate)));
+    return (1 / SPEED_SCALE) * top_lane(inverse(splat(buffers->scene_reals[scene].rate)));
 }
 
 /* Of the first record of each of a run of sums. */

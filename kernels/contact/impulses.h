@@ -1,11 +1,12 @@
-/* Keeps cloth a thickness from cloth and from hulls, with friction.
+/* Keeps cloth a thickness from cloth and from mesh colliders, with friction.
  *
- * Every couple works out its impulse from the same moves, each on a share of its particles' masses,
- * and adds it to their sums. It stops an approach, and pushes back like a spring that stiffens with
- * depth. The shares were counted in earlier substeps, when the couples were already near.
+ * Every contact pair works out its impulse from the same moves, each on a share of its particles'
+ * masses, and adds it to their sums. It stops an approach, and pushes back like a spring that
+ * stiffens with depth. The shares were counted in earlier substeps, when the contact pairs were
+ * already near.
  *
  * One such pass leaves a slow creep, which static friction must not. So each particle adds up the
- * slip of its couples that stick, and friction undoes that as well. */
+ * slip of its contact pairs that stick, and friction undoes that as well. */
 #pragma once
 
 #include "kernels/colliders/force_sums.h"
@@ -22,14 +23,14 @@
  * and Crossley). Else a ball, which the particles are too light to damp, would bounce on layers. */
 #define REBOUND_SPEED REAL(0.1)
 /* A push that faded at a speed this many times less than its own would set the cloth shaking. */
-#define MOST_FADING 15
-/* Couples that close by their thickness in a substep come in crowds, too soon to have been counted.
- * Between two free sides they take this many more shares, times the square of the thicknesses that
- * they close by, and leave the rest to later rounds. */
+#define MAX_FADING 15
+/* Contact pairs that close by their thickness in a substep come in crowds, too soon to have been
+ * counted. Between two free sides they take this many more shares, times the square of the
+ * thicknesses that they close by, and leave the rest to later rounds. */
 #define HASTY_SHARES 5
-#define MOST_HASTE 3
+#define MAX_HASTE 3
 
-/* A couple that is near, as it waits for others to fill the lanes. */
+/* A contact pair that is near, as it waits for others to fill the lanes. */
 enum {
     NEAR_WEIGHTS = 0,
     NEAR_NORMAL = 4,
@@ -58,7 +59,7 @@ typedef struct Contacts {
     Vec3 stuck;
     Lane tags[4];
     Indices keys;
-    Mask is_anchored; /* One side is a hull or a pin. */
+    Mask is_anchored; /* One side is a mesh collider or a pin. */
     Lane carried;     /* the impulse that it starts from */
 } Contacts;
 
@@ -80,7 +81,7 @@ INLINE void take_contacts(const Buffers *buffers, NearQueue *queue, Contacts *co
     UNROLL
     for (int k = 0; k < 4; ++k) {
         contacts->slots[k] = indices_of(
-            choose_ints(exists, ints_of(queue->slots[k]), spread_int(queue->slots[k][0])));
+            vselect_ints(exists, ints_of(queue->slots[k]), splat_int(queue->slots[k][0])));
         store_ints(queue->slots[k], ints_of(queue->slots[k] + LANES));
         Record last = load_packs(buffers->packs + 4 * PACK_LAST, contacts->slots[k]);
         Record stuck = load_packs(buffers->packs + 4 * PACK_STUCK, contacts->slots[k]);
@@ -89,12 +90,13 @@ INLINE void take_contacts(const Buffers *buffers, NearQueue *queue, Contacts *co
         contacts->inverse_masses[k] = last.w;
         contacts->tags[k] = stuck.w;
     }
-    Lane haste = least(magnitude(settle(dot3(contacts->last, near_vector(contacts, NEAR_NORMAL)))) *
-                           contacts->fields[NEAR_PER_THICKNESS],
-                       spread(MOST_HASTE));
-    contacts->is_anchored = least(contacts->inverse_masses[0], contacts->inverse_masses[1]) == 0;
-    contacts->fields[NEAR_GIVE] *= fused(or_zero(contacts->is_anchored == 0, settle(haste * haste)),
-                                         spread(HASTY_SHARES), spread(1));
+    Lane haste = vmin(vabs(flush_tiny(dot3(contacts->last, near_vector(contacts, NEAR_NORMAL)))) *
+                          contacts->fields[NEAR_PER_THICKNESS],
+                      splat(MAX_HASTE));
+    contacts->is_anchored = vmin(contacts->inverse_masses[0], contacts->inverse_masses[1]) == 0;
+    contacts->fields[NEAR_GIVE] *=
+        vfma(or_zero(contacts->is_anchored == 0, flush_tiny(haste * haste)), splat(HASTY_SHARES),
+             splat(1));
 }
 
 INLINE void warm_start(const Buffers *buffers, int scene, Contacts *contacts)
@@ -102,91 +104,92 @@ INLINE void warm_start(const Buffers *buffers, int scene, Contacts *contacts)
     Numbers tags[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        store_private(tags[k].at, magnitude(contacts->tags[k]));
+        store_private(tags[k].at, vabs(contacts->tags[k]));
     }
     for (int lane = 0; lane < LANES; ++lane) {
         contacts->keys.at[lane] = (int)key_of(tags, lane);
     }
-    unsigned bits = lane_bits(least(contacts->tags[0], contacts->tags[1]) < 0);
+    unsigned bits = lane_bits(vmin(contacts->tags[0], contacts->tags[1]) < 0);
     if (bits == 0) {
         return;
     }
     Numbers forces;
-    store_private(forces.at, spread(0));
+    store_private(forces.at, splat(0));
     FOR_BITS (lane, bits) {
         int owner = owner_of(contacts->slots[0].at[lane], contacts->slots[1].at[lane]);
         forces.at[lane] = find_multiplier(buffers, owner, (unsigned)contacts->keys.at[lane]);
     }
-    Lane step = inverse(spread(buffers->scene_reals[scene].rate));
+    Lane step = inverse(splat(buffers->scene_reals[scene].rate));
     Lane depth = -contacts->fields[NEAR_GAP] * contacts->fields[NEAR_PER_THICKNESS];
     Lane share =
-        least(most(settle(depth) * (1 / CARRYING_DEPTH), spread(0)), spread(CARRIED_SHARE));
-    contacts->carried = settle(settle(load_private(forces.at) * (step * share)) * step);
+        vmin(vmax(flush_tiny(depth) * (1 / CARRYING_DEPTH), splat(0)), splat(CARRIED_SHARE));
+    contacts->carried = flush_tiny(flush_tiny(load_private(forces.at) * (step * share)) * step);
 }
 
 /* What they do. A particle's part of the vectors is its weight times its inverse mass, times
  * `mass`. */
-typedef struct Press {
+typedef struct ContactImpulse {
     Vec3 move;
     Vec3 stuck;
     Lane mass;
     Lane load;
     Lane closing; /* the approach that is allowed */
     Vec3 slip;    /* what friction would undo, besides the move */
-} Press;
+} ContactImpulse;
 
-INLINE Press press_of(GLOBAL const SceneReals *scene, const Contacts *contacts, Vec3 spin)
+INLINE ContactImpulse contact_impulse(GLOBAL const SceneReals *scene, const Contacts *contacts,
+                                      Vec3 spin)
 {
     Vec3 normal = near_vector(contacts, NEAR_NORMAL);
     Vec3 move = near_vector(contacts, NEAR_MOVE);
     Lane gap = contacts->fields[NEAR_GAP];
     Lane depth = -gap * contacts->fields[NEAR_PER_THICKNESS];
     Lane closing =
-        gap * choose(gap > 0, spread(1), fused(depth, spread(DEEP_BIAS), spread(SOFT_BIAS)));
+        gap * vselect(gap > 0, splat(1), vfma(depth, splat(DEEP_BIAS), splat(SOFT_BIAS)));
     if (scene->ticks < 1) {
-        Lane parting = most(settle(dot3(contacts->last, normal)), spread(0));
-        Lane fading = most(magnitude(closing) * (REAL(1.0) / MOST_FADING),
-                           inverse(spread(scene->rate)) * REBOUND_SPEED);
-        Lane kept = most(fused(-parting, inverse(fading), spread(1)), spread(0));
-        closing = choose(gap > 0, closing, closing * kept);
+        Lane parting = vmax(flush_tiny(dot3(contacts->last, normal)), splat(0));
+        Lane fading = vmax(vabs(closing) * (REAL(1.0) / MAX_FADING),
+                           inverse(splat(scene->rate)) * REBOUND_SPEED);
+        Lane kept = vmax(vfma(-parting, inverse(fading), splat(1)), splat(0));
+        closing = vselect(gap > 0, closing, closing * kept);
     }
     Vec3 stuck = across(contacts->stuck, normal);
     Vec3 slip = add(across(contacts->last, normal), spin);
-    Vec3 undone = add(scale(add(stuck, slip), spread(STUCK_BIAS)), spin);
+    Vec3 undone = add(scale(add(stuck, slip), splat(STUCK_BIAS)), spin);
     Lane give = contacts->fields[NEAR_GIVE];
-    Impulse impulse = impulse_of(move, normal, closing, settle(contacts->carried * give), undone,
-                                 contacts->fields[NEAR_FRICTION]);
+    Impulse impulse = impulse_of(move, normal, closing, flush_tiny(contacts->carried * give),
+                                 undone, contacts->fields[NEAR_FRICTION]);
     /* Adding up a slip that friction cannot stop would later drag the cloth back. */
     Mask adds_up = impulse.sticks | ((impulse.load > 0) & (dot3(slip, stuck) < -TINY));
-    Press press = {impulse.move,
-                   choose3(adds_up, slip, zero3()),
-                   or_zero(give > 0, inverse(give + TINY)),
-                   impulse.load,
-                   closing,
-                   undone};
-    return press;
+    ContactImpulse solved = {impulse.move,
+                             vselect3(adds_up, slip, zero3()),
+                             or_zero(give > 0, inverse(give + TINY)),
+                             impulse.load,
+                             closing,
+                             undone};
+    return solved;
 }
 
-INLINE void add_to_sums(GLOBAL PressSum *sums, const Contacts *contacts, const Press *press,
-                        Real rate)
+INLINE void add_to_sums(GLOBAL ImpulseSum *sums, const Contacts *contacts,
+                        const ContactImpulse *solved, Real rate)
 {
     Real values[LANES][SUM_WORDS];
     Real factors[LANES][SUM_WORDS];
     Indices places = sum_places();
     store_private_records(
         values[0], places,
-        record(in_sum_units(press->move, rate), contacts->fields[NEAR_COUNT] * SHARE_SCALE));
+        record(in_sum_units(solved->move, rate), contacts->fields[NEAR_COUNT] * SHARE_SCALE));
     store_private_records(
         values[0] + SUM_STUCK, places,
-        record(in_sum_units(press->stuck, rate),
-               or_zero(contacts->is_anchored & (press->load > 0), spread(SHARE_SCALE))));
+        record(in_sum_units(solved->stuck, rate),
+               or_zero(contacts->is_anchored & (solved->load > 0), splat(SHARE_SCALE))));
     for (int k = 0; k < 4; ++k) {
         Lane weight = contacts->fields[NEAR_WEIGHTS + k];
-        Lane part = weight * (contacts->inverse_masses[k] * press->mass);
-        Record factor = record(vec3(part, part, part), magnitude(weight));
+        Lane part = weight * (contacts->inverse_masses[k] * solved->mass);
+        Record factor = record(vec3(part, part, part), vabs(weight));
         store_private_records(factors[0], places, factor);
         store_private_records(factors[0] + SUM_STUCK, places, factor);
-        FOR_BITS (lane, lane_bits(magnitude(part) > LEAST_PART)) {
+        FOR_BITS (lane, lane_bits(vabs(part) > MIN_PART)) {
             int slot = contacts->slots[k].at[lane];
             for (int word = 0; word < SUM_WORDS; ++word) {
                 add_to_own(sums[slot].words + word,
@@ -200,10 +203,10 @@ INLINE void add_to_sums(GLOBAL PressSum *sums, const Contacts *contacts, const P
 INLINE size_t take_contact_room(const Buffers *buffers, NearQueue *queue, int copy)
 {
     if (GPU_SHAPE) {
-        return ATOMIC_ADD(&buffers->couple_room->contacts, (unsigned)LANES);
+        return ATOMIC_ADD(&buffers->pair_capacity->contacts, (unsigned)LANES);
     }
     if (queue->kept % CONTACT_BLOCK == 0) {
-        queue->kept = ATOMIC_ADD(&buffers->couple_room->contacts, (unsigned)CONTACT_BLOCK);
+        queue->kept = ATOMIC_ADD(&buffers->pair_capacity->contacts, (unsigned)CONTACT_BLOCK);
     }
     size_t first = queue->kept;
     queue->kept += LANES;
@@ -213,9 +216,10 @@ INLINE size_t take_contact_room(const Buffers *buffers, NearQueue *queue, int co
     return first;
 }
 
-/* For the rounds to come. A particle that a couple did not count as near gets no part in it. */
+/* For the rounds to come. A particle that a contact pair did not count as near gets no part in it.
+ */
 INLINE void keep_contacts(const Buffers *buffers, int scene, size_t first, const Contacts *contacts,
-                          const Press *press)
+                          const ContactImpulse *solved)
 {
     GLOBAL Real *reals = buffers->contact_reals + TRIANGLE_AT(first, CONTACT_FIELDS, 0);
     GLOBAL int *slots = buffers->contact_slots + TRIANGLE_AT(first, CONTACT_SLOT_FIELDS, 0);
@@ -223,42 +227,42 @@ INLINE void keep_contacts(const Buffers *buffers, int scene, size_t first, const
     for (int k = 0; k < 4; ++k) {
         Lane weight = contacts->fields[NEAR_WEIGHTS + k];
         Lane inverse_mass = contacts->inverse_masses[k];
-        Mask counts = (contacts->fields[NEAR_COUNT] * SHARE_SCALE * magnitude(weight) >= 1) &
-                      (magnitude(weight * (inverse_mass * press->mass)) > LEAST_PART);
-        store(reals + (CONTACT_WEIGHTS + k) * MAX_LANES, settle(weight));
+        Mask counts = (contacts->fields[NEAR_COUNT] * SHARE_SCALE * vabs(weight) >= 1) &
+                      (vabs(weight * (inverse_mass * solved->mass)) > MIN_PART);
+        store(reals + (CONTACT_WEIGHTS + k) * MAX_LANES, flush_tiny(weight));
         store(reals + (CONTACT_PARTS + k) * MAX_LANES, or_zero(counts, weight * inverse_mass));
         store_global_ints(slots + k * MAX_LANES, ints_of(contacts->slots[k].at) * PACK_REALS);
     }
     slots[CONTACT_SCENE * MAX_LANES] = scene;
     store_global_ints(slots + CONTACT_KEY * MAX_LANES, ints_of(contacts->keys.at));
     store3(reals + CONTACT_NORMAL * MAX_LANES, MAX_LANES, near_vector(contacts, NEAR_NORMAL));
-    store(reals + CONTACT_CLOSING * MAX_LANES, settle(press->closing));
-    store3(reals + CONTACT_SLIP * MAX_LANES, MAX_LANES, press->slip);
+    store(reals + CONTACT_CLOSING * MAX_LANES, flush_tiny(solved->closing));
+    store3(reals + CONTACT_SLIP * MAX_LANES, MAX_LANES, solved->slip);
     store(reals + CONTACT_FRICTION * MAX_LANES, contacts->fields[NEAR_FRICTION]);
     Lane light = inverse(contacts->fields[NEAR_PER_THICKNESS] + TINY) * LIGHT_LOAD;
     store(reals + CONTACT_CARRIED * MAX_LANES, contacts->carried);
-    store(reals + CONTACT_EXCESS * MAX_LANES, settle((press->load - light) * press->mass));
+    store(reals + CONTACT_EXCESS * MAX_LANES, flush_tiny((solved->load - light) * solved->mass));
 }
 
-APART void press_some(const Buffers *buffers, Work work, int scene, NearQueue *queue, int copy)
+APART void solve_some(const Buffers *buffers, Work work, int scene, NearQueue *queue, int copy)
 {
     Contacts contacts;
     take_contacts(buffers, queue, &contacts);
     bool relaxes = buffers->scene_ints[scene].relaxes != 0;
-    contacts.carried = spread(0);
+    contacts.carried = splat(0);
     if (relaxes) {
         warm_start(buffers, scene, &contacts);
     }
-    const Press press =
-        press_of(buffers->scene_reals + scene, &contacts,
-                 surface_spin(buffers, scene, contacts.slots, near_vector(&contacts, NEAR_NORMAL)));
+    const ContactImpulse solved = contact_impulse(
+        buffers->scene_reals + scene, &contacts,
+        surface_spin(buffers, scene, contacts.slots, near_vector(&contacts, NEAR_NORMAL)));
     if (relaxes) {
-        keep_contacts(buffers, scene, take_contact_room(buffers, queue, copy), &contacts, &press);
+        keep_contacts(buffers, scene, take_contact_room(buffers, queue, copy), &contacts, &solved);
     }
-    add_to_sums(buffers->press_sums + copy * work.stride, &contacts, &press,
+    add_to_sums(buffers->impulse_sums + copy * work.stride, &contacts, &solved,
                 buffers->scene_reals[scene].rate);
     for (int k = 0; k < 4 && measures_forces(buffers, scene); ++k) {
         note_forces_if_pinned(buffers, scene, contacts.slots[k], LANES, contacts.inverse_masses[k],
-                              scale(press.move, contacts.fields[NEAR_WEIGHTS + k] * press.mass));
+                              scale(solved.move, contacts.fields[NEAR_WEIGHTS + k] * solved.mass));
     }
 }

@@ -1,5 +1,5 @@
-/* Cloth that was inside a hull's solid before the substep is let out freely, so that what has been
- * pinched into a body does not stay there. */
+/* Cloth that was inside a mesh collider's solid before the substep is let out freely, so that what
+ * has been pinched into a body does not stay there. */
 #pragma once
 
 #include "kernels/contact/pair_distance.h"
@@ -11,58 +11,59 @@
 INLINE Vec3 place_before(const Buffers *buffers, Work work, int slot)
 {
     GLOBAL const Real *trace = buffers->traces + 4 * TRACE_RECORDS * (size_t)slot;
-    return sub(spread3(trace + 4 * TRACE_PLACE),
-               is_relisting(work) ? zero3() : spread3(trace + 4 * TRACE_STEP));
+    return sub(splat3(trace + 4 * TRACE_PLACE),
+               is_rebuilding_pairs(work) ? zero3() : splat3(trace + 4 * TRACE_STEP));
 }
 
 /* Whether `out` leads behind the faces that have the whole of a part: one to three slots. Beside a
  * ridge it may lead behind one face, and yet pass over another. */
 APART bool is_behind(const Buffers *buffers, Work work, const int *part, int count, Vec3 out)
 {
-    Lane highest = spread(-1);
-    Lane lowest = spread(1);
+    Lane highest = splat(-1);
+    Lane lowest = splat(1);
     Vec3 highest_normal = zero3();
     Vec3 lowest_inward = zero3(); /* from the part, along the face */
-    WedgeRange range = buffers->wedge_ranges[part[0]];
+    CornerRange range = buffers->corner_ranges[part[0]];
     for (int w = range.first; any_lane(highest < SQUARELY) && w < range.end; ++w) {
-        Wedge wedge = buffers->wedges[w];
+        Corner corner = buffers->corners[w];
         bool has_part = true;
         for (int k = 1; k < count; ++k) {
-            has_part = has_part && (part[k] == wedge.slots[0] || part[k] == wedge.slots[1]);
+            has_part = has_part && (part[k] == corner.slots[0] || part[k] == corner.slots[1]);
         }
         if (has_part) {
-            Vec3 own = place_before(buffers, work, wedge.own);
-            Vec3 next = place_before(buffers, work, wedge.slots[0]);
-            Vec3 last = place_before(buffers, work, wedge.slots[1]);
+            Vec3 own = place_before(buffers, work, corner.own);
+            Vec3 next = place_before(buffers, work, corner.slots[0]);
+            Vec3 last = place_before(buffers, work, corner.slots[1]);
             Vec3 normal = normal_of(own, next, last);
-            Lane cosine = dot3(normal, out) * inverse_root(square(normal));
-            highest_normal = choose3(cosine > highest, normal, highest_normal);
+            Lane cosine = dot3(normal, out) * vrsqrt(square(normal));
+            highest_normal = vselect3(cosine > highest, normal, highest_normal);
             lowest_inward =
-                choose3(cosine < lowest, add(sub(next, own), sub(last, own)), lowest_inward);
-            highest = most(highest, cosine);
-            lowest = least(lowest, cosine);
+                vselect3(cosine < lowest, add(sub(next, own), sub(last, own)), lowest_inward);
+            highest = vmax(highest, cosine);
+            lowest = vmin(lowest, cosine);
         }
     }
-    Mask passes_over = (highest > 0) & (settle(dot3(highest_normal, lowest_inward)) < 0);
+    Mask passes_over = (highest > 0) & (flush_tiny(dot3(highest_normal, lowest_inward)) < 0);
     return any_lane((highest < SQUARELY) & (passes_over == 0) & (highest + lowest < REAL(-0.3)));
 }
 
-/* Of the couples with these bits, those whose cloth was behind the nearest part of the hull. `span`
- * is as they were, and `face` the normal of a triangle that had the hull's side. */
-INLINE unsigned sunk_couples(const Buffers *buffers, Work work, const Indices *slots, Span span,
-                             Vec3 face, Mask hull_is_first, int facing, unsigned bits)
+/* Of the contact pairs with these bits, those whose cloth was behind the nearest part of the mesh
+ * collider. `span` is as they were, and `face` the normal of a triangle that had the mesh
+ * collider's side. */
+INLINE unsigned sunk_pairs(const Buffers *buffers, Work work, const Indices *slots, Span span,
+                           Vec3 face, Mask mesh_collider_is_first, int facing, unsigned bits)
 {
     Nearest nearest = nearest_of(span);
-    Lane side = choose(hull_is_first, spread(1), spread(-1));
-    Vec3 out = scale(nearest.way, inverse_root(square(nearest.way)) * side * (Real)-facing);
-    Lane values[7] = {spread(0), spread(0), spread(0), spread(0), out.x, out.y, out.z};
+    Lane side = vselect(mesh_collider_is_first, splat(1), splat(-1));
+    Vec3 out = scale(nearest.way, vrsqrt(square(nearest.way)) * side * (Real)-facing);
+    Lane values[7] = {splat(0), splat(0), splat(0), splat(0), out.x, out.y, out.z};
     weights_of(nearest, span.is_edges, values);
     Numbers numbers[7];
     UNROLL
     for (int k = 0; k < 7; ++k) {
         store_private(numbers[k].at, k < 4 ? values[k] * side : values[k]);
     }
-    Mask is_outside = dot3(face, out) * inverse_root(square(face)) >= SQUARELY;
+    Mask is_outside = dot3(face, out) * vrsqrt(square(face)) >= SQUARELY;
     unsigned sunk = 0;
     FOR_BITS (lane, bits & lane_bits((is_outside == 0) &
                                      (square(nearest.way) >= NO_DISTANCE * NO_DISTANCE))) {
@@ -73,8 +74,8 @@ INLINE unsigned sunk_couples(const Buffers *buffers, Work work, const Indices *s
                 part[count++] = slots[k].at[lane];
             }
         }
-        Vec3 own = vec3(spread(numbers[4].at[lane]), spread(numbers[5].at[lane]),
-                        spread(numbers[6].at[lane]));
+        Vec3 own = vec3(splat(numbers[4].at[lane]), splat(numbers[5].at[lane]),
+                        splat(numbers[6].at[lane]));
         sunk |= count > 0 && is_behind(buffers, work, part, count, own) ? 1U << lane : 0;
     }
     return sunk;

@@ -6,10 +6,10 @@
 #include "kernels/contact/patch_boxes.h"
 
 /* Within which the boxes of two features count as meeting. */
-INLINE Real range_of(const Listing *listing, int kind)
+INLINE Real range_of(const PatchPair *patch_pair, int kind)
 {
-    return listing->thickness * (kind == FEATURE_EDGE ? EDGE_SHARE : 1) * listing->range +
-           listing->margin + listing->rounding;
+    return patch_pair->thickness * (kind == FEATURE_EDGE ? EDGE_SHARE : 1) * patch_pair->range +
+           patch_pair->margin + patch_pair->rounding;
 }
 
 /* Up to TABLE_SIZE of the own features of one kind, to be held against rows of the other's. The
@@ -52,20 +52,20 @@ INLINE Box source_box(const Buffers *buffers, const Sources *sources, int kind, 
 {
     if (GPU_SHAPE) {
         return feature_boxes(buffers, sources->boxed, kind,
-                             spread_int(source_feature(sources, kind, i)));
+                             splat_int(source_feature(sources, kind, i)));
     }
     const Real *from = sources->planes[0] + i;
-    return box_of(vec3(spread(from[0]), spread(from[VIEW_TABLE]), spread(from[2 * VIEW_TABLE])),
-                  vec3(spread(from[3 * VIEW_TABLE]), spread(from[4 * VIEW_TABLE]),
-                       spread(from[5 * VIEW_TABLE])));
+    return box_of(vec3(splat(from[0]), splat(from[VIEW_TABLE]), splat(from[2 * VIEW_TABLE])),
+                  vec3(splat(from[3 * VIEW_TABLE]), splat(from[4 * VIEW_TABLE]),
+                       splat(from[5 * VIEW_TABLE])));
 }
 
 /* Whether each of a row shares no particle with a source, and no excuse. */
 INLINE Mask are_strangers(const Sources *sources, int kind, int i, const Ints *slots, Ints excuses)
 {
     Ints own = GPU_SHAPE ? excuses_of(sources->boxed->view, kind,
-                                      spread_int(source_feature(sources, kind, i)))
-                         : spread_int(sources->excuses[i]);
+                                      splat_int(source_feature(sources, kind, i)))
+                         : splat_int(sources->excuses[i]);
     Mask strangers = (own & excuses) == 0;
     UNROLL
     for (int corner = 0; corner <= kind; ++corner) {
@@ -91,35 +91,35 @@ INLINE Ints box_overlaps(Box a, Box b)
 }
 
 /* For each of a row of the other's features, the bits of the sources that it cannot touch. */
-INLINE Ints sources_missed(const Buffers *buffers, const Listing *listing, const Sources *sources,
-                           int kind, Ints features, Box boxes)
+INLINE Ints sources_missed(const Buffers *buffers, const PatchPair *patch_pair,
+                           const Sources *sources, int kind, Ints features, Box boxes)
 {
-    Ints missed = spread_int(-1);
-    if (listing->start_apart && !listing->is_rescue) {
+    Ints missed = splat_int(-1);
+    if (patch_pair->start_apart && !patch_pair->is_rescue) {
         for (int i = sources->count - 1; i >= 0; --i) {
             missed = with_sign(missed, box_overlaps(source_box(buffers, sources, kind, i), boxes));
         }
         return missed;
     }
-    const Ints slots[3] = {corner_slot(listing->other, features, 0),
-                           corner_slot(listing->other, features, 1),
-                           corner_slot(listing->other, features, 2)};
-    Ints excuses = excuses_of(listing->other, FEATURE_TRIANGLE - kind, features) &
-                   (listing->are_joined ? 3 : 1);
+    const Ints slots[3] = {corner_slot(patch_pair->other, features, 0),
+                           corner_slot(patch_pair->other, features, 1),
+                           corner_slot(patch_pair->other, features, 2)};
+    Ints excuses = excuses_of(patch_pair->other, FEATURE_TRIANGLE - kind, features) &
+                   (patch_pair->are_joined ? 3 : 1);
     /* Two edges of one patch are listed only one way round. */
-    Ints last = listing->own == listing->other ? features : spread_int(1 << 24);
+    Ints last = patch_pair->own == patch_pair->other ? features : splat_int(1 << 24);
     for (int i = sources->count - 1; i >= 0; --i) {
         Ints overlaps = box_overlaps(source_box(buffers, sources, kind, i), boxes);
         if (kind == FEATURE_EDGE) {
             overlaps |= last - source_feature(sources, kind, i);
         }
-        missed = with_sign(missed, choose_ints(are_strangers(sources, kind, i, slots, excuses),
-                                               overlaps, spread_int(-1)));
+        missed = with_sign(missed, vselect_ints(are_strangers(sources, kind, i, slots, excuses),
+                                                overlaps, splat_int(-1)));
     }
     return missed;
 }
 
-INLINE void queue_candidates(const Buffers *buffers, Work work, const Listing *listing,
+INLINE void queue_candidates(const Buffers *buffers, Work work, const PatchPair *patch_pair,
                              const Sources *sources, int kind, Ints features, Ints met,
                              Candidates *queue)
 {
@@ -138,7 +138,7 @@ INLINE void queue_candidates(const Buffers *buffers, Work work, const Listing *l
         count += bit_count(bits);
         if (count >= CANDIDATE_ROOM) {
             queue->count = count;
-            narrow_down(buffers, work, listing, queue);
+            narrow_down(buffers, work, patch_pair, queue);
             count = 0;
         }
     }
@@ -147,40 +147,40 @@ INLINE void queue_candidates(const Buffers *buffers, Work work, const Listing *l
 
 /* The own features of one kind, against those that they can touch. A work-group shares the latter.
  * `boxed` and `outcodes` are the own patch's, and then the other's. */
-INLINE void list_kind(const Buffers *buffers, Work work, const Listing *listing, int kind,
+INLINE void list_kind(const Buffers *buffers, Work work, const PatchPair *patch_pair, int kind,
                       const Boxed *const *boxed, const Outcodes *outcodes, Candidates *queue)
 {
     int other_kind = FEATURE_TRIANGLE - kind;
     Selection own;
     Selection other;
-    select_features(listing->own, kind, &outcodes[0], &own);
-    select_features(listing->other, other_kind, &outcodes[1], &other);
-    Lane range = spread(range_of(listing, kind));
+    select_features(patch_pair->own, kind, &outcodes[0], &own);
+    select_features(patch_pair->other, other_kind, &outcodes[1], &other);
+    Lane range = splat(range_of(patch_pair, kind));
     for (int first = 0; first < own.count && other.count > 0; first += TABLE_SIZE) {
         Sources sources;
         find_sources(buffers, boxed[0], kind, &own, first, &sources);
         FOR_LANES (i, other.count) {
-            Ints features = selected(listing->other, other_kind, &other, i);
+            Ints features = selected(patch_pair->other, other_kind, &other, i);
             Box boxes = box_grown(feature_boxes(buffers, boxed[1], other_kind, features), range);
             if (GPU_SHAPE && !any_lane(boxes_meet(boxed[0]->whole, boxes))) {
                 continue;
             }
-            Ints met = ~sources_missed(buffers, listing, &sources, kind, features, boxes);
-            queue_candidates(buffers, work, listing, &sources, kind, features,
-                             choose_ints(ints_from(i) < other.count, met, spread_int(0)), queue);
+            Ints met = ~sources_missed(buffers, patch_pair, &sources, kind, features, boxes);
+            queue_candidates(buffers, work, patch_pair, &sources, kind, features,
+                             vselect_ints(ints_from(i) < other.count, met, splat_int(0)), queue);
         }
     }
 }
 
 /* At which patch p touches another. */
-INLINE Real pair_thickness(const Buffers *buffers, int p, int is_hull,
+INLINE Real pair_thickness(const Buffers *buffers, int p, int is_mesh_collider,
                            GLOBAL const PatchReals *other)
 {
-    return is_hull != 0 ? buffers->patch_reals[p].reach
-                        : buffers->patch_reals[p].radius + other->radius;
+    return is_mesh_collider != 0 ? buffers->patch_reals[p].reach
+                                 : buffers->patch_reals[p].radius + other->radius;
 }
 
-/* So far that they share no particle, and no couple of theirs is any thinner. */
+/* So far that they share no particle, and no contact pair of theirs is any thinner. */
 INLINE bool start_apart(const PatchView *own, const PatchView *other, Real thickness)
 {
     Real apart = own->reals->extent + other->reals->extent + 2 * thickness;
@@ -205,31 +205,31 @@ INLINE bool is_joined_to(const Buffers *buffers, const PatchView *own, int q)
 APART void list_between(const Buffers *buffers, Work work, const Boxed *own, const PatchView *other,
                         int p, int q, bool is_rescue)
 {
-    Real thickness = pair_thickness(buffers, p, other->patch.is_hull, other->reals);
-    Real rounding = other->patch.is_hull != 0 ? other->reals->reach : 0;
-    const Listing listing = {own->view,
-                             other,
-                             thickness,
-                             rounding,
-                             is_rescue ? 2 * CORE_SHARE : 1,
-                             is_rescue ? 0 : buffers->patch_watches[p].margin,
-                             buffers->patch_watches[p].spread,
-                             is_rescue,
-                             start_apart(own->view, other, thickness + rounding),
-                             is_joined_to(buffers, own->view, q),
-                             buffers->patch_lists + p};
+    Real thickness = pair_thickness(buffers, p, other->patch.is_mesh_collider, other->reals);
+    Real rounding = other->patch.is_mesh_collider != 0 ? other->reals->reach : 0;
+    const PatchPair patch_pair = {own->view,
+                                  other,
+                                  thickness,
+                                  rounding,
+                                  is_rescue ? 2 * CORE_SHARE : 1,
+                                  is_rescue ? 0 : buffers->candidate_caches[p].margin,
+                                  buffers->candidate_caches[p].spread,
+                                  is_rescue,
+                                  start_apart(own->view, other, thickness + rounding),
+                                  is_joined_to(buffers, own->view, q),
+                                  buffers->patch_lists + p};
     Boxed another;
     if (other != own->view) {
         box_patch(buffers, other, own->frame, &another);
     }
     const Boxed *const boxed[2] = {own, other != own->view ? &another : own};
-    Lane range = spread(range_of(&listing, FEATURE_VERTEX));
+    Lane range = splat(range_of(&patch_pair, FEATURE_VERTEX));
     Box reach = box_grown(boxed[1]->whole, range);
     if (!any_lane(boxes_meet(own->whole, reach))) {
         return;
     }
     Outcodes outcodes[2];
-    find_outcodes(own, spread(0), reach, other->changed != 0 ? -1 : own->view->changed,
+    find_outcodes(own, splat(0), reach, other->changed != 0 ? -1 : own->view->changed,
                   &outcodes[0]);
     find_outcodes(boxed[1], range, own->whole, own->view->changed != 0 ? -1 : other->changed,
                   &outcodes[1]);
@@ -237,13 +237,13 @@ APART void list_between(const Buffers *buffers, Work work, const Boxed *own, con
     queue.count = 0;
     /* A shape has stopped each particle's own step, but not one that a zone has given it since. */
     if (other->patch.is_proxy == 0 || is_rescue) {
-        list_kind(buffers, work, &listing, FEATURE_VERTEX, boxed, outcodes, &queue);
+        list_kind(buffers, work, &patch_pair, FEATURE_VERTEX, boxed, outcodes, &queue);
     }
-    list_kind(buffers, work, &listing, FEATURE_EDGE, boxed, outcodes, &queue);
+    list_kind(buffers, work, &patch_pair, FEATURE_EDGE, boxed, outcodes, &queue);
     if (other != own->view) {
-        list_kind(buffers, work, &listing, FEATURE_TRIANGLE, boxed, outcodes, &queue);
+        list_kind(buffers, work, &patch_pair, FEATURE_TRIANGLE, boxed, outcodes, &queue);
     }
     if (LANES > 1 && queue.count > 0) {
-        narrow_down(buffers, work, &listing, &queue);
+        narrow_down(buffers, work, &patch_pair, &queue);
     }
 }

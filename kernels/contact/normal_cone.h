@@ -12,18 +12,18 @@ INLINE Record cone_terms(const Buffers *buffers, const PatchView *view, int firs
     Vec3 normal = normal_of(corner_trace(buffers, view, triangles, 0, TRACE_PLACE),
                             corner_trace(buffers, view, triangles, 1, TRACE_PLACE),
                             corner_trace(buffers, view, triangles, 2, TRACE_PLACE));
-    Real least_normal = view->reals->least_normal;
-    Lane needed = most(square(normal), spread(least_normal * least_normal)) * REAL(0.25);
+    Real min_normal = view->reals->min_normal;
+    Lane needed = vmax(square(normal), splat(min_normal * min_normal)) * REAL(0.25);
     Real flex = view->reals->flex * view->reals->flex;
     Box steps = box_in(view->leaf, NODE_STEP);
     if (any_lane(square(sub(steps.high, steps.low)) >= flex)) {
         Vec3 step = corner_trace(buffers, view, triangles, 0, TRACE_STEP);
-        Lane most_moved =
-            most(square(sub(corner_trace(buffers, view, triangles, 1, TRACE_STEP), step)),
+        Lane max_moved =
+            vmax(square(sub(corner_trace(buffers, view, triangles, 1, TRACE_STEP), step)),
                  square(sub(corner_trace(buffers, view, triangles, 2, TRACE_STEP), step)));
-        needed = choose(most_moved < flex, needed, spread(FAR_AWAY));
+        needed = vselect(max_moved < flex, needed, splat(FAR_AWAY));
     }
-    return record(normal, choose(are_features(view, FEATURE_TRIANGLE, first), needed, spread(-1)));
+    return record(normal, vselect(are_features(view, FEATURE_TRIANGLE, first), needed, splat(-1)));
 }
 
 /* Those of a whole patch, which the CPU shape works out once for all its partners. */
@@ -41,10 +41,10 @@ INLINE void find_cone_terms(const Buffers *buffers, const PatchView *view, ConeT
 INLINE bool is_in_cone(const Buffers *buffers, const PatchView *view, const ConeTerms *terms,
                        Vec3 axis)
 {
-    Mask strays = spread(0) > 0;
+    Mask strays = splat(0) > 0;
     for (int i = 0; i < PATCH_TRIANGLES && (LANES > 1 || !any_lane(strays)); i += LANES) {
         Record own = GPU_SHAPE ? cone_terms(buffers, view, i) : terms->rows[i / LANES];
-        Lane along = most(dot3(own.v, axis), spread(0));
+        Lane along = vmax(dot3(own.v, axis), splat(0));
         strays |= along * along <= own.w;
     }
     return !any_lane(strays);
@@ -52,7 +52,7 @@ INLINE bool is_in_cone(const Buffers *buffers, const PatchView *view, const Cone
 
 INLINE bool are_joined(const PatchView *a, const PatchView *b)
 {
-    Mask shared = spread(0) > 0;
+    Mask shared = splat(0) > 0;
     for (int first = 0; first < PATCH_VERTICES; first += LANES) {
         Ints others = corner_slot(b, ints_from(first), 0);
         UNROLL_FOR_SIMD

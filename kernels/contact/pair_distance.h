@@ -1,4 +1,4 @@
-/* Where the two sides of a couple are nearest. */
+/* Where the two sides of a contact pair are nearest. */
 #pragma once
 
 #include "kernels/buffers.h"
@@ -6,11 +6,11 @@
 #include "kernels/math/records.h"
 
 /* Two edges touch at this share of the thickness. Between flat layers, which would have five such
- * couples for each vertex, the vertices then bear the load alone. */
+ * contact pairs for each vertex, the vertices then bear the load alone. */
 #define EDGE_SHARE REAL(0.75)
-/* No couple is let nearer than this share of its thickness. */
+/* No contact pair is let nearer than this share of its thickness. */
 #define CORE_SHARE REAL(0.1)
-/* m. A couple that is nearer than this has no direction. */
+/* m. A contact pair that is nearer than this has no direction. */
 #define NO_DISTANCE REAL(1e-7)
 
 /* The way from the second side to the first is offset - s * sides[0] - t * sides[1], where s and t
@@ -23,7 +23,7 @@ typedef struct Span {
 
 INLINE Span span_of(Vec3 a, Vec3 b, Vec3 c, Vec3 d, Mask is_edges)
 {
-    Span span = {sub(a, b), {choose3(is_edges, sub(a, c), sub(c, b)), sub(d, b)}, is_edges};
+    Span span = {sub(a, b), {vselect3(is_edges, sub(a, c), sub(c, b)), sub(d, b)}, is_edges};
     return span;
 }
 
@@ -44,7 +44,7 @@ typedef struct Nearest {
 
 INLINE Lane within_unit(Lane x)
 {
-    return least(most(x, spread(0)), spread(1));
+    return vmin(vmax(x, splat(0)), splat(1));
 }
 
 /* Each step takes the foot on one side from the last point on the other. They go by products that
@@ -64,15 +64,15 @@ INLINE Nearest nearest_of(Span span)
     Vec3 third = sub(span.sides[1], span.sides[0]);
     Lane along = within_unit(dot3(sub(span.offset, span.sides[0]), third) * inverse(square(third)));
     Lane s = within_unit(or_zero(scaled > TINY, scaled) * inverse(square(normal)));
-    Lane t = within_unit(fused(-s, slants[1], feet[1]));
-    s = within_unit(fused(-t, slants[0], feet[0]));
+    Lane t = within_unit(vfma(-s, slants[1], feet[1]));
+    s = within_unit(vfma(-t, slants[0], feet[0]));
     /* That was for the parallelogram. Where it misses a triangle, the third edge is nearest. */
-    Mask is_beyond = s + t > choose(span.is_edges, spread(3), spread(1));
-    s = choose(is_beyond, 1 - along, s);
-    t = choose(is_beyond, along, t);
+    Mask is_beyond = s + t > vselect(span.is_edges, splat(3), splat(1));
+    s = vselect(is_beyond, 1 - along, s);
+    t = vselect(is_beyond, along, t);
     Nearest nearest = {
-        settle(s), settle(t),
-        settle3(sub_scaled(sub_scaled(span.offset, span.sides[0], s), span.sides[1], t))};
+        flush_tiny(s), flush_tiny(t),
+        flush_tiny3(sub_scaled(sub_scaled(span.offset, span.sides[0], s), span.sides[1], t))};
     return nearest;
 }
 
@@ -83,7 +83,7 @@ INLINE void span_heights(Span span, Vec3 direction, Lane *heights)
     heights[0] = dot3(span.offset, direction);
     heights[1] = heights[0] - dot3(span.sides[0], direction);
     heights[2] = heights[0] - second;
-    heights[3] = choose(span.is_edges, heights[1] - second, heights[0]);
+    heights[3] = vselect(span.is_edges, heights[1] - second, heights[0]);
 }
 
 /* The sides are at least this far apart from a step ago to a step ahead, since the planes across
@@ -95,20 +95,20 @@ INLINE Lane swept_separation(Span span, Span step, Vec3 way)
     Lane changes[4];
     span_heights(span, way, heights);
     span_heights(step, way, changes);
-    return least(least(heights[0] - magnitude(changes[0]), heights[1] - magnitude(changes[1])),
-                 least(heights[2] - magnitude(changes[2]), heights[3] - magnitude(changes[3])));
+    return vmin(vmin(heights[0] - vabs(changes[0]), heights[1] - vabs(changes[1])),
+                vmin(heights[2] - vabs(changes[2]), heights[3] - vabs(changes[3])));
 }
 
-/* The multiples of a couple's four points that add up to the way. */
+/* The multiples of a contact pair's four points that add up to the way. */
 INLINE void weights_of(Nearest nearest, Mask is_edges, Lane *weights)
 {
     weights[0] = 1 - or_zero(is_edges, nearest.s);
-    weights[1] = least((nearest.t - 1) + choose(is_edges, spread(0), nearest.s), spread(0));
-    weights[2] = choose(is_edges, nearest.s, -nearest.s);
+    weights[1] = vmin((nearest.t - 1) + vselect(is_edges, splat(0), nearest.s), splat(0));
+    weights[2] = vselect(is_edges, nearest.s, -nearest.s);
     weights[3] = -nearest.t;
 }
 
-/* Couples that are waiting to fill the lanes, by their places in the buffers. */
+/* Contact pairs that are waiting to fill the lanes, by their places in the buffers. */
 typedef struct Queue {
     int places[2 * LANES];
     int count;
@@ -122,8 +122,8 @@ INLINE void enqueue(Queue *queue, int first, int count, Mask wanted)
     queue->count += bit_count(bits);
 }
 
-/* Lanes past the last couple repeat the first. */
-typedef struct Couples {
+/* Lanes past the last contact pair repeat the first. */
+typedef struct ContactPairs {
     Indices places;
     int count;
     Indices slots[4];
@@ -133,13 +133,13 @@ typedef struct Couples {
     Lane thickness; /* now */
     Lane friction;
     Lane rounding; /* Distances count from this far out. */
-} Couples;
+} ContactPairs;
 
 INLINE Lane swollen(const Buffers *buffers, Work work, int scene, Lane thickness, Lane start)
 {
-    /* The head start lifts a cloth that lies right on a hull before it can fall in. */
+    /* The head start lifts a cloth that lies right on a mesh collider before it can fall in. */
     Real age = cloth_age(buffers, work, scene) + 3;
-    return least(thickness, start + age * buffers->quilt_reals[scene].swell);
+    return vmin(thickness, start + age * buffers->bvh_reals[scene].swell);
 }
 
 /* Records of four integers, which go through the lanes as bits. */
@@ -158,21 +158,23 @@ INLINE void load_int_records(GLOBAL const int *records, Indices places, Indices 
 #endif
 }
 
-INLINE Couples dequeue(const Buffers *buffers, Work work, int scene, Queue *queue)
+INLINE ContactPairs dequeue(const Buffers *buffers, Work work, int scene, Queue *queue)
 {
-    Couples couples;
-    couples.count = queue->count < LANES ? queue->count : LANES;
-    couples.exists = ints_from(0) < couples.count;
-    couples.places = indices_of(
-        choose_ints(couples.exists, ints_of(queue->places), spread_int(queue->places[0])));
-    queue->count -= couples.count;
+    ContactPairs contact_pairs;
+    contact_pairs.count = queue->count < LANES ? queue->count : LANES;
+    contact_pairs.exists = ints_from(0) < contact_pairs.count;
+    contact_pairs.places = indices_of(
+        vselect_ints(contact_pairs.exists, ints_of(queue->places), splat_int(queue->places[0])));
+    queue->count -= contact_pairs.count;
     store_ints(queue->places, ints_of(queue->places + LANES));
-    load_int_records((GLOBAL const int *)buffers->couples, couples.places, couples.slots);
-    Record reals = load_global_records((GLOBAL const Real *)buffers->couple_reals, couples.places);
-    couples.is_edges = reals.w >= 0;
-    couples.rounding = magnitude(reals.w);
-    couples.full_thickness = reals.v.x;
-    couples.thickness = swollen(buffers, work, scene, reals.v.x, reals.v.y);
-    couples.friction = reals.v.z;
-    return couples;
+    load_int_records((GLOBAL const int *)buffers->contact_pairs, contact_pairs.places,
+                     contact_pairs.slots);
+    Record reals =
+        load_global_records((GLOBAL const Real *)buffers->pair_reals, contact_pairs.places);
+    contact_pairs.is_edges = reals.w >= 0;
+    contact_pairs.rounding = vabs(reals.w);
+    contact_pairs.full_thickness = reals.v.x;
+    contact_pairs.thickness = swollen(buffers, work, scene, reals.v.x, reals.v.y);
+    contact_pairs.friction = reals.v.z;
+    return contact_pairs;
 }

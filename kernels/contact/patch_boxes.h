@@ -16,9 +16,9 @@ INLINE void frame_patch(const Buffers *buffers, const PatchView *view, Vec3 norm
     Box steps = box_in(view->leaf, NODE_STEP);
     frame->axes[0] = direction_of(line_across(buffers, view, 0));
     frame->axes[1] = direction_of(normal);
-    frame->axes[2] = settle3(cross3(frame->axes[0], frame->axes[1]));
+    frame->axes[2] = flush_tiny3(cross3(frame->axes[0], frame->axes[1]));
     frame->origin = box_in(view->leaf, NODE_STILL).low;
-    frame->drift = scale(add(steps.low, steps.high), spread(REAL(0.5)));
+    frame->drift = scale(add(steps.low, steps.high), splat(REAL(0.5)));
 }
 
 INLINE Vec3 in_frame(const Frame *frame, Vec3 v)
@@ -55,7 +55,7 @@ INLINE void box_patch(const Buffers *buffers, const PatchView *view, const Frame
 {
     boxed->view = view;
     boxed->frame = frame;
-    Box whole = box_grown(box_of(zero3(), zero3()), spread(-FAR_AWAY));
+    Box whole = box_grown(box_of(zero3(), zero3()), splat(-FAR_AWAY));
     for (int first = 0; first < PATCH_VERTICES; first += LANES) {
         Box box = vertex_box(frame, vertex_traces(buffers, view, first, TRACE_PLACE),
                              vertex_traces(buffers, view, first, TRACE_STEP));
@@ -104,12 +104,12 @@ INLINE void find_outcodes(const Boxed *boxed, Lane grown, Box box, int wanted, O
 {
     const Lane sides[6] = {box.high.x, box.high.y, box.high.z, box.low.x, box.low.y, box.low.z};
     for (int first = 0; !GPU_SHAPE && first < PATCH_VERTICES; first += LANES) {
-        Ints codes = (spread_int(~wanted) >> ints_from(first) & 1) << 6;
+        Ints codes = (splat_int(~wanted) >> ints_from(first) & 1) << 6;
         UNROLL
         for (int k = 0; k < 6; ++k) {
             Lane own = load_private(boxed->planes[k] + first);
-            codes |= choose_ints(k < 3 ? own - grown > sides[k] : own + grown < sides[k],
-                                 spread_int(1 << k), spread_int(0));
+            codes |= vselect_ints(k < 3 ? own - grown > sides[k] : own + grown < sides[k],
+                                  splat_int(1 << k), splat_int(0));
         }
         store_ints(outcodes->codes + first, codes);
     }
@@ -145,6 +145,6 @@ INLINE void select_features(const PatchView *view, int kind, const Outcodes *out
 INLINE Ints selected(const PatchView *view, int kind, const Selection *selection, int first)
 {
     return GPU_SHAPE ? features_at(view, kind, first)
-                     : choose_ints(ints_from(first) < selection->count,
-                                   ints_of(selection->features + first), spread_int(0));
+                     : vselect_ints(ints_from(first) < selection->count,
+                                    ints_of(selection->features + first), splat_int(0));
 }

@@ -70,12 +70,12 @@ INLINE Ints corner_of(Ints features, int corner)
  * patches that it joins; or neither has changed. */
 INLINE Ints excuses_of(const PatchView *view, int kind, Ints features)
 {
-    Ints sewn = spread_int(0);
-    Ints changed = spread_int(0);
+    Ints sewn = splat_int(0);
+    Ints changed = splat_int(0);
     UNROLL
     for (int corner = 0; corner <= kind; ++corner) {
-        sewn |= spread_int(view->patch.sewn) >> corner_of(features, corner);
-        changed |= spread_int(view->changed) >> corner_of(features, corner);
+        sewn |= splat_int(view->patch.sewn) >> corner_of(features, corner);
+        changed |= splat_int(view->changed) >> corner_of(features, corner);
     }
     return (sewn & 1) << 1 | (~changed & 1);
 }
@@ -106,7 +106,7 @@ INLINE Vec3 corner_trace(const Buffers *buffers, const PatchView *view, Ints fea
 
 INLINE Vec3 vertex_traces(const Buffers *buffers, const PatchView *view, int first, int which)
 {
-    return GPU_SHAPE ? corner_trace(buffers, view, spread_int(first), 0, which)
+    return GPU_SHAPE ? corner_trace(buffers, view, splat_int(first), 0, which)
                      : vec3(load_private(view->traces[which][0] + first),
                             load_private(view->traces[which][1] + first),
                             load_private(view->traces[which][2] + first));
@@ -114,24 +114,24 @@ INLINE Vec3 vertex_traces(const Buffers *buffers, const PatchView *view, int fir
 
 INLINE Vec3 normal_of(Vec3 a, Vec3 b, Vec3 c)
 {
-    return settle3(cross3(sub(b, a), sub(c, a)));
+    return flush_tiny3(cross3(sub(b, a), sub(c, a)));
 }
 
 /* One of the lines of its shape's cross. */
 INLINE Vec3 line_across(const Buffers *buffers, const PatchView *view, int line)
 {
-    Ints cross = spread_int((int)view->shape->cross);
-    return settle3(sub(corner_trace(buffers, view, cross, 2 * line + 1, TRACE_PLACE),
-                       corner_trace(buffers, view, cross, 2 * line, TRACE_PLACE)));
+    Ints cross = splat_int((int)view->shape->cross);
+    return flush_tiny3(sub(corner_trace(buffers, view, cross, 2 * line + 1, TRACE_PLACE),
+                           corner_trace(buffers, view, cross, 2 * line, TRACE_PLACE)));
 }
 
 /* Its length is about the patch's area. */
 INLINE Vec3 mean_normal(const Buffers *buffers, const PatchView *view)
 {
-    return settle3(cross3(line_across(buffers, view, 0), line_across(buffers, view, 1)));
+    return flush_tiny3(cross3(line_across(buffers, view, 0), line_across(buffers, view, 1)));
 }
 
 INLINE Vec3 direction_of(Vec3 v)
 {
-    return settle3(scale(v, inverse_root(square(v))));
+    return flush_tiny3(scale(v, vrsqrt(square(v))));
 }

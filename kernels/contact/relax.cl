@@ -1,4 +1,4 @@
-/* More rounds of Jacobi's method on the contacts that press_couples has kept. In a long substep a
+/* More rounds of Jacobi's method on the contacts that solve_contacts has kept. In a long substep a
  * blow goes through several layers, and one round passes it on by only one. The geometry stays as
  * it was, so a round costs far less than the first.
  *
@@ -28,7 +28,7 @@ INLINE void keep_multipliers(const Buffers *buffers, Work work, int scene, GLOBA
     }
 }
 
-INLINE void relax_some(const Buffers *buffers, Work work, GLOBAL PressSum *sums, size_t first)
+INLINE void relax_some(const Buffers *buffers, Work work, GLOBAL ImpulseSum *sums, size_t first)
 {
     GLOBAL Real *reals = buffers->contact_reals + TRIANGLE_AT(first, CONTACT_FIELDS, 0);
     GLOBAL const int *packs = buffers->contact_slots + TRIANGLE_AT(first, CONTACT_SLOT_FIELDS, 0);
@@ -37,16 +37,16 @@ INLINE void relax_some(const Buffers *buffers, Work work, GLOBAL PressSum *sums,
         return;
     }
     Vec3 move = zero3();
-    Lane give = spread(0);
-    Lane free_weight = spread(0);
+    Lane give = splat(0);
+    Lane free_weight = splat(0);
     Lane shared[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
         Record own = gather_ends(buffers->packs + 4 * PACK_MOVE, packs + k * MAX_LANES);
         Lane weight = load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES);
         move = add_scaled(move, own.v, weight);
-        give = fused(magnitude(weight), own.w, give);
-        free_weight += or_zero(own.w > 0, magnitude(weight));
+        give = vfma(vabs(weight), own.w, give);
+        free_weight += or_zero(own.w > 0, vabs(weight));
         shared[k] = own.w;
     }
     give = give_of_contact(give, free_weight);
@@ -54,14 +54,14 @@ INLINE void relax_some(const Buffers *buffers, Work work, GLOBAL PressSum *sums,
     Lane carried = load(reals + CONTACT_CARRIED * MAX_LANES);
     Impulse impulse = impulse_of(move, load3(reals + CONTACT_NORMAL * MAX_LANES, MAX_LANES),
                                  load(reals + CONTACT_CLOSING * MAX_LANES),
-                                 settle(carried * give * (-1 / OVER_RELAXATION)),
+                                 flush_tiny(carried * give * (-1 / OVER_RELAXATION)),
                                  load3(reals + CONTACT_SLIP * MAX_LANES, MAX_LANES),
                                  load(reals + CONTACT_FRICTION * MAX_LANES));
     Lane mass = or_zero(give > 0, inverse(give + TINY)) * OVER_RELAXATION;
-    Lane added = settle(impulse.load * mass);
-    Lane excess = settle(load(reals + CONTACT_EXCESS * MAX_LANES) + added);
+    Lane added = flush_tiny(impulse.load * mass);
+    Lane excess = flush_tiny(load(reals + CONTACT_EXCESS * MAX_LANES) + added);
     store(reals + CONTACT_CARRIED * MAX_LANES,
-          settle(most(carried + least(added, spread(0)), spread(0))));
+          flush_tiny(vmax(carried + vmin(added, splat(0)), splat(0))));
     store(reals + CONTACT_EXCESS * MAX_LANES, excess);
     if (work.round == buffers->scene_ints[scene].relaxes - 1) {
         keep_multipliers(buffers, work, scene, packs, excess);
@@ -71,9 +71,9 @@ INLINE void relax_some(const Buffers *buffers, Work work, GLOBAL PressSum *sums,
     for (int k = 0; k < 4; ++k) {
         Lane part = load(reals + (CONTACT_PARTS + k) * MAX_LANES) * mass;
         Real values[LANES][4];
-        Lane count = magnitude(load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES)) * SHARE_SCALE;
+        Lane count = vabs(load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES)) * SHARE_SCALE;
         store_private_records(values[0], counting_from(0), record(scale(units, part), count));
-        FOR_BITS (lane, lane_bits((impulse.load != 0) & (magnitude(part) > LEAST_PART))) {
+        FOR_BITS (lane, lane_bits((impulse.load != 0) & (vabs(part) > MIN_PART))) {
             add_words(sums[(unsigned)packs[k * MAX_LANES + lane] / PACK_REALS].words, values[lane]);
         }
     }
@@ -97,8 +97,8 @@ INLINE void relax_some(const Buffers *buffers, Work work, GLOBAL PressSum *sums,
 KERNEL(relax_contacts)
 {
     Chunk chunk = buffers->chunks[work.task];
-    GLOBAL PressSum *sums = buffers->press_sums + chunk.cloth * work.stride;
-    int total = (int)buffers->couple_room->contacts;
+    GLOBAL ImpulseSum *sums = buffers->impulse_sums + chunk.cloth * work.stride;
+    int total = (int)buffers->pair_capacity->contacts;
 #if GPU_SHAPE
     int each = (total / MAX_LANES / chunk.count + 1) * MAX_LANES;
     int first = chunk.first * each;
@@ -124,20 +124,20 @@ KERNEL(add_relaxations)
         work.round >= buffers->scene_ints[cloth.scene].relaxes) {
         return;
     }
-    Lane unit = spread(sum_unit(buffers, cloth.scene));
+    Lane unit = splat(sum_unit(buffers, cloth.scene));
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
         Real totals[LANES][SUM_WORDS];
-        Lane near = load(buffers->crowding + CROWDING_SHARES * work.stride + slot);
+        Lane near = load(buffers->contact_history + HISTORY_SHARES * work.stride + slot);
         if (any_lane(near > 0) && take_sums(buffers, work, slot, totals)) {
             GLOBAL Real *packs = buffers->packs + PACK_REALS * slot + 4 * PACK_MOVE;
             Record move = load_packs(packs, counting_from(0));
             Record sum = load_private_records(totals[0], sum_places());
-            Lane shares = least(fused(sum.w, spread(SHARES_EACH / SHARE_SCALE), spread(1)),
-                                most(near, spread(1)));
-            Lane give = most(load(buffers->inverse_mass + slot) * shares, move.w * SHARES_LEFT);
-            move =
-                record(settle3(add_scaled(move.v, sum.v, unit)), choose(sum.w > 0, give, move.w));
+            Lane shares =
+                vmin(vfma(sum.w, splat(SHARES_EACH / SHARE_SCALE), splat(1)), vmax(near, splat(1)));
+            Lane give = vmax(load(buffers->inverse_mass + slot) * shares, move.w * SHARES_LEFT);
+            move = record(flush_tiny3(add_scaled(move.v, sum.v, unit)),
+                          vselect(sum.w > 0, give, move.w));
             store_packs(packs, counting_from(0), move);
             store3(sprung_move(buffers, cloth) + slot, work.stride, move.v);
         }

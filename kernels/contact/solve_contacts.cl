@@ -1,95 +1,94 @@
-/* Measures the couples that may be near to touching, and has those that are pressed apart. */
+/* Measures the contact pairs that may be near to touching, and has those that are pressed apart. */
 #include "kernels/contact/impulses.h"
 #include "kernels/contact/pair_distance.h"
 
-/* A couple counts as near from this share of its thickness away. */
+/* A contact pair counts as near from this share of its thickness away. */
 #define NEAR_SHARE REAL(0.02)
 INLINE Mask meet_face_to_face(Span span, Nearest nearest)
 {
-    Lane upper = choose(span.is_edges, most(nearest.s, nearest.t), nearest.s + nearest.t);
-    return (least(nearest.s, nearest.t) > 0) & (upper < REAL(0.99999));
+    Lane upper = vselect(span.is_edges, vmax(nearest.s, nearest.t), nearest.s + nearest.t);
+    return (vmin(nearest.s, nearest.t) > 0) & (upper < REAL(0.99999));
 }
 
-/* The share of its thickness that a couple must keep along its normal. Round a corner or a rim, the
- * slip parts its sides too: about sqrt(1 - slip^2), in thicknesses. Without that, cloth that slides
- * over a flat mesh would bump into each edge. */
+/* The share of its thickness that a contact pair must keep along its normal. Round a corner or a
+ * rim, the slip parts its sides too: about sqrt(1 - slip^2), in thicknesses. Without that, cloth
+ * that slides over a flat mesh would bump into each edge. */
 INLINE Lane share_kept(Mask is_face, Lane slip_squared)
 {
-    Lane x = or_zero(is_face == 0, least(slip_squared, spread(REAL(0.9))));
-    return fused(x, fused(x, spread(REAL(-0.28)), spread(REAL(-0.5))), spread(1));
+    Lane x = or_zero(is_face == 0, vmin(slip_squared, splat(REAL(0.9))));
+    return vfma(x, vfma(x, splat(REAL(-0.28)), splat(REAL(-0.5))), splat(1));
 }
 
 /* Where the sides meet face to face, their own normal is more precise than the short way between
  * them. Sides that lie in each other stop whichever way they are going. */
 INLINE Record normal_and_distance(Span span, Nearest nearest, Vec3 move)
 {
-    Vec3 face = settle3(cross3(span.sides[0], span.sides[1]));
-    Lane sliver =
-        fused(square(span.sides[0]), square(span.sides[1]) * REAL(1e-6), spread(2 * TINY));
+    Vec3 face = flush_tiny3(cross3(span.sides[0], span.sides[1]));
+    Lane sliver = vfma(square(span.sides[0]), square(span.sides[1]) * REAL(1e-6), splat(2 * TINY));
     Mask is_face = meet_face_to_face(span, nearest) & (square(face) > sliver);
     Vec3 way =
-        choose3(is_face | (square(nearest.way) < NO_DISTANCE * NO_DISTANCE), face, nearest.way);
-    way = scale(way, inverse_root(square(way)));
-    Lane height = settle(dot3(way, nearest.way));
-    Mask is_behind = choose(magnitude(height) < NO_DISTANCE, -settle(dot3(way, move)), height) < 0;
-    return record(scale(way, choose(is_behind, spread(-1), spread(1))), magnitude(height));
+        vselect3(is_face | (square(nearest.way) < NO_DISTANCE * NO_DISTANCE), face, nearest.way);
+    way = scale(way, vrsqrt(square(way)));
+    Lane height = flush_tiny(dot3(way, nearest.way));
+    Mask is_behind = vselect(vabs(height) < NO_DISTANCE, -flush_tiny(dot3(way, move)), height) < 0;
+    return record(scale(way, vselect(is_behind, splat(-1), splat(1))), vabs(height));
 }
 
 /* Lists are short and scattered, so an index past the end of one goes on into the next. */
-INLINE void prefetch_couples(const Buffers *buffers, PatchList list, PatchList next, int i)
+INLINE void prefetch_pairs(const Buffers *buffers, PatchList list, PatchList next, int i)
 {
     int beyond = (i - list.count) / LANES * LANES;
     if (i < list.count || beyond < next.count) {
         int place = i < list.count ? list.first + i : next.first + beyond;
-        PREFETCH(buffers->couple_gaps + GAP_AT(place, GAP_LEAST), LANES * sizeof(Real));
-        PREFETCH(buffers->couples + place, LANES * sizeof(Couple));
-        PREFETCH(buffers->couple_reals + place, LANES * sizeof(CoupleReals));
+        PREFETCH(buffers->pair_gaps + GAP_AT(place, GAP_MIN), LANES * sizeof(Real));
+        PREFETCH(buffers->contact_pairs + place, LANES * sizeof(ContactPair));
+        PREFETCH(buffers->pair_reals + place, LANES * sizeof(PairReals));
     }
 }
 
-/* Measures a lane's worth of couples, and passes on those that are near. */
+/* Measures a lane's worth of contact pairs, and passes on those that are near. */
 APART void measure_some(const Buffers *buffers, Work work, int scene, Queue *queue, NearQueue *near)
 {
-    const Couples couples = dequeue(buffers, work, scene, queue);
+    const ContactPairs contact_pairs = dequeue(buffers, work, scene, queue);
     Record places[4];
     Vec3 moves[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        places[k] = load_packs(buffers->packs + 4 * PACK_PLACE, couples.slots[k]);
+        places[k] = load_packs(buffers->packs + 4 * PACK_PLACE, contact_pairs.slots[k]);
     }
-    Span span = span_of(places[0].v, places[1].v, places[2].v, places[3].v, couples.is_edges);
+    Span span = span_of(places[0].v, places[1].v, places[2].v, places[3].v, contact_pairs.is_edges);
     Nearest nearest = nearest_of(span);
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        moves[k] = load_packs(buffers->packs + 4 * PACK_MOVE, couples.slots[k]).v;
+        moves[k] = load_packs(buffers->packs + 4 * PACK_MOVE, contact_pairs.slots[k]).v;
     }
     Lane weights[4];
-    weights_of(nearest, couples.is_edges, weights);
+    weights_of(nearest, contact_pairs.is_edges, weights);
     Vec3 move = zero3();
-    Lane give = spread(0);
-    Lane free_weight = spread(0);
+    Lane give = splat(0);
+    Lane free_weight = splat(0);
     UNROLL
     for (int k = 0; k < 4; ++k) {
         move = add_scaled(move, moves[k], weights[k]);
-        give = fused(magnitude(weights[k]), places[k].w, give);
-        free_weight += or_zero(places[k].w > 0, magnitude(weights[k]));
+        give = vfma(vabs(weights[k]), places[k].w, give);
+        free_weight += or_zero(places[k].w > 0, vabs(weights[k]));
     }
     give = give_of_contact(give, free_weight);
     Record normal = normal_and_distance(span, nearest, move);
-    normal.w = most(normal.w - couples.rounding, spread(0));
-    Lane per_thickness = inverse(couples.full_thickness);
-    Lane parting = settle(dot3(move, normal.v));
-    Lane slip_squared = fused(-parting, parting, square(move)) * (per_thickness * per_thickness);
-    Lane gap = fused(-couples.thickness, share_kept(meet_face_to_face(span, nearest), slip_squared),
-                     normal.w);
-    Lane approach = most(-parting, spread(0));
-    Lane away = fused(approach, spread(-2), gap) * per_thickness;
-    Lane count = within_unit(fused(away, spread(-1 / NEAR_SHARE), spread(1)));
-    unsigned bits = lane_bits(couples.exists & (give > 0) & (count > 0));
+    normal.w = vmax(normal.w - contact_pairs.rounding, splat(0));
+    Lane per_thickness = inverse(contact_pairs.full_thickness);
+    Lane parting = flush_tiny(dot3(move, normal.v));
+    Lane slip_squared = vfma(-parting, parting, square(move)) * (per_thickness * per_thickness);
+    Lane gap = vfma(-contact_pairs.thickness,
+                    share_kept(meet_face_to_face(span, nearest), slip_squared), normal.w);
+    Lane approach = vmax(-parting, splat(0));
+    Lane away = vfma(approach, splat(-2), gap) * per_thickness;
+    Lane count = within_unit(vfma(away, splat(-1 / NEAR_SHARE), splat(1)));
+    unsigned bits = lane_bits(contact_pairs.exists & (give > 0) & (count > 0));
     const Lane fields[NEAR_FIELDS] = {
         weights[0], weights[1],    weights[2], weights[3], normal.v.x,
         normal.v.y, normal.v.z,    move.x,     move.y,     move.z,
-        gap,        per_thickness, count,      give,       couples.friction};
+        gap,        per_thickness, count,      give,       contact_pairs.friction};
     int first = near->count;
     near->count += bit_count(bits);
     UNROLL
@@ -98,30 +97,31 @@ APART void measure_some(const Buffers *buffers, Work work, int scene, Queue *que
     }
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        compress_ints(near->slots[k] + first, ints_of(couples.slots[k].at), bits);
+        compress_ints(near->slots[k] + first, ints_of(contact_pairs.slots[k].at), bits);
     }
     Numbers gaps;
-    store_private(gaps.at, settle(normal.w - couples.full_thickness));
-    for (int lane = 0; lane < couples.count; ++lane) {
-        buffers->couple_gaps[GAP_AT((unsigned)couples.places.at[lane], GAP_LEAST)] = gaps.at[lane];
+    store_private(gaps.at, flush_tiny(normal.w - contact_pairs.full_thickness));
+    for (int lane = 0; lane < contact_pairs.count; ++lane) {
+        buffers->pair_gaps[GAP_AT((unsigned)contact_pairs.places.at[lane], GAP_MIN)] =
+            gaps.at[lane];
     }
 }
 
-/* Works through the queues until each has fewer than `least`. */
-INLINE void press_queued(const Buffers *buffers, Work work, int scene, Queue *queue,
-                         NearQueue *near, int copy, int least)
+/* Works through the queues until each has fewer than `vmin`. */
+INLINE void solve_queued(const Buffers *buffers, Work work, int scene, Queue *queue,
+                         NearQueue *near, int copy, int minimum)
 {
-    while (queue->count >= least || near->count >= least) {
-        if (near->count < LANES && queue->count >= least) {
+    while (queue->count >= minimum || near->count >= minimum) {
+        if (near->count < LANES && queue->count >= minimum) {
             measure_some(buffers, work, scene, queue, near);
         } else {
-            press_some(buffers, work, scene, near, copy);
+            solve_some(buffers, work, scene, near, copy);
         }
     }
 }
 
 /* A task's `cloth` is its copy of the sums, and its run is of patches. */
-KERNEL(press_couples)
+KERNEL(solve_contacts)
 {
     Chunk chunk = buffers->chunks[work.task];
     Queue queue;
@@ -135,20 +135,20 @@ KERNEL(press_couples)
             continue;
         }
         if (buffers->patches[p].scene != scene) {
-            press_queued(buffers, work, scene, &queue, &near, chunk.cloth, 1);
+            solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, 1);
         }
         scene = buffers->patches[p].scene;
         PatchList next = buffers->patch_lists[p + 1 < chunk.first + chunk.count ? p + 1 : p];
-        Real moved = buffers->patch_watches[p].spread;
+        Real moved = buffers->candidate_caches[p].spread;
         Real within = 2 * (moved + NEAR_SHARE * buffers->patch_reals[p].reach);
         FOR_LANES (i, list.count) {
-            prefetch_couples(buffers, list, next, i + AHEAD);
-            GLOBAL Real *gaps = buffers->couple_gaps + GAP_AT(list.first + i, GAP_LEAST);
+            prefetch_pairs(buffers, list, next, i + AHEAD);
+            GLOBAL Real *gaps = buffers->pair_gaps + GAP_AT(list.first + i, GAP_MIN);
             Lane gap = load(gaps) - moved;
-            store(gaps, settle(gap));
+            store(gaps, flush_tiny(gap));
             enqueue(&queue, list.first + i, list.count - i, gap < within);
-            press_queued(buffers, work, scene, &queue, &near, chunk.cloth, LANES);
+            solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, LANES);
         }
     }
-    press_queued(buffers, work, scene, &queue, &near, chunk.cloth, 1);
+    solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, 1);
 }

@@ -11,18 +11,18 @@ INLINE Mask is_of_proxy(Indices slots, int first_slot)
     return (own >= 0) & (own < MAX_LANES);
 }
 
-/* What that adds to the move of each couple's first side, relative to the second. */
+/* What that adds to the move of each contact pair's first side, relative to the second. */
 INLINE Vec3 surface_spin(const Buffers *buffers, int scene, const Indices *slots, Vec3 normal)
 {
-    GLOBAL const Quilt *quilt = buffers->quilts + scene;
+    GLOBAL const Bvh *bvh = buffers->bvhs + scene;
     Vec3 spin = zero3();
-    for (int c = quilt->first_proxy; c < quilt->first_proxy + quilt->proxy_count; ++c) {
+    for (int c = bvh->first_proxy; c < bvh->first_proxy + bvh->proxy_count; ++c) {
         GLOBAL const ClothInts *proxy = buffers->cloth_ints + c;
         GLOBAL const Collider *collider = buffers->colliders + proxy->collider;
         if (collider->is_driven != 0 && collider->radius > 0) {
-            spin = choose3(
+            spin = vselect3(
                 is_of_proxy(slots[0], proxy->first_slot) | is_of_proxy(slots[1], proxy->first_slot),
-                settle3(cross3(scale(normal, spread(collider->radius)), spread3(collider->turn))),
+                flush_tiny3(cross3(scale(normal, splat(collider->radius)), splat3(collider->turn))),
                 spin);
         }
     }

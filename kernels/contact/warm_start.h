@@ -35,14 +35,14 @@ INLINE Lane tags_of(const Buffers *buffers, ClothInts cloth, int slot)
     int first =
         (cloth.collider - buffers->scene_ints[cloth.scene].first_collider + 1) * 257 * MAX_LANES;
     if (cloth.collider < 0 || cloth.is_proxy != 0) {
-        int place = cloth.collider < 0 ? slot - buffers->quilts[cloth.scene].first_slot
+        int place = cloth.collider < 0 ? slot - buffers->bvhs[cloth.scene].first_slot
                                        : first + slot - cloth.first_slot;
         return lane_numbers() + (Real)((place & TAG_MASK) + 1);
     }
     Numbers tags;
     for (int lane = 0; lane < LANES; ++lane) {
-        WedgeRange range = buffers->wedge_ranges[slot + lane];
-        int corner = range.first < range.end ? buffers->wedges[range.first].corner : 0;
+        CornerRange range = buffers->corner_ranges[slot + lane];
+        int corner = range.first < range.end ? buffers->corners[range.first].corner : 0;
         tags.at[lane] = (Real)(((first + corner) & TAG_MASK) + 1);
     }
     return load_private(tags.at);
@@ -84,15 +84,15 @@ INLINE void keep_multiplier(const Buffers *buffers, Work work, int owner, unsign
 {
     FloatBits kept = {.number = (float)force};
     ATOMIC_MAX(multiplier_at(buffers, owner, key), (kept.bits & ~KEY_MASK) | (key & KEY_MASK));
-    buffers->crowding[CROWDING_CARRIES * work.stride + owner] = 1;
+    buffers->contact_history[HISTORY_WARM * work.stride + owner] = 1;
 }
 
 /* Of a lane's worth of slots, once the substep has found them. */
 INLINE void clear_multipliers(const Buffers *buffers, Work work, int slot)
 {
-    GLOBAL Real *carries = buffers->crowding + CROWDING_CARRIES * work.stride + slot;
+    GLOBAL Real *carries = buffers->contact_history + HISTORY_WARM * work.stride + slot;
     if (any_lane(load(carries) > 0)) {
-        store(carries, spread(0));
+        store(carries, splat(0));
         for (int word = 0; word < LANES * MULTIPLIER_WAYS; ++word) {
             buffers->multipliers[(size_t)slot * MULTIPLIER_WAYS + (size_t)word] = 0;
         }

@@ -12,7 +12,7 @@ INLINE Real contact_at(const Buffers *buffers, int cloth, Point p)
     SceneInts scene = buffers->scene_ints[buffers->cloth_ints[cloth].scene];
     Real within = buffers->cloth_reals[cloth].radius * NEAR_RADII + NEAR_EXTRA;
     for (int b = scene.first_ball; b < scene.first_ball + scene.ball_count; ++b) {
-        Real distance = root(square(offset_from(p, ball_point(buffers->balls + b))));
+        Real distance = vsqrt(square(offset_from(p, ball_point(buffers->balls + b))));
         if (distance < buffers->ball_bodies[b].radius + within) {
             return 2;
         }
@@ -28,8 +28,8 @@ INLINE Real contact_at(const Buffers *buffers, int cloth, Point p)
 
 INLINE Real worse_strain(Real strain, Vec3 edge, Real inverse_rest)
 {
-    Real other = inverse_rest > 0 ? root(square(edge)) * inverse_rest - 1 : 0;
-    return magnitude(other) > magnitude(strain) ? other : strain;
+    Real other = inverse_rest > 0 ? vsqrt(square(edge)) * inverse_rest - 1 : 0;
+    return vabs(other) > vabs(strain) ? other : strain;
 }
 
 /* How a particle looks. */
@@ -45,27 +45,27 @@ SHARED Look look_of(const Buffers *buffers, Work work, int slot)
     Point p = load_point(buffers, work, slot);
     Vec3 normal = zero3();
     Real strain = 0;
-    FOR_WEDGES (k, buffers, slot) {
-        Vec3 to_b = offset_from(load_point(buffers, work, buffers->wedges[k].slots[0]), p);
-        Vec3 to_c = offset_from(load_point(buffers, work, buffers->wedges[k].slots[1]), p);
+    FOR_CORNERS (k, buffers, slot) {
+        Vec3 to_b = offset_from(load_point(buffers, work, buffers->corners[k].slots[0]), p);
+        Vec3 to_c = offset_from(load_point(buffers, work, buffers->corners[k].slots[1]), p);
         normal = add(normal, cross3(to_b, to_c));
-        strain = worse_strain(strain, to_b, buffers->wedge_edges[k].inverse_rest[0]);
-        strain = worse_strain(strain, to_c, buffers->wedge_edges[k].inverse_rest[1]);
+        strain = worse_strain(strain, to_b, buffers->corner_edges[k].inverse_rest[0]);
+        strain = worse_strain(strain, to_c, buffers->corner_edges[k].inverse_rest[1]);
     }
-    Look look = {p, settle3(scale(normal, inverse_root(square(normal)))),
+    Look look = {p, flush_tiny3(scale(normal, vrsqrt(square(normal)))),
                  load3(buffers->move + slot, work.stride), strain};
     return look;
 }
 
 INLINE Look detail_look(DetailReals detail, Look a, Look b, Look c)
 {
-    Vec3 normal = settle3(detail_blend(detail, a.normal, b.normal, c.normal));
+    Vec3 normal = flush_tiny3(detail_blend(detail, a.normal, b.normal, c.normal));
     Vec3 way = detail_position(detail, zero3(), offset_from(b.point, a.point),
                                offset_from(c.point, a.point));
-    Look look = {advance(a.point, way), settle3(scale(normal, inverse_root(square(normal)))),
+    Look look = {advance(a.point, way), flush_tiny3(scale(normal, vrsqrt(square(normal)))),
                  detail_blend(detail, a.move, b.move, c.move),
-                 settle(a.strain + (b.strain - a.strain) * detail.along[0] +
-                        (c.strain - a.strain) * detail.along[1])};
+                 flush_tiny(a.strain + (b.strain - a.strain) * detail.along[0] +
+                            (c.strain - a.strain) * detail.along[1])};
     return look;
 }
 
@@ -84,7 +84,7 @@ INLINE void fill_vertex(const Buffers *buffers, Work work, int index)
     DisplayVertex vertex = {{(float)p.x, (float)p.y, (float)p.z},
                             {(float)look.normal.x, (float)look.normal.y, (float)look.normal.z},
                             (float)look.strain,
-                            (float)(root(square(look.move)) * rate),
+                            (float)(vsqrt(square(look.move)) * rate),
                             (float)contact_at(buffers, shown.cloth, look.point),
                             (float)shown.tile};
     buffers->drawn[index] = vertex;

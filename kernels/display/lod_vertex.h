@@ -13,7 +13,7 @@ INLINE Vec3 detail_blend(DetailReals detail, Vec3 a, Vec3 b, Vec3 c)
 
 INLINE Vec3 detail_position(DetailReals detail, Vec3 a, Vec3 b, Vec3 c)
 {
-    Vec3 normal = settle3(cross3(sub(b, a), sub(c, a)));
+    Vec3 normal = flush_tiny3(cross3(sub(b, a), sub(c, a)));
     return add_scaled(detail_blend(detail, a, b, c), normal,
-                      detail.height * inverse_root(square(normal)));
+                      detail.height * vrsqrt(square(normal)));
 }

@@ -2,38 +2,38 @@
  */
 #pragma once
 
-/* A task: slots of one cloth that fall asleep together, or all those of a hull. They are `rows`
- * runs of `width`, which start `pitch` apart. */
-typedef struct Bed {
+/* A task: slots of one cloth that fall asleep together, or all those of a mesh collider. They are
+ * `rows` runs of `width`, which start `pitch` apart. */
+typedef struct SleepBlock {
     int cloth;
     int first;
     int rows;
     int width;
     int pitch;
-} Bed;
+} SleepBlock;
 
-#define BED_ITEMS 64
+#define SLEEP_BLOCK_ITEMS 64
 
-/* What a bed's particles did in a frame. */
-typedef struct Sighting {
+/* What a sleep block's particles did in a frame. */
+typedef struct BlockMotion {
     Real low[3]; /* a box round wherever they may have been */
     Real high[3];
     Real stirred; /* 1 if any has gone farther from where it lay than calm cloth does */
-} Sighting;
+} BlockMotion;
 
-#define SIGHTING_REALS 7
+#define BLOCK_MOTION_REALS 7
 
-/* The planes of `slumber`. */
+/* The planes of `sleep_state`. */
 enum {
-    SLUMBER_PLACE = 0, /* where it was when its bed last stirred */
-    SLUMBER_INVERSE_MASS = 3,
-    SLUMBER_PLANES = 4
+    SLEEP_POSITION = 0, /* where it was when its sleep block last stirred */
+    SLEEP_INVERSE_MASS = 3,
+    SLEEP_PLANES = 4
 };
 
 /* An edge whose length tells of a cloth's load. A cloth that has any has this many. */
-typedef struct Gauge {
+typedef struct StrainSample {
     int slots[2];
-} Gauge;
+} StrainSample;
 
 /* An edge that may be overloaded. */
 typedef struct StrainEdge {
@@ -52,5 +52,5 @@ typedef struct ClothStrain {
 #define LOAD_UNITS 65536
 #define AREA_WEIGHT 0x1p-6f
 
-#define GAUGES 2048
-#define GAUGES_PER_TASK 256
+#define STRAIN_SAMPLES 2048
+#define SAMPLES_PER_TASK 256

@@ -4,7 +4,7 @@
 typedef struct BallBody {
     Real radius;
     Real inverse_mass; /* 0 while a path drives it */
-    Real grip;
+    Real sqrt_friction;
     Real restitution;
 } BallBody;
 
@@ -35,7 +35,7 @@ typedef struct Ball {
     Real motion;
     Real support[3];      /* the normal of the bed or a collider that it rests on, or zero */
     Real support_advance; /* of that surface, along it */
-    Real pull[3];         /* Within a substep: what ties have added to its move. */
+    Real joint_move[3];   /* Within a substep: what spring joints have added to its move. */
     Real calm;            /* It rises to 1 while the ball stays slow. */
     Real contact_count;
     Real pocket;
@@ -48,7 +48,7 @@ typedef struct BallWork {
     Real falls; /* It gains its gravity evenly, and not at the start. */
     Real is_on_bed;
     Real load;    /* what the bed takes from its move in the substep */
-    Real pressed; /* bounds what ties and cloth have added to its move */
+    Real pressed; /* bounds what spring joints and cloth have added to its move */
     Real is_still;
     Real bend;  /* bounds the change of its move in a substep */
     Real reach; /* bounds the way that it has left to go */
@@ -59,7 +59,7 @@ typedef struct BallWork {
     Real slack; /* the radius of its BallSweep; 0 if no triangle is near */
 } BallWork;
 
-/* A lasting contact, kept by one of its balls. */
+/* A persistent contact, kept by one of its balls. */
 typedef struct BallContact {
     Real partner;
     Real normal[3];
@@ -92,16 +92,16 @@ typedef struct BallLinks {
 #define NEIGHBOURS 16
 
 /* A ball of a crowd, as the grid has it. */
-typedef struct Spot {
+typedef struct GridEntry {
     Real center[3];
     Real extent;
-} Spot;
+} GridEntry;
 
-typedef struct SpotLinks {
+typedef struct GridEntryLinks {
     int level;
     int cell[3];
     int next; /* with the same hash */
-} SpotLinks;
+} GridEntryLinks;
 
 typedef struct Table {
     Real half_size[2];
@@ -112,7 +112,7 @@ typedef struct Table {
     Real pocket_radii[POCKETS];
     Real sliding_friction;
     Real rolling_friction;
-    Real spin_grip;
+    Real spin_friction;
     Real restitution;
     Real cushion_friction;
     Real cushion_restitution;
@@ -143,13 +143,13 @@ typedef struct Cue {
 } Cue;
 
 /* How a scene's game stands. */
-typedef struct Play {
+typedef struct BallSystemState {
     int shots_played;
     unsigned is_moving;
     unsigned was_moving;
     unsigned top; /* Within a substep: the longest reach in a crowd, in the units of ball_travel. */
     unsigned levels; /* of its grid: a bit for each that is in use */
-} Play;
+} BallSystemState;
 
 enum {
     EVENT_STRIKE,
@@ -181,7 +181,7 @@ typedef struct EventCount {
     unsigned room;
 } EventCount;
 
-/* A crowd's grid, as cloth and hulls search it. */
+/* A crowd's grid, as cloth and mesh colliders search it. */
 typedef struct BallGrid {
     int bounds[2][3]; /* of the centres: the least, and the greatest negated */
     unsigned fill;    /* the greatest extent of a ball for the width of its cell, as ball_travel */
@@ -219,8 +219,8 @@ typedef struct PushSums {
     unsigned move[3][2];
     unsigned shift[3][2];
     unsigned claims[2];
-    int ball;        /* that it found touching, */
-    unsigned wedges; /* and where */
+    int ball;         /* that it found touching, */
+    unsigned corners; /* and where */
 } PushSums;
 
 /* The capsule in which a ball's step must end. */

@@ -16,7 +16,7 @@ enum {
 /* The kernel that starts a cloth's substep. A grid's first window does, which spares a sweep. */
 enum {
     STARTER_PREDICT,
-    STARTER_PULL,
+    STARTER_SPRINGS,
     STARTER_FABRIC,
     STARTER_PROJECT
 };
@@ -29,15 +29,17 @@ typedef struct ClothInts {
     int rows;
     int rigid; /* bit f is set if family f is rigid */
     int starter;
-    int spare_offset; /* If it tears: a wedge's number plus this is a slot for a new particle. */
-    int collider;     /* that a hull stands for; -1 for real cloth */
-    int has_cache;    /* of a hull */
-    int is_proxy;     /* The hull stands for a box, a capsule or a sphere. Balls do not meet it. */
+    int spare_offset; /* If it tears: a corner's number plus this is a slot for a new particle. */
+    int collider;     /* that a mesh collider stands for; -1 for real cloth */
+    int has_cache;    /* of a mesh collider */
+    int is_proxy; /* The mesh collider stands for a box, a capsule or a sphere. Balls do not meet
+                     it. */
 } ClothInts;
 
 typedef struct ClothReals {
     Real radius; /* half the thickness */
-    Real grip;   /* the square root of the friction, so that a pair's friction is a product */
+    Real
+        sqrt_friction; /* the square root of the friction, so that a pair's friction is a product */
     Real restitution;
     Real compression; /* m/s^2: the pressure that squeezes it flat, over its density */
     Real weighs_from; /* its age in ticks, before which gravity leaves it alone */
@@ -49,7 +51,8 @@ typedef struct ClothReals {
 } ClothReals;
 
 /* A cloth's fabric, and what the air does to it. Forces are times h^2, and in units of `mass`,
- * which keeps them clear of `settle`. A grid has the stiffness of each spring here; a mesh, moduli.
+ * which keeps them clear of `flush_tiny`. A grid has the stiffness of each spring here; a mesh,
+ * moduli.
  */
 typedef struct Fabric {
     Real mass;
@@ -137,12 +140,12 @@ typedef struct Tear {
 #define TEAR_INTERVAL 4
 
 /* The way out for a cloth that starts in colliders. Times are in ticks from the start. */
-typedef struct Escape {
+typedef struct Depenetration {
     Real direction[3];
     Real until; /* particles deep inside leave that way; 0 if there is no such way */
-    Real carry; /* the whole cloth is shifted that way by this much a tick */
-    Real carry_until;
-} Escape;
+    Real shift; /* the whole cloth is shifted that way by this much a tick */
+    Real shift_until;
+} Depenetration;
 
 /* A grid is stored in blocks of 4 x 4 particles, with a ring of empty blocks around it. In a row of
  * blocks, the particles with the same place in their block are adjacent, so that springs which can
@@ -164,9 +167,9 @@ typedef struct Window {
 } Window;
 
 /* The halo in particles, and the planes of local memory that a window needs. */
-#define PULL_HALO 2
-#define PULL_PLANES (3 + 9 * BLOCK_PLACES + 2 * BLOCK)
-#define FABRIC_PLANES (PULL_PLANES + BLOCK_PLACES)
+#define FORCE_HALO 2
+#define FORCE_PLANES (3 + 9 * BLOCK_PLACES + 2 * BLOCK)
+#define FABRIC_PLANES (FORCE_PLANES + BLOCK_PLACES)
 #define PROJECT_HALO 4
 #define PROJECT_PLANES (3 + 7 * BLOCK_PLACES)
 
@@ -203,18 +206,18 @@ typedef struct Colour {
 #define TILE_PLANE (4 * (TILE_PARTICLES + 1))
 
 /* A triangle, seen from one of its corners. */
-typedef struct Wedge {
+typedef struct Corner {
     int own;      /* that corner's slot */
     int slots[2]; /* the others' */
     int corner;   /* 3 * triangle + corner, if the cloth is made of triangles */
-} Wedge;
+} Corner;
 
-/* A vertex's wedges. The particles that it has been torn into share them. */
-typedef struct WedgeRange {
+/* A vertex's corners. The particles that it has been torn into share them. */
+typedef struct CornerRange {
     int first;
     int end;
-} WedgeRange;
+} CornerRange;
 
-typedef struct WedgeEdges {
+typedef struct CornerEdges {
     Real inverse_rest[2]; /* of the way to each; 0 if that is no edge of the face */
-} WedgeEdges;
+} CornerEdges;

@@ -13,7 +13,7 @@ typedef struct ClusterReals {
     Real per_size;     /* 1/m */
     Real inverse_mass; /* of a usual particle */
     Real slowing;      /* m/s: what a frame takes from the speed at which it deforms, */
-    Real most_share;   /* but no more than this share */
+    Real max_share;    /* but no more than this share */
 } ClusterReals;
 
 /* Its particles are dealt out to so many strands, on any machine, so that sums keep their order. */

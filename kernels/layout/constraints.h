@@ -1,17 +1,18 @@
-/* Records: see kernels/layout.h. Paths, and what holds or joins things: pins, ties and stitches. */
+/* Records: see kernels/layout.h. Paths, and what holds or joins things: pins, spring joints and
+ * stitches. */
 #pragma once
 
 /* A piece of a path, which lasts until the next starts. Pairs are a float and what it leaves out.
  * With u = (now - start) * rate, it is a cubic in s, which is a cubic in u with no constant term;
  * or a spring's target, plus the swing after u radians of its first offset and velocity. */
-typedef struct Piece {
+typedef struct Segment {
     Real start[2];
     Real rate[2]; /* 0 if it stands still */
     Real is_spring;
     Real timing[3][2]; /* the terms of s; or first, twice the spring's damping ratio */
     Real terms[4][3][2];
     Real base[4]; /* For a rotation: its value is a turn, which follows this quaternion. */
-} Piece;
+} Segment;
 
 enum {
     TRACK_POSITION,
@@ -33,31 +34,31 @@ typedef struct Softness {
 } Softness;
 
 enum {
-    GRIP_PIN,
-    GRIP_SOFT_PIN,
-    GRIP_COLLIDER,
-    GRIP_BALL
+    ATTACH_PIN,
+    ATTACH_SOFT_PIN,
+    ATTACH_COLLIDER,
+    ATTACH_BALL
 };
 
 /* A task: a path, and some of the things that it holds. */
-typedef struct Grip {
+typedef struct AttachmentTask {
     int kind;
     int scene;
     int cloth; /* of a pin */
     Tracks tracks;
-    int first_hold;
-    int hold_count;
-} Grip;
+    int first_target;
+    int target_count;
+} AttachmentTask;
 
-typedef struct GripReals {
+typedef struct AttachmentReals {
     Softness softness;
     Real axes[3][3]; /* of a collider, before it turns */
-} GripReals;
+} AttachmentReals;
 
-#define HOLDS_PER_TASK 256
+#define TARGETS_PER_TASK 256
 
 /* A held thing is at the anchor, plus the path's position, plus the arm as the path turns it. */
-typedef struct Hold {
+typedef struct KinematicTarget {
     Real anchor[3];
     Real anchor_low[3];
     Real arm[3];
@@ -66,7 +67,7 @@ typedef struct Hold {
     Real low[3];
     Real move[3];
     Real gain[3]; /* what its move gains in that substep */
-} Hold;
+} KinematicTarget;
 
 enum {
     END_POINT,
@@ -74,34 +75,34 @@ enum {
     END_PARTICLE
 };
 
-typedef struct TieEnd {
+typedef struct JointEnd {
     int kind;
     int index; /* a ball or a slot */
     int cloth;
-} TieEnd;
+} JointEnd;
 
 /* One of a scene's own springs. */
-typedef struct Tie {
-    TieEnd ends[2];
-} Tie;
+typedef struct SpringJoint {
+    JointEnd ends[2];
+} SpringJoint;
 
-typedef struct TieReals {
+typedef struct JointReals {
     Real point[3]; /* if an end is one */
     Real point_low[3];
     Real rest;
     Softness softness;
     Real is_rope;
     Real breaking; /* the most pull that it bears; 0 for any */
-} TieReals;
+} JointReals;
 
-typedef struct TieState {
+typedef struct JointState {
     Real impulse[3]; /* on the second end, times h */
-    Real pull;       /* its part along the tie */
+    Real tension;    /* its part along the spring joint */
     Real drift;      /* bounds the stretch that the last substep's passes left */
     Real is_broken;
-} TieState;
+} JointState;
 
-/* Ties that are joined through their ends. */
+/* Spring joints that are joined through their ends. */
 typedef struct Island {
     int scene;
     int first;
@@ -120,7 +121,7 @@ typedef struct StitchReals {
     Real along;
     Real begin; /* in ticks from the start */
     Real rate;  /* 1 / the ticks that it takes */
-    Real most_lag;
+    Real max_lag;
     Real stretch;   /* how far contact may stretch it before it pays out */
     Real stiffness; /* k h^2, where h is a tick, if it is a spring; 0 if it is projected */
 } StitchReals;
@@ -133,9 +134,9 @@ typedef struct StitchState {
 } StitchState;
 
 /* A task: a scene's stitches. */
-typedef struct Sewing {
+typedef struct SeamTask {
     int scene;
     int has_springs;
     int first_colour;
     int colour_count;
-} Sewing;
+} SeamTask;

@@ -1,8 +1,9 @@
-/* Records: see kernels/layout.h. Contact between triangles: of cloth with cloth, and with hulls.
+/* Records: see kernels/layout.h. Contact between triangles: of cloth with cloth, and with mesh
+ * colliders.
  *
- * Surfaces are cut into patches. A scene's patches, and the tree of boxes over them, are its quilt.
- * Each patch of cloth keeps a list of couples: a vertex and a triangle, or two edges, that are near
- * to touching. */
+ * Surfaces are cut into patches. A scene's patches, and the tree of boxes over them, are its BVH.
+ * Each patch of cloth keeps a list of contact pairs: a vertex and a triangle, or two edges, that
+ * are near to touching. */
 #pragma once
 
 #define PATCH_VERTICES 32
@@ -50,11 +51,12 @@ typedef struct Patch {
     int scene;
     int cloth;
     int shape;
-    int leaf;          /* its place among the quilt's leaves */
-    int first_partner; /* It lists its couples with the leaves from here on. */
-    int is_hull;
+    int leaf;          /* its place among the BVH's leaves */
+    int first_partner; /* It lists its contact pairs with the leaves from here on. */
+    int is_mesh_collider;
     int is_proxy; /* of a shape, which particles meet by themselves */
-    int facing;   /* of a hull: 1 or -1 if its normals point out of a solid or into it, or else 0 */
+    int facing;   /* of a mesh collider: 1 or -1 if its normals point out of a solid or into it, or
+                     else 0 */
     int sewn;     /* a bit for each vertex of the kind SEAM_KNOT */
     int first_joined; /* In joined_patches: those that it is near to through a seam, or along one.
                        */
@@ -63,20 +65,21 @@ typedef struct Patch {
 
 typedef struct PatchReals {
     Real radius; /* against cloth */
-    Real reach;  /* against anything; of a hull, the radius of the shape that it is the core of */
-    Real delay;  /* of a proxy: what thickness would grow by until cloth has got out of the shape */
+    Real reach; /* against anything; of a mesh collider, the radius of the shape that it is the core
+                   of */
+    Real delay; /* of a proxy: what thickness would grow by until cloth has got out of the shape */
     Real cell;
-    Real least_normal; /* twice the area of its smallest triangle, at the start */
-    Real flex;         /* the most that it can be bent by and still count as flat */
-    Real middle[3];    /* of a ball that it starts in; with a seam near, all others meet that */
+    Real min_normal; /* twice the area of its smallest triangle, at the start */
+    Real flex;       /* the most that it can be bent by and still count as flat */
+    Real middle[3];  /* of a ball that it starts in; with a seam near, all others meet that */
     Real extent;
 } PatchReals;
 
-typedef struct PatchWatch {
-    Real margin; /* Its list had all couples that were this near to touching. */
-    Real slack;  /* what is left of that, plus `spread` */
+typedef struct CandidateCache {
+    Real margin; /* Its list had all contact pairs that were this near to touching. */
+    Real slack;  /* what is left of that, plus `splat` */
     Real spread; /* bounds the last move of its vertices, relative to those near them */
-} PatchWatch;
+} CandidateCache;
 
 enum {
     DUE_NOTHING,
@@ -93,39 +96,40 @@ typedef struct PatchList {
     int is_marked; /* A zone may have changed the patch. */
 } PatchList;
 
-/* The couples of all patches share one buffer. */
-typedef struct CoupleRoom {
+/* The contact pairs of all patches share one buffer. */
+typedef struct PairCapacity {
     unsigned used; /* It may pass the room. */
     unsigned room;
     unsigned contacts; /* in this substep, with what pads them */
-} CoupleRoom;
+} PairCapacity;
 
 /* A vertex and a triangle; or an edge from slot 0 to slot 2, and one from 1 to 3. */
-typedef struct Couple {
+typedef struct ContactPair {
     int slots[4];
-} Couple;
+} ContactPair;
 
-typedef struct CoupleReals {
+typedef struct PairReals {
     Real thickness; /* the distance at which they touch */
     Real start;     /* Those that start nearer than that grow to it from here. */
     Real friction;
     Real
         rounding; /* the radius round a proxy's core; negated, and never 0, unless they are edges */
-} CoupleReals;
+} PairReals;
 
-/* couple_gaps has couples in groups of MAX_LANES, field after field. */
+/* pair_gaps has contact pairs in groups of MAX_LANES, field after field. */
 enum {
-    GAP_LEAST,   /* Less its patch's spread, it bounds the way to touching in the last step. */
+    GAP_MIN,     /* Less its patch's spread, it bounds the way to touching in the last step. */
     GAP_CUSHION, /* from there to too near */
     GAP_FIELDS
 };
-#define GAP_AT(couple, field) TRIANGLE_AT(couple, GAP_FIELDS, field)
+#define GAP_AT(pair, field) TRIANGLE_AT(pair, GAP_FIELDS, field)
 
-/* In a scene with long substeps or a great load, the couples that are near are kept as contacts, to
- * be solved in so many more rounds. They are in groups of MAX_LANES, field after field.
- * contact_slots has their four slots, and then their scene, their keys and a block's head. */
+/* In a scene with long substeps or a great load, the contact pairs that are near are kept as
+ * contacts, to be solved in so many more rounds. They are in groups of MAX_LANES, field after
+ * field. contact_slots has their four slots, and then their scene, their keys and a block's head.
+ */
 #define RELAXATIONS 3
-#define MOST_RELAXATIONS 8 /* while many of its particles end in zones */
+#define MAX_RELAXATIONS 8 /* while many of its particles end in zones */
 enum {
     CONTACT_WEIGHTS = 0, /* of the four particles */
     CONTACT_PARTS = 4,   /* those, times their inverse masses */
@@ -159,13 +163,13 @@ enum {
     NODE_STEP = 6,   /* likewise */
     NODE_STILL = 12, /* likewise: where it is now, with no reach */
     NODE_CHANGED = 18,
-    NODE_RADIUS = 19, /* as PatchReals has it; for a hull, minus its reach */
+    NODE_RADIUS = 19, /* as PatchReals has it; for a mesh collider, minus its reach */
     NODE_PLANES = 20
 };
 #define NODE_AT(node, plane, child) (((node)*NODE_PLANES + (plane)) * FANOUT + (child))
 #define FAR_AWAY 1e18f
 
-typedef struct Quilt {
+typedef struct Bvh {
     int first_patch;
     int patch_count; /* a multiple of FANOUT, and that of the leaves too; 0 if it has none */
     int levels;
@@ -173,15 +177,15 @@ typedef struct Quilt {
     int first_slot;                  /* of its cloths */
     int first_proxy;                 /* in cloth_ints */
     int proxy_count;
-    int cloth_count; /* with the hulls, in the whole world */
-    int copies;      /* of press_sums, in the whole world */
-} Quilt;
+    int cloth_count; /* with the mesh colliders, in the whole world */
+    int copies;      /* of impulse_sums, in the whole world */
+} Bvh;
 
-typedef struct QuiltReals {
+typedef struct BvhReals {
     Real origin[3];   /* near the cloth */
     Real mass_weight; /* what a kilogram counts for in a zone */
     Real swell;       /* how much a thickness grows in a tick */
-} QuiltReals;
+} BvhReals;
 
 /* This is set in a scene's `not_finite` if the steps within a patch of cloth differ by so many
  * cells and so many metres. */
@@ -191,27 +195,27 @@ typedef struct QuiltReals {
 
 #define STUCK_PLACE 0x80000000U
 
-typedef struct QuiltFlags {
-    unsigned has_couples;
-    unsigned is_stale; /* Something has torn or jumped since its couples were listed. */
-    unsigned zones_grew;
-    unsigned members; /* of zones */
-    unsigned zoned;   /* those, summed over the frame's substeps so far */
-    unsigned stuck;   /* likewise, those whose zones have reached ZONE_ANCHORS */
-    unsigned jammed;  /* likewise, the shut stitches that contact holds open */
-    unsigned crushed; /* 1 more than the highest slot whose jaws have overlapped; or 0 */
-    unsigned place;   /* the highest slot of those, or else of any member; see STUCK_PLACE */
-    /* Depths of couples, as shares of their thickness. */
+typedef struct ContactFlags {
+    unsigned has_pairs;
+    unsigned is_stale; /* Something has torn or jumped since its contact pairs were listed. */
+    unsigned impact_zones_grew;
+    unsigned members;         /* of zones */
+    unsigned member_substeps; /* those, summed over the frame's substeps so far */
+    unsigned stuck;           /* likewise, those whose zones have reached ZONE_ANCHORS */
+    unsigned jammed;          /* likewise, the shut stitches that contact holds open */
+    unsigned crushed;         /* 1 more than the highest slot whose jaws have overlapped; or 0 */
+    unsigned place; /* the highest slot of those, or else of any member; see STUCK_PLACE */
+    /* Depths of contact pairs, as shares of their thickness. */
     unsigned squeeze;   /* the deepest under a ball in the frame so far, in LOAD_UNITS */
-    unsigned pinch;     /* likewise with a hull or a pin */
+    unsigned pinch;     /* likewise with a mesh collider or a pin */
     unsigned depths[2]; /* all at the frame's end, in LOAD_UNITS, as a low and a high word */
     /* Means by mass, in (m/s)^2, as sums of math/fixed_point_sum.h. They are measured at a frame's
      * end. */
     unsigned motion[2]; /* the square of a particle's speed */
     unsigned jitter[2]; /* and of how much that changed in the last substep, if it is in contact */
-} QuiltFlags;
+} ContactFlags;
 
-/* A particle as couples see it, in records of four Reals. */
+/* A particle as contact pairs see it, in records of four Reals. */
 enum {
     PACK_PLACE, /* and its inverse mass, times the shares that it is split into */
     PACK_MOVE,  /* and its inverse mass */
@@ -221,50 +225,51 @@ enum {
 };
 #define PACK_REALS (4 * PACK_RECORDS)
 
-/* A particle as the search for couples sees it, once it has moved; likewise. */
+/* A particle as the search for contact pairs sees it, once it has moved; likewise. */
 enum {
     TRACE_PLACE, /* and 1 if a zone has just changed it */
     TRACE_STEP,  /* that took it there */
     TRACE_RECORDS
 };
 
-/* The planes of `before`, and of `crowding`. */
+/* The planes of `before`, and of `contact_history`. */
 enum {
     BEFORE_POSITION = 0,
     BEFORE_MOVE = 3, /* where springs write over `move` */
     BEFORE_PLANES = 6
 };
 enum {
-    CROWDING_STUCK = 0, /* the slip that static friction has yet to undo */
-    CROWDING_SHARES = 3,
-    CROWDING_CARRIES = 4, /* above 0 if it may have multipliers */
-    CROWDING_PLANES = 5
+    HISTORY_STUCK = 0, /* the slip that static friction has yet to undo */
+    HISTORY_SHARES = 3,
+    HISTORY_WARM = 4, /* above 0 if it may have multipliers */
+    HISTORY_PLANES = 5
 };
 
-/* What couples do to a particle, as two records of integers. */
+/* What contact pairs do to a particle, as two records of integers. */
 enum {
     SUM_MOVE = 0,
     SUM_NEAR = 3,
     SUM_STUCK = 4,
-    SUM_ANCHORED = 7, /* the shares of those that press it against a hull or a pin */
+    SUM_ANCHORED = 7, /* the shares of those that press it against a mesh collider or a pin */
     SUM_WORDS = 8
 };
-typedef struct PressSum {
+typedef struct ImpulseSum {
     unsigned words[SUM_WORDS];
-} PressSum;
+} ImpulseSum;
 
 /* A zone takes the mean of the last of these that it has. */
 enum {
     ZONE_FREE,    /* the moves of its members */
     ZONE_BACKED,  /* of those that rest on a collider */
-    ZONE_SLIDES,  /* of the pins and hulls that they have met, with their own slip along those */
+    ZONE_SLIDES,  /* of the pins and mesh colliders that they have met, with their own slip along
+                     those */
     ZONE_ANCHORS, /* likewise with none, once that has not been enough */
     ZONE_SUMS
 };
 
 /* Particles that are made to move as one, since they would have crossed. Sums are x, y, z and a
  * weight, each as a low and a high word. */
-typedef struct Zone {
+typedef struct ImpactZone {
     int leader;
     unsigned is_joined;
     int roll;      /* A scene's first records list the slots that have joined, in any order. */
@@ -275,4 +280,4 @@ typedef struct Zone {
                             contact/impact_zone_jaws.h */
     int jaws[2];         /* with its leader: the touches that close on it, plus 1 */
     unsigned sums[ZONE_SUMS][4][2];
-} Zone;
+} ImpactZone;

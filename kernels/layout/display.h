@@ -25,10 +25,10 @@ typedef struct DetailReals {
     Real height;
 } DetailReals;
 
-typedef struct Held {
+typedef struct Grabbed {
     int cloth;
     int slot; /* -1 if none */
-} Held;
+} Grabbed;
 
-#define HELD_PER_TASK 256
-#define MAX_HELD 4096
+#define GRABBED_PER_TASK 256
+#define MAX_GRABBED 4096

@@ -17,16 +17,19 @@ typedef struct SceneInts {
     int gust_count;
     int measures_forces;
     int keeps_events;
-    int notes_backing; /* It has balls or ties, which need to know what a particle rests on. */
-    int may_pinch;     /* It has a hull and another collider, which cloth may be caught between. */
-    int table;         /* -1 if it has none */
+    int notes_backing;    /* It has balls or spring joints, which need to know what a particle rests
+                             on. */
+    int may_pinch;        /* It has a mesh collider and another collider, which cloth may be caught
+                             between. */
+    int table;            /* -1 if it has none */
     int first_table_part; /* colliders that stand for the table to its cloth */
     int table_part_count;
     int first_shot;
     int shot_count;
     int first_cell;
     int cell_count;     /* of a crowd's grid, a power of two; 0 if it has only a few balls */
-    int flies_exactly;  /* No cloth or tie expects its balls to gain a substep's gravity at once. */
+    int flies_exactly;  /* No cloth or spring joint expects its balls to gain a substep's gravity at
+                           once. */
     int is_plain_table; /* It has a table and a few free balls, and nothing else. */
 } SceneInts;
 
@@ -37,8 +40,8 @@ typedef struct SceneReals {
     Real ease;         /* how far an overlap is undone in a substep */
     Real bounce_floor; /* an approach under this does not bounce, or nothing would come to rest */
     Real still;        /* a move under this counts as none when a ball's motion is named */
-    Real hand_gain;    /* the share of the way to its target that held cloth goes */
-    Real hand_limit;   /* and the most */
+    Real mouse_gain;   /* the share of the way to its target that held cloth goes */
+    Real mouse_limit;  /* and the most */
     Real rate;         /* 1 / h */
     Real wind[3];      /* as a move */
     Real calm_rate;    /* what a ball's calm gains in a substep */
@@ -64,7 +67,7 @@ enum {
     SHAPE_CAPSULE,
     SHAPE_BOX,
     SHAPE_TABLE, /* a box with two upright holes, mirrored in x and in z */
-    SHAPE_MESH   /* only a pose: its hull has the surface */
+    SHAPE_MESH   /* only a pose: its mesh collider has the surface */
 };               /* A sphere is a capsule of no length. */
 
 /* The half size of SHAPE_MESH. Taken for a box, it is then far from everything, so a ball needs no
@@ -78,10 +81,11 @@ typedef struct Collider {
     Real axes[3][3];   /* A capsule lies along the first; a plane faces the second. */
     Real half_size[3]; /* extent along each axis */
     Real radius;
-    Real grip;
+    Real sqrt_friction;
     Real restitution;
     Real rolling_friction;
-    Real spin_grip; /* what a load takes from the spin's roll, for each metre of a ball's radius */
+    Real spin_friction; /* what a load takes from the spin's roll, for each metre of a ball's radius
+                         */
     Real mirrored_center[3]; /* of a part of a table */
     Real holes[2][3];        /* likewise: x, z and radius */
     Real is_driven;          /* If not, these two are zero. */

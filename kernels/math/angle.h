@@ -12,7 +12,7 @@ INLINE void angles_of(const Lane *y, const Lane *x, int count, Lane *angles)
     /* With r the length, y / (r + |x|) is the tangent of half the angle from the x axis. */
     UNROLL
     for (int k = 0; k < count; ++k) {
-        angles[k] = root(fused(x[k], x[k], y[k] * y[k])) + magnitude(x[k]) + TINY;
+        angles[k] = vsqrt(vfma(x[k], x[k], y[k] * y[k])) + vabs(x[k]) + TINY;
     }
     UNROLL
     for (int k = 0; k < count; ++k) {
@@ -22,14 +22,14 @@ INLINE void angles_of(const Lane *y, const Lane *x, int count, Lane *angles)
     for (int k = 0; k < count; ++k) {
         Lane t = angles[k];
         Lane s = t * t;
-        Lane series = fused(s, spread(REAL(0.016212445)), spread(REAL(-0.075592589)));
-        series = fused(s, series, spread(REAL(0.169681148)));
-        series = fused(s, series, spread(REAL(-0.270891059)));
-        series = fused(s, series, spread(REAL(0.397957364)));
-        series = fused(s, series, spread(REAL(-0.666569832)));
-        Lane angle = fused(s, series, spread(2)) * t;
-        angles[k] = choose(x[k] < 0,
-                           choose(y[k] < 0, spread(-HALF_TURN), spread(HALF_TURN)) - angle, angle);
+        Lane series = vfma(s, splat(REAL(0.016212445)), splat(REAL(-0.075592589)));
+        series = vfma(s, series, splat(REAL(0.169681148)));
+        series = vfma(s, series, splat(REAL(-0.270891059)));
+        series = vfma(s, series, splat(REAL(0.397957364)));
+        series = vfma(s, series, splat(REAL(-0.666569832)));
+        Lane angle = vfma(s, series, splat(2)) * t;
+        angles[k] = vselect(x[k] < 0,
+                            vselect(y[k] < 0, splat(-HALF_TURN), splat(HALF_TURN)) - angle, angle);
     }
 }
 

@@ -17,7 +17,7 @@ typedef struct EdgeFoot {
 INLINE EdgeFoot edge_foot(Vec3 start, Vec3 edge)
 {
     EdgeFoot foot;
-    foot.along = least(most(-dot3(start, edge) * inverse(square(edge)), 0), 1);
+    foot.along = vmin(vmax(-dot3(start, edge) * inverse(square(edge)), 0), 1);
     foot.squared_distance = square(add_scaled(start, edge, foot.along));
     return foot;
 }
@@ -39,7 +39,7 @@ INLINE Vec3 nearest_weights(Vec3 a, Vec3 ab, Vec3 ac)
     EdgeFoot to_b = edge_foot(a, ab);
     EdgeFoot to_c = edge_foot(a, ac);
     EdgeFoot across = edge_foot(add(a, ab), sub(ac, ab));
-    if (across.squared_distance < least(to_b.squared_distance, to_c.squared_distance)) {
+    if (across.squared_distance < vmin(to_b.squared_distance, to_c.squared_distance)) {
         return vec3(0, 1 - across.along, across.along);
     }
     return to_b.squared_distance <= to_c.squared_distance ? vec3(1 - to_b.along, to_b.along, 0)

@@ -9,36 +9,36 @@
 
 /* x = a x0 + b v0,  and  v = -b x0 + (a - c b) v0. */
 typedef struct Swing {
-    Wide a;
-    Wide b;
+    DoubleFloat a;
+    DoubleFloat b;
 } Swing;
 
 #define SWING_TERMS 6
 CONSTANT Real SWING_RATIOS[SWING_TERMS] = {REAL(0.16666666666666667), REAL(0.2), REAL(0.25),
                                            REAL(0.33333333333333333), REAL(0.5), 1};
 
-INLINE Swing swing_after(Wide time, Wide c)
+INLINE Swing swing_after(DoubleFloat time, DoubleFloat c)
 {
     int halvings = 0;
     for (; time.high * (1 + c.high) > REAL(0x1p-6) && halvings < 100; ++halvings) {
-        time = wide_scale(time, REAL(0.5));
+        time = df_scale(time, REAL(0.5));
     }
     /* With e = exp(A t) - 1, which keeps the digits that 1 would round away, each round makes
      * e = f (e + k).  First f is A t / n and k is 1, which sums the series; then f = e and k = 2.
      */
-    Swing e = {wide_of(0), wide_of(0)};
+    Swing e = {df_of(0), df_of(0)};
     for (int round = 0; round < SWING_TERMS + halvings; ++round) {
         bool summing = round < SWING_TERMS;
         Swing f = e;
         if (summing) {
-            f.a = wide_of(0);
-            f.b = wide_mul(time, wide_of(SWING_RATIOS[round]));
+            f.a = df_of(0);
+            f.b = df_mul(time, df_of(SWING_RATIOS[round]));
         }
-        Wide a = wide_add(e.a, wide_of(summing ? 1 : 2));
-        Wide both = wide_mul(f.b, e.b);
-        e.b = wide_sub(wide_add(wide_mul(f.a, e.b), wide_mul(f.b, a)), wide_mul(c, both));
-        e.a = wide_sub(wide_mul(f.a, a), both);
+        DoubleFloat a = df_add(e.a, df_of(summing ? 1 : 2));
+        DoubleFloat both = df_mul(f.b, e.b);
+        e.b = df_sub(df_add(df_mul(f.a, e.b), df_mul(f.b, a)), df_mul(c, both));
+        e.a = df_sub(df_mul(f.a, a), both);
     }
-    e.a = wide_add(e.a, wide_of(1));
+    e.a = df_add(e.a, df_of(1));
     return e;
 }

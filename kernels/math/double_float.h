@@ -3,22 +3,22 @@
 
 #include "kernels/math/lanes.h"
 
-typedef struct Wide {
+typedef struct DoubleFloat {
     Lane high;
     Lane low;
-} Wide;
+} DoubleFloat;
 
 /* A low part is soon small enough for its products to be denormal. */
-INLINE Lane settle_part(Lane x)
+INLINE Lane flush_tiny_part(Lane x)
 {
-    return REFERENCE ? x : settle(x);
+    return REFERENCE ? x : flush_tiny(x);
 }
 
 /* `low` must be the smaller. */
-INLINE Wide wide(Lane high, Lane low)
+INLINE DoubleFloat df(Lane high, Lane low)
 {
     Lane sum = high + low;
-    Wide w = {settle_part(sum), settle_part(low - (sum - high))};
+    DoubleFloat w = {flush_tiny_part(sum), flush_tiny_part(low - (sum - high))};
     return w;
 }
 
@@ -28,40 +28,40 @@ INLINE Real rounded(GLOBAL const Real *pair)
 }
 
 /* A pair is split at a float's precision, also where a Real has more. */
-INLINE Wide wide_at(GLOBAL const Real *pair)
+INLINE DoubleFloat df_at(GLOBAL const Real *pair)
 {
-    Wide w = {spread(REFERENCE ? rounded(pair) : pair[0]), spread(REFERENCE ? 0 : pair[1])};
+    DoubleFloat w = {splat(REFERENCE ? rounded(pair) : pair[0]), splat(REFERENCE ? 0 : pair[1])};
     return w;
 }
 
-INLINE Wide wide_of(Real x)
+INLINE DoubleFloat df_of(Real x)
 {
-    Wide w = {spread(x), spread(0)};
+    DoubleFloat w = {splat(x), splat(0)};
     return w;
 }
 
 /* Exact if the factor is a power of two, or minus one. */
-INLINE Wide wide_scale(Wide a, Real factor)
+INLINE DoubleFloat df_scale(DoubleFloat a, Real factor)
 {
-    Wide w = {a.high * factor, a.low * factor};
+    DoubleFloat w = {a.high * factor, a.low * factor};
     return w;
 }
 
-INLINE Wide wide_add(Wide a, Wide b)
+INLINE DoubleFloat df_add(DoubleFloat a, DoubleFloat b)
 {
     Lane sum = a.high + b.high;
     Lane of_b = sum - a.high;
-    return wide(sum, ((a.high - (sum - of_b)) + (b.high - of_b)) + (a.low + b.low));
+    return df(sum, ((a.high - (sum - of_b)) + (b.high - of_b)) + (a.low + b.low));
 }
 
-INLINE Wide wide_sub(Wide a, Wide b)
+INLINE DoubleFloat df_sub(DoubleFloat a, DoubleFloat b)
 {
-    return wide_add(a, wide_scale(b, -1));
+    return df_add(a, df_scale(b, -1));
 }
 
-INLINE Wide wide_mul(Wide a, Wide b)
+INLINE DoubleFloat df_mul(DoubleFloat a, DoubleFloat b)
 {
     Lane product = a.high * b.high;
-    return wide(product,
-                settle_part(fused(a.high, b.high, -product)) + (a.high * b.low + a.low * b.high));
+    return df(product,
+              flush_tiny_part(vfma(a.high, b.high, -product)) + (a.high * b.low + a.low * b.high));
 }

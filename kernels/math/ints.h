@@ -8,7 +8,7 @@ typedef Mask Ints;
 /* A table has so many numbers, which a processor keeps in a few registers. */
 #define TABLE_SIZE 32
 
-INLINE Ints spread_int(int x)
+INLINE Ints splat_int(int x)
 {
 #ifdef __OPENCL_VERSION__
     return (Ints)(x);
@@ -70,7 +70,7 @@ INLINE Indices indices_of(Ints ints)
     return indices;
 }
 
-INLINE Ints choose_ints(Mask mask, Ints yes, Ints no)
+INLINE Ints vselect_ints(Mask mask, Ints yes, Ints no)
 {
 #if LANES == 1
     return mask ? yes : no;
@@ -195,7 +195,7 @@ INLINE void compress_ints(int *to, Ints ints, unsigned bits)
 #elif defined(OPENCL_AVX512)
     store_ints(to, __builtin_ia32_compresssi512_mask(ints, ints, (ushort)bits));
 #elif defined(HAS_AVX2)
-    Ints order = spread_int((int)compressed_orders[bits]) >> 4 * ints_from(0);
+    Ints order = splat_int((int)compressed_orders[bits]) >> 4 * ints_from(0);
     store_ints(to, __builtin_ia32_permvarsi256(ints, order));
 #else
     Indices indices = indices_of(ints);

@@ -20,14 +20,14 @@
 
 INLINE Lane or_zero(Mask mask, Lane value)
 {
-    return choose(mask, value, spread(0));
+    return vselect(mask, value, splat(0));
 }
 
 /* Devices differ in whether they keep denormals and in the sign that fma gives a zero. Neither can
  * reach a result once everything this small is +0. NaN passes through. */
-INLINE Lane settle(Lane x)
+INLINE Lane flush_tiny(Lane x)
 {
-    return choose(magnitude(x) < REAL(1e-18), spread(0), x);
+    return vselect(vabs(x) < REAL(1e-18), splat(0), x);
 }
 
 /* Keeps a square or a divisor that may be zero clear of the denormals. */
@@ -50,32 +50,32 @@ INLINE Lane guess_inverse(Lane x)
 INLINE Lane rough_inverse(Lane x)
 {
     Lane y = guess_inverse(x);
-    return y * fused(-x, y, spread(2));
+    return y * vfma(-x, y, splat(2));
 }
 
 INLINE Lane inverse(Lane x)
 {
     Lane y = rough_inverse(x);
-    Lane miss = fused(-x, y, spread(1));
-    return fused(y, fused(miss, miss, miss), y);
+    Lane miss = vfma(-x, y, splat(1));
+    return vfma(y, vfma(miss, miss, miss), y);
 }
 
-INLINE Lane inverse_root(Lane x)
+INLINE Lane vrsqrt(Lane x)
 {
 #if REFERENCE
     return 1 / sqrt(x);
 #else
     Lane y = from_bits(0x5F375A86U - (to_bits(x) >> 1));
-    y = y * fused(x * y, y * REAL(-0.5), spread(REAL(1.5)));
-    Lane miss = fused(-(x * y), y, spread(1));
-    return fused(y * miss, fused(miss, spread(REAL(0.375)), spread(REAL(0.5))), y);
+    y = y * vfma(x * y, y * REAL(-0.5), splat(REAL(1.5)));
+    Lane miss = vfma(-(x * y), y, splat(1));
+    return vfma(y * miss, vfma(miss, splat(REAL(0.375)), splat(REAL(0.5))), y);
 #endif
 }
 
 /* For x >= 0. */
-INLINE Lane root(Lane x)
+INLINE Lane vsqrt(Lane x)
 {
-    return x * inverse_root(x + TINY);
+    return x * vrsqrt(x + TINY);
 }
 
 /* A lane in memory, for the operations that go number by number. */
@@ -179,7 +179,7 @@ INLINE unsigned lane_bits(Mask mask)
     return (unsigned)__builtin_ia32_movmskps256(from_bits(as_bits(mask)));
 #else
     Numbers numbers;
-    store_private(numbers.at, or_zero(mask, spread(1)));
+    store_private(numbers.at, or_zero(mask, splat(1)));
     unsigned bits = 0;
     UNROLL
     for (int i = 0; i < LANES; ++i) {

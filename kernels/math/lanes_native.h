@@ -44,7 +44,7 @@ INLINE void store(Real *to, Lane value)
 #define load_private load
 #define store_private store
 
-INLINE Lane spread(Real x)
+INLINE Lane splat(Real x)
 {
     return x - (Lane){0};
 }
@@ -66,7 +66,7 @@ INLINE Lane from_bits(Bits bits)
 #endif
 
 /* a * b + c, rounded once. The reference has precision to spare, and rounds twice. */
-INLINE Lane fused(Lane a, Lane b, Lane c)
+INLINE Lane vfma(Lane a, Lane b, Lane c)
 {
 #if REFERENCE
     return a * b + c;
@@ -80,7 +80,7 @@ INLINE Lane fused(Lane a, Lane b, Lane c)
 #endif
 }
 
-INLINE Lane magnitude(Lane x)
+INLINE Lane vabs(Lane x)
 {
 #if REFERENCE
     return fabs(x);
@@ -89,7 +89,7 @@ INLINE Lane magnitude(Lane x)
 #endif
 }
 
-INLINE Lane choose(Mask mask, Lane yes, Lane no)
+INLINE Lane vselect(Mask mask, Lane yes, Lane no)
 {
 #if LANES == 1
     return mask ? yes : no;
@@ -98,21 +98,21 @@ INLINE Lane choose(Mask mask, Lane yes, Lane no)
 #endif
 }
 
-INLINE Lane least(Lane a, Lane b)
+INLINE Lane vmin(Lane a, Lane b)
 {
 #ifdef SIMD
     return SIMD(min_ps)(a, b);
 #else
-    return choose(a < b, a, b);
+    return vselect(a < b, a, b);
 #endif
 }
 
-INLINE Lane most(Lane a, Lane b)
+INLINE Lane vmax(Lane a, Lane b)
 {
 #ifdef SIMD
     return SIMD(max_ps)(a, b);
 #else
-    return choose(a > b, a, b);
+    return vselect(a > b, a, b);
 #endif
 }
 

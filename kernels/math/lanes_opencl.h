@@ -2,12 +2,12 @@
 #pragma once
 
 #if LANES == 1
-#define WIDE(name) name
+#define VECTOR_OF(name) name
 #define any_lane(mask) (mask)
 #else
 #define PASTE_NOW(a, b) a##b
 #define PASTE(a, b) PASTE_NOW(a, b)
-#define WIDE(name) PASTE(name, LANES)
+#define VECTOR_OF(name) PASTE(name, LANES)
 #define any_lane(mask) any(mask)
 #endif
 
@@ -18,8 +18,8 @@
 #define HAS_AVX2
 #endif
 
-typedef WIDE(float) Lane;
-typedef WIDE(int) Mask;
+typedef VECTOR_OF(float) Lane;
+typedef VECTOR_OF(int) Mask;
 
 /* Macros, because OpenCL C 1.2 has no pointer that spans address spaces. PoCL cuts vload and vstore
  * into pieces of eight bytes, so they are left to compilers that may lack the other way. */
@@ -29,8 +29,8 @@ typedef Lane __attribute__((aligned(4))) LooseLane;
 #define LOAD_IN(space, from) (*(space const LooseLane *)(from))
 #define STORE_IN(space, to, value) (*(space LooseLane *)(to) = (value))
 #else
-#define LOAD_IN(space, from) WIDE(vload)(0, from)
-#define STORE_IN(space, to, value) WIDE(vstore)(value, 0, to)
+#define LOAD_IN(space, from) VECTOR_OF(vload)(0, from)
+#define STORE_IN(space, to, value) VECTOR_OF(vstore)(value, 0, to)
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
 #define load(from) LOAD_IN(GLOBAL, from)
@@ -40,23 +40,23 @@ typedef Lane __attribute__((aligned(4))) LooseLane;
 #define load_private(from) LOAD_IN(__private, from)
 #define store_private(to, value) STORE_IN(__private, to, value)
 
-#define spread(x) ((Lane)(x))
-#define to_bits(x) WIDE(as_uint)(x)
-#define as_bits(x) WIDE(as_uint)(x)
-#define as_ints(x) WIDE(as_int)(x)
-#define from_bits(x) WIDE(as_float)(x)
-#define fused(a, b, c) fma(a, b, c)
-#define magnitude(x) fabs(x)
-#define choose(mask, yes, no) ((mask) ? (yes) : (no))
+#define splat(x) ((Lane)(x))
+#define to_bits(x) VECTOR_OF(as_uint)(x)
+#define as_bits(x) VECTOR_OF(as_uint)(x)
+#define as_ints(x) VECTOR_OF(as_int)(x)
+#define from_bits(x) VECTOR_OF(as_float)(x)
+#define vfma(a, b, c) fma(a, b, c)
+#define vabs(x) fabs(x)
+#define vselect(mask, yes, no) ((mask) ? (yes) : (no))
 #define device_sqrt(x) sqrt(x)
 
 /* Not fmin and fmax, which treat NaN differently from x86. */
-INLINE Lane least(Lane a, Lane b)
+INLINE Lane vmin(Lane a, Lane b)
 {
-    return choose(a < b, a, b);
+    return vselect(a < b, a, b);
 }
 
-INLINE Lane most(Lane a, Lane b)
+INLINE Lane vmax(Lane a, Lane b)
 {
-    return choose(a > b, a, b);
+    return vselect(a > b, a, b);
 }

@@ -16,7 +16,7 @@ INLINE Quaternion quaternion(Vec3 v, Lane w)
 
 INLINE Quaternion quaternion_at(GLOBAL const Real *xyzw)
 {
-    return quaternion(spread3(xyzw), spread(xyzw[3]));
+    return quaternion(splat3(xyzw), splat(xyzw[3]));
 }
 
 /* `first`, and then `second`. */
@@ -29,13 +29,13 @@ INLINE Quaternion followed_by(Quaternion first, Quaternion second)
 
 INLINE Quaternion normalised(Quaternion q)
 {
-    Lane reciprocal = inverse_root(fused(q.w, q.w, square(q.v)));
-    return quaternion(settle3(scale(q.v, reciprocal)), settle(q.w * reciprocal));
+    Lane reciprocal = vrsqrt(vfma(q.w, q.w, square(q.v)));
+    return quaternion(flush_tiny3(scale(q.v, reciprocal)), flush_tiny(q.w * reciprocal));
 }
 
 INLINE Vec3 rotated(Quaternion q, Vec3 p)
 {
-    Vec3 twice = settle3(scale(cross3(q.v, p), spread(2)));
+    Vec3 twice = flush_tiny3(scale(cross3(q.v, p), splat(2)));
     return add(p, add_scaled(cross3(q.v, twice), twice, q.w));
 }
 
@@ -43,9 +43,9 @@ INLINE Vec3 rotated(Quaternion q, Vec3 p)
  * 2 (1 - cos t) / t^2  and  6 (t - sin t) / t^3.  It holds for t up to a whole turn. */
 INLINE Lane circle_series(Lane x, int k)
 {
-    Lane sum = spread(1);
+    Lane sum = splat(1);
     for (int n = REFERENCE ? 40 : 28; n > 0; n -= 2) {
-        sum = fused(-x * inverse(spread((Real)((n + k) * (n + k - 1)))), sum, spread(1));
+        sum = vfma(-x * inverse(splat((Real)((n + k) * (n + k - 1)))), sum, splat(1));
     }
     return sum;
 }
@@ -53,15 +53,15 @@ INLINE Lane circle_series(Lane x, int k)
 INLINE Quaternion quaternion_of(Vec3 turn)
 {
     Lane x = dot3(turn, turn) * REAL(0.25);
-    return quaternion(settle3(scale(turn, circle_series(x, 1) * REAL(0.5))),
-                      settle(circle_series(x, 0)));
+    return quaternion(flush_tiny3(scale(turn, circle_series(x, 1) * REAL(0.5))),
+                      flush_tiny(circle_series(x, 0)));
 }
 
 /* The angular velocity of quaternion_of(turn), as `turn` changes at this rate. */
 INLINE Vec3 spin_of(Vec3 turn, Vec3 rate)
 {
     Lane x = dot3(turn, turn);
-    Vec3 across = settle3(cross3(turn, rate));
+    Vec3 across = flush_tiny3(cross3(turn, rate));
     return add_scaled(add_scaled(rate, across, circle_series(x, 2) * REAL(0.5)),
                       cross3(turn, across), circle_series(x, 3) * REAL(0.16666666666666667));
 }

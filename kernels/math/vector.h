@@ -15,7 +15,7 @@ INLINE Vec3 vec3(Lane x, Lane y, Lane z)
 
 INLINE Vec3 zero3(void)
 {
-    return vec3(spread(0), spread(0), spread(0));
+    return vec3(splat(0), splat(0), splat(0));
 }
 
 INLINE Vec3 add(Vec3 a, Vec3 b)
@@ -36,24 +36,24 @@ INLINE Vec3 scale(Vec3 v, Lane s)
 /* a + v * s */
 INLINE Vec3 add_scaled(Vec3 a, Vec3 v, Lane s)
 {
-    return vec3(fused(v.x, s, a.x), fused(v.y, s, a.y), fused(v.z, s, a.z));
+    return vec3(vfma(v.x, s, a.x), vfma(v.y, s, a.y), vfma(v.z, s, a.z));
 }
 
 /* a - v * s */
 INLINE Vec3 sub_scaled(Vec3 a, Vec3 v, Lane s)
 {
-    return vec3(fused(-v.x, s, a.x), fused(-v.y, s, a.y), fused(-v.z, s, a.z));
+    return vec3(vfma(-v.x, s, a.x), vfma(-v.y, s, a.y), vfma(-v.z, s, a.z));
 }
 
 INLINE Lane dot3(Vec3 a, Vec3 b)
 {
-    return fused(a.z, b.z, fused(a.y, b.y, a.x * b.x));
+    return vfma(a.z, b.z, vfma(a.y, b.y, a.x * b.x));
 }
 
 /* |v|^2, and never less than TINY. */
 INLINE Lane square(Vec3 v)
 {
-    return fused(v.z, v.z, fused(v.y, v.y, fused(v.x, v.x, spread(TINY))));
+    return vfma(v.z, v.z, vfma(v.y, v.y, vfma(v.x, v.x, splat(TINY))));
 }
 
 INLINE Vec3 cross3(Vec3 a, Vec3 b)
@@ -63,41 +63,41 @@ INLINE Vec3 cross3(Vec3 a, Vec3 b)
 
 INLINE Vec3 magnitude3(Vec3 v)
 {
-    return vec3(magnitude(v.x), magnitude(v.y), magnitude(v.z));
+    return vec3(vabs(v.x), vabs(v.y), vabs(v.z));
 }
 
 /* A cheap bound on the length: never less, and at most sqrt(3) times it. */
 INLINE Lane length_bound(Vec3 v)
 {
-    return magnitude(v.x) + magnitude(v.y) + magnitude(v.z);
+    return vabs(v.x) + vabs(v.y) + vabs(v.z);
 }
 
 /* The length of a vector that may be too small to square, such as an impulse on a light particle.
  */
 INLINE Lane length_of_small(Vec3 v)
 {
-    return root(square(scale(v, spread(REAL(0x1p30))))) * REAL(0x1p-30);
+    return vsqrt(square(scale(v, splat(REAL(0x1p30))))) * REAL(0x1p-30);
 }
 
-INLINE Vec3 choose3(Mask mask, Vec3 yes, Vec3 no)
+INLINE Vec3 vselect3(Mask mask, Vec3 yes, Vec3 no)
 {
-    return vec3(choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z));
+    return vec3(vselect(mask, yes.x, no.x), vselect(mask, yes.y, no.y), vselect(mask, yes.z, no.z));
 }
 
-INLINE Vec3 settle3(Vec3 v)
+INLINE Vec3 flush_tiny3(Vec3 v)
 {
-    return vec3(settle(v.x), settle(v.y), settle(v.z));
+    return vec3(flush_tiny(v.x), flush_tiny(v.y), flush_tiny(v.z));
 }
 
 /* The same three numbers in every lane. */
-INLINE Vec3 spread3_planes(GLOBAL const Real *from, int stride)
+INLINE Vec3 splat3_planes(GLOBAL const Real *from, int stride)
 {
-    return vec3(spread(from[0]), spread(from[stride]), spread(from[stride + stride]));
+    return vec3(splat(from[0]), splat(from[stride]), splat(from[stride + stride]));
 }
 
-INLINE Vec3 spread3(GLOBAL const Real *xyz)
+INLINE Vec3 splat3(GLOBAL const Real *xyz)
 {
-    return spread3_planes(xyz, 1);
+    return splat3_planes(xyz, 1);
 }
 
 INLINE Vec3 load3(GLOBAL const Real *from, int stride)
@@ -120,9 +120,9 @@ INLINE Vec3 gather3(GLOBAL const Real *from, int stride, GLOBAL const int *slots
 /* Stores to global memory settle what they store. */
 INLINE void store3_first(GLOBAL Real *to, int stride, Vec3 v, int count)
 {
-    store_first(to, settle(v.x), count);
-    store_first(to + stride, settle(v.y), count);
-    store_first(to + stride + stride, settle(v.z), count);
+    store_first(to, flush_tiny(v.x), count);
+    store_first(to + stride, flush_tiny(v.y), count);
+    store_first(to + stride + stride, flush_tiny(v.z), count);
 }
 
 INLINE void store3(GLOBAL Real *to, int stride, Vec3 v)
@@ -164,7 +164,7 @@ INLINE Vec3 offset_from(Point a, Point b)
 /* Kahan's compensated sum. */
 INLINE Point advance(Point p, Vec3 step)
 {
-    Vec3 owed = add(p.low, settle3(step));
+    Vec3 owed = add(p.low, flush_tiny3(step));
     Vec3 high = add(p.high, owed);
     return point(high, sub(owed, sub(high, p.high)));
 }

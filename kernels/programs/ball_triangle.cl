@@ -1,4 +1,5 @@
-/* The kernels for balls against cloth and hulls. They branch too much to gain from lanes. */
+/* The kernels for balls against cloth and mesh colliders. They branch too much to gain from lanes.
+ */
 #include "kernels/balls/fill_grid.cl"
 #include "kernels/balls/meet_triangles.cl"
 

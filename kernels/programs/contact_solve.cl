@@ -1,4 +1,4 @@
-/* The kernels that keep cloth a thickness from cloth and from hulls. */
+/* The kernels that keep cloth a thickness from cloth and from mesh colliders. */
 #include "kernels/adaptive/measure_jitter.cl"
 #include "kernels/adaptive/measure_squeeze.cl"
 #include "kernels/contact/apply_impulses.cl"

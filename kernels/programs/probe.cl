@@ -6,16 +6,16 @@ KERNEL(probe_arithmetic)
     FOR_LANES (i, work.stride) {
         GLOBAL Real *planes = buffers->position + i;
         Vec3 v = load3(planes, work.stride);
-        store(planes + PROBE_FMA * work.stride, fused(v.x, v.y, v.z));
+        store(planes + PROBE_FMA * work.stride, vfma(v.x, v.y, v.z));
         store(planes + PROBE_DIVIDE * work.stride, v.x / v.y);
-        store(planes + PROBE_SQRT * work.stride, device_sqrt(magnitude(v.x)));
+        store(planes + PROBE_SQRT * work.stride, device_sqrt(vabs(v.x)));
         store(planes + PROBE_PRODUCT * work.stride, v.x * v.y);
         /* What a compiler would spoil by contracting or by regrouping, then our root and inverse.
          */
         Lane plain = v.x * v.y + v.z;
         Lane lost = advance(point(v, zero3()), vec3(v.y, v.z, v.x)).low.x;
-        Lane own = inverse_root(square(v)) * inverse(magnitude(v.y) + 1);
-        store(planes + PROBE_SOLVER * work.stride, settle((plain + lost) * own));
+        Lane own = vrsqrt(square(v)) * inverse(vabs(v.y) + 1);
+        store(planes + PROBE_SOLVER * work.stride, flush_tiny((plain + lost) * own));
     }
 }
 
@@ -43,12 +43,12 @@ KERNEL(probe_flops)
         for (int round = 0; round < PROBE_FMAS / PROBE_SUMS; ++round) {
             UNROLL
             for (int k = 0; k < PROBE_SUMS; ++k) {
-                sums[k] = fused(sums[k], spread(REAL(0.5)), x);
+                sums[k] = vfma(sums[k], splat(REAL(0.5)), x);
             }
         }
         UNROLL
         for (int k = 0; k < PROBE_SUMS; ++k) {
-            x = least(x, sums[k]);
+            x = vmin(x, sums[k]);
         }
         store(at, x);
     }

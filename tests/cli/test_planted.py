@@ -37,7 +37,7 @@ def with_fault(baize, baize_path, opencl):
 @pytest.mark.parametrize(
     ("kernel", "frame", "substep", "buffer", "word", "what"),
     [
-        ("grid_pull", 1, 0, "position", SLOT, f"particle {VERTEX}"),
+        ("grid_springs", 1, 0, "position", SLOT, f"particle {VERTEX}"),
         ("grid_project", 3, 7, "position", SLOT, f"particle {VERTEX}"),
         ("collide_and_advance", 5, 11, "move", SLOT, f"particle {VERTEX}"),
         ("move_balls", 2, 4, "balls", BALL_WORDS, "ball 1"),
@@ -53,19 +53,19 @@ def test_the_first_wrong_bit_is_named(with_fault, kernel, frame, substep, buffer
 
 def test_a_fault_that_never_comes_leaves_them_equal(with_fault):
     assert "Equal" in with_fault(
-        f"grid_pull 6 0 position {SLOT} 9", "compare", "scene.yaml", status=0
+        f"grid_springs 6 0 position {SLOT} 9", "compare", "scene.yaml", status=0
     )
 
 
 def test_a_fault_that_does_not_repeat_is_called_so(with_fault):
-    stdout = with_fault(f"grid_pull 2 3 position {SLOT} 1", "compare", "scene.yaml", status=1)
+    stdout = with_fault(f"grid_springs 2 3 position {SLOT} 1", "compare", "scene.yaml", status=1)
     assert "Different at frame 2, but the difference did not repeat" in stdout
 
 
 def test_hash_logs_name_the_frame(baize, with_fault):
     baize("run", "scene.yaml", "--backend=cpu", "--hashes=a.log")
     command = ["run", "scene.yaml", "--backend=opencl", "--hashes=b.log"]
-    with_fault(f"grid_pull 4 3 position {SLOT} 1", *command, status=0)
+    with_fault(f"grid_springs 4 3 position {SLOT} 1", *command, status=0)
     assert "Different at frame 4" in baize("compare", "a.log", "b.log", status=1).stdout
 
 

@@ -95,14 +95,15 @@ static inline double distance_to_cushions(const BaizeScene *scene, const double 
 {
     const BaizeTableLayout *layout = baize_scene_table_layout(scene);
     double up = baize_scene_table(scene)->nose_height - p[1];
-    double least = INFINITY;
+    double minimum = INFINITY;
     for (int k = 0; k < 3 * BAIZE_POCKET_COUNT; ++k) {
         const double *a = layout->cushions[k / 3][k % 3];
         const double *b = layout->cushions[k / 3][k % 3 + 1];
-        least = fmin(least, distance_to_segment((const double[]){a[0] - p[0], up, a[1] - p[2]},
-                                                (const double[]){b[0] - p[0], up, b[1] - p[2]}));
+        minimum =
+            fmin(minimum, distance_to_segment((const double[]){a[0] - p[0], up, a[1] - p[2]},
+                                              (const double[]){b[0] - p[0], up, b[1] - p[2]}));
     }
-    return least;
+    return minimum;
 }
 
 /* Of its centre, at the top of the flight that it is on. */

@@ -25,10 +25,10 @@ static Marks new_marks(const void *vertices, size_t count)
 static BaizeStatus upload_texture(const Image *image, const char *path, GLuint *texture,
                                   BaizeError *error)
 {
-    GLint most = context_limit(GL_MAX_TEXTURE_SIZE);
-    if (image->width > most || image->height > most) {
+    GLint maximum = context_limit(GL_MAX_TEXTURE_SIZE);
+    if (image->width > maximum || image->height > maximum) {
         return FAIL(error, BAIZE_BAD_FILE, "%s: it is %dx%d, and this OpenGL driver takes %dx%d",
-                    path, image->width, image->height, most, most);
+                    path, image->width, image->height, maximum, maximum);
     }
     glGenTextures(1, texture);
     programs_bind_texture(UNIT_IMAGE, GL_TEXTURE_2D, *texture);
@@ -134,29 +134,29 @@ static BaizeStatus place_planes(Exhibit *exhibit, const Stage *stage, BaizeError
     return BAIZE_OK;
 }
 
-static BaizeStatus place_solids(const Exhibit *exhibit, Side *side, const Stage *stage,
-                                const BaizeBallState *balls, BaizeError *error)
+static BaizeStatus place_primitives(const Exhibit *exhibit, Side *side, const Stage *stage,
+                                    const BaizeBallState *balls, BaizeError *error)
 {
     const BaizeScene *scene = stage->scene;
     uint32_t colliders = baize_scene_collider_count(scene);
-    Solid *solids =
-        realloc(side->solids, ((size_t)colliders + exhibit->ball_count + 1) * sizeof *solids);
-    if (!solids) {
+    Primitive *primitives = realloc(
+        side->primitives, ((size_t)colliders + exhibit->ball_count + 1) * sizeof *primitives);
+    if (!primitives) {
         return FAIL_MEMORY(error);
     }
-    side->solids = solids;
-    side->solid_count = 0;
+    side->primitives = primitives;
+    side->primitive_count = 0;
     for (uint32_t i = 0; i < colliders; ++i) {
         const BaizeColliderDef *collider = baize_scene_collider(scene, i);
         if (collider->shape != BAIZE_SHAPE_PLANE && collider->shape != BAIZE_SHAPE_MESH) {
             BaizePose pose;
             TRY(baize_scene_collider_pose(scene, i, stage_time(stage), &pose, error));
-            solids[side->solid_count] = solid_of_collider(collider);
-            solid_move(&solids[side->solid_count++], &pose);
+            primitives[side->primitive_count] = primitive_of_collider(collider);
+            primitive_move(&primitives[side->primitive_count++], &pose);
         }
     }
     for (uint32_t i = 0; i < exhibit->ball_count; ++i) {
-        solids[side->solid_count++] = solid_of_ball(scene, i, &balls[i]);
+        primitives[side->primitive_count++] = primitive_of_ball(scene, i, &balls[i]);
     }
     return BAIZE_OK;
 }
@@ -164,7 +164,7 @@ static BaizeStatus place_solids(const Exhibit *exhibit, Side *side, const Stage 
 static BaizeStatus mark_pins(Side *side, Stage *stage, uint32_t s, BaizeError *error)
 {
     Held held = {0};
-    BaizeStatus status = holds_list(&held, stage, s, error);
+    BaizeStatus status = pins_list(&held, stage, s, error);
     if (!side->pins.array) {
         side->pins = new_marks(NULL, 0);
     }
@@ -192,7 +192,7 @@ static BaizeStatus update_side(Exhibit *exhibit, Stage *stage, uint32_t s, Baize
         TRY(baize_world_read_balls(stage->worlds[s], balls, exhibit->ball_count, error));
         side->frame_ms = stage->substep_ms[s] * exhibit->moment.substeps;
     }
-    TRY(place_solids(exhibit, side, stage, balls, error));
+    TRY(place_primitives(exhibit, side, stage, balls, error));
     const BaizeBallState *known = stage->def->play_path ? NULL : balls;
     TRY(wires_update(&side->wires, stage, s, known, error));
     TRY(mark_pins(side, stage, s, error));
@@ -256,7 +256,7 @@ void exhibit_close(Exhibit *exhibit)
     for (uint32_t s = 0; s < exhibit->side_count; ++s) {
         Side *side = &exhibit->sides[s];
         feed_close(&side->feed);
-        free(side->solids);
+        free(side->primitives);
         wires_free(&side->wires);
         free(side->states);
         strokes_free(&side->guides);

@@ -17,8 +17,8 @@ typedef struct Marks {
 /* One world, or the saved frames. */
 typedef struct Side {
     Feed feed;
-    Solid *solids; /* the colliders that are such, then the balls */
-    uint32_t solid_count;
+    Primitive *primitives; /* the colliders that are such, then the balls */
+    uint32_t primitive_count;
     BaizeBallState *states; /* of the balls */
     Wires wires;
     Strokes guides;
@@ -72,9 +72,10 @@ BaizeStatus exhibit_attach(Exhibit *exhibit, Stage *stage, int sharing, BaizeErr
 BaizeStatus exhibit_update(Exhibit *exhibit, Stage *stage, BaizeError *error);
 
 /* ball_count of them. */
-static inline const Solid *exhibit_balls(const Exhibit *exhibit, uint32_t side)
+static inline const Primitive *exhibit_balls(const Exhibit *exhibit, uint32_t side)
 {
-    return exhibit->sides[side].solids + exhibit->sides[side].solid_count - exhibit->ball_count;
+    return exhibit->sides[side].primitives + exhibit->sides[side].primitive_count -
+           exhibit->ball_count;
 }
 
 /* With cloth_array bound, and a program in use. */

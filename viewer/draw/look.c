@@ -2,8 +2,8 @@
 
 #include "stage/guides.h"
 
-#define LEAST_RANGE 1e-9
-#define MOST_RANGE 1e9
+#define MIN_RANGE 1e-9
+#define MAX_RANGE 1e9
 
 const char *const COLOR_BY_NAMES[] = {"material", "stretch",  "speed", "contact",
                                       "tile",     "distance", NULL};
@@ -47,7 +47,7 @@ const Scale GUIDE_SCALE = {.title = "Paths",
 /* The least of 1, 2, 5, 10, ... that is no less than `value`. */
 static double round_up(double value)
 {
-    value = fmin(fmax(value, LEAST_RANGE), MOST_RANGE); /* These drop a NaN. */
+    value = fmin(fmax(value, MIN_RANGE), MAX_RANGE); /* These drop a NaN. */
     double decade = pow(10, floor(log10(value)));
     double digit = value / decade - 1e-9;
     return decade * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);

@@ -34,7 +34,7 @@ static const vec3s UP = {{0, 1, 0}};
 BaizeStatus painter_open(Painter *painter, BaizeError *error)
 {
     TRY(programs_build(&painter->programs, error));
-    painter->solid_mesh = solid_mesh_create();
+    painter->primitive_mesh = primitive_mesh_create();
     painter->wire_mesh = wire_mesh_create();
     painter->stroke_mesh = stroke_mesh_create();
     painter->facet_mesh = facet_mesh_create();
@@ -154,9 +154,9 @@ static void draw_depths(Painter *painter, const Picture *picture, const Side *si
     programs_use(&painter->programs, PROGRAM_CLOTH_DEPTH);
     glBindVertexArray(exhibit->cloth_array);
     glDrawElements(GL_TRIANGLES, (GLsizei)exhibit->surface->index_count, GL_UNSIGNED_INT, NULL);
-    programs_use(&painter->programs, PROGRAM_SOLID_DEPTH);
-    solid_mesh_draw(&painter->solid_mesh, &painter->programs, side->solids, side->solid_count,
-                    &shot.to_clip, map->size);
+    programs_use(&painter->programs, PROGRAM_PRIMITIVE_DEPTH);
+    primitive_mesh_draw(&painter->primitive_mesh, &painter->programs, side->primitives,
+                        side->primitive_count, &shot.to_clip, map->size);
     draw_facets(painter, picture, PROGRAM_FACET_DEPTH);
     programs_use(&painter->programs, PROGRAM_WIRE_DEPTH);
     wire_mesh_draw(&painter->wire_mesh, &painter->programs, &side->wires, exhibit->gravity);
@@ -222,35 +222,35 @@ static void draw_cloths(Programs *programs, const Picture *picture, bool as_nett
     glDepthMask(GL_TRUE);
 }
 
-static void draw_solids(Painter *painter, const Picture *picture, const Shot *shot,
-                        const Solid *solids, uint32_t count, float opacity)
+static void draw_primitives(Painter *painter, const Picture *picture, const Shot *shot,
+                            const Primitive *primitives, uint32_t count, float opacity)
 {
     Programs *programs = &painter->programs;
     const Table *table = picture->exhibit->table;
     vec3s ground = table ? palette_table(&table->def) : glms_vec3_zero();
-    programs_use(programs, PROGRAM_SOLID);
+    programs_use(programs, PROGRAM_PRIMITIVE);
     programs_bind_texture(UNIT_IMAGE, GL_TEXTURE_2D, painter->numerals);
     glUniform3fv(programs_uniform(programs, "ground"), 1, ground.raw);
     glUniform1f(programs_uniform(programs, "opacity"), opacity);
     glEnable(GL_CULL_FACE);
-    solid_mesh_draw(&painter->solid_mesh, programs, solids, count, &shot->to_clip,
-                    picture->size.height);
+    primitive_mesh_draw(&painter->primitive_mesh, programs, primitives, count, &shot->to_clip,
+                        picture->size.height);
     glDisable(GL_CULL_FACE);
 }
 
 /* Most of a crowd is hidden, and the rest is too busy for grain in its shadows to show. */
-static void draw_crowd(Painter *painter, const Picture *picture, const Shot *shot, const Side *side)
+static void draw_many(Painter *painter, const Picture *picture, const Shot *shot, const Side *side)
 {
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     glEnable(GL_CULL_FACE);
-    programs_use(&painter->programs, PROGRAM_SOLID_DEPTH);
-    solid_mesh_draw(&painter->solid_mesh, &painter->programs, side->solids, side->solid_count,
-                    &shot->to_clip, picture->size.height);
+    programs_use(&painter->programs, PROGRAM_PRIMITIVE_DEPTH);
+    primitive_mesh_draw(&painter->primitive_mesh, &painter->programs, side->primitives,
+                        side->primitive_count, &shot->to_clip, picture->size.height);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     Shot grainy = *shot;
     grainy.taps = DRAFT_TAPS;
     send_shot(painter, &grainy);
-    draw_solids(painter, picture, shot, side->solids, side->solid_count, 1);
+    draw_primitives(painter, picture, shot, side->primitives, side->primitive_count, 1);
     send_shot(painter, shot);
 }
 
@@ -260,7 +260,7 @@ static void draw_aim(Painter *painter, const Picture *picture, const Shot *shot)
     if (aim && aim->has_ghost) {
         stroke_mesh_draw_plain(&painter->stroke_mesh, &painter->programs, &aim->lines,
                                picture->zoom);
-        draw_solids(painter, picture, shot, &aim->ghost, 1, GHOST_OPACITY);
+        draw_primitives(painter, picture, shot, &aim->ghost, 1, GHOST_OPACITY);
     }
 }
 
@@ -326,10 +326,10 @@ static void draw_side(Painter *painter, const Picture *picture, uint32_t s, Band
     programs_use(&painter->programs, PROGRAM_WIRE);
     wire_mesh_draw(&painter->wire_mesh, &painter->programs, &side->wires, exhibit->gravity);
 
-    if (side->solid_count > SOLID_CROWD) {
-        draw_crowd(painter, picture, &shot, side);
+    if (side->primitive_count > MANY_PRIMITIVES) {
+        draw_many(painter, picture, &shot, side);
     } else {
-        draw_solids(painter, picture, &shot, side->solids, side->solid_count, 1);
+        draw_primitives(painter, picture, &shot, side->primitives, side->primitive_count, 1);
     }
     draw_facets(painter, picture, PROGRAM_FACET);
 

@@ -23,7 +23,7 @@ typedef struct Shadows {
 typedef struct Painter {
     Programs programs;
     Target target;
-    SolidMesh solid_mesh;
+    PrimitiveMesh primitive_mesh;
     FacetMesh facet_mesh;
     WireMesh wire_mesh;
     StrokeMesh stroke_mesh;

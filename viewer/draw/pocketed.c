@@ -8,10 +8,10 @@
 
 enum {
     COLUMNS = 8,
-    MOST_SHOWN = 2 * COLUMNS
+    MAX_SHOWN = 2 * COLUMNS
 };
 
-static void draw_ball(Canvas *canvas, const Solid *ball, float x, float y)
+static void draw_ball(Canvas *canvas, const Primitive *ball, float x, float y)
 {
     Ink ink = canvas_ink(ball->color.raw);
     bool is_striped = ball->number > 8;
@@ -31,11 +31,11 @@ static void draw_ball(Canvas *canvas, const Solid *ball, float x, float y)
 
 void pocketed_draw(Canvas *canvas, const Exhibit *exhibit, uint32_t side, Box area)
 {
-    const Solid *balls = exhibit_balls(exhibit, side);
-    const Solid *shown[MOST_SHOWN];
+    const Primitive *balls = exhibit_balls(exhibit, side);
+    const Primitive *shown[MAX_SHOWN];
     uint32_t count = 0;
     for (uint32_t i = 0; i < exhibit->ball_count; ++i) {
-        if (exhibit->sides[side].states[i].motion == BAIZE_BALL_POCKETED && count++ < MOST_SHOWN) {
+        if (exhibit->sides[side].states[i].motion == BAIZE_BALL_POCKETED && count++ < MAX_SHOWN) {
             shown[count - 1] = &balls[i];
         }
     }
@@ -49,7 +49,7 @@ void pocketed_draw(Canvas *canvas, const Exhibit *exhibit, uint32_t side, Box ar
     Box box = panel_place(area, width + 2 * PANEL_PADDING, height + 2 * PANEL_PADDING, 1, 1);
     canvas_box(canvas, box, PANEL_ROUNDING, PANEL_INK);
     canvas_text(canvas, box.x + PANEL_PADDING, box.y + PANEL_PADDING, title, TEXT_INK);
-    for (uint32_t i = 0; i < count && i < MOST_SHOWN; ++i) {
+    for (uint32_t i = 0; i < count && i < MAX_SHOWN; ++i) {
         draw_ball(canvas, shown[i], box.x + PANEL_PADDING + PITCH * ((float)(i % COLUMNS) + 0.5F),
                   box.y + PANEL_PADDING + CANVAS_LINE + PITCH * (i < COLUMNS ? 0.6F : 1.6F));
     }

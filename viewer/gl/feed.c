@@ -19,11 +19,11 @@ const char *const SHARING_NAMES[] = {[BAIZE_SHARING_COPY] = "copy",
 static BaizeStatus make_buffer(Feed *feed, uint32_t vertex_count, void **mapped, BaizeError *error)
 {
     feed->bytes = vertex_count * sizeof(BaizeDisplayVertex);
-    size_t most = (size_t)context_limit(GL_MAX_TEXTURE_BUFFER_SIZE) * TEXEL_BYTES;
-    if (feed->bytes > most) {
+    size_t maximum = (size_t)context_limit(GL_MAX_TEXTURE_BUFFER_SIZE) * TEXEL_BYTES;
+    if (feed->bytes > maximum) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "the scene has %u particles, and this OpenGL driver can show %zu", vertex_count,
-                    most / sizeof(BaizeDisplayVertex));
+                    maximum / sizeof(BaizeDisplayVertex));
     }
     /* A scene may have no cloth, and a buffer may not be empty. */
     GLsizeiptr size = (GLsizeiptr)(vertex_count ? feed->bytes : TEXEL_BYTES);

@@ -4,7 +4,7 @@
 
 /* Made by cmake/embed_asset.cmake. */
 extern const unsigned char asset_shot_glsl[], asset_vertices_glsl[], asset_light_glsl[],
-    asset_cloth_vert[], asset_cloth_frag[], asset_solid_vert[], asset_solid_frag[],
+    asset_cloth_vert[], asset_cloth_frag[], asset_primitive_vert[], asset_primitive_frag[],
     asset_plane_vert[], asset_plane_frag[], asset_mark_vert[], asset_line_frag[], asset_dot_frag[],
     asset_depth_frag[], asset_canvas_vert[], asset_canvas_frag[], asset_wire_vert[],
     asset_wire_frag[], asset_stroke_vert[], asset_stroke_frag[], asset_facet_vert[],
@@ -17,8 +17,8 @@ static const struct {
 } SOURCES[PROGRAM_COUNT] = {
     [PROGRAM_CLOTH] = {"cloth", asset_cloth_vert, asset_cloth_frag},
     [PROGRAM_CLOTH_DEPTH] = {"cloth depth", asset_cloth_vert, asset_depth_frag},
-    [PROGRAM_SOLID] = {"solid", asset_solid_vert, asset_solid_frag},
-    [PROGRAM_SOLID_DEPTH] = {"solid depth", asset_solid_vert, asset_depth_frag},
+    [PROGRAM_PRIMITIVE] = {"solid", asset_primitive_vert, asset_primitive_frag},
+    [PROGRAM_PRIMITIVE_DEPTH] = {"solid depth", asset_primitive_vert, asset_depth_frag},
     [PROGRAM_FACET] = {"facet", asset_facet_vert, asset_facet_frag},
     [PROGRAM_FACET_DEPTH] = {"facet depth", asset_facet_vert, asset_depth_frag},
     [PROGRAM_WIRE] = {"wire", asset_wire_vert, asset_wire_frag},

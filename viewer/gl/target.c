@@ -37,10 +37,10 @@ BaizeStatus target_resize(Target *target, Size size, BaizeError *error)
     if (size.width == target->size.width && size.height == target->size.height) {
         return BAIZE_OK;
     }
-    GLint most = context_limit(GL_MAX_RENDERBUFFER_SIZE);
-    if (size.width > most || size.height > most) {
+    GLint maximum = context_limit(GL_MAX_RENDERBUFFER_SIZE);
+    if (size.width > maximum || size.height > maximum) {
         return FAIL_USAGE(error, "the picture is %dx%d, and this OpenGL driver can draw %dx%d",
-                          size.width, size.height, most, most);
+                          size.width, size.height, maximum, maximum);
     }
     TRY(shape(&target->fine, size, SAMPLES, error));
     TRY(shape(&target->draft, size, 0, error));

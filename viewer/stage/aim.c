@@ -20,7 +20,7 @@ void aim_clear(Aim *aim)
     ++aim->revision;
 }
 
-void aim_show_ghost(Aim *aim, const Solid *ball, vec3s center)
+void aim_show_ghost(Aim *aim, const Primitive *ball, vec3s center)
 {
     aim_clear(aim);
     aim->ghost = *ball;
@@ -53,7 +53,7 @@ static float run_to_line(vec3s from, vec3s way, vec3s a, vec3s b, float reach)
 }
 
 /* To a cushion, a jaw or a hole. */
-static float run_on_table(const Table *table, const Solid *ball, vec3s way)
+static float run_on_table(const Table *table, const Primitive *ball, vec3s way)
 {
     const BaizeTableLayout *layout = &table->layout;
     vec3s from = ball->center;
@@ -72,7 +72,7 @@ static float run_on_table(const Table *table, const Solid *ball, vec3s way)
 }
 
 /* From under a ball, just clear of the bed. `filled` is the share of it that is not gaps. */
-static void add_line(Aim *aim, const Solid *ball, vec3s way, float length, float filled)
+static void add_line(Aim *aim, const Primitive *ball, vec3s way, float length, float filled)
 {
     vec3s from = ball->center;
     from.y -= 0.85F * ball->radius;
@@ -93,7 +93,7 @@ static float clearing_elevation(const Table *table, vec3s tip, vec3s way)
     return atan2f(rise, fmaxf(fminf(to_end, to_side), 0.05F));
 }
 
-static void add_cue(Aim *aim, const Table *table, const Solid *ball, const BaizeShotDef *shot,
+static void add_cue(Aim *aim, const Table *table, const Primitive *ball, const BaizeShotDef *shot,
                     vec3s way)
 {
     static const struct {
@@ -125,15 +125,15 @@ static void add_cue(Aim *aim, const Table *table, const Solid *ball, const Baize
     }
 }
 
-void aim_show_shot(Aim *aim, const Table *table, const Solid *balls, uint32_t ball_count,
+void aim_show_shot(Aim *aim, const Table *table, const Primitive *balls, uint32_t ball_count,
                    const BaizeShotDef *shot)
 {
-    const Solid *ball = &balls[shot->ball];
+    const Primitive *ball = &balls[shot->ball];
     float radians = glm_rad((float)shot->aim);
     vec3s way = {{cosf(radians), 0, -sinf(radians)}};
     float run = run_on_table(table, ball, way);
-    const Solid *object = NULL;
-    for (const Solid *other = balls; other < balls + ball_count; ++other) {
+    const Primitive *object = NULL;
+    for (const Primitive *other = balls; other < balls + ball_count; ++other) {
         float to_other =
             run_to_point(ball->center, way, other->center, ball->radius + other->radius);
         if (other != ball && !other->is_put_away && to_other < run) {

@@ -9,14 +9,14 @@
 typedef struct Aim {
     Facets cue;
     Strokes lines;
-    Solid ghost;
+    Primitive ghost;
     bool has_ghost;
     uint64_t revision; /* differs whenever it has changed */
 } Aim;
 
 void aim_clear(Aim *aim);
 /* The lines are straight: they leave out squirt, swerve and throw. */
-void aim_show_shot(Aim *aim, const Table *table, const Solid *balls, uint32_t ball_count,
+void aim_show_shot(Aim *aim, const Table *table, const Primitive *balls, uint32_t ball_count,
                    const BaizeShotDef *shot);
-void aim_show_ghost(Aim *aim, const Solid *ball, vec3s center);
+void aim_show_ghost(Aim *aim, const Primitive *ball, vec3s center);
 void aim_free(Aim *aim);

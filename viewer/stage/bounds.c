@@ -32,10 +32,10 @@ void bounds_add(Bounds *bounds, vec3s point, float radius)
     }
 }
 
-void bounds_add_solid(Bounds *bounds, const Solid *solid)
+void bounds_add_primitive(Bounds *bounds, const Primitive *primitive)
 {
     for (int corner = 0; corner < 8; ++corner) {
-        bounds_add(bounds, solid_corner(solid, corner), solid->radius);
+        bounds_add(bounds, primitive_corner(primitive, corner), primitive->radius);
     }
 }
 
@@ -93,7 +93,7 @@ static float room_below(const BaizeScene *scene, vec3s point, vec3s down)
 static float slack(const BaizeScene *scene, uint32_t cloth, const vec3s *rest, vec3s point,
                    vec3s down)
 {
-    float least = INFINITY;
+    float minimum = INFINITY;
     for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
         const BaizePinDef *pin = baize_scene_pin(scene, p);
         bool holds =
@@ -101,10 +101,10 @@ static float slack(const BaizeScene *scene, uint32_t cloth, const vec3s *rest, v
         uint32_t count = holds ? pin->vertex_count : 0;
         for (uint32_t i = 0; i < count; i += count / SAMPLES + 1) {
             vec3s offset = glms_vec3_sub(point, rest[pin->vertices[i]]);
-            least = fminf(least, glms_vec3_norm(offset) - glms_vec3_dot(offset, down));
+            minimum = fminf(minimum, glms_vec3_norm(offset) - glms_vec3_dot(offset, down));
         }
     }
-    return least;
+    return minimum;
 }
 
 static void add_falls(Bounds *bounds, const BaizeScene *scene, const Surface *surface)
@@ -146,16 +146,16 @@ Bounds bounds_of_pin(const BaizeScene *scene, const Surface *surface, const Baiz
     return bounds;
 }
 
-static Solid box_of(const Bounds *bounds)
+static Primitive box_of(const Bounds *bounds)
 {
     vec3s center = bounds_center(bounds);
-    return (Solid){
+    return (Primitive){
         .center = center, .half = glms_vec3_sub(bounds->high, center), .turn = {0, 0, 0, 1}};
 }
 
 /* Adds a solid everywhere that a path takes it. `path` may be NULL, and `middle` is that of the
  * thing that it drives. */
-static BaizeStatus add_sweep(Bounds *bounds, const Solid *solid, const BaizePathDef *path,
+static BaizeStatus add_sweep(Bounds *bounds, const Primitive *primitive, const BaizePathDef *path,
                              vec3s middle, BaizeError *error)
 {
     if (!path) {
@@ -167,11 +167,11 @@ static BaizeStatus add_sweep(Bounds *bounds, const Solid *solid, const BaizePath
     for (uint32_t i = 0; status == BAIZE_OK && i < trace.count; ++i) {
         BaizePose *pose = &trace.poses[i];
         vec3s arm = glms_quat_rotatev(narrow_turn(pose->orientation),
-                                      glms_vec3_sub(solid->center, track.start));
+                                      glms_vec3_sub(primitive->center, track.start));
         widen(glms_vec3_add(narrow(pose->position), arm), pose->position);
-        Solid moved = *solid;
-        solid_move(&moved, pose);
-        bounds_add_solid(bounds, &moved);
+        Primitive moved = *primitive;
+        primitive_move(&moved, pose);
+        bounds_add_primitive(bounds, &moved);
     }
     free(trace.poses);
     return status;
@@ -187,7 +187,7 @@ static BaizeStatus add_pins(Bounds *bounds, const BaizeScene *scene, const Surfa
         Bounds held = bounds_of_pin(scene, surface, pin);
         held.low = glms_vec3_minv(glms_vec3_maxv(held.low, cloth.low), cloth.high);
         held.high = glms_vec3_minv(glms_vec3_maxv(held.high, cloth.low), cloth.high);
-        Solid box = box_of(&held);
+        Primitive box = box_of(&held);
         TRY(add_sweep(bounds, &box, pin->path, box.center, error));
     }
     return BAIZE_OK;
@@ -197,9 +197,9 @@ static BaizeStatus add_balls(Bounds *bounds, const BaizeScene *scene, BaizeError
 {
     for (uint32_t i = 0; i < baize_scene_ball_count(scene); ++i) {
         const BaizeBallDef *ball = baize_scene_ball(scene, i);
-        Solid around = {.center = narrow(ball->position),
-                        .turn = {0, 0, 0, 1},
-                        .radius = 2 * (float)ball->radius};
+        Primitive around = {.center = narrow(ball->position),
+                            .turn = {0, 0, 0, 1},
+                            .radius = 2 * (float)ball->radius};
         bounds_add(bounds, around.center, around.radius);
         TRY(add_sweep(bounds, &around, ball->path, around.center, error));
     }
@@ -246,8 +246,8 @@ static BaizeStatus measure_mesh(const BaizeScene *scene, uint32_t index, double 
 
 /* A box around all of a mesh collider's shapes. Of one that is too large, it is around their
  * middles. */
-static BaizeStatus enclose_mesh(const BaizeScene *scene, uint32_t index, float largest, Solid *box,
-                                BaizeError *error)
+static BaizeStatus enclose_mesh(const BaizeScene *scene, uint32_t index, float largest,
+                                Primitive *box, BaizeError *error)
 {
     const BaizeCacheDef *cache = baize_scene_collider(scene, index)->cache;
     uint32_t last = cache ? cache->frame_count - 1 : 0;
@@ -271,21 +271,21 @@ static BaizeStatus add_colliders(Bounds *bounds, const BaizeScene *scene, BaizeE
     float largest = bounds_is_empty(bounds) ? INFINITY : 4 * bounds_radius(bounds);
     for (uint32_t i = 0; i < baize_scene_collider_count(scene); ++i) {
         const BaizeColliderDef *collider = baize_scene_collider(scene, i);
-        Solid solid = solid_of_collider(collider);
-        vec3s middle = solid.center;
+        Primitive primitive = primitive_of_collider(collider);
+        vec3s middle = primitive.center;
         if (collider->shape == BAIZE_SHAPE_MESH) {
-            TRY(enclose_mesh(scene, i, largest, &solid, error));
-            if (collider->cache || !glms_vec3_eq(solid.half, 0)) {
-                bounds_add_solid(bounds, &solid);
+            TRY(enclose_mesh(scene, i, largest, &primitive, error));
+            if (collider->cache || !glms_vec3_eq(primitive.half, 0)) {
+                bounds_add_primitive(bounds, &primitive);
             }
         } else if (collider->shape != BAIZE_SHAPE_PLANE &&
-                   glms_vec3_norm(solid.half) + solid.radius < largest) {
-            bounds_add_solid(bounds, &solid);
+                   glms_vec3_norm(primitive.half) + primitive.radius < largest) {
+            bounds_add_primitive(bounds, &primitive);
         } else {
             /* It may yet carry the rest along. */
-            solid = (Solid){.center = middle, .turn = {0, 0, 0, 1}};
+            primitive = (Primitive){.center = middle, .turn = {0, 0, 0, 1}};
         }
-        TRY(add_sweep(bounds, &solid, collider->path, middle, error));
+        TRY(add_sweep(bounds, &primitive, collider->path, middle, error));
     }
     return BAIZE_OK;
 }

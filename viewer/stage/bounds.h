@@ -13,7 +13,7 @@ Bounds bounds_empty(void);
 bool bounds_is_empty(const Bounds *bounds);
 /* Ignores a point that is not finite. */
 void bounds_add(Bounds *bounds, vec3s point, float radius);
-void bounds_add_solid(Bounds *bounds, const Solid *solid);
+void bounds_add_primitive(Bounds *bounds, const Primitive *primitive);
 
 vec3s bounds_center(const Bounds *bounds);
 /* `corner` is 0 to 7. */

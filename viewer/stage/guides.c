@@ -230,12 +230,12 @@ BaizeStatus guides_update(Strokes *guides, Stage *stage, uint32_t side, const Ba
             add_region(guides, baize_scene_pin(scene, i));
         }
         Track track;
-        TRY(holds_track(stage, side, i, &track, error));
+        TRY(pins_track(stage, side, i, &track, error));
         TRY(add_track(guides, stage, track, error));
     }
     for (uint32_t i = 0; i < baize_scene_collider_count(scene); ++i) {
         const BaizeColliderDef *collider = baize_scene_collider(scene, i);
-        Track track = track_place(collider->path, solid_of_collider(collider).center);
+        Track track = track_place(collider->path, primitive_of_collider(collider).center);
         TRY(add_track(guides, stage, track, error));
     }
     /* A ball whose throw failed is in the scene, but in no world. */

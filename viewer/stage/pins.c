@@ -44,7 +44,7 @@ static BaizeStatus add_held(Held *held, BaizeWorld *world, uint32_t pin, BaizeEr
     return BAIZE_OK;
 }
 
-BaizeStatus holds_list(Held *held, Stage *stage, uint32_t side, BaizeError *error)
+BaizeStatus pins_list(Held *held, Stage *stage, uint32_t side, BaizeError *error)
 {
     for (uint32_t pin = 0; pin < baize_scene_pin_count(stage->scene); ++pin) {
         TRY(stage->def->play_path ? add_listed(held, stage, pin, error)
@@ -69,7 +69,7 @@ static vec3s middle_of(const Stage *stage, const BaizePinDef *pin)
     return mean;
 }
 
-BaizeStatus holds_track(Stage *stage, uint32_t side, uint32_t pin, Track *track, BaizeError *error)
+BaizeStatus pins_track(Stage *stage, uint32_t side, uint32_t pin, Track *track, BaizeError *error)
 {
     const BaizePinDef *def = baize_scene_pin(stage->scene, pin);
     *track = track_place(def->path, middle_of(stage, def));

@@ -12,7 +12,7 @@ typedef struct Held {
 
 /* Of one side. Saved frames do not say what was grasped, so there the scene's lists of vertices
  * stand in, each for its pin's time. Free held->vertices, even after a failure. */
-BaizeStatus holds_list(Held *held, Stage *stage, uint32_t side, BaizeError *error);
+BaizeStatus pins_list(Held *held, Stage *stage, uint32_t side, BaizeError *error);
 
 /* A pin's path, from where it took hold. Until then, it is from the middle of what it selects. */
-BaizeStatus holds_track(Stage *stage, uint32_t side, uint32_t pin, Track *track, BaizeError *error);
+BaizeStatus pins_track(Stage *stage, uint32_t side, uint32_t pin, Track *track, BaizeError *error);

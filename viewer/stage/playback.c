@@ -17,7 +17,7 @@ static void list_particles(Playback *playback)
         for (uint32_t v = 0; v < baize_scene_cloth_vertex_count(playback->scene, cloth); ++v) {
             playback->particles[first + v] =
                 first + baize_scene_cloth_welded_vertex(playback->scene, cloth, v);
-            playback->most_stretch[first + v] = tear > 0 ? BIAS_STRETCH * (1 + tear) : INFINITY;
+            playback->max_stretch[first + v] = tear > 0 ? BIAS_STRETCH * (1 + tear) : INFINITY;
         }
     }
 }
@@ -40,11 +40,11 @@ BaizeStatus playback_open(Playback *playback, const char *path, BaizeError *erro
     playback->velocities = calloc(count, sizeof *playback->velocities);
     playback->vertices = calloc(playback->surface->display_count, sizeof *playback->vertices);
     playback->particles = calloc(count, sizeof *playback->particles);
-    playback->most_stretch = calloc(count, sizeof *playback->most_stretch);
+    playback->max_stretch = calloc(count, sizeof *playback->max_stretch);
     playback->torn_from =
         calloc(playback->surface->index_count / 3 + 1, sizeof *playback->torn_from);
     if (!playback->positions || !playback->velocities || !playback->vertices ||
-        !playback->particles || !playback->most_stretch || !playback->torn_from) {
+        !playback->particles || !playback->max_stretch || !playback->torn_from) {
         return FAIL_MEMORY(error);
     }
     list_particles(playback);
@@ -57,7 +57,7 @@ static bool spans_tear(const Playback *playback, uint32_t a, uint32_t b)
     const vec3s *rest = playback->surface->rest;
     float rest_length = glms_vec3_distance(rest[a], rest[b]);
     return rest_length > 0 && glms_vec3_distance(playback->positions[a], playback->positions[b]) >
-                                  playback->most_stretch[a] * rest_length;
+                                  playback->max_stretch[a] * rest_length;
 }
 
 bool playback_triangle(const Playback *playback, size_t index, uint32_t particles[3])
@@ -196,6 +196,6 @@ void playback_close(Playback *playback)
     free(playback->velocities);
     free(playback->vertices);
     free(playback->particles);
-    free(playback->most_stretch);
+    free(playback->max_stretch);
     free(playback->torn_from);
 }

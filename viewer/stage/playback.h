@@ -14,7 +14,7 @@ typedef struct Playback {
     const Springs *springs;
     uint32_t last_frame;
     uint32_t *particles; /* per vertex: the lowest that it is welded to */
-    float *most_stretch; /* per vertex: the most L / L0 of an edge there that has not torn */
+    float *max_stretch;  /* per vertex: the most L / L0 of an edge there that has not torn */
     uint32_t *torn_from; /* per triangle: the first frame in which it spans a tear, or 0 */
     uint32_t searched;   /* the last frame that has been searched for tears */
     /* Of the frame last shown: */

@@ -5,7 +5,7 @@
 #include "cli/common/status.h"
 
 enum {
-    MOST_STEPS = 48,  /* along a segment */
+    MAX_STEPS = 48,   /* along a segment */
     ALL_STEPS = 4096, /* shared among the segments of a long path */
 };
 
@@ -125,7 +125,7 @@ BaizeStatus track_trace(const Track *track, Trace *trace, BaizeError *error)
 {
     const BaizePathDef *path = track->path;
     size_t segments = (size_t)path->hermite_count + path->key_count + path->turn_count + 1;
-    uint32_t steps = (uint32_t)fmin(ALL_STEPS / (double)segments + 1, MOST_STEPS);
+    uint32_t steps = (uint32_t)fmin(ALL_STEPS / (double)segments + 1, MAX_STEPS);
     size_t room = segments * (steps + 1) + 2;
     *trace = (Trace){.poses = calloc(room, sizeof *trace->poses)};
     double *times = calloc(room, sizeof *times);

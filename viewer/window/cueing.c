@@ -14,7 +14,7 @@
 #define STEEPEST 85.0
 #define DIAGRAM 76.0F /* points */
 
-static const Solid *balls_of(const View *view)
+static const Primitive *balls_of(const View *view)
 {
     return exhibit_balls(&view->player.exhibit, view->pointer.side);
 }
@@ -50,22 +50,22 @@ bool cueing_take_ball(View *view, Ray ray, bool must_rest)
         return false;
     }
     const Exhibit *exhibit = &view->player.exhibit;
-    float least = INFINITY;
+    float minimum = INFINITY;
     for (uint32_t i = 0; i < exhibit->ball_count; ++i) {
-        const Solid *ball = &balls_of(view)[i];
+        const Primitive *ball = &balls_of(view)[i];
         vec3s offset = glms_vec3_sub(ball->center, ray.origin);
         float depth = glms_vec3_dot(offset, ray.direction);
         float miss = glms_vec3_norm(along(offset, ray.direction, -depth));
         float reach = fmaxf(ball->radius, GRAB_POINTS * metres_a_point(view, depth));
         float speed = glms_vec3_norm(narrow(exhibit->sides[view->pointer.side].states[i].velocity));
-        if (depth > 0 && depth < hit->distance + 3 * reach && miss < fminf(reach, least) &&
+        if (depth > 0 && depth < hit->distance + 3 * reach && miss < fminf(reach, minimum) &&
             !is_out_of_play(view, i) && !(must_rest && speed > RESTING_SPEED)) {
-            least = miss;
+            minimum = miss;
             view->cueing.shot = (BaizeShotDef)BAIZE_SHOT_DEF_INIT;
             view->cueing.shot.ball = i;
         }
     }
-    return isfinite(least);
+    return isfinite(minimum);
 }
 
 /* Where a ray is as high as a point; far off along it, if it never is. */
@@ -150,17 +150,18 @@ static vec3s place_on_bed(const View *view, uint32_t ball, Ray ray)
 {
     const BaizeTableDef *table = &view->player.exhibit.table->def;
     float radius = balls_of(view)[ball].radius;
-    vec3s most = {{(float)table->length / 2 - radius, radius, (float)table->width / 2 - radius}};
-    return glms_vec3_minv(glms_vec3_maxv(level_with(ray, radius), glms_vec3_negate(most)), most);
+    vec3s maximum = {{(float)table->length / 2 - radius, radius, (float)table->width / 2 - radius}};
+    return glms_vec3_minv(glms_vec3_maxv(level_with(ray, radius), glms_vec3_negate(maximum)),
+                          maximum);
 }
 
 static void place(View *view, uint32_t ball, Ray ray)
 {
-    const Solid *balls = balls_of(view);
+    const Primitive *balls = balls_of(view);
     Order order = {.kind = ORDER_PLACE, .count = ball, .place = place_on_bed(view, ball, ray)};
     for (uint32_t i = 0; i < view->player.exhibit.ball_count; ++i) {
         if (i != ball && !balls[i].is_put_away &&
-            solid_distance(&balls[i], order.place) < balls[ball].radius) {
+            primitive_distance(&balls[i], order.place) < balls[ball].radius) {
             notice_post(&view->player.notice, NOTICE_NEWS, "Another ball is in the way");
             return;
         }

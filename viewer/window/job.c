@@ -30,14 +30,13 @@ static BaizeStatus finish_frame(Job *job)
     return BAIZE_OK;
 }
 
-static BaizeStatus go_forward(Job *job, double most_ms)
+static BaizeStatus go_forward(Job *job, double max_ms)
 {
     double start_ms = tally_now_ms();
     uint32_t done = 0;
     do {
         TRY(finish_frame(job));
-    } while (++done < job->order.count && !*job->should_stop &&
-             tally_now_ms() - start_ms < most_ms);
+    } while (++done < job->order.count && !*job->should_stop && tally_now_ms() - start_ms < max_ms);
     return BAIZE_OK;
 }
 

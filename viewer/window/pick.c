@@ -49,11 +49,11 @@ static void meet_cloth(const Surface *surface, const BaizeDisplayVertex *vertice
 }
 
 /* Each step is as long as the distance to the solid, so none passes through it. */
-static float distance_to_solid(Ray ray, const Solid *solid, float tolerance)
+static float distance_to_primitive(Ray ray, const Primitive *primitive, float tolerance)
 {
     float distance = 0;
     for (int step = 0; step < 100; ++step) {
-        float gap = solid_distance(solid, along(ray.origin, ray.direction, distance));
+        float gap = primitive_distance(primitive, along(ray.origin, ray.direction, distance));
         if (gap < tolerance) {
             return step > 0 ? distance : INFINITY; /* From inside, it is not drawn. */
         }
@@ -85,10 +85,10 @@ BaizeStatus pick(const Exhibit *exhibit, uint32_t side, Ray ray, Hit *hit, Baize
     const Side *seen = &exhibit->sides[side];
     float tolerance = 1e-4F * bounds_radius(&exhibit->bounds);
     *hit = (Hit){.distance = INFINITY, .vertex = NO_VERTEX};
-    for (uint32_t i = 0; i < seen->solid_count; ++i) {
-        if (!seen->solids[i].is_put_away) {
+    for (uint32_t i = 0; i < seen->primitive_count; ++i) {
+        if (!seen->primitives[i].is_put_away) {
             hit->distance =
-                fminf(hit->distance, distance_to_solid(ray, &seen->solids[i], tolerance));
+                fminf(hit->distance, distance_to_primitive(ray, &seen->primitives[i], tolerance));
         }
     }
     for (uint32_t i = 0; i < exhibit->body_count; ++i) {

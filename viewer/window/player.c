@@ -242,9 +242,9 @@ static bool next_order(Player *player, Order *order)
     }
     if (!player->is_paused && late_ms >= 0) {
         uint32_t frame = player->exhibit.moment.frame;
-        uint32_t most = frame < player->pause_frame ? player->pause_frame - frame : UINT32_MAX;
+        uint32_t maximum = frame < player->pause_frame ? player->pause_frame - frame : UINT32_MAX;
         double due = 1 + fmin(late_ms, LONGEST_LAG_MS) * player->exhibit.fps / 1000;
-        *order = (Order){.kind = ORDER_RUN, .count = (uint32_t)fmin(due, most)};
+        *order = (Order){.kind = ORDER_RUN, .count = (uint32_t)fmin(due, maximum)};
         return true;
     }
     *order = (Order){.kind = ORDER_LOOK};

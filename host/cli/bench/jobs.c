@@ -11,7 +11,7 @@
 #define SMALLEST_DRESS 16
 #define LARGEST_DRESS 2048
 #define FEWEST_BODY_RINGS 32
-#define MOST_BODY_RINGS 112
+#define MAX_BODY_RINGS 112
 #define DANCE_SECONDS 10
 
 static BaizeStatus add_air(BaizeScene *scene, BaizeError *error)
@@ -291,7 +291,7 @@ BaizeStatus bench_build_dress(BaizeScene *scene, uint32_t size, BaizeError *erro
     }
     TRY(sew_dress(scene, (int)panel_size, error));
     /* As in a real job, the body has about as many vertices as the dress. */
-    uint32_t rings = (uint32_t)fmin(fmax(size, FEWEST_BODY_RINGS), MOST_BODY_RINGS);
+    uint32_t rings = (uint32_t)fmin(fmax(size, FEWEST_BODY_RINGS), MAX_BODY_RINGS);
     BaizeMesh *body = NULL;
     TRY(bench_solid_create(rings, place_body, NULL, &body, error));
     BaizeStatus status = add_dancer(scene, body, error);

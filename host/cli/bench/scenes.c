@@ -9,7 +9,7 @@
 #include "cli/common/status.h"
 
 #define FRICTION 0.5
-#define MOST_BREAKS_SIZE 2048
+#define MAX_BREAKS_SIZE 2048
 
 static BaizeClothDef sheet_of(uint32_t size)
 {
@@ -149,9 +149,8 @@ BaizeStatus bench_scenes_create(const char *name, uint32_t size, uint32_t subste
             name);
     }
     bool is_pool = kinds[kind].build == build_break;
-    if (is_pool && size > MOST_BREAKS_SIZE) {
-        return FAIL_USAGE(error, "--size is %u; breaks can have %d at most", size,
-                          MOST_BREAKS_SIZE);
+    if (is_pool && size > MAX_BREAKS_SIZE) {
+        return FAIL_USAGE(error, "--size is %u; breaks can have %d at most", size, MAX_BREAKS_SIZE);
     }
     uint32_t count = is_pool ? (size * size + BENCH_TABLE_BALLS - 1) / BENCH_TABLE_BALLS : 1;
     scenes->items = calloc(count, sizeof(BaizeScene *));

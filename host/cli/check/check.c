@@ -58,8 +58,8 @@ const char *check_warning(const Findings *findings, uint32_t index)
 static BaizeStatus examine(const BaizeScene *scene, uint32_t frames, bool as_json,
                            BaizeError *error)
 {
-    BaizeMemoryEstimate least = BAIZE_MEMORY_ESTIMATE_INIT;
-    TRY(baize_world_estimate_memory(scene, &least, error));
+    BaizeMemoryEstimate minimum = BAIZE_MEMORY_ESTIMATE_INIT;
+    TRY(baize_world_estimate_memory(scene, &minimum, error));
     BackendChoice cpu = {.def = BAIZE_WORLD_DEF_INIT};
     cpu.def.backend = BAIZE_BACKEND_CPU;
     cpu.def.defers_preroll = true;
@@ -73,9 +73,10 @@ static BaizeStatus examine(const BaizeScene *scene, uint32_t frames, bool as_jso
         .world = world,
         .frames = frames,
         .frame_bytes = 3 * sizeof(float) * baize_scene_vertex_count(scene),
-        .buffer_bytes = world ? baize_world_info(world)->buffer_bytes : least.buffer_bytes,
-        .host_bytes = world ? tally_peak_resident_bytes() : least.setup_bytes + least.buffer_bytes,
-        .machine_bytes = least.machine_bytes,
+        .buffer_bytes = world ? baize_world_info(world)->buffer_bytes : minimum.buffer_bytes,
+        .host_bytes =
+            world ? tally_peak_resident_bytes() : minimum.setup_bytes + minimum.buffer_bytes,
+        .machine_bytes = minimum.machine_bytes,
     };
     if (as_json) {
         status =

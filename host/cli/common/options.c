@@ -40,13 +40,13 @@ BaizeStatus option_list(const char *name, const char *text, void *target, BaizeE
     return BAIZE_OK;
 }
 
-static BaizeStatus read_whole(const char *name, const char *text, uint32_t least, uint32_t *value,
+static BaizeStatus read_whole(const char *name, const char *text, uint32_t minimum, uint32_t *value,
                               BaizeError *error)
 {
     char *end = NULL;
     unsigned long long number = strtoull(text, &end, 10);
-    if (!isdigit((unsigned char)*text) || *end || number < least) {
-        return FAIL_USAGE(error, "%s is '%s'; use a whole number, %u or more", name, text, least);
+    if (!isdigit((unsigned char)*text) || *end || number < minimum) {
+        return FAIL_USAGE(error, "%s is '%s'; use a whole number, %u or more", name, text, minimum);
     }
     /* Half the range, so that counting up to and including the value cannot wrap. */
     if (number > INT32_MAX) {

@@ -56,13 +56,13 @@ Phrase phrase_count(uint64_t count, const char *noun)
     return phrase_count_irregular(count, noun, many.text);
 }
 
-Phrase phrase_range(uint32_t least, uint32_t most)
+Phrase phrase_range(uint32_t minimum, uint32_t maximum)
 {
     Phrase phrase;
-    if (least < most) {
-        snprintf(phrase.text, sizeof phrase.text, "%u to %u", least, most);
+    if (minimum < maximum) {
+        snprintf(phrase.text, sizeof phrase.text, "%u to %u", minimum, maximum);
     } else {
-        snprintf(phrase.text, sizeof phrase.text, "%u", most);
+        snprintf(phrase.text, sizeof phrase.text, "%u", maximum);
     }
     return phrase;
 }
@@ -77,7 +77,7 @@ Phrase phrase_hash(uint64_t hash)
 /* The length of the character at `bytes`, or 0 if it is malformed, overlong or a surrogate. */
 static int character_length(const unsigned char *bytes)
 {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    static const uint32_t minimum[] = {0, 0, 0x80, 0x800, 0x10000};
     if (bytes[0] < 0x80) {
         return 1;
     }
@@ -93,7 +93,7 @@ static int character_length(const unsigned char *bytes)
         code = code << 6 | (bytes[i] & 0x3FU);
     }
     bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= least[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+    return code >= minimum[length] && code <= 0x10FFFF && !surrogate ? length : 0;
 }
 
 void phrase_mend_utf8(char *text)

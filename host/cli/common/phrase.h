@@ -18,7 +18,7 @@ Phrase phrase_count(uint64_t count, const char *noun);
 /* "1 vertex", "2 vertices". */
 Phrase phrase_count_irregular(uint64_t count, const char *one, const char *many);
 /* "20", or "20 to 59". */
-Phrase phrase_range(uint32_t least, uint32_t most);
+Phrase phrase_range(uint32_t minimum, uint32_t maximum);
 /* 16 hexadecimal digits. */
 Phrase phrase_hash(uint64_t hash);
 

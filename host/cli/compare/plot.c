@@ -31,7 +31,7 @@ enum {
     ZERO_Y = 468,
     AXIS_Y = 480,
     BREAK_HEIGHT = 32,
-    MOST_TICKS = 10,
+    MAX_TICKS = 10,
     NAME_LIMIT = 112, /* bytes of a run's name that fit across the picture */
 };
 
@@ -57,23 +57,23 @@ typedef struct Plot {
 static void choose_scale(Plot *plot)
 {
     const Distances *data = plot->data;
-    double least = data->tolerance > 0 ? data->tolerance : INFINITY;
-    double most = data->tolerance;
+    double minimum = data->tolerance > 0 ? data->tolerance : INFINITY;
+    double maximum = data->tolerance;
     for (uint32_t i = 0; i < data->count; ++i) {
         const double values[] = {data->frames[i].max, data->frames[i].rms};
         for (size_t k = 0; k < COUNT_OF(values); ++k) {
             if (!isfinite(values[k])) {
                 plot->has_not_finite = true;
             } else if (values[k] > 0) {
-                least = fmin(least, values[k]);
-                most = fmax(most, values[k]);
+                minimum = fmin(minimum, values[k]);
+                maximum = fmax(maximum, values[k]);
             }
         }
     }
     /* With nothing to scale by, show the range that a difference would have been in. */
-    plot->low = most > 0 ? (int)floor(log10(least)) : -9;
-    int decades = most > 0 ? (int)floor(log10(most)) + 1 - plot->low : 9;
-    plot->decades_per_tick = (decades + MOST_TICKS - 1) / MOST_TICKS;
+    plot->low = maximum > 0 ? (int)floor(log10(minimum)) : -9;
+    int decades = maximum > 0 ? (int)floor(log10(maximum)) + 1 - plot->low : 9;
+    plot->decades_per_tick = (decades + MAX_TICKS - 1) / MAX_TICKS;
     int ticks = (decades + plot->decades_per_tick - 1) / plot->decades_per_tick;
     plot->high = plot->low + ticks * plot->decades_per_tick;
     plot->log_top = plot->has_not_finite ? NOT_FINITE_Y + BREAK_HEIGHT : LOG_TOP;
@@ -180,7 +180,7 @@ static uint64_t frames_per_tick(uint32_t last)
     static const uint64_t factors[] = {1, 2, 5};
     for (uint64_t power = 1;; power *= 10) {
         for (size_t i = 0; i < COUNT_OF(factors); ++i) {
-            if (factors[i] * power * MOST_TICKS >= last) {
+            if (factors[i] * power * MAX_TICKS >= last) {
                 return factors[i] * power;
             }
         }

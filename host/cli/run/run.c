@@ -120,7 +120,7 @@ static void announce(const Run *run)
 }
 
 /* Cloth at rest will never shut a seam that is still open, so the run ends either way. */
-static BaizeStatus watch_for_rest(Run *run, BaizeError *error)
+static BaizeStatus monitor_rest(Run *run, BaizeError *error)
 {
     TRY(baize_world_has_settled(run->world, &run->is_at_rest, error));
     if (run->is_at_rest) {
@@ -144,7 +144,7 @@ static BaizeStatus make_frames(Run *run, Progress *progress, BaizeError *error)
             status_warn("%s", baize_world_warning(run->world, warned));
         }
         if (is_until_rest(run)) {
-            TRY(watch_for_rest(run, error));
+            TRY(monitor_rest(run, error));
         }
         if (run->is_at_rest || run->tally.frames == run->scene_options.frames || signals_caught()) {
             return saver_save(&run->saver, run->world, error);

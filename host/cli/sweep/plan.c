@@ -11,7 +11,7 @@
 
 enum {
     MAX_RUNS = 1000000,
-    MOST_TRIED = 100,
+    MAX_TRIED = 100,
     SCATTERING_PRIME = 1000003, /* Above MAX_RUNS, so its multiples reach every run. */
 };
 
@@ -71,7 +71,7 @@ BaizeStatus plan_prepare(Plan *plan, BaizeError *error)
     TRY(read_variations(plan, error));
     /* A misspelt key is a fault of the sweep. A value out of range is only one of its run. */
     BaizeStatus status = try_run(plan, 0, &plan->example, error);
-    for (uint32_t i = 1; i < plan->run_count && i < MOST_TRIED && status != BAIZE_OK; ++i) {
+    for (uint32_t i = 1; i < plan->run_count && i < MAX_TRIED && status != BAIZE_OK; ++i) {
         uint32_t run = (uint32_t)((uint64_t)i * SCATTERING_PRIME % plan->run_count);
         status = try_run(plan, run, &plan->example, NULL) == BAIZE_OK ? BAIZE_OK : status;
     }

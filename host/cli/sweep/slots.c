@@ -34,9 +34,9 @@ static Gpus share_of_gpus(const Team *team)
     return own;
 }
 
-static uint32_t between_1_and(uint32_t most, uint32_t value)
+static uint32_t between_1_and(uint32_t maximum, uint32_t value)
 {
-    value = value < most ? value : most;
+    value = value < maximum ? value : maximum;
     return value > 0 ? value : 1;
 }
 

@@ -14,7 +14,7 @@
 #include "scene/cloth/splits.h"
 
 #define MAGIC "baizeckp"
-#define MOST_MEBIBYTES (1 << 20)
+#define MAX_MEBIBYTES (1 << 20)
 
 typedef struct Head {
     char magic[sizeof MAGIC - 1];
@@ -62,14 +62,14 @@ static void flush(Codec *codec)
 static BaizeStatus passage_open(Passage *passage, BaizeError *error)
 {
     TRY(baize_world_snapshot(passage->world, &passage->snapshot, error));
-    TRY(ARRAY_GROW(passage->clocks, passage->world->model.clocks.count, error));
+    TRY(ARRAY_GROW(passage->scene_plans, passage->world->model.scene_plans.count, error));
     return roll_create(passage, error);
 }
 
 static void passage_close(Passage *passage)
 {
     baize_snapshot_destroy(passage->snapshot);
-    free(passage->clocks.items);
+    free(passage->scene_plans.items);
     roll_free(&passage->roll);
 }
 
@@ -77,7 +77,7 @@ static BaizeStatus code_world(const Passage *passage, History *history, BaizeErr
 {
     code_state(passage);
     TRY(code_tears(passage, error));
-    TRY(code_rig(passage, history, error));
+    TRY(code_host_state(passage, history, error));
     return passage->codec->status != BAIZE_OK ? FAIL_MEMORY(error) : BAIZE_OK;
 }
 
@@ -183,7 +183,7 @@ static BaizeStatus read_file(BaizeCheckpoint *checkpoint, const char *path, Baiz
 {
     Head *head = &checkpoint->head;
     TRY(read_head(path, head, error));
-    TRY(file_read_under(path, MOST_MEBIBYTES, &checkpoint->data, &checkpoint->size, error));
+    TRY(file_read_under(path, MAX_MEBIBYTES, &checkpoint->data, &checkpoint->size, error));
     uint64_t checksum = 0;
     bool is_long_enough = checkpoint->size > sizeof *head + sizeof checksum;
     if (is_long_enough) {
@@ -296,7 +296,7 @@ static BaizeStatus read_state(const Passage *passage, const BaizeCheckpoint *che
                               History *history, BaizeError *error)
 {
     Codec *codec = passage->codec;
-    double *masses = calloc(passage->world->model.plans.count + 1, sizeof *masses);
+    double *masses = calloc(passage->world->model.cloth_plans.count + 1, sizeof *masses);
     if (masses == NULL) {
         return FAIL_MEMORY(error);
     }

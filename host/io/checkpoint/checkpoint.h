@@ -16,7 +16,7 @@
 typedef struct Roll {
     ARRAY(int) slots;        /* of each */
     ARRAY(uint32_t) numbers; /* per slot: the first that has it, or NO_PARTICLE */
-    ARRAY(int) wedges;       /* per corner of all triangles: its wedge if it can tear, or else -1 */
+    ARRAY(int) corners; /* per corner of all triangles: its corner if it can tear, or else -1 */
 } Roll;
 
 /* A scene's substeps a frame, as they were saved. */
@@ -31,7 +31,7 @@ typedef struct Passage {
     BaizeWorld *world;
     BaizeSnapshot *snapshot;
     Roll roll;
-    ARRAY(SavedClock) clocks; /* per scene */
+    ARRAY(SavedClock) scene_plans; /* per scene */
 } Passage;
 
 /* NULL if it is no state of this world. */
@@ -86,4 +86,4 @@ BaizeStatus code_history(const Passage *passage, History *history, BaizeError *e
 BaizeStatus history_restore(BaizeWorld *world, const History *history, BaizeError *error);
 
 /* host_state.c. The history ends its last section. */
-BaizeStatus code_rig(const Passage *passage, History *history, BaizeError *error);
+BaizeStatus code_host_state(const Passage *passage, History *history, BaizeError *error);

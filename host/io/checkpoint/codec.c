@@ -39,7 +39,7 @@ bool codec_enter(Codec *codec, const char *name)
         return codec_is_sound(codec) && find_section(codec, name);
     }
     Directory *directory = &codec->directory;
-    assert(directory->count < MOST_SECTIONS && strlen(name) < sizeof directory->sections->name);
+    assert(directory->count < MAX_SECTIONS && strlen(name) < sizeof directory->sections->name);
     Section *section = &directory->sections[directory->count];
     (void)snprintf(section->name, sizeof section->name, "%s", name);
     codec->section_bytes = 0;
@@ -78,7 +78,7 @@ bool directory_read(Directory *directory, const unsigned char *first, const unsi
     }
     left -= sizeof count;
     memcpy(&count, first + left, sizeof count);
-    if (count > MOST_SECTIONS || count * sizeof(Section) > left) {
+    if (count > MAX_SECTIONS || count * sizeof(Section) > left) {
         return false;
     }
     left -= count * sizeof(Section);
@@ -189,12 +189,13 @@ void code_real(Codec *codec, const Backend *backend, void *data, size_t index)
 }
 
 void code_count(Codec *codec, void *items, size_t *count, size_t *capacity, size_t item_size,
-                size_t least)
+                size_t minimum)
 {
     uint32_t word = (uint32_t)*count;
     code_u32(codec, &word);
-    if (codec->is_reading && codec_require(codec, word <= (size_t)(codec->end - codec->at) / least,
-                                           "it ends too soon")) {
+    if (codec->is_reading &&
+        codec_require(codec, word <= (size_t)(codec->end - codec->at) / minimum,
+                      "it ends too soon")) {
         *count = 0;
         codec->status = array_grow(items, count, capacity, word, item_size, NULL);
     }

@@ -7,7 +7,7 @@
 
 #define CODEC_BUFFER_BYTES 65536
 
-#define MOST_SECTIONS 256
+#define MAX_SECTIONS 256
 
 /* A named run of a file's bytes. */
 typedef struct Section {
@@ -19,7 +19,7 @@ typedef struct Section {
 typedef struct Directory {
     const unsigned char *first;
     uint64_t count;
-    Section sections[MOST_SECTIONS];
+    Section sections[MAX_SECTIONS];
 } Directory;
 
 typedef struct Codec {
@@ -72,9 +72,9 @@ void code_doubles(Codec *codec, double *values, size_t count);
 /* Number `index` of a back end's buffer. It must be finite. */
 void code_real(Codec *codec, const Backend *backend, void *data, size_t index);
 
-/* The count of an array, which a reader then has, zeroed. Each item takes `least` bytes or more. */
-#define CODE_COUNT(codec, array, least)                                                            \
+/* The count of an array, which a reader then has, zeroed. Each item takes `vmin` bytes or more. */
+#define CODE_COUNT(codec, array, minimum)                                                          \
     code_count(codec, &(array).items, &(array).count, &(array).capacity, sizeof *(array).items,    \
-               least)
+               minimum)
 void code_count(Codec *codec, void *items, size_t *count, size_t *capacity, size_t item_size,
-                size_t least);
+                size_t minimum);

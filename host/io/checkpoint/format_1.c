@@ -47,7 +47,7 @@ void split_format_1(const Passage *passage)
     for (size_t p = 0; p < COUNT_OF(planes); ++p) {
         split_list(&splitter, planes[p], passage->roll.slots.count * real);
     }
-    for (size_t c = 0; c < model->plans.count; ++c) {
+    for (size_t c = 0; c < model->cloth_plans.count; ++c) {
         skip_list(codec, 12 * real);
     }
     end_section(&splitter, "triangles");
@@ -58,17 +58,17 @@ void split_format_1(const Passage *passage)
     split_list(&splitter, "plays", 4);
     split_list(&splitter, "springs", 6 * real);
     split_list(&splitter, "stitches", 3 * real);
-    for (size_t k = 0; k < passage->roll.wedges.count; ++k) {
-        codec_skip(codec, passage->roll.wedges.items[k] >= 0, 8);
+    for (size_t k = 0; k < passage->roll.corners.count; ++k) {
+        codec_skip(codec, passage->roll.corners.items[k] >= 0, 8);
     }
     end_section(&splitter, "tears");
-    codec_skip(codec, model->clocks.count, 72);
+    codec_skip(codec, model->scene_plans.count, 72);
     end_section(&splitter, "clocks");
 
-    uint32_t beds = 0;
-    code_u32(codec, &beds);
-    codec_skip(codec, beds, 4);
-    codec_skip(codec, beds > 0 ? passage->world->info.ball_count : 0, 24);
+    uint32_t sleep_blocks = 0;
+    code_u32(codec, &sleep_blocks);
+    codec_skip(codec, sleep_blocks, 4);
+    codec_skip(codec, sleep_blocks > 0 ? passage->world->info.ball_count : 0, 24);
     end_section(&splitter, "sleep");
     codec->at = codec->end;
     end_section(&splitter, "rig");

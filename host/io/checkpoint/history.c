@@ -1,11 +1,11 @@
 /* What a world remembers of its frames so far, though no later frame depends on it. */
 #include "io/checkpoint/checkpoint.h"
 
-#define MOST_WARNING_BYTES 4096
+#define MAX_WARNING_BYTES 4096
 
 static BaizeStatus read_warning(Codec *codec, History *history, BaizeError *error)
 {
-    char text[MOST_WARNING_BYTES] = "";
+    char text[MAX_WARNING_BYTES] = "";
     uint32_t length = 0;
     code_index(codec, &length, sizeof text);
     code_bytes(codec, text, length);
@@ -14,7 +14,7 @@ static BaizeStatus read_warning(Codec *codec, History *history, BaizeError *erro
 
 static void write_warning(Codec *codec, char *text)
 {
-    uint32_t length = (uint32_t)strnlen(text, MOST_WARNING_BYTES - 1);
+    uint32_t length = (uint32_t)strnlen(text, MAX_WARNING_BYTES - 1);
     code_u32(codec, &length);
     code_bytes(codec, text, length);
 }
@@ -23,8 +23,10 @@ BaizeStatus code_history(const Passage *passage, History *history, BaizeError *e
 {
     Codec *codec = passage->codec;
     const BaizeWorld *world = passage->world;
-    const Watch *watch = &world->watch;
-    history->calm = watch->is_on && watch->frame == world->info.frame ? watch->calm_frames + 1 : 0;
+    const RestMonitor *rest_monitor = &world->rest_monitor;
+    history->calm = rest_monitor->is_on && rest_monitor->frame == world->info.frame
+                        ? rest_monitor->calm_frames + 1
+                        : 0;
     history->has_torn = world->has_torn;
     code_u32(codec, &history->calm);
     code_flag(codec, &history->has_torn);
@@ -45,7 +47,7 @@ BaizeStatus history_restore(BaizeWorld *world, const History *history, BaizeErro
 {
     bool settled = false;
     TRY(history->calm > 0 ? baize_world_has_settled(world, &settled, error) : BAIZE_OK);
-    world->watch.calm_frames = history->calm > 0 ? history->calm - 1 : 0;
+    world->rest_monitor.calm_frames = history->calm > 0 ? history->calm - 1 : 0;
     world->has_torn = history->has_torn;
     for (uint32_t i = 0; i < history->warnings.count; ++i) {
         TRY(text_list_add(&world->model.warnings, error, "%s", history->warnings.items[i]));

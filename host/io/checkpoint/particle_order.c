@@ -6,14 +6,14 @@
 static BaizeStatus add_corners(Passage *passage, const ClothPlan *plan, BaizeError *error)
 {
     Roll *roll = &passage->roll;
-    const Wedge *wedges = passage_buffer(passage, BUFFER_wedges);
-    for (int w = plan->first_wedge; w < plan->wedge_end; ++w) {
-        roll->wedges.items[wedges[w].corner] = w;
+    const Corner *corners = passage_buffer(passage, BUFFER_corners);
+    for (int w = plan->first_corner; w < plan->corner_end; ++w) {
+        roll->corners.items[corners[w].corner] = w;
     }
     for (int k = 3 * plan->first_triangle; k < 3 * (plan->first_triangle + plan->triangles); ++k) {
-        int wedge = roll->wedges.items[k];
-        TRY(wedge >= 0 ? ARRAY_PUSH(roll->slots, wedge + plan->ints.spare_offset, error)
-                       : BAIZE_OK);
+        int corner = roll->corners.items[k];
+        TRY(corner >= 0 ? ARRAY_PUSH(roll->slots, corner + plan->ints.spare_offset, error)
+                        : BAIZE_OK);
     }
     return BAIZE_OK;
 }
@@ -23,17 +23,19 @@ BaizeStatus roll_create(Passage *passage, BaizeError *error)
     const Model *model = &passage->world->model;
     Roll *roll = &passage->roll;
     TRY(ARRAY_APPEND(roll->slots, model->vertex_slots, error));
-    TRY(ARRAY_GROW(roll->wedges, model->can_tear ? 3 * model->triangle_vertices.count : 0, error));
-    for (size_t k = 0; k < roll->wedges.count; ++k) {
-        roll->wedges.items[k] = -1;
+    TRY(ARRAY_GROW(roll->corners, model->can_tear ? 3 * model->triangle_vertices.count : 0, error));
+    for (size_t k = 0; k < roll->corners.count; ++k) {
+        roll->corners.items[k] = -1;
     }
-    for (size_t c = 0; c < model->plans.count; ++c) {
-        TRY(model->plans.items[c].torn != NULL ? add_corners(passage, &model->plans.items[c], error)
-                                               : BAIZE_OK);
+    for (size_t c = 0; c < model->cloth_plans.count; ++c) {
+        TRY(model->cloth_plans.items[c].torn != NULL
+                ? add_corners(passage, &model->cloth_plans.items[c], error)
+                : BAIZE_OK);
     }
-    for (size_t h = 0; h < model->hulls.count && !model->hulls.items[h].is_proxy; ++h) {
-        for (uint32_t v = 0; v < model->hulls.items[h].vertex_count; ++v) {
-            TRY(ARRAY_PUSH(roll->slots, model->hulls.items[h].first_slot + (int)v, error));
+    for (size_t h = 0; h < model->mesh_colliders.count && !model->mesh_colliders.items[h].is_proxy;
+         ++h) {
+        for (uint32_t v = 0; v < model->mesh_colliders.items[h].vertex_count; ++v) {
+            TRY(ARRAY_PUSH(roll->slots, model->mesh_colliders.items[h].first_slot + (int)v, error));
         }
     }
     TRY(ARRAY_GROW(roll->numbers, (size_t)model->stride, error));
@@ -48,13 +50,13 @@ void roll_free(Roll *roll)
 {
     free(roll->slots.items);
     free(roll->numbers.items);
-    free(roll->wedges.items);
+    free(roll->corners.items);
 }
 
 void code_slot(const Passage *passage, size_t cloth, int *slot)
 {
     Codec *codec = passage->codec;
-    ClothInts ints = passage->world->model.plans.items[cloth].ints;
+    ClothInts ints = passage->world->model.cloth_plans.items[cloth].ints;
     uint32_t number = codec->is_reading ? 0 : passage->roll.numbers.items[*slot];
     code_index(codec, &number, passage->roll.slots.count);
     int found = passage->roll.slots.items[number];

@@ -6,8 +6,8 @@
 #define WORDS_IN(Record) (sizeof(Record) / sizeof(uint32_t))
 
 _Static_assert(REALS_IN(Ball) == 28 && REALS_IN(BallContact) == 13 && BALL_CONTACTS == 10 &&
-                   REALS_IN(TieState) == 6 && REALS_IN(StitchState) == 6 && WORDS_IN(Play) == 5 &&
-                   STATE_FIELDS == 12 && MULTIPLIER_WAYS == 8,
+                   REALS_IN(JointState) == 6 && REALS_IN(StitchState) == 6 &&
+                   WORDS_IN(BallSystemState) == 5 && STATE_FIELDS == 12 && MULTIPLIER_WAYS == 8,
                "these are as their sections have them");
 
 /* A buffer with planes of one Real for each slot. */
@@ -19,14 +19,18 @@ typedef struct ParticleState {
 } ParticleState;
 
 static const ParticleState PARTICLE_STATE[] = {
-    {"position", 3, BUFFER_position, true}, {"low", 3, BUFFER_low, true},
-    {"move", 3, BUFFER_move, true},         {"inverse_mass", 1, BUFFER_inverse_mass, true},
-    {"backing", 5, BUFFER_backing, false},  {"crowding", 5, BUFFER_crowding, false},
-    {"slumber", 3, BUFFER_slumber, false},  {"pinches", 9, BUFFER_pinches, false},
+    {"position", 3, BUFFER_position, true},
+    {"low", 3, BUFFER_low, true},
+    {"move", 3, BUFFER_move, true},
+    {"inverse_mass", 1, BUFFER_inverse_mass, true},
+    {"backing", 5, BUFFER_backing, false},
+    {"crowding", 5, BUFFER_contact_history, false},
+    {"slumber", 3, BUFFER_sleep_state, false},
+    {"pinches", 9, BUFFER_pinches, false},
 };
 
-_Static_assert(BACKING_ADVANCE == 3 && BACKING_PLANES == 5 && CROWDING_PLANES == 5 &&
-                   SLUMBER_INVERSE_MASS == 3 && PINCH_PLANES == 9,
+_Static_assert(BACKING_ADVANCE == 3 && BACKING_PLANES == 5 && HISTORY_PLANES == 5 &&
+                   SLEEP_INVERSE_MASS == 3 && PINCH_PLANES == 9,
                "these are as their sections have them");
 
 /* Of the other buffers, 10 have sections below, 3 follow from the tears, and 4 are left out: those
@@ -58,7 +62,7 @@ static bool code_planes(const Passage *passage, const ParticleState *state, void
     return planes > 0;
 }
 
-/* 0.1.0 had none. What it kept in CROWDING_CARRIES only has these looked at once. */
+/* 0.1.0 had none. What it kept in HISTORY_WARM only has these looked at once. */
 static void code_multipliers(const Passage *passage)
 {
     Codec *codec = passage->codec;
@@ -154,7 +158,7 @@ static void code_balls(const Passage *passage)
 {
     Codec *codec = passage->codec;
     size_t balls = passage->world->info.ball_count;
-    size_t scenes = passage->world->model.clocks.count;
+    size_t scenes = passage->world->model.scene_plans.count;
     if (codec_enter_needed(codec, "balls")) {
         code_same(codec, balls, "it has other balls");
         code_reals(passage, BUFFER_balls, 0, balls * REALS_IN(Ball));
@@ -163,7 +167,7 @@ static void code_balls(const Passage *passage)
     }
     code_ball_depths(passage, balls);
     code_words(passage, "ball_travel", BUFFER_ball_travel, scenes);
-    code_words(passage, "plays", BUFFER_plays, scenes * WORDS_IN(Play));
+    code_words(passage, "plays", BUFFER_ball_systems, scenes * WORDS_IN(BallSystemState));
 }
 
 /* Some of the Reals of each. */
@@ -182,10 +186,11 @@ static void code_joints(const Passage *passage)
     Codec *codec = passage->codec;
     const Model *model = &passage->world->model;
     if (codec_enter_needed(codec, "springs")) {
-        code_same(codec, model->tie_places.count, "it has other springs");
-        for (size_t t = 0; t < model->tie_places.count; ++t) {
-            code_reals(passage, BUFFER_tie_states,
-                       model->tie_places.items[t].index * REALS_IN(TieState), REALS_IN(TieState));
+        code_same(codec, model->joint_places.count, "it has other springs");
+        for (size_t t = 0; t < model->joint_places.count; ++t) {
+            code_reals(passage, BUFFER_joint_states,
+                       model->joint_places.items[t].index * REALS_IN(JointState),
+                       REALS_IN(JointState));
         }
         codec_leave(codec);
     }
@@ -209,9 +214,10 @@ static bool is_within(double value, double low, double high)
 static void check_scene(const Passage *passage, size_t scene)
 {
     const BaizeWorld *world = passage->world;
-    const SceneClock *clock = &world->model.clocks.items[scene];
-    const Play *plays = passage_buffer(passage, BUFFER_plays);
-    bool is_sound = plays == NULL || is_within(plays[scene].shots_played, 0, clock->shot_count);
+    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    const BallSystemState *ball_systems = passage_buffer(passage, BUFFER_ball_systems);
+    bool is_sound =
+        ball_systems == NULL || is_within(ball_systems[scene].shots_played, 0, clock->shot_count);
     for (uint32_t b = clock->first_ball; b < clock->ball_end; ++b) {
         Ball ball = world_ball(world, passage_buffer(passage, BUFFER_balls), b);
         is_sound = is_sound && is_within(ball.contact_count, 0, BALL_CONTACTS - 1) &&
@@ -220,8 +226,8 @@ static void check_scene(const Passage *passage, size_t scene)
     }
     const void *backing = passage_buffer(passage, BUFFER_backing);
     size_t first = BACKING_COLLIDER * (size_t)world->model.stride;
-    for (size_t c = 0; backing != NULL && c < world->model.plans.count; ++c) {
-        ClothInts ints = world->model.plans.items[c].ints;
+    for (size_t c = 0; backing != NULL && c < world->model.cloth_plans.count; ++c) {
+        ClothInts ints = world->model.cloth_plans.items[c].ints;
         for (int i = 0; ints.scene == (int)scene && i < ints.slots; ++i) {
             double backer =
                 backend_real(world->backend, backing, first + (size_t)(ints.first_slot + i));
@@ -238,15 +244,15 @@ void code_state(const Passage *passage)
     code_particles(passage);
     code_multipliers(passage);
     if (codec_enter_needed(codec, "triangles")) {
-        for (size_t c = 0; c < model->plans.count; ++c) {
-            code_triangles(passage, &model->plans.items[c]);
+        for (size_t c = 0; c < model->cloth_plans.count; ++c) {
+            code_triangles(passage, &model->cloth_plans.items[c]);
         }
         codec_leave(codec);
     }
-    code_words(passage, "tear_counts", BUFFER_tear_counts, model->plans.count);
+    code_words(passage, "tear_counts", BUFFER_tear_counts, model->cloth_plans.count);
     code_balls(passage);
     code_joints(passage);
-    for (size_t s = 0; codec->is_reading && s < model->clocks.count; ++s) {
+    for (size_t s = 0; codec->is_reading && s < model->scene_plans.count; ++s) {
         check_scene(passage, s);
     }
     void *clearance = passage_buffer(passage, BUFFER_clearance);

@@ -11,20 +11,22 @@ void convert_real(const Passage *passage, void *data, size_t index, double facto
 /* Once the snapshot has its new pace. */
 static double step_ratio(const Passage *passage, size_t scene)
 {
-    return (double)passage->clocks.items[scene].substeps /
-           snapshot_rig(passage->snapshot)->paces.items[scene].substeps;
+    return (double)passage->scene_plans.items[scene].substeps /
+           snapshot_host_state(passage->snapshot)->adaptive_substeps.items[scene].substeps;
 }
 
 /* A scene that may follow its load starts again from enough substeps for any. */
-static void convert_pace(const Passage *passage, size_t scene)
+static void convert_adaptive(const Passage *passage, size_t scene)
 {
-    const SceneClock *clock = &passage->world->model.clocks.items[scene];
-    Pace *pace = &snapshot_rig(passage->snapshot)->paces.items[scene];
+    const ScenePlan *clock = &passage->world->model.scene_plans.items[scene];
+    AdaptiveSubsteps *adaptive =
+        &snapshot_host_state(passage->snapshot)->adaptive_substeps.items[scene];
     const Model *model = &passage->world->model;
-    if (passage->clocks.items[scene].ticks != clock->substeps ||
-        !pace_is_possible(model, scene, pace->substeps) ||
-        !pace_is_possible(model, scene, pace->wanted)) {
-        *pace = (Pace){.substeps = clock->firm_substeps, .wanted = clock->firm_substeps};
+    if (passage->scene_plans.items[scene].ticks != clock->substeps ||
+        !substeps_is_possible(model, scene, adaptive->substeps) ||
+        !substeps_is_possible(model, scene, adaptive->wanted)) {
+        *adaptive =
+            (AdaptiveSubsteps){.substeps = clock->firm_substeps, .wanted = clock->firm_substeps};
     }
 }
 
@@ -35,17 +37,17 @@ void convert_substeps(const Passage *passage)
     for (size_t i = 0; i < RESCALED_COUNT; ++i) {
         data[i] = passage_buffer(passage, RESCALED[i].buffer);
     }
-    for (size_t s = 0; s < model->clocks.count; ++s) {
-        convert_pace(passage, s);
+    for (size_t s = 0; s < model->scene_plans.count; ++s) {
+        convert_adaptive(passage, s);
         double ratio = step_ratio(passage, s);
         codec_require(passage->codec, ratio == 1 || rescale_scene(passage->world, s, ratio, data),
                       "the state is not finite");
     }
-    FOR_DRIVERS (driver, snapshot_rig(passage->snapshot)) {
-        uint32_t from = passage->clocks.items[driver->scene].ticks;
-        uint32_t to = model->clocks.items[driver->scene].substeps;
+    FOR_ATTACHMENTS (attachment, snapshot_host_state(passage->snapshot)) {
+        uint32_t from = passage->scene_plans.items[attachment->scene].ticks;
+        uint32_t to = model->scene_plans.items[attachment->scene].substeps;
         if (from != to) {
-            driver_retime(driver, from, to);
+            attachment_retime(attachment, from, to);
         }
     }
 }

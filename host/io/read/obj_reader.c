@@ -141,7 +141,7 @@ static char *take_word(ObjReader *reader)
 }
 
 /* Numbers past the table's width are a weight or a colour. */
-static BaizeStatus read_numbers(ObjReader *reader, Table *table, size_t least, size_t most)
+static BaizeStatus read_numbers(ObjReader *reader, Table *table, size_t minimum, size_t maximum)
 {
     size_t first = table->values.count;
     TRY(ARRAY_GROW(table->values, table->width, reader->error));
@@ -160,7 +160,7 @@ static BaizeStatus read_numbers(ObjReader *reader, Table *table, size_t least, s
             table->values.items[first + count] = value;
         }
     }
-    if (count < least || count > most) {
+    if (count < minimum || count > maximum) {
         return FAIL_LINE(reader, "a %s needs %zu numbers, but this one has %zu", table->noun,
                          table->width, count);
     }

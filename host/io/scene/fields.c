@@ -55,12 +55,12 @@ static BaizeStatus fail_unknown(const Node *entry, const Field *fields, BaizeErr
                          entry->key, node_path(entry->parent).text);
     }
     const char *nearest = "";
-    size_t least = SIZE_MAX;
+    size_t minimum = SIZE_MAX;
     NodeText known = {""};
     for (const Field *field = fields; field->key != NULL; ++field) {
         size_t distance = edit_distance(entry->key, field->key);
-        if (distance < least) {
-            least = distance;
+        if (distance < minimum) {
+            minimum = distance;
             nearest = field->key;
         }
         append_word(&known, ", ", field->key);
@@ -256,7 +256,8 @@ BaizeStatus field_color(const Node *node, void *value, BaizeError *error)
 }
 
 /* Programs that write scenes may spell 120 as 120.0 or 1.2e2. */
-static BaizeStatus read_whole(const Node *node, uint64_t most, uint64_t *value, BaizeError *error)
+static BaizeStatus read_whole(const Node *node, uint64_t maximum, uint64_t *value,
+                              BaizeError *error)
 {
     if (!number_parse_digits(node->text, value)) {
         double number = 0;
@@ -269,7 +270,7 @@ static BaizeStatus read_whole(const Node *node, uint64_t most, uint64_t *value, 
         }
         *value = (uint64_t)number;
     }
-    if (*value > most) {
+    if (*value > maximum) {
         return FAIL_NODE(node, error, "%s is %" PRIu64 ", which is too large", node_path(node).text,
                          *value);
     }

@@ -10,7 +10,7 @@
 
 #define ELEMENT "element vertex "
 #define SIGNATURE "ply\n*\nproperty float vz\nproperty float stretch\n*"
-#define MOST_CORNERS 255 /* that the usual count of one byte holds */
+#define MAX_CORNERS 255 /* that the usual count of one byte holds */
 
 typedef struct PlyVertex {
     float position[3];
@@ -105,13 +105,13 @@ static BaizeStatus add_cloth(PlyWriter *writer, BaizeWorld *world, uint32_t clot
                              const BaizeMeshDef *rest, const float *xyz, const float *velocities,
                              BaizeError *error)
 {
-    if (world != NULL && world->model.plans.items[cloth].torn != NULL) {
+    if (world != NULL && world->model.cloth_plans.items[cloth].torn != NULL) {
         BaizeMesh *torn[2] = {NULL, NULL};
         BaizeStatus status = torn_mesh_read(world, cloth, false, &torn[0], error);
         status = status == BAIZE_OK ? torn_mesh_read(world, cloth, true, &torn[1], error) : status;
-        status = status == BAIZE_OK
-                     ? add_torn(writer, rest, torn, world->model.plans.items[cloth].torn, error)
-                     : status;
+        status = status == BAIZE_OK ? add_torn(writer, rest, torn,
+                                               world->model.cloth_plans.items[cloth].torn, error)
+                                    : status;
         baize_mesh_destroy(torn[0]);
         baize_mesh_destroy(torn[1]);
         return status;
@@ -151,7 +151,7 @@ static void print_frame(const Sink *sink, const Sample *sample, FILE *out)
 {
     (void)sample;
     const PlyWriter *writer = sink->state;
-    bool is_small = writer->largest_face <= MOST_CORNERS;
+    bool is_small = writer->largest_face <= MAX_CORNERS;
     (void)fprintf(out, "ply\nformat binary_little_endian 1.0\n" ELEMENT "%zu\n",
                   writer->vertices.count);
     static const char *const names[] = {"x", "y", "z", "vx", "vy", "vz", "stretch"};

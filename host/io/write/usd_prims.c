@@ -209,8 +209,8 @@ BaizeStatus usd_put_cloths(FILE *out, const BaizeScene *scene, uint32_t first_nu
 }
 
 /* Its points are in world space. */
-static BaizeStatus put_hull(FILE *out, const BaizeScene *scene, uint32_t index, UsdTracks *tracks,
-                            BaizeError *error)
+static BaizeStatus put_mesh_collider(FILE *out, const BaizeScene *scene, uint32_t index,
+                                     UsdTracks *tracks, BaizeError *error)
 {
     const BaizeColliderDef *def = baize_scene_collider(scene, index);
     const BaizeMeshDef *mesh = baize_mesh_def(def->mesh);
@@ -254,7 +254,7 @@ static const char *put_shape(FILE *out, const BaizeColliderDef *def)
 {
     if (def->shape == BAIZE_SHAPE_PLANE) {
         put_rectangle(out, PLANE_HALF_WIDTH, PLANE_HALF_WIDTH);
-        put_aim(out, spread3(def->normal));
+        put_aim(out, splat3(def->normal));
         return ", \"xformOp:orient:shape\"";
     }
     if (def->shape == BAIZE_SHAPE_BOX) {
@@ -272,7 +272,7 @@ static const char *put_shape(FILE *out, const BaizeColliderDef *def)
     }
     (void)fputs(INDENT "uniform token axis = \"Y\"\n", out);
     put_numbers(out, "double height", &height, 1);
-    put_aim(out, sub(spread3(def->b), spread3(def->a)));
+    put_aim(out, sub(splat3(def->b), splat3(def->a)));
     return ", \"xformOp:orient:shape\"";
 }
 
@@ -303,7 +303,7 @@ static BaizeStatus put_collider(FILE *out, const BaizeScene *scene, uint32_t ind
     open_prim(out, types[def->shape], "collider", index, def->name);
     put_colour(out, def->color);
     if (def->shape == BAIZE_SHAPE_MESH) {
-        return put_hull(out, scene, index, tracks, error);
+        return put_mesh_collider(out, scene, index, tracks, error);
     }
     BaizePose pose;
     TRY(baize_scene_collider_pose(scene, index, 0, &pose, error));
@@ -312,7 +312,7 @@ static BaizeStatus put_collider(FILE *out, const BaizeScene *scene, uint32_t ind
                     error);
 }
 
-BaizeStatus usd_put_solids(FILE *out, const BaizeScene *scene, UsdTracks *tracks, BaizeError *error)
+BaizeStatus usd_put_bodies(FILE *out, const BaizeScene *scene, UsdTracks *tracks, BaizeError *error)
 {
     for (uint32_t c = 0; c < baize_scene_collider_count(scene); ++c) {
         TRY(put_collider(out, scene, c, tracks, error));
@@ -325,7 +325,7 @@ BaizeStatus usd_put_solids(FILE *out, const BaizeScene *scene, UsdTracks *tracks
         put_numbers(out, "double radius", &def->radius, 1);
         put_half_extent(out, def->radius, def->radius, def->radius);
         BaizePose pose = {.orientation = {0, 0, 0, 1}};
-        vector_put(pose.position, spread3(def->position));
+        vector_put(pose.position, splat3(def->position));
         TRY(put_pose(out, &pose, "", &(UsdTrack){TRACK_BALL_PLACE, b, 1}, tracks, error));
         (void)fputs("    }\n", out);
     }

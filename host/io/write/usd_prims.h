@@ -30,7 +30,7 @@ typedef ARRAY(UsdTrack) UsdTracks;
  */
 BaizeStatus usd_put_cloths(FILE *out, const BaizeScene *scene, uint32_t first_number,
                            UsdTracks *tracks, BaizeError *error);
-BaizeStatus usd_put_solids(FILE *out, const BaizeScene *scene, UsdTracks *tracks,
+BaizeStatus usd_put_bodies(FILE *out, const BaizeScene *scene, UsdTracks *tracks,
                            BaizeError *error);
 
 /* "(1, 2, 3)", in at most USD_NUMBER_BYTES for each number. */

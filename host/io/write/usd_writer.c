@@ -27,11 +27,11 @@ typedef struct Text {
 typedef struct UsdWriter {
     UsdFile file;
     ClothCopies cloths;
-    Text solids;
+    Text bodies;
     char *identity; /* its first lines, which tell a file that can be continued */
     double fps;
     UsdTracks tracks; /* of the solids, and then of the cloths */
-    size_t solid_tracks;
+    size_t body_tracks;
     size_t *sizes; /* the room for a sample of each */
     bool continues;
     bool needs_upgrade;   /* It continues a file with no LAYOUT. */
@@ -96,13 +96,13 @@ static BaizeStatus create(Sink *sink, const BaizeScene *scene, BaizeError *error
         (unsigned long long)baize_scene_lasting_hash(scene), sink->vertex_count, sink->every);
     TRY(writer->identity != NULL && writer->balls != NULL ? BAIZE_OK : FAIL_MEMORY(error));
     TRY(cloth_copies_create(sink, scene, &writer->cloths, error));
-    FILE *out = open_memstream(&writer->solids.bytes, &writer->solids.size);
+    FILE *out = open_memstream(&writer->bodies.bytes, &writer->bodies.size);
     TRY(close_text(out,
                    out != NULL && sink->is_whole_scene
-                       ? usd_put_solids(out, scene, &writer->tracks, error)
+                       ? usd_put_bodies(out, scene, &writer->tracks, error)
                        : BAIZE_OK,
                    error));
-    writer->solid_tracks = writer->tracks.count;
+    writer->body_tracks = writer->tracks.count;
     uint64_t points = sink->vertex_count;
     for (uint32_t c = 0; c < sink->cloth_count; ++c) {
         const BaizeClothDef *cloth = baize_scene_cloth(writer->cloths.scene, c);
@@ -112,7 +112,7 @@ static BaizeStatus create(Sink *sink, const BaizeScene *scene, BaizeError *error
     for (size_t t = 0; t < writer->tracks.count; ++t) {
         points += writer->tracks.items[t].points;
     }
-    double bytes = (double)(writer->solids.size + 20 * writer->cloths.corners) +
+    double bytes = (double)(writer->bodies.size + 20 * writer->cloths.corners) +
                    (double)(points * TYPICAL_POINT_BYTES) * sink->end_sample;
     sink->file_bytes = (uint64_t)fmin(bytes, 0x1p62);
     sink->spare_bytes = sink->file_bytes / 2 * 3; /* the copy before the last, with its blanks */
@@ -129,8 +129,8 @@ static BaizeStatus put_stage(const Sink *sink, FILE *out, BaizeError *error)
                   "0\n    framesPerSecond = %s\n"
                   "    timeCodesPerSecond = %s\n    metersPerUnit = 1\n    upAxis = "
                   "\"Y\"\n)\n\ndef Xform \"baize\"\n{\n%s",
-                  writer->identity, writer->first_frame, fps, fps, writer->solids.bytes);
-    writer->tracks.count = writer->solid_tracks; /* An earlier try may have failed. */
+                  writer->identity, writer->first_frame, fps, fps, writer->bodies.bytes);
+    writer->tracks.count = writer->body_tracks; /* An earlier try may have failed. */
     free(writer->sizes);
     BaizeStatus status =
         usd_put_cloths(out, writer->cloths.scene, sink->first_cloth, &writer->tracks, error);
@@ -200,7 +200,7 @@ static BaizeStatus spell_sample(const Sink *sink, const Sample *sample, Text *li
     }
     UsdFrame frame = {writer->cloths.scene, sink->first_cloth, sample, .balls = writer->balls};
     BaizeStatus status = BAIZE_OK;
-    for (size_t t = sample->world != NULL ? 0 : writer->solid_tracks;
+    for (size_t t = sample->world != NULL ? 0 : writer->body_tracks;
          status == BAIZE_OK && t < writer->tracks.count; ++t) {
         FILE *out = open_memstream(&lines[t].bytes, &lines[t].size);
         if (out != NULL) {
@@ -279,7 +279,7 @@ static BaizeStatus destroy(Sink *sink, BaizeError *error)
     BaizeStatus status =
         code == 0 ? BAIZE_OK : file_write_failed(writer->file.path.text, code, error);
     baize_scene_destroy(writer->cloths.scene);
-    free(writer->solids.bytes);
+    free(writer->bodies.bytes);
     free(writer->identity);
     free(writer->tracks.items);
     free(writer->sizes);

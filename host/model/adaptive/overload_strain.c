@@ -11,13 +11,13 @@ bool sheet_has_strain_limit(const Sheet *sheet, const BaizeScene *scene)
     return is_rigid(sheet, STRUCTURAL) && (is_fabric(sheet) || baize_scene_ball_count(scene) > 0);
 }
 
-BaizeStatus strain_samples_add(Model *model, const Sheet *sheet, const BaizeScene *scene,
-                               SubstepRange range, size_t first_edge, BaizeError *error)
+BaizeStatus overload_strain_add(Model *model, const Sheet *sheet, const BaizeScene *scene,
+                                SubstepRange range, size_t first_edge, BaizeError *error)
 {
-    if (range.finest == range.most) {
+    if (range.finest == range.maximum) {
         return BAIZE_OK;
     }
-    StrainPlan *plan = &model->plans.items[sheet->index].strain;
+    StrainPlan *plan = &model->cloth_plans.items[sheet->index].strain;
     if (sheet_has_strain_limit(sheet, scene)) {
         plan->limit = sheet->fabric.max_stretch;
         plan->slack = is_fabric(sheet) ? LIMIT_SLACK : RIGID_SLACK;
@@ -39,5 +39,6 @@ BaizeStatus strain_samples_add(Model *model, const Sheet *sheet, const BaizeScen
     }
     return ARRAY_GROW(
         model->cloth_strains,
-        plan->slack + plan->area > 0 ? model->plans.count - model->cloth_strains.count : 0, error);
+        plan->slack + plan->area > 0 ? model->cloth_plans.count - model->cloth_strains.count : 0,
+        error);
 }

@@ -6,5 +6,5 @@
 /* Whether projection keeps its edges to a length, against a load that cannot be foreseen. */
 bool sheet_has_strain_limit(const Sheet *sheet, const BaizeScene *scene);
 /* Its edges are the model's from `first_edge` on. */
-BaizeStatus strain_samples_add(Model *model, const Sheet *sheet, const BaizeScene *scene,
-                               SubstepRange range, size_t first_edge, BaizeError *error);
+BaizeStatus overload_strain_add(Model *model, const Sheet *sheet, const BaizeScene *scene,
+                                SubstepRange range, size_t first_edge, BaizeError *error);

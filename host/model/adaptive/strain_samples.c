@@ -3,11 +3,11 @@
 
 static bool is_all_rigid(const Sheet *sheet)
 {
-    return !is_fabric(sheet) && !sheet->is_shell && is_rigid(sheet, STRUCTURAL) &&
+    return !is_fabric(sheet) && !sheet->is_mesh_fabric && is_rigid(sheet, STRUCTURAL) &&
            !is_elastic(sheet, SHEAR) && !is_elastic(sheet, BEND);
 }
 
-bool scene_may_gauge(const BaizeScene *scene, const Sheet *sheets)
+bool scene_may_sample_strain(const BaizeScene *scene, const Sheet *sheets)
 {
     bool may = baize_scene_def(scene)->substeps == BAIZE_SUBSTEPS_AUTO &&
                baize_scene_air(scene)->density == 0 && baize_scene_cloth_count(scene) > 0 &&
@@ -20,22 +20,24 @@ bool scene_may_gauge(const BaizeScene *scene, const Sheet *sheets)
     return may;
 }
 
-BaizeStatus gauges_add(Model *model, const Sheet *sheet, size_t first_edge, BaizeError *error)
+BaizeStatus strain_samples_add(Model *model, const Sheet *sheet, size_t first_edge,
+                               BaizeError *error)
 {
     uint64_t count = model->edges.count - first_edge;
     if (count == 0) {
         return BAIZE_OK;
     }
-    TRY(ARRAY_GROW(model->gauged, 1, error));
-    Gauged *gauged = &ARRAY_LAST(model->gauged);
-    gauged->scene = model->plans.items[sheet->index].ints.scene;
-    for (uint32_t k = 0; k < GAUGES; ++k) {
+    TRY(ARRAY_GROW(model->sampled_cloths, 1, error));
+    SampledCloth *sampled_cloths = &ARRAY_LAST(model->sampled_cloths);
+    sampled_cloths->scene = model->cloth_plans.items[sheet->index].ints.scene;
+    for (uint32_t k = 0; k < STRAIN_SAMPLES; ++k) {
         /* Steps of the golden ratio spread evenly, and fall in with no grid's rows. */
         uint32_t share = k * 2654435769U;
         Edge edge = model->edges.items[first_edge + (size_t)(share * count >> 32)];
-        Gauge gauge = {{model->vertex_slots.items[edge.a], model->vertex_slots.items[edge.b]}};
-        gauged->rests[k] = edge.rest;
-        TRY(ARRAY_PUSH(model->gauges, gauge, error));
+        StrainSample sample = {
+            {model->vertex_slots.items[edge.a], model->vertex_slots.items[edge.b]}};
+        sampled_cloths->rests[k] = edge.rest;
+        TRY(ARRAY_PUSH(model->strain_samples, sample, error));
     }
-    return ARRAY_GROW(model->gauge_lengths, GAUGES, error);
+    return ARRAY_GROW(model->sample_lengths, STRAIN_SAMPLES, error);
 }

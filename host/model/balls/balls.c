@@ -9,7 +9,7 @@
 
 void ball_place(Ball *ball, const double position[3], double radius, const Table *table)
 {
-    Vec3 p = spread3(position);
+    Vec3 p = splat3(position);
     bool is_over = table != NULL && p.y >= 0 && is_over_bed(table, p);
     bool is_on_bed = is_over && p.y <= radius * (1 + 1e-7);
     for (int axis = 0; axis < 3; ++axis) {
@@ -19,8 +19,8 @@ void ball_place(Ball *ball, const double position[3], double radius, const Table
     ball->pocket = table == NULL || is_over ? IN_PLAY : NOT_IN_GAME;
     ball->is_parked = ball->contact_count = 0;
     ball->motion = is_on_bed && ball->move[1] == 0
-                       ? bed_motion(spread3(ball->move), spread3(ball->roll),
-                                    1e-6 * length_of(spread3(ball->move)))
+                       ? bed_motion(splat3(ball->move), splat3(ball->roll),
+                                    1e-6 * length_of(splat3(ball->move)))
                        : MOTION_AIRBORNE;
     ball->calm = ball->motion == MOTION_REST;
 }
@@ -37,8 +37,9 @@ static BaizeStatus add_grid(Model *model, SceneInts *ints, BaizeError *error)
         ints->cell_count *= 2;
     }
     TRY(ARRAY_GROW(model->cell_heads, (size_t)ints->cell_count, error));
-    TRY(ARRAY_GROW(model->spots, model->balls.count - model->spots.count, error));
-    TRY(ARRAY_GROW(model->spot_links, model->balls.count - model->spot_links.count, error));
+    TRY(ARRAY_GROW(model->grid_entries, model->balls.count - model->grid_entries.count, error));
+    TRY(ARRAY_GROW(model->grid_entry_links, model->balls.count - model->grid_entry_links.count,
+                   error));
     return ARRAY_GROW(model->neighbours, NEIGHBOURS * model->balls.count - model->neighbours.count,
                       error);
 }
@@ -50,21 +51,21 @@ BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeE
     if (model->balls.count + count > INT32_MAX / NEIGHBOURS) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY, "the scenes have more balls than a world holds");
     }
-    Play play = {0};
+    BallSystemState state = {0};
     for (uint32_t b = 0; b < count; ++b) {
         const BaizeBallDef *def = baize_scene_ball(scene, b);
         Ball ball = {.orientation = {0, 0, 0, 1}};
-        store3(ball.move, 1, scale(spread3(def->velocity), step));
-        store3(ball.roll, 1, scale(spread3(def->spin), def->radius * step));
+        store3(ball.move, 1, scale(splat3(def->velocity), step));
+        store3(ball.roll, 1, scale(splat3(def->spin), def->radius * step));
         ball_place(&ball, def->position, def->radius,
                    ints->table >= 0 ? &ARRAY_LAST(model->tables) : NULL);
-        play.is_moving = play.was_moving = play.is_moving || is_busy(&ball);
+        state.is_moving = state.was_moving = state.is_moving || is_busy(&ball);
         BallBody body = {def->radius, 1 / def->mass, sqrt(def->friction), def->restitution};
         TRY(ARRAY_PUSH(model->balls, ball, error));
         TRY(ARRAY_PUSH(model->free_balls, body, error));
     }
     ints->flies_exactly = baize_scene_cloth_count(scene) + baize_scene_spring_count(scene) +
-                              hulls_size(scene).slots ==
+                              mesh_colliders_size(scene).slots ==
                           0;
     TRY(ARRAY_GROW(model->ball_sums, count, error));
     TRY(ARRAY_GROW(model->ball_contacts, BALL_CONTACTS * count, error));
@@ -72,7 +73,7 @@ BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeE
     TRY(ARRAY_GROW(model->ball_sweeps, count, error));
     TRY(ARRAY_GROW(model->ball_grids, 1, error));
     TRY(ARRAY_GROW(model->ball_links, count, error));
-    TRY(ARRAY_PUSH(model->plays, play, error));
+    TRY(ARRAY_PUSH(model->ball_systems, state, error));
     TRY(ARRAY_PUSH(model->ball_travel, ANY_TRAVEL, error));
     return count > FEW_BALLS ? add_grid(model, ints, error) : BAIZE_OK;
 }

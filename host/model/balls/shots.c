@@ -16,7 +16,7 @@ Cue cue_of(const BaizeShotDef *shot, double ball_mass, double step)
     Vec3 along = vec3(cosines[0] * cosines[1], -sines[1], -sines[0] * cosines[1]);
     Vec3 right = vec3(sines[0], 0, cosines[0]);
     Vec3 aside = add_scaled(scale(right, shot->offset[0]), cross3(right, along), shot->offset[1]);
-    aside = scale(aside, fmin(1, WIDEST_OFFSET * inverse_root(square(aside))));
+    aside = scale(aside, fmin(1, WIDEST_OFFSET * vrsqrt(square(aside))));
     Cue cue = {.speed = fmax(shot->speed, 0) * step,
                .mass_ratio = ball_mass / shot->cue_mass,
                .end_ratio = fmin(ball_mass / shot->end_mass, 1e15),

@@ -16,7 +16,7 @@ static Table table_of(const BaizeTableDef *def, const BaizeTableLayout *layout, 
                    .nose_height = def->nose_height,
                    .sliding_friction = def->sliding_friction,
                    .rolling_friction = def->rolling_friction,
-                   .spin_grip = spin_grip_of(def->spin_decay),
+                   .spin_friction = spin_friction_of(def->spin_decay),
                    .restitution = def->restitution,
                    .cushion_friction = def->cushion_friction,
                    .cushion_restitution = def->cushion_restitution,
@@ -43,9 +43,9 @@ static RestCollider part_of(const BaizeTableDef *def, const double low[3], const
 {
     RestCollider part = {.collider = {.shape = SHAPE_TABLE,
                                       .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
-                                      .grip = sqrt(def->sliding_friction),
+                                      .sqrt_friction = sqrt(def->sliding_friction),
                                       .rolling_friction = def->rolling_friction,
-                                      .spin_grip = spin_grip_of(def->spin_decay),
+                                      .spin_friction = spin_friction_of(def->spin_decay),
                                       .restitution = def->restitution}};
     for (int axis = 0; axis < 3; ++axis) {
         part.collider.half_size[axis] = (high[axis] - low[axis]) / 2;

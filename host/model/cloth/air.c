@@ -31,7 +31,7 @@ BaizeStatus air_add(Model *model, const BaizeScene *scene, double step, BaizeErr
 {
     const BaizeAirDef *air = baize_scene_air(scene);
     SceneInts *ints = &ARRAY_LAST(model->scene_ints);
-    Vec3 wind = spread3(air->wind);
+    Vec3 wind = splat3(air->wind);
     ints->first_gust = (int)model->gusts.count;
     ints->gust_count = air->gusts > 0 && air->density > 0 ? GUST_WAVES : 0;
     uint64_t state = baize_scene_def(scene)->seed;
@@ -57,8 +57,9 @@ BaizeStatus air_add(Model *model, const BaizeScene *scene, double step, BaizeErr
 double air_rate(const Sheet *sheet, const BaizeScene *scene)
 {
     const BaizeAirDef *air = baize_scene_air(scene);
-    double grip = fmax(fmax(air->drag, air->lift), air->skin) * air->density /
-                  (2 * sheet->def->material->density);
+    double sqrt_friction = fmax(fmax(air->drag, air->lift), air->skin) * air->density /
+                           (2 * sheet->def->material->density);
     double flow = point_distance(air->wind, sheet->def->velocity) + 3 * air->gusts;
-    return 10 * (grip * flow + sqrt(grip * vector_length(baize_scene_def(scene)->gravity)));
+    return 10 * (sqrt_friction * flow +
+                 sqrt(sqrt_friction * vector_length(baize_scene_def(scene)->gravity)));
 }

@@ -9,8 +9,8 @@
 /* A cluster is a connected part of what starts in a cube of this side, in m, or of so many cells.
  */
 #define CLUSTER_SIZE 0.15
-#define LEAST_CELLS 3.5
-#define LEAST_MEMBERS 4
+#define MIN_CELLS 3.5
+#define MIN_MEMBERS 4
 /* 1/s. Slow motion decays at this rate, so that friction holds no load and cloth still finds the
  * shape that its stiffness gives it. */
 #define FASTEST_DECAY 50
@@ -76,7 +76,7 @@ static BaizeStatus add_cluster(Model *model, const Cutting *cutting, const Keyed
     const Sheet *sheet = cutting->sheet;
     double moment = sheet->fabric.hysteresis * (sheet->fabric.bend[0] + sheet->fabric.bend[1]) / 2;
     double area = cutting->size * cutting->size;
-    Cluster cluster = {model->plans.items[sheet->index].ints.scene, cutting->parity,
+    Cluster cluster = {model->cloth_plans.items[sheet->index].ints.scene, cutting->parity,
                        (int)model->cluster_slots.count, count};
     ClusterReals reals = {1 / cutting->size, sheet->inverse_masses[members[0].index],
                           8 * moment / (sheet->def->material->density * area * fps),
@@ -99,9 +99,9 @@ static BaizeStatus cut(Model *model, Cutting *cutting, double fps, size_t first_
             while (end < count && cutting->order[end].key == cutting->order[first].key) {
                 ++end;
             }
-            TRY(end - first >= LEAST_MEMBERS ? add_cluster(model, cutting, cutting->order + first,
-                                                           (int)(end - first), fps, error)
-                                             : BAIZE_OK);
+            TRY(end - first >= MIN_MEMBERS ? add_cluster(model, cutting, cutting->order + first,
+                                                         (int)(end - first), fps, error)
+                                           : BAIZE_OK);
         }
     }
     return BAIZE_OK;
@@ -116,7 +116,7 @@ BaizeStatus clusters_add(Model *model, const Sheet *sheet, double fps, size_t fi
     }
     uint32_t count = sheet->mesh->vertex_count;
     Cutting cutting = {.sheet = sheet,
-                       .size = fmax(CLUSTER_SIZE, LEAST_CELLS * sheet_cell(sheet)),
+                       .size = fmax(CLUSTER_SIZE, MIN_CELLS * sheet_cell(sheet)),
                        .leaders = calloc(count, sizeof(uint32_t)),
                        .order = calloc(count, sizeof(Keyed))};
     double high[3];

@@ -9,58 +9,58 @@
 #define REACH 1.2
 
 /* Its slots go round the way that the input's face does. */
-static void set_wedge(Model *model, const Sheet *sheet, int corner, int index)
+static void set_corner(Model *model, const Sheet *sheet, int number, int index)
 {
-    const Triangle *triangle = &sheet->triangles.items[corner / 3];
-    uint32_t own = triangle->vertices[corner % 3];
-    Wedge *wedge = &model->wedges.items[index];
-    wedge->own = sheet_slot(model, sheet, own);
-    const int *places = model->plans.items[sheet->index].triangle_places.items;
-    wedge->corner = sheet->is_shell ? 3 * places[corner / 3] + corner % 3 : corner;
+    const Triangle *triangle = &sheet->triangles.items[number / 3];
+    uint32_t own = triangle->vertices[number % 3];
+    Corner *corner = &model->corners.items[index];
+    corner->own = sheet_slot(model, sheet, own);
+    const int *places = model->cloth_plans.items[sheet->index].triangle_places.items;
+    corner->corner = sheet->is_mesh_fabric ? 3 * places[number / 3] + number % 3 : number;
     for (int end = 0; end < 2; ++end) {
         int turn = triangle->flipped ? 2 - end : 1 + end;
-        uint32_t other = triangle->vertices[(corner + turn) % 3];
+        uint32_t other = triangle->vertices[(number + turn) % 3];
         double rest = point_distance(sheet_vertex(sheet, own), sheet_vertex(sheet, other));
-        wedge->slots[end] = sheet_slot(model, sheet, other);
+        corner->slots[end] = sheet_slot(model, sheet, other);
         if (model->reach.count > 0) {
-            model->reach.items[wedge->own] = fmax(model->reach.items[wedge->own], REACH * rest);
+            model->reach.items[corner->own] = fmax(model->reach.items[corner->own], REACH * rest);
         }
-        if (model->display && triangle->is_side[(corner + 3 - turn) % 3] && rest > SHORTEST_EDGE) {
-            model->wedge_edges.items[index].inverse_rest[end] = 1 / rest;
+        if (model->display && triangle->is_side[(number + 3 - turn) % 3] && rest > SHORTEST_EDGE) {
+            model->corner_edges.items[index].inverse_rest[end] = 1 / rest;
         }
     }
 }
 
-/* Moves the end of each corner's range on, and with `filling` puts the wedge there. */
+/* Moves the end of each corner's range on, and with `filling` puts the corner there. */
 static void visit_corners(Model *model, const Sheet *sheet, bool filling)
 {
-    for (int corner = 0; corner < 3 * (int)sheet->triangles.count; ++corner) {
-        const Triangle *triangle = &sheet->triangles.items[corner / 3];
+    for (int number = 0; number < 3 * (int)sheet->triangles.count; ++number) {
+        const Triangle *triangle = &sheet->triangles.items[number / 3];
         if (triangle->kind != TRIANGLE_COLLAPSED) {
             int index =
-                model->wedge_ranges.items[sheet_slot(model, sheet, triangle->vertices[corner % 3])]
+                model->corner_ranges.items[sheet_slot(model, sheet, triangle->vertices[number % 3])]
                     .end++;
             if (filling) {
-                set_wedge(model, sheet, corner, index);
+                set_corner(model, sheet, number, index);
             }
         }
     }
 }
 
-/* The slots after the vertices' own are one for each wedge, for a particle torn off its vertex. */
-static void prepare_spares(Model *model, const Sheet *sheet, int first_wedge)
+/* The slots after the vertices' own are one for each corner, for a particle torn off its vertex. */
+static void prepare_spares(Model *model, const Sheet *sheet, int first_corner)
 {
-    int offset = sheet->first_slot + (int)whole_lanes(sheet->mesh->vertex_count) - first_wedge;
+    int offset = sheet->first_slot + (int)whole_lanes(sheet->mesh->vertex_count) - first_corner;
     model->cloth_ints.items[sheet->index].spare_offset = offset;
-    ClothPlan *plan = &model->plans.items[sheet->index];
+    ClothPlan *plan = &model->cloth_plans.items[sheet->index];
     plan->ints.spare_offset = offset;
-    plan->first_wedge = first_wedge;
-    plan->wedge_end = (int)model->wedges.count;
-    for (int wedge = first_wedge; wedge < (int)model->wedges.count; ++wedge) {
-        int own = model->wedges.items[wedge].own;
-        model->wedge_ranges.items[wedge + offset] = model->wedge_ranges.items[own];
+    plan->first_corner = first_corner;
+    plan->corner_end = (int)model->corners.count;
+    for (int corner = first_corner; corner < (int)model->corners.count; ++corner) {
+        int own = model->corners.items[corner].own;
+        model->corner_ranges.items[corner + offset] = model->corner_ranges.items[own];
         if (model->reach.count > 0) {
-            model->reach.items[wedge + offset] = model->reach.items[own];
+            model->reach.items[corner + offset] = model->reach.items[own];
         }
     }
 }
@@ -76,46 +76,47 @@ static BaizeStatus add_corner_rows(Model *model, const Sheet *sheet, BaizeError 
         if (slot % MAX_LANES == 0) {
             rows->first = rows->end = (int)(model->corner_places.count / MAX_LANES);
         }
-        WedgeRange range = model->wedge_ranges.items[slot];
-        for (int row = rows->first, wedge = range.first; wedge < range.end; ++row, ++wedge) {
+        CornerRange range = model->corner_ranges.items[slot];
+        for (int row = rows->first, corner = range.first; corner < range.end; ++row, ++corner) {
             TRY(ARRAY_GROW(model->corner_places, row == rows->end ? MAX_LANES : 0, error));
             rows->end += row == rows->end;
-            int corner = model->wedges.items[wedge].corner;
+            int number = model->corners.items[corner].corner;
             model->corner_places.items[row * MAX_LANES + slot % MAX_LANES] =
-                4 * CORNER_AT(corner / 3, corner % 3);
+                4 * CORNER_AT(number / 3, number % 3);
         }
     }
     return BAIZE_OK;
 }
 
-BaizeStatus wedges_make_room(Model *model, int first_slot, int slots, BaizeError *error)
+BaizeStatus corners_make_room(Model *model, int first_slot, int slots, BaizeError *error)
 {
-    int first = (int)model->wedges.count;
+    int first = (int)model->corners.count;
     int end = first;
     for (int slot = first_slot; slot < first_slot + slots; ++slot) {
-        int count = model->wedge_ranges.items[slot].end;
-        model->wedge_ranges.items[slot] = (WedgeRange){end, end};
+        int count = model->corner_ranges.items[slot].end;
+        model->corner_ranges.items[slot] = (CornerRange){end, end};
         end += count;
     }
-    TRY(ARRAY_GROW(model->wedges, (size_t)(end - first), error));
-    return ARRAY_GROW(model->wedge_edges, model->display ? (size_t)(end - first) : 0, error);
+    TRY(ARRAY_GROW(model->corners, (size_t)(end - first), error));
+    return ARRAY_GROW(model->corner_edges, model->display ? (size_t)(end - first) : 0, error);
 }
 
-BaizeStatus wedges_add(Model *model, Sheet *sheet, BaizeError *error)
+BaizeStatus corners_add(Model *model, Sheet *sheet, BaizeError *error)
 {
     TRY(sheet_triangulate(sheet, error));
-    if (model->wedges.count + 3 * sheet->triangles.count > INT32_MAX / 2) {
+    if (model->corners.count + 3 * sheet->triangles.count > INT32_MAX / 2) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "the cloths have more triangles than a world holds");
     }
-    TRY(ARRAY_GROW(model->wedge_ranges, (size_t)model->stride - model->wedge_ranges.count, error));
+    TRY(ARRAY_GROW(model->corner_ranges, (size_t)model->stride - model->corner_ranges.count,
+                   error));
     visit_corners(model, sheet, false);
-    int first = (int)model->wedges.count;
-    TRY(wedges_make_room(model, sheet->first_slot, sheet->slots, error));
+    int first = (int)model->corners.count;
+    TRY(corners_make_room(model, sheet->first_slot, sheet->slots, error));
     visit_corners(model, sheet, true);
     if (sheet->fabric.tear > 0) {
         prepare_spares(model, sheet, first);
         return BAIZE_OK;
     }
-    return sheet->is_shell ? add_corner_rows(model, sheet, error) : BAIZE_OK;
+    return sheet->is_mesh_fabric ? add_corner_rows(model, sheet, error) : BAIZE_OK;
 }

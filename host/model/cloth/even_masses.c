@@ -10,8 +10,8 @@
 #include "model/filter/bounding_springs.h"
 
 /* Of its own mass: the most that a vertex gains, and that it gives up. */
-#define MOST_GAIN 1.0
-#define MOST_LOSS 0.2
+#define MAX_GAIN 1.0
+#define MAX_LOSS 0.2
 /* The aim is this many times the stiffness for each kilogram that nine tenths of them have. */
 #define AIM 1.7
 #define ROUNDS 4
@@ -65,8 +65,8 @@ static void even_out(Sheet *sheet, Share *shares, double *rates)
     }
     for (Share *share = shares; share < shares + count; ++share) {
         share->mass = 1 / sheet->inverse_masses[share - shares];
-        share->wanted = fmin(fmax(share->stiffness / aim, (1 - MOST_LOSS) * share->mass),
-                             (1 + MOST_GAIN) * share->mass);
+        share->wanted = fmin(fmax(share->stiffness / aim, (1 - MAX_LOSS) * share->mass),
+                             (1 + MAX_GAIN) * share->mass);
     }
     for (int round = 0; round < ROUNDS; ++round) {
         trade(sheet, shares, false);

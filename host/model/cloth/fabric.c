@@ -15,7 +15,7 @@
 #define TILT_EASE 0.5
 
 /* Springs whose energies add up to the fabric's. */
-static void weave_grid(const Sheet *sheet, double step_squared, Fabric *fabric)
+static void add_grid_fabric(const Sheet *sheet, double step_squared, Fabric *fabric)
 {
     const BaizeFabricDef *def = &sheet->fabric;
     double area = grid_cell(sheet, 0) * grid_cell(sheet, 1);
@@ -171,7 +171,7 @@ static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, 
     TRY(ARRAY_GROW(model->vertex_records,
                    (size_t)model->stride * 4 * VERTEX_ARRAYS - model->vertex_records.count, error));
     TRY(ARRAY_GROW(model->triangle_vertices, added, error));
-    ClothPlan *plan = &model->plans.items[sheet->index];
+    ClothPlan *plan = &model->cloth_plans.items[sheet->index];
     plan->first_triangle = (int)first;
     plan->triangles = (int)whole_lanes(sheet->triangles.count);
     /* Those that pad the last group stay within the cloth, so that nothing else can reach them. */
@@ -230,7 +230,7 @@ static BaizeStatus warn_of_triangles(Model *model, const Sheet *sheet, BaizeErro
     size_t across = 0;
     for (size_t t = 0; t < sheet->triangles.count; ++t) {
         thin += sheet->triangles.items[t].kind == TRIANGLE_THIN;
-        across += fabs(dot3(unit(spread3(grain)), sheet->elements[t].normal)) > 0.99995;
+        across += fabs(dot3(unit(splat3(grain)), sheet->elements[t].normal)) > 0.99995;
     }
     if (thin > 0 && sheet->fabric.bend[0] + sheet->fabric.bend[1] > 0) {
         TRY(text_list_add(&model->warnings, error,
@@ -247,10 +247,10 @@ static BaizeStatus warn_of_triangles(Model *model, const Sheet *sheet, BaizeErro
                : BAIZE_OK;
 }
 
-static double shell_area(const Sheet *sheet)
+static double mesh_fabric_area(const Sheet *sheet)
 {
     double area = 0;
-    for (size_t t = 0; sheet->is_shell && t < sheet->triangles.count; ++t) {
+    for (size_t t = 0; sheet->is_mesh_fabric && t < sheet->triangles.count; ++t) {
         area += sheet->elements[t].area;
     }
     return area;
@@ -262,7 +262,7 @@ Fabric fabric_at(const Sheet *sheet, const BaizeAirDef *air, double tick, double
     const BaizeFabricDef *def = &sheet->fabric;
     double step = tick * ticks;
     double density = sheet->def->material->density;
-    double area = shell_area(sheet);
+    double area = mesh_fabric_area(sheet);
     double mass = area > 0 ? density * area / (sheet->mesh->vertex_count - sheet->welds.count) : 1;
     double unit_force = tick * tick / mass;
     mass *= is_grid(sheet) ? 1 : ticks * ticks;
@@ -286,7 +286,7 @@ Fabric fabric_at(const Sheet *sheet, const BaizeAirDef *air, double tick, double
         .top_flow = strongest > 0 ? fmin(density / strongest, 1e9) : 0,
     };
     if (is_grid(sheet)) {
-        weave_grid(sheet, step * step, &fabric);
+        add_grid_fabric(sheet, step * step, &fabric);
     }
     return fabric;
 }
@@ -295,14 +295,15 @@ BaizeStatus fabric_add(Model *model, Sheet *sheet, const BaizeAirDef *air, doubl
                        BaizeError *error)
 {
     Fabric fabric = fabric_at(sheet, air, step, 1);
-    ClothPlan *plan = &model->plans.items[sheet->index];
-    plan->is_woven = is_grid(sheet) && (is_fabric(sheet) || fabric.top_flow > 0);
+    ClothPlan *plan = &model->cloth_plans.items[sheet->index];
+    plan->is_grid_fabric = is_grid(sheet) && (is_fabric(sheet) || fabric.top_flow > 0);
     plan->bends = sheet->fabric.bend[0] + sheet->fabric.bend[1] > 0;
-    if (!is_grid(sheet) && sheet->is_shell) {
+    if (!is_grid(sheet) && sheet->is_mesh_fabric) {
         TRY(add_triangles(model, sheet, step * step / fabric.mass, error));
         TRY(warn_of_triangles(model, sheet, error));
-        TRY(sheet->def->pressure != 0 ? warn_of_pressure(model, sheet, shell_area(sheet), error)
-                                      : BAIZE_OK);
+        TRY(sheet->def->pressure != 0
+                ? warn_of_pressure(model, sheet, mesh_fabric_area(sheet), error)
+                : BAIZE_OK);
     }
     TRY(ARRAY_GROW(model->tear_counts, 1, error));
     return ARRAY_PUSH(model->fabrics, fabric, error);

@@ -20,7 +20,7 @@
  * the rest. The less that bending takes of the step, the fewer rounds the filter needs; but it is
  * always left this share. */
 #define COMMON_BENDING 2
-#define LEAST_BEND_SHARE 0.15
+#define MIN_BEND_SHARE 0.15
 #define AHEAD (1 + 2 * LOOK_AHEAD)
 
 /* A grid is one owner with one load of each kind: its waves of two cells' length. */
@@ -219,7 +219,7 @@ static BaizeStatus share_bending(Sheet *sheet, double room, BaizeError *error)
 {
     LoadBound bend = sheet->bounds.bend;
     sheet->plain_bending =
-        fmin(bend.worst, fmin(fmax(bend.usual, LEAST_BEND_SHARE * room), BEND_SHARE * room));
+        fmin(bend.worst, fmin(fmax(bend.usual, MIN_BEND_SHARE * room), BEND_SHARE * room));
     TRY(ARRAY_APPEND(sheet->plain_strengths, sheet->strengths, error));
     TRY(soften(sheet, BENDING, sheet->plain_bending, sheet->plain_strengths.items, error));
     /* The filter's springs for a sliver's bending would take rounds, and slow its turning. */

@@ -6,7 +6,7 @@
 #include "base/random.h"
 
 /* So many of a cloth's triangles are tried. */
-#define MOST_TRIES 1024
+#define MAX_TRIES 1024
 /* m/s: what a wave is taken to have in rigid springs. */
 #define RIGID_SPEED 50
 #define NO_WING UINT32_MAX
@@ -87,7 +87,7 @@ static BaizeStatus add_stencil(Model *model, const Sheet *sheet, const Stencil *
                                uint32_t number, BaizeError *error)
 {
     const uint32_t *vertices = stencil->vertices;
-    Imperfection place = {.scene = model->plans.items[sheet->index].ints.scene};
+    Imperfection place = {.scene = model->cloth_plans.items[sheet->index].ints.scene};
     ImperfectionReals reals = {.side = random_uniform(0, "buckling", 0, number) < 0.5 ? 1 : -1};
     for (int k = 0; k < 3; ++k) {
         place.corners[k] = sheet_slot(model, sheet, vertices[k]);
@@ -112,7 +112,7 @@ static BaizeStatus add_with_wings(Model *model, const Sheet *sheet, int wings, b
                                   BaizeError *error)
 {
     uint64_t count = cloth_triangle_count(sheet->def);
-    for (uint32_t k = 0; k < MOST_TRIES && k < 2 * count; ++k) {
+    for (uint32_t k = 0; k < MAX_TRIES && k < 2 * count; ++k) {
         /* Steps of the golden ratio spread evenly, and fall in with no grid's rows. */
         uint32_t share = k * 2654435769U;
         Stencil stencil =
@@ -125,7 +125,7 @@ static BaizeStatus add_with_wings(Model *model, const Sheet *sheet, int wings, b
 
 BaizeStatus imperfections_add(Model *model, Sheet *sheet, BaizeError *error)
 {
-    TRY(is_grid(sheet) || sheet->is_shell ? BAIZE_OK : sheet_find_hinges(sheet, error));
+    TRY(is_grid(sheet) || sheet->is_mesh_fabric ? BAIZE_OK : sheet_find_hinges(sheet, error));
     bool *is_taken = calloc(sheet->mesh->vertex_count, sizeof *is_taken);
     BaizeStatus status = is_taken != NULL ? BAIZE_OK : FAIL_MEMORY(error);
     /* With fewer wings, curved cloth more often passes for flat. But a narrow strip has no more. */

@@ -54,7 +54,7 @@ static double hanging_rate(const Sheet *sheet, const BaizeSceneDef *scene)
 {
     double length = sheet_length(sheet);
     double tension = sheet->def->material->density * load_of(scene) * length / 2 +
-                     (length > 0 ? sheet->grips.load / (2 * length) : 0);
+                     (length > 0 ? sheet->attachments.load / (2 * length) : 0);
     return sqrt(tension / (rigid_stiffness(sheet) * STRETCH_AIM));
 }
 
@@ -62,17 +62,17 @@ static double hanging_rate(const Sheet *sheet, const BaizeSceneDef *scene)
 static double pinned_rate(const Sheet *sheet, const BaizeSceneDef *scene, double stretch)
 {
     double mass = 0;
-    double pins = sheet->grips.yielding;
+    double pins = sheet->attachments.yielding;
     for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
         bool is_free = !sheet->pinned[v] && sheet_particle(sheet, v) == v;
         mass += is_free ? 1 / sheet->inverse_masses[v] : 0;
         pins += sheet->pinned[v];
     }
-    if (sheet->grips.fewest > 0) {
-        pins = pins > 0 ? fmin(pins, sheet->grips.fewest) : sheet->grips.fewest;
+    if (sheet->attachments.fewest > 0) {
+        pins = pins > 0 ? fmin(pins, sheet->attachments.fewest) : sheet->attachments.fewest;
     }
     double load =
-        sheet->grips.top_load + (pins > 0 ? mass * vector_length(scene->gravity) / pins : 0);
+        sheet->attachments.top_load + (pins > 0 ? mass * vector_length(scene->gravity) / pins : 0);
     return load > 0 && is_rigid(sheet, STRUCTURAL)
                ? sqrt(load / (sheet_cell(sheet) * rigid_stiffness(sheet) * stretch))
                : 0;
@@ -83,7 +83,7 @@ static double pinned_rate(const Sheet *sheet, const BaizeSceneDef *scene, double
  */
 static double jerk_rate(const Sheet *sheet, const BaizeSceneDef *scene)
 {
-    double speed = vector_length(sheet->def->velocity) + sheet->grips.speed +
+    double speed = vector_length(sheet->def->velocity) + sheet->attachments.speed +
                    sqrt(2 * vector_length(scene->gravity) * sheet_length(sheet));
     return 0.3 * speed / (sheet_cell(sheet) * LIMIT_PASSED_BY);
 }

@@ -18,7 +18,7 @@ bool cloth_is_grid(const BaizeClothDef *def)
                                def->grain[2] == 0));
 }
 
-bool cloth_is_shell(const BaizeScene *scene, const BaizeClothDef *def)
+bool cloth_is_mesh_fabric(const BaizeScene *scene, const BaizeClothDef *def)
 {
     return !cloth_is_grid(def) &&
            (def->material->fabric != NULL || def->pressure != 0 || scene->air.density > 0);
@@ -36,7 +36,7 @@ BaizeStatus sheet_open(const BaizeScene *scene, uint32_t cloth, Sheet *sheet, Ba
     const SceneCloth *given = scene->cloths.items[cloth];
     sheet->def = &given->def;
     sheet->is_grid = cloth_is_grid(sheet->def);
-    sheet->is_shell = cloth_is_shell(scene, sheet->def);
+    sheet->is_mesh_fabric = cloth_is_mesh_fabric(scene, sheet->def);
     sheet->fabric = given->fabric;
     sheet->stiffness[STRUCTURAL] =
         given->fabric.max_stretch > 0 ? BAIZE_RIGID : given->springs.structural;
@@ -51,7 +51,7 @@ BaizeStatus sheet_open(const BaizeScene *scene, uint32_t cloth, Sheet *sheet, Ba
     TRY(sheet_weigh(sheet, error));
     TRY(is_grid(sheet) ? grid_find_loads(sheet, error) : sheet_find_springs(sheet, error));
     TRY(sheet_find_pins(sheet, scene, cloth, error));
-    if (sheet->is_shell) {
+    if (sheet->is_mesh_fabric) {
         TRY(sheet_find_hinges(sheet, error));
         TRY(sheet_find_elements(sheet, error));
     }

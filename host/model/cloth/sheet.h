@@ -69,14 +69,14 @@ typedef struct Sheet {
     uint32_t first_vertex; /* in the world */
     BaizeMesh *placed;
     const BaizeMeshDef *mesh; /* of `placed` */
-    Welds welds;   /* The scene's. A vertex that joins another is in no face of `mesh`. */
-    bool is_grid;  /* for the solver: see cloth_is_grid */
-    bool is_shell; /* Its triangles bear forces: of a fabric, of pressure or of the air. */
+    Welds welds;         /* The scene's. A vertex that joins another is in no face of `mesh`. */
+    bool is_grid;        /* for the solver: see cloth_is_grid */
+    bool is_mesh_fabric; /* Its triangles bear forces: of a fabric, of pressure or of the air. */
     double stiffness[FAMILY_COUNT]; /* A fabric's edges are rigid if it has a max_stretch. */
     double damping;                 /* of the springs */
     BaizeFabricDef fabric;          /* all zero for a spring network */
     ARRAY(Triangle) triangles;      /* A grid has none until something needs them. */
-    Element *elements;              /* of a shell */
+    Element *elements;              /* of a mesh fabric */
     bool *near_slivers; /* per triangle, if a few are slivers: it is one, or is hinged to one */
     ARRAY(FabricLoad) loads;
     struct {
@@ -102,7 +102,7 @@ typedef struct Sheet {
         uint32_t yielding; /* vertices on soft pins, or on springs to fixed points */
         double load;       /* N, of all the scene's springs on it */
         double top_load;   /* and of the hardest */
-    } grips;
+    } attachments;
     /* The rest is empty for a grid, whose springs are implied, but for one limit. */
     ARRAY(Spring) springs;       /* bend first, structural last */
     ARRAY(SpringLimit) limits;   /* per vertex */
@@ -160,7 +160,7 @@ BaizeStatus sheet_open(const BaizeScene *scene, uint32_t cloth, Sheet *sheet, Ba
 void sheet_close(Sheet *sheet);
 /* Whether a cloth takes the path with no indices. A grid that needs more is made a mesh. */
 bool cloth_is_grid(const BaizeClothDef *def);
-bool cloth_is_shell(const BaizeScene *scene, const BaizeClothDef *def);
+bool cloth_is_mesh_fabric(const BaizeScene *scene, const BaizeClothDef *def);
 bool cloth_tears(const BaizeClothDef *def);
 uint64_t cloth_triangle_count(const BaizeClothDef *def);
 
@@ -213,7 +213,7 @@ BaizeStatus sheet_weigh(Sheet *sheet, BaizeError *error);
 /* Gives each vertex a slot and fills it. */
 BaizeStatus particles_add(Model *model, Sheet *sheet, double step, BaizeError *error);
 
-/* model/constraints/pins.c: sets `pinned` and `grips`. */
+/* model/constraints/pins.c: sets `pinned` and `attachments`. */
 BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
                             BaizeError *error);
 
@@ -228,10 +228,10 @@ BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeErro
 
 /* What a scene's frames may have. */
 typedef struct SubstepRange {
-    uint32_t finest; /* for an overload: `most` times a power of two */
-    uint32_t most;
+    uint32_t finest; /* for an overload: `vmax` times a power of two */
+    uint32_t maximum;
     uint32_t firm; /* enough for any usual load, but perhaps not for a heap to come to rest */
-    uint32_t least;
+    uint32_t minimum;
     double plain;   /* Fewer than this need the filter, */
     double unhasty; /* and than this, several rounds of contact. */
 } SubstepRange;
@@ -243,15 +243,16 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
 
 /* model/schedule/levels.c: gives a scene its levels, once its cloths are in. */
 BaizeStatus levels_add(Model *model, const BaizeScene *scene, const Sheet *sheets,
-                       SubstepRange range, SceneClock *clock, BaizeError *error);
+                       SubstepRange range, ScenePlan *clock, BaizeError *error);
 
 /* The substeps a second that rigid cloth needs however little it bears. */
 double unloaded_rate(const BaizeScene *scene, const Sheet *sheets);
 
 /* model/adaptive/strain_samples.c. The second takes a sample of the model's edges from `first_edge`
  * on. */
-bool scene_may_gauge(const BaizeScene *scene, const Sheet *sheets);
-BaizeStatus gauges_add(Model *model, const Sheet *sheet, size_t first_edge, BaizeError *error);
+bool scene_may_sample_strain(const BaizeScene *scene, const Sheet *sheets);
+BaizeStatus strain_samples_add(Model *model, const Sheet *sheet, size_t first_edge,
+                               BaizeError *error);
 
 /* The largest of some values, which it sorts, but at most `ratio` times the 90th percentile of
  * those above zero. */
@@ -273,10 +274,10 @@ BaizeStatus sheet_partition(Sheet *sheet, int *slots, BaizeError *error);
 BaizeStatus tiles_add(Model *model, const Sheet *sheet, bool rigid, double step, BaizeError *error);
 
 /* corners.c */
-BaizeStatus wedges_add(Model *model, Sheet *sheet, BaizeError *error);
-/* Turns the count of wedges in each of these slots' `end` into an empty range with room for them.
+BaizeStatus corners_add(Model *model, Sheet *sheet, BaizeError *error);
+/* Turns the count of corners in each of these slots' `end` into an empty range with room for them.
  */
-BaizeStatus wedges_make_room(Model *model, int first_slot, int slots, BaizeError *error);
+BaizeStatus corners_make_room(Model *model, int first_slot, int slots, BaizeError *error);
 
 /* model/constraints/softness.c */
 Softness softness_of(BaizeSoftness def, double step);
@@ -288,11 +289,11 @@ BaizeStatus soft_warn(Model *model, double needed, const char *cause, uint32_t s
 
 /* model/constraints/spring_joints.c: the substeps a second that chains of springs need to bear
  * their balls. */
-BaizeStatus ties_rate(const BaizeScene *scene, const Sheet *sheets, double *rate,
-                      BaizeError *error);
+BaizeStatus spring_joints_rate(const BaizeScene *scene, const Sheet *sheets, double *rate,
+                               BaizeError *error);
 /* After the scene's cloths and balls. */
-BaizeStatus ties_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double step,
-                     BaizeError *error);
+BaizeStatus spring_joints_add(Model *model, const BaizeScene *scene, const Sheet *sheets,
+                              double step, BaizeError *error);
 
 /* model/constraints/seams.c: after the scene's cloths. `rate` is its substeps a second. */
 BaizeStatus seams_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double rate,
@@ -313,7 +314,7 @@ bool scene_is_plain_table(const BaizeScene *scene);
 BaizeStatus table_add(Model *model, const BaizeScene *scene, double step, BaizeError *error);
 
 /* model/colliders/depenetration.c */
-BaizeStatus escapes_add(Model *model, const Sheet *sheet, BaizeError *error);
+BaizeStatus depenetration_add(Model *model, const Sheet *sheet, BaizeError *error);
 
 /* model/schedule/tasks.c: cuts the finished buffers into tasks, and lists the passes. */
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error);

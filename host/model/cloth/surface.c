@@ -19,9 +19,9 @@ static Bounds bounds_of_cloth(const SceneCloth *cloth)
 static bool straddles(const SceneCloth *other, const Sheet *grid)
 {
     uint32_t columns = grid->def->grid_particles[0];
-    Vec3 origin = spread3(sheet_vertex(grid, 0));
-    Vec3 along = sub(spread3(sheet_vertex(grid, columns - 1)), origin);
-    Vec3 across = sub(spread3(sheet_vertex(grid, grid->mesh->vertex_count - columns)), origin);
+    Vec3 origin = splat3(sheet_vertex(grid, 0));
+    Vec3 along = sub(splat3(sheet_vertex(grid, columns - 1)), origin);
+    Vec3 across = sub(splat3(sheet_vertex(grid, grid->mesh->vertex_count - columns)), origin);
     Vec3 normal = cross3(along, across);
     Placement placement = placement_of(&other->def);
     bool above = false;
@@ -29,7 +29,7 @@ static bool straddles(const SceneCloth *other, const Sheet *grid)
     for (uint32_t v = 0; v < other->vertex_count && !(above && below); ++v) {
         double point[3];
         placement_vertex(&placement, v, point);
-        double height = dot3(normal, sub(spread3(point), origin));
+        double height = dot3(normal, sub(splat3(point), origin));
         above = above || height > 0;
         below = below || height < 0;
     }
@@ -59,7 +59,7 @@ static bool may_start_crossed(const Model *model, const Sheet *sheet, const Baiz
                               uint32_t cloth)
 {
     Bounds own = bounds_of_cloth(scene->cloths.items[cloth]);
-    bool may = sheet->def->mesh != NULL || hulls_size(scene).triangles > 0 ||
+    bool may = sheet->def->mesh != NULL || mesh_colliders_size(scene).triangles > 0 ||
                starts_in_a_shape(model, sheet);
     for (size_t c = 0; c < scene->cloths.count && !may; ++c) {
         const SceneCloth *other = scene->cloths.items[c];
@@ -72,7 +72,7 @@ static bool may_start_crossed(const Model *model, const Sheet *sheet, const Baiz
 BaizeStatus surface_add(Model *model, const Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
                         BaizeError *error)
 {
-    ClothPlan *plan = &model->plans.items[sheet->index];
+    ClothPlan *plan = &model->cloth_plans.items[sheet->index];
     plan->collides = sheet->def->self_collision;
     plan->may_start_crossed = may_start_crossed(model, sheet, scene, cloth);
     if (is_grid(sheet)) {

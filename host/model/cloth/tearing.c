@@ -11,7 +11,7 @@ static int link_of(const ClothPlan *plan, size_t triangle, int corner)
 BaizeStatus tearing_add(Model *model, const Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
                         BaizeError *error)
 {
-    ClothPlan *plan = &model->plans.items[sheet->index];
+    ClothPlan *plan = &model->cloth_plans.items[sheet->index];
     BaizeMesh *whole = NULL;
     TRY(baize_scene_cloth_mesh(scene, cloth, &whole, error));
     BaizeStatus status = mesh_triangulated(whole, &plan->torn, error);

@@ -253,7 +253,7 @@ BaizeStatus tiles_add(Model *model, const Sheet *sheet, bool rigid, double step,
 {
     Tiler tiler = {.model = model,
                    .sheet = sheet,
-                   .kernel = rigid ? KERNEL_mesh_project : KERNEL_mesh_pull,
+                   .kernel = rigid ? KERNEL_mesh_project : KERNEL_mesh_springs,
                    .step = step,
                    .slots = (int)sheet->mesh->vertex_count};
     BaizeStatus status = add_passes(&tiler, rigid, error);

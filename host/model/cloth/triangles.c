@@ -28,7 +28,7 @@ static int compare_keyed(const void *first, const void *second)
 
 static Vec3 corner_point(const BaizeMeshDef *mesh, uint32_t corner)
 {
-    return spread3(mesh->positions + 3 * (size_t)mesh->corners[corner]);
+    return splat3(mesh->positions + 3 * (size_t)mesh->corners[corner]);
 }
 
 /* The way that u grows, or zero. */
@@ -57,7 +57,7 @@ static Vec3 warp_of(const Sheet *sheet, const Rotation *rotation, const uint32_t
     rotation_apply(rotation, ways[3], ways[3]);
     Vec3 warp = zero3();
     for (size_t i = 0; i < COUNT_OF(ways) && square(warp) < 1e-4; ++i) {
-        Vec3 way = unit(spread3(ways[i]));
+        Vec3 way = unit(splat3(ways[i]));
         warp = add_scaled(way, normal, -dot3(way, normal));
     }
     return unit(warp);
@@ -84,7 +84,7 @@ static Triangle triangle_of(const Sheet *sheet, const Rotation *rotation, uint32
     triangle.kind = v[0] == v[1] || v[1] == v[2] || v[2] == v[0] ? TRIANGLE_COLLAPSED
                     : length_of(normal) <= THINNEST * longest    ? TRIANGLE_THIN
                                                                  : TRIANGLE_WHOLE;
-    if (sheet->is_shell) {
+    if (sheet->is_mesh_fabric) {
         Vec3 warp = warp_of(sheet, rotation, corners, unit(normal));
         triangle.warp[0] = (float)warp.x;
         triangle.warp[1] = (float)warp.y;
@@ -158,9 +158,9 @@ static uint32_t edge_start(const Triangle *triangles, uint32_t edge)
 static Vec3 wing_of(const Sheet *sheet, uint32_t edge)
 {
     const uint32_t *vertices = sheet->triangles.items[edge / 3].vertices;
-    Vec3 start = spread3(sheet_vertex(sheet, vertices[(edge + 1) % 3]));
-    Vec3 along = unit(sub(spread3(sheet_vertex(sheet, vertices[(edge + 2) % 3])), start));
-    Vec3 out = sub(spread3(sheet_vertex(sheet, vertices[edge % 3])), start);
+    Vec3 start = splat3(sheet_vertex(sheet, vertices[(edge + 1) % 3]));
+    Vec3 along = unit(sub(splat3(sheet_vertex(sheet, vertices[(edge + 2) % 3])), start));
+    Vec3 out = sub(splat3(sheet_vertex(sheet, vertices[edge % 3])), start);
     return unit(add_scaled(out, along, -dot3(out, along)));
 }
 
@@ -266,7 +266,7 @@ static size_t wind_piece(Triangle *triangles, uint32_t seed, Keyed *queue)
 static bool is_inside_out(const Sheet *sheet, const Keyed *piece, size_t size)
 {
     const Triangle *triangles = sheet->triangles.items;
-    Vec3 origin = spread3(sheet_vertex(sheet, triangles[piece->index].vertices[0]));
+    Vec3 origin = splat3(sheet_vertex(sheet, triangles[piece->index].vertices[0]));
     double volume = 0;
     size_t flipped = 0;
     bool closed = true;
@@ -274,7 +274,7 @@ static bool is_inside_out(const Sheet *sheet, const Keyed *piece, size_t size)
         const Triangle *triangle = &triangles[piece[i].index];
         Vec3 p[3];
         for (int k = 0; k < 3; ++k) {
-            p[k] = sub(spread3(sheet_vertex(sheet, triangle->vertices[k])), origin);
+            p[k] = sub(splat3(sheet_vertex(sheet, triangle->vertices[k])), origin);
             closed = closed && triangle->across[k] != NO_HINGE;
         }
         volume += dot3(cross3(p[0], p[1]), p[2]);

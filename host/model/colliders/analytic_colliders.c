@@ -28,13 +28,13 @@ static void shape_capsule(const double a[3], const double b[3], Collider *collid
         collider->axes[1][axis] = (axis == 1) - along[1] * along[axis];
     }
     normalise(collider->axes[1]);
-    vector_put(collider->axes[2], cross3(spread3(along), spread3(collider->axes[1])));
+    vector_put(collider->axes[2], cross3(splat3(along), splat3(collider->axes[1])));
 }
 
 /* Only what follows a plane needs the axes that lie in it. */
 static void complete_plane(Collider *collider)
 {
-    Vec3 up = spread3(collider->axes[1]);
+    Vec3 up = splat3(collider->axes[1]);
     Vec3 along = unit(cross3(up, fabs(up.z) < 0.5 ? vec3(0, 0, 1) : vec3(1, 0, 0)));
     vector_put(collider->axes[0], along);
     vector_put(collider->axes[2], cross3(along, up));
@@ -60,10 +60,10 @@ static void recentre_plane(const BaizeScene *scene, const double normal[3], doub
 
 static Collider collider_of(const BaizeScene *scene, const BaizeColliderDef *def)
 {
-    Collider collider = {.grip = sqrt(def->friction),
+    Collider collider = {.sqrt_friction = sqrt(def->friction),
                          .restitution = def->restitution,
                          .rolling_friction = def->rolling_friction,
-                         .spin_grip = spin_grip_of(def->spin_decay)};
+                         .spin_friction = spin_friction_of(def->spin_decay)};
     double center[3] = {def->center[0], def->center[1], def->center[2]};
     if (def->shape == BAIZE_SHAPE_PLANE) {
         collider.shape = SHAPE_PLANE;
@@ -113,11 +113,11 @@ Collider collider_posed(const RestCollider *rest, const BaizePose *pose)
     Collider collider = rest->collider;
     Quaternion orientation = quaternion_at(pose->orientation);
     Vec3 aside =
-        sub(add(spread3(collider.center), spread3(collider.center_low)), spread3(rest->middle));
-    vector_put(collider.center, add(spread3(pose->position), rotated(orientation, aside)));
+        sub(add(splat3(collider.center), splat3(collider.center_low)), splat3(rest->middle));
+    vector_put(collider.center, add(splat3(pose->position), rotated(orientation, aside)));
     vector_put(collider.center_low, zero3());
     for (int k = 0; k < 3; ++k) {
-        vector_put(collider.axes[k], rotated(orientation, spread3(collider.axes[k])));
+        vector_put(collider.axes[k], rotated(orientation, splat3(collider.axes[k])));
     }
     return collider;
 }

@@ -38,7 +38,7 @@ static Surface nearer(Surface nearest, const Collider *collider, Vec3 p)
 /* Of the collider that the vertex is deepest in, or nearest to. */
 static Surface surface_at(const Overlap *overlap, uint32_t vertex, Vec3 shift)
 {
-    Vec3 p = add(spread3(sheet_vertex(overlap->sheet, vertex)), shift);
+    Vec3 p = add(splat3(sheet_vertex(overlap->sheet, vertex)), shift);
     Surface nearest = surface(zero3(), HUGE_VAL);
     for (int c = 0; c < overlap->table_part_count; ++c) {
         nearest = nearer(nearest, &overlap->table_parts[c].collider, p);
@@ -51,9 +51,9 @@ static Surface surface_at(const Overlap *overlap, uint32_t vertex, Vec3 shift)
 
 static Vec3 face_normal(const Sheet *sheet, const uint32_t *corners)
 {
-    Vec3 a = spread3(sheet_vertex(sheet, corners[0]));
-    return unit(cross3(sub(spread3(sheet_vertex(sheet, corners[1])), a),
-                       sub(spread3(sheet_vertex(sheet, corners[2])), a)));
+    Vec3 a = splat3(sheet_vertex(sheet, corners[0]));
+    return unit(cross3(sub(splat3(sheet_vertex(sheet, corners[1])), a),
+                       sub(splat3(sheet_vertex(sheet, corners[2])), a)));
 }
 
 static void find_overlap(Overlap *overlap)
@@ -118,7 +118,7 @@ static Real clear_triangle(const Overlap *overlap, const Vec3 *corners, Vec3 dir
         if (is_inside(collider, corners, scale(direction, distance), overlap->radius) &&
             is_inside(collider, corners, zero3(), overlap->radius) &&
             !is_inside(collider, corners, scale(direction, far), overlap->radius)) {
-            for (int halving = 0; halving < HALVINGS; ++halving) {
+            for (int median_split = 0; median_split < HALVINGS; ++median_split) {
                 Real middle = (distance + far) / 2;
                 bool is_in =
                     is_inside(collider, corners, scale(direction, middle), overlap->radius);
@@ -136,9 +136,9 @@ static Real clear_faces(const Overlap *overlap, Vec3 direction, Real distance)
     for (uint32_t face = 0; face < mesh->face_count; ++face) {
         uint32_t first = mesh->face_starts[face];
         for (uint32_t k = first + 2; k < mesh->face_starts[face + 1]; ++k) {
-            const Vec3 corners[3] = {spread3(sheet_vertex(overlap->sheet, mesh->corners[first])),
-                                     spread3(sheet_vertex(overlap->sheet, mesh->corners[k - 1])),
-                                     spread3(sheet_vertex(overlap->sheet, mesh->corners[k]))};
+            const Vec3 corners[3] = {splat3(sheet_vertex(overlap->sheet, mesh->corners[first])),
+                                     splat3(sheet_vertex(overlap->sheet, mesh->corners[k - 1])),
+                                     splat3(sheet_vertex(overlap->sheet, mesh->corners[k]))};
             distance = clear_triangle(overlap, corners, direction, distance);
         }
     }
@@ -155,11 +155,11 @@ static bool has_pins(const Sheet *sheet)
     return false;
 }
 
-static Escape choose_escape(const Overlap *overlap, const SceneReals *scene)
+static Depenetration choose_depenetration(const Overlap *overlap, const SceneReals *scene)
 {
-    Escape escape = {0};
-    /* The first wins a tie, so it is the side that the cloth would rest on. */
-    Vec3 top = scale(overlap->facing, dot3(overlap->facing, spread3(scene->gravity)) > 0 ? -1 : 1);
+    Depenetration depenetration = {0};
+    /* The first wins a spring joint, so it is the side that the cloth would rest on. */
+    Vec3 top = scale(overlap->facing, dot3(overlap->facing, splat3(scene->gravity)) > 0 ? -1 : 1);
     const Vec3 candidates[] = {top, scale(top, -1), overlap->outward};
 
     Real shortest = HUGE_VAL;
@@ -168,20 +168,20 @@ static Escape choose_escape(const Overlap *overlap, const SceneReals *scene)
         Real distance = is_one_way ? exit_distance(overlap, unit(candidates[k])) : HUGE_VAL;
         if (distance < 0.99 * shortest) {
             shortest = distance;
-            store3(escape.direction, 1, unit(candidates[k]));
+            store3(depenetration.direction, 1, unit(candidates[k]));
         }
     }
     if (shortest < HUGE_VAL) {
-        shortest = clear_faces(overlap, spread3(escape.direction), shortest);
+        shortest = clear_faces(overlap, splat3(depenetration.direction), shortest);
         Real substeps = ceil(shortest / scene->ease);
-        escape.until = 2 * substeps + 1;
-        escape.carry = shortest / substeps;
-        escape.carry_until = has_pins(overlap->sheet) ? 0 : substeps;
+        depenetration.until = 2 * substeps + 1;
+        depenetration.shift = shortest / substeps;
+        depenetration.shift_until = has_pins(overlap->sheet) ? 0 : substeps;
     }
-    return escape;
+    return depenetration;
 }
 
-BaizeStatus escapes_add(Model *model, const Sheet *sheet, BaizeError *error)
+BaizeStatus depenetration_add(Model *model, const Sheet *sheet, BaizeError *error)
 {
     SceneInts scene = ARRAY_LAST(model->scene_ints);
     Overlap overlap = {.sheet = sheet,
@@ -197,6 +197,6 @@ BaizeStatus escapes_add(Model *model, const Sheet *sheet, BaizeError *error)
     if (scene.collider_count > 0 || scene.table_part_count > 0) {
         find_overlap(&overlap);
     }
-    return ARRAY_PUSH(model->escapes, choose_escape(&overlap, &ARRAY_LAST(model->scene_reals)),
-                      error);
+    return ARRAY_PUSH(model->depenetrations,
+                      choose_depenetration(&overlap, &ARRAY_LAST(model->scene_reals)), error);
 }

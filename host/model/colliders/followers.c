@@ -20,7 +20,7 @@
  * its own height. */
 #define REGION_RADIUS 2
 /* Of a region with more vertices, at most this many are fitted. */
-#define MOST_SAMPLES 256
+#define MAX_SAMPLES 256
 
 typedef struct Sample {
     uint32_t vertex;
@@ -28,16 +28,16 @@ typedef struct Sample {
     Vec3 arm; /* from the region's centroid, at the start */
 } Sample;
 
-/* A hull as it starts, in its own frame. */
-typedef struct Skin {
+/* A mesh collider as it starts, in its own frame. */
+typedef struct RestSurface {
     const Model *model;
-    const Hull *hull;
+    const MeshCollider *mesh_collider;
     FrameBlend start;
     double *positions;
-    BoxTree tree;
+    TriangleBvh tree;
     ARRAY(Sample) region;
     uint32_t *places; /* per vertex: its place in the region + 1, while that is being found */
-} Skin;
+} RestSurface;
 
 /* A point of a triangle. */
 typedef struct Foothold {
@@ -47,16 +47,17 @@ typedef struct Foothold {
     double area; /* of the triangle; 0 if it is too thin */
 } Foothold;
 
-static Vec3 point_at(const Model *model, const Cargo *cargo, FrameBlend at, uint32_t point)
+static Vec3 point_at(const Model *model, const PosedPoints *posed, FrameBlend at, uint32_t point)
 {
-    Vec3 from = spread3(cargo_point(model, cargo, at.from, point));
-    return add_scaled(from, sub(spread3(cargo_point(model, cargo, at.to, point)), from), at.share);
+    Vec3 from = splat3(posed_point(model, posed, at.from, point));
+    return add_scaled(from, sub(splat3(posed_point(model, posed, at.to, point)), from), at.share);
 }
 
-static void corners_at(const Skin *skin, const uint32_t *vertices, FrameBlend at, Vec3 corners[3])
+static void corners_at(const RestSurface *surface, const uint32_t *vertices, FrameBlend at,
+                       Vec3 corners[3])
 {
     for (int k = 0; k < 3; ++k) {
-        corners[k] = point_at(skin->model, &skin->hull->cargo, at, vertices[k]);
+        corners[k] = point_at(surface->model, &surface->mesh_collider->posed, at, vertices[k]);
     }
 }
 
@@ -70,11 +71,11 @@ static double distance_to(const Bounds *bounds, Vec3 p)
     return vector_length(beyond);
 }
 
-static Foothold foothold_on(const Skin *skin, uint32_t triangle, Vec3 p)
+static Foothold foothold_on(const RestSurface *surface, uint32_t triangle, Vec3 p)
 {
-    Foothold foothold = {.corners = skin->hull->corners.items + 3 * (size_t)triangle};
+    Foothold foothold = {.corners = surface->mesh_collider->corners.items + 3 * (size_t)triangle};
     Vec3 c[3];
-    corners_at(skin, foothold.corners, skin->start, c);
+    corners_at(surface, foothold.corners, surface->start, c);
     Vec3 ab = sub(c[1], c[0]);
     Vec3 ac = sub(c[2], c[0]);
     foothold.weights = nearest_weights(sub(c[0], p), ab, ac);
@@ -84,17 +85,17 @@ static Foothold foothold_on(const Skin *skin, uint32_t triangle, Vec3 p)
     return foothold;
 }
 
-static Foothold nearest_foothold(const Skin *skin, Vec3 p)
+static Foothold nearest_foothold(const RestSurface *surface, Vec3 p)
 {
     Foothold nearest = {.distance = HUGE_VAL};
-    for (uint32_t n = 0; n < skin->tree.nodes.count;) {
-        const BoxNode *node = &skin->tree.nodes.items[n];
+    for (uint32_t n = 0; n < surface->tree.nodes.count;) {
+        const BvhNode *node = &surface->tree.nodes.items[n];
         if (distance_to(&node->bounds, p) >= nearest.distance) {
             n = node->after;
             continue;
         }
         for (uint32_t i = node->first; i < node->first + node->count; ++i) {
-            Foothold foothold = foothold_on(skin, skin->tree.order.items[i], p);
+            Foothold foothold = foothold_on(surface, surface->tree.order.items[i], p);
             nearest =
                 foothold.distance < nearest.distance && foothold.area > 0 ? foothold : nearest;
         }
@@ -103,19 +104,19 @@ static Foothold nearest_foothold(const Skin *skin, Vec3 p)
     return nearest;
 }
 
-static Vec3 foothold_at(const Skin *skin, Foothold foothold, FrameBlend at)
+static Vec3 foothold_at(const RestSurface *surface, Foothold foothold, FrameBlend at)
 {
     Vec3 c[3];
-    corners_at(skin, foothold.corners, at, c);
+    corners_at(surface, foothold.corners, at, c);
     return blend(c[0], c[1], c[2], foothold.weights);
 }
 
-static BaizeStatus take_corners(Skin *skin, const uint32_t *corners, BaizeError *error)
+static BaizeStatus take_corners(RestSurface *surface, const uint32_t *corners, BaizeError *error)
 {
     for (int k = 0; k < 3; ++k) {
-        if (skin->places[corners[k]] == 0) {
-            TRY(ARRAY_PUSH(skin->region, (Sample){.vertex = corners[k]}, error));
-            skin->places[corners[k]] = (uint32_t)skin->region.count;
+        if (surface->places[corners[k]] == 0) {
+            TRY(ARRAY_PUSH(surface->region, (Sample){.vertex = corners[k]}, error));
+            surface->places[corners[k]] = (uint32_t)surface->region.count;
         }
     }
     return BAIZE_OK;
@@ -123,57 +124,60 @@ static BaizeStatus take_corners(Skin *skin, const uint32_t *corners, BaizeError 
 
 /* It spreads through the mesh, so that a limb which is only near has no part in it. A vertex weighs
  * by the area of its triangles, which count for less the farther out they are. */
-static BaizeStatus find_region(Skin *skin, Foothold foothold, BaizeError *error)
+static BaizeStatus find_region(RestSurface *surface, Foothold foothold, BaizeError *error)
 {
-    const Model *model = skin->model;
-    Vec3 center = foothold_at(skin, foothold, skin->start);
+    const Model *model = surface->model;
+    Vec3 center = foothold_at(surface, foothold, surface->start);
     double radius = fmax(REGION_RADIUS * foothold.distance, THINNEST * sqrt(foothold.area));
-    skin->region.count = 0;
-    TRY(take_corners(skin, foothold.corners, error));
-    for (size_t i = 0; i < skin->region.count; ++i) {
-        WedgeRange range =
-            model->wedge_ranges.items[skin->hull->first_slot + (int)skin->region.items[i].vertex];
+    surface->region.count = 0;
+    TRY(take_corners(surface, foothold.corners, error));
+    for (size_t i = 0; i < surface->region.count; ++i) {
+        CornerRange range =
+            model->corner_ranges
+                .items[surface->mesh_collider->first_slot + (int)surface->region.items[i].vertex];
         for (int w = range.first; w < range.end; ++w) {
-            Foothold other = foothold_on(skin, (uint32_t)model->wedges.items[w].corner / 3, center);
+            Foothold other =
+                foothold_on(surface, (uint32_t)model->corners.items[w].corner / 3, center);
             double fade = 1 - other.distance * other.distance / (radius * radius);
             if (fade > 0) {
-                skin->region.items[i].weight += other.area * fade * fade;
-                TRY(take_corners(skin, other.corners, error));
+                surface->region.items[i].weight += other.area * fade * fade;
+                TRY(take_corners(surface, other.corners, error));
             }
         }
     }
-    for (size_t i = 0; i < skin->region.count; ++i) {
-        skin->places[skin->region.items[i].vertex] = 0;
+    for (size_t i = 0; i < surface->region.count; ++i) {
+        surface->places[surface->region.items[i].vertex] = 0;
     }
     return BAIZE_OK;
 }
 
 /* Thins the region out, and gives its samples their arms. */
-static void sample_region(Skin *skin)
+static void sample_region(RestSurface *surface)
 {
-    Sample *samples = skin->region.items;
-    size_t stride = skin->region.count / MOST_SAMPLES + 1;
-    skin->region.count = (skin->region.count + stride - 1) / stride;
+    Sample *samples = surface->region.items;
+    size_t stride = surface->region.count / MAX_SAMPLES + 1;
+    surface->region.count = (surface->region.count + stride - 1) / stride;
     Vec3 sum = zero3();
     double weight = 0;
-    for (size_t i = 0; i < skin->region.count; ++i) {
+    for (size_t i = 0; i < surface->region.count; ++i) {
         samples[i] = samples[i * stride];
-        samples[i].arm = spread3(skin->positions + 3 * (size_t)samples[i].vertex);
+        samples[i].arm = splat3(surface->positions + 3 * (size_t)samples[i].vertex);
         sum = add_scaled(sum, samples[i].arm, samples[i].weight);
         weight += samples[i].weight;
     }
-    for (size_t i = 0; i < skin->region.count; ++i) {
+    for (size_t i = 0; i < surface->region.count; ++i) {
         samples[i].arm = sub_scaled(samples[i].arm, sum, 1 / weight);
     }
 }
 
 /* From the start to a frame. It stays as it is if the region has shrunk to a line. */
-static void fit_rotation(const Skin *skin, uint32_t frame, Rotation *rotation)
+static void fit_rotation(const RestSurface *surface, uint32_t frame, Rotation *rotation)
 {
     double covariance[3][3] = {{0}};
-    for (size_t i = 0; i < skin->region.count; ++i) {
-        Sample sample = skin->region.items[i];
-        const Real *xyz = cargo_point(skin->model, &skin->hull->cargo, frame, sample.vertex);
+    for (size_t i = 0; i < surface->region.count; ++i) {
+        Sample sample = surface->region.items[i];
+        const Real *xyz =
+            posed_point(surface->model, &surface->mesh_collider->posed, frame, sample.vertex);
         for (int axis = 0; axis < 3; ++axis) {
             covariance[axis][0] += sample.weight * xyz[axis] * sample.arm.x;
             covariance[axis][1] += sample.weight * xyz[axis] * sample.arm.y;
@@ -184,61 +188,63 @@ static void fit_rotation(const Skin *skin, uint32_t frame, Rotation *rotation)
 }
 
 /* Takes a point that is at `p` in all its frames, and has it go with the skin instead. */
-static BaizeStatus attach(Skin *skin, const Cargo *cargo, uint32_t point, Vec3 p, BaizeError *error)
+static BaizeStatus attach(RestSurface *surface, const PosedPoints *posed, uint32_t point, Vec3 p,
+                          BaizeError *error)
 {
-    Foothold foothold = nearest_foothold(skin, p);
+    Foothold foothold = nearest_foothold(surface, p);
     if (foothold.corners == NULL) {
         return BAIZE_OK;
     }
-    TRY(find_region(skin, foothold, error));
-    sample_region(skin);
-    Vec3 offset = sub(p, foothold_at(skin, foothold, skin->start));
+    TRY(find_region(surface, foothold, error));
+    sample_region(surface);
+    Vec3 offset = sub(p, foothold_at(surface, foothold, surface->start));
     Rotation rotation = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-    for (uint32_t frame = 0; frame < (uint32_t)cargo->carry.frames; ++frame) {
-        fit_rotation(skin, frame, &rotation);
+    for (uint32_t frame = 0; frame < (uint32_t)posed->posing.frames; ++frame) {
+        fit_rotation(surface, frame, &rotation);
         double turned[3] = {offset.x, offset.y, offset.z};
         rotation_apply(&rotation, turned, turned);
-        store3(cargo_point(skin->model, cargo, frame, point), 1,
-               add(foothold_at(skin, foothold, just_frame(frame)), spread3(turned)));
+        store3(posed_point(surface->model, posed, frame, point), 1,
+               add(foothold_at(surface, foothold, just_frame(frame)), splat3(turned)));
     }
     /* Where time 0 is between two frames, a straight line cuts the corner. */
-    Vec3 miss = sub(p, point_at(skin->model, cargo, skin->start, point));
-    for (uint32_t frame = 0; frame < (uint32_t)cargo->carry.frames; ++frame) {
-        Real *xyz = cargo_point(skin->model, cargo, frame, point);
-        store3(xyz, 1, add(spread3(xyz), miss));
+    Vec3 miss = sub(p, point_at(surface->model, posed, surface->start, point));
+    for (uint32_t frame = 0; frame < (uint32_t)posed->posing.frames; ++frame) {
+        Real *xyz = posed_point(surface->model, posed, frame, point);
+        store3(xyz, 1, add(splat3(xyz), miss));
     }
     return BAIZE_OK;
 }
 
-static BaizeStatus attach_all(const Model *model, const BaizeColliderDef *def, const Cargo *cargo,
-                              BaizeError *error)
+static BaizeStatus attach_all(const Model *model, const BaizeColliderDef *def,
+                              const PosedPoints *posed, BaizeError *error)
 {
-    const Hull *hull = hull_of(model, (uint32_t)cargo->carry.collider);
-    Skin skin = {.model = model,
-                 .hull = hull,
-                 .start = hull_blend_at(def, 0),
-                 .positions = malloc(3 * sizeof(double) * hull->vertex_count),
-                 .places = calloc(hull->vertex_count, sizeof(uint32_t))};
-    if (skin.positions == NULL || skin.places == NULL) {
-        free(skin.positions);
-        free(skin.places);
+    const MeshCollider *mesh_collider = mesh_collider_of(model, (uint32_t)posed->posing.collider);
+    RestSurface surface = {.model = model,
+                           .mesh_collider = mesh_collider,
+                           .start = mesh_collider_blend_at(def, 0),
+                           .positions = malloc(3 * sizeof(double) * mesh_collider->vertex_count),
+                           .places = calloc(mesh_collider->vertex_count, sizeof(uint32_t))};
+    if (surface.positions == NULL || surface.places == NULL) {
+        free(surface.positions);
+        free(surface.places);
         return FAIL_MEMORY(error);
     }
-    for (uint32_t v = 0; v < hull->vertex_count; ++v) {
-        store3(skin.positions + 3 * (size_t)v, 1, point_at(model, &hull->cargo, skin.start, v));
+    for (uint32_t v = 0; v < mesh_collider->vertex_count; ++v) {
+        store3(surface.positions + 3 * (size_t)v, 1,
+               point_at(model, &mesh_collider->posed, surface.start, v));
     }
-    const BaizeMeshDef mesh = {.vertex_count = hull->vertex_count,
-                               .positions = skin.positions,
-                               .face_count = (uint32_t)(hull->corners.count / 3),
-                               .corners = hull->corners.items};
-    BaizeStatus status = box_tree_build(&mesh, &skin.tree, error);
-    for (uint32_t point = 0; status == BAIZE_OK && point < (uint32_t)cargo->carry.count; ++point) {
-        status = attach(&skin, cargo, point, spread3(cargo_point(model, cargo, 0, point)), error);
+    const BaizeMeshDef mesh = {.vertex_count = mesh_collider->vertex_count,
+                               .positions = surface.positions,
+                               .face_count = (uint32_t)(mesh_collider->corners.count / 3),
+                               .corners = mesh_collider->corners.items};
+    BaizeStatus status = triangle_bvh_build(&mesh, &surface.tree, error);
+    for (uint32_t point = 0; status == BAIZE_OK && point < (uint32_t)posed->posing.count; ++point) {
+        status = attach(&surface, posed, point, splat3(posed_point(model, posed, 0, point)), error);
     }
-    box_tree_free(&skin.tree);
-    free(skin.positions);
-    free(skin.places);
-    free(skin.region.items);
+    triangle_bvh_free(&surface.tree);
+    free(surface.positions);
+    free(surface.places);
+    free(surface.region.items);
     return status;
 }
 
@@ -248,33 +254,33 @@ static Vec3 slot_within(const Model *model, const Collider *collider, int slot)
     Point p = point(load3(model->position.items + slot, model->stride),
                     load3(model->low.items + slot, model->stride));
     Vec3 arm = offset_from(p, collider_center(collider));
-    return vec3(dot3(arm, spread3(collider->axes[0])), dot3(arm, spread3(collider->axes[1])),
-                dot3(arm, spread3(collider->axes[2])));
+    return vec3(dot3(arm, splat3(collider->axes[0])), dot3(arm, splat3(collider->axes[1])),
+                dot3(arm, splat3(collider->axes[2])));
 }
 
 /* It has a point for each of the pin's vertices, in their order. `cloth` is the world's number. */
 static BaizeStatus add_follower(Model *model, const BaizeScene *scene, const BaizePinDef *pin,
-                                size_t cloth, Cargo *cargo, BaizeError *error)
+                                size_t cloth, PosedPoints *posed, BaizeError *error)
 {
     const BaizeColliderDef *def = baize_scene_collider(scene, pin->collider);
-    int scene_index = model->plans.items[cloth].ints.scene;
+    int scene_index = model->cloth_plans.items[cloth].ints.scene;
     int collider = model->scene_ints.items[scene_index].first_collider + (int)pin->collider;
-    TRY(cargo_add(model, def, scene_index, collider, pin->vertex_count, cargo, error));
+    TRY(posed_points_add(model, def, scene_index, collider, pin->vertex_count, posed, error));
     for (uint32_t k = 0; k < pin->vertex_count; ++k) {
         int slot = model->vertex_slots.items[cloth_first_vertex(model, cloth) + pin->vertices[k]];
-        model->carried_slots.items[(uint32_t)cargo->carry.first_slot + k] = slot;
+        model->posed_slots.items[(uint32_t)posed->posing.first_slot + k] = slot;
         Vec3 p = slot_within(model, &model->colliders.items[collider], slot);
-        for (uint32_t frame = 0; frame < hull_frame_count(def); ++frame) {
-            store3(cargo_point(model, cargo, frame, k), 1, p);
+        for (uint32_t frame = 0; frame < mesh_collider_frame_count(def); ++frame) {
+            store3(posed_point(model, posed, frame, k), 1, p);
         }
     }
-    return hull_frame_count(def) > 1 ? attach_all(model, def, cargo, error) : BAIZE_OK;
+    return mesh_collider_frame_count(def) > 1 ? attach_all(model, def, posed, error) : BAIZE_OK;
 }
 
 BaizeStatus followers_add(Model *model, const BaizeScene *const *scenes, BaizeError *error)
 {
     size_t first_cloth = 0;
-    for (size_t s = 0; s < model->clocks.count; ++s) {
+    for (size_t s = 0; s < model->scene_plans.count; ++s) {
         for (uint32_t p = 0; p < baize_scene_pin_count(scenes[s]); ++p) {
             const BaizePinDef *pin = baize_scene_pin(scenes[s], p);
             TRY(ARRAY_GROW(model->followers, 1, error));

@@ -4,32 +4,32 @@
 #include "backend/host_lanes.h"
 #include "model/model.h"
 
-/* mesh_colliders.c. What a scene's hulls take. */
-typedef struct HullSize {
+/* mesh_colliders.c. What a scene's mesh colliders take. */
+typedef struct MeshColliderSize {
     uint64_t slots;
     uint64_t triangles; /* of meshes */
     uint64_t points;    /* likewise, in all frames */
-} HullSize;
+} MeshColliderSize;
 
-HullSize hulls_size(const BaizeScene *scene);
+MeshColliderSize mesh_colliders_size(const BaizeScene *scene);
 
 /* Once all the scenes are in. */
-BaizeStatus hulls_add(Model *model, const BaizeScene *const *scenes, BaizeError *error);
+BaizeStatus mesh_colliders_add(Model *model, const BaizeScene *const *scenes, BaizeError *error);
 
 /* NULL if that collider is no mesh. */
-const Hull *hull_of(const Model *model, uint32_t collider);
+const MeshCollider *mesh_collider_of(const Model *model, uint32_t collider);
 
 /* Makes room for `count` points that go through the frames of a collider, which is `def`. */
-BaizeStatus cargo_add(Model *model, const BaizeColliderDef *def, int scene, int collider,
-                      size_t count, Cargo *cargo, BaizeError *error);
+BaizeStatus posed_points_add(Model *model, const BaizeColliderDef *def, int scene, int collider,
+                             size_t count, PosedPoints *posed, BaizeError *error);
 
-static inline Real *cargo_point(const Model *model, const Cargo *cargo, uint32_t frame,
+static inline Real *posed_point(const Model *model, const PosedPoints *posed, uint32_t frame,
                                 uint32_t point)
 {
-    const Carry *carry = &cargo->carry;
-    return model->carried_points.items +
-           3 * ((size_t)carry->first_point + frame * (size_t)carry->frame_points + point);
+    const PoseTask *posing = &posed->posing;
+    return model->posed_points.items +
+           3 * ((size_t)posing->first_point + frame * (size_t)posing->frame_points + point);
 }
 
-/* followers.c: after the hulls. */
+/* followers.c: after the mesh colliders. */
 BaizeStatus followers_add(Model *model, const BaizeScene *const *scenes, BaizeError *error);

@@ -1,4 +1,4 @@
-/* Which parts of a hull enclose a solid, that cloth may be let out of. */
+/* Which parts of a mesh collider enclose a solid, that cloth may be let out of. */
 #include <stdlib.h>
 
 #include "model/contact/patches.h"
@@ -6,7 +6,7 @@
 #include "kernels/math/union_find.h"
 
 /* A part with holes is solid if the length round them, squared, is under this share of its area. */
-#define MOST_OPEN 0.25
+#define MAX_OPEN 0.25
 #define SAMPLES 15 /* of a scene's particles, to see whether they start inside */
 
 /* Triangles that hang together. It is kept with the lowest of their vertices. */
@@ -32,19 +32,19 @@ static int passage(const Vec3 *p)
     return turns == 3 && volume > 0 ? 1 : turns == -3 && volume < 0 ? -1 : 0;
 }
 
-static void add_triangle(const Model *model, const Hull *hull, size_t first, const char *rims,
-                         const Vec3 *samples, Part *parts)
+static void add_triangle(const Model *model, const MeshCollider *mesh_collider, size_t first,
+                         const char *rims, const Vec3 *samples, Part *parts)
 {
-    const uint32_t *vertices = hull->corners.items + first;
+    const uint32_t *vertices = mesh_collider->corners.items + first;
     int leader = leader_of(SETS_OF(parts), (int)vertices[0]);
     Part *part = &parts[leader];
     Vec3 p[3];
     for (int k = 0; k < 3; ++k) {
-        p[k] = start_of(model, hull->first_slot + (int)vertices[k]);
+        p[k] = start_of(model, mesh_collider->first_slot + (int)vertices[k]);
     }
     Vec3 normal = cross3(sub(p[1], p[0]), sub(p[2], p[0]));
     part->area += length_of(normal) / 2;
-    part->volume += dot3(sub(p[0], start_of(model, hull->first_slot + leader)), normal);
+    part->volume += dot3(sub(p[0], start_of(model, mesh_collider->first_slot + leader)), normal);
     for (size_t k = 0; k < 3; ++k) {
         part->rim += rims[first + k] == RIM_OPEN ? length_of(sub(p[(k + 1) % 3], p[k])) : 0;
         part->is_tangled = part->is_tangled || rims[first + k] == RIM_TANGLED;
@@ -62,54 +62,55 @@ static int facing_of(const Part *part)
     for (int s = 0; s < SAMPLES; ++s) {
         inside += part->windings[s] != 0;
     }
-    if (part->is_tangled || part->rim * part->rim > MOST_OPEN * part->area ||
-        2 * inside > SAMPLES) {
+    if (part->is_tangled || part->rim * part->rim > MAX_OPEN * part->area || 2 * inside > SAMPLES) {
         return 0;
     }
     return (part->volume > 0) - (part->volume < 0);
 }
 
-static void face_patches(Model *model, const Hull *hull, size_t first_patch, Part *parts)
+static void face_patches(Model *model, const MeshCollider *mesh_collider, size_t first_patch,
+                         Part *parts)
 {
     for (size_t p = first_patch; p < model->patches.count; ++p) {
         Patch *patch = &model->patches.items[p];
         for (int v = 0; v < model->patch_shapes.items[patch->shape].vertex_count; ++v) {
-            int vertex = model->patch_slots.items[PATCH_AT(p, v)] - hull->first_slot;
+            int vertex = model->patch_slots.items[PATCH_AT(p, v)] - mesh_collider->first_slot;
             int facing = facing_of(&parts[leader_of(SETS_OF(parts), vertex)]);
             patch->facing = v == 0 || facing == patch->facing ? facing : 0;
         }
     }
 }
 
-BaizeStatus hull_find_facing(Model *model, const Hull *hull, size_t first_patch, BaizeError *error)
+BaizeStatus mesh_collider_find_facing(Model *model, const MeshCollider *mesh_collider,
+                                      size_t first_patch, BaizeError *error)
 {
-    int scene = hull->scene;
-    size_t first = scene > 0 ? model->clocks.items[scene - 1].vertex_end : 0;
-    size_t count = model->clocks.items[scene].vertex_end - first;
+    int scene = mesh_collider->scene;
+    size_t first = scene > 0 ? model->scene_plans.items[scene - 1].vertex_end : 0;
+    size_t count = model->scene_plans.items[scene].vertex_end - first;
     Vec3 samples[SAMPLES];
     for (size_t s = 0; s < SAMPLES; ++s) {
         /* The multiplier keeps them from lining up in a grid. */
         samples[s] = start_of(
             model, model->vertex_slots.items[first + (s * count / SAMPLES + s * s * 7) % count]);
     }
-    Part *parts = calloc(hull->vertex_count, sizeof *parts);
+    Part *parts = calloc(mesh_collider->vertex_count, sizeof *parts);
     Sides sides = {0};
-    BaizeStatus status =
-        parts != NULL ? sides_survey(hull->corners.items, (uint32_t)(hull->corners.count / 3),
-                                     hull->vertex_count, &sides, error)
-                      : FAIL_MEMORY(error);
+    BaizeStatus status = parts != NULL ? sides_survey(mesh_collider->corners.items,
+                                                      (uint32_t)(mesh_collider->corners.count / 3),
+                                                      mesh_collider->vertex_count, &sides, error)
+                                       : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
-        for (uint32_t v = 0; v < hull->vertex_count; ++v) {
+        for (uint32_t v = 0; v < mesh_collider->vertex_count; ++v) {
             parts[v].leader = (int)v;
         }
-        for (size_t k = 0; k < hull->corners.count; ++k) {
-            join_sets(SETS_OF(parts), (int)hull->corners.items[k],
-                      (int)hull->corners.items[k / 3 * 3]);
+        for (size_t k = 0; k < mesh_collider->corners.count; ++k) {
+            join_sets(SETS_OF(parts), (int)mesh_collider->corners.items[k],
+                      (int)mesh_collider->corners.items[k / 3 * 3]);
         }
-        for (size_t k = 0; k < hull->corners.count; k += 3) {
-            add_triangle(model, hull, k, sides.rims.items, samples, parts);
+        for (size_t k = 0; k < mesh_collider->corners.count; k += 3) {
+            add_triangle(model, mesh_collider, k, sides.rims.items, samples, parts);
         }
-        face_patches(model, hull, first_patch, parts);
+        face_patches(model, mesh_collider, first_patch, parts);
     }
     sides_free(&sides);
     free(parts);

@@ -52,13 +52,13 @@ Vec3 proxy_vertex(const Collider *collider, uint32_t vertex)
     for (uint32_t axis = 0; axis < 3; ++axis) {
         xyz[axis] = collider->half_size[axis] * ((vertex >> axis & 1) != 0 ? 1 : -1);
     }
-    return spread3(xyz);
+    return splat3(xyz);
 }
 
 static bool starts_in(const Model *model, size_t cloth, const Collider *collider)
 {
     for (uint32_t v = cloth_first_vertex(model, cloth); v < model->cloth_ends.items[cloth]; ++v) {
-        Vec3 p = sub(start_of(model, model->vertex_slots.items[v]), spread3(collider->center));
+        Vec3 p = sub(start_of(model, model->vertex_slots.items[v]), splat3(collider->center));
         if (collider_surface(collider, p).gap < model->cloth_reals.items[cloth].radius) {
             return true;
         }
@@ -66,13 +66,14 @@ static bool starts_in(const Model *model, size_t cloth, const Collider *collider
     return false;
 }
 
-double proxy_escape_end(const Model *model, const Hull *proxy)
+double proxy_depenetration_end(const Model *model, const MeshCollider *proxy)
 {
-    const SceneClock *clock = &model->clocks.items[proxy->scene];
+    const ScenePlan *clock = &model->scene_plans.items[proxy->scene];
     double end = 0;
     for (size_t c = clock->first_cloth; c < clock->cloth_end; ++c) {
-        const Escape *escape = &model->escapes.items[c];
-        double own = escape->carry_until > 0 ? escape->carry_until : escape->until;
+        const Depenetration *depenetration = &model->depenetrations.items[c];
+        double own =
+            depenetration->shift_until > 0 ? depenetration->shift_until : depenetration->until;
         if (own > end && starts_in(model, c, &model->colliders.items[proxy->collider])) {
             end = own;
         }

@@ -1,4 +1,5 @@
-/* Proxies: the hulls through which boxes, capsules and spheres meet the edges and faces of cloth.
+/* Proxies: the mesh colliders through which boxes, capsules and spheres meet the edges and faces of
+ * cloth.
  *
  * That of a box is its mesh. That of a capsule is its axis, and that of a sphere its centre, which
  * touch at the radius. Particles and balls meet the shape itself. */
@@ -19,4 +20,4 @@ uint32_t proxy_vertex_count(const BaizeScene *scene, uint32_t collider);
 Vec3 proxy_vertex(const Collider *collider, uint32_t vertex);
 
 /* The age in ticks until which some cloth is on its way out of the collider; 0 if none is. */
-double proxy_escape_end(const Model *model, const Hull *proxy);
+double proxy_depenetration_end(const Model *model, const MeshCollider *proxy);

@@ -9,16 +9,16 @@
 #define SPEED_SAMPLES 8 /* for each piece */
 
 /* Of a point `reach` from the pivot. A spring's is about its whole way in a radian. */
-static double top_speed(const Course *course, double reach)
+static double top_speed(const Trajectory *trajectory, double reach)
 {
     double top = 0;
     for (int track = 0; track < TRACK_COUNT; ++track) {
-        const Piece *pieces = course->tracks[track].items;
-        for (size_t p = 0; p < course->tracks[track].count; ++p) {
-            double rate = rounded(pieces[p].rate);
+        const Segment *segments = trajectory->tracks[track].items;
+        for (size_t p = 0; p < trajectory->tracks[track].count; ++p) {
+            double rate = rounded(segments[p].rate);
             for (int k = 0; rate > 0 && k < SPEED_SAMPLES; ++k) {
-                Motion motion = course_motion(course, rounded(pieces[p].start) +
-                                                          (k + 0.5) / (SPEED_SAMPLES * rate));
+                Motion motion = trajectory_motion(
+                    trajectory, rounded(segments[p].start) + (k + 0.5) / (SPEED_SAMPLES * rate));
                 top = fmax(top, length_of(motion.move) + length_of(motion.spin) * reach);
             }
         }
@@ -31,13 +31,13 @@ static Vec3 middle_of(const Sheet *sheet, const BaizePinDef *pin, double *reach)
 {
     if (pin->select == BAIZE_SELECT_SPHERE) {
         *reach = pin->radius;
-        return spread3(pin->center);
+        return splat3(pin->center);
     }
-    Vec3 low = spread3(pin->select == BAIZE_SELECT_BOX ? pin->box_min
-                                                       : sheet_vertex(sheet, pin->vertices[0]));
-    Vec3 high = pin->select == BAIZE_SELECT_BOX ? spread3(pin->box_max) : low;
+    Vec3 low = splat3(pin->select == BAIZE_SELECT_BOX ? pin->box_min
+                                                      : sheet_vertex(sheet, pin->vertices[0]));
+    Vec3 high = pin->select == BAIZE_SELECT_BOX ? splat3(pin->box_max) : low;
     for (uint32_t k = 0; k < pin->vertex_count; ++k) {
-        Vec3 p = spread3(sheet_vertex(sheet, pin->vertices[k]));
+        Vec3 p = splat3(sheet_vertex(sheet, pin->vertices[k]));
         low = vec3(fmin(low.x, p.x), fmin(low.y, p.y), fmin(low.z, p.z));
         high = vec3(fmax(high.x, p.x), fmax(high.y, p.y), fmax(high.z, p.z));
     }
@@ -45,7 +45,7 @@ static Vec3 middle_of(const Sheet *sheet, const BaizePinDef *pin, double *reach)
     return scale(add(low, high), 0.5);
 }
 
-static void note_pin(Sheet *sheet, const BaizePinDef *pin, Course *course)
+static void note_pin(Sheet *sheet, const BaizePinDef *pin, Trajectory *trajectory)
 {
     double reach = 0;
     Vec3 middle = middle_of(sheet, pin, &reach);
@@ -54,17 +54,18 @@ static void note_pin(Sheet *sheet, const BaizePinDef *pin, Course *course)
     double size = cell * sqrt(sheet->mesh->vertex_count);
     if (reach > size) {
         reach = size;
-        middle = spread3(sheet_vertex(sheet, 0));
+        middle = splat3(sheet_vertex(sheet, 0));
     }
-    Vec3 pivot = course->has_pivot ? course->pivot : middle;
-    course_first_origin(course, pivot);
-    sheet->grips.speed =
-        fmax(sheet->grips.speed, top_speed(course, reach + length_of(sub(pivot, middle))));
+    Vec3 pivot = trajectory->has_pivot ? trajectory->pivot : middle;
+    trajectory_first_origin(trajectory, pivot);
+    sheet->attachments.speed = fmax(sheet->attachments.speed,
+                                    top_speed(trajectory, reach + length_of(sub(pivot, middle))));
     if (is_soft(pin->softness) && pin->begin == 0) {
-        sheet->grips.yielding += pin->vertex_count;
+        sheet->attachments.yielding += pin->vertex_count;
         return;
     }
-    if (pin->begin == 0 && (course->spells.count == 0 || course->spells.items->begin == 0)) {
+    if (pin->begin == 0 &&
+        (trajectory->intervals.count == 0 || trajectory->intervals.items->begin == 0)) {
         for (uint32_t k = 0; k < pin->vertex_count; ++k) {
             sheet->pinned[sheet_particle(sheet, pin->vertices[k])] = true;
         }
@@ -72,8 +73,9 @@ static void note_pin(Sheet *sheet, const BaizePinDef *pin, Course *course)
     }
     uint32_t count =
         pin->vertex_count > 0 ? pin->vertex_count : 1 + (uint32_t)(cell > 0 ? 2 * reach / cell : 0);
-    sheet->grips.fewest =
-        sheet->grips.fewest > 0 && sheet->grips.fewest < count ? sheet->grips.fewest : count;
+    sheet->attachments.fewest = sheet->attachments.fewest > 0 && sheet->attachments.fewest < count
+                                    ? sheet->attachments.fewest
+                                    : count;
 }
 
 static Vec3 end_position(const BaizeScene *scene, const BaizeSpringEnd *end)
@@ -86,7 +88,7 @@ static Vec3 end_position(const BaizeScene *scene, const BaizeSpringEnd *end)
         Placement placement = placement_of(baize_scene_cloth(scene, end->cloth));
         placement_vertex(&placement, end->vertex, position);
     }
-    return spread3(position);
+    return splat3(position);
 }
 
 /* A spring loads its vertex by its stretch at the start, and by any ball that hangs on it. */
@@ -99,9 +101,9 @@ static void note_spring(Sheet *sheet, const BaizeScene *scene, const BaizeSpring
         load += baize_scene_ball(scene, other->ball)->mass *
                 vector_length(baize_scene_def(scene)->gravity);
     }
-    sheet->grips.yielding += other->kind == BAIZE_END_POINT;
-    sheet->grips.top_load = fmax(sheet->grips.top_load, load);
-    sheet->grips.load += load;
+    sheet->attachments.yielding += other->kind == BAIZE_END_POINT;
+    sheet->attachments.top_load = fmax(sheet->attachments.top_load, load);
+    sheet->attachments.load += load;
 }
 
 BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
@@ -117,12 +119,12 @@ BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t clot
             continue;
         }
         sheet->has_pins = sheet->has_pins || pin->begin == 0;
-        Course course;
-        BaizeStatus status = course_create(pin->path, 1, &course, error);
+        Trajectory trajectory;
+        BaizeStatus status = trajectory_create(pin->path, 1, &trajectory, error);
         if (status == BAIZE_OK) {
-            note_pin(sheet, pin, &course);
+            note_pin(sheet, pin, &trajectory);
         }
-        course_free(&course);
+        trajectory_free(&trajectory);
         TRY(status);
     }
     for (uint32_t i = 0; i < 2 * baize_scene_spring_count(scene); ++i) {

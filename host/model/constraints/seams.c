@@ -7,7 +7,7 @@
 
 /* In cells. Sweeps leave a quarter of one where six stitches in a row pull their edges shut. What
  * is left beyond this is the doing of pins, and must not be made up at a blow when they let go. */
-#define MOST_LAG 0.5
+#define MAX_LAG 0.5
 /* In thicknesses, and so the share of what contact can bear that a stitch pulls against it with. */
 #define STRETCH 0.125
 
@@ -26,7 +26,7 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
     const Sheet *to = &sheets[seam->to_cloth];
     double begin = ceil(ticks_of(seam->begin, rate));
     double substeps = fmax(floor(ticks_of(seam->end, rate)) - begin, 1);
-    double most_lag = MOST_LAG * fmax(sheet_cell(from), sheet_cell(to));
+    double max_lag = MAX_LAG * fmax(sheet_cell(from), sheet_cell(to));
     double stretch = STRETCH * (model->cloth_reals.items[from->index].radius +
                                 model->cloth_reals.items[to->index].radius);
     for (int side = 0; seam->weightless && begin == 0 && side < 2; ++side) {
@@ -39,7 +39,7 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
         Pending pending = {{{sheet_slot(model, from, def->vertex),
                              sheet_slot(model, to, def->to[0]), sheet_slot(model, to, def->to[1])},
                             {from->index, to->index}},
-                           {def->along, begin, 1 / substeps, most_lag, stretch, 0},
+                           {def->along, begin, 1 / substeps, max_lag, stretch, 0},
                            model->stitch_places.count};
         const int *slots = pending.stitch.slots;
         pending.reals.along = slots[1] == slots[2] ? 0 : def->along;
@@ -59,7 +59,7 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
 /* Each round takes what it can, in order, and leaves the rest. `rounds` is per slot. */
 static BaizeStatus colour_stitches(Model *model, Pendings *list, int *rounds, BaizeError *error)
 {
-    Sewing sewing = {(int)model->scene_ints.count - 1, false, (int)model->colours.count, 0};
+    SeamTask sewing = {(int)model->scene_ints.count - 1, false, (int)model->colours.count, 0};
     while (list->count > 0) {
         Colour colour = {(int)model->stitches.count, 0};
         int round = ++sewing.colour_count;
@@ -82,7 +82,7 @@ static BaizeStatus colour_stitches(Model *model, Pendings *list, int *rounds, Ba
         list->count = left;
         TRY(ARRAY_PUSH(model->colours, colour, error));
     }
-    return ARRAY_PUSH(model->sewings, sewing, error);
+    return ARRAY_PUSH(model->seam_tasks, sewing, error);
 }
 
 BaizeStatus seams_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double rate,

@@ -4,10 +4,10 @@
 #include "model/cloth/sheet.h"
 
 /* An implicit step adds w h / 2 to a damping ratio. This keeps that to a share of the ratio asked
- * for, or of LEAST_RATIO. */
+ * for, or of MIN_RATIO. */
 #define DAMPING_AIM 0.025
 #define DAMPING_TOLERATED 0.1
-#define LEAST_RATIO 0.1
+#define MIN_RATIO 0.1
 /* Hz. Faster springs get the substeps of these, as one stiff rod should not slow a whole cloth. */
 #define FASTEST_WITH_CLOTH 10
 #define FASTEST 100
@@ -55,7 +55,7 @@ static Swinging spring_swinging(const BaizeScene *scene, const Sheet *sheets,
         } else if (end->kind == BAIZE_END_VERTEX) {
             const Sheet *sheet = &sheets[end->cloth];
             uint32_t particle = sheet_particle(sheet, end->vertex);
-            bool may_be_held = sheet->pinned[particle] || sheet->grips.fewest > 0;
+            bool may_be_held = sheet->pinned[particle] || sheet->attachments.fewest > 0;
             of_particles += may_be_held ? 0 : sheet->inverse_masses[particle];
         }
     }
@@ -66,20 +66,20 @@ double soft_rate(const BaizeScene *scene, const Sheet *sheets, char cause[SOFT_C
 {
     double fastest = 2 * M_PI * (baize_scene_cloth_count(scene) > 0 ? FASTEST_WITH_CLOTH : FASTEST);
     uint32_t springs = baize_scene_spring_count(scene);
-    double most = 0;
+    double maximum = 0;
     for (uint32_t i = 0; i < springs + baize_scene_pin_count(scene); ++i) {
         Swinging swinging = i < springs
                                 ? spring_swinging(scene, sheets, baize_scene_spring(scene, i))
                                 : swinging_of(baize_scene_pin(scene, i - springs)->softness, 0, 0);
         double rate = fmin(swinging.rate, fastest) /
-                      (2 * DAMPING_AIM * fmin(fmax(swinging.ratio, LEAST_RATIO), 1));
-        if (rate > most) {
-            most = rate;
+                      (2 * DAMPING_AIM * fmin(fmax(swinging.ratio, MIN_RATIO), 1));
+        if (rate > maximum) {
+            maximum = rate;
             snprintf(cause, SOFT_CAUSE_BYTES, "%s %u", i < springs ? "spring" : "pin",
                      i < springs ? i : i - springs);
         }
     }
-    return most;
+    return maximum;
 }
 
 BaizeStatus soft_warn(Model *model, double needed, const char *cause, uint32_t substeps,

@@ -1,4 +1,4 @@
-/* A scene's own springs, as ties in islands. */
+/* A scene's own springs, as spring joints in islands. */
 #include <stdlib.h>
 
 #include "base/maths.h"
@@ -7,20 +7,20 @@
 /* Keeps the stretch of a rigid chain under about half a percent. */
 #define CHAIN_MARGIN 3
 
-static TieEnd end_of(const Model *model, const Sheet *sheets, const BaizeSpringEnd *end,
-                     TieReals *reals)
+static JointEnd end_of(const Model *model, const Sheet *sheets, const BaizeSpringEnd *end,
+                       JointReals *reals)
 {
     if (end->kind == BAIZE_END_BALL) {
-        return (TieEnd){END_BALL, ARRAY_LAST(model->scene_ints).first_ball + (int)end->ball, 0};
+        return (JointEnd){END_BALL, ARRAY_LAST(model->scene_ints).first_ball + (int)end->ball, 0};
     }
     if (end->kind == BAIZE_END_VERTEX) {
         const Sheet *sheet = &sheets[end->cloth];
-        return (TieEnd){END_PARTICLE, sheet_slot(model, sheet, end->vertex), sheet->index};
+        return (JointEnd){END_PARTICLE, sheet_slot(model, sheet, end->vertex), sheet->index};
     }
     for (int axis = 0; axis < 3; ++axis) {
         split_coordinate(end->point[axis], &reals->point[axis], &reals->point_low[axis]);
     }
-    return (TieEnd){END_POINT, 0, 0};
+    return (JointEnd){END_POINT, 0, 0};
 }
 
 /* A spring, and what it is sorted by: first each of its ends, and then its island. */
@@ -82,29 +82,30 @@ static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet
                               const Sorted *sorted, double step, BaizeError *error)
 {
     uint32_t count = baize_scene_spring_count(scene);
-    size_t first = model->ties.count;
-    TRY(ARRAY_GROW(model->tie_states, count, error));
-    TRY(ARRAY_GROW(model->tie_places, count, error));
+    size_t first = model->spring_joints.count;
+    TRY(ARRAY_GROW(model->joint_states, count, error));
+    TRY(ARRAY_GROW(model->joint_places, count, error));
     for (uint32_t i = 0; i < count; ++i) {
         const BaizeSpringDef *def = baize_scene_spring(scene, sorted[i].spring);
         if (i == 0 || sorted[i].key != sorted[i - 1].key) {
-            TRY(ARRAY_PUSH(model->islands,
-                           ((Island){(int)model->scene_ints.count - 1, (int)model->ties.count, 0}),
-                           error));
+            TRY(ARRAY_PUSH(
+                model->islands,
+                ((Island){(int)model->scene_ints.count - 1, (int)model->spring_joints.count, 0}),
+                error));
         }
         ++ARRAY_LAST(model->islands).count;
-        TieReals reals = {
+        JointReals reals = {
             .rest = def->rest_length,
             .softness = softness_of(def->softness, step),
             .is_rope = def->rope,
             .breaking = def->break_force > 0 ? fmax(def->break_force * step * step, 1e-18) : 0};
-        Tie tie;
-        tie.ends[0] = end_of(model, sheets, &def->a, &reals);
-        tie.ends[1] = end_of(model, sheets, &def->b, &reals);
-        model->tie_places.items[first + sorted[i].spring] =
-            (TiePlace){model->ties.count, model->clocks.count};
-        TRY(ARRAY_PUSH(model->ties, tie, error));
-        TRY(ARRAY_PUSH(model->tie_reals, reals, error));
+        SpringJoint joint;
+        joint.ends[0] = end_of(model, sheets, &def->a, &reals);
+        joint.ends[1] = end_of(model, sheets, &def->b, &reals);
+        model->joint_places.items[first + sorted[i].spring] =
+            (JointPlace){model->spring_joints.count, model->scene_plans.count};
+        TRY(ARRAY_PUSH(model->spring_joints, joint, error));
+        TRY(ARRAY_PUSH(model->joint_reals, reals, error));
     }
     return BAIZE_OK;
 }
@@ -124,8 +125,8 @@ static BaizeStatus sort_springs(const BaizeScene *scene, const Sheet *sheets, So
     return status;
 }
 
-BaizeStatus ties_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double step,
-                     BaizeError *error)
+BaizeStatus spring_joints_add(Model *model, const BaizeScene *scene, const Sheet *sheets,
+                              double step, BaizeError *error)
 {
     Sorted *sorted = NULL;
     BaizeStatus status = sort_springs(scene, sheets, &sorted, error);
@@ -158,7 +159,8 @@ static double island_rate(const BaizeScene *scene, const Sorted *sorted, size_t 
                : 0;
 }
 
-BaizeStatus ties_rate(const BaizeScene *scene, const Sheet *sheets, double *rate, BaizeError *error)
+BaizeStatus spring_joints_rate(const BaizeScene *scene, const Sheet *sheets, double *rate,
+                               BaizeError *error)
 {
     Sorted *sorted = NULL;
     BaizeStatus status = sort_springs(scene, sheets, &sorted, error);

@@ -139,7 +139,7 @@ BaizeStatus tethers_add(Model *model, Sheet *sheet, BaizeError *error)
                    error));
     Search search = {.sheet = sheet};
     BaizeStatus status = search_from_pins(&search, error);
-    bool *tethered = &model->plans.items[sheet->index].is_tethered;
+    bool *tethered = &model->cloth_plans.items[sheet->index].is_tethered;
     for (uint32_t v = 0; status == BAIZE_OK && v < sheet->mesh->vertex_count; ++v) {
         Reach reach = search.reaches.items[v];
         if (reach.done) {

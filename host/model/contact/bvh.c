@@ -11,7 +11,7 @@
 #define THICKEST 3
 #define THINNEST_SHARE 4e-6 /* of a coordinate: its core is then some steps of a float */
 #define SWELL_SPEED 0.05    /* m/s */
-#define MOST_COPIES 16
+#define MAX_COPIES 16
 
 /* Runs of a power of FANOUT come out compact. */
 static void order_leaves(const double *middles, Keyed *some, uint32_t count)
@@ -51,7 +51,7 @@ static BaizeStatus add_leaves(Model *model, size_t first, uint32_t across, Baize
         for (size_t i = 0; i < count; ++i) {
             Patch *patch = &model->patches.items[first + order[i].index];
             patch->leaf = patch->first_partner =
-                (int)(first + i) - ARRAY_LAST(model->quilts).first_patch;
+                (int)(first + i) - ARRAY_LAST(model->bvhs).first_patch;
             model->leaf_patches.items[first + i] = (int)(first + order[i].index);
         }
     }
@@ -60,20 +60,20 @@ static BaizeStatus add_leaves(Model *model, size_t first, uint32_t across, Baize
     return status;
 }
 
-/* Tells each wedge of a cloth that can tear where patch_slots has its corner. */
-static void place_wedges(Model *model, const ClothPlan *plan, const int *corner_places,
-                         const uint32_t *corners, const uint32_t *kept)
+/* Tells each corner of a cloth that can tear where patch_slots has its corner. */
+static void place_corners(Model *model, const ClothPlan *plan, const int *corner_places,
+                          const uint32_t *corners, const uint32_t *kept)
 {
     for (int slot = plan->ints.first_slot; slot < plan->ints.first_slot + plan->ints.slots;
          ++slot) {
-        WedgeRange range = model->wedge_ranges.items[slot];
-        for (int w = range.first; w < range.end && model->wedges.items[w].own == slot; ++w) {
+        CornerRange range = model->corner_ranges.items[slot];
+        for (int w = range.first; w < range.end && model->corners.items[w].own == slot; ++w) {
             size_t corner =
-                3 * (size_t)kept[model->wedges.items[w].corner / 3 - plan->first_triangle];
+                3 * (size_t)kept[model->corners.items[w].corner / 3 - plan->first_triangle];
             corner += corners[corner] == (uint32_t)slot       ? 0
                       : corners[corner + 1] == (uint32_t)slot ? 1
                                                               : 2;
-            model->wedge_places.items[w] = corner_places[corner];
+            model->corner_patch_slots.items[w] = corner_places[corner];
         }
     }
 }
@@ -103,8 +103,8 @@ static BaizeStatus cut_mesh(Cutting *cutting, const uint32_t *vertices, size_t c
     }
     status = status == BAIZE_OK ? patches_cut_mesh(cutting, corners, triangles, error) : status;
     if (status == BAIZE_OK && cutting->can_tear) {
-        place_wedges(model, &model->plans.items[cutting->patch.cloth], cutting->corner_places,
-                     corners, kept);
+        place_corners(model, &model->cloth_plans.items[cutting->patch.cloth],
+                      cutting->corner_places, corners, kept);
     }
     free(corners);
     free(kept);
@@ -112,7 +112,7 @@ static BaizeStatus cut_mesh(Cutting *cutting, const uint32_t *vertices, size_t c
     return status;
 }
 
-static BaizeStatus set_thickness(Model *model, size_t cloth, size_t first, bool has_hulls,
+static BaizeStatus set_thickness(Model *model, size_t cloth, size_t first, bool has_mesh_colliders,
                                  BaizeError *error)
 {
     double cell = 0;
@@ -126,9 +126,9 @@ static BaizeStatus set_thickness(Model *model, size_t cloth, size_t first, bool 
     double radius = fmin(fmax(asked, THINNEST / 2), THICKEST * cell / 2);
     for (size_t p = first; p < model->patches.count; ++p) {
         model->patch_reals.items[p].radius = radius;
-        model->patch_reals.items[p].reach = has_hulls ? fmax(asked, radius) : radius;
+        model->patch_reals.items[p].reach = has_mesh_colliders ? fmax(asked, radius) : radius;
     }
-    const ClothPlan *plan = &model->plans.items[cloth];
+    const ClothPlan *plan = &model->cloth_plans.items[cloth];
     double far =
         count > 0 ? length_bound(start_of(model, model->patch_slots.items[PATCH_AT(first, 0)])) : 0;
     if (2 * radius < THINNEST_SHARE * far) {
@@ -145,10 +145,11 @@ static BaizeStatus set_thickness(Model *model, size_t cloth, size_t first, bool 
                                plan->name, 2 * asked, 2 * radius, THICKEST);
 }
 
-static BaizeStatus add_cloth(Cutting cutting, size_t cloth, bool has_hulls, BaizeError *error)
+static BaizeStatus add_cloth(Cutting cutting, size_t cloth, bool has_mesh_colliders,
+                             BaizeError *error)
 {
     Model *model = cutting.model;
-    ClothPlan *plan = &model->plans.items[cloth];
+    ClothPlan *plan = &model->cloth_plans.items[cloth];
     size_t first = model->patches.count;
     uint32_t first_vertex = cloth_first_vertex(model, cloth);
     const int *slots = model->vertex_slots.items + first_vertex;
@@ -160,45 +161,47 @@ static BaizeStatus add_cloth(Cutting cutting, size_t cloth, bool has_hulls, Baiz
                   &cutting, slots, (int)plan->columns,
                   (int)((model->cloth_ends.items[cloth] - first_vertex) / plan->columns), error)
             : cut_mesh(&cutting, plan->corners.items, plan->corners.count, slots, error));
-    TRY(set_thickness(model, cloth, first, has_hulls, error));
+    TRY(set_thickness(model, cloth, first, has_mesh_colliders, error));
     return add_leaves(model, first, plan->columns > 0 ? (plan->columns - 2) / GRID_CELLS + 1 : 0,
                       error);
 }
 
-static BaizeStatus add_hull(Cutting cutting, const Hull *hull, BaizeError *error)
+static BaizeStatus add_mesh_collider(Cutting cutting, const MeshCollider *mesh_collider,
+                                     BaizeError *error)
 {
     size_t first = cutting.model->patches.count;
-    cutting.patch.cloth = hull->cloth;
-    cutting.patch.is_hull = true;
-    TRY(cut_mesh(&cutting, hull->corners.items, hull->corners.count, NULL, error));
-    TRY(hull_find_facing(cutting.model, hull, first, error));
+    cutting.patch.cloth = mesh_collider->cloth;
+    cutting.patch.is_mesh_collider = true;
+    TRY(cut_mesh(&cutting, mesh_collider->corners.items, mesh_collider->corners.count, NULL,
+                 error));
+    TRY(mesh_collider_find_facing(cutting.model, mesh_collider, first, error));
     return add_leaves(cutting.model, first, 0, error);
 }
 
-static BaizeStatus add_proxy(Cutting cutting, const Hull *proxy, BaizeError *error)
+static BaizeStatus add_proxy(Cutting cutting, const MeshCollider *proxy, BaizeError *error)
 {
     Model *model = cutting.model;
     size_t first = model->patches.count;
     cutting.patch.cloth = proxy->cloth;
-    cutting.patch.is_hull = cutting.patch.is_proxy = true;
+    cutting.patch.is_mesh_collider = cutting.patch.is_proxy = true;
     TRY(patches_cut_proxy(&cutting, proxy, error));
     PatchReals *reals = &model->patch_reals.items[first];
     reals->reach = model->colliders.items[proxy->collider].radius;
-    reals->delay =
-        proxy_escape_end(model, proxy) * SWELL_SPEED * model->clocks.items[proxy->scene].step;
-    Quilt *quilt = &ARRAY_LAST(model->quilts);
-    quilt->first_proxy = proxy->cloth - quilt->proxy_count++;
+    reals->delay = proxy_depenetration_end(model, proxy) * SWELL_SPEED *
+                   model->scene_plans.items[proxy->scene].step;
+    Bvh *bvh = &ARRAY_LAST(model->bvhs);
+    bvh->first_proxy = proxy->cloth - bvh->proxy_count++;
     return add_leaves(model, first, 0, error);
 }
 
-static BaizeStatus add_nodes(Model *model, Quilt *quilt, BaizeError *error)
+static BaizeStatus add_nodes(Model *model, Bvh *bvh, BaizeError *error)
 {
-    int first = quilt->first_nodes[0] = (int)(model->nodes.count / NODE_AT(1, 0, 0));
-    for (int below = quilt->patch_count; below > 1; ++quilt->levels) {
+    int first = bvh->first_nodes[0] = (int)(model->nodes.count / NODE_AT(1, 0, 0));
+    for (int below = bvh->patch_count; below > 1; ++bvh->levels) {
         below = (below + FANOUT - 1) / FANOUT;
-        quilt->first_nodes[quilt->levels + 1] = quilt->first_nodes[quilt->levels] + below;
+        bvh->first_nodes[bvh->levels + 1] = bvh->first_nodes[bvh->levels] + below;
     }
-    int end = quilt->first_nodes[quilt->levels];
+    int end = bvh->first_nodes[bvh->levels];
     TRY(ARRAY_GROW(model->nodes, (size_t)NODE_AT(end - first, 0, 0), error));
     /* A child that is not there has a box that nothing meets. */
     for (int node = first; node < end; ++node) {
@@ -210,57 +213,59 @@ static BaizeStatus add_nodes(Model *model, Quilt *quilt, BaizeError *error)
     return BAIZE_OK;
 }
 
-static QuiltReals reals_of(const Model *model, const Quilt *quilt, int end_slot, size_t scene)
+static BvhReals reals_of(const Model *model, const Bvh *bvh, int end_slot, size_t scene)
 {
     double mass = 0;
-    for (int slot = quilt->first_slot; slot < end_slot; ++slot) {
+    for (int slot = bvh->first_slot; slot < end_slot; ++slot) {
         mass += model->inverse_mass.items[slot] > 0 ? 1 / model->inverse_mass.items[slot] : 0;
     }
-    Vec3 start = start_of(model, model->patch_slots.items[PATCH_AT(quilt->first_patch, 0)]);
+    Vec3 start = start_of(model, model->patch_slots.items[PATCH_AT(bvh->first_patch, 0)]);
     /* All of the mass comes well within what a sum holds. */
-    return (QuiltReals){{round(start.x), round(start.y), round(start.z)},
-                        1 / mass,
-                        SWELL_SPEED * model->clocks.items[scene].step};
+    return (BvhReals){{round(start.x), round(start.y), round(start.z)},
+                      1 / mass,
+                      SWELL_SPEED * model->scene_plans.items[scene].step};
 }
 
-/* Cloth that touches only hulls comes first, and hulls last, so that what each patch may touch is
- * all the leaves from some one on. */
-static BaizeStatus add_quilt(Cutting cutting, size_t first_cloth, size_t end_cloth,
-                             BaizeError *error)
+/* Cloth that touches only mesh colliders comes first, and mesh colliders last, so that what each
+ * patch may touch is all the leaves from some one on. */
+static BaizeStatus add_bvh(Cutting cutting, size_t first_cloth, size_t end_cloth, BaizeError *error)
 {
     Model *model = cutting.model;
-    Quilt *quilt = &ARRAY_LAST(model->quilts);
-    bool has_hulls = false;
-    for (size_t h = 0; h < model->hulls.count; ++h) {
-        has_hulls = has_hulls || model->hulls.items[h].scene == cutting.patch.scene;
+    Bvh *bvh = &ARRAY_LAST(model->bvhs);
+    bool has_mesh_colliders = false;
+    for (size_t h = 0; h < model->mesh_colliders.count; ++h) {
+        has_mesh_colliders =
+            has_mesh_colliders || model->mesh_colliders.items[h].scene == cutting.patch.scene;
     }
-    for (int collides = !has_hulls; collides < 2; ++collides) {
+    for (int collides = !has_mesh_colliders; collides < 2; ++collides) {
         for (size_t c = first_cloth; c < end_cloth; ++c) {
-            TRY(model->plans.items[c].collides == collides ? add_cloth(cutting, c, has_hulls, error)
-                                                           : BAIZE_OK);
+            TRY(model->cloth_plans.items[c].collides == collides
+                    ? add_cloth(cutting, c, has_mesh_colliders, error)
+                    : BAIZE_OK);
         }
     }
-    int first_hull = (int)model->patches.count;
-    for (int p = quilt->first_patch; p < first_hull; ++p) {
+    int first_mesh_collider = (int)model->patches.count;
+    for (int p = bvh->first_patch; p < first_mesh_collider; ++p) {
         Patch *patch = &model->patches.items[p];
-        if (!model->plans.items[patch->cloth].collides) {
-            patch->first_partner = first_hull - quilt->first_patch;
+        if (!model->cloth_plans.items[patch->cloth].collides) {
+            patch->first_partner = first_mesh_collider - bvh->first_patch;
         }
     }
-    for (size_t h = 0; h < model->hulls.count; ++h) {
-        const Hull *hull = &model->hulls.items[h];
-        TRY(hull->scene == cutting.patch.scene
-                ? (hull->is_proxy ? add_proxy : add_hull)(cutting, hull, error)
+    for (size_t h = 0; h < model->mesh_colliders.count; ++h) {
+        const MeshCollider *mesh_collider = &model->mesh_colliders.items[h];
+        TRY(mesh_collider->scene == cutting.patch.scene
+                ? (mesh_collider->is_proxy ? add_proxy : add_mesh_collider)(cutting, mesh_collider,
+                                                                            error)
                 : BAIZE_OK);
     }
-    quilt->patch_count = (int)model->patches.count - quilt->first_patch;
-    if (quilt->patch_count == 0) {
+    bvh->patch_count = (int)model->patches.count - bvh->first_patch;
+    if (bvh->patch_count == 0) {
         return BAIZE_OK;
     }
     ClothInts last = model->cloth_ints.items[end_cloth - 1];
-    quilt->first_slot = model->cloth_ints.items[first_cloth].first_slot;
-    ARRAY_LAST(model->quilt_reals) =
-        reals_of(model, quilt, last.first_slot + last.slots, (size_t)cutting.patch.scene);
+    bvh->first_slot = model->cloth_ints.items[first_cloth].first_slot;
+    ARRAY_LAST(model->bvh_reals) =
+        reals_of(model, bvh, last.first_slot + last.slots, (size_t)cutting.patch.scene);
     /* A zone goes with the colliders that its members rest on. */
     SceneInts *ints = &model->scene_ints.items[cutting.patch.scene];
     if (ints->collider_count + ints->table_part_count > 0) {
@@ -268,53 +273,54 @@ static BaizeStatus add_quilt(Cutting cutting, size_t first_cloth, size_t end_clo
         TRY(ARRAY_GROW(model->backing,
                        BACKING_PLANES * (size_t)model->stride - model->backing.count, error));
     }
-    ints->may_pinch = has_hulls && ints->collider_count + ints->table_part_count > 1;
+    ints->may_pinch = has_mesh_colliders && ints->collider_count + ints->table_part_count > 1;
     TRY(ARRAY_GROW(
         model->pinches,
         ints->may_pinch ? PINCH_PLANES * (size_t)model->stride - model->pinches.count : 0, error));
-    return add_nodes(model, quilt, error);
+    return add_nodes(model, bvh, error);
 }
 
-static BaizeStatus add_quilts(Cutting cutting, int copies, BaizeError *error)
+static BaizeStatus add_bvhs(Cutting cutting, int copies, BaizeError *error)
 {
     Model *model = cutting.model;
     TRY(ARRAY_GROW(model->patch_shapes, 1, error));
-    TRY(ARRAY_GROW(model->wedge_places, model->can_tear ? model->wedges.count : 0, error));
-    for (size_t w = 0; w < model->wedge_places.count; ++w) {
-        model->wedge_places.items[w] = -1;
+    TRY(ARRAY_GROW(model->corner_patch_slots, model->can_tear ? model->corners.count : 0, error));
+    for (size_t w = 0; w < model->corner_patch_slots.count; ++w) {
+        model->corner_patch_slots.items[w] = -1;
     }
     size_t end = 0;
     for (; cutting.patch.scene < (int)model->scene_ints.count; ++cutting.patch.scene) {
         size_t first = end;
-        while (end < model->plans.count &&
-               model->plans.items[end].ints.scene == cutting.patch.scene) {
+        while (end < model->cloth_plans.count &&
+               model->cloth_plans.items[end].ints.scene == cutting.patch.scene) {
             ++end;
         }
-        TRY(ARRAY_PUSH(model->quilts,
-                       ((Quilt){.first_patch = (int)model->patches.count,
-                                .cloth_count = (int)model->cloth_ints.count,
-                                .copies = copies}),
+        TRY(ARRAY_PUSH(model->bvhs,
+                       ((Bvh){.first_patch = (int)model->patches.count,
+                              .cloth_count = (int)model->cloth_ints.count,
+                              .copies = copies}),
                        error));
-        TRY(ARRAY_GROW(model->quilt_reals, 1, error));
-        TRY(first < end ? add_quilt(cutting, first, end, error) : BAIZE_OK);
+        TRY(ARRAY_GROW(model->bvh_reals, 1, error));
+        TRY(first < end ? add_bvh(cutting, first, end, error) : BAIZE_OK);
     }
     return BAIZE_OK;
 }
 
-BaizeStatus quilts_add(Model *model, const Machine *machine, BaizeError *error)
+BaizeStatus bvhs_add(Model *model, const Machine *machine, BaizeError *error)
 {
     size_t slots = (size_t)model->stride;
     Cutting cutting = {.model = model, .is_taken = calloc(slots, sizeof(bool))};
-    model->press_copies = machine->gpu_shape               ? 1
-                          : machine->workers < MOST_COPIES ? (int)machine->workers
-                                                           : MOST_COPIES;
-    BaizeStatus status = cutting.is_taken != NULL ? add_quilts(cutting, model->press_copies, error)
-                                                  : FAIL_MEMORY(error);
+    model->impulse_sum_copies = machine->gpu_shape              ? 1
+                                : machine->workers < MAX_COPIES ? (int)machine->workers
+                                                                : MAX_COPIES;
+    BaizeStatus status = cutting.is_taken != NULL
+                             ? add_bvhs(cutting, model->impulse_sum_copies, error)
+                             : FAIL_MEMORY(error);
     free(cutting.is_taken);
     TRY(status);
     model->patch_count = model->patches.count;
     if (model->patch_count == 0) {
-        model->patch_shapes.count = model->quilt_reals.count = model->wedge_places.count = 0;
+        model->patch_shapes.count = model->bvh_reals.count = model->corner_patch_slots.count = 0;
         return BAIZE_OK;
     }
     if (slots > INT32_MAX / (4 * PACK_RECORDS)) {
@@ -322,16 +328,16 @@ BaizeStatus quilts_add(Model *model, const Machine *machine, BaizeError *error)
                     "%zu particles are more than can collide in one world",
                     model->vertex_slots.count);
     }
-    TRY(skins_add(model, error));
+    TRY(rest_proximity_add(model, error));
     TRY(model->stitches.count > 0 ? seam_places_add(model, error) : BAIZE_OK);
     TRY(model->stitches.count > 0 ? joined_patches_add(model, error) : BAIZE_OK);
-    TRY(ARRAY_GROW(model->crowding, CROWDING_PLANES * slots, error));
+    TRY(ARRAY_GROW(model->contact_history, HISTORY_PLANES * slots, error));
     TRY(ARRAY_GROW(model->multipliers, MULTIPLIER_WAYS * slots, error));
     TRY(ARRAY_GROW(model->before, BEFORE_PLANES * slots, error));
-    TRY(ARRAY_GROW(model->patch_watches, model->patch_count, error));
-    TRY(ARRAY_GROW(model->zones, slots, error));
+    TRY(ARRAY_GROW(model->candidate_caches, model->patch_count, error));
+    TRY(ARRAY_GROW(model->impact_zones, slots, error));
     for (size_t slot = 0; slot < slots; ++slot) {
-        model->zones.items[slot].leader = (int)slot;
+        model->impact_zones.items[slot].leader = (int)slot;
     }
     return BAIZE_OK;
 }

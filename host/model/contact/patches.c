@@ -34,7 +34,7 @@ static void corners_of(const Model *model, const Draft *draft, int triangle, Vec
 
 static PatchReals reals_of(const Model *model, const Draft *draft)
 {
-    PatchReals reals = {.least_normal = HUGE_VAL, .flex = HUGE_VAL};
+    PatchReals reals = {.min_normal = HUGE_VAL, .flex = HUGE_VAL};
     int count = draft->shape.counts[FEATURE_TRIANGLE];
     for (int t = 0; t < count; ++t) {
         Vec3 p[3];
@@ -43,7 +43,7 @@ static PatchReals reals_of(const Model *model, const Draft *draft)
         double longest = fmax(fmax(length_of(sub(p[1], p[0])), length_of(sub(p[2], p[1]))),
                               length_of(sub(p[0], p[2])));
         reals.cell += sqrt(normal) / count;
-        reals.least_normal = fmin(reals.least_normal, normal);
+        reals.min_normal = fmin(reals.min_normal, normal);
         reals.flex = fmin(reals.flex, longest > 0 ? FLEX * normal / longest : 0);
     }
     return count > 0 ? reals : (PatchReals){0};
@@ -185,7 +185,7 @@ BaizeStatus patches_cut_grid(Cutting *cutting, const int *slots, int columns, in
 }
 
 /* The diagonals of a box are no edges: particles keep cloth off its faces. */
-BaizeStatus patches_cut_proxy(Cutting *cutting, const Hull *proxy, BaizeError *error)
+BaizeStatus patches_cut_proxy(Cutting *cutting, const MeshCollider *proxy, BaizeError *error)
 {
     Draft draft = {.shape.vertex_count = (int)proxy->vertex_count};
     for (int v = 0; v < draft.shape.vertex_count; ++v) {
@@ -293,9 +293,9 @@ static uint32_t gather_piece(const MeshCutting *mesh, Keyed *some, uint32_t coun
 static BaizeStatus cut_triangles(const MeshCutting *mesh, Keyed *some, uint32_t count,
                                  BaizeError *error)
 {
-    uint32_t most = mesh->cutting->can_tear ? PATCH_VERTICES / 3 : PATCH_TRIANGLES;
-    uint32_t lower = count > most ? lower_half(count, most) : count;
-    if (count <= most && mesh->cutting->patch.is_hull == 0) {
+    uint32_t maximum = mesh->cutting->can_tear ? PATCH_VERTICES / 3 : PATCH_TRIANGLES;
+    uint32_t lower = count > maximum ? lower_half(count, maximum) : count;
+    if (count <= maximum && mesh->cutting->patch.is_mesh_collider == 0) {
         /* Pieces of cloth that start side by side may end far apart. */
         lower = gather_piece(mesh, some, count);
     } else {

@@ -7,7 +7,7 @@
 
 #define GRID_CELLS 4 /* each way, in a patch */
 
-/* A cloth or a hull that is being cut. */
+/* A cloth or a mesh collider that is being cut. */
 typedef struct Cutting {
     Model *model;
     Patch patch;        /* what its patches have in common */
@@ -23,7 +23,7 @@ BaizeStatus patches_cut_grid(Cutting *cutting, const int *slots, int columns, in
 BaizeStatus patches_cut_mesh(Cutting *cutting, const uint32_t *corners, uint32_t triangles,
                              BaizeError *error);
 
-BaizeStatus patches_cut_proxy(Cutting *cutting, const Hull *proxy, BaizeError *error);
+BaizeStatus patches_cut_proxy(Cutting *cutting, const MeshCollider *proxy, BaizeError *error);
 
 static inline Vec3 start_of(const Model *model, int slot)
 {
@@ -31,16 +31,17 @@ static inline Vec3 start_of(const Model *model, int slot)
                load3(model->low.items + slot, model->stride));
 }
 
-/* bvh.c: after all cloths and hulls. */
-BaizeStatus quilts_add(Model *model, const Machine *machine, BaizeError *error);
+/* bvh.c: after all cloths and mesh colliders. */
+BaizeStatus bvhs_add(Model *model, const Machine *machine, BaizeError *error);
 
 /* model/colliders/mesh_facing.c: sets `facing` in its patches, which are those from `first_patch`
  * on. */
-BaizeStatus hull_find_facing(Model *model, const Hull *hull, size_t first_patch, BaizeError *error);
+BaizeStatus mesh_collider_find_facing(Model *model, const MeshCollider *mesh_collider,
+                                      size_t first_patch, BaizeError *error);
 
 /* rest_proximity.c */
 #define NO_SEAM 1e9
-BaizeStatus skins_add(Model *model, BaizeError *error);
+BaizeStatus rest_proximity_add(Model *model, BaizeError *error);
 
 /* seam_places.c */
 BaizeStatus seam_places_add(Model *model, BaizeError *error);

@@ -1,4 +1,5 @@
-/* What tells a couple's thickness: where each particle starts, and how far it is from a seam. */
+/* What tells a contact pair's thickness: where each particle starts, and how far it is from a seam.
+ */
 #include "model/contact/patches.h"
 
 /* Edges that a way to a seam is followed over: more than any cloth is thick. */
@@ -7,27 +8,28 @@
  * that is caught in the seam then holds it less far open. */
 #define SEAM_TAPER 0.1
 
-static Real *skin_of(const Model *model, int slot)
+static Real *rest_proximity_of(const Model *model, int slot)
 {
-    return model->skins.items + 4 * (size_t)slot;
+    return model->rest_proximity.items + 4 * (size_t)slot;
 }
 
 static void spread_over_triangles(const Model *model, size_t p)
 {
     const PatchShape *shape = &model->patch_shapes.items[model->patches.items[p].shape];
     for (int t = 0; t < shape->counts[FEATURE_TRIANGLE]; ++t) {
-        Real *skins[3];
+        Real *rest_proximity[3];
         for (int k = 0; k < 3; ++k) {
-            skins[k] =
-                skin_of(model, model->patch_slots.items[PATCH_AT(
-                                   p, shape->features[FEATURE_TRIANGLE][t] >> 8 * k & 0xFF)]);
+            rest_proximity[k] = rest_proximity_of(
+                model,
+                model->patch_slots
+                    .items[PATCH_AT(p, shape->features[FEATURE_TRIANGLE][t] >> 8 * k & 0xFF)]);
         }
         for (int k = 0; k < 9; ++k) {
-            const Real *from = skins[k / 3];
-            Real *to = skins[k % 3];
+            const Real *from = rest_proximity[k / 3];
+            Real *to = rest_proximity[k % 3];
             if (from[3] < to[3]) {
                 to[3] =
-                    fmin(to[3], from[3] + SEAM_TAPER * length_of(sub(spread3(to), spread3(from))));
+                    fmin(to[3], from[3] + SEAM_TAPER * length_of(sub(splat3(to), splat3(from))));
             }
         }
     }
@@ -44,26 +46,26 @@ static void enclose_patch(const Model *model, size_t p)
     }
     store3(reals->middle, 1, middle);
     for (int v = 0; v < count; ++v) {
-        const Real *skin = skin_of(model, model->patch_slots.items[PATCH_AT(p, v)]);
-        reals->extent =
-            fmax(reals->extent,
-                 skin[3] < 4 * reals->radius ? NO_SEAM : length_of(sub(spread3(skin), middle)));
+        const Real *proximity = rest_proximity_of(model, model->patch_slots.items[PATCH_AT(p, v)]);
+        reals->extent = fmax(reals->extent, proximity[3] < 4 * reals->radius
+                                                ? NO_SEAM
+                                                : length_of(sub(splat3(proximity), middle)));
     }
 }
 
-BaizeStatus skins_add(Model *model, BaizeError *error)
+BaizeStatus rest_proximity_add(Model *model, BaizeError *error)
 {
-    TRY(ARRAY_GROW(model->skins, 4 * (size_t)model->stride, error));
+    TRY(ARRAY_GROW(model->rest_proximity, 4 * (size_t)model->stride, error));
     for (int slot = 0; slot < model->stride; ++slot) {
-        store3(skin_of(model, slot), 1, start_of(model, slot));
-        skin_of(model, slot)[3] = NO_SEAM;
+        store3(rest_proximity_of(model, slot), 1, start_of(model, slot));
+        rest_proximity_of(model, slot)[3] = NO_SEAM;
     }
     for (size_t i = 0; i < model->stitches.count; ++i) {
         double along = model->stitch_reals.items[i].along;
         const bool is_sewn[] = {true, along<1, along> 0};
         for (int k = 0; k < 3; ++k) {
-            Real *skin = skin_of(model, model->stitches.items[i].slots[k]);
-            skin[3] = is_sewn[k] ? 0 : skin[3];
+            Real *proximity = rest_proximity_of(model, model->stitches.items[i].slots[k]);
+            proximity[3] = is_sewn[k] ? 0 : proximity[3];
         }
     }
     for (size_t turn = 0; model->stitches.count > 0 && turn < SEAM_RINGS * model->patches.count;
@@ -74,13 +76,15 @@ BaizeStatus skins_add(Model *model, BaizeError *error)
         enclose_patch(model, p);
     }
     /* A particle that is torn off starts where its vertex did, and so never touches that. */
-    for (size_t c = 0; c < model->plans.count; ++c) {
+    for (size_t c = 0; c < model->cloth_plans.count; ++c) {
         ClothInts cloth = model->cloth_ints.items[c];
         for (int slot = cloth.first_slot;
-             model->plans.items[c].torn != NULL && slot < cloth.first_slot + cloth.slots; ++slot) {
-            WedgeRange range = model->wedge_ranges.items[slot];
+             model->cloth_plans.items[c].torn != NULL && slot < cloth.first_slot + cloth.slots;
+             ++slot) {
+            CornerRange range = model->corner_ranges.items[slot];
             if (range.first < range.end) {
-                memmove(skin_of(model, slot), skin_of(model, model->wedges.items[range.first].own),
+                memmove(rest_proximity_of(model, slot),
+                        rest_proximity_of(model, model->corners.items[range.first].own),
                         4 * sizeof(Real));
             }
         }

@@ -3,7 +3,7 @@
 #include "model/contact/patches.h"
 
 /* An edge whose ends are this many times as far apart on their seams has them on different ones. */
-#define MOST_SPREAD 3
+#define MAX_SPREAD 3
 
 static Real *place_of(const Model *model, int slot)
 {
@@ -17,7 +17,7 @@ static bool has_part(StitchReals reals, int k)
 
 static void put_place(Real *place, Vec3 at)
 {
-    bool is_same = place[3] == SEAM_PLAIN && square(sub(spread3(place), at)) == 0;
+    bool is_same = place[3] == SEAM_PLAIN && square(sub(splat3(place), at)) == 0;
     place[3] = place[3] == SEAM_NONE || is_same ? SEAM_PLAIN : SEAM_KNOT;
     store3(place, 1, at);
 }
@@ -62,8 +62,8 @@ static void find_corners(const Model *model, size_t p)
         int b = slot_in(model, p, triangle >> 8 * ((i + 1) % 3));
         Real *places[2] = {place_of(model, a), place_of(model, b)};
         if (places[0][3] != SEAM_NONE && places[1][3] != SEAM_NONE &&
-            length_of(sub(spread3(places[0]), spread3(places[1]))) >
-                MOST_SPREAD * length_of(sub(start_of(model, a), start_of(model, b)))) {
+            length_of(sub(splat3(places[0]), splat3(places[1]))) >
+                MAX_SPREAD * length_of(sub(start_of(model, a), start_of(model, b)))) {
             places[0][3] = places[1][3] = SEAM_KNOT;
         }
     }

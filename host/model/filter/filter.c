@@ -20,7 +20,7 @@
 /* Of what the step bears, a grid's bending takes this. More would cost the filter rounds. */
 #define GRID_BEND_SHARE 0.3
 /* Of what the step bears, the most that is kept for forces which the filter's springs leave out. */
-#define MOST_REST 0.95
+#define MAX_REST 0.95
 
 bool scene_may_filter(const BaizeScene *scene, const Sheet *sheets)
 {
@@ -47,19 +47,19 @@ typedef struct Span {
 } Span;
 
 /* The peak that leaves room for this bending, in the same units, and for drag and air. */
-static double peak_beside(const SceneClock *clock, const Sheet *sheet, const Fabric *fabric,
+static double peak_beside(const ScenePlan *clock, const Sheet *sheet, const Fabric *fabric,
                           double bending, double step)
 {
     double room = fabric_room(sheet, step) * step * step;
     double slowing = one_minus_exp(clock->drag * step) + (fabric->top_flow > 0 ? AIR_SLOWING : 0);
     return chebyshev_peak(
-        room, fmin(bending + 2 * slowing / (1 + 2 * fabric->viscosity), MOST_REST * room));
+        room, fmin(bending + 2 * slowing / (1 + 2 * fabric->viscosity), MAX_REST * room));
 }
 
 /* Bending that is too stiff for the step gets springs too. Its second differences, along the rows
  * and the columns, are at most twice as large as first differences. */
-static void weave_springs(const SceneClock *clock, const Sheet *sheet, double step,
-                          LevelCloth *cloth, Span *span)
+static void set_fabric_springs(const ScenePlan *clock, const Sheet *sheet, double step,
+                               LevelCloth *cloth, Span *span)
 {
     const Fabric *fabric = &cloth->fabric;
     FilterReals *springs = &cloth->filter;
@@ -111,7 +111,7 @@ static void stiffen_stitches(Model *model, const Sheet *sheets, uint32_t count, 
             }
             double stiffness = STITCH_STIFFNESS * modulus * fmin(usual / load, 1);
             reals->stiffness = stiffness * step * step;
-            reals->most_lag = force / stiffness;
+            reals->max_lag = force / stiffness;
         }
     }
 }
@@ -125,7 +125,7 @@ static BaizeStatus add_stitches(Model *model, const Sheet *sheets, uint32_t coun
     }
     stiffen_stitches(model, sheets, count, first, step, shares);
     free(shares);
-    ARRAY_LAST(model->sewings).has_springs = true;
+    ARRAY_LAST(model->seam_tasks).has_springs = true;
     for (size_t i = first; i < model->stitches.count; ++i) {
         StitchReals reals = model->stitch_reals.items[i];
         TRY(half_edges_add_stitch(model->stitches.items[i], reals, reals.stiffness / (step * step),
@@ -195,7 +195,7 @@ static BaizeStatus add_springs(Model *model, const Sheet *sheet, const HalfEdges
 
 /* All of a scene's cloths have one polynomial, since seams join them. `bound` is that of the
  * squared frequencies of its meshes' springs. */
-static BaizeStatus add_polynomial(Model *model, const Sheet *sheets, const SceneClock *clock,
+static BaizeStatus add_polynomial(Model *model, const Sheet *sheets, const ScenePlan *clock,
                                   double bound, StepLevel *level, BaizeError *error)
 {
     double step = 1 / (clock->fps * level->substeps);
@@ -204,7 +204,7 @@ static BaizeStatus add_polynomial(Model *model, const Sheet *sheets, const Scene
         const Sheet *sheet = &sheets[c];
         LevelCloth *cloth = &model->level_cloths.items[level->first_cloth + c];
         if (is_grid(sheet)) {
-            weave_springs(clock, sheet, step, cloth, &span);
+            set_fabric_springs(clock, sheet, step, cloth, &span);
         } else {
             double bending = sheet->plain_bending;
             span.peak = fmin(
@@ -219,7 +219,7 @@ static BaizeStatus add_polynomial(Model *model, const Sheet *sheets, const Scene
     return BAIZE_OK;
 }
 
-static BaizeStatus add_scene(Model *model, const Sheet *sheets, const SceneClock *clock,
+static BaizeStatus add_scene(Model *model, const Sheet *sheets, const ScenePlan *clock,
                              size_t first_stitch, HalfEdges *edges, BaizeError *error)
 {
     uint32_t count = clock->cloth_end - clock->first_cloth;
@@ -242,20 +242,21 @@ static BaizeStatus add_scene(Model *model, const Sheet *sheets, const SceneClock
     }
     size_t next = 0;
     for (const Sheet *sheet = sheets; sheet < sheets + count; ++sheet) {
-        model->plans.items[sheet->index].filter_rounds = rounds;
+        model->cloth_plans.items[sheet->index].filter_rounds = rounds;
         TRY(add_springs(model, sheet, edges, &next, clock->step, error));
     }
     return BAIZE_OK;
 }
 
-BaizeStatus filter_add(Model *model, const Sheet *sheets, const SceneClock *clock,
+BaizeStatus filter_add(Model *model, const Sheet *sheets, const ScenePlan *clock,
                        size_t first_stitch, BaizeError *error)
 {
     if (!ARRAY_LAST(model->levels).is_filtered) {
         return BAIZE_OK;
     }
-    TRY(ARRAY_GROW(model->filter_ints, model->plans.count - model->filter_ints.count, error));
-    TRY(ARRAY_GROW(model->filter_reals, model->plans.count - model->filter_reals.count, error));
+    TRY(ARRAY_GROW(model->filter_ints, model->cloth_plans.count - model->filter_ints.count, error));
+    TRY(ARRAY_GROW(model->filter_reals, model->cloth_plans.count - model->filter_reals.count,
+                   error));
     HalfEdges edges = {0};
     BaizeStatus status = add_scene(model, sheets, clock, first_stitch, &edges, error);
     free(edges.items);

@@ -9,18 +9,18 @@ static BaizeStatus add_level(Model *model, const BaizeScene *scene, const Sheet 
                              SubstepRange range, uint32_t substeps, BaizeError *error)
 {
     /* A stack that fewer substeps have borne with rounds would collapse with more and none. */
-    bool varies = range.least < range.most;
+    bool varies = range.minimum < range.maximum;
     StepLevel level = {.substeps = substeps,
                        .is_filtered = substeps < range.plain,
                        .relaxes = varies || substeps < fmax(range.plain, range.unhasty) ||
-                                  substeps > range.most,
+                                  substeps > range.maximum,
                        .first_cloth = model->level_cloths.count};
-    double tick = 1 / (baize_scene_def(scene)->fps * range.most);
+    double tick = 1 / (baize_scene_def(scene)->fps * range.maximum);
     for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
         LevelCloth cloth = {.fabric = fabric_at(&sheets[c], baize_scene_air(scene), tick,
-                                                (double)range.most / substeps)};
+                                                (double)range.maximum / substeps)};
         if (sheet_stiffens(&sheets[c]) && !level.is_filtered) {
-            stiffen_fabric(&sheets[c], tick * range.most / substeps, &cloth.fabric);
+            stiffen_fabric(&sheets[c], tick * range.maximum / substeps, &cloth.fabric);
         }
         TRY(ARRAY_PUSH(model->level_cloths, cloth, error));
     }
@@ -28,22 +28,22 @@ static BaizeStatus add_level(Model *model, const BaizeScene *scene, const Sheet 
 }
 
 BaizeStatus levels_add(Model *model, const BaizeScene *scene, const Sheet *sheets,
-                       SubstepRange range, SceneClock *clock, BaizeError *error)
+                       SubstepRange range, ScenePlan *clock, BaizeError *error)
 {
     clock->first_level = model->levels.count;
-    for (uint32_t substeps = range.finest; substeps > range.most; substeps /= 2) {
+    for (uint32_t substeps = range.finest; substeps > range.maximum; substeps /= 2) {
         TRY(add_level(model, scene, sheets, range, substeps, error));
     }
-    for (uint32_t substeps = range.most; substeps > range.firm;) {
+    for (uint32_t substeps = range.maximum; substeps > range.firm;) {
         TRY(add_level(model, scene, sheets, range, substeps, error));
         substeps = substeps >= 3 * range.firm ? substeps / 2 : range.firm;
     }
-    for (uint32_t substeps = range.firm; substeps > range.least;) {
+    for (uint32_t substeps = range.firm; substeps > range.minimum;) {
         TRY(add_level(model, scene, sheets, range, substeps, error));
         substeps = (uint32_t)(substeps * LEVEL_SHARE);
-        substeps = substeps * sqrt(LEVEL_SHARE) > range.least ? substeps : range.least;
+        substeps = substeps * sqrt(LEVEL_SHARE) > range.minimum ? substeps : range.minimum;
     }
-    TRY(add_level(model, scene, sheets, range, range.least, error));
+    TRY(add_level(model, scene, sheets, range, range.minimum, error));
     clock->level_end = model->levels.count;
     return BAIZE_OK;
 }

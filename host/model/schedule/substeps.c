@@ -30,14 +30,14 @@
 /* A filtered substep costs at least this many plain ones. */
 #define FILTER_COST 1.5
 /* Contact acts after the filter, so a point that bears cloth strains it too far, as far out as a
- * wave of stretch goes in a substep. Hulls have such points, and beside one that is at most this,
- * in m. */
-#define MOST_WAVE_TRAVEL 0.07
+ * wave of stretch goes in a substep. Mesh colliders have such points, and beside one that is at
+ * most this, in m. */
+#define MAX_WAVE_TRAVEL 0.07
 /* With fewer substeps a second, edges turn too far in one for the filter, so fabric is softened. */
 #define FILTER_RATE 600
 /* An overloaded scene may take this many times the substeps that it needs with no filter; or
  * twice that with max_stretch, which stops a blow far more sharply. */
-#define MOST_OVERLOAD 16
+#define MAX_OVERLOAD 16
 
 static const char *const FAMILY_NAMES[FAMILY_COUNT] = {"structural springs", "shear springs",
                                                        "bend springs"};
@@ -143,8 +143,9 @@ static void raise_demand(Demand *demand, double rate, const char *cause, const S
 static double contact_rate(const Sheet *sheet, const BaizeScene *scene)
 {
     double thickness = fmax(sheet->def->material->thickness, (double)CONTACT_SPEED / CONTACT_RATE);
-    return sheet->def->self_collision || hulls_size(scene).slots > 0 ? CONTACT_SPEED / thickness
-                                                                     : 0;
+    return sheet->def->self_collision || mesh_colliders_size(scene).slots > 0
+               ? CONTACT_SPEED / thickness
+               : 0;
 }
 
 static bool touches_triangles(const BaizeScene *scene, const Sheet *sheets)
@@ -312,24 +313,24 @@ static double calm_rate(const BaizeScene *scene, const Sheet *sheets)
         rates[i % 2] = fmax(rates[i % 2], fmax(fabric_rate(&sheets[i / 2], i % 2 == 1, &cause),
                                                air_rate(&sheets[i / 2], scene)));
     }
-    if (hulls_size(scene).slots > 0) {
-        rates[1] = fmax(rates[1], wave_speed(scene, sheets) / MOST_WAVE_TRAVEL);
+    if (mesh_colliders_size(scene).slots > 0) {
+        rates[1] = fmax(rates[1], wave_speed(scene, sheets) / MAX_WAVE_TRAVEL);
     }
     return rates[0] > FILTER_COST * rates[1] ? rates[1] : rates[0];
 }
 
-static SubstepRange range_up_to(uint32_t most, uint32_t firm, const BaizeScene *scene,
+static SubstepRange range_up_to(uint32_t maximum, uint32_t firm, const BaizeScene *scene,
                                 const Sheet *sheets)
 {
     const BaizeSceneDef *def = baize_scene_def(scene);
-    SubstepRange range = {.finest = most, .most = most, .firm = firm, .least = firm};
+    SubstepRange range = {.finest = maximum, .maximum = maximum, .firm = firm, .minimum = firm};
     if (!scene_may_filter(scene, sheets)) {
         return range;
     }
     if (def->substeps == BAIZE_SUBSTEPS_AUTO && baize_scene_cloth_count(scene) > 0) {
-        range.least = (uint32_t)fmin(ceil(calm_rate(scene, sheets) / def->fps), firm);
+        range.minimum = (uint32_t)fmin(ceil(calm_rate(scene, sheets) / def->fps), firm);
     }
-    double rate = def->fps * range.least * (1 + 1e-9);
+    double rate = def->fps * range.minimum * (1 + 1e-9);
     bool is_filtered = false;
     for (uint32_t c = 0; rate >= FILTER_RATE && c < baize_scene_cloth_count(scene); ++c) {
         const char *cause = NULL;
@@ -347,15 +348,15 @@ static uint32_t finest_of(SubstepRange range, const BaizeScene *scene, const She
 {
     const BaizeSceneDef *def = baize_scene_def(scene);
     bool may_overload = touches_triangles(scene, sheets);
-    double factor = MOST_OVERLOAD;
+    double factor = MAX_OVERLOAD;
     for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
-        factor = sheets[c].fabric.max_stretch > 0 ? 2 * MOST_OVERLOAD : factor;
+        factor = sheets[c].fabric.max_stretch > 0 ? 2 * MAX_OVERLOAD : factor;
         may_overload = may_overload || baize_scene_ball_count(scene) > 0 ||
                        sheet_has_strain_limit(&sheets[c], scene) ||
                        (sheet_stiffens(&sheets[c]) && range.plain < HUGE_VAL);
     }
-    double unfiltered = fmax(range.most, range.plain < HUGE_VAL ? range.plain : 0);
-    uint32_t finest = range.most;
+    double unfiltered = fmax(range.maximum, range.plain < HUGE_VAL ? range.plain : 0);
+    uint32_t finest = range.maximum;
     while (may_overload && def->substeps == BAIZE_SUBSTEPS_AUTO && finest < factor * unfiltered &&
            2 * finest <= def->max_substeps) {
         finest *= 2;
@@ -383,7 +384,7 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
     double soft = soft_rate(whole, sheets, softest);
     raise_demand(&demand, soft, softest, NULL);
     double chains = 0;
-    TRY(ties_rate(whole, sheets, &chains, error));
+    TRY(spring_joints_rate(whole, sheets, &chains, error));
     raise_demand(&demand, chains, "a chain of springs with light and heavy balls", NULL);
     double wanted = ceil(demand.rate / scene->fps);
     uint32_t substeps = scene->substeps != BAIZE_SUBSTEPS_AUTO
@@ -397,7 +398,7 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
         sheets[c].is_filtered = range->plain > 0;
         TRY(rigid_warn(model, &sheets[c], whole, substeps, error));
         TRY(limit_sheet(model, &sheets[c], scene, substeps, error));
-        TRY(fabric_limit(model, &sheets[c], scene->fps, range->least, error));
+        TRY(fabric_limit(model, &sheets[c], scene->fps, range->minimum, error));
     }
     TRY(soft_warn(model, soft / scene->fps, softest, substeps, error));
     if (chains > 2 * scene->fps * substeps) {

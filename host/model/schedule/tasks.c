@@ -6,7 +6,7 @@
 #define CPU_BALLS 256
 #define CPU_CHUNK 2048
 #define CPU_PATCHES 16
-#define PATCH_ITEMS 32 /* They share the edges of one patch, or its couples. */
+#define PATCH_ITEMS 32 /* They share the edges of one patch, or its contact pairs. */
 #define GPU_PATCHES 4
 #define GPU_GROUPS 8 /* for each compute unit */
 #define GPU_TURNS 8
@@ -32,11 +32,11 @@ static BaizeStatus add_runs(Model *model, int scene, int first, int count, int s
 typedef enum Span {
     ALL_SLOTS, /* of cloth */
     UNSTARTED_SLOTS,
-    SLOTS_AND_HULLS,
-    PATCHED_AND_HULLS,
+    SLOTS_AND_MESH_COLLIDERS,
+    PATCHED_AND_MESH_COLLIDERS,
     PATCHED_SLOTS,
     TETHERED_SLOTS,
-    SHELL_SLOTS,
+    MESH_FABRIC_SLOTS,
     FILTERED_SLOTS,
     TEARING_SLOTS,
     TRIANGLES,
@@ -50,13 +50,13 @@ typedef enum Span {
 static Chunk span_of(const Model *model, Span span, int cloth)
 {
     ClothInts ints = model->cloth_ints.items[cloth];
-    if (ints.collider >= 0 || span == SLOTS_AND_HULLS) {
+    if (ints.collider >= 0 || span == SLOTS_AND_MESH_COLLIDERS) {
         bool is_patched =
-            span == PATCHED_AND_HULLS && model->quilts.items[ints.scene].patch_count > 0;
-        bool meets_balls = span == SLOTS_AND_HULLS && !ints.is_proxy;
+            span == PATCHED_AND_MESH_COLLIDERS && model->bvhs.items[ints.scene].patch_count > 0;
+        bool meets_balls = span == SLOTS_AND_MESH_COLLIDERS && !ints.is_proxy;
         return (Chunk){cloth, ints.first_slot, meets_balls || is_patched ? ints.slots : 0};
     }
-    const ClothPlan *plan = &model->plans.items[cloth];
+    const ClothPlan *plan = &model->cloth_plans.items[cloth];
     if (span == SHOWN) {
         return (Chunk){0, 0, cloth == 0 ? (int)model->shown.count : 0};
     }
@@ -74,9 +74,9 @@ static Chunk span_of(const Model *model, Span span, int cloth)
                              [UNSTARTED_SLOTS] =
                                  ints.starter == STARTER_PREDICT && plan->triangles == 0,
                              [TETHERED_SLOTS] = plan->is_tethered,
-                             [PATCHED_AND_HULLS] = plan->has_patches,
+                             [PATCHED_AND_MESH_COLLIDERS] = plan->has_patches,
                              [PATCHED_SLOTS] = plan->has_patches,
-                             [SHELL_SLOTS] = plan->triangles > 0,
+                             [MESH_FABRIC_SLOTS] = plan->triangles > 0,
                              [FILTERED_SLOTS] = plan->triangles > 0 && plan->filter_rounds > 0,
                              [TEARING_SLOTS] = plan->torn != NULL};
     return (Chunk){cloth, ints.first_slot, included[span] ? ints.slots : 0};
@@ -84,12 +84,12 @@ static Chunk span_of(const Model *model, Span span, int cloth)
 
 /* Each worker gets as many tasks, and so the same part of a cloth in every pass, which then stays
  * in its cache. */
-static int even_size(const Machine *machine, int count, int most)
+static int even_size(const Machine *machine, int count, int maximum)
 {
     int workers = (int)machine->workers;
-    int tasks = (count + most - 1) / most;
+    int tasks = (count + maximum - 1) / maximum;
     tasks = workers > 1 && tasks >= workers ? (tasks + workers - 1) / workers * workers : tasks;
-    return tasks > 0 ? (int)whole_lanes((size_t)((count + tasks - 1) / tasks)) : most;
+    return tasks > 0 ? (int)whole_lanes((size_t)((count + tasks - 1) / tasks)) : maximum;
 }
 
 /* Once there are groups enough to fill a GPU, each work-item takes several particles, and reads
@@ -104,12 +104,12 @@ static BaizeStatus add_chunks(Model *model, const Machine *machine, Span span, P
                               BaizeError *error)
 {
     /* A triangle is far more work than a particle. */
-    int most = span <= PATCHED_SLOTS ? CPU_CHUNK : CPU_CHUNK / 4;
+    int maximum = span <= PATCHED_SLOTS ? CPU_CHUNK : CPU_CHUNK / 4;
     *pass = (Pass){.first_task = (int)model->chunks.count, .items = GPU_ITEMS};
     for (int c = 0; c < (int)model->cloth_ints.count; ++c) {
         Chunk whole = span_of(model, span, c);
-        int size =
-            machine->gpu_shape ? gpu_size(model, machine) : even_size(machine, whole.count, most);
+        int size = machine->gpu_shape ? gpu_size(model, machine)
+                                      : even_size(machine, whole.count, maximum);
         for (int done = 0; done < whole.count; done += size, ++pass->tasks) {
             int left = whole.count - done;
             TRY(ARRAY_PUSH(model->chunks,
@@ -143,18 +143,18 @@ static BaizeStatus add_chunk_passes(Model *model, const Machine *machine, BaizeE
     } users[] = {
         {KERNEL_predict, UNSTARTED_SLOTS, false},
         {KERNEL_collide_and_advance, ALL_SLOTS, false},
-        {KERNEL_find_ball_contacts, SLOTS_AND_HULLS, true},
-        {KERNEL_solve_ball_contacts, SLOTS_AND_HULLS, true},
-        {KERNEL_push_cloth, SLOTS_AND_HULLS, true},
-        {KERNEL_pack_particles, PATCHED_AND_HULLS, false},
-        {KERNEL_trace_particles, PATCHED_AND_HULLS, false},
-        {KERNEL_add_presses, PATCHED_SLOTS, false},
+        {KERNEL_find_ball_contacts, SLOTS_AND_MESH_COLLIDERS, true},
+        {KERNEL_solve_ball_contacts, SLOTS_AND_MESH_COLLIDERS, true},
+        {KERNEL_push_cloth, SLOTS_AND_MESH_COLLIDERS, true},
+        {KERNEL_pack_particles, PATCHED_AND_MESH_COLLIDERS, false},
+        {KERNEL_trace_particles, PATCHED_AND_MESH_COLLIDERS, false},
+        {KERNEL_apply_impulses, PATCHED_SLOTS, false},
         {KERNEL_tether, TETHERED_SLOTS, false},
         {KERNEL_shape_triangles, TRIANGLES, false},
-        {KERNEL_pull_triangles, TRIANGLES, false},
+        {KERNEL_triangle_forces, TRIANGLES, false},
         {KERNEL_bend_triangles, BENDING_TRIANGLES, false},
-        {KERNEL_start_shell, SHELL_SLOTS, false},
-        {KERNEL_gather_forces, SHELL_SLOTS, false},
+        {KERNEL_start_mesh_fabric, MESH_FABRIC_SLOTS, false},
+        {KERNEL_gather_forces, MESH_FABRIC_SLOTS, false},
         {KERNEL_find_tears, TEARING_SLOTS, false},
         {KERNEL_choose_tears, TEARING_SLOTS, false},
         {KERNEL_split_particles, TEARING_SLOTS, false},
@@ -189,7 +189,7 @@ static BaizeStatus add_rounds(Model *model, const Machine *machine, Pass pass, K
     TRY(add_reversed(model, machine, pass, error));
     pass.kernel = filter;
     for (int task = firsts[1]; task < firsts[1] + pass.tasks; ++task) {
-        for (; pass.round < model->plans.items[model->chunks.items[task].cloth].filter_rounds;
+        for (; pass.round < model->cloth_plans.items[model->chunks.items[task].cloth].filter_rounds;
              ++pass.round) {
             pass.first_task = firsts[pass.round % 2];
             TRY(add_pass(model, pass, error));
@@ -198,17 +198,17 @@ static BaizeStatus add_rounds(Model *model, const Machine *machine, Pass pass, K
     return BAIZE_OK;
 }
 
-/* A band for each worker, if that leaves room for the wedges; or else those. */
-static BaizeStatus add_bands(Model *model, const Machine *machine, int cloth, bool wedges,
+/* A band for each worker, if that leaves room for the corners; or else those. */
+static BaizeStatus add_bands(Model *model, const Machine *machine, int cloth, bool corners,
                              BaizeError *error)
 {
     int rows = model->cloth_ints.items[cloth].rows;
-    int most = rows / (2 * model->plans.items[cloth].filter_rounds + 4);
-    int bands = most < 1 ? 1 : most < (int)machine->workers ? most : (int)machine->workers;
-    for (int band = wedges; band < bands; ++band) {
+    int maximum = rows / (2 * model->cloth_plans.items[cloth].filter_rounds + 4);
+    int bands = maximum < 1 ? 1 : maximum < (int)machine->workers ? maximum : (int)machine->workers;
+    for (int band = corners; band < bands; ++band) {
         int first = rows * band / bands;
         TRY(ARRAY_PUSH(model->chunks,
-                       ((Chunk){cloth, first, wedges ? 0 : rows * (band + 1) / bands - first}),
+                       ((Chunk){cloth, first, corners ? 0 : rows * (band + 1) / bands - first}),
                        error));
     }
     return BAIZE_OK;
@@ -219,16 +219,16 @@ static BaizeStatus add_filter_passes(Model *model, const Machine *machine, Baize
     Pass pass = {0};
     TRY(add_chunks(model, machine, FILTERED_SLOTS, &pass, error));
     TRY(add_rounds(model, machine, pass, KERNEL_linearize_mesh, KERNEL_filter_mesh, error));
-    for (int wedges = 0; wedges < (machine->gpu_shape ? 1 : 2); ++wedges) {
+    for (int corners = 0; corners < (machine->gpu_shape ? 1 : 2); ++corners) {
         pass = (Pass){.kernel = KERNEL_filter_grid,
                       .first_task = (int)model->chunks.count,
                       .items = GPU_ITEMS};
-        for (int c = 0; c < (int)model->plans.count; ++c) {
+        for (int c = 0; c < (int)model->cloth_plans.count; ++c) {
             ClothInts ints = model->cloth_ints.items[c];
-            if (model->plans.items[c].filter_rounds > 0 && ints.columns > 0) {
+            if (model->cloth_plans.items[c].filter_rounds > 0 && ints.columns > 0) {
                 TRY(machine->gpu_shape ? add_runs(model, c, 0, ROW_SPANS(ints.columns) * ints.rows,
                                                   GPU_ITEMS / MAX_LANES, error)
-                                       : add_bands(model, machine, c, wedges, error));
+                                       : add_bands(model, machine, c, corners, error));
             }
         }
         pass.tasks = (int)model->chunks.count - pass.first_task;
@@ -279,10 +279,10 @@ static BaizeStatus add_ball_passes(Model *model, const Machine *machine, BaizeEr
         {KERNEL_note_rest, 0, model->keeps_events ? scenes : 0},
         {KERNEL_clear_ball_grid, scenes, model->cloth_ints.count > 0 ? crowds : 0},
         {KERNEL_fill_ball_grid, scenes, model->cloth_ints.count > 0 ? crowds : 0},
-        {KERNEL_start_crowd, scenes, crowds},
-        {KERNEL_place_crowd, scenes, crowds},
-        {KERNEL_link_crowd, scenes, crowds},
-        {KERNEL_gather_crowd, scenes, crowds},
+        {KERNEL_start_ball_islands, scenes, crowds},
+        {KERNEL_hash_balls, scenes, crowds},
+        {KERNEL_link_ball_islands, scenes, crowds},
+        {KERNEL_gather_ball_islands, scenes, crowds},
         {KERNEL_move_balls, 0, scenes + crowds}};
     for (size_t k = 0; k < COUNT_OF(passes); ++k) {
         TRY(add_pass(
@@ -297,9 +297,9 @@ static BaizeStatus add_ball_passes(Model *model, const Machine *machine, BaizeEr
 static BaizeStatus add_patch_pass(Model *model, Pass pass, int size, BaizeError *error)
 {
     pass.first_task = (int)model->chunks.count;
-    for (int s = 0; s < (int)model->quilts.count; ++s) {
-        Quilt quilt = model->quilts.items[s];
-        TRY(add_runs(model, s, quilt.first_patch, quilt.patch_count, size, error));
+    for (int s = 0; s < (int)model->bvhs.count; ++s) {
+        Bvh bvh = model->bvhs.items[s];
+        TRY(add_runs(model, s, bvh.first_patch, bvh.patch_count, size, error));
     }
     pass.tasks = (int)model->chunks.count - pass.first_task;
     return add_pass(model, pass, error);
@@ -310,13 +310,13 @@ static BaizeStatus add_relaxation_passes(Model *model, const Machine *machine, B
     Pass add = {0};
     TRY(add_chunks(model, machine, PATCHED_SLOTS, &add, error));
     add.kernel = KERNEL_add_relaxations;
-    int tasks = machine->gpu_shape ? (int)model->patch_count / FANOUT : model->press_copies;
+    int tasks = machine->gpu_shape ? (int)model->patch_count / FANOUT : model->impulse_sum_copies;
     Pass relax = {KERNEL_relax_contacts, (int)model->chunks.count, tasks, GPU_ITEMS, 0, 0};
     for (int task = 0; task < tasks; ++task) {
         TRY(ARRAY_PUSH(model->chunks, ((Chunk){machine->gpu_shape ? 0 : task, task, tasks}),
                        error));
     }
-    for (; add.round < MOST_RELAXATIONS; relax.round = ++add.round) {
+    for (; add.round < MAX_RELAXATIONS; relax.round = ++add.round) {
         TRY(add_pass(model, relax, error));
         TRY(add_pass(model, add, error));
     }
@@ -330,12 +330,13 @@ static BaizeStatus add_patch_passes(Model *model, const Machine *machine, BaizeE
     TRY(add_patch_pass(model, (Pass){KERNEL_fit_patches, 0, 0, GPU_ITEMS, 0, 0},
                        gpu ? GPU_ITEMS : even_size(machine, count, GPU_ITEMS), error));
     TRY(add_patch_pass(model, (Pass){KERNEL_fit_tree, 0, 0, GPU_ITEMS, 0, 0}, count, error));
-    TRY(add_patch_pass(model, (Pass){KERNEL_find_couples, 0, 0, PATCH_ITEMS, 0, 0},
+    TRY(add_patch_pass(model, (Pass){KERNEL_find_pairs, 0, 0, PATCH_ITEMS, 0, 0},
                        gpu ? GPU_PATCHES : CPU_PATCHES, error));
-    TRY(add_patch_pass(model, (Pass){KERNEL_move_zones, 0, 0, PATCH_ITEMS, 0, 0}, count, error));
-    Pass press = {KERNEL_press_couples,
+    TRY(add_patch_pass(model, (Pass){KERNEL_move_impact_zones, 0, 0, PATCH_ITEMS, 0, 0}, count,
+                       error));
+    Pass press = {KERNEL_solve_contacts,
                   (int)model->chunks.count,
-                  gpu ? count / GPU_PATCHES : model->press_copies,
+                  gpu ? count / GPU_PATCHES : model->impulse_sum_copies,
                   PATCH_ITEMS,
                   0,
                   0};
@@ -354,28 +355,30 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
     TRY(add_chunk_passes(model, machine, error));
     TRY(add_filter_passes(model, machine, error));
     TRY(model->patch_count > 0 ? add_patch_passes(model, machine, error) : BAIZE_OK);
-    TRY(add_tiles(model, KERNEL_mesh_pull, 3, error));
+    TRY(add_tiles(model, KERNEL_mesh_springs, 3, error));
     TRY(add_tiles(model, KERNEL_mesh_project, 2, error));
     /* Lanes run off the last tile's list, and must find slots there. */
     TRY(ARRAY_GROW(model->tile_slots, MAX_LANES, error));
     /* These get tasks when something takes hold. */
-    const KernelId holding[] = {KERNEL_drag_held, KERNEL_drive, KERNEL_pose_hulls,
-                                KERNEL_pull_pins};
+    const KernelId holding[] = {KERNEL_solve_mouse_joint, KERNEL_drive, KERNEL_pose_mesh_colliders,
+                                KERNEL_solve_soft_pins};
     for (size_t k = 0; k < COUNT_OF(holding); ++k) {
         TRY(ARRAY_PUSH(model->passes, ((Pass){holding[k], 0, 0, GPU_ITEMS, 0, 0}), error));
     }
-    TRY(add_pass(model, (Pass){KERNEL_sew, 0, (int)model->sewings.count, GPU_ITEMS, 0, 0}, error));
+    TRY(add_pass(model, (Pass){KERNEL_sew, 0, (int)model->seam_tasks.count, GPU_ITEMS, 0, 0},
+                 error));
     bool has_springs = false;
-    for (size_t s = 0; s < model->sewings.count; ++s) {
-        has_springs = has_springs || model->sewings.items[s].has_springs;
+    for (size_t s = 0; s < model->seam_tasks.count; ++s) {
+        has_springs = has_springs || model->seam_tasks.items[s].has_springs;
     }
-    TRY(add_pass(
-        model,
-        (Pass){KERNEL_close_seams, 0, has_springs ? (int)model->sewings.count : 0, GPU_ITEMS, 0, 0},
-        error));
+    TRY(add_pass(model,
+                 (Pass){KERNEL_close_seams, 0, has_springs ? (int)model->seam_tasks.count : 0,
+                        GPU_ITEMS, 0, 0},
+                 error));
     int island_tasks = ((int)model->islands.count + ISLANDS_PER_TASK - 1) / ISLANDS_PER_TASK;
     TRY(ARRAY_GROW(model->islands, (size_t)island_tasks * ISLANDS_PER_TASK - model->islands.count,
                    error));
-    TRY(add_pass(model, (Pass){KERNEL_pull_ties, 0, island_tasks, ISLANDS_PER_TASK, 0, 0}, error));
+    TRY(add_pass(model, (Pass){KERNEL_solve_spring_joints, 0, island_tasks, ISLANDS_PER_TASK, 0, 0},
+                 error));
     return model->balls.count > 0 ? add_ball_passes(model, machine, error) : BAIZE_OK;
 }

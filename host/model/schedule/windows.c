@@ -14,8 +14,8 @@ typedef struct Sweep {
 
 /* In the order that they run. */
 static const Sweep SWEEPS[] = {
-    {KERNEL_grid_pull, STARTER_PULL, 2 * PULL_HALO / BLOCK, PULL_PLANES},
-    {KERNEL_grid_fabric, STARTER_FABRIC, 2 * PULL_HALO / BLOCK, FABRIC_PLANES},
+    {KERNEL_grid_springs, STARTER_SPRINGS, 2 * FORCE_HALO / BLOCK, FORCE_PLANES},
+    {KERNEL_grid_fabric, STARTER_FABRIC, 2 * FORCE_HALO / BLOCK, FABRIC_PLANES},
     {KERNEL_grid_project, STARTER_PROJECT, 2 * PROJECT_HALO / BLOCK, PROJECT_PLANES}};
 
 static int divide_up(int a, int b)
@@ -79,9 +79,9 @@ static bool needs(const Model *model, int cloth, Sweep sweep)
 {
     const Real *stiffness = model->cloth_reals.items[cloth].stiffness;
     return model->cloth_ints.items[cloth].columns > 0 &&
-           (sweep.starter == STARTER_PULL
+           (sweep.starter == STARTER_SPRINGS
                 ? stiffness[STRUCTURAL] + stiffness[SHEAR] + stiffness[BEND] > 0
-            : sweep.starter == STARTER_FABRIC ? model->plans.items[cloth].is_woven
+            : sweep.starter == STARTER_FABRIC ? model->cloth_plans.items[cloth].is_grid_fabric
                                               : model->cloth_ints.items[cloth].rigid != 0);
 }
 
@@ -93,7 +93,7 @@ BaizeStatus windows_add(Model *model, const Machine *machine, BaizeError *error)
                      .first_task = (int)model->windows.count,
                      .items = GPU_ITEMS,
                      .scratch = BRIEF_REALS + stride_of(machine, sweep) * sweep.planes};
-        for (int c = 0; c < (int)model->plans.count; ++c) {
+        for (int c = 0; c < (int)model->cloth_plans.count; ++c) {
             TRY(needs(model, c, sweep) ? add_cloth(model, machine, sweep, c, error) : BAIZE_OK);
         }
         pass.tasks = (int)model->windows.count - pass.first_task;

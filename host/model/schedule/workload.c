@@ -19,7 +19,7 @@ static Cost window_cost(const Model *model, KernelId kernel, Window window)
     for (int family = 0; family < FAMILY_COUNT; ++family) {
         families += projects ? ints.rigid >> family & 1 : stiffness[family] > 0;
     }
-    int halo = projects ? PROJECT_HALO : PULL_HALO;
+    int halo = projects ? PROJECT_HALO : FORCE_HALO;
     double read = window.width * window.height * BLOCK_PLACES;
     double written = (window.width * BLOCK - 2 * halo) * (window.height * BLOCK - 2 * halo);
     double flops = kernel == KERNEL_grid_fabric ? 345 : 15 + families * (projects ? 80 : 95);
@@ -41,13 +41,17 @@ static Cost tile_cost(const Model *model, KernelId kernel, Tile tile)
 
 static Cost chunk_cost(const Model *model, const Machine *machine, KernelId kernel, Chunk chunk)
 {
-    static const Cost costs[KERNEL_COUNT] = {
-        [KERNEL_predict] = {7, 9},           [KERNEL_collide_and_advance] = {18, 14},
-        [KERNEL_start_shell] = {25, 9},      [KERNEL_shape_triangles] = {38, 55},
-        [KERNEL_bend_triangles] = {58, 320}, [KERNEL_pull_triangles] = {84, 400},
-        [KERNEL_gather_forces] = {50, 30},   [KERNEL_linearize_grid] = {50, 150},
-        [KERNEL_linearize_mesh] = {95, 250}, [KERNEL_filter_grid] = {29, 160},
-        [KERNEL_filter_mesh] = {75, 145}};
+    static const Cost costs[KERNEL_COUNT] = {[KERNEL_predict] = {7, 9},
+                                             [KERNEL_collide_and_advance] = {18, 14},
+                                             [KERNEL_start_mesh_fabric] = {25, 9},
+                                             [KERNEL_shape_triangles] = {38, 55},
+                                             [KERNEL_bend_triangles] = {58, 320},
+                                             [KERNEL_triangle_forces] = {84, 400},
+                                             [KERNEL_gather_forces] = {50, 30},
+                                             [KERNEL_linearize_grid] = {50, 150},
+                                             [KERNEL_linearize_mesh] = {95, 250},
+                                             [KERNEL_filter_grid] = {29, 160},
+                                             [KERNEL_filter_mesh] = {75, 145}};
     bool has_spans = kernel == KERNEL_linearize_grid || kernel == KERNEL_filter_grid;
     double count = chunk.count * (has_spans ? SPAN_REALS(1) : 1);
     if (has_spans && !machine->gpu_shape) {
@@ -55,10 +59,10 @@ static Cost chunk_cost(const Model *model, const Machine *machine, KernelId kern
         Cost first = costs[KERNEL_linearize_grid];
         int spans = ROW_SPANS(model->cloth_ints.items[chunk.cloth].columns);
         count *= spans;
-        return (Cost){
-            first.reals * count,
-            (first.flops + costs[kernel].flops * model->plans.items[chunk.cloth].filter_rounds) *
-                count};
+        return (Cost){first.reals * count,
+                      (first.flops +
+                       costs[kernel].flops * model->cloth_plans.items[chunk.cloth].filter_rounds) *
+                          count};
     }
     return (Cost){costs[kernel].reals * count, costs[kernel].flops * count};
 }

@@ -8,8 +8,8 @@
 /* m. Less of an overlap is taken for a position that was rounded. */
 #define SLACK 1e-4
 /* Only this many balls are compared with each other, since that takes quadratic time. */
-#define MOST_COMPARED 2048
-#define MOST_WARNINGS 10
+#define MAX_COMPARED 2048
+#define MAX_WARNINGS 10
 
 /* What is under a point. */
 typedef enum Ground {
@@ -69,14 +69,14 @@ static Ground ground_at(const BaizeScene *scene, const double point[2])
 
 static double cushion_distance(const BaizeTableLayout *layout, const double point[2])
 {
-    double least = HUGE_VAL;
+    double minimum = HUGE_VAL;
     for (int k = 0; k < BAIZE_POCKET_COUNT; ++k) {
         for (int i = 0; i < 3; ++i) {
-            least = fmin(
-                least, segment_distance(point, layout->cushions[k][i], layout->cushions[k][i + 1]));
+            minimum = fmin(minimum, segment_distance(point, layout->cushions[k][i],
+                                                     layout->cushions[k][i + 1]));
         }
     }
-    return least;
+    return minimum;
 }
 
 /* The diameter of the largest ball whose centre can reach the hole. Each facing leans `lean`
@@ -134,7 +134,7 @@ static Doubt doubt_of_size(const BaizeTableDef *table, const BaizeBallDef *ball)
 static Doubt doubt_of_neighbours(const BaizeScene *scene, const BaizeBallDef *ball)
 {
     Doubt doubt = {""};
-    size_t count = scene->balls.count < MOST_COMPARED ? scene->balls.count : 0;
+    size_t count = scene->balls.count < MAX_COMPARED ? scene->balls.count : 0;
     for (size_t i = 0; i < count; ++i) {
         const BaizeBallDef *other = &scene->balls.items[i];
         double depth =
@@ -151,10 +151,10 @@ static Doubt doubt_of_neighbours(const BaizeScene *scene, const BaizeBallDef *ba
 static BaizeStatus warn(BaizeScene *scene, const BaizeBallDef *ball, const Doubt *doubt,
                         BaizeError *error)
 {
-    if (doubt->text[0] == '\0' || scene->ball_warnings > MOST_WARNINGS) {
+    if (doubt->text[0] == '\0' || scene->ball_warnings > MAX_WARNINGS) {
         return BAIZE_OK;
     }
-    if (++scene->ball_warnings > MOST_WARNINGS) {
+    if (++scene->ball_warnings > MAX_WARNINGS) {
         return text_list_add(&scene->warnings, error,
                              "more balls are in doubtful places, from ball %zu on",
                              scene->balls.count);

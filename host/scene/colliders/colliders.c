@@ -53,7 +53,7 @@ static BaizeStatus adopt_shape(const BaizeScene *scene, const BaizeColliderDef *
         TRY(scene_check_numbers(kept->box_size, 3, RANGE_LENGTH, "box.size", error));
         return scene_check_numbers(kept->rotate, 3, RANGE_ANGLE, "rotate", error);
     case BAIZE_SHAPE_MESH:
-        return scene_hull_adopt(scene, given, kept, error);
+        return scene_mesh_collider_adopt(scene, given, kept, error);
     }
     return FAIL_KEY(error, "shape", "shape is %d, which is no BaizeShape", (int)given->shape);
 }
@@ -62,7 +62,7 @@ static BaizeStatus keep_collider(BaizeScene *scene, const BaizeColliderDef *give
                                  BaizeColliderDef *kept, Welds *welds, BaizeError *error)
 {
     TRY(adopt_shape(scene, given, kept, error));
-    TRY(kept->mesh != NULL ? scene_hull_weld(kept, welds, error) : BAIZE_OK);
+    TRY(kept->mesh != NULL ? scene_mesh_collider_weld(kept, welds, error) : BAIZE_OK);
     TRY(scene_check_number(given->friction, RANGE_FRICTION, "friction", error));
     TRY(scene_check_number(given->restitution, RANGE_RESTITUTION, "restitution", error));
     TRY(scene_check_number(given->rolling_friction, RANGE_FRICTION, "rolling_friction", error));
@@ -80,7 +80,7 @@ static BaizeStatus keep_collider(BaizeScene *scene, const BaizeColliderDef *give
     kept->path = path;
     PathOwner owner = {"collider", scene->colliders.count, kept->name, false};
     TRY(path_warn(path, owner, &scene->warnings, error));
-    TRY(kept->mesh != NULL ? scene_hull_warn(scene, kept, error) : BAIZE_OK);
+    TRY(kept->mesh != NULL ? scene_mesh_collider_warn(scene, kept, error) : BAIZE_OK);
     TRY(ARRAY_PUSH(scene->collider_welds, *welds, error));
     return ARRAY_PUSH(scene->colliders, *kept, error);
 }

@@ -13,9 +13,9 @@
 #include "scene/limits.h"
 #include "scene/scene.h"
 
-FrameBlend hull_blend_at(const BaizeColliderDef *def, double time)
+FrameBlend mesh_collider_blend_at(const BaizeColliderDef *def, double time)
 {
-    uint32_t last = hull_frame_count(def) - 1;
+    uint32_t last = mesh_collider_frame_count(def) - 1;
     double frame = last > 0 ? fmax((time - def->cache->start) * def->cache->fps, 0) : 0;
     if (frame >= last) {
         return just_frame(last);
@@ -23,8 +23,8 @@ FrameBlend hull_blend_at(const BaizeColliderDef *def, double time)
     return (FrameBlend){(uint32_t)frame, (uint32_t)frame + 1, frame - floor(frame)};
 }
 
-void hull_vertex(const BaizeColliderDef *def, const Rotation *rotation, FrameBlend blend,
-                 uint32_t vertex, double position[3])
+void mesh_collider_vertex(const BaizeColliderDef *def, const Rotation *rotation, FrameBlend blend,
+                          uint32_t vertex, double position[3])
 {
     const BaizeMeshDef *mesh = &def->mesh->def;
     for (size_t axis = 0; axis < 3; ++axis) {
@@ -53,10 +53,10 @@ static bool is_in_range(const double p[3])
 static BaizeStatus check_places(const BaizeColliderDef *def, BaizeError *error)
 {
     Rotation rotation = rotation_from_degrees(def->rotate);
-    for (uint32_t frame = 0; frame < hull_frame_count(def); ++frame) {
+    for (uint32_t frame = 0; frame < mesh_collider_frame_count(def); ++frame) {
         for (uint32_t v = 0; v < def->mesh->def.vertex_count; ++v) {
             double p[3];
-            hull_vertex(def, &rotation, just_frame(frame), v, p);
+            mesh_collider_vertex(def, &rotation, just_frame(frame), v, p);
             if (is_in_range(p)) {
                 continue;
             }
@@ -89,7 +89,7 @@ static void find_middle(BaizeColliderDef *def)
     double high[3] = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
     for (uint32_t k = 0; k < mesh->face_starts[mesh->face_count]; ++k) {
         double p[3];
-        hull_vertex(def, &rotation, just_frame(0), mesh->corners[k], p);
+        mesh_collider_vertex(def, &rotation, just_frame(0), mesh->corners[k], p);
         for (int axis = 0; axis < 3; ++axis) {
             low[axis] = fmin(low[axis], p[axis]);
             high[axis] = fmax(high[axis], p[axis]);
@@ -135,8 +135,8 @@ static BaizeStatus adopt_cache(const BaizeScene *scene, const BaizeCacheDef *giv
     return check_places(kept, error);
 }
 
-BaizeStatus scene_hull_adopt(const BaizeScene *scene, const BaizeColliderDef *given,
-                             BaizeColliderDef *kept, BaizeError *error)
+BaizeStatus scene_mesh_collider_adopt(const BaizeScene *scene, const BaizeColliderDef *given,
+                                      BaizeColliderDef *kept, BaizeError *error)
 {
     if (given->mesh == NULL) {
         return FAIL_KEY(error, "mesh", "mesh is NULL, and BAIZE_SHAPE_MESH needs one");
@@ -205,7 +205,7 @@ static bool has_face_left(const BaizeMeshDef *mesh, Welds welds)
     return false;
 }
 
-BaizeStatus scene_hull_weld(const BaizeColliderDef *def, Welds *welds, BaizeError *error)
+BaizeStatus scene_mesh_collider_weld(const BaizeColliderDef *def, Welds *welds, BaizeError *error)
 {
     const BaizeMeshDef *mesh = &def->mesh->def;
     Closeness closeness = {def->cache,
@@ -228,7 +228,7 @@ BaizeStatus scene_hull_weld(const BaizeColliderDef *def, Welds *welds, BaizeErro
                           "than the length of its edges");
 }
 
-size_t hull_triangulate(const BaizeScene *scene, uint32_t collider, uint32_t *corners)
+size_t mesh_collider_triangulate(const BaizeScene *scene, uint32_t collider, uint32_t *corners)
 {
     const BaizeMeshDef *mesh = &scene->colliders.items[collider].mesh->def;
     Welds welds = scene->collider_welds.items[collider];
@@ -246,7 +246,8 @@ size_t hull_triangulate(const BaizeScene *scene, uint32_t collider, uint32_t *co
 }
 
 /* It is the cache that cloth meets, and that may be in other units than the mesh. */
-BaizeStatus scene_hull_warn(BaizeScene *scene, const BaizeColliderDef *def, BaizeError *error)
+BaizeStatus scene_mesh_collider_warn(BaizeScene *scene, const BaizeColliderDef *def,
+                                     BaizeError *error)
 {
     const BaizeMeshDef *mesh = &def->mesh->def;
     double units = 0;
@@ -292,14 +293,13 @@ BaizeStatus baize_scene_collider_positions(const BaizeScene *scene, uint32_t col
     BaizePose pose;
     TRY(baize_scene_collider_pose(scene, collider, time, &pose, error));
     Rotation rotation = rotation_from_degrees(def->rotate);
-    FrameBlend blend = hull_blend_at(def, time);
+    FrameBlend blend = mesh_collider_blend_at(def, time);
     for (uint32_t v = 0; v < vertex_count; ++v) {
         double *p = xyz + 3 * (size_t)v;
-        hull_vertex(def, &rotation, blend, v, p);
+        mesh_collider_vertex(def, &rotation, blend, v, p);
         if (def->path != NULL) {
-            vector_put(p,
-                       add(spread3(pose.position), rotated(quaternion_at(pose.orientation),
-                                                           sub(spread3(p), spread3(def->center)))));
+            vector_put(p, add(splat3(pose.position), rotated(quaternion_at(pose.orientation),
+                                                             sub(splat3(p), splat3(def->center)))));
         }
     }
     return BAIZE_OK;

@@ -7,14 +7,14 @@
 
 /* A side of a box adds one corner to a convex polygon, but rounding may leave it less than convex.
  */
-#define MOST_CORNERS 16
+#define MAX_CORNERS 16
 
 /* Cuts off what is further than `limit` along `way`, and returns how many corners are left. */
 static int clip(Vec3 *corners, int count, Vec3 way, double limit)
 {
-    Vec3 kept[MOST_CORNERS];
+    Vec3 kept[MAX_CORNERS];
     int left = 0;
-    for (int k = 0; k < count && left + 2 <= MOST_CORNERS; ++k) {
+    for (int k = 0; k < count && left + 2 <= MAX_CORNERS; ++k) {
         Vec3 next = corners[(k + 1) % count];
         double from = dot3(corners[k], way) - limit;
         double to = dot3(next, way) - limit;
@@ -32,11 +32,11 @@ static int clip(Vec3 *corners, int count, Vec3 way, double limit)
 /* Here and below, points are from the collider's centre. */
 static bool overlaps_flat(const Collider *collider, const Vec3 *p, double margin, Vec3 *point)
 {
-    Vec3 corners[MOST_CORNERS] = {p[0], p[1], p[2]};
+    Vec3 corners[MAX_CORNERS] = {p[0], p[1], p[2]};
     bool is_box = collider->shape == SHAPE_BOX;
-    int count = is_box ? 3 : clip(corners, 3, spread3(collider->axes[1]), margin);
+    int count = is_box ? 3 : clip(corners, 3, splat3(collider->axes[1]), margin);
     for (int side = 0; is_box && side < 6 && count > 0; ++side) {
-        count = clip(corners, count, scale(spread3(collider->axes[side / 2]), side % 2 * 2 - 1),
+        count = clip(corners, count, scale(splat3(collider->axes[side / 2]), side % 2 * 2 - 1),
                      collider->half_size[side / 2] + margin);
     }
     *point = zero3();
@@ -56,7 +56,7 @@ static Vec3 weights_towards(const Vec3 *p)
  * is as near as can be to the line, either it is all beside the axis or it passes an end. */
 static bool overlaps_round(const Collider *collider, const Vec3 *p, double margin, Vec3 *point)
 {
-    Vec3 along = spread3(collider->axes[0]);
+    Vec3 along = splat3(collider->axes[0]);
     for (int end = -1; end <= 1; ++end) {
         Vec3 seen[3];
         for (int k = 0; k < 3; ++k) {
@@ -77,7 +77,7 @@ bool triangle_overlaps(const Collider *collider, const Vec3 corners[3], double m
     if (!is_round && collider->shape != SHAPE_BOX && collider->shape != SHAPE_PLANE) {
         return false;
     }
-    Vec3 center = add(spread3(collider->center), spread3(collider->center_low));
+    Vec3 center = add(splat3(collider->center), splat3(collider->center_low));
     const Vec3 p[3] = {sub(corners[0], center), sub(corners[1], center), sub(corners[2], center)};
     /* The shape is convex, so it lies behind the plane that touches it nearest to a corner. */
     Surface s = collider_surface(collider, p[0]);

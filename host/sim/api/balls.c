@@ -11,28 +11,28 @@ typedef struct Handled {
     Ball ball;
     uint32_t index;
     size_t scene;
-    const SceneClock *clock;
+    const ScenePlan *clock;
     BallBody body;
     bool is_driven;
     void *data[3];
 } Handled;
 
-static const Loan LOANS[] = {{BUFFER_balls, ACCESS_CHANGE},
-                             {BUFFER_ball_travel, ACCESS_CHANGE},
-                             {BUFFER_plays, ACCESS_CHANGE}};
+static const Mapping MAPPINGS[] = {{BUFFER_balls, ACCESS_CHANGE},
+                                   {BUFFER_ball_travel, ACCESS_CHANGE},
+                                   {BUFFER_ball_systems, ACCESS_CHANGE}};
 
 static BaizeStatus take_ball(BaizeWorld *world, uint32_t index, Handled *handled, BaizeError *error)
 {
     TRY(check_index("ball", index, world->info.ball_count, error));
-    const Driver *driver = rig_find(&world->rig, BAIZE_DRIVEN_BALL, index);
+    const Attachment *attachment = attachments_find(&world->host_state, BAIZE_DRIVEN_BALL, index);
     *handled = (Handled){.index = index,
-                         .clock = world->model.clocks.items,
+                         .clock = world->model.scene_plans.items,
                          .body = world->model.free_balls.items[index],
-                         .is_driven = driver != NULL && driver->is_holding};
+                         .is_driven = attachment != NULL && attachment->is_holding};
     for (; index >= handled->clock->ball_end; ++handled->clock) {
         ++handled->scene;
     }
-    TRY(backend_borrow(world->backend, LOANS, COUNT_OF(LOANS), handled->data, error));
+    TRY(backend_map(world->backend, MAPPINGS, COUNT_OF(MAPPINGS), handled->data, error));
     handled->ball = world_ball(world, handled->data[0], index);
     return BAIZE_OK;
 }
@@ -44,11 +44,12 @@ static BaizeStatus put_back(BaizeWorld *world, Handled *handled, BaizeStatus sta
     if (status == BAIZE_OK) {
         world_set_record(world, BUFFER_balls, handled->data[0], handled->index, &handled->ball);
         ((unsigned *)handled->data[1])[handled->scene] = ANY_TRAVEL;
-        Play *play = (Play *)handled->data[2] + handled->scene;
-        play->is_moving |= is_busy(&handled->ball);
-        play->was_moving |= is_busy(&handled->ball);
+        BallSystemState *state = (BallSystemState *)handled->data[2] + handled->scene;
+        state->is_moving |= is_busy(&handled->ball);
+        state->was_moving |= is_busy(&handled->ball);
     }
-    return backend_give_back(world->backend, LOANS, COUNT_OF(LOANS), handled->data, status, error);
+    return backend_unmap(world->backend, MAPPINGS, COUNT_OF(MAPPINGS), handled->data, status,
+                         error);
 }
 
 BaizeStatus world_wake_balls(BaizeWorld *world, size_t scene, BaizeError *error)
@@ -80,11 +81,11 @@ BaizeStatus baize_world_push_ball(BaizeWorld *world, uint32_t ball, const double
     TRY(take_ball(world, ball, &handled, error));
     if (!handled.is_driven && handled.ball.is_parked == 0) {
         Vec3 change =
-            scale(spread3(impulse), handled.body.inverse_mass * pace_step(world, handled.scene));
+            scale(splat3(impulse), handled.body.inverse_mass * substeps_step(world, handled.scene));
         add_to(handled.ball.move, change);
         add_to(
             handled.ball.roll,
-            roll_change(offset != NULL ? scale(spread3(offset), 1 / handled.body.radius) : zero3(),
+            roll_change(offset != NULL ? scale(splat3(offset), 1 / handled.body.radius) : zero3(),
                         change));
         set_moving(&handled.ball);
     }
@@ -107,7 +108,7 @@ static BaizeStatus strike_handled(BaizeWorld *world, const BaizeShotDef *shot, H
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "ball %u is out of play; place it first",
                     handled->index);
     }
-    double step = pace_step(world, handled->scene);
+    double step = substeps_step(world, handled->scene);
     Cue cue = cue_of(shot, 1 / handled->body.inverse_mass, step);
     bool slipped = strike(&cue, 1, ball);
     set_moving(ball);
@@ -118,7 +119,7 @@ static BaizeStatus strike_handled(BaizeWorld *world, const BaizeShotDef *shot, H
                       -1,
                       scene_now(world, (int)handled->scene) / handled->clock->rate,
                       {ball->position[0], ball->position[1], ball->position[2]},
-                      length_of(spread3(ball->move)) / step},
+                      length_of(splat3(ball->move)) / step},
                      -1,
                      0,
                      world->log.callers.count};
@@ -155,18 +156,18 @@ BaizeStatus baize_world_count_busy(BaizeWorld *world, uint32_t *count, BaizeErro
 {
     REQUIRE(world, error);
     REQUIRE(count, error);
-    const Loan loans[] = {{BUFFER_balls, ACCESS_READ}, {BUFFER_plays, ACCESS_READ}};
-    void *data[COUNT_OF(loans)];
-    TRY(backend_borrow(world->backend, loans, COUNT_OF(loans), data, error));
+    const Mapping mappings[] = {{BUFFER_balls, ACCESS_READ}, {BUFFER_ball_systems, ACCESS_READ}};
+    void *data[COUNT_OF(mappings)];
+    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
     *count = 0;
-    const SceneClock *clocks = world->model.clocks.items;
-    for (size_t s = 0; s < world->model.clocks.count; ++s) {
-        bool busy = ((const Play *)data[1])[s].shots_played < clocks[s].shot_count;
-        for (size_t b = clocks[s].first_ball; b < clocks[s].ball_end && !busy; ++b) {
+    const ScenePlan *scene_plans = world->model.scene_plans.items;
+    for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
+        bool busy = ((const BallSystemState *)data[1])[s].shots_played < scene_plans[s].shot_count;
+        for (size_t b = scene_plans[s].first_ball; b < scene_plans[s].ball_end && !busy; ++b) {
             Ball ball = world_ball(world, data[0], b);
             busy = is_busy(&ball);
         }
         *count += busy;
     }
-    return backend_give_back(world->backend, loans, COUNT_OF(loans), data, BAIZE_OK, error);
+    return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
 }

@@ -17,7 +17,7 @@ static BaizeStatus check_selection(const BaizeWorld *world, const BaizePinDef *p
                                    BaizeError *error)
 {
     const Model *model = &world->model;
-    TRY(check_index("cloth", pin->cloth, model->plans.count, error));
+    TRY(check_index("cloth", pin->cloth, model->cloth_plans.count, error));
     if ((unsigned)pin->select >= BAIZE_SELECT_GROUP) {
         return FAIL_KEY(error, "select",
                         "a world keeps no groups; select by vertices, box or sphere");
@@ -37,7 +37,7 @@ static BaizeStatus check_selection(const BaizeWorld *world, const BaizePinDef *p
         if (pin->vertices[k] >= count) {
             return FAIL_KEY(error, "vertices",
                             "vertex %u is out of range: cloth '%s' has vertices 0 to %u",
-                            pin->vertices[k], model->plans.items[pin->cloth].name, count - 1);
+                            pin->vertices[k], model->cloth_plans.items[pin->cloth].name, count - 1);
         }
     }
     return BAIZE_OK;
@@ -68,8 +68,8 @@ BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint3
     TRY(def_adopt(&own, def, "BaizePinDef", error));
     TRY(check_selection(world, &own, error));
     TRY(pin_check(&own, error));
-    int scene = world->model.plans.items[own.cloth].ints.scene;
-    double rate = world->model.clocks.items[scene].rate;
+    int scene = world->model.cloth_plans.items[own.cloth].ints.scene;
+    double rate = world->model.scene_plans.items[scene].rate;
     if (ticks_of(own.end, rate) <= scene_now(world, scene)) {
         return FAIL_KEY(
             error, "end",
@@ -86,58 +86,58 @@ BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint3
     own.vertices = set.items;
     own.vertex_count = (uint32_t)set.count;
     if (status == BAIZE_OK) {
-        status = rig_add_pin(world, &own, own.cloth, error);
+        status = attachments_add_pin(world, &own, own.cloth, error);
     }
     free(path);
     free(set.items);
     TRY(status);
     if (pin != NULL) {
-        *pin = world->rig.pin_count - 1;
+        *pin = world->host_state.pin_count - 1;
     }
     TRY(step_disturb(world, (size_t)scene, error));
-    return rig_update(world, error);
+    return attachments_update(world, error);
 }
 
 BaizeStatus baize_world_release_pin(BaizeWorld *world, uint32_t pin, BaizeError *error)
 {
     TRY(world_require_frame_end(world, error));
     TRY(check_index("pin", pin, world->info.pin_count, error));
-    Driver *driver = rig_find(&world->rig, BAIZE_DRIVEN_PIN, pin);
-    TRY(step_disturb(world, (size_t)driver->scene, error));
-    driver->life.end = -1;
-    driver->has_selected = true;
-    return rig_update(world, error);
+    Attachment *attachment = attachments_find(&world->host_state, BAIZE_DRIVEN_PIN, pin);
+    TRY(step_disturb(world, (size_t)attachment->scene, error));
+    attachment->life.end = -1;
+    attachment->has_selected = true;
+    return attachments_update(world, error);
 }
 
 /* `path` has been adopted. */
-static BaizeStatus change_path(BaizeWorld *world, Driver *driver, const BaizePathDef *path,
+static BaizeStatus change_path(BaizeWorld *world, Attachment *attachment, const BaizePathDef *path,
                                BaizeError *error)
 {
-    double now = scene_now(world, driver->scene);
-    if (driver->kind == BAIZE_DRIVEN_PIN && driver->life.end <= now) {
+    double now = scene_now(world, attachment->scene);
+    if (attachment->kind == BAIZE_DRIVEN_PIN && attachment->life.end <= now) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "pin %s has let go for good; add a new one",
-                    driver->name);
+                    attachment->name);
     }
-    if (driver->pin.follows) {
+    if (attachment->pin.follows) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
-                    "pin %s follows a collider; move that, or let the pin go", driver->name);
+                    "pin %s follows a collider; move that, or let the pin go", attachment->name);
     }
-    TRY(driver->kind == BAIZE_DRIVEN_PIN ? step_disturb(world, (size_t)driver->scene, error)
-                                         : BAIZE_OK);
-    Course course;
-    BaizeStatus status = course_create(path, driver->course.rate, &course, error);
+    TRY(attachment->kind == BAIZE_DRIVEN_PIN ? step_disturb(world, (size_t)attachment->scene, error)
+                                             : BAIZE_OK);
+    Trajectory trajectory;
+    BaizeStatus status = trajectory_create(path, attachment->trajectory.rate, &trajectory, error);
     if (status != BAIZE_OK) {
-        course_free(&course);
+        trajectory_free(&trajectory);
         return status;
     }
     /* Only then is there more to do than to send the device the path. */
-    bool may_let_go =
-        driver->kind == BAIZE_DRIVEN_BALL || course.spells.count + driver->course.spells.count > 0;
-    driver_change_course(driver, course, now);
-    if (driver->kind == BAIZE_DRIVEN_BALL) {
-        driver->life.end = path != NULL ? HUGE_VAL : -1;
+    bool may_let_go = attachment->kind == BAIZE_DRIVEN_BALL ||
+                      trajectory.intervals.count + attachment->trajectory.intervals.count > 0;
+    attachment_change_trajectory(attachment, trajectory, now);
+    if (attachment->kind == BAIZE_DRIVEN_BALL) {
+        attachment->life.end = path != NULL ? HUGE_VAL : -1;
     }
-    return may_let_go ? rig_update(world, error) : rig_upload(world, error);
+    return may_let_go ? attachments_update(world, error) : attachments_upload(world, error);
 }
 
 BaizeStatus baize_world_set_path(BaizeWorld *world, BaizeDriven kind, uint32_t index,
@@ -154,13 +154,13 @@ BaizeStatus baize_world_set_path(BaizeWorld *world, BaizeDriven kind, uint32_t i
     TRY(check_index(names[kind], index, counts[kind], error));
     BaizePathDef *own = NULL;
     TRY(path_adopt(path, kind == BAIZE_DRIVEN_COLLIDER, &own, error));
-    Driver *driver = rig_find(&world->rig, kind, index);
+    Attachment *attachment = attachments_find(&world->host_state, kind, index);
     BaizeStatus status = BAIZE_OK;
-    if (driver != NULL) {
-        status = change_path(world, driver, own, error);
+    if (attachment != NULL) {
+        status = change_path(world, attachment, own, error);
     } else if (own != NULL) {
-        status = rig_add_solid(world, kind, index, own, error);
-        status = status == BAIZE_OK ? rig_update(world, error) : status;
+        status = attachments_add_body(world, kind, index, own, error);
+        status = status == BAIZE_OK ? attachments_update(world, error) : status;
     }
     free(own);
     return status;
@@ -173,56 +173,58 @@ BaizeStatus baize_world_move_pin(BaizeWorld *world, uint32_t pin, const double p
     TRY(check_index("pin", pin, world->info.pin_count, error));
     REQUIRE(position, error);
     TRY(scene_check_numbers(position, 3, RANGE_COORDINATE, "position", error));
-    Driver *driver = rig_find(&world->rig, BAIZE_DRIVEN_PIN, pin);
-    if (!driver->is_holding) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT, "pin %s holds nothing now", driver->name);
+    Attachment *attachment = attachments_find(&world->host_state, BAIZE_DRIVEN_PIN, pin);
+    if (!attachment->is_holding) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "pin %s holds nothing now", attachment->name);
     }
-    double now = scene_now(world, driver->scene);
-    Vec3 way = sub(spread3(position), driver_motion(driver, now).at.high);
+    double now = scene_now(world, attachment->scene);
+    Vec3 way = sub(splat3(position), attachment_motion(attachment, now).at.high);
     BaizeHermiteDef line = BAIZE_HERMITE_DEF_INIT;
-    line.begin = now / driver->course.rate;
-    line.end = (now + world->model.clocks.items[driver->scene].substeps) / driver->course.rate;
+    line.begin = now / attachment->trajectory.rate;
+    line.end = (now + world->model.scene_plans.items[attachment->scene].substeps) /
+               attachment->trajectory.rate;
     line.sx0[1] = line.sx1[1] = 1;
     vector_put(line.dx0, way);
     vector_put(line.x1, way);
     vector_put(line.dx1, way);
-    return change_path(world, driver, &(BaizePathDef){.hermite_count = 1, .hermite = &line}, error);
+    return change_path(world, attachment, &(BaizePathDef){.hermite_count = 1, .hermite = &line},
+                       error);
 }
 
 BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene, const double gravity[3],
                                     BaizeError *error)
 {
     TRY(world_require_frame_end(world, error));
-    TRY(check_index("scene", scene, world->model.clocks.count, error));
+    TRY(check_index("scene", scene, world->model.scene_plans.count, error));
     REQUIRE(gravity, error);
     TRY(scene_check_numbers(gravity, 3, RANGE_GRAVITY, "gravity", error));
-    vector_put(world->rig.weather.items[scene].gravity, spread3(gravity));
+    vector_put(world->host_state.weather.items[scene].gravity, splat3(gravity));
     TRY(step_disturb(world, scene, error));
     TRY(world_wake_balls(world, scene, error));
-    return rig_upload(world, error);
+    return attachments_upload(world, error);
 }
 
 BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double wind[3],
                                  BaizeError *error)
 {
     TRY(world_require_frame_end(world, error));
-    TRY(check_index("scene", scene, world->model.clocks.count, error));
+    TRY(check_index("scene", scene, world->model.scene_plans.count, error));
     REQUIRE(wind, error);
     TRY(scene_check_numbers(wind, 3, RANGE_VELOCITY, "wind", error));
-    if (!world->model.clocks.items[scene].has_air) {
+    if (!world->model.scene_plans.items[scene].has_air) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "the scene has no air for a wind to blow; give it 'air: {}', or call "
                     "baize_scene_set_air");
     }
-    double top = world->model.clocks.items[scene].top_wind;
-    if (top > 0 && length_of(spread3(wind)) > top) {
+    double top = world->model.scene_plans.items[scene].top_wind;
+    if (top > 0 && length_of(splat3(wind)) > top) {
         TRY(text_list_add(&world->model.warnings, error,
                           "a wind over %.3g m/s pushes less than it should: the substeps were "
                           "chosen for a gentler one (solver.substeps)",
                           top));
         text_list_drop_repeat(&world->model.warnings);
     }
-    vector_put(world->rig.weather.items[scene].wind, spread3(wind));
+    vector_put(world->host_state.weather.items[scene].wind, splat3(wind));
     TRY(step_disturb(world, scene, error));
-    return rig_upload(world, error);
+    return attachments_upload(world, error);
 }

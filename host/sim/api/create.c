@@ -65,23 +65,24 @@ static BaizeStatus build(BaizeWorld *world, const BaizeScene *const *scenes, uin
                                    .substep_flops = (uint64_t)model->substep_flops,
                                    .substeps = model->substeps,
                                    .substeps_reason = model->substeps_reason};
-    for (size_t s = 0; s < model->clocks.count; ++s) {
+    for (size_t s = 0; s < model->scene_plans.count; ++s) {
         world->info.least_substeps =
-            (uint32_t)fmax(world->info.least_substeps, model->clocks.items[s].least_substeps);
+            (uint32_t)fmax(world->info.least_substeps, model->scene_plans.items[s].min_substeps);
     }
-    bool may_repeat = model->keeps_events || model->patch_count + model->bed_plans.count +
-                                                     model->gauged.count +
-                                                     (model->levels.count - model->clocks.count) >
-                                                 0;
-    TRY(ARRAY_GROW(world->trials, model->clocks.count, error));
+    bool may_repeat =
+        model->keeps_events || model->patch_count + model->sleep_block_plans.count +
+                                       model->sampled_cloths.count +
+                                       (model->levels.count - model->scene_plans.count) >
+                                   0;
+    TRY(ARRAY_GROW(world->trials, model->scene_plans.count, error));
     TRY(sleep_create(world, error));
     TRY(upload_model(world, error));
     TRY(step_clear_filter(world, error));
-    TRY(couples_create(world, error));
+    TRY(pair_lists_create(world, error));
     TRY(may_repeat ? snapshot_create_start(world, error) : BAIZE_OK);
     TRY(step_plan(world, error));
     TRY(events_reset(world, error));
-    TRY(rig_create(world, scenes, error));
+    TRY(host_state_create(world, scenes, error));
     TRY(crossings_count_start(world, error));
     world->setup_warnings = world->model.warnings.count;
     return preroll_begin(world, def->defers_preroll, error);
@@ -165,16 +166,16 @@ void baize_world_destroy(BaizeWorld *world)
     if (world != NULL) {
         backend_destroy(world->backend);
         model_free(&world->model);
-        rig_free(&world->rig);
+        host_state_free(&world->host_state);
         sleep_free(&world->sleep);
         events_free(&world->log);
         baize_snapshot_destroy(world->start);
-        free(world->watch.positions.items);
+        free(world->rest_monitor.positions.items);
         free(world->forces.items);
         free(world->substep.items);
         free(world->trials.items);
         free(world->vectors.items);
-        free(world->hand.offsets);
+        free(world->mouse_joint.offsets);
         free(world);
     }
 }

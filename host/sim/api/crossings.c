@@ -13,10 +13,10 @@
 /* How many places a warning names. */
 #define PLACES_TOLD 3
 
-/* The cloths of one scene, and then its hulls, as one mesh. */
+/* The cloths of one scene, and then its mesh colliders, as one mesh. */
 typedef struct Surface {
     ARRAY(double) positions;
-    ARRAY(uint32_t) vertices; /* for each position: the world's, or of a hull, its slot */
+    ARRAY(uint32_t) vertices; /* for each position: the world's, or of a mesh collider, its slot */
     ARRAY(uint32_t) corners;
 } Surface;
 
@@ -59,7 +59,7 @@ static BaizeStatus add_grid(Surface *surface, uint32_t first, uint32_t count, ui
 static BaizeStatus add_cloth(const BaizeWorld *world, uint32_t cloth, const BaizeMeshDef *torn,
                              Surface *surface, BaizeError *error)
 {
-    const ClothPlan *plan = &world->model.plans.items[cloth];
+    const ClothPlan *plan = &world->model.cloth_plans.items[cloth];
     uint32_t first_vertex = cloth_first_vertex(&world->model, cloth);
     uint32_t count = world->model.cloth_ends.items[cloth] - first_vertex;
     uint32_t first = (uint32_t)surface->vertices.count;
@@ -87,22 +87,22 @@ static BaizeStatus add_cloth(const BaizeWorld *world, uint32_t cloth, const Baiz
     return BAIZE_OK;
 }
 
-static BaizeStatus add_hull(BaizeWorld *world, const Hull *hull, Surface *surface,
-                            BaizeError *error)
+static BaizeStatus add_mesh_collider(BaizeWorld *world, const MeshCollider *mesh_collider,
+                                     Surface *surface, BaizeError *error)
 {
     uint32_t first = (uint32_t)surface->vertices.count;
-    double *xyz = calloc(hull->vertex_count, 3 * sizeof *xyz);
-    BaizeStatus status = xyz != NULL
-                             ? baize_world_read_collider_positions(world, (uint32_t)hull->collider,
-                                                                   xyz, hull->vertex_count, error)
-                             : FAIL_MEMORY(error);
-    status = status == BAIZE_OK
-                 ? add_points(surface, xyz, hull->vertex_count, (uint32_t)hull->first_slot, error)
-                 : status;
+    double *xyz = calloc(mesh_collider->vertex_count, 3 * sizeof *xyz);
+    BaizeStatus status =
+        xyz != NULL ? baize_world_read_collider_positions(world, (uint32_t)mesh_collider->collider,
+                                                          xyz, mesh_collider->vertex_count, error)
+                    : FAIL_MEMORY(error);
+    status = status == BAIZE_OK ? add_points(surface, xyz, mesh_collider->vertex_count,
+                                             (uint32_t)mesh_collider->first_slot, error)
+                                : status;
     free(xyz);
     TRY(status);
-    for (size_t k = 0; k < hull->corners.count; ++k) {
-        TRY(ARRAY_PUSH(surface->corners, first + hull->corners.items[k], error));
+    for (size_t k = 0; k < mesh_collider->corners.count; ++k) {
+        TRY(ARRAY_PUSH(surface->corners, first + mesh_collider->corners.items[k], error));
     }
     return BAIZE_OK;
 }
@@ -111,23 +111,25 @@ static BaizeStatus add_hull(BaizeWorld *world, const Hull *hull, Surface *surfac
 static int32_t name_points(const Model *model, const Surface *surface, uint32_t first_fixed,
                            uint32_t *points, size_t count)
 {
-    const Hull *hull = points[0] >= first_fixed ? &ARRAY_LAST(model->hulls) : NULL;
-    while (hull != NULL && surface->vertices.items[points[0]] < (uint32_t)hull->first_slot) {
-        --hull;
+    const MeshCollider *mesh_collider =
+        points[0] >= first_fixed ? &ARRAY_LAST(model->mesh_colliders) : NULL;
+    while (mesh_collider != NULL &&
+           surface->vertices.items[points[0]] < (uint32_t)mesh_collider->first_slot) {
+        --mesh_collider;
     }
     for (size_t k = 0; k < count; ++k) {
-        points[k] =
-            surface->vertices.items[points[k]] - (hull != NULL ? (uint32_t)hull->first_slot : 0);
+        points[k] = surface->vertices.items[points[k]] -
+                    (mesh_collider != NULL ? (uint32_t)mesh_collider->first_slot : 0);
     }
-    return hull != NULL ? hull->collider : BAIZE_CROSSING_CLOTH;
+    return mesh_collider != NULL ? mesh_collider->collider : BAIZE_CROSSING_CLOTH;
 }
 
 static BaizeStatus search_shapes(BaizeWorld *world, int scene, const BaizeMeshDef *triangles,
                                  Crossings *found, BaizeError *error)
 {
     const Model *model = &world->model;
-    for (uint32_t c = scene > 0 ? model->clocks.items[scene - 1].collider_end : 0;
-         c < model->clocks.items[scene].collider_end; ++c) {
+    for (uint32_t c = scene > 0 ? model->scene_plans.items[scene - 1].collider_end : 0;
+         c < model->scene_plans.items[scene].collider_end; ++c) {
         BaizePose pose;
         TRY(baize_world_read_collider(world, c, &pose, error));
         Collider shape = collider_posed(&model->rest_colliders.items[c], &pose);
@@ -171,26 +173,28 @@ typedef enum Stage {
 static BaizeStatus search_scene(BaizeWorld *world, Stage stage, uint32_t *cloth, Crossings *found,
                                 BaizeError *error)
 {
-    const ClothPlan *plans = world->model.plans.items;
-    int scene = plans[*cloth].ints.scene;
+    const ClothPlan *cloth_plans = world->model.cloth_plans.items;
+    int scene = cloth_plans[*cloth].ints.scene;
     Surface surface = {0};
     BaizeStatus status = BAIZE_OK;
-    for (; *cloth < world->model.plans.count && plans[*cloth].ints.scene == scene; ++*cloth) {
+    for (; *cloth < world->model.cloth_plans.count && cloth_plans[*cloth].ints.scene == scene;
+         ++*cloth) {
         BaizeMesh *torn = NULL;
         if (status == BAIZE_OK && stage == STAGE_TORN) {
             status = baize_world_read_torn_mesh(world, *cloth, &torn, error);
         }
-        if (status == BAIZE_OK && (stage != STAGE_START || plans[*cloth].may_start_crossed)) {
+        if (status == BAIZE_OK && (stage != STAGE_START || cloth_plans[*cloth].may_start_crossed)) {
             status = add_cloth(world, *cloth, torn != NULL ? baize_mesh_def(torn) : NULL, &surface,
                                error);
         }
         baize_mesh_destroy(torn);
     }
     found->first_fixed = (uint32_t)surface.vertices.count;
-    for (size_t h = 0; status == BAIZE_OK && h < world->model.hulls.count; ++h) {
-        const Hull *hull = &world->model.hulls.items[h];
-        status = hull->scene == scene && !hull->is_proxy ? add_hull(world, hull, &surface, error)
-                                                         : BAIZE_OK;
+    for (size_t h = 0; status == BAIZE_OK && h < world->model.mesh_colliders.count; ++h) {
+        const MeshCollider *mesh_collider = &world->model.mesh_colliders.items[h];
+        status = mesh_collider->scene == scene && !mesh_collider->is_proxy
+                     ? add_mesh_collider(world, mesh_collider, &surface, error)
+                     : BAIZE_OK;
     }
     status = status == BAIZE_OK ? search_surface(world, scene, &surface, found, error) : status;
     free(surface.positions.items);
@@ -208,7 +212,7 @@ BaizeStatus baize_world_count_crossings(BaizeWorld *world, BaizeCrossing *places
     uint32_t tears = 0;
     TRY(world->model.can_tear ? baize_world_count_tears(world, &tears, error) : BAIZE_OK);
     TRY(world_read_into_vectors(world, error));
-    for (uint32_t cloth = 0; cloth < world->model.plans.count;) {
+    for (uint32_t cloth = 0; cloth < world->model.cloth_plans.count;) {
         TRY(search_scene(world, tears > 0 ? STAGE_TORN : STAGE_WHOLE, &cloth, &found, error));
     }
     for (size_t i = 0; i < found.count && i < capacity; ++i) {
@@ -236,7 +240,8 @@ static Name name_at(const Model *model, int32_t collider, uint32_t vertex)
         ++cloth;
     }
     if (collider < 0) {
-        (void)snprintf(name.text, sizeof name.text, "'%.60s'", model->plans.items[cloth].name);
+        (void)snprintf(name.text, sizeof name.text, "'%.60s'",
+                       model->cloth_plans.items[cloth].name);
     } else {
         (void)snprintf(name.text, sizeof name.text, "collider %d", collider);
     }
@@ -265,14 +270,14 @@ BaizeStatus crossings_count_start(BaizeWorld *world, BaizeError *error)
 {
     Model *model = &world->model;
     bool may_be_crossed = false;
-    for (size_t c = 0; c < model->plans.count; ++c) {
-        may_be_crossed = may_be_crossed || model->plans.items[c].may_start_crossed;
+    for (size_t c = 0; c < model->cloth_plans.count; ++c) {
+        may_be_crossed = may_be_crossed || model->cloth_plans.items[c].may_start_crossed;
     }
     if (!may_be_crossed) {
         return BAIZE_OK;
     }
     TRY(world_read_into_vectors(world, error));
-    for (uint32_t cloth = 0; cloth < model->plans.count;) {
+    for (uint32_t cloth = 0; cloth < model->cloth_plans.count;) {
         BaizeCrossing places[PLACES_TOLD] = {0};
         Crossings found = {.places = places, .capacity = COUNT_OF(places)};
         TRY(search_scene(world, STAGE_START, &cloth, &found, error));

@@ -16,7 +16,7 @@ static const Field FIELDS[] = {
     {BUFFER_move, 3, 0, 0},
     {BUFFER_next, 3, 0, 0},
     {BUFFER_push, 3, 0, 0},
-    {BUFFER_crowding, CROWDING_PLANES, 0, 0},
+    {BUFFER_contact_history, HISTORY_PLANES, 0, 0},
     {BUFFER_clearance, 1, 0, 0},
     {BUFFER_backing, BACKING_PLANES, 0, 0},
     {BUFFER_pinches, PINCH_PLANES, 0, 0},

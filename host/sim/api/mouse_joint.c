@@ -6,7 +6,7 @@
 #include "sim/state/world.h"
 
 /* Welded vertices share a slot. */
-static bool is_held(const Held *held, size_t count, int slot)
+static bool is_held(const Grabbed *held, size_t count, int slot)
 {
     while (count > 0 && held[count - 1].slot != slot) {
         --count;
@@ -17,7 +17,7 @@ static bool is_held(const Held *held, size_t count, int slot)
 /* Lists the free vertices of the same cloth that are within `radius`, or as many as a hand holds.
  * Returns false if there are more. */
 static bool select_patch(BaizeWorld *world, const void *inverse_masses, uint32_t vertex,
-                         double radius, Held *held)
+                         double radius, Grabbed *held)
 {
     const Model *model = &world->model;
     size_t cloth = 0;
@@ -25,29 +25,30 @@ static bool select_patch(BaizeWorld *world, const void *inverse_masses, uint32_t
         ++cloth;
     }
     const double *center = world->vectors.items + 3 * (size_t)vertex;
-    world->hand.count = 0;
-    world->hand.cloth = cloth;
+    world->mouse_joint.count = 0;
+    world->mouse_joint.cloth = cloth;
     for (size_t v = cloth_first_vertex(model, cloth); v < model->cloth_ends.items[cloth]; ++v) {
         const double *position = world->vectors.items + 3 * v;
         int slot = model->vertex_slots.items[v];
         if ((v != vertex && !(point_distance(center, position) < radius)) ||
             backend_real(world->backend, inverse_masses, (size_t)slot) <= 0 ||
-            is_held(held, world->hand.count, slot)) {
+            is_held(held, world->mouse_joint.count, slot)) {
             continue;
         }
-        if (world->hand.count == MAX_HELD) {
+        if (world->mouse_joint.count == MAX_GRABBED) {
             return false;
         }
         for (int axis = 0; axis < 3; ++axis) {
-            world->hand.offsets[world->hand.count][axis] = position[axis] - center[axis];
+            world->mouse_joint.offsets[world->mouse_joint.count][axis] =
+                position[axis] - center[axis];
         }
-        held[world->hand.count++] = (Held){(int)cloth, slot};
+        held[world->mouse_joint.count++] = (Grabbed){(int)cloth, slot};
     }
     return true;
 }
 
-static BaizeStatus take_hold(BaizeWorld *world, uint32_t vertex, double radius, Held *held,
-                             BaizeError *error)
+static BaizeStatus attach(BaizeWorld *world, uint32_t vertex, double radius, Grabbed *held,
+                          BaizeError *error)
 {
     Backend *backend = world->backend;
     TRY(sleep_thaw(world, error));
@@ -58,14 +59,14 @@ static BaizeStatus take_hold(BaizeWorld *world, uint32_t vertex, double radius, 
         radius = radius > 1e-9 ? 0.7 * radius : 0;
     }
     TRY(backend->ops->unmap(backend, BUFFER_inverse_mass, inverse_masses, error));
-    for (size_t i = world->hand.count; i < MAX_HELD; ++i) {
-        held[i] = (Held){0, -1};
+    for (size_t i = world->mouse_joint.count; i < MAX_GRABBED; ++i) {
+        held[i] = (Grabbed){0, -1};
     }
-    TRY(backend_write(backend, BUFFER_held, held, MAX_HELD, error));
+    TRY(backend_write(backend, BUFFER_grabbed, held, MAX_GRABBED, error));
     TRY(baize_world_drag(world, world->vectors.items + 3 * (size_t)vertex, error));
-    Pass *pass = world_pass(world, KERNEL_drag_held);
+    Pass *pass = world_pass(world, KERNEL_solve_mouse_joint);
     TRY(backend->ops->prepare(backend, pass, error));
-    pass->tasks = (int)(world->hand.count + HELD_PER_TASK - 1) / HELD_PER_TASK;
+    pass->tasks = (int)(world->mouse_joint.count + GRABBED_PER_TASK - 1) / GRABBED_PER_TASK;
     return BAIZE_OK;
 }
 
@@ -78,13 +79,13 @@ BaizeStatus baize_world_grab(BaizeWorld *world, uint32_t vertex, double radius, 
                     world->info.vertex_count, radius);
     }
     baize_world_release(world);
-    if (world->hand.offsets == NULL) {
-        world->hand.offsets = malloc(MAX_HELD * sizeof *world->hand.offsets);
+    if (world->mouse_joint.offsets == NULL) {
+        world->mouse_joint.offsets = malloc(MAX_GRABBED * sizeof *world->mouse_joint.offsets);
     }
-    Held *held = malloc(MAX_HELD * sizeof *held);
+    Grabbed *held = malloc(MAX_GRABBED * sizeof *held);
     BaizeStatus status =
-        held != NULL && world->hand.offsets != NULL
-            ? take_hold(world, lod_stand_in(&world->model.lod, vertex), radius, held, error)
+        held != NULL && world->mouse_joint.offsets != NULL
+            ? attach(world, lod_stand_in(&world->model.lod, vertex), radius, held, error)
             : FAIL_MEMORY(error);
     free(held);
     return status;
@@ -97,15 +98,16 @@ BaizeStatus baize_world_drag(BaizeWorld *world, const double target[3], BaizeErr
     if (!(vector_length(target) < 1e9)) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "the target is not a finite point");
     }
-    size_t count = 3 * world->hand.count;
+    size_t count = 3 * world->mouse_joint.count;
     double *targets = malloc((count + 1) * sizeof *targets);
     if (targets == NULL) {
         return FAIL_MEMORY(error);
     }
     for (size_t i = 0; i < count; ++i) {
-        targets[i] = target[i % 3] + world->hand.offsets[i / 3][i % 3];
+        targets[i] = target[i % 3] + world->mouse_joint.offsets[i / 3][i % 3];
     }
-    BaizeStatus status = backend_write(world->backend, BUFFER_held_targets, targets, count, error);
+    BaizeStatus status =
+        backend_write(world->backend, BUFFER_grabbed_targets, targets, count, error);
     free(targets);
     return status;
 }
@@ -113,7 +115,7 @@ BaizeStatus baize_world_drag(BaizeWorld *world, const double target[3], BaizeErr
 void baize_world_release(BaizeWorld *world)
 {
     if (world != NULL) {
-        world->hand.count = 0;
-        world_pass(world, KERNEL_drag_held)->tasks = 0;
+        world->mouse_joint.count = 0;
+        world_pass(world, KERNEL_solve_mouse_joint)->tasks = 0;
     }
 }

@@ -7,7 +7,8 @@
 static size_t scene_of(const BaizeWorld *world, uint32_t vertex)
 {
     size_t scene = 0;
-    while (lod_stand_in(&world->model.lod, vertex) >= world->model.clocks.items[scene].vertex_end) {
+    while (lod_stand_in(&world->model.lod, vertex) >=
+           world->model.scene_plans.items[scene].vertex_end) {
         ++scene;
     }
     return scene;
@@ -30,7 +31,7 @@ static double visit_free(const BaizeWorld *world, const uint32_t *vertices, uint
         if (moves != NULL) {
             world_set_slot_vector(world, moves, slot,
                                   add_scaled(world_slot_vector(world, moves, slot), velocity,
-                                             pace_step(world, scene_of(world, vertices[k]))));
+                                             substeps_step(world, scene_of(world, vertices[k]))));
         }
     }
     return mass;
@@ -51,17 +52,17 @@ BaizeStatus baize_world_push_vertices(BaizeWorld *world, const uint32_t *vertice
         TRY(k == 0 || scene != scene_of(world, vertices[k - 1]) ? step_disturb(world, scene, error)
                                                                 : BAIZE_OK);
     }
-    const Loan loans[] = {{BUFFER_inverse_mass, ACCESS_READ}, {BUFFER_move, ACCESS_CHANGE}};
-    void *data[COUNT_OF(loans)];
+    const Mapping mappings[] = {{BUFFER_inverse_mass, ACCESS_READ}, {BUFFER_move, ACCESS_CHANGE}};
+    void *data[COUNT_OF(mappings)];
     bool *seen = calloc((size_t)world->model.stride, sizeof *seen);
-    BaizeStatus status = seen != NULL
-                             ? backend_borrow(world->backend, loans, COUNT_OF(loans), data, error)
-                             : FAIL_MEMORY(error);
+    BaizeStatus status =
+        seen != NULL ? backend_map(world->backend, mappings, COUNT_OF(mappings), data, error)
+                     : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
         double mass = visit_free(world, vertices, count, data[0], seen, NULL, zero3());
         visit_free(world, vertices, count, data[0], seen, data[1],
-                   scale(spread3(impulse), mass > 0 ? 1 / mass : 0));
-        status = backend_give_back(world->backend, loans, COUNT_OF(loans), data, BAIZE_OK, error);
+                   scale(splat3(impulse), mass > 0 ? 1 / mass : 0));
+        status = backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
     }
     free(seen);
     return status;

@@ -48,7 +48,7 @@ static Vec3 detail_vector(const BaizeWorld *world, size_t vertex, bool is_positi
     const Detail *detail = &world->model.lod.details.items[vertex];
     Vec3 at[3];
     for (int k = 0; k < 3; ++k) {
-        at[k] = spread3(world->vectors.items + 3 * (size_t)detail->corners[k]);
+        at[k] = splat3(world->vectors.items + 3 * (size_t)detail->corners[k]);
     }
     return (is_position ? detail_position : detail_blend)(detail->reals, at[0], at[1], at[2]);
 }
@@ -67,9 +67,9 @@ static BaizeStatus read_floats(BaizeWorld *world, BufferId buffer, float *xyz,
     void *planes = NULL;
     TRY(world->backend->ops->map(world->backend, buffer, ACCESS_READ, &planes, error));
     size_t v = 0;
-    for (size_t scene = 0; scene < world->model.clocks.count; ++scene) {
-        uint32_t end = world->model.clocks.items[scene].vertex_end;
-        double factor = buffer == BUFFER_move ? 1 / pace_step(world, scene) : 1;
+    for (size_t scene = 0; scene < world->model.scene_plans.count; ++scene) {
+        uint32_t end = world->model.scene_plans.items[scene].vertex_end;
+        double factor = buffer == BUFFER_move ? 1 / substeps_step(world, scene) : 1;
         for (; v < vertex_count && lod_stand_in(lod, (uint32_t)v) < end; ++v) {
             Vec3 vector =
                 lod->details.count > 0
@@ -127,9 +127,9 @@ BaizeStatus baize_world_read_balls(BaizeWorld *world, BaizeBallState *balls, uin
     void *data = NULL;
     TRY(world->backend->ops->map(world->backend, BUFFER_balls, ACCESS_READ, &data, error));
     size_t b = 0;
-    for (size_t scene = 0; scene < world->model.clocks.count; ++scene) {
-        const SceneClock *clock = &world->model.clocks.items[scene];
-        double step = pace_step(world, scene);
+    for (size_t scene = 0; scene < world->model.scene_plans.count; ++scene) {
+        const ScenePlan *clock = &world->model.scene_plans.items[scene];
+        double step = substeps_step(world, scene);
         for (; b < clock->ball_end; ++b) {
             Ball ball = world_ball(world, data, b);
             for (int axis = 0; axis < 3; ++axis) {
@@ -194,7 +194,7 @@ BaizeStatus baize_world_measure_seams(BaizeWorld *world, double *widest, BaizeEr
         SeamStitch stitch = world->model.seam_stitches.items[i];
         Vec3 ends[3];
         for (int k = 0; k < 3; ++k) {
-            ends[k] = spread3(world->vectors.items + 3 * (size_t)stitch.vertices[k]);
+            ends[k] = splat3(world->vectors.items + 3 * (size_t)stitch.vertices[k]);
         }
         double length =
             length_of(sub(add_scaled(ends[1], sub(ends[2], ends[1]), stitch.along), ends[0]));
@@ -203,13 +203,13 @@ BaizeStatus baize_world_measure_seams(BaizeWorld *world, double *widest, BaizeEr
     return BAIZE_OK;
 }
 
-/* Balls' contacts, stitches, ties, and triangles, which are kept in the input's order. Torn
- * particles have no such order, and are taken as the slots have them. */
+/* Balls' contacts, stitches, spring joints, and triangles, which are kept in the input's order.
+ * Torn particles have no such order, and are taken as the slots have them. */
 static BaizeStatus hash_records(BaizeWorld *world, uint64_t *hash, BaizeError *error)
 {
     Backend *backend = world->backend;
     const BufferId buffers[] = {
-        BUFFER_ball_contacts, BUFFER_stitch_states, BUFFER_tie_states, BUFFER_triangle_state,
+        BUFFER_ball_contacts, BUFFER_stitch_states, BUFFER_joint_states, BUFFER_triangle_state,
         BUFFER_position,      BUFFER_low,           BUFFER_move};
     for (size_t i = 0; i < (world->model.can_tear ? COUNT_OF(buffers) : 4); ++i) {
         void *data = NULL;
@@ -221,16 +221,16 @@ static BaizeStatus hash_records(BaizeWorld *world, uint64_t *hash, BaizeError *e
 }
 
 /* Three of its planes, from `first` on, into the world's vectors. */
-static BaizeStatus read_crowding(BaizeWorld *world, size_t first, BaizeError *error)
+static BaizeStatus read_contact_history(BaizeWorld *world, size_t first, BaizeError *error)
 {
     Backend *backend = world->backend;
     void *data = NULL;
-    TRY(backend->ops->map(backend, BUFFER_crowding, ACCESS_READ, &data, error));
+    TRY(backend->ops->map(backend, BUFFER_contact_history, ACCESS_READ, &data, error));
     for (size_t v = 0; v < world->info.particle_count; ++v) {
         int slot = world->model.vertex_slots.items[v] + (int)first * world->model.stride;
         store3(world->vectors.items + 3 * v, 1, world_slot_vector(world, data, slot));
     }
-    return backend->ops->unmap(backend, BUFFER_crowding, data, error);
+    return backend->ops->unmap(backend, BUFFER_contact_history, data, error);
 }
 
 BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError *error)
@@ -238,12 +238,12 @@ BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError
     REQUIRE(world, error);
     REQUIRE(hash, error);
     TRY(make_room(world, error));
-    uint64_t running = rig_hash(&world->rig);
+    uint64_t running = host_state_hash(&world->host_state);
     const BufferId vectors[] = {BUFFER_position, BUFFER_low, BUFFER_move, BUFFER_backing,
-                                BUFFER_slumber};
+                                BUFFER_sleep_state};
     const bool matter[] = {true, true, true,
-                           world->info.ball_count + world->model.tie_places.count > 0,
-                           world->model.bed_plans.count > 0};
+                           world->info.ball_count + world->model.joint_places.count > 0,
+                           world->model.sleep_block_plans.count > 0};
     for (size_t i = 0; i < COUNT_OF(vectors); ++i) {
         if (!matter[i]) {
             continue;
@@ -252,9 +252,9 @@ BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError
         running = XXH3_64bits_withSeed(world->vectors.items, world->vectors.count * sizeof(double),
                                        running);
     }
-    for (size_t first = 0; world->model.patch_count > 0 && first + 3 <= CROWDING_PLANES;
+    for (size_t first = 0; world->model.patch_count > 0 && first + 3 <= HISTORY_PLANES;
          first += 2) {
-        TRY(read_crowding(world, first, error));
+        TRY(read_contact_history(world, first, error));
         running = XXH3_64bits_withSeed(world->vectors.items, world->vectors.count * sizeof(double),
                                        running);
     }
@@ -266,10 +266,11 @@ BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError
         running = XXH3_64bits_withSeed(&ball, sizeof ball, running);
     }
     TRY(world->backend->ops->unmap(world->backend, BUFFER_balls, data, error));
-    TRY(world->backend->ops->map(world->backend, BUFFER_plays, ACCESS_READ, &data, error));
-    for (const Play *play = data; play < (const Play *)data + world->model.clocks.count; ++play) {
-        running = XXH3_64bits_withSeed(&play->shots_played, sizeof play->shots_played, running);
+    TRY(world->backend->ops->map(world->backend, BUFFER_ball_systems, ACCESS_READ, &data, error));
+    for (const BallSystemState *state = data;
+         state < (const BallSystemState *)data + world->model.scene_plans.count; ++state) {
+        running = XXH3_64bits_withSeed(&state->shots_played, sizeof state->shots_played, running);
     }
     *hash = running;
-    return world->backend->ops->unmap(world->backend, BUFFER_plays, data, error);
+    return world->backend->ops->unmap(world->backend, BUFFER_ball_systems, data, error);
 }

@@ -1,28 +1,29 @@
 /* Reading pins, colliders and springs. */
 #include "sim/state/world.h"
 
-static uint32_t held_vertices(const Driver *driver)
+static uint32_t held_vertices(const Attachment *attachment)
 {
-    return driver->is_holding ? (uint32_t)driver->vertices.count : 0;
+    return attachment->is_holding ? (uint32_t)attachment->vertices.count : 0;
 }
 
 /* A pin that follows a collider has no path, and its pivot is the middle of its particles. */
-static BaizeStatus find_middle(BaizeWorld *world, const Driver *driver, BaizePose *pose,
+static BaizeStatus find_middle(BaizeWorld *world, const Attachment *attachment, BaizePose *pose,
                                BaizeError *error)
 {
-    const Loan loans[] = {{BUFFER_position, ACCESS_READ}, {BUFFER_move, ACCESS_READ}};
-    void *data[COUNT_OF(loans)];
-    TRY(backend_borrow(world->backend, loans, COUNT_OF(loans), data, error));
+    const Mapping mappings[] = {{BUFFER_position, ACCESS_READ}, {BUFFER_move, ACCESS_READ}};
+    void *data[COUNT_OF(mappings)];
+    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
     Vec3 position = zero3();
     Vec3 move = zero3();
-    FOR_MEMBERS (member, driver) {
+    FOR_MEMBERS (member, attachment) {
         position = add(position, world_slot_vector(world, data[0], member->index));
         move = add(move, world_slot_vector(world, data[1], member->index));
     }
-    double share = 1 / (double)driver->members.count;
+    double share = 1 / (double)attachment->members.count;
     vector_put(pose->position, scale(position, share));
-    vector_put(pose->velocity, scale(move, share / pace_step(world, (size_t)driver->scene)));
-    return backend_give_back(world->backend, loans, COUNT_OF(loans), data, BAIZE_OK, error);
+    vector_put(pose->velocity,
+               scale(move, share / substeps_step(world, (size_t)attachment->scene)));
+    return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
 }
 
 BaizeStatus baize_world_read_pin(BaizeWorld *world, uint32_t pin, BaizePinState *state,
@@ -31,17 +32,18 @@ BaizeStatus baize_world_read_pin(BaizeWorld *world, uint32_t pin, BaizePinState 
     REQUIRE(world, error);
     REQUIRE(state, error);
     TRY(check_index("pin", pin, world->info.pin_count, error));
-    const Driver *driver = rig_find(&world->rig, BAIZE_DRIVEN_PIN, pin);
+    const Attachment *attachment = attachments_find(&world->host_state, BAIZE_DRIVEN_PIN, pin);
     BaizePinState found = {.size = sizeof found,
-                           .is_holding = driver->is_holding,
-                           .vertex_count = held_vertices(driver)};
-    if (driver->rank > 0) {
-        vector_put(found.origin, driver->origin);
-        found.pivot =
-            pose_of(driver_motion(driver, scene_now(world, driver->scene)), driver->course.rate);
+                           .is_holding = attachment->is_holding,
+                           .vertex_count = held_vertices(attachment)};
+    if (attachment->rank > 0) {
+        vector_put(found.origin, attachment->origin);
+        found.pivot = pose_of(attachment_motion(attachment, scene_now(world, attachment->scene)),
+                              attachment->trajectory.rate);
     }
-    TRY(driver->pin.follows && driver->is_holding ? find_middle(world, driver, &found.pivot, error)
-                                                  : BAIZE_OK);
+    TRY(attachment->pin.follows && attachment->is_holding
+            ? find_middle(world, attachment, &found.pivot, error)
+            : BAIZE_OK);
     return result_deliver(state, &found, "BaizePinState", error);
 }
 
@@ -50,10 +52,11 @@ BaizeStatus baize_world_read_pin_vertices(BaizeWorld *world, uint32_t pin, uint3
 {
     REQUIRE(world, error);
     TRY(check_index("pin", pin, world->info.pin_count, error));
-    const Driver *driver = rig_find(&world->rig, BAIZE_DRIVEN_PIN, pin);
-    TRY(check_room(vertices, vertex_count, held_vertices(driver), "vertices in that pin", error));
+    const Attachment *attachment = attachments_find(&world->host_state, BAIZE_DRIVEN_PIN, pin);
+    TRY(check_room(vertices, vertex_count, held_vertices(attachment), "vertices in that pin",
+                   error));
     for (uint32_t k = 0; k < vertex_count; ++k) {
-        vertices[k] = lod_original(&world->model.lod, driver->vertices.items[k]);
+        vertices[k] = lod_original(&world->model.lod, attachment->vertices.items[k]);
     }
     return BAIZE_OK;
 }
@@ -65,20 +68,22 @@ BaizeStatus baize_world_read_collider(BaizeWorld *world, uint32_t collider, Baiz
     REQUIRE(pose, error);
     TRY(check_index("collider", collider, world->info.collider_count, error));
     const RestCollider *rest = &world->model.rest_colliders.items[collider];
-    const Driver *driver = rig_find(&world->rig, BAIZE_DRIVEN_COLLIDER, collider);
-    if (driver == NULL) {
+    const Attachment *attachment =
+        attachments_find(&world->host_state, BAIZE_DRIVEN_COLLIDER, collider);
+    if (attachment == NULL) {
         *pose = (BaizePose){.orientation = {0, 0, 0, 1}};
-        vector_put(pose->position, spread3(rest->middle));
+        vector_put(pose->position, splat3(rest->middle));
         return BAIZE_OK;
     }
     /* The arm goes to the kernels' centre, which for a plane may be another of its points. */
-    Vec3 aside = sub(sub(spread3(rest->middle), spread3(rest->collider.center)),
-                     spread3(rest->collider.center_low));
+    Vec3 aside = sub(sub(splat3(rest->middle), splat3(rest->collider.center)),
+                     splat3(rest->collider.center_low));
     Motion motion = motion_carrying(
-        course_motion(&driver->course, scene_now(world, driver->scene)), driver->origin,
-        add(driver->members.items->arm, rotated(driver->orientation, aside)));
-    motion.orientation = followed_by(driver->orientation, motion.orientation);
-    *pose = pose_of(motion, driver->course.rate);
+        trajectory_motion(&attachment->trajectory, scene_now(world, attachment->scene)),
+        attachment->origin,
+        add(attachment->members.items->arm, rotated(attachment->orientation, aside)));
+    motion.orientation = followed_by(attachment->orientation, motion.orientation);
+    *pose = pose_of(motion, attachment->trajectory.rate);
     return BAIZE_OK;
 }
 
@@ -87,14 +92,15 @@ BaizeStatus baize_world_read_spring(BaizeWorld *world, uint32_t spring, BaizeSpr
 {
     REQUIRE(world, error);
     REQUIRE(state, error);
-    TRY(check_index("spring", spring, world->model.tie_places.count, error));
-    TiePlace place = world->model.tie_places.items[spring];
+    TRY(check_index("spring", spring, world->model.joint_places.count, error));
+    JointPlace place = world->model.joint_places.items[spring];
     void *data = NULL;
-    TRY(world->backend->ops->map(world->backend, BUFFER_tie_states, ACCESS_READ, &data, error));
-    TieState tie;
-    backend_read_record(world->backend, data, place.index, &tie, sizeof tie);
-    TRY(world->backend->ops->unmap(world->backend, BUFFER_tie_states, data, error));
-    double step = pace_step(world, place.scene);
-    const BaizeSpringState found = {sizeof found, tie.is_broken != 0, tie.pull / (step * step)};
+    TRY(world->backend->ops->map(world->backend, BUFFER_joint_states, ACCESS_READ, &data, error));
+    JointState joint;
+    backend_read_record(world->backend, data, place.index, &joint, sizeof joint);
+    TRY(world->backend->ops->unmap(world->backend, BUFFER_joint_states, data, error));
+    double step = substeps_step(world, place.scene);
+    const BaizeSpringState found = {sizeof found, joint.is_broken != 0,
+                                    joint.tension / (step * step)};
     return result_deliver(state, &found, "BaizeSpringState", error);
 }

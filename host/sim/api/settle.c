@@ -8,16 +8,16 @@
 #define CALM_TIME 0.25
 
 /* When it last takes hold, lets go, ends a path or starts a spring, in its scene's substeps. */
-static double last_change(const Driver *driver)
+static double last_change(const Attachment *attachment)
 {
-    if (driver->life.end < HUGE_VAL) {
-        return driver->life.end;
+    if (attachment->life.end < HUGE_VAL) {
+        return attachment->life.end;
     }
-    double last = driver->life.begin;
+    double last = attachment->life.begin;
     for (int track = 0; track < TRACK_COUNT; ++track) {
-        if (driver->course.tracks[track].count > 0) {
-            const Piece *piece = &ARRAY_LAST(driver->course.tracks[track]);
-            last = fmax(last, piece->start[0] + piece->start[1]);
+        if (attachment->trajectory.tracks[track].count > 0) {
+            const Segment *segment = &ARRAY_LAST(attachment->trajectory.tracks[track]);
+            last = fmax(last, segment->start[0] + segment->start[1]);
         }
     }
     return last;
@@ -26,23 +26,23 @@ static double last_change(const Driver *driver)
 /* The calm counts only from the last change on: a cloth that has just been let go is still too. */
 static bool has_been_calm(const BaizeWorld *world)
 {
-    const SceneClock *clocks = world->model.clocks.items;
+    const ScenePlan *scene_plans = world->model.scene_plans.items;
     bool calm = true;
-    for (size_t s = 0; s < world->model.clocks.count; ++s) {
+    for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
         calm = calm &&
-               (double)world->watch.calm_frames * clocks[s].substeps >=
-                   ticks_of(CALM_TIME, clocks[s].rate) &&
+               (double)world->rest_monitor.calm_frames * scene_plans[s].substeps >=
+                   ticks_of(CALM_TIME, scene_plans[s].rate) &&
                scene_now(world, (int)s) >=
-                   ticks_of(fmax(clocks[s].seams_end, 0) + CALM_TIME, clocks[s].rate);
+                   ticks_of(fmax(scene_plans[s].seams_end, 0) + CALM_TIME, scene_plans[s].rate);
     }
-    for (size_t h = 0; h < world->model.hulls.count; ++h) {
-        const Cargo *cargo = &world->model.hulls.items[h].cargo;
-        calm = calm && scene_now(world, cargo->carry.scene) - cargo->end >=
-                           ticks_of(CALM_TIME, clocks[cargo->carry.scene].rate);
+    for (size_t h = 0; h < world->model.mesh_colliders.count; ++h) {
+        const PosedPoints *posed = &world->model.mesh_colliders.items[h].posed;
+        calm = calm && scene_now(world, posed->posing.scene) - posed->end >=
+                           ticks_of(CALM_TIME, scene_plans[posed->posing.scene].rate);
     }
-    FOR_DRIVERS (driver, &world->rig) {
-        calm = calm && scene_now(world, driver->scene) - last_change(driver) >=
-                           ticks_of(CALM_TIME, clocks[driver->scene].rate);
+    FOR_ATTACHMENTS (attachment, &world->host_state) {
+        calm = calm && scene_now(world, attachment->scene) - last_change(attachment) >=
+                           ticks_of(CALM_TIME, scene_plans[attachment->scene].rate);
     }
     return calm;
 }
@@ -53,17 +53,18 @@ static BaizeStatus follow_cloths(BaizeWorld *world, const double *slots, bool *s
                                  BaizeError *error)
 {
     const Model *model = &world->model;
-    Watch *watch = &world->watch;
+    RestMonitor *rest_monitor = &world->rest_monitor;
     size_t at = 0;
-    for (size_t c = 0; c < model->plans.count; ++c) {
-        const ClothPlan *plan = &model->plans.items[c];
+    for (size_t c = 0; c < model->cloth_plans.count; ++c) {
+        const ClothPlan *plan = &model->cloth_plans.items[c];
         bool by_slot = slots != NULL && plan->torn != NULL;
         size_t first = by_slot ? (size_t)plan->ints.first_slot : cloth_first_vertex(model, c);
         size_t count = by_slot ? (size_t)plan->ints.slots : model->cloth_ends.items[c] - first;
         const double *now = (by_slot ? slots : world->vectors.items) + 3 * first;
-        TRY(ARRAY_GROW(watch->positions, at < watch->positions.count ? 0 : 3 * count, error));
-        double *before = watch->positions.items + at;
-        double limit = model->clocks.items[plan->ints.scene].rest_move;
+        TRY(ARRAY_GROW(rest_monitor->positions, at < rest_monitor->positions.count ? 0 : 3 * count,
+                       error));
+        double *before = rest_monitor->positions.items + at;
+        double limit = model->scene_plans.items[plan->ints.scene].rest_move;
         for (size_t i = 0; *still && i < count; ++i) {
             *still = point_distance(now + 3 * i, before + 3 * i) < limit;
         }
@@ -75,9 +76,9 @@ static BaizeStatus follow_cloths(BaizeWorld *world, const double *slots, bool *s
 
 static BaizeStatus watch_frame(BaizeWorld *world, BaizeError *error)
 {
-    Watch *watch = &world->watch;
-    bool still = watch->is_on && world->info.frame == watch->frame + 1;
-    watch->is_on = false;
+    RestMonitor *rest_monitor = &world->rest_monitor;
+    bool still = rest_monitor->is_on && world->info.frame == rest_monitor->frame + 1;
+    rest_monitor->is_on = false;
     TRY(world_read_into_vectors(world, error));
     Torn torn = {0};
     BaizeStatus status = world->model.can_tear ? torn_read(world, &torn, error) : BAIZE_OK;
@@ -85,9 +86,9 @@ static BaizeStatus watch_frame(BaizeWorld *world, BaizeError *error)
     free(torn.positions);
     free(torn.links);
     TRY(status);
-    watch->is_on = true;
-    watch->frame = world->info.frame;
-    watch->calm_frames = still ? watch->calm_frames + 1 : 0;
+    rest_monitor->is_on = true;
+    rest_monitor->frame = world->info.frame;
+    rest_monitor->calm_frames = still ? rest_monitor->calm_frames + 1 : 0;
     return BAIZE_OK;
 }
 
@@ -95,7 +96,7 @@ BaizeStatus baize_world_has_settled(BaizeWorld *world, bool *settled, BaizeError
 {
     TRY(world_require_frame_end(world, error));
     REQUIRE(settled, error);
-    if (!world->watch.is_on || world->watch.frame != world->info.frame) {
+    if (!world->rest_monitor.is_on || world->rest_monitor.frame != world->info.frame) {
         TRY(watch_frame(world, error));
     }
     bool calm = has_been_calm(world);

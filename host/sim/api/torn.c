@@ -39,7 +39,7 @@ static void gather_mesh(const BaizeWorld *world, uint32_t cloth, Torn torn, uint
                         BaizeMesh *mesh)
 {
     const Model *model = &world->model;
-    const ClothPlan *plan = &model->plans.items[cloth];
+    const ClothPlan *plan = &model->cloth_plans.items[cloth];
     uint32_t count = plan->torn->def.vertex_count;
     const int *slots = model->vertex_slots.items + (model->cloth_ends.items[cloth] - count);
     for (size_t v = 0; v < count; ++v) {
@@ -67,7 +67,7 @@ static void gather_mesh(const BaizeWorld *world, uint32_t cloth, Torn torn, uint
 BaizeStatus torn_mesh_read(BaizeWorld *world, uint32_t cloth, bool velocities, BaizeMesh **mesh,
                            BaizeError *error)
 {
-    const ClothPlan *plan = &world->model.plans.items[cloth];
+    const ClothPlan *plan = &world->model.cloth_plans.items[cloth];
     BaizeMeshDef room = plan->torn->def;
     room.vertex_count += (uint32_t)plan->corner_links.count;
     Torn torn = {0};
@@ -80,7 +80,7 @@ BaizeStatus torn_mesh_read(BaizeWorld *world, uint32_t cloth, bool velocities, B
     if (status == BAIZE_OK) {
         gather_mesh(world, cloth, torn, numbers, *mesh);
         for (size_t i = 0; velocities && i < 3 * (size_t)(*mesh)->def.vertex_count; ++i) {
-            (*mesh)->positions[i] /= pace_step(world, (size_t)plan->ints.scene);
+            (*mesh)->positions[i] /= substeps_step(world, (size_t)plan->ints.scene);
         }
     }
     free(numbers);
@@ -95,8 +95,8 @@ BaizeStatus baize_world_read_torn_mesh(BaizeWorld *world, uint32_t cloth, BaizeM
     REQUIRE(world, error);
     REQUIRE(mesh, error);
     *mesh = NULL;
-    TRY(check_index("cloth", cloth, world->model.plans.count, error));
-    return world->model.plans.items[cloth].torn != NULL
+    TRY(check_index("cloth", cloth, world->model.cloth_plans.count, error));
+    return world->model.cloth_plans.items[cloth].torn != NULL
                ? torn_mesh_read(world, cloth, false, mesh, error)
                : BAIZE_OK;
 }
@@ -108,7 +108,7 @@ BaizeStatus baize_world_count_tears(BaizeWorld *world, uint32_t *count, BaizeErr
     void *data = NULL;
     TRY(world->backend->ops->map(world->backend, BUFFER_tear_counts, ACCESS_READ, &data, error));
     *count = 0;
-    for (size_t cloth = 0; cloth < world->model.plans.count; ++cloth) {
+    for (size_t cloth = 0; cloth < world->model.cloth_plans.count; ++cloth) {
         *count += ((const unsigned *)data)[cloth];
     }
     return world->backend->ops->unmap(world->backend, BUFFER_tear_counts, data, error);

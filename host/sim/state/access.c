@@ -105,7 +105,7 @@ Vec3 world_slot_vector(const BaizeWorld *world, const void *planes, int slot)
         xyz[axis] =
             backend_real(world->backend, planes, axis * (size_t)world->model.stride + (size_t)slot);
     }
-    return spread3(xyz);
+    return splat3(xyz);
 }
 
 void world_set_slot_vector(const BaizeWorld *world, void *planes, int slot, Vec3 v)

@@ -1,25 +1,25 @@
 /* State is measured in substeps. With the substep h made `ratio` times as long, a velocity v h is
  * multiplied by ratio, and a force's effect a h^2 by its square.
  *
- * Hulls work their moves out from the time, and stitches keep only lengths. A triangle keeps its
- * strain of one old substep ago, so its damping errs once, by less than it does in the longer of
- * the two substeps. */
+ * Mesh colliders work their moves out from the time, and stitches keep only lengths. A triangle
+ * keeps its strain of one old substep ago, so its damping errs once, by less than it does in the
+ * longer of the two substeps. */
 #include <float.h>
 #include <stddef.h>
 
 #include "sim/state/world.h"
 
-const Loan RESCALED[RESCALED_COUNT] = {
-    {BUFFER_move, ACCESS_CHANGE},       {BUFFER_backing, ACCESS_CHANGE},
-    {BUFFER_balls, ACCESS_CHANGE},      {BUFFER_ball_contacts, ACCESS_CHANGE},
-    {BUFFER_tie_states, ACCESS_CHANGE}, {BUFFER_ball_travel, ACCESS_CHANGE}};
+const Mapping RESCALED[RESCALED_COUNT] = {
+    {BUFFER_move, ACCESS_CHANGE},         {BUFFER_backing, ACCESS_CHANGE},
+    {BUFFER_balls, ACCESS_CHANGE},        {BUFFER_ball_contacts, ACCESS_CHANGE},
+    {BUFFER_joint_states, ACCESS_CHANGE}, {BUFFER_ball_travel, ACCESS_CHANGE}};
 
 enum {
     MOVES,
     BACKINGS,
     BALLS,
     CONTACTS,
-    TIES,
+    JOINTS,
     TRAVELS
 };
 
@@ -39,8 +39,10 @@ static const Quantity BALL[] = {
     QUANTITY(Ball, move, 1), QUANTITY(Ball, roll, 1), QUANTITY(Ball, support_advance, 1), {0}};
 static const Quantity BALL_CONTACT[] = {
     QUANTITY(BallContact, carried, 1), QUANTITY(BallContact, impulse, 2), {0}};
-static const Quantity TIE[] = {
-    QUANTITY(TieState, impulse, 2), QUANTITY(TieState, pull, 2), QUANTITY(TieState, drift, 2), {0}};
+static const Quantity JOINT[] = {QUANTITY(JointState, impulse, 2),
+                                 QUANTITY(JointState, tension, 2),
+                                 QUANTITY(JointState, drift, 2),
+                                 {0}};
 
 typedef struct Rescaling {
     const Backend *backend;
@@ -80,12 +82,12 @@ static void rescale_record(Rescaling *r, int which, size_t index, const Quantity
 bool rescale_scene(const BaizeWorld *world, size_t scene, double ratio, void *const *data)
 {
     const Model *model = &world->model;
-    const SceneClock *clock = &model->clocks.items[scene];
+    const ScenePlan *clock = &model->scene_plans.items[scene];
     Rescaling r = {world->backend, data, ratio, true};
     size_t stride = (size_t)model->stride;
     for (size_t c = clock->first_cloth; c < clock->cloth_end; ++c) {
-        size_t first = (size_t)model->plans.items[c].ints.first_slot;
-        size_t slots = (size_t)model->plans.items[c].ints.slots;
+        size_t first = (size_t)model->cloth_plans.items[c].ints.first_slot;
+        size_t slots = (size_t)model->cloth_plans.items[c].ints.slots;
         for (size_t axis = 0; axis < 3; ++axis) {
             rescale_run(&r, MOVES, axis * stride + first, slots, 1);
         }
@@ -98,9 +100,9 @@ bool rescale_scene(const BaizeWorld *world, size_t scene, double ratio, void *co
         }
         ((unsigned *)data[TRAVELS])[scene] = ANY_TRAVEL;
     }
-    for (size_t t = 0; t < model->tie_places.count; ++t) {
-        if (model->tie_places.items[t].scene == scene) {
-            rescale_record(&r, TIES, model->tie_places.items[t].index, TIE);
+    for (size_t t = 0; t < model->joint_places.count; ++t) {
+        if (model->joint_places.items[t].scene == scene) {
+            rescale_record(&r, JOINTS, model->joint_places.items[t].index, JOINT);
         }
     }
     return r.is_finite;
@@ -109,12 +111,12 @@ bool rescale_scene(const BaizeWorld *world, size_t scene, double ratio, void *co
 BaizeStatus rescale_new_balls(BaizeWorld *world, uint32_t first, BaizeError *error)
 {
     void *data[RESCALED_COUNT];
-    TRY(backend_borrow(world->backend, RESCALED, RESCALED_COUNT, data, error));
+    TRY(backend_map(world->backend, RESCALED, RESCALED_COUNT, data, error));
     for (uint32_t b = first; b < world->info.ball_count; ++b) {
-        int scene = solid_scene(&world->model, BAIZE_DRIVEN_BALL, b);
-        double ticks = (double)world->model.clocks.items[scene].substeps /
-                       world->rig.paces.items[scene].substeps;
+        int scene = body_scene(&world->model, BAIZE_DRIVEN_BALL, b);
+        double ticks = (double)world->model.scene_plans.items[scene].substeps /
+                       world->host_state.adaptive_substeps.items[scene].substeps;
         rescale_record(&(Rescaling){world->backend, data, ticks, true}, BALLS, b, BALL);
     }
-    return backend_give_back(world->backend, RESCALED, RESCALED_COUNT, data, BAIZE_OK, error);
+    return backend_unmap(world->backend, RESCALED, RESCALED_COUNT, data, BAIZE_OK, error);
 }

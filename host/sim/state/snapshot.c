@@ -14,7 +14,7 @@ struct BaizeSnapshot {
     uint32_t substep;
     bool is_kept; /* by its world's back end, and not in `bytes` */
     ARRAY(char) bytes;
-    Rig rig;
+    HostState host_state;
 };
 
 static bool is_state(const BaizeWorld *world, BufferId buffer)
@@ -69,8 +69,8 @@ static BaizeStatus fill_snapshot(BaizeWorld *world, BaizeSnapshot *snapshot, Bai
     snapshot->real_bytes = 0; /* If the copy fails, no world takes what is left. */
     TRY(snapshot->is_kept ? keep_buffers(world, false, error)
                           : copy_buffers(world, snapshot->bytes.items, ACCESS_READ, error));
-    rig_free(&snapshot->rig);
-    TRY(rig_copy(&world->rig, &snapshot->rig, error));
+    host_state_free(&snapshot->host_state);
+    TRY(host_state_copy(&world->host_state, &snapshot->host_state, error));
     snapshot->scenes = world->identity.hash;
     snapshot->real_bytes = world->backend->machine.real_bytes;
     snapshot->preroll_frames = world->info.preroll_frames;
@@ -90,9 +90,9 @@ BaizeStatus snapshot_create_start(BaizeWorld *world, BaizeError *error)
     return BAIZE_OK;
 }
 
-Rig *snapshot_rig(BaizeSnapshot *snapshot)
+HostState *snapshot_host_state(BaizeSnapshot *snapshot)
 {
-    return &snapshot->rig;
+    return &snapshot->host_state;
 }
 
 bool snapshot_is_between_frames(const BaizeSnapshot *snapshot)
@@ -134,37 +134,39 @@ BaizeStatus baize_world_snapshot(BaizeWorld *world, BaizeSnapshot **snapshot, Ba
     return BAIZE_OK;
 }
 
-/* Swaps in a copy of a rig. The caller then brings the state that goes with it, and updates it. */
-static BaizeStatus replace_rig(BaizeWorld *world, const Rig *rig, uint32_t first_kept_ball,
-                               BaizeError *error)
+/* Swaps in a copy of a host state. The caller then brings the state that goes with it, and updates
+ * it. */
+static BaizeStatus replace_host_state(BaizeWorld *world, const HostState *host_state,
+                                      uint32_t first_kept_ball, BaizeError *error)
 {
-    Rig copy;
-    BaizeStatus status = rig_copy(rig, &copy, error);
-    FOR_DRIVERS (driver, &world->rig) {
-        if (status == BAIZE_OK && driver->kind == BAIZE_DRIVEN_BALL &&
-            driver->index >= first_kept_ball) {
-            status = ARRAY_GROW(copy.drivers, 1, error);
-            status =
-                status == BAIZE_OK ? driver_copy(driver, &ARRAY_LAST(copy.drivers), error) : status;
+    HostState copy;
+    BaizeStatus status = host_state_copy(host_state, &copy, error);
+    FOR_ATTACHMENTS (attachment, &world->host_state) {
+        if (status == BAIZE_OK && attachment->kind == BAIZE_DRIVEN_BALL &&
+            attachment->index >= first_kept_ball) {
+            status = ARRAY_GROW(copy.attachments, 1, error);
+            status = status == BAIZE_OK
+                         ? attachment_copy(attachment, &ARRAY_LAST(copy.attachments), error)
+                         : status;
         }
     }
-    status = status == BAIZE_OK ? rig_unpin(world, error) : status;
-    rig_free(status == BAIZE_OK ? &world->rig : &copy);
+    status = status == BAIZE_OK ? attachments_unpin(world, error) : status;
+    host_state_free(status == BAIZE_OK ? &world->host_state : &copy);
     TRY(status);
-    world->rig = copy;
+    world->host_state = copy;
     world->has_lists = false;
     return forces_collect(world, false, error);
 }
 
 BaizeStatus snapshot_restore(BaizeWorld *world, const BaizeSnapshot *snapshot, BaizeError *error)
 {
-    TRY(replace_rig(world, &snapshot->rig, UINT32_MAX, error));
+    TRY(replace_host_state(world, &snapshot->host_state, UINT32_MAX, error));
     TRY(snapshot->is_kept ? keep_buffers(world, true, error)
                           : copy_buffers(world, snapshot->bytes.items, ACCESS_OVERWRITE, error));
     world->info.preroll_frames = snapshot->preroll_frames;
     world->info.frame = snapshot->frame;
     world->info.substep = snapshot->substep;
-    return rig_update(world, error);
+    return attachments_update(world, error);
 }
 
 BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot, BaizeError *error)
@@ -178,7 +180,7 @@ BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "the snapshot is from a back end of another precision");
     }
-    world->watch.is_on = false;
+    world->rest_monitor.is_on = false;
     world->sleep.wakings = 0;
     TRY(world->not_finite ? step_clear_filter(world, error) : BAIZE_OK);
     TRY(snapshot_restore(world, snapshot, error));
@@ -211,16 +213,16 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     const Model *model = &world->model;
     size_t vertices = model->vertex_slots.count;
     size_t real_bytes = world->backend->machine.real_bytes;
-    if (world == from || model->clocks.count != 1 || from->model.clocks.count != 1 ||
-        model->clocks.items->fps != from->model.clocks.items->fps ||
+    if (world == from || model->scene_plans.count != 1 || from->model.scene_plans.count != 1 ||
+        model->scene_plans.items->fps != from->model.scene_plans.items->fps ||
         (model->substeps != from->model.substeps &&
-         from->info.ball_count + from->model.tie_places.count > 0) ||
+         from->info.ball_count + from->model.joint_places.count > 0) ||
         model->stride != from->model.stride || real_bytes != from->backend->machine.real_bytes ||
         world->info.ball_count < from->info.ball_count ||
         world->info.collider_count != from->info.collider_count ||
-        model->plans.count != from->model.plans.count ||
+        model->cloth_plans.count != from->model.cloth_plans.count ||
         vertices != from->model.vertex_slots.count ||
-        model->bed_plans.count != from->model.bed_plans.count ||
+        model->sleep_block_plans.count != from->model.sleep_block_plans.count ||
         (vertices > 0 && memcmp(model->vertex_slots.items, from->model.vertex_slots.items,
                                 vertices * sizeof(int)) != 0)) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
@@ -231,22 +233,24 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
                     "a world cannot take over from one in its preroll");
     }
     TRY(world->info.preroll_frames > 0 ? preroll_end(world, error) : BAIZE_OK);
-    world->watch.is_on = false;
+    world->rest_monitor.is_on = false;
     TRY(sleep_thaw(from, error));
-    TRY(replace_rig(world, &from->rig, from->info.ball_count, error));
+    TRY(replace_host_state(world, &from->host_state, from->info.ball_count, error));
     /* A first ball may ask for more substeps. step_disturb will bring the moves to those. */
-    for (size_t d = 0; model->substeps != from->model.substeps && d < from->rig.drivers.count;
-         ++d) {
-        driver_retime(&world->rig.drivers.items[d], from->model.substeps, model->substeps);
+    for (size_t d = 0;
+         model->substeps != from->model.substeps && d < from->host_state.attachments.count; ++d) {
+        attachment_retime(&world->host_state.attachments.items[d], from->model.substeps,
+                          model->substeps);
     }
-    TRY(ARRAY_GROW(world->rig.ball_places,
-                   model->bed_plans.count > 0 ? world->info.ball_count - from->info.ball_count : 0,
-                   error));
-    const BufferId cloth[] = {BUFFER_plays,          BUFFER_tie_states,   BUFFER_stitch_states,
-                              BUFFER_position,       BUFFER_low,          BUFFER_move,
-                              BUFFER_triangle_state, BUFFER_tear_counts,  BUFFER_triangle_links,
-                              BUFFER_wedges,         BUFFER_inverse_mass, BUFFER_patch_slots,
-                              BUFFER_crowding,       BUFFER_pinches,      BUFFER_multipliers};
+    TRY(ARRAY_GROW(
+        world->host_state.ball_places,
+        model->sleep_block_plans.count > 0 ? world->info.ball_count - from->info.ball_count : 0,
+        error));
+    const BufferId cloth[] = {BUFFER_ball_systems,    BUFFER_joint_states, BUFFER_stitch_states,
+                              BUFFER_position,        BUFFER_low,          BUFFER_move,
+                              BUFFER_triangle_state,  BUFFER_tear_counts,  BUFFER_triangle_links,
+                              BUFFER_corners,         BUFFER_inverse_mass, BUFFER_patch_slots,
+                              BUFFER_contact_history, BUFFER_pinches,      BUFFER_multipliers};
     for (size_t i = 0; i < COUNT_OF(cloth); ++i) {
         size_t bytes = world->backend->buffer_bytes[cloth[i]];
         if (is_state(world, cloth[i]) && bytes == from->backend->buffer_bytes[cloth[i]]) {
@@ -267,10 +271,10 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     world->info.frame = from->info.frame;
     TRY(events_reset(world, error));
     TRY(step_disturb(world, 0, error));
-    world->info.substep =
-        (uint32_t)((uint64_t)from->info.substep * world->rig.paces.items->substeps /
-                   from->rig.paces.items->substeps);
-    return rig_update(world, error);
+    world->info.substep = (uint32_t)((uint64_t)from->info.substep *
+                                     world->host_state.adaptive_substeps.items->substeps /
+                                     from->host_state.adaptive_substeps.items->substeps);
+    return attachments_update(world, error);
 }
 
 uint64_t baize_snapshot_bytes(const BaizeSnapshot *snapshot)
@@ -282,7 +286,7 @@ void baize_snapshot_destroy(BaizeSnapshot *snapshot)
 {
     if (snapshot != NULL) {
         free(snapshot->bytes.items);
-        rig_free(&snapshot->rig);
+        host_state_free(&snapshot->host_state);
         free(snapshot);
     }
 }

@@ -27,12 +27,12 @@ typedef struct Log {
 } Log;
 
 /* What baize_world_has_settled has seen. */
-typedef struct Watch {
+typedef struct RestMonitor {
     bool is_on; /* The rest is of this run of frames. */
     uint32_t frame;
     ARRAY(double) positions; /* in that frame */
     uint32_t calm_frames;    /* in a row, up to it */
-} Watch;
+} RestMonitor;
 
 /* The first try at a frame that was then made again for an overload. */
 typedef struct FirstTry {
@@ -45,17 +45,17 @@ struct BaizeWorld {
     Identity identity;
     Model model;         /* less its buffers, which the back end has */
     ARRAY(Pass) substep; /* the launches of one, in order */
-    Rig rig;
+    HostState host_state;
     Sleep sleep;
     Log log;
-    Watch watch;
+    RestMonitor rest_monitor;
     BaizeSnapshot *start; /* to run the frame again from, if it has to be */
     bool has_start;
     ARRAY(FirstTry) trials; /* per scene, in this frame */
     int filter_rounds;      /* the most of any scene, in this frame */
     int relaxations;        /* likewise */
-    unsigned couple_room;
-    bool has_lists;      /* of couples, which fit the state */
+    unsigned pair_capacity;
+    bool has_lists;      /* of contact pairs, which fit the state */
     ARRAY(Force) forces; /* of the last frame, as force_sums has them */
     BaizeWorldInfo info;
     BaizeKernelTime times[KERNEL_COUNT];
@@ -68,7 +68,7 @@ struct BaizeWorld {
         double (*offsets)[3]; /* of each held vertex, from the one that was grabbed */
         size_t count;
         size_t cloth;
-    } hand;
+    } mouse_joint;
 };
 
 /* access.c */
@@ -119,25 +119,25 @@ BaizeStatus step_disturb(BaizeWorld *world, size_t scene, BaizeError *error);
 
 /* sim/systems/substeps.c */
 /* The seconds of a substep, in which a scene's moves now are. */
-double pace_step(const BaizeWorld *world, size_t scene);
-BaizeStatus pace_upload(BaizeWorld *world, BaizeError *error);
+double substeps_step(const BaizeWorld *world, size_t scene);
+BaizeStatus substeps_upload(BaizeWorld *world, BaizeError *error);
 /* Whether no scene has a use for a launch, with the substeps that it has. */
-bool pace_skips(const BaizeWorld *world, const Pass *pass);
-bool pace_is_firm(const BaizeWorld *world, size_t scene);
-bool pace_is_possible(const Model *model, size_t scene, uint32_t substeps);
-BaizeStatus pace_change(BaizeWorld *world, size_t scene, uint32_t substeps, BaizeError *error);
-BaizeStatus pace_begin_frame(BaizeWorld *world, BaizeError *error);
+bool substeps_skips(const BaizeWorld *world, const Pass *pass);
+bool substeps_is_firm(const BaizeWorld *world, size_t scene);
+bool substeps_is_possible(const Model *model, size_t scene, uint32_t substeps);
+BaizeStatus substeps_change(BaizeWorld *world, size_t scene, uint32_t substeps, BaizeError *error);
+BaizeStatus substeps_begin_frame(BaizeWorld *world, BaizeError *error);
 
 /* sim/systems/substeps_review.c: at a frame's end. If it sets *again, the world's `start` now wants
  * more substeps.
  */
-BaizeStatus pace_review(BaizeWorld *world, bool *again, BaizeError *error);
+BaizeStatus substeps_review(BaizeWorld *world, bool *again, BaizeError *error);
 
 /* sim/systems/loads.c: part of that review. */
 /* The root mean square of the strain by which yarns may be too soft. */
-#define MOST_EXCESS 0.01
+#define MAX_EXCESS 0.01
 typedef struct Load {
-    QuiltFlags contact;
+    ContactFlags contact;
     double limit;       /* how far edges are past their limit, in multiples of what is allowed */
     double ball;        /* likewise how deep a substep presses cloth into a ball */
     double softness;    /* likewise for yarns that the substeps keep from stiffening, */
@@ -163,7 +163,7 @@ BaizeStatus yielding_note(BaizeWorld *world, size_t scene, const Load *load, boo
 /* rescale.c: for a substep that becomes `ratio` times as long. `data` are the RESCALED buffers.
  * They return whether the numbers stayed finite. */
 #define RESCALED_COUNT 6
-extern const Loan RESCALED[RESCALED_COUNT];
+extern const Mapping RESCALED[RESCALED_COUNT];
 bool rescale_scene(const BaizeWorld *world, size_t scene, double ratio, void *const *data);
 /* Brings the balls from `first` on, which are as the model has them, to their scenes' substeps. */
 BaizeStatus rescale_new_balls(BaizeWorld *world, uint32_t first, BaizeError *error);
@@ -179,21 +179,21 @@ BaizeStatus preroll_end(BaizeWorld *world, BaizeError *error);
 BaizeStatus world_wake_balls(BaizeWorld *world, size_t scene, BaizeError *error);
 
 /* sim/systems/pair_lists.c */
-BaizeStatus couples_create(BaizeWorld *world, BaizeError *error);
+BaizeStatus pair_lists_create(BaizeWorld *world, BaizeError *error);
 /* It does nothing while the world has_lists. */
-BaizeStatus couples_relist(BaizeWorld *world, BaizeError *error);
+BaizeStatus pair_lists_rebuild(BaizeWorld *world, BaizeError *error);
 /* At a frame's end. If they overflowed, it sets *overflowed, and there is more room now. */
-BaizeStatus couples_check_room(BaizeWorld *world, bool *overflowed, BaizeError *error);
+BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *overflowed, BaizeError *error);
 
 /* sim/systems/events.c. The first forgets all events so far. */
 BaizeStatus events_reset(BaizeWorld *world, BaizeError *error);
-/* At a frame's end, as couples_check_room. It keeps no events once *overflowed is set. */
+/* At a frame's end, as pair_lists_check_capacity. It keeps no events once *overflowed is set. */
 BaizeStatus events_collect(BaizeWorld *world, bool *overflowed, BaizeError *error);
 void events_free(Log *log);
 
 /* snapshot.c: makes the world's `start`, which never leaves the device. */
 BaizeStatus snapshot_create_start(BaizeWorld *world, BaizeError *error);
-Rig *snapshot_rig(BaizeSnapshot *snapshot);
+HostState *snapshot_host_state(BaizeSnapshot *snapshot);
 bool snapshot_is_between_frames(const BaizeSnapshot *snapshot);
 /* In one that the host has; NULL if the buffer is no state of this world. */
 void *snapshot_buffer(const BaizeWorld *world, BaizeSnapshot *snapshot, BufferId buffer);

@@ -11,10 +11,10 @@ bool preroll_skips(const BaizeWorld *world, KernelId kernel)
 
 static BaizeStatus write_balls(BaizeWorld *world, bool are_still, BaizeError *error)
 {
-    static const Loan loans[] = {{BUFFER_balls, ACCESS_CHANGE},
-                                 {BUFFER_ball_travel, ACCESS_CHANGE}};
-    void *data[COUNT_OF(loans)];
-    TRY(backend_borrow(world->backend, loans, COUNT_OF(loans), data, error));
+    static const Mapping mappings[] = {{BUFFER_balls, ACCESS_CHANGE},
+                                       {BUFFER_ball_travel, ACCESS_CHANGE}};
+    void *data[COUNT_OF(mappings)];
+    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
     for (size_t b = 0; b < world->model.first_balls.count; ++b) {
         Ball ball = world->model.first_balls.items[b];
         if (are_still) {
@@ -23,10 +23,10 @@ static BaizeStatus write_balls(BaizeWorld *world, bool are_still, BaizeError *er
         }
         world_set_record(world, BUFFER_balls, data[0], b, &ball);
     }
-    for (size_t s = 0; s < world->model.clocks.count; ++s) {
+    for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
         ((unsigned *)data[1])[s] = are_still ? 0 : ANY_TRAVEL;
     }
-    return backend_give_back(world->backend, loans, COUNT_OF(loans), data, BAIZE_OK, error);
+    return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
 }
 
 BaizeStatus preroll_begin(BaizeWorld *world, bool defers, BaizeError *error)
@@ -36,7 +36,7 @@ BaizeStatus preroll_begin(BaizeWorld *world, bool defers, BaizeError *error)
         return BAIZE_OK;
     }
     TRY(write_balls(world, true, error));
-    TRY(rig_upload(world, error));
+    TRY(attachments_upload(world, error));
     while (!defers && world->info.preroll_frames > 0) {
         TRY(baize_world_step(world, error));
     }
@@ -49,5 +49,5 @@ BaizeStatus preroll_end(BaizeWorld *world, BaizeError *error)
     TRY(write_balls(world, false, error));
     TRY(rescale_new_balls(world, 0, error));
     TRY(backend_write(world->backend, BUFFER_ball_sums, NULL, 0, error));
-    return rig_upload(world, error);
+    return attachments_upload(world, error);
 }

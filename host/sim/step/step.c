@@ -8,13 +8,13 @@
 static const KernelId SUBSTEP[] = {
     KERNEL_play_shots, /* the cue */
     KERNEL_predict,    /* gravity and drag */
-    KERNEL_start_shell,
-    KERNEL_grid_pull, /* elastic springs */
-    KERNEL_mesh_pull,
+    KERNEL_start_mesh_fabric,
+    KERNEL_grid_springs, /* elastic springs */
+    KERNEL_mesh_springs,
     KERNEL_grid_fabric, /* fabric, air and pressure */
     KERNEL_shape_triangles,
     KERNEL_bend_triangles,
-    KERNEL_pull_triangles,
+    KERNEL_triangle_forces,
     KERNEL_gather_forces,
     KERNEL_grid_project, /* rigid springs, and max_stretch */
     KERNEL_mesh_project,
@@ -25,35 +25,35 @@ static const KernelId SUBSTEP[] = {
     KERNEL_linearize_mesh,
     KERNEL_filter_mesh,
     KERNEL_close_seams,
-    KERNEL_pull_pins,      /* soft pins */
-    KERNEL_pull_ties,      /* the scene's own springs */
-    KERNEL_drag_held,      /* a viewer's hand */
-    KERNEL_pack_particles, /* cloth against cloth and hulls */
-    KERNEL_press_couples,
-    KERNEL_add_presses,
+    KERNEL_solve_soft_pins,     /* soft pins */
+    KERNEL_solve_spring_joints, /* the scene's own springs */
+    KERNEL_solve_mouse_joint,   /* a viewer's hand */
+    KERNEL_pack_particles,      /* cloth against cloth and mesh colliders */
+    KERNEL_solve_contacts,
+    KERNEL_apply_impulses,
     KERNEL_relax_contacts,  /* in turn with add_relaxations */
-    KERNEL_clear_ball_grid, /* balls against cloth and hulls */
+    KERNEL_clear_ball_grid, /* balls against cloth and mesh colliders */
     KERNEL_fill_ball_grid,
     KERNEL_find_ball_contacts,
     KERNEL_solve_ball_contacts,
     KERNEL_push_cloth,
-    KERNEL_start_crowd, /* the islands of a crowd of balls */
-    KERNEL_place_crowd,
-    KERNEL_link_crowd,
-    KERNEL_gather_crowd,
+    KERNEL_start_ball_islands, /* the islands of a crowd of balls */
+    KERNEL_hash_balls,
+    KERNEL_link_ball_islands,
+    KERNEL_gather_ball_islands,
     KERNEL_move_balls, /* balls against each other, the table and the colliders */
     KERNEL_note_rest,
     KERNEL_collide_and_advance, /* colliders go last, so that nothing pushes cloth into one */
     KERNEL_drive,               /* paths */
-    KERNEL_pose_hulls,          /* mesh colliders, and pins that follow */
+    KERNEL_pose_mesh_colliders, /* mesh colliders, and pins that follow */
     KERNEL_find_tears,          /* tearing */
     KERNEL_choose_tears,
     KERNEL_split_particles,
     KERNEL_trace_particles, /* what is near to touching, or has come too near */
     KERNEL_fit_patches,
     KERNEL_fit_tree,
-    KERNEL_find_couples,
-    KERNEL_move_zones,
+    KERNEL_find_pairs,
+    KERNEL_move_impact_zones,
 };
 
 static BaizeStatus start_frame(BaizeWorld *world, BaizeError *error)
@@ -105,7 +105,7 @@ BaizeStatus step_clear_filter(BaizeWorld *world, BaizeError *error)
 BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error)
 {
     const Pass *pass = &world->substep.items[launch];
-    return pass->tasks > 0 && !preroll_skips(world, pass->kernel) && !pace_skips(world, pass)
+    return pass->tasks > 0 && !preroll_skips(world, pass->kernel) && !substeps_skips(world, pass)
                ? world_launch(world, pass, world_work(world, pass), error)
                : BAIZE_OK;
 }
@@ -116,7 +116,7 @@ BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error)
     void *data = NULL;
     TRY(backend->ops->map(backend, BUFFER_not_finite, ACCESS_READ, &data, error));
     unsigned flags = 0;
-    for (size_t scene = 0; scene < world->model.clocks.count; ++scene) {
+    for (size_t scene = 0; scene < world->model.scene_plans.count; ++scene) {
         flags |= ((const unsigned *)data)[scene];
     }
     world->not_finite = flags != 0;
@@ -152,18 +152,19 @@ static BaizeStatus warn_of_first_tear(BaizeWorld *world, BaizeError *error)
                      world->info.frame);
 }
 
-static BaizeStatus update_rig_if_due(BaizeWorld *world, BaizeError *error)
+static BaizeStatus update_attachments_if_due(BaizeWorld *world, BaizeError *error)
 {
-    const Rig *rig = &world->rig;
-    bool due = world->info.frame > rig->next_frame ||
-               (world->info.frame == rig->next_frame && world->info.substep >= rig->next_substep);
-    return due && world->info.preroll_frames == 0 ? rig_update(world, error) : BAIZE_OK;
+    const HostState *host_state = &world->host_state;
+    bool due = world->info.frame > host_state->next_frame ||
+               (world->info.frame == host_state->next_frame &&
+                world->info.substep >= host_state->next_substep);
+    return due && world->info.preroll_frames == 0 ? attachments_update(world, error) : BAIZE_OK;
 }
 
 BaizeStatus step_begin_substep(BaizeWorld *world, BaizeError *error)
 {
     if (world->info.substep == 0) {
-        TRY(pace_begin_frame(world, error));
+        TRY(substeps_begin_frame(world, error));
         sleep_begin_frame(world);
     }
     if (world->start != NULL && !world->has_start) {
@@ -174,28 +175,28 @@ BaizeStatus step_begin_substep(BaizeWorld *world, BaizeError *error)
     TRY(sleep_freeze(world, error));
     TRY(world->info.substep == 0 && world->info.launches > 0 ? start_frame(world, error)
                                                              : BAIZE_OK);
-    return couples_relist(world, error);
+    return pair_lists_rebuild(world, error);
 }
 
 BaizeStatus step_disturb(BaizeWorld *world, size_t scene, BaizeError *error)
 {
     sleep_wake_scene(world, scene);
-    const SceneClock *clock = &world->model.clocks.items[scene];
+    const ScenePlan *clock = &world->model.scene_plans.items[scene];
     /* A fabric's load is measured anyway, and its paths may be moving. */
-    uint32_t substeps = world->rig.paces.items[scene].substeps;
-    return (!clock->is_gauged || substeps > clock->substeps) &&
-                   pace_is_possible(&world->model, scene, substeps)
+    uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
+    return (!clock->samples_strain || substeps > clock->substeps) &&
+                   substeps_is_possible(&world->model, scene, substeps)
                ? BAIZE_OK
-               : pace_change(world, scene, clock->substeps, error);
+               : substeps_change(world, scene, clock->substeps, error);
 }
 
 /* Whether the frame has to be made again: with more room, more substeps or more cloth awake. */
 static BaizeStatus review_frame(BaizeWorld *world, bool is_preroll, bool *again, BaizeError *error)
 {
     TRY(sleep_thaw(world, error));
-    TRY(couples_check_room(world, again, error));
+    TRY(pair_lists_check_capacity(world, again, error));
     if (!*again) {
-        TRY(pace_review(world, again, error));
+        TRY(substeps_review(world, again, error));
         TRY(is_preroll ? BAIZE_OK : sleep_review(world, again, error));
     }
     return events_collect(world, again, error);
@@ -205,7 +206,7 @@ BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
 {
     if (++world->info.substep < world->info.frame_substeps) {
         TRY(loads_sample(world, error));
-        TRY(update_rig_if_due(world, error));
+        TRY(update_attachments_if_due(world, error));
         /* Short batches of launches keep a GPU fed, and clear of its watchdog. */
         return world->info.substep % 8 == 1 ? world->backend->ops->flush(world->backend, error)
                                             : BAIZE_OK;
@@ -225,7 +226,7 @@ BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error)
     TRY(forces_collect(world, !is_preroll, error));
     TRY(is_preroll && world->info.preroll_frames == 0 ? preroll_end(world, error) : BAIZE_OK);
     TRY(step_check_finite(world, error));
-    return update_rig_if_due(world, error);
+    return update_attachments_if_due(world, error);
 }
 
 BaizeStatus baize_world_substep(BaizeWorld *world, BaizeError *error)

@@ -1,22 +1,22 @@
-/* Writing a rig to the device. */
+/* Writing a host state to the device. */
 #include <stdlib.h>
 
 #include "model/cloth/sheet.h"
 #include "sim/state/world.h"
 
 typedef struct Upload {
-    ARRAY(Grip) grips;
-    ARRAY(GripReals) grip_reals;
-    ARRAY(Piece) pieces;
-    ARRAY(Hold) holds;
-    ARRAY(int) hold_targets;
+    ARRAY(AttachmentTask) attachment_tasks;
+    ARRAY(AttachmentReals) attachment_reals;
+    ARRAY(Segment) segments;
+    ARRAY(KinematicTarget) kinematic_targets;
+    ARRAY(int) target_indices;
     ARRAY(Collider) colliders;
     ARRAY(BallBody) ball_bodies;
     ARRAY(SceneReals) scene_reals;
 } Upload;
 
-/* Grips are in this order. `drive` takes the first two kinds, and `pull_pins` the second, or all
- * where forces are measured. */
+/* Grips are in this order. `drive` takes the first two kinds, and `solve_soft_pins` the second, or
+ * all where forces are measured. */
 typedef enum Duty {
     DUTY_DRIVEN,
     DUTY_SOFT,
@@ -24,54 +24,57 @@ typedef enum Duty {
     DUTY_COUNT
 } Duty;
 
-static Hold hold_of(const Driver *driver, const Member *member)
+static KinematicTarget target_of(const Attachment *attachment, const Member *member)
 {
     /* An arm that never turns goes into the anchor, which keeps all of its precision. */
-    bool turns = driver->course.tracks[TRACK_ROTATION].count > 0;
+    bool turns = attachment->trajectory.tracks[TRACK_ROTATION].count > 0;
     double anchor[3];
-    vector_put(anchor, turns ? driver->origin : add(driver->origin, member->arm));
-    Hold hold = {.mass = member->inverse_mass > 0 ? 1 / member->inverse_mass : 0};
+    vector_put(anchor, turns ? attachment->origin : add(attachment->origin, member->arm));
+    KinematicTarget target = {.mass = member->inverse_mass > 0 ? 1 / member->inverse_mass : 0};
     for (int axis = 0; axis < 3; ++axis) {
-        split_coordinate(anchor[axis], &hold.anchor[axis], &hold.anchor_low[axis]);
+        split_coordinate(anchor[axis], &target.anchor[axis], &target.anchor_low[axis]);
     }
-    vector_put(hold.arm, turns ? member->arm : zero3());
-    return hold;
+    vector_put(target.arm, turns ? member->arm : zero3());
+    return target;
 }
 
-static BaizeStatus add_grips(const Model *model, const Driver *driver, Upload *upload,
+static BaizeStatus add_tasks(const Model *model, const Attachment *attachment, Upload *upload,
                              BaizeError *error)
 {
-    const int kinds[] = {is_soft(driver->pin.softness) ? GRIP_SOFT_PIN : GRIP_PIN, GRIP_COLLIDER,
-                         GRIP_BALL};
-    Grip grip = {
-        .kind = kinds[driver->kind], .scene = driver->scene, .cloth = (int)driver->pin.cloth};
-    GripReals reals = {
-        .softness = softness_of(driver->pin.softness, model->clocks.items[driver->scene].step)};
-    for (int k = 0; driver->kind == BAIZE_DRIVEN_COLLIDER && k < 3; ++k) {
-        vector_put(reals.axes[k], rotated(driver->orientation,
-                                          spread3(upload->colliders.items[driver->index].axes[k])));
+    const int kinds[] = {is_soft(attachment->pin.softness) ? ATTACH_SOFT_PIN : ATTACH_PIN,
+                         ATTACH_COLLIDER, ATTACH_BALL};
+    AttachmentTask task = {.kind = kinds[attachment->kind],
+                           .scene = attachment->scene,
+                           .cloth = (int)attachment->pin.cloth};
+    AttachmentReals reals = {.softness =
+                                 softness_of(attachment->pin.softness,
+                                             model->scene_plans.items[attachment->scene].step)};
+    for (int k = 0; attachment->kind == BAIZE_DRIVEN_COLLIDER && k < 3; ++k) {
+        vector_put(reals.axes[k],
+                   rotated(attachment->orientation,
+                           splat3(upload->colliders.items[attachment->index].axes[k])));
     }
-    if (driver->kind == BAIZE_DRIVEN_BALL) {
-        upload->ball_bodies.items[driver->index].inverse_mass = 0;
+    if (attachment->kind == BAIZE_DRIVEN_BALL) {
+        upload->ball_bodies.items[attachment->index].inverse_mass = 0;
     }
     for (int track = 0; track < TRACK_COUNT; ++track) {
-        grip.tracks.first[track] = (int)upload->pieces.count;
-        grip.tracks.count[track] = (int)driver->course.tracks[track].count;
-        TRY(ARRAY_APPEND(upload->pieces, driver->course.tracks[track], error));
+        task.tracks.first[track] = (int)upload->segments.count;
+        task.tracks.count[track] = (int)attachment->trajectory.tracks[track].count;
+        TRY(ARRAY_APPEND(upload->segments, attachment->trajectory.tracks[track], error));
     }
     size_t added = 0;
-    FOR_MEMBERS (member, driver) {
+    FOR_MEMBERS (member, attachment) {
         if (!member->obeys) {
             continue;
         }
-        if (added++ % HOLDS_PER_TASK == 0) {
-            grip.first_hold = (int)upload->holds.count;
-            TRY(ARRAY_PUSH(upload->grips, grip, error));
-            TRY(ARRAY_PUSH(upload->grip_reals, reals, error));
+        if (added++ % TARGETS_PER_TASK == 0) {
+            task.first_target = (int)upload->kinematic_targets.count;
+            TRY(ARRAY_PUSH(upload->attachment_tasks, task, error));
+            TRY(ARRAY_PUSH(upload->attachment_reals, reals, error));
         }
-        ++ARRAY_LAST(upload->grips).hold_count;
-        TRY(ARRAY_PUSH(upload->holds, hold_of(driver, member), error));
-        TRY(ARRAY_PUSH(upload->hold_targets, member->index, error));
+        ++ARRAY_LAST(upload->attachment_tasks).target_count;
+        TRY(ARRAY_PUSH(upload->kinematic_targets, target_of(attachment, member), error));
+        TRY(ARRAY_PUSH(upload->target_indices, member->index, error));
     }
     return BAIZE_OK;
 }
@@ -79,11 +82,11 @@ static BaizeStatus add_grips(const Model *model, const Driver *driver, Upload *u
 static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *error)
 {
     const Model *model = &world->model;
-    for (size_t s = 0; s < model->clocks.count; ++s) {
-        const Weather *weather = &world->rig.weather.items[s];
-        SceneReals reals =
-            scene_reals_at(&model->clocks.items[s], world->rig.paces.items[s].substeps,
-                           weather->gravity, weather->wind);
+    for (size_t s = 0; s < model->scene_plans.count; ++s) {
+        const Weather *weather = &world->host_state.weather.items[s];
+        SceneReals reals = scene_reals_at(&model->scene_plans.items[s],
+                                          world->host_state.adaptive_substeps.items[s].substeps,
+                                          weather->gravity, weather->wind);
         TRY(ARRAY_PUSH(upload->scene_reals, reals, error));
     }
     for (size_t c = 0; c < model->rest_colliders.count; ++c) {
@@ -95,20 +98,20 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
     }
     int ends[DUTY_COUNT] = {0};
     for (Duty duty = 0; duty < DUTY_COUNT; ++duty) {
-        FOR_DRIVERS (driver, &world->rig) {
-            Duty own = is_soft(driver->pin.softness) ? DUTY_SOFT
-                       : driver->has_moved           ? DUTY_DRIVEN
-                                                     : DUTY_STILL;
-            if (driver->is_holding && own == duty &&
+        FOR_ATTACHMENTS (attachment, &world->host_state) {
+            Duty own = is_soft(attachment->pin.softness) ? DUTY_SOFT
+                       : attachment->has_moved           ? DUTY_DRIVEN
+                                                         : DUTY_STILL;
+            if (attachment->is_holding && own == duty &&
                 (duty != DUTY_STILL || model->measures_forces)) {
-                TRY(add_grips(model, driver, upload, error));
+                TRY(add_tasks(model, attachment, upload, error));
             }
         }
-        ends[duty] = (int)upload->grips.count;
+        ends[duty] = (int)upload->attachment_tasks.count;
     }
     TRY(world_set_tasks(world, KERNEL_drive, 0, ends[DUTY_SOFT], error));
-    return world_set_tasks(world, KERNEL_pull_pins, model->measures_forces ? 0 : ends[DUTY_DRIVEN],
-                           ends[DUTY_STILL], error);
+    return world_set_tasks(world, KERNEL_solve_soft_pins,
+                           model->measures_forces ? 0 : ends[DUTY_DRIVEN], ends[DUTY_STILL], error);
 }
 
 /* Launches a kernel as the substep before this one would have. */
@@ -121,7 +124,7 @@ static BaizeStatus catch_up(BaizeWorld *world, KernelId kernel, BaizeError *erro
                            : BAIZE_OK;
 }
 
-BaizeStatus rig_upload(BaizeWorld *world, BaizeError *error)
+BaizeStatus attachments_upload(BaizeWorld *world, BaizeError *error)
 {
     Upload upload = {0};
     BaizeStatus status = fill_upload(world, &upload, error);
@@ -133,8 +136,9 @@ BaizeStatus rig_upload(BaizeWorld *world, BaizeError *error)
         BufferId buffer;
         void *records;
         size_t count;
-    } parts[] = {PART(grips),        PART(grip_reals), PART(pieces),      PART(holds),
-                 PART(hold_targets), PART(colliders),  PART(ball_bodies), PART(scene_reals)};
+    } parts[] = {PART(attachment_tasks),  PART(attachment_reals), PART(segments),
+                 PART(kinematic_targets), PART(target_indices),   PART(colliders),
+                 PART(ball_bodies),       PART(scene_reals)};
     for (size_t i = 0; i < COUNT_OF(parts); ++i) {
         if (status == BAIZE_OK) {
             status = world_refill(world, parts[i].buffer, parts[i].records, parts[i].count, error);
@@ -143,55 +147,56 @@ BaizeStatus rig_upload(BaizeWorld *world, BaizeError *error)
     }
     TRY(status);
     sleep_count(world);
-    TRY(pace_upload(world, error));
+    TRY(substeps_upload(world, error));
     int moving = 0;
-    TRY(carries_upload(world, &moving, error));
+    TRY(posing_upload(world, &moving, error));
     TRY(catch_up(world, KERNEL_drive, error));
-    TRY(catch_up(world, KERNEL_pose_hulls, error));
-    return world_set_tasks(world, KERNEL_pose_hulls, 0, moving, error);
+    TRY(catch_up(world, KERNEL_pose_mesh_colliders, error));
+    return world_set_tasks(world, KERNEL_pose_mesh_colliders, 0, moving, error);
 }
 
-static BaizeStatus upload_holders(BaizeWorld *world, BaizeError *error)
+static BaizeStatus upload_force_sum_indices(BaizeWorld *world, BaizeError *error)
 {
-    size_t sums = world->info.collider_count + world->rig.pin_count;
+    size_t sums = world->info.collider_count + world->host_state.pin_count;
     if (sums > world->forces.count) {
         /* Pins are added only between frames, when every sum is zero. */
         TRY(world_clear(world, BUFFER_force_sums, sums, error));
         TRY(ARRAY_GROW(world->forces, sums - world->forces.count, error));
     }
-    int *holders = calloc((size_t)world->model.stride, sizeof *holders);
-    if (holders == NULL) {
+    int *force_sum_indices = calloc((size_t)world->model.stride, sizeof *force_sum_indices);
+    if (force_sum_indices == NULL) {
         return FAIL_MEMORY(error);
     }
-    FOR_DRIVERS (driver, &world->rig) {
-        FOR_MEMBERS (member, driver) {
-            if (driver->kind == BAIZE_DRIVEN_PIN && driver->is_holding && member->obeys) {
-                holders[member->index] = (int)(world->info.collider_count + driver->index);
+    FOR_ATTACHMENTS (attachment, &world->host_state) {
+        FOR_MEMBERS (member, attachment) {
+            if (attachment->kind == BAIZE_DRIVEN_PIN && attachment->is_holding && member->obeys) {
+                force_sum_indices[member->index] =
+                    (int)(world->info.collider_count + attachment->index);
             }
         }
     }
-    for (size_t h = 0; h < world->model.hulls.count; ++h) {
-        const Hull *hull = &world->model.hulls.items[h];
-        for (int v = 0; v < (int)hull->vertex_count; ++v) {
-            holders[hull->first_slot + v] = hull->collider;
+    for (size_t h = 0; h < world->model.mesh_colliders.count; ++h) {
+        const MeshCollider *mesh_collider = &world->model.mesh_colliders.items[h];
+        for (int v = 0; v < (int)mesh_collider->vertex_count; ++v) {
+            force_sum_indices[mesh_collider->first_slot + v] = mesh_collider->collider;
         }
     }
-    BaizeStatus status =
-        world_refill(world, BUFFER_holders, holders, (size_t)world->model.stride, error);
-    free(holders);
+    BaizeStatus status = world_refill(world, BUFFER_force_sum_indices, force_sum_indices,
+                                      (size_t)world->model.stride, error);
+    free(force_sum_indices);
     return status;
 }
 
 /* A triangle of a mesh that starts as a clamp stays one for as long as its corners are pinned. */
 static BaizeStatus upload_clamps(BaizeWorld *world, BaizeError *error)
 {
-    const Loan loans[] = {{BUFFER_inverse_mass, ACCESS_READ},
-                          {BUFFER_triangle_links, ACCESS_READ},
-                          {BUFFER_triangle_state, ACCESS_CHANGE},
-                          {BUFFER_triangle_rest, ACCESS_CHANGE}};
-    void *data[COUNT_OF(loans)];
+    const Mapping mappings[] = {{BUFFER_inverse_mass, ACCESS_READ},
+                                {BUFFER_triangle_links, ACCESS_READ},
+                                {BUFFER_triangle_state, ACCESS_CHANGE},
+                                {BUFFER_triangle_rest, ACCESS_CHANGE}};
+    void *data[COUNT_OF(mappings)];
     Backend *backend = world->backend;
-    TRY(backend_borrow(backend, loans, COUNT_OF(loans), data, error));
+    TRY(backend_map(backend, mappings, COUNT_OF(mappings), data, error));
     for (size_t i = 0; i < world->model.clamped_hinges.count; ++i) {
         const ClampedHinge *hinge = &world->model.clamped_hinges.items[i];
         const int *links = data[1];
@@ -212,12 +217,12 @@ static BaizeStatus upload_clamps(BaizeWorld *world, BaizeError *error)
                          (size_t)TRIANGLE_AT(own, REST_FIELDS, REST_EASE + hinge->edge),
                          clamps[0] || clamps[1] ? 0 : hinge->ease);
     }
-    return backend_give_back(backend, loans, COUNT_OF(loans), data, BAIZE_OK, error);
+    return backend_unmap(backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
 }
 
-BaizeStatus rig_upload_pins(BaizeWorld *world, BaizeError *error)
+BaizeStatus attachments_upload_pins(BaizeWorld *world, BaizeError *error)
 {
-    world->info.pin_count = world->rig.pin_count;
-    TRY(world->model.measures_forces ? upload_holders(world, error) : BAIZE_OK);
+    world->info.pin_count = world->host_state.pin_count;
+    TRY(world->model.measures_forces ? upload_force_sum_indices(world, error) : BAIZE_OK);
     return world->model.clamped_hinges.count > 0 ? upload_clamps(world, error) : BAIZE_OK;
 }

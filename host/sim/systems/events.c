@@ -3,7 +3,7 @@
 
 #include "sim/state/world.h"
 
-#define LEAST_ROOM 256
+#define MIN_ROOM 256
 
 const char *baize_event_name(BaizeEventKind kind)
 {
@@ -33,7 +33,7 @@ BaizeStatus events_reset(BaizeWorld *world, BaizeError *error)
     if (!world->model.keeps_events) {
         return BAIZE_OK;
     }
-    log->room = log->room > LEAST_ROOM ? log->room : LEAST_ROOM;
+    log->room = log->room > MIN_ROOM ? log->room : MIN_ROOM;
     return empty_log(world, error);
 }
 
@@ -64,8 +64,8 @@ static BaizeStatus read_events(BaizeWorld *world, const void *data, unsigned cou
     for (unsigned i = 0; i < count; ++i) {
         Event event;
         backend_read_record(world->backend, data, i, &event, sizeof event);
-        const SceneClock *clock = &world->model.clocks.items[(size_t)event.scene];
-        double substeps = world->rig.paces.items[(size_t)event.scene].substeps;
+        const ScenePlan *clock = &world->model.scene_plans.items[(size_t)event.scene];
+        double substeps = world->host_state.adaptive_substeps.items[(size_t)event.scene].substeps;
         double rate = clock->fps * substeps;
         Logged logged = {
             {(BaizeEventKind)event.kind,
@@ -92,14 +92,13 @@ BaizeStatus events_collect(BaizeWorld *world, bool *overflowed, BaizeError *erro
     if (!world->model.keeps_events) {
         return BAIZE_OK;
     }
-    const Loan loans[] = {{BUFFER_event_count, ACCESS_READ}, {BUFFER_events, ACCESS_READ}};
-    void *data[COUNT_OF(loans)];
-    TRY(backend_borrow(world->backend, loans, COUNT_OF(loans), data, error));
+    const Mapping mappings[] = {{BUFFER_event_count, ACCESS_READ}, {BUFFER_events, ACCESS_READ}};
+    void *data[COUNT_OF(mappings)];
+    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
     unsigned count = ((const EventCount *)data[0])->count;
     *overflowed = *overflowed || count > log->room;
-    TRY(backend_give_back(world->backend, loans, COUNT_OF(loans), data,
-                          *overflowed ? BAIZE_OK : read_events(world, data[1], count, error),
-                          error));
+    TRY(backend_unmap(world->backend, mappings, COUNT_OF(mappings), data,
+                      *overflowed ? BAIZE_OK : read_events(world, data[1], count, error), error));
     if (count > log->room) {
         log->room = count < UINT32_MAX / 2 ? 2 * count : count;
     }

@@ -1,5 +1,5 @@
-/* Freezing the beds that sleep, and leaving out the tasks that have only those. The tasks that are
- * left follow the model's own in their buffers. */
+/* Freezing the sleep blocks that sleep, and leaving out the tasks that have only those. The tasks
+ * that are left follow the model's own in their buffers. */
 #include <stdlib.h>
 
 #include "sim/state/world.h"
@@ -8,16 +8,16 @@ BaizeStatus sleep_create(BaizeWorld *world, BaizeError *error)
 {
     const Model *model = &world->model;
     Sleep *sleep = &world->sleep;
-    if (model->beds.count == 0) {
+    if (model->sleep_blocks.count == 0) {
         return BAIZE_OK;
     }
     TRY(ARRAY_APPEND(sleep->chunks, model->chunks, error));
     TRY(ARRAY_APPEND(sleep->windows, model->windows, error));
     TRY(ARRAY_APPEND(sleep->tiles, model->tiles, error));
     TRY(ARRAY_APPEND(sleep->tile_slots, model->tile_slots, error));
-    TRY(ARRAY_APPEND(sleep->beds, model->beds, error));
-    TRY(ARRAY_APPEND(sleep->quilts, model->quilts, error));
-    return ARRAY_GROW(sleep->left_out, model->beds.count, error);
+    TRY(ARRAY_APPEND(sleep->sleep_blocks, model->sleep_blocks, error));
+    TRY(ARRAY_APPEND(sleep->bvhs, model->bvhs, error));
+    return ARRAY_GROW(sleep->left_out, model->sleep_blocks.count, error);
 }
 
 void sleep_free(Sleep *sleep)
@@ -27,42 +27,42 @@ void sleep_free(Sleep *sleep)
     free(sleep->windows.items);
     free(sleep->tiles.items);
     free(sleep->tile_slots.items);
-    free(sleep->beds.items);
-    free(sleep->quilts.items);
+    free(sleep->sleep_blocks.items);
+    free(sleep->bvhs.items);
     free(sleep->left_out.items);
 }
 
-static bool are_left_out(const BaizeWorld *world, int first_bed, int last_bed)
+static bool are_left_out(const BaizeWorld *world, int first_sleep_block, int last_block)
 {
-    while (first_bed <= last_bed && world->sleep.left_out.items[first_bed]) {
-        ++first_bed;
+    while (first_sleep_block <= last_block && world->sleep.left_out.items[first_sleep_block]) {
+        ++first_sleep_block;
     }
-    return first_bed > last_bed;
+    return first_sleep_block > last_block;
 }
 
 /* A grid's slots go along whole rows of blocks. */
 static bool slots_sleep(const BaizeWorld *world, int cloth, int first, int count)
 {
-    const ClothPlan *plan = &world->model.plans.items[cloth];
+    const ClothPlan *plan = &world->model.cloth_plans.items[cloth];
     int last = first + count - 1;
     if (plan->ints.columns > 0) {
         int across = GRID_BLOCKS(plan->ints.columns);
         first -= (first - plan->ints.first_slot) % across;
         last += across - 1 - (last - plan->ints.first_slot) % across;
     }
-    return plan->bed_count > 0 &&
-           are_left_out(world, bed_of_slot(plan, first), bed_of_slot(plan, last));
+    return plan->sleep_block_count > 0 &&
+           are_left_out(world, block_of_slot(plan, first), block_of_slot(plan, last));
 }
 
 static bool window_sleeps(const BaizeWorld *world, Window window)
 {
-    const ClothPlan *plan = &world->model.plans.items[window.cloth];
-    bool sleeps = plan->bed_count > 0;
+    const ClothPlan *plan = &world->model.cloth_plans.items[window.cloth];
+    bool sleeps = plan->sleep_block_count > 0;
     for (int y = window.y; sleeps && y < window.y + window.height; ++y) {
         int first =
             plan->ints.first_slot + GRID_SLOT(GRID_BLOCKS(plan->ints.columns), window.x, y, 0);
-        sleeps = are_left_out(world, bed_of_slot(plan, first),
-                              bed_of_slot(plan, first + window.width - 1));
+        sleeps = are_left_out(world, block_of_slot(plan, first),
+                              block_of_slot(plan, first + window.width - 1));
     }
     return sleeps;
 }
@@ -81,28 +81,30 @@ static bool tile_sleeps(const BaizeWorld *world, Tile tile)
 
 static bool cloth_sleeps(const BaizeWorld *world, int cloth)
 {
-    const ClothPlan *plan = &world->model.plans.items[cloth];
-    return plan->bed_count > 0 &&
-           are_left_out(world, plan->first_bed, plan->first_bed + plan->bed_count - 1);
+    const ClothPlan *plan = &world->model.cloth_plans.items[cloth];
+    return plan->sleep_block_count > 0 &&
+           are_left_out(world, plan->first_sleep_block,
+                        plan->first_sleep_block + plan->sleep_block_count - 1);
 }
 
 static bool scene_sleeps(const BaizeWorld *world, int scene)
 {
     const Model *model = &world->model;
-    const SceneClock *clock = &model->clocks.items[scene];
-    int end = clock->bed_end;
-    while (end > clock->first_bed &&
-           model->bed_plans.items[end - 1].cloth >= (int)model->plans.count) {
-        --end; /* a hull's */
+    const ScenePlan *clock = &model->scene_plans.items[scene];
+    int end = clock->sleep_block_end;
+    while (end > clock->first_sleep_block &&
+           model->sleep_block_plans.items[end - 1].cloth >= (int)model->cloth_plans.count) {
+        --end; /* a mesh collider's */
     }
-    return end > clock->first_bed && are_left_out(world, clock->first_bed, end - 1);
+    return end > clock->first_sleep_block && are_left_out(world, clock->first_sleep_block, end - 1);
 }
 
 static int scene_of(const Model *model, int cloth)
 {
-    size_t plans = model->plans.count;
-    return (size_t)cloth < plans ? model->plans.items[cloth].ints.scene
-                                 : model->hulls.items[(size_t)cloth - plans].scene;
+    size_t cloth_plans = model->cloth_plans.count;
+    return (size_t)cloth < cloth_plans
+               ? model->cloth_plans.items[cloth].ints.scene
+               : model->mesh_colliders.items[(size_t)cloth - cloth_plans].scene;
 }
 
 /* Contact stops only when a whole scene sleeps. Clearances from balls always run down. */
@@ -112,7 +114,7 @@ static bool chunk_sleeps(const BaizeWorld *world, KernelId kernel, Chunk chunk)
     bool sleeps = true;
     switch (kernel) {
     case KERNEL_collide_and_advance: {
-        const SceneClock *clock = &model->clocks.items[scene_of(model, chunk.cloth)];
+        const ScenePlan *clock = &model->scene_plans.items[scene_of(model, chunk.cloth)];
         return clock->ball_end == clock->first_ball &&
                slots_sleep(world, chunk.cloth, chunk.first, chunk.count);
     }
@@ -123,13 +125,13 @@ static bool chunk_sleeps(const BaizeWorld *world, KernelId kernel, Chunk chunk)
     case KERNEL_filter_mesh:
     case KERNEL_pack_particles:
     case KERNEL_trace_particles:
-    case KERNEL_add_presses:
+    case KERNEL_apply_impulses:
     case KERNEL_add_relaxations:
         return scene_sleeps(world, scene_of(model, chunk.cloth));
-    case KERNEL_press_couples:
+    case KERNEL_solve_contacts:
     case KERNEL_relax_contacts:
-        for (int s = 0; sleeps && s < (int)model->clocks.count; ++s) {
-            sleeps = world->sleep.quilts.items[s].patch_count == 0 || scene_sleeps(world, s);
+        for (int s = 0; sleeps && s < (int)model->scene_plans.count; ++s) {
+            sleeps = world->sleep.bvhs.items[s].patch_count == 0 || scene_sleeps(world, s);
         }
         return sleeps;
     default:
@@ -168,15 +170,15 @@ static BaizeStatus pick_tasks(BaizeWorld *world, Pass whole, Pass *pass, BaizeEr
     return BAIZE_OK;
 }
 
-/* press_couples goes through the lists of all scenes. */
+/* solve_contacts goes through the lists of all scenes. */
 static BaizeStatus empty_sleeping_lists(BaizeWorld *world, BaizeError *error)
 {
     void *lists = NULL;
     TRY(world->backend->ops->map(world->backend, BUFFER_patch_lists, ACCESS_CHANGE, &lists, error));
-    for (int s = 0; s < (int)world->sleep.quilts.count; ++s) {
-        Quilt quilt = world->sleep.quilts.items[s];
-        for (int p = scene_sleeps(world, s) ? 0 : quilt.patch_count; p < quilt.patch_count; ++p) {
-            ((PatchList *)lists)[quilt.first_patch + p].count = 0;
+    for (int s = 0; s < (int)world->sleep.bvhs.count; ++s) {
+        Bvh bvh = world->sleep.bvhs.items[s];
+        for (int p = scene_sleeps(world, s) ? 0 : bvh.patch_count; p < bvh.patch_count; ++p) {
+            ((PatchList *)lists)[bvh.first_patch + p].count = 0;
         }
     }
     return world->backend->ops->unmap(world->backend, BUFFER_patch_lists, lists, error);
@@ -191,16 +193,17 @@ static BaizeStatus append_and_upload(BaizeWorld *world, BaizeError *error)
                 ? pick_tasks(world, whole, &world->substep.items[p], error)
                 : BAIZE_OK);
     }
-    sleep->frozen_beds = 0;
+    sleep->frozen_blocks = 0;
     for (size_t b = 0; b < sleep->left_out.count; ++b) {
-        Bed bed = sleep->beds.items[b];
-        TRY(sleep->left_out.items[b] ? ARRAY_PUSH(sleep->beds, bed, error) : BAIZE_OK);
-        sleep->frozen_beds += sleep->left_out.items[b];
+        SleepBlock block = sleep->sleep_blocks.items[b];
+        TRY(sleep->left_out.items[b] ? ARRAY_PUSH(sleep->sleep_blocks, block, error) : BAIZE_OK);
+        sleep->frozen_blocks += sleep->left_out.items[b];
     }
     TRY(world_refill(world, BUFFER_chunks, sleep->chunks.items, sleep->chunks.count, error));
     TRY(world_refill(world, BUFFER_windows, sleep->windows.items, sleep->windows.count, error));
     TRY(world_refill(world, BUFFER_tiles, sleep->tiles.items, sleep->tiles.count, error));
-    TRY(world_refill(world, BUFFER_beds, sleep->beds.items, sleep->beds.count, error));
+    TRY(world_refill(world, BUFFER_sleep_blocks, sleep->sleep_blocks.items,
+                     sleep->sleep_blocks.count, error));
     return world->model.patch_count > 0 ? empty_sleeping_lists(world, error) : BAIZE_OK;
 }
 
@@ -213,37 +216,37 @@ static BaizeStatus replan(BaizeWorld *world, BaizeError *error)
     sleep->chunks.count = counts[0];
     sleep->windows.count = counts[1];
     sleep->tiles.count = counts[2];
-    sleep->beds.count = sleep->left_out.count;
+    sleep->sleep_blocks.count = sleep->left_out.count;
     return status;
 }
 
 static BaizeStatus launch_on_frozen(BaizeWorld *world, KernelId kernel, BaizeError *error)
 {
-    const Pass pass = {kernel, (int)world->sleep.beds.count, world->sleep.frozen_beds, GPU_ITEMS, 0,
-                       0};
+    const Pass pass = {
+        kernel, (int)world->sleep.sleep_blocks.count, world->sleep.frozen_blocks, GPU_ITEMS, 0, 0};
     return pass.tasks > 0 ? world_launch_apart(world, &pass, error) : BAIZE_OK;
 }
 
 BaizeStatus sleep_freeze(BaizeWorld *world, BaizeError *error)
 {
     Sleep *sleep = &world->sleep;
-    if (sleep->is_frozen || sleep->beds.count == 0) {
+    if (sleep->is_frozen || sleep->sleep_blocks.count == 0) {
         return BAIZE_OK;
     }
     bool has_changed = false;
-    for (size_t b = 0; b < sleep->beds.count; ++b) {
-        bool sleeps = bed_sleeps(world, (int)b);
+    for (size_t b = 0; b < sleep->sleep_blocks.count; ++b) {
+        bool sleeps = block_sleeps(world, (int)b);
         has_changed = has_changed || sleeps != sleep->left_out.items[b];
         sleep->left_out.items[b] = sleeps;
     }
     TRY(has_changed ? replan(world, error) : BAIZE_OK);
     sleep->is_frozen = true;
-    return launch_on_frozen(world, KERNEL_freeze_beds, error);
+    return launch_on_frozen(world, KERNEL_freeze_blocks, error);
 }
 
 BaizeStatus sleep_thaw(BaizeWorld *world, BaizeError *error)
 {
     bool is_frozen = world->sleep.is_frozen;
     world->sleep.is_frozen = false;
-    return is_frozen ? launch_on_frozen(world, KERNEL_thaw_beds, error) : BAIZE_OK;
+    return is_frozen ? launch_on_frozen(world, KERNEL_thaw_blocks, error) : BAIZE_OK;
 }

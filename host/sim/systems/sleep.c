@@ -1,10 +1,10 @@
-/* Which beds sleep: what has stirred in a frame, and what that may have touched. */
+/* Which sleep blocks sleep: what has stirred in a frame, and what that may have touched. */
 #include <stdlib.h>
 
 #include "mesh/bvh.h"
 #include "sim/state/world.h"
 
-/* Beds wake this many deep round those that are touched, so that calm ones lie between. */
+/* Sleep blocks wake this many deep round those that are touched, so that calm ones lie between. */
 #define WAKING_RINGS 2
 #define CLUSTER 32
 
@@ -16,18 +16,20 @@ typedef struct Movers {
     Boxes clusters;
 } Movers;
 
-bool bed_sleeps(const BaizeWorld *world, int bed)
+bool block_sleeps(const BaizeWorld *world, int block)
 {
-    int scene = world->model.bed_plans.items[bed].scene;
-    return world->rig.calms.items[bed] >= world->model.clocks.items[scene].calm_frames;
+    int scene = world->model.sleep_block_plans.items[block].scene;
+    return world->host_state.calms.items[block] >=
+           world->model.scene_plans.items[scene].calm_frames;
 }
 
 uint32_t sleep_count_scene(const BaizeWorld *world, size_t scene)
 {
-    const SceneClock *clock = &world->model.clocks.items[scene];
+    const ScenePlan *clock = &world->model.scene_plans.items[scene];
     uint32_t count = 0;
-    for (int bed = clock->first_bed; bed < clock->bed_end; ++bed) {
-        count += bed_sleeps(world, bed) ? world->model.bed_plans.items[bed].particles : 0;
+    for (int block = clock->first_sleep_block; block < clock->sleep_block_end; ++block) {
+        count +=
+            block_sleeps(world, block) ? world->model.sleep_block_plans.items[block].particles : 0;
     }
     return count;
 }
@@ -35,58 +37,59 @@ uint32_t sleep_count_scene(const BaizeWorld *world, size_t scene)
 void sleep_count(BaizeWorld *world)
 {
     world->info.sleeping_particles = 0;
-    for (size_t s = 0; world->sleep.beds.count > 0 && s < world->model.clocks.count; ++s) {
+    for (size_t s = 0; world->sleep.sleep_blocks.count > 0 && s < world->model.scene_plans.count;
+         ++s) {
         world->info.sleeping_particles += sleep_count_scene(world, s);
     }
 }
 
-static void wake_cloth(const Model *model, Rig *rig, size_t cloth)
+static void wake_cloth(const Model *model, HostState *host_state, size_t cloth)
 {
-    const ClothPlan *plan = &model->plans.items[cloth];
-    for (int b = 0; b < plan->bed_count; ++b) {
-        rig->calms.items[plan->first_bed + b] = 0;
+    const ClothPlan *plan = &model->cloth_plans.items[cloth];
+    for (int b = 0; b < plan->sleep_block_count; ++b) {
+        host_state->calms.items[plan->first_sleep_block + b] = 0;
     }
 }
 
 void sleep_wake_scene(BaizeWorld *world, size_t scene)
 {
-    const SceneClock *clock = &world->model.clocks.items[scene];
-    for (int bed = clock->first_bed; bed < clock->bed_end; ++bed) {
-        world->rig.calms.items[bed] = 0;
+    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    for (int block = clock->first_sleep_block; block < clock->sleep_block_end; ++block) {
+        world->host_state.calms.items[block] = 0;
     }
     sleep_count(world);
 }
 
-static bool is_carried_along(const BaizeWorld *world, const Driver *pin, Spell frame)
+static bool is_carried_along(const BaizeWorld *world, const Attachment *pin, Interval frame)
 {
-    const Cargo *cargo = &world->model.followers.items[pin->index];
-    const Driver *carrier =
-        rig_find(&world->rig, BAIZE_DRIVEN_COLLIDER, (uint32_t)cargo->carry.collider);
-    return frame.begin <= cargo->end || (carrier != NULL && driver_is_busy(carrier, frame));
+    const PosedPoints *posed = &world->model.followers.items[pin->index];
+    const Attachment *carrier = attachments_find(&world->host_state, BAIZE_DRIVEN_COLLIDER,
+                                                 (uint32_t)posed->posing.collider);
+    return frame.begin <= posed->end || (carrier != NULL && attachment_is_busy(carrier, frame));
 }
 
 void sleep_begin_frame(BaizeWorld *world)
 {
     const Model *model = &world->model;
-    if (world->sleep.beds.count == 0) {
+    if (world->sleep.sleep_blocks.count == 0) {
         return;
     }
-    FOR_DRIVERS (driver, &world->rig) {
-        Spell frame = frame_spell(world, (size_t)driver->scene, world->info.frame);
-        if (driver->kind == BAIZE_DRIVEN_PIN &&
-            (driver_is_busy(driver, frame) ||
-             (driver->is_holding &&
-              (is_soft(driver->pin.softness) ||
-               (driver->pin.follows && is_carried_along(world, driver, frame)))))) {
-            wake_cloth(model, &world->rig, driver->pin.cloth);
+    FOR_ATTACHMENTS (attachment, &world->host_state) {
+        Interval frame = frame_interval(world, (size_t)attachment->scene, world->info.frame);
+        if (attachment->kind == BAIZE_DRIVEN_PIN &&
+            (attachment_is_busy(attachment, frame) ||
+             (attachment->is_holding &&
+              (is_soft(attachment->pin.softness) ||
+               (attachment->pin.follows && is_carried_along(world, attachment, frame)))))) {
+            wake_cloth(model, &world->host_state, attachment->pin.cloth);
         }
     }
-    for (size_t c = 0; c < model->plans.count; ++c) {
-        const SceneClock *clock = &model->clocks.items[model->plans.items[c].ints.scene];
-        if (model->plans.items[c].never_sleeps ||
+    for (size_t c = 0; c < model->cloth_plans.count; ++c) {
+        const ScenePlan *clock = &model->scene_plans.items[model->cloth_plans.items[c].ints.scene];
+        if (model->cloth_plans.items[c].never_sleeps ||
             world->info.frame <= fmax(clock->seams_end, 0) * clock->fps ||
-            (world->hand.count > 0 && world->hand.cloth == c)) {
-            wake_cloth(model, &world->rig, c);
+            (world->mouse_joint.count > 0 && world->mouse_joint.cloth == c)) {
+            wake_cloth(model, &world->host_state, c);
         }
     }
 }
@@ -128,35 +131,35 @@ static bool is_touched(const Movers *movers, const Bounds *bounds)
     return false;
 }
 
-static Bounds collider_bounds(const Collider *rest, const Driver *driver, double now)
+static Bounds collider_bounds(const Collider *rest, const Attachment *attachment, double now)
 {
-    Motion motion = motion_carrying(course_motion(&driver->course, now), driver->origin,
-                                    driver->members.items->arm);
-    Quaternion orientation = followed_by(driver->orientation, motion.orientation);
+    Motion motion = motion_carrying(trajectory_motion(&attachment->trajectory, now),
+                                    attachment->origin, attachment->members.items->arm);
+    Quaternion orientation = followed_by(attachment->orientation, motion.orientation);
     double radius = rest->shape == SHAPE_PLANE ? HUGE_VAL : rest->radius;
     Vec3 extent = vec3(radius, radius, radius);
     for (int k = 0; k < 3; ++k) {
-        Vec3 way = scale(rotated(orientation, spread3(rest->axes[k])), rest->half_size[k]);
+        Vec3 way = scale(rotated(orientation, splat3(rest->axes[k])), rest->half_size[k]);
         extent = add(extent, vec3(fabs(way.x), fabs(way.y), fabs(way.z)));
     }
     return bounds_round(motion.at.high, extent);
 }
 
-/* A mesh collider has a bed instead. */
+/* A mesh collider has a sleep block instead. */
 static BaizeStatus add_colliders(const BaizeWorld *world, size_t scene, Movers *movers,
                                  BaizeError *error)
 {
-    Spell frame = frame_spell(world, scene, world->info.frame - 1);
-    FOR_DRIVERS (driver, &world->rig) {
-        if (driver->kind != BAIZE_DRIVEN_COLLIDER || driver->scene != (int)scene ||
-            !driver_is_busy(driver, frame)) {
+    Interval frame = frame_interval(world, scene, world->info.frame - 1);
+    FOR_ATTACHMENTS (attachment, &world->host_state) {
+        if (attachment->kind != BAIZE_DRIVEN_COLLIDER || attachment->scene != (int)scene ||
+            !attachment_is_busy(attachment, frame)) {
             continue;
         }
-        const Collider *rest = &world->model.rest_colliders.items[driver->index].collider;
+        const Collider *rest = &world->model.rest_colliders.items[attachment->index].collider;
         if (rest->shape != SHAPE_MESH) {
-            Bounds swept = collider_bounds(rest, driver, frame.begin);
-            for (uint32_t k = 1; k <= world->model.clocks.items[scene].substeps; ++k) {
-                Bounds bounds = collider_bounds(rest, driver, frame.begin + k);
+            Bounds swept = collider_bounds(rest, attachment, frame.begin);
+            for (uint32_t k = 1; k <= world->model.scene_plans.items[scene].substeps; ++k) {
+                Bounds bounds = collider_bounds(rest, attachment, frame.begin + k);
                 include(&swept, &bounds);
             }
             TRY(add_mover(movers, swept, error));
@@ -168,15 +171,15 @@ static BaizeStatus add_colliders(const BaizeWorld *world, size_t scene, Movers *
 static BaizeStatus add_balls(BaizeWorld *world, size_t scene, const void *balls, Movers *movers,
                              BaizeError *error)
 {
-    const SceneClock *clock = &world->model.clocks.items[scene];
-    uint32_t substeps = world->rig.paces.items[scene].substeps;
+    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
     for (uint32_t b = clock->first_ball; b < clock->ball_end; ++b) {
         Ball ball = world_ball(world, balls, b);
-        Vec3 now = spread3(ball.position);
-        Vec3 before = world->rig.ball_places.items[b];
-        world->rig.ball_places.items[b] = now;
-        double way = length_of(spread3(ball.move)) * substeps;
-        double roll = length_of(spread3(ball.roll)) * substeps;
+        Vec3 now = splat3(ball.position);
+        Vec3 before = world->host_state.ball_places.items[b];
+        world->host_state.ball_places.items[b] = now;
+        double way = length_of(splat3(ball.move)) * substeps;
+        double roll = length_of(splat3(ball.roll)) * substeps;
         if (fmax(fmax(way, roll), length_of(sub(now, before))) >= clock->rest_move) {
             double reach = world->model.free_balls.items[b].radius + way;
             Bounds swept = bounds_round(now, vec3(reach, reach, reach));
@@ -191,72 +194,75 @@ static BaizeStatus add_balls(BaizeWorld *world, size_t scene, const void *balls,
 /* What is known of a frame's end, and room to work in. */
 typedef struct Review {
     BaizeWorld *world;
-    const void *sightings;
+    const void *block_motions;
     const void *balls;
     Movers movers;
-    bool *touched; /* per bed */
+    bool *touched; /* per sleep block */
 } Review;
 
-static Bounds bed_bounds(const Review *review, int bed, bool *has_stirred)
+static Bounds block_bounds(const Review *review, int block, bool *has_stirred)
 {
-    Sighting sighting;
-    backend_read_record(review->world->backend, review->sightings, (size_t)bed, &sighting,
-                        sizeof sighting);
-    double margin = review->world->model.bed_plans.items[bed].margin;
+    BlockMotion motion;
+    backend_read_record(review->world->backend, review->block_motions, (size_t)block, &motion,
+                        sizeof motion);
+    double margin = review->world->model.sleep_block_plans.items[block].margin;
     Bounds bounds;
     for (int axis = 0; axis < 3; ++axis) {
-        bounds.low[axis] = sighting.low[axis] - margin;
-        bounds.high[axis] = sighting.high[axis] + margin;
+        bounds.low[axis] = motion.low[axis] - margin;
+        bounds.high[axis] = motion.high[axis] + margin;
     }
-    *has_stirred = sighting.stirred > 0;
+    *has_stirred = motion.stirred > 0;
     return bounds;
 }
 
-/* Marks the beds that the movers touch, and returns whether any of those is new and asleep. */
-static bool mark_touched(const Review *review, const SceneClock *clock)
+/* Marks the sleep blocks that the movers touch, and returns whether any of those is new and asleep.
+ */
+static bool mark_touched(const Review *review, const ScenePlan *clock)
 {
     bool wakes = false;
-    for (int bed = clock->first_bed; bed < clock->bed_end; ++bed) {
+    for (int block = clock->first_sleep_block; block < clock->sleep_block_end; ++block) {
         bool has_stirred = false;
-        Bounds bounds = bed_bounds(review, bed, &has_stirred);
-        if (!review->touched[bed] && (has_stirred || is_touched(&review->movers, &bounds))) {
-            review->touched[bed] = true;
-            wakes = wakes || bed_sleeps(review->world, bed);
+        Bounds bounds = block_bounds(review, block, &has_stirred);
+        if (!review->touched[block] && (has_stirred || is_touched(&review->movers, &bounds))) {
+            review->touched[block] = true;
+            wakes = wakes || block_sleeps(review->world, block);
         }
     }
     return wakes;
 }
 
-/* The movers become the beds that have stirred, or else those that are touched and asleep. */
-static BaizeStatus gather_beds(Review *review, const SceneClock *clock, bool sleeping,
-                               BaizeError *error)
+/* The movers become the sleep blocks that have stirred, or else those that are touched and asleep.
+ */
+static BaizeStatus gather_blocks(Review *review, const ScenePlan *clock, bool sleeping,
+                                 BaizeError *error)
 {
     review->movers.boxes.count = review->movers.clusters.count = 0;
-    for (int bed = clock->first_bed; bed < clock->bed_end; ++bed) {
+    for (int block = clock->first_sleep_block; block < clock->sleep_block_end; ++block) {
         bool has_stirred = false;
-        Bounds bounds = bed_bounds(review, bed, &has_stirred);
-        if (sleeping ? review->touched[bed] && bed_sleeps(review->world, bed) : has_stirred) {
+        Bounds bounds = block_bounds(review, block, &has_stirred);
+        if (sleeping ? review->touched[block] && block_sleeps(review->world, block) : has_stirred) {
             TRY(add_mover(&review->movers, bounds, error));
         }
     }
     return BAIZE_OK;
 }
 
-/* The tasks of a shell are not by place, so it sleeps or wakes whole. So does any cloth that waking
- * a part of has not been enough for. */
+/* The tasks of a mesh fabric are not by place, so it sleeps or wakes whole. So does any cloth that
+ * waking a part of has not been enough for. */
 static void spread_through_cloths(const Review *review, size_t scene, bool all)
 {
     const Model *model = &review->world->model;
-    for (const ClothPlan *plan = model->plans.items; plan < model->plans.items + model->plans.count;
-         ++plan) {
+    for (const ClothPlan *plan = model->cloth_plans.items;
+         plan < model->cloth_plans.items + model->cloth_plans.count; ++plan) {
         bool spreads = false;
-        for (int b = 0; plan->ints.scene == (int)scene && b < plan->bed_count; ++b) {
-            int bed = plan->first_bed + b;
-            spreads = spreads || (review->touched[bed] &&
-                                  (plan->triangles > 0 || (all && bed_sleeps(review->world, bed))));
+        for (int b = 0; plan->ints.scene == (int)scene && b < plan->sleep_block_count; ++b) {
+            int block = plan->first_sleep_block + b;
+            spreads =
+                spreads || (review->touched[block] &&
+                            (plan->triangles > 0 || (all && block_sleeps(review->world, block))));
         }
-        for (int b = 0; spreads && b < plan->bed_count; ++b) {
-            review->touched[plan->first_bed + b] = true;
+        for (int b = 0; spreads && b < plan->sleep_block_count; ++b) {
+            review->touched[plan->first_sleep_block + b] = true;
         }
     }
 }
@@ -264,22 +270,24 @@ static void spread_through_cloths(const Review *review, size_t scene, bool all)
 static BaizeStatus review_scene(Review *review, size_t scene, bool *wakes, BaizeError *error)
 {
     BaizeWorld *world = review->world;
-    const SceneClock *clock = &world->model.clocks.items[scene];
-    TRY(gather_beds(review, clock, false, error));
+    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    TRY(gather_blocks(review, clock, false, error));
     TRY(add_colliders(world, scene, &review->movers, error));
     TRY(add_balls(world, scene, review->balls, &review->movers, error));
     bool disturbs = mark_touched(review, clock);
     for (int ring = 0; disturbs && ring < WAKING_RINGS; ++ring) {
-        TRY(gather_beds(review, clock, true, error));
+        TRY(gather_blocks(review, clock, true, error));
         mark_touched(review, clock);
     }
     spread_through_cloths(review, scene, world->sleep.wakings > 0);
-    uint32_t *calms = (disturbs ? snapshot_rig(world->start) : &world->rig)->calms.items;
-    for (int bed = clock->first_bed; bed < clock->bed_end; ++bed) {
-        bool is_hull = world->model.bed_plans.items[bed].cloth >= (int)world->model.plans.count;
-        calms[bed] = review->touched[bed] || is_hull
-                         ? 0
-                         : calms[bed] + (!disturbs && calms[bed] < clock->calm_frames);
+    uint32_t *calms =
+        (disturbs ? snapshot_host_state(world->start) : &world->host_state)->calms.items;
+    for (int block = clock->first_sleep_block; block < clock->sleep_block_end; ++block) {
+        bool is_mesh_collider = world->model.sleep_block_plans.items[block].cloth >=
+                                (int)world->model.cloth_plans.count;
+        calms[block] = review->touched[block] || is_mesh_collider
+                           ? 0
+                           : calms[block] + (!disturbs && calms[block] < clock->calm_frames);
     }
     *wakes = *wakes || disturbs;
     return BAIZE_OK;
@@ -287,26 +295,32 @@ static BaizeStatus review_scene(Review *review, size_t scene, bool *wakes, Baize
 
 BaizeStatus sleep_review(BaizeWorld *world, bool *again, BaizeError *error)
 {
-    size_t beds = world->sleep.beds.count;
-    if (beds == 0) {
+    size_t sleep_blocks = world->sleep.sleep_blocks.count;
+    if (sleep_blocks == 0) {
         return BAIZE_OK;
     }
-    const Pass pass = {KERNEL_survey_beds, 0, (int)beds, BED_ITEMS, BED_ITEMS * SIGHTING_REALS, 0};
+    const Pass pass = {KERNEL_measure_block_motion,
+                       0,
+                       (int)sleep_blocks,
+                       SLEEP_BLOCK_ITEMS,
+                       SLEEP_BLOCK_ITEMS * BLOCK_MOTION_REALS,
+                       0};
     TRY(world_launch_apart(world, &pass, error));
-    const Loan loans[] = {{BUFFER_sightings, ACCESS_READ}, {BUFFER_balls, ACCESS_READ}};
-    void *data[COUNT_OF(loans)];
-    TRY(backend_borrow(world->backend, loans, COUNT_OF(loans), data, error));
-    Review review = {world, data[0], data[1], .touched = calloc(beds, sizeof(bool))};
+    const Mapping mappings[] = {{BUFFER_block_motions, ACCESS_READ}, {BUFFER_balls, ACCESS_READ}};
+    void *data[COUNT_OF(mappings)];
+    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
+    Review review = {world, data[0], data[1], .touched = calloc(sleep_blocks, sizeof(bool))};
     BaizeStatus status = review.touched != NULL ? BAIZE_OK : FAIL_MEMORY(error);
-    for (size_t s = 0; status == BAIZE_OK && s < world->model.clocks.count; ++s) {
-        const SceneClock *clock = &world->model.clocks.items[s];
-        status =
-            clock->bed_end > clock->first_bed ? review_scene(&review, s, again, error) : status;
+    for (size_t s = 0; status == BAIZE_OK && s < world->model.scene_plans.count; ++s) {
+        const ScenePlan *clock = &world->model.scene_plans.items[s];
+        status = clock->sleep_block_end > clock->first_sleep_block
+                     ? review_scene(&review, s, again, error)
+                     : status;
     }
     free(review.movers.boxes.items);
     free(review.movers.clusters.items);
     free(review.touched);
     world->sleep.wakings = *again ? world->sleep.wakings + 1 : 0;
     sleep_count(world);
-    return backend_give_back(world->backend, loans, COUNT_OF(loans), data, status, error);
+    return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, status, error);
 }

@@ -5,7 +5,7 @@
 /* s. It says so once that has lasted, and again only after the cloth has been free. */
 #define LASTING 0.1
 #define FREE 1.0
-#define MOST_WARNINGS 16
+#define MAX_WARNINGS 16
 
 typedef struct Whereabouts {
     size_t cloth;
@@ -15,13 +15,13 @@ typedef struct Whereabouts {
 static BaizeStatus find_crushed(BaizeWorld *world, size_t scene, const Load *load,
                                 Whereabouts *found, BaizeError *error)
 {
-    const SceneClock *clock = &world->model.clocks.items[scene];
-    const ClothPlan *plans = world->model.plans.items;
+    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    const ClothPlan *cloth_plans = world->model.cloth_plans.items;
     unsigned place =
         load->contact.crushed > 0 ? load->contact.crushed - 1 : load->contact.place & ~STUCK_PLACE;
-    int slot = (int)fmax(place, plans[clock->first_cloth].ints.first_slot);
+    int slot = (int)fmax(place, cloth_plans[clock->first_cloth].ints.first_slot);
     for (size_t c = clock->first_cloth; c < clock->cloth_end; ++c) {
-        found->cloth = plans[c].ints.first_slot <= slot ? c : found->cloth;
+        found->cloth = cloth_plans[c].ints.first_slot <= slot ? c : found->cloth;
     }
     void *positions = NULL;
     Backend *backend = world->backend;
@@ -39,8 +39,8 @@ static BaizeStatus find_stretched(BaizeWorld *world, const Load *load, Whereabou
     double worst = 0;
     for (size_t e = 0; e < model->edges.count; ++e) {
         Edge edge = model->edges.items[e];
-        Vec3 a = spread3(world->vectors.items + 3 * (size_t)edge.a);
-        Vec3 b = spread3(world->vectors.items + 3 * (size_t)edge.b);
+        Vec3 a = splat3(world->vectors.items + 3 * (size_t)edge.a);
+        Vec3 b = splat3(world->vectors.items + 3 * (size_t)edge.b);
         if (edge.a >= cloth_first_vertex(model, load->cloth) &&
             edge.a < model->cloth_ends.items[load->cloth] &&
             length_of(sub(b, a)) > worst * edge.rest) {
@@ -55,9 +55,9 @@ BaizeStatus yielding_note(BaizeWorld *world, size_t scene, const Load *load, boo
                           bool is_stretched, BaizeError *error)
 {
     Model *model = &world->model;
-    const SceneClock *clock = &model->clocks.items[scene];
+    const ScenePlan *clock = &model->scene_plans.items[scene];
     /* It counts up to `lasting`. Past that, it counts down the frames until the cloth is free. */
-    uint32_t *count = &world->rig.paces.items[scene].yielding;
+    uint32_t *count = &world->host_state.adaptive_substeps.items[scene].yielding;
     uint32_t lasting = (uint32_t)ceil(LASTING * clock->fps);
     if ((!is_crushed && !is_stretched) || world->info.preroll_frames > 0) {
         *count = *count > lasting + 1 ? *count - 1 : 0;
@@ -68,7 +68,7 @@ BaizeStatus yielding_note(BaizeWorld *world, size_t scene, const Load *load, boo
     }
     bool is_new = *count == lasting;
     *count = lasting + (uint32_t)ceil(FREE * clock->fps);
-    if (!is_new || model->warnings.count - world->setup_warnings >= MOST_WARNINGS) {
+    if (!is_new || model->warnings.count - world->setup_warnings >= MAX_WARNINGS) {
         return BAIZE_OK;
     }
     Whereabouts found = {0, zero3()};
@@ -77,7 +77,7 @@ BaizeStatus yielding_note(BaizeWorld *world, size_t scene, const Load *load, boo
     TRY(text_list_add(&model->warnings, error,
                       "cloth '%s' is %s from about %.3g s, near [%.3g, %.3g, %.3g]: it gives way "
                       "there, and forces on it are too low; check the pins and colliders near it",
-                      model->plans.items[found.cloth].name,
+                      model->cloth_plans.items[found.cloth].name,
                       is_stretched ? "stretched more than it can bear" : "crushed",
                       fmax((world->info.frame + 1.0 - lasting) / clock->fps, 0), found.place.x,
                       found.place.y, found.place.z));

@@ -5,20 +5,20 @@
 #define STRIP                                                                                      \
     "cloths: [{grid: {size: [0.012, 1], particles: [4, 251]}, %s"                                  \
     " material: {springs: {structural: rigid, shear: %s, bend: rigid}}}]\n%s"
-#define LEAST 20
+#define MIN 20
 
 static const BaizeWorldInfo *info_of(const Sim *sim)
 {
     return baize_world_info(sim->world);
 }
 
-static void cloth_that_bears_nothing_makes_the_least_and_falls_as_it_should(void **state)
+static void cloth_that_bears_nothing_makes_the_min_and_falls_as_it_should(void **state)
 {
     (void)state;
     Sim sim = sim_start(STRIP, "", "rigid", "");
-    assert_true(info_of(&sim)->substeps > 2 * LEAST);
+    assert_true(info_of(&sim)->substeps > 2 * MIN);
     sim_run(&sim, 60);
-    assert_int_equal(info_of(&sim)->frame_substeps, LEAST);
+    assert_int_equal(info_of(&sim)->frame_substeps, MIN);
     assert_close("fall", mean_position(&sim, 1), -GRAVITY / 2, 1e-3);
     assert_velocity(&sim, 0, 0, -GRAVITY, 0, 1e-3);
     sim_end(&sim);
@@ -31,12 +31,12 @@ static void no_frame_with_fewer_is_stretched_too_far(void **state)
     Sim sim = sim_start(
         STRIP, "translate: [0, 0.001, 0], pins: [{vertices: [0, 1, 2, 3]}],", "rigid",
         "colliders: [{plane: {}, path: {hermite: {begin: 0.5, end: 0.55, x1: [0, -5, 0]}}}]");
-    uint32_t most = info_of(&sim)->substeps;
+    uint32_t maximum = info_of(&sim)->substeps;
     int fewer = 0;
     int all = 0;
     for (int frame = 0; frame < 90; ++frame) {
         sim_run(&sim, 1);
-        bool has_fewer = info_of(&sim)->frame_substeps < most;
+        bool has_fewer = info_of(&sim)->frame_substeps < maximum;
         fewer += has_fewer;
         all += !has_fewer && frame > 40;
         assert_true(!has_fewer || stretch_of(&sim).mean < 0.0102);
@@ -55,18 +55,18 @@ static void a_path_is_followed_on_time_after_frames_of_fewer(void **state)
                         " path: {hermite: {begin: 0.5, end: 1.5, x1: [0, 0.1, 0]}}}],",
                         "rigid", "gravity: [0, 0, 0]");
     sim_run(&sim, 25);
-    assert_int_equal(info_of(&sim)->frame_substeps, LEAST);
+    assert_int_equal(info_of(&sim)->frame_substeps, MIN);
     sim_run(&sim, 35);
     assert_near(sim.positions[0][1], 0.05, 1e-8);
     sim_end(&sim);
 }
 
-static void an_impulse_gives_the_same_speed_at_any_pace(void **state)
+static void an_impulse_gives_the_same_speed_at_any_substeps(void **state)
 {
     (void)state;
     Sim sim = sim_start(STRIP, "velocity: [1, 0, 0],", "rigid", "gravity: [0, 0, 0]");
     sim_run(&sim, 20);
-    assert_int_equal(info_of(&sim)->frame_substeps, LEAST);
+    assert_int_equal(info_of(&sim)->frame_substeps, MIN);
     uint32_t all[4 * 251];
     for (uint32_t v = 0; v < COUNT_OF(all); ++v) {
         all[v] = v;
@@ -85,13 +85,13 @@ static void elastic_springs_and_a_number_keep_theirs(void **state)
                   sim_start(STRIP, "", "rigid", "solver: {substeps: 50}")};
     for (size_t i = 0; i < COUNT_OF(sims); ++i) {
         sim_run(&sims[i], 20);
-        assert_true(info_of(&sims[i])->substeps > LEAST);
+        assert_true(info_of(&sims[i])->substeps > MIN);
         assert_int_equal(info_of(&sims[i])->frame_substeps, info_of(&sims[i])->substeps);
         sim_end(&sims[i]);
     }
 }
 
-static void snapshots_and_batches_keep_the_pace(void **state)
+static void snapshots_and_batches_keep_the_substeps(void **state)
 {
     (void)state;
     char yamls[2][512];
@@ -124,12 +124,12 @@ static void snapshots_and_batches_keep_the_pace(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        scratch_test(cloth_that_bears_nothing_makes_the_least_and_falls_as_it_should),
+        scratch_test(cloth_that_bears_nothing_makes_the_min_and_falls_as_it_should),
         scratch_test(no_frame_with_fewer_is_stretched_too_far),
         scratch_test(a_path_is_followed_on_time_after_frames_of_fewer),
-        scratch_test(an_impulse_gives_the_same_speed_at_any_pace),
+        scratch_test(an_impulse_gives_the_same_speed_at_any_substeps),
         scratch_test(elastic_springs_and_a_number_keep_theirs),
-        scratch_test(snapshots_and_batches_keep_the_pace),
+        scratch_test(snapshots_and_batches_keep_the_substeps),
     };
     return run_on_each_backend(tests);
 }

@@ -3,7 +3,7 @@
 #include "support/resuming.h"
 #include "support/touching.h"
 
-#define LEAST 20
+#define MIN 20
 #define FIRM 59
 #define COTTON "self_collision: true, material: cotton"
 #define SHEET "grid: {size: [0.2, 0.2], particles: [21, 21]}, " COTTON
@@ -28,9 +28,9 @@ static void light_contact_takes_the_fewest_and_falls_as_with_all(void **state)
 {
     (void)state;
     Sim sim = sim_start("cloths: [{" SHEET "}]");
-    assert_true(most_of(&sim) > 2 * LEAST);
+    assert_true(most_of(&sim) > 2 * MIN);
     sim_run(&sim, 30);
-    assert_int_equal(substeps_of(&sim), LEAST);
+    assert_int_equal(substeps_of(&sim), MIN);
     assert_close("fall", mean_position(&sim, 1), -GRAVITY / 8, 7e-4);
     sim_end(&sim);
 }
@@ -46,7 +46,7 @@ static void stiff_cloth_takes_more_beside_a_collider_that_has_points(void **stat
                             "colliders: [{%s}]",
                             colliders[i]);
         sim_run(&sim, 2);
-        assert_int_equal(substeps_of(&sim), i == 0 ? LEAST : 30);
+        assert_int_equal(substeps_of(&sim), i == 0 ? MIN : 30);
         sim_end(&sim);
     }
 }
@@ -56,7 +56,7 @@ static void a_crash_is_made_again_with_more_and_then_they_fall_off(void **state)
     (void)state;
     Sim sim = sim_start(CRASH);
     run_uncrossed(&sim, 3);
-    assert_int_equal(substeps_of(&sim), LEAST);
+    assert_int_equal(substeps_of(&sim), MIN);
     run_uncrossed(&sim, 1);
     assert_true(substeps_of(&sim) >= FIRM);
     run_uncrossed(&sim, 60);
@@ -119,7 +119,7 @@ static void paths_and_caches_keep_time_with_fewer(void **state)
         "- {" SHEET ", translate: [0, 3, 0], pins: [{box: [[-9, -9, -9], [9, 9, 9]], follow: 0}]}\n"
         "colliders: [{mesh: floor.obj, cache: {file: rising.pc2, fps: 1}}]");
     sim_run(&sim, 6);
-    assert_int_equal(substeps_of(&sim), LEAST);
+    assert_int_equal(substeps_of(&sim), MIN);
     assert_near(mean_of(&sim, 0, SHEET_VERTICES, 0), 0.05, 1e-7);
     assert_velocity(&sim, 0, 0.75, 0, 0, 1e-4);
     assert_near(sim.positions[SHEET_VERTICES][1], 3.1, 1e-6);
@@ -136,7 +136,7 @@ static void a_pin_lets_go_on_time_in_a_frame_that_has_all(void **state)
     assert_int_equal(substeps_of(&sim), most_of(&sim));
     assert_close("speed", sim.velocities[0][1], -GRAVITY * (7 / 60.0 - 0.11), 0.05);
     sim_run(&sim, 1);
-    assert_int_equal(substeps_of(&sim), LEAST);
+    assert_int_equal(substeps_of(&sim), MIN);
     sim_end(&sim);
 }
 
@@ -150,7 +150,7 @@ static void gusts_are_the_same_with_fewer(void **state)
     Sim all = sim_start("%ssolver: {substeps: %u}", yaml, most_of(&fewer));
     sim_run(&fewer, 20);
     sim_run(&all, 20);
-    assert_int_equal(substeps_of(&fewer), LEAST);
+    assert_int_equal(substeps_of(&fewer), MIN);
     assert_close("way", mean_position(&fewer, 1), mean_position(&all, 1), 0.01);
     sim_end(&fewer);
     sim_end(&all);
@@ -162,12 +162,12 @@ static void a_heap_that_trembles_gets_more_and_comes_to_rest(void **state)
     Sim sim = sim_start("drag: 4\ncolliders: [{plane: {}}]\ncloths: [{grid: {size: [0.1, 0.3], "
                         "particles: [17, 49]}, rotate: [88, 0, 3], translate: [0, 0.16, 0], "
                         "velocity: [0, -4, 0], " COTTON "}]");
-    uint32_t most = 0;
+    uint32_t maximum = 0;
     for (int frame = 0; frame < 200; ++frame) {
         sim_run(&sim, 1);
-        most = substeps_of(&sim) > most ? substeps_of(&sim) : most;
+        maximum = substeps_of(&sim) > maximum ? substeps_of(&sim) : maximum;
     }
-    assert_true(most > LEAST);
+    assert_true(maximum > MIN);
     assert_below("speed", top_speed(&sim), 0.005);
     assert_int_equal(crossings_of(&sim), 0);
     sim_end(&sim);

@@ -3,7 +3,7 @@
 #include "support/worlds.h"
 
 #define FLOOR "{plane: {}}"
-/* Four beds long, and lying on the floor from the start. */
+/* Four sleep blocks long, and lying on the floor from the start. */
 #define RUG                                                                                        \
     "{grid: {size: [1.27, 0.07], particles: [128, 8]}, translate: [0, 0.001, 0],"                  \
     " material: {stretch: 20, shear: 5}%s}"

@@ -4,8 +4,8 @@
 enum {
     DEFAULT_COUNT = 120,
     BATCH = 500,
-    MOST_BALLS = 16,
-    MOST_FRAMES = 60 * 60,
+    MAX_BALLS = 16,
+    MAX_FRAMES = 60 * 60,
     ALONE_EVERY = 37, /* of the tables, these are played again on their own */
 };
 
@@ -49,8 +49,8 @@ typedef struct Hall {
     BaizeScene *scenes[BATCH];
     bool is_faulty[BATCH];
     uint32_t first_ball[BATCH + 1];
-    BaizeBallState before[BATCH * MOST_BALLS];
-    BaizeBallState after[BATCH * MOST_BALLS];
+    BaizeBallState before[BATCH * MAX_BALLS];
+    BaizeBallState after[BATCH * MAX_BALLS];
 } Hall;
 
 static Footage footage_of(const Hall *hall, uint32_t table)
@@ -103,7 +103,7 @@ static bool is_busy(BaizeWorld *world)
 {
     uint32_t busy = 0;
     assert_succeeds(baize_world_count_busy(world, &busy, &error));
-    require(busy == 0 || baize_world_info(world)->frame < MOST_FRAMES, "%u never stop", busy);
+    require(busy == 0 || baize_world_info(world)->frame < MAX_FRAMES, "%u never stop", busy);
     return busy > 0;
 }
 
@@ -140,7 +140,7 @@ static void replay_alone(const Hall *hall, uint32_t table, BaizeWorldDef def)
     while (is_busy(world)) {
         assert_succeeds(baize_world_step(world, &error));
     }
-    BaizeBallState balls[MOST_BALLS];
+    BaizeBallState balls[MAX_BALLS];
     uint32_t count = baize_world_info(world)->ball_count;
     assert_succeeds(baize_world_read_balls(world, balls, count, &error));
     assert_memory_equal(balls, footage_of(hall, table).after, count * sizeof *balls);
@@ -195,9 +195,9 @@ static void breaks_are_sound_and_come_to_rest(void **state)
 static Verdict judge_move(const double from[3], const double to[3], double spin)
 {
     BaizeScene *scene = make_break(0);
-    BaizeBallState frames[2][MOST_BALLS] = {0};
+    BaizeBallState frames[2][MAX_BALLS] = {0};
     for (int frame = 0; frame < 2; ++frame) {
-        for (uint32_t i = 0; i < MOST_BALLS; ++i) {
+        for (uint32_t i = 0; i < MAX_BALLS; ++i) {
             const double *start = baize_scene_ball(scene, i)->position;
             frames[frame][i] = (BaizeBallState){.position = {start[0], 0.028575, start[2]},
                                                 .pocket = BAIZE_POCKET_NONE};

@@ -2,13 +2,13 @@
 #include "base/random.h"
 #include "support/worlds.h"
 
-#define MOST_BALLS 1000
+#define MAX_BALLS 1000
 
 typedef struct Crowd {
     BaizeScene *scene;
     BaizeWorld *world;
     uint32_t count;
-    BaizeBallState balls[MOST_BALLS];
+    BaizeBallState balls[MAX_BALLS];
 } Crowd;
 
 static Crowd crowd;
@@ -85,7 +85,7 @@ static void a_gas_keeps_its_energy_and_shares_it(void **state)
         "0.7",
         ", restitution: 1") ", {plane: {normal: [0, -1, 0], point: [0, 1.2, 0]}, restitution: 1}]");
     double before = 0;
-    for (uint32_t k = 0; k < MOST_BALLS; ++k) {
+    for (uint32_t k = 0; k < MAX_BALLS; ++k) {
         BaizeBallDef def = ball_in_lattice(k, 10, 0.07, 1);
         def.velocity[0] = k == 500 ? 15 : def.velocity[0];
         if (k == 0) {

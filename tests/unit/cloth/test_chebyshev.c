@@ -2,7 +2,7 @@
 #include "model/filter/chebyshev.h"
 #include "support/worlds.h"
 
-#define MOST_ROUNDS 128
+#define MAX_ROUNDS 128
 
 typedef struct Filtered {
     double result;
@@ -40,7 +40,7 @@ static void it_keeps_every_wave_within_the_step(void **state)
     const double reaches[] = {1, 20, 300, 9000};
     for (size_t i = 0; i < COUNT_OF(reaches); ++i) {
         Chebyshev polynomial = chebyshev_fit(2.5, reaches[i]);
-        ChebyshevRound rounds[MOST_ROUNDS];
+        ChebyshevRound rounds[MAX_ROUNDS];
         assert_in_range(polynomial.rounds, 1, 1 + sqrt(reaches[i] / 2));
         assert_true(polynomial.reach >= reaches[i]);
         chebyshev_list_rounds(polynomial, rounds);

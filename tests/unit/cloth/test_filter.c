@@ -7,9 +7,9 @@
 static const char *const SQUARES[] = {"grid: {particles: [25, 25]}", "mesh: triangles.obj"};
 #define SQUARE 625
 
-static void assert_filtered(const Sim *sim, int least_rounds)
+static void assert_filtered(const Sim *sim, int min_rounds)
 {
-    assert_in_range(sim->world->model.plans.items->filter_rounds, least_rounds, 100);
+    assert_in_range(sim->world->model.cloth_plans.items->filter_rounds, min_rounds, 100);
     assert_in_range(baize_world_info(sim->world)->substeps, 20, 30);
     assert_null(baize_world_warning(sim->world, 0));
 }
@@ -73,7 +73,7 @@ static void a_fine_sheet_that_hits_a_ball_calms_down(void **state)
         "gravity: [0, 0, 0]\ncloths: [{grid: {size: [0.16, 0.16], particles: [41, 41]}, translate: "
         "[0, 0.045, 0],"
         " velocity: [0, -2, 0], material: cotton}]\ncolliders: [{sphere: {radius: 0.04}}]");
-    assert_true(sim.world->model.plans.items->filter_rounds > 8);
+    assert_true(sim.world->model.cloth_plans.items->filter_rounds > 8);
     for (int frame = 0; frame < 12; ++frame) {
         sim_run(&sim, 1);
         require(energy_of(&sim, 41) < 2, "it has gained energy in frame %d", frame);
@@ -209,7 +209,7 @@ static void heaps_do_not_cross_and_are_the_same_in_a_batch_and_restored(void **s
     uint32_t first = 0;
     for (size_t s = 0; s < COUNT_OF(yamls); ++s) {
         Sim alone = sim_start("%s", yamls[s]);
-        assert_int_equal(alone.world->model.plans.items->filter_rounds > 0, s < 2);
+        assert_int_equal(alone.world->model.cloth_plans.items->filter_rounds > 0, s < 2);
         run_uncrossed(&alone, 4);
         BaizeSnapshot *snapshot = NULL;
         assert_succeeds(baize_world_snapshot(alone.world, &snapshot, &error));

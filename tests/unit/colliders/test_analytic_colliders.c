@@ -53,7 +53,7 @@ static void sliding_friction_gives_the_textbook_rate(void **state)
 }
 
 /* Each has its top at y = 0.2. */
-static const char *const SOLIDS[] = {
+static const char *const SHAPES[] = {
     "plane: {point: [0, 0.2, 0]}",
     "sphere: {radius: 0.2}",
     "capsule: {a: [-1, 0, 0], b: [1, 0, 0], radius: 0.2}",
@@ -63,11 +63,11 @@ static const char *const SOLIDS[] = {
 static void cloth_rests_half_its_thickness_away(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < COUNT_OF(SOLIDS); ++i) {
+    for (size_t i = 0; i < COUNT_OF(SHAPES); ++i) {
         Sim sim = sim_start("drag: 5\ncloths: [{grid: {size: [0.1, 0.1], particles: [5, 5]},"
                             " translate: [0, 0.25, 0], material: {thickness: 0.01, springs:"
                             " {structural: 20, shear: 0.1, bend: 0}}}]\ncolliders: [{%s}]",
-                            SOLIDS[i]);
+                            SHAPES[i]);
         sim_run(&sim, 60);
         assert_near(sim.positions[12][1], 0.205, 2e-5);
         sim_end(&sim);
@@ -112,13 +112,13 @@ static void a_pair_bounces_by_the_smaller_restitution(void **state)
 static void cloth_inside_a_flat_top_is_eased_out_without_speed(void **state)
 {
     (void)state;
-    const char *solids[] = {SOLIDS[0], SOLIDS[3]};
+    const char *shapes[] = {SHAPES[0], SHAPES[3]};
     const double heights[] = {0.2, 0.15, 0};
     for (size_t i = 0; i < 2 * COUNT_OF(heights); ++i) {
         /* Its rim is nearer to the box's sides than to the top. */
         Sim sim = sim_start("gravity: [0, 0, 0]\ncloths: [{grid: {size: [0.28, 0.28], particles:"
                             " [8, 8]}, translate: [0, %g, 0]}]\ncolliders: [{%s}]",
-                            heights[i / 2], solids[i % 2]);
+                            heights[i / 2], shapes[i % 2]);
         for (int frame = 0; frame < 60; ++frame) {
             sim_run(&sim, 1);
             require(top_speed(&sim) < 1e-3, "%g m/s in frame %d", top_speed(&sim), frame);
@@ -132,10 +132,10 @@ static void cloth_inside_a_flat_top_is_eased_out_without_speed(void **state)
 static void a_sheet_through_a_solid_comes_out_on_top_without_speed(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < 2 * COUNT_OF(SOLIDS); ++i) {
+    for (size_t i = 0; i < 2 * COUNT_OF(SHAPES); ++i) {
         Sim sim = sim_start("gravity: [0, 0, 0]\ncolliders: [{%s}]\ncloths: [{grid: {particles:"
                             " [21, 21]}, rotate: [%d, 0, 0], translate: [0, 0.05, 0]}]",
-                            SOLIDS[i / 2], i % 2 == 0 ? 0 : 10);
+                            SHAPES[i / 2], i % 2 == 0 ? 0 : 10);
         for (int frame = 0; frame < 70; ++frame) {
             sim_run(&sim, 1);
             require(top_speed(&sim) < 1e-3, "case %zu: %g m/s in frame %d", i, top_speed(&sim),
@@ -150,13 +150,13 @@ static void a_sheet_through_a_solid_comes_out_on_top_without_speed(void **state)
 static void a_sheet_in_several_solids_leaves_them_together(void **state)
 {
     (void)state;
-    const char *solids[] = {"{sphere: {center: [0.1, 0.05, 0], radius: 0.2}}, {sphere: {center: "
+    const char *shapes[] = {"{sphere: {center: [0.1, 0.05, 0], radius: 0.2}}, {sphere: {center: "
                             "[-0.15, -0.05, 0], radius: 0.2}}",
                             "{plane: {}}, {sphere: {center: [0, 0.1, 0], radius: 0.15}}"};
-    for (size_t i = 0; i < COUNT_OF(solids); ++i) {
+    for (size_t i = 0; i < COUNT_OF(shapes); ++i) {
         Sim sim = sim_start(
             "gravity: [0, 0, 0]\ncolliders: [%s]\ncloths: [{grid: {particles: [21, 21]}}]",
-            solids[i]);
+            shapes[i]);
         sim_run(&sim, 30);
         assert_near(mean_position(&sim, 1), 0.125, 0.001);
         sim_run(&sim, 40);
@@ -194,7 +194,7 @@ static void a_pinned_sheet_is_lifted_over_a_solid_in_its_way(void **state)
     Sim sim =
         sim_start("gravity: [0, 0, 0]\ncolliders: [{%s}]\ncloths: [{grid: {particles: [21, 21]},"
                   " translate: [0, 0.1, 0], pins: [{vertices: [0, 20, 420, 440]}]}]",
-                  SOLIDS[1]);
+                  SHAPES[1]);
     double fastest = 0;
     for (int frame = 0; frame < 60; ++frame) {
         sim_run(&sim, 1);

@@ -7,14 +7,15 @@
 /* Vertices 0 to 2 are at x = 0.4, 0.5 and 0.6, and z = -0.1. */
 #define PATCH "cloths: [{grid: {size: [0.2, 0.2], particles: [3, 3]}, translate: [0.5, 0.1, 0], "
 
-static void assert_hull_vertex(const Sim *sim, uint32_t collider, double x, double y, double z)
+static void assert_mesh_collider_vertex(const Sim *sim, uint32_t collider, double x, double y,
+                                        double z)
 {
     double xyz[4][3];
     assert_succeeds(baize_world_read_collider_positions(sim->world, collider, *xyz, 4, &error));
     assert_point(xyz[2], x, y, z, 1e-6);
 }
 
-static void a_hull_goes_through_its_cache_and_along_its_path(void **state)
+static void a_mesh_collider_goes_through_its_cache_and_along_its_path(void **state)
 {
     (void)state;
     write_floor();
@@ -24,22 +25,22 @@ static void a_hull_goes_through_its_cache_and_along_its_path(void **state)
     BaizeSnapshot *start = NULL;
     assert_succeeds(baize_world_snapshot(sim.world, &start, &error));
     sim_run(&sim, 3);
-    assert_hull_vertex(&sim, 0, 6, 0, 1);
+    assert_mesh_collider_vertex(&sim, 0, 6, 0, 1);
     assert_succeeds(baize_world_substep(sim.world, &error));
-    assert_hull_vertex(&sim, 0, 6, 10.0 / 240, 1);
+    assert_mesh_collider_vertex(&sim, 0, 6, 10.0 / 240, 1);
     sim_run(&sim, 9);
-    assert_hull_vertex(&sim, 0, 6, 2, 1);
+    assert_mesh_collider_vertex(&sim, 0, 6, 2, 1);
     sim_run(&sim, 3);
-    assert_hull_vertex(&sim, 0, 5 + sqrt(2), 3, 0);
+    assert_mesh_collider_vertex(&sim, 0, 5 + sqrt(2), 3, 0);
     sim_run(&sim, 9);
-    assert_hull_vertex(&sim, 0, 6, 3, -1);
+    assert_mesh_collider_vertex(&sim, 0, 6, 3, -1);
     assert_succeeds(baize_world_restore(sim.world, start, &error));
-    assert_hull_vertex(&sim, 0, 6, 0, 1);
+    assert_mesh_collider_vertex(&sim, 0, 6, 0, 1);
     baize_snapshot_destroy(start);
     sim_end(&sim);
 }
 
-static void a_fixed_hull_costs_nothing_until_it_gets_a_path(void **state)
+static void a_fixed_mesh_collider_costs_nothing_until_it_gets_a_path(void **state)
 {
     (void)state;
     write_floor();
@@ -53,7 +54,7 @@ static void a_fixed_hull_costs_nothing_until_it_gets_a_path(void **state)
     path.hermite_count = 1;
     assert_succeeds(baize_world_set_path(sim.world, BAIZE_DRIVEN_COLLIDER, 1, &path, &error));
     sim_run(&sim, 4);
-    assert_hull_vertex(&sim, 1, 1, 2, 1);
+    assert_mesh_collider_vertex(&sim, 1, 1, 2, 1);
     double xyz[4][3];
     assert_refused(baize_world_read_collider_positions(sim.world, 0, *xyz, 4, &error),
                    BAIZE_INVALID_ARGUMENT, "collider 0 is no mesh");
@@ -244,8 +245,8 @@ static void a_pin_follows_any_shape_along_its_path(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        scratch_test(a_hull_goes_through_its_cache_and_along_its_path),
-        scratch_test(a_fixed_hull_costs_nothing_until_it_gets_a_path),
+        scratch_test(a_mesh_collider_goes_through_its_cache_and_along_its_path),
+        scratch_test(a_fixed_mesh_collider_costs_nothing_until_it_gets_a_path),
         scratch_test(a_cache_that_is_still_to_play_is_no_rest),
         scratch_test(a_ball_bounces_and_comes_to_rest),
         scratch_test(a_ball_rolls_down_a_slope_and_slows_on_the_level),

@@ -20,7 +20,7 @@ static void cloth_rests_on_either_side_of_an_open_mesh(void **state)
     }
 }
 
-static void a_hull_bears_the_weight(void **state)
+static void a_mesh_collider_bears_the_weight(void **state)
 {
     (void)state;
     write_cube(true);
@@ -66,7 +66,7 @@ static void a_corner_does_not_poke_through_a_coarse_cloth(void **state)
     sim_end(&sim);
 }
 
-static void a_moving_hull_carries_cloth(void **state)
+static void a_moving_mesh_collider_carries_cloth(void **state)
 {
     (void)state;
     write_floor();
@@ -115,7 +115,7 @@ static void pinched_cloth_recovers(void **state)
     }
 }
 
-static void a_start_through_a_hull_is_told(void **state)
+static void a_start_through_a_mesh_collider_is_told(void **state)
 {
     (void)state;
     write_cube(true);
@@ -137,13 +137,13 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(cloth_rests_on_either_side_of_an_open_mesh),
-        scratch_test(a_hull_bears_the_weight),
+        scratch_test(a_mesh_collider_bears_the_weight),
         scratch_test(cloth_stays_in_a_room_and_out_of_a_solid),
         scratch_test(a_corner_does_not_poke_through_a_coarse_cloth),
-        scratch_test(a_moving_hull_carries_cloth),
+        scratch_test(a_moving_mesh_collider_carries_cloth),
         scratch_test(a_cache_that_starts_at_speed_takes_cloth_along),
         scratch_test(pinched_cloth_recovers),
-        scratch_test(a_start_through_a_hull_is_told),
+        scratch_test(a_start_through_a_mesh_collider_is_told),
     };
     return run_on_each_backend(tests);
 }

@@ -194,7 +194,7 @@ static double acceleration_in_a_substep(Sim *sim, uint32_t vertex, int axis)
     double before = sim->velocities[vertex][axis];
     assert_succeeds(baize_world_substep(sim->world, &error));
     sim_read(sim);
-    return (sim->velocities[vertex][axis] - before) / pace_step(sim->world, 0);
+    return (sim->velocities[vertex][axis] - before) / substeps_step(sim->world, 0);
 }
 
 /* A strip that is pushed along itself, or across, and has much damping for its stiffness. */
@@ -212,8 +212,8 @@ static void damping_errs_once_by_less_than_a_substep_of_it(void **state)
         Trial trial = trial_start(scenes[i / 2], CHANGES[i % 2], 2);
         uint32_t vertex = i / 2 == 0 ? 4 : 7;
         int axis = i / 2 == 0 ? 2 : 1;
-        double step = pace_step(trial.resumed.world, 0);
-        double longer = fmax(step, pace_step(trial.saved.world, 0));
+        double step = substeps_step(trial.resumed.world, 0);
+        double longer = fmax(step, substeps_step(trial.saved.world, 0));
         double right = acceleration_in_a_substep(&trial.saved, vertex, axis);
         double first = acceleration_in_a_substep(&trial.resumed, vertex, axis);
         assert_below("m/s of error", fabs(first - right) * step, fabs(right) * longer);
@@ -223,7 +223,7 @@ static void damping_errs_once_by_less_than_a_substep_of_it(void **state)
     }
 }
 
-static void a_run_that_had_slowed_its_pace_keeps_its_speed(void **state)
+static void a_run_that_had_slowed_its_substeps_keeps_its_speed(void **state)
 {
     (void)state;
     const char *yaml = "cloths: [{grid: {particles: [40, 40]}, self_collision: false, scale: 0.2,"
@@ -308,7 +308,7 @@ int main(void)
         scratch_test(paths_and_pins_keep_their_times),
         scratch_test(contacts_are_those_of_the_new_substeps),
         scratch_test(damping_errs_once_by_less_than_a_substep_of_it),
-        scratch_test(a_run_that_had_slowed_its_pace_keeps_its_speed),
+        scratch_test(a_run_that_had_slowed_its_substeps_keeps_its_speed),
         scratch_test(each_scene_of_a_batch_has_its_own_ratio),
         scratch_test(stored_checkpoints_go_on_with_other_substeps),
     };

@@ -225,20 +225,20 @@ static void nothing_crosses_in_the_gap_of_a_tear(void **state)
         "drag: 5\ncloths: [{grid: {particles: [9, 9]}, rotate: [90, 0, 0], pins: [{box: [[-9, "
         "0.4999, -9], [9, 9, 9]]}], material: {stretch: 10, tear: 0.15}}, {grid: {size: [9, 9], "
         "particles: [2, 2]}, translate: [0, -1, 2], pins: [{vertices: [0, 1, 2, 3]}]}]");
-    uint64_t most = 0;
+    uint64_t maximum = 0;
     for (int frame = 0; frame < 120; ++frame) {
         sim_run(&sim, 1);
         BaizeCrossing places[64];
         uint64_t count = 0;
         assert_succeeds(baize_world_count_crossings(sim.world, places, 64, &count, &error));
-        most = count > most ? count : most;
+        maximum = count > maximum ? count : maximum;
         for (size_t i = 0; i < count && i < COUNT_OF(places); ++i) {
             bool on_shelf = fabs(places[i].point[1] + 1) < 1e-9;
             assert_true(places[i].edge[0] < 81 && places[i].edge[1] < 81);
             assert_int_equal(places[i].triangle[0] >= 81, on_shelf);
         }
     }
-    assert_true(most >= 17);
+    assert_true(maximum >= 17);
     assert_true(sim.positions[76][1] < -2.5);
     assert_int_equal(crossings_of(&sim), 0);
     sim_end(&sim);

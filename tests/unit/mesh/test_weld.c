@@ -20,7 +20,8 @@ static void welds_match_a_search_of_every_pair(void **state)
     uint32_t random = 1;
     for (size_t i = 0; i < 3 * (size_t)COUNT; ++i) {
         random = random * 1664525 + 1013904223;
-        points[i / 3][i % 3] = (random >> 27) / 16.0 - 1; /* on a lattice, so that there are ties */
+        points[i / 3][i % 3] =
+            (random >> 27) / 16.0 - 1; /* on a lattice, so that there are spring joints */
     }
     const double distance = 0.125;
     Welds welds = {0};
@@ -29,11 +30,12 @@ static void welds_match_a_search_of_every_pair(void **state)
     require(welds.count > COUNT / 4, "too few welds to show anything");
     for (uint32_t v = 0; v < COUNT; ++v) {
         uint32_t nearest = v;
-        double least = distance;
+        double minimum = distance;
         for (uint32_t other = v; other-- > 0;) {
-            if (welds.lowest[other] == other && point_distance(points[v], points[other]) <= least) {
+            if (welds.lowest[other] == other &&
+                point_distance(points[v], points[other]) <= minimum) {
                 nearest = other;
-                least = point_distance(points[v], points[other]);
+                minimum = point_distance(points[v], points[other]);
             }
         }
         assert_int_equal(welds.lowest[v], nearest);

@@ -18,19 +18,19 @@ static const double *place_of(const BaizeScene *scene, uint32_t ball)
 /* Between neighbours in the rack. */
 typedef struct Gaps {
     uint32_t count;
-    double least;
+    double minimum;
     double mean;
 } Gaps;
 
 static Gaps gaps_of(const BaizeScene *scene)
 {
-    Gaps gaps = {.least = HUGE_VAL};
+    Gaps gaps = {.minimum = HUGE_VAL};
     for (uint32_t i = 1; i < baize_scene_ball_count(scene); ++i) {
         for (uint32_t j = 1; j < i; ++j) {
             double gap = point_distance(place_of(scene, i), place_of(scene, j)) - 2 * RADIUS;
             if (gap < RADIUS) {
                 ++gaps.count;
-                gaps.least = fmin(gaps.least, gap);
+                gaps.minimum = fmin(gaps.minimum, gap);
                 gaps.mean += (gap - gaps.mean) / gaps.count;
             }
         }
@@ -48,7 +48,7 @@ static void assert_tight_rack(const BaizeScene *scene, uint32_t count, uint32_t 
     assert_vector(place_of(scene, 1), 0.635, RADIUS, 0);
     Gaps gaps = gaps_of(scene);
     assert_int_equal(gaps.count, contacts);
-    assert_near(gaps.least, 0, 1e-15);
+    assert_near(gaps.minimum, 0, 1e-15);
     assert_near(gaps.mean, 0, 1e-15);
     const double *middle = place_of(scene, count == 9 ? 9 : 8);
     assert_near(middle[0], 0.635 + 2 * sqrt(3) * RADIUS, 1e-15);
@@ -90,7 +90,7 @@ static void noise_widens_gaps_by_the_seed(void **state)
         BaizeScene *again = noisy_rack(seed, gap);
         assert_int_equal(baize_scene_hash(scene), baize_scene_hash(again));
         Gaps gaps = gaps_of(scene);
-        assert_true(gaps.count == 30 && gaps.least >= gap);
+        assert_true(gaps.count == 30 && gaps.minimum >= gap);
         assert_near(gaps.mean, gap + 0.001, 0.0002); /* The inner balls' jitter cancels. */
         assert_true(place_of(scene, 8)[2] != last_z);
         last_z = place_of(scene, 8)[2];

@@ -41,7 +41,7 @@ static const char BALLS[] =
 static const char NO_BALLS[] =
     "springs: [{a: {cloth: 0, vertex: 50}, b: {cloth: 2, vertex: 0}, frequency: 1}]\n";
 
-/* Those for balls, and for finding couples. */
+/* Those for balls, and for finding contact pairs. */
 static bool has_large_kernels(void)
 {
     return getenv("BAIZE_TEST_SMALL_KERNELS") == NULL;
@@ -139,7 +139,8 @@ static void it_gives_the_bits_of_the_cpu(void **state)
     sim_end(&gpu);
 }
 
-/* A scrap that tears is thrown so hard at another, on a rising hull, that there are zones. */
+/* A scrap that tears is thrown so hard at another, on a rising mesh collider, that there are zones.
+ */
 static void it_keeps_cloth_apart_as_the_cpu_does(void **state)
 {
     (void)state;
@@ -282,7 +283,7 @@ static void it_does_less_as_the_cpu_does(void **state)
     for (int k = 0; k < 2; ++k) {
         defs[k].display = defs[k].profile = true;
         sims[k] = sim_on(defs[k], yaml);
-        sims[k].world->model.clocks.items->calm_frames = 1; /* for a slow device */
+        sims[k].world->model.scene_plans.items->calm_frames = 1; /* for a slow device */
         sim_run(&sims[k], frames_to_run() + 2);
         shown[k] = displayed(&sims[k]);
     }

@@ -1,7 +1,8 @@
-/* A globe whose equator and four meridians are doubled, so that solid.vert can pull its octants
+/* A globe whose equator and four meridians are doubled, so that primitive.vert can pull its octants
  * apart. The seams then become the flat sides of a box, or the barrel of a capsule.
  *
- * A speck is a cone that solid.vert turns to the eye, and that solid.frag shades as a sphere. */
+ * A speck is a cone that primitive.vert turns to the eye, and that solid.frag shades as a sphere.
+ */
 #include "draw/meshes/primitive_mesh.h"
 
 /* Radii in pixels, up to which a mesh is within half a pixel of a circle. */
@@ -11,7 +12,7 @@
 enum {
     FINE_STEPS = 18, /* in a quarter turn */
     COARSE_STEPS = 6,
-    MOST_POINTS = 4 * (FINE_STEPS + 1) * (2 * FINE_STEPS + 4),
+    MAX_POINTS = 4 * (FINE_STEPS + 1) * (2 * FINE_STEPS + 4),
     SPECK_SIDES = 8,
     BATCH = 512,
 };
@@ -57,8 +58,8 @@ static GLsizei upload_globe(int steps)
     int arc = steps + 1;
     int columns = 4 * arc;
     int rows = 2 * arc + 2;
-    GlobePoint points[MOST_POINTS];
-    uint16_t indices[6 * MOST_POINTS];
+    GlobePoint points[MAX_POINTS];
+    uint16_t indices[6 * MAX_POINTS];
     int count = 0;
     for (int row = 0; row < rows; ++row) {
         for (int column = 0; column < columns; ++column) {
@@ -89,9 +90,9 @@ static GLsizei upload_speck(void)
     return upload(points, SPECK_SIDES + 1, *indices, 3 * SPECK_SIDES);
 }
 
-SolidMesh solid_mesh_create(void)
+PrimitiveMesh primitive_mesh_create(void)
 {
-    SolidMesh mesh = {.instances = context_new_buffer(GL_ARRAY_BUFFER, NULL, 0)};
+    PrimitiveMesh mesh = {.instances = context_new_buffer(GL_ARRAY_BUFFER, NULL, 0)};
     for (Detail detail = 0; detail < DETAIL_COUNT; ++detail) {
         mesh.arrays[detail] = context_new_array();
         mesh.index_counts[detail] =
@@ -99,35 +100,35 @@ SolidMesh solid_mesh_create(void)
                 ? upload_speck()
                 : upload_globe(detail == DETAIL_FINE ? FINE_STEPS : COARSE_STEPS);
         glBindBuffer(GL_ARRAY_BUFFER, mesh.instances);
-        programs_bind_floats(2, 3, sizeof(Solid), offsetof(Solid, center), 1);
-        programs_bind_floats(3, 3, sizeof(Solid), offsetof(Solid, half), 1);
-        programs_bind_floats(4, 3, sizeof(Solid), offsetof(Solid, color), 1);
-        programs_bind_floats(5, 4, sizeof(Solid), offsetof(Solid, turn), 1);
-        programs_bind_floats(6, 4, sizeof(Solid), offsetof(Solid, radius), 1);
+        programs_bind_floats(2, 3, sizeof(Primitive), offsetof(Primitive, center), 1);
+        programs_bind_floats(3, 3, sizeof(Primitive), offsetof(Primitive, half), 1);
+        programs_bind_floats(4, 3, sizeof(Primitive), offsetof(Primitive, color), 1);
+        programs_bind_floats(5, 4, sizeof(Primitive), offsetof(Primitive, turn), 1);
+        programs_bind_floats(6, 4, sizeof(Primitive), offsetof(Primitive, radius), 1);
     }
     return mesh;
 }
 
 /* DETAIL_COUNT for one that cannot be seen. `scale` is what the matrix magnifies x and y by. */
-static Detail detail_of(const Solid *solid, const mat4s *to_clip, vec2s scale, int height,
-                        bool is_crowd)
+static Detail detail_of(const Primitive *primitive, const mat4s *to_clip, vec2s scale, int height,
+                        bool is_many)
 {
-    if (solid->polish == 0) {
+    if (primitive->polish == 0) {
         return DETAIL_FINE;
     }
-    vec4s clip = glms_mat4_mulv(*to_clip, glms_vec4(solid->center, 1));
-    if (solid->is_put_away || fabsf(clip.x) > clip.w + solid->radius * (1 + scale.x) ||
-        fabsf(clip.y) > clip.w + solid->radius * (1 + scale.y)) {
+    vec4s clip = glms_mat4_mulv(*to_clip, glms_vec4(primitive->center, 1));
+    if (primitive->is_put_away || fabsf(clip.x) > clip.w + primitive->radius * (1 + scale.x) ||
+        fabsf(clip.y) > clip.w + primitive->radius * (1 + scale.y)) {
         return DETAIL_COUNT;
     }
-    float pixels = solid->radius * scale.y * (float)height / (2 * fabsf(clip.w));
-    return pixels > COARSE_PIXELS                             ? DETAIL_FINE
-           : pixels > (is_crowd ? 2.0F : 0.5F) * SPECK_PIXELS ? DETAIL_COARSE
-                                                              : DETAIL_SPECK;
+    float pixels = primitive->radius * scale.y * (float)height / (2 * fabsf(clip.w));
+    return pixels > COARSE_PIXELS                            ? DETAIL_FINE
+           : pixels > (is_many ? 2.0F : 0.5F) * SPECK_PIXELS ? DETAIL_COARSE
+                                                             : DETAIL_SPECK;
 }
 
-static void draw_batch(const SolidMesh *mesh, const Programs *programs, Detail detail,
-                       const Solid *solids, int count)
+static void draw_batch(const PrimitiveMesh *mesh, const Programs *programs, Detail detail,
+                       const Primitive *primitives, int count)
 {
     if (count == 0) {
         return;
@@ -135,25 +136,27 @@ static void draw_batch(const SolidMesh *mesh, const Programs *programs, Detail d
     glUniform1i(programs_uniform(programs, "is_speck"), detail == DETAIL_SPECK);
     glBindVertexArray(mesh->arrays[detail]);
     glBindBuffer(GL_ARRAY_BUFFER, mesh->instances);
-    glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *solids, solids, GL_STREAM_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *primitives, primitives,
+                 GL_STREAM_DRAW);
     glDrawElementsInstanced(GL_TRIANGLES, mesh->index_counts[detail], GL_UNSIGNED_SHORT, NULL,
                             count);
 }
 
-void solid_mesh_draw(const SolidMesh *mesh, const Programs *programs, const Solid *solids,
-                     uint32_t count, const mat4s *to_clip, int height)
+void primitive_mesh_draw(const PrimitiveMesh *mesh, const Programs *programs,
+                         const Primitive *primitives, uint32_t count, const mat4s *to_clip,
+                         int height)
 {
     mat4s rows = glms_mat4_transpose(*to_clip);
     vec2s scale = {
         {glms_vec3_norm(glms_vec3(rows.col[0])), glms_vec3_norm(glms_vec3(rows.col[1]))}};
-    Solid batches[DETAIL_COUNT][BATCH];
+    Primitive batches[DETAIL_COUNT][BATCH];
     int counts[DETAIL_COUNT] = {0};
     for (uint32_t i = 0; i < count; ++i) {
-        Detail detail = detail_of(&solids[i], to_clip, scale, height, count > SOLID_CROWD);
+        Detail detail = detail_of(&primitives[i], to_clip, scale, height, count > MANY_PRIMITIVES);
         if (detail == DETAIL_COUNT) {
             continue;
         }
-        batches[detail][counts[detail]++] = solids[i];
+        batches[detail][counts[detail]++] = primitives[i];
         if (counts[detail] == BATCH) {
             draw_batch(mesh, programs, detail, batches[detail], BATCH);
             counts[detail] = 0;

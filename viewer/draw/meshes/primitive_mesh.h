@@ -1,11 +1,11 @@
-/* The meshes that every Solid is drawn with. */
+/* The meshes that every Primitive is drawn with. */
 #pragma once
 
 #include "gl/programs.h"
 #include "stage/geometry/primitives.h"
 
 enum {
-    SOLID_CROWD = 2000 /* Among more solids than this, larger balls are specks. */
+    MANY_PRIMITIVES = 2000 /* Among more solids than this, larger balls are specks. */
 };
 
 /* A ball takes the cheapest that its size in the picture allows. */
@@ -17,13 +17,14 @@ typedef enum Detail {
 } Detail;
 
 /* It lasts as long as the context. */
-typedef struct SolidMesh {
+typedef struct PrimitiveMesh {
     GLuint arrays[DETAIL_COUNT];
     GLsizei index_counts[DETAIL_COUNT];
     GLuint instances;
-} SolidMesh;
+} PrimitiveMesh;
 
-SolidMesh solid_mesh_create(void);
+PrimitiveMesh primitive_mesh_create(void);
 /* With the program in use, into a picture that is `height` pixels high. */
-void solid_mesh_draw(const SolidMesh *mesh, const Programs *programs, const Solid *solids,
-                     uint32_t count, const mat4s *to_clip, int height);
+void primitive_mesh_draw(const PrimitiveMesh *mesh, const Programs *programs,
+                         const Primitive *primitives, uint32_t count, const mat4s *to_clip,
+                         int height);

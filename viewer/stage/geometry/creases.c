@@ -8,7 +8,7 @@
 #define CREASE_COSINE 0.766F
 
 enum {
-    MOST_AT_AN_EDGE = 4 /* Of more triangles than this, not every pair is looked at. */
+    MAX_AT_AN_EDGE = 4 /* Of more triangles than this, not every pair is looked at. */
 };
 
 /* A side of a triangle, with its ends in order. */
@@ -101,8 +101,7 @@ BaizeStatus creases_find(const vec3s *points, uint32_t count, Share *shares, Bai
     qsort(edges, count, sizeof *edges, compare_edges);
     for (size_t i = 0; i < count; ++i) {
         for (size_t k = i + 1;
-             k < count && k < i + MOST_AT_AN_EDGE && compare_edges(&edges[i], &edges[k]) == 0;
-             ++k) {
+             k < count && k < i + MAX_AT_AN_EDGE && compare_edges(&edges[i], &edges[k]) == 0; ++k) {
             join_if_smooth(points, &edges[i], &edges[k], shares);
         }
     }

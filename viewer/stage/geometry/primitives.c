@@ -5,9 +5,10 @@
 #include "stage/palette.h"
 #include "stage/track.h"
 
-static versors turn_of(const Solid *solid)
+static versors turn_of(const Primitive *primitive)
 {
-    return glms_quat_init(solid->turn[0], solid->turn[1], solid->turn[2], solid->turn[3]);
+    return glms_quat_init(primitive->turn[0], primitive->turn[1], primitive->turn[2],
+                          primitive->turn[3]);
 }
 
 /* About the fixed x, then y, then z. */
@@ -28,9 +29,9 @@ static versors turn_onto(vec3s axis)
     return glms_quat_normalize(glms_quat_init(unit.z, 0, -unit.x, 1 + unit.y));
 }
 
-Solid solid_of_collider(const BaizeColliderDef *collider)
+Primitive primitive_of_collider(const BaizeColliderDef *collider)
 {
-    Solid solid = {
+    Primitive primitive = {
         .center = narrow(collider->center),
         .radius = (float)collider->radius,
         .color = palette_collider(collider),
@@ -38,35 +39,36 @@ Solid solid_of_collider(const BaizeColliderDef *collider)
     versors turn = glms_quat_identity();
     if (collider->shape == BAIZE_SHAPE_CAPSULE) {
         vec3s axis = glms_vec3_sub(narrow(collider->b), narrow(collider->a));
-        solid.center = along(narrow(collider->a), axis, 0.5F);
-        solid.half.y = glms_vec3_norm(axis) / 2;
+        primitive.center = along(narrow(collider->a), axis, 0.5F);
+        primitive.half.y = glms_vec3_norm(axis) / 2;
         turn = turn_onto(axis);
     } else if (collider->shape == BAIZE_SHAPE_BOX) {
         vec3s half = glms_vec3_scale(narrow(collider->box_size), 0.5F);
-        solid.radius = 0.04F * glms_vec3_min(half); /* just enough for the edges to catch light */
-        solid.half = glms_vec3_subs(half, solid.radius);
+        primitive.radius =
+            0.04F * glms_vec3_min(half); /* just enough for the edges to catch light */
+        primitive.half = glms_vec3_subs(half, primitive.radius);
         turn = turn_by_degrees(collider->rotate);
     }
-    memcpy(solid.turn, turn.raw, sizeof solid.turn);
-    return solid;
+    memcpy(primitive.turn, turn.raw, sizeof primitive.turn);
+    return primitive;
 }
 
-Solid solid_of_ball(const BaizeScene *scene, uint32_t index, const BaizeBallState *state)
+Primitive primitive_of_ball(const BaizeScene *scene, uint32_t index, const BaizeBallState *state)
 {
     const BaizeBallDef *ball = baize_scene_ball(scene, index);
     const BaizeTableDef *table = baize_scene_table(scene);
-    Solid solid = {.center = narrow(state->position),
-                   .radius = (float)ball->radius,
-                   .color = palette_ball(scene, index),
-                   .spots = 1,
-                   .polish = 1,
-                   .number = (float)ball->number,
-                   .is_put_away = state->motion == BAIZE_BALL_POCKETED && table &&
-                                  table->pockets == BAIZE_POCKETS_CLOSED};
+    Primitive primitive = {.center = narrow(state->position),
+                           .radius = (float)ball->radius,
+                           .color = palette_ball(scene, index),
+                           .spots = 1,
+                           .polish = 1,
+                           .number = (float)ball->number,
+                           .is_put_away = state->motion == BAIZE_BALL_POCKETED && table &&
+                                          table->pockets == BAIZE_POCKETS_CLOSED};
     for (int i = 0; i < 4; ++i) {
-        solid.turn[i] = (float)state->orientation[i];
+        primitive.turn[i] = (float)state->orientation[i];
     }
-    return solid;
+    return primitive;
 }
 
 Plane plane_of_collider(const BaizeColliderDef *collider)
@@ -78,11 +80,11 @@ Plane plane_of_collider(const BaizeColliderDef *collider)
                    .color = palette_collider(collider)};
 }
 
-void solid_move(Solid *solid, const BaizePose *pose)
+void primitive_move(Primitive *primitive, const BaizePose *pose)
 {
-    versors turn = glms_quat_mul(narrow_turn(pose->orientation), turn_of(solid));
-    solid->center = narrow(pose->position);
-    memcpy(solid->turn, turn.raw, sizeof solid->turn);
+    versors turn = glms_quat_mul(narrow_turn(pose->orientation), turn_of(primitive));
+    primitive->center = narrow(pose->position);
+    memcpy(primitive->turn, turn.raw, sizeof primitive->turn);
 }
 
 void plane_move(Plane *plane, const BaizePose *pose)
@@ -93,17 +95,18 @@ void plane_move(Plane *plane, const BaizePose *pose)
     plane->across = glms_quat_rotatev(turn, plane->across);
 }
 
-vec3s solid_corner(const Solid *solid, int corner)
+vec3s primitive_corner(const Primitive *primitive, int corner)
 {
     vec3s signs = {{corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1}};
-    return glms_vec3_add(solid->center,
-                         glms_quat_rotatev(turn_of(solid), glms_vec3_mul(solid->half, signs)));
+    return glms_vec3_add(
+        primitive->center,
+        glms_quat_rotatev(turn_of(primitive), glms_vec3_mul(primitive->half, signs)));
 }
 
-float solid_distance(const Solid *solid, vec3s point)
+float primitive_distance(const Primitive *primitive, vec3s point)
 {
-    vec3s local =
-        glms_quat_rotatev(glms_quat_conjugate(turn_of(solid)), glms_vec3_sub(point, solid->center));
-    vec3s beyond = glms_vec3_sub(glms_vec3_abs(local), solid->half);
-    return glms_vec3_norm(glms_vec3_maxv(beyond, glms_vec3_zero())) - solid->radius;
+    vec3s local = glms_quat_rotatev(glms_quat_conjugate(turn_of(primitive)),
+                                    glms_vec3_sub(point, primitive->center));
+    vec3s beyond = glms_vec3_sub(glms_vec3_abs(local), primitive->half);
+    return glms_vec3_norm(glms_vec3_maxv(beyond, glms_vec3_zero())) - primitive->radius;
 }

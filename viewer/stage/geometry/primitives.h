@@ -7,7 +7,7 @@
 
 /* Everything within `radius` of a box. The box of a sphere is a point and that of a capsule a
  * line, so one mesh and one draw call serve for all. */
-typedef struct Solid {
+typedef struct Primitive {
     vec3s center;
     vec3s half; /* of the box's sides */
     vec3s color;
@@ -17,7 +17,7 @@ typedef struct Solid {
     float polish;     /* 1 on a ball */
     float number;     /* painted on a ball in place of spots; 0 for none */
     bool is_put_away; /* by a closed pocket, and so not to be seen */
-} Solid;
+} Primitive;
 
 typedef struct Plane {
     vec3s point;
@@ -27,15 +27,15 @@ typedef struct Plane {
 } Plane;
 
 /* As it is defined. Of a plane or a mesh, only the centre means anything. */
-Solid solid_of_collider(const BaizeColliderDef *collider);
-Solid solid_of_ball(const BaizeScene *scene, uint32_t index, const BaizeBallState *state);
+Primitive primitive_of_collider(const BaizeColliderDef *collider);
+Primitive primitive_of_ball(const BaizeScene *scene, uint32_t index, const BaizeBallState *state);
 Plane plane_of_collider(const BaizeColliderDef *collider);
 
 /* Takes a collider from how it is defined to a pose of baize_scene_collider_pose. */
-void solid_move(Solid *solid, const BaizePose *pose);
+void primitive_move(Primitive *primitive, const BaizePose *pose);
 void plane_move(Plane *plane, const BaizePose *pose);
 
 /* `corner` is 0 to 7, of the box without its radius. */
-vec3s solid_corner(const Solid *solid, int corner);
+vec3s primitive_corner(const Primitive *primitive, int corner);
 /* From the surface; 0 or less inside. */
-float solid_distance(const Solid *solid, vec3s point);
+float primitive_distance(const Primitive *primitive, vec3s point);

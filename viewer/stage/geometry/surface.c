@@ -108,8 +108,8 @@ static BaizeStatus make_room(Surface *surface, const BaizeMeshDef *mesh, bool ma
                              BaizeError *error)
 {
     size_t corners = index_count_of(mesh);
-    size_t most = surface->corner_count + mesh->vertex_count + (may_have_seams ? corners : 0);
-    Corner *more_corners = realloc(surface->corners, most * sizeof *more_corners);
+    size_t maximum = surface->corner_count + mesh->vertex_count + (may_have_seams ? corners : 0);
+    Corner *more_corners = realloc(surface->corners, maximum * sizeof *more_corners);
     if (!more_corners) {
         return FAIL_MEMORY(error);
     }
