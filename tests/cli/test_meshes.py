@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from splitting import write_obj
+from meshes import write_obj
 
 CODES = {
     "char": "b",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from splitting import joined, obj_text, read_obj, ring, sheet, split, write_obj
+from meshes import joined, obj_text, read_obj, ring, sheet, split, write_obj
 
 SHARED = Path(__file__).parents[3] / "shared" / "meshes"
 STORED = Path(__file__).parents[1] / "stored" / "splits"

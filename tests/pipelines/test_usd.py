@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from splitting import read_obj
+from meshes import read_obj
 
 SOLIDS = """\
 fps: 30

@@ -17,8 +17,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from broad_phase import sieved
 from shapes import lattice, write_obj
-from sieve import sieved
 
 ROOT = Path(__file__).resolve().parents[2]
 FLOOR = {"plane": {}}

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from meshes import sheet, write_obj
 from pictures import CAMERA, color_at, dark, tinted
-from splitting import sheet, write_obj
 
 CPU = ("--backend", "cpu", "--threads", 1)
 MARKED = ("--overlays", "crossings")

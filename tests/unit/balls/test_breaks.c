@@ -1,5 +1,5 @@
 /* Noisy breaks, each judged in every frame. BAIZE_TEST_BREAKS says how many. */
-#include "support/referee.h"
+#include "support/pool_checks.h"
 
 enum {
     DEFAULT_COUNT = 120,
