@@ -21,8 +21,8 @@
 #else
 #define INLINE static inline __attribute__((always_inline))
 #endif
-#define SHARED static __attribute__((unused))
-#define APART SHARED
+#define MAY_INLINE static __attribute__((unused))
+#define OUT_OF_LINE MAY_INLINE
 #define ATOMIC_ADD(pointer, value) atomic_add(pointer, value)
 #define ATOMIC_OR(pointer, value) atomic_or(pointer, value)
 #define ATOMIC_SWAP(pointer, value) atomic_xchg(pointer, value)
@@ -44,9 +44,9 @@
 #define CONSTANT static const
 #define INLINE static inline __attribute__((always_inline))
 /* For a large function with several callers: the compiler decides whether to inline it. */
-#define SHARED static inline
+#define MAY_INLINE static inline
 /* Likewise, where it is so large that it should not. */
-#define APART static __attribute__((noinline, unused))
+#define OUT_OF_LINE static __attribute__((noinline, unused))
 #define ATOMIC_ADD(pointer, value) __atomic_fetch_add(pointer, value, __ATOMIC_RELAXED)
 #define ATOMIC_OR(pointer, value) __atomic_fetch_or(pointer, value, __ATOMIC_RELAXED)
 #define ATOMIC_SWAP(pointer, value) __atomic_exchange_n(pointer, value, __ATOMIC_RELAXED)

@@ -5,7 +5,7 @@
 
 INLINE SumBits sum_of_lanes(Lane values)
 {
-    Numbers numbers;
+    LaneArray numbers;
     store_private(numbers.at, flush_tiny(values));
     SumBits sum = 0;
     for (int lane = 0; lane < LANES; ++lane) {

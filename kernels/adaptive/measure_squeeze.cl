@@ -9,39 +9,38 @@
 #define LAYERS_UNDER_BALL 8
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the atomic writes it
-INLINE void note_deepest(GLOBAL unsigned *deepest, Lane depth)
+INLINE void keep_deepest(GLOBAL unsigned *deepest, Lane depth)
 {
     if (any_lane(depth > 0)) {
-        ATOMIC_MAX(deepest, (unsigned)(int)(top_lane(depth) * LOAD_UNITS));
+        ATOMIC_MAX(deepest, (unsigned)(int)(max_lane(depth) * LOAD_UNITS));
     }
 }
 
 INLINE Lane inverse_masses_at(const Buffers *buffers, Indices slots)
 {
-    Numbers numbers;
+    LaneArray numbers;
     for (int lane = 0; lane < LANES; ++lane) {
         numbers.at[lane] = buffers->inverse_mass[slots.at[lane]];
     }
     return load_private(numbers.at);
 }
 
-INLINE void measure_pairs(const Buffers *buffers, Work work, int scene, Queue *queue)
+INLINE void measure_pairs(const Buffers *buffers, Work work, int scene, PairQueue *queue)
 {
-    const ContactPairs contact_pairs = dequeue(buffers, work, scene, queue);
+    const ContactPairs pairs = dequeue(buffers, work, scene, queue);
     Vec3 points[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        points[k] =
-            load_paired_records(buffers->traces + 4 * TRACE_PLACE, contact_pairs.slots[k]).v;
+        points[k] = load_paired_records(buffers->traces + 4 * TRACE_PLACE, pairs.slots[k]).v;
     }
-    Span span = span_of(points[0], points[1], points[2], points[3], contact_pairs.is_edges);
-    Lane distance = vmax(vsqrt(square(nearest_of(span).way)) - contact_pairs.rounding, splat(0));
-    Lane depth = (contact_pairs.thickness - distance) * inverse(contact_pairs.full_thickness);
-    depth = or_zero(contact_pairs.exists & (depth > MIN_SQUEEZE), depth);
+    Span span = span_of(points[0], points[1], points[2], points[3], pairs.is_edges);
+    Lane distance = vmax(vsqrt(square(closest_points(span).delta)) - pairs.rounding, splat(0));
+    Lane depth = (pairs.thickness - distance) * inverse(pairs.full_thickness);
+    depth = or_zero(pairs.exists & (depth > MIN_SQUEEZE), depth);
     if (!any_lane(depth > 0)) {
         return;
     }
-    Numbers units;
+    LaneArray units;
     store_private(units.at, depth * LOAD_UNITS);
     SumBits sum = 0;
     for (int lane = 0; lane < LANES && work.round == 0; ++lane) {
@@ -49,10 +48,10 @@ INLINE void measure_pairs(const Buffers *buffers, Work work, int scene, Queue *q
     }
     sum_add(buffers->contact_flags[scene].depths, sum);
     /* The first two slots are on different sides. */
-    Lane lighter = vmin(inverse_masses_at(buffers, contact_pairs.slots[0]),
-                        inverse_masses_at(buffers, contact_pairs.slots[1]));
-    note_deepest(&buffers->contact_flags[scene].pinch, or_zero(lighter == 0, depth));
-    Lane reach = vfma(contact_pairs.full_thickness, splat(LAYERS_UNDER_BALL),
+    Lane min_inverse_mass = vmin(inverse_masses_at(buffers, pairs.slots[0]),
+                                 inverse_masses_at(buffers, pairs.slots[1]));
+    keep_deepest(&buffers->contact_flags[scene].pinch, or_zero(min_inverse_mass == 0, depth));
+    Lane reach = vfma(pairs.full_thickness, splat(LAYERS_UNDER_BALL),
                       vsqrt(vmax(square(span.sides[0]), square(span.sides[1]))));
     SceneInts ints = buffers->scene_ints[scene];
     Lane deepest = splat(0);
@@ -63,7 +62,7 @@ INLINE void measure_pairs(const Buffers *buffers, Work work, int scene, Queue *q
             square(sub(points[0], splat3(buffers->balls[ball].position))) < range * range;
         deepest = vmax(deepest, or_zero(is_under, depth));
     }
-    note_deepest(&buffers->contact_flags[scene].squeeze, deepest);
+    keep_deepest(&buffers->contact_flags[scene].squeeze, deepest);
 }
 
 /* A task is a run of patches. */
@@ -73,7 +72,7 @@ KERNEL(measure_squeeze)
     for (int p = chunk.first; p < chunk.first + chunk.count; ++p) {
         PatchList list = buffers->patch_lists[p];
         int scene = buffers->patches[p].scene;
-        Queue queue;
+        PairQueue queue;
         queue.count = 0;
         FOR_LANES (i,
                    work.round == 0 || buffers->scene_ints[scene].ball_count > 0 ? list.count : 0) {

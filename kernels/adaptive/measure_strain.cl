@@ -21,7 +21,7 @@ INLINE void add_yarn(Strains *strains, GLOBAL const Fabric *fabric, Real strain,
     }
 }
 
-INLINE void note_strains(const Buffers *buffers, int cloth, const Strains *strains)
+INLINE void add_strains(const Buffers *buffers, int cloth, const Strains *strains)
 {
     GLOBAL ClothStrain *whole = buffers->cloth_strains + cloth;
     if (strains->peak > 0) {
@@ -50,7 +50,7 @@ KERNEL(measure_edges)
         strains.peak = vmax(strains.peak, strain);
         add_yarn(&strains, buffers->fabrics + chunk.cloth, strain, weight);
     }
-    note_strains(buffers, chunk.cloth, &strains);
+    add_strains(buffers, chunk.cloth, &strains);
 }
 
 KERNEL(measure_yarns)
@@ -66,5 +66,5 @@ KERNEL(measure_yarns)
                      area * AREA_WEIGHT);
         }
     }
-    note_strains(buffers, chunk.cloth, &strains);
+    add_strains(buffers, chunk.cloth, &strains);
 }

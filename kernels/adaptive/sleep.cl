@@ -42,7 +42,8 @@ KERNEL(thaw_blocks)
 }
 
 /* Each work-item leaves a BlockMotion of its own particles in local memory. */
-INLINE void sight_share(const Buffers *buffers, Work work, SleepBlock block, LOCAL Real *share)
+INLINE void bound_item_motion(const Buffers *buffers, Work work, SleepBlock block,
+                              LOCAL Real *result)
 {
     int scene = buffers->cloth_ints[block.cloth].scene;
     Real calm = buffers->scene_reals[scene].calm_way;
@@ -58,15 +59,15 @@ INLINE void sight_share(const Buffers *buffers, Work work, SleepBlock block, LOC
         box = box_with(box_with(box_with(box, own.low), own.high), before);
         stirred = square(sub(now, before)) < calm * calm ? stirred : 1;
     }
-    store3_local(share, 1, box.low);
-    store3_local(share + 3, 1, box.high);
-    share[6] = stirred;
+    store3_local(result, 1, box.low);
+    store3_local(result + 3, 1, box.high);
+    result[6] = stirred;
 }
 
 KERNEL(measure_block_motion)
 {
     SleepBlock block = buffers->sleep_blocks[work.task];
-    sight_share(buffers, work, block, scratch + ITEM * BLOCK_MOTION_REALS);
+    bound_item_motion(buffers, work, block, scratch + ITEM * BLOCK_MOTION_REALS);
     BARRIER();
     FOR_LANES (k, BLOCK_MOTION_REALS) {
         Real value = scratch[k];

@@ -8,7 +8,7 @@
 /* m r^2 / I of a solid ball: an impulse along its surface changes `roll` this many times as much as
  * it changes `move`. */
 #define ROLL_GAIN REAL(2.5)
-#define ROLL_SHARE REAL(0.2857142857142857) /* 1 / (1 + ROLL_GAIN) */
+#define SLIP_FACTOR REAL(0.2857142857142857) /* 1 / (1 + ROLL_GAIN) */
 
 INLINE Point ball_point(GLOBAL const Ball *ball)
 {
@@ -39,7 +39,7 @@ INLINE Vec3 roll_change(Vec3 outward, Vec3 friction)
 }
 
 /* What gravity will add to a ball's move in this substep. */
-INLINE Vec3 ball_fall(const Buffers *buffers, int scene, int ball)
+INLINE Vec3 ball_gravity(const Buffers *buffers, int scene, int ball)
 {
     return buffers->ball_bodies[ball].inverse_mass > 0 ? splat3(buffers->scene_reals[scene].gravity)
                                                        : zero3();

@@ -20,68 +20,68 @@ typedef struct BallSystem {
 INLINE BallSystem ball_system_of(const Buffers *buffers, Work work, int scene)
 {
     SceneInts ints = buffers->scene_ints[scene];
-    BallSystem system = {buffers,
-                         work,
-                         scene,
-                         ints,
-                         buffers->scene_reals + scene,
-                         ints.table >= 0 ? buffers->tables + ints.table : buffers->tables,
-                         ints.first_ball};
-    return system;
+    BallSystem sys = {buffers,
+                      work,
+                      scene,
+                      ints,
+                      buffers->scene_reals + scene,
+                      ints.table >= 0 ? buffers->tables + ints.table : buffers->tables,
+                      ints.first_ball};
+    return sys;
 }
 
 /* Whether the table can touch it. */
-INLINE bool is_on_table(const BallSystem *system, int i)
+INLINE bool is_on_table(const BallSystem *sys, int i)
 {
-    return system->ints.table >= 0 && system->buffers->balls[i].pocket == IN_PLAY &&
-           system->buffers->ball_bodies[i].inverse_mass > 0;
+    return sys->ints.table >= 0 && sys->buffers->balls[i].pocket == IN_PLAY &&
+           sys->buffers->ball_bodies[i].inverse_mass > 0;
 }
 
 /* The gravity that it still has to gain over the substep, rather than at the start. */
-INLINE Vec3 steady_fall(const BallSystem *system, int i)
+INLINE Vec3 steady_gravity(const BallSystem *sys, int i)
 {
-    GLOBAL const BallWork *work = system->buffers->ball_work + i;
-    return work->falls != 0 && work->is_on_bed == 0 ? splat3(system->reals->gravity) : zero3();
+    GLOBAL const BallWork *work = sys->buffers->ball_work + i;
+    return work->falls != 0 && work->is_on_bed == 0 ? splat3(sys->reals->gravity) : zero3();
 }
 
-INLINE Drag drag_of(const BallSystem *system, int i)
+INLINE BedFriction bed_friction_of(const BallSystem *sys, int i)
 {
-    Real load = system->buffers->ball_work[i].load;
-    Drag drag = {system->table->sliding_friction * load, system->table->rolling_friction * load,
-                 system->table->spin_friction * load * system->buffers->ball_bodies[i].radius};
+    Real load = sys->buffers->ball_work[i].load;
+    BedFriction drag = {sys->table->sliding_friction * load, sys->table->rolling_friction * load,
+                        sys->table->spin_friction * load * sys->buffers->ball_bodies[i].radius};
     return drag;
 }
 
 /* From its own time on to `time`. */
-SHARED Flight flight_to(const BallSystem *system, int i, Real time)
+MAY_INLINE BallMotion motion_to(const BallSystem *sys, int i, Real time)
 {
-    GLOBAL const Ball *ball = system->buffers->balls + i;
-    GLOBAL const BallWork *work = system->buffers->ball_work + i;
-    Flight flight = {zero3(), splat3(ball->move), splat3(ball->roll), zero3()};
+    GLOBAL const Ball *ball = sys->buffers->balls + i;
+    GLOBAL const BallWork *work = sys->buffers->ball_work + i;
+    BallMotion flight = {zero3(), splat3(ball->move), splat3(ball->roll), zero3()};
     time = flush_tiny(time - work->time);
     if (time <= 0 || work->is_still != 0) {
         return flight;
     }
     return work->is_on_bed != 0
-               ? free_motion_on_bed(flight, drag_of(system, i), time)
-               : flight_on(flight, add_scaled(flight.move, steady_fall(system, i), time),
+               ? free_motion_on_bed(flight, bed_friction_of(sys, i), time)
+               : motion_on(flight, add_scaled(flight.move, steady_gravity(sys, i), time),
                            flight.roll, time);
 }
 
-INLINE void shift_ball(const BallSystem *system, int i, Vec3 step)
+INLINE void shift_ball(const BallSystem *sys, int i, Vec3 step)
 {
-    GLOBAL Ball *ball = system->buffers->balls + i;
+    GLOBAL Ball *ball = sys->buffers->balls + i;
     Point p = advance(ball_point(ball), step);
     store3(ball->position, 1, p.high);
     store3(ball->low, 1, p.low);
-    system->buffers->ball_work[i].travelled += length_bound(flush_tiny3(step));
+    sys->buffers->ball_work[i].travelled += length_bound(flush_tiny3(step));
 }
 
-INLINE void make_flight(const BallSystem *system, int i, Flight flight, Real time)
+INLINE void apply_motion(const BallSystem *sys, int i, BallMotion flight, Real time)
 {
-    GLOBAL Ball *ball = system->buffers->balls + i;
-    GLOBAL BallWork *work = system->buffers->ball_work + i;
-    shift_ball(system, i, flight.step);
+    GLOBAL Ball *ball = sys->buffers->balls + i;
+    GLOBAL BallWork *work = sys->buffers->ball_work + i;
+    shift_ball(sys, i, flight.step);
     store3(ball->move, 1, flight.move);
     store3(ball->roll, 1, flight.roll);
     add_to(work->turned, flight.turned);
@@ -89,15 +89,15 @@ INLINE void make_flight(const BallSystem *system, int i, Flight flight, Real tim
 }
 
 /* Bounds what it can do in the rest of the substep. Call it when its motion has changed. */
-INLINE void bound_flight(const BallSystem *system, int i)
+INLINE void bound_motion(const BallSystem *sys, int i)
 {
-    GLOBAL const Ball *ball = system->buffers->balls + i;
-    GLOBAL BallWork *work = system->buffers->ball_work + i;
+    GLOBAL const Ball *ball = sys->buffers->balls + i;
+    GLOBAL BallWork *work = sys->buffers->ball_work + i;
     Vec3 move = splat3(ball->move);
     Vec3 roll = splat3(ball->roll);
-    Real bend = length3(steady_fall(system, i));
+    Real bend = length3(steady_gravity(sys, i));
     if (work->is_on_bed != 0) {
-        Drag drag = drag_of(system, i);
+        BedFriction drag = bed_friction_of(sys, i);
         bend = length_bound(bed_slip(move, roll)) > 0 ? vmax(drag.sliding, drag.rolling)
                : length_bound(move) > 0               ? drag.rolling
                                                       : 0;
@@ -113,15 +113,15 @@ INLINE void note_support(GLOBAL Ball *ball, Vec3 normal, Real advance)
     ball->support_advance = flush_tiny(advance);
 }
 
-INLINE void put_on_bed(const BallSystem *system, int i, Real load)
+INLINE void put_on_bed(const BallSystem *sys, int i, Real load)
 {
-    GLOBAL Ball *ball = system->buffers->balls + i;
+    GLOBAL Ball *ball = sys->buffers->balls + i;
     note_support(ball, vec3(0, 1, 0), 0);
-    ball->position[1] = system->buffers->ball_bodies[i].radius;
+    ball->position[1] = sys->buffers->ball_bodies[i].radius;
     ball->low[1] = 0;
     ball->move[1] = 0;
-    system->buffers->ball_work[i].is_on_bed = 1;
-    system->buffers->ball_work[i].load = flush_tiny(vmax(load, 0));
+    sys->buffers->ball_work[i].is_on_bed = 1;
+    sys->buffers->ball_work[i].load = flush_tiny(vmax(load, 0));
 }
 
 /* Until the end of the substep, `motion` says only airborne, sliding, or else rolling. */
@@ -133,14 +133,14 @@ INLINE void note_contact(GLOBAL Ball *ball, bool slipping)
 }
 
 /* Empties its sums, and returns what triangles add to its move. */
-INLINE Vec3 take_push(const BallSystem *system, int i)
+INLINE Vec3 take_push(const BallSystem *sys, int i)
 {
-    GLOBAL Ball *ball = system->buffers->balls + i;
-    GLOBAL BallSums *sums = system->buffers->ball_sums + i;
+    GLOBAL Ball *ball = sys->buffers->balls + i;
+    GLOBAL BallSums *sums = sys->buffers->ball_sums + i;
     add_to(ball->roll, sum_take3(sums->roll));
     Vec3 shift = sum_take3(sums->shift);
     if (length_bound(shift) > 0) {
-        shift_ball(system, i, shift);
+        shift_ball(sys, i, shift);
     }
     if ((sums->flags & BALL_TOUCHES) != 0) {
         note_contact(ball, (sums->flags & BALL_GRIPS) == 0);
@@ -150,36 +150,36 @@ INLINE Vec3 take_push(const BallSystem *system, int i)
 }
 
 /* Gives a ball a whole substep of gravity and the cloth's push, and finds if the bed bears it. */
-INLINE void start_ball(const BallSystem *system, int i)
+INLINE void start_ball(const BallSystem *sys, int i)
 {
-    GLOBAL Ball *ball = system->buffers->balls + i;
-    GLOBAL BallSums *sums = system->buffers->ball_sums + i;
-    BallBody body = system->buffers->ball_bodies[i];
+    GLOBAL Ball *ball = sys->buffers->balls + i;
+    GLOBAL BallSums *sums = sys->buffers->ball_sums + i;
+    BallBody body = sys->buffers->ball_bodies[i];
     BallWork fresh = {0};
     fresh.falls =
-        system->ints.flies_exactly != 0 && body.inverse_mass > 0 && ball->is_parked == 0 ? 1 : 0;
-    system->buffers->ball_work[i] = fresh;
+        sys->ints.flies_exactly != 0 && body.inverse_mass > 0 && ball->is_parked == 0 ? 1 : 0;
+    sys->buffers->ball_work[i] = fresh;
     ball->motion = MOTION_AIRBORNE;
-    Vec3 fall = ball->is_parked == 0 ? ball_fall(system->buffers, system->scene, i) : zero3();
+    Vec3 fall = ball->is_parked == 0 ? ball_gravity(sys->buffers, sys->scene, i) : zero3();
     Real pressed = length3(splat3(ball->joint_move));
     sums->last_depth = sums->depth;
-    sums->load = system->work.substep == 0 ? 0 : sums->load;
+    sums->load = sys->work.substep == 0 ? 0 : sums->load;
     if (sums->flags != 0) {
-        Vec3 push = take_push(system, i);
-        system->buffers->ball_work[i].slack =
-            open_sweep(system->buffers, i, add(splat3(ball->move), fall));
+        Vec3 push = take_push(sys, i);
+        sys->buffers->ball_work[i].slack =
+            begin_sweep(sys->buffers, i, add(splat3(ball->move), fall));
         pressed += length3(push);
         fall = add(fall, push);
     }
     add_to(ball->move, fall);
-    system->buffers->ball_work[i].pressed = flush_tiny(pressed);
+    sys->buffers->ball_work[i].pressed = flush_tiny(pressed);
     store3(ball->joint_move, 1, zero3());
     note_support(ball, zero3(), 0);
     Real pressing = -ball->move[1];
-    if (is_on_table(system, i) &&
+    if (is_on_table(sys, i) &&
         (ball->position[1] - body.radius) + ball->low[1] <= gap_noise(vec3(0, body.radius, 0)) &&
-        pressing >= 0 && pressing <= 2 * system->table->hop - system->reals->gravity[1] + pressed) {
-        put_on_bed(system, i, pressing);
+        pressing >= 0 && pressing <= 2 * sys->table->hop - sys->reals->gravity[1] + pressed) {
+        put_on_bed(sys, i, pressing);
     }
-    bound_flight(system, i);
+    bound_motion(sys, i);
 }

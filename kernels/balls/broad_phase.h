@@ -11,16 +11,16 @@
 #define FURTHEST_BOUND (1 << 23)
 
 /* How far a ball may be knocked off its way in this substep, by one that is faster. */
-INLINE Real knock_of(const BallSystem *system, int ball)
+INLINE Real impact_margin(const BallSystem *sys, int ball)
 {
-    return vmin(2 * travel_of(system->buffers->ball_travel[system->scene]),
-                4 * system->buffers->ball_bodies[ball].radius);
+    return vmin(2 * travel_of(sys->buffers->ball_travel[sys->scene]),
+                4 * sys->buffers->ball_bodies[ball].radius);
 }
 
-INLINE Vec3 coming_move(const BallSystem *system, int ball)
+INLINE Vec3 predicted_move(const BallSystem *sys, int ball)
 {
-    return add(splat3(system->buffers->balls[ball].move),
-               ball_fall(system->buffers, system->scene, ball));
+    return add(splat3(sys->buffers->balls[ball].move),
+               ball_gravity(sys->buffers, sys->scene, ball));
 }
 
 /* A BallGrid, as it is read once it is full. */
@@ -32,26 +32,26 @@ typedef struct GridBounds {
     unsigned levels; /* 0 if there are only a few balls */
 } GridBounds;
 
-INLINE Real bound_of(const BallSystem *system, int parts)
+INLINE Real bound_of(const BallSystem *sys, int parts)
 {
     return parts > -FURTHEST_BOUND
-               ? (Real)parts * system->reals->finest_cell * (REAL(1.0) / BOUND_PARTS)
+               ? (Real)parts * sys->reals->finest_cell * (REAL(1.0) / BOUND_PARTS)
                : REAL(-1e18);
 }
 
-INLINE GridBounds grid_bounds_of(const BallSystem *system)
+INLINE GridBounds grid_bounds_of(const BallSystem *sys)
 {
     GridBounds grid = {.levels = 0};
-    if (system->ints.cell_count > 0) {
-        GLOBAL const BallGrid *ball_grid = system->buffers->ball_grids + system->scene;
+    if (sys->ints.cell_count > 0) {
+        GLOBAL const BallGrid *ball_grid = sys->buffers->ball_grids + sys->scene;
         for (int axis = 0; axis < 3; ++axis) {
-            grid.low[axis] = bound_of(system, ball_grid->bounds[0][axis]);
-            grid.high[axis] = -bound_of(system, ball_grid->bounds[1][axis]);
+            grid.low[axis] = bound_of(sys, ball_grid->bounds[0][axis]);
+            grid.high[axis] = -bound_of(sys, ball_grid->bounds[1][axis]);
         }
         grid.fill = vmin(travel_of(ball_grid->fill), CELL_FILL);
         grid.levels = ball_grid->levels;
         FOR_BITS (level, grid.levels) {
-            grid.extent = grid.fill * cell_width(system, level);
+            grid.extent = grid.fill * cell_width(sys, level);
         }
     }
     return grid;
@@ -88,11 +88,11 @@ INLINE void search_run(BallSearch *search, int first, int count)
 }
 
 /* Goes to just before the first cell of the next level, and returns how many it has. */
-INLINE Real open_level(const BallSystem *system, BallSearch *search)
+INLINE Real open_level(const BallSystem *sys, BallSearch *search)
 {
     search->level = lowest_bit(search->levels);
     search->levels &= search->levels - 1;
-    Real width = cell_width(system, search->level);
+    Real width = cell_width(sys, search->level);
     Real per_metre = inverse(width);
     Real range = search->range + search->grid->fill * width;
     Real cells = 1;
@@ -109,17 +109,17 @@ INLINE Real open_level(const BallSystem *system, BallSearch *search)
 
 /* It will find every ball whose extent is within `range` of its centre. Where that would take more
  * cells than there are balls, it takes them all. */
-INLINE void search_within(const BallSystem *system, BallSearch *search, Real range)
+INLINE void search_within(const BallSystem *sys, BallSearch *search, Real range)
 {
     search->ball = search->end = NO_BALL;
     search->range = range;
     search->levels = search->grid->levels;
-    if (search->levels == 0 || !(open_level(system, search) < (Real)system->ints.ball_count)) {
-        search_run(search, system->ints.first_ball, system->ints.ball_count);
+    if (search->levels == 0 || !(open_level(sys, search) < (Real)sys->ints.ball_count)) {
+        search_run(search, sys->ints.first_ball, sys->ints.ball_count);
     }
 }
 
-INLINE bool next_cell(const BallSystem *system, BallSearch *search)
+INLINE bool next_cell(const BallSystem *sys, BallSearch *search)
 {
     for (int axis = 0; axis < 3; ++axis) {
         if (search->cell[axis] < search->high[axis]) {
@@ -131,13 +131,13 @@ INLINE bool next_cell(const BallSystem *system, BallSearch *search)
     if (search->levels == 0) {
         return false;
     }
-    open_level(system, search);
+    open_level(sys, search);
     ++search->cell[0];
     return true;
 }
 
 /* NO_BALL once there are no more. */
-INLINE int next_ball(const BallSystem *system, BallSearch *search)
+INLINE int next_ball(const BallSystem *sys, BallSearch *search)
 {
     if (search->end != NO_BALL) {
         return search->ball < search->end ? search->ball++ : NO_BALL;
@@ -146,12 +146,12 @@ INLINE int next_ball(const BallSystem *system, BallSearch *search)
     for (;;) {
         int ball = search->ball;
         if (ball != NO_BALL) {
-            search->ball = system->buffers->grid_entry_links[ball].next;
-            if (is_in_cell(system, ball, search->level, cell)) {
+            search->ball = sys->buffers->grid_entry_links[ball].next;
+            if (is_in_cell(sys, ball, search->level, cell)) {
                 return ball;
             }
-        } else if (next_cell(system, search)) {
-            search->ball = *cell_head(system, search->level, cell[0], cell[1], cell[2]);
+        } else if (next_cell(sys, search)) {
+            search->ball = *cell_head(sys, search->level, cell[0], cell[1], cell[2]);
         } else {
             return NO_BALL;
         }

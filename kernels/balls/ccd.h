@@ -8,8 +8,8 @@
 
 /* Shares of the distance from the centre to a triangle: what the clear part of the move may use up,
  * and the capsule's radius. */
-#define CLEAR_SHARE REAL(0.25)
-#define SLACK_SHARE REAL(0.6)
+#define CLEAR_FRACTION REAL(0.25)
+#define SLACK_FRACTION REAL(0.6)
 
 /* Of a triangle that it will touch, `distance` from its centre. */
 INLINE void note_sweep(const Buffers *buffers, int ball, Real triangle_move, bool is_firm,
@@ -20,17 +20,18 @@ INLINE void note_sweep(const Buffers *buffers, int ball, Real triangle_move, boo
     ATOMIC_MAX(&sums->driven, travel_units(flush_tiny(triangle_move)));
     if (is_firm) {
         Real radius = buffers->ball_bodies[ball].radius;
-        Real room = distance - (1 - CLEAR_SHARE) * vmin(distance, radius);
+        Real free_distance = distance - (1 - CLEAR_FRACTION) * vmin(distance, radius);
         ATOMIC_MAX(&sums->sunk, travel_units(vmax(1 - distance * inverse(radius), 0)));
-        if (approach > room + TINY) {
-            ATOMIC_MAX(&sums->blocked, travel_units(vmax(1 - room * inverse(approach), 0)));
+        if (approach > free_distance + TINY) {
+            ATOMIC_MAX(&sums->blocked,
+                       travel_units(vmax(1 - free_distance * inverse(approach), 0)));
         }
     }
 }
 
 /* Takes what has been noted, and returns the capsule's radius. A triangle that moves may carry the
  * ball along. */
-INLINE Real open_sweep(const Buffers *buffers, int ball, Vec3 move)
+INLINE Real begin_sweep(const Buffers *buffers, int ball, Vec3 move)
 {
     GLOBAL BallSums *sums = buffers->ball_sums + ball;
     GLOBAL BallSweep *sweep = buffers->ball_sweeps + ball;
@@ -39,14 +40,14 @@ INLINE Real open_sweep(const Buffers *buffers, int ball, Vec3 move)
     store3(sweep->start, 1, start.high);
     store3(sweep->start_low, 1, start.low);
     store3(sweep->way, 1, scale(move, vmax(1 - travel_of(sums->blocked), 0)));
-    Real slack = SLACK_SHARE * body.radius * vmax(1 - travel_of(sums->sunk), REAL(1e-4)) +
+    Real slack = SLACK_FRACTION * body.radius * vmax(1 - travel_of(sums->sunk), REAL(1e-4)) +
                  travel_of(sums->driven);
     sums->driven = sums->sunk = sums->blocked = 0;
     return body.inverse_mass > 0 ? slack : 0;
 }
 
 /* What takes a ball back along its step, into the capsule. Its speed is left alone. */
-INLINE Vec3 way_back(const Buffers *buffers, int ball, Real slack)
+INLINE Vec3 sweep_correction(const Buffers *buffers, int ball, Real slack)
 {
     GLOBAL const BallSweep *sweep = buffers->ball_sweeps + ball;
     Vec3 step = offset_from(ball_point(buffers->balls + ball),

@@ -17,25 +17,25 @@
 /* Inverse masses are divided by their total, so an impulse is in metres. */
 typedef struct Contact {
     Real per_total;
-    Real ball_share; /* of its mass */
-    Real shares[3];  /* of the corners' */
+    Real ball_fraction; /* of its mass */
+    Real fractions[3];  /* of the corners' */
     Real ball;
-    Real loose;  /* the corners that rest on nothing */
-    Real backed; /* and the others */
-    Pair pair;
+    Real loose;     /* the corners that rest on nothing */
+    Real supported; /* and the others */
+    ContactMaterial material;
     Vec3 normal;
-    Vec3 slip;  /* of the cloth over the ball's surface */
-    Real depth; /* with the bounce */
-    int backer; /* the collider, or -1 */
-    Vec3 backing;
+    Vec3 slip;     /* of the cloth over the ball's surface */
+    Real depth;    /* with the bounce */
+    int supporter; /* the collider, or -1 */
+    Vec3 support;
     Vec3 slide; /* what the backed corners add to the point's move over that collider */
 } Contact;
 
 typedef struct Impulse {
     Vec3 on_cloth;
     Mask slipping;
-    bool is_backed; /* The collider takes part of it. */
-    Vec3 slide;     /* as it leaves that */
+    bool is_supported; /* The collider takes part of it. */
+    Vec3 slide;        /* as it leaves that */
 } Impulse;
 
 INLINE Vec3 across(Vec3 v, Vec3 normal)
@@ -44,108 +44,108 @@ INLINE Vec3 across(Vec3 v, Vec3 normal)
 }
 
 /* About what it will change the ball's move by. Light cloth needs little of the ball's mass. */
-INLINE Real ball_claim_of(const Meeting *m, const Touch *touch)
+INLINE Real ball_claim_of(const BallQuery *q, const TriangleHit *hit)
 {
-    return vmax(claim_of(touch) * m->inverse_mass *
-                    inverse(m->inverse_mass + give_of(touch) + TINY),
+    return vmax(claim_of(hit) * q->inverse_mass *
+                    inverse(q->inverse_mass + hit_inverse_mass(hit) + TINY),
                 REAL(1e-14));
 }
 
-INLINE void share_masses(const Meeting *m, const Touch *touch, Contact *contact)
+INLINE void split_masses(const BallQuery *q, const TriangleHit *hit, Contact *contact)
 {
-    const Buffers *buffers = m->system->buffers;
-    Real claim = ball_claim_of(m, touch);
-    Real claims = vmax(sum_of(buffers->ball_sums[m->ball].claims), claim);
-    contact->ball_share = claim * inverse(claims);
-    contact->ball = m->inverse_mass * claims * inverse(claim);
-    contact->loose = contact->backed = 0;
+    const Buffers *buffers = q->sys->buffers;
+    Real claim = ball_claim_of(q, hit);
+    Real claims = vmax(sum_of(buffers->ball_sums[q->ball].claims), claim);
+    contact->ball_fraction = claim * inverse(claims);
+    contact->ball = q->inverse_mass * claims * inverse(claim);
+    contact->loose = contact->supported = 0;
     Real lightest = 0;
     for (int k = 0; k < 3; ++k) {
-        const TouchCorner *c = touch->corners + k;
-        claim = c->weight * claim_of(touch) + TINY;
+        const HitCorner *c = hit->corners + k;
+        claim = c->weight * claim_of(hit) + TINY;
         claims = vmax(sum_of(buffers->push_sums[c->slot].claims), claim);
-        contact->shares[k] = claim * inverse(claims);
-        Real give = c->weight * c->inverse_mass * claims * inverse(claim_of(touch));
-        bool is_backed = length_bound(c->backing) > 0 && m->inverse_mass > 0;
-        contact->loose += is_backed ? 0 : give;
-        contact->backed += is_backed ? give : 0;
+        contact->fractions[k] = claim * inverse(claims);
+        Real inv_mass = c->weight * c->inverse_mass * claims * inverse(claim_of(hit));
+        bool is_supported = length_bound(c->support) > 0 && q->inverse_mass > 0;
+        contact->loose += is_supported ? 0 : inv_mass;
+        contact->supported += is_supported ? inv_mass : 0;
         lightest = vmax(lightest, c->inverse_mass);
     }
     /* Next to a pin, a driven ball would fling the far corner by any leverage. */
     contact->loose =
-        m->inverse_mass > 0 ? contact->loose : vmax(contact->loose, REAL(0.125) * lightest);
-    contact->per_total = inverse(contact->ball + contact->loose + contact->backed);
-    contact->ball = m->inverse_mass > 0 ? vmax(contact->ball * contact->per_total, REAL(1e-12)) : 0;
+        q->inverse_mass > 0 ? contact->loose : vmax(contact->loose, REAL(0.125) * lightest);
+    contact->per_total = inverse(contact->ball + contact->loose + contact->supported);
+    contact->ball = q->inverse_mass > 0 ? vmax(contact->ball * contact->per_total, REAL(1e-12)) : 0;
     contact->loose *= contact->per_total;
-    contact->backed *= contact->per_total;
+    contact->supported *= contact->per_total;
 }
 
 /* The collider behind the corner that bears most stands for all. */
-INLINE void find_backer(const Meeting *m, const Touch *touch, Contact *contact)
+INLINE void find_support(const BallQuery *q, const TriangleHit *hit, Contact *contact)
 {
-    const Buffers *buffers = m->system->buffers;
-    contact->backer = -1;
-    contact->backing = contact->slide = zero3();
+    const Buffers *buffers = q->sys->buffers;
+    contact->supporter = -1;
+    contact->support = contact->slide = zero3();
     Real heaviest = 0;
-    for (int k = 0; k < 3 && contact->backed > 0; ++k) {
-        const TouchCorner *c = touch->corners + k;
-        if (c->weight > 0 && length_bound(c->backing) > 0) {
-            int backer = cloth_collider(
-                m->system->ints,
-                (int)buffers->backing[BACKING_COLLIDER * m->system->work.stride + c->slot]);
-            GLOBAL const Collider *collider = buffers->colliders + backer;
+    for (int k = 0; k < 3 && contact->supported > 0; ++k) {
+        const HitCorner *c = hit->corners + k;
+        if (c->weight > 0 && length_bound(c->support) > 0) {
+            int supporter = cloth_collider(
+                q->sys->ints,
+                (int)buffers->backing[BACKING_COLLIDER * q->sys->work.stride + c->slot]);
+            GLOBAL const Collider *collider = buffers->colliders + supporter;
             Vec3 carried = collider_move(
-                collider, add(c->at, offset_from(m->center, collider_center(collider))));
+                collider, add(c->at, offset_from(q->center, collider_center(collider))));
             contact->slide =
-                add_scaled(contact->slide, sub(add(c->move, m->ball_move), carried), c->weight);
-            contact->backing = add_scaled(contact->backing, c->backing, c->weight);
-            contact->backer = c->weight > heaviest ? backer : contact->backer;
+                add_scaled(contact->slide, sub(add(c->move, q->ball_move), carried), c->weight);
+            contact->support = add_scaled(contact->support, c->support, c->weight);
+            contact->supporter = c->weight > heaviest ? supporter : contact->supporter;
             heaviest = vmax(heaviest, c->weight);
         }
     }
-    contact->backing = flush_tiny3(scale(contact->backing, vrsqrt(square(contact->backing))));
+    contact->support = flush_tiny3(scale(contact->support, vrsqrt(square(contact->support))));
 }
 
-INLINE Contact contact_of(const Meeting *m, const Touch *touch)
+INLINE Contact contact_of(const BallQuery *q, const TriangleHit *hit)
 {
-    const BallSystem *system = m->system;
-    BallBody body = system->buffers->ball_bodies[m->ball];
+    const BallSystem *sys = q->sys;
+    BallBody body = sys->buffers->ball_bodies[q->ball];
     Contact contact;
-    share_masses(m, touch, &contact);
-    find_backer(m, touch, &contact);
-    contact.pair = pair_of(m->material->sqrt_friction, body.sqrt_friction, m->material->restitution,
-                           body.restitution, 1);
-    if (give_of(touch) > 0) {
-        contact.pair.friction +=
-            LOCKING_FRICTION * vmax(-touch->gap * inverse(m->radius) - LOCKING_DEPTH, 0);
+    split_masses(q, hit, &contact);
+    find_support(q, hit, &contact);
+    contact.material = mix_materials(q->material->sqrt_friction, body.sqrt_friction,
+                                     q->material->restitution, body.restitution, 1);
+    if (hit_inverse_mass(hit) > 0) {
+        contact.material.friction +=
+            LOCKING_FRICTION * vmax(-hit->gap * inverse(q->radius) - LOCKING_DEPTH, 0);
     }
-    contact.normal = touch->normal;
-    contact.slip = sub(across(touch->move, touch->normal),
-                       surface_move(system->buffers->balls + m->ball, zero3(), touch->normal));
+    contact.normal = hit->normal;
+    contact.slip = sub(across(hit->move, hit->normal),
+                       surface_move(sys->buffers->balls + q->ball, zero3(), hit->normal));
     /* Only cloth that is held bounces a ball: a light particle would rattle between the ball and
      * its springs. What this substep's gravity adds to the approach is not given back. */
-    Real blocked = vmin(dot3(contact.backing, touch->normal), 0);
-    Real approach = -dot3(touch->move, touch->normal);
-    Real falling = dot3(ball_fall(system->buffers, system->scene, m->ball), touch->normal);
-    Real bounce = contact.loose + contact.backed * (1 - blocked * blocked) < contact.ball
-                      ? bounce_of(system->reals->bounce_floor, contact.pair, approach)
+    Real blocked = vmin(dot3(contact.support, hit->normal), 0);
+    Real approach = -dot3(hit->move, hit->normal);
+    Real falling = dot3(ball_gravity(sys->buffers, sys->scene, q->ball), hit->normal);
+    Real bounce = contact.loose + contact.supported * (1 - blocked * blocked) < contact.ball
+                      ? bounce_of(sys->reals->bounce_floor, contact.material, approach)
                       : 0;
-    contact.depth = bounce > 0
-                        ? vmax(touch->depth, approach + bounce * (approach - vmax(falling, 0)))
-                        : touch->depth;
+    contact.depth = bounce > 0 ? vmax(hit->depth, approach + bounce * (approach - vmax(falling, 0)))
+                               : hit->depth;
     return contact;
 }
 
 /* Coulomb's law between the ball and a point with this inverse mass, after `change` to its move. */
-INLINE Impulse impulse_against(const Contact *contact, Real give, Vec3 change)
+INLINE Impulse impulse_against(const Contact *contact, Real inv_mass, Vec3 change)
 {
     Real load =
-        vmax(contact->depth - dot3(change, contact->normal), 0) * inverse(give + contact->ball);
+        vmax(contact->depth - dot3(change, contact->normal), 0) * inverse(inv_mass + contact->ball);
     Vec3 stop = scale(add(contact->slip, across(change, contact->normal)),
-                      inverse(give + (1 + ROLL_GAIN) * contact->ball));
+                      inverse(inv_mass + (1 + ROLL_GAIN) * contact->ball));
     Impulse impulse = {zero3(), 0, false, zero3()};
-    impulse.on_cloth = add_scaled(coulomb(stop, load * contact->pair.friction, &impulse.slipping),
-                                  contact->normal, load);
+    impulse.on_cloth =
+        add_scaled(coulomb_friction(stop, load * contact->material.friction, &impulse.slipping),
+                   contact->normal, load);
     return impulse;
 }
 
@@ -153,36 +153,38 @@ INLINE Impulse impulse_against(const Contact *contact, Real give, Vec3 change)
 INLINE Impulse impulse_if_sliding(const Contact *contact, Vec3 slide)
 {
     Impulse impulse = impulse_against(contact, contact->loose, sub(slide, contact->slide));
-    impulse.is_backed = true;
+    impulse.is_supported = true;
     impulse.slide = slide;
     return impulse;
 }
 
 /* How they would slide if the collider were not there. */
-INLINE Vec3 unbacked_slide(const Contact *contact, Impulse impulse)
+INLINE Vec3 free_slide(const Contact *contact, Impulse impulse)
 {
-    return flush_tiny3(add_scaled(contact->slide, impulse.on_cloth, contact->backed));
+    return flush_tiny3(add_scaled(contact->slide, impulse.on_cloth, contact->supported));
 }
 
 /* The speed at which they slide along `way`, against the collider's friction. The impulse is linear
  * in it, both where the cloth sticks to the ball and where it slips. 0 if they jam. */
-INLINE Real sliding_speed(const Contact *contact, Vec3 way, Real friction)
+INLINE Real sliding_speed(const Contact *contact, Vec3 direction, Real friction)
 {
     Vec3 n = contact->normal;
-    Vec3 net = add_scaled(way, contact->backing, friction); /* what is left of a push */
+    Vec3 net = add_scaled(direction, contact->support, friction); /* what is left of a push */
     Real mass = inverse(contact->loose + contact->ball);
     Real rolling_mass = inverse(contact->loose + (1 + ROLL_GAIN) * contact->ball);
     Real load = (contact->depth + dot3(contact->slide, n)) * mass;
-    Real relief = dot3(way, n) * mass;
+    Real relief = dot3(direction, n) * mass;
     Vec3 drag = scale(sub(across(contact->slide, n), contact->slip), rolling_mass);
-    Vec3 drag_relief = scale(across(way, n), rolling_mass);
-    Real inertia = 1 + contact->backed * dot3(net, add_scaled(drag_relief, n, relief));
-    Real speed = dot3(net, add_scaled(contact->slide, add_scaled(drag, n, load), contact->backed)) *
-                 inverse(vmax(inertia, REAL(0.1)));
+    Vec3 drag_relief = scale(across(direction, n), rolling_mass);
+    Real inertia = 1 + contact->supported * dot3(net, add_scaled(drag_relief, n, relief));
+    Real speed =
+        dot3(net, add_scaled(contact->slide, add_scaled(drag, n, load), contact->supported)) *
+        inverse(vmax(inertia, REAL(0.1)));
     drag = flush_tiny3(sub_scaled(drag, drag_relief, speed));
-    if (vsqrt(square(drag)) > contact->pair.friction * (load - relief * speed)) {
-        Real along = contact->backed *
-                     dot3(net, add_scaled(n, drag, contact->pair.friction * vrsqrt(square(drag))));
+    if (vsqrt(square(drag)) > contact->material.friction * (load - relief * speed)) {
+        Real along =
+            contact->supported *
+            dot3(net, add_scaled(n, drag, contact->material.friction * vrsqrt(square(drag))));
         inertia = 1 + along * relief;
         speed = (dot3(net, contact->slide) + along * load) * inverse(vmax(inertia, REAL(0.1)));
     }
@@ -190,89 +192,90 @@ INLINE Real sliding_speed(const Contact *contact, Vec3 way, Real friction)
 }
 
 /* Backed corners leave their collider, or stick to it, or slide on it. */
-INLINE Impulse impulse_of(const Meeting *m, const Contact *contact)
+INLINE Impulse impulse_of(const BallQuery *q, const Contact *contact)
 {
-    Impulse loose = impulse_against(contact, contact->loose + contact->backed, zero3());
-    Vec3 backing = contact->backing;
-    if (contact->backer < 0 || flush_tiny(dot3(loose.on_cloth, backing)) >= 0) {
+    Impulse loose = impulse_against(contact, contact->loose + contact->supported, zero3());
+    Vec3 support = contact->support;
+    if (contact->supporter < 0 || flush_tiny(dot3(loose.on_cloth, support)) >= 0) {
         return loose;
     }
     Real friction =
-        m->material->sqrt_friction * m->system->buffers->colliders[contact->backer].sqrt_friction;
+        q->material->sqrt_friction * q->sys->buffers->colliders[contact->supporter].sqrt_friction;
     Impulse stuck = impulse_if_sliding(contact, zero3());
-    Vec3 urge = unbacked_slide(contact, stuck);
-    Vec3 way = across(urge, backing);
-    Real per_way = vrsqrt(square(way));
-    if (square(way) * per_way <= -friction * dot3(urge, backing) + MIN_DEPTH) {
+    Vec3 unopposed = free_slide(contact, stuck);
+    Vec3 direction = across(unopposed, support);
+    Real per_length = vrsqrt(square(direction));
+    if (square(direction) * per_length <= -friction * dot3(unopposed, support) + MIN_DEPTH) {
         return stuck;
     }
-    way = scale(way, per_way);
-    Real speed = sliding_speed(contact, way, friction);
-    Impulse sliding = impulse_if_sliding(contact, scale(way, speed));
-    urge = unbacked_slide(contact, sliding);
+    direction = scale(direction, per_length);
+    Real speed = sliding_speed(contact, direction, friction);
+    Impulse sliding = impulse_if_sliding(contact, scale(direction, speed));
+    unopposed = free_slide(contact, sliding);
     /* The collider may neither pull on them nor drive them on. */
-    Real load = -dot3(urge, backing);
-    return load >= 0 && (speed == 0 || speed - dot3(urge, way) <= REAL(1e-3) * load) ? sliding
-                                                                                     : loose;
+    Real load = -dot3(unopposed, support);
+    return load >= 0 && (speed == 0 || speed - dot3(unopposed, direction) <= REAL(1e-3) * load)
+               ? sliding
+               : loose;
 }
 
 /* A surface resists rolling and spin through the cloth on it. This is a touch's part in that, as a
  * change of the ball's roll; friction then passes it on to the move. */
-INLINE Vec3 resistance(const Meeting *m, const Contact *contact, Vec3 impulse, int backer)
+INLINE Vec3 resistance(const BallQuery *q, const Contact *contact, Vec3 impulse, int supporter)
 {
-    const Buffers *buffers = m->system->buffers;
-    GLOBAL const Collider *collider = buffers->colliders + backer;
-    Vec3 normal = m->mesh_collider >= 0 ? scale(contact->normal, -1) : contact->backing;
-    Real load = vmax(-dot3(impulse, normal), 0) * m->inverse_mass;
-    Real radius = buffers->ball_bodies[m->ball].radius;
+    const Buffers *buffers = q->sys->buffers;
+    GLOBAL const Collider *collider = buffers->colliders + supporter;
+    Vec3 normal = q->mesh_collider >= 0 ? scale(contact->normal, -1) : contact->support;
+    Real load = vmax(-dot3(impulse, normal), 0) * q->inverse_mass;
+    Real radius = buffers->ball_bodies[q->ball].radius;
     Vec3 roll =
-        scale(add_scaled(splat3(buffers->balls[m->ball].roll), splat3(collider->turn), -radius),
-              contact->ball_share);
+        scale(add_scaled(splat3(buffers->balls[q->ball].roll), splat3(collider->turn), -radius),
+              contact->ball_fraction);
     Mask goes_on = 0;
-    return add_scaled(coulomb(across(roll, normal),
-                              (1 + ROLL_GAIN) * collider->rolling_friction * load, &goes_on),
-                      normal,
-                      -clamped(dot3(roll, normal), collider->spin_friction * radius * load));
+    return add_scaled(
+        coulomb_friction(across(roll, normal), (1 + ROLL_GAIN) * collider->rolling_friction * load,
+                         &goes_on),
+        normal, -clamped(dot3(roll, normal), collider->spin_friction * radius * load));
 }
 
-INLINE void push_ball(const Meeting *m, const Contact *contact, Impulse impulse)
+INLINE void push_ball(const BallQuery *q, const Contact *contact, Impulse impulse)
 {
-    GLOBAL BallSums *sums = m->system->buffers->ball_sums + m->ball;
+    GLOBAL BallSums *sums = q->sys->buffers->ball_sums + q->ball;
     Vec3 on_cloth = scale(impulse.on_cloth, contact->per_total);
-    Vec3 change = scale(on_cloth, -m->inverse_mass);
+    Vec3 change = scale(on_cloth, -q->inverse_mass);
     Vec3 roll = roll_change(contact->normal, change);
-    int backer = impulse.is_backed ? contact->backer : m->mesh_collider;
-    if (backer >= 0) {
-        roll = add(roll, resistance(m, contact, on_cloth, backer));
+    int supporter = impulse.is_supported ? contact->supporter : q->mesh_collider;
+    if (supporter >= 0) {
+        roll = add(roll, resistance(q, contact, on_cloth, supporter));
     }
     sum_add3(sums->move, change);
     sum_add3(sums->roll, roll);
     raise_flags(sums, impulse.slipping ? BALL_TOUCHES : BALL_TOUCHES | BALL_GRIPS);
 }
 
-INLINE void push_corner(const Meeting *m, const Contact *contact, Impulse impulse,
-                        const TouchCorner *c, Real share)
+INLINE void push_corner(const BallQuery *q, const Contact *contact, Impulse impulse,
+                        const HitCorner *c, Real fraction)
 {
-    const Buffers *buffers = m->system->buffers;
-    int scene = m->system->scene;
+    const Buffers *buffers = q->sys->buffers;
+    int scene = q->sys->scene;
     Vec3 on_corner = scale(impulse.on_cloth, c->weight * contact->per_total);
     if (c->inverse_mass == 0) {
-        note_forces_if_pinned(buffers, scene, counting_from(c->slot), 1, 0, on_corner);
+        add_forces_if_pinned(buffers, scene, counting_from(c->slot), 1, 0, on_corner);
         return;
     }
     Vec3 push = scale(on_corner, c->inverse_mass);
-    if (impulse.is_backed && length_bound(c->backing) > 0) {
+    if (impulse.is_supported && length_bound(c->support) > 0) {
         /* It is left pressing a little on its collider, and so rests on it in the next substep. */
         Real down =
-            vmin(share * (c->lift + m->system->reals->still), vmax(-dot3(push, c->backing), 0));
-        Vec3 left = scale(across(sub(impulse.slide, contact->slide), c->backing),
+            vmin(fraction * (c->lift + q->sys->reals->still), vmax(-dot3(push, c->support), 0));
+        Vec3 left = scale(across(sub(impulse.slide, contact->slide), c->support),
                           c->weight * c->inverse_mass * contact->per_total *
-                              inverse(contact->backed + TINY));
-        left = sub_scaled(left, c->backing, down);
+                              inverse(contact->supported + TINY));
+        left = sub_scaled(left, c->support, down);
         if (measures_forces(buffers, scene) &&
-            buffers->colliders[contact->backer].shape != SHAPE_TABLE) {
-            note_collider_forces(buffers, scene, contact->backer,
-                                 scale(sub(push, left), inverse(c->inverse_mass)));
+            buffers->colliders[contact->supporter].shape != SHAPE_TABLE) {
+            add_collider_forces(buffers, scene, contact->supporter,
+                                scale(sub(push, left), inverse(c->inverse_mass)));
         }
         push = left;
     }
@@ -280,46 +283,48 @@ INLINE void push_corner(const Meeting *m, const Contact *contact, Impulse impuls
 }
 
 /* Parts the two without changing a speed. */
-INLINE void shift_apart(const Meeting *m, const Touch *touch, const Contact *contact)
+INLINE void shift_apart(const BallQuery *q, const TriangleHit *hit, const Contact *contact)
 {
-    const Buffers *buffers = m->system->buffers;
-    Real gives[3];
-    Real total = m->inverse_mass * inverse(contact->ball_share);
+    const Buffers *buffers = q->sys->buffers;
+    Real inv_masses[3];
+    Real total = q->inverse_mass * inverse(contact->ball_fraction);
     for (int k = 0; k < 3; ++k) {
-        const TouchCorner *c = touch->corners + k;
-        gives[k] =
-            is_held(c->inverse_mass, c->backing, touch->normal) ? 0 : c->weight * c->inverse_mass;
-        total += gives[k] * inverse(contact->shares[k] + TINY) * vmax(c->weight, REAL(0.25));
+        const HitCorner *c = hit->corners + k;
+        inv_masses[k] =
+            is_held(c->inverse_mass, c->support, hit->normal) ? 0 : c->weight * c->inverse_mass;
+        total +=
+            inv_masses[k] * inverse(contact->fractions[k] + TINY) * vmax(c->weight, REAL(0.25));
     }
     if (total > 0) {
-        Vec3 shift = scale(touch->normal, touch->shift * inverse(total));
-        sum_add3(buffers->ball_sums[m->ball].shift, scale(shift, -m->inverse_mass));
+        Vec3 shift = scale(hit->normal, hit->shift * inverse(total));
+        sum_add3(buffers->ball_sums[q->ball].shift, scale(shift, -q->inverse_mass));
         for (int k = 0; k < 3; ++k) {
-            if (gives[k] > 0) {
-                sum_add3(buffers->push_sums[touch->corners[k].slot].shift, scale(shift, gives[k]));
+            if (inv_masses[k] > 0) {
+                sum_add3(buffers->push_sums[hit->corners[k].slot].shift,
+                         scale(shift, inv_masses[k]));
             }
         }
     }
 }
 
-INLINE void solve_touch(const Meeting *m, const Touch *touch)
+INLINE void solve_hit(const BallQuery *q, const TriangleHit *hit)
 {
-    Contact contact = contact_of(m, touch);
-    if (touch->depth > 0) {
-        Impulse impulse = impulse_of(m, &contact);
-        push_ball(m, &contact, impulse);
+    Contact contact = contact_of(q, hit);
+    if (hit->depth > 0) {
+        Impulse impulse = impulse_of(q, &contact);
+        push_ball(q, &contact, impulse);
         for (int k = 0; k < 3; ++k) {
-            if (touch->corners[k].weight > 0) {
-                push_corner(m, &contact, impulse, touch->corners + k, contact.shares[k]);
+            if (hit->corners[k].weight > 0) {
+                push_corner(q, &contact, impulse, hit->corners + k, contact.fractions[k]);
             }
         }
-        GLOBAL BallSums *sums = m->system->buffers->ball_sums + m->ball;
-        ATOMIC_MAX(&sums->depth, depth_units(touch->depth));
-        if (give_of(touch) > 0) {
-            ATOMIC_MAX(&sums->load, depth_units(vmin(touch->depth, depth_of(sums->last_depth))));
+        GLOBAL BallSums *sums = q->sys->buffers->ball_sums + q->ball;
+        ATOMIC_MAX(&sums->depth, depth_units(hit->depth));
+        if (hit_inverse_mass(hit) > 0) {
+            ATOMIC_MAX(&sums->load, depth_units(vmin(hit->depth, depth_of(sums->last_depth))));
         }
     }
-    if (touch->shift > 0) {
-        shift_apart(m, touch, &contact);
+    if (hit->shift > 0) {
+        shift_apart(q, hit, &contact);
     }
 }

@@ -4,7 +4,7 @@
 #include "kernels/balls/free_motion.h"
 
 /* The tip pushes the end of the cue aside, and the ball goes the other way (Alciatore, TP A.31). */
-INLINE Vec3 squirted(GLOBAL const Cue *cue, Vec3 change)
+INLINE Vec3 with_squirt(GLOBAL const Cue *cue, Vec3 change)
 {
     Vec3 right = splat3(cue->right);
     Real side = dot3(splat3(cue->tip), right);
@@ -30,12 +30,13 @@ INLINE bool strike(GLOBAL const Cue *cue, Real ticks, GLOBAL Ball *ball)
                                    inverse(1 + cue->mass_ratio + ROLL_GAIN * offset_squared));
     if (slips) {
         /* The impulse keeps to the cone of friction, and ends once the tip stops pressing. */
-        Vec3 way = add_scaled(scale(tip, -1), aside, cue->friction * vrsqrt(square(aside)));
-        change = scale(way, vmax(-dot3(closing, tip), 0) *
-                                inverse(1 + cue->mass_ratio * dot3(way, along) * square_on));
+        Vec3 direction = add_scaled(scale(tip, -1), aside, cue->friction * vrsqrt(square(aside)));
+        change =
+            scale(direction, vmax(-dot3(closing, tip), 0) *
+                                 inverse(1 + cue->mass_ratio * dot3(direction, along) * square_on));
     }
     change = scale(change, 1 + cue->restitution);
     add_to(ball->roll, roll_change(tip, change));
-    add_to(ball->move, slips ? change : squirted(cue, change));
+    add_to(ball->move, slips ? change : with_squirt(cue, change));
     return slips;
 }

@@ -1,11 +1,11 @@
 /* Puts a crowd of balls in its grid, for the particles of cloth and mesh colliders to find. */
 #include "kernels/balls/broad_phase.h"
 
-INLINE void clear_share_of_grid(const BallSystem *system, int i)
+INLINE void clear_grid_part(const BallSystem *sys, int i)
 {
-    clear_cells(system, i);
-    if (i == system->ints.first_ball) {
-        GLOBAL BallGrid *grid = system->buffers->ball_grids + system->scene;
+    clear_cells(sys, i);
+    if (i == sys->ints.first_ball) {
+        GLOBAL BallGrid *grid = sys->buffers->ball_grids + sys->scene;
         for (int axis = 0; axis < 3; ++axis) {
             grid->bounds[0][axis] = grid->bounds[1][axis] = FURTHEST_BOUND;
         }
@@ -13,20 +13,19 @@ INLINE void clear_share_of_grid(const BallSystem *system, int i)
     }
 }
 
-INLINE void add_to_grid(const BallSystem *system, int i)
+INLINE void add_to_grid(const BallSystem *sys, int i)
 {
-    const Buffers *buffers = system->buffers;
+    const Buffers *buffers = sys->buffers;
     if (buffers->balls[i].is_parked != 0) {
         return;
     }
-    GLOBAL BallGrid *grid = buffers->ball_grids + system->scene;
-    Real extent = buffers->ball_bodies[i].radius + length_bound(coming_move(system, i)) +
-                  knock_of(system, i) + gap_noise(splat3(buffers->balls[i].position));
-    put_in_cell(system, i, extent * (1 / CELL_FILL), &grid->levels);
-    ATOMIC_MAX(
-        &grid->fill,
-        travel_units(extent * inverse(cell_width(system, buffers->grid_entry_links[i].level))));
-    Real per_metre = BOUND_PARTS * inverse(system->reals->finest_cell);
+    GLOBAL BallGrid *grid = buffers->ball_grids + sys->scene;
+    Real extent = buffers->ball_bodies[i].radius + length_bound(predicted_move(sys, i)) +
+                  impact_margin(sys, i) + gap_noise(splat3(buffers->balls[i].position));
+    put_in_cell(sys, i, extent * (1 / CELL_FILL), &grid->levels);
+    ATOMIC_MAX(&grid->fill,
+               travel_units(extent * inverse(cell_width(sys, buffers->grid_entry_links[i].level))));
+    Real per_metre = BOUND_PARTS * inverse(sys->reals->finest_cell);
     for (int axis = 0; axis < 3; ++axis) {
         /* One more part covers rounding. */
         int parts = cell_of(buffers->balls[i].position[axis], per_metre);
@@ -36,9 +35,9 @@ INLINE void add_to_grid(const BallSystem *system, int i)
     }
 }
 
-KERNEL(clear_ball_grid){BALLS_PER_TASK(clear_share_of_grid)}
+KERNEL(clear_ball_grid){FOR_TASK_BALLS(clear_grid_part)}
 
 KERNEL(fill_ball_grid)
 {
-    BALLS_PER_TASK(add_to_grid)
+    FOR_TASK_BALLS(add_to_grid)
 }

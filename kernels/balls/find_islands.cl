@@ -3,25 +3,25 @@
 #include "kernels/balls/hash_grid.h"
 #include "kernels/math/union_find.h"
 
-INLINE void start_island(const BallSystem *system, int i)
+INLINE void start_island(const BallSystem *sys, int i)
 {
-    const Buffers *buffers = system->buffers;
-    GLOBAL BallSystemState *state = buffers->ball_systems + system->scene;
-    start_ball(system, i);
+    const Buffers *buffers = sys->buffers;
+    GLOBAL BallSystemState *state = buffers->ball_systems + sys->scene;
+    start_ball(sys, i);
     ATOMIC_MAX(&state->top, travel_units(buffers->ball_work[i].reach));
     BallLinks fresh = {.next = NO_BALL, .leader = i, .first = NO_BALL};
     buffers->ball_links[i] = fresh;
-    clear_cells(system, i);
-    if (i == system->ints.first_ball) {
+    clear_cells(sys, i);
+    if (i == sys->ints.first_ball) {
         state->levels = 0;
-        buffers->ball_travel[system->scene] = 0;
+        buffers->ball_travel[sys->scene] = 0;
     }
 }
 
-INLINE void hash_ball(const BallSystem *system, int i)
+INLINE void hash_ball(const BallSystem *sys, int i)
 {
-    const Buffers *buffers = system->buffers;
-    GLOBAL BallSystemState *state = buffers->ball_systems + system->scene;
+    const Buffers *buffers = sys->buffers;
+    GLOBAL BallSystemState *state = buffers->ball_systems + sys->scene;
     /* Any ball may be struck to about the speed of the fastest, which is allowed for up to a
      * radius. */
     Real radius = buffers->ball_bodies[i].radius;
@@ -31,36 +31,36 @@ INLINE void hash_ball(const BallSystem *system, int i)
                   gap_noise(center);
     store3(buffers->grid_entries[i].center, 1, center);
     buffers->grid_entries[i].extent = extent;
-    put_in_cell(system, i, 2 * extent, &state->levels);
+    put_in_cell(sys, i, 2 * extent, &state->levels);
 }
 
-INLINE void link_ball(const BallSystem *system, int i)
+INLINE void link_ball(const BallSystem *sys, int i)
 {
-    int place = 0;
-    system->buffers->ball_links[i].has_more = 1;
-    int j = next_neighbour(system, i, NO_BALL, &place);
-    system->buffers->ball_links[i].has_more = 0;
-    for (; j != NO_BALL; j = next_neighbour(system, i, j, &place)) {
-        join_sets(SETS_OF(system->buffers->ball_links), i, j);
+    int cursor = 0;
+    sys->buffers->ball_links[i].has_more = 1;
+    int j = next_neighbour(sys, i, NO_BALL, &cursor);
+    sys->buffers->ball_links[i].has_more = 0;
+    for (; j != NO_BALL; j = next_neighbour(sys, i, j, &cursor)) {
+        join_sets(SETS_OF(sys->buffers->ball_links), i, j);
     }
 }
 
-INLINE void gather_ball(const BallSystem *system, int i)
+INLINE void gather_ball(const BallSystem *sys, int i)
 {
-    GLOBAL BallLinks *links = system->buffers->ball_links;
+    GLOBAL BallLinks *links = sys->buffers->ball_links;
     links[i].next = ATOMIC_SWAP(&links[leader_of(SETS_OF(links), i)].first, i);
-    if (i == system->ints.first_ball) {
-        system->buffers->ball_systems[system->scene].top = 0;
+    if (i == sys->ints.first_ball) {
+        sys->buffers->ball_systems[sys->scene].top = 0;
     }
 }
 
-KERNEL(start_ball_islands){BALLS_PER_TASK(start_island)}
+KERNEL(start_ball_islands){FOR_TASK_BALLS(start_island)}
 
-KERNEL(hash_balls){BALLS_PER_TASK(hash_ball)}
+KERNEL(hash_balls){FOR_TASK_BALLS(hash_ball)}
 
-KERNEL(link_ball_islands){BALLS_PER_TASK(link_ball)}
+KERNEL(link_ball_islands){FOR_TASK_BALLS(link_ball)}
 
 KERNEL(gather_ball_islands)
 {
-    BALLS_PER_TASK(gather_ball)
+    FOR_TASK_BALLS(gather_ball)
 }

@@ -6,18 +6,18 @@
 #include "kernels/colliders/shapes.h"
 
 /* What slows a ball on the bed, each as a change of its move or its roll in a whole substep. */
-typedef struct Drag {
+typedef struct BedFriction {
     Real sliding;
     Real rolling;
     Real spinning;
-} Drag;
+} BedFriction;
 
-typedef struct Flight {
+typedef struct BallMotion {
     Vec3 step; /* how far it has gone */
     Vec3 move;
     Vec3 roll;
     Vec3 turned; /* its roll, summed over the time */
-} Flight;
+} BallMotion;
 
 INLINE Real length3(Vec3 v)
 {
@@ -31,16 +31,16 @@ INLINE Vec3 bed_slip(Vec3 move, Vec3 roll)
 }
 
 /* Goes on for a time in which move and roll change evenly to these. */
-INLINE Flight flight_on(Flight flight, Vec3 move, Vec3 roll, Real time)
+INLINE BallMotion motion_on(BallMotion flight, Vec3 move, Vec3 roll, Real time)
 {
-    Flight after = {add_scaled(flight.step, add(flight.move, move), REAL(0.5) * time),
-                    flush_tiny3(move), flush_tiny3(roll),
-                    add_scaled(flight.turned, add(flight.roll, roll), REAL(0.5) * time)};
+    BallMotion after = {add_scaled(flight.step, add(flight.move, move), REAL(0.5) * time),
+                        flush_tiny3(move), flush_tiny3(roll),
+                        add_scaled(flight.turned, add(flight.roll, roll), REAL(0.5) * time)};
     return after;
 }
 
 /* The share of something that a steady rate takes in *time. If it takes all, *time is cut short. */
-INLINE Real share_taken(Real size, Real rate, Real *time)
+INLINE Real fraction_taken(Real size, Real rate, Real *time)
 {
     if (size > rate * *time) {
         return rate * *time * inverse(size);
@@ -50,23 +50,23 @@ INLINE Real share_taken(Real size, Real rate, Real *time)
 }
 
 /* Slip keeps its direction while it shrinks, and rolling resistance starts only once it is gone. */
-INLINE Flight free_motion_on_bed(Flight flight, Drag drag, Real time)
+INLINE BallMotion free_motion_on_bed(BallMotion flight, BedFriction drag, Real time)
 {
     Real spin = flight.roll.y;
-    Vec3 stop = scale(bed_slip(flight.move, flight.roll), -ROLL_SHARE);
+    Vec3 stop = scale(bed_slip(flight.move, flight.roll), -SLIP_FACTOR);
     Real sliding = time;
-    Real share = share_taken(length3(stop), drag.sliding, &sliding);
-    Vec3 change = scale(stop, share);
-    flight = flight_on(flight, add(flight.move, change),
+    Real fraction = fraction_taken(length3(stop), drag.sliding, &sliding);
+    Vec3 change = scale(stop, fraction);
+    flight = motion_on(flight, add(flight.move, change),
                        add(flight.roll, roll_change(vec3(0, -1, 0), change)), sliding);
-    if (share == 1) {
+    if (fraction == 1) {
         Real rolling = time - sliding;
         Vec3 move =
-            scale(flight.move, 1 - share_taken(length3(flight.move), drag.rolling, &rolling));
-        flight = flight_on(flight, move, vec3(move.z, spin, -move.x), rolling);
+            scale(flight.move, 1 - fraction_taken(length3(flight.move), drag.rolling, &rolling));
+        flight = motion_on(flight, move, vec3(move.z, spin, -move.x), rolling);
     }
     Real spinning = time;
-    flight.roll.y = flush_tiny(spin * (1 - share_taken(vabs(spin), drag.spinning, &spinning)));
+    flight.roll.y = flush_tiny(spin * (1 - fraction_taken(vabs(spin), drag.spinning, &spinning)));
     flight.turned.y = (spin + flight.roll.y) * (REAL(0.5) * spinning);
     return flight;
 }

@@ -11,9 +11,9 @@
 
 #define GRID_LEVELS 30
 
-INLINE Real cell_width(const BallSystem *system, int level)
+INLINE Real cell_width(const BallSystem *sys, int level)
 {
-    return system->reals->finest_cell * (Real)(1 << level);
+    return sys->reals->finest_cell * (Real)(1 << level);
 }
 
 INLINE int cell_of(Real coordinate, Real per_metre)
@@ -24,61 +24,61 @@ INLINE int cell_of(Real coordinate, Real per_metre)
 }
 
 /* Cells in a row stay side by side, which is kind to caches. */
-INLINE GLOBAL int *cell_head(const BallSystem *system, int level, int x, int y, int z)
+INLINE GLOBAL int *cell_head(const BallSystem *sys, int level, int x, int y, int z)
 {
     unsigned hash =
         ((unsigned)y * 0x9E3779B1U ^ (unsigned)z * 0x85EBCA77U) + (unsigned)level * 0xC2B2AE3DU;
-    return system->buffers->cell_heads + system->ints.first_cell +
-           (((hash ^ hash >> 15) + (unsigned)x) & (unsigned)(system->ints.cell_count - 1));
+    return sys->buffers->cell_heads + sys->ints.first_cell +
+           (((hash ^ hash >> 15) + (unsigned)x) & (unsigned)(sys->ints.cell_count - 1));
 }
 
 /* Empties a ball's share of the cells. */
-INLINE void clear_cells(const BallSystem *system, int i)
+INLINE void clear_cells(const BallSystem *sys, int i)
 {
-    for (int cell = i - system->ints.first_ball; cell < system->ints.cell_count;
-         cell += system->ints.ball_count) {
-        system->buffers->cell_heads[system->ints.first_cell + cell] = NO_BALL;
+    for (int cell = i - sys->ints.first_ball; cell < sys->ints.cell_count;
+         cell += sys->ints.ball_count) {
+        sys->buffers->cell_heads[sys->ints.first_cell + cell] = NO_BALL;
     }
 }
 
 /* In the finest level whose cells are this wide, whose bit it sets in `levels`. */
 // NOLINTNEXTLINE(readability-non-const-parameter): the atomics write it
-INLINE void put_in_cell(const BallSystem *system, int i, Real width, GLOBAL unsigned *levels)
+INLINE void put_in_cell(const BallSystem *sys, int i, Real width, GLOBAL unsigned *levels)
 {
     int level = 0;
-    while (level < GRID_LEVELS - 1 && width > cell_width(system, level)) {
+    while (level < GRID_LEVELS - 1 && width > cell_width(sys, level)) {
         ++level;
     }
-    GLOBAL GridEntryLinks *links = system->buffers->grid_entry_links + i;
+    GLOBAL GridEntryLinks *links = sys->buffers->grid_entry_links + i;
     links->level = level;
     for (int axis = 0; axis < 3; ++axis) {
         links->cell[axis] =
-            cell_of(system->buffers->balls[i].position[axis], inverse(cell_width(system, level)));
+            cell_of(sys->buffers->balls[i].position[axis], inverse(cell_width(sys, level)));
     }
     links->next =
-        ATOMIC_SWAP(cell_head(system, level, links->cell[0], links->cell[1], links->cell[2]), i);
+        ATOMIC_SWAP(cell_head(sys, level, links->cell[0], links->cell[1], links->cell[2]), i);
     if ((ATOMIC_READ(levels) >> level & 1) == 0) {
         ATOMIC_OR(levels, 1U << level);
     }
 }
 
 /* Other cells have the same hash. */
-INLINE bool is_in_cell(const BallSystem *system, int i, int level, const int *cell)
+INLINE bool is_in_cell(const BallSystem *sys, int i, int level, const int *cell)
 {
-    GLOBAL const GridEntryLinks *links = system->buffers->grid_entry_links + i;
+    GLOBAL const GridEntryLinks *links = sys->buffers->grid_entry_links + i;
     return links->level == level && links->cell[0] == cell[0] && links->cell[1] == cell[1] &&
            links->cell[2] == cell[2];
 }
 
 /* The body of a kernel that visits a run of a crowd's balls. */
-#define BALLS_PER_TASK(visit)                                                                      \
+#define FOR_TASK_BALLS(visit)                                                                      \
     Chunk chunk = buffers->chunks[work.task];                                                      \
     if (is_idle(buffers, work, chunk.cloth)) {                                                     \
         return;                                                                                    \
     }                                                                                              \
-    BallSystem system = ball_system_of(buffers, work, chunk.cloth);                                \
+    BallSystem sys = ball_system_of(buffers, work, chunk.cloth);                                   \
     FOR_LANES (i, chunk.count) {                                                                   \
-        visit(&system, chunk.first + i);                                                           \
+        visit(&sys, chunk.first + i);                                                              \
     }
 
 /* Keeps the list in order, and its lowest if it is full. */
@@ -93,35 +93,35 @@ INLINE void list_neighbour(GLOBAL int *list, int ball)
     }
 }
 
-INLINE void search_cell(const BallSystem *system, int i, int after, int level, const int *cell)
+INLINE void search_cell(const BallSystem *sys, int i, int after, int level, const int *cell)
 {
-    GLOBAL const GridEntry *grid_entries = system->buffers->grid_entries;
-    GLOBAL const GridEntryLinks *links = system->buffers->grid_entry_links;
-    for (int j = *cell_head(system, level, cell[0], cell[1], cell[2]); j != NO_BALL;
+    GLOBAL const GridEntry *grid_entries = sys->buffers->grid_entries;
+    GLOBAL const GridEntryLinks *links = sys->buffers->grid_entry_links;
+    for (int j = *cell_head(sys, level, cell[0], cell[1], cell[2]); j != NO_BALL;
          j = links[j].next) {
         Real range = grid_entries[i].extent + grid_entries[j].extent;
-        if (is_in_cell(system, j, level, cell) && j > after && (level > links[i].level || j > i) &&
+        if (is_in_cell(sys, j, level, cell) && j > after && (level > links[i].level || j > i) &&
             square(sub(splat3(grid_entries[j].center), splat3(grid_entries[i].center))) <
                 range * range) {
-            list_neighbour(system->buffers->neighbours + NEIGHBOURS * i, j);
+            list_neighbour(sys->buffers->neighbours + NEIGHBOURS * i, j);
         }
     }
 }
 
 /* Lists the first of a ball's neighbours whose numbers are over `after`. Each pair is listed once,
  * by the ball at the finer level, or else by the one with the lower number. */
-SHARED void find_neighbours(const BallSystem *system, int i, int after)
+MAY_INLINE void find_neighbours(const BallSystem *sys, int i, int after)
 {
-    GLOBAL const GridEntry *entry = system->buffers->grid_entries + i;
+    GLOBAL const GridEntry *entry = sys->buffers->grid_entries + i;
     for (int k = 0; k < NEIGHBOURS; ++k) {
-        system->buffers->neighbours[NEIGHBOURS * i + k] = NO_BALL;
+        sys->buffers->neighbours[NEIGHBOURS * i + k] = NO_BALL;
     }
-    unsigned levels = system->buffers->ball_systems[system->scene].levels;
-    for (int level = system->buffers->grid_entry_links[i].level; levels >> level != 0; ++level) {
+    unsigned levels = sys->buffers->ball_systems[sys->scene].levels;
+    for (int level = sys->buffers->grid_entry_links[i].level; levels >> level != 0; ++level) {
         if ((levels >> level & 1) == 0) {
             continue;
         }
-        Real width = cell_width(system, level);
+        Real width = cell_width(sys, level);
         Real per_metre = inverse(width);
         Real range = vmin(entry->extent, width) + REAL(0.5) * width;
         int low[3];
@@ -133,7 +133,7 @@ SHARED void find_neighbours(const BallSystem *system, int i, int after)
         for (int row = 0; row < sizes[1] * sizes[2]; ++row) {
             int cell[3] = {low[0], low[1] + row % sizes[1], low[2] + row / sizes[1]};
             for (; cell[0] < low[0] + sizes[0]; ++cell[0]) {
-                search_cell(system, i, after, level, cell);
+                search_cell(sys, i, after, level, cell);
             }
         }
     }
@@ -141,13 +141,13 @@ SHARED void find_neighbours(const BallSystem *system, int i, int after)
 
 /* Goes through a ball's neighbours: `last` is the one before, or NO_BALL, and *place starts at 0. A
  * ball with more than its list holds finds the rest as it goes. */
-INLINE int next_neighbour(const BallSystem *system, int i, int last, int *place)
+INLINE int next_neighbour(const BallSystem *sys, int i, int last, int *cursor)
 {
-    GLOBAL BallLinks *links = system->buffers->ball_links + i;
-    if (*place == NEIGHBOURS || (*place == 0 && links->has_more != 0)) {
-        find_neighbours(system, i, last);
+    GLOBAL BallLinks *links = sys->buffers->ball_links + i;
+    if (*cursor == NEIGHBOURS || (*cursor == 0 && links->has_more != 0)) {
+        find_neighbours(sys, i, last);
         links->has_more = 1;
-        *place = 0;
+        *cursor = 0;
     }
-    return system->buffers->neighbours[NEIGHBOURS * i + (*place)++];
+    return sys->buffers->neighbours[NEIGHBOURS * i + (*cursor)++];
 }

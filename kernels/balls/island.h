@@ -5,21 +5,21 @@
 #include "kernels/balls/time_of_impact.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): declares i
-#define FOR_ISLAND(i, system)                                                                      \
-    for (int i = (system)->island; i != NO_BALL; i = (system)->buffers->ball_links[i].next)
+#define FOR_ISLAND(i, sys)                                                                         \
+    for (int i = (sys)->island; i != NO_BALL; i = (sys)->buffers->ball_links[i].next)
 // NOLINTEND(bugprone-macro-parentheses)
 
-INLINE bool has_grid(const BallSystem *system)
+INLINE bool has_grid(const BallSystem *sys)
 {
-    return system->ints.cell_count > 0;
+    return sys->ints.cell_count > 0;
 }
 
-INLINE bool may_meet(const BallSystem *system, int i, int j)
+INLINE bool may_collide(const BallSystem *sys, int i, int j)
 {
-    const Buffers *buffers = system->buffers;
+    const Buffers *buffers = sys->buffers;
     Real range = (buffers->ball_bodies[i].radius + buffers->ball_bodies[j].radius) * REAL(1.001) +
                  (buffers->ball_work[i].reach + buffers->ball_work[j].reach) +
-                 system->reals->bounce_floor;
+                 sys->reals->bounce_floor;
     return square(offset_from(ball_point(buffers->balls + i), ball_point(buffers->balls + j))) <
                range * range &&
            buffers->balls[i].is_parked + buffers->balls[j].is_parked == 0 &&
@@ -27,17 +27,17 @@ INLINE bool may_meet(const BallSystem *system, int i, int j)
 }
 
 /* The first part of the table or collider from `partner` on that is near enough to meet. */
-INLINE int next_fixture(const BallSystem *system, int i, int partner, bool persistent)
+INLINE int next_obstacle(const BallSystem *sys, int i, int partner, bool persistent)
 {
-    GLOBAL const Ball *ball = system->buffers->balls + i;
-    if (partner < PARTNER_COLLIDER && is_on_table(system, i)) {
-        if (partner == PARTNER_BED && !persistent && system->buffers->ball_work[i].is_on_bed == 0) {
+    GLOBAL const Ball *ball = sys->buffers->balls + i;
+    if (partner < PARTNER_COLLIDER && is_on_table(sys, i)) {
+        if (partner == PARTNER_BED && !persistent && sys->buffers->ball_work[i].is_on_bed == 0) {
             return partner;
         }
-        GLOBAL const Table *table = system->table;
+        GLOBAL const Table *table = sys->table;
         Vec3 p = splat3(ball->position);
-        Real reach = system->buffers->ball_bodies[i].radius * REAL(1.001) +
-                     system->buffers->ball_work[i].reach;
+        Real reach =
+            sys->buffers->ball_bodies[i].radius * REAL(1.001) + sys->buffers->ball_work[i].reach;
         bool is_clear =
             vabs(p.x) + reach < table->clear_size[0] && vabs(p.z) + reach < table->clear_size[1];
         for (; partner < PARTNER_COLLIDER && !is_clear; ++partner) {
@@ -51,39 +51,39 @@ INLINE int next_fixture(const BallSystem *system, int i, int partner, bool persi
         }
     }
     partner = partner > PARTNER_COLLIDER ? partner : PARTNER_COLLIDER;
-    bool can_yield = system->buffers->ball_bodies[i].inverse_mass > 0 && ball->is_parked == 0;
-    return can_yield && partner < PARTNER_COLLIDER + system->ints.collider_count ? partner
-                                                                                 : PARTNER_NONE;
+    bool can_yield = sys->buffers->ball_bodies[i].inverse_mass > 0 && ball->is_parked == 0;
+    return can_yield && partner < PARTNER_COLLIDER + sys->ints.collider_count ? partner
+                                                                              : PARTNER_NONE;
 }
 
 /* Goes through what a ball may meet, where it or that has changed since round `since`: the balls
  * that it lists, and then what is fixed, so that nothing pushes it into that. */
-SHARED int next_partner(const BallSystem *system, int i, int last, int *place, int since,
-                        bool persistent)
+MAY_INLINE int next_partner(const BallSystem *sys, int i, int last, int *cursor, int since,
+                            bool persistent)
 {
-    GLOBAL const BallLinks *links = system->buffers->ball_links;
+    GLOBAL const BallLinks *links = sys->buffers->ball_links;
     bool is_stale = links[i].changed >= since;
     if (!is_ball(last)) {
-        return next_fixture(system, i, last + 1, persistent);
+        return next_obstacle(sys, i, last + 1, persistent);
     }
-    int end = system->ints.first_ball + system->ints.ball_count;
+    int end = sys->ints.first_ball + sys->ints.ball_count;
     for (;;) {
-        last = has_grid(system)  ? next_neighbour(system, i, last, place)
+        last = has_grid(sys)     ? next_neighbour(sys, i, last, cursor)
                : last == NO_BALL ? i + 1
                                  : last + 1;
         if (last == NO_BALL || last == end) {
-            return is_stale ? next_fixture(system, i, PARTNER_BED, persistent) : PARTNER_NONE;
+            return is_stale ? next_obstacle(sys, i, PARTNER_BED, persistent) : PARTNER_NONE;
         }
-        if ((is_stale || links[last].changed >= since) && may_meet(system, i, last)) {
+        if ((is_stale || links[last].changed >= since) && may_collide(sys, i, last)) {
             return last;
         }
     }
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): declares partner
-#define FOR_PARTNERS(partner, system, i, since, persistent)                                        \
-    for (int place = 0, partner = NO_BALL;                                                         \
-         (partner = next_partner(system, i, partner, &place, since, persistent)) != PARTNER_NONE;)
+#define FOR_PARTNERS(partner, sys, i, since, persistent)                                           \
+    for (int cursor = 0, partner = NO_BALL;                                                        \
+         (partner = next_partner(sys, i, partner, &cursor, since, persistent)) != PARTNER_NONE;)
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* Sorts a list of balls by merging runs of 1, 2, 4, ... Returns its first. */

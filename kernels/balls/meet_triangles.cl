@@ -22,7 +22,7 @@
 #define SEVERAL_BALLS (-2)
 
 /* A particle that is looking for touches. */
-typedef struct Look {
+typedef struct ParticleQuery {
     int slot;
     bool is_solving;
     Point at;
@@ -31,42 +31,42 @@ typedef struct Look {
     Real reach;       /* of its triangles, until it looks again */
     int ball;         /* that it has found touching: NO_BALL, one, or SEVERAL_BALLS */
     unsigned corners; /* a bit for each that touches; the last stands for all the rest */
-} Look;
+} ParticleQuery;
 
-INLINE Real longest_edge(const BallSystem *system, int slot, Vec3 at)
+INLINE Real longest_edge(const BallSystem *sys, int slot, Vec3 at)
 {
-    const Buffers *buffers = system->buffers;
+    const Buffers *buffers = sys->buffers;
     Real longest = 0;
     FOR_CORNERS (corner, buffers, slot) {
         for (int end = 0; end < 2; ++end) {
             Vec3 other =
-                load3(buffers->position + buffers->corners[corner].slots[end], system->work.stride);
+                load3(buffers->position + buffers->corners[corner].slots[end], sys->work.stride);
             longest = vmax(longest, square(sub(other, at)));
         }
     }
     return vsqrt(longest);
 }
 
-INLINE void claim_masses(const Meeting *m, const Touch *touch)
+INLINE void claim_masses(const BallQuery *q, const TriangleHit *hit)
 {
-    const Buffers *buffers = m->system->buffers;
-    sum_add(buffers->ball_sums[m->ball].claims, sum_bits(ball_claim_of(m, touch)));
+    const Buffers *buffers = q->sys->buffers;
+    sum_add(buffers->ball_sums[q->ball].claims, sum_bits(ball_claim_of(q, hit)));
     for (int k = 0; k < 3; ++k) {
-        const TouchCorner *c = touch->corners + k;
+        const HitCorner *c = hit->corners + k;
         if (c->inverse_mass > 0) {
-            sum_add(buffers->push_sums[c->slot].claims, sum_bits(c->weight * claim_of(touch)));
+            sum_add(buffers->push_sums[c->slot].claims, sum_bits(c->weight * claim_of(hit)));
         }
         buffers->push[c->slot] = 1;
     }
 }
 
 /* Places a corner's other corners. Returns false if one of them is nearer than its own. */
-INLINE bool place_corners(const Meeting *m, int corner, TouchCorner *corners)
+INLINE bool load_corners(const BallQuery *q, int corner, HitCorner *corners)
 {
     Real own = square(corners[0].at);
     for (int k = 1; k < 3; ++k) {
-        corners[k].slot = m->system->buffers->corners[corner].slots[k - 1];
-        corners[k].at = from_ball(m, corners[k].slot);
+        corners[k].slot = q->sys->buffers->corners[corner].slots[k - 1];
+        corners[k].at = from_ball(q, corners[k].slot);
         Real other = square(corners[k].at);
         if (other < own || (other == own && corners[k].slot < corners[0].slot)) {
             return false;
@@ -76,26 +76,27 @@ INLINE bool place_corners(const Meeting *m, int corner, TouchCorner *corners)
 }
 
 /* `range` bounds the gap that the particle and the ball may close. */
-INLINE void meet_ball(const Meeting *m, Look *look, Real range)
+INLINE void collide_ball(const BallQuery *q, ParticleQuery *particle, Real range)
 {
-    const Buffers *buffers = m->system->buffers;
-    Touch touch;
-    touch.corners[0].slot = look->slot;
-    touch.corners[0].at = offset_from(look->at, m->center);
-    FOR_CORNERS (corner, buffers, look->slot) {
-        int place = corner - buffers->corner_ranges[look->slot].first;
-        unsigned bit = 1U << (place < 31 ? place : 31);
-        if ((look->is_solving && (look->corners & bit) == 0) ||
-            !place_corners(m, corner, touch.corners) ||
-            !find_touch(m, &touch, range + SUBSTEP_GROWTH * look->edge)) {
+    const Buffers *buffers = q->sys->buffers;
+    TriangleHit hit;
+    hit.corners[0].slot = particle->slot;
+    hit.corners[0].at = offset_from(particle->at, q->center);
+    FOR_CORNERS (corner, buffers, particle->slot) {
+        int cursor = corner - buffers->corner_ranges[particle->slot].first;
+        unsigned bit = 1U << (cursor < 31 ? cursor : 31);
+        if ((particle->is_solving && (particle->corners & bit) == 0) ||
+            !load_corners(q, corner, hit.corners) ||
+            !find_hit(q, &hit, range + SUBSTEP_GROWTH * particle->edge)) {
             continue;
         }
-        if (look->is_solving) {
-            solve_touch(m, &touch);
+        if (particle->is_solving) {
+            solve_hit(q, &hit);
         } else {
-            claim_masses(m, &touch);
-            look->ball = look->ball == NO_BALL || look->ball == m->ball ? m->ball : SEVERAL_BALLS;
-            look->corners |= bit;
+            claim_masses(q, &hit);
+            particle->ball =
+                particle->ball == NO_BALL || particle->ball == q->ball ? q->ball : SEVERAL_BALLS;
+            particle->corners |= bit;
         }
     }
 }
@@ -108,30 +109,30 @@ INLINE Real hypotenuse_bound(Real a, Real b)
 
 /* Meets those that are near, and lowers `clearance` to the particle's from all that it found. That
  * is 0 or less if any was near. */
-INLINE Real meet_balls_found(Meeting *m, Look *look, BallSearch *search, Real clearance)
+INLINE Real collide_found(BallQuery *q, ParticleQuery *particle, BallSearch *search, Real clearance)
 {
-    const BallSystem *system = m->system;
-    const Buffers *buffers = system->buffers;
-    Real closing = length_bound(look->move) + 3 * travel_of(buffers->ball_travel[system->scene]);
-    while ((m->ball = next_ball(system, search)) != NO_BALL) {
-        m->center = ball_point(buffers->balls + m->ball);
-        m->radius = buffers->ball_bodies[m->ball].radius + m->material->radius;
-        Real squared = square(offset_from(look->at, m->center));
-        Real furthest = hypotenuse_bound(m->radius, look->reach) + vmax(clearance, closing);
-        if (squared > furthest * furthest || buffers->balls[m->ball].is_parked != 0) {
+    const BallSystem *sys = q->sys;
+    const Buffers *buffers = sys->buffers;
+    Real closing = length_bound(particle->move) + 3 * travel_of(buffers->ball_travel[sys->scene]);
+    while ((q->ball = next_ball(sys, search)) != NO_BALL) {
+        q->center = ball_point(buffers->balls + q->ball);
+        q->radius = buffers->ball_bodies[q->ball].radius + q->material->radius;
+        Real squared = square(offset_from(particle->at, q->center));
+        Real furthest = hypotenuse_bound(q->radius, particle->reach) + vmax(clearance, closing);
+        if (squared > furthest * furthest || buffers->balls[q->ball].is_parked != 0) {
             continue;
         }
         Real distance = vsqrt(squared);
         /* The corners that carry weight in a touch lie in the ball's tangent plane there. */
-        clearance =
-            vmin(clearance, distance - vsqrt(m->radius * m->radius + look->reach * look->reach));
-        m->ball_move = coming_move(system, m->ball);
-        Real range = length_bound(sub(look->move, m->ball_move)) + knock_of(system, m->ball);
+        clearance = vmin(
+            clearance, distance - vsqrt(q->radius * q->radius + particle->reach * particle->reach));
+        q->ball_move = predicted_move(sys, q->ball);
+        Real range = length_bound(sub(particle->move, q->ball_move)) + impact_margin(sys, q->ball);
         Real nearest = vmax(distance - range, 0);
-        Real reach = CORNER_REACH * look->edge;
-        if (nearest * nearest <= m->radius * m->radius + reach * reach) {
-            m->inverse_mass = buffers->ball_bodies[m->ball].inverse_mass;
-            meet_ball(m, look, range);
+        Real reach = CORNER_REACH * particle->edge;
+        if (nearest * nearest <= q->radius * q->radius + reach * reach) {
+            q->inverse_mass = buffers->ball_bodies[q->ball].inverse_mass;
+            collide_ball(q, particle, range);
             clearance = vmin(clearance, 0);
         }
     }
@@ -139,29 +140,29 @@ INLINE Real meet_balls_found(Meeting *m, Look *look, BallSearch *search, Real cl
 }
 
 /* Returns the particle's clearance from all balls. */
-INLINE Real meet_balls(Meeting *m, Look *look)
+INLINE Real collide_balls(BallQuery *q, ParticleQuery *particle)
 {
-    const BallSystem *system = m->system;
-    BallSearch search = {.grid = &m->grid,
-                         .center = {look->at.high.x, look->at.high.y, look->at.high.z}};
+    const BallSystem *sys = q->sys;
+    BallSearch search = {.grid = &q->grid,
+                         .center = {particle->at.high.x, particle->at.high.y, particle->at.high.z}};
     /* Past a ball's own radius. That is furthest for the smallest. */
-    Real smallest = system->reals->finest_cell * (1 / FINEST_CELL);
-    Real reach = hypotenuse_bound(smallest + m->material->radius, look->reach) - smallest;
-    Real margin = length_bound(look->move) + FIRST_MARGIN * system->reals->finest_cell;
-    if (m->grid.levels != 0 && look->ball == NO_BALL) {
-        Real room = distance_to_grid(&m->grid, search.center) - reach;
-        if (room > 2 * margin) {
-            return room;
+    Real smallest = sys->reals->finest_cell * (1 / FINEST_CELL);
+    Real reach = hypotenuse_bound(smallest + q->material->radius, particle->reach) - smallest;
+    Real margin = length_bound(particle->move) + FIRST_MARGIN * sys->reals->finest_cell;
+    if (q->grid.levels != 0 && particle->ball == NO_BALL) {
+        Real free_distance = distance_to_grid(&q->grid, search.center) - reach;
+        if (free_distance > 2 * margin) {
+            return free_distance;
         }
     }
     for (int widenings = 0;; ++widenings) {
-        if (look->ball >= 0) {
-            search_run(&search, look->ball, 1);
+        if (particle->ball >= 0) {
+            search_run(&search, particle->ball, 1);
         } else {
-            search_within(system, &search, reach + margin);
+            search_within(sys, &search, reach + margin);
         }
         bool is_whole = search.end != NO_BALL;
-        Real clearance = meet_balls_found(m, look, &search, is_whole ? REAL(1e9) : margin);
+        Real clearance = collide_found(q, particle, &search, is_whole ? REAL(1e9) : margin);
         if (is_whole || clearance < margin || widenings == WIDENINGS) {
             return clearance;
         }
@@ -169,47 +170,47 @@ INLINE Real meet_balls(Meeting *m, Look *look)
     }
 }
 
-INLINE void look_from(Meeting *m, int slot, bool is_solving)
+INLINE void query_particle(BallQuery *q, int slot, bool is_solving)
 {
-    const BallSystem *system = m->system;
-    const Buffers *buffers = system->buffers;
+    const BallSystem *sys = q->sys;
+    const Buffers *buffers = sys->buffers;
     GLOBAL PushSums *sums = buffers->push_sums + slot;
-    Look look = {slot,
-                 is_solving,
-                 load_point(buffers, system->work, slot),
-                 load3(m->moves + slot, system->work.stride),
-                 0,
-                 0,
-                 is_solving ? sums->ball : NO_BALL,
-                 is_solving ? sums->corners : 0};
-    look.edge = longest_edge(system, slot, look.at.high);
-    look.reach = CORNER_REACH * vmax(LASTING_GROWTH * look.edge, buffers->reach[slot]);
-    Real clearance = meet_balls(m, &look);
+    ParticleQuery particle = {slot,
+                              is_solving,
+                              load_point(buffers, sys->work, slot),
+                              load3(q->moves + slot, sys->work.stride),
+                              0,
+                              0,
+                              is_solving ? sums->ball : NO_BALL,
+                              is_solving ? sums->corners : 0};
+    particle.edge = longest_edge(sys, slot, particle.at.high);
+    particle.reach = CORNER_REACH * vmax(LASTING_GROWTH * particle.edge, buffers->reach[slot]);
+    Real clearance = collide_balls(q, &particle);
     if (!is_solving) {
         buffers->clearance[slot] = flush_tiny(clearance);
     }
-    if (!is_solving && look.corners != 0) {
-        sums->ball = look.ball;
-        sums->corners = look.corners;
+    if (!is_solving && particle.corners != 0) {
+        sums->ball = particle.ball;
+        sums->corners = particle.corners;
     }
 }
 
 /* Most particles are too far from every ball to need a look: `clearance` runs down as they and the
  * balls move, and only then is it measured again. Until the last pass, `push` marks the corners of
  * triangles that touch. */
-INLINE void meet_balls_in_chunk(const Buffers *buffers, Work work, bool is_solving)
+INLINE void collide_chunk(const Buffers *buffers, Work work, bool is_solving)
 {
     Chunk chunk = buffers->chunks[work.task];
     ClothInts cloth = buffers->cloth_ints[chunk.cloth];
-    BallSystem system = ball_system_of(buffers, work, cloth.scene);
-    if (system.ints.ball_count == 0 || is_idle(buffers, work, cloth.scene)) {
+    BallSystem sys = ball_system_of(buffers, work, cloth.scene);
+    if (sys.ints.ball_count == 0 || is_idle(buffers, work, cloth.scene)) {
         return;
     }
-    Meeting m = {.system = &system,
-                 .grid = grid_bounds_of(&system),
-                 .material = buffers->cloth_reals + chunk.cloth,
-                 .moves = sprung_move(buffers, cloth),
-                 .mesh_collider = cloth.collider};
+    BallQuery q = {.sys = &sys,
+                   .grid = grid_bounds_of(&sys),
+                   .material = buffers->cloth_reals + chunk.cloth,
+                   .moves = sprung_move(buffers, cloth),
+                   .mesh_collider = cloth.collider};
     Real travel = travel_of(buffers->ball_travel[cloth.scene]);
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
@@ -219,22 +220,22 @@ INLINE void meet_balls_in_chunk(const Buffers *buffers, Work work, bool is_solvi
         }
         if (is_solving ? buffers->push[slot] != 0 && buffers->push_sums[slot].corners != 0
                        : buffers->clearance[slot] <=
-                                 length_bound(load3(m.moves + slot, work.stride)) + 3 * travel +
+                                 length_bound(load3(q.moves + slot, work.stride)) + 3 * travel +
                                      (work.substep == 0 ? REMEASURED * buffers->reach[slot] : 0) &&
                              buffers->inverse_mass[slot] >= 0) {
-            look_from(&m, slot, is_solving);
+            query_particle(&q, slot, is_solving);
         }
     }
 }
 
 KERNEL(find_ball_contacts)
 {
-    meet_balls_in_chunk(buffers, work, false);
+    collide_chunk(buffers, work, false);
 }
 
 KERNEL(solve_ball_contacts)
 {
-    meet_balls_in_chunk(buffers, work, true);
+    collide_chunk(buffers, work, true);
 }
 
 KERNEL(push_cloth)

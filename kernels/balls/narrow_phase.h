@@ -8,7 +8,7 @@
 #define SWEEP_TOLERANCE REAL(0.002)
 #define SWEEP_ROUNDS 12
 /* A neighbour hides an edge or a corner if it rises towards the ball by more than this slope. */
-#define HIDING_SLOPE REAL(1e-3)
+#define INTERNAL_SLOPE REAL(1e-3)
 #define MIN_WEIGHT REAL(1e-6)
 #define MIN_DEPTH REAL(1e-12) /* m */
 /* An overlap pushes back by this share of itself in a substep, and by so much more for each radius
@@ -17,8 +17,8 @@
 #define OVERLAP_STIFFENING 5
 
 /* A cloth or a mesh collider, and a ball that is near it. */
-typedef struct Meeting {
-    const BallSystem *system;
+typedef struct BallQuery {
+    const BallSystem *sys;
     GridBounds grid;
     GLOBAL const ClothReals *material;
     GLOBAL const Real *moves; /* the cloth's, after its springs */
@@ -28,58 +28,58 @@ typedef struct Meeting {
     Vec3 ball_move;
     Real radius; /* the ball's and the cloth's */
     Real inverse_mass;
-} Meeting;
+} BallQuery;
 
-typedef struct TouchCorner {
+typedef struct HitCorner {
     int slot;
     Vec3 at;      /* from the ball's centre */
-    Vec3 backing; /* the normal of the collider that it rests on, or zero */
+    Vec3 support; /* the normal of the collider that it rests on, or zero */
     Vec3 move;    /* as that collider will leave it, less the ball's */
     Real lift;    /* of that move, off the collider */
     Real inverse_mass;
     Real weight; /* barycentric, of the point that touches */
-} TouchCorner;
+} HitCorner;
 
-typedef struct Touch {
-    TouchCorner corners[3];
+typedef struct TriangleHit {
+    HitCorner corners[3];
     Vec3 normal; /* out of the ball */
     Vec3 move;   /* of the point that touches, less that of the ball's centre */
     Real gap;    /* along the normal, as the substep starts */
     Real depth;  /* what has to be taken from the approach */
     Real shift;  /* what is undone of an overlap with no change of speed */
-} Touch;
+} TriangleHit;
 
-INLINE Vec3 from_ball(const Meeting *m, int slot)
+INLINE Vec3 from_ball(const BallQuery *q, int slot)
 {
-    return offset_from(load_point(m->system->buffers, m->system->work, slot), m->center);
+    return offset_from(load_point(q->sys->buffers, q->sys->work, slot), q->center);
 }
 
-INLINE void load_motion(const Meeting *m, TouchCorner *corner)
+INLINE void load_motion(const BallQuery *q, HitCorner *corner)
 {
-    const Buffers *buffers = m->system->buffers;
-    int stride = m->system->work.stride;
-    corner->backing = load3(buffers->backing + corner->slot, stride);
-    Vec3 move = load3(m->moves + corner->slot, stride);
+    const Buffers *buffers = q->sys->buffers;
+    int stride = q->sys->work.stride;
+    corner->support = load3(buffers->backing + corner->slot, stride);
+    Vec3 move = load3(q->moves + corner->slot, stride);
     Real lift =
-        dot3(move, corner->backing) - buffers->backing[BACKING_ADVANCE * stride + corner->slot];
-    corner->move = sub(sub_scaled(move, corner->backing, vmin(lift, 0)), m->ball_move);
+        dot3(move, corner->support) - buffers->backing[BACKING_ADVANCE * stride + corner->slot];
+    corner->move = sub(sub_scaled(move, corner->support, vmin(lift, 0)), q->ball_move);
     corner->lift = vmax(lift, 0);
     corner->inverse_mass = buffers->inverse_mass[corner->slot];
 }
 
 /* Whether a particle cannot give way to a push along the normal. */
-INLINE bool is_held(Real inverse_mass, Vec3 backing, Vec3 normal)
+INLINE bool is_held(Real inverse_mass, Vec3 support, Vec3 normal)
 {
-    return inverse_mass == 0 || dot3(backing, normal) < REAL(-0.7);
+    return inverse_mass == 0 || dot3(support, normal) < REAL(-0.7);
 }
 
 /* The inverse mass of the point that touches, without the corners that are held. */
-INLINE Real give_of(const Touch *touch)
+INLINE Real hit_inverse_mass(const TriangleHit *hit)
 {
     Real give = 0;
     for (int k = 0; k < 3; ++k) {
-        const TouchCorner *c = touch->corners + k;
-        give += is_held(c->inverse_mass, c->backing, touch->normal)
+        const HitCorner *c = hit->corners + k;
+        give += is_held(c->inverse_mass, c->support, hit->normal)
                     ? 0
                     : c->weight * c->weight * c->inverse_mass;
     }
@@ -87,7 +87,7 @@ INLINE Real give_of(const Touch *touch)
 }
 
 /* A quick test of whether all of a triangle is further than this from the ball's centre. */
-INLINE bool is_beyond(const TouchCorner *c, Real distance)
+INLINE bool is_beyond(const HitCorner *c, Real distance)
 {
     Vec3 axis = add_scaled(add(c[1].at, c[2].at), c[0].at, 4);
     Real nearest = vmin(dot3(axis, c[0].at), vmin(dot3(axis, c[1].at), dot3(axis, c[2].at)));
@@ -95,17 +95,17 @@ INLINE bool is_beyond(const TouchCorner *c, Real distance)
 }
 
 /* The most by which any point of the triangle and the ball may close. */
-INLINE Real closing_bound(const Meeting *m, const TouchCorner *c)
+INLINE Real closing_bound(const BallQuery *q, const HitCorner *c)
 {
     return vmax(length_bound(c[0].move), vmax(length_bound(c[1].move), length_bound(c[2].move))) +
-           knock_of(m->system, m->ball) + gap_noise(c[0].at);
+           impact_margin(q->sys, q->ball) + gap_noise(c[0].at);
 }
 
 /* Conservative advancement to the plane in which the two will touch, if they do
  * within the substep. The nearest point's plane alone would stop a ball that only passes by. */
-INLINE bool sweep(const Meeting *m, Touch *touch)
+INLINE bool sweep(const BallQuery *q, TriangleHit *hit)
 {
-    TouchCorner *c = touch->corners;
+    HitCorner *c = hit->corners;
     Vec3 at[3] = {c[0].at, c[1].at, c[2].at};
     Real time = 0;
     for (int round = 0; round < SWEEP_ROUNDS; ++round) {
@@ -113,26 +113,26 @@ INLINE bool sweep(const Meeting *m, Touch *touch)
         Vec3 ac = sub(at[2], at[0]);
         Vec3 weights = nearest_weights(at[0], ab, ac);
         Surface s = sphere_surface(add_scaled(add_scaled(at[0], ab, weights.y), ac, weights.z),
-                                   m->radius, vec3(0, -1, 0));
-        touch->normal = flush_tiny3(s.normal);
-        touch->move = blend(c[0].move, c[1].move, c[2].move, weights);
+                                   q->radius, vec3(0, -1, 0));
+        hit->normal = flush_tiny3(s.normal);
+        hit->move = blend(c[0].move, c[1].move, c[2].move, weights);
         c[0].weight = weights.x > MIN_WEIGHT ? weights.x : 0;
         c[1].weight = weights.y > MIN_WEIGHT ? weights.y : 0;
         c[2].weight = weights.z > MIN_WEIGHT ? weights.z : 0;
-        Real speed = length_bound(touch->move);
-        if (round == 0 && s.gap < speed + knock_of(m->system, m->ball)) {
-            raise_flags(m->system->buffers->ball_sums + m->ball, BALL_IS_NEAR);
+        Real speed = length_bound(hit->move);
+        if (round == 0 && s.gap < speed + impact_margin(q->sys, q->ball)) {
+            raise_flags(q->sys->buffers->ball_sums + q->ball, BALL_IS_NEAR);
         }
-        Real approach = flush_tiny(-dot3(touch->move, s.normal));
+        Real approach = flush_tiny(-dot3(hit->move, s.normal));
         s.gap = without_noise(s.gap, gap_noise(at[0]));
-        touch->gap = round == 0 ? s.gap : vmax(s.gap + approach * time, 0);
-        if (touch->gap >= 0 && approach <= touch->gap) {
+        hit->gap = round == 0 ? s.gap : vmax(s.gap + approach * time, 0);
+        if (hit->gap >= 0 && approach <= hit->gap) {
             return false;
         }
-        if (s.gap <= 0 || s.gap * speed <= SWEEP_TOLERANCE * m->radius * approach) {
+        if (s.gap <= 0 || s.gap * speed <= SWEEP_TOLERANCE * q->radius * approach) {
             break;
         }
-        time = touch->gap * inverse(approach + TINY);
+        time = hit->gap * inverse(approach + TINY);
         for (int k = 0; k < 3; ++k) {
             at[k] = add_scaled(c[k].at, c[k].move, time);
         }
@@ -142,10 +142,10 @@ INLINE bool sweep(const Meeting *m, Touch *touch)
 
 /* Whether a touch at an edge or a corner has a neighbour that is held, and nearer to the ball. That
  * one stops the ball first, and this one is no feature of the surface. */
-INLINE bool is_hidden(const Meeting *m, const Touch *touch)
+INLINE bool is_internal_feature(const BallQuery *q, const TriangleHit *hit)
 {
-    const Buffers *buffers = m->system->buffers;
-    const TouchCorner *c = touch->corners;
+    const Buffers *buffers = q->sys->buffers;
+    const HitCorner *c = hit->corners;
     int first = c[0].weight > 0 ? 0 : c[1].weight > 0 ? 1 : 2;
     int last = c[2].weight > 0 ? 2 : c[1].weight > 0 ? 1 : 0;
     Vec3 edge = sub(c[last].at, c[first].at);
@@ -156,12 +156,11 @@ INLINE bool is_hidden(const Meeting *m, const Touch *touch)
             if (first != last && slots[1 - k] != c[last].slot) {
                 continue;
             }
-            Vec3 away = sub(from_ball(m, slots[k]), c[first].at);
+            Vec3 away = sub(from_ball(q, slots[k]), c[first].at);
             away = sub_scaled(away, edge, dot3(away, edge) * per_edge);
-            if (dot3(away, touch->normal) < -HIDING_SLOPE * length_bound(away) &&
+            if (dot3(away, hit->normal) < -INTERNAL_SLOPE * length_bound(away) &&
                 is_held(buffers->inverse_mass[slots[k]],
-                        load3(buffers->backing + slots[k], m->system->work.stride),
-                        touch->normal)) {
+                        load3(buffers->backing + slots[k], q->sys->work.stride), hit->normal)) {
                 return true;
             }
         }
@@ -171,18 +170,18 @@ INLINE bool is_hidden(const Meeting *m, const Touch *touch)
 
 /* A ball that only skims the triangle's plane meets that, and not its rim. So it also rolls
  * smoothly from one mesh to the next, and over a split. */
-INLINE void skim(const Meeting *m, Touch *touch)
+INLINE void snap_to_face(const BallQuery *q, TriangleHit *hit)
 {
-    const TouchCorner *c = touch->corners;
-    Real slop = m->system->reals->bounce_floor + gap_noise(c[0].at);
+    const HitCorner *c = hit->corners;
+    Real slop = q->sys->reals->bounce_floor + gap_noise(c[0].at);
     Vec3 face = cross3(sub(c[1].at, c[0].at), sub(c[2].at, c[0].at));
     face = flush_tiny3(scale(face, sign_of(dot3(face, c[0].at)) * vrsqrt(square(face))));
-    Real gap = without_noise(dot3(face, c[0].at) - m->radius, gap_noise(c[0].at));
-    Real approach = -dot3(touch->move, face);
+    Real gap = without_noise(dot3(face, c[0].at) - q->radius, gap_noise(c[0].at));
+    Real approach = -dot3(hit->move, face);
     if (gap > -slop && approach < vmax(gap, 0) + slop &&
-        -dot3(touch->move, touch->normal) > approach + slop) {
-        touch->normal = face;
-        touch->gap = gap;
+        -dot3(hit->move, hit->normal) > approach + slop) {
+        hit->normal = face;
+        hit->gap = gap;
     }
 }
 
@@ -190,56 +189,56 @@ INLINE void skim(const Meeting *m, Touch *touch)
  * than the ball was pressed a substep ago, or it would throw the two apart. A shift undoes the
  * rest.
  */
-INLINE void set_depth(const Meeting *m, Touch *touch, bool is_firm)
+INLINE void set_depth(const BallQuery *q, TriangleHit *hit, bool is_firm)
 {
-    Real ease = m->system->reals->ease;
-    Real limit = depth_of(m->system->buffers->ball_sums[m->ball].last_depth);
+    Real ease = q->sys->reals->ease;
+    Real limit = depth_of(q->sys->buffers->ball_sums[q->ball].last_depth);
     /* Where neither may be able to give way, as with a driven ball, it is gentle. */
-    for (int k = 0; k < 3 && (is_firm || m->inverse_mass == 0); ++k) {
-        const TouchCorner *c = touch->corners + k;
-        if (c->weight > 0 && is_held(c->inverse_mass, c->backing, touch->normal)) {
+    for (int k = 0; k < 3 && (is_firm || q->inverse_mass == 0); ++k) {
+        const HitCorner *c = hit->corners + k;
+        if (c->weight > 0 && is_held(c->inverse_mass, c->support, hit->normal)) {
             limit = vmin(limit, ease);
         }
     }
-    Real overlap = vmax(-touch->gap, 0);
+    Real overlap = vmax(-hit->gap, 0);
     Real wanted =
-        overlap * vmin(OVERLAP_GAIN + OVERLAP_STIFFENING * overlap * inverse(m->radius), 1);
-    touch->depth = vmin(wanted, limit) - dot3(touch->move, touch->normal) - vmax(touch->gap, 0);
-    touch->shift = wanted > limit ? vmin(overlap * (1 - limit * inverse(wanted)), ease) : 0;
+        overlap * vmin(OVERLAP_GAIN + OVERLAP_STIFFENING * overlap * inverse(q->radius), 1);
+    hit->depth = vmin(wanted, limit) - dot3(hit->move, hit->normal) - vmax(hit->gap, 0);
+    hit->shift = wanted > limit ? vmin(overlap * (1 - limit * inverse(wanted)), ease) : 0;
 }
 
 /* What it asks of the masses that it shares with other touches. */
-INLINE Real claim_of(const Touch *touch)
+INLINE Real claim_of(const TriangleHit *hit)
 {
-    return vmax(touch->depth, 0) + touch->shift;
+    return vmax(hit->depth, 0) + hit->shift;
 }
 
 /* The corners have their slots and places. Returns whether there is a touch. */
-INLINE bool find_touch(const Meeting *m, Touch *touch, Real range)
+INLINE bool find_hit(const BallQuery *q, TriangleHit *hit, Real range)
 {
-    TouchCorner *c = touch->corners;
-    if (is_beyond(c, m->radius + range)) {
+    HitCorner *c = hit->corners;
+    if (is_beyond(c, q->radius + range)) {
         return false;
     }
     for (int k = 0; k < 3; ++k) {
-        load_motion(m, c + k);
+        load_motion(q, c + k);
     }
-    if (is_beyond(c, m->radius + closing_bound(m, c)) || !sweep(m, touch)) {
+    if (is_beyond(c, q->radius + closing_bound(q, c)) || !sweep(q, hit)) {
         return false;
     }
-    bool is_firm = give_of(touch) == 0;
-    note_sweep(m->system->buffers, m->ball, length_bound(add(touch->move, m->ball_move)), is_firm,
-               touch->gap + m->radius, -dot3(touch->move, touch->normal));
+    bool is_firm = hit_inverse_mass(hit) == 0;
+    note_sweep(q->sys->buffers, q->ball, length_bound(add(hit->move, q->ball_move)), is_firm,
+               hit->gap + q->radius, -dot3(hit->move, hit->normal));
     if (is_firm && (c[0].weight == 0 || c[1].weight == 0 || c[2].weight == 0)) {
-        if (is_hidden(m, touch)) {
+        if (is_internal_feature(q, hit)) {
             return false;
         }
-        skim(m, touch);
+        snap_to_face(q, hit);
     }
-    set_depth(m, touch, is_firm);
-    Real inverse_mass = m->inverse_mass;
+    set_depth(q, hit, is_firm);
+    Real inverse_mass = q->inverse_mass;
     for (int k = 0; k < 3; ++k) {
         inverse_mass += c[k].weight * c[k].inverse_mass;
     }
-    return claim_of(touch) > MIN_DEPTH && inverse_mass > 0;
+    return claim_of(hit) > MIN_DEPTH && inverse_mass > 0;
 }

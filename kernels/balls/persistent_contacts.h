@@ -8,21 +8,21 @@
 #include "kernels/balls/impact.h"
 
 /* As a Real can hold it. */
-INLINE Real partner_code(const BallSystem *system, int partner)
+INLINE Real partner_code(const BallSystem *sys, int partner)
 {
-    return (Real)(is_ball(partner) ? partner - system->ints.first_ball : PARTNER_BED - 1 - partner);
+    return (Real)(is_ball(partner) ? partner - sys->ints.first_ball : PARTNER_BED - 1 - partner);
 }
 
-INLINE int partner_of(const BallSystem *system, Real code)
+INLINE int partner_of(const BallSystem *sys, Real code)
 {
-    return code >= 0 ? system->ints.first_ball + (int)code : PARTNER_BED - 1 - (int)code;
+    return code >= 0 ? sys->ints.first_ball + (int)code : PARTNER_BED - 1 - (int)code;
 }
 
 /* The bed bears whatever presses a ball into it, and lets go of what lifts it. */
-INLINE void bear_on_bed(const BallSystem *system, int i)
+INLINE void bear_on_bed(const BallSystem *sys, int i)
 {
-    GLOBAL Ball *ball = system->buffers->balls + i;
-    GLOBAL BallWork *work = system->buffers->ball_work + i;
+    GLOBAL Ball *ball = sys->buffers->balls + i;
+    GLOBAL BallWork *work = sys->buffers->ball_work + i;
     if (work->is_on_bed != 0) {
         Real rising = ball->move[1];
         ball->move[1] = flush_tiny(vmax(rising - work->load, 0));
@@ -31,10 +31,10 @@ INLINE void bear_on_bed(const BallSystem *system, int i)
 }
 
 /* Of the ball's surface over its partner's. */
-INLINE Vec3 contact_move(const BallSystem *system, int i, int partner,
+INLINE Vec3 contact_move(const BallSystem *sys, int i, int partner,
                          GLOBAL const BallContact *contact)
 {
-    GLOBAL const Ball *balls = system->buffers->balls;
+    GLOBAL const Ball *balls = sys->buffers->balls;
     Vec3 normal = splat3(contact->normal);
     return sub(surface_move(balls + i, splat3(balls[i].move), scale(normal, -1)),
                is_ball(partner) ? surface_move(balls + partner, splat3(balls[partner].move), normal)
@@ -42,151 +42,153 @@ INLINE Vec3 contact_move(const BallSystem *system, int i, int partner,
 }
 
 /* When `starting`, it applies the impulse that it has. Returns a bound on what it changed. */
-SHARED Real press(const BallSystem *system, int i, GLOBAL BallContact *contact, bool starting)
+MAY_INLINE Real solve_contact(const BallSystem *sys, int i, GLOBAL BallContact *contact,
+                              bool starting)
 {
-    int partner = partner_of(system, contact->partner);
+    int partner = partner_of(sys, contact->partner);
     Vec3 normal = splat3(contact->normal);
     Vec3 impulse = splat3(contact->impulse);
-    Vec3 move = starting ? zero3() : contact_move(system, i, partner, contact);
+    Vec3 move = starting ? zero3() : contact_move(sys, i, partner, contact);
     Real load = vmax(dot3(impulse, normal) - (starting ? 0 : dot3(move, normal) + contact->gap), 0);
-    Vec3 stop = add_scaled(scale(impulse, -1), move, ROLL_SHARE);
+    Vec3 stop = add_scaled(scale(impulse, -1), move, SLIP_FACTOR);
     Mask slipping = 0;
-    Vec3 friction = coulomb(flush_tiny3(add_scaled(stop, normal, -dot3(stop, normal))),
-                            load * contact->friction, &slipping);
+    Vec3 friction = coulomb_friction(flush_tiny3(add_scaled(stop, normal, -dot3(stop, normal))),
+                                     load * contact->friction, &slipping);
     store3(contact->impulse, 1, load > 0 ? add_scaled(friction, normal, load) : zero3());
     contact->slips = slipping ? 1 : 0;
     Vec3 change = sub(splat3(contact->impulse), starting ? zero3() : impulse);
     if (length_bound(change) > 0) {
-        share_impulse(system, i, partner, normal, change);
-        bear_on_bed(system, i);
-        bear_on_bed(system, is_ball(partner) ? partner : i);
+        apply_impulse(sys, i, partner, normal, change);
+        bear_on_bed(sys, i);
+        bear_on_bed(sys, is_ball(partner) ? partner : i);
     }
     return length_bound(change);
 }
 
 /* What a collider does to a ball that rolls and spins on it. Returns the change in its move. */
-INLINE Vec3 resist_rolling(const BallSystem *system, int i, GLOBAL const Collider *collider,
+INLINE Vec3 resist_rolling(const BallSystem *sys, int i, GLOBAL const Collider *collider,
                            GLOBAL const BallContact *contact)
 {
-    GLOBAL Ball *ball = system->buffers->balls + i;
-    Real radius = system->buffers->ball_bodies[i].radius;
+    GLOBAL Ball *ball = sys->buffers->balls + i;
+    Real radius = sys->buffers->ball_bodies[i].radius;
     Vec3 normal = splat3(contact->normal);
     Real load = dot3(splat3(contact->impulse), normal);
     Vec3 rolling = sub(splat3(ball->move), splat3(contact->carried));
     Mask goes_on = 0;
-    Vec3 change = coulomb(flush_tiny3(add_scaled(rolling, normal, -dot3(rolling, normal))),
-                          contact->slips != 0 ? 0 : collider->rolling_friction * load, &goes_on);
+    Vec3 change =
+        coulomb_friction(flush_tiny3(add_scaled(rolling, normal, -dot3(rolling, normal))),
+                         contact->slips != 0 ? 0 : collider->rolling_friction * load, &goes_on);
     Real spin = dot3(add_scaled(splat3(ball->roll), splat3(collider->turn), -radius), normal);
     add_to(ball->move, change);
     add_to(ball->roll, add_scaled(cross3(normal, change), normal,
                                   -clamped(spin, collider->spin_friction * radius * load)));
-    bear_on_bed(system, i);
+    bear_on_bed(sys, i);
     return change;
 }
 
 /* Once its impulse is settled. What it bears has had all of the substep's gravity stopped. */
-SHARED void close_contact(const BallSystem *system, int i, GLOBAL const BallContact *contact)
+MAY_INLINE void finish_contact(const BallSystem *sys, int i, GLOBAL const BallContact *contact)
 {
-    int partner = partner_of(system, contact->partner);
+    int partner = partner_of(sys, contact->partner);
     Vec3 impulse = splat3(contact->impulse);
     if (length_bound(impulse) == 0) {
         return;
     }
     for (int k = 0; k < (is_ball(partner) ? 2 : 1); ++k) {
-        GLOBAL BallWork *work = system->buffers->ball_work + (k == 0 ? i : partner);
-        note_contact(system->buffers->balls + (k == 0 ? i : partner), contact->slips != 0);
+        GLOBAL BallWork *work = sys->buffers->ball_work + (k == 0 ? i : partner);
+        note_contact(sys->buffers->balls + (k == 0 ? i : partner), contact->slips != 0);
         work->falls = work->load > 0 ? work->falls : 0;
     }
     if (partner >= PARTNER_COLLIDER) {
         Vec3 normal = splat3(contact->normal);
-        note_support(system->buffers->balls + i, normal, dot3(splat3(contact->carried), normal));
-        note_ball_force(
-            system, i, partner,
-            add(impulse, resist_rolling(system, i, collider_of(system, partner), contact)));
+        note_support(sys->buffers->balls + i, normal, dot3(splat3(contact->carried), normal));
+        add_ball_force(sys, i, partner,
+                       add(impulse, resist_rolling(sys, i, collider_of(sys, partner), contact)));
     }
 }
 
-INLINE void ease_overlap(const BallSystem *system, int i, int partner, Surface s)
+INLINE void push_apart(const BallSystem *sys, int i, int partner, Surface s)
 {
     for (int k = 0; k < (is_ball(partner) ? 2 : 1); ++k) {
         int index = k == 0 ? i : partner;
         Vec3 shift =
-            scale(s.normal, vmin(-s.gap, system->reals->ease) * share_of(system, i, partner, k));
-        shift.y = system->buffers->ball_work[index].is_on_bed != 0 ? 0 : shift.y;
-        shift_ball(system, index, shift);
+            scale(s.normal, vmin(-s.gap, sys->reals->ease) * mass_fraction(sys, i, partner, k));
+        shift.y = sys->buffers->ball_work[index].is_on_bed != 0 ? 0 : shift.y;
+        shift_ball(sys, index, shift);
     }
 }
 
 /* A ball's contacts of the last substep, while its list is being written over. */
-typedef struct Memory {
+typedef struct OldContacts {
     int count;
     Real partners[BALL_CONTACTS];
     Vec3 impulses[BALL_CONTACTS];
-} Memory;
+} OldContacts;
 
-INLINE GLOBAL BallContact *contacts_of(const BallSystem *system, int i)
+INLINE GLOBAL BallContact *contacts_of(const BallSystem *sys, int i)
 {
-    return system->buffers->ball_contacts + BALL_CONTACTS * i;
+    return sys->buffers->ball_contacts + BALL_CONTACTS * i;
 }
 
 /* Empties the list. */
-INLINE void remember_contacts(const BallSystem *system, int i, Memory *memory)
+INLINE void take_old_contacts(const BallSystem *sys, int i, OldContacts *old)
 {
-    memory->count = (int)system->buffers->balls[i].contact_count;
-    for (int k = 0; k < memory->count; ++k) {
-        memory->partners[k] = contacts_of(system, i)[k].partner;
-        memory->impulses[k] = splat3(contacts_of(system, i)[k].impulse);
+    old->count = (int)sys->buffers->balls[i].contact_count;
+    for (int k = 0; k < old->count; ++k) {
+        old->partners[k] = contacts_of(sys, i)[k].partner;
+        old->impulses[k] = splat3(contacts_of(sys, i)[k].impulse);
     }
-    system->buffers->balls[i].contact_count = 0;
+    sys->buffers->balls[i].contact_count = 0;
 }
 
 /* Eases an overlap, and lists the contact unless it is an impact. The list's last place is for
  * those that it has no room for: each is solved at once, and only once. */
-INLINE void find_contact(const BallSystem *system, int i, int partner, const Memory *memory)
+INLINE void find_contact(const BallSystem *sys, int i, int partner, const OldContacts *old)
 {
-    BallPair e = ball_pair_at(system, i, partner, 0);
-    Surface s = surface(e.surface.normal, without_noise(e.surface.gap, e.noise));
-    bool is_borne = is_level(system, i, partner);
+    BallPair pair = ball_pair_at(sys, i, partner, 0);
+    Surface s = surface(pair.surface.normal, without_noise(pair.surface.gap, pair.noise));
+    bool is_borne = both_on_bed(sys, i, partner);
     /* An impact leaves a pair just too slow for another, and this substep's gravity comes on top.
      */
-    Real slowest =
-        e.slowest + (s.gap <= 0 && !is_borne ? length3(splat3(system->reals->gravity)) : 0);
-    if (s.gap > e.slowest || e.approach > slowest) {
+    Real threshold =
+        pair.threshold + (s.gap <= 0 && !is_borne ? length3(splat3(sys->reals->gravity)) : 0);
+    if (s.gap > pair.threshold || pair.approach > threshold) {
         return;
     }
     if (s.gap < 0) {
-        ease_overlap(system, i, partner, s);
+        push_apart(sys, i, partner, s);
     }
     /* A plain table's substep is too long to give a ball in flight all its gravity at once, unless
      * that ball is sitting on something. */
-    if (system->ints.is_plain_table != 0 && !is_borne &&
+    if (sys->ints.is_plain_table != 0 && !is_borne &&
         (s.gap > 0 || vabs(s.normal.y) < REAL(0.95))) {
         return;
     }
-    int count = (int)system->buffers->balls[i].contact_count;
-    GLOBAL BallContact *contact = contacts_of(system, i) + count;
-    contact->partner = partner_code(system, partner);
+    int count = (int)sys->buffers->balls[i].contact_count;
+    GLOBAL BallContact *contact = contacts_of(sys, i) + count;
+    contact->partner = partner_code(sys, partner);
     contact->gap = flush_tiny(vmax(s.gap, 0));
     store3(contact->normal, 1, s.normal);
-    Vec3 move = surface_move_of(system, i, partner, e);
+    Vec3 move = surface_move_of(sys, i, partner, pair);
     store3(contact->carried, 1,
            partner < PARTNER_COLLIDER
                ? zero3()
-               : sub(sub(e.flights[0].move, e.move),
-                     scale(cross3(splat3(collider_of(system, partner)->turn), s.normal),
-                           system->buffers->ball_bodies[i].radius)));
+               : sub(sub(pair.motions[0].move, pair.move),
+                     scale(cross3(splat3(collider_of(sys, partner)->turn), s.normal),
+                           sys->buffers->ball_bodies[i].radius)));
     contact->friction =
-        pair_for(system, i, partner, flush_tiny3(add_scaled(move, s.normal, e.approach))).friction;
+        material_of(sys, i, partner, flush_tiny3(add_scaled(move, s.normal, pair.approach)))
+            .friction;
     Vec3 impulse = zero3();
-    for (int k = 0; k < memory->count; ++k) {
-        impulse = memory->partners[k] == contact->partner ? memory->impulses[k] : impulse;
+    for (int k = 0; k < old->count; ++k) {
+        impulse = old->partners[k] == contact->partner ? old->impulses[k] : impulse;
     }
-    bool has_room = count < BALL_CONTACTS - 1;
-    store3(contact->impulse, 1, has_room ? impulse : zero3());
-    if (has_room) {
-        system->buffers->balls[i].contact_count = (Real)(count + 1);
+    bool fits = count < BALL_CONTACTS - 1;
+    store3(contact->impulse, 1, fits ? impulse : zero3());
+    if (fits) {
+        sys->buffers->balls[i].contact_count = (Real)(count + 1);
     } else {
-        press(system, i, contact, false);
-        close_contact(system, i, contact);
+        solve_contact(sys, i, contact, false);
+        finish_contact(sys, i, contact);
     }
 }

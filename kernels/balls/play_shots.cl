@@ -7,19 +7,19 @@ INLINE void play_shot(const Buffers *buffers, Work work, int scene, int number)
     SceneInts ints = buffers->scene_ints[scene];
     int index = buffers->shots[ints.first_shot + number].ball;
     GLOBAL Ball *ball = buffers->balls + index;
-    Happening happening = {EVENT_SKIP, index, number, ints.first_ball - 1, 0, 0};
+    EventDef def = {EVENT_SKIP, index, number, ints.first_ball - 1, 0, 0};
     if (ball->motion != MOTION_POCKETED && buffers->ball_bodies[index].inverse_mass > 0) {
-        happening.kind = strike(buffers->cues + ints.first_shot + number,
-                                buffers->scene_reals[scene].ticks, ball)
-                             ? EVENT_MISCUE
-                             : EVENT_STRIKE;
-        happening.speed = length3(splat3(ball->move));
+        def.kind = strike(buffers->cues + ints.first_shot + number,
+                          buffers->scene_reals[scene].ticks, ball)
+                       ? EVENT_MISCUE
+                       : EVENT_STRIKE;
+        def.speed = length3(splat3(ball->move));
         ball->calm = 0;
         buffers->ball_systems[scene].is_moving = 1;
         buffers->ball_systems[scene].was_moving = 1;
         buffers->ball_travel[scene] = ANY_TRAVEL;
     }
-    log_event(buffers, work, scene, happening);
+    log_event(buffers, work, scene, def);
 }
 
 INLINE bool is_due(Shot shot, Work work, Real ticks, bool is_moving)
@@ -60,8 +60,8 @@ KERNEL(note_rest)
         }
         if (state->was_moving != 0 && state->is_moving == 0) {
             SceneInts ints = buffers->scene_ints[scene];
-            Happening happening = {EVENT_REST, -1, -1, ints.first_ball + ints.ball_count, 1, 0};
-            log_event(buffers, work, scene, happening);
+            EventDef def = {EVENT_REST, -1, -1, ints.first_ball + ints.ball_count, 1, 0};
+            log_event(buffers, work, scene, def);
         }
         state->was_moving = state->is_moving;
     }

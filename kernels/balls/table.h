@@ -36,12 +36,12 @@ INLINE bool is_near_edge(GLOBAL const Table *table, int edge, Vec3 p, Real reach
 INLINE Surface edge_surface(GLOBAL const Table *table, int edge, Vec3 p, Real radius, bool *at_end)
 {
     Vec3 from = on_bed(edge_end(table, edge, 0));
-    Vec3 way = sub(on_bed(edge_end(table, edge, 1)), from);
+    Vec3 segment = sub(on_bed(edge_end(table, edge, 1)), from);
     Vec3 away = level(sub(p, from));
-    Real along = dot3(away, way) * inverse(square(way));
+    Real along = dot3(away, segment) * inverse(square(segment));
     *at_end = along <= 0 || along >= 1;
     /* Taken across the edge, so that rounding along it cannot tilt the normal. */
-    Vec3 across = scale(vec3(-way.z, 0, way.x), vrsqrt(square(way)));
+    Vec3 across = scale(vec3(-segment.z, 0, segment.x), vrsqrt(square(segment)));
     away = *at_end ? level(sub(p, on_bed(edge_end(table, edge, along > 0 ? 1 : 0))))
                    : scale(across, dot3(away, across));
 

@@ -8,8 +8,8 @@ INLINE Lane wave(Lane turns)
 {
     /* Adding this rounds to a whole number. */
     Real whole = REFERENCE ? REAL(0x1.8p52) : REAL(0x1.8p23);
-    Lane part = turns - ((turns + whole) - whole);
-    return part * vfma(vabs(part), splat(-16), splat(8));
+    Lane phase = turns - ((turns + whole) - whole);
+    return phase * vfma(vabs(phase), splat(-16), splat(8));
 }
 
 /* The air's move at a point. Gusts are waves that drift with the wind, and their clocks are whole

@@ -17,7 +17,7 @@
 /* At each edge, from rest. Positive where the cloth falls away from its normal. `shares` are what
  * the neighbours' areas leave of them. */
 INLINE void find_hinge_angles(const Buffers *buffers, Triangles t, Vec3 normal, Lane *angles,
-                              Lane *shares)
+                              Lane *fades)
 {
     Vec3 edges[3];
     load_edges(t, edges);
@@ -38,7 +38,7 @@ INLINE void find_hinge_angles(const Buffers *buffers, Triangles t, Vec3 normal, 
         Lane rest_cosine = field(t.rest, REST_COSINE + k);
         sines[k] = flush_tiny(sine * rest_cosine - cosine * rest_sine);
         cosines[k] = flush_tiny(cosine * rest_cosine + sine * rest_sine);
-        shares[k] = other.w;
+        fades[k] = other.w;
         set_field(t.work, WORK_LEVER + k, other.w * reciprocals[k]);
     }
     angles_of(sines, cosines, 3, angles);
@@ -58,12 +58,12 @@ KERNEL(bend_triangles)
         prefetch_fields(t.work, WORK_FIELDS, 0, WORK_FIELDS);
         Record face = load_record_run(buffers->face_records + 4 * (chunk.first + i));
         Lane angles[3];
-        Lane shares[3];
-        find_hinge_angles(buffers, t, face.v, angles, shares);
+        Lane fades[3];
+        find_hinge_angles(buffers, t, face.v, angles, fades);
         Lane bends[3];
         UNROLL
         for (int k = 0; k < 3; ++k) {
-            Lane angle = angles[k] * shares[k];
+            Lane angle = angles[k] * fades[k];
             set_field(t.work, WORK_ANGLE + k, angle);
             angle = flush_tiny(angle * face.w);
             Lane change = angle - field(t.state, STATE_ANGLE + k);

@@ -18,13 +18,13 @@
 
 /* A spring as a substep finds it. `parting` is the last move of its far end, less that of this one.
  */
-typedef struct Strand {
+typedef struct SpringState {
     Vec3 span;
-    Vec3 parting;
+    Vec3 rel_move;
     Lane axial;
     Lane isotropic;
     Lane strain;
-} Strand;
+} SpringState;
 
 /* A spring under load resists sideways motion too, by its strain times its axial stiffness. The
  * filter is told of this many times that, and of this many times the square of the angle that the
@@ -41,17 +41,16 @@ typedef struct Strand {
  * The filter acts as an inertia along each spring, and a spring that turns fast gains energy from
  * that. The viscosity takes it away, and hardly slows motion that the step resolves.
  */
-INLINE Record linear_spring(Strand strand, Lane reciprocal, Vec3 *force)
+INLINE Record linear_spring(SpringState state, Lane reciprocal, Vec3 *force)
 {
-    Vec3 axis = scale(strand.span, reciprocal);
-    Vec3 turn = sub_scaled(strand.parting, axis, dot3(axis, strand.parting));
+    Vec3 axis = scale(state.span, reciprocal);
+    Vec3 turn = sub_scaled(state.rel_move, axis, dot3(axis, state.rel_move));
     Lane turning = square(turn) * (reciprocal * reciprocal);
-    Lane sideways =
-        strand.axial *
-        vmin(vfma(turning, splat(TURN_MARGIN), strand.strain * STRAIN_MARGIN), splat(1));
-    Lane haste = vmin(flush_tiny(turning) * (1 / (FAST_TURN * FAST_TURN)), splat(1));
-    *force = add_scaled(*force, turn, flush_tiny(sideways * haste) * SIDEWAYS_VISCOSITY);
-    return record(scale(axis, vsqrt(strand.axial - sideways)), sideways + strand.isotropic);
+    Lane sideways = state.axial *
+                    vmin(vfma(turning, splat(TURN_MARGIN), state.strain * STRAIN_MARGIN), splat(1));
+    Lane fade = vmin(flush_tiny(turning) * (1 / (FAST_TURN * FAST_TURN)), splat(1));
+    *force = add_scaled(*force, turn, flush_tiny(sideways * fade) * SIDEWAYS_VISCOSITY);
+    return record(scale(axis, vsqrt(state.axial - sideways)), sideways + state.isotropic);
 }
 
 INLINE void store_spring(GLOBAL Real *fields, Record spring)
@@ -105,10 +104,10 @@ INLINE Round round_of(const Buffers *buffers, Work work, int cloth)
 }
 
 /* For the first `count` slots from `slot` on. */
-APART void note_reactions(const Buffers *buffers, int scene, int slot, int count, Vec3 force)
+OUT_OF_LINE void add_reactions(const Buffers *buffers, int scene, int slot, int count, Vec3 force)
 {
-    note_forces_if_pinned(buffers, scene, counting_from(slot), count,
-                          load(buffers->inverse_mass + slot), force);
+    add_forces_if_pinned(buffers, scene, counting_from(slot), count,
+                         load(buffers->inverse_mass + slot), force);
 }
 
 /* What the filter starts from, with the inverse mass. That of a pin is what its path gives it. */
@@ -118,9 +117,9 @@ INLINE Record filter_source(const Buffers *buffers, Work work, int scene, int sl
     Lane inverse_mass = load(buffers->inverse_mass + slot);
     Vec3 gain = sub(load3_first(buffers->next + slot, work.stride, count),
                     load3(buffers->move + slot, work.stride));
-    Mask exists = (inverse_mass >= 0) & (lane_numbers() < (Real)count);
+    Mask exists = (inverse_mass >= 0) & (lane_indices() < (Real)count);
     if (measures_forces(buffers, scene)) {
-        note_reactions(buffers, scene, slot, count, force);
+        add_reactions(buffers, scene, slot, count, force);
     }
     return record(vselect3(exists, flush_tiny3(add_scaled(gain, force, inverse_mass)), zero3()),
                   or_zero(exists, inverse_mass));

@@ -13,26 +13,26 @@
 #define SPRING_KIND(spring) ((spring) < 2 ? (spring) : 2)
 
 /* Some lanes of a span. */
-typedef struct Lanes {
+typedef struct SpanLanes {
     int span; /* counted from the first empty one */
     int lane;
     int row;
     int block; /* in the row, counting the ring */
     int count; /* of the lanes that have blocks, if that is under LANES */
-} Lanes;
+} SpanLanes;
 
-INLINE Lanes lanes_at(ClothInts cloth, int first_span, int index)
+INLINE SpanLanes lanes_at(ClothInts cloth, int first_span, int index)
 {
     int spans = ROW_SPANS(cloth.columns);
     int span = first_span + index / MAX_LANES;
     int block = span % spans * MAX_LANES + index % MAX_LANES + 1;
-    Lanes lanes = {span + spans + 1, index % MAX_LANES, span / spans, block,
-                   GRID_BLOCKS(cloth.columns) - 1 - block};
+    SpanLanes lanes = {span + spans + 1, index % MAX_LANES, span / spans, block,
+                       GRID_BLOCKS(cloth.columns) - 1 - block};
     return lanes;
 }
 
 /* `column` is within the block, or one beyond it; and `down` is in rows. */
-INLINE int slot_at(ClothInts cloth, Lanes lanes, int column, int down)
+INLINE int slot_at(ClothInts cloth, SpanLanes lanes, int column, int down)
 {
     return cloth.first_slot +
            ((lanes.row + down + BLOCK) * BLOCK + (column + BLOCK) % BLOCK) *
@@ -40,33 +40,33 @@ INLINE int slot_at(ClothInts cloth, Lanes lanes, int column, int down)
            lanes.block + (column + BLOCK) / BLOCK - 1;
 }
 
-INLINE size_t place_of(Lanes lanes, int fields)
+INLINE size_t span_offset(SpanLanes lanes, int fields)
 {
     return (size_t)lanes.span * SPAN_REALS(fields) + (size_t)lanes.lane;
 }
 
 /* Beyond a row's end is the next row's start, to which no spring leads. */
-INLINE Lane span_field(GLOBAL const Real *span, Lanes lanes, int fields, int column, int field)
+INLINE Lane span_field(GLOBAL const Real *span, SpanLanes lanes, int fields, int column, int field)
 {
-    int way = (column + BLOCK) / BLOCK - 1;
+    int side = (column + BLOCK) / BLOCK - 1;
     GLOBAL const Real *own = span + ((column + BLOCK) % BLOCK * fields + field) * MAX_LANES;
-    GLOBAL const Real *beyond = own + way * (SPAN_REALS(fields) - MAX_LANES + 1);
-    if (way == 0) {
+    GLOBAL const Real *beyond = own + side * (SPAN_REALS(fields) - MAX_LANES + 1);
+    if (side == 0) {
         return load(own);
     }
 #if defined(SIMD) && LANES == 16
     (void)lanes;
     __m512i near = (__m512i)load(own);
-    __m512i far = (__m512i)load(beyond + way * (MAX_LANES - 1));
+    __m512i far = (__m512i)load(beyond + side * (MAX_LANES - 1));
     return from_bits(
-        (Bits)(way > 0 ? _mm512_alignr_epi32(far, near, 1) : _mm512_alignr_epi32(near, far, 15)));
+        (Bits)(side > 0 ? _mm512_alignr_epi32(far, near, 1) : _mm512_alignr_epi32(near, far, 15)));
 #else
-    return vselect(lane_numbers() == (Real)((way > 0 ? MAX_LANES - 1 : 0) - lanes.lane),
-                   load(beyond), load(own + way));
+    return vselect(lane_indices() == (Real)((side > 0 ? MAX_LANES - 1 : 0) - lanes.lane),
+                   load(beyond), load(own + side));
 #endif
 }
 
-INLINE Vec3 span_vector(GLOBAL const Real *span, Lanes lanes, int fields, int column, int field)
+INLINE Vec3 span_vector(GLOBAL const Real *span, SpanLanes lanes, int fields, int column, int field)
 {
     return vec3(span_field(span, lanes, fields, column, field),
                 span_field(span, lanes, fields, column, field + 1),
@@ -79,51 +79,52 @@ INLINE Lane half_if_there(const Buffers *buffers, int slot)
 }
 
 /* Each spring is worked out from both its ends, and kept by the first. */
-INLINE void linearize_column(const Buffers *buffers, Work work, int cloth, Lanes lanes, int column)
+INLINE void linearize_column(const Buffers *buffers, Work work, int cloth, SpanLanes lanes,
+                             int column)
 {
     ClothInts ints = buffers->cloth_ints[cloth];
     const FilterReals filter = buffers->filter_reals[cloth];
     int slot = slot_at(ints, lanes, column, 0);
-    Vec3 place = load3(buffers->position + slot, work.stride);
+    Vec3 position = load3(buffers->position + slot, work.stride);
     Vec3 move = load3(buffers->move + slot, work.stride);
-    Mask exists = (load(buffers->inverse_mass + slot) >= 0) & (lane_numbers() < (Real)lanes.count);
+    Mask exists = (load(buffers->inverse_mass + slot) >= 0) & (lane_indices() < (Real)lanes.count);
     /* A spring along the cloth's edge has half the stiffness, as its ends have half the mass. */
-    const Lane shares[3] = {half_if_there(buffers, slot_at(ints, lanes, column, -1)) +
-                                half_if_there(buffers, slot_at(ints, lanes, column, 1)),
-                            half_if_there(buffers, slot_at(ints, lanes, column - 1, 0)) +
-                                half_if_there(buffers, slot_at(ints, lanes, column + 1, 0)),
-                            splat(1)};
+    const Lane weights[3] = {half_if_there(buffers, slot_at(ints, lanes, column, -1)) +
+                                 half_if_there(buffers, slot_at(ints, lanes, column, 1)),
+                             half_if_there(buffers, slot_at(ints, lanes, column - 1, 0)) +
+                                 half_if_there(buffers, slot_at(ints, lanes, column + 1, 0)),
+                             splat(1)};
     GLOBAL Real *springs = buffers->linear_springs + buffers->filter_ints[cloth].first_spring +
-                           place_of(lanes, SPRINGS_FIELDS) + column * SPRINGS_FIELDS * MAX_LANES;
+                           span_offset(lanes, SPRINGS_FIELDS) + column * SPRINGS_FIELDS * MAX_LANES;
     Vec3 force = zero3();
     UNROLL
     for (int k = 0; k < 2 * GRID_SPRINGS; ++k) {
         int s = k / 2;
-        int way = k % 2 == 0 ? 1 : -1;
-        int end = slot_at(ints, lanes, column + way * SPRING_COLUMNS(s), way * SPRING_ROWS(s));
-        Lane share =
-            or_zero(exists & (load(buffers->inverse_mass + end) >= 0), shares[SPRING_KIND(s)]);
-        Vec3 span = sub(load3(buffers->position + end, work.stride), place);
+        int side = k % 2 == 0 ? 1 : -1;
+        int end = slot_at(ints, lanes, column + side * SPRING_COLUMNS(s), side * SPRING_ROWS(s));
+        Lane weight =
+            or_zero(exists & (load(buffers->inverse_mass + end) >= 0), weights[SPRING_KIND(s)]);
+        Vec3 span = sub(load3(buffers->position + end, work.stride), position);
         Lane squared = square(span);
         Lane reciprocal = vrsqrt(squared);
-        Strand strand = {
+        SpringState state = {
             span, sub(load3(buffers->move + end, work.stride), move),
-            share * filter.axial[SPRING_KIND(s)], share * filter.isotropic[SPRING_KIND(s)],
+            weight * filter.axial[SPRING_KIND(s)], weight * filter.isotropic[SPRING_KIND(s)],
             vabs(vfma(squared * reciprocal, splat(filter.per_cell[SPRING_KIND(s)]), splat(-1)))};
-        Record spring = linear_spring(strand, reciprocal, &force);
-        if (way > 0) {
+        Record spring = linear_spring(state, reciprocal, &force);
+        if (side > 0) {
             store_spring(springs + s * SPRING_FIELDS * MAX_LANES, spring);
         }
     }
-    store_spring(iterate_array(buffers, cloth, ITERATE_SOURCE) + place_of(lanes, ITERATE_FIELDS) +
-                     column * ITERATE_FIELDS * MAX_LANES,
+    store_spring(iterate_array(buffers, cloth, ITERATE_SOURCE) +
+                     span_offset(lanes, ITERATE_FIELDS) + column * ITERATE_FIELDS * MAX_LANES,
                  filter_source(buffers, work, ints.scene, slot, lanes.count, force));
 }
 
 INLINE void linearize_spans(const Buffers *buffers, Work work, Chunk spans)
 {
     FOR_LANES (i, spans.count * MAX_LANES) {
-        Lanes lanes = lanes_at(buffers->cloth_ints[spans.cloth], spans.first, i);
+        SpanLanes lanes = lanes_at(buffers->cloth_ints[spans.cloth], spans.first, i);
         for (int column = 0; column < BLOCK && lanes.count > 0; ++column) {
             linearize_column(buffers, work, spans.cloth, lanes, column);
         }
@@ -131,18 +132,18 @@ INLINE void linearize_spans(const Buffers *buffers, Work work, Chunk spans)
 }
 
 /* On a particle, in a span whose row has `spans` of them. */
-INLINE Vec3 grid_springs_on(GLOBAL const Real *current, GLOBAL const Real *springs, Lanes lanes,
+INLINE Vec3 grid_springs_on(GLOBAL const Real *current, GLOBAL const Real *springs, SpanLanes lanes,
                             ptrdiff_t spans, int column, Vec3 own)
 {
     Vec3 forces[2] = {zero3(), zero3()};
     UNROLL
     for (int k = 0; k < 2 * GRID_SPRINGS; ++k) {
         int s = k / 2;
-        int way = k % 2 == 0 ? 1 : -1;
-        int end = column + way * SPRING_COLUMNS(s);
-        ptrdiff_t down = way * SPRING_ROWS(s) * spans;
-        GLOBAL const Real *owner = springs + (way > 0 ? 0 : down * SPAN_REALS(SPRINGS_FIELDS));
-        int at = way > 0 ? column : end;
+        int side = k % 2 == 0 ? 1 : -1;
+        int end = column + side * SPRING_COLUMNS(s);
+        ptrdiff_t down = side * SPRING_ROWS(s) * spans;
+        GLOBAL const Real *owner = springs + (side > 0 ? 0 : down * SPAN_REALS(SPRINGS_FIELDS));
+        int at = side > 0 ? column : end;
         forces[k % 2] = add_spring_force(
             forces[k % 2],
             span_vector(owner, lanes, SPRINGS_FIELDS, at, s * SPRING_FIELDS + SPRING_AXIS),
@@ -162,8 +163,8 @@ INLINE void filter_spans(const Buffers *buffers, Work work, Chunk chunk)
     GLOBAL const Real *springs =
         buffers->linear_springs + buffers->filter_ints[chunk.cloth].first_spring;
     FOR_LANES (i, chunk.count * MAX_LANES) {
-        Lanes lanes = lanes_at(cloth, chunk.first, i);
-        size_t span = place_of(lanes, ITERATE_FIELDS);
+        SpanLanes lanes = lanes_at(cloth, chunk.first, i);
+        size_t span = span_offset(lanes, ITERATE_FIELDS);
         if (lanes.count <= 0) {
             continue;
         }
@@ -172,7 +173,7 @@ INLINE void filter_spans(const Buffers *buffers, Work work, Chunk chunk)
             size_t at = span + (size_t)(column * ITERATE_FIELDS * MAX_LANES);
             Vec3 y = load3(round.current + at, MAX_LANES);
             Vec3 force =
-                grid_springs_on(round.current + span, springs + place_of(lanes, SPRINGS_FIELDS),
+                grid_springs_on(round.current + span, springs + span_offset(lanes, SPRINGS_FIELDS),
                                 lanes, ROW_SPANS(cloth.columns), column, y);
             Record source = record(load3(round.source + at, MAX_LANES),
                                    load(round.source + at + 3 * MAX_LANES));
@@ -184,8 +185,8 @@ INLINE void filter_spans(const Buffers *buffers, Work work, Chunk chunk)
                 store3(round.result + at, MAX_LANES, y);
             }
             if (measures) {
-                note_reactions(buffers, round.scene, slot_at(cloth, lanes, column, 0), lanes.count,
-                               scale(force, splat(round.terms.reaction)));
+                add_reactions(buffers, round.scene, slot_at(cloth, lanes, column, 0), lanes.count,
+                              scale(force, splat(round.terms.reaction)));
             }
         }
     }
@@ -205,12 +206,12 @@ INLINE void filter_band(const Buffers *buffers, Work work, Chunk band)
     ClothInts cloth = buffers->cloth_ints[band.cloth];
     int rounds = buffers->scene_ints[cloth.scene].rounds;
     int end = band.first + band.count;
-    int way = band.count > 0 ? 1 : -1;
+    int side = band.count > 0 ? 1 : -1;
     for (int front = band.first; front < end + 2 * rounds; ++front) {
         for (int stage = 0; stage <= rounds; ++stage) {
             int row = front - stage;
-            if (row < band.first + (band.first > 0 ? way * stage : 0) ||
-                row >= end - (end < cloth.rows ? way * stage : 0)) {
+            if (row < band.first + (band.first > 0 ? side * stage : 0) ||
+                row >= end - (end < cloth.rows ? side * stage : 0)) {
                 continue;
             }
             Chunk spans = {band.cloth, row * ROW_SPANS(cloth.columns), ROW_SPANS(cloth.columns)};

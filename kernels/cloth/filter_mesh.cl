@@ -20,11 +20,11 @@ KERNEL(linearize_mesh)
     int scene = buffers->cloth_ints[chunk.cloth].scene;
     Real age = cloth_age(buffers, work, scene);
     Real step_squared = buffers->scene_reals[scene].ticks * buffers->scene_reals[scene].ticks;
-    GLOBAL const Real *places = mesh_fabric_vertices(buffers, work, VERTEX_HIGH);
+    GLOBAL const Real *positions = mesh_fabric_vertices(buffers, work, VERTEX_HIGH);
     GLOBAL const Real *moves = mesh_fabric_vertices(buffers, work, VERTEX_MOVE);
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
-        Record own = load_record_run(places + 4 * slot);
+        Record own = load_record_run(positions + 4 * slot);
         Vec3 move = load3(buffers->move + slot, work.stride);
         Vec3 force = zero3();
         EdgeRows rows = buffers->edge_rows[slot / MAX_LANES];
@@ -36,14 +36,14 @@ KERNEL(linearize_mesh)
                      EDGE_FIELDS * LANES * sizeof(Real));
             PREFETCH(row_springs(buffers, chunk.cloth, row + ROWS_AHEAD, slot),
                      SPRING_FIELDS * LANES * sizeof(Real));
-            Record other = gather_ends(places, ends);
-            Strand strand = {
+            Record other = gather_ends(positions, ends);
+            SpringState state = {
                 sub(other.v, own.v), sub(gather_ends(moves, ends).v, move),
                 field(rest, EDGE_AXIAL) * step_squared,
                 or_zero(field(rest, EDGE_BEGIN) <= age, field(rest, EDGE_ISOTROPIC) * step_squared),
                 vmax(own.w, other.w)};
             store_spring(row_springs(buffers, chunk.cloth, row, slot),
-                         linear_spring(strand, vrsqrt(square(strand.span)), &force));
+                         linear_spring(state, vrsqrt(square(state.span)), &force));
         }
         store_record_run(iterate_array(buffers, chunk.cloth, ITERATE_SOURCE) + 4 * slot,
                          filter_source(buffers, work, scene, slot, LANES, force));
@@ -83,8 +83,8 @@ KERNEL(filter_mesh)
             store_record_run(round.result + 4 * slot, record(flush_tiny3(y), splat(0)));
         }
         if (measures) {
-            note_reactions(buffers, round.scene, slot, LANES,
-                           scale(force, splat(round.terms.reaction)));
+            add_reactions(buffers, round.scene, slot, LANES,
+                          scale(force, splat(round.terms.reaction)));
         }
     }
 }

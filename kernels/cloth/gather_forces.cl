@@ -3,16 +3,16 @@
 #include "kernels/colliders/force_sums.h"
 
 /* Of each triangle's, in a particle's stress. */
-#define STRESS_SHARE REAL(0.2)
+#define STRESS_WEIGHT REAL(0.2)
 
 INLINE Record sum_of_rows(const Buffers *buffers, int slot)
 {
     Record sum = record(zero3(), splat(0));
     EdgeRows rows = buffers->corner_rows[slot / MAX_LANES];
     for (int row = rows.first; row < rows.end; ++row) {
-        Record number = gather_ends(buffers->corner_records,
+        Record corner = gather_ends(buffers->corner_records,
                                     buffers->corner_places + row * MAX_LANES + slot % MAX_LANES);
-        sum = record(add(sum.v, number.v), sum.w + number.w);
+        sum = record(add(sum.v, corner.v), sum.w + corner.w);
     }
     return sum;
 }
@@ -24,9 +24,9 @@ INLINE Record sum_of_corners(const Buffers *buffers, int slot)
     for (int lane = 0; lane < LANES; ++lane) {
         Real sum[4] = {0, 0, 0, 0};
         FOR_CORNERS (corner, buffers, slot + lane) {
-            unsigned number = (unsigned)buffers->corners[corner].corner;
+            unsigned index = (unsigned)buffers->corners[corner].corner;
             GLOBAL const Real *force =
-                buffers->corner_records + 4 * (size_t)CORNER_AT(number / 3, number % 3);
+                buffers->corner_records + 4 * (size_t)CORNER_AT(index / 3, index % 3);
             UNROLL
             for (int k = 0; k < 4; ++k) {
                 sum[k] += force[k];
@@ -58,10 +58,10 @@ KERNEL(gather_forces)
         Vec3 force = total.v;
         store_record_run(
             mesh_fabric_vertices(buffers, work, VERTEX_HIGH) + 4 * first,
-            record(load3(buffers->position + first, work.stride), total.w * STRESS_SHARE));
+            record(load3(buffers->position + first, work.stride), total.w * STRESS_WEIGHT));
         store3(buffers->next + first, work.stride,
                add_scaled(load3(buffers->next + first, work.stride), force, inverse_mass * mass));
-        note_forces_if_pinned(buffers, buffers->cloth_ints[chunk.cloth].scene, counting_from(first),
-                              LANES, inverse_mass, scale(force, splat(mass)));
+        add_forces_if_pinned(buffers, buffers->cloth_ints[chunk.cloth].scene, counting_from(first),
+                             LANES, inverse_mass, scale(force, splat(mass)));
     }
 }

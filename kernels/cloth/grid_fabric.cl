@@ -23,47 +23,47 @@ INLINE Vec3 bend_force(const Fabric *fabric, Vec3 bend, Vec3 change, Lane stiffn
 }
 
 /* A line's first two edges, and the hinges at its two inner particles. */
-INLINE void line_forces(const ForceWindow *springs, const Fabric *fabric, const Quad *quad,
-                        int axis, Vec3 *forces)
+INLINE void line_forces(const ForceWindow *window, const Fabric *fabric, const Quad *quad, int axis,
+                        Vec3 *forces)
 {
-    const View *view = &springs->view;
+    const WindowView *view = &window->view;
     Lane masses[4];
     Vec3 moves[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        masses[k] = load_local(springs->inverse_masses + quad->index[k]);
-        moves[k] = load3_local(springs->moves + quad->index[k], view->field);
+        masses[k] = load_local(window->inverse_masses + quad->index[k]);
+        moves[k] = load3_local(window->moves + quad->index[k], view->field);
     }
-    Lane share = axis == 0 ? row_share(springs, quad, 0) : column_share(springs, quad, 0);
+    Lane weight = axis == 0 ? row_weight(window, quad, 0) : column_weight(window, quad, 0);
     /* An index that varies would send a GPU's registers to memory. */
-    const Real *cells = view->brief.material.cell;
+    const Real *cells = view->info.material.cell;
     Real cell = axis == 0 ? cells[0] : cells[1];
     Real stretch = axis == 0 ? fabric->stretch[0] : fabric->stretch[1];
     Real bending = axis == 0 ? fabric->bend[0] : fabric->bend[1];
     Real stiffening = axis == 0 ? fabric->stiffening[0] : fabric->stiffening[1];
     Vec3 span = quad_span(view, quad, 0, 1);
-    Vec3 parting = sub(moves[1], moves[0]);
+    Vec3 rel_move = sub(moves[1], moves[0]);
     UNROLL
     for (int k = 0; k < 2; ++k) {
         Mask is_edge = (masses[k] >= 0) & (masses[k + 1] >= 0);
         Lane reciprocal = vrsqrt(square(span));
-        Lane stiffness = or_zero(is_edge, share * stretch);
+        Lane stiffness = or_zero(is_edge, weight * stretch);
         Lane amount = spring_force(reciprocal, splat(cell), stiffness) +
-                      damper_force(span, reciprocal, parting, stiffness * fabric->viscosity);
+                      damper_force(span, reciprocal, rel_move, stiffness * fabric->viscosity);
         if (fabric->stiffen_span > 0) {
-            Lane ahead = vfma(dot3(span, parting), splat(fabric->viscosity), square(span));
+            Lane ahead = vfma(dot3(span, rel_move), splat(fabric->viscosity), square(span));
             Lane strain = vfma(ahead * reciprocal, inverse(splat(cell)), splat(-1));
-            amount = vfma(stiffened_by(fabric, stiffening, strain), stiffness * cell * reciprocal,
-                          amount);
+            amount = vfma(stiffening_strain(fabric, stiffening, strain),
+                          stiffness * cell * reciprocal, amount);
         }
 
         /* A hinge bends half a cell on each side. Beside a pinned cell, which is a clamp, it bends
          * only the one half, and so is twice as stiff. */
         Mask clamped = (masses[k + 1] == 0) & ((masses[k] == 0) | (masses[k + 2] == 0));
-        Lane hinge = or_zero(is_edge & (masses[k + 2] >= 0), share * bending);
+        Lane hinge = or_zero(is_edge & (masses[k + 2] >= 0), weight * bending);
         Vec3 next_span = quad_span(view, quad, k + 1, k + 2);
-        Vec3 next_parting = sub(moves[k + 2], moves[k + 1]);
-        Vec3 bend = bend_force(fabric, sub(next_span, span), sub(next_parting, parting),
+        Vec3 next_rel_move = sub(moves[k + 2], moves[k + 1]);
+        Vec3 bend = bend_force(fabric, sub(next_span, span), sub(next_rel_move, rel_move),
                                vselect(clamped, hinge + hinge, hinge));
 
         Vec3 tension = sub(scale(span, amount), bend);
@@ -71,21 +71,21 @@ INLINE void line_forces(const ForceWindow *springs, const Fabric *fabric, const 
         forces[k + 1] = add(sub(forces[k + 1], tension), bend);
         forces[k + 2] = sub(forces[k + 2], bend);
         span = next_span;
-        parting = next_parting;
+        rel_move = next_rel_move;
     }
 }
 
-INLINE void cell_forces(const Buffers *buffers, Work work, const ForceWindow *springs,
+INLINE void cell_forces(const Buffers *buffers, Work work, const ForceWindow *window,
                         const Fabric *fabric, const Quad *quad, Vec3 *forces)
 {
-    const View *view = &springs->view;
+    const WindowView *view = &window->view;
     Vec3 moves[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        moves[k] = load3_local(springs->moves + quad->index[k], view->field);
+        moves[k] = load3_local(window->moves + quad->index[k], view->field);
     }
-    Mask exists = (load_local(springs->inverse_masses + quad->index[0]) >= 0) &
-                  (load_local(springs->inverse_masses + quad->index[3]) >= 0);
+    Mask exists = (load_local(window->inverse_masses + quad->index[0]) >= 0) &
+                  (load_local(window->inverse_masses + quad->index[3]) >= 0);
     Vec3 down = quad_span(view, quad, 0, 3);
     Vec3 up = quad_span(view, quad, 1, 2);
     Lane down_squared = square(down);
@@ -104,12 +104,12 @@ INLINE void cell_forces(const Buffers *buffers, Work work, const ForceWindow *sp
     if (fabric->top_flow > 0) {
         Vec3 center = add_scaled(quad_corner(view, quad, 0), down, splat(REAL(0.5)));
         Vec3 flow =
-            add_scaled(wind_at(buffers, work, view->brief.cloth.scene, center),
+            add_scaled(wind_at(buffers, work, view->info.cloth.scene, center),
                        add(add(moves[0], moves[1]), add(moves[2], moves[3])), splat(REAL(-0.25)));
         Vec3 twice_area = cross3(down, up);
         Lane reciprocal = vrsqrt(square(twice_area));
-        Real quarter = springs->view.brief.material.cell[0] * springs->view.brief.material.cell[1] *
-                       REAL(0.25);
+        Real quarter =
+            window->view.info.material.cell[0] * window->view.info.material.cell[1] * REAL(0.25);
         air = vselect3(
             exists, scale(air_force(fabric, flow, scale(twice_area, reciprocal)), splat(quarter)),
             zero3());
@@ -122,33 +122,33 @@ INLINE void cell_forces(const Buffers *buffers, Work work, const ForceWindow *sp
     forces[2] = add(forces[2], add_scaled(on_sides, up, tension * up_reciprocal));
 }
 
-INLINE void fabric_forces(const Buffers *buffers, Work work, const ForceWindow *springs,
-                          Stage stage, int which, int block)
+INLINE void fabric_forces(const Buffers *buffers, Work work, const ForceWindow *window, Stage stage,
+                          int which, int block)
 {
-    const Fabric *fabric = &springs->view.brief.fabric;
-    Quad quad = quad_at(&springs->view, stage, which, block);
+    const Fabric *fabric = &window->view.info.fabric;
+    Quad quad = quad_at(&window->view, stage, which, block);
     Vec3 forces[4];
-    load_forces(springs, &quad, forces);
+    load_forces(window, &quad, forces);
     if (stage.form == CELL) {
-        cell_forces(buffers, work, springs, fabric, &quad, forces);
+        cell_forces(buffers, work, window, fabric, &quad, forces);
     } else {
-        line_forces(springs, fabric, &quad, stage.form == ROW ? 0 : 1, forces);
+        line_forces(window, fabric, &quad, stage.form == ROW ? 0 : 1, forces);
     }
-    store_forces(springs, &quad, forces);
+    store_forces(window, &quad, forces);
 }
 
 KERNEL(grid_fabric)
 {
-    ForceWindow springs = force_window_of(buffers, work, scratch, true);
-    if (springs.view.brief.is_idle != 0) {
+    ForceWindow window = force_window_of(buffers, work, scratch, true);
+    if (window.view.info.is_idle != 0) {
         return;
     }
-    forces_begin(buffers, work, &springs);
+    forces_begin(buffers, work, &window);
     UNROLL_FOR_SIMD
     for (int s = 0; s < FABRIC_STAGE_COUNT; ++s) {
         Stage stage = FABRIC_STAGES[s];
-        FOR_QUADS(&springs.view, stage, fabric_forces(buffers, work, &springs, stage, which, block))
+        FOR_QUADS(&window.view, stage, fabric_forces(buffers, work, &window, stage, which, block))
         BARRIER();
     }
-    forces_end(buffers, work, &springs);
+    forces_end(buffers, work, &window);
 }

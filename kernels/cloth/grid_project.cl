@@ -2,34 +2,34 @@
 #include "kernels/cloth/spring.h"
 #include "kernels/cloth/window.h"
 
-/* A pin has made its move already, and has an inverse mass of PIN_GIVE. That is too little to
- * change anything, but its move then adds up the impulses on it, at no cost. */
-typedef struct Mover {
+/* A pin has made its move already, and has an inverse mass of PIN_INVERSE_MASS. That is too little
+ * to change anything, but its move then adds up the impulses on it, at no cost. */
+typedef struct Particle {
     Vec3 move;
     Lane inverse_mass;
-} Mover;
+} Particle;
 
 /* `span` is before their moves. */
-INLINE void spring_project(Mover *a, Mover *b, Vec3 span, Lane rest_squared, bool rope)
+INLINE void spring_project(Particle *a, Particle *b, Vec3 span, Lane rest_squared, bool rope)
 {
     span = add(span, sub(b->move, a->move));
-    Lane share = spring_projection(span, a->inverse_mass + b->inverse_mass, rest_squared, rope);
-    a->move = add_scaled(a->move, span, share * a->inverse_mass);
-    b->move = sub_scaled(b->move, span, share * b->inverse_mass);
+    Lane lambda = spring_projection(span, a->inverse_mass + b->inverse_mass, rest_squared, rope);
+    a->move = add_scaled(a->move, span, lambda * a->inverse_mass);
+    b->move = sub_scaled(b->move, span, lambda * b->inverse_mass);
 }
 
 /* A particle's Mover is in the four fields at view->rest. */
-INLINE void project_quad(const View *view, Stage stage, int which, int block, bool diagonals,
+INLINE void project_quad(const WindowView *view, Stage stage, int which, int block, bool diagonals,
                          bool sides)
 {
     Quad quad = quad_at(view, stage, which, block);
-    const ClothReals *material = &view->brief.material;
+    const ClothReals *material = &view->info.material;
     bool ropes = material->longest > 1;
-    Mover at[4];
+    Particle at[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        at[k].move = load3_local(view->rest + quad.index[k], view->field);
-        at[k].inverse_mass = load_local(view->rest + 3 * view->field + quad.index[k]);
+        at[k].move = load3_local(view->extra + quad.index[k], view->field);
+        at[k].inverse_mass = load_local(view->extra + 3 * view->field + quad.index[k]);
     }
     if (diagonals) {
         Lane rest_squared = splat(material->cell[2] * material->cell[2]);
@@ -48,48 +48,49 @@ INLINE void project_quad(const View *view, Stage stage, int which, int block, bo
     }
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        store3_local(view->rest + quad.index[k], view->field, at[k].move);
+        store3_local(view->extra + quad.index[k], view->field, at[k].move);
     }
 }
 
-INLINE void load_movers_of(const Buffers *buffers, Work work, const View *view)
+INLINE void load_particles(const Buffers *buffers, Work work, const WindowView *view)
 {
-    bool starts = view->brief.cloth.starter == STARTER_PROJECT;
-    Prediction prediction = view->brief.prediction;
+    bool starts = view->info.cloth.starter == STARTER_PROJECT;
+    Prediction prediction = view->info.prediction;
     GLOBAL const Real *moves = starts ? buffers->move : buffers->next;
     FOR_RUNS (run, view, BLOCK_PLACES, 0) {
         Vec3 offset = load_offset(buffers, work, view, run);
-        Mover mover = {load3(moves + run.slot, work.stride),
-                       load(buffers->inverse_mass + run.slot)};
+        Particle particle = {load3(moves + run.slot, work.stride),
+                             load(buffers->inverse_mass + run.slot)};
         if (starts) {
-            mover.move =
-                predicted(buffers, work, &prediction, run.slot, mover.move, mover.inverse_mass);
+            particle.move = predicted(buffers, work, &prediction, run.slot, particle.move,
+                                      particle.inverse_mass);
         }
-        Mask pinned = mover.inverse_mass == 0;
+        Mask pinned = particle.inverse_mass == 0;
         if (any_lane(pinned)) {
-            offset = vselect3(pinned, add(offset, mover.move), offset);
-            mover.move = vselect3(pinned, zero3(), mover.move);
-            mover.inverse_mass = vselect(pinned, splat(PIN_GIVE), mover.inverse_mass);
+            offset = vselect3(pinned, add(offset, particle.move), offset);
+            particle.move = vselect3(pinned, zero3(), particle.move);
+            particle.inverse_mass = vselect(pinned, splat(PIN_INVERSE_MASS), particle.inverse_mass);
         }
         store3_local(view->offsets + run.local_index, view->field, offset);
-        store3_local(view->rest + run.local_index, view->field, mover.move);
-        store_local(view->rest + 3 * view->field + run.local_index, mover.inverse_mass);
+        store3_local(view->extra + run.local_index, view->field, particle.move);
+        store_local(view->extra + 3 * view->field + run.local_index, particle.inverse_mass);
     }
 }
 
-INLINE void store_movers_of(const Buffers *buffers, Work work, const View *view)
+INLINE void store_particles(const Buffers *buffers, Work work, const WindowView *view)
 {
-    GLOBAL Real *moves = sprung_move(buffers, view->brief.cloth);
+    GLOBAL Real *moves = sprung_move(buffers, view->info.cloth);
     FOR_RUNS (run, view, BLOCK_PLACES, PROJECT_HALO) {
-        Vec3 move = load3_local(view->rest + run.local_index, view->field);
-        Mask pinned = load_local(view->rest + 3 * view->field + run.local_index) == PIN_GIVE;
+        Vec3 move = load3_local(view->extra + run.local_index, view->field);
+        Mask pinned =
+            load_local(view->extra + 3 * view->field + run.local_index) == PIN_INVERSE_MASS;
         if (any_lane(pinned)) {
-            note_forces_if_pinned(buffers, view->brief.cloth.scene, counting_from(run.slot),
-                                  run.count, vselect(pinned, splat(0), splat(1)),
-                                  scale(move, splat(1 / PIN_GIVE)));
+            add_forces_if_pinned(buffers, view->info.cloth.scene, counting_from(run.slot),
+                                 run.count, vselect(pinned, splat(0), splat(1)),
+                                 scale(move, splat(1 / PIN_INVERSE_MASS)));
             move = vselect3(pinned, load3(buffers->next + run.slot, work.stride), move);
             /* It is there already, and other windows are reading it. */
-            if (LANES == 1 && !overwrites_move(view->brief.cloth)) {
+            if (LANES == 1 && !overwrites_move(view->info.cloth)) {
                 continue;
             }
         }
@@ -99,23 +100,23 @@ INLINE void store_movers_of(const Buffers *buffers, Work work, const View *view)
 
 KERNEL(grid_project)
 {
-    View view = view_of(buffers, work, scratch, PROJECT_PLANES);
-    if (view.brief.is_idle != 0) {
+    WindowView view = view_of(buffers, work, scratch, PROJECT_PLANES);
+    if (view.info.is_idle != 0) {
         return;
     }
     load_origins(buffers, work, &view);
     BARRIER();
-    load_movers_of(buffers, work, &view);
+    load_particles(buffers, work, &view);
     BARRIER();
     UNROLL_FOR_SIMD
     for (int s = 0; s < STAGE_COUNT; ++s) {
         Stage stage = STAGES[s];
-        bool diagonals = stage.form == CELL && (view.brief.cloth.rigid >> SHEAR & 1) != 0;
-        bool sides = stage.sides != NO_SIDES && (view.brief.cloth.rigid >> stage.sides & 1) != 0;
+        bool diagonals = stage.form == CELL && (view.info.cloth.rigid >> SHEAR & 1) != 0;
+        bool sides = stage.sides != NO_SIDES && (view.info.cloth.rigid >> stage.sides & 1) != 0;
         if (diagonals || sides) {
             FOR_QUADS(&view, stage, project_quad(&view, stage, which, block, diagonals, sides))
         }
         BARRIER();
     }
-    store_movers_of(buffers, work, &view);
+    store_particles(buffers, work, &view);
 }

@@ -8,25 +8,25 @@ typedef struct GridSpring {
     Real damping;
 } GridSpring;
 
-INLINE void pair_forces(const ForceWindow *springs, const Quad *quad, Vec3 *forces, int a, int b,
-                        GridSpring spring, Lane share)
+INLINE void pair_forces(const ForceWindow *window, const Quad *quad, Vec3 *forces, int a, int b,
+                        GridSpring spring, Lane weight)
 {
-    Vec3 span = quad_span(&springs->view, quad, a, b);
+    Vec3 span = quad_span(&window->view, quad, a, b);
     Lane reciprocal = vrsqrt(square(span));
     Lane amount = spring_force(reciprocal, splat(spring.rest), splat(spring.stiffness));
-    if (springs->damped) {
-        Vec3 parting = sub(load3_local(springs->moves + quad->index[b], springs->view.field),
-                           load3_local(springs->moves + quad->index[a], springs->view.field));
-        amount += damper_force(span, reciprocal, parting, splat(spring.damping));
+    if (window->damped) {
+        Vec3 rel_move = sub(load3_local(window->moves + quad->index[b], window->view.field),
+                            load3_local(window->moves + quad->index[a], window->view.field));
+        amount += damper_force(span, reciprocal, rel_move, splat(spring.damping));
     }
-    amount *= share;
+    amount *= weight;
     forces[a] = add_scaled(forces[a], span, amount);
     forces[b] = add_scaled(forces[b], span, -amount);
 }
 
-INLINE GridSpring sides_of(const ForceWindow *springs, Stage stage, int axis)
+INLINE GridSpring sides_of(const ForceWindow *window, Stage stage, int axis)
 {
-    const ClothReals *material = &springs->view.brief.material;
+    const ClothReals *material = &window->view.info.material;
     bool bend = stage.sides == BEND;
     GridSpring spring = {material->cell[axis] * (Real)(bend ? 2 : 1),
                          bend ? material->stiffness[BEND] : material->stiffness[STRUCTURAL],
@@ -34,56 +34,54 @@ INLINE GridSpring sides_of(const ForceWindow *springs, Stage stage, int axis)
     return spring;
 }
 
-INLINE void quad_forces(const ForceWindow *springs, Stage stage, int which, int block,
+INLINE void quad_forces(const ForceWindow *window, Stage stage, int which, int block,
                         bool diagonals, bool sides)
 {
-    const View *view = &springs->view;
+    const WindowView *view = &window->view;
     Quad quad = quad_at(view, stage, which, block);
     Vec3 forces[4];
-    load_forces(springs, &quad, forces);
-    Lane left = column_share(springs, &quad, 0);
-    Lane right = column_share(springs, &quad, 1);
-    Lane top = row_share(springs, &quad, 0);
-    Lane bottom = row_share(springs, &quad, 2);
+    load_forces(window, &quad, forces);
+    Lane left = column_weight(window, &quad, 0);
+    Lane right = column_weight(window, &quad, 1);
+    Lane top = row_weight(window, &quad, 0);
+    Lane bottom = row_weight(window, &quad, 2);
     Mask across = left * right > 0;
     Mask down = top * bottom > 0;
     if (diagonals) {
-        GridSpring shear = {springs->view.brief.material.cell[2],
-                            springs->view.brief.material.stiffness[SHEAR],
-                            springs->view.brief.material.damping[SHEAR]};
-        Lane share = or_zero(across & down, splat(1));
-        pair_forces(springs, &quad, forces, 0, 3, shear, share);
-        pair_forces(springs, &quad, forces, 1, 2, shear, share);
+        GridSpring shear = {window->view.info.material.cell[2],
+                            window->view.info.material.stiffness[SHEAR],
+                            window->view.info.material.damping[SHEAR]};
+        Lane weight = or_zero(across & down, splat(1));
+        pair_forces(window, &quad, forces, 0, 3, shear, weight);
+        pair_forces(window, &quad, forces, 1, 2, shear, weight);
     }
     if (sides) {
-        pair_forces(springs, &quad, forces, 0, 1, sides_of(springs, stage, 0),
-                    or_zero(across, top));
-        pair_forces(springs, &quad, forces, 2, 3, sides_of(springs, stage, 0),
+        pair_forces(window, &quad, forces, 0, 1, sides_of(window, stage, 0), or_zero(across, top));
+        pair_forces(window, &quad, forces, 2, 3, sides_of(window, stage, 0),
                     or_zero(across, bottom));
-        pair_forces(springs, &quad, forces, 0, 2, sides_of(springs, stage, 1), or_zero(down, left));
-        pair_forces(springs, &quad, forces, 1, 3, sides_of(springs, stage, 1),
-                    or_zero(down, right));
+        pair_forces(window, &quad, forces, 0, 2, sides_of(window, stage, 1), or_zero(down, left));
+        pair_forces(window, &quad, forces, 1, 3, sides_of(window, stage, 1), or_zero(down, right));
     }
-    store_forces(springs, &quad, forces);
+    store_forces(window, &quad, forces);
 }
 
 KERNEL(grid_springs)
 {
-    ForceWindow springs = force_window_of(buffers, work, scratch, false);
-    if (springs.view.brief.is_idle != 0) {
+    ForceWindow window = force_window_of(buffers, work, scratch, false);
+    if (window.view.info.is_idle != 0) {
         return;
     }
-    forces_begin(buffers, work, &springs);
+    forces_begin(buffers, work, &window);
     UNROLL_FOR_SIMD
     for (int s = 0; s < STAGE_COUNT; ++s) {
         Stage stage = STAGES[s];
-        bool diagonals = stage.form == CELL && springs.view.brief.material.stiffness[SHEAR] > 0;
-        bool sides = stage.sides != NO_SIDES && sides_of(&springs, stage, 0).stiffness > 0;
+        bool diagonals = stage.form == CELL && window.view.info.material.stiffness[SHEAR] > 0;
+        bool sides = stage.sides != NO_SIDES && sides_of(&window, stage, 0).stiffness > 0;
         if (diagonals || sides) {
-            FOR_QUADS(&springs.view, stage,
-                      quad_forces(&springs, stage, which, block, diagonals, sides))
+            FOR_QUADS(&window.view, stage,
+                      quad_forces(&window, stage, which, block, diagonals, sides))
         }
         BARRIER();
     }
-    forces_end(buffers, work, &springs);
+    forces_end(buffers, work, &window);
 }

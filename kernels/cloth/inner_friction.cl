@@ -9,7 +9,7 @@
 /* Sums over particles of their mass times: 1, r, v, r x v, the entries of r r, and v v. */
 enum {
     MOMENT_MASS = 0,
-    MOMENT_PLACE = 1,
+    MOMENT_POSITION = 1,
     MOMENT_VELOCITY = 4,
     MOMENT_SPIN = 7,
     MOMENT_SQUARES = 10,
@@ -20,7 +20,7 @@ enum {
 /* Relative to the cluster's first, with lengths in its size. */
 typedef struct Member {
     Real mass;
-    Vec3 place; /* half way through its last move, where that is a tangent to any turning */
+    Vec3 position; /* half way through its last move, where that is a tangent to any turning */
     Vec3 velocity;
 } Member;
 
@@ -32,9 +32,9 @@ INLINE Member member_at(const Buffers *buffers, Work work, Cluster cluster, Clus
     Real inverse_mass = buffers->inverse_mass[slot];
     Vec3 move =
         sub(load3(buffers->move + slot, work.stride), load3(buffers->move + first, work.stride));
-    Vec3 place = offset_from(load_point(buffers, work, slot), load_point(buffers, work, first));
+    Vec3 position = offset_from(load_point(buffers, work, slot), load_point(buffers, work, first));
     Member member = {inverse_mass > 0 ? reals.inverse_mass * inverse(inverse_mass) : 0,
-                     flush_tiny3(scale(add_scaled(place, move, REAL(-0.5)), reals.per_size)),
+                     flush_tiny3(scale(add_scaled(position, move, REAL(-0.5)), reals.per_size)),
                      flush_tiny3(scale(move, buffers->scene_reals[cluster.scene].rate))};
     return member;
 }
@@ -51,14 +51,15 @@ INLINE Vec3 products_of(Vec3 r)
 
 INLINE void add_moments(Real *moments, Member member)
 {
-    const Vec3 vectors[5] = {member.place, member.velocity, cross3(member.place, member.velocity),
-                             squares_of(member.place), products_of(member.place)};
+    const Vec3 vectors[5] = {member.position, member.velocity,
+                             cross3(member.position, member.velocity), squares_of(member.position),
+                             products_of(member.position)};
     moments[MOMENT_MASS] += member.mass;
     moments[MOMENT_ENERGY] =
         vfma(flush_tiny(square(member.velocity)), member.mass, moments[MOMENT_ENERGY]);
     UNROLL
     for (int k = 0; k < 5; ++k) {
-        Real *sums = moments + MOMENT_PLACE + 3 * k;
+        Real *sums = moments + MOMENT_POSITION + 3 * k;
         Vec3 v = flush_tiny3(vectors[k]);
         sums[0] = vfma(v.x, member.mass, sums[0]);
         sums[1] = vfma(v.y, member.mass, sums[1]);
@@ -76,14 +77,14 @@ typedef struct RigidMotion {
     Vec3 center;
     Vec3 velocity;
     Vec3 spin;
-    Real rest; /* the mean square of the velocity that it leaves out */
+    Real residual; /* the mean square of the velocity that it leaves out */
 } RigidMotion;
 
 INLINE RigidMotion rigid_motion_of(const Real *moments)
 {
-    RigidMotion motion = {mean_of(moments, MOMENT_PLACE), mean_of(moments, MOMENT_VELOCITY),
+    RigidMotion motion = {mean_of(moments, MOMENT_POSITION), mean_of(moments, MOMENT_VELOCITY),
                           zero3(), 0};
-    Vec3 turning = flush_tiny3(
+    Vec3 momentum = flush_tiny3(
         sub(mean_of(moments, MOMENT_SPIN), flush_tiny3(cross3(motion.center, motion.velocity))));
     Vec3 s = flush_tiny3(sub(mean_of(moments, MOMENT_SQUARES), squares_of(motion.center)));
     Vec3 p = flush_tiny3(sub(products_of(motion.center), mean_of(moments, MOMENT_PRODUCTS)));
@@ -92,15 +93,15 @@ INLINE RigidMotion rigid_motion_of(const Real *moments)
     Vec3 first = flush_tiny3(cross3(rows[1], rows[2]));
     Real determinant = flush_tiny(dot3(rows[0], first));
     Vec3 spin = add_scaled(
-        add_scaled(scale(first, turning.x), flush_tiny3(cross3(rows[2], rows[0])), turning.y),
-        flush_tiny3(cross3(rows[0], rows[1])), turning.z);
+        add_scaled(scale(first, momentum.x), flush_tiny3(cross3(rows[2], rows[0])), momentum.y),
+        flush_tiny3(cross3(rows[0], rows[1])), momentum.z);
     motion.spin = flush_tiny3(scale(flush_tiny3(spin), determinant > 0 ? inverse(determinant) : 0));
-    motion.rest = flush_tiny(
+    motion.residual = flush_tiny(
         vfma(moments[MOMENT_ENERGY], inverse(moments[MOMENT_MASS]), -square(motion.velocity)) -
-        dot3(motion.spin, turning));
+        dot3(motion.spin, momentum));
     /* Rounding would rule the spin of a cluster that is nearly a line. */
     Real size = vmax(s.x + s.y + s.z, REAL(1e-4));
-    motion.rest = determinant > size * size * size * REAL(1e-3) ? motion.rest : 0;
+    motion.residual = determinant > size * size * size * REAL(1e-3) ? motion.residual : 0;
     return motion;
 }
 
@@ -138,21 +139,21 @@ KERNEL(inner_friction)
     }
     moments[MOMENT_MASS] = vmax(moments[MOMENT_MASS], REAL(1e-9));
     RigidMotion motion = rigid_motion_of(moments);
-    Real share = vmin(reals.slowing * vrsqrt(vmax(motion.rest, 0)), reals.max_share) *
-                 inverse(buffers->scene_reals[cluster.scene].rate);
-    count = motion.rest > 0 ? count : 0;
+    Real fraction = vmin(reals.slowing * vrsqrt(vmax(motion.residual, 0)), reals.max_share) *
+                    inverse(buffers->scene_reals[cluster.scene].rate);
+    count = motion.residual > 0 ? count : 0;
     /* The others are measured from the first, so it goes last. */
-    for (int turn = 0; turn < 2; ++turn) {
-        FOR_LANES (k, turn == 0 ? count - 1 : count > 0 ? 1 : 0) {
-            int i = turn == 0 ? k + 1 : 0;
+    for (int pass = 0; pass < 2; ++pass) {
+        FOR_LANES (k, pass == 0 ? count - 1 : count > 0 ? 1 : 0) {
+            int i = pass == 0 ? k + 1 : 0;
             Member member = member_at(buffers, work, cluster, reals, i);
             Vec3 rigid =
-                add(motion.velocity, cross3(motion.spin, sub(member.place, motion.center)));
+                add(motion.velocity, cross3(motion.spin, sub(member.position, motion.center)));
             GLOBAL Real *move = buffers->move + buffers->cluster_slots[cluster.first + i];
             if (member.mass > 0) {
                 store3(move, work.stride,
                        add_scaled(load3(move, work.stride),
-                                  flush_tiny3(sub(rigid, member.velocity)), share));
+                                  flush_tiny3(sub(rigid, member.velocity)), fraction));
             }
         }
         GLOBAL_BARRIER();

@@ -65,7 +65,7 @@ INLINE Vec3 yarn_of(Triangles t, Vec3 edge_1, Vec3 edge_2, int yarn)
 }
 
 /* The share of its rest area that a triangle has, up to 1. */
-INLINE Lane area_left(Triangles t, Lane twice_area)
+INLINE Lane area_ratio(Triangles t, Lane twice_area)
 {
     return vmin(twice_area * field(t.rest, REST_INVERSE_AREA), splat(1));
 }
@@ -82,17 +82,17 @@ INLINE Vec3 corner_vector(const Buffers *buffers, Work work, Triangles t, int ar
         .v;
 }
 
-typedef struct Fibre {
+typedef struct UnitAndLength {
     Vec3 direction;
     Lane length;
-} Fibre;
+} UnitAndLength;
 
-INLINE Fibre fibre_of(Vec3 v)
+INLINE UnitAndLength unit_and_length(Vec3 v)
 {
     Lane squared = square(v);
     Lane reciprocal = vrsqrt(squared);
-    Fibre fibre = {scale(v, reciprocal), squared * reciprocal};
-    return fibre;
+    UnitAndLength result = {scale(v, reciprocal), squared * reciprocal};
+    return result;
 }
 
 INLINE bool is_chunk_idle(const Buffers *buffers, Work work, Chunk chunk)

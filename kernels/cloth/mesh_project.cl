@@ -7,16 +7,17 @@
 #include "kernels/cloth/tile.h"
 #include "kernels/colliders/force_sums.h"
 
-APART void note_impulses(const Buffers *buffers, Tile tile, GLOBAL const unsigned short *ends,
-                         int count, Lane inverse_mass, Vec3 impulse)
+OUT_OF_LINE void add_pin_impulses(const Buffers *buffers, Tile tile,
+                                  GLOBAL const unsigned short *ends, int count, Lane inverse_mass,
+                                  Vec3 impulse)
 {
     Indices slots = counting_from(0);
     for (int lane = 0; lane < LANES && lane < count; ++lane) {
-        int place = tile.first + ends[lane] / 4;
-        slots.at[lane] = tile.in_order ? place : buffers->tile_slots[place];
+        int index = tile.first + ends[lane] / 4;
+        slots.at[lane] = tile.in_order ? index : buffers->tile_slots[index];
     }
-    note_forces_if_pinned(buffers, buffers->cloth_ints[tile.cloth].scene, slots, count,
-                          inverse_mass, impulse);
+    add_forces_if_pinned(buffers, buffers->cloth_ints[tile.cloth].scene, slots, count, inverse_mass,
+                         impulse);
 }
 
 typedef struct Sweep {
@@ -38,7 +39,7 @@ INLINE void project_runs(const Buffers *buffers, const Sweep *sweep, int first, 
     Record a[2];
     Record b[2];
     Vec3 spans[2];
-    Lane shares[2];
+    Lane lambdas[2];
     UNROLL
     for (int k = 0; k < runs; ++k) {
         Indices at_a = spring_ends(sweep->spring_a + first + k * LANES);
@@ -48,21 +49,21 @@ INLINE void project_runs(const Buffers *buffers, const Sweep *sweep, int first, 
         b[k] = load_ends(sweep->moves, at_b);
         spans[k] = add(sub(load_ends(sweep->offsets, at_b).v, spans[k]), sub(b[k].v, a[k].v));
         Lane rest = load(sweep->rests + first + k * LANES) * sweep->longest;
-        shares[k] = spring_projection(spans[k], a[k].w + b[k].w, rest * rest, sweep->longest > 1);
+        lambdas[k] = spring_projection(spans[k], a[k].w + b[k].w, rest * rest, sweep->longest > 1);
     }
     UNROLL
     for (int k = 0; k < runs; ++k) {
         GLOBAL const unsigned short *at_a = sweep->spring_a + first + k * LANES;
         GLOBAL const unsigned short *at_b = sweep->spring_b + first + k * LANES;
         store_ends(sweep->moves, spring_ends(at_a),
-                   record(add_scaled(a[k].v, spans[k], shares[k] * a[k].w), a[k].w));
+                   record(add_scaled(a[k].v, spans[k], lambdas[k] * a[k].w), a[k].w));
         store_ends(sweep->moves, spring_ends(at_b),
-                   record(sub_scaled(b[k].v, spans[k], shares[k] * b[k].w), b[k].w));
+                   record(sub_scaled(b[k].v, spans[k], lambdas[k] * b[k].w), b[k].w));
         if (sweep->measures && any_lane(vmin(a[k].w, b[k].w) == 0)) {
-            note_impulses(buffers, sweep->tile, at_a, left - k * LANES, a[k].w,
-                          scale(spans[k], shares[k]));
-            note_impulses(buffers, sweep->tile, at_b, left - k * LANES, b[k].w,
-                          scale(spans[k], -shares[k]));
+            add_pin_impulses(buffers, sweep->tile, at_a, left - k * LANES, a[k].w,
+                             scale(spans[k], lambdas[k]));
+            add_pin_impulses(buffers, sweep->tile, at_b, left - k * LANES, b[k].w,
+                             scale(spans[k], -lambdas[k]));
         }
     }
 }

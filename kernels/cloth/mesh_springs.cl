@@ -40,8 +40,8 @@ KERNEL(mesh_springs)
             Lane amount = spring_force(reciprocal, load(buffers->spring_rest + spring),
                                        load(buffers->spring_stiffness + spring) * (ticks * ticks));
             if (damped) {
-                Vec3 parting = sub(load_ends(moves, b).v, load_ends(moves, a).v);
-                amount += damper_force(span, reciprocal, parting,
+                Vec3 rel_move = sub(load_ends(moves, b).v, load_ends(moves, a).v);
+                amount += damper_force(span, reciprocal, rel_move,
                                        load(buffers->spring_damping + spring) * ticks);
             }
             Vec3 on_a = add_scaled(load_ends(forces, a).v, span, amount);
@@ -57,7 +57,7 @@ KERNEL(mesh_springs)
         tile_store3(
             buffers, work, tile, buffers->next, i,
             add_scaled(tile_load3(buffers, work, tile, buffers->next, i), sum, inverse_mass));
-        note_forces_if_pinned(buffers, scene, tile_slots_from(buffers, tile, i), tile.count - i,
-                              inverse_mass, sum);
+        add_forces_if_pinned(buffers, scene, tile_slots_from(buffers, tile, i), tile.count - i,
+                             inverse_mass, sum);
     }
 }

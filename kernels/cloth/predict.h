@@ -18,9 +18,9 @@ INLINE Prediction prediction_of(const Buffers *buffers, Work work, int cloth)
     /* Moves start as those of half a tick ago, so a first substep of another length makes up for
      * that. */
     Real ticks = buffers->scene_reals[scene].ticks;
-    Lane share = age == 0 && ticks != 1 ? (inverse(splat(ticks)) + 1) * REAL(0.5) : splat(1);
+    Lane factor = age == 0 && ticks != 1 ? (inverse(splat(ticks)) + 1) * REAL(0.5) : splat(1);
     Prediction prediction = {age >= buffers->cloth_reals[cloth].weighs_from
-                                 ? scale(splat3(buffers->scene_reals[scene].gravity), share)
+                                 ? scale(splat3(buffers->scene_reals[scene].gravity), factor)
                                  : zero3(),
                              splat(buffers->scene_reals[scene].drag),
                              overwrites_move(buffers->cloth_ints[cloth]) &&

@@ -12,17 +12,17 @@
 #define MIN_STRAIN REAL(1e-5)
 /* A nudge is this share of the speed that releasing the compression would give. It fades out under
  * a strain that friction can leave in cloth at rest, and has a limit in m/s. */
-#define NUDGE_SHARE REAL(0.2)
+#define NUDGE_FRACTION REAL(0.2)
 #define FADING_STRAIN REAL(0.005)
-#define TOP_NUDGE REAL(0.1)
+#define MAX_NUDGE REAL(0.1)
 
 /* In m/s. `line` is line k as it is now. */
 INLINE Real nudge_for(GLOBAL const ImperfectionReals *reals, int k, Vec3 line)
 {
     Real strain = 1 - vsqrt(square(line)) * reals->inverse_lengths[k];
-    return strain > MIN_STRAIN
-               ? NUDGE_SHARE * reals->speeds[k] * strain * strain * inverse(strain + FADING_STRAIN)
-               : 0;
+    return strain > MIN_STRAIN ? NUDGE_FRACTION * reals->speeds[k] * strain * strain *
+                                     inverse(strain + FADING_STRAIN)
+                               : 0;
 }
 
 /* An imperfection as it is now, from its first corner. */
@@ -33,15 +33,15 @@ typedef struct Stencil {
     Real per_area; /* 1 over twice the triangle's */
 } Stencil;
 
-INLINE Stencil stencil_of(const Buffers *buffers, Work work, GLOBAL const Imperfection *place)
+INLINE Stencil stencil_of(const Buffers *buffers, Work work, GLOBAL const Imperfection *site)
 {
-    Point origin = load_point(buffers, work, place->corners[0]);
+    Point origin = load_point(buffers, work, site->corners[0]);
     Stencil stencil;
     UNROLL
     for (int k = 0; k < 3; ++k) {
-        int wing = place->wings[k] >= 0 ? place->wings[k] : place->corners[0];
+        int wing = site->wings[k] >= 0 ? site->wings[k] : site->corners[0];
         stencil.corners[k] =
-            flush_tiny3(offset_from(load_point(buffers, work, place->corners[k]), origin));
+            flush_tiny3(offset_from(load_point(buffers, work, site->corners[k]), origin));
         stencil.wings[k] = flush_tiny3(offset_from(load_point(buffers, work, wing), origin));
     }
     Vec3 normal = flush_tiny3(cross3(stencil.corners[1], stencil.corners[2]));
@@ -69,12 +69,12 @@ INLINE Real nudge_of(const Stencil *stencil, GLOBAL const ImperfectionReals *rea
         nudge = vmax(nudge, nudge_for(reals, k, sub(corners[(k + 1) % 3], corners[(k + 2) % 3])));
         nudge = vmax(nudge, nudge_for(reals, 3 + k, sub(stencil->wings[k], corners[k])));
     }
-    return flush_tiny(vmin(nudge, TOP_NUDGE));
+    return flush_tiny(vmin(nudge, MAX_NUDGE));
 }
 
 /* Each wing takes an impulse of -1, and the corners its barycentric coordinates. Those are scaled
  * so that the particle which gains most gains `move`. */
-INLINE void add_nudge(const Buffers *buffers, Work work, GLOBAL const Imperfection *place,
+INLINE void add_nudge(const Buffers *buffers, Work work, GLOBAL const Imperfection *site,
                       const Stencil *stencil, Real move)
 {
     Real gains[6];
@@ -87,22 +87,22 @@ INLINE void add_nudge(const Buffers *buffers, Work work, GLOBAL const Imperfecti
             Vec3 facing =
                 flush_tiny3(cross3(sub(stencil->corners[(j + 1) % 3], stencil->wings[k]),
                                    sub(stencil->corners[(j + 2) % 3], stencil->wings[k])));
-            impulse += place->wings[k] >= 0
+            impulse += site->wings[k] >= 0
                            ? flush_tiny(dot3(facing, stencil->normal) * stencil->per_area)
                            : 0;
         }
-        gains[j] = flush_tiny(impulse * buffers->inverse_mass[place->corners[j]]);
-        gains[3 + j] = place->wings[j] >= 0 ? -buffers->inverse_mass[place->wings[j]] : 0;
+        gains[j] = flush_tiny(impulse * buffers->inverse_mass[site->corners[j]]);
+        gains[3 + j] = site->wings[j] >= 0 ? -buffers->inverse_mass[site->wings[j]] : 0;
         largest = vmax(largest, vmax(vabs(gains[j]), vabs(gains[3 + j])));
     }
-    Vec3 way = flush_tiny3(scale(stencil->normal, move));
+    Vec3 direction = flush_tiny3(scale(stencil->normal, move));
     UNROLL
     for (int k = 0; k < 6; ++k) {
         if (gains[k] != 0) {
-            GLOBAL Real *own = buffers->move + (k < 3 ? place->corners[k] : place->wings[k - 3]);
-            store3(
-                own, work.stride,
-                add_scaled(load3(own, work.stride), way, flush_tiny(gains[k] * inverse(largest))));
+            GLOBAL Real *own = buffers->move + (k < 3 ? site->corners[k] : site->wings[k - 3]);
+            store3(own, work.stride,
+                   add_scaled(load3(own, work.stride), direction,
+                              flush_tiny(gains[k] * inverse(largest))));
         }
     }
 }
@@ -111,16 +111,16 @@ KERNEL(seed_buckling)
 {
     FOR_LANES (i, IMPERFECTIONS_PER_TASK) {
         int index = work.task * IMPERFECTIONS_PER_TASK + i;
-        GLOBAL const Imperfection *place = buffers->imperfections + index;
-        if (place->scene < 0 || is_idle(buffers, work, place->scene)) {
+        GLOBAL const Imperfection *site = buffers->imperfections + index;
+        if (site->scene < 0 || is_idle(buffers, work, site->scene)) {
             continue;
         }
         GLOBAL const ImperfectionReals *reals = buffers->imperfection_reals + index;
-        Stencil stencil = stencil_of(buffers, work, place);
+        Stencil stencil = stencil_of(buffers, work, site);
         Real nudge = nudge_of(&stencil, reals);
         if (nudge > 0) {
-            Real step = inverse(buffers->scene_reals[place->scene].rate);
-            add_nudge(buffers, work, place, &stencil, flush_tiny(reals->side * nudge * step));
+            Real step = inverse(buffers->scene_reals[site->scene].rate);
+            add_nudge(buffers, work, site, &stencil, flush_tiny(reals->side * nudge * step));
         }
     }
 }

@@ -43,10 +43,10 @@ KERNEL(shape_triangles)
         set_field3(t.work, WORK_EDGES + 3, offset_from(corners[1], corners[0]));
         Vec3 edges[3];
         load_edges(t, edges);
-        Fibre face = fibre_of(cross3(edges[1], edges[2]));
-        Lane left = area_left(t, face.length);
+        UnitAndLength face = unit_and_length(cross3(edges[1], edges[2]));
+        Lane ratio = area_ratio(t, face.length);
         store_record_run(buffers->face_records + 4 * (chunk.first + i),
                          record(flush_tiny3(face.direction),
-                                flush_tiny(left * left * vfma(left, splat(-2), splat(3)))));
+                                flush_tiny(ratio * ratio * vfma(ratio, splat(-2), splat(3)))));
     }
 }

@@ -12,13 +12,13 @@ INLINE Lane spring_force(Lane reciprocal, Lane rest, Lane stiffness)
 
 /* What a damper adds to that. `parting` is b's last move less a's. Only its part along the spring
  * counts, so rigid motion is free. */
-INLINE Lane damper_force(Vec3 span, Lane reciprocal, Vec3 parting, Lane damping)
+INLINE Lane damper_force(Vec3 span, Lane reciprocal, Vec3 rel_move, Lane damping)
 {
-    return damping * (dot3(span, parting) * reciprocal * reciprocal);
+    return damping * (dot3(span, rel_move) * reciprocal * reciprocal);
 }
 
 /* A pin may have this inverse mass in place of 0 while springs are projected. */
-#define PIN_GIVE REAL(0x1p-30)
+#define PIN_INVERSE_MASS REAL(0x1p-30)
 
 /* The impulse on a that gives a rigid spring its rest length, times h, is span times the result.
  * `weight` is the sum of the inverse masses, and negative if a slot is empty.
@@ -33,6 +33,6 @@ INLINE Lane spring_projection(Vec3 span, Lane weight, Lane rest_squared, bool ro
     /* As rough_inverse, but grouped so that little waits: the next spring waits for this one. */
     Lane divisor = vfma(squared, weight, rest_squared * weight);
     Lane guess = guess_inverse(divisor);
-    return or_zero(weight > PIN_GIVE + PIN_GIVE,
+    return or_zero(weight > PIN_INVERSE_MASS + PIN_INVERSE_MASS,
                    (excess * guess) * vfma(-divisor, guess, splat(2)));
 }

@@ -8,7 +8,7 @@
 #include "kernels/buffers.h"
 
 /* What that adds to the tension, as a strain at the first stiffness. */
-INLINE Lane stiffened_by(const Fabric *fabric, Real stiffening, Lane strain)
+INLINE Lane stiffening_strain(const Fabric *fabric, Real stiffening, Lane strain)
 {
     Lane beyond = vmax(strain - fabric->stiffen_from, splat(0));
     Lane within = vmin(beyond, splat(fabric->stiffen_span));

@@ -108,7 +108,7 @@ KERNEL(choose_tears)
 }
 
 /* Gives a corner to a new particle, and tells the corners at its triangle's other corners. */
-INLINE void hand_over(const Buffers *buffers, int corner, int slot, int new_slot)
+INLINE void reassign_corner(const Buffers *buffers, int corner, int slot, int new_slot)
 {
     Corner moved = buffers->corners[corner];
     buffers->corners[corner].own = new_slot;
@@ -146,14 +146,14 @@ INLINE void cut_hinges(const Buffers *buffers, int slot)
 }
 
 /* The patches at a particle now have an edge of the cloth, and their corners may have new slots. */
-INLINE void note_in_patches(const Buffers *buffers, int scene, int slot)
+INLINE void update_patches(const Buffers *buffers, int scene, int slot)
 {
     FOR_CORNERS (corner, buffers, slot) {
-        int place = buffers->corner_patch_slots[corner];
-        if (place >= 0) {
-            int row = place / MAX_LANES % (PATCH_VERTICES + 1);
-            int patch = place / (MAX_LANES * (PATCH_VERTICES + 1)) * MAX_LANES + place % MAX_LANES;
-            buffers->patch_slots[place] = slot;
+        int index = buffers->corner_patch_slots[corner];
+        if (index >= 0) {
+            int row = index / MAX_LANES % (PATCH_VERTICES + 1);
+            int patch = index / (MAX_LANES * (PATCH_VERTICES + 1)) * MAX_LANES + index % MAX_LANES;
+            buffers->patch_slots[index] = slot;
             for (int v = buffers->patch_shapes[buffers->patches[patch].shape].vertex_count;
                  row == 0 && v < PATCH_VERTICES; ++v) {
                 buffers->patch_slots[PATCH_AT(patch, v)] = slot;
@@ -180,7 +180,7 @@ INLINE void split_particle(const Buffers *buffers, Work work, int cloth, int slo
         } else {
             given += area;
             new_slot = new_slot < 0 ? corner + buffers->cloth_ints[cloth].spare_offset : new_slot;
-            hand_over(buffers, corner, slot, new_slot);
+            reassign_corner(buffers, corner, slot, new_slot);
         }
     }
     cut_hinges(buffers, slot);
@@ -196,8 +196,8 @@ INLINE void split_particle(const Buffers *buffers, Work work, int cloth, int slo
     int scene = buffers->cloth_ints[cloth].scene;
     if (has_bvh(buffers, scene)) {
         store3(buffers->before + new_slot, work.stride, load3(buffers->before + slot, work.stride));
-        note_in_patches(buffers, scene, slot);
-        note_in_patches(buffers, scene, new_slot);
+        update_patches(buffers, scene, slot);
+        update_patches(buffers, scene, new_slot);
     }
     ATOMIC_ADD(buffers->tear_counts + cloth, 1U);
 }

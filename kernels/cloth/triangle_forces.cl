@@ -8,7 +8,7 @@
 #include "kernels/cloth/stiffening.h"
 
 /* Pressure stops gaining on a triangle that has grown this much, so a balloon stays finite. */
-#define LARGEST_AREA 9
+#define MAX_AREA_RATIO 9
 
 /* A fibre that changes by more than its rest length in a substep may have passed through nothing,
  * and damping its length would then speed it up. */
@@ -24,10 +24,10 @@ INLINE Lane stretch_forces(Triangles t, const Fabric *fabric, const Vec3 *edges,
 {
     Vec3 u = yarn_of(t, edges[1], edges[2], 0);
     Vec3 v = yarn_of(t, edges[1], edges[2], 1);
-    Fibre warp = fibre_of(u);
-    Fibre weft = fibre_of(v);
-    Fibre rising = fibre_of(add(u, v));
-    Fibre falling = fibre_of(sub(u, v));
+    UnitAndLength warp = unit_and_length(u);
+    UnitAndLength weft = unit_and_length(v);
+    UnitAndLength rising = unit_and_length(add(u, v));
+    UnitAndLength falling = unit_and_length(sub(u, v));
     const Lane rests[2] = {field(t.rest, REST_LENGTH), field(t.rest, REST_LENGTH + 1)};
     Lane along = damped_strain(t, fabric, 0, warp.length - rests[0], rests[0]);
     Lane across = damped_strain(t, fabric, 1, weft.length - rests[1], rests[1]);
@@ -37,9 +37,9 @@ INLINE Lane stretch_forces(Triangles t, const Fabric *fabric, const Vec3 *edges,
     Lane weft_stress = across * fabric->stretch[1] + along * fabric->coupling;
     if (fabric->stiffen_span > 0) {
         Mask has_yarns = field(t.rest, REST_SHEAR_WEIGHT) > 0;
-        warp_stress += or_zero(has_yarns, stiffened_by(fabric, fabric->stiffening[0], along) *
+        warp_stress += or_zero(has_yarns, stiffening_strain(fabric, fabric->stiffening[0], along) *
                                               fabric->stretch[0]);
-        weft_stress += or_zero(has_yarns, stiffened_by(fabric, fabric->stiffening[1], across) *
+        weft_stress += or_zero(has_yarns, stiffening_strain(fabric, fabric->stiffening[1], across) *
                                               fabric->stretch[1]);
     }
 
@@ -83,9 +83,9 @@ INLINE void add_bend_forces(const Buffers *buffers, Triangles t, const Vec3 *edg
         torque = add_scaled(torque, edges[k], moment * field(t.work, WORK_LEVER + k));
         energy_per_fade = vfma(moment, field(t.work, WORK_ANGLE + k), energy_per_fade);
     }
-    Lane left = area_left(t, twice_area);
+    Lane ratio = area_ratio(t, twice_area);
     Lane squeeze =
-        flush_tiny(energy_per_fade) * (6 * left * (1 - left)) * field(t.rest, REST_INVERSE_AREA);
+        flush_tiny(energy_per_fade) * (6 * ratio * (1 - ratio)) * field(t.rest, REST_INVERSE_AREA);
     torque = scale(flush_tiny3(torque), inverse(twice_area) * face.w);
     UNROLL
     for (int k = 0; k < 3; ++k) {
@@ -138,7 +138,7 @@ KERNEL(triangle_forces)
         if (fabric.bend[0] + fabric.bend[1] > 0) {
             add_bend_forces(buffers, t, edges, face, twice_area, forces);
         }
-        Vec3 shared = scale(face.v, vmin(twice_area * REAL(0.5), area * LARGEST_AREA) * pressure);
+        Vec3 shared = scale(face.v, vmin(twice_area * REAL(0.5), area * MAX_AREA_RATIO) * pressure);
         if (fabric.top_flow > 0) {
             shared = add_scaled(
                 shared, air_force(&fabric, flow_past(buffers, work, scene, t, edges), face.v),

@@ -48,7 +48,7 @@ CONSTANT Stage STAGES[STAGE_COUNT] = {
 };
 
 /* All that is the same for a window's particles. */
-typedef struct Brief {
+typedef struct WindowInfo {
     Prediction prediction;
     Window window;
     ClothInts cloth;
@@ -56,67 +56,67 @@ typedef struct Brief {
     Fabric fabric;
     int is_idle;
     int measures_forces;
-} Brief;
+} WindowInfo;
 
-INLINE Brief brief_of(const Buffers *buffers, Work work)
+INLINE WindowInfo window_info(const Buffers *buffers, Work work)
 {
     Window window = buffers->windows[work.task];
     ClothInts cloth = buffers->cloth_ints[window.cloth];
-    Brief brief = {prediction_of(buffers, work, window.cloth),
-                   window,
-                   cloth,
-                   buffers->cloth_reals[window.cloth],
-                   buffers->fabrics[window.cloth],
-                   is_idle(buffers, work, cloth.scene),
-                   measures_forces(buffers, cloth.scene)};
+    WindowInfo info = {prediction_of(buffers, work, window.cloth),
+                       window,
+                       cloth,
+                       buffers->cloth_reals[window.cloth],
+                       buffers->fabrics[window.cloth],
+                       is_idle(buffers, work, cloth.scene),
+                       measures_forces(buffers, cloth.scene)};
     Real ticks = buffers->scene_reals[cloth.scene].ticks;
     UNROLL
     for (int family = 0; family < FAMILY_COUNT; ++family) {
-        brief.material.stiffness[family] *= ticks * ticks;
-        brief.material.damping[family] *= ticks;
+        info.material.stiffness[family] *= ticks * ticks;
+        info.material.damping[family] *= ticks;
     }
-    return brief;
+    return info;
 }
 
 #if GPU_SHAPE
-_Static_assert(sizeof(Brief) <= BRIEF_REALS * sizeof(Real), "it has room");
+_Static_assert(sizeof(WindowInfo) <= BRIEF_REALS * sizeof(Real), "it has room");
 #endif
 
 /* One work-item fetches it for all. */
-INLINE Brief shared_brief(const Buffers *buffers, Work work,
-                          __attribute__((unused)) LOCAL Real *scratch)
+INLINE WindowInfo shared_window_info(const Buffers *buffers, Work work,
+                                     __attribute__((unused)) LOCAL Real *scratch)
 {
 #if GPU_SHAPE
     if (ITEM == 0) {
-        *(LOCAL Brief *)scratch = brief_of(buffers, work);
+        *(LOCAL WindowInfo *)scratch = window_info(buffers, work);
     }
     BARRIER();
-    return *(LOCAL const Brief *)scratch;
+    return *(LOCAL const WindowInfo *)scratch;
 #else
-    return brief_of(buffers, work);
+    return window_info(buffers, work);
 #endif
 }
 
 /* After the brief, local memory has each block's origin, then each particle's offset from its
  * block's origin. The offset is small, so it holds all of a position's precision in one vector. */
-typedef struct View {
-    Brief brief;
+typedef struct WindowView {
+    WindowInfo info;
     int stride; /* between planes */
     int field;  /* from a particle's x to its y, or to its next number */
     LOCAL Real *origins;
     LOCAL Real *offsets;
-    LOCAL Real *rest; /* the kernel's own */
-} View;
+    LOCAL Real *extra; /* the kernel's own */
+} WindowView;
 
-INLINE View view_of(const Buffers *buffers, Work work, LOCAL Real *scratch, int planes)
+INLINE WindowView view_of(const Buffers *buffers, Work work, LOCAL Real *scratch, int planes)
 {
-    View view;
-    view.brief = shared_brief(buffers, work, scratch);
+    WindowView view;
+    view.info = shared_window_info(buffers, work, scratch);
     view.stride = WINDOW_STRIDE(GPU_SHAPE, WINDOW_REALS, planes);
     view.field = BLOCK_PLACES * view.stride;
     view.origins = scratch + BRIEF_REALS;
     view.offsets = view.origins + 3 * view.stride;
-    view.rest = view.offsets + 3 * view.field;
+    view.extra = view.offsets + 3 * view.field;
     return view;
 }
 
@@ -131,9 +131,9 @@ typedef struct Run {
 
 /* The run that starts in block x, y; or just after it, if that one is within `halo` of the window's
  * edge. It leaves out all particles that are. */
-INLINE Run run_at(const View *view, int x, int y, int place, int halo)
+INLINE Run run_at(const WindowView *view, int x, int y, int place, int halo)
 {
-    Window window = view->brief.window;
+    Window window = view->info.window;
     Run run;
     run.y = y;
     run.x = x + (place % BLOCK < halo);
@@ -144,8 +144,8 @@ INLINE Run run_at(const View *view, int x, int y, int place, int halo)
     }
     run.block = y * window.width + run.x;
     run.local_index = place * view->stride + run.block;
-    run.slot = view->brief.cloth.first_slot + GRID_SLOT(GRID_BLOCKS(view->brief.cloth.columns),
-                                                        window.x + run.x, window.y + y, place);
+    run.slot = view->info.cloth.first_slot + GRID_SLOT(GRID_BLOCKS(view->info.cloth.columns),
+                                                       window.x + run.x, window.y + y, place);
     return run;
 }
 
@@ -155,13 +155,13 @@ INLINE Run run_at(const View *view, int x, int y, int place, int halo)
 #if GPU_SHAPE
 #define FOR_RUNS(run, view, places, halo)                                                          \
     for (int i = ITEM; i < (view)->stride * (places); i += ITEMS)                                  \
-        for (Run run = run_at(view, i % (view)->stride % (view)->brief.window.width,               \
-                              i % (view)->stride / (view)->brief.window.width, i / (view)->stride, \
-                              halo);                                                               \
+        for (Run run =                                                                             \
+                 run_at(view, i % (view)->stride % (view)->info.window.width,                      \
+                        i % (view)->stride / (view)->info.window.width, i / (view)->stride, halo); \
              run.count > 0; run.count = 0)
 #else
 #define FOR_RUNS(run, view, places, halo)                                                          \
-    for (int y = 0; y < (view)->brief.window.height; ++y)                                          \
+    for (int y = 0; y < (view)->info.window.height; ++y)                                           \
         for (int place = 0; place < (places); ++place)                                             \
             for (Run run = run_at(view, 0, y, place, halo); run.count > 0; run.count -= LANES,     \
                      run.x += LANES, run.block += LANES, run.local_index += LANES,                 \
@@ -169,7 +169,7 @@ INLINE Run run_at(const View *view, int x, int y, int place, int halo)
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
 
-INLINE void load_origins(const Buffers *buffers, Work work, const View *view)
+INLINE void load_origins(const Buffers *buffers, Work work, const WindowView *view)
 {
     FOR_RUNS (run, view, 1, 0) {
         store3_local(view->origins + run.block, view->stride,
@@ -177,7 +177,7 @@ INLINE void load_origins(const Buffers *buffers, Work work, const View *view)
     }
 }
 
-INLINE Vec3 load_offset(const Buffers *buffers, Work work, const View *view, Run run)
+INLINE Vec3 load_offset(const Buffers *buffers, Work work, const WindowView *view, Run run)
 {
     Point p = load_point(buffers, work, run.slot);
     return add(sub(p.high, load3_local(view->origins + run.block, view->stride)), p.low);
@@ -206,14 +206,14 @@ INLINE int corner_y(Stage stage, int which, int k)
 }
 
 /* The blocks whose quad ends inside the window. */
-INLINE int quad_blocks(const View *view, Stage stage, int which)
+INLINE int quad_blocks(const WindowView *view, Stage stage, int which)
 {
     int down = corner_y(stage, which, 3) / BLOCK;
     int across = corner_x(stage, which, 3) / BLOCK;
-    return (view->brief.window.height - down) * view->brief.window.width - across;
+    return (view->info.window.height - down) * view->info.window.width - across;
 }
 
-INLINE Quad quad_at(const View *view, Stage stage, int which, int block)
+INLINE Quad quad_at(const WindowView *view, Stage stage, int which, int block)
 {
     Quad quad;
     UNROLL
@@ -222,20 +222,20 @@ INLINE Quad quad_at(const View *view, Stage stage, int which, int block)
         int y = corner_y(stage, which, k);
         quad.x[k] = x;
         quad.y[k] = y;
-        quad.block[k] = block + y / BLOCK * view->brief.window.width + x / BLOCK;
+        quad.block[k] = block + y / BLOCK * view->info.window.width + x / BLOCK;
         quad.index[k] = (y % BLOCK * BLOCK + x % BLOCK) * view->stride + quad.block[k];
         quad.offset[k] = load3_local(view->offsets + quad.index[k], view->field);
     }
     return quad;
 }
 
-INLINE Vec3 quad_corner(const View *view, const Quad *quad, int k)
+INLINE Vec3 quad_corner(const WindowView *view, const Quad *quad, int k)
 {
     return add(load3_local(view->origins + quad->block[k], view->stride), quad->offset[k]);
 }
 
 /* From corner a to corner b. */
-INLINE Vec3 quad_span(const View *view, const Quad *quad, int a, int b)
+INLINE Vec3 quad_span(const WindowView *view, const Quad *quad, int a, int b)
 {
     Vec3 span = sub(quad->offset[b], quad->offset[a]);
     if (quad->x[a] / BLOCK == quad->x[b] / BLOCK && quad->y[a] / BLOCK == quad->y[b] / BLOCK) {

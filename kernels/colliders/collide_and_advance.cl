@@ -4,35 +4,36 @@
 #include "kernels/colliders/squeeze.h"
 
 /* What is the same for a task's particles. */
-typedef struct Setting {
+typedef struct TaskInfo {
     int index; /* of the cloth */
     ClothInts cloth;
     SceneInts scene;
     ClothReals material;
     Depenetration depenetration;
     Real now;
-} Setting;
+} TaskInfo;
 
 /* Changes `move`, and returns the shift. It may note what each particle rests on. */
-INLINE Vec3 collide(const Buffers *buffers, Work work, const Setting *setting, int slot, Point p,
+INLINE Vec3 collide(const Buffers *buffers, Work work, const TaskInfo *info, int slot, Point p,
                     Vec3 *move)
 {
-    const ClothInts *cloth = &setting->cloth;
-    const ClothReals *material = &setting->material;
-    const SceneInts *scene = &setting->scene;
-    const Depenetration *depenetration = &setting->depenetration;
-    Vec3 way_out = vec3(splat(depenetration->direction[0]), splat(depenetration->direction[1]),
-                        splat(depenetration->direction[2]));
+    const ClothInts *cloth = &info->cloth;
+    const ClothReals *material = &info->material;
+    const SceneInts *scene = &info->scene;
+    const Depenetration *depenetration = &info->depenetration;
+    Vec3 exit_direction =
+        vec3(splat(depenetration->direction[0]), splat(depenetration->direction[1]),
+             splat(depenetration->direction[2]));
     Lane inverse_mass = load(buffers->inverse_mass + slot);
     Mask is_free = inverse_mass > 0;
-    Real now = setting->now;
+    Real now = info->now;
     /* Cloth that starts in colliders is carried out whole, which stretches nothing. */
     Real distance = depenetration->shift * buffers->scene_reals[cloth->scene].ticks;
-    Vec3 shift =
-        scale(way_out, or_zero(is_free, splat(now < depenetration->shift_until ? distance : 0)));
-    Vec3 backing = zero3();
-    Lane backing_advance = splat(0);
-    Lane backer = splat(0);
+    Vec3 shift = scale(exit_direction,
+                       or_zero(is_free, splat(now < depenetration->shift_until ? distance : 0)));
+    Vec3 support = zero3();
+    Lane support_advance = splat(0);
+    Lane supporter = splat(0);
     Mask touches = splat(0) > 0;
     Mask touches_two = touches;
     Lane jaws[2] = {splat(0), splat(0)};
@@ -42,15 +43,16 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const Setting *setting, i
     }
     /* The driven go first, so that none presses cloth through one that is fixed. */
     int count = scene->collider_count + scene->table_part_count;
-    for (int turn = 0; turn < 2 * count; ++turn) {
-        int c = turn < count ? turn : turn - count;
+    for (int pass = 0; pass < 2 * count; ++pass) {
+        int c = pass < count ? pass : pass - count;
         GLOBAL const Collider *collider = buffers->colliders + cloth_collider(*scene, c);
-        if ((collider->is_driven != 0) != (turn < count) || collider->shape == SHAPE_MESH) {
+        if ((collider->is_driven != 0) != (pass < count) || collider->shape == SHAPE_MESH) {
             continue;
         }
         Vec3 from_center = add(offset_from(p, collider_center(collider)), shift);
-        Vec3 carried = collider->is_driven != 0 ? collider_move(collider, from_center) : zero3();
-        Vec3 relative = sub(*move, carried);
+        Vec3 surface_move =
+            collider->is_driven != 0 ? collider_move(collider, from_center) : zero3();
+        Vec3 relative = sub(*move, surface_move);
         Mask is_near = is_free & (is_clear_of(collider, from_center,
                                               length_bound(relative) + material->radius) == 0);
         if (!any_lane(is_near)) {
@@ -62,27 +64,27 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const Setting *setting, i
         }
         /* Each particle's own nearest way out would tear the cloth in all directions. */
         if (now < depenetration->until) {
-            s.normal = vselect3(s.gap < -material->radius, way_out, s.normal);
+            s.normal = vselect3(s.gap < -material->radius, exit_direction, s.normal);
         }
         if (collider->is_driven != 0) {
             relative = sub(relative, collider_curve(collider, from_center, s.normal));
         }
-        Pair pair = pair_of(material->sqrt_friction, collider->sqrt_friction, material->restitution,
-                            collider->restitution, 1);
+        ContactMaterial mixed = mix_materials(material->sqrt_friction, collider->sqrt_friction,
+                                              material->restitution, collider->restitution, 1);
         GLOBAL const SceneReals *reals = buffers->scene_reals + cloth->scene;
-        Response response = response_to(pair, s, relative, reals->bounce_floor, reals->ease);
+        Response response = contact_response(mixed, s, relative, reals->bounce_floor, reals->ease);
         Mask applies =
             is_free & response.touching & (jaws[0] != (Real)(c + 1)) & (jaws[1] != (Real)(c + 1));
         *move = vselect3(applies, add(*move, response.move), *move);
         touches_two = touches_two | (touches & applies);
         touches = touches | applies;
-        backing = vselect3(applies, s.normal, backing);
-        backing_advance = vselect(applies, dot3(carried, s.normal), backing_advance);
-        backer = vselect(applies, splat((Real)c), backer);
+        support = vselect3(applies, s.normal, support);
+        support_advance = vselect(applies, dot3(surface_move, s.normal), support_advance);
+        supporter = vselect(applies, splat((Real)c), supporter);
         if (scene->measures_forces != 0 && c < scene->collider_count) {
             Lane mass = inverse(inverse_mass);
-            note_collider_forces(buffers, cloth->scene, scene->first_collider + c,
-                                 vselect3(applies, scale(response.move, -mass), zero3()));
+            add_collider_forces(buffers, cloth->scene, scene->first_collider + c,
+                                vselect3(applies, scale(response.move, -mass), zero3()));
         }
         if (now < depenetration->shift_until) {
             applies = applies & (s.gap > 0);
@@ -93,15 +95,14 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const Setting *setting, i
     if (any_lane(touches_two | (jaws[0] > 0))) {
         /* These are copies, so that the others can stay in registers. */
         Vec3 squeezed[2] = {*move, shift};
-        squeeze(buffers, work, setting->index, slot, touches_two, jaws[0] > 0, squeezed,
-                squeezed + 1);
+        squeeze(buffers, work, info->index, slot, touches_two, jaws[0] > 0, squeezed, squeezed + 1);
         *move = squeezed[0];
         shift = squeezed[1];
     }
     if (scene->notes_backing != 0) {
-        store3(buffers->backing + slot, work.stride, backing);
-        store(buffers->backing + BACKING_ADVANCE * work.stride + slot, flush_tiny(backing_advance));
-        store(buffers->backing + BACKING_COLLIDER * work.stride + slot, backer);
+        store3(buffers->backing + slot, work.stride, support);
+        store(buffers->backing + BACKING_ADVANCE * work.stride + slot, flush_tiny(support_advance));
+        store(buffers->backing + BACKING_COLLIDER * work.stride + slot, supporter);
     }
     return shift;
 }
@@ -114,12 +115,12 @@ KERNEL(collide_and_advance)
     if (is_idle(buffers, work, cloth.scene)) {
         return;
     }
-    const Setting setting = {chunk.cloth,
-                             cloth,
-                             scene,
-                             buffers->cloth_reals[chunk.cloth],
-                             buffers->depenetrations[chunk.cloth],
-                             cloth_age(buffers, work, cloth.scene)};
+    const TaskInfo info = {chunk.cloth,
+                           cloth,
+                           scene,
+                           buffers->cloth_reals[chunk.cloth],
+                           buffers->depenetrations[chunk.cloth],
+                           cloth_age(buffers, work, cloth.scene)};
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
         Point p = load_point(buffers, work, slot);
@@ -133,7 +134,7 @@ KERNEL(collide_and_advance)
         }
         Vec3 step = move;
         if (scene.collider_count + scene.table_part_count > 0) {
-            Vec3 shift = collide(buffers, work, &setting, slot, p, &move);
+            Vec3 shift = collide(buffers, work, &info, slot, p, &move);
             step = add(move, shift);
         }
         if (scene.ball_count > 0) {
@@ -146,7 +147,7 @@ KERNEL(collide_and_advance)
         store3(buffers->position + slot, work.stride, p.high);
         store3(buffers->low + slot, work.stride, p.low);
         store3(buffers->move + slot, work.stride, move);
-        if (work.substep == scene.substeps - 1 && any_lane(is_lost(p))) {
+        if (work.substep == scene.substeps - 1 && any_lane(has_diverged(p))) {
             ATOMIC_ADD(buffers->not_finite + cloth.scene, 1U);
         }
     }

@@ -11,10 +11,10 @@ INLINE bool measures_forces(const Buffers *buffers, int scene)
 
 /* Adds the first `count` impulses, which are times h, to a collider's force; or if that is -1, each
  * to that of the pin that holds its slot. Lanes that go to one sum are added up first. */
-INLINE void note_forces(const Buffers *buffers, int scene, int collider, Indices slots, int count,
-                        Vec3 impulse)
+INLINE void add_forces(const Buffers *buffers, int scene, int collider, Indices slots, int count,
+                       Vec3 impulse)
 {
-    Numbers numbers[3];
+    LaneArray numbers[3];
     impulse = scale(impulse, splat(buffers->scene_reals[scene].force_share));
     store_private(numbers[0].at, impulse.x);
     store_private(numbers[1].at, impulse.y);
@@ -34,23 +34,22 @@ INLINE void note_forces(const Buffers *buffers, int scene, int collider, Indices
 }
 
 /* The impulse must be zero in a slot that no pin holds. */
-INLINE void note_pin_forces(const Buffers *buffers, int scene, Indices slots, int count,
-                            Vec3 impulse)
+INLINE void add_pin_forces(const Buffers *buffers, int scene, Indices slots, int count,
+                           Vec3 impulse)
 {
-    note_forces(buffers, scene, -1, slots, count, impulse);
+    add_forces(buffers, scene, -1, slots, count, impulse);
 }
 
-INLINE void note_collider_forces(const Buffers *buffers, int scene, int collider, Vec3 impulse)
+INLINE void add_collider_forces(const Buffers *buffers, int scene, int collider, Vec3 impulse)
 {
-    note_forces(buffers, scene, collider, counting_from(0), LANES, impulse);
+    add_forces(buffers, scene, collider, counting_from(0), LANES, impulse);
 }
 
 /* For impulses on particles, of which only those with no inverse mass count. */
-INLINE void note_forces_if_pinned(const Buffers *buffers, int scene, Indices slots, int count,
-                                  Lane inverse_mass, Vec3 impulse)
+INLINE void add_forces_if_pinned(const Buffers *buffers, int scene, Indices slots, int count,
+                                 Lane inverse_mass, Vec3 impulse)
 {
     if (measures_forces(buffers, scene) && any_lane(inverse_mass == 0)) {
-        note_pin_forces(buffers, scene, slots, count,
-                        vselect3(inverse_mass == 0, impulse, zero3()));
+        add_pin_forces(buffers, scene, slots, count, vselect3(inverse_mass == 0, impulse, zero3()));
     }
 }

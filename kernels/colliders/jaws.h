@@ -17,7 +17,7 @@ typedef struct Jaw {
     Lane collider; /* as cloth_collider counts them */
 } Jaw;
 
-INLINE Jaw choose_jaw(Mask mask, Jaw yes, Jaw no)
+INLINE Jaw select_jaw(Mask mask, Jaw yes, Jaw no)
 {
     Jaw jaw = {vselect3(mask, yes.normal, no.normal),
                vselect3(mask, yes.move, no.move),
@@ -62,16 +62,16 @@ INLINE void find_jaws(const Buffers *buffers, int cloth, Point p, Vec3 step, Jaw
         /* It joins the one that it opposes more, if that makes a better pair. */
         Lane with_first = flush_tiny(dot3(jaws[0].normal, s.normal));
         Lane with_second = flush_tiny(dot3(jaws[1].normal, s.normal));
-        Mask has_room = square(jaws[0].normal) < REAL(0.5);
+        Mask is_empty = square(jaws[0].normal) < REAL(0.5);
         Mask joins = (s.gap < buffers->scene_reals[scene].ease) &
-                     (has_room | (vmin(with_first, with_second) <
+                     (is_empty | (vmin(with_first, with_second) <
                                   flush_tiny(dot3(jaws[0].normal, jaws[1].normal))));
-        jaws[0] = choose_jaw(joins & (has_room | (with_second < with_first)), jaws[1], jaws[0]);
-        jaws[1] = choose_jaw(joins, jaw_of(collider, c, material, from_center, s), jaws[1]);
+        jaws[0] = select_jaw(joins & (is_empty | (with_second < with_first)), jaws[1], jaws[0]);
+        jaws[1] = select_jaw(joins, jaw_of(collider, c, material, from_center, s), jaws[1]);
     }
 }
 
-INLINE Vec3 square_to(Vec3 v, Vec3 axis)
+INLINE Vec3 perpendicular_to(Vec3 v, Vec3 axis)
 {
     return flush_tiny3(sub_scaled(v, axis, dot3(v, axis)));
 }

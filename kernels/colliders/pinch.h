@@ -37,7 +37,7 @@ INLINE bool is_pinched(const Buffers *buffers, Work work, int scene, int slot)
 /* Whether each of these particles has a collider as a jaw that has closed on it by over `depth`. */
 INLINE Mask are_deep_in(const Buffers *buffers, Work work, Indices slots, int c, Real depth)
 {
-    Numbers deepest;
+    LaneArray deepest;
     for (int lane = 0; lane < LANES; ++lane) {
         GLOBAL const Real *jaws = pinch_plane(buffers, work, PINCH_JAWS, slots.at[lane]);
         deepest.at[lane] = jaws[0] == (Real)(c + 1) || jaws[work.stride] == (Real)(c + 1)
@@ -47,7 +47,7 @@ INLINE Mask are_deep_in(const Buffers *buffers, Work work, Indices slots, int c,
     return load_private(deepest.at) > depth;
 }
 
-INLINE void note_crushed(const Buffers *buffers, int scene, int slot, Mask crushed)
+INLINE void report_crushed(const Buffers *buffers, int scene, int slot, Mask crushed)
 {
     FOR_BITS (lane, has_bvh(buffers, scene) ? lane_bits(crushed) : 0) {
         ATOMIC_MAX(&buffers->contact_flags[scene].crushed, (unsigned)(slot + lane + 1));
@@ -85,7 +85,7 @@ INLINE void recall_jaws(const Buffers *buffers, Work work, int cloth, int slot, 
                     surface(collider->shape == SHAPE_PLANE ? splat3(collider->axes[1])
                                                            : scale(axis, splat((Real)(1 - 2 * k))),
                             gap);
-                jaws[k] = choose_jaw(
+                jaws[k] = select_jaw(
                     is_jaw,
                     jaw_of(collider, c, material, offset_from(p, collider_center(collider)), s),
                     jaws[k]);
@@ -96,8 +96,8 @@ INLINE void recall_jaws(const Buffers *buffers, Work work, int cloth, int slot, 
 
 /* After particles have been given `move`: follows the jaws of those that are held, lets go of those
  * that are free again, and takes hold of the `caught`. */
-INLINE void tend_pinches(const Buffers *buffers, Work work, int scene, int slot, Point p,
-                         const Jaw *jaws, Vec3 axis, Vec3 move, Mask caught, Real radius)
+INLINE void update_pinches(const Buffers *buffers, Work work, int scene, int slot, Point p,
+                           const Jaw *jaws, Vec3 axis, Vec3 move, Mask caught, Real radius)
 {
     SceneInts ints = buffers->scene_ints[scene];
     Lane planes[PINCH_PLANES];
@@ -119,7 +119,7 @@ INLINE void tend_pinches(const Buffers *buffers, Work work, int scene, int slot,
                 Vec3 next = add(now, sub(move, splat3(collider->move)));
                 span += or_zero(is_jaw, vsqrt(square(now)) * (Real)(k + 1));
                 next_span += or_zero(is_jaw, vsqrt(square(next)) * (Real)(k + 1));
-                Lane slip = vsqrt(square(square_to(sub(move, jaws[k].move), axis)));
+                Lane slip = vsqrt(square(perpendicular_to(sub(move, jaws[k].move), axis)));
                 slid =
                     vmax(slid, or_zero(is_jaw, collider->shape == SHAPE_PLANE ? splat(0) : slip));
                 turn = add_scaled(turn, splat3(collider->turn),
@@ -139,7 +139,7 @@ INLINE void tend_pinches(const Buffers *buffers, Work work, int scene, int slot,
                  ((planes[PINCH_SPAN] == 0) | (vabs(planes[PINCH_SPAN] - span) < PINCH_JUMP));
     stays =
         (stays | caught) & (next[PINCH_CLOSED] > -vmin(next[PINCH_DEEPEST], splat(PINCH_CLEARING)));
-    note_crushed(buffers, scene, slot, stays & (next[PINCH_CLOSED] > CRUSHING * radius));
+    report_crushed(buffers, scene, slot, stays & (next[PINCH_CLOSED] > CRUSHING * radius));
     UNROLL
     for (int plane = 0; plane < PINCH_PLANES; ++plane) {
         store(pinch_plane(buffers, work, plane, slot), flush_tiny(or_zero(stays, next[plane])));

@@ -6,32 +6,32 @@
 #include "kernels/math/records.h"
 
 /* A time, as a share of the way from one frame to another. */
-typedef struct Between {
+typedef struct FrameBlend {
     int from;
     int to;
-    Lane share;
-} Between;
+    Lane fraction;
+} FrameBlend;
 
-INLINE Between between_frames(GLOBAL const PoseClock *clock, int frames, DoubleFloat now)
+INLINE FrameBlend frame_blend(GLOBAL const PoseClock *clock, int frames, DoubleFloat now)
 {
     DoubleFloat u = df_mul(df_sub(now, df_at(clock->start)), df_at(clock->rate));
-    Between at;
-    at.from = (int)top_lane(vmin(vmax(u.high, splat(0)), splat((Real)(frames - 1))));
+    FrameBlend at;
+    at.from = (int)max_lane(vmin(vmax(u.high, splat(0)), splat((Real)(frames - 1))));
     /* The low part may put it just before a frame. */
     at.from -= at.from > 0 && any_lane((u.high - (Real)at.from) + u.low < 0) ? 1 : 0;
     at.to = at.from + 1 < frames ? at.from + 1 : at.from;
-    at.share = flush_tiny(vmin(vmax((u.high - (Real)at.from) + u.low, splat(0)), splat(1)));
+    at.fraction = flush_tiny(vmin(vmax((u.high - (Real)at.from) + u.low, splat(0)), splat(1)));
     return at;
 }
 
 /* The high part is the earlier frame's, so that a difference keeps all of a small move. */
-INLINE Point point_between(GLOBAL const Real *points, int stride, Between at)
+INLINE Point point_between(GLOBAL const Real *points, int stride, FrameBlend at)
 {
     Vec3 from = load_triples(points + at.from * stride, counting_from(0)).v;
     return point(
         from, flush_tiny3(scale(
                   flush_tiny3(sub(load_triples(points + at.to * stride, counting_from(0)).v, from)),
-                  at.share)));
+                  at.fraction)));
 }
 
 INLINE Vec3 along_axes(GLOBAL const Collider *collider, Vec3 v)
@@ -44,28 +44,28 @@ INLINE Vec3 along_axes(GLOBAL const Collider *collider, Vec3 v)
 
 /* Over a substep, of a point that is now on `arm` and that its frames move by `change`. `way` is 1
  * for the coming substep, and -1 for the last. */
-INLINE Vec3 carried_move(GLOBAL const Collider *collider, Vec3 arm, Vec3 change, Real way)
+INLINE Vec3 posed_move(GLOBAL const Collider *collider, Vec3 arm, Vec3 change, Real sign)
 {
     Vec3 ahead =
         add_scaled(change, flush_tiny3(cross3(splat3(collider->turn), arm)), splat(REAL(0.5)));
-    return add(collider_move(collider, flush_tiny3(add_scaled(arm, ahead, splat(way)))), change);
+    return add(collider_move(collider, flush_tiny3(add_scaled(arm, ahead, splat(sign)))), change);
 }
 
 /* `times` are a substep ago, now, and in a substep. */
-INLINE void pose_points(const Buffers *buffers, Work work, PoseTask posing, int index,
-                        const Between *times)
+INLINE void pose_points(const Buffers *buffers, Work work, PoseTask task, int index,
+                        const FrameBlend *times)
 {
-    GLOBAL const Collider *collider = buffers->colliders + posing.collider;
+    GLOBAL const Collider *collider = buffers->colliders + task.collider;
     Point own[3];
     for (int k = 0; k < 3; ++k) {
-        own[k] = point_between(buffers->posed_points + 3 * (posing.first_point + index),
-                               3 * posing.frame_points, times[k]);
+        own[k] = point_between(buffers->posed_points + 3 * (task.first_point + index),
+                               3 * task.frame_points, times[k]);
     }
     Point arm = point(along_axes(collider, own[1].high), along_axes(collider, own[1].low));
     Point p = point_sum(collider_center(collider), arm);
-    int slot = buffers->posed_slots[posing.first_slot] + index;
-    int count = posing.count - index;
-    if (buffers->scene_ints[posing.scene].ball_count > 0) {
+    int slot = buffers->posed_slots[task.first_slot] + index;
+    int count = task.count - index;
+    if (buffers->scene_ints[task.scene].ball_count > 0) {
         Point was = point(load3_first(buffers->position + slot, work.stride, count),
                           load3_first(buffers->low + slot, work.stride, count));
         store_first(buffers->clearance + slot,
@@ -77,8 +77,8 @@ INLINE void pose_points(const Buffers *buffers, Work work, PoseTask posing, int 
     UNROLL
     for (int k = 0; k < 2; ++k) {
         moves[k] =
-            carried_move(collider, add(arm.high, arm.low),
-                         along_axes(collider, offset_from(own[k + 1], own[k])), (Real)(2 * k - 1));
+            posed_move(collider, add(arm.high, arm.low),
+                       along_axes(collider, offset_from(own[k + 1], own[k])), (Real)(2 * k - 1));
     }
     store3_first(buffers->position + slot, work.stride, p.high, count);
     store3_first(buffers->low + slot, work.stride, p.low, count);
@@ -88,18 +88,18 @@ INLINE void pose_points(const Buffers *buffers, Work work, PoseTask posing, int 
 
 KERNEL(pose_mesh_colliders)
 {
-    PoseTask posing = buffers->pose_tasks[work.task];
-    if (ITEM >= posing.count) {
+    PoseTask task = buffers->pose_tasks[work.task];
+    if (ITEM >= task.count) {
         return;
     }
-    DoubleFloat now = ticks_done(buffers, work, posing.scene);
-    Real step = work.frame < 0 ? 0 : buffers->scene_reals[posing.scene].ticks;
-    Between times[3];
+    DoubleFloat now = ticks_done(buffers, work, task.scene);
+    Real step = work.frame < 0 ? 0 : buffers->scene_reals[task.scene].ticks;
+    FrameBlend times[3];
     for (int k = 0; k < 3; ++k) {
-        times[k] = between_frames(buffers->pose_clocks + work.task, posing.frames,
-                                  df_add(now, df_of((Real)(k - 1) * step)));
+        times[k] = frame_blend(buffers->pose_clocks + work.task, task.frames,
+                               df_add(now, df_of((Real)(k - 1) * step)));
     }
-    FOR_LANES (i, posing.count) {
-        pose_points(buffers, work, posing, i, times);
+    FOR_LANES (i, task.count) {
+        pose_points(buffers, work, task, i, times);
     }
 }

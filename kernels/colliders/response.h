@@ -7,18 +7,19 @@
 
 #include "kernels/colliders/shapes.h"
 
-typedef struct Pair {
+typedef struct ContactMaterial {
     Real friction;
     Real restitution;
-    Real roll_share; /* of the slip that friction takes from the move; spin takes up the rest */
-} Pair;
+    Real slip_factor; /* of the slip that friction takes from the move; spin takes up the rest */
+} ContactMaterial;
 
-INLINE Pair pair_of(Real sqrt_friction_a, Real sqrt_friction_b, Real restitution_a,
-                    Real restitution_b, Real roll_share)
+INLINE ContactMaterial mix_materials(Real sqrt_friction_a, Real sqrt_friction_b, Real restitution_a,
+                                     Real restitution_b, Real slip_factor)
 {
-    Pair pair = {sqrt_friction_a * sqrt_friction_b,
-                 restitution_a < restitution_b ? restitution_a : restitution_b, roll_share};
-    return pair;
+    ContactMaterial material = {sqrt_friction_a * sqrt_friction_b,
+                                restitution_a < restitution_b ? restitution_a : restitution_b,
+                                slip_factor};
+    return material;
 }
 
 /* What a contact does to the motion of one thing relative to the other. Zero unless touching. */
@@ -64,7 +65,7 @@ INLINE Surface seen_from_start(Surface ahead, Vec3 lead)
 }
 
 /* Each round is a step of Newton's method towards where a move meets a shape. */
-#define MEETING_ROUNDS 8
+#define NEWTON_ROUNDS 8
 
 INLINE Mask is_arriving(Surface s, Vec3 move)
 {
@@ -78,7 +79,7 @@ INLINE Surface surface_ahead(GLOBAL const Collider *collider, Vec3 p, Real radiu
     Surface s = collider_surface(collider, p);
     s.gap = without_noise(s.gap - radius, noise);
     Mask unsure = is_arriving(s, move);
-    int rounds = collider->shape == SHAPE_PLANE ? 0 : MEETING_ROUNDS;
+    int rounds = collider->shape == SHAPE_PLANE ? 0 : NEWTON_ROUNDS;
     for (int round = 0; round < rounds && any_lane(unsure); ++round) {
         Vec3 lead = move_to_plane(s, move);
         Surface there = collider_surface(collider, add(p, lead));
@@ -91,31 +92,32 @@ INLINE Surface surface_ahead(GLOBAL const Collider *collider, Vec3 p, Real radiu
     return s;
 }
 
-INLINE Lane bounce_of(Real bounce_floor, Pair pair, Lane approach)
+INLINE Lane bounce_of(Real bounce_floor, ContactMaterial material, Lane approach)
 {
-    return or_zero(approach > bounce_floor, splat(pair.restitution));
+    return or_zero(approach > bounce_floor, splat(material.restitution));
 }
 
 /* Friction that cancels `stop`, or as much of it as `limit` allows. */
-INLINE Vec3 coulomb(Vec3 stop, Lane limit, Mask *slipping)
+INLINE Vec3 coulomb_friction(Vec3 stop, Lane limit, Mask *slipping)
 {
-    Lane share = limit * vrsqrt(square(stop));
-    *slipping = share < 1;
-    return scale(stop, -vmin(share, splat(1)));
+    Lane fraction = limit * vrsqrt(square(stop));
+    *slipping = fraction < 1;
+    return scale(stop, -vmin(fraction, splat(1)));
 }
 
 /* `move` is the relative move of the points in contact, spin included. */
-INLINE Response response_to(Pair pair, Surface s, Vec3 move, Real bounce_floor, Real ease)
+INLINE Response contact_response(ContactMaterial material, Surface s, Vec3 move, Real bounce_floor,
+                                 Real ease)
 {
     Response response;
     response.touching = will_touch(s, move);
     Lane along = dot3(move, s.normal);
     Lane approach = or_zero(response.touching, vmax(-along, splat(0)));
-    Lane rebound = 1 + bounce_of(bounce_floor, pair, approach);
+    Lane rebound = 1 + bounce_of(bounce_floor, material, approach);
     Lane impulse = approach * rebound;
     Vec3 slip = add_scaled(move, s.normal, -along);
-    response.friction =
-        coulomb(scale(slip, splat(pair.roll_share)), impulse * pair.friction, &response.slipping);
+    response.friction = coulomb_friction(scale(slip, splat(material.slip_factor)),
+                                         impulse * material.friction, &response.slipping);
     response.move = add_scaled(response.friction, s.normal, impulse);
     Lane lift = vselect(s.gap > 0, -s.gap * rebound, vmin(-s.gap, splat(ease)));
     response.shift = scale(s.normal, or_zero(response.touching, lift));

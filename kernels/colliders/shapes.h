@@ -55,13 +55,13 @@ INLINE Surface box_surface(Vec3 p, Vec3 half_size)
 
 /* Takes an upright hole out of a solid. Within a little of its rim, this is not quite the distance.
  */
-INLINE Surface without_hole(Surface primitive, Vec3 p, GLOBAL const Real *xzr)
+INLINE Surface without_hole(Surface shape, Vec3 p, GLOBAL const Real *xzr)
 {
     Surface hole = sphere_surface(vec3(xzr[0] - p.x, splat(0), xzr[1] - p.z), splat(xzr[2]),
                                   vec3(splat(1), splat(0), splat(0)));
-    Mask is_nearer = (-hole.gap > primitive.gap) & (splat(xzr[2]) > 0);
-    return surface(vselect3(is_nearer, hole.normal, primitive.normal),
-                   vselect(is_nearer, -hole.gap, primitive.gap));
+    Mask is_nearer = (-hole.gap > shape.gap) & (splat(xzr[2]) > 0);
+    return surface(vselect3(is_nearer, hole.normal, shape.normal),
+                   vselect(is_nearer, -hole.gap, shape.gap));
 }
 
 INLINE Point collider_center(GLOBAL const Collider *collider)

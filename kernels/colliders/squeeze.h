@@ -17,23 +17,23 @@
 
 /* What each jaw's friction adds to a move. Where they slip past each other, the cloth goes with the
  * one that has more. */
-INLINE void share_friction(const Jaw *jaws, Vec3 axis, Lane load, Vec3 move, Vec3 *frictions)
+INLINE void jaw_friction(const Jaw *jaws, Vec3 axis, Lane load, Vec3 move, Vec3 *frictions)
 {
     Mask swaps = jaws[1].friction < jaws[0].friction;
     Vec3 weak_move = vselect3(swaps, jaws[1].move, jaws[0].move);
     Vec3 strong_move = vselect3(swaps, jaws[0].move, jaws[1].move);
-    Vec3 weak_slip = square_to(sub(move, weak_move), axis);
-    Vec3 strong_slip = square_to(sub(move, strong_move), axis);
+    Vec3 weak_slip = perpendicular_to(sub(move, weak_move), axis);
+    Vec3 strong_slip = perpendicular_to(sub(move, strong_move), axis);
     Lane weak_limit = load * vmin(jaws[0].friction, jaws[1].friction);
     Lane strong_limit = load * vmax(jaws[0].friction, jaws[1].friction);
     Mask slipping;
-    Vec3 weak = flush_tiny3(
-        coulomb(add_scaled(scale(weak_slip, splat(REAL(0.5))),
-                           square_to(sub(strong_move, weak_move), axis), splat(SLIP_GAIN)),
-                weak_limit, &slipping));
-    Vec3 strong = flush_tiny3(coulomb(add(strong_slip, weak), strong_limit, &slipping));
-    weak = flush_tiny3(coulomb(add(weak_slip, strong), weak_limit, &slipping));
-    strong = flush_tiny3(coulomb(add(strong_slip, weak), strong_limit, &slipping));
+    Vec3 weak = flush_tiny3(coulomb_friction(
+        add_scaled(scale(weak_slip, splat(REAL(0.5))),
+                   perpendicular_to(sub(strong_move, weak_move), axis), splat(SLIP_GAIN)),
+        weak_limit, &slipping));
+    Vec3 strong = flush_tiny3(coulomb_friction(add(strong_slip, weak), strong_limit, &slipping));
+    weak = flush_tiny3(coulomb_friction(add(weak_slip, strong), weak_limit, &slipping));
+    strong = flush_tiny3(coulomb_friction(add(strong_slip, weak), strong_limit, &slipping));
     frictions[0] = vselect3(swaps, strong, weak);
     frictions[1] = vselect3(swaps, weak, strong);
 }
@@ -48,14 +48,15 @@ INLINE Lane by_fixed_jaw(const Jaw *jaws, Lane of_first, Lane of_second, Lane ot
 /* From the first jaw to the second. What is pinched against a fixed one slides along that. */
 INLINE Vec3 axis_between(const Jaw *jaws, Mask pinched)
 {
-    Lane share = vselect(pinched, by_fixed_jaw(jaws, splat(1), splat(0), splat(REAL(0.5))),
-                         splat(REAL(0.5)));
-    Vec3 way = flush_tiny3(sub_scaled(scale(jaws[0].normal, share), jaws[1].normal, 1 - share));
-    return flush_tiny3(scale(way, vrsqrt(square(way))));
+    Lane fraction = vselect(pinched, by_fixed_jaw(jaws, splat(1), splat(0), splat(REAL(0.5))),
+                            splat(REAL(0.5)));
+    Vec3 direction =
+        flush_tiny3(sub_scaled(scale(jaws[0].normal, fraction), jaws[1].normal, 1 - fraction));
+    return flush_tiny3(scale(direction, vrsqrt(square(direction))));
 }
 
 /* How far along the axis the particle is from where it belongs. */
-INLINE Lane way_to_middle(const Jaw *jaws, Real radius, Vec3 axis)
+INLINE Lane distance_to_middle(const Jaw *jaws, Real radius, Vec3 axis)
 {
     Lane both = jaws[0].gap + jaws[1].gap;
     Lane sunk = vmax(both * REAL(0.5), splat(-FIXED_SINKING * radius));
@@ -64,21 +65,21 @@ INLINE Lane way_to_middle(const Jaw *jaws, Real radius, Vec3 axis)
 }
 
 /* `pushes` are what each jaw has added to the move. */
-INLINE void note_jaw_forces(const Buffers *buffers, int scene, const Jaw *jaws, const Vec3 *pushes,
-                            Lane mass)
+INLINE void add_jaw_forces(const Buffers *buffers, int scene, const Jaw *jaws, const Vec3 *pushes,
+                           Lane mass)
 {
     SceneInts ints = buffers->scene_ints[scene];
     for (int c = 0; c < ints.collider_count; ++c) {
         Vec3 push = add(vselect3(jaws[0].collider == (Real)c, pushes[0], zero3()),
                         vselect3(jaws[1].collider == (Real)c, pushes[1], zero3()));
-        note_collider_forces(buffers, scene, ints.first_collider + c, scale(push, -mass));
+        add_collider_forces(buffers, scene, ints.first_collider + c, scale(push, -mass));
     }
 }
 
 /* Changes the move and the shift of the particles that are `pinched`, and of the `suspects` that
  * prove to be squeezed. */
-APART void squeeze(const Buffers *buffers, Work work, int cloth, int slot, Mask suspects,
-                   Mask pinched, Vec3 *move, Vec3 *shift)
+OUT_OF_LINE void squeeze(const Buffers *buffers, Work work, int cloth, int slot, Mask suspects,
+                         Mask pinched, Vec3 *move, Vec3 *shift)
 {
     int scene = buffers->cloth_ints[cloth].scene;
     GLOBAL const SceneReals *reals = buffers->scene_reals + scene;
@@ -104,7 +105,7 @@ APART void squeeze(const Buffers *buffers, Work work, int cloth, int slot, Mask 
     Lane second = dot3(jaws[1].move, axis);
     Lane step = vselect(pinched, by_fixed_jaw(jaws, first, second, (first + second) * REAL(0.5)),
                         dot3(add(*move, *shift), axis) +
-                            clamped(way_to_middle(jaws, material->radius, axis),
+                            clamped(distance_to_middle(jaws, material->radius, axis),
                                     vabs(first - second) + 2 * reals->ease));
     Lane advance = vmin(vmax(step, vmin(first, second)), vmax(first, second));
     Lane gain = flush_tiny(advance - dot3(*move, axis));
@@ -116,27 +117,27 @@ APART void squeeze(const Buffers *buffers, Work work, int cloth, int slot, Mask 
     Lane pressing = or_zero(is_jammed, vmin(strain, splat(1)) * material->compression *
                                            inverse(splat(reals->rate * reals->rate)));
     Vec3 pushes[2];
-    share_friction(jaws, axis, pressing, *move, pushes);
+    jaw_friction(jaws, axis, pressing, *move, pushes);
     pushes[0] = add_scaled(pushes[0], axis, vmax(gain, splat(0)));
     pushes[1] = add_scaled(pushes[1], axis, vmin(gain, splat(0)));
 
     Lane inverse_mass = load(buffers->inverse_mass + slot);
     applies = applies & (inverse_mass > 0);
     *shift = vselect3(applies,
-                      add_scaled(vselect3(is_jammed, zero3(), square_to(*shift, axis)), axis,
+                      add_scaled(vselect3(is_jammed, zero3(), perpendicular_to(*shift, axis)), axis,
                                  flush_tiny(step - advance)),
                       *shift);
     *move = vselect3(applies, add(*move, add(pushes[0], pushes[1])), *move);
     if (buffers->scene_ints[scene].may_pinch != 0) {
-        tend_pinches(buffers, work, scene, slot, p, jaws, axis, *move,
-                     applies & (pinched == 0) & is_jammed & is_driven & (strain > PINCH_STRAIN),
-                     material->radius);
+        update_pinches(buffers, work, scene, slot, p, jaws, axis, *move,
+                       applies & (pinched == 0) & is_jammed & is_driven & (strain > PINCH_STRAIN),
+                       material->radius);
     }
-    note_crushed(buffers, scene, slot, applies & (strain > CRUSHING_STRAIN));
+    report_crushed(buffers, scene, slot, applies & (strain > CRUSHING_STRAIN));
     if (measures_forces(buffers, scene)) {
         pushes[0] = add_scaled(pushes[0], axis, pressing);
         pushes[1] = sub_scaled(pushes[1], axis, pressing);
-        note_jaw_forces(buffers, scene, jaws, pushes,
-                        or_zero(applies, inverse(vselect(applies, inverse_mass, splat(1)))));
+        add_jaw_forces(buffers, scene, jaws, pushes,
+                       or_zero(applies, inverse(vselect(applies, inverse_mass, splat(1)))));
     }
 }

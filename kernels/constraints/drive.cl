@@ -18,7 +18,7 @@ INLINE void drive_collider(GLOBAL Collider *collider, GLOBAL const AttachmentRea
 }
 
 /* After a jump, cloth cannot tell how far it is from the balls. A table may have gone still. */
-INLINE void note_leap(const Buffers *buffers, int scene, Point from, Point to)
+INLINE void note_jump(const Buffers *buffers, int scene, Point from, Point to)
 {
     if (length_bound(offset_from(to, from)) > buffers->scene_reals[scene].ease ||
         buffers->scene_ints[scene].is_plain_table != 0) {
@@ -46,7 +46,7 @@ INLINE void drive_target(const Buffers *buffers, Work work, AttachmentTask task,
 
     int driven = buffers->target_indices[index];
     if (task.kind == ATTACH_PIN) {
-        note_leap(buffers, task.scene, load_point(buffers, work, driven), p);
+        note_jump(buffers, task.scene, load_point(buffers, work, driven), p);
         store3(buffers->position + driven, work.stride, p.high);
         store3(buffers->low + driven, work.stride, p.low);
         store3(buffers->move + driven, work.stride, moves[0]);
@@ -59,7 +59,7 @@ INLINE void drive_target(const Buffers *buffers, Work work, AttachmentTask task,
         drive_collider(collider, buffers->attachment_reals + work.task, motions[0], motions[1]);
     } else if (task.kind == ATTACH_BALL) {
         GLOBAL Ball *ball = buffers->balls + driven;
-        note_leap(buffers, task.scene, ball_point(ball), p);
+        note_jump(buffers, task.scene, ball_point(ball), p);
         store3(ball->position, 1, p.high);
         store3(ball->low, 1, p.low);
         store3(ball->move, 1, moves[0]);

@@ -14,9 +14,9 @@ KERNEL(solve_mouse_joint)
             continue;
         }
         GLOBAL const SceneReals *scene = buffers->scene_reals + cloth.scene;
-        Vec3 way = offset_from(point(splat3(buffers->grabbed_targets + 3 * index), zero3()),
-                               load_point(buffers, work, grabbed.slot));
-        Real share = vmin(scene->mouse_gain, scene->mouse_limit * vrsqrt(square(way)));
-        store3(sprung_move(buffers, cloth) + grabbed.slot, work.stride, scale(way, share));
+        Vec3 offset = offset_from(point(splat3(buffers->grabbed_targets + 3 * index), zero3()),
+                                  load_point(buffers, work, grabbed.slot));
+        Real fraction = vmin(scene->mouse_gain, scene->mouse_limit * vrsqrt(square(offset)));
+        store3(sprung_move(buffers, cloth) + grabbed.slot, work.stride, scale(offset, fraction));
     }
 }

@@ -15,7 +15,7 @@
 #define MAX_PRELOAD REAL(0.5)
 /* Contacts split a particle's mass among them, so the more it has, the less each can bear. Past
  * this many shares a spring is weaker too, or it would crush a fold that its seam has caught. */
-#define FULL_STRENGTH_SHARES REAL(8.0)
+#define FULL_STRENGTH_SPLITS REAL(8.0)
 /* A shut stitch in contact is jammed if it gapes by this many times its `stretch`. */
 #define JAMMED_GAP 3
 
@@ -28,30 +28,29 @@ INLINE Real stitch_length(Real progress)
 
 /* The most shares that contact splits one of a spring's particles into. It is 0 if nothing is near,
  * and for a stitch that is projected. */
-INLINE Real stitch_contact_history(const Buffers *buffers, Work work, int scene, int index)
+INLINE Real stitch_splits(const Buffers *buffers, Work work, int scene, int index)
 {
-    Real shares = 0;
+    Real splits = 0;
     bool counts =
         buffers->stitch_reals[index].stiffness > 0 && buffers->bvhs[scene].patch_count > 0;
     for (int k = 0; k < 3 && counts; ++k) {
         int slot = buffers->stitches[index].slots[k];
-        shares = vmax(shares, buffers->contact_history[HISTORY_SHARES * work.stride + slot]);
+        splits = vmax(splits, buffers->contact_history[HISTORY_SHARES * work.stride + slot]);
     }
-    return shares;
+    return splits;
 }
 
 /* The share of its greatest force that a stitch may pull with. */
-INLINE Real stitch_strength(Real contact_history)
+INLINE Real stitch_strength(Real splits)
 {
-    return contact_history > FULL_STRENGTH_SHARES ? FULL_STRENGTH_SHARES * inverse(contact_history)
-                                                  : 1;
+    return splits > FULL_STRENGTH_SPLITS ? FULL_STRENGTH_SPLITS * inverse(splits) : 1;
 }
 
 /* A stitch, as the moves so far would leave it. */
 typedef struct Rope {
     Vec3 span;
-    Real allowed; /* length */
-    Real give;    /* 0 if it cannot draw */
+    Real allowed;  /* length */
+    Real inv_mass; /* 0 if it cannot draw */
     Real max_lag;
 } Rope;
 
@@ -61,27 +60,27 @@ INLINE Real stitch_weight(StitchReals reals, int k)
 }
 
 /* The way from a stitch's first particle to its other end, and how that changes. */
-typedef struct Stitching {
+typedef struct StitchGeometry {
     Vec3 span;
-    Vec3 parting; /* by the moves so far */
-    Vec3 last_parting;
-    Real give;
-} Stitching;
+    Vec3 rel_move; /* by the moves so far */
+    Vec3 last_rel_move;
+    Real inv_mass;
+} StitchGeometry;
 
-INLINE Stitching stitching_of(const Buffers *buffers, Work work, int index)
+INLINE StitchGeometry stitch_geometry(const Buffers *buffers, Work work, int index)
 {
     Stitch stitch = buffers->stitches[index];
     Point first = load_point(buffers, work, stitch.slots[0]);
-    Stitching s = {zero3(), zero3(), zero3(), 0};
+    StitchGeometry s = {zero3(), zero3(), zero3(), 0};
     for (int k = 0; k < 3; ++k) {
         int slot = stitch.slots[k];
         Real weight = stitch_weight(buffers->stitch_reals[index], k);
         GLOBAL const Real *moves = sprung_move(buffers, buffers->cloth_ints[stitch.cloths[k > 0]]);
         s.span = add_scaled(s.span, offset_from(load_point(buffers, work, slot), first), weight);
-        s.parting = add_scaled(s.parting, load3(moves + slot, work.stride), weight);
-        s.last_parting =
-            add_scaled(s.last_parting, load3(buffers->move + slot, work.stride), weight);
-        s.give = vfma(weight * weight, buffers->inverse_mass[slot], s.give);
+        s.rel_move = add_scaled(s.rel_move, load3(moves + slot, work.stride), weight);
+        s.last_rel_move =
+            add_scaled(s.last_rel_move, load3(buffers->move + slot, work.stride), weight);
+        s.inv_mass = vfma(weight * weight, buffers->inverse_mass[slot], s.inv_mass);
     }
     return s;
 }
@@ -89,14 +88,14 @@ INLINE Stitching stitching_of(const Buffers *buffers, Work work, int index)
 INLINE Rope rope_of(const Buffers *buffers, Work work, int scene, int index)
 {
     StitchReals reals = buffers->stitch_reals[index];
-    Real strength = stitch_strength(stitch_contact_history(buffers, work, scene, index));
+    Real strength = stitch_strength(stitch_splits(buffers, work, scene, index));
     Rope rope = {zero3(), 0, 0, reals.max_lag * strength};
     Real now = cloth_age(buffers, work, scene);
     if (now < reals.begin) {
         return rope;
     }
-    Stitching s = stitching_of(buffers, work, index);
-    rope.give = s.give;
+    StitchGeometry s = stitch_geometry(buffers, work, index);
+    rope.inv_mass = s.inv_mass;
     Real length = vsqrt(square(flush_tiny3(s.span)));
     GLOBAL StitchState *state = buffers->stitch_states + index;
     if (state->start < 0) {
@@ -107,17 +106,18 @@ INLINE Rope rope_of(const Buffers *buffers, Work work, int scene, int index)
      * own lag and a light push do not, or a seam under load would creep open. Once it is shut,
      * nor does what a ball can do in a substep. */
     Real lag = state->allowed == 0 ? rope.max_lag : state->lag;
-    Real paid_out = rope.give == 0 ? length : vmax(state->allowed, length - lag - reals.stretch);
+    Real paid_out =
+        rope.inv_mass == 0 ? length : vmax(state->allowed, length - lag - reals.stretch);
     Real step = buffers->scene_reals[scene].ticks;
     Real catching_up = vfma(3 * state->start, reals.rate * step, buffers->scene_reals[scene].ease);
     rope.allowed = vmax(state->start * stitch_length((now + step - reals.begin) * reals.rate),
                         paid_out - catching_up);
-    rope.span = flush_tiny3(reals.stiffness > 0 ? add_scaled(s.span, s.last_parting, LOOK_AHEAD)
-                                                : add(s.span, s.parting));
+    rope.span = flush_tiny3(reals.stiffness > 0 ? add_scaled(s.span, s.last_rel_move, LOOK_AHEAD)
+                                                : add(s.span, s.rel_move));
     return rope;
 }
 
-INLINE void solve_stitch(const Buffers *buffers, Work work, int scene, int index, Vec3 impulse)
+INLINE void apply_impulse(const Buffers *buffers, Work work, int scene, int index, Vec3 impulse)
 {
     Stitch stitch = buffers->stitches[index];
     for (int k = 0; k < 3; ++k) {
@@ -127,23 +127,23 @@ INLINE void solve_stitch(const Buffers *buffers, Work work, int scene, int index
         Real inverse_mass = buffers->inverse_mass[slot];
         store3(moves, work.stride,
                add_scaled(load3(moves, work.stride), impulse, weight * inverse_mass));
-        note_forces_if_pinned(buffers, scene, counting_from(slot), 1, inverse_mass,
-                              scale(impulse, weight));
+        add_forces_if_pinned(buffers, scene, counting_from(slot), 1, inverse_mass,
+                             scale(impulse, weight));
     }
 }
 
 /* What a rope is longer than `length` by, as a share of its span. */
 INLINE Real excess_over(Rope rope, Real length)
 {
-    return rope.give > 0 ? vmax(1 - length * vrsqrt(square(rope.span)), 0) : 0;
+    return rope.inv_mass > 0 ? vmax(1 - length * vrsqrt(square(rope.span)), 0) : 0;
 }
 
 INLINE void project_stitch(const Buffers *buffers, Work work, int scene, int index, Rope rope)
 {
     Real excess = excess_over(rope, rope.allowed);
     if (excess > 0) {
-        solve_stitch(buffers, work, scene, index,
-                     flush_tiny3(scale(rope.span, -excess * inverse(rope.give))));
+        apply_impulse(buffers, work, scene, index,
+                      flush_tiny3(scale(rope.span, -excess * inverse(rope.inv_mass))));
     }
 }
 
@@ -161,16 +161,17 @@ INLINE void apply_as_spring(const Buffers *buffers, Work work, int scene, int in
         preload = flush_tiny3(scale(preload, max_preload * vrsqrt(square(preload))));
     }
     store3(kept, 1, preload);
-    if (rope.give > 0) {
+    if (rope.inv_mass > 0) {
         Vec3 stretch = flush_tiny3(add_scaled(preload, rope.span, excess_over(rope, rope.allowed)));
-        solve_stitch(buffers, work, scene, index,
-                     flush_tiny3(scale(stretch, -reals.stiffness * (clock->ticks * clock->ticks))));
+        apply_impulse(
+            buffers, work, scene, index,
+            flush_tiny3(scale(stretch, -reals.stiffness * (clock->ticks * clock->ticks))));
     }
 }
 
-INLINE void note_rope(const Buffers *buffers, int index, Rope rope)
+INLINE void save_rope(const Buffers *buffers, int index, Rope rope)
 {
-    Real lag = rope.give == 0 ? 0 : vmax(vsqrt(square(rope.span)) - rope.allowed, 0);
+    Real lag = rope.inv_mass == 0 ? 0 : vmax(vsqrt(square(rope.span)) - rope.allowed, 0);
     GLOBAL StitchState *state = buffers->stitch_states + index;
     state->allowed = flush_tiny(rope.allowed);
     state->lag = flush_tiny(vmin(lag, rope.max_lag));
@@ -178,23 +179,23 @@ INLINE void note_rope(const Buffers *buffers, int index, Rope rope)
 
 KERNEL(sew)
 {
-    SeamTask sewing = buffers->seam_tasks[work.task];
-    int colours = is_idle(buffers, work, sewing.scene) ? 0 : sewing.colour_count;
+    SeamTask task = buffers->seam_tasks[work.task];
+    int colours = is_idle(buffers, work, task.scene) ? 0 : task.colour_count;
     /* One more pass through the colours notes what the sweeps have left. Springs need no other. */
-    int drawing_turns = sewing.has_springs != 0 ? 0 : 2 * SWEEPS * colours;
-    for (int turn = 0; turn < drawing_turns + colours; ++turn) {
-        int c = turn % (2 * colours) - colours;
-        Colour colour = buffers->colours[sewing.first_colour + (c < 0 ? -1 - c : c)];
+    int solve_passes = task.has_springs != 0 ? 0 : 2 * SWEEPS * colours;
+    for (int pass = 0; pass < solve_passes + colours; ++pass) {
+        int c = pass % (2 * colours) - colours;
+        Colour colour = buffers->colours[task.first_colour + (c < 0 ? -1 - c : c)];
         FOR_LANES (i, colour.count) {
             int index = colour.first_spring + i;
-            Rope rope = rope_of(buffers, work, sewing.scene, index);
-            if (sewing.has_springs != 0) {
-                apply_as_spring(buffers, work, sewing.scene, index, rope);
-            } else if (turn < drawing_turns) {
-                project_stitch(buffers, work, sewing.scene, index, rope);
+            Rope rope = rope_of(buffers, work, task.scene, index);
+            if (task.has_springs != 0) {
+                apply_as_spring(buffers, work, task.scene, index, rope);
+            } else if (pass < solve_passes) {
+                project_stitch(buffers, work, task.scene, index, rope);
             }
-            if (turn >= drawing_turns) {
-                note_rope(buffers, index, rope);
+            if (pass >= solve_passes) {
+                save_rope(buffers, index, rope);
             }
         }
         GLOBAL_BARRIER();
@@ -205,28 +206,29 @@ KERNEL(sew)
  * closes as much of it as contact could bear. */
 KERNEL(close_seams)
 {
-    SeamTask sewing = buffers->seam_tasks[work.task];
+    SeamTask task = buffers->seam_tasks[work.task];
     int colours =
-        is_idle(buffers, work, sewing.scene) || sewing.has_springs == 0 ? 0 : sewing.colour_count;
+        is_idle(buffers, work, task.scene) || task.has_springs == 0 ? 0 : task.colour_count;
     for (int c = 0; c < colours; ++c) {
-        Colour colour = buffers->colours[sewing.first_colour + c];
+        Colour colour = buffers->colours[task.first_colour + c];
         FOR_LANES (i, colour.count) {
             int index = colour.first_spring + i;
             StitchState state = buffers->stitch_states[index];
             if (state.start >= 0 && state.allowed == 0) {
-                Stitching stitching = stitching_of(buffers, work, index);
-                Vec3 gap = flush_tiny3(add(stitching.span, stitching.parting));
+                StitchGeometry geometry = stitch_geometry(buffers, work, index);
+                Vec3 gap = flush_tiny3(add(geometry.span, geometry.rel_move));
                 Real stretch = buffers->stitch_reals[index].stretch;
-                Real contact_history = stitch_contact_history(buffers, work, sewing.scene, index);
+                Real splits = stitch_splits(buffers, work, task.scene, index);
                 Real limit = JAMMED_GAP * stretch;
-                if (contact_history > 0 && square(gap) > limit * limit) {
-                    ATOMIC_ADD(&buffers->contact_flags[sewing.scene].jammed, 1U);
+                if (splits > 0 && square(gap) > limit * limit) {
+                    ATOMIC_ADD(&buffers->contact_flags[task.scene].jammed, 1U);
                 }
-                Real reach = stretch * stitch_strength(contact_history);
-                Real share = vmin(reach * vrsqrt(square(gap)), 1);
-                solve_stitch(buffers, work, sewing.scene, index,
-                             flush_tiny3(scale(
-                                 gap, stitching.give > 0 ? -share * inverse(stitching.give) : 0)));
+                Real reach = stretch * stitch_strength(splits);
+                Real fraction = vmin(reach * vrsqrt(square(gap)), 1);
+                apply_impulse(buffers, work, task.scene, index,
+                              flush_tiny3(scale(gap, geometry.inv_mass > 0
+                                                         ? -fraction * inverse(geometry.inv_mass)
+                                                         : 0)));
             }
         }
         GLOBAL_BARRIER();

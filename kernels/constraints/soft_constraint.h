@@ -13,20 +13,20 @@ INLINE Softness softness_for(Softness of_tick, Real ticks)
     return softness;
 }
 
-INLINE Real soft_give(Softness softness, Real inverse_mass)
+INLINE Real soft_compliance(Softness softness, Real inverse_mass)
 {
     return vfma(softness.per_inverse_mass, inverse_mass, softness.fixed);
 }
 
 /* `parting` is how fast the ends part with the impulse so far, and `bias` the share of the spring's
  * stretch that the substep undoes. */
-INLINE Vec3 soft_error(Real give, Vec3 parting, Vec3 bias, Vec3 impulse)
+INLINE Vec3 soft_error(Real compliance, Vec3 rel_move, Vec3 bias, Vec3 impulse)
 {
-    return flush_tiny3(add_scaled(add(parting, bias), impulse, give));
+    return flush_tiny3(add_scaled(add(rel_move, bias), impulse, compliance));
 }
 
 /* What to add to the impulse so far. */
-INLINE Vec3 soft_impulse(Real give, Real inverse_mass, Vec3 error)
+INLINE Vec3 soft_impulse(Real compliance, Real inverse_mass, Vec3 error)
 {
-    return flush_tiny3(scale(error, -inverse(inverse_mass + give)));
+    return flush_tiny3(scale(error, -inverse(inverse_mass + compliance)));
 }

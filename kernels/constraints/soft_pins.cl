@@ -23,15 +23,15 @@ KERNEL(solve_soft_pins)
             Vec3 stretch = offset_from(load_point(buffers, work, slot),
                                        point(splat3(target->position), splat3(target->low)));
             Real inverse_mass = buffers->inverse_mass[slot];
-            Real give = soft_give(softness, inverse_mass);
-            Vec3 impulse = soft_impulse(give, inverse_mass,
-                                        soft_error(give, sub(move, splat3(target->move)),
+            Real compliance = soft_compliance(softness, inverse_mass);
+            Vec3 impulse = soft_impulse(compliance, inverse_mass,
+                                        soft_error(compliance, sub(move, splat3(target->move)),
                                                    scale(stretch, softness.bias), zero3()));
             store3(moves, work.stride, add_scaled(move, impulse, inverse_mass));
             on_pin = scale(impulse, -1);
         }
         if (measures_forces(buffers, task.scene)) {
-            note_pin_forces(buffers, task.scene, counting_from(slot), 1, on_pin);
+            add_pin_forces(buffers, task.scene, counting_from(slot), 1, on_pin);
         }
     }
 }

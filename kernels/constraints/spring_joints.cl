@@ -44,38 +44,38 @@ INLINE End end_of(const Buffers *buffers, Work work, int scene, int joint, int s
         end.at = ball_point(ball);
         end.moves = ball->move;
         end.stride = 1;
-        end.move = add(splat3(end.moves), ball_fall(buffers, scene, given.index));
+        end.move = add(splat3(end.moves), ball_gravity(buffers, scene, given.index));
         end.support = splat3(ball->support);
         advance = ball->support_advance;
         end.inverse_mass = buffers->ball_bodies[given.index].inverse_mass;
         end.is_gone = ball->is_parked != 0;
     }
-    Real pressing = advance - dot3(end.move, end.support);
-    end.support = pressing >= 0 ? end.support : zero3();
-    end.move = add_scaled(end.move, end.support, pressing);
+    Real support_push = advance - dot3(end.move, end.support);
+    end.support = support_push >= 0 ? end.support : zero3();
+    end.move = add_scaled(end.move, end.support, support_push);
     return end;
 }
 
 /* The inverse mass of both ends, to a push on the second that is against `error`. An end cannot
  * give way into what it rests on. */
-INLINE Real give_of(const End *ends, Vec3 error)
+INLINE Real effective_inverse_mass(const End *ends, Vec3 error)
 {
     error = scale(error, REAL(0x1p30));
     Vec3 direction = flush_tiny3(scale(error, vrsqrt(square(error))));
-    Real give = 0;
+    Real compliance = 0;
     for (int side = 0; side < 2; ++side) {
         Real blocked = vmax(dot3(ends[side].support, direction) * (Real)(side == 0 ? -1 : 1), 0);
-        give += ends[side].inverse_mass * vmax(1 - blocked * blocked, REAL(1e-4));
+        compliance += ends[side].inverse_mass * vmax(1 - blocked * blocked, REAL(1e-4));
     }
-    return give;
+    return compliance;
 }
 
 /* A rigid spring joint closes what its own turning opens, and what the passes leave open under its
  * load. It closes any more as slowly as an overlap is undone: all at once, a rope that starts too
  * long would fling its ends. Substeps shorter than a tick close it no harder than a tick would. */
-INLINE Real rigid_share(Real allowed, Real ticks, Real rest, Vec3 parting, Vec3 stretch)
+INLINE Real rigid_bias(Real allowed, Real ticks, Real rest, Vec3 rel_move, Vec3 stretch)
 {
-    Real turning = rest > 0 ? square(parting) * inverse(rest) : 0;
+    Real turning = rest > 0 ? square(rel_move) * inverse(rest) : 0;
     return vmin((allowed + turning) * vrsqrt(square(stretch)), vmin(ticks * ticks, 1));
 }
 
@@ -85,7 +85,7 @@ INLINE Real joint_impulse(GLOBAL const JointReals *joint, Real ticks, Real allow
                           Vec3 *impulse)
 {
     Vec3 stretch = flush_tiny3(offset_from(ends[1].at, ends[0].at));
-    Vec3 parting = sub(ends[1].move, ends[0].move);
+    Vec3 rel_move = sub(ends[1].move, ends[0].move);
     Real reciprocal = vrsqrt(square(stretch));
     Vec3 along = flush_tiny3(scale(stretch, reciprocal));
     Real excess = square(stretch) * reciprocal - joint->rest;
@@ -96,16 +96,17 @@ INLINE Real joint_impulse(GLOBAL const JointReals *joint, Real ticks, Real allow
         stretch = scale(along, excess);
     }
     Softness softness = softness_for(joint->softness, ticks);
-    Real give = soft_give(softness, ends[0].inverse_mass + ends[1].inverse_mass);
-    Real share =
-        give > 0 ? softness.bias : rigid_share(allowed, ticks, joint->rest, parting, stretch);
+    Real compliance = soft_compliance(softness, ends[0].inverse_mass + ends[1].inverse_mass);
+    Real bias =
+        compliance > 0 ? softness.bias : rigid_bias(allowed, ticks, joint->rest, rel_move, stretch);
     if (has_direction) {
-        parting = scale(along, dot3(parting, along));
+        rel_move = scale(along, dot3(rel_move, along));
     }
     /* A slack rope does nothing until the slack is used up. */
-    Vec3 error =
-        soft_error(give, parting, scale(stretch, is_rope && excess < 0 ? 1 : share), *impulse);
-    Vec3 total = add(*impulse, soft_impulse(give, give_of(ends, error), error));
+    Vec3 error = soft_error(compliance, rel_move, scale(stretch, is_rope && excess < 0 ? 1 : bias),
+                            *impulse);
+    Vec3 total =
+        add(*impulse, soft_impulse(compliance, effective_inverse_mass(ends, error), error));
     Real tension = has_direction ? -dot3(total, along) : length_of_small(total);
     *impulse = is_rope && tension < 0 ? zero3() : total;
     return is_rope ? vmax(tension, 0) : tension;
@@ -161,8 +162,8 @@ INLINE bool solve_joint(const Buffers *buffers, Work work, int scene, int joint,
         if (given.kind == END_BALL) {
             add_to(buffers->balls[given.index].joint_move, scale(on_end, end.inverse_mass));
         } else if (given.kind == END_PARTICLE) {
-            note_forces_if_pinned(buffers, scene, counting_from(given.index), 1, end.inverse_mass,
-                                  on_end);
+            add_forces_if_pinned(buffers, scene, counting_from(given.index), 1, end.inverse_mass,
+                                 on_end);
         }
     }
     return length_bound(change) > REAL(1e-4) * length_bound(impulse);

@@ -21,10 +21,10 @@ KERNEL(tether)
         if (!any_lane(is_tethered)) {
             continue;
         }
-        Vec3 parting = sub(move, gather3(buffers->next, work.stride, pins));
+        Vec3 rel_move = sub(move, gather3(buffers->next, work.stride, pins));
         Vec3 span =
             add(offset_from(load_point(buffers, work, slot), gather_point(buffers, work, pins)),
-                parting);
+                rel_move);
         Lane excess = vfma(-length, vrsqrt(square(span)), splat(1));
         Mask is_taut = is_tethered & (excess > 0);
         if (!any_lane(is_taut)) {
@@ -32,9 +32,8 @@ KERNEL(tether)
         }
         store3(moves, work.stride, vselect3(is_taut, add_scaled(move, span, -excess), move));
         if (measures_forces(buffers, cloth.scene)) {
-            note_pin_forces(
-                buffers, cloth.scene, indices_at(pins), LANES,
-                vselect3(is_taut, scale(span, excess * inverse(inverse_mass)), zero3()));
+            add_pin_forces(buffers, cloth.scene, indices_at(pins), LANES,
+                           vselect3(is_taut, scale(span, excess * inverse(inverse_mass)), zero3()));
         }
     }
 }

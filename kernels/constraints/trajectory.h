@@ -93,7 +93,7 @@ INLINE Motion motion_at(GLOBAL const Segment *segments, Tracks tracks, DoubleFlo
             motion.move = change;
         } else {
             motion.orientation = followed_by(quaternion_at(segment->base), quaternion_of(high));
-            motion.spin = flush_tiny3(spin_of(high, change));
+            motion.spin = flush_tiny3(angular_velocity_of(high, change));
         }
     }
     return motion;

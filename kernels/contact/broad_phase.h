@@ -6,7 +6,7 @@
 #include "kernels/contact/normal_cone.h"
 
 /* The most that a step in one box differs from one in the other, along each axis. */
-INLINE Vec3 spreads_between(Box a, Box b)
+INLINE Vec3 relative_steps(Box a, Box b)
 {
     return vec3(vmax(a.high.x - b.low.x, b.high.x - a.low.x),
                 vmax(a.high.y - b.low.y, b.high.y - a.low.y),
@@ -16,7 +16,7 @@ INLINE Vec3 spreads_between(Box a, Box b)
 /* The bits of the leaves of a node that come near to patch p. The tree's boxes are swept through
  * the world, and these only relative to each other. */
 INLINE unsigned leaves_near(const Buffers *buffers, int p, GLOBAL const Real *own, int node,
-                            unsigned bits, Real margin, bool is_rescue)
+                            unsigned bits, Real margin, bool is_recheck)
 {
     GLOBAL const PatchReals *reals = buffers->patch_reals + p;
     unsigned near = 0;
@@ -28,46 +28,46 @@ INLINE unsigned leaves_near(const Buffers *buffers, int p, GLOBAL const Real *ow
         Lane changed = load(buffers->nodes + NODE_AT(node, NODE_CHANGED, child));
         Box box = box_widened(
             box_in(own, NODE_STILL),
-            spreads_between(box_in(own, NODE_STEP), boxes_at(buffers, node, NODE_STEP, child)));
+            relative_steps(box_in(own, NODE_STEP), boxes_at(buffers, node, NODE_STEP, child)));
         box = box_grown(box, vselect(radius > 0, radius + reals->radius, reals->reach - radius) +
                                  margin);
-        near |= lane_bits(boxes_meet(box, boxes_at(buffers, node, NODE_STILL, child)) &
-                          (changed + own[NODE_CHANGED * FANOUT] >= (Real)(is_rescue ? 1 : 0)))
+        near |= lane_bits(boxes_overlap(box, boxes_at(buffers, node, NODE_STILL, child)) &
+                          (changed + own[NODE_CHANGED * FANOUT] >= (Real)(is_recheck ? 1 : 0)))
                 << child;
     }
     return near & bits;
 }
 
-/* For a whole work-group. Returns whether it has left out a neighbour as flat. `is_rescue` is for
+/* For a whole work-group. Returns whether it has left out a neighbour as flat. `is_recheck` is for
  * after zones have moved: it checks the pairs that they have changed, and lists nothing. */
-APART bool list_patch(const Buffers *buffers, Work work, int p, bool is_rescue)
+OUT_OF_LINE bool find_patch_pairs(const Buffers *buffers, Work work, int p, bool is_recheck)
 {
     PatchView own;
     PatchView another;
     ConeTerms own_terms;
     Frame frame;
-    Boxed boxed;
+    PatchBoxes boxed;
     bool has_boxes = false;
     bool has_culled = false;
-    view_patch(buffers, p, is_rescue, &own);
+    view_patch(buffers, p, is_recheck, &own);
     Vec3 own_normal = mean_normal(buffers, &own);
     find_cone_terms(buffers, &own, &own_terms);
-    Real margin = is_rescue ? 0 : buffers->candidate_caches[p].margin;
-    Search search;
-    search_start(&search, buffers->bvhs + own.patch.scene, own.patch.first_partner,
-                 box_grown(box_in(own.leaf, NODE_PLACE), splat(margin)));
-    for (unsigned bits = search_on(&search, buffers); bits != 0;
-         bits = search_on(&search, buffers)) {
-        int node = search.bvh->first_nodes[0] + search.index;
-        FOR_BITS (child, leaves_near(buffers, p, own.leaf, node, bits, margin, is_rescue)) {
-            int q = buffers->leaf_patches[search.bvh->first_patch + search.index * FANOUT + child];
+    Real margin = is_recheck ? 0 : buffers->candidate_caches[p].margin;
+    BvhQuery query;
+    query_start(&query, buffers->bvhs + own.patch.scene, own.patch.first_partner,
+                box_grown(box_in(own.leaf, NODE_PLACE), splat(margin)));
+    for (unsigned bits = query_next(&query, buffers); bits != 0;
+         bits = query_next(&query, buffers)) {
+        int node = query.bvh->first_nodes[0] + query.index;
+        FOR_BITS (child, leaves_near(buffers, p, own.leaf, node, bits, margin, is_recheck)) {
+            int q = buffers->leaf_patches[query.bvh->first_patch + query.index * FANOUT + child];
             if (q != p) {
-                view_patch(buffers, q, is_rescue, &another);
+                view_patch(buffers, q, is_recheck, &another);
             }
             const PatchView *other = q != p ? &another : &own;
             if (other->patch.cloth == own.patch.cloth &&
                 !start_apart(&own, other, own.reals->radius) &&
-                are_one_flat_sheet(buffers, &own, own_normal, &own_terms, other)) {
+                passes_cone_test(buffers, &own, own_normal, &own_terms, other)) {
                 has_culled = true;
                 continue;
             }
@@ -76,7 +76,7 @@ APART bool list_patch(const Buffers *buffers, Work work, int p, bool is_rescue)
                 box_patch(buffers, &own, &frame, &boxed);
                 has_boxes = true;
             }
-            list_between(buffers, work, &boxed, other, p, q, is_rescue);
+            find_pairs_between(buffers, work, &boxed, other, p, q, is_recheck);
         }
     }
     return has_culled;

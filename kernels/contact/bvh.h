@@ -29,7 +29,7 @@ INLINE Box box_with(Box box, Vec3 p)
                   vec3(vmax(box.high.x, p.x), vmax(box.high.y, p.y), vmax(box.high.z, p.z)));
 }
 
-INLINE Box box_joined(Box a, Box b)
+INLINE Box box_union(Box a, Box b)
 {
     return box_of(box_with(a, b.low).low, box_with(a, b.high).high);
 }
@@ -45,15 +45,15 @@ INLINE Box box_grown(Box box, Lane by)
 }
 
 /* Round those of all lanes. */
-INLINE Box box_round(Box box)
+INLINE Box box_of_lanes(Box box)
 {
-    return box_of(vec3(splat(-top_lane(-box.low.x)), splat(-top_lane(-box.low.y)),
-                       splat(-top_lane(-box.low.z))),
-                  vec3(splat(top_lane(box.high.x)), splat(top_lane(box.high.y)),
-                       splat(top_lane(box.high.z))));
+    return box_of(vec3(splat(-max_lane(-box.low.x)), splat(-max_lane(-box.low.y)),
+                       splat(-max_lane(-box.low.z))),
+                  vec3(splat(max_lane(box.high.x)), splat(max_lane(box.high.y)),
+                       splat(max_lane(box.high.z))));
 }
 
-INLINE Mask boxes_meet(Box a, Box b)
+INLINE Mask boxes_overlap(Box a, Box b)
 {
     return (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.y <= b.high.y) &
            (b.low.y <= a.high.y) & (a.low.z <= b.high.z) & (b.low.z <= a.high.z);
@@ -80,10 +80,10 @@ INLINE Box box_in(GLOBAL const Real *child, int plane)
 }
 
 /* Fits the leaves of the patches from `first` on. */
-APART void fit_leaves(const Buffers *buffers, int first)
+OUT_OF_LINE void fit_leaves(const Buffers *buffers, int first)
 {
-    Box still = box_grown(box_of(zero3(), zero3()), splat(-FAR_AWAY));
-    Box steps = still;
+    Box current = box_grown(box_of(zero3(), zero3()), splat(-FAR_AWAY));
+    Box steps = current;
     Lane changed = splat(0);
     int count = 0;
     for (int lane = 0; lane < LANES; ++lane) {
@@ -93,13 +93,13 @@ APART void fit_leaves(const Buffers *buffers, int first)
     for (int row = 0; row < count; ++row) {
         Indices slots = indices_at(buffers->patch_slots + PATCH_AT(first, row));
         Record now = load_paired_records(buffers->traces + 4 * TRACE_PLACE, slots);
-        still = box_with(still, now.v);
+        current = box_with(current, now.v);
         steps = box_with(steps, trace_of(buffers, slots, TRACE_STEP));
         changed += now.w;
     }
-    Numbers reaches;
-    Numbers cells;
-    Numbers radii;
+    LaneArray reaches;
+    LaneArray cells;
+    LaneArray radii;
     for (int lane = 0; lane < LANES; ++lane) {
         reaches.at[lane] = buffers->patch_reals[first + lane].reach;
         bool is_mesh_collider = buffers->patches[first + lane].is_mesh_collider != 0;
@@ -113,14 +113,14 @@ APART void fit_leaves(const Buffers *buffers, int first)
                  (length_bound(sub(steps.high, steps.low)) > cell * WILDEST_STEP + WILDEST_WAY))) {
         ATOMIC_OR(buffers->not_finite + buffers->patches[first].scene, FLEW_APART);
     }
-    Box place = box_grown(box_widened(still, box_with(steps, sub(zero3(), steps.low)).high),
+    Box swept = box_grown(box_widened(current, box_with(steps, sub(zero3(), steps.low)).high),
                           load_private(reaches.at));
     const Lane planes[NODE_PLANES] = {
-        place.low.x,  place.low.y,  place.low.z,  place.high.x, place.high.y,
-        place.high.z, steps.low.x,  steps.low.y,  steps.low.z,  steps.high.x,
-        steps.high.y, steps.high.z, still.low.x,  still.low.y,  still.low.z,
-        still.high.x, still.high.y, still.high.z, changed,      load_private(radii.at)};
-    Numbers numbers[NODE_PLANES];
+        swept.low.x,    swept.low.y,    swept.low.z,    swept.high.x,  swept.high.y,
+        swept.high.z,   steps.low.x,    steps.low.y,    steps.low.z,   steps.high.x,
+        steps.high.y,   steps.high.z,   current.low.x,  current.low.y, current.low.z,
+        current.high.x, current.high.y, current.high.z, changed,       load_private(radii.at)};
+    LaneArray numbers[NODE_PLANES];
     UNROLL
     for (int plane = 0; plane < NODE_PLANES; ++plane) {
         store_private(numbers[plane].at, flush_tiny(planes[plane]));
@@ -153,7 +153,7 @@ INLINE void fit_branches(const Buffers *buffers, GLOBAL const Bvh *bvh, int leve
                 for (int child = 0; child < FANOUT; child += LANES) {
                     top = vmax(top, load(from + plane * FANOUT + child) * sign);
                 }
-                to[plane * FANOUT] = top_lane(top) * sign;
+                to[plane * FANOUT] = max_lane(top) * sign;
             }
         }
         GLOBAL_BARRIER();
@@ -161,60 +161,60 @@ INLINE void fit_branches(const Buffers *buffers, GLOBAL const Bvh *bvh, int leve
 }
 
 /* A walk through the lowest nodes that meet a box and have leaves from `first_leaf` on. */
-typedef struct Search {
+typedef struct BvhQuery {
     Box box;
     GLOBAL const Bvh *bvh;
     int first_leaf;
     int level;
     int index;                     /* of the node that it is at, within its level */
     unsigned left[MAX_LEVELS + 1]; /* at each level, the children that it has yet to visit */
-} Search;
+} BvhQuery;
 
-INLINE void search_start(Search *search, GLOBAL const Bvh *bvh, int first_leaf, Box box)
+INLINE void query_start(BvhQuery *query, GLOBAL const Bvh *bvh, int first_leaf, Box box)
 {
-    search->bvh = bvh;
+    query->bvh = bvh;
     /* Whatever the state has come to, even NaN, the box must not meet a child that is not there. */
     Lane low = splat(-FAR_AWAY / 2);
     Lane high = splat(FAR_AWAY / 2);
-    search->box =
+    query->box =
         box_of(vec3(vmax(box.low.x, low), vmax(box.low.y, low), vmax(box.low.z, low)),
                vec3(vmin(box.high.x, high), vmin(box.high.y, high), vmin(box.high.z, high)));
-    search->first_leaf = first_leaf;
-    search->level = search->bvh->levels;
-    search->index = 0;
-    search->left[search->level] = 1;
+    query->first_leaf = first_leaf;
+    query->level = query->bvh->levels;
+    query->index = 0;
+    query->left[query->level] = 1;
 }
 
 /* The bits of the children of the search's node that it wants. */
-INLINE unsigned children_met(const Search *search, const Buffers *buffers)
+INLINE unsigned overlapping_children(const BvhQuery *query, const Buffers *buffers)
 {
     unsigned bits = 0;
-    int node = search->bvh->first_nodes[search->level] + search->index;
+    int node = query->bvh->first_nodes[query->level] + query->index;
     for (int child = 0; child < FANOUT; child += LANES) {
-        bits |= lane_bits(boxes_meet(search->box, boxes_at(buffers, node, NODE_PLACE, child)))
+        bits |= lane_bits(boxes_overlap(query->box, boxes_at(buffers, node, NODE_PLACE, child)))
                 << child;
     }
-    int skipped = (search->first_leaf >> 4 * search->level) - search->index * FANOUT;
+    int skipped = (query->first_leaf >> 4 * query->level) - query->index * FANOUT;
     return skipped <= 0 ? bits : skipped < FANOUT ? bits >> skipped << skipped : 0;
 }
 
 /* Goes on to the next such node, and returns the bits of the leaves; or 0 at the end. */
-INLINE unsigned search_on(Search *search, const Buffers *buffers)
+INLINE unsigned query_next(BvhQuery *query, const Buffers *buffers)
 {
     for (;;) {
-        while (search->level == 0 || search->left[search->level] == 0) {
-            if (search->level == search->bvh->levels) {
+        while (query->level == 0 || query->left[query->level] == 0) {
+            if (query->level == query->bvh->levels) {
                 return 0;
             }
-            ++search->level;
-            search->index /= FANOUT;
+            ++query->level;
+            query->index /= FANOUT;
         }
-        unsigned left = search->left[search->level];
-        search->left[search->level--] = left & (left - 1);
-        search->index = search->index * FANOUT + lowest_bit(left);
-        unsigned bits = children_met(search, buffers);
-        search->left[search->level] = bits;
-        if (search->level == 0 && bits != 0) {
+        unsigned left = query->left[query->level];
+        query->left[query->level--] = left & (left - 1);
+        query->index = query->index * FANOUT + lowest_bit(left);
+        unsigned bits = overlapping_children(query, buffers);
+        query->left[query->level] = bits;
+        if (query->level == 0 && bits != 0) {
             return bits;
         }
     }

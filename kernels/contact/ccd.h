@@ -24,7 +24,7 @@ INLINE Lane lowest_height(Span span, Vec3 direction)
 
 /* Conservative advancement: no distance falls faster than the fastest corner of the span moves. It
  * ends early where one plane stays between the sides for the rest of the step. */
-INLINE Mask comes_too_near(Span from, Span to, Lane core, Lane rounding, Mask exists)
+INLINE Mask ccd_hits(Span from, Span to, Lane core, Lane rounding, Mask exists)
 {
     Span change = {sub(to.offset, from.offset),
                    {sub(to.sides[0], from.sides[0]), sub(to.sides[1], from.sides[1])},
@@ -35,50 +35,50 @@ INLINE Mask comes_too_near(Span from, Span to, Lane core, Lane rounding, Mask ex
                                  or_zero(from.is_edges, square(sub(second, change.sides[1]))))));
     Lane per_speed = inverse(speed + REAL(1e-15));
     Lane time = splat(0);
-    Mask in_doubt = exists;
-    Mask too_near = splat(0) > 0;
-    for (int advance = 0; advance < CCD_ADVANCES && any_lane(in_doubt); ++advance) {
+    Mask undecided = exists;
+    Mask hits = splat(0) > 0;
+    for (int advance = 0; advance < CCD_ADVANCES && any_lane(undecided); ++advance) {
         Span now = span_ahead(from, change, time);
-        Vec3 way = nearest_of(now).way;
-        Lane length = vsqrt(square(way));
+        Vec3 delta = closest_points(now).delta;
+        Lane length = vsqrt(square(delta));
         Lane distance = length - rounding;
         /* One that starts too near may stay so. */
         core = advance == 0 ? vmin(core, distance) : core;
-        in_doubt = in_doubt & (core > NO_DISTANCE);
-        too_near = too_near | (in_doubt & (distance < vselect(time < 1, core * REAL(0.75), core)));
+        undecided = undecided & (core > MIN_DISTANCE);
+        hits = hits | (undecided & (distance < vselect(time < 1, core * REAL(0.75), core)));
         Lane safe = vfma(distance - core, per_speed, time);
-        in_doubt =
-            in_doubt & (too_near == 0) & (time < 1) & (safe < 1) &
-            (vmin(lowest_height(now, way), lowest_height(to, way)) < (core + rounding) * length);
+        undecided = undecided & (hits == 0) & (time < 1) & (safe < 1) &
+                    (vmin(lowest_height(now, delta), lowest_height(to, delta)) <
+                     (core + rounding) * length);
         time = vmin(vfma(core * REAL(0.5), per_speed, safe), splat(1));
     }
-    return too_near | in_doubt;
+    return hits | undecided;
 }
 
-INLINE bool gives_way(const Buffers *buffers, Work work, int scene, int slot)
+INLINE bool is_movable(const Buffers *buffers, Work work, int scene, int slot)
 {
     return buffers->inverse_mass[slot] > 0 && !is_pinched(buffers, work, scene, slot);
 }
 
 /* If the particle with the most weight on one side of a contact pair gives way, and that on the
  * other does not, the first is touched by the second. */
-APART void note_touches(const Buffers *buffers, Work work, int scene, const int *slots,
-                        const Real *weights, const Real *normal)
+OUT_OF_LINE void record_touches(const Buffers *buffers, Work work, int scene, const int *slots,
+                                const Real *weights, const Real *normal)
 {
     int first = weights[2] > weights[0] ? 2 : 0;
     int second = weights[3] < weights[1] ? 3 : 1;
     second = weights[2] < weights[second] ? 2 : second;
-    bool first_gives = gives_way(buffers, work, scene, slots[first]);
-    if (first_gives != gives_way(buffers, work, scene, slots[second])) {
-        note_touch(buffers, work, scene, slots[first_gives ? first : second],
-                   slots[first_gives ? second : first], normal, first_gives ? 1 : -1);
+    bool first_moves = is_movable(buffers, work, scene, slots[first]);
+    if (first_moves != is_movable(buffers, work, scene, slots[second])) {
+        record_touch(buffers, work, scene, slots[first_moves ? first : second],
+                     slots[first_moves ? second : first], normal, first_moves ? 1 : -1);
     }
 }
 
 /* What cannot give way is no member: the zone takes its move where they meet, and `lift` more.
  * At first it keeps its `slip` too, or a body would drag along all that it presses hard on. */
-APART void join_impact_zone(const Buffers *buffers, Work work, int scene, const int *slots,
-                            const Real *weights, const Real *lift, const Real *slip)
+OUT_OF_LINE void join_impact_zone(const Buffers *buffers, Work work, int scene, const int *slots,
+                                  const Real *weights, const Real *lift, const Real *slip)
 {
     Sets sets = SETS_OF(buffers->impact_zones);
     int member = -1;
@@ -87,11 +87,11 @@ APART void join_impact_zone(const Buffers *buffers, Work work, int scene, const 
     Real anchor_weight = 0;
     Real side = 0; /* 1 if the anchors are the first side, and -1 if the second */
     for (int k = 0; k < 4; ++k) {
-        if (gives_way(buffers, work, scene, slots[k])) {
+        if (is_movable(buffers, work, scene, slots[k])) {
             member = member < 0 ? slots[k] : member;
             if (ATOMIC_OR(&buffers->impact_zones[slots[k]].is_joined, 1U) == 0) {
-                int place = (int)ATOMIC_ADD(&buffers->contact_flags[scene].members, 1U);
-                buffers->impact_zones[buffers->bvhs[scene].first_slot + place].roll = slots[k];
+                int index = (int)ATOMIC_ADD(&buffers->contact_flags[scene].members, 1U);
+                buffers->impact_zones[buffers->bvhs[scene].first_slot + index].roll = slots[k];
                 grew = true;
             }
             grew = join_sets(sets, member, slots[k]) || grew;
@@ -121,8 +121,8 @@ APART void join_impact_zone(const Buffers *buffers, Work work, int scene, const 
 }
 
 /* Checks the contact pairs with these bits. */
-APART void ccd_pairs(const Buffers *buffers, Work work, int scene, const Indices *ends,
-                     Mask is_edges, Lane core, Lane rounding, unsigned bits)
+OUT_OF_LINE void ccd_pairs(const Buffers *buffers, Work work, int scene, const Indices *ends,
+                           Mask is_edges, Lane core, Lane rounding, unsigned bits)
 {
     Vec3 points[2][4];
     UNROLL
@@ -136,29 +136,29 @@ APART void ccd_pairs(const Buffers *buffers, Work work, int scene, const Indices
         spans[end] =
             span_of(points[end][0], points[end][1], points[end][2], points[end][3], is_edges);
     }
-    bits = lane_bits(comes_too_near(spans[0], spans[1], core, rounding, lanes_of_bits(bits)));
+    bits = lane_bits(ccd_hits(spans[0], spans[1], core, rounding, lanes_of_bits(bits)));
     if (bits == 0) {
         return;
     }
     /* A mesh collider that turns gains on a zone, which only moves along. The lift makes up for
      * that. */
-    Nearest nearest = nearest_of(spans[0]);
+    ClosestPoints closest = closest_points(spans[0]);
     Vec3 lift = flush_tiny3(
-        scale(nearest.way,
-              vmax(vfma(core * 2 + rounding, vrsqrt(square(nearest.way)), splat(-1)), splat(0)) *
+        scale(closest.delta,
+              vmax(vfma(core * 2 + rounding, vrsqrt(square(closest.delta)), splat(-1)), splat(0)) *
                   REAL(0.25)));
     Lane lanes[4];
-    weights_of(nearest, is_edges, lanes);
+    weights_of(closest, is_edges, lanes);
     Vec3 slip = zero3();
     UNROLL
     for (int k = 0; k < 4; ++k) {
         slip = add_scaled(slip, sub(points[1][k], points[0][k]), lanes[k]);
     }
-    Vec3 normal = scale(nearest.way, vrsqrt(square(nearest.way)));
+    Vec3 normal = scale(closest.delta, vrsqrt(square(closest.delta)));
     slip = sub_scaled(slip, normal, dot3(slip, normal));
     const Lane vectors[9] = {lift.x, lift.y,   lift.z,   slip.x,  slip.y,
                              slip.z, normal.x, normal.y, normal.z};
-    Numbers numbers[13];
+    LaneArray numbers[13];
     for (int k = 0; k < 13; ++k) {
         store_private(numbers[k].at, flush_tiny(k < 4 ? lanes[k] : vectors[k - 4]));
     }
@@ -171,15 +171,14 @@ APART void ccd_pairs(const Buffers *buffers, Work work, int scene, const Indices
         }
         join_impact_zone(buffers, work, scene, slots, values, values + 4, values + 7);
         if (buffers->scene_ints[scene].may_pinch != 0) {
-            note_touches(buffers, work, scene, slots, values, values + 10);
+            record_touches(buffers, work, scene, slots, values, values + 10);
         }
     }
 }
 
-INLINE void check_pairs(const Buffers *buffers, Work work, int scene, Queue *queue)
+INLINE void ccd_queued(const Buffers *buffers, Work work, int scene, PairQueue *queue)
 {
-    const ContactPairs contact_pairs = dequeue(buffers, work, scene, queue);
-    ccd_pairs(buffers, work, scene, contact_pairs.slots, contact_pairs.is_edges,
-              contact_pairs.thickness * CORE_SHARE, contact_pairs.rounding,
-              lane_bits(contact_pairs.exists));
+    const ContactPairs pairs = dequeue(buffers, work, scene, queue);
+    ccd_pairs(buffers, work, scene, pairs.slots, pairs.is_edges, pairs.thickness * CCD_MIN_GAP,
+              pairs.rounding, lane_bits(pairs.exists));
 }

@@ -36,7 +36,8 @@ KERNEL(fit_patches)
 KERNEL(find_pairs)
 {
     Chunk chunk = buffers->chunks[work.task];
-    tend_patches(buffers, work, chunk.first, is_idle(buffers, work, chunk.cloth) ? 0 : chunk.count);
+    update_pair_lists(buffers, work, chunk.first,
+                      is_idle(buffers, work, chunk.cloth) ? 0 : chunk.count);
 }
 
 KERNEL(fit_tree)

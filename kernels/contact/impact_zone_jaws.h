@@ -43,7 +43,7 @@ INLINE Vec3 touch_normal(unsigned touch)
 }
 
 /* The cloth or the mesh collider that has a slot. */
-INLINE int cloth_with(const Buffers *buffers, int slot)
+INLINE int cloth_of_slot(const Buffers *buffers, int slot)
 {
     int first = 0;
     for (int end = buffers->bvhs[0].cloth_count; end - first > 1;) {
@@ -57,8 +57,8 @@ INLINE int cloth_with(const Buffers *buffers, int slot)
 
 /* `anchor` pushes `member` along `sign` times the normal. A pinched one passes on the push of the
  * jaw behind it. A mesh collider that changes its shape is no jaw. */
-INLINE void note_touch(const Buffers *buffers, Work work, int scene, int member, int anchor,
-                       const Real *normal, Real sign)
+INLINE void record_touch(const Buffers *buffers, Work work, int scene, int member, int anchor,
+                         const Real *normal, Real sign)
 {
     unsigned touch = 0;
     if (is_pinched(buffers, work, scene, anchor)) {
@@ -74,7 +74,8 @@ INLINE void note_touch(const Buffers *buffers, Work work, int scene, int member,
                                (Real)(1 - 2 * jaw))
                     : 0;
     } else {
-        GLOBAL const ClothInts *mesh_collider = buffers->cloth_ints + cloth_with(buffers, anchor);
+        GLOBAL const ClothInts *mesh_collider =
+            buffers->cloth_ints + cloth_of_slot(buffers, anchor);
         touch = mesh_collider->collider >= 0 && mesh_collider->has_cache == 0
                     ? touch_of(mesh_collider->collider - buffers->scene_ints[scene].first_collider,
                                normal, sign)
@@ -88,7 +89,7 @@ INLINE void note_touch(const Buffers *buffers, Work work, int scene, int member,
 
 /* One of a member's touches. */
 typedef struct ImpactZoneJaw {
-    Vec3 place;
+    Vec3 position;
     Vec3 normal;
     Vec3 move;
     int collider;  /* -1 if there is no such touch */
@@ -97,7 +98,7 @@ typedef struct ImpactZoneJaw {
 } ImpactZoneJaw;
 
 /* `id` is its number, plus MEMBER_TOUCHES times the member's slot. */
-APART ImpactZoneJaw zone_jaw(const Buffers *buffers, Work work, int scene, int id)
+OUT_OF_LINE ImpactZoneJaw touch_as_jaw(const Buffers *buffers, Work work, int scene, int id)
 {
     int slot = id / MEMBER_TOUCHES;
     SceneInts ints = buffers->scene_ints[scene];
@@ -122,8 +123,8 @@ APART ImpactZoneJaw zone_jaw(const Buffers *buffers, Work work, int scene, int i
     if (jaw.collider >= 0) {
         GLOBAL const Collider *collider = buffers->colliders + cloth_collider(ints, jaw.collider);
         jaw.is_driven = collider->is_driven != 0;
-        jaw.move = collider_move(collider, sub(jaw.place, splat3(collider->center)));
-        jaw.approach = top_lane(flush_tiny(
+        jaw.move = collider_move(collider, sub(jaw.position, splat3(collider->center)));
+        jaw.approach = max_lane(flush_tiny(
             dot3(sub(jaw.move, splat3_planes(buffers->move + slot, work.stride)), jaw.normal)));
     }
     return jaw;
@@ -135,15 +136,15 @@ INLINE void offer_jaws(const Buffers *buffers, Work work, int scene, int slot, i
 {
     GLOBAL int *jaws = buffers->impact_zones[leader_of(SETS_OF(buffers->impact_zones), slot)].jaws;
     for (int id = MEMBER_TOUCHES * slot; id < MEMBER_TOUCHES * (slot + 1); ++id) {
-        ImpactZoneJaw own = zone_jaw(buffers, work, scene, id);
+        ImpactZoneJaw own = touch_as_jaw(buffers, work, scene, id);
         bool wins = own.collider >= 0;
         if (wins && which == 1) {
-            ImpactZoneJaw first = zone_jaw(buffers, work, scene, jaws[0] - 1);
+            ImpactZoneJaw first = touch_as_jaw(buffers, work, scene, jaws[0] - 1);
             wins = own.collider != first.collider &&
                    any_lane(dot3(own.normal, first.normal) < OPPOSED);
         }
         if (wins && jaws[which] > 0) {
-            Real best = zone_jaw(buffers, work, scene, jaws[which] - 1).approach;
+            Real best = touch_as_jaw(buffers, work, scene, jaws[which] - 1).approach;
             wins = own.approach > best || (own.approach == best && id + 1 > jaws[which]);
         }
         jaws[which] = wins ? id + 1 : jaws[which];
@@ -157,15 +158,15 @@ INLINE void pinch_member(const Buffers *buffers, Work work, int scene, int slot)
     if (ids[1] == 0) {
         return;
     }
-    ImpactZoneJaw first = zone_jaw(buffers, work, scene, ids[0] - 1);
-    ImpactZoneJaw second = zone_jaw(buffers, work, scene, ids[1] - 1);
+    ImpactZoneJaw first = touch_as_jaw(buffers, work, scene, ids[0] - 1);
+    ImpactZoneJaw second = touch_as_jaw(buffers, work, scene, ids[1] - 1);
     Vec3 axis = sub(first.normal, second.normal);
     axis = flush_tiny3(scale(axis, vrsqrt(square(axis))));
     Lane closing = flush_tiny(dot3(sub(first.move, second.move), axis));
-    Vec3 place = splat3_planes(buffers->position + slot, work.stride);
-    Lane off =
-        vmax(vabs(dot3(sub(place, first.place), axis)), vabs(dot3(sub(place, second.place), axis)));
-    Real radius = buffers->cloth_reals[cloth_with(buffers, slot)].radius;
+    Vec3 position = splat3_planes(buffers->position + slot, work.stride);
+    Lane off = vmax(vabs(dot3(sub(position, first.position), axis)),
+                    vabs(dot3(sub(position, second.position), axis)));
+    Real radius = buffers->cloth_reals[cloth_of_slot(buffers, slot)].radius;
     Lane closed = closing + PINCH_START * radius;
     if ((first.is_driven || second.is_driven) &&
         any_lane((closed > 0) & (off < closed + 2 * PINCH_REACH * radius))) {
@@ -179,7 +180,7 @@ INLINE void pinch_member(const Buffers *buffers, Work work, int scene, int slot)
 }
 
 /* For one work-item, once the zones have moved. Their `members` may be listed in any order. */
-APART void pinch_impact_zones(const Buffers *buffers, Work work, int scene, int members)
+OUT_OF_LINE void pinch_impact_zones(const Buffers *buffers, Work work, int scene, int members)
 {
     SceneInts ints = buffers->scene_ints[scene];
     bool any_is_driven = false;

@@ -8,13 +8,13 @@
 #include "kernels/contact/candidate_cache.h"
 
 /* Adds a member to its leader's sums. */
-INLINE void weigh_member(const Buffers *buffers, Work work, int scene, int slot)
+INLINE void sum_member(const Buffers *buffers, Work work, int scene, int slot)
 {
     GLOBAL ImpactZone *zone = buffers->impact_zones + slot;
     GLOBAL ImpactZone *leader =
         buffers->impact_zones + leader_of(SETS_OF(buffers->impact_zones), slot);
     Real mass = buffers->bvh_reals[scene].mass_weight *
-                top_lane(inverse(splat(buffers->inverse_mass[slot])));
+                max_lane(inverse(splat(buffers->inverse_mass[slot])));
     bool is_backed =
         buffers->scene_ints[scene].notes_backing != 0 &&
         any_lane(length_bound(splat3_planes(buffers->backing + slot, work.stride)) > 0);
@@ -31,16 +31,16 @@ INLINE void weigh_member(const Buffers *buffers, Work work, int scene, int slot)
 }
 
 /* Has the leaves fitted again that may have a particle. */
-INLINE void mark_leaves_at(const Buffers *buffers, int scene, Vec3 place)
+INLINE void mark_leaves_at(const Buffers *buffers, int scene, Vec3 position)
 {
-    Search search;
-    search_start(&search, buffers->bvhs + scene, 0, box_of(place, place));
-    for (unsigned bits = search_on(&search, buffers); bits != 0;
-         bits = search_on(&search, buffers)) {
+    BvhQuery query;
+    query_start(&query, buffers->bvhs + scene, 0, box_of(position, position));
+    for (unsigned bits = query_next(&query, buffers); bits != 0;
+         bits = query_next(&query, buffers)) {
         FOR_BITS (child, bits) {
             ATOMIC_OR(&buffers
-                           ->patch_lists[buffers->leaf_patches[search.bvh->first_patch +
-                                                               search.index * FANOUT + child]]
+                           ->patch_lists[buffers->leaf_patches[query.bvh->first_patch +
+                                                               query.index * FANOUT + child]]
                            .is_marked,
                       1);
         }
@@ -121,7 +121,7 @@ KERNEL(move_impact_zones)
             flags->impact_zones_grew = flags->is_stale = 0;
         }
         FOR_MEMBERS (slot, bvh, members) {
-            weigh_member(buffers, work, scene, slot);
+            sum_member(buffers, work, scene, slot);
         }
         GLOBAL_BARRIER();
         FOR_MEMBERS (slot, bvh, members) {

@@ -6,15 +6,15 @@
 
 /* Moves are summed in units of 2^-21 m/s, and shares in units of this. */
 #define SPEED_SCALE REAL(0x1p21)
-#define SHARE_SCALE REAL(0x1p12)
-#define TOP_SPEED REAL(128.0) /* m/s, of one contact pair's impulse */
+#define SPLIT_SCALE REAL(0x1p12)
+#define MAX_SPEED REAL(128.0) /* m/s, of one contact pair's impulse */
 
 /* A particle that would get less of an impulse than this gets none. */
-#define MIN_PART REAL(1e-9)
+#define MIN_FACTOR REAL(1e-9)
 #define MIN_FREE_WEIGHT REAL(0.5)
 
 /* A pile outgrows a core's cache, so particles and contact pairs are fetched this many ahead. */
-#define AHEAD (2 * MAX_LANES)
+#define PREFETCH_AHEAD (2 * MAX_LANES)
 
 INLINE void clear_contact_history(const Buffers *buffers, Work work, int slot)
 {
@@ -23,7 +23,7 @@ INLINE void clear_contact_history(const Buffers *buffers, Work work, int slot)
     }
 }
 
-INLINE bool is_pressing(const Buffers *buffers, Work work, int scene)
+INLINE bool has_contacts(const Buffers *buffers, Work work, int scene)
 {
     return !is_idle(buffers, work, scene) && buffers->contact_flags[scene].has_pairs != 0;
 }
@@ -41,12 +41,13 @@ INLINE Vec3 across(Vec3 v, Vec3 normal)
 /* A contact's inverse mass, from the sum of its particles' by weight and the weight of those that
  * are free. One that is nearly all pins and colliders could lever the rest with any force, so it
  * is made softer. */
-INLINE Lane give_of_contact(Lane give, Lane free_weight)
+INLINE Lane contact_inverse_mass(Lane inv_mass, Lane free_weight)
 {
     Mask is_lever = free_weight < MIN_FREE_WEIGHT;
     return any_lane(is_lever)
-               ? vselect(is_lever, give * inverse(free_weight + TINY) * MIN_FREE_WEIGHT, give)
-               : give;
+               ? vselect(is_lever, inv_mass * inverse(free_weight + TINY) * MIN_FREE_WEIGHT,
+                         inv_mass)
+               : inv_mass;
 }
 
 /* What a contact does to the move of its first side, relative to the second. */
@@ -63,16 +64,17 @@ INLINE Impulse impulse_of(Vec3 move, Vec3 normal, Lane closing, Lane lowest, Vec
 {
     Lane pushed = flush_tiny(vmax(-dot3(move, normal) - closing, lowest));
     Vec3 stop = add(across(move, normal), undone);
-    Lane share = vmax(pushed, splat(0)) * friction * vrsqrt(square(stop));
-    Impulse impulse = {flush_tiny3(add_scaled(scale(normal, pushed), stop, -vmin(share, splat(1)))),
-                       pushed, share >= 1};
+    Lane fraction = vmax(pushed, splat(0)) * friction * vrsqrt(square(stop));
+    Impulse impulse = {
+        flush_tiny3(add_scaled(scale(normal, pushed), stop, -vmin(fraction, splat(1)))), pushed,
+        fraction >= 1};
     return impulse;
 }
 
 INLINE Vec3 in_sum_units(Vec3 move, Real rate)
 {
     Vec3 speed = scale(move, splat(rate));
-    Lane top = splat(TOP_SPEED);
+    Lane top = splat(MAX_SPEED);
     return scale(vec3(vmin(vmax(speed.x, -top), top), vmin(vmax(speed.y, -top), top),
                       vmin(vmax(speed.z, -top), top)),
                  splat(SPEED_SCALE));
@@ -132,16 +134,16 @@ INLINE void add_words(GLOBAL unsigned *words, const Real *values)
 /* The move that one unit of a sum stands for. */
 INLINE Real sum_unit(const Buffers *buffers, int scene)
 {
-    return (1 / SPEED_SCALE) * top_lane(inverse(splat(buffers->scene_reals[scene].rate)));
+    return (1 / SPEED_SCALE) * max_lane(inverse(splat(buffers->scene_reals[scene].rate)));
 }
 
 /* Of the first record of each of a run of sums. */
-INLINE Indices sum_places(void)
+INLINE Indices sum_indices(void)
 {
-    Indices places;
+    Indices indices;
     UNROLL
     for (int lane = 0; lane < LANES; ++lane) {
-        places.at[lane] = 2 * lane;
+        indices.at[lane] = 2 * lane;
     }
-    return places;
+    return indices;
 }

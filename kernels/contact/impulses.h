@@ -18,7 +18,7 @@
 /* The shares of a depth that a substep undoes: at first, and more at the whole thickness. */
 #define SOFT_BIAS REAL(0.2)
 #define DEEP_BIAS REAL(0.6)
-#define STUCK_BIAS REAL(0.5)
+#define STATIC_SLIP_BIAS REAL(0.5)
 /* m/s. In an overloaded scene, the push fades as the sides part, and is gone at this speed (Hunt
  * and Crossley). Else a ball, which the particles are too light to damp, would bounce on layers. */
 #define REBOUND_SPEED REAL(0.1)
@@ -27,8 +27,8 @@
 /* Contact pairs that close by their thickness in a substep come in crowds, too soon to have been
  * counted. Between two free sides they take this many more shares, times the square of the
  * thicknesses that they close by, and leave the rest to later rounds. */
-#define HASTY_SHARES 5
-#define MAX_HASTE 3
+#define IMPACT_SPLITS 5
+#define MAX_IMPACT 3
 
 /* A contact pair that is near, as it waits for others to fill the lanes. */
 enum {
@@ -38,7 +38,7 @@ enum {
     NEAR_GAP = 10,
     NEAR_PER_THICKNESS = 11,
     NEAR_COUNT = 12, /* how much it counts as near, up to 1 */
-    NEAR_GIVE = 13,
+    NEAR_INVERSE_MASS = 13,
     NEAR_FRICTION = 14,
     NEAR_FIELDS = 15
 };
@@ -90,18 +90,18 @@ INLINE void take_contacts(const Buffers *buffers, NearQueue *queue, Contacts *co
         contacts->inverse_masses[k] = last.w;
         contacts->tags[k] = stuck.w;
     }
-    Lane haste = vmin(vabs(flush_tiny(dot3(contacts->last, near_vector(contacts, NEAR_NORMAL)))) *
-                          contacts->fields[NEAR_PER_THICKNESS],
-                      splat(MAX_HASTE));
+    Lane impact = vmin(vabs(flush_tiny(dot3(contacts->last, near_vector(contacts, NEAR_NORMAL)))) *
+                           contacts->fields[NEAR_PER_THICKNESS],
+                       splat(MAX_IMPACT));
     contacts->is_anchored = vmin(contacts->inverse_masses[0], contacts->inverse_masses[1]) == 0;
-    contacts->fields[NEAR_GIVE] *=
-        vfma(or_zero(contacts->is_anchored == 0, flush_tiny(haste * haste)), splat(HASTY_SHARES),
+    contacts->fields[NEAR_INVERSE_MASS] *=
+        vfma(or_zero(contacts->is_anchored == 0, flush_tiny(impact * impact)), splat(IMPACT_SPLITS),
              splat(1));
 }
 
 INLINE void warm_start(const Buffers *buffers, int scene, Contacts *contacts)
 {
-    Numbers tags[4];
+    LaneArray tags[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
         store_private(tags[k].at, vabs(contacts->tags[k]));
@@ -113,7 +113,7 @@ INLINE void warm_start(const Buffers *buffers, int scene, Contacts *contacts)
     if (bits == 0) {
         return;
     }
-    Numbers forces;
+    LaneArray forces;
     store_private(forces.at, splat(0));
     FOR_BITS (lane, bits) {
         int owner = owner_of(contacts->slots[0].at[lane], contacts->slots[1].at[lane]);
@@ -121,9 +121,9 @@ INLINE void warm_start(const Buffers *buffers, int scene, Contacts *contacts)
     }
     Lane step = inverse(splat(buffers->scene_reals[scene].rate));
     Lane depth = -contacts->fields[NEAR_GAP] * contacts->fields[NEAR_PER_THICKNESS];
-    Lane share =
-        vmin(vmax(flush_tiny(depth) * (1 / CARRYING_DEPTH), splat(0)), splat(CARRIED_SHARE));
-    contacts->carried = flush_tiny(flush_tiny(load_private(forces.at) * (step * share)) * step);
+    Lane fraction =
+        vmin(vmax(flush_tiny(depth) * (1 / WARM_START_DEPTH), splat(0)), splat(WARM_START_FACTOR));
+    contacts->carried = flush_tiny(flush_tiny(load_private(forces.at) * (step * fraction)) * step);
 }
 
 /* What they do. A particle's part of the vectors is its weight times its inverse mass, times
@@ -147,49 +147,49 @@ INLINE ContactImpulse contact_impulse(GLOBAL const SceneReals *scene, const Cont
     Lane closing =
         gap * vselect(gap > 0, splat(1), vfma(depth, splat(DEEP_BIAS), splat(SOFT_BIAS)));
     if (scene->ticks < 1) {
-        Lane parting = vmax(flush_tiny(dot3(contacts->last, normal)), splat(0));
+        Lane separating = vmax(flush_tiny(dot3(contacts->last, normal)), splat(0));
         Lane fading = vmax(vabs(closing) * (REAL(1.0) / MAX_FADING),
                            inverse(splat(scene->rate)) * REBOUND_SPEED);
-        Lane kept = vmax(vfma(-parting, inverse(fading), splat(1)), splat(0));
+        Lane kept = vmax(vfma(-separating, inverse(fading), splat(1)), splat(0));
         closing = vselect(gap > 0, closing, closing * kept);
     }
     Vec3 stuck = across(contacts->stuck, normal);
     Vec3 slip = add(across(contacts->last, normal), spin);
-    Vec3 undone = add(scale(add(stuck, slip), splat(STUCK_BIAS)), spin);
-    Lane give = contacts->fields[NEAR_GIVE];
-    Impulse impulse = impulse_of(move, normal, closing, flush_tiny(contacts->carried * give),
+    Vec3 undone = add(scale(add(stuck, slip), splat(STATIC_SLIP_BIAS)), spin);
+    Lane inv_mass = contacts->fields[NEAR_INVERSE_MASS];
+    Impulse impulse = impulse_of(move, normal, closing, flush_tiny(contacts->carried * inv_mass),
                                  undone, contacts->fields[NEAR_FRICTION]);
     /* Adding up a slip that friction cannot stop would later drag the cloth back. */
     Mask adds_up = impulse.sticks | ((impulse.load > 0) & (dot3(slip, stuck) < -TINY));
-    ContactImpulse solved = {impulse.move,
+    ContactImpulse result = {impulse.move,
                              vselect3(adds_up, slip, zero3()),
-                             or_zero(give > 0, inverse(give + TINY)),
+                             or_zero(inv_mass > 0, inverse(inv_mass + TINY)),
                              impulse.load,
                              closing,
                              undone};
-    return solved;
+    return result;
 }
 
 INLINE void add_to_sums(GLOBAL ImpulseSum *sums, const Contacts *contacts,
-                        const ContactImpulse *solved, Real rate)
+                        const ContactImpulse *result, Real rate)
 {
     Real values[LANES][SUM_WORDS];
     Real factors[LANES][SUM_WORDS];
-    Indices places = sum_places();
+    Indices indices = sum_indices();
     store_private_records(
-        values[0], places,
-        record(in_sum_units(solved->move, rate), contacts->fields[NEAR_COUNT] * SHARE_SCALE));
+        values[0], indices,
+        record(in_sum_units(result->move, rate), contacts->fields[NEAR_COUNT] * SPLIT_SCALE));
     store_private_records(
-        values[0] + SUM_STUCK, places,
-        record(in_sum_units(solved->stuck, rate),
-               or_zero(contacts->is_anchored & (solved->load > 0), splat(SHARE_SCALE))));
+        values[0] + SUM_STUCK, indices,
+        record(in_sum_units(result->stuck, rate),
+               or_zero(contacts->is_anchored & (result->load > 0), splat(SPLIT_SCALE))));
     for (int k = 0; k < 4; ++k) {
         Lane weight = contacts->fields[NEAR_WEIGHTS + k];
-        Lane part = weight * (contacts->inverse_masses[k] * solved->mass);
-        Record factor = record(vec3(part, part, part), vabs(weight));
-        store_private_records(factors[0], places, factor);
-        store_private_records(factors[0] + SUM_STUCK, places, factor);
-        FOR_BITS (lane, lane_bits(vabs(part) > MIN_PART)) {
+        Lane ratio = weight * (contacts->inverse_masses[k] * result->mass);
+        Record factor = record(vec3(ratio, ratio, ratio), vabs(weight));
+        store_private_records(factors[0], indices, factor);
+        store_private_records(factors[0] + SUM_STUCK, indices, factor);
+        FOR_BITS (lane, lane_bits(vabs(ratio) > MIN_FACTOR)) {
             int slot = contacts->slots[k].at[lane];
             for (int word = 0; word < SUM_WORDS; ++word) {
                 add_to_own(sums[slot].words + word,
@@ -200,7 +200,7 @@ INLINE void add_to_sums(GLOBAL ImpulseSum *sums, const Contacts *contacts,
 }
 
 /* Returns the place for a lane's worth of contacts. */
-INLINE size_t take_contact_room(const Buffers *buffers, NearQueue *queue, int copy)
+INLINE size_t allocate_contacts(const Buffers *buffers, NearQueue *queue, int copy)
 {
     if (GPU_SHAPE) {
         return ATOMIC_ADD(&buffers->pair_capacity->contacts, (unsigned)LANES);
@@ -219,7 +219,7 @@ INLINE size_t take_contact_room(const Buffers *buffers, NearQueue *queue, int co
 /* For the rounds to come. A particle that a contact pair did not count as near gets no part in it.
  */
 INLINE void keep_contacts(const Buffers *buffers, int scene, size_t first, const Contacts *contacts,
-                          const ContactImpulse *solved)
+                          const ContactImpulse *result)
 {
     GLOBAL Real *reals = buffers->contact_reals + TRIANGLE_AT(first, CONTACT_FIELDS, 0);
     GLOBAL int *slots = buffers->contact_slots + TRIANGLE_AT(first, CONTACT_SLOT_FIELDS, 0);
@@ -227,8 +227,8 @@ INLINE void keep_contacts(const Buffers *buffers, int scene, size_t first, const
     for (int k = 0; k < 4; ++k) {
         Lane weight = contacts->fields[NEAR_WEIGHTS + k];
         Lane inverse_mass = contacts->inverse_masses[k];
-        Mask counts = (contacts->fields[NEAR_COUNT] * SHARE_SCALE * vabs(weight) >= 1) &
-                      (vabs(weight * (inverse_mass * solved->mass)) > MIN_PART);
+        Mask counts = (contacts->fields[NEAR_COUNT] * SPLIT_SCALE * vabs(weight) >= 1) &
+                      (vabs(weight * (inverse_mass * result->mass)) > MIN_FACTOR);
         store(reals + (CONTACT_WEIGHTS + k) * MAX_LANES, flush_tiny(weight));
         store(reals + (CONTACT_PARTS + k) * MAX_LANES, or_zero(counts, weight * inverse_mass));
         store_global_ints(slots + k * MAX_LANES, ints_of(contacts->slots[k].at) * PACK_REALS);
@@ -236,15 +236,16 @@ INLINE void keep_contacts(const Buffers *buffers, int scene, size_t first, const
     slots[CONTACT_SCENE * MAX_LANES] = scene;
     store_global_ints(slots + CONTACT_KEY * MAX_LANES, ints_of(contacts->keys.at));
     store3(reals + CONTACT_NORMAL * MAX_LANES, MAX_LANES, near_vector(contacts, NEAR_NORMAL));
-    store(reals + CONTACT_CLOSING * MAX_LANES, flush_tiny(solved->closing));
-    store3(reals + CONTACT_SLIP * MAX_LANES, MAX_LANES, solved->slip);
+    store(reals + CONTACT_CLOSING * MAX_LANES, flush_tiny(result->closing));
+    store3(reals + CONTACT_SLIP * MAX_LANES, MAX_LANES, result->slip);
     store(reals + CONTACT_FRICTION * MAX_LANES, contacts->fields[NEAR_FRICTION]);
     Lane light = inverse(contacts->fields[NEAR_PER_THICKNESS] + TINY) * LIGHT_LOAD;
     store(reals + CONTACT_CARRIED * MAX_LANES, contacts->carried);
-    store(reals + CONTACT_EXCESS * MAX_LANES, flush_tiny((solved->load - light) * solved->mass));
+    store(reals + CONTACT_EXCESS * MAX_LANES, flush_tiny((result->load - light) * result->mass));
 }
 
-APART void solve_some(const Buffers *buffers, Work work, int scene, NearQueue *queue, int copy)
+OUT_OF_LINE void solve_batch(const Buffers *buffers, Work work, int scene, NearQueue *queue,
+                             int copy)
 {
     Contacts contacts;
     take_contacts(buffers, queue, &contacts);
@@ -253,16 +254,16 @@ APART void solve_some(const Buffers *buffers, Work work, int scene, NearQueue *q
     if (relaxes) {
         warm_start(buffers, scene, &contacts);
     }
-    const ContactImpulse solved = contact_impulse(
+    const ContactImpulse result = contact_impulse(
         buffers->scene_reals + scene, &contacts,
         surface_spin(buffers, scene, contacts.slots, near_vector(&contacts, NEAR_NORMAL)));
     if (relaxes) {
-        keep_contacts(buffers, scene, take_contact_room(buffers, queue, copy), &contacts, &solved);
+        keep_contacts(buffers, scene, allocate_contacts(buffers, queue, copy), &contacts, &result);
     }
-    add_to_sums(buffers->impulse_sums + copy * work.stride, &contacts, &solved,
+    add_to_sums(buffers->impulse_sums + copy * work.stride, &contacts, &result,
                 buffers->scene_reals[scene].rate);
     for (int k = 0; k < 4 && measures_forces(buffers, scene); ++k) {
-        note_forces_if_pinned(buffers, scene, contacts.slots[k], LANES, contacts.inverse_masses[k],
-                              scale(solved.move, contacts.fields[NEAR_WEIGHTS + k] * solved.mass));
+        add_forces_if_pinned(buffers, scene, contacts.slots[k], LANES, contacts.inverse_masses[k],
+                             scale(result.move, contacts.fields[NEAR_WEIGHTS + k] * result.mass));
     }
 }

@@ -6,9 +6,9 @@
 #include "kernels/contact/patch_view.h"
 
 /* A face that looks this squarely at the cloth has it outside. */
-#define SQUARELY REAL(0.5)
+#define OUTSIDE_COSINE REAL(0.5)
 
-INLINE Vec3 place_before(const Buffers *buffers, Work work, int slot)
+INLINE Vec3 position_before(const Buffers *buffers, Work work, int slot)
 {
     GLOBAL const Real *trace = buffers->traces + 4 * TRACE_RECORDS * (size_t)slot;
     return sub(splat3(trace + 4 * TRACE_PLACE),
@@ -17,23 +17,23 @@ INLINE Vec3 place_before(const Buffers *buffers, Work work, int slot)
 
 /* Whether `out` leads behind the faces that have the whole of a part: one to three slots. Beside a
  * ridge it may lead behind one face, and yet pass over another. */
-APART bool is_behind(const Buffers *buffers, Work work, const int *part, int count, Vec3 out)
+OUT_OF_LINE bool is_behind(const Buffers *buffers, Work work, const int *part, int count, Vec3 out)
 {
     Lane highest = splat(-1);
     Lane lowest = splat(1);
     Vec3 highest_normal = zero3();
     Vec3 lowest_inward = zero3(); /* from the part, along the face */
     CornerRange range = buffers->corner_ranges[part[0]];
-    for (int w = range.first; any_lane(highest < SQUARELY) && w < range.end; ++w) {
+    for (int w = range.first; any_lane(highest < OUTSIDE_COSINE) && w < range.end; ++w) {
         Corner corner = buffers->corners[w];
         bool has_part = true;
         for (int k = 1; k < count; ++k) {
             has_part = has_part && (part[k] == corner.slots[0] || part[k] == corner.slots[1]);
         }
         if (has_part) {
-            Vec3 own = place_before(buffers, work, corner.own);
-            Vec3 next = place_before(buffers, work, corner.slots[0]);
-            Vec3 last = place_before(buffers, work, corner.slots[1]);
+            Vec3 own = position_before(buffers, work, corner.own);
+            Vec3 next = position_before(buffers, work, corner.slots[0]);
+            Vec3 last = position_before(buffers, work, corner.slots[1]);
             Vec3 normal = normal_of(own, next, last);
             Lane cosine = dot3(normal, out) * vrsqrt(square(normal));
             highest_normal = vselect3(cosine > highest, normal, highest_normal);
@@ -44,29 +44,30 @@ APART bool is_behind(const Buffers *buffers, Work work, const int *part, int cou
         }
     }
     Mask passes_over = (highest > 0) & (flush_tiny(dot3(highest_normal, lowest_inward)) < 0);
-    return any_lane((highest < SQUARELY) & (passes_over == 0) & (highest + lowest < REAL(-0.3)));
+    return any_lane((highest < OUTSIDE_COSINE) & (passes_over == 0) &
+                    (highest + lowest < REAL(-0.3)));
 }
 
 /* Of the contact pairs with these bits, those whose cloth was behind the nearest part of the mesh
  * collider. `span` is as they were, and `face` the normal of a triangle that had the mesh
  * collider's side. */
-INLINE unsigned sunk_pairs(const Buffers *buffers, Work work, const Indices *slots, Span span,
-                           Vec3 face, Mask mesh_collider_is_first, int facing, unsigned bits)
+INLINE unsigned pairs_inside(const Buffers *buffers, Work work, const Indices *slots, Span span,
+                             Vec3 face, Mask mesh_collider_is_first, int facing, unsigned bits)
 {
-    Nearest nearest = nearest_of(span);
+    ClosestPoints closest = closest_points(span);
     Lane side = vselect(mesh_collider_is_first, splat(1), splat(-1));
-    Vec3 out = scale(nearest.way, vrsqrt(square(nearest.way)) * side * (Real)-facing);
+    Vec3 out = scale(closest.delta, vrsqrt(square(closest.delta)) * side * (Real)-facing);
     Lane values[7] = {splat(0), splat(0), splat(0), splat(0), out.x, out.y, out.z};
-    weights_of(nearest, span.is_edges, values);
-    Numbers numbers[7];
+    weights_of(closest, span.is_edges, values);
+    LaneArray numbers[7];
     UNROLL
     for (int k = 0; k < 7; ++k) {
         store_private(numbers[k].at, k < 4 ? values[k] * side : values[k]);
     }
-    Mask is_outside = dot3(face, out) * vrsqrt(square(face)) >= SQUARELY;
-    unsigned sunk = 0;
+    Mask is_outside = dot3(face, out) * vrsqrt(square(face)) >= OUTSIDE_COSINE;
+    unsigned inside = 0;
     FOR_BITS (lane, bits & lane_bits((is_outside == 0) &
-                                     (square(nearest.way) >= NO_DISTANCE * NO_DISTANCE))) {
+                                     (square(closest.delta) >= MIN_DISTANCE * MIN_DISTANCE))) {
         int part[3] = {0, 0, 0};
         int count = 0;
         for (int k = 0; k < 4; ++k) {
@@ -76,7 +77,7 @@ INLINE unsigned sunk_pairs(const Buffers *buffers, Work work, const Indices *slo
         }
         Vec3 own = vec3(splat(numbers[4].at[lane]), splat(numbers[5].at[lane]),
                         splat(numbers[6].at[lane]));
-        sunk |= count > 0 && is_behind(buffers, work, part, count, own) ? 1U << lane : 0;
+        inside |= count > 0 && is_behind(buffers, work, part, count, own) ? 1U << lane : 0;
     }
-    return sunk;
+    return inside;
 }

@@ -6,83 +6,83 @@
 #include "kernels/contact/patch_boxes.h"
 
 /* Within which the boxes of two features count as meeting. */
-INLINE Real range_of(const PatchPair *patch_pair, int kind)
+INLINE Real range_of(const PatchPair *pair, int kind)
 {
-    return patch_pair->thickness * (kind == FEATURE_EDGE ? EDGE_SHARE : 1) * patch_pair->range +
-           patch_pair->margin + patch_pair->rounding;
+    return pair->thickness * (kind == FEATURE_EDGE ? EDGE_THICKNESS : 1) * pair->range +
+           pair->margin + pair->rounding;
 }
 
 /* Up to TABLE_SIZE of the own features of one kind, to be held against rows of the other's. The
  * GPU shape works each out when it is wanted. */
-typedef struct Sources {
+typedef struct FeatureBatch {
     Real planes[6][VIEW_TABLE];
     int slots[3][VIEW_TABLE];
     int features[VIEW_TABLE];
-    int excuses[VIEW_TABLE];
-    const Boxed *boxed;
+    int skip_bits[VIEW_TABLE];
+    const PatchBoxes *boxed;
     int first;
     int count;
-} Sources;
+} FeatureBatch;
 
-INLINE void find_sources(const Buffers *buffers, const Boxed *own, int kind,
-                         const Selection *selection, int first, Sources *sources)
+INLINE void load_batch(const Buffers *buffers, const PatchBoxes *own, int kind,
+                       const Selection *selection, int first, FeatureBatch *batch)
 {
-    sources->boxed = own;
-    sources->first = first;
-    sources->count = selection->count - first < TABLE_SIZE ? selection->count - first : TABLE_SIZE;
-    for (int i = 0; !GPU_SHAPE && i < sources->count; i += LANES) {
+    batch->boxed = own;
+    batch->first = first;
+    batch->count = selection->count - first < TABLE_SIZE ? selection->count - first : TABLE_SIZE;
+    for (int i = 0; !GPU_SHAPE && i < batch->count; i += LANES) {
         Ints features = selected(own->view, kind, selection, first + i);
-        store_box(sources->planes[0] + i, VIEW_TABLE, feature_boxes(buffers, own, kind, features));
-        store_ints(sources->features + i, features);
-        store_ints(sources->excuses + i, excuses_of(own->view, kind, features));
+        store_box(batch->planes[0] + i, VIEW_TABLE, feature_boxes(buffers, own, kind, features));
+        store_ints(batch->features + i, features);
+        store_ints(batch->skip_bits + i, skip_bits_of(own->view, kind, features));
         UNROLL
         for (int corner = 0; corner <= kind; ++corner) {
-            store_ints(sources->slots[corner] + i, corner_slot(own->view, features, corner));
+            store_ints(batch->slots[corner] + i, corner_slot(own->view, features, corner));
         }
     }
 }
 
-INLINE int source_feature(const Sources *sources, int kind, int i)
+INLINE int batch_feature(const FeatureBatch *batch, int kind, int i)
 {
-    return GPU_SHAPE ? (int)sources->boxed->view->shape->features[kind][sources->first + i]
-                     : sources->features[i];
+    return GPU_SHAPE ? (int)batch->boxed->view->shape->features[kind][batch->first + i]
+                     : batch->features[i];
 }
 
-INLINE Box source_box(const Buffers *buffers, const Sources *sources, int kind, int i)
+INLINE Box batch_box(const Buffers *buffers, const FeatureBatch *batch, int kind, int i)
 {
     if (GPU_SHAPE) {
-        return feature_boxes(buffers, sources->boxed, kind,
-                             splat_int(source_feature(sources, kind, i)));
+        return feature_boxes(buffers, batch->boxed, kind, splat_int(batch_feature(batch, kind, i)));
     }
-    const Real *from = sources->planes[0] + i;
+    const Real *from = batch->planes[0] + i;
     return box_of(vec3(splat(from[0]), splat(from[VIEW_TABLE]), splat(from[2 * VIEW_TABLE])),
                   vec3(splat(from[3 * VIEW_TABLE]), splat(from[4 * VIEW_TABLE]),
                        splat(from[5 * VIEW_TABLE])));
 }
 
 /* Whether each of a row shares no particle with a source, and no excuse. */
-INLINE Mask are_strangers(const Sources *sources, int kind, int i, const Ints *slots, Ints excuses)
+INLINE Mask may_collide(const FeatureBatch *batch, int kind, int i, const Ints *slots,
+                        Ints skip_bits)
 {
-    Ints own = GPU_SHAPE ? excuses_of(sources->boxed->view, kind,
-                                      splat_int(source_feature(sources, kind, i)))
-                         : splat_int(sources->excuses[i]);
-    Mask strangers = (own & excuses) == 0;
+    Ints own =
+        GPU_SHAPE ? skip_bits_of(batch->boxed->view, kind, splat_int(batch_feature(batch, kind, i)))
+                  : splat_int(batch->skip_bits[i]);
+    Mask allowed = (own & skip_bits) == 0;
     UNROLL
     for (int corner = 0; corner <= kind; ++corner) {
-        int slot = GPU_SHAPE ? vertex_slot(sources->boxed->view,
-                                           source_feature(sources, kind, i) >> 8 * corner & 0xFF)
-                             : sources->slots[corner][i];
+        int slot = GPU_SHAPE ? vertex_slot(batch->boxed->view,
+                                           batch_feature(batch, kind, i) >> 8 * corner & 0xFF)
+                             : batch->slots[corner][i];
         UNROLL
         for (int k = 0; k <= FEATURE_TRIANGLE - kind; ++k) {
-            strangers &= slots[k] != slot;
+            allowed &= slots[k] != slot;
         }
     }
-    return strangers;
+    return allowed;
 }
 
 /* Negative where they do not meet. This is quicker than six comparisons, which wait for each other.
  */
-INLINE Ints box_overlaps(Box a, Box b)
+INLINE Ints overlap_signs(Box a, Box b)
 {
     Vec3 first = sub(b.high, a.low);
     Vec3 second = sub(a.high, b.low);
@@ -91,54 +91,54 @@ INLINE Ints box_overlaps(Box a, Box b)
 }
 
 /* For each of a row of the other's features, the bits of the sources that it cannot touch. */
-INLINE Ints sources_missed(const Buffers *buffers, const PatchPair *patch_pair,
-                           const Sources *sources, int kind, Ints features, Box boxes)
+INLINE Ints batch_misses(const Buffers *buffers, const PatchPair *pair, const FeatureBatch *batch,
+                         int kind, Ints features, Box boxes)
 {
     Ints missed = splat_int(-1);
-    if (patch_pair->start_apart && !patch_pair->is_rescue) {
-        for (int i = sources->count - 1; i >= 0; --i) {
-            missed = with_sign(missed, box_overlaps(source_box(buffers, sources, kind, i), boxes));
+    if (pair->start_apart && !pair->is_recheck) {
+        for (int i = batch->count - 1; i >= 0; --i) {
+            missed = with_sign(missed, overlap_signs(batch_box(buffers, batch, kind, i), boxes));
         }
         return missed;
     }
-    const Ints slots[3] = {corner_slot(patch_pair->other, features, 0),
-                           corner_slot(patch_pair->other, features, 1),
-                           corner_slot(patch_pair->other, features, 2)};
-    Ints excuses = excuses_of(patch_pair->other, FEATURE_TRIANGLE - kind, features) &
-                   (patch_pair->are_joined ? 3 : 1);
+    const Ints slots[3] = {corner_slot(pair->other, features, 0),
+                           corner_slot(pair->other, features, 1),
+                           corner_slot(pair->other, features, 2)};
+    Ints skip_bits =
+        skip_bits_of(pair->other, FEATURE_TRIANGLE - kind, features) & (pair->are_joined ? 3 : 1);
     /* Two edges of one patch are listed only one way round. */
-    Ints last = patch_pair->own == patch_pair->other ? features : splat_int(1 << 24);
-    for (int i = sources->count - 1; i >= 0; --i) {
-        Ints overlaps = box_overlaps(source_box(buffers, sources, kind, i), boxes);
+    Ints last = pair->own == pair->other ? features : splat_int(1 << 24);
+    for (int i = batch->count - 1; i >= 0; --i) {
+        Ints overlaps = overlap_signs(batch_box(buffers, batch, kind, i), boxes);
         if (kind == FEATURE_EDGE) {
-            overlaps |= last - source_feature(sources, kind, i);
+            overlaps |= last - batch_feature(batch, kind, i);
         }
-        missed = with_sign(missed, vselect_ints(are_strangers(sources, kind, i, slots, excuses),
+        missed = with_sign(missed, vselect_ints(may_collide(batch, kind, i, slots, skip_bits),
                                                 overlaps, splat_int(-1)));
     }
     return missed;
 }
 
-INLINE void queue_candidates(const Buffers *buffers, Work work, const PatchPair *patch_pair,
-                             const Sources *sources, int kind, Ints features, Ints met,
+INLINE void queue_candidates(const Buffers *buffers, Work work, const PatchPair *pair,
+                             const FeatureBatch *batch, int kind, Ints features, Ints met,
                              Candidates *queue)
 {
     int count = queue->count;
     for (unsigned bits = lane_bits(met != 0); bits != 0; bits = lane_bits(met != 0)) {
         Ints bit = lowest_bits(met);
         met ^= bit;
-        Ints source = bit_numbers(bit) & (TABLE_SIZE - 1);
+        Ints source = bit_indices(bit) & (TABLE_SIZE - 1);
 #if GPU_SHAPE
-        Ints own = source_feature(sources, kind, source);
+        Ints own = batch_feature(batch, kind, source);
 #else
-        Ints own = pick_ints(sources->features, source);
+        Ints own = lookup_ints(batch->features, source);
 #endif
         compress_ints(queue->own + count, own | kind << 24, bits);
         compress_ints(queue->other + count, features, bits);
         count += bit_count(bits);
-        if (count >= CANDIDATE_ROOM) {
+        if (count >= CANDIDATE_CAPACITY) {
             queue->count = count;
-            narrow_down(buffers, work, patch_pair, queue);
+            narrow_phase(buffers, work, pair, queue);
             count = 0;
         }
     }
@@ -147,26 +147,27 @@ INLINE void queue_candidates(const Buffers *buffers, Work work, const PatchPair 
 
 /* The own features of one kind, against those that they can touch. A work-group shares the latter.
  * `boxed` and `outcodes` are the own patch's, and then the other's. */
-INLINE void list_kind(const Buffers *buffers, Work work, const PatchPair *patch_pair, int kind,
-                      const Boxed *const *boxed, const Outcodes *outcodes, Candidates *queue)
+INLINE void find_pairs_of_kind(const Buffers *buffers, Work work, const PatchPair *pair, int kind,
+                               const PatchBoxes *const *boxed, const Outcodes *outcodes,
+                               Candidates *queue)
 {
     int other_kind = FEATURE_TRIANGLE - kind;
     Selection own;
     Selection other;
-    select_features(patch_pair->own, kind, &outcodes[0], &own);
-    select_features(patch_pair->other, other_kind, &outcodes[1], &other);
-    Lane range = splat(range_of(patch_pair, kind));
+    select_features(pair->own, kind, &outcodes[0], &own);
+    select_features(pair->other, other_kind, &outcodes[1], &other);
+    Lane range = splat(range_of(pair, kind));
     for (int first = 0; first < own.count && other.count > 0; first += TABLE_SIZE) {
-        Sources sources;
-        find_sources(buffers, boxed[0], kind, &own, first, &sources);
+        FeatureBatch batch;
+        load_batch(buffers, boxed[0], kind, &own, first, &batch);
         FOR_LANES (i, other.count) {
-            Ints features = selected(patch_pair->other, other_kind, &other, i);
+            Ints features = selected(pair->other, other_kind, &other, i);
             Box boxes = box_grown(feature_boxes(buffers, boxed[1], other_kind, features), range);
-            if (GPU_SHAPE && !any_lane(boxes_meet(boxed[0]->whole, boxes))) {
+            if (GPU_SHAPE && !any_lane(boxes_overlap(boxed[0]->whole, boxes))) {
                 continue;
             }
-            Ints met = ~sources_missed(buffers, patch_pair, &sources, kind, features, boxes);
-            queue_candidates(buffers, work, patch_pair, &sources, kind, features,
+            Ints met = ~batch_misses(buffers, pair, &batch, kind, features, boxes);
+            queue_candidates(buffers, work, pair, &batch, kind, features,
                              vselect_ints(ints_from(i) < other.count, met, splat_int(0)), queue);
         }
     }
@@ -186,8 +187,8 @@ INLINE bool start_apart(const PatchView *own, const PatchView *other, Real thick
     Real apart = own->reals->extent + other->reals->extent + 2 * thickness;
     Real squared = 0;
     for (int axis = 0; axis < 3; ++axis) {
-        Real way = own->reals->middle[axis] - other->reals->middle[axis];
-        squared += way * way;
+        Real delta = own->reals->middle[axis] - other->reals->middle[axis];
+        squared += delta * delta;
     }
     return squared > apart * apart;
 }
@@ -202,30 +203,30 @@ INLINE bool is_joined_to(const Buffers *buffers, const PatchView *own, int q)
 }
 
 /* They are patches p and q. */
-APART void list_between(const Buffers *buffers, Work work, const Boxed *own, const PatchView *other,
-                        int p, int q, bool is_rescue)
+OUT_OF_LINE void find_pairs_between(const Buffers *buffers, Work work, const PatchBoxes *own,
+                                    const PatchView *other, int p, int q, bool is_recheck)
 {
     Real thickness = pair_thickness(buffers, p, other->patch.is_mesh_collider, other->reals);
     Real rounding = other->patch.is_mesh_collider != 0 ? other->reals->reach : 0;
-    const PatchPair patch_pair = {own->view,
-                                  other,
-                                  thickness,
-                                  rounding,
-                                  is_rescue ? 2 * CORE_SHARE : 1,
-                                  is_rescue ? 0 : buffers->candidate_caches[p].margin,
-                                  buffers->candidate_caches[p].spread,
-                                  is_rescue,
-                                  start_apart(own->view, other, thickness + rounding),
-                                  is_joined_to(buffers, own->view, q),
-                                  buffers->patch_lists + p};
-    Boxed another;
+    const PatchPair pair = {own->view,
+                            other,
+                            thickness,
+                            rounding,
+                            is_recheck ? 2 * CCD_MIN_GAP : 1,
+                            is_recheck ? 0 : buffers->candidate_caches[p].margin,
+                            buffers->candidate_caches[p].spread,
+                            is_recheck,
+                            start_apart(own->view, other, thickness + rounding),
+                            is_joined_to(buffers, own->view, q),
+                            buffers->patch_lists + p};
+    PatchBoxes another;
     if (other != own->view) {
         box_patch(buffers, other, own->frame, &another);
     }
-    const Boxed *const boxed[2] = {own, other != own->view ? &another : own};
-    Lane range = splat(range_of(&patch_pair, FEATURE_VERTEX));
+    const PatchBoxes *const boxed[2] = {own, other != own->view ? &another : own};
+    Lane range = splat(range_of(&pair, FEATURE_VERTEX));
     Box reach = box_grown(boxed[1]->whole, range);
-    if (!any_lane(boxes_meet(own->whole, reach))) {
+    if (!any_lane(boxes_overlap(own->whole, reach))) {
         return;
     }
     Outcodes outcodes[2];
@@ -236,14 +237,14 @@ APART void list_between(const Buffers *buffers, Work work, const Boxed *own, con
     Candidates queue;
     queue.count = 0;
     /* A shape has stopped each particle's own step, but not one that a zone has given it since. */
-    if (other->patch.is_proxy == 0 || is_rescue) {
-        list_kind(buffers, work, &patch_pair, FEATURE_VERTEX, boxed, outcodes, &queue);
+    if (other->patch.is_proxy == 0 || is_recheck) {
+        find_pairs_of_kind(buffers, work, &pair, FEATURE_VERTEX, boxed, outcodes, &queue);
     }
-    list_kind(buffers, work, &patch_pair, FEATURE_EDGE, boxed, outcodes, &queue);
+    find_pairs_of_kind(buffers, work, &pair, FEATURE_EDGE, boxed, outcodes, &queue);
     if (other != own->view) {
-        list_kind(buffers, work, &patch_pair, FEATURE_TRIANGLE, boxed, outcodes, &queue);
+        find_pairs_of_kind(buffers, work, &pair, FEATURE_TRIANGLE, boxed, outcodes, &queue);
     }
     if (LANES > 1 && queue.count > 0) {
-        narrow_down(buffers, work, &patch_pair, &queue);
+        narrow_phase(buffers, work, &pair, &queue);
     }
 }

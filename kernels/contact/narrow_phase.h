@@ -10,10 +10,10 @@
 /* Within a cloth, a thickness is at most this share of the way between the two sides at the start,
  * or of their tapered ways to a seam that joins them. So a thick, flat cloth does not push against
  * itself. */
-#define REST_SHARE REAL(0.6)
+#define REST_FRACTION REAL(0.6)
 /* The way along a seam is tapered to this share. Within the second, of a cell, it counts as none.
  */
-#define SEAM_SHARE REAL(0.1)
+#define SEAM_TAPER REAL(0.1)
 #define BESIDE_ON_SEAM REAL(0.3)
 
 /* Two patches, or one with itself. */
@@ -26,17 +26,17 @@ typedef struct PatchPair {
                       count */
     Real margin;
     Real moved;
-    bool is_rescue; /* They go to the guard, and not to the list. */
+    bool is_recheck; /* They go to the guard, and not to the list. */
     bool start_apart;
     bool are_joined; /* by a seam */
     GLOBAL PatchList *list;
 } PatchPair;
 
 /* Pairs of features whose boxes meet. The own one has its kind in its top byte. */
-#define CANDIDATE_ROOM (LANES > 1 ? 8 * LANES : 1)
+#define CANDIDATE_CAPACITY (LANES > 1 ? 8 * LANES : 1)
 typedef struct Candidates {
-    int own[CANDIDATE_ROOM + LANES];
-    int other[CANDIDATE_ROOM + LANES];
+    int own[CANDIDATE_CAPACITY + LANES];
+    int other[CANDIDATE_CAPACITY + LANES];
     int count;
 } Candidates;
 
@@ -48,7 +48,7 @@ typedef struct FeaturePairs {
     Mask is_reversed; /* The own feature is the contact pair's second side. */
 } FeaturePairs;
 
-INLINE void find_slots(const PatchPair *patch_pair, const FeaturePairs *n, Indices *slots)
+INLINE void find_slots(const PatchPair *pair, const FeaturePairs *n, Indices *slots)
 {
     UNROLL
     for (int k = 0; k < 4; ++k) {
@@ -57,14 +57,14 @@ INLINE void find_slots(const PatchPair *patch_pair, const FeaturePairs *n, Indic
                       : k == 2 ? n->is_reversed | n->is_edges
                                : n->is_reversed;
         Ints other = k == 3 ? vselect_ints(n->is_edges, n->other << 8, n->other) : n->other;
-        slots[k] = indices_of(vselect_ints(is_own, corner_slot(patch_pair->own, n->own, corner),
-                                           corner_slot(patch_pair->other, other, corner)));
+        slots[k] = indices_of(vselect_ints(is_own, corner_slot(pair->own, n->own, corner),
+                                           corner_slot(pair->other, other, corner)));
     }
 }
 
 /* The views' tables are quicker than the slots only where one instruction picks from them. */
-INLINE Span span_of_traces(const Buffers *buffers, const PatchPair *patch_pair,
-                           const FeaturePairs *n, const Indices *slots, int which)
+INLINE Span span_of_traces(const Buffers *buffers, const PatchPair *pair, const FeaturePairs *n,
+                           const Indices *slots, int which)
 {
     if (LANES < 16) {
         return span_of(trace_of(buffers, slots[0], which), trace_of(buffers, slots[1], which),
@@ -75,8 +75,8 @@ INLINE Span span_of_traces(const Buffers *buffers, const PatchPair *patch_pair,
     Vec3 other[3];
     UNROLL
     for (int k = 0; k < 3; ++k) {
-        own[k] = corner_trace(buffers, patch_pair->own, n->own, k, which);
-        other[k] = corner_trace(buffers, patch_pair->other, n->other, k, which);
+        own[k] = corner_trace(buffers, pair->own, n->own, k, which);
+        other[k] = corner_trace(buffers, pair->other, n->other, k, which);
     }
     return span_of(
         vselect3(n->is_reversed, other[0], own[0]), vselect3(n->is_reversed, own[0], other[0]),
@@ -86,7 +86,7 @@ INLINE Span span_of_traces(const Buffers *buffers, const PatchPair *patch_pair,
 
 /* Between features that both have a stitched vertex, tapered. A plain seam is one surface, whose
  * parts touch unless they are beside each other on it. */
-INLINE Lane way_along_seam(const Buffers *buffers, const Indices *slots, Mask is_edges, Real cell)
+INLINE Lane seam_distance(const Buffers *buffers, const Indices *slots, Mask is_edges, Real cell)
 {
     Record places[4];
     Lane worst = splat(SEAM_NONE);
@@ -102,16 +102,16 @@ INLINE Lane way_along_seam(const Buffers *buffers, const Indices *slots, Mask is
     Span span = span_of(first, second,
                         vselect3(places[2].w > 0, places[2].v, vselect3(is_edges, first, second)),
                         vselect3(places[3].w > 0, places[3].v, second), is_edges);
-    Lane apart = vsqrt(square(nearest_of(span).way));
-    return or_zero((worst < (Real)SEAM_KNOT) & (apart > cell * BESIDE_ON_SEAM), apart * SEAM_SHARE);
+    Lane apart = vsqrt(square(closest_points(span).delta));
+    return or_zero((worst < (Real)SEAM_KNOT) & (apart > cell * BESIDE_ON_SEAM), apart * SEAM_TAPER);
 }
 
 /* Their thickness, and what it starts from; 0 if they never touch. */
-INLINE Lane thickness_of(const Buffers *buffers, const PatchPair *patch_pair, const Indices *slots,
+INLINE Lane thickness_of(const Buffers *buffers, const PatchPair *pair, const Indices *slots,
                          Mask is_edges, Lane full, Lane *start)
 {
     *start = full;
-    if (patch_pair->start_apart) {
+    if (pair->start_apart) {
         return full;
     }
     Record rest_proximity[4];
@@ -119,56 +119,58 @@ INLINE Lane thickness_of(const Buffers *buffers, const PatchPair *patch_pair, co
     for (int k = 0; k < 4; ++k) {
         rest_proximity[k] = load_global_records(buffers->rest_proximity, slots[k]);
     }
-    *start = vsqrt(square(nearest_of(span_of(rest_proximity[0].v, rest_proximity[1].v,
-                                             rest_proximity[2].v, rest_proximity[3].v, is_edges))
-                              .way));
-    if (patch_pair->other->patch.is_mesh_collider != 0) {
+    *start =
+        vsqrt(square(closest_points(span_of(rest_proximity[0].v, rest_proximity[1].v,
+                                            rest_proximity[2].v, rest_proximity[3].v, is_edges))
+                         .delta));
+    if (pair->other->patch.is_mesh_collider != 0) {
         return full;
     }
-    Lane round =
+    Lane rest_distance =
         vmin(rest_proximity[0].w, vselect(is_edges, rest_proximity[2].w, rest_proximity[0].w)) +
         vmin(vmin(rest_proximity[1].w, rest_proximity[3].w),
              vselect(is_edges, rest_proximity[1].w, rest_proximity[2].w));
-    round = patch_pair->are_joined ? round : splat(FAR_AWAY);
-    if (any_lane(round == 0)) {
-        round =
-            vselect(round == 0,
-                    way_along_seam(buffers, slots, is_edges, patch_pair->own->reals->cell), round);
+    rest_distance = pair->are_joined ? rest_distance : splat(FAR_AWAY);
+    if (any_lane(rest_distance == 0)) {
+        rest_distance =
+            vselect(rest_distance == 0,
+                    seam_distance(buffers, slots, is_edges, pair->own->reals->cell), rest_distance);
     }
-    if (patch_pair->own->patch.cloth == patch_pair->other->patch.cloth) {
-        round = vmin(round, *start);
+    if (pair->own->patch.cloth == pair->other->patch.cloth) {
+        rest_distance = vmin(rest_distance, *start);
     }
-    return or_zero(vmin(round, *start) > 10 * NO_DISTANCE, vmin(full, round * REST_SHARE));
+    return or_zero(vmin(rest_distance, *start) > 10 * MIN_DISTANCE,
+                   vmin(full, rest_distance * REST_FRACTION));
 }
 
 /* `values` are each lane's PairReals, and then its fields of pair_gaps. */
 INLINE void add_pairs(const Buffers *buffers, GLOBAL PatchList *list, unsigned bits,
                       const Indices *slots, const Lane *values)
 {
-    Numbers numbers[4 + GAP_FIELDS];
+    LaneArray numbers[4 + GAP_FIELDS];
     UNROLL
     for (int k = 0; k < 4 + GAP_FIELDS; ++k) {
         store_private(numbers[k].at, flush_tiny(values[k]));
     }
-    int place = (int)add_to_own((GLOBAL unsigned *)&list->count, (unsigned)bit_count(bits));
-    bits = place + bit_count(bits) <= list->room ? bits : 0;
-    place += list->first;
+    int index = (int)add_to_own((GLOBAL unsigned *)&list->count, (unsigned)bit_count(bits));
+    bits = index + bit_count(bits) <= list->room ? bits : 0;
+    index += list->first;
     FOR_BITS (lane, bits) {
-        GLOBAL Real *reals = (GLOBAL Real *)(buffers->pair_reals + place);
+        GLOBAL Real *reals = (GLOBAL Real *)(buffers->pair_reals + index);
         UNROLL
         for (int k = 0; k < 4; ++k) {
-            buffers->contact_pairs[place].slots[k] = slots[k].at[lane];
+            buffers->contact_pairs[index].slots[k] = slots[k].at[lane];
             reals[k] = numbers[k].at[lane];
         }
         UNROLL
         for (int k = 0; k < GAP_FIELDS; ++k) {
-            buffers->pair_gaps[GAP_AT((unsigned)place, k)] = numbers[4 + k].at[lane];
+            buffers->pair_gaps[GAP_AT((unsigned)index, k)] = numbers[4 + k].at[lane];
         }
-        ++place;
+        ++index;
     }
 }
 
-INLINE FeaturePairs narrowing_of(const int *owns, const int *others, Mask exists)
+INLINE FeaturePairs feature_pairs_at(const int *owns, const int *others, Mask exists)
 {
     Ints own = vselect_ints(exists, ints_of(owns), splat_int(0));
     FeaturePairs n = {own, vselect_ints(exists, ints_of(others), splat_int(0)),
@@ -176,145 +178,142 @@ INLINE FeaturePairs narrowing_of(const int *owns, const int *others, Mask exists
     return n;
 }
 
-INLINE unsigned sunk_candidates(const Buffers *buffers, Work work, const PatchPair *patch_pair,
-                                const FeaturePairs *n, const Indices *slots, unsigned bits)
+INLINE unsigned candidates_in_mesh(const Buffers *buffers, Work work, const PatchPair *pair,
+                                   const FeaturePairs *n, const Indices *slots, unsigned bits)
 {
     Lane back = splat(is_rebuilding_pairs(work) ? 0 : -1);
-    Span span = span_ahead(span_of_traces(buffers, patch_pair, n, slots, TRACE_PLACE),
-                           span_of_traces(buffers, patch_pair, n, slots, TRACE_STEP), back);
+    Span span = span_ahead(span_of_traces(buffers, pair, n, slots, TRACE_PLACE),
+                           span_of_traces(buffers, pair, n, slots, TRACE_STEP), back);
     Vec3 face[3];
     UNROLL
     for (int k = 0; k < 3; ++k) {
-        face[k] =
-            add_scaled(corner_trace(buffers, patch_pair->other, n->other, k, TRACE_PLACE),
-                       corner_trace(buffers, patch_pair->other, n->other, k, TRACE_STEP), back);
+        face[k] = add_scaled(corner_trace(buffers, pair->other, n->other, k, TRACE_PLACE),
+                             corner_trace(buffers, pair->other, n->other, k, TRACE_STEP), back);
     }
-    return sunk_pairs(buffers, work, slots, span, normal_of(face[0], face[1], face[2]),
-                      n->is_reversed, patch_pair->other->patch.facing, bits);
+    return pairs_inside(buffers, work, slots, span, normal_of(face[0], face[1], face[2]),
+                        n->is_reversed, pair->other->patch.facing, bits);
 }
 
 /* Likewise for a proxy, whose shape tells exactly. Cloth that has only just sunk into a round one
  * is still pushed out. The way from the proxy is as it was before the step, and the proxy as it is.
  */
-INLINE unsigned candidates_inside(const Buffers *buffers, Work work, const PatchPair *patch_pair,
-                                  const FeaturePairs *n, const Indices *slots)
+INLINE unsigned candidates_in_proxy(const Buffers *buffers, Work work, const PatchPair *pair,
+                                    const FeaturePairs *n, const Indices *slots)
 {
-    Nearest nearest =
-        nearest_of(span_ahead(span_of_traces(buffers, patch_pair, n, slots, TRACE_PLACE),
-                              span_of_traces(buffers, patch_pair, n, slots, TRACE_STEP),
-                              splat(is_rebuilding_pairs(work) ? 0 : -1)));
-    const Lane shares[2] = {
-        or_zero(n->is_reversed == 0, vselect(n->is_edges, nearest.t, nearest.s)),
-        or_zero((n->is_reversed | n->is_edges) == 0, nearest.t)};
+    ClosestPoints closest =
+        closest_points(span_ahead(span_of_traces(buffers, pair, n, slots, TRACE_PLACE),
+                                  span_of_traces(buffers, pair, n, slots, TRACE_STEP),
+                                  splat(is_rebuilding_pairs(work) ? 0 : -1)));
+    const Lane weights[2] = {
+        or_zero(n->is_reversed == 0, vselect(n->is_edges, closest.t, closest.s)),
+        or_zero((n->is_reversed | n->is_edges) == 0, closest.t)};
     GLOBAL const Collider *collider =
-        buffers->colliders + buffers->cloth_ints[patch_pair->other->patch.cloth].collider;
-    Vec3 first = corner_trace(buffers, patch_pair->other, n->other, 0, TRACE_PLACE);
+        buffers->colliders + buffers->cloth_ints[pair->other->patch.cloth].collider;
+    Vec3 first = corner_trace(buffers, pair->other, n->other, 0, TRACE_PLACE);
     Vec3 p = offset_from(point(first, zero3()), collider_center(collider));
     UNROLL
     for (int k = 0; k < 2; ++k) {
-        p = add_scaled(
-            p, sub(corner_trace(buffers, patch_pair->other, n->other, k + 1, TRACE_PLACE), first),
-            shares[k]);
+        p = add_scaled(p,
+                       sub(corner_trace(buffers, pair->other, n->other, k + 1, TRACE_PLACE), first),
+                       weights[k]);
     }
-    p = flush_tiny3(add_scaled(p, nearest.way, vselect(n->is_reversed, splat(-1), splat(1))));
-    Lane depth = vmin(splat(patch_pair->thickness), splat(patch_pair->rounding * REAL(0.5)));
+    p = flush_tiny3(add_scaled(p, closest.delta, vselect(n->is_reversed, splat(-1), splat(1))));
+    Lane depth = vmin(splat(pair->thickness), splat(pair->rounding * REAL(0.5)));
     return lane_bits(collider_surface(collider, p).gap < -vmax(depth, gap_noise(first)));
 }
 
 /* Likewise, those that have a particle which the mesh collider is one of the jaws of, and has gone
  * past. */
-INLINE unsigned candidates_pinched(const Buffers *buffers, Work work, const PatchPair *patch_pair,
+INLINE unsigned candidates_pinched(const Buffers *buffers, Work work, const PatchPair *pair,
                                    const Indices *slots)
 {
-    GLOBAL const ClothInts *mesh_collider = buffers->cloth_ints + patch_pair->other->patch.cloth;
+    GLOBAL const ClothInts *mesh_collider = buffers->cloth_ints + pair->other->patch.cloth;
     int c = mesh_collider->collider - buffers->scene_ints[mesh_collider->scene].first_collider;
     unsigned bits = 0;
     for (int k = 0; k < 4 && mesh_collider->has_cache == 0; ++k) {
-        bits |= lane_bits(are_deep_in(buffers, work, slots[k], c, 2 * patch_pair->thickness));
+        bits |= lane_bits(are_deep_in(buffers, work, slots[k], c, 2 * pair->thickness));
     }
     return bits;
 }
 
 /* What a proxy's contact pairs grow from. They wait for cloth that starts in the shape to get out.
  */
-INLINE Lane proxy_start(const PatchPair *patch_pair, Lane start)
+INLINE Lane proxy_start(const PatchPair *pair, Lane start)
 {
-    Real delay = patch_pair->other->reals->delay;
-    return delay > 0                 ? splat(-delay)
-           : patch_pair->start_apart ? start
-                                     : vmax(start - patch_pair->rounding, splat(0));
+    Real delay = pair->other->reals->delay;
+    return delay > 0           ? splat(-delay)
+           : pair->start_apart ? start
+                               : vmax(start - pair->rounding, splat(0));
 }
 
-INLINE Lane full_thickness(const PatchPair *patch_pair, Mask is_edges)
+INLINE Lane full_thickness(const PatchPair *pair, Mask is_edges)
 {
-    return vselect(is_edges, splat(patch_pair->thickness * EDGE_SHARE),
-                   splat(patch_pair->thickness));
+    return vselect(is_edges, splat(pair->thickness * EDGE_THICKNESS), splat(pair->thickness));
 }
 
 /* Empties the queue into the list. What is far is dropped first, which leaves the lanes full for
  * the dearer work on the rest. */
-APART void narrow_down(const Buffers *buffers, Work work, const PatchPair *patch_pair,
-                       Candidates *queue)
+OUT_OF_LINE void narrow_phase(const Buffers *buffers, Work work, const PatchPair *pair,
+                              Candidates *queue)
 {
-    Real separations[CANDIDATE_ROOM + LANES];
+    Real separations[CANDIDATE_CAPACITY + LANES];
     int near = 0;
     for (int i = 0; i < queue->count; i += LANES) {
         Mask exists = ints_from(i) < queue->count;
-        FeaturePairs n = narrowing_of(queue->own + i, queue->other + i, exists);
+        FeaturePairs n = feature_pairs_at(queue->own + i, queue->other + i, exists);
         Indices slots[4];
-        find_slots(patch_pair, &n, slots);
-        Span span = span_of_traces(buffers, patch_pair, &n, slots, TRACE_PLACE);
-        Vec3 way = nearest_of(span).way;
+        find_slots(pair, &n, slots);
+        Span span = span_of_traces(buffers, pair, &n, slots, TRACE_PLACE);
+        Vec3 delta = closest_points(span).delta;
         Lane separation =
-            swept_separation(span, span_of_traces(buffers, patch_pair, &n, slots, TRACE_STEP), way);
-        Lane range = full_thickness(patch_pair, n.is_edges) * patch_pair->range +
-                     patch_pair->margin + patch_pair->rounding;
-        Lane squared = square(way);
+            swept_separation(span, span_of_traces(buffers, pair, &n, slots, TRACE_STEP), delta);
+        Lane range = full_thickness(pair, n.is_edges) * pair->range + pair->margin + pair->rounding;
+        Lane squared = square(delta);
         unsigned bits =
             lane_bits(exists & (separation * vabs(separation) < range * range * squared));
         compress_ints(queue->own + near, n.own, bits);
         compress_ints(queue->other + near, n.other, bits);
-        compress(separations + near, separation * vrsqrt(squared) - patch_pair->rounding, bits);
+        compress(separations + near, separation * vrsqrt(squared) - pair->rounding, bits);
         near += bit_count(bits);
     }
     queue->count = 0;
-    Patch own = patch_pair->own->patch;
-    Patch other = patch_pair->other->patch;
+    Patch own = pair->own->patch;
+    Patch other = pair->other->patch;
     for (int i = 0; i < near; i += LANES) {
         Mask exists = ints_from(i) < near;
-        FeaturePairs n = narrowing_of(queue->own + i, queue->other + i, exists);
+        FeaturePairs n = feature_pairs_at(queue->own + i, queue->other + i, exists);
         Indices slots[4];
-        find_slots(patch_pair, &n, slots);
+        find_slots(pair, &n, slots);
         Lane start = splat(0);
-        Lane thickness = thickness_of(buffers, patch_pair, slots, n.is_edges,
-                                      full_thickness(patch_pair, n.is_edges), &start);
-        Lane gap = flush_tiny(or_zero(exists, load_private(separations + i))) -
-                   thickness * patch_pair->range;
-        unsigned bits = lane_bits(exists & (thickness > 0) & (gap < patch_pair->margin));
+        Lane thickness = thickness_of(buffers, pair, slots, n.is_edges,
+                                      full_thickness(pair, n.is_edges), &start);
+        Lane gap =
+            flush_tiny(or_zero(exists, load_private(separations + i))) - thickness * pair->range;
+        unsigned bits = lane_bits(exists & (thickness > 0) & (gap < pair->margin));
         if (other.facing != 0) {
-            bits &= ~sunk_candidates(buffers, work, patch_pair, &n, slots, bits);
+            bits &= ~candidates_in_mesh(buffers, work, pair, &n, slots, bits);
         }
         if (other.is_mesh_collider != 0 && buffers->scene_ints[own.scene].may_pinch != 0) {
-            bits &= ~candidates_pinched(buffers, work, patch_pair, slots);
+            bits &= ~candidates_pinched(buffers, work, pair, slots);
         }
         if (other.is_proxy != 0) {
-            bits &= ~candidates_inside(buffers, work, patch_pair, &n, slots);
-            start = proxy_start(patch_pair, start);
+            bits &= ~candidates_in_proxy(buffers, work, pair, &n, slots);
+            start = proxy_start(pair, start);
         }
-        Lane core = swollen(buffers, work, own.scene, thickness, start) * CORE_SHARE;
-        if (patch_pair->is_rescue) {
-            ccd_pairs(buffers, work, own.scene, slots, n.is_edges, core,
-                      splat(patch_pair->rounding), bits);
+        Lane core = grown_thickness(buffers, work, own.scene, thickness, start) * CCD_MIN_GAP;
+        if (pair->is_recheck) {
+            ccd_pairs(buffers, work, own.scene, slots, n.is_edges, core, splat(pair->rounding),
+                      bits);
             continue;
         }
-        const Lane values[4 + GAP_FIELDS] = {thickness,
-                                             start,
-                                             splat(buffers->cloth_reals[own.cloth].sqrt_friction *
-                                                   buffers->cloth_reals[other.cloth].sqrt_friction),
-                                             vselect(n.is_edges, splat(patch_pair->rounding),
-                                                     splat(-patch_pair->rounding - REAL(2e-18))),
-                                             gap + patch_pair->moved,
-                                             thickness - 2 * core};
-        add_pairs(buffers, patch_pair->list, bits, slots, values);
+        const Lane values[4 + GAP_FIELDS] = {
+            thickness,
+            start,
+            splat(buffers->cloth_reals[own.cloth].sqrt_friction *
+                  buffers->cloth_reals[other.cloth].sqrt_friction),
+            vselect(n.is_edges, splat(pair->rounding), splat(-pair->rounding - REAL(2e-18))),
+            gap + pair->moved,
+            thickness - 2 * core};
+        add_pairs(buffers, pair->list, bits, slots, values);
     }
 }

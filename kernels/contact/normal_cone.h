@@ -64,8 +64,8 @@ INLINE bool are_joined(const PatchView *a, const PatchView *b)
 }
 
 /* `other` may be `own`. */
-INLINE bool are_one_flat_sheet(const Buffers *buffers, const PatchView *own, Vec3 own_normal,
-                               const ConeTerms *own_terms, const PatchView *other)
+INLINE bool passes_cone_test(const Buffers *buffers, const PatchView *own, Vec3 own_normal,
+                             const ConeTerms *own_terms, const PatchView *other)
 {
     if (own->slots[PATCH_RIM * MAX_LANES] + other->slots[PATCH_RIM * MAX_LANES] >= RIM_TANGLED) {
         return false;

@@ -7,11 +7,11 @@
 
 /* Two edges touch at this share of the thickness. Between flat layers, which would have five such
  * contact pairs for each vertex, the vertices then bear the load alone. */
-#define EDGE_SHARE REAL(0.75)
+#define EDGE_THICKNESS REAL(0.75)
 /* No contact pair is let nearer than this share of its thickness. */
-#define CORE_SHARE REAL(0.1)
+#define CCD_MIN_GAP REAL(0.1)
 /* m. A contact pair that is nearer than this has no direction. */
-#define NO_DISTANCE REAL(1e-7)
+#define MIN_DISTANCE REAL(1e-7)
 
 /* The way from the second side to the first is offset - s * sides[0] - t * sides[1], where s and t
  * are from 0 to 1, and for a triangle add up to 1 at most. */
@@ -36,20 +36,20 @@ INLINE Span span_ahead(Span span, Span change, Lane time)
     return ahead;
 }
 
-typedef struct Nearest {
+typedef struct ClosestPoints {
     Lane s;
     Lane t;
-    Vec3 way;
-} Nearest;
+    Vec3 delta;
+} ClosestPoints;
 
-INLINE Lane within_unit(Lane x)
+INLINE Lane clamp01(Lane x)
 {
     return vmin(vmax(x, splat(0)), splat(1));
 }
 
 /* Each step takes the foot on one side from the last point on the other. They go by products that
  * are found side by side, since a processor would spend longer waiting than working. */
-INLINE Nearest nearest_of(Span span)
+INLINE ClosestPoints closest_points(Span span)
 {
     Vec3 normal = cross3(span.sides[0], span.sides[1]);
     Lane scaled = dot3(cross3(span.offset, span.sides[1]), normal);
@@ -62,18 +62,18 @@ INLINE Nearest nearest_of(Span span)
         slants[k] = dot3(span.sides[0], span.sides[1]) * per_square;
     }
     Vec3 third = sub(span.sides[1], span.sides[0]);
-    Lane along = within_unit(dot3(sub(span.offset, span.sides[0]), third) * inverse(square(third)));
-    Lane s = within_unit(or_zero(scaled > TINY, scaled) * inverse(square(normal)));
-    Lane t = within_unit(vfma(-s, slants[1], feet[1]));
-    s = within_unit(vfma(-t, slants[0], feet[0]));
+    Lane along = clamp01(dot3(sub(span.offset, span.sides[0]), third) * inverse(square(third)));
+    Lane s = clamp01(or_zero(scaled > TINY, scaled) * inverse(square(normal)));
+    Lane t = clamp01(vfma(-s, slants[1], feet[1]));
+    s = clamp01(vfma(-t, slants[0], feet[0]));
     /* That was for the parallelogram. Where it misses a triangle, the third edge is nearest. */
     Mask is_beyond = s + t > vselect(span.is_edges, splat(3), splat(1));
     s = vselect(is_beyond, 1 - along, s);
     t = vselect(is_beyond, along, t);
-    Nearest nearest = {
+    ClosestPoints closest = {
         flush_tiny(s), flush_tiny(t),
         flush_tiny3(sub_scaled(sub_scaled(span.offset, span.sides[0], s), span.sides[1], t))};
-    return nearest;
+    return closest;
 }
 
 /* How far a span's corners are along a direction. An edge's fourth is a triangle's first again. */
@@ -89,42 +89,42 @@ INLINE void span_heights(Span span, Vec3 direction, Lane *heights)
 /* The sides are at least this far apart from a step ago to a step ahead, since the planes across
  * `way` are. So sides that only slide past each other count as no nearer than they are. It is
  * times the length of `way`. */
-INLINE Lane swept_separation(Span span, Span step, Vec3 way)
+INLINE Lane swept_separation(Span span, Span step, Vec3 delta)
 {
     Lane heights[4];
     Lane changes[4];
-    span_heights(span, way, heights);
-    span_heights(step, way, changes);
+    span_heights(span, delta, heights);
+    span_heights(step, delta, changes);
     return vmin(vmin(heights[0] - vabs(changes[0]), heights[1] - vabs(changes[1])),
                 vmin(heights[2] - vabs(changes[2]), heights[3] - vabs(changes[3])));
 }
 
 /* The multiples of a contact pair's four points that add up to the way. */
-INLINE void weights_of(Nearest nearest, Mask is_edges, Lane *weights)
+INLINE void weights_of(ClosestPoints closest, Mask is_edges, Lane *weights)
 {
-    weights[0] = 1 - or_zero(is_edges, nearest.s);
-    weights[1] = vmin((nearest.t - 1) + vselect(is_edges, splat(0), nearest.s), splat(0));
-    weights[2] = vselect(is_edges, nearest.s, -nearest.s);
-    weights[3] = -nearest.t;
+    weights[0] = 1 - or_zero(is_edges, closest.s);
+    weights[1] = vmin((closest.t - 1) + vselect(is_edges, splat(0), closest.s), splat(0));
+    weights[2] = vselect(is_edges, closest.s, -closest.s);
+    weights[3] = -closest.t;
 }
 
 /* Contact pairs that are waiting to fill the lanes, by their places in the buffers. */
-typedef struct Queue {
-    int places[2 * LANES];
+typedef struct PairQueue {
+    int indices[2 * LANES];
     int count;
-} Queue;
+} PairQueue;
 
 /* Adds those from `first` on whose lanes are set, within `count`. */
-INLINE void enqueue(Queue *queue, int first, int count, Mask wanted)
+INLINE void enqueue(PairQueue *queue, int first, int count, Mask wanted)
 {
     unsigned bits = lane_bits(wanted & (ints_from(0) < count));
-    compress_ints(queue->places + queue->count, ints_from(first), bits);
+    compress_ints(queue->indices + queue->count, ints_from(first), bits);
     queue->count += bit_count(bits);
 }
 
 /* Lanes past the last contact pair repeat the first. */
 typedef struct ContactPairs {
-    Indices places;
+    Indices indices;
     int count;
     Indices slots[4];
     Mask exists;
@@ -135,7 +135,8 @@ typedef struct ContactPairs {
     Lane rounding; /* Distances count from this far out. */
 } ContactPairs;
 
-INLINE Lane swollen(const Buffers *buffers, Work work, int scene, Lane thickness, Lane start)
+INLINE Lane grown_thickness(const Buffers *buffers, Work work, int scene, Lane thickness,
+                            Lane start)
 {
     /* The head start lifts a cloth that lies right on a mesh collider before it can fall in. */
     Real age = cloth_age(buffers, work, scene) + 3;
@@ -143,38 +144,36 @@ INLINE Lane swollen(const Buffers *buffers, Work work, int scene, Lane thickness
 }
 
 /* Records of four integers, which go through the lanes as bits. */
-INLINE void load_int_records(GLOBAL const int *records, Indices places, Indices *fields)
+INLINE void load_int_records(GLOBAL const int *records, Indices indices, Indices *fields)
 {
 #if defined(SIMD) || defined(OPENCL_AVX512) || defined(HAS_AVX2)
-    Record r = load_global_records((GLOBAL const Real *)records, places);
+    Record r = load_global_records((GLOBAL const Real *)records, indices);
     fields[0] = indices_of(as_ints(r.v.x));
     fields[1] = indices_of(as_ints(r.v.y));
     fields[2] = indices_of(as_ints(r.v.z));
     fields[3] = indices_of(as_ints(r.w));
 #else
     for (int i = 0; i < 4 * LANES; ++i) {
-        fields[i % 4].at[i / 4] = records[4 * places.at[i / 4] + i % 4];
+        fields[i % 4].at[i / 4] = records[4 * indices.at[i / 4] + i % 4];
     }
 #endif
 }
 
-INLINE ContactPairs dequeue(const Buffers *buffers, Work work, int scene, Queue *queue)
+INLINE ContactPairs dequeue(const Buffers *buffers, Work work, int scene, PairQueue *queue)
 {
-    ContactPairs contact_pairs;
-    contact_pairs.count = queue->count < LANES ? queue->count : LANES;
-    contact_pairs.exists = ints_from(0) < contact_pairs.count;
-    contact_pairs.places = indices_of(
-        vselect_ints(contact_pairs.exists, ints_of(queue->places), splat_int(queue->places[0])));
-    queue->count -= contact_pairs.count;
-    store_ints(queue->places, ints_of(queue->places + LANES));
-    load_int_records((GLOBAL const int *)buffers->contact_pairs, contact_pairs.places,
-                     contact_pairs.slots);
-    Record reals =
-        load_global_records((GLOBAL const Real *)buffers->pair_reals, contact_pairs.places);
-    contact_pairs.is_edges = reals.w >= 0;
-    contact_pairs.rounding = vabs(reals.w);
-    contact_pairs.full_thickness = reals.v.x;
-    contact_pairs.thickness = swollen(buffers, work, scene, reals.v.x, reals.v.y);
-    contact_pairs.friction = reals.v.z;
-    return contact_pairs;
+    ContactPairs pairs;
+    pairs.count = queue->count < LANES ? queue->count : LANES;
+    pairs.exists = ints_from(0) < pairs.count;
+    pairs.indices = indices_of(
+        vselect_ints(pairs.exists, ints_of(queue->indices), splat_int(queue->indices[0])));
+    queue->count -= pairs.count;
+    store_ints(queue->indices, ints_of(queue->indices + LANES));
+    load_int_records((GLOBAL const int *)buffers->contact_pairs, pairs.indices, pairs.slots);
+    Record reals = load_global_records((GLOBAL const Real *)buffers->pair_reals, pairs.indices);
+    pairs.is_edges = reals.w >= 0;
+    pairs.rounding = vabs(reals.w);
+    pairs.full_thickness = reals.v.x;
+    pairs.thickness = grown_thickness(buffers, work, scene, reals.v.x, reals.v.y);
+    pairs.friction = reals.v.z;
+    return pairs;
 }

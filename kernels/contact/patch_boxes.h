@@ -26,20 +26,19 @@ INLINE Vec3 in_frame(const Frame *frame, Vec3 v)
     return vec3(dot3(frame->axes[0], v), dot3(frame->axes[1], v), dot3(frame->axes[2], v));
 }
 
-INLINE Box vertex_box(const Frame *frame, Vec3 place, Vec3 step)
+INLINE Box vertex_box(const Frame *frame, Vec3 position, Vec3 step)
 {
-    Vec3 middle = in_frame(frame, sub(place, frame->origin));
-    return box_widened(box_of(middle, middle),
-                       magnitude3(in_frame(frame, sub(step, frame->drift))));
+    Vec3 middle = in_frame(frame, sub(position, frame->origin));
+    return box_widened(box_of(middle, middle), vabs3(in_frame(frame, sub(step, frame->drift))));
 }
 
 /* A patch in a frame. The CPU shape keeps its vertices' boxes in tables. */
-typedef struct Boxed {
+typedef struct PatchBoxes {
     Real planes[6][VIEW_TABLE];
     Box whole;
     const PatchView *view;
     const Frame *frame;
-} Boxed;
+} PatchBoxes;
 
 INLINE void store_box(Real *planes, int apart, Box box)
 {
@@ -51,7 +50,7 @@ INLINE void store_box(Real *planes, int apart, Box box)
 }
 
 INLINE void box_patch(const Buffers *buffers, const PatchView *view, const Frame *frame,
-                      Boxed *boxed)
+                      PatchBoxes *boxed)
 {
     boxed->view = view;
     boxed->frame = frame;
@@ -59,15 +58,15 @@ INLINE void box_patch(const Buffers *buffers, const PatchView *view, const Frame
     for (int first = 0; first < PATCH_VERTICES; first += LANES) {
         Box box = vertex_box(frame, vertex_traces(buffers, view, first, TRACE_PLACE),
                              vertex_traces(buffers, view, first, TRACE_STEP));
-        whole = box_joined(whole, box);
+        whole = box_union(whole, box);
         if (!GPU_SHAPE) {
             store_box(boxed->planes[0] + first, VIEW_TABLE, box);
         }
     }
-    boxed->whole = box_round(whole);
+    boxed->whole = box_of_lanes(whole);
 }
 
-INLINE Box corner_box(const Buffers *buffers, const Boxed *boxed, Ints features, int corner)
+INLINE Box corner_box(const Buffers *buffers, const PatchBoxes *boxed, Ints features, int corner)
 {
     if (GPU_SHAPE) {
         return vertex_box(boxed->frame,
@@ -77,18 +76,18 @@ INLINE Box corner_box(const Buffers *buffers, const Boxed *boxed, Ints features,
     Lane lanes[6];
     UNROLL
     for (int plane = 0; plane < 6; ++plane) {
-        lanes[plane] = pick(boxed->planes[plane], corner_of(features, corner));
+        lanes[plane] = lookup(boxed->planes[plane], corner_of(features, corner));
     }
     return box_of(vec3(lanes[0], lanes[1], lanes[2]), vec3(lanes[3], lanes[4], lanes[5]));
 }
 
 /* A feature of kind k has k + 1 corners. */
-INLINE Box feature_boxes(const Buffers *buffers, const Boxed *boxed, int kind, Ints features)
+INLINE Box feature_boxes(const Buffers *buffers, const PatchBoxes *boxed, int kind, Ints features)
 {
     Box box = corner_box(buffers, boxed, features, 0);
     UNROLL
     for (int corner = 1; corner <= kind; ++corner) {
-        box = box_joined(box, corner_box(buffers, boxed, features, corner));
+        box = box_union(box, corner_box(buffers, boxed, features, corner));
     }
     return box;
 }
@@ -100,7 +99,8 @@ typedef struct Outcodes {
     int codes[VIEW_TABLE];
 } Outcodes;
 
-INLINE void find_outcodes(const Boxed *boxed, Lane grown, Box box, int wanted, Outcodes *outcodes)
+INLINE void find_outcodes(const PatchBoxes *boxed, Lane grown, Box box, int wanted,
+                          Outcodes *outcodes)
 {
     const Lane sides[6] = {box.high.x, box.high.y, box.high.z, box.low.x, box.low.y, box.low.z};
     for (int first = 0; !GPU_SHAPE && first < PATCH_VERTICES; first += LANES) {
@@ -125,14 +125,14 @@ INLINE void select_features(const PatchView *view, int kind, const Outcodes *out
                             Selection *selection)
 {
     int count = GPU_SHAPE ? view->shape->counts[kind] : 0;
-    int room = kind == FEATURE_EDGE ? PATCH_EDGES : PATCH_TRIANGLES;
+    int capacity = kind == FEATURE_EDGE ? PATCH_EDGES : PATCH_TRIANGLES;
     UNROLL_FOR_SIMD
-    for (int i = 0; !GPU_SHAPE && i < room; i += LANES) {
+    for (int i = 0; !GPU_SHAPE && i < capacity; i += LANES) {
         Ints features = features_at(view, kind, i);
-        Ints common = pick_ints(outcodes->codes, corner_of(features, 0));
+        Ints common = lookup_ints(outcodes->codes, corner_of(features, 0));
         UNROLL
         for (int corner = 1; corner <= kind; ++corner) {
-            common &= pick_ints(outcodes->codes, corner_of(features, corner));
+            common &= lookup_ints(outcodes->codes, corner_of(features, corner));
         }
         unsigned bits = lane_bits(are_features(view, kind, i) & (common == 0));
         compress_ints(selection->features + count, features, bits);

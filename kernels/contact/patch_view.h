@@ -18,7 +18,7 @@ typedef struct PatchView {
     int changed; /* a bit for each vertex; all of them, unless zones have just moved some */
 } PatchView;
 
-INLINE void view_patch(const Buffers *buffers, int p, bool is_rescue, PatchView *view)
+INLINE void view_patch(const Buffers *buffers, int p, bool is_recheck, PatchView *view)
 {
     view->patch = buffers->patches[p];
     view->reals = buffers->patch_reals + p;
@@ -26,22 +26,22 @@ INLINE void view_patch(const Buffers *buffers, int p, bool is_rescue, PatchView 
     PREFETCH(view->shape, sizeof *view->shape);
     view->slots = buffers->patch_slots + PATCH_AT(p, 0);
     view->leaf = leaf_planes(buffers, view->patch);
-    unsigned changed = is_rescue ? 0 : ~0U;
-    for (int first = 0; (!GPU_SHAPE || is_rescue) && first < PATCH_VERTICES; first += LANES) {
+    unsigned changed = is_recheck ? 0 : ~0U;
+    for (int first = 0; (!GPU_SHAPE || is_recheck) && first < PATCH_VERTICES; first += LANES) {
         Indices slots;
         UNROLL
         for (int lane = 0; lane < LANES; ++lane) {
             slots.at[lane] = view->slots[(first + lane) * MAX_LANES];
         }
-        Record place = load_paired_records(buffers->traces + 4 * TRACE_PLACE, slots);
-        changed |= lane_bits(place.w > 0) << first;
+        Record position = load_paired_records(buffers->traces + 4 * TRACE_PLACE, slots);
+        changed |= lane_bits(position.w > 0) << first;
         if (GPU_SHAPE) {
             continue;
         }
         store_ints(view->copied_slots + first, ints_of(slots.at));
         UNROLL
         for (int k = 0; k < TRACE_RECORDS; ++k) {
-            Vec3 v = k == TRACE_PLACE ? place.v : trace_of(buffers, slots, k);
+            Vec3 v = k == TRACE_PLACE ? position.v : trace_of(buffers, slots, k);
             store_private(view->traces[k][0] + first, v.x);
             store_private(view->traces[k][1] + first, v.y);
             store_private(view->traces[k][2] + first, v.z);
@@ -68,7 +68,7 @@ INLINE Ints corner_of(Ints features, int corner)
 
 /* Two features need no check if they have a bit of this in common: both are at a knot of seams, in
  * patches that it joins; or neither has changed. */
-INLINE Ints excuses_of(const PatchView *view, int kind, Ints features)
+INLINE Ints skip_bits_of(const PatchView *view, int kind, Ints features)
 {
     Ints sewn = splat_int(0);
     Ints changed = splat_int(0);
@@ -85,7 +85,7 @@ INLINE Ints corner_slot(const PatchView *view, Ints features, int corner)
 #if GPU_SHAPE
     return view->slots[corner_of(features, corner) * MAX_LANES];
 #else
-    return pick_ints(view->copied_slots, corner_of(features, corner));
+    return lookup_ints(view->copied_slots, corner_of(features, corner));
 #endif
 }
 
@@ -98,10 +98,10 @@ INLINE Vec3 corner_trace(const Buffers *buffers, const PatchView *view, Ints fea
                          int which)
 {
     Ints vertex = corner_of(features, corner);
-    return GPU_SHAPE
-               ? trace_of(buffers, indices_of(corner_slot(view, features, corner)), which)
-               : vec3(pick(view->traces[which][0], vertex), pick(view->traces[which][1], vertex),
-                      pick(view->traces[which][2], vertex));
+    return GPU_SHAPE ? trace_of(buffers, indices_of(corner_slot(view, features, corner)), which)
+                     : vec3(lookup(view->traces[which][0], vertex),
+                            lookup(view->traces[which][1], vertex),
+                            lookup(view->traces[which][2], vertex));
 }
 
 INLINE Vec3 vertex_traces(const Buffers *buffers, const PatchView *view, int first, int which)

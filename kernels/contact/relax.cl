@@ -13,14 +13,14 @@
 #define OVER_RELAXATION REAL(1.8)
 /* More contacts may push in the next round. So a particle keeps one share to spare, this many for
  * each that pushed, and at least this part of those that it had. */
-#define SHARES_EACH REAL(1.2)
-#define SHARES_LEFT REAL(0.25)
+#define SPLITS_EACH REAL(1.2)
+#define SPLITS_LEFT REAL(0.25)
 
 INLINE void keep_multipliers(const Buffers *buffers, Work work, int scene, GLOBAL const int *packs,
                              Lane excess)
 {
     Real rate = buffers->scene_reals[scene].rate;
-    Numbers forces;
+    LaneArray forces;
     store_private(forces.at, excess * (rate * rate));
     FOR_BITS (lane, lane_bits(excess > 0)) {
         keep_multiplier(buffers, work, owner_of(packs[lane], packs[MAX_LANES + lane]) / PACK_REALS,
@@ -28,7 +28,7 @@ INLINE void keep_multipliers(const Buffers *buffers, Work work, int scene, GLOBA
     }
 }
 
-INLINE void relax_some(const Buffers *buffers, Work work, GLOBAL ImpulseSum *sums, size_t first)
+INLINE void relax_batch(const Buffers *buffers, Work work, GLOBAL ImpulseSum *sums, size_t first)
 {
     GLOBAL Real *reals = buffers->contact_reals + TRIANGLE_AT(first, CONTACT_FIELDS, 0);
     GLOBAL const int *packs = buffers->contact_slots + TRIANGLE_AT(first, CONTACT_SLOT_FIELDS, 0);
@@ -37,7 +37,7 @@ INLINE void relax_some(const Buffers *buffers, Work work, GLOBAL ImpulseSum *sum
         return;
     }
     Vec3 move = zero3();
-    Lane give = splat(0);
+    Lane inv_mass = splat(0);
     Lane free_weight = splat(0);
     Lane shared[4];
     UNROLL
@@ -45,19 +45,19 @@ INLINE void relax_some(const Buffers *buffers, Work work, GLOBAL ImpulseSum *sum
         Record own = gather_ends(buffers->packs + 4 * PACK_MOVE, packs + k * MAX_LANES);
         Lane weight = load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES);
         move = add_scaled(move, own.v, weight);
-        give = vfma(vabs(weight), own.w, give);
+        inv_mass = vfma(vabs(weight), own.w, inv_mass);
         free_weight += or_zero(own.w > 0, vabs(weight));
         shared[k] = own.w;
     }
-    give = give_of_contact(give, free_weight);
+    inv_mass = contact_inverse_mass(inv_mass, free_weight);
     /* It may take back what it has carried, and no more. */
     Lane carried = load(reals + CONTACT_CARRIED * MAX_LANES);
     Impulse impulse = impulse_of(move, load3(reals + CONTACT_NORMAL * MAX_LANES, MAX_LANES),
                                  load(reals + CONTACT_CLOSING * MAX_LANES),
-                                 flush_tiny(carried * give * (-1 / OVER_RELAXATION)),
+                                 flush_tiny(carried * inv_mass * (-1 / OVER_RELAXATION)),
                                  load3(reals + CONTACT_SLIP * MAX_LANES, MAX_LANES),
                                  load(reals + CONTACT_FRICTION * MAX_LANES));
-    Lane mass = or_zero(give > 0, inverse(give + TINY)) * OVER_RELAXATION;
+    Lane mass = or_zero(inv_mass > 0, inverse(inv_mass + TINY)) * OVER_RELAXATION;
     Lane added = flush_tiny(impulse.load * mass);
     Lane excess = flush_tiny(load(reals + CONTACT_EXCESS * MAX_LANES) + added);
     store(reals + CONTACT_CARRIED * MAX_LANES,
@@ -69,11 +69,11 @@ INLINE void relax_some(const Buffers *buffers, Work work, GLOBAL ImpulseSum *sum
     Vec3 units = in_sum_units(impulse.move, buffers->scene_reals[scene].rate);
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        Lane part = load(reals + (CONTACT_PARTS + k) * MAX_LANES) * mass;
+        Lane ratio = load(reals + (CONTACT_PARTS + k) * MAX_LANES) * mass;
         Real values[LANES][4];
-        Lane count = vabs(load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES)) * SHARE_SCALE;
-        store_private_records(values[0], counting_from(0), record(scale(units, part), count));
-        FOR_BITS (lane, lane_bits((impulse.load != 0) & (vabs(part) > MIN_PART))) {
+        Lane count = vabs(load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES)) * SPLIT_SCALE;
+        store_private_records(values[0], counting_from(0), record(scale(units, ratio), count));
+        FOR_BITS (lane, lane_bits((impulse.load != 0) & (vabs(ratio) > MIN_FACTOR))) {
             add_words(sums[(unsigned)packs[k * MAX_LANES + lane] / PACK_REALS].words, values[lane]);
         }
     }
@@ -82,7 +82,7 @@ INLINE void relax_some(const Buffers *buffers, Work work, GLOBAL ImpulseSum *sum
         for (int lane = 0; lane < LANES; ++lane) {
             slots.at[lane] /= PACK_REALS;
         }
-        note_forces_if_pinned(
+        add_forces_if_pinned(
             buffers, scene, slots, LANES,
             k == 0   ? shared[0]
             : k == 1 ? shared[1]
@@ -103,14 +103,14 @@ KERNEL(relax_contacts)
     int each = (total / MAX_LANES / chunk.count + 1) * MAX_LANES;
     int first = chunk.first * each;
     FOR_LANES (i, total - first < each ? total - first : each) {
-        relax_some(buffers, work, sums, (size_t)first + (size_t)i);
+        relax_batch(buffers, work, sums, (size_t)first + (size_t)i);
     }
 #else
     for (int first = 0; first < total; first += CONTACT_BLOCK) {
         GLOBAL const int *head = contact_block_head(buffers, (size_t)first);
         int count = head[0] == chunk.cloth ? head[1] : 0;
         FOR_LANES (i, count) {
-            relax_some(buffers, work, sums, (size_t)first + (size_t)i);
+            relax_batch(buffers, work, sums, (size_t)first + (size_t)i);
         }
     }
 #endif
@@ -120,7 +120,7 @@ KERNEL(add_relaxations)
 {
     Chunk chunk = buffers->chunks[work.task];
     ClothInts cloth = buffers->cloth_ints[chunk.cloth];
-    if (!is_pressing(buffers, work, cloth.scene) ||
+    if (!has_contacts(buffers, work, cloth.scene) ||
         work.round >= buffers->scene_ints[cloth.scene].relaxes) {
         return;
     }
@@ -132,12 +132,12 @@ KERNEL(add_relaxations)
         if (any_lane(near > 0) && take_sums(buffers, work, slot, totals)) {
             GLOBAL Real *packs = buffers->packs + PACK_REALS * slot + 4 * PACK_MOVE;
             Record move = load_packs(packs, counting_from(0));
-            Record sum = load_private_records(totals[0], sum_places());
-            Lane shares =
-                vmin(vfma(sum.w, splat(SHARES_EACH / SHARE_SCALE), splat(1)), vmax(near, splat(1)));
-            Lane give = vmax(load(buffers->inverse_mass + slot) * shares, move.w * SHARES_LEFT);
+            Record sum = load_private_records(totals[0], sum_indices());
+            Lane splits =
+                vmin(vfma(sum.w, splat(SPLITS_EACH / SPLIT_SCALE), splat(1)), vmax(near, splat(1)));
+            Lane inv_mass = vmax(load(buffers->inverse_mass + slot) * splits, move.w * SPLITS_LEFT);
             move = record(flush_tiny3(add_scaled(move.v, sum.v, unit)),
-                          vselect(sum.w > 0, give, move.w));
+                          vselect(sum.w > 0, inv_mass, move.w));
             store_packs(packs, counting_from(0), move);
             store3(sprung_move(buffers, cloth) + slot, work.stride, move.v);
         }

@@ -3,17 +3,17 @@
 #include "kernels/contact/pair_distance.h"
 
 /* A contact pair counts as near from this share of its thickness away. */
-#define NEAR_SHARE REAL(0.02)
-INLINE Mask meet_face_to_face(Span span, Nearest nearest)
+#define NEAR_FRACTION REAL(0.02)
+INLINE Mask is_interior(Span span, ClosestPoints closest)
 {
-    Lane upper = vselect(span.is_edges, vmax(nearest.s, nearest.t), nearest.s + nearest.t);
-    return (vmin(nearest.s, nearest.t) > 0) & (upper < REAL(0.99999));
+    Lane upper = vselect(span.is_edges, vmax(closest.s, closest.t), closest.s + closest.t);
+    return (vmin(closest.s, closest.t) > 0) & (upper < REAL(0.99999));
 }
 
 /* The share of its thickness that a contact pair must keep along its normal. Round a corner or a
  * rim, the slip parts its sides too: about sqrt(1 - slip^2), in thicknesses. Without that, cloth
  * that slides over a flat mesh would bump into each edge. */
-INLINE Lane share_kept(Mask is_face, Lane slip_squared)
+INLINE Lane clearance_fraction(Mask is_face, Lane slip_squared)
 {
     Lane x = or_zero(is_face == 0, vmin(slip_squared, splat(REAL(0.9))));
     return vfma(x, vfma(x, splat(REAL(-0.28)), splat(REAL(-0.5))), splat(1));
@@ -21,17 +21,18 @@ INLINE Lane share_kept(Mask is_face, Lane slip_squared)
 
 /* Where the sides meet face to face, their own normal is more precise than the short way between
  * them. Sides that lie in each other stop whichever way they are going. */
-INLINE Record normal_and_distance(Span span, Nearest nearest, Vec3 move)
+INLINE Record normal_and_distance(Span span, ClosestPoints closest, Vec3 move)
 {
     Vec3 face = flush_tiny3(cross3(span.sides[0], span.sides[1]));
     Lane sliver = vfma(square(span.sides[0]), square(span.sides[1]) * REAL(1e-6), splat(2 * TINY));
-    Mask is_face = meet_face_to_face(span, nearest) & (square(face) > sliver);
-    Vec3 way =
-        vselect3(is_face | (square(nearest.way) < NO_DISTANCE * NO_DISTANCE), face, nearest.way);
-    way = scale(way, vrsqrt(square(way)));
-    Lane height = flush_tiny(dot3(way, nearest.way));
-    Mask is_behind = vselect(vabs(height) < NO_DISTANCE, -flush_tiny(dot3(way, move)), height) < 0;
-    return record(scale(way, vselect(is_behind, splat(-1), splat(1))), vabs(height));
+    Mask is_face = is_interior(span, closest) & (square(face) > sliver);
+    Vec3 delta = vselect3(is_face | (square(closest.delta) < MIN_DISTANCE * MIN_DISTANCE), face,
+                          closest.delta);
+    delta = scale(delta, vrsqrt(square(delta)));
+    Lane height = flush_tiny(dot3(delta, closest.delta));
+    Mask is_behind =
+        vselect(vabs(height) < MIN_DISTANCE, -flush_tiny(dot3(delta, move)), height) < 0;
+    return record(scale(delta, vselect(is_behind, splat(-1), splat(1))), vabs(height));
 }
 
 /* Lists are short and scattered, so an index past the end of one goes on into the next. */
@@ -39,56 +40,59 @@ INLINE void prefetch_pairs(const Buffers *buffers, PatchList list, PatchList nex
 {
     int beyond = (i - list.count) / LANES * LANES;
     if (i < list.count || beyond < next.count) {
-        int place = i < list.count ? list.first + i : next.first + beyond;
-        PREFETCH(buffers->pair_gaps + GAP_AT(place, GAP_MIN), LANES * sizeof(Real));
-        PREFETCH(buffers->contact_pairs + place, LANES * sizeof(ContactPair));
-        PREFETCH(buffers->pair_reals + place, LANES * sizeof(PairReals));
+        int index = i < list.count ? list.first + i : next.first + beyond;
+        PREFETCH(buffers->pair_gaps + GAP_AT(index, GAP_MIN), LANES * sizeof(Real));
+        PREFETCH(buffers->contact_pairs + index, LANES * sizeof(ContactPair));
+        PREFETCH(buffers->pair_reals + index, LANES * sizeof(PairReals));
     }
 }
 
 /* Measures a lane's worth of contact pairs, and passes on those that are near. */
-APART void measure_some(const Buffers *buffers, Work work, int scene, Queue *queue, NearQueue *near)
+OUT_OF_LINE void measure_batch(const Buffers *buffers, Work work, int scene, PairQueue *queue,
+                               NearQueue *near)
 {
-    const ContactPairs contact_pairs = dequeue(buffers, work, scene, queue);
-    Record places[4];
+    const ContactPairs pairs = dequeue(buffers, work, scene, queue);
+    Record positions[4];
     Vec3 moves[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        places[k] = load_packs(buffers->packs + 4 * PACK_PLACE, contact_pairs.slots[k]);
+        positions[k] = load_packs(buffers->packs + 4 * PACK_PLACE, pairs.slots[k]);
     }
-    Span span = span_of(places[0].v, places[1].v, places[2].v, places[3].v, contact_pairs.is_edges);
-    Nearest nearest = nearest_of(span);
+    Span span =
+        span_of(positions[0].v, positions[1].v, positions[2].v, positions[3].v, pairs.is_edges);
+    ClosestPoints closest = closest_points(span);
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        moves[k] = load_packs(buffers->packs + 4 * PACK_MOVE, contact_pairs.slots[k]).v;
+        moves[k] = load_packs(buffers->packs + 4 * PACK_MOVE, pairs.slots[k]).v;
     }
     Lane weights[4];
-    weights_of(nearest, contact_pairs.is_edges, weights);
+    weights_of(closest, pairs.is_edges, weights);
     Vec3 move = zero3();
-    Lane give = splat(0);
+    Lane inv_mass = splat(0);
     Lane free_weight = splat(0);
     UNROLL
     for (int k = 0; k < 4; ++k) {
         move = add_scaled(move, moves[k], weights[k]);
-        give = vfma(vabs(weights[k]), places[k].w, give);
-        free_weight += or_zero(places[k].w > 0, vabs(weights[k]));
+        inv_mass = vfma(vabs(weights[k]), positions[k].w, inv_mass);
+        free_weight += or_zero(positions[k].w > 0, vabs(weights[k]));
     }
-    give = give_of_contact(give, free_weight);
-    Record normal = normal_and_distance(span, nearest, move);
-    normal.w = vmax(normal.w - contact_pairs.rounding, splat(0));
-    Lane per_thickness = inverse(contact_pairs.full_thickness);
-    Lane parting = flush_tiny(dot3(move, normal.v));
-    Lane slip_squared = vfma(-parting, parting, square(move)) * (per_thickness * per_thickness);
-    Lane gap = vfma(-contact_pairs.thickness,
-                    share_kept(meet_face_to_face(span, nearest), slip_squared), normal.w);
-    Lane approach = vmax(-parting, splat(0));
+    inv_mass = contact_inverse_mass(inv_mass, free_weight);
+    Record normal = normal_and_distance(span, closest, move);
+    normal.w = vmax(normal.w - pairs.rounding, splat(0));
+    Lane per_thickness = inverse(pairs.full_thickness);
+    Lane separating = flush_tiny(dot3(move, normal.v));
+    Lane slip_squared =
+        vfma(-separating, separating, square(move)) * (per_thickness * per_thickness);
+    Lane gap = vfma(-pairs.thickness, clearance_fraction(is_interior(span, closest), slip_squared),
+                    normal.w);
+    Lane approach = vmax(-separating, splat(0));
     Lane away = vfma(approach, splat(-2), gap) * per_thickness;
-    Lane count = within_unit(vfma(away, splat(-1 / NEAR_SHARE), splat(1)));
-    unsigned bits = lane_bits(contact_pairs.exists & (give > 0) & (count > 0));
-    const Lane fields[NEAR_FIELDS] = {
-        weights[0], weights[1],    weights[2], weights[3], normal.v.x,
-        normal.v.y, normal.v.z,    move.x,     move.y,     move.z,
-        gap,        per_thickness, count,      give,       contact_pairs.friction};
+    Lane count = clamp01(vfma(away, splat(-1 / NEAR_FRACTION), splat(1)));
+    unsigned bits = lane_bits(pairs.exists & (inv_mass > 0) & (count > 0));
+    const Lane fields[NEAR_FIELDS] = {weights[0], weights[1], weights[2],    weights[3],
+                                      normal.v.x, normal.v.y, normal.v.z,    move.x,
+                                      move.y,     move.z,     gap,           per_thickness,
+                                      count,      inv_mass,   pairs.friction};
     int first = near->count;
     near->count += bit_count(bits);
     UNROLL
@@ -97,25 +101,24 @@ APART void measure_some(const Buffers *buffers, Work work, int scene, Queue *que
     }
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        compress_ints(near->slots[k] + first, ints_of(contact_pairs.slots[k].at), bits);
+        compress_ints(near->slots[k] + first, ints_of(pairs.slots[k].at), bits);
     }
-    Numbers gaps;
-    store_private(gaps.at, flush_tiny(normal.w - contact_pairs.full_thickness));
-    for (int lane = 0; lane < contact_pairs.count; ++lane) {
-        buffers->pair_gaps[GAP_AT((unsigned)contact_pairs.places.at[lane], GAP_MIN)] =
-            gaps.at[lane];
+    LaneArray gaps;
+    store_private(gaps.at, flush_tiny(normal.w - pairs.full_thickness));
+    for (int lane = 0; lane < pairs.count; ++lane) {
+        buffers->pair_gaps[GAP_AT((unsigned)pairs.indices.at[lane], GAP_MIN)] = gaps.at[lane];
     }
 }
 
 /* Works through the queues until each has fewer than `vmin`. */
-INLINE void solve_queued(const Buffers *buffers, Work work, int scene, Queue *queue,
+INLINE void solve_queued(const Buffers *buffers, Work work, int scene, PairQueue *queue,
                          NearQueue *near, int copy, int minimum)
 {
     while (queue->count >= minimum || near->count >= minimum) {
         if (near->count < LANES && queue->count >= minimum) {
-            measure_some(buffers, work, scene, queue, near);
+            measure_batch(buffers, work, scene, queue, near);
         } else {
-            solve_some(buffers, work, scene, near, copy);
+            solve_batch(buffers, work, scene, near, copy);
         }
     }
 }
@@ -124,7 +127,7 @@ INLINE void solve_queued(const Buffers *buffers, Work work, int scene, Queue *qu
 KERNEL(solve_contacts)
 {
     Chunk chunk = buffers->chunks[work.task];
-    Queue queue;
+    PairQueue queue;
     NearQueue near;
     queue.count = near.count = 0;
     near.kept = 0;
@@ -140,9 +143,9 @@ KERNEL(solve_contacts)
         scene = buffers->patches[p].scene;
         PatchList next = buffers->patch_lists[p + 1 < chunk.first + chunk.count ? p + 1 : p];
         Real moved = buffers->candidate_caches[p].spread;
-        Real within = 2 * (moved + NEAR_SHARE * buffers->patch_reals[p].reach);
+        Real within = 2 * (moved + NEAR_FRACTION * buffers->patch_reals[p].reach);
         FOR_LANES (i, list.count) {
-            prefetch_pairs(buffers, list, next, i + AHEAD);
+            prefetch_pairs(buffers, list, next, i + PREFETCH_AHEAD);
             GLOBAL Real *gaps = buffers->pair_gaps + GAP_AT(list.first + i, GAP_MIN);
             Lane gap = load(gaps) - moved;
             store(gaps, flush_tiny(gap));

@@ -12,10 +12,10 @@
 #include "kernels/math/ints.h"
 
 /* The share of a multiplier that a substep keeps. That also bounds the force of a pinch. */
-#define CARRIED_SHARE REAL(0.95)
+#define WARM_START_FACTOR REAL(0.95)
 /* It keeps less where the sides are pressed in by under this share of their thickness, or the force
  * that has stopped a blow would go on, and throw them apart. */
-#define CARRYING_DEPTH REAL(0.15)
+#define WARM_START_DEPTH REAL(0.15)
 /* A load that moves the sides by this share of their thickness in a substep is light. */
 #define LIGHT_LOAD REAL(0.02)
 
@@ -35,11 +35,11 @@ INLINE Lane tags_of(const Buffers *buffers, ClothInts cloth, int slot)
     int first =
         (cloth.collider - buffers->scene_ints[cloth.scene].first_collider + 1) * 257 * MAX_LANES;
     if (cloth.collider < 0 || cloth.is_proxy != 0) {
-        int place = cloth.collider < 0 ? slot - buffers->bvhs[cloth.scene].first_slot
+        int index = cloth.collider < 0 ? slot - buffers->bvhs[cloth.scene].first_slot
                                        : first + slot - cloth.first_slot;
-        return lane_numbers() + (Real)((place & TAG_MASK) + 1);
+        return lane_indices() + (Real)((index & TAG_MASK) + 1);
     }
-    Numbers tags;
+    LaneArray tags;
     for (int lane = 0; lane < LANES; ++lane) {
         CornerRange range = buffers->corner_ranges[slot + lane];
         int corner = range.first < range.end ? buffers->corners[range.first].corner : 0;
@@ -49,7 +49,7 @@ INLINE Lane tags_of(const Buffers *buffers, ClothInts cloth, int slot)
 }
 
 /* From the tags of its four particles. */
-INLINE unsigned key_of(const Numbers *tags, int lane)
+INLINE unsigned key_of(const LaneArray *tags, int lane)
 {
     unsigned key = 0;
     UNROLL

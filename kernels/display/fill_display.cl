@@ -33,14 +33,14 @@ INLINE Real worse_strain(Real strain, Vec3 edge, Real inverse_rest)
 }
 
 /* How a particle looks. */
-typedef struct Look {
+typedef struct Appearance {
     Point point;
     Vec3 normal;
     Vec3 move;
     Real strain;
-} Look;
+} Appearance;
 
-SHARED Look look_of(const Buffers *buffers, Work work, int slot)
+MAY_INLINE Appearance appearance_of(const Buffers *buffers, Work work, int slot)
 {
     Point p = load_point(buffers, work, slot);
     Vec3 normal = zero3();
@@ -52,41 +52,43 @@ SHARED Look look_of(const Buffers *buffers, Work work, int slot)
         strain = worse_strain(strain, to_b, buffers->corner_edges[k].inverse_rest[0]);
         strain = worse_strain(strain, to_c, buffers->corner_edges[k].inverse_rest[1]);
     }
-    Look look = {p, flush_tiny3(scale(normal, vrsqrt(square(normal)))),
-                 load3(buffers->move + slot, work.stride), strain};
-    return look;
+    Appearance result = {p, flush_tiny3(scale(normal, vrsqrt(square(normal)))),
+                         load3(buffers->move + slot, work.stride), strain};
+    return result;
 }
 
-INLINE Look detail_look(DetailReals detail, Look a, Look b, Look c)
+INLINE Appearance detail_appearance(DetailReals detail, Appearance a, Appearance b, Appearance c)
 {
     Vec3 normal = flush_tiny3(detail_blend(detail, a.normal, b.normal, c.normal));
-    Vec3 way = detail_position(detail, zero3(), offset_from(b.point, a.point),
-                               offset_from(c.point, a.point));
-    Look look = {advance(a.point, way), flush_tiny3(scale(normal, vrsqrt(square(normal)))),
-                 detail_blend(detail, a.move, b.move, c.move),
-                 flush_tiny(a.strain + (b.strain - a.strain) * detail.along[0] +
-                            (c.strain - a.strain) * detail.along[1])};
-    return look;
+    Vec3 offset = detail_position(detail, zero3(), offset_from(b.point, a.point),
+                                  offset_from(c.point, a.point));
+    Appearance result = {advance(a.point, offset),
+                         flush_tiny3(scale(normal, vrsqrt(square(normal)))),
+                         detail_blend(detail, a.move, b.move, c.move),
+                         flush_tiny(a.strain + (b.strain - a.strain) * detail.along[0] +
+                                    (c.strain - a.strain) * detail.along[1])};
+    return result;
 }
 
 INLINE void fill_vertex(const Buffers *buffers, Work work, int index)
 {
     Shown shown = buffers->shown[index];
-    Look look = look_of(buffers, work,
-                        shown.source >= 0 ? shown.source : buffers->triangle_links[~shown.source]);
+    Appearance result = appearance_of(
+        buffers, work, shown.source >= 0 ? shown.source : buffers->triangle_links[~shown.source]);
     if (shown.others[0] >= 0) {
-        look = detail_look(buffers->shown_details[index], look,
-                           look_of(buffers, work, shown.others[0]),
-                           look_of(buffers, work, shown.others[1]));
+        result = detail_appearance(buffers->shown_details[index], result,
+                                   appearance_of(buffers, work, shown.others[0]),
+                                   appearance_of(buffers, work, shown.others[1]));
     }
-    Vec3 p = look.point.high;
+    Vec3 p = result.point.high;
     Real rate = buffers->scene_reals[buffers->cloth_ints[shown.cloth].scene].rate;
-    DisplayVertex vertex = {{(float)p.x, (float)p.y, (float)p.z},
-                            {(float)look.normal.x, (float)look.normal.y, (float)look.normal.z},
-                            (float)look.strain,
-                            (float)(vsqrt(square(look.move)) * rate),
-                            (float)contact_at(buffers, shown.cloth, look.point),
-                            (float)shown.tile};
+    DisplayVertex vertex = {
+        {(float)p.x, (float)p.y, (float)p.z},
+        {(float)result.normal.x, (float)result.normal.y, (float)result.normal.z},
+        (float)result.strain,
+        (float)(vsqrt(square(result.move)) * rate),
+        (float)contact_at(buffers, shown.cloth, result.point),
+        (float)shown.tile};
     buffers->drawn[index] = vertex;
 }
 

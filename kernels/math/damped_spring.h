@@ -13,9 +13,9 @@ typedef struct Swing {
     DoubleFloat b;
 } Swing;
 
-#define SWING_TERMS 6
-CONSTANT Real SWING_RATIOS[SWING_TERMS] = {REAL(0.16666666666666667), REAL(0.2), REAL(0.25),
-                                           REAL(0.33333333333333333), REAL(0.5), 1};
+#define TAYLOR_TERMS 6
+CONSTANT Real TAYLOR_RATIOS[TAYLOR_TERMS] = {REAL(0.16666666666666667), REAL(0.2), REAL(0.25),
+                                             REAL(0.33333333333333333), REAL(0.5), 1};
 
 INLINE Swing swing_after(DoubleFloat time, DoubleFloat c)
 {
@@ -27,12 +27,12 @@ INLINE Swing swing_after(DoubleFloat time, DoubleFloat c)
      * e = f (e + k).  First f is A t / n and k is 1, which sums the series; then f = e and k = 2.
      */
     Swing e = {df_of(0), df_of(0)};
-    for (int round = 0; round < SWING_TERMS + halvings; ++round) {
-        bool summing = round < SWING_TERMS;
+    for (int round = 0; round < TAYLOR_TERMS + halvings; ++round) {
+        bool summing = round < TAYLOR_TERMS;
         Swing f = e;
         if (summing) {
             f.a = df_of(0);
-            f.b = df_mul(time, df_of(SWING_RATIOS[round]));
+            f.b = df_mul(time, df_of(TAYLOR_RATIOS[round]));
         }
         DoubleFloat a = df_add(e.a, df_of(summing ? 1 : 2));
         DoubleFloat both = df_mul(f.b, e.b);

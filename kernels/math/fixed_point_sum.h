@@ -43,8 +43,8 @@ INLINE Real sum_of(GLOBAL const unsigned *words)
     SumBits bits = sum_read(words);
     bool negative = bits >> 63 != 0;
     bits = negative ? 0 - bits : bits;
-    Real piece = REAL(0x1p24);
-    Real size = ((Real)(int)(bits >> 48) * piece + (Real)(int)(bits >> 24 & 0xFFFFFF)) * piece +
+    Real chunk = REAL(0x1p24);
+    Real size = ((Real)(int)(bits >> 48) * chunk + (Real)(int)(bits >> 24 & 0xFFFFFF)) * chunk +
                 (Real)(int)(bits & 0xFFFFFF);
     return (negative ? -size : size) * SUM_UNIT;
 }

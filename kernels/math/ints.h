@@ -80,7 +80,7 @@ INLINE Ints vselect_ints(Mask mask, Ints yes, Ints no)
 }
 
 /* The number of each lane's bit, where it has just one. */
-INLINE Ints bit_numbers(Ints ints)
+INLINE Ints bit_indices(Ints ints)
 {
 #ifdef __OPENCL_VERSION__
     return 31 - clz(ints);
@@ -133,7 +133,7 @@ INLINE Ints ints_from(int first)
     return ints_of(lanes.at) + first;
 }
 
-INLINE Lane pick(const Real *table, Ints index)
+INLINE Lane lookup(const Real *table, Ints index)
 {
 #if defined(SIMD) && LANES == 16
     return _mm512_permutex2var_ps(load(table), (__m512i)index, load(table + 16));
@@ -151,7 +151,7 @@ INLINE Lane pick(const Real *table, Ints index)
     return __builtin_ia32_vpermi2varps512(load_private(table), index, load_private(table + 16));
 #else
     Indices indices = indices_of(index);
-    Numbers numbers;
+    LaneArray numbers;
     UNROLL
     for (int i = 0; i < LANES; ++i) {
         numbers.at[i] = table[indices.at[i]];
@@ -160,10 +160,10 @@ INLINE Lane pick(const Real *table, Ints index)
 #endif
 }
 
-INLINE Ints pick_ints(const int *table, Ints index)
+INLINE Ints lookup_ints(const int *table, Ints index)
 {
 #if defined(SIMD) || defined(OPENCL_AVX512) || defined(HAS_AVX2)
-    return as_ints(pick((const Real *)table, index));
+    return as_ints(lookup((const Real *)table, index));
 #else
     Indices indices = indices_of(index);
     UNROLL
@@ -210,7 +210,7 @@ INLINE void compress(Real *to, Lane values, unsigned bits)
 #if defined(SIMD) || defined(OPENCL_AVX512) || defined(HAS_AVX2)
     compress_ints((int *)to, as_ints(values), bits);
 #else
-    Numbers numbers;
+    LaneArray numbers;
     store_private(numbers.at, values);
     FOR_BITS (lane, bits) {
         *to++ = numbers.at[lane];

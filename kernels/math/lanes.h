@@ -79,9 +79,9 @@ INLINE Lane vsqrt(Lane x)
 }
 
 /* A lane in memory, for the operations that go number by number. */
-typedef struct Numbers {
+typedef struct LaneArray {
     Real at[LANES];
-} Numbers;
+} LaneArray;
 
 typedef struct Indices {
     int at[LANES];
@@ -109,7 +109,7 @@ INLINE Indices indices_at(GLOBAL const int *list)
 
 INLINE Lane gather(GLOBAL const Real *from, GLOBAL const int *indices)
 {
-    Numbers numbers;
+    LaneArray numbers;
     UNROLL
     for (int i = 0; i < LANES; ++i) {
         numbers.at[i] = from[indices[i]];
@@ -120,7 +120,7 @@ INLINE Lane gather(GLOBAL const Real *from, GLOBAL const int *indices)
 /* Writes the first `count` lanes, or all if there are fewer. */
 INLINE void scatter(GLOBAL Real *to, GLOBAL const int *indices, Lane value, int count)
 {
-    Numbers numbers;
+    LaneArray numbers;
     store_private(numbers.at, value);
     for (int i = 0; i < LANES && i < count; ++i) {
         to[indices[i]] = numbers.at[i];
@@ -133,7 +133,7 @@ INLINE Lane load_first(GLOBAL const Real *from, int count)
     if (LANES == 1 || count >= LANES) {
         return load(from);
     }
-    Numbers numbers = {{0}};
+    LaneArray numbers = {{0}};
     for (int i = 0; i < count; ++i) {
         numbers.at[i] = from[i];
     }
@@ -149,7 +149,7 @@ INLINE void store_first(GLOBAL Real *to, Lane value, int count)
 #if defined(SIMD) && LANES == 16
     _mm512_mask_storeu_ps(to, (__mmask16)((1U << count) - 1), value);
 #else
-    Numbers numbers;
+    LaneArray numbers;
     store_private(numbers.at, value);
     for (int i = 0; i < count; ++i) {
         to[i] = numbers.at[i];
@@ -158,9 +158,9 @@ INLINE void store_first(GLOBAL Real *to, Lane value, int count)
 }
 
 /* 0, 1, 2, ... */
-INLINE Lane lane_numbers(void)
+INLINE Lane lane_indices(void)
 {
-    Numbers numbers;
+    LaneArray numbers;
     UNROLL
     for (int i = 0; i < LANES; ++i) {
         numbers.at[i] = (Real)i;
@@ -178,7 +178,7 @@ INLINE unsigned lane_bits(Mask mask)
 #elif defined(HAS_AVX2)
     return (unsigned)__builtin_ia32_movmskps256(from_bits(as_bits(mask)));
 #else
-    Numbers numbers;
+    LaneArray numbers;
     store_private(numbers.at, or_zero(mask, splat(1)));
     unsigned bits = 0;
     UNROLL
@@ -194,7 +194,7 @@ INLINE Mask lanes_of_bits(unsigned bits)
 #if defined(SIMD) && LANES == 16
     return (Mask)_mm512_movm_epi32((__mmask16)bits);
 #else
-    Numbers numbers;
+    LaneArray numbers;
     for (int i = 0; i < LANES; ++i) {
         numbers.at[i] = (bits & 1U << i) != 0 ? 1 : 0;
     }
@@ -203,7 +203,7 @@ INLINE Mask lanes_of_bits(unsigned bits)
 }
 
 /* The largest, if none is NaN. */
-INLINE Real top_lane(Lane x)
+INLINE Real max_lane(Lane x)
 {
 #if defined(SIMD) && LANES == 16
     return _mm512_reduce_max_ps(x);
@@ -212,7 +212,7 @@ INLINE Real top_lane(Lane x)
     half = _mm_max_ps(half, _mm_movehl_ps(half, half));
     return _mm_cvtss_f32(_mm_max_ss(half, _mm_movehdup_ps(half)));
 #else
-    Numbers numbers;
+    LaneArray numbers;
     store_private(numbers.at, x);
     UNROLL
     for (int i = LANES - 1; i > 0; --i) {

@@ -25,9 +25,9 @@ typedef VECTOR_OF(int) Mask;
  * into pieces of eight bytes, so they are left to compilers that may lack the other way. */
 // NOLINTBEGIN(bugprone-macro-parentheses): a qualifier
 #if LANES == 1 || defined(__clang__)
-typedef Lane __attribute__((aligned(4))) LooseLane;
-#define LOAD_IN(space, from) (*(space const LooseLane *)(from))
-#define STORE_IN(space, to, value) (*(space LooseLane *)(to) = (value))
+typedef Lane __attribute__((aligned(4))) UnalignedLane;
+#define LOAD_IN(space, from) (*(space const UnalignedLane *)(from))
+#define STORE_IN(space, to, value) (*(space UnalignedLane *)(to) = (value))
 #else
 #define LOAD_IN(space, from) VECTOR_OF(vload)(0, from)
 #define STORE_IN(space, to, value) VECTOR_OF(vstore)(value, 0, to)

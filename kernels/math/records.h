@@ -118,8 +118,8 @@ INLINE void store_spaced(Real *records, const int *indices, int spacing, Record 
 /* OpenCL C 1.2 has no pointer that spans address spaces. */
 // NOLINTBEGIN(bugprone-macro-parentheses): a qualifier
 #if defined(__OPENCL_VERSION__) && LANES > 1
-typedef float4 __attribute__((aligned(4))) LooseQuad;
-#define QUAD(space, lane) (*(space LooseQuad *)(records + spacing * indices.at[lane]))
+typedef float4 __attribute__((aligned(4))) UnalignedQuad;
+#define QUAD(space, lane) (*(space UnalignedQuad *)(records + spacing * indices.at[lane]))
 #if LANES == 8
 #define LOAD_ROW(space, k) (Lane)(QUAD(space, k), QUAD(space, k + 4))
 #define STORE_ROW(space, k) QUAD(space, k) = rows[k].lo, QUAD(space, k + 4) = rows[k].hi
@@ -151,7 +151,7 @@ typedef float4 __attribute__((aligned(4))) LooseQuad;
 #define RECORDS_IN(space, spacing, loader, storer)                                                 \
     INLINE Record loader(space const Real *records, Indices indices)                               \
     {                                                                                              \
-        Numbers numbers[4];                                                                        \
+        LaneArray numbers[4];                                                                      \
         UNROLL                                                                                     \
         for (int i = 0; i < LANES; ++i) {                                                          \
             UNROLL                                                                                 \
@@ -166,7 +166,7 @@ typedef float4 __attribute__((aligned(4))) LooseQuad;
                                                                                                    \
     INLINE void storer(space Real *records, Indices indices, Record r)                             \
     {                                                                                              \
-        Numbers numbers[4];                                                                        \
+        LaneArray numbers[4];                                                                      \
         store_private(numbers[0].at, r.v.x);                                                       \
         store_private(numbers[1].at, r.v.y);                                                       \
         store_private(numbers[2].at, r.v.z);                                                       \

@@ -58,7 +58,7 @@ INLINE Quaternion quaternion_of(Vec3 turn)
 }
 
 /* The angular velocity of quaternion_of(turn), as `turn` changes at this rate. */
-INLINE Vec3 spin_of(Vec3 turn, Vec3 rate)
+INLINE Vec3 angular_velocity_of(Vec3 turn, Vec3 rate)
 {
     Lane x = dot3(turn, turn);
     Vec3 across = flush_tiny3(cross3(turn, rate));

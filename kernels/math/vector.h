@@ -61,7 +61,7 @@ INLINE Vec3 cross3(Vec3 a, Vec3 b)
     return vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
-INLINE Vec3 magnitude3(Vec3 v)
+INLINE Vec3 vabs3(Vec3 v)
 {
     return vec3(vabs(v.x), vabs(v.y), vabs(v.z));
 }
@@ -164,13 +164,13 @@ INLINE Vec3 offset_from(Point a, Point b)
 /* Kahan's compensated sum. */
 INLINE Point advance(Point p, Vec3 step)
 {
-    Vec3 owed = add(p.low, flush_tiny3(step));
-    Vec3 high = add(p.high, owed);
-    return point(high, sub(owed, sub(high, p.high)));
+    Vec3 addend = add(p.low, flush_tiny3(step));
+    Vec3 high = add(p.high, addend);
+    return point(high, sub(addend, sub(high, p.high)));
 }
 
 /* Also true of a position so far out that its square would overflow. */
-INLINE Mask is_lost(Point p)
+INLINE Mask has_diverged(Point p)
 {
     return (length_bound(p.high) < REAL(1e15)) == 0;
 }
