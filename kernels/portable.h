@@ -45,7 +45,7 @@
 #define INLINE static inline __attribute__((always_inline))
 /* For a large function with several callers: the compiler decides whether to inline it. */
 #define MAY_INLINE static inline
-/* Likewise, where it is so large that it should not. */
+/* For a function that is too large to inline. */
 #define OUT_OF_LINE static __attribute__((noinline, unused))
 #define ATOMIC_ADD(pointer, value) __atomic_fetch_add(pointer, value, __ATOMIC_RELAXED)
 #define ATOMIC_OR(pointer, value) __atomic_fetch_or(pointer, value, __ATOMIC_RELAXED)
@@ -55,7 +55,7 @@
 #define lowest_bit(bits) __builtin_ctz(bits)
 
 // NOLINTBEGIN(readability-non-const-parameter): the atomics write it
-/* Returns what was there before. */
+/* Returns the previous value. */
 INLINE int ATOMIC_MIN(int *pointer, int value)
 {
     int before = ATOMIC_READ(pointer);
@@ -97,13 +97,13 @@ typedef float Real;
 #define GLOBAL_BARRIER() ((void)0)
 #endif
 
-/* As ATOMIC_ADD, for what in the CPU shape belongs to one task. */
+/* ATOMIC_ADD for a word that only one task writes, so the CPU shape needs no atomic. */
 INLINE unsigned add_to_own(GLOBAL unsigned *pointer, unsigned value)
 {
     return GPU_SHAPE ? ATOMIC_ADD(pointer, value) : (*pointer += value) - value;
 }
 
-/* A hint that some bytes will soon be wanted. A GPU hides the wait behind other work-items. */
+/* A prefetch hint. A GPU needs none: it hides the wait behind other work-items. */
 #ifdef __OPENCL_VERSION__
 #define PREFETCH(pointer, bytes) ((void)(pointer))
 #else
@@ -124,8 +124,8 @@ INLINE void PREFETCH(const void *pointer, size_t bytes)
 #define UNROLL _Pragma("GCC unroll 16")
 #endif
 
-/* Shares the indices below `count` among the task's work-items, LANES at a time. In the GPU shape
- * every item goes round equally often: PoCL 3 miscompiles a loop that only some items enter after a
+/* Divides the indices below `count` among the task's work-items, LANES at a time. In the GPU shape
+ * every item loops equally often: PoCL 3 miscompiles a loop that only some items enter after a
  * barrier that only some tasks reach. */
 // NOLINTBEGIN(bugprone-macro-parentheses): declares i
 #if GPU_SHAPE
@@ -136,14 +136,14 @@ INLINE void PREFETCH(const void *pointer, size_t bytes)
 #define FOR_LANES(i, count) for (int i = 0; i < (count); i += LANES)
 #endif
 
-/* The same, one at a time. */
+/* FOR_LANES, one index at a time. */
 #if GPU_SHAPE
 #define FOR_ITEMS FOR_LANES
 #else
 #define FOR_ITEMS(i, count) for (int i = 0; i < (count); ++i)
 #endif
 
-/* Goes through the numbers of the bits that are set as it starts. */
+/* Loops over the indices of the set bits. `bits` is read once. */
 #define FOR_BITS(bit, bits)                                                                        \
     for (unsigned bit##_left = (bits); bit##_left != 0; bit##_left &= bit##_left - 1)              \
         for (int bit = lowest_bit(bit##_left); bit >= 0; bit = -1)

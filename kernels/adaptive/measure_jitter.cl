@@ -1,5 +1,4 @@
-/* At a frame's end, measures how much of a scene's motion is too fast for its substeps to follow.
- */
+/* Measures jitter at a frame's end: how much of a scene's motion is too fast for its substeps. */
 #include "kernels/contact/impulse_sums.h"
 #include "kernels/math/fixed_point_sum.h"
 

@@ -1,10 +1,10 @@
-/* Measures how deep cloth is pressed into cloth and mesh colliders: in all, and by what is far
- * heavier than its particles. Round 0 is at a frame's end. Round 1 is within it, where a ball's
- * blow may be over by then. */
+/* Measures contact penetration, to detect an overload: in total, under balls, and against pins and
+ * mesh colliders. Round 0 is at a frame's end. Round 1 is in mid-frame, since a ball's impact may
+ * be over by the end. */
 #include "kernels/contact/pair_distance.h"
 #include "kernels/math/fixed_point_sum.h"
 
-/* A contact pair counts from this share of its thickness. */
+/* Depths under this fraction of the thickness are ignored. */
 #define MIN_SQUEEZE REAL(0.02)
 #define LAYERS_UNDER_BALL 8
 

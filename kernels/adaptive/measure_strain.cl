@@ -1,4 +1,4 @@
-/* At a frame's end, measures how far cloth is stretched past what its substeps bear. */
+/* Measures, at a frame's end, how far cloth is stretched past what its substeps can resolve. */
 #include "kernels/buffers.h"
 #include "kernels/math/fixed_point_sum.h"
 
@@ -10,8 +10,8 @@ typedef struct Strains {
     SumBits excess[2];
 } Strains;
 
-/* A yarn is too soft past the span over which it stiffens. Half the substeps have a quarter of that
- * span, at most. */
+/* A yarn is too soft beyond its stiffening span. With half the substeps, that span is at most a
+ * quarter as long. */
 INLINE void add_yarn(Strains *strains, GLOBAL const Fabric *fabric, Real strain, Real weight)
 {
     for (int k = 0; k < 2 && strain > fabric->stiffen_from; ++k) {

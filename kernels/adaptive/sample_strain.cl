@@ -1,4 +1,4 @@
-/* Measures a sample of a cloth's edges, for the host to set its substeps by. */
+/* Measures the lengths of a sample of a cloth's edges, from which the host adapts the substeps. */
 #include "kernels/buffers.h"
 
 KERNEL(sample_strain)

@@ -1,5 +1,5 @@
-/* Sleeping cloth is pinned for as long as a frame lasts. No kernel then changes its state, so it
- * makes no difference which tasks the host leaves out. */
+/* Sleeping: measures each sleep block's motion, and pins the sleeping blocks for a frame. No kernel
+ * then changes their state, so the result does not depend on which tasks the host skips. */
 #include "kernels/contact/bvh.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): declares slot
@@ -17,7 +17,7 @@ KERNEL(freeze_blocks)
     FOR_SLEEP_BLOCK (slot, block) {
         buffers->sleep_state[SLEEP_INVERSE_MASS * work.stride + slot] = buffers->inverse_mass[slot];
         buffers->inverse_mass[slot] = 0;
-        /* A step of nothing changes a position's two parts at most twice. */
+        /* Renormalise: a zero step changes a position's two parts at most twice. */
         Point p = advance(advance(load_point(buffers, work, slot), zero3()), zero3());
         store3(buffers->position + slot, work.stride, p.high);
         store3(buffers->low + slot, work.stride, p.low);
@@ -41,7 +41,7 @@ KERNEL(thaw_blocks)
     }
 }
 
-/* Each work-item leaves a BlockMotion of its own particles in local memory. */
+/* Writes the BlockMotion of this work-item's particles to local memory. */
 INLINE void bound_item_motion(const Buffers *buffers, Work work, SleepBlock block,
                               LOCAL Real *result)
 {
@@ -53,7 +53,7 @@ INLINE void bound_item_motion(const Buffers *buffers, Work work, SleepBlock bloc
     FOR_SLEEP_BLOCK (slot, block) {
         Vec3 now = load3(buffers->position + slot, work.stride);
         Vec3 before = load3(buffers->sleep_state + slot, work.stride);
-        /* What has bounced off something is now as far from it as its speed takes it in a frame. */
+        /* Grow by a frame's travel, to cover a particle that has bounced off something. */
         Box own = box_grown(box_of(now, now),
                             vsqrt(square(load3(buffers->move + slot, work.stride))) * substeps);
         box = box_with(box_with(box_with(box, own.low), own.high), before);

@@ -1,12 +1,12 @@
-/* A ball's state, and the sums that cloth leaves for it. Ball kernels have one lane. */
+/* Helpers for a rigid ball's state and its impulse sums. Ball kernels have one lane. */
 #pragma once
 
 #include "kernels/buffers.h"
 #include "kernels/math/fixed_point_sum.h"
 #include "kernels/math/rotation.h"
 
-/* m r^2 / I of a solid ball: an impulse along its surface changes `roll` this many times as much as
- * it changes `move`. */
+/* m r^2 / I of a solid sphere: a tangential impulse changes `roll` this many times as much as it
+ * changes `move`. */
 #define ROLL_GAIN REAL(2.5)
 #define SLIP_FACTOR REAL(0.2857142857142857) /* 1 / (1 + ROLL_GAIN) */
 
@@ -15,7 +15,7 @@ INLINE Point ball_point(GLOBAL const Ball *ball)
     return point(splat3(ball->position), splat3(ball->low));
 }
 
-/* Whether a game has to wait for it. */
+/* Whether the next shot has to wait for it. */
 INLINE bool is_busy(GLOBAL const Ball *ball)
 {
     return ball->pocket == IN_PLAY && ball->calm < 1;
@@ -32,7 +32,7 @@ INLINE Vec3 surface_move(GLOBAL const Ball *ball, Vec3 move, Vec3 outward)
     return add(move, cross3(splat3(ball->roll), outward));
 }
 
-/* What friction at that point does to `roll`, given what it does to `move`. */
+/* The change of `roll` from friction at that point, given its change of `move`. */
 INLINE Vec3 roll_change(Vec3 outward, Vec3 friction)
 {
     return scale(cross3(outward, friction), ROLL_GAIN);
@@ -64,7 +64,7 @@ INLINE void raise_flags(GLOBAL BallSums *sums, unsigned flags)
     }
 }
 
-/* Rounded down, so it is still a number that a float holds. */
+/* Rounded down, so that a float holds the result exactly. */
 INLINE unsigned depth_units(Real depth)
 {
     return (unsigned)(int)vmin(depth * REAL(0x1p32), (Real)DEEPEST_TOUCH);

@@ -1,5 +1,5 @@
-/* A scene's balls in the course of a substep. Each has a clock of its own, and its place in `balls`
- * is where it was at that time. */
+/* The ball system: a scene's balls during a substep. It is event-driven: each ball has its own
+ * clock, and its record in `balls` is its state at that time. */
 #pragma once
 
 #include "kernels/balls/ccd.h"
@@ -13,8 +13,8 @@ typedef struct BallSystem {
     int scene;
     SceneInts ints;
     GLOBAL const SceneReals *reals;
-    GLOBAL const Table *table; /* if ints.table >= 0 */
-    int island;                /* the first ball of those being moved */
+    GLOBAL const Table *table; /* valid if ints.table >= 0 */
+    int island;                /* the first ball of the current island */
 } BallSystem;
 
 INLINE BallSystem ball_system_of(const Buffers *buffers, Work work, int scene)
@@ -37,7 +37,7 @@ INLINE bool is_on_table(const BallSystem *sys, int i)
            sys->buffers->ball_bodies[i].inverse_mass > 0;
 }
 
-/* The gravity that it still has to gain over the substep, rather than at the start. */
+/* The gravity that a ball gains continuously over the substep, rather than at its start. */
 INLINE Vec3 steady_gravity(const BallSystem *sys, int i)
 {
     GLOBAL const BallWork *work = sys->buffers->ball_work + i;
@@ -52,7 +52,7 @@ INLINE BedFriction bed_friction_of(const BallSystem *sys, int i)
     return drag;
 }
 
-/* From its own time on to `time`. */
+/* A ball's free motion from its own time to `time`. */
 MAY_INLINE BallMotion motion_to(const BallSystem *sys, int i, Real time)
 {
     GLOBAL const Ball *ball = sys->buffers->balls + i;
@@ -88,7 +88,7 @@ INLINE void apply_motion(const BallSystem *sys, int i, BallMotion flight, Real t
     work->time = time;
 }
 
-/* Bounds what it can do in the rest of the substep. Call it when its motion has changed. */
+/* Bounds a ball's acceleration and travel in the rest of the substep. Call it after any change. */
 INLINE void bound_motion(const BallSystem *sys, int i)
 {
     GLOBAL const Ball *ball = sys->buffers->balls + i;
@@ -124,7 +124,7 @@ INLINE void put_on_bed(const BallSystem *sys, int i, Real load)
     sys->buffers->ball_work[i].load = flush_tiny(vmax(load, 0));
 }
 
-/* Until the end of the substep, `motion` says only airborne, sliding, or else rolling. */
+/* Until the substep ends, `motion` is only airborne, sliding or rolling. */
 INLINE void note_contact(GLOBAL Ball *ball, bool slipping)
 {
     if (ball->motion != MOTION_SLIDING) {
@@ -132,7 +132,7 @@ INLINE void note_contact(GLOBAL Ball *ball, bool slipping)
     }
 }
 
-/* Empties its sums, and returns what triangles add to its move. */
+/* Applies and clears a ball's sums from triangles, but returns the change of its move. */
 INLINE Vec3 take_push(const BallSystem *sys, int i)
 {
     GLOBAL Ball *ball = sys->buffers->balls + i;
@@ -149,7 +149,7 @@ INLINE Vec3 take_push(const BallSystem *sys, int i)
     return sum_take3(sums->move);
 }
 
-/* Gives a ball a whole substep of gravity and the cloth's push, and finds if the bed bears it. */
+/* Starts a ball's substep: adds gravity and the triangles' impulses, and tests for the bed. */
 INLINE void start_ball(const BallSystem *sys, int i)
 {
     GLOBAL Ball *ball = sys->buffers->balls + i;

@@ -1,16 +1,16 @@
-/* Finding the balls near a particle. A few are all gone through. A crowd is put in its grid of
- * hash_grid.h before it meets the cloth, and the balls of a cell come in any order. */
+/* Broad phase of balls against triangles: finds the balls near a particle. Up to FEW_BALLS are all
+ * tested. More are looked up in the hash grid, whose cells list their balls in any order. */
 #pragma once
 
 #include "kernels/balls/hash_grid.h"
 
-/* A ball's extent is at most this share of its cell's width. */
+/* A ball's extent is at most this fraction of its cell's width. */
 #define CELL_FILL REAL(0.25)
-/* BallGrid's bounds are in these parts of the finest cell, and end where a float's integers do. */
+/* BallGrid's bounds are in units of finest cell / BOUND_PARTS, within a float's exact integers. */
 #define BOUND_PARTS 8
 #define FURTHEST_BOUND (1 << 23)
 
-/* How far a ball may be knocked off its way in this substep, by one that is faster. */
+/* How far an impact from a faster ball may deflect a ball in this substep. */
 INLINE Real impact_margin(const BallSystem *sys, int ball)
 {
     return vmin(2 * travel_of(sys->buffers->ball_travel[sys->scene]),
@@ -23,13 +23,13 @@ INLINE Vec3 predicted_move(const BallSystem *sys, int ball)
                ball_gravity(sys->buffers, sys->scene, ball));
 }
 
-/* A BallGrid, as it is read once it is full. */
+/* A filled BallGrid, converted to metres. */
 typedef struct GridBounds {
     Real low[3]; /* of the centres */
     Real high[3];
     Real fill;
-    Real extent;     /* bounds every ball's */
-    unsigned levels; /* 0 if there are only a few balls */
+    Real extent;     /* the largest of any ball */
+    unsigned levels; /* 0 if the scene has no grid */
 } GridBounds;
 
 INLINE Real bound_of(const BallSystem *sys, int parts)
@@ -57,7 +57,7 @@ INLINE GridBounds grid_bounds_of(const BallSystem *sys)
     return grid;
 }
 
-/* No ball's extent is nearer to the point than this. */
+/* A lower bound on the distance from a point to any ball's extent. */
 INLINE Real distance_to_grid(const GridBounds *grid, const Real *xyz)
 {
     Real distance = 0;
@@ -67,14 +67,14 @@ INLINE Real distance_to_grid(const GridBounds *grid, const Real *xyz)
     return distance - grid->extent;
 }
 
-/* Goes through a run of balls, or through cells. */
+/* An iterator over a run of balls, or over grid cells. */
 typedef struct BallSearch {
     const GridBounds *grid;
     int ball;
     int end; /* of the run; NO_BALL in the grid */
     Real center[3];
     Real range;
-    unsigned levels; /* still to go */
+    unsigned levels; /* still to visit */
     int level;
     int low[3];
     int high[3];
@@ -87,7 +87,7 @@ INLINE void search_run(BallSearch *search, int first, int count)
     search->end = first + count;
 }
 
-/* Goes to just before the first cell of the next level, and returns how many it has. */
+/* Moves to just before the next level's first cell, and returns about how many it will visit. */
 INLINE Real open_level(const BallSystem *sys, BallSearch *search)
 {
     search->level = lowest_bit(search->levels);
@@ -107,8 +107,8 @@ INLINE Real open_level(const BallSystem *sys, BallSearch *search)
     return cells;
 }
 
-/* It will find every ball whose extent is within `range` of its centre. Where that would take more
- * cells than there are balls, it takes them all. */
+/* Starts a search for every ball whose extent is within `range` of its centre. If that would visit
+ * more cells than there are balls, it visits all the balls. */
 INLINE void search_within(const BallSystem *sys, BallSearch *search, Real range)
 {
     search->ball = search->end = NO_BALL;

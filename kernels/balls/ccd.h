@@ -1,17 +1,17 @@
-/* Keeps a ball's centre from crossing a triangle that is held. Its contacts are found along the
- * move that it has as a substep starts, but they and its impacts may send it elsewhere. So its step
- * must end in a capsule round the part of that move which is known to be clear. */
+/* CCD of balls against triangles: keeps a ball's centre from crossing a triangle that cannot yield.
+ * Contacts are found along the ball's initial move, but they and its impacts may deflect it. So its
+ * step is clamped to a capsule around the part of that move which is known to be clear. */
 #pragma once
 
 #include "kernels/balls/ball.h"
 #include "kernels/math/closest_point.h"
 
-/* Shares of the distance from the centre to a triangle: what the clear part of the move may use up,
- * and the capsule's radius. */
+/* Fractions of the distance from the centre to a triangle: how much the clear part of the move may
+ * use up, and the capsule's radius. */
 #define CLEAR_FRACTION REAL(0.25)
 #define SLACK_FRACTION REAL(0.6)
 
-/* Of a triangle that it will touch, `distance` from its centre. */
+/* Records a triangle that the ball will touch, at `distance` from its centre. */
 INLINE void note_sweep(const Buffers *buffers, int ball, Real triangle_move, bool is_firm,
                        Real distance, Real approach)
 {
@@ -29,8 +29,8 @@ INLINE void note_sweep(const Buffers *buffers, int ball, Real triangle_move, boo
     }
 }
 
-/* Takes what has been noted, and returns the capsule's radius. A triangle that moves may carry the
- * ball along. */
+/* Builds the capsule from those records, and returns its radius. A moving triangle widens it, since
+ * it may carry the ball along. */
 INLINE Real begin_sweep(const Buffers *buffers, int ball, Vec3 move)
 {
     GLOBAL BallSums *sums = buffers->ball_sums + ball;
@@ -46,7 +46,7 @@ INLINE Real begin_sweep(const Buffers *buffers, int ball, Vec3 move)
     return body.inverse_mass > 0 ? slack : 0;
 }
 
-/* What takes a ball back along its step, into the capsule. Its speed is left alone. */
+/* The shift back along a ball's step that returns it to the capsule. Its velocity is unchanged. */
 INLINE Vec3 sweep_correction(const Buffers *buffers, int ball, Real slack)
 {
     GLOBAL const BallSweep *sweep = buffers->ball_sweeps + ball;

@@ -1,41 +1,42 @@
-/* The impulse of one touch. All touches act at once, each on a share of the ball's mass and of its
- * corners' (Tonge et al. 2012, "Mass Splitting"). Each is solved exactly for its shares, and none
- * gains energy. The outcome is their mean, so it gains none either, and momentum is kept.
+/* Contact solve of balls against triangles: one Jacobi iteration with mass splitting (Tonge et al.
+ * 2012, "Mass Splitting"). Each contact gets a fraction of the ball's mass and of its corners', in
+ * proportion to its claim, and is solved exactly for those. No contact gains energy, so neither
+ * does their mean, and momentum is conserved.
  *
- * Corners that rest on a collider are solved together with it, friction and all: a light particle
- * between a ball and a floor would take thousands of rounds to pass the load on. */
+ * Corners that rest on a collider are supported, and are solved together with it, friction
+ * included: a light particle between a ball and a floor would take thousands of iterations. */
 #pragma once
 
 #include "kernels/balls/narrow_phase.h"
 #include "kernels/colliders/force_sums.h"
 
-/* Cloth that has sunk into a ball by more than this share of its radius grips it, by so much
- * friction for each radius more. Faces that pinch a ball from all round then bear it together. */
+/* Cloth deeper in a ball than LOCKING_DEPTH radii gains LOCKING_FRICTION per further radius. Faces
+ * that pinch a ball from all sides then bear it together. */
 #define LOCKING_DEPTH REAL(0.1)
 #define LOCKING_FRICTION 40
 
-/* Inverse masses are divided by their total, so an impulse is in metres. */
+/* The three inverse masses are divided by their total, so an impulse is in metres. */
 typedef struct Contact {
     Real per_total;
-    Real ball_fraction; /* of its mass */
-    Real fractions[3];  /* of the corners' */
+    Real ball_fraction; /* of the ball's mass */
+    Real fractions[3];  /* of each corner's mass */
     Real ball;
-    Real loose;     /* the corners that rest on nothing */
-    Real supported; /* and the others */
+    Real loose;     /* inverse mass of the corners that rest on nothing */
+    Real supported; /* and of the others */
     ContactMaterial material;
     Vec3 normal;
     Vec3 slip;     /* of the cloth over the ball's surface */
-    Real depth;    /* with the bounce */
-    int supporter; /* the collider, or -1 */
+    Real depth;    /* including restitution */
+    int supporter; /* the supporting collider, or -1 */
     Vec3 support;
-    Vec3 slide; /* what the backed corners add to the point's move over that collider */
+    Vec3 slide; /* the supported corners' part of the point's move over that collider */
 } Contact;
 
 typedef struct Impulse {
     Vec3 on_cloth;
     Mask slipping;
     bool is_supported; /* The collider takes part of it. */
-    Vec3 slide;        /* as it leaves that */
+    Vec3 slide;        /* Contact.slide after the impulse */
 } Impulse;
 
 INLINE Vec3 across(Vec3 v, Vec3 normal)
@@ -43,7 +44,7 @@ INLINE Vec3 across(Vec3 v, Vec3 normal)
     return flush_tiny3(sub_scaled(v, normal, dot3(v, normal)));
 }
 
-/* About what it will change the ball's move by. Light cloth needs little of the ball's mass. */
+/* A contact's claim on the ball's mass: about its change of the ball's move. */
 INLINE Real ball_claim_of(const BallQuery *q, const TriangleHit *hit)
 {
     return vmax(claim_of(hit) * q->inverse_mass *
@@ -71,7 +72,7 @@ INLINE void split_masses(const BallQuery *q, const TriangleHit *hit, Contact *co
         contact->supported += is_supported ? inv_mass : 0;
         lightest = vmax(lightest, c->inverse_mass);
     }
-    /* Next to a pin, a driven ball would fling the far corner by any leverage. */
+    /* Next to a pin, a kinematic ball would fling the far corner with unbounded leverage. */
     contact->loose =
         q->inverse_mass > 0 ? contact->loose : vmax(contact->loose, REAL(0.125) * lightest);
     contact->per_total = inverse(contact->ball + contact->loose + contact->supported);
@@ -80,7 +81,7 @@ INLINE void split_masses(const BallQuery *q, const TriangleHit *hit, Contact *co
     contact->supported *= contact->per_total;
 }
 
-/* The collider behind the corner that bears most stands for all. */
+/* The collider under the supported corner with the largest weight stands for all. */
 INLINE void find_support(const BallQuery *q, const TriangleHit *hit, Contact *contact)
 {
     const Buffers *buffers = q->sys->buffers;
@@ -122,8 +123,8 @@ INLINE Contact contact_of(const BallQuery *q, const TriangleHit *hit)
     contact.normal = hit->normal;
     contact.slip = sub(across(hit->move, hit->normal),
                        surface_move(sys->buffers->balls + q->ball, zero3(), hit->normal));
-    /* Only cloth that is held bounces a ball: a light particle would rattle between the ball and
-     * its springs. What this substep's gravity adds to the approach is not given back. */
+    /* Only cloth that cannot yield bounces a ball: a light particle would rattle between the ball
+     * and its springs. This substep's gravity is left out of the rebound. */
     Real blocked = vmin(dot3(contact.support, hit->normal), 0);
     Real approach = -dot3(hit->move, hit->normal);
     Real falling = dot3(ball_gravity(sys->buffers, sys->scene, q->ball), hit->normal);
@@ -135,7 +136,7 @@ INLINE Contact contact_of(const BallQuery *q, const TriangleHit *hit)
     return contact;
 }
 
-/* Coulomb's law between the ball and a point with this inverse mass, after `change` to its move. */
+/* Coulomb contact between the ball and a point of this inverse mass, after `change` to its move. */
 INLINE Impulse impulse_against(const Contact *contact, Real inv_mass, Vec3 change)
 {
     Real load =
@@ -149,7 +150,7 @@ INLINE Impulse impulse_against(const Contact *contact, Real inv_mass, Vec3 chang
     return impulse;
 }
 
-/* With the backed corners made to slide like this. */
+/* The impulse if the supported corners are made to move by `slide`. */
 INLINE Impulse impulse_if_sliding(const Contact *contact, Vec3 slide)
 {
     Impulse impulse = impulse_against(contact, contact->loose, sub(slide, contact->slide));
@@ -158,18 +159,18 @@ INLINE Impulse impulse_if_sliding(const Contact *contact, Vec3 slide)
     return impulse;
 }
 
-/* How they would slide if the collider were not there. */
+/* How the supported corners would move without the collider. */
 INLINE Vec3 free_slide(const Contact *contact, Impulse impulse)
 {
     return flush_tiny3(add_scaled(contact->slide, impulse.on_cloth, contact->supported));
 }
 
-/* The speed at which they slide along `way`, against the collider's friction. The impulse is linear
- * in it, both where the cloth sticks to the ball and where it slips. 0 if they jam. */
+/* The supported corners' sliding speed along `direction`, against the collider's friction; 0 if
+ * they jam. The impulse is linear in it, whether the cloth sticks to the ball or slips. */
 INLINE Real sliding_speed(const Contact *contact, Vec3 direction, Real friction)
 {
     Vec3 n = contact->normal;
-    Vec3 net = add_scaled(direction, contact->support, friction); /* what is left of a push */
+    Vec3 net = add_scaled(direction, contact->support, friction); /* a push, net of friction */
     Real mass = inverse(contact->loose + contact->ball);
     Real rolling_mass = inverse(contact->loose + (1 + ROLL_GAIN) * contact->ball);
     Real load = (contact->depth + dot3(contact->slide, n)) * mass;
@@ -191,7 +192,7 @@ INLINE Real sliding_speed(const Contact *contact, Vec3 direction, Real friction)
     return inertia > REAL(0.1) ? vmax(speed, 0) : 0;
 }
 
-/* Backed corners leave their collider, or stick to it, or slide on it. */
+/* The three cases: the supported corners leave their collider, stick to it, or slide on it. */
 INLINE Impulse impulse_of(const BallQuery *q, const Contact *contact)
 {
     Impulse loose = impulse_against(contact, contact->loose + contact->supported, zero3());
@@ -212,15 +213,15 @@ INLINE Impulse impulse_of(const BallQuery *q, const Contact *contact)
     Real speed = sliding_speed(contact, direction, friction);
     Impulse sliding = impulse_if_sliding(contact, scale(direction, speed));
     unopposed = free_slide(contact, sliding);
-    /* The collider may neither pull on them nor drive them on. */
+    /* The collider may neither pull on them nor push them forward. */
     Real load = -dot3(unopposed, support);
     return load >= 0 && (speed == 0 || speed - dot3(unopposed, direction) <= REAL(1e-3) * load)
                ? sliding
                : loose;
 }
 
-/* A surface resists rolling and spin through the cloth on it. This is a touch's part in that, as a
- * change of the ball's roll; friction then passes it on to the move. */
+/* Rolling and spinning friction of a collider, acting through the cloth on it. Returns this
+ * contact's change of the ball's `roll`; sliding friction then passes that on to the move. */
 INLINE Vec3 resistance(const BallQuery *q, const Contact *contact, Vec3 impulse, int supporter)
 {
     const Buffers *buffers = q->sys->buffers;
@@ -265,7 +266,7 @@ INLINE void push_corner(const BallQuery *q, const Contact *contact, Impulse impu
     }
     Vec3 push = scale(on_corner, c->inverse_mass);
     if (impulse.is_supported && length_bound(c->support) > 0) {
-        /* It is left pressing a little on its collider, and so rests on it in the next substep. */
+        /* Leave it pressing slightly on its collider, so that it stays supported. */
         Real down =
             vmin(fraction * (c->lift + q->sys->reals->still), vmax(-dot3(push, c->support), 0));
         Vec3 left = scale(across(sub(impulse.slide, contact->slide), c->support),
@@ -282,7 +283,7 @@ INLINE void push_corner(const BallQuery *q, const Contact *contact, Impulse impu
     sum_add3(buffers->push_sums[c->slot].move, push);
 }
 
-/* Parts the two without changing a speed. */
+/* Position correction: separates the two without changing a velocity. */
 INLINE void shift_apart(const BallQuery *q, const TriangleHit *hit, const Contact *contact)
 {
     const Buffers *buffers = q->sys->buffers;

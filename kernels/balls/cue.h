@@ -1,9 +1,9 @@
-/* What a cue does to a ball. It moves only along its own length, and its tip is a point. */
+/* A cue's impact on a ball. The cue moves only along its axis, and its tip is a point. */
 #pragma once
 
 #include "kernels/balls/free_motion.h"
 
-/* The tip pushes the end of the cue aside, and the ball goes the other way (Alciatore, TP A.31). */
+/* Squirt: the tip pushes the cue's end aside, deflecting the ball (Alciatore, TP A.31). */
 INLINE Vec3 with_squirt(GLOBAL const Cue *cue, Vec3 change)
 {
     Vec3 right = splat3(cue->right);
@@ -14,7 +14,7 @@ INLINE Vec3 with_squirt(GLOBAL const Cue *cue, Vec3 change)
                  vrsqrt(1 + tangent * tangent));
 }
 
-/* Returns whether the tip slipped. The cue's speed is that of a tick. */
+/* Returns whether the tip slipped (a miscue). The cue's speed is per tick. */
 INLINE bool strike(GLOBAL const Cue *cue, Real ticks, GLOBAL Ball *ball)
 {
     Vec3 along = splat3(cue->along);
@@ -29,7 +29,7 @@ INLINE bool strike(GLOBAL const Cue *cue, Real ticks, GLOBAL Ball *ball)
     Vec3 change = scale(along, vmax(dot3(closing, along), 0) *
                                    inverse(1 + cue->mass_ratio + ROLL_GAIN * offset_squared));
     if (slips) {
-        /* The impulse keeps to the cone of friction, and ends once the tip stops pressing. */
+        /* The impulse lies on the friction cone, and ends once the tip stops pressing. */
         Vec3 direction = add_scaled(scale(tip, -1), aside, cue->friction * vrsqrt(square(aside)));
         change =
             scale(direction, vmax(-dot3(closing, tip), 0) *

@@ -1,9 +1,9 @@
-/* The log of what happens to balls. The host sorts it, and grows it if it has overflowed. */
+/* The log of ball events. The host sorts it, and grows it if it has overflowed. */
 #pragma once
 
 #include "kernels/buffers.h"
 
-/* `ball` is the world's number, or -1. `island` is the first ball that the work-item has. */
+/* `ball` is a world-wide index, or -1. `island` is the first ball of the work-item's island. */
 typedef struct EventDef {
     int kind;
     int ball;

@@ -1,4 +1,4 @@
-/* Puts a crowd of balls in its grid, for the particles of cloth and mesh colliders to find. */
+/* Fills the ball hash grid for the broad phase against triangles (broad_phase.h). */
 #include "kernels/balls/broad_phase.h"
 
 INLINE void clear_grid_part(const BallSystem *sys, int i)
@@ -27,7 +27,7 @@ INLINE void add_to_grid(const BallSystem *sys, int i)
                travel_units(extent * inverse(cell_width(sys, buffers->grid_entry_links[i].level))));
     Real per_metre = BOUND_PARTS * inverse(sys->reals->finest_cell);
     for (int axis = 0; axis < 3; ++axis) {
-        /* One more part covers rounding. */
+        /* Pad the bounds to cover rounding. */
         int parts = cell_of(buffers->balls[i].position[axis], per_metre);
         int spare = 1 + (parts < 0 ? ~parts : parts) / (1 << 20);
         ATOMIC_MIN(&grid->bounds[0][axis], parts - spare);

@@ -1,5 +1,6 @@
-/* Sorts a crowd of balls into islands: those that may meet in this substep, directly or through
- * others. An island is named by its lowest ball, whatever order the work-items ran in. */
+/* Island building for scenes of more than FEW_BALLS, by hash grid and union-find. An island is the
+ * balls that may collide in this substep, directly or through others. Its leader is its lowest
+ * ball, whatever order the work-items ran in. */
 #include "kernels/balls/hash_grid.h"
 #include "kernels/math/union_find.h"
 
@@ -22,8 +23,7 @@ INLINE void hash_ball(const BallSystem *sys, int i)
 {
     const Buffers *buffers = sys->buffers;
     GLOBAL BallSystemState *state = buffers->ball_systems + sys->scene;
-    /* Any ball may be struck to about the speed of the fastest, which is allowed for up to a
-     * radius. */
+    /* Any ball may be struck to about the speed of the fastest. Allow for that, up to a radius. */
     Real radius = buffers->ball_bodies[i].radius;
     Real struck = vmin(REAL(1.5) * travel_of(state->top), radius);
     Vec3 center = splat3(buffers->balls[i].position);

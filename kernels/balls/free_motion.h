@@ -1,11 +1,11 @@
-/* How a ball moves between impacts, in closed form: it flies, or it slides, rolls and stops on the
- * bed of a table. Time is the share of a substep. */
+/* A ball's motion between impacts, in closed form: it flies, or it slides, rolls and stops on the
+ * bed of a table. Time is in fractions of a substep. */
 #pragma once
 
 #include "kernels/balls/ball.h"
 #include "kernels/colliders/shapes.h"
 
-/* What slows a ball on the bed, each as a change of its move or its roll in a whole substep. */
+/* A ball's decelerations on the bed, each as a change of its move or its roll per substep. */
 typedef struct BedFriction {
     Real sliding;
     Real rolling;
@@ -13,10 +13,10 @@ typedef struct BedFriction {
 } BedFriction;
 
 typedef struct BallMotion {
-    Vec3 step; /* how far it has gone */
+    Vec3 step; /* the displacement so far */
     Vec3 move;
     Vec3 roll;
-    Vec3 turned; /* its roll, summed over the time */
+    Vec3 turned; /* the integral of `roll` over time */
 } BallMotion;
 
 INLINE Real length3(Vec3 v)
@@ -24,13 +24,13 @@ INLINE Real length3(Vec3 v)
     return vsqrt(dot3(v, v));
 }
 
-/* How the lowest point of a ball moves over the bed. */
+/* The move of the ball's contact point over the bed. */
 INLINE Vec3 bed_slip(Vec3 move, Vec3 roll)
 {
     return flush_tiny3(vec3(move.x + roll.z, 0, move.z - roll.x));
 }
 
-/* Goes on for a time in which move and roll change evenly to these. */
+/* Extends a motion by a time in which move and roll change linearly to these values. */
 INLINE BallMotion motion_on(BallMotion flight, Vec3 move, Vec3 roll, Real time)
 {
     BallMotion after = {add_scaled(flight.step, add(flight.move, move), REAL(0.5) * time),
@@ -39,7 +39,7 @@ INLINE BallMotion motion_on(BallMotion flight, Vec3 move, Vec3 roll, Real time)
     return after;
 }
 
-/* The share of something that a steady rate takes in *time. If it takes all, *time is cut short. */
+/* The fraction of `size` that a constant rate removes in *time. If all, *time is cut short. */
 INLINE Real fraction_taken(Real size, Real rate, Real *time)
 {
     if (size > rate * *time) {
@@ -80,10 +80,10 @@ INLINE int bed_motion(Vec3 move, Vec3 roll, Real still)
                                                       : MOTION_REST;
 }
 
-/* `turn` is along the axis, and as long as the angle. */
+/* Integrates the orientation by a rotation vector. */
 INLINE void turn_ball(GLOBAL Ball *ball, Vec3 turn)
 {
-    /* As a quaternion it is (axis tan(angle / 2), 1), up to its length. */
+    /* The unnormalised quaternion is (axis tan(angle / 2), 1). */
     int halvings = 0;
     for (; dot3(turn, turn) > REAL(0.04) && halvings < 30; ++halvings) {
         turn = scale(turn, REAL(0.5));

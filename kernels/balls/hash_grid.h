@@ -1,10 +1,9 @@
-/* The grid in which the balls of a crowd find each other.
+/* A hierarchical spatial hash grid: the broad phase for scenes of more than FEW_BALLS.
  *
- * A ball's extent is its radius and as far as it is likely to go in the substep. The grid has
- * levels, each with cells twice as wide as the last, and a ball is in the finest that its extent
- * fits. It looks only at its own level and coarser ones, so a few large or fast balls cost little.
- * Cells are hashed, and the order of a cell's balls is left to chance: lists are sorted before any
- * use. */
+ * A ball's extent is its radius plus its likely travel in the substep. Each level's cells are twice
+ * as wide as the last's, and a ball goes in the finest that its extent fits. It searches only its
+ * own level and coarser ones, so a few large or fast balls cost little. The order within a cell
+ * depends on timing, so neighbour lists are sorted before use. */
 #pragma once
 
 #include "kernels/balls/ball_system.h"
@@ -23,7 +22,7 @@ INLINE int cell_of(Real coordinate, Real per_metre)
     return (Real)whole > cells ? whole - 1 : whole;
 }
 
-/* Cells in a row stay side by side, which is kind to caches. */
+/* The hash keeps cells of one row adjacent, for cache locality. */
 INLINE GLOBAL int *cell_head(const BallSystem *sys, int level, int x, int y, int z)
 {
     unsigned hash =
@@ -32,7 +31,7 @@ INLINE GLOBAL int *cell_head(const BallSystem *sys, int level, int x, int y, int
            (((hash ^ hash >> 15) + (unsigned)x) & (unsigned)(sys->ints.cell_count - 1));
 }
 
-/* Empties a ball's share of the cells. */
+/* Clears ball i's part of the hash table. */
 INLINE void clear_cells(const BallSystem *sys, int i)
 {
     for (int cell = i - sys->ints.first_ball; cell < sys->ints.cell_count;
@@ -41,7 +40,7 @@ INLINE void clear_cells(const BallSystem *sys, int i)
     }
 }
 
-/* In the finest level whose cells are this wide, whose bit it sets in `levels`. */
+/* Inserts a ball at the finest level whose cells are this wide, and sets that bit of `levels`. */
 // NOLINTNEXTLINE(readability-non-const-parameter): the atomics write it
 INLINE void put_in_cell(const BallSystem *sys, int i, Real width, GLOBAL unsigned *levels)
 {
@@ -62,7 +61,7 @@ INLINE void put_in_cell(const BallSystem *sys, int i, Real width, GLOBAL unsigne
     }
 }
 
-/* Other cells have the same hash. */
+/* Rejects hash collisions. */
 INLINE bool is_in_cell(const BallSystem *sys, int i, int level, const int *cell)
 {
     GLOBAL const GridEntryLinks *links = sys->buffers->grid_entry_links + i;
@@ -70,7 +69,7 @@ INLINE bool is_in_cell(const BallSystem *sys, int i, int level, const int *cell)
            links->cell[2] == cell[2];
 }
 
-/* The body of a kernel that visits a run of a crowd's balls. */
+/* The body of a kernel that calls `visit` for each ball of its chunk. */
 #define FOR_TASK_BALLS(visit)                                                                      \
     Chunk chunk = buffers->chunks[work.task];                                                      \
     if (is_idle(buffers, work, chunk.cloth)) {                                                     \
@@ -81,7 +80,7 @@ INLINE bool is_in_cell(const BallSystem *sys, int i, int level, const int *cell)
         visit(&sys, chunk.first + i);                                                              \
     }
 
-/* Keeps the list in order, and its lowest if it is full. */
+/* Sorted insertion. A full list keeps its lowest. */
 INLINE void list_neighbour(GLOBAL int *list, int ball)
 {
     for (int k = 0; k < NEIGHBOURS && ball != NO_BALL; ++k) {
@@ -108,8 +107,8 @@ INLINE void search_cell(const BallSystem *sys, int i, int after, int level, cons
     }
 }
 
-/* Lists the first of a ball's neighbours whose numbers are over `after`. Each pair is listed once,
- * by the ball at the finer level, or else by the one with the lower number. */
+/* Lists a ball's lowest neighbours with indices above `after`. Each pair is listed once: by the
+ * ball at the finer level, or else by the one with the lower index. */
 MAY_INLINE void find_neighbours(const BallSystem *sys, int i, int after)
 {
     GLOBAL const GridEntry *entry = sys->buffers->grid_entries + i;
@@ -139,8 +138,8 @@ MAY_INLINE void find_neighbours(const BallSystem *sys, int i, int after)
     }
 }
 
-/* Goes through a ball's neighbours: `last` is the one before, or NO_BALL, and *place starts at 0. A
- * ball with more than its list holds finds the rest as it goes. */
+/* Iterates over a ball's neighbours: `last` is the previous one, or NO_BALL, and *cursor starts at
+ * 0. A ball with more than its list holds refills the list as it goes. */
 INLINE int next_neighbour(const BallSystem *sys, int i, int last, int *cursor)
 {
     GLOBAL BallLinks *links = sys->buffers->ball_links + i;

@@ -1,14 +1,14 @@
-/* What an impact does to a ball and its partner. */
+/* Impact response of a ball with its partner: another ball, the table or a collider. */
 #pragma once
 
 #include "kernels/balls/events.h"
 #include "kernels/balls/time_of_impact.h"
 #include "kernels/colliders/force_sums.h"
 
-/* m: the first place for a ball that is put away, under the table. */
+/* m: how far under the table the first parked ball is put. */
 #define PARKING_DEPTH REAL(0.1)
 
-/* As a multiple of `still`. */
+/* Slower impacts are not logged, unless they start a ball. It is a multiple of `still`. */
 #define SLOWEST_LOGGED 20
 
 INLINE void log_ball(const BallSystem *sys, int kind, int i, int other, Real speed)
@@ -39,7 +39,7 @@ MAY_INLINE void leave_play(const BallSystem *sys, int i, int pocket)
         ball->is_parked = 1;
         work->falls = 0;
     } else if (pocket < POCKETS) {
-        /* The liner takes its speed, and sends it to the middle. */
+        /* The pocket's liner limits its speed, and sends it to the middle. */
         Vec3 direction = level(sub(hole, p));
         direction = scale(direction, vmin(length3(level(move)), sys->table->liner_speed) *
                                          vrsqrt(square(direction)));
@@ -70,8 +70,7 @@ INLINE ContactMaterial material_of(const BallSystem *sys, int i, int partner, Ve
     return material;
 }
 
-/* The bed takes what would be too small a hop to see, and all that a cushion adds, as in Han's
- * model. */
+/* The bed absorbs hops too small to see, and a cushion's downward push, as in Han's model. */
 INLINE void meet_bed(const BallSystem *sys, int i, int partner)
 {
     GLOBAL Ball *ball = sys->buffers->balls + i;
@@ -98,7 +97,7 @@ INLINE void log_impact(const BallSystem *sys, int i, int partner, BallPair pair)
                 : is_edge(partner)       ? edge / 3
                 : partner == PARTNER_BED ? -1
                                          : partner - PARTNER_COLLIDER;
-    /* A ball that spins against something taps it a hundred times. */
+    /* Skip the slow ones: a ball that spins against something taps it a hundred times. */
     bool starts_ball =
         is_ball(partner) &&
         sys->buffers->ball_work[i].is_still + sys->buffers->ball_work[partner].is_still > 0;
@@ -107,7 +106,7 @@ INLINE void log_impact(const BallSystem *sys, int i, int partner, BallPair pair)
     }
 }
 
-/* Of a change in their relative motion, the part of the ball (0) or of its partner (1). */
+/* The signed fraction of a relative change that goes to the ball (0) or its partner (1). */
 INLINE Real mass_fraction(const BallSystem *sys, int i, int partner, int which)
 {
     GLOBAL const BallBody *bodies = sys->buffers->ball_bodies;
@@ -137,7 +136,7 @@ INLINE void add_ball_force(const BallSystem *sys, int i, int partner, Vec3 impul
     }
 }
 
-/* Of the ball's surface over its partner's, where they touch. */
+/* The move of the ball's surface relative to its partner's, at the contact point. */
 INLINE Vec3 surface_move_of(const BallSystem *sys, int i, int partner, BallPair pair)
 {
     Vec3 rolls = add(pair.motions[0].roll, pair.motions[1].roll);
@@ -148,7 +147,7 @@ INLINE Vec3 surface_move_of(const BallSystem *sys, int i, int partner, BallPair 
     return add(pair.move, cross3(pair.surface.normal, rolls));
 }
 
-/* Brings the two to `time`, where they may turn out not to touch yet. */
+/* Advances both to `time`, and resolves their impact if they do touch by then. */
 INLINE void collide(const BallSystem *sys, int i, int partner, Real time)
 {
     BallPair pair = ball_pair_at(sys, i, partner, time);

@@ -1,4 +1,4 @@
-/* Going through the balls of an island, and through what each may meet. */
+/* Iteration over the balls of an island, and over each ball's possible collision partners. */
 #pragma once
 
 #include "kernels/balls/hash_grid.h"
@@ -26,7 +26,7 @@ INLINE bool may_collide(const BallSystem *sys, int i, int j)
            buffers->ball_bodies[i].inverse_mass + buffers->ball_bodies[j].inverse_mass > 0;
 }
 
-/* The first part of the table or collider from `partner` on that is near enough to meet. */
+/* The first table part or collider, from `partner` on, that the ball may reach. */
 INLINE int next_obstacle(const BallSystem *sys, int i, int partner, bool persistent)
 {
     GLOBAL const Ball *ball = sys->buffers->balls + i;
@@ -56,8 +56,8 @@ INLINE int next_obstacle(const BallSystem *sys, int i, int partner, bool persist
                                                                               : PARTNER_NONE;
 }
 
-/* Goes through what a ball may meet, where it or that has changed since round `since`: the balls
- * that it lists, and then what is fixed, so that nothing pushes it into that. */
+/* Iterates over the partners of ball i for which either has changed since round `since`. Balls come
+ * first and obstacles last, so that nothing pushes the ball into an obstacle. */
 MAY_INLINE int next_partner(const BallSystem *sys, int i, int last, int *cursor, int since,
                             bool persistent)
 {
@@ -86,7 +86,7 @@ MAY_INLINE int next_partner(const BallSystem *sys, int i, int last, int *cursor,
          (partner = next_partner(sys, i, partner, &cursor, since, persistent)) != PARTNER_NONE;)
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* Sorts a list of balls by merging runs of 1, 2, 4, ... Returns its first. */
+/* Bottom-up merge sort of a linked list of balls. Returns its head. */
 INLINE int sort_island(GLOBAL BallLinks *links, int first)
 {
     for (int run = 1, merges = 2; merges > 1; run *= 2) {

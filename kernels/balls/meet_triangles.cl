@@ -1,36 +1,34 @@
-/* Balls against the triangles of cloth and mesh colliders, both ways.
+/* The kernels for two-way contact of balls with the triangles of cloth and mesh colliders.
  *
- * A triangle is tested once, by the corner that is nearest to the ball. The first pass finds the
- * touches, and adds up what they claim of each mass. The second goes back to those, and adds up
- * their impulses. The third hands the particles theirs. All sums are integers. */
+ * A triangle is tested once, by its corner that is nearest to the ball. find_ball_contacts finds
+ * the contacts, and sums their claims on each mass. solve_ball_contacts revisits them, and sums
+ * their impulses. push_cloth hands the particles theirs. All sums are integers. */
 #include "kernels/balls/contact_solve.h"
 
-/* A triangle that touches a ball has a corner within this share of its longest edge of the point
- * that touches. */
+/* Every point of a triangle is within this fraction of its longest edge from some corner. */
 #define CORNER_REACH REAL(0.6)
-/* What an edge may grow by: in a substep, as a share, and until it is next measured, as a factor.
- */
+/* Allowances for an edge's growth: a fraction per substep, and a factor between measurements. */
 #define SUBSTEP_GROWTH REAL(0.1)
 #define LASTING_GROWTH REAL(1.2)
-/* Once a frame, edges are measured anew within so many times their `reach` of a ball. */
+/* Once a frame, edges are measured again within this many times their `reach` of a ball. */
 #define REMEASURED 8
-/* A search of a crowd starts with this margin, in finest cells. If it finds nothing, it is made
- * again with four times as much, so many times. */
+/* A grid search starts with FIRST_MARGIN, in finest cells. If it finds nothing, it is repeated with
+ * four times the margin, up to WIDENINGS times. */
 #define FIRST_MARGIN REAL(0.04)
 #define WIDENINGS 3
 
 #define SEVERAL_BALLS (-2)
 
-/* A particle that is looking for touches. */
+/* A particle's search for ball contacts of its triangles. */
 typedef struct ParticleQuery {
     int slot;
     bool is_solving;
     Point at;
     Vec3 move;
-    Real edge;        /* its longest */
-    Real reach;       /* of its triangles, until it looks again */
-    int ball;         /* that it has found touching: NO_BALL, one, or SEVERAL_BALLS */
-    unsigned corners; /* a bit for each that touches; the last stands for all the rest */
+    Real edge;        /* its longest edge */
+    Real reach;       /* of its triangles, until the next search */
+    int ball;         /* the ball found touching: NO_BALL, an index, or SEVERAL_BALLS */
+    unsigned corners; /* a bit for each corner that touches; bit 31 covers all the rest */
 } ParticleQuery;
 
 INLINE Real longest_edge(const BallSystem *sys, int slot, Vec3 at)
@@ -60,7 +58,7 @@ INLINE void claim_masses(const BallQuery *q, const TriangleHit *hit)
     }
 }
 
-/* Places a corner's other corners. Returns false if one of them is nearer than its own. */
+/* Loads a triangle's other two corners. Returns false if either is nearer to the ball. */
 INLINE bool load_corners(const BallQuery *q, int corner, HitCorner *corners)
 {
     Real own = square(corners[0].at);
@@ -75,7 +73,7 @@ INLINE bool load_corners(const BallQuery *q, int corner, HitCorner *corners)
     return true;
 }
 
-/* `range` bounds the gap that the particle and the ball may close. */
+/* `range` bounds how far the particle and the ball may approach. */
 INLINE void collide_ball(const BallQuery *q, ParticleQuery *particle, Real range)
 {
     const Buffers *buffers = q->sys->buffers;
@@ -101,14 +99,14 @@ INLINE void collide_ball(const BallQuery *q, ParticleQuery *particle, Real range
     }
 }
 
-/* At most 9% more than the root of a^2 + b^2, and never less. */
+/* An upper bound on sqrt(a^2 + b^2), at most 9% over. */
 INLINE Real hypotenuse_bound(Real a, Real b)
 {
     return REAL(1.001) * vmax(a, b) + REAL(0.415) * vmin(a, b);
 }
 
-/* Meets those that are near, and lowers `clearance` to the particle's from all that it found. That
- * is 0 or less if any was near. */
+/* Collides with the search's near balls. Returns `clearance`, lowered to the particle's from every
+ * ball found, which is 0 or less if any was near. */
 INLINE Real collide_found(BallQuery *q, ParticleQuery *particle, BallSearch *search, Real clearance)
 {
     const BallSystem *sys = q->sys;
@@ -123,7 +121,7 @@ INLINE Real collide_found(BallQuery *q, ParticleQuery *particle, BallSearch *sea
             continue;
         }
         Real distance = vsqrt(squared);
-        /* The corners that carry weight in a touch lie in the ball's tangent plane there. */
+        /* The corners with weight in a contact lie in the ball's tangent plane there. */
         clearance = vmin(
             clearance, distance - vsqrt(q->radius * q->radius + particle->reach * particle->reach));
         q->ball_move = predicted_move(sys, q->ball);
@@ -145,7 +143,7 @@ INLINE Real collide_balls(BallQuery *q, ParticleQuery *particle)
     const BallSystem *sys = q->sys;
     BallSearch search = {.grid = &q->grid,
                          .center = {particle->at.high.x, particle->at.high.y, particle->at.high.z}};
-    /* Past a ball's own radius. That is furthest for the smallest. */
+    /* The reach beyond a ball's own radius, which is greatest for the smallest ball. */
     Real smallest = sys->reals->finest_cell * (1 / FINEST_CELL);
     Real reach = hypotenuse_bound(smallest + q->material->radius, particle->reach) - smallest;
     Real margin = length_bound(particle->move) + FIRST_MARGIN * sys->reals->finest_cell;
@@ -195,8 +193,8 @@ INLINE void query_particle(BallQuery *q, int slot, bool is_solving)
     }
 }
 
-/* Most particles are too far from every ball to need a look: `clearance` runs down as they and the
- * balls move, and only then is it measured again. Until the last pass, `push` marks the corners of
+/* Most particles are too far from every ball to need a search. Their `clearance` is used up as they
+ * and the balls move, and only then measured again. Until push_cloth, `push` marks the corners of
  * triangles that touch. */
 INLINE void collide_chunk(const Buffers *buffers, Work work, bool is_solving)
 {

@@ -1,19 +1,20 @@
-/* A substep of an island of balls, on one work-item. A scene of a few balls is one island.
+/* Steps an island of balls through a substep, on one work-item. Up to FEW_BALLS are one island.
  *
- * Persistent contacts go first, in rounds over all of them, until nothing presses. Impacts then go
- * in the order of their times: each ball keeps its earliest, and looks again when it or that
- * partner has been struck. In a crowd, every pair that are each other's earliest meet in the same
- * round, which keeps the cost linear. */
+ * Persistent contacts are solved first, by sequential impulses. Impacts are then resolved in order
+ * of time of impact: each ball keeps its earliest, and recomputes it when it or that partner is
+ * struck. With more balls, all pairs that are each other's earliest are resolved in the same round,
+ * which keeps the cost linear. */
 #include "kernels/balls/island.h"
 #include "kernels/balls/persistent_contacts.h"
 
 #define CONTACT_ROUNDS 12
 #define LINER_DEPTH REAL(0.06) /* m */
-/* Balls that are still colliding after these wait where they are for the next substep. */
+/* Balls still colliding after this many rounds wait where they are for the next substep. */
 #define MANY_BALLS_ROUNDS 256
 #define ROUNDS_PER_BALL 64
 
-/* In a crowd, two balls that may now go beyond their neighbours wait for the next substep's. */
+/* Marks both as changed. If either may now leave its extent in the hash grid, its neighbour list no
+ * longer covers its motion, so both wait for the next substep. */
 INLINE void note_impact(const BallSystem *sys, int i, int partner, int round)
 {
     const Buffers *buffers = sys->buffers;
@@ -36,7 +37,7 @@ INLINE void note_impact(const BallSystem *sys, int i, int partner, int round)
     }
 }
 
-/* Of impacts at one time, the fastest goes first. */
+/* Of simultaneous impacts, the fastest goes first. */
 INLINE bool is_earlier(Real time, Real approach, GLOBAL const BallWork *than)
 {
     return time < than->impact_time ||
@@ -61,7 +62,8 @@ INLINE void offer_impact(const BallSystem *sys, int i, int partner)
     }
 }
 
-/* Returns whether there were any. Those whose impact they spoil are marked as changed too. */
+/* Resolves one round, and returns whether it had any impact. Balls whose predicted impact it
+ * invalidates are marked as changed too. */
 INLINE bool resolve_impacts(const BallSystem *sys, int round)
 {
     GLOBAL BallLinks *links = sys->buffers->ball_links;
@@ -101,7 +103,7 @@ INLINE bool resolve_impacts(const BallSystem *sys, int round)
     return true;
 }
 
-/* A ball that nothing bears takes the substep's gravity back, to gain it evenly. */
+/* An unsupported ball gives back the substep's gravity, to gain it continuously. */
 INLINE void ready_for_impacts(const BallSystem *sys, int i)
 {
     GLOBAL Ball *ball = sys->buffers->balls + i;
@@ -129,14 +131,14 @@ INLINE void classify_motion(const BallSystem *sys, int i)
     } else if (ball->motion != MOTION_AIRBORNE && length_bound(move) < still) {
         ball->motion = length_bound(roll) > 2 * still ? MOTION_SPINNING : MOTION_REST;
     }
-    /* On a plain table, rest is exact, and nothing can end it but another ball. */
+    /* On a plain table, rest is exact, and only another ball can end it. */
     bool is_exact = sys->ints.is_plain_table != 0 && sys->buffers->ball_work[i].is_on_bed != 0;
     bool is_slow = is_exact ? ball->motion == MOTION_REST
                             : length_bound(move) < still && length_bound(roll) < 2 * still;
     ball->calm = !is_slow ? 0 : is_exact ? 1 : vmin(ball->calm + sys->reals->calm_rate, 1);
 }
 
-/* A ball joins the game over the bed, and leaves it where it comes down elsewhere. In an open
+/* A ball enters play over the bed, and leaves play where it comes down elsewhere. In an open
  * pocket, the liner keeps it over the hole. */
 INLINE void update_pocket(const BallSystem *sys, int i)
 {
@@ -159,7 +161,7 @@ INLINE void update_pocket(const BallSystem *sys, int i)
     }
 }
 
-/* Returns a bound on the step it made, and on its next; 0 only if it is quite still. */
+/* Returns a bound on both the step that it made and its next; 0 only if it is completely still. */
 INLINE Real finish_ball(const BallSystem *sys, int i)
 {
     GLOBAL Ball *ball = sys->buffers->balls + i;
@@ -234,7 +236,7 @@ INLINE void solve_impacts(const BallSystem *sys)
     } while (round < max_rounds && resolve_impacts(sys, round++));
 }
 
-/* Returns whether there is an island to move. A table whose balls are all still has none. */
+/* Returns whether there is an island to move. A plain table whose balls are all still has none. */
 INLINE bool open_island(BallSystem *sys, int ball)
 {
     GLOBAL BallLinks *links = sys->buffers->ball_links;
@@ -255,8 +257,8 @@ INLINE bool open_island(BallSystem *sys, int ball)
     return true;
 }
 
-/* A task is some of a crowd's balls, of which each leader moves its island; or with no scene of its
- * own, some scenes that have only a few. */
+/* A chunk is a run of one scene's balls, of which each leader moves its island. If its `cloth` is
+ * -1, it is a run of scenes with up to FEW_BALLS each. */
 KERNEL(move_balls)
 {
     Chunk chunk = buffers->chunks[work.task];
@@ -277,7 +279,7 @@ KERNEL(move_balls)
             travel = vmax(travel, finish_ball(&sys, i));
             moves = moves || is_busy(buffers->balls + i);
         }
-        /* What a crowd's scene has been told already is not said again. */
+        /* Within one scene, skip atomics that would change nothing. */
         if (chunk.cloth < 0 || travel_units(travel) > top) {
             top = travel_units(travel);
             ATOMIC_MAX(buffers->ball_travel + sys.scene, top);

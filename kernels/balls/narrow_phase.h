@@ -1,22 +1,22 @@
-/* Where a ball's move will meet a triangle of cloth or of a mesh collider, and how hard. */
+/* Narrow phase of a ball against a triangle: a swept-sphere test that finds the contact's normal,
+ * weights and depth, with internal edge removal. */
 #pragma once
 
 #include "kernels/balls/broad_phase.h"
 #include "kernels/balls/ccd.h"
 
-/* The sweep ends within this many radii of the time of impact, or after so many rounds. */
+/* The sweep ends within this many radii of the impact, or after SWEEP_ROUNDS. */
 #define SWEEP_TOLERANCE REAL(0.002)
 #define SWEEP_ROUNDS 12
-/* A neighbour hides an edge or a corner if it rises towards the ball by more than this slope. */
+/* An edge or a vertex is internal if a neighbour rises towards the ball by more than this slope. */
 #define INTERNAL_SLOPE REAL(1e-3)
 #define MIN_WEIGHT REAL(1e-6)
 #define MIN_DEPTH REAL(1e-12) /* m */
-/* An overlap pushes back by this share of itself in a substep, and by so much more for each radius
- * of its depth, up to the whole. */
+/* The Baumgarte factor is  OVERLAP_GAIN + OVERLAP_STIFFENING * depth / radius,  up to 1. */
 #define OVERLAP_GAIN REAL(0.25)
 #define OVERLAP_STIFFENING 5
 
-/* A cloth or a mesh collider, and a ball that is near it. */
+/* A cloth or a mesh collider, and the ball that it is being tested against. */
 typedef struct BallQuery {
     const BallSystem *sys;
     GridBounds grid;
@@ -26,7 +26,7 @@ typedef struct BallQuery {
     int ball;
     Point center;
     Vec3 ball_move;
-    Real radius; /* the ball's and the cloth's */
+    Real radius; /* the ball's plus the cloth's */
     Real inverse_mass;
 } BallQuery;
 
@@ -34,19 +34,19 @@ typedef struct HitCorner {
     int slot;
     Vec3 at;      /* from the ball's centre */
     Vec3 support; /* the normal of the collider that it rests on, or zero */
-    Vec3 move;    /* as that collider will leave it, less the ball's */
-    Real lift;    /* of that move, off the collider */
+    Vec3 move;    /* after that collider has stopped it, relative to the ball */
+    Real lift;    /* its move away from that collider */
     Real inverse_mass;
-    Real weight; /* barycentric, of the point that touches */
+    Real weight; /* barycentric, of the contact point */
 } HitCorner;
 
 typedef struct TriangleHit {
     HitCorner corners[3];
     Vec3 normal; /* out of the ball */
-    Vec3 move;   /* of the point that touches, less that of the ball's centre */
+    Vec3 move;   /* of the contact point, relative to the ball's centre */
     Real gap;    /* along the normal, as the substep starts */
-    Real depth;  /* what has to be taken from the approach */
-    Real shift;  /* what is undone of an overlap with no change of speed */
+    Real depth;  /* the approach that the impulse must remove */
+    Real shift;  /* the overlap that position correction removes */
 } TriangleHit;
 
 INLINE Vec3 from_ball(const BallQuery *q, int slot)
@@ -67,13 +67,13 @@ INLINE void load_motion(const BallQuery *q, HitCorner *corner)
     corner->inverse_mass = buffers->inverse_mass[corner->slot];
 }
 
-/* Whether a particle cannot give way to a push along the normal. */
+/* Whether a particle cannot yield to a push along the normal. */
 INLINE bool is_held(Real inverse_mass, Vec3 support, Vec3 normal)
 {
     return inverse_mass == 0 || dot3(support, normal) < REAL(-0.7);
 }
 
-/* The inverse mass of the point that touches, without the corners that are held. */
+/* The contact point's inverse mass, without the corners that cannot yield. */
 INLINE Real hit_inverse_mass(const TriangleHit *hit)
 {
     Real give = 0;
@@ -86,7 +86,7 @@ INLINE Real hit_inverse_mass(const TriangleHit *hit)
     return give;
 }
 
-/* A quick test of whether all of a triangle is further than this from the ball's centre. */
+/* A quick separating-axis test: whether a triangle is beyond `distance` of the ball's centre. */
 INLINE bool is_beyond(const HitCorner *c, Real distance)
 {
     Vec3 axis = add_scaled(add(c[1].at, c[2].at), c[0].at, 4);
@@ -94,15 +94,15 @@ INLINE bool is_beyond(const HitCorner *c, Real distance)
     return nearest > 0 && nearest * nearest > distance * distance * square(axis);
 }
 
-/* The most by which any point of the triangle and the ball may close. */
+/* Bounds the approach of the ball and any point of the triangle. */
 INLINE Real closing_bound(const BallQuery *q, const HitCorner *c)
 {
     return vmax(length_bound(c[0].move), vmax(length_bound(c[1].move), length_bound(c[2].move))) +
            impact_margin(q->sys, q->ball) + gap_noise(c[0].at);
 }
 
-/* Conservative advancement to the plane in which the two will touch, if they do
- * within the substep. The nearest point's plane alone would stop a ball that only passes by. */
+/* Conservative advancement to the contact plane. Returns whether they touch within the substep. The
+ * closest point's plane alone would stop a ball that only passes by (a ghost collision). */
 INLINE bool sweep(const BallQuery *q, TriangleHit *hit)
 {
     HitCorner *c = hit->corners;
@@ -140,8 +140,8 @@ INLINE bool sweep(const BallQuery *q, TriangleHit *hit)
     return true;
 }
 
-/* Whether a touch at an edge or a corner has a neighbour that is held, and nearer to the ball. That
- * one stops the ball first, and this one is no feature of the surface. */
+/* Whether a hit on an edge or a vertex has a neighbour that cannot yield and is nearer to the ball.
+ * That neighbour stops the ball first, so this feature is internal to the surface. */
 INLINE bool is_internal_feature(const BallQuery *q, const TriangleHit *hit)
 {
     const Buffers *buffers = q->sys->buffers;
@@ -168,8 +168,8 @@ INLINE bool is_internal_feature(const BallQuery *q, const TriangleHit *hit)
     return false;
 }
 
-/* A ball that only skims the triangle's plane meets that, and not its rim. So it also rolls
- * smoothly from one mesh to the next, and over a split. */
+/* A ball that only skims the triangle's plane takes the face normal, not the edge's. So it also
+ * rolls smoothly from one mesh to the next, and over a split. */
 INLINE void snap_to_face(const BallQuery *q, TriangleHit *hit)
 {
     const HitCorner *c = hit->corners;
@@ -185,15 +185,13 @@ INLINE void snap_to_face(const BallQuery *q, TriangleHit *hit)
     }
 }
 
-/* One round leaves part of a great load unmet, so an overlap pushes back. But it pushes no harder
- * than the ball was pressed a substep ago, or it would throw the two apart. A shift undoes the
- * rest.
- */
+/* One iteration leaves part of a heavy load unmet, so an overlap pushes back. The push is at most
+ * the last substep's depth, or it would throw the two apart. A shift removes the rest. */
 INLINE void set_depth(const BallQuery *q, TriangleHit *hit, bool is_firm)
 {
     Real ease = q->sys->reals->ease;
     Real limit = depth_of(q->sys->buffers->ball_sums[q->ball].last_depth);
-    /* Where neither may be able to give way, as with a driven ball, it is gentle. */
+    /* Where neither side may be able to yield, as with a kinematic ball, push gently. */
     for (int k = 0; k < 3 && (is_firm || q->inverse_mass == 0); ++k) {
         const HitCorner *c = hit->corners + k;
         if (c->weight > 0 && is_held(c->inverse_mass, c->support, hit->normal)) {
@@ -207,13 +205,13 @@ INLINE void set_depth(const BallQuery *q, TriangleHit *hit, bool is_firm)
     hit->shift = wanted > limit ? vmin(overlap * (1 - limit * inverse(wanted)), ease) : 0;
 }
 
-/* What it asks of the masses that it shares with other touches. */
+/* A contact's weight in mass splitting. */
 INLINE Real claim_of(const TriangleHit *hit)
 {
     return vmax(hit->depth, 0) + hit->shift;
 }
 
-/* The corners have their slots and places. Returns whether there is a touch. */
+/* The corners must have their `slot` and `at`. Returns whether there is a contact. */
 INLINE bool find_hit(const BallQuery *q, TriangleHit *hit, Real range)
 {
     HitCorner *c = hit->corners;

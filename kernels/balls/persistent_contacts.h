@@ -1,13 +1,12 @@
-/* Persistent contacts of balls, by sequential impulses (Catto 2005). A contact starts each substep
- * from its impulse in the last, so a pile that has settled takes a round or two, however deep it
- * is.
+/* Persistent contacts of balls, by sequential impulses with warm starting (Catto 2005). A settled
+ * pile takes an iteration or two, however deep it is.
  *
- * An impulse is what it adds to the move of the ball, less that of its partner. */
+ * An impulse is stored as its change to the ball's move, relative to its partner's. */
 #pragma once
 
 #include "kernels/balls/impact.h"
 
-/* As a Real can hold it. */
+/* A partner as a small integer that a Real holds exactly. */
 INLINE Real partner_code(const BallSystem *sys, int partner)
 {
     return (Real)(is_ball(partner) ? partner - sys->ints.first_ball : PARTNER_BED - 1 - partner);
@@ -18,7 +17,7 @@ INLINE int partner_of(const BallSystem *sys, Real code)
     return code >= 0 ? sys->ints.first_ball + (int)code : PARTNER_BED - 1 - (int)code;
 }
 
-/* The bed bears whatever presses a ball into it, and lets go of what lifts it. */
+/* The bed absorbs what presses a ball into it, and releases a ball that is lifted. */
 INLINE void bear_on_bed(const BallSystem *sys, int i)
 {
     GLOBAL Ball *ball = sys->buffers->balls + i;
@@ -30,7 +29,7 @@ INLINE void bear_on_bed(const BallSystem *sys, int i)
     }
 }
 
-/* Of the ball's surface over its partner's. */
+/* The move of the ball's surface relative to its partner's. */
 INLINE Vec3 contact_move(const BallSystem *sys, int i, int partner,
                          GLOBAL const BallContact *contact)
 {
@@ -41,7 +40,7 @@ INLINE Vec3 contact_move(const BallSystem *sys, int i, int partner,
                                 : splat3(contact->carried));
 }
 
-/* When `starting`, it applies the impulse that it has. Returns a bound on what it changed. */
+/* One iteration; with `starting`, the warm start. Returns a bound on the change of the impulse. */
 MAY_INLINE Real solve_contact(const BallSystem *sys, int i, GLOBAL BallContact *contact,
                               bool starting)
 {
@@ -65,7 +64,7 @@ MAY_INLINE Real solve_contact(const BallSystem *sys, int i, GLOBAL BallContact *
     return length_bound(change);
 }
 
-/* What a collider does to a ball that rolls and spins on it. Returns the change in its move. */
+/* Rolling and spinning friction on a collider. Returns the change of the ball's move. */
 INLINE Vec3 resist_rolling(const BallSystem *sys, int i, GLOBAL const Collider *collider,
                            GLOBAL const BallContact *contact)
 {
@@ -86,7 +85,7 @@ INLINE Vec3 resist_rolling(const BallSystem *sys, int i, GLOBAL const Collider *
     return change;
 }
 
-/* Once its impulse is settled. What it bears has had all of the substep's gravity stopped. */
+/* Runs once the impulse is final. A ball that it supports has had the substep's gravity stopped. */
 MAY_INLINE void finish_contact(const BallSystem *sys, int i, GLOBAL const BallContact *contact)
 {
     int partner = partner_of(sys, contact->partner);
@@ -118,7 +117,7 @@ INLINE void push_apart(const BallSystem *sys, int i, int partner, Surface s)
     }
 }
 
-/* A ball's contacts of the last substep, while its list is being written over. */
+/* A ball's contacts of the last substep, kept for warm starting while its list is rebuilt. */
 typedef struct OldContacts {
     int count;
     Real partners[BALL_CONTACTS];
@@ -130,7 +129,7 @@ INLINE GLOBAL BallContact *contacts_of(const BallSystem *sys, int i)
     return sys->buffers->ball_contacts + BALL_CONTACTS * i;
 }
 
-/* Empties the list. */
+/* Copies the list, and empties it. */
 INLINE void take_old_contacts(const BallSystem *sys, int i, OldContacts *old)
 {
     old->count = (int)sys->buffers->balls[i].contact_count;
@@ -141,15 +140,14 @@ INLINE void take_old_contacts(const BallSystem *sys, int i, OldContacts *old)
     sys->buffers->balls[i].contact_count = 0;
 }
 
-/* Eases an overlap, and lists the contact unless it is an impact. The list's last place is for
- * those that it has no room for: each is solved at once, and only once. */
+/* Corrects an overlap, and lists the contact unless it is an impact. The list's last entry is for
+ * overflow: each contact that does not fit is solved there at once, and only once. */
 INLINE void find_contact(const BallSystem *sys, int i, int partner, const OldContacts *old)
 {
     BallPair pair = ball_pair_at(sys, i, partner, 0);
     Surface s = surface(pair.surface.normal, without_noise(pair.surface.gap, pair.noise));
     bool is_borne = both_on_bed(sys, i, partner);
-    /* An impact leaves a pair just too slow for another, and this substep's gravity comes on top.
-     */
+    /* An impact leaves a pair just under the threshold, and this substep's gravity adds to that. */
     Real threshold =
         pair.threshold + (s.gap <= 0 && !is_borne ? length3(splat3(sys->reals->gravity)) : 0);
     if (s.gap > pair.threshold || pair.approach > threshold) {
@@ -158,8 +156,8 @@ INLINE void find_contact(const BallSystem *sys, int i, int partner, const OldCon
     if (s.gap < 0) {
         push_apart(sys, i, partner, s);
     }
-    /* A plain table's substep is too long to give a ball in flight all its gravity at once, unless
-     * that ball is sitting on something. */
+    /* A plain table's substep is too long to give an airborne ball all its gravity at once, unless
+     * the ball is sitting on something. */
     if (sys->ints.is_plain_table != 0 && !is_borne &&
         (s.gap > 0 || vabs(s.normal.y) < REAL(0.95))) {
         return;

@@ -1,4 +1,4 @@
-/* Plays each scene's shots when they are due, and notes when its balls have stopped. */
+/* Plays each scene's cue shots when they are due, and logs when its balls have come to rest. */
 #include "kernels/balls/cue.h"
 #include "kernels/balls/events.h"
 

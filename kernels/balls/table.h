@@ -1,9 +1,9 @@
-/* A pool table, as a ball meets it. Each part is convex, and its gap is the distance to it. */
+/* Distances from a ball to a pool table's cushions and pockets. Each part is convex. */
 #pragma once
 
 #include "kernels/colliders/shapes.h"
 
-/* A nose any higher on a small ball would press it into the bed, not send it back. */
+/* In ball radii. A higher nose would press a small ball into the bed, not send it back. */
 #define HIGHEST_NOSE REAL(1.4)
 
 INLINE Vec3 on_bed(GLOBAL const Real *xz)
@@ -22,7 +22,7 @@ INLINE GLOBAL const Real *edge_end(GLOBAL const Table *table, int edge, int end)
     return table->cushions[edge / 3][edge % 3 + end];
 }
 
-/* Whether the square of this half side about p reaches the box round an edge. */
+/* Whether the square of half side `reach` around p overlaps an edge's AABB. */
 INLINE bool is_near_edge(GLOBAL const Table *table, int edge, Vec3 p, Real reach)
 {
     Vec3 a = sub(on_bed(edge_end(table, edge, 0)), p);
@@ -31,8 +31,8 @@ INLINE bool is_near_edge(GLOBAL const Table *table, int edge, Vec3 p, Real reach
            vmax(a.z, b.z) > -reach;
 }
 
-/* An edge is a line at the nose's height, so the normal tilts as in Han's model. It is brought
- * forward by as much as that would let the ball in: one on the bed touches it a radius away. */
+/* An edge is a line at the nose's height, so the normal tilts as in Han's model. The line is moved
+ * forward to make up for the tilt, so that a ball on the bed touches it a radius away. */
 INLINE Surface edge_surface(GLOBAL const Table *table, int edge, Vec3 p, Real radius, bool *at_end)
 {
     Vec3 from = on_bed(edge_end(table, edge, 0));
@@ -40,7 +40,7 @@ INLINE Surface edge_surface(GLOBAL const Table *table, int edge, Vec3 p, Real ra
     Vec3 away = level(sub(p, from));
     Real along = dot3(away, segment) * inverse(square(segment));
     *at_end = along <= 0 || along >= 1;
-    /* Taken across the edge, so that rounding along it cannot tilt the normal. */
+    /* Project on the perpendicular, so that rounding along the edge cannot tilt the normal. */
     Vec3 across = scale(vec3(-segment.z, 0, segment.x), vrsqrt(square(segment)));
     away = *at_end ? level(sub(p, on_bed(edge_end(table, edge, along > 0 ? 1 : 0))))
                    : scale(across, dot3(away, across));
@@ -77,7 +77,7 @@ INLINE bool is_between_jaws(GLOBAL const Table *table, int pocket, Vec3 p)
             cross3(sub(on_bed(after[0]), right), sub(p, right)).y > 0);
 }
 
-/* Whether a point is over where a ball can be in play. */
+/* Whether a point is above the playing surface or a pocket's mouth. */
 INLINE bool is_over_bed(GLOBAL const Table *table, Vec3 p)
 {
     bool is_over = vabs(p.x) <= table->half_size[0] && vabs(p.z) <= table->half_size[1];
@@ -87,10 +87,10 @@ INLINE bool is_over_bed(GLOBAL const Table *table, Vec3 p)
     return is_over;
 }
 
-/* Between balls that slip by this move. */
+/* Ball-ball friction,  a + b exp(-c slip),  with `slip` as a move. */
 INLINE Real ball_friction(GLOBAL const Table *table, Real slip)
 {
-    /* e^-x - 1, from a 64th of x */
+    /* exp(-x) - 1 by scaling and squaring, from x / 64 */
     Real x = vmin(slip * table->ball_friction[2], 20) * REAL(0.015625);
     Real less = -x * vfma(x,
                           vfma(x, vfma(x, REAL(-0.041666666666666664), REAL(0.16666666666666666)),

@@ -1,4 +1,4 @@
-/* A ball and something that it may meet: how far apart they are, and when they touch. */
+/* Separation and time of impact (TOI) of a ball and a partner, by conservative advancement. */
 #pragma once
 
 #include "kernels/balls/ball_system.h"
@@ -12,9 +12,9 @@ enum {
     PARTNER_NONE = 0x7FFFFFFF
 };
 
-/* m: how far things that touch may press in before they are looked at again. */
+/* m: how far touching bodies may penetrate before they are tested again. */
 #define SLOP REAL(1e-5)
-/* On a plain table, whose substeps are long, as a multiple of `still`. */
+/* The impact threshold of airborne balls on a plain table, as a multiple of `still`. */
 #define SLOWEST_IN_FLIGHT 4
 #define TOI_STEPS 32
 #define NO_IMPACT 2
@@ -42,14 +42,14 @@ INLINE GLOBAL const Collider *collider_of(const BallSystem *sys, int partner)
 typedef struct BallPair {
     BallMotion motions[2];
     Surface surface; /* The normal points to the ball. */
-    Vec3 move;       /* of the ball's centre, less that of the partner */
+    Vec3 move;       /* of the ball's centre, relative to the partner */
     Real approach;
-    Real noise;     /* of the gap */
-    Real threshold; /* of the approaches that are impacts; any slower is a persistent contact */
-    bool at_end;    /* of an edge */
+    Real noise;     /* the gap's rounding error */
+    Real threshold; /* A slower approach is a persistent contact, not an impact. */
+    bool at_end;    /* The closest point is an end of an edge. */
 } BallPair;
 
-/* Whether the bed bears both, so that gravity does not press them together. */
+/* Whether the bed supports both, so that gravity does not press them together. */
 INLINE bool both_on_bed(const BallSystem *sys, int i, int partner)
 {
     GLOBAL const BallWork *works = sys->buffers->ball_work;
@@ -57,7 +57,7 @@ INLINE bool both_on_bed(const BallSystem *sys, int i, int partner)
            (is_edge(partner) || (is_ball(partner) && works[partner].is_on_bed != 0));
 }
 
-/* A persistent contact approaches by what spring joints, cloth and gravity add in a substep. */
+/* A persistent contact may approach by what joints, cloth and gravity add in one substep. */
 INLINE Real impact_threshold(const BallSystem *sys, int i, int partner)
 {
     GLOBAL const BallWork *works = sys->buffers->ball_work;
@@ -114,9 +114,9 @@ INLINE bool is_impact(BallPair pair, int partner)
     return pair.surface.gap <= pair.noise && (pair.approach > pair.threshold || is_pocket(partner));
 }
 
-/* The distance to a convex thing falls no faster than its present rate and the bend of the paths
- * allow. So each step goes as far as is safe, and near an impact that is Newton's method. If the
- * steps run out, it returns how far it got, and the search goes on from there. */
+/* The gap to a convex partner is at least  gap - approach t - bend t^2 / 2,  where `bend` bounds
+ * the acceleration. Each step goes to that bound's root, which near an impact is Newton's method.
+ * If the steps run out, it returns the time reached, and the search resumes there. */
 INLINE Real time_of_impact(const BallSystem *sys, int i, int partner, Real *approach)
 {
     GLOBAL const BallWork *own = sys->buffers->ball_work + i;

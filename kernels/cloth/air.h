@@ -1,19 +1,19 @@
-/* The force of the air on a flat piece of cloth. */
+/* Aerodynamics: wind with gusts, and drag, lift and skin friction on a flat element of cloth. */
 #pragma once
 
 #include "kernels/buffers.h"
 
-/* Close to sin(2 pi turns): two parabolas. */
+/* Approximates sin(2 pi turns) by two parabolas. */
 INLINE Lane wave(Lane turns)
 {
-    /* Adding this rounds to a whole number. */
+    /* Adding this constant rounds to an integer. */
     Real whole = REFERENCE ? REAL(0x1.8p52) : REAL(0x1.8p23);
     Lane phase = turns - ((turns + whole) - whole);
     return phase * vfma(vabs(phase), splat(-16), splat(8));
 }
 
-/* The air's move at a point. Gusts are waves that drift with the wind, and their clocks are whole
- * numbers that wrap, so they are as fine after a day as at the start. */
+/* The air's move at a point. Gusts are plane waves that drift with the wind. Their phases are
+ * wrapping integers, so they are as precise after a day as at the start. */
 INLINE Vec3 wind_at(const Buffers *buffers, Work work, int scene, Vec3 p)
 {
     SceneInts ints = buffers->scene_ints[scene];
@@ -31,16 +31,16 @@ INLINE Vec3 wind_at(const Buffers *buffers, Work work, int scene, Vec3 p)
     return wind;
 }
 
-/* The force times h^2, on each square metre. `flow` is the air's move past the cloth. At an angle a
- * to the normal, drag goes as cos^2 a along the flow, and lift as cos a sin a across it; so with
- * equal coefficients they make a pressure. Skin friction goes as sin a, in the plane. */
+/* Force times h^2 per square metre. `flow` is the air's move relative to the cloth. At an angle a
+ * to the normal, drag goes as cos^2 a along the flow and lift as cos a sin a across it, so equal
+ * coefficients give a pure pressure. Skin friction goes as sin a, in the plane. */
 INLINE Vec3 air_force(const Fabric *fabric, Vec3 flow, Vec3 normal)
 {
     Lane squared = square(flow);
     Lane reciprocal = vrsqrt(squared);
     Lane facing = dot3(flow, normal);
     Lane cosine = facing * reciprocal;
-    /* Any faster, and one substep would take away more than the whole flow. */
+    /* Stability limit: above it, one substep would remove more than the whole relative flow. */
     Lane speed = vmin(squared * reciprocal, splat(fabric->top_flow));
     Lane along = vfma(cosine * cosine, splat(fabric->drag - fabric->lift), splat(fabric->skin));
     return add_scaled(scale(flow, speed * along), normal,

@@ -1,21 +1,21 @@
-/* Bends a mesh's triangles, as Morley's plate element does.
+/* Bending of meshes by Morley's plate element: dihedral angles, and the moments about the edges.
  *
- * A triangle's curvature is the sum over its edges of  a |e| n n^T / area,  where n is the edge's
- * normal in the plane, and a is the angle from the triangle's normal to the cloth's at the middle
- * of the edge. That is a share of the angle between two triangles, plus a tilt which one gains and
- * the other loses. With plain hinges, or with no tilt, stiffness depends on the mesh and on the
- * direction by 30% and more, however fine the mesh. With it, it depends on neither.
+ * A triangle's curvature tensor is the sum over its edges of  a |e| n n^T / area,  where n is the
+ * edge's in-plane normal, and a is the angle from the triangle's normal to the mid-edge normal.
+ * That angle is a fraction of the dihedral angle, plus a tilt that one triangle gains and the other
+ * loses. With plain hinges, or without the tilt, stiffness depends on mesh and direction by 30% and
+ * more, however fine the mesh.
  *
- * A tilt has no mass: each substep eases it towards where the moments on its two sides agree.
+ * A tilt has no mass: each substep relaxes it towards equal moments on its two sides.
  *
- * A squashed triangle turns faster for the same move of a corner, which would outrun the step. So
- * with a share s of its area left, the angles at its edges fade by s^2 (3 - 2 s). The forces are
- * the whole gradient of that energy: fading the moments alone would feed the cloth's motion. */
+ * A collapsed triangle rotates faster for the same move of a corner, which would be unstable. So at
+ * an area ratio s, the angles at its edges fade by s^2 (3 - 2 s). The forces are the full gradient
+ * of that energy: fading only the moments would add energy. */
 #include "kernels/cloth/mesh_fabric.h"
 #include "kernels/math/angle.h"
 
-/* At each edge, from rest. Positive where the cloth falls away from its normal. `shares` are what
- * the neighbours' areas leave of them. */
+/* Each edge's dihedral angle from rest, positive where the cloth curves away from its normal.
+ * `fades` gets the neighbours' fade factors. */
 INLINE void find_hinge_angles(const Buffers *buffers, Triangles t, Vec3 normal, Lane *angles,
                               Lane *fades)
 {
@@ -68,7 +68,7 @@ KERNEL(bend_triangles)
             angle = flush_tiny(angle * face.w);
             Lane change = angle - field(t.state, STATE_ANGLE + k);
             set_field(t.state, STATE_ANGLE + k, angle);
-            /* It jumps by a whole turn when cloth folds through itself. */
+            /* The angle jumps by 2 pi when cloth folds through itself. */
             change = or_zero(vabs(change) < HALF_TURN, change);
             bends[k] = vfma(vfma(change, viscosity, angle), field(t.state, STATE_SHARE + k),
                             field(t.state, STATE_TILT + k));

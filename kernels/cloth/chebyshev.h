@@ -16,8 +16,7 @@
 #include "kernels/colliders/force_sums.h"
 #include "kernels/math/records.h"
 
-/* A spring as a substep finds it. `parting` is the last move of its far end, less that of this one.
- */
+/* A spring at the start of a substep. `rel_move` is its far end's last move minus this end's. */
 typedef struct SpringState {
     Vec3 span;
     Vec3 rel_move;
@@ -26,21 +25,20 @@ typedef struct SpringState {
     Lane strain;
 } SpringState;
 
-/* A spring under load resists sideways motion too, by its strain times its axial stiffness. The
- * filter is told of this many times that, and of this many times the square of the angle that the
- * spring turns by in a substep. The stiffness that leaves to spare bears a sideways viscosity. */
+/* A loaded spring also has geometric (transverse) stiffness: strain * axial stiffness. The filter
+ * uses  STRAIN_MARGIN * strain + TURN_MARGIN * (rotation per substep)^2  in place of that strain.
+ * The stiffness to spare keeps a transverse viscosity stable. */
 #define STRAIN_MARGIN REAL(1.6)
 #define TURN_MARGIN REAL(4.0)
 #define SIDEWAYS_VISCOSITY REAL(0.3)
-/* Radians a substep. Below this the viscosity fades, or it would slow cloth that spins. */
+/* Radians per substep. Below this the viscosity fades out, or it would slow spinning cloth. */
 #define FAST_TURN REAL(0.03)
 
-/* Returns its fields, and adds that viscosity to `force`. Whatever the strain, the result is no
- * stiffer than axial + isotropic in any direction.
+/* Linearises a spring, and adds the transverse viscosity to `force`. Whatever the strain, the
+ * result is no stiffer than axial + isotropic in any direction.
  *
- * The filter acts as an inertia along each spring, and a spring that turns fast gains energy from
- * that. The viscosity takes it away, and hardly slows motion that the step resolves.
- */
+ * The filter acts as an inertia along each spring, from which a fast-turning spring gains energy.
+ * The viscosity removes that, and hardly slows motion that the step resolves. */
 INLINE Record linear_spring(SpringState state, Lane reciprocal, Vec3 *force)
 {
     Vec3 axis = scale(state.span, reciprocal);
@@ -59,13 +57,13 @@ INLINE void store_spring(GLOBAL Real *fields, Record spring)
     store(fields + SPRING_ISOTROPIC * MAX_LANES, flush_tiny(spring.w));
 }
 
-/* Adds the pull of a spring whose far end is displaced by `offset` more than this one. */
+/* Adds K * offset, where `offset` is the far end's displacement minus this end's. */
 INLINE Vec3 add_spring_force(Vec3 force, Vec3 axis, Lane isotropic, Vec3 offset)
 {
     return add_scaled(add_scaled(force, offset, isotropic), axis, dot3(axis, offset));
 }
 
-/* What is the same for a task's particles. */
+/* The coefficients and arrays of one round. */
 typedef struct Round {
     ChebyshevRound terms;
     GLOBAL const Real *source;
@@ -103,14 +101,14 @@ INLINE Round round_of(const Buffers *buffers, Work work, int cloth)
     return round;
 }
 
-/* For the first `count` slots from `slot` on. */
+/* Measures the forces on any pins among the `count` slots from `slot`. */
 OUT_OF_LINE void add_reactions(const Buffers *buffers, int scene, int slot, int count, Vec3 force)
 {
     add_forces_if_pinned(buffers, scene, counting_from(slot), count,
                          load(buffers->inverse_mass + slot), force);
 }
 
-/* What the filter starts from, with the inverse mass. That of a pin is what its path gives it. */
+/* The filter's input a = next - move, with the inverse mass in w. A pin's comes from its path. */
 INLINE Record filter_source(const Buffers *buffers, Work work, int scene, int slot, int count,
                             Vec3 force)
 {

@@ -1,13 +1,13 @@
-/* The Chebyshev filter on a grid. A lane takes the four particles that a span has of one block.
- * Their neighbours are in that lane or the next, so nothing is gathered.
+/* The Chebyshev filter (chebyshev.h) on a grid. A lane takes the four particles of one block in a
+ * span. Their neighbours are in that lane or an adjacent one, so nothing is gathered.
  *
- * In the GPU shape a task is a run of spans, and each round is a launch. In the CPU shape a task
- * takes a band of rows through all the rounds, each one row behind the last, so that the rows stay
- * in its cache. A round needs the rows on both sides from the round before, so the band narrows as
- * it goes, and a second launch fills in the corners between bands. */
+ * In the GPU shape a task is a run of spans, and each round is a launch. The CPU shape uses time
+ * skewing: a task takes a band of rows through all rounds, each one row behind the last, so that
+ * the rows stay in cache. A round needs both neighbouring rows from the round before, so the band
+ * narrows like a trapezoid, and a second launch fills the wedges between bands. */
 #include "kernels/cloth/chebyshev.h"
 
-/* How far each spring of a slot goes, in columns and in rows; and its kind in FilterReals. */
+/* Each spring's offset in columns and in rows, and its index in FilterReals. */
 #define SPRING_COLUMNS(spring) ((spring) == 1 ? 0 : (spring) == 3 ? -1 : 1)
 #define SPRING_ROWS(spring) ((spring) > 0)
 #define SPRING_KIND(spring) ((spring) < 2 ? (spring) : 2)
@@ -31,7 +31,7 @@ INLINE SpanLanes lanes_at(ClothInts cloth, int first_span, int index)
     return lanes;
 }
 
-/* `column` is within the block, or one beyond it; and `down` is in rows. */
+/* `column` may be one outside the block. `down` is a row offset. */
 INLINE int slot_at(ClothInts cloth, SpanLanes lanes, int column, int down)
 {
     return cloth.first_slot +
@@ -45,7 +45,7 @@ INLINE size_t span_offset(SpanLanes lanes, int fields)
     return (size_t)lanes.span * SPAN_REALS(fields) + (size_t)lanes.lane;
 }
 
-/* Beyond a row's end is the next row's start, to which no spring leads. */
+/* Past a row's end this reads the next row's start, which is harmless: no spring leads there. */
 INLINE Lane span_field(GLOBAL const Real *span, SpanLanes lanes, int fields, int column, int field)
 {
     int side = (column + BLOCK) / BLOCK - 1;
@@ -78,7 +78,7 @@ INLINE Lane half_if_there(const Buffers *buffers, int slot)
     return or_zero(load(buffers->inverse_mass + slot) >= 0, splat(REAL(0.5)));
 }
 
-/* Each spring is worked out from both its ends, and kept by the first. */
+/* Each spring is evaluated from both ends, and stored by the first. */
 INLINE void linearize_column(const Buffers *buffers, Work work, int cloth, SpanLanes lanes,
                              int column)
 {
@@ -131,7 +131,7 @@ INLINE void linearize_spans(const Buffers *buffers, Work work, Chunk spans)
     }
 }
 
-/* On a particle, in a span whose row has `spans` of them. */
+/* The linear springs' force on a particle. `spans` is the number of spans in a row. */
 INLINE Vec3 grid_springs_on(GLOBAL const Real *current, GLOBAL const Real *springs, SpanLanes lanes,
                             ptrdiff_t spans, int column, Vec3 own)
 {
@@ -200,7 +200,7 @@ KERNEL(linearize_grid)
     }
 }
 
-/* Stage 0 linearises, and the others are the rounds. With no rows, it is the corner at `first`. */
+/* Stage 0 linearises; the others are the rounds. A band of no rows is the gap at row `first`. */
 INLINE void filter_band(const Buffers *buffers, Work work, Chunk band)
 {
     ClothInts cloth = buffers->cloth_ints[band.cloth];

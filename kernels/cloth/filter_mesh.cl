@@ -1,4 +1,4 @@
-/* The Chebyshev filter on a mesh. Each particle gathers the pulls of its own half-edges. */
+/* The Chebyshev filter (chebyshev.h) on a mesh: each particle gathers over its own half-edges. */
 #include "kernels/cloth/chebyshev.h"
 #include "kernels/cloth/mesh_fabric.h"
 

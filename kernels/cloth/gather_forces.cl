@@ -1,8 +1,9 @@
-/* Adds to `next` what each particle's triangles do to it, in the order of the mesh's faces. */
+/* Force assembly for a mesh fabric: each particle gathers its corners' forces, in face order, and
+ * adds them to `next`. */
 #include "kernels/cloth/mesh_fabric.h"
 #include "kernels/colliders/force_sums.h"
 
-/* Of each triangle's, in a particle's stress. */
+/* The weight of each triangle's stress in a particle's. */
 #define STRESS_WEIGHT REAL(0.2)
 
 INLINE Record sum_of_rows(const Buffers *buffers, int slot)
@@ -17,7 +18,7 @@ INLINE Record sum_of_rows(const Buffers *buffers, int slot)
     return sum;
 }
 
-/* Cloth that tears has no rows, since its particles' corners change. */
+/* Cloth that tears has no ELLPACK rows, since its adjacency changes. */
 INLINE Record sum_of_corners(const Buffers *buffers, int slot)
 {
     Real sums[LANES][4];

@@ -1,21 +1,21 @@
-/* Adds the forces of a grid's fabric, and of the air on it, to `next`.
+/* Stretch, shear, bending and air forces of a fabric on a grid, added to `next`.
  *
- * Warp and weft are springs along the rows and columns. Shear is the difference between a cell's
- * diagonals, which no stretch along the yarns changes. Bending takes the second differences of the
- * positions for curvatures: along a row, along a column, and across a cell for twist. For a sheet
- * that is flat at rest they give a plate's energy in every direction, with no angles to find. */
+ * Warp and weft are springs along the rows and columns. Shear is the difference in length of a
+ * cell's diagonals, which stretch along the yarns does not change. Bending is quadratic, with
+ * second differences of position as curvatures: along a row, along a column, and across a cell for
+ * twist. For a flat rest shape that gives a plate's energy in every direction, with no angles. */
 #include "kernels/cloth/air.h"
 #include "kernels/cloth/grid_forces.h"
 #include "kernels/cloth/stiffening.h"
 
-/* Every three particles in a row are in one line, and so are any two. */
+/* A line is four consecutive particles. Two stages per direction cover each edge and hinge once. */
 #define FABRIC_STAGE_COUNT 8
 CONSTANT Stage FABRIC_STAGES[FABRIC_STAGE_COUNT] = {
     {0, 0, ROW, 0},  {2, 0, ROW, 0},  {0, 0, COLUMN, 0}, {0, 2, COLUMN, 0},
     {0, 0, CELL, 0}, {1, 0, CELL, 0}, {0, 1, CELL, 0},   {1, 1, CELL, 0},
 };
 
-/* What resists a second difference. Only the change in its length is damped, not its turning. */
+/* The force against a second difference. Changes of its length are damped, but not rotation. */
 INLINE Vec3 bend_force(const Fabric *fabric, Vec3 bend, Vec3 change, Lane stiffness)
 {
     Lane growth = dot3(bend, change) * rough_inverse(dot3(bend, bend) + REAL(1e-24));
@@ -35,7 +35,7 @@ INLINE void line_forces(const ForceWindow *window, const Fabric *fabric, const Q
         moves[k] = load3_local(window->moves + quad->index[k], view->field);
     }
     Lane weight = axis == 0 ? row_weight(window, quad, 0) : column_weight(window, quad, 0);
-    /* An index that varies would send a GPU's registers to memory. */
+    /* A variable index would spill a GPU's registers to memory. */
     const Real *cells = view->info.material.cell;
     Real cell = axis == 0 ? cells[0] : cells[1];
     Real stretch = axis == 0 ? fabric->stretch[0] : fabric->stretch[1];
@@ -57,8 +57,8 @@ INLINE void line_forces(const ForceWindow *window, const Fabric *fabric, const Q
                           stiffness * cell * reciprocal, amount);
         }
 
-        /* A hinge bends half a cell on each side. Beside a pinned cell, which is a clamp, it bends
-         * only the one half, and so is twice as stiff. */
+        /* A hinge bends half a cell on each side. Beside a pinned cell, which acts as a clamp, it
+         * bends only one half, and so is twice as stiff. */
         Mask clamped = (masses[k + 1] == 0) & ((masses[k] == 0) | (masses[k + 2] == 0));
         Lane hinge = or_zero(is_edge & (masses[k + 2] >= 0), weight * bending);
         Vec3 next_span = quad_span(view, quad, k + 1, k + 2);

@@ -1,5 +1,5 @@
-/* A window in which forces on a grid's particles are summed, and then added to `next`. They are
- * taken from the state at the start of the substep, so their order affects only rounding. */
+/* Force accumulation in a grid window, for grid_springs and grid_fabric. Forces come from the state
+ * at the start of the substep, so their order affects only rounding. */
 #pragma once
 
 #include "kernels/cloth/spring.h"
@@ -8,7 +8,7 @@
 typedef struct ForceWindow {
     WindowView view;
     bool fabric;
-    bool damped; /* whether its springs are */
+    bool damped; /* any spring family has damping */
     LOCAL Real *forces;
     /* Per block, for each of its columns and rows: 1 in the cloth, 1/2 on its edge, 0 outside. */
     LOCAL Real *column_weights;

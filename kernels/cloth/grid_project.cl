@@ -1,15 +1,15 @@
-/* Projects a grid's rigid springs, one after another. */
+/* Rigid springs of a grid: one Gauss-Seidel pass of position-based distance constraints. */
 #include "kernels/cloth/spring.h"
 #include "kernels/cloth/window.h"
 
-/* A pin has made its move already, and has an inverse mass of PIN_INVERSE_MASS. That is too little
- * to change anything, but its move then adds up the impulses on it, at no cost. */
+/* A pin has its move folded into its offset, and the inverse mass PIN_INVERSE_MASS. That is too
+ * small to affect the solve, but lets `move` accumulate the impulses on the pin for free. */
 typedef struct Particle {
     Vec3 move;
     Lane inverse_mass;
 } Particle;
 
-/* `span` is before their moves. */
+/* `span` is from a to b, before their moves. */
 INLINE void spring_project(Particle *a, Particle *b, Vec3 span, Lane rest_squared, bool rope)
 {
     span = add(span, sub(b->move, a->move));
@@ -18,7 +18,7 @@ INLINE void spring_project(Particle *a, Particle *b, Vec3 span, Lane rest_square
     b->move = sub_scaled(b->move, span, lambda * b->inverse_mass);
 }
 
-/* A particle's Mover is in the four fields at view->rest. */
+/* Particles are stored in the four fields at view->extra. */
 INLINE void project_quad(const WindowView *view, Stage stage, int which, int block, bool diagonals,
                          bool sides)
 {
@@ -89,7 +89,7 @@ INLINE void store_particles(const Buffers *buffers, Work work, const WindowView 
                                  run.count, vselect(pinned, splat(0), splat(1)),
                                  scale(move, splat(1 / PIN_INVERSE_MASS)));
             move = vselect3(pinned, load3(buffers->next + run.slot, work.stride), move);
-            /* It is there already, and other windows are reading it. */
+            /* The pin's move is already in place, and other windows are reading it. */
             if (LANES == 1 && !overwrites_move(view->info.cloth)) {
                 continue;
             }

@@ -1,5 +1,5 @@
-/* Adds the forces of a grid's elastic springs to `next`. A cloth at rest is stretched exactly as
- * Hooke's law says. */
+/* Elastic springs and dampers of a grid, integrated explicitly: adds their forces to `next`. A
+ * cloth at rest is stretched exactly as Hooke's law says. */
 #include "kernels/cloth/grid_forces.h"
 
 typedef struct GridSpring {

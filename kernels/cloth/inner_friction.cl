@@ -1,12 +1,12 @@
-/* Yarns rub on each other as cloth bends, so it loses its fine ripples and comes to rest.
+/* Inner friction: yarns rub as cloth bends, so it loses its fine ripples and comes to rest.
  *
- * As a frame starts, each cluster finds the rigid motion that has its momentum and its angular
- * momentum, and slows what is left over by a fixed amount, as dry friction would. That can only
- * take energy, whatever the step, and leaves rigid motion and every state of rest as they are. Two
- * sets of clusters take turns, so that each straddles the other's borders. Pins take no part. */
+ * At the start of a frame, each cluster finds the rigid motion with its linear and angular
+ * momentum, and slows the remaining velocity by a fixed amount, like dry friction. That only
+ * removes energy, whatever the step, and leaves rigid motion and rest states unchanged. Two sets of
+ * clusters alternate, each straddling the other's borders. Pins take no part. */
 #include "kernels/buffers.h"
 
-/* Sums over particles of their mass times: 1, r, v, r x v, the entries of r r, and v v. */
+/* Mass-weighted sums over the particles of: 1, r, v, r x v, the entries of r r^T, and v . v. */
 enum {
     MOMENT_MASS = 0,
     MOMENT_POSITION = 1,
@@ -17,10 +17,10 @@ enum {
     MOMENT_ENERGY = 16
 };
 
-/* Relative to the cluster's first, with lengths in its size. */
+/* A particle relative to the cluster's first, with lengths in units of the cluster's size. */
 typedef struct Member {
     Real mass;
-    Vec3 position; /* half way through its last move, where that is a tangent to any turning */
+    Vec3 position; /* at the middle of its last move, where the move is tangent to any rotation */
     Vec3 velocity;
 } Member;
 
@@ -77,7 +77,7 @@ typedef struct RigidMotion {
     Vec3 center;
     Vec3 velocity;
     Vec3 spin;
-    Real residual; /* the mean square of the velocity that it leaves out */
+    Real residual; /* the mean square of the non-rigid velocity */
 } RigidMotion;
 
 INLINE RigidMotion rigid_motion_of(const Real *moments)
@@ -99,7 +99,7 @@ INLINE RigidMotion rigid_motion_of(const Real *moments)
     motion.residual = flush_tiny(
         vfma(moments[MOMENT_ENERGY], inverse(moments[MOMENT_MASS]), -square(motion.velocity)) -
         dot3(motion.spin, momentum));
-    /* Rounding would rule the spin of a cluster that is nearly a line. */
+    /* The inertia tensor of a nearly collinear cluster is ill-conditioned, so skip it. */
     Real size = vmax(s.x + s.y + s.z, REAL(1e-4));
     motion.residual = determinant > size * size * size * REAL(1e-3) ? motion.residual : 0;
     return motion;
@@ -109,8 +109,8 @@ KERNEL(inner_friction)
 {
     Cluster cluster = buffers->clusters[work.task];
     ClusterReals reals = buffers->cluster_reals[work.task];
-    /* The sets take turns in the order of Thue and Morse. In a regular one, a ripple with a period
-     * of four frames could be at a standstill whenever its cluster's turn came. */
+    /* The sets alternate in Thue-Morse order. With strict alternation, a ripple with a period of
+     * four frames could be momentarily still at each of its cluster's turns. */
     int parity = bit_count((unsigned)work.frame) & 1;
     int count =
         is_idle(buffers, work, cluster.scene) || parity != cluster.parity ? 0 : cluster.count;
@@ -142,7 +142,7 @@ KERNEL(inner_friction)
     Real fraction = vmin(reals.slowing * vrsqrt(vmax(motion.residual, 0)), reals.max_share) *
                     inverse(buffers->scene_reals[cluster.scene].rate);
     count = motion.residual > 0 ? count : 0;
-    /* The others are measured from the first, so it goes last. */
+    /* The others are measured relative to the first particle, so it is updated last. */
     for (int pass = 0; pass < 2; ++pass) {
         FOR_LANES (k, pass == 0 ? count - 1 : count > 0 ? 1 : 0) {
             int i = pass == 0 ? k + 1 : 0;

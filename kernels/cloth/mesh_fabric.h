@@ -1,4 +1,4 @@
-/* Some of a mesh's triangles, one to a lane, and their fields. */
+/* Access to the triangle elements of a mesh fabric, one triangle per lane. */
 #pragma once
 
 #include "kernels/buffers.h"
@@ -20,7 +20,7 @@ INLINE Triangles triangles_at(const Buffers *buffers, int first)
     return t;
 }
 
-/* A kernel reads fields in no order that a processor would foresee. */
+/* Prefetch distance. The hardware prefetcher cannot follow the order in which fields are read. */
 #define TRIANGLES_AHEAD (2 * MAX_LANES)
 
 INLINE void prefetch_fields(GLOBAL const Real *fields, int all, int first, int end)
@@ -57,14 +57,14 @@ INLINE void load_edges(Triangles t, Vec3 *edges)
     edges[0] = sub(zero3(), add(edges[1], edges[2]));
 }
 
-/* Where a unit of the warp (0) or weft (1) has got to. */
+/* A column of the deformation gradient: the image of a unit warp (0) or weft (1) vector. */
 INLINE Vec3 yarn_of(Triangles t, Vec3 edge_1, Vec3 edge_2, int yarn)
 {
     return add_scaled(scale(edge_1, field(t.rest, REST_WARP + 2 * yarn)), edge_2,
                       field(t.rest, REST_WARP + 2 * yarn + 1));
 }
 
-/* The share of its rest area that a triangle has, up to 1. */
+/* Area / rest area, at most 1. */
 INLINE Lane area_ratio(Triangles t, Lane twice_area)
 {
     return vmin(twice_area * field(t.rest, REST_INVERSE_AREA), splat(1));

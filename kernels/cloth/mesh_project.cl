@@ -1,8 +1,8 @@
-/* Projects a mesh's rigid springs, colour by colour. The first pass goes from `next` to `move`, and
- * later ones work in `move`.
+/* Rigid springs of a mesh: position-based distance constraints, by graph-coloured Gauss-Seidel. The
+ * first pass reads `next` and writes `move`; later ones work in `move`.
  *
- * It goes back through the colours and then forward again. A sweep in one direction is not
- * symmetric, and on a curved mesh that feeds flutter until the cloth shakes with no load at all. */
+ * The sweep is symmetric: backward through the colours, then forward. On a curved mesh a one-way
+ * sweep feeds flutter, until the cloth shakes with no load at all. */
 #include "kernels/cloth/spring.h"
 #include "kernels/cloth/tile.h"
 #include "kernels/colliders/force_sums.h"
@@ -22,8 +22,8 @@ OUT_OF_LINE void add_pin_impulses(const Buffers *buffers, Tile tile,
 
 typedef struct Sweep {
     Tile tile;
-    /* One record for their sum would halve the fetching. But its rounding is not along the springs,
-     * and sets a free cloth drifting at millimetres a second. */
+    /* Storing offset + move in one record would halve the loads. But its rounding error is not
+     * along the springs, and sets a free cloth drifting at millimetres a second. */
     LOCAL Real *offsets;
     LOCAL Real *moves; /* with inverse masses */
     GLOBAL const unsigned short *spring_a;
@@ -33,7 +33,7 @@ typedef struct Sweep {
     bool measures;
 } Sweep;
 
-/* One or two runs of LANES springs, from `first` on. Their colour has `left` from there. */
+/* Projects one or two runs of LANES springs from `first`. `left` springs remain in the colour. */
 INLINE void project_runs(const Buffers *buffers, const Sweep *sweep, int first, int left, int runs)
 {
     Record a[2];
@@ -95,7 +95,7 @@ KERNEL(mesh_project) // NOLINT(readability-non-const-parameter): the sweep write
     BARRIER();
     for (int c = -tile.colour_count; c < tile.colour_count; ++c) {
         Colour colour = buffers->colours[tile.first_colour + (c < 0 ? -1 - c : c)];
-        /* Two runs at once keep a processor busy while each waits for its results. */
+        /* Two runs at once hide each other's latency. */
         int done = 0;
         for (; LANES > 1 && done + LANES < colour.count; done += 2 * LANES) {
             project_runs(buffers, &sweep, colour.first_spring + done, colour.count - done, 2);

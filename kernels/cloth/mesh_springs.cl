@@ -1,4 +1,4 @@
-/* Adds the forces of a mesh's elastic springs to `next`, as grid_springs does for a grid. */
+/* Elastic springs and dampers of a mesh, integrated explicitly: adds their forces to `next`. */
 #include "kernels/cloth/spring.h"
 #include "kernels/cloth/tile.h"
 #include "kernels/colliders/force_sums.h"

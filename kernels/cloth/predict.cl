@@ -1,4 +1,4 @@
-/* Starts the substep of cloth that has no window or triangles to do that in. */
+/* The prediction (predict.h) on its own, for cloth whose other kernels do not run it. */
 #include "kernels/cloth/predict.h"
 
 KERNEL(predict)

@@ -1,6 +1,6 @@
-/* Position Verlet in displacement form: the next move starts as the last one, plus gravity, less
- * drag. A move stays small, so float keeps g h^2 where position + g h^2 would round it away.
- * A pin's next move has been set by its path, or stays zero. */
+/* Prediction by position Verlet in displacement form:  next = move + g h^2 - drag * move. A move
+ * stays small, so float keeps g h^2 where position + g h^2 would round it away. A pin's next move
+ * has been set by its path, or stays zero. */
 #pragma once
 
 #include "kernels/buffers.h"
@@ -8,15 +8,15 @@
 typedef struct Prediction {
     Vec3 gravity;
     Lane drag;
-    bool keeps_move; /* Springs will write over it, and contact needs it. */
+    bool keeps_move; /* Projection will overwrite `move`, and contact needs it. */
 } Prediction;
 
 INLINE Prediction prediction_of(const Buffers *buffers, Work work, int cloth)
 {
     int scene = buffers->cloth_ints[cloth].scene;
     Real age = cloth_age(buffers, work, scene);
-    /* Moves start as those of half a tick ago, so a first substep of another length makes up for
-     * that. */
+    /* Initial moves are those of half a tick ago. A first substep of another length corrects for
+     * that in its gravity. */
     Real ticks = buffers->scene_reals[scene].ticks;
     Lane factor = age == 0 && ticks != 1 ? (inverse(splat(ticks)) + 1) * REAL(0.5) : splat(1);
     Prediction prediction = {age >= buffers->cloth_reals[cloth].weighs_from

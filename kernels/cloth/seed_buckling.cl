@@ -1,17 +1,17 @@
-/* Real cloth is never quite flat, so it buckles under compression. Cloth that is exactly flat has
- * no force out of its plane, and on a floor its weight presses even a small fold out again.
+/* Seeds buckling. Exactly flat cloth has no out-of-plane force however it is compressed, and on a
+ * floor its weight presses a small initial fold out again.
  *
- * So as a frame starts, each imperfection that is both flat and compressed gets a nudge: its
- * triangle goes one way and its wings the other. That adds no momentum and no spin, and a small
- * share of the energy that the compression holds there. Other cloth is left exactly as it is. */
+ * So at the start of a frame, each imperfection that is both flat and compressed gets a nudge: its
+ * triangle moves one way and its wings the other. That adds no linear or angular momentum, and only
+ * a small fraction of the local compression energy. Other cloth is unchanged. */
 #include "kernels/buffers.h"
 
-/* The slope of a wing, under which cloth counts as flat. */
+/* Cloth counts as flat while its wings' slopes are under this. */
 #define FLAT_SLOPE REAL(1e-3)
 /* Less strain than this may be rounding. */
 #define MIN_STRAIN REAL(1e-5)
-/* A nudge is this share of the speed that releasing the compression would give. It fades out under
- * a strain that friction can leave in cloth at rest, and has a limit in m/s. */
+/* A nudge is NUDGE_FRACTION of the speed that releasing the compression would give. It fades out
+ * under FADING_STRAIN, which friction can leave in resting cloth. MAX_NUDGE is in m/s. */
 #define NUDGE_FRACTION REAL(0.2)
 #define FADING_STRAIN REAL(0.005)
 #define MAX_NUDGE REAL(0.1)
@@ -25,12 +25,12 @@ INLINE Real nudge_for(GLOBAL const ImperfectionReals *reals, int k, Vec3 line)
                                : 0;
 }
 
-/* An imperfection as it is now, from its first corner. */
+/* An imperfection's current geometry, relative to its first corner. */
 typedef struct Stencil {
     Vec3 corners[3];
     Vec3 wings[3]; /* 0 if there is none */
     Vec3 normal;
-    Real per_area; /* 1 over twice the triangle's */
+    Real per_area; /* 1 / (2 area) */
 } Stencil;
 
 INLINE Stencil stencil_of(const Buffers *buffers, Work work, GLOBAL const Imperfection *site)
@@ -72,8 +72,8 @@ INLINE Real nudge_of(const Stencil *stencil, GLOBAL const ImperfectionReals *rea
     return flush_tiny(vmin(nudge, MAX_NUDGE));
 }
 
-/* Each wing takes an impulse of -1, and the corners its barycentric coordinates. Those are scaled
- * so that the particle which gains most gains `move`. */
+/* Each wing takes an impulse of -1, and the corners take its barycentric coordinates. The impulses
+ * are scaled so that the largest change of any particle's move is `move`. */
 INLINE void add_nudge(const Buffers *buffers, Work work, GLOBAL const Imperfection *site,
                       const Stencil *stencil, Real move)
 {

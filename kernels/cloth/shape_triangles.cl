@@ -1,5 +1,4 @@
-/* Starts a substep of a mesh: predicts its particles, and finds its triangles' edges and normals.
- */
+/* The first two passes of a mesh fabric: the prediction, then each triangle's edges and normal. */
 #include "kernels/cloth/mesh_fabric.h"
 #include "kernels/cloth/predict.h"
 

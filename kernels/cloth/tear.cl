@@ -1,7 +1,7 @@
-/* Tears cloth by splitting particles. Where a yarn is stretched too far, the triangles on one side
- * of a particle get a new one, with their share of its mass, and the hinges between the sides are
- * cut. No triangle is lost. A new particle takes the spare slot of its first corner, so where it
- * goes does not depend on what else tears. Neighbours never split at once: the tighter goes first,
+/* Tearing by vertex splitting. Where a yarn is overstretched, the triangles on one side of a
+ * particle get a new particle, with their part of its mass, and the hinges between the sides are
+ * cut. No triangle is removed. A new particle takes the spare slot of its first corner, so its slot
+ * does not depend on what else tears. Neighbours never split at once: the more strained goes first,
  * and may relieve the other. */
 #include "kernels/cloth/mesh_fabric.h"
 
@@ -15,7 +15,7 @@ INLINE Triangles triangle_of(const Buffers *buffers, int corner)
     return triangles_at(buffers, buffers->corners[corner].corner / 3);
 }
 
-/* Whether a corner's triangle lies mostly the way that `yarn` points. */
+/* Whether a corner's triangle lies mostly on the side of the cut that `yarn` points to. */
 INLINE bool is_ahead(const Buffers *buffers, int corner, Vec3 yarn)
 {
     Vec3 edges[3];
@@ -24,8 +24,7 @@ INLINE bool is_ahead(const Buffers *buffers, int corner, Vec3 yarn)
     return flush_tiny(dot3(sub(edges[(k + 2) % 3], edges[(k + 1) % 3]), yarn)) > 0;
 }
 
-/* The mean strain of a yarn round a particle, if that is enough and there is cloth on both sides.
- */
+/* A yarn's mean strain around a particle; 0 unless it is over `limit` with cloth on both sides. */
 INLINE Real tearing_strain(const Buffers *buffers, int slot, int yarn, Real limit, Vec3 *direction)
 {
     Real sum = 0;
@@ -107,7 +106,7 @@ KERNEL(choose_tears)
     }
 }
 
-/* Gives a corner to a new particle, and tells the corners at its triangle's other corners. */
+/* Moves a corner to a new particle, and updates its triangle's other two corners. */
 INLINE void reassign_corner(const Buffers *buffers, int corner, int slot, int new_slot)
 {
     Corner moved = buffers->corners[corner];
@@ -124,7 +123,7 @@ INLINE void reassign_corner(const Buffers *buffers, int corner, int slot, int ne
     }
 }
 
-/* Frees the edges at a particle whose other triangle is no longer at it. */
+/* Makes a boundary of each edge at a particle whose neighbouring triangle has been split off. */
 INLINE void cut_hinges(const Buffers *buffers, int slot)
 {
     FOR_CORNERS (corner, buffers, slot) {
@@ -145,7 +144,7 @@ INLINE void cut_hinges(const Buffers *buffers, int slot)
     }
 }
 
-/* The patches at a particle now have an edge of the cloth, and their corners may have new slots. */
+/* Updates the slots in the BVH patches at a particle, and turns off their normal cone culling. */
 INLINE void update_patches(const Buffers *buffers, int scene, int slot)
 {
     FOR_CORNERS (corner, buffers, slot) {
@@ -168,7 +167,7 @@ INLINE void split_particle(const Buffers *buffers, Work work, int cloth, int slo
 {
     Vec3 yarn = splat3(buffers->tears[slot].yarn);
     int new_slot = -1;
-    int kept_side = -1; /* that of the first corner, which may have named this slot */
+    int kept_side = -1; /* the first corner's, since this slot may be that corner's spare */
     Real kept = 0;
     Real given = 0;
     FOR_CORNERS (corner, buffers, slot) {

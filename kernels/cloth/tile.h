@@ -1,10 +1,10 @@
-/* A tile of a mesh: its way between the buffers and planes of records in local memory. */
+/* Loads and stores of a mesh tile's particles, between the buffers and local memory. */
 #pragma once
 
 #include "kernels/buffers.h"
 #include "kernels/math/records.h"
 
-/* The tile's particles from i on. */
+/* Loads a value for each of the tile's particles from i on. */
 INLINE Lane tile_load(const Buffers *buffers, Tile tile, GLOBAL const Real *plane, int i)
 {
     if (tile.in_order) {
@@ -32,7 +32,7 @@ INLINE void tile_store3(const Buffers *buffers, Work work, Tile tile, GLOBAL Rea
     scatter(to + 2 * work.stride, slots, flush_tiny(v.z), tile.count - i);
 }
 
-/* Positions are taken from the tile's first particle, which keeps them small and so precise. */
+/* Positions are relative to the tile's first particle, which keeps them small and so precise. */
 INLINE Vec3 tile_origin(const Buffers *buffers, Work work, Tile tile)
 {
     GLOBAL const Real *x =

@@ -1,17 +1,17 @@
-/* The forces of stretch, shear, bending, pressure and air on the corners of a mesh's triangles.
+/* Stretch, shear, bending, pressure and air forces on the corners of a mesh's triangles.
  *
- * The strains are the same as a grid's: how much longer the warp and the weft are, and how much
- * longer one bias is than the other. The energy is half the sum of each modulus times its strain
- * squared, so tension stays in proportion to stretch until the yarns stiffen. */
+ * The membrane is orthotropic, with the same strains as a grid's. With u and v the deformed warp
+ * and weft vectors, they are |u| - 1, |v| - 1 and |u + v| - |u - v|. The energy is quadratic in
+ * them, so tension is linear in stretch until the yarns stiffen. */
 #include "kernels/cloth/air.h"
 #include "kernels/cloth/mesh_fabric.h"
 #include "kernels/cloth/stiffening.h"
 
-/* Pressure stops gaining on a triangle that has grown this much, so a balloon stays finite. */
+/* Pressure force stops growing at this ratio of area to rest area, so a balloon stays finite. */
 #define MAX_AREA_RATIO 9
 
-/* A fibre that changes by more than its rest length in a substep may have passed through nothing,
- * and damping its length would then speed it up. */
+/* Kelvin-Voigt damping: strain + viscosity * its change. A change of more than the rest length is
+ * left out: the yarn may have passed through zero length, and damping would speed it up. */
 INLINE Lane damped_strain(Triangles t, const Fabric *fabric, int which, Lane strain, Lane rest)
 {
     Lane change = strain - field(t.state, STATE_STRAIN + which);
@@ -19,7 +19,7 @@ INLINE Lane damped_strain(Triangles t, const Fabric *fabric, int which, Lane str
     return vfma(or_zero(vabs(change) < rest, change), splat(fabric->viscosity), strain);
 }
 
-/* Returns the stress, as the strain that it would give the stiffest yarn. */
+/* Sets the membrane forces. Returns the stress, as a strain of the stiffest yarn. */
 INLINE Lane stretch_forces(Triangles t, const Fabric *fabric, const Vec3 *edges, Vec3 *forces)
 {
     Vec3 u = yarn_of(t, edges[1], edges[2], 0);
@@ -61,7 +61,7 @@ INLINE Lane stretch_forces(Triangles t, const Fabric *fabric, const Vec3 *edges,
                 vfma(vabs(across), splat(fabric->stress[1]), vabs(skew) * fabric->stress[2]));
 }
 
-/* Returns the moment about edge k, which both its triangles agree on, and eases its tilt. */
+/* Returns the moment about edge k that both its triangles use, and relaxes the edge's tilt. */
 INLINE Lane hinge_moment(const Buffers *buffers, Triangles t, int k)
 {
     Lane own = field(t.work, WORK_MOMENT + k);
@@ -71,7 +71,7 @@ INLINE Lane hinge_moment(const Buffers *buffers, Triangles t, int k)
     return vfma(own - other, field(t.state, STATE_SHARE + k), other);
 }
 
-/* Adds the forces that turn a triangle by the moments on its edges: see bend_triangles.cl. */
+/* Adds the forces from the moments about a triangle's edges: see bend_triangles.cl. */
 INLINE void add_bend_forces(const Buffers *buffers, Triangles t, const Vec3 *edges, Record face,
                             Lane twice_area, Vec3 *forces)
 {
@@ -94,7 +94,7 @@ INLINE void add_bend_forces(const Buffers *buffers, Triangles t, const Vec3 *edg
     }
 }
 
-/* The air's move past a triangle's middle. */
+/* The air's move relative to a triangle's centroid. */
 INLINE Vec3 flow_past(const Buffers *buffers, Work work, int scene, Triangles t, const Vec3 *edges)
 {
     Vec3 center = buffers->scene_ints[scene].gust_count > 0
@@ -133,7 +133,8 @@ KERNEL(triangle_forces)
         Lane area = field(t.rest, REST_AREA);
         Vec3 forces[3];
         Lane stress = stretch_forces(t, &fabric, edges, forces);
-        /* The edges of a squashed triangle no longer span the ways in which it is stiff. */
+        /* A collapsed triangle's edges no longer span its stiff directions, so it reports more
+         * stress, which makes the filter's springs isotropic. */
         stress = flush_tiny(or_zero(area > 0, vfma(1 - face.w, 1 - face.w, stress)));
         if (fabric.bend[0] + fabric.bend[1] > 0) {
             add_bend_forces(buffers, t, edges, face, twice_area, forces);

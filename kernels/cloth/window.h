@@ -1,4 +1,4 @@
-/* A window of a grid in local memory, and the order in which a grid's springs are visited.
+/* Tiling of a grid: a window of it in local memory, and the graph colouring of its springs.
  *
  * Springs go in six stages. A stage covers the grid with quads that share no particle, and a quad's
  * springs are done in registers:
@@ -13,20 +13,21 @@
  * this order, what is spoiled creeps in by 0, 2, 3, 3, 4, 4 columns and 0, 2, 2, 3, 3, 4 rows.
  *
  * Blocks are numbered row by row, and lanes run over that number. A quad at the end of a row thus
- * joins the start of the next: nonsense, but only among particles that are spoiled anyway. */
+ * wraps to the start of the next: wrong, but only among particles that are spoiled anyway. */
 #pragma once
 
 #include "kernels/cloth/predict.h"
 #include "kernels/colliders/force_sums.h"
 
-/* A device with less local memory says so. As a constant, it makes a quad's places constants. */
+/* The host defines this for a device with less local memory. As a constant, it lets the compiler
+ * fold a quad's addresses. */
 #ifndef WINDOW_REALS
 #define WINDOW_REALS (GPU_SHAPE ? GPU_WINDOW_REALS : CPU_WINDOW_REALS)
 #endif
 
 #define NO_SIDES (-1)
 
-/* How a quad's four particles lie. A fabric also takes them in a line, numbered along it. */
+/* The arrangement of a quad's four particles. ROW and COLUMN are lines, used by fabrics. */
 enum {
     CELL,
     WIDE_CELL,
@@ -37,17 +38,17 @@ enum {
 typedef struct Stage {
     int x, y; /* corner 0 of the first of the four quads that start in a block */
     int form;
-    int sides; /* their family */
+    int sides; /* the spring family of the sides */
 } Stage;
 
-/* Structural springs go last, since the last solved are the least stretched. */
+/* Structural springs go last, since the last solved end up least stretched. */
 #define STAGE_COUNT 6
 CONSTANT Stage STAGES[STAGE_COUNT] = {
     {0, 0, WIDE_CELL, BEND},  {2, 2, WIDE_CELL, BEND}, {1, 0, CELL, NO_SIDES},
     {1, 1, CELL, STRUCTURAL}, {0, 1, CELL, NO_SIDES},  {0, 0, CELL, STRUCTURAL},
 };
 
-/* All that is the same for a window's particles. */
+/* What is constant over a window. */
 typedef struct WindowInfo {
     Prediction prediction;
     Window window;
@@ -82,7 +83,7 @@ INLINE WindowInfo window_info(const Buffers *buffers, Work work)
 _Static_assert(sizeof(WindowInfo) <= BRIEF_REALS * sizeof(Real), "it has room");
 #endif
 
-/* One work-item fetches it for all. */
+/* In the GPU shape, one work-item loads it for the group. */
 INLINE WindowInfo shared_window_info(const Buffers *buffers, Work work,
                                      __attribute__((unused)) LOCAL Real *scratch)
 {
@@ -97,15 +98,15 @@ INLINE WindowInfo shared_window_info(const Buffers *buffers, Work work,
 #endif
 }
 
-/* After the brief, local memory has each block's origin, then each particle's offset from its
- * block's origin. The offset is small, so it holds all of a position's precision in one vector. */
+/* Local memory holds the WindowInfo, each block's origin, then each particle's offset from its
+ * block's origin. The offset is small, so one vector holds a position's full precision. */
 typedef struct WindowView {
     WindowInfo info;
     int stride; /* between planes */
     int field;  /* from a particle's x to its y, or to its next number */
     LOCAL Real *origins;
     LOCAL Real *offsets;
-    LOCAL Real *extra; /* the kernel's own */
+    LOCAL Real *extra; /* the rest of local memory, for the kernel to use */
 } WindowView;
 
 INLINE WindowView view_of(const Buffers *buffers, Work work, LOCAL Real *scratch, int planes)
@@ -129,8 +130,8 @@ typedef struct Run {
     int count; /* none if 0 or less */
 } Run;
 
-/* The run that starts in block x, y; or just after it, if that one is within `halo` of the window's
- * edge. It leaves out all particles that are. */
+/* The run that starts in block (x, y), without the particles within `halo` of the window's edge. If
+ * that block's own particle is one of those, the run starts in the next block. */
 INLINE Run run_at(const WindowView *view, int x, int y, int place, int halo)
 {
     Window window = view->info.window;
@@ -149,8 +150,8 @@ INLINE Run run_at(const WindowView *view, int x, int y, int place, int halo)
     return run;
 }
 
-/* Goes through the runs that hold the first `places` places of every block, less a halo. A GPU
- * wants neighbouring items in neighbouring banks; a CPU reads global memory in order. */
+/* Loops over the runs that hold the first `places` places of every block, less a halo. The order
+ * gives a GPU's adjacent items adjacent banks, and a CPU sequential reads. */
 // NOLINTBEGIN(bugprone-macro-parentheses): declares run
 #if GPU_SHAPE
 #define FOR_RUNS(run, view, places, halo)                                                          \
@@ -191,8 +192,8 @@ typedef struct Quad {
     Vec3 offset[4];
 } Quad;
 
-/* Where corner k is, from its block's first particle. Quads are numbered by which of a block's four
- * they are, then by block. */
+/* Corner k's column and row, from its block's first particle. `which` picks one of the four quads
+ * that start in a block. */
 INLINE int corner_x(Stage stage, int which, int k)
 {
     int in_cell = stage.form == CELL ? (which & 1) * 2 + (k & 1) : (which & 1) + (k & 1) * 2;
@@ -205,7 +206,7 @@ INLINE int corner_y(Stage stage, int which, int k)
     return stage.y + (stage.form == ROW ? which : stage.form == COLUMN ? k : in_cell);
 }
 
-/* The blocks whose quad ends inside the window. */
+/* The number of blocks whose quad ends inside the window. */
 INLINE int quad_blocks(const WindowView *view, Stage stage, int which)
 {
     int down = corner_y(stage, which, 3) / BLOCK;

@@ -1,9 +1,10 @@
-/* Ends a cloth's substep: adds the balls' push, stops the move at the colliders, and makes it. */
+/* Ends a cloth's substep: adds the balls' impulses, collides each particle with the analytic
+ * colliders, and integrates its position. */
 #include "kernels/colliders/force_sums.h"
 #include "kernels/colliders/response.h"
 #include "kernels/colliders/squeeze.h"
 
-/* What is the same for a task's particles. */
+/* What is constant over a task. */
 typedef struct TaskInfo {
     int index; /* of the cloth */
     ClothInts cloth;
@@ -13,7 +14,7 @@ typedef struct TaskInfo {
     Real now;
 } TaskInfo;
 
-/* Changes `move`, and returns the shift. It may note what each particle rests on. */
+/* Corrects `move`, and returns the position correction. It may record each particle's support. */
 INLINE Vec3 collide(const Buffers *buffers, Work work, const TaskInfo *info, int slot, Point p,
                     Vec3 *move)
 {
@@ -27,7 +28,7 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const TaskInfo *info, int
     Lane inverse_mass = load(buffers->inverse_mass + slot);
     Mask is_free = inverse_mass > 0;
     Real now = info->now;
-    /* Cloth that starts in colliders is carried out whole, which stretches nothing. */
+    /* Cloth that starts in colliders is translated out as a whole, which stretches nothing. */
     Real distance = depenetration->shift * buffers->scene_reals[cloth->scene].ticks;
     Vec3 shift = scale(exit_direction,
                        or_zero(is_free, splat(now < depenetration->shift_until ? distance : 0)));
@@ -41,7 +42,7 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const TaskInfo *info, int
         jaws[0] = load(pinch_plane(buffers, work, PINCH_JAWS, slot));
         jaws[1] = load(pinch_plane(buffers, work, PINCH_JAWS + 1, slot));
     }
-    /* The driven go first, so that none presses cloth through one that is fixed. */
+    /* Kinematic colliders go first, so that none presses cloth through a static one. */
     int count = scene->collider_count + scene->table_part_count;
     for (int pass = 0; pass < 2 * count; ++pass) {
         int c = pass < count ? pass : pass - count;
@@ -62,7 +63,7 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const TaskInfo *info, int
         if (!any_lane(is_free & will_touch(s, relative))) {
             continue;
         }
-        /* Each particle's own nearest way out would tear the cloth in all directions. */
+        /* One common exit direction: each particle's nearest exit would pull the cloth apart. */
         if (now < depenetration->until) {
             s.normal = vselect3(s.gap < -material->radius, exit_direction, s.normal);
         }
@@ -93,7 +94,7 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const TaskInfo *info, int
     }
     touches_two = touches_two & (splat(now) >= depenetration->shift_until);
     if (any_lane(touches_two | (jaws[0] > 0))) {
-        /* These are copies, so that the others can stay in registers. */
+        /* Pass copies, so that the originals can stay in registers. */
         Vec3 squeezed[2] = {*move, shift};
         squeeze(buffers, work, info->index, slot, touches_two, jaws[0] > 0, squeezed, squeezed + 1);
         *move = squeezed[0];
@@ -138,7 +139,7 @@ KERNEL(collide_and_advance)
             step = add(move, shift);
         }
         if (scene.ball_count > 0) {
-            /* Shrinking it a little covers a step so small that subtracting it would round away. */
+            /* The factor covers a step so small that subtracting it would round away. */
             Lane clearance = load(buffers->clearance + slot) * REAL(0.9999995);
             clearance -= length_bound(step) + travel_of(buffers->ball_travel[cloth.scene]);
             store(buffers->clearance + slot, flush_tiny(clearance));

@@ -1,4 +1,4 @@
-/* Measuring the forces on pins and colliders. It changes no bit of the motion. */
+/* Measurement of the reaction forces on pins and colliders. It changes no bit of the motion. */
 #pragma once
 
 #include "kernels/buffers.h"
@@ -9,8 +9,8 @@ INLINE bool measures_forces(const Buffers *buffers, int scene)
     return buffers->scene_ints[scene].measures_forces != 0;
 }
 
-/* Adds the first `count` impulses, which are times h, to a collider's force; or if that is -1, each
- * to that of the pin that holds its slot. Lanes that go to one sum are added up first. */
+/* Adds the first `count` impulses, which are times h, to a collider's force. If `collider` is -1,
+ * each goes to the pin that holds its slot. Lanes with one destination are added up first. */
 INLINE void add_forces(const Buffers *buffers, int scene, int collider, Indices slots, int count,
                        Vec3 impulse)
 {
@@ -45,7 +45,7 @@ INLINE void add_collider_forces(const Buffers *buffers, int scene, int collider,
     add_forces(buffers, scene, collider, counting_from(0), LANES, impulse);
 }
 
-/* For impulses on particles, of which only those with no inverse mass count. */
+/* Adds only the impulses on particles whose inverse mass is 0. */
 INLINE void add_forces_if_pinned(const Buffers *buffers, int scene, Indices slots, int count,
                                  Lane inverse_mass, Vec3 impulse)
 {

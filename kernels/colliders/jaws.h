@@ -1,20 +1,20 @@
-/* The two colliders that a particle lies between. */
+/* Finds a particle's jaws: the two colliders that it lies between, as in a vice. */
 #pragma once
 
 #include "kernels/buffers.h"
 #include "kernels/colliders/response.h"
 
-/* The cosine between two normals under which they oppose each other. */
+/* Two normals oppose each other if their cosine is under this. */
 #define OPPOSED REAL(-0.5)
 
-/* A collider, as a particle has it at the end of its step. The normal is zero if there is none. */
+/* A collider's surface near a particle at the end of its step; a zero normal means none. */
 typedef struct Jaw {
     Vec3 normal;
     Vec3 move;
     Lane gap;
     Lane friction;
     Lane is_driven;
-    Lane collider; /* as cloth_collider counts them */
+    Lane collider; /* its index for cloth_collider */
 } Jaw;
 
 INLINE Jaw select_jaw(Mask mask, Jaw yes, Jaw no)
@@ -41,7 +41,7 @@ INLINE Jaw jaw_of(GLOBAL const Collider *collider, int c, GLOBAL const ClothReal
     return jaw;
 }
 
-/* Of the shapes that a step ends on, the two that oppose each other most. */
+/* Of the analytic colliders that a step ends on, the two whose normals are most opposed. */
 INLINE void find_jaws(const Buffers *buffers, int cloth, Point p, Vec3 step, Jaw *jaws)
 {
     int scene = buffers->cloth_ints[cloth].scene;
@@ -59,7 +59,7 @@ INLINE void find_jaws(const Buffers *buffers, int cloth, Point p, Vec3 step, Jaw
             collider, add(from_center, sub(step, collider_move(collider, from_center))));
         s = surface(flush_tiny3(s.normal),
                     without_noise(s.gap - material->radius, gap_noise(from_center)));
-        /* It joins the one that it opposes more, if that makes a better pair. */
+        /* Pair it with the jaw that it opposes more, if that beats the present pair. */
         Lane with_first = flush_tiny(dot3(jaws[0].normal, s.normal));
         Lane with_second = flush_tiny(dot3(jaws[1].normal, s.normal));
         Mask is_empty = square(jaws[0].normal) < REAL(0.5);

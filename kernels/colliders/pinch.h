@@ -1,9 +1,9 @@
-/* Cloth between colliders that close on it until there is no room at all, or overlap.
+/* Pinching: cloth between colliders that close until there is no gap, or overlap. This is the
+ * flypapering of Baraff, Witkin and Kass, with friction.
  *
- * Their surfaces can then no longer say where it belongs: it would be pushed through one, or out at
- * a side, and stay hooked there. So each particle remembers its two jaws, and the axis between
- * them, until they have parted again. Meanwhile it is squeezed as between
- * two planes. This is the flypapering of Baraff, Witkin and Kass, with friction. */
+ * The surfaces no longer say where such cloth belongs: it would be pushed through one, or out at a
+ * side, and stay hooked there. So each particle remembers its two jaws and the axis between them
+ * until they part, and meanwhile is squeezed as if between two planes. */
 #pragma once
 
 #include "kernels/colliders/jaws.h"
@@ -11,16 +11,16 @@
 
 /* m. A particle that has slid this far along a jaw may have left it, unless that is a plane. */
 #define PINCH_SLIDE REAL(0.005)
-/* m. A jaw that is this far from where its move should have taken it has jumped. */
+/* m. A jaw this far from where its move should have taken it has teleported. */
 #define PINCH_JUMP REAL(0.001)
 
-/* Jaws count as having closed by this share of half the thickness as they catch a particle. */
+/* The initial PINCH_CLOSED, as a fraction of half the thickness. */
 #define PINCH_START REAL(0.1)
-/* m. They part by as much again as they closed, up to this, before it is free. That clears the
- * cloth round it, which they would drag along. */
+/* m. A particle is released once the jaws have opened past the catch by as much as they closed, up
+ * to this. That clears the surrounding cloth, which they would otherwise drag along. */
 #define PINCH_CLEARING REAL(0.005)
 
-/* Jaws that have closed by so many halves of the thickness overlap, and the run says so. */
+/* Jaws that have closed by this many half thicknesses overlap, which the host reports. */
 #define CRUSHING REAL(1.5)
 
 INLINE GLOBAL Real *pinch_plane(const Buffers *buffers, Work work, int plane, int slot)
@@ -34,7 +34,7 @@ INLINE bool is_pinched(const Buffers *buffers, Work work, int scene, int slot)
            *pinch_plane(buffers, work, PINCH_JAWS, slot) > 0;
 }
 
-/* Whether each of these particles has a collider as a jaw that has closed on it by over `depth`. */
+/* Per particle: whether collider c is one of its jaws, and they have closed by over `depth`. */
 INLINE Mask are_deep_in(const Buffers *buffers, Work work, Indices slots, int c, Real depth)
 {
     LaneArray deepest;
@@ -66,13 +66,13 @@ INLINE void begin_pinch(Lane first, Lane second, Vec3 axis, Lane closed, Lane *p
     planes[PINCH_SLID] = planes[PINCH_SPAN] = splat(0);
 }
 
-/* Puts the jaws that particles remember in place of those that were found. */
+/* Replaces the jaws of pinched particles by those that they remember. */
 INLINE void recall_jaws(const Buffers *buffers, Work work, int cloth, int slot, Point p, Jaw *jaws)
 {
     SceneInts ints = buffers->scene_ints[buffers->cloth_ints[cloth].scene];
     GLOBAL const ClothReals *material = buffers->cloth_reals + cloth;
     Vec3 axis = load3(pinch_plane(buffers, work, PINCH_AXIS, slot), work.stride);
-    /* The cloth is flat, and swells again as they part. */
+    /* The cloth is flat while they are closed, and regains its thickness as they part. */
     Lane parted = -vmin(load(pinch_plane(buffers, work, PINCH_CLOSED, slot)), splat(0));
     Lane gap = vmin(vfma(parted, splat(REAL(0.5)), splat(-material->radius)), splat(0));
     for (int c = 0; c < ints.collider_count + ints.table_part_count; ++c) {
@@ -94,8 +94,8 @@ INLINE void recall_jaws(const Buffers *buffers, Work work, int cloth, int slot, 
     }
 }
 
-/* After particles have been given `move`: follows the jaws of those that are held, lets go of those
- * that are free again, and takes hold of the `caught`. */
+/* Once particles have their `move`: tracks the jaws of the pinched ones, releases those that are
+ * free again, and starts a pinch for the `caught`. */
 INLINE void update_pinches(const Buffers *buffers, Work work, int scene, int slot, Point p,
                            const Jaw *jaws, Vec3 axis, Vec3 move, Mask caught, Real radius)
 {

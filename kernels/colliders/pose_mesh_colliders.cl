@@ -1,11 +1,11 @@
-/* Puts the points that colliders carry where they are at the end of this substep, and gives each
- * its last move and its next. As with `drive`, which it follows, running it twice changes nothing.
- */
+/* Posing: sets the vertices of mesh colliders, and the pins that follow a collider, to their
+ * positions at the end of this substep, with their last and next moves. It interpolates the point
+ * cache, then applies the collider's transform. It runs after `drive`, and is idempotent too. */
 #include "kernels/colliders/posing.h"
 #include "kernels/colliders/shapes.h"
 #include "kernels/math/records.h"
 
-/* A time, as a share of the way from one frame to another. */
+/* A time, as a linear blend of two cache frames. */
 typedef struct FrameBlend {
     int from;
     int to;
@@ -24,7 +24,7 @@ INLINE FrameBlend frame_blend(GLOBAL const PoseClock *clock, int frames, DoubleF
     return at;
 }
 
-/* The high part is the earlier frame's, so that a difference keeps all of a small move. */
+/* The high part is the earlier frame's position, so that a difference keeps all of a small move. */
 INLINE Point point_between(GLOBAL const Real *points, int stride, FrameBlend at)
 {
     Vec3 from = load_triples(points + at.from * stride, counting_from(0)).v;
@@ -42,8 +42,8 @@ INLINE Vec3 along_axes(GLOBAL const Collider *collider, Vec3 v)
         splat3(collider->axes[2]), v.z));
 }
 
-/* Over a substep, of a point that is now on `arm` and that its frames move by `change`. `way` is 1
- * for the coming substep, and -1 for the last. */
+/* The move over a substep of a point at `arm` from the centre, which the cache moves by `change`.
+ * `sign` is 1 for the coming substep, and -1 for the last. */
 INLINE Vec3 posed_move(GLOBAL const Collider *collider, Vec3 arm, Vec3 change, Real sign)
 {
     Vec3 ahead =
@@ -51,7 +51,7 @@ INLINE Vec3 posed_move(GLOBAL const Collider *collider, Vec3 arm, Vec3 change, R
     return add(collider_move(collider, flush_tiny3(add_scaled(arm, ahead, splat(sign)))), change);
 }
 
-/* `times` are a substep ago, now, and in a substep. */
+/* `times` are one substep ago, now, and one substep ahead. */
 INLINE void pose_points(const Buffers *buffers, Work work, PoseTask task, int index,
                         const FrameBlend *times)
 {

@@ -1,11 +1,11 @@
-/* The time and the sums of points, in pairs of floats, for what paths and caches put in place. */
+/* Double-float time and position sums, for trajectories and point caches. */
 #pragma once
 
 #include "kernels/buffers.h"
 #include "kernels/math/double_float.h"
 
-/* The time in ticks at the end of this substep. It can be beyond what a float holds, so it is put
- * together from small parts. In a preroll, time stands at 0. */
+/* The time in ticks at the end of this substep. It can exceed a float's precision, so it is built
+ * from exact parts. In a preroll, time stays at 0. */
 INLINE DoubleFloat ticks_done(const Buffers *buffers, Work work, int scene)
 {
     if (work.frame < 0) {
@@ -19,7 +19,7 @@ INLINE DoubleFloat ticks_done(const Buffers *buffers, Work work, int scene)
     return df_add(df_mul(frame, df_of(ticks)), df_of(done));
 }
 
-/* a + b */
+/* a + b, by two-sum. */
 INLINE Point point_sum(Point a, Point b)
 {
     Vec3 high = add(a.high, b.high);

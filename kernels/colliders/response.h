@@ -1,8 +1,9 @@
-/* Contact between hard things, with Coulomb friction and restitution.
+/* Rigid contact response, with Coulomb friction and restitution.
  *
- * It looks ahead: a move that would cross a surface is stopped at it, so nothing tunnels, however
- * thin or fast. Velocity and position are corrected apart. Undoing an overlap therefore adds no
- * speed, and an impact in mid-substep leaves with the right velocity from the right place. */
+ * Contacts are speculative: a move that would cross a surface stops at it, so nothing tunnels,
+ * however thin or fast. Velocity (`move`) and position (`shift`) are corrected separately, as with
+ * split impulses. So depenetration adds no speed, and an impact in mid-substep leaves with the
+ * right velocity from the right position. */
 #pragma once
 
 #include "kernels/colliders/shapes.h"
@@ -10,7 +11,7 @@
 typedef struct ContactMaterial {
     Real friction;
     Real restitution;
-    Real slip_factor; /* of the slip that friction takes from the move; spin takes up the rest */
+    Real slip_factor; /* the fraction of the slip that friction takes from the move, not the spin */
 } ContactMaterial;
 
 INLINE ContactMaterial mix_materials(Real sqrt_friction_a, Real sqrt_friction_b, Real restitution_a,
@@ -22,17 +23,17 @@ INLINE ContactMaterial mix_materials(Real sqrt_friction_a, Real sqrt_friction_b,
     return material;
 }
 
-/* What a contact does to the motion of one thing relative to the other. Zero unless touching. */
+/* A contact's change to the relative motion. It is zero unless touching. */
 typedef struct Response {
     Mask touching;
     Mask slipping;
     Vec3 friction;
     Vec3 move;  /* friction included */
-    Vec3 shift; /* of the position alone */
+    Vec3 shift; /* a position correction, which adds no speed */
 } Response;
 
-/* Gaps within this of zero are rounding, and count as zero. If they did not, a resting contact
- * would come and go, and creep downhill each time it went. */
+/* Gaps within this of zero are rounding error, and count as zero. Otherwise a resting contact would
+ * flicker, and creep downhill each time that it was lost. */
 INLINE Lane gap_noise(Vec3 from_center)
 {
     return vfma(length_bound(from_center), splat(REAL(4e-7)), splat(REAL(1e-8)));
@@ -48,23 +49,23 @@ INLINE Mask will_touch(Surface s, Vec3 move)
     return (s.gap < 0) | (-dot3(move, s.normal) > s.gap);
 }
 
-/* The part of a move that gets a point to the plane, where it meets it from a distance. The shape's
- * own plane at that spot is a better one: a move that only passes by the shape will miss it. */
+/* The part of a move that takes a point to the plane, if it arrives from a distance. The shape's
+ * tangent plane there is a better one: a move that only passes by the shape will miss it. */
 INLINE Vec3 move_to_plane(Surface s, Vec3 move)
 {
     Lane approach = vmax(-dot3(move, s.normal), splat(TINY));
     return scale(move, or_zero((s.gap > 0) & (approach > s.gap), s.gap * inverse(approach)));
 }
 
-/* A surface found at the end of `lead`, with its gap taken from the start. A move that is already
- * leaving it has gone past the shape, which is convex, and will never touch. */
+/* A surface found at the end of `lead`, with its gap measured from the start. A move that is
+ * already leaving it has passed the shape, which is convex, and will never touch. */
 INLINE Surface seen_from_start(Surface ahead, Vec3 lead)
 {
     Lane nearer = -dot3(lead, ahead.normal);
     return surface(ahead.normal, ahead.gap + vmax(nearer, splat(0)));
 }
 
-/* Each round is a step of Newton's method towards where a move meets a shape. */
+/* Iterations of Newton's method for the point at which a move meets a shape. */
 #define NEWTON_ROUNDS 8
 
 INLINE Mask is_arriving(Surface s, Vec3 move)
@@ -72,7 +73,7 @@ INLINE Mask is_arriving(Surface s, Vec3 move)
     return (s.gap > 0) & will_touch(s, move);
 }
 
-/* The surface that a sphere at p, from the collider's centre, will meet with this move. */
+/* Sphere cast: the tangent plane that a sphere at p, from the collider's centre, will meet. */
 INLINE Surface surface_ahead(GLOBAL const Collider *collider, Vec3 p, Real radius, Vec3 move)
 {
     Lane noise = gap_noise(p);
@@ -97,7 +98,7 @@ INLINE Lane bounce_of(Real bounce_floor, ContactMaterial material, Lane approach
     return or_zero(approach > bounce_floor, splat(material.restitution));
 }
 
-/* Friction that cancels `stop`, or as much of it as `limit` allows. */
+/* The friction impulse that cancels `stop`, clamped to the length `limit`. */
 INLINE Vec3 coulomb_friction(Vec3 stop, Lane limit, Mask *slipping)
 {
     Lane fraction = limit * vrsqrt(square(stop));
@@ -105,7 +106,7 @@ INLINE Vec3 coulomb_friction(Vec3 stop, Lane limit, Mask *slipping)
     return scale(stop, -vmin(fraction, splat(1)));
 }
 
-/* `move` is the relative move of the points in contact, spin included. */
+/* `move` is the relative move of the contact points, spin included. `ease` limits depenetration. */
 INLINE Response contact_response(ContactMaterial material, Surface s, Vec3 move, Real bounce_floor,
                                  Real ease)
 {

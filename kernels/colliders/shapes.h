@@ -1,11 +1,11 @@
-/* The distance to a collider, and the way out of it. */
+/* Signed distances and normals of the analytic colliders. */
 #pragma once
 
 #include "kernels/math/vector.h"
 
 #include "kernels/layout.h"
 
-/* A plane that touches a shape. A convex one lies wholly behind it. */
+/* A shape's tangent plane. A convex shape lies wholly behind it. */
 typedef struct Surface {
     Vec3 normal;
     Lane gap; /* from the point to the plane; negative inside */
@@ -17,7 +17,7 @@ INLINE Surface surface(Vec3 normal, Lane gap)
     return s;
 }
 
-/* Of a sphere at the origin. From its very centre, the way out is `fallback`. */
+/* A sphere at the origin. At its exact centre, the normal is `fallback`. */
 INLINE Surface sphere_surface(Vec3 p, Lane radius, Vec3 fallback)
 {
     Lane squared = square(p);
@@ -36,8 +36,7 @@ INLINE Lane sign_of(Lane x)
     return vselect(x < 0, splat(-1), splat(1));
 }
 
-/* Of a box about the origin. From inside, the way out is the nearest face; +y wins a spring joint.
- */
+/* A box centred on the origin. Inside, the normal is the nearest face's; +y wins a tie. */
 INLINE Surface box_surface(Vec3 p, Vec3 half_size)
 {
     Vec3 beyond = vec3(p.x - clamped(p.x, half_size.x), p.y - clamped(p.y, half_size.y),
@@ -53,8 +52,7 @@ INLINE Surface box_surface(Vec3 p, Vec3 half_size)
     return surface(outside.normal, vselect(face_gap > 0, outside.gap, face_gap));
 }
 
-/* Takes an upright hole out of a solid. Within a little of its rim, this is not quite the distance.
- */
+/* Subtracts a vertical cylinder from a shape. Near the rim, the distance is approximate. */
 INLINE Surface without_hole(Surface shape, Vec3 p, GLOBAL const Real *xzr)
 {
     Surface hole = sphere_surface(vec3(xzr[0] - p.x, splat(0), xzr[1] - p.z), splat(xzr[2]),
@@ -69,15 +67,15 @@ INLINE Point collider_center(GLOBAL const Collider *collider)
     return point(splat3(collider->center), splat3(collider->center_low));
 }
 
-/* How the collider's own point at p, from its centre, moves in the coming substep, to first order.
- */
+/* The first-order move in the coming substep of the collider's point at p, from its centre. */
 INLINE Vec3 collider_move(GLOBAL const Collider *collider, Vec3 p)
 {
     return add(splat3(collider->move), flush_tiny3(cross3(splat3(collider->turn), p)));
 }
 
-/* What that point's curving adds along the surface, for whatever sticks to it. Across the surface
- * it adds nothing: a turning shape brings up new surface as fast as it takes the old away. */
+/* The second-order (centripetal) term of that move, for what sticks to the surface. Only its
+ * tangential part counts: a rotating shape brings up new surface as fast as it takes the old
+ * away. */
 INLINE Vec3 collider_curve(GLOBAL const Collider *collider, Vec3 p, Vec3 normal)
 {
     Vec3 turn = splat3(collider->turn);
@@ -85,8 +83,8 @@ INLINE Vec3 collider_curve(GLOBAL const Collider *collider, Vec3 p, Vec3 normal)
     return add_scaled(inward, normal, -dot3(inward, normal));
 }
 
-/* Whether p, from the collider's centre, is sure to be further from it than `reach`. It is cheap,
- * and leaves a wide berth for rounding. */
+/* Bounding-sphere test: whether p, from the collider's centre, is certainly beyond `reach` of it.
+ * It leaves a wide margin for rounding. */
 INLINE Mask is_clear_of(GLOBAL const Collider *collider, Vec3 p, Lane reach)
 {
     Real extent = collider->shape == SHAPE_CAPSULE ? collider->half_size[0] + collider->radius
@@ -97,7 +95,7 @@ INLINE Mask is_clear_of(GLOBAL const Collider *collider, Vec3 p, Lane reach)
     return square(p) > reach * reach;
 }
 
-/* p is taken from the collider's centre. */
+/* The nearest surface to p, which is relative to the collider's centre. */
 INLINE Surface collider_surface(GLOBAL const Collider *collider, Vec3 p)
 {
     Vec3 up = splat3(collider->axes[1]);

@@ -1,22 +1,21 @@
-/* Cloth that lies between two colliders, with less room than its thickness.
+/* Cloth squeezed between two colliders, in a gap narrower than its thickness.
  *
  * Each collider alone would only push it into the other. So the particle goes to the middle, and
- * the overlap that is left compresses the cloth. That is a load, by which friction holds it. */
+ * the remaining overlap compresses the cloth. That gives the normal force for friction. */
 #pragma once
 
 #include "kernels/colliders/force_sums.h"
 #include "kernels/colliders/pinch.h"
 
-/* Cloth is pressed into a fixed collider by no more than this share of half its thickness. */
+/* Cloth is pressed into a static collider by at most this fraction of half its thickness. */
 #define FIXED_SINKING REAL(0.9)
-/* Cloth that has lost this share of its thickness is pinched. */
+/* Cloth that has lost this fraction of its thickness is pinched: see pinch.h. */
 #define PINCH_STRAIN REAL(0.8)
 #define CRUSHING_STRAIN (PINCH_STRAIN + CRUSHING / 2)
 /* Makes any slip between the two jaws count as sliding. */
 #define SLIP_GAIN REAL(1e4)
 
-/* What each jaw's friction adds to a move. Where they slip past each other, the cloth goes with the
- * one that has more. */
+/* Each jaw's friction impulse. If the jaws slip past each other, the cloth follows the rougher. */
 INLINE void jaw_friction(const Jaw *jaws, Vec3 axis, Lane load, Vec3 move, Vec3 *frictions)
 {
     Mask swaps = jaws[1].friction < jaws[0].friction;
@@ -38,14 +37,15 @@ INLINE void jaw_friction(const Jaw *jaws, Vec3 axis, Lane load, Vec3 move, Vec3 
     frictions[1] = vselect3(swaps, weak, strong);
 }
 
-/* `of_first` if only the first jaw is fixed, and likewise; or else `otherwise`. */
+/* `of_first` if only the first jaw is static, `of_second` if only the second is, or `otherwise`. */
 INLINE Lane by_fixed_jaw(const Jaw *jaws, Lane of_first, Lane of_second, Lane otherwise)
 {
     return vselect(jaws[0].is_driven < jaws[1].is_driven, of_first,
                    vselect(jaws[1].is_driven < jaws[0].is_driven, of_second, otherwise));
 }
 
-/* From the first jaw to the second. What is pinched against a fixed one slides along that. */
+/* The unit axis from the first jaw to the second. Cloth pinched against a static jaw uses that
+ * jaw's normal, and so slides along it. */
 INLINE Vec3 axis_between(const Jaw *jaws, Mask pinched)
 {
     Lane fraction = vselect(pinched, by_fixed_jaw(jaws, splat(1), splat(0), splat(REAL(0.5))),
@@ -55,7 +55,7 @@ INLINE Vec3 axis_between(const Jaw *jaws, Mask pinched)
     return flush_tiny3(scale(direction, vrsqrt(square(direction))));
 }
 
-/* How far along the axis the particle is from where it belongs. */
+/* The signed distance along the axis to the particle's position of balance. */
 INLINE Lane distance_to_middle(const Jaw *jaws, Real radius, Vec3 axis)
 {
     Lane both = jaws[0].gap + jaws[1].gap;
@@ -76,8 +76,8 @@ INLINE void add_jaw_forces(const Buffers *buffers, int scene, const Jaw *jaws, c
     }
 }
 
-/* Changes the move and the shift of the particles that are `pinched`, and of the `suspects` that
- * prove to be squeezed. */
+/* Corrects the move and the shift of the `pinched` particles, and of the `suspects` that prove to
+ * be squeezed. */
 OUT_OF_LINE void squeeze(const Buffers *buffers, Work work, int cloth, int slot, Mask suspects,
                          Mask pinched, Vec3 *move, Vec3 *shift)
 {
@@ -92,7 +92,7 @@ OUT_OF_LINE void squeeze(const Buffers *buffers, Work work, int cloth, int slot,
     }
     Lane strain = -(jaws[0].gap + jaws[1].gap) * inverse(splat(2 * material->radius + TINY));
     Mask is_driven = jaws[0].is_driven + jaws[1].is_driven > 0;
-    /* Cloth that starts deep in two fixed shapes is only on its way out. */
+    /* Cloth that starts deep in two static shapes is only depenetrating. */
     Mask applies = pinched | (suspects & (dot3(jaws[0].normal, jaws[1].normal) < OPPOSED) &
                               (strain > 0) & ((strain < REAL(1.001)) | is_driven));
     if (!any_lane(applies)) {
@@ -100,7 +100,7 @@ OUT_OF_LINE void squeeze(const Buffers *buffers, Work work, int cloth, int slot,
     }
     Vec3 axis = axis_between(jaws, pinched);
 
-    /* Along the axis it moves as the jaws do, and the shift does the rest. */
+    /* Along the axis it moves with the jaws, and the shift does the rest. */
     Lane first = dot3(jaws[0].move, axis);
     Lane second = dot3(jaws[1].move, axis);
     Lane step = vselect(pinched, by_fixed_jaw(jaws, first, second, (first + second) * REAL(0.5)),
@@ -110,7 +110,7 @@ OUT_OF_LINE void squeeze(const Buffers *buffers, Work work, int cloth, int slot,
     Lane advance = vmin(vmax(step, vmin(first, second)), vmax(first, second));
     Lane gain = flush_tiny(advance - dot3(*move, axis));
 
-    /* A corner that is too blunt for friction drives the cloth out. */
+    /* A wedge whose angle is wider than the friction cone drives the cloth out. */
     Lane tangent = vfma(jaws[0].friction + jaws[1].friction, splat(REAL(0.5)), splat(REAL(1e-3)));
     Mask is_jammed = pinched | (square(flush_tiny3(add(jaws[0].normal, jaws[1].normal))) <
                                 tangent * tangent * square(sub(jaws[0].normal, jaws[1].normal)));

@@ -1,9 +1,9 @@
-/* Puts what paths drive where they are at the end of this substep, with their velocity there, and
- * gives each its move for the next. Running it twice changes nothing, so it runs for
- * idle scenes too, and once more after any change of path.
+/* Kinematic targets: sets the pins, colliders and balls that follow trajectories to their position
+ * and velocity at the end of this substep, and gives each its next move. It is idempotent, so it
+ * also runs for idle scenes, and once more after any change of trajectory.
  *
- * That move is the velocity in the middle of the next substep. So a path that jumps takes its thing
- * along at once, but never flings what it touches. */
+ * The next move is the velocity at the middle of the next substep. So a trajectory that jumps
+ * teleports its target, and never flings what the target touches. */
 #include "kernels/balls/ball.h"
 #include "kernels/constraints/trajectory.h"
 
@@ -17,7 +17,7 @@ INLINE void drive_collider(GLOBAL Collider *collider, GLOBAL const AttachmentRea
     collider->is_driven = 1;
 }
 
-/* After a jump, cloth cannot tell how far it is from the balls. A table may have gone still. */
+/* A jump invalidates the particles' clearances from the balls. It also wakes a still table. */
 INLINE void note_jump(const Buffers *buffers, int scene, Point from, Point to)
 {
     if (length_bound(offset_from(to, from)) > buffers->scene_reals[scene].ease ||
@@ -26,7 +26,7 @@ INLINE void note_jump(const Buffers *buffers, int scene, Point from, Point to)
     }
 }
 
-/* `motions` are those of now, and of half a substep later. */
+/* `motions` are the trajectory's now and half a substep later. */
 INLINE void drive_target(const Buffers *buffers, Work work, AttachmentTask task, int index,
                          const Motion *motions)
 {

@@ -1,4 +1,5 @@
-/* Particles in a hand go where it says, whatever their springs want. Colliders still stop them. */
+/* Mouse joint: grabbed particles move towards their targets, overriding their springs. Colliders
+ * still stop them. */
 #include "kernels/buffers.h"
 
 KERNEL(solve_mouse_joint)

@@ -1,33 +1,33 @@
-/* Draws stitches shut, and holds them. A stitch is a rope from a particle to a point between two
- * others, which shortens smoothly to nothing.
+/* Sewing: closes stitches and holds them shut. A stitch is a rope constraint from a particle to a
+ * point between two others, whose length shrinks smoothly to zero.
  *
- * A scene's stitches are one task, in colours that share no particle. It goes back through them and
- * then forward, as mesh_project does and for the same reason.
+ * A scene's stitches are one task, graph-coloured and projected by symmetric Gauss-Seidel, as in
+ * mesh_project and for the same reason.
  *
- * Where fabric is filtered, a projection would move only the stitch's own particles, and the seam
- * would gape under load. There each stitch pulls once, as a spring that the filter knows of. */
+ * In filtered fabric a projection would move only the stitch's own particles, and the seam would
+ * gape under load. There each stitch acts once, as a spring that the filter includes. */
 #include "kernels/colliders/force_sums.h"
 
-/* There and back. Where panels meet, stitches share particles and may pull an edge shut. */
+/* Symmetric sweeps. Where panels meet, stitches share particles and may pull an edge shut. */
 #define SWEEPS 3
-/* A spring's preload gains its gap this many times a second, up to this share of its most lag. */
+/* A spring's preload integrates its gap at PRELOAD_RATE per second, up to MAX_PRELOAD * max_lag. */
 #define PRELOAD_RATE REAL(30.0)
 #define MAX_PRELOAD REAL(0.5)
-/* Contacts split a particle's mass among them, so the more it has, the less each can bear. Past
- * this many shares a spring is weaker too, or it would crush a fold that its seam has caught. */
+/* Contacts split a particle's mass, so the more it has, the less each can bear. Past this split
+ * count a spring weakens too, or it would crush a fold that its seam has caught. */
 #define FULL_STRENGTH_SPLITS REAL(8.0)
 /* A shut stitch in contact is jammed if it gapes by this many times its `stretch`. */
 #define JAMMED_GAP 3
 
-/* In the units of its length as it began. */
+/* The scheduled length over the initial length: a smoothstep from 1 to 0. */
 INLINE Real stitch_length(Real progress)
 {
     Real u = vmin(vmax(progress, 0), 1);
     return 1 - u * u * (3 - 2 * u);
 }
 
-/* The most shares that contact splits one of a spring's particles into. It is 0 if nothing is near,
- * and for a stitch that is projected. */
+/* The largest mass-splitting count among a spring stitch's particles. It is 0 if they have no
+ * contact, and for a projected stitch. */
 INLINE Real stitch_splits(const Buffers *buffers, Work work, int scene, int index)
 {
     Real splits = 0;
@@ -40,17 +40,17 @@ INLINE Real stitch_splits(const Buffers *buffers, Work work, int scene, int inde
     return splits;
 }
 
-/* The share of its greatest force that a stitch may pull with. */
+/* The fraction of its greatest force that a stitch may pull with. */
 INLINE Real stitch_strength(Real splits)
 {
     return splits > FULL_STRENGTH_SPLITS ? FULL_STRENGTH_SPLITS * inverse(splits) : 1;
 }
 
-/* A stitch, as the moves so far would leave it. */
+/* A stitch as a rope constraint, after the moves so far. */
 typedef struct Rope {
     Vec3 span;
     Real allowed;  /* length */
-    Real inv_mass; /* 0 if it cannot draw */
+    Real inv_mass; /* effective; 0 if the stitch is inactive */
     Real max_lag;
 } Rope;
 
@@ -59,7 +59,7 @@ INLINE Real stitch_weight(StitchReals reals, int k)
     return k == 0 ? -1 : k == 1 ? 1 - reals.along : reals.along;
 }
 
-/* The way from a stitch's first particle to its other end, and how that changes. */
+/* The vector from a stitch's first particle to its other end, and its change. */
 typedef struct StitchGeometry {
     Vec3 span;
     Vec3 rel_move; /* by the moves so far */
@@ -102,9 +102,9 @@ INLINE Rope rope_of(const Buffers *buffers, Work work, int scene, int index)
         state->start = flush_tiny(length);
         state->allowed = state->start;
     }
-    /* What holds it open pays it out, and it catches up at twice its top speed, not at a blow. Its
-     * own lag and a light push do not, or a seam under load would creep open. Once it is shut,
-     * nor does what a ball can do in a substep. */
+    /* A stitch that is held open lengthens, then catches up at twice its top closing speed, not all
+     * at once. Its own lag and a light push do not lengthen it, or a seam under load would creep
+     * open. Once it is shut, neither does a ball's push in one substep. */
     Real lag = state->allowed == 0 ? rope.max_lag : state->lag;
     Real paid_out =
         rope.inv_mass == 0 ? length : vmax(state->allowed, length - lag - reals.stretch);
@@ -132,7 +132,7 @@ INLINE void apply_impulse(const Buffers *buffers, Work work, int scene, int inde
     }
 }
 
-/* What a rope is longer than `length` by, as a share of its span. */
+/* How much longer than `length` a rope is, as a fraction of its span. */
 INLINE Real excess_over(Rope rope, Real length)
 {
     return rope.inv_mass > 0 ? vmax(1 - length * vrsqrt(square(rope.span)), 0) : 0;
@@ -147,8 +147,8 @@ INLINE void project_stitch(const Buffers *buffers, Work work, int scene, int ind
     }
 }
 
-/* Once it is shut, a preload takes up its gap, as the multiplier of an augmented Lagrangian does.
- * That leaves the last of the gap alone, or it would feed every small vibration of the cloth. */
+/* Once the stitch is shut, a preload takes up its gap, like an augmented Lagrangian's multiplier. A
+ * gap under `stretch` is left alone, or the preload would feed every small vibration. */
 INLINE void apply_as_spring(const Buffers *buffers, Work work, int scene, int index, Rope rope)
 {
     StitchReals reals = buffers->stitch_reals[index];
@@ -181,7 +181,7 @@ KERNEL(sew)
 {
     SeamTask task = buffers->seam_tasks[work.task];
     int colours = is_idle(buffers, work, task.scene) ? 0 : task.colour_count;
-    /* One more pass through the colours notes what the sweeps have left. Springs need no other. */
+    /* One more pass over the colours records what the sweeps left. Springs need only that pass. */
     int solve_passes = task.has_springs != 0 ? 0 : 2 * SWEEPS * colours;
     for (int pass = 0; pass < solve_passes + colours; ++pass) {
         int c = pass % (2 * colours) - colours;
@@ -202,8 +202,8 @@ KERNEL(sew)
     }
 }
 
-/* A spring leaves a gap, across which the two sides would cut each other. After the filter, this
- * closes as much of it as contact could bear. */
+/* A spring leaves a gap, across which the two sides would intersect. After the filter, this closes
+ * as much of it as contact could bear. */
 KERNEL(close_seams)
 {
     SeamTask task = buffers->seam_tasks[work.task];

@@ -4,7 +4,7 @@
 
 #include "kernels/buffers.h"
 
-/* From that for one tick. Stiffness goes as the square of the step, and damping as the step. */
+/* Rescales a tick's softness to `ticks`: stiffness goes as h^2, and damping as h. */
 INLINE Softness softness_for(Softness of_tick, Real ticks)
 {
     Real scale = ticks == 1 ? 1 : inverse(ticks * vfma(of_tick.bias, ticks - 1, 1));
@@ -18,14 +18,14 @@ INLINE Real soft_compliance(Softness softness, Real inverse_mass)
     return vfma(softness.per_inverse_mass, inverse_mass, softness.fixed);
 }
 
-/* `parting` is how fast the ends part with the impulse so far, and `bias` the share of the spring's
- * stretch that the substep undoes. */
+/* The velocity error:  rel_move + bias + compliance * impulse,  where `rel_move` includes the
+ * impulse so far, and `bias` is the Baumgarte term. */
 INLINE Vec3 soft_error(Real compliance, Vec3 rel_move, Vec3 bias, Vec3 impulse)
 {
     return flush_tiny3(add_scaled(add(rel_move, bias), impulse, compliance));
 }
 
-/* What to add to the impulse so far. */
+/* The increment to the accumulated impulse. */
 INLINE Vec3 soft_impulse(Real compliance, Real inverse_mass, Vec3 error)
 {
     return flush_tiny3(scale(error, -inverse(inverse_mass + compliance)));

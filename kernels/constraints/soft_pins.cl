@@ -1,5 +1,5 @@
-/* Pulls the particles of soft pins towards their holds. Where forces are measured, it also gives
- * each hard pin the weight and the inertia of its own particles. */
+/* Soft pins: soft constraints from particles to their kinematic targets. If forces are measured, it
+ * also adds to each hard pin's force the weight and inertia of its own particles. */
 #include "kernels/colliders/force_sums.h"
 #include "kernels/constraints/soft_constraint.h"
 

@@ -1,8 +1,6 @@
-/* The scene's own springs, between particles, balls and fixed points. Kernels call them spring
- * joints.
+/* Spring joints: the scene's `springs`, between particles, balls and fixed points.
  *
- * Spring joints that share an end make an island, which one work-item solves, in passes that each
- * start from the impulses so far. */
+ * Joints that share an end form an island, which one work-item solves by sequential impulses. */
 #include "kernels/balls/ball.h"
 #include "kernels/colliders/force_sums.h"
 #include "kernels/constraints/soft_constraint.h"
@@ -13,10 +11,10 @@ typedef struct End {
     Point at;
     GLOBAL Real *moves;
     int stride;
-    Vec3 move;    /* as what it rests on will leave it */
-    Vec3 support; /* the normal of that, or zero */
+    Vec3 move;    /* after the surface that it rests on has stopped it */
+    Vec3 support; /* that surface's normal, or zero */
     Real inverse_mass;
-    bool is_gone; /* a ball that has been put away */
+    bool is_gone; /* a parked ball */
 } End;
 
 INLINE End end_of(const Buffers *buffers, Work work, int scene, int joint, int side)
@@ -56,8 +54,8 @@ INLINE End end_of(const Buffers *buffers, Work work, int scene, int joint, int s
     return end;
 }
 
-/* The inverse mass of both ends, to a push on the second that is against `error`. An end cannot
- * give way into what it rests on. */
+/* The inverse mass of both ends, for an impulse on the second that opposes `error`. An end cannot
+ * move into the surface that it rests on. */
 INLINE Real effective_inverse_mass(const End *ends, Vec3 error)
 {
     error = scale(error, REAL(0x1p30));
@@ -70,17 +68,16 @@ INLINE Real effective_inverse_mass(const End *ends, Vec3 error)
     return compliance;
 }
 
-/* A rigid spring joint closes what its own turning opens, and what the passes leave open under its
- * load. It closes any more as slowly as an overlap is undone: all at once, a rope that starts too
- * long would fling its ends. Substeps shorter than a tick close it no harder than a tick would. */
+/* A rigid joint's Baumgarte factor. It fully corrects the drift from its own rotation and from
+ * unconverged passes. Any more is corrected at the depenetration speed, or a rope that starts too
+ * long would fling its ends. Substeps shorter than a tick correct no harder than a tick would. */
 INLINE Real rigid_bias(Real allowed, Real ticks, Real rest, Vec3 rel_move, Vec3 stretch)
 {
     Real turning = rest > 0 ? square(rel_move) * inverse(rest) : 0;
     return vmin((allowed + turning) * vrsqrt(square(stretch)), vmin(ticks * ticks, 1));
 }
 
-/* Finds a spring joint's next impulse on its second end, and returns its part along the spring
- * joint. */
+/* Updates the accumulated impulse on a joint's second end, and returns its tension. */
 INLINE Real joint_impulse(GLOBAL const JointReals *joint, Real ticks, Real allowed, const End *ends,
                           Vec3 *impulse)
 {
@@ -90,7 +87,7 @@ INLINE Real joint_impulse(GLOBAL const JointReals *joint, Real ticks, Real allow
     Vec3 along = flush_tiny3(scale(stretch, reciprocal));
     Real excess = square(stretch) * reciprocal - joint->rest;
     bool is_rope = joint->is_rope != 0;
-    /* With no length it has no direction, and holds in all three. */
+    /* A joint of zero length has no axis, and constrains all three directions. */
     bool has_direction = joint->rest > 0 || is_rope;
     if (has_direction) {
         stretch = scale(along, excess);
@@ -118,7 +115,7 @@ INLINE Real breaking_tension(const Buffers *buffers, int scene, int joint)
     return buffers->joint_reals[joint].breaking * (ticks * ticks);
 }
 
-/* Returns whether the impulse changed by more than is worth another pass. */
+/* Returns whether the impulse changed enough to need another pass. */
 INLINE bool solve_joint(const Buffers *buffers, Work work, int scene, int joint, int pass)
 {
     GLOBAL JointState *state = buffers->joint_states + joint;
@@ -144,7 +141,7 @@ INLINE bool solve_joint(const Buffers *buffers, Work work, int scene, int joint,
         tension = joint_impulse(reals, ticks, buffers->scene_reals[scene].ease + state->drift, ends,
                                 &impulse);
     }
-    /* It gives no more than it can bear, and breaks if the last pass still asks for more. */
+    /* Clamp to the breaking tension. The joint breaks if the last pass still asks for more. */
     if (breaking > 0 && vabs(tension) > breaking) {
         impulse = scale(impulse, breaking * inverse(vabs(tension)));
     }
@@ -177,7 +174,7 @@ KERNEL(solve_spring_joints)
         for (int pass = 0; pass < JOINT_PASSES && changing; ++pass) {
             changing = false;
             for (int k = 0; k < island.count; ++k) {
-                /* Back and forth, so that a chain feels both its ends. */
+                /* Alternate the direction, so that a chain feels both its ends. */
                 int joint = island.first + (pass % 2 == 0 ? k : island.count - 1 - k);
                 changing = solve_joint(buffers, work, island.scene, joint, pass) || changing;
             }

@@ -1,7 +1,7 @@
-/* Where a path is at a time. One lane only.
+/* Evaluates a trajectory: its pose and velocity at a time. One lane only.
  *
- * Times and positions are wide. In float, a pin that moves slowly would stand for some substeps and
- * then jump, and a collider would shake loose whatever it carries. */
+ * Times and positions are double-floats. In float, a slow pin would stand still for some substeps
+ * and then jump, and a collider would shake loose whatever it carries. */
 #pragma once
 
 #include "kernels/colliders/posing.h"
@@ -10,8 +10,8 @@
 
 #include "kernels/layout.h"
 
-/* The last to have started. A piece that moves still counts at its very end, so that what is let go
- * there leaves at its speed. */
+/* The last segment to have started. A moving segment still counts at its very end, so that what is
+ * released there leaves at its speed. */
 INLINE GLOBAL const Segment *segment_at(GLOBAL const Segment *segments, int count, DoubleFloat now)
 {
     int first = 0;
@@ -27,7 +27,7 @@ INLINE GLOBAL const Segment *segment_at(GLOBAL const Segment *segments, int coun
     return segments + first;
 }
 
-/* What each of a piece's terms counts for, and how fast that changes. The first counts for 1. */
+/* The weights of a segment's terms 1 to 3, and their derivatives. Term 0 has the weight 1. */
 typedef struct Weights {
     DoubleFloat of[3];
     Real rate[3];
@@ -61,10 +61,10 @@ typedef struct Motion {
     Point at;
     Vec3 move;
     Quaternion orientation;
-    Vec3 spin; /* radians a substep */
+    Vec3 spin; /* radians per tick */
 } Motion;
 
-/* The tracks of a path are its position and its rotation; either may have no pieces. */
+/* A trajectory has a position track and a rotation track; either may have no segments. */
 INLINE Motion motion_at(GLOBAL const Segment *segments, Tracks tracks, DoubleFloat now)
 {
     Motion motion = {point(zero3(), zero3()), zero3(), quaternion(zero3(), 1), zero3()};

@@ -1,10 +1,10 @@
-/* Gives each particle the impulses of its contact pairs, and counts them for the next substep. */
+/* Ends the contact solve's first iteration: applies each particle's summed impulses, and updates
+ * its mass-splitting count for the next substep. */
 #include "kernels/contact/impulse_sums.h"
 #include "kernels/contact/warm_start.h"
 
-/* A count of shares falls only once it is twice too high, and then slowly. One that followed a
- * contact pair on the verge of touching would stiffen and soften the others, and keep them
- * trembling. */
+/* A split count decays by this factor per substep, and only while it is over twice too high. A
+ * count that followed a grazing pair would stiffen and soften the others, and cause jitter. */
 #define SPLITS_KEPT REAL(0.99)
 
 KERNEL(apply_impulses)
@@ -34,8 +34,8 @@ KERNEL(apply_impulses)
         }
         Record move = load_private_records(totals[0], indices);
         Record stuck = load_private_records(totals[0] + SUM_STUCK, indices);
-        /* Contact pairs that were not yet counted would overshoot together. Holding them back here
-         * would change the momentum of free cloth, so it is done only against what cannot move. */
+        /* Contacts that the split count missed would overshoot together. Scaling them down here
+         * does not conserve momentum, so it is done only against pins and mesh colliders. */
         Lane counted = vmax(load(splits), splat(1)) * (REAL(1.05) * SPLIT_SCALE);
         Lane gain = vselect(stuck.w > counted, counted * inverse(stuck.w + 1), splat(1)) * unit;
         GLOBAL Real *moves = sprung_move(buffers, cloth) + slot;

@@ -1,11 +1,11 @@
-/* The broad phase: finds the patches that one may touch, and hands each pair to the mid phase.
- */
+/* Broad phase: queries the BVH for the patches that a patch may touch, culls neighbours by their
+ * normal cones, and passes the rest to the mid phase. */
 #pragma once
 
 #include "kernels/contact/mid_phase.h"
 #include "kernels/contact/normal_cone.h"
 
-/* The most that a step in one box differs from one in the other, along each axis. */
+/* Per axis, the largest difference between a step in one box and a step in the other. */
 INLINE Vec3 relative_steps(Box a, Box b)
 {
     return vec3(vmax(a.high.x - b.low.x, b.high.x - a.low.x),
@@ -13,8 +13,8 @@ INLINE Vec3 relative_steps(Box a, Box b)
                 vmax(a.high.z - b.low.z, b.high.z - a.low.z));
 }
 
-/* The bits of the leaves of a node that come near to patch p. The tree's boxes are swept through
- * the world, and these only relative to each other. */
+/* Of a node's leaves in `bits`, those that come near patch p. This is tighter than the BVH query,
+ * whose boxes are swept by absolute motion: these are swept by relative motion. */
 INLINE unsigned leaves_near(const Buffers *buffers, int p, GLOBAL const Real *own, int node,
                             unsigned bits, Real margin, bool is_recheck)
 {
@@ -38,8 +38,9 @@ INLINE unsigned leaves_near(const Buffers *buffers, int p, GLOBAL const Real *ow
     return near & bits;
 }
 
-/* For a whole work-group. Returns whether it has left out a neighbour as flat. `is_recheck` is for
- * after zones have moved: it checks the pairs that they have changed, and lists nothing. */
+/* Finds patch p's contact pairs, with a whole work-group. Returns whether the cone test culled a
+ * patch. `is_recheck` is for after impact zones have moved: the pairs that they changed go to CCD,
+ * and nothing is listed. */
 OUT_OF_LINE bool find_patch_pairs(const Buffers *buffers, Work work, int p, bool is_recheck)
 {
     PatchView own;

@@ -1,7 +1,7 @@
-/* The tree of boxes over a scene's patches: fitting it to them, and searching it.
+/* The BVH over a scene's patches: AABBs, refitting and queries.
  *
- * Its shape is the model's. Every substep fits it anew, round where each patch has just been and
- * where it will be after one more such step. */
+ * The host builds its topology. It is refitted in every substep, with each leaf swept from one step
+ * back to one step ahead. */
 #pragma once
 
 #include "kernels/buffers.h"
@@ -44,7 +44,7 @@ INLINE Box box_grown(Box box, Lane by)
     return box_widened(box, vec3(by, by, by));
 }
 
-/* Round those of all lanes. */
+/* The union of all lanes' boxes, in every lane. */
 INLINE Box box_of_lanes(Box box)
 {
     return box_of(vec3(splat(-max_lane(-box.low.x)), splat(-max_lane(-box.low.y)),
@@ -59,7 +59,7 @@ INLINE Mask boxes_overlap(Box a, Box b)
            (b.low.y <= a.high.y) & (a.low.z <= b.high.z) & (b.low.z <= a.high.z);
 }
 
-/* Those of a node's children, from `child` on. */
+/* The boxes of a node's children from `child` on, one per lane. */
 INLINE Box boxes_at(const Buffers *buffers, int node, int plane, int child)
 {
     GLOBAL const Real *from = buffers->nodes + NODE_AT(node, plane, child);
@@ -72,14 +72,14 @@ INLINE GLOBAL Real *leaf_planes(const Buffers *buffers, Patch patch)
                                     0, patch.leaf % FANOUT);
 }
 
-/* One child's, in every lane. */
+/* One child's box, in every lane. */
 INLINE Box box_in(GLOBAL const Real *child, int plane)
 {
     return box_of(splat3_planes(child + plane * FANOUT, FANOUT),
                   splat3_planes(child + (plane + 3) * FANOUT, FANOUT));
 }
 
-/* Fits the leaves of the patches from `first` on. */
+/* Refits the leaves of LANES patches from `first` on. */
 OUT_OF_LINE void fit_leaves(const Buffers *buffers, int first)
 {
     Box current = box_grown(box_of(zero3(), zero3()), splat(-FAR_AWAY));
@@ -107,7 +107,7 @@ OUT_OF_LINE void fit_leaves(const Buffers *buffers, int first)
             is_mesh_collider ? -reaches.at[lane] : buffers->patch_reals[first + lane].radius;
         cells.at[lane] = is_mesh_collider ? 0 : buffers->patch_reals[first + lane].cell;
     }
-    /* Every part of such a cloth may touch every other, which would take hours to go through. */
+    /* In cloth that has blown up, every part may touch every other. Listing that takes hours. */
     Lane cell = load_private(cells.at);
     if (any_lane((cell > 0) &
                  (length_bound(sub(steps.high, steps.low)) > cell * WILDEST_STEP + WILDEST_WAY))) {
@@ -128,7 +128,7 @@ OUT_OF_LINE void fit_leaves(const Buffers *buffers, int first)
     for (int lane = 0; lane < LANES; ++lane) {
         Patch patch = buffers->patches[first + lane];
         GLOBAL Real *to = leaf_planes(buffers, patch);
-        /* The first shape is that of the patches that only pad. */
+        /* Shape 0 marks a padding patch. */
         if (patch.shape != 0) {
             UNROLL
             for (int plane = 0; plane < NODE_PLANES; ++plane) {
@@ -138,7 +138,7 @@ OUT_OF_LINE void fit_leaves(const Buffers *buffers, int first)
     }
 }
 
-/* For a whole work-group. With `levels` 0 it does nothing, but still passes the barriers. */
+/* Refits the inner nodes, with a whole work-group. With no `levels` it only passes the barriers. */
 INLINE void fit_branches(const Buffers *buffers, GLOBAL const Bvh *bvh, int levels)
 {
     for (int level = 1; level < MAX_LEVELS; ++level) {
@@ -160,20 +160,20 @@ INLINE void fit_branches(const Buffers *buffers, GLOBAL const Bvh *bvh, int leve
     }
 }
 
-/* A walk through the lowest nodes that meet a box and have leaves from `first_leaf` on. */
+/* A depth-first walk to the lowest nodes that overlap a box, for leaves from `first_leaf` on. */
 typedef struct BvhQuery {
     Box box;
     GLOBAL const Bvh *bvh;
     int first_leaf;
     int level;
-    int index;                     /* of the node that it is at, within its level */
-    unsigned left[MAX_LEVELS + 1]; /* at each level, the children that it has yet to visit */
+    int index;                     /* of the current node, within its level */
+    unsigned left[MAX_LEVELS + 1]; /* at each level, the children still to visit */
 } BvhQuery;
 
 INLINE void query_start(BvhQuery *query, GLOBAL const Bvh *bvh, int first_leaf, Box box)
 {
     query->bvh = bvh;
-    /* Whatever the state has come to, even NaN, the box must not meet a child that is not there. */
+    /* Clamp, so that even a NaN or infinite box cannot overlap an empty child. */
     Lane low = splat(-FAR_AWAY / 2);
     Lane high = splat(FAR_AWAY / 2);
     query->box =
@@ -185,7 +185,7 @@ INLINE void query_start(BvhQuery *query, GLOBAL const Bvh *bvh, int first_leaf, 
     query->left[query->level] = 1;
 }
 
-/* The bits of the children of the search's node that it wants. */
+/* A bit for each child of the current node that the query must visit. */
 INLINE unsigned overlapping_children(const BvhQuery *query, const Buffers *buffers)
 {
     unsigned bits = 0;
@@ -198,7 +198,7 @@ INLINE unsigned overlapping_children(const BvhQuery *query, const Buffers *buffe
     return skipped <= 0 ? bits : skipped < FANOUT ? bits >> skipped << skipped : 0;
 }
 
-/* Goes on to the next such node, and returns the bits of the leaves; or 0 at the end. */
+/* Advances to the next lowest node, and returns the bits of its leaves hit; 0 at the end. */
 INLINE unsigned query_next(BvhQuery *query, const Buffers *buffers)
 {
     for (;;) {

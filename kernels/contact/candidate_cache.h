@@ -1,19 +1,18 @@
-/* Keeping each patch's list of contact pairs good, and having it checked when it might hide a
- * crossing.
+/* The candidate cache: each patch keeps its list of contact pairs for as long as the list is sure
+ * to be complete (a Verlet list), and runs CCD on the pairs that may have crossed.
  *
- * A list has every contact pair within a margin of touching. The margin runs down by the patch's
- * motion relative to the patches near it, so cloth that flies as a whole, or rests, costs next to
- * nothing. Where a margin would not last, there is none, and a short list is made in every substep.
- */
+ * A list has every pair within a margin of touching. The patch's motion relative to nearby patches
+ * uses up the margin, so cloth that rests or flies as a whole costs almost nothing. If a margin
+ * would not last, the minimum is used, and a short list is rebuilt in every substep. */
 #pragma once
 
 #include "kernels/contact/broad_phase.h"
 
-/* A margin is meant to last this many substeps, and is no use for fewer than the second. */
+/* A margin is sized to last LIST_LIFETIME substeps, and is not worth it for under MIN_LIFETIME. */
 #define LIST_LIFETIME REAL(64.0)
 #define MIN_LIFETIME REAL(2.5)
-#define MIN_MARGIN REAL(0.2) /* of the reach */
-#define MAX_MARGIN REAL(0.2) /* of a cell */
+#define MIN_MARGIN REAL(0.2) /* times the patch's reach */
+#define MAX_MARGIN REAL(0.2) /* times its cell size */
 
 INLINE Real larger(Real a, Real b)
 {
@@ -25,21 +24,21 @@ INLINE Real smaller(Real a, Real b)
     return a < b ? a : b;
 }
 
-/* Nothing more matters in a frame that will fail, or be redone. */
+/* The frame will fail, or be redone with larger buffers, so further work is wasted. */
 INLINE bool is_frame_lost(const Buffers *buffers, int p)
 {
     return ATOMIC_READ(&buffers->pair_capacity->used) > buffers->pair_capacity->room ||
            ATOMIC_READ(buffers->not_finite + buffers->patches[p].scene) != 0;
 }
 
-/* `moved` bounds the patch's last step, relative to those near it. */
+/* Sets the patch's `due`. `moved` bounds its last step, relative to nearby patches. */
 INLINE void schedule_patch(const Buffers *buffers, Work work, int p, Real moved, bool is_recheck)
 {
     GLOBAL const PatchReals *reals = buffers->patch_reals + p;
     GLOBAL CandidateCache *cache = buffers->candidate_caches + p;
     GLOBAL PatchList *list = buffers->patch_lists + p;
     if (is_recheck) {
-        /* The list is of the step that was taken back, and is out by both. */
+        /* The list is for the step that was undone, so it is off by both steps. */
         cache->spread += moved;
         list->due = is_frame_lost(buffers, p) ? DUE_NOTHING : DUE_CHECK;
         return;
@@ -60,8 +59,8 @@ INLINE void schedule_patch(const Buffers *buffers, Work work, int p, Real moved,
     cache->spread = moved;
 }
 
-/* Says what is due for the patches at some leaves, which are counted through the whole world.
- * `is_recheck` is for after zones have moved, which changes the last step. */
+/* Schedules the patches of LANES leaves from `first`, a world-wide leaf index. `is_recheck` is for
+ * after impact zones have changed the last step. */
 OUT_OF_LINE void update_candidates(const Buffers *buffers, Work work, int first, bool is_recheck)
 {
     GLOBAL const int *patches = buffers->leaf_patches + first;
@@ -103,7 +102,7 @@ OUT_OF_LINE void update_candidates(const Buffers *buffers, Work work, int first,
     }
 }
 
-/* A list that has outgrown its room gets more, or if there is none, the frame will be redone. */
+/* Reallocates a list that has overflowed. If the buffer is full, the host redoes the frame. */
 INLINE void grow_list(const Buffers *buffers, GLOBAL PatchList *list)
 {
     if (list->count <= list->room) {
@@ -121,8 +120,8 @@ INLINE void grow_list(const Buffers *buffers, GLOBAL PatchList *list)
     list->count = 0;
 }
 
-/* For a whole work-group, and a run of leaves. With none it does nothing, but still passes the
- * barriers. */
+/* Rebuilds the stale lists of a run of leaves and runs CCD on them, with a whole work-group. With a
+ * `count` of 0 it only passes the barriers. */
 INLINE void update_pair_lists(const Buffers *buffers, Work work, int first, int count)
 {
     GLOBAL const int *patches = buffers->leaf_patches + first;
@@ -172,7 +171,7 @@ INLINE void update_pair_lists(const Buffers *buffers, Work work, int first, int 
     }
 }
 
-/* Likewise, after zones have moved: checks the steps that they have changed. */
+/* Runs CCD again where impact zones have changed the step, with a whole work-group. */
 INLINE void ccd_changes(const Buffers *buffers, Work work, int first, int count)
 {
     FOR_LANES (i, count) {

@@ -1,5 +1,6 @@
-/* Checking that no contact pair has come too near in the substep just made. The particles of one
- * that has are joined in a zone, which move_impact_zones then moves as one. */
+/* Continuous collision detection (CCD) by conservative advancement, for vertex-triangle and
+ * edge-edge pairs over the substep just taken. A pair hits if it comes within a minimum separation,
+ * its `core`. Its particles then join an impact zone: see impact_zones.cl. */
 #pragma once
 
 #include "kernels/contact/bvh.h"
@@ -8,11 +9,11 @@
 #include "kernels/math/fixed_point_sum.h"
 #include "kernels/math/union_find.h"
 
-/* A contact pair that is still in doubt after this many advances counts as too near. */
+/* A pair that is undecided after this many advances counts as a hit. */
 #define CCD_ADVANCES 48
-/* In a zone's `seen`, above its size. */
+/* ImpactZone.seen has the zone's size below this bit, and the ZONE_ sum that it used above. */
 #define RANK_SHIFT 30
-/* Of one anchor. A million of them fit a sum. */
+/* The weight of one anchor. A million of them fit in a sum. */
 #define ANCHOR_WEIGHT REAL(0x1p-10)
 
 INLINE Lane lowest_height(Span span, Vec3 direction)
@@ -22,8 +23,8 @@ INLINE Lane lowest_height(Span span, Vec3 direction)
     return vmin(vmin(heights[0], heights[1]), vmin(heights[2], heights[3]));
 }
 
-/* Conservative advancement: no distance falls faster than the fastest corner of the span moves. It
- * ends early where one plane stays between the sides for the rest of the step. */
+/* Conservative advancement: the distance falls no faster than the span's fastest corner moves. It
+ * ends early if one separating plane holds for the rest of the step. */
 INLINE Mask ccd_hits(Span from, Span to, Lane core, Lane rounding, Mask exists)
 {
     Span change = {sub(to.offset, from.offset),
@@ -42,7 +43,7 @@ INLINE Mask ccd_hits(Span from, Span to, Lane core, Lane rounding, Mask exists)
         Vec3 delta = closest_points(now).delta;
         Lane length = vsqrt(square(delta));
         Lane distance = length - rounding;
-        /* One that starts too near may stay so. */
+        /* A pair that starts inside its core may stay there, but not go deeper. */
         core = advance == 0 ? vmin(core, distance) : core;
         undecided = undecided & (core > MIN_DISTANCE);
         hits = hits | (undecided & (distance < vselect(time < 1, core * REAL(0.75), core)));
@@ -60,8 +61,8 @@ INLINE bool is_movable(const Buffers *buffers, Work work, int scene, int slot)
     return buffers->inverse_mass[slot] > 0 && !is_pinched(buffers, work, scene, slot);
 }
 
-/* If the particle with the most weight on one side of a contact pair gives way, and that on the
- * other does not, the first is touched by the second. */
+/* Takes the heaviest-weighted particle of each side. If only one of them can move, records that the
+ * other touches it: see impact_zone_jaws.h. */
 OUT_OF_LINE void record_touches(const Buffers *buffers, Work work, int scene, const int *slots,
                                 const Real *weights, const Real *normal)
 {
@@ -75,8 +76,9 @@ OUT_OF_LINE void record_touches(const Buffers *buffers, Work work, int scene, co
     }
 }
 
-/* What cannot give way is no member: the zone takes its move where they meet, and `lift` more.
- * At first it keeps its `slip` too, or a body would drag along all that it presses hard on. */
+/* Merges a pair's movable particles into one zone. The others are anchors: the zone takes their
+ * move at the contact point, plus `lift`. The first time it also keeps its `slip`, or a body would
+ * drag along all the cloth that it presses hard on. */
 OUT_OF_LINE void join_impact_zone(const Buffers *buffers, Work work, int scene, const int *slots,
                                   const Real *weights, const Real *lift, const Real *slip)
 {
@@ -85,7 +87,7 @@ OUT_OF_LINE void join_impact_zone(const Buffers *buffers, Work work, int scene, 
     bool grew = false;
     Real anchor[3] = {0, 0, 0};
     Real anchor_weight = 0;
-    Real side = 0; /* 1 if the anchors are the first side, and -1 if the second */
+    Real side = 0; /* 1 if the anchors are on the first side, -1 if on the second */
     for (int k = 0; k < 4; ++k) {
         if (is_movable(buffers, work, scene, slots[k])) {
             member = member < 0 ? slots[k] : member;
@@ -120,7 +122,7 @@ OUT_OF_LINE void join_impact_zone(const Buffers *buffers, Work work, int scene, 
     }
 }
 
-/* Checks the contact pairs with these bits. */
+/* Runs CCD on the lanes in `bits`, and puts the hits in impact zones. */
 OUT_OF_LINE void ccd_pairs(const Buffers *buffers, Work work, int scene, const Indices *ends,
                            Mask is_edges, Lane core, Lane rounding, unsigned bits)
 {
@@ -140,8 +142,7 @@ OUT_OF_LINE void ccd_pairs(const Buffers *buffers, Work work, int scene, const I
     if (bits == 0) {
         return;
     }
-    /* A mesh collider that turns gains on a zone, which only moves along. The lift makes up for
-     * that. */
+    /* A zone only translates, so a rotating mesh collider gains on it. `lift` makes up for that. */
     ClosestPoints closest = closest_points(spans[0]);
     Vec3 lift = flush_tiny3(
         scale(closest.delta,

@@ -1,5 +1,5 @@
-/* After a substep has moved everything: fits the tree, and has each patch's contact pairs seen to.
- */
+/* The collision detection kernels, which run after a substep has moved everything: record each
+ * particle's step, refit the BVH, then update the pair lists and run CCD. */
 #include "kernels/contact/candidate_cache.h"
 
 KERNEL(trace_particles)
@@ -21,7 +21,7 @@ KERNEL(trace_particles)
     }
 }
 
-/* For these two, a task's `cloth` is the scene, and its run is of patches, or of leaves. */
+/* In the kernels below, a chunk's `cloth` is the scene, and its run is of patches or leaves. */
 KERNEL(fit_patches)
 {
     Chunk chunk = buffers->chunks[work.task];

@@ -1,8 +1,8 @@
-/* Finds the zones that two colliders are closing on from opposite sides, and has their members
- * pinched: see colliders/pinch.h.
+/* Finds the impact zones that two colliders (jaws) are closing on from opposite sides, and marks
+ * their members as pinched: see kernels/colliders/pinch.h.
  *
- * A touch is a word: a collider plus 1, as cloth_collider counts them, and below it three fields of
- * the direction that it pushes in. It is 0 for none. */
+ * A touch packs a collider's push into a word: 1 + its cloth_collider index in the top bits, then
+ * the quantised x, y and z of the normal. 0 means none. */
 #pragma once
 
 #include "kernels/colliders/pinch.h"
@@ -11,9 +11,9 @@
 #define TOUCH_BITS 7
 #define TOUCH_ONE 63
 #define TOUCH_COLLIDERS (1 << (32 - 3 * TOUCH_BITS))
-/* Of a member: the highest and the lowest that the guard has noted, and what it rests on. */
+/* A member has the highest and the lowest touch that CCD recorded, and the collider it rests on. */
 #define MEMBER_TOUCHES 3
-/* Members are pinched within so many thicknesses of where the jaws touch the zone. */
+/* Members within this many thicknesses of both jaws' touches are pinched. */
 #define PINCH_REACH 2
 
 INLINE unsigned touch_of(int collider, const Real *normal, Real sign)
@@ -42,7 +42,7 @@ INLINE Vec3 touch_normal(unsigned touch)
     return scale(normal, vrsqrt(square(normal)));
 }
 
-/* The cloth or the mesh collider that has a slot. */
+/* The cloth or mesh collider that owns a slot, by binary search. */
 INLINE int cloth_of_slot(const Buffers *buffers, int slot)
 {
     int first = 0;
@@ -55,8 +55,8 @@ INLINE int cloth_of_slot(const Buffers *buffers, int slot)
     return first;
 }
 
-/* `anchor` pushes `member` along `sign` times the normal. A pinched one passes on the push of the
- * jaw behind it. A mesh collider that changes its shape is no jaw. */
+/* Records that `anchor` pushes `member` along sign * normal. A pinched anchor passes on the push of
+ * the jaw behind it. A deforming mesh collider is never a jaw. */
 INLINE void record_touch(const Buffers *buffers, Work work, int scene, int member, int anchor,
                          const Real *normal, Real sign)
 {
@@ -87,17 +87,17 @@ INLINE void record_touch(const Buffers *buffers, Work work, int scene, int membe
     }
 }
 
-/* One of a member's touches. */
+/* A member's touch, unpacked. */
 typedef struct ImpactZoneJaw {
     Vec3 position;
     Vec3 normal;
     Vec3 move;
     int collider;  /* -1 if there is no such touch */
-    Real approach; /* to the member */
+    Real approach; /* its normal speed towards the member */
     bool is_driven;
 } ImpactZoneJaw;
 
-/* `id` is its number, plus MEMBER_TOUCHES times the member's slot. */
+/* `id` is MEMBER_TOUCHES * the member's slot + the touch's index. */
 OUT_OF_LINE ImpactZoneJaw touch_as_jaw(const Buffers *buffers, Work work, int scene, int id)
 {
     int slot = id / MEMBER_TOUCHES;
@@ -130,8 +130,7 @@ OUT_OF_LINE ImpactZoneJaw touch_as_jaw(const Buffers *buffers, Work work, int sc
     return jaw;
 }
 
-/* A zone's first jaw is the touch that gains on it fastest. Its second is the one that does of
- * those that oppose the first. */
+/* Jaw 0 is the zone's fastest-approaching touch. Jaw 1 is the fastest of those that oppose it. */
 INLINE void offer_jaws(const Buffers *buffers, Work work, int scene, int slot, int which)
 {
     GLOBAL int *jaws = buffers->impact_zones[leader_of(SETS_OF(buffers->impact_zones), slot)].jaws;
@@ -179,7 +178,7 @@ INLINE void pinch_member(const Buffers *buffers, Work work, int scene, int slot)
     }
 }
 
-/* For one work-item, once the zones have moved. Their `members` may be listed in any order. */
+/* Runs on one work-item after the zones have moved. The order of the members does not matter. */
 OUT_OF_LINE void pinch_impact_zones(const Buffers *buffers, Work work, int scene, int members)
 {
     SceneInts ints = buffers->scene_ints[scene];

@@ -1,10 +1,10 @@
-/* The last resort against a crossing, after Provot's impact zones.
+/* Impact zones, after Provot: the fail-safe for the hits that CCD finds.
  *
- * The particles of a zone take back their steps, and all make the same one, so that they cannot
- * cross each other. That is their mean, which keeps momentum; but a zone that has met a pin, a mesh
- * collider or a collider goes with that. What the new steps bring too near joins the zones, until
- * nothing does. Zones only grow, so that comes to an end, and a crossing is left only where one
- * zone is forced two ways. A scene is one task. */
+ * A zone's particles undo their steps and all take the same one, so they cannot cross each other.
+ * That step is their mass-weighted mean, which conserves momentum; but a zone that has hit a pin or
+ * a collider moves with it. CCD then runs on the new steps, and its hits join the zones, until
+ * there are none. Zones only grow, so this terminates. A crossing is left only where one zone is
+ * forced in two directions. A scene is one task. */
 #include "kernels/contact/candidate_cache.h"
 
 /* Adds a member to its leader's sums. */
@@ -30,7 +30,7 @@ INLINE void sum_member(const Buffers *buffers, Work work, int scene, int slot)
     ATOMIC_ADD(&leader->size, 1U);
 }
 
-/* Has the leaves fitted again that may have a particle. */
+/* Marks for refitting every leaf whose box contains a particle's position. */
 INLINE void mark_leaves_at(const Buffers *buffers, int scene, Vec3 position)
 {
     BvhQuery query;
@@ -47,7 +47,7 @@ INLINE void mark_leaves_at(const Buffers *buffers, int scene, Vec3 position)
     }
 }
 
-/* Those that were changed in the last round are fitted too, to say that they no longer are. */
+/* Leaves that changed in the last round are refitted too, which clears their NODE_CHANGED. */
 INLINE void fit_marked_leaves(const Buffers *buffers, int first)
 {
     bool is_marked = false;

@@ -1,19 +1,20 @@
-/* What contacts do to a particle is added up in integers, so that their order cannot matter. */
+/* What the contact solve's iterations share: the impulse of one contact with Coulomb friction, and
+ * the integer sums per particle, whose result does not depend on the order of the contacts. */
 #pragma once
 
 #include "kernels/buffers.h"
 #include "kernels/math/records.h"
 
-/* Moves are summed in units of 2^-21 m/s, and shares in units of this. */
+/* Sums are in units of 2^-21 m/s for moves, and 2^-12 for split counts. */
 #define SPEED_SCALE REAL(0x1p21)
 #define SPLIT_SCALE REAL(0x1p12)
-#define MAX_SPEED REAL(128.0) /* m/s, of one contact pair's impulse */
+#define MAX_SPEED REAL(128.0) /* m/s: the clamp on one contact's impulse */
 
-/* A particle that would get less of an impulse than this gets none. */
+/* A particle whose fraction of an impulse is under MIN_FACTOR gets none. */
 #define MIN_FACTOR REAL(1e-9)
 #define MIN_FREE_WEIGHT REAL(0.5)
 
-/* A pile outgrows a core's cache, so particles and contact pairs are fetched this many ahead. */
+/* Prefetch distance for particles and pairs: a pile of cloth outgrows a core's cache. */
 #define PREFETCH_AHEAD (2 * MAX_LANES)
 
 INLINE void clear_contact_history(const Buffers *buffers, Work work, int slot)
@@ -38,9 +39,9 @@ INLINE Vec3 across(Vec3 v, Vec3 normal)
     return flush_tiny3(add_scaled(v, normal, -dot3(v, normal)));
 }
 
-/* A contact's inverse mass, from the sum of its particles' by weight and the weight of those that
- * are free. One that is nearly all pins and colliders could lever the rest with any force, so it
- * is made softer. */
+/* A contact's effective inverse mass. `free_weight` is the barycentric weight of its free
+ * particles. A contact that is almost all pins and colliders could lever the rest with any force,
+ * so it is softened. */
 INLINE Lane contact_inverse_mass(Lane inv_mass, Lane free_weight)
 {
     Mask is_lever = free_weight < MIN_FREE_WEIGHT;
@@ -50,15 +51,15 @@ INLINE Lane contact_inverse_mass(Lane inv_mass, Lane free_weight)
                : inv_mass;
 }
 
-/* What a contact does to the move of its first side, relative to the second. */
+/* The change that a contact makes to its first side's move, relative to the second's. */
 typedef struct Impulse {
     Vec3 move;
-    Lane load; /* its part along the normal */
+    Lane load; /* its normal component */
     Mask sticks;
 } Impulse;
 
-/* It lets the sides approach by `closing`, but its load is at least `lowest`. Friction stops their
- * slip and `undone` more. */
+/* The sides may approach by `closing`, and the load is at least `lowest`. Friction cancels their
+ * tangential move plus `undone`, within the friction cone. */
 INLINE Impulse impulse_of(Vec3 move, Vec3 normal, Lane closing, Lane lowest, Vec3 undone,
                           Lane friction)
 {
@@ -115,7 +116,7 @@ INLINE bool take_sums(const Buffers *buffers, Work work, int slot, Real (*totals
     return any;
 }
 
-/* Adds four numbers, in whole units, to a task's copy of a sum. */
+/* Truncates four numbers to integers, and adds them to a task's copy of a sum. */
 INLINE void add_words(GLOBAL unsigned *words, const Real *values)
 {
     unsigned added[4];
@@ -137,7 +138,7 @@ INLINE Real sum_unit(const Buffers *buffers, int scene)
     return (1 / SPEED_SCALE) * max_lane(inverse(splat(buffers->scene_reals[scene].rate)));
 }
 
-/* Of the first record of each of a run of sums. */
+/* The record index of each of LANES consecutive ImpulseSums. */
 INLINE Indices sum_indices(void)
 {
     Indices indices;

@@ -1,12 +1,13 @@
-/* Keeps cloth a thickness from cloth and from mesh colliders, with friction.
+/* The contact solve's first iteration, which keeps cloth a thickness from cloth and from mesh
+ * colliders.
  *
- * Every contact pair works out its impulse from the same moves, each on a share of its particles'
- * masses, and adds it to their sums. It stops an approach, and pushes back like a spring that
- * stiffens with depth. The shares were counted in earlier substeps, when the contact pairs were
- * already near.
+ * It is Jacobi with mass splitting (Tonge et al. 2012): every contact finds its impulse from the
+ * same moves, with each particle's inverse mass multiplied by its count of contacts. Contacts are
+ * speculative, so the counts come from earlier substeps, when the pairs were already near. An
+ * impulse stops the approach, and pushes out by a Baumgarte term that stiffens with depth.
  *
- * One such pass leaves a slow creep, which static friction must not. So each particle adds up the
- * slip of its contact pairs that stick, and friction undoes that as well. */
+ * One iteration leaves a slow creep, which static friction must not have. So each particle
+ * accumulates the slip of its sticking contacts, and friction undoes that too. */
 #pragma once
 
 #include "kernels/colliders/force_sums.h"
@@ -15,29 +16,29 @@
 #include "kernels/contact/warm_start.h"
 #include "kernels/math/ints.h"
 
-/* The shares of a depth that a substep undoes: at first, and more at the whole thickness. */
+/* Baumgarte factors: SOFT_BIAS + DEEP_BIAS * depth / thickness for depth, and one for slip. */
 #define SOFT_BIAS REAL(0.2)
 #define DEEP_BIAS REAL(0.6)
 #define STATIC_SLIP_BIAS REAL(0.5)
-/* m/s. In an overloaded scene, the push fades as the sides part, and is gone at this speed (Hunt
- * and Crossley). Else a ball, which the particles are too light to damp, would bounce on layers. */
+/* m/s. Under overload the push-out fades as the sides separate, to zero at this speed (Hunt and
+ * Crossley). Otherwise a ball, which light particles cannot damp, would bounce on layers. */
 #define REBOUND_SPEED REAL(0.1)
-/* A push that faded at a speed this many times less than its own would set the cloth shaking. */
+/* The fade takes at least 1 / MAX_FADING of the push-out's own speed, or the cloth would shake. */
 #define MAX_FADING 15
-/* Contact pairs that close by their thickness in a substep come in crowds, too soon to have been
- * counted. Between two free sides they take this many more shares, times the square of the
- * thicknesses that they close by, and leave the rest to later rounds. */
+/* Pairs that close by a thickness per substep arrive in large numbers, too soon to be counted.
+ * Between two free sides the inverse mass is scaled by  1 + IMPACT_SPLITS * x^2,  with x the normal
+ * move in thicknesses, up to MAX_IMPACT. Later iterations do the rest. */
 #define IMPACT_SPLITS 5
 #define MAX_IMPACT 3
 
-/* A contact pair that is near, as it waits for others to fill the lanes. */
+/* The fields of a near pair, queued until there are enough to fill the lanes. */
 enum {
     NEAR_WEIGHTS = 0,
     NEAR_NORMAL = 4,
     NEAR_MOVE = 7, /* of its first side, relative to the second */
     NEAR_GAP = 10,
     NEAR_PER_THICKNESS = 11,
-    NEAR_COUNT = 12, /* how much it counts as near, up to 1 */
+    NEAR_COUNT = 12, /* its weight in the split counts, 0 to 1 */
     NEAR_INVERSE_MASS = 13,
     NEAR_FRICTION = 14,
     NEAR_FIELDS = 15
@@ -47,10 +48,10 @@ typedef struct NearQueue {
     Real reals[NEAR_FIELDS][2 * LANES];
     int slots[4][2 * LANES];
     int count;
-    unsigned kept; /* where the next contacts go, unless that is the end of a block */
+    unsigned kept; /* where the next contacts are stored, unless that ends a block */
 } NearQueue;
 
-/* Some of them. Lanes past the last are zero, with the slots of the first. */
+/* LANES contacts. Lanes past the last are zero, with the slots of the first. */
 typedef struct Contacts {
     Lane fields[NEAR_FIELDS];
     Indices slots[4];
@@ -60,7 +61,7 @@ typedef struct Contacts {
     Lane tags[4];
     Indices keys;
     Mask is_anchored; /* One side is a mesh collider or a pin. */
-    Lane carried;     /* the impulse that it starts from */
+    Lane carried;     /* the warm-start impulse */
 } Contacts;
 
 INLINE Vec3 near_vector(const Contacts *contacts, int field)
@@ -126,15 +127,14 @@ INLINE void warm_start(const Buffers *buffers, int scene, Contacts *contacts)
     contacts->carried = flush_tiny(flush_tiny(load_private(forces.at) * (step * fraction)) * step);
 }
 
-/* What they do. A particle's part of the vectors is its weight times its inverse mass, times
- * `mass`. */
+/* A particle's move changes by these vectors times its weight, its inverse mass and `mass`. */
 typedef struct ContactImpulse {
     Vec3 move;
     Vec3 stuck;
     Lane mass;
     Lane load;
     Lane closing; /* the approach that is allowed */
-    Vec3 slip;    /* what friction would undo, besides the move */
+    Vec3 slip;    /* slip that friction should undo, besides the move */
 } ContactImpulse;
 
 INLINE ContactImpulse contact_impulse(GLOBAL const SceneReals *scene, const Contacts *contacts,
@@ -159,7 +159,7 @@ INLINE ContactImpulse contact_impulse(GLOBAL const SceneReals *scene, const Cont
     Lane inv_mass = contacts->fields[NEAR_INVERSE_MASS];
     Impulse impulse = impulse_of(move, normal, closing, flush_tiny(contacts->carried * inv_mass),
                                  undone, contacts->fields[NEAR_FRICTION]);
-    /* Adding up a slip that friction cannot stop would later drag the cloth back. */
+    /* Accumulating a slip that friction cannot stop would later drag the cloth back. */
     Mask adds_up = impulse.sticks | ((impulse.load > 0) & (dot3(slip, stuck) < -TINY));
     ContactImpulse result = {impulse.move,
                              vselect3(adds_up, slip, zero3()),
@@ -199,7 +199,7 @@ INLINE void add_to_sums(GLOBAL ImpulseSum *sums, const Contacts *contacts,
     }
 }
 
-/* Returns the place for a lane's worth of contacts. */
+/* Returns the index at which to store LANES contacts. */
 INLINE size_t allocate_contacts(const Buffers *buffers, NearQueue *queue, int copy)
 {
     if (GPU_SHAPE) {
@@ -216,8 +216,7 @@ INLINE size_t allocate_contacts(const Buffers *buffers, NearQueue *queue, int co
     return first;
 }
 
-/* For the rounds to come. A particle that a contact pair did not count as near gets no part in it.
- */
+/* Stores contacts for relax.cl. A particle whose split count leaves one out gets no part of it. */
 INLINE void keep_contacts(const Buffers *buffers, int scene, size_t first, const Contacts *contacts,
                           const ContactImpulse *result)
 {

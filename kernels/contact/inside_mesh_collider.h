@@ -1,11 +1,11 @@
-/* Cloth that was inside a mesh collider's solid before the substep is let out freely, so that what
- * has been pinched into a body does not stay there. */
+/* One-sided contact with solid mesh colliders: pairs whose cloth was inside before the substep are
+ * dropped, so that cloth that has been forced into a body can come out. */
 #pragma once
 
 #include "kernels/contact/pair_distance.h"
 #include "kernels/contact/patch_view.h"
 
-/* A face that looks this squarely at the cloth has it outside. */
+/* Cloth within this cosine of a face's normal is outside. */
 #define OUTSIDE_COSINE REAL(0.5)
 
 INLINE Vec3 position_before(const Buffers *buffers, Work work, int slot)
@@ -15,14 +15,14 @@ INLINE Vec3 position_before(const Buffers *buffers, Work work, int slot)
                is_rebuilding_pairs(work) ? zero3() : splat3(trace + 4 * TRACE_STEP));
 }
 
-/* Whether `out` leads behind the faces that have the whole of a part: one to three slots. Beside a
- * ridge it may lead behind one face, and yet pass over another. */
+/* Whether `out` points behind the faces around a feature, given as one to three slots. Beside a
+ * ridge it may point behind one face and still pass over another. */
 OUT_OF_LINE bool is_behind(const Buffers *buffers, Work work, const int *part, int count, Vec3 out)
 {
     Lane highest = splat(-1);
     Lane lowest = splat(1);
     Vec3 highest_normal = zero3();
-    Vec3 lowest_inward = zero3(); /* from the part, along the face */
+    Vec3 lowest_inward = zero3(); /* from the feature, along the face */
     CornerRange range = buffers->corner_ranges[part[0]];
     for (int w = range.first; any_lane(highest < OUTSIDE_COSINE) && w < range.end; ++w) {
         Corner corner = buffers->corners[w];
@@ -48,9 +48,8 @@ OUT_OF_LINE bool is_behind(const Buffers *buffers, Work work, const int *part, i
                     (highest + lowest < REAL(-0.3)));
 }
 
-/* Of the contact pairs with these bits, those whose cloth was behind the nearest part of the mesh
- * collider. `span` is as they were, and `face` the normal of a triangle that had the mesh
- * collider's side. */
+/* Of the pairs in `bits`, those whose cloth was behind the mesh collider's closest feature. `span`
+ * is from before the step, and `face` is the normal of a triangle at that feature. */
 INLINE unsigned pairs_inside(const Buffers *buffers, Work work, const Indices *slots, Span span,
                              Vec3 face, Mask mesh_collider_is_first, int facing, unsigned bits)
 {

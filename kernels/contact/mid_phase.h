@@ -1,19 +1,19 @@
-/* The mid phase: holds each feature of one patch against rows of another's, box against box, and
- * hands the pairs that meet to the narrow phase. */
+/* Mid phase: tests the feature boxes of two patches against each other, and queues the overlapping
+ * pairs for the narrow phase. */
 #pragma once
 
 #include "kernels/contact/narrow_phase.h"
 #include "kernels/contact/patch_boxes.h"
 
-/* Within which the boxes of two features count as meeting. */
+/* The distance within which two features' boxes count as overlapping. */
 INLINE Real range_of(const PatchPair *pair, int kind)
 {
     return pair->thickness * (kind == FEATURE_EDGE ? EDGE_THICKNESS : 1) * pair->range +
            pair->margin + pair->rounding;
 }
 
-/* Up to TABLE_SIZE of the own features of one kind, to be held against rows of the other's. The
- * GPU shape works each out when it is wanted. */
+/* Up to TABLE_SIZE of the own patch's features of one kind, each tested against LANES of the
+ * other's at a time. The GPU shape has no tables, and computes each on demand. */
 typedef struct FeatureBatch {
     Real planes[6][VIEW_TABLE];
     int slots[3][VIEW_TABLE];
@@ -59,7 +59,7 @@ INLINE Box batch_box(const Buffers *buffers, const FeatureBatch *batch, int kind
                        splat(from[5 * VIEW_TABLE])));
 }
 
-/* Whether each of a row shares no particle with a source, and no excuse. */
+/* Per lane: whether the feature shares neither a particle nor a skip bit with batch feature i. */
 INLINE Mask may_collide(const FeatureBatch *batch, int kind, int i, const Ints *slots,
                         Ints skip_bits)
 {
@@ -80,8 +80,7 @@ INLINE Mask may_collide(const FeatureBatch *batch, int kind, int i, const Ints *
     return allowed;
 }
 
-/* Negative where they do not meet. This is quicker than six comparisons, which wait for each other.
- */
+/* Negative where the boxes are apart. This is faster than a chain of six comparisons. */
 INLINE Ints overlap_signs(Box a, Box b)
 {
     Vec3 first = sub(b.high, a.low);
@@ -90,7 +89,7 @@ INLINE Ints overlap_signs(Box a, Box b)
            (signs_of(second.x) | signs_of(second.y) | signs_of(second.z));
 }
 
-/* For each of a row of the other's features, the bits of the sources that it cannot touch. */
+/* For each lane's feature of the other patch, a bit for each batch feature that it cannot touch. */
 INLINE Ints batch_misses(const Buffers *buffers, const PatchPair *pair, const FeatureBatch *batch,
                          int kind, Ints features, Box boxes)
 {
@@ -106,7 +105,7 @@ INLINE Ints batch_misses(const Buffers *buffers, const PatchPair *pair, const Fe
                            corner_slot(pair->other, features, 2)};
     Ints skip_bits =
         skip_bits_of(pair->other, FEATURE_TRIANGLE - kind, features) & (pair->are_joined ? 3 : 1);
-    /* Two edges of one patch are listed only one way round. */
+    /* Within one patch, list each pair of edges only once. */
     Ints last = pair->own == pair->other ? features : splat_int(1 << 24);
     for (int i = batch->count - 1; i >= 0; --i) {
         Ints overlaps = overlap_signs(batch_box(buffers, batch, kind, i), boxes);
@@ -145,8 +144,8 @@ INLINE void queue_candidates(const Buffers *buffers, Work work, const PatchPair 
     queue->count = count;
 }
 
-/* The own features of one kind, against those that they can touch. A work-group shares the latter.
- * `boxed` and `outcodes` are the own patch's, and then the other's. */
+/* Tests the own features of one kind against the other's of the matching kind, which a work-group
+ * divides up. `boxed` and `outcodes` have the own patch's, then the other's. */
 INLINE void find_pairs_of_kind(const Buffers *buffers, Work work, const PatchPair *pair, int kind,
                                const PatchBoxes *const *boxed, const Outcodes *outcodes,
                                Candidates *queue)
@@ -173,7 +172,7 @@ INLINE void find_pairs_of_kind(const Buffers *buffers, Work work, const PatchPai
     }
 }
 
-/* At which patch p touches another. */
+/* The distance at which patch p touches another. */
 INLINE Real pair_thickness(const Buffers *buffers, int p, int is_mesh_collider,
                            GLOBAL const PatchReals *other)
 {
@@ -181,7 +180,7 @@ INLINE Real pair_thickness(const Buffers *buffers, int p, int is_mesh_collider,
                                  : buffers->patch_reals[p].radius + other->radius;
 }
 
-/* So far that they share no particle, and no contact pair of theirs is any thinner. */
+/* Whether they start so far apart that they share no particle, and no pair is thinned. */
 INLINE bool start_apart(const PatchView *own, const PatchView *other, Real thickness)
 {
     Real apart = own->reals->extent + other->reals->extent + 2 * thickness;
@@ -202,7 +201,7 @@ INLINE bool is_joined_to(const Buffers *buffers, const PatchView *own, int q)
     return is_joined;
 }
 
-/* They are patches p and q. */
+/* Finds the contact pairs between `own`, which is patch p, and `other`, which is patch q. */
 OUT_OF_LINE void find_pairs_between(const Buffers *buffers, Work work, const PatchBoxes *own,
                                     const PatchView *other, int p, int q, bool is_recheck)
 {
@@ -236,7 +235,7 @@ OUT_OF_LINE void find_pairs_between(const Buffers *buffers, Work work, const Pat
                   &outcodes[1]);
     Candidates queue;
     queue.count = 0;
-    /* A shape has stopped each particle's own step, but not one that a zone has given it since. */
+    /* An analytic collider has stopped each particle's own step, but not an impact zone's. */
     if (other->patch.is_proxy == 0 || is_recheck) {
         find_pairs_of_kind(buffers, work, &pair, FEATURE_VERTEX, boxed, outcodes, &queue);
     }

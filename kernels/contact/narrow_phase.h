@@ -1,5 +1,5 @@
-/* The narrow phase: finds the distances of pairs of features, and lists as contact pairs those that
- * are near to touching. The pairs wait in a queue until they fill the lanes. */
+/* Narrow phase: finds the distances of vertex-triangle and edge-edge candidates, and lists the near
+ * ones as contact pairs. Candidates are queued until they fill the lanes. */
 #pragma once
 
 #include "kernels/colliders/response.h"
@@ -7,12 +7,10 @@
 #include "kernels/contact/inside_mesh_collider.h"
 #include "kernels/contact/patch_view.h"
 
-/* Within a cloth, a thickness is at most this share of the way between the two sides at the start,
- * or of their tapered ways to a seam that joins them. So a thick, flat cloth does not push against
- * itself. */
+/* Within a cloth, a pair's thickness is at most this fraction of its initial distance, or of its
+ * tapered distance through a seam. So a thick, flat cloth does not push against itself. */
 #define REST_FRACTION REAL(0.6)
-/* The way along a seam is tapered to this share. Within the second, of a cell, it counts as none.
- */
+/* Distances along a seam are scaled by SEAM_TAPER, and count as 0 under BESIDE_ON_SEAM cells. */
 #define SEAM_TAPER REAL(0.1)
 #define BESIDE_ON_SEAM REAL(0.3)
 
@@ -21,18 +19,17 @@ typedef struct PatchPair {
     const PatchView *own;
     const PatchView *other;
     Real thickness;
-    Real rounding; /* the radius round the other, if it is the core of a shape */
-    Real range;    /* the share of their thickness, besides the margin, within which contact pairs
-                      count */
+    Real rounding; /* the radius around the other, if it is a proxy's core */
+    Real range;    /* pairs count within range * thickness + margin */
     Real margin;
     Real moved;
-    bool is_recheck; /* They go to the guard, and not to the list. */
+    bool is_recheck; /* The pairs go to CCD, not to the list. */
     bool start_apart;
     bool are_joined; /* by a seam */
     GLOBAL PatchList *list;
 } PatchPair;
 
-/* Pairs of features whose boxes meet. The own one has its kind in its top byte. */
+/* Feature pairs whose boxes overlap. The own feature has its kind in its top byte. */
 #define CANDIDATE_CAPACITY (LANES > 1 ? 8 * LANES : 1)
 typedef struct Candidates {
     int own[CANDIDATE_CAPACITY + LANES];
@@ -40,7 +37,7 @@ typedef struct Candidates {
     int count;
 } Candidates;
 
-/* Some of them, as contact pairs. */
+/* LANES candidates. */
 typedef struct FeaturePairs {
     Ints own;
     Ints other;
@@ -62,7 +59,7 @@ INLINE void find_slots(const PatchPair *pair, const FeaturePairs *n, Indices *sl
     }
 }
 
-/* The views' tables are quicker than the slots only where one instruction picks from them. */
+/* The views' tables beat a gather only with AVX-512, where a lookup is one instruction. */
 INLINE Span span_of_traces(const Buffers *buffers, const PatchPair *pair, const FeaturePairs *n,
                            const Indices *slots, int which)
 {
@@ -84,8 +81,8 @@ INLINE Span span_of_traces(const Buffers *buffers, const PatchPair *pair, const 
         vselect3(n->is_reversed, own[2], vselect3(n->is_edges, other[1], other[2])), n->is_edges);
 }
 
-/* Between features that both have a stitched vertex, tapered. A plain seam is one surface, whose
- * parts touch unless they are beside each other on it. */
+/* The tapered distance along a seam between features that both have a stitched vertex. A plain seam
+ * is one surface, whose parts collide unless they are adjacent on it. */
 INLINE Lane seam_distance(const Buffers *buffers, const Indices *slots, Mask is_edges, Real cell)
 {
     Record places[4];
@@ -95,7 +92,7 @@ INLINE Lane seam_distance(const Buffers *buffers, const Indices *slots, Mask is_
         places[k] = load_global_records(buffers->seam_places, slots[k]);
         worst = vmax(worst, places[k].w);
     }
-    /* A vertex with no stitch stands at one of its own side that has. */
+    /* An unstitched vertex takes the seam position of a stitched one on its side. */
     Vec3 first = vselect3(places[0].w > 0, places[0].v, places[2].v);
     Vec3 second =
         vselect3(places[1].w > 0, places[1].v, vselect3(places[3].w > 0, places[3].v, places[2].v));
@@ -106,7 +103,7 @@ INLINE Lane seam_distance(const Buffers *buffers, const Indices *slots, Mask is_
     return or_zero((worst < (Real)SEAM_KNOT) & (apart > cell * BESIDE_ON_SEAM), apart * SEAM_TAPER);
 }
 
-/* Their thickness, and what it starts from; 0 if they never touch. */
+/* Returns the pairs' thickness, or 0 if they never collide. `start` gets their initial distance. */
 INLINE Lane thickness_of(const Buffers *buffers, const PatchPair *pair, const Indices *slots,
                          Mask is_edges, Lane full, Lane *start)
 {
@@ -143,7 +140,7 @@ INLINE Lane thickness_of(const Buffers *buffers, const PatchPair *pair, const In
                    vmin(full, rest_distance * REST_FRACTION));
 }
 
-/* `values` are each lane's PairReals, and then its fields of pair_gaps. */
+/* Appends to a list. `values` has the fields of PairReals, then those of pair_gaps. */
 INLINE void add_pairs(const Buffers *buffers, GLOBAL PatchList *list, unsigned bits,
                       const Indices *slots, const Lane *values)
 {
@@ -194,9 +191,9 @@ INLINE unsigned candidates_in_mesh(const Buffers *buffers, Work work, const Patc
                         n->is_reversed, pair->other->patch.facing, bits);
 }
 
-/* Likewise for a proxy, whose shape tells exactly. Cloth that has only just sunk into a round one
- * is still pushed out. The way from the proxy is as it was before the step, and the proxy as it is.
- */
+/* The candidates whose cloth is inside a proxy, by its exact shape. Cloth that has only just sunk
+ * into a round one is still pushed out. The offset is from before the step, the proxy's pose
+ * after. */
 INLINE unsigned candidates_in_proxy(const Buffers *buffers, Work work, const PatchPair *pair,
                                     const FeaturePairs *n, const Indices *slots)
 {
@@ -222,8 +219,7 @@ INLINE unsigned candidates_in_proxy(const Buffers *buffers, Work work, const Pat
     return lane_bits(collider_surface(collider, p).gap < -vmax(depth, gap_noise(first)));
 }
 
-/* Likewise, those that have a particle which the mesh collider is one of the jaws of, and has gone
- * past. */
+/* The candidates with a pinched particle that this mesh collider, as a jaw, has gone past. */
 INLINE unsigned candidates_pinched(const Buffers *buffers, Work work, const PatchPair *pair,
                                    const Indices *slots)
 {
@@ -236,8 +232,7 @@ INLINE unsigned candidates_pinched(const Buffers *buffers, Work work, const Patc
     return bits;
 }
 
-/* What a proxy's contact pairs grow from. They wait for cloth that starts in the shape to get out.
- */
+/* The thickness that a proxy's pairs grow from. Cloth that starts inside gets time to leave. */
 INLINE Lane proxy_start(const PatchPair *pair, Lane start)
 {
     Real delay = pair->other->reals->delay;
@@ -251,8 +246,8 @@ INLINE Lane full_thickness(const PatchPair *pair, Mask is_edges)
     return vselect(is_edges, splat(pair->thickness * EDGE_THICKNESS), splat(pair->thickness));
 }
 
-/* Empties the queue into the list. What is far is dropped first, which leaves the lanes full for
- * the dearer work on the rest. */
+/* Empties the queue into the list. A first pass drops the distant candidates, so that the lanes are
+ * full for the costlier second pass. */
 OUT_OF_LINE void narrow_phase(const Buffers *buffers, Work work, const PatchPair *pair,
                               Candidates *queue)
 {

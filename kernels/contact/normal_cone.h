@@ -1,11 +1,12 @@
-/* Patches that meet, and whose normals all lie in one narrow cone, cannot touch each other. */
+/* Normal cone culling of self-collision: connected patches whose normals all lie in one narrow cone
+ * cannot intersect. */
 #pragma once
 
 #include "kernels/contact/patch_view.h"
 
-/* Of some triangles: the normal, and the least that it must have along the cone's axis, squared.
- * That is a turn of 60 degrees, or less for one that is squashed. One is never in the cone if the
- * last step has moved a corner by more than the patch's flex, relative to the first. */
+/* For LANES triangles: the normal n, and in w the bound that (n . axis)^2 must exceed. That is a
+ * half angle of 60 degrees, or less for a collapsed triangle. A triangle always fails if the last
+ * step moved a corner by more than the patch's `flex`, relative to its first corner. */
 INLINE Record cone_terms(const Buffers *buffers, const PatchView *view, int first)
 {
     Ints triangles = features_at(view, FEATURE_TRIANGLE, first);
@@ -26,7 +27,7 @@ INLINE Record cone_terms(const Buffers *buffers, const PatchView *view, int firs
     return record(normal, vselect(are_features(view, FEATURE_TRIANGLE, first), needed, splat(-1)));
 }
 
-/* Those of a whole patch, which the CPU shape works out once for all its partners. */
+/* A whole patch's cone_terms, which the CPU shape computes once for all its partners. */
 typedef struct ConeTerms {
     Record rows[GPU_SHAPE ? 1 : PATCH_TRIANGLES / LANES];
 } ConeTerms;
@@ -63,7 +64,7 @@ INLINE bool are_joined(const PatchView *a, const PatchView *b)
     return any_lane(shared);
 }
 
-/* `other` may be `own`. */
+/* Whether the pair can be culled. `other` may be `own`. */
 INLINE bool passes_cone_test(const Buffers *buffers, const PatchView *own, Vec3 own_normal,
                              const ConeTerms *own_terms, const PatchView *other)
 {

@@ -1,4 +1,5 @@
-/* Gathers what contact needs of each particle into one cache line. */
+/* Starts the contact solve: saves each particle's position for CCD, and packs what the solve reads
+ * of it into one cache line. */
 #include "kernels/contact/impulse_sums.h"
 #include "kernels/contact/warm_start.h"
 

@@ -1,20 +1,20 @@
-/* Where the two sides of a contact pair are nearest. */
+/* Closest points of vertex-triangle and edge-edge pairs, and a queue that batches pairs. */
 #pragma once
 
 #include "kernels/buffers.h"
 #include "kernels/math/ints.h"
 #include "kernels/math/records.h"
 
-/* Two edges touch at this share of the thickness. Between flat layers, which would have five such
- * contact pairs for each vertex, the vertices then bear the load alone. */
+/* Edge-edge pairs have this fraction of the thickness. Between flat layers, which would have five
+ * of them per vertex, the vertices then bear the load alone. */
 #define EDGE_THICKNESS REAL(0.75)
-/* No contact pair is let nearer than this share of its thickness. */
+/* CCD's minimum separation, as a fraction of the thickness. */
 #define CCD_MIN_GAP REAL(0.1)
-/* m. A contact pair that is nearer than this has no direction. */
+/* m. Below this distance, the vector between the closest points gives no direction. */
 #define MIN_DISTANCE REAL(1e-7)
 
-/* The way from the second side to the first is offset - s * sides[0] - t * sides[1], where s and t
- * are from 0 to 1, and for a triangle add up to 1 at most. */
+/* A pair's Minkowski difference: the vectors from its second side to its first are
+ * offset - s * sides[0] - t * sides[1],  with s and t in [0, 1], and s + t <= 1 for a triangle. */
 typedef struct Span {
     Vec3 offset;
     Vec3 sides[2];
@@ -47,8 +47,8 @@ INLINE Lane clamp01(Lane x)
     return vmin(vmax(x, splat(0)), splat(1));
 }
 
-/* Each step takes the foot on one side from the last point on the other. They go by products that
- * are found side by side, since a processor would spend longer waiting than working. */
+/* Solves for s, then clamps and projects back and forth between the sides. The dot products are
+ * taken up front, since latency costs more here than arithmetic. */
 INLINE ClosestPoints closest_points(Span span)
 {
     Vec3 normal = cross3(span.sides[0], span.sides[1]);
@@ -66,7 +66,7 @@ INLINE ClosestPoints closest_points(Span span)
     Lane s = clamp01(or_zero(scaled > TINY, scaled) * inverse(square(normal)));
     Lane t = clamp01(vfma(-s, slants[1], feet[1]));
     s = clamp01(vfma(-t, slants[0], feet[0]));
-    /* That was for the parallelogram. Where it misses a triangle, the third edge is nearest. */
+    /* That was for the parallelogram. Outside a triangle, its third edge is closest. */
     Mask is_beyond = s + t > vselect(span.is_edges, splat(3), splat(1));
     s = vselect(is_beyond, 1 - along, s);
     t = vselect(is_beyond, along, t);
@@ -76,7 +76,7 @@ INLINE ClosestPoints closest_points(Span span)
     return closest;
 }
 
-/* How far a span's corners are along a direction. An edge's fourth is a triangle's first again. */
+/* A span's four corners, projected on a direction. A triangle repeats its first as the fourth. */
 INLINE void span_heights(Span span, Vec3 direction, Lane *heights)
 {
     Lane second = dot3(span.sides[1], direction);
@@ -86,9 +86,8 @@ INLINE void span_heights(Span span, Vec3 direction, Lane *heights)
     heights[3] = vselect(span.is_edges, heights[1] - second, heights[0]);
 }
 
-/* The sides are at least this far apart from a step ago to a step ahead, since the planes across
- * `way` are. So sides that only slide past each other count as no nearer than they are. It is
- * times the length of `way`. */
+/* A lower bound on the distance from one step back to one step ahead, times |delta|, with `delta`
+ * as separating axis. Sides that only slide past each other count as no nearer than they are. */
 INLINE Lane swept_separation(Span span, Span step, Vec3 delta)
 {
     Lane heights[4];
@@ -99,7 +98,7 @@ INLINE Lane swept_separation(Span span, Span step, Vec3 delta)
                 vmin(heights[2] - vabs(changes[2]), heights[3] - vabs(changes[3])));
 }
 
-/* The multiples of a contact pair's four points that add up to the way. */
+/* The signed barycentric weights of a pair's four points, whose weighted sum is `delta`. */
 INLINE void weights_of(ClosestPoints closest, Mask is_edges, Lane *weights)
 {
     weights[0] = 1 - or_zero(is_edges, closest.s);
@@ -108,13 +107,13 @@ INLINE void weights_of(ClosestPoints closest, Mask is_edges, Lane *weights)
     weights[3] = -closest.t;
 }
 
-/* Contact pairs that are waiting to fill the lanes, by their places in the buffers. */
+/* Indices of contact pairs, queued until they fill the lanes. */
 typedef struct PairQueue {
     int indices[2 * LANES];
     int count;
 } PairQueue;
 
-/* Adds those from `first` on whose lanes are set, within `count`. */
+/* Queues the pairs first + lane for the `wanted` lanes below `count`. */
 INLINE void enqueue(PairQueue *queue, int first, int count, Mask wanted)
 {
     unsigned bits = lane_bits(wanted & (ints_from(0) < count));
@@ -122,7 +121,7 @@ INLINE void enqueue(PairQueue *queue, int first, int count, Mask wanted)
     queue->count += bit_count(bits);
 }
 
-/* Lanes past the last contact pair repeat the first. */
+/* LANES contact pairs. Lanes past the last repeat the first. */
 typedef struct ContactPairs {
     Indices indices;
     int count;
@@ -130,20 +129,20 @@ typedef struct ContactPairs {
     Mask exists;
     Mask is_edges;
     Lane full_thickness;
-    Lane thickness; /* now */
+    Lane thickness; /* as grown so far */
     Lane friction;
-    Lane rounding; /* Distances count from this far out. */
+    Lane rounding; /* subtracted from distances */
 } ContactPairs;
 
 INLINE Lane grown_thickness(const Buffers *buffers, Work work, int scene, Lane thickness,
                             Lane start)
 {
-    /* The head start lifts a cloth that lies right on a mesh collider before it can fall in. */
+    /* The head start lifts cloth that starts exactly on a mesh collider before it can fall in. */
     Real age = cloth_age(buffers, work, scene) + 3;
     return vmin(thickness, start + age * buffers->bvh_reals[scene].swell);
 }
 
-/* Records of four integers, which go through the lanes as bits. */
+/* Gathers records of four integers, as float bits where there is a SIMD transpose. */
 INLINE void load_int_records(GLOBAL const int *records, Indices indices, Indices *fields)
 {
 #if defined(SIMD) || defined(OPENCL_AVX512) || defined(HAS_AVX2)

@@ -1,5 +1,5 @@
-/* Boxes round the features of two patches, from a step ago to a step ahead. They lie along the
- * first patch and drift with it, so that they stay thin however it is turned and however fast. */
+/* Swept boxes of patch features for the mid phase, from one step back to one step ahead. They are
+ * oriented with the own patch and move with it, so they stay thin at any angle and speed. */
 #pragma once
 
 #include "kernels/contact/patch_view.h"
@@ -32,7 +32,7 @@ INLINE Box vertex_box(const Frame *frame, Vec3 position, Vec3 step)
     return box_widened(box_of(middle, middle), vabs3(in_frame(frame, sub(step, frame->drift))));
 }
 
-/* A patch in a frame. The CPU shape keeps its vertices' boxes in tables. */
+/* A patch's boxes in a frame. The CPU shape keeps those of its vertices in tables. */
 typedef struct PatchBoxes {
     Real planes[6][VIEW_TABLE];
     Box whole;
@@ -92,9 +92,9 @@ INLINE Box feature_boxes(const Buffers *buffers, const PatchBoxes *boxed, int ki
     return box;
 }
 
-/* For each vertex, a bit for each side of a box that it lies beyond. A feature whose corners have
- * one in common misses the box. One more bit is for those that `wanted` lacks. Only the CPU shape
- * gains by them. */
+/* Cohen-Sutherland outcodes: for each vertex, a bit for each face of a box that it lies beyond. A
+ * feature whose corners share a bit misses the box. One more bit marks the vertices not in
+ * `wanted`. Only the CPU shape gains by them. */
 typedef struct Outcodes {
     int codes[VIEW_TABLE];
 } Outcodes;
@@ -115,7 +115,7 @@ INLINE void find_outcodes(const PatchBoxes *boxed, Lane grown, Box box, int want
     }
 }
 
-/* The features of one kind that their outcodes leave; in the GPU shape, all of them. */
+/* The features of one kind that pass the outcode test; in the GPU shape, all of them. */
 typedef struct Selection {
     int features[GPU_SHAPE ? 1 : PATCH_EDGES + LANES];
     int count;
@@ -141,7 +141,7 @@ INLINE void select_features(const PatchView *view, int kind, const Outcodes *out
     selection->count = count;
 }
 
-/* Those past the last are the patch's first vertex. */
+/* Lanes past the last hold the patch's first vertex. */
 INLINE Ints selected(const PatchView *view, int kind, const Selection *selection, int first)
 {
     return GPU_SHAPE ? features_at(view, kind, first)

@@ -1,5 +1,4 @@
-/* A patch, ready for its features to be read. In the CPU shape its vertices are copied to tables.
- */
+/* Access to a patch's vertices and features. The CPU shape copies the vertices to lookup tables. */
 #pragma once
 
 #include "kernels/contact/bvh.h"
@@ -15,7 +14,7 @@ typedef struct PatchView {
     GLOBAL const PatchShape *shape;
     GLOBAL const int *slots; /* MAX_LANES apart */
     GLOBAL const Real *leaf;
-    int changed; /* a bit for each vertex; all of them, unless zones have just moved some */
+    int changed; /* a bit for each vertex that an impact zone has moved; all, unless rechecking */
 } PatchView;
 
 INLINE void view_patch(const Buffers *buffers, int p, bool is_recheck, PatchView *view)
@@ -50,7 +49,7 @@ INLINE void view_patch(const Buffers *buffers, int p, bool is_recheck, PatchView
     view->changed = (int)changed;
 }
 
-/* Those past the last are the patch's first vertex. */
+/* Lanes past the last hold the patch's first vertex. */
 INLINE Ints features_at(const PatchView *view, int kind, int first)
 {
     return load_ints((GLOBAL const int *)view->shape->features[kind] + first);
@@ -66,8 +65,8 @@ INLINE Ints corner_of(Ints features, int corner)
     return features >> 8 * corner & (PATCH_VERTICES - 1);
 }
 
-/* Two features need no check if they have a bit of this in common: both are at a knot of seams, in
- * patches that it joins; or neither has changed. */
+/* Two features that share one of these bits are skipped. Bit 1: at a junction of seams, which
+ * counts only in patches that a seam joins. Bit 0: unchanged. */
 INLINE Ints skip_bits_of(const PatchView *view, int kind, Ints features)
 {
     Ints sewn = splat_int(0);
@@ -117,7 +116,7 @@ INLINE Vec3 normal_of(Vec3 a, Vec3 b, Vec3 c)
     return flush_tiny3(cross3(sub(b, a), sub(c, a)));
 }
 
-/* One of the lines of its shape's cross. */
+/* Line 0 or 1 of PatchShape.cross. */
 INLINE Vec3 line_across(const Buffers *buffers, const PatchView *view, int line)
 {
     Ints cross = splat_int((int)view->shape->cross);

@@ -1,18 +1,17 @@
-/* More rounds of Jacobi's method on the contacts that solve_contacts has kept. In a long substep a
- * blow goes through several layers, and one round passes it on by only one. The geometry stays as
- * it was, so a round costs far less than the first.
+/* The contact solve's further Jacobi iterations, on the contacts that solve_contacts has stored. In
+ * a long substep an impact goes through several layers, and an iteration passes it on by only one.
+ * Normals and weights stay fixed, so these cost far less than the first.
  *
- * In a crush a particle is near to a hundred others, and few of those contacts push. So each round
- * counts the ones that do, and the next splits its mass among those. */
+ * In a crush a particle is near a hundred others, and few of those contacts push. So each iteration
+ * counts the active ones, and the next splits the mass among those. */
 #include "kernels/colliders/force_sums.h"
 #include "kernels/contact/impulse_sums.h"
 #include "kernels/contact/warm_start.h"
 
-/* Each contact has only a share of its particles, so a factor under 2 converges as long as the
- * shares cover the contacts that push. */
+/* With mass splitting, a factor under 2 converges if the counts cover the active contacts. */
 #define OVER_RELAXATION REAL(1.8)
-/* More contacts may push in the next round. So a particle keeps one share to spare, this many for
- * each that pushed, and at least this part of those that it had. */
+/* More contacts may be active in the next iteration. So the new split count is
+ * 1 + SPLITS_EACH * active contacts,  and at least SPLITS_LEFT of the old one. */
 #define SPLITS_EACH REAL(1.2)
 #define SPLITS_LEFT REAL(0.25)
 
@@ -50,7 +49,7 @@ INLINE void relax_batch(const Buffers *buffers, Work work, GLOBAL ImpulseSum *su
         shared[k] = own.w;
     }
     inv_mass = contact_inverse_mass(inv_mass, free_weight);
-    /* It may take back what it has carried, and no more. */
+    /* A negative impulse may take back the warm start, and no more. */
     Lane carried = load(reals + CONTACT_CARRIED * MAX_LANES);
     Impulse impulse = impulse_of(move, load3(reals + CONTACT_NORMAL * MAX_LANES, MAX_LANES),
                                  load(reals + CONTACT_CLOSING * MAX_LANES),
@@ -92,8 +91,8 @@ INLINE void relax_batch(const Buffers *buffers, Work work, GLOBAL ImpulseSum *su
     }
 }
 
-/* A task's `cloth` is its copy of the sums. In the GPU shape it is number `first` of `count`, which
- * share the contacts evenly. Otherwise it takes the blocks that its copy has kept. */
+/* A chunk's `cloth` is its copy of the sums. In the GPU shape it is task `first` of `count`, which
+ * divide the contacts evenly. In the CPU shape it takes the blocks that its copy stored. */
 KERNEL(relax_contacts)
 {
     Chunk chunk = buffers->chunks[work.task];

@@ -1,8 +1,9 @@
-/* Measures the contact pairs that may be near to touching, and has those that are pressed apart. */
+/* The contact solve's entry: finds the normals and gaps of the listed pairs that may be near, and
+ * passes those that are to impulses.h. */
 #include "kernels/contact/impulses.h"
 #include "kernels/contact/pair_distance.h"
 
-/* A contact pair counts as near from this share of its thickness away. */
+/* A pair counts as near within this fraction of its thickness of touching. */
 #define NEAR_FRACTION REAL(0.02)
 INLINE Mask is_interior(Span span, ClosestPoints closest)
 {
@@ -10,17 +11,17 @@ INLINE Mask is_interior(Span span, ClosestPoints closest)
     return (vmin(closest.s, closest.t) > 0) & (upper < REAL(0.99999));
 }
 
-/* The share of its thickness that a contact pair must keep along its normal. Round a corner or a
- * rim, the slip parts its sides too: about sqrt(1 - slip^2), in thicknesses. Without that, cloth
- * that slides over a flat mesh would bump into each edge. */
+/* The fraction of its thickness that a pair must keep along its normal. Around a vertex or an edge,
+ * slip also separates the sides, so this is about sqrt(1 - slip^2), in thicknesses. Without it,
+ * cloth that slides over a flat mesh would catch on each internal edge. */
 INLINE Lane clearance_fraction(Mask is_face, Lane slip_squared)
 {
     Lane x = or_zero(is_face == 0, vmin(slip_squared, splat(REAL(0.9))));
     return vfma(x, vfma(x, splat(REAL(-0.28)), splat(REAL(-0.5))), splat(1));
 }
 
-/* Where the sides meet face to face, their own normal is more precise than the short way between
- * them. Sides that lie in each other stop whichever way they are going. */
+/* For interior closest points, the cross product is a more precise normal than the short vector
+ * between them. Coincident sides get the normal that opposes their move. */
 INLINE Record normal_and_distance(Span span, ClosestPoints closest, Vec3 move)
 {
     Vec3 face = flush_tiny3(cross3(span.sides[0], span.sides[1]));
@@ -35,7 +36,7 @@ INLINE Record normal_and_distance(Span span, ClosestPoints closest, Vec3 move)
     return record(scale(delta, vselect(is_behind, splat(-1), splat(1))), vabs(height));
 }
 
-/* Lists are short and scattered, so an index past the end of one goes on into the next. */
+/* Lists are short and scattered, so an index past the end of one continues into the next. */
 INLINE void prefetch_pairs(const Buffers *buffers, PatchList list, PatchList next, int i)
 {
     int beyond = (i - list.count) / LANES * LANES;
@@ -47,7 +48,7 @@ INLINE void prefetch_pairs(const Buffers *buffers, PatchList list, PatchList nex
     }
 }
 
-/* Measures a lane's worth of contact pairs, and passes on those that are near. */
+/* Measures LANES pairs, and queues the near ones. */
 OUT_OF_LINE void measure_batch(const Buffers *buffers, Work work, int scene, PairQueue *queue,
                                NearQueue *near)
 {
@@ -110,7 +111,7 @@ OUT_OF_LINE void measure_batch(const Buffers *buffers, Work work, int scene, Pai
     }
 }
 
-/* Works through the queues until each has fewer than `vmin`. */
+/* Works through the queues until each has fewer than `minimum`. */
 INLINE void solve_queued(const Buffers *buffers, Work work, int scene, PairQueue *queue,
                          NearQueue *near, int copy, int minimum)
 {
@@ -123,7 +124,7 @@ INLINE void solve_queued(const Buffers *buffers, Work work, int scene, PairQueue
     }
 }
 
-/* A task's `cloth` is its copy of the sums, and its run is of patches. */
+/* A chunk's `cloth` is its copy of the sums, and its run is of patches. */
 KERNEL(solve_contacts)
 {
     Chunk chunk = buffers->chunks[work.task];

@@ -1,5 +1,5 @@
-/* The proxy of a sphere or a capsule is only its core, whose move leaves out how the surface turns.
- */
+/* Surface velocity of rotating spheres and capsules. Their proxy is only the core, whose move
+ * leaves out the rotation of the surface around it. */
 #pragma once
 
 #include "kernels/buffers.h"
@@ -11,7 +11,7 @@ INLINE Mask is_of_proxy(Indices slots, int first_slot)
     return (own >= 0) & (own < MAX_LANES);
 }
 
-/* What that adds to the move of each contact pair's first side, relative to the second. */
+/* What that rotation adds to the move of each pair's first side, relative to the second. */
 INLINE Vec3 surface_spin(const Buffers *buffers, int scene, const Indices *slots, Vec3 normal)
 {
     GLOBAL const Bvh *bvh = buffers->bvhs + scene;

@@ -1,22 +1,22 @@
-/* Warm starting. A few rounds of contact bear no more than some times a particle's mass over h^2.
- * So a contact under a great load starts from most of the force that it ended the last substep
- * with, its multiplier, and the rounds need only correct that. It acts equally on both sides, so
- * momentum is kept. A light load is not carried, and cloth at rest is solved afresh.
+/* Warm starting. A few iterations can bear only a few times a particle's mass over h^2. So a
+ * heavily loaded contact starts from most of its last force, its multiplier, and the iterations
+ * only correct that. It acts equally on both sides, so momentum is conserved. Light loads are not
+ * carried over, so resting cloth is solved afresh.
  *
- * Lists are made anew all the time, so multipliers are kept in a hash table, a few words for each
- * particle. A word is the top bits of a float, and then bits of the contact's key. Of two that fall
- * in one word the greater stays, so their order cannot matter. */
+ * Pair lists are rebuilt often, so multipliers are kept in a hash table, a few words per particle.
+ * A word has the top bits of a float, then bits of the contact's key. On a collision the larger
+ * word wins, so the order of the writes cannot matter. */
 #pragma once
 
 #include "kernels/buffers.h"
 #include "kernels/math/ints.h"
 
-/* The share of a multiplier that a substep keeps. That also bounds the force of a pinch. */
+/* The fraction of a multiplier that the next substep keeps. It also bounds the force of a pinch. */
 #define WARM_START_FACTOR REAL(0.95)
-/* It keeps less where the sides are pressed in by under this share of their thickness, or the force
- * that has stopped a blow would go on, and throw them apart. */
+/* Less is kept at a depth under this fraction of the thickness, or the force that stopped an impact
+ * would persist and throw the sides apart. */
 #define WARM_START_DEPTH REAL(0.15)
-/* A load that moves the sides by this share of their thickness in a substep is light. */
+/* A load is light if it moves the sides by under this fraction of their thickness in a substep. */
 #define LIGHT_LOAD REAL(0.02)
 
 #define TAG_MASK 0xFFFFF
@@ -28,8 +28,8 @@ typedef union FloatBits {
     unsigned bits;
 } FloatBits;
 
-/* Numbers for some slots that are the same in a batch as alone, and that floats hold exactly. A
- * collider's vertices go by their first corners, which a mesh keeps if an exporter splits it. */
+/* Particle ids for hash keys: the same in a batch as alone, and exact in a float. A mesh collider's
+ * vertices go by their first corners, which survive an exporter's splitting of the mesh. */
 INLINE Lane tags_of(const Buffers *buffers, ClothInts cloth, int slot)
 {
     int first =
@@ -48,7 +48,7 @@ INLINE Lane tags_of(const Buffers *buffers, ClothInts cloth, int slot)
     return load_private(tags.at);
 }
 
-/* From the tags of its four particles. */
+/* A contact's hash key, from the tags of its four particles. */
 INLINE unsigned key_of(const LaneArray *tags, int lane)
 {
     unsigned key = 0;
@@ -60,7 +60,8 @@ INLINE unsigned key_of(const LaneArray *tags, int lane)
     return key;
 }
 
-/* A contact's first two slots are on different sides, and the lower is cloth. */
+/* The particle that stores a contact's multiplier. The first two slots are on different sides, and
+ * the lower is always cloth. */
 INLINE int owner_of(int first, int second)
 {
     return first < second ? first : second;
@@ -87,7 +88,7 @@ INLINE void keep_multiplier(const Buffers *buffers, Work work, int owner, unsign
     buffers->contact_history[HISTORY_WARM * work.stride + owner] = 1;
 }
 
-/* Of a lane's worth of slots, once the substep has found them. */
+/* Clears those of LANES slots, once the substep has read them. */
 INLINE void clear_multipliers(const Buffers *buffers, Work work, int slot)
 {
     GLOBAL Real *carries = buffers->contact_history + HISTORY_WARM * work.stride + slot;

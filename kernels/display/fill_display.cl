@@ -1,4 +1,4 @@
-/* Writes what a viewer draws. It changes no state. */
+/* Fills a viewer's vertex buffer, and changes no state. */
 #include "kernels/balls/ball.h"
 #include "kernels/colliders/shapes.h"
 #include "kernels/display/lod_vertex.h"
@@ -32,7 +32,7 @@ INLINE Real worse_strain(Real strain, Vec3 edge, Real inverse_rest)
     return vabs(other) > vabs(strain) ? other : strain;
 }
 
-/* How a particle looks. */
+/* What is drawn of a particle. */
 typedef struct Appearance {
     Point point;
     Vec3 normal;

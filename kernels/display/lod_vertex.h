@@ -1,11 +1,11 @@
-/* A vertex of a cloth with `lod`, as a triangle of the coarse cloth carries it. One lane. */
+/* Level of detail: a fine vertex, embedded in a triangle of the coarse cloth. One lane only. */
 #pragma once
 
 #include "kernels/math/vector.h"
 
 #include "kernels/layout.h"
 
-/* Of something that has these values at the triangle's corners. */
+/* Interpolates values given at the triangle's corners. */
 INLINE Vec3 detail_blend(DetailReals detail, Vec3 a, Vec3 b, Vec3 c)
 {
     return add_scaled(add_scaled(a, sub(b, a), detail.along[0]), sub(c, a), detail.along[1]);

@@ -1,5 +1,4 @@
-/* Records: see kernels/layout.h. Doing less: cloth that sleeps, and substeps that follow the load.
- */
+/* Records for sleeping cloth and adaptive substeps. kernels/layout.h has the conventions. */
 #pragma once
 
 /* A task: slots of one cloth that fall asleep together, or all those of a mesh collider. They are
@@ -16,36 +15,35 @@ typedef struct SleepBlock {
 
 /* What a sleep block's particles did in a frame. */
 typedef struct BlockMotion {
-    Real low[3]; /* a box round wherever they may have been */
+    Real low[3]; /* AABB of their motion over the frame */
     Real high[3];
-    Real stirred; /* 1 if any has gone farther from where it lay than calm cloth does */
+    Real stirred; /* 1 if any has left its sleep position by more than the threshold */
 } BlockMotion;
 
 #define BLOCK_MOTION_REALS 7
 
 /* The planes of `sleep_state`. */
 enum {
-    SLEEP_POSITION = 0, /* where it was when its sleep block last stirred */
+    SLEEP_POSITION = 0, /* where the particle was when its block last moved */
     SLEEP_INVERSE_MASS = 3,
     SLEEP_PLANES = 4
 };
 
-/* An edge whose length tells of a cloth's load. A cloth that has any has this many. */
+/* An edge whose length samples a cloth's load. A sampled cloth has STRAIN_SAMPLES of them. */
 typedef struct StrainSample {
     int slots[2];
 } StrainSample;
 
-/* An edge that may be overloaded. */
+/* An edge that is checked for overstretching. */
 typedef struct StrainEdge {
     int slots[2];
 } StrainEdge;
 
 /* How far a cloth is stretched at a frame's end. */
 typedef struct ClothStrain {
-    unsigned peak; /* of its edges, in LOAD_UNITS */
-    /* Sums of math/fixed_point_sum.h, over its yarns, of the square of the strain by which each is
-     * too soft: with these substeps, and with half as many. A triangle's counts by its area, times
-     * AREA_WEIGHT. */
+    unsigned peak; /* the largest edge strain, in LOAD_UNITS */
+    /* Fixed-point sums over the yarns of (strain beyond the stiffening span)^2 * area *
+     * AREA_WEIGHT: [0] at these substeps, and [1] at half as many. */
     unsigned excess[2][2];
 } ClothStrain;
 

@@ -1,4 +1,4 @@
-/* Records: see ../layout.h. Balls, and the table that they are played on. */
+/* Records for rigid balls and the pool table. kernels/layout.h has the conventions. */
 #pragma once
 
 typedef struct BallBody {
@@ -19,8 +19,7 @@ enum {
 
 #define POCKETS 6
 
-/* A ball's `pocket` is one of these, or 1 more than its pocket; POCKETS stands for off the table.
- */
+/* Ball.pocket is one of these, or 1 + the pocket's index, where POCKETS means off the table. */
 enum {
     IN_PLAY = 0,
     NOT_IN_GAME = -1
@@ -30,41 +29,41 @@ typedef struct Ball {
     Real position[3];
     Real low[3];
     Real move[3];
-    Real roll[3]; /* spin * radius * h: the move of the ball's equator */
+    Real roll[3]; /* angular velocity * radius * h */
     Real orientation[4];
     Real motion;
-    Real support[3];      /* the normal of the bed or a collider that it rests on, or zero */
-    Real support_advance; /* of that surface, along it */
-    Real joint_move[3];   /* Within a substep: what spring joints have added to its move. */
-    Real calm;            /* It rises to 1 while the ball stays slow. */
+    Real support[3];      /* normal of the bed or collider that it rests on, or zero */
+    Real support_advance; /* that surface's move along the normal */
+    Real joint_move[3];   /* what spring joints have added to `move` in this substep */
+    Real calm;            /* rest timer: rises to 1 while the ball stays slow */
     Real contact_count;
     Real pocket;
-    Real is_parked; /* It has been put away, and touches nothing. */
+    Real is_parked; /* pocketed or off a closed table: it collides with nothing */
 } Ball;
 
-/* A ball within a substep, whose time goes from 0 to 1. */
+/* A ball's working state within a substep, over which time runs from 0 to 1. */
 typedef struct BallWork {
     Real time;
-    Real falls; /* It gains its gravity evenly, and not at the start. */
+    Real falls; /* gravity is integrated over the substep, not added at its start */
     Real is_on_bed;
-    Real load;    /* what the bed takes from its move in the substep */
+    Real load;    /* the bed's normal impulse in this substep, as a move */
     Real pressed; /* bounds what spring joints and cloth have added to its move */
     Real is_still;
-    Real bend;  /* bounds the change of its move in a substep */
-    Real reach; /* bounds the way that it has left to go */
+    Real bend;  /* bounds its acceleration, as a change of move per substep */
+    Real reach; /* bounds the distance left to go in this substep */
     Real travelled;
-    Real turned[3];   /* its roll, summed over the time */
-    Real impact_time; /* of its next */
+    Real turned[3];   /* the integral of `roll` over time */
+    Real impact_time; /* its earliest time of impact */
     Real impact_approach;
-    Real slack; /* the radius of its BallSweep; 0 if no triangle is near */
+    Real slack; /* CCD: the radius of its BallSweep; 0 if no triangle is near */
 } BallWork;
 
-/* A persistent contact, kept by one of its balls. */
+/* A persistent contact, stored with one of its balls. */
 typedef struct BallContact {
     Real partner;
     Real normal[3];
     Real gap;
-    Real carried[3]; /* the move of a collider's surface there */
+    Real carried[3]; /* the move of a collider's surface at the contact point */
     Real friction;
     Real impulse[3];
     Real slips;
@@ -72,26 +71,26 @@ typedef struct BallContact {
 
 #define BALL_CONTACTS 10
 
-/* A crowd's finest cell, in radii of the smallest ball: room for it, and for all that it may gain
- * by being struck. */
+/* The hash grid's finest cell, in radii of the smallest ball. It fits that ball and the distance
+ * that an impact may add. */
 #define FINEST_CELL REAL(3.3)
 
 #define NO_BALL (-1)
 
 typedef struct BallLinks {
-    int next;     /* in its island */
-    int partner;  /* in its next impact */
-    int changed;  /* the round in which it is next to be looked at */
-    int leader;   /* In a crowd: a lower ball of its island, or itself. */
-    int first;    /* of the island that it leads, unsorted */
-    int has_more; /* neighbours than its list holds */
+    int next;     /* the next ball of its island */
+    int partner;  /* what it hits next */
+    int changed;  /* the round in which its time of impact is next recomputed */
+    int leader;   /* union-find parent: a lower ball of its island, or itself */
+    int first;    /* head of the unsorted list of the island that it leads */
+    int has_more; /* it has more than NEIGHBOURS neighbours */
 } BallLinks;
 
-/* More than this many are a crowd. */
+/* A scene with more balls than this uses the hash grid and islands. */
 #define FEW_BALLS 32
 #define NEIGHBOURS 16
 
-/* A ball of a crowd, as the grid has it. */
+/* A ball's bounding sphere in the hash grid. */
 typedef struct GridEntry {
     Real center[3];
     Real extent;
@@ -100,12 +99,12 @@ typedef struct GridEntry {
 typedef struct GridEntryLinks {
     int level;
     int cell[3];
-    int next; /* with the same hash */
+    int next; /* the next entry in its hash bucket */
 } GridEntryLinks;
 
 typedef struct Table {
     Real half_size[2];
-    Real clear_size[2]; /* half of a rectangle that no cushion or pocket reaches into */
+    Real clear_size[2]; /* half size of a rectangle clear of all cushions and pockets */
     Real nose_height;
     Real cushions[POCKETS][4][2]; /* as in BaizeTableLayout */
     Real pockets[POCKETS][2];
@@ -117,7 +116,7 @@ typedef struct Table {
     Real cushion_friction;
     Real cushion_restitution;
     Real ball_friction[3]; /* a + b exp(-c slip) */
-    Real hop;              /* the slowest that a ball leaves the bed after an impact */
+    Real hop;              /* the least upward move with which a ball leaves the bed */
     Real liner_speed;
     Real is_open;
 } Table;
@@ -130,25 +129,25 @@ typedef struct Shot {
     int tick;
 } Shot;
 
-/* Its vectors have a length of 1. */
+/* A cue stroke. Its vectors have unit length. */
 typedef struct Cue {
     Real along[3];
     Real right[3];
-    Real tip[3]; /* from the ball's centre */
+    Real tip[3]; /* direction from the ball's centre to the point struck */
     Real speed;
-    Real mass_ratio; /* the ball's mass over the cue's */
-    Real end_ratio;  /* and over that of the cue's end */
+    Real mass_ratio; /* ball mass / cue mass */
+    Real end_ratio;  /* ball mass / the cue's end mass */
     Real friction;
     Real restitution;
 } Cue;
 
-/* How a scene's game stands. */
+/* The state of a scene's ball system. */
 typedef struct BallSystemState {
     int shots_played;
     unsigned is_moving;
     unsigned was_moving;
-    unsigned top; /* Within a substep: the longest reach in a crowd, in the units of ball_travel. */
-    unsigned levels; /* of its grid: a bit for each that is in use */
+    unsigned top;    /* the largest BallWork.reach in this substep, in the units of ball_travel */
+    unsigned levels; /* a bit for each level of the hash grid that is in use */
 } BallSystemState;
 
 enum {
@@ -177,15 +176,15 @@ typedef struct Event {
 } Event;
 
 typedef struct EventCount {
-    unsigned count; /* It may pass the room. */
+    unsigned count; /* may exceed the capacity, if the log has overflowed */
     unsigned room;
 } EventCount;
 
-/* A crowd's grid, as cloth and mesh colliders search it. */
+/* Summary of the hash grid, for queries from cloth and mesh colliders. */
 typedef struct BallGrid {
-    int bounds[2][3]; /* of the centres: the least, and the greatest negated */
-    unsigned fill;    /* the greatest extent of a ball for the width of its cell, as ball_travel */
-    unsigned levels;  /* a bit for each that is in use */
+    int bounds[2][3]; /* AABB of the centres: the minimum, and the negated maximum */
+    unsigned fill;    /* the largest ball extent / cell width, in the units of ball_travel */
+    unsigned levels;  /* a bit for each level that is in use */
 } BallGrid;
 
 /* Flags of BallSums. */
@@ -195,40 +194,40 @@ enum {
     BALL_GRIPS = 4
 };
 
-/* What triangles do to a ball in a substep. Sums are integers, so their order cannot matter. Only
- * `last_depth` and `load` outlast the substep. */
+/* What triangle contacts do to a ball in a substep, summed in integers so that order cannot matter.
+ * Only `last_depth` and `load` outlast the substep. */
 typedef struct BallSums {
     unsigned move[3][2]; /* low and high words, in units of 2^-52 m */
     unsigned roll[3][2];
     unsigned shift[3][2];
     unsigned claims[2];
     unsigned flags;
-    unsigned depth; /* of its deepest touch, in units of 2^-32 m */
+    unsigned depth; /* of its deepest contact, in units of 2^-32 m */
     unsigned last_depth;
-    unsigned load; /* the frame's greatest depth in loose cloth that lasted two substeps */
-    /* These are the greatest over its touches, in the units of `ball_travel`. */
+    unsigned load; /* the frame's greatest depth in free cloth that lasted two substeps */
+    /* For CCD: maxima over its contacts, in the units of `ball_travel`. */
     unsigned driven;  /* the triangle's move */
-    unsigned sunk;    /* a share of its radius */
-    unsigned blocked; /* a share of its move */
+    unsigned sunk;    /* penetration, as a fraction of its radius */
+    unsigned blocked; /* the fraction of its move that is not known to be clear */
 } BallSums;
 
 #define DEEPEST_TOUCH 0x40000000U
 
-/* The same for what balls do to a particle. */
+/* What ball contacts do to a particle, summed as in BallSums. */
 typedef struct PushSums {
     unsigned move[3][2];
     unsigned shift[3][2];
     unsigned claims[2];
-    int ball;         /* that it found touching, */
-    unsigned corners; /* and where */
+    int ball;         /* the ball that its triangles touch */
+    unsigned corners; /* a bit for each of its corners whose triangle touches */
 } PushSums;
 
-/* The capsule in which a ball's step must end. */
+/* CCD: the axis of the capsule in which a ball's step must end. */
 typedef struct BallSweep {
     Real start[3];
     Real start_low[3];
     Real way[3];
 } BallSweep;
 
-/* `ball_travel` is in units of 2^-24 m. This much has every particle look at the balls. */
+/* `ball_travel` is in units of 2^-24 m. This value makes every particle query the balls again. */
 #define ANY_TRAVEL 0x40000000U

@@ -1,4 +1,4 @@
-/* Records: see ../layout.h. The Chebyshev filter, which ../cloth/chebyshev.h explains. */
+/* Records for the Chebyshev filter: see kernels/cloth/chebyshev.h. */
 #pragma once
 
 /* One term of the recurrence, with A = h^2 K / m:
@@ -9,7 +9,7 @@ typedef struct ChebyshevRound {
     Real previous;
     Real source;
     Real stiffness;
-    Real reaction; /* the share of this round's forces on pins that reaches the result */
+    Real reaction; /* the weight of this round's forces in the reaction on pins */
 } ChebyshevRound;
 
 /* The arrays of `iterates`. A mesh has them as records, by slot. */
@@ -21,8 +21,7 @@ enum {
 };
 #define ITERATE_FIELDS 4
 
-/* A spring of the filter, as a substep has linearised it. Its stiffness is the matrix
- * axis axis^T + isotropic I. */
+/* A linearised spring, whose stiffness matrix is  axis axis^T + isotropic I. */
 enum {
     SPRING_AXIS = 0,
     SPRING_ISOTROPIC = 3,
@@ -41,8 +40,8 @@ enum {
 #define GRID_SPANS(columns, rows) (ROW_SPANS(columns) * ((rows) + 2) + 2)
 #define SPAN_REALS(fields) (BLOCK * (fields)*MAX_LANES)
 
-/* The springs of a mesh are in ELLPACK form. MAX_LANES slots share a run of rows, and each row has
- * a half-edge from each of them. One that only pads leads back to its own slot. */
+/* A mesh's springs are in ELLPACK form. MAX_LANES slots share a range of rows, and each row has one
+ * half-edge from each slot. A padding half-edge points back to its own slot. */
 typedef struct EdgeRows {
     int first;
     int end;
@@ -51,7 +50,7 @@ typedef struct EdgeRows {
 /* The fields of a row of edge_stiffness. */
 enum {
     EDGE_AXIAL,     /* k h^2, where h is a tick */
-    EDGE_ISOTROPIC, /* likewise, in every direction */
+    EDGE_ISOTROPIC, /* the same, acting in every direction */
     EDGE_BEGIN,     /* the cloth's age in ticks from which it acts */
     EDGE_FIELDS
 };
@@ -59,12 +58,12 @@ enum {
 /* Per cloth. */
 typedef struct FilterInts {
     int first_spring;  /* where its Reals start in linear_springs */
-    int first_iterate; /* likewise in each array of `iterates`; for a mesh, those of slot 0 */
-    int iterate_reals; /* in each array, in the whole world */
+    int first_iterate; /* the same in each array of `iterates`; for a mesh, that of slot 0 */
+    int iterate_reals; /* the length of each array, for the whole world */
     int first_row;     /* of a mesh's half-edges */
 } FilterInts;
 
-/* Likewise, for a grid. */
+/* Per cloth; used only by grids. */
 typedef struct FilterReals {
     Real axial[3]; /* k h^2 of its springs along a row, along a column, and across a cell */
     Real isotropic[3];

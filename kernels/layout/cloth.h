@@ -1,9 +1,9 @@
-/* Records: see ../layout.h. A cloth: its material, its triangles, and how its springs are cut into
- * tasks. */
+/* Records for cloth: materials, triangle elements, and the windows and tiles that it is solved in.
+ * kernels/layout.h has the conventions. */
 #pragma once
 
-/* Springs pull from where their ends will be this fraction of a substep from now, which damps the
- * vibrations that are too fast for the step to mean anything. */
+/* Springs are evaluated at x + LOOK_AHEAD * move. This stiffness-proportional damping removes the
+ * vibrations that the step cannot resolve. */
 #define LOOK_AHEAD 0.125f
 
 enum {
@@ -13,7 +13,7 @@ enum {
     FAMILY_COUNT
 };
 
-/* The kernel that starts a cloth's substep. A grid's first window does, which spares a sweep. */
+/* The kernel that runs a cloth's prediction. A grid folds it into its first pass over windows. */
 enum {
     STARTER_PREDICT,
     STARTER_SPRINGS,
@@ -29,44 +29,40 @@ typedef struct ClothInts {
     int rows;
     int rigid; /* bit f is set if family f is rigid */
     int starter;
-    int spare_offset; /* If it tears: a corner's number plus this is a slot for a new particle. */
-    int collider;     /* that a mesh collider stands for; -1 for real cloth */
-    int has_cache;    /* of a mesh collider */
-    int is_proxy; /* The mesh collider stands for a box, a capsule or a sphere. Balls do not meet
-                     it. */
+    int spare_offset; /* tearing: corner index + this = the slot for a new particle */
+    int collider;     /* for a mesh collider, its index in `colliders`; -1 for cloth */
+    int has_cache;    /* a mesh collider that a point cache deforms */
+    int is_proxy;     /* a mesh collider for a box, capsule or sphere; balls ignore it */
 } ClothInts;
 
 typedef struct ClothReals {
-    Real radius; /* half the thickness */
-    Real
-        sqrt_friction; /* the square root of the friction, so that a pair's friction is a product */
+    Real radius;        /* half the thickness */
+    Real sqrt_friction; /* a pair's friction is the product of its two roots */
     Real restitution;
-    Real compression; /* m/s^2: the pressure that squeezes it flat, over its density */
-    Real weighs_from; /* its age in ticks, before which gravity leaves it alone */
-    /* A mesh keeps these spring by spring, and here only says which are zero. */
+    Real compression; /* m/s^2: the pressure that squeezes it flat / its mass per area */
+    Real weighs_from; /* the age in ticks at which gravity starts to act */
+    /* A mesh stores these per spring; here they only say which are zero. */
     Real cell[3];                 /* rest lengths along a row, along a column, and across */
     Real stiffness[FAMILY_COUNT]; /* k h^2, where h is a tick; 0 if rigid */
     Real damping[FAMILY_COUNT];   /* c h */
-    Real longest; /* over 1 if rigid springs only keep edges under this many rest lengths */
+    Real longest; /* if over 1, rigid springs only limit edges to this many rest lengths */
 } ClothReals;
 
-/* A cloth's fabric, and what the air does to it. Forces are times h^2, and in units of `mass`,
- * which keeps them clear of `flush_tiny`. A grid has the stiffness of each spring here; a mesh,
- * moduli.
- */
+/* A cloth's fabric and aerodynamics. Forces are times h^2 and in units of `mass`, which keeps them
+ * above the flush_tiny threshold. Stiffnesses are per spring for a grid, and moduli for a mesh. */
 typedef struct Fabric {
     Real mass;
     Real stretch[2]; /* warp, weft */
     Real coupling;   /* between them, from Poisson's ratio */
     Real shear;
-    Real stress[3]; /* of a mesh: the moduli of warp, weft and shear, as shares of the greatest */
-    Real bend[2];   /* A mesh keeps these by triangle, and here only says whether they are zero. */
-    Real twist;     /* of a grid */
-    Real viscosity; /* Stresses are those of the strains this many substeps ahead. */
-    Real stiffen_from;  /* See ../cloth/stiffening.h. */
-    Real stiffen_span;  /* 0 if it does not, or if the step leaves no room */
+    Real stress[3];     /* mesh only: the warp, weft and shear moduli / the largest of them */
+    Real bend[2];       /* A mesh stores these per triangle; here they only say which are zero. */
+    Real twist;         /* of a grid */
+    Real viscosity;     /* Stresses are those of the strains this many substeps ahead. */
+    Real stiffen_from;  /* see kernels/cloth/stiffening.h */
+    Real stiffen_span;  /* 0 if it does not stiffen, or the step bears no more */
     Real stiffening[2]; /* of warp and weft */
-    Real tear;          /* 0 if it never does */
+    Real tear;          /* the tearing strain; 0 if it never tears */
     Real pressure;
     Real drag; /* coefficients, times half the air's density */
     Real lift;
@@ -74,39 +70,39 @@ typedef struct Fabric {
     Real top_flow; /* 0 without air */
 } Fabric;
 
-/* A mesh's triangles are kept in groups of MAX_LANES, field after field. Those of the first group
- * stay zero, and stand for what lies beyond an edge of the cloth. Edge k faces corner k. */
+/* Triangle fields are stored in groups of MAX_LANES triangles (AoSoA). The first group stays zero,
+ * and serves as the neighbour of boundary edges. Edge k is opposite corner k. */
 #define TRIANGLE_AT(triangle, fields, field)                                                       \
     (((triangle) / MAX_LANES * (fields) + (field)) * MAX_LANES + (triangle) % MAX_LANES)
 
 enum {
     LINK_SLOT = 0,      /* of each corner */
     LINK_NEIGHBOUR = 3, /* the triangle across each edge */
-    LINK_MOMENT = 6,    /* and where triangle_work has its moment about that edge */
+    LINK_MOMENT = 6,    /* the index in triangle_work of that triangle's moment about the edge */
     LINK_FIELDS = 9
 };
 
 enum {
-    REST_WARP = 0, /* the multiples of edges 1 and 2 that add up to a unit of warp */
+    REST_WARP = 0, /* the coefficients of edges 1 and 2 that give a unit warp vector */
     REST_WEFT = 2,
-    REST_LENGTH = 4, /* of those two: 1, but a triangle with no area has two edges in their place */
+    REST_LENGTH = 4, /* of the warp and weft vectors: 1, but edge lengths if there is no area */
     REST_AREA = 6,
-    REST_STRETCH_WEIGHT = 7, /* the area, or less where the step cannot resolve it */
+    REST_STRETCH_WEIGHT = 7, /* the area, reduced where the step cannot resolve it */
     REST_SHEAR_WEIGHT = 8,
     REST_BEND = 9,        /* stiffness of each edge's angle */
-    REST_CROSS_BEND = 12, /* between the angles of the other two edges */
-    REST_COSINE = 15,     /* of the angle at each edge */
+    REST_CROSS_BEND = 12, /* coupling between the angles of the other two edges */
+    REST_COSINE = 15,     /* of each edge's rest dihedral angle */
     REST_SINE = 18,
-    REST_EASE = 21,         /* what a moment does to a tilt */
+    REST_EASE = 21,         /* relaxation rate: the change of a tilt per unit moment */
     REST_INVERSE_AREA = 24, /* 1 / (2 area); 0 if it has none */
     REST_FIELDS = 25
 };
 
 enum {
     STATE_STRAIN = 0, /* warp, weft and shear, at the last substep */
-    STATE_ANGLE = 3,  /* at each edge, from rest and faded, at the last substep */
-    STATE_SHARE = 6,  /* of that angle, which is this triangle's to bend by; 0 with no neighbour */
-    STATE_TILT = 9,   /* and what it bends by besides */
+    STATE_ANGLE = 3,  /* each edge's dihedral angle from rest, faded, at the last substep */
+    STATE_SHARE = 6,  /* this triangle's fraction of that angle; 0 on the boundary */
+    STATE_TILT = 9,   /* Morley's extra unknown at each edge, added to that fraction */
     STATE_FIELDS = 12
 };
 
@@ -118,32 +114,32 @@ enum {
     WORK_FIELDS = 15
 };
 
-/* corner_records has the corners of MAX_LANES triangles in turn. */
+/* The index in corner_records of a triangle's corner. */
 #define CORNER_AT(triangle, corner) TRIANGLE_AT(triangle, 3, corner)
 
 /* The arrays of vertex_records, each of four Reals a slot. */
 enum {
-    VERTEX_HIGH, /* and how stressed its triangles are */
+    VERTEX_HIGH, /* w is the stress of its triangles */
     VERTEX_LOW,
     VERTEX_MOVE,
     VERTEX_ARRAYS
 };
 
-/* A particle that is stretched enough to tear. */
+/* A particle's candidacy for tearing. */
 typedef struct Tear {
-    Real strain;  /* 0 if it is not */
-    Real yarn[3]; /* It parts across this. */
+    Real strain;  /* 0 if it is under the limit */
+    Real yarn[3]; /* the normal of the cut */
     Real chosen;
 } Tear;
 
-/* Tearing is looked for this often, in substeps: about as long as a wave takes to cross a cell. */
+/* Substeps between tearing checks: about the time that a wave takes to cross a cell. */
 #define TEAR_INTERVAL 4
 
-/* The way out for a cloth that starts in colliders. Times are in ticks from the start. */
+/* How a cloth that starts inside colliders gets out. Times are in ticks from the start. */
 typedef struct Depenetration {
     Real direction[3];
-    Real until; /* particles deep inside leave that way; 0 if there is no such way */
-    Real shift; /* the whole cloth is shifted that way by this much a tick */
+    Real until; /* deep particles exit along `direction` until then; 0 if there is none */
+    Real shift; /* metres per tick by which the whole cloth is moved along it */
     Real shift_until;
 } Depenetration;
 
@@ -176,7 +172,7 @@ typedef struct Window {
 /* The most Reals that a window takes. A processor's stays in its second-level cache. */
 #define GPU_WINDOW_REALS 8192
 #define CPU_WINDOW_REALS 122880
-/* Of those, what is not in planes. */
+/* The Reals reserved at its start for the WindowInfo. */
 #define BRIEF_REALS 64
 /* From plane to plane. An odd count of cache lines spreads a processor's over its cache. */
 #define WINDOW_STRIDE(gpu_shape, reals, planes)                                                    \
@@ -184,7 +180,7 @@ typedef struct Window {
 #define PLANE_STRIDE(gpu_shape, room)                                                              \
     ((room) < 64 ? (room) : (gpu_shape) ? 64 : (((room) / MAX_LANES - 1) | 1) * MAX_LANES)
 
-/* Some of a mesh's particles and springs between them. The tiles of one pass share no particle. */
+/* Some of a mesh's particles and the springs among them. Tiles of one pass share no particle. */
 typedef struct Tile {
     int cloth;
     int first; /* the first slot if in_order, else an index into tile_slots */
@@ -194,30 +190,29 @@ typedef struct Tile {
     int colour_count;
 } Tile;
 
-/* Springs of a tile, or stitches, that share no particle. */
+/* A graph colour: springs of a tile, or stitches, that share no particle. */
 typedef struct Colour {
     int first_spring;
     int count;
 } Colour;
 
-/* Three records of four floats for each fit 32 KB. Padding springs join the record past the last.
- */
+/* Three float4 records per particle fit in 32 KB. Padding springs use one extra record. */
 #define TILE_PARTICLES 640
 #define TILE_PLANE (4 * (TILE_PARTICLES + 1))
 
-/* A triangle, seen from one of its corners. */
+/* A face corner: one entry of the adjacency from vertices to faces. */
 typedef struct Corner {
     int own;      /* that corner's slot */
     int slots[2]; /* the others' */
     int corner;   /* 3 * triangle + corner, if the cloth is made of triangles */
 } Corner;
 
-/* A vertex's corners. The particles that it has been torn into share them. */
+/* A vertex's range in `corners`. The particles that it is torn into share the range. */
 typedef struct CornerRange {
     int first;
     int end;
 } CornerRange;
 
 typedef struct CornerEdges {
-    Real inverse_rest[2]; /* of the way to each; 0 if that is no edge of the face */
+    Real inverse_rest[2]; /* 1 / rest distance to each other slot; 0 if that is no edge */
 } CornerEdges;

@@ -1,21 +1,21 @@
-/* Records: see ../layout.h. Inner friction, which ../cloth/inner_friction.cl explains. */
+/* Records for inner friction: see kernels/cloth/inner_friction.cl. */
 #pragma once
 
-/* A task: a connected piece of a cloth, about a hand across. */
+/* A task: a connected part of a cloth, about a hand's width across. */
 typedef struct Cluster {
     int scene;
-    int parity; /* It acts in the frames whose numbers have this parity of bits. */
+    int parity; /* It acts in frames whose number has this bit parity. */
     int first;  /* in cluster_slots */
     int count;
 } Cluster;
 
 typedef struct ClusterReals {
     Real per_size;     /* 1/m */
-    Real inverse_mass; /* of a usual particle */
-    Real slowing;      /* m/s: what a frame takes from the speed at which it deforms, */
-    Real max_share;    /* but no more than this share */
+    Real inverse_mass; /* of a typical particle */
+    Real slowing;      /* m/s taken from its speed of deformation in a frame */
+    Real max_share;    /* the largest fraction of that speed that may be taken */
 } ClusterReals;
 
-/* Its particles are dealt out to so many strands, on any machine, so that sums keep their order. */
+/* Particles are summed in this many partial sums on every machine, so that the order is fixed. */
 #define CLUSTER_STRANDS 32
 #define CLUSTER_MOMENTS 17

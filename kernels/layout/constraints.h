@@ -1,17 +1,16 @@
-/* Records: see kernels/layout.h. Paths, and what holds or joins things: pins, spring joints and
- * stitches. */
+/* Records for trajectories, attachments, spring joints and stitches: see kernels/layout.h. */
 #pragma once
 
-/* A piece of a path, which lasts until the next starts. Pairs are a float and what it leaves out.
- * With u = (now - start) * rate, it is a cubic in s, which is a cubic in u with no constant term;
- * or a spring's target, plus the swing after u radians of its first offset and velocity. */
+/* A trajectory segment, which lasts until the next starts. Pairs are double-floats. With u = (now -
+ * start) * rate, its value is a cubic in s, where s is a cubic in u with no constant term. For a
+ * spring it is  target + a(u) offset + b(u) velocity: see math/damped_spring.h. */
 typedef struct Segment {
     Real start[2];
     Real rate[2]; /* 0 if it stands still */
     Real is_spring;
-    Real timing[3][2]; /* the terms of s; or first, twice the spring's damping ratio */
+    Real timing[3][2]; /* coefficients of s; for a spring, [0] is twice the damping ratio */
     Real terms[4][3][2];
-    Real base[4]; /* For a rotation: its value is a turn, which follows this quaternion. */
+    Real base[4]; /* A rotation's value is a rotation vector, applied after this quaternion. */
 } Segment;
 
 enum {
@@ -25,8 +24,8 @@ typedef struct Tracks {
     int count[TRACK_COUNT];
 } Tracks;
 
-/* A soft constraint gives way by `fixed`, plus `per_inverse_mass` times that of its ends; both are
- * 0 if it is rigid. It undoes the share `bias` of its stretch in a substep. */
+/* A soft constraint's compliance is  fixed + per_inverse_mass * (the inverse mass of its ends),
+ * which is 0 if it is rigid. `bias` is the Baumgarte factor. */
 typedef struct Softness {
     Real fixed;
     Real per_inverse_mass;
@@ -40,7 +39,7 @@ enum {
     ATTACH_BALL
 };
 
-/* A task: a path, and some of the things that it holds. */
+/* A task: a trajectory, and some of the targets that follow it. */
 typedef struct AttachmentTask {
     int kind;
     int scene;
@@ -52,12 +51,12 @@ typedef struct AttachmentTask {
 
 typedef struct AttachmentReals {
     Softness softness;
-    Real axes[3][3]; /* of a collider, before it turns */
+    Real axes[3][3]; /* a collider's axes before the rotation */
 } AttachmentReals;
 
 #define TARGETS_PER_TASK 256
 
-/* A held thing is at the anchor, plus the path's position, plus the arm as the path turns it. */
+/* A target is at  anchor + the trajectory's position + its rotation applied to `arm`. */
 typedef struct KinematicTarget {
     Real anchor[3];
     Real anchor_low[3];
@@ -66,7 +65,7 @@ typedef struct KinematicTarget {
     Real position[3]; /* at the start of the coming substep */
     Real low[3];
     Real move[3];
-    Real gain[3]; /* what its move gains in that substep */
+    Real gain[3]; /* the change of its move in that substep */
 } KinematicTarget;
 
 enum {
@@ -81,28 +80,28 @@ typedef struct JointEnd {
     int cloth;
 } JointEnd;
 
-/* One of a scene's own springs. */
+/* One of the scene's `springs`. */
 typedef struct SpringJoint {
     JointEnd ends[2];
 } SpringJoint;
 
 typedef struct JointReals {
-    Real point[3]; /* if an end is one */
+    Real point[3]; /* the fixed end, if it has one */
     Real point_low[3];
     Real rest;
     Softness softness;
     Real is_rope;
-    Real breaking; /* the most pull that it bears; 0 for any */
+    Real breaking; /* the breaking tension; 0 if it never breaks */
 } JointReals;
 
 typedef struct JointState {
     Real impulse[3]; /* on the second end, times h */
-    Real tension;    /* its part along the spring joint */
+    Real tension;    /* the impulse's component along the joint */
     Real drift;      /* bounds the stretch that the last substep's passes left */
     Real is_broken;
 } JointState;
 
-/* Spring joints that are joined through their ends. */
+/* A range of spring joints that are connected through their ends. */
 typedef struct Island {
     int scene;
     int first;
@@ -122,15 +121,15 @@ typedef struct StitchReals {
     Real begin; /* in ticks from the start */
     Real rate;  /* 1 / the ticks that it takes */
     Real max_lag;
-    Real stretch;   /* how far contact may stretch it before it pays out */
+    Real stretch;   /* how far contact may stretch it before its allowed length grows */
     Real stiffness; /* k h^2, where h is a tick, if it is a spring; 0 if it is projected */
 } StitchReals;
 
 typedef struct StitchState {
-    Real start;      /* its length as it began to draw; -1 before */
-    Real allowed;    /* its length by rights, in the last substep */
-    Real lag;        /* how much longer than that the sweeps left it */
-    Real preload[3]; /* A spring pulls as if it were this much longer. */
+    Real start;      /* its length when it began to close; -1 until then */
+    Real allowed;    /* its allowed length in the last substep */
+    Real lag;        /* how far the solve left it over that length */
+    Real preload[3]; /* a spring's multiplier, as extra stretch */
 } StitchState;
 
 /* A task: a scene's stitches. */

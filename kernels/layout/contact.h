@@ -1,25 +1,23 @@
-/* Records: see kernels/layout.h. Contact between triangles: of cloth with cloth, and with mesh
- * colliders.
+/* Records for contact of cloth with cloth and with mesh colliders: see kernels/layout.h.
  *
- * Surfaces are cut into patches. A scene's patches, and the tree of boxes over them, are its BVH.
- * Each patch of cloth keeps a list of contact pairs: a vertex and a triangle, or two edges, that
- * are near to touching. */
+ * Surfaces are cut into patches of up to 32 triangles, which are the leaves of a scene's BVH. Each
+ * cloth patch caches a list of contact pairs: its near vertex-triangle and edge-edge pairs. */
 #pragma once
 
 #define PATCH_VERTICES 32
 #define PATCH_EDGES 64
 #define PATCH_TRIANGLES 32
 
-/* patch_slots has patches in groups of MAX_LANES, vertex after vertex, and then their rims. A
- * patch with fewer vertices repeats its first. */
+/* patch_slots holds patches in groups of MAX_LANES: a row for each vertex, then a row of RIM_
+ * values. A patch with fewer vertices repeats its first. */
 #define PATCH_AT(patch, row) TRIANGLE_AT(patch, PATCH_VERTICES + 1, row)
 #define PATCH_RIM PATCH_VERTICES
 
-/* Whether patches that meet, and lie flat, are sure not to overlap. */
+/* Normal cone culling applies to two patches only if these add up to less than RIM_TANGLED. */
 enum {
-    RIM_NONE,   /* They are. */
-    RIM_OPEN,   /* Two with an edge of the cloth may: they could be the sides of a slit. */
-    RIM_TANGLED /* Its normals say nothing. */
+    RIM_NONE,   /* an interior patch */
+    RIM_OPEN,   /* on the cloth's boundary: two of these could be the sides of a slit */
+    RIM_TANGLED /* never culled */
 };
 
 enum {
@@ -29,78 +27,75 @@ enum {
     FEATURE_KINDS
 };
 
-/* A feature is the vertices of a triangle of its patch, a byte for each, in their order: a vertex
- * is the first of them, and an edge the first two. One that several patches have is a feature of
- * only one. A grid's edges name no third vertex, and repeat the second. */
+/* A feature (vertex, edge or triangle) is stored as the three vertex indices of a triangle of its
+ * patch, a byte each: a vertex uses the first, and an edge the first two. A feature shared by
+ * several patches belongs to only one. A grid's edges repeat their second vertex as the third. */
 typedef struct PatchShape {
     int vertex_count;
-    unsigned cross; /* The ends of two lines across it, whose product is near its normals. */
+    unsigned cross; /* four vertices: two lines whose cross product is near its normals */
     int counts[FEATURE_KINDS];
     unsigned features[FEATURE_KINDS][PATCH_EDGES];
 } PatchShape;
 
-/* A stitched vertex has a place on its seam: where the point that it is sewn to starts, or else
- * where it starts itself. */
+/* A stitched vertex has a seam position: the start position of the point that it is sewn to, or
+ * else its own. These are its kinds. */
 enum {
     SEAM_NONE,
     SEAM_PLAIN,
-    SEAM_KNOT /* Seams meet at it or beside it, so its place says nothing. */
+    SEAM_KNOT /* at or beside a junction of seams, so its seam position is ambiguous */
 };
 
 typedef struct Patch {
     int scene;
     int cloth;
     int shape;
-    int leaf;          /* its place among the BVH's leaves */
-    int first_partner; /* It lists its contact pairs with the leaves from here on. */
+    int leaf;          /* its index among the BVH's leaves */
+    int first_partner; /* It owns its contact pairs with the leaves from this one on. */
     int is_mesh_collider;
-    int is_proxy; /* of a shape, which particles meet by themselves */
-    int facing;   /* of a mesh collider: 1 or -1 if its normals point out of a solid or into it, or
-                     else 0 */
+    int is_proxy; /* of an analytic collider, which handles the particles itself */
+    int facing;   /* 1 or -1 if a mesh collider's normals point out of a solid or into it; else 0 */
     int sewn;     /* a bit for each vertex of the kind SEAM_KNOT */
-    int first_joined; /* In joined_patches: those that it is near to through a seam, or along one.
-                       */
+    int first_joined; /* range in joined_patches: the patches that a seam brings near */
     int joined_end;
 } Patch;
 
 typedef struct PatchReals {
     Real radius; /* against cloth */
-    Real reach; /* against anything; of a mesh collider, the radius of the shape that it is the core
-                   of */
-    Real delay; /* of a proxy: what thickness would grow by until cloth has got out of the shape */
+    Real reach;  /* against anything; for a proxy, the radius around its core */
+    Real delay;  /* proxy only: the thickness growth to skip while cloth gets out of the shape */
     Real cell;
     Real min_normal; /* twice the area of its smallest triangle, at the start */
-    Real flex;       /* the most that it can be bent by and still count as flat */
-    Real middle[3];  /* of a ball that it starts in; with a seam near, all others meet that */
+    Real flex;       /* the relative motion up to which a normal cone test stays valid */
+    Real middle[3];  /* its bounding sphere at the start; near a seam, it overlaps all others */
     Real extent;
 } PatchReals;
 
 typedef struct CandidateCache {
-    Real margin; /* Its list had all contact pairs that were this near to touching. */
-    Real slack;  /* what is left of that, plus `splat` */
-    Real spread; /* bounds the last move of its vertices, relative to those near them */
+    Real margin; /* The list held every pair within this distance of touching. */
+    Real slack;  /* the margin that is left, plus `spread` */
+    Real spread; /* bounds its vertices' last step, relative to nearby patches */
 } CandidateCache;
 
 enum {
     DUE_NOTHING,
     DUE_CHECK,
-    DUE_LIST, /* and then the check */
+    DUE_LIST, /* rebuild the list, then run CCD on it */
     DUE_LIST_AGAIN
 };
 
 typedef struct PatchList {
-    int first; /* These two are multiples of MAX_LANES. */
+    int first; /* This and the capacity are multiples of MAX_LANES. */
     int room;
-    int count; /* It may pass the room. */
+    int count; /* may exceed the capacity, if the list has overflowed */
     int due;
-    int is_marked; /* A zone may have changed the patch. */
+    int is_marked; /* An impact zone may have moved the patch. */
 } PatchList;
 
 /* The contact pairs of all patches share one buffer. */
 typedef struct PairCapacity {
-    unsigned used; /* It may pass the room. */
+    unsigned used; /* may exceed the capacity, if the buffer has overflowed */
     unsigned room;
-    unsigned contacts; /* in this substep, with what pads them */
+    unsigned contacts; /* those kept in this substep, with padding */
 } PairCapacity;
 
 /* A vertex and a triangle; or an edge from slot 0 to slot 2, and one from 1 to 3. */
@@ -110,35 +105,33 @@ typedef struct ContactPair {
 
 typedef struct PairReals {
     Real thickness; /* the distance at which they touch */
-    Real start;     /* Those that start nearer than that grow to it from here. */
+    Real start;     /* the initial distance, from which the thickness grows if it is less */
     Real friction;
-    Real
-        rounding; /* the radius round a proxy's core; negated, and never 0, unless they are edges */
+    Real rounding; /* the radius around a proxy's core; negative unless the pair is edge-edge */
 } PairReals;
 
 /* pair_gaps has contact pairs in groups of MAX_LANES, field after field. */
 enum {
-    GAP_MIN,     /* Less its patch's spread, it bounds the way to touching in the last step. */
-    GAP_CUSHION, /* from there to too near */
+    GAP_MIN,     /* minus the patch's `spread`, a lower bound on the gap in the last step */
+    GAP_CUSHION, /* the further approach that would trigger CCD */
     GAP_FIELDS
 };
 #define GAP_AT(pair, field) TRIANGLE_AT(pair, GAP_FIELDS, field)
 
-/* In a scene with long substeps or a great load, the contact pairs that are near are kept as
- * contacts, to be solved in so many more rounds. They are in groups of MAX_LANES, field after
- * field. contact_slots has their four slots, and then their scene, their keys and a block's head.
- */
+/* With long substeps or a heavy load, near pairs are kept as contacts and get this many more Jacobi
+ * iterations. Contacts are stored in groups of MAX_LANES, field after field. contact_slots has
+ * their four slots, then their scene, their hash keys and a block's header. */
 #define RELAXATIONS 3
-#define MAX_RELAXATIONS 8 /* while many of its particles end in zones */
+#define MAX_RELAXATIONS 8 /* while many particles end up in impact zones */
 enum {
-    CONTACT_WEIGHTS = 0, /* of the four particles */
-    CONTACT_PARTS = 4,   /* those, times their inverse masses */
+    CONTACT_WEIGHTS = 0, /* signed barycentric weights of the four particles */
+    CONTACT_PARTS = 4,   /* weight * inverse mass */
     CONTACT_NORMAL = 8,
     CONTACT_CLOSING = 11, /* the approach that is allowed */
-    CONTACT_SLIP = 12,    /* what friction would undo, besides the move */
+    CONTACT_SLIP = 12,    /* slip that friction should undo, besides the move */
     CONTACT_FRICTION = 15,
-    CONTACT_CARRIED = 16, /* what is left of the impulse that it started from */
-    CONTACT_EXCESS = 17,  /* its impulse so far, less what it would not carry on */
+    CONTACT_CARRIED = 16, /* what is left of its warm-start impulse */
+    CONTACT_EXCESS = 17,  /* its total impulse, less the light load that is not carried over */
     CONTACT_FIELDS = 18
 };
 enum {
@@ -147,23 +140,23 @@ enum {
     CONTACT_BLOCK_HEAD = 6, /* in a block's first group: its copy of the sums, and its count */
     CONTACT_SLOT_FIELDS = 7
 };
-/* In the CPU shape a task takes room for so many contacts at a time, and goes back to its own in
- * each round. So they stay in its core's cache, and so do their particles. */
+/* In the CPU shape a task allocates contacts in blocks of this size, and revisits its own blocks in
+ * each iteration, so that they and their particles stay in its core's cache. */
 #define CONTACT_BLOCK 256
 
-/* Each slot has so many words of `multipliers`: see contact/warm_start.h. */
+/* Words of `multipliers` per slot: see kernels/contact/warm_start.h. */
 #define MULTIPLIER_WAYS 8
 
-/* A node of the tree is the boxes of its FANOUT children, in planes. Only the lowest nodes, whose
- * children are the leaves, have the planes from NODE_STEP on. */
+/* A BVH node holds the AABBs of its FANOUT children, in planes. Only the lowest nodes, whose
+ * children are the leaves, use the planes from NODE_STEP on. */
 #define FANOUT 16
 #define MAX_LEVELS 7
 enum {
-    NODE_PLACE = 0,  /* low x, y, z, then high */
-    NODE_STEP = 6,   /* likewise */
-    NODE_STILL = 12, /* likewise: where it is now, with no reach */
+    NODE_PLACE = 0,  /* swept and inflated AABB: low x, y, z, then high */
+    NODE_STEP = 6,   /* AABB of the vertices' last steps */
+    NODE_STILL = 12, /* AABB of the current positions, not inflated */
     NODE_CHANGED = 18,
-    NODE_RADIUS = 19, /* as PatchReals has it; for a mesh collider, minus its reach */
+    NODE_RADIUS = 19, /* PatchReals.radius; for a mesh collider, minus its reach */
     NODE_PLANES = 20
 };
 #define NODE_AT(node, plane, child) (((node)*NODE_PLANES + (plane)) * FANOUT + (child))
@@ -171,7 +164,7 @@ enum {
 
 typedef struct Bvh {
     int first_patch;
-    int patch_count; /* a multiple of FANOUT, and that of the leaves too; 0 if it has none */
+    int patch_count; /* also the leaf count: a multiple of FANOUT; 0 if there is no BVH */
     int levels;
     int first_nodes[MAX_LEVELS + 1]; /* of each level, from the lowest; and the end */
     int first_slot;                  /* of its cloths */
@@ -183,12 +176,12 @@ typedef struct Bvh {
 
 typedef struct BvhReals {
     Real origin[3];   /* near the cloth */
-    Real mass_weight; /* what a kilogram counts for in a zone */
+    Real mass_weight; /* the weight of a kilogram in an impact zone's sums */
     Real swell;       /* how much a thickness grows in a tick */
 } BvhReals;
 
-/* This is set in a scene's `not_finite` if the steps within a patch of cloth differ by so many
- * cells and so many metres. */
+/* FLEW_APART is set in a scene's `not_finite` if the steps within a cloth patch differ by more than
+ * WILDEST_STEP cells plus WILDEST_WAY metres. */
 #define FLEW_APART 0x80000000U
 #define WILDEST_STEP 32
 #define WILDEST_WAY 0.25f
@@ -199,85 +192,81 @@ typedef struct ContactFlags {
     unsigned has_pairs;
     unsigned is_stale; /* Something has torn or jumped since its contact pairs were listed. */
     unsigned impact_zones_grew;
-    unsigned members;         /* of zones */
-    unsigned member_substeps; /* those, summed over the frame's substeps so far */
-    unsigned stuck;           /* likewise, those whose zones have reached ZONE_ANCHORS */
-    unsigned jammed;          /* likewise, the shut stitches that contact holds open */
-    unsigned crushed;         /* 1 more than the highest slot whose jaws have overlapped; or 0 */
-    unsigned place; /* the highest slot of those, or else of any member; see STUCK_PLACE */
-    /* Depths of contact pairs, as shares of their thickness. */
+    unsigned members;         /* particles in impact zones */
+    unsigned member_substeps; /* `members`, summed over the frame's substeps so far */
+    unsigned stuck;           /* the same sum, for zones that reached ZONE_ANCHORS */
+    unsigned jammed;          /* the same sum, for shut stitches that contact holds open */
+    unsigned crushed;         /* 1 + the highest slot caught between overlapping colliders; or 0 */
+    unsigned place; /* the highest stuck slot, with its flag bit; or else the highest member */
+    /* Penetration depths of contact pairs, as fractions of their thickness. */
     unsigned squeeze;   /* the deepest under a ball in the frame so far, in LOAD_UNITS */
-    unsigned pinch;     /* likewise with a mesh collider or a pin */
-    unsigned depths[2]; /* all at the frame's end, in LOAD_UNITS, as a low and a high word */
-    /* Means by mass, in (m/s)^2, as sums of math/fixed_point_sum.h. They are measured at a frame's
-     * end. */
-    unsigned motion[2]; /* the square of a particle's speed */
-    unsigned jitter[2]; /* and of how much that changed in the last substep, if it is in contact */
+    unsigned pinch;     /* the same, against a mesh collider or a pin */
+    unsigned depths[2]; /* their sum at the frame's end, in LOAD_UNITS: low and high words */
+    /* Mass-weighted means in (m/s)^2 at a frame's end, as fixed-point sums. */
+    unsigned motion[2]; /* speed^2 */
+    unsigned jitter[2]; /* (change of velocity in the last substep)^2, counted only in contact */
 } ContactFlags;
 
-/* A particle as contact pairs see it, in records of four Reals. */
+/* A particle's input to the contact solve, in records of four Reals. */
 enum {
-    PACK_PLACE, /* and its inverse mass, times the shares that it is split into */
-    PACK_MOVE,  /* and its inverse mass */
-    PACK_LAST,  /* likewise */
-    PACK_STUCK, /* and its tag, which is negative if it has multipliers */
+    PACK_PLACE, /* position; w is the inverse mass times its mass-splitting count */
+    PACK_MOVE,  /* predicted move; w is the inverse mass */
+    PACK_LAST,  /* last move; w is the inverse mass */
+    PACK_STUCK, /* accumulated static slip; w is its tag, negated if it has multipliers */
     PACK_RECORDS
 };
 #define PACK_REALS (4 * PACK_RECORDS)
 
-/* A particle as the search for contact pairs sees it, once it has moved; likewise. */
+/* A particle's input to collision detection, after it has moved, in records of four Reals. */
 enum {
-    TRACE_PLACE, /* and 1 if a zone has just changed it */
-    TRACE_STEP,  /* that took it there */
+    TRACE_PLACE, /* position; w is 1 if an impact zone has just moved it */
+    TRACE_STEP,  /* the step that took it there */
     TRACE_RECORDS
 };
 
 /* The planes of `before`, and of `contact_history`. */
 enum {
     BEFORE_POSITION = 0,
-    BEFORE_MOVE = 3, /* where springs write over `move` */
+    BEFORE_MOVE = 3, /* kept only if projection overwrites `move` */
     BEFORE_PLANES = 6
 };
 enum {
-    HISTORY_STUCK = 0, /* the slip that static friction has yet to undo */
-    HISTORY_SHARES = 3,
-    HISTORY_WARM = 4, /* above 0 if it may have multipliers */
+    HISTORY_STUCK = 0,  /* the slip that static friction has yet to undo */
+    HISTORY_SHARES = 3, /* its mass-splitting count */
+    HISTORY_WARM = 4,   /* above 0 if it may have multipliers */
     HISTORY_PLANES = 5
 };
 
-/* What contact pairs do to a particle, as two records of integers. */
+/* A particle's accumulated contact impulses, as two records of integers. */
 enum {
     SUM_MOVE = 0,
-    SUM_NEAR = 3,
+    SUM_NEAR = 3, /* the count of its near contacts */
     SUM_STUCK = 4,
-    SUM_ANCHORED = 7, /* the shares of those that press it against a mesh collider or a pin */
+    SUM_ANCHORED = 7, /* the count of contacts that press it against a mesh collider or a pin */
     SUM_WORDS = 8
 };
 typedef struct ImpulseSum {
     unsigned words[SUM_WORDS];
 } ImpulseSum;
 
-/* A zone takes the mean of the last of these that it has. */
+/* An impact zone's move is the mean of the last of these sums that is not empty. */
 enum {
-    ZONE_FREE,    /* the moves of its members */
-    ZONE_BACKED,  /* of those that rest on a collider */
-    ZONE_SLIDES,  /* of the pins and mesh colliders that they have met, with their own slip along
-                     those */
-    ZONE_ANCHORS, /* likewise with none, once that has not been enough */
+    ZONE_FREE,    /* its members' moves */
+    ZONE_BACKED,  /* those of members that rest on a collider */
+    ZONE_SLIDES,  /* those of the pins and mesh colliders that it hit, plus its slip on them */
+    ZONE_ANCHORS, /* the same without slip, if that was not enough */
     ZONE_SUMS
 };
 
-/* Particles that are made to move as one, since they would have crossed. Sums are x, y, z and a
+/* A particle's record for impact zones: see kernels/contact/impact_zones.cl. Sums are x, y, z and a
  * weight, each as a low and a high word. */
 typedef struct ImpactZone {
     int leader;
     unsigned is_joined;
-    int roll;      /* A scene's first records list the slots that have joined, in any order. */
-    unsigned size; /* with its leader: the members */
-    unsigned
-        seen; /* that, when this member last took the zone's move; and its rank in the top bits */
-    unsigned touches[2]; /* the highest, and the complement of the lowest: see
-                            contact/impact_zone_jaws.h */
-    int jaws[2];         /* with its leader: the touches that close on it, plus 1 */
+    int roll;      /* A scene's first records list the member slots here, in any order. */
+    unsigned size; /* leader only: the number of members */
+    unsigned seen; /* `size` when this member last took the zone's move; top bits: which sum */
+    unsigned touches[2]; /* the highest touch and ~lowest: see contact/impact_zone_jaws.h */
+    int jaws[2];         /* leader only: 1 + the ids of the two touches that close on it */
     unsigned sums[ZONE_SUMS][4][2];
 } ImpactZone;

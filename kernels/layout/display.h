@@ -1,4 +1,4 @@
-/* Records: see ../layout.h. What a viewer is shown, and what its hand holds. */
+/* Records for display vertices and the mouse joint. kernels/layout.h has the conventions. */
 #pragma once
 
 /* BaizeDisplayVertex. It is in float on every back end. */
@@ -14,14 +14,14 @@ typedef struct DisplayVertex {
 /* Where a DisplayVertex comes from. */
 typedef struct Shown {
     int cloth;
-    int source; /* a slot; or if negative, ~source is where triangle_links has one */
+    int source; /* a slot; if negative, ~source is the index of one in triangle_links */
     int tile;
     int others[2]; /* With `lod`, the slots of its triangle's other corners; or else -1. */
 } Shown;
 
-/* Where a vertex is on its triangle: see display/lod_vertex.h. */
+/* A detail vertex's coordinates on its coarse triangle: see kernels/display/lod_vertex.h. */
 typedef struct DetailReals {
-    Real along[2]; /* the edges from the first corner */
+    Real along[2]; /* along the two edges from the first corner */
     Real height;
 } DetailReals;
 

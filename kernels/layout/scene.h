@@ -1,13 +1,12 @@
-/* Records: see ../layout.h. A scene, its weather, its colliders and the forces on them. */
+/* Records for a scene, its wind and its colliders. kernels/layout.h has the conventions. */
 #pragma once
 
 typedef struct SceneInts {
-    int ticks; /* Time is counted in these: a frame's substeps, at their most but for an overload.
-                */
+    int ticks;    /* per frame. A tick is the shortest substep, except under overload. */
     int substeps; /* in this frame */
     int first_round;
     int rounds;  /* of the Chebyshev filter; 0 if the substeps are short enough without it */
-    int relaxes; /* the rounds that its contacts get after the first */
+    int relaxes; /* contact iterations after the first */
     int preroll; /* frames */
     int first_collider;
     int collider_count;
@@ -17,19 +16,16 @@ typedef struct SceneInts {
     int gust_count;
     int measures_forces;
     int keeps_events;
-    int notes_backing;    /* It has balls or spring joints, which need to know what a particle rests
-                             on. */
-    int may_pinch;        /* It has a mesh collider and another collider, which cloth may be caught
-                             between. */
+    int notes_backing;    /* The `backing` buffer is kept: see its planes below. */
+    int may_pinch;        /* It has a mesh collider and another collider that may pinch cloth. */
     int table;            /* -1 if it has none */
-    int first_table_part; /* colliders that stand for the table to its cloth */
+    int first_table_part; /* the colliders that represent the table to cloth */
     int table_part_count;
     int first_shot;
     int shot_count;
     int first_cell;
-    int cell_count;     /* of a crowd's grid, a power of two; 0 if it has only a few balls */
-    int flies_exactly;  /* No cloth or spring joint expects its balls to gain a substep's gravity at
-                           once. */
+    int cell_count;     /* of the ball hash grid, a power of two; 0 up to FEW_BALLS */
+    int flies_exactly;  /* Balls gain gravity continuously: no cloth or joint needs it at once. */
     int is_plain_table; /* It has a table and a few free balls, and nothing else. */
 } SceneInts;
 
@@ -37,17 +33,17 @@ typedef struct SceneReals {
     Real ticks;        /* in a substep */
     Real gravity[3];   /* what gravity adds to a move */
     Real drag;         /* the fraction of a move that drag takes */
-    Real ease;         /* how far an overlap is undone in a substep */
-    Real bounce_floor; /* an approach under this does not bounce, or nothing would come to rest */
-    Real still;        /* a move under this counts as none when a ball's motion is named */
-    Real mouse_gain;   /* the share of the way to its target that held cloth goes */
-    Real mouse_limit;  /* and the most */
+    Real ease;         /* the depenetration distance per substep */
+    Real bounce_floor; /* restitution threshold: a slower approach does not bounce */
+    Real still;        /* a ball with a smaller move is classified as not moving */
+    Real mouse_gain;   /* the fraction of the distance to its target that grabbed cloth goes */
+    Real mouse_limit;  /* the longest such move */
     Real rate;         /* 1 / h */
     Real wind[3];      /* as a move */
-    Real calm_rate;    /* what a ball's calm gains in a substep */
-    Real finest_cell;  /* of a crowd's grid */
-    Real calm_way;     /* Cloth that stays this near to where it lay may sleep. */
-    Real force_share;  /* what an impulse adds to a ForceSum */
+    Real calm_rate;    /* what Ball.calm gains in a substep */
+    Real finest_cell;  /* of the ball hash grid */
+    Real calm_way;     /* Cloth that stays within this distance may sleep. */
+    Real force_share;  /* converts an impulse to the units of a ForceSum */
 } SceneReals;
 
 /* One of the waves that make up gusts. */
@@ -66,12 +62,12 @@ enum {
     SHAPE_PLANE,
     SHAPE_CAPSULE,
     SHAPE_BOX,
-    SHAPE_TABLE, /* a box with two upright holes, mirrored in x and in z */
-    SHAPE_MESH   /* only a pose: its mesh collider has the surface */
+    SHAPE_TABLE, /* a box with two vertical holes, mirrored in x and in z */
+    SHAPE_MESH   /* only a pose: the surface is in its mesh collider */
 };               /* A sphere is a capsule of no length. */
 
-/* The half size of SHAPE_MESH. Taken for a box, it is then far from everything, so a ball needs no
- * test to pass it over. */
+/* The half size of SHAPE_MESH. Treated as a box it is far from everything, so balls need no test to
+ * skip it. */
 #define NO_EXTENT (-1e8f)
 
 typedef struct Collider {
@@ -84,13 +80,12 @@ typedef struct Collider {
     Real sqrt_friction;
     Real restitution;
     Real rolling_friction;
-    Real spin_friction; /* what a load takes from the spin's roll, for each metre of a ball's radius
-                         */
-    Real mirrored_center[3]; /* of a part of a table */
-    Real holes[2][3];        /* likewise: x, z and radius */
-    Real is_driven;          /* If not, these two are zero. */
+    Real spin_friction;      /* spin deceleration per unit load, and per metre of ball radius */
+    Real mirrored_center[3]; /* SHAPE_TABLE only */
+    Real holes[2][3];        /* SHAPE_TABLE only: x, z and radius */
+    Real is_driven;          /* kinematic; if not, the next two are zero */
     Real move[3];            /* of the centre, in the coming substep */
-    Real turn[3];            /* likewise, in radians */
+    Real turn[3];            /* the rotation vector of that substep, in radians */
 } Collider;
 
 /* The mean force on a collider or a pin in the frame so far, in units of FORCE_UNIT. */
@@ -100,21 +95,21 @@ typedef struct ForceSum {
 
 #define FORCE_UNIT 0x1p-40f /* N */
 
-/* What a particle rests on, in planes of `backing`. */
+/* The planes of `backing`: the analytic collider that a particle rests on. */
 enum {
     BACKING_NORMAL = 0,  /* zero if nothing */
-    BACKING_ADVANCE = 3, /* of the surface, along that */
+    BACKING_ADVANCE = 3, /* the surface's move along the normal */
     BACKING_COLLIDER = 4,
     BACKING_PLANES = 5
 };
 
-/* What a particle that two colliders pinch remembers, in planes of `pinches`; all 0 if none do. */
+/* The planes of `pinches`: see kernels/colliders/pinch.h. All are 0 for a free particle. */
 enum {
     PINCH_JAWS = 0,    /* the two colliders, plus 1 */
     PINCH_AXIS = 2,    /* from the first to the second */
     PINCH_CLOSED = 5,  /* how far they have closed since they caught it */
-    PINCH_DEEPEST = 6, /* and the most that they have */
+    PINCH_DEEPEST = 6, /* the maximum of that */
     PINCH_SLID = 7,    /* how far it has slid on them */
-    PINCH_SPAN = 8, /* its way to the first's centre, and twice that to the second's; 0 at first */
+    PINCH_SPAN = 8,    /* distance to the first's centre + 2 * that to the second's; 0 at first */
     PINCH_PLANES = 9
 };

@@ -1,12 +1,12 @@
-/* An arc tangent of our own, since devices' differ. */
+/* atan2 from +, * and fma only, since devices' built-ins differ. */
 #pragma once
 
 #include "kernels/math/lanes.h"
 
 #define HALF_TURN REAL(3.14159265358979)
 
-/* The angles of `count` points (x, y), from -pi to pi, to within 2e-6 of themselves. Each is a long
- * chain of steps, so they take turns, and a processor can work on all at once. */
+/* atan2 of `count` points, with a relative error under 2e-6. Each is a long dependency chain, so
+ * they are interleaved. */
 INLINE void angles_of(const Lane *y, const Lane *x, int count, Lane *angles)
 {
     /* With r the length, y / (r + |x|) is the tangent of half the angle from the x axis. */

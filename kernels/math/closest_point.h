@@ -1,4 +1,4 @@
-/* The point of a triangle that is nearest to the origin. One lane. */
+/* The closest point to the origin on a segment or a triangle. One lane only. */
 #pragma once
 
 #include "kernels/math/vector.h"
@@ -22,12 +22,12 @@ INLINE EdgeFoot edge_foot(Vec3 start, Vec3 edge)
     return foot;
 }
 
-/* As barycentric weights. The corners are a, a + ab and a + ac, and may lie on a line. */
+/* Returns barycentric weights. The corners are a, a + ab and a + ac, and may be collinear. */
 INLINE Vec3 nearest_weights(Vec3 a, Vec3 ab, Vec3 ac)
 {
     Vec3 normal = cross3(ab, ac);
     Real area_squared = square(normal);
-    /* A sliver's normal is mostly rounding, and its edges describe it well. */
+    /* A sliver's normal is mostly rounding error, so only its edges are tested. */
     if (area_squared > REAL(1e-8) * square(ab) * square(ac) + 2 * TINY) {
         Real reciprocal = inverse(area_squared);
         Real v = dot3(cross3(ac, a), normal) * reciprocal;

@@ -1,8 +1,8 @@
-/* The exact motion of  x'' = -x - c x',  which is a damped spring with time in radians.
+/* The exact solution of the damped spring  x'' = -x - c x',  with time in radians.
  *
- * With A the matrix that takes (x, x') to (x', x''), the motion is exp(A t). Since A^2 = -1 - c A,
- * that is  a + b A  for two numbers, which we find by scaling and squaring. This one formula is the
- * three of the textbooks, with no seam at critical damping, and needs no sine or exponential. */
+ * With A the matrix that takes (x, x') to (x', x''), the solution is exp(A t). Since A^2 = -1 - c
+ * A, that is  a + b A  for two numbers, found by scaling and squaring. One formula covers under-,
+ * over- and critical damping, and needs no sine or exponential. */
 #pragma once
 
 #include "kernels/math/double_float.h"
@@ -23,9 +23,8 @@ INLINE Swing swing_after(DoubleFloat time, DoubleFloat c)
     for (; time.high * (1 + c.high) > REAL(0x1p-6) && halvings < 100; ++halvings) {
         time = df_scale(time, REAL(0.5));
     }
-    /* With e = exp(A t) - 1, which keeps the digits that 1 would round away, each round makes
-     * e = f (e + k).  First f is A t / n and k is 1, which sums the series; then f = e and k = 2.
-     */
+    /* e = exp(A t) - 1 keeps the digits that the 1 would round away. Each round sets e = f (e + k):
+     * first with f = A t / n and k = 1, which sums the Taylor series; then f = e and k = 2. */
     Swing e = {df_of(0), df_of(0)};
     for (int round = 0; round < TAYLOR_TERMS + halvings; ++round) {
         bool summing = round < TAYLOR_TERMS;

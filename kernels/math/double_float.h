@@ -1,4 +1,4 @@
-/* Numbers of twice the precision, as the sum of two Reals (Dekker 1971). */
+/* Double-float arithmetic: a number is the unevaluated sum of two Reals (Dekker 1971). */
 #pragma once
 
 #include "kernels/math/lanes.h"
@@ -8,13 +8,13 @@ typedef struct DoubleFloat {
     Lane low;
 } DoubleFloat;
 
-/* A low part is soon small enough for its products to be denormal. */
+/* Products of low parts would soon be denormal. */
 INLINE Lane flush_tiny_part(Lane x)
 {
     return REFERENCE ? x : flush_tiny(x);
 }
 
-/* `low` must be the smaller. */
+/* Renormalises (fast two-sum). `low` must be the smaller. */
 INLINE DoubleFloat df(Lane high, Lane low)
 {
     Lane sum = high + low;
@@ -27,7 +27,7 @@ INLINE Real rounded(GLOBAL const Real *pair)
     return pair[0] + pair[1];
 }
 
-/* A pair is split at a float's precision, also where a Real has more. */
+/* Stored pairs are split at float precision, even where Real is double. */
 INLINE DoubleFloat df_at(GLOBAL const Real *pair)
 {
     DoubleFloat w = {splat(REFERENCE ? rounded(pair) : pair[0]), splat(REFERENCE ? 0 : pair[1])};

@@ -1,4 +1,4 @@
-/* Sums that many work-items add to. They are integers, so that their order cannot matter: 64 bits
+/* Fixed-point atomic sums, whose result does not depend on the order of the terms. Each has 64 bits
  * in two words, since OpenCL 1.2 has only 32-bit atomics. */
 #pragma once
 
@@ -16,7 +16,7 @@ typedef long long Sum;
 typedef unsigned long long SumBits;
 #endif
 
-/* NaN counts as the limit, and shows in the particle that it came from. */
+/* NaN is clamped to the limit; it is detected in the particle that it came from. */
 INLINE SumBits sum_bits(Real value)
 {
     value = value < SUM_LIMIT ? value : SUM_LIMIT;
@@ -36,8 +36,7 @@ INLINE SumBits sum_read(GLOBAL const unsigned *words)
     return (SumBits)words[1] << 32 | words[0];
 }
 
-/* It goes by pieces that a float holds exactly, since devices may round a conversion differently.
- */
+/* Converts 24 bits at a time, which is exact: devices may round a wider conversion differently. */
 INLINE Real sum_of(GLOBAL const unsigned *words)
 {
     SumBits bits = sum_read(words);

@@ -1,11 +1,11 @@
-/* Ints: LANES integers that the usual operators work on at once, and what they pick from tables. */
+/* SIMD integers, with table lookups and stream compaction. */
 #pragma once
 
 #include "kernels/math/lanes.h"
 
 typedef Mask Ints;
 
-/* A table has so many numbers, which a processor keeps in a few registers. */
+/* Entries in a lookup table, which fits in a few SIMD registers. */
 #define TABLE_SIZE 32
 
 INLINE Ints splat_int(int x)
@@ -79,7 +79,7 @@ INLINE Ints vselect_ints(Mask mask, Ints yes, Ints no)
 #endif
 }
 
-/* The number of each lane's bit, where it has just one. */
+/* The index of each lane's bit. Each lane must have exactly one set. */
 INLINE Ints bit_indices(Ints ints)
 {
 #ifdef __OPENCL_VERSION__
@@ -91,7 +91,7 @@ INLINE Ints bit_indices(Ints ints)
 #endif
 }
 
-/* Each lane's lowest bit that is set. */
+/* Isolates each lane's lowest set bit. */
 INLINE Ints lowest_bits(Ints ints)
 {
 #ifdef __OPENCL_VERSION__
@@ -101,7 +101,7 @@ INLINE Ints lowest_bits(Ints ints)
 #endif
 }
 
-/* Each is negative if that number's sign is set. */
+/* Negative in the lanes whose sign bit is set. */
 INLINE Ints signs_of(Lane x)
 {
 #if REFERENCE
@@ -175,7 +175,7 @@ INLINE Ints lookup_ints(const int *table, Ints index)
 }
 
 #ifdef HAS_AVX2
-/* For each set of eight bits, the numbers of those that are set, four bits to each. */
+/* For compress_ints: for each 8-bit mask, the indices of its set bits, a nibble each. */
 #define PUSH(bits, k, rest) ((rest) << 4 * ((bits) >> (k)&1) | (k) * ((bits) >> (k)&1))
 #define PUSH_2(bits, k, rest) PUSH(bits, k, PUSH(bits, (k) + 1, rest))
 #define PUSH_4(bits, k, rest) PUSH_2(bits, k, PUSH_2(bits, (k) + 2, rest))
@@ -187,7 +187,7 @@ CONSTANT unsigned compressed_orders[256] = {ORDERS_64(0U), ORDERS_64(64U), ORDER
                                             ORDERS_64(192U)};
 #endif
 
-/* Writes the lanes whose bits are set, in order, and may write up to LANES in all. */
+/* Compaction: writes the lanes whose bits are set, in order. It may write up to LANES values. */
 INLINE void compress_ints(int *to, Ints ints, unsigned bits)
 {
 #if defined(SIMD) && LANES == 16

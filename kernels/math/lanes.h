@@ -1,5 +1,5 @@
-/* Lane: LANES Reals that the usual operators work on at once. Comparing two gives a Mask, which &
- * and | combine. A lane's result never depends on its neighbours. */
+/* The SIMD type. A Lane is LANES Reals that the usual operators work on at once. Comparing two
+ * gives a Mask, which & and | combine. A lane's result never depends on its neighbours. */
 #pragma once
 
 #include "kernels/portable.h"
@@ -10,8 +10,8 @@
 #include "kernels/math/lanes_native.h"
 #endif
 
-/* Unrolling turns offsets into constants. It is slow to compile, so large loops keep it for the
- * builds that most people run on a CPU. */
+/* Unrolling turns offsets into constants, but compiles slowly. So large loops are unrolled only in
+ * the AVX2 and AVX-512 builds. */
 #ifdef SIMD
 #define UNROLL_FOR_SIMD UNROLL
 #else
@@ -30,11 +30,11 @@ INLINE Lane flush_tiny(Lane x)
     return vselect(vabs(x) < REAL(1e-18), splat(0), x);
 }
 
-/* Keeps a square or a divisor that may be zero clear of the denormals. */
+/* Added to a square or a divisor that may be zero, to keep it above the denormals. */
 #define TINY REAL(1e-30)
 
-/* Division and square root are ours, since OpenCL lets a device round its own as it likes. Each
- * takes a first guess from the bits of x, which must be at least TINY, and refines it. */
+/* OpenCL does not require division and square root to be correctly rounded, so we have our own.
+ * Each takes a first guess from the bits of x, which must be at least TINY, and refines it. */
 
 /* 1 / x, within 6%. */
 INLINE Lane guess_inverse(Lane x)
@@ -78,7 +78,7 @@ INLINE Lane vsqrt(Lane x)
     return x * vrsqrt(x + TINY);
 }
 
-/* A lane in memory, for the operations that go number by number. */
+/* A Lane as an array, for scalar access. */
 typedef struct LaneArray {
     Real at[LANES];
 } LaneArray;
@@ -127,7 +127,7 @@ INLINE void scatter(GLOBAL Real *to, GLOBAL const int *indices, Lane value, int 
     }
 }
 
-/* As load and store, but they leave memory past `count` alone: it may be another task's. */
+/* Partial load and store. They leave memory past `count` alone: it may be another task's. */
 INLINE Lane load_first(GLOBAL const Real *from, int count)
 {
     if (LANES == 1 || count >= LANES) {
@@ -202,7 +202,7 @@ INLINE Mask lanes_of_bits(unsigned bits)
 #endif
 }
 
-/* The largest, if none is NaN. */
+/* Horizontal maximum. No lane may be NaN. */
 INLINE Real max_lane(Lane x)
 {
 #if defined(SIMD) && LANES == 16

@@ -129,7 +129,7 @@ INLINE bool any_lane(Mask mask)
 #endif
 }
 
-/* The processor's own, for the probe alone. */
+/* The hardware's square root, used only by the probe. */
 INLINE Lane device_sqrt(Lane x)
 {
     Real numbers[LANES];

@@ -11,7 +11,7 @@
 #define any_lane(mask) any(mask)
 #endif
 
-/* A driver that compiles for such a processor with Clang has its instructions as built-ins. */
+/* A Clang-based driver for an x86 processor offers its instructions as built-ins. */
 #if LANES == 16 && defined(__clang__) && defined(__AVX512F__) && defined(__AVX512DQ__)
 #define OPENCL_AVX512
 #elif LANES == 8 && defined(__clang__) && defined(__AVX2__)
@@ -21,8 +21,8 @@
 typedef VECTOR_OF(float) Lane;
 typedef VECTOR_OF(int) Mask;
 
-/* Macros, because OpenCL C 1.2 has no pointer that spans address spaces. PoCL cuts vload and vstore
- * into pieces of eight bytes, so they are left to compilers that may lack the other way. */
+/* Macros, because OpenCL C 1.2 has no generic address space. PoCL splits vload and vstore into
+ * 8-byte pieces, so they are used only where unaligned vector pointers may be missing. */
 // NOLINTBEGIN(bugprone-macro-parentheses): a qualifier
 #if LANES == 1 || defined(__clang__)
 typedef Lane __attribute__((aligned(4))) UnalignedLane;

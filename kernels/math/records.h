@@ -1,7 +1,7 @@
-/* Records of four Reals, picked by index. A processor fetches a record in one load
- * and turns LANES of them into four lanes, which is far cheaper than gathering each number.
+/* Gather and scatter of float4 records (AoS to SoA). A processor loads each record whole and
+ * transposes LANES of them in registers, which is far cheaper than gathering each number.
  *
- * The ends of springs are picked by four times that index, which spares their loop a multiply. */
+ * The `ends` variants take indices already multiplied by 4, which saves a multiply per spring. */
 #pragma once
 
 #include "kernels/math/vector.h"
@@ -115,7 +115,7 @@ INLINE void store_spaced(Real *records, const int *indices, int spacing, Record 
 
 #else
 
-/* OpenCL C 1.2 has no pointer that spans address spaces. */
+/* One pair of functions per address space, since OpenCL C 1.2 has no generic one. */
 // NOLINTBEGIN(bugprone-macro-parentheses): a qualifier
 #if defined(__OPENCL_VERSION__) && LANES > 1
 typedef float4 __attribute__((aligned(4))) UnalignedQuad;
@@ -195,10 +195,10 @@ RECORDS_IN(, 4, load_private_records, store_private_records)
 
 #endif
 
-/* A run is LANES records in a row. */
+/* A run is LANES consecutive records. */
 #if defined(SIMD) && LANES == 16
 
-/* Exchanges the quarters of four lanes, as `transpose` does the numbers within those. */
+/* Transposes the 128-bit quarters of four Lanes. */
 INLINE void transpose_quarters(Lane rows[4])
 {
     Lane a = _mm512_shuffle_f32x4(rows[0], rows[1], 0x44);

@@ -1,4 +1,4 @@
-/* Rotations, as unit quaternions and as vectors along the axis whose length is the angle. */
+/* Rotations, as unit quaternions and as rotation vectors (axis times angle). */
 #pragma once
 
 #include "kernels/math/vector.h"

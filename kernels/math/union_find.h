@@ -1,5 +1,5 @@
-/* Sets that many work-items join at once, with no locks. A set's leader is its lowest member, in
- * whatever order it was joined. Member i's link is links[i * stride], and starts as i. */
+/* Lock-free union-find. A set's leader (root) is its lowest member, whatever the order of the
+ * unions. Member i's parent link is links[i * stride], and starts as i. */
 #pragma once
 
 #include "kernels/portable.h"
@@ -12,7 +12,7 @@ typedef struct Sets {
 /* For links that are the field `leader` of some records. */
 #define SETS_OF(records) ((Sets){&(records)->leader, sizeof *(records) / sizeof(int)})
 
-/* A link only ever falls, so a short cut is safe while others are joining. */
+/* Find, with path splitting. Links only decrease, so that is safe during concurrent unions. */
 INLINE int leader_of(Sets sets, int i)
 {
     int leader = ATOMIC_READ(sets.links + (size_t)i * sets.stride);
@@ -27,11 +27,11 @@ INLINE int leader_of(Sets sets, int i)
     return i;
 }
 
-/* Returns whether they were apart. */
+/* Union. Returns whether the sets were distinct. */
 INLINE bool join_sets(Sets sets, int a, int b)
 {
     bool were_apart = false;
-    /* If another work-item has joined the higher to something else, join that instead. */
+    /* If another work-item has linked the higher root elsewhere, retry with its new parent. */
     while (a != b) {
         a = leader_of(sets, a);
         b = leader_of(sets, b);

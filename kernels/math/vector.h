@@ -1,4 +1,4 @@
-/* Three-vectors of lanes, and their way in and out of planes of memory. */
+/* 3-vectors of Lanes, and their loads and stores in SoA planes. */
 #pragma once
 
 #include "kernels/math/lanes.h"
@@ -66,14 +66,13 @@ INLINE Vec3 vabs3(Vec3 v)
     return vec3(vabs(v.x), vabs(v.y), vabs(v.z));
 }
 
-/* A cheap bound on the length: never less, and at most sqrt(3) times it. */
+/* The L1 norm: at least the length, and at most sqrt(3) times it. */
 INLINE Lane length_bound(Vec3 v)
 {
     return vabs(v.x) + vabs(v.y) + vabs(v.z);
 }
 
-/* The length of a vector that may be too small to square, such as an impulse on a light particle.
- */
+/* The length of a vector whose square may underflow, such as an impulse on a light particle. */
 INLINE Lane length_of_small(Vec3 v)
 {
     return vsqrt(square(scale(v, splat(REAL(0x1p30))))) * REAL(0x1p-30);
@@ -89,7 +88,7 @@ INLINE Vec3 flush_tiny3(Vec3 v)
     return vec3(flush_tiny(v.x), flush_tiny(v.y), flush_tiny(v.z));
 }
 
-/* The same three numbers in every lane. */
+/* Broadcasts one vector to every lane. */
 INLINE Vec3 splat3_planes(GLOBAL const Real *from, int stride)
 {
     return vec3(splat(from[0]), splat(from[stride]), splat(from[stride + stride]));
@@ -117,7 +116,7 @@ INLINE Vec3 gather3(GLOBAL const Real *from, int stride, GLOBAL const int *slots
                 gather(from + stride + stride, slots));
 }
 
-/* Stores to global memory settle what they store. */
+/* Stores to global memory apply flush_tiny. */
 INLINE void store3_first(GLOBAL Real *to, int stride, Vec3 v, int count)
 {
     store_first(to, flush_tiny(v.x), count);
@@ -142,8 +141,8 @@ INLINE void store3_local(LOCAL Real *to, int stride, Vec3 v)
     store_local(to + stride + stride, v.z);
 }
 
-/* A position is a pair of vectors: `low` keeps what rounding leaves out of `high`. At 100 m a float
- * steps by 8 micrometres, and slow cloth moves by nanometres in a substep. */
+/* A double-float position: `low` keeps what rounding leaves out of `high`. At 100 m a float steps
+ * by 8 micrometres, and slow cloth moves by nanometres in a substep. */
 typedef struct Point {
     Vec3 high;
     Vec3 low;
@@ -155,13 +154,13 @@ INLINE Point point(Vec3 high, Vec3 low)
     return p;
 }
 
-/* a - b, as precise as its own size allows. */
+/* a - b, to the precision of the difference. */
 INLINE Vec3 offset_from(Point a, Point b)
 {
     return add(sub(a.high, b.high), sub(a.low, b.low));
 }
 
-/* Kahan's compensated sum. */
+/* p + step, by Kahan's compensated sum. */
 INLINE Point advance(Point p, Vec3 step)
 {
     Vec3 addend = add(p.low, flush_tiny3(step));
@@ -169,7 +168,7 @@ INLINE Point advance(Point p, Vec3 step)
     return point(high, sub(addend, sub(high, p.high)));
 }
 
-/* Also true of a position so far out that its square would overflow. */
+/* NaN, or so far out that its square would overflow. */
 INLINE Mask has_diverged(Point p)
 {
     return (length_bound(p.high) < REAL(1e15)) == 0;
