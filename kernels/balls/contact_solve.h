@@ -39,11 +39,6 @@ typedef struct Impulse {
     Vec3 slide;        /* Contact.slide after the impulse */
 } Impulse;
 
-INLINE Vec3 across(Vec3 v, Vec3 normal)
-{
-    return flush_tiny3(sub_scaled(v, normal, dot3(v, normal)));
-}
-
 /* A contact's claim on the ball's mass: about its change of the ball's move. */
 INLINE Real ball_claim_of(const BallQuery *q, const TriangleHit *hit)
 {
@@ -104,7 +99,7 @@ INLINE void find_support(const BallQuery *q, const TriangleHit *hit, Contact *co
             heaviest = vmax(heaviest, c->weight);
         }
     }
-    contact->support = flush_tiny3(scale(contact->support, vrsqrt(square(contact->support))));
+    contact->support = normalize3(contact->support);
 }
 
 INLINE Contact contact_of(const BallQuery *q, const TriangleHit *hit)
@@ -121,7 +116,7 @@ INLINE Contact contact_of(const BallQuery *q, const TriangleHit *hit)
             LOCKING_FRICTION * vmax(-hit->gap * inverse(q->radius) - LOCKING_DEPTH, 0);
     }
     contact.normal = hit->normal;
-    contact.slip = sub(across(hit->move, hit->normal),
+    contact.slip = sub(tangential(hit->move, hit->normal),
                        surface_move(sys->buffers->balls + q->ball, zero3(), hit->normal));
     /* Only cloth that cannot yield bounces a ball: a light particle would rattle between the ball
      * and its springs. This substep's gravity is left out of the rebound. */
@@ -141,7 +136,7 @@ INLINE Impulse impulse_against(const Contact *contact, Real inv_mass, Vec3 chang
 {
     Real load =
         vmax(contact->depth - dot3(change, contact->normal), 0) * inverse(inv_mass + contact->ball);
-    Vec3 stop = scale(add(contact->slip, across(change, contact->normal)),
+    Vec3 stop = scale(add(contact->slip, tangential(change, contact->normal)),
                       inverse(inv_mass + (1 + ROLL_GAIN) * contact->ball));
     Impulse impulse = {zero3(), 0, false, zero3()};
     impulse.on_cloth =
@@ -175,8 +170,8 @@ INLINE Real sliding_speed(const Contact *contact, Vec3 direction, Real friction)
     Real rolling_mass = inverse(contact->loose + (1 + ROLL_GAIN) * contact->ball);
     Real load = (contact->depth + dot3(contact->slide, n)) * mass;
     Real relief = dot3(direction, n) * mass;
-    Vec3 drag = scale(sub(across(contact->slide, n), contact->slip), rolling_mass);
-    Vec3 drag_relief = scale(across(direction, n), rolling_mass);
+    Vec3 drag = scale(sub(tangential(contact->slide, n), contact->slip), rolling_mass);
+    Vec3 drag_relief = scale(tangential(direction, n), rolling_mass);
     Real inertia = 1 + contact->supported * dot3(net, add_scaled(drag_relief, n, relief));
     Real speed =
         dot3(net, add_scaled(contact->slide, add_scaled(drag, n, load), contact->supported)) *
@@ -204,7 +199,7 @@ INLINE Impulse impulse_of(const BallQuery *q, const Contact *contact)
         q->material->sqrt_friction * q->sys->buffers->colliders[contact->supporter].sqrt_friction;
     Impulse stuck = impulse_if_sliding(contact, zero3());
     Vec3 unopposed = free_slide(contact, stuck);
-    Vec3 direction = across(unopposed, support);
+    Vec3 direction = tangential(unopposed, support);
     Real per_length = vrsqrt(square(direction));
     if (square(direction) * per_length <= -friction * dot3(unopposed, support) + MIN_DEPTH) {
         return stuck;
@@ -234,8 +229,8 @@ INLINE Vec3 resistance(const BallQuery *q, const Contact *contact, Vec3 impulse,
               contact->ball_fraction);
     Mask goes_on = 0;
     return add_scaled(
-        coulomb_friction(across(roll, normal), (1 + ROLL_GAIN) * collider->rolling_friction * load,
-                         &goes_on),
+        coulomb_friction(tangential(roll, normal),
+                         (1 + ROLL_GAIN) * collider->rolling_friction * load, &goes_on),
         normal, -clamped(dot3(roll, normal), collider->spin_friction * radius * load));
 }
 
@@ -269,7 +264,7 @@ INLINE void push_corner(const BallQuery *q, const Contact *contact, Impulse impu
         /* Leave it pressing slightly on its collider, so that it stays supported. */
         Real down =
             vmin(fraction * (c->lift + q->sys->reals->still), vmax(-dot3(push, c->support), 0));
-        Vec3 left = scale(across(sub(impulse.slide, contact->slide), c->support),
+        Vec3 left = scale(tangential(sub(impulse.slide, contact->slide), c->support),
                           c->weight * c->inverse_mass * contact->per_total *
                               inverse(contact->supported + TINY));
         left = sub_scaled(left, c->support, down);

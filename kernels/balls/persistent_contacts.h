@@ -51,8 +51,7 @@ MAY_INLINE Real solve_contact(const BallSystem *sys, int i, GLOBAL BallContact *
     Real load = vmax(dot3(impulse, normal) - (starting ? 0 : dot3(move, normal) + contact->gap), 0);
     Vec3 stop = add_scaled(scale(impulse, -1), move, SLIP_FACTOR);
     Mask slipping = 0;
-    Vec3 friction = coulomb_friction(flush_tiny3(add_scaled(stop, normal, -dot3(stop, normal))),
-                                     load * contact->friction, &slipping);
+    Vec3 friction = coulomb_friction(tangential(stop, normal), load * contact->friction, &slipping);
     store3(contact->impulse, 1, load > 0 ? add_scaled(friction, normal, load) : zero3());
     contact->slips = slipping ? 1 : 0;
     Vec3 change = sub(splat3(contact->impulse), starting ? zero3() : impulse);
@@ -75,7 +74,7 @@ INLINE Vec3 resist_rolling(const BallSystem *sys, int i, GLOBAL const Collider *
     Vec3 rolling = sub(splat3(ball->move), splat3(contact->carried));
     Mask goes_on = 0;
     Vec3 change =
-        coulomb_friction(flush_tiny3(add_scaled(rolling, normal, -dot3(rolling, normal))),
+        coulomb_friction(tangential(rolling, normal),
                          contact->slips != 0 ? 0 : collider->rolling_friction * load, &goes_on);
     Real spin = dot3(add_scaled(splat3(ball->roll), splat3(collider->turn), -radius), normal);
     add_to(ball->move, change);

@@ -70,8 +70,3 @@ INLINE void find_jaws(const Buffers *buffers, int cloth, Point p, Vec3 step, Jaw
         jaws[1] = select_jaw(joins, jaw_of(collider, c, material, from_center, s), jaws[1]);
     }
 }
-
-INLINE Vec3 perpendicular_to(Vec3 v, Vec3 axis)
-{
-    return flush_tiny3(sub_scaled(v, axis, dot3(v, axis)));
-}

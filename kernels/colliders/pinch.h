@@ -119,7 +119,7 @@ INLINE void update_pinches(const Buffers *buffers, Work work, int scene, int slo
                 Vec3 next = add(now, sub(move, splat3(collider->move)));
                 span += or_zero(is_jaw, vsqrt(square(now)) * (Real)(k + 1));
                 next_span += or_zero(is_jaw, vsqrt(square(next)) * (Real)(k + 1));
-                Lane slip = vsqrt(square(perpendicular_to(sub(move, jaws[k].move), axis)));
+                Lane slip = vsqrt(square(tangential(sub(move, jaws[k].move), axis)));
                 slid =
                     vmax(slid, or_zero(is_jaw, collider->shape == SHAPE_PLANE ? splat(0) : slip));
                 turn = add_scaled(turn, splat3(collider->turn),

@@ -21,14 +21,14 @@ INLINE void jaw_friction(const Jaw *jaws, Vec3 axis, Lane load, Vec3 move, Vec3 
     Mask swaps = jaws[1].friction < jaws[0].friction;
     Vec3 weak_move = vselect3(swaps, jaws[1].move, jaws[0].move);
     Vec3 strong_move = vselect3(swaps, jaws[0].move, jaws[1].move);
-    Vec3 weak_slip = perpendicular_to(sub(move, weak_move), axis);
-    Vec3 strong_slip = perpendicular_to(sub(move, strong_move), axis);
+    Vec3 weak_slip = tangential(sub(move, weak_move), axis);
+    Vec3 strong_slip = tangential(sub(move, strong_move), axis);
     Lane weak_limit = load * vmin(jaws[0].friction, jaws[1].friction);
     Lane strong_limit = load * vmax(jaws[0].friction, jaws[1].friction);
     Mask slipping;
     Vec3 weak = flush_tiny3(coulomb_friction(
         add_scaled(scale(weak_slip, splat(REAL(0.5))),
-                   perpendicular_to(sub(strong_move, weak_move), axis), splat(SLIP_GAIN)),
+                   tangential(sub(strong_move, weak_move), axis), splat(SLIP_GAIN)),
         weak_limit, &slipping));
     Vec3 strong = flush_tiny3(coulomb_friction(add(strong_slip, weak), strong_limit, &slipping));
     weak = flush_tiny3(coulomb_friction(add(weak_slip, strong), weak_limit, &slipping));
@@ -52,7 +52,7 @@ INLINE Vec3 axis_between(const Jaw *jaws, Mask pinched)
                             splat(REAL(0.5)));
     Vec3 direction =
         flush_tiny3(sub_scaled(scale(jaws[0].normal, fraction), jaws[1].normal, 1 - fraction));
-    return flush_tiny3(scale(direction, vrsqrt(square(direction))));
+    return normalize3(direction);
 }
 
 /* The signed distance along the axis to the particle's position of balance. */
@@ -124,7 +124,7 @@ OUT_OF_LINE void squeeze(const Buffers *buffers, Work work, int cloth, int slot,
     Lane inverse_mass = load(buffers->inverse_mass + slot);
     applies = applies & (inverse_mass > 0);
     *shift = vselect3(applies,
-                      add_scaled(vselect3(is_jammed, zero3(), perpendicular_to(*shift, axis)), axis,
+                      add_scaled(vselect3(is_jammed, zero3(), tangential(*shift, axis)), axis,
                                  flush_tiny(step - advance)),
                       *shift);
     *move = vselect3(applies, add(*move, add(pushes[0], pushes[1])), *move);

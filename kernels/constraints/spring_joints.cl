@@ -59,7 +59,7 @@ INLINE End end_of(const Buffers *buffers, Work work, int scene, int joint, int s
 INLINE Real effective_inverse_mass(const End *ends, Vec3 error)
 {
     error = scale(error, REAL(0x1p30));
-    Vec3 direction = flush_tiny3(scale(error, vrsqrt(square(error))));
+    Vec3 direction = normalize3(error);
     Real compliance = 0;
     for (int side = 0; side < 2; ++side) {
         Real blocked = vmax(dot3(ends[side].support, direction) * (Real)(side == 0 ? -1 : 1), 0);

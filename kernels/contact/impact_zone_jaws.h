@@ -160,7 +160,7 @@ INLINE void pinch_member(const Buffers *buffers, Work work, int scene, int slot)
     ImpactZoneJaw first = touch_as_jaw(buffers, work, scene, ids[0] - 1);
     ImpactZoneJaw second = touch_as_jaw(buffers, work, scene, ids[1] - 1);
     Vec3 axis = sub(first.normal, second.normal);
-    axis = flush_tiny3(scale(axis, vrsqrt(square(axis))));
+    axis = normalize3(axis);
     Lane closing = flush_tiny(dot3(sub(first.move, second.move), axis));
     Vec3 position = splat3_planes(buffers->position + slot, work.stride);
     Lane off = vmax(vabs(dot3(sub(position, first.position), axis)),

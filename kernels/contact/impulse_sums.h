@@ -34,11 +34,6 @@ INLINE GLOBAL int *contact_block_head(const Buffers *buffers, size_t first)
     return buffers->contact_slots + TRIANGLE_AT(first, CONTACT_SLOT_FIELDS, CONTACT_BLOCK_HEAD);
 }
 
-INLINE Vec3 across(Vec3 v, Vec3 normal)
-{
-    return flush_tiny3(add_scaled(v, normal, -dot3(v, normal)));
-}
-
 /* A contact's effective inverse mass. `free_weight` is the barycentric weight of its free
  * particles. A contact that is almost all pins and colliders could lever the rest with any force,
  * so it is softened. */
@@ -64,7 +59,7 @@ INLINE Impulse impulse_of(Vec3 move, Vec3 normal, Lane closing, Lane lowest, Vec
                           Lane friction)
 {
     Lane pushed = flush_tiny(vmax(-dot3(move, normal) - closing, lowest));
-    Vec3 stop = add(across(move, normal), undone);
+    Vec3 stop = add(tangential(move, normal), undone);
     Lane fraction = vmax(pushed, splat(0)) * friction * vrsqrt(square(stop));
     Impulse impulse = {
         flush_tiny3(add_scaled(scale(normal, pushed), stop, -vmin(fraction, splat(1)))), pushed,

@@ -153,8 +153,8 @@ INLINE ContactImpulse contact_impulse(GLOBAL const SceneReals *scene, const Cont
         Lane kept = vmax(vfma(-separating, inverse(fading), splat(1)), splat(0));
         closing = vselect(gap > 0, closing, closing * kept);
     }
-    Vec3 stuck = across(contacts->stuck, normal);
-    Vec3 slip = add(across(contacts->last, normal), spin);
+    Vec3 stuck = tangential(contacts->stuck, normal);
+    Vec3 slip = add(tangential(contacts->last, normal), spin);
     Vec3 undone = add(scale(add(stuck, slip), splat(STATIC_SLIP_BIAS)), spin);
     Lane inv_mass = contacts->fields[NEAR_INVERSE_MASS];
     Impulse impulse = impulse_of(move, normal, closing, flush_tiny(contacts->carried * inv_mass),

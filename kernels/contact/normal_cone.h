@@ -72,9 +72,9 @@ INLINE bool passes_cone_test(const Buffers *buffers, const PatchView *own, Vec3 
         return false;
     }
     if (own == other) {
-        return is_in_cone(buffers, own, own_terms, direction_of(own_normal));
+        return is_in_cone(buffers, own, own_terms, normalize3(own_normal));
     }
-    Vec3 axis = direction_of(add(own_normal, mean_normal(buffers, other)));
+    Vec3 axis = normalize3(add(own_normal, mean_normal(buffers, other)));
     if (!is_in_cone(buffers, own, own_terms, axis) || !are_joined(own, other)) {
         return false;
     }

@@ -145,7 +145,7 @@ INLINE Lane grown_thickness(const Buffers *buffers, Work work, int scene, Lane t
 /* Gathers records of four integers, as float bits where there is a SIMD transpose. */
 INLINE void load_int_records(GLOBAL const int *records, Indices indices, Indices *fields)
 {
-#if defined(SIMD) || defined(OPENCL_AVX512) || defined(HAS_AVX2)
+#ifdef HAS_SHUFFLES
     Record r = load_global_records((GLOBAL const Real *)records, indices);
     fields[0] = indices_of(as_ints(r.v.x));
     fields[1] = indices_of(as_ints(r.v.y));

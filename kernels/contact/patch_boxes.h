@@ -14,8 +14,8 @@ typedef struct Frame {
 INLINE void frame_patch(const Buffers *buffers, const PatchView *view, Vec3 normal, Frame *frame)
 {
     Box steps = box_in(view->leaf, NODE_STEP);
-    frame->axes[0] = direction_of(line_across(buffers, view, 0));
-    frame->axes[1] = direction_of(normal);
+    frame->axes[0] = normalize3(line_across(buffers, view, 0));
+    frame->axes[1] = normalize3(normal);
     frame->axes[2] = flush_tiny3(cross3(frame->axes[0], frame->axes[1]));
     frame->origin = box_in(view->leaf, NODE_STILL).low;
     frame->drift = scale(add(steps.low, steps.high), splat(REAL(0.5)));

@@ -129,8 +129,3 @@ INLINE Vec3 mean_normal(const Buffers *buffers, const PatchView *view)
 {
     return flush_tiny3(cross3(line_across(buffers, view, 0), line_across(buffers, view, 1)));
 }
-
-INLINE Vec3 direction_of(Vec3 v)
-{
-    return flush_tiny3(scale(v, vrsqrt(square(v))));
-}

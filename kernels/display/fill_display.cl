@@ -52,8 +52,7 @@ MAY_INLINE Appearance appearance_of(const Buffers *buffers, Work work, int slot)
         strain = worse_strain(strain, to_b, buffers->corner_edges[k].inverse_rest[0]);
         strain = worse_strain(strain, to_c, buffers->corner_edges[k].inverse_rest[1]);
     }
-    Appearance result = {p, flush_tiny3(scale(normal, vrsqrt(square(normal)))),
-                         load3(buffers->move + slot, work.stride), strain};
+    Appearance result = {p, normalize3(normal), load3(buffers->move + slot, work.stride), strain};
     return result;
 }
 
@@ -62,8 +61,7 @@ INLINE Appearance detail_appearance(DetailReals detail, Appearance a, Appearance
     Vec3 normal = flush_tiny3(detail_blend(detail, a.normal, b.normal, c.normal));
     Vec3 offset = detail_position(detail, zero3(), offset_from(b.point, a.point),
                                   offset_from(c.point, a.point));
-    Appearance result = {advance(a.point, offset),
-                         flush_tiny3(scale(normal, vrsqrt(square(normal)))),
+    Appearance result = {advance(a.point, offset), normalize3(normal),
                          detail_blend(detail, a.move, b.move, c.move),
                          flush_tiny(a.strain + (b.strain - a.strain) * detail.along[0] +
                                     (c.strain - a.strain) * detail.along[1])};

@@ -94,11 +94,7 @@ INLINE Ints bit_indices(Ints ints)
 /* Isolates each lane's lowest set bit. */
 INLINE Ints lowest_bits(Ints ints)
 {
-#ifdef __OPENCL_VERSION__
-    return as_ints(to_bits(ints) & -to_bits(ints));
-#else
-    return (Ints)((Bits)ints & -(Bits)ints);
-#endif
+    return as_ints(as_bits(ints) & -as_bits(ints));
 }
 
 /* Negative in the lanes whose sign bit is set. */
@@ -119,10 +115,8 @@ INLINE Ints with_sign(Ints ints, Ints sign)
 #if defined(__OPENCL_VERSION__) && LANES == 1
     /* Two shifts would be compiled to an instruction that Oclgrind lacks. */
     return as_int(rotate(bitselect(as_uint(ints), as_uint(sign), 0x80000000U), 1U));
-#elif defined(__OPENCL_VERSION__)
-    return as_ints(to_bits(ints) << 1 | to_bits(sign) >> 31);
 #else
-    return (Ints)((Bits)ints << 1 | (Bits)sign >> 31);
+    return as_ints(as_bits(ints) << 1 | as_bits(sign) >> 31);
 #endif
 }
 
@@ -162,7 +156,7 @@ INLINE Lane lookup(const Real *table, Ints index)
 
 INLINE Ints lookup_ints(const int *table, Ints index)
 {
-#if defined(SIMD) || defined(OPENCL_AVX512) || defined(HAS_AVX2)
+#ifdef HAS_SHUFFLES
     return as_ints(lookup((const Real *)table, index));
 #else
     Indices indices = indices_of(index);
@@ -207,7 +201,7 @@ INLINE void compress_ints(int *to, Ints ints, unsigned bits)
 
 INLINE void compress(Real *to, Lane values, unsigned bits)
 {
-#if defined(SIMD) || defined(OPENCL_AVX512) || defined(HAS_AVX2)
+#ifdef HAS_SHUFFLES
     compress_ints((int *)to, as_ints(values), bits);
 #else
     LaneArray numbers;

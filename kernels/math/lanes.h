@@ -10,6 +10,11 @@
 #include "kernels/math/lanes_native.h"
 #endif
 
+/* AVX2 or AVX-512, in C or in OpenCL: one instruction can permute the lanes. */
+#if defined(SIMD) || defined(OPENCL_AVX512) || defined(HAS_AVX2)
+#define HAS_SHUFFLES
+#endif
+
 /* Unrolling turns offsets into constants, but compiles slowly. So large loops are unrolled only in
  * the AVX2 and AVX-512 builds. */
 #ifdef SIMD

@@ -88,6 +88,17 @@ INLINE Vec3 flush_tiny3(Vec3 v)
     return vec3(flush_tiny(v.x), flush_tiny(v.y), flush_tiny(v.z));
 }
 
+INLINE Vec3 normalize3(Vec3 v)
+{
+    return flush_tiny3(scale(v, vrsqrt(square(v))));
+}
+
+/* The part of v that is perpendicular to a unit normal. */
+INLINE Vec3 tangential(Vec3 v, Vec3 normal)
+{
+    return flush_tiny3(sub_scaled(v, normal, dot3(v, normal)));
+}
+
 /* Broadcasts one vector to every lane. */
 INLINE Vec3 splat3_planes(GLOBAL const Real *from, int stride)
 {
