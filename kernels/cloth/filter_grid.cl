@@ -4,7 +4,7 @@
  * In the GPU shape a task is a run of spans, and each round is a launch. The CPU shape uses time
  * skewing: a task takes a band of rows through all rounds, each one row behind the last, so that
  * the rows stay in cache. A round needs both neighbouring rows from the round before, so the band
- * narrows like a trapezoid, and a second launch fills the wedges between bands. */
+ * narrows like a trapezoid, and a second launch fills the gaps between bands. */
 #include "kernels/cloth/chebyshev.h"
 
 /* Each spring's offset in columns and in rows, and its index in FilterReals. */

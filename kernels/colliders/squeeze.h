@@ -110,7 +110,7 @@ OUT_OF_LINE void squeeze(const Buffers *buffers, Work work, int cloth, int slot,
     Lane advance = vmin(vmax(step, vmin(first, second)), vmax(first, second));
     Lane gain = flush_tiny(advance - dot3(*move, axis));
 
-    /* A wedge whose angle is wider than the friction cone drives the cloth out. */
+    /* Jaws at an angle wider than the friction cone drive the cloth out. */
     Lane tangent = vfma(jaws[0].friction + jaws[1].friction, splat(REAL(0.5)), splat(REAL(1e-3)));
     Mask is_jammed = pinched | (square(flush_tiny3(add(jaws[0].normal, jaws[1].normal))) <
                                 tangent * tangent * square(sub(jaws[0].normal, jaws[1].normal)));

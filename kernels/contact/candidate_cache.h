@@ -132,8 +132,9 @@ INLINE void update_pair_lists(const Buffers *buffers, Work work, int first, int 
     for (int due = DUE_LIST; due <= DUE_LIST_AGAIN; ++due) {
         for (int i = 0; i < count; ++i) {
             int p = patches[i];
-            if (buffers->patch_lists[p].due == due && find_patch_pairs(buffers, work, p, false) &&
-                ITEM == 0) {
+            bool has_culled =
+                buffers->patch_lists[p].due == due && find_patch_pairs(buffers, work, p, false);
+            if (ITEM == 0 && has_culled) {
                 buffers->candidate_caches[p].slack =
                     smaller(buffers->candidate_caches[p].slack,
                             buffers->patch_reals[p].flex + buffers->candidate_caches[p].spread);

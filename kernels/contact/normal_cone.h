@@ -43,7 +43,7 @@ INLINE bool is_in_cone(const Buffers *buffers, const PatchView *view, const Cone
                        Vec3 axis)
 {
     Mask strays = splat(0) > 0;
-    for (int i = 0; i < PATCH_TRIANGLES && (LANES > 1 || !any_lane(strays)); i += LANES) {
+    for (int i = 0; (LANES > 1 || !any_lane(strays)) && i < PATCH_TRIANGLES; i += LANES) {
         Record own = GPU_SHAPE ? cone_terms(buffers, view, i) : terms->rows[i / LANES];
         Lane along = vmax(dot3(own.v, axis), splat(0));
         strays |= along * along <= own.w;
