@@ -1,4 +1,4 @@
-# An eight-ball break, with a player's errors. Each seed gives another: --set seed=1
+# An eight-ball break, with a player's random errors. For another break, use --set seed=1
 frames: 600
 table: 9ft
 balls:

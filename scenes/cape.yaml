@@ -1,5 +1,5 @@
-# A cape on a figure that breaks into a run, on the spot and into a breeze. The cape settles on the
-# standing figure before frame 0. scripts/make_runner.py makes the figure and its cache.
+# A caped figure starts to run on the spot, facing a breeze. The preroll settles the cape before
+# frame 0. scripts/make_runner.py generates the figure and its animation cache.
 frames: 180
 preroll: 1.5
 air: {wind: [0, 0, -1.3], gusts: 0.4}

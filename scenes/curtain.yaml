@@ -1,4 +1,4 @@
-# A pleated curtain hangs from its heading, in a draught.
+# A pleated curtain hangs from its top edge in a light wind.
 frames: 240
 air: {wind: [0.1, 0, 0.5], gusts: 0.4, gust_period: 3}
 camera: {position: [1.3, 1.15, 3.9], target: [0, 0.9, 0]}
@@ -6,7 +6,7 @@ cloths:
   - name: curtain
     mesh: pleats.obj
     subdivide: 2
-    rest_shape: flat # The mesh has the pleats, but the fabric does not.
+    rest_shape: flat # The mesh starts pleated, but the fabric tends to flatten.
     material: {preset: cotton, bend: 2.0e-5}
     color: "#3d6a9e"
     checker: 0

@@ -1,4 +1,4 @@
-# A pair of curtains is drawn open. Each ring is a pin with a path of its own along the rail.
+# A pair of curtains is drawn open. Each ring is a pin with its own path along the rail.
 frames: 210
 drag: 2
 camera: {position: [1.3, 1.25, 4.3], target: [0, 0.9, 0]}

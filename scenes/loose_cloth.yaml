@@ -1,4 +1,4 @@
-# A ball with heavy draw skids onto a loose cloth, drags it into folds, and rolls over them.
+# A ball with heavy backspin skids onto a loose cloth, drags it into folds, and rolls over them.
 frames: 90
 camera: {position: [-0.45, 0.55, 0.95], target: [0.05, 0, 0]}
 table: 7ft

@@ -1,4 +1,4 @@
-# The end of a game of nine-ball. Each shot waits until all is at rest.
+# The end of a game of nine-ball. Each shot waits until the balls stop.
 frames: 900
 table: 9ft
 balls:

@@ -1,4 +1,4 @@
-# A strip is clamped with 0.1 m free. With this bend, density g L^3 / bend is 10.
+# A strip is clamped with 0.1 m free. Here density * g * L^3 / bend = 10.
 frames: 60
 drag: 25
 solver: {max_substeps: 10000}

@@ -1,4 +1,4 @@
-# Cusick's drape test: a disc 30 cm across is held between two that are 18 cm across.
+# Cusick's drape test: a 30 cm cloth disc is held between two 18 cm discs.
 frames: 900
 until: rest
 drag: 8

@@ -1,4 +1,4 @@
-# A sheet falls 10 cm on a ball, in a vacuum. Only its own friction brings it to rest.
+# A sheet falls 10 cm onto a ball, in a vacuum. Only friction brings it to rest.
 frames: 600
 until: rest
 cloths:

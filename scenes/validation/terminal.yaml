@@ -1,4 +1,4 @@
-# A flat sheet falls through still air, and tends to sqrt(2 density g / (air density * drag)).
+# A flat sheet falls through still air. Terminal speed: sqrt(2 density g / (air density * drag)).
 frames: 60
 air: {density: 1.225, drag: 1.17}
 cloths:
