@@ -1,8 +1,8 @@
 # Builds kernels/ into the library twice: as C for each instruction set, and as text for OpenCL.
 
 # The table PROGRAMS names them, and says which run on lanes.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kernels/layout.h)
-file(READ kernels/layout.h table)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kernels/kernel_table.h)
+file(READ kernels/kernel_table.h table)
 string(REGEX MATCHALL "X\\([a-z_]+, (true|false)\\)" rows "${table}")
 list(TRANSFORM rows REPLACE "X.([a-z_]+),.*" "\\1" OUTPUT_VARIABLE programs)
 

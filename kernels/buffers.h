@@ -11,11 +11,6 @@ typedef struct Buffers {
     BUFFERS(BUFFER_FIELD)
 } Buffers;
 
-/* Starts a kernel: what one work-group does for its task. `scratch` is its local memory. */
-#define KERNEL(name)                                                                               \
-    INLINE void name##_task(const Buffers *buffers, Work work,                                     \
-                            __attribute__((unused)) LOCAL Real *scratch)
-
 /* Makes a kernel callable from the host. */
 #ifdef __OPENCL_VERSION__
 /* cmake/embed.cmake defines PROGRAM_BUFFERS. */
@@ -24,7 +19,7 @@ typedef struct Buffers {
 BUFFERS(BUFFER_POINTER)
 #define BUFFER_PARAMETER(name) , name##_pointer name
 #define BUFFER_ARGUMENT(name) buffers.name = name;
-#define EXPORT_KERNEL(name, program)                                                               \
+#define EXPORT_KERNEL(name)                                                                        \
     __kernel void name(int8 launch, LOCAL float4 *scratch PROGRAM_BUFFERS(BUFFER_PARAMETER))       \
     {                                                                                              \
         Buffers buffers;                                                                           \
@@ -36,7 +31,7 @@ BUFFERS(BUFFER_POINTER)
 #else
 #define NATIVE_NAME_NOW(name, build) baize_kernel_##name##_##build
 #define NATIVE_NAME(name, build) NATIVE_NAME_NOW(name, build)
-#define EXPORT_KERNEL(name, program)                                                               \
+#define EXPORT_KERNEL(name)                                                                        \
     void NATIVE_NAME(name, BUILD)(void *const *pointers, Work work, void *scratch);                \
     void NATIVE_NAME(name, BUILD)(void *const *pointers, Work work, void *scratch)                 \
     {                                                                                              \
@@ -45,6 +40,13 @@ BUFFERS(BUFFER_POINTER)
         name##_task(&buffers, work, scratch);                                                      \
     }
 #endif
+
+/* Starts a kernel: what one work-group does for its task. `scratch` is its local memory. */
+#define KERNEL(name)                                                                               \
+    INLINE void name##_task(const Buffers *buffers, Work work, LOCAL Real *scratch);               \
+    EXPORT_KERNEL(name)                                                                            \
+    INLINE void name##_task(const Buffers *buffers, Work work,                                     \
+                            __attribute__((unused)) LOCAL Real *scratch)
 
 /* A batch runs as many substeps as its busiest scene; the others sit out the rest. So it is
  * with the frames of a preroll, which all end together. */

@@ -1,7 +1,7 @@
 /* What a back end does: hold buffers and launch kernels. It knows no physics. */
 #pragma once
 
-#include "backend/buffers.h"
+#include "backend/kernels.h"
 #include "baize/display.h"
 #include "base/error.h"
 

@@ -1,4 +1,4 @@
-/* The host's view of kernels/layout.h: its records in double, and ids for what it lists. */
+/* The host's view of kernels/buffer_table.h, with the records in double. */
 #pragma once
 
 #include <stdbool.h>
@@ -14,65 +14,54 @@ typedef enum BufferId {
     BUFFERS(BUFFER_ID) BUFFER_COUNT
 } BufferId;
 
-#define KERNEL_ID(name, program) KERNEL_##name,
-typedef enum KernelId {
-    KERNELS(KERNEL_ID) KERNEL_COUNT
-} KernelId;
-
-#define PROGRAM_ID(name, on_lanes) PROGRAM_##name,
-typedef enum ProgramId {
-    PROGRAMS(PROGRAM_ID) PROGRAM_COUNT
-} ProgramId;
-
 typedef enum Life {
-    FIXED,
-    STATE,
-    SCRATCH,
-    TOPOLOGY
+    LIFE_FIXED,
+    LIFE_SCRATCH,
+    LIFE_STATE
 } Life;
 
+/* What a buffer has records for. */
+typedef enum Dimension {
+    PER_SLOT,
+    PER_TRIANGLE, /* in groups: see TRIANGLE_AT */
+    PER_BALL,
+    PER_SCENE,
+    PER_CLOTH,
+    PER_SPRING,
+    PER_STITCH,
+    PER_RECORD, /* as many as the model has given it */
+    PLANES      /* per slot, but with each of the `count` in a plane of its own */
+} Dimension;
+
+/* The worlds in which a buffer starts as zeros. */
+typedef enum Allocation {
+    BY_MODEL, /* none: the model sizes and fills it */
+    ALWAYS,
+    WITH_BALLS,
+    WITH_CONTACT, /* between triangles */
+    WITH_SLEEP
+} Allocation;
+
+typedef enum BufferFlag {
+    DERIVED = 1,  /* Each frame can work it out afresh from zeros, so it is not hashed or saved. */
+    TOPOLOGY = 2, /* It is state only in a world that can tear. */
+    REQUIRED =
+        4, /* A checkpoint must have its section. Otherwise, one without starts from zeros. */
+    OWN_HASH = 8, /* sim/state/hash.c says how much of it is hashed. */
+    COMPARED = 16
+} BufferFlag;
+
+/* A row of kernels/buffer_table.h. */
 typedef struct BufferInfo {
     const char *name;
     size_t record_bytes; /* on the host */
     bool holds_reals;
     Life life;
+    Dimension per;
+    Allocation when;
+    size_t count;
+    const char *section;
+    unsigned flags;
 } BufferInfo;
 
-typedef struct KernelInfo {
-    const char *name;
-    ProgramId program;
-} KernelInfo;
-
 extern const BufferInfo BUFFER_INFO[BUFFER_COUNT];
-extern const KernelInfo KERNEL_INFO[KERNEL_COUNT];
-
-/* The buffer that has the tasks of a kernel for cloth or its contact; BUFFER_COUNT for others. */
-BufferId cloth_tasks_of(KernelId kernel);
-
-/* The largest work-group that every GPU has. */
-#define GPU_ITEMS 256
-
-/* One launch of a kernel. */
-typedef struct Pass {
-    KernelId kernel;
-    int first_task;
-    int tasks;
-    int items;   /* how many work-items a task can keep busy */
-    int scratch; /* Reals of local memory for each task */
-    int round;   /* of a kernel that is launched several times on the same tasks */
-} Pass;
-
-/* What the model must know of a back end to cut its tasks. None of it reaches a result. */
-typedef struct Machine {
-    bool gpu_shape;
-    uint32_t workers; /* tasks that run at once */
-    size_t real_bytes;
-    size_t scratch_bytes;
-} Machine;
-
-static inline int machine_window_reals(const Machine *machine)
-{
-    size_t wanted = machine->gpu_shape ? GPU_WINDOW_REALS : CPU_WINDOW_REALS;
-    size_t room = machine->scratch_bytes / machine->real_bytes;
-    return (int)(room < wanted ? room : wanted);
-}

@@ -98,15 +98,11 @@ static BaizeStatus allocate_planes(Model *model, const BaizeScene *const *scenes
     TRY(ARRAY_GROW(model->position, 3 * stride, error));
     TRY(ARRAY_GROW(model->low, 3 * stride, error));
     TRY(ARRAY_GROW(model->move, 3 * stride, error));
-    TRY(ARRAY_GROW(model->next, 3 * stride, error));
     TRY(ARRAY_GROW(model->inverse_mass, stride, error));
     for (size_t slot = 0; slot < stride; ++slot) {
         model->inverse_mass.items[slot] = EMPTY_SLOT;
     }
     if (size.has_balls) {
-        TRY(ARRAY_GROW(model->push, 3 * stride, error));
-        TRY(ARRAY_GROW(model->clearance, stride, error));
-        TRY(ARRAY_GROW(model->push_sums, stride, error));
         TRY(ARRAY_GROW(model->reach, stride, error));
     }
     model->can_tear = size.tears;
@@ -241,7 +237,6 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
     TRY(ARRAY_PUSH(model->scene_reals,
                    scene_reals_at(&clock, substeps, def->gravity, baize_scene_air(scene)->wind),
                    error));
-    TRY(ARRAY_GROW(model->not_finite, 1, error));
     TRY(air_add(model, scene, step, error));
     TRY(colliders_add(model, scene, error));
     TRY(table_add(model, scene, step, error));

@@ -1,7 +1,7 @@
 /* Scenes turned into what the kernels need: buffers, and the passes that make up a substep. */
 #pragma once
 
-#include "backend/buffers.h"
+#include "backend/kernels.h"
 #include "baize/world.h"
 #include "base/array.h"
 #include "base/text.h"

@@ -2,5 +2,3 @@
 #include "kernels/adaptive/measure_strain.cl"
 #include "kernels/adaptive/sample_strain.cl"
 #include "kernels/adaptive/sleep.cl"
-
-ADAPTIVE_KERNELS(EXPORT_KERNEL)

@@ -1,4 +1,2 @@
 /* The kernels that a scene of many balls needs besides. */
 #include "kernels/balls/find_islands.cl"
-
-BALL_ISLANDS_KERNELS(EXPORT_KERNEL)

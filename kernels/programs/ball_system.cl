@@ -1,5 +1,3 @@
 /* The kernels that strike and move balls. */
 #include "kernels/balls/move_balls.cl"
 #include "kernels/balls/play_shots.cl"
-
-BALL_SYSTEM_KERNELS(EXPORT_KERNEL)

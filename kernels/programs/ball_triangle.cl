@@ -2,5 +2,3 @@
  */
 #include "kernels/balls/fill_grid.cl"
 #include "kernels/balls/meet_triangles.cl"
-
-BALL_TRIANGLE_KERNELS(EXPORT_KERNEL)

@@ -6,5 +6,3 @@
 #include "kernels/cloth/predict.cl"
 #include "kernels/colliders/collide_and_advance.cl"
 #include "kernels/constraints/tether.cl"
-
-CLOTH_KERNELS(EXPORT_KERNEL)

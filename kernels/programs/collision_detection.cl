@@ -1,5 +1,3 @@
 /* The kernels that find what is near to touching, and guard against crossings. */
 #include "kernels/contact/find_pairs.cl"
 #include "kernels/contact/impact_zones.cl"
-
-COLLISION_DETECTION_KERNELS(EXPORT_KERNEL)

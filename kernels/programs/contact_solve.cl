@@ -5,5 +5,3 @@
 #include "kernels/contact/pack_particles.cl"
 #include "kernels/contact/relax.cl"
 #include "kernels/contact/solve_contacts.cl"
-
-CONTACT_SOLVE_KERNELS(EXPORT_KERNEL)

@@ -1,5 +1,3 @@
 /* The kernels that only a viewer needs. */
 #include "kernels/constraints/mouse_joint.cl"
 #include "kernels/display/fill_display.cl"
-
-DISPLAY_KERNELS(EXPORT_KERNEL)

@@ -2,5 +2,3 @@
 #include "kernels/constraints/drive.cl"
 #include "kernels/constraints/soft_pins.cl"
 #include "kernels/constraints/spring_joints.cl"
-
-DRIVE_KERNELS(EXPORT_KERNEL)

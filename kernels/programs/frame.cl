@@ -1,5 +1,3 @@
 /* The kernels that act on cloth as a frame starts. */
 #include "kernels/cloth/inner_friction.cl"
 #include "kernels/cloth/seed_buckling.cl"
-
-FRAME_KERNELS(EXPORT_KERNEL)

@@ -3,5 +3,3 @@
 #include "kernels/cloth/gather_forces.cl"
 #include "kernels/cloth/shape_triangles.cl"
 #include "kernels/cloth/triangle_forces.cl"
-
-MESH_FABRIC_KERNELS(EXPORT_KERNEL)

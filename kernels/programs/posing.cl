@@ -1,4 +1,2 @@
 /* The kernel that moves mesh colliders, and the pins that follow a collider. */
 #include "kernels/colliders/pose_mesh_colliders.cl"
-
-POSING_KERNELS(EXPORT_KERNEL)

@@ -53,5 +53,3 @@ KERNEL(probe_flops)
         store(at, x);
     }
 }
-
-PROBE_KERNELS(EXPORT_KERNEL)

@@ -1,4 +1,2 @@
 /* The kernels that tear cloth. They branch too much to gain from lanes. */
 #include "kernels/cloth/tear.cl"
-
-TEAR_KERNELS(EXPORT_KERNEL)

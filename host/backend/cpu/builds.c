@@ -2,15 +2,15 @@
 
 #include "baize/device.h"
 
-#define DECLARE(name, program)                                                                     \
+#define DECLARE(name, program, stage, tasks)                                                       \
     NativeKernel baize_kernel_##name##_reference, baize_kernel_##name##_portable,                  \
         baize_kernel_##name##_avx2, baize_kernel_##name##_avx512;
 KERNELS(DECLARE)
 
-#define IN_REFERENCE(name, program) baize_kernel_##name##_reference,
-#define IN_PORTABLE(name, program) baize_kernel_##name##_portable,
-#define IN_AVX2(name, program) baize_kernel_##name##_avx2,
-#define IN_AVX512(name, program) baize_kernel_##name##_avx512,
+#define IN_REFERENCE(name, program, stage, tasks) baize_kernel_##name##_reference,
+#define IN_PORTABLE(name, program, stage, tasks) baize_kernel_##name##_portable,
+#define IN_AVX2(name, program, stage, tasks) baize_kernel_##name##_avx2,
+#define IN_AVX512(name, program, stage, tasks) baize_kernel_##name##_avx512,
 
 const Build *float_build(uint32_t index)
 {

@@ -1,7 +1,7 @@
 /* The kernels as compiled for each instruction set; see cmake/kernels.cmake. */
 #pragma once
 
-#include "backend/buffers.h"
+#include "backend/kernels.h"
 
 typedef void NativeKernel(void *const *buffers, Work work, void *scratch);
 

@@ -54,7 +54,8 @@ static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, Bai
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
     cl_int code = CL_SUCCESS;
-    cl_mem_flags flags = BUFFER_INFO[buffer].life != FIXED ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+    cl_mem_flags flags =
+        BUFFER_INFO[buffer].life != LIFE_FIXED ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
     cl_mem made = clCreateBuffer(cl->context, flags, bytes, NULL, &code);
     TRY(cl_check(code, "clCreateBuffer", error));
     cl_mem old = cl->buffers[buffer];

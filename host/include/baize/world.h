@@ -200,7 +200,8 @@ typedef struct BaizeStretch {
 BAIZE_API BaizeStatus baize_world_measure_stretch(BaizeWorld *world, BaizeStretch *stretch,
                                                   BaizeError *error);
 
-/* A hash of every bit that the future depends on, taken in the scene's order. */
+/* A hash of the state, taken in the scene's order. It leaves out a few caches of the solver, whose
+ * effect it shows a frame later at most. baize_world_compare leaves out nothing. */
 BAIZE_API BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError *error);
 
 /* Saves the state in memory. If *snapshot is not NULL, it is one to reuse. */
@@ -216,13 +217,19 @@ BAIZE_API void baize_snapshot_destroy(BaizeSnapshot *snapshot);
 typedef struct BaizeDifference {
     uint32_t frame;     /* being made: 1 is the first frame after the start */
     uint32_t substep;   /* within it, from 0 */
-    const char *kernel; /* after which the worlds differ; "start" if they did before any */
-    const char *field;  /* "position", "move", ... */
+    const char *kernel; /* after which the worlds differ; or the substep's "start" or "end" */
+    const char *field;  /* the buffer: "position", "move", ... */
     bool is_ball;
-    uint32_t index; /* the first vertex or ball that differs, in the scene's order */
+    uint32_t index; /* of the first item that differs, in the scene's order */
     double a;       /* the first number of it that differs, in each world */
     double b;
+    const char *item; /* what `index` counts: "particle", "ball", "spring", "stitch", ... */
 } BaizeDifference;
+
+/* Compares all the state of two float worlds of the same scenes, which stand at the same substep,
+ * without stepping them. *difference is as for baize_world_find_difference. */
+BAIZE_API BaizeStatus baize_world_compare(BaizeWorld *a, BaizeWorld *b,
+                                          const BaizeDifference **difference, BaizeError *error);
 
 /* Steps two float worlds of the same scenes, which stand at the same substep, to the end of the
  * frame, comparing them after every kernel. *difference is the first, or NULL if there is none; it

@@ -10,7 +10,7 @@
 #include <xxhash.h>
 
 #include "base/file.h"
-#include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/sections.h"
 #include "scene/cloth/splits.h"
 
 #define MAGIC "baizeckp"
@@ -63,14 +63,19 @@ static BaizeStatus passage_open(Passage *passage, BaizeError *error)
 {
     TRY(baize_world_snapshot(passage->world, &passage->snapshot, error));
     TRY(ARRAY_GROW(passage->scene_plans, passage->world->model.scene_plans.count, error));
-    return roll_create(passage, error);
+    const StateOrder *order = &passage->world->order;
+    TRY(ARRAY_GROW(passage->particles, (size_t)passage->world->model.stride, error));
+    for (size_t n = order->slots.count; n > 0; --n) {
+        passage->particles.items[order->slots.items[n - 1]] = (uint32_t)n - 1;
+    }
+    return BAIZE_OK;
 }
 
 static void passage_close(Passage *passage)
 {
     baize_snapshot_destroy(passage->snapshot);
     free(passage->scene_plans.items);
-    roll_free(&passage->roll);
+    free(passage->particles.items);
 }
 
 static BaizeStatus code_world(const Passage *passage, History *history, BaizeError *error)
@@ -147,7 +152,7 @@ BaizeStatus baize_world_save(BaizeWorld *world, const char *path, const char *no
 {
     TRY(world_require_frame_end(world, error));
     REQUIRE(path, error);
-    TRY(step_check_finite(world, error));
+    TRY(world_check_finite(world, error));
     Saving *saving = calloc(1, sizeof *saving);
     char *partial = text_format("%s" PARTIAL_SUFFIX, path);
     XXH3_state_t *checksum = XXH3_createState();
@@ -323,7 +328,8 @@ static BaizeStatus resume(Passage *passage, const BaizeCheckpoint *checkpoint, H
 {
     TRY(passage_open(passage, error));
     TRY(read_state(passage, checkpoint, history, error));
-    snapshot_set_frame(passage->snapshot, checkpoint->head.frame);
+    passage->snapshot->preroll_frames = passage->snapshot->substep = 0;
+    passage->snapshot->frame = checkpoint->head.frame;
     TRY(baize_world_restore(passage->world, passage->snapshot, error));
     return history_restore(passage->world, history, error);
 }

@@ -2,7 +2,7 @@
  * one. Its sizes are numbers, and not those of today's records, since they can never change. */
 #include <stdio.h>
 
-#include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/sections.h"
 
 typedef struct Splitter {
     Codec *codec;
@@ -42,10 +42,10 @@ void split_format_1(const Passage *passage)
     Splitter splitter = {codec, codec->at};
     codec->directory.first = codec->at;
 
-    code_same(codec, passage->roll.slots.count, "it has other particles");
+    code_same(codec, passage->world->order.slots.count, "it has other particles");
     end_section(&splitter, "particles");
     for (size_t p = 0; p < COUNT_OF(planes); ++p) {
-        split_list(&splitter, planes[p], passage->roll.slots.count * real);
+        split_list(&splitter, planes[p], passage->world->order.slots.count * real);
     }
     for (size_t c = 0; c < model->cloth_plans.count; ++c) {
         skip_list(codec, 12 * real);
@@ -58,8 +58,8 @@ void split_format_1(const Passage *passage)
     split_list(&splitter, "plays", 4);
     split_list(&splitter, "springs", 6 * real);
     split_list(&splitter, "stitches", 3 * real);
-    for (size_t k = 0; k < passage->roll.corners.count; ++k) {
-        codec_skip(codec, passage->roll.corners.items[k] >= 0, 8);
+    for (size_t k = 0; k < passage->world->order.corners.count; ++k) {
+        codec_skip(codec, passage->world->order.corners.items[k] >= 0, 8);
     }
     end_section(&splitter, "tears");
     codec_skip(codec, model->scene_plans.count, 72);

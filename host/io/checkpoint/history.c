@@ -1,5 +1,5 @@
 /* What a world remembers of its frames so far, though no later frame depends on it. */
-#include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/sections.h"
 
 #define MAX_WARNING_BYTES 4096
 

@@ -1,5 +1,5 @@
 /* The state that the host has. Its times are in the substeps of the file. */
-#include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/sections.h"
 #include "scene/limits.h"
 
 #define SEGMENT_NUMBERS 39
@@ -211,7 +211,7 @@ static void code_attachments(const Passage *passage, HostState *host_state)
 BaizeStatus code_host_state(const Passage *passage, History *history, BaizeError *error)
 {
     Codec *codec = passage->codec;
-    HostState *host_state = snapshot_host_state(passage->snapshot);
+    HostState *host_state = &passage->snapshot->host_state;
     if (codec_enter_needed(codec, "clocks")) {
         for (size_t s = 0; s < host_state->adaptive_substeps.count; ++s) {
             code_clock(passage, host_state, s);

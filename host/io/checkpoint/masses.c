@@ -1,12 +1,12 @@
 /* Masses belong to the scene, whose preset or default density may have changed since the file was
  * saved. Only how they are shared out among torn particles is state. */
-#include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/sections.h"
 
 /* A pin keeps the masses of its particles. Restoring the snapshot takes them again, from the
  * snapshot if cloth can tear, and otherwise from the world. */
 static void unpin(const Passage *passage, void *inverse_masses)
 {
-    FOR_ATTACHMENTS (attachment, snapshot_host_state(passage->snapshot)) {
+    FOR_ATTACHMENTS (attachment, &passage->snapshot->host_state) {
         FOR_MEMBERS (member, attachment) {
             if (inverse_masses != NULL && member->inverse_mass > 0) {
                 backend_set_real(passage->world->backend, inverse_masses, (size_t)member->index,

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/sections.h"
 
 void write_identity(Codec *codec, const Identity *identity)
 {

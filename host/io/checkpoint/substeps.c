@@ -1,6 +1,8 @@
 /* State is measured in substeps and times in ticks, and another release may choose others for the
  * same scene. */
-#include "io/checkpoint/checkpoint.h"
+#include "sim/systems/substeps.h"
+#include "io/checkpoint/sections.h"
+#include "sim/state/rescale.h"
 
 void convert_real(const Passage *passage, void *data, size_t index, double factor)
 {
@@ -12,15 +14,14 @@ void convert_real(const Passage *passage, void *data, size_t index, double facto
 static double step_ratio(const Passage *passage, size_t scene)
 {
     return (double)passage->scene_plans.items[scene].substeps /
-           snapshot_host_state(passage->snapshot)->adaptive_substeps.items[scene].substeps;
+           passage->snapshot->host_state.adaptive_substeps.items[scene].substeps;
 }
 
 /* A scene that may follow its load starts again from enough substeps for any. */
 static void convert_adaptive(const Passage *passage, size_t scene)
 {
     const ScenePlan *clock = &passage->world->model.scene_plans.items[scene];
-    AdaptiveSubsteps *adaptive =
-        &snapshot_host_state(passage->snapshot)->adaptive_substeps.items[scene];
+    AdaptiveSubsteps *adaptive = &passage->snapshot->host_state.adaptive_substeps.items[scene];
     const Model *model = &passage->world->model;
     if (passage->scene_plans.items[scene].ticks != clock->substeps ||
         !substeps_is_possible(model, scene, adaptive->substeps) ||
@@ -43,7 +44,7 @@ void convert_substeps(const Passage *passage)
         codec_require(passage->codec, ratio == 1 || rescale_scene(passage->world, s, ratio, data),
                       "the state is not finite");
     }
-    FOR_ATTACHMENTS (attachment, snapshot_host_state(passage->snapshot)) {
+    FOR_ATTACHMENTS (attachment, &passage->snapshot->host_state) {
         uint32_t from = passage->scene_plans.items[attachment->scene].ticks;
         uint32_t to = model->scene_plans.items[attachment->scene].substeps;
         if (from != to) {

@@ -1,6 +1,6 @@
 /* How cloth has torn: the particle at each corner, and whether the edge across from it is still a
  * hinge. A reader works the rest out, as kernels/cloth/tear.cl would have left it. */
-#include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/sections.h"
 
 typedef struct Topology {
     int *links;
@@ -15,7 +15,7 @@ typedef struct Topology {
 static void code_triangle(const Passage *passage, const Topology *topology, size_t cloth, int t)
 {
     Codec *codec = passage->codec;
-    const int *corners = passage->roll.corners.items + 3 * t;
+    const int *corners = passage->world->order.corners.items + 3 * t;
     int before[3];
     int after[3];
     for (int k = 0; k < 3; ++k) {

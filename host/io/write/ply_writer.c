@@ -6,6 +6,7 @@
 #include "io/write/sequence.h"
 #include "mesh/mesh.h"
 #include "mesh/polygons.h"
+#include "sim/api/torn.h"
 #include "sim/state/world.h"
 
 #define ELEMENT "element vertex "

@@ -142,6 +142,5 @@ BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, Baiz
             level_margins(model, &model->cloth_plans.items[c]);
         }
     }
-    TRY(ARRAY_GROW(model->block_motions, model->sleep_blocks.count, error));
-    return ARRAY_GROW(model->sleep_state, SLEEP_PLANES * (size_t)model->stride, error);
+    return ARRAY_GROW(model->block_motions, model->sleep_blocks.count, error);
 }

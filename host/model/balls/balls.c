@@ -67,12 +67,6 @@ BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeE
     ints->flies_exactly = baize_scene_cloth_count(scene) + baize_scene_spring_count(scene) +
                               mesh_colliders_size(scene).slots ==
                           0;
-    TRY(ARRAY_GROW(model->ball_sums, count, error));
-    TRY(ARRAY_GROW(model->ball_contacts, BALL_CONTACTS * count, error));
-    TRY(ARRAY_GROW(model->ball_work, count, error));
-    TRY(ARRAY_GROW(model->ball_sweeps, count, error));
-    TRY(ARRAY_GROW(model->ball_grids, 1, error));
-    TRY(ARRAY_GROW(model->ball_links, count, error));
     TRY(ARRAY_PUSH(model->ball_systems, state, error));
     TRY(ARRAY_PUSH(model->ball_travel, ANY_TRAVEL, error));
     return count > FEW_BALLS ? add_grid(model, ints, error) : BAIZE_OK;

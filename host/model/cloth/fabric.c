@@ -165,7 +165,6 @@ static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, 
     TRY(ARRAY_GROW(model->triangle_links, added * LINK_FIELDS, error));
     TRY(ARRAY_GROW(model->triangle_rest, added * REST_FIELDS, error));
     TRY(ARRAY_GROW(model->triangle_state, added * STATE_FIELDS, error));
-    TRY(ARRAY_GROW(model->triangle_work, added * WORK_FIELDS, error));
     TRY(ARRAY_GROW(model->face_records, added * 4, error));
     TRY(ARRAY_GROW(model->corner_records, added * 3 * 4, error));
     TRY(ARRAY_GROW(model->vertex_records,
@@ -305,6 +304,5 @@ BaizeStatus fabric_add(Model *model, Sheet *sheet, const BaizeAirDef *air, doubl
                 ? warn_of_pressure(model, sheet, mesh_fabric_area(sheet), error)
                 : BAIZE_OK);
     }
-    TRY(ARRAY_GROW(model->tear_counts, 1, error));
     return ARRAY_PUSH(model->fabrics, fabric, error);
 }

@@ -331,9 +331,6 @@ BaizeStatus bvhs_add(Model *model, const Machine *machine, BaizeError *error)
     TRY(rest_proximity_add(model, error));
     TRY(model->stitches.count > 0 ? seam_places_add(model, error) : BAIZE_OK);
     TRY(model->stitches.count > 0 ? joined_patches_add(model, error) : BAIZE_OK);
-    TRY(ARRAY_GROW(model->contact_history, HISTORY_PLANES * slots, error));
-    TRY(ARRAY_GROW(model->multipliers, MULTIPLIER_WAYS * slots, error));
-    TRY(ARRAY_GROW(model->before, BEFORE_PLANES * slots, error));
     TRY(ARRAY_GROW(model->candidate_caches, model->patch_count, error));
     TRY(ARRAY_GROW(model->impact_zones, slots, error));
     for (size_t slot = 0; slot < slots; ++slot) {

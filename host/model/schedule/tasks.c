@@ -351,6 +351,14 @@ static BaizeStatus add_patch_passes(Model *model, const Machine *machine, BaizeE
 
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
 {
+    TRY(add_pass(model,
+                 (Pass){KERNEL_inner_friction, 0, model->cluster_count, CLUSTER_STRANDS,
+                        CLUSTER_STRANDS * CLUSTER_MOMENTS, 0},
+                 error));
+    TRY(add_pass(
+        model,
+        (Pass){KERNEL_seed_buckling, 0, model->imperfection_tasks, IMPERFECTIONS_PER_TASK, 0, 0},
+        error));
     TRY(windows_add(model, machine, error));
     TRY(add_chunk_passes(model, machine, error));
     TRY(add_filter_passes(model, machine, error));

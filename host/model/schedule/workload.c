@@ -71,12 +71,12 @@ void workload_count(Model *model, const Machine *machine)
 {
     for (size_t p = 0; p < model->passes.count; ++p) {
         Pass pass = model->passes.items[p];
-        BufferId tasks = cloth_tasks_of(pass.kernel);
-        for (int t = pass.first_task; tasks != BUFFER_COUNT && t < pass.first_task + pass.tasks;
+        TaskKind tasks = KERNEL_INFO[pass.kernel].tasks;
+        for (int t = pass.first_task; tasks != TASKS_OTHER && t < pass.first_task + pass.tasks;
              ++t) {
-            Cost cost = tasks == BUFFER_windows
+            Cost cost = tasks == TASKS_WINDOWS
                             ? window_cost(model, pass.kernel, model->windows.items[t])
-                        : tasks == BUFFER_tiles
+                        : tasks == TASKS_TILES
                             ? tile_cost(model, pass.kernel, model->tiles.items[t])
                             : chunk_cost(model, machine, pass.kernel, model->chunks.items[t]);
             model->substep_bytes += cost.reals * (double)machine->real_bytes;

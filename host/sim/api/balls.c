@@ -52,14 +52,6 @@ static BaizeStatus put_back(BaizeWorld *world, Handled *handled, BaizeStatus sta
                          error);
 }
 
-BaizeStatus world_wake_balls(BaizeWorld *world, size_t scene, BaizeError *error)
-{
-    void *data = NULL;
-    TRY(world->backend->ops->map(world->backend, BUFFER_ball_travel, ACCESS_CHANGE, &data, error));
-    ((unsigned *)data)[scene] = ANY_TRAVEL;
-    return world->backend->ops->unmap(world->backend, BUFFER_ball_travel, data, error);
-}
-
 /* The next substep will name its motion better. */
 static void set_moving(Ball *ball)
 {
@@ -80,8 +72,8 @@ BaizeStatus baize_world_push_ball(BaizeWorld *world, uint32_t ball, const double
     Handled handled;
     TRY(take_ball(world, ball, &handled, error));
     if (!handled.is_driven && handled.ball.is_parked == 0) {
-        Vec3 change =
-            scale(splat3(impulse), handled.body.inverse_mass * substeps_step(world, handled.scene));
+        Vec3 change = scale(splat3(impulse), handled.body.inverse_mass *
+                                                 world_substep_seconds(world, handled.scene));
         add_to(handled.ball.move, change);
         add_to(
             handled.ball.roll,
@@ -108,7 +100,7 @@ static BaizeStatus strike_handled(BaizeWorld *world, const BaizeShotDef *shot, H
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "ball %u is out of play; place it first",
                     handled->index);
     }
-    double step = substeps_step(world, handled->scene);
+    double step = world_substep_seconds(world, handled->scene);
     Cue cue = cue_of(shot, 1 / handled->body.inverse_mass, step);
     bool slipped = strike(&cue, 1, ball);
     set_moving(ball);

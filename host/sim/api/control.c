@@ -5,6 +5,9 @@
 #include "scene/constraints/path.h"
 #include "scene/limits.h"
 #include "sim/state/world.h"
+#include "sim/systems/attachments.h"
+#include "sim/systems/substeps.h"
+#include "sim/systems/upload.h"
 
 /* As the caller counts them, which with `lod` is not as the model does. */
 static uint32_t first_given_vertex(const Model *model, uint32_t cloth)
@@ -94,7 +97,7 @@ BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint3
     if (pin != NULL) {
         *pin = world->host_state.pin_count - 1;
     }
-    TRY(step_disturb(world, (size_t)scene, error));
+    TRY(world_disturb(world, (size_t)scene, error));
     return attachments_update(world, error);
 }
 
@@ -103,7 +106,7 @@ BaizeStatus baize_world_release_pin(BaizeWorld *world, uint32_t pin, BaizeError 
     TRY(world_require_frame_end(world, error));
     TRY(check_index("pin", pin, world->info.pin_count, error));
     Attachment *attachment = attachments_find(&world->host_state, BAIZE_DRIVEN_PIN, pin);
-    TRY(step_disturb(world, (size_t)attachment->scene, error));
+    TRY(world_disturb(world, (size_t)attachment->scene, error));
     attachment->life.end = -1;
     attachment->has_selected = true;
     return attachments_update(world, error);
@@ -122,8 +125,9 @@ static BaizeStatus change_path(BaizeWorld *world, Attachment *attachment, const 
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "pin %s follows a collider; move that, or let the pin go", attachment->name);
     }
-    TRY(attachment->kind == BAIZE_DRIVEN_PIN ? step_disturb(world, (size_t)attachment->scene, error)
-                                             : BAIZE_OK);
+    TRY(attachment->kind == BAIZE_DRIVEN_PIN
+            ? world_disturb(world, (size_t)attachment->scene, error)
+            : BAIZE_OK);
     Trajectory trajectory;
     BaizeStatus status = trajectory_create(path, attachment->trajectory.rate, &trajectory, error);
     if (status != BAIZE_OK) {
@@ -137,7 +141,7 @@ static BaizeStatus change_path(BaizeWorld *world, Attachment *attachment, const 
     if (attachment->kind == BAIZE_DRIVEN_BALL) {
         attachment->life.end = path != NULL ? HUGE_VAL : -1;
     }
-    return may_let_go ? attachments_update(world, error) : attachments_upload(world, error);
+    return may_let_go ? attachments_update(world, error) : upload_host_state(world, error);
 }
 
 BaizeStatus baize_world_set_path(BaizeWorld *world, BaizeDriven kind, uint32_t index,
@@ -199,9 +203,9 @@ BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene, const dou
     REQUIRE(gravity, error);
     TRY(scene_check_numbers(gravity, 3, RANGE_GRAVITY, "gravity", error));
     vector_put(world->host_state.weather.items[scene].gravity, splat3(gravity));
-    TRY(step_disturb(world, scene, error));
+    TRY(world_disturb(world, scene, error));
     TRY(world_wake_balls(world, scene, error));
-    return attachments_upload(world, error);
+    return upload_host_state(world, error);
 }
 
 BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double wind[3],
@@ -225,6 +229,6 @@ BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double
         text_list_drop_repeat(&world->model.warnings);
     }
     vector_put(world->host_state.weather.items[scene].wind, splat3(wind));
-    TRY(step_disturb(world, scene, error));
-    return attachments_upload(world, error);
+    TRY(world_disturb(world, scene, error));
+    return upload_host_state(world, error);
 }

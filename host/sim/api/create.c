@@ -4,6 +4,15 @@
 #include <stdlib.h>
 
 #include "base/system.h"
+#include "sim/api/crossings.h"
+#include "sim/state/state_view.h"
+#include "sim/step/preroll.h"
+#include "sim/step/rewind.h"
+#include "sim/step/step.h"
+#include "sim/systems/attachments.h"
+#include "sim/systems/events.h"
+#include "sim/systems/freeze.h"
+#include "sim/systems/pair_lists.h"
 
 /* Before anything large is allocated, so that a hopeless scene fails at once. */
 static BaizeStatus check_fit(const Backend *backend, ModelSize size, BaizeError *error)
@@ -35,7 +44,9 @@ static BaizeStatus upload_model(BaizeWorld *world, BaizeError *error)
 {
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
         BufferData data = model_take_buffer(&world->model, buffer);
-        BaizeStatus status = world_refill(world, buffer, data.records, data.count, error);
+        BaizeStatus status = data.count > 0
+                                 ? world_refill(world, buffer, data.records, data.count, error)
+                                 : world_clear(world, buffer, zeroed_records(world, buffer), error);
         free(data.records);
         TRY(status);
     }
@@ -75,17 +86,22 @@ static BaizeStatus build(BaizeWorld *world, const BaizeScene *const *scenes, uin
                                        (model->levels.count - model->scene_plans.count) >
                                    0;
     TRY(ARRAY_GROW(world->trials, model->scene_plans.count, error));
+    TRY(state_order_create(world, error));
     TRY(sleep_create(world, error));
     TRY(upload_model(world, error));
-    TRY(step_clear_filter(world, error));
+    TRY(world_clear_filter(world, error));
     TRY(pair_lists_create(world, error));
-    TRY(may_repeat ? snapshot_create_start(world, error) : BAIZE_OK);
+    TRY(may_repeat ? rewind_create(world, error) : BAIZE_OK);
     TRY(step_plan(world, error));
     TRY(events_reset(world, error));
-    TRY(host_state_create(world, scenes, error));
+    TRY(attachments_create(world, scenes, error));
     TRY(crossings_count_start(world, error));
     world->setup_warnings = world->model.warnings.count;
-    return preroll_begin(world, def->defers_preroll, error);
+    TRY(preroll_begin(world, error));
+    while (!def->defers_preroll && world->info.preroll_frames > 0) {
+        TRY(baize_world_step(world, error));
+    }
+    return BAIZE_OK;
 }
 
 static BaizeStatus build_coarser(BaizeWorld *world, const BaizeScene *const *scenes, uint32_t count,
@@ -167,6 +183,7 @@ void baize_world_destroy(BaizeWorld *world)
         backend_destroy(world->backend);
         model_free(&world->model);
         host_state_free(&world->host_state);
+        state_order_free(&world->order);
         sleep_free(&world->sleep);
         events_free(&world->log);
         baize_snapshot_destroy(world->start);

@@ -1,4 +1,5 @@
-/* Counting a world's crossings, scene by scene. */
+#include "sim/api/crossings.h"
+
 #include "mesh/crossings.h"
 
 #include <inttypes.h>
@@ -8,7 +9,6 @@
 #include "baize/control.h"
 #include "base/c_locale.h"
 #include "model/cloth/sheet.h"
-#include "sim/state/world.h"
 
 /* How many places a warning names. */
 #define PLACES_TOLD 3

@@ -1,140 +1,98 @@
-/* Finds the first kernel after which two worlds differ, and the first vertex or ball that does. */
+/* Finding the first number in which two worlds differ, and the kernel after which they do. */
 #include <string.h>
 
-#include "sim/state/world.h"
+#include "sim/state/state_view.h"
+#include "sim/step/step.h"
 
-typedef struct Field {
-    BufferId buffer;
-    size_t planes;          /* for a vertex; 0 for a ball */
-    size_t record_words;    /* for a ball */
-    size_t triangle_fields; /* for a triangle, which is named by its first vertex */
-} Field;
-
-static const Field FIELDS[] = {
-    {BUFFER_position, 3, 0, 0},
-    {BUFFER_low, 3, 0, 0},
-    {BUFFER_move, 3, 0, 0},
-    {BUFFER_next, 3, 0, 0},
-    {BUFFER_push, 3, 0, 0},
-    {BUFFER_contact_history, HISTORY_PLANES, 0, 0},
-    {BUFFER_clearance, 1, 0, 0},
-    {BUFFER_backing, BACKING_PLANES, 0, 0},
-    {BUFFER_pinches, PINCH_PLANES, 0, 0},
-    {BUFFER_balls, 0, sizeof(Ball) / sizeof(Real), 0},
-    {BUFFER_ball_sums, 0, sizeof(BallSums) / sizeof(unsigned), 0},
-    {BUFFER_triangle_work, 0, 0, WORK_FIELDS},
-    {BUFFER_triangle_state, 0, 0, STATE_FIELDS},
-    {BUFFER_triangle_links, 0, 0, LINK_FIELDS},
-};
-
-static double word_value(Field field, uint32_t word)
+static double number_at(BufferId buffer, const void *data, size_t index)
 {
-    float real = 0;
-    memcpy(&real, &word, sizeof real);
-    return BUFFER_INFO[field.buffer].holds_reals ? (double)real : (double)word;
+    return BUFFER_INFO[buffer].holds_reals ? (double)((const float *)data)[index]
+                                           : (double)((const uint32_t *)data)[index];
 }
 
-/* Lowers `first` to the first thing that differs in this field, if that comes before it. */
-static void scan(const BaizeWorld *world, Field field, const uint32_t *a, const uint32_t *b,
-                 BaizeDifference *first)
+/* Names an item as a user knows it. A triangle goes by its first vertex. */
+static BaizeDifference name_item(const BaizeWorld *world, const StateView *view, size_t item)
 {
-    bool is_ball = field.planes == 0;
-    uint32_t count = is_ball ? world->info.ball_count : world->info.particle_count;
-    if (first->field != NULL) {
-        count = first->is_ball == is_ball ? first->index : 0;
+    static const char *const names[] = {
+        [PER_SLOT] = "slot",     [PLANES] = "slot",      [PER_BALL] = "ball",
+        [PER_SCENE] = "scene",   [PER_CLOTH] = "cloth",  [PER_SPRING] = "spring",
+        [PER_STITCH] = "stitch", [PER_RECORD] = "record"};
+    bool is_slot = view->per == PER_SLOT || view->per == PLANES;
+    if (view->per == PER_TRIANGLE || (is_slot && item < world->info.particle_count)) {
+        uint32_t vertex =
+            is_slot ? (uint32_t)item : world->model.triangle_vertices.items[view->places[item]];
+        return (BaizeDifference){.item = "particle",
+                                 .index = lod_original(&world->model.lod, vertex)};
     }
-    for (uint32_t index = 0; index < count; ++index) {
-        for (size_t k = 0; k < field.planes + field.record_words; ++k) {
-            size_t at = is_ball ? index * field.record_words + k
-                                : k * (size_t)world->model.stride +
-                                      (size_t)world->model.vertex_slots.items[index];
-            if (a[at] != b[at]) {
-                *first = (BaizeDifference){.field = BUFFER_INFO[field.buffer].name,
-                                           .is_ball = is_ball,
-                                           .index = index,
-                                           .a = word_value(field, a[at]),
-                                           .b = word_value(field, b[at])};
-                return;
+    return (BaizeDifference){.item = names[view->per],
+                             .is_ball = view->per == PER_BALL,
+                             .index = (uint32_t)(is_slot ? (size_t)view->places[item] : item)};
+}
+
+/* Of buffers that differ after the same kernel, the one with the lowest item is named. */
+static void find_first(BaizeWorld *world, BufferId buffer, const uint32_t *a, const uint32_t *b)
+{
+    StateView view = state_view(world, buffer);
+    BaizeDifference *first = &world->difference;
+    for (size_t item = 0; item < view.items; ++item) {
+        for (size_t k = 0; k < view.numbers; ++k) {
+            size_t at = state_index(&view, item, k);
+            if (a[at] == b[at]) {
+                continue;
             }
+            BaizeDifference found = name_item(world, &view, item);
+            if (first->field == NULL ||
+                (strcmp(found.item, first->item) == 0 && found.index < first->index)) {
+                *first = found;
+                first->field = BUFFER_INFO[buffer].name;
+                first->a = number_at(buffer, a, at);
+                first->b = number_at(buffer, b, at);
+            }
+            return;
         }
     }
 }
 
-static void scan_triangles(const BaizeWorld *world, Field field, const uint32_t *a,
-                           const uint32_t *b, BaizeDifference *first)
-{
-    size_t at = 0;
-    while (a[at] == b[at]) {
-        ++at;
-    }
-    size_t triangle = at / MAX_LANES / field.triangle_fields * MAX_LANES + at % MAX_LANES;
-    if (first->field == NULL) {
-        *first = (BaizeDifference){.field = BUFFER_INFO[field.buffer].name,
-                                   .index = world->model.triangle_vertices.items[triangle],
-                                   .a = word_value(field, a[at]),
-                                   .b = word_value(field, b[at])};
-    }
-}
-
-static BaizeStatus compare_field(BaizeWorld *a, BaizeWorld *b, Field field, BaizeError *error)
+static BaizeStatus compare_buffer(BaizeWorld *a, BaizeWorld *b, BufferId buffer, BaizeError *error)
 {
     void *in_a = NULL;
     void *in_b = NULL;
-    TRY(a->backend->ops->map(a->backend, field.buffer, ACCESS_READ, &in_a, error));
-    BaizeStatus status = b->backend->ops->map(b->backend, field.buffer, ACCESS_READ, &in_b, error);
+    TRY(a->backend->ops->map(a->backend, buffer, ACCESS_READ, &in_a, error));
+    BaizeStatus status = b->backend->ops->map(b->backend, buffer, ACCESS_READ, &in_b, error);
     if (status == BAIZE_OK) {
-        /* Buffers that a scene has no use for are equal, and too short to scan. */
-        if (memcmp(in_a, in_b, a->backend->buffer_bytes[field.buffer]) != 0) {
-            (field.triangle_fields > 0 ? scan_triangles : scan)(a, field, in_a, in_b,
-                                                                &a->difference);
+        if (memcmp(in_a, in_b, a->backend->buffer_bytes[buffer]) != 0) {
+            find_first(a, buffer, in_a, in_b);
         }
-        status = b->backend->ops->unmap(b->backend, field.buffer, in_b, error);
+        status = b->backend->ops->unmap(b->backend, buffer, in_b, error);
     }
-    BaizeStatus unmapped = a->backend->ops->unmap(a->backend, field.buffer, in_a, error);
+    BaizeStatus unmapped = a->backend->ops->unmap(a->backend, buffer, in_a, error);
     return status != BAIZE_OK ? status : unmapped;
 }
 
-/* Does nothing once a difference has been found. */
+static bool is_compared_scratch(BufferId buffer)
+{
+    return BUFFER_INFO[buffer].life == LIFE_SCRATCH && (BUFFER_INFO[buffer].flags & COMPARED) != 0;
+}
+
+/* Fills a->difference. It does nothing once that has been found. */
 static BaizeStatus compare_after(BaizeWorld *a, BaizeWorld *b, const char *kernel,
-                                 BaizeError *error)
+                                 bool with_scratch, BaizeError *error)
 {
     if (a->difference.field != NULL) {
         return BAIZE_OK;
     }
-    for (size_t i = 0; i < COUNT_OF(FIELDS); ++i) {
-        TRY(compare_field(a, b, FIELDS[i], error));
+    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        if (!a->backend->is_unused[buffer] &&
+            (world_has_state(a, buffer) || (with_scratch && is_compared_scratch(buffer)))) {
+            TRY(compare_buffer(a, b, buffer, error));
+        }
     }
-    a->difference.frame = a->info.frame + 1;
-    a->difference.substep = a->info.substep;
     a->difference.kernel = kernel;
     return BAIZE_OK;
 }
 
-static bool filters_grids(const BaizeWorld *world, size_t launch)
-{
-    KernelId kernel =
-        launch < world->substep.count ? world->substep.items[launch].kernel : KERNEL_COUNT;
-    return kernel == KERNEL_linearize_grid || kernel == KERNEL_filter_grid;
-}
-
-/* Makes one launch, or all those of the grids' filter, whose number differs between machines. */
-static BaizeStatus run_stage(BaizeWorld *world, size_t *launch, BaizeError *error)
-{
-    do {
-        TRY(step_launch(world, (*launch)++, error));
-    } while (filters_grids(world, *launch - 1) && filters_grids(world, *launch));
-    return BAIZE_OK;
-}
-
-/* A state that is not finite is still one to compare. */
-static BaizeStatus end_substep(BaizeWorld *world, BaizeError *error)
-{
-    BaizeStatus status = step_end_substep(world, error);
-    return status == BAIZE_NOT_FINITE ? BAIZE_OK : status;
-}
-
-BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
-                                        const BaizeDifference **difference, BaizeError *error)
+static BaizeStatus compare_start(BaizeWorld *a, BaizeWorld *b, const BaizeDifference **difference,
+                                 BaizeError *error)
 {
     REQUIRE(a, error);
     REQUIRE(b, error);
@@ -148,21 +106,87 @@ BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
                     "finding a difference takes two float worlds of one scene at one substep");
     }
     a->difference = (BaizeDifference){0};
-    TRY(compare_after(a, b, "start", error));
+    TRY(compare_after(a, b, "start", false, error));
+    a->difference.frame = a->info.frame + 1;
+    a->difference.substep = a->info.substep;
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_world_compare(BaizeWorld *a, BaizeWorld *b, const BaizeDifference **difference,
+                                BaizeError *error)
+{
+    TRY(compare_start(a, b, difference, error));
+    *difference = a->difference.field != NULL ? &a->difference : NULL;
+    return BAIZE_OK;
+}
+
+static bool filters_grids(const BaizeWorld *world, size_t launch)
+{
+    return launch < world->substep.count &&
+           KERNEL_INFO[world->substep.items[launch].kernel].stage == STAGE_GRID_FILTER;
+}
+
+/* Makes one launch, or all those of the grids' filter, whose number differs between machines. */
+static BaizeStatus launch_next(BaizeWorld *world, size_t *launch, BaizeError *error)
+{
     do {
-        TRY(step_begin_substep(a, error));
-        TRY(step_begin_substep(b, error));
-        for (size_t in_a = 0, in_b = 0; in_a < a->substep.count;) {
-            TRY(run_stage(a, &in_a, error));
-            TRY(run_stage(b, &in_b, error));
-            TRY(compare_after(a, b, KERNEL_INFO[a->substep.items[in_a - 1].kernel].name, error));
-        }
-        TRY(end_substep(a, error));
-        TRY(end_substep(b, error));
-    } while (a->info.substep != 0 && b->info.substep != 0);
-    if (a->difference.field != NULL && !a->difference.is_ball) {
-        a->difference.index = lod_original(&a->model.lod, a->difference.index);
+        TRY(step_launch(world, (*launch)++, error));
+    } while (filters_grids(world, *launch - 1) && filters_grids(world, *launch));
+    return BAIZE_OK;
+}
+
+/* A state that is not finite is still one to compare. */
+static BaizeStatus even_if_not_finite(BaizeStatus status)
+{
+    return status == BAIZE_NOT_FINITE ? BAIZE_OK : status;
+}
+
+/* Makes a substep in both worlds, and says whether each has ended its frame. */
+static BaizeStatus compare_substep(BaizeWorld *a, BaizeWorld *b, bool has_ended[2],
+                                   BaizeError *error)
+{
+    uint32_t frame = a->info.frame + 1;
+    uint32_t substep = a->info.substep;
+    TRY(step_begin_substep(a, error));
+    TRY(step_begin_substep(b, error));
+    for (size_t in_a = 0, in_b = 0; in_a < a->substep.count;) {
+        const Pass *pass = &a->substep.items[in_a];
+        TRY(launch_next(a, &in_a, error));
+        TRY(launch_next(b, &in_b, error));
+        TRY(pass->tasks > 0
+                ? compare_after(a, b, KERNEL_INFO[a->substep.items[in_a - 1].kernel].name, true,
+                                error)
+                : BAIZE_OK);
     }
+    for (int side = 0; side < 2; ++side) {
+        BaizeWorld *world = side == 0 ? a : b;
+        bool is_rewound = false;
+        TRY(even_if_not_finite(step_end_substep(world, &is_rewound, error)));
+        has_ended[side] = !is_rewound && world->info.substep == 0;
+    }
+    TRY(compare_after(a, b, "end", false, error));
+    a->difference.frame = frame;
+    a->difference.substep = substep;
+    return BAIZE_OK;
+}
+
+BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
+                                        const BaizeDifference **difference, BaizeError *error)
+{
+    TRY(compare_start(a, b, difference, error));
+    /* No snapshot restores these, so they may hold anything. */
+    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        TRY(is_compared_scratch(buffer) ? backend_write(a->backend, buffer, NULL, 0, error)
+                                        : BAIZE_OK);
+        TRY(is_compared_scratch(buffer) ? backend_write(b->backend, buffer, NULL, 0, error)
+                                        : BAIZE_OK);
+    }
+    bool has_ended[2] = {false, false};
+    while (a->difference.field == NULL && !has_ended[0] && !has_ended[1]) {
+        TRY(compare_substep(a, b, has_ended, error));
+    }
+    TRY(has_ended[0] ? BAIZE_OK : even_if_not_finite(baize_world_step(a, error)));
+    TRY(has_ended[1] ? BAIZE_OK : even_if_not_finite(baize_world_step(b, error)));
     *difference = a->difference.field != NULL ? &a->difference : NULL;
     return BAIZE_OK;
 }

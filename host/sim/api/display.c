@@ -1,9 +1,8 @@
-/* Running the kernel that writes vertices for a viewer. */
+#include "sim/api/display.h"
+
 #include "baize/display.h"
 
 #include <stdlib.h>
-
-#include "sim/state/world.h"
 
 struct BaizeDisplay {
     BaizeWorld *world;

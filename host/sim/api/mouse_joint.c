@@ -3,7 +3,9 @@
 
 #include "baize/display.h"
 #include "base/maths.h"
+#include "sim/api/display.h"
 #include "sim/state/world.h"
+#include "sim/systems/freeze.h"
 
 /* Welded vertices share a slot. */
 static bool is_held(const Grabbed *held, size_t count, int slot)

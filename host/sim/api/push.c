@@ -3,6 +3,7 @@
 
 #include "scene/limits.h"
 #include "sim/state/world.h"
+#include "sim/systems/substeps.h"
 
 static size_t scene_of(const BaizeWorld *world, uint32_t vertex)
 {
@@ -29,9 +30,10 @@ static double visit_free(const BaizeWorld *world, const uint32_t *vertices, uint
         seen[slot] = moves == NULL;
         mass += 1 / inverse_mass;
         if (moves != NULL) {
-            world_set_slot_vector(world, moves, slot,
-                                  add_scaled(world_slot_vector(world, moves, slot), velocity,
-                                             substeps_step(world, scene_of(world, vertices[k]))));
+            world_set_slot_vector(
+                world, moves, slot,
+                add_scaled(world_slot_vector(world, moves, slot), velocity,
+                           world_substep_seconds(world, scene_of(world, vertices[k]))));
         }
     }
     return mass;
@@ -49,7 +51,7 @@ BaizeStatus baize_world_push_vertices(BaizeWorld *world, const uint32_t *vertice
     }
     for (uint32_t k = 0; k < count; ++k) {
         size_t scene = scene_of(world, vertices[k]);
-        TRY(k == 0 || scene != scene_of(world, vertices[k - 1]) ? step_disturb(world, scene, error)
+        TRY(k == 0 || scene != scene_of(world, vertices[k - 1]) ? world_disturb(world, scene, error)
                                                                 : BAIZE_OK);
     }
     const Mapping mappings[] = {{BUFFER_inverse_mass, ACCESS_READ}, {BUFFER_move, ACCESS_CHANGE}};

@@ -1,46 +1,13 @@
 /* Reading a world's state, in the scene's order and in SI units. */
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 #include "baize/seam.h"
 #include "base/maths.h"
+#include "sim/api/torn.h"
 #include "sim/state/world.h"
 
 #include "kernels/display/lod_vertex.h"
-
-static double vertex_real(const BaizeWorld *world, const void *planes, size_t vertex, size_t axis)
-{
-    size_t slot = (size_t)world->model.vertex_slots.items[vertex];
-    return backend_real(world->backend, planes, axis * (size_t)world->model.stride + slot);
-}
-
-static BaizeStatus read_doubles(BaizeWorld *world, BufferId buffer, bool adding, double *xyz,
-                                BaizeError *error)
-{
-    void *planes = NULL;
-    TRY(world->backend->ops->map(world->backend, buffer, ACCESS_READ, &planes, error));
-    for (size_t v = 0; v < world->info.particle_count; ++v) {
-        for (size_t axis = 0; axis < 3; ++axis) {
-            double value = vertex_real(world, planes, v, axis);
-            xyz[3 * v + axis] = adding ? xyz[3 * v + axis] + value : value;
-        }
-    }
-    return world->backend->ops->unmap(world->backend, buffer, planes, error);
-}
-
-static BaizeStatus make_room(BaizeWorld *world, BaizeError *error)
-{
-    size_t needed = 3 * (size_t)world->info.particle_count;
-    return ARRAY_GROW(world->vectors, needed - world->vectors.count, error);
-}
-
-BaizeStatus world_read_into_vectors(BaizeWorld *world, BaizeError *error)
-{
-    TRY(make_room(world, error));
-    TRY(read_doubles(world, BUFFER_position, false, world->vectors.items, error));
-    return read_doubles(world, BUFFER_low, true, world->vectors.items, error);
-}
 
 /* A vertex's position or move, from those of the coarse cloth in the world's vectors. */
 static Vec3 detail_vector(const BaizeWorld *world, size_t vertex, bool is_position)
@@ -58,18 +25,15 @@ static BaizeStatus read_floats(BaizeWorld *world, BufferId buffer, float *xyz,
                                uint32_t vertex_count, BaizeError *error)
 {
     REQUIRE(world, error);
-    TRY(check_room(xyz, vertex_count, world->info.vertex_count, "vertices", error));
+    TRY(check_capacity(xyz, vertex_count, world->info.vertex_count, "vertices", error));
     const Lod *lod = &world->model.lod;
-    if (lod->details.count > 0) {
-        TRY(make_room(world, error));
-        TRY(read_doubles(world, buffer, false, world->vectors.items, error));
-    }
+    TRY(lod->details.count > 0 ? world_read_vectors(world, buffer, 0, error) : BAIZE_OK);
     void *planes = NULL;
     TRY(world->backend->ops->map(world->backend, buffer, ACCESS_READ, &planes, error));
     size_t v = 0;
     for (size_t scene = 0; scene < world->model.scene_plans.count; ++scene) {
         uint32_t end = world->model.scene_plans.items[scene].vertex_end;
-        double factor = buffer == BUFFER_move ? 1 / substeps_step(world, scene) : 1;
+        double factor = buffer == BUFFER_move ? 1 / world_substep_seconds(world, scene) : 1;
         for (; v < vertex_count && lod_stand_in(lod, (uint32_t)v) < end; ++v) {
             Vec3 vector =
                 lod->details.count > 0
@@ -99,10 +63,10 @@ BaizeStatus baize_world_read_precise_positions(BaizeWorld *world, double *xyz,
                                                uint32_t vertex_count, BaizeError *error)
 {
     REQUIRE(world, error);
-    TRY(check_room(xyz, vertex_count, world->info.vertex_count, "vertices", error));
+    TRY(check_capacity(xyz, vertex_count, world->info.vertex_count, "vertices", error));
     if (world->model.lod.details.count == 0) {
-        TRY(read_doubles(world, BUFFER_position, false, xyz, error));
-        return read_doubles(world, BUFFER_low, true, xyz, error);
+        TRY(world_read_planes(world, BUFFER_position, 0, false, xyz, error));
+        return world_read_planes(world, BUFFER_low, 0, true, xyz, error);
     }
     TRY(world_read_into_vectors(world, error));
     for (size_t v = 0; v < vertex_count; ++v) {
@@ -123,13 +87,13 @@ BaizeStatus baize_world_read_balls(BaizeWorld *world, BaizeBallState *balls, uin
                                    BaizeError *error)
 {
     REQUIRE(world, error);
-    TRY(check_room(balls, ball_count, world->info.ball_count, "balls", error));
+    TRY(check_capacity(balls, ball_count, world->info.ball_count, "balls", error));
     void *data = NULL;
     TRY(world->backend->ops->map(world->backend, BUFFER_balls, ACCESS_READ, &data, error));
     size_t b = 0;
     for (size_t scene = 0; scene < world->model.scene_plans.count; ++scene) {
         const ScenePlan *clock = &world->model.scene_plans.items[scene];
-        double step = substeps_step(world, scene);
+        double step = world_substep_seconds(world, scene);
         for (; b < clock->ball_end; ++b) {
             Ball ball = world_ball(world, data, b);
             for (int axis = 0; axis < 3; ++axis) {
@@ -201,76 +165,4 @@ BaizeStatus baize_world_measure_seams(BaizeWorld *world, double *widest, BaizeEr
         *widest = length > *widest || isnan(length) ? length : *widest;
     }
     return BAIZE_OK;
-}
-
-/* Balls' contacts, stitches, spring joints, and triangles, which are kept in the input's order.
- * Torn particles have no such order, and are taken as the slots have them. */
-static BaizeStatus hash_records(BaizeWorld *world, uint64_t *hash, BaizeError *error)
-{
-    Backend *backend = world->backend;
-    const BufferId buffers[] = {
-        BUFFER_ball_contacts, BUFFER_stitch_states, BUFFER_joint_states, BUFFER_triangle_state,
-        BUFFER_position,      BUFFER_low,           BUFFER_move};
-    for (size_t i = 0; i < (world->model.can_tear ? COUNT_OF(buffers) : 4); ++i) {
-        void *data = NULL;
-        TRY(backend->ops->map(backend, buffers[i], ACCESS_READ, &data, error));
-        *hash = XXH3_64bits_withSeed(data, backend->buffer_bytes[buffers[i]], *hash);
-        TRY(backend->ops->unmap(backend, buffers[i], data, error));
-    }
-    return BAIZE_OK;
-}
-
-/* Three of its planes, from `first` on, into the world's vectors. */
-static BaizeStatus read_contact_history(BaizeWorld *world, size_t first, BaizeError *error)
-{
-    Backend *backend = world->backend;
-    void *data = NULL;
-    TRY(backend->ops->map(backend, BUFFER_contact_history, ACCESS_READ, &data, error));
-    for (size_t v = 0; v < world->info.particle_count; ++v) {
-        int slot = world->model.vertex_slots.items[v] + (int)first * world->model.stride;
-        store3(world->vectors.items + 3 * v, 1, world_slot_vector(world, data, slot));
-    }
-    return backend->ops->unmap(backend, BUFFER_contact_history, data, error);
-}
-
-BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError *error)
-{
-    REQUIRE(world, error);
-    REQUIRE(hash, error);
-    TRY(make_room(world, error));
-    uint64_t running = host_state_hash(&world->host_state);
-    const BufferId vectors[] = {BUFFER_position, BUFFER_low, BUFFER_move, BUFFER_backing,
-                                BUFFER_sleep_state};
-    const bool matter[] = {true, true, true,
-                           world->info.ball_count + world->model.joint_places.count > 0,
-                           world->model.sleep_block_plans.count > 0};
-    for (size_t i = 0; i < COUNT_OF(vectors); ++i) {
-        if (!matter[i]) {
-            continue;
-        }
-        TRY(read_doubles(world, vectors[i], false, world->vectors.items, error));
-        running = XXH3_64bits_withSeed(world->vectors.items, world->vectors.count * sizeof(double),
-                                       running);
-    }
-    for (size_t first = 0; world->model.patch_count > 0 && first + 3 <= HISTORY_PLANES;
-         first += 2) {
-        TRY(read_contact_history(world, first, error));
-        running = XXH3_64bits_withSeed(world->vectors.items, world->vectors.count * sizeof(double),
-                                       running);
-    }
-    TRY(hash_records(world, &running, error));
-    void *data = NULL;
-    TRY(world->backend->ops->map(world->backend, BUFFER_balls, ACCESS_READ, &data, error));
-    for (size_t b = 0; b < world->info.ball_count; ++b) {
-        Ball ball = world_ball(world, data, b);
-        running = XXH3_64bits_withSeed(&ball, sizeof ball, running);
-    }
-    TRY(world->backend->ops->unmap(world->backend, BUFFER_balls, data, error));
-    TRY(world->backend->ops->map(world->backend, BUFFER_ball_systems, ACCESS_READ, &data, error));
-    for (const BallSystemState *state = data;
-         state < (const BallSystemState *)data + world->model.scene_plans.count; ++state) {
-        running = XXH3_64bits_withSeed(&state->shots_played, sizeof state->shots_played, running);
-    }
-    *hash = running;
-    return world->backend->ops->unmap(world->backend, BUFFER_ball_systems, data, error);
 }

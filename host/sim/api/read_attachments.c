@@ -22,7 +22,7 @@ static BaizeStatus find_middle(BaizeWorld *world, const Attachment *attachment, 
     double share = 1 / (double)attachment->members.count;
     vector_put(pose->position, scale(position, share));
     vector_put(pose->velocity,
-               scale(move, share / substeps_step(world, (size_t)attachment->scene)));
+               scale(move, share / world_substep_seconds(world, (size_t)attachment->scene)));
     return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
 }
 
@@ -53,8 +53,8 @@ BaizeStatus baize_world_read_pin_vertices(BaizeWorld *world, uint32_t pin, uint3
     REQUIRE(world, error);
     TRY(check_index("pin", pin, world->info.pin_count, error));
     const Attachment *attachment = attachments_find(&world->host_state, BAIZE_DRIVEN_PIN, pin);
-    TRY(check_room(vertices, vertex_count, held_vertices(attachment), "vertices in that pin",
-                   error));
+    TRY(check_capacity(vertices, vertex_count, held_vertices(attachment), "vertices in that pin",
+                       error));
     for (uint32_t k = 0; k < vertex_count; ++k) {
         vertices[k] = lod_original(&world->model.lod, attachment->vertices.items[k]);
     }
@@ -99,7 +99,7 @@ BaizeStatus baize_world_read_spring(BaizeWorld *world, uint32_t spring, BaizeSpr
     JointState joint;
     backend_read_record(world->backend, data, place.index, &joint, sizeof joint);
     TRY(world->backend->ops->unmap(world->backend, BUFFER_joint_states, data, error));
-    double step = substeps_step(world, place.scene);
+    double step = world_substep_seconds(world, place.scene);
     const BaizeSpringState found = {sizeof found, joint.is_broken != 0,
                                     joint.tension / (step * step)};
     return result_deliver(state, &found, "BaizeSpringState", error);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
+#include "sim/api/torn.h"
 #include "sim/state/world.h"
 
 /* s. A swing is still for a moment at each end, but not for this long. */

@@ -1,9 +1,9 @@
-/* Reading cloth that has torn, whose particles are no longer only its vertices. */
+#include "sim/api/torn.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "mesh/mesh.h"
-#include "sim/state/world.h"
 
 /* With `moves`, those take the place of the positions. */
 static BaizeStatus read_slots(BaizeWorld *world, bool moves, Torn *torn, BaizeError *error)
@@ -80,7 +80,7 @@ BaizeStatus torn_mesh_read(BaizeWorld *world, uint32_t cloth, bool velocities, B
     if (status == BAIZE_OK) {
         gather_mesh(world, cloth, torn, numbers, *mesh);
         for (size_t i = 0; velocities && i < 3 * (size_t)(*mesh)->def.vertex_count; ++i) {
-            (*mesh)->positions[i] /= substeps_step(world, (size_t)plan->ints.scene);
+            (*mesh)->positions[i] /= world_substep_seconds(world, (size_t)plan->ints.scene);
         }
     }
     free(numbers);

@@ -1,13 +1,7 @@
-/* State is measured in substeps. With the substep h made `ratio` times as long, a velocity v h is
- * multiplied by ratio, and a force's effect a h^2 by its square.
- *
- * Mesh colliders work their moves out from the time, and stitches keep only lengths. A triangle
- * keeps its strain of one old substep ago, so its damping errs once, by less than it does in the
- * longer of the two substeps. */
+#include "sim/state/rescale.h"
+
 #include <float.h>
 #include <stddef.h>
-
-#include "sim/state/world.h"
 
 const Mapping RESCALED[RESCALED_COUNT] = {
     {BUFFER_move, ACCESS_CHANGE},         {BUFFER_backing, ACCESS_CHANGE},

@@ -6,7 +6,6 @@
 #include "model/model.h"
 #include "scene/hash.h"
 #include "sim/state/host_state.h"
-#include "sim/systems/sleep.h"
 
 typedef struct Force {
     double xyz[3];
@@ -40,11 +39,38 @@ typedef struct FirstTry {
     double overload;
 } FirstTry;
 
+/* Zeroed, it is that of a world in which nothing can sleep. */
+typedef struct Sleep {
+    /* The model's tasks, from which those with work to do are picked. */
+    ARRAY(Pass) passes;
+    ARRAY(Chunk) chunks;
+    ARRAY(Window) windows;
+    ARRAY(Tile) tiles;
+    ARRAY(int) tile_slots;
+    ARRAY(SleepBlock) sleep_blocks;
+    ARRAY(Bvh) bvhs;
+
+    ARRAY(bool) left_out; /* per sleep block, as the tasks now are */
+    int frozen_blocks;    /* how many those are */
+    bool is_frozen;
+    uint32_t wakings; /* times that the frame under way has been begun again */
+} Sleep;
+
+/* Where the buffers have things, in the order of the scenes: see state_view.h. */
+typedef struct StateOrder {
+    ARRAY(int) slots;
+    ARRAY(int) triangles;
+    ARRAY(int) springs;
+    ARRAY(int) stitches;
+    ARRAY(int) corners; /* for each corner of each triangle: its Corner if it can tear, or -1 */
+} StateOrder;
+
 struct BaizeWorld {
     Backend *backend;
     Identity identity;
     Model model;         /* less its buffers, which the back end has */
     ARRAY(Pass) substep; /* the launches of one, in order */
+    StateOrder order;
     HostState host_state;
     Sleep sleep;
     Log log;
@@ -71,11 +97,12 @@ struct BaizeWorld {
     } mouse_joint;
 };
 
-/* access.c */
+/* Whether a buffer is state in this world, which snapshots then hold. */
+bool world_has_state(const BaizeWorld *world, BufferId buffer);
 BaizeStatus check_index(const char *thing, uint32_t index, size_t count, BaizeError *error);
 /* That a caller's array is of the size needed. */
-BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const char *things,
-                       BaizeError *error);
+BaizeStatus check_capacity(const void *out, uint32_t given, uint32_t held, const char *things,
+                           BaizeError *error);
 /* Also that there is a world, and that it is past its preroll. */
 BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error);
 /* For a launch in the substep under way. */
@@ -102,126 +129,33 @@ Ball world_ball(const BaizeWorld *world, const void *balls, size_t index);
 void world_set_record(const BaizeWorld *world, BufferId buffer, void *data, size_t index,
                       const void *record);
 
-/* sim/step/step.c */
-BaizeStatus step_plan(BaizeWorld *world, BaizeError *error);
 /* A grid's filter multiplies what the last substep left in its buffers by zero, so that must be
  * finite. */
-BaizeStatus step_clear_filter(BaizeWorld *world, BaizeError *error);
-BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error);
+BaizeStatus world_clear_filter(BaizeWorld *world, BaizeError *error);
 /* Waits for the launches so far. */
-BaizeStatus step_check_finite(BaizeWorld *world, BaizeError *error);
-/* Call them before a substep's first launch, and after its last. */
-BaizeStatus step_begin_substep(BaizeWorld *world, BaizeError *error);
-BaizeStatus step_end_substep(BaizeWorld *world, BaizeError *error);
+BaizeStatus world_check_finite(BaizeWorld *world, BaizeError *error);
 
-/* Before a caller changes a scene: wakes its cloth, and gives rigid springs all their substeps. */
-BaizeStatus step_disturb(BaizeWorld *world, size_t scene, BaizeError *error);
-
-/* sim/systems/substeps.c */
 /* The seconds of a substep, in which a scene's moves now are. */
-double substeps_step(const BaizeWorld *world, size_t scene);
-BaizeStatus substeps_upload(BaizeWorld *world, BaizeError *error);
-/* Whether no scene has a use for a launch, with the substeps that it has. */
-bool substeps_skips(const BaizeWorld *world, const Pass *pass);
-bool substeps_is_firm(const BaizeWorld *world, size_t scene);
-bool substeps_is_possible(const Model *model, size_t scene, uint32_t substeps);
-BaizeStatus substeps_change(BaizeWorld *world, size_t scene, uint32_t substeps, BaizeError *error);
-BaizeStatus substeps_begin_frame(BaizeWorld *world, BaizeError *error);
+double world_substep_seconds(const BaizeWorld *world, size_t scene);
 
-/* sim/systems/substeps_review.c: at a frame's end. If it sets *again, the world's `start` now wants
- * more substeps.
- */
-BaizeStatus substeps_review(BaizeWorld *world, bool *again, BaizeError *error);
-
-/* sim/systems/loads.c: part of that review. */
-/* The root mean square of the strain by which yarns may be too soft. */
-#define MAX_EXCESS 0.01
-typedef struct Load {
-    ContactFlags contact;
-    double limit;       /* how far edges are past their limit, in multiples of what is allowed */
-    double ball;        /* likewise how deep a substep presses cloth into a ball */
-    double softness;    /* likewise for yarns that the substeps keep from stiffening, */
-    double with_half;   /* and if there were half as many */
-    double overstretch; /* likewise for yarns that have stiffened all that they can */
-    size_t cloth;       /* that is stretched worst */
-} Load;
-/* Fills one for each scene. They start zeroed. */
-BaizeStatus loads_measure(BaizeWorld *world, Load *loads, BaizeError *error);
-/* Between two substeps of a frame. */
-BaizeStatus loads_sample(BaizeWorld *world, BaizeError *error);
-
-/* sim/systems/overload.c: sets *is_light if the scene has room to spare, and no more substeps than
- * ticks. */
-BaizeStatus overload_review(BaizeWorld *world, size_t scene, const Load *load, bool *is_light,
-                            bool *again, BaizeError *error);
-
-/* sim/systems/yielding.c: for each frame that stands. It warns once cloth has been giving way for a
- * while to what pins and colliders demand, by being crushed or by being stretched. */
-BaizeStatus yielding_note(BaizeWorld *world, size_t scene, const Load *load, bool is_crushed,
-                          bool is_stretched, BaizeError *error);
-
-/* rescale.c: for a substep that becomes `ratio` times as long. `data` are the RESCALED buffers.
- * They return whether the numbers stayed finite. */
-#define RESCALED_COUNT 6
-extern const Mapping RESCALED[RESCALED_COUNT];
-bool rescale_scene(const BaizeWorld *world, size_t scene, double ratio, void *const *data);
-/* Brings the balls from `first` on, which are as the model has them, to their scenes' substeps. */
-BaizeStatus rescale_new_balls(BaizeWorld *world, uint32_t first, BaizeError *error);
-bool rescale_real(const Backend *backend, void *data, size_t index, double factor);
-
-/* sim/step/preroll.c. The first is the last of making a world. */
-BaizeStatus preroll_begin(BaizeWorld *world, bool defers, BaizeError *error);
-bool preroll_skips(const BaizeWorld *world, KernelId kernel);
-/* Sets the balls and the paths going. */
-BaizeStatus preroll_end(BaizeWorld *world, BaizeError *error);
-
-/* sim/api/balls.c: has the next substep look at all of a scene's balls, even if they were still. */
+/* Has the next substep look at all of a scene's balls, even if they were still. */
 BaizeStatus world_wake_balls(BaizeWorld *world, size_t scene, BaizeError *error);
 
-/* sim/systems/pair_lists.c */
-BaizeStatus pair_lists_create(BaizeWorld *world, BaizeError *error);
-/* It does nothing while the world has_lists. */
-BaizeStatus pair_lists_rebuild(BaizeWorld *world, BaizeError *error);
-/* At a frame's end. If they overflowed, it sets *overflowed, and there is more room now. */
-BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *overflowed, BaizeError *error);
-
-/* sim/systems/events.c. The first forgets all events so far. */
-BaizeStatus events_reset(BaizeWorld *world, BaizeError *error);
-/* At a frame's end, as pair_lists_check_capacity. It keeps no events once *overflowed is set. */
-BaizeStatus events_collect(BaizeWorld *world, bool *overflowed, BaizeError *error);
-void events_free(Log *log);
-
-/* snapshot.c: makes the world's `start`, which never leaves the device. */
-BaizeStatus snapshot_create_start(BaizeWorld *world, BaizeError *error);
-HostState *snapshot_host_state(BaizeSnapshot *snapshot);
-bool snapshot_is_between_frames(const BaizeSnapshot *snapshot);
-/* In one that the host has; NULL if the buffer is no state of this world. */
-void *snapshot_buffer(const BaizeWorld *world, BaizeSnapshot *snapshot, BufferId buffer);
-/* To the end of a frame after any preroll. */
-void snapshot_set_frame(BaizeSnapshot *snapshot, uint32_t frame);
-/* With no checks, and leaving the events. */
-BaizeStatus snapshot_restore(BaizeWorld *world, const BaizeSnapshot *snapshot, BaizeError *error);
-
-/* sim/api/read.c: puts the precise positions of the model's vertices in world->vectors. */
+/* Puts the precise positions of the model's vertices in world->vectors. */
 BaizeStatus world_read_into_vectors(BaizeWorld *world, BaizeError *error);
+/* Puts three planes of a buffer there instead. */
+BaizeStatus world_read_vectors(BaizeWorld *world, BufferId buffer, int first_plane,
+                               BaizeError *error);
+/* Puts them in the caller's array, or adds them to it. */
+BaizeStatus world_read_planes(BaizeWorld *world, BufferId buffer, int first_plane, bool adding,
+                              double *xyz, BaizeError *error);
 
-/* sim/api/torn.c: the positions of all slots, and the triangles' links. The caller frees both, also
- * after a failure. */
-typedef struct Torn {
-    double *positions;
-    int *links;
-} Torn;
-
-BaizeStatus torn_read(BaizeWorld *world, Torn *torn, BaizeError *error);
-/* Of a cloth that can tear. With `velocities`, the mesh has those in place of its positions. */
-BaizeStatus torn_mesh_read(BaizeWorld *world, uint32_t cloth, bool velocities, BaizeMesh **mesh,
-                           BaizeError *error);
-
-/* sim/api/crossings.c: sets start_crossings, and warns of each scene that has any. */
-BaizeStatus crossings_count_start(BaizeWorld *world, BaizeError *error);
-
-/* sim/api/display.c */
-BaizeStatus world_require_display(const BaizeWorld *world, BaizeError *error);
+/* The ticks that a scene has made since frame 0. */
+double scene_now(const BaizeWorld *world, int scene);
+/* The ticks that a frame spans, counted from frame 0. */
+Interval frame_interval(const BaizeWorld *world, size_t scene, uint32_t frame);
+/* Of a collider or a ball. */
+int body_scene(const Model *model, BaizeDriven kind, uint32_t index);
 
 /* Returns from the calling function if a pointer that it was given is NULL. */
 #define REQUIRE(pointer, error)                                                                    \

@@ -1,13 +1,7 @@
-/* The frames before frame 0. They are made like any other, but kernels get a negative frame, at
- * which paths, caches and gusts stand still. Balls stand too, and nothing can move them. */
-#include "sim/state/world.h"
+#include "sim/step/preroll.h"
 
-bool preroll_skips(const BaizeWorld *world, KernelId kernel)
-{
-    ProgramId program = KERNEL_INFO[kernel].program;
-    return world->info.preroll_frames > 0 &&
-           (program == PROGRAM_ball_system || program == PROGRAM_ball_islands);
-}
+#include "sim/state/rescale.h"
+#include "sim/systems/upload.h"
 
 static BaizeStatus write_balls(BaizeWorld *world, bool are_still, BaizeError *error)
 {
@@ -29,18 +23,14 @@ static BaizeStatus write_balls(BaizeWorld *world, bool are_still, BaizeError *er
     return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
 }
 
-BaizeStatus preroll_begin(BaizeWorld *world, bool defers, BaizeError *error)
+BaizeStatus preroll_begin(BaizeWorld *world, BaizeError *error)
 {
     world->info.preroll_frames = world->model.preroll;
     if (world->info.preroll_frames == 0) {
         return BAIZE_OK;
     }
     TRY(write_balls(world, true, error));
-    TRY(attachments_upload(world, error));
-    while (!defers && world->info.preroll_frames > 0) {
-        TRY(baize_world_step(world, error));
-    }
-    return BAIZE_OK;
+    return upload_host_state(world, error);
 }
 
 BaizeStatus preroll_end(BaizeWorld *world, BaizeError *error)
@@ -49,5 +39,5 @@ BaizeStatus preroll_end(BaizeWorld *world, BaizeError *error)
     TRY(write_balls(world, false, error));
     TRY(rescale_new_balls(world, 0, error));
     TRY(backend_write(world->backend, BUFFER_ball_sums, NULL, 0, error));
-    return attachments_upload(world, error);
+    return upload_host_state(world, error);
 }

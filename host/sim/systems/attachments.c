@@ -1,105 +1,14 @@
-/* Taking hold and letting go. */
+#include "sim/systems/attachments.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "scene/constraints/path.h"
-#include "sim/state/world.h"
+#include "sim/systems/freeze.h"
+#include "sim/systems/upload.h"
 
 /* m: how far outside a region a particle may lie. */
 #define REGION_SLACK 1e-6
-
-Motion attachment_motion(const Attachment *attachment, double now)
-{
-    return motion_carrying(trajectory_motion(&attachment->trajectory, now), attachment->origin,
-                           zero3());
-}
-
-/* Returns whether it should hold from `now` on, and lowers *next to when that changes. It holds for
- * the whole substeps within its time, or for one if there are none. */
-static bool is_due(const Attachment *attachment, double now, double *next)
-{
-    size_t count = attachment->trajectory.intervals.count;
-    for (size_t i = 0; i < (count > 0 ? count : 1); ++i) {
-        Interval interval =
-            count > 0 ? attachment->trajectory.intervals.items[i] : attachment->life;
-        interval = (Interval){fmax(interval.begin, attachment->life.begin),
-                              fmin(interval.end, attachment->life.end)};
-        double take = ceil(interval.begin);
-        double release = fmax(floor(interval.end), take + 1);
-        if (interval.begin <= interval.end && now < release) {
-            *next = fmin(*next, now < take ? take : release);
-            return now >= take;
-        }
-    }
-    return false;
-}
-
-bool attaches_or_detaches(const Attachment *attachment, Interval frame)
-{
-    double next = attachment->has_selected ? HUGE_VAL : ceil(attachment->life.begin);
-    is_due(attachment, frame.begin, &next);
-    return next <= frame.end + 1;
-}
-
-bool attachment_is_busy(const Attachment *attachment, Interval frame)
-{
-    double next = HUGE_VAL;
-    bool holds = is_due(attachment, frame.begin, &next);
-    bool is_busy = attaches_or_detaches(attachment, frame);
-    for (int t = 0; holds && t < TRACK_COUNT; ++t) {
-        const Track *track = &attachment->trajectory.tracks[t];
-        for (size_t p = 0; p < track->count; ++p) {
-            const Segment *segment = &track->items[p];
-            double start = segment->start[0] + segment->start[1];
-            double end = segment->rate[0] == 0  ? start
-                         : p + 1 < track->count ? segment[1].start[0] + segment[1].start[1]
-                                                : HUGE_VAL;
-            is_busy = is_busy || (start <= frame.end + 1 && end >= frame.begin - 1);
-        }
-    }
-    return is_busy;
-}
-
-/* Fits the path to a pivot that is here with this move, and to members whose arms now hold their
- * positions. What is held from the very start is put on its path instead. */
-static void anchor(Attachment *attachment, Vec3 pivot, Vec3 move, double now, bool from_start)
-{
-    Trajectory *trajectory = &attachment->trajectory;
-    attachment->origin = trajectory->is_absolute ? zero3() : attachment->home;
-    if (trajectory->has_spring) {
-        trajectory_start_spring(trajectory, now, sub(pivot, attachment->origin), move);
-    }
-    Motion motion = trajectory_motion(trajectory, now);
-    if (!from_start && !trajectory->is_absolute && !trajectory->has_spring) {
-        attachment->origin = sub(pivot, motion.at.high);
-    }
-    Quaternion back = from_start ? quaternion(zero3(), 1) : undoing(motion.orientation);
-    attachment->orientation = followed_by(attachment->orientation, back);
-    bool gathers = trajectory->gathers && attachment->kind == BAIZE_DRIVEN_PIN;
-    FOR_MEMBERS (member, attachment) {
-        member->arm = gathers ? zero3() : rotated(back, sub(member->arm, pivot));
-    }
-}
-
-void attachment_change_trajectory(Attachment *attachment, Trajectory trajectory, double now)
-{
-    Motion old = attachment_motion(attachment, now);
-    trajectory_free(&attachment->trajectory);
-    attachment->trajectory = trajectory;
-    attachment->has_moved = true;
-    attachment->is_scenes = false;
-    if (!attachment->is_holding) {
-        attachment->rank = 0;
-        return;
-    }
-    FOR_MEMBERS (member, attachment) {
-        member->arm = add(old.at.high, rotated(old.orientation, member->arm));
-    }
-    attachment->orientation = followed_by(attachment->orientation, old.orientation);
-    Vec3 shift = trajectory.has_pivot ? sub(trajectory.pivot, old.at.high) : zero3();
-    attachment->home = add(attachment->home, shift);
-    attachment->lever = add(attachment->lever, shift);
-    anchor(attachment, add(old.at.high, shift), add(old.move, cross3(old.spin, shift)), now, false);
-}
 
 /* The buffers that an update works in. */
 enum {
@@ -200,7 +109,7 @@ static void attach(const Update *update, Attachment *attachment, double now)
             move = add_scaled(move,
                               world_slot_vector(world, update->data[MAPPING_MOVE], member->index),
                               share / (attachment->trajectory.rate *
-                                       substeps_step(world, (size_t)attachment->scene)));
+                                       world_substep_seconds(world, (size_t)attachment->scene)));
         } else if (attachment->kind == BAIZE_DRIVEN_BALL) {
             Ball ball = world_ball(world, update->data[MAPPING_BALLS], (size_t)member->index);
             middle = member->arm = add(splat3(ball.position), splat3(ball.low));
@@ -222,7 +131,7 @@ static void attach(const Update *update, Attachment *attachment, double now)
     attachment->is_holding = true;
     attachment->rank = ++world->host_state.last_rank;
     attachment->home = add(middle, attachment->lever);
-    anchor(attachment, attachment->home, move, now, now == 0 && attachment->is_scenes);
+    attachment_anchor(attachment, attachment->home, move, now, now == 0 && attachment->is_scenes);
 }
 
 static BaizeStatus visit_attachments(const Update *update, bool with_paths, BaizeError *error)
@@ -238,7 +147,7 @@ static BaizeStatus visit_attachments(const Update *update, bool with_paths, Baiz
             TRY(select_members(update, attachment, now, error));
             next = HUGE_VAL;
         }
-        bool due = is_due(attachment, now, &next) && attachment->members.count > 0;
+        bool due = attachment_is_due(attachment, now, &next) && attachment->members.count > 0;
         if (due != attachment->is_holding && attachment->kind != BAIZE_DRIVEN_BALL &&
             update->world->model.patch_count > 0) {
             ((ContactFlags *)update->data[MAPPING_BVHS])[attachment->scene].is_stale = true;
@@ -363,6 +272,116 @@ BaizeStatus attachments_update(BaizeWorld *world, BaizeError *error)
     free(pins);
     TRY(status);
 
-    TRY(attachments_upload_pins(world, error));
-    return attachments_upload(world, error);
+    TRY(upload_pins(world, error));
+    return upload_host_state(world, error);
+}
+
+/* Takes the driver over, or frees it. */
+static BaizeStatus add_attachment(BaizeWorld *world, Attachment *attachment,
+                                  const BaizePathDef *path, BaizeStatus status, BaizeError *error)
+{
+    attachment->has_moved = path != NULL;
+    attachment->orientation = quaternion(zero3(), 1);
+    if (status == BAIZE_OK) {
+        status = trajectory_create(path, world->model.scene_plans.items[attachment->scene].rate,
+                                   &attachment->trajectory, error);
+    }
+    if (status == BAIZE_OK) {
+        status = ARRAY_PUSH(world->host_state.attachments, *attachment, error);
+    }
+    if (status != BAIZE_OK) {
+        attachment_free(attachment);
+    }
+    return status;
+}
+
+BaizeStatus attachments_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t cloth,
+                                BaizeError *error)
+{
+    const Model *model = &world->model;
+    int scene = model->cloth_plans.items[cloth].ints.scene;
+    double rate = model->scene_plans.items[scene].rate;
+    Attachment attachment = {.kind = BAIZE_DRIVEN_PIN,
+                             .index = world->host_state.pin_count,
+                             .scene = scene,
+                             .pin = *def,
+                             .life = {ticks_of(def->begin, rate), ticks_of(def->end, rate)}};
+    attachment.pin.cloth = cloth;
+    attachment.pin.name = attachment.pin.group = NULL;
+    attachment.pin.vertices = NULL;
+    attachment.pin.path = NULL;
+    if (def->name != NULL) {
+        snprintf(attachment.name, sizeof attachment.name, "'%.60s'", def->name);
+    } else {
+        snprintf(attachment.name, sizeof attachment.name, "%u", attachment.index);
+    }
+    uint32_t count = def->select == BAIZE_SELECT_VERTICES ? def->vertex_count : 0;
+    BaizeStatus status = ARRAY_GROW(attachment.vertices, count, error);
+    for (uint32_t k = 0; status == BAIZE_OK && k < count; ++k) {
+        attachment.vertices.items[k] = cloth_first_vertex(model, cloth) + def->vertices[k];
+    }
+    TRY(add_attachment(world, &attachment, def->path, status, error));
+    ++world->host_state.pin_count;
+    return BAIZE_OK;
+}
+
+BaizeStatus attachments_add_body(BaizeWorld *world, BaizeDriven kind, uint32_t index,
+                                 const BaizePathDef *path, BaizeError *error)
+{
+    Attachment attachment = {
+        .kind = kind, .index = index, .life = {0, HUGE_VAL}, .has_selected = true};
+    attachment.scene = body_scene(&world->model, kind, index);
+    BaizeStatus status =
+        ARRAY_PUSH(attachment.members, ((Member){.index = (int)index, .obeys = true}), error);
+    return add_attachment(world, &attachment, path, status, error);
+}
+
+static BaizeStatus add_scene_bodies(BaizeWorld *world, const BaizeScene *scene, ScenePlan clock,
+                                    BaizeError *error)
+{
+    uint32_t colliders = baize_scene_collider_count(scene);
+    for (uint32_t c = 0; c < colliders; ++c) {
+        const BaizePathDef *path = baize_scene_collider(scene, c)->path;
+        TRY(path != NULL ? attachments_add_body(world, BAIZE_DRIVEN_COLLIDER,
+                                                clock.collider_end - colliders + c, path, error)
+                         : BAIZE_OK);
+    }
+    uint32_t balls = baize_scene_ball_count(scene);
+    for (uint32_t b = 0; b < balls; ++b) {
+        const BaizePathDef *path = baize_scene_ball(scene, b)->path;
+        TRY(path != NULL
+                ? attachments_add_body(world, BAIZE_DRIVEN_BALL, clock.first_ball + b, path, error)
+                : BAIZE_OK);
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus attachments_create(BaizeWorld *world, const BaizeScene *const *scenes,
+                               BaizeError *error)
+{
+    uint32_t first_cloth = 0;
+    for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
+        Weather weather;
+        memcpy(weather.gravity, baize_scene_def(scenes[s])->gravity, sizeof weather.gravity);
+        memcpy(weather.wind, baize_scene_air(scenes[s])->wind, sizeof weather.wind);
+        TRY(ARRAY_PUSH(world->host_state.weather, weather, error));
+        TRY(ARRAY_PUSH(world->host_state.adaptive_substeps,
+                       first_substeps(&world->model.scene_plans.items[s]), error));
+        for (uint32_t p = 0; p < baize_scene_pin_count(scenes[s]); ++p) {
+            const BaizePinDef *pin = baize_scene_pin(scenes[s], p);
+            TRY(attachments_add_pin(world, pin, first_cloth + pin->cloth, error));
+        }
+        first_cloth += baize_scene_cloth_count(scenes[s]);
+    }
+    for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
+        TRY(add_scene_bodies(world, scenes[s], world->model.scene_plans.items[s], error));
+    }
+    size_t sleep_blocks = world->model.sleep_block_plans.count;
+    TRY(ARRAY_GROW(world->host_state.calms, sleep_blocks, error));
+    TRY(ARRAY_GROW(world->host_state.ball_places, sleep_blocks > 0 ? world->info.ball_count : 0,
+                   error));
+    FOR_ATTACHMENTS (attachment, &world->host_state) {
+        attachment->is_scenes = true;
+    }
+    return attachments_update(world, error);
 }

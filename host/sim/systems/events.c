@@ -1,7 +1,6 @@
-/* Taking a frame's events from the device. If they did not fit, the frame is run again. */
-#include <stdlib.h>
+#include "sim/systems/events.h"
 
-#include "sim/state/world.h"
+#include <stdlib.h>
 
 #define MIN_ROOM 256
 

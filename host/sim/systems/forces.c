@@ -1,5 +1,4 @@
-/* The forces on colliders and pins, frame by frame. */
-#include "sim/state/world.h"
+#include "sim/systems/forces.h"
 
 BaizeStatus forces_collect(BaizeWorld *world, bool keeping, BaizeError *error)
 {

@@ -1,8 +1,8 @@
-/* Freezing the sleep blocks that sleep, and leaving out the tasks that have only those. The tasks
- * that are left follow the model's own in their buffers. */
+#include "sim/systems/freeze.h"
+
 #include <stdlib.h>
 
-#include "sim/state/world.h"
+#include "model/adaptive/sleep_blocks.h"
 
 BaizeStatus sleep_create(BaizeWorld *world, BaizeError *error)
 {
@@ -107,37 +107,30 @@ static int scene_of(const Model *model, int cloth)
                : model->mesh_colliders.items[(size_t)cloth - cloth_plans].scene;
 }
 
-/* Contact stops only when a whole scene sleeps. Clearances from balls always run down. */
 static bool chunk_sleeps(const BaizeWorld *world, KernelId kernel, Chunk chunk)
 {
     const Model *model = &world->model;
     bool sleeps = true;
-    switch (kernel) {
-    case KERNEL_collide_and_advance: {
+    switch (KERNEL_INFO[kernel].tasks) {
+    case TASKS_SLOTS: {
+        /* That kernel runs down the clearances from balls, also those of cloth that sleeps. */
         const ScenePlan *clock = &model->scene_plans.items[scene_of(model, chunk.cloth)];
-        return clock->ball_end == clock->first_ball &&
+        return (kernel != KERNEL_collide_and_advance || clock->ball_end == clock->first_ball) &&
                slots_sleep(world, chunk.cloth, chunk.first, chunk.count);
     }
-    case KERNEL_predict:
-    case KERNEL_tether:
-        return slots_sleep(world, chunk.cloth, chunk.first, chunk.count);
-    case KERNEL_linearize_mesh: /* A seam reads the other side's iterates. */
-    case KERNEL_filter_mesh:
-    case KERNEL_pack_particles:
-    case KERNEL_trace_particles:
-    case KERNEL_apply_impulses:
-    case KERNEL_add_relaxations:
+    case TASKS_CLOTH:
+        return cloth_sleeps(world, chunk.cloth);
+    case TASKS_SCENE:
         return scene_sleeps(world, scene_of(model, chunk.cloth));
-    case KERNEL_solve_contacts:
-    case KERNEL_relax_contacts:
+    case TASKS_PATCHES:
+        return scene_sleeps(world, chunk.cloth);
+    case TASKS_CONTACTS:
         for (int s = 0; sleeps && s < (int)model->scene_plans.count; ++s) {
             sleeps = world->sleep.bvhs.items[s].patch_count == 0 || scene_sleeps(world, s);
         }
         return sleeps;
     default:
-        return KERNEL_INFO[kernel].program == PROGRAM_collision_detection
-                   ? scene_sleeps(world, chunk.cloth)
-                   : cloth_sleeps(world, chunk.cloth);
+        return false;
     }
 }
 
@@ -145,16 +138,16 @@ static bool chunk_sleeps(const BaizeWorld *world, KernelId kernel, Chunk chunk)
 static BaizeStatus pick_tasks(BaizeWorld *world, Pass whole, Pass *pass, BaizeError *error)
 {
     Sleep *sleep = &world->sleep;
-    BufferId buffer = cloth_tasks_of(whole.kernel);
-    const size_t *count = buffer == BUFFER_tiles     ? &sleep->tiles.count
-                          : buffer == BUFFER_windows ? &sleep->windows.count
-                                                     : &sleep->chunks.count;
+    TaskKind kind = KERNEL_INFO[whole.kernel].tasks;
+    const size_t *count = kind == TASKS_TILES     ? &sleep->tiles.count
+                          : kind == TASKS_WINDOWS ? &sleep->windows.count
+                                                  : &sleep->chunks.count;
     pass->first_task = (int)*count;
     for (int task = whole.first_task; task < whole.first_task + whole.tasks; ++task) {
-        if (buffer == BUFFER_tiles) {
+        if (kind == TASKS_TILES) {
             Tile tile = sleep->tiles.items[task];
             TRY(tile_sleeps(world, tile) ? BAIZE_OK : ARRAY_PUSH(sleep->tiles, tile, error));
-        } else if (buffer == BUFFER_windows) {
+        } else if (kind == TASKS_WINDOWS) {
             Window window = sleep->windows.items[task];
             TRY(window_sleeps(world, window) ? BAIZE_OK
                                              : ARRAY_PUSH(sleep->windows, window, error));
@@ -189,7 +182,7 @@ static BaizeStatus append_and_upload(BaizeWorld *world, BaizeError *error)
     Sleep *sleep = &world->sleep;
     for (size_t p = 0; p < sleep->passes.count; ++p) {
         Pass whole = sleep->passes.items[p];
-        TRY(cloth_tasks_of(whole.kernel) != BUFFER_COUNT
+        TRY(KERNEL_INFO[whole.kernel].tasks != TASKS_OTHER
                 ? pick_tasks(world, whole, &world->substep.items[p], error)
                 : BAIZE_OK);
     }
@@ -249,4 +242,11 @@ BaizeStatus sleep_thaw(BaizeWorld *world, BaizeError *error)
     bool is_frozen = world->sleep.is_frozen;
     world->sleep.is_frozen = false;
     return is_frozen ? launch_on_frozen(world, KERNEL_thaw_blocks, error) : BAIZE_OK;
+}
+
+bool block_sleeps(const BaizeWorld *world, int block)
+{
+    int scene = world->model.sleep_block_plans.items[block].scene;
+    return world->host_state.calms.items[block] >=
+           world->model.scene_plans.items[scene].calm_frames;
 }

@@ -1,7 +1,8 @@
-/* Measuring what a frame asked of each scene's contact, strain limits and yarns. */
+#include "sim/systems/loads.h"
+
 #include "backend/host_lanes.h"
 #include "model/cloth/stiffening.h"
-#include "sim/state/world.h"
+#include "sim/systems/substeps.h"
 
 #include "kernels/math/fixed_point_sum.h"
 

@@ -1,11 +1,10 @@
-/* More substeps for a load that cannot be foreseen. Contact, a strain limit and the stiffening of
- * yarns each bear a force of about a particle's mass over the square of the substep. A frame that
- * asks too much of one is made again with more substeps, and no mass is ever changed.
- *
- * Pins and colliders can ask for what no force would give. If the most substeps do not help, the
- * scene goes back to those that it had, so that the cloth yields, and says so. */
+#include "sim/systems/overload.h"
+
 #include "backend/host_lanes.h"
-#include "sim/state/world.h"
+#include "sim/state/snapshot.h"
+#include "sim/systems/substeps.h"
+#include "sim/systems/upload.h"
+#include "sim/systems/yielding.h"
 
 #include "kernels/math/fixed_point_sum.h"
 
@@ -35,9 +34,8 @@ static void ask_for(BaizeWorld *world, size_t scene, uint32_t substeps, bool *ag
 {
     AdaptiveSubsteps *adaptive = &world->host_state.adaptive_substeps.items[scene];
     adaptive->wanted = substeps;
-    if (substeps != adaptive->substeps && snapshot_is_between_frames(world->start)) {
-        AdaptiveSubsteps *at_start =
-            &snapshot_host_state(world->start)->adaptive_substeps.items[scene];
+    if (substeps != adaptive->substeps && world->start->substep == 0) {
+        AdaptiveSubsteps *at_start = &world->start->host_state.adaptive_substeps.items[scene];
         at_start->wanted = substeps;
         at_start->tolerated = adaptive->tolerated;
         at_start->extra_round_frames = adaptive->extra_round_frames;
@@ -96,7 +94,7 @@ BaizeStatus overload_review(BaizeWorld *world, size_t scene, const Load *load, b
     adaptive->extra_round_frames = locked * MAX_LOCKED > CROWDED || pinch > 1 || depth > 1
                                        ? (uint32_t)ceil(2 * PATIENCE * clock->fps)
                                        : adaptive->extra_round_frames - had_extra_rounds;
-    TRY(had_extra_rounds != (adaptive->extra_round_frames > 0) ? substeps_upload(world, error)
+    TRY(had_extra_rounds != (adaptive->extra_round_frames > 0) ? upload_substeps(world, error)
                                                                : BAIZE_OK);
     if (!substeps_is_firm(world, scene) && (is_over || pinch > 1 || jammed > 1)) {
         ask_for(world, scene, clock->firm_substeps, again);

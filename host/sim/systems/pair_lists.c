@@ -1,7 +1,4 @@
-/* The host's part in the lists of contact pairs: having them made anew, and finding them room.
- *
- * They are made anew as each frame starts, so they are no part of the state. */
-#include "sim/state/world.h"
+#include "sim/systems/pair_lists.h"
 
 #define MIN_ROOM 16384
 #define MAX_ROOM 0x8000000U
@@ -37,11 +34,8 @@ BaizeStatus pair_lists_create(BaizeWorld *world, BaizeError *error)
     if (model->patch_count == 0) {
         return BAIZE_OK;
     }
-    TRY(world_clear(world, BUFFER_packs, (size_t)model->stride * 4 * PACK_RECORDS, error));
-    TRY(world_clear(world, BUFFER_traces, (size_t)model->stride * 4 * TRACE_RECORDS, error));
     size_t sums = (size_t)model->stride * (size_t)model->impulse_sum_copies;
     TRY(world_clear(world, BUFFER_impulse_sums, sums, error));
-    TRY(world_clear(world, BUFFER_contact_flags, model->scene_plans.count, error));
     return empty_lists(world, MIN_ROOM, error);
 }
 
@@ -105,7 +99,7 @@ BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *overflowed, Baize
                    ? empty_lists(world, room < MAX_ROOM / 2 ? 2 * room : room, error)
                    : BAIZE_OK;
     }
-    TRY(step_check_finite(world, error));
+    TRY(world_check_finite(world, error));
     if (room == MAX_ROOM) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "in frame %u, more parts of cloth are near to touching than a world can hold; "

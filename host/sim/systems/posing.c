@@ -1,8 +1,8 @@
-/* What colliders carry: the tasks of pose_mesh_colliders, and reading where a mesh collider is. */
+#include "sim/systems/posing.h"
+
 #include <stdlib.h>
 
 #include "model/colliders/mesh_colliders.h"
-#include "sim/state/world.h"
 
 typedef struct PoseTasks {
     ARRAY(PoseTask) tasks;
@@ -111,8 +111,8 @@ BaizeStatus baize_world_read_collider_positions(BaizeWorld *world, uint32_t coll
     if (mesh_collider == NULL) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "collider %u is no mesh", collider);
     }
-    TRY(check_room(xyz, vertex_count, mesh_collider->vertex_count, "vertices in that collider",
-                   error));
+    TRY(check_capacity(xyz, vertex_count, mesh_collider->vertex_count, "vertices in that collider",
+                       error));
     const Mapping mappings[] = {{BUFFER_position, ACCESS_READ}, {BUFFER_low, ACCESS_READ}};
     void *data[COUNT_OF(mappings)];
     TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));

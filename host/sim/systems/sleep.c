@@ -1,8 +1,10 @@
-/* Which sleep blocks sleep: what has stirred in a frame, and what that may have touched. */
+#include "sim/systems/sleep.h"
+
 #include <stdlib.h>
 
 #include "mesh/bvh.h"
-#include "sim/state/world.h"
+#include "sim/state/snapshot.h"
+#include "sim/systems/freeze.h"
 
 /* Sleep blocks wake this many deep round those that are touched, so that calm ones lie between. */
 #define WAKING_RINGS 2
@@ -15,13 +17,6 @@ typedef struct Movers {
     Boxes boxes;
     Boxes clusters;
 } Movers;
-
-bool block_sleeps(const BaizeWorld *world, int block)
-{
-    int scene = world->model.sleep_block_plans.items[block].scene;
-    return world->host_state.calms.items[block] >=
-           world->model.scene_plans.items[scene].calm_frames;
-}
 
 uint32_t sleep_count_scene(const BaizeWorld *world, size_t scene)
 {
@@ -280,8 +275,7 @@ static BaizeStatus review_scene(Review *review, size_t scene, bool *wakes, Baize
         mark_touched(review, clock);
     }
     spread_through_cloths(review, scene, world->sleep.wakings > 0);
-    uint32_t *calms =
-        (disturbs ? snapshot_host_state(world->start) : &world->host_state)->calms.items;
+    uint32_t *calms = (disturbs ? &world->start->host_state : &world->host_state)->calms.items;
     for (int block = clock->first_sleep_block; block < clock->sleep_block_end; ++block) {
         bool is_mesh_collider = world->model.sleep_block_plans.items[block].cloth >=
                                 (int)world->model.cloth_plans.count;

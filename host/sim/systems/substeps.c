@@ -1,77 +1,13 @@
-/* Changing a scene's substeps between frames. substeps_review.c decides on how many it should have.
- */
-#include "sim/state/world.h"
+#include "sim/systems/substeps.h"
+
+#include "sim/state/rescale.h"
+#include "sim/systems/attachments.h"
+#include "sim/systems/sleep.h"
+#include "sim/systems/upload.h"
 
 /* A scene has its firm substeps until its seams have been shut for so many seconds. With fewer,
  * stitches crush the folds that they catch into knots. */
 #define SEAM_SETTLING 0.2
-
-double substeps_step(const BaizeWorld *world, size_t scene)
-{
-    const ScenePlan *clock = &world->model.scene_plans.items[scene];
-    uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
-    return substeps == clock->substeps ? clock->step : 1 / (clock->fps * substeps);
-}
-
-/* `data` are scene_ints, fabrics, filter_reals and tables. */
-static void write_level(BaizeWorld *world, size_t scene, void *const *data)
-{
-    const ScenePlan *clock = &world->model.scene_plans.items[scene];
-    uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
-    const StepLevel *level = level_for(&world->model, scene, substeps);
-    SceneInts *ints = (SceneInts *)data[0] + scene;
-    ints->substeps = (int)substeps;
-    ints->first_round = level->first_round;
-    ints->rounds = level->rounds;
-    ints->relaxes = world->host_state.adaptive_substeps.items[scene].extra_round_frames > 0
-                        ? MAX_RELAXATIONS
-                    : level->relaxes ? RELAXATIONS
-                                     : 0;
-    for (size_t c = clock->first_cloth; c < clock->cloth_end; ++c) {
-        const LevelCloth *cloth =
-            &world->model.level_cloths.items[level->first_cloth + c - clock->first_cloth];
-        world_set_record(world, BUFFER_fabrics, data[1], c, &cloth->fabric);
-        if (level->is_filtered) {
-            world_set_record(world, BUFFER_filter_reals, data[2], c, &cloth->filter);
-        }
-    }
-    if (clock->has_table && has_levels(clock)) {
-        double ticks = (double)clock->substeps / substeps;
-        Table table = clock->table;
-        table.hop *= ticks;
-        table.liner_speed *= ticks;
-        table.ball_friction[2] /= ticks;
-        world_set_record(world, BUFFER_tables, data[3], (size_t)ints->table, &table);
-    }
-    world->info.frame_substeps = (uint32_t)fmax(world->info.frame_substeps, substeps);
-    world->filter_rounds = (int)fmax(world->filter_rounds, level->rounds);
-    world->relaxations = (int)fmax(world->relaxations, ints->relaxes);
-}
-
-BaizeStatus substeps_upload(BaizeWorld *world, BaizeError *error)
-{
-    static const Mapping mappings[] = {{BUFFER_scene_ints, ACCESS_CHANGE},
-                                       {BUFFER_fabrics, ACCESS_CHANGE},
-                                       {BUFFER_filter_reals, ACCESS_CHANGE},
-                                       {BUFFER_tables, ACCESS_CHANGE}};
-    void *data[COUNT_OF(mappings)];
-    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
-    world->info.frame_substeps = 0;
-    world->filter_rounds = 0;
-    world->relaxations = 0;
-    for (size_t s = 0; s < world->host_state.adaptive_substeps.count; ++s) {
-        write_level(world, s, data);
-    }
-    return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
-}
-
-bool substeps_skips(const BaizeWorld *world, const Pass *pass)
-{
-    ProgramId program = KERNEL_INFO[pass->kernel].program;
-    bool relaxes = pass->kernel == KERNEL_relax_contacts || pass->kernel == KERNEL_add_relaxations;
-    return program == PROGRAM_filter ? pass->round >= world->filter_rounds
-                                     : relaxes && pass->round >= world->relaxations;
-}
 
 bool substeps_is_firm(const BaizeWorld *world, size_t scene)
 {
@@ -104,7 +40,7 @@ BaizeStatus substeps_change(BaizeWorld *world, size_t scene, uint32_t substeps, 
     adaptive->frames = adaptive->max_needed = 0;
     /* With more than its ticks, pins are due at other substeps. */
     bool is_finer = fmax(before, substeps) > world->model.scene_plans.items[scene].substeps;
-    return is_finer ? attachments_update(world, error) : attachments_upload(world, error);
+    return is_finer ? attachments_update(world, error) : upload_host_state(world, error);
 }
 
 /* Pins take hold and let go at a tick, and soft ones and escapes are set for one. The least for
@@ -161,4 +97,16 @@ BaizeStatus substeps_begin_frame(BaizeWorld *world, BaizeError *error)
         }
     }
     return BAIZE_OK;
+}
+
+BaizeStatus world_disturb(BaizeWorld *world, size_t scene, BaizeError *error)
+{
+    sleep_wake_scene(world, scene);
+    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    /* A fabric's load is measured anyway, and its paths may be moving. */
+    uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
+    return (!clock->samples_strain || substeps > clock->substeps) &&
+                   substeps_is_possible(&world->model, scene, substeps)
+               ? BAIZE_OK
+               : substeps_change(world, scene, clock->substeps, error);
 }

@@ -1,12 +1,13 @@
-/* Substeps that follow the load. A scene makes fewer than its ticks while it bears little, and a
- * frame that proves too much for them is made again with more: see overload.c.
- *
- * The load of rigid springs is how far they stretch. That of a fabric is how much of its motion is
- * jitter. */
+#include "sim/systems/substeps_review.h"
+
 #include <stdlib.h>
 
 #include "backend/host_lanes.h"
-#include "sim/state/world.h"
+#include "sim/state/snapshot.h"
+#include "sim/systems/loads.h"
+#include "sim/systems/overload.h"
+#include "sim/systems/sleep.h"
+#include "sim/systems/substeps.h"
 
 #include "kernels/math/fixed_point_sum.h"
 
@@ -54,7 +55,7 @@ static void review_stretch(BaizeWorld *world, size_t scene, BaizeStretch stretch
 {
     const ScenePlan *clock = &world->model.scene_plans.items[scene];
     AdaptiveSubsteps *adaptive = &world->host_state.adaptive_substeps.items[scene];
-    AdaptiveSubsteps *at_start = &snapshot_host_state(world->start)->adaptive_substeps.items[scene];
+    AdaptiveSubsteps *at_start = &world->start->host_state.adaptive_substeps.items[scene];
     if (adaptive->substeps > clock->substeps) {
         return;
     }

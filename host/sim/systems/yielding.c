@@ -1,6 +1,6 @@
-/* Saying where and when cloth gave way to pins and colliders that demand the impossible. */
+#include "sim/systems/yielding.h"
+
 #include "backend/host_lanes.h"
-#include "sim/state/world.h"
 
 /* s. It says so once that has lasted, and again only after the cloth has been free. */
 #define LASTING 0.1

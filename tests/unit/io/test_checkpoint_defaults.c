@@ -1,5 +1,5 @@
 /* Resuming in a release whose presets and defaults have been retuned. */
-#include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/sections.h"
 #include "support/resuming.h"
 
 static const char OPEN_SCENE[] = "solver: {sleep: true}\n"

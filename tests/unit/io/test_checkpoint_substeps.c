@@ -1,6 +1,6 @@
 /* Resuming in a release whose `substeps: auto` gives another number. */
 #include "base/maths.h"
-#include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/sections.h"
 #include "support/resuming.h"
 
 #define FEW 37
@@ -194,7 +194,7 @@ static double acceleration_in_a_substep(Sim *sim, uint32_t vertex, int axis)
     double before = sim->velocities[vertex][axis];
     assert_succeeds(baize_world_substep(sim->world, &error));
     sim_read(sim);
-    return (sim->velocities[vertex][axis] - before) / substeps_step(sim->world, 0);
+    return (sim->velocities[vertex][axis] - before) / world_substep_seconds(sim->world, 0);
 }
 
 /* A strip that is pushed along itself, or across, and has much damping for its stiffness. */
@@ -212,8 +212,8 @@ static void damping_errs_once_by_less_than_a_substep_of_it(void **state)
         Trial trial = trial_start(scenes[i / 2], CHANGES[i % 2], 2);
         uint32_t vertex = i / 2 == 0 ? 4 : 7;
         int axis = i / 2 == 0 ? 2 : 1;
-        double step = substeps_step(trial.resumed.world, 0);
-        double longer = fmax(step, substeps_step(trial.saved.world, 0));
+        double step = world_substep_seconds(trial.resumed.world, 0);
+        double longer = fmax(step, world_substep_seconds(trial.saved.world, 0));
         double right = acceleration_in_a_substep(&trial.saved, vertex, axis);
         double first = acceleration_in_a_substep(&trial.resumed, vertex, axis);
         assert_below("m/s of error", fabs(first - right) * step, fabs(right) * longer);

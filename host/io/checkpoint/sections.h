@@ -5,19 +5,10 @@
 #pragma once
 
 #include "io/checkpoint/codec.h"
-#include "sim/state/world.h"
+#include "sim/state/snapshot.h"
+#include "sim/state/state_view.h"
 
 #define CHECKPOINT_FORMAT 2
-#define NO_PARTICLE UINT32_MAX
-
-/* A file counts particles in the input's order, whatever their slots: the vertices; one for each
- * corner of cloth that can tear, which may be torn off there; and the vertices of mesh colliders.
- */
-typedef struct Roll {
-    ARRAY(int) slots;        /* of each */
-    ARRAY(uint32_t) numbers; /* per slot: the first that has it, or NO_PARTICLE */
-    ARRAY(int) corners; /* per corner of all triangles: its corner if it can tear, or else -1 */
-} Roll;
 
 /* A scene's substeps a frame, as they were saved. */
 typedef struct SavedClock {
@@ -30,7 +21,7 @@ typedef struct Passage {
     Codec *codec;
     BaizeWorld *world;
     BaizeSnapshot *snapshot;
-    Roll roll;
+    ARRAY(uint32_t) particles;     /* per slot: the first particle that has it, in a file's order */
     ARRAY(SavedClock) scene_plans; /* per scene */
 } Passage;
 
@@ -53,13 +44,10 @@ BaizeStatus check_slivers(const Directory *directory, const Lod *lod, const char
 /* format_1.c: cuts what is left for the codec to read into sections. */
 void split_format_1(const Passage *passage);
 
-/* particle_order.c. The roll needs freeing also after a failure. */
-BaizeStatus roll_create(Passage *passage, BaizeError *error);
-void roll_free(Roll *roll);
+/* state.c */
 /* As its number. A reader checks that it is of this cloth. */
 void code_slot(const Passage *passage, size_t cloth, int *slot);
 
-/* state.c */
 void code_state(const Passage *passage);
 
 /* substeps.c: brings a snapshot that has been read to the world's substeps. */

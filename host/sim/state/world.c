@@ -1,4 +1,3 @@
-/* What the files of a world share: checks on a caller, and reaching into buffers. */
 #include "sim/state/world.h"
 
 BaizeStatus check_index(const char *thing, uint32_t index, size_t count, BaizeError *error)
@@ -8,8 +7,8 @@ BaizeStatus check_index(const char *thing, uint32_t index, size_t count, BaizeEr
                                 "there is no %s %u; the world has %zu", thing, index, count);
 }
 
-BaizeStatus check_room(const void *out, uint32_t given, uint32_t held, const char *things,
-                       BaizeError *error)
+BaizeStatus check_capacity(const void *out, uint32_t given, uint32_t held, const char *things,
+                           BaizeError *error)
 {
     if (given != held || (out == NULL && held > 0)) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "there is room for %u %s, and the world has %u",
@@ -134,4 +133,112 @@ void world_set_record(const BaizeWorld *world, BufferId buffer, void *data, size
         memcpy(&real, (const char *)record + i * sizeof real, sizeof real);
         backend_set_real(world->backend, data, index * count + i, real);
     }
+}
+
+double scene_now(const BaizeWorld *world, int scene)
+{
+    double ticks = world->model.scene_plans.items[scene].substeps;
+    double done =
+        ticks * world->info.substep / world->host_state.adaptive_substeps.items[scene].substeps;
+    return world->info.preroll_frames > 0 ? 0 : world->info.frame * ticks + fmin(done, ticks);
+}
+
+Interval frame_interval(const BaizeWorld *world, size_t scene, uint32_t frame)
+{
+    double substeps = world->model.scene_plans.items[scene].substeps;
+    return (Interval){frame * substeps, (frame + 1.0) * substeps};
+}
+
+int body_scene(const Model *model, BaizeDriven kind, uint32_t index)
+{
+    const ScenePlan *scene_plans = model->scene_plans.items;
+    int scene = 0;
+    while (index >= (kind == BAIZE_DRIVEN_BALL ? scene_plans[scene].ball_end
+                                               : scene_plans[scene].collider_end)) {
+        ++scene;
+    }
+    return scene;
+}
+
+double world_substep_seconds(const BaizeWorld *world, size_t scene)
+{
+    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
+    return substeps == clock->substeps ? clock->step : 1 / (clock->fps * substeps);
+}
+
+BaizeStatus world_check_finite(BaizeWorld *world, BaizeError *error)
+{
+    Backend *backend = world->backend;
+    void *data = NULL;
+    TRY(backend->ops->map(backend, BUFFER_not_finite, ACCESS_READ, &data, error));
+    unsigned flags = 0;
+    for (size_t scene = 0; scene < world->model.scene_plans.count; ++scene) {
+        flags |= ((const unsigned *)data)[scene];
+    }
+    world->not_finite = flags != 0;
+    TRY(backend->ops->unmap(backend, BUFFER_not_finite, data, error));
+    if (flags == FLEW_APART) {
+        return FAIL(error, BAIZE_NOT_FINITE,
+                    "cloth flew apart in frame %u, too fast for contact to follow; check the scene "
+                    "for extreme values and pins that jump, or raise solver.substeps",
+                    world->info.frame);
+    }
+    if (world->not_finite) {
+        return FAIL(error, BAIZE_NOT_FINITE,
+                    "the state stopped being finite in frame %u; check the scene for extreme "
+                    "values, or raise solver.substeps",
+                    world->info.frame);
+    }
+    return BAIZE_OK;
+}
+
+BaizeStatus world_clear_filter(BaizeWorld *world, BaizeError *error)
+{
+    TRY(world_clear(world, BUFFER_linear_springs, world->model.linear_spring_reals, error));
+    return world_clear(world, BUFFER_iterates, world->model.iterate_reals * ITERATE_ARRAYS, error);
+}
+
+BaizeStatus world_wake_balls(BaizeWorld *world, size_t scene, BaizeError *error)
+{
+    void *data = NULL;
+    TRY(world->backend->ops->map(world->backend, BUFFER_ball_travel, ACCESS_CHANGE, &data, error));
+    ((unsigned *)data)[scene] = ANY_TRAVEL;
+    return world->backend->ops->unmap(world->backend, BUFFER_ball_travel, data, error);
+}
+
+BaizeStatus world_read_planes(BaizeWorld *world, BufferId buffer, int first_plane, bool adding,
+                              double *xyz, BaizeError *error)
+{
+    void *planes = NULL;
+    TRY(world->backend->ops->map(world->backend, buffer, ACCESS_READ, &planes, error));
+    size_t stride = (size_t)world->model.stride;
+    for (size_t v = 0; v < world->info.particle_count; ++v) {
+        size_t first = (size_t)first_plane * stride + (size_t)world->model.vertex_slots.items[v];
+        for (size_t axis = 0; axis < 3; ++axis) {
+            double value = backend_real(world->backend, planes, first + axis * stride);
+            xyz[3 * v + axis] = adding ? xyz[3 * v + axis] + value : value;
+        }
+    }
+    return world->backend->ops->unmap(world->backend, buffer, planes, error);
+}
+
+BaizeStatus world_read_vectors(BaizeWorld *world, BufferId buffer, int first_plane,
+                               BaizeError *error)
+{
+    size_t needed = 3 * (size_t)world->info.particle_count;
+    TRY(ARRAY_GROW(world->vectors, needed - world->vectors.count, error));
+    return world_read_planes(world, buffer, first_plane, false, world->vectors.items, error);
+}
+
+BaizeStatus world_read_into_vectors(BaizeWorld *world, BaizeError *error)
+{
+    TRY(world_read_vectors(world, BUFFER_position, 0, error));
+    return world_read_planes(world, BUFFER_low, 0, true, world->vectors.items, error);
+}
+
+bool world_has_state(const BaizeWorld *world, BufferId buffer)
+{
+    return BUFFER_INFO[buffer].life == LIFE_STATE &&
+           ((BUFFER_INFO[buffer].flags & TOPOLOGY) == 0 || world->model.can_tear);
 }

@@ -1,8 +1,10 @@
-/* Writing a host state to the device. */
+#include "sim/systems/upload.h"
+
 #include <stdlib.h>
 
 #include "model/cloth/sheet.h"
-#include "sim/state/world.h"
+#include "sim/systems/posing.h"
+#include "sim/systems/sleep.h"
 
 typedef struct Upload {
     ARRAY(AttachmentTask) attachment_tasks;
@@ -114,6 +116,58 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
                            model->measures_forces ? 0 : ends[DUTY_DRIVEN], ends[DUTY_STILL], error);
 }
 
+/* `data` are scene_ints, fabrics, filter_reals and tables. */
+static void write_level(BaizeWorld *world, size_t scene, void *const *data)
+{
+    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
+    const StepLevel *level = level_for(&world->model, scene, substeps);
+    SceneInts *ints = (SceneInts *)data[0] + scene;
+    ints->substeps = (int)substeps;
+    ints->first_round = level->first_round;
+    ints->rounds = level->rounds;
+    ints->relaxes = world->host_state.adaptive_substeps.items[scene].extra_round_frames > 0
+                        ? MAX_RELAXATIONS
+                    : level->relaxes ? RELAXATIONS
+                                     : 0;
+    for (size_t c = clock->first_cloth; c < clock->cloth_end; ++c) {
+        const LevelCloth *cloth =
+            &world->model.level_cloths.items[level->first_cloth + c - clock->first_cloth];
+        world_set_record(world, BUFFER_fabrics, data[1], c, &cloth->fabric);
+        if (level->is_filtered) {
+            world_set_record(world, BUFFER_filter_reals, data[2], c, &cloth->filter);
+        }
+    }
+    if (clock->has_table && has_levels(clock)) {
+        double ticks = (double)clock->substeps / substeps;
+        Table table = clock->table;
+        table.hop *= ticks;
+        table.liner_speed *= ticks;
+        table.ball_friction[2] /= ticks;
+        world_set_record(world, BUFFER_tables, data[3], (size_t)ints->table, &table);
+    }
+    world->info.frame_substeps = (uint32_t)fmax(world->info.frame_substeps, substeps);
+    world->filter_rounds = (int)fmax(world->filter_rounds, level->rounds);
+    world->relaxations = (int)fmax(world->relaxations, ints->relaxes);
+}
+
+BaizeStatus upload_substeps(BaizeWorld *world, BaizeError *error)
+{
+    static const Mapping mappings[] = {{BUFFER_scene_ints, ACCESS_CHANGE},
+                                       {BUFFER_fabrics, ACCESS_CHANGE},
+                                       {BUFFER_filter_reals, ACCESS_CHANGE},
+                                       {BUFFER_tables, ACCESS_CHANGE}};
+    void *data[COUNT_OF(mappings)];
+    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
+    world->info.frame_substeps = 0;
+    world->filter_rounds = 0;
+    world->relaxations = 0;
+    for (size_t s = 0; s < world->host_state.adaptive_substeps.count; ++s) {
+        write_level(world, s, data);
+    }
+    return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
+}
+
 /* Launches a kernel as the substep before this one would have. */
 static BaizeStatus catch_up(BaizeWorld *world, KernelId kernel, BaizeError *error)
 {
@@ -124,7 +178,7 @@ static BaizeStatus catch_up(BaizeWorld *world, KernelId kernel, BaizeError *erro
                            : BAIZE_OK;
 }
 
-BaizeStatus attachments_upload(BaizeWorld *world, BaizeError *error)
+BaizeStatus upload_host_state(BaizeWorld *world, BaizeError *error)
 {
     Upload upload = {0};
     BaizeStatus status = fill_upload(world, &upload, error);
@@ -147,7 +201,7 @@ BaizeStatus attachments_upload(BaizeWorld *world, BaizeError *error)
     }
     TRY(status);
     sleep_count(world);
-    TRY(substeps_upload(world, error));
+    TRY(upload_substeps(world, error));
     int moving = 0;
     TRY(posing_upload(world, &moving, error));
     TRY(catch_up(world, KERNEL_drive, error));
@@ -220,7 +274,7 @@ static BaizeStatus upload_clamps(BaizeWorld *world, BaizeError *error)
     return backend_unmap(backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
 }
 
-BaizeStatus attachments_upload_pins(BaizeWorld *world, BaizeError *error)
+BaizeStatus upload_pins(BaizeWorld *world, BaizeError *error)
 {
     world->info.pin_count = world->host_state.pin_count;
     TRY(world->model.measures_forces ? upload_force_sum_indices(world, error) : BAIZE_OK);
