@@ -62,14 +62,7 @@ struct Backend {
     char *layout;
 };
 
-/* `given` is the caller's, and may be NULL. On failure, *backend is NULL. */
-BaizeStatus backend_create(const BaizeWorldDef *given, Backend **backend, BaizeError *error);
 void backend_destroy(Backend *backend);
-
-/* Each sets *backend as soon as there is something for backend_destroy to free. */
-BaizeStatus cpu_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error);
-BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error);
-bool opencl_has_gpu(void);
 
 /* Makes room for `count` of the host's records. If the buffer has to grow, it loses its contents.
  */

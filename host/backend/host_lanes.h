@@ -15,3 +15,18 @@ static inline double length_of(Vec3 v)
 {
     return sqrt(dot3(v, v));
 }
+
+/* Splits a coordinate into a float and what that leaves out. */
+static inline void split_coordinate(double x, Real *high, Real *low)
+{
+    volatile float rounded = (float)x; /* GCC 12 drops the rounding when it vectorises. */
+    *high = rounded;
+    *low = x - *high;
+}
+
+static inline void vector_put(double xyz[3], Vec3 v)
+{
+    xyz[0] = v.x;
+    xyz[1] = v.y;
+    xyz[2] = v.z;
+}

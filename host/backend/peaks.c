@@ -1,5 +1,6 @@
 /* Measures how fast a back end moves memory and does arithmetic, at best. */
 #include "backend/backend.h"
+#include "backend/create.h"
 #include "base/system.h"
 
 #define MAX_BYTES (256 << 20) /* more than a cache holds */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend/backend.h"
+#include "backend/create.h"
 
 /* Numbers in each plane. The first gives a denormal product. */
 #define SAMPLES 4096

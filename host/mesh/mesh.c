@@ -278,3 +278,15 @@ void baize_mesh_destroy(BaizeMesh *mesh)
     free(mesh->corner_uvs);
     free(mesh);
 }
+
+BaizeStatus baize_mesh_triangulate(const BaizeMesh *mesh, uint32_t *corners, size_t count,
+                                   BaizeError *error)
+{
+    if (mesh == NULL || corners == NULL ||
+        count != 3 * polygons_triangle_count(baize_mesh_def(mesh))) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "baize_mesh_triangulate needs a mesh, and room for three corners a triangle");
+    }
+    polygons_triangulate(baize_mesh_def(mesh), corners);
+    return BAIZE_OK;
+}

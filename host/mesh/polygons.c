@@ -96,15 +96,3 @@ void polygons_triangulate(const BaizeMeshDef *mesh, uint32_t *corners)
         }
     }
 }
-
-BaizeStatus baize_mesh_triangulate(const BaizeMesh *mesh, uint32_t *corners, size_t count,
-                                   BaizeError *error)
-{
-    if (mesh == NULL || corners == NULL ||
-        count != 3 * polygons_triangle_count(baize_mesh_def(mesh))) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT,
-                    "baize_mesh_triangulate needs a mesh, and room for three corners a triangle");
-    }
-    polygons_triangulate(baize_mesh_def(mesh), corners);
-    return BAIZE_OK;
-}

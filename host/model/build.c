@@ -1,4 +1,4 @@
-#include "model/model.h"
+#include "model/build.h"
 
 #include <stdlib.h>
 
@@ -6,83 +6,46 @@
 #include "base/maths.h"
 #include "model/adaptive/overload_strain.h"
 #include "model/adaptive/sleep_blocks.h"
+#include "model/adaptive/strain_samples.h"
 #include "model/balls/balls.h"
-#include "model/cloth/clusters.h"
-#include "model/cloth/imperfections.h"
+#include "model/balls/shots.h"
+#include "model/balls/table.h"
+#include "model/cloth/corners.h"
+#include "model/cloth/fabric/air.h"
+#include "model/cloth/fabric/clusters.h"
+#include "model/cloth/fabric/fabric.h"
+#include "model/cloth/fabric/imperfections.h"
+#include "model/cloth/fabric/tearing.h"
+#include "model/cloth/open_sheet.h"
+#include "model/cloth/particles.h"
 #include "model/cloth/sheet.h"
+#include "model/cloth/springs/springs.h"
+#include "model/cloth/surface.h"
+#include "model/colliders/analytic_colliders.h"
+#include "model/colliders/depenetration.h"
+#include "model/colliders/followers.h"
 #include "model/colliders/mesh_colliders.h"
+#include "model/constraints/seams.h"
+#include "model/constraints/spring_joints.h"
+#include "model/constraints/tethers.h"
+#include "model/contact/bvh.h"
 #include "model/contact/patches.h"
+#include "model/display.h"
 #include "model/filter/filter.h"
+#include "model/schedule/levels.h"
+#include "model/schedule/substeps.h"
+#include "model/schedule/tasks.h"
+#include "model/schedule/workload.h"
+#include "model/size.h"
 #include "motion/trajectory.h"
 
-#include "kernels/math/fixed_point_sum.h"
-
-/* m/s. Easing is slow so that what it drags along by its springs gains little speed. */
-#define EASE_SPEED 0.25
-#define BOUNCE_SPEED 0.02
-#define STILL_SPEED 0.001
-#define CALM_TIME 0.1  /* s: longer than a ball is slow at the top of a slope or a swing */
 #define SLEEP_TIME 0.5 /* s */
-#define MOUSE_SPEED 3
-#define MOUSE_LAG 0.05 /* s */
 
 /* Pa. Cloth that colliders squeeze to half its thickness presses back with half of this. */
 #define COMPRESSION_MODULUS 20e3
 
 /* Keeps the last slot of a plane, times three, within an int. */
 #define MAX_SLOTS 700000000
-
-ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t real_bytes)
-{
-    ModelSize size = {0};
-    uint64_t triangles = 0;
-    uint64_t mesh_collider_triangles = 0;
-    uint64_t mesh_collider_points = 0;
-    bool has_patches = false;
-    for (uint32_t s = 0; s < count; ++s) {
-        for (uint32_t c = 0; c < baize_scene_cloth_count(scenes[s]); ++c) {
-            const BaizeClothDef *def = baize_scene_cloth(scenes[s], c);
-            /* Scenes that a world is built from have no lod left. */
-            uint64_t share = (uint64_t)def->lod * def->lod;
-            size.slots += cloth_slot_count(scenes[s], c) / share;
-            size.vertices += baize_scene_cloth_vertex_count(scenes[s], c) / share;
-            size.tears = size.tears || cloth_tears(def);
-            has_patches =
-                has_patches || def->self_collision || mesh_colliders_size(scenes[s]).slots > 0;
-            triangles +=
-                cloth_is_mesh_fabric(scenes[s], def) ? cloth_triangle_count(def) / share : 0;
-        }
-        MeshColliderSize mesh_colliders = mesh_colliders_size(scenes[s]);
-        size.slots += mesh_colliders.slots;
-        mesh_collider_triangles += mesh_colliders.triangles;
-        mesh_collider_points += mesh_colliders.points;
-        size.has_balls = size.has_balls || baize_scene_ball_count(scenes[s]) > 0;
-    }
-    /* Four vectors and a mass; for balls, two more vectors, four numbers, six triangles and sums.
-     */
-    uint64_t reals = size.slots * (size.has_balls ? 23 : 13);
-    reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS + 16) + 3 * mesh_collider_points;
-    uint64_t corner_bytes = (size.has_balls ? 6 * size.vertices : 3 * triangles) * sizeof(Corner);
-    corner_bytes += 3 * mesh_collider_triangles * sizeof(Corner);
-    uint64_t sum_bytes = size.has_balls ? size.slots * sizeof(PushSums) : 0;
-    uint64_t vector_bytes =
-        (size.slots > mesh_collider_points ? size.slots : mesh_collider_points) * 3 * real_bytes;
-    /* Planes and a skin; and on the device alone, a pack, sums and a copy of the state. */
-    uint64_t patched = has_patches ? size.slots : 0;
-    uint64_t impact_zone_bytes = patched * sizeof(ImpactZone);
-    reals += patched * (BEFORE_PLANES + HISTORY_PLANES + 4);
-    size.buffer_bytes =
-        reals * real_bytes + corner_bytes + sum_bytes + impact_zone_bytes +
-        patched * ((4 * (PACK_RECORDS + TRACE_RECORDS) + 12 + HISTORY_PLANES) * real_bytes +
-                   sizeof(ImpulseSum));
-    vector_bytes = impact_zone_bytes > vector_bytes ? impact_zone_bytes : vector_bytes;
-    vector_bytes = sum_bytes > vector_bytes ? sum_bytes : vector_bytes;
-    size.largest_buffer_bytes = corner_bytes > vector_bytes ? corner_bytes : vector_bytes;
-    /* Each vertex has two edges, and some eleven numbers in the mesh that it is built from. */
-    size.host_bytes = reals * sizeof(Real) + corner_bytes + sum_bytes + impact_zone_bytes +
-                      size.vertices * (2 * sizeof(Edge) + 11 * sizeof(double));
-    return size;
-}
 
 static BaizeStatus allocate_planes(Model *model, const BaizeScene *const *scenes, uint32_t count,
                                    BaizeError *error)
@@ -141,30 +104,6 @@ static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t clo
         sheet->is_mesh_fabric || model->reach.count > 0 || model->display || model->can_tear;
     TRY(has_corners ? corners_add(model, sheet, error) : BAIZE_OK);
     return imperfections_add(model, sheet, error);
-}
-
-SceneReals scene_reals_at(const ScenePlan *clock, uint32_t substeps, const double gravity[3],
-                          const double wind[3])
-{
-    double step = 1 / (clock->fps * substeps);
-    SceneReals reals = {.ticks = (double)clock->substeps / substeps,
-                        .drag = one_minus_exp(clock->drag * step),
-                        .ease = EASE_SPEED * step,
-                        .still = STILL_SPEED * step,
-                        .mouse_gain = one_minus_exp(step / MOUSE_LAG),
-                        .mouse_limit = MOUSE_SPEED * step,
-                        .rate = 1 / step,
-                        .calm_rate = step / CALM_TIME,
-                        .finest_cell = clock->finest_cell,
-                        .calm_way = clock->rest_move * clock->calm_frames,
-                        .force_share = clock->fps / step * (SUM_UNIT / FORCE_UNIT)};
-    for (int axis = 0; axis < 3; ++axis) {
-        reals.gravity[axis] = gravity[axis] * step * step;
-        reals.wind[axis] = wind[axis] * step;
-    }
-    /* What rests on a surface approaches it by one substep of gravity. */
-    reals.bounce_floor = BOUNCE_SPEED * step + 2 * vector_length(reals.gravity);
-    return reals;
 }
 
 /* All that can be known before the scene's things are added. */
@@ -319,65 +258,4 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
     TRY(tasks_add(model, machine, error));
     workload_count(model, machine);
     return display ? display_number_tiles(model, error) : BAIZE_OK;
-}
-
-BufferData model_take_buffer(Model *model, BufferId buffer)
-{
-    BufferData data = {0};
-    switch (buffer) {
-#define TAKE_BUFFER(name, Record, kind, life)                                                      \
-    case BUFFER_##name:                                                                            \
-        data = (BufferData){model->name.items, model->name.count};                                 \
-        model->name.items = NULL;                                                                  \
-        model->name.count = model->name.capacity = 0;                                              \
-        break;
-        BUFFERS(TAKE_BUFFER)
-    case BUFFER_COUNT:
-        break;
-    }
-    return data;
-}
-
-void model_free(Model *model)
-{
-    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
-        free(model_take_buffer(model, buffer).records);
-    }
-    free(model->passes.items);
-    free(model->pending_tiles.items);
-    free(model->vertex_slots.items);
-    free(model->cloth_ends.items);
-    for (size_t c = 0; c < model->cloth_plans.count; ++c) {
-        baize_mesh_destroy(model->cloth_plans.items[c].torn);
-        free(model->cloth_plans.items[c].corner_links.items);
-        free(model->cloth_plans.items[c].corners.items);
-        free(model->cloth_plans.items[c].triangle_places.items);
-        free(model->cloth_plans.items[c].name);
-    }
-    free(model->cloth_plans.items);
-    free(model->triangle_vertices.items);
-    free(model->torn_edges.items);
-    free(model->edges.items);
-    free(model->scene_plans.items);
-    free(model->levels.items);
-    free(model->level_cloths.items);
-    free(model->rest_colliders.items);
-    free(model->table_parts.items);
-    for (size_t h = 0; h < model->mesh_colliders.count; ++h) {
-        free(model->mesh_colliders.items[h].corners.items);
-    }
-    free(model->mesh_colliders.items);
-    free(model->followers.items);
-    free(model->free_balls.items);
-    free(model->first_balls.items);
-    free(model->joint_places.items);
-    free(model->seam_stitches.items);
-    free(model->stitch_places.items);
-    free(model->clamped_hinges.items);
-    free(model->sleep_block_plans.items);
-    free(model->sampled_cloths.items);
-    lod_free(&model->lod);
-    free(model->substeps_reason);
-    text_list_free(&model->warnings);
-    *model = (Model){0};
 }

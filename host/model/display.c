@@ -1,8 +1,10 @@
-/* What the model has for a viewer. */
+#include "model/display.h"
+
 #include <stdlib.h>
 
 #include "baize/display.h"
-#include "model/cloth/sheet.h"
+#include "model/cloth/open_sheet.h"
+#include "model/cloth/springs/springs.h"
 
 _Static_assert(sizeof(DisplayVertex) == sizeof(BaizeDisplayVertex),
                "kernels write the API's record");

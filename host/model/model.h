@@ -1,6 +1,7 @@
 /* Scenes turned into what the kernels need: buffers, and the passes that make up a substep. */
 #pragma once
 
+#include "backend/host_lanes.h"
 #include "backend/kernels.h"
 #include "baize/world.h"
 #include "base/array.h"
@@ -229,23 +230,6 @@ typedef struct Model {
     TextList warnings;
 } Model;
 
-/* A lower bound on what scenes need, found without building anything. */
-typedef struct ModelSize {
-    uint64_t vertices;
-    uint64_t slots;
-    uint64_t buffer_bytes;
-    uint64_t largest_buffer_bytes;
-    uint64_t host_bytes; /* while building */
-    bool has_balls;
-    bool tears;
-} ModelSize;
-
-ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t real_bytes);
-
-/* `model` starts zeroed but for its `lod`, whose scenes these are. It needs model_free also after a
- * failure. */
-BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const Machine *machine,
-                        const BaizeWorldDef *def, Model *model, BaizeError *error);
 void model_free(Model *model);
 
 typedef struct BufferData {
@@ -290,12 +274,4 @@ static inline bool is_soft(BaizeSoftness softness)
 static inline uint32_t cloth_first_vertex(const Model *model, size_t cloth)
 {
     return cloth > 0 ? model->cloth_ends.items[cloth - 1] : 0;
-}
-
-/* Splits a coordinate into a float and what that leaves out. */
-static inline void split_coordinate(double x, Real *high, Real *low)
-{
-    volatile float rounded = (float)x; /* GCC 12 drops the rounding when it vectorises. */
-    *high = rounded;
-    *low = x - *high;
 }

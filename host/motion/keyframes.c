@@ -1,9 +1,8 @@
-/* Keyframes, and the tangents that they leave open. Orientations get a cubic in the turn from each
- * key to the next, so that two keys alone turn about one axis, and spin is continuous. */
+#include "motion/keyframes.h"
+
 #include <stdlib.h>
 
 #include "base/maths.h"
-#include "motion/trajectory.h"
 
 #include "kernels/math/angle.h"
 

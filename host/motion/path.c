@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "model/cloth/sheet.h"
+#include "model/colliders/analytic_colliders.h"
+#include "motion/create.h"
 #include "motion/trajectory.h"
 #include "scene/constraints/path.h"
 #include "scene/limits.h"

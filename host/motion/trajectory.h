@@ -33,9 +33,6 @@ typedef struct Trajectory {
 /* Rounding does not move a time off the tick that it was meant for. */
 double ticks_of(double seconds, double rate);
 
-/* `path` comes from path_adopt. `trajectory` needs freeing also after a failure. */
-BaizeStatus trajectory_create(const BaizePathDef *path, double rate, Trajectory *trajectory,
-                              BaizeError *error);
 BaizeStatus trajectory_copy(const Trajectory *from, Trajectory *to, BaizeError *error);
 void trajectory_free(Trajectory *trajectory);
 
@@ -57,25 +54,17 @@ Segment segment_of_cubic(Interval interval, Vec3 x0, Vec3 dx0, Vec3 x1, Vec3 dx1
 /* Appends a piece that moves, with pieces that stand still before it, if it is first, and after. */
 BaizeStatus track_append(Track *track, Segment segment, double end, BaizeError *error);
 
-/* keyframes.c and turns.c */
-BaizeStatus trajectory_add_keys(Trajectory *trajectory, const BaizePathDef *path,
-                                BaizeError *error);
-BaizeStatus trajectory_add_turn(Trajectory *trajectory, const BaizeTurnDef *turn,
-                                BaizeError *error);
-
 /* About the unit vector `axis`. */
 Quaternion quaternion_about(Vec3 axis, double degrees);
+
+static inline void set_pair(Real pair[2], double value)
+{
+    split_coordinate(value, &pair[0], &pair[1]);
+}
 
 static inline Quaternion undoing(Quaternion q)
 {
     return quaternion(scale(q.v, -1), q.w);
-}
-
-static inline void vector_put(double xyz[3], Vec3 v)
-{
-    xyz[0] = v.x;
-    xyz[1] = v.y;
-    xyz[2] = v.z;
 }
 
 static inline void quaternion_put(double xyzw[4], Quaternion q)

@@ -1,5 +1,4 @@
-/* A turn of any angle, cut into pieces that are short enough for float. */
-#include "motion/trajectory.h"
+#include "motion/turns.h"
 
 #define SEGMENT_DEGREES 120
 

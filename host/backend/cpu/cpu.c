@@ -1,4 +1,5 @@
-/* The `cpu` and `reference` back ends: the kernels compiled as C, run by a pool of threads. */
+#include "backend/cpu/cpu.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,7 +7,6 @@
 #include <xmmintrin.h>
 #endif
 
-#include "backend/backend.h"
 #include "backend/cpu/builds.h"
 #include "base/pool.h"
 #include "base/system.h"

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/backend.h"
 #include "base/array.h"
+#include "base/error.h"
 #include "base/text.h"
 
 #define MAX_PLATFORMS 32

@@ -16,3 +16,4 @@ typedef struct Device {
 /* Picks as BaizeWorldDef.device says. *device lasts as long as the list. */
 BaizeStatus device_select(const BaizeDeviceList *list, const char *wanted, const Device **device,
                           BaizeError *error);
+bool opencl_has_gpu(void);

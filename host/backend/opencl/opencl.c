@@ -1,48 +1,17 @@
-/* The `opencl` back end. A kernel takes the launch's Work, its scratch, and its program's buffers.
- */
+#include "backend/opencl/opencl.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "backend/opencl/program.h"
+#include "backend/opencl/sharing.h"
 #include "backend/opencl/state.h"
 #include "base/system.h"
 #include "base/text.h"
 
-/* Made by cmake/embed.cmake. */
-#define DECLARE_SOURCE(name, on_lanes)                                                             \
-    extern const char baize_source_##name[];                                                       \
-    extern const BufferId baize_buffers_##name[];
-PROGRAMS(DECLARE_SOURCE)
-
-#define DESCRIBE_PROGRAM(name, on_lanes) {baize_source_##name, baize_buffers_##name, on_lanes},
-static const struct {
-    const char *source;
-    const BufferId *buffers; /* up to BUFFER_COUNT */
-    bool on_lanes;
-} PROGRAM_INFO[PROGRAM_COUNT] = {PROGRAMS(DESCRIBE_PROGRAM)};
-
-enum {
-    WORK_ARGUMENT,
-    SCRATCH_ARGUMENT,
-    FIRST_BUFFER_ARGUMENT
-};
-
 /* With less local memory than this, the CPU shape's windows would be mostly halo. */
 #define CPU_SHAPE_SCRATCH_BYTES (128 << 10)
-
-BaizeStatus opencl_bind(OpenclBackend *cl, KernelId kernel, BufferId buffer, const cl_mem *memory,
-                        BaizeError *error)
-{
-    const BufferId *buffers = PROGRAM_INFO[KERNEL_INFO[kernel].program].buffers;
-    for (cl_uint i = 0; buffers[i] != BUFFER_COUNT; ++i) {
-        if (buffers[i] == buffer) {
-            CL_TRY(clSetKernelArg,
-                   (cl->kernels[kernel], FIRST_BUFFER_ARGUMENT + i, sizeof(cl_mem), memory), error);
-        }
-    }
-    return BAIZE_OK;
-}
 
 static BaizeStatus bind(OpenclBackend *cl, KernelId kernel, BufferId buffer, BaizeError *error)
 {

@@ -1,9 +1,8 @@
-/* Letting a kernel write a viewer's buffer, by each of the routes in display.h. */
+#include "backend/opencl/sharing.h"
+
 #include <CL/cl_gl.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "backend/opencl/state.h"
 
 /* From cl_APPLE_gl_sharing, which only Apple's headers have. */
 #define CGL_SHARE_GROUP_APPLE 0x10000000

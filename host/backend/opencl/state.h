@@ -19,15 +19,20 @@ typedef struct OpenclBackend {
     size_t max_items[KERNEL_COUNT];
 } OpenclBackend;
 
-/* opencl.c. It does nothing if the kernel's program does not use that buffer. */
+typedef struct ProgramInfo {
+    const char *source;
+    const BufferId *buffers; /* those that it names, ended by BUFFER_COUNT */
+    bool on_lanes;
+} ProgramInfo;
+
+extern const ProgramInfo PROGRAM_INFO[PROGRAM_COUNT];
+
+enum {
+    WORK_ARGUMENT,
+    SCRATCH_ARGUMENT,
+    FIRST_BUFFER_ARGUMENT
+};
+
+/* It does nothing if the kernel's program does not use that buffer. */
 BaizeStatus opencl_bind(OpenclBackend *cl, KernelId kernel, BufferId buffer, const cl_mem *memory,
                         BaizeError *error);
-
-/* sharing.c */
-/* Makes the context: one that shares with def's OpenGL context, or else sets no_gl_reason. */
-BaizeStatus sharing_create_context(OpenclBackend *cl, const BaizeWorldDef *def, BaizeError *error);
-BaizeStatus sharing_target_create(Backend *backend, const BaizeDisplayDef *def, size_t bytes,
-                                  Target **target, BaizeError *error);
-BaizeStatus sharing_target_fill(Backend *backend, Target *target, const Pass *pass, Work work,
-                                BaizeError *error);
-void sharing_target_destroy(Target *target);

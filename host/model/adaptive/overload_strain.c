@@ -1,6 +1,6 @@
 #include "model/adaptive/overload_strain.h"
 
-#include "model/cloth/stiffening.h"
+#include "model/cloth/fabric/stiffening.h"
 
 /* The strain by which the worst edge may pass max_stretch, and a rigid spring its length. */
 #define LIMIT_SLACK 0.02

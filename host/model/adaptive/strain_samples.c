@@ -1,5 +1,4 @@
-/* Scenes of rigid springs, whose substeps follow their stretch; and the edges that tell of it. */
-#include "model/cloth/sheet.h"
+#include "model/adaptive/strain_samples.h"
 
 static bool is_all_rigid(const Sheet *sheet)
 {

@@ -7,9 +7,5 @@
 /* Puts a ball somewhere with the motion that it has, and names that. `table` may be NULL. */
 void ball_place(Ball *ball, const double position[3], double radius, const Table *table);
 
-/* Without the shot's noise. */
-Cue cue_of(const BaizeShotDef *shot, double ball_mass, double step);
-
 /* After the scene's table. */
 BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeError *error);
-BaizeStatus shots_add(Model *model, const BaizeScene *scene, double step, BaizeError *error);

@@ -1,4 +1,5 @@
-/* A scene's shots, with their noise drawn. */
+#include "model/balls/shots.h"
+
 #include "base/maths.h"
 #include "base/random.h"
 #include "model/balls/balls.h"

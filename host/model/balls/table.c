@@ -1,8 +1,8 @@
-/* A pool table, as balls meet it and as cloth does. */
+#include "model/balls/table.h"
+
 #include <string.h>
 
 #include "baize/pool.h"
-#include "model/cloth/sheet.h"
 
 /* m/s. A hop slower than this is half a millimetre high. */
 #define HOP_SPEED 0.1

@@ -1,9 +1,9 @@
-/* The triangles at each particle, for forces to be gathered from, balls to touch and viewers to
- * shade. */
+#include "model/cloth/corners.h"
+
 #include <stdlib.h>
 
 #include "base/maths.h"
-#include "model/cloth/sheet.h"
+#include "model/cloth/triangles.h"
 
 /* A particle looks for balls as if its edges were at least this many times their rest length. */
 #define REACH 1.2

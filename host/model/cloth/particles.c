@@ -1,9 +1,10 @@
-/* A cloth's particles: their masses, their slots, and where they start. */
+#include "model/cloth/particles.h"
+
 #include <stdlib.h>
 
 #include "base/maths.h"
 #include "mesh/mesh.h"
-#include "model/cloth/sheet.h"
+#include "model/cloth/springs/partition.h"
 
 /* No vertex is lighter than this share of the mean, which gives a mass to one with no area. */
 #define LIGHTEST 0.01

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/maths.h"
 #include "mesh/polygons.h"
 #include "scene/scene.h"
 
@@ -31,45 +32,47 @@ uint64_t cloth_triangle_count(const BaizeClothDef *def)
                : 2 * (uint64_t)(def->grid_particles[0] - 1) * (def->grid_particles[1] - 1);
 }
 
-BaizeStatus sheet_open(const BaizeScene *scene, uint32_t cloth, Sheet *sheet, BaizeError *error)
+static int compare_doubles(const void *first, const void *second)
 {
-    const SceneCloth *given = scene->cloths.items[cloth];
-    sheet->def = &given->def;
-    sheet->is_grid = cloth_is_grid(sheet->def);
-    sheet->is_mesh_fabric = cloth_is_mesh_fabric(scene, sheet->def);
-    sheet->fabric = given->fabric;
-    sheet->stiffness[STRUCTURAL] =
-        given->fabric.max_stretch > 0 ? BAIZE_RIGID : given->springs.structural;
-    sheet->stiffness[SHEAR] = given->springs.shear;
-    sheet->stiffness[BEND] = given->springs.bend;
-    sheet->damping = given->springs.damping;
-    sheet->welds = given->welds;
-    TRY(baize_scene_cloth_mesh(scene, cloth, &sheet->placed, error));
-    sheet->mesh = baize_mesh_def(sheet->placed);
-    TRY(is_grid(sheet) ? BAIZE_OK : sheet_triangulate(sheet, error));
-    welds_join_faces(sheet->welds, sheet->placed);
-    TRY(sheet_weigh(sheet, error));
-    TRY(is_grid(sheet) ? grid_find_loads(sheet, error) : sheet_find_springs(sheet, error));
-    TRY(sheet_find_pins(sheet, scene, cloth, error));
-    if (sheet->is_mesh_fabric) {
-        TRY(sheet_find_hinges(sheet, error));
-        TRY(sheet_find_elements(sheet, error));
-    }
-    return fabric_find_bounds(sheet, error);
+    double x = *(const double *)first;
+    double y = *(const double *)second;
+    return (x > y) - (x < y);
 }
 
-void sheet_close(Sheet *sheet)
+double largest_but_slivers(double *values, size_t count, double ratio)
 {
-    baize_mesh_destroy(sheet->placed);
-    free(sheet->inverse_masses);
-    free(sheet->pinned);
-    free(sheet->triangles.items);
-    free(sheet->elements);
-    free(sheet->near_slivers);
-    free(sheet->loads.items);
-    free(sheet->strengths.items);
-    free(sheet->plain_strengths.items);
-    free(sheet->springs.items);
-    free(sheet->limits.items);
-    free(sheet->tile_starts.items);
+    qsort(values, count, sizeof *values, compare_doubles);
+    size_t zeros = 0;
+    while (zeros < count && values[zeros] == 0) {
+        ++zeros;
+    }
+    return zeros < count ? fmin(values[count - 1], ratio * values[zeros + (count - zeros) * 9 / 10])
+                         : 0;
+}
+
+double grid_cell(const Sheet *sheet, int direction)
+{
+    const BaizeClothDef *def = sheet->def;
+    double cell[3] = {0};
+    for (int axis = 0; axis < 2; ++axis) {
+        cell[axis] = def->scale * def->grid_size[axis] / (def->grid_particles[axis] - 1);
+    }
+    return direction < 2 ? cell[direction] : vector_length(cell);
+}
+
+double sheet_cell(const Sheet *sheet)
+{
+    if (is_grid(sheet)) {
+        return fmin(grid_cell(sheet, 0), grid_cell(sheet, 1));
+    }
+    double sum = 0;
+    double edges = 0;
+    for (size_t i = 0; i < sheet->springs.count; ++i) {
+        Spring spring = sheet->springs.items[i];
+        if (spring.family == STRUCTURAL) {
+            sum += point_distance(sheet_vertex(sheet, spring.a), sheet_vertex(sheet, spring.b));
+            ++edges;
+        }
+    }
+    return sum / fmax(edges, 1);
 }

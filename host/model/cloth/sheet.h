@@ -1,4 +1,4 @@
-/* One cloth while the model is being built, and the steps that each have a file of their own. */
+/* A sheet: one cloth while the model is being built. */
 #pragma once
 
 #include "mesh/weld.h"
@@ -155,76 +155,16 @@ static inline int sheet_slot(const Model *model, const Sheet *sheet, uint32_t ve
     return model->vertex_slots.items[sheet->first_vertex + vertex];
 }
 
-/* sheet.c: `sheet` starts zeroed, and needs closing also after a failure. */
-BaizeStatus sheet_open(const BaizeScene *scene, uint32_t cloth, Sheet *sheet, BaizeError *error);
-void sheet_close(Sheet *sheet);
 /* Whether a cloth takes the path with no indices. A grid that needs more is made a mesh. */
 bool cloth_is_grid(const BaizeClothDef *def);
 bool cloth_is_mesh_fabric(const BaizeScene *scene, const BaizeClothDef *def);
 bool cloth_tears(const BaizeClothDef *def);
 uint64_t cloth_triangle_count(const BaizeClothDef *def);
 
-/* triangles.c: the first does nothing if it has been done. The second also winds them alike. */
-BaizeStatus sheet_triangulate(Sheet *sheet, BaizeError *error);
-BaizeStatus sheet_find_hinges(Sheet *sheet, BaizeError *error);
-
-/* elements.c: and their loads. */
-BaizeStatus sheet_find_elements(Sheet *sheet, BaizeError *error);
-
-/* fabric_limits.c */
-BaizeStatus grid_find_loads(Sheet *sheet, BaizeError *error);
-BaizeStatus fabric_find_bounds(Sheet *sheet, BaizeError *error);
-/* The square of the fastest vibration that a step bears. */
-double fabric_room(const Sheet *sheet, double step);
-/* Substeps a second, and what asks for them. */
-double fabric_rate(const Sheet *sheet, bool is_filtered, const char **cause);
-/* Sets the strengths, and warns of what they soften. */
-BaizeStatus fabric_limit(Model *model, Sheet *sheet, double fps, uint32_t substeps,
-                         BaizeError *error);
-
-/* Likewise, with no filter and nothing softened. */
-double fabric_plain_rate(const Sheet *sheet);
-
-/* fabric.c: for every cloth, since the air acts on springs too. The first is for a substep of so
- * many ticks. */
-Fabric fabric_at(const Sheet *sheet, const BaizeAirDef *air, double tick, double ticks);
-BaizeStatus fabric_add(Model *model, Sheet *sheet, const BaizeAirDef *air, double step,
-                       BaizeError *error);
-
-/* air.c */
-BaizeStatus air_add(Model *model, const BaizeScene *scene, double step, BaizeError *error);
-double air_rate(const Sheet *sheet, const BaizeScene *scene);
-
-/* model/constraints/tethers.c */
-BaizeStatus tethers_add(Model *model, Sheet *sheet, BaizeError *error);
-
-/* tearing.c */
-BaizeStatus tearing_add(Model *model, const Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
-                        BaizeError *error);
-
-/* surface.c */
-BaizeStatus surface_add(Model *model, const Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
-                        BaizeError *error);
-
-/* particles.c */
-uint64_t cloth_slot_count(const BaizeScene *scene, uint32_t cloth);
-/* Lumps masses by area. */
-BaizeStatus sheet_weigh(Sheet *sheet, BaizeError *error);
-/* Gives each vertex a slot and fills it. */
-BaizeStatus particles_add(Model *model, Sheet *sheet, double step, BaizeError *error);
-
-/* model/constraints/pins.c: sets `pinned` and `attachments`. */
-BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
-                            BaizeError *error);
-
-/* springs.c */
 /* The rest length of a grid's springs along a row (0), a column (1), or across a cell (2). */
 double grid_cell(const Sheet *sheet, int direction);
 /* A typical edge: a grid's shorter, or a mesh's mean. */
 double sheet_cell(const Sheet *sheet);
-BaizeStatus sheet_find_springs(Sheet *sheet, BaizeError *error);
-/* Adds a grid's constants, or a mesh's tiles; and the edges that stretch is measured on. */
-BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeError *error);
 
 /* What a scene's frames may have. */
 typedef struct SubstepRange {
@@ -236,94 +176,9 @@ typedef struct SubstepRange {
     double unhasty; /* and than this, several rounds of contact. */
 } SubstepRange;
 
-/* model/schedule/substeps.c: picks a scene's substeps, sets its sheets' limits, and warns of what
- * they soften. */
-BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets,
-                            SubstepRange *range, BaizeError *error);
-
-/* model/schedule/levels.c: gives a scene its levels, once its cloths are in. */
-BaizeStatus levels_add(Model *model, const BaizeScene *scene, const Sheet *sheets,
-                       SubstepRange range, ScenePlan *clock, BaizeError *error);
-
-/* The substeps a second that rigid cloth needs however little it bears. */
-double unloaded_rate(const BaizeScene *scene, const Sheet *sheets);
-
-/* model/adaptive/strain_samples.c. The second takes a sample of the model's edges from `first_edge`
- * on. */
-bool scene_may_sample_strain(const BaizeScene *scene, const Sheet *sheets);
-BaizeStatus strain_samples_add(Model *model, const Sheet *sheet, size_t first_edge,
-                               BaizeError *error);
-
 /* The largest of some values, which it sorts, but at most `ratio` times the 90th percentile of
  * those above zero. */
 double largest_but_slivers(double *values, size_t count, double ratio);
 
-/* rigid_springs.c: the substeps a second that a sheet's rigid springs need, and warnings if it has
- * too few.
- */
-double rigid_rate(const Sheet *sheet, const BaizeSceneDef *scene);
-/* The part of that which is for the springs at its pins. */
-double rigid_rate_at_pins(const Sheet *sheet, const BaizeSceneDef *scene);
-BaizeStatus rigid_warn(Model *model, const Sheet *sheet, const BaizeScene *scene, uint32_t substeps,
-                       BaizeError *error);
-
-/* partition.c: orders a mesh's vertices so that the first pass's tiles are compact runs. */
-BaizeStatus sheet_partition(Sheet *sheet, int *slots, BaizeError *error);
-
-/* tiles.c: shares out the rigid springs of a mesh, or else the elastic ones. */
-BaizeStatus tiles_add(Model *model, const Sheet *sheet, bool rigid, double step, BaizeError *error);
-
-/* corners.c */
-BaizeStatus corners_add(Model *model, Sheet *sheet, BaizeError *error);
-/* Turns the count of corners in each of these slots' `end` into an empty range with room for them.
- */
-BaizeStatus corners_make_room(Model *model, int first_slot, int slots, BaizeError *error);
-
-/* model/constraints/softness.c */
-Softness softness_of(BaizeSoftness def, double step);
-/* The substeps a second that a scene's springs and soft pins need, and which needs the most. */
-#define SOFT_CAUSE_BYTES 32
-double soft_rate(const BaizeScene *scene, const Sheet *sheets, char cause[SOFT_CAUSE_BYTES]);
-BaizeStatus soft_warn(Model *model, double needed, const char *cause, uint32_t substeps,
-                      BaizeError *error);
-
-/* model/constraints/spring_joints.c: the substeps a second that chains of springs need to bear
- * their balls. */
-BaizeStatus spring_joints_rate(const BaizeScene *scene, const Sheet *sheets, double *rate,
-                               BaizeError *error);
-/* After the scene's cloths and balls. */
-BaizeStatus spring_joints_add(Model *model, const BaizeScene *scene, const Sheet *sheets,
-                              double step, BaizeError *error);
-
-/* model/constraints/seams.c: after the scene's cloths. `rate` is its substeps a second. */
-BaizeStatus seams_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double rate,
-                      BaizeError *error);
-double seams_end(const BaizeScene *scene);
-
-/* model/colliders/analytic_colliders.c */
-/* What it turns about, unless its path says otherwise. */
-void collider_middle(const BaizeColliderDef *def, double middle[3]);
-BaizeStatus colliders_add(Model *model, const BaizeScene *scene, BaizeError *error);
-/* As a path has it, given by baize_scene_collider_pose or the like. */
-Collider collider_posed(const RestCollider *rest, const BaizePose *pose);
 BaizeStatus collider_at(const BaizeScene *scene, uint32_t collider, double time, Collider *posed,
                         BaizeError *error);
-
-/* model/balls/table.c */
-bool scene_is_plain_table(const BaizeScene *scene);
-BaizeStatus table_add(Model *model, const BaizeScene *scene, double step, BaizeError *error);
-
-/* model/colliders/depenetration.c */
-BaizeStatus depenetration_add(Model *model, const Sheet *sheet, BaizeError *error);
-
-/* model/schedule/tasks.c: cuts the finished buffers into tasks, and lists the passes. */
-BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error);
-/* model/schedule/windows.c: its part for grids. It also says which kernel starts each. */
-BaizeStatus windows_add(Model *model, const Machine *machine, BaizeError *error);
-
-/* model/schedule/workload.c: after the tasks are cut. */
-void workload_count(Model *model, const Machine *machine);
-
-/* model/display.c: before the tasks are cut, and after. */
-BaizeStatus display_add(Model *model, BaizeError *error);
-BaizeStatus display_number_tiles(Model *model, BaizeError *error);

@@ -1,8 +1,8 @@
-/* What the host keeps of a cloth's surface, to count its crossings. */
+#include "model/cloth/surface.h"
+
 #include "backend/host_lanes.h"
 #include "mesh/bvh.h"
 #include "mesh/crossings.h"
-#include "model/cloth/sheet.h"
 #include "model/colliders/mesh_colliders.h"
 #include "scene/cloth/placement.h"
 #include "scene/scene.h"

@@ -1,11 +1,11 @@
-/* A sheet's triangles, and the hinges between them. */
+#include "model/cloth/triangles.h"
+
 #include <stdlib.h>
 #include <xxhash.h>
 
 #include "backend/host_lanes.h"
 #include "mesh/mesh.h"
 #include "mesh/polygons.h"
-#include "model/cloth/sheet.h"
 #include "scene/cloth/placement.h"
 
 /* A triangle whose height is under this share of its longest edge has no area to speak of. */

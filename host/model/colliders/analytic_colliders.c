@@ -1,6 +1,6 @@
-/* Colliders. */
+#include "model/colliders/analytic_colliders.h"
+
 #include "base/maths.h"
-#include "model/cloth/sheet.h"
 #include "motion/trajectory.h"
 
 /* Makes `v` a unit vector and returns its length; one of no length becomes +x. */

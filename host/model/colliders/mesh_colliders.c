@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "mesh/polygons.h"
+#include "model/cloth/corners.h"
 #include "model/cloth/sheet.h"
 #include "model/colliders/proxies.h"
 #include "motion/trajectory.h"

@@ -4,7 +4,7 @@
 #include "backend/host_lanes.h"
 #include "model/model.h"
 
-/* mesh_colliders.c. What a scene's mesh colliders take. */
+/* What a scene's mesh colliders take. */
 typedef struct MeshColliderSize {
     uint64_t slots;
     uint64_t triangles; /* of meshes */
@@ -30,6 +30,3 @@ static inline Real *posed_point(const Model *model, const PosedPoints *posed, ui
     return model->posed_points.items +
            3 * ((size_t)posing->first_point + frame * (size_t)posing->frame_points + point);
 }
-
-/* followers.c: after the mesh colliders. */
-BaizeStatus followers_add(Model *model, const BaizeScene *const *scenes, BaizeError *error);

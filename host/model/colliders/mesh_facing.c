@@ -1,4 +1,5 @@
-/* Which parts of a mesh collider enclose a solid, that cloth may be let out of. */
+#include "model/colliders/mesh_facing.h"
+
 #include <stdlib.h>
 
 #include "model/contact/patches.h"

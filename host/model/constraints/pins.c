@@ -1,8 +1,9 @@
-/* What a cloth's pins and the scene's springs mean for its set-up. The world does the pinning. */
+#include "model/constraints/pins.h"
+
 #include <stdlib.h>
 
 #include "base/maths.h"
-#include "model/cloth/sheet.h"
+#include "motion/create.h"
 #include "motion/trajectory.h"
 #include "scene/cloth/placement.h"
 

@@ -1,8 +1,8 @@
-/* A scene's stitches, in colours that share no particle. */
+#include "model/constraints/seams.h"
+
 #include <stdlib.h>
 
 #include "baize/seam.h"
-#include "model/cloth/sheet.h"
 #include "motion/trajectory.h"
 
 /* In cells. Sweeps leave a quarter of one where six stitches in a row pull their edges shut. What

@@ -1,7 +1,6 @@
-/* Springs and pins that give: their constants, and the substeps that they need. */
-#include <stdio.h>
+#include "model/constraints/softness.h"
 
-#include "model/cloth/sheet.h"
+#include <stdio.h>
 
 /* An implicit step adds w h / 2 to a damping ratio. This keeps that to a share of the ratio asked
  * for, or of MIN_RATIO. */

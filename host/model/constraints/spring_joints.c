@@ -1,8 +1,9 @@
-/* A scene's own springs, as spring joints in islands. */
+#include "model/constraints/spring_joints.h"
+
 #include <stdlib.h>
 
 #include "base/maths.h"
-#include "model/cloth/sheet.h"
+#include "model/constraints/softness.h"
 
 /* Keeps the stretch of a rigid chain under about half a percent. */
 #define CHAIN_MARGIN 3

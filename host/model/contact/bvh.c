@@ -1,9 +1,14 @@
-/* Each scene's patches, and the tree over them. */
+#include "model/contact/bvh.h"
+
 #include <stdlib.h>
 
 #include "mesh/median_split.h"
+#include "model/colliders/mesh_facing.h"
 #include "model/colliders/proxies.h"
+#include "model/contact/joined_patches.h"
 #include "model/contact/patches.h"
+#include "model/contact/rest_proximity.h"
+#include "model/contact/seam_places.h"
 
 /* Against other cloth, a thickness is at least this, in m, so that it outlasts rounding; and at
  * most so many cells, or each vertex would be near too many triangles. */

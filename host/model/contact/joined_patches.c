@@ -1,5 +1,5 @@
-/* The patches that a seam joins: those a few edges and stitches apart. Only between these is cloth
- * pressed thin towards a seam, so one seam meets another as any cloth does. */
+#include "model/contact/joined_patches.h"
+
 #include <stdlib.h>
 
 #include "model/contact/patches.h"

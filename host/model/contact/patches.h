@@ -31,20 +31,4 @@ static inline Vec3 start_of(const Model *model, int slot)
                load3(model->low.items + slot, model->stride));
 }
 
-/* bvh.c: after all cloths and mesh colliders. */
-BaizeStatus bvhs_add(Model *model, const Machine *machine, BaizeError *error);
-
-/* model/colliders/mesh_facing.c: sets `facing` in its patches, which are those from `first_patch`
- * on. */
-BaizeStatus mesh_collider_find_facing(Model *model, const MeshCollider *mesh_collider,
-                                      size_t first_patch, BaizeError *error);
-
-/* rest_proximity.c */
 #define NO_SEAM 1e9
-BaizeStatus rest_proximity_add(Model *model, BaizeError *error);
-
-/* seam_places.c */
-BaizeStatus seam_places_add(Model *model, BaizeError *error);
-
-/* joined_patches.c: once the skins have their ways to a seam. */
-BaizeStatus joined_patches_add(Model *model, BaizeError *error);

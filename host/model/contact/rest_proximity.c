@@ -1,5 +1,5 @@
-/* What tells a contact pair's thickness: where each particle starts, and how far it is from a seam.
- */
+#include "model/contact/rest_proximity.h"
+
 #include "model/contact/patches.h"
 
 /* Edges that a way to a seam is followed over: more than any cloth is thick. */

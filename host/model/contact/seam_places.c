@@ -1,5 +1,5 @@
-/* Where each stitched vertex is on its seam, so that contact can tell neighbours across a seam from
- * parts of it that have been folded together. */
+#include "model/contact/seam_places.h"
+
 #include "model/contact/patches.h"
 
 /* An edge whose ends are this many times as far apart on their seams has them on different ones. */

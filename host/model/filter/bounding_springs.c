@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "model/cloth/elements.h"
+#include "model/cloth/fabric/elements.h"
 
 #define SQUARINGS 6
 #define POWER_STEPS 24

@@ -5,6 +5,7 @@
 #include "backend/host_lanes.h"
 #include "baize/seam.h"
 #include "base/maths.h"
+#include "model/cloth/fabric/limits.h"
 #include "model/filter/bounding_springs.h"
 #include "model/filter/chebyshev.h"
 

@@ -1,6 +1,7 @@
-/* The counts of substeps that a scene's frames may have. A fabric's stiffness, its damping and its
- * filter all depend on the step, so they are worked out here for each count. */
-#include "model/cloth/stiffening.h"
+#include "model/schedule/levels.h"
+
+#include "model/cloth/fabric/fabric.h"
+#include "model/cloth/fabric/stiffening.h"
 
 /* Below the firm substeps, each level has about this share of the substeps of the one before. */
 #define LEVEL_SHARE 0.8

@@ -1,19 +1,18 @@
-/* How many substeps a scene needs, and what must give when it has fewer.
- *
- * Elastic springs are integrated explicitly. By Gershgorin's theorem that is stable, however the
- * cloth is stretched or crumpled, if every particle has
- *
- *     (1 + 2 LOOK_AHEAD) h^2 sum(k) / m + 2 h sum(c) / m < 2,
- *
- * summed over its springs. Rigid springs have model/cloth/rigid_springs.c, and fabrics
- * model/cloth/fabric_limits.c. */
+#include "model/schedule/substeps.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/maths.h"
 #include "model/adaptive/overload_strain.h"
-#include "model/cloth/stiffening.h"
+#include "model/balls/table.h"
+#include "model/cloth/fabric/air.h"
+#include "model/cloth/fabric/limits.h"
+#include "model/cloth/fabric/stiffening.h"
+#include "model/cloth/springs/rigid_springs.h"
 #include "model/colliders/mesh_colliders.h"
+#include "model/constraints/softness.h"
+#include "model/constraints/spring_joints.h"
 #include "model/filter/filter.h"
 
 #define BUDGET 1.96 /* of the 2 above */
@@ -97,24 +96,6 @@ static double stable_rate(const Sheet *sheet, Load load, double damping)
     double half_b = damping * total_load(load);
     return (half_b + sqrt(half_b * half_b + BUDGET * stiffness_term(sheet, load, HUGE_VAL))) /
            BUDGET;
-}
-
-static int compare_doubles(const void *first, const void *second)
-{
-    double x = *(const double *)first;
-    double y = *(const double *)second;
-    return (x > y) - (x < y);
-}
-
-double largest_but_slivers(double *values, size_t count, double ratio)
-{
-    qsort(values, count, sizeof *values, compare_doubles);
-    size_t zeros = 0;
-    while (zeros < count && values[zeros] == 0) {
-        ++zeros;
-    }
-    return zeros < count ? fmin(values[count - 1], ratio * values[zeros + (count - zeros) * 9 / 10])
-                         : 0;
 }
 
 /* The rate that resolves every particle, unless a few slivers ask for far more than the rest. */

@@ -1,5 +1,6 @@
-/* Cuts the work into tasks that suit the machine. How it is cut never changes a result. */
-#include "model/cloth/sheet.h"
+#include "model/schedule/tasks.h"
+
+#include "model/schedule/windows.h"
 
 #define BALL_ITEMS 32 /* They branch apart, so small groups finish sooner. */
 #define CPU_TABLES 8

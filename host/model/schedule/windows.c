@@ -1,5 +1,4 @@
-/* Cuts grids into the windows that suit the machine. How they are cut never changes a result. */
-#include "model/cloth/sheet.h"
+#include "model/schedule/windows.h"
 
 /* In blocks. A processor fetches long rows best, and they are whole vectors. */
 #define CPU_WINDOW_WIDTH 64

@@ -1,7 +1,4 @@
-/* What a substep moves and works out, counted from its tasks. It covers springs, fabrics and making
- * the move, and leaves out what depends on the state: colliders, contact and balls.
- * tests/gpu-shape holds the figures for grids to what Oclgrind counts. */
-#include "model/cloth/sheet.h"
+#include "model/schedule/workload.h"
 
 /* For each of something. */
 typedef struct Cost {

@@ -1,5 +1,6 @@
 /* A caller's hand on the balls: pushing, striking and placing them. */
 #include "model/balls/balls.h"
+#include "model/balls/shots.h"
 #include "scene/balls/shot.h"
 #include "scene/limits.h"
 #include "sim/state/world.h"

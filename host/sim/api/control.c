@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "mesh/vertex_set.h"
+#include "motion/create.h"
 #include "scene/constraints/path.h"
 #include "scene/limits.h"
 #include "sim/state/world.h"

@@ -3,7 +3,10 @@
 
 #include <stdlib.h>
 
+#include "backend/create.h"
 #include "base/system.h"
+#include "model/build.h"
+#include "model/size.h"
 #include "sim/api/crossings.h"
 #include "sim/state/state_view.h"
 #include "sim/step/preroll.h"

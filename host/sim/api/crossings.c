@@ -9,6 +9,7 @@
 #include "baize/control.h"
 #include "base/c_locale.h"
 #include "model/cloth/sheet.h"
+#include "model/colliders/analytic_colliders.h"
 
 /* How many places a warning names. */
 #define PLACES_TOLD 3

@@ -1,5 +1,6 @@
 /* What a world would need, for a caller that cannot or will not make one. */
 #include "base/system.h"
+#include "model/size.h"
 #include "sim/state/world.h"
 
 BaizeStatus baize_world_estimate_memory(const BaizeScene *scene, BaizeMemoryEstimate *estimate,

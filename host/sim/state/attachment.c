@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "model/model.h"
-
 void attachment_free(Attachment *attachment)
 {
     trajectory_free(&attachment->trajectory);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "motion/create.h"
 #include "scene/constraints/path.h"
 #include "sim/systems/freeze.h"
 #include "sim/systems/upload.h"

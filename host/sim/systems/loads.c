@@ -1,7 +1,7 @@
 #include "sim/systems/loads.h"
 
 #include "backend/host_lanes.h"
-#include "model/cloth/stiffening.h"
+#include "model/cloth/fabric/stiffening.h"
 #include "sim/systems/substeps.h"
 
 #include "kernels/math/fixed_point_sum.h"

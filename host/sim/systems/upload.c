@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "model/cloth/sheet.h"
+#include "model/constraints/softness.h"
 #include "sim/systems/posing.h"
 #include "sim/systems/sleep.h"
 

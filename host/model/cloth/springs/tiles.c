@@ -1,11 +1,8 @@
-/* Shares a mesh's springs out among passes, tiles and colours, which fixes the order of its solve.
- *
- * The first pass takes the springs inside the tiles of partition.c. Each later pass grows tiles
- * along the springs that are left, which lie on the seams of the earlier ones, until none is. */
+#include "model/cloth/springs/tiles.h"
+
 #include <stdlib.h>
 
 #include "base/maths.h"
-#include "model/cloth/sheet.h"
 
 #define NO_TILE (-1)
 

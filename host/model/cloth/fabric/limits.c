@@ -1,14 +1,9 @@
-/* The substeps that a fabric needs, and what gives when it has fewer.
- *
- * A particle's loads add up to a bound w^2 on the square of its fastest vibration. With a damping
- * time t, the step h is stable if  w^2 (h^2 + 2 h (t + LOOK_AHEAD h)) < 4  everywhere.
- *
- * The Chebyshev filter lifts that limit from stretching, and in part from bending. */
+#include "model/cloth/fabric/limits.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/maths.h"
-#include "model/cloth/sheet.h"
 
 #define BUDGET 3.92 /* of that 4 */
 #define CRUMPLED 16

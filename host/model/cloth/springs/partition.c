@@ -1,8 +1,8 @@
-/* Cuts a mesh into compact tiles by halving it across its longest side, again and again. */
+#include "model/cloth/springs/partition.h"
+
 #include <stdlib.h>
 
 #include "mesh/median_split.h"
-#include "model/cloth/sheet.h"
 
 static BaizeStatus bisect(Sheet *sheet, Keyed *all, uint32_t first, uint32_t count,
                           BaizeError *error)

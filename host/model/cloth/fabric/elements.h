@@ -19,6 +19,7 @@ struct Element {
     bool is_clamp;     /* All its corners start pinned, so it cannot bend. */
 };
 
+Element element_of(const Sheet *sheet, const Triangle *triangle);
 int element_longest_edge(const Element *element);
 /* However the triangle lies, its energy is at most half the sum of these, each times the square of
  * the change in its yarn. */

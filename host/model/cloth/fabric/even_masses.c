@@ -2,11 +2,11 @@
  * vertices, at corners and beside thin triangles, far lighter for their stiffness than the rest,
  * and the fastest vibration sets the cost of the whole cloth. So those take mass from their
  * neighbours. The cloth weighs the same, and no mass goes farther than an edge. */
-#include "model/cloth/even_masses.h"
+#include "model/cloth/fabric/even_masses.h"
 
 #include <stdlib.h>
 
-#include "model/cloth/elements.h"
+#include "model/cloth/fabric/elements.h"
 #include "model/filter/bounding_springs.h"
 
 /* Of its own mass: the most that a vertex gains, and that it gives up. */

@@ -1,6 +1,6 @@
-/* How much rigid springs give. They are stable at any step, but not stiff at any step. */
+#include "model/cloth/springs/rigid_springs.h"
+
 #include "base/maths.h"
-#include "model/cloth/sheet.h"
 
 #define STRETCH_AIM 0.01
 #define STRETCH_TOLERATED 0.015

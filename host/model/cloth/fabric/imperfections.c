@@ -1,9 +1,10 @@
-#include "model/cloth/imperfections.h"
+#include "model/cloth/fabric/imperfections.h"
 
 #include <stdlib.h>
 
 #include "base/maths.h"
 #include "base/random.h"
+#include "model/cloth/triangles.h"
 
 /* So many of a cloth's triangles are tried. */
 #define MAX_TRIES 1024

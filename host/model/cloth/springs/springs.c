@@ -1,9 +1,10 @@
-/* A cloth's spring network. A mesh of quads gets the very springs that a grid implies. */
+#include "model/cloth/springs/springs.h"
+
 #include <stdlib.h>
 
 #include "base/maths.h"
 #include "mesh/mesh.h"
-#include "model/cloth/sheet.h"
+#include "model/cloth/springs/tiles.h"
 
 /* An edge as one face sees it:  beyond_a --- a --- b --- beyond_b,  with a < b. */
 typedef struct Side {
@@ -115,33 +116,6 @@ BaizeStatus sheet_find_springs(Sheet *sheet, BaizeError *error)
     free(sides);
     merge_springs(sheet);
     return status;
-}
-
-double grid_cell(const Sheet *sheet, int direction)
-{
-    const BaizeClothDef *def = sheet->def;
-    double cell[3] = {0};
-    for (int axis = 0; axis < 2; ++axis) {
-        cell[axis] = def->scale * def->grid_size[axis] / (def->grid_particles[axis] - 1);
-    }
-    return direction < 2 ? cell[direction] : vector_length(cell);
-}
-
-double sheet_cell(const Sheet *sheet)
-{
-    if (is_grid(sheet)) {
-        return fmin(grid_cell(sheet, 0), grid_cell(sheet, 1));
-    }
-    double sum = 0;
-    double edges = 0;
-    for (size_t i = 0; i < sheet->springs.count; ++i) {
-        Spring spring = sheet->springs.items[i];
-        if (spring.family == STRUCTURAL) {
-            sum += point_distance(sheet_vertex(sheet, spring.a), sheet_vertex(sheet, spring.b));
-            ++edges;
-        }
-    }
-    return sum / fmax(edges, 1);
 }
 
 static BaizeStatus add_edge(Model *model, const Sheet *sheet, uint32_t a, uint32_t b,

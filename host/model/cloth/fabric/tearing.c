@@ -1,7 +1,7 @@
-/* What the host keeps of a cloth that can tear, to tell its shape from the device's links. */
+#include "model/cloth/fabric/tearing.h"
+
 #include "base/maths.h"
 #include "mesh/mesh.h"
-#include "model/cloth/sheet.h"
 
 static int link_of(const ClothPlan *plan, size_t triangle, int corner)
 {

@@ -1,9 +1,9 @@
-/* The wind and its gusts, and the substeps that thick air needs. */
+#include "model/cloth/fabric/air.h"
+
 #include <xxhash.h>
 
 #include "backend/host_lanes.h"
 #include "base/maths.h"
-#include "model/cloth/sheet.h"
 
 #define GUST_WAVES 6
 /* The mean square of the kernels' wave. */

@@ -1,4 +1,4 @@
-#include "model/cloth/clusters.h"
+#include "model/cloth/fabric/clusters.h"
 
 #include <math.h>
 #include <stdlib.h>

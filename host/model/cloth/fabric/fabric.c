@@ -1,9 +1,10 @@
-/* A cloth's fabric, as the kernels take it. */
+#include "model/cloth/fabric/fabric.h"
+
 #include <stdlib.h>
 
 #include "base/maths.h"
 #include "mesh/median_split.h"
-#include "model/cloth/elements.h"
+#include "model/cloth/fabric/elements.h"
 #include "scene/cloth/placement.h"
 
 #include "kernels/math/angle.h"

@@ -1,6 +1,8 @@
-#include "model/cloth/stiffening.h"
+#include "model/cloth/fabric/stiffening.h"
 
 #include <math.h>
+
+#include "model/cloth/fabric/limits.h"
 
 /* m^2/s^2. The tension gains this, times the density, times the square of the strain beyond
  * stiffen_from. It goes by the density since that says how much fibre there is, however the cloth

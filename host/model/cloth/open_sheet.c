@@ -1,0 +1,54 @@
+#include "model/cloth/open_sheet.h"
+
+#include <stdlib.h>
+
+#include "model/cloth/fabric/element_loads.h"
+#include "model/cloth/fabric/limits.h"
+#include "model/cloth/particles.h"
+#include "model/cloth/springs/springs.h"
+#include "model/cloth/triangles.h"
+#include "model/constraints/pins.h"
+#include "scene/scene.h"
+
+BaizeStatus sheet_open(const BaizeScene *scene, uint32_t cloth, Sheet *sheet, BaizeError *error)
+{
+    const SceneCloth *given = scene->cloths.items[cloth];
+    sheet->def = &given->def;
+    sheet->is_grid = cloth_is_grid(sheet->def);
+    sheet->is_mesh_fabric = cloth_is_mesh_fabric(scene, sheet->def);
+    sheet->fabric = given->fabric;
+    sheet->stiffness[STRUCTURAL] =
+        given->fabric.max_stretch > 0 ? BAIZE_RIGID : given->springs.structural;
+    sheet->stiffness[SHEAR] = given->springs.shear;
+    sheet->stiffness[BEND] = given->springs.bend;
+    sheet->damping = given->springs.damping;
+    sheet->welds = given->welds;
+    TRY(baize_scene_cloth_mesh(scene, cloth, &sheet->placed, error));
+    sheet->mesh = baize_mesh_def(sheet->placed);
+    TRY(is_grid(sheet) ? BAIZE_OK : sheet_triangulate(sheet, error));
+    welds_join_faces(sheet->welds, sheet->placed);
+    TRY(sheet_weigh(sheet, error));
+    TRY(is_grid(sheet) ? grid_find_loads(sheet, error) : sheet_find_springs(sheet, error));
+    TRY(sheet_find_pins(sheet, scene, cloth, error));
+    if (sheet->is_mesh_fabric) {
+        TRY(sheet_find_hinges(sheet, error));
+        TRY(sheet_find_elements(sheet, error));
+    }
+    return fabric_find_bounds(sheet, error);
+}
+
+void sheet_close(Sheet *sheet)
+{
+    baize_mesh_destroy(sheet->placed);
+    free(sheet->inverse_masses);
+    free(sheet->pinned);
+    free(sheet->triangles.items);
+    free(sheet->elements);
+    free(sheet->near_slivers);
+    free(sheet->loads.items);
+    free(sheet->strengths.items);
+    free(sheet->plain_strengths.items);
+    free(sheet->springs.items);
+    free(sheet->limits.items);
+    free(sheet->tile_starts.items);
+}
