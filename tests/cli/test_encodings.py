@@ -29,7 +29,8 @@ FORMS = {
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "notepad": lambda text: codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"),
     "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
-    "utf-16-no-bom": lambda text: text.encode("utf-16-le"),
+    "utf-32-le": lambda text: codecs.BOM_UTF32_LE + text.encode("utf-32-le"),
+    "utf-32-be": lambda text: codecs.BOM_UTF32_BE + text.encode("utf-32-be"),
 }
 
 
@@ -73,6 +74,10 @@ def test_a_locale_with_a_decimal_comma(baize, tool, kind):
         ("a.yaml", b"{drag: 0,5}\n", "decimal point"),
         ("a.yaml", b"gravity: [0, -9,81, 0]\n", "decimal point"),
         ("a.yaml", "balls: [name: Größe]\n".encode("latin-1"), "UTF-8"),
+        ("a.yaml", "drag: 0.5\n".encode("utf-16-le"), "UTF-16 with no byte order mark"),
+        ("a.obj", MESHES["obj"].encode("utf-16-be"), "UTF-16 with no byte order mark"),
+        ("a.ply", MESHES["ply"].encode("utf-16-le"), "UTF-16 with no byte order mark"),
+        ("a.obj", MESHES["obj"].encode("utf-16")[:-1], "cannot read this as UTF-16"),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(baize, name, data, words):

@@ -1,6 +1,7 @@
 #include "io/text/number.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,16 +31,10 @@ bool number_parse(const char *text, double *value)
 
 bool number_parse_digits(const char *text, uint64_t *value)
 {
-    *value = 0;
-    const char *at = text;
-    for (; isdigit((unsigned char)*at); ++at) {
-        uint64_t digit = (uint64_t)(*at - '0');
-        if (*value > (UINT64_MAX - digit) / 10) {
-            return false;
-        }
-        *value = 10 * *value + digit;
-    }
-    return at != text && *at == '\0';
+    char *end = NULL;
+    errno = 0;
+    *value = strtoull(text, &end, 10);
+    return isdigit((unsigned char)*text) && *end == '\0' && errno == 0;
 }
 
 const char *number_advice(const char *text)

@@ -6,33 +6,21 @@
 
 #include "base/file.h"
 
-/* By the byte order mark, or else by the zeros in a first character that is ASCII. NULL: neither
- * UTF-16 nor UTF-32. */
-static const char *wide_encoding(const char *data, size_t size)
+/* The encoding that a byte order mark declares, or NULL for UTF-8. Nothing is guessed. */
+static const char *declared_encoding(const char *data, size_t size)
 {
-    if (size < 4) {
-        return NULL;
+    if (size >= 4 &&
+        (memcmp(data, "\xFF\xFE\0\0", 4) == 0 || memcmp(data, "\0\0\xFE\xFF", 4) == 0)) {
+        return "UTF-32";
     }
-    if (memcmp(data, "\xFF\xFE\0\0", 4) == 0) {
-        return "UTF-32LE";
-    }
-    if (memcmp(data, "\0\0\xFE\xFF", 4) == 0) {
-        return "UTF-32BE";
-    }
-    if (memcmp(data, "\xFF\xFE", 2) == 0 || (data[0] && !data[1] && data[2] && !data[3])) {
-        return "UTF-16LE";
-    }
-    if (memcmp(data, "\xFE\xFF", 2) == 0 || (!data[0] && data[1] && !data[2] && data[3])) {
-        return "UTF-16BE";
-    }
-    return NULL;
+    return strncmp(data, "\xFF\xFE", 2) == 0 || strncmp(data, "\xFE\xFF", 2) == 0 ? "UTF-16" : NULL;
 }
 
 static BaizeStatus convert_to_utf8(const char *path, const char *encoding, char **data,
                                    size_t *size, BaizeError *error)
 {
-    size_t room = *size / 2 * 3; /* Two bytes of UTF-16 make at most three. */
-    char *converted = calloc(room + 1, 1);
+    size_t capacity = *size / 2 * 3; /* Two bytes of UTF-16 make at most three. */
+    char *converted = calloc(capacity + 1, 1);
     if (converted == NULL) {
         return FAIL_MEMORY(error);
     }
@@ -41,7 +29,7 @@ static BaizeStatus convert_to_utf8(const char *path, const char *encoding, char 
     size_t left = *size;
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter != -1) {
-        (void)iconv(converter, &in, &left, &out, &room);
+        (void)iconv(converter, &in, &left, &out, &capacity);
         (void)iconv_close(converter);
     }
     free(*data);
@@ -54,8 +42,8 @@ static BaizeStatus convert_to_utf8(const char *path, const char *encoding, char 
     return BAIZE_OK;
 }
 
-/* Returns the new size. */
-static size_t tidy(char *text, size_t size)
+/* Drops UTF-8's byte order mark, and turns CRLF and CR into LF. Returns the new size. */
+static size_t normalize(char *text, size_t size)
 {
     size_t from = 0;
     while (strncmp(text + from, "\xEF\xBB\xBF", 3) == 0) {
@@ -79,16 +67,17 @@ static size_t tidy(char *text, size_t size)
 BaizeStatus text_file_decode(const char *path, const char *kind, char **text, size_t *size,
                              BaizeError *error)
 {
-    const char *encoding = wide_encoding(*text, *size);
+    const char *encoding = declared_encoding(*text, *size);
     if (encoding != NULL) {
         TRY(convert_to_utf8(path, encoding, text, size, error));
     }
-    *size = tidy(*text, *size);
+    *size = normalize(*text, *size);
     size_t length = strlen(*text);
     if (length < *size) {
         return FAIL(error, BAIZE_BAD_FILE,
-                    "%s:%u: found a zero byte, so the file is damaged or is not %s", path,
-                    text_file_line_at(*text, length), kind);
+                    "%s:%u: found a zero byte, so the file is damaged, is not %s, or is UTF-16 "
+                    "with no byte order mark; save it as UTF-8",
+                    path, text_file_line_at(*text, length), kind);
     }
     return BAIZE_OK;
 }

@@ -3,9 +3,9 @@
 
 #include "base/error.h"
 
-/* One string for the caller to free, in which every line ends with '\n' alone. UTF-16 and UTF-32
- * become UTF-8, and a byte order mark is dropped. `kind` is what the file should be, for messages:
- * "a YAML scene". The file must be under `mebibytes`. */
+/* Reads a file of under `mebibytes` as UTF-8 with LF line ends, for the caller to free. A file that
+ * starts with the byte order mark of UTF-16 or UTF-32 is converted by iconv. `kind` is what the
+ * file should be, for messages: "a YAML scene". */
 BaizeStatus text_file_read(const char *path, const char *kind, size_t mebibytes, char **text,
                            BaizeError *error);
 
