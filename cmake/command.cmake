@@ -2,12 +2,19 @@
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
+# What the subcommands and the viewer share.
+file(GLOB_RECURSE common_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
+  host/cli/common/*.c)
+add_library(baize_cli_common STATIC ${common_sources})
+target_include_directories(baize_cli_common PUBLIC host)
+target_link_libraries(baize_cli_common
+  PUBLIC baize_internal m PRIVATE PkgConfig::JANSSON PkgConfig::XXHASH)
+
 file(GLOB_RECURSE command_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS host/cli/*.c)
-list(FILTER command_sources EXCLUDE REGEX "^host/cli/team/")
+list(FILTER command_sources EXCLUDE REGEX "^host/cli/(common|team)/")
 add_library(baize_cli OBJECT ${command_sources})
-target_include_directories(baize_cli PUBLIC host)
 target_link_libraries(baize_cli
-  PUBLIC baize_internal PkgConfig::JANSSON PkgConfig::YAML PkgConfig::XXHASH m)
+  PUBLIC baize_cli_common PkgConfig::JANSSON PkgConfig::YAML PkgConfig::XXHASH)
 
 add_executable(baize_command host/cli/team/alone.c)
 set_target_properties(baize_command PROPERTIES OUTPUT_NAME baize)

@@ -38,13 +38,10 @@ target_include_directories(baize_glad SYSTEM PUBLIC ${glad}/include)
 target_compile_options(baize_glad PRIVATE -w)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-foreach(shared backend_options options out_file phrase progress scene_options signals status tally)
-  list(APPEND sources ../host/cli/common/${shared}.c)
-endforeach()
 add_executable(baize_view ${sources})
-target_include_directories(baize_view PRIVATE . ../host)
+target_include_directories(baize_view PRIVATE .)
 target_compile_definitions(baize_view PRIVATE GLFW_INCLUDE_NONE EGL_NO_X11)
-target_link_libraries(baize_view PRIVATE baize_internal baize_glad PkgConfig::glfw3 PkgConfig::egl
+target_link_libraries(baize_view PRIVATE baize_cli_common baize_glad PkgConfig::glfw3 PkgConfig::egl
   PkgConfig::cglm PkgConfig::stb PkgConfig::libpng Threads::Threads m)
 set_target_properties(baize_view PROPERTIES
   OUTPUT_NAME baize-view RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -4,8 +4,9 @@
 
 #include <locale.h>
 #include <stdarg.h>
+#include <stddef.h>
 
-#include "base/error.h"
+#include "base/printf_like.h"
 
 /* (locale_t)0 when out of memory, which uselocale takes for a question. */
 locale_t c_locale(void);

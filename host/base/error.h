@@ -2,8 +2,7 @@
 #pragma once
 
 #include "baize/base.h"
-
-#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#include "base/printf_like.h"
 
 /* `error` may be NULL. */
 void error_set(BaizeError *error, BaizeStatus status, const char *key, const char *format, ...)

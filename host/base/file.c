@@ -5,6 +5,7 @@
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -154,6 +155,20 @@ int file_hash_at(int descriptor, uint64_t size, uint64_t offset, uint64_t *hash)
     return 0;
 }
 
+int file_hash(const char *path, uint64_t *hash)
+{
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) {
+        return errno == ENOENT ? 0 : errno;
+    }
+    struct stat status;
+    int code = fstat(descriptor, &status) == 0
+                   ? file_hash_at(descriptor, (uint64_t)status.st_size, 0, hash)
+                   : errno;
+    (void)close(descriptor);
+    return code;
+}
+
 /* Returns 0 or an errno value. What cannot be opened for reading, or has no disk, is let be. */
 static int sync_path(const char *path)
 {
@@ -178,4 +193,10 @@ BaizeStatus file_sync(const char *path, BaizeError *error)
     }
     free(folder);
     return code == 0 ? BAIZE_OK : file_write_failed(path, code, error);
+}
+
+bool path_has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot != NULL && strcasecmp(dot, extension) == 0;
 }

@@ -24,7 +24,12 @@ BaizeStatus file_sync(const char *path, BaizeError *error);
 
 /* Adds `size` bytes from `offset` on to a hash. Returns 0 or an errno value. */
 int file_hash_at(int descriptor, uint64_t size, uint64_t offset, uint64_t *hash);
+/* The same for a whole file. A missing file leaves the hash unchanged. */
+int file_hash(const char *path, uint64_t *hash);
 
 /* Each moves all `size` bytes, and returns 0 or an errno value. A short file gives ENODATA. */
 int file_write_at(int descriptor, const void *data, size_t size, uint64_t offset);
 int file_read_at(int descriptor, void *data, size_t size, uint64_t offset);
+
+/* Ignores case. `extension` includes its dot. */
+bool path_has_extension(const char *path, const char *extension);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -49,6 +50,13 @@ uint64_t system_memory_bytes(void)
     uint64_t limit[2];
     read_limits("/sys/fs/cgroup/memory.max", limit);
     return limit[0] > 0 && limit[0] < bytes ? limit[0] : bytes;
+}
+
+uint64_t system_peak_memory_bytes(void)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage); /* It fails only for bad arguments. */
+    return (uint64_t)usage.ru_maxrss * 1024;
 }
 
 double system_seconds(void)

@@ -32,7 +32,7 @@ ByteText text_bytes(uint64_t bytes)
     static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
     double amount = (double)bytes;
     int unit = 0;
-    for (; amount >= 1000; ++unit) {
+    for (; amount >= 999.95; ++unit) {
         amount /= 1000;
     }
     ByteText result;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/common/status.h"
+#include "base/array.h"
 
 /* Made by cmake/embed_asset.cmake. */
 extern const unsigned char asset_font[];

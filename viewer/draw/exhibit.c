@@ -169,10 +169,10 @@ static BaizeStatus mark_pins(Side *side, Stage *stage, uint32_t s, BaizeError *e
         side->pins = new_marks(NULL, 0);
     }
     glBindBuffer(GL_ARRAY_BUFFER, side->pins.buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(held.count * sizeof *held.vertices), held.vertices,
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(held.count * sizeof *held.items), held.items,
                  GL_STREAM_DRAW);
     side->pin_count = held.count;
-    free(held.vertices);
+    free(held.items);
     return status;
 }
 
@@ -257,7 +257,7 @@ void exhibit_close(Exhibit *exhibit)
         Side *side = &exhibit->sides[s];
         feed_close(&side->feed);
         free(side->primitives);
-        wires_free(&side->wires);
+        free(side->wires.items);
         free(side->states);
         strokes_free(&side->guides);
         strokes_free(&side->trails);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 #include "gl/programs.h"
 
 /* Made by cmake/embed_asset.cmake. */

@@ -1,16 +1,12 @@
 /* Draws the picture of an exhibit, for a window or a file alike. */
 #pragma once
 
-#include "draw/camera.h"
 #include "draw/depth_map.h"
-#include "draw/exhibit.h"
-#include "draw/look.h"
 #include "draw/meshes/facet_mesh.h"
 #include "draw/meshes/primitive_mesh.h"
 #include "draw/meshes/stroke_mesh.h"
 #include "draw/meshes/wire_mesh.h"
-#include "gl/target.h"
-#include "stage/aim.h"
+#include "draw/picture.h"
 
 typedef struct Shadows {
     DepthMap sun_map; /* Both are made when first needed. */
@@ -33,16 +29,6 @@ typedef struct Painter {
     Shadows shadows[MAX_WORLDS];
 } Painter;
 
-/* What to draw, and how. */
-typedef struct Picture {
-    const Exhibit *exhibit; /* may be closed, which leaves the backdrop */
-    const Look *look;
-    const Camera *camera;
-    const Aim *aim; /* may be NULL */
-    Size size;
-    float zoom; /* pixels to a point, for marks and text */
-} Picture;
-
 /* Rows of a picture, from the bottom. */
 typedef struct Band {
     int first_row;
@@ -59,11 +45,3 @@ BaizeStatus painter_draw(Painter *painter, const Picture *picture, BaizeError *e
 BaizeStatus painter_draw_band(Painter *painter, const Picture *picture, Band band,
                               BaizeError *error);
 void painter_show(const Painter *painter, bool is_draft);
-
-/* The sides of a comparison share the width. */
-int picture_side_width(const Picture *picture);
-float picture_aspect(const Picture *picture);
-/* 0 if it has no aim. */
-uint64_t picture_aim_revision(const Picture *picture);
-/* The camera that it starts with. */
-Camera picture_home(const Picture *picture);

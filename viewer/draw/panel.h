@@ -1,7 +1,7 @@
 /* A dark panel of text: a title, then rows of a label and a value. */
 #pragma once
 
-#include "cli/common/status.h"
+#include "base/error.h"
 #include "draw/canvas.h"
 
 #define PANEL_INK 0x15181DEEU

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "cli/common/out_file.h"
-#include "cli/common/status.h"
 
 static BaizeStatus write_pixels(const char *path, Size size, const unsigned char *pixels,
                                 BaizeError *error)

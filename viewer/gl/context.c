@@ -5,7 +5,7 @@
 #include <OpenGL/OpenGL.h>
 #endif
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 #ifndef __APPLE__
 /* Calls a window system's getter by name, which spares the build that system's headers. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 #include "gl/programs.h"
 
 const char *const SHARING_NAMES[] = {[BAIZE_SHARING_COPY] = "copy",

@@ -2,7 +2,7 @@
 
 #include <EGL/eglext.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 #include "gl/context.h"
 
 enum {

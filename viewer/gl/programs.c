@@ -1,6 +1,6 @@
 #include "gl/programs.h"
 
-#include "cli/common/status.h"
+#include "base/array.h"
 
 /* Made by cmake/embed_asset.cmake. */
 extern const unsigned char asset_shot_glsl[], asset_vertices_glsl[], asset_light_glsl[],

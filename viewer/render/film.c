@@ -12,8 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/common/out_file.h"
-#include "cli/common/status.h"
+#include "base/file.h"
 
 /* Browsers show a GIF's frame for a tenth of a second if it asks for less than a fiftieth. */
 #define FASTEST_GIF 50.0
@@ -36,10 +35,10 @@ static int spawn_encoder(Film *film, char *const *words)
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[0]);
-    film->pipe = ends[1];
-    if (code != 0) {
+    film->pipe = code == 0 ? fdopen(ends[1], "w") : NULL;
+    if (!film->pipe) {
         close(ends[1]);
-        film->encoder = 0;
+        return code != 0 ? code : ENOMEM;
     }
     return code;
 }
@@ -93,20 +92,7 @@ BaizeStatus film_open(Film *film, const char *path, FilmFormat format, Size size
                     "frames/%%04d.png",
                     path, strerror(code));
     }
-    return out_file_make_folders(path, error);
-}
-
-static bool write_all(int descriptor, const unsigned char *bytes, size_t count)
-{
-    while (count > 0) {
-        ssize_t written = write(descriptor, bytes, count);
-        if (written < 0 && errno != EINTR) {
-            return false;
-        }
-        bytes += written > 0 ? written : 0;
-        count -= written > 0 ? (size_t)written : 0;
-    }
-    return true;
+    return file_make_folders(path, error);
 }
 
 static BaizeStatus fail_to_encode(const Film *film, BaizeError *error)
@@ -119,7 +105,7 @@ BaizeStatus film_add(Film *film, const Target *target, BaizeError *error)
     unsigned char *pixels = NULL;
     BaizeStatus status = target_read(target, &pixels, error);
     size_t bytes = 3 * (size_t)target->size.width * (size_t)target->size.height;
-    if (status == BAIZE_OK && !write_all(film->pipe, pixels, bytes)) {
+    if (status == BAIZE_OK && fwrite(pixels, 1, bytes, film->pipe) != bytes) {
         status = fail_to_encode(film, error);
     }
     free(pixels);
@@ -128,17 +114,17 @@ BaizeStatus film_add(Film *film, const Target *target, BaizeError *error)
 
 BaizeStatus film_close(Film *film, BaizeError *error)
 {
-    if (!film->encoder) {
+    if (!film->pipe) {
         return BAIZE_OK;
     }
-    close(film->pipe);
+    bool is_sent = fclose(film->pipe) == 0;
+    film->pipe = NULL;
     int ending = 0;
     pid_t waited = 0;
     do {
         waited = waitpid(film->encoder, &ending, 0);
     } while (waited < 0 && errno == EINTR);
-    film->encoder = 0;
-    return waited > 0 && WIFEXITED(ending) && WEXITSTATUS(ending) == 0
+    return is_sent && waited > 0 && WIFEXITED(ending) && WEXITSTATUS(ending) == 0
                ? BAIZE_OK
                : fail_to_encode(film, error);
 }

@@ -1,6 +1,7 @@
 /* An .mp4 or a .gif, which ffmpeg encodes from pictures sent down a pipe. */
 #pragma once
 
+#include <stdio.h>
 #include <sys/types.h>
 
 #include "gl/target.h"
@@ -14,7 +15,7 @@ typedef enum FilmFormat {
 typedef struct Film {
     const char *path;
     pid_t encoder;
-    int pipe;
+    FILE *pipe;
 } Film;
 
 /* Fails if there is no ffmpeg. The file is not touched until there is a picture for it. */

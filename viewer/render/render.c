@@ -2,9 +2,11 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "cli/common/out_file.h"
 #include "cli/common/progress.h"
 #include "cli/common/signals.h"
+#include "cli/common/status.h"
 #include "draw/captions.h"
 #include "draw/png_file.h"
 #include "gl/headless.h"
@@ -56,10 +58,10 @@ static BaizeStatus choose_product(Render *render, BaizeError *error)
         TRY(baize_frame_path(out, frame, paths[frame], PATH_MAX, error));
     }
     bool is_numbered = strcmp(paths[0], paths[1]) != 0;
-    if (options_has_extension(out, ".png")) {
+    if (path_has_extension(out, ".png")) {
         render->product = is_numbered ? PRODUCT_SEQUENCE : PRODUCT_STILL;
     } else if (!is_numbered &&
-               (options_has_extension(out, ".mp4") || options_has_extension(out, ".gif"))) {
+               (path_has_extension(out, ".mp4") || path_has_extension(out, ".gif"))) {
         render->product = PRODUCT_FILM;
     } else {
         return FAIL_USAGE(error,
@@ -195,7 +197,7 @@ static BaizeStatus save_frame(Render *render, uint32_t frame, BaizeError *error)
         return png_file_write(path, &render->painter.target, error);
     }
     if (frame == 0) {
-        FilmFormat format = options_has_extension(render->out, ".gif") ? FILM_GIF : FILM_MP4;
+        FilmFormat format = path_has_extension(render->out, ".gif") ? FILM_GIF : FILM_MP4;
         TRY(film_open(&render->film, render->out, format, render->settings.size,
                       render->exhibit.fps / render->every, error));
     }

@@ -1,6 +1,6 @@
 #include "stage/aim.h"
 
-#include "cli/common/status.h"
+#include "base/array.h"
 #include "stage/palette.h"
 
 #define LINE_COLOR 0xFFFFFF

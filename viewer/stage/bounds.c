@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "baize/pool.h"
-
-#include "cli/common/status.h"
+#include "base/array.h"
 #include "stage/track.h"
 
 /* Of a cloth's vertices and of each pin's: plenty for an estimate. */

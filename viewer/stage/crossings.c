@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "baize/crossings.h"
-
-#include "cli/common/status.h"
+#include "base/error.h"
 #include "stage/palette.h"
 
 #define DOT_WIDTH 6.0F

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 #include "stage/palette.h"
 #include "stage/pins.h"
 

@@ -1,6 +1,6 @@
 #include "stage/history.h"
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 BaizeStatus history_begin(History *history, BaizeWorld *world, uint64_t bytes, BaizeError *error)
 {

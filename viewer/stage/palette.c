@@ -1,6 +1,6 @@
 #include "stage/palette.h"
 
-#include "cli/common/status.h"
+#include "base/array.h"
 
 vec3s palette_rgb(uint32_t hex)
 {

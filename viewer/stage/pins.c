@@ -1,20 +1,7 @@
 #include "stage/pins.h"
 
-#include <stdlib.h>
-
 #include "baize/control.h"
-
-#include "cli/common/status.h"
-
-static BaizeStatus make_room(Held *held, uint32_t more, BaizeError *error)
-{
-    uint32_t *vertices = realloc(held->vertices, (held->count + more + 1) * sizeof *vertices);
-    if (!vertices) {
-        return FAIL_MEMORY(error);
-    }
-    held->vertices = vertices;
-    return BAIZE_OK;
-}
+#include "base/array.h"
 
 static BaizeStatus add_listed(Held *held, const Stage *stage, uint32_t index, BaizeError *error)
 {
@@ -25,10 +12,9 @@ static BaizeStatus add_listed(Held *held, const Stage *stage, uint32_t index, Ba
         time >= fmin(pin->end, span.end)) {
         return BAIZE_OK;
     }
-    TRY(make_room(held, pin->vertex_count, error));
     uint32_t first = baize_scene_cloth_first_vertex(stage->scene, pin->cloth);
     for (uint32_t i = 0; i < pin->vertex_count; ++i) {
-        held->vertices[held->count++] = first + pin->vertices[i];
+        TRY(ARRAY_PUSH(*held, first + pin->vertices[i], error));
     }
     return BAIZE_OK;
 }
@@ -37,11 +23,11 @@ static BaizeStatus add_held(Held *held, BaizeWorld *world, uint32_t pin, BaizeEr
 {
     BaizePinState state = BAIZE_PIN_STATE_INIT;
     TRY(baize_world_read_pin(world, pin, &state, error));
-    TRY(make_room(held, state.vertex_count, error));
-    TRY(baize_world_read_pin_vertices(world, pin, held->vertices + held->count, state.vertex_count,
-                                      error));
-    held->count += state.vertex_count;
-    return BAIZE_OK;
+    size_t first = held->count;
+    TRY(ARRAY_GROW(*held, state.vertex_count, error));
+    return state.vertex_count == 0 ? BAIZE_OK
+                                   : baize_world_read_pin_vertices(world, pin, held->items + first,
+                                                                   state.vertex_count, error);
 }
 
 BaizeStatus pins_list(Held *held, Stage *stage, uint32_t side, BaizeError *error)

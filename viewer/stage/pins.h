@@ -4,14 +4,10 @@
 #include "stage/stage.h"
 #include "stage/track.h"
 
-/* Zeroed, it is empty. */
-typedef struct Held {
-    uint32_t *vertices;
-    size_t count;
-} Held;
+typedef ARRAY(uint32_t) Held;
 
 /* Of one side. Saved frames do not say what was grasped, so there the scene's lists of vertices
- * stand in, each for its pin's time. Free held->vertices, even after a failure. */
+ * stand in, each for its pin's time. Free held->items, even after a failure. */
 BaizeStatus pins_list(Held *held, Stage *stage, uint32_t side, BaizeError *error);
 
 /* A pin's path, from where it took hold. Until then, it is from the middle of what it selects. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 /* A yarn parts at its limit. Shear can then draw the bias out to the root of 2 times that, and a
  * yarn goes a little past the limit before its neighbours do. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 static void note_motion(Readings *readings, uint32_t world, const vec3s *positions,
                         const vec3s *velocities, uint32_t count)

@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/common/status.h"
-#include "cli/common/tally.h"
+#include "base/system.h"
 
 static BaizeStatus read_files(Stage *stage, BaizeError *error)
 {
@@ -184,7 +183,7 @@ static BaizeStatus advance_world(Stage *stage, uint32_t w, uint32_t substeps, Ba
     } else if (info->substep == 0) {
         TRY(trails_begin_frame(trails, world, error));
     }
-    double start_ms = tally_now_ms();
+    double start_ms = system_ms();
     uint32_t done = 0;
     do {
         TRY(baize_world_substep(world, error));
@@ -193,7 +192,7 @@ static BaizeStatus advance_world(Stage *stage, uint32_t w, uint32_t substeps, Ba
 
     double *mean = &stage->substep_ms[w];
     double weight = *mean > 0 ? 0.25 * done / info->frame_substeps : 1;
-    *mean += weight * ((tally_now_ms() - start_ms) / done - *mean);
+    *mean += weight * ((system_ms() - start_ms) / done - *mean);
     if (info->substep != 0) {
         return BAIZE_OK;
     }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 enum {
     MAX_STEPS = 48,   /* along a segment */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 #include "stage/palette.h"
 
 #define TRAIL_SECONDS 10.0

@@ -1,7 +1,6 @@
 #include "window/easel.h"
 
-#include "cli/common/status.h"
-#include "cli/common/tally.h"
+#include "base/system.h"
 
 #define SLOW_MS 40.0
 /* With a draft as quick as this, a slow fine picture was a hiccup. */
@@ -54,10 +53,10 @@ static bool is_slow(const Easel *easel)
 static BaizeStatus draw_timed(Painter *painter, const Picture *picture, Band band, double *ms,
                               BaizeError *error)
 {
-    double start_ms = tally_now_ms();
+    double start_ms = system_ms();
     TRY(painter_draw_band(painter, picture, band, error));
     glFinish();
-    *ms = tally_now_ms() - start_ms;
+    *ms = system_ms() - start_ms;
     return BAIZE_OK;
 }
 

@@ -1,7 +1,7 @@
 #include "window/job.h"
 
+#include "base/system.h"
 #include "cli/common/status.h"
-#include "cli/common/tally.h"
 
 /* Stepping looks up this often to see whether it should stop. */
 #define SLICE_MS 60.0
@@ -22,21 +22,21 @@ static BaizeStatus finish_frame(Job *job)
     if (stage_can_replay(job->stage)) {
         return stage_seek(job->stage, stage_moment(job->stage).frame + 1, &job->error);
     }
-    double start_ms = tally_now_ms();
+    double start_ms = system_ms();
     do {
         TRY(stage_advance(job->stage, substeps_in_a_slice(job->stage), &job->error));
     } while (stage_moment(job->stage).substep != 0 &&
-             !(*job->should_stop && tally_now_ms() - start_ms > PATIENCE_MS));
+             !(*job->should_stop && system_ms() - start_ms > PATIENCE_MS));
     return BAIZE_OK;
 }
 
 static BaizeStatus go_forward(Job *job, double max_ms)
 {
-    double start_ms = tally_now_ms();
+    double start_ms = system_ms();
     uint32_t done = 0;
     do {
         TRY(finish_frame(job));
-    } while (++done < job->order.count && !*job->should_stop && tally_now_ms() - start_ms < max_ms);
+    } while (++done < job->order.count && !*job->should_stop && system_ms() - start_ms < max_ms);
     return BAIZE_OK;
 }
 
@@ -120,9 +120,9 @@ static BaizeStatus look(Job *job, BaizeError *error)
         TRY(springs_list(&stage->springs, stage->scene, error));
     }
     if (job->wants_readings) {
-        double start_ms = tally_now_ms();
+        double start_ms = system_ms();
         TRY(readings_take(&job->readings, stage, job->touch.probed, job->touch.probed_side, error));
-        job->readings_ms = tally_now_ms() - start_ms;
+        job->readings_ms = system_ms() - start_ms;
         job->has_readings = true;
     }
     return BAIZE_OK;

@@ -101,7 +101,7 @@ static void cycle_springs(Press press)
 static void reset_camera(Press press)
 {
     press.view->has_own_camera = false;
-    screen_place_camera(press.view);
+    window_place_camera(press.view);
 }
 
 static void focus(Press press)

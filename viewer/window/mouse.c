@@ -1,5 +1,5 @@
 /* What the mouse does. */
-#include "cli/common/tally.h"
+#include "base/system.h"
 #include "window/view.h"
 
 #define CLICK_POINTS 4.0F /* A press that moves less than this is a click. */
@@ -18,7 +18,7 @@ void mouse_describe(Panel *panel)
 
 bool mouse_is_busy(const Pointer *pointer)
 {
-    return pointer->gesture > GESTURE_PRESS || tally_now_ms() - pointer->wheel_ms < WHEEL_REST_MS;
+    return pointer->gesture > GESTURE_PRESS || system_ms() - pointer->wheel_ms < WHEEL_REST_MS;
 }
 
 static uint32_t side_under_pointer(const View *view)
@@ -230,7 +230,7 @@ static void on_wheel(GLFWwindow *window, double across, double up)
     Camera *camera = &view->goal;
     /* Picking is slow on a large cloth, and what is under the pointer stays there while it zooms.
      */
-    if (tally_now_ms() - pointer->wheel_ms >= WHEEL_REST_MS) {
+    if (system_ms() - pointer->wheel_ms >= WHEEL_REST_MS) {
         Ray ray = pointer_ray(view, camera);
         float distance = pick_at_pointer(view, camera).distance;
         if (distance < 2 * camera->distance) {
@@ -240,7 +240,7 @@ static void on_wheel(GLFWwindow *window, double across, double up)
     vec2s place = place_of(view, side_under_pointer(view), pointer->at);
     camera_zoom(camera, powf(ZOOM_A_NOTCH, (float)up),
                 camera_point_beside(camera, place, camera->target), &view->player.exhibit.bounds);
-    pointer->wheel_ms = tally_now_ms();
+    pointer->wheel_ms = system_ms();
     view->has_own_camera = true;
 }
 

@@ -3,13 +3,13 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "cli/common/tally.h"
+#include "base/system.h"
 
 #define NEWS_MS 3000.0
 
 void notice_post(Notice *notice, Severity severity, const char *format, ...)
 {
-    *notice = (Notice){.severity = severity, .posted_ms = tally_now_ms(), .has_changed = true};
+    *notice = (Notice){.severity = severity, .posted_ms = system_ms(), .has_changed = true};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(notice->text, sizeof notice->text, format, arguments);
@@ -26,7 +26,7 @@ void notice_dismiss(Notice *notice)
 
 void notice_age(Notice *notice)
 {
-    if (notice->severity == NOTICE_NEWS && tally_now_ms() - notice->posted_ms > NEWS_MS) {
+    if (notice->severity == NOTICE_NEWS && system_ms() - notice->posted_ms > NEWS_MS) {
         notice_dismiss(notice);
     }
 }

@@ -1,7 +1,7 @@
 /* The message that the window shows, if any. */
 #pragma once
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 typedef enum Severity {
     NOTICE_NEWS,    /* goes after a few seconds */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 /* Moller and Trumbore's test, from either side. cglm's has a threshold in absolute units, which
  * rejects every triangle of a fine cloth. The margin closes the cracks between neighbours. */

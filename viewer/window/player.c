@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "cli/common/tally.h"
+#include "base/system.h"
 
 /* While running, readings are at least this far apart, and take at most this share of the time. */
 #define READINGS_PERIOD_MS 250.0
@@ -51,7 +51,7 @@ void player_order(Player *player, Order order)
     }
     if (kind == ORDER_STRIKE || (player->awaits_shot && (starts_over || kind == ORDER_THROW))) {
         player->is_paused = player->awaits_shot = player->has_run_settled = false;
-        player->frame_due_ms = tally_now_ms();
+        player->frame_due_ms = system_ms();
     }
     if (starts_over || player->job.order.kind == ORDER_RUN) {
         player->should_stop = true;
@@ -79,7 +79,7 @@ void player_toggle_pause(Player *player)
     player->is_paused = !player->is_paused;
     player->awaits_shot = false;
     player->should_stop = true;
-    player->frame_due_ms = tally_now_ms();
+    player->frame_due_ms = system_ms();
     if (!player->is_paused && has_played_out(player)) {
         player_order(player, (Order){.kind = ORDER_RESTART});
     }
@@ -105,7 +105,7 @@ static BaizeStatus present(Player *player, Stage *stage, BaizeError *error)
     exhibit_close(&player->exhibit);
     player->exhibit = exhibit;
     player->touch.pulled = NO_VERTEX;
-    player->frame_due_ms = tally_now_ms();
+    player->frame_due_ms = system_ms();
     exhibit_announce(&exhibit, stage);
     notice_dismiss(&player->notice);
     if (stage_warning(stage, 0)) {
@@ -147,7 +147,7 @@ static void take_readings(Player *player)
     Exhibit *exhibit = &player->exhibit;
     exhibit->readings = job->readings;
     player->readings_due_ms =
-        tally_now_ms() + fmax(READINGS_PERIOD_MS, job->readings_ms / READINGS_SHARE);
+        system_ms() + fmax(READINGS_PERIOD_MS, job->readings_ms / READINGS_SHARE);
     Probe *probe = &exhibit->readings.probe;
     if (probe->vertex == NO_VERTEX) {
         return;
@@ -164,7 +164,7 @@ static void take_readings(Player *player)
 static void keep_time(Player *player, uint32_t frames_made)
 {
     player->frame_due_ms = fmax(player->frame_due_ms + frames_made * 1000 / player->exhibit.fps,
-                                tally_now_ms() - LONGEST_LAG_MS);
+                                system_ms() - LONGEST_LAG_MS);
     if ((frames_made > 0 && player->exhibit.moment.frame == player->pause_frame) ||
         has_played_out(player)) {
         player->is_paused = true;
@@ -234,7 +234,7 @@ static BaizeStatus take_result(Player *player, BaizeError *error)
 
 static bool next_order(Player *player, Order *order)
 {
-    double late_ms = tally_now_ms() - player->frame_due_ms;
+    double late_ms = system_ms() - player->frame_due_ms;
     if (player->order_count > 0) {
         *order = player->orders[0];
         memmove(player->orders, player->orders + 1, --player->order_count * sizeof *order);
@@ -257,17 +257,17 @@ static void give_job(Player *player, Order order)
         exhibit_detach(&player->exhibit);
     }
     player->should_stop = false;
-    player->job = (Job){.stage = player->stage,
-                        .order = order,
-                        .touch = player->touch,
-                        .run_ms = fmax(player->draw_ms, 15),
-                        .wants_springs = player->settings->look.overlays & OVERLAY_SPRINGS,
-                        .wants_paths = player->settings->look.overlays & OVERLAY_PATHS,
-                        .wants_trails = player->settings->look.overlays & OVERLAY_TRAILS,
-                        .wants_crossings = player->settings->look.overlays & OVERLAY_CROSSINGS,
-                        .wants_readings =
-                            order.kind != ORDER_RUN || tally_now_ms() >= player->readings_due_ms,
-                        .should_stop = &player->should_stop};
+    player->job =
+        (Job){.stage = player->stage,
+              .order = order,
+              .touch = player->touch,
+              .run_ms = fmax(player->draw_ms, 15),
+              .wants_springs = player->settings->look.overlays & OVERLAY_SPRINGS,
+              .wants_paths = player->settings->look.overlays & OVERLAY_PATHS,
+              .wants_trails = player->settings->look.overlays & OVERLAY_TRAILS,
+              .wants_crossings = player->settings->look.overlays & OVERLAY_CROSSINGS,
+              .wants_readings = order.kind != ORDER_RUN || system_ms() >= player->readings_due_ms,
+              .should_stop = &player->should_stop};
     player->is_busy = true;
     worker_give(&player->worker, &player->job);
 }
@@ -292,7 +292,7 @@ BaizeStatus player_update(Player *player, BaizeError *error)
 double player_idle_ms(const Player *player)
 {
     bool awaits_clock = !player->is_busy && !player->is_paused;
-    return fmin(awaits_clock ? player->frame_due_ms - tally_now_ms() : INFINITY, WATCH_PERIOD_MS);
+    return fmin(awaits_clock ? player->frame_due_ms - system_ms() : INFINITY, WATCH_PERIOD_MS);
 }
 
 bool player_is_at_rest(const Player *player)

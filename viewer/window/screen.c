@@ -2,7 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/common/tally.h"
+#include "base/system.h"
 #include "draw/png_file.h"
 #include "window/view.h"
 
@@ -80,30 +80,6 @@ static void draw_panels(const View *view)
     }
 }
 
-static bool is_same_camera(const BaizeCameraDef *a, const BaizeCameraDef *b)
-{
-    bool is_same =
-        a->has_position == b->has_position && a->has_target == b->has_target && a->fov == b->fov;
-    for (int axis = 0; axis < 3; ++axis) {
-        is_same =
-            is_same && a->position[axis] == b->position[axis] && a->target[axis] == b->target[axis];
-    }
-    return is_same;
-}
-
-/* The user's camera outlasts a reload, unless it was the scene's camera that was edited. */
-void screen_place_camera(View *view)
-{
-    const Exhibit *exhibit = &view->player.exhibit;
-    view->has_own_camera =
-        view->has_own_camera && is_same_camera(&exhibit->camera, &view->scene_camera);
-    if (!view->has_own_camera) {
-        view->scene_camera = exhibit->camera;
-        view->goal = picture_home(&view->picture);
-        glide_unwind(&view->glide, &view->goal);
-    }
-}
-
 static void save_screenshot(View *view)
 {
     char path[32];
@@ -134,8 +110,8 @@ static void frame_picture(View *view)
                               .size = size,
                               .zoom = captions_zoom(size, screen_zoom)};
     if (view_has_exhibit(view)) {
-        screen_place_camera(view);
-        glide_follow(&view->glide, &view->goal, tally_now_ms());
+        window_place_camera(view);
+        glide_follow(&view->glide, &view->goal, system_ms());
     }
 }
 
@@ -147,7 +123,7 @@ static bool is_moving(const View *view)
 
 static BaizeStatus draw(View *view, BaizeError *error)
 {
-    double start_ms = tally_now_ms();
+    double start_ms = system_ms();
     Painter *painter = &view->painter;
     bool shows = view->needs_drawing || view->player.notice.has_changed;
     view->needs_drawing = view->player.notice.has_changed = false;
@@ -162,7 +138,7 @@ static BaizeStatus draw(View *view, BaizeError *error)
         canvas_end(view->canvas);
         target_copy(&painter->target, painter->target.finished.id, 0);
         glfwSwapBuffers(view->window);
-        view->player.draw_ms = tally_now_ms() - start_ms;
+        view->player.draw_ms = system_ms() - start_ms;
     }
     return BAIZE_OK;
 }

@@ -2,6 +2,7 @@
 #include "window/view.h"
 
 #include "cli/common/signals.h"
+#include "cli/common/status.h"
 #include "subcommands.h"
 
 static const CommandHelp HELP = {

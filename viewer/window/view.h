@@ -67,6 +67,8 @@ typedef struct View {
 
 /* window.c: opens the window, and makes its context current. */
 BaizeStatus window_open(View *view, BaizeError *error);
+/* Sends the camera to where the scene says, unless the user has moved it. */
+void window_place_camera(View *view);
 
 /* keys.c */
 void keys_listen(View *view);
@@ -100,8 +102,6 @@ void cueing_draw(const View *view, Box area);
 BaizeStatus screen_refresh(View *view, BaizeError *error);
 /* Whether it should be called again without waiting. */
 bool screen_has_work(const View *view);
-/* Sends the camera to where the scene says, unless the user has moved it. */
-void screen_place_camera(View *view);
 
 /* timeline.c. Boxes and places are in the canvas's points. */
 bool timeline_is_shown(const View *view);

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/common/status.h"
-#include "cli/common/tally.h"
+#include "base/array.h"
+#include "base/system.h"
 
 /* 0 for a file that is not there. */
 static uint64_t stamp_of(const char *path)
@@ -25,9 +25,9 @@ static uint64_t stamp_of(const char *path)
 
 static uint64_t known_stamp(const Watch *watch, const char *path)
 {
-    for (uint32_t i = 0; i < watch->count; ++i) {
-        if (strcmp(watch->files[i].path, path) == 0) {
-            return watch->files[i].stamp;
+    for (uint32_t i = 0; i < watch->files.count; ++i) {
+        if (strcmp(watch->files.items[i].path, path) == 0) {
+            return watch->files.items[i].stamp;
         }
     }
     return stamp_of(path);
@@ -35,35 +35,30 @@ static uint64_t known_stamp(const Watch *watch, const char *path)
 
 BaizeStatus watch_scene(Watch *watch, const BaizeScene *scene, BaizeError *error)
 {
-    uint32_t count = 0;
-    while (baize_scene_input(scene, count)) {
-        ++count;
-    }
-    Watch next = {.files = calloc((size_t)count + 1, sizeof *next.files),
-                  .has_changed = watch->has_changed};
-    for (; next.files && next.count < count; ++next.count) {
-        const char *path = baize_scene_input(scene, next.count);
-        next.files[next.count] = (WatchedFile){strdup(path), known_stamp(watch, path)};
-        if (!next.files[next.count].path) {
-            break;
-        }
+    Watch next = {.has_changed = watch->has_changed};
+    BaizeStatus status = BAIZE_OK;
+    const char *path = NULL;
+    for (uint32_t i = 0; status == BAIZE_OK && (path = baize_scene_input(scene, i)) != NULL; ++i) {
+        WatchedFile file = {strdup(path), known_stamp(watch, path)};
+        status = file.path ? ARRAY_PUSH(next.files, file, error) : FAIL_MEMORY(error);
+        free(status == BAIZE_OK ? NULL : file.path);
     }
     watch_free(watch);
     *watch = next;
-    return next.count == count ? BAIZE_OK : FAIL_MEMORY(error);
+    return status;
 }
 
 bool watch_poll(Watch *watch)
 {
-    if (tally_now_ms() - watch->polled_ms < WATCH_PERIOD_MS) {
+    if (system_ms() - watch->polled_ms < WATCH_PERIOD_MS) {
         return false;
     }
-    watch->polled_ms = tally_now_ms();
+    watch->polled_ms = system_ms();
     bool is_changing = false;
-    for (uint32_t i = 0; i < watch->count; ++i) {
-        uint64_t stamp = stamp_of(watch->files[i].path);
-        is_changing = is_changing || stamp != watch->files[i].stamp;
-        watch->files[i].stamp = stamp;
+    for (uint32_t i = 0; i < watch->files.count; ++i) {
+        uint64_t stamp = stamp_of(watch->files.items[i].path);
+        is_changing = is_changing || stamp != watch->files.items[i].stamp;
+        watch->files.items[i].stamp = stamp;
     }
     bool has_settled = watch->has_changed && !is_changing;
     watch->has_changed = is_changing;
@@ -72,8 +67,8 @@ bool watch_poll(Watch *watch)
 
 void watch_free(Watch *watch)
 {
-    for (uint32_t i = 0; i < watch->count; ++i) {
-        free(watch->files[i].path);
+    for (uint32_t i = 0; i < watch->files.count; ++i) {
+        free(watch->files.items[i].path);
     }
-    free(watch->files);
+    free(watch->files.items);
 }

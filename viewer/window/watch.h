@@ -3,6 +3,7 @@
 #pragma once
 
 #include "baize/scene.h"
+#include "base/array.h"
 
 #define WATCH_PERIOD_MS 200.0
 
@@ -13,8 +14,7 @@ typedef struct WatchedFile {
 
 /* Zeroed, it watches nothing. */
 typedef struct Watch {
-    WatchedFile *files;
-    uint32_t count;
+    ARRAY(WatchedFile) files;
     double polled_ms;
     bool has_changed;
 } Watch;

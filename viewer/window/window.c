@@ -30,6 +30,30 @@ static void on_iconify(GLFWwindow *window, int is_iconified)
     view->is_hidden = is_iconified;
 }
 
+static bool is_same_camera(const BaizeCameraDef *a, const BaizeCameraDef *b)
+{
+    bool is_same =
+        a->has_position == b->has_position && a->has_target == b->has_target && a->fov == b->fov;
+    for (int axis = 0; axis < 3; ++axis) {
+        is_same =
+            is_same && a->position[axis] == b->position[axis] && a->target[axis] == b->target[axis];
+    }
+    return is_same;
+}
+
+/* The user's camera outlasts a reload, unless it was the scene's camera that was edited. */
+void window_place_camera(View *view)
+{
+    const Exhibit *exhibit = &view->player.exhibit;
+    view->has_own_camera =
+        view->has_own_camera && is_same_camera(&exhibit->camera, &view->scene_camera);
+    if (!view->has_own_camera) {
+        view->scene_camera = exhibit->camera;
+        view->goal = picture_home(&view->picture);
+        glide_unwind(&view->glide, &view->goal);
+    }
+}
+
 BaizeStatus window_open(View *view, BaizeError *error)
 {
     if (!glfwInit()) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 /* NULL when it is time to close. */
 static Job *await_job(Worker *worker)

@@ -1,16 +1,16 @@
 /* baize bench: times a built-in scene, and says how accurate the result was. */
-#include "cli/bench/bench.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "baize/crossings.h"
 #include "baize/seam.h"
+#include "base/maths.h"
+#include "base/system.h"
+#include "cli/bench/report.h"
 #include "cli/bench/scenes.h"
 #include "cli/commands.h"
 #include "cli/common/backend_options.h"
-#include "cli/common/preroll.h"
 #include "cli/common/profile.h"
 #include "cli/common/progress.h"
 #include "cli/common/signals.h"
@@ -69,11 +69,11 @@ static BaizeStatus set_up(Bench *bench, const BaizeWorldDef *def, BaizeError *er
     if (result->size < 2) {
         return FAIL_USAGE(error, "--size is %u; a sheet needs 2 or more", result->size);
     }
-    double start_ms = tally_now_ms();
+    double start_ms = system_ms();
     TRY(bench_scenes_create(result->scene, result->size, bench->substeps, &bench->scenes, error));
     TRY(baize_world_create_batch((const BaizeScene *const *)bench->scenes.items,
                                  bench->scenes.count, def, &result->world, error));
-    result->setup_ms = tally_now_ms() - start_ms;
+    result->setup_ms = system_ms() - start_ms;
     const BaizeWorldInfo *info = baize_world_info(result->world);
     backend_warn_unused(&bench->options, info->backend, info->backend);
     for (uint32_t i = 0; baize_world_warning(result->world, i); ++i) {
@@ -95,11 +95,8 @@ static BaizeStatus measure_overlap(Bench *bench, BaizeError *error)
     for (uint32_t a = 0; a < count; ++a) {
         double radius = baize_scene_ball(bench->scenes.items[0], 0)->radius;
         for (uint32_t b = a - a % BENCH_TABLE_BALLS; b < a; ++b) {
-            const double *p = bench->balls[a].position;
-            const double *q = bench->balls[b].position;
             double depth =
-                2 * radius - sqrt((p[0] - q[0]) * (p[0] - q[0]) + (p[1] - q[1]) * (p[1] - q[1]) +
-                                  (p[2] - q[2]) * (p[2] - q[2]));
+                2 * radius - point_distance(bench->balls[a].position, bench->balls[b].position);
             if (depth > result->overlap && bench->balls[a].pocket < 0 &&
                 bench->balls[b].pocket < 0) {
                 result->overlap = depth;
@@ -128,12 +125,12 @@ static BaizeStatus time_substeps(BenchResult *result, BaizeError *error)
 {
     TRY(baize_world_substep(result->world, error));
     TRY(baize_world_wait(result->world, error));
-    double start_ms = tally_now_ms();
+    double start_ms = system_ms();
     for (; result->tally.substeps < FEW_SUBSTEPS; ++result->tally.substeps) {
         TRY(baize_world_substep(result->world, error));
     }
     TRY(baize_world_wait(result->world, error));
-    result->tally.step_ms = tally_now_ms() - start_ms;
+    result->tally.step_ms = system_ms() - start_ms;
     return BAIZE_OK;
 }
 

@@ -1,13 +1,15 @@
 /* Printing a benchmark's result. What does not apply to it is NaN, which JSON has as null. */
+#include "cli/bench/report.h"
+
 #include <math.h>
 #include <stdio.h>
 
-#include "cli/bench/bench.h"
+#include "base/array.h"
+#include "base/text.h"
 #include "cli/common/backend_options.h"
 #include "cli/common/json_writer.h"
 #include "cli/common/phrase.h"
 #include "cli/common/profile.h"
-#include "cli/common/status.h"
 
 typedef struct Figures {
     double particles; /* or balls */
@@ -54,11 +56,7 @@ BaizeStatus bench_print_json(const BenchResult *result, BaizeError *error)
         {"version", to_json_text(baize_version())},
         {"scene", to_json_text(result->scene)},
         {"size", json_integer(result->size)},
-        {"backend", to_json_text(baize_backend_name(info->backend))},
-        {"device", to_json_text(info->device)},
-        {"driver", to_json_text(info->driver)},
-        {"layout", to_json_text(info->layout)},
-        {"threads", json_integer(info->threads)},
+        JSON_BACKEND_FIELDS(info),
         {"substeps", json_integer(info->substeps)},
         {"mean_substeps", to_json_number(figures.substeps)},
         {"frames", json_integer(result->tally.frames)},
@@ -85,7 +83,7 @@ BaizeStatus bench_print_json(const BenchResult *result, BaizeError *error)
         {"profile", profile_to_json(result->world)},
         {"warnings", to_json_warnings(result->world)},
     };
-    return print_json_object(stdout, fields, COUNT_OF(fields), error);
+    return print_json(stdout, to_json_object(fields, COUNT_OF(fields)), 2, error);
 }
 
 static void print_work(const char *label, double amount, const char *unit, double share,
@@ -140,6 +138,6 @@ void bench_print_text(const BenchResult *result)
     print_work("Maths:", figures.flops, "flops", figures.arithmetic_share,
                result->peaks.flops_per_second, "Gflop/s");
     printf("Memory:   %.0f bytes per particle, %s in all\n",
-           (double)info->buffer_bytes / figures.particles, phrase_bytes(info->buffer_bytes).text);
+           (double)info->buffer_bytes / figures.particles, text_bytes(info->buffer_bytes).text);
     profile_print(stdout, result->world);
 }

@@ -1,13 +1,7 @@
 /* What `baize check --json` prints. Fields that the report has too are named as they are there. */
-#include "cli/check/check.h"
+#include "base/array.h"
+#include "cli/check/findings.h"
 #include "cli/common/json_writer.h"
-#include "cli/common/status.h"
-
-static json_t *to_json_point(const double point[3])
-{
-    return json_pack("[o o o]", to_json_number(point[0]), to_json_number(point[1]),
-                     to_json_number(point[2]));
-}
 
 static json_t *to_json_defects(const BaizeMeshSurvey *survey)
 {
@@ -108,5 +102,5 @@ BaizeStatus check_print_json(const Findings *findings, BaizeError *error)
         {"frame_bytes", json_integer((json_int_t)findings->frame_bytes)},
         {"warnings", to_json_all_warnings(findings)},
     };
-    return print_json_object(stdout, fields, COUNT_OF(fields), error);
+    return print_json(stdout, to_json_object(fields, COUNT_OF(fields)), 2, error);
 }

@@ -1,7 +1,8 @@
 /* What `baize check` prints for people. */
 #include <stdio.h>
 
-#include "cli/check/check.h"
+#include "base/text.h"
+#include "cli/check/findings.h"
 #include "cli/common/phrase.h"
 
 static Phrase phrase_vertices(uint32_t count)
@@ -90,15 +91,15 @@ static void print_needs(const Findings *findings)
     } else {
         puts("\nSubsteps: unknown, as the scene is too big to set up on this machine");
     }
-    printf("Memory:   %s%s on the device", bound, phrase_bytes(findings->buffer_bytes).text);
+    printf("Memory:   %s%s on the device", bound, text_bytes(findings->buffer_bytes).text);
     if (particles > 0) {
-        printf(", which is %s a particle", phrase_bytes(findings->buffer_bytes / particles).text);
+        printf(", which is %s a particle", text_bytes(findings->buffer_bytes / particles).text);
     }
     printf("\n          %s%s to set up on the CPU; this machine has %s\n", bound,
-           phrase_bytes(findings->host_bytes).text, phrase_bytes(findings->machine_bytes).text);
+           text_bytes(findings->host_bytes).text, text_bytes(findings->machine_bytes).text);
     printf("Output:   %s a frame as .npy or .pc2, %s in all\n",
-           phrase_bytes(findings->frame_bytes).text,
-           phrase_bytes(findings->frame_bytes * (findings->frames + UINT64_C(1))).text);
+           text_bytes(findings->frame_bytes).text,
+           text_bytes(findings->frame_bytes * (findings->frames + UINT64_C(1))).text);
 }
 
 void check_print_text(const Findings *findings)

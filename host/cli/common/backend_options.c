@@ -86,17 +86,6 @@ static BaizeStatus read_backend_name(const char *option, const char *name, Baize
                       option, name);
 }
 
-/* Ends `text` at the first separator, and returns what follows it; NULL if there is none. */
-static char *split(char *text, char separator)
-{
-    char *found = strchr(text, separator);
-    if (!found) {
-        return NULL;
-    }
-    *found = '\0';
-    return found + 1;
-}
-
 BaizeStatus option_backend(const char *name, const char *text, void *target, BaizeError *error)
 {
     BackendChoice *choice = target;
@@ -106,16 +95,15 @@ BaizeStatus option_backend(const char *name, const char *text, void *target, Bai
                           sizeof choice->words - 1);
     }
     snprintf(choice->words, sizeof choice->words, "%s", text);
-    char *rest = split(choice->words, ',');
-    const char *device = split(choice->words, ':');
-    TRY(read_backend_name(name, choice->words, &choice->def.backend, error));
+    char *rest = choice->words;
+    char *device = strsep(&rest, ",");
+    TRY(read_backend_name(name, strsep(&device, ":"), &choice->def.backend, error));
     if (device) {
         TRY(read_setting(name, "device", device, &choice->def, error));
     }
     while (rest) {
-        char *key = rest;
-        rest = split(key, ',');
-        const char *value = split(key, '=');
+        char *value = strsep(&rest, ",");
+        const char *key = strsep(&value, "=");
         TRY(read_setting(name, key, value, &choice->def, error));
     }
     return BAIZE_OK;

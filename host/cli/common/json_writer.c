@@ -4,27 +4,31 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/common/out_file.h"
 #include "cli/common/phrase.h"
 #include "cli/common/status.h"
 
 json_t *to_json_text(const char *text)
 {
-    if (!text) {
-        return json_null();
+    json_t *string = text ? json_string(text) : json_null();
+    char *mended = string ? NULL : strdup(text);
+    if (mended) {
+        phrase_mend_utf8(mended);
+        string = json_string(mended);
+        free(mended);
     }
-    char *mended = strdup(text);
-    if (!mended) {
-        return NULL;
-    }
-    phrase_mend_utf8(mended);
-    json_t *string = json_string(mended);
-    free(mended);
     return string;
 }
 
 json_t *to_json_number(double number)
 {
     return isfinite(number) ? json_real(number) : json_null();
+}
+
+json_t *to_json_point(const double point[3])
+{
+    return json_pack("[o o o]", to_json_number(point[0]), to_json_number(point[1]),
+                     to_json_number(point[2]));
 }
 
 json_t *to_json_stretch(BaizeStretch stretch)
@@ -79,38 +83,26 @@ json_t *to_json_object(const JsonField *fields, size_t count)
     return object;
 }
 
-static BaizeStatus print_value(FILE *stream, const json_t *value, size_t layout, BaizeError *error)
+BaizeStatus print_json(FILE *stream, json_t *value, int indent, BaizeError *error)
 {
-    char *text = value ? json_dumps(value, layout | JSON_REAL_PRECISION(9)) : NULL;
-    if (!text) {
+    int code = json_dumpf(value, stream, JSON_INDENT(indent) | JSON_REAL_PRECISION(9));
+    json_decref(value);
+    /* A write error is reported when the stream is flushed. */
+    if (code != 0 && !ferror(stream)) {
         return FAIL_MEMORY(error);
     }
-    fprintf(stream, "%s\n", text);
-    free(text);
+    fputc('\n', stream);
     return BAIZE_OK;
 }
 
-static BaizeStatus print_fields(FILE *stream, const JsonField *fields, size_t count, size_t layout,
-                                BaizeError *error)
+BaizeStatus write_json(const char *path, json_t *value, BaizeError *error)
 {
-    json_t *object = to_json_object(fields, count);
-    BaizeStatus status = print_value(stream, object, layout, error);
-    json_decref(object);
-    return status;
-}
-
-BaizeStatus print_json(FILE *stream, const json_t *value, BaizeError *error)
-{
-    return print_value(stream, value, JSON_INDENT(2), error);
-}
-
-BaizeStatus print_json_object(FILE *stream, const JsonField *fields, size_t count,
-                              BaizeError *error)
-{
-    return print_fields(stream, fields, count, JSON_INDENT(2), error);
-}
-
-BaizeStatus print_json_line(FILE *stream, const JsonField *fields, size_t count, BaizeError *error)
-{
-    return print_fields(stream, fields, count, 0, error);
+    OutFile file;
+    BaizeStatus status = value ? out_file_open(&file, path, error) : FAIL_MEMORY(error);
+    if (status != BAIZE_OK) {
+        json_decref(value);
+        return status;
+    }
+    status = print_json(file.stream, value, 2, error);
+    return status_first(status, out_file_close(&file, error_unless_failed(status, error)));
 }

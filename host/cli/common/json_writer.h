@@ -1,5 +1,5 @@
 /* What the commands' JSON has in common. The builders return new references, or
- * NULL when out of memory, which print_json_object reports. */
+ * NULL when out of memory, which print_json reports. */
 #pragma once
 
 #include <jansson.h>
@@ -11,6 +11,7 @@
 json_t *to_json_text(const char *text);
 /* JSON has no NaN or infinity, so those give null. */
 json_t *to_json_number(double number);
+json_t *to_json_point(const double point[3]);
 /* {"mean": ..., "max": ...} */
 json_t *to_json_stretch(BaizeStretch stretch);
 /* The world's warnings, as an array of strings. */
@@ -20,15 +21,23 @@ json_t *to_json_cloths(const BaizeScene *scene);
 /* Takes both references. */
 json_t *to_json_appended(json_t *array, json_t *item);
 
-BaizeStatus print_json(FILE *stream, const json_t *value, BaizeError *error);
-
 typedef struct JsonField {
     const char *key;
     json_t *value;
 } JsonField;
 
-/* Each takes the fields in order, and the references to their values. */
+/* Steals the references to the values. */
 json_t *to_json_object(const JsonField *fields, size_t count);
-BaizeStatus print_json_object(FILE *stream, const JsonField *fields, size_t count,
-                              BaizeError *error);
-BaizeStatus print_json_line(FILE *stream, const JsonField *fields, size_t count, BaizeError *error);
+
+/* The fields that name the back end in every report. */
+#define JSON_BACKEND_FIELDS(info)                                                                  \
+    {"backend", to_json_text(baize_backend_name((info)->backend))},                                \
+        {"device", to_json_text((info)->device)}, {"driver", to_json_text((info)->driver)},        \
+        {"layout", to_json_text((info)->layout)},                                                  \
+    {                                                                                              \
+        "threads", json_integer((info)->threads)                                                   \
+    }
+
+/* Both steal the reference to `value`. An indent of 0 gives one line. */
+BaizeStatus print_json(FILE *stream, json_t *value, int indent, BaizeError *error);
+BaizeStatus write_json(const char *path, json_t *value, BaizeError *error);

@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "cli/common/status.h"
 
@@ -29,15 +28,8 @@ BaizeStatus option_text(const char *name, const char *text, void *target, BaizeE
 
 BaizeStatus option_list(const char *name, const char *text, void *target, BaizeError *error)
 {
-    WordList *list = target;
-    const char **items = realloc(list->items, (list->count + 1) * sizeof *items);
-    if (!items) {
-        return FAIL_MEMORY(error);
-    }
-    list->items = items;
-    TRY(option_text(name, text, &items[list->count], error));
-    ++list->count;
-    return BAIZE_OK;
+    TRY(option_text(name, text, &text, error));
+    return ARRAY_PUSH(*(WordList *)target, text, error);
 }
 
 static BaizeStatus read_whole(const char *name, const char *text, uint32_t minimum, uint32_t *value,
@@ -227,12 +219,6 @@ bool options_given(const Options *options, const char *name)
         }
     }
     return false;
-}
-
-bool options_has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
 }
 
 void options_free(Options *options)

@@ -4,13 +4,10 @@
  * somebody's script. */
 #pragma once
 
-#include "baize/base.h"
+#include "base/array.h"
 
 /* The words belong to argv. */
-typedef struct WordList {
-    const char **items;
-    size_t count;
-} WordList;
+typedef ARRAY(const char *) WordList;
 
 /* Stores `text` in `target`. `name` is the option's, for messages. */
 typedef BaizeStatus OptionReader(const char *name, const char *text, void *target,
@@ -61,9 +58,6 @@ BaizeStatus options_parse(Options *options, char *const *arguments, size_t opera
                           BaizeError *error);
 
 bool options_given(const Options *options, const char *name);
-
-/* In any case. `extension` includes its dot. */
-bool options_has_extension(const char *path, const char *extension);
 
 /* Frees the operands and every option_list's target. */
 void options_free(Options *options);

@@ -1,12 +1,11 @@
 #include "cli/common/out_file.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/common/status.h"
+#include "base/file.h"
 
 static BaizeStatus fail_to_write(const char *path, BaizeError *error)
 {
@@ -33,32 +32,11 @@ bool out_file_has_data(const char *path)
     return stat(path, &existing) == 0 && existing.st_size > 0;
 }
 
-BaizeStatus out_file_make_folders(const char *path, BaizeError *error)
-{
-    char *folder = strdup(path);
-    if (!folder) {
-        return FAIL_MEMORY(error);
-    }
-    BaizeStatus status = BAIZE_OK;
-    char *slash = strchr(folder + strspn(folder, "/"), '/');
-    for (; slash && status == BAIZE_OK; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(folder, 0777) != 0 && errno != EEXIST) {
-            status = fail_to_write(path, error);
-        }
-        *slash = '/';
-    }
-    free(folder);
-    return status;
-}
-
 BaizeStatus out_file_open(OutFile *file, const char *path, BaizeError *error)
 {
-    *file = (OutFile){.path = path, .stream = fopen(path, "w")};
-    if (!file->stream && errno == ENOENT) {
-        TRY(out_file_make_folders(path, error));
-        file->stream = fopen(path, "w");
-    }
+    *file = (OutFile){.path = path};
+    TRY(file_make_folders(path, error));
+    file->stream = fopen(path, "w");
     return file->stream ? BAIZE_OK : fail_to_write(path, error);
 }
 

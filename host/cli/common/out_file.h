@@ -19,9 +19,7 @@ bool out_file_can_replace(const char *path);
 bool out_file_is_same(const char *a, const char *b);
 /* Whether it is there, and not empty. */
 bool out_file_has_data(const char *path);
-/* Makes the folders above `path`. */
-BaizeStatus out_file_make_folders(const char *path, BaizeError *error);
-/* Makes them too, and replaces the file. */
+/* Replaces the file, and creates its parent folders. */
 BaizeStatus out_file_open(OutFile *file, const char *path, BaizeError *error);
 /* Cuts the file back to `bytes`, and writes on from there. */
 BaizeStatus out_file_continue(OutFile *file, const char *path, off_t bytes, BaizeError *error);

@@ -1,24 +1,11 @@
 #include "cli/common/phrase.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-#include "cli/common/status.h"
-
-Phrase phrase_bytes(uint64_t bytes)
-{
-    static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
-    double amount = (double)bytes;
-    size_t unit = 0;
-    for (; amount >= 999.95 && unit + 1 < COUNT_OF(units); ++unit) {
-        amount /= 1000;
-    }
-    Phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.*f %s", unit ? 1 : 0, amount, units[unit]);
-    return phrase;
-}
 
 Phrase phrase_duration(double seconds)
 {
@@ -74,37 +61,22 @@ Phrase phrase_hash(uint64_t hash)
     return phrase;
 }
 
-/* The length of the character at `bytes`, or 0 if it is malformed, overlong or a surrogate. */
-static int character_length(const unsigned char *bytes)
-{
-    static const uint32_t minimum[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (bytes[0] < 0x80) {
-        return 1;
-    }
-    if (bytes[0] < 0xC0 || bytes[0] > 0xF7) {
-        return 0;
-    }
-    int length = 2 + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-    uint32_t code = bytes[0] & (0x7FU >> length);
-    for (int i = 1; i < length; ++i) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= minimum[length] && code <= 0x10FFFF && !surrogate ? length : 0;
-}
-
+/* iconv stops at each invalid byte. Its output is not needed. */
 void phrase_mend_utf8(char *text)
 {
-    while (*text) {
-        int length = character_length((const unsigned char *)text);
-        if (length == 0) {
+    iconv_t converter = iconv_open("UTF-16LE", "UTF-8");
+    if ((intptr_t)converter == -1) {
+        return;
+    }
+    for (size_t left = strlen(text); left > 0;) {
+        char unused[256];
+        if (iconv(converter, &text, &left, &(char *){unused}, &(size_t){sizeof unused}) ==
+                (size_t)-1 &&
+            errno != E2BIG) {
             *text = '?';
         }
-        text += length;
     }
+    iconv_close(converter);
 }
 
 int phrase_control_length(const char *text)

@@ -9,8 +9,6 @@ typedef struct Phrase {
     char text[64];
 } Phrase;
 
-/* "512 B", "3.4 MB". */
-Phrase phrase_bytes(uint64_t bytes);
 /* "0:07", "12:30", "3:05:00". */
 Phrase phrase_duration(double seconds);
 /* "1 ball", "65,536 particles". */

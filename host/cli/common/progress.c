@@ -5,8 +5,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/system.h"
 #include "cli/common/phrase.h"
-#include "cli/common/tally.h"
 
 enum {
     REDRAW_MS = 100,
@@ -68,7 +68,7 @@ Progress progress_start(uint32_t total)
         .on_terminal = total > 0 && isatty(STDERR_FILENO),
         .total = total,
         .unit = "frame",
-        .start_ms = tally_now_ms(),
+        .start_ms = system_ms(),
     };
 }
 
@@ -86,7 +86,7 @@ void progress_update(Progress *progress, uint32_t done)
     if (!progress->on_terminal) {
         return;
     }
-    double now_ms = tally_now_ms();
+    double now_ms = system_ms();
     bool first = done > 0 && progress->first_done == 0;
     if (first) {
         progress->first_done = done;

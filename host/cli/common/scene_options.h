@@ -1,8 +1,7 @@
 /* The options of every command that takes a scene file. */
 #pragma once
 
-#include "baize/scene.h"
-
+#include "baize/checkpoint.h"
 #include "cli/common/options.h"
 
 typedef struct SceneOptions {
@@ -19,3 +18,8 @@ void scene_options_add_set(Options *options, SceneOptions *scene_options);
 BaizeStatus scene_options_path(const Options *options, const char **path, BaizeError *error);
 BaizeStatus scene_options_load(const Options *options, SceneOptions *scene_options,
                                BaizeScene **scene, BaizeError *error);
+
+/* Opens a checkpoint for a run of `scene` that ends at frame `frames`. Close it after a failure
+ * too. */
+BaizeStatus scene_options_open_checkpoint(const char *path, BaizeScene *scene, uint32_t frames,
+                                          BaizeCheckpoint **checkpoint, BaizeError *error);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 BaizeStatus sibling_find(const char *name, const char *advice, char path[PATH_MAX],
                          BaizeError *error)

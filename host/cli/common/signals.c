@@ -2,10 +2,10 @@
 
 #include <signal.h>
 #include <stdatomic.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "cli/common/status.h"
+#include "base/array.h"
+#include "base/system.h"
 
 static struct {
     int number;
@@ -24,9 +24,7 @@ enum {
 
 static void on_signal(int number)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    long long now_ms = (long long)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    long long now_ms = (long long)system_ms();
     long long first_ms = 0;
     if (atomic_compare_exchange_strong(&caught_at_ms, &first_ms, now_ms)) {
         caught = number;

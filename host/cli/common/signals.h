@@ -1,6 +1,8 @@
 /* Turns SIGINT, SIGTERM and SIGHUP into a request to stop at the end of the frame. */
 #pragma once
 
+#define STATUS_SIGNAL_BASE 128 /* A process that signal n stops exits with this plus n. */
+
 /* Call first in main: it notes which signals the parent ignores (nohup), before an OpenCL driver's
  * compiler puts its own handlers over them. */
 void signals_init(void);

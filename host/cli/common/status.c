@@ -6,19 +6,6 @@
 #include "cli/common/phrase.h"
 #include "cli/common/signals.h"
 
-void status_set(BaizeError *error, BaizeStatus status, const char *format, ...)
-{
-    if (!error) {
-        return;
-    }
-    error->status = status;
-    error->key[0] = '\0';
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-}
-
 BaizeError *error_unless_failed(BaizeStatus status, BaizeError *error)
 {
     return status == BAIZE_OK ? error : NULL;
@@ -63,4 +50,12 @@ int status_conclude(BaizeStatus status, const BaizeError *error)
         return STATUS_RUN_FAILED;
     }
     return STATUS_SUCCESS;
+}
+
+const char *status_outcome(const char *failure)
+{
+    if (failure) {
+        return "failed";
+    }
+    return signals_caught() ? "interrupted" : "finished";
 }

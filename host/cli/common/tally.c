@@ -1,30 +1,15 @@
 #include "cli/common/tally.h"
 
 #include <math.h>
-#include <sys/resource.h>
-#include <time.h>
 
-#include "cli/common/status.h"
-
-double tally_now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
-}
-
-uint64_t tally_peak_resident_bytes(void)
-{
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage); /* It fails only for bad arguments. */
-    return (uint64_t)usage.ru_maxrss * 1024;
-}
+#include "base/system.h"
+#include "cli/common/progress.h"
 
 BaizeStatus tally_step(Tally *tally, BaizeWorld *world, BaizeError *error)
 {
-    double start = tally_now_ms();
+    double start = system_ms();
     TRY(baize_world_step(world, error));
-    tally->step_ms += tally_now_ms() - start;
+    tally->step_ms += system_ms() - start;
     ++tally->frames;
     ++tally->counted_frames;
     ++tally->timed_frames;
@@ -53,4 +38,20 @@ BaizeStretch tally_stretch(const Tally *tally)
 {
     double mean = tally->stretch_frames ? tally->stretch_mean_sum / tally->stretch_frames : 0;
     return (BaizeStretch){.mean = mean, .max = tally->stretch_max};
+}
+
+BaizeStatus preroll_make(BaizeWorld *world, double *ms, BaizeError *error)
+{
+    const BaizeWorldInfo *info = baize_world_info(world);
+    Progress progress = progress_start(info->preroll_frames);
+    progress.unit = "preroll frame";
+    BaizeStatus status = BAIZE_OK;
+    double start_ms = system_ms();
+    while (status == BAIZE_OK && info->preroll_frames > 0) {
+        progress_update(&progress, progress.total - info->preroll_frames);
+        status = baize_world_step(world, error);
+    }
+    progress_clear(&progress);
+    *ms += system_ms() - start_ms;
+    return status;
 }

@@ -16,11 +16,8 @@ typedef struct Tally {
     double stretch_max;
 } Tally;
 
-/* Milliseconds on a monotonic clock. */
-double tally_now_ms(void);
-
-/* The most memory that this process has held so far. */
-uint64_t tally_peak_resident_bytes(void);
+/* Runs a deferred preroll up to frame 0 with a progress bar, and adds its time to *ms. */
+BaizeStatus preroll_make(BaizeWorld *world, double *ms, BaizeError *error);
 
 /* Steps one frame. Only the step itself is timed. */
 BaizeStatus tally_step(Tally *tally, BaizeWorld *world, BaizeError *error);

@@ -1,11 +1,13 @@
 /* baize compare: its options, and which kind of comparison they ask for. */
-#include "cli/compare/compare.h"
+#include <stdlib.h>
 
+#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/common/backend_options.h"
 #include "cli/common/scene_options.h"
 #include "cli/common/status.h"
-#include "cli/run/saver.h"
+#include "cli/compare/modes.h"
+#include "cli/compare/plot.h"
 
 typedef struct Comparison {
     Options options;
@@ -23,7 +25,7 @@ typedef struct Comparison {
 
 static BaizeStatus option_svg(const char *name, const char *text, void *target, BaizeError *error)
 {
-    if (!options_has_extension(text, ".svg")) {
+    if (!path_has_extension(text, ".svg")) {
         return FAIL_USAGE(error, "%s is '%s'; the plot is SVG, so end its name in .svg", name,
                           text);
     }
@@ -56,7 +58,7 @@ static void declare_options(Comparison *comparison)
 static BaizeStatus compare_backends(Comparison *comparison, BaizeError *error)
 {
     const WordList *operands = &comparison->options.operands;
-    if (operands->count == 0 || options_has_extension(operands->items[0], ".npy")) {
+    if (operands->count == 0 || path_has_extension(operands->items[0], ".npy")) {
         return FAIL_USAGE(error, "compare needs a scene, two .npy files or two hash logs; see "
                                  "'baize compare --help'");
     }
@@ -65,8 +67,9 @@ static BaizeStatus compare_backends(Comparison *comparison, BaizeError *error)
     TRY(distances_check(&comparison->distances, comparison->scene, &comparison->resume_path, 1,
                         error));
     if (comparison->resume_path) {
-        TRY(saver_open(comparison->resume_path, comparison->scene, comparison->scene_options.frames,
-                       &comparison->checkpoint, error));
+        TRY(scene_options_open_checkpoint(comparison->resume_path, comparison->scene,
+                                          comparison->scene_options.frames, &comparison->checkpoint,
+                                          error));
         comparison->backend_settings.defers_preroll = true;
     }
     BaizeWorld **worlds = comparison->worlds;
@@ -87,8 +90,8 @@ static BaizeStatus compare_files(Comparison *comparison, BaizeError *error)
 {
     const Options *options = &comparison->options;
     const char *const *paths = options->operands.items;
-    bool are_frames = options_has_extension(paths[0], ".npy");
-    if (are_frames != options_has_extension(paths[1], ".npy")) {
+    bool are_frames = path_has_extension(paths[0], ".npy");
+    if (are_frames != path_has_extension(paths[1], ".npy")) {
         return FAIL_USAGE(error, "cannot compare %s with %s: give two .npy files or two hash logs",
                           paths[0], paths[1]);
     }
@@ -117,8 +120,13 @@ static int compare_main(char *const *arguments)
         status = comparison.options.operands.count == 2 ? compare_files(&comparison, &error)
                                                         : compare_backends(&comparison, &error);
     }
-    status = status_first(
-        status, distances_close(&comparison.distances, error_unless_failed(status, &error)));
+    Distances *distances = &comparison.distances;
+    status =
+        status_first(status, out_file_close(&distances->csv, error_unless_failed(status, &error)));
+    if (distances->plot_path && distances->frames.count > 0) {
+        status = status_first(status, plot_write(distances, error_unless_failed(status, &error)));
+    }
+    free(distances->frames.items);
     baize_world_destroy(comparison.worlds[0]);
     baize_world_destroy(comparison.worlds[1]);
     baize_checkpoint_close(comparison.checkpoint);

@@ -1,12 +1,9 @@
 #include "cli/compare/distances.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "baize/output.h"
-
-#include "cli/common/status.h"
-#include "cli/compare/plot.h"
+#include "base/array.h"
 
 /* Like >, but NaN is the farthest of all. */
 static bool farther(double distance, double than)
@@ -56,29 +53,14 @@ BaizeStatus distances_begin(Distances *distances, const char *name_a, const char
     return BAIZE_OK;
 }
 
-static BaizeStatus keep(Distances *distances, Distance distance, BaizeError *error)
-{
-    if (distances->count == distances->capacity) {
-        size_t capacity = 2 * distances->capacity + 256;
-        Distance *frames = realloc(distances->frames, capacity * sizeof *frames);
-        if (!frames) {
-            return FAIL_MEMORY(error);
-        }
-        distances->frames = frames;
-        distances->capacity = capacity;
-    }
-    distances->frames[distances->count++] = distance;
-    return BAIZE_OK;
-}
-
 BaizeStatus distances_add(Distances *distances, const Gap *gap, bool state_differs,
                           BaizeError *error)
 {
     /* fabs, because printf shows the sign of a NaN. */
     double rms = gap->count ? sqrt(gap->square_sum / (double)gap->count) : 0;
     Distance distance = {.max = fabs(gap->max), .rms = fabs(rms)};
-    uint32_t frame = distances->first_frame + distances->count;
-    TRY(keep(distances, distance, error));
+    uint32_t frame = distances->first_frame + (uint32_t)distances->frames.count;
+    TRY(ARRAY_PUSH(distances->frames, distance, error));
 
     if (farther(distance.max, distances->largest)) {
         distances->largest = distance.max;
@@ -102,7 +84,7 @@ BaizeStatus distances_add(Distances *distances, const Gap *gap, bool state_diffe
 
 uint32_t distances_last_frame(const Distances *distances)
 {
-    return distances->first_frame + distances->count - 1;
+    return distances->first_frame + (uint32_t)distances->frames.count - 1;
 }
 
 void distances_print_verdict(const Distances *distances)
@@ -127,15 +109,4 @@ void distances_print_verdict(const Distances *distances)
                distances->tolerance, distances->first_frame, distances_last_frame(distances),
                distances->largest);
     }
-}
-
-BaizeStatus distances_close(Distances *distances, BaizeError *error)
-{
-    BaizeStatus status = out_file_close(&distances->csv, error);
-    if (distances->plot_path && distances->count > 0) {
-        status = status_first(status, plot_write(distances, error_unless_failed(status, error)));
-    }
-    free(distances->frames);
-    distances->frames = NULL;
-    return status;
 }

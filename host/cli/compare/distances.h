@@ -2,7 +2,7 @@
 #pragma once
 
 #include "baize/scene.h"
-
+#include "base/array.h"
 #include "cli/common/out_file.h"
 
 /* Over the points of one frame. Start zeroed. */
@@ -30,9 +30,7 @@ typedef struct Distances {
     char names[2][256];
     OutFile csv;
     uint32_t first_frame;
-    Distance *frames; /* from that one */
-    uint32_t count;
-    size_t capacity;
+    ARRAY(Distance) frames; /* from first_frame on */
     double largest;
     bool differs;
     uint32_t first_different_frame;
@@ -57,6 +55,3 @@ uint32_t distances_last_frame(const Distances *distances);
 
 /* Prints whether the positions kept within the tolerance, and where they first left it. */
 void distances_print_verdict(const Distances *distances);
-
-/* Writes the plot of whatever frames there are, closes the CSV and frees the frames. */
-BaizeStatus distances_close(Distances *distances, BaizeError *error);

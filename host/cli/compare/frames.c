@@ -2,11 +2,10 @@
 #include <stdlib.h>
 
 #include "baize/output.h"
-
+#include "base/error.h"
 #include "cli/common/phrase.h"
 #include "cli/common/signals.h"
-#include "cli/common/status.h"
-#include "cli/compare/compare.h"
+#include "cli/compare/modes.h"
 
 typedef struct FrameFile {
     const char *path;
@@ -61,8 +60,8 @@ static BaizeStatus compare_files(FrameFile files[2], Distances *distances, bool 
     TRY(distances_begin(distances, files[0].path, files[1].path, error));
     uint32_t shared = frames[0] < frames[1] ? frames[0] : frames[1];
     do {
-        TRY(compare_frame(files, distances->count, distances, error));
-    } while (distances->count < shared && !signals_caught());
+        TRY(compare_frame(files, (uint32_t)distances->frames.count, distances, error));
+    } while (distances->frames.count < shared && !signals_caught());
 
     putchar('\n');
     distances_print_verdict(distances);

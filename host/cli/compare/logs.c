@@ -3,7 +3,7 @@
 
 #include "cli/common/phrase.h"
 #include "cli/common/status.h"
-#include "cli/compare/compare.h"
+#include "cli/compare/modes.h"
 #include "cli/run/hash_log.h"
 
 typedef struct Mismatch {

@@ -14,8 +14,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "cli/common/phrase.h"
-#include "cli/common/status.h"
 #include "cli/common/svg.h"
 
 enum {
@@ -59,8 +59,8 @@ static void choose_scale(Plot *plot)
     const Distances *data = plot->data;
     double minimum = data->tolerance > 0 ? data->tolerance : INFINITY;
     double maximum = data->tolerance;
-    for (uint32_t i = 0; i < data->count; ++i) {
-        const double values[] = {data->frames[i].max, data->frames[i].rms};
+    for (uint32_t i = 0; i < data->frames.count; ++i) {
+        const double values[] = {data->frames.items[i].max, data->frames.items[i].rms};
         for (size_t k = 0; k < COUNT_OF(values); ++k) {
             if (!isfinite(values[k])) {
                 plot->has_not_finite = true;
@@ -81,8 +81,8 @@ static void choose_scale(Plot *plot)
 
 static double x_of(const Plot *plot, double frame)
 {
-    return LEFT +
-           (RIGHT - LEFT) * (frame - plot->data->first_frame) / fmax(plot->data->count - 1, 1);
+    return LEFT + (RIGHT - LEFT) * (frame - plot->data->first_frame) /
+                      fmax((double)plot->data->frames.count - 1, 1);
 }
 
 static double y_of_power(const Plot *plot, double power)
@@ -175,7 +175,7 @@ static void draw_distance_axis(const Plot *plot)
 }
 
 /* 1, 2, 5, 10, 20, ...: the least that keeps the labels apart. */
-static uint64_t frames_per_tick(uint32_t last)
+static uint64_t frames_per_tick(size_t last)
 {
     static const uint64_t factors[] = {1, 2, 5};
     for (uint64_t power = 1;; power *= 10) {
@@ -189,7 +189,7 @@ static uint64_t frames_per_tick(uint32_t last)
 
 static void draw_frame_axis(const Plot *plot)
 {
-    uint64_t step = frames_per_tick(plot->data->count - 1);
+    uint64_t step = frames_per_tick(plot->data->frames.count - 1);
     uint64_t first = (plot->data->first_frame + step - 1) / step * step;
     svg_line(plot->svg, LEFT, AXIS_Y, RIGHT, AXIS_Y, "stroke='" FAINT_INK "'");
     for (uint64_t frame = first; frame <= distances_last_frame(plot->data); frame += step) {
@@ -206,23 +206,23 @@ static void draw_frame_axis(const Plot *plot)
 static void draw_curve(const Plot *plot, bool is_max)
 {
     const Distances *data = plot->data;
-    size_t stride = data->count / (RIGHT - LEFT) + 1;
+    size_t stride = data->frames.count / (RIGHT - LEFT) + 1;
     fprintf(plot->svg,
             "<polyline id='%s' fill='none' stroke-linejoin='round' stroke-linecap='round' %s "
             "points='",
             is_max ? "max" : "rms", is_max ? MAX_STROKE : RMS_STROKE);
-    for (size_t first = 0; first < data->count; first += stride) {
+    for (size_t first = 0; first < data->frames.count; first += stride) {
         size_t peak = first;
         double peak_y = INFINITY;
-        for (size_t i = first; i < first + stride && i < data->count; ++i) {
-            double y = y_of(plot, is_max ? data->frames[i].max : data->frames[i].rms);
+        for (size_t i = first; i < first + stride && i < data->frames.count; ++i) {
+            double y = y_of(plot, is_max ? data->frames.items[i].max : data->frames.items[i].rms);
             if (y < peak_y) {
                 peak = i;
                 peak_y = y;
             }
         }
         /* A lone frame is given twice: a line of no length is drawn as a dot, one point is not. */
-        for (int copies = data->count == 1 ? 2 : 1; copies > 0; --copies) {
+        for (int copies = data->frames.count == 1 ? 2 : 1; copies > 0; --copies) {
             fprintf(plot->svg, "%.1f,%.1f ", x_of(plot, (double)(data->first_frame + peak)),
                     peak_y);
         }

@@ -6,7 +6,7 @@
 #include "cli/common/progress.h"
 #include "cli/common/signals.h"
 #include "cli/common/status.h"
-#include "cli/compare/compare.h"
+#include "cli/compare/modes.h"
 
 typedef struct Side {
     BaizeWorld *world;
@@ -70,7 +70,7 @@ static BaizeStatus compare_frame(Pair *pair, bool one_blew_up, BaizeError *error
     progress_clear(&pair->progress);
     TRY(distances_add(distances, &gap, state_differs, error));
 
-    bool is_start = distances->count == 1;
+    bool is_start = distances->frames.count == 1;
     if (watching_bits && (is_start || !distances->differs)) {
         TRY(baize_world_snapshot(a->world, &pair->snapshots[0], error));
     }

@@ -1,8 +1,10 @@
 /* baize devices: what this machine can run on. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "baize/world.h"
-
+#include "base/system.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/common/phrase.h"
 #include "cli/common/status.h"
@@ -27,26 +29,16 @@ static void print_self_test(const BaizeWorldDef *def)
            traits & BAIZE_TRAIT_FLUSHES_DENORMALS ? "flushed" : "kept");
 }
 
-/* The processor's name is a world's to tell, and an empty world costs nothing. */
-static BaizeStatus print_processor(const BaizeWorldDef *def, BaizeError *error)
-{
-    BaizeScene *scene = NULL;
-    TRY(baize_scene_create(NULL, &scene, error));
-    BaizeWorld *world = NULL;
-    BaizeStatus status = baize_world_create(scene, def, &world, error);
-    if (status == BAIZE_OK) {
-        printf("cpu: %s\n", baize_world_info(world)->device);
-    }
-    baize_world_destroy(world);
-    baize_scene_destroy(scene);
-    return status;
-}
-
 static BaizeStatus print_cpu(BaizeError *error)
 {
     BaizeWorldDef def = BAIZE_WORLD_DEF_INIT;
     def.backend = BAIZE_BACKEND_CPU;
-    TRY(print_processor(&def, error));
+    char *name = system_processor_name();
+    if (!name) {
+        return FAIL_MEMORY(error);
+    }
+    printf("cpu: %s\n", name);
+    free(name);
     printf("  cores       %u\n  SIMD        ", baize_cpu_cores());
     for (uint32_t i = 0; baize_cpu_simd(i); ++i) {
         printf("%s%s", i ? ", " : "", baize_cpu_simd(i));
@@ -64,8 +56,8 @@ static void print_opencl_device(uint32_t index, const BaizeDeviceInfo *device)
     printf("  platform    %s\n", device->platform);
     printf("  driver      %s\n", device->driver);
     printf("  memory      %s, at most %s in one buffer; %s local\n",
-           phrase_bytes(device->memory_bytes).text, phrase_bytes(device->max_buffer_bytes).text,
-           phrase_bytes(device->local_memory_bytes).text);
+           text_bytes(device->memory_bytes).text, text_bytes(device->max_buffer_bytes).text,
+           text_bytes(device->local_memory_bytes).text);
     char number[16];
     snprintf(number, sizeof number, "%u", index);
     BaizeWorldDef def = BAIZE_WORLD_DEF_INIT;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 #define BALL_COLUMNS "frame,time,ball,x,y,z,vx,vy,vz,wx,wy,wz,state\n"
 

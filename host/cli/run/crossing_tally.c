@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/array.h"
 #include "cli/common/json_writer.h"
 #include "cli/common/phrase.h"
-#include "cli/common/status.h"
 
 #define NO_FRAME UINT32_MAX
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "cli/common/phrase.h"
-#include "cli/common/status.h"
 
 static bool is_listed(const json_t *digests, uint64_t digest)
 {

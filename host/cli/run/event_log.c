@@ -1,9 +1,8 @@
 #include "cli/run/event_log.h"
 
 #include "baize/pool.h"
-
+#include "base/error.h"
 #include "cli/common/json_writer.h"
-#include "cli/common/status.h"
 
 const FrameLogFormat event_log_format = {.kind = "a log of events",
                                          .start = "{\"event\":",
@@ -63,15 +62,12 @@ static BaizeStatus print_event(FILE *stream, const BaizeEvent *event, uint32_t f
     };
     size_t count = 3;
     if (event->ball >= 0) {
-        const double *at = event->position;
         fields[count++] = (JsonField){"ball", json_integer(event->ball)};
         count += describe_other(event, fields + count);
-        fields[count++] =
-            (JsonField){"position", json_pack("[ooo]", to_json_number(at[0]), to_json_number(at[1]),
-                                              to_json_number(at[2]))};
+        fields[count++] = (JsonField){"position", to_json_point(event->position)};
         fields[count++] = (JsonField){"speed", to_json_number(event->speed)};
     }
-    return print_json_line(stream, fields, count, error);
+    return print_json(stream, to_json_object(fields, count), 0, error);
 }
 
 BaizeStatus event_log_add(OutFile *file, const BaizeWorld *world, BaizeError *error)

@@ -1,9 +1,8 @@
 #include "cli/run/force_log.h"
 
 #include "baize/control.h"
-
+#include "base/array.h"
 #include "cli/common/csv.h"
-#include "cli/common/status.h"
 
 #define FORCE_COLUMNS "frame,time,kind,index,name,x,y,z\n"
 

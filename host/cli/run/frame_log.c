@@ -6,7 +6,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 #define FNV_PRIME 0x100000001b3
 

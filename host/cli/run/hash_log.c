@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "cli/common/phrase.h"
-#include "cli/common/status.h"
 
 #define MAGIC "baize-hashes "
 #define FORMAT "1"

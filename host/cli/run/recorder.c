@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "cli/common/phrase.h"
 #include "cli/common/status.h"
 #include "cli/run/ball_log.h"
@@ -138,7 +139,7 @@ static bool announce(const char *path, uint64_t frame_count, uint64_t bytes)
 {
     if (path) {
         fprintf(stderr, "Output:   %s, %s, about %s\n", path,
-                phrase_count(frame_count, "frame").text, phrase_bytes(bytes).text);
+                phrase_count(frame_count, "frame").text, text_bytes(bytes).text);
     }
     return path != NULL;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "baize/seam.h"
+#include "base/system.h"
 #include "cli/common/json_writer.h"
 #include "cli/common/out_file.h"
 #include "cli/common/phrase.h"
@@ -16,8 +17,7 @@ typedef struct Ending {
     const char *state_hash;
 } Ending;
 
-static BaizeStatus print_report(FILE *stream, const Report *report, const Ending *ending,
-                                BaizeError *error)
+static BaizeStatus write_report(const Report *report, const Ending *ending, BaizeError *error)
 {
     const BaizeWorldInfo *info = baize_world_info(report->world);
     double seam_gap = NAN; /* which is written as null */
@@ -31,11 +31,7 @@ static BaizeStatus print_report(FILE *stream, const Report *report, const Ending
         {"signal", to_json_text(signals_caught_name())},
         {"scene", to_json_text(baize_scene_input(report->scene, 0))},
         {"scene_hash", to_json_text(phrase_hash(baize_scene_hash(report->scene)).text)},
-        {"backend", to_json_text(baize_backend_name(info->backend))},
-        {"device", to_json_text(info->device)},
-        {"driver", to_json_text(info->driver)},
-        {"layout", to_json_text(info->layout)},
-        {"threads", json_integer(info->threads)},
+        JSON_BACKEND_FIELDS(info),
         {"particles", json_integer(info->vertex_count)},
         {"springs", json_integer((json_int_t)info->spring_count)},
         {"balls", json_integer(info->ball_count)},
@@ -52,7 +48,7 @@ static BaizeStatus print_report(FILE *stream, const Report *report, const Ending
         {"setup_ms", to_json_number(report->setup_ms)},
         {"ms_per_frame", to_json_number(tally_ms_per_frame(report->tally))},
         {"buffer_bytes", json_integer((json_int_t)info->buffer_bytes)},
-        {"peak_resident_bytes", json_integer((json_int_t)tally_peak_resident_bytes())},
+        {"peak_resident_bytes", json_integer((json_int_t)system_peak_memory_bytes())},
         {"stretch", to_json_stretch(tally_stretch(report->tally))},
         {"seam_gap", to_json_number(seam_gap)},
         {"crossings", crossing_tally_to_json(report->crossings)},
@@ -62,15 +58,7 @@ static BaizeStatus print_report(FILE *stream, const Report *report, const Ending
         {"settled", json_boolean(report->settled)}, /* last, to be left off; it needs no freeing */
     };
     bool until_rest = baize_scene_def(report->scene)->until == BAIZE_UNTIL_REST;
-    return print_json_object(stream, fields, COUNT_OF(fields) - !until_rest, error);
-}
-
-static BaizeStatus write_report(const Report *report, const Ending *ending, BaizeError *error)
-{
-    OutFile file;
-    TRY(out_file_open(&file, report->path, error));
-    BaizeStatus status = print_report(file.stream, report, ending, error);
-    return status_first(status, out_file_close(&file, error_unless_failed(status, error)));
+    return write_json(report->path, to_json_object(fields, COUNT_OF(fields) - !until_rest), error);
 }
 
 BaizeStatus report_begin(const Report *report, BaizeError *error)
@@ -79,14 +67,6 @@ BaizeStatus report_begin(const Report *report, BaizeError *error)
         return BAIZE_OK;
     }
     return write_report(report, &(Ending){.outcome = "unfinished"}, error);
-}
-
-const char *report_outcome(const char *failure)
-{
-    if (failure) {
-        return "failed";
-    }
-    return signals_caught() ? "interrupted" : "finished";
 }
 
 BaizeStatus report_end(const Report *report, const char *failure, BaizeError *error)
@@ -100,7 +80,7 @@ BaizeStatus report_end(const Report *report, const char *failure, BaizeError *er
         .failure = failure || status == BAIZE_OK ? failure : hash_error.message,
         .state_hash = status == BAIZE_OK ? digits.text : NULL,
     };
-    ending.outcome = report_outcome(ending.failure);
+    ending.outcome = status_outcome(ending.failure);
     TRY(write_report(report, &ending, error));
     return status == BAIZE_OK ? BAIZE_OK : FAIL(error, status, "%s", hash_error.message);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "baize/world.h"
-
 #include "cli/common/tally.h"
 #include "cli/run/crossing_tally.h"
 
@@ -24,6 +23,3 @@ BaizeStatus report_begin(const Report *report, BaizeError *error);
 
 /* `failure` is the message that the run failed with, or NULL. */
 BaizeStatus report_end(const Report *report, const char *failure, BaizeError *error);
-
-/* "finished", "interrupted" or "failed". */
-const char *report_outcome(const char *failure);

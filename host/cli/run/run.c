@@ -2,11 +2,10 @@
 #include <stdio.h>
 
 #include "baize/seam.h"
-
+#include "base/system.h"
 #include "cli/commands.h"
 #include "cli/common/backend_options.h"
 #include "cli/common/phrase.h"
-#include "cli/common/preroll.h"
 #include "cli/common/profile.h"
 #include "cli/common/progress.h"
 #include "cli/common/scene_options.h"
@@ -76,7 +75,7 @@ static void declare_options(Run *run)
  * come before the world because checking them is quick, and compiling kernels is not. */
 static BaizeStatus set_up(Run *run, BaizeError *error)
 {
-    double start_ms = tally_now_ms();
+    double start_ms = system_ms();
     TRY(scene_options_load(&run->options, &run->scene_options, &run->scene, error));
     TRY(saver_prepare(&run->saver, run->scene, run->scene_options.frames, run->report.path, error));
     run->backend_settings.forces = run->recorder.logs[LOG_FORCES].path != NULL;
@@ -94,7 +93,7 @@ static BaizeStatus set_up(Run *run, BaizeError *error)
     run->report.tally = &run->tally;
     run->report.frames_requested = run->scene_options.frames;
     run->report.every = run->recorder.every;
-    run->report.setup_ms = tally_now_ms() - start_ms;
+    run->report.setup_ms = system_ms() - start_ms;
     return BAIZE_OK;
 }
 
@@ -218,7 +217,7 @@ static BaizeStatus simulate(Run *run, BaizeError *error)
             status, report_end(&run->report, failure, error_unless_failed(status, error)));
     }
     if (status == BAIZE_OK) {
-        summarize(run, (tally_now_ms() - progress.start_ms) / 1000);
+        summarize(run, (system_ms() - progress.start_ms) / 1000);
     }
     if (run->saver.has_saved && (status != BAIZE_OK || signals_caught())) {
         fprintf(stderr, "Frame %u is saved; add --resume %s to go on from it\n",

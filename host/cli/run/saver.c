@@ -1,9 +1,10 @@
 #include "cli/run/saver.h"
 
 #include <stdlib.h>
-#include <string.h>
 
+#include "base/system.h"
 #include "cli/common/phrase.h"
+#include "cli/common/scene_options.h"
 #include "cli/common/status.h"
 #include "cli/run/digests.h"
 
@@ -25,31 +26,6 @@ void saver_add_options(Options *options, Saver *saver)
                 "give up the checkpoint that is there, and start afresh");
 }
 
-BaizeStatus saver_open(const char *path, BaizeScene *scene, uint32_t frames,
-                       BaizeCheckpoint **checkpoint, BaizeError *error)
-{
-    TRY(baize_checkpoint_open(path, checkpoint, error));
-    TRY(baize_checkpoint_fit_scene(*checkpoint, scene, error));
-    const BaizeCheckpointInfo *info = baize_checkpoint_info(*checkpoint);
-    if (info->frame > frames) {
-        return FAIL_USAGE(error,
-                          "%s is of frame %u, and the run ends at frame %u; --frames counts from "
-                          "the start, so raise it",
-                          path, info->frame, frames);
-    }
-    if (strcmp(info->version, baize_version()) != 0) {
-        status_warn("%s was saved by baize %s; the run goes on, though not with the bits that that "
-                    "version would give",
-                    path, info->version);
-    }
-    if (info->scene_hash != baize_scene_hash(scene)) {
-        status_warn("a preset or a default of this scene has changed since %s was saved; the run "
-                    "goes on with the new values. To keep the old ones, give them in the scene",
-                    path);
-    }
-    return BAIZE_OK;
-}
-
 static BaizeStatus check_options(const Saver *saver, BaizeError *error)
 {
     if (saver->every > 0 && !saver->path) {
@@ -63,7 +39,7 @@ static BaizeStatus check_options(const Saver *saver, BaizeError *error)
 
 static BaizeStatus open_resumed(Saver *saver, BaizeScene *scene, uint32_t frames, BaizeError *error)
 {
-    TRY(saver_open(saver->resume_path, scene, frames, &saver->opened, error));
+    TRY(scene_options_open_checkpoint(saver->resume_path, scene, frames, &saver->opened, error));
     const BaizeCheckpointInfo *info = baize_checkpoint_info(saver->opened);
     saver->recorder->resumes = true;
     saver->recorder->first_frame = info->frame;
@@ -122,7 +98,7 @@ BaizeStatus saver_prepare(Saver *saver, BaizeScene *scene, uint32_t frames, cons
                           BaizeError *error)
 {
     TRY(check_options(saver, error));
-    saver->saved_ms = tally_now_ms();
+    saver->saved_ms = system_ms();
     TRY(saver->resume_path ? open_resumed(saver, scene, frames, error) : BAIZE_OK);
     const OtherFiles others = {.input = saves_where_it_resumes(saver) ? NULL : saver->resume_path,
                                .report = report_path,
@@ -218,14 +194,14 @@ BaizeStatus saver_save(Saver *saver, BaizeWorld *world, BaizeError *error)
     TRY(write_checkpoint(saver, world, error));
     saver->has_saved = true;
     saver->saved_frame = frame;
-    saver->saved_ms = tally_now_ms();
+    saver->saved_ms = system_ms();
     return BAIZE_OK;
 }
 
 BaizeStatus saver_add(Saver *saver, BaizeWorld *world, BaizeError *error)
 {
     bool is_due = saver->every > 0 ? baize_world_info(world)->frame % saver->every == 0
-                                   : tally_now_ms() - saver->saved_ms >= DEFAULT_INTERVAL_MS;
+                                   : system_ms() - saver->saved_ms >= DEFAULT_INTERVAL_MS;
     return is_due ? saver_save(saver, world, error) : BAIZE_OK;
 }
 

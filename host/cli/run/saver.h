@@ -3,7 +3,6 @@
 #pragma once
 
 #include "baize/checkpoint.h"
-
 #include "cli/common/tally.h"
 #include "cli/run/crossing_tally.h"
 #include "cli/run/recorder.h"
@@ -46,8 +45,3 @@ BaizeStatus saver_save(Saver *saver, BaizeWorld *world, BaizeError *error);
 
 /* From any state. */
 void saver_close(Saver *saver);
-
-/* Opens a checkpoint for a run of `scene` that ends at frame `frames`. Close it after a failure
- * too. */
-BaizeStatus saver_open(const char *path, BaizeScene *scene, uint32_t frames,
-                       BaizeCheckpoint **checkpoint, BaizeError *error);

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "cli/common/signals.h"
-#include "cli/common/status.h"
 
 #define END_COLUMNS "seed,ball,x,y,z,state,pocket\n"
 
@@ -27,19 +27,15 @@ typedef struct Batch {
 static BaizeStatus load_copy(const Copies *copies, const BaizeScene *original, uint32_t index,
                              BaizeScene **copy, BaizeError *error)
 {
-    size_t count = copies->overrides.count;
-    const char **overrides = calloc(count + 1, sizeof *overrides);
-    if (!overrides) {
-        return FAIL_MEMORY(error);
-    }
-    for (size_t i = 0; i < count; ++i) {
-        overrides[i] = copies->overrides.items[i];
-    }
     char seed[32];
     snprintf(seed, sizeof seed, "seed=%" PRIu64, baize_scene_def(original)->seed + index);
-    overrides[count] = seed;
-    BaizeStatus status = baize_scene_load(copies->path, overrides, count + 1, copy, error);
-    free(overrides);
+    WordList overrides = {0};
+    TRY(ARRAY_APPEND(overrides, copies->overrides, error));
+    BaizeStatus status = ARRAY_PUSH(overrides, seed, error);
+    if (status == BAIZE_OK) {
+        status = baize_scene_load(copies->path, overrides.items, overrides.count, copy, error);
+    }
+    free(overrides.items);
     if (status == BAIZE_OK && baize_scene_ball_count(*copy) != baize_scene_ball_count(original)) {
         return FAIL(error, BAIZE_BAD_FILE, "%s has changed; it is read again for each copy",
                     copies->path);

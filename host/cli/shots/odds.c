@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 BaizeStatus odds_create(const BaizeScene *scene, Odds **odds, BaizeError *error)
 {

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
+#include "base/array.h"
 #include "cli/common/json_writer.h"
 #include "cli/common/phrase.h"
 #include "cli/common/signals.h"
-#include "cli/common/status.h"
 
 static json_t *to_json_ball(const Odds *odds, uint32_t ball)
 {
@@ -45,8 +45,6 @@ static json_t *to_json_all_warnings(const ShotsReport *report)
 BaizeStatus shots_report_write(const ShotsReport *report, const char *outcome, const char *failure,
                                BaizeError *error)
 {
-    OutFile file;
-    TRY(out_file_open(&file, report->path, error));
     const BaizeWorldInfo *info = baize_world_info(report->world);
     const Odds *odds = report->odds;
     double scratch = odds_chance(odds, odds_pocketed(odds, odds->cue_ball));
@@ -60,11 +58,7 @@ BaizeStatus shots_report_write(const ShotsReport *report, const char *outcome, c
         {"signal", to_json_text(signals_caught_name())},
         {"scene", to_json_text(baize_scene_input(odds->scene, 0))},
         {"scene_hash", to_json_text(phrase_hash(baize_scene_hash(odds->scene)).text)},
-        {"backend", to_json_text(baize_backend_name(info->backend))},
-        {"device", to_json_text(info->device)},
-        {"driver", to_json_text(info->driver)},
-        {"layout", to_json_text(info->layout)},
-        {"threads", json_integer(info->threads)},
+        JSON_BACKEND_FIELDS(info),
         {"seed", to_json_text(seed)},
         {"copies", json_integer(odds->copies)},
         {"copies_requested", json_integer(report->copies->count)},
@@ -81,6 +75,5 @@ BaizeStatus shots_report_write(const ShotsReport *report, const char *outcome, c
         {"balls", to_json_balls(odds)},
         {"warnings", to_json_all_warnings(report)},
     };
-    BaizeStatus status = print_json_object(file.stream, fields, COUNT_OF(fields), error);
-    return status_first(status, out_file_close(&file, error_unless_failed(status, error)));
+    return write_json(report->path, to_json_object(fields, COUNT_OF(fields)), error);
 }

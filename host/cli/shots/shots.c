@@ -2,18 +2,16 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "baize/output.h"
-
+#include "base/file.h"
+#include "base/system.h"
 #include "cli/commands.h"
 #include "cli/common/backend_options.h"
 #include "cli/common/phrase.h"
 #include "cli/common/scene_options.h"
 #include "cli/common/signals.h"
 #include "cli/common/status.h"
-#include "cli/common/tally.h"
-#include "cli/run/report.h"
 #include "cli/shots/odds_picture.h"
 #include "cli/shots/odds_text.h"
 #include "cli/shots/report.h"
@@ -87,8 +85,7 @@ static uint32_t default_frames(const BaizeScene *scene)
 static BaizeStatus check_input(const Shots *shots, BaizeError *error)
 {
     const char *path = shots->copies.path;
-    struct stat file;
-    if (stat(path, &file) == 0 && !S_ISREG(file.st_mode)) {
+    if (!out_file_can_replace(path)) {
         return FAIL_USAGE(error, "%s is read again for each copy, so it must be a plain file",
                           path);
     }
@@ -100,7 +97,7 @@ static BaizeStatus check_input(const Shots *shots, BaizeError *error)
             error, "%s has no shot; add one, as in 'shots: [{speed: 3, noise: {aim: 0.125}}]'",
             path);
     }
-    if (shots->picture_path && !options_has_extension(shots->picture_path, ".svg")) {
+    if (shots->picture_path && !path_has_extension(shots->picture_path, ".svg")) {
         return FAIL_USAGE(error, "--out is '%s'; the picture is SVG, so end its name with .svg",
                           shots->picture_path);
     }
@@ -173,7 +170,7 @@ static BaizeStatus play(Shots *shots, BaizeError *error)
     BaizeStatus status =
         copies_play(&shots->copies, shots->odds, &shots->balls_file, &progress, error);
     progress_clear(&progress);
-    shots->report.seconds = (tally_now_ms() - progress.start_ms) / 1000;
+    shots->report.seconds = (system_ms() - progress.start_ms) / 1000;
     if (shots->odds->unfinished > 0) {
         warn(&shots->report,
              "%s had not stopped after %s, and counted as they then stood; --frames allows more",
@@ -197,7 +194,7 @@ static BaizeStatus finish_files(Shots *shots, BaizeStatus status, BaizeError *er
         return status;
     }
     const char *failure = status == BAIZE_OK ? NULL : error->message;
-    return status_first(status, shots_report_write(&shots->report, report_outcome(failure), failure,
+    return status_first(status, shots_report_write(&shots->report, status_outcome(failure), failure,
                                                    error_unless_failed(status, error)));
 }
 

@@ -3,29 +3,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/array.h"
+#include "base/file.h"
 #include "cli/common/json_writer.h"
 #include "cli/common/out_file.h"
-#include "cli/common/status.h"
 #include "cli/sweep/products.h"
-
-Folder folder_of_run(const char *sweep, uint32_t run)
-{
-    Folder folder = {.sweep = sweep};
-    snprintf(folder.name, sizeof folder.name, "run-%05u", run);
-    return folder;
-}
-
-FolderPath folder_path(const Folder *folder, const char *file)
-{
-    FolderPath path;
-    snprintf(path.text, sizeof path.text, "%s/%s/%s", folder->sweep, folder->name, file);
-    return path;
-}
-
-bool folder_contains(const char *name)
-{
-    return name[0] != '/' && strncmp(name, "../", 3) != 0 && !strstr(name, "/../");
-}
 
 json_t *folder_read_report(const Folder *folder)
 {
@@ -93,24 +75,16 @@ static BaizeStatus remove_products(const Folder *folder, BaizeError *error)
 static BaizeStatus remove_checkpoint(const Folder *folder, BaizeError *error)
 {
     TRY(remove_file(folder, FOLDER_CHECKPOINT, error));
-    TRY(remove_file(folder, FOLDER_CHECKPOINT ".part", error));
+    TRY(remove_file(folder, FOLDER_CHECKPOINT PARTIAL_SUFFIX, error));
     return remove_file(folder, FOLDER_ORDER, error);
 }
 
 BaizeStatus folder_clear(const Folder *folder, BaizeError *error)
 {
-    TRY(out_file_make_folders(folder_path(folder, "").text, error));
+    TRY(file_make_folders(folder_path(folder, "").text, error));
     TRY(remove_products(folder, error));
     TRY(remove_checkpoint(folder, error));
     return remove_file(folder, FOLDER_RAW_REPORT, error);
-}
-
-static BaizeStatus write_json(const char *path, const json_t *value, BaizeError *error)
-{
-    OutFile file;
-    TRY(out_file_open(&file, path, error));
-    BaizeStatus status = print_json(file.stream, value, error);
-    return status_first(status, out_file_close(&file, error_unless_failed(status, error)));
 }
 
 BaizeStatus folder_begin(const Folder *folder, const char *scene_text, const json_t *order,
@@ -121,7 +95,7 @@ BaizeStatus folder_begin(const Folder *folder, const char *scene_text, const jso
     TRY(remove_file(folder, FOLDER_SCENE, error));
     /* One that is there is the same, and the checkpoint would be lost with it. */
     if (order && !has_file(folder, FOLDER_ORDER)) {
-        TRY(write_json(folder_path(folder, FOLDER_ORDER).text, order, error));
+        TRY(write_json(folder_path(folder, FOLDER_ORDER).text, json_deep_copy(order), error));
     }
     if (!scene_text) {
         return BAIZE_OK;
@@ -156,14 +130,8 @@ static json_t *make_report(const Folder *folder, const char *stamp, const char *
 BaizeStatus folder_end(const Folder *folder, const char *stamp, const char *failure,
                        BaizeError *error)
 {
-    json_t *report = make_report(folder, stamp, failure);
-    if (!report) {
-        return FAIL_MEMORY(error);
-    }
     FolderPath part = folder_path(folder, FOLDER_RAW_REPORT);
-    BaizeStatus status = write_json(part.text, report, error);
-    json_decref(report);
-    TRY(status);
+    TRY(write_json(part.text, make_report(folder, stamp, failure), error));
     TRY(out_file_rename(part.text, folder_path(folder, FOLDER_REPORT).text, error));
     return failure ? BAIZE_OK : folder_tidy(folder, error);
 }
@@ -185,7 +153,7 @@ bool folder_find_error(const Folder *folder, BaizeError *found)
     for (char line[sizeof found->message]; fgets(line, sizeof line, log);) {
         if (strncmp(line, start, strlen(start)) == 0) {
             line[strcspn(line, "\n")] = '\0';
-            status_set(found, BAIZE_OK, "%s", line + strlen(start));
+            error_set(found, BAIZE_OK, "", "%s", line + strlen(start));
             has_error = true;
         }
     }

@@ -59,14 +59,14 @@ static BaizeStatus add_scene(json_t *places, const BaizeScene *scene, BaizeError
 static BaizeStatus add_choice(json_t *places, json_t *loaded, const Plan *plan,
                               const Choice *choice, BaizeError *error)
 {
-    char *const *varied = choice->overrides + plan->scene_options.overrides.count;
+    char *const *varied = choice->overrides.items + plan->scene_options.overrides.count;
     bool is_new = false;
     for (size_t i = 0; i < plan->varied.count; ++i) {
         is_new |= plan->variations[i].item_count > 0 && !json_object_get(loaded, varied[i]);
     }
     BaizeScene *scene = NULL;
-    if (!is_new || baize_scene_load(plan->scene_path, (const char *const *)choice->overrides,
-                                    choice->count, &scene, NULL) != BAIZE_OK) {
+    if (!is_new || baize_scene_load(plan->scene_path, (const char *const *)choice->overrides.items,
+                                    choice->overrides.count, &scene, NULL) != BAIZE_OK) {
         return BAIZE_OK;
     }
     BaizeStatus status = add_scene(places, scene, error);
@@ -97,7 +97,7 @@ static BaizeStatus check_places(json_t *places, json_t *loaded, const Plan *plan
         Choice choice;
         BaizeStatus status = plan_choose(plan, run, &choice, error);
         status = status == BAIZE_OK ? add_choice(places, loaded, plan, &choice, error) : status;
-        choice_free(&choice);
+        text_list_free(&choice.overrides);
         TRY(status);
     }
     for (uint32_t run = 0; run < plan->run_count; ++run) {

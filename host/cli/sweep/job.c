@@ -9,11 +9,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/system.h"
 #include "cli/common/json_writer.h"
 #include "cli/common/out_file.h"
 #include "cli/common/signals.h"
 #include "cli/common/status.h"
-#include "cli/common/tally.h"
 #include "cli/sweep/products.h"
 #include "cli/sweep/stamp.h"
 
@@ -94,20 +94,13 @@ static json_t *make_order(const Job *job, const CommandLine *line, const BaizeSc
 {
     json_t *outputs = json_array();
     json_t *cloths = json_array();
-    bool is_whole = true;
     for (size_t i = line->first_output; i < line->count; i += 2) {
-        is_whole &= json_array_append_new(outputs, to_json_text(line->words[i + 1])) == 0;
+        outputs = to_json_appended(outputs, to_json_text(line->words[i + 1]));
     }
     for (uint32_t i = 0; i < baize_scene_cloth_count(scene); ++i) {
-        is_whole &=
-            json_array_append_new(cloths, to_json_text(baize_scene_cloth(scene, i)->name)) == 0;
+        cloths = to_json_appended(cloths, to_json_text(baize_scene_cloth(scene, i)->name));
     }
-    json_t *order = is_whole ? json_pack("{sssOsO}", "stamp", job->stamp.text, "outputs", outputs,
-                                         "cloths", cloths)
-                             : NULL;
-    json_decref(outputs);
-    json_decref(cloths);
-    return order;
+    return json_pack("{sssoso}", "stamp", job->stamp.text, "outputs", outputs, "cloths", cloths);
 }
 
 static bool is_done(const Job *job)
@@ -206,12 +199,14 @@ static BaizeStatus start_choice(Job *job, const JobSettings *settings, const Cho
 {
     const char *path = settings->plan->scene_path;
     TRY(stamp_watch_scene(path, settings->seen, error));
-    const char *const *overrides = (const char *const *)choice->overrides;
+    const char *const *overrides = (const char *const *)choice->overrides.items;
     char *text = NULL;
     BaizeScene *scene = NULL;
     BaizeStatus status = BAIZE_OK;
-    if (baize_scene_resolve(path, overrides, choice->count, &text, &job->failure) == BAIZE_OK &&
-        baize_scene_load(path, overrides, choice->count, &scene, &job->failure) == BAIZE_OK) {
+    if (baize_scene_resolve(path, overrides, choice->overrides.count, &text, &job->failure) ==
+            BAIZE_OK &&
+        baize_scene_load(path, overrides, choice->overrides.count, &scene, &job->failure) ==
+            BAIZE_OK) {
         status = start_scene(job, settings, scene, text, backend, error);
     } else {
         status = give_up(job, text, error);
@@ -224,14 +219,13 @@ static BaizeStatus start_choice(Job *job, const JobSettings *settings, const Cho
 BaizeStatus job_start(Job *job, const JobSettings *settings, uint32_t run, const char *backend,
                       BaizeError *error)
 {
-    *job =
-        (Job){.run = run, .folder = folder_of_run(settings->out, run), .start_ms = tally_now_ms()};
+    *job = (Job){.run = run, .folder = folder_of_run(settings->out, run), .start_ms = system_ms()};
     Choice choice;
     BaizeStatus status = plan_choose(settings->plan, run, &choice, error);
     if (status == BAIZE_OK) {
         status = start_choice(job, settings, &choice, backend, error);
     }
-    choice_free(&choice);
+    text_list_free(&choice.overrides);
     return status;
 }
 
@@ -241,9 +235,9 @@ static void explain(Job *job, int ending)
     int code = WEXITSTATUS(ending);
     if (WIFSIGNALED(ending) || code > STATUS_SIGNAL_BASE) {
         int number = WIFSIGNALED(ending) ? WTERMSIG(ending) : code - STATUS_SIGNAL_BASE;
-        status_set(failure, BAIZE_OK, "ended by signal %d (%s)", number, strsignal(number));
+        error_set(failure, BAIZE_OK, "", "ended by signal %d (%s)", number, strsignal(number));
     } else if (!folder_find_error(&job->folder, failure)) {
-        status_set(failure, BAIZE_OK, "ended with status %d; see " FOLDER_LOG, code);
+        error_set(failure, BAIZE_OK, "", "ended with status %d; see " FOLDER_LOG, code);
     }
 }
 

@@ -1,8 +1,6 @@
 #include "cli/sweep/plan.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
@@ -59,10 +57,10 @@ static BaizeStatus try_run(const Plan *plan, uint32_t run, BaizeScene **scene, B
     Choice choice;
     BaizeStatus status = plan_choose(plan, run, &choice, error);
     if (status == BAIZE_OK) {
-        status = baize_scene_load(plan->scene_path, (const char *const *)choice.overrides,
-                                  choice.count - 1, scene, error);
+        status = baize_scene_load(plan->scene_path, (const char *const *)choice.overrides.items,
+                                  choice.overrides.count - 1, scene, error);
     }
-    choice_free(&choice);
+    text_list_free(&choice.overrides);
     return status;
 }
 
@@ -89,17 +87,6 @@ void plan_free(Plan *plan)
     baize_scene_destroy(plan->example);
 }
 
-PRINTF_LIKE(3, 4)
-static BaizeStatus add_override(Choice *choice, BaizeError *error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&choice->overrides[choice->count], format, arguments);
-    va_end(arguments);
-    choice->count += length >= 0;
-    return length >= 0 ? BAIZE_OK : FAIL_MEMORY(error);
-}
-
 /* NULL for a distribution. */
 static const Item *list_item(const Plan *plan, uint32_t run, size_t index)
 {
@@ -119,14 +106,9 @@ static uint64_t mix_in(uint64_t hash, const char *text)
 BaizeStatus plan_choose(const Plan *plan, uint32_t run, Choice *choice, BaizeError *error)
 {
     const WordList *fixed = &plan->scene_options.overrides;
-    *choice = (Choice){.run = run,
-                       .seed = plan->first_seed + run / plan->combinations,
-                       .overrides = calloc(fixed->count + plan->varied.count + 2, sizeof(char *))};
-    if (!choice->overrides) {
-        return FAIL_MEMORY(error);
-    }
+    *choice = (Choice){.run = run, .seed = plan->first_seed + run / plan->combinations};
     for (size_t i = 0; i < fixed->count; ++i) {
-        TRY(add_override(choice, error, "%s", fixed->items[i]));
+        TRY(text_list_add(&choice->overrides, error, "%s", fixed->items[i]));
     }
     /* A draw depends on its key and on what else the run is, never on the run's number. */
     uint64_t identity = choice->seed;
@@ -138,27 +120,21 @@ BaizeStatus plan_choose(const Plan *plan, uint32_t run, Choice *choice, BaizeErr
         const Variation *variation = &plan->variations[i];
         const Item *item = list_item(plan, run, i);
         /* Nine digits hide the last bits of exp, in which machines may differ. */
-        TRY(item ? add_override(choice, error, "%s=%s", variation->key, item->yaml)
-                 : add_override(choice, error, "%s=%.9g", variation->key,
-                                variation_draw(variation, mix_in(identity, variation->key))));
+        TRY(item ? text_list_add(&choice->overrides, error, "%s=%s", variation->key, item->yaml)
+                 : text_list_add(&choice->overrides, error, "%s=%.9g", variation->key,
+                                 variation_draw(variation, mix_in(identity, variation->key))));
     }
-    TRY(plan->sets_frames ? add_override(choice, error, "frames=%u", plan->scene_options.frames)
-                          : BAIZE_OK);
-    return add_override(choice, error, "seed=%" PRIu64, choice->seed);
+    TRY(plan->sets_frames
+            ? text_list_add(&choice->overrides, error, "frames=%u", plan->scene_options.frames)
+            : BAIZE_OK);
+    return text_list_add(&choice->overrides, error, "seed=%" PRIu64, choice->seed);
 }
 
 const char *choice_value(const Plan *plan, const Choice *choice, size_t variation)
 {
     const Item *item = list_item(plan, choice->run, variation);
     return item ? item->value
-                : strchr(choice->overrides[plan->scene_options.overrides.count + variation], '=') +
+                : strchr(choice->overrides.items[plan->scene_options.overrides.count + variation],
+                         '=') +
                       1;
-}
-
-void choice_free(Choice *choice)
-{
-    for (size_t i = 0; i < choice->count; ++i) {
-        free(choice->overrides[i]);
-    }
-    free(choice->overrides);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "baize/scene.h"
-
+#include "base/text.h"
 #include "cli/common/options.h"
 #include "cli/common/scene_options.h"
 #include "cli/sweep/variation.h"
@@ -27,17 +27,14 @@ typedef struct Plan {
 typedef struct Choice {
     uint32_t run;
     uint64_t seed;
-    char *
-        *overrides; /* KEY.PATH=VALUE: each --set, each --vary, perhaps the frames, and the seed */
-    size_t count;
+    TextList overrides; /* KEY.PATH=VALUE: each --set, each --vary, any --frames, and the seed */
 } Choice;
 
 /* Fails if the scene is bad in every run that it tries. Free it after a failure too. */
 BaizeStatus plan_prepare(Plan *plan, BaizeError *error);
 void plan_free(Plan *plan);
 
-/* Free it after a failure too. */
+/* Free choice->overrides, even after a failure. */
 BaizeStatus plan_choose(const Plan *plan, uint32_t run, Choice *choice, BaizeError *error);
 /* The value that a variation has in that run. */
 const char *choice_value(const Plan *plan, const Choice *choice, size_t variation);
-void choice_free(Choice *choice);

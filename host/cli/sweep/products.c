@@ -5,8 +5,7 @@
 #include <sys/stat.h>
 
 #include "baize/output.h"
-
-#include "cli/common/status.h"
+#include "base/error.h"
 
 typedef struct Listing {
     const Folder *folder;

@@ -2,7 +2,9 @@
  * those that its outputs name, so whatever a user has put there is not among them. */
 #pragma once
 
-#include "cli/sweep/folder.h"
+#include <jansson.h>
+
+#include "cli/sweep/paths.h"
 
 /* `order` is as folder_begin takes it, or NULL for no files. A new reference, in the order of the
  * names; or NULL when out of memory. */

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/system.h"
 #include "cli/common/signals.h"
 #include "cli/common/status.h"
-#include "cli/common/tally.h"
 
 typedef struct Queue {
     const JobSettings *settings;
@@ -24,7 +24,7 @@ static void note(Queue *queue, Slot *slot, BaizeStatus status)
     if (job->state == JOB_FINISHED && status == BAIZE_OK) {
         fprintf(stderr, "%s %s in %s, on %s\n", job->folder.name,
                 job->resumes ? "was resumed, and finished" : "finished",
-                phrase_duration((tally_now_ms() - job->start_ms) / 1000).text, slot->backend);
+                phrase_duration((system_ms() - job->start_ms) / 1000).text, slot->backend);
     } else if (job->state == JOB_FAILED) {
         status_warn("%s failed: %s", job->folder.name, job->failure.message);
     }

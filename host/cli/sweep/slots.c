@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 enum {
     MAX_GPUS = 64

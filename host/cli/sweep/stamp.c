@@ -1,30 +1,14 @@
 #include "cli/sweep/stamp.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
-#include "cli/common/status.h"
+#include "base/file.h"
 
 static uint64_t add_text(uint64_t hash, const char *text)
 {
     return XXH3_64bits_withSeed(text, strlen(text) + 1, hash);
-}
-
-/* A texture may be missing. */
-static uint64_t hash_file(const char *path)
-{
-    uint64_t hash = 0;
-    FILE *file = fopen(path, "rb");
-    if (file) {
-        char block[1 << 16];
-        for (size_t size = 0; (size = fread(block, 1, sizeof block, file)) > 0;) {
-            hash = XXH3_64bits_withSeed(block, size, hash);
-        }
-        fclose(file);
-    }
-    return hash;
 }
 
 uint64_t stamp_run(const BaizeScene *scene, const char *text, const char *const *words,
@@ -59,7 +43,8 @@ BaizeStatus stamp_add_inputs(uint64_t *stamp, const BaizeScene *scene, json_t *s
     /* The first is the scene file, whose comments and layout change nothing. */
     for (uint32_t i = 1; baize_scene_input(scene, i); ++i) {
         const char *path = baize_scene_input(scene, i);
-        uint64_t hash = hash_file(path);
+        uint64_t hash = 0;
+        (void)file_hash(path, &hash); /* A texture may be missing. */
         TRY(watch(path, path, hash, seen, error));
         *stamp = XXH3_64bits_withSeed(&hash, sizeof hash, *stamp);
     }

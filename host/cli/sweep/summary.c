@@ -107,7 +107,7 @@ BaizeStatus summary_write(const Plan *plan, const char *out, uint32_t *failed, B
             Folder folder = folder_of_run(out, run);
             *failed += !print_row(file.stream, plan, &choice, &folder);
         }
-        choice_free(&choice);
+        text_list_free(&choice.overrides);
     }
     TRY(status_first(status, out_file_close(&file, error_unless_failed(status, error))));
     return out_file_rename(part.text, summary_path(out, "csv").text, error);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "baize/output.h"
-
+#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/common/backend_options.h"
 #include "cli/common/out_file.h"
@@ -102,7 +102,7 @@ static BaizeStatus claim_folder(Sweep *sweep, BaizeError *error)
     const char *out = sweep->settings.out;
     TRY(inputs_check(&sweep->plan, out, error));
     Folder first = folder_of_run(out, 0);
-    TRY(out_file_make_folders(folder_path(&first, "").text, error));
+    TRY(file_make_folders(folder_path(&first, "").text, error));
     sweep->lock = open(out, O_RDONLY | O_CLOEXEC);
     if (flock(sweep->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         return FAIL_USAGE(error, "%s: another sweep is writing there", out);

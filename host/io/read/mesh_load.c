@@ -8,7 +8,6 @@
 #include "base/file.h"
 #include "io/read/mesh_readers.h"
 #include "io/text/text_file.h"
-#include "io/write/path_pattern.h"
 
 static bool starts_as_ply(const char *data)
 {

@@ -2,7 +2,7 @@
  * else is special, and a path is never a format string. */
 #pragma once
 
-#include "base/error.h"
+#include "base/file.h"
 
 #define CLOTH_FIELD "{cloth}"
 
@@ -27,6 +27,3 @@ BaizeStatus path_pattern_expand(const char *pattern, uint32_t frame, const char 
  * letter, a digit, '-', an inner '.' or beyond ASCII becomes '_'. The caller frees it. NULL when
  * out of memory. */
 char *path_safe_name(const char *name);
-
-/* In any case. `extension` includes its dot. */
-bool path_has_extension(const char *path, const char *extension);

@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "baize/output.h"
@@ -129,20 +128,6 @@ BaizeStatus sequence_trim(Sink *sink, BaizeError *error)
         }
     }
     return BAIZE_OK;
-}
-
-int sequence_digest(const Sink *sink, uint32_t sample, uint64_t *digest)
-{
-    int descriptor = open(sink_path(sink, sample).text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0) {
-        return errno == ENOENT ? 0 : errno;
-    }
-    struct stat status;
-    int code = fstat(descriptor, &status) == 0
-                   ? file_hash_at(descriptor, (uint64_t)status.st_size, 0, digest)
-                   : errno;
-    (void)close(descriptor);
-    return code;
 }
 
 /* Returns 0 or an errno value. */

@@ -34,9 +34,6 @@ BaizeStatus sequence_begin(Sink *sink, VertexCounter *count_vertices, const char
 /* Deletes the stale files. */
 BaizeStatus sequence_trim(Sink *sink, BaizeError *error);
 
-/* Adds a sample's file to *digest, if it is there. Returns 0 or an errno value. */
-int sequence_digest(const Sink *sink, uint32_t sample, uint64_t *digest);
-
 /* The file appears whole or not at all. The first to do so ends the stale files. */
 BaizeStatus sequence_write(Sink *sink, const Sample *sample, FramePrinter *print,
                            BaizeError *error);

@@ -6,7 +6,6 @@
 
 #include "io/write/formats.h"
 #include "io/write/frame_file.h"
-#include "io/write/sequence.h"
 #include "scene/limits.h"
 
 static const SinkFormat *find_format(const char *path)
@@ -235,7 +234,7 @@ BaizeStatus baize_writer_digest(const BaizeWriter *writer, uint32_t frame, uint6
     }
     for (size_t i = 0; i < writer->sinks.count; ++i) {
         const Sink *sink = &writer->sinks.items[i];
-        int code = plan->format->is_sequence ? sequence_digest(sink, frame / plan->every, digest)
+        int code = plan->format->is_sequence ? file_hash(sink_frame_path(sink, frame).text, digest)
                                              : frame_file_digest(sink, frame / plan->every, digest);
         if (code != 0) {
             return FAIL(error, BAIZE_BAD_FILE, "%s: cannot read it: %s",

@@ -1,6 +1,6 @@
 #include "draw/meshes/body_mesh.h"
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 BaizeStatus body_mesh_update(BodyMesh *shown, const Body *body, const BaizeScene *scene,
                              double time, BaizeError *error)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 /* Of 40 degrees. Triangles that meet at more have a crease between them. */
 #define CREASE_COSINE 0.766F

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
+
 enum {
     ROUND_STEPS = 32
 };
@@ -9,22 +11,14 @@ enum {
 static void add_triangle(Facets *facets, const vec3s *points, const vec3s *normals, int last,
                          Coat coat)
 {
-    if (facets->count == facets->room) {
-        size_t room = 2 * facets->room + 768;
-        FacetCorner *corners = realloc(facets->corners, room * sizeof *corners);
-        if (!corners) {
-            facets->is_short = true;
-            return;
-        }
-        facets->corners = corners;
-        facets->room = room;
-    }
+    FacetCorner corners[3];
     const int fan[] = {0, last - 1, last};
     for (int i = 0; i < 3; ++i) {
-        facets->corners[facets->count++] =
-            (FacetCorner){points[fan[i]], normals ? normals[fan[i]] : glms_vec3_zero(), coat.color,
-                          (float)coat.finish};
+        corners[i] = (FacetCorner){points[fan[i]], normals ? normals[fan[i]] : glms_vec3_zero(),
+                                   coat.color, (float)coat.finish};
     }
+    facets->is_short |= array_append(&facets->corners, &facets->count, &facets->capacity, corners,
+                                     3, sizeof *corners, NULL) != BAIZE_OK;
 }
 
 void facets_add_polygon(Facets *facets, const vec3s *points, int count, Coat coat)

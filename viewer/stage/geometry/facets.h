@@ -33,7 +33,7 @@ typedef struct FacetCorner {
 typedef struct Facets {
     FacetCorner *corners; /* three for each triangle */
     size_t count;
-    size_t room;
+    size_t capacity;
     bool is_short; /* of memory, and so of triangles */
 } Facets;
 

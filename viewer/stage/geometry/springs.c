@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 
 static void note_spring(void *context, BaizeSpringKind kind, uint32_t a, uint32_t b)
 {

@@ -2,19 +2,11 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
+
 void strokes_add(Strokes *strokes, Stroke stroke)
 {
-    if (strokes->count == strokes->room) {
-        size_t room = 2 * strokes->room + 256;
-        Stroke *items = realloc(strokes->items, room * sizeof *items);
-        if (!items) {
-            strokes->is_short = true;
-            return;
-        }
-        strokes->items = items;
-        strokes->room = room;
-    }
-    strokes->items[strokes->count++] = stroke;
+    strokes->is_short |= ARRAY_PUSH(*strokes, stroke, NULL) != BAIZE_OK;
 }
 
 void strokes_clear(Strokes *strokes)

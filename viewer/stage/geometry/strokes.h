@@ -15,7 +15,7 @@ typedef struct Stroke {
 typedef struct Strokes {
     Stroke *items;
     size_t count;
-    size_t room;
+    size_t capacity;
     bool is_short; /* of memory, and so of strokes */
 } Strokes;
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/common/status.h"
+#include "base/error.h"
 #include "stage/palette.h"
 
 #define UNCLAIMED UINT32_MAX

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/common/status.h"
+#include "base/array.h"
 #include "stage/geometry/surface.h"
 #include "stage/palette.h"
 

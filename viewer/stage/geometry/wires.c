@@ -1,10 +1,7 @@
 #include "stage/geometry/wires.h"
 
-#include <stdlib.h>
-
 #include "baize/control.h"
-
-#include "cli/common/status.h"
+#include "base/array.h"
 
 static WireShape shape_of(const BaizeSpringDef *spring)
 {
@@ -50,39 +47,26 @@ static BaizeStatus add_spring(Wires *wires, Stage *stage, uint32_t side, uint32_
         }
         place_end(&wire, which, ends[which], stage->scene, balls);
         if (ends[which]->kind == BAIZE_END_POINT) {
-            wires->items[wires->count++] = (Wire){.ends = {wire.ends[which], wire.ends[which]},
-                                                  .vertices = {NO_VERTEX, NO_VERTEX},
-                                                  .shape = WIRE_ANCHOR,
-                                                  .radius = wire.radius};
+            Wire anchor = {.ends = {wire.ends[which], wire.ends[which]},
+                           .vertices = {NO_VERTEX, NO_VERTEX},
+                           .shape = WIRE_ANCHOR,
+                           .radius = wire.radius};
+            TRY(ARRAY_PUSH(*wires, anchor, error));
         }
     }
     BaizeSpringState state = BAIZE_SPRING_STATE_INIT;
     if (spring->break_force > 0 && !stage->def->play_path) {
         TRY(baize_world_read_spring(stage->worlds[side], index, &state, error));
     }
-    if (is_shown && !state.is_broken) {
-        wires->items[wires->count++] = wire;
-    }
-    return BAIZE_OK;
+    return is_shown && !state.is_broken ? ARRAY_PUSH(*wires, wire, error) : BAIZE_OK;
 }
 
 BaizeStatus wires_update(Wires *wires, Stage *stage, uint32_t side, const BaizeBallState *balls,
                          BaizeError *error)
 {
-    uint32_t count = baize_scene_spring_count(stage->scene);
-    /* Each may have an anchor at both ends. */
-    Wire *items = realloc(wires->items, (3 * (size_t)count + 1) * sizeof *items);
-    if (!items) {
-        return FAIL_MEMORY(error);
-    }
-    *wires = (Wires){.items = items};
-    for (uint32_t i = 0; i < count; ++i) {
+    wires->count = 0;
+    for (uint32_t i = 0; i < baize_scene_spring_count(stage->scene); ++i) {
         TRY(add_spring(wires, stage, side, i, balls, error));
     }
     return BAIZE_OK;
-}
-
-void wires_free(Wires *wires)
-{
-    free(wires->items);
 }

@@ -23,14 +23,9 @@ typedef struct Wire {
     float radius; /* of a coil; the other shapes are in proportion */
 } Wire;
 
-/* Zeroed, it is empty. */
-typedef struct Wires {
-    Wire *items;
-    uint32_t count;
-} Wires;
+typedef ARRAY(Wire) Wires;
 
 /* Replaces them with those of one side, as it is now. `balls` is NULL for saved frames, which have
  * none, and which do not say what has broken. */
 BaizeStatus wires_update(Wires *wires, Stage *stage, uint32_t side, const BaizeBallState *balls,
                          BaizeError *error);
-void wires_free(Wires *wires);

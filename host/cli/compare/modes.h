@@ -3,7 +3,6 @@
 #pragma once
 
 #include "baize/world.h"
-
 #include "cli/compare/distances.h"
 
 /* Steps two worlds of one scene side by side, from the frame they stand at up to `frames`. */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "baize/world.h"
-
 #include "cli/common/tally.h"
 
 typedef struct BenchResult {
@@ -19,6 +18,5 @@ typedef struct BenchResult {
     BaizePeaks peaks; /* zero if they were not measured */
 } BenchResult;
 
-/* report.c */
 BaizeStatus bench_print_json(const BenchResult *result, BaizeError *error);
 void bench_print_text(const BenchResult *result);

@@ -33,5 +33,6 @@ const char *check_pockets_name(BaizePockets pockets);
 /* NULL past the last. */
 const char *check_warning(const Findings *findings, uint32_t index);
 
+/* In text.c and json.c. */
 void check_print_text(const Findings *findings);
 BaizeStatus check_print_json(const Findings *findings, BaizeError *error);

@@ -1,0 +1,27 @@
+/* The inputs of one rendered picture. */
+#pragma once
+
+#include "draw/camera.h"
+#include "draw/exhibit.h"
+#include "draw/look.h"
+#include "gl/target.h"
+#include "stage/aim.h"
+
+typedef struct Picture {
+    const Exhibit *exhibit; /* may be closed, which leaves the backdrop */
+    const Look *look;
+    const Camera *camera;
+    const Aim *aim; /* may be NULL */
+    Size size;
+    float zoom; /* pixels to a point, for marks and text */
+} Picture;
+
+/* The sides of a comparison share the width. */
+int picture_side_width(const Picture *picture);
+float picture_aspect(const Picture *picture);
+/* 0 if it has no aim. */
+uint64_t picture_aim_revision(const Picture *picture);
+/* The camera that it starts with. */
+Camera picture_home(const Picture *picture);
+/* The scene's own camera, or a default that fits it into this aspect ratio. */
+Camera home_of(const Exhibit *exhibit, float aspect);
