@@ -1,4 +1,4 @@
-# baize, and baize-mpi, which is the same command but for how a sweep finds its fellow processes.
+# baize, and baize-mpi: the same command, except that a sweep finds its other ranks through MPI.
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
@@ -11,12 +11,12 @@ target_link_libraries(baize_cli_common
   PUBLIC baize_internal m PRIVATE PkgConfig::JANSSON PkgConfig::XXHASH)
 
 file(GLOB_RECURSE command_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS host/cli/*.c)
-list(FILTER command_sources EXCLUDE REGEX "^host/cli/(common|team)/")
+list(FILTER command_sources EXCLUDE REGEX "^host/cli/(common|sweep/ranks)/")
 add_library(baize_cli OBJECT ${command_sources})
 target_link_libraries(baize_cli
   PUBLIC baize_cli_common PkgConfig::JANSSON PkgConfig::YAML PkgConfig::XXHASH)
 
-add_executable(baize_command host/cli/team/alone.c)
+add_executable(baize_command host/cli/sweep/ranks/single.c)
 set_target_properties(baize_command PROPERTIES OUTPUT_NAME baize)
 target_link_libraries(baize_command PRIVATE baize_cli)
 
@@ -26,7 +26,7 @@ elseif(BAIZE_MPI)
   pkg_check_modules(OMPI REQUIRED IMPORTED_TARGET ompi-c)
 endif()
 if(TARGET PkgConfig::OMPI)
-  add_executable(baize_mpi host/cli/team/mpi.c)
+  add_executable(baize_mpi host/cli/sweep/ranks/mpi.c)
   set_target_properties(baize_mpi PROPERTIES OUTPUT_NAME baize-mpi)
   target_link_libraries(baize_mpi PRIVATE baize_cli PkgConfig::OMPI)
   add_dependencies(baize_command baize_mpi)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cli/common/status.h"
-#include "gl/feed.h"
+#include "gl/vertex_buffer.h"
 
 enum {
     MIN_SIDE = 16,

@@ -1,9 +1,9 @@
 /* The options that `view` and `render` share. */
 #pragma once
 
-#include "cli/common/backend_options.h"
-#include "cli/common/scene_options.h"
-#include "draw/look.h"
+#include "cli/common/options/backend_options.h"
+#include "cli/common/options/scene_options.h"
+#include "draw/draw_options.h"
 #include "gl/target.h"
 
 /* It holds pointers into itself, so it must not be copied. */

@@ -2,7 +2,7 @@
  * status. */
 #pragma once
 
-#include "cli/common/options.h"
+#include "cli/common/options/options.h"
 
 typedef struct Command {
     CommandHelp help;

@@ -1,9 +1,9 @@
 /* What a picture says about itself, in a window or a file alike: figures and legends. */
 #pragma once
 
-#include "cli/common/phrase.h"
-#include "draw/painter.h"
+#include "cli/common/output/format.h"
 #include "draw/panel.h"
+#include "draw/renderer.h"
 
 /* The pixels to a point that leave room for the panels. `preferred` is the screen's own. */
 float captions_zoom(Size size, float preferred);

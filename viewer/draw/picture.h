@@ -2,8 +2,8 @@
 #pragma once
 
 #include "draw/camera.h"
-#include "draw/exhibit.h"
-#include "draw/look.h"
+#include "draw/draw_data.h"
+#include "draw/draw_options.h"
 #include "gl/target.h"
 #include "stage/aim.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "cli/common/out_file.h"
+#include "cli/common/output/out_file.h"
 
 static BaizeStatus write_pixels(const char *path, Size size, const unsigned char *pixels,
                                 BaizeError *error)

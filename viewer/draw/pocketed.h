@@ -1,7 +1,7 @@
 /* The caption that shows the balls that are out of play. */
 #pragma once
 
-#include "draw/exhibit.h"
+#include "draw/draw_data.h"
 #include "draw/panel.h"
 
 /* Of one side, if it has any: at the bottom right of the area. */

@@ -3,7 +3,7 @@
 #include "base/array.h"
 
 /* Made by cmake/embed_asset.cmake. */
-extern const unsigned char asset_shot_glsl[], asset_vertices_glsl[], asset_light_glsl[],
+extern const unsigned char asset_uniforms_glsl[], asset_vertices_glsl[], asset_light_glsl[],
     asset_cloth_vert[], asset_cloth_frag[], asset_primitive_vert[], asset_primitive_frag[],
     asset_plane_vert[], asset_plane_frag[], asset_mark_vert[], asset_line_frag[], asset_dot_frag[],
     asset_depth_frag[], asset_canvas_vert[], asset_canvas_frag[], asset_wire_vert[],
@@ -44,7 +44,7 @@ static BaizeStatus attach(GLuint id, Program program, GLenum kind, BaizeError *e
 {
     bool is_vertex = kind == GL_VERTEX_SHADER;
     const char *parts[] = {
-        "#version 330 core\n", (const char *)asset_shot_glsl,
+        "#version 330 core\n", (const char *)asset_uniforms_glsl,
         (const char *)(is_vertex ? asset_vertices_glsl : asset_light_glsl), "#line 1\n",
         (const char *)(is_vertex ? SOURCES[program].vertex : SOURCES[program].fragment)};
     GLuint shader = glCreateShader(kind);

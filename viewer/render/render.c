@@ -3,14 +3,14 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "cli/common/out_file.h"
+#include "cli/common/output/out_file.h"
 #include "cli/common/progress.h"
 #include "cli/common/signals.h"
 #include "cli/common/status.h"
 #include "draw/captions.h"
 #include "draw/png_file.h"
 #include "gl/headless.h"
-#include "render/film.h"
+#include "render/video.h"
 #include "settings.h"
 #include "subcommands.h"
 

@@ -4,7 +4,7 @@
 
 #include "baize/pool.h"
 #include "base/array.h"
-#include "stage/track.h"
+#include "stage/world_path.h"
 
 /* Of a cloth's vertices and of each pin's: plenty for an estimate. */
 #define SAMPLES 256

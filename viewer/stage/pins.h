@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stage/stage.h"
-#include "stage/track.h"
+#include "stage/world_path.h"
 
 typedef ARRAY(uint32_t) Held;
 

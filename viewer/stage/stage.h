@@ -2,10 +2,10 @@
  * here, so any of it can run on another thread while the window draws. */
 #pragma once
 
-#include "cli/common/options.h"
+#include "cli/common/options/options.h"
 #include "stage/bounds.h"
 #include "stage/crossings.h"
-#include "stage/geometry/bodies.h"
+#include "stage/geometry/collider_meshes.h"
 #include "stage/geometry/table.h"
 #include "stage/history.h"
 #include "stage/playback.h"

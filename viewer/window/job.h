@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "stage/readings.h"
+#include "stage/measurements.h"
 
 typedef enum OrderKind {
     ORDER_LOOK,    /* only takes readings */

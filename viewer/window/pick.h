@@ -2,7 +2,7 @@
 #pragma once
 
 #include "draw/camera.h"
-#include "draw/exhibit.h"
+#include "draw/draw_data.h"
 
 typedef struct Hit {
     float distance;  /* along the ray; infinite if it meets nothing */

@@ -2,10 +2,10 @@
  * window only gives orders and draws the exhibit, so it never waits for a frame. */
 #pragma once
 
-#include "draw/exhibit.h"
+#include "draw/draw_data.h"
 #include "settings.h"
+#include "window/file_watcher.h"
 #include "window/notice.h"
-#include "window/watch.h"
 #include "window/worker.h"
 
 /* It heads the warning of a scene that starts crossed. */

@@ -5,10 +5,10 @@
 #include <GLFW/glfw3.h>
 
 #include "draw/captions.h"
-#include "window/easel.h"
-#include "window/glide.h"
 #include "window/pick.h"
 #include "window/player.h"
+#include "window/progressive.h"
+#include "window/smooth_camera.h"
 
 typedef enum Gesture {
     GESTURE_NONE,
@@ -82,8 +82,8 @@ void mouse_place_cue_ball(View *view);
 /* Whether the user is in the middle of moving something. */
 bool mouse_is_busy(const Pointer *pointer);
 
-/* cueing.c. Rays are the pointer's. Taking a ball, if the press was on one, begins either gesture:
- * aim and strike, or carry and put down. */
+/* cue_control.c. Rays are the pointer's. Taking a ball, if the press was on one, begins either
+ * gesture: aim and strike, or carry and put down. */
 bool cueing_take_ball(View *view, Ray ray, bool must_rest);
 void cueing_aim(View *view, Ray ray);
 /* These two go by steps. */

@@ -10,7 +10,7 @@
 #include "cli/bench/report.h"
 #include "cli/bench/scenes.h"
 #include "cli/commands.h"
-#include "cli/common/backend_options.h"
+#include "cli/common/options/backend_options.h"
 #include "cli/common/profile.h"
 #include "cli/common/progress.h"
 #include "cli/common/signals.h"

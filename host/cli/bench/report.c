@@ -6,9 +6,9 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "cli/common/backend_options.h"
-#include "cli/common/json_writer.h"
-#include "cli/common/phrase.h"
+#include "cli/common/options/backend_options.h"
+#include "cli/common/output/format.h"
+#include "cli/common/output/json.h"
 #include "cli/common/profile.h"
 
 typedef struct Figures {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "baize/world.h"
-#include "cli/common/tally.h"
+#include "cli/common/run_stats.h"
 
 typedef struct BenchResult {
     const char *scene;

@@ -4,8 +4,8 @@
 #include "base/system.h"
 #include "cli/check/findings.h"
 #include "cli/commands.h"
-#include "cli/common/backend_options.h"
-#include "cli/common/scene_options.h"
+#include "cli/common/options/backend_options.h"
+#include "cli/common/options/scene_options.h"
 #include "cli/common/status.h"
 
 /* Substeps and buffers are read off a real world, so they cannot disagree with a run's. It is on

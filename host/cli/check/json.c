@@ -1,7 +1,7 @@
 /* What `baize check --json` prints. Fields that the report has too are named as they are there. */
+#include "cli/common/output/json.h"
 #include "base/array.h"
 #include "cli/check/findings.h"
-#include "cli/common/json_writer.h"
 
 static json_t *to_json_defects(const BaizeMeshSurvey *survey)
 {

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "cli/check/findings.h"
-#include "cli/common/phrase.h"
+#include "cli/common/output/format.h"
 
 static Phrase phrase_vertices(uint32_t count)
 {

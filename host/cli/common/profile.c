@@ -1,7 +1,7 @@
 #include "cli/common/profile.h"
 
 #include "base/array.h"
-#include "cli/common/json_writer.h"
+#include "cli/common/output/json.h"
 
 void profile_add_option(Options *options, BaizeWorldDef *settings)
 {

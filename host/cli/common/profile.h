@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "baize/world.h"
-#include "cli/common/options.h"
+#include "cli/common/options/options.h"
 
 void profile_add_option(Options *options, BaizeWorldDef *settings);
 

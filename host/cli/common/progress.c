@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "cli/common/phrase.h"
+#include "cli/common/output/format.h"
 
 enum {
     REDRAW_MS = 100,

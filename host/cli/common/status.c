@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "cli/common/phrase.h"
+#include "cli/common/output/format.h"
 #include "cli/common/signals.h"
 
 BaizeError *error_unless_failed(BaizeStatus status, BaizeError *error)

@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 #include "cli/commands.h"
-#include "cli/common/backend_options.h"
-#include "cli/common/scene_options.h"
+#include "cli/common/options/backend_options.h"
+#include "cli/common/options/scene_options.h"
 #include "cli/common/status.h"
 #include "cli/compare/modes.h"
 #include "cli/compare/plot.h"

@@ -3,7 +3,7 @@
 
 #include "baize/scene.h"
 #include "base/array.h"
-#include "cli/common/out_file.h"
+#include "cli/common/output/out_file.h"
 
 /* Over the points of one frame. Start zeroed. */
 typedef struct Gap {

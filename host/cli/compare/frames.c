@@ -3,7 +3,7 @@
 
 #include "baize/output.h"
 #include "base/error.h"
-#include "cli/common/phrase.h"
+#include "cli/common/output/format.h"
 #include "cli/common/signals.h"
 #include "cli/compare/modes.h"
 

@@ -1,10 +1,10 @@
 /* Comparing two hash logs, which may come from different machines. */
 #include <string.h>
 
-#include "cli/common/phrase.h"
+#include "cli/common/output/format.h"
+#include "cli/common/output/hash_log.h"
 #include "cli/common/status.h"
 #include "cli/compare/modes.h"
-#include "cli/run/hash_log.h"
 
 typedef struct Mismatch {
     bool found;

@@ -15,8 +15,8 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "cli/common/phrase.h"
-#include "cli/common/svg.h"
+#include "cli/common/output/format.h"
+#include "cli/common/output/svg.h"
 
 enum {
     WIDTH = 880,

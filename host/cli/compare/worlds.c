@@ -1,8 +1,8 @@
 /* Comparing two back ends as they run, and finding where they part. */
 #include <stdlib.h>
 
-#include "cli/common/backend_options.h"
-#include "cli/common/phrase.h"
+#include "cli/common/options/backend_options.h"
+#include "cli/common/output/format.h"
 #include "cli/common/progress.h"
 #include "cli/common/signals.h"
 #include "cli/common/status.h"

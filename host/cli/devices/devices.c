@@ -6,7 +6,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/common/phrase.h"
+#include "cli/common/output/format.h"
 #include "cli/common/status.h"
 
 /* A device that fails its test is a finding to show, not a failure of the listing. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "cli/common/phrase.h"
+#include "cli/common/output/format.h"
 
 static bool is_listed(const json_t *digests, uint64_t digest)
 {

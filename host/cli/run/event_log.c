@@ -2,7 +2,7 @@
 
 #include "baize/pool.h"
 #include "base/error.h"
-#include "cli/common/json_writer.h"
+#include "cli/common/output/json.h"
 
 const FrameLogFormat event_log_format = {.kind = "a log of events",
                                          .start = "{\"event\":",

@@ -3,7 +3,7 @@
 
 #include "baize/world.h"
 
-#include "cli/run/frame_log.h"
+#include "cli/common/output/frame_log.h"
 
 extern const FrameLogFormat event_log_format;
 

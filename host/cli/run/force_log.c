@@ -2,7 +2,7 @@
 
 #include "baize/control.h"
 #include "base/array.h"
-#include "cli/common/csv.h"
+#include "cli/common/output/csv.h"
 
 #define FORCE_COLUMNS "frame,time,kind,index,name,x,y,z\n"
 

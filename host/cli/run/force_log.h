@@ -3,7 +3,7 @@
 
 #include "baize/world.h"
 
-#include "cli/run/frame_log.h"
+#include "cli/common/output/frame_log.h"
 
 /* Its `start` is the whole heading. */
 extern const FrameLogFormat force_log_format;

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "cli/common/phrase.h"
+#include "cli/common/output/format.h"
+#include "cli/common/output/hash_log.h"
 #include "cli/common/status.h"
 #include "cli/run/ball_log.h"
 #include "cli/run/event_log.h"
 #include "cli/run/force_log.h"
-#include "cli/run/hash_log.h"
 
 static BaizeStatus create_writer(Recorder *recorder, size_t output, uint32_t first_frame,
                                  BaizeError *error)

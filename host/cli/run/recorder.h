@@ -5,8 +5,8 @@
 #include "baize/output.h"
 #include "baize/world.h"
 
-#include "cli/common/options.h"
-#include "cli/run/frame_log.h"
+#include "cli/common/options/options.h"
+#include "cli/common/output/frame_log.h"
 
 typedef enum LogKind {
     LOG_BALLS,

@@ -4,9 +4,9 @@
 
 #include "baize/seam.h"
 #include "base/system.h"
-#include "cli/common/json_writer.h"
-#include "cli/common/out_file.h"
-#include "cli/common/phrase.h"
+#include "cli/common/output/format.h"
+#include "cli/common/output/json.h"
+#include "cli/common/output/out_file.h"
 #include "cli/common/profile.h"
 #include "cli/common/signals.h"
 #include "cli/common/status.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "baize/world.h"
-#include "cli/common/tally.h"
-#include "cli/run/crossing_tally.h"
+#include "cli/common/run_stats.h"
+#include "cli/run/crossing_stats.h"
 
 typedef struct Report {
     const char *path;

@@ -4,16 +4,16 @@
 #include "baize/seam.h"
 #include "base/system.h"
 #include "cli/commands.h"
-#include "cli/common/backend_options.h"
-#include "cli/common/phrase.h"
+#include "cli/common/options/backend_options.h"
+#include "cli/common/options/scene_options.h"
+#include "cli/common/output/format.h"
 #include "cli/common/profile.h"
 #include "cli/common/progress.h"
-#include "cli/common/scene_options.h"
 #include "cli/common/signals.h"
 #include "cli/common/status.h"
+#include "cli/run/checkpointer.h"
 #include "cli/run/recorder.h"
 #include "cli/run/report.h"
-#include "cli/run/saver.h"
 
 /* m. Where cloth is tight, a seam that is shut still gapes by a few millimetres. */
 #define WIDEST_SHUT_SEAM 0.005

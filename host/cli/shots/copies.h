@@ -3,10 +3,10 @@
 
 #include "baize/world.h"
 
-#include "cli/common/options.h"
-#include "cli/common/out_file.h"
+#include "cli/common/options/options.h"
+#include "cli/common/output/out_file.h"
 #include "cli/common/progress.h"
-#include "cli/shots/odds.h"
+#include "cli/shots/outcomes.h"
 
 typedef struct Copies {
     const char *path;

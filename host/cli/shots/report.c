@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "base/array.h"
-#include "cli/common/json_writer.h"
-#include "cli/common/phrase.h"
+#include "cli/common/output/format.h"
+#include "cli/common/output/json.h"
 #include "cli/common/signals.h"
 
 static json_t *to_json_ball(const Odds *odds, uint32_t ball)

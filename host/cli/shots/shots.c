@@ -7,14 +7,14 @@
 #include "base/file.h"
 #include "base/system.h"
 #include "cli/commands.h"
-#include "cli/common/backend_options.h"
-#include "cli/common/phrase.h"
-#include "cli/common/scene_options.h"
+#include "cli/common/options/backend_options.h"
+#include "cli/common/options/scene_options.h"
+#include "cli/common/output/format.h"
 #include "cli/common/signals.h"
 #include "cli/common/status.h"
-#include "cli/shots/odds_picture.h"
-#include "cli/shots/odds_text.h"
+#include "cli/shots/heatmap.h"
 #include "cli/shots/report.h"
+#include "cli/shots/text.h"
 
 enum {
     DEFAULT_COUNT = 1000,

@@ -5,9 +5,9 @@
 
 #include "base/array.h"
 #include "base/file.h"
-#include "cli/common/json_writer.h"
-#include "cli/common/out_file.h"
-#include "cli/sweep/products.h"
+#include "cli/common/output/json.h"
+#include "cli/common/output/out_file.h"
+#include "cli/sweep/output_files.h"
 
 json_t *folder_read_report(const Folder *folder)
 {

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/common/phrase.h"
+#include "cli/common/output/format.h"
 #include "cli/common/status.h"
 #include "cli/sweep/folder.h"
 #include "cli/sweep/summary.h"

@@ -10,12 +10,12 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "cli/common/json_writer.h"
-#include "cli/common/out_file.h"
+#include "cli/common/output/json.h"
+#include "cli/common/output/out_file.h"
 #include "cli/common/signals.h"
 #include "cli/common/status.h"
-#include "cli/sweep/products.h"
-#include "cli/sweep/stamp.h"
+#include "cli/sweep/fingerprint.h"
+#include "cli/sweep/output_files.h"
 
 enum {
     OTHER_WORDS = 32, /* more than there are besides those of the cloth's files */

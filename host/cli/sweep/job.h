@@ -6,7 +6,7 @@
 
 #include "baize/world.h"
 
-#include "cli/common/phrase.h"
+#include "cli/common/output/format.h"
 #include "cli/sweep/folder.h"
 #include "cli/sweep/plan.h"
 
@@ -21,7 +21,7 @@ typedef struct JobSettings {
     bool writes_forces;
     bool counts_crossings;
     bool is_double;
-    json_t *seen; /* as stamp.h has it */
+    json_t *seen; /* as fingerprint.h has it */
 } JobSettings;
 
 typedef enum JobState {

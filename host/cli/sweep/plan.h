@@ -4,8 +4,8 @@
 
 #include "baize/scene.h"
 #include "base/text.h"
-#include "cli/common/options.h"
-#include "cli/common/scene_options.h"
+#include "cli/common/options/options.h"
+#include "cli/common/options/scene_options.h"
 #include "cli/sweep/variation.h"
 
 /* Start zeroed, and fill the first group of fields. */

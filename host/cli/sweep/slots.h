@@ -4,7 +4,7 @@
 #include "baize/world.h"
 
 #include "cli/sweep/job.h"
-#include "cli/team/team.h"
+#include "cli/sweep/ranks/ranks.h"
 
 typedef struct Slot {
     char backend[512]; /* the value of --backend */

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/common/csv.h"
-#include "cli/common/out_file.h"
+#include "cli/common/output/csv.h"
+#include "cli/common/output/out_file.h"
 #include "cli/common/status.h"
 
 /* A column is a field of the report, or a part of one. */

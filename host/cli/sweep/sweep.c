@@ -8,14 +8,14 @@
 #include "baize/output.h"
 #include "base/file.h"
 #include "cli/commands.h"
-#include "cli/common/backend_options.h"
-#include "cli/common/out_file.h"
+#include "cli/common/options/backend_options.h"
+#include "cli/common/output/out_file.h"
 #include "cli/common/sibling.h"
 #include "cli/common/signals.h"
 #include "cli/common/status.h"
+#include "cli/sweep/fingerprint.h"
 #include "cli/sweep/inputs.h"
 #include "cli/sweep/queue.h"
-#include "cli/sweep/stamp.h"
 #include "cli/sweep/summary.h"
 
 typedef struct Sweep {

@@ -5,7 +5,7 @@
 #include "baize/pool.h"
 #include "base/maths.h"
 #include "io/text/number.h"
-#include "io/write/usd_tracks.h"
+#include "io/write/usd_file.h"
 #include "mesh/mesh.h"
 #include "model/cloth/sheet.h"
 #include "motion/trajectory.h"

@@ -7,7 +7,7 @@
 
 #include "base/c_locale.h"
 #include "base/file.h"
-#include "io/write/usd_tracks.h"
+#include "io/write/usd_file.h"
 
 typedef struct FrameExtent {
     uint32_t frame;

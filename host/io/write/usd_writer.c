@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "io/text/number.h"
 #include "io/write/formats.h"
+#include "io/write/usd_file.h"
 #include "io/write/usd_samples.h"
-#include "io/write/usd_tracks.h"
 #include "io/write/usd_upgrade.h"
 #include "model/cloth/sheet.h"
 

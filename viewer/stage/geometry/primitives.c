@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "stage/palette.h"
-#include "stage/track.h"
+#include "stage/world_path.h"
 
 static versors turn_of(const Primitive *primitive)
 {

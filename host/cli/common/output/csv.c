@@ -1,0 +1,31 @@
+#include "cli/common/output/csv.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "cli/common/output/format.h"
+
+/* Some spreadsheets drop the blanks before they look. */
+static bool starts_formula(const char *text)
+{
+    while (*text == ' ' || phrase_control_length(text) > 0) {
+        text += *text == ' ' ? 1 : phrase_control_length(text);
+    }
+    return *text != '\0' && strchr("=+-@", *text) != NULL;
+}
+
+void csv_text(FILE *stream, const char *text)
+{
+    /* Where numbers have a decimal comma, spreadsheets part fields at semicolons. */
+    const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
+    fprintf(stream, "%s%s", quote, starts_formula(text) ? "'" : "");
+    while (*text) {
+        int control = phrase_control_length(text);
+        if (*text == '"') {
+            fputc('"', stream);
+        }
+        fputc(control > 0 ? ' ' : *text, stream);
+        text += control > 0 ? control : 1;
+    }
+    fputs(quote, stream);
+}

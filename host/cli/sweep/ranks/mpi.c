@@ -1,0 +1,45 @@
+/* A call that fails ends the whole job, as MPI has it by default, so none is checked. */
+#include <mpi.h>
+#include <time.h>
+
+#include "cli/sweep/ranks/ranks.h"
+
+static void place_in(MPI_Comm group, uint32_t *rank, uint32_t *size)
+{
+    int number = 0;
+    MPI_Comm_rank(group, &number);
+    *rank = (uint32_t)number;
+    MPI_Comm_size(group, &number);
+    *size = (uint32_t)number;
+}
+
+BaizeStatus team_join(char *const *arguments, Team *team, BaizeError *error)
+{
+    (void)arguments;
+    (void)error;
+    MPI_Init(NULL, NULL);
+    place_in(MPI_COMM_WORLD, &team->rank, &team->size);
+    MPI_Comm machine = MPI_COMM_NULL;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+    place_in(machine, &team->local_rank, &team->local_size);
+    MPI_Comm_free(&machine);
+    return BAIZE_OK;
+}
+
+/* A blocking call would spin, and take a core from the runs of other ranks. */
+bool team_meet(bool is_well)
+{
+    int all = is_well;
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Iallreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD, &request);
+    for (int done = 0; !done; MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE)) {
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+    }
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    return all;
+}
+
+void team_leave(void)
+{
+    MPI_Finalize();
+}

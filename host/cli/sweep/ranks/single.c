@@ -1,0 +1,28 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/common/sibling.h"
+#include "cli/sweep/ranks/ranks.h"
+
+BaizeStatus team_join(char *const *arguments, Team *team, BaizeError *error)
+{
+    const char *size = getenv("OMPI_COMM_WORLD_SIZE");
+    if (size && strcmp(size, "1") != 0) {
+        return sibling_become(
+            "baize-mpi",
+            "this baize cannot share a sweep under mpirun. Install the package baize-mpi, or build "
+            "with Open MPI (Debian: libopenmpi-dev) and -DBAIZE_MPI=ON",
+            "sweep", arguments, error);
+    }
+    *team = (Team){.size = 1, .local_size = 1};
+    return BAIZE_OK;
+}
+
+bool team_meet(bool is_well)
+{
+    return is_well;
+}
+
+void team_leave(void)
+{
+}

@@ -1,0 +1,84 @@
+#include "draw/draw_options.h"
+
+#include "stage/guides.h"
+
+#define MIN_RANGE 1e-9
+#define MAX_RANGE 1e9
+
+const char *const COLOR_BY_NAMES[] = {"material", "stretch",  "speed", "contact",
+                                      "tile",     "distance", NULL};
+
+/* Smooth scales change in lightness as well as hue, so they can be read without colour vision. */
+const Scale COLOR_SCALES[COLOR_BY_COUNT] = {
+    [COLOR_BY_STRETCH] = {.title = "Stretch",
+                          .count = 7,
+                          .is_smooth = true,
+                          .is_signed = true,
+                          .colors = {0x173F8F, 0x3D7FCB, 0x9CC6E8, 0xF4F1EA, 0xF7B877, 0xE0592E,
+                                     0x96101E}},
+    [COLOR_BY_SPEED] = {.title = "Speed",
+                        .count = 5,
+                        .is_smooth = true,
+                        .colors = {0x33307A, 0x2A6CA6, 0x22A396, 0x84CF5C, 0xFBE84A}},
+    [COLOR_BY_CONTACT] = {.title = "Contact",
+                          .count = 3,
+                          .colors = {0x6F8FB3, 0xF59B23, 0xD6247E},
+                          .labels = {"none", "collider", "ball"}},
+    [COLOR_BY_TILE] = {.title = "Tiles: each patch is solved as one",
+                       .count = 11, /* a prime, so that rows of tiles seldom repeat in step */
+                       .colors = {0x4C86C6, 0xF0993E, 0x58AE62, 0xDB5A5A, 0x9A7BCB, 0xE8D04E,
+                                  0x4FBFC4, 0xE68CBE, 0x9C7050, 0xA9CF6B, 0x3B4F9C}},
+    [COLOR_BY_DISTANCE] = {.title = "Distance between the two",
+                           .count = 5,
+                           .is_smooth = true,
+                           .colors = {0x2E3466, 0x7B2F8A, 0xCF4060, 0xF68B33, 0xFCE98C}},
+};
+
+const Scale SPRING_SCALE = {.title = "Springs",
+                            .count = SPRING_KINDS,
+                            .colors = {0xFFFFFF, 0xFFC02E, 0xFF6FD8},
+                            .labels = {"structural", "shear", "bend"}};
+
+const Scale GUIDE_SCALE = {.title = "Paths",
+                           .count = GUIDE_KINDS,
+                           .colors = GUIDE_COLORS,
+                           .labels = {"path", "tangent", "turn", "grasp"}};
+
+/* The least of 1, 2, 5, 10, ... that is no less than `value`. */
+static double round_up(double value)
+{
+    value = fmin(fmax(value, MIN_RANGE), MAX_RANGE); /* These drop a NaN. */
+    double decade = pow(10, floor(log10(value)));
+    double digit = value / decade - 1e-9;
+    return decade * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
+}
+
+double look_range(const Look *look, const Readings *readings)
+{
+    if (look->range > 0) {
+        return look->range;
+    }
+    if (look->color_by == COLOR_BY_STRETCH) {
+        /* The few edges at a pin stretch far more than the rest, and must not bleach them. */
+        BaizeStretch stretch = readings->stretch[0];
+        return round_up(fmax(fmin(stretch.max, 4 * stretch.mean), 1e-4));
+    }
+    return round_up(look->color_by == COLOR_BY_SPEED ? fmax(readings->top_speed, 1e-3)
+                                                     : readings->distance_max);
+}
+
+double look_next_range(double range, bool is_up)
+{
+    return round_up(is_up ? range * 1.01 : range * 0.39);
+}
+
+const char *look_obstacle(ColorBy color_by, const StageDef *def)
+{
+    if (color_by == COLOR_BY_DISTANCE && def->world_count != 2) {
+        return "there is a distance only with --compare";
+    }
+    if ((color_by == COLOR_BY_CONTACT || color_by == COLOR_BY_TILE) && def->play_path) {
+        return "saved frames hold neither contacts nor tiles";
+    }
+    return NULL;
+}
