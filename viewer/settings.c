@@ -115,13 +115,14 @@ static void declare_options(Settings *settings)
     scene_options_add(options, &settings->scene);
     options_add(options, "--size", "WIDTHxHEIGHT", option_size, &settings->size,
                 "in pixels (default: 1280x720)");
-    options_add(options, "--color-by", "NAME", option_color_by, &settings->look.color_by,
+    options_add(options, "--color-by", "NAME", option_color_by, &settings->draw_options.color_by,
                 "material (default), stretch, speed, contact, tile, or\n"
                 "distance (the default with --compare)");
-    options_add(options, "--color-range", "TOP", option_range, &settings->look.range,
+    options_add(options, "--color-range", "TOP", option_range, &settings->draw_options.range,
                 "the top of the colour scale, as a fraction, in m/s or\n"
                 "in m (default: it follows the cloth)");
-    options_add(options, "--overlays", "NAME,...", option_overlays, &settings->look.overlays,
+    options_add(options, "--overlays", "NAME,...", option_overlays,
+                &settings->draw_options.overlays,
                 "any of wireframe, pins, paths, trails, crossings,\n"
                 "stats and springs (or just structural, shear or\n"
                 "bend); or none");
@@ -151,18 +152,18 @@ static BaizeStatus refuse_conflicts(const Options *options, BaizeError *error)
     return BAIZE_OK;
 }
 
-static BaizeStatus settle_look(Settings *settings, BaizeError *error)
+static BaizeStatus check_draw_options(Settings *settings, BaizeError *error)
 {
-    Look *look = &settings->look;
+    DrawOptions *draw_options = &settings->draw_options;
     if (settings->compared_count && !options_given(&settings->options, "--color-by")) {
-        look->color_by = COLOR_BY_DISTANCE;
+        draw_options->color_by = COLOR_BY_DISTANCE;
     }
-    const char *name = COLOR_BY_NAMES[look->color_by];
-    const char *obstacle = look_obstacle(look->color_by, &settings->stage);
-    if (obstacle) {
-        return FAIL_USAGE(error, "--color-by %s: %s", name, obstacle);
+    const char *name = COLOR_BY_NAMES[draw_options->color_by];
+    const char *conflict = draw_options_conflict(draw_options->color_by, &settings->stage);
+    if (conflict) {
+        return FAIL_USAGE(error, "--color-by %s: %s", name, conflict);
     }
-    if (look->range > 0 && !COLOR_SCALES[look->color_by].is_smooth) {
+    if (draw_options->range > 0 && !COLOR_SCALES[draw_options->color_by].is_smooth) {
         return FAIL_USAGE(error, "--color-range needs --color-by stretch, speed or distance");
     }
     return BAIZE_OK;
@@ -189,15 +190,16 @@ BaizeStatus settings_parse(Settings *settings, char *const *arguments, BaizeErro
         stage->worlds[w] = backend_world_def(choice, &settings->backend_settings);
         stage->worlds[w].display = true;
     }
-    return settle_look(settings, error);
+    return check_draw_options(settings, error);
 }
 
-void settings_suit_stage(Settings *settings, const Stage *stage)
+void settings_adapt_to_stage(Settings *settings, const Stage *stage)
 {
     if (stage->table && !options_given(&settings->options, "--overlays")) {
-        settings->look.overlays |= OVERLAY_TRAILS;
+        settings->draw_options.overlays |= OVERLAY_TRAILS;
         if (stage->table->def.pockets == BAIZE_POCKETS_NETS) {
-            settings->look.overlays &= ~(unsigned)OVERLAY_PINS; /* They would stud every rim. */
+            settings->draw_options.overlays &=
+                ~(unsigned)OVERLAY_PINS; /* They would stud every rim. */
         }
     }
 }

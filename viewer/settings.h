@@ -16,7 +16,7 @@ typedef struct Settings {
     BaizeWorldDef backend_settings;
     int sharing;
     Size size;
-    Look look;
+    DrawOptions draw_options;
     StageDef stage;
 } Settings;
 
@@ -24,7 +24,7 @@ typedef struct Settings {
 BaizeStatus settings_parse(Settings *settings, char *const *arguments, BaizeError *error);
 
 /* Changes the default overlays to those of a table, if the stage has one. */
-void settings_suit_stage(Settings *settings, const Stage *stage);
+void settings_adapt_to_stage(Settings *settings, const Stage *stage);
 
 /* Of options that the stage's back ends have no use for. */
 void settings_warn_unused(const Settings *settings, const Stage *stage);

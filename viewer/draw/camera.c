@@ -34,13 +34,13 @@ vec3s camera_eye(const Camera *camera)
 static float fitting_distance(const Camera *camera, const Bounds *bounds, float aspect)
 {
     Axes axes = axes_of(camera);
-    float spread = FILL * tanf(camera->fov / 2);
+    float half_height = FILL * tanf(camera->fov / 2);
     float distance = 0;
     for (int corner = 0; corner < 8; ++corner) {
         vec3s offset = glms_vec3_sub(bounds_corner(bounds, corner), camera->target);
         float aside = fmaxf(fabsf(glms_vec3_dot(offset, axes.right)) / aspect,
                             fabsf(glms_vec3_dot(offset, axes.up)));
-        distance = fmaxf(distance, glms_vec3_dot(offset, axes.back) + aside / spread);
+        distance = fmaxf(distance, glms_vec3_dot(offset, axes.back) + aside / half_height);
     }
     return fmaxf(distance, 1.1F * bounds_radius(bounds));
 }
@@ -67,11 +67,11 @@ void camera_fit(Camera *camera, const Bounds *bounds, float aspect)
 
 Camera camera_home(const BaizeCameraDef *def, const Bounds *bounds, vec2s usual, float aspect)
 {
-    Camera camera = {.target = def->has_target ? narrow(def->target) : bounds_center(bounds),
+    Camera camera = {.target = def->has_target ? to_vec3(def->target) : bounds_center(bounds),
                      .yaw = glm_rad(usual.x),
                      .pitch = glm_rad(usual.y),
                      .fov = glm_rad((float)def->fov)};
-    vec3s to_eye = glms_vec3_sub(narrow(def->position), camera.target);
+    vec3s to_eye = glms_vec3_sub(to_vec3(def->position), camera.target);
     camera.distance = glms_vec3_norm(to_eye);
     if (def->has_position && camera.distance > 0) {
         camera.yaw = atan2f(to_eye.x, to_eye.z);
@@ -94,22 +94,23 @@ mat4s camera_to_clip(const Camera *camera, const Bounds *bounds, float aspect)
 }
 
 /* The way from the middle of the picture to a place in it, a metre from the eye. */
-static vec3s across_picture(const Camera *camera, vec2s place)
+static vec3s across_picture(const Camera *camera, vec2s screen_point)
 {
     Axes axes = axes_of(camera);
-    return glms_vec3_scale(along(glms_vec3_scale(axes.right, place.x), axes.up, place.y),
-                           tanf(camera->fov / 2));
+    return glms_vec3_scale(
+        along(glms_vec3_scale(axes.right, screen_point.x), axes.up, screen_point.y),
+        tanf(camera->fov / 2));
 }
 
-Ray camera_ray(const Camera *camera, vec2s place)
+Ray camera_ray(const Camera *camera, vec2s screen_point)
 {
-    vec3s direction = glms_vec3_sub(across_picture(camera, place), camera_to_eye(camera));
+    vec3s direction = glms_vec3_sub(across_picture(camera, screen_point), camera_to_eye(camera));
     return (Ray){camera_eye(camera), glms_vec3_normalize(direction)};
 }
 
-vec3s camera_point_beside(const Camera *camera, vec2s place, vec3s anchor)
+vec3s camera_point_beside(const Camera *camera, vec2s screen_point, vec3s anchor)
 {
-    Ray ray = camera_ray(camera, place);
+    Ray ray = camera_ray(camera, screen_point);
     vec3s back = camera_to_eye(camera);
     float depth = glms_vec3_dot(glms_vec3_sub(anchor, ray.origin), back);
     return along(ray.origin, ray.direction, depth / glms_vec3_dot(ray.direction, back));

@@ -28,9 +28,9 @@ vec3s camera_to_eye(const Camera *camera);
 mat4s camera_to_clip(const Camera *camera, const Bounds *bounds, float aspect);
 
 /* Places in the picture, here and below, are from its middle, with y up, in half heights. */
-Ray camera_ray(const Camera *camera, vec2s place);
+Ray camera_ray(const Camera *camera, vec2s screen_point);
 /* The point at a place that is as deep in the picture as `anchor`. */
-vec3s camera_point_beside(const Camera *camera, vec2s place, vec3s anchor);
+vec3s camera_point_beside(const Camera *camera, vec2s screen_point, vec3s anchor);
 
 /* Moves the target along the line of sight, to the depth of a point. The picture stays the same. */
 void camera_refocus(Camera *camera, vec3s point);

@@ -107,13 +107,13 @@ void canvas_end(Canvas *canvas)
     canvas->quad_count = 0;
 }
 
-static void add_quad(Canvas *canvas, Quad quad, Ink ink)
+static void add_quad(Canvas *canvas, Quad quad, Rgba rgba)
 {
     if (canvas->quad_count == BATCH) {
         canvas_end(canvas);
     }
     for (int i = 0; i < 4; ++i) {
-        quad.color[i] = (float)(ink >> (24 - 8 * i) & 255) / 255;
+        quad.color[i] = (float)(rgba >> (24 - 8 * i) & 255) / 255;
     }
     canvas->quads[canvas->quad_count++] = quad;
 }
@@ -124,29 +124,29 @@ Box canvas_bounds(const Canvas *canvas)
                  (float)canvas->size.height / canvas->zoom};
 }
 
-void canvas_box(Canvas *canvas, Box box, float rounding, Ink ink)
+void canvas_box(Canvas *canvas, Box box, float rounding, Rgba rgba)
 {
     float zoom = canvas->zoom;
     Quad quad = {.corners = {roundf(zoom * box.x), roundf(zoom * box.y),
                              roundf(zoom * (box.x + box.width)),
                              roundf(zoom * (box.y + box.height))},
                  .rounding = zoom * rounding};
-    add_quad(canvas, quad, ink);
+    add_quad(canvas, quad, rgba);
 }
 
-void canvas_disc(Canvas *canvas, float x, float y, float diameter, Ink ink)
+void canvas_disc(Canvas *canvas, float x, float y, float diameter, Rgba rgba)
 {
     canvas_box(canvas, (Box){x - diameter / 2, y - diameter / 2, diameter, diameter}, diameter / 2,
-               ink);
+               rgba);
 }
 
-Ink canvas_ink(const float rgb[3])
+Rgba canvas_rgba(const float rgb[3])
 {
-    Ink ink = 0;
+    Rgba rgba = 0;
     for (int i = 0; i < 3; ++i) {
-        ink = (ink | (Ink)lroundf(255 * rgb[i])) << 8;
+        rgba = (rgba | (Rgba)lroundf(255 * rgb[i])) << 8;
     }
-    return ink | 0xFF;
+    return rgba | 0xFF;
 }
 
 /* Steps over one character, and returns its place among the glyphs. */
@@ -165,7 +165,7 @@ static int next_glyph(const char **text)
     return (code >= FIRST_GLYPH && code < FIRST_GLYPH + GLYPH_COUNT ? code : '?') - FIRST_GLYPH;
 }
 
-void canvas_text(Canvas *canvas, float x, float y, const char *text, Ink ink)
+void canvas_text(Canvas *canvas, float x, float y, const char *text, Rgba rgba)
 {
     float pen_x = roundf(canvas->zoom * x);
     float pen_y = roundf(canvas->zoom * (y + BASELINE));
@@ -177,7 +177,7 @@ void canvas_text(Canvas *canvas, float x, float y, const char *text, Ink ink)
                  (Quad){.corners = {at.x0, at.y0, at.x1, at.y1},
                         .glyph_corners = {at.s0, at.t0, at.s1, at.t1},
                         .rounding = -1},
-                 ink);
+                 rgba);
     }
 }
 
@@ -192,14 +192,14 @@ float canvas_text_width(const Canvas *canvas, const char *text)
 
 size_t canvas_line_length(const Canvas *canvas, const char *text, float width)
 {
-    float room = width * canvas->zoom;
+    float width_left = width * canvas->zoom;
     const char *space = NULL;
     const char *end = text;
     while (*end && *end != '\n') {
         const char *start = end;
         space = *start == ' ' && start > text ? start : space;
-        room -= canvas->glyphs[next_glyph(&end)].xadvance;
-        if (room < 0 && start > text) {
+        width_left -= canvas->glyphs[next_glyph(&end)].xadvance;
+        if (width_left < 0 && start > text) {
             return (size_t)((space ? space : start) - text);
         }
     }

@@ -12,4 +12,4 @@ float captions_zoom(Size size, float preferred);
 void captions_draw(Canvas *canvas, const Picture *picture, Box area);
 
 /* "frame 12", or within a frame "frame 12 + 3/40". */
-Phrase captions_moment(Moment moment);
+ShortText captions_playhead(Playhead playhead);

@@ -35,9 +35,9 @@ mat4s depth_map_to_clip(const Bounds *bounds, vec3s to_light)
 {
     float reach = REACH * bounds_radius(bounds);
     vec3s up = fabsf(to_light.y) < 0.99F ? (vec3s){{0, 1, 0}} : (vec3s){{0, 0, 1}};
-    mat4s turn = glms_look(glms_vec3_zero(), glms_vec3_negate(to_light), up);
+    mat4s rotation = glms_look(glms_vec3_zero(), glms_vec3_negate(to_light), up);
     return glms_mat4_mul(glms_ortho(-reach, reach, -reach, reach, -reach, reach),
-                         glms_translate(turn, glms_vec3_negate(bounds_center(bounds))));
+                         glms_translate(rotation, glms_vec3_negate(bounds_center(bounds))));
 }
 
 mat4s depth_map_to_texture(const Bounds *bounds, vec3s to_light)

@@ -16,7 +16,7 @@ typedef struct Marks {
 
 /* One world, or the saved frames. */
 typedef struct Side {
-    Feed feed;
+    VertexBuffer vertex_buffer;
     Primitive *primitives; /* the colliders that are such, then the balls */
     uint32_t primitive_count;
     BaizeBallState *states; /* of the balls */
@@ -32,7 +32,7 @@ typedef struct Side {
 } Side;
 
 /* Zeroed, it is closed. */
-typedef struct Exhibit {
+typedef struct DrawData {
     const StageDef *def;
     const Surface *surface;
     const Table *table; /* NULL for none */
@@ -42,8 +42,8 @@ typedef struct Exhibit {
     vec3s gravity;
     Plane *planes;
     uint32_t plane_count;
-    BodyMesh *bodies;
-    uint32_t body_count;
+    ColliderBuffer *collider_meshes;
+    uint32_t collider_mesh_count;
 
     GLuint cloth_array;
     GLuint corners;
@@ -55,31 +55,31 @@ typedef struct Exhibit {
     Side sides[MAX_WORLDS];
     uint32_t side_count;
     uint32_t ball_count;
-    Moment moment;
-    Readings readings; /* for the owner to keep current */
-    uint64_t revision; /* differs whenever anything has moved, also between exhibits */
-} Exhibit;
+    Playhead playhead;
+    Measurements measurements; /* for the owner to keep current */
+    uint64_t revision;         /* differs whenever anything has moved, also between exhibits */
+} DrawData;
 
 /* Of a stage that has started. Close the exhibit before the stage, even after a failure. */
-BaizeStatus exhibit_open(Exhibit *exhibit, Stage *stage, int sharing, BaizeError *error);
-void exhibit_close(Exhibit *exhibit);
+BaizeStatus draw_data_open(DrawData *draw_data, Stage *stage, int sharing, BaizeError *error);
+void draw_data_close(DrawData *draw_data);
 
 /* Call one before the stage's worlds are replaced, and the other after. */
-void exhibit_detach(Exhibit *exhibit);
-BaizeStatus exhibit_attach(Exhibit *exhibit, Stage *stage, int sharing, BaizeError *error);
+void draw_data_detach(DrawData *draw_data);
+BaizeStatus draw_data_attach(DrawData *draw_data, Stage *stage, int sharing, BaizeError *error);
 
 /* Catches up with the stage, and with its springs and crossings if they have been listed. */
-BaizeStatus exhibit_update(Exhibit *exhibit, Stage *stage, BaizeError *error);
+BaizeStatus draw_data_update(DrawData *draw_data, Stage *stage, BaizeError *error);
 
 /* ball_count of them. */
-static inline const Primitive *exhibit_balls(const Exhibit *exhibit, uint32_t side)
+static inline const Primitive *draw_data_balls(const DrawData *draw_data, uint32_t side)
 {
-    return exhibit->sides[side].primitives + exhibit->sides[side].primitive_count -
-           exhibit->ball_count;
+    return draw_data->sides[side].primitives + draw_data->sides[side].primitive_count -
+           draw_data->ball_count;
 }
 
 /* With cloth_array bound, and a program in use. */
-void exhibit_draw_piece(const Piece *piece);
+void draw_data_draw_submesh(const Submesh *submesh);
 
 /* Names the back ends, the routes and the warnings on standard error. */
-void exhibit_announce(const Exhibit *exhibit, const Stage *stage);
+void draw_data_announce(const DrawData *draw_data, const Stage *stage);

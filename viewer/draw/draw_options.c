@@ -53,26 +53,26 @@ static double round_up(double value)
     return decade * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
 }
 
-double look_range(const Look *look, const Readings *readings)
+double draw_options_range(const DrawOptions *draw_options, const Measurements *measurements)
 {
-    if (look->range > 0) {
-        return look->range;
+    if (draw_options->range > 0) {
+        return draw_options->range;
     }
-    if (look->color_by == COLOR_BY_STRETCH) {
+    if (draw_options->color_by == COLOR_BY_STRETCH) {
         /* The few edges at a pin stretch far more than the rest, and must not bleach them. */
-        BaizeStretch stretch = readings->stretch[0];
+        BaizeStretch stretch = measurements->stretch[0];
         return round_up(fmax(fmin(stretch.max, 4 * stretch.mean), 1e-4));
     }
-    return round_up(look->color_by == COLOR_BY_SPEED ? fmax(readings->top_speed, 1e-3)
-                                                     : readings->distance_max);
+    return round_up(draw_options->color_by == COLOR_BY_SPEED ? fmax(measurements->top_speed, 1e-3)
+                                                             : measurements->distance_max);
 }
 
-double look_next_range(double range, bool is_up)
+double draw_options_next_range(double range, bool is_up)
 {
     return round_up(is_up ? range * 1.01 : range * 0.39);
 }
 
-const char *look_obstacle(ColorBy color_by, const StageDef *def)
+const char *draw_options_conflict(ColorBy color_by, const StageDef *def)
 {
     if (color_by == COLOR_BY_DISTANCE && def->world_count != 2) {
         return "there is a distance only with --compare";

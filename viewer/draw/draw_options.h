@@ -30,11 +30,11 @@ typedef enum Overlay {
     OVERLAY_CROSSINGS = 1 << 13,
 } Overlay;
 
-typedef struct Look {
+typedef struct DrawOptions {
     ColorBy color_by;
     double range; /* the top of a smooth scale, in SI units; 0 follows the readings */
     unsigned overlays;
-} Look;
+} DrawOptions;
 
 enum {
     SCALE_LIMIT = 16 /* as in cloth.frag */
@@ -57,9 +57,9 @@ extern const Scale SPRING_SCALE;
 extern const Scale GUIDE_SCALE;
 
 /* The top of the scale in use; always positive. */
-double look_range(const Look *look, const Readings *readings);
+double draw_options_range(const DrawOptions *draw_options, const Measurements *measurements);
 /* The next of 1, 2, 5, 10, ... above `range`, or below it. */
-double look_next_range(double range, bool is_up);
+double draw_options_next_range(double range, bool is_up);
 
 /* Why a stage cannot be coloured so; NULL if it can. */
-const char *look_obstacle(ColorBy color_by, const StageDef *def);
+const char *draw_options_conflict(ColorBy color_by, const StageDef *def);

@@ -19,8 +19,8 @@ enum {
 };
 
 /* Within a cell, about a column. */
-static void stamp(unsigned char *cell, const stbtt_fontinfo *font, int digit, float narrowing,
-                  int column)
+static void draw_digit(unsigned char *cell, const stbtt_fontinfo *font, int digit, float narrowing,
+                       int column)
 {
     int bottom = 0;
     int top = 1;
@@ -57,10 +57,10 @@ BaizeStatus numerals_create(GLuint *texture, BaizeError *error)
     for (int number = 1; number < 16; ++number) {
         unsigned char *cell = texels + CELL * (number / 4 * SIDE + number % 4);
         if (number < 10) {
-            stamp(cell, &font, '0' + number, 1, CELL / 2);
+            draw_digit(cell, &font, '0' + number, 1, CELL / 2);
         } else {
-            stamp(cell, &font, '1', 0.8F, CELL / 2 - 23);
-            stamp(cell, &font, '0' + number - 10, 0.8F, CELL / 2 + 21);
+            draw_digit(cell, &font, '1', 0.8F, CELL / 2 - 23);
+            draw_digit(cell, &font, '0' + number - 10, 0.8F, CELL / 2 + 21);
         }
         /* A line under these two tells them apart. */
         for (int row = 104; (number == 6 || number == 9) && row < 111; ++row) {

@@ -16,31 +16,31 @@ static void set_pen(const Programs *programs, uint32_t color, float opacity, flo
     glUniform1f(programs_uniform(programs, "dot_size"), dot_size);
 }
 
-static void draw_wireframe(const Programs *programs, const Exhibit *exhibit)
+static void draw_wireframe(const Programs *programs, const DrawData *draw_data)
 {
-    glBindVertexArray(exhibit->cloth_array);
+    glBindVertexArray(draw_data->cloth_array);
     glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-    for (uint32_t i = 0; i < exhibit->surface->piece_count; ++i) {
-        const Piece *piece = &exhibit->surface->pieces[i];
-        set_pen(programs, WIRE_COLOR, 0.55F, piece->cell, 0);
-        exhibit_draw_piece(piece);
+    for (uint32_t i = 0; i < draw_data->surface->submesh_count; ++i) {
+        const Submesh *submesh = &draw_data->surface->submeshes[i];
+        set_pen(programs, WIRE_COLOR, 0.55F, submesh->cell, 0);
+        draw_data_draw_submesh(submesh);
     }
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
 
 /* On a grid, bend springs lie along the structural ones, which go on top. */
-static void draw_springs(const Programs *programs, const Exhibit *exhibit, unsigned overlays)
+static void draw_springs(const Programs *programs, const DrawData *draw_data, unsigned overlays)
 {
     float cell = INFINITY;
-    for (uint32_t i = 0; i < exhibit->surface->piece_count; ++i) {
-        cell = fminf(cell, exhibit->surface->pieces[i].cell);
+    for (uint32_t i = 0; i < draw_data->surface->submesh_count; ++i) {
+        cell = fminf(cell, draw_data->surface->submeshes[i].cell);
     }
-    glBindVertexArray(exhibit->spring_ends.array);
+    glBindVertexArray(draw_data->spring_ends.array);
     for (int kind = SPRING_KINDS - 1; kind >= 0; --kind) {
         if (overlays & 1U << kind) {
             set_pen(programs, SPRING_SCALE.colors[kind], 0.95F, cell, 0);
-            glDrawArrays(GL_LINES, (GLint)(2 * exhibit->springs.first[kind]),
-                         (GLsizei)(2 * exhibit->springs.count[kind]));
+            glDrawArrays(GL_LINES, (GLint)(2 * draw_data->springs.first[kind]),
+                         (GLsizei)(2 * draw_data->springs.count[kind]));
         }
     }
 }
@@ -56,22 +56,22 @@ static void draw_dots(const Programs *programs, size_t count, uint32_t color, fl
 
 void overlays_draw(Programs *programs, const Picture *picture, uint32_t side)
 {
-    const Exhibit *exhibit = picture->exhibit;
-    unsigned overlays = picture->look->overlays;
+    const DrawData *draw_data = picture->draw_data;
+    unsigned overlays = picture->draw_options->overlays;
     glDepthMask(GL_FALSE);
     programs_use(programs, PROGRAM_LINE);
     if (overlays & OVERLAY_WIREFRAME) {
-        draw_wireframe(programs, exhibit);
+        draw_wireframe(programs, draw_data);
     }
-    if (exhibit->spring_ends.array) {
-        draw_springs(programs, exhibit, overlays);
+    if (draw_data->spring_ends.array) {
+        draw_springs(programs, draw_data, overlays);
     }
     programs_use(programs, PROGRAM_DOT);
-    glBindVertexArray(exhibit->sides[side].pins.array);
+    glBindVertexArray(draw_data->sides[side].pins.array);
     if (overlays & OVERLAY_PINS) {
-        draw_dots(programs, exhibit->sides[side].pin_count, PIN_COLOR, 6 * picture->zoom);
+        draw_dots(programs, draw_data->sides[side].pin_count, PIN_COLOR, 6 * picture->zoom);
     }
-    const Probe *probe = &exhibit->readings.probe;
+    const Probe *probe = &draw_data->measurements.probe;
     if (probe->vertex != NO_VERTEX && probe->world == side) {
         /* It shows through everything. Its number is a constant input, in place of the pins'. */
         glDisableVertexAttribArray(0);

@@ -36,7 +36,7 @@ static void draw_within(Canvas *canvas, float x, float y, float width, const cha
         snprintf(cut, sizeof cut, "%.*s...", (int)length, text);
         text = cut;
     }
-    canvas_text(canvas, x, y, text, TEXT_INK);
+    canvas_text(canvas, x, y, text, TEXT_RGBA);
 }
 
 Box panel_draw(Canvas *canvas, const Panel *panel, Box area, float across, float down)
@@ -53,13 +53,13 @@ Box panel_draw(Canvas *canvas, const Panel *panel, Box area, float across, float
     float height = CANVAS_LINE * (float)(panel->row_count + 1) + (panel->row_count ? TITLE_GAP : 0);
     Box box =
         panel_place(area, width + 2 * PANEL_PADDING, height + 2 * PANEL_PADDING, across, down);
-    canvas_box(canvas, box, PANEL_ROUNDING, PANEL_INK);
+    canvas_box(canvas, box, PANEL_ROUNDING, PANEL_RGBA);
 
     float x = box.x + PANEL_PADDING;
     draw_within(canvas, x, box.y + PANEL_PADDING, width, panel->title);
     for (int i = 0; i < panel->row_count; ++i) {
         float y = box.y + PANEL_PADDING + TITLE_GAP + CANVAS_LINE * (float)(i + 1);
-        canvas_text(canvas, x, y, panel->rows[i].label, FAINT_INK);
+        canvas_text(canvas, x, y, panel->rows[i].label, FAINT_RGBA);
         draw_within(canvas, x + labels, y, width - labels, panel->rows[i].value);
     }
     return box;

@@ -4,9 +4,9 @@
 #include "base/error.h"
 #include "draw/canvas.h"
 
-#define PANEL_INK 0x15181DEEU
-#define TEXT_INK 0xF4F5F7FFU
-#define FAINT_INK 0xA9B1BCFFU
+#define PANEL_RGBA 0x15181DEEU
+#define TEXT_RGBA 0xF4F5F7FFU
+#define FAINT_RGBA 0xA9B1BCFFU
 #define PANEL_MARGIN 12.0F  /* around a panel */
 #define PANEL_PADDING 10.0F /* within one */
 #define PANEL_ROUNDING 6.0F

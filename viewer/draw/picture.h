@@ -8,8 +8,8 @@
 #include "stage/aim.h"
 
 typedef struct Picture {
-    const Exhibit *exhibit; /* may be closed, which leaves the backdrop */
-    const Look *look;
+    const DrawData *draw_data; /* may be closed, which leaves the backdrop */
+    const DrawOptions *draw_options;
     const Camera *camera;
     const Aim *aim; /* may be NULL */
     Size size;
@@ -24,4 +24,4 @@ uint64_t picture_aim_revision(const Picture *picture);
 /* The camera that it starts with. */
 Camera picture_home(const Picture *picture);
 /* The scene's own camera, or a default that fits it into this aspect ratio. */
-Camera home_of(const Exhibit *exhibit, float aspect);
+Camera default_camera(const DrawData *draw_data, float aspect);

@@ -5,4 +5,4 @@
 #include "draw/panel.h"
 
 /* Of one side, if it has any: at the bottom right of the area. */
-void pocketed_draw(Canvas *canvas, const Exhibit *exhibit, uint32_t side, Box area);
+void pocketed_draw(Canvas *canvas, const DrawData *draw_data, uint32_t side, Box area);

@@ -16,7 +16,7 @@ typedef struct Shadows {
 } Shadows;
 
 /* All of it lasts as long as the context. */
-typedef struct Painter {
+typedef struct Renderer {
     Programs programs;
     Target target;
     PrimitiveMesh primitive_mesh;
@@ -24,10 +24,10 @@ typedef struct Painter {
     WireMesh wire_mesh;
     StrokeMesh stroke_mesh;
     GLuint numerals;
-    GLuint shot;     /* the uniform buffer */
+    GLuint uniforms; /* the uniform buffer */
     GLuint no_array; /* for shaders with no inputs */
     Shadows shadows[MAX_WORLDS];
-} Painter;
+} Renderer;
 
 /* Rows of a picture, from the bottom. */
 typedef struct Band {
@@ -36,12 +36,12 @@ typedef struct Band {
     bool is_draft; /* quicker: no antialiasing, and grainy shadows */
 } Band;
 
-BaizeStatus painter_open(Painter *painter, BaizeError *error);
+BaizeStatus renderer_open(Renderer *renderer, BaizeError *error);
 
 /* Leaves the picture in the target's finished framebuffer, bound for text to be drawn over it. */
-BaizeStatus painter_draw(Painter *painter, const Picture *picture, BaizeError *error);
+BaizeStatus renderer_draw(Renderer *renderer, const Picture *picture, BaizeError *error);
 
 /* The same in parts. The draft and the fine picture each keep their bands, to be shown again. */
-BaizeStatus painter_draw_band(Painter *painter, const Picture *picture, Band band,
-                              BaizeError *error);
-void painter_show(const Painter *painter, bool is_draft);
+BaizeStatus renderer_draw_band(Renderer *renderer, const Picture *picture, Band band,
+                               BaizeError *error);
+void renderer_show(const Renderer *renderer, bool is_draft);

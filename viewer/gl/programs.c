@@ -17,8 +17,8 @@ static const struct {
 } SOURCES[PROGRAM_COUNT] = {
     [PROGRAM_CLOTH] = {"cloth", asset_cloth_vert, asset_cloth_frag},
     [PROGRAM_CLOTH_DEPTH] = {"cloth depth", asset_cloth_vert, asset_depth_frag},
-    [PROGRAM_PRIMITIVE] = {"solid", asset_primitive_vert, asset_primitive_frag},
-    [PROGRAM_PRIMITIVE_DEPTH] = {"solid depth", asset_primitive_vert, asset_depth_frag},
+    [PROGRAM_PRIMITIVE] = {"primitive", asset_primitive_vert, asset_primitive_frag},
+    [PROGRAM_PRIMITIVE_DEPTH] = {"primitive depth", asset_primitive_vert, asset_depth_frag},
     [PROGRAM_FACET] = {"facet", asset_facet_vert, asset_facet_frag},
     [PROGRAM_FACET_DEPTH] = {"facet depth", asset_facet_vert, asset_depth_frag},
     [PROGRAM_WIRE] = {"wire", asset_wire_vert, asset_wire_frag},
@@ -79,9 +79,9 @@ static BaizeStatus build(Programs *programs, Program program, BaizeError *error)
     for (int unit = 0; unit < UNIT_COUNT; ++unit) {
         glUniform1i(programs_uniform(programs, SAMPLERS[unit]), unit);
     }
-    GLuint block = glGetUniformBlockIndex(id, "Shot");
+    GLuint block = glGetUniformBlockIndex(id, "FrameUniforms");
     if (block != GL_INVALID_INDEX) {
-        glUniformBlockBinding(id, block, SHOT_BINDING);
+        glUniformBlockBinding(id, block, UNIFORMS_BINDING);
     }
     return BAIZE_OK;
 }

@@ -32,7 +32,7 @@ typedef enum Unit {
 } Unit;
 
 enum {
-    SHOT_BINDING = 0 /* of the uniform block in uniforms.glsl */
+    UNIFORMS_BINDING = 0 /* of the uniform block in uniforms.glsl */
 };
 
 /* They last as long as the context. */

@@ -11,7 +11,7 @@ enum {
 static BaizeStatus shape(Framebuffer *framebuffer, Size size, GLsizei samples, BaizeError *error)
 {
     static const GLenum formats[] = {GL_RGBA8, GL_DEPTH_COMPONENT24};
-    static const GLenum places[] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
+    static const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
     if (!framebuffer->id) {
         glGenFramebuffers(1, &framebuffer->id);
         glGenRenderbuffers(2, framebuffer->color_and_depth);
@@ -22,7 +22,7 @@ static BaizeStatus shape(Framebuffer *framebuffer, Size size, GLsizei samples, B
         glBindRenderbuffer(GL_RENDERBUFFER, buffer);
         glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, formats[i], size.width,
                                          size.height);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, places[i], GL_RENDERBUFFER, buffer);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachments[i], GL_RENDERBUFFER, buffer);
     }
     TRY(context_check("making room for the picture", error));
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {

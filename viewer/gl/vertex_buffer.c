@@ -16,20 +16,21 @@ const char *const SHARING_NAMES[] = {[BAIZE_SHARING_COPY] = "copy",
 #define TEXEL_BYTES (2 * sizeof(float))
 
 /* Sets *mapped on the mapped route. */
-static BaizeStatus make_buffer(Feed *feed, uint32_t vertex_count, void **mapped, BaizeError *error)
+static BaizeStatus make_buffer(VertexBuffer *vertex_buffer, uint32_t vertex_count, void **mapped,
+                               BaizeError *error)
 {
-    feed->bytes = vertex_count * sizeof(BaizeDisplayVertex);
+    vertex_buffer->bytes = vertex_count * sizeof(BaizeDisplayVertex);
     size_t maximum = (size_t)context_limit(GL_MAX_TEXTURE_BUFFER_SIZE) * TEXEL_BYTES;
-    if (feed->bytes > maximum) {
+    if (vertex_buffer->bytes > maximum) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "the scene has %u particles, and this OpenGL driver can show %zu", vertex_count,
                     maximum / sizeof(BaizeDisplayVertex));
     }
     /* A scene may have no cloth, and a buffer may not be empty. */
-    GLsizeiptr size = (GLsizeiptr)(vertex_count ? feed->bytes : TEXEL_BYTES);
-    glGenBuffers(1, &feed->buffer);
-    glBindBuffer(GL_TEXTURE_BUFFER, feed->buffer);
-    if (feed->sharing != BAIZE_SHARING_MAPPED) {
+    GLsizeiptr size = (GLsizeiptr)(vertex_count ? vertex_buffer->bytes : TEXEL_BYTES);
+    glGenBuffers(1, &vertex_buffer->buffer);
+    glBindBuffer(GL_TEXTURE_BUFFER, vertex_buffer->buffer);
+    if (vertex_buffer->sharing != BAIZE_SHARING_MAPPED) {
         glBufferData(GL_TEXTURE_BUFFER, size, NULL, GL_DYNAMIC_DRAW);
     } else if (GLAD_GL_ARB_buffer_storage) {
         /* Readable too, because an OpenCL driver may read host memory that it is given. */
@@ -40,132 +41,138 @@ static BaizeStatus make_buffer(Feed *feed, uint32_t vertex_count, void **mapped,
     } else {
         return FAIL(error, BAIZE_NO_DEVICE, "OpenGL has no GL_ARB_buffer_storage");
     }
-    glGenTextures(1, &feed->texture);
-    programs_bind_texture(UNIT_VERTICES, GL_TEXTURE_BUFFER, feed->texture);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32F, feed->buffer);
+    glGenTextures(1, &vertex_buffer->texture);
+    programs_bind_texture(UNIT_VERTICES, GL_TEXTURE_BUFFER, vertex_buffer->texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32F, vertex_buffer->buffer);
     return context_check("making the vertex buffer", error);
 }
 
-BaizeStatus feed_open_plain(Feed *feed, uint32_t vertex_count, BaizeError *error)
+BaizeStatus vertex_buffer_open_plain(VertexBuffer *vertex_buffer, uint32_t vertex_count,
+                                     BaizeError *error)
 {
-    feed->sharing = BAIZE_SHARING_COPY;
+    vertex_buffer->sharing = BAIZE_SHARING_COPY;
     void *mapped = NULL;
-    return make_buffer(feed, vertex_count, &mapped, error);
+    return make_buffer(vertex_buffer, vertex_count, &mapped, error);
 }
 
-void feed_write(const Feed *feed, const BaizeDisplayVertex *vertices)
+void vertex_buffer_write(const VertexBuffer *vertex_buffer, const BaizeDisplayVertex *vertices)
 {
-    glBindBuffer(GL_TEXTURE_BUFFER, feed->buffer);
-    glBufferSubData(GL_TEXTURE_BUFFER, 0, (GLsizeiptr)feed->bytes, vertices);
+    glBindBuffer(GL_TEXTURE_BUFFER, vertex_buffer->buffer);
+    glBufferSubData(GL_TEXTURE_BUFFER, 0, (GLsizeiptr)vertex_buffer->bytes, vertices);
 }
 
-void feed_read(const Feed *feed, uint32_t first, uint32_t count, BaizeDisplayVertex *vertices)
+void vertex_buffer_read(const VertexBuffer *vertex_buffer, uint32_t first, uint32_t count,
+                        BaizeDisplayVertex *vertices)
 {
-    glBindBuffer(GL_TEXTURE_BUFFER, feed->buffer);
+    glBindBuffer(GL_TEXTURE_BUFFER, vertex_buffer->buffer);
     glGetBufferSubData(GL_TEXTURE_BUFFER, (GLintptr)(first * sizeof *vertices),
                        (GLsizeiptr)(count * sizeof *vertices), vertices);
 }
 
-BaizeStatus feed_fill(Feed *feed, BaizeError *error)
+BaizeStatus vertex_buffer_fill(VertexBuffer *vertex_buffer, BaizeError *error)
 {
-    if (feed->sharing != BAIZE_SHARING_COPY) {
+    if (vertex_buffer->sharing != BAIZE_SHARING_COPY) {
         glFinish(); /* Without cl_khr_gl_event, nothing weaker orders the two APIs. */
     }
-    TRY(baize_display_fill(feed->display, error));
-    if (feed->sharing == BAIZE_SHARING_COPY) {
-        feed_write(feed, feed->staging);
+    TRY(baize_display_fill(vertex_buffer->display, error));
+    if (vertex_buffer->sharing == BAIZE_SHARING_COPY) {
+        vertex_buffer_write(vertex_buffer, vertex_buffer->staging);
     }
     return BAIZE_OK;
 }
 
-static BaizeStatus open_route(Feed *feed, BaizeWorld *world, BaizeSharing sharing,
+static BaizeStatus open_route(VertexBuffer *vertex_buffer, BaizeWorld *world, BaizeSharing sharing,
                               BaizeError *error)
 {
     BaizeDisplayDef def = BAIZE_DISPLAY_DEF_INIT;
-    def.sharing = feed->sharing = sharing;
-    TRY(make_buffer(feed, baize_world_info(world)->display_count, &def.memory, error));
-    def.gl_buffer = feed->buffer;
+    def.sharing = vertex_buffer->sharing = sharing;
+    TRY(make_buffer(vertex_buffer, baize_world_info(world)->display_count, &def.memory, error));
+    def.gl_buffer = vertex_buffer->buffer;
     if (sharing == BAIZE_SHARING_COPY) {
-        def.memory = feed->staging = malloc(feed->bytes + 1);
+        def.memory = vertex_buffer->staging = malloc(vertex_buffer->bytes + 1);
         if (!def.memory) {
             return FAIL_MEMORY(error);
         }
     }
     glFinish();
-    return baize_display_create(world, &def, &feed->display, error);
+    return baize_display_create(world, &def, &vertex_buffer->display, error);
 }
 
 /* Drivers offer sharing that then does nothing, so a route must give what a plain copy gave.
- * `room` is as large as the buffer. */
-static BaizeStatus self_test(Feed *feed, const void *expected, void *room, BaizeError *error)
+ * `scratch` is as large as the buffer. */
+static BaizeStatus self_test(VertexBuffer *vertex_buffer, const void *expected, void *scratch,
+                             BaizeError *error)
 {
     /* A new buffer may hold the right vertices by chance, from the one before it. */
-    memset(room, 0xFF, feed->bytes);
-    feed_write(feed, room);
-    TRY(feed_fill(feed, error));
-    feed_read(feed, 0, (uint32_t)(feed->bytes / sizeof(BaizeDisplayVertex)), room);
-    return memcmp(room, expected, feed->bytes) == 0
+    memset(scratch, 0xFF, vertex_buffer->bytes);
+    vertex_buffer_write(vertex_buffer, scratch);
+    TRY(vertex_buffer_fill(vertex_buffer, error));
+    vertex_buffer_read(vertex_buffer, 0,
+                       (uint32_t)(vertex_buffer->bytes / sizeof(BaizeDisplayVertex)), scratch);
+    return memcmp(scratch, expected, vertex_buffer->bytes) == 0
                ? BAIZE_OK
                : FAIL(error, BAIZE_DEVICE_FAILED,
                       "in the self-test, OpenGL did not get what the kernel wrote");
 }
 
 /* Replaces a filled feed of the copy route with one of a better route, if that works. */
-static BaizeStatus upgrade(Feed *feed, BaizeWorld *world, BaizeSharing sharing, BaizeError *error)
+static BaizeStatus upgrade(VertexBuffer *vertex_buffer, BaizeWorld *world, BaizeSharing sharing,
+                           BaizeError *error)
 {
-    Feed better = {0};
-    void *room = malloc(feed->bytes + 1);
-    BaizeStatus status = room ? open_route(&better, world, sharing, error) : FAIL_MEMORY(error);
+    VertexBuffer better = {0};
+    void *scratch = malloc(vertex_buffer->bytes + 1);
+    BaizeStatus status = scratch ? open_route(&better, world, sharing, error) : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
-        status = self_test(&better, feed->staging, room, error);
+        status = self_test(&better, vertex_buffer->staging, scratch, error);
     }
-    free(room);
+    free(scratch);
     if (status != BAIZE_OK) {
-        feed_close(&better);
+        vertex_buffer_close(&better);
         return status;
     }
-    memcpy(better.refusals, feed->refusals, sizeof better.refusals);
-    feed_close(feed);
-    *feed = better;
+    memcpy(better.refusals, vertex_buffer->refusals, sizeof better.refusals);
+    vertex_buffer_close(vertex_buffer);
+    *vertex_buffer = better;
     return BAIZE_OK;
 }
 
-BaizeStatus feed_open(Feed *feed, BaizeWorld *world, int sharing, BaizeError *error)
+BaizeStatus vertex_buffer_open(VertexBuffer *vertex_buffer, BaizeWorld *world, int sharing,
+                               BaizeError *error)
 {
-    TRY(open_route(feed, world, BAIZE_SHARING_COPY, error));
-    TRY(feed_fill(feed, error));
+    TRY(open_route(vertex_buffer, world, BAIZE_SHARING_COPY, error));
+    TRY(vertex_buffer_fill(vertex_buffer, error));
     for (BaizeSharing route = BAIZE_SHARING_GL; route > BAIZE_SHARING_COPY; --route) {
         if (sharing != SHARING_AUTO && sharing != (int)route) {
             continue;
         }
         BaizeError why;
-        if (upgrade(feed, world, route, &why) == BAIZE_OK) {
+        if (upgrade(vertex_buffer, world, route, &why) == BAIZE_OK) {
             break;
         }
         if (sharing != SHARING_AUTO) {
             return FAIL(error, why.status, "--sharing %s cannot be used: %s", SHARING_NAMES[route],
                         why.message);
         }
-        size_t used = strlen(feed->refusals);
-        snprintf(feed->refusals + used, sizeof feed->refusals - used, "; not %s, because %.200s",
-                 SHARING_NAMES[route], why.message);
+        size_t used = strlen(vertex_buffer->refusals);
+        snprintf(vertex_buffer->refusals + used, sizeof vertex_buffer->refusals - used,
+                 "; not %s, because %.200s", SHARING_NAMES[route], why.message);
     }
     return BAIZE_OK;
 }
 
-void feed_detach(Feed *feed)
+void vertex_buffer_detach(VertexBuffer *vertex_buffer)
 {
-    baize_display_destroy(feed->display);
-    feed->display = NULL;
+    baize_display_destroy(vertex_buffer->display);
+    vertex_buffer->display = NULL;
 }
 
-void feed_close(Feed *feed)
+void vertex_buffer_close(VertexBuffer *vertex_buffer)
 {
-    feed_detach(feed);
-    if (feed->buffer) {
-        glDeleteTextures(1, &feed->texture);
-        glDeleteBuffers(1, &feed->buffer);
+    vertex_buffer_detach(vertex_buffer);
+    if (vertex_buffer->buffer) {
+        glDeleteTextures(1, &vertex_buffer->texture);
+        glDeleteBuffers(1, &vertex_buffer->buffer);
     }
-    free(feed->staging);
-    *feed = (Feed){0};
+    free(vertex_buffer->staging);
+    *vertex_buffer = (VertexBuffer){0};
 }

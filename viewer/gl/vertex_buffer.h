@@ -14,7 +14,7 @@ enum {
 extern const char *const SHARING_NAMES[];
 
 /* Zeroed, it is closed. */
-typedef struct Feed {
+typedef struct VertexBuffer {
     GLuint buffer;
     GLuint texture; /* the buffer as shaders read it; see vertices.glsl */
     size_t bytes;
@@ -22,18 +22,21 @@ typedef struct Feed {
     void *staging; /* of the copy route */
     BaizeDisplay *display;
     char refusals[512]; /* why each better route was passed over; may be empty */
-} Feed;
+} VertexBuffer;
 
 /* Leaves the world's present state in the buffer. Close the feed even after a failure. */
-BaizeStatus feed_open(Feed *feed, BaizeWorld *world, int sharing, BaizeError *error);
-BaizeStatus feed_fill(Feed *feed, BaizeError *error);
+BaizeStatus vertex_buffer_open(VertexBuffer *vertex_buffer, BaizeWorld *world, int sharing,
+                               BaizeError *error);
+BaizeStatus vertex_buffer_fill(VertexBuffer *vertex_buffer, BaizeError *error);
 
-/* A feed with no world, for feed_write. */
-BaizeStatus feed_open_plain(Feed *feed, uint32_t vertex_count, BaizeError *error);
-void feed_write(const Feed *feed, const BaizeDisplayVertex *vertices);
+/* A feed with no world, for vertex_buffer_write. */
+BaizeStatus vertex_buffer_open_plain(VertexBuffer *vertex_buffer, uint32_t vertex_count,
+                                     BaizeError *error);
+void vertex_buffer_write(const VertexBuffer *vertex_buffer, const BaizeDisplayVertex *vertices);
 
-void feed_read(const Feed *feed, uint32_t first, uint32_t count, BaizeDisplayVertex *vertices);
+void vertex_buffer_read(const VertexBuffer *vertex_buffer, uint32_t first, uint32_t count,
+                        BaizeDisplayVertex *vertices);
 
 /* Lets go of the world, so that it can be destroyed. The buffer can still be drawn. */
-void feed_detach(Feed *feed);
-void feed_close(Feed *feed);
+void vertex_buffer_detach(VertexBuffer *vertex_buffer);
+void vertex_buffer_close(VertexBuffer *vertex_buffer);

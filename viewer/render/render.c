@@ -14,25 +14,25 @@
 #include "settings.h"
 #include "subcommands.h"
 
-typedef enum Product {
-    PRODUCT_STILL,
-    PRODUCT_SEQUENCE,
-    PRODUCT_FILM
-} Product;
+typedef enum OutputKind {
+    OUTPUT_STILL,
+    OUTPUT_SEQUENCE,
+    OUTPUT_VIDEO
+} OutputKind;
 
 typedef struct Render {
     Settings settings;
     const char *out;
     uint32_t every;
-    Product product;
+    OutputKind output_kind;
     uint32_t last_frame;
     uint32_t picture_count;
     Stage *stage;
     Headless headless;
-    Painter painter;
+    Renderer renderer;
     Canvas *canvas;
-    Exhibit exhibit;
-    Film film;
+    DrawData draw_data;
+    Video video;
 } Render;
 
 static const CommandHelp HELP = {
@@ -47,7 +47,7 @@ static const CommandHelp HELP = {
                 "  baize render scenes/drape.yaml --compare cpu reference --out gap.png\n",
 };
 
-static BaizeStatus choose_product(Render *render, BaizeError *error)
+static BaizeStatus choose_output_kind(Render *render, BaizeError *error)
 {
     const char *out = render->out;
     if (!out) {
@@ -59,17 +59,18 @@ static BaizeStatus choose_product(Render *render, BaizeError *error)
     }
     bool is_numbered = strcmp(paths[0], paths[1]) != 0;
     if (path_has_extension(out, ".png")) {
-        render->product = is_numbered ? PRODUCT_SEQUENCE : PRODUCT_STILL;
+        render->output_kind = is_numbered ? OUTPUT_SEQUENCE : OUTPUT_STILL;
     } else if (!is_numbered &&
                (path_has_extension(out, ".mp4") || path_has_extension(out, ".gif"))) {
-        render->product = PRODUCT_FILM;
+        render->output_kind = OUTPUT_VIDEO;
     } else {
         return FAIL_USAGE(error,
                           "--out is '%s'; use FILE.png, FILE.mp4, FILE.gif or a sequence such as "
                           "frames/%%04d.png",
                           out);
     }
-    if (render->product == PRODUCT_STILL && options_given(&render->settings.options, "--every")) {
+    if (render->output_kind == OUTPUT_STILL &&
+        options_given(&render->settings.options, "--every")) {
         return FAIL_USAGE(error, "--every does not apply to one picture; for a sequence, put %%04d "
                                  "in the name");
     }
@@ -129,7 +130,7 @@ static BaizeStatus remove_earlier(const char *path, uint32_t frame, void *contex
 
 static BaizeStatus visit_sequence(Render *render, BaizePathVisitor *visit, BaizeError *error)
 {
-    return render->product == PRODUCT_SEQUENCE
+    return render->output_kind == OUTPUT_SEQUENCE
                ? baize_path_visit(".", render->out, NULL, visit, render, error)
                : BAIZE_OK;
 }
@@ -138,9 +139,9 @@ static BaizeStatus visit_sequence(Render *render, BaizePathVisitor *visit, Baize
 static BaizeStatus set_up(Render *render, BaizeError *error)
 {
     Settings *settings = &render->settings;
-    TRY(choose_product(render, error));
+    TRY(choose_output_kind(render, error));
     TRY(stage_open(&settings->stage, &render->stage, error));
-    settings_suit_stage(settings, render->stage);
+    settings_adapt_to_stage(settings, render->stage);
     TRY(choose_last_frame(render, error));
     char path[PATH_MAX];
     TRY(claim_path(render, 0, path, error));
@@ -149,38 +150,38 @@ static BaizeStatus set_up(Render *render, BaizeError *error)
     TRY(headless_open(&render->headless, error));
     TRY(context_adopt(eglGetProcAddress, settings->stage.worlds, settings->stage.world_count,
                       error));
-    TRY(painter_open(&render->painter, error));
-    TRY(target_resize(&render->painter.target, settings->size, error));
+    TRY(renderer_open(&render->renderer, error));
+    TRY(target_resize(&render->renderer.target, settings->size, error));
     TRY(canvas_create(&render->canvas, error));
 
     Progress notice = progress_notice("Setting up...");
     BaizeStatus status = stage_start(render->stage, error);
     progress_clear(&notice);
     TRY(status);
-    if (settings->look.overlays & OVERLAY_SPRINGS) {
+    if (settings->draw_options.overlays & OVERLAY_SPRINGS) {
         TRY(springs_list(&render->stage->springs, render->stage->scene, error));
     }
-    render->stage->shows_paths = settings->look.overlays & OVERLAY_PATHS;
-    render->stage->shows_trails = settings->look.overlays & OVERLAY_TRAILS;
-    return exhibit_open(&render->exhibit, render->stage, settings->sharing, error);
+    render->stage->shows_paths = settings->draw_options.overlays & OVERLAY_PATHS;
+    render->stage->shows_trails = settings->draw_options.overlays & OVERLAY_TRAILS;
+    return draw_data_open(&render->draw_data, render->stage, settings->sharing, error);
 }
 
 static BaizeStatus draw(Render *render, BaizeError *error)
 {
-    Exhibit *exhibit = &render->exhibit;
-    TRY(stage_find_crossings(render->stage, render->settings.look.overlays & OVERLAY_CROSSINGS,
-                             error));
-    TRY(exhibit_update(exhibit, render->stage, error));
-    TRY(readings_take(&exhibit->readings, render->stage, NO_VERTEX, 0, error));
+    DrawData *draw_data = &render->draw_data;
+    TRY(stage_find_crossings(render->stage,
+                             render->settings.draw_options.overlays & OVERLAY_CROSSINGS, error));
+    TRY(draw_data_update(draw_data, render->stage, error));
+    TRY(measurements_take(&draw_data->measurements, render->stage, NO_VERTEX, 0, error));
     Size size = render->settings.size;
-    Picture picture = {.exhibit = exhibit,
-                       .look = &render->settings.look,
+    Picture picture = {.draw_data = draw_data,
+                       .draw_options = &render->settings.draw_options,
                        .size = size,
                        .zoom = captions_zoom(size, fmaxf((float)size.height / 720, 1))};
     Camera camera = picture_home(&picture);
     picture.camera = &camera;
-    TRY(painter_draw(&render->painter, &picture, error));
-    TRY(canvas_begin(render->canvas, &render->painter.programs, size, picture.zoom, error));
+    TRY(renderer_draw(&render->renderer, &picture, error));
+    TRY(canvas_begin(render->canvas, &render->renderer.programs, size, picture.zoom, error));
     captions_draw(render->canvas, &picture, canvas_bounds(render->canvas));
     canvas_end(render->canvas);
     return BAIZE_OK;
@@ -190,25 +191,25 @@ static BaizeStatus save_frame(Render *render, uint32_t frame, BaizeError *error)
 {
     TRY(draw(render, error));
     ++render->picture_count;
-    if (render->product != PRODUCT_FILM) {
+    if (render->output_kind != OUTPUT_VIDEO) {
         TRY(frame == 0 ? visit_sequence(render, remove_earlier, error) : BAIZE_OK);
         char path[PATH_MAX];
         TRY(claim_path(render, frame, path, error));
-        return png_file_write(path, &render->painter.target, error);
+        return png_file_write(path, &render->renderer.target, error);
     }
     if (frame == 0) {
-        FilmFormat format = path_has_extension(render->out, ".gif") ? FILM_GIF : FILM_MP4;
-        TRY(film_open(&render->film, render->out, format, render->settings.size,
-                      render->exhibit.fps / render->every, error));
+        VideoFormat format = path_has_extension(render->out, ".gif") ? VIDEO_GIF : VIDEO_MP4;
+        TRY(video_open(&render->video, render->out, format, render->settings.size,
+                       render->draw_data.fps / render->every, error));
     }
-    return film_add(&render->film, &render->painter.target, error);
+    return video_add(&render->video, &render->renderer.target, error);
 }
 
 static BaizeStatus make_frames(Render *render, Progress *progress, BaizeError *error)
 {
     for (uint32_t frame = 0;; ++frame) {
         bool is_last = frame == render->last_frame;
-        if (render->product == PRODUCT_STILL ? is_last : frame % render->every == 0) {
+        if (render->output_kind == OUTPUT_STILL ? is_last : frame % render->every == 0) {
             TRY(save_frame(render, frame, error));
         }
         if (is_last || signals_caught()) {
@@ -222,9 +223,9 @@ static BaizeStatus make_frames(Render *render, Progress *progress, BaizeError *e
 static BaizeStatus produce(Render *render, BaizeError *error)
 {
     TRY(set_up(render, error));
-    exhibit_announce(&render->exhibit, render->stage);
+    draw_data_announce(&render->draw_data, render->stage);
     if (stage_starts_crossed(render->stage) &&
-        !(render->settings.look.overlays & OVERLAY_CROSSINGS)) {
+        !(render->settings.draw_options.overlays & OVERLAY_CROSSINGS)) {
         fputs("To see the crossings, add --overlays crossings\n", stderr);
     }
     settings_warn_unused(&render->settings, render->stage);
@@ -233,18 +234,18 @@ static BaizeStatus produce(Render *render, BaizeError *error)
     Progress progress = progress_start(render->last_frame);
     BaizeStatus status = make_frames(render, &progress, error);
     progress_clear(&progress);
-    TRY(status_first(status, film_close(&render->film, error_unless_failed(status, error))));
+    TRY(status_first(status, video_close(&render->video, error_unless_failed(status, error))));
     if (signals_caught()) {
         fprintf(stderr, "Stopped by %s\n", signals_caught_name());
     }
-    fprintf(stderr, "Wrote %s to %s\n", phrase_count(render->picture_count, "picture").text,
+    fprintf(stderr, "Wrote %s to %s\n", format_count(render->picture_count, "picture").text,
             render->out);
     return BAIZE_OK;
 }
 
 int render_main(char *const *arguments)
 {
-    Render render = {.settings = {.options.help = &HELP, .look.overlays = OVERLAY_PINS},
+    Render render = {.settings = {.options.help = &HELP, .draw_options.overlays = OVERLAY_PINS},
                      .every = 1};
     Options *options = &render.settings.options;
     options_add(options, "--out", "PATH", option_text, &render.out,
@@ -257,7 +258,7 @@ int render_main(char *const *arguments)
     if (status == BAIZE_OK && !options->helped) {
         status = produce(&render, &error);
     }
-    exhibit_close(&render.exhibit);
+    draw_data_close(&render.draw_data);
     stage_destroy(render.stage);
     canvas_destroy(render.canvas);
     headless_close(&render.headless);

@@ -18,7 +18,7 @@
 #define FASTEST_GIF 50.0
 
 /* Returns an errno value. */
-static int spawn_encoder(Film *film, char *const *words)
+static int spawn_encoder(Video *video, char *const *words)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
@@ -31,20 +31,20 @@ static int spawn_encoder(Film *film, char *const *words)
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    int code = posix_spawnp(&film->encoder, words[0], &actions, &attributes, words, environ);
+    int code = posix_spawnp(&video->encoder, words[0], &actions, &attributes, words, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[0]);
-    film->pipe = code == 0 ? fdopen(ends[1], "w") : NULL;
-    if (!film->pipe) {
+    video->pipe = code == 0 ? fdopen(ends[1], "w") : NULL;
+    if (!video->pipe) {
         close(ends[1]);
         return code != 0 ? code : ENOMEM;
     }
     return code;
 }
 
-BaizeStatus film_open(Film *film, const char *path, FilmFormat format, Size size, double fps,
-                      BaizeError *error)
+BaizeStatus video_open(Video *video, const char *path, VideoFormat format, Size size, double fps,
+                       BaizeError *error)
 {
     char shape[32];
     char rate[32];
@@ -53,7 +53,7 @@ BaizeStatus film_open(Film *film, const char *path, FilmFormat format, Size size
     snprintf(shape, sizeof shape, "%dx%d", size.width, size.height);
     snprintf(rate, sizeof rate, "%.9g", fps);
     snprintf(file, sizeof file, "file:%s", path);
-    if (format == FILM_GIF) {
+    if (format == VIDEO_GIF) {
         snprintf(filters, sizeof filters,
                  "vflip,fps=%.9g,split[a][b];[a]palettegen[p];[b][p]paletteuse",
                  fmin(fps, FASTEST_GIF));
@@ -80,12 +80,12 @@ BaizeStatus film_open(Film *film, const char *path, FilmFormat format, Size size
                            "-filter_complex",
                            filters,
                            "-colorspace",
-                           format == FILM_GIF ? "rgb" : "bt709",
+                           format == VIDEO_GIF ? "rgb" : "bt709",
                            file,
                            NULL};
-    film->path = path;
+    video->path = path;
     signal(SIGPIPE, SIG_IGN); /* If ffmpeg gives up, a write fails instead. */
-    int code = spawn_encoder(film, words);
+    int code = spawn_encoder(video, words);
     if (code != 0) {
         return FAIL(error, BAIZE_WRITE_FAILED,
                     "%s: cannot run ffmpeg (%s); install it, or write pictures with --out "
@@ -95,36 +95,36 @@ BaizeStatus film_open(Film *film, const char *path, FilmFormat format, Size size
     return file_make_folders(path, error);
 }
 
-static BaizeStatus fail_to_encode(const Film *film, BaizeError *error)
+static BaizeStatus fail_to_encode(const Video *video, BaizeError *error)
 {
-    return FAIL(error, BAIZE_WRITE_FAILED, "%s: ffmpeg failed to write it", film->path);
+    return FAIL(error, BAIZE_WRITE_FAILED, "%s: ffmpeg failed to write it", video->path);
 }
 
-BaizeStatus film_add(Film *film, const Target *target, BaizeError *error)
+BaizeStatus video_add(Video *video, const Target *target, BaizeError *error)
 {
     unsigned char *pixels = NULL;
     BaizeStatus status = target_read(target, &pixels, error);
     size_t bytes = 3 * (size_t)target->size.width * (size_t)target->size.height;
-    if (status == BAIZE_OK && fwrite(pixels, 1, bytes, film->pipe) != bytes) {
-        status = fail_to_encode(film, error);
+    if (status == BAIZE_OK && fwrite(pixels, 1, bytes, video->pipe) != bytes) {
+        status = fail_to_encode(video, error);
     }
     free(pixels);
     return status;
 }
 
-BaizeStatus film_close(Film *film, BaizeError *error)
+BaizeStatus video_close(Video *video, BaizeError *error)
 {
-    if (!film->pipe) {
+    if (!video->pipe) {
         return BAIZE_OK;
     }
-    bool is_sent = fclose(film->pipe) == 0;
-    film->pipe = NULL;
+    bool is_sent = fclose(video->pipe) == 0;
+    video->pipe = NULL;
     int ending = 0;
     pid_t waited = 0;
     do {
-        waited = waitpid(film->encoder, &ending, 0);
+        waited = waitpid(video->encoder, &ending, 0);
     } while (waited < 0 && errno == EINTR);
     return is_sent && waited > 0 && WIFEXITED(ending) && WEXITSTATUS(ending) == 0
                ? BAIZE_OK
-               : fail_to_encode(film, error);
+               : fail_to_encode(video, error);
 }

@@ -6,22 +6,22 @@
 
 #include "gl/target.h"
 
-typedef enum FilmFormat {
-    FILM_MP4,
-    FILM_GIF
-} FilmFormat;
+typedef enum VideoFormat {
+    VIDEO_MP4,
+    VIDEO_GIF
+} VideoFormat;
 
 /* Zeroed, it is closed. */
-typedef struct Film {
+typedef struct Video {
     const char *path;
     pid_t encoder;
     FILE *pipe;
-} Film;
+} Video;
 
 /* Fails if there is no ffmpeg. The file is not touched until there is a picture for it. */
-BaizeStatus film_open(Film *film, const char *path, FilmFormat format, Size size, double fps,
-                      BaizeError *error);
+BaizeStatus video_open(Video *video, const char *path, VideoFormat format, Size size, double fps,
+                       BaizeError *error);
 /* Adds the target's finished picture. */
-BaizeStatus film_add(Film *film, const Target *target, BaizeError *error);
+BaizeStatus video_add(Video *video, const Target *target, BaizeError *error);
 /* Waits for the file to be finished. A closed film is fine. */
-BaizeStatus film_close(Film *film, BaizeError *error);
+BaizeStatus video_close(Video *video, BaizeError *error);

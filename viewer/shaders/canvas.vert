@@ -20,6 +20,6 @@ void main()
     from_center = (2.0 * corner - 1.0) * half_size;
     color = own_color;
     rounding = own_rounding;
-    vec2 place = mix(corners.xy, corners.zw, corner) / size;
-    gl_Position = vec4(2.0 * place.x - 1.0, 1.0 - 2.0 * place.y, 0.0, 1.0);
+    vec2 coord = mix(corners.xy, corners.zw, corner) / size;
+    gl_Position = vec4(2.0 * coord.x - 1.0, 1.0 - 2.0 * coord.y, 0.0, 1.0);
 }

@@ -16,11 +16,11 @@ uniform bool scale_is_smooth;
 out vec4 result;
 
 // -1 to 1, averaged over the pixel: the slope of a triangle wave is a square wave.
-float checker(vec2 place)
+float checker(vec2 coord)
 {
-    vec2 width = fwidth(place) + 1e-4;
-    vec2 before = abs(mod(place - 0.5 * width, 2.0) - 1.0);
-    vec2 after = abs(mod(place + 0.5 * width, 2.0) - 1.0);
+    vec2 width = fwidth(coord) + 1e-4;
+    vec2 before = abs(mod(coord - 0.5 * width, 2.0) - 1.0);
+    vec2 after = abs(mod(coord + 0.5 * width, 2.0) - 1.0);
     vec2 wave = (after - before) / width;
     return wave.x * wave.y;
 }
@@ -55,9 +55,9 @@ vec3 data_color()
     if (!scale_is_smooth) {
         return decode_srgb(scale[kind % scale_count]);
     }
-    float place = clamp(level, 0.0, 1.0) * float(scale_count - 1);
-    int below = clamp(int(place), 0, scale_count - 2);
-    return decode_srgb(mix(scale[below], scale[below + 1], place - float(below)));
+    float coord = clamp(level, 0.0, 1.0) * float(scale_count - 1);
+    int below = clamp(int(coord), 0, scale_count - 2);
+    return decode_srgb(mix(scale[below], scale[below + 1], coord - float(below)));
 }
 
 void main()
@@ -79,6 +79,6 @@ void main()
     float edge_on = max(1.0 - abs(dot(n, light.to_eye)), 0.0);
     vec3 sheen = 0.36 * edge_on * edge_on * edge_on * mix(sqrt(albedo), vec3(1.0), 0.15);
     vec3 shining_through = 0.2 * SUN_COLOR * light.sunlit * max(-dot(n, sun), 0.0);
-    result = vec4(develop((albedo + sheen) * light.diffuse + albedo * shining_through),
+    result = vec4(tone_map((albedo + sheen) * light.diffuse + albedo * shining_through),
                   is_netting ? netting() : 1.0);
 }

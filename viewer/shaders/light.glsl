@@ -13,45 +13,45 @@ const float WIDEST_PENUMBRA = 0.02; // in widths of the map
 const float SKY_REACH = 0.16;       // likewise: how far off a thing still hides the sky
 
 // Taps lie on a sunflower's spiral, each the golden angle on from the last.
-const mat2 NEXT_SEED = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
+const mat2 GOLDEN_ROTATION = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
 
 // Differs from pixel to pixel, to turn the bands that few taps leave into fine grain.
-float grain()
+float dither()
 {
     return fract(dot(floor(gl_FragCoord.xy), vec2(0.7548777, 0.5698403)));
 }
 
-vec2 first_seed()
+vec2 first_tap_direction()
 {
-    float angle = 6.2831853 * grain();
+    float angle = 6.2831853 * dither();
     return vec2(cos(angle), sin(angle));
 }
 
 // No taps are spent where a map cannot reach.
-int taps_at(vec3 place, float reach)
+int taps_at(vec3 coord, float reach)
 {
-    return all(lessThan(abs(place.xy - 0.5), vec2(0.5 + reach))) ? taps : 0;
+    return all(lessThan(abs(coord.xy - 0.5), vec2(0.5 + reach))) ? taps : 0;
 }
 
 // The share of the sun that reaches a surface that faces it. The penumbra widens with the distance
 // to what casts it (Fernando's percentage-closer soft shadows).
-float sun_share(vec3 position, vec3 normal, float widest)
+float sun_visibility(vec3 position, vec3 normal, float widest)
 {
     float texel = 1.0 / float(textureSize(sun_depths, 0).x);
     vec3 facing = normalize(mat3(to_sun) * normal);
-    vec3 place = (to_sun * vec4(position, 1.0)).xyz + 2.0 * texel * facing;
+    vec3 coord = (to_sun * vec4(position, 1.0)).xyz + 2.0 * texel * facing;
     // Taps follow the surface and rise from it in a shallow cone, so that it does not shade itself.
     vec2 slope = -facing.xy / min(facing.z, -0.2);
     float rise = 0.4 + 0.3 * length(slope);
 
-    int count = taps_at(place, widest) / 2;
-    vec2 seed = first_seed();
+    int count = taps_at(coord, widest) / 2;
+    vec2 tap_direction = first_tap_direction();
     float gaps = 0.0;
     float found = 0.0;
-    for (int i = 0; i < count; ++i, seed = NEXT_SEED * seed) {
+    for (int i = 0; i < count; ++i, tap_direction = GOLDEN_ROTATION * tap_direction) {
         float away = widest * float(i) / float(count);
-        float depth = textureLod(sun_depths, place.xy + away * seed, 0.0).x;
-        float gap = place.z + away * (dot(slope, seed) - rise) - depth;
+        float depth = textureLod(sun_depths, coord.xy + away * tap_direction, 0.0).x;
+        float gap = coord.z + away * (dot(slope, tap_direction) - rise) - depth;
         float blocks = float(gap > 0.0 && depth < 1.0);
         gaps += blocks * gap;
         found += blocks;
@@ -60,32 +60,32 @@ float sun_share(vec3 position, vec3 normal, float widest)
 
     count = found > 0.0 ? taps : 0;
     float hidden = 0.0;
-    for (int i = 0; i < count; ++i, seed = NEXT_SEED * seed) {
+    for (int i = 0; i < count; ++i, tap_direction = GOLDEN_ROTATION * tap_direction) {
         float away = penumbra * sqrt((float(i) + 0.5) / float(taps));
-        vec3 offset = away * vec3(seed, dot(slope, seed) - rise);
-        hidden += 1.0 - textureLod(sun_map, place + offset, 0.0);
+        vec3 offset = away * vec3(tap_direction, dot(slope, tap_direction) - rise);
+        hidden += 1.0 - textureLod(sun_map, coord + offset, 0.0);
     }
     return 1.0 - hidden / float(taps);
 }
 
 // The share of the space before a surface that is open to the sky. It darkens folds and contacts.
 // `focus` crowds the taps towards the middle: 0.5 spreads them evenly, and more finds small folds.
-float sky_share(vec3 position, vec3 normal, float focus, float reach)
+float sky_visibility(vec3 position, vec3 normal, float focus, float reach)
 {
     vec3 facing = normalize(mat3(to_sky) * normal);
     vec3 across = normalize(cross(facing, abs(facing.x) < 0.7 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
     mat3 frame = mat3(across, cross(facing, across), facing);
     float texel = 1.0 / float(textureSize(sky_map, 0).x);
-    vec3 place = (to_sky * vec4(position, 1.0)).xyz + 2.0 * texel * facing;
+    vec3 coord = (to_sky * vec4(position, 1.0)).xyz + 2.0 * texel * facing;
 
-    int count = taps_at(place, reach);
-    vec2 seed = first_seed();
+    int count = taps_at(coord, reach);
+    vec2 tap_direction = first_tap_direction();
     float hidden = 0.0;
-    for (int i = 0; i < count; ++i, seed = NEXT_SEED * seed) {
+    for (int i = 0; i < count; ++i, tap_direction = GOLDEN_ROTATION * tap_direction) {
         float away = pow((float(i) + 0.5) / float(taps), focus);
         float height = 0.15 + 0.5 * fract(0.4142136 * float(i));
-        vec3 offset = reach * away * (frame * vec3(seed, height));
-        hidden += 1.0 - textureLod(sky_map, place + offset, 0.0);
+        vec3 offset = reach * away * (frame * vec3(tap_direction, height));
+        hidden += 1.0 - textureLod(sky_map, coord + offset, 0.0);
     }
     return 1.0 - hidden / float(taps);
 }
@@ -104,8 +104,8 @@ Light light_at(vec3 position, vec3 normal, float focus, float spread)
     Light light;
     float to_sun_side = dot(normal, sun);
     light.to_eye = normalize(eye - position);
-    light.sunlit = sun_share(position, to_sun_side < 0.0 ? -normal : normal, spread * WIDEST_PENUMBRA);
-    light.open = mix(0.3, 1.0, sky_share(position, normal, focus, spread * SKY_REACH));
+    light.sunlit = sun_visibility(position, to_sun_side < 0.0 ? -normal : normal, spread * WIDEST_PENUMBRA);
+    light.open = mix(0.3, 1.0, sky_visibility(position, normal, focus, spread * SKY_REACH));
     light.diffuse = SUN_COLOR * light.sunlit * max(to_sun_side, 0.0) +
                     mix(GROUND_COLOR, SKY_COLOR, 0.5 + 0.5 * normal.y) * light.open +
                     LAMP * abs(dot(normal, light.to_eye)) * (0.4 + 0.6 * light.open);
@@ -113,7 +113,7 @@ Light light_at(vec3 position, vec3 normal, float focus, float spread)
 }
 
 // From linear light to the screen. Only highlights are compressed, so colours stay as given.
-vec3 develop(vec3 color)
+vec3 tone_map(vec3 color)
 {
     const float KNEE = 0.8;
     vec3 over = max(color - KNEE, 0.0);

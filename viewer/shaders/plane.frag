@@ -1,5 +1,5 @@
 in vec3 position;
-in vec2 place;
+in vec2 coord;
 in vec2 from_middle;
 
 uniform vec3 normal;
@@ -19,7 +19,7 @@ float lines(vec2 cells)
 
 void main()
 {
-    float ruled = 0.06 * lines(place / spacing) + 0.08 * lines(place / (10.0 * spacing));
+    float ruled = 0.06 * lines(coord / spacing) + 0.08 * lines(coord / (10.0 * spacing));
     vec3 lit = decode_srgb(color) * (1.0 - ruled) * light_at(position, normal, 0.55, 1.0).diffuse;
-    result = vec4(develop(lit), 1.0 - smoothstep(0.15, 1.0, length(from_middle)));
+    result = vec4(tone_map(lit), 1.0 - smoothstep(0.15, 1.0, length(from_middle)));
 }

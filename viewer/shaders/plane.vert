@@ -5,14 +5,14 @@ uniform vec3 across;
 uniform float extent; // half a side
 
 out vec3 position;
-out vec2 place; // m, along the plane from its own point
+out vec2 coord; // m, along the plane from its own point
 out vec2 from_middle; // -1 to 1
 
 void main()
 {
     mat2x3 axes = mat2x3(across, cross(normal, across));
     from_middle = 2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0;
-    place = (middle - point) * axes + extent * from_middle;
-    position = point + axes * place;
+    coord = (middle - point) * axes + extent * from_middle;
+    position = point + axes * coord;
     gl_Position = to_clip * vec4(position, 1.0);
 }

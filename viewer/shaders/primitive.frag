@@ -1,10 +1,10 @@
 in vec3 normal;
 in vec3 core;
 flat in vec3 color;
-flat in vec4 turn;
+flat in vec4 rotation;
 flat in vec4 finish;
 
-uniform bool is_speck;
+uniform bool is_impostor;
 uniform float opacity;
 uniform vec3 ground;     // the colour of a table's cloth, which balls mirror; black for none
 uniform sampler2D image; // see draw/numerals.h
@@ -35,8 +35,8 @@ vec3 spotted(vec3 own, float spots, float polish)
 // The number is at both ends of the ball's own y axis, and a stripe runs through the two.
 vec3 numbered(vec3 own, int number)
 {
-    vec2 place = vec2(own.y < 0.0 ? -own.x : own.x, own.z) / DISC;
-    vec2 cell = vec2(number % 4, number / 4) + 0.5 + 0.5 * clamp(place, -1.0, 1.0);
+    vec2 coord = vec2(own.y < 0.0 ? -own.x : own.x, own.z) / DISC;
+    vec2 cell = vec2(number % 4, number / 4) + 0.5 + 0.5 * clamp(coord, -1.0, 1.0);
     vec2 slope = 0.7 * fwidth(own.xz) / (8.0 * DISC);
     float ink = textureGrad(image, cell / 4.0, vec2(slope.x, 0.0), vec2(0.0, slope.y)).r;
     vec3 body = mix(color, IVORY, float(number > 8) * over(abs(own.z) - STRIPE));
@@ -47,11 +47,11 @@ void main()
 {
     float polish = finish.z;
     vec3 n = normal;
-    if (is_speck) {
+    if (is_impostor) {
         n += sqrt(max(1.0 - dot(n, n), 0.0)) * normalize(eye - core);
     }
     n = normalize(n);
-    vec3 own = turned(vec4(-turn.xyz, turn.w), n);
+    vec3 own = rotate_by(vec4(-rotation.xyz, rotation.w), n);
     vec3 albedo = mix(spotted(own, finish.y, polish), numbered(own, int(finish.w)), min(finish.w, 1.0));
 
     Light light = light_at(core + finish.x * n, n, 1.0, closeness);
@@ -64,5 +64,5 @@ void main()
     vec3 mirrored = ground == vec3(0.0) ? SKY_COLOR : mix(SKY_COLOR, decode_srgb(ground), downwards);
     vec3 gloss = SUN_COLOR * highlight * mix(0.1, 1.2, polish) +
                  mirrored * light.open * (0.03 * polish + mix(0.1, 0.7, polish) * pow(edge_on, 4.0));
-    result = vec4(develop(albedo * light.diffuse + gloss), mix(opacity, 1.0, edge_on * edge_on));
+    result = vec4(tone_map(albedo * light.diffuse + gloss), mix(opacity, 1.0, edge_on * edge_on));
 }

@@ -1,5 +1,5 @@
 // What every shader knows of the camera and the lights. draw/painter.c has its twin.
-layout(std140) uniform Shot {
+layout(std140) uniform FrameUniforms {
     mat4 to_clip;
     mat4 to_sun; // to the unit cube of a depth map, with z away from the light
     mat4 to_sky;
@@ -13,9 +13,9 @@ layout(std140) uniform Shot {
 };
 
 // By a quaternion.
-vec3 turned(vec4 turn, vec3 v)
+vec3 rotate_by(vec4 rotation, vec3 v)
 {
-    return v + 2.0 * cross(turn.xyz, cross(turn.xyz, v) + turn.w * v);
+    return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
 }
 
 vec3 decode_srgb(vec3 color)

@@ -1,5 +1,5 @@
 // A tube, bent into a coil, a rope, a rod or a bead. See stage/wires.h.
-layout(location = 0) in vec2 place; // 0 to 1 along the tube, and radians round it
+layout(location = 0) in vec2 coord; // 0 to 1 along the tube, and radians round it
 layout(location = 1) in vec4 end_a; // a point, and the radius of the ball there
 layout(location = 2) in vec4 end_b;
 layout(location = 3) in vec2 length_and_radius;
@@ -69,7 +69,7 @@ void main()
     float chord = distance(a, b);
     mat3 frame = frame_along(chord > 0.0 ? (b - a) / chord : vec3(0, 1, 0));
     float thickness = THICKNESSES[shape] * length_and_radius.y;
-    float s = place.x;
+    float s = coord.x;
 
     vec3 center = mix(a, b, s);
     vec3 ahead = frame[2];
@@ -89,7 +89,7 @@ void main()
         aside = frame_along(ahead)[0];
     }
     vec3 across = normalize(aside - dot(aside, ahead) * ahead);
-    normal = cos(place.y) * across + sin(place.y) * cross(ahead, across);
+    normal = cos(coord.y) * across + sin(coord.y) * cross(ahead, across);
     if (shape == ANCHOR) {
         normal = sin(PI * s) * normal - cos(PI * s) * ahead;
     }

@@ -65,27 +65,27 @@ static Bounds bounds_of_table(const BaizeScene *scene)
         return bounds_empty();
     }
     const BaizeTableLayout *layout = baize_scene_table_layout(scene);
-    vec3s high = narrow((double[]){table->length / 2 + layout->rail_width, layout->rail_height,
-                                   table->width / 2 + layout->rail_width});
+    vec3s high = to_vec3((double[]){table->length / 2 + layout->rail_width, layout->rail_height,
+                                    table->width / 2 + layout->rail_width});
     return (Bounds){{{-high.x, -TABLE_DEPTH, -high.z}}, high};
 }
 
 /* How far a point can fall before a plane or the table stops it; infinite if none does. */
-static float room_below(const BaizeScene *scene, vec3s point, vec3s down)
+static float fall_distance(const BaizeScene *scene, vec3s point, vec3s down)
 {
     vec3s corner = bounds_of_table(scene).high;
     bool is_over_table = fabsf(point.x) < corner.x && fabsf(point.z) < corner.z && point.y >= 0;
-    float room = is_over_table && down.y < -0.3F ? point.y / -down.y : INFINITY;
+    float distance = is_over_table && down.y < -0.3F ? point.y / -down.y : INFINITY;
     for (uint32_t i = 0; i < baize_scene_collider_count(scene); ++i) {
         const BaizeColliderDef *collider = baize_scene_collider(scene, i);
         if (collider->shape == BAIZE_SHAPE_PLANE) {
             Plane plane = plane_of_collider(collider);
             float facing = -glms_vec3_dot(plane.normal, down);
             float height = glms_vec3_dot(glms_vec3_sub(point, plane.point), plane.normal);
-            room = facing > 0.3F ? fminf(room, fmaxf(height, 0) / facing) : room;
+            distance = facing > 0.3F ? fminf(distance, fmaxf(height, 0) / facing) : distance;
         }
     }
-    return room;
+    return distance;
 }
 
 /* How far a point of a cloth can fall before it hangs from a pin; infinite without pins. */
@@ -95,9 +95,9 @@ static float slack(const BaizeScene *scene, uint32_t cloth, const vec3s *rest, v
     float minimum = INFINITY;
     for (uint32_t p = 0; p < baize_scene_pin_count(scene); ++p) {
         const BaizePinDef *pin = baize_scene_pin(scene, p);
-        bool holds =
+        bool is_permanent =
             pin->cloth == cloth && pin->select == BAIZE_SELECT_VERTICES && pin->end == BAIZE_NEVER;
-        uint32_t count = holds ? pin->vertex_count : 0;
+        uint32_t count = is_permanent ? pin->vertex_count : 0;
         for (uint32_t i = 0; i < count; i += count / SAMPLES + 1) {
             vec3s offset = glms_vec3_sub(point, rest[pin->vertices[i]]);
             minimum = fminf(minimum, glms_vec3_norm(offset) - glms_vec3_dot(offset, down));
@@ -108,23 +108,23 @@ static float slack(const BaizeScene *scene, uint32_t cloth, const vec3s *rest, v
 
 static void add_falls(Bounds *bounds, const BaizeScene *scene, const Surface *surface)
 {
-    vec3s down = glms_vec3_normalize(narrow(baize_scene_def(scene)->gravity));
+    vec3s down = glms_vec3_normalize(to_vec3(baize_scene_def(scene)->gravity));
     /* What nothing stops is followed a little way, and then leaves the picture. */
     float endless = bounds_radius(bounds) / 2;
     for (uint32_t cloth = 0; cloth < baize_scene_cloth_count(scene); ++cloth) {
         const vec3s *rest = surface->rest + baize_scene_cloth_first_vertex(scene, cloth);
         uint32_t count = baize_scene_cloth_vertex_count(scene, cloth);
         for (uint32_t v = 0; v < count; v += count / SAMPLES + 1) {
-            float fall =
-                fminf(room_below(scene, rest[v], down), slack(scene, cloth, rest, rest[v], down));
+            float fall = fminf(fall_distance(scene, rest[v], down),
+                               slack(scene, cloth, rest, rest[v], down));
             bounds_add(bounds, along(rest[v], down, isfinite(fall) ? fall : endless), 0);
         }
     }
     for (uint32_t i = 0; i < baize_scene_ball_count(scene); ++i) {
         const BaizeBallDef *ball = baize_scene_ball(scene, i);
-        vec3s start = narrow(ball->position);
-        bool is_held = ball->path && ball->path->outside == BAIZE_OUTSIDE_HOLD;
-        float fall = is_held ? 0 : room_below(scene, start, down);
+        vec3s start = to_vec3(ball->position);
+        bool is_driven = ball->path && ball->path->outside == BAIZE_OUTSIDE_HOLD;
+        float fall = is_driven ? 0 : fall_distance(scene, start, down);
         bounds_add(bounds, along(start, down, isfinite(fall) ? fall : endless), 0);
     }
 }
@@ -132,11 +132,11 @@ static void add_falls(Bounds *bounds, const BaizeScene *scene, const Surface *su
 Bounds bounds_of_pin(const BaizeScene *scene, const Surface *surface, const BaizePinDef *pin)
 {
     if (pin->select == BAIZE_SELECT_BOX) {
-        return (Bounds){narrow(pin->box_min), narrow(pin->box_max)};
+        return (Bounds){to_vec3(pin->box_min), to_vec3(pin->box_max)};
     }
     Bounds bounds = bounds_empty();
     if (pin->select == BAIZE_SELECT_SPHERE) {
-        bounds_add(&bounds, narrow(pin->center), (float)pin->radius);
+        bounds_add(&bounds, to_vec3(pin->center), (float)pin->radius);
     }
     const vec3s *rest = surface->rest + baize_scene_cloth_first_vertex(scene, pin->cloth);
     for (uint32_t i = 0; pin->select == BAIZE_SELECT_VERTICES && i < pin->vertex_count; ++i) {
@@ -149,7 +149,7 @@ static Primitive box_of(const Bounds *bounds)
 {
     vec3s center = bounds_center(bounds);
     return (Primitive){
-        .center = center, .half = glms_vec3_sub(bounds->high, center), .turn = {0, 0, 0, 1}};
+        .center = center, .half = glms_vec3_sub(bounds->high, center), .rotation = {0, 0, 0, 1}};
 }
 
 /* Adds a solid everywhere that a path takes it. `path` may be NULL, and `middle` is that of the
@@ -160,19 +160,19 @@ static BaizeStatus add_sweep(Bounds *bounds, const Primitive *primitive, const B
     if (!path) {
         return BAIZE_OK;
     }
-    Track track = track_place(path, middle);
-    Trace trace;
-    BaizeStatus status = track_trace(&track, &trace, error);
-    for (uint32_t i = 0; status == BAIZE_OK && i < trace.count; ++i) {
-        BaizePose *pose = &trace.poses[i];
-        vec3s arm = glms_quat_rotatev(narrow_turn(pose->orientation),
-                                      glms_vec3_sub(primitive->center, track.start));
-        widen(glms_vec3_add(narrow(pose->position), arm), pose->position);
+    WorldPath world_path = world_path_create(path, middle);
+    PathSamples samples;
+    BaizeStatus status = world_path_sample(&world_path, &samples, error);
+    for (uint32_t i = 0; status == BAIZE_OK && i < samples.count; ++i) {
+        BaizePose *pose = &samples.poses[i];
+        vec3s arm = glms_quat_rotatev(to_quat(pose->orientation),
+                                      glms_vec3_sub(primitive->center, world_path.start));
+        to_doubles(glms_vec3_add(to_vec3(pose->position), arm), pose->position);
         Primitive moved = *primitive;
         primitive_move(&moved, pose);
         bounds_add_primitive(bounds, &moved);
     }
-    free(trace.poses);
+    free(samples.poses);
     return status;
 }
 
@@ -183,10 +183,10 @@ static BaizeStatus add_pins(Bounds *bounds, const BaizeScene *scene, const Surfa
     Bounds cloth = *bounds;
     for (uint32_t i = 0; i < baize_scene_pin_count(scene); ++i) {
         const BaizePinDef *pin = baize_scene_pin(scene, i);
-        Bounds held = bounds_of_pin(scene, surface, pin);
-        held.low = glms_vec3_minv(glms_vec3_maxv(held.low, cloth.low), cloth.high);
-        held.high = glms_vec3_minv(glms_vec3_maxv(held.high, cloth.low), cloth.high);
-        Primitive box = box_of(&held);
+        Bounds pinned = bounds_of_pin(scene, surface, pin);
+        pinned.low = glms_vec3_minv(glms_vec3_maxv(pinned.low, cloth.low), cloth.high);
+        pinned.high = glms_vec3_minv(glms_vec3_maxv(pinned.high, cloth.low), cloth.high);
+        Primitive box = box_of(&pinned);
         TRY(add_sweep(bounds, &box, pin->path, box.center, error));
     }
     return BAIZE_OK;
@@ -196,8 +196,8 @@ static BaizeStatus add_balls(Bounds *bounds, const BaizeScene *scene, BaizeError
 {
     for (uint32_t i = 0; i < baize_scene_ball_count(scene); ++i) {
         const BaizeBallDef *ball = baize_scene_ball(scene, i);
-        Primitive around = {.center = narrow(ball->position),
-                            .turn = {0, 0, 0, 1},
+        Primitive around = {.center = to_vec3(ball->position),
+                            .rotation = {0, 0, 0, 1},
                             .radius = 2 * (float)ball->radius};
         bounds_add(bounds, around.center, around.radius);
         TRY(add_sweep(bounds, &around, ball->path, around.center, error));
@@ -212,7 +212,7 @@ static void add_anchors(Bounds *bounds, const BaizeScene *scene)
         const BaizeSpringEnd *ends[] = {&spring->a, &spring->b};
         for (size_t which = 0; which < COUNT_OF(ends); ++which) {
             if (ends[which]->kind == BAIZE_END_POINT) {
-                bounds_add(bounds, narrow(ends[which]->point), 0);
+                bounds_add(bounds, to_vec3(ends[which]->point), 0);
             }
         }
     }
@@ -232,12 +232,13 @@ static BaizeStatus measure_mesh(const BaizeScene *scene, uint32_t index, double 
     }
     BaizeStatus status =
         baize_scene_collider_positions(scene, index, time, xyz, mesh->vertex_count, error);
-    versors back = glms_quat_conjugate(narrow_turn(pose.orientation));
+    versors back = glms_quat_conjugate(to_quat(pose.orientation));
     *shape = bounds_empty();
     for (size_t i = 0; status == BAIZE_OK && i < mesh->face_starts[mesh->face_count]; ++i) {
         vec3s arm =
-            glms_vec3_sub(narrow(xyz + 3 * (size_t)mesh->corners[i]), narrow(pose.position));
-        bounds_add(shape, glms_vec3_add(narrow(collider->center), glms_quat_rotatev(back, arm)), 0);
+            glms_vec3_sub(to_vec3(xyz + 3 * (size_t)mesh->corners[i]), to_vec3(pose.position));
+        bounds_add(shape, glms_vec3_add(to_vec3(collider->center), glms_quat_rotatev(back, arm)),
+                   0);
     }
     free(xyz);
     return status;
@@ -282,7 +283,7 @@ static BaizeStatus add_colliders(Bounds *bounds, const BaizeScene *scene, BaizeE
             bounds_add_primitive(bounds, &primitive);
         } else {
             /* It may yet carry the rest along. */
-            primitive = (Primitive){.center = middle, .turn = {0, 0, 0, 1}};
+            primitive = (Primitive){.center = middle, .rotation = {0, 0, 0, 1}};
         }
         TRY(add_sweep(bounds, &primitive, collider->path, middle, error));
     }

@@ -16,22 +16,22 @@ enum {
 static BaizeStatus search(Crossings *crossings, BaizeWorld *world, const Playback *playback,
                           const BaizeMesh *cloth, BaizeError *error)
 {
-    BaizeCrossing *places = malloc(DOT_LIMIT * sizeof *places);
-    if (!places) {
+    BaizeCrossing *found = malloc(DOT_LIMIT * sizeof *found);
+    if (!found) {
         return FAIL_MEMORY(error);
     }
     uint64_t count = 0;
     BaizeStatus status =
         cloth ? baize_scene_count_crossings(playback->scene,
                                             playback->frame / baize_scene_def(playback->scene)->fps,
-                                            cloth, places, DOT_LIMIT, &count, error)
-              : baize_world_count_crossings(world, places, DOT_LIMIT, &count, error);
+                                            cloth, found, DOT_LIMIT, &count, error)
+              : baize_world_count_crossings(world, found, DOT_LIMIT, &count, error);
     vec3s color = palette_rgb(CROSSING_COLOR);
     for (uint64_t i = 0; status == BAIZE_OK && i < count && i < DOT_LIMIT; ++i) {
-        vec3s point = narrow(places[i].point);
+        vec3s point = to_vec3(found[i].point);
         strokes_add(&crossings->dots, (Stroke){point, point, color, DOT_WIDTH});
     }
-    free(places);
+    free(found);
     if (status == BAIZE_NOT_FINITE) {
         crossings->search = SEARCH_NOT_FINITE;
         return BAIZE_OK;
@@ -39,7 +39,7 @@ static BaizeStatus search(Crossings *crossings, BaizeWorld *world, const Playbac
     TRY(status);
     crossings->search = SEARCH_DONE;
     crossings->count = count;
-    return crossings->dots.is_short ? FAIL_MEMORY(error) : BAIZE_OK;
+    return crossings->dots.is_out_of_memory ? FAIL_MEMORY(error) : BAIZE_OK;
 }
 
 BaizeStatus crossings_of_world(Crossings *crossings, BaizeWorld *world, BaizeError *error)
@@ -54,7 +54,7 @@ static BaizeStatus make_mesh(const Playback *playback, BaizeMesh **mesh, BaizeEr
     double *positions = calloc((size_t)surface->vertex_count + 1, 3 * sizeof *positions);
     uint32_t *corners = calloc(surface->index_count, sizeof *corners);
     for (size_t v = 0; positions && v < surface->vertex_count; ++v) {
-        widen(playback->positions[v], positions + 3 * v);
+        to_doubles(playback->positions[v], positions + 3 * v);
     }
     for (size_t i = 0; corners && i < surface->index_count; i += 3) {
         if (!playback_triangle(playback, i, corners + i)) {
@@ -97,7 +97,7 @@ BaizeStatus crossings_copy(Crossings *to, const Crossings *from, BaizeError *err
     for (size_t i = 0; i < from->dots.count; ++i) {
         strokes_add(&to->dots, from->dots.items[i]);
     }
-    return to->dots.is_short ? FAIL_MEMORY(error) : BAIZE_OK;
+    return to->dots.is_out_of_memory ? FAIL_MEMORY(error) : BAIZE_OK;
 }
 
 void crossings_clear(Crossings *crossings)

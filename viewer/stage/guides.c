@@ -44,15 +44,15 @@ static vec3s add_arc(Strokes *guides, GuideKind kind, vec3s center, vec3s x, vec
     return from;
 }
 
-static BaizeStatus add_curve(Strokes *guides, const Track *track, BaizeError *error)
+static BaizeStatus add_curve(Strokes *guides, const WorldPath *world_path, BaizeError *error)
 {
-    Trace trace;
-    BaizeStatus status = track_trace(track, &trace, error);
-    for (uint32_t i = 1; status == BAIZE_OK && i < trace.curve_count; ++i) {
-        add_stroke(guides, GUIDE_CURVE, narrow(trace.poses[i - 1].position),
-                   narrow(trace.poses[i].position), CURVE_WIDTH);
+    PathSamples samples;
+    BaizeStatus status = world_path_sample(world_path, &samples, error);
+    for (uint32_t i = 1; status == BAIZE_OK && i < samples.curve_count; ++i) {
+        add_stroke(guides, GUIDE_CURVE, to_vec3(samples.poses[i - 1].position),
+                   to_vec3(samples.poses[i].position), CURVE_WIDTH);
     }
-    free(trace.poses);
+    free(samples.poses);
     return status;
 }
 
@@ -66,11 +66,11 @@ static void add_tangent(Strokes *guides, vec3s point, vec3s tangent, double time
     }
 }
 
-static void add_segment_end(Strokes *guides, const Track *track, const double x[3],
+static void add_segment_end(Strokes *guides, const WorldPath *world_path, const double x[3],
                             const double dx[3], double inwards)
 {
-    vec3s point = glms_vec3_add(track->origin, narrow(x));
-    add_tangent(guides, point, narrow(dx), inwards);
+    vec3s point = glms_vec3_add(world_path->origin, to_vec3(x));
+    add_tangent(guides, point, to_vec3(dx), inwards);
     add_dot(guides, GUIDE_CURVE, point, POINT_WIDTH);
 }
 
@@ -89,22 +89,23 @@ static void add_key(Strokes *guides, const BaizePathDef *path, uint32_t k, const
                     float size)
 {
     const BaizeKeyDef *key = &path->keys[k];
-    vec3s point = narrow(pose->position);
+    vec3s point = to_vec3(pose->position);
     for (int axis = 0; key->has_rotate && axis < 3; ++axis) {
-        vec3s arm = glms_quat_rotatev(narrow_turn(pose->orientation), unit_axis(axis));
+        vec3s arm = glms_quat_rotatev(to_quat(pose->orientation), unit_axis(axis));
         add_stroke(guides, GUIDE_TURN, point, along(point, arm, ARROW_RADIUS * size), LINE_WIDTH);
     }
     if (key->has_position) {
-        vec3s velocity = narrow(key->has_velocity ? key->velocity : pose->velocity);
+        vec3s velocity = to_vec3(key->has_velocity ? key->velocity : pose->velocity);
         add_tangent(guides, point, velocity, time_to_neighbour(path, k, -1));
         add_tangent(guides, point, velocity, time_to_neighbour(path, k, 1));
         add_dot(guides, GUIDE_CURVE, point, POINT_WIDTH);
     }
 }
 
-static BaizeStatus add_keys(Strokes *guides, const Track *track, float size, BaizeError *error)
+static BaizeStatus add_keys(Strokes *guides, const WorldPath *world_path, float size,
+                            BaizeError *error)
 {
-    const BaizePathDef *path = track->path;
+    const BaizePathDef *path = world_path->path;
     double *times = calloc(path->key_count, sizeof *times);
     BaizePose *poses = calloc(path->key_count, sizeof *poses);
     if (!times || !poses) {
@@ -115,7 +116,7 @@ static BaizeStatus add_keys(Strokes *guides, const Track *track, float size, Bai
     for (uint32_t k = 0; k < path->key_count; ++k) {
         times[k] = path->keys[k].time;
     }
-    BaizeStatus status = track_evaluate(track, times, path->key_count, poses, error);
+    BaizeStatus status = world_path_evaluate(world_path, times, path->key_count, poses, error);
     for (uint32_t k = 0; status == BAIZE_OK && k < path->key_count; ++k) {
         add_key(guides, path, k, &poses[k], size);
     }
@@ -127,7 +128,7 @@ static BaizeStatus add_keys(Strokes *guides, const Track *track, float size, Bai
 /* The axis, with an arrow round it that shows the way and, short of a whole turn, the angle. */
 static void add_turn(Strokes *guides, const BaizeTurnDef *turn, vec3s pivot, float size)
 {
-    vec3s axis = glms_vec3_scale(narrow_unit(turn->axis), turn->angle < 0 ? -1.0F : 1.0F);
+    vec3s axis = glms_vec3_scale(to_unit_vec3(turn->axis), turn->angle < 0 ? -1.0F : 1.0F);
     add_stroke(guides, GUIDE_TURN, along(pivot, axis, -HALF_AXIS * size),
                along(pivot, axis, HALF_AXIS * size), LINE_WIDTH);
     vec3s center = along(pivot, axis, 0.75F * HALF_AXIS * size);
@@ -141,50 +142,52 @@ static void add_turn(Strokes *guides, const BaizeTurnDef *turn, vec3s pivot, flo
 }
 
 /* The pivot where it is now, with the turn that is under way, or the next, or else the last. */
-static BaizeStatus add_pivot(Strokes *guides, const Track *track, double time, float size,
+static BaizeStatus add_pivot(Strokes *guides, const WorldPath *world_path, double time, float size,
                              BaizeError *error)
 {
-    const BaizePathDef *path = track->path;
+    const BaizePathDef *path = world_path->path;
     BaizePose now;
-    TRY(track_evaluate(track, &time, 1, &now, error));
+    TRY(world_path_evaluate(world_path, &time, 1, &now, error));
     uint32_t turn = 0;
     while (turn + 1 < path->turn_count && path->turns[turn].end <= time) {
         ++turn;
     }
     if (path->turn_count > 0) {
-        add_turn(guides, &path->turns[turn], narrow(now.position), size);
+        add_turn(guides, &path->turns[turn], to_vec3(now.position), size);
     }
-    add_dot(guides, GUIDE_TURN, narrow(now.position), POINT_WIDTH);
+    add_dot(guides, GUIDE_TURN, to_vec3(now.position), POINT_WIDTH);
     return BAIZE_OK;
 }
 
-static BaizeStatus add_track(Strokes *guides, const Stage *stage, Track track, BaizeError *error)
+static BaizeStatus add_path(Strokes *guides, const Stage *stage, WorldPath world_path,
+                            BaizeError *error)
 {
-    const BaizePathDef *path = track.path;
+    const BaizePathDef *path = world_path.path;
     float size = bounds_radius(&stage->bounds);
     if (!path) {
         return BAIZE_OK;
     }
     if (path_moves(path)) {
-        TRY(add_curve(guides, &track, error));
+        TRY(add_curve(guides, &world_path, error));
     }
     for (uint32_t i = 0; i < path->hermite_count; ++i) {
-        add_segment_end(guides, &track, path->hermite[i].x0, path->hermite[i].dx0, 1);
-        add_segment_end(guides, &track, path->hermite[i].x1, path->hermite[i].dx1, -1);
+        add_segment_end(guides, &world_path, path->hermite[i].x0, path->hermite[i].dx0, 1);
+        add_segment_end(guides, &world_path, path->hermite[i].x1, path->hermite[i].dx1, -1);
     }
     if (path->key_count > 0) {
-        TRY(add_keys(guides, &track, size, error));
+        TRY(add_keys(guides, &world_path, size, error));
     }
     if (path->spring) {
-        add_dot(guides, GUIDE_CURVE, glms_vec3_add(track.origin, narrow(path->spring->target)),
-                POINT_WIDTH);
+        add_dot(guides, GUIDE_CURVE,
+                glms_vec3_add(world_path.origin, to_vec3(path->spring->target)), POINT_WIDTH);
     }
-    return path_turns(path) ? add_pivot(guides, &track, stage_time(stage), size, error) : BAIZE_OK;
+    return path_turns(path) ? add_pivot(guides, &world_path, stage_time(stage), size, error)
+                            : BAIZE_OK;
 }
 
 static void add_region(Strokes *guides, const BaizePinDef *pin)
 {
-    Bounds box = {narrow(pin->box_min), narrow(pin->box_max)};
+    Bounds box = {to_vec3(pin->box_min), to_vec3(pin->box_max)};
     for (int axis = 0; axis < 3; ++axis) {
         for (int corner = 0; pin->select == BAIZE_SELECT_BOX && corner < 8; ++corner) {
             if (!(corner >> axis & 1)) {
@@ -193,7 +196,7 @@ static void add_region(Strokes *guides, const BaizePinDef *pin)
             }
         }
         if (pin->select == BAIZE_SELECT_SPHERE) {
-            add_arc(guides, GUIDE_GRASP, narrow(pin->center),
+            add_arc(guides, GUIDE_GRASP, to_vec3(pin->center),
                     glms_vec3_scale(unit_axis(axis), (float)pin->radius),
                     glms_vec3_scale(unit_axis((axis + 1) % 3), (float)pin->radius), 2 * GLM_PIf);
         }
@@ -206,7 +209,7 @@ static BaizeStatus add_ball(Strokes *guides, const Stage *stage, const BaizeBall
                             const BaizeBallState *state, BaizeError *error)
 {
     const BaizePathDef *path = ball->path;
-    Track track = track_place(path, narrow(ball->position));
+    WorldPath world_path = world_path_create(path, to_vec3(ball->position));
     if (state && path && path->outside == BAIZE_OUTSIDE_FREE && !path->has_pivot &&
         path->mode == BAIZE_PATH_OFFSET) {
         double time = stage_time(stage);
@@ -214,10 +217,11 @@ static BaizeStatus add_ball(Strokes *guides, const Stage *stage, const BaizeBall
         double joined = fmax(time, span.begin);
         BaizePose offset;
         TRY(baize_path_evaluate(path, &joined, 1, &offset, error));
-        track = track_place(time <= span.end ? path : NULL,
-                            glms_vec3_sub(narrow(state->position), narrow(offset.position)));
+        world_path =
+            world_path_create(time <= span.end ? path : NULL,
+                              glms_vec3_sub(to_vec3(state->position), to_vec3(offset.position)));
     }
-    return add_track(guides, stage, track, error);
+    return add_path(guides, stage, world_path, error);
 }
 
 BaizeStatus guides_update(Strokes *guides, Stage *stage, uint32_t side, const BaizeBallState *balls,
@@ -229,14 +233,15 @@ BaizeStatus guides_update(Strokes *guides, Stage *stage, uint32_t side, const Ba
         if (stage_time(stage) <= baize_scene_pin(scene, i)->begin) {
             add_region(guides, baize_scene_pin(scene, i));
         }
-        Track track;
-        TRY(pins_track(stage, side, i, &track, error));
-        TRY(add_track(guides, stage, track, error));
+        WorldPath world_path;
+        TRY(pins_world_path(stage, side, i, &world_path, error));
+        TRY(add_path(guides, stage, world_path, error));
     }
     for (uint32_t i = 0; i < baize_scene_collider_count(scene); ++i) {
         const BaizeColliderDef *collider = baize_scene_collider(scene, i);
-        Track track = track_place(collider->path, primitive_of_collider(collider).center);
-        TRY(add_track(guides, stage, track, error));
+        WorldPath world_path =
+            world_path_create(collider->path, primitive_of_collider(collider).center);
+        TRY(add_path(guides, stage, world_path, error));
     }
     /* A ball whose throw failed is in the scene, but in no world. */
     uint32_t ball_count =
@@ -244,5 +249,5 @@ BaizeStatus guides_update(Strokes *guides, Stage *stage, uint32_t side, const Ba
     for (uint32_t i = 0; i < ball_count; ++i) {
         TRY(add_ball(guides, stage, baize_scene_ball(scene, i), balls ? &balls[i] : NULL, error));
     }
-    return guides->is_short ? FAIL_MEMORY(error) : BAIZE_OK;
+    return guides->is_out_of_memory ? FAIL_MEMORY(error) : BAIZE_OK;
 }

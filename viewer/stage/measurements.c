@@ -4,36 +4,37 @@
 
 #include "base/error.h"
 
-static void note_motion(Readings *readings, uint32_t world, const vec3s *positions,
+static void note_motion(Measurements *measurements, uint32_t world, const vec3s *positions,
                         const vec3s *velocities, uint32_t count)
 {
     for (uint32_t v = 0; v < count; ++v) {
-        readings->top_speed = fmax(readings->top_speed, glms_vec3_norm(velocities[v]));
-        bounds_add(&readings->cloth, positions[v], 0);
+        measurements->top_speed = fmax(measurements->top_speed, glms_vec3_norm(velocities[v]));
+        bounds_add(&measurements->cloth, positions[v], 0);
     }
-    Probe *probe = &readings->probe;
+    Probe *probe = &measurements->probe;
     if (probe->vertex < count && probe->world == world) {
         probe->position = positions[probe->vertex];
         probe->velocity = velocities[probe->vertex];
     }
 }
 
-/* `room` is for two vectors a vertex in each world. */
-static BaizeStatus read_worlds(Readings *readings, Stage *stage, vec3s *room, BaizeError *error)
+/* `scratch` is for two vectors a vertex in each world. */
+static BaizeStatus read_worlds(Measurements *measurements, Stage *stage, vec3s *scratch,
+                               BaizeError *error)
 {
     uint32_t count = stage->surface.vertex_count;
     for (uint32_t w = 0; w < stage->def->world_count; ++w) {
-        vec3s *positions = room + 2 * (size_t)count * w;
+        vec3s *positions = scratch + 2 * (size_t)count * w;
         vec3s *velocities = positions + count;
-        TRY(baize_world_measure_stretch(stage->worlds[w], &readings->stretch[w], error));
+        TRY(baize_world_measure_stretch(stage->worlds[w], &measurements->stretch[w], error));
         TRY(baize_world_read_positions(stage->worlds[w], (float *)positions, count, error));
         TRY(baize_world_read_velocities(stage->worlds[w], (float *)velocities, count, error));
-        note_motion(readings, w, positions, velocities, count);
+        note_motion(measurements, w, positions, velocities, count);
     }
     for (size_t v = 0; stage->def->world_count == 2 && v < count; ++v) {
-        double distance = glms_vec3_distance(room[v], room[2 * (size_t)count + v]);
-        readings->distance_mean += distance / count;
-        readings->distance_max = fmax(readings->distance_max, distance);
+        double distance = glms_vec3_distance(scratch[v], scratch[2 * (size_t)count + v]);
+        measurements->distance_mean += distance / count;
+        measurements->distance_max = fmax(measurements->distance_max, distance);
     }
     return BAIZE_OK;
 }
@@ -51,30 +52,31 @@ static Probe place_probe(const BaizeScene *scene, uint32_t vertex, uint32_t worl
     return (Probe){.vertex = NO_VERTEX};
 }
 
-BaizeStatus readings_take(Readings *readings, Stage *stage, uint32_t vertex, uint32_t world,
-                          BaizeError *error)
+BaizeStatus measurements_take(Measurements *measurements, Stage *stage, uint32_t vertex,
+                              uint32_t world, BaizeError *error)
 {
     uint32_t count = stage->surface.vertex_count;
-    *readings =
-        (Readings){.cloth = bounds_empty(), .probe = place_probe(stage->scene, vertex, world)};
+    *measurements =
+        (Measurements){.cloth = bounds_empty(), .probe = place_probe(stage->scene, vertex, world)};
     if (stage->def->play_path) {
-        readings->stretch[0] = stage->playback.stretch;
-        note_motion(readings, 0, stage->playback.positions, stage->playback.velocities, count);
+        measurements->stretch[0] = stage->playback.stretch;
+        note_motion(measurements, 0, stage->playback.positions, stage->playback.velocities, count);
         return BAIZE_OK;
     }
-    vec3s *room = calloc(2 * (size_t)count * stage->def->world_count + 1, sizeof *room);
-    BaizeStatus status = room ? read_worlds(readings, stage, room, error) : FAIL_MEMORY(error);
-    free(room);
+    vec3s *scratch = calloc(2 * (size_t)count * stage->def->world_count + 1, sizeof *scratch);
+    BaizeStatus status =
+        scratch ? read_worlds(measurements, stage, scratch, error) : FAIL_MEMORY(error);
+    free(scratch);
     return status;
 }
 
-void probe_print(const Probe *probe, Moment moment)
+void probe_print(const Probe *probe, Playhead playhead)
 {
     vec3s at = probe->position;
     vec3s velocity = probe->velocity;
     printf("frame %u substep %u particle %u position %.9g %.9g %.9g velocity %.9g %.9g %.9g "
            "strain %.9g\n",
-           moment.frame, moment.substep, probe->vertex, at.x, at.y, at.z, velocity.x, velocity.y,
-           velocity.z, probe->strain);
+           playhead.frame, playhead.substep, probe->vertex, at.x, at.y, at.z, velocity.x,
+           velocity.y, velocity.z, probe->strain);
     fflush(stdout);
 }

@@ -15,18 +15,18 @@ typedef struct Probe {
     float strain; /* Left to the caller, who has it in the vertex buffer. */
 } Probe;
 
-typedef struct Readings {
+typedef struct Measurements {
     BaizeStretch stretch[MAX_WORLDS];
     double top_speed;     /* m/s */
     double distance_mean; /* m, between the same vertex in two worlds */
     double distance_max;
     Bounds cloth; /* where it is now */
     Probe probe;
-} Readings;
+} Measurements;
 
 /* `vertex` may be NO_VERTEX. */
-BaizeStatus readings_take(Readings *readings, Stage *stage, uint32_t vertex, uint32_t world,
-                          BaizeError *error);
+BaizeStatus measurements_take(Measurements *measurements, Stage *stage, uint32_t vertex,
+                              uint32_t world, BaizeError *error);
 
 /* As one line on standard output. */
-void probe_print(const Probe *probe, Moment moment);
+void probe_print(const Probe *probe, Playhead playhead);

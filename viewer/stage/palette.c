@@ -10,7 +10,7 @@ vec3s palette_rgb(uint32_t hex)
 
 static vec3s own_or(const double own[3], uint32_t hex)
 {
-    return own[0] < 0 ? palette_rgb(hex) : narrow(own);
+    return own[0] < 0 ? palette_rgb(hex) : to_vec3(own);
 }
 
 /* The first is a table's own, so on one it is left out. */

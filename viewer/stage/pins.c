@@ -3,7 +3,8 @@
 #include "baize/control.h"
 #include "base/array.h"
 
-static BaizeStatus add_listed(Held *held, const Stage *stage, uint32_t index, BaizeError *error)
+static BaizeStatus add_listed(PinnedVertices *pinned, const Stage *stage, uint32_t index,
+                              BaizeError *error)
 {
     const BaizePinDef *pin = baize_scene_pin(stage->scene, index);
     double time = stage_time(stage);
@@ -14,27 +15,29 @@ static BaizeStatus add_listed(Held *held, const Stage *stage, uint32_t index, Ba
     }
     uint32_t first = baize_scene_cloth_first_vertex(stage->scene, pin->cloth);
     for (uint32_t i = 0; i < pin->vertex_count; ++i) {
-        TRY(ARRAY_PUSH(*held, first + pin->vertices[i], error));
+        TRY(ARRAY_PUSH(*pinned, first + pin->vertices[i], error));
     }
     return BAIZE_OK;
 }
 
-static BaizeStatus add_held(Held *held, BaizeWorld *world, uint32_t pin, BaizeError *error)
+static BaizeStatus add_pinned(PinnedVertices *pinned, BaizeWorld *world, uint32_t pin,
+                              BaizeError *error)
 {
     BaizePinState state = BAIZE_PIN_STATE_INIT;
     TRY(baize_world_read_pin(world, pin, &state, error));
-    size_t first = held->count;
-    TRY(ARRAY_GROW(*held, state.vertex_count, error));
-    return state.vertex_count == 0 ? BAIZE_OK
-                                   : baize_world_read_pin_vertices(world, pin, held->items + first,
-                                                                   state.vertex_count, error);
+    size_t first = pinned->count;
+    TRY(ARRAY_GROW(*pinned, state.vertex_count, error));
+    return state.vertex_count == 0
+               ? BAIZE_OK
+               : baize_world_read_pin_vertices(world, pin, pinned->items + first,
+                                               state.vertex_count, error);
 }
 
-BaizeStatus pins_list(Held *held, Stage *stage, uint32_t side, BaizeError *error)
+BaizeStatus pins_list(PinnedVertices *pinned, Stage *stage, uint32_t side, BaizeError *error)
 {
     for (uint32_t pin = 0; pin < baize_scene_pin_count(stage->scene); ++pin) {
-        TRY(stage->def->play_path ? add_listed(held, stage, pin, error)
-                                  : add_held(held, stage->worlds[side], pin, error));
+        TRY(stage->def->play_path ? add_listed(pinned, stage, pin, error)
+                                  : add_pinned(pinned, stage->worlds[side], pin, error));
     }
     return BAIZE_OK;
 }
@@ -55,20 +58,21 @@ static vec3s middle_of(const Stage *stage, const BaizePinDef *pin)
     return mean;
 }
 
-BaizeStatus pins_track(Stage *stage, uint32_t side, uint32_t pin, Track *track, BaizeError *error)
+BaizeStatus pins_world_path(Stage *stage, uint32_t side, uint32_t pin, WorldPath *world_path,
+                            BaizeError *error)
 {
     const BaizePinDef *def = baize_scene_pin(stage->scene, pin);
-    *track = track_place(def->path, middle_of(stage, def));
-    TRY(track_join(track, fmax(def->begin, path_span(def->path).begin), error));
+    *world_path = world_path_create(def->path, middle_of(stage, def));
+    TRY(world_path_attach_at(world_path, fmax(def->begin, path_span(def->path).begin), error));
     if (stage->def->play_path || !def->path) {
         return BAIZE_OK;
     }
     BaizePinState state = BAIZE_PIN_STATE_INIT;
     TRY(baize_world_read_pin(stage->worlds[side], pin, &state, error));
-    vec3s origin = narrow(state.origin);
+    vec3s origin = to_vec3(state.origin);
     bool is_offset = def->path->mode == BAIZE_PATH_OFFSET;
     if (is_offset && (state.is_holding || !glms_vec3_eq(origin, 0))) {
-        track->origin = track->start = origin;
+        world_path->origin = world_path->start = origin;
     }
     return BAIZE_OK;
 }

@@ -4,11 +4,12 @@
 #include "stage/stage.h"
 #include "stage/world_path.h"
 
-typedef ARRAY(uint32_t) Held;
+typedef ARRAY(uint32_t) PinnedVertices;
 
 /* Of one side. Saved frames do not say what was grasped, so there the scene's lists of vertices
  * stand in, each for its pin's time. Free held->items, even after a failure. */
-BaizeStatus pins_list(Held *held, Stage *stage, uint32_t side, BaizeError *error);
+BaizeStatus pins_list(PinnedVertices *pinned, Stage *stage, uint32_t side, BaizeError *error);
 
 /* A pin's path, from where it took hold. Until then, it is from the middle of what it selects. */
-BaizeStatus pins_track(Stage *stage, uint32_t side, uint32_t pin, Track *track, BaizeError *error);
+BaizeStatus pins_world_path(Stage *stage, uint32_t side, uint32_t pin, WorldPath *world_path,
+                            BaizeError *error);

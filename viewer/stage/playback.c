@@ -11,9 +11,9 @@
 
 static void list_particles(Playback *playback)
 {
-    for (uint32_t cloth = 0; cloth < playback->surface->piece_count; ++cloth) {
+    for (uint32_t cloth = 0; cloth < playback->surface->submesh_count; ++cloth) {
         uint32_t first = baize_scene_cloth_first_vertex(playback->scene, cloth);
-        float tear = playback->surface->pieces[cloth].tear;
+        float tear = playback->surface->submeshes[cloth].tear;
         for (uint32_t v = 0; v < baize_scene_cloth_vertex_count(playback->scene, cloth); ++v) {
             playback->particles[first + v] =
                 first + baize_scene_cloth_welded_vertex(playback->scene, cloth, v);
@@ -75,8 +75,8 @@ static BaizeStatus find_tears(Playback *playback, uint32_t frame, BaizeError *er
 {
     const Surface *surface = playback->surface;
     bool can_tear = false;
-    for (uint32_t cloth = 0; cloth < surface->piece_count; ++cloth) {
-        can_tear = can_tear || surface->pieces[cloth].tear > 0;
+    for (uint32_t cloth = 0; cloth < surface->submesh_count; ++cloth) {
+        can_tear = can_tear || surface->submeshes[cloth].tear > 0;
     }
     while (can_tear && playback->searched < frame) {
         playback->frame = playback->searched + 1;
@@ -145,7 +145,7 @@ static void find_strain(Playback *playback)
 
 /* Gives what was found for each particle to the vertices that are welded to it, and to the corners
  * of cloth that can tear. A triangle that spans a tear shrinks to a point. */
-static void share_out(Playback *playback)
+static void copy_to_display_vertices(Playback *playback)
 {
     const Surface *surface = playback->surface;
     BaizeDisplayVertex *vertices = playback->vertices;
@@ -154,10 +154,10 @@ static void share_out(Playback *playback)
         memmove(vertices[v].normal, particle->normal, sizeof particle->normal);
         vertices[v].strain = particle->strain;
     }
-    for (const Piece *piece = surface->pieces; piece < surface->pieces + surface->piece_count;
-         ++piece) {
-        size_t end = piece->first_index + piece->index_count;
-        for (size_t i = piece->first_index; piece->tear > 0 && i < end; i += 3) {
+    for (const Submesh *submesh = surface->submeshes;
+         submesh < surface->submeshes + surface->submesh_count; ++submesh) {
+        size_t end = submesh->first_index + submesh->index_count;
+        for (size_t i = submesh->first_index; submesh->tear > 0 && i < end; i += 3) {
             uint32_t v[3];
             bool is_whole = playback_triangle(playback, i, v);
             for (size_t k = 0; k < 3; ++k) {
@@ -185,7 +185,7 @@ BaizeStatus playback_show(Playback *playback, uint32_t frame, BaizeError *error)
     }
     find_normals(playback);
     find_strain(playback);
-    share_out(playback);
+    copy_to_display_vertices(playback);
     return BAIZE_OK;
 }
 

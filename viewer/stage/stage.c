@@ -11,7 +11,7 @@ static BaizeStatus read_files(Stage *stage, BaizeError *error)
                          error));
     TRY(surface_build(&stage->surface, stage->scene, error));
     TRY(table_create(stage->scene, &stage->table, error));
-    TRY(bodies_list(&stage->bodies, stage->scene, error));
+    TRY(collider_meshes_create(&stage->collider_meshes, stage->scene, error));
     TRY(bounds_of_scene(stage->scene, &stage->surface, &stage->bounds, error));
     if (!def->play_path) {
         return BAIZE_OK;
@@ -29,7 +29,7 @@ BaizeStatus stage_open(const StageDef *def, Stage **stage, BaizeError *error)
         return FAIL_MEMORY(error);
     }
     (*stage)->def = def;
-    (*stage)->held_vertex = NO_VERTEX;
+    (*stage)->dragged_vertex = NO_VERTEX;
     BaizeStatus status = read_files(*stage, error);
     if (status != BAIZE_OK) {
         stage_destroy(*stage);
@@ -105,7 +105,7 @@ void stage_destroy(Stage *stage)
     }
     playback_close(&stage->playback);
     springs_free(&stage->springs);
-    bodies_free(&stage->bodies);
+    collider_meshes_free(&stage->collider_meshes);
     table_destroy(stage->table);
     surface_free(&stage->surface);
     baize_scene_destroy(stage->scene);
@@ -143,10 +143,11 @@ BaizeStatus stage_find_crossings(Stage *stage, bool are_wanted, BaizeError *erro
     return BAIZE_OK;
 }
 
-Moment stage_moment(const Stage *stage)
+Playhead stage_playhead(const Stage *stage)
 {
     if (stage->def->play_path) {
-        return (Moment){.frame = stage->playback.frame, .held = stage->playback.last_frame + 1};
+        return (Playhead){.frame = stage->playback.frame,
+                          .cached_count = stage->playback.last_frame + 1};
     }
     const BaizeWorldInfo *info = baize_world_info(stage->worlds[0]);
     /* The frames that every world has kept: they differ in precision, or after a failure. */
@@ -157,20 +158,20 @@ Moment stage_moment(const Stage *stage)
         first = history->first > first ? history->first : first;
         end = history->first + history->count < end ? history->first + history->count : end;
     }
-    return (Moment){info->frame, info->substep, info->frame_substeps, first,
-                    end > first ? end - first : 0};
+    return (Playhead){info->frame, info->substep, info->frame_substeps, first,
+                      end > first ? end - first : 0};
 }
 
 double stage_time(const Stage *stage)
 {
-    return moment_frames(stage_moment(stage)) / baize_scene_def(stage->scene)->fps;
+    return playhead_frames(stage_playhead(stage)) / baize_scene_def(stage->scene)->fps;
 }
 
 bool stage_can_replay(const Stage *stage)
 {
-    Moment moment = stage_moment(stage);
-    return moment.substep == 0 && stage->held_vertex == NO_VERTEX &&
-           moment.frame + 1 - moment.first_held < moment.held;
+    Playhead playhead = stage_playhead(stage);
+    return playhead.substep == 0 && stage->dragged_vertex == NO_VERTEX &&
+           playhead.frame + 1 - playhead.first_cached < playhead.cached_count;
 }
 
 static BaizeStatus advance_world(Stage *stage, uint32_t w, uint32_t substeps, BaizeError *error)
@@ -213,12 +214,12 @@ BaizeStatus stage_advance(Stage *stage, uint32_t substeps, BaizeError *error)
 
 BaizeStatus stage_seek(Stage *stage, uint32_t frame, BaizeError *error)
 {
-    Moment moment = stage_moment(stage);
-    if (moment.held == 0) {
+    Playhead playhead = stage_playhead(stage);
+    if (playhead.cached_count == 0) {
         return BAIZE_OK;
     }
-    uint32_t last = moment.first_held + moment.held - 1;
-    frame = frame < moment.first_held ? moment.first_held : frame > last ? last : frame;
+    uint32_t last = playhead.first_cached + playhead.cached_count - 1;
+    frame = frame < playhead.first_cached ? playhead.first_cached : frame > last ? last : frame;
     for (uint32_t w = 0; w < stage->def->world_count; ++w) {
         stage->trails[w].has_starts = false;
         TRY(history_restore(&stage->histories[w], stage->worlds[w], frame, error));
@@ -250,28 +251,28 @@ BaizeStatus stage_add_ball(Stage *stage, const BaizeBallDef *ball, BaizeError *e
     }
     TRY(status);
     stage->has_added_balls = true;
-    stage->held_vertex = NO_VERTEX;
+    stage->dragged_vertex = NO_VERTEX;
     return begin_histories(stage, error);
 }
 
-BaizeStatus stage_pull(Stage *stage, uint32_t vertex, vec3s target, BaizeError *error)
+BaizeStatus stage_drag(Stage *stage, uint32_t vertex, vec3s target, BaizeError *error)
 {
     /* A pinch of cloth: one particle of a fine mesh would be drawn out into a spike. */
     double radius = 0.02 * bounds_radius(&stage->bounds);
-    double place[3];
-    widen(target, place);
+    double point[3];
+    to_doubles(target, point);
     for (uint32_t w = 0; w < stage->def->world_count; ++w) {
-        if (vertex != stage->held_vertex) {
+        if (vertex != stage->dragged_vertex) {
             baize_world_release(stage->worlds[w]);
         }
-        if (vertex != stage->held_vertex && vertex != NO_VERTEX) {
+        if (vertex != stage->dragged_vertex && vertex != NO_VERTEX) {
             TRY(baize_world_grab(stage->worlds[w], vertex, radius, error));
         }
         if (vertex != NO_VERTEX) {
-            TRY(baize_world_drag(stage->worlds[w], place, error));
+            TRY(baize_world_drag(stage->worlds[w], point, error));
         }
     }
-    stage->held_vertex = vertex;
+    stage->dragged_vertex = vertex;
     return BAIZE_OK;
 }
 
@@ -284,10 +285,10 @@ BaizeStatus stage_strike(Stage *stage, const BaizeShotDef *shot, BaizeError *err
     return stage_advance(stage, 1, error);
 }
 
-BaizeStatus stage_place_ball(Stage *stage, uint32_t ball, vec3s place, BaizeError *error)
+BaizeStatus stage_place_ball(Stage *stage, uint32_t ball, vec3s point, BaizeError *error)
 {
     double position[3];
-    widen(place, position);
+    to_doubles(point, position);
     const BaizeBallDef *def = baize_scene_ball(stage->scene, ball);
     position[1] = def ? def->radius : 0; /* exactly on the bed, which a float's rounding is not */
     for (uint32_t w = 0; w < stage->def->world_count; ++w) {

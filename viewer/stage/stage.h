@@ -28,18 +28,18 @@ typedef struct StageDef {
 } StageDef;
 
 /* Where in time a stage is. */
-typedef struct Moment {
+typedef struct Playhead {
     uint32_t frame;
     uint32_t substep;
     uint32_t substeps;
-    uint32_t first_held; /* stage_seek reaches first_held to first_held + held - 1 */
-    uint32_t held;
-} Moment;
+    uint32_t first_cached; /* stage_seek reaches first_cached to first_cached + held - 1 */
+    uint32_t cached_count;
+} Playhead;
 
 /* With the part of a frame that is under way. */
-static inline double moment_frames(Moment moment)
+static inline double playhead_frames(Playhead playhead)
 {
-    return moment.frame + (moment.substep ? (double)moment.substep / moment.substeps : 0);
+    return playhead.frame + (playhead.substep ? (double)playhead.substep / playhead.substeps : 0);
 }
 
 typedef struct Stage {
@@ -47,7 +47,7 @@ typedef struct Stage {
     BaizeScene *scene;
     Surface surface;
     Table *table; /* NULL for none */
-    Bodies bodies;
+    ColliderMeshes collider_meshes;
     Bounds bounds;
     Springs springs;
     Playback playback;
@@ -59,7 +59,7 @@ typedef struct Stage {
     bool has_added_balls;
     bool shows_paths;  /* They are traced only then. */
     bool shows_trails; /* Those of a crowd are kept only then. */
-    uint32_t held_vertex;
+    uint32_t dragged_vertex;
 } Stage;
 
 /* Reads every file. `def` must outlive the stage. On failure, *stage is NULL. */
@@ -78,7 +78,7 @@ bool stage_starts_crossed(const Stage *stage);
 /* Those of the present state. If they are not wanted, it only forgets the last. */
 BaizeStatus stage_find_crossings(Stage *stage, bool are_wanted, BaizeError *error);
 
-Moment stage_moment(const Stage *stage);
+Playhead stage_playhead(const Stage *stage);
 /* In seconds. */
 double stage_time(const Stage *stage);
 
@@ -95,10 +95,10 @@ BaizeStatus stage_restart(Stage *stage, BaizeError *error);
 /* Replaces the worlds, so their displays must have been destroyed. The history starts afresh. */
 BaizeStatus stage_add_ball(Stage *stage, const BaizeBallDef *ball, BaizeError *error);
 /* Pulls a vertex towards `target`; NO_VERTEX lets go. */
-BaizeStatus stage_pull(Stage *stage, uint32_t vertex, vec3s target, BaizeError *error);
+BaizeStatus stage_drag(Stage *stage, uint32_t vertex, vec3s target, BaizeError *error);
 
 /* These two work between frames, and then run a substep, which leaves the frames ahead behind. */
 BaizeStatus stage_strike(Stage *stage, const BaizeShotDef *shot, BaizeError *error);
-BaizeStatus stage_place_ball(Stage *stage, uint32_t ball, vec3s place, BaizeError *error);
+BaizeStatus stage_place_ball(Stage *stage, uint32_t ball, vec3s point, BaizeError *error);
 /* Whether it is a table on which nothing will move until a hand moves it. */
 BaizeStatus stage_is_settled(Stage *stage, bool *is_settled, BaizeError *error);

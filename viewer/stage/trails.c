@@ -15,7 +15,7 @@
 
 enum {
     /* The oldest quarter goes when they are full. The rest outlasts a history and a trail. */
-    LEG_LIMIT = 160000
+    SEGMENT_LIMIT = 160000
 };
 
 static uint32_t trailed_count(const BaizeWorld *world)
@@ -39,10 +39,10 @@ static BaizeStatus read_trailed(BaizeWorld *world, BaizeBallState *trailed, Baiz
 
 BaizeStatus trails_begin_frame(Trails *trails, BaizeWorld *world, BaizeError *error)
 {
-    if (!trails->legs) {
-        trails->legs = malloc(LEG_LIMIT * sizeof *trails->legs);
+    if (!trails->segments) {
+        trails->segments = malloc(SEGMENT_LIMIT * sizeof *trails->segments);
     }
-    if (!trails->legs) {
+    if (!trails->segments) {
         return FAIL_MEMORY(error);
     }
     if (!trails->has_starts) {
@@ -52,148 +52,151 @@ BaizeStatus trails_begin_frame(Trails *trails, BaizeWorld *world, BaizeError *er
     return BAIZE_OK;
 }
 
-static void add_leg(Trails *trails, Leg leg)
+static void add_segment(Trails *trails, TrailSegment segment)
 {
-    if (trails->count == LEG_LIMIT) {
-        trails->count -= LEG_LIMIT / 4;
-        memmove(trails->legs, trails->legs + LEG_LIMIT / 4, trails->count * sizeof leg);
+    if (trails->count == SEGMENT_LIMIT) {
+        trails->count -= SEGMENT_LIMIT / 4;
+        memmove(trails->segments, trails->segments + SEGMENT_LIMIT / 4,
+                trails->count * sizeof segment);
     }
-    trails->legs[trails->count++] = leg;
+    trails->segments[trails->count++] = segment;
 }
 
 /* One frame, as it is gone through. */
-typedef struct Passage {
+typedef struct FrameTrace {
     Trails *trails;
     const BaizeScene *scene;
     uint32_t frame;
     BaizeBallState ends[TRAILED_BALLS];
     vec3s reached[TRAILED_BALLS];
     bool is_out[TRAILED_BALLS];
-} Passage;
+} FrameTrace;
 
-static void go_to(Passage *passage, uint32_t ball, vec3s point)
+static void go_to(FrameTrace *trace, uint32_t ball, vec3s point)
 {
-    if (!passage->is_out[ball] && glms_vec3_isvalid(point) &&
-        !glms_vec3_eqv(point, passage->reached[ball])) {
-        add_leg(passage->trails, (Leg){passage->frame, ball, passage->reached[ball], point});
-        passage->reached[ball] = point;
+    if (!trace->is_out[ball] && glms_vec3_isvalid(point) &&
+        !glms_vec3_eqv(point, trace->reached[ball])) {
+        add_segment(trace->trails, (TrailSegment){trace->frame, ball, trace->reached[ball], point});
+        trace->reached[ball] = point;
     }
 }
 
 /* An impact gives the place of only one of its balls. The other is followed on from the frame's
  * start and back from its end, and is put at whichever place touches the first. */
-static void turn_other(Passage *passage, const BaizeEvent *event)
+static void add_other_ball_impact(FrameTrace *trace, const BaizeEvent *event)
 {
     uint32_t other = (uint32_t)event->other;
-    float touch = (float)(baize_scene_ball(passage->scene, other)->radius +
-                          baize_scene_ball(passage->scene, (uint32_t)event->ball)->radius);
-    const BaizeBallState *states[] = {&passage->trails->starts[other], &passage->ends[other]};
+    float touch = (float)(baize_scene_ball(trace->scene, other)->radius +
+                          baize_scene_ball(trace->scene, (uint32_t)event->ball)->radius);
+    const BaizeBallState *states[] = {&trace->trails->starts[other], &trace->ends[other]};
     for (uint32_t i = 0; i < 2; ++i) {
-        double time = (passage->frame - 1 + i) / baize_scene_def(passage->scene)->fps;
-        vec3s place = along(narrow(states[i]->position), narrow(states[i]->velocity),
-                            (float)(event->time - time));
-        if (fabsf(glms_vec3_distance(place, narrow(event->position)) - touch) < 0.03F * touch) {
-            go_to(passage, other, place);
+        double time = (trace->frame - 1 + i) / baize_scene_def(trace->scene)->fps;
+        vec3s position = along(to_vec3(states[i]->position), to_vec3(states[i]->velocity),
+                               (float)(event->time - time));
+        if (fabsf(glms_vec3_distance(position, to_vec3(event->position)) - touch) < 0.03F * touch) {
+            go_to(trace, other, position);
             return;
         }
     }
 }
 
-static void follow_event(Passage *passage, const BaizeEvent *event)
+static void follow_event(FrameTrace *trace, const BaizeEvent *event)
 {
     if (event->kind == BAIZE_EVENT_STRIKE || event->kind == BAIZE_EVENT_MISCUE) {
-        add_leg(passage->trails, (Leg){.frame = passage->frame, .ball = TRAILED_BALLS});
+        add_segment(trace->trails, (TrailSegment){.frame = trace->frame, .ball = TRAILED_BALLS});
     }
     if (event->ball < 0 || event->ball >= TRAILED_BALLS) {
         return;
     }
-    go_to(passage, (uint32_t)event->ball, narrow(event->position));
+    go_to(trace, (uint32_t)event->ball, to_vec3(event->position));
     if (event->kind == BAIZE_EVENT_POCKET || event->kind == BAIZE_EVENT_OFF) {
-        passage->is_out[event->ball] = true;
+        trace->is_out[event->ball] = true;
     } else if (event->kind == BAIZE_EVENT_IMPACT && event->other < TRAILED_BALLS) {
-        turn_other(passage, event);
+        add_other_ball_impact(trace, event);
     }
 }
 
 BaizeStatus trails_end_frame(Trails *trails, BaizeWorld *world, const BaizeScene *scene,
                              BaizeError *error)
 {
-    Passage passage = {.trails = trails, .scene = scene, .frame = baize_world_info(world)->frame};
-    while (trails->count > 0 && trails->legs[trails->count - 1].frame >= passage.frame) {
+    FrameTrace trace = {.trails = trails, .scene = scene, .frame = baize_world_info(world)->frame};
+    while (trails->count > 0 && trails->segments[trails->count - 1].frame >= trace.frame) {
         --trails->count;
     }
     if (!trails->has_starts) {
         return BAIZE_OK;
     }
-    TRY(read_trailed(world, passage.ends, error));
+    TRY(read_trailed(world, trace.ends, error));
     uint32_t count = trailed_count(world);
     for (uint32_t ball = 0; ball < count; ++ball) {
-        passage.reached[ball] = narrow(trails->starts[ball].position);
-        passage.is_out[ball] = trails->starts[ball].motion == BAIZE_BALL_POCKETED;
+        trace.reached[ball] = to_vec3(trails->starts[ball].position);
+        trace.is_out[ball] = trails->starts[ball].motion == BAIZE_BALL_POCKETED;
     }
     for (uint32_t i = 0; baize_world_event(world, i); ++i) {
-        follow_event(&passage, baize_world_event(world, i));
+        follow_event(&trace, baize_world_event(world, i));
     }
     for (uint32_t ball = 0; ball < count; ++ball) {
-        if (passage.ends[ball].motion != BAIZE_BALL_POCKETED) {
-            go_to(&passage, ball, narrow(passage.ends[ball].position));
+        if (trace.ends[ball].motion != BAIZE_BALL_POCKETED) {
+            go_to(&trace, ball, to_vec3(trace.ends[ball].position));
         }
     }
-    memcpy(trails->starts, passage.ends, sizeof trails->starts);
+    memcpy(trails->starts, trace.ends, sizeof trails->starts);
     return BAIZE_OK;
 }
 
 /* The stroke that a ball's trail ends in. */
 typedef struct Tip {
-    size_t count; /* of strokes up to it; 0 before the first */
-    vec3s way;    /* that it set out in */
+    size_t count;    /* of strokes up to it; 0 before the first */
+    vec3s direction; /* that it set out in */
 } Tip;
 
-static void trace_leg(const Leg *leg, const BaizeScene *scene, Tip *tip, Strokes *strokes)
+static void trace_segment(const TrailSegment *segment, const BaizeScene *scene, Tip *tip,
+                          Strokes *strokes)
 {
-    float radius = (float)baize_scene_ball(scene, leg->ball)->radius;
+    float radius = (float)baize_scene_ball(scene, segment->ball)->radius;
     /* On a table, a line at the height of the centre would seem to miss what it passes. */
     vec3s drop = {{0, baize_scene_table(scene) ? 0.85F * radius : 0, 0}};
-    vec3s from = glms_vec3_sub(leg->from, drop);
-    vec3s to = glms_vec3_sub(leg->to, drop);
-    vec3s way = glms_vec3_normalize(glms_vec3_sub(to, from));
+    vec3s from = glms_vec3_sub(segment->from, drop);
+    vec3s to = glms_vec3_sub(segment->to, drop);
+    vec3s direction = glms_vec3_normalize(glms_vec3_sub(to, from));
     Stroke *last = tip->count > 0 ? &strokes->items[tip->count - 1] : NULL;
-    if (last && glms_vec3_eqv(last->to, from) && glms_vec3_dot(way, tip->way) > STRAIGHT &&
+    if (last && glms_vec3_eqv(last->to, from) &&
+        glms_vec3_dot(direction, tip->direction) > STRAIGHT &&
         glms_vec3_distance(last->from, to) < LONGEST_STROKE * radius) {
         last->to = to;
         return;
     }
-    vec3s color = palette_trail(scene, leg->ball);
-    int pieces = (int)fminf(glms_vec3_distance(from, to) / (LONGEST_STROKE * radius), 7) + 1;
-    for (int i = 1; i <= pieces; ++i) {
-        vec3s end = i == pieces ? to : glms_vec3_lerp(from, to, 1 / (float)(pieces - i + 1));
+    vec3s color = palette_trail(scene, segment->ball);
+    int parts = (int)fminf(glms_vec3_distance(from, to) / (LONGEST_STROKE * radius), 7) + 1;
+    for (int i = 1; i <= parts; ++i) {
+        vec3s end = i == parts ? to : glms_vec3_lerp(from, to, 1 / (float)(parts - i + 1));
         strokes_add(strokes, (Stroke){from, end, color, TRAIL_WIDTH});
         from = end;
     }
-    *tip = (Tip){strokes->is_short ? 0 : strokes->count, way};
+    *tip = (Tip){strokes->is_out_of_memory ? 0 : strokes->count, direction};
 }
 
 void trails_trace(const Trails *trails, const BaizeScene *scene, uint32_t frame, Strokes *strokes)
 {
-    const Leg *legs = trails->legs;
+    const TrailSegment *segments = trails->segments;
     size_t end = trails->count;
-    while (end > 0 && legs[end - 1].frame > frame) {
+    while (end > 0 && segments[end - 1].frame > frame) {
         --end;
     }
     /* Their age is counted from the last motion, so they stay while all is at rest. */
     double frames = TRAIL_SECONDS * baize_scene_def(scene)->fps;
     size_t first = end;
-    while (first > 0 && legs[first - 1].ball != TRAILED_BALLS &&
-           legs[end - 1].frame - legs[first - 1].frame < frames) {
+    while (first > 0 && segments[first - 1].ball != TRAILED_BALLS &&
+           segments[end - 1].frame - segments[first - 1].frame < frames) {
         --first;
     }
     Tip tips[TRAILED_BALLS] = {0};
     for (size_t i = first; i < end; ++i) {
-        trace_leg(&legs[i], scene, &tips[legs[i].ball], strokes);
+        trace_segment(&segments[i], scene, &tips[segments[i].ball], strokes);
     }
 }
 
 void trails_free(Trails *trails)
 {
-    free(trails->legs);
+    free(trails->segments);
 }

@@ -11,16 +11,16 @@ enum {
 };
 
 /* A straight piece of a ball's path. */
-typedef struct Leg {
+typedef struct TrailSegment {
     uint32_t frame; /* that it led to */
     uint32_t ball;  /* TRAILED_BALLS marks the start of a shot */
     vec3s from;
     vec3s to;
-} Leg;
+} TrailSegment;
 
 /* Zeroed, it is empty. */
 typedef struct Trails {
-    Leg *legs; /* by frame */
+    TrailSegment *segments; /* by frame */
     size_t count;
     BaizeBallState starts[TRAILED_BALLS]; /* of the frame under way */
     bool has_starts;                      /* Clear it when the balls are moved by other means. */

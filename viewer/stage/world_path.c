@@ -53,48 +53,49 @@ Span path_span(const BaizePathDef *path)
     return span;
 }
 
-Track track_place(const BaizePathDef *path, vec3s middle)
+WorldPath world_path_create(const BaizePathDef *path, vec3s middle)
 {
-    Track track = {.path = path, .start = path && path->has_pivot ? narrow(path->pivot) : middle};
+    WorldPath world_path = {.path = path,
+                            .start = path && path->has_pivot ? to_vec3(path->pivot) : middle};
     bool is_absolute = path_moves(path) && path->mode == BAIZE_PATH_ABSOLUTE;
-    track.origin = is_absolute ? glms_vec3_zero() : track.start;
-    return track;
+    world_path.origin = is_absolute ? glms_vec3_zero() : world_path.start;
+    return world_path;
 }
 
-BaizeStatus track_join(Track *track, double time, BaizeError *error)
+BaizeStatus world_path_attach_at(WorldPath *world_path, double time, BaizeError *error)
 {
-    const BaizePathDef *path = track->path;
+    const BaizePathDef *path = world_path->path;
     if (path && path->mode == BAIZE_PATH_OFFSET && !path->spring && time > 0) {
         BaizePose then;
         TRY(baize_path_evaluate(path, &time, 1, &then, error));
-        track->origin = glms_vec3_sub(track->start, narrow(then.position));
+        world_path->origin = glms_vec3_sub(world_path->start, to_vec3(then.position));
     }
     return BAIZE_OK;
 }
 
-BaizeStatus track_evaluate(const Track *track, const double *times, uint32_t count,
-                           BaizePose *poses, BaizeError *error)
+BaizeStatus world_path_evaluate(const WorldPath *world_path, const double *times, uint32_t count,
+                                BaizePose *poses, BaizeError *error)
 {
-    BaizePathDef path = *track->path;
-    vec3s from = track->origin;
+    BaizePathDef path = *world_path->path;
+    vec3s from = world_path->origin;
     BaizePathSpringDef spring;
     if (path.spring) {
         /* It is evaluated from zero, and in either mode it sets out from the start. */
         spring = *path.spring;
-        from = track->start;
-        widen(glms_vec3_add(narrow(spring.target), glms_vec3_sub(track->origin, from)),
-              spring.target);
+        from = world_path->start;
+        to_doubles(glms_vec3_add(to_vec3(spring.target), glms_vec3_sub(world_path->origin, from)),
+                   spring.target);
         path.spring = &spring;
     }
     TRY(baize_path_evaluate(&path, times, count, poses, error));
     for (uint32_t i = 0; i < count; ++i) {
-        widen(glms_vec3_add(from, narrow(poses[i].position)), poses[i].position);
+        to_doubles(glms_vec3_add(from, to_vec3(poses[i].position)), poses[i].position);
     }
     return BAIZE_OK;
 }
 
 /* Returns the end of the times that it has written. */
-static double *spread(double *times, double begin, double end, uint32_t steps)
+static double *linspace(double *times, double begin, double end, uint32_t steps)
 {
     for (uint32_t i = 0; i <= steps; ++i) {
         *times++ = begin + (end - begin) * i / steps;
@@ -105,42 +106,43 @@ static double *spread(double *times, double begin, double end, uint32_t steps)
 static double *curve_times(const BaizePathDef *path, uint32_t steps, double *times)
 {
     for (uint32_t i = 0; i < path->hermite_count; ++i) {
-        times = spread(times, path->hermite[i].begin, path->hermite[i].end, steps);
+        times = linspace(times, path->hermite[i].begin, path->hermite[i].end, steps);
     }
     /* Keys that only turn would add times out of order to a curve that is made another way. */
     const BaizePathSpringDef *spring = path->spring;
     for (uint32_t k = 1; !spring && path->hermite_count == 0 && k < path->key_count; ++k) {
-        times = spread(times, path->keys[k - 1].time, path->keys[k].time, steps);
+        times = linspace(times, path->keys[k - 1].time, path->keys[k].time, steps);
     }
     if (spring) {
         /* It goes farthest in its first swing. */
         double period = spring->frequency > 0 ? fmin(1 / spring->frequency, LONG_AFTER) : 1;
-        times = spread(times, spring->begin, spring->begin + period, steps);
+        times = linspace(times, spring->begin, spring->begin + period, steps);
         *times++ = spring->begin + LONG_AFTER;
     }
     return times;
 }
 
-BaizeStatus track_trace(const Track *track, Trace *trace, BaizeError *error)
+BaizeStatus world_path_sample(const WorldPath *world_path, PathSamples *samples, BaizeError *error)
 {
-    const BaizePathDef *path = track->path;
+    const BaizePathDef *path = world_path->path;
     size_t segments = (size_t)path->hermite_count + path->key_count + path->turn_count + 1;
     uint32_t steps = (uint32_t)fmin(ALL_STEPS / (double)segments + 1, MAX_STEPS);
-    size_t room = segments * (steps + 1) + 2;
-    *trace = (Trace){.poses = calloc(room, sizeof *trace->poses)};
-    double *times = calloc(room, sizeof *times);
-    if (!times || !trace->poses) {
+    size_t capacity = segments * (steps + 1) + 2;
+    *samples = (PathSamples){.poses = calloc(capacity, sizeof *samples->poses)};
+    double *times = calloc(capacity, sizeof *times);
+    if (!times || !samples->poses) {
         free(times);
         return FAIL_MEMORY(error);
     }
     double *end = curve_times(path, steps, times);
-    trace->curve_count = (uint32_t)(end - times);
+    samples->curve_count = (uint32_t)(end - times);
     for (uint32_t i = 0; i < path->turn_count; ++i) {
-        end = spread(end, path->turns[i].begin, path->turns[i].end, steps);
+        end = linspace(end, path->turns[i].begin, path->turns[i].end, steps);
     }
     *end++ = 0; /* All that there is of a single key. */
-    trace->count = (uint32_t)(end - times);
-    BaizeStatus status = track_evaluate(track, times, trace->count, trace->poses, error);
+    samples->count = (uint32_t)(end - times);
+    BaizeStatus status =
+        world_path_evaluate(world_path, times, samples->count, samples->poses, error);
     free(times);
     return status;
 }

@@ -1,10 +1,10 @@
 /* Playing pool with the mouse: aiming, striking, and moving a ball by hand. */
 #include "window/view.h"
 
-#define GRAB_POINTS 9.0F   /* A ball can be pressed from this far off, however small it looks. */
-#define SLACK_POINTS 10.0F /* A shorter pull plays no shot. */
-#define FULL_PULL 0.4F     /* of the picture's height */
-#define SLOWEST 0.05       /* m/s */
+#define GRAB_POINTS 9.0F    /* A ball can be pressed from this far off, however small it looks. */
+#define SLACK_POINTS 10.0F  /* A shorter pull plays no shot. */
+#define FULL_DRAW_BACK 0.4F /* of the picture's height */
+#define SLOWEST 0.05        /* m/s */
 #define FASTEST 10.0
 #define RESTING_SPEED 0.02F /* m/s. On loose cloth, a ball may never be quite still. */
 #define TIP_STEP 0.1        /* radii */
@@ -16,53 +16,54 @@
 
 static const Primitive *balls_of(const View *view)
 {
-    return exhibit_balls(&view->player.exhibit, view->pointer.side);
+    return draw_data_balls(&view->player.draw_data, view->pointer.side);
 }
 
 static bool can_play(const View *view)
 {
-    const Exhibit *exhibit = &view->player.exhibit;
-    return exhibit->table && exhibit->ball_count > 0;
+    const DrawData *draw_data = &view->player.draw_data;
+    return draw_data->table && draw_data->ball_count > 0;
 }
 
 static bool is_out_of_play(const View *view, uint32_t ball)
 {
-    return view->player.exhibit.sides[view->pointer.side].states[ball].motion ==
+    return view->player.draw_data.sides[view->pointer.side].states[ball].motion ==
            BAIZE_BALL_POCKETED;
 }
 
 /* A reload can take the table or the ball away in the middle of a gesture. */
-static bool holds_ball(const View *view)
+static bool has_ball(const View *view)
 {
-    return can_play(view) && view->cueing.shot.ball < view->player.exhibit.ball_count;
+    return can_play(view) && view->cue_control.shot.ball < view->player.draw_data.ball_count;
 }
 
 static float metres_a_point(const View *view, float distance)
 {
-    return 2 * distance * tanf(view->glide.camera.fov / 2) * view->picture.zoom /
+    return 2 * distance * tanf(view->smooth_camera.camera.fov / 2) * view->picture.zoom /
            (float)view->picture.size.height;
 }
 
-bool cueing_take_ball(View *view, Ray ray, bool must_rest)
+bool cue_control_take_ball(View *view, Ray ray, bool must_rest)
 {
     const Hit *hit = &view->pointer.hit;
     if (!can_play(view) || hit->vertex != NO_VERTEX) {
         return false;
     }
-    const Exhibit *exhibit = &view->player.exhibit;
+    const DrawData *draw_data = &view->player.draw_data;
     float minimum = INFINITY;
-    for (uint32_t i = 0; i < exhibit->ball_count; ++i) {
+    for (uint32_t i = 0; i < draw_data->ball_count; ++i) {
         const Primitive *ball = &balls_of(view)[i];
         vec3s offset = glms_vec3_sub(ball->center, ray.origin);
         float depth = glms_vec3_dot(offset, ray.direction);
         float miss = glms_vec3_norm(along(offset, ray.direction, -depth));
         float reach = fmaxf(ball->radius, GRAB_POINTS * metres_a_point(view, depth));
-        float speed = glms_vec3_norm(narrow(exhibit->sides[view->pointer.side].states[i].velocity));
+        float speed =
+            glms_vec3_norm(to_vec3(draw_data->sides[view->pointer.side].states[i].velocity));
         if (depth > 0 && depth < hit->distance + 3 * reach && miss < fminf(reach, minimum) &&
             !is_out_of_play(view, i) && !(must_rest && speed > RESTING_SPEED)) {
             minimum = miss;
-            view->cueing.shot = (BaizeShotDef)BAIZE_SHOT_DEF_INIT;
-            view->cueing.shot.ball = i;
+            view->cue_control.shot = (BaizeShotDef)BAIZE_SHOT_DEF_INIT;
+            view->cue_control.shot.ball = i;
         }
     }
     return isfinite(minimum);
@@ -78,38 +79,39 @@ static vec3s level_with(Ray ray, float height)
 
 static void show_shot(View *view)
 {
-    Cueing *cueing = &view->cueing;
-    const Exhibit *exhibit = &view->player.exhibit;
-    if (cueing->is_drawn_back && holds_ball(view)) {
-        aim_show_shot(&cueing->aim, exhibit->table, balls_of(view), exhibit->ball_count,
-                      &cueing->shot);
+    CueControl *cue_control = &view->cue_control;
+    const DrawData *draw_data = &view->player.draw_data;
+    if (cue_control->is_drawn_back && has_ball(view)) {
+        aim_show_shot(&cue_control->aim, draw_data->table, balls_of(view), draw_data->ball_count,
+                      &cue_control->shot);
     } else {
-        aim_clear(&cueing->aim);
+        aim_clear(&cue_control->aim);
     }
 }
 
-void cueing_aim(View *view, Ray ray)
+void cue_control_aim(View *view, Ray ray)
 {
-    if (!holds_ball(view)) {
+    if (!has_ball(view)) {
         return;
     }
-    Cueing *cueing = &view->cueing;
-    vec3s center = balls_of(view)[cueing->shot.ball].center;
-    vec3s way = glms_vec3_sub(center, level_with(ray, center.y));
-    float pull = glms_vec2_distance(view->pointer.at, view->pointer.pressed_at) -
-                 SLACK_POINTS * view->picture.zoom;
-    double share = fmin(pull / (FULL_PULL * (float)view->picture.size.height), 1);
+    CueControl *cue_control = &view->cue_control;
+    vec3s center = balls_of(view)[cue_control->shot.ball].center;
+    vec3s direction = glms_vec3_sub(center, level_with(ray, center.y));
+    float draw_back = glms_vec2_distance(view->pointer.at, view->pointer.pressed_at) -
+                      SLACK_POINTS * view->picture.zoom;
+    double fraction = fmin(draw_back / (FULL_DRAW_BACK * (float)view->picture.size.height), 1);
     /* Rounded as they are printed, so that a scene with that line plays the same shot. The square
      * gives soft shots more room. */
-    cueing->shot.speed = round(100 * (SLOWEST + (FASTEST - SLOWEST) * share * share)) / 100;
-    cueing->shot.aim = (double)lroundf(100 * glm_deg(atan2f(-way.z, way.x))) / 100;
-    cueing->is_drawn_back = pull > 0;
+    cue_control->shot.speed =
+        round(100 * (SLOWEST + (FASTEST - SLOWEST) * fraction * fraction)) / 100;
+    cue_control->shot.aim = (double)lroundf(100 * glm_deg(atan2f(-direction.z, direction.x))) / 100;
+    cue_control->is_drawn_back = draw_back > 0;
     show_shot(view);
 }
 
-void cueing_move_tip(View *view, int right, int up)
+void cue_control_move_tip(View *view, int right, int up)
 {
-    double *offset = view->cueing.shot.offset;
+    double *offset = view->cue_control.shot.offset;
     double x = (round(offset[0] / TIP_STEP) + right) / (1 / TIP_STEP);
     double y = (round(offset[1] / TIP_STEP) + up) / (1 / TIP_STEP);
     if (hypot(x, y) <= WIDEST_TIP) {
@@ -119,82 +121,84 @@ void cueing_move_tip(View *view, int right, int up)
     show_shot(view);
 }
 
-void cueing_raise(View *view, int steps)
+void cue_control_raise(View *view, int steps)
 {
-    double *elevation = &view->cueing.shot.elevation;
+    double *elevation = &view->cue_control.shot.elevation;
     *elevation = fmin(fmax(*elevation + steps * ELEVATION_STEP, 0), STEEPEST);
     show_shot(view);
 }
 
-void cueing_cancel(View *view)
+void cue_control_cancel(View *view)
 {
-    view->cueing.is_drawn_back = false;
+    view->cue_control.is_drawn_back = false;
     view->pointer.gesture = GESTURE_NONE;
-    aim_clear(&view->cueing.aim);
+    aim_clear(&view->cue_control.aim);
 }
 
-void cueing_strike(View *view)
+void cue_control_strike(View *view)
 {
-    const BaizeShotDef *shot = &view->cueing.shot;
-    if (view->cueing.is_drawn_back && holds_ball(view)) {
-        player_order(&view->player, (Order){.kind = ORDER_STRIKE, .shot = *shot});
+    const BaizeShotDef *shot = &view->cue_control.shot;
+    if (view->cue_control.is_drawn_back && has_ball(view)) {
+        player_request(&view->player, (Request){.kind = REQUEST_STRIKE, .shot = *shot});
         printf("- {ball: %u, speed: %g, aim: %g, elevation: %g, offset: [%g, %g]}\n", shot->ball,
                shot->speed, shot->aim, shot->elevation, shot->offset[0], shot->offset[1]);
         fflush(stdout);
     }
-    cueing_cancel(view);
+    cue_control_cancel(view);
 }
 
 /* The nearest place to a ray at which a ball is on the bed and clear of the cushions. */
 static vec3s place_on_bed(const View *view, uint32_t ball, Ray ray)
 {
-    const BaizeTableDef *table = &view->player.exhibit.table->def;
+    const BaizeTableDef *table = &view->player.draw_data.table->def;
     float radius = balls_of(view)[ball].radius;
     vec3s maximum = {{(float)table->length / 2 - radius, radius, (float)table->width / 2 - radius}};
     return glms_vec3_minv(glms_vec3_maxv(level_with(ray, radius), glms_vec3_negate(maximum)),
                           maximum);
 }
 
-static void place(View *view, uint32_t ball, Ray ray)
+static void place_ball(View *view, uint32_t ball, Ray ray)
 {
     const Primitive *balls = balls_of(view);
-    Order order = {.kind = ORDER_PLACE, .count = ball, .place = place_on_bed(view, ball, ray)};
-    for (uint32_t i = 0; i < view->player.exhibit.ball_count; ++i) {
-        if (i != ball && !balls[i].is_put_away &&
-            primitive_distance(&balls[i], order.place) < balls[ball].radius) {
+    Request request = {
+        .kind = REQUEST_PLACE, .count = ball, .position = place_on_bed(view, ball, ray)};
+    for (uint32_t i = 0; i < view->player.draw_data.ball_count; ++i) {
+        if (i != ball && !balls[i].is_hidden &&
+            primitive_distance(&balls[i], request.position) < balls[ball].radius) {
             notice_post(&view->player.notice, NOTICE_NEWS, "Another ball is in the way");
             return;
         }
     }
-    player_order(&view->player, order);
+    player_request(&view->player, request);
 }
 
-void cueing_carry(View *view, Ray ray)
+void cue_control_move_ball(View *view, Ray ray)
 {
-    if (holds_ball(view)) {
-        uint32_t ball = view->cueing.shot.ball;
-        aim_show_ghost(&view->cueing.aim, &balls_of(view)[ball], place_on_bed(view, ball, ray));
+    if (has_ball(view)) {
+        uint32_t ball = view->cue_control.shot.ball;
+        aim_show_ghost(&view->cue_control.aim, &balls_of(view)[ball],
+                       place_on_bed(view, ball, ray));
     }
 }
 
-void cueing_put_down(View *view, Ray ray)
+void cue_control_put_down(View *view, Ray ray)
 {
-    if (view->cueing.aim.has_ghost && holds_ball(view)) {
-        place(view, view->cueing.shot.ball, ray);
+    if (view->cue_control.aim.has_ghost && has_ball(view)) {
+        place_ball(view, view->cue_control.shot.ball, ray);
     }
-    cueing_cancel(view);
+    cue_control_cancel(view);
 }
 
-void cueing_place_cue_ball(View *view, Ray ray)
+void cue_control_place_cue_ball(View *view, Ray ray)
 {
     if (can_play(view)) {
-        place(view, 0, ray);
+        place_ball(view, 0, ray);
     } else {
         notice_post(&view->player.notice, NOTICE_NEWS, "There is no cue ball on a table to move");
     }
 }
 
-bool cueing_has_ball_in_hand(const View *view)
+bool cue_control_has_ball_in_hand(const View *view)
 {
     return can_play(view) && is_out_of_play(view, 0);
 }
@@ -206,7 +210,7 @@ static void draw_diagram(Canvas *canvas, const BaizeShotDef *shot, Box panel)
                DIAGRAM + 2 * PANEL_PADDING, panel.height};
     float x = box.x + box.width / 2;
     float y = box.y + PANEL_PADDING + DIAGRAM / 2;
-    canvas_box(canvas, box, PANEL_ROUNDING, PANEL_INK);
+    canvas_box(canvas, box, PANEL_ROUNDING, PANEL_RGBA);
     canvas_disc(canvas, x, y, DIAGRAM, 0xCFCBC0FF);
     canvas_disc(canvas, x, y, MISCUE_TIP * DIAGRAM, 0xFAF7EEFF);
     canvas_box(canvas, (Box){x - DIAGRAM / 2, y - 0.5F, DIAGRAM, 1}, 0, 0x00000040);
@@ -219,10 +223,10 @@ static void draw_diagram(Canvas *canvas, const BaizeShotDef *shot, Box panel)
     canvas_box(canvas, bar, 3, 0xF59B23FF);
 }
 
-void cueing_draw(const View *view, Box area)
+void cue_control_draw(const View *view, Box area)
 {
-    const BaizeShotDef *shot = &view->cueing.shot;
-    if (view->cueing.is_drawn_back) {
+    const BaizeShotDef *shot = &view->cue_control.shot;
+    if (view->cue_control.is_drawn_back) {
         Panel panel = {.title = "Let go to strike; Esc cancels"};
         panel_add(&panel, "speed", "%.2f m/s", shot->speed);
         panel_add(&panel, "aim", "%.2f\u00B0", shot->aim);
@@ -232,8 +236,8 @@ void cueing_draw(const View *view, Box area)
     } else if (can_play(view) && timeline_is_shown(view) && !view->player.notice.text[0]) {
         Panel hint = {0};
         snprintf(hint.title, sizeof hint.title, "%s",
-                 cueing_has_ball_in_hand(view) ? "Ball in hand: click the table to place it"
-                                               : "Drag back from a ball to strike it");
+                 cue_control_has_ball_in_hand(view) ? "Ball in hand: click the table to place it"
+                                                    : "Drag back from a ball to strike it");
         panel_draw(view->canvas, &hint, area, 0, 1);
     }
 }

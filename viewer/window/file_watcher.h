@@ -5,22 +5,22 @@
 #include "baize/scene.h"
 #include "base/array.h"
 
-#define WATCH_PERIOD_MS 200.0
+#define WATCHER_PERIOD_MS 200.0
 
 typedef struct WatchedFile {
     char *path;
-    uint64_t stamp;
+    uint64_t signature;
 } WatchedFile;
 
 /* Zeroed, it watches nothing. */
-typedef struct Watch {
+typedef struct FileWatcher {
     ARRAY(WatchedFile) files;
     double polled_ms;
     bool has_changed;
-} Watch;
+} FileWatcher;
 
 /* A file that was watched already keeps its stamp, so a save during the loading is not missed. */
-BaizeStatus watch_scene(Watch *watch, const BaizeScene *scene, BaizeError *error);
+BaizeStatus watcher_scene(FileWatcher *watcher, const BaizeScene *scene, BaizeError *error);
 /* True once a change has been followed by a period with none. */
-bool watch_poll(Watch *watch);
-void watch_free(Watch *watch);
+bool watcher_poll(FileWatcher *watcher);
+void watcher_free(FileWatcher *watcher);

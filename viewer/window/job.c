@@ -20,12 +20,12 @@ static uint32_t substeps_in_a_slice(const Stage *stage)
 static BaizeStatus finish_frame(Job *job)
 {
     if (stage_can_replay(job->stage)) {
-        return stage_seek(job->stage, stage_moment(job->stage).frame + 1, &job->error);
+        return stage_seek(job->stage, stage_playhead(job->stage).frame + 1, &job->error);
     }
     double start_ms = system_ms();
     do {
         TRY(stage_advance(job->stage, substeps_in_a_slice(job->stage), &job->error));
-    } while (stage_moment(job->stage).substep != 0 &&
+    } while (stage_playhead(job->stage).substep != 0 &&
              !(*job->should_stop && system_ms() - start_ms > PATIENCE_MS));
     return BAIZE_OK;
 }
@@ -36,15 +36,15 @@ static BaizeStatus go_forward(Job *job, double max_ms)
     uint32_t done = 0;
     do {
         TRY(finish_frame(job));
-    } while (++done < job->order.count && !*job->should_stop && system_ms() - start_ms < max_ms);
+    } while (++done < job->request.count && !*job->should_stop && system_ms() - start_ms < max_ms);
     return BAIZE_OK;
 }
 
 static BaizeStatus go_back(Job *job)
 {
-    Moment moment = stage_moment(job->stage);
-    uint32_t from = moment.frame + (moment.substep > 0);
-    return stage_seek(job->stage, from > job->order.count ? from - job->order.count : 0,
+    Playhead playhead = stage_playhead(job->stage);
+    uint32_t from = playhead.frame + (playhead.substep > 0);
+    return stage_seek(job->stage, from > job->request.count ? from - job->request.count : 0,
                       &job->error);
 }
 
@@ -52,14 +52,14 @@ static BaizeStatus go_back(Job *job)
 static BaizeStatus handle_ball(Job *job)
 {
     Stage *stage = job->stage;
-    const Order *order = &job->order;
-    if (stage_moment(stage).substep != 0) {
+    const Request *request = &job->request;
+    if (stage_playhead(stage).substep != 0) {
         TRY(stage_advance(stage, UINT32_MAX, &job->error));
     }
-    TRY(order->kind == ORDER_STRIKE
-            ? stage_strike(stage, &order->shot, &job->error)
-            : stage_place_ball(stage, order->count, order->place, &job->error));
-    return stage_moment(stage).substep != 0 ? finish_frame(job) : BAIZE_OK;
+    TRY(request->kind == REQUEST_STRIKE
+            ? stage_strike(stage, &request->shot, &job->error)
+            : stage_place_ball(stage, request->count, request->position, &job->error));
+    return stage_playhead(stage).substep != 0 ? finish_frame(job) : BAIZE_OK;
 }
 
 static BaizeStatus reload(Job *job)
@@ -73,43 +73,43 @@ static BaizeStatus reload(Job *job)
     return status;
 }
 
-static BaizeStatus obey(Job *job)
+static BaizeStatus execute(Job *job)
 {
     Stage *stage = job->stage;
     BaizeError *error = &job->error;
-    if (job->order.kind != ORDER_START) {
-        TRY(stage_pull(stage, job->touch.pulled, job->touch.pulled_to, error));
+    if (job->request.kind != REQUEST_START) {
+        TRY(stage_drag(stage, job->interaction.dragged, job->interaction.drag_target, error));
     }
-    switch (job->order.kind) {
-    case ORDER_LOOK:
+    switch (job->request.kind) {
+    case REQUEST_INSPECT:
         break;
-    case ORDER_START:
+    case REQUEST_START:
         return stage_start(stage, error);
-    case ORDER_RELOAD:
+    case REQUEST_RELOAD:
         return reload(job);
-    case ORDER_RUN:
+    case REQUEST_RUN:
         return go_forward(job, job->run_ms);
-    case ORDER_FORWARD:
+    case REQUEST_FORWARD:
         return go_forward(job, INFINITY);
-    case ORDER_BACK:
+    case REQUEST_BACK:
         return go_back(job);
-    case ORDER_SUBSTEP:
+    case REQUEST_SUBSTEP:
         return stage_advance(stage, 1, error);
-    case ORDER_SEEK:
-        return stage_seek(stage, job->order.count, error);
-    case ORDER_RESTART:
+    case REQUEST_SEEK:
+        return stage_seek(stage, job->request.count, error);
+    case REQUEST_RESTART:
         /* Balls that were thrown have become part of the scene, so it is read again. */
         return stage->has_added_balls ? reload(job) : stage_restart(stage, error);
-    case ORDER_THROW:
-        return stage_add_ball(stage, &job->order.ball, error);
-    case ORDER_STRIKE:
-    case ORDER_PLACE:
+    case REQUEST_THROW:
+        return stage_add_ball(stage, &job->request.ball, error);
+    case REQUEST_STRIKE:
+    case REQUEST_PLACE:
         return handle_ball(job);
     }
     return BAIZE_OK;
 }
 
-static BaizeStatus look(Job *job, BaizeError *error)
+static BaizeStatus inspect(Job *job, BaizeError *error)
 {
     Stage *stage = job->reloaded ? job->reloaded : job->stage;
     stage->shows_paths = job->wants_paths;
@@ -119,21 +119,22 @@ static BaizeStatus look(Job *job, BaizeError *error)
     if (job->wants_springs) {
         TRY(springs_list(&stage->springs, stage->scene, error));
     }
-    if (job->wants_readings) {
+    if (job->wants_measurements) {
         double start_ms = system_ms();
-        TRY(readings_take(&job->readings, stage, job->touch.probed, job->touch.probed_side, error));
-        job->readings_ms = system_ms() - start_ms;
-        job->has_readings = true;
+        TRY(measurements_take(&job->measurements, stage, job->interaction.probed,
+                              job->interaction.probed_side, error));
+        job->measurements_ms = system_ms() - start_ms;
+        job->has_measurements = true;
     }
     return BAIZE_OK;
 }
 
 void job_run(Job *job)
 {
-    BaizeStatus status = obey(job);
+    BaizeStatus status = execute(job);
     /* A state that has gone wrong is the one most worth looking at. */
-    if (status == BAIZE_OK || job->order.kind != ORDER_START) {
-        status = status_first(status, look(job, error_unless_failed(status, &job->error)));
+    if (status == BAIZE_OK || job->request.kind != REQUEST_START) {
+        status = status_first(status, inspect(job, error_unless_failed(status, &job->error)));
     }
     job->status = status;
 }

@@ -5,56 +5,56 @@
 
 #include "stage/measurements.h"
 
-typedef enum OrderKind {
-    ORDER_LOOK,    /* only takes readings */
-    ORDER_START,   /* makes the first worlds */
-    ORDER_RELOAD,  /* makes a new stage from the files, and leaves the old one alone */
-    ORDER_RUN,     /* up to `count` frames, as time allows */
-    ORDER_FORWARD, /* `count` frames; the rest of one under way counts */
-    ORDER_BACK,    /* likewise */
-    ORDER_SUBSTEP,
-    ORDER_SEEK, /* to frame `count` */
-    ORDER_RESTART,
-    ORDER_THROW,  /* `ball` */
-    ORDER_STRIKE, /* `shot` */
-    ORDER_PLACE,  /* ball `count`, on the bed under `place` */
-} OrderKind;
+typedef enum RequestKind {
+    REQUEST_INSPECT, /* only takes readings */
+    REQUEST_START,   /* makes the first worlds */
+    REQUEST_RELOAD,  /* makes a new stage from the files, and leaves the old one alone */
+    REQUEST_RUN,     /* up to `count` frames, as time allows */
+    REQUEST_FORWARD, /* `count` frames; the rest of one under way counts */
+    REQUEST_BACK,    /* likewise */
+    REQUEST_SUBSTEP,
+    REQUEST_SEEK, /* to frame `count` */
+    REQUEST_RESTART,
+    REQUEST_THROW,  /* `ball` */
+    REQUEST_STRIKE, /* `shot` */
+    REQUEST_PLACE,  /* ball `count`, on the bed under `position` */
+} RequestKind;
 
-typedef struct Order {
-    OrderKind kind;
+typedef struct Request {
+    RequestKind kind;
     uint32_t count;
     BaizeBallDef ball;
     BaizeShotDef shot;
-    vec3s place;
-} Order;
+    vec3s position;
+} Request;
 
 /* What the user is pointing at, or holding. */
-typedef struct Touch {
+typedef struct Interaction {
     uint32_t probed; /* a vertex, or NO_VERTEX */
     uint32_t probed_side;
-    uint32_t pulled; /* likewise */
-    vec3s pulled_to;
-} Touch;
+    uint32_t dragged; /* likewise */
+    vec3s drag_target;
+} Interaction;
 
 typedef struct Job {
     Stage *stage;
-    Order order;
-    Touch touch;
-    double run_ms; /* ORDER_RUN starts no frame after this long */
+    Request request;
+    Interaction interaction;
+    double run_ms; /* REQUEST_RUN starts no frame after this long */
     bool wants_springs;
     bool wants_paths;
     bool wants_trails;
     bool wants_crossings;
-    bool wants_readings;
+    bool wants_measurements;
     atomic_bool *should_stop; /* asks stepping to end soon */
 
     BaizeStatus status;
     BaizeError error;
     Stage *reloaded; /* the caller's to destroy */
     bool is_settled; /* as stage_is_settled says */
-    bool has_readings;
-    Readings readings;
-    double readings_ms; /* that they took */
+    bool has_measurements;
+    Measurements measurements;
+    double measurements_ms; /* that they took */
 } Job;
 
 void job_run(Job *job);

@@ -19,9 +19,9 @@ typedef struct Binding {
     void (*act)(Press press);
 } Binding;
 
-static void order(View *view, OrderKind kind, uint32_t count)
+static void request(View *view, RequestKind kind, uint32_t count)
 {
-    player_order(&view->player, (Order){.kind = kind, .count = count});
+    player_request(&view->player, (Request){.kind = kind, .count = count});
 }
 
 static void toggle_pause(Press press)
@@ -31,56 +31,58 @@ static void toggle_pause(Press press)
 
 static void step_frames(Press press)
 {
-    order(press.view, press.which == 0 ? ORDER_BACK : ORDER_FORWARD, press.is_shifted ? 10 : 1);
+    request(press.view, press.which == 0 ? REQUEST_BACK : REQUEST_FORWARD,
+            press.is_shifted ? 10 : 1);
 }
 
 static void step_substep(Press press)
 {
-    order(press.view, ORDER_SUBSTEP, 1);
+    request(press.view, REQUEST_SUBSTEP, 1);
 }
 
 static void seek_end(Press press)
 {
-    order(press.view, ORDER_SEEK, press.which == 0 ? 0 : UINT32_MAX);
+    request(press.view, REQUEST_SEEK, press.which == 0 ? 0 : UINT32_MAX);
 }
 
 static void restart(Press press)
 {
-    order(press.view, ORDER_RESTART, 0);
+    request(press.view, REQUEST_RESTART, 0);
 }
 
 static void choose_colors(Press press)
 {
     View *view = press.view;
-    Look *look = &view->settings.look;
-    const char *obstacle = look_obstacle((ColorBy)press.which, &view->settings.stage);
-    if (obstacle) {
+    DrawOptions *draw_options = &view->settings.draw_options;
+    const char *conflict = draw_options_conflict((ColorBy)press.which, &view->settings.stage);
+    if (conflict) {
         notice_post(&view->player.notice, NOTICE_NEWS, "Cannot colour by %s: %s",
-                    COLOR_BY_NAMES[press.which], obstacle);
+                    COLOR_BY_NAMES[press.which], conflict);
     } else {
-        look->color_by = (ColorBy)press.which;
-        look->range = 0;
+        draw_options->color_by = (ColorBy)press.which;
+        draw_options->range = 0;
     }
 }
 
 static void change_range(Press press)
 {
-    Look *look = &press.view->settings.look;
-    look->range =
-        look_next_range(look_range(look, &press.view->player.exhibit.readings), press.which == 1);
+    DrawOptions *draw_options = &press.view->settings.draw_options;
+    draw_options->range = draw_options_next_range(
+        draw_options_range(draw_options, &press.view->player.draw_data.measurements),
+        press.which == 1);
 }
 
 static void toggle_overlay(Press press)
 {
     static const unsigned overlays[] = {OVERLAY_WIREFRAME, OVERLAY_PINS, OVERLAY_STATS};
-    press.view->settings.look.overlays ^= overlays[press.which];
+    press.view->settings.draw_options.overlays ^= overlays[press.which];
 }
 
 static void toggle_traces(Press press)
 {
     static const unsigned overlays[] = {OVERLAY_PATHS, OVERLAY_TRAILS, OVERLAY_CROSSINGS};
-    press.view->settings.look.overlays ^= overlays[press.which];
-    order(press.view, ORDER_LOOK, 0); /* which traces them */
+    press.view->settings.draw_options.overlays ^= overlays[press.which];
+    request(press.view, REQUEST_INSPECT, 0); /* which traces them */
     Notice *notice = &press.view->player.notice;
     if (overlays[press.which] == OVERLAY_CROSSINGS && strstr(notice->text, CROSSINGS_HINT)) {
         notice_dismiss(notice); /* It could cover the count. */
@@ -89,13 +91,13 @@ static void toggle_traces(Press press)
 
 static void cycle_springs(Press press)
 {
-    unsigned *overlays = &press.view->settings.look.overlays;
+    unsigned *overlays = &press.view->settings.draw_options.overlays;
     unsigned shown = *overlays & OVERLAY_SPRINGS;
     unsigned next = shown == 0                 ? OVERLAY_SPRINGS
                     : shown == OVERLAY_SPRINGS ? OVERLAY_STRUCTURAL
                                                : shown << 1 & OVERLAY_SPRINGS;
     *overlays ^= shown ^ next;
-    order(press.view, ORDER_LOOK, 0); /* which lists them */
+    request(press.view, REQUEST_INSPECT, 0); /* which lists them */
 }
 
 static void reset_camera(Press press)
@@ -107,12 +109,13 @@ static void reset_camera(Press press)
 static void focus(Press press)
 {
     View *view = press.view;
-    const Readings *readings = &view->player.exhibit.readings;
+    const Measurements *measurements = &view->player.draw_data.measurements;
     view->has_own_camera = true;
-    if (readings->probe.vertex != NO_VERTEX && glms_vec3_isvalid(readings->probe.position)) {
-        view->goal.target = readings->probe.position;
-    } else if (!bounds_is_empty(&readings->cloth)) {
-        camera_fit(&view->goal, &readings->cloth, picture_aspect(&view->picture));
+    if (measurements->probe.vertex != NO_VERTEX &&
+        glms_vec3_isvalid(measurements->probe.position)) {
+        view->goal.target = measurements->probe.position;
+    } else if (!bounds_is_empty(&measurements->cloth)) {
+        camera_fit(&view->goal, &measurements->cloth, picture_aspect(&view->picture));
     }
 }
 
@@ -152,8 +155,8 @@ static void toggle_help(Press press)
 static void dismiss(Press press)
 {
     View *view = press.view;
-    if (view->pointer.gesture == GESTURE_AIM || view->pointer.gesture == GESTURE_CARRY) {
-        cueing_cancel(view);
+    if (view->pointer.gesture == GESTURE_AIM || view->pointer.gesture == GESTURE_MOVE_BALL) {
+        cue_control_cancel(view);
     } else if (view->shows_help) {
         view->shows_help = false;
     } else if (view->player.notice.text[0]) {
@@ -209,21 +212,21 @@ static bool steer_cue(View *view, int key)
     int up = (key == GLFW_KEY_UP) - (key == GLFW_KEY_DOWN);
     int steeper = (key == GLFW_KEY_PAGE_UP) - (key == GLFW_KEY_PAGE_DOWN);
     if (steeper) {
-        cueing_raise(view, steeper);
+        cue_control_raise(view, steeper);
     } else if (right || up) {
-        cueing_move_tip(view, right, up);
+        cue_control_move_tip(view, right, up);
     }
     return right || up || steeper;
 }
 
-static void obey_key(GLFWwindow *window, int key, bool is_shifted)
+static void handle_key(GLFWwindow *window, int key, bool is_shifted)
 {
     View *view = glfwGetWindowUserPointer(window);
     if (view->pointer.gesture == GESTURE_AIM && steer_cue(view, key)) {
         return;
     }
     for (const Binding *binding = BINDINGS; binding < BINDINGS + COUNT_OF(BINDINGS); ++binding) {
-        bool is_possible = view_has_exhibit(view) || binding->act == quit ||
+        bool is_possible = view_has_draw_data(view) || binding->act == quit ||
                            binding->act == toggle_help || binding->act == toggle_pause;
         for (int which = 0; is_possible && which < (int)COUNT_OF(binding->keys); ++which) {
             if (binding->keys[which] == key) {
@@ -237,7 +240,7 @@ static void obey_key(GLFWwindow *window, int key, bool is_shifted)
 static void on_character(GLFWwindow *window, unsigned character)
 {
     if (character >= ' ' && character <= '~') {
-        obey_key(window, tolower((int)character), false);
+        handle_key(window, tolower((int)character), false);
     }
 }
 
@@ -245,7 +248,7 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
 {
     (void)scancode;
     if (key >= GLFW_KEY_ESCAPE && action != GLFW_RELEASE) {
-        obey_key(window, key, modifiers & GLFW_MOD_SHIFT);
+        handle_key(window, key, modifiers & GLFW_MOD_SHIFT);
     }
 }
 

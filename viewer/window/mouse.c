@@ -23,12 +23,12 @@ bool mouse_is_busy(const Pointer *pointer)
 
 static uint32_t side_under_pointer(const View *view)
 {
-    return view->player.exhibit.side_count == 2 &&
+    return view->player.draw_data.side_count == 2 &&
            view->pointer.at.x >= (float)picture_side_width(&view->picture);
 }
 
 /* From pixels to the camera's places. */
-static vec2s place_of(const View *view, uint32_t side, vec2s pixels)
+static vec2s to_screen_point(const View *view, uint32_t side, vec2s pixels)
 {
     float half_height = (float)view->picture.size.height / 2;
     float middle = (float)picture_side_width(&view->picture) * ((float)side + 0.5F);
@@ -37,14 +37,14 @@ static vec2s place_of(const View *view, uint32_t side, vec2s pixels)
 
 static Ray pointer_ray(const View *view, const Camera *camera)
 {
-    return camera_ray(camera, place_of(view, side_under_pointer(view), view->pointer.at));
+    return camera_ray(camera, to_screen_point(view, side_under_pointer(view), view->pointer.at));
 }
 
 static Hit pick_at_pointer(View *view, const Camera *camera)
 {
     Hit hit;
     BaizeError error;
-    if (pick(&view->player.exhibit, side_under_pointer(view), pointer_ray(view, camera), &hit,
+    if (pick(&view->player.draw_data, side_under_pointer(view), pointer_ray(view, camera), &hit,
              &error) != BAIZE_OK) {
         notice_post(&view->player.notice, NOTICE_ERROR, "%s", error.message);
     }
@@ -53,44 +53,46 @@ static Hit pick_at_pointer(View *view, const Camera *camera)
 
 void mouse_throw_ball(View *view)
 {
-    const Exhibit *exhibit = &view->player.exhibit;
-    if (exhibit->def->play_path) {
+    const DrawData *draw_data = &view->player.draw_data;
+    if (draw_data->def->play_path) {
         notice_post(&view->player.notice, NOTICE_NEWS, "Saved frames cannot take a ball");
         return;
     }
     /* In proportion to the scene, and lobbed from just before it to land under the pointer. */
-    float radius = bounds_radius(&exhibit->bounds);
-    const Camera *camera = &view->glide.camera;
+    float radius = bounds_radius(&draw_data->bounds);
+    const Camera *camera = &view->smooth_camera.camera;
     Ray ray = pointer_ray(view, camera);
     float reach = fminf(pick_at_pointer(view, camera).distance, camera->distance + radius);
     float flight = fminf(1.2F * radius, 0.9F * reach);
     float seconds = 0.3F * sqrtf(flight);
-    Order order = {.kind = ORDER_THROW, .ball = BAIZE_BALL_DEF_INIT};
-    if (!exhibit->table) {
-        order.ball.radius = 0.06 * radius;
-        order.ball.mass = 0.15 * radius * radius;
+    Request request = {.kind = REQUEST_THROW, .ball = BAIZE_BALL_DEF_INIT};
+    if (!draw_data->table) {
+        request.ball.radius = 0.06 * radius;
+        request.ball.mass = 0.15 * radius * radius;
     }
-    widen(along(ray.origin, ray.direction, reach - flight), order.ball.position);
-    widen(along(glms_vec3_scale(ray.direction, flight / seconds), exhibit->gravity, -seconds / 2),
-          order.ball.velocity);
-    player_order(&view->player, order);
+    to_doubles(along(ray.origin, ray.direction, reach - flight), request.ball.position);
+    to_doubles(
+        along(glms_vec3_scale(ray.direction, flight / seconds), draw_data->gravity, -seconds / 2),
+        request.ball.velocity);
+    player_request(&view->player, request);
 }
 
 void mouse_place_cue_ball(View *view)
 {
-    cueing_place_cue_ball(view, pointer_ray(view, &view->glide.camera));
+    cue_control_place_cue_ball(view, pointer_ray(view, &view->smooth_camera.camera));
 }
 
 /* On the side where the gesture began, wherever the pointer has gone since. */
 static Ray gesture_ray(const View *view)
 {
-    return camera_ray(&view->glide.camera, place_of(view, view->pointer.side, view->pointer.at));
+    return camera_ray(&view->smooth_camera.camera,
+                      to_screen_point(view, view->pointer.side, view->pointer.at));
 }
 
 static void scrub(View *view)
 {
     uint32_t frame = timeline_frame_at(view, view->pointer.at.x / view->picture.zoom);
-    player_order(&view->player, (Order){.kind = ORDER_SEEK, .count = frame});
+    player_request(&view->player, (Request){.kind = REQUEST_SEEK, .count = frame});
 }
 
 static bool is_on_timeline(const View *view)
@@ -114,10 +116,10 @@ static void begin_gesture(View *view, int button, int modifiers)
         scrub(view);
     } else {
         pointer->gesture = GESTURE_PRESS;
-        pointer->hit = pick_at_pointer(view, &view->glide.camera);
-        bool carries = modifiers & GLFW_MOD_CONTROL;
-        if (cueing_take_ball(view, gesture_ray(view), !carries)) {
-            pointer->gesture = carries ? GESTURE_CARRY : GESTURE_AIM;
+        pointer->hit = pick_at_pointer(view, &view->smooth_camera.camera);
+        bool moves_ball = modifiers & GLFW_MOD_CONTROL;
+        if (cue_control_take_ball(view, gesture_ray(view), !moves_ball)) {
+            pointer->gesture = moves_ball ? GESTURE_MOVE_BALL : GESTURE_AIM;
         }
     }
 }
@@ -125,9 +127,9 @@ static void begin_gesture(View *view, int button, int modifiers)
 static void click(View *view)
 {
     const Pointer *pointer = &view->pointer;
-    if (cueing_has_ball_in_hand(view) && pointer->hit.vertex == NO_VERTEX &&
+    if (cue_control_has_ball_in_hand(view) && pointer->hit.vertex == NO_VERTEX &&
         isfinite(pointer->hit.distance)) {
-        cueing_place_cue_ball(view, gesture_ray(view));
+        cue_control_place_cue_ball(view, gesture_ray(view));
     } else {
         player_probe(&view->player, pointer->hit.vertex, pointer->side);
     }
@@ -137,17 +139,17 @@ static void on_button(GLFWwindow *window, int button, int action, int modifiers)
 {
     View *view = glfwGetWindowUserPointer(window);
     Pointer *pointer = &view->pointer;
-    if (action == GLFW_PRESS && pointer->gesture == GESTURE_NONE && view_has_exhibit(view)) {
+    if (action == GLFW_PRESS && pointer->gesture == GESTURE_NONE && view_has_draw_data(view)) {
         begin_gesture(view, button, modifiers);
     } else if (action == GLFW_RELEASE && button == pointer->button) {
         if (pointer->gesture == GESTURE_PRESS) {
             click(view);
         } else if (pointer->gesture == GESTURE_AIM) {
-            cueing_strike(view);
-        } else if (pointer->gesture == GESTURE_CARRY) {
-            cueing_put_down(view, gesture_ray(view));
+            cue_control_strike(view);
+        } else if (pointer->gesture == GESTURE_MOVE_BALL) {
+            cue_control_put_down(view, gesture_ray(view));
         }
-        view->player.touch.pulled = NO_VERTEX;
+        view->player.interaction.dragged = NO_VERTEX;
         pointer->gesture = GESTURE_NONE;
     }
 }
@@ -156,28 +158,29 @@ static void begin_drag(View *view)
 {
     Pointer *pointer = &view->pointer;
     Player *player = &view->player;
-    if (pointer->hit.vertex >= player->exhibit.surface->vertex_count ||
-        player->exhibit.def->play_path) {
+    if (pointer->hit.vertex >= player->draw_data.surface->vertex_count ||
+        player->draw_data.def->play_path) {
         pointer->gesture = GESTURE_ORBIT;
         return;
     }
-    pointer->gesture = GESTURE_PULL;
-    player->touch.pulled = pointer->hit.vertex;
+    pointer->gesture = GESTURE_DRAG;
+    player->interaction.dragged = pointer->hit.vertex;
     if (player->is_paused) {
         notice_post(&player->notice, NOTICE_NEWS, "Paused: the cloth follows once it steps");
     }
 }
 
 /* The held particle moves as the pointer does, and stays as deep in the picture. */
-static void pull(View *view)
+static void drag_vertex(View *view)
 {
     const Pointer *pointer = &view->pointer;
     vec3s start = pointer->hit.vertex_position;
-    vec3s from = camera_point_beside(&view->glide.camera,
-                                     place_of(view, pointer->side, pointer->pressed_at), start);
-    vec3s to =
-        camera_point_beside(&view->glide.camera, place_of(view, pointer->side, pointer->at), start);
-    view->player.touch.pulled_to = glms_vec3_add(start, glms_vec3_sub(to, from));
+    vec3s from =
+        camera_point_beside(&view->smooth_camera.camera,
+                            to_screen_point(view, pointer->side, pointer->pressed_at), start);
+    vec3s to = camera_point_beside(&view->smooth_camera.camera,
+                                   to_screen_point(view, pointer->side, pointer->at), start);
+    view->player.interaction.drag_target = glms_vec3_add(start, glms_vec3_sub(to, from));
 }
 
 /* GLFW reports the pointer in screen units, which on some systems are several pixels. */
@@ -201,17 +204,18 @@ static void on_move(GLFWwindow *window, double x, double y)
         before = pointer->pressed_at;
     }
     if (pointer->gesture == GESTURE_ORBIT || pointer->gesture == GESTURE_PAN) {
-        vec2s move = glms_vec2_sub(place_of(view, 0, pointer->at), place_of(view, 0, before));
+        vec2s move =
+            glms_vec2_sub(to_screen_point(view, 0, pointer->at), to_screen_point(view, 0, before));
         (pointer->gesture == GESTURE_ORBIT ? camera_orbit : camera_pan)(&view->goal, move);
         view->has_own_camera = true;
-    } else if (pointer->gesture == GESTURE_PULL) {
-        pull(view);
+    } else if (pointer->gesture == GESTURE_DRAG) {
+        drag_vertex(view);
     } else if (pointer->gesture == GESTURE_SCRUB) {
         scrub(view);
     } else if (pointer->gesture == GESTURE_AIM) {
-        cueing_aim(view, gesture_ray(view));
-    } else if (pointer->gesture == GESTURE_CARRY) {
-        cueing_carry(view, gesture_ray(view));
+        cue_control_aim(view, gesture_ray(view));
+    } else if (pointer->gesture == GESTURE_MOVE_BALL) {
+        cue_control_move_ball(view, gesture_ray(view));
     }
 }
 
@@ -219,12 +223,12 @@ static void on_wheel(GLFWwindow *window, double across, double up)
 {
     (void)across;
     View *view = glfwGetWindowUserPointer(window);
-    if (!view_has_exhibit(view)) {
+    if (!view_has_draw_data(view)) {
         return;
     }
     Pointer *pointer = &view->pointer;
     if (pointer->gesture == GESTURE_AIM) {
-        cueing_raise(view, (up > 0) - (up < 0));
+        cue_control_raise(view, (up > 0) - (up < 0));
         return;
     }
     Camera *camera = &view->goal;
@@ -237,9 +241,10 @@ static void on_wheel(GLFWwindow *window, double across, double up)
             camera_refocus(camera, along(ray.origin, ray.direction, distance));
         }
     }
-    vec2s place = place_of(view, side_under_pointer(view), pointer->at);
+    vec2s screen_point = to_screen_point(view, side_under_pointer(view), pointer->at);
     camera_zoom(camera, powf(ZOOM_A_NOTCH, (float)up),
-                camera_point_beside(camera, place, camera->target), &view->player.exhibit.bounds);
+                camera_point_beside(camera, screen_point, camera->target),
+                &view->player.draw_data.bounds);
     pointer->wheel_ms = system_ms();
     view->has_own_camera = true;
 }

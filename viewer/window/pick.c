@@ -80,35 +80,36 @@ static float distance_to_plane(Ray ray, const Plane *plane)
     return height > 0 && descent > 0 ? height / descent : INFINITY;
 }
 
-BaizeStatus pick(const Exhibit *exhibit, uint32_t side, Ray ray, Hit *hit, BaizeError *error)
+BaizeStatus pick(const DrawData *draw_data, uint32_t side, Ray ray, Hit *hit, BaizeError *error)
 {
-    const Side *seen = &exhibit->sides[side];
-    float tolerance = 1e-4F * bounds_radius(&exhibit->bounds);
+    const Side *seen = &draw_data->sides[side];
+    float tolerance = 1e-4F * bounds_radius(&draw_data->bounds);
     *hit = (Hit){.distance = INFINITY, .vertex = NO_VERTEX};
     for (uint32_t i = 0; i < seen->primitive_count; ++i) {
-        if (!seen->primitives[i].is_put_away) {
+        if (!seen->primitives[i].is_hidden) {
             hit->distance =
                 fminf(hit->distance, distance_to_primitive(ray, &seen->primitives[i], tolerance));
         }
     }
-    for (uint32_t i = 0; i < exhibit->body_count; ++i) {
-        hit->distance = fminf(hit->distance, distance_to_facets(ray, &exhibit->bodies[i].facets));
+    for (uint32_t i = 0; i < draw_data->collider_mesh_count; ++i) {
+        hit->distance =
+            fminf(hit->distance, distance_to_facets(ray, &draw_data->collider_meshes[i].facets));
     }
-    if (exhibit->table) {
-        hit->distance = fminf(hit->distance, distance_to_facets(ray, &exhibit->table->facets));
+    if (draw_data->table) {
+        hit->distance = fminf(hit->distance, distance_to_facets(ray, &draw_data->table->facets));
     }
-    for (uint32_t i = 0; i < exhibit->plane_count; ++i) {
-        hit->distance = fminf(hit->distance, distance_to_plane(ray, &exhibit->planes[i]));
+    for (uint32_t i = 0; i < draw_data->plane_count; ++i) {
+        hit->distance = fminf(hit->distance, distance_to_plane(ray, &draw_data->planes[i]));
     }
     hit->distance += 10 * tolerance; /* Cloth wins over what it lies on. */
 
-    uint32_t count = exhibit->surface->display_count;
+    uint32_t count = draw_data->surface->display_count;
     BaizeDisplayVertex *vertices = calloc((size_t)count + 1, sizeof *vertices);
     if (!vertices) {
         return FAIL_MEMORY(error);
     }
-    feed_read(&seen->feed, 0, count, vertices);
-    meet_cloth(exhibit->surface, vertices, ray, hit);
+    vertex_buffer_read(&seen->vertex_buffer, 0, count, vertices);
+    meet_cloth(draw_data->surface, vertices, ray, hit);
     free(vertices);
     return BAIZE_OK;
 }

@@ -11,4 +11,4 @@ typedef struct Hit {
 } Hit;
 
 /* The first thing that a ray meets, as the exhibit now stands. */
-BaizeStatus pick(const Exhibit *exhibit, uint32_t side, Ray ray, Hit *hit, BaizeError *error);
+BaizeStatus pick(const DrawData *draw_data, uint32_t side, Ray ray, Hit *hit, BaizeError *error);

@@ -5,25 +5,25 @@
 #include "base/system.h"
 
 /* While running, readings are at least this far apart, and take at most this share of the time. */
-#define READINGS_PERIOD_MS 250.0
-#define READINGS_SHARE 0.1
+#define MEASUREMENTS_PERIOD_MS 250.0
+#define MEASUREMENTS_TIME_FRACTION 0.1
 /* A simulation that has fallen behind the clock does not hurry to make up more than this. */
 #define LONGEST_LAG_MS 250.0
 
 BaizeStatus player_load(Player *player, const Settings *settings, BaizeError *error)
 {
     player->settings = settings;
-    player->touch = (Touch){.probed = NO_VERTEX, .pulled = NO_VERTEX};
+    player->interaction = (Interaction){.probed = NO_VERTEX, .dragged = NO_VERTEX};
     player->pause_frame =
         options_given(&settings->options, "--frames") ? settings->scene.frames : UINT32_MAX;
     player->is_paused = player->pause_frame == 0;
     TRY(stage_open(&settings->stage, &player->stage, error));
-    return watch_scene(&player->watch, player->stage->scene, error);
+    return watcher_scene(&player->watcher, player->stage->scene, error);
 }
 
 BaizeStatus player_start(Player *player, void (*wake)(void), BaizeError *error)
 {
-    player_order(player, (Order){.kind = ORDER_START});
+    player_request(player, (Request){.kind = REQUEST_START});
     return worker_open(&player->worker, wake, error);
 }
 
@@ -31,47 +31,47 @@ void player_close(Player *player)
 {
     player->should_stop = true;
     worker_close(&player->worker);
-    exhibit_close(&player->exhibit);
+    draw_data_close(&player->draw_data);
     stage_destroy(player->job.reloaded);
     stage_destroy(player->stage);
-    watch_free(&player->watch);
+    watcher_free(&player->watcher);
 }
 
-void player_order(Player *player, Order order)
+void player_request(Player *player, Request request)
 {
-    OrderKind kind = order.kind;
-    bool starts_over = kind == ORDER_RELOAD || kind == ORDER_RESTART;
-    if (kind == ORDER_FORWARD || kind == ORDER_BACK || kind == ORDER_SUBSTEP ||
-        kind == ORDER_SEEK) {
+    RequestKind kind = request.kind;
+    bool starts_over = kind == REQUEST_RELOAD || kind == REQUEST_RESTART;
+    if (kind == REQUEST_FORWARD || kind == REQUEST_BACK || kind == REQUEST_SUBSTEP ||
+        kind == REQUEST_SEEK) {
         player->is_paused = true;
         player->awaits_shot = false;
     }
-    if (kind == ORDER_STRIKE) {
+    if (kind == REQUEST_STRIKE) {
         player->pause_frame = UINT32_MAX;
     }
-    if (kind == ORDER_STRIKE || (player->awaits_shot && (starts_over || kind == ORDER_THROW))) {
+    if (kind == REQUEST_STRIKE || (player->awaits_shot && (starts_over || kind == REQUEST_THROW))) {
         player->is_paused = player->awaits_shot = player->has_run_settled = false;
         player->frame_due_ms = system_ms();
     }
-    if (starts_over || player->job.order.kind == ORDER_RUN) {
+    if (starts_over || player->job.request.kind == REQUEST_RUN) {
         player->should_stop = true;
     }
     /* Of two in a row that say where to be, the second is enough. */
-    if ((starts_over || kind == ORDER_SEEK || kind == ORDER_LOOK) && player->order_count > 0 &&
-        player->orders[player->order_count - 1].kind == kind) {
-        --player->order_count;
+    if ((starts_over || kind == REQUEST_SEEK || kind == REQUEST_INSPECT) &&
+        player->request_count > 0 && player->requests[player->request_count - 1].kind == kind) {
+        --player->request_count;
     }
     /* A key that repeats faster than frames are made must not run on long after it is let go. */
-    if (player->order_count <
-        (starts_over || kind == ORDER_STRIKE ? ORDER_LIMIT : ORDER_LIMIT / 2)) {
-        player->orders[player->order_count++] = order;
+    if (player->request_count <
+        (starts_over || kind == REQUEST_STRIKE ? REQUEST_LIMIT : REQUEST_LIMIT / 2)) {
+        player->requests[player->request_count++] = request;
     }
 }
 
 static bool has_played_out(const Player *player)
 {
-    Moment moment = player->exhibit.moment;
-    return player->settings->stage.play_path && moment.frame + 1 == moment.held;
+    Playhead playhead = player->draw_data.playhead;
+    return player->settings->stage.play_path && playhead.frame + 1 == playhead.cached_count;
 }
 
 void player_toggle_pause(Player *player)
@@ -81,36 +81,36 @@ void player_toggle_pause(Player *player)
     player->should_stop = true;
     player->frame_due_ms = system_ms();
     if (!player->is_paused && has_played_out(player)) {
-        player_order(player, (Order){.kind = ORDER_RESTART});
+        player_request(player, (Request){.kind = REQUEST_RESTART});
     }
 }
 
 void player_probe(Player *player, uint32_t vertex, uint32_t side)
 {
-    player->touch.probed = vertex;
-    player->touch.probed_side = side;
+    player->interaction.probed = vertex;
+    player->interaction.probed_side = side;
     player->owes_probe_line = vertex != NO_VERTEX;
-    player_order(player, (Order){.kind = ORDER_LOOK});
+    player_request(player, (Request){.kind = REQUEST_INSPECT});
 }
 
 /* Puts a stage that has just started on show, in place of any other. */
 static BaizeStatus present(Player *player, Stage *stage, BaizeError *error)
 {
-    Exhibit exhibit;
-    BaizeStatus status = exhibit_open(&exhibit, stage, player->settings->sharing, error);
+    DrawData draw_data;
+    BaizeStatus status = draw_data_open(&draw_data, stage, player->settings->sharing, error);
     if (status != BAIZE_OK) {
-        exhibit_close(&exhibit);
+        draw_data_close(&draw_data);
         return status;
     }
-    exhibit_close(&player->exhibit);
-    player->exhibit = exhibit;
-    player->touch.pulled = NO_VERTEX;
+    draw_data_close(&player->draw_data);
+    player->draw_data = draw_data;
+    player->interaction.dragged = NO_VERTEX;
     player->frame_due_ms = system_ms();
-    exhibit_announce(&exhibit, stage);
+    draw_data_announce(&draw_data, stage);
     notice_dismiss(&player->notice);
     if (stage_warning(stage, 0)) {
-        bool hides_crossings =
-            stage_starts_crossed(stage) && !(player->settings->look.overlays & OVERLAY_CROSSINGS);
+        bool hides_crossings = stage_starts_crossed(stage) &&
+                               !(player->settings->draw_options.overlays & OVERLAY_CROSSINGS);
         notice_post(&player->notice, NOTICE_WARNING, "%s%s%s",
                     hides_crossings ? CROSSINGS_HINT : "", stage_warning(stage, 0),
                     stage_warning(stage, 1) ? "\nThe terminal has more warnings." : "");
@@ -122,7 +122,7 @@ static BaizeStatus present(Player *player, Stage *stage, BaizeError *error)
 static BaizeStatus take_reloaded(Player *player, BaizeError *error)
 {
     Job *job = &player->job;
-    bool had_arrived = player->exhibit.moment.frame == player->pause_frame;
+    bool had_arrived = player->draw_data.playhead.frame == player->pause_frame;
     if (job->status == BAIZE_OK) {
         job->status = present(player, job->reloaded, &job->error);
     }
@@ -130,42 +130,43 @@ static BaizeStatus take_reloaded(Player *player, BaizeError *error)
     stage_destroy(is_shown ? player->stage : job->reloaded);
     player->stage = is_shown ? job->reloaded : player->stage;
     job->reloaded = NULL;
-    job->has_readings = job->has_readings && is_shown;
-    if (is_shown && job->order.kind == ORDER_RELOAD) {
+    job->has_measurements = job->has_measurements && is_shown;
+    if (is_shown && job->request.kind == REQUEST_RELOAD) {
         /* Someone who tunes a scene at one frame wants to see that frame again. */
         player->is_paused = had_arrived ? player->pause_frame == 0 : player->is_paused;
         if (!player->notice.text[0]) {
             notice_post(&player->notice, NOTICE_NEWS, "Reloaded %s", player->stage->def->path);
         }
     }
-    return watch_scene(&player->watch, player->stage->scene, error);
+    return watcher_scene(&player->watcher, player->stage->scene, error);
 }
 
-static void take_readings(Player *player)
+static void take_measurements(Player *player)
 {
     const Job *job = &player->job;
-    Exhibit *exhibit = &player->exhibit;
-    exhibit->readings = job->readings;
-    player->readings_due_ms =
-        system_ms() + fmax(READINGS_PERIOD_MS, job->readings_ms / READINGS_SHARE);
-    Probe *probe = &exhibit->readings.probe;
+    DrawData *draw_data = &player->draw_data;
+    draw_data->measurements = job->measurements;
+    player->measurements_due_ms =
+        system_ms() +
+        fmax(MEASUREMENTS_PERIOD_MS, job->measurements_ms / MEASUREMENTS_TIME_FRACTION);
+    Probe *probe = &draw_data->measurements.probe;
     if (probe->vertex == NO_VERTEX) {
         return;
     }
     BaizeDisplayVertex shown;
-    feed_read(&exhibit->sides[probe->world].feed, probe->vertex, 1, &shown);
+    vertex_buffer_read(&draw_data->sides[probe->world].vertex_buffer, probe->vertex, 1, &shown);
     probe->strain = shown.strain;
-    if (player->owes_probe_line && probe->vertex == player->touch.probed) {
+    if (player->owes_probe_line && probe->vertex == player->interaction.probed) {
         player->owes_probe_line = false;
-        probe_print(probe, exhibit->moment);
+        probe_print(probe, draw_data->playhead);
     }
 }
 
 static void keep_time(Player *player, uint32_t frames_made)
 {
-    player->frame_due_ms = fmax(player->frame_due_ms + frames_made * 1000 / player->exhibit.fps,
+    player->frame_due_ms = fmax(player->frame_due_ms + frames_made * 1000 / player->draw_data.fps,
                                 system_ms() - LONGEST_LAG_MS);
-    if ((frames_made > 0 && player->exhibit.moment.frame == player->pause_frame) ||
+    if ((frames_made > 0 && player->draw_data.playhead.frame == player->pause_frame) ||
         has_played_out(player)) {
         player->is_paused = true;
     }
@@ -176,8 +177,8 @@ static void keep_time(Player *player, uint32_t frames_made)
 static void await_shot(Player *player)
 {
     bool is_bound =
-        player->pause_frame != UINT32_MAX && player->exhibit.moment.frame < player->pause_frame;
-    if (player->order_count > 0) {
+        player->pause_frame != UINT32_MAX && player->draw_data.playhead.frame < player->pause_frame;
+    if (player->request_count > 0) {
         return;
     }
     if (player->job.is_settled && !player->has_run_settled && !is_bound && !player->is_paused) {
@@ -192,7 +193,7 @@ static void report(Player *player, bool has_gone_back)
     const Job *job = &player->job;
     if (job->status != BAIZE_OK) {
         notice_post(&player->notice, NOTICE_ERROR, "%s", job->error.message);
-        player->is_paused = player->is_paused || job->order.kind != ORDER_RELOAD;
+        player->is_paused = player->is_paused || job->request.kind != REQUEST_RELOAD;
         player->shows_not_finite = job->status == BAIZE_NOT_FINITE;
     } else if (has_gone_back && player->shows_not_finite) {
         player->shows_not_finite = false;
@@ -205,9 +206,9 @@ static void report(Player *player, bool has_gone_back)
 static BaizeStatus take_result(Player *player, BaizeError *error)
 {
     Job *job = &player->job;
-    OrderKind kind = job->order.kind;
-    uint32_t frame_before = player->exhibit.moment.frame;
-    if (kind == ORDER_START) {
+    RequestKind kind = job->request.kind;
+    uint32_t frame_before = player->draw_data.playhead.frame;
+    if (kind == REQUEST_START) {
         TRY(job->status == BAIZE_OK ? BAIZE_OK
                                     : FAIL(error, job->status, "%s", job->error.message));
         TRY(present(player, player->stage, error));
@@ -215,58 +216,60 @@ static BaizeStatus take_result(Player *player, BaizeError *error)
     } else if (job->reloaded) {
         TRY(take_reloaded(player, error));
     } else {
-        if (kind == ORDER_THROW) {
-            TRY(exhibit_attach(&player->exhibit, player->stage, player->settings->sharing, error));
+        if (kind == REQUEST_THROW) {
+            TRY(draw_data_attach(&player->draw_data, player->stage, player->settings->sharing,
+                                 error));
         }
-        TRY(exhibit_update(&player->exhibit, player->stage, error));
+        TRY(draw_data_update(&player->draw_data, player->stage, error));
     }
-    player->has_stale_readings = !job->wants_readings;
-    if (job->has_readings) {
-        take_readings(player);
+    player->has_stale_measurements = !job->wants_measurements;
+    if (job->has_measurements) {
+        take_measurements(player);
     }
-    if (kind == ORDER_RUN) {
-        keep_time(player, player->exhibit.moment.frame - frame_before);
+    if (kind == REQUEST_RUN) {
+        keep_time(player, player->draw_data.playhead.frame - frame_before);
         await_shot(player);
     }
-    report(player, player->exhibit.moment.frame < frame_before);
+    report(player, player->draw_data.playhead.frame < frame_before);
     return BAIZE_OK;
 }
 
-static bool next_order(Player *player, Order *order)
+static bool next_request(Player *player, Request *request)
 {
     double late_ms = system_ms() - player->frame_due_ms;
-    if (player->order_count > 0) {
-        *order = player->orders[0];
-        memmove(player->orders, player->orders + 1, --player->order_count * sizeof *order);
+    if (player->request_count > 0) {
+        *request = player->requests[0];
+        memmove(player->requests, player->requests + 1, --player->request_count * sizeof *request);
         return true;
     }
     if (!player->is_paused && late_ms >= 0) {
-        uint32_t frame = player->exhibit.moment.frame;
+        uint32_t frame = player->draw_data.playhead.frame;
         uint32_t maximum = frame < player->pause_frame ? player->pause_frame - frame : UINT32_MAX;
-        double due = 1 + fmin(late_ms, LONGEST_LAG_MS) * player->exhibit.fps / 1000;
-        *order = (Order){.kind = ORDER_RUN, .count = (uint32_t)fmin(due, maximum)};
+        double due = 1 + fmin(late_ms, LONGEST_LAG_MS) * player->draw_data.fps / 1000;
+        *request = (Request){.kind = REQUEST_RUN, .count = (uint32_t)fmin(due, maximum)};
         return true;
     }
-    *order = (Order){.kind = ORDER_LOOK};
-    return player->is_paused && player->has_stale_readings;
+    *request = (Request){.kind = REQUEST_INSPECT};
+    return player->is_paused && player->has_stale_measurements;
 }
 
-static void give_job(Player *player, Order order)
+static void give_job(Player *player, Request request)
 {
-    if (order.kind == ORDER_THROW) {
-        exhibit_detach(&player->exhibit);
+    if (request.kind == REQUEST_THROW) {
+        draw_data_detach(&player->draw_data);
     }
     player->should_stop = false;
     player->job =
         (Job){.stage = player->stage,
-              .order = order,
-              .touch = player->touch,
+              .request = request,
+              .interaction = player->interaction,
               .run_ms = fmax(player->draw_ms, 15),
-              .wants_springs = player->settings->look.overlays & OVERLAY_SPRINGS,
-              .wants_paths = player->settings->look.overlays & OVERLAY_PATHS,
-              .wants_trails = player->settings->look.overlays & OVERLAY_TRAILS,
-              .wants_crossings = player->settings->look.overlays & OVERLAY_CROSSINGS,
-              .wants_readings = order.kind != ORDER_RUN || system_ms() >= player->readings_due_ms,
+              .wants_springs = player->settings->draw_options.overlays & OVERLAY_SPRINGS,
+              .wants_paths = player->settings->draw_options.overlays & OVERLAY_PATHS,
+              .wants_trails = player->settings->draw_options.overlays & OVERLAY_TRAILS,
+              .wants_crossings = player->settings->draw_options.overlays & OVERLAY_CROSSINGS,
+              .wants_measurements =
+                  request.kind != REQUEST_RUN || system_ms() >= player->measurements_due_ms,
               .should_stop = &player->should_stop};
     player->is_busy = true;
     worker_give(&player->worker, &player->job);
@@ -278,13 +281,13 @@ BaizeStatus player_update(Player *player, BaizeError *error)
         player->is_busy = false;
         TRY(take_result(player, error));
     }
-    if (watch_poll(&player->watch)) {
-        player_order(player, (Order){.kind = ORDER_RELOAD});
+    if (watcher_poll(&player->watcher)) {
+        player_request(player, (Request){.kind = REQUEST_RELOAD});
     }
     notice_age(&player->notice);
-    Order order;
-    if (!player->is_busy && next_order(player, &order)) {
-        give_job(player, order);
+    Request request;
+    if (!player->is_busy && next_request(player, &request)) {
+        give_job(player, request);
     }
     return BAIZE_OK;
 }
@@ -292,11 +295,11 @@ BaizeStatus player_update(Player *player, BaizeError *error)
 double player_idle_ms(const Player *player)
 {
     bool awaits_clock = !player->is_busy && !player->is_paused;
-    return fmin(awaits_clock ? player->frame_due_ms - system_ms() : INFINITY, WATCH_PERIOD_MS);
+    return fmin(awaits_clock ? player->frame_due_ms - system_ms() : INFINITY, WATCHER_PERIOD_MS);
 }
 
 bool player_is_at_rest(const Player *player)
 {
-    return player->is_paused && !player->is_busy && player->order_count == 0 &&
-           !player->has_stale_readings;
+    return player->is_paused && !player->is_busy && player->request_count == 0 &&
+           !player->has_stale_measurements;
 }

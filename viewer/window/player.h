@@ -12,32 +12,32 @@
 #define CROSSINGS_HINT "Press X to see where the cloth passes through itself.\n"
 
 enum {
-    ORDER_LIMIT = 16
+    REQUEST_LIMIT = 16
 };
 
 /* Zeroed, it is closed. */
 typedef struct Player {
     const Settings *settings;
-    Exhibit exhibit; /* closed until the stage has started */
+    DrawData draw_data; /* closed until the stage has started */
     Notice notice;
-    Touch touch; /* The window writes it. */
+    Interaction interaction; /* The window writes it. */
     bool is_paused;
     double draw_ms; /* that the window last took; it writes this too */
 
     Stage *stage;
-    Watch watch;
+    FileWatcher watcher;
     Worker worker;
     Job job;
     bool is_busy;
     atomic_bool should_stop;
-    Order orders[ORDER_LIMIT];
-    size_t order_count;
+    Request requests[REQUEST_LIMIT];
+    size_t request_count;
     uint32_t pause_frame; /* UINT32_MAX for none */
     bool has_run_settled; /* The last frames that it ran left a table at rest. */
     bool awaits_shot;     /* It paused itself for that. */
     double frame_due_ms;
-    double readings_due_ms;
-    bool has_stale_readings;
+    double measurements_due_ms;
+    bool has_stale_measurements;
     bool owes_probe_line;
     bool shows_not_finite;
 } Player;
@@ -58,7 +58,7 @@ double player_idle_ms(const Player *player);
 bool player_is_at_rest(const Player *player);
 
 /* Orders are carried out in turn. Those that step or seek also pause, and a strike goes on. */
-void player_order(Player *player, Order order);
+void player_request(Player *player, Request request);
 void player_toggle_pause(Player *player);
 /* Reads a particle from now on, and prints it once. `vertex` may be NO_VERTEX. */
 void player_probe(Player *player, uint32_t vertex, uint32_t side);

@@ -6,9 +6,9 @@
 #include "draw/renderer.h"
 
 /* Zeroed, it is blank. */
-typedef struct Easel {
+typedef struct Progressive {
     /* What is on it: */
-    Look look;
+    DrawOptions draw_options;
     Camera camera;
     Size size;
     float zoom;
@@ -20,8 +20,8 @@ typedef struct Easel {
     double draft_ms;
     double fine_ms;
     double fine_ms_so_far;
-    double band_share; /* of the height, for the next band */
-} Easel;
+    double band_fraction; /* of the height, for the next band */
+} Progressive;
 
 typedef enum Urgency {
     URGENCY_MOVING, /* The picture will soon change again, so a draft is not refined. */
@@ -30,8 +30,8 @@ typedef enum Urgency {
 } Urgency;
 
 /* Does a little work. Set *shows to need a picture even if it is the same as the last; on return it
- * says whether there is one, as painter_draw leaves it. */
-BaizeStatus easel_work(Easel *easel, Painter *painter, const Picture *picture, Urgency urgency,
-                       bool *shows, BaizeError *error);
+ * says whether there is one, as renderer_draw leaves it. */
+BaizeStatus progressive_draw(Progressive *progressive, Renderer *renderer, const Picture *picture,
+                             Urgency urgency, bool *shows, BaizeError *error);
 
-bool easel_is_fine(const Easel *easel);
+bool progressive_is_fine(const Progressive *progressive);

@@ -10,31 +10,31 @@
 
 static void draw_notice(Canvas *canvas, const Notice *notice, Box area)
 {
-    static const Ink inks[] = {
-        [NOTICE_NEWS] = PANEL_INK, [NOTICE_WARNING] = 0x7A5200F5, [NOTICE_ERROR] = 0xA01818F5};
+    static const Rgba colors[] = {
+        [NOTICE_NEWS] = PANEL_RGBA, [NOTICE_WARNING] = 0x7A5200F5, [NOTICE_ERROR] = 0xA01818F5};
     char lines[12][256];
     size_t count = 0;
-    float room = fminf(NOTICE_WIDTH, area.width - 2 * (PANEL_MARGIN + PANEL_PADDING));
+    float width_left = fminf(NOTICE_WIDTH, area.width - 2 * (PANEL_MARGIN + PANEL_PADDING));
     float width = 0;
     for (const char *rest = notice->text; *rest && count < COUNT_OF(lines); ++count) {
-        size_t length = canvas_line_length(canvas, rest, room);
+        size_t length = canvas_line_length(canvas, rest, width_left);
         snprintf(lines[count], sizeof lines[count], "%.*s", (int)length, rest);
         width = fmaxf(width, canvas_text_width(canvas, lines[count]));
         rest += length + (rest[length] == ' ' || rest[length] == '\n');
     }
     Box box = panel_place(area, width + 2 * PANEL_PADDING,
                           CANVAS_LINE * (float)count + 2 * PANEL_PADDING, 0, 1);
-    canvas_box(canvas, box, PANEL_ROUNDING, inks[notice->severity]);
+    canvas_box(canvas, box, PANEL_ROUNDING, colors[notice->severity]);
     for (size_t i = 0; i < count; ++i) {
         canvas_text(canvas, box.x + PANEL_PADDING, box.y + PANEL_PADDING + CANVAS_LINE * (float)i,
-                    lines[i], TEXT_INK);
+                    lines[i], TEXT_RGBA);
     }
 }
 
 /* Takes the panel out of *area, if a notice could otherwise cover it. */
-static void draw_probe(Canvas *canvas, const Exhibit *exhibit, Box *area)
+static void draw_probe(Canvas *canvas, const DrawData *draw_data, Box *area)
 {
-    const Probe *probe = &exhibit->readings.probe;
+    const Probe *probe = &draw_data->measurements.probe;
     vec3s at = probe->position;
     vec3s velocity = probe->velocity;
     Panel panel = {0};
@@ -43,7 +43,7 @@ static void draw_probe(Canvas *canvas, const Exhibit *exhibit, Box *area)
     panel_add(&panel, "position", "%.5f, %.5f, %.5f m", at.x, at.y, at.z);
     panel_add(&panel, "velocity", "%.4f, %.4f, %.4f m/s", velocity.x, velocity.y, velocity.z);
     panel_add(&panel, "strain", "%+.3f%%", 100 * probe->strain);
-    if (exhibit->side_count == 1) {
+    if (draw_data->side_count == 1) {
         panel_draw(canvas, &panel, *area, 1, 0);
     } else {
         area->height = panel_draw(canvas, &panel, *area, 0, 1).y; /* The top right is taken. */
@@ -53,7 +53,7 @@ static void draw_probe(Canvas *canvas, const Exhibit *exhibit, Box *area)
 static void draw_panels(const View *view)
 {
     Canvas *canvas = view->canvas;
-    const Exhibit *exhibit = &view->player.exhibit;
+    const DrawData *draw_data = &view->player.draw_data;
     Box area = canvas_bounds(canvas);
     if (timeline_is_shown(view)) {
         timeline_draw(view);
@@ -64,16 +64,16 @@ static void draw_panels(const View *view)
         keys_describe(&help);
         mouse_describe(&help);
         panel_draw(canvas, &help, area, 0.5F, 0.5F);
-    } else if (!view_has_exhibit(view)) {
+    } else if (!view_has_draw_data(view)) {
         Panel wait = {.title =
                           "Setting up. The first run on an OpenCL device compiles its kernels."};
         panel_draw(canvas, &wait, area, 0.5F, 0.5F);
     } else {
         captions_draw(canvas, &view->picture, area);
-        if (exhibit->readings.probe.vertex != NO_VERTEX) {
-            draw_probe(canvas, exhibit, &area);
+        if (draw_data->measurements.probe.vertex != NO_VERTEX) {
+            draw_probe(canvas, draw_data, &area);
         }
-        cueing_draw(view, area);
+        cue_control_draw(view, area);
     }
     if (view->player.notice.text[0] && !view->shows_help) {
         draw_notice(canvas, &view->player.notice, area);
@@ -88,7 +88,7 @@ static void save_screenshot(View *view)
         snprintf(path, sizeof path, "baize-%04u.png", ++number);
     } while (access(path, F_OK) == 0);
     BaizeError error;
-    if (png_file_write(path, &view->painter.target, &error) == BAIZE_OK) {
+    if (png_file_write(path, &view->renderer.target, &error) == BAIZE_OK) {
         notice_post(&view->player.notice, NOTICE_NEWS, "Saved %s", path);
         fprintf(stderr, "Saved %s\n", path);
     } else {
@@ -103,40 +103,40 @@ static void frame_picture(View *view)
     glfwGetFramebufferSize(view->window, &size.width, &size.height);
     glfwGetWindowContentScale(view->window, &screen_zoom, NULL);
     size = (Size){size.width > 0 ? size.width : 1, size.height > 0 ? size.height : 1};
-    view->picture = (Picture){.exhibit = &view->player.exhibit,
-                              .look = &view->settings.look,
-                              .camera = &view->glide.camera,
-                              .aim = &view->cueing.aim,
+    view->picture = (Picture){.draw_data = &view->player.draw_data,
+                              .draw_options = &view->settings.draw_options,
+                              .camera = &view->smooth_camera.camera,
+                              .aim = &view->cue_control.aim,
                               .size = size,
                               .zoom = captions_zoom(size, screen_zoom)};
-    if (view_has_exhibit(view)) {
+    if (view_has_draw_data(view)) {
         window_place_camera(view);
-        glide_follow(&view->glide, &view->goal, system_ms());
+        smooth_camera_follow(&view->smooth_camera, &view->goal, system_ms());
     }
 }
 
 static bool is_moving(const View *view)
 {
     return !player_is_at_rest(&view->player) || mouse_is_busy(&view->pointer) ||
-           view->glide.is_moving;
+           view->smooth_camera.is_moving;
 }
 
 static BaizeStatus draw(View *view, BaizeError *error)
 {
     double start_ms = system_ms();
-    Painter *painter = &view->painter;
+    Renderer *renderer = &view->renderer;
     bool shows = view->needs_drawing || view->player.notice.has_changed;
     view->needs_drawing = view->player.notice.has_changed = false;
     Urgency urgency = view->wants_screenshot ? URGENCY_FINE_NOW
                       : is_moving(view)      ? URGENCY_MOVING
                                              : URGENCY_STILL;
-    TRY(easel_work(&view->easel, painter, &view->picture, urgency, &shows, error));
+    TRY(progressive_draw(&view->progressive, renderer, &view->picture, urgency, &shows, error));
     if (shows) {
-        TRY(canvas_begin(view->canvas, &painter->programs, view->picture.size, view->picture.zoom,
+        TRY(canvas_begin(view->canvas, &renderer->programs, view->picture.size, view->picture.zoom,
                          error));
         draw_panels(view);
         canvas_end(view->canvas);
-        target_copy(&painter->target, painter->target.finished.id, 0);
+        target_copy(&renderer->target, renderer->target.finished.id, 0);
         glfwSwapBuffers(view->window);
         view->player.draw_ms = system_ms() - start_ms;
     }
@@ -147,19 +147,21 @@ static void set_title(View *view)
 {
     const Player *player = &view->player;
     char state[96];
-    if (player_is_at_rest(player) && easel_is_fine(&view->easel) && !view->glide.is_moving) {
-        snprintf(state, sizeof state, "paused at %s", captions_moment(player->exhibit.moment).text);
+    if (player_is_at_rest(player) && progressive_is_fine(&view->progressive) &&
+        !view->smooth_camera.is_moving) {
+        snprintf(state, sizeof state, "paused at %s",
+                 captions_playhead(player->draw_data.playhead).text);
     } else {
         snprintf(state, sizeof state, "%s",
-                 !view_has_exhibit(view) ? "setting up"
-                 : player->is_paused     ? "working"
-                                         : "running");
+                 !view_has_draw_data(view) ? "setting up"
+                 : player->is_paused       ? "working"
+                                           : "running");
     }
     const char *path = view->settings.stage.path;
     const char *slash = strrchr(path, '/');
     char title[sizeof view->title];
     snprintf(title, sizeof title, "%.128s (%s) - baize", slash ? slash + 1 : path, state);
-    phrase_mend_utf8(title);
+    utf8_sanitize(title);
     if (strcmp(title, view->title) != 0) {
         memcpy(view->title, title, sizeof title);
         glfwSetWindowTitle(view->window, title);
@@ -182,6 +184,6 @@ BaizeStatus screen_refresh(View *view, BaizeError *error)
 
 bool screen_has_work(const View *view)
 {
-    return !view->is_hidden && (view->player.notice.has_changed || view->glide.is_moving ||
-                                (!easel_is_fine(&view->easel) && !is_moving(view)));
+    return !view->is_hidden && (view->player.notice.has_changed || view->smooth_camera.is_moving ||
+                                (!progressive_is_fine(&view->progressive) && !is_moving(view)));
 }

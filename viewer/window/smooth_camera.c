@@ -18,59 +18,61 @@ enum {
     FOV
 };
 
-static void spread(const Camera *camera, double values[GLIDE_AXES])
+static void to_values(const Camera *camera, double values[SMOOTH_CAMERA_AXES])
 {
-    widen(camera->target, values);
+    to_doubles(camera->target, values);
     values[DISTANCE] = camera->distance;
     values[YAW] = camera->yaw;
     values[PITCH] = camera->pitch;
     values[FOV] = camera->fov;
 }
 
-static Camera gather(const double values[GLIDE_AXES])
+static Camera from_values(const double values[SMOOTH_CAMERA_AXES])
 {
-    return (Camera){.target = narrow(values),
+    return (Camera){.target = to_vec3(values),
                     .distance = (float)values[DISTANCE],
                     .yaw = (float)values[YAW],
                     .pitch = (float)values[PITCH],
                     .fov = (float)values[FOV]};
 }
 
-static bool is_on_its_way(const Glide *glide, const double goals[GLIDE_AXES])
+static bool is_still_moving(const SmoothCamera *smooth_camera,
+                            const double goals[SMOOTH_CAMERA_AXES])
 {
-    for (int i = 0; i < GLIDE_AXES; ++i) {
-        double coasting = fabs(glide->speeds[i]) / (2 * GLM_PI * FREQUENCY);
+    for (int i = 0; i < SMOOTH_CAMERA_AXES; ++i) {
+        double overshoot = fabs(smooth_camera->speeds[i]) / (2 * GLM_PI * FREQUENCY);
         double unit = i <= DISTANCE ? goals[DISTANCE] : 1;
-        if (fabs(glide->values[i] - goals[i]) + coasting > NEAR_ENOUGH * unit) {
+        if (fabs(smooth_camera->values[i] - goals[i]) + overshoot > NEAR_ENOUGH * unit) {
             return true;
         }
     }
     return false;
 }
 
-void glide_follow(Glide *glide, const Camera *goal, double now_ms)
+void smooth_camera_follow(SmoothCamera *smooth_camera, const Camera *goal, double now_ms)
 {
-    double goals[GLIDE_AXES];
-    spread(goal, goals);
+    double goals[SMOOTH_CAMERA_AXES];
+    to_values(goal, goals);
     /* From rest it sets out now: the window may have slept long before the goal moved. */
-    double seconds = (now_ms - glide->time_ms) / 1000;
+    double seconds = (now_ms - smooth_camera->time_ms) / 1000;
     /* A goal that is not finite, as of a cloth that has blown up, is refused, and jumped to. */
-    bool can_ease = glide->has_camera;
-    for (int i = 0; can_ease && glide->is_moving && i < GLIDE_AXES; ++i) {
-        can_ease = baize_damped_spring(FREQUENCY, 1, goals[i], seconds, &glide->values[i],
-                                       &glide->speeds[i], NULL) == BAIZE_OK;
+    bool can_ease = smooth_camera->has_camera;
+    for (int i = 0; can_ease && smooth_camera->is_moving && i < SMOOTH_CAMERA_AXES; ++i) {
+        can_ease = baize_damped_spring(FREQUENCY, 1, goals[i], seconds, &smooth_camera->values[i],
+                                       &smooth_camera->speeds[i], NULL) == BAIZE_OK;
     }
-    glide->time_ms = now_ms;
-    glide->is_moving = can_ease && is_on_its_way(glide, goals);
-    glide->has_camera = true;
-    if (!glide->is_moving) {
-        memcpy(glide->values, goals, sizeof goals);
-        memset(glide->speeds, 0, sizeof glide->speeds);
+    smooth_camera->time_ms = now_ms;
+    smooth_camera->is_moving = can_ease && is_still_moving(smooth_camera, goals);
+    smooth_camera->has_camera = true;
+    if (!smooth_camera->is_moving) {
+        memcpy(smooth_camera->values, goals, sizeof goals);
+        memset(smooth_camera->speeds, 0, sizeof smooth_camera->speeds);
     }
-    glide->camera = gather(glide->values);
+    smooth_camera->camera = from_values(smooth_camera->values);
 }
 
-void glide_unwind(Glide *glide, const Camera *goal)
+void smooth_camera_unwind(SmoothCamera *smooth_camera, const Camera *goal)
 {
-    glide->values[YAW] = goal->yaw + remainder(glide->values[YAW] - goal->yaw, 2 * GLM_PI);
+    smooth_camera->values[YAW] =
+        goal->yaw + remainder(smooth_camera->values[YAW] - goal->yaw, 2 * GLM_PI);
 }

@@ -4,20 +4,20 @@
 #include "draw/camera.h"
 
 enum {
-    GLIDE_AXES = 7 /* the numbers of a Camera */
+    SMOOTH_CAMERA_AXES = 7 /* the numbers of a Camera */
 };
 
 /* Zeroed, it has no camera yet, and takes its first goal at once. */
-typedef struct Glide {
+typedef struct SmoothCamera {
     Camera camera; /* where it has got to; exactly the goal, once it has arrived */
-    double values[GLIDE_AXES];
-    double speeds[GLIDE_AXES];
+    double values[SMOOTH_CAMERA_AXES];
+    double speeds[SMOOTH_CAMERA_AXES];
     double time_ms; /* of those */
     bool has_camera;
     bool is_moving;
-} Glide;
+} SmoothCamera;
 
 /* The goal may differ from one call to the next. */
-void glide_follow(Glide *glide, const Camera *goal, double now_ms);
+void smooth_camera_follow(SmoothCamera *smooth_camera, const Camera *goal, double now_ms);
 /* Takes whole turns out of the way to a goal. The picture stays the same. */
-void glide_unwind(Glide *glide, const Camera *goal);
+void smooth_camera_unwind(SmoothCamera *smooth_camera, const Camera *goal);

@@ -15,10 +15,10 @@ typedef enum Gesture {
     GESTURE_PRESS, /* The button is down and has not moved: it may yet be a click. */
     GESTURE_ORBIT,
     GESTURE_PAN,
-    GESTURE_PULL,
+    GESTURE_DRAG,
     GESTURE_SCRUB,
     GESTURE_AIM,
-    GESTURE_CARRY,
+    GESTURE_MOVE_BALL,
 } Gesture;
 
 typedef struct Pointer {
@@ -33,28 +33,28 @@ typedef struct Pointer {
 } Pointer;
 
 /* The ball that the pointer holds, and the shot that is being aimed at it. */
-typedef struct Cueing {
+typedef struct CueControl {
     BaizeShotDef shot;
     bool is_drawn_back; /* far enough to play it */
     Aim aim;
-} Cueing;
+} CueControl;
 
 typedef struct View {
     Settings settings;
     uint32_t history_megabytes;
     Player player;
     Pointer pointer;
-    Cueing cueing;
+    CueControl cue_control;
 
     GLFWwindow *window;
-    Painter painter;
-    Easel easel;
+    Renderer renderer;
+    Progressive progressive;
     Canvas *canvas;
     Picture picture; /* as last drawn */
     char title[256];
 
     Camera goal; /* Input moves this camera, and the one in the picture follows. */
-    Glide glide;
+    SmoothCamera smooth_camera;
     BaizeCameraDef scene_camera; /* that it started from */
     bool has_own_camera;         /* The user has moved it. */
     bool shows_help;
@@ -84,19 +84,19 @@ bool mouse_is_busy(const Pointer *pointer);
 
 /* cue_control.c. Rays are the pointer's. Taking a ball, if the press was on one, begins either
  * gesture: aim and strike, or carry and put down. */
-bool cueing_take_ball(View *view, Ray ray, bool must_rest);
-void cueing_aim(View *view, Ray ray);
+bool cue_control_take_ball(View *view, Ray ray, bool must_rest);
+void cue_control_aim(View *view, Ray ray);
 /* These two go by steps. */
-void cueing_move_tip(View *view, int right, int up);
-void cueing_raise(View *view, int steps);
-void cueing_strike(View *view);
-void cueing_carry(View *view, Ray ray);
-void cueing_put_down(View *view, Ray ray);
-void cueing_cancel(View *view);
+void cue_control_move_tip(View *view, int right, int up);
+void cue_control_raise(View *view, int steps);
+void cue_control_strike(View *view);
+void cue_control_move_ball(View *view, Ray ray);
+void cue_control_put_down(View *view, Ray ray);
+void cue_control_cancel(View *view);
 /* The cue ball is the scene's first. */
-bool cueing_has_ball_in_hand(const View *view);
-void cueing_place_cue_ball(View *view, Ray ray);
-void cueing_draw(const View *view, Box area);
+bool cue_control_has_ball_in_hand(const View *view);
+void cue_control_place_cue_ball(View *view, Ray ray);
+void cue_control_draw(const View *view, Box area);
 
 /* screen.c: draws the window if anything in it has changed. */
 BaizeStatus screen_refresh(View *view, BaizeError *error);
@@ -109,7 +109,7 @@ Box timeline_box(const View *view);
 void timeline_draw(const View *view);
 uint32_t timeline_frame_at(const View *view, float x);
 
-static inline bool view_has_exhibit(const View *view)
+static inline bool view_has_draw_data(const View *view)
 {
-    return view->player.exhibit.surface != NULL;
+    return view->player.draw_data.surface != NULL;
 }

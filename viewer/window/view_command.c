@@ -23,9 +23,9 @@ static BaizeStatus set_up(View *view, BaizeError *error)
     view->settings.stage.keeps_history = true;
     view->settings.stage.history_bytes = (uint64_t)view->history_megabytes * 1000000;
     TRY(player_load(&view->player, &view->settings, error));
-    settings_suit_stage(&view->settings, view->player.stage);
+    settings_adapt_to_stage(&view->settings, view->player.stage);
     TRY(window_open(view, error));
-    TRY(painter_open(&view->painter, error));
+    TRY(renderer_open(&view->renderer, error));
     TRY(canvas_create(&view->canvas, error));
     TRY(screen_refresh(view, error));
     keys_listen(view);
@@ -38,7 +38,7 @@ static BaizeStatus show(View *view, BaizeError *error)
     TRY(set_up(view, error));
     for (bool catches_signals = false; !glfwWindowShouldClose(view->window) && !signals_caught();) {
         TRY(player_update(&view->player, error));
-        if (!catches_signals && view_has_exhibit(view)) {
+        if (!catches_signals && view_has_draw_data(view)) {
             signals_catch(); /* not sooner: a driver's compiler sets handlers of its own */
             catches_signals = true;
         }
@@ -55,8 +55,9 @@ static BaizeStatus show(View *view, BaizeError *error)
 
 int view_main(char *const *arguments)
 {
-    View view = {.settings = {.options.help = &HELP, .look.overlays = OVERLAY_PINS | OVERLAY_STATS},
-                 .history_megabytes = 1000};
+    View view = {
+        .settings = {.options.help = &HELP, .draw_options.overlays = OVERLAY_PINS | OVERLAY_STATS},
+        .history_megabytes = 1000};
     Options *options = &view.settings.options;
     options_add(options, "--history", "MB", option_count, &view.history_megabytes,
                 "the most memory for frames to rewind to (default:\n1000)");
@@ -69,7 +70,7 @@ int view_main(char *const *arguments)
         glfwHideWindow(view.window); /* The worker may still be compiling kernels. */
     }
     player_close(&view.player);
-    aim_free(&view.cueing.aim);
+    aim_free(&view.cue_control.aim);
     canvas_destroy(view.canvas);
     glfwTerminate();
     options_free(options);

@@ -44,13 +44,13 @@ static bool is_same_camera(const BaizeCameraDef *a, const BaizeCameraDef *b)
 /* The user's camera outlasts a reload, unless it was the scene's camera that was edited. */
 void window_place_camera(View *view)
 {
-    const Exhibit *exhibit = &view->player.exhibit;
+    const DrawData *draw_data = &view->player.draw_data;
     view->has_own_camera =
-        view->has_own_camera && is_same_camera(&exhibit->camera, &view->scene_camera);
+        view->has_own_camera && is_same_camera(&draw_data->camera, &view->scene_camera);
     if (!view->has_own_camera) {
-        view->scene_camera = exhibit->camera;
+        view->scene_camera = draw_data->camera;
         view->goal = picture_home(&view->picture);
-        glide_unwind(&view->glide, &view->goal);
+        smooth_camera_unwind(&view->smooth_camera, &view->goal);
     }
 }
 

@@ -80,9 +80,9 @@ static BaizeStatus set_up(Bench *bench, const BaizeWorldDef *def, BaizeError *er
         status_warn("%s", baize_world_warning(result->world, i));
     }
     result->preroll_frames = info->preroll_frames;
-    TRY(preroll_make(result->world, &result->preroll_ms, error));
+    TRY(run_preroll(result->world, &result->preroll_ms, error));
     result->setup_ms += result->preroll_ms;
-    result->tally.measures_stretch = info->vertex_count > 0;
+    result->stats.measures_stretch = info->vertex_count > 0;
     bench->balls = calloc((size_t)info->ball_count + 1, sizeof *bench->balls);
     return bench->balls ? BAIZE_OK : FAIL_MEMORY(error);
 }
@@ -108,12 +108,12 @@ static BaizeStatus measure_overlap(Bench *bench, BaizeError *error)
 
 static BaizeStatus time_frames(Bench *bench, BaizeError *error)
 {
-    Tally *tally = &bench->result.tally;
+    RunStats *stats = &bench->result.stats;
     Progress progress = progress_start(bench->frames);
     BaizeStatus status = BAIZE_OK;
-    while (status == BAIZE_OK && tally->frames < bench->frames && !signals_caught()) {
-        progress_update(&progress, tally->frames);
-        status = tally_step(tally, bench->result.world, error);
+    while (status == BAIZE_OK && stats->frames < bench->frames && !signals_caught()) {
+        progress_update(&progress, stats->frames);
+        status = run_stats_step(stats, bench->result.world, error);
         status = status == BAIZE_OK ? measure_overlap(bench, error) : status;
     }
     progress_clear(&progress);
@@ -126,11 +126,11 @@ static BaizeStatus time_substeps(BenchResult *result, BaizeError *error)
     TRY(baize_world_substep(result->world, error));
     TRY(baize_world_wait(result->world, error));
     double start_ms = system_ms();
-    for (; result->tally.substeps < FEW_SUBSTEPS; ++result->tally.substeps) {
+    for (; result->stats.substeps < FEW_SUBSTEPS; ++result->stats.substeps) {
         TRY(baize_world_substep(result->world, error));
     }
     TRY(baize_world_wait(result->world, error));
-    result->tally.step_ms = system_ms() - start_ms;
+    result->stats.step_ms = system_ms() - start_ms;
     return BAIZE_OK;
 }
 
@@ -140,7 +140,7 @@ static BaizeStatus measure_end(Bench *bench, BaizeError *error)
     const BaizeScene *scene = bench->scenes.items[0];
     const BaizeClothDef *cloth = baize_scene_cloth(scene, 0);
     result->crossings = result->seam_gap = NAN;
-    if (cloth && cloth->self_collision && result->tally.frames > 0) {
+    if (cloth && cloth->self_collision && result->stats.frames > 0) {
         uint64_t count = 0;
         TRY(baize_world_count_crossings(result->world, NULL, 0, &count, error));
         result->crossings = (double)count;

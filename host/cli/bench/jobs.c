@@ -41,11 +41,11 @@ static BaizeStatus add_cloth(BaizeScene *scene, BaizeClothDef cloth, BenchFabric
     return baize_scene_add_cloth(scene, &cloth, error);
 }
 
-static BaizeStatus add_mesh_cloth(BaizeScene *scene, uint32_t size, BenchPlace *place,
+static BaizeStatus add_mesh_cloth(BaizeScene *scene, uint32_t size, BenchDeform *deform,
                                   const void *context, BenchFabric kind, BaizeError *error)
 {
     BaizeMesh *mesh = NULL;
-    TRY(bench_sheet_create(size, place, context, &mesh, error));
+    TRY(bench_sheet_create(size, deform, context, &mesh, error));
     BaizeClothDef cloth = BAIZE_CLOTH_DEF_INIT;
     cloth.mesh = mesh;
     BaizeStatus status = add_cloth(scene, cloth, kind, error);
@@ -80,7 +80,7 @@ BaizeStatus bench_build_cotton(BaizeScene *scene, uint32_t size, BaizeError *err
     return baize_scene_add_collider(scene, &ground, error);
 }
 
-static void place_cover(const void *context, double point[3])
+static void deform_cover(const void *context, double point[3])
 {
     (void)context;
     point[0] *= 2;
@@ -89,7 +89,7 @@ static void place_cover(const void *context, double point[3])
 }
 
 /* An ellipsoid with lumps and hollows of up to a quarter of its radius. */
-static void place_figure(const void *context, double point[3])
+static void deform_figure(const void *context, double point[3])
 {
     (void)context;
     static const double radii[3] = {0.4, 0.5, 0.6};
@@ -103,16 +103,16 @@ static void place_figure(const void *context, double point[3])
 BaizeStatus bench_build_cover(BaizeScene *scene, uint32_t size, BaizeError *error)
 {
     TRY(add_air(scene, error));
-    TRY(add_mesh_cloth(scene, size, place_cover, NULL, TABLECLOTH, error));
+    TRY(add_mesh_cloth(scene, size, deform_cover, NULL, TABLECLOTH, error));
     BaizeMesh *figure = NULL;
-    TRY(bench_solid_create(FIGURE_RINGS, place_figure, NULL, &figure, error));
+    TRY(bench_sphere_create(FIGURE_RINGS, deform_figure, NULL, &figure, error));
     BaizeStatus status = add_mesh_collider(scene, figure, NULL, error);
     baize_mesh_destroy(figure);
     return status;
 }
 
 /* A dressmaker's form that faces +z: a stack of ellipses about the y axis. */
-static void place_body(const void *context, double point[3])
+static void deform_body(const void *context, double point[3])
 {
     (void)context;
     /* Half the width, the height and half the depth, in m: legs, hips, waist, chest, shoulders,
@@ -202,7 +202,7 @@ static const Panel PANELS[PANEL_COUNT] = {
     [BACK_SKIRT] = {.facing = -1, .heights = {1.03, 0.48}, .widths = {0.5, 0.95}},
 };
 
-static void place_panel(const void *context, double point[3])
+static void deform_panel(const void *context, double point[3])
 {
     const Panel *panel = context;
     double across = point[0] + 0.5;
@@ -287,13 +287,13 @@ BaizeStatus bench_build_dress(BaizeScene *scene, uint32_t size, BaizeError *erro
     for (size_t p = 0; p < PANEL_COUNT; ++p) {
         Panel panel = PANELS[p];
         panel.cells = panel_size - 1;
-        TRY(add_mesh_cloth(scene, panel_size, place_panel, &panel, COTTON, error));
+        TRY(add_mesh_cloth(scene, panel_size, deform_panel, &panel, COTTON, error));
     }
     TRY(sew_dress(scene, (int)panel_size, error));
     /* As in a real job, the body has about as many vertices as the dress. */
     uint32_t rings = (uint32_t)fmin(fmax(size, FEWEST_BODY_RINGS), MAX_BODY_RINGS);
     BaizeMesh *body = NULL;
-    TRY(bench_solid_create(rings, place_body, NULL, &body, error));
+    TRY(bench_sphere_create(rings, deform_body, NULL, &body, error));
     BaizeStatus status = add_dancer(scene, body, error);
     baize_mesh_destroy(body);
     return status;

@@ -11,7 +11,7 @@ typedef struct BenchResult {
     double setup_ms; /* with the preroll */
     uint32_t preroll_frames;
     double preroll_ms;
-    Tally tally;      /* It has no frames if only some substeps were timed. */
+    RunStats stats;   /* It has no frames if only some substeps were timed. */
     double overlap;   /* m: the deepest of two balls, at the end of any frame */
     double crossings; /* after the last frame; NaN without frames or self-collision */
     double seam_gap;  /* m: the longest stitch at the end; NaN without seams */

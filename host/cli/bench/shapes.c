@@ -61,8 +61,8 @@ typedef struct PlainShape {
     uint32_t triangle_count;
 } PlainShape;
 
-static BaizeStatus create_placed(PlainShape shape, BenchPlace *place, const void *context,
-                                 BaizeMesh **mesh, BaizeError *error)
+static BaizeStatus create_deformed(PlainShape shape, BenchDeform *deform, const void *context,
+                                   BaizeMesh **mesh, BaizeError *error)
 {
     if (shape.size > LARGEST_MESH) {
         return FAIL_USAGE(error, "--size is %u; the mesh can have %d at most", shape.size,
@@ -73,8 +73,8 @@ static BaizeStatus create_placed(PlainShape shape, BenchPlace *place, const void
     BaizeStatus status = positions && corners ? BAIZE_OK : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
         shape.fill(shape.size, positions, corners);
-        for (size_t v = 0; place && v < shape.vertex_count; ++v) {
-            place(context, &positions[3 * v]);
+        for (size_t v = 0; deform && v < shape.vertex_count; ++v) {
+            deform(context, &positions[3 * v]);
         }
         BaizeMeshDef def = BAIZE_MESH_DEF_INIT;
         def.vertex_count = shape.vertex_count;
@@ -88,16 +88,16 @@ static BaizeStatus create_placed(PlainShape shape, BenchPlace *place, const void
     return status;
 }
 
-BaizeStatus bench_sheet_create(uint32_t size, BenchPlace *place, const void *context,
+BaizeStatus bench_sheet_create(uint32_t size, BenchDeform *deform, const void *context,
                                BaizeMesh **mesh, BaizeError *error)
 {
     PlainShape square = {bench_fill_mesh, size, size * size, 2 * (size - 1) * (size - 1)};
-    return create_placed(square, place, context, mesh, error);
+    return create_deformed(square, deform, context, mesh, error);
 }
 
-BaizeStatus bench_solid_create(uint32_t size, BenchPlace *place, const void *context,
-                               BaizeMesh **mesh, BaizeError *error)
+BaizeStatus bench_sphere_create(uint32_t size, BenchDeform *deform, const void *context,
+                                BaizeMesh **mesh, BaizeError *error)
 {
     PlainShape sphere = {fill_sphere, size, size * size + 2, 2 * size * size};
-    return create_placed(sphere, place, context, mesh, error);
+    return create_deformed(sphere, deform, context, mesh, error);
 }

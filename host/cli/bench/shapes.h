@@ -5,15 +5,15 @@
 #include "baize/mesh.h"
 
 /* Moves a vertex from the plain shape to its place. */
-typedef void BenchPlace(const void *context, double point[3]);
+typedef void BenchDeform(const void *context, double point[3]);
 
 /* Within 0.03 of sin(2 pi turns), and as smooth in its slope. */
 double bench_wave(double turns);
 
-/* The unstructured unit square of mesh.h, with size x size vertices. `place` may be NULL. */
-BaizeStatus bench_sheet_create(uint32_t size, BenchPlace *place, const void *context,
+/* The unstructured unit square of mesh.h, with size x size vertices. `deform` may be NULL. */
+BaizeStatus bench_sheet_create(uint32_t size, BenchDeform *deform, const void *context,
                                BaizeMesh **mesh, BaizeError *error);
 
 /* A closed unit sphere with poles on y, and between them `size` rings of `size` vertices. */
-BaizeStatus bench_solid_create(uint32_t size, BenchPlace *place, const void *context,
-                               BaizeMesh **mesh, BaizeError *error);
+BaizeStatus bench_sphere_create(uint32_t size, BenchDeform *deform, const void *context,
+                                BaizeMesh **mesh, BaizeError *error);

@@ -5,9 +5,9 @@
 #include "cli/check/findings.h"
 #include "cli/common/output/format.h"
 
-static Phrase phrase_vertices(uint32_t count)
+static ShortText format_vertices(uint32_t count)
 {
-    return phrase_count_irregular(count, "vertex", "vertices");
+    return format_count_irregular(count, "vertex", "vertices");
 }
 
 static void print_defects(const BaizeMeshSurvey *survey)
@@ -30,17 +30,17 @@ static void print_mesh(const BaizeMeshSurvey *survey, uint32_t vertex_count)
 {
     const double *low = survey->bounds_min;
     const double *high = survey->bounds_max;
-    printf("  mesh      %s, %s (%s), %s\n", phrase_vertices(survey->vertices).text,
-           phrase_count(survey->faces, "face").text,
-           phrase_count(survey->triangles, "triangle").text,
-           phrase_count(survey->pieces, "piece").text);
+    printf("  mesh      %s, %s (%s), %s\n", format_vertices(survey->vertices).text,
+           format_count(survey->faces, "face").text,
+           format_count(survey->triangles, "triangle").text,
+           format_count(survey->pieces, "piece").text);
     if (survey->welded_vertices > 0) {
         printf("  weld      joins %s more to those\n",
-               phrase_vertices(survey->welded_vertices).text);
+               format_vertices(survey->welded_vertices).text);
     }
     uint32_t added = vertex_count - survey->vertices - survey->welded_vertices;
     if (added > 0) {
-        printf("  subdivide adds %s\n", phrase_vertices(added).text);
+        printf("  subdivide adds %s\n", format_vertices(added).text);
     }
     printf("  size      %.4g x %.4g x %.4g m, with an area of %.4g m^2\n", high[0] - low[0],
            high[1] - low[1], high[2] - low[2], survey->area);
@@ -48,7 +48,7 @@ static void print_mesh(const BaizeMeshSurvey *survey, uint32_t vertex_count)
            high[0], high[1], high[2]);
     printf("  edges     %.3g to %.3g m, %.3g m on average; %s\n", survey->shortest_edge,
            survey->longest_edge, survey->mean_edge,
-           phrase_count(survey->boundary_edges, "boundary edge").text);
+           format_count(survey->boundary_edges, "boundary edge").text);
     print_defects(survey);
 }
 
@@ -57,7 +57,7 @@ static void print_cloth(const BaizeScene *scene, uint32_t index)
     const BaizeClothDef *cloth = baize_scene_cloth(scene, index);
     const BaizeMeshSurvey *survey = baize_scene_cloth_survey(scene, index);
     fputs("\nCloth '", stdout);
-    phrase_print_plain(stdout, cloth->name, "");
+    print_sanitized(stdout, cloth->name, "");
     fputs("'\n", stdout);
     if (survey) {
         print_mesh(survey, baize_scene_cloth_vertex_count(scene, index));
@@ -74,9 +74,9 @@ static void print_pool(const BaizeScene *scene)
     uint32_t shots = baize_scene_shot_count(scene);
     if (table) {
         printf("Pool:     a table of %g x %g m (pockets: %s), %s\n", table->length, table->width,
-               check_pockets_name(table->pockets), phrase_count(shots, "shot").text);
+               check_pockets_name(table->pockets), format_count(shots, "shot").text);
     } else if (shots > 0) {
-        printf("Pool:     no table, %s\n", phrase_count(shots, "shot").text);
+        printf("Pool:     no table, %s\n", format_count(shots, "shot").text);
     }
 }
 
@@ -87,7 +87,7 @@ static void print_needs(const Findings *findings)
     if (findings->world) {
         const BaizeWorldInfo *info = baize_world_info(findings->world);
         printf("\nSubsteps: %s a frame, set by %s\n",
-               phrase_range(info->least_substeps, info->substeps).text, info->substeps_reason);
+               format_range(info->least_substeps, info->substeps).text, info->substeps_reason);
     } else {
         puts("\nSubsteps: unknown, as the scene is too big to set up on this machine");
     }
@@ -106,16 +106,16 @@ void check_print_text(const Findings *findings)
 {
     const BaizeScene *scene = findings->scene;
     printf("Scene:    %s, %s, %s, %s; %s at %g fps\n",
-           phrase_count(baize_scene_vertex_count(scene), "particle").text,
-           phrase_count(baize_scene_pin_count(scene), "pin").text,
-           phrase_count(baize_scene_collider_count(scene), "collider").text,
-           phrase_count(baize_scene_ball_count(scene), "ball").text,
-           phrase_count(findings->frames, "frame").text, baize_scene_def(scene)->fps);
+           format_count(baize_scene_vertex_count(scene), "particle").text,
+           format_count(baize_scene_pin_count(scene), "pin").text,
+           format_count(baize_scene_collider_count(scene), "collider").text,
+           format_count(baize_scene_ball_count(scene), "ball").text,
+           format_count(findings->frames, "frame").text, baize_scene_def(scene)->fps);
     uint32_t paths = check_path_count(scene);
     uint32_t springs = baize_scene_spring_count(scene);
     if (paths > 0 || springs > 0) {
-        printf("Motion:   %s, %s\n", phrase_count(paths, "path").text,
-               phrase_count(springs, "spring").text);
+        printf("Motion:   %s, %s\n", format_count(paths, "path").text,
+               format_count(springs, "spring").text);
     }
     print_pool(scene);
     for (uint32_t i = 0; i < baize_scene_cloth_count(scene); ++i) {
@@ -123,7 +123,7 @@ void check_print_text(const Findings *findings)
     }
     if (findings->world && baize_scene_cloth_count(scene) > 0) {
         printf("\nStart:    %s\n",
-               phrase_count(baize_world_info(findings->world)->start_crossings, "crossing").text);
+               format_count(baize_world_info(findings->world)->start_crossings, "crossing").text);
     }
     print_needs(findings);
     for (uint32_t i = 0; check_warning(findings, i); ++i) {

@@ -53,7 +53,7 @@ static void draw(Progress *progress, uint32_t done, double now_ms)
     char left[80] = "";
     if (done > 0) {
         snprintf(left, sizeof left, "%s left",
-                 phrase_duration(seconds_left(progress, done, now_ms)).text);
+                 format_duration(seconds_left(progress, done, now_ms)).text);
     }
     char line[256];
     snprintf(line, sizeof line, "%s%4d%%  %s %u/%u  %s", bar, (int)(100 * fraction), progress->unit,

@@ -5,42 +5,42 @@
 #include "base/system.h"
 #include "cli/common/progress.h"
 
-BaizeStatus tally_step(Tally *tally, BaizeWorld *world, BaizeError *error)
+BaizeStatus run_stats_step(RunStats *stats, BaizeWorld *world, BaizeError *error)
 {
     double start = system_ms();
     TRY(baize_world_step(world, error));
-    tally->step_ms += system_ms() - start;
-    ++tally->frames;
-    ++tally->counted_frames;
-    ++tally->timed_frames;
-    tally->substeps += baize_world_info(world)->frame_substeps;
-    if (tally->measures_stretch) {
+    stats->step_ms += system_ms() - start;
+    ++stats->frames;
+    ++stats->counted_frames;
+    ++stats->timed_frames;
+    stats->substeps += baize_world_info(world)->frame_substeps;
+    if (stats->measures_stretch) {
         BaizeStretch stretch;
         TRY(baize_world_measure_stretch(world, &stretch, error));
-        ++tally->stretch_frames;
-        tally->stretch_mean_sum += stretch.mean;
-        tally->stretch_max = fmax(tally->stretch_max, stretch.max);
+        ++stats->stretch_frames;
+        stats->stretch_mean_sum += stretch.mean;
+        stats->stretch_max = fmax(stats->stretch_max, stretch.max);
     }
     return BAIZE_OK;
 }
 
-double tally_ms_per_frame(const Tally *tally)
+double run_stats_ms_per_frame(const RunStats *stats)
 {
-    return tally->timed_frames ? tally->step_ms / tally->timed_frames : 0;
+    return stats->timed_frames ? stats->step_ms / stats->timed_frames : 0;
 }
 
-double tally_substeps_per_frame(const Tally *tally)
+double run_stats_substeps_per_frame(const RunStats *stats)
 {
-    return tally->counted_frames ? (double)tally->substeps / tally->counted_frames : 0;
+    return stats->counted_frames ? (double)stats->substeps / stats->counted_frames : 0;
 }
 
-BaizeStretch tally_stretch(const Tally *tally)
+BaizeStretch run_stats_stretch(const RunStats *stats)
 {
-    double mean = tally->stretch_frames ? tally->stretch_mean_sum / tally->stretch_frames : 0;
-    return (BaizeStretch){.mean = mean, .max = tally->stretch_max};
+    double mean = stats->stretch_frames ? stats->stretch_mean_sum / stats->stretch_frames : 0;
+    return (BaizeStretch){.mean = mean, .max = stats->stretch_max};
 }
 
-BaizeStatus preroll_make(BaizeWorld *world, double *ms, BaizeError *error)
+BaizeStatus run_preroll(BaizeWorld *world, double *ms, BaizeError *error)
 {
     const BaizeWorldInfo *info = baize_world_info(world);
     Progress progress = progress_start(info->preroll_frames);

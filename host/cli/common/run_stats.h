@@ -4,7 +4,7 @@
 #include "baize/world.h"
 
 /* Start with only `measures_stretch` set. */
-typedef struct Tally {
+typedef struct RunStats {
     bool measures_stretch;
     uint32_t frames; /* finished, before a checkpoint too */
     uint32_t counted_frames;
@@ -14,15 +14,15 @@ typedef struct Tally {
     uint32_t stretch_frames;
     double stretch_mean_sum;
     double stretch_max;
-} Tally;
+} RunStats;
 
 /* Runs a deferred preroll up to frame 0 with a progress bar, and adds its time to *ms. */
-BaizeStatus preroll_make(BaizeWorld *world, double *ms, BaizeError *error);
+BaizeStatus run_preroll(BaizeWorld *world, double *ms, BaizeError *error);
 
 /* Steps one frame. Only the step itself is timed. */
-BaizeStatus tally_step(Tally *tally, BaizeWorld *world, BaizeError *error);
+BaizeStatus run_stats_step(RunStats *stats, BaizeWorld *world, BaizeError *error);
 
 /* Both are zero before the first frame. */
-double tally_ms_per_frame(const Tally *tally);
-double tally_substeps_per_frame(const Tally *tally);
-BaizeStretch tally_stretch(const Tally *tally);
+double run_stats_ms_per_frame(const RunStats *stats);
+double run_stats_substeps_per_frame(const RunStats *stats);
+BaizeStretch run_stats_stretch(const RunStats *stats);

@@ -19,7 +19,7 @@ BaizeStatus status_first(BaizeStatus earlier, BaizeStatus later)
 static void print_message(const char *kind, const char *text)
 {
     fprintf(stderr, "baize: %s: ", kind);
-    phrase_print_plain(stderr, text, "\n\t");
+    print_sanitized(stderr, text, "\n\t");
     fputc('\n', stderr);
 }
 

@@ -67,8 +67,8 @@ static BaizeStatus compare_files(FrameFile files[2], Distances *distances, bool 
     distances_print_verdict(distances);
     /* Unlike a hash log, a .npy file does not say what run it is from, so its length counts. */
     if (frames[0] != frames[1]) {
-        printf("Different lengths: a has %s and b has %s.\n", phrase_count(frames[0], "frame").text,
-               phrase_count(frames[1], "frame").text);
+        printf("Different lengths: a has %s and b has %s.\n", format_count(frames[0], "frame").text,
+               format_count(frames[1], "frame").text);
     }
     *different = distances->differs || frames[0] != frames[1];
     return BAIZE_OK;

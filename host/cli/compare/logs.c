@@ -79,7 +79,7 @@ static void print_verdict(const HashLogReader logs[2], const Mismatch *mismatch)
 {
     if (mismatch->found) {
         printf("\nDifferent at frame %u: the state hash is %s in a and %s in b.\n", mismatch->frame,
-               phrase_hash(mismatch->hashes[0]).text, phrase_hash(mismatch->hashes[1]).text);
+               format_hash(mismatch->hashes[0]).text, format_hash(mismatch->hashes[1]).text);
         return;
     }
     int later = logs[1].first_frame > logs[0].first_frame;

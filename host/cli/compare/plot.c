@@ -115,7 +115,7 @@ static void draw_heading(const Plot *plot)
         const char *name = data->names[side];
         snprintf(text, sizeof text, "%c: %.*s%s", "ab"[side], NAME_LIMIT, name,
                  strlen(name) > NAME_LIMIT ? "..." : "");
-        phrase_mend_utf8(text);
+        utf8_sanitize(text);
         svg_text(plot->svg, MARGIN, 60 + 19 * side, "fill='" FAINT_INK "'", text);
     }
 }

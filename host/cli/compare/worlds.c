@@ -62,19 +62,19 @@ static BaizeStatus compare_frame(Pair *pair, bool one_blew_up, BaizeError *error
     Side *a = &pair->sides[0];
     Side *b = &pair->sides[1];
     Distances *distances = pair->distances;
-    bool watching_bits = pair->bitwise && !distances->differs;
-    TRY(read_side(a, watching_bits, error));
-    TRY(read_side(b, watching_bits, error));
+    bool compares_bits = pair->bitwise && !distances->differs;
+    TRY(read_side(a, compares_bits, error));
+    TRY(read_side(b, compares_bits, error));
     Gap gap = measure_gap(a, b);
-    bool state_differs = one_blew_up || (watching_bits && a->hash != b->hash);
+    bool state_differs = one_blew_up || (compares_bits && a->hash != b->hash);
     progress_clear(&pair->progress);
     TRY(distances_add(distances, &gap, state_differs, error));
 
     bool is_start = distances->frames.count == 1;
-    if (watching_bits && (is_start || !distances->differs)) {
+    if (compares_bits && (is_start || !distances->differs)) {
         TRY(baize_world_snapshot(a->world, &pair->snapshots[0], error));
     }
-    if (watching_bits && is_start && distances->differs) {
+    if (compares_bits && is_start && distances->differs) {
         TRY(baize_world_snapshot(b->world, &pair->snapshots[1], error));
     }
     return BAIZE_OK;
@@ -167,7 +167,7 @@ static BaizeStatus print_verdict(Pair *pair, uint32_t frames, BaizeError *error)
         return locate_difference(pair, error);
     } else {
         printf("Equal: the same bits in frames %u to %u (state hash %s).\n", distances->first_frame,
-               distances_last_frame(distances), phrase_hash(pair->sides[0].hash).text);
+               distances_last_frame(distances), format_hash(pair->sides[0].hash).text);
     }
     return BAIZE_OK;
 }

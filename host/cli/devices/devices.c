@@ -52,7 +52,7 @@ static void print_opencl_device(uint32_t index, const BaizeDeviceInfo *device)
 {
     printf("\nopencl:%u: %s\n", index, device->name);
     printf("  type        %s, %s\n", device->is_gpu ? "GPU" : "not a GPU",
-           phrase_count(device->compute_units, "compute unit").text);
+           format_count(device->compute_units, "compute unit").text);
     printf("  platform    %s\n", device->platform);
     printf("  driver      %s\n", device->driver);
     printf("  memory      %s, at most %s in one buffer; %s local\n",

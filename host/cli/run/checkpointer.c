@@ -12,59 +12,65 @@ enum {
     DEFAULT_INTERVAL_MS = 10 * 60 * 1000
 };
 
-void saver_add_options(Options *options, Saver *saver)
+void checkpointer_add_options(Options *options, Checkpointer *checkpointer)
 {
-    options_add(options, "--checkpoint", "FILE", option_text, &saver->path,
+    options_add(options, "--checkpoint", "FILE", option_text, &checkpointer->path,
                 "save the state every ten minutes, at the end, and when\n"
                 "stopped by a signal");
-    options_add(options, "--checkpoint-every", "N", option_positive, &saver->every,
+    options_add(options, "--checkpoint-every", "N", option_positive, &checkpointer->every,
                 "save it every N frames instead of every ten minutes");
-    options_add(options, "--resume", "FILE", option_text, &saver->resume_path,
+    options_add(options, "--resume", "FILE", option_text, &checkpointer->resume_path,
                 "go on from a checkpoint, up to --frames in all; the\n"
                 "outputs are cut back to it and continued");
-    options_add(options, "--overwrite", NULL, option_switch, &saver->overwrites,
+    options_add(options, "--overwrite", NULL, option_switch, &checkpointer->overwrites,
                 "give up the checkpoint that is there, and start afresh");
 }
 
-static BaizeStatus check_options(const Saver *saver, BaizeError *error)
+static BaizeStatus check_options(const Checkpointer *checkpointer, BaizeError *error)
 {
-    if (saver->every > 0 && !saver->path) {
+    if (checkpointer->every > 0 && !checkpointer->path) {
         return FAIL_USAGE(error, "--checkpoint-every needs --checkpoint FILE, to save to");
     }
-    if (saver->path && !out_file_can_replace(saver->path)) {
-        return FAIL_USAGE(error, "--checkpoint is %s, which is not a plain file", saver->path);
+    if (checkpointer->path && !out_file_can_replace(checkpointer->path)) {
+        return FAIL_USAGE(error, "--checkpoint is %s, which is not a plain file",
+                          checkpointer->path);
     }
     return BAIZE_OK;
 }
 
-static BaizeStatus open_resumed(Saver *saver, BaizeScene *scene, uint32_t frames, BaizeError *error)
+static BaizeStatus open_resumed(Checkpointer *checkpointer, BaizeScene *scene, uint32_t frames,
+                                BaizeError *error)
 {
-    TRY(scene_options_open_checkpoint(saver->resume_path, scene, frames, &saver->opened, error));
-    const BaizeCheckpointInfo *info = baize_checkpoint_info(saver->opened);
-    saver->recorder->resumes = true;
-    saver->recorder->first_frame = info->frame;
+    TRY(scene_options_open_checkpoint(checkpointer->resume_path, scene, frames,
+                                      &checkpointer->opened, error));
+    const BaizeCheckpointInfo *info = baize_checkpoint_info(checkpointer->opened);
+    checkpointer->recorder->resumes = true;
+    checkpointer->recorder->first_frame = info->frame;
     /* Another program's note is no fault: the sums then start here. */
-    saver->note = json_loads(info->note, 0, NULL);
-    json_int_t every = json_integer_value(json_object_get(saver->note, "every"));
-    if (every > 0 && every != saver->recorder->every && recorder_skips(saver->recorder)) {
+    checkpointer->note = json_loads(info->note, 0, NULL);
+    json_int_t every = json_integer_value(json_object_get(checkpointer->note, "every"));
+    if (every > 0 && every != checkpointer->recorder->every &&
+        recorder_skips(checkpointer->recorder)) {
         return FAIL_USAGE(error,
                           "%s is of a run with --every %lld; give the same to continue its files",
-                          saver->resume_path, every);
+                          checkpointer->resume_path, every);
     }
     return BAIZE_OK;
 }
 
-static bool saves_where_it_resumes(const Saver *saver)
+static bool saves_where_it_resumes(const Checkpointer *checkpointer)
 {
-    return saver->path && saver->resume_path && out_file_is_same(saver->path, saver->resume_path);
+    return checkpointer->path && checkpointer->resume_path &&
+           out_file_is_same(checkpointer->path, checkpointer->resume_path);
 }
 
 /* A job that is queued again must not lose the work that its checkpoint is there to save. */
-static BaizeStatus check_nothing_is_lost(const Saver *saver, const BaizeScene *scene,
+static BaizeStatus check_nothing_is_lost(const Checkpointer *checkpointer, const BaizeScene *scene,
                                          BaizeError *error)
 {
-    const char *path = saver->path;
-    if (!path || saver->overwrites || saves_where_it_resumes(saver) || !out_file_has_data(path)) {
+    const char *path = checkpointer->path;
+    if (!path || checkpointer->overwrites || saves_where_it_resumes(checkpointer) ||
+        !out_file_has_data(path)) {
         return BAIZE_OK;
     }
     BaizeCheckpoint *earlier = NULL;
@@ -75,7 +81,7 @@ static BaizeStatus check_nothing_is_lost(const Saver *saver, const BaizeScene *s
                           path);
     }
     uint32_t frame = baize_checkpoint_info(earlier)->frame;
-    bool is_outdated = saver->resume_path && frame <= saver->recorder->first_frame &&
+    bool is_outdated = checkpointer->resume_path && frame <= checkpointer->recorder->first_frame &&
                        baize_checkpoint_check(earlier, scene, NULL) == BAIZE_OK;
     baize_checkpoint_close(earlier);
     if (is_outdated) {
@@ -85,128 +91,141 @@ static BaizeStatus check_nothing_is_lost(const Saver *saver, const BaizeScene *s
                       "%s holds frame %u of an earlier run; give --resume %s to go on from it, or "
                       "--overwrite to start %s",
                       path, frame, path,
-                      saver->resume_path ? "from the other checkpoint" : "afresh");
+                      checkpointer->resume_path ? "from the other checkpoint" : "afresh");
 }
 
 /* NULL if the checkpoint is of a program that keeps none. */
-static json_t *resumed_digests(const Saver *saver)
+static json_t *resumed_digests(const Checkpointer *checkpointer)
 {
-    return json_object_get(saver->note, "digests");
+    return json_object_get(checkpointer->note, "digests");
 }
 
-BaizeStatus saver_prepare(Saver *saver, BaizeScene *scene, uint32_t frames, const char *report_path,
-                          BaizeError *error)
+BaizeStatus checkpointer_prepare(Checkpointer *checkpointer, BaizeScene *scene, uint32_t frames,
+                                 const char *report_path, BaizeError *error)
 {
-    TRY(check_options(saver, error));
-    saver->saved_ms = system_ms();
-    TRY(saver->resume_path ? open_resumed(saver, scene, frames, error) : BAIZE_OK);
-    const OtherFiles others = {.input = saves_where_it_resumes(saver) ? NULL : saver->resume_path,
-                               .report = report_path,
-                               .checkpoint = saver->path};
-    TRY(recorder_prepare(saver->recorder, scene, frames, &others, error));
-    TRY(check_nothing_is_lost(saver, scene, error));
-    return resumed_digests(saver) ? digests_check(resumed_digests(saver), saver->recorder, error)
-                                  : BAIZE_OK;
+    TRY(check_options(checkpointer, error));
+    checkpointer->saved_ms = system_ms();
+    TRY(checkpointer->resume_path ? open_resumed(checkpointer, scene, frames, error) : BAIZE_OK);
+    const OtherFiles others = {
+        .input = saves_where_it_resumes(checkpointer) ? NULL : checkpointer->resume_path,
+        .report = report_path,
+        .checkpoint = checkpointer->path};
+    TRY(recorder_prepare(checkpointer->recorder, scene, frames, &others, error));
+    TRY(check_nothing_is_lost(checkpointer, scene, error));
+    return resumed_digests(checkpointer)
+               ? digests_check(resumed_digests(checkpointer), checkpointer->recorder, error)
+               : BAIZE_OK;
 }
 
-BaizeStatus saver_resume(Saver *saver, BaizeWorld *world, BaizeError *error)
+BaizeStatus checkpointer_resume(Checkpointer *checkpointer, BaizeWorld *world, BaizeError *error)
 {
-    if (!saver->opened) {
+    if (!checkpointer->opened) {
         return BAIZE_OK;
     }
-    TRY(baize_world_resume(world, saver->opened, error));
-    baize_checkpoint_close(saver->opened);
-    saver->opened = NULL;
-    TRY(resumed_digests(saver) ? BAIZE_OK : recorder_check_earlier(saver->recorder, world, error));
+    TRY(baize_world_resume(world, checkpointer->opened, error));
+    baize_checkpoint_close(checkpointer->opened);
+    checkpointer->opened = NULL;
+    TRY(resumed_digests(checkpointer)
+            ? BAIZE_OK
+            : recorder_check_earlier(checkpointer->recorder, world, error));
 
-    Tally *tally = saver->tally;
-    const json_t *note = saver->note;
-    tally->frames = baize_world_info(world)->frame;
-    tally->counted_frames = (uint32_t)json_integer_value(json_object_get(note, "counted_frames"));
-    tally->substeps = (uint64_t)json_integer_value(json_object_get(note, "substeps"));
-    tally->stretch_frames = (uint32_t)json_integer_value(json_object_get(note, "stretch_frames"));
-    tally->stretch_mean_sum = json_number_value(json_object_get(note, "stretch_mean_sum"));
-    tally->stretch_max = json_number_value(json_object_get(note, "stretch_max"));
-    crossing_tally_resume(saver->crossings, note);
+    RunStats *stats = checkpointer->stats;
+    const json_t *note = checkpointer->note;
+    stats->frames = baize_world_info(world)->frame;
+    stats->counted_frames = (uint32_t)json_integer_value(json_object_get(note, "counted_frames"));
+    stats->substeps = (uint64_t)json_integer_value(json_object_get(note, "substeps"));
+    stats->stretch_frames = (uint32_t)json_integer_value(json_object_get(note, "stretch_frames"));
+    stats->stretch_mean_sum = json_number_value(json_object_get(note, "stretch_mean_sum"));
+    stats->stretch_max = json_number_value(json_object_get(note, "stretch_max"));
+    crossing_stats_resume(checkpointer->crossings, note);
     return BAIZE_OK;
 }
 
-void saver_announce(const Saver *saver)
+void checkpointer_announce(const Checkpointer *checkpointer)
 {
-    if (saver->resume_path) {
-        fprintf(stderr, "Resuming: %s, from frame %u\n", saver->resume_path, saver->tally->frames);
+    if (checkpointer->resume_path) {
+        fprintf(stderr, "Resuming: %s, from frame %u\n", checkpointer->resume_path,
+                checkpointer->stats->frames);
     }
-    if (saver->path) {
-        fprintf(stderr, "Saving:   %s, every %s and at the end\n", saver->path,
-                saver->every > 0 ? phrase_count(saver->every, "frame").text : "ten minutes");
+    if (checkpointer->path) {
+        fprintf(stderr, "Saving:   %s, every %s and at the end\n", checkpointer->path,
+                checkpointer->every > 0 ? format_count(checkpointer->every, "frame").text
+                                        : "ten minutes");
     }
 }
 
-BaizeStatus saver_begin(const Saver *saver, BaizeError *error)
+BaizeStatus checkpointer_begin(const Checkpointer *checkpointer, BaizeError *error)
 {
-    bool gives_up = saver->path && saver->overwrites && !saves_where_it_resumes(saver);
-    return gives_up ? out_file_remove(saver->path, error) : BAIZE_OK;
+    bool gives_up =
+        checkpointer->path && checkpointer->overwrites && !saves_where_it_resumes(checkpointer);
+    return gives_up ? out_file_remove(checkpointer->path, error) : BAIZE_OK;
 }
 
 /* It has no timings, so that equal runs save equal files. NULL when out of memory. */
-static char *write_note(const Saver *saver, json_t *digests)
+static char *write_note(const Checkpointer *checkpointer, json_t *digests)
 {
-    const Tally *tally = saver->tally;
-    json_t *note = json_pack(
-        "{sIsIsIsIsfsfsO}", "every",
-        recorder_skips(saver->recorder) ? saver->recorder->every
-                                        : json_integer_value(json_object_get(saver->note, "every")),
-        "counted_frames", (json_int_t)tally->counted_frames, "substeps",
-        (json_int_t)tally->substeps, "stretch_frames", (json_int_t)tally->stretch_frames,
-        "stretch_mean_sum", tally->stretch_mean_sum, "stretch_max", tally->stretch_max, "digests",
-        digests);
-    char *text =
-        note && crossing_tally_save(saver->crossings, note) ? json_dumps(note, JSON_COMPACT) : NULL;
+    const RunStats *stats = checkpointer->stats;
+    json_t *note =
+        json_pack("{sIsIsIsIsfsfsO}", "every",
+                  recorder_skips(checkpointer->recorder)
+                      ? checkpointer->recorder->every
+                      : json_integer_value(json_object_get(checkpointer->note, "every")),
+                  "counted_frames", (json_int_t)stats->counted_frames, "substeps",
+                  (json_int_t)stats->substeps, "stretch_frames", (json_int_t)stats->stretch_frames,
+                  "stretch_mean_sum", stats->stretch_mean_sum, "stretch_max", stats->stretch_max,
+                  "digests", digests);
+    char *text = note && crossing_stats_save(checkpointer->crossings, note)
+                     ? json_dumps(note, JSON_COMPACT)
+                     : NULL;
     json_decref(note);
     return text;
 }
 
-static BaizeStatus write_checkpoint(const Saver *saver, BaizeWorld *world, BaizeError *error)
+static BaizeStatus write_checkpoint(const Checkpointer *checkpointer, BaizeWorld *world,
+                                    BaizeError *error)
 {
     uint32_t frame = baize_world_info(world)->frame;
     /* A run that made no frame has not outdated the outputs that it was not given. */
-    bool has_stood = json_is_array(resumed_digests(saver)) && frame == saver->recorder->first_frame;
-    json_t *digests = has_stood ? json_copy(resumed_digests(saver)) : json_array();
+    bool made_no_frame = json_is_array(resumed_digests(checkpointer)) &&
+                         frame == checkpointer->recorder->first_frame;
+    json_t *digests = made_no_frame ? json_copy(resumed_digests(checkpointer)) : json_array();
     BaizeStatus status =
-        digests ? digests_add(digests, saver->recorder, frame, error) : FAIL_MEMORY(error);
+        digests ? digests_add(digests, checkpointer->recorder, frame, error) : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
-        char *note = write_note(saver, digests);
-        status = note ? baize_world_save(world, saver->path, note, error) : FAIL_MEMORY(error);
+        char *note = write_note(checkpointer, digests);
+        status =
+            note ? baize_world_save(world, checkpointer->path, note, error) : FAIL_MEMORY(error);
         free(note);
     }
     json_decref(digests);
     return status;
 }
 
-BaizeStatus saver_save(Saver *saver, BaizeWorld *world, BaizeError *error)
+BaizeStatus checkpointer_save(Checkpointer *checkpointer, BaizeWorld *world, BaizeError *error)
 {
     uint32_t frame = baize_world_info(world)->frame;
-    if (!saver->path || (saver->has_saved && saver->saved_frame == frame)) {
+    if (!checkpointer->path || (checkpointer->has_saved && checkpointer->saved_frame == frame)) {
         return BAIZE_OK;
     }
     /* First, so that no power cut leaves a checkpoint that is ahead of its outputs. */
-    TRY(recorder_sync(saver->recorder, error));
-    TRY(write_checkpoint(saver, world, error));
-    saver->has_saved = true;
-    saver->saved_frame = frame;
-    saver->saved_ms = system_ms();
+    TRY(recorder_sync(checkpointer->recorder, error));
+    TRY(write_checkpoint(checkpointer, world, error));
+    checkpointer->has_saved = true;
+    checkpointer->saved_frame = frame;
+    checkpointer->saved_ms = system_ms();
     return BAIZE_OK;
 }
 
-BaizeStatus saver_add(Saver *saver, BaizeWorld *world, BaizeError *error)
+BaizeStatus checkpointer_add(Checkpointer *checkpointer, BaizeWorld *world, BaizeError *error)
 {
-    bool is_due = saver->every > 0 ? baize_world_info(world)->frame % saver->every == 0
-                                   : system_ms() - saver->saved_ms >= DEFAULT_INTERVAL_MS;
-    return is_due ? saver_save(saver, world, error) : BAIZE_OK;
+    bool is_due = checkpointer->every > 0
+                      ? baize_world_info(world)->frame % checkpointer->every == 0
+                      : system_ms() - checkpointer->saved_ms >= DEFAULT_INTERVAL_MS;
+    return is_due ? checkpointer_save(checkpointer, world, error) : BAIZE_OK;
 }
 
-void saver_close(Saver *saver)
+void checkpointer_close(Checkpointer *checkpointer)
 {
-    baize_checkpoint_close(saver->opened);
-    json_decref(saver->note);
+    baize_checkpoint_close(checkpointer->opened);
+    json_decref(checkpointer->note);
 }

@@ -8,10 +8,10 @@
 #include "cli/run/recorder.h"
 
 /* Start with only the first group of fields set. */
-typedef struct Saver {
+typedef struct Checkpointer {
     Recorder *recorder;
-    Tally *tally;
-    CrossingTally *crossings;
+    RunStats *stats;
+    CrossingStats *crossings;
 
     const char *path;        /* NULL saves nothing */
     const char *resume_path; /* may be NULL */
@@ -23,25 +23,25 @@ typedef struct Saver {
     bool has_saved;
     uint32_t saved_frame;
     double saved_ms;
-} Saver;
+} Checkpointer;
 
 /* Adds --checkpoint, --checkpoint-every, --resume and --overwrite. */
-void saver_add_options(Options *options, Saver *saver);
+void checkpointer_add_options(Options *options, Checkpointer *checkpointer);
 
 /* Opens the checkpoint to resume, if any, checks it against the run, and prepares the recorder.
  * Fails if the run would lose the work in a checkpoint that is there. Touches no file. */
-BaizeStatus saver_prepare(Saver *saver, BaizeScene *scene, uint32_t frames, const char *report_path,
-                          BaizeError *error);
+BaizeStatus checkpointer_prepare(Checkpointer *checkpointer, BaizeScene *scene, uint32_t frames,
+                                 const char *report_path, BaizeError *error);
 /* Puts the new world and the tallies in that checkpoint's state. */
-BaizeStatus saver_resume(Saver *saver, BaizeWorld *world, BaizeError *error);
-void saver_announce(const Saver *saver);
+BaizeStatus checkpointer_resume(Checkpointer *checkpointer, BaizeWorld *world, BaizeError *error);
+void checkpointer_announce(const Checkpointer *checkpointer);
 
 /* Call before any output is touched. A checkpoint that is given up must not outlast its outputs. */
-BaizeStatus saver_begin(const Saver *saver, BaizeError *error);
+BaizeStatus checkpointer_begin(const Checkpointer *checkpointer, BaizeError *error);
 /* Call after each frame is recorded. It saves if that is due. */
-BaizeStatus saver_add(Saver *saver, BaizeWorld *world, BaizeError *error);
+BaizeStatus checkpointer_add(Checkpointer *checkpointer, BaizeWorld *world, BaizeError *error);
 /* Saves, unless this frame has been. */
-BaizeStatus saver_save(Saver *saver, BaizeWorld *world, BaizeError *error);
+BaizeStatus checkpointer_save(Checkpointer *checkpointer, BaizeWorld *world, BaizeError *error);
 
 /* From any state. */
-void saver_close(Saver *saver);
+void checkpointer_close(Checkpointer *checkpointer);

@@ -7,7 +7,7 @@
 
 static bool is_listed(const json_t *digests, uint64_t digest)
 {
-    Phrase wanted = phrase_hash(digest);
+    ShortText wanted = format_hash(digest);
     for (size_t i = 0; i < json_array_size(digests); ++i) {
         const char *text = json_string_value(json_array_get(digests, i));
         if (text && strcmp(text, wanted.text) == 0) {
@@ -22,7 +22,7 @@ static BaizeStatus add(json_t *digests, uint64_t digest, BaizeError *error)
     if (digest == 0 || is_listed(digests, digest)) {
         return BAIZE_OK;
     }
-    return json_array_append_new(digests, json_string(phrase_hash(digest).text)) == 0
+    return json_array_append_new(digests, json_string(format_hash(digest).text)) == 0
                ? BAIZE_OK
                : FAIL_MEMORY(error);
 }

@@ -89,16 +89,16 @@ BaizeStatus recorder_prepare(Recorder *recorder, const BaizeScene *scene, uint32
 }
 
 /* A checkpoint of the other precision may round differently. */
-static bool has_other_frame(const char *path, uint32_t index, const float *own, float *room,
+static bool has_other_frame(const char *path, uint32_t index, const float *own, float *scratch,
                             uint32_t vertices)
 {
     BaizeReader *reader = NULL;
     bool has_it = baize_reader_open(path, &reader, NULL) == BAIZE_OK &&
                   baize_reader_vertex_count(reader) == vertices &&
-                  baize_reader_read(reader, index, room, NULL) == BAIZE_OK;
+                  baize_reader_read(reader, index, scratch, NULL) == BAIZE_OK;
     baize_reader_close(reader);
     for (size_t i = 0; has_it && i < 3 * (size_t)vertices; ++i) {
-        if (fabsf(room[i] - own[i]) > 1e-6F * (1 + fabsf(own[i]))) {
+        if (fabsf(scratch[i] - own[i]) > 1e-6F * (1 + fabsf(own[i]))) {
             return true;
         }
     }
@@ -139,7 +139,7 @@ static bool announce(const char *path, uint64_t frame_count, uint64_t bytes)
 {
     if (path) {
         fprintf(stderr, "Output:   %s, %s, about %s\n", path,
-                phrase_count(frame_count, "frame").text, text_bytes(bytes).text);
+                format_count(frame_count, "frame").text, text_bytes(bytes).text);
     }
     return path != NULL;
 }

@@ -30,28 +30,28 @@ static BaizeStatus write_report(const Report *report, const Ending *ending, Baiz
         {"error", to_json_text(ending->failure)},
         {"signal", to_json_text(signals_caught_name())},
         {"scene", to_json_text(baize_scene_input(report->scene, 0))},
-        {"scene_hash", to_json_text(phrase_hash(baize_scene_hash(report->scene)).text)},
+        {"scene_hash", to_json_text(format_hash(baize_scene_hash(report->scene)).text)},
         JSON_BACKEND_FIELDS(info),
         {"particles", json_integer(info->vertex_count)},
         {"springs", json_integer((json_int_t)info->spring_count)},
         {"balls", json_integer(info->ball_count)},
         {"cloths", to_json_cloths(report->scene)},
         {"fps", to_json_number(baize_scene_def(report->scene)->fps)},
-        {"frames", json_integer(report->tally->frames)},
+        {"frames", json_integer(report->stats->frames)},
         {"frames_requested", json_integer(report->frames_requested)},
         {"every", json_integer(report->every)},
         {"substeps", json_integer(info->substeps)},
-        {"mean_substeps", to_json_number(tally_substeps_per_frame(report->tally))},
+        {"mean_substeps", to_json_number(run_stats_substeps_per_frame(report->stats))},
         {"simulated_particles", json_integer(info->particle_count)},
         {"sleeping_particles", json_integer(info->sleeping_particles)},
         {"substeps_reason", to_json_text(info->substeps_reason)},
         {"setup_ms", to_json_number(report->setup_ms)},
-        {"ms_per_frame", to_json_number(tally_ms_per_frame(report->tally))},
+        {"ms_per_frame", to_json_number(run_stats_ms_per_frame(report->stats))},
         {"buffer_bytes", json_integer((json_int_t)info->buffer_bytes)},
         {"peak_resident_bytes", json_integer((json_int_t)system_peak_memory_bytes())},
-        {"stretch", to_json_stretch(tally_stretch(report->tally))},
+        {"stretch", to_json_stretch(run_stats_stretch(report->stats))},
         {"seam_gap", to_json_number(seam_gap)},
-        {"crossings", crossing_tally_to_json(report->crossings)},
+        {"crossings", crossing_stats_to_json(report->crossings)},
         {"profile", profile_to_json(report->world)},
         {"state_hash", to_json_text(ending->state_hash)},
         {"warnings", to_json_warnings(report->world)},
@@ -75,7 +75,7 @@ BaizeStatus report_end(const Report *report, const char *failure, BaizeError *er
     uint64_t hash = 0;
     BaizeError hash_error;
     BaizeStatus status = baize_world_state_hash(report->world, &hash, &hash_error);
-    Phrase digits = phrase_hash(hash);
+    ShortText digits = format_hash(hash);
     Ending ending = {
         .failure = failure || status == BAIZE_OK ? failure : hash_error.message,
         .state_hash = status == BAIZE_OK ? digits.text : NULL,

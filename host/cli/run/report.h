@@ -9,8 +9,8 @@ typedef struct Report {
     const char *path;
     const BaizeScene *scene;
     BaizeWorld *world;
-    const Tally *tally;
-    const CrossingTally *crossings;
+    const RunStats *stats;
+    const CrossingStats *crossings;
     uint32_t frames_requested;
     uint32_t every;
     bool settled; /* written only for `until: rest` */

@@ -26,9 +26,9 @@ typedef struct Run {
     BaizeScene *scene;
     BaizeWorld *world;
     Recorder recorder;
-    Saver saver;
-    Tally tally;
-    CrossingTally crossings;
+    Checkpointer checkpointer;
+    RunStats stats;
+    CrossingStats crossings;
     Report report;
     bool is_at_rest;
     double seam_gap; /* m, once it is at rest */
@@ -64,7 +64,7 @@ static void declare_options(Run *run)
     options_add(options, "--count-crossings", NULL, option_switch, &run->crossings.every_frame,
                 "count the edges that pass through triangles in every\n"
                 "frame, which takes time");
-    saver_add_options(options, &run->saver);
+    checkpointer_add_options(options, &run->checkpointer);
     profile_add_option(options, &run->backend_settings);
     scene_options_add(options, &run->scene_options);
     backend_add_choice(options, &run->backend);
@@ -77,20 +77,21 @@ static BaizeStatus set_up(Run *run, BaizeError *error)
 {
     double start_ms = system_ms();
     TRY(scene_options_load(&run->options, &run->scene_options, &run->scene, error));
-    TRY(saver_prepare(&run->saver, run->scene, run->scene_options.frames, run->report.path, error));
+    TRY(checkpointer_prepare(&run->checkpointer, run->scene, run->scene_options.frames,
+                             run->report.path, error));
     run->backend_settings.forces = run->recorder.logs[LOG_FORCES].path != NULL;
     run->backend_settings.events = run->recorder.logs[LOG_EVENTS].path != NULL;
     run->backend_settings.defers_preroll = true;
     TRY(backend_create_world(&run->backend, &run->backend_settings, run->scene, &run->world,
                              error));
 
-    run->tally.measures_stretch = run->report.path != NULL;
-    crossing_tally_begin(&run->crossings, run->world);
-    TRY(saver_resume(&run->saver, run->world, error));
+    run->stats.measures_stretch = run->report.path != NULL;
+    crossing_stats_begin(&run->crossings, run->world);
+    TRY(checkpointer_resume(&run->checkpointer, run->world, error));
     run->report.crossings = &run->crossings;
     run->report.scene = run->scene;
     run->report.world = run->world;
-    run->report.tally = &run->tally;
+    run->report.stats = &run->stats;
     run->report.frames_requested = run->scene_options.frames;
     run->report.every = run->recorder.every;
     run->report.setup_ms = system_ms() - start_ms;
@@ -102,19 +103,19 @@ static void announce(const Run *run)
     const BaizeWorldInfo *info = baize_world_info(run->world);
     fprintf(
         stderr, "Scene:    %s, %s, %s; %s%s at %g fps\n",
-        phrase_count(info->vertex_count, "particle").text,
-        phrase_count(info->spring_count, "spring").text,
-        phrase_count(info->ball_count, "ball").text, is_until_rest(run) ? "until rest, or " : "",
-        phrase_count(run->scene_options.frames, "frame").text, baize_scene_def(run->scene)->fps);
+        format_count(info->vertex_count, "particle").text,
+        format_count(info->spring_count, "spring").text,
+        format_count(info->ball_count, "ball").text, is_until_rest(run) ? "until rest, or " : "",
+        format_count(run->scene_options.frames, "frame").text, baize_scene_def(run->scene)->fps);
     fprintf(stderr, "Back end: %s\n", backend_label(run->world).text);
     fprintf(stderr, "Substeps: %s a frame, set by %s\n",
-            phrase_range(info->least_substeps, info->substeps).text, info->substeps_reason);
+            format_range(info->least_substeps, info->substeps).text, info->substeps_reason);
     if (info->preroll_frames > 0) {
         fprintf(stderr, "Preroll:  %s before frame 0\n",
-                phrase_count(info->preroll_frames, "frame").text);
+                format_count(info->preroll_frames, "frame").text);
     }
     recorder_announce(&run->recorder);
-    saver_announce(&run->saver);
+    checkpointer_announce(&run->checkpointer);
     backend_warn_unused(&run->options, info->backend, info->backend);
 }
 
@@ -131,7 +132,7 @@ static BaizeStatus monitor_rest(Run *run, BaizeError *error)
 
 static BaizeStatus make_frames(Run *run, Progress *progress, BaizeError *error)
 {
-    TRY(saver_begin(&run->saver, error));
+    TRY(checkpointer_begin(&run->checkpointer, error));
     if (run->report.path) {
         TRY(report_begin(&run->report, error));
     }
@@ -145,23 +146,23 @@ static BaizeStatus make_frames(Run *run, Progress *progress, BaizeError *error)
         if (is_until_rest(run)) {
             TRY(monitor_rest(run, error));
         }
-        if (run->is_at_rest || run->tally.frames == run->scene_options.frames || signals_caught()) {
-            return saver_save(&run->saver, run->world, error);
+        if (run->is_at_rest || run->stats.frames == run->scene_options.frames || signals_caught()) {
+            return checkpointer_save(&run->checkpointer, run->world, error);
         }
-        progress_update(progress, run->tally.frames);
-        TRY(tally_step(&run->tally, run->world, error));
+        progress_update(progress, run->stats.frames);
+        TRY(run_stats_step(&run->stats, run->world, error));
         TRY(recorder_add(&run->recorder, run->world, error));
-        TRY(crossing_tally_add(&run->crossings, run->world, error));
-        TRY(saver_add(&run->saver, run->world, error));
+        TRY(crossing_stats_add(&run->crossings, run->world, error));
+        TRY(checkpointer_add(&run->checkpointer, run->world, error));
     }
 }
 
 static void summarize_rest(const Run *run)
 {
     const BaizeSceneDef *def = baize_scene_def(run->scene);
-    Phrase frames = phrase_count(run->tally.frames, "frame");
+    ShortText frames = format_count(run->stats.frames, "frame");
     if (run->report.settled) {
-        fprintf(stderr, "Settled after %s, at %.4g s\n", frames.text, run->tally.frames / def->fps);
+        fprintf(stderr, "Settled after %s, at %.4g s\n", frames.text, run->stats.frames / def->fps);
     } else if (run->is_at_rest) {
         status_warn("the cloth stopped after %s with a seam open by %.0f mm; look for a pin, a "
                     "collider or a fold that holds it, or cloth that is too tight",
@@ -176,17 +177,17 @@ static void summarize_rest(const Run *run)
 static void summarize(const Run *run, double seconds)
 {
     profile_print(stderr, run->world);
-    crossing_tally_summarize(&run->crossings);
+    crossing_stats_summarize(&run->crossings);
     if (is_until_rest(run)) {
         summarize_rest(run);
     }
     if (signals_caught()) {
         fprintf(stderr, "Stopped by %s after frame %u of %u; the files are complete up to there\n",
-                signals_caught_name(), run->tally.frames, run->scene_options.frames);
+                signals_caught_name(), run->stats.frames, run->scene_options.frames);
     } else {
         fprintf(stderr, "Finished %s in %s, at %.2f ms a frame\n",
-                phrase_count(run->tally.timed_frames, "frame").text, phrase_duration(seconds).text,
-                tally_ms_per_frame(&run->tally));
+                format_count(run->stats.timed_frames, "frame").text, format_duration(seconds).text,
+                run_stats_ms_per_frame(&run->stats));
     }
 }
 
@@ -195,9 +196,9 @@ static BaizeStatus simulate(Run *run, BaizeError *error)
     TRY(set_up(run, error));
     announce(run);
     /* It counts as set-up: there is no file yet for a signal to leave unfinished. */
-    TRY(preroll_make(run->world, &run->report.setup_ms, error));
-    if (run->report.path || run->saver.path || run->crossings.every_frame) {
-        TRY(crossing_tally_end_preroll(&run->crossings, run->world, error));
+    TRY(run_preroll(run->world, &run->report.setup_ms, error));
+    if (run->report.path || run->checkpointer.path || run->crossings.every_frame) {
+        TRY(crossing_stats_end_preroll(&run->crossings, run->world, error));
     }
     signals_catch();
 
@@ -209,7 +210,7 @@ static BaizeStatus simulate(Run *run, BaizeError *error)
     status =
         status_first(status, recorder_close(&run->recorder, error_unless_failed(status, error)));
     if (run->report.path || run->crossings.every_frame) {
-        crossing_tally_end(&run->crossings, run->world);
+        crossing_stats_end(&run->crossings, run->world);
     }
     if (run->report.path) {
         const char *failure = status == BAIZE_OK ? NULL : error->message;
@@ -219,9 +220,9 @@ static BaizeStatus simulate(Run *run, BaizeError *error)
     if (status == BAIZE_OK) {
         summarize(run, (system_ms() - progress.start_ms) / 1000);
     }
-    if (run->saver.has_saved && (status != BAIZE_OK || signals_caught())) {
+    if (run->checkpointer.has_saved && (status != BAIZE_OK || signals_caught())) {
         fprintf(stderr, "Frame %u is saved; add --resume %s to go on from it\n",
-                run->saver.saved_frame, run->saver.path);
+                run->checkpointer.saved_frame, run->checkpointer.path);
     }
     return status;
 }
@@ -229,8 +230,8 @@ static BaizeStatus simulate(Run *run, BaizeError *error)
 static int run_main(char *const *arguments)
 {
     Run run = {.options = {.help = &run_command.help}, .recorder = {.every = 1}};
-    run.saver =
-        (Saver){.recorder = &run.recorder, .tally = &run.tally, .crossings = &run.crossings};
+    run.checkpointer =
+        (Checkpointer){.recorder = &run.recorder, .stats = &run.stats, .crossings = &run.crossings};
     declare_options(&run);
     BaizeError error;
     BaizeStatus status = options_parse(&run.options, arguments, 1, &error);
@@ -238,7 +239,7 @@ static int run_main(char *const *arguments)
         status = simulate(&run, &error);
     }
     recorder_close(&run.recorder, NULL); /* Still open only if set-up failed. */
-    saver_close(&run.saver);
+    checkpointer_close(&run.checkpointer);
     baize_world_destroy(run.world);
     baize_scene_destroy(run.scene);
     options_free(&run.options);

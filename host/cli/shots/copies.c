@@ -11,12 +11,12 @@
 enum {
     BALLS_PER_THREAD = 1024,    /* stay in a core's cache */
     BALLS_PER_DEVICE = 1 << 18, /* fill a GPU, and pay for loading its program */
-    FRAMES_PER_LOOK = 10,       /* from one count of a batch's busy copies to the next */
+    FRAMES_PER_POLL = 10,       /* from one count of a batch's busy copies to the next */
 };
 
 typedef struct Batch {
     const Copies *copies;
-    Odds *odds;
+    Outcomes *outcomes;
     BaizeScene **scenes;
     BaizeBallState *balls;
     BaizeWorld *world;
@@ -93,8 +93,8 @@ static BaizeStatus load(Batch *batch, BaizeError *error)
 {
     const Copies *copies = batch->copies;
     for (uint32_t i = 0; i < batch->size; ++i) {
-        TRY(load_copy(copies, batch->odds->scene, batch->odds->copies + i, &batch->scenes[i],
-                      error));
+        TRY(load_copy(copies, batch->outcomes->scene, batch->outcomes->copies + i,
+                      &batch->scenes[i], error));
     }
     return baize_world_create_batch((const BaizeScene *const *)batch->scenes, batch->size,
                                     &copies->backend, &batch->world, error);
@@ -117,20 +117,20 @@ static BaizeStatus step_until_idle(Batch *batch, uint32_t *busy, Progress *progr
     *busy = batch->size;
     for (uint32_t frame = 1; *busy > 0 && frame <= last && !signals_caught(); ++frame) {
         TRY(baize_world_step(batch->world, error));
-        if (batch->size == 1 || frame % FRAMES_PER_LOOK == 0 || frame == last) {
+        if (batch->size == 1 || frame % FRAMES_PER_POLL == 0 || frame == last) {
             TRY(baize_world_count_busy(batch->world, busy, error));
-            progress_update(progress, batch->odds->copies + batch->size - *busy);
+            progress_update(progress, batch->outcomes->copies + batch->size - *busy);
         }
     }
     return BAIZE_OK;
 }
 
 /* A ball that is out of play gets no position: it may still be falling. */
-static BaizeStatus write_copy(OutFile *csv, const Odds *odds, const BaizeBallState *balls,
+static BaizeStatus write_copy(OutFile *csv, const Outcomes *outcomes, const BaizeBallState *balls,
                               BaizeError *error)
 {
-    uint64_t seed = baize_scene_def(odds->scene)->seed + odds->copies;
-    for (uint32_t i = 0; i < odds->ball_count; ++i) {
+    uint64_t seed = baize_scene_def(outcomes->scene)->seed + outcomes->copies;
+    for (uint32_t i = 0; i < outcomes->ball_count; ++i) {
         const BaizeBallState *ball = &balls[i];
         const char *state = baize_ball_motion_name(ball->motion);
         fprintf(csv->stream, "%" PRIu64 ",%u,", seed, i);
@@ -146,21 +146,22 @@ static BaizeStatus write_copy(OutFile *csv, const Odds *odds, const BaizeBallSta
 
 static BaizeStatus play_batch(Batch *batch, OutFile *csv, Progress *progress, BaizeError *error)
 {
-    Odds *odds = batch->odds;
+    Outcomes *outcomes = batch->outcomes;
     uint32_t busy = 0;
     TRY(load(batch, error));
     TRY(step_until_idle(batch, &busy, progress, error));
     if (signals_caught()) {
         return BAIZE_OK;
     }
-    TRY(baize_world_read_balls(batch->world, batch->balls, batch->size * odds->ball_count, error));
-    odds->unfinished += busy;
+    TRY(baize_world_read_balls(batch->world, batch->balls, batch->size * outcomes->ball_count,
+                               error));
+    outcomes->unfinished += busy;
     for (size_t i = 0; i < batch->size; ++i) {
-        const BaizeBallState *balls = batch->balls + i * odds->ball_count;
+        const BaizeBallState *balls = batch->balls + i * outcomes->ball_count;
         if (csv->stream) {
-            TRY(write_copy(csv, odds, balls, error));
+            TRY(write_copy(csv, outcomes, balls, error));
         }
-        odds_add(odds, balls);
+        outcomes_add(outcomes, balls);
     }
     return BAIZE_OK;
 }
@@ -172,8 +173,8 @@ static BaizeStatus play_batches(Batch *batch, OutFile *csv, Progress *progress, 
         fputs(END_COLUMNS, csv->stream);
     }
     BaizeStatus status = BAIZE_OK;
-    while (status == BAIZE_OK && batch->odds->copies < copies->count && !signals_caught()) {
-        uint32_t left = copies->count - batch->odds->copies;
+    while (status == BAIZE_OK && batch->outcomes->copies < copies->count && !signals_caught()) {
+        uint32_t left = copies->count - batch->outcomes->copies;
         batch->size = left < copies->batch ? left : copies->batch;
         status = play_batch(batch, csv, progress, error);
         unload(batch);
@@ -181,14 +182,14 @@ static BaizeStatus play_batches(Batch *batch, OutFile *csv, Progress *progress, 
     return status;
 }
 
-BaizeStatus copies_play(const Copies *copies, Odds *odds, OutFile *csv, Progress *progress,
+BaizeStatus copies_play(const Copies *copies, Outcomes *outcomes, OutFile *csv, Progress *progress,
                         BaizeError *error)
 {
     Batch batch = {
         .copies = copies,
-        .odds = odds,
+        .outcomes = outcomes,
         .scenes = calloc(copies->batch, sizeof(BaizeScene *)),
-        .balls = calloc((size_t)copies->batch * odds->ball_count, sizeof(BaizeBallState)),
+        .balls = calloc((size_t)copies->batch * outcomes->ball_count, sizeof(BaizeBallState)),
     };
     BaizeStatus status = batch.scenes && batch.balls ? play_batches(&batch, csv, progress, error)
                                                      : FAIL_MEMORY(error);

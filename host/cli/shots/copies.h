@@ -30,5 +30,5 @@ uint32_t copies_suggest_batch(const BaizeWorld *world);
 
 /* Adds the copies to the odds, whose scene is copy 0, and to the CSV if that is open. A signal
  * drops the batch under way, since those of its copies that stopped first are no fair sample. */
-BaizeStatus copies_play(const Copies *copies, Odds *odds, OutFile *csv, Progress *progress,
+BaizeStatus copies_play(const Copies *copies, Outcomes *outcomes, OutFile *csv, Progress *progress,
                         BaizeError *error);

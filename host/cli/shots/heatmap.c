@@ -28,7 +28,7 @@ static const char *const shade_colours[SHADE_COUNT] = {"#4fa882", "#86c477", "#c
 
 typedef struct Picture {
     FILE *svg;
-    const Odds *odds;
+    const Outcomes *outcomes;
     const BaizeTableDef *table;
     const BaizeTableLayout *layout;
     double scale;  /* pixels to a metre */
@@ -102,7 +102,8 @@ static void draw_table(const Picture *picture)
 static double dot_diameter(const Picture *picture, int shade)
 {
     const BaizeTableDef *table = picture->table;
-    double cell = fmin(table->length / ODDS_COLUMNS, table->width / ODDS_ROWS) * picture->scale;
+    double cell =
+        fmin(table->length / OUTCOMES_COLUMNS, table->width / OUTCOMES_ROWS) * picture->scale;
     return cell * (0.62 + 0.5 * shade / (SHADE_COUNT - 1));
 }
 
@@ -112,12 +113,12 @@ static void draw_shade(const Picture *picture, int shade)
     fprintf(picture->svg,
             "<path id='shade%d' stroke='%s' stroke-width='%.1f' stroke-linecap='round' d='", shade,
             shade_colours[shade], dot_diameter(picture, shade));
-    for (int row = 0; row < ODDS_ROWS; ++row) {
-        for (int column = 0; column < ODDS_COLUMNS; ++column) {
-            uint32_t count = picture->odds->cells[row][column];
-            if (odds_shade(count, picture->peak, SHADE_COUNT) == shade) {
-                double x = ((column + 0.5) / ODDS_COLUMNS - 0.5) * picture->table->length;
-                double z = ((row + 0.5) / ODDS_ROWS - 0.5) * picture->table->width;
+    for (int row = 0; row < OUTCOMES_ROWS; ++row) {
+        for (int column = 0; column < OUTCOMES_COLUMNS; ++column) {
+            uint32_t count = picture->outcomes->cells[row][column];
+            if (outcomes_shade(count, picture->peak, SHADE_COUNT) == shade) {
+                double x = ((column + 0.5) / OUTCOMES_COLUMNS - 0.5) * picture->table->length;
+                double z = ((row + 0.5) / OUTCOMES_ROWS - 0.5) * picture->table->width;
                 fprintf(picture->svg, "M%.1f %.1fh.1", x_of(picture, x), y_of(picture, z));
             }
         }
@@ -127,9 +128,9 @@ static void draw_shade(const Picture *picture, int shade)
 
 static void draw_object_balls(const Picture *picture)
 {
-    for (uint32_t i = 0; i < picture->odds->ball_count; ++i) {
-        const BaizeBallDef *ball = baize_scene_ball(picture->odds->scene, i);
-        if (i != picture->odds->cue_ball) {
+    for (uint32_t i = 0; i < picture->outcomes->ball_count; ++i) {
+        const BaizeBallDef *ball = baize_scene_ball(picture->outcomes->scene, i);
+        if (i != picture->outcomes->cue_ball) {
             char label[16];
             snprintf(label, sizeof label, "%u", i);
             draw_disc(picture, ball->position[0], ball->position[2], ball->radius, START_STYLE);
@@ -142,8 +143,8 @@ static void draw_object_balls(const Picture *picture)
 
 static void draw_cue_ball(const Picture *picture)
 {
-    const BaizeScene *scene = picture->odds->scene;
-    const BaizeBallDef *ball = baize_scene_ball(scene, picture->odds->cue_ball);
+    const BaizeScene *scene = picture->outcomes->scene;
+    const BaizeBallDef *ball = baize_scene_ball(scene, picture->outcomes->cue_ball);
     /* SVG turns clockwise on the page, and an aim the other way. */
     fprintf(picture->svg,
             "<path transform='translate(%.1f %.1f) rotate(%.2f)' d='M0 0h64m-8 -5l8 5l-8 5' "
@@ -155,13 +156,13 @@ static void draw_cue_ball(const Picture *picture)
 
 static void draw_pocket_labels(const Picture *picture)
 {
-    const Odds *odds = picture->odds;
+    const Outcomes *outcomes = picture->outcomes;
     for (int k = 0; k < BAIZE_POCKET_COUNT; ++k) {
         const double *centre = picture->layout->pockets[k];
-        uint32_t count = odds->balls[odds->cue_ball].pockets[k];
+        uint32_t count = outcomes->balls[outcomes->cue_ball].pockets[k];
         char label[64];
         snprintf(label, sizeof label, count > 0 ? "%s %.1f%%" : "%s", baize_pocket_name(k),
-                 100 * odds_chance(odds, count));
+                 100 * outcomes_probability(outcomes, count));
         const char *anchor = centre[0] < 0 ? "start" : "end";
         char style[96];
         snprintf(style, sizeof style, "text-anchor='%s' fill='%s'",
@@ -174,16 +175,17 @@ static void draw_pocket_labels(const Picture *picture)
 
 static void draw_heading(const Picture *picture)
 {
-    const Odds *odds = picture->odds;
+    const Outcomes *outcomes = picture->outcomes;
     svg_text(picture->svg, MARGIN, 38, "font-size='19' font-weight='bold'",
              "Where the cue ball ends");
     char text[192] = "No copy was played to its end.";
-    if (odds->copies > 0) {
-        snprintf(text, sizeof text,
-                 "In %s, it is pocketed in %.1f%% and leaves the table in %.1f%%.",
-                 phrase_count_irregular(odds->copies, "copy", "copies").text,
-                 100 * odds_chance(odds, odds_pocketed(odds, odds->cue_ball)),
-                 100 * odds_chance(odds, odds->balls[odds->cue_ball].pockets[BAIZE_POCKET_OFF]));
+    if (outcomes->copies > 0) {
+        snprintf(
+            text, sizeof text, "In %s, it is pocketed in %.1f%% and leaves the table in %.1f%%.",
+            format_count_irregular(outcomes->copies, "copy", "copies").text,
+            100 * outcomes_probability(outcomes, outcomes_pocketed(outcomes, outcomes->cue_ball)),
+            100 * outcomes_probability(
+                      outcomes, outcomes->balls[outcomes->cue_ball].pockets[BAIZE_POCKET_OFF]));
     }
     svg_text(picture->svg, MARGIN, 61, "font-size='14' fill='" FAINT_INK "'", text);
 }
@@ -199,32 +201,33 @@ static void draw_legend(const Picture *picture)
         return;
     }
     char text[64];
-    snprintf(text, sizeof text,
-             "Copies in a %.0f mm cell, at least:", 1000 * picture->table->length / ODDS_COLUMNS);
+    snprintf(text, sizeof text, "Copies in a %.0f mm cell, at least:",
+             1000 * picture->table->length / OUTCOMES_COLUMNS);
     svg_text(svg, MARGIN, y + 4.5, "", text);
-    for (int shade = 0; shade <= odds_shade(picture->peak, picture->peak, SHADE_COUNT); ++shade) {
+    for (int shade = 0; shade <= outcomes_shade(picture->peak, picture->peak, SHADE_COUNT);
+         ++shade) {
         double x = MARGIN + 240 + 80 * shade;
         svg_circle(svg, x, y, 10, "fill='" CLOTH "'");
         snprintf(text, sizeof text, "fill='%s'", shade_colours[shade]);
         svg_circle(svg, x, y, dot_diameter(picture, shade) / 2, text);
-        snprintf(text, sizeof text, "%u", odds_shade_floor(picture->peak, shade, SHADE_COUNT));
+        snprintf(text, sizeof text, "%u", outcomes_shade_floor(picture->peak, shade, SHADE_COUNT));
         svg_text(svg, x + 15, y + 4.5, "", text);
     }
 }
 
-void odds_draw(FILE *svg, const Odds *odds)
+void heatmap_draw(FILE *svg, const Outcomes *outcomes)
 {
     Picture picture = {.svg = svg,
-                       .odds = odds,
-                       .table = baize_scene_table(odds->scene),
-                       .layout = baize_scene_table_layout(odds->scene)};
+                       .outcomes = outcomes,
+                       .table = baize_scene_table(outcomes->scene),
+                       .layout = baize_scene_table_layout(outcomes->scene)};
     double length = picture.table->length + 2 * picture.layout->rail_width;
     double width = picture.table->width + 2 * picture.layout->rail_width;
     picture.scale = fmin((WIDTH - 2 * MARGIN) / length, TALLEST_TABLE / width);
     picture.height = width * picture.scale;
-    for (int row = 0; row < ODDS_ROWS; ++row) {
-        for (int column = 0; column < ODDS_COLUMNS; ++column) {
-            uint32_t count = odds->cells[row][column];
+    for (int row = 0; row < OUTCOMES_ROWS; ++row) {
+        for (int column = 0; column < OUTCOMES_COLUMNS; ++column) {
+            uint32_t count = outcomes->cells[row][column];
             picture.peak = count > picture.peak ? count : picture.peak;
         }
     }

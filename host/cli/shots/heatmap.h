@@ -6,4 +6,4 @@
 #include "cli/shots/outcomes.h"
 
 /* Without copies, it shows only the table and the start. */
-void odds_draw(FILE *svg, const Odds *odds);
+void heatmap_draw(FILE *svg, const Outcomes *outcomes);

@@ -5,16 +5,16 @@
 
 #include "base/error.h"
 
-BaizeStatus odds_create(const BaizeScene *scene, Odds **odds, BaizeError *error)
+BaizeStatus outcomes_create(const BaizeScene *scene, Outcomes **outcomes, BaizeError *error)
 {
     uint32_t ball_count = baize_scene_ball_count(scene);
-    *odds = calloc(1, sizeof(Odds) + ball_count * sizeof(BallOdds));
-    if (!*odds) {
+    *outcomes = calloc(1, sizeof(Outcomes) + ball_count * sizeof(BallOutcomes));
+    if (!*outcomes) {
         return FAIL_MEMORY(error);
     }
-    (*odds)->scene = scene;
-    (*odds)->cue_ball = baize_scene_shot(scene, 0)->ball;
-    (*odds)->ball_count = ball_count;
+    (*outcomes)->scene = scene;
+    (*outcomes)->cue_ball = baize_scene_shot(scene, 0)->ball;
+    (*outcomes)->ball_count = ball_count;
     return BAIZE_OK;
 }
 
@@ -24,52 +24,52 @@ static int cell_of(double position, double extent, int cells)
     return (int)fmin(fmax((position / extent + 0.5) * cells, 0), cells - 1);
 }
 
-void odds_add(Odds *odds, const BaizeBallState *balls)
+void outcomes_add(Outcomes *outcomes, const BaizeBallState *balls)
 {
-    ++odds->copies;
-    for (uint32_t i = 0; i < odds->ball_count; ++i) {
+    ++outcomes->copies;
+    for (uint32_t i = 0; i < outcomes->ball_count; ++i) {
         if (balls[i].pocket != BAIZE_POCKET_NONE) {
-            ++odds->balls[i].pockets[balls[i].pocket];
+            ++outcomes->balls[i].pockets[balls[i].pocket];
         }
     }
-    const BaizeTableDef *table = baize_scene_table(odds->scene);
-    const BaizeBallState *cue_ball = &balls[odds->cue_ball];
+    const BaizeTableDef *table = baize_scene_table(outcomes->scene);
+    const BaizeBallState *cue_ball = &balls[outcomes->cue_ball];
     if (cue_ball->pocket == BAIZE_POCKET_NONE) {
-        ++odds->cells[cell_of(cue_ball->position[2], table->width, ODDS_ROWS)]
-                     [cell_of(cue_ball->position[0], table->length, ODDS_COLUMNS)];
+        ++outcomes->cells[cell_of(cue_ball->position[2], table->width, OUTCOMES_ROWS)]
+                         [cell_of(cue_ball->position[0], table->length, OUTCOMES_COLUMNS)];
     }
 }
 
-uint32_t odds_pocketed(const Odds *odds, uint32_t ball)
+uint32_t outcomes_pocketed(const Outcomes *outcomes, uint32_t ball)
 {
     uint32_t count = 0;
     for (int pocket = 0; pocket < BAIZE_POCKET_COUNT; ++pocket) {
-        count += odds->balls[ball].pockets[pocket];
+        count += outcomes->balls[ball].pockets[pocket];
     }
     return count;
 }
 
-double odds_chance(const Odds *odds, uint32_t count)
+double outcomes_probability(const Outcomes *outcomes, uint32_t count)
 {
-    return odds->copies > 0 ? (double)count / odds->copies : NAN;
+    return outcomes->copies > 0 ? (double)count / outcomes->copies : NAN;
 }
 
-double odds_error(const Odds *odds, double chance)
+double outcomes_standard_error(const Outcomes *outcomes, double chance)
 {
-    return odds->copies > 0 ? sqrt(chance * (1 - chance) / odds->copies) : NAN;
+    return outcomes->copies > 0 ? sqrt(chance * (1 - chance) / outcomes->copies) : NAN;
 }
 
 /* Shades go by the square root of the count, which shows the thin parts beside a sharp peak. */
-uint32_t odds_shade_floor(uint32_t peak, int shade, int shades)
+uint32_t outcomes_shade_floor(uint32_t peak, int shade, int shades)
 {
-    double share = (double)shade / shades;
-    return (uint32_t)fmax(shade + 1, ceil(peak * share * share));
+    double fraction = (double)shade / shades;
+    return (uint32_t)fmax(shade + 1, ceil(peak * fraction * fraction));
 }
 
-int odds_shade(uint32_t count, uint32_t peak, int shades)
+int outcomes_shade(uint32_t count, uint32_t peak, int shades)
 {
     int shade = shades - 1;
-    while (shade >= 0 && count < odds_shade_floor(peak, shade, shades)) {
+    while (shade >= 0 && count < outcomes_shade_floor(peak, shade, shades)) {
         --shade;
     }
     return shade;

@@ -7,7 +7,7 @@ typedef struct ShotsReport {
     const char *path;
     const BaizeWorld *world; /* of copy 0 */
     const Copies *copies;
-    const Odds *odds;
+    const Outcomes *outcomes;
     double seconds;
     char warnings[2][192]; /* the command's own, which follow the world's */
     size_t warning_count;

@@ -32,7 +32,7 @@ typedef struct Shots {
     BaizeWorld *world; /* of that alone, to find the back end and the warnings */
     bool noisy;
     Copies copies;
-    Odds *odds;
+    Outcomes *outcomes;
     OutFile picture_file;
     OutFile balls_file;
     ShotsReport report;
@@ -114,7 +114,7 @@ static BaizeStatus set_up(Shots *shots, BaizeError *error)
     TRY(check_input(shots, error));
     copies->overrides = shots->scene_options.overrides;
     TRY(copies_differ(copies, shots->scene, &shots->noisy, error));
-    TRY(odds_create(shots->scene, &shots->odds, error));
+    TRY(outcomes_create(shots->scene, &shots->outcomes, error));
     TRY(backend_create_world(&shots->backend, &shots->backend_settings, shots->scene, &shots->world,
                              error));
 
@@ -126,13 +126,13 @@ static BaizeStatus set_up(Shots *shots, BaizeError *error)
     copies->batch = copies_can_wake(shots->scene) ? 1 : copies->batch;
     shots->report.world = shots->world;
     shots->report.copies = copies;
-    shots->report.odds = shots->odds;
+    shots->report.outcomes = shots->outcomes;
     return BAIZE_OK;
 }
 
-static Phrase phrase_copies(uint32_t count)
+static ShortText format_copies(uint32_t count)
 {
-    return phrase_count_irregular(count, "copy", "copies");
+    return format_count_irregular(count, "copy", "copies");
 }
 
 static void announce(Shots *shots)
@@ -140,9 +140,9 @@ static void announce(Shots *shots)
     const Copies *copies = &shots->copies;
     BaizeBackend backend = copies->backend.backend;
     fprintf(stderr, "Scene:    %s, %s; %s, %u at a time\n",
-            phrase_count(shots->odds->ball_count, "ball").text,
-            phrase_count(baize_scene_shot_count(shots->scene), "shot").text,
-            phrase_copies(copies->count).text, copies->batch);
+            format_count(shots->outcomes->ball_count, "ball").text,
+            format_count(baize_scene_shot_count(shots->scene), "shot").text,
+            format_copies(copies->count).text, copies->batch);
     fprintf(stderr, "Back end: %s\n", backend_label(shots->world).text);
     backend_warn_unused(&shots->options, backend, backend);
     for (uint32_t i = 0; baize_world_warning(shots->world, i); ++i) {
@@ -168,14 +168,14 @@ static BaizeStatus play(Shots *shots, BaizeError *error)
     Progress progress = progress_start(shots->copies.count);
     progress.unit = "copy";
     BaizeStatus status =
-        copies_play(&shots->copies, shots->odds, &shots->balls_file, &progress, error);
+        copies_play(&shots->copies, shots->outcomes, &shots->balls_file, &progress, error);
     progress_clear(&progress);
     shots->report.seconds = (system_ms() - progress.start_ms) / 1000;
-    if (shots->odds->unfinished > 0) {
+    if (shots->outcomes->unfinished > 0) {
         warn(&shots->report,
              "%s had not stopped after %s, and counted as they then stood; --frames allows more",
-             phrase_copies(shots->odds->unfinished).text,
-             phrase_count(shots->copies.frames, "frame").text);
+             format_copies(shots->outcomes->unfinished).text,
+             format_count(shots->copies.frames, "frame").text);
     }
     return status;
 }
@@ -184,7 +184,7 @@ static BaizeStatus play(Shots *shots, BaizeError *error)
 static BaizeStatus finish_files(Shots *shots, BaizeStatus status, BaizeError *error)
 {
     if (shots->picture_file.stream) {
-        odds_draw(shots->picture_file.stream, shots->odds);
+        heatmap_draw(shots->picture_file.stream, shots->outcomes);
     }
     status = status_first(status,
                           out_file_close(&shots->picture_file, error_unless_failed(status, error)));
@@ -200,20 +200,20 @@ static BaizeStatus finish_files(Shots *shots, BaizeStatus status, BaizeError *er
 
 static void summarize(const Shots *shots)
 {
-    const Odds *odds = shots->odds;
-    if (odds->copies > 0) {
-        odds_print_chances(odds);
+    const Outcomes *outcomes = shots->outcomes;
+    if (outcomes->copies > 0) {
+        outcomes_print_chances(outcomes);
         if (!shots->picture_path) {
-            odds_print_map(odds);
+            outcomes_print_map(outcomes);
         }
-        double rate = odds->copies / shots->report.seconds;
-        printf("\nPlayed %s in %.2f s: %.*f a second.\n", phrase_copies(odds->copies).text,
+        double rate = outcomes->copies / shots->report.seconds;
+        printf("\nPlayed %s in %.2f s: %.*f a second.\n", format_copies(outcomes->copies).text,
                shots->report.seconds, rate < 10 ? 2 : 0, rate);
     }
     if (signals_caught()) {
         fflush(stdout);
         fprintf(stderr, "Stopped by %s after copy %u of %u; the results are of those alone\n",
-                signals_caught_name(), odds->copies, shots->copies.count);
+                signals_caught_name(), outcomes->copies, shots->copies.count);
     }
 }
 
@@ -236,7 +236,7 @@ static int shots_main(char *const *arguments)
     if (status == BAIZE_OK && !shots.options.helped) {
         status = simulate(&shots, &error);
     }
-    free(shots.odds);
+    free(shots.outcomes);
     baize_world_destroy(shots.world);
     baize_scene_destroy(shots.scene);
     options_free(&shots.options);

@@ -15,9 +15,9 @@ static const char shades[] = ".:+*#@";
 #define SHADE_COUNT ((int)sizeof shades - 1)
 
 /* "never" and "seldom" are different answers, so neither is printed as 0.0. */
-static void print_chance(const Odds *odds, uint32_t count)
+static void print_chance(const Outcomes *outcomes, uint32_t count)
 {
-    double percent = 100 * odds_chance(odds, count);
+    double percent = 100 * outcomes_probability(outcomes, count);
     if (count == 0 || percent < 0.05) {
         printf("%7s", count == 0 ? "-" : "<0.1");
     } else {
@@ -35,31 +35,33 @@ static void print_pocket_names(int line)
     }
 }
 
-void odds_print_chances(const Odds *odds)
+void outcomes_print_chances(const Outcomes *outcomes)
 {
     printf("Chances, in percent:\n\n%4s", "");
     print_pocket_names(0);
     printf("%7s%7s\n%4s", "any", "off", "ball");
     print_pocket_names(1);
     printf("%7s%7s\n", "pocket", "table");
-    for (uint32_t ball = 0; ball < odds->ball_count; ++ball) {
-        const uint32_t *pockets = odds->balls[ball].pockets;
+    for (uint32_t ball = 0; ball < outcomes->ball_count; ++ball) {
+        const uint32_t *pockets = outcomes->balls[ball].pockets;
         printf("%4u", ball);
         for (int pocket = 0; pocket < BAIZE_POCKET_COUNT; ++pocket) {
-            print_chance(odds, pockets[pocket]);
+            print_chance(outcomes, pockets[pocket]);
         }
-        print_chance(odds, odds_pocketed(odds, ball));
-        print_chance(odds, pockets[BAIZE_POCKET_OFF]);
-        const char *name = baize_scene_ball(odds->scene, ball)->name;
-        if (name || ball == odds->cue_ball) {
+        print_chance(outcomes, outcomes_pocketed(outcomes, ball));
+        print_chance(outcomes, pockets[BAIZE_POCKET_OFF]);
+        const char *name = baize_scene_ball(outcomes->scene, ball)->name;
+        if (name || ball == outcomes->cue_ball) {
             fputs("  ", stdout);
-            phrase_print_plain(stdout, name ? name : "cue ball", "");
+            print_sanitized(stdout, name ? name : "cue ball", "");
         }
         putchar('\n');
     }
-    double scratch = odds_chance(odds, odds_pocketed(odds, odds->cue_ball));
+    double scratch =
+        outcomes_probability(outcomes, outcomes_pocketed(outcomes, outcomes->cue_ball));
     printf("\nScratch: %.1f%%, with a standard error of %.2f. No chance has one above %.2f.\n",
-           100 * scratch, 100 * odds_error(odds, scratch), 100 * odds_error(odds, 0.5));
+           100 * scratch, 100 * outcomes_standard_error(outcomes, scratch),
+           100 * outcomes_standard_error(outcomes, 0.5));
 }
 
 static void print_rail(void)
@@ -77,14 +79,15 @@ static void print_rail(void)
     putchar('\n');
 }
 
-void odds_print_map(const Odds *odds)
+void outcomes_print_map(const Outcomes *outcomes)
 {
     uint32_t map[MAP_ROWS][MAP_COLUMNS] = {{0}};
     uint32_t peak = 0;
-    for (int row = 0; row < ODDS_ROWS; ++row) {
-        for (int column = 0; column < ODDS_COLUMNS; ++column) {
-            uint32_t *count = &map[row * MAP_ROWS / ODDS_ROWS][column * MAP_COLUMNS / ODDS_COLUMNS];
-            *count += odds->cells[row][column];
+    for (int row = 0; row < OUTCOMES_ROWS; ++row) {
+        for (int column = 0; column < OUTCOMES_COLUMNS; ++column) {
+            uint32_t *count =
+                &map[row * MAP_ROWS / OUTCOMES_ROWS][column * MAP_COLUMNS / OUTCOMES_COLUMNS];
+            *count += outcomes->cells[row][column];
             peak = *count > peak ? *count : peak;
         }
     }
@@ -97,15 +100,15 @@ void odds_print_map(const Odds *odds)
     for (int row = 0; row < MAP_ROWS; ++row) {
         putchar('|');
         for (int column = 0; column < MAP_COLUMNS; ++column) {
-            int shade = odds_shade(map[row][column], peak, SHADE_COUNT);
+            int shade = outcomes_shade(map[row][column], peak, SHADE_COUNT);
             putchar(shade < 0 ? ' ' : shades[shade]);
         }
         puts("|");
     }
     print_rail();
     fputs("Copies, at least:", stdout);
-    for (int shade = 0; shade <= odds_shade(peak, peak, SHADE_COUNT); ++shade) {
-        printf("   %c %u", shades[shade], odds_shade_floor(peak, shade, SHADE_COUNT));
+    for (int shade = 0; shade <= outcomes_shade(peak, peak, SHADE_COUNT); ++shade) {
+        printf("   %c %u", shades[shade], outcomes_shade_floor(peak, shade, SHADE_COUNT));
     }
     putchar('\n');
 }

@@ -4,7 +4,7 @@
 #include "cli/shots/outcomes.h"
 
 /* Each ball's chance of each pocket, and the chance of a scratch. */
-void odds_print_chances(const Odds *odds);
+void outcomes_print_chances(const Outcomes *outcomes);
 
 /* The table from above, shaded by how often the cue ball ends there. */
-void odds_print_map(const Odds *odds);
+void outcomes_print_map(const Outcomes *outcomes);

@@ -38,7 +38,7 @@ static void add_pair(CommandLine *line, const char *option, const char *value)
 
 /* The program and the back end are the first words, since they do not decide the files. */
 enum {
-    FIRST_STAMPED_WORD = 4
+    FIRST_FINGERPRINTED_WORD = 4
 };
 
 static BaizeStatus compose(CommandLine *line, const JobSettings *settings, const BaizeScene *scene,
@@ -90,7 +90,7 @@ static void add_checkpoint(CommandLine *line, const JobSettings *settings, bool 
 }
 
 /* As folder.h has it. NULL when out of memory. */
-static json_t *make_order(const Job *job, const CommandLine *line, const BaizeScene *scene)
+static json_t *make_manifest(const Job *job, const CommandLine *line, const BaizeScene *scene)
 {
     json_t *outputs = json_array();
     json_t *cloths = json_array();
@@ -100,15 +100,17 @@ static json_t *make_order(const Job *job, const CommandLine *line, const BaizeSc
     for (uint32_t i = 0; i < baize_scene_cloth_count(scene); ++i) {
         cloths = to_json_appended(cloths, to_json_text(baize_scene_cloth(scene, i)->name));
     }
-    return json_pack("{sssoso}", "stamp", job->stamp.text, "outputs", outputs, "cloths", cloths);
+    return json_pack("{sssoso}", "stamp", job->fingerprint.text, "outputs", outputs, "cloths",
+                     cloths);
 }
 
 static bool is_done(const Job *job)
 {
     json_t *report = folder_read_report(&job->folder);
-    const char *stamp = json_string_value(json_object_get(report, "stamp"));
-    bool done = report_says_finished(report) && stamp && strcmp(stamp, job->stamp.text) == 0 &&
-                products_are_whole(&job->folder, json_object_get(report, "files"));
+    const char *fingerprint = json_string_value(json_object_get(report, "stamp"));
+    bool done = report_says_finished(report) && fingerprint &&
+                strcmp(fingerprint, job->fingerprint.text) == 0 &&
+                output_files_are_complete(&job->folder, json_object_get(report, "files"));
     json_decref(report);
     return done;
 }
@@ -154,21 +156,21 @@ static BaizeStatus launch(Job *job, const JobSettings *settings, CommandLine *li
                           const BaizeScene *scene, const char *text, BaizeError *error)
 {
     TRY(check_links(job, line, settings->plan->scene_path, error));
-    json_t *order = make_order(job, line, scene);
-    if (!order) {
+    json_t *manifest = make_manifest(job, line, scene);
+    if (!manifest) {
         return FAIL_MEMORY(error);
     }
-    job->resumes = folder_can_resume(&job->folder, order);
+    job->resumes = folder_can_resume(&job->folder, manifest);
     BaizeStatus status = job->resumes ? BAIZE_OK : folder_clear(&job->folder, error);
-    status = status == BAIZE_OK ? folder_begin(&job->folder, text, order, error) : status;
-    json_decref(order);
+    status = status == BAIZE_OK ? folder_begin(&job->folder, text, manifest, error) : status;
+    json_decref(manifest);
     TRY(status);
     add_checkpoint(line, settings, job->resumes);
     return spawn(job, line, error);
 }
 
 /* Its scene does not load. */
-static BaizeStatus give_up(Job *job, const char *text, BaizeError *error)
+static BaizeStatus fail_without_run(Job *job, const char *text, BaizeError *error)
 {
     job->state = JOB_FAILED;
     TRY(folder_clear(&job->folder, error));
@@ -181,9 +183,10 @@ static BaizeStatus start_scene(Job *job, const JobSettings *settings, const Baiz
 {
     CommandLine line = {0};
     TRY(compose(&line, settings, scene, backend, error));
-    uint64_t stamp = stamp_run(scene, text, line.words + FIRST_STAMPED_WORD, settings->is_double);
-    BaizeStatus status = stamp_add_inputs(&stamp, scene, settings->seen, error);
-    job->stamp = phrase_hash(stamp);
+    uint64_t fingerprint =
+        fingerprint_run(scene, text, line.words + FIRST_FINGERPRINTED_WORD, settings->is_double);
+    BaizeStatus status = fingerprint_add_inputs(&fingerprint, scene, settings->seen, error);
+    job->fingerprint = format_hash(fingerprint);
     if (status == BAIZE_OK && is_done(job)) {
         job->state = JOB_SKIPPED;
         status = folder_tidy(&job->folder, error);
@@ -194,22 +197,22 @@ static BaizeStatus start_scene(Job *job, const JobSettings *settings, const Baiz
     return status;
 }
 
-static BaizeStatus start_choice(Job *job, const JobSettings *settings, const Choice *choice,
+static BaizeStatus start_config(Job *job, const JobSettings *settings, const RunConfig *config,
                                 const char *backend, BaizeError *error)
 {
     const char *path = settings->plan->scene_path;
-    TRY(stamp_watch_scene(path, settings->seen, error));
-    const char *const *overrides = (const char *const *)choice->overrides.items;
+    TRY(fingerprint_check_scene(path, settings->seen, error));
+    const char *const *overrides = (const char *const *)config->overrides.items;
     char *text = NULL;
     BaizeScene *scene = NULL;
     BaizeStatus status = BAIZE_OK;
-    if (baize_scene_resolve(path, overrides, choice->overrides.count, &text, &job->failure) ==
+    if (baize_scene_resolve(path, overrides, config->overrides.count, &text, &job->failure) ==
             BAIZE_OK &&
-        baize_scene_load(path, overrides, choice->overrides.count, &scene, &job->failure) ==
+        baize_scene_load(path, overrides, config->overrides.count, &scene, &job->failure) ==
             BAIZE_OK) {
         status = start_scene(job, settings, scene, text, backend, error);
     } else {
-        status = give_up(job, text, error);
+        status = fail_without_run(job, text, error);
     }
     baize_scene_destroy(scene);
     free(text);
@@ -220,21 +223,21 @@ BaizeStatus job_start(Job *job, const JobSettings *settings, uint32_t run, const
                       BaizeError *error)
 {
     *job = (Job){.run = run, .folder = folder_of_run(settings->out, run), .start_ms = system_ms()};
-    Choice choice;
-    BaizeStatus status = plan_choose(settings->plan, run, &choice, error);
+    RunConfig config;
+    BaizeStatus status = plan_run_config(settings->plan, run, &config, error);
     if (status == BAIZE_OK) {
-        status = start_choice(job, settings, &choice, backend, error);
+        status = start_config(job, settings, &config, backend, error);
     }
-    text_list_free(&choice.overrides);
+    text_list_free(&config.overrides);
     return status;
 }
 
-static void explain(Job *job, int ending)
+static void explain(Job *job, int wait_status)
 {
     BaizeError *failure = &job->failure;
-    int code = WEXITSTATUS(ending);
-    if (WIFSIGNALED(ending) || code > STATUS_SIGNAL_BASE) {
-        int number = WIFSIGNALED(ending) ? WTERMSIG(ending) : code - STATUS_SIGNAL_BASE;
+    int code = WEXITSTATUS(wait_status);
+    if (WIFSIGNALED(wait_status) || code > STATUS_SIGNAL_BASE) {
+        int number = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : code - STATUS_SIGNAL_BASE;
         error_set(failure, BAIZE_OK, "", "ended by signal %d (%s)", number, strsignal(number));
     } else if (!folder_find_error(&job->folder, failure)) {
         error_set(failure, BAIZE_OK, "", "ended with status %d; see " FOLDER_LOG, code);
@@ -247,8 +250,8 @@ BaizeStatus job_poll(Job *job, BaizeError *error)
         job->is_stopping = true; /* A second signal would end it at once. */
         kill(job->process, signals_caught());
     }
-    int ending = 0;
-    pid_t ended = waitpid(job->process, &ending, WNOHANG);
+    int wait_status = 0;
+    pid_t ended = waitpid(job->process, &wait_status, WNOHANG);
     if (ended == 0) {
         return BAIZE_OK;
     }
@@ -257,19 +260,19 @@ BaizeStatus job_poll(Job *job, BaizeError *error)
         return FAIL(error, BAIZE_WRITE_FAILED, "cannot wait for %s: %s", job->folder.name,
                     strerror(errno));
     }
-    if (ending == 0) {
+    if (wait_status == 0) {
         job->state = JOB_FINISHED;
-        return folder_end(&job->folder, job->stamp.text, NULL, error);
+        return folder_end(&job->folder, job->fingerprint.text, NULL, error);
     }
     if (signals_caught()) {
         job->state = JOB_STOPPED;
         return BAIZE_OK;
     }
     job->state = JOB_FAILED;
-    explain(job, ending);
-    if (job->resumes && WIFEXITED(ending) && WEXITSTATUS(ending) == STATUS_BAD_INPUT) {
+    explain(job, wait_status);
+    if (job->resumes && WIFEXITED(wait_status) && WEXITSTATUS(wait_status) == STATUS_BAD_INPUT) {
         job->state = JOB_OUTDATED;
         return folder_clear(&job->folder, error);
     }
-    return folder_end(&job->folder, job->stamp.text, job->failure.message, error);
+    return folder_end(&job->folder, job->fingerprint.text, job->failure.message, error);
 }

@@ -38,7 +38,7 @@ typedef struct Job {
     JobState state;
     uint32_t run;
     Folder folder;
-    Phrase stamp; /* of all that decides its files */
+    ShortText fingerprint; /* of all that decides its files */
     bool resumes;
     bool is_stopping;
     pid_t process;

@@ -9,12 +9,12 @@
 
 typedef struct Listing {
     const Folder *folder;
-    json_t *products;
+    json_t *files;
     size_t outputs;
     size_t begun; /* of those */
 } Listing;
 
-static BaizeStatus add_product(const char *name, uint32_t frame, void *context, BaizeError *error)
+static BaizeStatus add_file(const char *name, uint32_t frame, void *context, BaizeError *error)
 {
     Listing *listing = context;
     struct stat file;
@@ -22,57 +22,57 @@ static BaizeStatus add_product(const char *name, uint32_t frame, void *context, 
         return BAIZE_OK;
     }
     listing->begun += frame == 0 && (file.st_size > 0 || strcmp(name, FOLDER_EVENTS) == 0);
-    return json_object_set_new(listing->products, name, json_integer(file.st_size)) == 0
+    return json_object_set_new(listing->files, name, json_integer(file.st_size)) == 0
                ? BAIZE_OK
                : FAIL_MEMORY(error);
 }
 
-static BaizeStatus list_products(Listing *listing, const json_t *order)
+static BaizeStatus list_files(Listing *listing, const json_t *manifest)
 {
-    const json_t *outputs = json_object_get(order, "outputs");
-    const json_t *cloths = json_object_get(order, "cloths");
+    const json_t *outputs = json_object_get(manifest, "outputs");
+    const json_t *cloths = json_object_get(manifest, "cloths");
     for (size_t i = 0; i < json_array_size(outputs); ++i) {
         const char *pattern = json_string_value(json_array_get(outputs, i));
         size_t count =
             pattern && strstr(pattern, "{cloth}") ? json_array_size(cloths) : pattern != NULL;
         for (size_t c = 0; c < count; ++c, ++listing->outputs) {
             TRY(baize_path_visit(folder_path(listing->folder, "").text, pattern,
-                                 json_string_value(json_array_get(cloths, c)), add_product, listing,
+                                 json_string_value(json_array_get(cloths, c)), add_file, listing,
                                  NULL));
         }
     }
     return BAIZE_OK;
 }
 
-json_t *products_list(const Folder *folder, const json_t *order)
+json_t *output_files_list(const Folder *folder, const json_t *manifest)
 {
-    Listing listing = {.folder = folder, .products = json_object()};
-    bool is_listed = listing.products && list_products(&listing, order) == BAIZE_OK;
-    char *text = is_listed ? json_dumps(listing.products, JSON_SORT_KEYS) : NULL;
+    Listing listing = {.folder = folder, .files = json_object()};
+    bool is_listed = listing.files && list_files(&listing, manifest) == BAIZE_OK;
+    char *text = is_listed ? json_dumps(listing.files, JSON_SORT_KEYS) : NULL;
     json_t *sorted = text ? json_loads(text, 0, NULL) : NULL;
     free(text);
-    json_decref(listing.products);
+    json_decref(listing.files);
     return sorted;
 }
 
-bool products_are_whole(const Folder *folder, json_t *products)
+bool output_files_are_complete(const Folder *folder, json_t *files)
 {
     const char *name = NULL;
     json_t *size = NULL;
-    json_object_foreach (products, name, size) {
+    json_object_foreach (files, name, size) {
         struct stat file;
         if (stat(folder_path(folder, name).text, &file) != 0 ||
             file.st_size != json_integer_value(size)) {
             return false;
         }
     }
-    return json_is_object(products);
+    return json_is_object(files);
 }
 
-bool products_have_begun(const Folder *folder, const json_t *order)
+bool output_files_have_first_frame(const Folder *folder, const json_t *manifest)
 {
-    Listing listing = {.folder = folder, .products = json_object()};
-    bool is_listed = listing.products && list_products(&listing, order) == BAIZE_OK;
-    json_decref(listing.products);
+    Listing listing = {.folder = folder, .files = json_object()};
+    bool is_listed = listing.files && list_files(&listing, manifest) == BAIZE_OK;
+    json_decref(listing.files);
     return is_listed && listing.begun == listing.outputs;
 }

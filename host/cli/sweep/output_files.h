@@ -6,9 +6,9 @@
 
 #include "cli/sweep/paths.h"
 
-/* `order` is as folder_begin takes it, or NULL for no files. A new reference, in the order of the
- * names; or NULL when out of memory. */
-json_t *products_list(const Folder *folder, const json_t *order);
-bool products_are_whole(const Folder *folder, json_t *products);
+/* `manifest` is as folder_begin takes it, or NULL for no files. A new reference, in the order of
+ * the names; or NULL when out of memory. */
+json_t *output_files_list(const Folder *folder, const json_t *manifest);
+bool output_files_are_complete(const Folder *folder, json_t *files);
 /* Whether no output has lost its first frame. A resumed run would not make that again. */
-bool products_have_begun(const Folder *folder, const json_t *order);
+bool output_files_have_first_frame(const Folder *folder, const json_t *manifest);

@@ -12,7 +12,7 @@
 #define FOLDER_EVENTS "events.jsonl"
 /* These two are there until the run has finished. */
 #define FOLDER_CHECKPOINT "run.ckpt"
-#define FOLDER_ORDER "order.json"
+#define FOLDER_MANIFEST "order.json"
 
 typedef struct FolderPath {
     char text[PATH_MAX];

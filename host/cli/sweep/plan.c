@@ -54,13 +54,13 @@ static BaizeStatus read_variations(Plan *plan, BaizeError *error)
 /* With the scene's own seed. */
 static BaizeStatus try_run(const Plan *plan, uint32_t run, BaizeScene **scene, BaizeError *error)
 {
-    Choice choice;
-    BaizeStatus status = plan_choose(plan, run, &choice, error);
+    RunConfig config;
+    BaizeStatus status = plan_run_config(plan, run, &config, error);
     if (status == BAIZE_OK) {
-        status = baize_scene_load(plan->scene_path, (const char *const *)choice.overrides.items,
-                                  choice.overrides.count - 1, scene, error);
+        status = baize_scene_load(plan->scene_path, (const char *const *)config.overrides.items,
+                                  config.overrides.count - 1, scene, error);
     }
-    text_list_free(&choice.overrides);
+    text_list_free(&config.overrides);
     return status;
 }
 
@@ -90,12 +90,13 @@ void plan_free(Plan *plan)
 /* NULL for a distribution. */
 static const Item *list_item(const Plan *plan, uint32_t run, size_t index)
 {
-    uint32_t place = run % plan->combinations;
+    uint32_t index_in_lists = run % plan->combinations;
     for (size_t i = index + 1; i < plan->varied.count; ++i) {
-        place /= plan->variations[i].item_count > 0 ? plan->variations[i].item_count : 1;
+        index_in_lists /= plan->variations[i].item_count > 0 ? plan->variations[i].item_count : 1;
     }
     const Variation *variation = &plan->variations[index];
-    return variation->item_count > 0 ? &variation->items[place % variation->item_count] : NULL;
+    return variation->item_count > 0 ? &variation->items[index_in_lists % variation->item_count]
+                                     : NULL;
 }
 
 static uint64_t mix_in(uint64_t hash, const char *text)
@@ -103,15 +104,15 @@ static uint64_t mix_in(uint64_t hash, const char *text)
     return XXH3_64bits_withSeed(text, strlen(text), hash);
 }
 
-BaizeStatus plan_choose(const Plan *plan, uint32_t run, Choice *choice, BaizeError *error)
+BaizeStatus plan_run_config(const Plan *plan, uint32_t run, RunConfig *config, BaizeError *error)
 {
     const WordList *fixed = &plan->scene_options.overrides;
-    *choice = (Choice){.run = run, .seed = plan->first_seed + run / plan->combinations};
+    *config = (RunConfig){.run = run, .seed = plan->first_seed + run / plan->combinations};
     for (size_t i = 0; i < fixed->count; ++i) {
-        TRY(text_list_add(&choice->overrides, error, "%s", fixed->items[i]));
+        TRY(text_list_add(&config->overrides, error, "%s", fixed->items[i]));
     }
     /* A draw depends on its key and on what else the run is, never on the run's number. */
-    uint64_t identity = choice->seed;
+    uint64_t identity = config->seed;
     for (size_t i = 0; i < plan->varied.count; ++i) {
         const Item *item = list_item(plan, run, i);
         identity = item ? mix_in(identity, item->value) : identity;
@@ -120,21 +121,21 @@ BaizeStatus plan_choose(const Plan *plan, uint32_t run, Choice *choice, BaizeErr
         const Variation *variation = &plan->variations[i];
         const Item *item = list_item(plan, run, i);
         /* Nine digits hide the last bits of exp, in which machines may differ. */
-        TRY(item ? text_list_add(&choice->overrides, error, "%s=%s", variation->key, item->yaml)
-                 : text_list_add(&choice->overrides, error, "%s=%.9g", variation->key,
+        TRY(item ? text_list_add(&config->overrides, error, "%s=%s", variation->key, item->yaml)
+                 : text_list_add(&config->overrides, error, "%s=%.9g", variation->key,
                                  variation_draw(variation, mix_in(identity, variation->key))));
     }
     TRY(plan->sets_frames
-            ? text_list_add(&choice->overrides, error, "frames=%u", plan->scene_options.frames)
+            ? text_list_add(&config->overrides, error, "frames=%u", plan->scene_options.frames)
             : BAIZE_OK);
-    return text_list_add(&choice->overrides, error, "seed=%" PRIu64, choice->seed);
+    return text_list_add(&config->overrides, error, "seed=%" PRIu64, config->seed);
 }
 
-const char *choice_value(const Plan *plan, const Choice *choice, size_t variation)
+const char *run_config_value(const Plan *plan, const RunConfig *config, size_t variation)
 {
-    const Item *item = list_item(plan, choice->run, variation);
+    const Item *item = list_item(plan, config->run, variation);
     return item ? item->value
-                : strchr(choice->overrides.items[plan->scene_options.overrides.count + variation],
+                : strchr(config->overrides.items[plan->scene_options.overrides.count + variation],
                          '=') +
                       1;
 }

@@ -24,17 +24,17 @@ typedef struct Plan {
 } Plan;
 
 /* One run of a plan. */
-typedef struct Choice {
+typedef struct RunConfig {
     uint32_t run;
     uint64_t seed;
     TextList overrides; /* KEY.PATH=VALUE: each --set, each --vary, any --frames, and the seed */
-} Choice;
+} RunConfig;
 
 /* Fails if the scene is bad in every run that it tries. Free it after a failure too. */
 BaizeStatus plan_prepare(Plan *plan, BaizeError *error);
 void plan_free(Plan *plan);
 
 /* Free choice->overrides, even after a failure. */
-BaizeStatus plan_choose(const Plan *plan, uint32_t run, Choice *choice, BaizeError *error);
+BaizeStatus plan_run_config(const Plan *plan, uint32_t run, RunConfig *config, BaizeError *error);
 /* The value that a variation has in that run. */
-const char *choice_value(const Plan *plan, const Choice *choice, size_t variation);
+const char *run_config_value(const Plan *plan, const RunConfig *config, size_t variation);

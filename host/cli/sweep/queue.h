@@ -5,5 +5,5 @@
 
 /* Takes every `size`th run, from the rank's own number, and says on standard error how each ends. A
  * run that fails is no failure of this. After a signal or a failure, it starts no more. */
-BaizeStatus queue_work(const JobSettings *settings, const BaizeWorldDef *def, const Team *team,
+BaizeStatus queue_work(const JobSettings *settings, const BaizeWorldDef *def, const Ranks *ranks,
                        uint32_t jobs, BaizeError *error);

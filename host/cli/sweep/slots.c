@@ -15,7 +15,7 @@ typedef struct Gpus {
 } Gpus;
 
 /* Where there are more ranks than GPUs, some share one. */
-static Gpus share_of_gpus(const Team *team)
+static Gpus rank_gpus(const Ranks *ranks)
 {
     Gpus all = {0};
     BaizeDeviceList *list = NULL;
@@ -27,23 +27,23 @@ static Gpus share_of_gpus(const Team *team)
     }
     baize_device_list_destroy(list);
     Gpus own = {0};
-    for (uint32_t i = all.count > 0 ? team->local_rank % all.count : 0; i < all.count;
-         i += team->local_size) {
+    for (uint32_t i = all.count > 0 ? ranks->local_rank % all.count : 0; i < all.count;
+         i += ranks->local_size) {
         own.numbers[own.count++] = all.numbers[i];
     }
     return own;
 }
 
-static uint32_t between_1_and(uint32_t maximum, uint32_t value)
+static uint32_t clamp_count(uint32_t maximum, uint32_t value)
 {
     value = value < maximum ? value : maximum;
     return value > 0 ? value : 1;
 }
 
-static uint32_t share_of_cores(const Team *team)
+static uint32_t rank_cores(const Ranks *ranks)
 {
-    return between_1_and(baize_cpu_cores(),
-                         (uint32_t)sysconf(_SC_NPROCESSORS_ONLN) / team->local_size);
+    return clamp_count(baize_cpu_cores(),
+                       (uint32_t)sysconf(_SC_NPROCESSORS_ONLN) / ranks->local_size);
 }
 
 static void name_opencl(Slot *slot, const BaizeWorldDef *def, const char *device)
@@ -64,17 +64,17 @@ static void name_native(Slot *slot, const BaizeWorldDef *def, uint32_t threads)
              has_simd ? def->simd : "");
 }
 
-BaizeStatus slots_create(const BaizeWorldDef *def, const Team *team, uint32_t wanted, uint32_t runs,
-                         Slot **slots, uint32_t *count, BaizeError *error)
+BaizeStatus slots_create(const BaizeWorldDef *def, const Ranks *ranks, uint32_t wanted,
+                         uint32_t runs, Slot **slots, uint32_t *count, BaizeError *error)
 {
     bool may_use_opencl =
         def->backend == BAIZE_BACKEND_AUTO || def->backend == BAIZE_BACKEND_OPENCL;
-    Gpus gpus = may_use_opencl && !def->device ? share_of_gpus(team) : (Gpus){0};
+    Gpus gpus = may_use_opencl && !def->device ? rank_gpus(ranks) : (Gpus){0};
     bool is_opencl =
         def->backend == BAIZE_BACKEND_OPENCL || (may_use_opencl && (def->device || gpus.count > 0));
-    uint32_t cores = share_of_cores(team);
-    uint32_t fitting = is_opencl ? gpus.count : cores / between_1_and(cores, def->threads);
-    *count = between_1_and(runs, wanted > 0 ? wanted : fitting);
+    uint32_t cores = rank_cores(ranks);
+    uint32_t fitting = is_opencl ? gpus.count : cores / clamp_count(cores, def->threads);
+    *count = clamp_count(runs, wanted > 0 ? wanted : fitting);
     *slots = calloc(*count, sizeof **slots);
     if (!*slots) {
         return FAIL_MEMORY(error);
@@ -89,7 +89,7 @@ BaizeStatus slots_create(const BaizeWorldDef *def, const Team *team, uint32_t wa
             name_opencl(slot, def, def->device);
         } else {
             name_native(slot, def,
-                        def->threads > 0 ? def->threads : between_1_and(cores, cores / *count));
+                        def->threads > 0 ? def->threads : clamp_count(cores, cores / *count));
         }
     }
     return BAIZE_OK;

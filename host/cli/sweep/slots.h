@@ -13,5 +13,5 @@ typedef struct Slot {
 
 /* One for each of this rank's share of the GPUs, or else of the cores, unless `wanted` is above 0;
  * never more than `runs`. The caller frees *slots. */
-BaizeStatus slots_create(const BaizeWorldDef *def, const Team *team, uint32_t wanted, uint32_t runs,
-                         Slot **slots, uint32_t *count, BaizeError *error);
+BaizeStatus slots_create(const BaizeWorldDef *def, const Ranks *ranks, uint32_t wanted,
+                         uint32_t runs, Slot **slots, uint32_t *count, BaizeError *error);

@@ -49,7 +49,7 @@ static void print_heading(FILE *stream, const Plan *plan)
 }
 
 /* As text, a negative number would be guarded like a formula. */
-static void print_choice(FILE *stream, const char *value)
+static void print_varied_value(FILE *stream, const char *value)
 {
     char *end = NULL;
     if (isfinite(strtod(value, &end)) && *end == '\0') {
@@ -70,12 +70,12 @@ static void print_result(FILE *stream, const json_t *value)
     }
 }
 
-static bool print_row(FILE *stream, const Plan *plan, const Choice *choice, const Folder *folder)
+static bool print_row(FILE *stream, const Plan *plan, const RunConfig *config, const Folder *folder)
 {
-    fprintf(stream, "%s,%" PRIu64, folder->name, choice->seed);
+    fprintf(stream, "%s,%" PRIu64, folder->name, config->seed);
     for (size_t i = 0; i < plan->varied.count; ++i) {
         fputc(',', stream);
-        print_choice(stream, choice_value(plan, choice, i));
+        print_varied_value(stream, run_config_value(plan, config, i));
     }
     json_t *report = folder_read_report(folder);
     if (!report) {
@@ -101,13 +101,13 @@ BaizeStatus summary_write(const Plan *plan, const char *out, uint32_t *failed, B
     print_heading(file.stream, plan);
     BaizeStatus status = BAIZE_OK;
     for (uint32_t run = 0; run < plan->run_count && status == BAIZE_OK; ++run) {
-        Choice choice;
-        status = plan_choose(plan, run, &choice, error);
+        RunConfig config;
+        status = plan_run_config(plan, run, &config, error);
         if (status == BAIZE_OK) {
             Folder folder = folder_of_run(out, run);
-            *failed += !print_row(file.stream, plan, &choice, &folder);
+            *failed += !print_row(file.stream, plan, &config, &folder);
         }
-        text_list_free(&choice.overrides);
+        text_list_free(&config.overrides);
     }
     TRY(status_first(status, out_file_close(&file, error_unless_failed(status, error))));
     return out_file_rename(part.text, summary_path(out, "csv").text, error);

@@ -25,7 +25,7 @@ typedef struct Sweep {
     BackendChoice backend;
     BaizeWorldDef backend_settings;
     uint32_t jobs;
-    Team team;
+    Ranks ranks;
     int lock; /* the folder, held open */
 } Sweep;
 
@@ -92,7 +92,7 @@ static BaizeStatus prepare(Sweep *sweep, BaizeError *error)
         TRY(check_cloth_file(settings->cloth_files.items[i], sweep->plan.example, error));
     }
     settings->seen = json_object();
-    return settings->seen ? stamp_watch_scene(sweep->plan.scene_path, settings->seen, error)
+    return settings->seen ? fingerprint_check_scene(sweep->plan.scene_path, settings->seen, error)
                           : FAIL_MEMORY(error);
 }
 
@@ -108,14 +108,14 @@ static BaizeStatus claim_folder(Sweep *sweep, BaizeError *error)
         return FAIL_USAGE(error, "%s: another sweep is writing there", out);
     }
     summary_remove(out);
-    fprintf(stderr, "Sweep:    %s in %s, by %s\n", phrase_count(sweep->plan.run_count, "run").text,
-            out, phrase_count_irregular(sweep->team.size, "process", "processes").text);
+    fprintf(stderr, "Sweep:    %s in %s, by %s\n", format_count(sweep->plan.run_count, "run").text,
+            out, format_count_irregular(sweep->ranks.size, "process", "processes").text);
     return BAIZE_OK;
 }
 
-static BaizeStatus meet(BaizeStatus status, BaizeError *error)
+static BaizeStatus synchronize(BaizeStatus status, BaizeError *error)
 {
-    if (team_meet(status == BAIZE_OK) || status != BAIZE_OK) {
+    if (ranks_all_ok(status == BAIZE_OK) || status != BAIZE_OK) {
         return status;
     }
     return FAIL(error, BAIZE_WRITE_FAILED, "another process of the sweep failed");
@@ -126,7 +126,7 @@ static BaizeStatus summarize(const Sweep *sweep, BaizeError *error)
     const char *out = sweep->settings.out;
     uint32_t failed = 0;
     TRY(summary_write(&sweep->plan, out, &failed, error));
-    Phrase runs = phrase_count(sweep->plan.run_count, "run");
+    ShortText runs = format_count(sweep->plan.run_count, "run");
     if (failed > 0) {
         return FAIL(error, BAIZE_WRITE_FAILED, "%u of %s failed; %s/summary.csv says why", failed,
                     runs.text, out);
@@ -137,16 +137,16 @@ static BaizeStatus summarize(const Sweep *sweep, BaizeError *error)
 
 static BaizeStatus work(Sweep *sweep, BaizeError *error)
 {
-    bool leads = sweep->team.rank == 0;
+    bool leads = sweep->ranks.rank == 0;
     BaizeStatus status = prepare(sweep, error);
     if (status == BAIZE_OK && leads) {
         status = claim_folder(sweep, error);
     }
-    TRY(meet(status, error));
+    TRY(synchronize(status, error));
     BaizeWorldDef def = backend_world_def(&sweep->backend, &sweep->backend_settings);
-    status = queue_work(&sweep->settings, &def, &sweep->team, sweep->jobs, error);
-    bool is_stopped = !team_meet(!signals_caught());
-    TRY(meet(status, error));
+    status = queue_work(&sweep->settings, &def, &sweep->ranks, sweep->jobs, error);
+    bool is_stopped = !ranks_all_ok(!signals_caught());
+    TRY(synchronize(status, error));
     if (is_stopped) {
         fputs("Stopped; the same command goes on with the runs that have not finished\n", stderr);
         return BAIZE_OK;
@@ -164,11 +164,11 @@ static int sweep_main(char *const *arguments)
     BaizeError error;
     BaizeStatus status = options_parse(&sweep.options, arguments, 1, &error);
     if (status == BAIZE_OK && !sweep.options.helped) {
-        status = team_join(arguments, &sweep.team, &error);
+        status = ranks_init(arguments, &sweep.ranks, &error);
     }
-    if (sweep.team.size > 0) {
+    if (sweep.ranks.size > 0) {
         status = work(&sweep, &error);
-        team_leave();
+        ranks_finalize();
     }
     if (sweep.lock >= 0) {
         close(sweep.lock);

@@ -122,11 +122,11 @@ BaizeStatus variation_parse(Variation *variation, const char *text, BaizeError *
 
 double variation_draw(const Variation *variation, uint64_t bits)
 {
-    double share = ldexp((double)(bits >> 11), -53);
+    double fraction = ldexp((double)(bits >> 11), -53);
     if (variation->is_logarithmic) {
-        return exp((1 - share) * log(variation->low) + share * log(variation->high));
+        return exp((1 - fraction) * log(variation->low) + fraction * log(variation->high));
     }
-    return (1 - share) * variation->low + share * variation->high;
+    return (1 - fraction) * variation->low + fraction * variation->high;
 }
 
 void variation_free(Variation *variation)

@@ -56,11 +56,11 @@ static BaizeStatus read_pc2(const char *path, const char *data, size_t size, Cac
                     header.sample_count, header.point_count);
     }
     size_t frame_bytes = 3 * sizeof(float) * (size_t)header.point_count;
-    size_t held = (size - sizeof header) / frame_bytes;
-    if (held < (size_t)header.sample_count) {
+    size_t complete_frames = (size - sizeof header) / frame_bytes;
+    if (complete_frames < (size_t)header.sample_count) {
         return FAIL(error, BAIZE_BAD_FILE,
                     "%s: it is cut short: its header says %d frames, and it holds %zu", path,
-                    header.sample_count, held);
+                    header.sample_count, complete_frames);
     }
     float *xyz = NULL;
     TRY(add_frames(path, (uint32_t)header.point_count, (uint32_t)header.sample_count, frames, &xyz,

@@ -114,11 +114,11 @@ static BaizeStatus check_length(const BaizeReader *reader, BaizeError *error)
     if (size == 0) {
         return BAIZE_OK;
     }
-    uint64_t held = ((uint64_t)status.st_size - reader->data_offset) / size;
-    if (held < reader->frame_count) {
+    uint64_t complete_frames = ((uint64_t)status.st_size - reader->data_offset) / size;
+    if (complete_frames < reader->frame_count) {
         return FAIL(error, BAIZE_BAD_FILE,
                     "%s: it is cut short: its header says %u frames, and it holds %" PRIu64,
-                    reader->path, reader->frame_count, held);
+                    reader->path, reader->frame_count, complete_frames);
     }
     return BAIZE_OK;
 }
@@ -193,13 +193,13 @@ static float decode(const BaizeReader *reader, const unsigned char *bytes)
         bits = bits << 8 | bytes[reader->is_big_endian ? i : size - 1 - i];
     }
     if (size == sizeof(double)) {
-        double wide = 0;
-        memcpy(&wide, &bits, sizeof wide);
-        return (float)wide;
+        double as_double = 0;
+        memcpy(&as_double, &bits, sizeof as_double);
+        return (float)as_double;
     }
-    uint32_t narrow = (uint32_t)bits;
+    uint32_t low_bits = (uint32_t)bits;
     float value = 0;
-    memcpy(&value, &narrow, sizeof value);
+    memcpy(&value, &low_bits, sizeof value);
     return value;
 }
 

@@ -18,17 +18,17 @@ typedef ARRAY(double) Numbers;
 typedef ARRAY(uint32_t) Indices;
 
 /* A face may use a vertex or UV that comes later in the file; it is checked at the end. */
-typedef struct Promise {
+typedef struct ForwardReference {
     uint32_t index;
     uint32_t line;
-} Promise;
+} ForwardReference;
 
 /* The `v` or the `vt` statements. */
 typedef struct Table {
     const char *noun;
     size_t width;
     Numbers values;
-    ARRAY(Promise) promises; /* Each for a higher index than the last. */
+    ARRAY(ForwardReference) forward_references; /* Each for a higher index than the last. */
 } Table;
 
 /* The stretch of `members` during which a `g` or `o` name was in force. */
@@ -56,8 +56,8 @@ typedef struct ObjReader {
     GroupRuns open_object;
     GroupRuns runs;
     ARRAY(BaizeStitch) stitches;
-    ARRAY(BaizeStitch) edges; /* of `l` statements */
-    Promise stitched;         /* the highest vertex of a stitch */
+    ARRAY(BaizeStitch) edges;  /* of `l` statements */
+    ForwardReference stitched; /* the highest vertex of a stitch */
 } ObjReader;
 
 static void report(const ObjReader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -184,9 +184,10 @@ static BaizeStatus read_index(ObjReader *reader, Table *table, const char *text,
                          table->noun, text, count);
     }
     *index = (uint32_t)(backward ? count - number : number - 1);
-    if (*index >= count &&
-        (table->promises.count == 0 || *index > ARRAY_LAST(table->promises).index)) {
-        TRY(ARRAY_PUSH(table->promises, ((Promise){*index, reader->line}), reader->error));
+    if (*index >= count && (table->forward_references.count == 0 ||
+                            *index > ARRAY_LAST(table->forward_references).index)) {
+        TRY(ARRAY_PUSH(table->forward_references, ((ForwardReference){*index, reader->line}),
+                       reader->error));
     }
     return BAIZE_OK;
 }
@@ -249,7 +250,7 @@ static BaizeStatus read_stitch(ObjReader *reader)
                 reader, "a stitch needs three vertices, counted from 0, and a share from 0 to 1");
         }
         if (k < 3 && numbers[k] > reader->stitched.index) {
-            reader->stitched = (Promise){(uint32_t)numbers[k], reader->line};
+            reader->stitched = (ForwardReference){(uint32_t)numbers[k], reader->line};
         }
     }
     BaizeStitch stitch = {
@@ -333,14 +334,14 @@ static BaizeStatus read_statement(ObjReader *reader)
     }
 }
 
-static BaizeStatus check_promises(ObjReader *reader, const Table *table)
+static BaizeStatus check_forward_references(ObjReader *reader, const Table *table)
 {
-    for (size_t i = 0; i < table->promises.count; ++i) {
-        Promise promise = table->promises.items[i];
-        if (promise.index >= table_count(table)) {
-            reader->line = promise.line;
+    for (size_t i = 0; i < table->forward_references.count; ++i) {
+        ForwardReference reference = table->forward_references.items[i];
+        if (reference.index >= table_count(table)) {
+            reader->line = reference.line;
             return FAIL_LINE(reader, "%s %u is out of range: the file has %zu", table->noun,
-                             promise.index + 1, table_count(table));
+                             reference.index + 1, table_count(table));
         }
     }
     return BAIZE_OK;
@@ -356,7 +357,7 @@ static BaizeStatus read_text(ObjReader *reader, char *text)
     }
     TRY(close_runs(reader, &reader->open_groups));
     TRY(close_runs(reader, &reader->open_object));
-    TRY(check_promises(reader, &reader->vertices));
+    TRY(check_forward_references(reader, &reader->vertices));
     if (reader->stitched.line > 0 && reader->stitched.index >= table_count(&reader->vertices)) {
         reader->line = reader->stitched.line;
         return FAIL_LINE(reader,
@@ -365,7 +366,7 @@ static BaizeStatus read_text(ObjReader *reader, char *text)
     }
     /* Tools that strip the `vt` lines often leave the faces' references to them. */
     if (reader->uvs.values.count > 0) {
-        TRY(check_promises(reader, &reader->uvs));
+        TRY(check_forward_references(reader, &reader->uvs));
     }
     if (reader->corners.count == 0) {
         return FAIL(
@@ -439,9 +440,9 @@ static BaizeStatus make_mesh(ObjReader *reader, BaizeMesh **mesh)
 static void reader_free(ObjReader *reader)
 {
     free(reader->vertices.values.items);
-    free(reader->vertices.promises.items);
+    free(reader->vertices.forward_references.items);
     free(reader->uvs.values.items);
-    free(reader->uvs.promises.items);
+    free(reader->uvs.forward_references.items);
     free(reader->face_starts.items);
     free(reader->corners.items);
     free(reader->corner_uvs.items);

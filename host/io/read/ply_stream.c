@@ -86,9 +86,9 @@ static double value_of_bits(PlyType type, uint64_t bits)
         return negative ? -(double)(all_ones - bits + 1) : (double)bits;
     }
     if (type.bytes == sizeof(float)) {
-        uint32_t narrow = (uint32_t)bits;
+        uint32_t low_bits = (uint32_t)bits;
         float single = 0;
-        memcpy(&single, &narrow, sizeof single);
+        memcpy(&single, &low_bits, sizeof single);
         return single;
     }
     double value = 0;

@@ -22,12 +22,12 @@ typedef enum Use {
 } Use;
 
 /* A file that the run reads or writes. */
-typedef struct Claim {
+typedef struct FileUse {
     FilePlace place;
     const char *name; /* As the caller gave it. */
     size_t order;
     Use use;
-} Claim;
+} FileUse;
 
 typedef struct Disk {
     uint64_t device;
@@ -39,17 +39,17 @@ typedef struct Disk {
 } Disk;
 
 typedef struct Check {
-    ARRAY(Claim) claims;
+    ARRAY(FileUse) uses;
     ARRAY(Disk) disks;
     BaizeError *error;
 } Check;
 
 /* Finds the path's place, as the last claim. */
-static BaizeStatus add_claim(Check *check, const char *path, const char *name, Use use)
+static BaizeStatus add_use(Check *check, const char *path, const char *name, Use use)
 {
-    Claim claim = {.name = name, .order = check->claims.count, .use = use};
-    TRY(ARRAY_PUSH(check->claims, claim, check->error));
-    FilePlace *place = &ARRAY_LAST(check->claims).place;
+    FileUse file_use = {.name = name, .order = check->uses.count, .use = use};
+    TRY(ARRAY_PUSH(check->uses, file_use, check->error));
+    FilePlace *place = &ARRAY_LAST(check->uses).place;
     TRY(file_place_find(path, place, check->error));
     return use < USE_OUTPUT || place->denied == 0
                ? BAIZE_OK
@@ -58,7 +58,7 @@ static BaizeStatus add_claim(Check *check, const char *path, const char *name, U
 
 static BaizeStatus add_partial(Check *check, const char *path, const char *name)
 {
-    return add_claim(check, sink_partial_path(path).text, name, USE_PARTIAL);
+    return add_use(check, sink_partial_path(path).text, name, USE_PARTIAL);
 }
 
 static BaizeStatus find_disk(Check *check, const char *path, uint64_t device, Disk **disk)
@@ -80,8 +80,8 @@ static BaizeStatus add_frame_file(Check *check, const BaizeWriter *writer, const
                                   uint32_t file, uint32_t copies)
 {
     PathText path = sink_path(sink, file);
-    TRY(add_claim(check, path.text, writer->pattern, USE_OUTPUT));
-    const FilePlace *place = &ARRAY_LAST(check->claims).place;
+    TRY(add_use(check, path.text, writer->pattern, USE_OUTPUT));
+    const FilePlace *place = &ARRAY_LAST(check->uses).place;
     if (place->kind == PLACE_PIPE || (place->kind == PLACE_DEVICE && sink->format->is_sequence)) {
         return FAIL(check->error, BAIZE_WRITE_FAILED,
                     "%s: cannot write it: frames need a file, not a pipe or a device", path.text);
@@ -114,8 +114,8 @@ static BaizeStatus add_stale(Check *check, const Sink *sink, StaleFile file)
                     path.text, sink->pattern);
     }
     TRY(file.is_partial ? add_partial(check, path.text, sink->pattern)
-                        : add_claim(check, path.text, sink->pattern, USE_STALE));
-    const FilePlace *place = &ARRAY_LAST(check->claims).place;
+                        : add_use(check, path.text, sink->pattern, USE_STALE));
+    const FilePlace *place = &ARRAY_LAST(check->uses).place;
     Disk *disk = NULL;
     TRY(find_disk(check, path.text, place->device, &disk));
     disk->replaced += place->used_bytes;
@@ -129,8 +129,8 @@ static BaizeStatus add_sink(Check *check, const BaizeWriter *writer, const Sink 
         return add_frame_file(check, writer, sink, 0, 1);
     }
     uint32_t count = sink->end_sample - sink->first_sample;
-    uint32_t share = (uint32_t)(MAX_FILES_SEEN / writer->sinks.count) + 1;
-    uint32_t seen = count < share ? count : share;
+    uint32_t limit = (uint32_t)(MAX_FILES_SEEN / writer->sinks.count) + 1;
+    uint32_t seen = count < limit ? count : limit;
     for (uint32_t i = 0; i < seen; ++i) {
         uint32_t copies = i + 1 < seen ? 1 : count - i;
         TRY(add_frame_file(check, writer, sink, sink->first_sample + i, copies));
@@ -146,15 +146,15 @@ static BaizeStatus add_sink(Check *check, const BaizeWriter *writer, const Sink 
     return BAIZE_OK;
 }
 
-static int compare_claims(const void *a, const void *b)
+static int compare_uses(const void *a, const void *b)
 {
-    const Claim *left = a;
-    const Claim *right = b;
+    const FileUse *left = a;
+    const FileUse *right = b;
     int order = file_place_compare(&left->place, &right->place);
     return order != 0 ? order : (left->order > right->order) - (left->order < right->order);
 }
 
-static BaizeStatus fail_to_share(const Claim *first, const Claim *second, BaizeError *error)
+static BaizeStatus fail_to_share(const FileUse *first, const FileUse *second, BaizeError *error)
 {
     const char *suffixes[2] = {first->use == USE_PARTIAL ? PARTIAL_SUFFIX : "",
                                second->use == USE_PARTIAL ? PARTIAL_SUFFIX : ""};
@@ -174,14 +174,14 @@ static BaizeStatus fail_to_share(const Claim *first, const Claim *second, BaizeE
 
 static BaizeStatus check_overlaps(Check *check)
 {
-    if (check->claims.count == 0) {
+    if (check->uses.count == 0) {
         return BAIZE_OK;
     }
-    qsort(check->claims.items, check->claims.count, sizeof(Claim), compare_claims);
-    for (size_t i = 1; i < check->claims.count; ++i) {
+    qsort(check->uses.items, check->uses.count, sizeof(FileUse), compare_uses);
+    for (size_t i = 1; i < check->uses.count; ++i) {
         /* Inputs were claimed first, so among equals they come first. */
-        const Claim *first = &check->claims.items[i - 1];
-        const Claim *second = &check->claims.items[i];
+        const FileUse *first = &check->uses.items[i - 1];
+        const FileUse *second = &check->uses.items[i];
         bool is_stored = first->place.kind == PLACE_FILE || first->place.kind == PLACE_NEW;
         if (second->use >= USE_OUTPUT && is_stored &&
             file_place_covers(&first->place, &second->place)) {
@@ -198,13 +198,13 @@ static BaizeStatus check_space(const Check *check)
         if (disk->space.free_bytes == UINT64_MAX) {
             continue;
         }
-        uint64_t room = disk->space.free_bytes + disk->replaced;
-        if (disk->needed > (double)room) {
+        uint64_t available = disk->space.free_bytes + disk->replaced;
+        if (disk->needed > (double)available) {
             uint64_t needed = disk->needed < 0x1p64 ? (uint64_t)disk->needed : UINT64_MAX;
             return FAIL(check->error, BAIZE_WRITE_FAILED,
                         "%s: the output will not fit: it needs %s, and the disk has %s of free "
                         "space; write fewer frames, or to another disk",
-                        disk->name, text_bytes(needed).text, text_bytes(room).text);
+                        disk->name, text_bytes(needed).text, text_bytes(available).text);
         }
     }
     return BAIZE_OK;
@@ -216,7 +216,7 @@ static BaizeStatus add_output(Check *check, const char *path)
         return BAIZE_OK;
     }
     return path[0] != '\0'
-               ? add_claim(check, path, path, USE_OUTPUT)
+               ? add_use(check, path, path, USE_OUTPUT)
                : FAIL(check->error, BAIZE_INVALID_ARGUMENT, "an output's path is empty");
 }
 
@@ -225,11 +225,11 @@ static BaizeStatus run_check(Check *check, const BaizeFilesDef *files)
     const char *input = NULL;
     for (uint32_t i = 0;
          files->scene != NULL && (input = baize_scene_input(files->scene, i)) != NULL; ++i) {
-        TRY(add_claim(check, input, input, USE_SCENE_INPUT));
+        TRY(add_use(check, input, input, USE_SCENE_INPUT));
     }
     for (size_t i = 0; files->inputs != NULL && i < files->input_count; ++i) {
         input = files->inputs[i];
-        TRY(input != NULL ? add_claim(check, input, input, USE_INPUT) : BAIZE_OK);
+        TRY(input != NULL ? add_use(check, input, input, USE_INPUT) : BAIZE_OK);
     }
     for (size_t i = 0; files->writers != NULL && i < files->writer_count; ++i) {
         const BaizeWriter *writer = files->writers[i];
@@ -254,10 +254,10 @@ BaizeStatus baize_files_check(const BaizeFilesDef *def, BaizeError *error)
     TRY(def_adopt(&files, def, "BaizeFilesDef", error));
     Check check = {.error = error};
     BaizeStatus status = run_check(&check, &files);
-    for (size_t i = 0; i < check.claims.count; ++i) {
-        free(check.claims.items[i].place.missing);
+    for (size_t i = 0; i < check.uses.count; ++i) {
+        free(check.uses.items[i].place.missing);
     }
-    free(check.claims.items);
+    free(check.uses.items);
     free(check.disks.items);
     return status;
 }

@@ -44,14 +44,14 @@ BaizeStatus path_pattern_expand(const char *pattern, uint32_t frame, const char 
     size_t used = 0;
     for (const char *at = pattern; *at != '\0';) {
         char *out = path->text + used;
-        size_t room = sizeof path->text - used;
+        size_t capacity = sizeof path->text - used;
         int width = 0;
         size_t length = frame_field(at, &width);
         if (length > 0) {
-            used += (size_t)snprintf(out, room, "%0*u", width, frame);
+            used += (size_t)snprintf(out, capacity, "%0*u", width, frame);
             at += length;
         } else if (strncmp(at, CLOTH_FIELD, strlen(CLOTH_FIELD)) == 0) {
-            used += (size_t)snprintf(out, room, "%s", cloth);
+            used += (size_t)snprintf(out, capacity, "%s", cloth);
             at += strlen(CLOTH_FIELD);
         } else {
             path->text[used++] = *at++;
@@ -65,7 +65,7 @@ BaizeStatus path_pattern_expand(const char *pattern, uint32_t frame, const char 
     return BAIZE_OK;
 }
 
-BaizeStatus baize_frame_path(const char *pattern, uint32_t frame, char *path, size_t room,
+BaizeStatus baize_frame_path(const char *pattern, uint32_t frame, char *path, size_t capacity,
                              BaizeError *error)
 {
     if (pattern == NULL || path == NULL) {
@@ -73,9 +73,9 @@ BaizeStatus baize_frame_path(const char *pattern, uint32_t frame, char *path, si
     }
     PathText whole;
     TRY(path_pattern_expand(pattern, frame, CLOTH_FIELD, &whole, error));
-    if ((size_t)snprintf(path, room, "%s", whole.text) >= room) {
+    if ((size_t)snprintf(path, capacity, "%s", whole.text) >= capacity) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "%.200s: the path does not fit %zu bytes",
-                    pattern, room);
+                    pattern, capacity);
     }
     return BAIZE_OK;
 }

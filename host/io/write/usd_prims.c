@@ -58,11 +58,11 @@ UsdExtent usd_extent_of(const double *xyz, size_t count)
     return extent;
 }
 
-static void put_numbers(FILE *out, const char *attribute, const double *numbers, int count)
+static void put_numbers(FILE *out, const char *declaration, const double *numbers, int count)
 {
     char text[NUMBER_TEXT_MAX + 1];
     *number_put_float(text, (float)numbers[0]) = '\0';
-    (void)fprintf(out, INDENT "%s = %s", attribute, count == 1 ? text : "");
+    (void)fprintf(out, INDENT "%s = %s", declaration, count == 1 ? text : "");
     if (count > 1) {
         usd_put_tuple(out, numbers, count);
     }
@@ -98,17 +98,17 @@ static void put_colour(FILE *out, const double colour[3])
     }
 }
 
-static BaizeStatus put_track(FILE *out, const char *attribute, UsdTrack track, UsdTracks *tracks,
-                             BaizeError *error)
+static BaizeStatus put_attribute(FILE *out, const char *declaration, UsdAttribute attribute,
+                                 UsdAttributes *attributes, BaizeError *error)
 {
-    (void)fprintf(out, INDENT "%s" TRACK_OPENING INDENT TRACK_CLOSING, attribute);
-    return ARRAY_PUSH(*tracks, track, error);
+    (void)fprintf(out, INDENT "%s" SAMPLES_OPENING INDENT SAMPLES_CLOSING, declaration);
+    return ARRAY_PUSH(*attributes, attribute, error);
 }
 
-static void put_tuples(FILE *out, const char *attribute, const double *numbers, size_t count,
+static void put_tuples(FILE *out, const char *declaration, const double *numbers, size_t count,
                        int size)
 {
-    (void)fprintf(out, INDENT "%s = ", attribute);
+    (void)fprintf(out, INDENT "%s = ", declaration);
     usd_put_tuples(out, numbers, count, size);
 }
 
@@ -132,11 +132,12 @@ static void put_points(FILE *out, const double *xyz, size_t count)
 }
 
 /* Its extent's kind follows its own. */
-static BaizeStatus put_point_tracks(FILE *out, UsdTrack track, UsdTracks *tracks, BaizeError *error)
+static BaizeStatus put_point_attributes(FILE *out, UsdAttribute attribute,
+                                        UsdAttributes *attributes, BaizeError *error)
 {
-    TRY(put_track(out, "point3f[] points", track, tracks, error));
-    return put_track(out, "float3[] extent", (UsdTrack){track.kind + 1, track.index, 2}, tracks,
-                     error);
+    TRY(put_attribute(out, "point3f[] points", attribute, attributes, error));
+    return put_attribute(out, "float3[] extent",
+                         (UsdAttribute){attribute.kind + 1, attribute.index, 2}, attributes, error);
 }
 
 static void put_faces(FILE *out, const BaizeMeshDef *mesh)
@@ -188,7 +189,7 @@ BaizeStatus usd_put_whole_corners(FILE *out, const BaizeScene *scene, uint32_t c
 }
 
 BaizeStatus usd_put_cloths(FILE *out, const BaizeScene *scene, uint32_t first_number,
-                           UsdTracks *tracks, BaizeError *error)
+                           UsdAttributes *attributes, BaizeError *error)
 {
     for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
         const BaizeClothDef *def = baize_scene_cloth(scene, c);
@@ -196,13 +197,14 @@ BaizeStatus usd_put_cloths(FILE *out, const BaizeScene *scene, uint32_t first_nu
         TRY(cloth_faces(scene, c, &mesh, error));
         open_prim(out, "Mesh", "cloth", first_number + c, def->name);
         put_faces(out, baize_mesh_def(mesh));
-        UsdTrack points = {TRACK_CLOTH_POINTS, c, mesh->def.vertex_count};
-        UsdTrack corners = {TRACK_CLOTH_CORNERS, c, mesh->def.face_count / 2};
+        UsdAttribute points = {ATTRIBUTE_CLOTH_POINTS, c, mesh->def.vertex_count};
+        UsdAttribute corners = {ATTRIBUTE_CLOTH_CORNERS, c, mesh->def.face_count / 2};
         baize_mesh_destroy(mesh);
         put_colour(out, def->color);
-        TRY(put_point_tracks(out, points, tracks, error));
-        TRY(cloth_tears(def) ? put_track(out, "int[] faceVertexIndices", corners, tracks, error)
-                             : BAIZE_OK);
+        TRY(put_point_attributes(out, points, attributes, error));
+        TRY(cloth_tears(def)
+                ? put_attribute(out, "int[] faceVertexIndices", corners, attributes, error)
+                : BAIZE_OK);
         (void)fputs("    }\n", out);
     }
     return BAIZE_OK;
@@ -210,7 +212,7 @@ BaizeStatus usd_put_cloths(FILE *out, const BaizeScene *scene, uint32_t first_nu
 
 /* Its points are in world space. */
 static BaizeStatus put_mesh_collider(FILE *out, const BaizeScene *scene, uint32_t index,
-                                     UsdTracks *tracks, BaizeError *error)
+                                     UsdAttributes *attributes, BaizeError *error)
 {
     const BaizeColliderDef *def = baize_scene_collider(scene, index);
     const BaizeMeshDef *mesh = baize_mesh_def(def->mesh);
@@ -224,19 +226,20 @@ static BaizeStatus put_mesh_collider(FILE *out, const BaizeScene *scene, uint32_
     }
     free(xyz);
     TRY(status);
-    UsdTrack track = {TRACK_COLLIDER_POINTS, index, mesh->vertex_count};
-    return def->path != NULL || def->cache != NULL ? put_point_tracks(out, track, tracks, error)
-                                                   : BAIZE_OK;
+    UsdAttribute attribute = {ATTRIBUTE_COLLIDER_POINTS, index, mesh->vertex_count};
+    return def->path != NULL || def->cache != NULL
+               ? put_point_attributes(out, attribute, attributes, error)
+               : BAIZE_OK;
 }
 
 /* The turn that takes +y to a direction, as w, x, y, z. */
-static void put_aim(FILE *out, Vec3 direction)
+static void put_orientation(FILE *out, Vec3 direction)
 {
-    Vec3 way = length_of(direction) > 0 ? unit(direction) : vec3(0, 1, 0);
-    double size = sqrt(2 + 2 * way.y);
-    const double turn[] = {size / 2, size > 1e-6 ? way.z / size : 1, 0,
-                           size > 1e-6 ? -way.x / size : 0};
-    put_numbers(out, "quatf xformOp:orient:shape", turn, 4);
+    Vec3 axis = length_of(direction) > 0 ? unit(direction) : vec3(0, 1, 0);
+    double size = sqrt(2 + 2 * axis.y);
+    const double rotation[] = {size / 2, size > 1e-6 ? axis.z / size : 1, 0,
+                               size > 1e-6 ? -axis.x / size : 0};
+    put_numbers(out, "quatf xformOp:orient:shape", rotation, 4);
 }
 
 static void put_rectangle(FILE *out, double x, double z)
@@ -254,7 +257,7 @@ static const char *put_shape(FILE *out, const BaizeColliderDef *def)
 {
     if (def->shape == BAIZE_SHAPE_PLANE) {
         put_rectangle(out, PLANE_HALF_WIDTH, PLANE_HALF_WIDTH);
-        put_aim(out, splat3(def->normal));
+        put_orientation(out, splat3(def->normal));
         return ", \"xformOp:orient:shape\"";
     }
     if (def->shape == BAIZE_SHAPE_BOX) {
@@ -272,13 +275,14 @@ static const char *put_shape(FILE *out, const BaizeColliderDef *def)
     }
     (void)fputs(INDENT "uniform token axis = \"Y\"\n", out);
     put_numbers(out, "double height", &height, 1);
-    put_aim(out, sub(splat3(def->b), splat3(def->a)));
+    put_orientation(out, sub(splat3(def->b), splat3(def->a)));
     return ", \"xformOp:orient:shape\"";
 }
 
-/* With tracks, unless `place` is NULL. */
+/* With tracks, unless `position` is NULL. */
 static BaizeStatus put_pose(FILE *out, const BaizePose *pose, const char *more,
-                            const UsdTrack *place, UsdTracks *tracks, BaizeError *error)
+                            const UsdAttribute *position, UsdAttributes *attributes,
+                            BaizeError *error)
 {
     const double *q = pose->orientation;
     put_numbers(out, "double3 xformOp:translate", pose->position, 3);
@@ -287,35 +291,36 @@ static BaizeStatus put_pose(FILE *out, const BaizePose *pose, const char *more,
                   INDENT
                   "uniform token[] xformOpOrder = [\"xformOp:translate\", \"xformOp:orient\"%s]\n",
                   more);
-    if (place == NULL) {
+    if (position == NULL) {
         return BAIZE_OK;
     }
-    TRY(put_track(out, "double3 xformOp:translate", *place, tracks, error));
-    return put_track(out, "quatf xformOp:orient", (UsdTrack){place->kind + 1, place->index, 2},
-                     tracks, error);
+    TRY(put_attribute(out, "double3 xformOp:translate", *position, attributes, error));
+    return put_attribute(out, "quatf xformOp:orient",
+                         (UsdAttribute){position->kind + 1, position->index, 2}, attributes, error);
 }
 
 static BaizeStatus put_collider(FILE *out, const BaizeScene *scene, uint32_t index,
-                                UsdTracks *tracks, BaizeError *error)
+                                UsdAttributes *attributes, BaizeError *error)
 {
     static const char *const types[] = {"Mesh", "Sphere", "Capsule", "Cube", "Mesh"};
     const BaizeColliderDef *def = baize_scene_collider(scene, index);
     open_prim(out, types[def->shape], "collider", index, def->name);
     put_colour(out, def->color);
     if (def->shape == BAIZE_SHAPE_MESH) {
-        return put_mesh_collider(out, scene, index, tracks, error);
+        return put_mesh_collider(out, scene, index, attributes, error);
     }
     BaizePose pose;
     TRY(baize_scene_collider_pose(scene, index, 0, &pose, error));
-    const UsdTrack place = {TRACK_COLLIDER_PLACE, index, 1};
-    return put_pose(out, &pose, put_shape(out, def), def->path != NULL ? &place : NULL, tracks,
-                    error);
+    const UsdAttribute position = {ATTRIBUTE_COLLIDER_POSITION, index, 1};
+    return put_pose(out, &pose, put_shape(out, def), def->path != NULL ? &position : NULL,
+                    attributes, error);
 }
 
-BaizeStatus usd_put_bodies(FILE *out, const BaizeScene *scene, UsdTracks *tracks, BaizeError *error)
+BaizeStatus usd_put_bodies(FILE *out, const BaizeScene *scene, UsdAttributes *attributes,
+                           BaizeError *error)
 {
     for (uint32_t c = 0; c < baize_scene_collider_count(scene); ++c) {
-        TRY(put_collider(out, scene, c, tracks, error));
+        TRY(put_collider(out, scene, c, attributes, error));
         (void)fputs("    }\n", out);
     }
     for (uint32_t b = 0; b < baize_scene_ball_count(scene); ++b) {
@@ -326,7 +331,8 @@ BaizeStatus usd_put_bodies(FILE *out, const BaizeScene *scene, UsdTracks *tracks
         put_half_extent(out, def->radius, def->radius, def->radius);
         BaizePose pose = {.orientation = {0, 0, 0, 1}};
         vector_put(pose.position, splat3(def->position));
-        TRY(put_pose(out, &pose, "", &(UsdTrack){TRACK_BALL_PLACE, b, 1}, tracks, error));
+        TRY(put_pose(out, &pose, "", &(UsdAttribute){ATTRIBUTE_BALL_POSITION, b, 1}, attributes,
+                     error));
         (void)fputs("    }\n", out);
     }
     const BaizeTableDef *table = baize_scene_table(scene);

@@ -6,31 +6,31 @@
 #include "baize/scene.h"
 #include "base/array.h"
 
-typedef enum TrackKind {
-    TRACK_CLOTH_POINTS,
-    TRACK_CLOTH_EXTENT,
-    TRACK_CLOTH_CORNERS, /* only if it can tear */
-    TRACK_COLLIDER_POINTS,
-    TRACK_COLLIDER_EXTENT,
-    TRACK_COLLIDER_PLACE,
-    TRACK_COLLIDER_TURN,
-    TRACK_BALL_PLACE,
-    TRACK_BALL_TURN,
-} TrackKind;
+typedef enum AttributeKind {
+    ATTRIBUTE_CLOTH_POINTS,
+    ATTRIBUTE_CLOTH_EXTENT,
+    ATTRIBUTE_CLOTH_CORNERS, /* only if it can tear */
+    ATTRIBUTE_COLLIDER_POINTS,
+    ATTRIBUTE_COLLIDER_EXTENT,
+    ATTRIBUTE_COLLIDER_POSITION,
+    ATTRIBUTE_COLLIDER_ORIENTATION,
+    ATTRIBUTE_BALL_POSITION,
+    ATTRIBUTE_BALL_ORIENTATION,
+} AttributeKind;
 
-typedef struct UsdTrack {
-    TrackKind kind;
+typedef struct UsdAttribute {
+    AttributeKind kind;
     uint32_t index;
     uint32_t points; /* in a sample before any tear, or as many as take the room of one */
-} UsdTrack;
+} UsdAttribute;
 
-typedef ARRAY(UsdTrack) UsdTracks;
+typedef ARRAY(UsdAttribute) UsdAttributes;
 
 /* Each appends its tracks in the order of the text. A cloth's prim is numbered from `first_number`.
  */
 BaizeStatus usd_put_cloths(FILE *out, const BaizeScene *scene, uint32_t first_number,
-                           UsdTracks *tracks, BaizeError *error);
-BaizeStatus usd_put_bodies(FILE *out, const BaizeScene *scene, UsdTracks *tracks,
+                           UsdAttributes *attributes, BaizeError *error);
+BaizeStatus usd_put_bodies(FILE *out, const BaizeScene *scene, UsdAttributes *attributes,
                            BaizeError *error);
 
 /* "(1, 2, 3)", in at most USD_NUMBER_BYTES for each number. */

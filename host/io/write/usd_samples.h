@@ -15,4 +15,4 @@ typedef struct UsdFrame {
 } UsdFrame;
 
 /* Tracks come in order. Those that are not of cloth need the sample to have a world. */
-BaizeStatus usd_put_value(FILE *out, UsdFrame *frame, UsdTrack track, BaizeError *error);
+BaizeStatus usd_put_value(FILE *out, UsdFrame *frame, UsdAttribute attribute, BaizeError *error);

@@ -37,14 +37,14 @@ static FrameExtent measure_sample(char *line)
 }
 
 /* Those of the old file's next track. */
-static BaizeStatus carry_samples(Merge *merge, BaizeError *error)
+static BaizeStatus copy_samples(Merge *merge, BaizeError *error)
 {
     merge->extents.count = 0;
-    bool is_in_track = false;
+    bool is_in_attribute = false;
     while (getline(&merge->line, &merge->capacity, merge->old) > 0) {
-        if (!is_in_track) {
-            is_in_track = strstr(merge->line, TRACK_OPENING) != NULL;
-        } else if (strstr(merge->line, TRACK_CLOSING) != NULL) {
+        if (!is_in_attribute) {
+            is_in_attribute = strstr(merge->line, SAMPLES_OPENING) != NULL;
+        } else if (strstr(merge->line, SAMPLES_CLOSING) != NULL) {
             return BAIZE_OK;
         } else if (usd_is_sample(merge->line)) {
             (void)fputs(merge->line, merge->out);
@@ -54,16 +54,16 @@ static BaizeStatus carry_samples(Merge *merge, BaizeError *error)
     return file_write_failed(merge->upgrade->path, EBADMSG, error);
 }
 
-static BaizeStatus fill_track(Merge *merge, UsdTrack track, BaizeError *error)
+static BaizeStatus fill_attribute(Merge *merge, UsdAttribute attribute, BaizeError *error)
 {
-    if (track.kind == TRACK_CLOTH_CORNERS) {
+    if (attribute.kind == ATTRIBUTE_CLOTH_CORNERS) {
         (void)fprintf(merge->out, " %u: ", merge->upgrade->first_frame);
-        TRY(usd_put_whole_corners(merge->out, merge->upgrade->cloths, track.index, error));
+        TRY(usd_put_whole_corners(merge->out, merge->upgrade->cloths, attribute.index, error));
         (void)fputs(",\n", merge->out);
         return BAIZE_OK;
     }
-    if (track.kind != TRACK_CLOTH_EXTENT && track.kind != TRACK_COLLIDER_EXTENT) {
-        return carry_samples(merge, error);
+    if (attribute.kind != ATTRIBUTE_CLOTH_EXTENT && attribute.kind != ATTRIBUTE_COLLIDER_EXTENT) {
+        return copy_samples(merge, error);
     }
     for (size_t i = 0; i < merge->extents.count; ++i) {
         (void)fprintf(merge->out, " %u: ", merge->extents.items[i].frame);
@@ -77,11 +77,11 @@ static BaizeStatus fill_stage(Merge *merge, BaizeError *error)
 {
     const UsdUpgrade *upgrade = merge->upgrade;
     const char *rest = upgrade->stage;
-    for (size_t t = 0; t < upgrade->tracks->count; ++t) {
-        const char *end = strstr(rest, TRACK_OPENING) + strlen(TRACK_OPENING);
+    for (size_t t = 0; t < upgrade->attributes->count; ++t) {
+        const char *end = strstr(rest, SAMPLES_OPENING) + strlen(SAMPLES_OPENING);
         (void)fwrite(rest, 1, (size_t)(end - rest), merge->out);
         rest = end;
-        TRY(fill_track(merge, upgrade->tracks->items[t], error));
+        TRY(fill_attribute(merge, upgrade->attributes->items[t], error));
     }
     (void)fputs(rest, merge->out);
     return ferror(merge->out) == 0 && fseek(merge->out, 0, SEEK_SET) == 0

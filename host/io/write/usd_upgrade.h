@@ -6,7 +6,7 @@
 typedef struct UsdUpgrade {
     const char *path;
     const char *stage; /* today's text, with its tracks empty */
-    const UsdTracks *tracks;
+    const UsdAttributes *attributes;
     const BaizeScene *cloths;
     uint32_t first_frame; /* of the file */
 } UsdUpgrade;

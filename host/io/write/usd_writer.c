@@ -13,7 +13,7 @@
 #include "io/write/usd_upgrade.h"
 #include "model/cloth/sheet.h"
 
-#define FIRST_ROOM 16 /* samples */
+#define INITIAL_CAPACITY 16 /* samples */
 #define TYPICAL_POINT_BYTES 36
 /* The line after the identity. It tells which tracks a file has. */
 #define LAYOUT "# Layout 2\n"
@@ -30,14 +30,14 @@ typedef struct UsdWriter {
     Text bodies;
     char *identity; /* its first lines, which tell a file that can be continued */
     double fps;
-    UsdTracks tracks; /* of the solids, and then of the cloths */
-    size_t body_tracks;
+    UsdAttributes attributes; /* of the solids, and then of the cloths */
+    size_t body_attributes;
     size_t *sizes; /* the room for a sample of each */
     bool continues;
     bool needs_upgrade;   /* It continues a file with no LAYOUT. */
     uint32_t first_frame; /* of the file */
     uint32_t end;         /* one past the last sample that the file has whole */
-    uint32_t room;        /* for how many more */
+    uint32_t capacity;    /* for how many more */
     BaizeBallState *balls;
     uint32_t ball_count;
 } UsdWriter;
@@ -99,18 +99,18 @@ static BaizeStatus create(Sink *sink, const BaizeScene *scene, BaizeError *error
     FILE *out = open_memstream(&writer->bodies.bytes, &writer->bodies.size);
     TRY(close_text(out,
                    out != NULL && sink->is_whole_scene
-                       ? usd_put_bodies(out, scene, &writer->tracks, error)
+                       ? usd_put_bodies(out, scene, &writer->attributes, error)
                        : BAIZE_OK,
                    error));
-    writer->body_tracks = writer->tracks.count;
+    writer->body_attributes = writer->attributes.count;
     uint64_t points = sink->vertex_count;
     for (uint32_t c = 0; c < sink->cloth_count; ++c) {
         const BaizeClothDef *cloth = baize_scene_cloth(writer->cloths.scene, c);
         /* Its extent, and its corners, of which six take about the room of a point. */
         points += 2 + (cloth_tears(cloth) ? cloth_triangle_count(cloth) / 2 : 0);
     }
-    for (size_t t = 0; t < writer->tracks.count; ++t) {
-        points += writer->tracks.items[t].points;
+    for (size_t t = 0; t < writer->attributes.count; ++t) {
+        points += writer->attributes.items[t].points;
     }
     double bytes = (double)(writer->bodies.size + 20 * writer->cloths.corners) +
                    (double)(points * TYPICAL_POINT_BYTES) * sink->end_sample;
@@ -130,38 +130,38 @@ static BaizeStatus put_stage(const Sink *sink, FILE *out, BaizeError *error)
                   "    timeCodesPerSecond = %s\n    metersPerUnit = 1\n    upAxis = "
                   "\"Y\"\n)\n\ndef Xform \"baize\"\n{\n%s",
                   writer->identity, writer->first_frame, fps, fps, writer->bodies.bytes);
-    writer->tracks.count = writer->body_tracks; /* An earlier try may have failed. */
+    writer->attributes.count = writer->body_attributes; /* An earlier try may have failed. */
     free(writer->sizes);
     BaizeStatus status =
-        usd_put_cloths(out, writer->cloths.scene, sink->first_cloth, &writer->tracks, error);
+        usd_put_cloths(out, writer->cloths.scene, sink->first_cloth, &writer->attributes, error);
     (void)fputs("}\n", out);
     writer->sizes =
-        status == BAIZE_OK ? calloc(writer->tracks.count + 1, sizeof *writer->sizes) : NULL;
+        status == BAIZE_OK ? calloc(writer->attributes.count + 1, sizeof *writer->sizes) : NULL;
     if (writer->sizes == NULL) {
         return FAIL_MEMORY(error);
     }
-    for (size_t t = 0; t < writer->tracks.count; ++t) {
-        writer->sizes[t] = 32 + (size_t)writer->tracks.items[t].points * 3 * USD_NUMBER_BYTES;
+    for (size_t t = 0; t < writer->attributes.count; ++t) {
+        writer->sizes[t] = 32 + (size_t)writer->attributes.items[t].points * 3 * USD_NUMBER_BYTES;
     }
     return BAIZE_OK;
 }
 
-static BaizeStatus copy_file(Sink *sink, FILE *source, uint32_t room, BaizeError *error)
+static BaizeStatus copy_file(Sink *sink, FILE *source, uint32_t capacity, BaizeError *error)
 {
     UsdWriter *writer = sink->state;
     bool has_any = writer->continues || writer->end > sink->first_sample;
     TRY(usd_file_copy(&writer->file, source, writer->end * sink->every,
-                      (writer->end - has_any) * sink->every, writer->sizes, writer->tracks.count,
-                      room, error));
-    writer->room = room;
+                      (writer->end - has_any) * sink->every, writer->sizes,
+                      writer->attributes.count, capacity, error));
+    writer->capacity = capacity;
     return BAIZE_OK;
 }
 
 /* Its room doubles each time, so the copying costs no more than the writing. */
-static uint32_t next_room(const Sink *sink)
+static uint32_t next_capacity(const Sink *sink)
 {
     const UsdWriter *writer = sink->state;
-    uint32_t wanted = writer->end > FIRST_ROOM ? writer->end : FIRST_ROOM;
+    uint32_t wanted = writer->end > INITIAL_CAPACITY ? writer->end : INITIAL_CAPACITY;
     return wanted < sink->end_sample - writer->end ? wanted : sink->end_sample - writer->end;
 }
 
@@ -178,21 +178,21 @@ static BaizeStatus open_file(Sink *sink, BaizeError *error)
         close_text(out, out != NULL ? put_stage(sink, out, error) : BAIZE_OK, error);
     FILE *source = NULL;
     if (status == BAIZE_OK && writer->needs_upgrade) {
-        const UsdUpgrade upgrade = {writer->file.path.text, stage.bytes, &writer->tracks,
+        const UsdUpgrade upgrade = {writer->file.path.text, stage.bytes, &writer->attributes,
                                     writer->cloths.scene, writer->first_frame};
         status = usd_upgrade(&upgrade, &source, error);
     } else if (status == BAIZE_OK) {
         source = writer->continues ? fopen(writer->file.path.text, "re")
                                    : fmemopen(stage.bytes, stage.size, "r");
     }
-    status = status == BAIZE_OK ? copy_file(sink, source, next_room(sink), error) : status;
+    status = status == BAIZE_OK ? copy_file(sink, source, next_capacity(sink), error) : status;
     free(stage.bytes);
     return status;
 }
 
 /* A line for each track. One stays empty if it needs a world and the sample has none. */
-static BaizeStatus spell_sample(const Sink *sink, const Sample *sample, Text *lines,
-                                BaizeError *error)
+static BaizeStatus format_sample(const Sink *sink, const Sample *sample, Text *lines,
+                                 BaizeError *error)
 {
     const UsdWriter *writer = sink->state;
     if (sample->world != NULL && sink->is_whole_scene) {
@@ -200,12 +200,12 @@ static BaizeStatus spell_sample(const Sink *sink, const Sample *sample, Text *li
     }
     UsdFrame frame = {writer->cloths.scene, sink->first_cloth, sample, .balls = writer->balls};
     BaizeStatus status = BAIZE_OK;
-    for (size_t t = sample->world != NULL ? 0 : writer->body_tracks;
-         status == BAIZE_OK && t < writer->tracks.count; ++t) {
+    for (size_t t = sample->world != NULL ? 0 : writer->body_attributes;
+         status == BAIZE_OK && t < writer->attributes.count; ++t) {
         FILE *out = open_memstream(&lines[t].bytes, &lines[t].size);
         if (out != NULL) {
             (void)fprintf(out, "#%u: ", sample->index * sink->every);
-            status = usd_put_value(out, &frame, writer->tracks.items[t], error);
+            status = usd_put_value(out, &frame, writer->attributes.items[t], error);
             (void)fputs(",\n", out);
         }
         status = close_text(out, status, error);
@@ -217,26 +217,26 @@ static BaizeStatus spell_sample(const Sink *sink, const Sample *sample, Text *li
 static BaizeStatus add_sample(Sink *sink, uint32_t index, const Text *lines, BaizeError *error)
 {
     UsdWriter *writer = sink->state;
-    for (size_t t = 0; t < writer->tracks.count; ++t) {
+    for (size_t t = 0; t < writer->attributes.count; ++t) {
         if (lines[t].size > writer->sizes[t]) { /* Tears have added points. */
             writer->sizes[t] = lines[t].size / 2 * 3;
-            writer->room = 0;
+            writer->capacity = 0;
         }
     }
-    if (writer->room == 0 || writer->end != index) {
+    if (writer->capacity == 0 || writer->end != index) {
         writer->end = index;
-        TRY(copy_file(sink, fopen(writer->file.path.text, "re"), next_room(sink), error));
+        TRY(copy_file(sink, fopen(writer->file.path.text, "re"), next_capacity(sink), error));
     }
-    uint32_t room = writer->room - 1;
-    writer->room = 0; /* After a failure, a copy clears away what there is of this sample. */
+    uint32_t capacity = writer->capacity - 1;
+    writer->capacity = 0; /* After a failure, a copy clears away what there is of this sample. */
     int code = 0;
-    for (size_t t = 0; code == 0 && t < writer->tracks.count; ++t) {
+    for (size_t t = 0; code == 0 && t < writer->attributes.count; ++t) {
         code =
             lines[t].size > 0 ? usd_file_add(&writer->file, t, lines[t].bytes, lines[t].size) : 0;
     }
     code = code == 0 ? usd_file_set_last(&writer->file, index * sink->every) : code;
     TRY(code == 0 ? BAIZE_OK : file_write_failed(writer->file.path.text, code, error));
-    writer->room = room;
+    writer->capacity = capacity;
     ++writer->end;
     return BAIZE_OK;
 }
@@ -245,12 +245,12 @@ static BaizeStatus write_sample(Sink *sink, const Sample *sample, BaizeError *er
 {
     const UsdWriter *writer = sink->state;
     TRY(open_file(sink, error));
-    size_t count = writer->tracks.count;
+    size_t count = writer->attributes.count;
     Text *lines = calloc(count + 1, sizeof *lines);
     if (lines == NULL) {
         return FAIL_MEMORY(error);
     }
-    BaizeStatus status = spell_sample(sink, sample, lines, error);
+    BaizeStatus status = format_sample(sink, sample, lines, error);
     status = status == BAIZE_OK ? add_sample(sink, sample->index, lines, error) : status;
     for (size_t t = 0; t < count; ++t) {
         free(lines[t].bytes);
@@ -281,7 +281,7 @@ static BaizeStatus destroy(Sink *sink, BaizeError *error)
     baize_scene_destroy(writer->cloths.scene);
     free(writer->bodies.bytes);
     free(writer->identity);
-    free(writer->tracks.items);
+    free(writer->attributes.items);
     free(writer->sizes);
     free(writer->balls);
     free(writer);

@@ -2,21 +2,21 @@
 
 #include "base/error.h"
 
-BaizeStatus body_mesh_update(BodyMesh *shown, const Body *body, const BaizeScene *scene,
-                             double time, BaizeError *error)
+BaizeStatus collider_buffer_update(ColliderBuffer *shown, const ColliderMesh *collider_mesh,
+                                   const BaizeScene *scene, double time, BaizeError *error)
 {
     if (!shown->mesh.array) {
         shown->mesh = facet_mesh_create();
-    } else if (!body->moves || time == shown->time) {
+    } else if (!collider_mesh->moves || time == shown->time) {
         return BAIZE_OK;
     }
-    TRY(body_shape(body, scene, time, &shown->facets, error));
+    TRY(collider_mesh_facets(collider_mesh, scene, time, &shown->facets, error));
     facet_mesh_fill(&shown->mesh, &shown->facets);
     shown->time = time;
     return BAIZE_OK;
 }
 
-void body_mesh_free(BodyMesh *shown)
+void collider_buffer_free(ColliderBuffer *shown)
 {
     facets_free(&shown->facets);
     facet_mesh_destroy(&shown->mesh);

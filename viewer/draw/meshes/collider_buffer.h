@@ -5,12 +5,12 @@
 #include "stage/geometry/collider_meshes.h"
 
 /* Zeroed, it is empty. */
-typedef struct BodyMesh {
+typedef struct ColliderBuffer {
     Facets facets;
     FacetMesh mesh; /* which holds them */
     double time;    /* s: that they are of */
-} BodyMesh;
+} ColliderBuffer;
 
-BaizeStatus body_mesh_update(BodyMesh *shown, const Body *body, const BaizeScene *scene,
-                             double time, BaizeError *error);
-void body_mesh_free(BodyMesh *shown);
+BaizeStatus collider_buffer_update(ColliderBuffer *shown, const ColliderMesh *collider_mesh,
+                                   const BaizeScene *scene, double time, BaizeError *error);
+void collider_buffer_free(ColliderBuffer *shown);

@@ -7,13 +7,13 @@
 
 /* Radii in pixels, up to which a mesh is within half a pixel of a circle. */
 #define COARSE_PIXELS 50.0F
-#define SPECK_PIXELS 6.0F
+#define IMPOSTOR_PIXELS 6.0F
 
 enum {
     FINE_STEPS = 18, /* in a quarter turn */
     COARSE_STEPS = 6,
     MAX_POINTS = 4 * (FINE_STEPS + 1) * (2 * FINE_STEPS + 4),
-    SPECK_SIDES = 8,
+    IMPOSTOR_SIDES = 8,
     BATCH = 512,
 };
 
@@ -75,19 +75,19 @@ static GLsizei upload_globe(int steps)
     return upload(points, rows * columns, indices, count);
 }
 
-static GLsizei upload_speck(void)
+static GLsizei upload_impostor(void)
 {
     const float rim = 1.05F; /* for the area of the circle */
-    GlobePoint points[SPECK_SIDES + 1] = {[SPECK_SIDES].direction.z = 1};
-    uint16_t indices[SPECK_SIDES][3];
-    for (int i = 0; i < SPECK_SIDES; ++i) {
-        float angle = 2 * GLM_PIf * (float)i / SPECK_SIDES;
+    GlobePoint points[IMPOSTOR_SIDES + 1] = {[IMPOSTOR_SIDES].direction.z = 1};
+    uint16_t indices[IMPOSTOR_SIDES][3];
+    for (int i = 0; i < IMPOSTOR_SIDES; ++i) {
+        float angle = 2 * GLM_PIf * (float)i / IMPOSTOR_SIDES;
         points[i].direction = (vec3s){{rim * cosf(angle), rim * sinf(angle), 0}};
-        indices[i][0] = SPECK_SIDES;
+        indices[i][0] = IMPOSTOR_SIDES;
         indices[i][1] = (uint16_t)i;
-        indices[i][2] = (uint16_t)((i + 1) % SPECK_SIDES);
+        indices[i][2] = (uint16_t)((i + 1) % IMPOSTOR_SIDES);
     }
-    return upload(points, SPECK_SIDES + 1, *indices, 3 * SPECK_SIDES);
+    return upload(points, IMPOSTOR_SIDES + 1, *indices, 3 * IMPOSTOR_SIDES);
 }
 
 PrimitiveMesh primitive_mesh_create(void)
@@ -96,14 +96,14 @@ PrimitiveMesh primitive_mesh_create(void)
     for (Detail detail = 0; detail < DETAIL_COUNT; ++detail) {
         mesh.arrays[detail] = context_new_array();
         mesh.index_counts[detail] =
-            detail == DETAIL_SPECK
-                ? upload_speck()
+            detail == DETAIL_IMPOSTOR
+                ? upload_impostor()
                 : upload_globe(detail == DETAIL_FINE ? FINE_STEPS : COARSE_STEPS);
         glBindBuffer(GL_ARRAY_BUFFER, mesh.instances);
         programs_bind_floats(2, 3, sizeof(Primitive), offsetof(Primitive, center), 1);
         programs_bind_floats(3, 3, sizeof(Primitive), offsetof(Primitive, half), 1);
         programs_bind_floats(4, 3, sizeof(Primitive), offsetof(Primitive, color), 1);
-        programs_bind_floats(5, 4, sizeof(Primitive), offsetof(Primitive, turn), 1);
+        programs_bind_floats(5, 4, sizeof(Primitive), offsetof(Primitive, rotation), 1);
         programs_bind_floats(6, 4, sizeof(Primitive), offsetof(Primitive, radius), 1);
     }
     return mesh;
@@ -117,14 +117,14 @@ static Detail detail_of(const Primitive *primitive, const mat4s *to_clip, vec2s 
         return DETAIL_FINE;
     }
     vec4s clip = glms_mat4_mulv(*to_clip, glms_vec4(primitive->center, 1));
-    if (primitive->is_put_away || fabsf(clip.x) > clip.w + primitive->radius * (1 + scale.x) ||
+    if (primitive->is_hidden || fabsf(clip.x) > clip.w + primitive->radius * (1 + scale.x) ||
         fabsf(clip.y) > clip.w + primitive->radius * (1 + scale.y)) {
         return DETAIL_COUNT;
     }
     float pixels = primitive->radius * scale.y * (float)height / (2 * fabsf(clip.w));
-    return pixels > COARSE_PIXELS                            ? DETAIL_FINE
-           : pixels > (is_many ? 2.0F : 0.5F) * SPECK_PIXELS ? DETAIL_COARSE
-                                                             : DETAIL_SPECK;
+    return pixels > COARSE_PIXELS                               ? DETAIL_FINE
+           : pixels > (is_many ? 2.0F : 0.5F) * IMPOSTOR_PIXELS ? DETAIL_COARSE
+                                                                : DETAIL_IMPOSTOR;
 }
 
 static void draw_batch(const PrimitiveMesh *mesh, const Programs *programs, Detail detail,
@@ -133,7 +133,7 @@ static void draw_batch(const PrimitiveMesh *mesh, const Programs *programs, Deta
     if (count == 0) {
         return;
     }
-    glUniform1i(programs_uniform(programs, "is_speck"), detail == DETAIL_SPECK);
+    glUniform1i(programs_uniform(programs, "is_impostor"), detail == DETAIL_IMPOSTOR);
     glBindVertexArray(mesh->arrays[detail]);
     glBindBuffer(GL_ARRAY_BUFFER, mesh->instances);
     glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *primitives, primitives,

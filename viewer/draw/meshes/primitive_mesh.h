@@ -12,7 +12,7 @@ enum {
 typedef enum Detail {
     DETAIL_FINE,
     DETAIL_COARSE,
-    DETAIL_SPECK,
+    DETAIL_IMPOSTOR,
     DETAIL_COUNT
 } Detail;
 

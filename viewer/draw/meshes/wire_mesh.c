@@ -9,12 +9,12 @@ enum {
 
 static void upload_tube(void)
 {
-    vec2s places[RINGS][SIDES]; /* 0 to 1 along it, and radians round it */
+    vec2s coordinates[RINGS][SIDES]; /* 0 to 1 along it, and radians round it */
     uint16_t indices[INDEX_COUNT];
     uint16_t *index = indices;
     for (int ring = 0; ring < RINGS; ++ring) {
         for (int side = 0; side < SIDES; ++side) {
-            places[ring][side] =
+            coordinates[ring][side] =
                 (vec2s){{(float)ring / (RINGS - 1), 2 * GLM_PIf * (float)side / SIDES}};
             int here = ring * SIDES + side;
             int next = ring * SIDES + (side + 1) % SIDES;
@@ -25,7 +25,7 @@ static void upload_tube(void)
         }
     }
     context_new_buffer(GL_ELEMENT_ARRAY_BUFFER, indices, sizeof indices);
-    context_new_buffer(GL_ARRAY_BUFFER, places, sizeof places);
+    context_new_buffer(GL_ARRAY_BUFFER, coordinates, sizeof coordinates);
     programs_bind_floats(0, 2, sizeof(vec2s), 0, 0);
 }
 

@@ -6,24 +6,25 @@
 #include "stage/geometry/creases.h"
 #include "stage/geometry/facets.h"
 
-typedef struct Body {
+typedef struct ColliderMesh {
     uint32_t collider;
     bool moves;
-    uint32_t corner_count; /* three for each triangle */
-    uint32_t *vertices;    /* by corner */
-    Share *shares;         /* likewise. Creases stay where they start, and so never flicker. */
-} Body;
+    uint32_t corner_count;  /* three for each triangle */
+    uint32_t *vertices;     /* by corner */
+    FanCorner *fan_corners; /* likewise. Creases stay where they start, and so never flicker. */
+} ColliderMesh;
 
 /* Zeroed, it is empty. */
-typedef struct Bodies {
-    Body *items;
+typedef struct ColliderMeshes {
+    ColliderMesh *items;
     uint32_t count;
-} Bodies;
+} ColliderMeshes;
 
 /* Free them even after a failure. */
-BaizeStatus bodies_list(Bodies *bodies, const BaizeScene *scene, BaizeError *error);
-void bodies_free(Bodies *bodies);
+BaizeStatus collider_meshes_create(ColliderMeshes *collider_meshes, const BaizeScene *scene,
+                                   BaizeError *error);
+void collider_meshes_free(ColliderMeshes *collider_meshes);
 
 /* Replaces `facets` with the body as it is at that time. */
-BaizeStatus body_shape(const Body *body, const BaizeScene *scene, double time, Facets *facets,
-                       BaizeError *error);
+BaizeStatus collider_mesh_facets(const ColliderMesh *collider_mesh, const BaizeScene *scene,
+                                 double time, Facets *facets, BaizeError *error);

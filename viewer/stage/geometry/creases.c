@@ -48,16 +48,16 @@ static Edge edge_from(const vec3s *points, uint32_t corner)
 }
 
 /* Fans grow as a union-find, in which a weight is 1 or -1 relative to the corner it points to. */
-static Share find_root(Share *shares, uint32_t corner)
+static FanCorner find_root(FanCorner *fan_corners, uint32_t corner)
 {
     float sign = 1;
-    while (shares[corner].fan != corner) {
-        Share parent = shares[shares[corner].fan];
-        shares[corner] = (Share){parent.fan, shares[corner].weight * parent.weight};
-        sign *= shares[corner].weight;
+    while (fan_corners[corner].fan != corner) {
+        FanCorner parent = fan_corners[fan_corners[corner].fan];
+        fan_corners[corner] = (FanCorner){parent.fan, fan_corners[corner].weight * parent.weight};
+        sign *= fan_corners[corner].weight;
         corner = parent.fan;
     }
-    return (Share){corner, sign};
+    return (FanCorner){corner, sign};
 }
 
 static vec3s normal_at(const vec3s *points, uint32_t corner)
@@ -65,7 +65,8 @@ static vec3s normal_at(const vec3s *points, uint32_t corner)
     return unit_or_zero(triangle_area(points + (corner - corner % 3)));
 }
 
-static void join_if_smooth(const vec3s *points, const Edge *a, const Edge *b, Share *shares)
+static void join_if_smooth(const vec3s *points, const Edge *a, const Edge *b,
+                           FanCorner *fan_corners)
 {
     bool is_miswound = (next_corner(a->corners[0]) == a->corners[1]) ==
                        (next_corner(b->corners[0]) == b->corners[1]);
@@ -73,10 +74,10 @@ static void join_if_smooth(const vec3s *points, const Edge *a, const Edge *b, Sh
     float cosine =
         sign * glms_vec3_dot(normal_at(points, a->corners[0]), normal_at(points, b->corners[0]));
     for (int end = 0; end < 2 && cosine > CREASE_COSINE; ++end) {
-        Share first = find_root(shares, a->corners[end]);
-        Share second = find_root(shares, b->corners[end]);
+        FanCorner first = find_root(fan_corners, a->corners[end]);
+        FanCorner second = find_root(fan_corners, b->corners[end]);
         if (first.fan != second.fan) {
-            shares[second.fan] = (Share){first.fan, sign * first.weight * second.weight};
+            fan_corners[second.fan] = (FanCorner){first.fan, sign * first.weight * second.weight};
         }
     }
 }
@@ -88,7 +89,8 @@ static float angle_at(const vec3s *points, uint32_t corner)
     return atan2f(glms_vec3_norm(glms_vec3_cross(a, b)), glms_vec3_dot(a, b));
 }
 
-BaizeStatus creases_find(const vec3s *points, uint32_t count, Share *shares, BaizeError *error)
+BaizeStatus creases_find(const vec3s *points, uint32_t count, FanCorner *fan_corners,
+                         BaizeError *error)
 {
     Edge *edges = calloc(count, sizeof *edges);
     if (!edges) {
@@ -96,21 +98,21 @@ BaizeStatus creases_find(const vec3s *points, uint32_t count, Share *shares, Bai
     }
     for (uint32_t corner = 0; corner < count; ++corner) {
         edges[corner] = edge_from(points, corner);
-        shares[corner] = (Share){corner, 1};
+        fan_corners[corner] = (FanCorner){corner, 1};
     }
     qsort(edges, count, sizeof *edges, compare_edges);
     for (size_t i = 0; i < count; ++i) {
         for (size_t k = i + 1;
              k < count && k < i + MAX_AT_AN_EDGE && compare_edges(&edges[i], &edges[k]) == 0; ++k) {
-            join_if_smooth(points, &edges[i], &edges[k], shares);
+            join_if_smooth(points, &edges[i], &edges[k], fan_corners);
         }
     }
     free(edges);
     for (uint32_t corner = 0; corner < count; ++corner) {
-        shares[corner] = find_root(shares, corner);
+        fan_corners[corner] = find_root(fan_corners, corner);
     }
     for (uint32_t corner = 0; corner < count; ++corner) {
-        shares[corner].weight *= angle_at(points, corner);
+        fan_corners[corner].weight *= angle_at(points, corner);
     }
     return BAIZE_OK;
 }

@@ -6,14 +6,15 @@
 #include "stage/geometry/vectors.h"
 
 /* The corners at a point that no crease parts are a fan, and share a normal. */
-typedef struct Share {
+typedef struct FanCorner {
     uint32_t fan; /* the number of one of its corners */
     float weight; /* the corner's angle; negative if its triangle is wound against that one's */
-} Share;
+} FanCorner;
 
-/* `points` has three for each triangle, and `shares` gets as many. Triangles are neighbours if
+/* `points` has three for each triangle, and `fan_corners` gets as many. Triangles are neighbours if
  * they have two points in common, however they are numbered or wound. */
-BaizeStatus creases_find(const vec3s *points, uint32_t count, Share *shares, BaizeError *error);
+BaizeStatus creases_find(const vec3s *points, uint32_t count, FanCorner *fan_corners,
+                         BaizeError *error);
 
 /* Of the triangle with these three corners; its length is twice the area. */
 static inline vec3s triangle_area(const vec3s *points)

@@ -16,10 +16,10 @@ typedef enum Finish {
     FINISH_WOOD_Z,
 } Finish;
 
-typedef struct Coat {
+typedef struct Material {
     vec3s color;
     Finish finish;
-} Coat;
+} Material;
 
 /* The inputs of facet.vert. */
 typedef struct FacetCorner {
@@ -34,17 +34,19 @@ typedef struct Facets {
     FacetCorner *corners; /* three for each triangle */
     size_t count;
     size_t capacity;
-    bool is_short; /* of memory, and so of triangles */
+    bool is_out_of_memory; /* of memory, and so of triangles */
 } Facets;
 
 /* A flat convex polygon. */
-void facets_add_polygon(Facets *facets, const vec3s *points, int count, Coat coat);
-void facets_add_quad(Facets *facets, vec3s a, vec3s b, vec3s c, vec3s d, Coat coat);
+void facets_add_polygon(Facets *facets, const vec3s *points, int count, Material material);
+void facets_add_quad(Facets *facets, vec3s a, vec3s b, vec3s c, vec3s d, Material material);
 /* These two are shaded as curved. */
-void facets_add_triangle(Facets *facets, const vec3s points[3], const vec3s normals[3], Coat coat);
-void facets_add_patch(Facets *facets, const vec3s points[4], const vec3s normals[4], Coat coat);
+void facets_add_triangle(Facets *facets, const vec3s points[3], const vec3s normals[3],
+                         Material material);
+void facets_add_patch(Facets *facets, const vec3s points[4], const vec3s normals[4],
+                      Material material);
 /* A cone with its tip cut off, open at both ends. */
 void facets_add_tube(Facets *facets, vec3s from, float from_radius, vec3s to, float to_radius,
-                     Coat coat);
-void facets_add_disc(Facets *facets, vec3s center, vec3s normal, float radius, Coat coat);
+                     Material material);
+void facets_add_disc(Facets *facets, vec3s center, vec3s normal, float radius, Material material);
 void facets_free(Facets *facets);

@@ -11,12 +11,12 @@ typedef struct Primitive {
     vec3s center;
     vec3s half; /* of the box's sides */
     vec3s color;
-    float turn[4]; /* a quaternion: x, y, z, w */
+    float rotation[4]; /* a quaternion: x, y, z, w */
     float radius;
-    float spots;      /* 1 on a ball or a round collider that turns, to show its spin */
-    float polish;     /* 1 on a ball */
-    float number;     /* painted on a ball in place of spots; 0 for none */
-    bool is_put_away; /* by a closed pocket, and so not to be seen */
+    float spots;    /* 1 on a ball or a round collider that turns, to show its spin */
+    float polish;   /* 1 on a ball */
+    float number;   /* painted on a ball in place of spots; 0 for none */
+    bool is_hidden; /* by a closed pocket, and so not to be seen */
 } Primitive;
 
 typedef struct Plane {

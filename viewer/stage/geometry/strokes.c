@@ -6,13 +6,13 @@
 
 void strokes_add(Strokes *strokes, Stroke stroke)
 {
-    strokes->is_short |= ARRAY_PUSH(*strokes, stroke, NULL) != BAIZE_OK;
+    strokes->is_out_of_memory |= ARRAY_PUSH(*strokes, stroke, NULL) != BAIZE_OK;
 }
 
 void strokes_clear(Strokes *strokes)
 {
     strokes->count = 0;
-    strokes->is_short = false;
+    strokes->is_out_of_memory = false;
 }
 
 void strokes_free(Strokes *strokes)

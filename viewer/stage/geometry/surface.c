@@ -78,7 +78,7 @@ static size_t index_count_of(const BaizeMeshDef *mesh)
 }
 
 static BaizeStatus add_faces(Surface *surface, const BaizeMesh *whole, const Mapping *mapping,
-                             Piece *piece, BaizeError *error)
+                             Submesh *submesh, BaizeError *error)
 {
     const BaizeMeshDef *mesh = mapping->mesh;
     Corner *own = surface->corners + mapping->first_corner;
@@ -86,26 +86,26 @@ static BaizeStatus add_faces(Surface *surface, const BaizeMesh *whole, const Map
         own[v] = (Corner){.vertex = UNCLAIMED};
     }
     surface->corner_count += mesh->vertex_count;
-    piece->first_index = surface->index_count;
+    submesh->first_index = surface->index_count;
     const vec3s *rest = surface->rest + mapping->first_vertex;
     double edge_sum = 0;
     for (uint32_t face = 0; face < mesh->face_count; ++face) {
         uint32_t start = mesh->face_starts[face];
         edge_sum += glms_vec3_distance(rest[mesh->corners[start]], rest[mesh->corners[start + 1]]);
     }
-    piece->cell = (float)(edge_sum / mesh->face_count);
-    piece->index_count = index_count_of(mesh);
+    submesh->cell = (float)(edge_sum / mesh->face_count);
+    submesh->index_count = index_count_of(mesh);
     uint32_t *indices = surface->indices + surface->index_count;
-    TRY(baize_mesh_triangulate(whole, indices, piece->index_count, error));
-    for (size_t i = 0; i < piece->index_count; ++i) {
+    TRY(baize_mesh_triangulate(whole, indices, submesh->index_count, error));
+    for (size_t i = 0; i < submesh->index_count; ++i) {
         indices[i] = place_corner(surface, mapping, indices[i]);
     }
-    surface->index_count += piece->index_count;
+    surface->index_count += submesh->index_count;
     return BAIZE_OK;
 }
 
-static BaizeStatus make_room(Surface *surface, const BaizeMeshDef *mesh, bool may_have_seams,
-                             BaizeError *error)
+static BaizeStatus reserve(Surface *surface, const BaizeMeshDef *mesh, bool may_have_seams,
+                           BaizeError *error)
 {
     size_t corners = index_count_of(mesh);
     size_t maximum = surface->corner_count + mesh->vertex_count + (may_have_seams ? corners : 0);
@@ -170,11 +170,11 @@ static void map_net(Surface *surface, const Mapping *mapping, const BaizeClothDe
     }
 }
 
-static BaizeStatus add_piece(Surface *surface, const BaizeScene *scene, const BaizeMesh *whole,
-                             BaizeError *error)
+static BaizeStatus add_submesh(Surface *surface, const BaizeScene *scene, const BaizeMesh *whole,
+                               BaizeError *error)
 {
     const BaizeMeshDef *mesh = baize_mesh_def(whole);
-    uint32_t index = surface->piece_count++;
+    uint32_t index = surface->submesh_count++;
     const BaizeClothDef *cloth = baize_scene_cloth(scene, index);
     double tear = cloth->material->fabric ? cloth->material->fabric->tear : 0;
     Mapping mapping = {.mesh = mesh,
@@ -184,22 +184,22 @@ static BaizeStatus add_piece(Surface *surface, const BaizeScene *scene, const Ba
                        .flips_v = !cloth->mesh};
     vec3s *rest = surface->rest + mapping.first_vertex;
     for (size_t v = 0; v < mesh->vertex_count; ++v) {
-        rest[v] = narrow(mesh->positions + 3 * v);
+        rest[v] = to_vec3(mesh->positions + 3 * v);
     }
     choose_projection(&mapping, rest);
-    TRY(make_room(surface, mesh, cloth->mesh != NULL || mapping.tears, error));
-    Piece *piece = &surface->pieces[index];
-    TRY(add_faces(surface, whole, &mapping, piece, error));
+    TRY(reserve(surface, mesh, cloth->mesh != NULL || mapping.tears, error));
+    Submesh *submesh = &surface->submeshes[index];
+    TRY(add_faces(surface, whole, &mapping, submesh, error));
 
-    piece->tear = (float)tear;
-    piece->is_net = surface_is_net(scene, cloth);
-    if (piece->is_net) {
+    submesh->tear = (float)tear;
+    submesh->is_net = surface_is_net(scene, cloth);
+    if (submesh->is_net) {
         map_net(surface, &mapping, cloth);
     }
-    piece->color = palette_cloth(scene, index);
+    submesh->color = palette_cloth(scene, index);
     double aspect = cloth->mesh ? 1 : cloth->grid_size[1] / cloth->grid_size[0];
-    piece->squares = (vec2s){{(float)cloth->checker, (float)round(cloth->checker * aspect)}};
-    return cloth->texture ? load_texture(cloth, &piece->texture, error) : BAIZE_OK;
+    submesh->squares = (vec2s){{(float)cloth->checker, (float)round(cloth->checker * aspect)}};
+    return cloth->texture ? load_texture(cloth, &submesh->texture, error) : BAIZE_OK;
 }
 
 BaizeStatus surface_build(Surface *surface, const BaizeScene *scene, BaizeError *error)
@@ -208,14 +208,14 @@ BaizeStatus surface_build(Surface *surface, const BaizeScene *scene, BaizeError 
     surface->vertex_count = surface->display_count = baize_scene_vertex_count(scene);
     /* One spare, because a scene may have no cloth and calloc(0) may be NULL. */
     surface->rest = calloc((size_t)surface->vertex_count + 1, sizeof *surface->rest);
-    surface->pieces = calloc((size_t)cloths + 1, sizeof *surface->pieces);
-    if (!surface->rest || !surface->pieces) {
+    surface->submeshes = calloc((size_t)cloths + 1, sizeof *surface->submeshes);
+    if (!surface->rest || !surface->submeshes) {
         return FAIL_MEMORY(error);
     }
     for (uint32_t cloth = 0; cloth < cloths; ++cloth) {
         BaizeMesh *mesh = NULL;
         TRY(baize_scene_cloth_mesh(scene, cloth, &mesh, error));
-        BaizeStatus status = add_piece(surface, scene, mesh, error);
+        BaizeStatus status = add_submesh(surface, scene, mesh, error);
         baize_mesh_destroy(mesh);
         TRY(status);
     }
@@ -224,11 +224,11 @@ BaizeStatus surface_build(Surface *surface, const BaizeScene *scene, BaizeError 
 
 void surface_free(Surface *surface)
 {
-    for (uint32_t i = 0; i < surface->piece_count; ++i) {
-        stbi_image_free(surface->pieces[i].texture.pixels);
+    for (uint32_t i = 0; i < surface->submesh_count; ++i) {
+        stbi_image_free(surface->submeshes[i].texture.pixels);
     }
     free(surface->rest);
     free(surface->corners);
     free(surface->indices);
-    free(surface->pieces);
+    free(surface->submeshes);
 }

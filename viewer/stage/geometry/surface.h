@@ -20,7 +20,7 @@ typedef struct Image {
 } Image;
 
 /* One cloth. */
-typedef struct Piece {
+typedef struct Submesh {
     size_t first_index;
     size_t index_count;
     vec3s color;
@@ -29,7 +29,7 @@ typedef struct Piece {
     float tear;    /* the strain at which its yarns part; 0 if they never do */
     bool is_net;   /* under a pocket. Its UVs are from its lowest point, in its own radii. */
     Image texture; /* no pixels if there is none */
-} Piece;
+} Submesh;
 
 typedef struct Surface {
     uint32_t vertex_count;
@@ -39,8 +39,8 @@ typedef struct Surface {
     size_t corner_count;
     uint32_t *indices; /* three corners for each triangle */
     size_t index_count;
-    Piece *pieces;
-    uint32_t piece_count;
+    Submesh *submeshes;
+    uint32_t submesh_count;
 } Surface;
 
 /* Start with it zeroed, and free it even after a failure. */

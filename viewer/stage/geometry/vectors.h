@@ -3,20 +3,20 @@
 
 #include <cglm/struct.h>
 
-static inline vec3s narrow(const double v[3])
+static inline vec3s to_vec3(const double v[3])
 {
     return (vec3s){{(float)v[0], (float)v[1], (float)v[2]}};
 }
 
 /* Of a direction whose length may be beyond a float's range. */
-static inline vec3s narrow_unit(const double v[3])
+static inline vec3s to_unit_vec3(const double v[3])
 {
     double length = hypot(hypot(v[0], v[1]), v[2]);
-    return narrow((double[]){v[0] / length, v[1] / length, v[2] / length});
+    return to_vec3((double[]){v[0] / length, v[1] / length, v[2] / length});
 }
 
 /* From x, y, z, w. */
-static inline versors narrow_turn(const double q[4])
+static inline versors to_quat(const double q[4])
 {
     return glms_quat_init((float)q[0], (float)q[1], (float)q[2], (float)q[3]);
 }
@@ -26,7 +26,7 @@ static inline vec3s from_floats(const float v[3])
     return (vec3s){{v[0], v[1], v[2]}};
 }
 
-static inline void widen(vec3s v, double out[3])
+static inline void to_doubles(vec3s v, double out[3])
 {
     for (int axis = 0; axis < 3; ++axis) {
         out[axis] = v.raw[axis];

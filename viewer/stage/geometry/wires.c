@@ -24,10 +24,10 @@ static void place_end(Wire *wire, int which, const BaizeSpringEnd *end, const Ba
     if (end->kind == BAIZE_END_VERTEX) {
         wire->vertices[which] = baize_scene_cloth_first_vertex(scene, end->cloth) + end->vertex;
     } else if (end->kind == BAIZE_END_BALL) {
-        wire->ends[which].point = narrow(balls[end->ball].position);
+        wire->ends[which].point = to_vec3(balls[end->ball].position);
         wire->ends[which].radius = (float)baize_scene_ball(scene, end->ball)->radius;
     } else {
-        wire->ends[which].point = narrow(end->point);
+        wire->ends[which].point = to_vec3(end->point);
     }
 }
 

@@ -8,8 +8,8 @@
 /* Some spreadsheets drop the blanks before they look. */
 static bool starts_formula(const char *text)
 {
-    while (*text == ' ' || phrase_control_length(text) > 0) {
-        text += *text == ' ' ? 1 : phrase_control_length(text);
+    while (*text == ' ' || control_char_length(text) > 0) {
+        text += *text == ' ' ? 1 : control_char_length(text);
     }
     return *text != '\0' && strchr("=+-@", *text) != NULL;
 }
@@ -20,7 +20,7 @@ void csv_text(FILE *stream, const char *text)
     const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
     fprintf(stream, "%s%s", quote, starts_formula(text) ? "'" : "");
     while (*text) {
-        int control = phrase_control_length(text);
+        int control = control_char_length(text);
         if (*text == '"') {
             fputc('"', stream);
         }

@@ -5,27 +5,27 @@
 #include <stdio.h>
 
 /* Returned by value, so that several fit in one printf. */
-typedef struct Phrase {
+typedef struct ShortText {
     char text[64];
-} Phrase;
+} ShortText;
 
 /* "0:07", "12:30", "3:05:00". */
-Phrase phrase_duration(double seconds);
+ShortText format_duration(double seconds);
 /* "1 ball", "65,536 particles". */
-Phrase phrase_count(uint64_t count, const char *noun);
+ShortText format_count(uint64_t count, const char *noun);
 /* "1 vertex", "2 vertices". */
-Phrase phrase_count_irregular(uint64_t count, const char *one, const char *many);
+ShortText format_count_irregular(uint64_t count, const char *one, const char *many);
 /* "20", or "20 to 59". */
-Phrase phrase_range(uint32_t minimum, uint32_t maximum);
+ShortText format_range(uint32_t minimum, uint32_t maximum);
 /* 16 hexadecimal digits. */
-Phrase phrase_hash(uint64_t hash);
+ShortText format_hash(uint64_t hash);
 
 /* Replaces each byte that is not valid UTF-8 with '?'. File and device names may be in any
  * encoding, but JSON and SVG may not. */
-void phrase_mend_utf8(char *text);
+void utf8_sanitize(char *text);
 
 /* The bytes in the control character that `text` starts with, or 0. */
-int phrase_control_length(const char *text);
+int control_char_length(const char *text);
 /* Prints text that came from a file, with '?' for each control character but those in `kept`. A
  * terminal would obey them. */
-void phrase_print_plain(FILE *stream, const char *text, const char *kept);
+void print_sanitized(FILE *stream, const char *text, const char *kept);

@@ -114,8 +114,8 @@ BaizeStatus frame_log_digest(FrameLog *log, uint32_t frame, BaizeError *error)
         return BAIZE_OK;
     }
     LogDigest *digest = &log->digest;
-    bool is_placed = fseeko(stream, digest->bytes, SEEK_SET) == 0;
-    for (Line line; is_placed && read_line(stream, &line); digest->bytes += line.bytes) {
+    bool has_seeked = fseeko(stream, digest->bytes, SEEK_SET) == 0;
+    for (Line line; has_seeked && read_line(stream, &line); digest->bytes += line.bytes) {
         long long own = frame_of(&line, log->format->marker);
         if (own > frame) {
             break;
@@ -124,7 +124,7 @@ BaizeStatus frame_log_digest(FrameLog *log, uint32_t frame, BaizeError *error)
             digest->hash = XXH3_64bits_withSeed(&line.hash, sizeof line.hash, digest->hash);
         }
     }
-    BaizeStatus status = is_placed && !ferror(stream) ? BAIZE_OK : fail_to_read(log, error);
+    BaizeStatus status = has_seeked && !ferror(stream) ? BAIZE_OK : fail_to_read(log, error);
     fclose(stream);
     return status;
 }

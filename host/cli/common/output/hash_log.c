@@ -58,7 +58,7 @@ BaizeStatus hash_log_plan(FrameLog *log, const BaizeScene *scene, uint32_t end, 
     BaizeStatus status = hash_log_open(&reader, log->path, error);
     hash_log_close(&reader);
     if (status == BAIZE_OK &&
-        strcmp(reader.header.scene, phrase_hash(baize_scene_lasting_hash(scene)).text) != 0) {
+        strcmp(reader.header.scene, format_hash(baize_scene_lasting_hash(scene)).text) != 0) {
         return FAIL(error, BAIZE_BAD_FILE, "%s: cannot be continued: it is of another scene",
                     log->path);
     }
@@ -80,7 +80,7 @@ BaizeStatus hash_log_begin(FrameLog *log, const BaizeScene *scene, const BaizeWo
     set_value(header.device, info->device);
     set_value(header.driver, info->driver);
     set_value(header.precision, info->backend == BAIZE_BACKEND_REFERENCE ? "double" : "float");
-    set_value(header.scene, phrase_hash(baize_scene_lasting_hash(scene)).text);
+    set_value(header.scene, format_hash(baize_scene_lasting_hash(scene)).text);
 
     for (size_t i = 0; i < COUNT_OF(header_fields); ++i) {
         fprintf(file->stream, "%s: %s\n", header_fields[i].key, header_value(&header, i));
@@ -92,7 +92,7 @@ BaizeStatus hash_log_add(OutFile *file, BaizeWorld *world, BaizeError *error)
 {
     uint64_t hash = 0;
     TRY(baize_world_state_hash(world, &hash, error));
-    fprintf(file->stream, "%u %s\n", baize_world_info(world)->frame, phrase_hash(hash).text);
+    fprintf(file->stream, "%u %s\n", baize_world_info(world)->frame, format_hash(hash).text);
     return out_file_flush(file, error);
 }
 

@@ -13,7 +13,7 @@ json_t *to_json_text(const char *text)
     json_t *string = text ? json_string(text) : json_null();
     char *mended = string ? NULL : strdup(text);
     if (mended) {
-        phrase_mend_utf8(mended);
+        utf8_sanitize(mended);
         string = json_string(mended);
         free(mended);
     }

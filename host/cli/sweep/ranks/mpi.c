@@ -4,7 +4,7 @@
 
 #include "cli/sweep/ranks/ranks.h"
 
-static void place_in(MPI_Comm group, uint32_t *rank, uint32_t *size)
+static void find_rank(MPI_Comm group, uint32_t *rank, uint32_t *size)
 {
     int number = 0;
     MPI_Comm_rank(group, &number);
@@ -13,23 +13,23 @@ static void place_in(MPI_Comm group, uint32_t *rank, uint32_t *size)
     *size = (uint32_t)number;
 }
 
-BaizeStatus team_join(char *const *arguments, Team *team, BaizeError *error)
+BaizeStatus ranks_init(char *const *arguments, Ranks *ranks, BaizeError *error)
 {
     (void)arguments;
     (void)error;
     MPI_Init(NULL, NULL);
-    place_in(MPI_COMM_WORLD, &team->rank, &team->size);
+    find_rank(MPI_COMM_WORLD, &ranks->rank, &ranks->size);
     MPI_Comm machine = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    place_in(machine, &team->local_rank, &team->local_size);
+    find_rank(machine, &ranks->local_rank, &ranks->local_size);
     MPI_Comm_free(&machine);
     return BAIZE_OK;
 }
 
 /* A blocking call would spin, and take a core from the runs of other ranks. */
-bool team_meet(bool is_well)
+bool ranks_all_ok(bool is_ok)
 {
-    int all = is_well;
+    int all = is_ok;
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Iallreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD, &request);
     for (int done = 0; !done; MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE)) {
@@ -39,7 +39,7 @@ bool team_meet(bool is_well)
     return all;
 }
 
-void team_leave(void)
+void ranks_finalize(void)
 {
     MPI_Finalize();
 }

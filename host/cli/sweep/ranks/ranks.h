@@ -4,16 +4,16 @@
 
 #include "baize/base.h"
 
-typedef struct Team {
+typedef struct Ranks {
     uint32_t rank;
     uint32_t size;
     /* The same among those on this machine. */
     uint32_t local_rank;
     uint32_t local_size;
-} Team;
+} Ranks;
 
 /* `arguments` are the sweep's. */
-BaizeStatus team_join(char *const *arguments, Team *team, BaizeError *error);
+BaizeStatus ranks_init(char *const *arguments, Ranks *ranks, BaizeError *error);
 /* Waits for all the others, and tells whether every one is well. All must call it equally often. */
-bool team_meet(bool is_well);
-void team_leave(void);
+bool ranks_all_ok(bool is_ok);
+void ranks_finalize(void);

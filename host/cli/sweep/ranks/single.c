@@ -4,7 +4,7 @@
 #include "cli/common/sibling.h"
 #include "cli/sweep/ranks/ranks.h"
 
-BaizeStatus team_join(char *const *arguments, Team *team, BaizeError *error)
+BaizeStatus ranks_init(char *const *arguments, Ranks *ranks, BaizeError *error)
 {
     const char *size = getenv("OMPI_COMM_WORLD_SIZE");
     if (size && strcmp(size, "1") != 0) {
@@ -14,15 +14,15 @@ BaizeStatus team_join(char *const *arguments, Team *team, BaizeError *error)
             "with Open MPI (Debian: libopenmpi-dev) and -DBAIZE_MPI=ON",
             "sweep", arguments, error);
     }
-    *team = (Team){.size = 1, .local_size = 1};
+    *ranks = (Ranks){.size = 1, .local_size = 1};
     return BAIZE_OK;
 }
 
-bool team_meet(bool is_well)
+bool ranks_all_ok(bool is_ok)
 {
-    return is_well;
+    return is_ok;
 }
 
-void team_leave(void)
+void ranks_finalize(void)
 {
 }
