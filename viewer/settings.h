@@ -23,8 +23,8 @@ typedef struct Settings {
 /* Start with `options.help` and the default overlays set, and the command's own options added. */
 BaizeStatus settings_parse(Settings *settings, char *const *arguments, BaizeError *error);
 
-/* Changes the default overlays to those of a table, if the stage has one. */
+/* If the stage has a pool table, switches to the default overlays for one. */
 void settings_adapt_to_stage(Settings *settings, const Stage *stage);
 
-/* Of options that the stage's back ends have no use for. */
+/* Warns of options that the stage's back ends do not use. */
 void settings_warn_unused(const Settings *settings, const Stage *stage);

@@ -8,7 +8,7 @@
 
 #include "base/printf_like.h"
 
-/* (locale_t)0 when out of memory, which uselocale takes for a question. */
+/* (locale_t)0 when out of memory. Passing that to uselocale changes nothing. */
 locale_t c_locale(void);
 
 /* snprintf and vsnprintf, in that locale. */

@@ -16,7 +16,7 @@ void error_set(BaizeError *error, BaizeStatus status, const char *key, const cha
     if (error == NULL) {
         return;
     }
-    /* Built aside, because the arguments may be the error's own key and message. */
+    /* Built in a copy, because the arguments may point into *error. */
     BaizeError fresh = {.status = status};
     (void)snprintf(fresh.key, sizeof fresh.key, "%s", key);
     va_list arguments;

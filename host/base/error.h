@@ -28,6 +28,6 @@ void error_set(BaizeError *error, BaizeStatus status, const char *key, const cha
  * release gets defaults for the fields it lacks. `given` may be NULL. */
 BaizeStatus def_adopt(void *def, const void *given, const char *type_name, BaizeError *error);
 
-/* The other way: copies as much of `result` as the caller's struct, by its `size`, has room for. */
+/* Copies as much of `result` as fits the caller's struct, going by its `size` field. */
 BaizeStatus result_deliver(void *given, const void *result, const char *type_name,
                            BaizeError *error);

@@ -169,7 +169,7 @@ int file_hash(const char *path, uint64_t *hash)
     return code;
 }
 
-/* Returns 0 or an errno value. What cannot be opened for reading, or has no disk, is let be. */
+/* Returns 0 or an errno value. Skips a file that cannot be opened for reading or has no disk. */
 static int sync_path(const char *path)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);

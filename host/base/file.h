@@ -27,7 +27,8 @@ int file_hash_at(int descriptor, uint64_t size, uint64_t offset, uint64_t *hash)
 /* The same for a whole file. A missing file leaves the hash unchanged. */
 int file_hash(const char *path, uint64_t *hash);
 
-/* Each moves all `size` bytes, and returns 0 or an errno value. A short file gives ENODATA. */
+/* Both transfer all `size` bytes, retrying short transfers, and return 0 or an errno value. Reading
+ * past the end gives ENODATA. */
 int file_write_at(int descriptor, const void *data, size_t size, uint64_t offset);
 int file_read_at(int descriptor, void *data, size_t size, uint64_t offset);
 

@@ -1,4 +1,4 @@
-/* Where a path leads, found without touching anything and whether or not the file exists yet. */
+/* The identity of the file that a path names, which need not exist yet. Nothing is modified. */
 #pragma once
 
 #include "base/error.h"
@@ -11,12 +11,12 @@ typedef enum PlaceKind {
     PLACE_PIPE,
 } PlaceKind;
 
-/* Paths to the same file have equal places, through links, "." and ".." too. */
+/* Paths to the same file compare equal, even through links, "." and "..". */
 typedef struct FilePlace {
     PlaceKind kind;
     uint64_t device; /* Of the file, or of the deepest folder that exists on the way to it. */
     uint64_t inode;
-    char *missing;       /* The way on from there; "" if the file exists. The caller frees it. */
+    char *missing;       /* The rest of the path; "" if the file exists. The caller frees it. */
     uint64_t used_bytes; /* What the file takes up on the disk. */
     int denied;          /* 0 if it could be written, or else an errno value. */
 } FilePlace;

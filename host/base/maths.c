@@ -66,8 +66,8 @@ void rotation_apply(const Rotation *rotation, const double v[3], double out[3])
     memcpy(out, result, sizeof result);
 }
 
-/* Adding its cofactors to a matrix of norm 1 keeps its singular vectors, and draws its singular
- * values together. */
+/* Polar decomposition by iteration. Adding its cofactor matrix to a matrix of norm 1 keeps the
+ * singular vectors and brings the singular values closer together. */
 bool rotation_nearest(const double matrix[3][3], Rotation *rotation)
 {
     Rotation now;

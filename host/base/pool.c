@@ -45,7 +45,7 @@ static void wait_a_little(int tries)
 #endif
 }
 
-/* An owner takes from the front, a helper from the back. Returns -1 if the part is empty. */
+/* The owner pops from the front and a thief from the back. Returns -1 if the range is empty. */
 static int take_task(Worker *worker, bool own)
 {
     uint_least64_t part = atomic_load(&worker->part);
@@ -76,8 +76,8 @@ static void run_part(Pool *pool, uint32_t self, uint32_t owner)
     }
 }
 
-/* A task's data is in its owner's cache, and is wanted there again in the next loop. So a thread
- * helps the others only once they have had a moment to finish. */
+/* A task's data is in its owner's cache, where the next loop needs it again. So a thread steals
+ * only after the others have had a moment to finish. */
 static void run_tasks(Pool *pool, uint32_t self, unsigned loop)
 {
     run_part(pool, self, self);

@@ -1,8 +1,7 @@
-/* Threads that share a loop.
+/* A work-stealing thread pool for parallel loops.
  *
- * A loop ends when its tasks are done, not when every thread has come by, as OpenMP's would. There
- * are tens of thousands of loops a second, so waiting for a thread that has lost its core would
- * stall the run whenever the machine is busy. */
+ * A loop ends when its tasks are done. OpenMP's barrier would also wait for every thread. With tens
+ * of thousands of loops a second, one descheduled thread would then stall the run. */
 #pragma once
 
 #include "base/error.h"
@@ -16,6 +15,6 @@ typedef void PoolTask(void *context, int task, uint32_t thread);
 BaizeStatus pool_create(uint32_t threads, Pool **pool, BaizeError *error);
 void pool_destroy(Pool *pool);
 
-/* Calls `run` for each task below `count`. A thread gets the same part of every loop, which keeps
- * its cache warm, and then helps with the others'. */
+/* Calls `run` for each task below `count`. A thread gets the same range of every loop, which keeps
+ * its cache warm, and then steals from the others. */
 void pool_run(Pool *pool, int count, PoolTask *run, void *context);

@@ -3,11 +3,11 @@
 
 #include "base/error.h"
 
-/* Both heed a container's limits. */
+/* Both respect a container's cgroup limits. */
 uint32_t system_cores(void);
 uint64_t system_memory_bytes(void);
 
-/* On a clock that never goes back. */
+/* A monotonic clock. */
 double system_seconds(void);
 
 static inline double system_ms(void)

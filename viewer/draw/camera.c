@@ -2,7 +2,7 @@
 
 /* Short of straight up or down, where the picture would have no top. */
 #define STEEPEST 1.57F
-/* The share of the picture that a fitted scene fills. */
+/* The fraction of the picture that a fitted scene fills. */
 #define FILL 0.97F
 
 typedef struct Axes {
@@ -49,7 +49,7 @@ void camera_fit(Camera *camera, const Bounds *bounds, float aspect)
 {
     camera->target = bounds_center(bounds);
     camera->distance = fitting_distance(camera, bounds, aspect);
-    /* Near corners loom, so the middle of the bounds is not the middle of their picture. */
+    /* In perspective, the centre of the bounds does not project to the centre of their image. */
     Axes axes = axes_of(camera);
     for (int pass = 0; pass < 3; ++pass) {
         float top = -INFINITY;
@@ -93,7 +93,7 @@ mat4s camera_to_clip(const Camera *camera, const Bounds *bounds, float aspect)
                          glms_lookat(eye, camera->target, axes_of(camera).up));
 }
 
-/* The way from the middle of the picture to a place in it, a metre from the eye. */
+/* The world-space offset of a screen point from the view axis, 1 m from the eye. */
 static vec3s across_picture(const Camera *camera, vec2s screen_point)
 {
     Axes axes = axes_of(camera);

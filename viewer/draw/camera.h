@@ -27,14 +27,15 @@ vec3s camera_eye(const Camera *camera);
 vec3s camera_to_eye(const Camera *camera);
 mat4s camera_to_clip(const Camera *camera, const Bounds *bounds, float aspect);
 
-/* Places in the picture, here and below, are from its middle, with y up, in half heights. */
+/* A `screen_point`, here and below, is measured from the picture's centre, with y up, in half
+ * heights. */
 Ray camera_ray(const Camera *camera, vec2s screen_point);
-/* The point at a place that is as deep in the picture as `anchor`. */
+/* Unprojects a screen point at the depth of `anchor`. */
 vec3s camera_point_beside(const Camera *camera, vec2s screen_point, vec3s anchor);
 
 /* Moves the target along the line of sight, to the depth of a point. The picture stays the same. */
 void camera_refocus(Camera *camera, vec3s point);
 void camera_orbit(Camera *camera, vec2s move);
 void camera_pan(Camera *camera, vec2s move);
-/* Multiplies the distance, within what a float can show, and keeps `anchor` at its place. */
+/* Scales the distance, within float precision, and keeps `anchor` fixed on screen. */
 void camera_zoom(Camera *camera, float factor, vec3s anchor, const Bounds *bounds);

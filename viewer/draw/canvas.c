@@ -149,7 +149,7 @@ Rgba canvas_rgba(const float rgb[3])
     return rgba | 0xFF;
 }
 
-/* Steps over one character, and returns its place among the glyphs. */
+/* Advances past one UTF-8 character, and returns its glyph index. */
 static int next_glyph(const char **text)
 {
     const unsigned char *bytes = (const unsigned char *)*text;

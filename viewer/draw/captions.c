@@ -106,8 +106,8 @@ static void draw_sides(Canvas *canvas, const Picture *picture, Box area)
     }
 }
 
-/* Draws a legend's panel and title at the bottom right of *area, and takes it out of the area.
- * Returns the room that is left in it, of this many lines. */
+/* Draws a legend's panel and title at the bottom right of *area, and shrinks the area. Returns the
+ * box for `lines` lines of content. */
 static Box begin_legend(Canvas *canvas, Box *area, const char *title, int lines)
 {
     float height = CANVAS_LINE * (float)(lines + 1) + 2 * PANEL_PADDING;

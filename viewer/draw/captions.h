@@ -1,11 +1,11 @@
-/* What a picture says about itself, in a window or a file alike: figures and legends. */
+/* The statistics and legends drawn over a picture, in a window or a file. */
 #pragma once
 
 #include "cli/common/output/format.h"
 #include "draw/panel.h"
 #include "draw/renderer.h"
 
-/* The pixels to a point that leave room for the panels. `preferred` is the screen's own. */
+/* Pixels per point, reduced until the panels fit. `preferred` is the screen's own scale. */
 float captions_zoom(Size size, float preferred);
 
 /* `area` is the part of the canvas that is free for them. */

@@ -1,4 +1,4 @@
-/* The scene's depth as a distant light sees it. */
+/* A shadow map for a directional light. */
 #pragma once
 
 #include "gl/programs.h"
@@ -12,7 +12,8 @@ typedef struct DepthMap {
 } DepthMap;
 
 DepthMap depth_map_create(GLsizei size);
-/* Makes a texture unit read the maps bound to it: as depths, or as shares of light. */
+/* Sets a texture unit's sampler to return raw depths, or with `compares` the results of depth
+ * comparison. */
 void depth_map_set_up_unit(Unit unit, GLint filter, bool compares);
 
 /* Into the cube that a map of these bounds covers. `to_light` is a unit vector. */

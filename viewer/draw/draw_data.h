@@ -17,14 +17,14 @@ typedef struct Marks {
 /* One world, or the saved frames. */
 typedef struct Side {
     VertexBuffer vertex_buffer;
-    Primitive *primitives; /* the colliders that are such, then the balls */
+    Primitive *primitives; /* spheres, capsules and boxes, then the balls */
     uint32_t primitive_count;
     BaizeBallState *states; /* of the balls */
     Wires wires;
     Strokes guides;
     Strokes trails;
     Crossings crossings;
-    Marks pins; /* the vertices that are held */
+    Marks pins; /* the pinned vertices */
     size_t pin_count;
     char backend[128]; /* "cpu (avx2, 2 threads)" */
     char device[128];
@@ -57,10 +57,10 @@ typedef struct DrawData {
     uint32_t ball_count;
     Playhead playhead;
     Measurements measurements; /* for the owner to keep current */
-    uint64_t revision;         /* differs whenever anything has moved, also between exhibits */
+    uint64_t revision;         /* differs whenever anything has moved, also between instances */
 } DrawData;
 
-/* Of a stage that has started. Close the exhibit before the stage, even after a failure. */
+/* Of a stage that has started. Close the draw data before the stage, even after a failure. */
 BaizeStatus draw_data_open(DrawData *draw_data, Stage *stage, int sharing, BaizeError *error);
 void draw_data_close(DrawData *draw_data);
 
@@ -68,7 +68,7 @@ void draw_data_close(DrawData *draw_data);
 void draw_data_detach(DrawData *draw_data);
 BaizeStatus draw_data_attach(DrawData *draw_data, Stage *stage, int sharing, BaizeError *error);
 
-/* Catches up with the stage, and with its springs and crossings if they have been listed. */
+/* Copies the stage's current state, with its springs and crossings if they have been computed. */
 BaizeStatus draw_data_update(DrawData *draw_data, Stage *stage, BaizeError *error);
 
 /* ball_count of them. */

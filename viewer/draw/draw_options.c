@@ -59,7 +59,7 @@ double draw_options_range(const DrawOptions *draw_options, const Measurements *m
         return draw_options->range;
     }
     if (draw_options->color_by == COLOR_BY_STRETCH) {
-        /* The few edges at a pin stretch far more than the rest, and must not bleach them. */
+        /* The few edges at a pin stretch far more than the rest, and would wash out the scale. */
         BaizeStretch stretch = measurements->stretch[0];
         return round_up(fmax(fmin(stretch.max, 4 * stretch.mean), 1e-4));
     }

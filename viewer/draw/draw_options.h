@@ -32,7 +32,7 @@ typedef enum Overlay {
 
 typedef struct DrawOptions {
     ColorBy color_by;
-    double range; /* the top of a smooth scale, in SI units; 0 follows the readings */
+    double range; /* the top of a smooth scale, in SI units; 0 follows the measurements */
     unsigned overlays;
 } DrawOptions;
 

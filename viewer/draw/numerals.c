@@ -18,7 +18,7 @@ enum {
     WEIGHT = 4, /* that strokes are widened by */
 };
 
-/* Within a cell, about a column. */
+/* Draws a digit in a cell, centred on `column`. */
 static void draw_digit(unsigned char *cell, const stbtt_fontinfo *font, int digit, float narrowing,
                        int column)
 {

@@ -4,5 +4,5 @@
 #include "draw/picture.h"
 #include "gl/programs.h"
 
-/* Over one side, whose viewport, shot and vertices are bound. */
+/* Needs the side's viewport, uniforms and vertices bound. */
 void overlays_draw(Programs *programs, const Picture *picture, uint32_t side);

@@ -12,7 +12,7 @@
 void panel_add(Panel *panel, const char *label, const char *format, ...)
 {
     if (panel->row_count == PANEL_ROWS) {
-        abort(); /* Our mistake, and one that any sight of the panel shows. */
+        abort(); /* A bug, which drawing the panel once would show. */
     }
     va_list arguments;
     va_start(arguments, format);

@@ -52,7 +52,8 @@ BaizeStatus renderer_open(Renderer *renderer, BaizeError *error)
     return context_check("setting up", error);
 }
 
-/* What the depth maps are made for. Little leaves a table, and its balls need every texel. */
+/* The region that the shadow maps cover. It is tighter for a pool table, where little leaves the
+ * table and the balls' shadows need the resolution. */
 static Bounds lit_bounds(const DrawData *draw_data)
 {
     const Bounds *all = &draw_data->bounds;
@@ -64,7 +65,7 @@ static Bounds lit_bounds(const DrawData *draw_data)
 static FrameUniforms uniforms_of(const Picture *picture, bool is_draft)
 {
     const Bounds *bounds = &picture->draw_data->bounds;
-    /* The sun stands over the left shoulder of the scene's own camera, and stays there. */
+    /* The sun is fixed behind and to the left of the scene's default camera. */
     Camera light = default_camera(picture->draw_data, 1);
     light.yaw -= glm_rad(62);
     light.pitch = glm_rad(picture->draw_data->table ? 62 : 43);
@@ -167,7 +168,8 @@ static void send_scale(const Programs *programs, const Picture *picture)
         (float)draw_options_range(picture->draw_options, &picture->draw_data->measurements));
 }
 
-/* Nets are seen through, unless they show data, and so are drawn apart, after all that is solid. */
+/* Nets are transparent unless they show data, so they get a pass of their own after the opaque
+ * geometry. */
 static void draw_cloths(Programs *programs, const Picture *picture, bool as_netting)
 {
     const DrawData *draw_data = picture->draw_data;
@@ -208,7 +210,8 @@ static void draw_primitives(Renderer *renderer, const Picture *picture,
     glDisable(GL_CULL_FACE);
 }
 
-/* Most of a crowd is hidden, and the rest is too busy for grain in its shadows to show. */
+/* With many balls most are hidden, so draw a depth pre-pass. Shadow noise does not show on them, so
+ * use few taps. */
 static void draw_many(Renderer *renderer, const Picture *picture, const FrameUniforms *uniforms,
                       const Side *side)
 {
@@ -246,8 +249,8 @@ static void draw_plane(const Programs *programs, const Plane *plane, float radiu
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
-/* They go after all that is solid, as they fade into it or into the backdrop. Seen from behind they
- * are left out, so that the camera can look up through the floor. */
+/* Planes fade out, so they are drawn after the opaque geometry. Back faces are culled, so the
+ * camera can look up through the floor. */
 static void draw_planes(Renderer *renderer, const DrawData *draw_data)
 {
     const Bounds *bounds = &draw_data->bounds;
@@ -261,7 +264,8 @@ static void draw_planes(Renderer *renderer, const DrawData *draw_data)
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
     if (draw_data->plane_count == 0) {
-        /* A floor only to catch the shadow. It stops nothing, so it is put behind everything. */
+        /* A shadow catcher. It is not a collider, so it is drawn at the far plane, behind
+         * everything. */
         Plane floor = {.point.y = draw_data->table ? draw_data->table->floor
                                                    : bounds->low.y - 0.1F * radius,
                        .normal = UP,

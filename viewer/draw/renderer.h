@@ -1,4 +1,4 @@
-/* Draws the picture of an exhibit, for a window or a file alike. */
+/* Draws the picture of draw data, for a window or a file alike. */
 #pragma once
 
 #include "draw/depth_map.h"
@@ -11,7 +11,7 @@
 typedef struct Shadows {
     DepthMap sun_map; /* Both are made when first needed. */
     DepthMap sky_map;
-    uint64_t revision; /* of the exhibit that they hold */
+    uint64_t revision; /* of the draw data that they hold */
     uint64_t aim_revision;
 } Shadows;
 
@@ -41,7 +41,8 @@ BaizeStatus renderer_open(Renderer *renderer, BaizeError *error);
 /* Leaves the picture in the target's finished framebuffer, bound for text to be drawn over it. */
 BaizeStatus renderer_draw(Renderer *renderer, const Picture *picture, BaizeError *error);
 
-/* The same in parts. The draft and the fine picture each keep their bands, to be shown again. */
+/* The same, one band of rows at a time. The draft and fine framebuffers keep their contents, so
+ * either can be shown again. */
 BaizeStatus renderer_draw_band(Renderer *renderer, const Picture *picture, Band band,
                                BaizeError *error);
 void renderer_show(const Renderer *renderer, bool is_draft);

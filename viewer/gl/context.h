@@ -14,7 +14,7 @@
 BaizeStatus context_adopt(GLADloadfunc load, BaizeWorldDef *worlds, uint32_t world_count,
                           BaizeError *error);
 
-/* Fails if any OpenGL call has since the last check. `doing` completes "while ...". */
+/* Fails if an OpenGL call has failed since the last check. `doing` completes "while ...". */
 BaizeStatus context_check(const char *doing, BaizeError *error);
 
 GLint context_limit(GLenum name);

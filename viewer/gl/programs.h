@@ -48,8 +48,8 @@ GLint programs_uniform(const Programs *programs, const char *name);
 
 void programs_bind_texture(Unit unit, GLenum target, GLuint texture);
 
-/* Feeds a vertex shader's input from floats in the bound array buffer. `divisor` is 1 for an input
- * that goes on with each instance, and 0 for one that does with each vertex. */
+/* Binds a vertex attribute to floats in the bound array buffer. `divisor` is 1 for per-instance
+ * data and 0 for per-vertex data. */
 void programs_bind_floats(GLuint location, GLint count, size_t stride, size_t offset,
                           GLuint divisor);
 

@@ -1,4 +1,5 @@
-/* What a picture is drawn on. A window gets a copy of it, so files and windows show the same. */
+/* The offscreen render target. A window gets a copy of it, so files and windows show the same
+ * pixels. */
 #pragma once
 
 #include "gl/context.h"

@@ -98,8 +98,8 @@ static BaizeStatus open_route(VertexBuffer *vertex_buffer, BaizeWorld *world, Ba
     return baize_display_create(world, &def, &vertex_buffer->display, error);
 }
 
-/* Drivers offer sharing that then does nothing, so a route must give what a plain copy gave.
- * `scratch` is as large as the buffer. */
+/* Some drivers advertise sharing that does nothing, so a route must give the same bytes as a plain
+ * copy. `scratch` is as large as the buffer. */
 static BaizeStatus self_test(VertexBuffer *vertex_buffer, const void *expected, void *scratch,
                              BaizeError *error)
 {
@@ -115,7 +115,7 @@ static BaizeStatus self_test(VertexBuffer *vertex_buffer, const void *expected, 
                       "in the self-test, OpenGL did not get what the kernel wrote");
 }
 
-/* Replaces a filled feed of the copy route with one of a better route, if that works. */
+/* Replaces a filled buffer of the copy route with one of a better route, if that works. */
 static BaizeStatus upgrade(VertexBuffer *vertex_buffer, BaizeWorld *world, BaizeSharing sharing,
                            BaizeError *error)
 {

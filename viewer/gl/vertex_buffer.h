@@ -1,4 +1,5 @@
-/* The OpenGL buffer that a world's kernel writes its vertices to, and the route they take. */
+/* The OpenGL buffer that a world's kernel writes its vertices to, by one of three routes: CL-GL
+ * interop, a persistent mapping, or a copy. */
 #pragma once
 
 #include "baize/display.h"
@@ -24,12 +25,12 @@ typedef struct VertexBuffer {
     char refusals[512]; /* why each better route was passed over; may be empty */
 } VertexBuffer;
 
-/* Leaves the world's present state in the buffer. Close the feed even after a failure. */
+/* Leaves the world's present state in the buffer. Close the buffer even after a failure. */
 BaizeStatus vertex_buffer_open(VertexBuffer *vertex_buffer, BaizeWorld *world, int sharing,
                                BaizeError *error);
 BaizeStatus vertex_buffer_fill(VertexBuffer *vertex_buffer, BaizeError *error);
 
-/* A feed with no world, for vertex_buffer_write. */
+/* A buffer with no world, for vertex_buffer_write. */
 BaizeStatus vertex_buffer_open_plain(VertexBuffer *vertex_buffer, uint32_t vertex_count,
                                      BaizeError *error);
 void vertex_buffer_write(const VertexBuffer *vertex_buffer, const BaizeDisplayVertex *vertices);
@@ -37,6 +38,6 @@ void vertex_buffer_write(const VertexBuffer *vertex_buffer, const BaizeDisplayVe
 void vertex_buffer_read(const VertexBuffer *vertex_buffer, uint32_t first, uint32_t count,
                         BaizeDisplayVertex *vertices);
 
-/* Lets go of the world, so that it can be destroyed. The buffer can still be drawn. */
+/* Detaches from the world, so that the world can be destroyed. The buffer can still be drawn. */
 void vertex_buffer_detach(VertexBuffer *vertex_buffer);
 void vertex_buffer_close(VertexBuffer *vertex_buffer);

@@ -23,5 +23,5 @@ BaizeStatus video_open(Video *video, const char *path, VideoFormat format, Size 
                        BaizeError *error);
 /* Adds the target's finished picture. */
 BaizeStatus video_add(Video *video, const Target *target, BaizeError *error);
-/* Waits for the file to be finished. A closed film is fine. */
+/* Waits for the file to be finished. A closed video is fine. */
 BaizeStatus video_close(Video *video, BaizeError *error);

@@ -25,12 +25,12 @@ float checker(vec2 coord)
     return wave.x * wave.y;
 }
 
-// The share of the pixel that is cord. Two sets of spirals cross at a constant angle, and are
+// The fraction of the pixel that is cord. Two sets of spirals cross at a constant angle, and are
 // gathered into a knot in the middle.
 float netting()
 {
     const float CORDS = 16.0;
-    const float THICKNESS = 0.05; // as a share of the net's radius
+    const float THICKNESS = 0.05; // as a fraction of the net's radius
     float from_middle = max(length(uv), 1e-3);
     float girth = min(from_middle, 1.0);
     float down = from_middle < 1.0 ? log(from_middle) : from_middle - 1.0;

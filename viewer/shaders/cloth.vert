@@ -1,7 +1,7 @@
 layout(location = 0) in uint vertex;
 layout(location = 1) in vec2 corner_uv;
 
-// As ColorBy in draw/look.h.
+// As ColorBy in draw/draw_options.h.
 const int MATERIAL = 0, STRETCH = 1, SPEED = 2, CONTACT = 3, TILE = 4, DISTANCE = 5;
 
 uniform samplerBuffer other_vertices;

@@ -1,4 +1,4 @@
-// See stage/facets.h.
+// See stage/geometry/facets.h.
 layout(location = 0) in vec3 own_position;
 layout(location = 1) in vec3 own_normal;
 layout(location = 2) in vec4 color_and_finish;

@@ -10,7 +10,7 @@ const float LAMP = 0.16;
 
 const float SUN_SPREAD = 0.075;     // the tangent of its angular radius
 const float WIDEST_PENUMBRA = 0.02; // in widths of the map
-const float SKY_REACH = 0.16;       // likewise: how far off a thing still hides the sky
+const float SKY_REACH = 0.16;       // in widths of the map: the radius of ambient occlusion
 
 // Taps lie on a sunflower's spiral, each the golden angle on from the last.
 const mat2 GOLDEN_ROTATION = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
@@ -33,7 +33,7 @@ int taps_at(vec3 coord, float reach)
     return all(lessThan(abs(coord.xy - 0.5), vec2(0.5 + reach))) ? taps : 0;
 }
 
-// The share of the sun that reaches a surface that faces it. The penumbra widens with the distance
+// The fraction of the sun that reaches a surface that faces it. The penumbra widens with the distance
 // to what casts it (Fernando's percentage-closer soft shadows).
 float sun_visibility(vec3 position, vec3 normal, float widest)
 {
@@ -68,7 +68,7 @@ float sun_visibility(vec3 position, vec3 normal, float widest)
     return 1.0 - hidden / float(taps);
 }
 
-// The share of the space before a surface that is open to the sky. It darkens folds and contacts.
+// Ambient occlusion: the fraction of the sky that a surface sees. It darkens folds and contacts.
 // `focus` crowds the taps towards the middle: 0.5 spreads them evenly, and more finds small folds.
 float sky_visibility(vec3 position, vec3 normal, float focus, float reach)
 {

@@ -1,5 +1,5 @@
-// A unit sphere, cut into octants, which move apart to the corners of a box. See stage/solids.h,
-// and draw/solid_mesh.c for impostors.
+// A unit sphere, cut into octants, which move apart to the corners of a box. See stage/geometry/primitives.h,
+// and draw/meshes/primitive_mesh.c for impostors.
 layout(location = 0) in vec3 direction;
 layout(location = 1) in vec3 octant;
 layout(location = 2) in vec3 own_center;
@@ -10,7 +10,7 @@ layout(location = 6) in vec4 radius_and_finish;
 
 uniform bool is_impostor;
 
-invariant gl_Position; // A crowd's depths are drawn first, by another program.
+invariant gl_Position; // Many balls' depths are drawn first, by another program.
 out vec3 normal; // of an impostor, only its part across the line of sight
 out vec3 core;   // the nearest point of the box
 flat out vec3 color;

@@ -1,4 +1,4 @@
-// A line or a dot of a set width in pixels, as a rectangle that faces the eye. See stage/strokes.h.
+// A line or a dot of a set width in pixels, as a rectangle that faces the eye. See stage/geometry/strokes.h.
 layout(location = 0) in vec3 from;
 layout(location = 1) in vec3 to;
 layout(location = 2) in vec4 color_and_width;

@@ -1,4 +1,4 @@
-// What every shader knows of the camera and the lights. draw/painter.c has its twin.
+// What every shader knows of the camera and the lights. draw/renderer.c has its twin.
 layout(std140) uniform FrameUniforms {
     mat4 to_clip;
     mat4 to_sun; // to the unit cube of a depth map, with z away from the light

@@ -1,4 +1,4 @@
-// A tube, bent into a coil, a rope, a rod or a bead. See stage/wires.h.
+// A tube, bent into a coil, a rope, a rod or a bead. See stage/geometry/wires.h.
 layout(location = 0) in vec2 coord; // 0 to 1 along the tube, and radians round it
 layout(location = 1) in vec4 end_a; // a point, and the radius of the ball there
 layout(location = 2) in vec4 end_b;
@@ -37,7 +37,7 @@ mat3 frame_along(vec3 axis)
     return mat3(across, cross(axis, across), axis);
 }
 
-// The share of a coil's turns that come before a place on the tube.
+// The fraction of a coil's turns that come before a place on the tube.
 float wound_at(float s)
 {
     return clamp((s - LEAD_TUBE) / (1.0 - 2.0 * LEAD_TUBE), 0.0, 1.0);
@@ -73,7 +73,7 @@ void main()
 
     vec3 center = mix(a, b, s);
     vec3 ahead = frame[2];
-    vec3 aside = frame[0]; // any way that is not ahead, and changes little from ring to ring
+    vec3 aside = frame[0]; // any direction but `ahead`, which changes little from ring to ring
     if (shape == COIL) {
         float span = max(chord - end_a.w - end_b.w, 1e-3 * length_and_radius.y);
         center = a + end_a.w * frame[2] + frame * on_coil(s, span);

@@ -29,7 +29,7 @@ void aim_show_ghost(Aim *aim, const Primitive *ball, vec3s center)
     aim->has_ghost = true;
 }
 
-/* How far a point goes along a unit vector until it is within `reach` of another. */
+/* Ray cast against a sphere of radius `reach`. `direction` is a unit vector. */
 static float distance_to_point(vec3s from, vec3s direction, vec3s point, float reach)
 {
     vec3s offset = glms_vec3_sub(point, from);
@@ -38,7 +38,7 @@ static float distance_to_point(vec3s from, vec3s direction, vec3s point, float r
     return ahead > 0 && slack > 0 ? fmaxf(ahead - sqrtf(slack), 0) : INFINITY;
 }
 
-/* Likewise, of a level line that is as high as the point. */
+/* Ray cast against the horizontal segment ab, inflated by `reach`, at the ray's height. */
 static float distance_to_line(vec3s from, vec3s direction, vec3s a, vec3s b, float reach)
 {
     vec3s edge = glms_vec3_normalize(glms_vec3_sub(b, a));
@@ -72,7 +72,7 @@ static float distance_on_table(const Table *table, const Primitive *ball, vec3s 
     return run;
 }
 
-/* From under a ball, just clear of the bed. `filled` is the share of it that is not gaps. */
+/* From under a ball, just clear of the bed. `filled` is the fraction of it that is not gaps. */
 static void add_line(Aim *aim, const Primitive *ball, vec3s direction, float length, float filled)
 {
     vec3s from = ball->center;

@@ -6,11 +6,11 @@
 #include "base/array.h"
 #include "stage/world_path.h"
 
-/* Of a cloth's vertices and of each pin's: plenty for an estimate. */
+/* How many vertices of a cloth or a pin are sampled: plenty for an estimate. */
 #define SAMPLES 256
-/* Likewise of the frames of a collider's cache. */
+/* How many frames of a collider's cache are sampled. */
 #define CACHE_SAMPLES 64
-/* m. Of a table, only this much under the bed is worth the room; the rest is legs. */
+/* m. The bounds include this much of a table under its bed, and leave out the legs. */
 #define TABLE_DEPTH 0.3F
 
 Bounds bounds_empty(void)
@@ -109,7 +109,7 @@ static float slack(const BaizeScene *scene, uint32_t cloth, const vec3s *rest, v
 static void add_falls(Bounds *bounds, const BaizeScene *scene, const Surface *surface)
 {
     vec3s down = glms_vec3_normalize(to_vec3(baize_scene_def(scene)->gravity));
-    /* What nothing stops is followed a little way, and then leaves the picture. */
+    /* With nothing to stop a fall, only its start is kept in view. */
     float endless = bounds_radius(bounds) / 2;
     for (uint32_t cloth = 0; cloth < baize_scene_cloth_count(scene); ++cloth) {
         const vec3s *rest = surface->rest + baize_scene_cloth_first_vertex(scene, cloth);
@@ -152,8 +152,8 @@ static Primitive box_of(const Bounds *bounds)
         .center = center, .half = glms_vec3_sub(bounds->high, center), .rotation = {0, 0, 0, 1}};
 }
 
-/* Adds a solid everywhere that a path takes it. `path` may be NULL, and `middle` is that of the
- * thing that it drives. */
+/* Adds the volume that a primitive sweeps along a path. `path` may be NULL. `middle` is the centre
+ * of the object that the path drives. */
 static BaizeStatus add_sweep(Bounds *bounds, const Primitive *primitive, const BaizePathDef *path,
                              vec3s middle, BaizeError *error)
 {
@@ -267,7 +267,8 @@ static BaizeStatus enclose_mesh(const BaizeScene *scene, uint32_t index, float l
 
 static BaizeStatus add_colliders(Bounds *bounds, const BaizeScene *scene, BaizeError *error)
 {
-    /* A slab that serves as the ground would make a speck of what lies on it. */
+    /* Skip huge colliders, such as a box used as the ground, or the cloth would be tiny in the
+     * picture. */
     float largest = bounds_is_empty(bounds) ? INFINITY : 4 * bounds_radius(bounds);
     for (uint32_t i = 0; i < baize_scene_collider_count(scene); ++i) {
         const BaizeColliderDef *collider = baize_scene_collider(scene, i);
@@ -282,7 +283,7 @@ static BaizeStatus add_colliders(Bounds *bounds, const BaizeScene *scene, BaizeE
                    glms_vec3_norm(primitive.half) + primitive.radius < largest) {
             bounds_add_primitive(bounds, &primitive);
         } else {
-            /* It may yet carry the rest along. */
+            /* Its path still counts, since it may move other objects. */
             primitive = (Primitive){.center = middle, .rotation = {0, 0, 0, 1}};
         }
         TRY(add_sweep(bounds, &primitive, collider->path, middle, error));

@@ -1,4 +1,4 @@
-/* The part of space worth looking at. */
+/* The bounding boxes that the camera and the lights are fitted to. */
 #pragma once
 
 #include "stage/geometry/primitives.h"

@@ -12,7 +12,8 @@ enum {
     DOT_LIMIT = 100000
 };
 
-/* Searches `cloth` among the bodies of the frame last shown, or the world if that is NULL. */
+/* Searches `cloth` against the mesh colliders of the frame last shown, or the world if that is
+ * NULL. */
 static BaizeStatus search(Crossings *crossings, BaizeWorld *world, const Playback *playback,
                           const BaizeMesh *cloth, BaizeError *error)
 {

@@ -1,4 +1,5 @@
-/* Where cloth passes through cloth or a body. The search is on the host, and slow on a large cloth.
+/* Where cloth passes through cloth or a mesh collider. The search is on the host, and slow on a
+ * large cloth.
  */
 #pragma once
 

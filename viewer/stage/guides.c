@@ -125,7 +125,7 @@ static BaizeStatus add_keys(Strokes *guides, const WorldPath *world_path, float 
     return status;
 }
 
-/* The axis, with an arrow round it that shows the way and, short of a whole turn, the angle. */
+/* The axis, with an arrow round it that shows the sense and, below a full turn, the angle. */
 static void add_turn(Strokes *guides, const BaizeTurnDef *turn, vec3s pivot, float size)
 {
     vec3s axis = glms_vec3_scale(to_unit_vec3(turn->axis), turn->angle < 0 ? -1.0F : 1.0F);
@@ -203,8 +203,9 @@ static void add_region(Strokes *guides, const BaizePinDef *pin)
     }
 }
 
-/* A ball that is free outside its path is taken hold of wherever it has got to. Only the ball
- * itself shows where that was, so such a path is drawn through it, and not once it has let go. */
+/* A ball that is free outside its path's time span joins the path wherever it then is. Only the
+ * ball's position reveals that origin, so the path is drawn through the ball, and not at all after
+ * it ends. */
 static BaizeStatus add_ball(Strokes *guides, const Stage *stage, const BaizeBallDef *ball,
                             const BaizeBallState *state, BaizeError *error)
 {

@@ -1,4 +1,4 @@
-/* Figures about a stage's state. Taking them reads the whole state back from the device, so a
+/* Measurements of a stage's state. Taking them reads the whole state back from the device, so a
  * running window does it only now and then. */
 #pragma once
 

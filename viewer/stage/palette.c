@@ -13,7 +13,7 @@ static vec3s own_or(const double own[3], uint32_t hex)
     return own[0] < 0 ? palette_rgb(hex) : to_vec3(own);
 }
 
-/* The first is a table's own, so on one it is left out. */
+/* The first colour is the green of a pool table, so it is skipped in scenes with one. */
 vec3s palette_cloth(const BaizeScene *scene, uint32_t index)
 {
     static const uint32_t colors[] = {0x14805A, 0xB5372F, 0x2F62A8, 0xD39A26, 0x7A4A9C, 0x1E8C9C};

@@ -6,10 +6,11 @@
 
 typedef ARRAY(uint32_t) PinnedVertices;
 
-/* Of one side. Saved frames do not say what was grasped, so there the scene's lists of vertices
- * stand in, each for its pin's time. Free held->items, even after a failure. */
+/* Lists one side's pinned vertices. Saved frames do not record grasps, so for them the scene's
+ * vertex lists are used, each during its pin's time span. Free pinned->items, even after a failure.
+ */
 BaizeStatus pins_list(PinnedVertices *pinned, Stage *stage, uint32_t side, BaizeError *error);
 
-/* A pin's path, from where it took hold. Until then, it is from the middle of what it selects. */
+/* A pin's path, starting where the pin attached, or before that at the centre of its selection. */
 BaizeStatus pins_world_path(Stage *stage, uint32_t side, uint32_t pin, WorldPath *world_path,
                             BaizeError *error);

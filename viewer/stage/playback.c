@@ -5,8 +5,8 @@
 
 #include "base/error.h"
 
-/* A yarn parts at its limit. Shear can then draw the bias out to the root of 2 times that, and a
- * yarn goes a little past the limit before its neighbours do. */
+/* A yarn breaks at its strain limit. Shear can stretch a diagonal to sqrt(2) times that, and a yarn
+ * may go slightly past the limit. */
 #define BIAS_STRETCH 1.5F
 
 static void list_particles(Playback *playback)
@@ -143,8 +143,8 @@ static void find_strain(Playback *playback)
     playback->stretch.mean /= fmax((double)whole, 1);
 }
 
-/* Gives what was found for each particle to the vertices that are welded to it, and to the corners
- * of cloth that can tear. A triangle that spans a tear shrinks to a point. */
+/* Copies each particle's normal and strain to the vertices welded to it, and to the corners of
+ * tearable cloth. A triangle that spans a tear collapses to a point. */
 static void copy_to_display_vertices(Playback *playback)
 {
     const Surface *surface = playback->surface;

@@ -58,8 +58,8 @@ static BaizeStatus warm_up_display(BaizeWorld *world, BaizeError *error)
     return status;
 }
 
-/* On failure, the caller destroys those that were made. */
-/* Worlds that will take over from others have no use for a preroll. */
+/* With `take_over`, the worlds will copy their state from others, so they skip the preroll. On
+ * failure, the caller destroys those that were made. */
 static BaizeStatus make_worlds(const Stage *stage, bool take_over, BaizeWorld **worlds,
                                BaizeError *error)
 {
@@ -67,7 +67,7 @@ static BaizeStatus make_worlds(const Stage *stage, bool take_over, BaizeWorld **
     for (uint32_t w = 0; w < stage->def->world_count; ++w) {
         BaizeWorldDef def = stage->def->worlds[w];
         def.defers_preroll = take_over;
-        /* They give trails their corners, at the price of a copy of the state each frame. */
+        /* Events give trails their sharp corners, but cost a copy of the state in each frame. */
         def.events = balls > 0 && balls <= TRAILED_BALLS &&
                      (stage->table || stage->surface.vertex_count == 0);
         TRY(baize_world_create(stage->scene, &def, &worlds[w], error));
@@ -257,7 +257,7 @@ BaizeStatus stage_add_ball(Stage *stage, const BaizeBallDef *ball, BaizeError *e
 
 BaizeStatus stage_drag(Stage *stage, uint32_t vertex, vec3s target, BaizeError *error)
 {
-    /* A pinch of cloth: one particle of a fine mesh would be drawn out into a spike. */
+    /* Grab a patch: dragging one particle of a fine mesh would make a spike. */
     double radius = 0.02 * bounds_radius(&stage->bounds);
     double point[3];
     to_doubles(target, point);

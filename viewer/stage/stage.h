@@ -1,5 +1,5 @@
-/* What is on show: a scene, and the worlds or the saved frames that move it. No OpenGL is called
- * here, so any of it can run on another thread while the window draws. */
+/* A loaded scene, with the worlds that simulate it or the saved frames that play it back. Nothing
+ * here calls OpenGL, so it can run on a worker thread while the window draws. */
 #pragma once
 
 #include "cli/common/options/options.h"
@@ -32,7 +32,7 @@ typedef struct Playhead {
     uint32_t frame;
     uint32_t substep;
     uint32_t substeps;
-    uint32_t first_cached; /* stage_seek reaches first_cached to first_cached + held - 1 */
+    uint32_t first_cached; /* stage_seek can reach cached_count frames from this one on */
     uint32_t cached_count;
 } Playhead;
 
@@ -57,8 +57,8 @@ typedef struct Stage {
     Crossings crossings[MAX_WORLDS]; /* by side, as stage_find_crossings left them */
     double substep_ms[MAX_WORLDS];   /* a running mean; 0 before the first */
     bool has_added_balls;
-    bool shows_paths;  /* They are traced only then. */
-    bool shows_trails; /* Those of a crowd are kept only then. */
+    bool shows_paths;  /* Paths are sampled only when shown. */
+    bool shows_trails; /* With over TRAILED_BALLS balls, trails are recorded only when shown. */
     uint32_t dragged_vertex;
 } Stage;
 
@@ -73,32 +73,33 @@ uint32_t stage_side_count(const StageDef *def);
 /* NULL past the last. */
 const char *stage_warning(const Stage *stage, uint32_t index);
 
-/* Never of saved frames, which are searched only on demand. */
+/* Always false for saved frames, which are searched only on demand. */
 bool stage_starts_crossed(const Stage *stage);
-/* Those of the present state. If they are not wanted, it only forgets the last. */
+/* Finds the current state's crossings, or clears them if they are not wanted. */
 BaizeStatus stage_find_crossings(Stage *stage, bool are_wanted, BaizeError *error);
 
 Playhead stage_playhead(const Stage *stage);
 /* In seconds. */
 double stage_time(const Stage *stage);
 
-/* Whether the next frame is held, and no hand would make it come out differently. */
+/* Whether the next frame is cached, and no mouse drag would change it. */
 bool stage_can_replay(const Stage *stage);
 /* Runs this many substeps, or to the end of the frame if that comes first. Saved frames go on by
  * one. */
 BaizeStatus stage_advance(Stage *stage, uint32_t substeps, BaizeError *error);
-/* Goes to the nearest frame that is held, if any is. */
+/* Goes to the nearest cached frame, if there is one. */
 BaizeStatus stage_seek(Stage *stage, uint32_t frame, BaizeError *error);
 /* Not for a stage that has added balls, whose start is gone. */
 BaizeStatus stage_restart(Stage *stage, BaizeError *error);
 
 /* Replaces the worlds, so their displays must have been destroyed. The history starts afresh. */
 BaizeStatus stage_add_ball(Stage *stage, const BaizeBallDef *ball, BaizeError *error);
-/* Pulls a vertex towards `target`; NO_VERTEX lets go. */
+/* Drags a vertex towards `target` with the mouse joint. NO_VERTEX releases it. */
 BaizeStatus stage_drag(Stage *stage, uint32_t vertex, vec3s target, BaizeError *error);
 
-/* These two work between frames, and then run a substep, which leaves the frames ahead behind. */
+/* Call these two between frames. Each then runs a substep, so the cached later frames are not
+ * replayed. */
 BaizeStatus stage_strike(Stage *stage, const BaizeShotDef *shot, BaizeError *error);
 BaizeStatus stage_place_ball(Stage *stage, uint32_t ball, vec3s point, BaizeError *error);
-/* Whether it is a table on which nothing will move until a hand moves it. */
+/* Whether this is a pool table at rest, on which only the user can move anything. */
 BaizeStatus stage_is_settled(Stage *stage, bool *is_settled, BaizeError *error);

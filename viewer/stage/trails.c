@@ -14,7 +14,8 @@
 #define LONGEST_STROKE 3.0F
 
 enum {
-    /* The oldest quarter goes when they are full. The rest outlasts a history and a trail. */
+    /* When full, the oldest quarter is dropped. The rest still covers the history plus one trail.
+     */
     SEGMENT_LIMIT = 160000
 };
 
@@ -62,7 +63,7 @@ static void add_segment(Trails *trails, TrailSegment segment)
     trails->segments[trails->count++] = segment;
 }
 
-/* One frame, as it is gone through. */
+/* Working state while one frame's events are turned into segments. */
 typedef struct FrameTrace {
     Trails *trails;
     const BaizeScene *scene;
@@ -81,8 +82,8 @@ static void go_to(FrameTrace *trace, uint32_t ball, vec3s point)
     }
 }
 
-/* An impact gives the place of only one of its balls. The other is followed on from the frame's
- * start and back from its end, and is put at whichever place touches the first. */
+/* An impact event has the position of only one ball. Extrapolate the other from the frame's start
+ * and from its end, and use whichever position touches the first ball. */
 static void add_other_ball_impact(FrameTrace *trace, const BaizeEvent *event)
 {
     uint32_t other = (uint32_t)event->other;

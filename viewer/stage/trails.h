@@ -10,7 +10,7 @@ enum {
     TRAILED_BALLS = 64 /* Any further balls leave no trail. */
 };
 
-/* A straight piece of a ball's path. */
+/* A straight segment of a ball's trail. */
 typedef struct TrailSegment {
     uint32_t frame; /* that it led to */
     uint32_t ball;  /* TRAILED_BALLS marks the start of a shot */

@@ -1,8 +1,8 @@
-/* Playing pool with the mouse: aiming, striking, and moving a ball by hand. */
+/* Playing pool with the mouse: aiming, striking, and moving a ball. */
 #include "window/view.h"
 
 #define GRAB_POINTS 9.0F    /* A ball can be pressed from this far off, however small it looks. */
-#define SLACK_POINTS 10.0F  /* A shorter pull plays no shot. */
+#define SLACK_POINTS 10.0F  /* A shorter drag plays no shot. */
 #define FULL_DRAW_BACK 0.4F /* of the picture's height */
 #define SLOWEST 0.05        /* m/s */
 #define FASTEST 10.0
@@ -69,7 +69,7 @@ bool cue_control_take_ball(View *view, Ray ray, bool must_rest)
     return isfinite(minimum);
 }
 
-/* Where a ray is as high as a point; far off along it, if it never is. */
+/* Where a ray meets the horizontal plane at `height`, or a far point along it if it never does. */
 static vec3s level_with(Ray ray, float height)
 {
     float distance = (height - ray.origin.y) / ray.direction.y;
@@ -100,8 +100,8 @@ void cue_control_aim(View *view, Ray ray)
     float draw_back = glms_vec2_distance(view->pointer.at, view->pointer.pressed_at) -
                       SLACK_POINTS * view->picture.zoom;
     double fraction = fmin(draw_back / (FULL_DRAW_BACK * (float)view->picture.size.height), 1);
-    /* Rounded as they are printed, so that a scene with that line plays the same shot. The square
-     * gives soft shots more room. */
+    /* Rounded as they are printed, so that a scene with that line plays the same shot. Squaring
+     * gives finer control of soft shots. */
     cue_control->shot.speed =
         round(100 * (SLOWEST + (FASTEST - SLOWEST) * fraction * fraction)) / 100;
     cue_control->shot.aim = (double)lroundf(100 * glm_deg(atan2f(-direction.z, direction.x))) / 100;

@@ -19,7 +19,7 @@ typedef struct FileWatcher {
     bool has_changed;
 } FileWatcher;
 
-/* A file that was watched already keeps its stamp, so a save during the loading is not missed. */
+/* A file that was already watched keeps its signature, so a save during loading is not missed. */
 BaizeStatus watcher_scene(FileWatcher *watcher, const BaizeScene *scene, BaizeError *error);
 /* True once a change has been followed by a period with none. */
 bool watcher_poll(FileWatcher *watcher);

@@ -3,7 +3,7 @@
 #include "base/system.h"
 #include "cli/common/status.h"
 
-/* Stepping looks up this often to see whether it should stop. */
+/* Stepping checks this often whether it should stop. */
 #define SLICE_MS 60.0
 /* It then still finishes the frame, unless that has already taken this long. */
 #define PATIENCE_MS 250.0
@@ -48,7 +48,7 @@ static BaizeStatus go_back(Job *job)
                       &job->error);
 }
 
-/* The frame that it is done in keeps its state from before, so that the shot can be taken again. */
+/* The current frame keeps its earlier snapshot, so the user can rewind and take the shot again. */
 static BaizeStatus handle_ball(Job *job)
 {
     Stage *stage = job->stage;
@@ -132,7 +132,7 @@ static BaizeStatus inspect(Job *job, BaizeError *error)
 void job_run(Job *job)
 {
     BaizeStatus status = execute(job);
-    /* A state that has gone wrong is the one most worth looking at. */
+    /* Measure after a failure too: that is the state that the user most needs to see. */
     if (status == BAIZE_OK || job->request.kind != REQUEST_START) {
         status = status_first(status, inspect(job, error_unless_failed(status, &job->error)));
     }

@@ -1,4 +1,4 @@
-/* A piece of work on a stage, which may take long enough to need a thread of its own. */
+/* One request carried out on a stage. It may take long, so it runs on the worker thread. */
 #pragma once
 
 #include <stdatomic.h>
@@ -6,12 +6,12 @@
 #include "stage/measurements.h"
 
 typedef enum RequestKind {
-    REQUEST_INSPECT, /* only takes readings */
+    REQUEST_INSPECT, /* only takes measurements */
     REQUEST_START,   /* makes the first worlds */
     REQUEST_RELOAD,  /* makes a new stage from the files, and leaves the old one alone */
     REQUEST_RUN,     /* up to `count` frames, as time allows */
     REQUEST_FORWARD, /* `count` frames; the rest of one under way counts */
-    REQUEST_BACK,    /* likewise */
+    REQUEST_BACK,    /* `count` frames */
     REQUEST_SUBSTEP,
     REQUEST_SEEK, /* to frame `count` */
     REQUEST_RESTART,
@@ -32,7 +32,7 @@ typedef struct Request {
 typedef struct Interaction {
     uint32_t probed; /* a vertex, or NO_VERTEX */
     uint32_t probed_side;
-    uint32_t dragged; /* likewise */
+    uint32_t dragged; /* a vertex, or NO_VERTEX */
     vec3s drag_target;
 } Interaction;
 

@@ -27,7 +27,7 @@ static uint32_t side_under_pointer(const View *view)
            view->pointer.at.x >= (float)picture_side_width(&view->picture);
 }
 
-/* From pixels to the camera's places. */
+/* Converts pixels to the screen points of camera.h. */
 static vec2s to_screen_point(const View *view, uint32_t side, vec2s pixels)
 {
     float half_height = (float)view->picture.size.height / 2;
@@ -170,7 +170,7 @@ static void begin_drag(View *view)
     }
 }
 
-/* The held particle moves as the pointer does, and stays as deep in the picture. */
+/* The dragged particle follows the pointer at a constant depth. */
 static void drag_vertex(View *view)
 {
     const Pointer *pointer = &view->pointer;

@@ -48,7 +48,7 @@ static void meet_cloth(const Surface *surface, const BaizeDisplayVertex *vertice
     }
 }
 
-/* Each step is as long as the distance to the solid, so none passes through it. */
+/* Sphere tracing: each step is the distance to the primitive, so none passes through it. */
 static float distance_to_primitive(Ray ray, const Primitive *primitive, float tolerance)
 {
     float distance = 0;

@@ -10,5 +10,5 @@ typedef struct Hit {
     vec3s vertex_position;
 } Hit;
 
-/* The first thing that a ray meets, as the exhibit now stands. */
+/* The first thing that a ray meets, as the draw data now stands. */
 BaizeStatus pick(const DrawData *draw_data, uint32_t side, Ray ray, Hit *hit, BaizeError *error);

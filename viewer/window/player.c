@@ -4,7 +4,8 @@
 
 #include "base/system.h"
 
-/* While running, readings are at least this far apart, and take at most this share of the time. */
+/* While running, measurements are at least this far apart, and take at most this fraction of the
+ * time. */
 #define MEASUREMENTS_PERIOD_MS 250.0
 #define MEASUREMENTS_TIME_FRACTION 0.1
 /* A simulation that has fallen behind the clock does not hurry to make up more than this. */
@@ -56,7 +57,7 @@ void player_request(Player *player, Request request)
     if (starts_over || player->job.request.kind == REQUEST_RUN) {
         player->should_stop = true;
     }
-    /* Of two in a row that say where to be, the second is enough. */
+    /* These requests are absolute, so a repeat replaces the one before it. */
     if ((starts_over || kind == REQUEST_SEEK || kind == REQUEST_INSPECT) &&
         player->request_count > 0 && player->requests[player->request_count - 1].kind == kind) {
         --player->request_count;
@@ -93,7 +94,7 @@ void player_probe(Player *player, uint32_t vertex, uint32_t side)
     player_request(player, (Request){.kind = REQUEST_INSPECT});
 }
 
-/* Puts a stage that has just started on show, in place of any other. */
+/* Displays a newly started stage, replacing the previous one. */
 static BaizeStatus present(Player *player, Stage *stage, BaizeError *error)
 {
     DrawData draw_data;
@@ -172,8 +173,8 @@ static void keep_time(Player *player, uint32_t frames_made)
     }
 }
 
-/* A table that comes to rest waits, so that the shot stays on the timeline and the picture is
- * refined. It does not stop short of --frames. */
+/* Pauses when a pool table comes to rest, so that the shot stays on the timeline and the picture is
+ * refined. It never pauses before --frames. */
 static void await_shot(Player *player)
 {
     bool is_bound =
@@ -187,7 +188,8 @@ static void await_shot(Player *player)
     player->has_run_settled = player->job.is_settled;
 }
 
-/* A failure pauses what it happened to. Going back leaves a state that is not finite behind. */
+/* A failure pauses the run, unless it was in a reload. Rewinding from a non-finite state clears its
+ * error. */
 static void report(Player *player, bool has_gone_back)
 {
     const Job *job = &player->job;

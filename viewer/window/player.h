@@ -1,5 +1,5 @@
-/* Keeps a stage going on the worker's thread, and its exhibit up to date on the window's. The
- * window only gives orders and draws the exhibit, so it never waits for a frame. */
+/* Runs a stage on the worker thread, and updates its draw data on the main thread. The window only
+ * queues requests and draws that data, so it never waits for a frame. */
 #pragma once
 
 #include "draw/draw_data.h"
@@ -22,7 +22,7 @@ typedef struct Player {
     Notice notice;
     Interaction interaction; /* The window writes it. */
     bool is_paused;
-    double draw_ms; /* that the window last took; it writes this too */
+    double draw_ms; /* the last frame's drawing time, also set by the window */
 
     Stage *stage;
     FileWatcher watcher;
@@ -57,7 +57,7 @@ double player_idle_ms(const Player *player);
 /* Whether it is paused, with nothing left to do. */
 bool player_is_at_rest(const Player *player);
 
-/* Orders are carried out in turn. Those that step or seek also pause, and a strike goes on. */
+/* Requests run in order. Stepping and seeking also pause, and a strike resumes. */
 void player_request(Player *player, Request request);
 void player_toggle_pause(Player *player);
 /* Reads a particle from now on, and prints it once. `vertex` may be NO_VERTEX. */

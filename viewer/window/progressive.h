@@ -1,5 +1,5 @@
-/* Keeps a window's picture current without ever drawing for long. Where a fine picture is slow, as
- * in software, a draft is shown first, and the fine one is made a band at a time once all is still.
+/* Progressive rendering, which keeps the window responsive. If a full-quality picture is slow, as
+ * with a software renderer, a draft is shown first and refined a band at a time once nothing moves.
  */
 #pragma once
 
@@ -7,7 +7,7 @@
 
 /* Zeroed, it is blank. */
 typedef struct Progressive {
-    /* What is on it: */
+    /* What was last drawn: */
     DrawOptions draw_options;
     Camera camera;
     Size size;
@@ -29,8 +29,8 @@ typedef enum Urgency {
     URGENCY_FINE_NOW,
 } Urgency;
 
-/* Does a little work. Set *shows to need a picture even if it is the same as the last; on return it
- * says whether there is one, as renderer_draw leaves it. */
+/* Draws a draft or the next band. Set *shows to ask for a picture even if nothing has changed. On
+ * return, *shows says whether one is ready, as renderer_draw leaves it. */
 BaizeStatus progressive_draw(Progressive *progressive, Renderer *renderer, const Picture *picture,
                              Urgency urgency, bool *shows, BaizeError *error);
 

@@ -1,5 +1,5 @@
-/* Every number of the camera is on a spring of the same frequency. So a zoom keeps its anchor in
- * place on the way, and no number leaves the range of the goals that it has had. */
+/* All camera parameters follow springs of one frequency. So a zoom keeps its anchor fixed
+ * throughout, and no parameter overshoots its goals. */
 #include "window/smooth_camera.h"
 
 #include <string.h>
@@ -7,7 +7,7 @@
 #include "baize/path.h"
 
 #define FREQUENCY 4.0 /* Hz */
-/* Radians, or shares of the distance: a fraction of a pixel. */
+/* Radians, or fractions of the distance: a fraction of a pixel. */
 #define NEAR_ENOUGH 1e-4
 
 enum {
@@ -53,7 +53,7 @@ void smooth_camera_follow(SmoothCamera *smooth_camera, const Camera *goal, doubl
 {
     double goals[SMOOTH_CAMERA_AXES];
     to_values(goal, goals);
-    /* From rest it sets out now: the window may have slept long before the goal moved. */
+    /* From rest, start moving now: the window may have slept for long before the goal moved. */
     double seconds = (now_ms - smooth_camera->time_ms) / 1000;
     /* A goal that is not finite, as of a cloth that has blown up, is refused, and jumped to. */
     bool can_ease = smooth_camera->has_camera;

@@ -19,5 +19,5 @@ typedef struct SmoothCamera {
 
 /* The goal may differ from one call to the next. */
 void smooth_camera_follow(SmoothCamera *smooth_camera, const Camera *goal, double now_ms);
-/* Takes whole turns out of the way to a goal. The picture stays the same. */
+/* Removes whole turns of yaw between the camera and a goal. The picture does not change. */
 void smooth_camera_unwind(SmoothCamera *smooth_camera, const Camera *goal);

@@ -61,8 +61,7 @@ typedef struct View {
     bool wants_screenshot;
 
     bool is_hidden;
-    bool needs_drawing; /* The easel sees for itself when the picture has changed; this is for the
-                           rest. */
+    bool needs_drawing; /* The panels have changed. Progressive finds other changes itself. */
 } View;
 
 /* window.c: opens the window, and makes its context current. */
@@ -82,8 +81,8 @@ void mouse_place_cue_ball(View *view);
 /* Whether the user is in the middle of moving something. */
 bool mouse_is_busy(const Pointer *pointer);
 
-/* cue_control.c. Rays are the pointer's. Taking a ball, if the press was on one, begins either
- * gesture: aim and strike, or carry and put down. */
+/* cue_control.c. Rays are the pointer's. Pressing on a ball begins one of two gestures: aim and
+ * strike, or move and put down. */
 bool cue_control_take_ball(View *view, Ray ray, bool must_rest);
 void cue_control_aim(View *view, Ray ray);
 /* These two go by steps. */

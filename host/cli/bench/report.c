@@ -18,7 +18,7 @@ typedef struct Metrics {
     double ns_per_particle_substep;
     BaizeStretch stretch;
     double bytes_moved; /* for each particle and substep */
-    double flops;       /* likewise */
+    double flops;       /* per particle and substep */
     double bandwidth_share;
     double arithmetic_share;
 } Metrics;

@@ -4,7 +4,7 @@
 
 #include "baize/mesh.h"
 
-/* Moves a vertex from the plain shape to its place. */
+/* Maps a vertex of the unit shape to its final position. */
 typedef void BenchDeform(const void *context, double point[3]);
 
 /* Within 0.03 of sin(2 pi turns), and as smooth in its slope. */

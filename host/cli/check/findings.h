@@ -1,4 +1,4 @@
-/* What `baize check` found, on its way to one of two printers. */
+/* What `baize check` found, for the text and JSON printers. */
 #pragma once
 
 #include "baize/pool.h"

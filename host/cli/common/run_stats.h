@@ -6,7 +6,7 @@
 /* Start with only `measures_stretch` set. */
 typedef struct RunStats {
     bool measures_stretch;
-    uint32_t frames; /* finished, before a checkpoint too */
+    uint32_t frames; /* all finished frames, including those before a checkpoint */
     uint32_t counted_frames;
     uint64_t substeps; /* in those */
     uint32_t timed_frames;
@@ -22,7 +22,7 @@ BaizeStatus run_preroll(BaizeWorld *world, double *ms, BaizeError *error);
 /* Steps one frame. Only the step itself is timed. */
 BaizeStatus run_stats_step(RunStats *stats, BaizeWorld *world, BaizeError *error);
 
-/* Both are zero before the first frame. */
+/* All are zero before the first frame. */
 double run_stats_ms_per_frame(const RunStats *stats);
 double run_stats_substeps_per_frame(const RunStats *stats);
 BaizeStretch run_stats_stretch(const RunStats *stats);

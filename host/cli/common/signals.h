@@ -7,12 +7,12 @@
  * compiler puts its own handlers over them. */
 void signals_init(void);
 
-/* Call once there is something to finish. Until then a signal ends the process at once, and so
- * does a repeated one afterwards. */
+/* Call once there is output to finish. Before that, a signal ends the process at once. So does a
+ * second signal afterwards. */
 void signals_catch(void);
 
-/* For a child between fork and exec, which would forget a signal that it had caught: from now on
- * one ends it, and so does one that has come already. */
+/* For a child between fork and exec: restores the default handlers, and exits if a signal has
+ * already been caught, since exec would lose it. */
 void signals_release(void);
 
 /* The number of the first signal caught, or 0. */

@@ -13,8 +13,8 @@ enum {
 
 #define FAIL_USAGE(error, ...) FAIL(error, BAIZE_INVALID_ARGUMENT, __VA_ARGS__)
 
-/* For clean-up, which goes on after a failure: the first fault is the cause, so it alone is kept.
- * Pass error_unless_failed(status, error) to each step, and fold its result with status_first. */
+/* For clean-up steps that run after a failure, where only the first error should be kept: pass
+ * error_unless_failed(status, error) to each, and combine the results with status_first. */
 BaizeError *error_unless_failed(BaizeStatus status, BaizeError *error);
 BaizeStatus status_first(BaizeStatus earlier, BaizeStatus later);
 

@@ -202,7 +202,7 @@ static void draw_frame_axis(const Plot *plot)
     svg_text(plot->svg, (LEFT + RIGHT) / 2.0, AXIS_Y + 44, "text-anchor='middle'", "frame");
 }
 
-/* A long run is thinned to about a point a pixel, keeping each stretch's peak. */
+/* A long run is decimated to about one point per pixel, keeping the peak of each group. */
 static void draw_curve(const Plot *plot, bool is_max)
 {
     const Distances *data = plot->data;

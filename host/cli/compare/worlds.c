@@ -1,4 +1,4 @@
-/* Comparing two back ends as they run, and finding where they part. */
+/* Steps two back ends side by side, and finds where they diverge. */
 #include <stdlib.h>
 
 #include "cli/common/options/backend_options.h"
@@ -20,8 +20,8 @@ typedef struct Pair {
     Distances *distances;
     Progress progress;
     bool bitwise; /* every bit of the state must agree, not only the positions */
-    /* Of the last frame that was equal, so the first side's serves both. Worlds that differ from
-     * the start have no such frame, and each gets a snapshot of its own start. */
+    /* snapshots[0] holds the last equal frame, and serves both worlds. If they differ from the
+     * start, each has a snapshot of its own start. */
     BaizeSnapshot *snapshots[2];
     uint32_t warned; /* how many of the warnings have been printed */
 } Pair;

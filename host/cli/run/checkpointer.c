@@ -46,7 +46,7 @@ static BaizeStatus open_resumed(Checkpointer *checkpointer, BaizeScene *scene, u
     const BaizeCheckpointInfo *info = baize_checkpoint_info(checkpointer->opened);
     checkpointer->recorder->resumes = true;
     checkpointer->recorder->first_frame = info->frame;
-    /* Another program's note is no fault: the sums then start here. */
+    /* A note from another program is not an error: the statistics then start from zero. */
     checkpointer->note = json_loads(info->note, 0, NULL);
     json_int_t every = json_integer_value(json_object_get(checkpointer->note, "every"));
     if (every > 0 && every != checkpointer->recorder->every &&
@@ -64,7 +64,7 @@ static bool saves_where_it_resumes(const Checkpointer *checkpointer)
            out_file_is_same(checkpointer->path, checkpointer->resume_path);
 }
 
-/* A job that is queued again must not lose the work that its checkpoint is there to save. */
+/* A batch job that is restarted must not overwrite the checkpoint of its earlier attempt. */
 static BaizeStatus check_nothing_is_lost(const Checkpointer *checkpointer, const BaizeScene *scene,
                                          BaizeError *error)
 {
@@ -185,7 +185,8 @@ static BaizeStatus write_checkpoint(const Checkpointer *checkpointer, BaizeWorld
                                     BaizeError *error)
 {
     uint32_t frame = baize_world_info(world)->frame;
-    /* A run that made no frame has not outdated the outputs that it was not given. */
+    /* If no frame was made, outputs that this run was not given are still valid, so keep their
+     * digests. */
     bool made_no_frame = json_is_array(resumed_digests(checkpointer)) &&
                          frame == checkpointer->recorder->first_frame;
     json_t *digests = made_no_frame ? json_copy(resumed_digests(checkpointer)) : json_array();

@@ -1,5 +1,5 @@
-/* A run's checkpoints: when to save them, and going on from one. Their note keeps what the report
- * sums over all frames, and the digests of the outputs. */
+/* Saves a run's checkpoints and resumes from one. A checkpoint's note is JSON with the run's
+ * statistics and the digests of its outputs. */
 #pragma once
 
 #include "baize/checkpoint.h"
@@ -15,7 +15,7 @@ typedef struct Checkpointer {
 
     const char *path;        /* NULL saves nothing */
     const char *resume_path; /* may be NULL */
-    uint32_t every;          /* frames; 0 goes by the clock */
+    uint32_t every;          /* frames; 0 saves every ten minutes */
     bool overwrites;         /* a checkpoint at `path` may be lost */
 
     BaizeCheckpoint *opened;
@@ -32,16 +32,17 @@ void checkpointer_add_options(Options *options, Checkpointer *checkpointer);
  * Fails if the run would lose the work in a checkpoint that is there. Touches no file. */
 BaizeStatus checkpointer_prepare(Checkpointer *checkpointer, BaizeScene *scene, uint32_t frames,
                                  const char *report_path, BaizeError *error);
-/* Puts the new world and the tallies in that checkpoint's state. */
+/* Restores the world and the statistics from the checkpoint, if there is one. */
 BaizeStatus checkpointer_resume(Checkpointer *checkpointer, BaizeWorld *world, BaizeError *error);
 void checkpointer_announce(const Checkpointer *checkpointer);
 
-/* Call before any output is touched. A checkpoint that is given up must not outlast its outputs. */
+/* Deletes a checkpoint that --overwrite replaces. Call it before any output is touched, so that an
+ * old checkpoint is never left beside new outputs. */
 BaizeStatus checkpointer_begin(const Checkpointer *checkpointer, BaizeError *error);
 /* Call after each frame is recorded. It saves if that is due. */
 BaizeStatus checkpointer_add(Checkpointer *checkpointer, BaizeWorld *world, BaizeError *error);
 /* Saves, unless this frame has been. */
 BaizeStatus checkpointer_save(Checkpointer *checkpointer, BaizeWorld *world, BaizeError *error);
 
-/* From any state. */
+/* Safe to call after any failure. */
 void checkpointer_close(Checkpointer *checkpointer);

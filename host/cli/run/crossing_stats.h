@@ -1,4 +1,4 @@
-/* A run's crossings: at its start and its end, and if asked in every frame. */
+/* Counts a run's edge-triangle crossings: at its start and end, and optionally in every frame. */
 #pragma once
 
 #include <jansson.h>

@@ -7,10 +7,11 @@
 
 #include "cli/run/recorder.h"
 
-/* Adds to a JSON array those of the outputs up to `frame`, which must have been synced. */
+/* Adds the digest of each output up to `frame` to a JSON array. The outputs must have been synced.
+ */
 BaizeStatus digests_add(json_t *digests, Recorder *recorder, uint32_t frame, BaizeError *error);
 
-/* For a recorder that resumes, before it begins. Fails if an output has frames before the
- * checkpoint's, and is not one of those in `digests`. The others keep the checkpoint's frame as it
- * is: another back end or release might round it differently, and spoil the digest. */
+/* Call before a resumed recorder begins. Fails if an output has frames from before the checkpoint
+ * but its digest is not listed. A listed output keeps its copy of the checkpoint's frame, since
+ * another back end or release might round it differently and change the digest. */
 BaizeStatus digests_check(const json_t *digests, Recorder *recorder, BaizeError *error);

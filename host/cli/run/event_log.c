@@ -23,7 +23,7 @@ static json_t *to_json_index(int32_t index)
     return index < 0 ? json_null() : json_integer(index);
 }
 
-/* Names `other` by what it means. Returns how many fields that took: two at most. */
+/* Adds the fields that `event->other` stands for, and returns their number: at most two. */
 static size_t describe_other(const BaizeEvent *event, JsonField *fields)
 {
     switch (family(event->kind)) {

@@ -48,8 +48,8 @@ BaizeStatus recorder_keep_first_frame(Recorder *recorder, size_t output, BaizeEr
                               : status;
 }
 
-/* What follows from the state can be written for the checkpoint's frame, so that a new file
- * starts there. Forces and events come of the step that led to it, so they cannot. */
+/* Balls and hashes depend only on the state, so they can be written again for the checkpoint's
+ * frame. Forces and events come from the step before it, so they start a frame later. */
 static BaizeStatus plan_logs(Recorder *recorder, BaizeError *error)
 {
     FrameLog *logs = recorder->logs;

@@ -41,11 +41,11 @@ typedef struct OtherFiles {
 BaizeStatus recorder_prepare(Recorder *recorder, const BaizeScene *scene, uint32_t frames,
                              const OtherFiles *others, BaizeError *error);
 
-/* Before it begins: a cloth's output keeps the frame that the run resumes at, too. */
+/* Makes a cloth output keep the frame that the run resumes at. Call before recorder_begin. */
 BaizeStatus recorder_keep_first_frame(Recorder *recorder, size_t output, BaizeError *error);
 
-/* For a checkpoint with no digests. Fails if a .npy file has the frame that a resumed world stands
- * at, and has it otherwise. */
+/* For a checkpoint with no digests. Fails if a .npy file's copy of the resumed frame differs from
+ * the world. */
 BaizeStatus recorder_check_earlier(const Recorder *recorder, BaizeWorld *world, BaizeError *error);
 
 /* Whether `every` applies to any of its files. */

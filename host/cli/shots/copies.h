@@ -28,7 +28,7 @@ BaizeStatus copies_differ(const Copies *copies, const BaizeScene *scene, bool *d
 /* The batch that suits the back end of `world`, which holds one copy. */
 uint32_t copies_suggest_batch(const BaizeWorld *world);
 
-/* Adds the copies to the odds, whose scene is copy 0, and to the CSV if that is open. A signal
+/* Adds the copies to the outcomes, whose scene is copy 0, and to the CSV if that is open. A signal
  * drops the batch under way, since those of its copies that stopped first are no fair sample. */
 BaizeStatus copies_play(const Copies *copies, Outcomes *outcomes, OutFile *csv, Progress *progress,
                         BaizeError *error);

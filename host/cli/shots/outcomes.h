@@ -1,4 +1,5 @@
-/* Where the balls ended, counted over copies of a scene. Its size does not grow with them. */
+/* Histograms of where the balls ended, over all copies of a scene. Their size does not depend on
+ * the number of copies. */
 #pragma once
 
 #include "baize/pool.h"
@@ -23,7 +24,7 @@ typedef struct Outcomes {
     BallOutcomes balls[];
 } Outcomes;
 
-/* The scene needs a table and a shot, and must outlive the odds. Release them with free. */
+/* The scene needs a table and a shot, and must outlive the outcomes. Release them with free. */
 BaizeStatus outcomes_create(const BaizeScene *scene, Outcomes **outcomes, BaizeError *error);
 
 /* Counts one copy, by its last state. */
@@ -32,11 +33,11 @@ void outcomes_add(Outcomes *outcomes, const BaizeBallState *balls);
 /* In how many copies a ball ended in any pocket. For the cue ball, those are the scratches. */
 uint32_t outcomes_pocketed(const Outcomes *outcomes, uint32_t ball);
 
-/* The share of the copies that `count` is, and its standard error. Both are NaN without copies. */
+/* count / copies, and its standard error. Both are NaN without copies. */
 double outcomes_probability(const Outcomes *outcomes, uint32_t count);
 double outcomes_standard_error(const Outcomes *outcomes, double chance);
 
-/* The fewest copies that earn a shade, from 0 to shades - 1, where the fullest place has `peak`. */
+/* The lowest count that gets `shade`, from 0 to shades - 1, when the highest count is `peak`. */
 uint32_t outcomes_shade_floor(uint32_t peak, int shade, int shades);
-/* The last shade that `count` earns; -1 for none. */
+/* The shade for `count`; -1 for none. */
 int outcomes_shade(uint32_t count, uint32_t peak, int shades);

@@ -63,7 +63,7 @@ static void declare_options(Shots *shots)
 static PRINTF_LIKE(2, 3) void warn(ShotsReport *report, const char *format, ...)
 {
     if (report->warning_count == COUNT_OF(report->warnings)) {
-        abort(); /* Our mistake: there is room for one of each. */
+        abort(); /* A bug: the array has one slot for each warning. */
     }
     char *text = report->warnings[report->warning_count++];
     va_list arguments;

@@ -1,4 +1,4 @@
-/* The odds as text, on standard output. Both need at least one copy. */
+/* The outcomes as text, on standard output. Both need at least one copy. */
 #pragma once
 
 #include "cli/shots/outcomes.h"

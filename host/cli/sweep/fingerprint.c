@@ -57,6 +57,6 @@ BaizeStatus fingerprint_check_scene(const char *path, json_t *seen, BaizeError *
     TRY(baize_scene_resolve(path, NULL, 0, &text, error));
     uint64_t hash = add_text(0, text);
     free(text);
-    /* A mesh that is given as the scene is watched by its path as well, for its bytes. */
+    /* The key is "", because a mesh given as the scene is also in `seen` under its path. */
     return check_unchanged("", path, hash, seen, error);
 }

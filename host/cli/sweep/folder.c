@@ -93,7 +93,7 @@ BaizeStatus folder_begin(const Folder *folder, const char *scene_text, const jso
     TRY(remove_file(folder, FOLDER_REPORT, error));
     TRY(remove_file(folder, FOLDER_LOG, error));
     TRY(remove_file(folder, FOLDER_SCENE, error));
-    /* One that is there is the same, and the checkpoint would be lost with it. */
+    /* An existing manifest is the same, and a kill while rewriting it would lose the checkpoint. */
     if (manifest && !has_file(folder, FOLDER_MANIFEST)) {
         TRY(write_json(folder_path(folder, FOLDER_MANIFEST).text, json_deep_copy(manifest), error));
     }

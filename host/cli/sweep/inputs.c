@@ -11,7 +11,7 @@
 #include "cli/sweep/folder.h"
 #include "cli/sweep/summary.h"
 
-/* A file or folder by whatever name, as a key. Empty if it is not there. */
+/* A key made of the device and inode. Empty if the file does not exist. */
 static ShortText identify(const char *path)
 {
     ShortText key = {""};

@@ -75,7 +75,7 @@ static BaizeStatus compose(CommandLine *line, const JobSettings *settings, const
     return BAIZE_OK;
 }
 
-/* These do not decide the files either, so they come after the stamp is taken. */
+/* These options do not affect the files, so they are added after the fingerprint is taken. */
 static void add_checkpoint(CommandLine *line, const JobSettings *settings, bool resumes)
 {
     add_pair(line, "--checkpoint", FOLDER_CHECKPOINT);
@@ -89,7 +89,7 @@ static void add_checkpoint(CommandLine *line, const JobSettings *settings, bool 
     }
 }
 
-/* As folder.h has it. NULL when out of memory. */
+/* See folder_can_resume. NULL when out of memory. */
 static json_t *make_manifest(const Job *job, const CommandLine *line, const BaizeScene *scene)
 {
     json_t *outputs = json_array();

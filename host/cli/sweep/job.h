@@ -17,11 +17,11 @@ typedef struct JobSettings {
     char program[PATH_MAX];
     WordList cloth_files; /* within each folder; none means cloth.npy */
     uint32_t every;
-    uint32_t checkpoint_every; /* frames; 0 goes by the clock */
+    uint32_t checkpoint_every; /* frames; 0 saves every ten minutes */
     bool writes_forces;
     bool counts_crossings;
     bool is_double;
-    json_t *seen; /* as fingerprint.h has it */
+    json_t *seen; /* see fingerprint.h */
 } JobSettings;
 
 typedef enum JobState {

@@ -1,5 +1,5 @@
-/* The files that a run made in its folder, as a JSON object of their sizes by their names. They are
- * those that its outputs name, so whatever a user has put there is not among them. */
+/* The files that a run made, as a JSON object that maps names to sizes. Only files that its outputs
+ * name are listed, never a user's own. */
 #pragma once
 
 #include <jansson.h>

@@ -67,7 +67,8 @@ static BaizeStatus try_run(const Plan *plan, uint32_t run, BaizeScene **scene, B
 BaizeStatus plan_prepare(Plan *plan, BaizeError *error)
 {
     TRY(read_variations(plan, error));
-    /* A misspelt key is a fault of the sweep. A value out of range is only one of its run. */
+    /* A misspelt key should fail the sweep, but a value out of range only its own run. So look for
+     * any run that loads. */
     BaizeStatus status = try_run(plan, 0, &plan->example, error);
     for (uint32_t i = 1; i < plan->run_count && i < MAX_TRIED && status != BAIZE_OK; ++i) {
         uint32_t run = (uint32_t)((uint64_t)i * SCATTERING_PRIME % plan->run_count);
@@ -111,7 +112,8 @@ BaizeStatus plan_run_config(const Plan *plan, uint32_t run, RunConfig *config, B
     for (size_t i = 0; i < fixed->count; ++i) {
         TRY(text_list_add(&config->overrides, error, "%s", fixed->items[i]));
     }
-    /* A draw depends on its key and on what else the run is, never on the run's number. */
+    /* A random value depends on its key, the seed and the list values, never on the run's number.
+     */
     uint64_t identity = config->seed;
     for (size_t i = 0; i < plan->varied.count; ++i) {
         const Item *item = list_item(plan, run, i);

@@ -11,7 +11,7 @@ typedef struct Slot {
     Job job;
 } Slot;
 
-/* One for each of this rank's share of the GPUs, or else of the cores, unless `wanted` is above 0;
- * never more than `runs`. The caller frees *slots. */
+/* Creates `wanted` slots, or if that is 0, one for each of this rank's GPUs or else cores; never
+ * more than `runs`. The caller frees *slots. */
 BaizeStatus slots_create(const BaizeWorldDef *def, const Ranks *ranks, uint32_t wanted,
                          uint32_t runs, Slot **slots, uint32_t *count, BaizeError *error);

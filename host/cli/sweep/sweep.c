@@ -60,7 +60,7 @@ static void declare_options(Sweep *sweep)
     backend_add_settings(options, &sweep->backend_settings);
 }
 
-/* Before any run is given up for it. */
+/* Checked up front, so that a bad name does not fail every run. */
 static BaizeStatus check_cloth_file(const char *name, const BaizeScene *scene, BaizeError *error)
 {
     if (!folder_contains(name)) {

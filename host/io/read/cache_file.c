@@ -18,7 +18,7 @@ static size_t frame_numbers(const CacheFrames *frames)
     return 3 * (size_t)frames->vertex_count;
 }
 
-/* Makes room for frames of a file that has this many vertices. *xyz is the first of them. */
+/* Appends `count` frames, after checking their vertex count. *xyz points to the first new one. */
 static BaizeStatus add_frames(const char *path, uint32_t vertex_count, uint32_t count,
                               CacheFrames *frames, float **xyz, BaizeError *error)
 {

@@ -11,7 +11,7 @@
 #include "io/read/obj_stitches.h"
 #include "io/text/number.h"
 
-/* Each gets its own list of the vertices that follow. */
+/* Limits memory: each open group records every vertex that follows. */
 #define MAX_OPEN_GROUPS 100
 
 typedef ARRAY(double) Numbers;
@@ -28,10 +28,10 @@ typedef struct Table {
     const char *noun;
     size_t width;
     Numbers values;
-    ARRAY(ForwardReference) forward_references; /* Each for a higher index than the last. */
+    ARRAY(ForwardReference) forward_references; /* with increasing indices */
 } Table;
 
-/* The stretch of `members` during which a `g` or `o` name was in force. */
+/* The range of `members` that a `g` or `o` name applies to. */
 typedef struct GroupRun {
     const char *name; /* in the file's text */
     size_t begin;

@@ -1,8 +1,8 @@
-/* What an OBJ file says of seams. */
+/* Turns an OBJ file's loose edges into stitches. */
 #pragma once
 
 #include "mesh/mesh.h"
 
-/* Gives a mesh a stitch for each of these edges that no face has, once. It reorders them. */
+/* Adds one stitch for each distinct edge that belongs to no face. Reorders `edges`. */
 BaizeStatus mesh_stitch_loose_edges(BaizeMesh *mesh, BaizeStitch *edges, size_t count,
                                     BaizeError *error);

@@ -111,7 +111,7 @@ static bool is_whole_below(double value, double limit)
     return value >= 0 && value < limit && value == floor(value);
 }
 
-/* A vertex has had room made for it. */
+/* read_record has already allocated the current vertex. */
 static BaizeStatus keep_value(PlyReader *reader, Role role, double value)
 {
     const PlyStream *stream = &reader->stream;
@@ -216,7 +216,8 @@ static BaizeStatus read_body(PlyReader *reader)
     for (size_t i = 0; i < reader->header.elements.count; ++i) {
         const PlyElement *element = &reader->header.elements.items[i];
         stream->element = element->name;
-        /* Records of nothing take no bytes, so the file's end would not stop a count of them. */
+        /* Records with no properties take no bytes, so a huge count of them would never hit the end
+         * of the file. */
         stream->record_count = element->property_count > 0 ? element->count : 0;
         for (stream->record = 0; stream->record < stream->record_count; ++stream->record) {
             TRY(read_record(reader, element));

@@ -76,7 +76,7 @@ typedef struct Decimal {
 } Decimal;
 
 /* Tries six significant digits, then more: nine always identify a float. A candidate must round to
- * `value` with room to spare, so that neither our roundings nor a reader's can tip it over. */
+ * `value` with a margin, so that rounding here or in a reader cannot give a neighbouring float. */
 static Decimal short_decimal(float value)
 {
     int magnitude = (int)floor(ilogbf(value) * 0.30102999566398120); /* log10(2) */

@@ -14,8 +14,8 @@ const char *number_advice(const char *text);
 
 #define NUMBER_TEXT_MAX 20
 
-/* Each writes up to NUMBER_TEXT_MAX characters and no NUL, and returns the end. They are several
- * times as fast as printf, which would otherwise cost more than simulating the frame. */
+/* Each writes up to NUMBER_TEXT_MAX characters and no NUL, and returns the end. They are written by
+ * hand because printf is several times slower, and would cost more than simulating the frame. */
 char *number_put_integer(char *out, uint64_t value);
 /* Reads back as the same float, whether directly or by way of a double. */
 char *number_put_float(char *out, float value);

@@ -17,7 +17,7 @@
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
               "frames are written as they lie in memory");
 
-/* Of a fixed size, with room for any shape, so that it can be rewritten in place. */
+/* The size is fixed and fits any shape, so the header can be rewritten in place. */
 typedef struct NpyHeader {
     char magic[6];
     uint8_t version[2];
@@ -62,7 +62,7 @@ static uint64_t sample_offset(const Sink *sink, uint32_t sample)
     return header_bytes(sink) + (sample - file->start) * sample_bytes(sink);
 }
 
-/* Of a file whose samples end before `end`. */
+/* The header of a file whose samples end before `end`. */
 static Header make_header(const Sink *sink, uint32_t end)
 {
     const FrameFile *file = sink->state;

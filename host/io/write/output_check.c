@@ -9,8 +9,8 @@
 #include "io/write/sequence.h"
 #include "io/write/writer.h"
 
-/* Of each writer's files, this many are looked at one by one; the rest count only for their size.
- * It keeps the check to about a second. */
+/* Only this many of a writer's files are checked individually, which takes about a second. The rest
+ * count only for their size. */
 #define MAX_FILES_SEEN 100000
 
 typedef enum Use {
@@ -44,7 +44,7 @@ typedef struct Check {
     BaizeError *error;
 } Check;
 
-/* Finds the path's place, as the last claim. */
+/* Appends a use of the file at `path`, and checks that an output can be written. */
 static BaizeStatus add_use(Check *check, const char *path, const char *name, Use use)
 {
     FileUse file_use = {.name = name, .order = check->uses.count, .use = use};
@@ -179,7 +179,7 @@ static BaizeStatus check_overlaps(Check *check)
     }
     qsort(check->uses.items, check->uses.count, sizeof(FileUse), compare_uses);
     for (size_t i = 1; i < check->uses.count; ++i) {
-        /* Inputs were claimed first, so among equals they come first. */
+        /* Inputs were added first, so they sort before outputs to the same file. */
         const FileUse *first = &check->uses.items[i - 1];
         const FileUse *second = &check->uses.items[i];
         bool is_stored = first->place.kind == PLACE_FILE || first->place.kind == PLACE_NEW;

@@ -18,7 +18,7 @@ typedef struct StaleFile {
     bool is_foreign; /* baize did not write it, nor will this run. So it is never deleted. */
 } StaleFile;
 
-/* The start of such a sink's state. */
+/* The first member of a sequence sink's state. */
 typedef struct Sequence {
     uint32_t end_synced;
     uint32_t end_written;
@@ -34,7 +34,7 @@ BaizeStatus sequence_begin(Sink *sink, VertexCounter *count_vertices, const char
 /* Deletes the stale files. */
 BaizeStatus sequence_trim(Sink *sink, BaizeError *error);
 
-/* The file appears whole or not at all. The first to do so ends the stale files. */
+/* Writes the file atomically. The stale files are deleted once the first new one is complete. */
 BaizeStatus sequence_write(Sink *sink, const Sample *sample, FramePrinter *print,
                            BaizeError *error);
 

@@ -22,7 +22,7 @@ typedef struct Sink {
 
     /* The format's `create` sets these. */
     uint64_t file_bytes;  /* Of each of its files, when finished. */
-    uint64_t spare_bytes; /* What it needs besides, for a time. */
+    uint64_t spare_bytes; /* Extra disk space needed temporarily. */
     void *state;
 } Sink;
 
@@ -48,7 +48,7 @@ struct SinkFormat {
     BaizeStatus (*close)(Sink *sink, BaizeError *error);
 };
 
-/* A path is as long as that of the last sample at most, and the writer has checked that one. */
+/* Cannot overflow: the writer has checked the longest path, that of the last sample. */
 PathText sink_path(const Sink *sink, uint32_t sample);
 /* By a frame's number, which need not be a sample's. */
 PathText sink_frame_path(const Sink *sink, uint32_t frame);

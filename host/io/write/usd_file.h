@@ -1,8 +1,8 @@
-/* A .usda file that can be added to, and read at any moment.
+/* A .usda file that can be appended to, and is valid at every moment.
  *
- * USD wants all the samples of an attribute, a track, in one place. So each track ends in blanks.
- * A sample goes there as a comment, and counts once its first byte is changed. When a track is full
- * the file is copied with more room, and at the end with none. */
+ * USD needs all the time samples of an attribute together, so each attribute's samples are followed
+ * by blank padding. A sample is written there as a comment, and committed by overwriting its '#'.
+ * When the padding runs out, the file is copied with more. The final copy has none. */
 #pragma once
 
 #include <stdio.h>
@@ -10,7 +10,7 @@
 #include "base/array.h"
 #include "io/write/sink.h"
 
-/* The ends of a track's first and last lines, and the start of the line with the last frame. */
+/* How the first and last lines of timeSamples end, and how the endTimeCode line starts. */
 #define SAMPLES_OPENING ".timeSamples = {\n"
 #define SAMPLES_CLOSING "} # end of samples\n"
 #define END_TIME "    endTimeCode = "
@@ -30,15 +30,15 @@ typedef struct UsdFile {
     ARRAY(Padding) attributes;
 } UsdFile;
 
-/* Whether a line of a track is a sample that counts. */
+/* Whether a line of timeSamples is a committed sample. */
 static inline bool usd_is_sample(const char *line)
 {
     return line[0] == ' ' && line[1] >= '0' && line[1] <= '9';
 }
 
-/* Replaces the file with a copy of `source`, which is closed, and may be the file itself. Samples
- * from frame `end` on are left out, and the last frame is said to be `last`. Each track gets room
- * for `samples` of `sizes` bytes; with none, it is finished. */
+/* Replaces the file with a copy of `source`, which may be the file itself, and closes `source`.
+ * Drops the samples from frame `end` on, and sets endTimeCode to `last`. Attribute i gets padding
+ * for `samples` samples of sizes[i] bytes; 0 samples gives the final file. */
 BaizeStatus usd_file_copy(UsdFile *file, FILE *source, uint32_t end, uint32_t last,
                           const size_t *sizes, size_t attribute_count, uint32_t samples,
                           BaizeError *error);

@@ -69,7 +69,7 @@ static void put_numbers(FILE *out, const char *declaration, const double *number
     (void)fputc('\n', out);
 }
 
-/* A prim's own name is one of ours, so any of the scene's is only ever a string. */
+/* Prim names are generated, so a name from the scene appears only in an escaped string. */
 static void open_prim(FILE *out, const char *type, const char *kind, uint32_t number,
                       const char *name)
 {
@@ -131,7 +131,7 @@ static void put_points(FILE *out, const double *xyz, size_t count)
     put_extent(out, usd_extent_of(xyz, count));
 }
 
-/* Its extent's kind follows its own. */
+/* The extent's AttributeKind is the one after the points'. */
 static BaizeStatus put_point_attributes(FILE *out, UsdAttribute attribute,
                                         UsdAttributes *attributes, BaizeError *error)
 {
@@ -164,7 +164,7 @@ static void put_faces(FILE *out, const BaizeMeshDef *mesh)
     (void)fputs("]\n", out);
 }
 
-/* One that can tear is in triangles, whose order and UVs no tear changes. */
+/* A tearable cloth is triangulated. Tearing changes neither the triangles' order nor their UVs. */
 static BaizeStatus cloth_faces(const BaizeScene *scene, uint32_t cloth, BaizeMesh **mesh,
                                BaizeError *error)
 {
@@ -232,7 +232,7 @@ static BaizeStatus put_mesh_collider(FILE *out, const BaizeScene *scene, uint32_
                : BAIZE_OK;
 }
 
-/* The turn that takes +y to a direction, as w, x, y, z. */
+/* The quaternion (w, x, y, z) that rotates +y onto `direction`. */
 static void put_orientation(FILE *out, Vec3 direction)
 {
     Vec3 axis = length_of(direction) > 0 ? unit(direction) : vec3(0, 1, 0);
@@ -252,7 +252,7 @@ static void put_rectangle(FILE *out, double x, double z)
     put_points(out, corners, 4);
 }
 
-/* Returns the operations that follow its pose. */
+/* Returns the xformOps that follow the pose's in xformOpOrder. */
 static const char *put_shape(FILE *out, const BaizeColliderDef *def)
 {
     if (def->shape == BAIZE_SHAPE_PLANE) {
@@ -279,7 +279,7 @@ static const char *put_shape(FILE *out, const BaizeColliderDef *def)
     return ", \"xformOp:orient:shape\"";
 }
 
-/* With tracks, unless `position` is NULL. */
+/* The pose is animated unless `position` is NULL. */
 static BaizeStatus put_pose(FILE *out, const BaizePose *pose, const char *more,
                             const UsdAttribute *position, UsdAttributes *attributes,
                             BaizeError *error)

@@ -1,4 +1,4 @@
-/* A scene's things as USD text, with their tracks still empty. */
+/* Writes a scene's objects as USD prims, whose animated attributes have no time samples yet. */
 #pragma once
 
 #include <stdio.h>
@@ -21,13 +21,13 @@ typedef enum AttributeKind {
 typedef struct UsdAttribute {
     AttributeKind kind;
     uint32_t index;
-    uint32_t points; /* in a sample before any tear, or as many as take the room of one */
+    uint32_t points; /* a sample's size before any tear, in points */
 } UsdAttribute;
 
 typedef ARRAY(UsdAttribute) UsdAttributes;
 
-/* Each appends its tracks in the order of the text. A cloth's prim is numbered from `first_number`.
- */
+/* Both append their animated attributes in the order of the text. Cloth prims are numbered from
+ * `first_number`. */
 BaizeStatus usd_put_cloths(FILE *out, const BaizeScene *scene, uint32_t first_number,
                            UsdAttributes *attributes, BaizeError *error);
 BaizeStatus usd_put_bodies(FILE *out, const BaizeScene *scene, UsdAttributes *attributes,

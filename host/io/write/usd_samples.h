@@ -1,4 +1,4 @@
-/* The values that a USD file's tracks have in one frame. */
+/* Writes one frame's time samples. */
 #pragma once
 
 #include "io/write/sink.h"
@@ -6,13 +6,13 @@
 
 typedef struct UsdFrame {
     const BaizeScene *cloths; /* the sink's own */
-    uint32_t first_cloth;     /* the world's number for the first of those */
+    uint32_t first_cloth;     /* the world's index of the first */
     const Sample *sample;
     const BaizeBallState *balls;
-    /* What a track of points leaves for the others of its prim. The caller destroys `torn`. */
+    /* Set by a prim's points, for its other attributes. The caller destroys `torn`. */
     UsdExtent extent;
     BaizeMesh *torn;
 } UsdFrame;
 
-/* Tracks come in order. Those that are not of cloth need the sample to have a world. */
+/* Call it for the attributes in order. All but a cloth's need sample->world. */
 BaizeStatus usd_put_value(FILE *out, UsdFrame *frame, UsdAttribute attribute, BaizeError *error);

@@ -20,7 +20,7 @@ typedef struct Merge {
     FILE *out;
     char *line;
     size_t capacity;
-    ARRAY(FrameExtent) extents; /* of the last track's samples */
+    ARRAY(FrameExtent) extents; /* of the last attribute's samples */
 } Merge;
 
 static FrameExtent measure_sample(char *line)
@@ -36,7 +36,7 @@ static FrameExtent measure_sample(char *line)
     return found;
 }
 
-/* Those of the old file's next track. */
+/* Those of the old file's next attribute. */
 static BaizeStatus copy_samples(Merge *merge, BaizeError *error)
 {
     merge->extents.count = 0;

@@ -1,11 +1,12 @@
-/* Continuing a USD file from before meshes had tracks for their extent and their tears. */
+/* Continues a USD file from an earlier release, in which extents and face indices were not
+ * animated. */
 #pragma once
 
 #include "io/write/usd_prims.h"
 
 typedef struct UsdUpgrade {
     const char *path;
-    const char *stage; /* today's text, with its tracks empty */
+    const char *stage; /* the current layout, with no time samples */
     const UsdAttributes *attributes;
     const BaizeScene *cloths;
     uint32_t first_frame; /* of the file */

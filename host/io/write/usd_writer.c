@@ -15,7 +15,7 @@
 
 #define INITIAL_CAPACITY 16 /* samples */
 #define TYPICAL_POINT_BYTES 36
-/* The line after the identity. It tells which tracks a file has. */
+/* The line after the identity. It says which attributes are animated. */
 #define LAYOUT "# Layout 2\n"
 #define START_TIME "    startTimeCode = "
 
@@ -30,14 +30,14 @@ typedef struct UsdWriter {
     Text bodies;
     char *identity; /* its first lines, which tell a file that can be continued */
     double fps;
-    UsdAttributes attributes; /* of the solids, and then of the cloths */
+    UsdAttributes attributes; /* of the colliders and balls, then of the cloths */
     size_t body_attributes;
-    size_t *sizes; /* the room for a sample of each */
+    size_t *sizes; /* bytes reserved for a sample of each */
     bool continues;
     bool needs_upgrade;   /* It continues a file with no LAYOUT. */
     uint32_t first_frame; /* of the file */
     uint32_t end;         /* one past the last sample that the file has whole */
-    uint32_t capacity;    /* for how many more */
+    uint32_t capacity;    /* samples that still fit the padding */
     BaizeBallState *balls;
     uint32_t ball_count;
 } UsdWriter;
@@ -106,7 +106,7 @@ static BaizeStatus create(Sink *sink, const BaizeScene *scene, BaizeError *error
     uint64_t points = sink->vertex_count;
     for (uint32_t c = 0; c < sink->cloth_count; ++c) {
         const BaizeClothDef *cloth = baize_scene_cloth(writer->cloths.scene, c);
-        /* Its extent, and its corners, of which six take about the room of a point. */
+        /* Add its extent, and its face indices, of which six take about the bytes of a point. */
         points += 2 + (cloth_tears(cloth) ? cloth_triangle_count(cloth) / 2 : 0);
     }
     for (size_t t = 0; t < writer->attributes.count; ++t) {
@@ -157,7 +157,7 @@ static BaizeStatus copy_file(Sink *sink, FILE *source, uint32_t capacity, BaizeE
     return BAIZE_OK;
 }
 
-/* Its room doubles each time, so the copying costs no more than the writing. */
+/* The capacity doubles each time, so copying costs no more than writing. */
 static uint32_t next_capacity(const Sink *sink)
 {
     const UsdWriter *writer = sink->state;
@@ -190,7 +190,7 @@ static BaizeStatus open_file(Sink *sink, BaizeError *error)
     return status;
 }
 
-/* A line for each track. One stays empty if it needs a world and the sample has none. */
+/* A line for each attribute. One stays empty if it needs a world and the sample has none. */
 static BaizeStatus format_sample(const Sink *sink, const Sample *sample, Text *lines,
                                  BaizeError *error)
 {

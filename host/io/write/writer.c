@@ -1,4 +1,4 @@
-/* Picks a format from the path, and deals each frame out to the files. */
+/* Picks a format from the path, and passes each frame to the sinks. */
 #include "io/write/writer.h"
 
 #include <stdlib.h>

@@ -7,8 +7,8 @@
 /* Zeroed, it is empty. */
 typedef struct ColliderBuffer {
     Facets facets;
-    FacetMesh mesh; /* which holds them */
-    double time;    /* s: that they are of */
+    FacetMesh mesh; /* the facets in OpenGL */
+    double time;    /* s: the time of that pose */
 } ColliderBuffer;
 
 BaizeStatus collider_buffer_update(ColliderBuffer *shown, const ColliderMesh *collider_mesh,

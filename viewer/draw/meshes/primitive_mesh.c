@@ -1,7 +1,7 @@
-/* A globe whose equator and four meridians are doubled, so that primitive.vert can pull its octants
- * apart. The seams then become the flat sides of a box, or the barrel of a capsule.
+/* A UV sphere whose equator and four meridians are doubled, so that primitive.vert can move its
+ * octants apart. The seams then become the flat sides of a box, or the cylinder of a capsule.
  *
- * A speck is a cone that primitive.vert turns to the eye, and that solid.frag shades as a sphere.
+ * An impostor is a cone that primitive.vert turns to the eye and primitive.frag shades as a sphere.
  */
 #include "draw/meshes/primitive_mesh.h"
 

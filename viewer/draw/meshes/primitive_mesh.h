@@ -5,10 +5,10 @@
 #include "stage/geometry/primitives.h"
 
 enum {
-    MANY_PRIMITIVES = 2000 /* Among more solids than this, larger balls are specks. */
+    MANY_PRIMITIVES = 2000 /* Above this count, impostors are used for larger balls too. */
 };
 
-/* A ball takes the cheapest that its size in the picture allows. */
+/* Levels of detail. A ball gets the cheapest that its size on screen allows. */
 typedef enum Detail {
     DETAIL_FINE,
     DETAIL_COARSE,

@@ -12,8 +12,8 @@ typedef struct StrokeMesh {
 
 StrokeMesh stroke_mesh_create(void);
 
-/* Both draw over a side whose viewport and shot are bound. `zoom` is pixels to a point. This one
- * gives them a dark rim, and lets them show through what hides them. */
+/* Both need a side's viewport and uniforms bound. `zoom` is pixels per point. Bold strokes have a
+ * dark outline, and show through whatever hides them. */
 void stroke_mesh_draw_bold(const StrokeMesh *mesh, Programs *programs, const Strokes *strokes,
                            float zoom);
 void stroke_mesh_draw_plain(const StrokeMesh *mesh, Programs *programs, const Strokes *strokes,

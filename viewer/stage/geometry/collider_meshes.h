@@ -11,7 +11,7 @@ typedef struct ColliderMesh {
     bool moves;
     uint32_t corner_count;  /* three for each triangle */
     uint32_t *vertices;     /* by corner */
-    FanCorner *fan_corners; /* likewise. Creases stay where they start, and so never flicker. */
+    FanCorner *fan_corners; /* by corner. Found once, at time 0, so creases never flicker. */
 } ColliderMesh;
 
 /* Zeroed, it is empty. */
@@ -25,6 +25,6 @@ BaizeStatus collider_meshes_create(ColliderMeshes *collider_meshes, const BaizeS
                                    BaizeError *error);
 void collider_meshes_free(ColliderMeshes *collider_meshes);
 
-/* Replaces `facets` with the body as it is at that time. */
+/* Replaces `facets` with the collider's triangles at `time`. */
 BaizeStatus collider_mesh_facets(const ColliderMesh *collider_mesh, const BaizeScene *scene,
                                  double time, Facets *facets, BaizeError *error);

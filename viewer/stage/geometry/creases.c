@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-/* Of 40 degrees. Triangles that meet at more have a crease between them. */
+/* cos(40 degrees). Triangles that meet at a larger dihedral angle have a crease between them. */
 #define CREASE_COSINE 0.766F
 
 enum {

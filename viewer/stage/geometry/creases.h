@@ -5,7 +5,7 @@
 
 #include "stage/geometry/vectors.h"
 
-/* The corners at a point that no crease parts are a fan, and share a normal. */
+/* A fan is the set of corners at a vertex that no crease separates. They share one normal. */
 typedef struct FanCorner {
     uint32_t fan; /* the number of one of its corners */
     float weight; /* the corner's angle; negative if its triangle is wound against that one's */

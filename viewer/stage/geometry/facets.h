@@ -1,5 +1,4 @@
-/* Loose triangles with colours and finishes, of which the table, the cue and mesh colliders
- * are made. */
+/* A triangle soup with materials, for the table, the cue and mesh colliders. */
 #pragma once
 
 #include "stage/geometry/vectors.h"
@@ -34,7 +33,7 @@ typedef struct Facets {
     FacetCorner *corners; /* three for each triangle */
     size_t count;
     size_t capacity;
-    bool is_out_of_memory; /* of memory, and so of triangles */
+    bool is_out_of_memory; /* some triangles were dropped */
 } Facets;
 
 /* A flat convex polygon. */

@@ -22,7 +22,8 @@ static versors euler_to_quat(const double degrees[3])
     return rotation;
 }
 
-/* Lays y along an axis, whichever way round is nearer: the other has no single shortest turn. */
+/* Rotates +y onto the axis or its opposite, whichever is nearer. That avoids the singularity at -y.
+ */
 static versors rotation_onto(vec3s axis)
 {
     vec3s unit = glms_vec3_normalize(axis.y < 0 ? glms_vec3_negate(axis) : axis);

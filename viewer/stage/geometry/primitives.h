@@ -16,7 +16,7 @@ typedef struct Primitive {
     float spots;    /* 1 on a ball or a round collider that turns, to show its spin */
     float polish;   /* 1 on a ball */
     float number;   /* painted on a ball in place of spots; 0 for none */
-    bool is_hidden; /* by a closed pocket, and so not to be seen */
+    bool is_hidden; /* inside a closed pocket */
 } Primitive;
 
 typedef struct Plane {

@@ -16,7 +16,7 @@ typedef struct Strokes {
     Stroke *items;
     size_t count;
     size_t capacity;
-    bool is_out_of_memory; /* of memory, and so of strokes */
+    bool is_out_of_memory; /* some strokes were dropped */
 } Strokes;
 
 void strokes_add(Strokes *strokes, Stroke stroke);

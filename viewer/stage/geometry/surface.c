@@ -157,7 +157,7 @@ bool surface_is_net(const BaizeScene *scene, const BaizeClothDef *cloth)
     return pocket < BAIZE_POCKET_COUNT;
 }
 
-/* Spreads a bag out flat, which needs no seam. */
+/* Gives a net UVs by flattening it about its lowest point, which needs no UV seam. */
 static void map_net(Surface *surface, const Mapping *mapping, const BaizeClothDef *net)
 {
     vec3s lowest = {{(float)net->translate[0], mapping->low.y, (float)net->translate[2]}};

@@ -157,7 +157,7 @@ static vec3s on_facing(const Cushion *cushion, int end, float depth, float heigh
     return at_height(glms_vec3_lerp(cushion->noses[end], cushion->ends[end], fraction), height);
 }
 
-/* Carries a liner's top along a facing, from its end to the back of the cushion at `from`. */
+/* Extends a liner's top along a facing, from its end to the back of the cushion at `from`. */
 static void add_liner_end(Table *table, const Cushion *cushion, int end, vec3s from)
 {
     from.y += INLAY;

@@ -38,7 +38,8 @@ static inline vec3s along(vec3s origin, vec3s direction, float distance)
     return glms_vec3_add(origin, glms_vec3_scale(direction, distance));
 }
 
-/* However short it is. cglm's may give up on the area of a small triangle. */
+/* Works for any length. cglm's normalize has a threshold, which a small triangle's area can fall
+ * under. */
 static inline vec3s unit_or_zero(vec3s v)
 {
     float length = glms_vec3_norm(v);

@@ -1,4 +1,4 @@
-/* The scene's own springs as shapes to draw. */
+/* The scene's spring joints as shapes to draw. */
 #pragma once
 
 #include "stage/stage.h"

@@ -73,7 +73,7 @@ void options_add(Options *options, const char *name, const char *value_name, Opt
                  void *target, const char *help)
 {
     if (options->count == OPTION_LIMIT) {
-        abort(); /* Our mistake, and one that any use of the command shows. */
+        abort(); /* A bug, which any use of the command would show. */
     }
     options->items[options->count++] = (Option){
         .name = name, .value_name = value_name, .help = help, .read = read, .target = target};

@@ -1,7 +1,7 @@
-/* A command's options: declared once, for both parsing and --help.
+/* A command's options, declared once for both parsing and --help.
  *
- * getopt_long is not used because it accepts abbreviations, so that every new option could break
- * somebody's script. */
+ * getopt_long is not used: it accepts abbreviations, so every new option could break a script, and
+ * it has neither typed values nor help. */
 #pragma once
 
 #include "base/array.h"
@@ -62,5 +62,5 @@ bool options_given(const Options *options, const char *name);
 /* Frees the operands and every option_list's target. */
 void options_free(Options *options);
 
-/* Whether `typed` is a slip of the fingers away from `known`, or the start of it. */
+/* Whether `typed` is one typo away from `known`, or either is a prefix of the other. */
 bool options_resemble(const char *typed, const char *known);

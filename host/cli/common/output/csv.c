@@ -5,7 +5,7 @@
 
 #include "cli/common/output/format.h"
 
-/* Some spreadsheets drop the blanks before they look. */
+/* Skips leading blanks, as some spreadsheets do. */
 static bool starts_formula(const char *text)
 {
     while (*text == ' ' || control_char_length(text) > 0) {
@@ -16,7 +16,7 @@ static bool starts_formula(const char *text)
 
 void csv_text(FILE *stream, const char *text)
 {
-    /* Where numbers have a decimal comma, spreadsheets part fields at semicolons. */
+    /* In locales with a decimal comma, spreadsheets split fields at semicolons. */
     const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
     fprintf(stream, "%s%s", quote, starts_formula(text) ? "'" : "");
     while (*text) {

@@ -1,4 +1,5 @@
-/* Text in the CSV files that the commands write. */
+/* Text fields of CSV files. This is written by hand, since all it needs is quoting and a guard
+ * against formula injection. */
 #pragma once
 
 #include <stdio.h>

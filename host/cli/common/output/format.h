@@ -1,4 +1,4 @@
-/* Numbers and names as people read them. */
+/* Formats numbers and names for people to read. */
 #pragma once
 
 #include <stdint.h>
@@ -26,6 +26,6 @@ void utf8_sanitize(char *text);
 
 /* The bytes in the control character that `text` starts with, or 0. */
 int control_char_length(const char *text);
-/* Prints text that came from a file, with '?' for each control character but those in `kept`. A
- * terminal would obey them. */
+/* Prints text from a file with '?' for each control character not in `kept`, so that it cannot send
+ * escape codes to a terminal. */
 void print_sanitized(FILE *stream, const char *text, const char *kept);

@@ -1,5 +1,5 @@
-/* A text file that grows by whole lines, each of which names its frame, so that a resumed run can
- * cut it back and go on. */
+/* An append-only text file in which each line names its frame, so that a resumed run can truncate
+ * it and continue. */
 #pragma once
 
 #include <sys/types.h>
@@ -13,7 +13,7 @@ typedef struct FrameLogFormat {
     bool skips_frames;  /* a frame may have no line */
 } FrameLogFormat;
 
-/* Of the start of a file. The heading does not count. */
+/* A hash of the file's first `bytes` bytes, leaving out the heading. */
 typedef struct LogDigest {
     uint64_t hash; /* 0 if it has no frames */
     off_t bytes;
@@ -24,7 +24,7 @@ typedef struct FrameLog {
     const FrameLogFormat *format;
     const char *path;
     off_t kept_bytes;       /* of the file that is there; 0 for a new one */
-    bool keeps_first_frame; /* those include the frame that the run resumes at */
+    bool keeps_first_frame; /* the kept bytes include the frame that the run resumes at */
     LogDigest digest;
     OutFile file;
 } FrameLog;
@@ -35,7 +35,7 @@ BaizeStatus frame_log_plan(FrameLog *log, uint32_t end, uint32_t every, BaizeErr
 
 /* Reads on, until `digest` covers the file's lines up to those of `frame`. */
 BaizeStatus frame_log_digest(FrameLog *log, uint32_t frame, BaizeError *error);
-/* Plans to keep those lines, which end with the frame that the run resumes at. */
+/* Plans to keep the digested lines, which end with the frame that the run resumes at. */
 void frame_log_keep_digested(FrameLog *log);
 
 /* Cuts the file back as planned. If nothing is kept, it starts with `heading`. */

@@ -1,5 +1,5 @@
-/* What the commands' JSON has in common. The builders return new references, or
- * NULL when out of memory, which print_json reports. */
+/* JSON output, through jansson. The builders return new references, or NULL when out of memory,
+ * which print_json reports. */
 #pragma once
 
 #include <jansson.h>

@@ -13,7 +13,7 @@ typedef struct OutFile {
     const char *path; /* the caller's */
 } OutFile;
 
-/* False for a pipe or a terminal, which cannot take back what it was given. */
+/* False for a pipe or a terminal, which cannot be rewritten. */
 bool out_file_can_replace(const char *path);
 /* Whether both exist, and are one file. */
 bool out_file_is_same(const char *a, const char *b);

@@ -1,4 +1,5 @@
-/* What the commands' pictures have in common. Lengths are in pixels, and a style is attributes. */
+/* SVG elements. Lengths are in pixels, and `style` is a string of attributes. These few printf
+ * calls spare a dependency on a plotting library. */
 #pragma once
 
 #include <stdio.h>
