@@ -28,7 +28,7 @@ BaizeStatus history_record(History *history, BaizeWorld *world, BaizeError *erro
     return BAIZE_OK;
 }
 
-BaizeStatus history_restore(History *history, BaizeWorld *world, uint32_t frame, BaizeError *error)
+BaizeStatus history_seek(History *history, BaizeWorld *world, uint32_t frame, BaizeError *error)
 {
     return baize_world_restore(world, history->ring[frame % history->capacity], error);
 }

@@ -21,6 +21,6 @@ BaizeStatus history_begin(History *history, BaizeWorld *world, uint64_t bytes, B
 /* Call at the end of a frame. Any later frames are forgotten: they may no longer follow. */
 BaizeStatus history_record(History *history, BaizeWorld *world, BaizeError *error);
 /* The frame must be in the ring. */
-BaizeStatus history_restore(History *history, BaizeWorld *world, uint32_t frame, BaizeError *error);
+BaizeStatus history_seek(History *history, BaizeWorld *world, uint32_t frame, BaizeError *error);
 BaizeStatus history_restart(History *history, BaizeWorld *world, BaizeError *error);
 void history_free(History *history);

@@ -222,7 +222,7 @@ BaizeStatus stage_seek(Stage *stage, uint32_t frame, BaizeError *error)
     frame = frame < playhead.first_cached ? playhead.first_cached : frame > last ? last : frame;
     for (uint32_t w = 0; w < stage->def->world_count; ++w) {
         stage->trails[w].has_starts = false;
-        TRY(history_restore(&stage->histories[w], stage->worlds[w], frame, error));
+        TRY(history_seek(&stage->histories[w], stage->worlds[w], frame, error));
     }
     return stage->def->play_path ? playback_show(&stage->playback, frame, error) : BAIZE_OK;
 }
