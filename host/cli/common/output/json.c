@@ -11,7 +11,7 @@
 json_t *to_json_text(const char *text)
 {
     json_t *string = text ? json_string(text) : json_null();
-    char *mended = string ? NULL : strdup(text);
+    char *mended = text && !string ? strdup(text) : NULL;
     if (mended) {
         utf8_sanitize(mended);
         string = json_string(mended);
