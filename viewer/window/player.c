@@ -22,16 +22,18 @@ BaizeStatus player_load(Player *player, const Settings *settings, BaizeError *er
     return watcher_scene(&player->watcher, player->stage->scene, error);
 }
 
-BaizeStatus player_start(Player *player, void (*wake)(void), BaizeError *error)
+void player_start(Player *player, void (*wake)(void))
 {
     player_request(player, (Request){.kind = REQUEST_START});
-    return worker_open(&player->worker, wake, error);
+    player->wake = wake;
 }
 
 void player_close(Player *player)
 {
     player->should_stop = true;
-    worker_close(&player->worker);
+    if (player->is_busy) {
+        pthread_join(player->worker, NULL);
+    }
     draw_data_close(&player->draw_data);
     stage_destroy(player->job.reloaded);
     stage_destroy(player->stage);
@@ -255,7 +257,17 @@ static bool next_request(Player *player, Request *request)
     return player->is_paused && player->has_stale_measurements;
 }
 
-static void give_job(Player *player, Request request)
+static void *work(void *context)
+{
+    Player *player = context;
+    job_run(&player->job);
+    player->is_done = true;
+    player->wake();
+    return NULL;
+}
+
+/* Each job gets a new thread, which costs far less than a frame. */
+static BaizeStatus start_job(Player *player, Request request, BaizeError *error)
 {
     if (request.kind == REQUEST_THROW) {
         draw_data_detach(&player->draw_data);
@@ -273,13 +285,17 @@ static void give_job(Player *player, Request request)
               .wants_measurements =
                   request.kind != REQUEST_RUN || system_ms() >= player->measurements_due_ms,
               .should_stop = &player->should_stop};
-    player->is_busy = true;
-    worker_give(&player->worker, &player->job);
+    int code = pthread_create(&player->worker, NULL, work, player);
+    player->is_busy = code == 0;
+    return code == 0
+               ? BAIZE_OK
+               : FAIL(error, BAIZE_OUT_OF_MEMORY, "cannot start a thread: %s", strerror(code));
 }
 
 BaizeStatus player_update(Player *player, BaizeError *error)
 {
-    if (worker_take(&player->worker)) {
+    if (atomic_exchange(&player->is_done, false)) {
+        pthread_join(player->worker, NULL);
         player->is_busy = false;
         TRY(take_result(player, error));
     }
@@ -289,7 +305,7 @@ BaizeStatus player_update(Player *player, BaizeError *error)
     notice_age(&player->notice);
     Request request;
     if (!player->is_busy && next_request(player, &request)) {
-        give_job(player, request);
+        TRY(start_job(player, request, error));
     }
     return BAIZE_OK;
 }

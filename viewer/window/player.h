@@ -2,11 +2,13 @@
  * queues requests and draws that data, so it never waits for a frame. */
 #pragma once
 
+#include <pthread.h>
+
 #include "draw/draw_data.h"
 #include "settings.h"
 #include "window/file_watcher.h"
+#include "window/job.h"
 #include "window/notice.h"
-#include "window/worker.h"
 
 /* It heads the warning of a scene that starts crossed. */
 #define CROSSINGS_HINT "Press X to see where the cloth passes through itself.\n"
@@ -26,9 +28,11 @@ typedef struct Player {
 
     Stage *stage;
     FileWatcher watcher;
-    Worker worker;
+    pthread_t worker;
+    void (*wake)(void);
     Job job;
-    bool is_busy;
+    bool is_busy; /* While set, the job and its stage belong to the worker alone. */
+    atomic_bool is_done;
     atomic_bool should_stop;
     Request requests[REQUEST_LIMIT];
     size_t request_count;
@@ -45,7 +49,7 @@ typedef struct Player {
 /* Reads the scene. Close the player even after a failure. */
 BaizeStatus player_load(Player *player, const Settings *settings, BaizeError *error);
 /* Needs the OpenGL context. The worker calls `wake` when player_update has something to do. */
-BaizeStatus player_start(Player *player, void (*wake)(void), BaizeError *error);
+void player_start(Player *player, void (*wake)(void));
 /* Call it while the context lasts. */
 void player_close(Player *player);
 

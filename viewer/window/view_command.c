@@ -1,9 +1,8 @@
 /* baize view: its options and its main loop. */
-#include "window/view.h"
-
 #include "cli/common/signals.h"
 #include "cli/common/status.h"
 #include "subcommands.h"
+#include "window/view.h"
 
 static const CommandHelp HELP = {
     .name = "view",
@@ -30,7 +29,8 @@ static BaizeStatus set_up(View *view, BaizeError *error)
     TRY(screen_refresh(view, error));
     keys_listen(view);
     mouse_listen(view);
-    return player_start(&view->player, glfwPostEmptyEvent, error);
+    player_start(&view->player, glfwPostEmptyEvent);
+    return BAIZE_OK;
 }
 
 static BaizeStatus show(View *view, BaizeError *error)
