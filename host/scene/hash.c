@@ -1,9 +1,10 @@
-/* The identity of a scene's physics. Values are hashed one by one, each seeded with the hash so
- * far, because structs hold padding and pointers. Every list is preceded by its length.
+/* The hashes that identify a scene's physics. Values are hashed one by one, each seeded with the
+ * hash so far, because structs hold padding and pointers. Every list is preceded by its length.
  *
- * Files keep the lasting hash, so that must never change for a scene that loads today: mix a new
- * key only where it is not zero. If a default or a preset sets it, list it in origins.c too.
- * Files keep the marks by their order, so a new key goes under one of those that there are. */
+ * The rows of scene/keys.c say how each key is hashed, so a new key needs nothing here. This file
+ * adds the order of the objects, and the data that is not a plain key, such as meshes. Checkpoints
+ * and hash logs store the lasting hash and the marks, so neither that order nor the number of marks
+ * may change. */
 #include "scene/hash.h"
 
 #include <string.h>
@@ -11,8 +12,6 @@
 
 #include "scene/cloth/splits.h"
 #include "scene/scene.h"
-
-#define CLOTH_OPTIONS 5
 
 static void mix_integer(uint64_t *hash, uint64_t value)
 {
@@ -48,6 +47,65 @@ static void mix_numbers(uint64_t *hash, const double *values, size_t count)
     }
 }
 
+/* The HASH_V1 rows from the key `from` up to, but without, the key `to`. NULL is the table's start
+ * or end. */
+static void mix_v1_rows(uint64_t *hash, const KeyTable *table, const void *def, const char *from,
+                        const char *to)
+{
+    const Key *end = to != NULL ? keys_find(table, to) : NULL;
+    for (const Key *key = from != NULL ? keys_find(table, from) : table->keys;
+         key != end && key->name != NULL; ++key) {
+        const void *field = (const char *)def + key->offset;
+        if (key->v1_list > 0) {
+            mix_integer(hash, key->v1_list);
+        }
+        if (key->hash == HASH_V1_ITEM) {
+            for (size_t i = 0; i < key_length(key); ++i) {
+                mix_number(hash, key_get(key, def, i));
+            }
+        } else if (key->hash != HASH_V1) {
+            continue;
+        } else if (key->type != KEY_NUMBER) {
+            mix_integer(hash, key->type == KEY_SEED ? *(const uint64_t *)field
+                                                    : (uint64_t)key_get(key, def, 0));
+        } else if (key_length(key) == 1) {
+            mix_number(hash, key_get(key, def, 0));
+        } else {
+            bool is_given = key->given == 0 || *((const bool *)def + key->given);
+            mix_numbers(hash, field, is_given ? key_length(key) : 0);
+        }
+    }
+}
+
+/* The HASH_IF_SET keys. Their hashes are summed, so the order of their rows does not matter. */
+static void mix_set_keys(uint64_t *hash, const KeyTable *table, const void *def, uint32_t variant)
+{
+    uint64_t sum = 0;
+    for (const Key *key = table->keys; key->name != NULL; ++key) {
+        if (key->hash != HASH_IF_SET || !key_applies(key, variant)) {
+            continue;
+        }
+        bool is_set = key->given != 0 && *((const bool *)def + key->given);
+        uint64_t own = XXH3_64bits(key->name, strlen(key->name));
+        for (size_t i = 0; i < key_length(key); ++i) {
+            double value = key_get(key, def, i);
+            is_set |= value != (key->tunable ? key->first : key_get(key, table->defaults, i));
+            mix_number(&own, value);
+        }
+        sum += is_set ? own : 0;
+    }
+    if (sum != 0) {
+        mix_integer(hash, sum);
+    }
+}
+
+/* For an object with no variants. */
+static void mix_keys(uint64_t *hash, const KeyTable *table, const void *def)
+{
+    mix_v1_rows(hash, table, def, NULL, NULL);
+    mix_set_keys(hash, table, def, 0);
+}
+
 static void mix_mesh(uint64_t *hash, const BaizeMeshDef *mesh)
 {
     mix_numbers(hash, mesh->positions, 3 * (size_t)mesh->vertex_count);
@@ -61,89 +119,16 @@ static void mix_shape(uint64_t *hash, const SceneCloth *cloth)
     if (def->mesh != NULL) {
         const BaizeMeshDef *mesh = baize_mesh_def(def->mesh);
         mix_mesh(hash, mesh);
-        /* They give the grain. */
+        /* UVs set the grain. */
         mix_numbers(hash, mesh->uvs, 2 * (size_t)mesh->uv_count);
         mix_integers(hash, mesh->corner_uvs,
                      mesh->uv_count > 0 ? mesh->face_starts[mesh->face_count] : 0);
-        /* What `weld` and `subdivide` did, which is all that matters of them. */
+        /* `weld` and `subdivide` are hashed through their results. */
         mix_integers(hash, cloth->welds.lowest, cloth->welds.count > 0 ? mesh->vertex_count : 0);
     } else {
         mix_numbers(hash, def->grid_size, 2);
         mix_integers(hash, def->grid_particles, 2);
     }
-}
-
-static void mix_placement(uint64_t *hash, const BaizeClothDef *def)
-{
-    mix_number(hash, def->scale);
-    mix_numbers(hash, def->rotate, 3);
-    mix_numbers(hash, def->translate, 3);
-    mix_numbers(hash, def->velocity, 3);
-}
-
-static void mix_material(uint64_t *hash, const SceneCloth *cloth)
-{
-    mix_number(hash, cloth->material.density);
-    mix_number(hash, cloth->material.thickness);
-    mix_number(hash, cloth->material.friction);
-    mix_number(hash, cloth->material.restitution);
-    mix_number(hash, cloth->springs.structural);
-    mix_number(hash, cloth->springs.shear);
-    mix_number(hash, cloth->springs.bend);
-    mix_number(hash, cloth->springs.damping);
-    const BaizeFabricDef *fabric = &cloth->fabric;
-    const double numbers[] = {fabric->stretch[0], fabric->stretch[1],  fabric->shear,
-                              fabric->bend[0],    fabric->bend[1],     fabric->poisson,
-                              fabric->damping,    fabric->max_stretch, fabric->tear};
-    /* They are one list with the options that follow. */
-    mix_integer(hash, COUNT_OF(numbers) + CLOTH_OPTIONS);
-    for (size_t i = 0; i < COUNT_OF(numbers); ++i) {
-        mix_number(hash, numbers[i]);
-    }
-    if (fabric->stiffen_from != 0 || fabric->hysteresis != 0) {
-        mix_number(hash, fabric->stiffen_from);
-        mix_number(hash, fabric->hysteresis);
-    }
-}
-
-static void mix_options(uint64_t *hash, const BaizeClothDef *def)
-{
-    const double numbers[CLOTH_OPTIONS] = {def->pressure, def->rest_shape, def->tethers,
-                                           def->self_collision, def->lod};
-    for (size_t i = 0; i < COUNT_OF(numbers); ++i) {
-        mix_number(hash, numbers[i]);
-    }
-    mix_numbers(hash, def->grain, 3);
-}
-
-static void mix_segment(uint64_t *hash, const BaizeHermiteDef *segment)
-{
-    mix_number(hash, segment->begin);
-    mix_number(hash, segment->end);
-    mix_numbers(hash, segment->x0, 3);
-    mix_numbers(hash, segment->dx0, 3);
-    mix_numbers(hash, segment->x1, 3);
-    mix_numbers(hash, segment->dx1, 3);
-    /* The first of each pair has no effect. */
-    mix_number(hash, segment->sx0[1]);
-    mix_number(hash, segment->sx1[1]);
-}
-
-static void mix_key(uint64_t *hash, const BaizeKeyDef *key)
-{
-    mix_number(hash, key->time);
-    mix_numbers(hash, key->position, key->has_position ? 3 : 0);
-    mix_numbers(hash, key->velocity, key->has_velocity ? 3 : 0);
-    mix_numbers(hash, key->rotate, key->has_rotate ? 3 : 0);
-}
-
-static void mix_turn(uint64_t *hash, const BaizeTurnDef *turn)
-{
-    mix_number(hash, turn->begin);
-    mix_number(hash, turn->end);
-    mix_numbers(hash, turn->axis, 3);
-    mix_number(hash, turn->angle);
-    mix_integer(hash, turn->ease);
 }
 
 static void mix_path(uint64_t *hash, const BaizePathDef *path)
@@ -152,36 +137,26 @@ static void mix_path(uint64_t *hash, const BaizePathDef *path)
     if (path == NULL) {
         return;
     }
-    mix_integer(hash, path->mode);
-    mix_integer(hash, path->outside);
-    mix_numbers(hash, path->pivot, path->has_pivot ? 3 : 0);
+    mix_keys(hash, &PATH_KEYS, path);
     mix_integer(hash, path->hermite_count);
     for (uint32_t i = 0; i < path->hermite_count; ++i) {
-        mix_segment(hash, &path->hermite[i]);
+        mix_keys(hash, &HERMITE_KEYS, &path->hermite[i]);
+        /* The first number of each pair has no effect. */
+        mix_number(hash, path->hermite[i].sx0[1]);
+        mix_number(hash, path->hermite[i].sx1[1]);
     }
     mix_integer(hash, path->key_count);
     for (uint32_t i = 0; i < path->key_count; ++i) {
-        mix_key(hash, &path->keys[i]);
+        mix_keys(hash, &KEYFRAME_KEYS, &path->keys[i]);
     }
     mix_integer(hash, path->turn_count);
     for (uint32_t i = 0; i < path->turn_count; ++i) {
-        mix_turn(hash, &path->turns[i]);
+        mix_keys(hash, &TURN_KEYS, &path->turns[i]);
     }
     mix_integer(hash, path->spring != NULL);
     if (path->spring != NULL) {
-        mix_number(hash, path->spring->begin);
-        mix_numbers(hash, path->spring->target, 3);
-        mix_number(hash, path->spring->frequency);
-        mix_number(hash, path->spring->damping_ratio);
+        mix_keys(hash, &PATH_SPRING_KEYS, path->spring);
     }
-}
-
-static void mix_softness(uint64_t *hash, const BaizeSoftness *softness)
-{
-    mix_number(hash, softness->frequency);
-    mix_number(hash, softness->damping_ratio);
-    mix_number(hash, softness->stiffness);
-    mix_number(hash, softness->damping);
 }
 
 static void mix_pin(uint64_t *hash, const BaizePinDef *pin)
@@ -193,11 +168,11 @@ static void mix_pin(uint64_t *hash, const BaizePinDef *pin)
     mix_numbers(hash, pin->box_max, 3);
     mix_numbers(hash, pin->center, 3);
     mix_number(hash, pin->radius);
-    mix_number(hash, pin->begin);
-    mix_number(hash, pin->end);
+    mix_v1_rows(hash, &PIN_KEYS, pin, NULL, "path");
     mix_path(hash, pin->path);
-    mix_softness(hash, &pin->softness);
+    mix_v1_rows(hash, &PIN_KEYS, pin, "path", NULL);
     mix_integers(hash, &pin->collider, pin->follows);
+    mix_set_keys(hash, &PIN_KEYS, pin, VARIANT(pin->select));
 }
 
 static void mix_mesh_collider(uint64_t *hash, const BaizeColliderDef *collider)
@@ -210,8 +185,7 @@ static void mix_mesh_collider(uint64_t *hash, const BaizeColliderDef *collider)
     if (cache == NULL) {
         return;
     }
-    mix_number(hash, cache->fps);
-    mix_number(hash, cache->start);
+    mix_keys(hash, &CACHE_KEYS, cache);
     for (size_t i = 0; i < 3 * (size_t)cache->frame_count * cache->vertex_count; ++i) {
         mix_number(hash, cache->positions[i]);
     }
@@ -226,27 +200,12 @@ static void mix_collider(uint64_t *hash, const BaizeColliderDef *collider)
     mix_numbers(hash, collider->b, 3);
     mix_number(hash, collider->radius);
     mix_numbers(hash, collider->box_size, 3);
-    mix_numbers(hash, collider->rotate, 3);
-    mix_number(hash, collider->friction);
-    mix_number(hash, collider->restitution);
-    mix_number(hash, collider->rolling_friction);
-    mix_number(hash, collider->spin_decay);
+    mix_v1_rows(hash, &COLLIDER_KEYS, collider, NULL, NULL);
+    mix_set_keys(hash, &COLLIDER_KEYS, collider, VARIANT(collider->shape));
     mix_path(hash, collider->path);
     if (collider->mesh != NULL) {
         mix_mesh_collider(hash, collider);
     }
-}
-
-static void mix_ball(uint64_t *hash, const BaizeBallDef *ball)
-{
-    mix_numbers(hash, ball->position, 3);
-    mix_numbers(hash, ball->velocity, 3);
-    mix_numbers(hash, ball->spin, 3);
-    mix_number(hash, ball->radius);
-    mix_number(hash, ball->mass);
-    mix_number(hash, ball->friction);
-    mix_number(hash, ball->restitution);
-    mix_path(hash, ball->path);
 }
 
 static void mix_end(uint64_t *hash, const BaizeSpringEnd *end)
@@ -254,55 +213,16 @@ static void mix_end(uint64_t *hash, const BaizeSpringEnd *end)
     const uint32_t numbers[] = {end->kind, end->ball, end->cloth, end->vertex};
     mix_integers(hash, numbers, COUNT_OF(numbers));
     mix_numbers(hash, end->point, 3);
-}
-
-static void mix_spring(uint64_t *hash, const BaizeSpringDef *spring)
-{
-    mix_end(hash, &spring->a);
-    mix_end(hash, &spring->b);
-    mix_number(hash, spring->rest_length);
-    mix_softness(hash, &spring->softness);
-    mix_integer(hash, spring->rope);
-    mix_number(hash, spring->break_force);
-}
-
-static void mix_table(uint64_t *hash, const BaizeTableDef *table)
-{
-    mix_integer(hash, table != NULL);
-    if (table == NULL) {
-        return;
-    }
-    mix_integer(hash, table->pockets);
-    const double shape[] = {table->length,       table->width,        table->nose_height,
-                            table->corner_mouth, table->side_mouth,   table->corner_jaw,
-                            table->side_jaw,     table->corner_shelf, table->side_shelf};
-    mix_numbers(hash, shape, COUNT_OF(shape));
-    const double surfaces[] = {table->sliding_friction, table->rolling_friction,
-                               table->spin_decay,       table->restitution,
-                               table->cushion_friction, table->cushion_restitution,
-                               table->ball_friction};
-    mix_numbers(hash, surfaces, COUNT_OF(surfaces));
-}
-
-static void mix_shot(uint64_t *hash, const BaizeShotDef *shot)
-{
-    mix_integer(hash, shot->ball);
-    const double numbers[] = {shot->at,           shot->speed,          shot->aim,
-                              shot->elevation,    shot->cue_mass,       shot->end_mass,
-                              shot->tip_friction, shot->tip_restitution};
-    mix_numbers(hash, numbers, COUNT_OF(numbers));
-    mix_numbers(hash, shot->offset, 2);
-    mix_number(hash, shot->noise.speed);
-    mix_number(hash, shot->noise.aim);
-    mix_number(hash, shot->noise.elevation);
-    mix_numbers(hash, shot->noise.offset, 2);
+    mix_set_keys(hash, &SPRING_END_KEYS, end, VARIANT(end->kind));
 }
 
 static void mix_seam(uint64_t *hash, const BaizeSeamDef *seam)
 {
-    const double numbers[] = {seam->cloth, seam->to_cloth, seam->stitch_count,
-                              seam->begin, seam->end,      seam->weightless};
-    mix_numbers(hash, numbers, COUNT_OF(numbers));
+    mix_integer(hash, 6); /* These three numbers and the seam's three V1 rows were one list. */
+    mix_number(hash, seam->cloth);
+    mix_number(hash, seam->to_cloth);
+    mix_number(hash, seam->stitch_count);
+    mix_keys(hash, &SEAM_KEYS, seam);
     for (const BaizeStitch *stitch = seam->stitches; stitch < seam->stitches + seam->stitch_count;
          ++stitch) {
         mix_integer(hash, stitch->vertex);
@@ -327,12 +247,20 @@ static void mark(const Walk *walk, const char *part, size_t number)
     }
 }
 
+/* For the lasting hash, reverts `copy`, a copy of object `index`. Returns Origin.preset. */
 static uint64_t revert(const Walk *walk, Subject subject, size_t index, void *copy)
 {
-    return walk->is_lasting ? origin_revert(walk->scene, subject, index, copy) : 0;
+    if (!walk->is_lasting) {
+        return 0;
+    }
+    const BaizeScene *scene = walk->scene;
+    Origin origin = index < scene->origins[subject].count ? scene->origins[subject].items[index]
+                                                          : origin_guess(subject, copy);
+    origin_revert(origin, subject, copy);
+    return origin.preset;
 }
 
-/* Where a scene left `weld` to the default, 0.1.0 made none. */
+/* 0.1.0 welded nothing by default. */
 static Welds lasting_welds(const Walk *walk, double weld, Welds welds)
 {
     return walk->is_lasting && weld == BAIZE_WELD_SPLITS ? (Welds){0} : welds;
@@ -351,26 +279,45 @@ static void walk_settings(Walk *walk)
     BaizeAirDef air = walk->scene->air;
     revert(walk, SUBJECT_SETTINGS, 0, &def);
     revert(walk, SUBJECT_AIR, 0, &air);
-    mix_number(hash, def.fps);
-    mark(walk, "fps", NO_NUMBER);
-    mix_integer(hash, def.seed);
-    mark(walk, "seed", NO_NUMBER);
-    mix_numbers(hash, def.gravity, 3);
-    mark(walk, "gravity", NO_NUMBER);
-    mix_number(hash, def.drag);
-    mark(walk, "drag", NO_NUMBER);
-    mix_number(hash, def.preroll);
-    mark(walk, "preroll", NO_NUMBER);
-    const double numbers[] = {air.density,     air.wind[0], air.wind[1], air.wind[2], air.gusts,
-                              air.gust_period, air.drag,    air.lift,    air.skin};
-    mix_numbers(hash, numbers, COUNT_OF(numbers));
+    for (const Key *key = SCENE_KEYS.keys; key->name != NULL; ++key) {
+        if (key->hash == HASH_V1) {
+            mix_v1_rows(hash, &SCENE_KEYS, &def, key->name, key[1].name);
+            mark(walk, key->name, NO_NUMBER);
+        }
+    }
+    mix_keys(hash, &AIR_KEYS, &air);
     mark(walk, "air", NO_NUMBER);
     mix_integer(hash, def.substeps);
     mark(walk, "solver.substeps", NO_NUMBER);
     mix_integer(hash, def.substeps == BAIZE_SUBSTEPS_AUTO ? def.max_substeps : 0);
     mark(walk, "solver.max_substeps", NO_NUMBER);
     mix_number(hash, def.sleep ? def.rest_speed : 0);
-    mark(walk, "solver.sleep or rest_speed", NO_NUMBER);
+    mix_set_keys(hash, &SCENE_KEYS, &def, 0);
+    mark(walk, "solver.sleep, rest_speed or another setting", NO_NUMBER);
+}
+
+static void walk_material(Walk *walk, const SceneCloth *cloth, size_t index)
+{
+    MaterialKeys material = {cloth->material, cloth->fabric, cloth->springs};
+    uint64_t preset = revert(walk, SUBJECT_MATERIAL, index, &material);
+    if (preset != 0) {
+        mix_integer(&walk->hash, preset);
+    }
+    /* Both forms are hashed, the unused one as zeros. */
+    bool is_fabric = material.def.springs == NULL;
+    if (is_fabric) {
+        material.springs = (BaizeSpringNetworkDef){0};
+    } else {
+        material.fabric = (BaizeFabricDef){0};
+    }
+    mix_v1_rows(&walk->hash, &MATERIAL_KEYS, &material, NULL, NULL);
+    if (material.fabric.stiffen_from != 0 || material.fabric.hysteresis != 0) {
+        mix_number(&walk->hash, material.fabric.stiffen_from);
+        mix_number(&walk->hash, material.fabric.hysteresis);
+    }
+    mix_set_keys(&walk->hash, &MATERIAL_KEYS, &material,
+                 VARIANT(is_fabric ? MATERIAL_FABRIC : MATERIAL_SPRINGS));
+    mark(walk, "the material of cloth", index);
 }
 
 static void walk_cloths(Walk *walk)
@@ -379,19 +326,20 @@ static void walk_cloths(Walk *walk)
     walk_count(walk, scene->cloths.count, "the number of cloths");
     for (size_t i = 0; i < scene->cloths.count; ++i) {
         SceneCloth cloth = *scene->cloths.items[i];
-        uint64_t preset = revert(walk, SUBJECT_CLOTH, i, &cloth);
+        revert(walk, SUBJECT_CLOTH, i, &cloth.def);
         cloth.welds = lasting_welds(walk, cloth.def.weld, cloth.welds);
         mix_shape(&walk->hash, &cloth);
         mark(walk, "the mesh or grid of cloth", i);
-        mix_placement(&walk->hash, &cloth.def);
+        mix_v1_rows(&walk->hash, &CLOTH_KEYS, &cloth.def, NULL, "material");
         mark(walk, "the scale, place or velocity of cloth", i);
-        if (preset != 0) {
-            mix_integer(&walk->hash, preset);
-        }
-        mix_material(&walk->hash, &cloth);
-        mark(walk, "the material of cloth", i);
-        mix_options(&walk->hash, &cloth.def);
-        mark(walk, "the pressure, rest_shape, tethers, self_collision, lod or grain of cloth", i);
+        walk_material(walk, &cloth, i);
+        mix_v1_rows(&walk->hash, &CLOTH_KEYS, &cloth.def, "material", NULL);
+        mix_set_keys(&walk->hash, &CLOTH_KEYS, &cloth.def,
+                     VARIANT(cloth.def.mesh != NULL ? CLOTH_MESH : CLOTH_GRID));
+        mark(walk,
+             "the pressure, rest_shape, tethers, self_collision, lod, grain or another option of "
+             "cloth",
+             i);
     }
     walk_count(walk, scene->pins.count, "the number of pins");
     for (size_t i = 0; i < scene->pins.count; ++i) {
@@ -418,7 +366,8 @@ static void walk_bodies(Walk *walk)
     for (size_t i = 0; i < scene->balls.count; ++i) {
         BaizeBallDef ball = scene->balls.items[i];
         revert(walk, SUBJECT_BALL, i, &ball);
-        mix_ball(&walk->hash, &ball);
+        mix_keys(&walk->hash, &BALL_KEYS, &ball);
+        mix_path(&walk->hash, ball.path);
         mark(walk, "ball", i);
     }
 }
@@ -433,23 +382,28 @@ static void walk_joints(Walk *walk)
     }
     walk_count(walk, scene->springs.count, "the number of springs");
     for (size_t i = 0; i < scene->springs.count; ++i) {
-        mix_spring(&walk->hash, &scene->springs.items[i]);
+        mix_end(&walk->hash, &scene->springs.items[i].a);
+        mix_end(&walk->hash, &scene->springs.items[i].b);
+        mix_keys(&walk->hash, &SPRING_KEYS, &scene->springs.items[i]);
         mark(walk, "spring", i);
     }
 }
 
-static void walk_game(Walk *walk)
+static void walk_pool(Walk *walk)
 {
     const BaizeScene *scene = walk->scene;
-    BaizeTableDef table = scene->table;
-    revert(walk, SUBJECT_TABLE, 0, &table);
-    mix_table(&walk->hash, scene->has_table ? &table : NULL);
+    mix_integer(&walk->hash, scene->has_table);
+    if (scene->has_table) {
+        BaizeTableDef table = scene->table;
+        revert(walk, SUBJECT_TABLE, 0, &table);
+        mix_keys(&walk->hash, &POOL_TABLE_KEYS, &table);
+    }
     mark(walk, "the table", NO_NUMBER);
     walk_count(walk, scene->shots.count, "the number of shots");
     for (size_t i = 0; i < scene->shots.count; ++i) {
         BaizeShotDef shot = scene->shots.items[i];
         revert(walk, SUBJECT_SHOT, i, &shot);
-        mix_shot(&walk->hash, &shot);
+        mix_keys(&walk->hash, &SHOT_KEYS, &shot);
         mark(walk, "shot", i);
     }
 }
@@ -460,7 +414,7 @@ static uint64_t walk_scene(Walk walk)
     walk_cloths(&walk);
     walk_bodies(&walk);
     walk_joints(&walk);
-    walk_game(&walk);
+    walk_pool(&walk);
     return walk.hash;
 }
 

@@ -1,4 +1,4 @@
-/* What identifies the scenes of a world, to its snapshots and its checkpoints. */
+/* The hashes by which snapshots and checkpoints recognise a world's scenes. */
 #pragma once
 
 #include "baize/scene.h"
@@ -15,12 +15,12 @@ typedef struct Mark {
     uint32_t scene;
 } Mark;
 
-/* Zeroed, it is of no scene. */
+/* Zero it before adding the first scene. */
 typedef struct Identity {
-    uint64_t hash;         /* of one scene, baize_scene_hash */
-    uint64_t lasting_hash; /* and baize_scene_lasting_hash */
-    /* Of the cloths' welds that the lasting hash leaves out; 0 if there are none. A state does not
-     * fit other welds, as it does other values of a default. */
+    uint64_t hash;         /* for one scene, baize_scene_hash */
+    uint64_t lasting_hash; /* for one scene, baize_scene_lasting_hash */
+    /* A hash of the default welds, which the lasting hash leaves out; 0 if there are none. A saved
+     * state can resume under a retuned default, but not under other welds. */
     uint64_t splits_hash;
     uint32_t scene_count;
     uint32_t mark_count;

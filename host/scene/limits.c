@@ -29,27 +29,8 @@ BaizeStatus scene_check_numbers(const double *values, int count, Range range, co
     return BAIZE_OK;
 }
 
-BaizeStatus scene_check_color(const double color[3], BaizeError *error)
-{
-    bool automatic = color[0] == -1 && color[1] == -1 && color[2] == -1;
-    return automatic ? BAIZE_OK : scene_check_numbers(color, 3, (Range){0, 1, ""}, "color", error);
-}
-
-BaizeStatus scene_check_amount(double value, Range range, const char *key, BaizeError *error)
-{
-    if (value == 0 || is_within(value, range)) {
-        return BAIZE_OK;
-    }
-    return FAIL_KEY(error, key, "%s is %.12g; use %.10g to %.10g%s, or 0", key, value, range.low,
-                    range.high, range.unit);
-}
-
 BaizeStatus scene_check_softness(const BaizeSoftness *softness, BaizeError *error)
 {
-    TRY(scene_check_amount(softness->frequency, RANGE_FREQUENCY, "frequency", error));
-    TRY(scene_check_number(softness->damping_ratio, RANGE_DAMPING_RATIO, "damping_ratio", error));
-    TRY(scene_check_amount(softness->stiffness, (Range){1e-12, 1e15, " N/m"}, "stiffness", error));
-    TRY(scene_check_amount(softness->damping, (Range){1e-12, 1e9, " N s/m"}, "damping", error));
     if ((softness->frequency > 0 || softness->damping_ratio > 0) &&
         (softness->stiffness > 0 || softness->damping > 0)) {
         const char *key = softness->stiffness > 0 ? "stiffness" : "damping";
@@ -79,7 +60,6 @@ bool scene_is_later(double time, double before)
 
 BaizeStatus scene_check_end(double begin, double end, const char *key, BaizeError *error)
 {
-    TRY(scene_check_number(end, RANGE_TIME, key, error));
     if (!scene_is_later(end, begin)) {
         return FAIL_KEY(error, key,
                         "%s is %.12g, but must be after begin, which is %.12g s, by at least %g s",

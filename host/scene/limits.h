@@ -1,5 +1,5 @@
-/* The values that a scene may hold. The limits are far beyond real use, and keep the products and
- * squares that a float solver forms of them finite. */
+/* Limits on the values in a scene; scene/keys.c gives each key its range. They are far beyond real
+ * use, and keep the products and squares that a float solver forms of them finite. */
 #pragma once
 
 #include "baize/scene.h"
@@ -32,6 +32,7 @@ typedef struct Range {
 #define RANGE_FRICTION ((Range){0, 1000, ""})
 #define RANGE_RESTITUTION ((Range){0, 1, ""})
 #define RANGE_SPIN_DECAY ((Range){0, 1e6, " rad/s^2"})
+#define RANGE_BALL_MASS ((Range){1e-9, 1e9, " kg"})
 #define RANGE_TIME ((Range){0, 1e9, " s"})
 #define RANGE_FREQUENCY ((Range){1e-6, 1e6, " Hz"})
 #define RANGE_DAMPING_RATIO ((Range){0, 1e6, ""})
@@ -41,16 +42,12 @@ BaizeStatus scene_check_number(double value, Range range, const char *key, Baize
 /* The key at fault is "KEY.INDEX". */
 BaizeStatus scene_check_numbers(const double *values, int count, Range range, const char *key,
                                 BaizeError *error);
-/* Takes BAIZE_COLOR_AUTO too. The key is "color". */
-BaizeStatus scene_check_color(const double color[3], BaizeError *error);
-/* Takes 0 too. Where that has a meaning of its own, nothing else may round to it. */
-BaizeStatus scene_check_amount(double value, Range range, const char *key, BaizeError *error);
-/* The keys are the names of its fields. */
+/* Checks which fields may go together. Their ranges have been checked. */
 BaizeStatus scene_check_softness(const BaizeSoftness *softness, BaizeError *error);
 
 bool scene_can_hold_cache(uint64_t frame_count, uint32_t vertex_count);
 
-/* By SCENE_MIN_DURATION or more. */
+/* Whether `time` is at least SCENE_MIN_DURATION after `before`. */
 bool scene_is_later(double time, double before);
-/* Checks the end of a span whose `begin` is in range. */
+/* Checks that a span ends after it begins. */
 BaizeStatus scene_check_end(double begin, double end, const char *key, BaizeError *error);

@@ -1,44 +1,47 @@
-/* Which of a scene's values it chose itself, and which it left to a default or a preset.
+/* Which values a scene set itself, and which it left to a default or a preset.
  *
- * The lasting hash must not change when a release retunes those. So it takes every value that was
- * left open as baize 0.1.0 filled it in, which is what that release's files hold a hash of. */
+ * The lasting hash must not change when a release retunes a default or a preset. So for each
+ * tunable key that a scene left unset, it takes the key's first default (Key.first), or the value
+ * that the preset had in 0.1.0. Only the kinds of object in Subject can have tunable keys. */
 #pragma once
 
-#include "baize/scene.h"
-#include "base/array.h"
+#include "scene/keys.h"
 
-/* The kinds of thing that have tunable keys, each with the struct that a scene keeps it in. */
 typedef enum Subject {
-    SUBJECT_SETTINGS, /* BaizeSceneDef */
-    SUBJECT_AIR,      /* BaizeAirDef */
-    SUBJECT_CLOTH,    /* SceneCloth */
-    SUBJECT_COLLIDER, /* BaizeColliderDef */
-    SUBJECT_BALL,     /* BaizeBallDef */
-    SUBJECT_TABLE,    /* BaizeTableDef */
-    SUBJECT_SHOT,     /* BaizeShotDef */
+    SUBJECT_SETTINGS,
+    SUBJECT_AIR,
+    SUBJECT_CLOTH,
+    SUBJECT_MATERIAL,
+    SUBJECT_COLLIDER,
+    SUBJECT_BALL,
+    SUBJECT_TABLE,
+    SUBJECT_SHOT,
     SUBJECT_COUNT
 } Subject;
 
-/* A key whose default a release may change. */
-typedef struct Tunable {
-    const char *key; /* its path under the thing, in a scene file; NULL ends a list */
-    size_t offset;
-    size_t size;
-} Tunable;
+extern const KeyTable *const SUBJECT_KEYS[SUBJECT_COUNT];
 
-extern const Tunable *const TUNABLES[SUBJECT_COUNT];
+/* Replaces Key.first for the objects of one preset. */
+typedef struct FirstValue {
+    const char *key; /* NULL ends a list */
+    double values[2];
+} FirstValue;
 
+/* Zeroed, it describes an object that left every key to its default. */
 typedef struct Origin {
-    const void *first; /* the subject's struct, with 0.1.0's values for the keys left open */
-    uint64_t given;    /* bit k is set if the scene chose the subject's k-th tunable key */
-    uint64_t preset;   /* a hash of its name if 0.1.0 did not have it, or else 0 */
+    const FirstValue *firsts; /* may be NULL */
+    uint64_t given;           /* Bit k is set if the scene set row k of the subject's table. */
+    uint64_t preset;          /* a hash of the preset's name if 0.1.0 lacked it, or else 0 */
 } Origin;
 
-/* Each is of a thing that chose no value. `preset` may be NULL. */
-Origin origin_of_defaults(Subject subject);
+/* Each describes an object that set no key itself. `preset` may be NULL. */
 Origin origin_of_preset(const char *preset);
 Origin origin_of_net(void);
 Origin origin_of_no_air(void);
 
-/* Turns `copy`, of thing `index`, into what the lasting hash takes, and returns Origin.preset. */
-uint64_t origin_revert(const BaizeScene *scene, Subject subject, size_t index, void *copy);
+/* For an object from the C API, which does not say what its caller set: a value that equals the
+ * present default, or that of the closest preset, counts as unset. */
+Origin origin_guess(Subject subject, const void *def);
+
+/* Gives each tunable key that was left unset its first value. */
+void origin_revert(Origin origin, Subject subject, void *def);

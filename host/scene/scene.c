@@ -1,31 +1,15 @@
-/* A scene's settings, its lifetime and what it tells its readers. */
+/* A scene's settings, its lifetime and its accessors. */
 #include "scene/scene.h"
 
 #include <stdlib.h>
 
 #include "base/maths.h"
-#include "scene/colliders/mesh_collider.h"
-#include "scene/limits.h"
 
 static BaizeStatus check_settings(const BaizeSceneDef *def, BaizeError *error)
 {
-    TRY(scene_check_number(def->frames, (Range){0, SCENE_MAX_FRAMES, ""}, "frames", error));
-    TRY(scene_check_number(def->fps, RANGE_FPS, "fps", error));
-    TRY(scene_check_number(def->preroll, (Range){0, SCENE_MAX_FRAMES / def->fps, " s"}, "preroll",
-                           error));
-    TRY(scene_check_numbers(def->gravity, 3, RANGE_GRAVITY, "gravity", error));
-    TRY(scene_check_number(def->drag, (Range){0, 1e6, " per second"}, "drag", error));
-    if ((unsigned)def->until > BAIZE_UNTIL_REST) {
-        return FAIL_KEY(error, "until", "until is %d; use BAIZE_UNTIL_FRAMES or BAIZE_UNTIL_REST",
-                        (int)def->until);
-    }
-    TRY(scene_check_number(def->rest_speed, (Range){1e-9, 1e3, " m/s"}, "rest_speed", error));
-    if (def->substeps != BAIZE_SUBSTEPS_AUTO) {
-        TRY(scene_check_number(def->substeps, (Range){1, SCENE_MAX_SUBSTEPS, ", or auto"},
-                               "solver.substeps", error));
-    }
-    return scene_check_number(def->max_substeps, (Range){1, SCENE_MAX_SUBSTEPS, ""},
-                              "solver.max_substeps", error);
+    TRY(keys_check(&SCENE_KEYS, def, 0, "", error));
+    return scene_check_number(def->preroll, (Range){0, SCENE_MAX_FRAMES / def->fps, " s"},
+                              "preroll", error);
 }
 
 BaizeStatus baize_scene_create(const BaizeSceneDef *def, BaizeScene **scene, BaizeError *error)
@@ -55,6 +39,13 @@ void scene_cloth_free(SceneCloth *cloth)
     free(cloth->welds.lowest);
     free(cloth->sewn_splits.items);
     free(cloth);
+}
+
+void collider_free(const BaizeColliderDef *collider)
+{
+    free((void *)collider->path);
+    free((void *)collider->cache);
+    baize_mesh_destroy((BaizeMesh *)collider->mesh);
 }
 
 uint32_t scene_cloth_particle(const SceneCloth *cloth, uint32_t vertex)
@@ -119,13 +110,26 @@ BaizeStatus scene_adopt(const BaizeScene *scene, void *def, const void *given,
     return def_adopt(def, given, type_name, error);
 }
 
+BaizeStatus baize_scene_set_air(BaizeScene *scene, const BaizeAirDef *def, BaizeError *error)
+{
+    BaizeAirDef air = BAIZE_AIR_DEF_INIT;
+    TRY(scene_adopt(scene, &air, def, "BaizeAirDef", error));
+    TRY(keys_check(&AIR_KEYS, &air, 0, "", error));
+    scene->air = air;
+    scene->origins[SUBJECT_AIR].count = 0;
+    return BAIZE_OK;
+}
+
+const BaizeAirDef *baize_scene_air(const BaizeScene *scene)
+{
+    return &scene->air;
+}
+
 BaizeStatus baize_scene_set_camera(BaizeScene *scene, const BaizeCameraDef *def, BaizeError *error)
 {
     BaizeCameraDef camera = BAIZE_CAMERA_DEF_INIT;
     TRY(scene_adopt(scene, &camera, def, "BaizeCameraDef", error));
-    TRY(scene_check_numbers(camera.position, 3, RANGE_COORDINATE, "position", error));
-    TRY(scene_check_numbers(camera.target, 3, RANGE_COORDINATE, "target", error));
-    TRY(scene_check_number(camera.fov, (Range){1, 150, " degrees"}, "fov", error));
+    TRY(keys_check(&CAMERA_KEYS, &camera, 0, "", error));
     if (camera.has_position && camera.has_target &&
         point_distance(camera.position, camera.target) < SCENE_MIN_LENGTH) {
         return FAIL_KEY(error, "target", "target is the camera's own position; move one of them");

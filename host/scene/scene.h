@@ -9,7 +9,7 @@
 #include "mesh/weld.h"
 #include "scene/origins.h"
 
-/* Two vertices of a cloth that lie in one place, and that a seam or a spring joins. */
+/* Two coincident vertices of a cloth that a seam or a spring joins. */
 typedef struct SewnSplit {
     uint32_t ends[2];
 } SewnSplit;
@@ -22,12 +22,12 @@ typedef struct SceneCloth {
     BaizeFabricDef fabric;
     BaizeMesh *mesh;
     BaizeMesh *coarse;      /* `mesh` before `subdivide`, if its welds may yet change; or NULL */
-    Welds welds;            /* of `mesh`, whose faces do not show them */
+    Welds welds;            /* of `mesh`, whose faces keep their own indices */
     BaizeMeshSurvey survey; /* zero for a grid */
     ARRAY(SewnSplit) sewn_splits;
     uint32_t first_vertex;
     uint32_t vertex_count;
-    double low[3]; /* The box round the cloth as it starts, in world space. */
+    double low[3]; /* The initial bounding box, in world space. */
     double high[3];
 } SceneCloth;
 
@@ -38,13 +38,13 @@ struct BaizeScene {
     bool has_table;
     BaizeTableDef table;
     BaizeTableLayout layout;
-    uint32_t ball_warnings; /* of doubtful places on the table */
+    uint32_t ball_warnings; /* how many warnings of ball positions were given */
     uint32_t vertex_count;
-    bool keeps_slivers; /* as a checkpoint that it is to go on from does */
+    bool keeps_slivers; /* to match the checkpoint that it resumes from */
     ARRAY(SceneCloth *) cloths;
     ARRAY(BaizePinDef) pins;           /* Each owns its `vertices` and its `path`. */
     ARRAY(BaizeColliderDef) colliders; /* Each owns its `path`, `mesh` and `cache`. */
-    ARRAY(Welds) collider_welds;       /* per collider; its mesh's faces do not show them */
+    ARRAY(Welds) collider_welds;       /* per collider; its faces keep their own indices */
     ARRAY(BaizeBallDef) balls;         /* Each owns its `path`. */
     ARRAY(BaizeSpringDef) springs;
     ARRAY(BaizeShotDef) shots;
@@ -52,20 +52,19 @@ struct BaizeScene {
     TextList names;            /* What every `name` and `texture` above points to. */
     TextList inputs;
     TextList warnings;
-    /* Of the first things of each kind, which a file gave. */
+    /* For the objects that came from a file, which are the first of each kind. */
     ARRAY(Origin) origins[SUBJECT_COUNT];
 };
 
 void scene_cloth_free(SceneCloth *cloth);
+/* Frees what a stored collider owns. */
+void collider_free(const BaizeColliderDef *collider);
 
-/* The lowest of the vertices that `weld` has made one with this. */
+/* The lowest-numbered vertex that `vertex` is welded to, which may be itself. */
 uint32_t scene_cloth_particle(const SceneCloth *cloth, uint32_t vertex);
 
 /* Points *name, unless it is NULL, at a copy that lasts as long as the scene. */
 BaizeStatus scene_keep_name(BaizeScene *scene, const char **name, BaizeError *error);
-
-/* Checks a cloth's material and the keys that go with it, and gives it its own copy. */
-BaizeStatus scene_material_adopt(SceneCloth *cloth, BaizeError *error);
 
 /* def_adopt for the `add` functions, which also need a scene. */
 BaizeStatus scene_adopt(const BaizeScene *scene, void *def, const void *given,

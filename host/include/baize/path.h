@@ -1,7 +1,7 @@
 /* Paths, which drive pins, colliders and balls, and the exact damped spring.
  *
  * Times are in seconds from the start of the run. In an array of definitions, every item has the
- * same `size`, which is also the distance from one to the next. */
+ * same `size`, which is also the array's stride. */
 #ifndef BAIZE_PATH_H
 #define BAIZE_PATH_H
 
@@ -37,7 +37,7 @@ typedef struct BaizeKeyDef {
     double time;
     double position[3]; /* m */
     double velocity[3]; /* m/s */
-    double rotate[3];   /* degrees about the fixed x, then y, then z; reached the short way */
+    double rotate[3];   /* degrees about the fixed x, then y, then z; by the shorter arc */
 } BaizeKeyDef;
 
 #define BAIZE_KEY_DEF_INIT                                                                         \
@@ -45,7 +45,7 @@ typedef struct BaizeKeyDef {
         .size = sizeof(BaizeKeyDef)                                                                \
     }
 
-/* A damped spring towards a target, from where the driven thing is and at its speed. */
+/* A damped spring towards a target, starting from the driven object's position and velocity. */
 typedef struct BaizePathSpringDef {
     uint32_t size;
     double begin;
@@ -62,7 +62,7 @@ typedef struct BaizePathSpringDef {
 /* A rotation about a fixed direction, which adds to the turns before it. */
 typedef struct BaizeTurnDef {
     uint32_t size;
-    bool ease; /* starts and ends at rest; otherwise it is even */
+    bool ease; /* starts and ends at rest; otherwise its rate is constant */
     double begin;
     double end;
     double axis[3]; /* of any length but zero */
@@ -75,9 +75,8 @@ typedef struct BaizeTurnDef {
     }
 
 typedef enum BaizePathMode {
-    BAIZE_PATH_OFFSET =
-        0, /* Positions are added to where the thing was when it was taken hold of. */
-    BAIZE_PATH_ABSOLUTE = 1, /* They are those of its pivot, in world space. */
+    BAIZE_PATH_OFFSET = 0,   /* Positions are offsets from where the path took hold. */
+    BAIZE_PATH_ABSOLUTE = 1, /* Positions are the pivot's, in world space. */
 } BaizePathMode;
 
 /* What happens before, between and after a path's segments. */
@@ -99,9 +98,9 @@ typedef struct BaizePathDef {
     const BaizeKeyDef *keys;
     const BaizeTurnDef *turns;
     const BaizePathSpringDef *spring;
-    /* The point that it turns about, in world space as it is taken hold of. Without one, its
-     * middle; but an absolute Hermite path that does not turn takes every vertex to one point, as
-     * in SOFA. */
+    /* The point that it turns about, in world space when the path takes hold. The default
+     * is the object's centre, but an absolute Hermite path that does not turn takes every vertex to
+     * one point, as in SOFA. */
     bool has_pivot;
     double pivot[3];
 } BaizePathDef;
@@ -118,8 +117,7 @@ typedef struct BaizePose {
     double orientation[4]; /* unit quaternion x, y, z, w */
 } BaizePose;
 
-/* The path's own value at `count` times, before `mode` places it. A spring starts from rest at 0.
- */
+/* The path's own value at `count` times, before `mode` is applied. A spring starts at rest at 0. */
 BAIZE_API BaizeStatus baize_path_evaluate(const BaizePathDef *path, const double *times,
                                           uint32_t count, BaizePose *poses, BaizeError *error);
 

@@ -12,8 +12,8 @@ BAIZE_BEGIN_C
 /* What becomes of a ball that is pocketed or jumps off. */
 typedef enum BaizePockets {
     BAIZE_POCKETS_CLOSED = 0, /* It is put away under the table, and touches nothing more. */
-    BAIZE_POCKETS_OPEN = 1,   /* It falls, and meets whatever is there. */
-    BAIZE_POCKETS_NETS = 2,   /* Likewise; baize_scene_add_nets makes what is there. */
+    BAIZE_POCKETS_OPEN = 1,   /* It falls, and collides with whatever is below. */
+    BAIZE_POCKETS_NETS = 2,   /* As open; baize_scene_add_nets adds the nets. */
 } BaizePockets;
 
 /* A friction between balls: 0.009951 + 0.108 exp(-1.088 s), at a slip of s m/s. */
@@ -132,11 +132,10 @@ typedef struct BaizeShotDef {
     double speed;     /* m/s, of the cue */
     double aim;       /* degrees about +y from +x, so 90 is towards -z */
     double elevation; /* degrees that the cue points down */
-    double
-        offset[2]; /* of the tip from the centre, as the player sees it: right and up, in radii */
+    double offset[2]; /* radii: the tip from the centre, right and up as the player sees it */
     BaizeShotNoise noise;
     double cue_mass; /* kg */
-    double end_mass; /* kg: what of the cue a ball pushes aside, which makes it squirt */
+    double end_mass; /* kg: the cue's effective end mass, which causes squirt */
     double tip_friction;
     double tip_restitution;
 } BaizeShotDef;
@@ -153,8 +152,8 @@ BAIZE_API uint32_t baize_scene_shot_count(const BaizeScene *scene);
 /* NULL for an index out of range. */
 BAIZE_API const BaizeShotDef *baize_scene_shot(const BaizeScene *scene, uint32_t index);
 
-/* These two work between frames, and number balls through a batch. This one plays a shot at once,
- * whatever its `at`, and with no noise. */
+/* Plays a shot at once, ignoring its `at` and its noise. Call this and the next function between
+ * frames. Both number balls across the whole batch. */
 BAIZE_API BaizeStatus baize_world_strike(BaizeWorld *world, const BaizeShotDef *def,
                                          BaizeError *error);
 /* Puts a ball at rest somewhere, and back into play. */
@@ -170,7 +169,7 @@ typedef enum BaizeEventKind {
     BAIZE_EVENT_SKIP = 2,    /* a shot whose ball was out of play, or driven */
     BAIZE_EVENT_IMPACT = 3,  /* other: a ball with a higher number */
     BAIZE_EVENT_CUSHION = 4, /* other: the cushion */
-    BAIZE_EVENT_JAW = 5,     /* likewise, for one of its facings or points */
+    BAIZE_EVENT_JAW = 5,     /* other: the cushion whose facing or point was hit */
     BAIZE_EVENT_BOUNCE = 6,  /* other: a collider, or -1 for the bed */
     BAIZE_EVENT_POCKET = 7,  /* other: the pocket */
     BAIZE_EVENT_OFF = 8,     /* It jumped off the table. */
@@ -188,11 +187,12 @@ typedef struct BaizeEvent {
     int32_t other;
     double time;        /* s */
     double position[3]; /* m, of the ball's centre */
-    double speed; /* m/s: at which they closed; or the ball's own, after a strike or as it leaves */
+    double
+        speed; /* m/s: the closing speed, or the ball's own after a strike or as it leaves play */
 } BaizeEvent;
 
-/* Those of the last whole frame, by scene and then by time; NULL past the last, and always without
- * BaizeWorldDef.events. Valid until the next frame ends. */
+/* The events of the last whole frame, by scene and then by time; NULL past the last, and always
+ * without BaizeWorldDef.events. Valid until the next frame ends. */
 BAIZE_API const BaizeEvent *baize_world_event(const BaizeWorld *world, uint32_t index);
 
 BAIZE_END_C

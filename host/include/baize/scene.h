@@ -23,19 +23,19 @@ typedef enum BaizeUntil {
 
 typedef struct BaizeSceneDef {
     uint32_t size;
-    uint32_t frames; /* How many a run makes; a world itself steps for as long as it is asked. */
+    uint32_t frames; /* The length of a run. A world itself can be stepped without limit. */
     double fps;
     uint64_t seed;
     double gravity[3];     /* m/s^2 */
     double drag;           /* 1/s: decay of every cloth particle's velocity */
-    uint32_t substeps;     /* Per frame, or BAIZE_SUBSTEPS_AUTO, which may follow the load. */
+    uint32_t substeps;     /* Per frame, or BAIZE_SUBSTEPS_AUTO to adapt to the load. */
     uint32_t max_substeps; /* The most that BAIZE_SUBSTEPS_AUTO picks. */
     BaizeUntil until;
     double rest_speed; /* m/s: a vertex that is slower is at rest */
-    /* s, rounded up to whole frames: cloth is simulated for this long before frame 0, while all
-     * else stands as at time 0. Seams count their times from its start. */
+    /* s, rounded up to whole frames: cloth is simulated for this long before frame 0, while
+     * everything else is frozen at time 0. Seams count their times from its start. */
     double preroll;
-    bool sleep; /* Cloth that is at rest costs next to nothing until something disturbs it. */
+    bool sleep; /* Cloth at rest is not simulated until something disturbs it. */
 } BaizeSceneDef;
 
 #define BAIZE_SCENE_DEF_INIT                                                                       \
@@ -47,13 +47,13 @@ typedef struct BaizeSceneDef {
 /* The air, which acts on cloth but not on balls. A scene starts with a density of 0. */
 typedef struct BaizeAirDef {
     uint32_t size;
-    double density; /* kg/m^3 */
-    double wind[3]; /* m/s */
-    double gusts;   /* m/s: the RMS of what they add to the wind. The scene's seed shapes them. */
-    double gust_period; /* s: about how long one takes to pass */
-    double drag;        /* coefficients: of a plate across the flow, */
-    double lift;        /* of the force across the flow, which peaks at half this, */
-    double skin;        /* and of friction along the cloth, for both its sides */
+    double density;     /* kg/m^3 */
+    double wind[3];     /* m/s */
+    double gusts;       /* m/s RMS, added to the wind. The scene's seed shapes them. */
+    double gust_period; /* s: about how long a gust takes to pass */
+    double drag;        /* drag coefficient of a plate facing the flow */
+    double lift;        /* the lift coefficient peaks at half this */
+    double skin;        /* skin friction coefficient, for both sides together */
 } BaizeAirDef;
 
 #define BAIZE_AIR_DEF_INIT                                                                         \
@@ -62,14 +62,14 @@ typedef struct BaizeAirDef {
         .lift = 1.17, .skin = 0.02                                                                 \
     }
 
-/* Where a picture of the scene is taken from. What it leaves open, the viewer chooses. */
+/* The viewer's camera. The viewer chooses a position or a target that is not given. */
 typedef struct BaizeCameraDef {
     uint32_t size;
     bool has_position;
     bool has_target;
     double position[3]; /* m */
     double target[3];   /* m: the point in the middle of the picture */
-    double fov;         /* degrees, from the picture's bottom to its top */
+    double fov;         /* degrees, vertical */
 } BaizeCameraDef;
 
 #define BAIZE_CAMERA_DEF_INIT                                                                      \
@@ -90,8 +90,8 @@ typedef struct BaizeCameraDef {
 typedef struct BaizeSpringNetworkDef {
     uint32_t size;
     double structural; /* N/m per spring, or BAIZE_RIGID; 0 leaves the springs out */
-    double shear;      /* likewise */
-    double bend;       /* likewise */
+    double shear;      /* as `structural` */
+    double bend;       /* as `structural` */
     double damping;    /* N s/m per spring, along the spring */
 } BaizeSpringNetworkDef;
 
@@ -107,12 +107,12 @@ typedef struct BaizeFabricDef {
     double stretch[2];   /* N/m: tension over strain */
     double shear;        /* N/m per radian */
     double bend[2];      /* N m: moment per metre of width, over curvature */
-    double poisson;      /* how much it narrows as it is stretched */
-    double damping;      /* s: stresses are those of the strains this much later */
-    double max_stretch;  /* the strain at which an edge stops; 0: none */
-    double tear;         /* the strain at which a yarn parts; 0: never */
-    double stiffen_from; /* the strain from which its yarns grow ever stiffer; 0: never */
-    double hysteresis;   /* 1/m: the moment of its inner friction, over `bend` */
+    double poisson;      /* Poisson's ratio */
+    double damping;      /* s: stiffness-proportional (Kelvin-Voigt) damping */
+    double max_stretch;  /* the strain limit of an edge; 0: none */
+    double tear;         /* the strain at which a yarn tears; 0: never */
+    double stiffen_from; /* the strain beyond which yarns stiffen; 0: never */
+    double hysteresis;   /* 1/m: the moment of internal friction, over `bend` */
 } BaizeFabricDef;
 
 #define BAIZE_FABRIC_DEF_INIT                                                                      \
@@ -124,9 +124,9 @@ typedef struct BaizeMaterialDef {
     uint32_t size;
     double density;     /* kg/m^2 */
     double thickness;   /* m, the whole thickness: cloth rests half of it from a surface */
-    double friction;    /* A pair takes the geometric mean. */
-    double restitution; /* 0 to 1; a pair takes the smaller. */
-                        /* One at most. With neither, it is the default fabric. */
+    double friction;    /* A contact uses the geometric mean of its two sides. */
+    double restitution; /* 0 to 1; a contact uses the smaller of its two sides. */
+                        /* Set at most one. With neither, it is the default fabric. */
     const BaizeFabricDef *fabric;
     const BaizeSpringNetworkDef *springs;
 } BaizeMaterialDef;
@@ -171,20 +171,19 @@ typedef struct BaizeClothDef {
     double color[3];
     uint32_t checker;    /* squares drawn along one unit of u; 0 for a plain cloth */
     const char *texture; /* an image file to draw in place of both; may be NULL */
-    /* Times to halve a mesh's edges. A scene stores the finer mesh, and 0 here. */
+    /* Rounds of midpoint subdivision. A scene stores the finer mesh, and 0 here. */
     uint32_t subdivide;
     /* m after scale, or BAIZE_WELD_AUTO: a mesh's vertices this close are one particle. 0: off.
      * BAIZE_WELD_SPLITS leaves apart the panels that a seam or a spring joins. */
     double weld;
-    /* The way that the warp runs, before `rotate`. Zero: along u, or with no UVs along x. */
+    /* The direction of the warp, before `rotate`. Zero: along u, or with no UVs along x. */
     double grain[3];
     BaizeRestShape rest_shape;
-    bool tethers;    /* Keeps each vertex within its distance from the nearest pin. */
+    bool tethers;    /* Keeps each vertex within its geodesic distance of the nearest pin. */
     double pressure; /* Pa more inside than outside, until it tears */
     /* It collides with itself, and with the other cloths that have this. */
     bool self_collision;
-    /* Above 1, a cloth with edges this many times as long is simulated, and carries the vertices.
-     */
+    /* Above 1, a proxy with edges this many times as long is simulated, and drives the mesh. */
     uint32_t lod;
 } BaizeClothDef;
 
@@ -202,10 +201,10 @@ typedef enum BaizeSelection {
     BAIZE_SELECT_GROUP = 3,
 } BaizeSelection;
 
-/* How a spring or a pin gives way: by frequency and damping ratio, or by stiffness and damping. The
- * other pair is zero. With all four zero, it is rigid. */
+/* The compliance of a spring or a pin. Set frequency and damping ratio, or stiffness and damping,
+ * and leave the other pair zero. With all four zero, it is rigid. */
 typedef struct BaizeSoftness {
-    double frequency; /* Hz, undamped, of the masses at its ends on it alone */
+    double frequency; /* Hz: the undamped frequency of its end masses on this spring alone */
     double damping_ratio;
     double stiffness; /* N/m */
     double damping;   /* N s/m */
@@ -250,8 +249,8 @@ typedef enum BaizeShape {
     BAIZE_SHAPE_MESH = 4,    /* mesh, scale, rotate, translate, cache */
 } BaizeShape;
 
-/* The shapes that a mesh goes through. Each vertex goes straight from one frame to the next. The
- * first frame holds before `start`, and the last for ever. */
+/* A vertex animation of a mesh, interpolated linearly. The first frame holds before `start`, and
+ * the last frame holds after the end. */
 typedef struct BaizeCacheDef {
     uint32_t size;
     uint32_t frame_count;
@@ -266,7 +265,7 @@ typedef struct BaizeCacheDef {
         .size = sizeof(BaizeCacheDef)                                                              \
     }
 
-/* An obstacle that nothing but its path and cache can move. Only the fields of the chosen shape are
+/* A kinematic obstacle: only its path and cache move it. Only the fields of the chosen shape are
  * read. */
 typedef struct BaizeColliderDef {
     uint32_t size;
@@ -283,13 +282,13 @@ typedef struct BaizeColliderDef {
     double restitution;
     double color[3];
     const BaizePathDef *path;   /* may be NULL */
-    double rolling_friction;    /* slows a ball that rolls on it by this share of its load */
+    double rolling_friction;    /* resists a rolling ball with this fraction of its load */
     double spin_decay;          /* rad/s^2, of a ball that spins on it under Earth's gravity */
     const BaizeMesh *mesh;      /* It may be open, and may cross itself. */
-    double scale;               /* then `rotate`, */
-    double translate[3];        /* and then this, in m */
+    double scale;               /* A mesh is scaled, then rotated, */
+    double translate[3];        /* and then translated, in m. */
     const BaizeCacheDef *cache; /* NULL: the mesh keeps its shape */
-    double weld;                /* As a cloth's. Vertices that the cache parts stay apart. */
+    double weld; /* As a cloth's, but vertices that separate in the cache are not welded. */
 } BaizeColliderDef;
 
 #define BAIZE_COLLIDER_DEF_INIT                                                                    \
@@ -338,7 +337,7 @@ typedef struct BaizeSpringEnd {
 /* A rest length: the distance between the ends at the start. */
 #define BAIZE_LENGTH_AUTO HUGE_VAL
 
-/* A spring of its own, apart from any cloth's material. */
+/* A spring joint between two balls, vertices or fixed points. */
 typedef struct BaizeSpringDef {
     uint32_t size;
     bool rope;        /* It pulls, but never pushes. */
@@ -347,7 +346,7 @@ typedef struct BaizeSpringDef {
     BaizeSpringEnd b;
     double rest_length; /* m. A scene stores what BAIZE_LENGTH_AUTO came to. */
     BaizeSoftness softness;
-    double break_force; /* N: it breaks for good at more than this, either way; 0: never */
+    double break_force; /* N: it breaks for good above this, pulling or pushing; 0: never */
 } BaizeSpringDef;
 
 #define BAIZE_SPRING_DEF_INIT                                                                      \
@@ -411,7 +410,7 @@ BAIZE_API const BaizeBallDef *baize_scene_ball(const BaizeScene *scene, uint32_t
 BAIZE_API const BaizeSpringDef *baize_scene_spring(const BaizeScene *scene, uint32_t index);
 
 /* Where a collider's path has taken it: the position of its stored `center`, or of a capsule's
- * middle, and how it has turned from the way it was defined. */
+ * middle, and its rotation from the orientation that it was defined in. */
 BAIZE_API BaizeStatus baize_scene_collider_pose(const BaizeScene *scene, uint32_t collider,
                                                 double time, BaizePose *pose, BaizeError *error);
 /* x, y, z in world space of each vertex of a mesh collider, where its cache and its path have it at
@@ -425,8 +424,8 @@ BAIZE_API uint32_t baize_scene_vertex_count(const BaizeScene *scene);
 BAIZE_API uint32_t baize_scene_cloth_first_vertex(const BaizeScene *scene, uint32_t cloth);
 BAIZE_API uint32_t baize_scene_cloth_vertex_count(const BaizeScene *scene, uint32_t cloth);
 
-/* The lowest of a cloth's vertices that `weld` has made one particle with this one, which may be
- * itself. Both count within the cloth. UINT32_MAX for a cloth or a vertex out of range. */
+/* The lowest-numbered vertex that `vertex` is welded to, which may be itself. Both are indices
+ * within the cloth. UINT32_MAX for a cloth or a vertex out of range. */
 BAIZE_API uint32_t baize_scene_cloth_welded_vertex(const BaizeScene *scene, uint32_t cloth,
                                                    uint32_t vertex);
 
@@ -442,15 +441,15 @@ BAIZE_API const BaizeMeshSurvey *baize_scene_cloth_survey(const BaizeScene *scen
  * when a run ends. */
 BAIZE_API uint64_t baize_scene_hash(const BaizeScene *scene);
 /* The same, but for an unchanged scene it is equal in every release, even one that retunes a preset
- * or a default. Files that a later release may continue keep this one. For what was added through
- * this API, a value that equals its default or its preset's counts as left to that. */
+ * or a default. Checkpoints and hash logs store this one. For objects added through this API, a
+ * value that equals its default or its preset's counts as unset. */
 BAIZE_API uint64_t baize_scene_lasting_hash(const BaizeScene *scene);
 
 /* The files that baize_scene_load read, the scene file first, and the textures that it names but
  * leaves to the viewer. NULL past the last. */
 BAIZE_API const char *baize_scene_input(const BaizeScene *scene, uint32_t index);
 
-/* What is doubtful, such as a mesh's defects; NULL past the last. A world repeats these. */
+/* Warnings, such as of a mesh's defects; NULL past the last. A world repeats these. */
 BAIZE_API const char *baize_scene_warning(const BaizeScene *scene, uint32_t index);
 
 BAIZE_END_C

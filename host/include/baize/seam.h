@@ -7,15 +7,15 @@
 
 BAIZE_BEGIN_C
 
-/* Joins `vertex` to the point that is a share `along` of the way from to[0] to to[1]. */
+/* Joins `vertex` to the point that is a fraction `along` of the way from to[0] to to[1]. */
 typedef struct BaizeStitch {
     uint32_t vertex;
     uint32_t to[2]; /* the same twice, to join two vertices */
     double along;
 } BaizeStitch;
 
-/* Those of an OBJ file: its `stitch` lines, and then the `l` edges that are no face's. They last as
- * long as the mesh. */
+/* An OBJ file's stitches: its `stitch` lines, then the `l` edges that belong to no face. They last
+ * as long as the mesh. */
 BAIZE_API const BaizeStitch *baize_mesh_stitches(const BaizeMesh *mesh, uint32_t *count);
 
 typedef struct BaizeSeamDef {
@@ -25,9 +25,9 @@ typedef struct BaizeSeamDef {
     uint32_t stitch_count;
     const BaizeStitch *stitches;
     const char *name; /* may be NULL */
-    double begin;     /* s: it starts to draw, from wherever the cloth is then */
+    double begin;     /* s: it starts to close, from wherever the cloth is then */
     double end;       /* s: it is shut */
-    /* If it begins at 0, those of its cloths that have no pin do not fall until it is shut. */
+    /* If it begins at 0, its unpinned cloths do not fall until it is shut. */
     bool weightless;
 } BaizeSeamDef;
 

@@ -1,14 +1,8 @@
 #include "io/scene/fields.h"
 
 #include <ctype.h>
-#include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-#include "io/text/number.h"
 
 #define MAX_COMPARED 40
 
@@ -17,7 +11,7 @@ static size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-/* Edits from one word to the other: a letter added, dropped or changed, or two swapped. */
+/* Optimal string alignment distance: insertions, deletions, substitutions and transpositions. */
 static size_t edit_distance(const char *a, const char *b)
 {
     size_t rows = strnlen(a, MAX_COMPARED);
@@ -45,7 +39,21 @@ static void append_word(NodeText *list, const char *separator, const char *word)
                    word);
 }
 
-static BaizeStatus fail_unknown(const Node *entry, const Field *fields, BaizeError *error)
+/* The row's name within `group`, which is NULL for the top of the table; NULL if it is elsewhere.
+ */
+static const char *name_within(const Key *key, const Key *group)
+{
+    size_t length = group != NULL ? strlen(group->name) : 0;
+    if (group != NULL &&
+        (strncmp(key->name, group->name, length) != 0 || key->name[length] != '.')) {
+        return NULL;
+    }
+    const char *name = key->name + length + (group != NULL);
+    return strchr(name, '.') == NULL ? name : NULL;
+}
+
+static BaizeStatus fail_unknown(const Node *entry, const KeyTable *table, const Key *group,
+                                BaizeError *error)
 {
     /* YAML reads {density: 0,2} as a density of 0 and a key "2". */
     if (entry->kind == NODE_NULL && isdigit((unsigned char)entry->key[0])) {
@@ -57,13 +65,17 @@ static BaizeStatus fail_unknown(const Node *entry, const Field *fields, BaizeErr
     const char *nearest = "";
     size_t minimum = SIZE_MAX;
     NodeText known = {""};
-    for (const Field *field = fields; field->key != NULL; ++field) {
-        size_t distance = edit_distance(entry->key, field->key);
+    for (const Key *key = table->keys; key->name != NULL; ++key) {
+        const char *name = name_within(key, group);
+        if (name == NULL) {
+            continue;
+        }
+        size_t distance = edit_distance(entry->key, name);
         if (distance < minimum) {
             minimum = distance;
-            nearest = field->key;
+            nearest = name;
         }
-        append_word(&known, ", ", field->key);
+        append_word(&known, ", ", name);
     }
     return FAIL_NODE(entry, error, "unknown key '%.60s' in %s; %s '%s' (it takes %s)", entry->key,
                      node_path(entry->parent).text,
@@ -73,65 +85,112 @@ static BaizeStatus fail_unknown(const Node *entry, const Field *fields, BaizeErr
                      nearest, known.text);
 }
 
-static BaizeStatus read_entry(const Node *entry, const Field *field, void *target,
-                              BaizeError *error)
+static BaizeStatus read_entry(const Node *entry, const Key *key, void *def, BaizeError *error)
 {
     const Node *first = node_child(entry->parent, entry->key);
     if (first != entry) {
         return FAIL_NODE(entry, error, "the key '%s' is repeated in %s; the first is at %s",
-                         entry->key, node_path(entry->parent).text, node_place(first).text);
+                         entry->key, node_path(entry->parent).text, node_location(first).text);
     }
-    if (field->read != NULL) {
-        TRY(field->read(entry, (char *)target + field->offset, error));
-    }
+    TRY(value_read(entry, key, def, error));
     /* `table:` may mean the default table, or none, or that the next lines lack their indent. A
      * list whose items are all commented out is plainly empty. */
-    if (entry->kind == NODE_NULL && entry->is_blank && field->read != field_list) {
+    if (entry->kind == NODE_NULL && entry->is_blank && key->type != KEY_LIST) {
         return FAIL_NODE(
             entry, error, "%s has nothing after it; %s, or remove it", node_path(entry).text,
-            field->read == field_text ? "give it a value"
-            : field->read == NULL     ? "indent its keys under it, write {} for their defaults"
-                                      : "give it a value, indent its keys under it");
+            key->type == KEY_GROUP ? "indent its keys under it, write {} for their defaults"
+            : key->table != NULL   ? "give it a value, indent its keys under it"
+                                   : "give it a value");
     }
-    return field->read != NULL || entry->kind == NODE_NULL
-               ? BAIZE_OK
-               : fields_read(entry, field->fields, target, error);
+    return BAIZE_OK;
 }
 
-BaizeStatus fields_read(const Node *map, const Field *fields, void *target, BaizeError *error)
+static BaizeStatus read_map(const Node *map, const KeyTable *table, const Key *group, void *def,
+                            BaizeError *error)
 {
     if (map->kind != NODE_MAP) {
         return field_mismatch(map, "a map of 'key: value' entries", error);
     }
     for (const Node *entry = map->first; entry != NULL; entry = entry->next) {
-        const Field *field = fields;
-        while (field->key != NULL && strcmp(field->key, entry->key) != 0) {
-            ++field;
+        const Key *key = table->keys;
+        for (; key->name != NULL; ++key) {
+            const char *name = name_within(key, group);
+            if (name != NULL && strcmp(name, entry->key) == 0) {
+                break;
+            }
         }
-        TRY(field->key != NULL ? read_entry(entry, field, target, error)
-                               : fail_unknown(entry, fields, error));
+        TRY(key->name != NULL ? read_entry(entry, key, def, error)
+                              : fail_unknown(entry, table, group, error));
+        if (key->type == KEY_GROUP && key->table == NULL && entry->kind != NODE_NULL) {
+            TRY(read_map(entry, table, key, def, error));
+        }
     }
-    for (const Field *field = fields; field->key != NULL; ++field) {
-        if (field->required && fields_find(map, field->key) == NULL) {
-            return FAIL_NODE(map, error, "%s needs '%s'", node_path(map).text, field->key);
+    for (const Key *key = table->keys; key->name != NULL; ++key) {
+        const char *name = key->required ? name_within(key, group) : NULL;
+        if (name != NULL && fields_find(map, name) == NULL) {
+            return FAIL_NODE(map, error, "%s needs '%s'", node_path(map).text, name);
         }
     }
     return BAIZE_OK;
 }
 
+BaizeStatus fields_read(const Node *map, const KeyTable *table, void *def, BaizeError *error)
+{
+    return map->kind == NODE_SCALAR && table->shorthand != NULL
+               ? value_read(map, keys_find(table, table->shorthand), def, error)
+               : read_map(map, table, NULL, def, error);
+}
+
 const Node *fields_find(const Node *map, const char *key)
 {
-    const Node *entry = map->kind == NODE_MAP ? node_child(map, key) : NULL;
+    size_t length = strcspn(key, ".");
+    const Node *entry = map != NULL && map->kind == NODE_MAP ? map->first : NULL;
+    while (entry != NULL && (strncmp(entry->key, key, length) != 0 || entry->key[length] != '\0')) {
+        entry = entry->next;
+    }
+    if (key[length] == '.') {
+        return fields_find(entry, key + length + 1);
+    }
     return entry != NULL && entry->kind != NODE_NULL ? entry : NULL;
 }
 
-BaizeStatus fields_choose(const Node *map, const char *const *keys, size_t count, size_t *chosen,
+const Node *fields_shorthand(const Node *map, const KeyTable *table)
+{
+    return map != NULL && map->kind == NODE_SCALAR ? map : fields_find(map, table->shorthand);
+}
+
+const Node *fields_first(const Node *map, const char *key)
+{
+    const Node *items = fields_find(map, key);
+    return items != NULL && items->kind == NODE_LIST ? items->first : items;
+}
+
+const Node *fields_next(const Node *item)
+{
+    return item->parent->kind == NODE_LIST ? item->next : NULL;
+}
+
+/* The keys that select any of `variants`, as "a, b or c", each after `article`. */
+static NodeText list_selectors(const KeyTable *table, uint32_t variants, const char *article)
+{
+    NodeText list = {""};
+    for (const Key *key = table->keys; key->name != NULL; ++key) {
+        if (key->selects && (key->only & variants) != 0) {
+            variants &= ~key->only;
+            append_word(&list, variants != 0 ? ", " : " or ", article);
+            append_word(&list, "", key->name);
+        }
+    }
+    return list;
+}
+
+BaizeStatus fields_choose(const Node *map, const KeyTable *table, uint32_t *variant,
                           BaizeError *error)
 {
     const Node *found = NULL;
-    NodeText choices = {""};
-    for (size_t i = 0; i < count; ++i) {
-        const Node *entry = fields_find(map, keys[i]);
+    uint32_t all = 0;
+    for (const Key *key = table->keys; key->name != NULL; ++key) {
+        const Node *entry = key->selects ? fields_find(map, key->name) : NULL;
         if (entry != NULL && found != NULL) {
             const Node *blamed = found->source.is_override ? found : entry;
             return FAIL_NODE(blamed, error, "%s has both '%s' and '%s'; %s", node_path(map).text,
@@ -140,203 +199,28 @@ BaizeStatus fields_choose(const Node *map, const char *const *keys, size_t count
         }
         if (entry != NULL) {
             found = entry;
-            *chosen = i;
+            *variant = (uint32_t)__builtin_ctz(key->only);
         }
-        append_word(&choices, i + 1 < count ? ", " : " or ", keys[i]);
+        all |= key->only;
     }
-    if (found == NULL) {
-        return FAIL_NODE(map, error, "%s needs one of %s", node_path(map).text, choices.text);
-    }
-    return BAIZE_OK;
+    return found != NULL ? BAIZE_OK
+                         : FAIL_NODE(map, error, "%s needs one of %s", node_path(map).text,
+                                     list_selectors(table, all, "").text);
 }
 
-BaizeStatus field_mismatch(const Node *node, const char *expected, BaizeError *error)
+BaizeStatus fields_check_variant(const Node *map, const KeyTable *table, uint32_t variant,
+                                 BaizeError *error)
 {
-    NodeText path = node_path(node);
-    switch (node->kind) {
-    case NODE_SCALAR:
-        return FAIL_NODE(node, error, "%s must be %s, but is '%.*s'%s", path.text, expected,
-                         (int)strnlen(node->text, 60), node->text, number_advice(node->text));
-    case NODE_LIST:
-        return FAIL_NODE(node, error, "%s must be %s, but is a list of %zu", path.text, expected,
-                         node->count);
-    case NODE_MAP:
-        return FAIL_NODE(node, error, "%s must be %s, but is a map", path.text, expected);
-    case NODE_NULL:
-        break;
-    }
-    return FAIL_NODE(node, error, "%s must be %s, but is empty", path.text, expected);
-}
-
-/* YAML reads [0, -9,81, 0] as four whole numbers. */
-static bool may_have_decimal_commas(const Node *list)
-{
-    for (const Node *item = list->first; item != NULL; item = item->next) {
-        if (item->kind != NODE_SCALAR || strchr(item->text, '.') != NULL) {
-            return false;
+    for (const Key *key = table->keys; key->name != NULL; ++key) {
+        const Node *entry = key_applies(key, VARIANT(variant)) ? NULL : fields_find(map, key->name);
+        if (entry != NULL) {
+            bool turns = strcmp(key->name, "rotate") == 0;
+            return FAIL_NODE(entry, error,
+                             turns ? "%s turns only %s; place a %s with its own keys"
+                                   : "%s is only for %s, and this is a %s",
+                             node_path(entry).text, list_selectors(table, key->only, "a ").text,
+                             keys_selector(table, VARIANT(variant))->name);
         }
     }
-    return true;
-}
-
-BaizeStatus field_array(const Node *node, size_t count, const char *expected, FieldReader *read,
-                        void *items, size_t item_size, BaizeError *error)
-{
-    if (node->kind != NODE_LIST || node->count != count) {
-        /* An override that adds an item is to blame for the length. */
-        if (node->last != NULL && node->last->source.is_override && node->count > count) {
-            return FAIL_NODE(node->last, error, "%s must be %s, with no more items",
-                             node_path(node).text, expected);
-        }
-        if (node->kind == NODE_LIST && node->count > count && may_have_decimal_commas(node)) {
-            return FAIL_NODE(node, error,
-                             "%s must be %s, but is a list of %zu; a comma parts items, so write "
-                             "numbers with a decimal point",
-                             node_path(node).text, expected, node->count);
-        }
-        return field_mismatch(node, expected, error);
-    }
-    char *value = items;
-    for (const Node *item = node->first; item != NULL; item = item->next) {
-        TRY(read(item, value, error));
-        value += item_size;
-    }
-    return BAIZE_OK;
-}
-
-BaizeStatus field_number(const Node *node, void *value, BaizeError *error)
-{
-    double *number = value;
-    if (!number_parse(node->text, number)) {
-        return field_mismatch(node, "a number", error);
-    }
-    return isfinite(*number) ? BAIZE_OK : field_mismatch(node, "a finite number", error);
-}
-
-BaizeStatus field_pair(const Node *node, void *value, BaizeError *error)
-{
-    return field_array(node, 2, "a list of 2 numbers", field_number, value, sizeof(double), error);
-}
-
-BaizeStatus field_one_or_pair(const Node *node, const char *expected, double pair[2],
-                              BaizeError *error)
-{
-    if (node->kind == NODE_LIST) {
-        return field_array(node, 2, expected, field_number, pair, sizeof *pair, error);
-    }
-    if (field_number(node, pair, NULL) != BAIZE_OK) {
-        return field_mismatch(node, expected, error);
-    }
-    pair[1] = pair[0];
-    return BAIZE_OK;
-}
-
-BaizeStatus field_vector(const Node *node, void *value, BaizeError *error)
-{
-    return field_array(node, 3, "a list of 3 numbers, [x, y, z]", field_number, value,
-                       sizeof(double), error);
-}
-
-BaizeStatus field_color(const Node *node, void *value, BaizeError *error)
-{
-    /* Without its quotes, YAML takes #rrggbb for a comment. */
-    static const char expected[] = "\"#rrggbb\", in quotes, or [red, green, blue] from 0 to 1";
-    if (node->kind != NODE_SCALAR) {
-        return field_array(node, 3, expected, field_number, value, sizeof(double), error);
-    }
-    const char *text = node->text;
-    if (text[0] != '#' || strlen(text) != 7 || strspn(text + 1, "0123456789abcdefABCDEF") != 6) {
-        return field_mismatch(node, expected, error);
-    }
-    unsigned long bits = strtoul(text + 1, NULL, 16);
-    for (int i = 0; i < 3; ++i) {
-        ((double *)value)[i] = (double)((bits >> (16 - 8 * i)) & 255) / 255;
-    }
-    return BAIZE_OK;
-}
-
-/* Programs that write scenes may spell 120 as 120.0 or 1.2e2. */
-static BaizeStatus read_whole(const Node *node, uint64_t maximum, uint64_t *value,
-                              BaizeError *error)
-{
-    if (!number_parse_digits(node->text, value)) {
-        double number = 0;
-        if (!number_parse(node->text, &number) || !(number >= 0) || number != floor(number)) {
-            return field_mismatch(node, "a whole number, 0 or more", error);
-        }
-        if (number >= 0x1p53) { /* Beyond this, the text may have been rounded. */
-            return FAIL_NODE(node, error, "%s is %.60s, which is too large", node_path(node).text,
-                             node->text);
-        }
-        *value = (uint64_t)number;
-    }
-    if (*value > maximum) {
-        return FAIL_NODE(node, error, "%s is %" PRIu64 ", which is too large", node_path(node).text,
-                         *value);
-    }
-    return BAIZE_OK;
-}
-
-BaizeStatus field_count(const Node *node, void *value, BaizeError *error)
-{
-    uint64_t whole = 0;
-    TRY(read_whole(node, UINT32_MAX, &whole, error));
-    *(uint32_t *)value = (uint32_t)whole;
-    return BAIZE_OK;
-}
-
-BaizeStatus field_integer(const Node *node, void *value, BaizeError *error)
-{
-    return read_whole(node, UINT64_MAX, value, error);
-}
-
-BaizeStatus field_flag(const Node *node, void *value, BaizeError *error)
-{
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
-    for (size_t i = 0; i < COUNT_OF(words); ++i) {
-        if (strcasecmp(node->text, words[i]) == 0) {
-            *(bool *)value = i % 2 == 1;
-            return BAIZE_OK;
-        }
-    }
-    return field_mismatch(node, "true or false", error);
-}
-
-BaizeStatus field_either(const Node *node, const char *first, const char *second, bool *is_second,
-                         BaizeError *error)
-{
-    *is_second = strcasecmp(node->text, second) == 0;
-    if (*is_second || strcasecmp(node->text, first) == 0) {
-        return BAIZE_OK;
-    }
-    char expected[64];
-    snprintf(expected, sizeof expected, "%s or %s", first, second);
-    return field_mismatch(node, expected, error);
-}
-
-BaizeStatus field_text(const Node *node, void *value, BaizeError *error)
-{
-    if (node->kind == NODE_SCALAR) {
-        *(const char **)value = node->text;
-    } else if (node->kind != NODE_NULL) {
-        return field_mismatch(node, "text", error);
-    }
-    return BAIZE_OK;
-}
-
-BaizeStatus field_list(const Node *node, void *value, BaizeError *error)
-{
-    if (node->kind != NODE_LIST && node->kind != NODE_NULL) {
-        return field_mismatch(node, "a list, in [ ] or with '- ' before each item", error);
-    }
-    *(const Node **)value = node->first;
-    return BAIZE_OK;
-}
-
-BaizeStatus field_later(const Node *node, void *value, BaizeError *error)
-{
-    (void)node;
-    (void)value;
-    (void)error;
     return BAIZE_OK;
 }

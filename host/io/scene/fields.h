@@ -1,61 +1,26 @@
-/* Reads a map of a tree into a struct, as a table of its keys directs. Only form is checked here:
- * ranges belong to the scene builder, which the C API shares. */
+/* Reads a YAML map into a struct, as a table of scene/keys.c directs. Only form is checked here:
+ * ranges are checked by the scene builder, which the C API shares. */
 #pragma once
 
-#include "io/yaml/tree.h"
+#include "io/scene/values.h"
+#include "scene/keys.h"
 
-typedef BaizeStatus FieldReader(const Node *node, void *value, BaizeError *error);
+/* `def` holds the defaults. Text points into the tree. Nested objects, lists, references and files
+ * are left to the caller. A scalar in place of the map is the value of the table's shorthand key.
+ */
+BaizeStatus fields_read(const Node *map, const KeyTable *table, void *def, BaizeError *error);
 
-/* A table ends with a row whose key is NULL. */
-typedef struct Field {
-    const char *key;
-    FieldReader *read;          /* For a value. */
-    size_t offset;              /* Where in the struct that value goes. */
-    const struct Field *fields; /* For a map, whose values go into the same struct. */
-    bool required;
-} Field;
-
-/* Rows of a table. */
-#define VALUE(name, reader, Type, member)                                                          \
-    {                                                                                              \
-        .key = (name), .read = (reader), .offset = offsetof(Type, member)                          \
-    }
-#define REQUIRED(name, reader, Type, member)                                                       \
-    {                                                                                              \
-        .key = (name), .read = (reader), .offset = offsetof(Type, member), .required = true        \
-    }
-
-BaizeStatus fields_read(const Node *map, const Field *fields, void *target, BaizeError *error);
-
-/* The entry for `key`; NULL if it is absent or null. */
+/* The entry for `key`, which may have dots; NULL if it is absent or null, or if `map` is NULL. */
 const Node *fields_find(const Node *map, const char *key);
+/* The value of the table's shorthand key, in either spelling; may be NULL, as may `map`. */
+const Node *fields_shorthand(const Node *map, const KeyTable *table);
+/* The first item of the list under `key`, or NULL. One value stands for a list of one. */
+const Node *fields_first(const Node *map, const char *key);
+const Node *fields_next(const Node *item);
 
-/* Finds which of `keys` the map has; none or several is an error. */
-BaizeStatus fields_choose(const Node *map, const char *const *keys, size_t count, size_t *chosen,
+/* Finds which variant the map selects; none or several is an error. */
+BaizeStatus fields_choose(const Node *map, const KeyTable *table, uint32_t *variant,
                           BaizeError *error);
-
-/* Reports "PATH must be EXPECTED, but is ...". */
-BaizeStatus field_mismatch(const Node *node, const char *expected, BaizeError *error);
-
-/* Reads one of two words, in any case. */
-BaizeStatus field_either(const Node *node, const char *first, const char *second, bool *is_second,
-                         BaizeError *error);
-
-/* Reads a list of exactly `count` items into an array. */
-BaizeStatus field_array(const Node *node, size_t count, const char *expected, FieldReader *read,
-                        void *items, size_t item_size, BaizeError *error);
-
-/* One number stands for both. */
-BaizeStatus field_one_or_pair(const Node *node, const char *expected, double pair[2],
-                              BaizeError *error);
-
-FieldReader field_number;  /* double, finite */
-FieldReader field_pair;    /* double[2] */
-FieldReader field_vector;  /* double[3] */
-FieldReader field_color;   /* double[3] */
-FieldReader field_count;   /* uint32_t */
-FieldReader field_integer; /* uint64_t */
-FieldReader field_flag;    /* bool */
-FieldReader field_text;    /* const char *, into the tree; null leaves it */
-FieldReader field_list;    /* const Node *: the first item, or NULL */
-FieldReader field_later;   /* nothing: the caller finds the entry and reads it */
+/* Refuses a key that belongs to other variants. */
+BaizeStatus fields_check_variant(const Node *map, const KeyTable *table, uint32_t variant,
+                                 BaizeError *error);

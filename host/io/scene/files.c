@@ -5,18 +5,18 @@
 #include <string.h>
 
 #include "io/read/cache_file.h"
-#include "io/scene/keys.h"
+#include "io/scene/fields.h"
 #include "io/write/path_pattern.h"
 #include "scene/scene.h"
 
-/* How much of the scene file's path goes before a name. */
+/* The length of the scene file's folder, which goes before a relative name. */
 static int folder_length(const BaizeScene *scene, const char *name)
 {
     const char *slash = strrchr(scene->inputs.items[0], '/');
     return slash == NULL || name[0] == '/' ? 0 : (int)(slash + 1 - scene->inputs.items[0]);
 }
 
-/* For a path that leads nowhere. Returns "", or advice that starts with "; ". */
+/* For a file that does not exist. Returns "", or advice that starts with "; ". */
 static const char *path_advice(const char *path)
 {
     if (strchr(path, '\\') != NULL) {
@@ -27,7 +27,7 @@ static const char *path_advice(const char *path)
                : "";
 }
 
-/* Puts the place that names a file before what is wrong with it. */
+/* Prefixes an error about a file with the line of the scene that names the file. */
 static BaizeStatus blame(const Node *node, BaizeStatus status, BaizeError *error)
 {
     if (status != BAIZE_OK) {
@@ -83,16 +83,15 @@ static BaizeStatus read_frames(BaizeScene *scene, const Node *file, CacheFrames 
 BaizeStatus scene_read_cache(BaizeScene *scene, const Node *node, const BaizeMesh *mesh,
                              BaizeCacheDef *cache, BaizeError *error)
 {
-    CacheEntry entry = {.def = BAIZE_CACHE_DEF_INIT};
-    entry.def.fps = scene->def.fps;
-    const Node *file = node;
-    if (node->kind != NODE_SCALAR) {
-        TRY(fields_read(node, cache_keys, &entry, error));
-        file = node_child(node, "file");
+    *cache = (BaizeCacheDef)BAIZE_CACHE_DEF_INIT;
+    cache->fps = scene->def.fps;
+    TRY(fields_read(node, &CACHE_KEYS, cache, error));
+    if (cache->fps <= 0) { /* Only in the C API does 0 stand for the scene's rate. */
+        return field_mismatch(node_child(node, "fps"), "a number above 0", error);
     }
+    const Node *file = fields_shorthand(node, &CACHE_KEYS);
     CacheFrames frames = {.vertex_count = baize_mesh_def(mesh)->vertex_count, .spacing = 1};
     BaizeStatus status = read_frames(scene, file, &frames, error);
-    *cache = entry.def;
     cache->frame_count = frames.count;
     cache->vertex_count = frames.vertex_count;
     cache->positions = frames.positions.items;

@@ -1,15 +1,14 @@
-/* Turns a scene file into calls of the scene builder, and the builder's complaints into lines. */
+/* Turns a scene file into calls of the scene builder, and finds the line behind each error. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/c_locale.h"
+#include "io/scene/fields.h"
 #include "io/scene/files.h"
-#include "io/scene/keys.h"
 #include "io/scene/names.h"
 #include "io/scene/origins.h"
 #include "io/scene/paths.h"
-#include "io/scene/pool.h"
 #include "io/scene/resolve.h"
 #include "io/scene/seams.h"
 #include "io/scene/springs.h"
@@ -17,10 +16,9 @@
 #include "io/write/path_pattern.h"
 #include "scene/scene.h"
 
-#define SCENE_VERSION 1
 /* Enough to list half a million balls. Its tree takes some twenty times as much memory. */
 #define MAX_SCENE_MEBIBYTES 64
-/* Each is compared with those before it. */
+/* Checking that their names differ takes quadratic time. */
 #define MAX_CLOTHS 10000
 
 typedef struct Loader {
@@ -41,7 +39,7 @@ static void list_overrides(const Node *node, NodeText *list)
     }
 }
 
-/* Gives an error of the builder, which is about `object`, its place and its whole key. Some faults
+/* Adds the file, the line and the full key to a builder's error about `object`. Some faults
  * come from several keys together, such as a pin that misses its cloth; for those, `cloth` is given
  * and the message names the overrides that shaped it. */
 static BaizeStatus locate(const Loader *loader, BaizeStatus status, const Node *object,
@@ -75,123 +73,120 @@ static BaizeStatus locate(const Loader *loader, BaizeStatus status, const Node *
 
 static BaizeStatus load_pin(const Loader *loader, const Node *node, const Node *cloth)
 {
-    static const char *const selections[] = {[BAIZE_SELECT_VERTICES] = "vertices",
-                                             [BAIZE_SELECT_BOX] = "box",
-                                             [BAIZE_SELECT_SPHERE] = "sphere",
-                                             [BAIZE_SELECT_GROUP] = "group"};
     BaizeError *error = loader->error;
-    PinEntry pin = {.def = BAIZE_PIN_DEF_INIT};
-    size_t selection = 0;
-    TRY(fields_read(node, pin_keys, &pin, error));
-    TRY(fields_choose(node, selections, COUNT_OF(selections), &selection, error));
-    pin.def.select = (BaizeSelection)selection;
-    pin.def.cloth = baize_scene_cloth_count(loader->scene) - 1;
-    TRY(softness_settle(node, &pin.def.softness, error));
+    BaizePinDef pin = BAIZE_PIN_DEF_INIT;
+    uint32_t selection = 0;
+    TRY(fields_read(node, &PIN_KEYS, &pin, error));
+    TRY(fields_choose(node, &PIN_KEYS, &selection, error));
+    pin.select = (BaizeSelection)selection;
+    pin.cloth = baize_scene_cloth_count(loader->scene) - 1;
+    TRY(softness_check_stiffness(node, &pin.softness, error));
     const Node *follow = fields_find(node, "follow");
-    pin.def.follows = follow != NULL;
-    TRY(follow != NULL ? collider_reference_read(follow, loader->scene, &pin.def.collider, error)
+    pin.follows = follow != NULL;
+    TRY(follow != NULL ? collider_reference_read(follow, loader->scene, &pin.collider, error)
                        : BAIZE_OK);
 
     ARRAY(uint32_t) vertices = {0};
     PathEntry path;
-    BaizeStatus status = path_entry_read(node, pin.def.begin, &path, &pin.def.path, error);
-    for (const Node *item = pin.vertices; item != NULL && status == BAIZE_OK; item = item->next) {
+    BaizeStatus status = path_entry_read(node, pin.begin, &path, &pin.path, error);
+    for (const Node *item = fields_first(node, "vertices"); item != NULL && status == BAIZE_OK;
+         item = item->next) {
         status = ARRAY_GROW(vertices, 1, error);
         if (status == BAIZE_OK) {
             status = field_count(item, &ARRAY_LAST(vertices), error);
         }
     }
     if (status == BAIZE_OK) {
-        pin.def.vertices = vertices.items;
-        pin.def.vertex_count = (uint32_t)vertices.count;
-        status = locate(loader, baize_scene_add_pin(loader->scene, &pin.def, error), node, cloth);
+        pin.vertices = vertices.items;
+        pin.vertex_count = (uint32_t)vertices.count;
+        status = locate(loader, baize_scene_add_pin(loader->scene, &pin, error), node, cloth);
     }
     path_entry_free(&path);
     free(vertices.items);
     return status;
 }
 
+/* Gives an unknown preset's error its line. */
+static BaizeStatus locate_preset(const Node *preset, BaizeStatus status, BaizeError *error)
+{
+    return status == BAIZE_OK
+               ? BAIZE_OK
+               : FAIL_NODE(preset, error, "%s: %s", node_path(preset).text, error->message);
+}
+
+/* The preset is applied first, wherever it stands, so that the other keys override it. Keys of both
+ * forms set both pointers, which the builder refuses. */
+static BaizeStatus read_material(const Node *node, MaterialKeys *material, BaizeError *error)
+{
+    const Node *preset = fields_shorthand(node, &MATERIAL_KEYS);
+    if (preset != NULL) {
+        const char *name = NULL;
+        TRY(field_text(preset, &name, error));
+        TRY(locate_preset(
+            preset, baize_preset_apply(name, &material->def, &material->fabric, error), error));
+    }
+    TRY(fields_read(node, &MATERIAL_KEYS, material, error));
+    for (const Key *key = MATERIAL_KEYS.keys; key->name != NULL; ++key) {
+        if (key->only == VARIANT(MATERIAL_FABRIC) && fields_find(node, key->name) != NULL) {
+            material->def.fabric = &material->fabric;
+        }
+    }
+    material->def.springs = fields_find(node, "springs") != NULL ? &material->springs : NULL;
+    return BAIZE_OK;
+}
+
 static BaizeStatus load_cloth(const Loader *loader, const Node *node)
 {
-    static const char *const shapes[] = {"grid", "mesh"};
     BaizeError *error = loader->error;
-    ClothEntry cloth = {.def = BAIZE_CLOTH_DEF_INIT,
-                        .material = {BAIZE_MATERIAL_DEF_INIT, BAIZE_FABRIC_DEF_INIT,
-                                     BAIZE_SPRING_NETWORK_DEF_INIT, NULL}};
-    size_t shape = 0;
-    TRY(fields_read(node, cloth_keys, &cloth, error));
-    TRY(fields_choose(node, shapes, COUNT_OF(shapes), &shape, error));
-    if (cloth.def.texture != NULL) {
-        TRY(scene_add_input(loader->scene, node_child(node, "texture"), &cloth.def.texture, error));
+    BaizeClothDef cloth = BAIZE_CLOTH_DEF_INIT;
+    MaterialKeys material = *(const MaterialKeys *)MATERIAL_KEYS.defaults;
+    uint32_t shape = 0;
+    TRY(fields_read(node, &CLOTH_KEYS, &cloth, error));
+    if (fields_find(node, "material") != NULL) {
+        TRY(read_material(fields_find(node, "material"), &material, error));
+    }
+    TRY(fields_choose(node, &CLOTH_KEYS, &shape, error));
+    if (fields_find(node, "texture") != NULL) {
+        TRY(scene_add_input(loader->scene, node_child(node, "texture"), &cloth.texture, error));
     }
     BaizeMesh *mesh = NULL;
-    if (cloth.mesh != NULL) {
+    if (shape == CLOTH_MESH) {
         TRY(scene_read_mesh(loader->scene, node_child(node, "mesh"), &mesh, error));
     }
-    cloth.def.mesh = mesh;
-    cloth.def.material = &cloth.material.material;
-    BaizeStatus status = baize_scene_add_cloth(loader->scene, &cloth.def, error);
+    cloth.mesh = mesh;
+    cloth.material = &material.def;
+    BaizeStatus status = baize_scene_add_cloth(loader->scene, &cloth, error);
     baize_mesh_destroy(mesh);
-    bool is_about_shape = status != BAIZE_OK && strcmp(error->key, shapes[shape]) == 0;
+    bool is_about_shape =
+        status != BAIZE_OK && strcmp(error->key, shape == CLOTH_MESH ? "mesh" : "grid") == 0;
     TRY(locate(loader, status, node, is_about_shape ? node : NULL));
 
-    for (const Node *pin = cloth.pins; pin != NULL; pin = pin->next) {
+    for (const Node *pin = fields_first(node, "pins"); pin != NULL; pin = pin->next) {
         TRY(load_pin(loader, pin, node));
     }
     return BAIZE_OK;
 }
 
-/* Of a cloth, or of the top level. */
+/* `owner` is a cloth, or the top level. */
 static BaizeStatus load_seams(const Loader *loader, const Node *owner, uint32_t cloth)
 {
-    const Node *seams = fields_find(owner, "seams");
-    bool is_list = seams != NULL && seams->kind == NODE_LIST;
-    for (const Node *node = is_list ? seams->first : seams; node != NULL;
-         node = is_list ? node->next : NULL) {
-        bool is_placed = false;
-        BaizeStatus status = seam_load(node, loader->scene, cloth, &is_placed, loader->error);
-        TRY(is_placed ? status : locate(loader, status, node, NULL));
-    }
-    return BAIZE_OK;
-}
-
-static BaizeStatus check_shape_keys(const Node *node, BaizeShape shape, const char *name,
-                                    BaizeError *error)
-{
-    static const char *const mesh_keys[] = {"scale", "translate", "cache", "weld"};
-    if (shape == BAIZE_SHAPE_MESH) {
-        return BAIZE_OK;
-    }
-    const Node *rotate = fields_find(node, "rotate");
-    if (rotate != NULL && shape != BAIZE_SHAPE_BOX) {
-        return FAIL_NODE(rotate, error,
-                         "%s turns only a box or a mesh; place a %s with its own keys",
-                         node_path(rotate).text, name);
-    }
-    for (size_t i = 0; i < COUNT_OF(mesh_keys); ++i) {
-        const Node *entry = fields_find(node, mesh_keys[i]);
-        if (entry != NULL) {
-            return FAIL_NODE(entry, error, "%s is only for a mesh, and this is a %s",
-                             node_path(entry).text, name);
-        }
+    for (const Node *node = fields_first(owner, "seams"); node != NULL; node = fields_next(node)) {
+        bool is_located = false;
+        BaizeStatus status = seam_load(node, loader->scene, cloth, &is_located, loader->error);
+        TRY(is_located ? status : locate(loader, status, node, NULL));
     }
     return BAIZE_OK;
 }
 
 static BaizeStatus load_collider(const Loader *loader, const Node *node)
 {
-    static const char *const shapes[] = {[BAIZE_SHAPE_PLANE] = "plane",
-                                         [BAIZE_SHAPE_SPHERE] = "sphere",
-                                         [BAIZE_SHAPE_CAPSULE] = "capsule",
-                                         [BAIZE_SHAPE_BOX] = "box",
-                                         [BAIZE_SHAPE_MESH] = "mesh"};
     BaizeError *error = loader->error;
     BaizeColliderDef collider = BAIZE_COLLIDER_DEF_INIT;
-    size_t shape = 0;
-    TRY(fields_read(node, collider_keys, &collider, error));
-    TRY(fields_choose(node, shapes, COUNT_OF(shapes), &shape, error));
+    uint32_t shape = 0;
+    TRY(fields_read(node, &COLLIDER_KEYS, &collider, error));
+    TRY(fields_choose(node, &COLLIDER_KEYS, &shape, error));
+    TRY(fields_check_variant(node, &COLLIDER_KEYS, shape, error));
     collider.shape = (BaizeShape)shape;
-    TRY(check_shape_keys(node, collider.shape, shapes[shape], error));
     PathEntry path;
     BaizeStatus status = path_entry_read(node, 0, &path, &collider.path, error);
     BaizeMesh *mesh = NULL;
@@ -218,7 +213,7 @@ static BaizeStatus load_ball(const Loader *loader, const Node *node)
 {
     BaizeError *error = loader->error;
     BaizeBallDef ball = BAIZE_BALL_DEF_INIT;
-    TRY(fields_read(node, ball_keys, &ball, error));
+    TRY(fields_read(node, &BALL_KEYS, &ball, error));
     PathEntry path;
     BaizeStatus status = path_entry_read(node, 0, &path, &ball.path, error);
     if (status == BAIZE_OK) {
@@ -248,12 +243,15 @@ static BaizeStatus locate_whole(const Loader *loader, BaizeStatus status, const 
 
 static BaizeStatus load_table(const Loader *loader, const Node *node)
 {
-    if (node == NULL) {
-        return BAIZE_OK;
-    }
     BaizeError *error = loader->error;
-    BaizeTableDef table;
-    TRY(table_entry_read(node, &table, error));
+    BaizeTableDef table = BAIZE_TABLE_DEF_INIT;
+    const Node *preset = fields_shorthand(node, &POOL_TABLE_KEYS);
+    if (preset != NULL) {
+        const char *name = NULL;
+        TRY(field_text(preset, &name, error));
+        TRY(locate_preset(preset, baize_table_preset_apply(name, &table, error), error));
+    }
+    TRY(fields_read(node, &POOL_TABLE_KEYS, &table, error));
     TRY(locate(loader, baize_scene_set_table(loader->scene, &table, error), node, NULL));
     if (table.pockets != BAIZE_POCKETS_NETS) {
         return BAIZE_OK;
@@ -264,11 +262,9 @@ static BaizeStatus load_table(const Loader *loader, const Node *node)
 
 static BaizeStatus load_rack(const Loader *loader, const Node *node)
 {
-    if (node == NULL) {
-        return BAIZE_OK;
-    }
-    RackEntry rack;
-    TRY(rack_entry_read(node, &rack, loader->error));
+    RackKeys rack = *(const RackKeys *)RACK_KEYS.defaults;
+    rack.def.ball = &rack.ball;
+    TRY(fields_read(node, &RACK_KEYS, &rack, loader->error));
     return locate_whole(loader, baize_scene_add_rack(loader->scene, &rack.def, loader->error),
                         node);
 }
@@ -276,22 +272,47 @@ static BaizeStatus load_rack(const Loader *loader, const Node *node)
 static BaizeStatus load_shot(const Loader *loader, const Node *node)
 {
     BaizeError *error = loader->error;
-    BaizeShotDef shot;
-    TRY(shot_entry_read(node, loader->scene, &shot, error));
+    BaizeShotDef shot = BAIZE_SHOT_DEF_INIT;
+    TRY(fields_read(node, &SHOT_KEYS, &shot, error));
+    const Node *ball = fields_find(node, "ball");
+    TRY(ball != NULL ? ball_reference_read(ball, loader->scene, &shot.ball, error) : BAIZE_OK);
     return locate(loader, baize_scene_add_shot(loader->scene, &shot, error), node, NULL);
 }
 
-static BaizeStatus load_camera(const Loader *loader, const Node *node, BaizeCameraDef *camera)
+static BaizeStatus load_camera(const Loader *loader, const Node *node)
 {
-    if (node == NULL) {
-        return BAIZE_OK;
-    }
-    camera->has_position = fields_find(node, "position") != NULL;
-    camera->has_target = fields_find(node, "target") != NULL;
-    return locate(loader, baize_scene_set_camera(loader->scene, camera, loader->error), node, NULL);
+    BaizeCameraDef camera = BAIZE_CAMERA_DEF_INIT;
+    TRY(fields_read(node, &CAMERA_KEYS, &camera, loader->error));
+    return locate(loader, baize_scene_set_camera(loader->scene, &camera, loader->error), node,
+                  NULL);
 }
 
-/* Before any other key: a later version's file is better refused for that than for its keys. */
+static BaizeStatus load_air(const Loader *loader, const Node *node)
+{
+    BaizeAirDef air = BAIZE_AIR_DEF_INIT;
+    TRY(fields_read(node, &AIR_KEYS, &air, loader->error));
+    return locate(loader, baize_scene_set_air(loader->scene, &air, loader->error), node, NULL);
+}
+
+typedef BaizeStatus ObjectLoader(const Loader *loader, const Node *node);
+
+static BaizeStatus load_one(const Loader *loader, const Node *root, const char *key,
+                            ObjectLoader *load)
+{
+    const Node *node = fields_find(root, key);
+    return node != NULL ? load(loader, node) : BAIZE_OK;
+}
+
+static BaizeStatus load_each(const Loader *loader, const Node *root, const char *key,
+                             ObjectLoader *load)
+{
+    for (const Node *node = fields_first(root, key); node != NULL; node = node->next) {
+        TRY(load(loader, node));
+    }
+    return BAIZE_OK;
+}
+
+/* Checked first, so that a later version's file is refused for its version, not for its keys. */
 static BaizeStatus check_version(const Node *root, BaizeError *error)
 {
     const Node *node = fields_find(root, "version");
@@ -320,45 +341,31 @@ static BaizeStatus check_cloth_count(const Node *cloths, BaizeError *error)
 static BaizeStatus load_objects(Loader *loader, const Node *root)
 {
     BaizeError *error = loader->error;
-    SceneEntry entry = {
-        .def = BAIZE_SCENE_DEF_INIT, .air = BAIZE_AIR_DEF_INIT, .camera = BAIZE_CAMERA_DEF_INIT};
+    BaizeSceneDef def = BAIZE_SCENE_DEF_INIT;
     TRY(check_version(root, error));
-    TRY(fields_read(root, scene_keys, &entry, error));
+    TRY(fields_read(root, &SCENE_KEYS, &def, error));
     TRY(check_cloth_count(fields_find(root, "cloths"), error));
-    BaizeStatus status = baize_scene_create(&entry.def, &loader->scene, error);
+    BaizeStatus status = baize_scene_create(&def, &loader->scene, error);
     if (status != BAIZE_OK) {
         return locate(loader, status, root, NULL);
     }
     TRY(text_list_add(&loader->scene->inputs, error, "%s", loader->path));
-    TRY(load_camera(loader, fields_find(root, "camera"), &entry.camera));
-    const Node *air = fields_find(root, "air");
-    if (air != NULL) {
-        TRY(locate(loader, baize_scene_set_air(loader->scene, &entry.air, error), air, NULL));
-    }
+    TRY(load_one(loader, root, "camera", load_camera));
+    TRY(load_one(loader, root, "air", load_air));
     /* Before the cloths, whose pins may follow them. */
-    for (const Node *node = entry.colliders; node != NULL; node = node->next) {
-        TRY(load_collider(loader, node));
-    }
-    for (const Node *node = entry.cloths; node != NULL; node = node->next) {
-        TRY(load_cloth(loader, node));
-    }
+    TRY(load_each(loader, root, "colliders", load_collider));
+    TRY(load_each(loader, root, "cloths", load_cloth));
     uint32_t cloth = 0;
-    for (const Node *node = entry.cloths; node != NULL; node = node->next) {
+    for (const Node *node = fields_first(root, "cloths"); node != NULL; node = node->next) {
         TRY(load_seams(loader, node, cloth++));
     }
     TRY(load_seams(loader, root, NO_CLOTH));
-    /* After the listed cloths, which keep their numbers if it has nets. */
-    TRY(load_table(loader, fields_find(root, "table")));
-    for (const Node *node = entry.balls; node != NULL; node = node->next) {
-        TRY(load_ball(loader, node));
-    }
-    TRY(load_rack(loader, fields_find(root, "rack")));
-    for (const Node *node = entry.springs; node != NULL; node = node->next) {
-        TRY(load_spring(loader, node));
-    }
-    for (const Node *node = entry.shots; node != NULL; node = node->next) {
-        TRY(load_shot(loader, node));
-    }
+    /* After the listed cloths, so that the table's nets do not change their numbers. */
+    TRY(load_one(loader, root, "table", load_table));
+    TRY(load_each(loader, root, "balls", load_ball));
+    TRY(load_one(loader, root, "rack", load_rack));
+    TRY(load_each(loader, root, "springs", load_spring));
+    TRY(load_each(loader, root, "shots", load_shot));
     return scene_note_origins(loader->scene, root, error);
 }
 

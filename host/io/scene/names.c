@@ -4,12 +4,12 @@
 
 #include "io/scene/fields.h"
 
-/* The things of one kind that a scene file may name. */
-typedef struct Things {
+/* A kind of object that a scene file may refer to. */
+typedef struct ObjectKind {
     const char *kind;
     uint32_t (*count)(const BaizeScene *scene);
     const char *(*name)(const BaizeScene *scene, uint32_t index);
-} Things;
+} ObjectKind;
 
 static const char *ball_name(const BaizeScene *scene, uint32_t index)
 {
@@ -26,12 +26,12 @@ static const char *collider_name(const BaizeScene *scene, uint32_t index)
     return baize_scene_collider(scene, index)->name;
 }
 
-static const Things balls = {"ball", baize_scene_ball_count, ball_name};
-static const Things cloths = {"cloth", baize_scene_cloth_count, cloth_name};
-static const Things colliders = {"collider", baize_scene_collider_count, collider_name};
+static const ObjectKind balls = {"ball", baize_scene_ball_count, ball_name};
+static const ObjectKind cloths = {"cloth", baize_scene_cloth_count, cloth_name};
+static const ObjectKind colliders = {"collider", baize_scene_collider_count, collider_name};
 
-static BaizeStatus read_reference(const Node *node, const BaizeScene *scene, const Things *things,
-                                  uint32_t *index, BaizeError *error)
+static BaizeStatus read_reference(const Node *node, const BaizeScene *scene,
+                                  const ObjectKind *objects, uint32_t *index, BaizeError *error)
 {
     if (node->kind != NODE_SCALAR) {
         return field_mismatch(node, "a name or a number", error);
@@ -40,8 +40,8 @@ static BaizeStatus read_reference(const Node *node, const BaizeScene *scene, con
         return BAIZE_OK;
     }
     uint32_t matches = 0;
-    for (uint32_t i = 0; i < things->count(scene); ++i) {
-        const char *name = things->name(scene, i);
+    for (uint32_t i = 0; i < objects->count(scene); ++i) {
+        const char *name = objects->name(scene, i);
         if (name != NULL && strcmp(name, node->text) == 0) {
             *index = i;
             ++matches;
@@ -50,7 +50,7 @@ static BaizeStatus read_reference(const Node *node, const BaizeScene *scene, con
     if (matches != 1) {
         return FAIL_NODE(node, error, "%s is '%.60s', but %s %s has that name",
                          node_path(node).text, node->text, matches == 0 ? "no" : "more than one",
-                         things->kind);
+                         objects->kind);
     }
     return BAIZE_OK;
 }

@@ -4,5 +4,5 @@
 #include "baize/scene.h"
 #include "io/yaml/tree.h"
 
-/* Once the scene has been loaded from this tree. */
+/* Call it once the scene has been loaded from this tree. */
 BaizeStatus scene_note_origins(BaizeScene *scene, const Node *root, BaizeError *error);

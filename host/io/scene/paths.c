@@ -5,120 +5,38 @@
 
 #include "io/scene/fields.h"
 
-static const Field segment_keys[] = {
-    VALUE("begin", field_number, BaizeHermiteDef, begin),
-    REQUIRED("end", field_number, BaizeHermiteDef, end),
-    VALUE("x0", field_vector, BaizeHermiteDef, x0),
-    VALUE("dx0", field_vector, BaizeHermiteDef, dx0),
-    VALUE("x1", field_vector, BaizeHermiteDef, x1),
-    VALUE("dx1", field_vector, BaizeHermiteDef, dx1),
-    VALUE("sx0", field_pair, BaizeHermiteDef, sx0),
-    VALUE("sx1", field_pair, BaizeHermiteDef, sx1),
-    {0},
-};
-
-static const Field keyframe_keys[] = {
-    REQUIRED("time", field_number, BaizeKeyDef, time),
-    VALUE("position", field_vector, BaizeKeyDef, position),
-    VALUE("velocity", field_vector, BaizeKeyDef, velocity),
-    VALUE("rotate", field_vector, BaizeKeyDef, rotate),
-    {0},
-};
-
-static const Field turn_keys[] = {
-    VALUE("axis", field_vector, BaizeTurnDef, axis),
-    REQUIRED("angle", field_number, BaizeTurnDef, angle),
-    VALUE("begin", field_number, BaizeTurnDef, begin),
-    REQUIRED("end", field_number, BaizeTurnDef, end),
-    VALUE("ease", field_flag, BaizeTurnDef, ease),
-    {0},
-};
-
-static const Field path_spring_keys[] = {
-    REQUIRED("target", field_vector, PathEntry, spring.target),
-    VALUE("frequency", field_number, PathEntry, spring.frequency),
-    VALUE("damping_ratio", field_number, PathEntry, spring.damping_ratio),
-    VALUE("begin", field_number, PathEntry, spring.begin),
-    {0},
-};
-
-static BaizeStatus read_mode(const Node *node, void *value, BaizeError *error)
-{
-    bool absolute = false;
-    TRY(field_either(node, "offset", "absolute", &absolute, error));
-    *(BaizePathMode *)value = absolute ? BAIZE_PATH_ABSOLUTE : BAIZE_PATH_OFFSET;
-    return BAIZE_OK;
-}
-
-static BaizeStatus read_outside(const Node *node, void *value, BaizeError *error)
-{
-    bool is_free = false;
-    TRY(field_either(node, "hold", "free", &is_free, error));
-    *(BaizePathOutside *)value = is_free ? BAIZE_OUTSIDE_FREE : BAIZE_OUTSIDE_HOLD;
-    return BAIZE_OK;
-}
-
-static const Field path_keys[] = {
-    {"hermite", .read = field_later},
-    {"keys", .read = field_later},
-    {"spring", .fields = path_spring_keys},
-    {"turn", .read = field_later},
-    VALUE("pivot", field_vector, PathEntry, def.pivot),
-    VALUE("mode", read_mode, PathEntry, def.mode),
-    VALUE("outside", read_outside, PathEntry, def.outside),
-    {0},
-};
-
-/* One map stands for a list of one. `items` may be NULL. */
-static const Node *first_item(const Node *items)
-{
-    return items != NULL && items->kind == NODE_LIST ? items->first : items;
-}
-
-static const Node *next_item(const Node *item)
-{
-    return item->parent->kind == NODE_LIST ? item->next : NULL;
-}
-
-static BaizeStatus read_segments(const Node *items, double begin, PathEntry *entry,
+static BaizeStatus read_segments(const Node *path, double begin, PathEntry *entry,
                                  BaizeError *error)
 {
-    for (const Node *item = first_item(items); item != NULL; item = next_item(item)) {
+    for (const Node *item = fields_first(path, "hermite"); item != NULL; item = fields_next(item)) {
         BaizeHermiteDef segment = BAIZE_HERMITE_DEF_INIT;
         segment.begin = begin;
         if (entry->segments.count > 0) {
             memcpy(segment.x0, ARRAY_LAST(entry->segments).x1, sizeof segment.x0);
         }
-        TRY(fields_read(item, segment_keys, &segment, error));
+        TRY(fields_read(item, &HERMITE_KEYS, &segment, error));
         TRY(ARRAY_PUSH(entry->segments, segment, error));
         begin = segment.end;
     }
     return BAIZE_OK;
 }
 
-static BaizeStatus read_keys(const Node *list, PathEntry *entry, BaizeError *error)
+static BaizeStatus read_keys(const Node *path, PathEntry *entry, BaizeError *error)
 {
-    const Node *first = NULL;
-    if (list != NULL) {
-        TRY(field_list(list, &first, error));
-    }
-    for (const Node *item = first; item != NULL; item = item->next) {
+    for (const Node *item = fields_first(path, "keys"); item != NULL; item = item->next) {
         BaizeKeyDef key = BAIZE_KEY_DEF_INIT;
-        TRY(fields_read(item, keyframe_keys, &key, error));
-        key.has_position = fields_find(item, "position") != NULL;
-        key.has_velocity = fields_find(item, "velocity") != NULL;
-        key.has_rotate = fields_find(item, "rotate") != NULL;
+        TRY(fields_read(item, &KEYFRAME_KEYS, &key, error));
         TRY(ARRAY_PUSH(entry->keys, key, error));
     }
     return BAIZE_OK;
 }
 
-static BaizeStatus read_turns(const Node *items, double begin, PathEntry *entry, BaizeError *error)
+static BaizeStatus read_turns(const Node *path, double begin, PathEntry *entry, BaizeError *error)
 {
-    for (const Node *item = first_item(items); item != NULL; item = next_item(item)) {
+    for (const Node *item = fields_first(path, "turn"); item != NULL; item = fields_next(item)) {
         BaizeTurnDef turn = BAIZE_TURN_DEF_INIT;
         turn.begin = begin;
-        TRY(fields_read(item, turn_keys, &turn, error));
+        TRY(fields_read(item, &TURN_KEYS, &turn, error));
         TRY(ARRAY_PUSH(entry->turns, turn, error));
         begin = turn.end;
     }
@@ -135,10 +53,12 @@ BaizeStatus path_entry_read(const Node *owner, double begin, PathEntry *entry,
         return BAIZE_OK;
     }
     entry->spring.begin = begin;
-    TRY(fields_read(node, path_keys, entry, error));
-    TRY(read_segments(fields_find(node, "hermite"), begin, entry, error));
-    TRY(read_keys(fields_find(node, "keys"), entry, error));
-    TRY(read_turns(fields_find(node, "turn"), begin, entry, error));
+    TRY(fields_read(node, &PATH_KEYS, &entry->def, error));
+    const Node *spring = fields_find(node, "spring");
+    TRY(spring != NULL ? fields_read(spring, &PATH_SPRING_KEYS, &entry->spring, error) : BAIZE_OK);
+    TRY(read_segments(node, begin, entry, error));
+    TRY(read_keys(node, entry, error));
+    TRY(read_turns(node, begin, entry, error));
     BaizePathDef *def = &entry->def;
     def->hermite = entry->segments.items;
     def->hermite_count = (uint32_t)entry->segments.count;
@@ -146,8 +66,7 @@ BaizeStatus path_entry_read(const Node *owner, double begin, PathEntry *entry,
     def->key_count = (uint32_t)entry->keys.count;
     def->turns = entry->turns.items;
     def->turn_count = (uint32_t)entry->turns.count;
-    def->spring = fields_find(node, "spring") != NULL ? &entry->spring : NULL;
-    def->has_pivot = fields_find(node, "pivot") != NULL;
+    def->spring = spring != NULL ? &entry->spring : NULL;
     *path = def;
     return BAIZE_OK;
 }

@@ -1,6 +1,5 @@
 #include "io/scene/seams.h"
 
-#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,42 +10,10 @@
 typedef struct Side {
     uint32_t cloth;
     ARRAY(uint32_t) vertices;
-    ARRAY(double) shares; /* of its length, up to each vertex */
+    ARRAY(double) fractions; /* of its length, up to each vertex */
 } Side;
 
-typedef struct SideEntry {
-    const Node *vertices;
-    uint32_t from;
-    uint32_t to;
-    uint32_t step;
-} SideEntry;
-
-typedef struct SeamEntry {
-    BaizeSeamDef def;
-    bool mesh;
-} SeamEntry;
-
 typedef ARRAY(BaizeStitch) Stitches;
-
-static const Field side_keys[] = {
-    {"cloth", .read = field_later},
-    {"vertices", .read = field_list, .offset = offsetof(SideEntry, vertices)},
-    {"from", .read = field_count, .offset = offsetof(SideEntry, from)},
-    {"to", .read = field_count, .offset = offsetof(SideEntry, to)},
-    {"step", .read = field_count, .offset = offsetof(SideEntry, step)},
-    {0},
-};
-
-static const Field seam_keys[] = {
-    {"name", .read = field_text, .offset = offsetof(SeamEntry, def.name)},
-    {"a", .read = field_later},
-    {"b", .read = field_later},
-    {"mesh", .read = field_flag, .offset = offsetof(SeamEntry, mesh)},
-    {"begin", .read = field_number, .offset = offsetof(SeamEntry, def.begin)},
-    {"weightless", .read = field_flag, .offset = offsetof(SeamEntry, def.weightless)},
-    {"end", .read = field_number, .offset = offsetof(SeamEntry, def.end)},
-    {0},
-};
 
 static BaizeStatus check_range(const Node *node, const BaizeScene *scene, uint32_t cloth,
                                uint32_t vertex, BaizeError *error)
@@ -61,8 +28,8 @@ static BaizeStatus check_range(const Node *node, const BaizeScene *scene, uint32
                      count - 1);
 }
 
-static BaizeStatus list_run(const Node *node, const BaizeScene *scene, SideEntry entry, Side *side,
-                            BaizeError *error)
+static BaizeStatus list_range(const Node *node, const BaizeScene *scene, SideKeys entry, Side *side,
+                              BaizeError *error)
 {
     uint32_t distance = entry.to > entry.from ? entry.to - entry.from : entry.from - entry.to;
     if (fields_find(node, "to") == NULL || entry.step == 0 || distance % entry.step != 0) {
@@ -80,19 +47,18 @@ static BaizeStatus list_run(const Node *node, const BaizeScene *scene, SideEntry
     return BAIZE_OK;
 }
 
-/* `side->cloth` starts as the one to take if none is named. */
+/* `side->cloth` holds the default on entry. */
 static BaizeStatus read_side(const Node *node, const BaizeScene *scene, Side *side,
                              BaizeError *error)
 {
-    static const char *const forms[] = {"vertices", "from"};
-    SideEntry entry = {.vertices = node->first, .step = 1};
-    size_t form = 0;
+    SideKeys entry = *(const SideKeys *)SIDE_KEYS.defaults;
+    uint32_t form = SIDE_LIST;
     if (node->kind != NODE_LIST) {
-        entry.vertices = NULL;
-        TRY(fields_read(node, side_keys, &entry, error));
-        TRY(fields_choose(node, forms, COUNT_OF(forms), &form, error));
+        TRY(fields_read(node, &SIDE_KEYS, &entry, error));
+        TRY(fields_choose(node, &SIDE_KEYS, &form, error));
     }
-    if (form == 0 && (fields_find(node, "to") != NULL || fields_find(node, "step") != NULL)) {
+    if (form == SIDE_LIST &&
+        (fields_find(node, "to") != NULL || fields_find(node, "step") != NULL)) {
         return FAIL_NODE(node, error, "%s has 'vertices', and 'to' and 'step' go only with 'from'",
                          node_path(node).text);
     }
@@ -103,12 +69,13 @@ static BaizeStatus read_side(const Node *node, const BaizeScene *scene, Side *si
         return FAIL_NODE(node, error, "%s needs 'cloth' to be one of the scene's %u cloths",
                          node_path(node).text, baize_scene_cloth_count(scene));
     }
-    for (const Node *item = entry.vertices; item != NULL; item = item->next) {
+    for (const Node *item = node->kind == NODE_LIST ? node->first : fields_first(node, "vertices");
+         item != NULL; item = item->next) {
         TRY(ARRAY_GROW(side->vertices, 1, error));
         TRY(field_count(item, &ARRAY_LAST(side->vertices), error));
         TRY(check_range(item, scene, side->cloth, ARRAY_LAST(side->vertices), error));
     }
-    TRY(form == 1 ? list_run(node, scene, entry, side, error) : BAIZE_OK);
+    TRY(form == SIDE_RANGE ? list_range(node, scene, entry, side, error) : BAIZE_OK);
     return side->vertices.count > 0
                ? BAIZE_OK
                : FAIL_NODE(node, error, "%s has no vertices", node_path(node).text);
@@ -116,17 +83,17 @@ static BaizeStatus read_side(const Node *node, const BaizeScene *scene, Side *si
 
 static BaizeStatus measure_side(const BaizeScene *scene, Side *side, BaizeError *error)
 {
-    TRY(ARRAY_GROW(side->shares, side->vertices.count, error));
+    TRY(ARRAY_GROW(side->fractions, side->vertices.count, error));
     Placement placement = placement_of(baize_scene_cloth(scene, side->cloth));
     double length = 0;
     for (size_t k = 1; k < side->vertices.count; ++k) {
         double ends[2][3];
         placement_vertex(&placement, side->vertices.items[k - 1], ends[0]);
         placement_vertex(&placement, side->vertices.items[k], ends[1]);
-        side->shares.items[k] = length += point_distance(ends[0], ends[1]);
+        side->fractions.items[k] = length += point_distance(ends[0], ends[1]);
     }
     for (size_t k = 0; length > 0 && k < side->vertices.count; ++k) {
-        side->shares.items[k] /= length;
+        side->fractions.items[k] /= length;
     }
     return BAIZE_OK;
 }
@@ -137,19 +104,20 @@ static BaizeStatus stitch_sides(const Side *from, const Side *to, Stitches *stit
                                 BaizeError *error)
 {
     const uint32_t *vertices = to->vertices.items;
-    const double *shares = to->shares.items;
+    const double *fractions = to->fractions.items;
     size_t last = to->vertices.count - 1;
     for (size_t k = 0, at = 0; k < from->vertices.count; ++k) {
-        double share = from->shares.items[k];
-        while (at + 1 < last && shares[at + 1] < share) {
+        double fraction = from->fractions.items[k];
+        while (at + 1 < last && fractions[at + 1] < fraction) {
             ++at;
         }
         BaizeStitch stitch = {
             from->vertices.items[k], {vertices[at], vertices[at < last ? at + 1 : at]}, 0};
         if (from->vertices.count == to->vertices.count) {
             stitch.to[0] = stitch.to[1] = vertices[k];
-        } else if (at < last && shares[at + 1] > shares[at]) {
-            stitch.along = fmin((share - shares[at]) / (shares[at + 1] - shares[at]), 1);
+        } else if (at < last && fractions[at + 1] > fractions[at]) {
+            stitch.along =
+                fmin((fraction - fractions[at]) / (fractions[at + 1] - fractions[at]), 1);
         }
         TRY(ARRAY_PUSH(*stitches, stitch, error));
     }
@@ -178,26 +146,26 @@ static BaizeStatus read_sides(const Node *node, const BaizeScene *scene, Side si
 }
 
 static BaizeStatus add_listed(const Node *node, BaizeScene *scene, uint32_t cloth, BaizeSeamDef def,
-                              bool *is_placed, BaizeError *error)
+                              bool *is_located, BaizeError *error)
 {
     cloth = baize_scene_cloth_count(scene) == 1 ? 0 : cloth;
     Side sides[2] = {{.cloth = cloth}, {.cloth = cloth}};
     Stitches stitches = {0};
     BaizeStatus status = read_sides(node, scene, sides, &def, &stitches, error);
     if (status == BAIZE_OK) {
-        *is_placed = false;
+        *is_located = false;
         status = baize_scene_add_seam(scene, &def, error);
     }
     for (int k = 0; k < 2; ++k) {
         free(sides[k].vertices.items);
-        free(sides[k].shares.items);
+        free(sides[k].fractions.items);
     }
     free(stitches.items);
     return status;
 }
 
 static BaizeStatus add_meshes(const Node *node, BaizeScene *scene, uint32_t cloth, BaizeSeamDef def,
-                              bool *is_placed, BaizeError *error)
+                              bool *is_located, BaizeError *error)
 {
     for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
         const BaizeMesh *mesh =
@@ -205,31 +173,34 @@ static BaizeStatus add_meshes(const Node *node, BaizeScene *scene, uint32_t clot
         def.stitches = baize_mesh_stitches(mesh, &def.stitch_count);
         def.cloth = def.to_cloth = c;
         if (def.stitch_count > 0) {
-            *is_placed = false;
+            *is_located = false;
             TRY(baize_scene_add_seam(scene, &def, error));
         }
     }
-    return *is_placed ? FAIL_NODE(node, error,
-                                  "%s finds nothing to sew: it needs an OBJ mesh with 'stitch' "
-                                  "lines, or with 'l' edges that are no face's",
-                                  node_path(node).text)
-                      : BAIZE_OK;
+    return *is_located ? FAIL_NODE(node, error,
+                                   "%s finds nothing to sew: it needs an OBJ mesh with 'stitch' "
+                                   "lines, or with 'l' edges that are no face's",
+                                   node_path(node).text)
+                       : BAIZE_OK;
 }
 
-BaizeStatus seam_load(const Node *node, BaizeScene *scene, uint32_t cloth, bool *is_placed,
+BaizeStatus seam_load(const Node *node, BaizeScene *scene, uint32_t cloth, bool *is_located,
                       BaizeError *error)
 {
-    SeamEntry entry = {BAIZE_SEAM_DEF_INIT, strcmp(node->text, "mesh") == 0};
-    *is_placed = true;
-    if (!entry.mesh) {
+    BaizeSeamDef def = BAIZE_SEAM_DEF_INIT;
+    bool from_mesh = strcmp(node->text, "mesh") == 0;
+    *is_located = true;
+    if (!from_mesh) {
         TRY(node->kind == NODE_MAP
-                ? fields_read(node, seam_keys, &entry, error)
+                ? fields_read(node, &SEAM_KEYS, &def, error)
                 : field_mismatch(node, "mesh, or a map with 'a' and 'b'", error));
-        entry.def.end = fields_find(node, "end") != NULL ? entry.def.end : entry.def.begin + 1;
+        const Node *mesh = fields_find(node, "mesh");
+        TRY(mesh != NULL ? field_flag(mesh, &from_mesh, error) : BAIZE_OK);
+        def.end = fields_find(node, "end") != NULL ? def.end : def.begin + 1;
     }
-    if (entry.mesh && (fields_find(node, "a") != NULL || fields_find(node, "b") != NULL)) {
+    if (from_mesh && (fields_find(node, "a") != NULL || fields_find(node, "b") != NULL)) {
         return FAIL_NODE(node, error, "%s has both 'mesh' and sides; make them two seams",
                          node_path(node).text);
     }
-    return (entry.mesh ? add_meshes : add_listed)(node, scene, cloth, entry.def, is_placed, error);
+    return (from_mesh ? add_meshes : add_listed)(node, scene, cloth, def, is_located, error);
 }

@@ -1,9 +1,12 @@
 #include "io/scene/springs.h"
 
-#include "io/scene/keys.h"
+#include <strings.h>
+
+#include "io/scene/fields.h"
 #include "io/scene/names.h"
 
-BaizeStatus softness_settle(const Node *owner, BaizeSoftness *softness, BaizeError *error)
+BaizeStatus softness_check_stiffness(const Node *owner, const BaizeSoftness *softness,
+                                     BaizeError *error)
 {
     const Node *node = fields_find(owner, "stiffness");
     if (node == NULL) {
@@ -11,20 +14,17 @@ BaizeStatus softness_settle(const Node *owner, BaizeSoftness *softness, BaizeErr
     }
     bool has_others =
         softness->frequency != 0 || softness->damping_ratio != 0 || softness->damping != 0;
-    if (softness->stiffness == 0 && !has_others) {
+    bool is_rigid = strcasecmp(node->text, "rigid") == 0;
+    if (softness->stiffness == 0 && !is_rigid && !has_others) {
         return FAIL_NODE(node, error,
                          "%s is 0 with no damping, which would hold nothing; give a stiffness, or "
                          "write rigid",
                          node_path(node).text);
     }
-    if (softness->stiffness == BAIZE_RIGID) {
-        if (has_others) {
-            return FAIL_NODE(
-                node, error,
-                "%s is rigid, which cannot go with frequency, damping_ratio or damping",
-                node_path(node).text);
-        }
-        softness->stiffness = 0;
+    if (is_rigid && has_others) {
+        return FAIL_NODE(node, error,
+                         "%s is rigid, which cannot go with frequency, damping_ratio or damping",
+                         node_path(node).text);
     }
     return BAIZE_OK;
 }
@@ -32,17 +32,16 @@ BaizeStatus softness_settle(const Node *owner, BaizeSoftness *softness, BaizeErr
 static BaizeStatus read_end(const Node *node, const BaizeScene *scene, BaizeSpringEnd *end,
                             BaizeError *error)
 {
-    static const char *const kinds[] = {
-        [BAIZE_END_POINT] = "point", [BAIZE_END_BALL] = "ball", [BAIZE_END_VERTEX] = "vertex"};
-    size_t kind = 0;
-    TRY(fields_read(node, spring_end_keys, end, error));
-    TRY(fields_choose(node, kinds, COUNT_OF(kinds), &kind, error));
+    uint32_t kind = 0;
+    TRY(fields_read(node, &SPRING_END_KEYS, end, error));
+    TRY(fields_choose(node, &SPRING_END_KEYS, &kind, error));
     end->kind = (BaizeEndKind)kind;
     const Node *cloth = fields_find(node, "cloth");
     if (cloth != NULL) {
         if (end->kind != BAIZE_END_VERTEX) {
             return FAIL_NODE(cloth, error, "%s goes with a vertex, not with a %s",
-                             node_path(cloth).text, kinds[kind]);
+                             node_path(cloth).text,
+                             keys_selector(&SPRING_END_KEYS, VARIANT(kind))->name);
         }
         return cloth_reference_read(cloth, scene, &end->cloth, error);
     }
@@ -60,8 +59,8 @@ BaizeStatus spring_read(const Node *node, const BaizeScene *scene, BaizeSpringDe
                         BaizeError *error)
 {
     *spring = (BaizeSpringDef)BAIZE_SPRING_DEF_INIT;
-    TRY(fields_read(node, spring_keys, spring, error));
+    TRY(fields_read(node, &SPRING_KEYS, spring, error));
     TRY(read_end(node_child(node, "a"), scene, &spring->a, error));
     TRY(read_end(node_child(node, "b"), scene, &spring->b, error));
-    return softness_settle(node, &spring->softness, error);
+    return softness_check_stiffness(node, &spring->softness, error);
 }

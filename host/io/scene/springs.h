@@ -4,8 +4,10 @@
 #include "baize/scene.h"
 #include "io/yaml/tree.h"
 
-/* Settles what `stiffness: rigid` and `stiffness: 0` mean, once `owner` has been read. */
-BaizeStatus softness_settle(const Node *owner, BaizeSoftness *softness, BaizeError *error);
+/* `stiffness: rigid` and `stiffness: 0` are both stored as 0. Checks that the other keys of `owner`
+ * agree with the one that it has. */
+BaizeStatus softness_check_stiffness(const Node *owner, const BaizeSoftness *softness,
+                                     BaizeError *error);
 
 /* The scene holds the cloths and balls that the ends may name. */
 BaizeStatus spring_read(const Node *node, const BaizeScene *scene, BaizeSpringDef *spring,

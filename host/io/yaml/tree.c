@@ -123,15 +123,16 @@ NodeText node_path(const Node *node)
     return path;
 }
 
-NodeText node_place(const Node *node)
+NodeText node_location(const Node *node)
 {
-    NodeText place;
+    NodeText location;
     if (node->source.is_override) {
-        (void)snprintf(place.text, sizeof place.text, "--set %.200s", node->source.name);
+        (void)snprintf(location.text, sizeof location.text, "--set %.200s", node->source.name);
     } else {
-        (void)snprintf(place.text, sizeof place.text, "%.1000s:%u", node->source.name, node->line);
+        (void)snprintf(location.text, sizeof location.text, "%.1000s:%u", node->source.name,
+                       node->line);
     }
-    return place;
+    return location;
 }
 
 void node_report(const Node *node, BaizeStatus status, BaizeError *error, const char *format, ...)
@@ -143,5 +144,5 @@ void node_report(const Node *node, BaizeStatus status, BaizeError *error, const 
     va_end(arguments);
     NodeText key = {""};
     append_path(node, &key);
-    error_set(error, status, key.text, "%s: %s", node_place(node).text, problem);
+    error_set(error, status, key.text, "%s: %s", node_location(node).text, problem);
 }

@@ -67,9 +67,9 @@ typedef struct NodeText {
 /* "cloths.0.grid"; "the scene" for the root. */
 NodeText node_path(const Node *node);
 /* "FILE:LINE" or "--set KEY.PATH=VALUE". */
-NodeText node_place(const Node *node);
+NodeText node_location(const Node *node);
 
-/* Sets the message "PLACE: ..." and, as the key, the node's path. */
+/* Sets the message "LOCATION: ..." and, as the key, the node's path. */
 void node_report(const Node *node, BaizeStatus status, BaizeError *error, const char *format, ...)
     PRINTF_LIKE(4, 5);
 

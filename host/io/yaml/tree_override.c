@@ -4,7 +4,7 @@
 #include "io/text/number.h"
 #include "io/yaml/tree.h"
 
-/* Gives `node` the contents of `value`, and keeps its place in the tree. */
+/* Gives `node` the contents of `value`, and keeps its position in the tree. */
 static void replace(Node *node, const Node *value)
 {
     Node fresh = *value;
@@ -17,8 +17,9 @@ static void replace(Node *node, const Node *value)
     }
 }
 
-/* `material: cotton` is short for `material: {preset: cotton}`, and likewise for the others. */
-static BaizeStatus spell_out(Tree *tree, Node *node, BaizeError *error)
+/* `material: cotton` is short for `material: {preset: cotton}`, and so on for `table` and `rack`.
+ */
+static BaizeStatus expand_shorthand(Tree *tree, Node *node, BaizeError *error)
 {
     static const char *const keys[][2] = {
         {"material", "preset"}, {"table", "preset"}, {"rack", "game"}};
@@ -37,9 +38,9 @@ static BaizeStatus spell_out(Tree *tree, Node *node, BaizeError *error)
     return BAIZE_OK;
 }
 
-/* Moves *node to its child, which is made if a map lacks it or if it is a list's next item. `place`
- * stands for the override in messages. */
-static BaizeStatus descend(Tree *tree, Node **node, const char *key, const Node *place,
+/* Moves *node to its child, which is made if a map lacks it or if it is a list's next item.
+ * `location` stands for the override in messages. */
+static BaizeStatus descend(Tree *tree, Node **node, const char *key, const Node *location,
                            BaizeError *error)
 {
     Node *parent = *node;
@@ -47,11 +48,11 @@ static BaizeStatus descend(Tree *tree, Node **node, const char *key, const Node 
     bool is_number = number_parse_digits(key, &index);
     if (parent->kind == NODE_NULL) {
         parent->kind = is_number ? NODE_LIST : NODE_MAP;
-        parent->source = place->source;
+        parent->source = location->source;
     }
-    TRY(spell_out(tree, parent, error));
+    TRY(expand_shorthand(tree, parent, error));
     if (parent->kind == NODE_SCALAR) {
-        return FAIL_NODE(place, error, "%s is the single value '%.60s', so it has no '%.60s'",
+        return FAIL_NODE(location, error, "%s is the single value '%.60s', so it has no '%.60s'",
                          node_path(parent).text, parent->text, key);
     }
     *node = node_child(parent, key);
@@ -59,14 +60,14 @@ static BaizeStatus descend(Tree *tree, Node **node, const char *key, const Node 
         return BAIZE_OK;
     }
     if (parent->kind == NODE_LIST && parent->count == 0 && (!is_number || index > 0)) {
-        return FAIL_NODE(place, error, "the scene gives %s no items; set the whole list",
+        return FAIL_NODE(location, error, "the scene gives %s no items; set the whole list",
                          node_path(parent).text);
     }
     if (parent->kind == NODE_LIST && (!is_number || index > parent->count)) {
-        return FAIL_NODE(place, error, "the list %s has no item '%.60s'; its items are 0 to %zu",
+        return FAIL_NODE(location, error, "the list %s has no item '%.60s'; its items are 0 to %zu",
                          node_path(parent).text, key, parent->count - 1);
     }
-    TRY(tree_add_node(tree, NODE_NULL, place->source, 0, node, error));
+    TRY(tree_add_node(tree, NODE_NULL, location->source, 0, node, error));
     (*node)->key = parent->kind == NODE_MAP ? key : NULL;
     node_append(parent, *node);
     return BAIZE_OK;
@@ -74,14 +75,14 @@ static BaizeStatus descend(Tree *tree, Node **node, const char *key, const Node 
 
 BaizeStatus tree_override(Tree *tree, const char *override, BaizeError *error)
 {
-    const Node place = {.source = {.name = override, .is_override = true}};
+    const Node location = {.source = {.name = override, .is_override = true}};
     const char *equals = strchr(override, '=');
     if (equals == NULL || equals[1 + strspn(equals + 1, " \t")] == '\0') {
-        return FAIL_NODE(&place, error,
+        return FAIL_NODE(&location, error,
                          "expected KEY.PATH=VALUE, as in cloths.0.material.density=0.3");
     }
     Node *value = NULL;
-    TRY(tree_parse(tree, equals + 1, place.source, &value, error));
+    TRY(tree_parse(tree, equals + 1, location.source, &value, error));
 
     size_t length = (size_t)(equals - override);
     while (length > 0 && override[length - 1] == ' ') {
@@ -93,13 +94,13 @@ BaizeStatus tree_override(Tree *tree, const char *override, BaizeError *error)
     for (int depth = 1; path != NULL; ++depth) {
         const char *key = strsep(&path, ".");
         if (key[0] == '\0') {
-            return FAIL_NODE(&place, error, "the key's path has an empty part");
+            return FAIL_NODE(&location, error, "the key's path has an empty part");
         }
         if (depth > TREE_MAX_DEPTH) {
-            return FAIL_NODE(&place, error, "the key's path has more than %d parts",
+            return FAIL_NODE(&location, error, "the key's path has more than %d parts",
                              TREE_MAX_DEPTH);
         }
-        TRY(descend(tree, &node, key, &place, error));
+        TRY(descend(tree, &node, key, &location, error));
     }
     replace(node, value);
     return BAIZE_OK;

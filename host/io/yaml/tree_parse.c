@@ -24,7 +24,7 @@ typedef struct Anchor {
 
 typedef struct Parser {
     yaml_parser_t yaml;
-    yaml_event_t event; /* The one under way. */
+    yaml_event_t event; /* the current one */
     const char *text;
     Tree *tree;
     Source source;
@@ -34,19 +34,19 @@ typedef struct Parser {
     BaizeError *error;
 } Parser;
 
-/* A stand-in, for messages about a place that has no node. */
-static Node place_at(const Parser *parser, size_t line)
+/* A stand-in, for messages about a location that has no node. */
+static Node location_at(const Parser *parser, size_t line)
 {
     return (Node){.source = parser->source, .line = (uint32_t)line};
 }
 
-static Node place_of_event(const Parser *parser)
+static Node event_location(const Parser *parser)
 {
-    return place_at(parser, parser->event.start_mark.line + 1);
+    return location_at(parser, parser->event.start_mark.line + 1);
 }
 
-/* Causes that libyaml's own words hide. It often stops a line after the cause, so this looks at
- * every line up to the one given. Returns "", or advice that starts with "; ". */
+/* Common mistakes that libyaml's messages obscure. It often stops a line after the cause, so this
+ * looks at every line up to the one given. Returns "", or advice that starts with "; ". */
 static const char *syntax_advice(const char *text, size_t last_line)
 {
     const char *advice = "";
@@ -74,8 +74,8 @@ static BaizeStatus fail_syntax(const Parser *parser)
         return FAIL_MEMORY(parser->error);
     }
     if (yaml->error == YAML_READER_ERROR) {
-        Node place = place_at(parser, text_file_line_at(parser->text, yaml->problem_offset));
-        return FAIL_NODE(&place, parser->error, "%s; a scene is YAML, saved as UTF-8 text",
+        Node location = location_at(parser, text_file_line_at(parser->text, yaml->problem_offset));
+        return FAIL_NODE(&location, parser->error, "%s; a scene is YAML, saved as UTF-8 text",
                          yaml->problem);
     }
     /* libyaml puts the end of the text on the line after the last. */
@@ -87,8 +87,8 @@ static BaizeStatus fail_syntax(const Parser *parser)
         (void)snprintf(context, sizeof context, " (%s that starts on line %zu)", yaml->context,
                        yaml->context_mark.line + 1);
     }
-    Node place = place_at(parser, line);
-    return FAIL_NODE(&place, parser->error, "not valid YAML: %s%s%s", yaml->problem, context,
+    Node location = location_at(parser, line);
+    return FAIL_NODE(&location, parser->error, "not valid YAML: %s%s%s", yaml->problem, context,
                      syntax_advice(parser->text, line));
 }
 
@@ -103,8 +103,8 @@ static BaizeStatus check_depth(const Parser *parser, int depth)
     if (depth <= TREE_MAX_DEPTH) {
         return BAIZE_OK;
     }
-    Node place = place_of_event(parser);
-    return FAIL_NODE(&place, parser->error, "lists and maps are nested more than %d deep",
+    Node location = event_location(parser);
+    return FAIL_NODE(&location, parser->error, "lists and maps are nested more than %d deep",
                      TREE_MAX_DEPTH);
 }
 
@@ -112,8 +112,8 @@ static BaizeStatus copy_node(Parser *parser, const Node *original, int depth, No
 {
     TRY(check_depth(parser, depth));
     if (++parser->alias_nodes > MAX_ALIAS_NODES) {
-        Node place = place_of_event(parser);
-        return FAIL_NODE(&place, parser->error, "the aliases expand to more than %d values",
+        Node location = event_location(parser);
+        return FAIL_NODE(&location, parser->error, "the aliases expand to more than %d values",
                          MAX_ALIAS_NODES);
     }
     TRY(tree_add_node(parser->tree, original->kind, original->source, original->line, copy,
@@ -132,15 +132,15 @@ static BaizeStatus copy_node(Parser *parser, const Node *original, int depth, No
 static BaizeStatus parse_alias(Parser *parser, int depth, Node **node)
 {
     const char *name = (const char *)parser->event.data.alias.anchor;
-    Node place = place_of_event(parser);
+    Node location = event_location(parser);
     for (size_t i = parser->anchors.count; i-- > 0;) {
         if (strcmp(parser->anchors.items[i].name, name) == 0) {
             TRY(copy_node(parser, parser->anchors.items[i].node, depth, node));
-            (*node)->line = place.line;
+            (*node)->line = location.line;
             return BAIZE_OK;
         }
     }
-    return FAIL_NODE(&place, parser->error, "the alias *%.60s has no finished &%.60s before it",
+    return FAIL_NODE(&location, parser->error, "the alias *%.60s has no finished &%.60s before it",
                      name, name);
 }
 
@@ -274,7 +274,7 @@ static BaizeStatus parse_node(Parser *parser, int depth, Node **node)
         return parse_alias(parser, depth, node);
     }
     TRY(check_depth(parser, depth));
-    TRY(tree_add_node(parser->tree, NODE_NULL, parser->source, place_of_event(parser).line, node,
+    TRY(tree_add_node(parser->tree, NODE_NULL, parser->source, event_location(parser).line, node,
                       parser->error));
     if (++parser->nodes > MAX_NODES) {
         return FAIL_NODE(*node, parser->error, "there are more than %d keys and values", MAX_NODES);

@@ -5,7 +5,7 @@
 #include "base/c_locale.h"
 #include "base/maths.h"
 
-/* m. Less of an overlap is taken for a position that was rounded. */
+/* m. A smaller overlap is taken to be rounding. */
 #define SLACK 1e-4
 /* Only this many balls are compared with each other, since that takes quadratic time. */
 #define MAX_COMPARED 2048
@@ -19,7 +19,7 @@ typedef enum Ground {
     GROUND_RAIL,
 } Ground;
 
-/* Of points that are x and z. */
+/* Between two points given as x and z. */
 static double flat_distance(const double a[2], const double b[2])
 {
     return vector_length((const double[]){a[0] - b[0], 0, a[1] - b[1]});
@@ -27,10 +27,10 @@ static double flat_distance(const double a[2], const double b[2])
 
 static double segment_distance(const double point[2], const double a[2], const double b[2])
 {
-    const double way[2] = {b[0] - a[0], b[1] - a[1]};
-    double along = (point[0] - a[0]) * way[0] + (point[1] - a[1]) * way[1];
-    double share = fmin(1, fmax(0, along / (way[0] * way[0] + way[1] * way[1])));
-    return flat_distance(point, (const double[]){a[0] + share * way[0], a[1] + share * way[1]});
+    const double edge[2] = {b[0] - a[0], b[1] - a[1]};
+    double along = (point[0] - a[0]) * edge[0] + (point[1] - a[1]) * edge[1];
+    double t = fmin(1, fmax(0, along / (edge[0] * edge[0] + edge[1] * edge[1])));
+    return flat_distance(point, (const double[]){a[0] + t * edge[0], a[1] + t * edge[1]});
 }
 
 /* Behind a pocket's mouth, and between its facings. */
@@ -89,69 +89,69 @@ static double pocket_clearance(double mouth, double lean, double shelf)
     return fmax(0, mouth * cosine - 2 * shelf * sine);
 }
 
-typedef struct Doubt {
+typedef struct Warning {
     char text[160]; /* "" for none */
-} Doubt;
+} Warning;
 
-static Doubt doubt_of_place(const BaizeScene *scene, const BaizeBallDef *ball, Ground ground)
+static Warning position_warning(const BaizeScene *scene, const BaizeBallDef *ball, Ground ground)
 {
     const double point[2] = {ball->position[0], ball->position[2]};
     double y = ball->position[1];
-    Doubt doubt = {""};
+    Warning warning = {""};
     if (ground == GROUND_BED && y < 0) {
-        c_locale_print(doubt.text, sizeof doubt.text,
+        c_locale_print(warning.text, sizeof warning.text,
                        "starts under the bed, at y = %g m; y = 0 puts it on the bed", y);
     } else if (ground == GROUND_RAIL && y >= 0 &&
                y - ball->radius < scene->layout.rail_height - SLACK) {
-        c_locale_print(doubt.text, sizeof doubt.text,
+        c_locale_print(warning.text, sizeof warning.text,
                        "starts in a rail; the cushions are at x = +-%g m and z = +-%g m",
                        scene->table.length / 2, scene->table.width / 2);
     } else if (ground == GROUND_BED && y <= fmax(ball->radius + SLACK, scene->layout.rail_height)) {
         double depth = ball->radius - cushion_distance(&scene->layout, point);
         if (depth > SLACK) {
-            c_locale_print(doubt.text, sizeof doubt.text,
+            c_locale_print(warning.text, sizeof warning.text,
                            "starts %.3g mm into a cushion; keep its centre a radius from the nose",
                            1000 * depth);
         }
     }
-    return doubt;
+    return warning;
 }
 
-static Doubt doubt_of_size(const BaizeTableDef *table, const BaizeBallDef *ball)
+static Warning size_warning(const BaizeTableDef *table, const BaizeBallDef *ball)
 {
     double corner =
         pocket_clearance(table->corner_mouth, table->corner_jaw - 135, table->corner_shelf);
     double side = pocket_clearance(table->side_mouth, table->side_jaw - 90, table->side_shelf);
-    Doubt doubt = {""};
+    Warning warning = {""};
     if (2 * ball->radius > fmin(corner, side)) {
-        c_locale_print(doubt.text, sizeof doubt.text,
+        c_locale_print(warning.text, sizeof warning.text,
                        "is %.4g m across, and does not fit the %s pockets, which take %.4g m",
                        2 * ball->radius, corner <= side ? "corner" : "side", fmin(corner, side));
     }
-    return doubt;
+    return warning;
 }
 
-static Doubt doubt_of_neighbours(const BaizeScene *scene, const BaizeBallDef *ball)
+static Warning overlap_warning(const BaizeScene *scene, const BaizeBallDef *ball)
 {
-    Doubt doubt = {""};
+    Warning warning = {""};
     size_t count = scene->balls.count < MAX_COMPARED ? scene->balls.count : 0;
     for (size_t i = 0; i < count; ++i) {
         const BaizeBallDef *other = &scene->balls.items[i];
         double depth =
             ball->radius + other->radius - point_distance(ball->position, other->position);
         if (depth > SLACK && other->path == NULL) {
-            c_locale_print(doubt.text, sizeof doubt.text, "starts %.3g mm into ball %zu",
+            c_locale_print(warning.text, sizeof warning.text, "starts %.3g mm into ball %zu",
                            1000 * depth, i);
             break;
         }
     }
-    return doubt;
+    return warning;
 }
 
-static BaizeStatus warn(BaizeScene *scene, const BaizeBallDef *ball, const Doubt *doubt,
+static BaizeStatus warn(BaizeScene *scene, const BaizeBallDef *ball, const Warning *warning,
                         BaizeError *error)
 {
-    if (doubt->text[0] == '\0' || scene->ball_warnings > MAX_WARNINGS) {
+    if (warning->text[0] == '\0' || scene->ball_warnings > MAX_WARNINGS) {
         return BAIZE_OK;
     }
     if (++scene->ball_warnings > MAX_WARNINGS) {
@@ -160,9 +160,9 @@ static BaizeStatus warn(BaizeScene *scene, const BaizeBallDef *ball, const Doubt
                              scene->balls.count);
     }
     if (ball->name != NULL) {
-        return text_list_add(&scene->warnings, error, "ball '%.60s' %s", ball->name, doubt->text);
+        return text_list_add(&scene->warnings, error, "ball '%.60s' %s", ball->name, warning->text);
     }
-    return text_list_add(&scene->warnings, error, "ball %zu %s", scene->balls.count, doubt->text);
+    return text_list_add(&scene->warnings, error, "ball %zu %s", scene->balls.count, warning->text);
 }
 
 BaizeStatus scene_ball_place(BaizeScene *scene, BaizeBallDef *ball, BaizeError *error)
@@ -175,14 +175,14 @@ BaizeStatus scene_ball_place(BaizeScene *scene, BaizeBallDef *ball, BaizeError *
     if (ground == GROUND_BED && position[1] >= 0 && position[1] < ball->radius) {
         position[1] = ball->radius;
     }
-    /* A path may take a ball elsewhere at once. */
+    /* A path may move the ball away at once, so its position is no cause for a warning. */
     if (ground == GROUND_NONE || ball->path != NULL) {
         return BAIZE_OK;
     }
-    const Doubt doubts[] = {doubt_of_place(scene, ball, ground), doubt_of_size(&scene->table, ball),
-                            doubt_of_neighbours(scene, ball)};
-    for (size_t i = 0; i < COUNT_OF(doubts); ++i) {
-        TRY(warn(scene, ball, &doubts[i], error));
+    const Warning warnings[] = {position_warning(scene, ball, ground),
+                                size_warning(&scene->table, ball), overlap_warning(scene, ball)};
+    for (size_t i = 0; i < COUNT_OF(warnings); ++i) {
+        TRY(warn(scene, ball, &warnings[i], error));
     }
     return BAIZE_OK;
 }

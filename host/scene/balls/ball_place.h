@@ -3,6 +3,6 @@
 
 #include "scene/scene.h"
 
-/* For the scene's next ball: lifts it onto the bed if it is given at the bed's level, and warns if
- * its place is doubtful. It does nothing without a table. */
+/* For the ball about to be added: lifts it onto the bed if it is given at the bed's level, and
+ * warns if it overlaps something. It does nothing without a table. */
 BaizeStatus scene_ball_place(BaizeScene *scene, BaizeBallDef *ball, BaizeError *error);

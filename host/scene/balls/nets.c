@@ -27,7 +27,7 @@ enum {
     BAG_TRIANGLES = 2 * BAG_VERTICES - RIM_VERTICES - 2, /* by Euler's formula */
 };
 
-/* In turns. Every second ring is half a step on. */
+/* In turns. Every second ring is offset by half a step. */
 static double ring_angle(uint32_t ring, uint32_t step)
 {
     return (step + 0.5 * (ring % 2)) / RINGS[ring].count;
@@ -48,7 +48,7 @@ static void place_ring(uint32_t ring, double positions[][3])
     }
 }
 
-/* A whole round ends where it began. */
+/* A ring is closed, so its last step returns to its first vertex. */
 static uint32_t wrap(uint32_t step, uint32_t count)
 {
     return step < count ? step : 0;

@@ -1,10 +1,8 @@
 /* Adding a rack of balls to a scene. */
 #include "base/random.h"
-#include "scene/limits.h"
 #include "scene/scene.h"
 
 #define ROWS 5
-#define RANGE_GAP ((Range){0, 1, " m"})
 
 /* Each row's numbers from -z to +z, and then zeros. */
 typedef struct Pattern {
@@ -19,10 +17,10 @@ static const Pattern PATTERNS[] = {
     [BAIZE_GAME_NINE_BALL] = {9, {{1}, {2, 3}, {4, 9, 5}, {6, 7}, {8}}},
 };
 
-/* Fills places[number] with x and z. The lattice is wider by `noise`, and each ball stays within
+/* Fills positions[number] with x and z. The lattice is wider by `noise`, and each ball stays within
  * half of that from its point, so no gap is less than `gap`. */
 static void place_balls(const BaizeScene *scene, const BaizeRackDef *rack, double radius,
-                        double places[][2])
+                        double positions[][2])
 {
     double spacing = 2 * radius + rack->gap + rack->noise;
     for (int row = 0; row < ROWS; ++row) {
@@ -32,22 +30,22 @@ static void place_balls(const BaizeScene *scene, const BaizeRackDef *rack, doubl
             ++count;
         }
         for (int i = 0; i < count; ++i) {
-            double *place = places[numbers[i]];
-            place[0] = scene->table.length / 4 + row * spacing * sqrt(0.75);
-            place[1] = (i - (count - 1) / 2.0) * spacing;
+            double *position = positions[numbers[i]];
+            position[0] = scene->table.length / 4 + row * spacing * sqrt(0.75);
+            position[1] = (i - (count - 1) / 2.0) * spacing;
             for (uint32_t axis = 0; axis < 2; ++axis) {
                 double draw = random_uniform(scene->def.seed, "rack", numbers[i], axis);
-                place[axis] += (draw - 0.5) * rack->noise * M_SQRT1_2;
+                position[axis] += (draw - 0.5) * rack->noise * M_SQRT1_2;
             }
         }
     }
 }
 
-static BaizeStatus check_fit(const BaizeTableDef *table, const double place[2], double radius,
+static BaizeStatus check_fit(const BaizeTableDef *table, const double position[2], double radius,
                              BaizeError *error)
 {
-    if (fabs(place[0]) + radius <= table->length / 2 &&
-        fabs(place[1]) + radius <= table->width / 2) {
+    if (fabs(position[0]) + radius <= table->length / 2 &&
+        fabs(position[1]) + radius <= table->width / 2) {
         return BAIZE_OK;
     }
     return FAIL(error, BAIZE_INVALID_ARGUMENT,
@@ -55,25 +53,25 @@ static BaizeStatus check_fit(const BaizeTableDef *table, const double place[2], 
                 "larger table");
 }
 
-static BaizeStatus add_balls(BaizeScene *scene, const BaizeRackDef *rack, const BaizeBallDef *like,
-                             BaizeError *error)
+static BaizeStatus add_balls(BaizeScene *scene, const BaizeRackDef *rack,
+                             const BaizeBallDef *prototype, BaizeError *error)
 {
-    double places[SCENE_MAX_BALL_NUMBER + 1][2] = {{-scene->table.length / 4, 0}};
+    double positions[SCENE_MAX_BALL_NUMBER + 1][2] = {{-scene->table.length / 4, 0}};
     uint32_t count = PATTERNS[rack->game].count;
-    place_balls(scene, rack, like->radius, places);
+    place_balls(scene, rack, prototype->radius, positions);
     for (uint32_t number = 1; number <= count; ++number) {
-        TRY(check_fit(&scene->table, places[number], like->radius, error));
+        TRY(check_fit(&scene->table, positions[number], prototype->radius, error));
     }
     BaizeBallDef ball = BAIZE_BALL_DEF_INIT;
-    ball.radius = like->radius;
-    ball.mass = like->mass;
-    ball.friction = like->friction;
-    ball.restitution = like->restitution;
+    ball.radius = prototype->radius;
+    ball.mass = prototype->mass;
+    ball.friction = prototype->friction;
+    ball.restitution = prototype->restitution;
     for (ball.number = scene->balls.count == 0 ? 0 : 1; ball.number <= count; ++ball.number) {
         ball.name = ball.number == 0 ? "cue" : NULL;
-        ball.position[0] = places[ball.number][0];
+        ball.position[0] = positions[ball.number][0];
         ball.position[1] = ball.radius;
-        ball.position[2] = places[ball.number][1];
+        ball.position[2] = positions[ball.number][1];
         TRY(baize_scene_add_ball(scene, &ball, error));
     }
     return BAIZE_OK;
@@ -81,22 +79,16 @@ static BaizeStatus add_balls(BaizeScene *scene, const BaizeRackDef *rack, const 
 
 BaizeStatus baize_scene_add_rack(BaizeScene *scene, const BaizeRackDef *def, BaizeError *error)
 {
-    BaizeRackDef rack = BAIZE_RACK_DEF_INIT;
-    TRY(scene_adopt(scene, &rack, def, "BaizeRackDef", error));
+    RackKeys rack = *(const RackKeys *)RACK_KEYS.defaults;
+    TRY(scene_adopt(scene, &rack.def, def, "BaizeRackDef", error));
     if (!scene->has_table) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "a rack needs a table, and the scene has none");
     }
-    if ((unsigned)rack.game >= COUNT_OF(PATTERNS)) {
-        return FAIL_KEY(error, "game", "game is %d, which is no BaizeGame", (int)rack.game);
-    }
-    TRY(scene_check_number(rack.gap, RANGE_GAP, "gap", error));
-    TRY(scene_check_number(rack.noise, RANGE_GAP, "noise", error));
-    BaizeBallDef like = BAIZE_BALL_DEF_INIT;
-    TRY(def_adopt(&like, rack.ball, "BaizeBallDef", error));
-    TRY(scene_check_number(like.radius, RANGE_LENGTH, "radius", error));
+    TRY(def_adopt(&rack.ball, rack.def.ball, "BaizeBallDef", error));
+    TRY(keys_check(&RACK_KEYS, &rack, 0, "", error));
 
     size_t before = scene->balls.count;
-    BaizeStatus status = add_balls(scene, &rack, &like, error);
+    BaizeStatus status = add_balls(scene, &rack.def, &rack.ball, error);
     if (status != BAIZE_OK) {
         scene->balls.count = before;
     }

@@ -1,28 +1,10 @@
 #include "scene/balls/shot.h"
 
-#include "scene/limits.h"
 #include "scene/scene.h"
-
-#define MAX_SPEED 100 /* m/s */
-
-static BaizeStatus check_noise(const BaizeShotNoise *noise, BaizeError *error)
-{
-    TRY(scene_check_number(noise->speed, (Range){0, MAX_SPEED, " m/s"}, "noise.speed", error));
-    TRY(scene_check_number(noise->aim, (Range){0, 360, " degrees"}, "noise.aim", error));
-    TRY(scene_check_number(noise->elevation, (Range){0, 90, " degrees"}, "noise.elevation", error));
-    return scene_check_numbers(noise->offset, 2, (Range){0, 1, " radii"}, "noise.offset", error);
-}
 
 BaizeStatus shot_check(const BaizeShotDef *shot, BaizeError *error)
 {
-    if (shot->at != BAIZE_AT_REST) {
-        Range range = RANGE_TIME;
-        range.unit = " s, or rest";
-        TRY(scene_check_number(shot->at, range, "at", error));
-    }
-    TRY(scene_check_number(shot->speed, (Range){1e-6, MAX_SPEED, " m/s"}, "speed", error));
-    TRY(scene_check_number(shot->aim, RANGE_ANGLE, "aim", error));
-    TRY(scene_check_number(shot->elevation, (Range){0, 90, " degrees"}, "elevation", error));
+    TRY(keys_check(&SHOT_KEYS, shot, 0, "", error));
     const double *offset = shot->offset;
     if (!(offset[0] * offset[0] + offset[1] * offset[1] < 1)) {
         return FAIL_KEY(error, "offset",
@@ -30,11 +12,7 @@ BaizeStatus shot_check(const BaizeShotDef *shot, BaizeError *error)
                         "side^2 + up^2 under 1",
                         offset[0], offset[1]);
     }
-    TRY(check_noise(&shot->noise, error));
-    TRY(scene_check_number(shot->cue_mass, (Range){1e-6, 1e6, " kg"}, "cue_mass", error));
-    TRY(scene_check_amount(shot->end_mass, (Range){1e-9, 1e6, " kg"}, "end_mass", error));
-    TRY(scene_check_number(shot->tip_friction, RANGE_FRICTION, "tip_friction", error));
-    return scene_check_number(shot->tip_restitution, RANGE_RESTITUTION, "tip_restitution", error);
+    return BAIZE_OK;
 }
 
 static BaizeStatus check_order(const BaizeScene *scene, double at, BaizeError *error)

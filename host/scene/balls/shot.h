@@ -3,5 +3,5 @@
 
 #include "baize/pool.h"
 
-/* All but its ball. */
+/* Checks every field but `ball`. */
 BaizeStatus shot_check(const BaizeShotDef *shot, BaizeError *error);

@@ -6,7 +6,7 @@
 #define BED_THICKNESS 0.03
 /* The rail stands this much above the nose. */
 #define RAIL_RISE 0.004
-/* A hole's radius, as a share of its mouth. */
+/* A hole's radius, as a fraction of its mouth. */
 #define CORNER_HOLE 0.54
 #define SIDE_HOLE 0.5
 
@@ -45,8 +45,8 @@ BaizeTableLayout table_layout_of(const BaizeTableDef *table)
 {
     static const double signs[BAIZE_POCKET_COUNT][2] = {{-1, -1}, {0, -1}, {1, -1},
                                                         {1, 1},   {0, 1},  {-1, 1}};
-    static const double ways[BAIZE_POCKET_COUNT][2] = {{1, 0},  {1, 0},  {0, 1},
-                                                       {-1, 0}, {-1, 0}, {0, -1}};
+    static const double directions[BAIZE_POCKET_COUNT][2] = {{1, 0},  {1, 0},  {0, 1},
+                                                             {-1, 0}, {-1, 0}, {0, -1}};
     BaizeTableLayout layout = {.rail_width = RAIL_WIDTH,
                                .rail_height = table->nose_height + RAIL_RISE,
                                .bed_thickness = BED_THICKNESS};
@@ -66,10 +66,10 @@ BaizeTableLayout table_layout_of(const BaizeTableDef *table)
     }
     for (int k = 0; k < BAIZE_POCKET_COUNT; ++k) {
         int next = (k + 1) % BAIZE_POCKET_COUNT;
-        const double back[2] = {-ways[k][0], -ways[k][1]};
-        const double out[2] = {ways[k][1], -ways[k][0]};
+        const double back[2] = {-directions[k][0], -directions[k][1]};
+        const double out[2] = {directions[k][1], -directions[k][0]};
         place_jaw(table, k, corners[k], back, out, layout.cushions[k][1], layout.cushions[k][0]);
-        place_jaw(table, next, corners[next], ways[k], out, layout.cushions[k][2],
+        place_jaw(table, next, corners[next], directions[k], out, layout.cushions[k][2],
                   layout.cushions[k][3]);
     }
     return layout;

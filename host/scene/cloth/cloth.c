@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "mesh/mesh.h"
+#include "scene/cloth/material.h"
 #include "scene/cloth/mesh.h"
 #include "scene/cloth/placement.h"
-#include "scene/limits.h"
 #include "scene/scene.h"
 
 static BaizeStatus check_grid(const BaizeClothDef *def, BaizeError *error)
@@ -18,7 +18,7 @@ static BaizeStatus check_grid(const BaizeClothDef *def, BaizeError *error)
                         "grid.particles is [%u, %u]; a grid needs at least 2 each way",
                         particles[0], particles[1]);
     }
-    return scene_check_numbers(def->grid_size, 2, RANGE_LENGTH, "grid.size", error);
+    return BAIZE_OK;
 }
 
 static BaizeStatus count_vertices(const BaizeScene *scene, SceneCloth *cloth, BaizeError *error)
@@ -53,7 +53,7 @@ static BaizeStatus check_cells(const BaizeClothDef *def, BaizeError *error)
     return BAIZE_OK;
 }
 
-/* Masses come from area, so single faces may have none but the whole must. */
+/* Masses come from area, so the mesh needs some, although single faces may have none. */
 static BaizeStatus check_area(const BaizeClothDef *def, BaizeError *error)
 {
     const BaizeMeshDef *mesh = &def->mesh->def;
@@ -126,14 +126,9 @@ static BaizeStatus fill_cloth(BaizeScene *scene, const BaizeClothDef *given, Sce
     BaizeClothDef *def = &cloth->def;
     *def = (BaizeClothDef)BAIZE_CLOTH_DEF_INIT;
     TRY(scene_adopt(scene, def, given, "BaizeClothDef", error));
-    TRY(scene_check_number(def->scale, RANGE_SCALE, "scale", error));
-    TRY(scene_check_numbers(def->rotate, 3, RANGE_ANGLE, "rotate", error));
-    TRY(scene_check_numbers(def->translate, 3, RANGE_COORDINATE, "translate", error));
-    TRY(scene_check_numbers(def->velocity, 3, RANGE_VELOCITY, "velocity", error));
+    TRY(keys_check(&CLOTH_KEYS, def, VARIANT(def->mesh != NULL ? CLOTH_MESH : CLOTH_GRID), "",
+                   error));
     TRY(scene_material_adopt(cloth, error));
-    TRY(scene_check_color(def->color, error));
-    TRY(scene_check_number(def->checker, (Range){0, 10000, " squares"}, "checker", error));
-    TRY(scene_check_number(def->lod, (Range){1, 1000, ""}, "lod", error));
     if (def->lod > 1 && cloth->fabric.tear > 0) {
         return FAIL_KEY(error, "lod",
                         "lod cannot go with material.tear, since only the coarse cloth would part");

@@ -6,18 +6,17 @@
 
 #include "base/system.h"
 #include "mesh/subdivide.h"
-#include "scene/cloth/placement.h"
 #include "scene/cloth/splits.h"
-#include "scene/limits.h"
+#include "scene/cloth/survey.h"
 
 /* A mesh of triangles has six corners to a vertex. */
 #define MAX_CORNERS (6.0 * SCENE_MAX_VERTICES)
 /* Somewhat less than a world takes to set up from a mesh, and more than subdividing it does. */
 #define SETUP_BYTES_PER_CORNER 128
-/* m. Few cloths or bodies are larger, and few meshes in centimetres have smaller numbers. */
+/* m. Few cloths or bodies are larger, and few meshes in centimetres span fewer units. */
 #define LARGEST_LIKELY_SIZE 10
 
-/* Before any work, since each round takes four times as long as the last. */
+/* Checked up front, since each round of subdivision takes four times as long as the last. */
 static BaizeStatus check_rounds(const BaizeClothDef *def, BaizeError *error)
 {
     const BaizeMeshDef *mesh = &def->mesh->def;
@@ -38,50 +37,7 @@ static BaizeStatus check_rounds(const BaizeClothDef *def, BaizeError *error)
     return BAIZE_OK;
 }
 
-/* `placed` is a copy of the cloth's mesh before `subdivide`, to be used up. Its vertices are the
- * first of the finer mesh, and so are their welds. */
-static BaizeStatus survey_placed(SceneCloth *cloth, BaizeMesh *placed, BaizeError *error)
-{
-    Placement placement = placement_of(&cloth->def);
-    for (uint32_t v = 0; v < placed->def.vertex_count; ++v) {
-        placement_vertex(&placement, v, placed->positions + 3 * (size_t)v);
-    }
-    Welds welds = {0, cloth->welds.lowest};
-    for (uint32_t v = 0; v < placed->def.vertex_count; ++v) {
-        welds.count += scene_cloth_particle(cloth, v) != v;
-    }
-    welds_move_vertices(welds, placed);
-    welds_join_faces(welds, placed);
-    BaizeMeshSurvey *survey = &cloth->survey;
-    *survey = (BaizeMeshSurvey)BAIZE_MESH_SURVEY_INIT;
-    if (placed->def.face_count > 0) {
-        TRY(baize_mesh_survey(placed, survey, error));
-    }
-    if (cloth->def.weld > 0 && welds.count > 0 &&
-        !(survey->area >= SCENE_MIN_LENGTH * SCENE_MIN_LENGTH)) {
-        return FAIL_KEY(error, "weld",
-                        "weld leaves the mesh no area; use a distance in metres that is less than "
-                        "the length of its edges");
-    }
-    /* A welded vertex lies on another and is in no face, but is no longer a vertex at all. */
-    survey->vertices -= welds.count;
-    survey->unused_vertices -= welds.count;
-    survey->coincident_vertices -= welds.count;
-    survey->welded_vertices = welds.count;
-    return BAIZE_OK;
-}
-
-BaizeStatus scene_mesh_survey(SceneCloth *cloth, BaizeError *error)
-{
-    BaizeMesh *placed = NULL;
-    const BaizeMesh *mesh = cloth->coarse != NULL ? cloth->coarse : cloth->mesh;
-    TRY(baize_mesh_create(&mesh->def, &placed, error));
-    BaizeStatus status = survey_placed(cloth, placed, error);
-    baize_mesh_destroy(placed);
-    return status;
-}
-
-/* The distance is in the mesh's own units, so where the cloth is put cannot change its welds. */
+/* The distance is in the mesh's own units, so the cloth's placement cannot change its welds. */
 static BaizeStatus weld_within(SceneCloth *cloth, double distance, BaizeError *error)
 {
     free(cloth->welds.lowest);
@@ -124,14 +80,6 @@ static BaizeStatus subdivide_cloth(SceneCloth *cloth, BaizeError *error)
                          : BAIZE_OK;
 }
 
-BaizeStatus scene_check_weld(double weld, BaizeError *error)
-{
-    return weld == BAIZE_WELD_AUTO || weld == BAIZE_WELD_SPLITS
-               ? BAIZE_OK
-               : scene_check_number(weld, (Range){0, SCENE_MAX_COORDINATE, " m, or true"}, "weld",
-                                    error);
-}
-
 BaizeStatus scene_mesh_adopt(SceneCloth *cloth, BaizeError *error)
 {
     BaizeClothDef *def = &cloth->def;
@@ -144,7 +92,6 @@ BaizeStatus scene_mesh_adopt(SceneCloth *cloth, BaizeError *error)
                    ? BAIZE_OK
                    : FAIL_KEY(error, "weld", "weld is for meshes; a grid is in one piece already");
     }
-    TRY(scene_check_weld(def->weld, error));
     TRY(check_rounds(def, error));
     TRY(mesh_copy(def->mesh, &cloth->mesh, error));
     def->mesh = cloth->mesh;

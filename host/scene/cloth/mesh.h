@@ -1,4 +1,4 @@
-/* A mesh on its way into a scene: welded, surveyed and subdivided. */
+/* Preparing a cloth's mesh: welding, surveying and subdividing it. */
 #pragma once
 
 #include "scene/scene.h"
@@ -6,12 +6,6 @@
 /* Gives a cloth its own mesh in place of the caller's, with the welds and the survey. For a grid,
  * it only checks that the definition asks for none of this. */
 BaizeStatus scene_mesh_adopt(SceneCloth *cloth, BaizeError *error);
-
-/* A cloth's or a collider's. */
-BaizeStatus scene_check_weld(double weld, BaizeError *error);
-
-/* Again, after the cloth's welds have changed. */
-BaizeStatus scene_mesh_survey(SceneCloth *cloth, BaizeError *error);
 
 /* Warns if a mesh that is `units` across in its file seems not to be in metres. */
 BaizeStatus scene_mesh_warn_of_units(TextList *warnings, const char *label, double units,

@@ -4,7 +4,7 @@
 
 #include "backend/host_lanes.h"
 #include "mesh/splits.h"
-#include "scene/cloth/mesh.h"
+#include "scene/cloth/survey.h"
 
 #include "kernels/math/union_find.h"
 
@@ -12,7 +12,7 @@
 
 /* What a vertex is part of, in the mesh as its file has it. */
 typedef struct Member {
-    int leader;      /* of its piece */
+    int leader;      /* union-find root of its connected component */
     uint32_t object; /* its group + 1, or 0 */
 } Member;
 
@@ -21,7 +21,7 @@ typedef struct Parts {
     ARRAY(uint64_t) panel_pairs; /* sorted */
 } Parts;
 
-static uint64_t pair_of_pieces(const Parts *parts, uint32_t a, uint32_t b)
+static uint64_t component_pair(const Parts *parts, uint32_t a, uint32_t b)
 {
     uint64_t one = (uint64_t)leader_of(SETS_OF(parts->members.items), (int)a);
     uint64_t other = (uint64_t)leader_of(SETS_OF(parts->members.items), (int)b);
@@ -43,7 +43,7 @@ static bool may_join(const void *context, uint32_t a, uint32_t b)
     if (one != other && one != MANY_OBJECTS && other != MANY_OBJECTS) {
         return false;
     }
-    uint64_t pair = pair_of_pieces(parts, a, b);
+    uint64_t pair = component_pair(parts, a, b);
     return parts->panel_pairs.count == 0 ||
            bsearch(&pair, parts->panel_pairs.items, parts->panel_pairs.count, sizeof pair,
                    compare_pairs) == NULL;
@@ -77,7 +77,7 @@ static BaizeStatus find_welds(const SceneCloth *cloth, Parts *parts, Welds *weld
     find_members(cloth->mesh, parts->members.items);
     for (size_t i = 0; i < cloth->sewn_splits.count; ++i) {
         const uint32_t *ends = cloth->sewn_splits.items[i].ends;
-        TRY(ARRAY_PUSH(parts->panel_pairs, pair_of_pieces(parts, ends[0], ends[1]), error));
+        TRY(ARRAY_PUSH(parts->panel_pairs, component_pair(parts, ends[0], ends[1]), error));
     }
     if (parts->panel_pairs.count > 0) {
         qsort(parts->panel_pairs.items, parts->panel_pairs.count, sizeof(uint64_t), compare_pairs);

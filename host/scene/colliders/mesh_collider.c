@@ -49,8 +49,8 @@ static bool is_in_range(const double p[3])
            fabs(p[2]) <= SCENE_MAX_COORDINATE;
 }
 
-/* Of the cache if it has one yet, and else of the mesh. */
-static BaizeStatus check_places(const BaizeColliderDef *def, BaizeError *error)
+/* Checks the cache's positions once the collider has one, and until then the mesh's. */
+static BaizeStatus check_positions(const BaizeColliderDef *def, BaizeError *error)
 {
     Rotation rotation = rotation_from_degrees(def->rotate);
     for (uint32_t frame = 0; frame < mesh_collider_frame_count(def); ++frame) {
@@ -81,7 +81,7 @@ static BaizeStatus check_places(const BaizeColliderDef *def, BaizeError *error)
     return BAIZE_OK;
 }
 
-static void find_middle(BaizeColliderDef *def)
+static void find_center(BaizeColliderDef *def)
 {
     const BaizeMeshDef *mesh = &def->mesh->def;
     Rotation rotation = rotation_from_degrees(def->rotate);
@@ -112,11 +112,10 @@ static BaizeStatus check_cache(const BaizeCacheDef *cache, uint32_t vertex_count
                         "cache has %u frames of %u vertices, which is more than a world holds",
                         cache->frame_count, vertex_count);
     }
-    TRY(scene_check_number(cache->fps, RANGE_FPS, "cache.fps", error));
-    return scene_check_number(cache->start, (Range){-1e9, 1e9, " s"}, "cache.start", error);
+    return keys_check(&CACHE_KEYS, cache, 0, "cache.", error);
 }
 
-/* The definition and its positions are one block. */
+/* The definition and its positions share one allocation. */
 static BaizeStatus adopt_cache(const BaizeScene *scene, const BaizeCacheDef *given,
                                BaizeColliderDef *kept, BaizeError *error)
 {
@@ -132,7 +131,7 @@ static BaizeStatus adopt_cache(const BaizeScene *scene, const BaizeCacheDef *giv
     *block = cache;
     block->positions = memcpy(block + 1, cache.positions, bytes);
     kept->cache = block;
-    return check_places(kept, error);
+    return check_positions(kept, error);
 }
 
 BaizeStatus scene_mesh_collider_adopt(const BaizeScene *scene, const BaizeColliderDef *given,
@@ -145,19 +144,11 @@ BaizeStatus scene_mesh_collider_adopt(const BaizeScene *scene, const BaizeCollid
         return FAIL_KEY(error, "mesh", "mesh has %u vertices, and the limit is %u",
                         given->mesh->def.vertex_count, SCENE_MAX_VERTICES);
     }
-    TRY(scene_check_number(given->scale, RANGE_SCALE, "scale", error));
-    TRY(scene_check_numbers(given->rotate, 3, RANGE_ANGLE, "rotate", error));
-    TRY(scene_check_numbers(given->translate, 3, RANGE_COORDINATE, "translate", error));
-    TRY(scene_check_weld(given->weld, error));
-    kept->weld = given->weld;
-    kept->scale = given->scale;
-    memcpy(kept->rotate, given->rotate, sizeof kept->rotate);
-    memcpy(kept->translate, given->translate, sizeof kept->translate);
     BaizeMesh *mesh = NULL;
     TRY(mesh_copy(given->mesh, &mesh, error));
     kept->mesh = mesh;
-    TRY(check_places(kept, error));
-    find_middle(kept);
+    TRY(check_positions(kept, error));
+    find_center(kept);
     return given->cache != NULL ? adopt_cache(scene, given->cache, kept, error) : BAIZE_OK;
 }
 
@@ -169,22 +160,22 @@ static bool is_collapsed(Welds welds, const uint32_t triangle[3])
     return a == b || b == c || c == a;
 }
 
-typedef struct Closeness {
+typedef struct WeldLimit {
     const BaizeCacheDef *cache; /* may be NULL */
     double distance;
-} Closeness;
+} WeldLimit;
 
-/* Lips that are shut in the mesh may open in its cache. */
+/* Vertices that coincide in the mesh, such as closed lips, may separate in its cache. */
 static bool stay_together(const void *context, uint32_t a, uint32_t b)
 {
-    const Closeness *closeness = context;
-    const BaizeCacheDef *cache = closeness->cache;
+    const WeldLimit *limit = context;
+    const BaizeCacheDef *cache = limit->cache;
     for (size_t frame = 0; a != b && cache != NULL && frame < cache->frame_count; ++frame) {
         const float *p = cache->positions + 3 * (frame * cache->vertex_count + a);
         const float *q = cache->positions + 3 * (frame * cache->vertex_count + b);
         const double one[] = {p[0], p[1], p[2]};
         if (point_distance(one, (const double[]){q[0], q[1], q[2]}) >
-            closeness->distance + 4 * FLT_EPSILON * vector_length(one)) {
+            limit->distance + 4 * FLT_EPSILON * vector_length(one)) {
             return false;
         }
     }
@@ -208,17 +199,17 @@ static bool has_face_left(const BaizeMeshDef *mesh, Welds welds)
 BaizeStatus scene_mesh_collider_weld(const BaizeColliderDef *def, Welds *welds, BaizeError *error)
 {
     const BaizeMeshDef *mesh = &def->mesh->def;
-    Closeness closeness = {def->cache,
-                           isinf(def->weld) ? weld_tolerance(mesh) : def->weld / def->scale};
+    WeldLimit limit = {def->cache,
+                       isinf(def->weld) ? weld_tolerance(mesh) : def->weld / def->scale};
     if (def->weld == BAIZE_WELD_SPLITS) {
-        return splits_find(mesh, stay_together, &closeness, welds, error);
+        return splits_find(mesh, stay_together, &limit, welds, error);
     }
-    TRY(def->weld != 0 ? welds_find(mesh, closeness.distance, welds, error) : BAIZE_OK);
+    TRY(def->weld != 0 ? welds_find(mesh, limit.distance, welds, error) : BAIZE_OK);
     if (welds->count == 0) {
         return BAIZE_OK;
     }
     for (uint32_t v = 0; v < mesh->vertex_count; ++v) {
-        welds->lowest[v] = stay_together(&closeness, v, welds->lowest[v]) ? welds->lowest[v] : v;
+        welds->lowest[v] = stay_together(&limit, v, welds->lowest[v]) ? welds->lowest[v] : v;
     }
     welds_recount(welds, mesh->vertex_count);
     return has_face_left(mesh, *welds)
@@ -245,7 +236,7 @@ size_t mesh_collider_triangulate(const BaizeScene *scene, uint32_t collider, uin
     return kept;
 }
 
-/* It is the cache that cloth meets, and that may be in other units than the mesh. */
+/* Measures the cache if there is one: cloth collides with that, and its units may differ. */
 BaizeStatus scene_mesh_collider_warn(BaizeScene *scene, const BaizeColliderDef *def,
                                      BaizeError *error)
 {
@@ -267,13 +258,6 @@ BaizeStatus scene_mesh_collider_warn(BaizeScene *scene, const BaizeColliderDef *
                ? snprintf(label, sizeof label, "collider '%.80s'", def->name)
                : snprintf(label, sizeof label, "collider %zu", scene->colliders.count));
     return scene_mesh_warn_of_units(&scene->warnings, label, units, def->scale, error);
-}
-
-void collider_free(const BaizeColliderDef *collider)
-{
-    free((void *)collider->path);
-    free((void *)collider->cache);
-    baize_mesh_destroy((BaizeMesh *)collider->mesh);
 }
 
 BaizeStatus baize_scene_collider_positions(const BaizeScene *scene, uint32_t collider, double time,

@@ -5,24 +5,21 @@
 #include "base/maths.h"
 #include "mesh/weld.h"
 
-/* Checks and copies the fields of a mesh collider. `kept` needs collider_free also after a failure.
- */
+/* Checks the mesh and the cache, and gives `kept` copies of them. `kept` has the other keys
+ * already, and needs collider_free even after a failure. */
 BaizeStatus scene_mesh_collider_adopt(const BaizeScene *scene, const BaizeColliderDef *given,
                                       BaizeColliderDef *kept, BaizeError *error);
 
-/* Of a collider that has been adopted. The caller frees them, also after a failure. */
+/* Finds an adopted collider's welds. The caller frees them, even after a failure. */
 BaizeStatus scene_mesh_collider_weld(const BaizeColliderDef *def, Welds *welds, BaizeError *error);
 
-/* Warns of the size of the scene's next collider. */
+/* Warns if the collider about to be added seems not to be in metres. */
 BaizeStatus scene_mesh_collider_warn(BaizeScene *scene, const BaizeColliderDef *def,
                                      BaizeError *error);
 
 /* Three vertices for each triangle, as welded. Returns how many it wrote: those that the welds
- * collapse are left out. `corners` has room for all. */
+ * collapse are left out. `corners` must fit them all. */
 size_t mesh_collider_triangulate(const BaizeScene *scene, uint32_t collider, uint32_t *corners);
-
-/* Frees what a stored collider of any shape owns. */
-void collider_free(const BaizeColliderDef *collider);
 
 /* A mesh without a cache has one frame: itself. */
 static inline uint32_t mesh_collider_frame_count(const BaizeColliderDef *def)
@@ -30,7 +27,7 @@ static inline uint32_t mesh_collider_frame_count(const BaizeColliderDef *def)
     return def->cache != NULL ? def->cache->frame_count : 1;
 }
 
-/* A time, as a share of the way from one frame to another. */
+/* A time, as a linear interpolation between two frames. */
 typedef struct FrameBlend {
     uint32_t from;
     uint32_t to;

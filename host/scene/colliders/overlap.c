@@ -9,15 +9,16 @@
  */
 #define MAX_CORNERS 16
 
-/* Cuts off what is further than `limit` along `way`, and returns how many corners are left. */
-static int clip(Vec3 *corners, int count, Vec3 way, double limit)
+/* Clips away the part of a polygon beyond `limit` along `normal`, and returns how many corners are
+ * left. */
+static int clip(Vec3 *corners, int count, Vec3 normal, double limit)
 {
     Vec3 kept[MAX_CORNERS];
     int left = 0;
     for (int k = 0; k < count && left + 2 <= MAX_CORNERS; ++k) {
         Vec3 next = corners[(k + 1) % count];
-        double from = dot3(corners[k], way) - limit;
-        double to = dot3(next, way) - limit;
+        double from = dot3(corners[k], normal) - limit;
+        double to = dot3(next, normal) - limit;
         if (from < 0) {
             kept[left++] = corners[k];
         }
@@ -52,18 +53,19 @@ static Vec3 weights_towards(const Vec3 *p)
     return nearest_weights(p[0], sub(p[1], p[0]), sub(p[2], p[0]));
 }
 
-/* The nearest point is nearest to an end of the axis, or to the whole of its line. Where a stretch
- * is as near as can be to the line, either it is all beside the axis or it passes an end. */
+/* The triangle's closest point to the axis is its closest to one of the axis's ends or to the
+ * infinite line. If several points tie for the line, they all lie beside the axis or an end wins.
+ */
 static bool overlaps_round(const Collider *collider, const Vec3 *p, double margin, Vec3 *point)
 {
     Vec3 along = splat3(collider->axes[0]);
     for (int end = -1; end <= 1; ++end) {
-        Vec3 seen[3];
+        Vec3 projected[3];
         for (int k = 0; k < 3; ++k) {
-            seen[k] = sub_scaled(p[k], along,
-                                 end == 0 ? dot3(p[k], along) : end * collider->half_size[0]);
+            projected[k] = sub_scaled(p[k], along,
+                                      end == 0 ? dot3(p[k], along) : end * collider->half_size[0]);
         }
-        *point = blend(p[0], p[1], p[2], weights_towards(seen));
+        *point = blend(p[0], p[1], p[2], weights_towards(projected));
         if (collider_surface(collider, *point).gap < margin) {
             return true;
         }

@@ -6,7 +6,7 @@
 
 #include "base/maths.h"
 #include "scene/constraints/path_check.h"
-#include "scene/limits.h"
+#include "scene/keys.h"
 
 /* The lists follow it in memory. Their items all hold doubles, so each list stays aligned. */
 typedef struct PathBlock {
@@ -17,18 +17,14 @@ typedef struct PathBlock {
 typedef struct ListKind {
     const char *key;
     const char *type_name;
-    const void *defaults;
+    const KeyTable *table;
     size_t item_size;
 } ListKind;
 
-static const BaizeHermiteDef default_segment = BAIZE_HERMITE_DEF_INIT;
-static const BaizeKeyDef default_key = BAIZE_KEY_DEF_INIT;
-static const BaizeTurnDef default_turn = BAIZE_TURN_DEF_INIT;
-
-static const ListKind segment_list = {"path.hermite", "BaizeHermiteDef", &default_segment,
-                                      sizeof default_segment};
-static const ListKind key_list = {"path.keys", "BaizeKeyDef", &default_key, sizeof default_key};
-static const ListKind turn_list = {"path.turn", "BaizeTurnDef", &default_turn, sizeof default_turn};
+static const ListKind segment_list = {"path.hermite", "BaizeHermiteDef", &HERMITE_KEYS,
+                                      sizeof(BaizeHermiteDef)};
+static const ListKind key_list = {"path.keys", "BaizeKeyDef", &KEYFRAME_KEYS, sizeof(BaizeKeyDef)};
+static const ListKind turn_list = {"path.turn", "BaizeTurnDef", &TURN_KEYS, sizeof(BaizeTurnDef)};
 
 static BaizeStatus copy_list(const ListKind *kind, const void *given, uint32_t count, void *kept,
                              BaizeError *error)
@@ -49,13 +45,13 @@ static BaizeStatus copy_list(const ListKind *kind, const void *given, uint32_t c
         }
         stride = size;
         char *to = (char *)kept + i * kind->item_size;
-        memcpy(to, kind->defaults, kind->item_size);
+        memcpy(to, kind->table->defaults, kind->item_size);
         TRY(def_adopt(to, from, kind->type_name, error));
     }
     return BAIZE_OK;
 }
 
-/* So that what a definition does not use reaches neither the solver nor the scene's hash. */
+/* An unused vector must reach neither the solver nor the scene's hash. */
 static void clear_unless(bool is_used, double vector[3])
 {
     if (!is_used) {
@@ -114,16 +110,8 @@ BaizeStatus path_adopt(const BaizePathDef *given, bool is_collider, BaizePathDef
     return BAIZE_OK;
 }
 
-/* A region may be any finite size: a huge one is a way to say "everything on this side". */
-static BaizeStatus check_region(const BaizePinDef *pin, BaizeError *error)
+static BaizeStatus check_box(const BaizePinDef *pin, BaizeError *error)
 {
-    const Range anywhere = {-1e100, 1e100, " m"};
-    if (pin->select == BAIZE_SELECT_SPHERE) {
-        TRY(scene_check_numbers(pin->center, 3, anywhere, "sphere.center", error));
-        return scene_check_number(pin->radius, (Range){0, 1e100, " m"}, "sphere.radius", error);
-    }
-    TRY(scene_check_numbers(pin->box_min, 3, anywhere, "box.0", error));
-    TRY(scene_check_numbers(pin->box_max, 3, anywhere, "box.1", error));
     for (int axis = 0; axis < 3; ++axis) {
         if (pin->box_min[axis] > pin->box_max[axis]) {
             return FAIL_KEY(error, "box",
@@ -152,13 +140,13 @@ static BaizeStatus check_ever_holds(const BaizePinDef *pin, BaizeError *error)
 
 BaizeStatus pin_check(const BaizePinDef *pin, BaizeError *error)
 {
-    TRY(scene_check_number(pin->begin, RANGE_TIME, "begin", error));
+    TRY(keys_check(&PIN_KEYS, pin, VARIANT(pin->select), "", error));
     if (pin->end != BAIZE_NEVER) {
         TRY(scene_check_end(pin->begin, pin->end, "end", error));
     }
     TRY(scene_check_softness(&pin->softness, error));
-    if (pin->select == BAIZE_SELECT_BOX || pin->select == BAIZE_SELECT_SPHERE) {
-        TRY(check_region(pin, error));
+    if (pin->select == BAIZE_SELECT_BOX) {
+        TRY(check_box(pin, error));
     }
     return check_ever_holds(pin, error);
 }

@@ -3,8 +3,8 @@
 
 #include "baize/scene.h"
 
-/* Checks a caller's path, and copies it with its lists, in this release's structs, into one block
- * for the caller to free. NULL gives NULL. Keys at fault start with "path". */
+/* Checks a caller's path, and copies it with its lists, upgraded to the current structs, into one
+ * block for the caller to free. NULL gives NULL. Keys at fault start with "path". */
 BaizeStatus path_adopt(const BaizePathDef *given, bool is_collider, BaizePathDef **path,
                        BaizeError *error);
 

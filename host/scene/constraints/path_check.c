@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "base/maths.h"
-#include "scene/limits.h"
+#include "scene/keys.h"
 
-/* Of one item of a list, such as "path.hermite.2". */
+/* One item of a list, such as "path.hermite.2". */
 typedef struct Item {
     const char *list;
     uint32_t index;
@@ -24,11 +24,17 @@ static KeyText key_of(Item item, const char *member)
     return key;
 }
 
+static BaizeStatus check_item(const KeyTable *table, const void *def, Item item, BaizeError *error)
+{
+    KeyText prefix;
+    (void)snprintf(prefix.text, sizeof prefix.text, "path.%s.%u.", item.list, item.index);
+    return keys_check(table, def, 0, prefix.text, error);
+}
+
 static BaizeStatus check_span(Item item, double begin, double end, double last_end,
                               BaizeError *error)
 {
     KeyText key = key_of(item, "begin");
-    TRY(scene_check_number(begin, RANGE_TIME, key.text, error));
     if (begin < last_end) {
         return FAIL_KEY(error, key.text,
                         "%s is %.12g, but the one before it ends at %.12g s; list them in the "
@@ -40,19 +46,11 @@ static BaizeStatus check_span(Item item, double begin, double end, double last_e
 
 static BaizeStatus check_segments(const BaizePathDef *path, BaizeError *error)
 {
-    const Range slope = {-1000, 1000, ""};
     for (uint32_t i = 0; i < path->hermite_count; ++i) {
         const BaizeHermiteDef *segment = &path->hermite[i];
         Item item = {"hermite", i};
+        TRY(check_item(&HERMITE_KEYS, segment, item, error));
         TRY(check_span(item, segment->begin, segment->end, i > 0 ? segment[-1].end : 0, error));
-        TRY(scene_check_numbers(segment->x0, 3, RANGE_COORDINATE, key_of(item, "x0").text, error));
-        TRY(scene_check_numbers(segment->dx0, 3, RANGE_COORDINATE, key_of(item, "dx0").text,
-                                error));
-        TRY(scene_check_numbers(segment->x1, 3, RANGE_COORDINATE, key_of(item, "x1").text, error));
-        TRY(scene_check_numbers(segment->dx1, 3, RANGE_COORDINATE, key_of(item, "dx1").text,
-                                error));
-        TRY(scene_check_numbers(segment->sx0, 2, slope, key_of(item, "sx0").text, error));
-        TRY(scene_check_numbers(segment->sx1, 2, slope, key_of(item, "sx1").text, error));
     }
     return BAIZE_OK;
 }
@@ -61,7 +59,6 @@ static BaizeStatus check_key_time(const BaizeKeyDef *keys, Item item, BaizeError
 {
     KeyText key = key_of(item, "time");
     double time = keys[item.index].time;
-    TRY(scene_check_number(time, RANGE_TIME, key.text, error));
     if (item.index > 0 && !scene_is_later(time, keys[item.index - 1].time)) {
         return FAIL_KEY(error, key.text,
                         "%s is %.12g, but the key before it is at %.12g s; times must rise, by at "
@@ -77,6 +74,7 @@ static BaizeStatus check_keys(const BaizePathDef *path, BaizeError *error)
         const BaizeKeyDef *def = &path->keys[i];
         Item item = {"keys", i};
         KeyText velocity = key_of(item, "velocity");
+        TRY(check_item(&KEYFRAME_KEYS, def, item, error));
         TRY(check_key_time(path->keys, item, error));
         if (def->has_velocity && !def->has_position) {
             return FAIL_KEY(error, velocity.text, "%s needs a position in the same key",
@@ -86,10 +84,6 @@ static BaizeStatus check_keys(const BaizePathDef *path, BaizeError *error)
             KeyText key = key_of(item, "");
             return FAIL_KEY(error, key.text, "%s needs a position, a rotate or both", key.text);
         }
-        TRY(scene_check_numbers(def->position, 3, RANGE_COORDINATE, key_of(item, "position").text,
-                                error));
-        TRY(scene_check_numbers(def->velocity, 3, RANGE_VELOCITY, velocity.text, error));
-        TRY(scene_check_numbers(def->rotate, 3, RANGE_ANGLE, key_of(item, "rotate").text, error));
     }
     return BAIZE_OK;
 }
@@ -99,25 +93,10 @@ static BaizeStatus check_turns(const BaizePathDef *path, BaizeError *error)
     for (uint32_t i = 0; i < path->turn_count; ++i) {
         const BaizeTurnDef *turn = &path->turns[i];
         Item item = {"turn", i};
-        KeyText axis = key_of(item, "axis");
+        TRY(check_item(&TURN_KEYS, turn, item, error));
         TRY(check_span(item, turn->begin, turn->end, i > 0 ? turn[-1].end : 0, error));
-        TRY(scene_check_numbers(turn->axis, 3, (Range){-1e100, 1e100, ""}, axis.text, error));
-        if (vector_length(turn->axis) < 1e-100) {
-            return FAIL_KEY(error, axis.text, "%s is zero; give the direction to turn about",
-                            axis.text);
-        }
-        TRY(scene_check_number(turn->angle, RANGE_ANGLE, key_of(item, "angle").text, error));
     }
     return BAIZE_OK;
-}
-
-static BaizeStatus check_spring(const BaizePathSpringDef *spring, BaizeError *error)
-{
-    TRY(scene_check_number(spring->begin, RANGE_TIME, "path.spring.begin", error));
-    TRY(scene_check_numbers(spring->target, 3, RANGE_COORDINATE, "path.spring.target", error));
-    TRY(scene_check_amount(spring->frequency, RANGE_FREQUENCY, "path.spring.frequency", error));
-    return scene_check_number(spring->damping_ratio, RANGE_DAMPING_RATIO,
-                              "path.spring.damping_ratio", error);
 }
 
 static bool keys_move(const BaizePathDef *path)
@@ -164,10 +143,6 @@ static BaizeStatus check_outside(const BaizePathDef *path, bool is_collider, Bai
     if (path->outside == BAIZE_OUTSIDE_HOLD) {
         return BAIZE_OK;
     }
-    if (path->outside != BAIZE_OUTSIDE_FREE) {
-        return FAIL_KEY(error, key, "%s is %d, which is no BaizePathOutside", key,
-                        (int)path->outside);
-    }
     if (is_collider) {
         return FAIL_KEY(error, key, "%s is free, but only its path can move a collider; use hold",
                         key);
@@ -181,18 +156,14 @@ static BaizeStatus check_outside(const BaizePathDef *path, bool is_collider, Bai
 
 BaizeStatus path_check(const BaizePathDef *path, bool is_collider, BaizeError *error)
 {
-    if (path->mode != BAIZE_PATH_OFFSET && path->mode != BAIZE_PATH_ABSOLUTE) {
-        return FAIL_KEY(error, "path.mode", "path.mode is %d, which is no BaizePathMode",
-                        (int)path->mode);
-    }
+    TRY(keys_check(&PATH_KEYS, path, 0, "path.", error));
     TRY(check_sources(path, error));
     TRY(check_segments(path, error));
     TRY(check_keys(path, error));
     TRY(check_turns(path, error));
     if (path->spring != NULL) {
-        TRY(check_spring(path->spring, error));
+        TRY(keys_check(&PATH_SPRING_KEYS, path->spring, 0, "path.spring.", error));
     }
-    TRY(scene_check_numbers(path->pivot, 3, RANGE_COORDINATE, "path.pivot", error));
     return check_outside(path, is_collider, error);
 }
 

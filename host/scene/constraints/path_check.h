@@ -1,4 +1,4 @@
-/* What is wrong or doubtful in a path. Each function takes a path in this release's structs. */
+/* Errors and warnings for a path. Each function takes the copy that path_adopt makes. */
 #pragma once
 
 #include "baize/path.h"

@@ -1,12 +1,10 @@
-/* Adding a pin to a scene: turning its selection into a list of vertices, unless it grasps later.
- */
+/* Adding a pin to a scene, and resolving its selection to a list of vertices. */
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "mesh/mesh.h"
-#include "model/model.h"
 #include "scene/cloth/placement.h"
 #include "scene/constraints/path.h"
 #include "scene/constraints/path_check.h"
@@ -113,21 +111,16 @@ static BaizeStatus select_vertices(const SceneCloth *cloth, const BaizePinDef *p
     return FAIL_KEY(error, "select", "select is %d, which is no BaizeSelection", (int)pin->select);
 }
 
-/* Takes only the selection's own fields, so that whatever the others held reaches neither the
- * solver nor the scene's hash. The caller frees kept->vertices. */
+/* A box or a sphere that begins later selects its vertices then, so the scene keeps the region.
+ * The caller frees kept->vertices. */
 static BaizeStatus adopt_selection(const SceneCloth *cloth, const BaizePinDef *given,
                                    BaizePinDef *kept, BaizeError *error)
 {
-    if (given->begin > 0 && given->select == BAIZE_SELECT_BOX) {
+    bool is_later = given->begin > 0 &&
+                    (given->select == BAIZE_SELECT_BOX || given->select == BAIZE_SELECT_SPHERE);
+    keys_copy(&PIN_KEYS, given, is_later ? VARIANT(given->select) : 0, kept);
+    if (is_later) {
         kept->select = given->select;
-        memcpy(kept->box_min, given->box_min, sizeof kept->box_min);
-        memcpy(kept->box_max, given->box_max, sizeof kept->box_max);
-        return BAIZE_OK;
-    }
-    if (given->begin > 0 && given->select == BAIZE_SELECT_SPHERE) {
-        kept->select = given->select;
-        memcpy(kept->center, given->center, sizeof kept->center);
-        kept->radius = given->radius;
         return BAIZE_OK;
     }
     VertexSet set = {0};
@@ -159,7 +152,7 @@ static BaizeStatus check_follow(const BaizeScene *scene, const BaizePinDef *pin,
         return FAIL_KEY(error, "follow",
                         "follow cannot go with a path; give the path to the collider");
     }
-    if (is_soft(pin->softness)) {
+    if (pin->softness.frequency + pin->softness.stiffness + pin->softness.damping > 0) {
         return FAIL_KEY(error, "follow",
                         "follow is for hard pins; leave out the frequency, stiffness and damping");
     }
@@ -197,10 +190,6 @@ BaizeStatus baize_scene_add_pin(BaizeScene *scene, const BaizePinDef *def, Baize
     TRY(given.follows ? check_follow(scene, &given, error) : BAIZE_OK);
     BaizePinDef pin = {.size = sizeof pin,
                        .cloth = given.cloth,
-                       .name = given.name,
-                       .begin = given.begin,
-                       .end = given.end,
-                       .softness = given.softness,
                        .follows = given.follows,
                        .collider = given.follows ? given.collider : 0};
     BaizeStatus status = keep_pin(scene, &given, &pin, error);

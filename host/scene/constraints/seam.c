@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "scene/cloth/splits.h"
-#include "scene/limits.h"
 #include "scene/scene.h"
 
 static BaizeStatus check_vertex(const BaizeScene *scene, uint32_t cloth, uint32_t vertex,
@@ -24,8 +23,7 @@ static BaizeStatus check_vertex(const BaizeScene *scene, uint32_t cloth, uint32_
 
 static BaizeStatus check_seam(const BaizeScene *scene, const BaizeSeamDef *seam, BaizeError *error)
 {
-    TRY(scene_check_number(seam->begin, RANGE_TIME, "begin", error));
-    TRY(scene_check_number(seam->end, RANGE_TIME, "end", error));
+    TRY(keys_check(&SEAM_KEYS, seam, 0, "", error));
     if (seam->end <= seam->begin) {
         return FAIL_KEY(
             error, "end",

@@ -4,7 +4,6 @@
 
 #include "scene/cloth/placement.h"
 #include "scene/cloth/splits.h"
-#include "scene/limits.h"
 #include "scene/scene.h"
 
 static BaizeStatus check_vertex(const BaizeScene *scene, const BaizeSpringEnd *end, char side,
@@ -32,14 +31,13 @@ static BaizeStatus adopt_end(const BaizeScene *scene, BaizeSpringEnd *end, char 
 {
     const BaizeSpringEnd given = *end;
     *end = (BaizeSpringEnd){.kind = given.kind};
+    keys_copy(&SPRING_END_KEYS, &given, VARIANT(given.kind), end);
+    TRY(keys_check(&SPRING_END_KEYS, end, VARIANT(end->kind), side == 'a' ? "a." : "b.", error));
     char key[16];
     switch (given.kind) {
     case BAIZE_END_POINT:
-        memcpy(end->point, given.point, sizeof end->point);
-        (void)snprintf(key, sizeof key, "%c.point", side);
-        return scene_check_numbers(end->point, 3, RANGE_COORDINATE, key, error);
+        return BAIZE_OK;
     case BAIZE_END_BALL:
-        end->ball = given.ball;
         if (end->ball >= scene->balls.count) {
             (void)snprintf(key, sizeof key, "%c.ball", side);
             return FAIL_KEY(error, key, "%s is %u, but the scene has %zu, counted from 0", key,
@@ -47,8 +45,6 @@ static BaizeStatus adopt_end(const BaizeScene *scene, BaizeSpringEnd *end, char 
         }
         return BAIZE_OK;
     case BAIZE_END_VERTEX:
-        end->cloth = given.cloth;
-        end->vertex = given.vertex;
         return check_vertex(scene, end, side, error);
     }
     (void)snprintf(key, sizeof key, "%c.kind", side);
@@ -90,7 +86,7 @@ static void end_position(const BaizeScene *scene, const BaizeSpringEnd *end, dou
            sizeof end->point);
 }
 
-/* Ends that only rounding parts are in the same place. */
+/* Ends that differ only by rounding count as coincident. */
 static double starting_length(const BaizeScene *scene, const BaizeSpringDef *spring)
 {
     double a[3];
@@ -101,9 +97,9 @@ static double starting_length(const BaizeScene *scene, const BaizeSpringDef *spr
     return length < SCENE_MIN_LENGTH ? 0 : length;
 }
 
-/* A spring across a split shows that its sides are panels. */
-static BaizeStatus part_ends(BaizeScene *scene, const BaizeSpringEnd *a, const BaizeSpringEnd *b,
-                             BaizeError *error)
+/* A spring across a split means that its sides are separate panels, which must not be welded. */
+static BaizeStatus unweld_ends(BaizeScene *scene, const BaizeSpringEnd *a, const BaizeSpringEnd *b,
+                               BaizeError *error)
 {
     if (a->kind != BAIZE_END_VERTEX || b->kind != BAIZE_END_VERTEX || a->cloth != b->cloth) {
         return BAIZE_OK;
@@ -127,11 +123,9 @@ BaizeStatus baize_scene_add_spring(BaizeScene *scene, const BaizeSpringDef *def,
     if (spring.rest_length == BAIZE_LENGTH_AUTO) {
         spring.rest_length = starting_length(scene, &spring);
     }
-    TRY(scene_check_number(spring.rest_length, (Range){0, SCENE_MAX_COORDINATE, " m"},
-                           "rest_length", error));
+    TRY(keys_check(&SPRING_KEYS, &spring, 0, "", error));
     TRY(scene_check_softness(&spring.softness, error));
-    TRY(scene_check_amount(spring.break_force, (Range){1e-12, 1e15, " N"}, "break_force", error));
     TRY(scene_keep_name(scene, &spring.name, error));
-    TRY(part_ends(scene, &spring.a, &spring.b, error));
+    TRY(unweld_ends(scene, &spring.a, &spring.b, error));
     return ARRAY_PUSH(scene->springs, spring, error);
 }
