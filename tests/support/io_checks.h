@@ -133,7 +133,7 @@ static inline int64_t size_of_file(const char *path)
     return stat(path, &status) == 0 ? status.st_size : -1;
 }
 
-/* By way of the file "scene.yaml". */
+/* Writes and loads "scene.yaml". */
 static inline BaizeScene *scene_from(const char *yaml)
 {
     write_text("scene.yaml", yaml);

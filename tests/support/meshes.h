@@ -12,7 +12,7 @@ static inline BaizeMesh *load(const char *path)
     return mesh;
 }
 
-/* By way of the file "m.obj". */
+/* Writes and loads "m.obj". */
 static inline BaizeMesh *mesh_from(const char *text)
 {
     write_text("m.obj", text);

@@ -1,29 +1,29 @@
-/* Judges a game of pool from its frames, in double and with none of the solver's code.
+/* Checks a game of pool from its frames, in double and with none of the solver's code.
  *
- * A fast ball goes four diameters in a frame, so what happens between frames is judged too: by the
+ * A fast ball goes four diameters in a frame, so what happens between frames is checked too: by the
  * paths of the balls that nothing touched, and by how high a ball was when it left the bed. */
 #pragma once
 
 #include "support/worlds.h"
 
-/* The worst of what was seen. Start from VERDICT_INIT. */
-typedef struct Verdict {
+/* The worst of what was seen. Start from EXTREMES_INIT. */
+typedef struct Extremes {
     double overlap;         /* m, of two balls in a frame */
     double passing_overlap; /* m, of two untouched balls between frames */
     double table_overlap;   /* m, of a ball and a cushion or the bed */
-    double energy_rise;     /* in one frame, as a share of the energy before it */
-    double clearance;       /* m: the least by which a ball that left could clear the nose */
+    double energy_rise;     /* in one frame, as a fraction of the energy before it */
+    double clearance;       /* m: the minimum by which a ball that left could clear the nose */
     double top_speed;       /* m/s */
     uint32_t pocketed;
     uint32_t off;
-} Verdict;
+} Extremes;
 
-#define VERDICT_INIT                                                                               \
+#define EXTREMES_INIT                                                                              \
     {                                                                                              \
         .clearance = INFINITY                                                                      \
     }
 
-static inline void verdict_add(Verdict *all, const Verdict *one)
+static inline void extremes_merge(Extremes *all, const Extremes *one)
 {
     all->overlap = fmax(all->overlap, one->overlap);
     all->passing_overlap = fmax(all->passing_overlap, one->passing_overlap);
@@ -36,25 +36,21 @@ static inline void verdict_add(Verdict *all, const Verdict *one)
 }
 
 /* One frame of a scene whose balls are all alike. */
-typedef struct Footage {
+typedef struct FramePair {
     const BaizeScene *scene;
     const BaizeBallState *before;
     const BaizeBallState *after;
-} Footage;
-
-static inline double squared(const double v[3])
-{
-    return v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
-}
+} FramePair;
 
 /* From the origin. */
 static inline double distance_to_segment(const double a[3], const double b[3])
 {
-    const double way[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]};
-    double along = -(a[0] * way[0] + a[1] * way[1] + a[2] * way[2]) / fmax(squared(way), 1e-30);
+    const double edge[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]};
+    double along =
+        -(a[0] * edge[0] + a[1] * edge[1] + a[2] * edge[2]) / fmax(length_squared(edge), 1e-30);
     along = fmin(fmax(along, 0), 1);
-    return sqrt(squared(
-        (const double[]){a[0] + along * way[0], a[1] + along * way[1], a[2] + along * way[2]}));
+    return sqrt(length_squared(
+        (const double[]){a[0] + along * edge[0], a[1] + along * edge[1], a[2] + along * edge[2]}));
 }
 
 static inline bool is_in_play(const BaizeBallState *ball)
@@ -62,7 +58,7 @@ static inline bool is_in_play(const BaizeBallState *ball)
     return ball->pocket == BAIZE_POCKET_NONE;
 }
 
-/* Whether the way from a to b, seen from above, touches a pocket's hole. */
+/* Whether the segment from a to b, seen from above, touches a pocket's hole. */
 static inline bool crosses_hole(const BaizeTableLayout *layout, const double a[3],
                                 const double b[3])
 {
@@ -119,8 +115,8 @@ static inline double energy_of(const BaizeScene *scene, const BaizeBallState *ba
     double energy = 0;
     for (uint32_t i = 0; i < baize_scene_ball_count(scene); ++i) {
         if (is_in_play(&balls[i])) {
-            energy += squared(balls[i].velocity) / 2 +
-                      radius * radius * squared(balls[i].spin) / 5 +
+            energy += length_squared(balls[i].velocity) / 2 +
+                      radius * radius * length_squared(balls[i].spin) / 5 +
                       GRAVITY * (balls[i].position[1] - radius);
         }
     }
@@ -129,11 +125,11 @@ static inline double energy_of(const BaizeScene *scene, const BaizeBallState *ba
 
 /* Whether gravity or the bed's friction explain its frame. Its path is then within g h^2 / 8, a
  * third of a millimetre, of a straight line. */
-static inline bool is_untouched(const Footage *footage, uint32_t i)
+static inline bool is_untouched(const FramePair *pair, uint32_t i)
 {
-    const BaizeBallState *before = &footage->before[i];
-    const BaizeBallState *after = &footage->after[i];
-    double h = 1 / baize_scene_def(footage->scene)->fps;
+    const BaizeBallState *before = &pair->before[i];
+    const BaizeBallState *after = &pair->after[i];
+    double h = 1 / baize_scene_def(pair->scene)->fps;
     double change[3];
     double stray[3];
     for (int k = 0; k < 3; ++k) {
@@ -141,88 +137,89 @@ static inline bool is_untouched(const Footage *footage, uint32_t i)
         stray[k] =
             after->position[k] - before->position[k] - h * (before->velocity[k] + change[k] / 2);
     }
-    return sqrt(squared(change)) < 1.01 * GRAVITY * h && sqrt(squared(stray)) < GRAVITY * h * h / 8;
+    return sqrt(length_squared(change)) < 1.01 * GRAVITY * h &&
+           sqrt(length_squared(stray)) < GRAVITY * h * h / 8;
 }
 
-static inline void judge_pair(Verdict *verdict, const Footage *footage, uint32_t i, uint32_t j,
+static inline void check_pair(Extremes *worst, const FramePair *pair, uint32_t i, uint32_t j,
                               double diameter)
 {
     double from[3];
     double to[3];
     for (int k = 0; k < 3; ++k) {
-        from[k] = footage->before[i].position[k] - footage->before[j].position[k];
-        to[k] = footage->after[i].position[k] - footage->after[j].position[k];
+        from[k] = pair->before[i].position[k] - pair->before[j].position[k];
+        to[k] = pair->after[i].position[k] - pair->after[j].position[k];
     }
-    if (squared(to) > 0.25) {
+    if (length_squared(to) > 0.25) {
         return; /* Half a metre is more than they can part in a frame. */
     }
-    verdict->overlap = fmax(verdict->overlap, diameter - sqrt(squared(to)));
+    worst->overlap = fmax(worst->overlap, diameter - sqrt(length_squared(to)));
     double passing = diameter - distance_to_segment(from, to);
-    if (passing > verdict->passing_overlap && is_untouched(footage, i) &&
-        is_untouched(footage, j)) {
-        verdict->passing_overlap = passing;
+    if (passing > worst->passing_overlap && is_untouched(pair, i) && is_untouched(pair, j)) {
+        worst->passing_overlap = passing;
     }
 }
 
 /* A ball that was inside is now at `to`, on a flight that reaches `height`. */
-static inline void judge_exit(Verdict *verdict, const Footage *footage, uint32_t i,
+static inline void check_exit(Extremes *worst, const FramePair *pair, uint32_t i,
                               const double to[3], double height)
 {
-    const BaizeTableLayout *layout = baize_scene_table_layout(footage->scene);
-    const BaizeBallState *before = &footage->before[i];
+    const BaizeTableLayout *layout = baize_scene_table_layout(pair->scene);
+    const BaizeBallState *before = &pair->before[i];
     if (is_inside(layout, before->position) && !is_inside(layout, to)) {
         /* There is no cushion behind a pocket, so there it need only be off the bed. */
-        double radius = baize_scene_ball(footage->scene, i)->radius;
-        double bar = baize_scene_table(footage->scene)->nose_height +
+        double radius = baize_scene_ball(pair->scene, i)->radius;
+        double bar = baize_scene_table(pair->scene)->nose_height +
                      (crosses_hole(layout, before->position, to) ? 0 : radius);
-        verdict->clearance = fmin(verdict->clearance, fmax(height, apex(before)) - bar);
+        worst->clearance = fmin(worst->clearance, fmax(height, apex(before)) - bar);
     }
 }
 
-static inline void judge_event(Verdict *verdict, const Footage *footage, const BaizeEvent *event)
+static inline void check_event(Extremes *worst, const FramePair *pair, const BaizeEvent *event)
 {
     if (event->kind == BAIZE_EVENT_OFF) {
-        ++verdict->off;
-        require(footage->after[event->ball].pocket == BAIZE_POCKET_OFF, "it is not off the table");
-        judge_exit(verdict, footage, (uint32_t)event->ball, event->position, event->position[1]);
+        ++worst->off;
+        require(pair->after[event->ball].pocket == BAIZE_POCKET_OFF, "it is not off the table");
+        check_exit(worst, pair, (uint32_t)event->ball, event->position, event->position[1]);
     } else if (event->kind == BAIZE_EVENT_POCKET) {
-        ++verdict->pocketed;
-        require(footage->after[event->ball].pocket == event->other, "it is not in that pocket");
-        require(crosses_hole(baize_scene_table_layout(footage->scene), event->position,
-                             event->position),
-                "ball %d is pocketed at x = %g, z = %g", event->ball, event->position[0],
-                event->position[2]);
+        ++worst->pocketed;
+        require(pair->after[event->ball].pocket == event->other, "it is not in that pocket");
+        require(
+            crosses_hole(baize_scene_table_layout(pair->scene), event->position, event->position),
+            "ball %d is pocketed at x = %g, z = %g", event->ball, event->position[0],
+            event->position[2]);
     }
 }
 
 /* `is_struck`: a cue has added energy in this frame. */
-static inline void judge_frame(Verdict *verdict, const Footage *footage, bool is_struck)
+static inline void check_frame(Extremes *worst, const FramePair *pair, bool is_struck)
 {
-    const BaizeTableDef *table = baize_scene_table(footage->scene);
-    double radius = baize_scene_ball(footage->scene, 0)->radius;
-    for (uint32_t i = 0; i < baize_scene_ball_count(footage->scene); ++i) {
-        const BaizeBallState *ball = &footage->after[i];
+    const BaizeTableDef *table = baize_scene_table(pair->scene);
+    double radius = baize_scene_ball(pair->scene, 0)->radius;
+    for (uint32_t i = 0; i < baize_scene_ball_count(pair->scene); ++i) {
+        const BaizeBallState *ball = &pair->after[i];
         if (!is_in_play(ball)) {
             continue;
         }
         const double *p = ball->position;
-        require(isfinite(squared(p) + squared(ball->velocity) + squared(ball->spin)),
+        require(isfinite(length_squared(p) + length_squared(ball->velocity) +
+                         length_squared(ball->spin)),
                 "ball %u is not finite", i);
-        verdict->table_overlap = fmax(verdict->table_overlap, radius - p[1]);
-        verdict->top_speed = fmax(verdict->top_speed, sqrt(squared(ball->velocity)));
+        worst->table_overlap = fmax(worst->table_overlap, radius - p[1]);
+        worst->top_speed = fmax(worst->top_speed, sqrt(length_squared(ball->velocity)));
         for (uint32_t j = 0; j < i; ++j) {
-            if (is_in_play(&footage->after[j])) {
-                judge_pair(verdict, footage, i, j, 2 * radius);
+            if (is_in_play(&pair->after[j])) {
+                check_pair(worst, pair, i, j, 2 * radius);
             }
         }
         if (fabs(p[0]) > table->length / 2 - radius || fabs(p[2]) > table->width / 2 - radius) {
-            verdict->table_overlap =
-                fmax(verdict->table_overlap, radius - distance_to_cushions(footage->scene, p));
-            judge_exit(verdict, footage, i, p, apex(ball));
+            worst->table_overlap =
+                fmax(worst->table_overlap, radius - distance_to_cushions(pair->scene, p));
+            check_exit(worst, pair, i, p, apex(ball));
         }
     }
     /* A height is kept to a nanometre or so, which the floor allows for as the balls stop. */
-    double before = energy_of(footage->scene, footage->before);
-    double rise = (energy_of(footage->scene, footage->after) - before) / fmax(before, 0.01);
-    verdict->energy_rise = fmax(verdict->energy_rise, is_struck ? 0 : rise);
+    double before = energy_of(pair->scene, pair->before);
+    double rise = (energy_of(pair->scene, pair->after) - before) / fmax(before, 0.01);
+    worst->energy_rise = fmax(worst->energy_rise, is_struck ? 0 : rise);
 }

@@ -6,15 +6,6 @@
 #include "sim/state/world.h"
 #include "support/worlds.h"
 
-/* Takes the scene over. */
-static inline Sim sim_of_scene(BaizeScene *scene)
-{
-    BaizeWorld *world = NULL;
-    assert_succeeds(baize_world_create(scene, &backend_under_test, &world, &error));
-    baize_scene_destroy(scene);
-    return sim_of(world);
-}
-
 static inline BaizeStatus resume_from(Sim *sim, const char *path)
 {
     BaizeCheckpoint *checkpoint = NULL;
@@ -29,6 +20,29 @@ static inline void run_and_save(Sim *sim, int frames)
 {
     sim_run(sim, frames);
     assert_succeeds(baize_world_save(sim->world, "a.ckpt", NULL, &error));
+}
+
+/* Each scene, saved alone after `before` frames and resumed for `after`, must end as it does in
+ * one batch with the others. */
+static inline void assert_resumed_matches_batch(const char *const *yamls, uint32_t count,
+                                                int before, int after)
+{
+    Sim batch = batch_on(backend_under_test, yamls, count);
+    sim_run(&batch, before + after);
+    uint32_t first = 0;
+    for (uint32_t s = 0; s < count; ++s) {
+        Sim saved = sim_on(backend_under_test, yamls[s]);
+        run_and_save(&saved, before);
+        Sim resumed = sim_on(backend_under_test, yamls[s]);
+        assert_succeeds(resume_from(&resumed, "a.ckpt"));
+        sim_run(&resumed, after);
+        assert_memory_equal(batch.positions + first, resumed.positions,
+                            resumed.count * sizeof *resumed.positions);
+        first += resumed.count;
+        sim_end(&resumed);
+        sim_end(&saved);
+    }
+    sim_end(&batch);
 }
 
 /* A scene of tests/stored/format-N, and a path there. The path lasts until the next call. */

@@ -6,7 +6,7 @@
 #define STRIP_DENSITY 0.2
 #define STRIP_STIFFNESS 100.0
 
-/* `shape` is the cloth's grid or mesh key. */
+/* `shape` is the cloth's grid or mesh key, and any others. */
 static inline Sim strip_start(const char *shape, double drag, double damping)
 {
     return sim_start("drag: %g\ncloths: [{%s, rotate: [90, 0, 0],"
@@ -27,13 +27,14 @@ static inline void assert_strip_hangs_right(const char *shape, int n)
     sim_run(&sim, 24);
     assert_null(baize_world_warning(sim.world, 0));
     double top_strain = STRIP_DENSITY * GRAVITY / STRIP_STIFFNESS;
-    assert_close("extension, m", strip_extension(&sim), top_strain / 2, 0.02);
+    /* docs/validation.md: 0.001%, and 0.03% for the worst row. */
+    assert_close("extension, m", strip_extension(&sim), top_strain / 2, 2e-5);
     double worst = 0;
     for (int v = 0; v < n * (n - 1); ++v) {
         int row = v / n;
         double strain = (sim.positions[v][1] - sim.positions[v + n][1]) * (n - 1) - 1;
         worst = fmax(worst, fabs(strain - top_strain * (1 - (row + 0.5) / (n - 1))));
     }
-    assert_below("worst strain error, as a share of the top row's", worst / top_strain, 0.05);
+    assert_below("worst strain error, relative to the top row's", worst / top_strain, 4e-4);
     sim_end(&sim);
 }

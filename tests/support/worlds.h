@@ -32,13 +32,18 @@ static inline BaizeWorldDef on_reference(void)
     return def;
 }
 
-/* Call it before allocating anything, since a skip does not return. */
-static inline void skip_without_opencl(void)
+static inline bool has_opencl(void)
 {
     BaizeDeviceList *list = NULL;
     BaizeStatus status = baize_device_list_create(&list, &error);
     baize_device_list_destroy(list);
-    if (status != BAIZE_OK) {
+    return status == BAIZE_OK;
+}
+
+/* Call it before allocating anything, since a skip does not return. */
+static inline void skip_without_opencl(void)
+{
+    if (!has_opencl()) {
         require(getenv("BAIZE_REQUIRE_OPENCL") == NULL, "%s", error.message);
         skip();
     }
@@ -50,7 +55,6 @@ typedef struct Sim {
     double (*positions)[3];
     float (*velocities)[3];
     BaizeBallState balls[16];
-    uint64_t scene; /* a hash of its text, if it runs on the back end under test */
 } Sim;
 
 static inline void sim_read(Sim *sim)
@@ -74,28 +78,33 @@ static inline Sim sim_of(BaizeWorld *world)
     return sim;
 }
 
-/* Unless a scene speaks of self_collision, it has none. That keeps the tests of other things to
- * what their right answers assume, and quick. */
-static inline BaizeScene *plain_scene_from(const char *yaml)
+/* Takes the scene over. */
+static inline Sim sim_of_scene(BaizeScene *scene)
 {
-    BaizeScene *scene = scene_from(yaml);
-    uint32_t count = 0;
-    while (strstr(yaml, "self_collision") == NULL && count < baize_scene_cloth_count(scene) &&
-           baize_scene_cloth(scene, count)->self_collision) {
-        ++count;
+    BaizeWorld *world = NULL;
+    assert_succeeds(baize_world_create(scene, &backend_under_test, &world, &error));
+    baize_scene_destroy(scene);
+    return sim_of(world);
+}
+
+/* One world that holds all the scenes. */
+static inline Sim batch_on(BaizeWorldDef def, const char *const *yamls, uint32_t count)
+{
+    if (def.backend == BAIZE_BACKEND_OPENCL) {
+        skip_without_opencl();
     }
-    char texts[16][48];
-    const char *overrides[COUNT_OF(texts)];
-    require(count <= COUNT_OF(texts), "too many cloths");
-    for (uint32_t c = 0; c < count; ++c) {
-        snprintf(texts[c], sizeof texts[c], "cloths.%u.self_collision=false", c);
-        overrides[c] = texts[c];
+    BaizeScene *scenes[4];
+    require(count <= COUNT_OF(scenes), "too many scenes");
+    for (uint32_t s = 0; s < count; ++s) {
+        scenes[s] = scene_from(yamls[s]);
     }
-    if (count > 0) {
-        baize_scene_destroy(scene);
-        assert_succeeds(baize_scene_load("scene.yaml", overrides, count, &scene, &error));
+    BaizeWorld *world = NULL;
+    assert_succeeds(
+        baize_world_create_batch((const BaizeScene *const *)scenes, count, &def, &world, &error));
+    for (uint32_t s = 0; s < count; ++s) {
+        baize_scene_destroy(scenes[s]);
     }
-    return scene;
+    return sim_of(world);
 }
 
 static inline Sim sim_on(BaizeWorldDef def, const char *yaml)
@@ -103,7 +112,7 @@ static inline Sim sim_on(BaizeWorldDef def, const char *yaml)
     if (def.backend == BAIZE_BACKEND_OPENCL) {
         skip_without_opencl();
     }
-    BaizeScene *scene = plain_scene_from(yaml);
+    BaizeScene *scene = scene_from(yaml);
     BaizeWorld *world = NULL;
     assert_succeeds(baize_world_create(scene, &def, &world, &error));
     baize_scene_destroy(scene);
@@ -116,13 +125,10 @@ static inline PRINTF_LIKE(1, 2) Sim sim_start(const char *format, ...)
     char yaml[2048];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(yaml, sizeof yaml, format, arguments);
+    int length = vsnprintf(yaml, sizeof yaml, format, arguments);
     va_end(arguments);
-    Sim sim = sim_on(backend_under_test, yaml);
-    for (const char *c = yaml; *c != '\0'; ++c) {
-        sim.scene = sim.scene * 1000003 + (unsigned char)*c;
-    }
-    return sim;
+    require(length < (int)sizeof yaml, "the scene is too long");
+    return sim_on(backend_under_test, yaml);
 }
 
 static inline void sim_run(Sim *sim, int frames)
@@ -140,33 +146,70 @@ static inline uint64_t hash_of(BaizeWorld *world)
     return hash;
 }
 
-/* Every scene of a test must end with the same bits on `opencl` as it did on `cpu`. */
-static inline void check_equal_bits(const Sim *sim)
+static inline bool is_busy(BaizeWorld *world)
 {
-    static uint64_t endings[1024][2];
-    static size_t count;
-    uint64_t hash = hash_of(sim->world);
-    if (backend_under_test.backend == BAIZE_BACKEND_CPU && count < COUNT_OF(endings)) {
-        endings[count][0] = sim->scene;
-        endings[count++][1] = hash;
+    uint32_t busy = 0;
+    assert_succeeds(baize_world_count_busy(world, &busy, &error));
+    return busy > 0;
+}
+
+/* The state hashes with which worlds ended on `cpu`, for run_on_each_backend. */
+static struct {
+    bool is_comparing;
+    size_t count;
+    uint64_t hashes[1024];
+    bool is_matched[1024];
+} final_states;
+
+/* Destroys a world. Under run_on_each_backend, one on `opencl` must end as one did on `cpu`. */
+static inline void world_end(BaizeWorld *world)
+{
+    BaizeBackend backend = baize_world_info(world)->backend;
+    if (final_states.is_comparing && backend == backend_under_test.backend) {
+        uint64_t hash = hash_of(world);
+        if (backend == BAIZE_BACKEND_CPU) {
+            require(final_states.count < COUNT_OF(final_states.hashes), "too many worlds");
+            final_states.hashes[final_states.count++] = hash;
+        } else {
+            bool is_matched = false;
+            for (size_t i = 0; i < final_states.count; ++i) {
+                if (final_states.hashes[i] == hash) {
+                    is_matched = final_states.is_matched[i] = true;
+                }
+            }
+            require(is_matched, "no world ended with these bits on cpu");
+        }
     }
-    bool ran = false;
-    bool matches = false;
-    for (size_t i = 0; i < count; ++i) {
-        ran = ran || endings[i][0] == sim->scene;
-        matches = matches || (endings[i][0] == sim->scene && endings[i][1] == hash);
-    }
-    require(matches || !ran, "it ends with other bits than on cpu");
+    baize_world_destroy(world);
 }
 
 static inline void sim_end(Sim *sim)
 {
-    if (sim->scene != 0 && backend_under_test.backend != BAIZE_BACKEND_REFERENCE) {
-        check_equal_bits(sim);
-    }
-    baize_world_destroy(sim->world);
+    world_end(sim->world);
     free(sim->positions);
     free(sim->velocities);
+}
+
+static inline double length_squared(const double v[3])
+{
+    return v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
+}
+
+/* The fraction of a grid's mass that is lumped at a vertex. */
+static inline double grid_mass_fraction(uint32_t vertex, uint32_t columns, uint32_t rows)
+{
+    return (vertex % columns % (columns - 1) == 0 ? 0.5 : 1) *
+           (vertex / columns % (rows - 1) == 0 ? 0.5 : 1) / ((columns - 1) * (rows - 1));
+}
+
+/* Of the centre of mass of a world that is one grid. */
+static inline double grid_velocity(const Sim *sim, uint32_t columns, int axis)
+{
+    double sum = 0;
+    for (uint32_t v = 0; v < sim->count; ++v) {
+        sum += grid_mass_fraction(v, columns, sim->count / columns) * sim->velocities[v][axis];
+    }
+    return sum;
 }
 
 static inline double mean_position(const Sim *sim, int axis)
@@ -219,12 +262,13 @@ static inline BaizeStretch stretch_of(const Sim *sim)
     return stretch;
 }
 
-/* Prints the figure as well, for docs/validation.md. */
-static inline void assert_close(const char *what, double value, double expected, double share)
+/* These two print the figure as well. Where docs/ states one, the tolerance is a little above it:
+ * results are deterministic, so the margin only allows for changes in rounding. */
+static inline void assert_close(const char *what, double value, double expected, double relative)
 {
-    print_message("%s: %.7g, expected %.7g (%+.4f%%)\n", what, value, expected,
+    print_message("%s: %.7g, expected %.7g (%+.5f%%)\n", what, value, expected,
                   100 * (value / expected - 1));
-    assert_near(value, expected, share * fabs(expected));
+    assert_near(value, expected, relative * fabs(expected));
 }
 
 static inline void assert_below(const char *what, double value, double limit)
@@ -259,24 +303,52 @@ static inline void write_square(const char *path, int n, double jitter)
     assert_int_equal(fclose(file), 0);
 }
 
+/* `cpu` also runs for `opencl`, which is compared with it. */
+static inline bool is_selected(BaizeBackend backend)
+{
+    const char *names = getenv("BAIZE_TEST_BACKENDS");
+    return names == NULL || strstr(names, baize_backend_name(backend)) != NULL ||
+           (backend == BAIZE_BACKEND_CPU && strstr(names, "opencl") != NULL);
+}
+
+static inline void opencl_gives_the_bits_of_cpu(void **state)
+{
+    (void)state;
+    require(is_selected(BAIZE_BACKEND_CPU) || is_selected(BAIZE_BACKEND_REFERENCE),
+            "BAIZE_TEST_BACKENDS names none of cpu, opencl and reference");
+    if (!is_selected(BAIZE_BACKEND_OPENCL)) {
+        skip();
+    }
+    skip_without_opencl();
+    require(final_states.count > 0, "nothing was compared: end worlds with sim_end or world_end");
+    for (size_t i = 0; i < final_states.count; ++i) {
+        require(final_states.is_matched[i], "world %zu on cpu has no match on opencl", i);
+    }
+    print_message("%zu worlds compared\n", final_states.count);
+}
+
 /* Runs the tests on `cpu`, `opencl` and `reference`, or on those that BAIZE_TEST_BACKENDS names,
- * and returns how many failed. */
+ * and then the test above. Returns how many failed. */
 #define run_on_each_backend(tests) run_on_backends(tests, COUNT_OF(tests))
 
 static inline int run_on_backends(const struct CMUnitTest *tests, size_t count)
 {
     const BaizeWorldDef defs[] = {on_cpu(1, NULL), on_opencl(BAIZE_KERNEL_SHAPE_AUTO),
                                   on_reference()};
+    const BaizeWorldDef before = backend_under_test;
     int failed = 0;
     for (size_t i = 0; i < COUNT_OF(defs); ++i) {
-        const char *name = baize_backend_name(defs[i].backend);
-        const char *wanted = getenv("BAIZE_TEST_BACKENDS");
-        if (wanted != NULL && strstr(wanted, name) == NULL) {
-            continue;
+        BaizeBackend backend = defs[i].backend;
+        if (is_selected(backend) && (backend != BAIZE_BACKEND_OPENCL || has_opencl())) {
+            backend_under_test = defs[i];
+            final_states.is_comparing = backend != BAIZE_BACKEND_REFERENCE;
+            print_message("On %s:\n", baize_backend_name(backend));
+            failed +=
+                _cmocka_run_group_tests(baize_backend_name(backend), tests, count, NULL, NULL);
         }
-        backend_under_test = defs[i];
-        print_message("On %s:\n", name);
-        failed += _cmocka_run_group_tests(name, tests, count, NULL, NULL);
     }
-    return failed;
+    backend_under_test = before;
+    final_states.is_comparing = false;
+    const struct CMUnitTest parity[] = {cmocka_unit_test(opencl_gives_the_bits_of_cpu)};
+    return failed + cmocka_run_group_tests(parity, NULL, NULL);
 }

@@ -1,14 +1,13 @@
-/* A fabric's substeps, as they follow the load on its contact. */
+/* Adaptive substeps of a fabric, which follow the load on its contact. */
 #include "support/caches.h"
 #include "support/resuming.h"
 #include "support/touching.h"
 
-#define MIN 20
-#define FIRM 59
-#define COTTON "self_collision: true, material: cotton"
-#define SHEET "grid: {size: [0.2, 0.2], particles: [21, 21]}, " COTTON
+#define FEWEST 20
+#define UNDER_LOAD 59
+#define SHEET "grid: {size: [0.2, 0.2], particles: [21, 21]}, material: cotton"
 #define SHEET_VERTICES 441
-/* They meet in the fourth frame, so fast that most of their particles end in zones. */
+/* They meet in the fourth frame, so fast that most of their particles end in impact zones. */
 #define CRASH                                                                                      \
     "gravity: [0, 0, 0]\ncloths:\n"                                                                \
     "- {" SHEET ", rotate: [3, 20, 0], translate: [0, 1.1, 0], velocity: [0, -20, 0]}\n"           \
@@ -19,7 +18,7 @@ static uint32_t substeps_of(const Sim *sim)
     return baize_world_info(sim->world)->frame_substeps;
 }
 
-static uint32_t most_of(const Sim *sim)
+static uint32_t full_substeps(const Sim *sim)
 {
     return baize_world_info(sim->world)->substeps;
 }
@@ -28,9 +27,9 @@ static void light_contact_takes_the_fewest_and_falls_as_with_all(void **state)
 {
     (void)state;
     Sim sim = sim_start("cloths: [{" SHEET "}]");
-    assert_true(most_of(&sim) > 2 * MIN);
+    assert_true(full_substeps(&sim) > 2 * FEWEST);
     sim_run(&sim, 30);
-    assert_int_equal(substeps_of(&sim), MIN);
+    assert_int_equal(substeps_of(&sim), FEWEST);
     assert_close("fall", mean_position(&sim, 1), -GRAVITY / 8, 7e-4);
     sim_end(&sim);
 }
@@ -42,25 +41,25 @@ static void stiff_cloth_takes_more_beside_a_collider_that_has_points(void **stat
     const char *colliders[] = {"plane: {}", "box: {size: [1, 1, 1]}"};
     for (size_t i = 0; i < COUNT_OF(colliders); ++i) {
         Sim sim = sim_start("cloths: [{grid: {size: [0.2, 0.2], particles: [21, 21]}, translate:"
-                            " [0, 2, 0], self_collision: true, material: tablecloth}]\n"
+                            " [0, 2, 0], material: tablecloth}]\n"
                             "colliders: [{%s}]",
                             colliders[i]);
         sim_run(&sim, 2);
-        assert_int_equal(substeps_of(&sim), i == 0 ? MIN : 30);
+        assert_int_equal(substeps_of(&sim), i == 0 ? FEWEST : 30);
         sim_end(&sim);
     }
 }
 
-static void a_crash_is_made_again_with_more_and_then_they_fall_off(void **state)
+static void a_crash_is_rerun_with_more_substeps_which_then_fall(void **state)
 {
     (void)state;
     Sim sim = sim_start(CRASH);
     run_uncrossed(&sim, 3);
-    assert_int_equal(substeps_of(&sim), MIN);
+    assert_int_equal(substeps_of(&sim), FEWEST);
     run_uncrossed(&sim, 1);
-    assert_true(substeps_of(&sim) >= FIRM);
+    assert_true(substeps_of(&sim) >= UNDER_LOAD);
     run_uncrossed(&sim, 60);
-    assert_true(substeps_of(&sim) < FIRM);
+    assert_true(substeps_of(&sim) < UNDER_LOAD);
     sim_end(&sim);
 }
 
@@ -75,36 +74,15 @@ static void a_crash_after_a_snapshot_from_the_middle_of_a_frame_gets_more(void *
     assert_succeeds(baize_world_restore(sim.world, snapshot, &error));
     baize_snapshot_destroy(snapshot);
     run_uncrossed(&sim, 2);
-    assert_true(substeps_of(&sim) >= FIRM);
+    assert_true(substeps_of(&sim) >= UNDER_LOAD);
     sim_end(&sim);
 }
 
-static void a_checkpoint_and_a_batch_keep_the_level(void **state)
+static void a_checkpoint_and_a_batch_keep_the_substeps(void **state)
 {
     (void)state;
     const char *yamls[] = {"preroll: 0.03\n" CRASH, "preroll: 0.1\nair: {}\ncloths: [{" SHEET "}]"};
-    BaizeScene *scenes[] = {scene_from(yamls[0]), scene_from(yamls[1])};
-    BaizeWorld *world = NULL;
-    assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, 2,
-                                             &backend_under_test, &world, &error));
-    Sim batch = sim_of(world);
-    sim_run(&batch, 20);
-    uint32_t first = 0;
-    for (size_t s = 0; s < COUNT_OF(scenes); ++s) {
-        Sim alone = sim_start("%s", yamls[s]);
-        sim_run(&alone, 12);
-        assert_succeeds(baize_world_save(alone.world, "level.ckpt", NULL, &error));
-        Sim resumed = sim_on(backend_under_test, yamls[s]);
-        assert_succeeds(resume_from(&resumed, "level.ckpt"));
-        sim_run(&resumed, 8);
-        assert_memory_equal(batch.positions + first, resumed.positions,
-                            alone.count * sizeof *alone.positions);
-        first += alone.count;
-        sim_end(&resumed);
-        sim_end(&alone);
-        baize_scene_destroy(scenes[s]);
-    }
-    sim_end(&batch);
+    assert_resumed_matches_batch(yamls, COUNT_OF(yamls), 12, 8);
 }
 
 /* A smooth step is half way at half time, at 1.5 times its mean speed. */
@@ -119,7 +97,7 @@ static void paths_and_caches_keep_time_with_fewer(void **state)
         "- {" SHEET ", translate: [0, 3, 0], pins: [{box: [[-9, -9, -9], [9, 9, 9]], follow: 0}]}\n"
         "colliders: [{mesh: floor.obj, cache: {file: rising.pc2, fps: 1}}]");
     sim_run(&sim, 6);
-    assert_int_equal(substeps_of(&sim), MIN);
+    assert_int_equal(substeps_of(&sim), FEWEST);
     assert_near(mean_of(&sim, 0, SHEET_VERTICES, 0), 0.05, 1e-7);
     assert_velocity(&sim, 0, 0.75, 0, 0, 1e-4);
     assert_near(sim.positions[SHEET_VERTICES][1], 3.1, 1e-6);
@@ -133,10 +111,10 @@ static void a_pin_lets_go_on_time_in_a_frame_that_has_all(void **state)
     Sim sim =
         sim_start("cloths: [{" SHEET ", pins: [{box: [[-9, -9, -9], [9, 9, 9]], end: 0.11}]}]");
     sim_run(&sim, 7);
-    assert_int_equal(substeps_of(&sim), most_of(&sim));
+    assert_int_equal(substeps_of(&sim), full_substeps(&sim));
     assert_close("speed", sim.velocities[0][1], -GRAVITY * (7 / 60.0 - 0.11), 0.05);
     sim_run(&sim, 1);
-    assert_int_equal(substeps_of(&sim), MIN);
+    assert_int_equal(substeps_of(&sim), FEWEST);
     sim_end(&sim);
 }
 
@@ -147,11 +125,11 @@ static void gusts_are_the_same_with_fewer(void **state)
     const char *yaml = "gravity: [0, 0, 0]\nair: {wind: [0, 1, 0], gusts: 1, gust_period: 0.2}\n"
                        "cloths: [{" SHEET "}]\n";
     Sim fewer = sim_start("%s", yaml);
-    Sim all = sim_start("%ssolver: {substeps: %u}", yaml, most_of(&fewer));
+    Sim all = sim_start("%ssolver: {substeps: %u}", yaml, full_substeps(&fewer));
     sim_run(&fewer, 20);
     sim_run(&all, 20);
-    assert_int_equal(substeps_of(&fewer), MIN);
-    assert_close("way", mean_position(&fewer, 1), mean_position(&all, 1), 0.01);
+    assert_int_equal(substeps_of(&fewer), FEWEST);
+    assert_close("distance", mean_position(&fewer, 1), mean_position(&all, 1), 0.01);
     sim_end(&fewer);
     sim_end(&all);
 }
@@ -161,13 +139,13 @@ static void a_heap_that_trembles_gets_more_and_comes_to_rest(void **state)
     (void)state;
     Sim sim = sim_start("drag: 4\ncolliders: [{plane: {}}]\ncloths: [{grid: {size: [0.1, 0.3], "
                         "particles: [17, 49]}, rotate: [88, 0, 3], translate: [0, 0.16, 0], "
-                        "velocity: [0, -4, 0], " COTTON "}]");
+                        "velocity: [0, -4, 0], material: cotton}]");
     uint32_t maximum = 0;
     for (int frame = 0; frame < 200; ++frame) {
         sim_run(&sim, 1);
         maximum = substeps_of(&sim) > maximum ? substeps_of(&sim) : maximum;
     }
-    assert_true(maximum > MIN);
+    assert_true(maximum > FEWEST);
     assert_below("speed", top_speed(&sim), 0.005);
     assert_int_equal(crossings_of(&sim), 0);
     sim_end(&sim);
@@ -181,7 +159,7 @@ static void a_stack_on_a_ball_stays_calm_as_its_substeps_rise(void **state)
     for (int k = 0; k < 10; ++k) {
         size_t used = strlen(cloths);
         snprintf(cloths + used, sizeof cloths - used,
-                 "- {grid: {particles: [12, 12]}, self_collision: true, rotate: [0, %d, 0],"
+                 "- {grid: {particles: [12, 12]}, rotate: [0, %d, 0],"
                  " translate: [0, %g, 0]}\n",
                  9 * k, 0.53 + 0.01 * k);
     }
@@ -203,9 +181,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(light_contact_takes_the_fewest_and_falls_as_with_all),
         scratch_test(stiff_cloth_takes_more_beside_a_collider_that_has_points),
-        scratch_test(a_crash_is_made_again_with_more_and_then_they_fall_off),
+        scratch_test(a_crash_is_rerun_with_more_substeps_which_then_fall),
         scratch_test(a_crash_after_a_snapshot_from_the_middle_of_a_frame_gets_more),
-        scratch_test(a_checkpoint_and_a_batch_keep_the_level),
+        scratch_test(a_checkpoint_and_a_batch_keep_the_substeps),
         scratch_test(paths_and_caches_keep_time_with_fewer),
         scratch_test(a_pin_lets_go_on_time_in_a_frame_that_has_all),
         scratch_test(gusts_are_the_same_with_fewer),

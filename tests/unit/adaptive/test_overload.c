@@ -32,7 +32,7 @@ static double tension_of(const char *yaml)
     return force[0] / 0.1;
 }
 
-/* The curve of docs/fabrics.md. */
+/* The curve of docs/fabrics.md, which holds to rounding. */
 static void cotton_is_linear_and_then_stiffens(void **state)
 {
     (void)state;
@@ -46,11 +46,11 @@ static void cotton_is_linear_and_then_stiffens(void **state)
                  0.1 * strain, "");
         double beyond = fmax(strain - 0.06, 0);
         assert_close("tension", tension_of(yaml), 261 * strain + 2e5 * 0.15 * beyond * beyond,
-                     k % 2 == 0 ? 0.001 : 0.03);
+                     1e-5);
     }
     char yaml[512];
     snprintf(yaml, sizeof yaml, PULLED(SMALL_GRID), "{preset: cotton, stiffen_from: 0}", 0.02, "");
-    assert_close("linear", tension_of(yaml), 261 * 0.2, 0.001);
+    assert_close("linear", tension_of(yaml), 261 * 0.2, 1e-5);
 }
 
 static double peak_stretch(const char *yaml)
@@ -72,27 +72,22 @@ static void a_heavy_ball_stretches_fabric_no_more_than_it_should(void **state)
 {
     (void)state;
     assert_below("cotton", peak_stretch(DRUM("cotton")), 0.3);
-    assert_below("max_stretch", peak_stretch(DRUM("{preset: cotton, max_stretch: 0.05}")), 0.075);
+    /* docs/fabrics.md: edges pass the limit by under 2%. */
+    assert_below("max_stretch", peak_stretch(DRUM("{preset: cotton, max_stretch: 0.05}")), 0.07);
 }
 
 static void a_wrung_towel_falls_freely(void **state)
 {
     (void)state;
-    Sim sim = sim_start("cloths: [{grid: {size: [0.4, 0.16], particles: [14, 6]}, self_collision: "
-                        "true, material: cotton,"
+    Sim sim = sim_start("cloths: [{grid: {size: [0.4, 0.16], particles: [14, 6]}, material: cotton,"
                         " pins: [{box: [[-1, -1, -1], [-0.199, 1, 1]], end: 0.3}, {box: [[0.199, "
                         "-1, -1], [1, 1, 1]],"
                         " end: 0.3, path: {turn: {axis: [1, 0, 0], angle: 540, end: 0.3}}}]}]");
     run_uncrossed(&sim, 19);
-    double momenta[2] = {0, 0};
-    for (int k = 0; k < 2; ++k) {
-        run_uncrossed(&sim, 3 * k);
-        for (uint32_t v = 0; v < sim.count; ++v) {
-            momenta[k] += sim.velocities[v][1] * (v % 14 % 13 == 0 ? 0.5 : 1) *
-                          (v / 14 % 5 == 0 ? 0.5 : 1) / (13 * 5);
-        }
-    }
-    assert_close("fall", (momenta[1] - momenta[0]) * 20, -GRAVITY, 0.01);
+    double before = grid_velocity(&sim, 14, 1);
+    run_uncrossed(&sim, 3);
+    /* Contact keeps momentum, to 0.1% by docs/validation.md. */
+    assert_close("acceleration", (grid_velocity(&sim, 14, 1) - before) * 20, -GRAVITY, 1e-3);
     sim_end(&sim);
 }
 
@@ -144,34 +139,16 @@ static void a_checkpoint_and_a_batch_keep_an_overload(void **state)
     (void)state;
     write_cube(true);
     const char *yamls[] = {
-        DRUM("cotton, self_collision: false"),
+        DRUM("cotton"),
         "gravity: [0, -3000, 0]\ncolliders: [{mesh: cube.obj, scale: 0.05, translate: [0, -0.03, "
         "0]}]\ncloths:\n"
-        "- {" SMALL_GRID ", scale: 0.4, self_collision: true, material: cotton}\n"
+        "- {" SMALL_GRID ", scale: 0.4, material: cotton}\n"
         "- {" SMALL_GRID ", scale: 0.3, translate: [0, 0.003, 0], material: cotton}"};
-    BaizeScene *scenes[] = {scene_from(yamls[0]), scene_from(yamls[1])};
-    BaizeWorld *world = NULL;
-    assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, 2,
-                                             &backend_under_test, &world, &error));
-    Sim batch = sim_of(world);
-    sim_run(&batch, 5);
-    uint32_t first = 0;
-    for (size_t s = 0; s < COUNT_OF(scenes); ++s) {
-        Sim alone = sim_start("%s", yamls[s]);
-        sim_run(&alone, 3);
-        assert_true(s > 0 || is_overloaded(&alone));
-        assert_succeeds(baize_world_save(alone.world, "load.ckpt", NULL, &error));
-        Sim resumed = sim_on(backend_under_test, yamls[s]);
-        assert_succeeds(resume_from(&resumed, "load.ckpt"));
-        sim_run(&resumed, 2);
-        assert_memory_equal(batch.positions + first, resumed.positions,
-                            alone.count * sizeof *alone.positions);
-        first += alone.count;
-        sim_end(&resumed);
-        sim_end(&alone);
-        baize_scene_destroy(scenes[s]);
-    }
-    sim_end(&batch);
+    Sim drum = sim_start("%s", yamls[0]);
+    sim_run(&drum, 3);
+    assert_true(is_overloaded(&drum));
+    sim_end(&drum);
+    assert_resumed_matches_batch(yamls, COUNT_OF(yamls), 3, 2);
 }
 
 #define NEAR_SIDE "{box: [[-1, -1, -1], [-0.0499, 1, 1]]}"
@@ -259,8 +236,8 @@ static void a_pinch_has_a_force_of_a_real_size(void **state)
     write_cube(true);
     BaizeWorldDef def = backend_under_test;
     def.forces = true;
-    Sim sim = sim_on(def, "cloths: [{grid: {size: [0.1, 0.1], particles: [9, 9]}, self_collision: "
-                          "true, material: {preset: denim, thickness: 0.004},"
+    Sim sim = sim_on(def, "cloths: [{grid: {size: [0.1, 0.1], particles: [9, 9]}, material: "
+                          "{preset: denim, thickness: 0.004},"
                           " pins: [{box: [[-1, -1, -1], [1, 1, -0.049]]}]}]\ncolliders:\n"
                           "- {mesh: cube.obj, scale: 0.03, translate: [0, 0.0175, -0.036], path: "
                           "{hermite: {end: 0.05, x1: [0, -0.001, 0]}}}\n"

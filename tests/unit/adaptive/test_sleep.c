@@ -36,7 +36,7 @@ static void settled_cloth_sleeps_and_launches_nothing(void **state)
     write_square("square.obj", 24, 0.3);
     const char *cloths[] = {
         "grid: {particles: [40, 40]}, material: {springs: {structural: rigid, shear: 1}}",
-        "grid: {particles: [40, 40]}, material: {stretch: 20}, self_collision: true",
+        "grid: {particles: [40, 40]}, material: {stretch: 20}",
         "mesh: square.obj, material: {springs: {structural: rigid, bend: 0.1}}",
         "mesh: square.obj, material: {stretch: 20, tear: 1}",
     };
@@ -105,11 +105,7 @@ static void a_ball_shares_its_momentum_with_cloth_that_slept(void **state)
     assert_succeeds(
         baize_world_push_ball(sim.world, 0, (const double[]){0, -0.024, 0}, NULL, &error));
     sim_run(&sim, 2);
-    double momentum = 0.008 * sim.balls[0].velocity[1];
-    for (uint32_t v = 0; v < sim.count; ++v) {
-        double share = (v % 9 % 8 == 0 ? 0.5 : 1) * (v / 9 % 8 == 0 ? 0.5 : 1) / 64;
-        momentum += 0.008 * share * sim.velocities[v][1];
-    }
+    double momentum = 0.008 * (sim.balls[0].velocity[1] + grid_velocity(&sim, 9, 1));
     assert_close("momentum", momentum, -0.024, 1e-4);
     assert_true(sim.balls[0].velocity[1] > -2.9);
     sim_end(&sim);
@@ -130,11 +126,11 @@ static void only_what_is_near_to_motion_stays_awake(void **state)
 static void cloth_that_falls_on_sleeping_cloth_lands_on_it(void **state)
 {
     (void)state;
-    Sim sim = sim_start("solver: {sleep: true}\ncolliders: [" FLOOR "]\ncloths:\n"
-                        "- {grid: {size: [0.2, 0.2], particles: [6, 6]}, translate: [0, 0.001, 0],"
-                        "   self_collision: true}\n"
-                        "- {grid: {size: [0.1, 0.1], particles: [4, 4]}, translate: [0, 0.05, 0],"
-                        "   pins: [{box: [[-1, 0, -1], [1, 1, 1]], end: 0.6}]}");
+    Sim sim =
+        sim_start("solver: {sleep: true}\ncolliders: [" FLOOR "]\ncloths:\n"
+                  "- {grid: {size: [0.2, 0.2], particles: [6, 6]}, translate: [0, 0.001, 0]}\n"
+                  "- {grid: {size: [0.1, 0.1], particles: [4, 4]}, translate: [0, 0.05, 0],"
+                  "   pins: [{box: [[-1, 0, -1], [1, 1, 1]], end: 0.6}]}");
     sim_run(&sim, ASLEEP_BY);
     assert_int_equal(sleeping(&sim), 36 + 16);
     sim_run(&sim, 60);
@@ -173,7 +169,8 @@ static void forces_cannot_be_measured_on_it(void **state)
     baize_scene_destroy(scene);
 }
 
-/* Parts of these sleep while a ball on a path ploughs through others. */
+/* Parts of these sleep while a ball on a path ploughs through others. The second has no
+ * self-collision, so that the batch mixes both kinds of scene. */
 #define PLOUGHED(cloth, fps)                                                                       \
     "fps: " fps "\nsolver: {sleep: true, substeps: 4}\n"                                           \
     "cloths: [{" cloth ", translate: [0, 0.001, 0]}]\n"                                            \
@@ -188,7 +185,7 @@ static void no_bit_depends_on_tasks_batches_or_snapshots(void **state)
     const char *yamls[] = {
         PLOUGHED("grid: {particles: [16, 300], size: [1, 9]}, translate: [0, 0.001, 4], "
                  " material: {springs: {structural: rigid, shear: 0.01, bend: 0}}}, {grid:"
-                 " {particles: [4, 4], size: [0.1, 0.1]}, self_collision: true, tethers: true,"
+                 " {particles: [4, 4], size: [0.1, 0.1]}, tethers: true,"
                  " pins: [{vertices: [0]}], material: {stretch: 1, shear: 1}",
                  "60"),
         PLOUGHED("mesh: square.obj, self_collision: false, material: {springs: {structural: rigid, "
@@ -196,10 +193,8 @@ static void no_bit_depends_on_tasks_batches_or_snapshots(void **state)
                  "50")};
     const BaizeWorldDef defs[] = {on_cpu(1, NULL), on_cpu(5, NULL),
                                   on_opencl(BAIZE_KERNEL_SHAPE_GPU)};
-    BaizeScene *scenes[COUNT_OF(yamls)];
     Sim alone[COUNT_OF(yamls)];
     for (size_t s = 0; s < COUNT_OF(yamls); ++s) {
-        scenes[s] = scene_from(yamls[s]);
         alone[s] = sim_on(defs[0], yamls[s]);
         sim_run(&alone[s], 70);
         assert_in_range(sleeping(&alone[s]), 1, alone[s].count - 1);
@@ -207,18 +202,15 @@ static void no_bit_depends_on_tasks_batches_or_snapshots(void **state)
     BaizeSnapshot *snapshot = NULL;
     uint64_t hashes[COUNT_OF(defs)];
     for (size_t d = 0; d < COUNT_OF(defs); ++d) {
-        BaizeWorld *world = NULL;
-        assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, 2, &defs[d],
-                                                 &world, &error));
-        Sim batch = sim_of(world);
+        Sim batch = batch_on(defs[d], yamls, COUNT_OF(yamls));
         if (d == 0) {
             sim_run(&batch, 34);
-            assert_succeeds(baize_world_snapshot(world, &snapshot, &error));
+            assert_succeeds(baize_world_snapshot(batch.world, &snapshot, &error));
         } else {
-            assert_succeeds(baize_world_restore(world, snapshot, &error));
+            assert_succeeds(baize_world_restore(batch.world, snapshot, &error));
         }
         sim_run(&batch, 36);
-        hashes[d] = hash_of(world);
+        hashes[d] = hash_of(batch.world);
         assert_int_equal(hashes[d], hashes[0]);
         assert_memory_equal(batch.positions, alone[0].positions,
                             alone[0].count * sizeof *batch.positions);
@@ -228,7 +220,6 @@ static void no_bit_depends_on_tasks_batches_or_snapshots(void **state)
     }
     baize_snapshot_destroy(snapshot);
     for (size_t s = 0; s < COUNT_OF(yamls); ++s) {
-        baize_scene_destroy(scenes[s]);
         sim_end(&alone[s]);
     }
 }

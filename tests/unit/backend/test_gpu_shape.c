@@ -1,5 +1,8 @@
 /* Every kernel in the shape that a GPU runs, on a scene small enough for a simulated device.
- * tests/gpu-shape runs this on stricter drivers. */
+ * tests/gpu-shape runs this on stricter drivers.
+ *
+ * Scenes that are not about contact have no self-collision, since rusticl cannot compile its
+ * kernels and Oclgrind is slow on them. */
 #include "sim/state/world.h"
 #include "support/caches.h"
 #include "support/worlds.h"
@@ -7,17 +10,20 @@
 /* Two windows each way and two tiles, with all of it in contact, or tearing, from the start. */
 static const char SCENE[] =
     "solver: {substeps: 1}\nfps: 1200\nair: {wind: [1, 2, 0], gusts: 1}\ncloths:\n"
-    "- {grid: {size: [0.3, 0.3], particles: [22, 21]}, velocity: [0.1, -1, 0],"
+    "- {grid: {size: [0.3, 0.3], particles: [22, 21]}, velocity: [0.1, -1, 0], self_collision: "
+    "false,"
     "   pins: [{vertices: [0], path: {spring: {target: [0, 0.01, 0]}, turn: {angle: 9, end: 1}}},"
     " {vertices: [9, 10], stiffness: 2, path: {hermite: {end: 0.05, x1: [0, 0.01, 0]}}}], "
     "material: {springs: {structural: rigid, shear: 2, bend: 1, "
     "damping: 0.001}}}\n"
-    "- {mesh: triangles.obj, scale: 0.3, translate: [0, 0.001, 0], velocity: [0, -1, 0.1],"
+    "- {mesh: triangles.obj, scale: 0.3, translate: [0, 0.001, 0], velocity: [0, -1, 0.1], "
+    "self_collision: false,"
     "   material: {springs: {structural: rigid, bend: 1, damping: 0.001}}}\n"
-    "- {grid: {size: [0.1, 0.1], particles: [7, 6]}, tethers: true, pins: [{vertices: [0, 1]}],"
+    "- {grid: {size: [0.1, 0.1], particles: [7, 6]}, tethers: true, pins: [{vertices: [0, 1]}], "
+    "self_collision: false,"
     "   material: {stretch: 5, shear: 2, max_stretch: 0.01}}\n"
     "- {grid: {size: [0.1, 0.1], particles: [6, 6]}, velocity: [0, -1, 3], pressure: 1,"
-    "   pins: [{vertices: [2]}],"
+    "   pins: [{vertices: [2]}], self_collision: false,"
     "   material: {stretch: 5, shear: 2, poisson: 0.2, tear: 0.01}}\n"
     "seams: {a: {cloth: 0, from: 100, to: 104}, b: {cloth: 2, from: 35, to: 41}, end: 0.1}\n";
 
@@ -139,9 +145,10 @@ static void it_gives_the_bits_of_the_cpu(void **state)
     sim_end(&gpu);
 }
 
-/* A scrap that tears is thrown so hard at another, on a rising mesh collider, that there are zones.
+/* A scrap that tears is thrown so hard at another, on a rising mesh collider, that there are impact
+ * zones.
  */
-static void it_keeps_cloth_apart_as_the_cpu_does(void **state)
+static void it_collides_cloth_as_the_cpu_does(void **state)
 {
     (void)state;
     skip_without_opencl();
@@ -249,10 +256,12 @@ static void it_loads_fabric_as_the_cpu_does(void **state)
     write_square("triangles.obj", 3, 0.3);
     const char *yaml =
         "fps: 2400\nsolver: {max_substeps: 2}\ncloths:\n"
-        "- {grid: {size: [0.3, 0.3], particles: [4, 3]}, material: &m {preset: cotton, "
+        "- {grid: {size: [0.3, 0.3], particles: [4, 3]}, self_collision: false, material: &m "
+        "{preset: cotton, "
         "stiffen_from: 0.001},"
         "   pins: &p [{vertices: [0], path: {hermite: {end: 0.001, x1: [-0.02, 0.01, 0]}}}]}\n"
-        "- {mesh: triangles.obj, scale: 0.2, translate: [0, 1, 0], material: *m, pins: *p}";
+        "- {mesh: triangles.obj, scale: 0.2, translate: [0, 1, 0], material: *m, pins: *p, "
+        "self_collision: false}";
     BaizeWorldDef defs[] = {on_cpu(1, NULL), on_opencl(BAIZE_KERNEL_SHAPE_GPU)};
     Sim sims[2];
     for (int k = 0; k < 2; ++k) {
@@ -267,13 +276,14 @@ static void it_loads_fabric_as_the_cpu_does(void **state)
 }
 
 /* Most of a coarsened strip falls asleep, while a collider pushes at its end. */
-static void it_does_less_as_the_cpu_does(void **state)
+static void it_sleeps_and_coarsens_as_the_cpu_does(void **state)
 {
     (void)state;
     skip_without_opencl();
     const char *yaml =
         "fps: 1200\nsolver: {sleep: true, max_substeps: 2}\ncloths:\n"
-        "- {grid: {size: [3, 0.001], particles: [260, 2]}, translate: [0, 0.01, 0], lod: 2,"
+        "- {grid: {size: [3, 0.001], particles: [260, 2]}, translate: [0, 0.01, 0], lod: 2, "
+        "self_collision: false,"
         "   material: {thickness: 0.02, springs: {structural: rigid, shear: 0, bend: 0}}}\n"
         "colliders: [{plane: {}}, {sphere: {center: [1.53, 0, 0], radius: 0.02},"
         " path: {hermite: {end: 0.1, x1: [-0.1, 0, 0]}}}]";
@@ -296,8 +306,8 @@ static void it_does_less_as_the_cpu_does(void **state)
     }
 }
 
-/* A rack that has just been struck, and a crowd on a floor under a cloth, in one world that keeps
- * events. */
+/* A rack that has just been struck, and many balls on a floor under a cloth, in one world that
+ * keeps events. */
 static BaizeWorld *pool_world_on(BaizeWorldDef def)
 {
     BaizeScene *scenes[] = {
@@ -377,11 +387,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(it_gives_the_bits_of_the_cpu),
-        scratch_test(it_keeps_cloth_apart_as_the_cpu_does),
+        scratch_test(it_collides_cloth_as_the_cpu_does),
         scratch_test(it_pinches_cloth_as_the_cpu_does),
         scratch_test(it_filters_fabric_as_the_cpu_does),
         scratch_test(it_loads_fabric_as_the_cpu_does),
-        scratch_test(it_does_less_as_the_cpu_does),
+        scratch_test(it_sleeps_and_coarsens_as_the_cpu_does),
         scratch_test(it_plays_pool_as_the_cpu_does),
         scratch_test(it_passes_the_self_test),
         scratch_test(every_kernel_has_run),

@@ -1,7 +1,12 @@
-/* Every float back end gives the same bits, however its work is cut. */
+/* Every float back end gives the same bits, however its work is cut.
+ *
+ * The long runs have no self-collision, whose GPU shape is too slow on a CPU device.
+ * test_gpu_shape.c and test_filter.c compare that on short runs. */
 #include "support/worlds.h"
 
 #define SHIRT BAIZE_SOURCE_DIR "/../shared/meshes/cloth_tshirt.obj"
+
+#define CLOTH "{self_collision: false, "
 
 #define SCENERY                                                                                    \
     "colliders: [{sphere: {radius: 0.2}}, {plane: {point: [0, -0.2, 0]}, restitution: 0.3},"       \
@@ -51,9 +56,37 @@ static void on_a_grid_of_odd_size(void **state)
 {
     (void)state;
     assert_same_bits(
-        "{grid: {size: [1, 0.9], particles: [37, 43]}, translate: [0, 0.3, 0],"
-        " material: {springs: {structural: rigid, shear: 5, bend: 2, damping: 0.001}}}",
+        CLOTH "grid: {size: [1, 0.9], particles: [37, 43]}, translate: [0, 0.3, 0],"
+              " material: {springs: {structural: rigid, shear: 5, bend: 2, damping: 0.001}}}",
         300);
+}
+
+/* Irregular, curved and open at both ends, as the shirt is. */
+static void on_a_generated_sleeve(void **state)
+{
+    (void)state;
+    enum {
+        AROUND = 24,
+        ALONG = 16
+    };
+    FILE *file = fopen("sleeve.obj", "w");
+    require(file != NULL, "cannot create sleeve.obj");
+    for (int v = 0; v < AROUND * ALONG; ++v) {
+        int ring = v / AROUND;
+        double angle = 2 * M_PI * (v + (v * 37 % 11 - 5) / 20.0) / AROUND;
+        double x = (ring + (v * 53 % 13 - 6) / 24.0) / ALONG - 0.5;
+        fprintf(file, "v %.9f %.9f %.9f\n", 0.7 * x, (0.1 + 0.05 * x) * cos(angle),
+                0.15 * sin(angle));
+    }
+    for (int v = 1; v <= AROUND * (ALONG - 1); ++v) {
+        int next = v % AROUND == 0 ? v + 1 - AROUND : v + 1;
+        fprintf(file, "f %d %d %d\nf %d %d %d\n", v, next, v + AROUND, next, next + AROUND,
+                v + AROUND);
+    }
+    assert_int_equal(fclose(file), 0);
+    assert_same_bits(CLOTH "mesh: sleeve.obj, translate: [0, 0.35, 0], material: {springs: "
+                           "{structural: 20, bend: 1}}}",
+                     40);
 }
 
 static void on_a_real_shirt(void **state)
@@ -62,9 +95,9 @@ static void on_a_real_shirt(void **state)
     if (size_of_file(SHIRT) < 0) {
         skip();
     }
-    assert_same_bits("{mesh: '" SHIRT
-                     "', scale: 0.08, rotate: [-90, 0, 0], translate: [0, 0.45, 0],"
-                     " material: {springs: {structural: 20, bend: 1}}}",
+    assert_same_bits(CLOTH "mesh: '" SHIRT
+                           "', scale: 0.08, rotate: [-90, 0, 0], translate: [0, 0.45, 0],"
+                           " material: {springs: {structural: 20, bend: 1}}}",
                      300);
 }
 
@@ -73,11 +106,12 @@ static void on_a_mixed_scene(void **state)
 {
     (void)state;
     write_square("triangles.obj", 40, 0.3);
-    assert_same_bits("{mesh: triangles.obj, translate: [0, 0.3, 0], pins: [{vertices: [0]}],"
-                     " material: {springs: {structural: rigid, bend: 3, damping: 0.002}}},"
-                     "{grid: {size: [3, 0.2], particles: [203, 14]}, translate: [0, 0.15, 0],"
-                     " material: {springs: {structural: 5, shear: rigid, bend: rigid}}},"
-                     "{grid: {size: [0.1, 0.1], particles: [2, 2]}, translate: [0, 0.5, 0]}",
+    assert_same_bits(CLOTH
+                     "mesh: triangles.obj, translate: [0, 0.3, 0], pins: [{vertices: [0]}],"
+                     " material: {springs: {structural: rigid, bend: 3, damping: 0.002}}}," CLOTH
+                     "grid: {size: [3, 0.2], particles: [203, 14]}, translate: [0, 0.15, 0],"
+                     " material: {springs: {structural: 5, shear: rigid, bend: rigid}}}," CLOTH
+                     "grid: {size: [0.1, 0.1], particles: [2, 2]}, translate: [0, 0.5, 0]}",
                      30);
 }
 
@@ -85,12 +119,13 @@ static void on_fabrics_in_the_wind(void **state)
 {
     (void)state;
     write_square("triangles.obj", 17, 0.3);
-    assert_same_bits(
-        "{grid: {size: [3, 0.3], particles: [141, 15]}, translate: [0, 0.25, 0],"
-        " pins: [{box: [[-2, 0, -1], [-1.45, 1, 1]]}], material: {preset: knit, damping: 1e-4}},"
-        "{mesh: triangles.obj, translate: [0, 0.3, 0], pins: [{vertices: [0, 16]}],"
-        " material: {preset: knit, tear: 0.1}}]\nair: {wind: [0, 1, 2], gusts: 1}\n#",
-        40);
+    assert_same_bits(CLOTH
+                     "grid: {size: [3, 0.3], particles: [141, 15]}, translate: [0, 0.25, 0],"
+                     " pins: [{box: [[-2, 0, -1], [-1.45, 1, 1]]}], material: {preset: knit, "
+                     "damping: 1e-4}}," CLOTH
+                     "mesh: triangles.obj, translate: [0, 0.3, 0], pins: [{vertices: [0, 16]}],"
+                     " material: {preset: knit, tear: 0.1}}]\nair: {wind: [0, 1, 2], gusts: 1}\n#",
+                     40);
 }
 
 /* Before chaos sets in, float differs from double by rounding alone. */
@@ -117,11 +152,9 @@ static void double_precision_agrees_for_a_while(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        scratch_test(on_a_grid_of_odd_size),
-        scratch_test(on_a_real_shirt),
-        scratch_test(on_a_mixed_scene),
-        scratch_test(on_fabrics_in_the_wind),
-        scratch_test(double_precision_agrees_for_a_while),
+        scratch_test(on_a_grid_of_odd_size),  scratch_test(on_a_generated_sleeve),
+        scratch_test(on_a_real_shirt),        scratch_test(on_a_mixed_scene),
+        scratch_test(on_fabrics_in_the_wind), scratch_test(double_precision_agrees_for_a_while),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

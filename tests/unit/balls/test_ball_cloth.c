@@ -8,15 +8,10 @@
     "pins: [{box: [[-1, -1, -1], [-0.249, 1, 1]]}, {box: [[0.249, -1, -1], [1, 1, 1]]},"           \
     " {box: [[-1, -1, -1], [1, 1, -0.249]]}, {box: [[-1, -1, 0.249], [1, 1, 1]]}]"
 
-static double squared(const double v[3])
-{
-    return v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
-}
-
 /* For each kilogram. */
 static double ball_energy(const BaizeBallState *ball, double radius, double gravity)
 {
-    return squared(ball->velocity) / 2 + radius * radius * squared(ball->spin) / 5 +
+    return length_squared(ball->velocity) / 2 + radius * radius * length_squared(ball->spin) / 5 +
            gravity * (ball->position[1] - radius);
 }
 
@@ -44,8 +39,8 @@ static void a_ball_gains_no_energy_at_the_rim_of_cloth_on_a_floor(void **state)
         double start = ball_energy(sim.balls, RADIUS, GRAVITY);
         for (int frame = 0; frame < 20; ++frame) {
             sim_run(&sim, 1);
-            double share = ball_energy(sim.balls, RADIUS, GRAVITY) / start;
-            require(share < 1.002, "case %zu has %g times its energy in frame %d", i, share, frame);
+            double ratio = ball_energy(sim.balls, RADIUS, GRAVITY) / start;
+            require(ratio < 1.002, "case %zu has %g times its energy in frame %d", i, ratio, frame);
         }
         require(ball_energy(sim.balls, RADIUS, GRAVITY) < 0.9999 * start, "case %zu met nothing",
                 i);
@@ -78,15 +73,16 @@ static void a_ball_and_free_cloth_keep_momentum_and_gain_no_energy(void **state)
             for (int axis = 0; axis < 3; ++axis) {
                 gained[axis] = mass * (sim.balls->velocity[axis] - velocity[axis]);
                 for (int v = 0; v < 13 * 13; ++v) {
-                    double share = (v % 13 % 12 == 0 ? 0.5 : 1) * (v / 13 % 12 == 0 ? 0.5 : 1);
-                    double momentum = share * 0.2 * 0.025 * 0.025 * sim.velocities[v][axis];
+                    double momentum =
+                        grid_mass_fraction(v, 13, 13) * 0.2 * 0.3 * 0.3 * sim.velocities[v][axis];
                     gained[axis] += momentum;
                     energy += momentum * sim.velocities[v][axis] / 2;
                 }
             }
-            require(energy < (1 + 1e-6) * mass * squared(velocity) / 2, "case %zu gains energy", i);
-            require(sqrt(squared(gained)) < 1e-3 * mass * cases[i].speed, "case %zu gains momentum",
-                    i);
+            require(energy < (1 + 1e-6) * mass * length_squared(velocity) / 2,
+                    "case %zu gains energy", i);
+            require(sqrt(length_squared(gained)) < 1e-3 * mass * cases[i].speed,
+                    "case %zu gains momentum", i);
         }
         assert_true(mean_position(&sim, 1) < -0.005);
         sim_end(&sim);
@@ -170,12 +166,9 @@ static double time_frames(BaizeWorld *world, int frames)
     return (double)(clock() - start) / CLOCKS_PER_SEC;
 }
 
-static void each_of_a_crowd_lands_on_the_cloth(void **state)
+static void each_of_many_balls_lands_on_the_cloth(void **state)
 {
     (void)state;
-    if (backend_under_test.backend == BAIZE_BACKEND_OPENCL) {
-        skip_without_opencl();
-    }
     BaizeWorld *worlds[] = {marbles_over_cloth(8, 0.03, backend_under_test),
                             marbles_over_cloth(8, 0.03, on_cpu(2, NULL))};
     time_frames(worlds[0], 8);
@@ -188,17 +181,17 @@ static void each_of_a_crowd_lands_on_the_cloth(void **state)
     require(backend_under_test.backend == BAIZE_BACKEND_REFERENCE ||
                 hash_of(worlds[0]) == hash_of(worlds[1]),
             "it ends with other bits than on two threads");
-    baize_world_destroy(worlds[0]);
+    world_end(worlds[0]);
     baize_world_destroy(worlds[1]);
 }
 
 /* With 25 times the particles and the balls, going through all pairs would cost 625 times as much.
  */
-static void a_crowd_on_cloth_costs_as_its_size(void **state)
+static void the_cost_of_balls_on_cloth_is_linear(void **state)
 {
     (void)state;
     if (backend_under_test.backend != BAIZE_BACKEND_CPU) {
-        return;
+        skip();
     }
     double seconds[2];
     for (int i = 0; i < 2; ++i) {
@@ -216,8 +209,8 @@ int main(void)
         scratch_test(a_ball_and_free_cloth_keep_momentum_and_gain_no_energy),
         scratch_test(an_overlap_is_undone_without_speed),
         scratch_test(a_heavy_ball_does_not_get_through),
-        scratch_test(each_of_a_crowd_lands_on_the_cloth),
-        scratch_test(a_crowd_on_cloth_costs_as_its_size),
+        scratch_test(each_of_many_balls_lands_on_the_cloth),
+        scratch_test(the_cost_of_balls_on_cloth_is_linear),
     };
     return run_on_each_backend(tests);
 }

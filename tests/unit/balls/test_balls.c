@@ -6,17 +6,7 @@
     "pins: [{box: [[-1, -1, -1], [-0.5, 1, 1]]}, {box: [[0.5, -1, -1], [1, 1, 1]]},"               \
     " {box: [[-1, -1, -1], [1, 1, -0.5]]}, {box: [[-1, -1, 0.5], [1, 1, 1]]}]"
 
-/* Of a 1 m square of 0.2 kg, with n x n particles. */
-static double cloth_momentum(const Sim *sim, int n, int axis)
-{
-    double sum = 0;
-    for (int v = 0; v < n * n; ++v) {
-        double share = (v % n % (n - 1) == 0 ? 0.5 : 1) * (v / n % (n - 1) == 0 ? 0.5 : 1);
-        sum += share * sim->velocities[v][axis];
-    }
-    return 0.2 * sum / ((n - 1) * (n - 1));
-}
-
+/* The cloth weighs 0.2 kg. */
 static void a_ball_thrown_into_free_cloth_keeps_momentum(void **state)
 {
     (void)state;
@@ -29,13 +19,14 @@ static void a_ball_thrown_into_free_cloth_keeps_momentum(void **state)
                       " radius: 0.08, mass: %g}]",
                       masses[i]);
         sim_run(&sim, 40);
-        assert_true(cloth_momentum(&sim, 33, 1) < -0.002);
+        assert_true(0.2 * grid_velocity(&sim, 33, 1) < -0.002);
         double lost = 0;
         for (int axis = 0; axis < 3; ++axis) {
-            lost = hypot(lost, cloth_momentum(&sim, 33, axis) +
+            lost = hypot(lost, 0.2 * grid_velocity(&sim, 33, axis) +
                                    masses[i] * (sim.balls[0].velocity[axis] - velocity[axis]));
         }
-        assert_below("share of momentum lost", lost / (masses[i] * sqrt(10.25)), 0.001);
+        /* docs/validation.md: under 1e-5. */
+        assert_below("fraction of momentum lost", lost / (masses[i] * sqrt(10.25)), 1e-5);
         sim_end(&sim);
     }
 }
@@ -154,7 +145,7 @@ static void a_ball_rests_and_rolls_on_cloth_on_a_floor(void **state)
                     " spin: [0, 0, %.17g]}]",
                     scene, RADIUS + 0.01, -0.5 / RADIUS);
     sim_run(&sim, 60);
-    assert_close("speed", sim.balls[0].velocity[0], 0.5, 0.03);
+    assert_close("speed", sim.balls[0].velocity[0], 0.5, 0.001);
     assert_near(sim.balls[0].position[1], RADIUS + 0.01, 1e-4);
     assert_near(sim.balls[0].position[2], 0.007, 1e-3);
     sim_end(&sim);
@@ -212,8 +203,8 @@ static void a_ball_grips_cloth_that_a_floor_holds(void **state)
                         "balls: [{position: [-0.1, %g, 0.004], velocity: [1, 0, 0]}]",
                         RADIUS + 0.002);
     sim_run(&sim, 12);
-    assert_close("speed", sim.balls[0].velocity[0], 5.0 / 7, 0.01);
-    assert_close("roll", -RADIUS * sim.balls[0].spin[2], 5.0 / 7, 0.01);
+    assert_close("speed", sim.balls[0].velocity[0], 5.0 / 7, 1e-4);
+    assert_close("roll", -RADIUS * sim.balls[0].spin[2], 5.0 / 7, 1e-4);
     sim_end(&sim);
 }
 
@@ -229,7 +220,8 @@ static void a_dropped_ball_rises_to_e_squared_of_its_height(void **state)
     while (sim.balls[0].velocity[1] > 0) {
         sim_run(&sim, 1);
     }
-    assert_close("height, m", sim.balls[0].position[1] - RADIUS, 0.64, 0.002);
+    /* docs/validation.md: +0.002%. */
+    assert_close("height, m", sim.balls[0].position[1] - RADIUS, 0.64, 5e-5);
     sim_run(&sim, 2400);
     assert_int_equal(sim.balls[0].motion, BAIZE_BALL_REST);
     sim_end(&sim);
@@ -271,14 +263,16 @@ static void balls_collide_with_restitution_at_the_right_angle(void **state)
                     RADIUS);
     sim_run(&sim, 10);
     assert_close("cut, degrees",
-                 atan2(sim.balls[1].velocity[2], sim.balls[1].velocity[0]) * 180 / M_PI, 30, 0.001);
+                 atan2(sim.balls[1].velocity[2], sim.balls[1].velocity[0]) * 180 / M_PI, 30, 1e-5);
     sim_end(&sim);
 }
 
 static void a_distant_ball_changes_no_bit_of_the_cloth(void **state)
 {
     (void)state;
-    const char *cloth = "cloths: [{grid: {particles: [9, 9]}, pins: [{vertices: [0]}]}]";
+    /* With self-collision, `auto` gives a scene with a ball other substeps, so they are fixed. */
+    const char *cloth =
+        "solver: {substeps: 60}\ncloths: [{grid: {particles: [9, 9]}, pins: [{vertices: [0]}]}]";
     Sim alone = sim_start("%s", cloth);
     Sim sim = sim_start("%s\nballs: [{position: [100, 0, 0], velocity: [0, 5, 0]}]", cloth);
     sim_run(&alone, 30);

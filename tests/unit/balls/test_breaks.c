@@ -1,4 +1,4 @@
-/* Noisy breaks, each judged in every frame. BAIZE_TEST_BREAKS says how many. */
+/* Noisy breaks, each checked in every frame. BAIZE_TEST_BREAKS says how many. */
 #include "support/pool_checks.h"
 
 enum {
@@ -43,7 +43,7 @@ static BaizeScene *make_break(uint32_t seed)
     return scene;
 }
 
-typedef struct Hall {
+typedef struct Tables {
     uint32_t first_seed;
     uint32_t count;
     BaizeScene *scenes[BATCH];
@@ -51,148 +51,145 @@ typedef struct Hall {
     uint32_t first_ball[BATCH + 1];
     BaizeBallState before[BATCH * MAX_BALLS];
     BaizeBallState after[BATCH * MAX_BALLS];
-} Hall;
+} Tables;
 
-static Footage footage_of(const Hall *hall, uint32_t table)
+static FramePair frames_of(const Tables *batch, uint32_t table)
 {
-    uint32_t first = hall->first_ball[table];
-    return (Footage){hall->scenes[table], hall->before + first, hall->after + first};
+    uint32_t first = batch->first_ball[table];
+    return (FramePair){batch->scenes[table], batch->before + first, batch->after + first};
 }
 
-/* Overlaps of 0.2 mm could be seen, and a passing one has the bend of two paths besides. Energy
- * is allowed a hundred roundings of a float. */
-static bool is_sound(const Verdict *verdict)
+/* docs/validation.md, for 10,000 breaks: 0.12 mm between balls, 0.008 mm in the table and 4e-9 of
+ * the energy. Breaks are chaotic, so these allow for worse draws. An overlap in passing also has
+ * the curvature of two paths. */
+static bool is_sound(const Extremes *worst)
 {
-    return verdict->overlap < 2e-4 && verdict->table_overlap < 2e-4 && verdict->clearance > -2e-4 &&
-           verdict->passing_overlap < 1e-3 && verdict->energy_rise < 1e-5;
+    return worst->overlap < 2e-4 && worst->table_overlap < 2e-5 && worst->clearance > -2e-4 &&
+           worst->passing_overlap < 1e-3 && worst->energy_rise < 1e-7;
 }
 
-static void print_verdict(const Verdict *verdict)
+static void print_extremes(const Extremes *worst)
 {
     print_message("overlap %.3g m, of the table %.3g m, in passing %.3g m; energy rise %.3g; "
                   "clearance %.3g m\n",
-                  verdict->overlap, verdict->table_overlap, verdict->passing_overlap,
-                  verdict->energy_rise, verdict->clearance);
+                  worst->overlap, worst->table_overlap, worst->passing_overlap, worst->energy_rise,
+                  worst->clearance);
 }
 
 /* Names the first frame in which each table goes wrong, and plays on. */
-static void judge_tables(Verdict *all, Hall *hall, const BaizeWorld *world)
+static void check_tables(Extremes *all, Tables *batch, const BaizeWorld *world)
 {
     uint32_t next = 0;
-    for (uint32_t table = 0; table < hall->count; ++table) {
-        Footage footage = footage_of(hall, table);
-        Verdict verdict = VERDICT_INIT;
+    for (uint32_t table = 0; table < batch->count; ++table) {
+        FramePair pair = frames_of(batch, table);
+        Extremes worst = EXTREMES_INIT;
         bool is_struck = false;
         const BaizeEvent *event = NULL;
         for (; (event = baize_world_event(world, next)) && event->scene == table; ++next) {
             is_struck |= event->kind == BAIZE_EVENT_STRIKE || event->kind == BAIZE_EVENT_MISCUE;
-            judge_event(&verdict, &footage, event);
+            check_event(&worst, &pair, event);
         }
-        judge_frame(&verdict, &footage, is_struck);
-        if (!is_sound(&verdict) && !hall->is_faulty[table]) {
-            hall->is_faulty[table] = true;
-            print_message("seed %u, frame %u: ", hall->first_seed + table,
+        check_frame(&worst, &pair, is_struck);
+        if (!is_sound(&worst) && !batch->is_faulty[table]) {
+            batch->is_faulty[table] = true;
+            print_message("seed %u, frame %u: ", batch->first_seed + table,
                           baize_world_info(world)->frame);
-            print_verdict(&verdict);
+            print_extremes(&worst);
         }
-        verdict_add(all, &verdict);
+        extremes_merge(all, &worst);
     }
 }
 
-static bool is_busy(BaizeWorld *world)
+static bool is_playing(BaizeWorld *world)
 {
-    uint32_t busy = 0;
-    assert_succeeds(baize_world_count_busy(world, &busy, &error));
-    require(busy == 0 || baize_world_info(world)->frame < MAX_FRAMES, "%u never stop", busy);
-    return busy > 0;
+    require(baize_world_info(world)->frame < MAX_FRAMES, "the balls never stop");
+    return is_busy(world);
 }
 
-static void play_together(Verdict *verdict, Hall *hall)
+static void play_together(Extremes *worst, Tables *batch)
 {
     BaizeWorldDef def = backend_under_test;
     def.events = true;
     BaizeWorld *world = NULL;
-    assert_succeeds(baize_world_create_batch((const BaizeScene *const *)hall->scenes, hall->count,
+    assert_succeeds(baize_world_create_batch((const BaizeScene *const *)batch->scenes, batch->count,
                                              &def, &world, &error));
-    uint32_t balls = hall->first_ball[hall->count];
-    uint32_t gone = verdict->pocketed + verdict->off;
-    assert_succeeds(baize_world_read_balls(world, hall->after, balls, &error));
-    while (is_busy(world)) {
-        memcpy(hall->before, hall->after, balls * sizeof *hall->after);
+    uint32_t balls = batch->first_ball[batch->count];
+    uint32_t gone = worst->pocketed + worst->off;
+    assert_succeeds(baize_world_read_balls(world, batch->after, balls, &error));
+    while (is_playing(world)) {
+        memcpy(batch->before, batch->after, balls * sizeof *batch->after);
         assert_succeeds(baize_world_step(world, &error));
-        assert_succeeds(baize_world_read_balls(world, hall->after, balls, &error));
-        judge_tables(verdict, hall, world);
+        assert_succeeds(baize_world_read_balls(world, batch->after, balls, &error));
+        check_tables(worst, batch, world);
     }
-    for (const BaizeBallState *ball = hall->after; ball < hall->after + balls; ++ball) {
+    for (const BaizeBallState *ball = batch->after; ball < batch->after + balls; ++ball) {
         gone += !is_in_play(ball);
-        require(!is_in_play(ball) || squared(ball->velocity) + squared(ball->spin) == 0,
+        require(!is_in_play(ball) ||
+                    length_squared(ball->velocity) + length_squared(ball->spin) == 0,
                 "a ball still moves");
     }
-    require(gone == verdict->pocketed + verdict->off, "a ball left play with no event");
-    baize_world_destroy(world);
+    require(gone == worst->pocketed + worst->off, "a ball left play with no event");
+    world_end(world);
 }
 
 /* Alone and without events, a table must end with the bits that it had among the others. */
-static void replay_alone(const Hall *hall, uint32_t table, BaizeWorldDef def)
+static void replay_alone(const Tables *batch, uint32_t table, BaizeWorldDef def)
 {
     BaizeWorld *world = NULL;
-    assert_succeeds(baize_world_create(hall->scenes[table], &def, &world, &error));
-    while (is_busy(world)) {
+    assert_succeeds(baize_world_create(batch->scenes[table], &def, &world, &error));
+    while (is_playing(world)) {
         assert_succeeds(baize_world_step(world, &error));
     }
     BaizeBallState balls[MAX_BALLS];
     uint32_t count = baize_world_info(world)->ball_count;
     assert_succeeds(baize_world_read_balls(world, balls, count, &error));
-    assert_memory_equal(balls, footage_of(hall, table).after, count * sizeof *balls);
+    assert_memory_equal(balls, frames_of(batch, table).after, count * sizeof *balls);
     baize_world_destroy(world);
 }
 
-static void play_hall(Verdict *verdict, Hall *hall)
+static void play_batch(Extremes *worst, Tables *batch)
 {
-    for (uint32_t table = 0; table < hall->count; ++table) {
-        hall->is_faulty[table] = false;
-        hall->scenes[table] = make_break(hall->first_seed + table);
-        hall->first_ball[table + 1] =
-            hall->first_ball[table] + baize_scene_ball_count(hall->scenes[table]);
+    for (uint32_t table = 0; table < batch->count; ++table) {
+        batch->is_faulty[table] = false;
+        batch->scenes[table] = make_break(batch->first_seed + table);
+        batch->first_ball[table + 1] =
+            batch->first_ball[table] + baize_scene_ball_count(batch->scenes[table]);
     }
-    play_together(verdict, hall);
-    for (uint32_t table = 0; table < hall->count; ++table) {
-        if ((hall->first_seed + table) % ALONE_EVERY == 0) {
-            replay_alone(hall, table, backend_under_test);
+    play_together(worst, batch);
+    for (uint32_t table = 0; table < batch->count; ++table) {
+        if ((batch->first_seed + table) % ALONE_EVERY == 0) {
+            replay_alone(batch, table, backend_under_test);
         }
         /* This is cheap enough to hold every one of a device's tables to the CPU's bits. */
         if (backend_under_test.backend == BAIZE_BACKEND_OPENCL) {
-            replay_alone(hall, table, on_cpu(1, NULL));
+            replay_alone(batch, table, on_cpu(1, NULL));
         }
-        baize_scene_destroy(hall->scenes[table]);
+        baize_scene_destroy(batch->scenes[table]);
     }
 }
 
 static void breaks_are_sound_and_come_to_rest(void **state)
 {
     (void)state;
-    if (backend_under_test.backend == BAIZE_BACKEND_OPENCL) {
-        skip_without_opencl();
-    }
     const char *asked = getenv("BAIZE_TEST_BREAKS");
     uint32_t count = asked != NULL ? (uint32_t)strtoul(asked, NULL, 10) : DEFAULT_COUNT;
     require(count >= DEFAULT_COUNT, "BAIZE_TEST_BREAKS must be %d or more", DEFAULT_COUNT);
-    static Hall hall;
-    Verdict verdict = VERDICT_INIT;
-    for (hall.first_seed = 0; hall.first_seed < count; hall.first_seed += BATCH) {
-        hall.count = count - hall.first_seed < BATCH ? count - hall.first_seed : BATCH;
-        play_hall(&verdict, &hall);
+    static Tables batch;
+    Extremes worst = EXTREMES_INIT;
+    for (batch.first_seed = 0; batch.first_seed < count; batch.first_seed += BATCH) {
+        batch.count = count - batch.first_seed < BATCH ? count - batch.first_seed : BATCH;
+        play_batch(&worst, &batch);
     }
     print_message("%u breaks at up to %.2f m/s: %u balls pocketed, and %u off the table\n", count,
-                  verdict.top_speed, verdict.pocketed, verdict.off);
-    print_verdict(&verdict);
-    require(is_sound(&verdict), "the seeds above went wrong");
-    require(verdict.top_speed > 12.5 && verdict.pocketed > 0 && verdict.off > 0,
+                  worst.top_speed, worst.pocketed, worst.off);
+    print_extremes(&worst);
+    require(is_sound(&worst), "the seeds above went wrong");
+    require(worst.top_speed > 12.5 && worst.pocketed > 0 && worst.off > 0,
             "the breaks are too tame to show anything");
 }
 
 /* Of ball 0 going from one place to another at a steady speed, with the rest as they start. */
-static Verdict judge_move(const double from[3], const double to[3], double spin)
+static Extremes check_move(const double from[3], const double to[3], double spin)
 {
     BaizeScene *scene = make_break(0);
     BaizeBallState frames[2][MAX_BALLS] = {0};
@@ -208,28 +205,28 @@ static Verdict judge_move(const double from[3], const double to[3], double spin)
         }
     }
     frames[1][0].spin[1] = spin;
-    Verdict verdict = VERDICT_INIT;
-    judge_frame(&verdict, &(Footage){scene, frames[0], frames[1]}, false);
+    Extremes worst = EXTREMES_INIT;
+    check_frame(&worst, &(FramePair){scene, frames[0], frames[1]}, false);
     baize_scene_destroy(scene);
-    return verdict;
+    return worst;
 }
 
-static void the_referee_sees_each_fault(void **state)
+static void the_checks_see_each_fault(void **state)
 {
     (void)state;
     const double y = 0.028575;
 #define AT(x, z) ((const double[]){x, y, z})
-    assert_near(judge_move(AT(0.5, 0), AT(0.636 - 2 * y, 0), 0).overlap, 0.001, 1e-6);
-    assert_near(judge_move(AT(0.6, -0.1), AT(0.6, 0.1), 0).passing_overlap, 2 * y - 0.035, 1e-6);
-    assert_true(judge_move(AT(0.3, 0.5), AT(0.3, 0.61), 0).table_overlap > 0.002);
-    assert_true(judge_move(AT(0.3, 0.6), AT(0.3, 0.8), 0).clearance < -0.03);
-    assert_true(judge_move(AT(0, 0), AT(0.01, 0), 1).energy_rise > 1e-4);
+    assert_near(check_move(AT(0.5, 0), AT(0.636 - 2 * y, 0), 0).overlap, 0.001, 1e-6);
+    assert_near(check_move(AT(0.6, -0.1), AT(0.6, 0.1), 0).passing_overlap, 2 * y - 0.035, 1e-6);
+    assert_true(check_move(AT(0.3, 0.5), AT(0.3, 0.61), 0).table_overlap > 0.002);
+    assert_true(check_move(AT(0.3, 0.6), AT(0.3, 0.8), 0).clearance < -0.03);
+    assert_true(check_move(AT(0, 0), AT(0.01, 0), 1).energy_rise > 1e-4);
 #undef AT
 }
 
 int main(void)
 {
-    const struct CMUnitTest referee[] = {cmocka_unit_test(the_referee_sees_each_fault)};
+    const struct CMUnitTest checks[] = {cmocka_unit_test(the_checks_see_each_fault)};
     const struct CMUnitTest tests[] = {cmocka_unit_test(breaks_are_sound_and_come_to_rest)};
-    return cmocka_run_group_tests(referee, NULL, NULL) + run_on_each_backend(tests);
+    return cmocka_run_group_tests(checks, NULL, NULL) + run_on_each_backend(tests);
 }

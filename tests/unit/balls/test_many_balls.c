@@ -4,18 +4,18 @@
 
 #define MAX_BALLS 1000
 
-typedef struct Crowd {
+typedef struct BallScene {
     BaizeScene *scene;
     BaizeWorld *world;
     uint32_t count;
     BaizeBallState balls[MAX_BALLS];
-} Crowd;
+} BallScene;
 
-static Crowd crowd;
+static BallScene many;
 
 static void add_ball(BaizeBallDef def)
 {
-    assert_succeeds(baize_scene_add_ball(crowd.scene, &def, &error));
+    assert_succeeds(baize_scene_add_ball(many.scene, &def, &error));
 }
 
 /* A lattice of side x side balls in each layer, each a little out of place. */
@@ -32,39 +32,36 @@ static BaizeBallDef ball_in_lattice(uint32_t k, uint32_t side, double spacing, d
 }
 
 /* Returns the hash. */
-static uint64_t run_crowd(BaizeWorldDef def, int frames)
+static uint64_t run_balls(BaizeWorldDef def, int frames)
 {
-    if (def.backend == BAIZE_BACKEND_OPENCL) {
-        skip_without_opencl();
-    }
-    assert_succeeds(baize_world_create(crowd.scene, &def, &crowd.world, &error));
+    assert_succeeds(baize_world_create(many.scene, &def, &many.world, &error));
     for (int frame = 0; frame < frames; ++frame) {
-        assert_succeeds(baize_world_step(crowd.world, &error));
+        assert_succeeds(baize_world_step(many.world, &error));
     }
-    crowd.count = baize_scene_ball_count(crowd.scene);
-    assert_succeeds(baize_world_read_balls(crowd.world, crowd.balls, crowd.count, &error));
-    uint64_t hash = hash_of(crowd.world);
-    baize_world_destroy(crowd.world);
+    many.count = baize_scene_ball_count(many.scene);
+    assert_succeeds(baize_world_read_balls(many.world, many.balls, many.count, &error));
+    uint64_t hash = hash_of(many.world);
+    world_end(many.world);
     return hash;
 }
 
 static void run_as_on_three_threads(int frames)
 {
-    uint64_t hash = run_crowd(backend_under_test, frames);
+    uint64_t hash = run_balls(backend_under_test, frames);
     if (backend_under_test.backend != BAIZE_BACKEND_REFERENCE) {
-        assert_int_equal(hash, run_crowd(on_cpu(3, NULL), frames));
+        assert_int_equal(hash, run_balls(on_cpu(3, NULL), frames));
     }
 }
 
 static double deepest_overlap(void)
 {
     double deepest = 0;
-    for (uint32_t i = 0; i < crowd.count; ++i) {
+    for (uint32_t i = 0; i < many.count; ++i) {
         for (uint32_t j = 0; j < i; ++j) {
-            const double *a = crowd.balls[i].position;
-            const double *b = crowd.balls[j].position;
+            const double *a = many.balls[i].position;
+            const double *b = many.balls[j].position;
             double radii =
-                baize_scene_ball(crowd.scene, i)->radius + baize_scene_ball(crowd.scene, j)->radius;
+                baize_scene_ball(many.scene, i)->radius + baize_scene_ball(many.scene, j)->radius;
             deepest = fmax(deepest, radii - hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]));
         }
     }
@@ -81,7 +78,7 @@ static double deepest_overlap(void)
 static void a_gas_keeps_its_energy_and_shares_it(void **state)
 {
     (void)state;
-    crowd.scene = scene_from("gravity: [0, 0, 0]\n" WALLS(
+    many.scene = scene_from("gravity: [0, 0, 0]\n" WALLS(
         "0.7",
         ", restitution: 1") ", {plane: {normal: [0, -1, 0], point: [0, 1.2, 0]}, restitution: 1}]");
     double before = 0;
@@ -103,48 +100,48 @@ static void a_gas_keeps_its_energy_and_shares_it(void **state)
     }
     run_as_on_three_threads(6);
     double after = 0;
-    for (uint32_t k = 0; k < crowd.count; ++k) {
-        const double *v = crowd.balls[k].velocity;
-        after += baize_scene_ball(crowd.scene, k)->mass * (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+    for (uint32_t k = 0; k < many.count; ++k) {
+        const double *v = many.balls[k].velocity;
+        after += baize_scene_ball(many.scene, k)->mass * (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
     }
     assert_close("energy", after, before, 1e-4);
     assert_below("overlap", deepest_overlap(), 1e-4);
-    assert_true(fabs(crowd.balls[500].velocity[0]) < 7 && crowd.balls[0].velocity[1] > -2);
-    baize_scene_destroy(crowd.scene);
+    assert_true(fabs(many.balls[500].velocity[0]) < 7 && many.balls[0].velocity[1] > -2);
+    baize_scene_destroy(many.scene);
 }
 
 /* They all start in one place, so each has far more neighbours than its list holds. */
 static void a_heap_of_overlaps_is_eased_apart(void **state)
 {
     (void)state;
-    crowd.scene = scene_from("gravity: [0, 0, 0]");
+    many.scene = scene_from("gravity: [0, 0, 0]");
     for (uint32_t k = 0; k < 40; ++k) {
         add_ball(ball_in_lattice(k, 4, 0.001, 0));
     }
     run_as_on_three_threads(40);
     assert_below("overlap", deepest_overlap(), 1e-4);
-    baize_scene_destroy(crowd.scene);
+    baize_scene_destroy(many.scene);
 }
 
 static void a_pile_settles(void **state)
 {
     (void)state;
-    crowd.scene = scene_from(WALLS("0.25", ", rolling_friction: 0.05, spin_decay: 50") "]");
+    many.scene = scene_from(WALLS("0.25", ", rolling_friction: 0.05, spin_decay: 50") "]");
     for (uint32_t k = 0; k < 48; ++k) {
         BaizeBallDef def = ball_in_lattice(k, 4, 0.06, 0.05);
         def.restitution = 0.3;
         add_ball(def);
     }
-    run_crowd(backend_under_test, 100);
+    run_balls(backend_under_test, 100);
     double fastest = 0;
-    for (uint32_t k = 0; k < crowd.count; ++k) {
-        const double *v = crowd.balls[k].velocity;
+    for (uint32_t k = 0; k < many.count; ++k) {
+        const double *v = many.balls[k].velocity;
         fastest = fmax(fastest, hypot(hypot(v[0], v[1]), v[2]));
-        assert_true(crowd.balls[k].position[1] > 0.0285);
+        assert_true(many.balls[k].position[1] > 0.0285);
     }
     assert_below("speed", fastest, 0.001);
     assert_below("overlap", deepest_overlap(), 1e-4);
-    baize_scene_destroy(crowd.scene);
+    baize_scene_destroy(many.scene);
 }
 
 int main(void)

@@ -1,4 +1,5 @@
 /* Balls on a table, against closed forms and measured shots. */
+#include "base/maths.h"
 #include "support/worlds.h"
 
 #define R 0.028575
@@ -6,7 +7,7 @@
 /* Large enough for a ball to stop without meeting a cushion. */
 #define FIELD "table: {length: 40, width: 20"
 #define DEGREES (180 / M_PI)
-/* Of impulses; and of motion, which is exact here too. */
+/* docs/validation.md: 0.001%. Impulses and motion on the bed are exact but for rounding. */
 #define EXACT 1e-5
 
 static double speed_of(const BaizeBallState *ball)
@@ -31,10 +32,10 @@ static void a_stunned_ball_slides_rolls_and_stops(void **state)
     assert_close("speed", sim.balls[0].velocity[0], 1.428571, EXACT);
     sim_run(&sim, 49); /* It rolls for 50 times as long. */
     assert_int_equal(sim.balls[0].motion, BAIZE_BALL_ROLLING);
-    assert_close("speed", sim.balls[0].velocity[0], 1.428571 / 50, 2e-3);
+    assert_close("speed", sim.balls[0].velocity[0], 1.428571 / 50, 50 * EXACT);
     sim_run(&sim, 2);
     assert_int_equal(sim.balls[0].motion, BAIZE_BALL_REST);
-    assert_close("roll", sim.balls[0].position[0] - 0.499282, 10.4017, 1e-4);
+    assert_close("roll", sim.balls[0].position[0] - 0.499282, 10.4017, EXACT);
     double turn = -(10.4017 + 0.291248 * 1.428571 / 2) / R;
     assert_near(sim.balls[0].orientation[2], sin(turn / 2), 0.01);
     assert_near(sim.balls[0].orientation[3], cos(turn / 2), 0.01);
@@ -100,7 +101,7 @@ static void a_cue_gives_speed_spin_and_squirt(void **state)
     }
     /* Right-hand side spins it to the left, and squirts it that way. */
     Sim sim = struck("aim: 90, offset: [0.5, 0], end_mass: 0.0056699");
-    assert_close("squirt", -90 - heading(sim.balls), 1.886, 3e-4);
+    assert_close("squirt", -90 - heading(sim.balls), 1.886, EXACT);
     assert_close("speed", speed_of(sim.balls), 1.79741, EXACT);
     assert_close("spin", sim.balls[0].spin[1], 78.6268, EXACT);
     sim_end(&sim);
@@ -118,7 +119,7 @@ static void a_raised_cue_makes_a_ball_jump_and_curve(void **state)
         sim_start("fps: 10\n" FIELD "}\nballs: [{" MASS "}]\nshots: [{speed: 4, elevation: 45}]");
     sim_run(&sim, 2);
     double rise = 0.5 * 2 * 2.66155 * M_SQRT1_2;
-    assert_close("height", sim.balls[0].position[1] - R, rise * 0.2 - GRAVITY * 0.02, 1e-4);
+    assert_close("height", sim.balls[0].position[1] - R, rise * 0.2 - GRAVITY * 0.02, EXACT);
     sim_end(&sim);
 
     /* It ends up rolling along the line from under it to where the cue points at the bed
@@ -127,7 +128,7 @@ static void a_raised_cue_makes_a_ball_jump_and_curve(void **state)
                           "-0.2], end_mass: 1e-9}]");
     sim_run(&sim, 50);
     assert_int_equal(sim.balls[0].motion, BAIZE_BALL_ROLLING);
-    assert_close("swerve", heading(sim.balls), atan2(0.4 * sqrt(0.75), 0.5 - 0.2) * DEGREES, 1e-3);
+    assert_close("swerve", heading(sim.balls), atan2(0.4 * sqrt(0.75), 0.5 - 0.2) * DEGREES, EXACT);
     sim_end(&sim);
 }
 
@@ -201,9 +202,10 @@ static void measured_shots_come_out_as_measured(void **state)
                 rolling[b] = rolling[b].motion != BAIZE_BALL_ROLLING ? sim.balls[b] : rolling[b];
             }
         }
-        assert_close("cue ball", speed_of(&rolling[0]), rows[i][2], 0.05);
-        assert_close("object ball", speed_of(&rolling[1]), rows[i][3], 0.05);
-        assert_below("degrees off", fabs(heading(&rolling[0]) + rows[i][4]), 2);
+        /* docs/validation.md: at worst +2.0%, +3.5% and 1.4 degrees. */
+        assert_close("cue ball", speed_of(&rolling[0]), rows[i][2], 0.022);
+        assert_close("object ball", speed_of(&rolling[1]), rows[i][3], 0.037);
+        assert_below("degrees off", fabs(heading(&rolling[0]) + rows[i][4]), 1.5);
         sim_end(&sim);
     }
 }
@@ -244,14 +246,13 @@ static void a_shot_does_not_depend_on_the_step(void **state)
         sim_end(&sim);
     }
     for (int b = 0; b < 2; ++b) {
-        print_message("ball %d: %.3g m apart\n", b,
-                      hypot(ends[0][b][0] - ends[1][b][0], ends[0][b][2] - ends[1][b][2]));
-        assert_point(ends[0][b], ends[1][b][0], R, ends[1][b][2], 1e-3);
+        /* docs/validation.md: 0.2 mm. */
+        assert_below("m apart", point_distance(ends[0][b], ends[1][b]), 2.5e-4);
     }
     /* At 15 m/s a ball goes four of its widths in a substep. */
     Sim sim = cut(SLICK ", ball_friction: 0}", 80, 15, 0, 1, 0.4);
     sim_run(&sim, 3);
-    assert_close("cut", heading(&sim.balls[1]), 80, 1e-4);
+    assert_close("cut", heading(&sim.balls[1]), 80, EXACT);
     sim_end(&sim);
 }
 

@@ -11,38 +11,31 @@ static int keep_events(void **state)
 
 #define logged_test(test) cmocka_unit_test_setup_teardown(test, keep_events, scratch_leave)
 
-typedef struct Story {
+typedef struct EventLog {
     BaizeEvent events[2000];
     size_t count;
     char words[200]; /* the names of the first */
-} Story;
-
-static bool is_busy(const Sim *sim)
-{
-    uint32_t busy = 0;
-    assert_succeeds(baize_world_count_busy(sim->world, &busy, &error));
-    return busy > 0;
-}
+} EventLog;
 
 /* Valid until the next call. */
-static const Story *play_out(Sim *sim)
+static const EventLog *play_out(Sim *sim)
 {
-    static Story story;
-    story = (Story){0};
+    static EventLog logged;
+    logged = (EventLog){0};
     do {
         require(baize_world_info(sim->world)->frame < 2000, "it never comes to rest");
         sim_run(sim, 1);
         for (uint32_t i = 0; baize_world_event(sim->world, i) != NULL; ++i) {
             const BaizeEvent *event = baize_world_event(sim->world, i);
-            assert_true(story.count < COUNT_OF(story.events));
-            assert_true(story.count == 0 || event->time >= story.events[story.count - 1].time);
-            story.events[story.count++] = *event;
-            size_t used = strlen(story.words);
-            snprintf(story.words + used, sizeof story.words - used, "%s ",
+            assert_true(logged.count < COUNT_OF(logged.events));
+            assert_true(logged.count == 0 || event->time >= logged.events[logged.count - 1].time);
+            logged.events[logged.count++] = *event;
+            size_t used = strlen(logged.words);
+            snprintf(logged.words + used, sizeof logged.words - used, "%s ",
                      baize_event_name(event->kind));
         }
-    } while (is_busy(sim));
-    return &story;
+    } while (is_busy(sim->world));
+    return &logged;
 }
 
 static void each_pocket_takes_a_ball_and_records_it(void **state)
@@ -56,13 +49,13 @@ static void each_pocket_takes_a_ball_and_records_it(void **state)
         double speed = k % 2 == 0 ? 0.5 : 10;
         Sim sim = sim_start("table: 9ft\nballs: [{position: [%g, 0, %g], velocity: [%g, 0, %g]}]",
                             place[0], place[1], speed * place[2], speed * place[3]);
-        const Story *story = play_out(&sim);
-        assert_string_equal(story->words, "pocket rest ");
-        assert_int_equal(story->events[0].other, k / 2);
+        const EventLog *logged = play_out(&sim);
+        assert_string_equal(logged->words, "pocket rest ");
+        assert_int_equal(logged->events[0].other, k / 2);
         assert_int_equal(sim.balls[0].pocket, k / 2);
         assert_int_equal(sim.balls[0].motion, BAIZE_BALL_POCKETED);
         if (k == 3) { /* It slides for 0.335 m and the shelf. */
-            assert_close("time", story->events[0].time,
+            assert_close("time", logged->events[0].time,
                          (10 - sqrt(100 - 0.4 * GRAVITY * 0.3398)) / (0.2 * GRAVITY), 1e-5);
         }
         sim_end(&sim);
@@ -75,16 +68,16 @@ static void jaws_take_a_slow_ball_and_rattle_a_fast_one(void **state)
     (void)state;
     Sim sim = sim_start("table: 9ft\nballs: [{position: [0.5, 0, %.17g], velocity: [0.8, 0, 0]}]",
                         0.635 - R);
-    const Story *story = play_out(&sim);
-    print_message("frozen to the rail: %s\n", story->words);
-    assert_null(strstr(story->words, "cushion"));
+    const EventLog *logged = play_out(&sim);
+    print_message("frozen to the rail: %s\n", logged->words);
+    assert_null(strstr(logged->words, "cushion"));
     assert_int_equal(sim.balls[0].pocket, 3);
     sim_end(&sim);
 
     sim = sim_start("table: 9ft\nballs: [{position: [0.5, 0, 0.55], velocity: [6, 0, 0.75]}]");
-    story = play_out(&sim);
-    print_message("fast: %s\n", story->words);
-    assert_contains(story->words, "cushion jaw jaw ");
+    logged = play_out(&sim);
+    print_message("fast: %s\n", logged->words);
+    assert_contains(logged->words, "cushion jaw jaw ");
     sim_end(&sim);
 }
 
@@ -96,10 +89,11 @@ static void no_ball_escapes_at_the_point_of_a_jaw(void **state)
     for (int i = 0; i < 14; ++i) {
         const double *point = points[i / 7];
         double angle = 20 + (i / 7 == 0 ? 22.0 : 14.0) * (i % 7);
-        double way[] = {cos(angle * M_PI / 180), sin(angle * M_PI / 180)};
+        double direction[] = {cos(angle * M_PI / 180), sin(angle * M_PI / 180)};
         Sim sim = sim_start(
             "table: 9ft\nballs: [{position: [%.17g, 0, %.17g], velocity: [%.17g, 0, %.17g]}]",
-            point[0] - 0.15 * way[0], point[1] - 0.15 * way[1], 15 * way[0], 15 * way[1]);
+            point[0] - 0.15 * direction[0], point[1] - 0.15 * direction[1], 15 * direction[0],
+            15 * direction[1]);
         for (int frame = 0; frame < 20; ++frame) {
             sim_run(&sim, 1);
             const double *p = sim.balls[0].position;
@@ -123,7 +117,7 @@ static void a_ball_that_jumps_off_is_an_event(void **state)
     BaizeShotDef shot = BAIZE_SHOT_DEF_INIT;
     assert_int_equal(baize_world_strike(sim.world, &shot, &error), BAIZE_INVALID_ARGUMENT);
     assert_succeeds(baize_world_place_ball(sim.world, 0, (const double[]){0, 0, 0}, &error));
-    assert_false(is_busy(&sim));
+    assert_false(is_busy(sim.world));
     shot.speed = 0.3;
     shot.offset[1] = 0.6;
     assert_succeeds(baize_world_strike(sim.world, &shot, &error));
@@ -137,12 +131,12 @@ static void shots_wait_for_their_time_and_for_rest(void **state)
     Sim sim = sim_start(
         "table: {preset: 7ft, rolling_friction: 0.05}\nballs: [{}, {position: [0.2, 0, 0]}]\n"
         "shots: [{at: 0.5, speed: 0.6}, {ball: 1, speed: 0.1, aim: 90}]");
-    const Story *story = play_out(&sim);
-    assert_string_equal(story->words, "strike impact rest strike rest ");
-    assert_near(story->events[0].time, 0.5, 1e-12);
-    assert_true(story->events[1].ball == 0 && story->events[1].other == 1);
-    assert_point(story->events[1].position, 0.2 - 2 * R, R, 0, 1e-6);
-    assert_near(story->events[3].time, story->events[2].time, 1e-12);
+    const EventLog *logged = play_out(&sim);
+    assert_string_equal(logged->words, "strike impact rest strike rest ");
+    assert_near(logged->events[0].time, 0.5, 1e-12);
+    assert_true(logged->events[1].ball == 0 && logged->events[1].other == 1);
+    assert_point(logged->events[1].position, 0.2 - 2 * R, R, 0, 1e-6);
+    assert_near(logged->events[3].time, logged->events[2].time, 1e-12);
     assert_true(sim.balls[1].position[2] < -0.001);
     sim_end(&sim);
 }
@@ -172,7 +166,7 @@ static void noise_has_the_spread_that_was_asked_for(void **state)
         double miss = atan2(-balls[k].velocity[2], balls[k].velocity[0]) * 180 / M_PI - 10;
         sums[0] += miss / COUNT;
         sums[1] += miss * miss / COUNT;
-        /* They are more than the log first has room for, so the frame has been run twice. */
+        /* They are more than the log's first capacity, so the frame has been run twice. */
         assert_true(baize_world_event(world, k) != NULL && baize_world_event(world, k)->scene == k);
         baize_scene_destroy(scenes[k]);
     }
@@ -191,10 +185,10 @@ static void keeping_events_changes_no_bit(void **state)
         backend_under_test.events = keeping;
         Sim sim = sim_start(
             "table: 9ft\nrack: eight\nshots: [{speed: 9, aim: 0.1}, {speed: 2, aim: 30}]");
-        const Story *story = play_out(&sim);
-        print_message("%zu events in %u frames\n", story->count,
+        const EventLog *logged = play_out(&sim);
+        print_message("%zu events in %u frames\n", logged->count,
                       baize_world_info(sim.world)->frame);
-        assert_true(keeping ? story->count > 50 : story->count == 0);
+        assert_true(keeping ? logged->count > 50 : logged->count == 0);
         hashes[keeping] = hash_of(sim.world);
         sim_end(&sim);
     }
@@ -237,9 +231,9 @@ static void rest_waits_for_a_slope_and_not_for_a_ball_that_is_held(void **state)
         sim_start("table: 9ft\nballs: [{}, {position: [0.5, 0.3, 0]}, {position: [-0.5, 0, 0], "
                   "path: {hermite: {end: 0.2, x1: [0.1, 0, 0]}}}]\n"
                   "springs: [{a: {ball: 1}, b: {point: [0.5, 1, 0]}}]\nshots: [{speed: 0.02}]");
-    const Story *story = play_out(&sim);
-    assert_string_equal(story->words, "rest strike rest ");
-    assert_near(story->events[1].time, 0.3, 0.005);
+    const EventLog *logged = play_out(&sim);
+    assert_string_equal(logged->words, "rest strike rest ");
+    assert_near(logged->events[1].time, 0.3, 0.005);
     sim_end(&sim);
 
     sim = sim_start("gravity: [-0.5, -9.8, 0]\ntable: 9ft\nballs: [{velocity: [0.1, 0, 0]}]");
@@ -251,7 +245,7 @@ static void rest_waits_for_a_slope_and_not_for_a_ball_that_is_held(void **state)
     sim_end(&sim);
 }
 
-static void a_ball_from_outside_joins_the_game_only_over_the_bed(void **state)
+static void a_ball_from_outside_comes_into_play_only_over_the_bed(void **state)
 {
     (void)state;
     Sim sim = sim_start("table: 9ft\nballs: [{position: [2, 0.03, 0], velocity: [-3, 3, 0]}, "
@@ -262,8 +256,9 @@ static void a_ball_from_outside_joins_the_game_only_over_the_bed(void **state)
     sim_end(&sim);
 }
 
-/* Forty idle balls make it a crowd. At one substep, the middle ball goes three widths in it. */
-static void a_combination_plays_the_same_in_a_crowd(void **state)
+/* Forty idle balls turn the broad phase on. At one substep, the middle ball goes three widths in
+ * it. */
+static void a_combination_plays_the_same_through_the_broad_phase(void **state)
 {
     (void)state;
     double headings[3];
@@ -356,8 +351,8 @@ int main(void)
         logged_test(keeping_events_changes_no_bit),
         logged_test(a_jump_onto_a_ball_neither_overlaps_nor_gains_energy),
         logged_test(rest_waits_for_a_slope_and_not_for_a_ball_that_is_held),
-        logged_test(a_ball_from_outside_joins_the_game_only_over_the_bed),
-        logged_test(a_combination_plays_the_same_in_a_crowd),
+        logged_test(a_ball_from_outside_comes_into_play_only_over_the_bed),
+        logged_test(a_combination_plays_the_same_through_the_broad_phase),
         logged_test(cloth_lies_on_the_bed_and_the_rails),
         logged_test(a_ball_rolls_over_loose_cloth_and_stops_on_it),
         logged_test(a_net_catches_a_ball_and_sags),

@@ -18,9 +18,10 @@ static void a_flat_sheet_falls_as_tanh(void **state)
     for (size_t i = 0; i < COUNT_OF(PLATES); ++i) {
         Sim sim = sim_start("air: {}\ncloths: [{%s}]", PLATES[i]);
         sim_run(&sim, 12);
-        assert_close("speed at 0.2 s", -sim.velocities[12][1], 1.37212, 0.003);
+        assert_close("speed at 0.2 s", -sim.velocities[12][1], 1.37212, 0.001);
         sim_run(&sim, 48);
-        assert_close("terminal speed", -sim.velocities[12][1], 1.65464, 0.001);
+        /* docs/validation.md: -0.001%. */
+        assert_close("terminal speed", -sim.velocities[12][1], 1.65464, 2e-5);
         sim_end(&sim);
     }
 }
@@ -37,8 +38,8 @@ static void a_tilted_plate_gets_its_lift_drag_and_skin_friction(void **state)
                             PLATES[i]);
         sim_run(&sim, 1);
         double push = AIR * 4 / 2 / 0.2 * 1e-5;
-        assert_close("drag", sim.velocities[12][0], push * (1.5 * 0.25 + 0.1 * 0.75), 1e-3);
-        assert_close("lift", sim.velocities[12][1], push * (0.5 - 0.1) * sqrt(3) / 4, 1e-3);
+        assert_close("drag", sim.velocities[12][0], push * (1.5 * 0.25 + 0.1 * 0.75), 1e-4);
+        assert_close("lift", sim.velocities[12][1], push * (0.5 - 0.1) * sqrt(3) / 4, 1e-4);
         sim_end(&sim);
     }
 }
@@ -109,6 +110,7 @@ static void a_balloon_swells_as_laplace_says_and_stays_put(void **state)
     for (uint32_t v = 20; v < sim.count - 20; ++v) {
         sum += hypot(hypot(sim.positions[v][0], sim.positions[v][1]), sim.positions[v][2]) - 1;
     }
+    /* docs/validation.md: -2.5%, since the sphere is coarse. */
     assert_close("strain", sum / (sim.count - 40), 0.010205, 0.03);
     assert_below("top speed", top_speed(&sim), 1e-3);
     sim_end(&sim);

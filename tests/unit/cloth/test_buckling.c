@@ -14,9 +14,9 @@ static void write_squares(void)
     write_square("quads.obj", SIDE, 0);
 }
 
-/* A 0.3 m square, whose last row is brought 6 cm nearer to its first along `way`. */
+/* A 0.3 m square, whose last row is brought 6 cm nearer to its first along `push`. */
 #define PUSHED                                                                                     \
-    "drag: 3\ncloths: [{%s, material: %s, scale: 0.3, self_collision: true, %s, pins: "            \
+    "drag: 3\ncloths: [{%s, material: %s, scale: 0.3, %s, pins: "                                  \
     "[{vertices: "                                                                                 \
     "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]}, {vertices: [156, 157, 158, 159, 160, 161, 162, " \
     "163, 164, 165, 166, 167, 168], path: {hermite: {begin: 0.05, end: 0.35, x1: %s}}}]}]\n%s"
@@ -30,7 +30,7 @@ static void assert_buckled(const Sim *sim, int axis)
         length += point_distance(sim->positions[v], sim->positions[v - SIDE]);
         depth = fmax(depth, fabs(sim->positions[v][axis] - sim->positions[0][axis]));
     }
-    assert_close("length of a side, m", length, 0.3, 0.02);
+    assert_close("length of a side, m", length, 0.3, 0.01);
     assert_true(depth > 0.002);
 }
 
@@ -40,15 +40,15 @@ static void it_buckles_in_any_plane(void **state)
     write_squares();
     const struct {
         const char *place;
-        const char *way;
+        const char *push;
         int normal;
     } planes[] = {{"rotate: [0, 0, 0]", "[0, 0, -0.06]", 1},
                   {"rotate: [90, 0, 0]", "[0, 0.06, 0]", 2},
                   {"rotate: [0, 0, 90], translate: [100, 0, 0]", "[0, 0, -0.06]", 0}};
     for (size_t i = 0; i < COUNT_OF(SHAPES) * COUNT_OF(MATERIALS); ++i) {
         size_t p = (i + i / 3) % COUNT_OF(planes);
-        Sim sim = sim_start(PUSHED, SHAPES[i % 3], MATERIALS[i / 3], planes[p].place, planes[p].way,
-                            "gravity: [0, 0, 0]");
+        Sim sim = sim_start(PUSHED, SHAPES[i % 3], MATERIALS[i / 3], planes[p].place,
+                            planes[p].push, "gravity: [0, 0, 0]");
         sim_run(&sim, 24);
         assert_buckled(&sim, planes[p].normal);
         sim_end(&sim);
@@ -99,9 +99,7 @@ static void buckling_adds_no_momentum(void **state)
     double mean = 0;
     double farthest = 0;
     for (uint32_t v = 0; v < sim.count; ++v) {
-        double share =
-            (v % SIDE % (SIDE - 1) == 0 ? 0.5 : 1) * (v / SIDE % (SIDE - 1) == 0 ? 0.5 : 1);
-        mean += share * sim.positions[v][2] / ((SIDE - 1) * (SIDE - 1));
+        mean += grid_mass_fraction(v, SIDE, SIDE) * sim.positions[v][2];
         farthest = fmax(farthest, fabs(sim.positions[v][2]));
     }
     assert_true(farthest > 0.005);
@@ -128,17 +126,11 @@ static void cloth_that_is_not_compressed_stays_exactly_flat(void **state)
 static void it_buckles_in_a_batch_as_alone(void **state)
 {
     (void)state;
-    if (backend_under_test.backend == BAIZE_BACKEND_OPENCL) {
-        skip_without_opencl();
-    }
     char yaml[1024];
     snprintf(yaml, sizeof yaml, PUSHED, SHAPES[0], MATERIALS[0], "rotate: [0, 0, 0]",
              "[0, 0, -0.06]", "gravity: [0, 0, 0]");
-    BaizeScene *scenes[] = {scene_from("cloths: [{grid: {particles: [5, 7]}}]"), scene_from(yaml)};
-    BaizeWorld *world = NULL;
-    assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, 2,
-                                             &backend_under_test, &world, &error));
-    Sim batch = sim_of(world);
+    const char *yamls[] = {"cloths: [{grid: {particles: [5, 7]}}]", yaml};
+    Sim batch = batch_on(backend_under_test, yamls, COUNT_OF(yamls));
     Sim alone = sim_start("%s", yaml);
     sim_run(&batch, 24);
     sim_run(&alone, 24);
@@ -147,8 +139,6 @@ static void it_buckles_in_a_batch_as_alone(void **state)
                         alone.count * sizeof *alone.positions);
     sim_end(&batch);
     sim_end(&alone);
-    baize_scene_destroy(scenes[0]);
-    baize_scene_destroy(scenes[1]);
 }
 
 int main(void)

@@ -7,6 +7,9 @@
 #define TOP_ROW "pins: [{box: [[-9, 0.4999, -9], [9, 9, 9]]}]"
 #define HUNG "rotate: [90, 0, 0], " TOP_ROW
 #define GRID "grid: {particles: [9, 9]}"
+/* README.md promises 0.1% for a hanging sheet. These are 0.03% off, as they have not quite settled.
+ */
+#define HANGING_TOLERANCE 5e-4
 
 /* A grid takes the path without indices, and the others do not. */
 static const char *const SQUARES[] = {GRID, "mesh: triangles.obj"};
@@ -29,14 +32,14 @@ static void the_grain_says_which_stiffness_bears_the_weight(void **state)
     for (size_t i = 0; i < COUNT_OF(SQUARES); ++i) {
         assert_close("along the weft, m",
                      extension_of(SQUARES[i], "material: {stretch: [400, 100]}"), weight / 100,
-                     0.01);
+                     HANGING_TOLERANCE);
         assert_close("along the warp, m",
                      extension_of(SQUARES[i], "grain: [0, 0, 1], material: {stretch: [400, 100]}"),
-                     weight / 400, 0.01);
+                     weight / 400, HANGING_TOLERANCE);
     }
     assert_close("on oblong cells, m",
                  extension_of("grid: {particles: [9, 30]}", "material: {stretch: 100}"),
-                 weight / 100, 0.01);
+                 weight / 100, HANGING_TOLERANCE);
     /* Here u runs along z. */
     write_text("turned.obj", "v -.5 0 -.5\nv .5 0 -.5\nv .5 0 .5\nv -.5 0 .5\n"
                              "vt 0 0\nvt 0 3\nvt 2 3\nvt 2 0\nf 1/1 4/4 3/3 2/2\n");
@@ -44,7 +47,7 @@ static void the_grain_says_which_stiffness_bears_the_weight(void **state)
                         ", material: {stretch: [400, 100]}}]");
     sim_run(&sim, 30);
     assert_close("by its UVs, m", -0.5 - (sim.positions[2][1] + sim.positions[3][1]) / 2,
-                 weight / 400, 0.03);
+                 weight / 400, HANGING_TOLERANCE);
     sim_end(&sim);
 }
 
@@ -62,7 +65,8 @@ static void shear_has_the_stiffness_asked_for(void **state)
             " pins: [{box: [[-1, -1, -1], [-0.1, 1, 1]]}, {box: [[0.1, -1, -1], [1, 1, 1]]}]}]",
             grains[i]);
         sim_run(&sim, 20);
-        assert_close("sag, m", sim.positions[52][2], 0.2 * GRAVITY * 0.04 / (8 * 20), 0.01);
+        /* docs/validation.md: +0.16% on a grid and +0.2% as a mesh. */
+        assert_close("sag, m", sim.positions[52][2], 0.2 * GRAVITY * 0.04 / (8 * 20), 0.0025);
         sim_end(&sim);
     }
 }
@@ -75,13 +79,14 @@ static void a_stretched_strip_narrows_by_poissons_ratio(void **state)
     sim_run(&sim, 30);
     double strain = 0.2 * GRAVITY * 0.5 / 100;
     assert_close("strain along", (sim.positions[28][1] - sim.positions[34][1]) / 0.1 - 1, strain,
-                 0.01);
+                 1e-4);
+    /* docs/validation.md: -0.02%. */
     assert_close("strain across", (sim.positions[32][0] - sim.positions[30][0]) / 0.1 - 1,
-                 -0.3 * strain, 0.02);
+                 -0.3 * strain, 4e-4);
     sim_end(&sim);
 }
 
-/* Each way of a small cantilever drops by sigma g L^4 / 8 B, with that way's B. Ten cells
+/* A small cantilever drops by sigma g L^4 / 8 B, with the B of the yarn along it. Ten cells
  * leave an error of 1% to 2%. */
 static void warp_and_weft_bend_each_by_their_own_stiffness(void **state)
 {
@@ -150,9 +155,8 @@ static double angular_momentum(const Sim *sim)
 {
     double sum = 0;
     for (uint32_t v = 0; v < sim->count; ++v) {
-        double share = (v % 5 % 4 == 0 ? 0.5 : 1) * (v / 5 % 4 == 0 ? 0.5 : 1);
-        sum += share * (sim->positions[v][1] * sim->velocities[v][0] -
-                        sim->positions[v][0] * sim->velocities[v][1]);
+        sum += grid_mass_fraction(v, 5, 5) * (sim->positions[v][1] * sim->velocities[v][0] -
+                                              sim->positions[v][0] * sim->velocities[v][1]);
     }
     return sum;
 }
@@ -168,9 +172,10 @@ static void damping_never_slows_a_spin(void **state)
                             grains[i]);
         sim_run(&sim, 60);
         double before = angular_momentum(&sim);
-        assert_true(before > 1);
+        assert_true(before > 0.06);
         sim_run(&sim, 60);
-        assert_close("angular momentum", angular_momentum(&sim), before, 1e-4);
+        /* docs/validation.md: within 0.001%. */
+        assert_close("angular momentum", angular_momentum(&sim), before, 1e-5);
         sim_end(&sim);
     }
 }
@@ -221,7 +226,7 @@ static void max_stretch_stops_edges_and_does_nothing_before(void **state)
         sim_end(&sim);
         assert_close("under the limit, m",
                      extension_of(SQUARES[i], "material: {stretch: 100, max_stretch: 0.05}"),
-                     0.2 * GRAVITY / 200, 0.01);
+                     0.2 * GRAVITY / 200, HANGING_TOLERANCE);
     }
 }
 
@@ -236,8 +241,8 @@ static void tethers_keep_each_vertex_within_its_distance_of_the_pin(void **state
                       SQUARES[i]);
         sim_run(&sim, 120);
         /* Neither is along an edge of the mesh from the pin. */
-        assert_close("far corner, m", -sim.positions[80][1], M_SQRT2, 0.01);
-        assert_close("middle of a far side, m", -sim.positions[76][1], sqrt(1.25), 0.01);
+        assert_close("far corner, m", -sim.positions[80][1], M_SQRT2, 0.001);
+        assert_close("middle of a far side, m", -sim.positions[76][1], sqrt(1.25), 0.005);
         sim_end(&sim);
     }
 }

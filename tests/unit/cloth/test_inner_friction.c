@@ -15,8 +15,7 @@ static Momenta momenta_of(const Sim *sim)
 {
     Momenta sum = {{0}, {0}, 0};
     for (uint32_t v = 0; v < sim->count; ++v) {
-        double mass = (v % SIDE % (SIDE - 1) == 0 ? 0.5 : 1) *
-                      (v / SIDE % (SIDE - 1) == 0 ? 0.5 : 1) / ((SIDE - 1) * (SIDE - 1));
+        double mass = grid_mass_fraction(v, SIDE, SIDE);
         const double *x = sim->positions[v];
         const float *u = sim->velocities[v];
         for (int k = 0; k < 3; ++k) {
@@ -83,9 +82,14 @@ static void a_sheet_on_a_ball_comes_to_rest(void **state)
         Sim sim = sim_start("cloths: [{%s, translate: [0, 0.2, 0], material: wool}]\n"
                             "colliders: [{sphere: {radius: 0.15}}]",
                             shapes[i]);
-        sim_run(&sim, 600);
+        /* docs/validation.md: within 10 s. */
+        bool has_settled = false;
+        for (int frame = 0; frame < 600 && !has_settled; ++frame) {
+            sim_run(&sim, 1);
+            assert_succeeds(baize_world_has_settled(sim.world, &has_settled, &error));
+        }
+        assert_true(has_settled);
         assert_true(mean_position(&sim, 1) > 0);
-        assert_below("speed", top_speed(&sim), 0.001);
         sim_end(&sim);
     }
 }

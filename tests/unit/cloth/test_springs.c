@@ -18,7 +18,9 @@ static void damping_has_the_strength_asked_for(void **state)
 {
     (void)state;
     write_square("quads.obj", 16, 0);
-    const char *shapes[] = {"grid: {particles: [16, 16]}", "mesh: quads.obj"};
+    /* With self-collision, contact would set the substeps. */
+    const char *shapes[] = {"grid: {particles: [16, 16]}, self_collision: false",
+                            "mesh: quads.obj, self_collision: false"};
     for (size_t i = 0; i < COUNT_OF(shapes); ++i) {
         Sim sim = strip_start(shapes[i], 0, 0.5);
         assert_contains(baize_world_info(sim.world)->substeps_reason, "damping");
@@ -32,7 +34,7 @@ static void damping_has_the_strength_asked_for(void **state)
         }
         /* The look-ahead adds k h / 8 to c, here 1%. */
         assert_close("decay, 1/s", 2 * log(amplitudes[0] / amplitudes[1]),
-                     0.5 / STRIP_STIFFNESS * w * w / 2, 0.03);
+                     0.5 / STRIP_STIFFNESS * w * w / 2, 0.015);
         sim_end(&sim);
     }
 }
@@ -71,7 +73,7 @@ static void shear_and_bend_springs_have_their_stiffness(void **state)
     sim_run(&sim, 120);
     assert_close("shear spring, m",
                  hypot(sim.positions[3][0] + 0.15, sim.positions[3][2] + 0.2) - 0.5, 0.03 * 5 / 10,
-                 0.001);
+                 1e-5);
     sim_end(&sim);
     /* The last row hangs on two bend springs, which count half as they are on the boundary. */
     sim = sim_start("drag: 20\ngravity: [0, 0, 5]\n"
@@ -79,7 +81,7 @@ static void shear_and_bend_springs_have_their_stiffness(void **state)
                     " pins: [{vertices: [0, 1, 2, 3]}],"
                     " material: {density: 1, springs: {structural: 0, shear: 0, bend: 10}}}]");
     sim_run(&sim, 120);
-    assert_close("bend spring, m", sim.positions[5][2] - 0.4, 0.03 * 5 / 5, 0.001);
+    assert_close("bend spring, m", sim.positions[5][2] - 0.4, 0.03 * 5 / 5, 1e-5);
     sim_end(&sim);
 }
 
@@ -100,10 +102,12 @@ static void rigid_springs_get_about_one_percent(void **state)
     const char *shapes[] = {"grid: {particles: [24, 24]}", "mesh: triangles.obj"};
     const char *others[] = {"shear: rigid, bend: rigid", "shear: 0, bend: 0"};
     for (size_t i = 0; i < 4; ++i) {
-        /* Gravity is strong so that so coarse a cloth needs more than the fewest substeps. */
-        Sim sim = sim_start("gravity: [0, -600, 0]\nfps: 470\ncloths: [{%s, " FIRST_ROW
-                            ", material: {springs: {structural: rigid, %s}}}]",
-                            shapes[i / 2], others[i % 2]);
+        /* Gravity is strong so that so coarse a cloth needs more than the fewest substeps. With
+         * self-collision, contact would set them. */
+        Sim sim =
+            sim_start("gravity: [0, -600, 0]\nfps: 470\ncloths: [{%s, " FIRST_ROW
+                      ", self_collision: false, material: {springs: {structural: rigid, %s}}}]",
+                      shapes[i / 2], others[i % 2]);
         assert_contains(baize_world_info(sim.world)->substeps_reason, "rigid");
         assert_close("mean stretch", mean_stretch_over_two_seconds(&sim), 0.007, 0.45);
         sim_end(&sim);
@@ -137,7 +141,8 @@ static void rigid_springs_come_to_rest(void **state)
     sim_end(&sim);
 }
 
-/* Without drag it may swing as far as its energy takes it, but no farther. */
+/* Without drag it may swing as far as its energy takes it, but no farther. That does not hold with
+ * self-collision: at one substep a frame, contact adds energy. */
 static void one_substep_is_soft_but_stable_and_says_so(void **state)
 {
     (void)state;
@@ -145,7 +150,8 @@ static void one_substep_is_soft_but_stable_and_says_so(void **state)
     const char *shapes[] = {GRID_32, "mesh: triangles.obj"};
     const char *materials[] = {RIGID, "material: {springs: {structural: 1e6, damping: 100}}"};
     for (size_t i = 0; i < 4; ++i) {
-        Sim sim = sim_start("solver: {substeps: 1}\ncloths: [{%s, " FIRST_ROW ", %s}]",
+        Sim sim = sim_start("solver: {substeps: 1}\ncloths: [{%s, " FIRST_ROW
+                            ", self_collision: false, %s}]",
                             shapes[i / 2], materials[i % 2]);
         assert_non_null(baize_world_warning(sim.world, 0));
         assert_contains(baize_world_warning(sim.world, 0), "softer than asked");
@@ -188,9 +194,11 @@ static void a_sliver_does_not_set_the_step(void **state)
     write_text("sliver.obj", more);
     free(text);
     free(more);
-    Sim plain = sim_start("cloths: [{mesh: plain.obj, material: {springs: {}}}]");
-    Sim sim = sim_start(
-        "cloths: [{mesh: sliver.obj, material: {springs: {}}, pins: [{vertices: [11]}]}]");
+    /* With self-collision, contact would set the substeps. */
+    Sim plain =
+        sim_start("cloths: [{mesh: plain.obj, self_collision: false, material: {springs: {}}}]");
+    Sim sim = sim_start("cloths: [{mesh: sliver.obj, self_collision: false, material: {springs: "
+                        "{}}, pins: [{vertices: [11]}]}]");
     assert_true(baize_world_info(sim.world)->substeps <=
                 2 * baize_world_info(plain.world)->substeps);
     assert_contains(baize_world_warning(sim.world, 0), "1 degenerate face");

@@ -45,7 +45,7 @@ static void it_holds_below_its_strain_and_parts_above(void **state)
         BaizeMeshSurvey survey = {.size = sizeof survey};
         assert_succeeds(baize_mesh_survey(torn, &survey, &error));
         assert_true(survey.pieces >= 2);
-        assert_close("area", survey.area, 1, 0.02);
+        assert_close("area", survey.area, 1, 0.01);
         baize_mesh_destroy(torn);
         sim_end(&sim);
     }
@@ -81,7 +81,7 @@ static void a_ball_goes_through_and_mass_and_momentum_are_kept(void **state)
     double momentum[3] = {0};
     add_momentum(baize_mesh_def(meshes[0]), baize_mesh_def(meshes[1]), 6, momentum);
     assert_true(momentum[1] < -0.1);
-    assert_close("the cloth's momentum", momentum[1], -20 - sim.balls[0].velocity[1], 1e-3);
+    assert_close("the cloth's momentum", momentum[1], -20 - sim.balls[0].velocity[1], 1e-4);
     baize_mesh_destroy(meshes[0]);
     baize_mesh_destroy(meshes[1]);
     sim_end(&sim);

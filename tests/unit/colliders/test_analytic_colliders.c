@@ -32,8 +32,9 @@ static void static_friction_does_not_creep(void **state)
         double x = mean_position(&sim, 0);
         double y = mean_position(&sim, 1);
         sim_run(&sim, 600);
+        /* docs/validation.md: under 1e-10 m. */
         assert_below("creep in 10 s, m",
-                     hypot(mean_position(&sim, 0) - x, mean_position(&sim, 1) - y), 1e-4);
+                     hypot(mean_position(&sim, 0) - x, mean_position(&sim, 1) - y), 1e-10);
         sim_end(&sim);
     }
 }
@@ -46,8 +47,9 @@ static void sliding_friction_gives_the_textbook_rate(void **state)
         Sim sim = on_slope(35, i == 1, i == 2 ? 100 : 0);
         double x = mean_position(&sim, 0);
         sim_run(&sim, 60);
+        /* docs/validation.md: +0.03%. */
         assert_close("acceleration, m/s^2", 2 * (x - mean_position(&sim, 0)) / cos(angle),
-                     GRAVITY * (sin(angle) - 0.5 * cos(angle)), 0.02);
+                     GRAVITY * (sin(angle) - 0.5 * cos(angle)), 5e-4);
         sim_end(&sim);
     }
 }
@@ -129,7 +131,7 @@ static void cloth_inside_a_flat_top_is_eased_out_without_speed(void **state)
     }
 }
 
-static void a_sheet_through_a_solid_comes_out_on_top_without_speed(void **state)
+static void a_sheet_through_a_collider_comes_out_on_top_without_speed(void **state)
 {
     (void)state;
     for (size_t i = 0; i < 2 * COUNT_OF(SHAPES); ++i) {
@@ -147,7 +149,7 @@ static void a_sheet_through_a_solid_comes_out_on_top_without_speed(void **state)
     }
 }
 
-static void a_sheet_in_several_solids_leaves_them_together(void **state)
+static void a_sheet_in_several_colliders_leaves_them_together(void **state)
 {
     (void)state;
     const char *shapes[] = {"{sphere: {center: [0.1, 0.05, 0], radius: 0.2}}, {sphere: {center: "
@@ -187,23 +189,26 @@ static void a_plane_is_as_precise_far_from_its_point(void **state)
     sim_end(&sim);
 }
 
-/* What is inside drags the rest along by its springs, which gain a little speed. */
-static void a_pinned_sheet_is_lifted_over_a_solid_in_its_way(void **state)
+/* What is inside drags the rest along, which gains speed: 1.3 m/s, and 3.6 m/s with self-collision.
+ */
+static void a_pinned_sheet_is_lifted_over_a_collider_that_it_starts_in(void **state)
 {
     (void)state;
-    Sim sim =
-        sim_start("gravity: [0, 0, 0]\ncolliders: [{%s}]\ncloths: [{grid: {particles: [21, 21]},"
-                  " translate: [0, 0.1, 0], pins: [{vertices: [0, 20, 420, 440]}]}]",
-                  SHAPES[1]);
-    double fastest = 0;
-    for (int frame = 0; frame < 60; ++frame) {
-        sim_run(&sim, 1);
-        fastest = fmax(fastest, top_speed(&sim));
+    for (int collides = 0; collides < 2; ++collides) {
+        Sim sim = sim_start(
+            "gravity: [0, 0, 0]\ncolliders: [{%s}]\ncloths: [{grid: {particles: [21, 21]},"
+            " translate: [0, 0.1, 0], pins: [{vertices: [0, 20, 420, 440]}], self_collision: %s}]",
+            SHAPES[1], collides ? "true" : "false");
+        double fastest = 0;
+        for (int frame = 0; frame < 60; ++frame) {
+            sim_run(&sim, 1);
+            fastest = fmax(fastest, top_speed(&sim));
+        }
+        assert_below("top speed", fastest, collides ? 4.5 : 1.5);
+        assert_true(sim.positions[220][1] > 0.2);
+        assert_near(sim.positions[0][1], 0.1, 1e-9);
+        sim_end(&sim);
     }
-    assert_below("top speed", fastest, 1.5);
-    assert_true(sim.positions[220][1] > 0.2);
-    assert_near(sim.positions[0][1], 0.1, 1e-9);
-    sim_end(&sim);
 }
 
 int main(void)
@@ -216,11 +221,11 @@ int main(void)
         scratch_test(cloth_that_passes_close_by_is_left_alone),
         scratch_test(a_pair_bounces_by_the_smaller_restitution),
         scratch_test(cloth_inside_a_flat_top_is_eased_out_without_speed),
-        scratch_test(a_sheet_through_a_solid_comes_out_on_top_without_speed),
-        scratch_test(a_sheet_in_several_solids_leaves_them_together),
+        scratch_test(a_sheet_through_a_collider_comes_out_on_top_without_speed),
+        scratch_test(a_sheet_in_several_colliders_leaves_them_together),
         scratch_test(a_pole_through_a_sheet_does_not_lift_it_and_is_warned_of),
         scratch_test(a_plane_is_as_precise_far_from_its_point),
-        scratch_test(a_pinned_sheet_is_lifted_over_a_solid_in_its_way),
+        scratch_test(a_pinned_sheet_is_lifted_over_a_collider_that_it_starts_in),
     };
     return run_on_each_backend(tests);
 }

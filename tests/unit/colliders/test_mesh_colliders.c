@@ -102,7 +102,7 @@ static void a_ball_bounces_and_comes_to_rest(void **state)
         assert_point(ball->position, 0, 0.05, 0, 1e-3);
         double force[3];
         assert_succeeds(baize_world_read_collider_force(sim.world, 1, force, &error));
-        assert_close("its weight", -force[1], 2 * GRAVITY, 0.005);
+        assert_close("its weight", -force[1], 2 * GRAVITY, 1e-5);
         sim_end(&sim);
     }
 }
@@ -114,14 +114,14 @@ static void a_ball_rolls_down_a_slope_and_slows_on_the_level(void **state)
     Sim sim = sim_start("gravity: [2, -9, 0]\ncolliders: [{mesh: square.obj}]\nballs: [{position: "
                         "[-0.4, 0.05, 0.03], radius: 0.05}]");
     sim_run(&sim, 30);
-    assert_close("rolling speed", sim.balls->velocity[0], 5.0 / 7 * 2 * 0.5, 0.01);
-    assert_close("spin", -0.05 * sim.balls->spin[2], 5.0 / 7 * 2 * 0.5, 0.01);
+    assert_close("rolling speed", sim.balls->velocity[0], 5.0 / 7 * 2 * 0.5, 1e-4);
+    assert_close("spin", -0.05 * sim.balls->spin[2], 5.0 / 7 * 2 * 0.5, 1e-4);
     sim_end(&sim);
 
     sim = sim_start("colliders: [{mesh: square.obj, rolling_friction: 0.05}]\nballs: [{position: "
                     "[-0.4, 0.05, 0.03], radius: 0.05, velocity: [1, 0, 0], spin: [0, 0, -20]}]");
     sim_run(&sim, 30);
-    assert_close("speed lost", 1 - sim.balls->velocity[0], 0.05 * GRAVITY * 0.5, 0.02);
+    assert_close("speed lost", 1 - sim.balls->velocity[0], 0.05 * GRAVITY * 0.5, 0.003);
     sim_end(&sim);
 }
 
@@ -132,7 +132,7 @@ static void nothing_fast_passes_through(void **state)
     Sim sim = sim_start("gravity: [0, 0, 0]\ncolliders: [{mesh: floor.obj, restitution: "
                         "0.5}]\nballs: [{position: [0.2, -5, 0], velocity: [0, 200, 0]}]");
     sim_run(&sim, 3);
-    assert_close("rebound from its back", sim.balls->velocity[1], -100, 0.05);
+    assert_close("rebound from its back", sim.balls->velocity[1], -100, 1e-5);
     sim_end(&sim);
 
     /* It starts too far off to be looked for. */
@@ -141,7 +141,7 @@ static void nothing_fast_passes_through(void **state)
         "fps: 0.01}, path: {hermite: {end: 0.2, x1: [0, 2, 0], dx0: [0, 2, 0], dx1: [0, 2, 0], "
         "sx0: [0, 1], sx1: [0, 1]}}}]\nballs: [{position: [0.02, 1, 0]}]");
     sim_run(&sim, 9);
-    assert_close("speed from a bat", sim.balls->velocity[1], 10, 0.01);
+    assert_close("speed from a bat", sim.balls->velocity[1], 10, 2e-4);
     sim_end(&sim);
 }
 
@@ -214,7 +214,7 @@ static void a_distant_pin_moves_as_far_as_the_skin_and_turns_with_it(void **stat
     memcpy(starts, sim.positions, sizeof starts);
     sim_run(&sim, 3);
     for (uint32_t v = 0; v < sim.count; ++v) {
-        assert_below("way, m", point_distance(sim.positions[v], starts[v]), 0.0012);
+        assert_below("distance, m", point_distance(sim.positions[v], starts[v]), 0.0012);
     }
     sim_run(&sim, 3);
     for (uint32_t v = 0; v < sim.count; ++v) {

@@ -1,4 +1,4 @@
-/* Taking hold and letting go, by the scene's times and by a caller. */
+/* Pins and paths that attach and detach, at the scene's times and through the C API. */
 #include "support/worlds.h"
 
 /* 0.008 kg */
@@ -25,9 +25,10 @@ static uint32_t add_pin(const Sim *sim, uint32_t vertex, const BaizePathDef *pat
 static void a_grasp_takes_what_is_there_then_without_a_jump(void **state)
 {
     (void)state;
-    /* At 0.255 s, the column at x = 0.355 is the last. The path is under way by then. */
+    /* At 0.255 s, which is a substep boundary, the column at x = 0.355 is the last. The path is
+     * under way by then. */
     Sim sim = sim_start(
-        "gravity: [0, 0, 0]\ncloths: [{" SMALL
+        "gravity: [0, 0, 0]\nsolver: {substeps: 20}\ncloths: [{" SMALL
         ", velocity: [1, 0, 0], pins: [{box: [[0.34, -1, -1], [1, 1, 1]], begin: 0.255, end: 0.5,"
         " path: {hermite: {begin: 0, end: 1, x1: [0, 1, 0], dx0: [0, 1, 0], dx1: [0, 1, 0], sx0: "
         "[0, 1], sx1: [0, 1]}}},"
@@ -214,17 +215,12 @@ static void a_batch_changes_no_bit(void **state)
 {
     (void)state;
     Sim alone[2];
-    BaizeScene *scenes[2];
+    char yamls[2][2048];
     for (int s = 0; s < 2; ++s) {
-        char yaml[2048];
-        snprintf(yaml, sizeof yaml, BUSY "solver: {substeps: %d}", 0.0, 31 + 12 * s);
-        alone[s] = sim_on(backend_under_test, yaml);
-        scenes[s] = plain_scene_from(yaml);
+        snprintf(yamls[s], sizeof *yamls, BUSY "solver: {substeps: %d}", 0.0, 31 + 12 * s);
+        alone[s] = sim_on(backend_under_test, yamls[s]);
     }
-    BaizeWorld *world = NULL;
-    assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, 2,
-                                             &backend_under_test, &world, &error));
-    Sim both = sim_of(world);
+    Sim both = batch_on(backend_under_test, (const char *[]){yamls[0], yamls[1]}, 2);
     sim_run(&both, 12);
     for (int s = 0; s < 2; ++s) {
         sim_run(&alone[s], 12);
@@ -233,7 +229,6 @@ static void a_batch_changes_no_bit(void **state)
         assert_memory_equal(both.balls[s].position, alone[s].balls[0].position,
                             sizeof both.balls->position);
         sim_end(&alone[s]);
-        baize_scene_destroy(scenes[s]);
     }
     sim_end(&both);
 }

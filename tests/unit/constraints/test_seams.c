@@ -39,7 +39,7 @@ static void a_sewn_strip_hangs_as_a_whole_one(void **state)
         "0], material: {stretch: 100},"
         " seams: {a: {cloth: top, from: 40, to: 44}, b: {from: 0, to: 8}, end: 0.2}}");
     sim_run(&sim, 60);
-    assert_close("extension", -0.75 - sim.positions[45 + 76][1], 0.00981, 0.02);
+    assert_close("extension", -0.75 - sim.positions[45 + 76][1], 0.00981, 1e-4);
     assert_below("gap", widest_stitch(&sim), 1e-4);
     sim_end(&sim);
 }
@@ -61,7 +61,8 @@ static void a_seam_that_is_held_open_does_not_snap_shut(void **state)
     sim_end(&sim);
 }
 
-/* Stitches that share vertices pull edges of 25 mm shut, against a fabric that pushes back hard. */
+/* Stitches that share vertices pull edges of 25 mm shut, against a fabric that pushes back hard.
+ * Self-collision would hold the ends of those edges apart. */
 static void a_seam_under_load_does_not_creep_open(void **state)
 {
     (void)state;
@@ -113,7 +114,7 @@ static void a_fold_that_is_caught_in_a_stitch_sets_nothing_spinning(void **state
     fputs("l 2 6\nl 9 13\nl 16 20\n", file);
     assert_int_equal(fclose(file), 0);
     Sim sim = sim_start("gravity: [0, 0, 0]\ndrag: 3\ncloths: [{mesh: strip.obj, seams: mesh, "
-                        "material: cotton, self_collision: true}]");
+                        "material: cotton}]");
     sim_run(&sim, 130);
     assert_below("gap", widest_stitch(&sim), 0.001);
     assert_below("speed", top_speed(&sim), 0.3);

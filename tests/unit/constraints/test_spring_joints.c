@@ -23,8 +23,9 @@ static void one_step_gives_cattos_impulse(void **state)
                             forms[i]);
         assert_true(has_warning(&sim, "spring 0 is more damped than asked"));
         sim_run(&sim, 1);
-        assert_close("impulse", -sim.balls[0].velocity[0], -0.283482106, 1e-5);
-        assert_close("impulse", 0.5 * (sim.balls[1].velocity[0] + 0.5), -0.283482106, 1e-5);
+        /* docs/validation.md: 4e-7. */
+        assert_close("impulse", -sim.balls[0].velocity[0], -0.283482106, 1e-6);
+        assert_close("impulse", 0.5 * (sim.balls[1].velocity[0] + 0.5), -0.283482106, 1e-6);
         assert_close("stretch", sim.balls[1].position[0] - sim.balls[0].position[0] - 1,
                      0.0774925614, 1e-5);
         assert_close("tension", spring_state(&sim, 0).tension, 0.283482106 * 60, 1e-5);
@@ -50,23 +51,26 @@ static void a_ball_swings_as_tuned_whatever_its_mass(void **state)
         }
         double r = sqrt((x[2] * x[2] - x[1] * x[3]) / (x[1] * x[1] - x[0] * x[2]));
         double turn = acos((x[2] + r * r * x[0]) / (2 * r * x[1]));
-        assert_close("frequency", 10 * hypot(turn, log(r)) / (2 * M_PI), 2, 0.01);
-        assert_close("decay", -10 * log(r), 0.1 * rate, 0.05);
+        /* docs/validation.md: -0.03% and +2.4%. Implicit steps add under 2.5% to the damping ratio.
+         */
+        assert_close("frequency", 10 * hypot(turn, log(r)) / (2 * M_PI), 2, 4e-4);
+        assert_close("decay", -10 * log(r), 0.1 * rate, 0.025);
         sim_end(&sim);
     }
 }
 
-/* The heavy door of test_damped_spring.c. At h = 0.01, implicit Euler is out by 0.364 at worst. */
+/* The heavy door of test_damped_spring.c. Implicit Euler is of first order. */
 static void the_stepped_spring_converges_to_the_exact_one(void **state)
 {
     (void)state;
     double decay = 5000.0 / (2 * 162400);
     double rate = sqrt(500000.0 / 45 / 162400 - decay * decay);
-    for (int halvings = 0; halvings < 3; ++halvings) {
+    const double errors[] = {1.41, 0.72, 0.364}; /* as in docs/validation.md */
+    for (int level = 0; level < 3; ++level) {
         Sim sim = sim_start("fps: 1\ngravity: [0, 0, 0]\nsolver: {substeps: %d}\nballs: "
                             "[{position: [1, 0, 0], mass: 162400}]\n" ON_A_POINT
                             "rest_length: 46, stiffness: %.17g, damping: 5000}]",
-                            25 << halvings, 500000.0 / 45);
+                            25 << level, 500000.0 / 45);
         double worst = 0;
         for (int t = 1; t <= 75; ++t) {
             sim_run(&sim, 1);
@@ -74,7 +78,7 @@ static void the_stepped_spring_converges_to_the_exact_one(void **state)
                 45 * (1 - exp(-decay * t) * (cos(rate * t) + decay / rate * sin(rate * t)));
             worst = fmax(worst, fabs(sim.balls[0].position[0] - 1 - exact));
         }
-        assert_close("worst error", worst, 0.364 * (4 >> halvings), 0.05);
+        assert_close("worst error", worst, errors[level], 0.005);
         sim_end(&sim);
     }
 }
@@ -230,14 +234,14 @@ static void cloth_hangs_on_springs_and_on_soft_pins(void **state)
     Sim sim = sim_start(HANGING ", pins: [{vertices: [2], stiffness: 10}]}]");
     double top = sim.positions[2][1];
     sim_run(&sim, 90);
-    assert_close("sag on a soft pin", top - sim.positions[2][1], 0.05 * GRAVITY / 10, 0.005);
+    assert_close("sag on a soft pin", top - sim.positions[2][1], 0.05 * GRAVITY / 10, 3e-4);
     sim_end(&sim);
 
     sim = sim_start(HANGING "}]\nballs: [{position: [0, -0.6, 0], mass: 0.02}]\n"
                             "springs: [{a: {vertex: 2}, b: {point: [0, 1, 0]}, stiffness: 10, "
                             "damping: 0.5}, {a: {vertex: 22}, b: {ball: 0}, rope: true}]");
     sim_run(&sim, 90);
-    assert_close("sag on a spring", top - sim.positions[2][1], 0.07 * GRAVITY / 10, 0.005);
+    assert_close("sag on a spring", top - sim.positions[2][1], 0.07 * GRAVITY / 10, 3e-4);
     sim_end(&sim);
 }
 
@@ -250,7 +254,7 @@ static void a_soft_pin_trails_its_path_as_tuned(void **state)
                         "[{time: 0, position: [0, 1, 0]}]}}]}]");
     assert_near(sim.positions[3][1], 0, 0);
     sim_run(&sim, 15);
-    assert_close("way made", sim.positions[3][1], 1 - (1 + M_PI) * exp(-M_PI), 0.005);
+    assert_close("distance", sim.positions[3][1], 1 - (1 + M_PI) * exp(-M_PI), 0.005);
     sim_end(&sim);
 }
 

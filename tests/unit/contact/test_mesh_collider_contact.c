@@ -14,7 +14,7 @@ static void cloth_rests_on_either_side_of_an_open_mesh(void **state)
                                   "scale: 20, rotate: [%d, 0, 0]}]",
                             heights[k / 2], k % 2 * 180);
         run_uncrossed(&sim, 15);
-        assert_close("height", mean_position(&sim, 1), 0.001, 0.02);
+        assert_close("height", mean_position(&sim, 1), 0.001, 5e-4);
         assert_near(mean_position(&sim, 0), 0.01, 1e-4);
         sim_end(&sim);
     }
@@ -24,13 +24,14 @@ static void a_mesh_collider_bears_the_weight(void **state)
 {
     (void)state;
     write_cube(true);
+    /* docs/validation.md: within 0.01%. */
     assert_close(
         "weight",
         borne_weight(SCRAP "translate: [0, 0.501, 0]}]\ncolliders: [{mesh: cube.obj}]", false, 10),
-        0.2 * 0.04 * GRAVITY, 0.002);
+        0.2 * 0.04 * GRAVITY, 1e-4);
 }
 
-static void cloth_stays_in_a_room_and_out_of_a_solid(void **state)
+static void cloth_stays_on_its_side_of_a_closed_mesh(void **state)
 {
     (void)state;
     for (int k = 0; k < 4; ++k) {
@@ -115,7 +116,7 @@ static void pinched_cloth_recovers(void **state)
     }
 }
 
-static void a_start_through_a_mesh_collider_is_told(void **state)
+static void a_start_through_a_mesh_collider_gets_a_warning(void **state)
 {
     (void)state;
     write_cube(true);
@@ -138,12 +139,12 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(cloth_rests_on_either_side_of_an_open_mesh),
         scratch_test(a_mesh_collider_bears_the_weight),
-        scratch_test(cloth_stays_in_a_room_and_out_of_a_solid),
+        scratch_test(cloth_stays_on_its_side_of_a_closed_mesh),
         scratch_test(a_corner_does_not_poke_through_a_coarse_cloth),
         scratch_test(a_moving_mesh_collider_carries_cloth),
         scratch_test(a_cache_that_starts_at_speed_takes_cloth_along),
         scratch_test(pinched_cloth_recovers),
-        scratch_test(a_start_through_a_mesh_collider_is_told),
+        scratch_test(a_start_through_a_mesh_collider_gets_a_warning),
     };
     return run_on_each_backend(tests);
 }

@@ -1,10 +1,8 @@
 /* Cloth on cloth: thickness, friction, and that nothing passes through. */
 #include "support/touching.h"
 
-/* Cloths that collide, after a scene's other keys. */
 #define CLOTHS "cloths:\n"
-#define SHEET "- {self_collision: true, "
-#define GRID(size, n) SHEET "grid: {size: [" #size ", " #size "], particles: [" #n ", " #n "]}, "
+#define GRID(size, n) "- {grid: {size: [" #size ", " #size "], particles: [" #n ", " #n "]}, "
 #define ALL_PINNED "pins: [{box: [[-9, -9, -9], [9, 9, 9]]}]"
 #define FLOOR "colliders: [{plane: {}}]\n"
 
@@ -15,14 +13,15 @@ static void layers_rest_a_thickness_apart(void **state)
     for (int far = 0; far <= 100; far += 100) {
         Sim sim =
             sim_start(FLOOR CLOTHS GRID(
-                          0.3, 7) "translate: [%d, 0.002, 0]}\n" SHEET
-                                  "mesh: square.obj, scale: 0.25, translate: [%d, 0.006, 0], "
+                          0.3, 7) "translate: [%d, 0.002, 0]}\n"
+                                  "- {mesh: square.obj, scale: 0.25, translate: [%d, 0.006, 0], "
                                   "material: {thickness: 0.004}}\n" GRID(
                                       0.15, 5) "rotate: [0, 20, 0], translate: [%d, 0.012, 0]}\n",
                       far, far, far);
         run_uncrossed(&sim, 20);
-        assert_close("second layer", mean_of(&sim, 49, 98, 1), 0.004, 0.02);
-        assert_close("third layer", mean_of(&sim, 98, 123, 1), 0.007, 0.02);
+        /* docs/validation.md: -0.6% for the third. */
+        assert_close("second layer", mean_of(&sim, 49, 98, 1), 0.004, 0.01);
+        assert_close("third layer", mean_of(&sim, 98, 123, 1), 0.007, 0.008);
         assert_below("speed", top_speed(&sim), 1e-3);
         sim_end(&sim);
     }
@@ -34,7 +33,7 @@ static void a_scrap_rests_within_one_triangle(void **state)
     Sim sim = sim_start("solver: {substeps: 100}\n" CLOTHS GRID(2, 2) ALL_PINNED
                         "}\n" GRID(0.1, 4) "translate: [0.4, 0.05, -0.3]}");
     run_uncrossed(&sim, 15);
-    assert_close("height", mean_of(&sim, 4, 20, 1), 0.002, 0.02);
+    assert_close("height", mean_of(&sim, 4, 20, 1), 0.002, 1e-4);
     sim_end(&sim);
 }
 
@@ -49,28 +48,30 @@ static double slide_at(double degrees, int frames)
     sim_run(&sim, 6);
     double start = mean_of(&sim, 81, 106, 0);
     sim_run(&sim, frames);
-    double way = mean_of(&sim, 81, 106, 0) - start;
+    double distance = mean_of(&sim, 81, 106, 0) - start;
     sim_end(&sim);
-    return way;
+    return distance;
 }
 
-static void friction_holds_and_then_gives_way(void **state)
+static void friction_sticks_and_then_slips(void **state)
 {
     (void)state;
     assert_below("creep in half a second at 25 degrees", fabs(slide_at(25, 30)), 1e-6);
     double pull = GRAVITY * (0.6 - 0.5 * 0.8);
+    /* docs/validation.md: +0.03%. */
     assert_close("slide at 37 degrees", slide_at(atan(0.75) * 180 / acos(-1), 24),
-                 pull * (0.5 * 0.5 - 0.1 * 0.1) / 2, 0.002);
+                 pull * (0.5 * 0.5 - 0.1 * 0.1) / 2, 5e-4);
 }
 
 static void pins_bear_what_lies_on_their_cloth(void **state)
 {
     (void)state;
+    /* docs/validation.md: within 0.01%. */
     assert_close("weight",
                  borne_weight(CLOTHS GRID(1, 3) ALL_PINNED
                               "}\n" GRID(0.5, 5) "translate: [0, 0.002, 0]}",
                               true, 10),
-                 0.2 * (1 + 0.25) * GRAVITY, 0.002);
+                 0.2 * (1 + 0.25) * GRAVITY, 1e-4);
 }
 
 static void touching_sheets_fall_freely(void **state)
@@ -79,8 +80,9 @@ static void touching_sheets_fall_freely(void **state)
     Sim sim = sim_start(CLOTHS GRID(0.2, 5) "velocity: [30, 0, 0]}\n" GRID(
         0.2, 6) "translate: [0, 0.002, 0], velocity: [30, 0, 0]}");
     run_uncrossed(&sim, 30);
+    /* docs/validation.md: +0.06%. */
     assert_close("fall", 0.001 - (mean_of(&sim, 0, 25, 1) + mean_of(&sim, 25, 61, 1)) / 2,
-                 GRAVITY * 0.5 * 0.5 / 2, 0.001);
+                 GRAVITY * 0.5 * 0.5 / 2, 7e-4);
     assert_close("flight", mean_position(&sim, 0), 15, 1e-5);
     sim_end(&sim);
 }
@@ -107,9 +109,9 @@ static void sheets_that_meet_at_speed_do_not_cross(void **state)
         }
         Sim sim = sim_start(
             "gravity: [0, 0, 0]\nsolver: {substeps: %s}\n" CLOTHS GRID(
-                0.3,
-                8) "translate: [0, 0.1, 0], rotate: [5, 30, 0], velocity: [1, -10, 0]}\n" SHEET
-                   "mesh: square.obj, scale: 0.3, translate: [0, -0.1, 0], velocity: [-1, 10, 0]}",
+                0.3, 8) "translate: [0, 0.1, 0], rotate: [5, 30, 0], velocity: [1, -10, 0]}\n"
+                        "- {mesh: square.obj, scale: 0.3, translate: [0, -0.1, 0], velocity: [-1, "
+                        "10, 0]}",
             count);
         run_uncrossed(&sim, 4);
         /* Had either gone on, it would be 0.57 m past the middle. */
@@ -156,10 +158,10 @@ static void light_layers_bear_a_great_load(void **state)
     (void)state;
     const char *yaml = "gravity: [0, -20000, 0]\n" FLOOR CLOTHS GRID(
         0.2, 6) "translate: [0, 0.001, 0]}\n" GRID(0.15, 5) "translate: [0, 0.003, 0]}";
-    assert_close("weight", borne_weight(yaml, false, 10), 0.2 * (0.04 + 0.0225) * 20000, 0.002);
+    assert_close("weight", borne_weight(yaml, false, 10), 0.2 * (0.04 + 0.0225) * 20000, 1e-4);
     Sim sim = sim_start("%s", yaml);
     run_uncrossed(&sim, 10);
-    assert_close("height", mean_of(&sim, 36, 61, 1), 0.003, 0.2);
+    assert_close("height", mean_of(&sim, 36, 61, 1), 0.003, 0.05);
     sim_end(&sim);
 }
 
@@ -177,8 +179,8 @@ static void a_thick_sheet_lies_as_still_as_without_collision(void **state)
     (void)state;
     write_square("square.obj", 12, 0.3);
     Sim sim = sim_start(
-        FLOOR CLOTHS SHEET
-        "mesh: square.obj, scale: 0.22, translate: [0, 0.05, 0], material: {thickness: 0.1}}");
+        FLOOR CLOTHS
+        "- {mesh: square.obj, scale: 0.22, translate: [0, 0.05, 0], material: {thickness: 0.1}}");
     assert_true(has_warning(&sim, "its layers will lie only"));
     uint64_t bytes = baize_world_info(sim.world)->buffer_bytes;
     sim_run(&sim, 10);
@@ -201,8 +203,8 @@ static void a_crossed_start_gets_no_worse(void **state)
 
 /* With too few substeps, a scene with no ball would be filtered. */
 #define HEAP                                                                                       \
-    "drag: 1\nsolver: {substeps: 60}\n" FLOOR CLOTHS SHEET                                         \
-    "grid: {size: [0.15, 0.3], particles: [7, 17]}, rotate: [85, "                                 \
+    "drag: 1\nsolver: {substeps: 60}\n" FLOOR CLOTHS                                               \
+    "- {grid: {size: [0.15, 0.3], particles: [7, 17]}, rotate: [85, "                              \
     "0, 4], translate: [0, 0.16, 0], velocity: [0, -2, 0]}\n"
 
 static void a_heap_is_the_same_with_a_far_ball_in_a_batch_and_restored(void **state)
@@ -220,21 +222,16 @@ static void a_heap_is_the_same_with_a_far_ball_in_a_batch_and_restored(void **st
     assert_int_equal(hash_of(restored.world), hash_of(alone.world));
 
     /* The second scene's lists overflow, so the batch redoes a frame. */
-    BaizeScene *scenes[] = {
-        scene_from(HEAP "balls: [{position: [100, 1, 0], path: {hermite: {begin: 0.105, end: 0.14, "
-                        "x1: [0, 1, 0]}, outside: free}}]"),
-        scene_from("fps: 6000\nsolver: {substeps: 1}\ncloths:\n- &a {grid: {particles: [60, "
-                   "60]}}\n- {<<: *a, translate: [0.003, 0.0015, 0.002]}")};
-    BaizeWorld *world = NULL;
-    assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, 2,
-                                             &backend_under_test, &world, &error));
-    uint64_t bytes = baize_world_info(world)->buffer_bytes;
-    Sim batch = sim_of(world);
+    const char *yamls[] = {
+        HEAP "balls: [{position: [100, 1, 0], path: {hermite: {begin: 0.105, end: 0.14, x1: [0, 1, "
+             "0]}, outside: free}}]",
+        "fps: 6000\nsolver: {substeps: 1}\ncloths:\n- &a {grid: {particles: [60, 60]}}\n"
+        "- {<<: *a, translate: [0.003, 0.0015, 0.002]}"};
+    Sim batch = batch_on(backend_under_test, yamls, COUNT_OF(yamls));
+    uint64_t bytes = baize_world_info(batch.world)->buffer_bytes;
     sim_run(&batch, 14);
-    assert_true(baize_world_info(world)->buffer_bytes > bytes);
+    assert_true(baize_world_info(batch.world)->buffer_bytes > bytes);
     assert_memory_equal(batch.positions, alone.positions, alone.count * sizeof *alone.positions);
-    baize_scene_destroy(scenes[0]);
-    baize_scene_destroy(scenes[1]);
     sim_end(&batch);
     sim_end(&restored);
     sim_end(&alone);
@@ -246,7 +243,7 @@ static void wind_presses_one_cloth_on_another(void **state)
     Sim sim = sim_start("gravity: [0, 0, 0]\nair: {wind: [0, -6, 0], gusts: 1}\n" CLOTHS GRID(1, 3)
                             ALL_PINNED "}\n" GRID(0.2, 6) "translate: [0, 0.02, 0]}");
     run_uncrossed(&sim, 15);
-    assert_close("height", mean_of(&sim, 9, 45, 1), 0.002, 0.1);
+    assert_close("height", mean_of(&sim, 9, 45, 1), 0.002, 0.01);
     sim_end(&sim);
 }
 
@@ -309,7 +306,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(layers_rest_a_thickness_apart),
         scratch_test(a_scrap_rests_within_one_triangle),
-        scratch_test(friction_holds_and_then_gives_way),
+        scratch_test(friction_sticks_and_then_slips),
         scratch_test(pins_bear_what_lies_on_their_cloth),
         scratch_test(touching_sheets_fall_freely),
         scratch_test(only_cloths_that_both_ask_for_it_collide),

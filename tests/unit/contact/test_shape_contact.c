@@ -4,8 +4,8 @@
 
 #define SAMPLES 20 /* along a side of a triangle */
 
-/* The least distance of a square grid's surface from a shape, which is a box with these half sizes,
- * about `center`, grown by `radius`. Inside it is negative. */
+/* The minimum distance of a square grid's surface from a shape, which is a box with these half
+ * sizes, about `center`, grown by `radius`. Inside it is negative. */
 static double clearance_of(const Sim *sim, const double center[3], const double half[3],
                            double radius)
 {
@@ -54,7 +54,7 @@ static void thin_shapes_stop_cloth_between_its_particles(void **state)
                                      "thickness: 0.005, springs: {structural: 300, shear: 30}"};
     for (size_t k = 0; k < 2 * COUNT_OF(THIN); ++k) {
         Sim sim = sim_start("cloths: [{grid: {size: [0.35, 0.35], particles: [8, 8]}, translate: "
-                            "[0.003, 0.02, 0], velocity: [0, -10, 0], self_collision: true, "
+                            "[0.003, 0.02, 0], velocity: [0, -10, 0], "
                             "material: {%s}}]\ncolliders: [{%s}]",
                             materials[k % 2], THIN[k / 2].yaml);
         for (int frame = 0; frame < 3; ++frame) {
@@ -77,7 +77,7 @@ static void a_rail_bears_the_weight_of_a_mesh_once(void **state)
                  "drag: 12\ncloths: [{mesh: square.obj, scale: 0.2, translate: [0, 0.004, 0], "
                  "material: {friction: 2}}]\ncolliders: [{%s}]",
                  THIN[k].yaml);
-        assert_close("weight", borne_weight(yaml, false, 90), 0.2 * 0.04 * GRAVITY, 0.02);
+        assert_close("weight", borne_weight(yaml, false, 90), 0.2 * 0.04 * GRAVITY, 1e-4);
     }
 }
 
@@ -108,7 +108,7 @@ static void a_towel_slides_off_a_box_that_has_only_its_hem(void **state)
 static Sim over_a_rail(void)
 {
     return sim_start("gravity: [0, 0, 0]\ncloths: [{grid: {size: [0.2, 0.2], particles: [4, 4]}, "
-                     "translate: [0, 0.01, 0], self_collision: true}]\ncolliders: [{%s}]",
+                     "translate: [0, 0.01, 0]}]\ncolliders: [{%s}]",
                      THIN[0].yaml);
 }
 
@@ -156,7 +156,7 @@ static void rollers_convey_cloth_by_its_edges(void **state)
                         "%s}, {capsule: {a: [0.1, 0, -1], b: [0.1, 0, 1], %s}]",
                         roller, roller);
     sim_run(&sim, 36);
-    assert_close("way", mean_position(&sim, 0), 0.01 * M_PI / 2, 0.03);
+    assert_close("distance", mean_position(&sim, 0), 0.01 * M_PI / 2, 0.001);
     sim_end(&sim);
 }
 
@@ -192,12 +192,12 @@ static void write_finger(char *text, size_t size, Finger finger, double side, do
         snprintf(shape, sizeof shape, "sphere: {center: [0.003, 0.013, %g], radius: %g}", z,
                  halves[finger]);
     }
-    double way = side * (gap - 0.01);
+    double travel = side * (gap - 0.01);
     snprintf(text, size,
              "{%s, friction: %g, path: {keys: [{time: 0, position: [0, 0, 0]}, {time: 0.1, "
              "position: [0, 0, %g]}, {time: 0.35, position: [0, 0, %g]}, {time: 0.4, position: [0, "
              "0, 0]}]}}",
-             shape, friction, way, way);
+             shape, friction, travel, travel);
 }
 
 /* A 4 mm towel hangs by pins for 0.15 s, between fingers that close to `gap`. */
@@ -211,7 +211,7 @@ static void write_gripper(char yaml[1024], Finger first, Finger second, double g
                  friction);
     snprintf(yaml, 1024,
              "fps: 20\ncloths: [{grid: {size: [0.1, 0.1], particles: [7, 7]}, rotate: [90, 0, 0], "
-             "self_collision: true, material: {thickness: 0.004}, pins: [{box: [[-1, 0.049, -1], "
+             "material: {thickness: 0.004}, pins: [{box: [[-1, 0.049, -1], "
              "[1, 1, 1]], end: "
              "0.15}]}]\ncolliders: [%s, %s]",
              fingers[0], fingers[1]);
@@ -286,8 +286,9 @@ static void squeezed_cloth_presses_on_both_sides(void **state)
     for (uint32_t c = 0; c < 2; ++c) {
         double force[3];
         assert_succeeds(baize_world_read_collider_force(sim.world, c, force, &error));
-        assert_close("squeeze", force[2], c == 0 ? -50 : 50, 0.01);
-        assert_close("friction", -force[1], 0.2 * 0.01 * GRAVITY / 2, 0.01);
+        /* docs/contact.md: 20 kPa times the fraction of the thickness that is lost. */
+        assert_close("squeeze", force[2], c == 0 ? -50 : 50, 1e-5);
+        assert_close("friction", -force[1], 0.2 * 0.01 * GRAVITY / 2, 1e-5);
     }
     sim_end(&sim);
 }

@@ -1,4 +1,6 @@
-/* What the library has for a viewer: its vertices, its hand, and carrying on with one more ball. */
+/* What the library has for a viewer: its vertices, its mouse joint, and taking over with one more
+ * ball. */
+#include "base/maths.h"
 #include "support/worlds.h"
 
 #define SQUARE "grid: {size: [1, 1], particles: [11, 11]}"
@@ -26,11 +28,6 @@ static BaizeDisplayVertex *vertices_of(const Sim *sim, BaizeSharing sharing)
     return vertices;
 }
 
-static double distance_between(const double a[3], const double b[3])
-{
-    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
-}
-
 /* Of the 11 x 11 square that starts at vertex `first`. */
 static double worst_strain(const Sim *sim, int first, int v)
 {
@@ -39,7 +36,7 @@ static double worst_strain(const Sim *sim, int first, int v)
     double worst = 0;
     for (size_t i = 0; i < COUNT_OF(neighbours); ++i) {
         double length =
-            distance_between(sim->positions[first + v], sim->positions[first + neighbours[i]]);
+            point_distance(sim->positions[first + v], sim->positions[first + neighbours[i]]);
         worst = neighbours[i] != v ? fmax(worst, fabs(length / 0.1 - 1)) : worst;
     }
     return worst;
@@ -91,7 +88,7 @@ static void normals_turn_with_the_cloth_and_contacts_are_named(void **state)
     sim_end(&sim);
 }
 
-static void a_hand_carries_a_patch_but_not_its_pins_and_lets_go(void **state)
+static void the_mouse_joint_carries_a_patch_but_not_its_pins_and_lets_go(void **state)
 {
     (void)state;
     Sim sim =
@@ -100,8 +97,8 @@ static void a_hand_carries_a_patch_but_not_its_pins_and_lets_go(void **state)
     assert_succeeds(baize_world_grab(sim.world, MIDDLE, 0.11, &error));
     assert_succeeds(baize_world_drag(sim.world, target, &error));
     sim_run(&sim, 60);
-    assert_near(distance_between(sim.positions[MIDDLE], target), 0, 1e-5);
-    assert_near(distance_between(sim.positions[MIDDLE - 1], (double[]){-0.1, 0.05, 0}), 0, 1e-5);
+    assert_near(point_distance(sim.positions[MIDDLE], target), 0, 1e-5);
+    assert_near(point_distance(sim.positions[MIDDLE - 1], (double[]){-0.1, 0.05, 0}), 0, 1e-5);
     assert_near(sim.positions[MIDDLE + 1][1], 0, 0);
     assert_true(sim.positions[MIDDLE - 2][1] < 0.04);
     baize_world_release(sim.world);
@@ -110,7 +107,7 @@ static void a_hand_carries_a_patch_but_not_its_pins_and_lets_go(void **state)
     sim_end(&sim);
 }
 
-static void a_hand_does_not_pull_cloth_into_a_collider(void **state)
+static void the_mouse_joint_does_not_pull_cloth_into_a_collider(void **state)
 {
     (void)state;
     Sim sim = shown("cloths: [{" SQUARE "}]\ncolliders: [{plane: {point: [0, -0.1, 0]}}]");
@@ -225,8 +222,8 @@ int main(void)
     const struct CMUnitTest of_worlds[] = {
         scratch_test(vertices_hold_the_state_of_grids_and_meshes),
         scratch_test(normals_turn_with_the_cloth_and_contacts_are_named),
-        scratch_test(a_hand_carries_a_patch_but_not_its_pins_and_lets_go),
-        scratch_test(a_hand_does_not_pull_cloth_into_a_collider),
+        scratch_test(the_mouse_joint_carries_a_patch_but_not_its_pins_and_lets_go),
+        scratch_test(the_mouse_joint_does_not_pull_cloth_into_a_collider),
         scratch_test(a_world_with_one_more_ball_carries_on_with_the_same_bits),
         scratch_test(misuse_is_refused),
     };

@@ -56,7 +56,7 @@ static void it_keeps_every_wave_within_the_step(void **state)
     }
 }
 
-static void its_peak_leaves_room_for_bending(void **state)
+static void its_peak_leaves_a_margin_for_bending(void **state)
 {
     (void)state;
     assert_near(chebyshev_peak(3, 0), 3, 1e-3);
@@ -75,7 +75,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_keeps_every_wave_within_the_step),
-        cmocka_unit_test(its_peak_leaves_room_for_bending),
+        cmocka_unit_test(its_peak_leaves_a_margin_for_bending),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,10 @@
 #include "sim/state/world.h"
 #include "support/touching.h"
 
-#define HUNG "rotate: [90, 0, 0], pins: [{box: [[-9, 0.4999, -9], [9, 9, 9]]}]"
+/* With self-collision, substeps and filter rounds follow the load on contact. The closed forms here
+ * are for a known filter, so their scenes turn it off. */
+#define NO_CONTACT "self_collision: false, "
+#define HUNG NO_CONTACT "rotate: [90, 0, 0], pins: [{box: [[-9, 0.4999, -9], [9, 9, 9]]}]"
 
 static const char *const SQUARES[] = {"grid: {particles: [25, 25]}", "mesh: triangles.obj"};
 #define SQUARE 625
@@ -25,10 +28,11 @@ static void a_stiff_sheet_hangs_by_hookes_law_and_its_pins_bear_it(void **state)
         Sim sim = sim_start("%s", yaml);
         assert_filtered(&sim, 3);
         sim_run(&sim, 15);
+        /* docs/validation.md: 0.005%, and 0.001% for the force. */
         assert_close("extension", -0.5 - mean_of(&sim, SQUARE - 25, SQUARE, 1),
-                     0.2 * GRAVITY / (2 * 2000), 1e-3);
+                     0.2 * GRAVITY / (2 * 2000), 7e-5);
         sim_end(&sim);
-        assert_close("force on the pins", borne_weight(yaml, true, 15), 0.2 * GRAVITY, 1e-3);
+        assert_close("force on the pins", borne_weight(yaml, true, 15), 0.2 * GRAVITY, 1e-5);
     }
 }
 
@@ -58,11 +62,9 @@ static double energy_of(const Sim *sim, uint32_t side)
     double sum = 0;
     for (uint32_t v = 0; v < side * side; ++v) {
         const float *u = sim->velocities[v];
-        double share =
-            (v % side % (side - 1) == 0 ? 0.5 : 1) * (v / side % (side - 1) == 0 ? 0.5 : 1);
-        sum += share * (u[0] * u[0] + u[1] * u[1] + u[2] * u[2]) / 2;
+        sum += grid_mass_fraction(v, side, side) * (u[0] * u[0] + u[1] * u[1] + u[2] * u[2]) / 2;
     }
-    return sum / ((side - 1) * (side - 1));
+    return sum;
 }
 
 /* Its edges turn fast, from which the filter would gain energy without its sideways viscosity. */
@@ -72,7 +74,8 @@ static void a_fine_sheet_that_hits_a_ball_calms_down(void **state)
     Sim sim = sim_start(
         "gravity: [0, 0, 0]\ncloths: [{grid: {size: [0.16, 0.16], particles: [41, 41]}, translate: "
         "[0, 0.045, 0],"
-        " velocity: [0, -2, 0], material: cotton}]\ncolliders: [{sphere: {radius: 0.04}}]");
+        " velocity: [0, -2, 0], " NO_CONTACT
+        "material: cotton}]\ncolliders: [{sphere: {radius: 0.04}}]");
     assert_true(sim.world->model.cloth_plans.items->filter_rounds > 8);
     for (int frame = 0; frame < 12; ++frame) {
         sim_run(&sim, 1);
@@ -82,13 +85,12 @@ static void a_fine_sheet_that_hits_a_ball_calms_down(void **state)
     sim_end(&sim);
 }
 
+#define HALF "mesh: triangles.obj, scale: 0.5, rotate: [90, 0, 0], " NO_CONTACT
 #define HALVES                                                                                     \
-    "cloths:\n- {name: top, mesh: triangles.obj, scale: 0.5, rotate: [90, 0, 0], material: "       \
-    "{stretch: 1000}%s}\n"                                                                         \
-    "- {mesh: triangles.obj, scale: 0.5, rotate: [90, 0, 0], translate: [0, -0.52, 0], material: " \
-    "{stretch: 1000, density: %g},"                                                                \
-    " seams: {a: {cloth: top, vertices: [72, 73, 74, 75, 76, 77, 78, 79, 80]}, b: [0, 1, 2, 3, "   \
-    "4, 5, 6, 7, 8], end: 0.3}}"
+    "cloths:\n- {name: top, " HALF "material: {stretch: 1000}%s}\n"                                \
+    "- {" HALF "translate: [0, -0.52, 0], material: {stretch: 1000, density: %g},"                 \
+    " seams: {a: {cloth: top, vertices: [72, 73, 74, 75, 76, 77, 78, 79, 80]},"                    \
+    " b: [0, 1, 2, 3, 4, 5, 6, 7, 8], end: 0.3}}"
 
 static void a_seam_draws_shut_keeps_momentum_and_bears_a_load(void **state)
 {
@@ -99,10 +101,10 @@ static void a_seam_draws_shut_keeps_momentum_and_bears_a_load(void **state)
     assert_filtered(&sim, 2);
     const double starts[] = {mean_of(&sim, 0, 81, 1), mean_of(&sim, 81, 162, 1)};
     sim_run(&sim, 30);
-    const double ways[] = {starts[0] - mean_of(&sim, 0, 81, 1),
-                           mean_of(&sim, 81, 162, 1) - starts[1]};
-    assert_true(ways[0] + ways[1] > 0.0199);
-    assert_close("ratio of their ways", ways[0] / ways[1], 3, 0.005);
+    const double distances[] = {starts[0] - mean_of(&sim, 0, 81, 1),
+                                mean_of(&sim, 81, 162, 1) - starts[1]};
+    assert_true(distances[0] + distances[1] > 0.0199);
+    assert_close("ratio of their distances", distances[0] / distances[1], 3, 0.005);
     sim_end(&sim);
 
     sim = sim_start("drag: 100\n" HALVES, ", pins: [{box: [[-9, 0.2499, -9], [9, 9, 9]]}]", 0.2);
@@ -122,12 +124,11 @@ static void a_stitch_under_a_great_load_takes_up_its_gap(void **state)
 {
     (void)state;
     write_square("triangles.obj", 9, 0);
-    Sim sim = sim_start(
-        "drag: 100\ncloths:\n- {name: top, mesh: triangles.obj, scale: 0.5, rotate: [90, 0, 0], "
-        "material: {stretch: 1000}, pins: [{box: [[-9, -9, -9], [9, 9, 9]]}]}\n"
-        "- {mesh: triangles.obj, scale: 0.5, rotate: [90, 0, 0], translate: [0, -0.5, 0], "
-        "material: {stretch: 1000, density: 4},"
-        " seams: {a: {cloth: top, vertices: [74, 78]}, b: [2, 6], end: 0.05}}");
+    Sim sim = sim_start("drag: 100\ncloths:\n- {name: top, " HALF
+                        "material: {stretch: 1000}, pins: [{box: [[-9, -9, -9], [9, 9, 9]]}]}\n"
+                        "- {" HALF "translate: [0, -0.5, 0], "
+                        "material: {stretch: 1000, density: 4},"
+                        " seams: {a: {cloth: top, vertices: [74, 78]}, b: [2, 6], end: 0.05}}");
     assert_filtered(&sim, 1);
     sim_run(&sim, 45);
     double gap = 0;
@@ -161,7 +162,7 @@ static void edges_of_no_length_stay_calm(void **state)
     write_slit_square("slit.obj", 8);
     for (int substeps = 20; substeps < 60; substeps += 9) {
         Sim sim = sim_start("gravity: [0, 0, 0]\nsolver: {substeps: %d}\ncloths: [{mesh: slit.obj, "
-                            "weld: false, rotate: [20, 30, 0], material: cotton}]",
+                            "weld: false, " NO_CONTACT "rotate: [20, 30, 0], material: cotton}]",
                             substeps);
         sim_run(&sim, 40);
         assert_below("speed", top_speed(&sim), 1e-3);
@@ -176,16 +177,16 @@ static void a_rough_mesh_keeps_its_weight_and_its_stiffness(void **state)
     write_square("rough.obj", 25, 0.45);
     const char *yaml =
         "drag: 200\ncloths: [{mesh: rough.obj, " HUNG ", material: {stretch: 2000}}]";
-    assert_close("weight", borne_weight(yaml, true, 15), 0.2 * GRAVITY, 1e-3);
+    assert_close("weight", borne_weight(yaml, true, 15), 0.2 * GRAVITY, 1e-5);
     Sim sim = sim_start("%s", yaml);
     sim_run(&sim, 15);
     assert_close("extension", -0.5 - mean_of(&sim, SQUARE - 25, SQUARE, 1),
-                 0.2 * GRAVITY / (2 * 2000), 0.02);
+                 0.2 * GRAVITY / (2 * 2000), 7e-5);
     sim_end(&sim);
 }
 
 #define HEAP(shape)                                                                                \
-    "colliders: [{plane: {}}]\ncloths: [{" shape ", self_collision: true, rotate: [85, 0, 4],"     \
+    "colliders: [{plane: {}}]\ncloths: [{" shape ", rotate: [85, 0, 4],"                           \
     " translate: [0, 0.11, 0], velocity: [0, -3, 0], material: cotton}]\n"
 
 /* They differ in their rounds and their substeps, and the last is not filtered. */
@@ -197,14 +198,7 @@ static void heaps_do_not_cross_and_are_the_same_in_a_batch_and_restored(void **s
         HEAP("grid: {size: [0.13, 0.2], particles: [18, 27]}"),
         HEAP("mesh: triangles.obj, scale: 0.2") "solver: {substeps: 41}",
         HEAP("grid: {size: [0.1, 0.2], particles: [5, 9]}") "solver: {substeps: 70}"};
-    BaizeScene *scenes[COUNT_OF(yamls)];
-    for (size_t s = 0; s < COUNT_OF(yamls); ++s) {
-        scenes[s] = scene_from(yamls[s]);
-    }
-    BaizeWorld *world = NULL;
-    assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, COUNT_OF(scenes),
-                                             &backend_under_test, &world, &error));
-    Sim batch = sim_of(world);
+    Sim batch = batch_on(backend_under_test, yamls, COUNT_OF(yamls));
     sim_run(&batch, 6);
     uint32_t first = 0;
     for (size_t s = 0; s < COUNT_OF(yamls); ++s) {
@@ -222,14 +216,13 @@ static void heaps_do_not_cross_and_are_the_same_in_a_batch_and_restored(void **s
         assert_int_equal(hash_of(restored.world), hash_of(alone.world));
         first += alone.count;
         baize_snapshot_destroy(snapshot);
-        baize_scene_destroy(scenes[s]);
         sim_end(&restored);
         sim_end(&alone);
     }
     sim_end(&batch);
 }
 
-/* Its weight is far more than contact bears, so it is kept off the mesh by zones. */
+/* Its weight is far more than contact bears, so it is kept off the mesh by impact zones. */
 static void cloth_that_is_pressed_on_a_smooth_mesh_still_slides(void **state)
 {
     (void)state;
@@ -239,7 +232,7 @@ static void cloth_that_is_pressed_on_a_smooth_mesh_still_slides(void **state)
                         "cloths: [{grid: {size: [0.02, 0.02], particles: [2, 2]}, translate: "
                         "[-0.3, 0.001, 0.1], velocity: [1, 0, 0]}]");
     run_uncrossed(&sim, 3);
-    assert_close("way", mean_of(&sim, 0, 4, 0) + 0.3, 0.05, 0.01);
+    assert_close("distance", mean_of(&sim, 0, 4, 0) + 0.3, 0.05, 0.01);
     sim_end(&sim);
 }
 
@@ -247,17 +240,18 @@ static void cloth_that_is_pressed_on_a_smooth_mesh_still_slides(void **state)
 static void a_world_with_a_ball_takes_over_with_the_same_motion(void **state)
 {
     (void)state;
-    const char *cloths =
-        "cloths:\n- {grid: {particles: [25, 25]}, velocity: [1, 0, 0], material: {stretch: 2000}}\n"
-        "- {grid: {particles: [2, 2]}, pins: [{sphere: {radius: 9}, path: {hermite: {end: 0.2, x1: "
-        "[0, 1, 0]}}}]}\n";
+    const char *cloths = "cloths:\n- {grid: {particles: [25, 25]}, velocity: [1, 0, 0], " NO_CONTACT
+                         "material: {stretch: 2000}}\n"
+                         "- {grid: {particles: [2, 2]}, " NO_CONTACT
+                         "pins: [{sphere: {radius: 9}, path: {hermite: {end: 0.2, x1: "
+                         "[0, 1, 0]}}}]}\n";
     Sim old = sim_start("%s", cloths);
     Sim heir = sim_start("%sballs: [{position: [9, 0, 0]}]", cloths);
     assert_true(baize_world_info(heir.world)->substeps > 2 * baize_world_info(old.world)->substeps);
     sim_run(&old, 3);
     assert_succeeds(baize_world_take_over(heir.world, old.world, &error));
     sim_run(&heir, 3);
-    assert_close("way", mean_of(&heir, 0, SQUARE, 0), 0.1, 1e-4);
+    assert_close("distance", mean_of(&heir, 0, SQUARE, 0), 0.1, 1e-4);
     assert_velocity(&heir, SQUARE / 2, 1, -GRAVITY * 0.1, 0, 1e-4);
     assert_close("half of the path", heir.positions[SQUARE][1], 0.5, 1e-6);
     sim_end(&heir);
@@ -271,7 +265,7 @@ static void every_machine_gives_the_same_bits(void **state)
     write_square("floor.obj", 6, 0.25);
     const char *yaml =
         "colliders: [{mesh: floor.obj, scale: 0.3, path: {turn: {angle: 30, end: 1}}}]\ncloths:\n"
-        "- {grid: {size: [0.66, 0.59], particles: [67, 60]}, self_collision: true, translate: [0, "
+        "- {grid: {size: [0.66, 0.59], particles: [67, 60]}, translate: [0, "
         "0.004, 0], material: cotton}\n"
         "- {mesh: triangles.obj, scale: 0.1, rotate: [80, 0, 4], translate: [0, 0.06, 0], "
         "velocity: [0, -2, 0], material: cotton}";

@@ -3,7 +3,7 @@
 
 #define SHEET                                                                                      \
     "air: {}\nballs: [{position: [0, 0.1, 0]}]\n"                                                  \
-    "cloths: [{grid: {particles: [6, 6]}, self_collision: true, pins: [{vertices: [0, 5]}]}]"
+    "cloths: [{grid: {particles: [6, 6]}, pins: [{vertices: [0, 5]}]}]"
 
 static BaizeWorld *new_batch(void)
 {
@@ -81,7 +81,7 @@ static void a_cloth_that_flies_apart_fails_and_is_not_saved(void **state)
     (void)state;
     Sim sim =
         sim_on(backend_under_test, "cloths: [{grid: {size: [0.01, 0.01], particles: [30, 30]},"
-                                   " self_collision: true, material: {density: 1.0e-6}}]\n"
+                                   " material: {density: 1.0e-6}}]\n"
                                    "solver: {substeps: 4}");
     for (uint32_t v = 0; v < 2; ++v) {
         const double impulse[] = {v ? 1e15 : -1e15, v ? 1e15 : -1e15, v ? 1e15 : -1e15};

@@ -114,6 +114,44 @@ static void faults_give_file_and_line(void **state)
                    "m.obj:5: found a zero");
 }
 
+static void assert_loads(const char *path, uint32_t vertices, uint32_t triangles)
+{
+    BaizeMesh *mesh = load(path);
+    const BaizeMeshDef *def = baize_mesh_def(mesh);
+    assert_int_equal(def->vertex_count, vertices);
+    assert_int_equal(def->face_starts[def->face_count] - 2 * def->face_count, triangles);
+    baize_mesh_destroy(mesh);
+}
+
+/* Has what the public meshes have: CRLF, materials, normals, quads among triangles, negative
+ * indices, unused vertices, loose edges and stitches, and more than a megabyte. */
+static void a_generated_export_loads(void **state)
+{
+    (void)state;
+    enum {
+        N = 120
+    };
+    FILE *file = fopen("m.obj", "wb");
+    require(file != NULL, "cannot create m.obj");
+    fputs("# export\r\nmtllib m.mtl\r\no panel\r\nv 9 9 9\r\nvn 0 1 0\r\nusemtl a\r\ns 1\r\n",
+          file);
+    for (int row = 0; row < N; ++row) {
+        for (int column = 0; column < N; ++column) {
+            fprintf(file, "v %f 0 %f\r\nvt %d %d\r\n", 0.01 * column, 0.01 * row, column, row);
+            if (row > 0 && column > 0 && row % 2 == 0) {
+                fprintf(file, "f -1/-1/1 %d/-1/1 %d/-1/1 -2/-2/1\r\n", -N - 1, -N - 2);
+            } else if (row > 0 && column > 0) {
+                fprintf(file, "f -1/-1/1 %d/-1/1 -2/-2/1\r\n", -N - 1);
+                fprintf(file, "f -2/-2/1 %d/-1/1 %d/-1/1\r\n", -N - 1, -N - 2);
+            }
+        }
+    }
+    fputs("l 2 5\r\nstitch 1 7 8 0.5\r\n", file);
+    assert_int_equal(fclose(file), 0);
+    assert_true(size_of_file("m.obj") > 1 << 20);
+    assert_loads("m.obj", N * N + 1, 2 * (N - 1) * (N - 1));
+}
+
 static void public_meshes_load(void **state)
 {
     (void)state;
@@ -140,12 +178,7 @@ static void public_meshes_load(void **state)
         {"loader_negative_indices.obj", 76, 36},
     };
     for (size_t i = 0; i < COUNT_OF(meshes); ++i) {
-        BaizeMesh *mesh = load(meshes[i].path);
-        const BaizeMeshDef *def = baize_mesh_def(mesh);
-        assert_int_equal(def->vertex_count, meshes[i].vertices);
-        assert_int_equal(def->face_starts[def->face_count] - 2 * def->face_count,
-                         meshes[i].triangles);
-        baize_mesh_destroy(mesh);
+        assert_loads(meshes[i].path, meshes[i].vertices, meshes[i].triangles);
     }
 }
 
@@ -156,6 +189,7 @@ int main(void)
         scratch_test(spellings_give_the_same_mesh),
         scratch_test(groups_and_objects_name_the_vertices_of_their_elements),
         scratch_test(faults_give_file_and_line),
+        scratch_test(a_generated_export_loads),
         scratch_test(public_meshes_load),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

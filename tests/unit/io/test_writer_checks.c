@@ -56,10 +56,10 @@ static void inputs_are_never_overwritten(void **state)
                    "in/3.obj: it would play as a frame");
     assert_int_equal(symlink("scene.yaml", "soft"), 0);
     assert_int_equal(link("scene.yaml", "hard"), 0);
-    const char *const ways[] = {"scene.yaml", "./in/../scene.yaml", "new/.././scene.yaml", "soft",
-                                "hard"};
-    for (size_t i = 0; i < COUNT_OF(ways); ++i) {
-        assert_refused(check(NONE, PATHS(ways[i]), 1), BAIZE_INVALID_ARGUMENT,
+    const char *const spellings[] = {"scene.yaml", "./in/../scene.yaml", "new/.././scene.yaml",
+                                     "soft", "hard"};
+    for (size_t i = 0; i < COUNT_OF(spellings); ++i) {
+        assert_refused(check(NONE, PATHS(spellings[i]), 1), BAIZE_INVALID_ARGUMENT,
                        "overwrite scene.yaml");
     }
 }
@@ -101,14 +101,14 @@ static void a_read_only_folder_is_refused(void **state)
     assert_refused(check(PATHS("locked/new/a.npy"), NONE, 1), BAIZE_WRITE_FAILED, "denied");
 }
 
-static uint32_t frames_that_fill(double share)
+static uint32_t frames_that_fill(double fraction)
 {
     uint64_t free_bytes = file_disk_space(".").free_bytes;
     if (free_bytes == UINT64_MAX) {
         print_message("this file system does not give its free space\n");
         skip();
     }
-    return (uint32_t)(share * (double)free_bytes / FRAME_BYTES);
+    return (uint32_t)(fraction * (double)free_bytes / FRAME_BYTES);
 }
 
 static void outputs_must_fit_the_disk_together(void **state)

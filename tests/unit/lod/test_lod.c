@@ -27,7 +27,8 @@ static void write_tube(int round, int along)
 }
 
 #define THROWN                                                                                     \
-    "cloths: [{grid: {particles: [2, 2]}, velocity: [1, 0, 0]}, {%s, scale: 2, rotate: [10, 20, "  \
+    "cloths: [{grid: {particles: [2, 2]}, translate: [9, 0, 0], velocity: [1, 0, 0]}, {%s, "       \
+    "scale: 2, rotate: [10, 20, "                                                                  \
     "30], velocity: [1, 0, "                                                                       \
     "0], material: {stretch: 5, shear: 1}, lod: %d}]"
 
@@ -53,7 +54,8 @@ static void every_vertex_starts_in_its_place_and_flies_with_the_rest(void **stat
             const double *start = full.positions[v];
             assert_point(coarse.positions[v], start[0] + 0.1, start[1] - GRAVITY / 200, start[2],
                          5e-4);
-            assert_velocity(&coarse, v, 1, -GRAVITY / 10, 0, 1e-3);
+            /* When the substeps change, velocity may be off by g h / 2. */
+            assert_velocity(&coarse, v, 1, -GRAVITY / 10, 0, GRAVITY / 2400);
         }
         sim_end(&full);
         sim_end(&coarse);
@@ -77,7 +79,8 @@ static void it_hangs_from_its_pins_as_the_fabric_should(void **state)
             assert_point(sim.positions[v], v / 40.0 - 0.5, 0, -0.5, 1e-9);
             bottom += sim.positions[40 * 41 + v][2] / 41;
         }
-        assert_close("stretch", bottom - 0.5, 0.2 * GRAVITY / 400, 0.02);
+        /* docs/doing-less.md: a fabric behaves the same. */
+        assert_close("stretch", bottom - 0.5, 0.2 * GRAVITY / 400, 2e-4);
         sim_end(&sim);
     }
 }

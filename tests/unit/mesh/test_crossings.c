@@ -2,7 +2,7 @@
 #include <time.h>
 
 #include "support/meshes.h"
-#include "support/worlds.h"
+#include "support/touching.h"
 
 /* In the plane y = 0. */
 #define FLOOR "v 0 0 0\nv 4 0 0\nv 0 0 4\nf 1 2 3\n"
@@ -12,13 +12,6 @@ static uint64_t count_and_destroy(BaizeMesh *mesh)
     uint64_t count = UINT64_MAX;
     assert_succeeds(baize_mesh_count_crossings(mesh, NULL, 0, &count, &error));
     baize_mesh_destroy(mesh);
-    return count;
-}
-
-static uint64_t crossings_of(const Sim *sim)
-{
-    uint64_t count = UINT64_MAX;
-    assert_succeeds(baize_world_count_crossings(sim->world, NULL, 0, &count, &error));
     return count;
 }
 
@@ -54,7 +47,7 @@ static void passing_through_counts_and_touching_does_not(void **state)
     }
 }
 
-static void places_fill_only_the_room_given(void **state)
+static void places_fill_only_the_capacity_given(void **state)
 {
     (void)state;
     BaizeMesh *mesh = mesh_from(FLOOR "v 1 -1 1\nv 1 3 1\nv 3 3 1\nf 4 5 6\n");
@@ -104,6 +97,23 @@ static void uneven_triangles_and_fans_are_quick(void **state)
     assert_below("seconds", (double)(clock() - start) / CLOCKS_PER_SEC, 3);
 }
 
+/* A layer that a bad fold has put through another, as in a badly posed garment. The second square
+ * is cut like the first, and stands upright between two of its columns. */
+static void generated_layers_have_their_known_count(void **state)
+{
+    (void)state;
+    enum {
+        N = 20
+    };
+    write_square("a.obj", N, 0);
+    Sim sim = sim_start("cloths: [{mesh: a.obj}, {mesh: a.obj, rotate: [0, 0, 90], translate: "
+                        "[0.01, 0.02, 0.003]}]");
+    /* Along the line where they meet, each has N edges and N - 1 diagonals. They are shifted along
+     * it, so one edge of each passes outside the other. */
+    assert_int_equal(crossings_of(&sim), 2 * (2 * N - 2));
+    sim_end(&sim);
+}
+
 static void public_meshes_have_their_known_counts(void **state)
 {
     (void)state;
@@ -122,7 +132,7 @@ static void public_meshes_have_their_known_counts(void **state)
     "{name: blade, grid: {size: [0.1, 0.2], particles: [2, 2]}, rotate: [90, 0, 0], translate: "   \
     "[0.15, %g, -0.25]%s}"
 
-static void a_crossed_start_is_told_once_with_places(void **state)
+static void a_crossed_start_gets_one_warning_with_places(void **state)
 {
     (void)state;
     const char *const materials[] = {"", ", material: {tear: 0.5}", ", material: {springs: {}}"};
@@ -145,7 +155,8 @@ static void a_crossed_start_is_told_once_with_places(void **state)
     }
 }
 
-#define CARRIED(way) ", pins: [{vertices: [0, 1, 2, 3], path: {hermite: {end: 0.1, x1: " way "}}}]"
+#define CARRIED(offset)                                                                            \
+    ", pins: [{vertices: [0, 1, 2, 3], path: {hermite: {end: 0.1, x1: " offset "}}}]"
 
 static void the_count_follows_the_cloth(void **state)
 {
@@ -217,14 +228,17 @@ static void saved_cloth_is_searched_against_the_bodies_at_a_time(void **state)
     baize_scene_destroy(scene);
 }
 
-/* The lower part of a curtain tears off, and falls through a shelf that is pinned below it. */
+/* The lower part of a curtain tears off, and falls through a shelf that is pinned below it.
+ * Self-collision would stop that. */
 static void nothing_crosses_in_the_gap_of_a_tear(void **state)
 {
     (void)state;
     Sim sim = sim_start(
-        "drag: 5\ncloths: [{grid: {particles: [9, 9]}, rotate: [90, 0, 0], pins: [{box: [[-9, "
+        "drag: 5\ncloths: [{grid: {particles: [9, 9]}, self_collision: false, rotate: [90, 0, 0], "
+        "pins: [{box: [[-9, "
         "0.4999, -9], [9, 9, 9]]}], material: {stretch: 10, tear: 0.15}}, {grid: {size: [9, 9], "
-        "particles: [2, 2]}, translate: [0, -1, 2], pins: [{vertices: [0, 1, 2, 3]}]}]");
+        "particles: [2, 2]}, translate: [0, -1, 2], self_collision: false, pins: [{vertices: [0, "
+        "1, 2, 3]}]}]");
     uint64_t maximum = 0;
     for (int frame = 0; frame < 120; ++frame) {
         sim_run(&sim, 1);
@@ -248,10 +262,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(passing_through_counts_and_touching_does_not),
-        scratch_test(places_fill_only_the_room_given),
+        scratch_test(places_fill_only_the_capacity_given),
         scratch_test(uneven_triangles_and_fans_are_quick),
+        scratch_test(generated_layers_have_their_known_count),
         scratch_test(public_meshes_have_their_known_counts),
-        scratch_test(a_crossed_start_is_told_once_with_places),
+        scratch_test(a_crossed_start_gets_one_warning_with_places),
         scratch_test(the_count_follows_the_cloth),
         scratch_test(scenes_of_a_batch_do_not_cross_each_other),
         scratch_test(a_welded_edge_counts_once),

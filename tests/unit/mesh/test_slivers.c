@@ -64,7 +64,7 @@ static int write_flawed(const char *path, Flaws flaws)
 }
 
 #define HUNG                                                                                       \
-    "drag: 12\ngravity: [0, 0, 9.81]\ncloths: [{mesh: %s, self_collision: true, material: %s, "    \
+    "drag: 12\ngravity: [0, 0, 9.81]\ncloths: [{mesh: %s, material: %s, "                          \
     "pins: [{box: [[-1, -1, -1], [1, 1, -0.5]]}]}]"
 
 /* It lengthens by density g L^2 / 2 K, where K is along the UVs' u. */
@@ -100,7 +100,7 @@ static void slivers_take_no_substeps_and_leave_the_cloth_as_stiff(void **state)
             assert_near(sim.positions[v][2], -0.5, 1e-6);
             bottom += sim.positions[n * (n - 1) + v][2] / n;
         }
-        assert_close("extension, m", bottom - 0.5, 0.2 * GRAVITY / 200, 0.02);
+        assert_close("extension, m", bottom - 0.5, 0.2 * GRAVITY / 200, 0.003);
         sim_end(&clean);
         sim_end(&sim);
     }
@@ -111,7 +111,7 @@ static void every_vertex_keeps_its_place_and_falls_with_the_rest(void **state)
     (void)state;
     const Flaws flaws = {.loop = 1e-3};
     int n = write_flawed("flawed.obj", flaws);
-    Sim sim = sim_start("cloths: [{mesh: flawed.obj, self_collision: true}]");
+    Sim sim = sim_start("cloths: [{mesh: flawed.obj}]");
     assert_int_equal(baize_world_info(sim.world)->particle_count, (CELLS + 1) * (CELLS + 1));
     for (int frames = 0; frames < 2; ++frames) {
         for (int v = 0; v < n * n; ++v) {
@@ -136,7 +136,7 @@ static void a_lone_sliver_stays_and_takes_no_substeps(void **state)
     assert_int_equal(info->particle_count, sim.count);
     assert_true(info->substeps <= 1.1 * baize_world_info(clean.world)->substeps);
     sim_run(&sim, 60);
-    assert_close("extension, m", sim.positions[76][2] - 0.5, 0.2 * GRAVITY / 8000, 0.1);
+    assert_close("extension, m", sim.positions[76][2] - 0.5, 0.2 * GRAVITY / 8000, 0.03);
     sim_end(&clean);
     sim_end(&sim);
 }
@@ -157,22 +157,13 @@ static void thin_features_stay(void **state)
 
 #define PINNED "cloths: [{mesh: flawed.obj, pins: [{vertices: [0]}]}]"
 
-/* Takes the scene over. */
-static Sim sim_from(BaizeScene *scene)
-{
-    BaizeWorld *world = NULL;
-    assert_succeeds(baize_world_create(scene, &backend_under_test, &world, &error));
-    baize_scene_destroy(scene);
-    return sim_of(world);
-}
-
 static Sim resumed_from(const char *path)
 {
     BaizeScene *scene = scene_from(PINNED);
     BaizeCheckpoint *checkpoint = NULL;
     assert_succeeds(baize_checkpoint_open(path, &checkpoint, &error));
     assert_succeeds(baize_checkpoint_fit_scene(checkpoint, scene, &error));
-    Sim sim = sim_from(scene);
+    Sim sim = sim_of_scene(scene);
     assert_succeeds(baize_world_resume(sim.world, checkpoint, &error));
     baize_checkpoint_close(checkpoint);
     return sim;
@@ -186,7 +177,7 @@ static void a_checkpoint_goes_on_with_the_slivers_that_it_has(void **state)
     for (int keeps = 0; keeps < 2; ++keeps) {
         BaizeScene *scene = scene_from(PINNED);
         scene->keeps_slivers = keeps;
-        Sim sim = sim_from(scene);
+        Sim sim = sim_of_scene(scene);
         sim_run(&sim, 2);
         assert_succeeds(baize_world_save(sim.world, "a.ckpt", NULL, &error));
         Sim resumed = resumed_from("a.ckpt");

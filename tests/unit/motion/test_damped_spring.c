@@ -58,7 +58,8 @@ static void it_is_exact_at_any_damping_and_time(void **state)
             assert_near(v, (textbook(ratio, t + 1e-5) - textbook(ratio, t - 1e-5)) / 2e-5, 2e-6);
         }
     }
-    assert_below("distance from the closed forms", worst, 1e-9);
+    /* docs/validation.md: 4e-12. */
+    assert_below("distance from the closed forms", worst, 1e-11);
 }
 
 static void it_has_no_seam_at_critical_damping(void **state)

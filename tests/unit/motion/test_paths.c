@@ -35,7 +35,8 @@ static void sofas_example_is_followed_and_left_at_speed(void **state)
             }
         }
     }
-    assert_below("distance from SOFA's table", worst, 1e-5);
+    /* docs/validation.md: 1e-6, a few roundings of a float. */
+    assert_below("distance from SOFA's table", worst, 2e-6);
     sim_end(&sim);
 
     sim = sim_start("fps: 2\ncloths: [{" LOOSE
@@ -77,7 +78,8 @@ static void a_pin_is_on_its_path_in_every_frame_at_ten_metres_a_second(void **st
         assert_below("stretch", stretch_of(&sim).mean, c < 2 ? 1 : 0.1);
         sim_end(&sim);
     }
-    assert_below("distance from the path", worst, 1e-9);
+    /* docs/validation.md: 5e-14 m. */
+    assert_below("distance from the path", worst, 1e-13);
 }
 
 static void segments_follow_one_another_and_hold_between(void **state)
@@ -186,7 +188,7 @@ static void a_spring_path_overshoots_as_the_closed_form_says(void **state)
         assert_velocity(&sim, 0, 16 * M_PI * M_PI / rate * exp(-decay * t) * sin(rate * t), 0, 0,
                         1e-5);
     }
-    assert_below("distance from the closed form", worst, 1e-9);
+    assert_below("distance from the closed form", worst, 1e-11);
     sim_end(&sim);
 }
 
@@ -210,7 +212,8 @@ static void a_collider_carries_cloth_until_it_slips(void **state)
                     "{keys: [{time: 0, position: [0, 0, 0], velocity: [2, 0, 0]}, {time: 1, "
                     "position: [2, 0, 0], velocity: [2, 0, 0]}]}");
     sim_run(&sim, 45);
-    assert_close("slip from 2 m/s", 1.5 - mean_position(&sim, 0), 4 / GRAVITY, 0.005);
+    /* docs/validation.md: -0.07%. */
+    assert_close("slip from 2 m/s", 1.5 - mean_position(&sim, 0), 4 / GRAVITY, 0.001);
     sim_end(&sim);
 
     sim = sim_start(ON_A_BOX, 0.5, "{turn: {angle: 90, end: 1.5}}");

@@ -50,7 +50,8 @@ static void a_hanging_cloths_pins_bear_its_weight(void **state)
         sim_run(&sim, 60);
         double force[3];
         total_force(&sim, force);
-        assert_close(cloths[c][0], -force[1], 0.2 * GRAVITY, 0.01);
+        /* docs/validation.md: 0.08%. The cloth still moves a little against its drag. */
+        assert_close(cloths[c][0], -force[1], 0.2 * GRAVITY, 0.001);
         assert_succeeds(baize_world_read_pin_force(sim.world, 0, force, &error));
         assert_true(force[0] > 0); /* The cloth pulls its pins together. */
         assert_near(-force[1], 0.1 * GRAVITY, 0.03);

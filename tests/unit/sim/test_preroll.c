@@ -69,7 +69,7 @@ static void seams_count_from_its_start(void **state)
         "seams: {a: {cloth: 0, from: 20, to: 24}, b: {cloth: 1, from: 0, to: 4}, end: 0.5}");
     double widest = 0;
     assert_succeeds(baize_world_measure_seams(sim.world, &widest, &error));
-    assert_close("gap at half time", widest, 0.05, 0.02);
+    assert_close("gap at half time", widest, 0.05, 0.002);
     sim_end(&sim);
 }
 
@@ -121,19 +121,9 @@ static void a_caller_may_step_it_rewind_it_or_skip_it(void **state)
 static void each_scene_of_a_batch_has_its_own(void **state)
 {
     (void)state;
-    if (backend_under_test.backend == BAIZE_BACKEND_OPENCL) {
-        skip_without_opencl();
-    }
     write_floor();
     const char *const texts[] = {"preroll: 0.05\nfps: 40\n" BUSY, BUSY, "preroll: 0.1\n" BUSY};
-    BaizeScene *scenes[COUNT_OF(texts)];
-    for (size_t s = 0; s < COUNT_OF(texts); ++s) {
-        scenes[s] = scene_from(texts[s]);
-    }
-    BaizeWorld *world = NULL;
-    assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, COUNT_OF(texts),
-                                             &backend_under_test, &world, &error));
-    Sim batch = sim_of(world);
+    Sim batch = batch_on(backend_under_test, texts, COUNT_OF(texts));
     sim_run(&batch, 4);
     for (size_t s = 0; s < COUNT_OF(texts); ++s) {
         Sim alone = sim_start("%s", texts[s]);
@@ -143,7 +133,6 @@ static void each_scene_of_a_batch_has_its_own(void **state)
         assert_memory_equal(alone.balls->position, batch.balls[s].position,
                             sizeof alone.balls->position);
         sim_end(&alone);
-        baize_scene_destroy(scenes[s]);
     }
     sim_end(&batch);
 }

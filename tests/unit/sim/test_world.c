@@ -61,19 +61,9 @@ static void a_snapshot_from_mid_frame_replays_the_same_future(void **state)
 static void each_scene_of_a_batch_moves_as_it_would_alone(void **state)
 {
     (void)state;
-    if (backend_under_test.backend == BAIZE_BACKEND_OPENCL) {
-        skip_without_opencl();
-    }
     write_square("triangles.obj", 9, 0.3);
     const char *texts[] = {SWING, DRAPE, ROLL, DRAPE};
-    BaizeScene *scenes[COUNT_OF(texts)];
-    for (size_t i = 0; i < COUNT_OF(texts); ++i) {
-        scenes[i] = plain_scene_from(texts[i]);
-    }
-    BaizeWorld *world = NULL;
-    assert_succeeds(baize_world_create_batch((const BaizeScene *const *)scenes, COUNT_OF(scenes),
-                                             &backend_under_test, &world, &error));
-    Sim batch = sim_of(world);
+    Sim batch = batch_on(backend_under_test, texts, COUNT_OF(texts));
     sim_run(&batch, 20);
     uint32_t vertex = 0;
     uint32_t ball = 0;
@@ -84,13 +74,12 @@ static void each_scene_of_a_batch_moves_as_it_would_alone(void **state)
                             alone.count * sizeof *alone.positions);
         assert_memory_equal(batch.velocities + vertex, alone.velocities,
                             alone.count * sizeof *alone.velocities);
-        for (uint32_t b = 0; b < baize_scene_ball_count(scenes[i]); ++b) {
+        for (uint32_t b = 0; b < baize_world_info(alone.world)->ball_count; ++b) {
             assert_memory_equal(&batch.balls[ball++], &alone.balls[b],
                                 offsetof(BaizeBallState, motion));
         }
         vertex += alone.count;
         sim_end(&alone);
-        baize_scene_destroy(scenes[i]);
     }
     assert_int_equal(vertex, batch.count);
     assert_int_equal(ball, 3);
