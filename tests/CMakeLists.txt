@@ -10,8 +10,8 @@ foreach(source ${unit_tests})
   target_compile_definitions(${name} PRIVATE BAIZE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_compile_options(${name} PRIVATE -O1) # Their time goes in the library, or in compiling.
   add_test(NAME ${name} COMMAND ${name})
-  if(name MATCHES "^test_(slow_|motion)")
-    set_tests_properties(${name} PROPERTIES LABELS slow)
+  if(name MATCHES "^test_slow_")
+    set_tests_properties(${name} PROPERTIES LABELS slow COST 100) # Start them first.
   endif()
 endforeach()
 
