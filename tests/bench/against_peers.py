@@ -32,9 +32,9 @@ TARGETS = {
     ("hang", "opencl"): 3,
     ("drape", "opencl"): 3,
 }
-# The search starts from these shares of the size, and gives up on the worst edge at this multiple.
+# The search starts at these fractions of the size. It gives up on the worst edge at this multiple.
 GUESSES = {"hang": 0.156, "drape": 0.14, "mesh": 0.16}
-MOST_EXTRA = 2.5
+MAX_EXTRA = 2.5
 DOCS = ROOT / "docs"
 
 
@@ -118,13 +118,13 @@ def cheapest(solver: Solver, guess: float) -> Run:
     return best
 
 
-def as_accurate(solver: Solver, least: Run, worst: float) -> Run:
-    """The worst edge is chaotic, so this takes strides. It returns `least` if none will do."""
-    run = least
+def as_accurate(solver: Solver, fewest: Run, worst: float) -> Run:
+    """The worst edge is chaotic, so this takes strides. It returns `fewest` if none will do."""
+    run = fewest
     while run.worst > worst or run.mean > MEAN_STRETCH:
         substeps = math.ceil(1.15 * run.substeps)
-        if substeps > MOST_EXTRA * least.substeps:
-            return least
+        if substeps > MAX_EXTRA * fewest.substeps:
+            return fewest
         run = solver(substeps)
     return run
 
@@ -135,16 +135,16 @@ def try_scene(scene: str, peers: dict[str, Path], options: argparse.Namespace) -
     jolt = Row(scene, "Jolt", solver, cheapest(solver, guess))
     rows = [jolt]
     on_cpu = baize("cpu", scene, options)
-    least = cheapest(on_cpu, guess)
-    run = as_accurate(on_cpu, least, jolt.run.worst)
+    fewest = cheapest(on_cpu, guess)
+    run = as_accurate(on_cpu, fewest, jolt.run.worst)
     for backend in ("cpu", "opencl"):
         solver = baize(backend, scene, options)
         target = TARGETS.get((scene, backend), 0)
         rows += [
             Row(scene, f"baize, `{backend}`", solver, run, target, run.worst <= jolt.run.worst)
         ]
-    if run != least:
-        rows += [Row(scene, "baize, `cpu`, by the mean alone", on_cpu, least)]
+    if run != fewest:
+        rows += [Row(scene, "baize, `cpu`, by the mean alone", on_cpu, fewest)]
     for _ in range(options.rounds):
         for row in rows:
             row.times.append(row.solver(row.run.substeps).ms_per_frame)

@@ -90,7 +90,7 @@ def play_baize(options: argparse.Namespace, shot: pool.Shot) -> list[pool.Point 
 
 
 def worst_gap(ours: list[pool.Point | None], theirs: list[pool.End]) -> float:
-    """Between a ball's two ends, as a share of the distance that this ball travelled."""
+    """Between a ball's two ends, as a fraction of the distance that this ball travelled."""
     return max(
         math.dist(point, end.position) / end.travelled if point and end.position else math.inf
         for point, end in zip(ours, theirs, strict=True)

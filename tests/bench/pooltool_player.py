@@ -30,7 +30,7 @@ BALL = {
     "f_c": pool.CUSHION_FRICTION,
 }
 # Only so that a break which never settles ends.
-MOST_EVENTS = 5000
+MAX_EVENTS = 5000
 
 
 def make_engine(friction_scale: float = 1) -> Any:
@@ -99,6 +99,6 @@ def play_break(seed: int) -> pool.Break:
         random.gauss(pool.BREAK_SPEED, pool.SPEED_NOISE), random.gauss(0, pool.AIM_NOISE)
     )
     system = pt.System(cue=cue, table=table, balls=balls)
-    pt.simulate(system, make_engine(), inplace=True, max_events=MOST_EVENTS)
+    pt.simulate(system, make_engine(), inplace=True, max_events=MAX_EVENTS)
     pocketed = sum(ball.state.s == pt.constants.pocketed for ball in system.balls.values())
-    return pool.Break(pocketed, time.process_time() - start, len(system.events) > MOST_EVENTS)
+    return pool.Break(pocketed, time.process_time() - start, len(system.events) > MAX_EVENTS)

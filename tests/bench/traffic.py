@@ -16,8 +16,8 @@ from pathlib import Path
 
 from common import find_program, new_parser
 
-MOST_LAUNCHES = 4
-MOST_BYTES = 200
+MAX_LAUNCHES = 4
+MAX_BYTES = 200
 ON_GRIDS = ("hang", "fabric")
 # Colliders are not in the estimates, and every particle reads each one's record.
 SCENES = (*ON_GRIDS, "drape", "mesh")
@@ -78,7 +78,7 @@ def main() -> int:
             figures = [c.launches, c.traffic, c.estimated_traffic, c.flops, c.estimated_flops]
             print(f"| {scene} | {' | '.join(f'{figure:.0f}' for figure in figures)} |")
             if scene in ON_GRIDS:
-                is_met &= c.launches <= MOST_LAUNCHES and c.traffic <= MOST_BYTES
+                is_met &= c.launches <= MAX_LAUNCHES and c.traffic <= MAX_BYTES
                 is_met &= 0.75 < c.traffic / c.estimated_traffic < 1.33
                 is_met &= 0.75 < c.flops / c.estimated_flops < 1.33
     return 0 if is_met else 1

@@ -1,6 +1,5 @@
 """Whatever ends a run, its last checkpoint opens and its finished frames can be read."""
 
-import json
 import random
 import resource
 import signal
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from outputs import files, read_json
 
 OUTPUTS = (
     "--out a.npy --out a.pc2 --out a.usda --out ply/%d.ply --balls-out a.csv --hashes a.log"
@@ -21,11 +21,6 @@ SAVING = ["--checkpoint=a.ckpt", "--checkpoint-every=3"]
 
 def saved_frame(path="a.ckpt"):
     return struct.unpack_from("<I", Path(path).read_bytes(), 24)[0] if Path(path).exists() else -1
-
-
-def files(folder):
-    paths = [path for path in Path(folder).rglob("*") if path.is_file()]
-    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
 
 def assert_as_if_never_stopped(baize, scene, folder, frames):
@@ -116,7 +111,7 @@ def test_a_state_that_is_not_finite_keeps_the_last_good_checkpoint(baize, scene)
     run = ["run", scene, *absurd, "--set=cloths.0.self_collision=false", "--backend=cpu"]
     saving = ["--checkpoint=a.ckpt", "--checkpoint-every=1", "--report=a.json"]
     baize(*run, *saving, "--frames=100000", "--hashes=a.log", status=3)
-    report = json.loads(Path("a.json").read_text())
+    report = read_json("a.json")
     assert (report["outcome"], report["frames"]) == ("failed", saved_frame())
     baize(*run, "--resume=a.ckpt", "--frames", saved_frame(), "--hashes=b.log")
     assert Path("b.log").read_text().split()[-1] == Path("a.log").read_text().split()[-1]

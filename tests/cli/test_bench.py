@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from outputs import read_json
 
 SHEET = {
     "grid": {"size": [1, 1], "particles": [9, 9]},
@@ -56,7 +57,7 @@ def bench(baize, *arguments):
 def test_the_built_in_scenes_are_the_documented_ones(baize, name):
     Path("scene.yaml").write_text(json.dumps(SCENES[name]))
     baize("run", "scene.yaml", "--backend", "cpu", "--report", "a.json")
-    report = json.loads(Path("a.json").read_text())
+    report = read_json("a.json")
     result = bench(baize, "--scene", name, "--backend", "cpu", "--substeps", "auto")
     assert (result["scene"], result["size"], result["frames"]) == (name, 9, 120)
     assert result["stretch"]["max"] > result["stretch"]["mean"] > 0
@@ -144,7 +145,7 @@ def test_breaks_have_a_ball_for_each_particle_and_none_overlaps(baize):
     assert result["bytes_per_particle_substep"] is None
 
 
-def test_shares_are_of_the_measured_peaks(baize):
+def test_utilisation_is_relative_to_the_measured_peaks(baize):
     result = json.loads(baize("bench", "--size=9", "--json", "--backend=cpu").stdout)
     for share, amount in [("bandwidth", "bytes"), ("arithmetic", "flops")]:
         rate = result[f"{amount}_per_particle_substep"] * 1e9 / result["ns_per_particle_substep"]
@@ -170,7 +171,7 @@ def test_a_run_prints_its_profile_and_reports_it(baize):
     Path("scene.yaml").write_text(json.dumps(SCENES["fabric"]))
     flags = ["--backend=cpu", "--frames=2", "--profile", "--report=a.json"]
     assert "grid_fabric" in baize("run", "scene.yaml", *flags).stderr
-    report = json.loads(Path("a.json").read_text())
+    report = read_json("a.json")
     launches = {row["kernel"]: row["launches"] for row in report["profile"]}
     assert launches.pop("seed_buckling") == 2
     assert set(launches.values()) == {2 * report["substeps"]}

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 
 import pytest
-
-PUBLIC_MESHES = Path(__file__).parents[3] / "shared/meshes"
+from outputs import read_json
+from sample_meshes import mesh_file
 
 # Two triangles in centimetres, which do not share the ends of their common edge.
 SEAM = "v 0 0 0\nv 80 0 0\nv 0 0 60\nv 80 0 0\nv 0 0 60\nv 80 0 60\nf 1 3 2\nf 4 5 6\n"
@@ -25,7 +25,7 @@ def test_it_foretells_a_run_without_opencl(baize, scene, no_opencl):
     found = check(baize, scene, *options, env=no_opencl)
     assert os.listdir() == [scene.name]
     baize("run", scene, *options, "--backend=cpu", "--report=r.json", "--out=a.npy")
-    report = json.loads(Path("r.json").read_text())
+    report = read_json("r.json")
     assert found["fits"]
     assert found["warnings"]
     for key in "particles balls frames substeps substeps_reason buffer_bytes warnings".split():
@@ -106,6 +106,24 @@ def test_a_bad_mesh_is_named_once(baize):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
+        ("panels.obj", {"pieces": 3}),
+        ("sleeve.ply", {"vertices": 144, "triangles": 242}),
+        (
+            "irregular_square.obj",
+            {"area": pytest.approx(1), "bounds": [[-0.5, 0, -0.5], [0.5, 0, 0.5]]},
+        ),
+        (
+            "dirty.obj",
+            {
+                "degenerate_faces": 3,
+                "coincident_vertices": 3,
+                "miswound_edges": 4,
+                "shortest_edge": 0,
+            },
+        ),
+        ("body.obj", {"pieces": 2, "boundary_edges": 3}),
+        ("ring.obj", {"boundary_edges": 0}),
+        ("negative_indices.obj", {"unused_vertices": 1}),
         ("cloth_dress_panels.obj", {"pieces": 14}),
         ("cloth_hat.ply", {"vertices": 579, "triangles": 1099}),
         ("cloth_square_irregular_2k.obj", {"area": 1, "bounds": [[-0.5, 0, -0.5], [0.5, 0, 0.5]]}),
@@ -123,9 +141,7 @@ def test_a_bad_mesh_is_named_once(baize):
         ("loader_negative_indices.obj", {"unused_vertices": 4}),
     ],
 )
-def test_public_meshes_have_their_known_counts(baize, name, expected):
-    if not PUBLIC_MESHES.is_dir():
-        pytest.skip("../shared/meshes is absent")
-    mesh = check(baize, PUBLIC_MESHES / name)["cloths"][0]["mesh"]
+def test_meshes_have_their_known_counts(baize, name, expected):
+    mesh = check(baize, mesh_file(name))["cloths"][0]["mesh"]
     counts = mesh | mesh["defects"]
     assert {key: counts[key] for key in expected} == expected

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from outputs import read_json
 
 MOMENTS = Path(__file__).parent / "moments"
 STORED = Path(__file__).parents[1] / "stored"
@@ -192,7 +193,7 @@ def test_changed_physics_and_inputs_are_refused_and_changed_looks_are_not(baize)
 
 def test_the_layout_is_as_documented(baize, scene):
     baize("run", scene, "--checkpoint=a.ckpt", "--report=a.json", "--out=a.npy")
-    report = json.loads(Path("a.json").read_text())
+    report = read_json("a.json")
     data = Path("a.ckpt").read_bytes()
     magic, version, real, scene_hash, frame, note_bytes = struct.unpack_from("<8sIIQII", data)
     assert (magic, version, real, frame) == (b"baizeckp", 2, 4, 6)
@@ -231,13 +232,13 @@ def test_a_stored_checkpoint_opens_whole(baize, folder):
     frames = np.load("a.npy")
     assert np.array_equal(frames[30], saved)
     assert Path("30.obj").read_text().count("\nv ") == len(saved) + 12  # those that tears made
-    # With 26 or 950 substeps for 59, the torn cloth, which flaps, errs by up to 9% of its way, and
-    # the others by 5%. Moves that are left in the old substeps make both over 20%.
-    way = np.linalg.norm(later - saved, axis=1)
+    # With 26 or 950 substeps for 59, the torn cloth, which flaps, errs by up to 9% of its travel,
+    # and the others by 5%. Moves that are left in the old substeps make both over 20%.
+    travel = np.linalg.norm(later - saved, axis=1)
     error = np.linalg.norm(frames[40] - later, axis=1)
     torn, others = slice(25), slice(25, None)
-    assert error[torn].mean() < 0.2 * way[torn].mean()
-    assert error[others].max() < 0.1 * way[others].max()
+    assert error[torn].mean() < 0.2 * travel[torn].mean()
+    assert error[others].max() < 0.1 * travel[others].max()
 
     stored, balls = (
         np.loadtxt(path, str, delimiter=",", skiprows=1) for path in (folder / "balls.csv", "a.csv")
@@ -254,6 +255,6 @@ def test_a_stored_checkpoint_opens_whatever_presets_and_defaults_have_become(bai
     resumed = baize(*resume, "--report=a.json")
     assert "from frame 1" in resumed.stderr
     (then,) = struct.unpack_from("<Q", (folder / "presets.ckpt").read_bytes(), 16)
-    is_retuned = f"{then:016x}" != json.loads(Path("a.json").read_text())["scene_hash"]
+    is_retuned = f"{then:016x}" != read_json("a.json")["scene_hash"]
     assert ("a preset or a default of this scene has changed" in resumed.stderr) == is_retuned
     assert "of another scene" in baize.refuses(*resume, "--set=cloths.2.material=wool")

@@ -1,11 +1,11 @@
 """`baize compare SCENE`: two back ends side by side."""
 
-import json
 import re
 import signal
 from pathlib import Path
 
 import numpy as np
+from outputs import read_json
 
 
 def table(stdout):
@@ -21,7 +21,7 @@ def test_the_default_is_cpu_against_opencl_bit_for_bit(baize, scene, opencl):
     assert re.match(r"a: cpu .*\nb: opencl ", stdout)
     assert table(stdout).tolist() == [[frame, 0, 0] for frame in range(7)]
     baize("run", scene, "--backend", "cpu", "--report", "a.json")
-    state_hash = json.loads(Path("a.json").read_text())["state_hash"]
+    state_hash = read_json("a.json")["state_hash"]
     assert f"Equal: the same bits in frames 0 to 6 (state hash {state_hash})" in stdout
 
 

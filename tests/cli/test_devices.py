@@ -1,9 +1,9 @@
 """`baize devices`."""
 
-import json
 import os
 import re
-from pathlib import Path
+
+from outputs import read_json
 
 
 def test_without_opencl_the_cpu_is_listed_with_a_hint(baize, no_opencl):
@@ -36,6 +36,6 @@ def test_auto_picks_what_the_listing_says(baize, scene, opencl):
     stdout = baize("devices").stdout
     picked = re.search("auto picks (.*?),", stdout)[1]
     baize("run", scene, "--frames", 0, "--report", "a.json")
-    report = json.loads(Path("a.json").read_text())
+    report = read_json("a.json")
     assert picked.startswith(report["backend"])
     assert f"{picked}: {report['device']}\n" in stdout

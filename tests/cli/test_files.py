@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from outputs import files
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text()
 MINE = b"# mine\n"
@@ -46,10 +47,6 @@ TABLE = list(table())
 each_file = pytest.mark.parametrize(
     ("command", "name", "fate"), [row for row in TABLE if row[0] != "view"]
 )
-
-
-def files():
-    return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
 @pytest.fixture

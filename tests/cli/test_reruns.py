@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from outputs import files
 
 STORED = Path(__file__).parents[1] / "stored"
 BAKE = ["--backend=cpu", "--out=a.npy", "--out=f/%d.obj", "--report=a.json", "--checkpoint=a.ckpt"]
@@ -23,11 +24,6 @@ OUTPUTS = [
 # A ball bounces in the first frame.
 EVENTFUL = ["--backend=cpu", "--set=colliders=[plane: {}]", "--set=balls.1.position=[-5, 0.04, 0]"]
 EVENTFUL += ["--set=balls.1.velocity=[0, -2, 0]"]
-
-
-def files(folder="."):
-    paths = [path for path in Path(folder).rglob("*") if path.is_file()]
-    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
 
 def into(folder, outputs=OUTPUTS):

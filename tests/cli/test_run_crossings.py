@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from outputs import read_json
 
 # The blade's two uprights and its diagonal are in the sheet while it is 0.1 m from y = 0 or less.
 SCENE = """\
@@ -24,7 +25,7 @@ cloths:
 def run(baize, *options):
     Path("s.yaml").write_text(SCENE)
     result = baize("run", "s.yaml", "--backend=cpu", "--report=r.json", *options)
-    return json.loads(Path("r.json").read_text())["crossings"], result.stderr
+    return read_json("r.json")["crossings"], result.stderr
 
 
 def test_only_the_flag_sees_what_happens_between_start_and_end(baize):

@@ -1,11 +1,10 @@
 """The forces' CSV, and the warnings that arise while a scene runs."""
 
-import csv
-import json
 import re
 from pathlib import Path
 
 import pytest
+from outputs import read_csv, read_json
 
 G = 9.81
 
@@ -35,11 +34,6 @@ def hanging(baize):
     path = Path("hanging.yaml")
     path.write_text(HANGING)
     return path
-
-
-def read_csv(path):
-    with open(path, newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_pins_and_colliders_bear_what_rests_on_them(baize, hanging):
@@ -79,7 +73,7 @@ def test_with_no_pin_or_collider_there_is_only_the_heading(baize):
 
 def test_an_empty_grasp_is_printed_once_and_reported(baize, scene):
     result = baize("run", scene, EMPTY_GRASP, "--backend=cpu", "--report=a.json")
-    (warning,) = json.loads(Path("a.json").read_text())["warnings"]
+    (warning,) = read_json("a.json")["warnings"]
     assert "tongs" in warning
     assert re.findall("baize: warning: (.*)", result.stderr) == [warning]
     assert baize("compare", scene, EMPTY_GRASP, "--b=cpu").stderr.count(warning) == 1

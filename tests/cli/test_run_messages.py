@@ -1,7 +1,6 @@
 """What `baize run` tells the person watching, and how it picks a back end."""
 
 import fcntl
-import json
 import os
 import pty
 import re
@@ -9,14 +8,14 @@ import struct
 import subprocess
 import termios
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
+from outputs import read_json
 
 
 def report_of(baize, scene, *arguments, **options):
     baize("run", scene, *arguments, "--report", "report.json", **options)
-    return json.loads(Path("report.json").read_text())
+    return read_json("report.json")
 
 
 def on_terminal(baize, *arguments, columns):
@@ -36,7 +35,7 @@ def on_terminal(baize, *arguments, columns):
 
 def test_a_run_says_where_it_runs_and_how_large_its_output_is(baize, scene):
     result = baize("run", scene, "--out", "a.npy", "--report", "a.json")
-    report = json.loads(Path("a.json").read_text())
+    report = read_json("a.json")
     assert result.stdout == ""
     assert f"{report['backend']} ({report['layout']}) on {report['device']}" in result.stderr
     assert f"{report['substeps']} a frame, set by {report['substeps_reason']}" in result.stderr

@@ -1,6 +1,5 @@
 """What `baize run` writes, read back as its users would read it."""
 
-import csv
 import json
 import os
 import re
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from outputs import read_csv, read_json
 
 G = 9.81
 
@@ -21,14 +21,6 @@ def grid(size, particles, translate):
 def read_obj(path):
     rows = [line.split() for line in Path(path).read_text().splitlines()]
     return {key: [row[1:] for row in rows if row[:1] == [key]] for key in ("v", "vt", "f")}
-
-
-def read_csv(path):
-    return list(csv.DictReader(Path(path).read_text().splitlines()))
-
-
-def read_json(path):
-    return json.loads(Path(path).read_text())
 
 
 def test_npy_holds_the_start_and_every_frame_in_scene_order(baize, scene):

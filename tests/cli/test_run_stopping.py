@@ -1,6 +1,5 @@
 """A run that is stopped, killed or fails leaves files that can be read."""
 
-import json
 import resource
 import signal
 import struct
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from outputs import read_json
 
 OUTPUTS = "--out a.npy --out a.pc2 --balls-out a.csv --hashes a.log --report a.json".split()
 # Minutes of work, in output that is small enough to pass the check for disk space.
@@ -32,7 +32,7 @@ def frame_counts():
 
 
 def report():
-    return json.loads(Path("a.json").read_text())
+    return read_json("a.json")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])

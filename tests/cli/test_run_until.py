@@ -1,12 +1,12 @@
 """`until: rest`."""
 
-import json
 import os
 import struct
 from pathlib import Path
 
 import numpy as np
 import pytest
+from outputs import read_json
 
 # It is let go at frame 30, and takes 27.1 frames to fall.
 SCENE = """\
@@ -20,7 +20,7 @@ colliders: [{plane: {point: [0, -1, 0]}}]
 def run(baize, *options):
     Path("s.yaml").write_text(SCENE)
     result = baize("run", "s.yaml", "--backend=cpu", "--report=r.json", *options)
-    return json.loads(Path("r.json").read_text()), result.stderr
+    return read_json("r.json"), result.stderr
 
 
 def test_it_ends_a_quarter_of_a_second_after_the_last_move(baize):
@@ -61,7 +61,7 @@ def test_cloth_at_rest_beside_an_open_seam_has_not_settled(baize):
             " seams: [{a: {cloth: 0, vertices: [2, 5, 8]}, b: {cloth: 1, vertices: [0, 3, 6]}}]}"
         )
         stderr = baize("run", "s.yaml", "--backend=cpu", "--report=r.json").stderr
-        return json.loads(Path("r.json").read_text()), stderr
+        return read_json("r.json"), stderr
 
     held, stderr = sew("[{vertices: [0, 3, 6]}]")
     assert (held["settled"], round(held["seam_gap"], 3)) == (False, 0.029)
@@ -80,4 +80,4 @@ def test_a_hem_that_ripples_in_step_with_the_frames_comes_to_rest(baize, side):
     scene = Path(__file__).resolve().parents[2] / "scenes" / "validation" / "rest.yaml"
     keys = ["--set=cloths.0.material=silk", f"--set=cloths.0.grid.particles=[{side}, {side}]"]
     baize("run", str(scene), "--backend=cpu", "--report=r.json", *keys)
-    assert json.loads(Path("r.json").read_text())["settled"] is True
+    assert read_json("r.json")["settled"] is True

@@ -1,7 +1,5 @@
 """baize shots: its chances, its files, and what they may not depend on."""
 
-import csv
-import json
 import math
 import re
 import signal
@@ -10,6 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from outputs import read_csv, read_json
 
 # Ball 1 is the cue ball. It rolls at a side pocket, and often misses.
 POT = """\
@@ -37,11 +36,11 @@ def shots(baize, scene, *arguments):
 
 
 def report():
-    return json.loads(Path("r.json").read_text())
+    return read_json("r.json")
 
 
 def rows(path="b.csv"):
-    return list(csv.DictReader(Path(path).read_text().splitlines()))
+    return read_csv(path)
 
 
 def test_the_text_the_report_and_the_csv_agree(baize, pot):

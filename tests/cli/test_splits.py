@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from meshes import joined, obj_text, read_obj, ring, sheet, split, write_obj
+from outputs import read_json
+from sample_meshes import mesh_file
 
-SHARED = Path(__file__).parents[3] / "shared" / "meshes"
 STORED = Path(__file__).parents[1] / "stored" / "splits"
 CPU = ("--backend=cpu", "--threads=1")
 
-each_way = pytest.mark.parametrize("how", ["seams", "faces"])
+each_split = pytest.mark.parametrize("how", ["seams", "faces"])
 
 
 def real(*names):
@@ -21,10 +22,7 @@ def real(*names):
 
 def load(name):
     """The mesh, with its lowest corner at the origin and its longest side 1 m."""
-    made = {"sheet": lambda: sheet(9, 9), "ring": ring}
-    if name not in made and not (SHARED / f"{name}.obj").exists():
-        pytest.skip(f"{SHARED} has no {name}.obj")
-    points, faces = made[name]() if name in made else read_obj(SHARED / f"{name}.obj")
+    points, faces = read_obj(mesh_file(f"{name}.obj"))
     return (points - points.min(0)) / np.ptp(points, axis=0).max(), faces
 
 
@@ -32,7 +30,7 @@ def run(baize, scene, *more):
     """Its frames and its report."""
     Path("a.yaml").write_text(json.dumps(scene))
     baize("run", "a.yaml", *CPU, "--out=a.npy", "--report=a.json", *more)
-    return np.load("a.npy"), json.loads(Path("a.json").read_text())
+    return np.load("a.npy"), read_json("a.json")
 
 
 def check(baize, scene):
@@ -45,10 +43,16 @@ def survey(baize, text, **keys):
     return check(baize, {"cloths": [{"mesh": "a.obj", **keys}]})["cloths"][0]["mesh"]
 
 
-@each_way
+@each_split
 @pytest.mark.parametrize(
     "name",
-    ["sheet", "ring", *real("cloth_tshirt", "cloth_vest_quads", "cloth_square_irregular_2k")],
+    [
+        "sheet",
+        "ring",
+        "sleeve",
+        "mixed",
+        *real("cloth_tshirt", "cloth_vest_quads", "cloth_square_irregular_2k"),
+    ],
 )
 def test_split_cloth_moves_as_the_whole_and_is_pinned_by_its_own_numbers(baize, name, how):
     points, faces = load(name)
@@ -71,9 +75,9 @@ def test_split_cloth_moves_as_the_whole_and_is_pinned_by_its_own_numbers(baize, 
     np.testing.assert_allclose(parts, whole[:, origins], rtol=0, atol=2e-5)
 
 
-@each_way
+@each_split
 @pytest.mark.parametrize(
-    "name", ["ring", *real("collider_spot", "collider_mannequin", "collider_mean_body")]
+    "name", ["ring", "body", *real("collider_spot", "collider_mannequin", "collider_mean_body")]
 )
 def test_a_split_body_moves_cloth_as_the_whole_does(baize, name, how):
     """The cloth starts cutting through the top of it, where it matters what is solid."""
@@ -83,18 +87,19 @@ def test_a_split_body_moves_cloth_as_the_whole_does(baize, name, how):
     grid = {"size": [0.3, 0.3], "particles": [24, 24]}
     cloth = {"grid": grid, "material": "cotton", "translate": list(top - [0, 0.003, 0])}
 
-    def cover(points, faces, **keys):
+    def cover(points, faces, frames=10, **keys):
         write_obj("a.obj", points, faces)
         np.save("rise.npy", [points, np.add(points, [0, 0.02, 0])])
         body = {"mesh": "a.obj", "cache": {"file": "rise.npy", "fps": 5}, **keys}
-        return run(baize, {"frames": 10, "cloths": [cloth], "colliders": [body]})
+        return run(baize, {"frames": frames, "cloths": [cloth], "colliders": [body]})
 
     whole, told = cover(points, faces)
     parts, report = cover(points[origins], cut)
-    loose, _ = cover(points[origins], cut, weld=False)
+    # Many loose triangles are slow to collide with.
+    loose, _ = cover(points[origins], cut, 10 if len(faces) < 10_000 else 2, weld=False)
     assert report["crossings"] == told["crossings"]
     assert np.array_equal(parts, whole)
-    assert np.abs(loose - whole).max() > 1e-4
+    assert np.abs(loose - whole[: len(loose)]).max() > 1e-4
 
 
 def beside(mesh, x=0.4, z=0):
@@ -155,17 +160,17 @@ def test_split_layers_each_find_their_own_other_half(baize):
 
 
 @pytest.mark.parametrize("subdivide", [0, 1])
-@pytest.mark.parametrize("tie", ["seams", "springs"])
-def test_a_panel_that_touches_another_stays_whole_until_it_is_sewn(baize, tie, subdivide):
+@pytest.mark.parametrize("link", ["seams", "springs"])
+def test_a_panel_that_touches_another_stays_whole_until_it_is_sewn(baize, link, subdivide):
     """The first piece is a panel, and the other two are the halves of a second, which falls."""
     write_obj("a.obj", *joined(sheet(), beside(sheet()), beside(sheet(), 0.8)))
     pins = [{"vertices": list(range(25))}, {"vertices": [54, 74]}]
     ends = {"a": {"cloth": 0, "vertex": 4}, "b": {"cloth": 0, "vertex": 25}}
-    ties = {
+    links = {
         "seams": {"a": LEFT_SIDE, "b": RIGHT_SIDE, "begin": 1},
         "springs": [{**ends, "stiffness": 1e-6}],
     }
-    scene = {"cloths": [{"mesh": "a.obj", "subdivide": subdivide, "pins": pins}], tie: ties[tie]}
+    scene = {"cloths": [{"mesh": "a.obj", "subdivide": subdivide, "pins": pins}], link: links[link]}
     last = run(baize, scene, "--frames=8")[0][-1]
     assert last[RIGHT_SIDE, 1].max() < -0.05
     assert np.array_equal(last[29:50:5], last[50:75:5])
@@ -182,13 +187,14 @@ def test_a_spring_between_pieces_that_others_join_keeps_every_split(baize):
     assert any("stays split where its mesh is" in warning for warning in found["warnings"])
 
 
-def test_the_panels_of_a_real_dress_stay_as_they_are(baize):
-    points, faces = load("cloth_dress_panels")
+@pytest.mark.parametrize(("name", "count"), [("panels", 3), ("cloth_dress_panels", 14)])
+def test_the_panels_of_a_garment_stay_as_they_are(baize, name, count):
+    points, faces = load(name)
     found = survey(baize, obj_text(points, faces))
-    assert (found["pieces"], found["welded_vertices"]) == (14, 0)
+    assert (found["pieces"], found["welded_vertices"]) == (count, 0)
     origins, cut = split(points, faces, "faces")
     soup = survey(baize, obj_text(points[origins], cut))
-    assert (soup["pieces"], soup["vertices"]) == (14, len(points))
+    assert (soup["pieces"], soup["vertices"]) == (count, len(points))
 
 
 def test_sides_that_a_cache_parts_stay_apart(baize):

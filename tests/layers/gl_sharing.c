@@ -196,21 +196,21 @@ static void require_promised_context(cl_context context)
 
 /* OpenCL's side */
 
-static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, void *value,
-                              size_t *size)
+static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t capacity,
+                              void *value, size_t *size)
 {
     if (name != CL_DEVICE_EXTENSIONS) {
-        return driver->clGetDeviceInfo(device, name, room, value, size);
+        return driver->clGetDeviceInfo(device, name, capacity, value, size);
     }
     size_t own = 0;
-    cl_int code = driver->clGetDeviceInfo(device, name, room, value, &own);
+    cl_int code = driver->clGetDeviceInfo(device, name, capacity, value, &own);
     if (size) {
         *size = own + strlen(EXTENSION);
     }
     if (code != CL_SUCCESS || !value) {
         return code;
     }
-    if (room < own + strlen(EXTENSION)) {
+    if (capacity < own + strlen(EXTENSION)) {
         return CL_INVALID_VALUE;
     }
     memcpy((char *)value + strlen(value), EXTENSION, sizeof EXTENSION);

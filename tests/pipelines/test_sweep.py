@@ -1,6 +1,5 @@
 """`baize sweep`, alone and under mpirun."""
 
-import csv
 import json
 import os
 import shutil
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from outputs import files, read_csv, read_json
 
 VARIED = ["--vary", "gravity=[[0, -1, 0], [0, -4, 0]]", "--vary", "drag=loguniform(1e-6,1e-4)"]
 # Long enough to be caught halfway.
@@ -17,13 +17,7 @@ LONG = [*VARIED, "--seeds=4", "--set=solver.substeps=2000", "--frames=12", "--ba
 
 
 def summary(folder="set"):
-    with Path(folder, "summary.csv").open(newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def files(folder):
-    paths = [path for path in Path(folder).rglob("*") if path.is_file()]
-    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+    return read_csv(Path(folder, "summary.csv"))
 
 
 def times(folder="set"):
@@ -49,7 +43,7 @@ def test_each_run_has_its_values_and_can_be_made_again_from_its_folder(baize, sc
         np.testing.assert_allclose(frames[6, 20:, 1] - frames[0, 20:, 1], fall, rtol=0.01)
     baize("run", "set/run-00003/scene.yaml", "--out=again.npy", "--report=again.json")
     assert Path("again.npy").read_bytes() == Path("set/run-00003/cloth.npy").read_bytes()
-    assert json.loads(Path("again.json").read_text())["state_hash"] == rows[3]["state_hash"]
+    assert read_json("again.json")["state_hash"] == rows[3]["state_hash"]
 
 
 def test_the_distributions_have_their_shapes(baize):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from meshes import read_obj
 
-SOLIDS = """\
+BODIES = """\
 fps: 30
 frames: 6
 gravity: [0, 0, 0]
@@ -19,11 +19,11 @@ colliders:
     path: {hermite: {begin: 0, end: 0.2, x1: [0, 1, 0]}}
   - {name: crate, box: {center: [5, 0, 0], size: [1, 2, 3]}, rotate: [0, 90, 0]}
   - {name: rod, capsule: {a: [-5, 0, 0], b: [-5, 0, 2], radius: 0.1}}
-  - name: wedge
-    mesh: wedge.obj
+  - name: triangle
+    mesh: triangle.obj
     translate: [0, 9, 0]
     path: {turn: {axis: [0, 1, 0], angle: 90, begin: 0, end: 0.2}}
-  - {name: flap, mesh: wedge.obj, translate: [0, -9, 0], cache: flap.npy}
+  - {name: flap, mesh: triangle.obj, translate: [0, -9, 0], cache: flap.npy}
   - {name: floor, plane: {point: [0, -20, 0]}}
 """
 TORN = """\
@@ -36,7 +36,7 @@ cloths:
       - box: [[-1, -1, -1], [-0.499, 1, 1]]
       - {box: [[0.499, -1, -1], [1, 1, 1]], path: {hermite: {end: 0.6, x1: [1, 0, 0]}}}
 """
-WEDGE = np.array([[-1, 0, -2], [1, 0, -2], [1, 0, 2]], dtype=float)
+TRIANGLE = np.array([[-1, 0, -2], [1, 0, -2], [1, 0, 2]], dtype=float)
 
 
 def prims(usd, path):
@@ -107,9 +107,11 @@ def test_balls_move_and_spin(baize, scene, usd):
 
 
 def test_colliders_are_where_the_scene_puts_them(baize, usd):
-    Path("wedge.obj").write_text("".join(f"v {x} {y} {z}\n" for x, y, z in WEDGE) + "f 1 2 3\n")
-    np.save("flap.npy", [np.add(WEDGE, [0, 0.1 * frame, 0]) for frame in range(7)])
-    Path("a.yaml").write_text(SOLIDS)
+    Path("triangle.obj").write_text(
+        "".join(f"v {x} {y} {z}\n" for x, y, z in TRIANGLE) + "f 1 2 3\n"
+    )
+    np.save("flap.npy", [np.add(TRIANGLE, [0, 0.1 * frame, 0]) for frame in range(7)])
+    Path("a.yaml").write_text(BODIES)
     baize("run", "a.yaml", "--out=a.usda")
     stage, found = prims(usd, "a.usda")
     assert_extents_fit(usd, stage)
@@ -124,8 +126,8 @@ def test_colliders_are_where_the_scene_puts_them(baize, usd):
         ("globe", 6, [0.5, 2.5, 2.5, 1.5, 3.5, 3.5]),
         ("crate", 3, [3.5, -1, -0.5, 6.5, 1, 0.5]),
         ("rod", 3, [-5.1, -0.1, -0.1, -4.9, 0.1, 2.1]),
-        ("wedge", 0, [-1, 9, -2, 1, 9, 2]),
-        ("wedge", 6, [-2, 9, -1, 2, 9, 1]),
+        ("triangle", 0, [-1, 9, -2, 1, 9, 2]),
+        ("triangle", 6, [-2, 9, -1, 2, 9, 1]),
         ("flap", 4, [-1, -8.6, -2, 1, -8.6, 2]),
     ]:
         np.testing.assert_allclose(bounds(name, frame), expected, atol=1e-5, err_msg=name)

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+PUBLIC = Path(__file__).resolve().parents[3] / "shared" / "meshes"
+
 
 def read_obj(path):
     rows = [line.split() for line in Path(path).read_text().splitlines() if line.strip()]
@@ -12,20 +14,31 @@ def read_obj(path):
 
 
 def obj_text(points, faces, first=0):
-    lines = ["v " + " ".join(repr(float(x)) for x in point) for point in points]
+    lines = ["v " + " ".join(f"{x:.9g}" for x in point) for point in points]
     lines += ["f " + " ".join(str(first + v + 1) for v in face) for face in faces]
     return "\n".join(lines) + "\n"
 
 
 def write_obj(path, points, faces):
     Path(path).write_text(obj_text(points, faces))
+    return Path(path).resolve()
 
 
 def sheet(columns=5, rows=5, cell=0.1):
-    """Quads in XZ, from the origin."""
-    points = np.array([(x * cell, 0, z * cell) for z in range(rows) for x in range(columns)])
+    """Quads in XZ, from the origin, that face +y."""
+    points = np.array([(x * cell, 0, z * cell) for z in range(rows) for x in range(columns)], float)
     firsts = [v for v in range(columns * (rows - 1)) if (v + 1) % columns]
     return points, [[v, v + columns, v + columns + 1, v + 1] for v in firsts]
+
+
+def irregular_square(n):
+    """A 1 m square of irregular triangles about the origin, with n vertices along a side."""
+    points, cells = sheet(n, n, 1)
+    random = np.random.default_rng(1)
+    points += random.uniform(-0.25, 0.25, points.shape) * ((points > 0) & (points < n - 1))
+    halves = [[0, 1, 2, 0, 2, 3], [0, 1, 3, 1, 2, 3]]
+    faces = np.array([np.array(cell)[halves[random.integers(2)]] for cell in cells])
+    return points / (n - 1) - [0.5, 0, 0.5], faces.reshape(-1, 3).tolist()
 
 
 def ring(around=16, across=8):

@@ -1,4 +1,4 @@
-"""Spares a slow counter of crossings the edges and triangles that clearly have none."""
+"""A broad phase for a slow counter of crossings: it culls edges and triangles that have none."""
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -6,7 +6,7 @@ from scipy.spatial import cKDTree
 SLACK = 0.01  # of a triangle: how far outside it an edge may pass and still be kept
 
 
-def suspects(segments, corners):
+def candidates(segments, corners):
     """Takes segments (n, 2, 3) and triangles (m, 3, 3), and returns some of each."""
     centres = corners.mean(axis=1)
     reach = np.linalg.norm(corners - centres[:, None], axis=2).max(axis=1)
@@ -27,8 +27,8 @@ def suspects(segments, corners):
         heights = np.einsum("ijk,ik->ij", segments[s] - corners[t, :1], normals[t])
         spans = heights[:, 0] * heights[:, 1] < 0
         t, s, (above, below) = t[spans], s[spans], heights[spans].T
-        share = (above / (above - below))[:, None]
-        arms = corners[t] - (segments[s, 0] * (1 - share) + segments[s, 1] * share)[:, None]
+        along = (above / (above - below))[:, None]
+        arms = corners[t] - (segments[s, 0] * (1 - along) + segments[s, 1] * along)[:, None]
         weights = np.einsum("ijk,ik->ij", np.cross(arms, np.roll(arms, -1, axis=1)), normals[t])
         is_inside = weights.min(axis=1) >= -SLACK * (normals[t] ** 2).sum(axis=1)
         t, s = t[is_inside], s[is_inside]
@@ -38,9 +38,9 @@ def suspects(segments, corners):
     return segments[np.unique(s)], corners[np.unique(t)]
 
 
-def sieved(count):
-    def count_suspects(segments, corners):
-        segments, corners = suspects(segments, corners)
+def with_broad_phase(count):
+    def count_candidates(segments, corners):
+        segments, corners = candidates(segments, corners)
         return count(segments, corners) if len(corners) else 0
 
-    return count_suspects
+    return count_candidates

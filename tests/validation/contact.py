@@ -2,7 +2,7 @@
 """Runs the scenes that try contact between triangles, and prints a row of figures for each.
 
 Every frame's crossings are counted by ../shared/tools/crossings.py, which shares no code with
-baize. That takes seconds a frame, so a sieve first takes out what is clearly apart.
+baize. That takes seconds a frame, so a broad phase first culls what is clearly apart.
 
 The exit status is 1 if a scene has a crossing, does not settle where it should, or gives other
 bits on OpenCL.
@@ -17,8 +17,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from broad_phase import sieved
-from shapes import lattice, write_obj
+from broad_phase import with_broad_phase
+from meshes import irregular_square, sheet, write_obj
 
 ROOT = Path(__file__).resolve().parents[2]
 FLOOR = {"plane": {}}
@@ -28,16 +28,6 @@ TURN = {"angle": 180, "begin": 1.2, "end": 2.4}
 
 def grid(n, size=1):
     return {"grid": {"size": [size, size], "particles": [n, n]}}
-
-
-def write_jittered(path, n):
-    """A 1 m square of irregular triangles."""
-    points, cells = lattice(n, n)
-    random = np.random.default_rng(1)
-    points += random.uniform(-0.25, 0.25, points.shape) * ((points > 0) & (points < n - 1))
-    halves = [[0, 1, 2, 0, 2, 3], [0, 1, 3, 1, 2, 3]]
-    faces = np.array([np.array(cell)[halves[random.integers(2)]] for cell in cells])
-    return write_obj(path, points / (n - 1) - [0.5, 0, 0.5], faces.reshape(-1, 3))
 
 
 def pile(sheet, thickness):
@@ -91,7 +81,9 @@ def all_scenes(meshes, folder):
         "pile": pile(grid(128), 0.002),
         "pile-mesh": pile(irregular, 0.004),
         "stack": stack([grid(24)] * 10),
-        "stack-mesh": stack([{"mesh": str(write_jittered(folder / "jittered.obj", 16))}] * 10),
+        "stack-mesh": stack(
+            [{"mesh": str(write_obj(folder / "jittered.obj", *irregular_square(16)))}] * 10
+        ),
         "twist": twist(grid(48)),
         "twist-mesh": twist(irregular),
         "spot": spot(grid(64), meshes),
@@ -110,7 +102,7 @@ def triangles_of(scene, counter):
     parts, stitched, first = [], [], 0
     for cloth in scene["cloths"]:
         if "grid" in cloth:
-            points, cells = lattice(*cloth["grid"]["particles"])
+            points, cells = sheet(*cloth["grid"]["particles"])
             triangles = np.array(cells)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
         else:
             points, triangles = counter.read_obj(cloth["mesh"])
@@ -133,7 +125,7 @@ def in_body_frame(points, body, time):
     return np.stack([cosine * x - sine * z, -(sine * x + cosine * z), y], axis=1)
 
 
-def most_crossings(scene, frames, counter):
+def max_crossings(scene, frames, counter):
     whole, unsewn = triangles_of(scene, counter)
     bodies = [(c, counter.read_obj(c["mesh"])) for c in scene.get("colliders", []) if "mesh" in c]
     most = 0
@@ -160,7 +152,7 @@ def try_scene(options, stem, scene, counter):
     Path(f"{stem}.json").write_text(json.dumps(scene))
     report, hashes = run(options, stem, "cpu", f"--out={stem}.npy", f"--threads={options.threads}")
     frames = np.load(f"{stem}.npy")
-    crossings = most_crossings(scene, frames, counter)
+    crossings = max_crossings(scene, frames, counter)
     speed = 60 * np.linalg.norm(frames[-1].astype(float) - frames[-2], axis=1).max()
     compared = min(options.opencl_frames, len(frames) - 1)
     others = run(options, stem, "opencl", f"--frames={compared}")[1] if compared else hashes[:1]
@@ -180,12 +172,12 @@ def main():
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--opencl-frames", type=int, default=600, help="the most to compare")
     parser.add_argument("--keep", type=Path, help="a folder for the scenes and their frames")
-    parser.add_argument("--no-sieve", action="store_true", help="give the counter every pair")
+    parser.add_argument("--no-broad-phase", action="store_true", help="give the counter every pair")
     options = parser.parse_args()
     spec = importlib.util.spec_from_file_location("counter", options.shared / "tools/crossings.py")
     counter = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(counter)
-    counter.count = counter.count if options.no_sieve else sieved(counter.count)
+    counter.count = counter.count if options.no_broad_phase else with_broad_phase(counter.count)
     print("| scene | particles | frames | crossings | last mm/s | seams, mm | equal frames |")
     print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 import shapes
+from meshes import read_obj
 
 ROOT = Path(__file__).resolve().parents[2]
 SCENES = ROOT / "scenes" / "validation"
-MESHES = ROOT.parent / "shared" / "meshes"
 GRAVITY = 9.81
 DENSITY = 0.2
 
@@ -147,11 +147,11 @@ def shadow_area(points, faces, pixel=0.0005):
 
 
 def drape_coefficient(lab, mesh, material):
-    """The share of the overhang's shadow that is left at rest."""
+    """The fraction of the overhang's shadow that is left at rest."""
     points = lab.run("cusick.yaml", mesh=mesh, material=material)[-1]
     assert lab.report["settled"]
     support, specimen = math.pi * shapes.SUPPORT**2, math.pi * shapes.SPECIMEN**2
-    shadow = shadow_area(points, shapes.read_obj(mesh)[1])
+    shadow = shadow_area(points, read_obj(mesh)[1])
     return (shadow - support) / (specimen - support)
 
 
@@ -178,6 +178,6 @@ def real_mesh(lab, path, frames=30):
     }
     floating = lab.run("mesh.yaml", _gravity=[0, 0, 0], **keys)
     if path.suffix == ".obj":
-        placed = shapes.read_obj(path)[0] * scale + keys["translate"]
+        placed = read_obj(path)[0] * scale + keys["translate"]
         np.testing.assert_allclose(floating[0], placed, rtol=1e-6, atol=1e-6)
     return np.abs(floating - floating[0]).max(), lab.run("mesh.yaml", **keys)

@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from shapes import lattice, write_obj
+from meshes import sheet, write_obj
 
-MOST_GAIN = 0.02
-MOST_DRIFT = 0.001
+MAX_GAIN = 0.02
+MAX_DRIFT = 0.001
 FRAMES = 15
 SIDE = 0.3
 GRAVITY = np.array([0, -9.81, 0])
@@ -28,16 +28,15 @@ DENSITIES |= {"knit": 0.187, "tablecloth": 0.128, "silk": 0.06}
 CUBE = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
 
 
-def between(random, least, most):
-    """Spread evenly over the orders of magnitude."""
-    return float(least * (most / least) ** random.random())
+def log_uniform(random, low, high):
+    return float(low * (high / low) ** random.random())
 
 
 def sheets(random, height, velocity, is_sewn):
     """One sheet at any angle, or two halves that a seam joins where they touch."""
     n = int(random.integers(5, 8))
     cloth = {"material": {"preset": str(random.choice(list(DENSITIES)))}, "velocity": velocity}
-    cloth["material"]["thickness"] = between(random, 3e-4, 5e-3)
+    cloth["material"]["thickness"] = log_uniform(random, 3e-4, 5e-3)
     cloth["translate"] = [*random.uniform(-0.03, 0.03, 1), height, *random.uniform(-0.03, 0.03, 1)]
     if not is_sewn:
         grid = {"size": [SIDE, SIDE], "particles": [2 * n, 2 * n]}
@@ -62,8 +61,8 @@ def seam_after(cloths):
 def collider(random, folder):
     """Its top is at 0."""
     shape = random.choice(["plane", "sphere", "capsule", "box", "mesh"])
-    radius = between(random, 0.005, 0.15)
-    half = np.array([between(random, 0.005, 0.15) for _ in range(3)])
+    radius = log_uniform(random, 0.005, 0.15)
+    half = np.array([log_uniform(random, 0.005, 0.15) for _ in range(3)])
     if shape == "sphere":
         return {"sphere": {"center": [0, -radius, 0], "radius": radius}}
     if shape == "capsule":
@@ -102,8 +101,8 @@ def scene_of(seed, folder):
         scene["cloths"][0]["pins"] = [{"vertices": rim}]
         top = 0.02
     if kind == "held" or random.random() < 0.4:
-        radius = between(random, 0.02, 0.08)
-        ball = {"radius": radius, "mass": between(random, 0.02, 5), "velocity": [0, -speed, 0]}
+        radius = log_uniform(random, 0.02, 0.08)
+        ball = {"radius": radius, "mass": log_uniform(random, 0.02, 5), "velocity": [0, -speed, 0]}
         scene["balls"] = [ball | {"position": [0.01, top + radius, 0.02]}]
     return scene
 
@@ -128,7 +127,7 @@ def surface_of(scene):
     """Returns masses, triangles, and for each vertex the lowest that it is sewn to."""
     masses, triangles, firsts = [], [], [0]
     for cloth in scene["cloths"]:
-        points, cells = lattice(*cloth["grid"]["particles"])
+        points, cells = sheet(*cloth["grid"]["particles"])
         corners = np.bincount(np.ravel(cells), minlength=len(points))
         mass = DENSITIES[cloth["material"]["preset"]] * np.prod(cloth["grid"]["size"])
         masses.append(mass * corners / corners.sum())
@@ -185,13 +184,13 @@ def intrusions(points, triangles, scene, ball):
 
 class Result(NamedTuple):
     seed: int
-    gain: float  # of energy, as a share of all that the scene has been given
-    drift: float  # of momentum, likewise; 0 unless it is free
+    gain: float  # of energy, as a fraction of all that the scene has been given
+    drift: float  # of momentum, as a fraction of its start; 0 unless it is free
     crossings: int  # in its worst frame
     substeps: float
 
     def holds(self):
-        return self.gain <= MOST_GAIN and self.drift <= MOST_DRIFT and self.crossings == 0
+        return self.gain <= MAX_GAIN and self.drift <= MAX_DRIFT and self.crossings == 0
 
 
 def try_seed(baize, seed, folder):

@@ -12,6 +12,7 @@ import experiments as x
 import matplotlib.pyplot as plt
 import numpy as np
 import shapes
+from meshes import PUBLIC
 
 IMAGES = x.ROOT / "docs" / "images"
 RIGHT = {"color": "0.55", "linewidth": 1.5, "label": "right answer", "zorder": 0}
@@ -23,7 +24,7 @@ def row(*cells):
 
 def hanging(lab, axes):
     squares = {f"grid {side}²": side for side in (32, 64, 128, 256)}
-    squares |= {path.stem[13:]: path for path in sorted(x.MESHES.glob("cloth_square_*.obj"))}
+    squares |= {path.stem[13:]: path for path in sorted(PUBLIC.glob("cloth_square_*.obj"))}
     cases = {
         "30 fps": {"fps": 30},
         "240 fps": {"fps": 240},
@@ -67,7 +68,7 @@ def cantilever(lab, axes):
         axes.loglog(
             list(x.CANTILEVER), measured, marker, fillstyle="none", markersize=9, label=name
         )
-    for source in x.MESHES.glob("cloth_square_irregular*.obj"):
+    for source in PUBLIC.glob("cloth_square_irregular*.obj"):
         square = shapes.public_square("square.obj", source)
         errors = {gamma: f"{x.cantilever(lab, gamma, square).error:+.2%}" for gamma in (10, 100)}
         row(source.stem[13:], *(errors.get(gamma, "") for gamma in x.CANTILEVER))
@@ -132,21 +133,21 @@ def rest(lab, _):
 
 
 def limit(lab, axes):
-    most, worst = x.limited_strains(lab)
+    percentile, worst = x.limited_strains(lab)
     row(
         "max_stretch",
-        f"99% under {most.max():.2%}",
+        f"99% under {percentile.max():.2%}",
         f"all under {worst.max():.2%}",
         lab.report["substeps"],
     )
     axes.plot(100 * worst, label="worst edge")
-    axes.plot(100 * most, "--", label="99th percentile")
+    axes.plot(100 * percentile, "--", label="99th percentile")
     axes.axhline(1, **{**RIGHT, "label": "max_stretch"})
     axes.set(xlabel="frame", ylabel="strain, %", ylim=(0, 2))
 
 
 def meshes(lab, _):
-    for path in sorted(x.MESHES.glob("cloth_*")):
+    for path in sorted(PUBLIC.glob("cloth_*")):
         still, landed = x.real_mesh(lab, path, 6 if "dress" in path.name else 40)
         assert np.isfinite(landed).all()
         row(

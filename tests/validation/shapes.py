@@ -1,39 +1,18 @@
 """Meshes for the experiments."""
 
 import math
-from pathlib import Path
 
 import numpy as np
+from meshes import read_obj, sheet, write_obj
 
 LENGTH = 0.1
 CELLS = 32
 CELL = LENGTH / CELLS
 
 
-def write_obj(path, points, faces):
-    lines = [f"v {x:.9g} {y:.9g} {z:.9g}" for x, y, z in points]
-    lines += ["f " + " ".join(str(v + 1) for v in face) for face in faces]
-    Path(path).write_text("\n".join(lines) + "\n")
-    return Path(path).resolve()
-
-
-def read_obj(path):
-    rows = [line.split() for line in Path(path).read_text().splitlines()]
-    points = np.array([row[1:4] for row in rows if row[:1] == ["v"]], dtype=float)
-    faces = [[int(word.split("/")[0]) - 1 for word in row[1:]] for row in rows if row[:1] == ["f"]]
-    return points, faces
-
-
-def lattice(columns, rows):
-    """Points by column and row, and the corners of each cell, facing +y."""
-    points = np.array([(c, 0, r) for r in range(rows) for c in range(columns)], dtype=float)
-    firsts = [r * columns + c for r in range(rows - 1) for c in range(columns - 1)]
-    return points, [(v, v + columns, v + columns + 1, v + 1) for v in firsts]
-
-
 def jittered_strip(path, rows=9):
     """A cantilever of irregular triangles. Its clamp line and its edges stay straight."""
-    points, cells = lattice(CELLS + 3, rows)
+    points, cells = sheet(CELLS + 3, rows, 1)
     shake = np.random.default_rng(1).uniform(-0.3, 0.3, points.shape)
     points[:, 0] += shake[:, 0] * ((points[:, 0] > 2) & (points[:, 0] < CELLS + 2)) - 2
     points[:, 2] += shake[:, 2] * ((points[:, 2] > 0) & (points[:, 2] < rows - 1))
@@ -106,11 +85,11 @@ def band(points, inner, outer):
     outer = outer + outer[:1]
     faces = []
     while len(inner) + len(outer) > 2:
-        ways = [
+        diagonals = [
             math.dist(points[one[1]], points[other[0]]) if len(one) > 1 else math.inf
             for one, other in ((inner, outer), (outer, inner))
         ]
-        ring = inner if ways[0] < ways[1] else outer
+        ring = inner if diagonals[0] < diagonals[1] else outer
         faces.append((inner[0], ring[1], outer[0]))
         ring.pop(0)
     return faces

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from meshes import write_obj
 from pictures import CAMERA, SHEET, WIDTH, color_at, extent, pixel_of, tinted
 
 CPU = ("--backend", "cpu", "--threads", 1)
@@ -25,11 +26,6 @@ colliders:
 )
 
 
-def write_mesh(path, points, faces):
-    lines = [["v", *point] for point in points] + [["f", *(v + 1 for v in face)] for face in faces]
-    Path(path).write_text("".join(" ".join(map(str, words)) + "\n" for words in lines))
-
-
 def is_lid_at(picture, left, top, right, bottom):
     expected = [*pixel_of(left, top), *pixel_of(right, bottom)]
     return extent(tinted(picture, "b")) == pytest.approx(expected, abs=3)
@@ -37,7 +33,7 @@ def is_lid_at(picture, left, top, right, bottom):
 
 @pytest.fixture
 def moving(baize):
-    write_mesh("lid.obj", LID, [range(4)])
+    write_obj("lid.obj", LID, [range(4)])
     np.save("lid.npy", np.array([LID, np.multiply(LID, [3, 1, 1])], np.float32))
     Path("moving.yaml").write_text(MOVING)
     return "moving.yaml"
@@ -49,8 +45,8 @@ def test_curves_are_smooth_and_creases_sharp_however_faces_are_wound(render):
     vault = [[0.3 * np.sin(a), 0.3 * np.cos(a) - 0.3, z] for a in angles for z in (-0.5, -0.2)]
     roof = [[x, -abs(x) * np.tan(np.radians(30)), z] for x in (-0.3, 0, 0.3) for z in (0.2, 0.5)]
     strips = [[i, i + 1, i + 3, i + 2][:: 1 if i % 4 else -1] for i in range(0, 12, 2)]
-    write_mesh("vault.obj", vault, strips)
-    write_mesh("roof.obj", roof, strips[:2])
+    write_obj("vault.obj", vault, strips)
+    write_obj("roof.obj", roof, strips[:2])
     Path("shapes.yaml").write_text(
         CAMERA + "colliders: [{mesh: vault.obj}, {mesh: roof.obj}, {plane: {point: [0, -0.5, 0]}}]"
     )

@@ -79,7 +79,7 @@ def test_an_image_lies_upright_on_the_uvs(render, shape):
 
 
 def test_colliders_have_their_shapes(render):
-    Path("solids.yaml").write_text(
+    Path("shapes.yaml").write_text(
         CAMERA
         + """colliders:
   - {sphere: {center: [0, 0, 0], radius: 0.1}, color: [1, 0, 0]}
@@ -87,7 +87,7 @@ def test_colliders_have_their_shapes(render):
   - {box: {center: [0, 0, -0.3], size: [0.1, 0.01, 0.6]}, rotate: [0, 90, 0], color: [0, 0, 1]}
 """
     )
-    picture = render("solids.yaml", *START)
+    picture = render("shapes.yaml", *START)
     for channel, x, z0, z1 in [
         ("r", 0.1, -0.1, 0.1),
         ("g", 0.33, 0.27, 0.33),

@@ -104,8 +104,8 @@ def test_a_collider_hides_the_particle_behind_it(view, sheet):
 def test_dragging_pulls_the_cloth_and_letting_go_frees_it(view, sheet):
     window = view(sheet, "--set", "gravity=[0,0,0]", *BARE, frame=None)
     window.hold(pixel_of(0.39, 0), pixel_of(0.64, 0))
-    hand = pixel_of(0.65, 0)[0]
-    window.wait_to_see(lambda seen: abs(extent(tinted(seen, "g"))[2] - hand) <= 4)
+    pointer = pixel_of(0.65, 0)[0]
+    window.wait_to_see(lambda seen: abs(extent(tinted(seen, "g"))[2] - pointer) <= 4)
     window.xdotool("mouseup", 1)
     window.wait_to_see(lambda seen: 0 < extent(tinted(seen, "g"))[2] < pixel_of(0.5, 0)[0])
 
