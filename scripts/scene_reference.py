@@ -82,7 +82,7 @@ def map_schema(keys: Json, prefix: str = "") -> Json:
     properties = {}
     for name, key in own.items():
         text = re.sub(r"\[([^][]*)\]\([^)]*\)", r"\1", description(key))
-        entry = {"description": text + (f" Unit: {unit(key)}." if unit(key) else "")}
+        entry: Json = {"description": text + (f" Unit: {unit(key)}." if unit(key) else "")}
         if is_group(key):
             entry |= map_schema(keys, f"{prefix}{name}.") | {"type": ["object", "null"]}
         else:

@@ -36,7 +36,7 @@ typedef enum KeyHash {
     HASH_CUSTOM,  /* By code in scene/hash.c. */
 } KeyHash;
 
-typedef struct Key {
+typedef struct Key {  /* NOLINT(clang-analyzer-optin.performance.Padding): grouped by meaning */
     const char *name; /* as in a scene file, with dots inside a group; NULL ends a table */
     const char *doc;  /* Markdown, for the manual and the schema */
     KeyType type;

@@ -27,7 +27,7 @@
 #define GIVEN(member) .given = offsetof(DEF, member)
 #define HOLDS(key_type, keys) .type = (key_type), .table = &(keys)
 #define IN(low, high, unit) .range = &(const Range){low, high, unit}
-#define WITHIN(name) .range = &RANGE_##name
+#define WITHIN(name) .range = (&RANGE_##name)
 #define OR_WORD(text, value) .word = (text), .word_value = (value)
 #define REQUIRED .required = true
 #define ONLY(variant) .only = VARIANT(variant)
