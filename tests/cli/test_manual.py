@@ -149,6 +149,26 @@ def test_a_documented_default_changes_nothing(baize, takes, section):
             assert any(scene_hash(setting) == plain for setting in settings), key
 
 
+def test_the_presets_have_the_values_in_their_table(baize):
+    def scene_hash(material):
+        cloth = {"grid": {"particles": [2, 2]}, "material": material}
+        Path("a.yaml").write_text(json.dumps({"cloths": [cloth]}))
+        baize("run", "a.yaml", "--frames=0", "--backend=cpu", "--report=a.json")
+        return json.loads(Path("a.json").read_text())["scene_hash"]
+
+    keys = "density stretch shear bend stiffen_from friction".split()
+    table = re.findall(
+        r"^\| `(\w+)` \|((?: [\d., ]+\|){6})$", (DOCS / "fabrics.md").read_text(), re.M
+    )
+    assert len(table) == 7
+    for name, row in table:
+        material = {"preset": name}
+        for key, cell in zip(keys, row.split("|"), strict=False):
+            values = [float(word.strip() + "e-6" * (key == "bend")) for word in cell.split(",")]
+            material[key] = values if len(values) > 1 else values[0]
+        assert scene_hash(material) == scene_hash(name), name
+
+
 def test_every_link_leads_somewhere():
     def anchors(page):
         headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)

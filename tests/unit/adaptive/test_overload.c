@@ -37,16 +37,17 @@ static void cotton_is_linear_and_then_stiffens(void **state)
 {
     (void)state;
     write_square("square.obj", 5, 0);
-    const double strains[] = {0.03, 0.2};
-    for (int k = 0; k < 4; ++k) {
-        double strain = strains[k % 2];
+    const double strains[] = {0.03, 0.2, 0.45};
+    for (int k = 0; k < 6; ++k) {
+        double strain = strains[k % 3];
         char yaml[512];
         snprintf(yaml, sizeof yaml,
-                 k < 2 ? PULLED(SMALL_GRID) : PULLED("mesh: square.obj, scale: 0.1"), "cotton",
+                 k < 3 ? PULLED(SMALL_GRID) : PULLED("mesh: square.obj, scale: 0.1"), "cotton",
                  0.1 * strain, "");
         double beyond = fmax(strain - 0.06, 0);
-        assert_close("tension", tension_of(yaml), 261 * strain + 2e5 * 0.15 * beyond * beyond,
-                     1e-5);
+        double curved = fmin(beyond, 0.15);
+        assert_close("tension", tension_of(yaml),
+                     261 * strain + 2e5 * 0.15 * curved * (2 * beyond - curved), 1e-5);
     }
     char yaml[512];
     snprintf(yaml, sizeof yaml, PULLED(SMALL_GRID), "{preset: cotton, stiffen_from: 0}", 0.02, "");

@@ -66,14 +66,17 @@ static void a_seam_that_is_held_open_does_not_snap_shut(void **state)
 static void a_seam_under_load_does_not_creep_open(void **state)
 {
     (void)state;
-    for (int stitches = 2; stitches <= 3; ++stitches) {
+    /* docs/sewing.md: two leave 0.5% of an edge, and six a quarter. */
+    const int counts[] = {2, 3, 6};
+    const double gaps[] = {0.006, 0.05, 0.25};
+    for (size_t i = 0; i < COUNT_OF(counts); ++i) {
         Sim sim = sim_start("gravity: [0, 0, 0]\ndrag: 5\ncloths: [{grid: {size: [0.2, 0.2], "
                             "particles: [9, 9]}, self_collision: false, material: {stretch: 5000, "
                             "shear: 500}, seams: {a: {from: 0, to: %d}, b: {from: 1, to: %d}, end: "
                             "0.3}}]",
-                            stitches - 1, stitches);
+                            counts[i] - 1, counts[i]);
         sim_run(&sim, 30);
-        assert_below("gap", widest_stitch(&sim), stitches == 2 ? 0.0005 : 0.0025);
+        assert_below("gap, in edges", widest_stitch(&sim) / 0.025, gaps[i]);
         sim_end(&sim);
     }
 }

@@ -37,6 +37,24 @@ static void a_scrap_rests_within_one_triangle(void **state)
     sim_end(&sim);
 }
 
+#define SCRAP_ON_SHEET                                                                             \
+    "cloths:\n- {grid: {particles: [2, 2]}, material: &m {thickness: %g}, " ALL_PINNED "}\n"       \
+    "- {grid: {size: [0.1, 0.1], particles: [3, 3]}, translate: [0.2, 0.001, -0.2], material: *m}"
+
+/* Both figures are from the table of separations in docs/contact.md. */
+static void layers_part_at_5_cm_a_second_and_stay_50_microns_apart(void **state)
+{
+    (void)state;
+    Sim sim = sim_start(SCRAP_ON_SHEET, 0.02);
+    run_uncrossed(&sim, 12);
+    assert_close("height after 0.2 s", mean_of(&sim, 4, 13, 1), 0.001 + 0.05 * 0.2, 0.01);
+    sim_end(&sim);
+    sim = sim_start(SCRAP_ON_SHEET, 0.0);
+    run_uncrossed(&sim, 10);
+    assert_close("height with no thickness", mean_of(&sim, 4, 13, 1), 5e-5, 0.01);
+    sim_end(&sim);
+}
+
 /* A scrap on a fixed sheet, with gravity tilted. */
 static double slide_at(double degrees, int frames)
 {
@@ -306,6 +324,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(layers_rest_a_thickness_apart),
         scratch_test(a_scrap_rests_within_one_triangle),
+        scratch_test(layers_part_at_5_cm_a_second_and_stay_50_microns_apart),
         scratch_test(friction_sticks_and_then_slips),
         scratch_test(pins_bear_what_lies_on_their_cloth),
         scratch_test(touching_sheets_fall_freely),
