@@ -81,7 +81,9 @@ static void a_sheet_bears_a_balls_weight_and_holds_it_clear(void **state)
     (void)state;
     const double masses[] = {0.17, 5};
     for (size_t i = 0; i < COUNT_OF(masses); ++i) {
-        Sim sim = sim_start("drag: %g\ncloths: [{grid: {particles: [17, 17]}, " RIM ", material:"
+        /* The run is long and the sheet taut, so it is spared a search for contacts with itself. */
+        Sim sim = sim_start("drag: %g\ncloths: [{grid: {particles: [17, 17]}, " RIM
+                            ", self_collision: false, material:"
                             " {springs: {structural: 1000, shear: 0, bend: 0}}}]\n"
                             "balls: [{position: [0, 0.101, 0], radius: 0.1, mass: %g}]",
                             200 * masses[i], masses[i]);

@@ -142,7 +142,7 @@ static void rigid_springs_come_to_rest(void **state)
 }
 
 /* Without drag it may swing as far as its energy takes it, but no farther. That does not hold with
- * self-collision: at one substep a frame, contact adds energy. */
+ * self-collision: at one substep a frame, contact can add energy. */
 static void one_substep_is_soft_but_stable_and_says_so(void **state)
 {
     (void)state;

@@ -4,7 +4,7 @@
 #define PATCH "grid: {size: [0.1, 0.1], particles: [6, 6]}"
 
 /* A patch with friction 0.5, resting on a plane or a box that falls away towards -x. */
-static Sim on_slope(double degrees, bool box, double at)
+static Sim on_slope(double degrees, bool box, double at, bool self_collides)
 {
     double nx = -sin(degrees * M_PI / 180);
     double ny = cos(degrees * M_PI / 180);
@@ -18,17 +18,19 @@ static Sim on_slope(double degrees, bool box, double at)
                  at, nx, ny);
     }
     /* The pair's friction is the geometric mean. */
-    return sim_start("cloths: [{" PATCH ", rotate: [0, 0, %g], translate: [%.17g, %.17g, 0],"
-                     " material: {friction: 1, springs: {structural: 20, shear: 2}}}]\n"
-                     "colliders: [{%s, friction: 0.25}]",
-                     degrees, at + 0.001 * nx, at + 0.001 * ny, slope);
+    return sim_start(
+        "cloths: [{" PATCH ", rotate: [0, 0, %g], translate: [%.17g, %.17g, 0],"
+        " self_collision: %s, material: {friction: 1, springs: {structural: 20, shear: 2}}}]\n"
+        "colliders: [{%s, friction: 0.25}]",
+        degrees, at + 0.001 * nx, at + 0.001 * ny, self_collides ? "true" : "false", slope);
 }
 
 static void static_friction_does_not_creep(void **state)
 {
     (void)state;
     for (int i = 0; i < 3; ++i) {
-        Sim sim = on_slope(20, i == 1, i == 2 ? 100 : 0);
+        /* These runs are long, so only one searches the flat patch for contacts with itself. */
+        Sim sim = on_slope(20, i == 1, i == 2 ? 100 : 0, i == 0);
         double x = mean_position(&sim, 0);
         double y = mean_position(&sim, 1);
         sim_run(&sim, 600);
@@ -44,7 +46,7 @@ static void sliding_friction_gives_the_textbook_rate(void **state)
     (void)state;
     double angle = 35 * M_PI / 180;
     for (int i = 0; i < 3; ++i) {
-        Sim sim = on_slope(35, i == 1, i == 2 ? 100 : 0);
+        Sim sim = on_slope(35, i == 1, i == 2 ? 100 : 0, true);
         double x = mean_position(&sim, 0);
         sim_run(&sim, 60);
         /* docs/validation.md: +0.03%. */
