@@ -40,6 +40,7 @@
     X(balls, Ball, REALS, STATE(PER_BALL, 1, BY_MODEL, NULL, OWN_HASH))                            \
     X(ball_sums, BallSums, WORDS, STATE(PER_BALL, 1, ALWAYS, NULL, OWN_HASH))                      \
     X(ball_contacts, BallContact, REALS, STATE(PER_BALL, BALL_CONTACTS, ALWAYS, NULL, OWN_HASH))   \
+    X(ball_leapfrog, unsigned, WORDS, STATE(PER_BALL, 1, ALWAYS, "ball_leapfrog", 0))              \
     X(ball_systems, BallSystemState, WORDS,                                                        \
       STATE(PER_SCENE, 1, BY_MODEL, "plays", REQUIRED | OWN_HASH))                                 \
     /* Bounds the last and next steps of a scene's balls: */                                       \

@@ -117,7 +117,7 @@ INLINE Point gather_point(const Buffers *buffers, Work work, GLOBAL const int *s
 }
 
 /* Goes through the corners of the particle in a slot. */
-// NOLINTBEGIN(bugprone-macro-parentheses): declares wedge
+// NOLINTBEGIN(bugprone-macro-parentheses): declares the corner
 #define FOR_CORNERS(corner, buffers, slot)                                                         \
     for (int corner = (buffers)->corner_ranges[slot].first;                                        \
          corner < (buffers)->corner_ranges[slot].end; ++corner)                                    \

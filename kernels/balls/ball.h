@@ -38,11 +38,23 @@ INLINE Vec3 roll_change(Vec3 outward, Vec3 friction)
     return scale(cross3(outward, friction), ROLL_GAIN);
 }
 
-/* What gravity will add to a ball's move in this substep. */
+/* What gravity adds to a ball's move in a whole substep. */
 INLINE Vec3 ball_gravity(const Buffers *buffers, int scene, int ball)
 {
     return buffers->ball_bodies[ball].inverse_mass > 0 ? splat3(buffers->scene_reals[scene].gravity)
                                                        : zero3();
+}
+
+/* A free ball follows its exact parabola, and its move is its velocity at the substep's start.
+ * While triangles or joints act on it, it is integrated by leapfrog, as cloth is: it gains gravity
+ * at once, and its move is its velocity half a substep earlier. So it gains half a substep of
+ * gravity on entering that state and half on leaving it, which keeps its energy.
+ *
+ * This is what gravity adds to the move to give the coming step, in either state. */
+INLINE Vec3 gravity_before_step(const Buffers *buffers, int scene, int ball)
+{
+    return scale(ball_gravity(buffers, scene, ball),
+                 buffers->ball_leapfrog[ball] != 0 ? 1 : REAL(0.5));
 }
 
 INLINE void sum_add3(GLOBAL unsigned (*words)[2], Vec3 v)

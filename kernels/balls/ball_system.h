@@ -37,6 +37,13 @@ INLINE bool is_on_table(const BallSystem *sys, int i)
            sys->buffers->ball_bodies[i].inverse_mass > 0;
 }
 
+/* Whether only the table and other balls act on ball i. Its motion is then exact at any substep. */
+INLINE bool is_in_plain_play(const BallSystem *sys, int i)
+{
+    return sys->ints.is_plain_table != 0 && sys->buffers->balls[i].pocket == IN_PLAY &&
+           sys->buffers->ball_work[i].pressed == 0;
+}
+
 /* The gravity that a ball gains continuously over the substep, rather than at its start. */
 INLINE Vec3 steady_gravity(const BallSystem *sys, int i)
 {
@@ -156,12 +163,18 @@ INLINE void start_ball(const BallSystem *sys, int i)
     GLOBAL BallSums *sums = sys->buffers->ball_sums + i;
     BallBody body = sys->buffers->ball_bodies[i];
     BallWork fresh = {0};
-    fresh.falls =
-        sys->ints.flies_exactly != 0 && body.inverse_mass > 0 && ball->is_parked == 0 ? 1 : 0;
+    bool is_constrained = sums->flags != 0 || length_bound(splat3(ball->joint_move)) > 0;
+    fresh.falls = !is_constrained && body.inverse_mass > 0 && ball->is_parked == 0 ? 1 : 0;
     sys->buffers->ball_work[i] = fresh;
     ball->motion = MOTION_AIRBORNE;
     Vec3 fall = ball->is_parked == 0 ? ball_gravity(sys->buffers, sys->scene, i) : zero3();
     Real pressed = length3(splat3(ball->joint_move));
+    if (is_constrained != (sys->buffers->ball_leapfrog[i] != 0)) {
+        /* See gravity_before_step. */
+        pressed += length3(fall) * REAL(0.5);
+        fall = scale(fall, is_constrained ? REAL(0.5) : REAL(1.5));
+        sys->buffers->ball_leapfrog[i] = is_constrained ? 1 : 0;
+    }
     sums->last_depth = sums->depth;
     sums->load = sys->work.substep == 0 ? 0 : sums->load;
     if (sums->flags != 0) {

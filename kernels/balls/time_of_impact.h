@@ -34,6 +34,11 @@ INLINE bool is_edge(int partner)
     return partner >= PARTNER_EDGE && partner < PARTNER_COLLIDER;
 }
 
+INLINE bool is_plain_pair(const BallSystem *sys, int i, int partner)
+{
+    return is_in_plain_play(sys, i) && (!is_ball(partner) || is_in_plain_play(sys, partner));
+}
+
 INLINE GLOBAL const Collider *collider_of(const BallSystem *sys, int partner)
 {
     return sys->buffers->colliders + sys->ints.first_collider + (partner - PARTNER_COLLIDER);
@@ -63,8 +68,8 @@ INLINE Real impact_threshold(const BallSystem *sys, int i, int partner)
     GLOBAL const BallWork *works = sys->buffers->ball_work;
     Real pressed = works[i].pressed + (is_ball(partner) ? works[partner].pressed : 0);
     return pressed + (both_on_bed(sys, i, partner) || partner == PARTNER_BED ? sys->reals->still
-                      : sys->ints.is_plain_table != 0 ? SLOWEST_IN_FLIGHT * sys->reals->still
-                                                      : sys->reals->bounce_floor);
+                      : is_plain_pair(sys, i, partner) ? SLOWEST_IN_FLIGHT * sys->reals->still
+                                                       : sys->reals->bounce_floor);
 }
 
 MAY_INLINE BallPair ball_pair_at(const BallSystem *sys, int i, int partner, Real time)

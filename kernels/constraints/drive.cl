@@ -21,7 +21,7 @@ INLINE void drive_collider(GLOBAL Collider *collider, GLOBAL const AttachmentRea
 INLINE void note_jump(const Buffers *buffers, int scene, Point from, Point to)
 {
     if (length_bound(offset_from(to, from)) > buffers->scene_reals[scene].ease ||
-        buffers->scene_ints[scene].is_plain_table != 0) {
+        buffers->scene_ints[scene].skips_still_balls != 0) {
         buffers->ball_travel[scene] = ANY_TRAVEL;
     }
 }

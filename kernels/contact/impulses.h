@@ -216,7 +216,8 @@ INLINE size_t allocate_contacts(const Buffers *buffers, NearQueue *queue, int co
     return first;
 }
 
-/* Stores contacts for relax.cl. A particle whose split count leaves one out gets no part of it. */
+/* Stores contacts for iterate_contacts.cl. A particle whose split count leaves one out gets no part
+ * of it. */
 INLINE void keep_contacts(const Buffers *buffers, int scene, size_t first, const Contacts *contacts,
                           const ContactImpulse *result)
 {

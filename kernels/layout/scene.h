@@ -24,9 +24,10 @@ typedef struct SceneInts {
     int first_shot;
     int shot_count;
     int first_cell;
-    int cell_count;     /* of the ball hash grid, a power of two; 0 up to FEW_BALLS */
-    int flies_exactly;  /* Balls gain gravity continuously: no cloth or joint needs it at once. */
-    int is_plain_table; /* It has a table and a few free balls, and nothing else. */
+    int cell_count;        /* of the ball hash grid, a power of two; 0 up to FEW_BALLS */
+    int is_plain_table;    /* It has a table and a few free balls, and no colliders or joints. */
+    int skips_still_balls; /* It has no cloth either, so nothing can disturb balls that are at rest.
+                            */
 } SceneInts;
 
 typedef struct SceneReals {

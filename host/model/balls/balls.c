@@ -2,7 +2,6 @@
 #include "model/balls/balls.h"
 
 #include "backend/host_lanes.h"
-#include "model/colliders/mesh_colliders.h"
 
 #include "kernels/balls/free_motion.h"
 #include "kernels/balls/table.h"
@@ -64,9 +63,6 @@ BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeE
         TRY(ARRAY_PUSH(model->balls, ball, error));
         TRY(ARRAY_PUSH(model->free_balls, body, error));
     }
-    ints->flies_exactly = baize_scene_cloth_count(scene) + baize_scene_spring_count(scene) +
-                              mesh_colliders_size(scene).slots ==
-                          0;
     TRY(ARRAY_PUSH(model->ball_systems, state, error));
     TRY(ARRAY_PUSH(model->ball_travel, ANY_TRAVEL, error));
     return count > FEW_BALLS ? add_grid(model, ints, error) : BAIZE_OK;

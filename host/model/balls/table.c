@@ -82,9 +82,7 @@ bool scene_is_plain_table(const BaizeScene *scene)
 {
     const double *gravity = baize_scene_def(scene)->gravity;
     bool is_plain = baize_scene_table(scene) != NULL && gravity[0] == 0 && gravity[2] == 0 &&
-                    baize_scene_cloth_count(scene) + baize_scene_collider_count(scene) +
-                            baize_scene_spring_count(scene) ==
-                        0 &&
+                    baize_scene_collider_count(scene) + baize_scene_spring_count(scene) == 0 &&
                     baize_scene_ball_count(scene) <= FEW_BALLS;
     for (uint32_t b = 0; is_plain && b < baize_scene_ball_count(scene); ++b) {
         is_plain = baize_scene_ball(scene, b)->path == NULL;
@@ -98,6 +96,7 @@ BaizeStatus table_add(Model *model, const BaizeScene *scene, double step, BaizeE
     const BaizeTableDef *def = baize_scene_table(scene);
     ints->table = def != NULL ? (int)model->tables.count : -1;
     ints->is_plain_table = scene_is_plain_table(scene);
+    ints->skips_still_balls = ints->is_plain_table && baize_scene_cloth_count(scene) == 0;
     if (def == NULL) {
         return BAIZE_OK;
     }

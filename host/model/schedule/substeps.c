@@ -350,7 +350,7 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
 {
     const BaizeSceneDef *scene = baize_scene_def(whole);
     uint32_t count = baize_scene_cloth_count(whole);
-    Demand demand = {.rate = scene_is_plain_table(whole) ? TABLE_RATE : MIN_RATE};
+    Demand demand = {.rate = scene_is_plain_table(whole) && count == 0 ? TABLE_RATE : MIN_RATE};
     Demand filtered = demand;
     bool may_filter = scene_may_filter(whole, sheets);
     for (uint32_t c = 0; c < count; ++c) {
