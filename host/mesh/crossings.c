@@ -4,18 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/host_lanes.h"
 #include "base/maths.h"
 #include "mesh/bvh.h"
 #include "mesh/polygons.h"
 #include "mesh/sides.h"
-#include "scene/colliders/overlap.h"
 
 /* A point lies in a triangle's plane if the volume that they span is at most this share of a cube
  * on the triangle's first side. It is far more than rounding makes of a flat mesh. */
 #define FLAT_VOLUME 1e-10
-
-/* m. It is far under any cloth's thickness, and over what rounding moves a vertex by. */
-#define TOUCHING 1e-6
 
 /* Six times that of the tetrahedron, with a sign. It has no fused multiply-add, which would keep
  * equal products from cancelling where an edge meets a border exactly. */
@@ -160,33 +157,6 @@ BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, Baiz
     triangle_bvh_free(&tree);
     sides_free(&sides);
     return status;
-}
-
-bool crosses_shape(const Collider *shape, const double *const corners[3], double point[3])
-{
-    const Vec3 p[3] = {splat3(corners[0]), splat3(corners[1]), splat3(corners[2])};
-    Vec3 within = zero3();
-    bool crosses = triangle_overlaps(shape, p, -TOUCHING, &within);
-    store3(point, 1, within);
-    return crosses;
-}
-
-void crossings_find_in_shape(const BaizeMeshDef *triangles, const Collider *shape, int32_t collider,
-                             Crossings *found)
-{
-    for (size_t t = 0; t < triangles->face_count; ++t) {
-        const uint32_t *v = triangles->corners + 3 * t;
-        const double *const corners[3] = {triangles->positions + 3 * (size_t)v[0],
-                                          triangles->positions + 3 * (size_t)v[1],
-                                          triangles->positions + 3 * (size_t)v[2]};
-        BaizeCrossing place = {.triangle = {v[0], v[1], v[2]},
-                               .edge_collider = collider,
-                               .triangle_collider = BAIZE_CROSSING_CLOTH};
-        if (v[0] < found->first_fixed && crosses_shape(shape, corners, place.point) &&
-            found->count++ < found->capacity) {
-            found->places[found->count - 1] = place;
-        }
-    }
 }
 
 BaizeStatus crossings_check_room(const Crossings *found, const uint64_t *count, BaizeError *error)

@@ -1,8 +1,10 @@
-/* Finding the edges that pass through triangles, and the triangles that reach into shapes. */
+/* Finding the edges that pass through triangles. */
 #pragma once
 
-#include "backend/buffers.h"
 #include "baize/crossings.h"
+
+/* m. It is far under any cloth's thickness, and over what rounding moves a vertex by. */
+#define TOUCHING 1e-6
 
 /* The count so far, and the first `capacity` of those counted. */
 typedef struct Crossings {
@@ -18,10 +20,3 @@ BaizeStatus crossings_check_room(const Crossings *found, const uint64_t *count, 
 
 /* Adds to `found`. `triangles` has finite positions, and no face_starts. */
 BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, BaizeError *error);
-
-/* Likewise: the cloth's triangles that reach into a collider that is no mesh, as it is posed. */
-void crossings_find_in_shape(const BaizeMeshDef *triangles, const Collider *shape, int32_t collider,
-                             Crossings *found);
-
-/* Whether a triangle counts as that. If so, *point is within both. */
-bool crosses_shape(const Collider *shape, const double *const corners[3], double point[3]);

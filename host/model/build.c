@@ -21,7 +21,6 @@
 #include "model/cloth/sheet.h"
 #include "model/cloth/springs/springs.h"
 #include "model/cloth/surface.h"
-#include "model/colliders/analytic_colliders.h"
 #include "model/colliders/depenetration.h"
 #include "model/colliders/followers.h"
 #include "model/colliders/mesh_colliders.h"
@@ -38,6 +37,7 @@
 #include "model/schedule/workload.h"
 #include "model/size.h"
 #include "motion/trajectory.h"
+#include "scene/colliders/pose.h"
 
 #define SLEEP_TIME 0.5 /* s */
 
@@ -69,6 +69,18 @@ static BaizeStatus allocate_planes(Model *model, const BaizeScene *const *scenes
         TRY(ARRAY_GROW(model->reach, stride, error));
     }
     model->can_tear = size.tears;
+    return BAIZE_OK;
+}
+
+static BaizeStatus colliders_add(Model *model, const BaizeScene *scene, BaizeError *error)
+{
+    for (uint32_t c = 0; c < baize_scene_collider_count(scene); ++c) {
+        TRY(ARRAY_PUSH(model->rest_colliders,
+                       collider_at_rest(scene, baize_scene_collider(scene, c)), error));
+        /* As its path has it at the start, which is what cloth may have to get out of. */
+        TRY(ARRAY_GROW(model->colliders, 1, error));
+        TRY(collider_at(scene, c, 0, &ARRAY_LAST(model->colliders), error));
+    }
     return BAIZE_OK;
 }
 

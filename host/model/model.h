@@ -7,6 +7,8 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "lod/lod.h"
+#include "scene/colliders/shapes.h"
+#include "scene/scene.h"
 
 /* An edge that stretch is measured on, between two of the world's vertices. */
 typedef struct Edge {
@@ -65,12 +67,6 @@ typedef struct ScenePlan {
     double finest_cell; /* of a crowd's grid */
     Table table;
 } ScenePlan;
-
-/* A collider before any path has moved it. */
-typedef struct RestCollider {
-    Collider collider;
-    double middle[3];
-} RestCollider;
 
 /* Where the buffers have one of the scenes' springs. */
 typedef struct JointPlace {
@@ -258,17 +254,6 @@ static inline const StepLevel *level_for(const Model *model, size_t scene, uint3
 static inline bool has_levels(const ScenePlan *clock)
 {
     return clock->level_end > clock->first_level + 1;
-}
-
-/* From rad/s^2 under Earth's gravity. */
-static inline double spin_friction_of(double spin_decay)
-{
-    return spin_decay / 9.81;
-}
-
-static inline bool is_soft(BaizeSoftness softness)
-{
-    return softness.frequency + softness.stiffness + softness.damping > 0;
 }
 
 static inline uint32_t cloth_first_vertex(const Model *model, size_t cloth)

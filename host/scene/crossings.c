@@ -4,8 +4,9 @@
 #include "mesh/crossings.h"
 #include "mesh/mesh.h"
 #include "mesh/polygons.h"
-#include "model/cloth/sheet.h"
 #include "scene/colliders/mesh_collider.h"
+#include "scene/colliders/overlap.h"
+#include "scene/colliders/pose.h"
 
 /* The cloth, and then the mesh colliders, as one mesh of triangles. */
 typedef struct MergedMesh {

@@ -51,3 +51,5 @@ bool scene_can_hold_cache(uint64_t frame_count, uint32_t vertex_count);
 bool scene_is_later(double time, double before);
 /* Checks that a span ends after it begins. */
 BaizeStatus scene_check_end(double begin, double end, const char *key, BaizeError *error);
+
+#define RANGE_ELAPSED ((Range){0, 1e9, " s"}) /* a time at which to evaluate something */

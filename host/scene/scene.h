@@ -69,3 +69,8 @@ BaizeStatus scene_keep_name(BaizeScene *scene, const char **name, BaizeError *er
 /* def_adopt for the `add` functions, which also need a scene. */
 BaizeStatus scene_adopt(const BaizeScene *scene, void *def, const void *given,
                         const char *type_name, BaizeError *error);
+
+static inline bool is_soft(BaizeSoftness softness)
+{
+    return softness.frequency + softness.stiffness + softness.damping > 0;
+}

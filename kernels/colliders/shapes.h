@@ -5,6 +5,19 @@
 
 #include "kernels/layout.h"
 
+/* All but the table are convex. docs/extending.md says how to add one. */
+typedef enum Shape {
+    SHAPE_PLANE,
+    SHAPE_CAPSULE, /* A sphere is a capsule of no length. */
+    SHAPE_BOX,
+    SHAPE_TABLE, /* a box with two vertical holes, mirrored in x and in z */
+    SHAPE_MESH   /* only a pose: the surface is in its mesh collider */
+} Shape;
+
+/* The half size of SHAPE_MESH. Treated as a box it is far from everything, so balls need no test to
+ * skip it. */
+#define NO_EXTENT (-1e8f)
+
 /* A shape's tangent plane. A convex shape lies wholly behind it. */
 typedef struct Surface {
     Vec3 normal;
@@ -87,40 +100,58 @@ INLINE Vec3 collider_curve(GLOBAL const Collider *collider, Vec3 p, Vec3 normal)
  * It leaves a wide margin for rounding. */
 INLINE Mask is_clear_of(GLOBAL const Collider *collider, Vec3 p, Lane reach)
 {
-    Real extent = collider->shape == SHAPE_CAPSULE ? collider->half_size[0] + collider->radius
-                  : collider->shape == SHAPE_BOX
-                      ? collider->half_size[0] + collider->half_size[1] + collider->half_size[2]
-                      : REAL(1e18);
+    Real extent = collider->shape == SHAPE_PLANE || collider->shape == SHAPE_TABLE
+                      ? REAL(1e18)
+                      : collider->half_size[0] + collider->half_size[1] + collider->half_size[2] +
+                            collider->radius;
     reach = vfma(reach + extent, splat(REAL(1.001)), splat(REAL(1e-6)));
     return square(p) > reach * reach;
 }
 
-/* The nearest surface to p, which is relative to the collider's centre. */
+INLINE Surface table_surface(GLOBAL const Collider *collider, Vec3 p)
+{
+    Vec3 folded = vec3(vabs(p.x), p.y, vabs(p.z));
+    Surface s = box_surface(flush_tiny3(sub(folded, splat3(collider->mirrored_center))),
+                            splat3(collider->half_size));
+    for (int hole = 0; hole < 2; ++hole) {
+        s = without_hole(s, folded, collider->holes[hole]);
+    }
+    return surface(vec3(s.normal.x * sign_of(p.x), s.normal.y, s.normal.z * sign_of(p.z)), s.gap);
+}
+
+/* A point in the collider's own axes. */
+INLINE Vec3 to_local(GLOBAL const Collider *collider, Vec3 p)
+{
+    return flush_tiny3(vec3(dot3(p, splat3(collider->axes[0])), dot3(p, splat3(collider->axes[1])),
+                            dot3(p, splat3(collider->axes[2]))));
+}
+
+/* A surface that was found in those axes, in the world's. */
+INLINE Surface from_local(GLOBAL const Collider *collider, Surface s)
+{
+    Vec3 normal = add_scaled(scale(splat3(collider->axes[0]), s.normal.x),
+                             splat3(collider->axes[1]), s.normal.y);
+    return surface(add_scaled(normal, splat3(collider->axes[2]), s.normal.z), s.gap);
+}
+
+/* The signed distance from p, which is relative to the collider's centre, and its gradient. */
 INLINE Surface collider_surface(GLOBAL const Collider *collider, Vec3 p)
 {
     Vec3 up = splat3(collider->axes[1]);
-    if (collider->shape == SHAPE_PLANE) {
-        return surface(up, dot3(p, up));
-    }
-    Vec3 along = splat3(collider->axes[0]);
-    if (collider->shape == SHAPE_CAPSULE) {
+    switch ((Shape)(int)collider->shape) {
+    case SHAPE_PLANE:
+        break;
+    case SHAPE_CAPSULE: {
+        Vec3 along = splat3(collider->axes[0]);
         Lane foot = clamped(dot3(p, along), splat(collider->half_size[0]));
         return sphere_surface(add_scaled(p, along, -foot), splat(collider->radius), up);
     }
-    Vec3 side = splat3(collider->axes[2]);
-    Vec3 within = flush_tiny3(vec3(dot3(p, along), dot3(p, up), dot3(p, side)));
-    bool is_mirrored = collider->shape == SHAPE_TABLE;
-    Vec3 folded = vec3(vabs(p.x), p.y, vabs(p.z));
-    Surface s = box_surface(
-        is_mirrored ? flush_tiny3(sub(folded, splat3(collider->mirrored_center))) : within,
-        splat3(collider->half_size));
-    if (is_mirrored) {
-        for (int hole = 0; hole < 2; ++hole) {
-            s = without_hole(s, folded, collider->holes[hole]);
-        }
-        return surface(vec3(s.normal.x * sign_of(p.x), s.normal.y, s.normal.z * sign_of(p.z)),
-                       s.gap);
+    case SHAPE_BOX:
+    case SHAPE_MESH:
+        return from_local(collider,
+                          box_surface(to_local(collider, p), splat3(collider->half_size)));
+    case SHAPE_TABLE:
+        return table_surface(collider, p);
     }
-    s.normal = add_scaled(add_scaled(scale(along, s.normal.x), up, s.normal.y), side, s.normal.z);
-    return s;
+    return surface(up, dot3(p, up));
 }

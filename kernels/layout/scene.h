@@ -59,24 +59,12 @@ typedef struct GustClock {
     unsigned rate;
 } GustClock;
 
-enum {
-    SHAPE_PLANE,
-    SHAPE_CAPSULE,
-    SHAPE_BOX,
-    SHAPE_TABLE, /* a box with two vertical holes, mirrored in x and in z */
-    SHAPE_MESH   /* only a pose: the surface is in its mesh collider */
-};               /* A sphere is a capsule of no length. */
-
-/* The half size of SHAPE_MESH. Treated as a box it is far from everything, so balls need no test to
- * skip it. */
-#define NO_EXTENT (-1e8f)
-
 typedef struct Collider {
-    Real shape;
+    Real shape; /* a Shape: see colliders/shapes.h */
     Real center[3];
     Real center_low[3];
     Real axes[3][3];   /* A capsule lies along the first; a plane faces the second. */
-    Real half_size[3]; /* extent along each axis */
+    Real half_size[3]; /* A box of this half size, rounded by the radius, bounds the shape. */
     Real radius;
     Real sqrt_friction;
     Real restitution;

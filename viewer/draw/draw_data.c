@@ -150,7 +150,7 @@ static BaizeStatus place_primitives(const DrawData *draw_data, Side *side, const
     side->primitive_count = 0;
     for (uint32_t i = 0; i < colliders; ++i) {
         const BaizeColliderDef *collider = baize_scene_collider(scene, i);
-        if (collider->shape != BAIZE_SHAPE_PLANE && collider->shape != BAIZE_SHAPE_MESH) {
+        if (is_primitive(collider)) {
             BaizePose pose;
             TRY(baize_scene_collider_pose(scene, i, stage_time(stage), &pose, error));
             primitives[side->primitive_count] = primitive_of_collider(collider);

@@ -219,13 +219,13 @@ static void add_anchors(Bounds *bounds, const BaizeScene *scene)
 }
 
 /* Of a mesh collider as its cache has it at that time, with its path undone. */
-static BaizeStatus measure_mesh(const BaizeScene *scene, uint32_t index, double time, Bounds *shape,
-                                BaizeError *error)
+static BaizeStatus measure_mesh(const BaizeScene *scene, uint32_t index, const BaizeMeshDef *mesh,
+                                double time, Bounds *shape, BaizeError *error)
 {
     const BaizeColliderDef *collider = baize_scene_collider(scene, index);
     BaizePose pose;
     TRY(baize_scene_collider_pose(scene, index, time, &pose, error));
-    const BaizeMeshDef *mesh = baize_mesh_def(collider->mesh);
+
     double *xyz = calloc(mesh->vertex_count, 3 * sizeof *xyz);
     if (!xyz) {
         return FAIL_MEMORY(error);
@@ -246,8 +246,8 @@ static BaizeStatus measure_mesh(const BaizeScene *scene, uint32_t index, double 
 
 /* A box around all of a mesh collider's shapes. Of one that is too large, it is around their
  * middles. */
-static BaizeStatus enclose_mesh(const BaizeScene *scene, uint32_t index, float largest,
-                                Primitive *box, BaizeError *error)
+static BaizeStatus enclose_mesh(const BaizeScene *scene, uint32_t index, const BaizeMeshDef *mesh,
+                                float largest, Primitive *box, BaizeError *error)
 {
     const BaizeCacheDef *cache = baize_scene_collider(scene, index)->cache;
     uint32_t last = cache ? cache->frame_count - 1 : 0;
@@ -256,7 +256,7 @@ static BaizeStatus enclose_mesh(const BaizeScene *scene, uint32_t index, float l
     for (uint32_t step = 0; step <= steps; ++step) {
         double time = step > 0 ? cache->start + (double)last * step / steps / cache->fps : 0;
         Bounds shape;
-        TRY(measure_mesh(scene, index, fmax(time, 0), &shape, error));
+        TRY(measure_mesh(scene, index, mesh, fmax(time, 0), &shape, error));
         bool fits = bounds_radius(&shape) < largest;
         bounds_add(&all, fits ? shape.low : bounds_center(&shape), 0);
         bounds_add(&all, fits ? shape.high : bounds_center(&shape), 0);
@@ -274,12 +274,17 @@ static BaizeStatus add_colliders(Bounds *bounds, const BaizeScene *scene, BaizeE
         const BaizeColliderDef *collider = baize_scene_collider(scene, i);
         Primitive primitive = primitive_of_collider(collider);
         vec3s middle = primitive.center;
-        if (collider->shape == BAIZE_SHAPE_MESH) {
-            TRY(enclose_mesh(scene, i, largest, &primitive, error));
+        if (collider->shape != BAIZE_SHAPE_PLANE && !is_primitive(collider)) {
+            BaizeMesh *mesh = NULL;
+            TRY(baize_scene_collider_mesh(scene, i, &mesh, error));
+            BaizeStatus status =
+                enclose_mesh(scene, i, baize_mesh_def(mesh), largest, &primitive, error);
+            baize_mesh_destroy(mesh);
+            TRY(status);
             if (collider->cache || !glms_vec3_eq(primitive.half, 0)) {
                 bounds_add_primitive(bounds, &primitive);
             }
-        } else if (collider->shape != BAIZE_SHAPE_PLANE &&
+        } else if (is_primitive(collider) &&
                    glms_vec3_norm(primitive.half) + primitive.radius < largest) {
             bounds_add_primitive(bounds, &primitive);
         } else {

@@ -413,8 +413,12 @@ BAIZE_API const BaizeSpringDef *baize_scene_spring(const BaizeScene *scene, uint
  * middle, and its rotation from the orientation that it was defined in. */
 BAIZE_API BaizeStatus baize_scene_collider_pose(const BaizeScene *scene, uint32_t collider,
                                                 double time, BaizePose *pose, BaizeError *error);
-/* x, y, z in world space of each vertex of a mesh collider, where its cache and its path have it at
- * that time. vertex_count must be that of its mesh. */
+/* The surface of any collider but a plane, in world space before its path moves it: a mesh
+ * collider's own faces, or triangles with their corners on a shape. The caller destroys *mesh. */
+BAIZE_API BaizeStatus baize_scene_collider_mesh(const BaizeScene *scene, uint32_t collider,
+                                                BaizeMesh **mesh, BaizeError *error);
+/* x, y, z in world space of each vertex of that mesh, where the collider's cache and its path have
+ * it at that time. vertex_count must be the mesh's. */
 BAIZE_API BaizeStatus baize_scene_collider_positions(const BaizeScene *scene, uint32_t collider,
                                                      double time, double *xyz,
                                                      uint32_t vertex_count, BaizeError *error);

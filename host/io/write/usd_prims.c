@@ -1,6 +1,7 @@
 #include "io/write/usd_prims.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "baize/pool.h"
 #include "base/maths.h"
@@ -279,6 +280,21 @@ static const char *put_shape(FILE *out, const BaizeColliderDef *def)
     return ", \"xformOp:orient:shape\"";
 }
 
+/* For a shape that has no prim of its own. The points are relative to its centre. */
+static BaizeStatus put_tessellation(FILE *out, const BaizeScene *scene, uint32_t index,
+                                    BaizeError *error)
+{
+    BaizeMesh *mesh = NULL;
+    TRY(baize_scene_collider_mesh(scene, index, &mesh, error));
+    for (size_t i = 0; i < 3 * (size_t)mesh->def.vertex_count; ++i) {
+        mesh->positions[i] -= baize_scene_collider(scene, index)->center[i % 3];
+    }
+    put_faces(out, &mesh->def);
+    put_points(out, mesh->positions, mesh->def.vertex_count);
+    baize_mesh_destroy(mesh);
+    return BAIZE_OK;
+}
+
 /* The pose is animated unless `position` is NULL. */
 static BaizeStatus put_pose(FILE *out, const BaizePose *pose, const char *more,
                             const UsdAttribute *position, UsdAttributes *attributes,
@@ -302,9 +318,12 @@ static BaizeStatus put_pose(FILE *out, const BaizePose *pose, const char *more,
 static BaizeStatus put_collider(FILE *out, const BaizeScene *scene, uint32_t index,
                                 UsdAttributes *attributes, BaizeError *error)
 {
-    static const char *const types[] = {"Mesh", "Sphere", "Capsule", "Cube", "Mesh"};
     const BaizeColliderDef *def = baize_scene_collider(scene, index);
-    open_prim(out, types[def->shape], "collider", index, def->name);
+    const char *type = def->shape == BAIZE_SHAPE_SPHERE    ? "Sphere"
+                       : def->shape == BAIZE_SHAPE_CAPSULE ? "Capsule"
+                       : def->shape == BAIZE_SHAPE_BOX     ? "Cube"
+                                                           : "Mesh";
+    open_prim(out, type, "collider", index, def->name);
     put_colour(out, def->color);
     if (def->shape == BAIZE_SHAPE_MESH) {
         return put_mesh_collider(out, scene, index, attributes, error);
@@ -312,8 +331,10 @@ static BaizeStatus put_collider(FILE *out, const BaizeScene *scene, uint32_t ind
     BaizePose pose;
     TRY(baize_scene_collider_pose(scene, index, 0, &pose, error));
     const UsdAttribute position = {ATTRIBUTE_COLLIDER_POSITION, index, 1};
-    return put_pose(out, &pose, put_shape(out, def), def->path != NULL ? &position : NULL,
-                    attributes, error);
+    bool is_tessellated = strcmp(type, "Mesh") == 0 && def->shape != BAIZE_SHAPE_PLANE;
+    TRY(is_tessellated ? put_tessellation(out, scene, index, error) : BAIZE_OK);
+    return put_pose(out, &pose, is_tessellated ? "" : put_shape(out, def),
+                    def->path != NULL ? &position : NULL, attributes, error);
 }
 
 BaizeStatus usd_put_bodies(FILE *out, const BaizeScene *scene, UsdAttributes *attributes,

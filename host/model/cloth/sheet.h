@@ -179,6 +179,3 @@ typedef struct SubstepRange {
 /* The largest of some values, which it sorts, but at most `ratio` times the 90th percentile of
  * those above zero. */
 double largest_but_slivers(double *values, size_t count, double ratio);
-
-BaizeStatus collider_at(const BaizeScene *scene, uint32_t collider, double time, Collider *posed,
-                        BaizeError *error);

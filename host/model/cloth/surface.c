@@ -5,6 +5,7 @@
 #include "mesh/crossings.h"
 #include "model/colliders/mesh_colliders.h"
 #include "scene/cloth/placement.h"
+#include "scene/colliders/overlap.h"
 #include "scene/scene.h"
 
 static Bounds bounds_of_cloth(const SceneCloth *cloth)

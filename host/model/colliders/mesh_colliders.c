@@ -22,7 +22,9 @@ MeshColliderSize mesh_colliders_size(const BaizeScene *scene)
             size.triangles += polygons_triangle_count(mesh);
             size.points += (uint64_t)mesh_collider_frame_count(def) * mesh->vertex_count;
         }
-        size.slots += whole_lanes(proxy_vertex_count(scene, c));
+        ShapeMesh proxy;
+        proxy_create(scene, c, &proxy);
+        size.slots += whole_lanes(proxy.vertex_count);
     }
     return size;
 }
@@ -209,7 +211,9 @@ static BaizeStatus add_mesh(Model *model, const BaizeScene *scene, int scene_ind
 static BaizeStatus add_proxy(Model *model, const BaizeScene *scene, int scene_index,
                              uint32_t collider, BaizeError *error)
 {
-    uint32_t count = proxy_vertex_count(scene, collider);
+    ShapeMesh proxy;
+    proxy_create(scene, collider, &proxy);
+    uint32_t count = proxy.vertex_count;
     if (count == 0) {
         return BAIZE_OK;
     }
@@ -218,16 +222,12 @@ static BaizeStatus add_proxy(Model *model, const BaizeScene *scene, int scene_in
     MeshCollider *mesh_collider = &ARRAY_LAST(model->mesh_colliders);
     const Collider *shape = &model->colliders.items[mesh_collider->collider];
     for (uint32_t v = 0; v < count; ++v) {
-        Real *own = posed_point(model, &mesh_collider->posed, 0, v);
-        vector_put(own, proxy_vertex(shape, v));
-        Vec3 p = add(splat3(shape->center), splat3(shape->center_low));
-        for (int k = 0; k < 3; ++k) {
-            p = add_scaled(p, splat3(shape->axes[k]), own[k]);
-        }
+        vector_put(posed_point(model, &mesh_collider->posed, 0, v), proxy.vertices[v]);
+        Vec3 p = collider_point(shape, proxy.vertices[v]);
         place_vertex(model, mesh_collider, v, (const double[]){p.x, p.y, p.z});
     }
-    for (size_t k = 0; shape->shape == SHAPE_BOX && k < COUNT_OF(BOX_CORNERS); ++k) {
-        TRY(ARRAY_PUSH(mesh_collider->corners, BOX_CORNERS[k], error));
+    for (size_t k = 0; k < proxy.corner_count; ++k) {
+        TRY(ARRAY_PUSH(mesh_collider->corners, proxy.corners[k], error));
     }
     return BAIZE_OK;
 }

@@ -2,15 +2,9 @@
 
 #include "model/contact/patches.h"
 
-#include "kernels/colliders/shapes.h"
-
 /* A face whose corners lie on a round shape sags towards it. Up to this share of half the cloth's
  * thickness, it stays outside until it is stretched by more than 70%. */
 #define HARMLESS_SAG (1.0 / 3)
-
-const uint32_t BOX_CORNERS[3 * BOX_TRIANGLES] = {0, 2, 3, 3, 1, 0, 4, 5, 7, 7, 6, 4,
-                                                 0, 1, 5, 5, 4, 0, 2, 6, 7, 7, 3, 2,
-                                                 0, 4, 6, 6, 2, 0, 1, 3, 7, 7, 5, 1};
 
 /* The square of the radius of a circle that each of a cloth's triangles fits in. */
 static double squared_face_radius(const BaizeScene *scene, uint32_t cloth)
@@ -29,30 +23,24 @@ static double squared_face_radius(const BaizeScene *scene, uint32_t cloth)
     return squared;
 }
 
-uint32_t proxy_vertex_count(const BaizeScene *scene, uint32_t collider)
+void proxy_create(const BaizeScene *scene, uint32_t collider, ShapeMesh *proxy)
 {
     const BaizeColliderDef *def = baize_scene_collider(scene, collider);
-    if (def->shape == BAIZE_SHAPE_PLANE || def->shape == BAIZE_SHAPE_MESH) {
-        return 0;
-    }
-    bool is_box = def->shape == BAIZE_SHAPE_BOX;
+    Collider shape = collider_at_rest(scene, def).collider;
+    bool is_needed = false;
     for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
         double half = baize_scene_cloth(scene, c)->material->thickness / 2;
-        double curve = is_box ? half : def->radius + half;
-        if (squared_face_radius(scene, c) > 2 * curve * HARMLESS_SAG * half) {
-            return is_box ? 8 : def->shape == BAIZE_SHAPE_CAPSULE ? 2 : 1;
-        }
+        is_needed = is_needed ||
+                    squared_face_radius(scene, c) > 2 * (shape.radius + half) * HARMLESS_SAG * half;
     }
-    return 0;
-}
-
-Vec3 proxy_vertex(const Collider *collider, uint32_t vertex)
-{
-    double xyz[3];
-    for (uint32_t axis = 0; axis < 3; ++axis) {
-        xyz[axis] = collider->half_size[axis] * ((vertex >> axis & 1) != 0 ? 1 : -1);
+    proxy->vertex_count = proxy->corner_count = 0;
+    if (is_needed && shape.shape == SHAPE_CAPSULE) {
+        proxy->vertex_count = def->shape == BAIZE_SHAPE_SPHERE ? 1 : 2;
+        proxy->vertices[0] = vec3(-shape.half_size[0], 0, 0);
+        proxy->vertices[1] = vec3(shape.half_size[0], 0, 0);
+    } else if (is_needed) {
+        shape_tessellate(&shape, proxy);
     }
-    return splat3(xyz);
 }
 
 static bool starts_in(const Model *model, size_t cloth, const Collider *collider)

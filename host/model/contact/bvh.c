@@ -189,11 +189,16 @@ static BaizeStatus add_proxy(Cutting cutting, const MeshCollider *proxy, BaizeEr
     size_t first = model->patches.count;
     cutting.patch.cloth = proxy->cloth;
     cutting.patch.is_mesh_collider = cutting.patch.is_proxy = true;
-    TRY(patches_cut_proxy(&cutting, proxy, error));
-    PatchReals *reals = &model->patch_reals.items[first];
-    reals->reach = model->colliders.items[proxy->collider].radius;
-    reals->delay = proxy_depenetration_end(model, proxy) * SWELL_SPEED *
+    const Collider *shape = &model->colliders.items[proxy->collider];
+    TRY(shape->shape == SHAPE_BOX || shape->shape == SHAPE_CAPSULE
+            ? patches_cut_proxy(&cutting, proxy, error)
+            : cut_mesh(&cutting, proxy->corners.items, proxy->corners.count, NULL, error));
+    double delay = proxy_depenetration_end(model, proxy) * SWELL_SPEED *
                    model->scene_plans.items[proxy->scene].step;
+    for (size_t p = first; p < model->patches.count && model->patches.items[p].shape != 0; ++p) {
+        model->patch_reals.items[p].reach = shape->radius;
+        model->patch_reals.items[p].delay = delay;
+    }
     Bvh *bvh = &ARRAY_LAST(model->bvhs);
     bvh->first_proxy = proxy->cloth - bvh->proxy_count++;
     return add_leaves(model, first, 0, error);

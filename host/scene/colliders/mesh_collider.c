@@ -259,32 +259,3 @@ BaizeStatus scene_mesh_collider_warn(BaizeScene *scene, const BaizeColliderDef *
                : snprintf(label, sizeof label, "collider %zu", scene->colliders.count));
     return scene_mesh_warn_of_units(&scene->warnings, label, units, def->scale, error);
 }
-
-BaizeStatus baize_scene_collider_positions(const BaizeScene *scene, uint32_t collider, double time,
-                                           double *xyz, uint32_t vertex_count, BaizeError *error)
-{
-    const BaizeColliderDef *def = scene != NULL ? baize_scene_collider(scene, collider) : NULL;
-    if (def == NULL || def->mesh == NULL) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT,
-                    "baize_scene_collider_positions: scene is NULL, or collider %u is no mesh",
-                    collider);
-    }
-    if (xyz == NULL || vertex_count != def->mesh->def.vertex_count) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT,
-                    "there is room for %u vertices, and collider %u has %u",
-                    xyz != NULL ? vertex_count : 0, collider, def->mesh->def.vertex_count);
-    }
-    BaizePose pose;
-    TRY(baize_scene_collider_pose(scene, collider, time, &pose, error));
-    Rotation rotation = rotation_from_degrees(def->rotate);
-    FrameBlend blend = mesh_collider_blend_at(def, time);
-    for (uint32_t v = 0; v < vertex_count; ++v) {
-        double *p = xyz + 3 * (size_t)v;
-        mesh_collider_vertex(def, &rotation, blend, v, p);
-        if (def->path != NULL) {
-            vector_put(p, add(splat3(pose.position), rotated(quaternion_at(pose.orientation),
-                                                             sub(splat3(p), splat3(def->center)))));
-        }
-    }
-    return BAIZE_OK;
-}

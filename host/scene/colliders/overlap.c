@@ -2,12 +2,9 @@
 
 #include <string.h>
 
-#include "kernels/colliders/shapes.h"
-#include "kernels/math/closest_point.h"
-
-/* A side of a box adds one corner to a convex polygon, but rounding may leave it less than convex.
- */
-#define MAX_CORNERS 16
+/* Each cut about halves the polygon, and adds at most one corner to it. */
+#define MAX_CUTS 64
+#define MAX_CORNERS (MAX_CUTS + 5)
 
 /* Clips away the part of a polygon beyond `limit` along `normal`, and returns how many corners are
  * left. */
@@ -30,64 +27,62 @@ static int clip(Vec3 *corners, int count, Vec3 normal, double limit)
     return left;
 }
 
-/* Here and below, points are from the collider's centre. */
-static bool overlaps_flat(const Collider *collider, const Vec3 *p, double margin, Vec3 *point)
+/* The cutting-plane method. A convex shape lies behind its tangent plane at any point, so the part
+ * of the triangle in front of the plane at its middle can go. Either a middle comes to lie in the
+ * shape, or nothing is left. */
+bool triangle_overlaps(const Collider *collider, const Vec3 corners[3], double margin, Vec3 *point)
 {
-    Vec3 corners[MAX_CORNERS] = {p[0], p[1], p[2]};
-    bool is_box = collider->shape == SHAPE_BOX;
-    int count = is_box ? 3 : clip(corners, 3, splat3(collider->axes[1]), margin);
-    for (int side = 0; is_box && side < 6 && count > 0; ++side) {
-        count = clip(corners, count, scale(splat3(collider->axes[side / 2]), side % 2 * 2 - 1),
-                     collider->half_size[side / 2] + margin);
+    if (collider->shape == SHAPE_TABLE || collider->shape == SHAPE_MESH) {
+        return false;
     }
-    *point = zero3();
-    for (int k = 0; k < count; ++k) {
-        *point = add_scaled(*point, corners[k], 1.0 / count);
+    Collider grown = *collider;
+    if (collider->shape == SHAPE_BOX) {
+        vector_put(grown.half_size, add(splat3(grown.half_size), vec3(margin, margin, margin)));
+        margin = 0;
     }
-    return count > 0;
-}
-
-/* The point of a triangle that is nearest to the origin. */
-static Vec3 weights_towards(const Vec3 *p)
-{
-    return nearest_weights(p[0], sub(p[1], p[0]), sub(p[2], p[0]));
-}
-
-/* The triangle's closest point to the axis is its closest to one of the axis's ends or to the
- * infinite line. If several points tie for the line, they all lie beside the axis or an end wins.
- */
-static bool overlaps_round(const Collider *collider, const Vec3 *p, double margin, Vec3 *point)
-{
-    Vec3 along = splat3(collider->axes[0]);
-    for (int end = -1; end <= 1; ++end) {
-        Vec3 projected[3];
-        for (int k = 0; k < 3; ++k) {
-            projected[k] = sub_scaled(p[k], along,
-                                      end == 0 ? dot3(p[k], along) : end * collider->half_size[0]);
+    Vec3 center = add(splat3(collider->center), splat3(collider->center_low));
+    Vec3 polygon[MAX_CORNERS];
+    for (int k = 0; k < 3; ++k) {
+        polygon[k] = sub(corners[k], center);
+    }
+    for (int cut = 0, count = 3; cut < MAX_CUTS && count > 0; ++cut) {
+        Vec3 middle = zero3();
+        for (int k = 0; k < count; ++k) {
+            middle = add_scaled(middle, polygon[k], 1.0 / count);
         }
-        *point = blend(p[0], p[1], p[2], weights_towards(projected));
-        if (collider_surface(collider, *point).gap < margin) {
+        Surface s = collider_surface(&grown, middle);
+        if (s.gap < margin) {
+            *point = add(middle, center);
             return true;
         }
+        count = clip(polygon, count, s.normal, dot3(middle, s.normal) - s.gap + margin);
     }
     return false;
 }
 
-bool triangle_overlaps(const Collider *collider, const Vec3 corners[3], double margin, Vec3 *point)
+bool crosses_shape(const Collider *shape, const double *const corners[3], double point[3])
 {
-    bool is_round = collider->shape == SHAPE_CAPSULE;
-    if (!is_round && collider->shape != SHAPE_BOX && collider->shape != SHAPE_PLANE) {
-        return false;
+    const Vec3 p[3] = {splat3(corners[0]), splat3(corners[1]), splat3(corners[2])};
+    Vec3 within = zero3();
+    bool crosses = triangle_overlaps(shape, p, -TOUCHING, &within);
+    store3(point, 1, within);
+    return crosses;
+}
+
+void crossings_find_in_shape(const BaizeMeshDef *triangles, const Collider *shape, int32_t collider,
+                             Crossings *found)
+{
+    for (size_t t = 0; t < triangles->face_count; ++t) {
+        const uint32_t *v = triangles->corners + 3 * t;
+        const double *const corners[3] = {triangles->positions + 3 * (size_t)v[0],
+                                          triangles->positions + 3 * (size_t)v[1],
+                                          triangles->positions + 3 * (size_t)v[2]};
+        BaizeCrossing place = {.triangle = {v[0], v[1], v[2]},
+                               .edge_collider = collider,
+                               .triangle_collider = BAIZE_CROSSING_CLOTH};
+        if (v[0] < found->first_fixed && crosses_shape(shape, corners, place.point) &&
+            found->count++ < found->capacity) {
+            found->places[found->count - 1] = place;
+        }
     }
-    Vec3 center = add(splat3(collider->center), splat3(collider->center_low));
-    const Vec3 p[3] = {sub(corners[0], center), sub(corners[1], center), sub(corners[2], center)};
-    /* The shape is convex, so it lies behind the plane that touches it nearest to a corner. */
-    Surface s = collider_surface(collider, p[0]);
-    if (s.gap + fmin(0, fmin(dot3(sub(p[1], p[0]), s.normal), dot3(sub(p[2], p[0]), s.normal))) >
-        2 * fabs(margin)) {
-        return false;
-    }
-    bool overlaps = (is_round ? overlaps_round : overlaps_flat)(collider, p, margin, point);
-    *point = add(*point, center);
-    return overlaps;
 }

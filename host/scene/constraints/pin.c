@@ -152,7 +152,7 @@ static BaizeStatus check_follow(const BaizeScene *scene, const BaizePinDef *pin,
         return FAIL_KEY(error, "follow",
                         "follow cannot go with a path; give the path to the collider");
     }
-    if (pin->softness.frequency + pin->softness.stiffness + pin->softness.damping > 0) {
+    if (is_soft(pin->softness)) {
         return FAIL_KEY(error, "follow",
                         "follow is for hard pins; leave out the frequency, stiffness and damping");
     }

@@ -9,19 +9,20 @@
 #include "baize/control.h"
 #include "base/c_locale.h"
 #include "model/cloth/sheet.h"
-#include "model/colliders/analytic_colliders.h"
+#include "scene/colliders/overlap.h"
+#include "scene/colliders/pose.h"
 
 /* How many places a warning names. */
 #define PLACES_TOLD 3
 
 /* The cloths of one scene, and then its mesh colliders, as one mesh. */
-typedef struct Surface {
+typedef struct ClothSurface {
     ARRAY(double) positions;
     ARRAY(uint32_t) vertices; /* for each position: the world's, or of a mesh collider, its slot */
     ARRAY(uint32_t) corners;
-} Surface;
+} ClothSurface;
 
-static BaizeStatus add_points(Surface *surface, const double *xyz, uint32_t count,
+static BaizeStatus add_points(ClothSurface *surface, const double *xyz, uint32_t count,
                               uint32_t first_vertex, BaizeError *error)
 {
     for (size_t i = 0; i < 3 * (size_t)count; ++i) {
@@ -41,7 +42,7 @@ static BaizeStatus add_points(Surface *surface, const double *xyz, uint32_t coun
 }
 
 /* The quads of baize_scene_cloth_mesh, each cut from its first corner. */
-static BaizeStatus add_grid(Surface *surface, uint32_t first, uint32_t count, uint32_t columns,
+static BaizeStatus add_grid(ClothSurface *surface, uint32_t first, uint32_t count, uint32_t columns,
                             BaizeError *error)
 {
     size_t at = surface->corners.count;
@@ -58,7 +59,7 @@ static BaizeStatus add_grid(Surface *surface, uint32_t first, uint32_t count, ui
 
 /* `torn` is NULL if the cloth is whole. It has the plan's triangles, but not its welds. */
 static BaizeStatus add_cloth(const BaizeWorld *world, uint32_t cloth, const BaizeMeshDef *torn,
-                             Surface *surface, BaizeError *error)
+                             ClothSurface *surface, BaizeError *error)
 {
     const ClothPlan *plan = &world->model.cloth_plans.items[cloth];
     uint32_t first_vertex = cloth_first_vertex(&world->model, cloth);
@@ -89,7 +90,7 @@ static BaizeStatus add_cloth(const BaizeWorld *world, uint32_t cloth, const Baiz
 }
 
 static BaizeStatus add_mesh_collider(BaizeWorld *world, const MeshCollider *mesh_collider,
-                                     Surface *surface, BaizeError *error)
+                                     ClothSurface *surface, BaizeError *error)
 {
     uint32_t first = (uint32_t)surface->vertices.count;
     double *xyz = calloc(mesh_collider->vertex_count, 3 * sizeof *xyz);
@@ -109,7 +110,7 @@ static BaizeStatus add_mesh_collider(BaizeWorld *world, const MeshCollider *mesh
 }
 
 /* Turns some of a surface's points into vertices, and returns the collider that they are of. */
-static int32_t name_points(const Model *model, const Surface *surface, uint32_t first_fixed,
+static int32_t name_points(const Model *model, const ClothSurface *surface, uint32_t first_fixed,
                            uint32_t *points, size_t count)
 {
     const MeshCollider *mesh_collider =
@@ -139,7 +140,7 @@ static BaizeStatus search_shapes(BaizeWorld *world, int scene, const BaizeMeshDe
     return BAIZE_OK;
 }
 
-static BaizeStatus search_surface(BaizeWorld *world, int scene, const Surface *surface,
+static BaizeStatus search_surface(BaizeWorld *world, int scene, const ClothSurface *surface,
                                   Crossings *found, BaizeError *error)
 {
     const Model *model = &world->model;
@@ -176,7 +177,7 @@ static BaizeStatus search_scene(BaizeWorld *world, Stage stage, uint32_t *cloth,
 {
     const ClothPlan *cloth_plans = world->model.cloth_plans.items;
     int scene = cloth_plans[*cloth].ints.scene;
-    Surface surface = {0};
+    ClothSurface surface = {0};
     BaizeStatus status = BAIZE_OK;
     for (; *cloth < world->model.cloth_plans.count && cloth_plans[*cloth].ints.scene == scene;
          ++*cloth) {

@@ -3,14 +3,14 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "stage/geometry/primitives.h"
 #include "stage/palette.h"
 
 /* `points` gets one for each corner. */
 static BaizeStatus place_corners(const ColliderMesh *collider_mesh, const BaizeScene *scene,
                                  double time, vec3s *points, BaizeError *error)
 {
-    uint32_t count =
-        baize_mesh_def(baize_scene_collider(scene, collider_mesh->collider)->mesh)->vertex_count;
+    uint32_t count = collider_mesh->vertex_count;
     double *xyz = calloc(count, 3 * sizeof *xyz);
     if (!xyz) {
         return FAIL_MEMORY(error);
@@ -32,6 +32,7 @@ static BaizeStatus cut_into_triangles(ColliderMesh *collider_mesh, const BaizeMe
     if (count > INT32_MAX) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY, "a collider has too many triangles for OpenGL");
     }
+    collider_mesh->vertex_count = mesh->vertex_count;
     collider_mesh->corner_count = (uint32_t)count;
     collider_mesh->vertices = calloc(count, sizeof *collider_mesh->vertices);
     if (!collider_mesh->vertices) {
@@ -71,11 +72,15 @@ BaizeStatus collider_meshes_create(ColliderMeshes *collider_meshes, const BaizeS
     }
     for (uint32_t i = 0; i < colliders; ++i) {
         const BaizeColliderDef *collider = baize_scene_collider(scene, i);
-        if (collider->shape == BAIZE_SHAPE_MESH) {
+        if (collider->shape != BAIZE_SHAPE_PLANE && !is_primitive(collider)) {
             ColliderMesh *collider_mesh = &collider_meshes->items[collider_meshes->count++];
             *collider_mesh =
                 (ColliderMesh){.collider = i, .moves = collider->path || collider->cache};
-            TRY(cut_into_triangles(collider_mesh, collider->mesh, error));
+            BaizeMesh *mesh = NULL;
+            TRY(baize_scene_collider_mesh(scene, i, &mesh, error));
+            BaizeStatus status = cut_into_triangles(collider_mesh, mesh, error);
+            baize_mesh_destroy(mesh);
+            TRY(status);
             TRY(find_creases(collider_mesh, scene, error));
         }
     }

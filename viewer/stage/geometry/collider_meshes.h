@@ -1,4 +1,4 @@
-/* Mesh colliders as triangles to draw. */
+/* Mesh colliders, and shapes that are no primitive, as triangles to draw. */
 #pragma once
 
 #include "baize/scene.h"
@@ -9,6 +9,7 @@
 typedef struct ColliderMesh {
     uint32_t collider;
     bool moves;
+    uint32_t vertex_count;
     uint32_t corner_count;  /* three for each triangle */
     uint32_t *vertices;     /* by corner */
     FanCorner *fan_corners; /* by corner. Found once, at time 0, so creases never flicker. */

@@ -26,7 +26,15 @@ typedef struct Plane {
     vec3s color;
 } Plane;
 
-/* As it is defined. Of a plane or a mesh, only the centre means anything. */
+/* Whether a collider is a rounded box. A plane is drawn as a Plane, and any other shape as a mesh.
+ */
+static inline bool is_primitive(const BaizeColliderDef *collider)
+{
+    return collider->shape == BAIZE_SHAPE_SPHERE || collider->shape == BAIZE_SHAPE_CAPSULE ||
+           collider->shape == BAIZE_SHAPE_BOX;
+}
+
+/* As it is defined. Of a collider that is no primitive, only the centre means anything. */
 Primitive primitive_of_collider(const BaizeColliderDef *collider);
 Primitive primitive_of_ball(const BaizeScene *scene, uint32_t index, const BaizeBallState *state);
 Plane plane_of_collider(const BaizeColliderDef *collider);

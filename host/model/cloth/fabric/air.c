@@ -57,9 +57,9 @@ BaizeStatus air_add(Model *model, const BaizeScene *scene, double step, BaizeErr
 double air_rate(const Sheet *sheet, const BaizeScene *scene)
 {
     const BaizeAirDef *air = baize_scene_air(scene);
-    double sqrt_friction = fmax(fmax(air->drag, air->lift), air->skin) * air->density /
-                           (2 * sheet->def->material->density);
+    double drag_rate = fmax(fmax(air->drag, air->lift), air->skin) * air->density /
+                       (2 * sheet->def->material->density);
     double flow = point_distance(air->wind, sheet->def->velocity) + 3 * air->gusts;
-    return 10 * (sqrt_friction * flow +
-                 sqrt(sqrt_friction * vector_length(baize_scene_def(scene)->gravity)));
+    return 10 *
+           (drag_rate * flow + sqrt(drag_rate * vector_length(baize_scene_def(scene)->gravity)));
 }

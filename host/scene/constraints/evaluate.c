@@ -2,15 +2,12 @@
  */
 #include <stdlib.h>
 
-#include "model/cloth/sheet.h"
-#include "model/colliders/analytic_colliders.h"
 #include "motion/create.h"
 #include "motion/trajectory.h"
 #include "scene/constraints/path.h"
 #include "scene/limits.h"
 
 #define RANGE_ANY ((Range){-1e100, 1e100, ""})
-#define RANGE_ELAPSED ((Range){0, 1e9, " s"})
 
 BaizeStatus baize_damped_spring(double frequency, double damping_ratio, double target, double time,
                                 double *position, double *velocity, BaizeError *error)
@@ -57,30 +54,5 @@ BaizeStatus baize_path_evaluate(const BaizePathDef *path, const double *times, u
     }
     trajectory_free(&trajectory);
     free(own);
-    return status;
-}
-
-BaizeStatus baize_scene_collider_pose(const BaizeScene *scene, uint32_t collider, double time,
-                                      BaizePose *pose, BaizeError *error)
-{
-    if (scene == NULL || pose == NULL || collider >= baize_scene_collider_count(scene)) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT,
-                    "baize_scene_collider_pose: scene or pose is NULL, or there is no collider %u",
-                    collider);
-    }
-    TRY(scene_check_number(time, RANGE_ELAPSED, "time", error));
-    const BaizeColliderDef *def = baize_scene_collider(scene, collider);
-    Trajectory trajectory;
-    BaizeStatus status = trajectory_create(def->path, 1, &trajectory, error);
-    if (status == BAIZE_OK) {
-        double middle[3];
-        collider_middle(def, middle);
-        Vec3 pivot = trajectory.has_pivot ? trajectory.pivot : splat3(middle);
-        Vec3 origin = trajectory_first_origin(&trajectory, pivot);
-        *pose = pose_of(motion_carrying(trajectory_motion(&trajectory, ticks_of(time, 1)), origin,
-                                        sub(splat3(middle), pivot)),
-                        1);
-    }
-    trajectory_free(&trajectory);
     return status;
 }
