@@ -29,12 +29,12 @@
     X(push, Real, REALS, STATE(PLANES, 3, WITH_BALLS, NULL, DERIVED))                              \
     /* A lower bound on the distance to any ball: */                                               \
     X(clearance, Real, REALS, STATE(PLANES, 1, WITH_BALLS, NULL, DERIVED))                         \
-    X(backing, Real, REALS, STATE(PLANES, BACKING_PLANES, BY_MODEL, "backing", OWN_HASH))          \
+    X(supports, Real, REALS, STATE(PLANES, SUPPORT_PLANES, BY_MODEL, "backing", OWN_HASH))          \
     X(pinches, Real, REALS, STATE(PLANES, PINCH_PLANES, BY_MODEL, "pinches", 0))                   \
     X(contact_history, Real, REALS,                                                                \
       STATE(PLANES, HISTORY_PLANES, WITH_CONTACT, "crowding", OWN_HASH))                           \
     X(multipliers, unsigned, WORDS,                                                                \
-      STATE(PER_SLOT, MULTIPLIER_WAYS, WITH_CONTACT, NULL, OWN_HASH))                              \
+      STATE(PER_SLOT, MULTIPLIERS_PER_SLOT, WITH_CONTACT, NULL, OWN_HASH))                              \
     X(sleep_state, Real, REALS, STATE(PLANES, SLEEP_PLANES, WITH_SLEEP, NULL, OWN_HASH))           \
     X(triangle_state, Real, REALS, STATE(PER_TRIANGLE, STATE_FIELDS, BY_MODEL, NULL, OWN_HASH))    \
     X(balls, Ball, REALS, STATE(PER_BALL, 1, BY_MODEL, NULL, OWN_HASH))                            \
@@ -140,7 +140,7 @@
     X(patches, Patch, WORDS, FIXED)                                                                \
     X(patch_reals, PatchReals, REALS, FIXED)                                                       \
     X(patch_shapes, PatchShape, WORDS, FIXED)                                                      \
-    X(seam_places, Real, REALS, FIXED) /* per slot: x, y, z and a kind of SEAM_ */                 \
+    X(seam_positions, Real, REALS, FIXED) /* per slot: x, y, z and a kind of SEAM_ */                 \
     X(joined_patches, int, WORDS, FIXED)                                                           \
     X(leaf_patches, int, WORDS, FIXED)                                                             \
     /* Per slot: x, y, z at the start, and the way to a seam: */                                   \

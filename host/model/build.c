@@ -157,21 +157,21 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
     SubstepRange range = {0};
     TRY(substeps_choose(model, scene, sheets, &range, error));
     uint32_t substeps = range.maximum;
-    ScenePlan clock = clock_of(scene, range);
-    clock.first_cloth = (uint32_t)model->cloth_plans.count;
-    clock.cloth_end = clock.first_cloth + cloth_count;
-    clock.first_ball = (uint32_t)model->balls.count;
+    ScenePlan scene_plan = clock_of(scene, range);
+    scene_plan.first_cloth = (uint32_t)model->cloth_plans.count;
+    scene_plan.cloth_end = scene_plan.first_cloth + cloth_count;
+    scene_plan.first_ball = (uint32_t)model->balls.count;
     bool samples_strain = scene_may_sample_strain(scene, sheets);
-    clock.samples_strain = samples_strain;
+    scene_plan.samples_strain = samples_strain;
     if (samples_strain) {
-        clock.min_substeps =
+        scene_plan.min_substeps =
             (uint32_t)fmin(ceil(unloaded_rate(scene, sheets) / def->fps), substeps);
     }
-    double step = clock.step;
+    double step = scene_plan.step;
 
     SceneInts ints = {.ticks = (int)substeps,
                       .substeps = (int)substeps,
-                      .preroll = (int)clock.preroll,
+                      .preroll = (int)scene_plan.preroll,
                       .first_collider = (int)model->colliders.count,
                       .collider_count = (int)baize_scene_collider_count(scene),
                       .first_ball = (int)model->balls.count,
@@ -179,15 +179,15 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
                       .measures_forces = model->measures_forces,
                       .keeps_events = model->keeps_events};
     model->preroll = (uint32_t)fmax(model->preroll, ints.preroll);
-    ints.notes_backing = ints.ball_count > 0 || baize_scene_spring_count(scene) > 0;
+    ints.tracks_support = ints.ball_count > 0 || baize_scene_spring_count(scene) > 0;
     TRY(ARRAY_GROW(
-        model->backing,
-        ints.notes_backing ? BACKING_PLANES * (size_t)model->stride - model->backing.count : 0,
+        model->supports,
+        ints.tracks_support ? SUPPORT_PLANES * (size_t)model->stride - model->supports.count : 0,
         error));
     TRY(ARRAY_PUSH(model->scene_ints, ints, error));
-    TRY(ARRAY_PUSH(model->scene_reals,
-                   scene_reals_at(&clock, substeps, def->gravity, baize_scene_air(scene)->wind),
-                   error));
+    TRY(ARRAY_PUSH(
+        model->scene_reals,
+        scene_reals_at(&scene_plan, substeps, def->gravity, baize_scene_air(scene)->wind), error));
     TRY(air_add(model, scene, step, error));
     TRY(colliders_add(model, scene, error));
     TRY(table_add(model, scene, step, error));
@@ -201,31 +201,33 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
         TRY(add_cloth(model, scene, c, &sheets[c], step, error));
         TRY(clusters_add(model, &sheets[c], def->fps, first_edge, error));
         TRY(overload_strain_add(model, &sheets[c], scene, range, first_edge, error));
-        TRY(samples_strain && clock.min_substeps < substeps
+        TRY(samples_strain && scene_plan.min_substeps < substeps
                 ? strain_samples_add(model, &sheets[c], first_edge, error)
                 : BAIZE_OK);
     }
     TRY(spring_joints_add(model, scene, sheets, step, error));
     size_t first_stitch = model->stitches.count;
     TRY(seams_add(model, scene, sheets, def->fps * substeps, error));
-    TRY(levels_add(model, scene, sheets, range, &clock, error));
-    TRY(filter_add(model, sheets, &clock, first_stitch, error));
-    clock.vertex_end = (uint32_t)model->vertex_slots.count;
-    clock.ball_end = (uint32_t)model->balls.count;
-    clock.collider_end = (uint32_t)model->colliders.count;
-    clock.backer_count = ints.collider_count + ARRAY_LAST(model->scene_ints).table_part_count;
-    clock.finest_cell = ARRAY_LAST(model->scene_reals).finest_cell;
+    TRY(levels_add(model, scene, sheets, range, &scene_plan, error));
+    TRY(filter_add(model, sheets, &scene_plan, first_stitch, error));
+    scene_plan.vertex_end = (uint32_t)model->vertex_slots.count;
+    scene_plan.ball_end = (uint32_t)model->balls.count;
+    scene_plan.collider_end = (uint32_t)model->colliders.count;
+    scene_plan.supporter_count =
+        ints.collider_count + ARRAY_LAST(model->scene_ints).table_part_count;
+    scene_plan.finest_cell = ARRAY_LAST(model->scene_reals).finest_cell;
     for (uint32_t c = 0; c < cloth_count; ++c) {
-        clock.particles += sheets[c].mesh->vertex_count - sheets[c].welds.count;
-        clock.depenetration_end =
-            fmax(clock.depenetration_end, model->depenetrations.items[sheets[c].index].until);
-        clock.top_wind = fmin(clock.top_wind, model->fabrics.items[sheets[c].index].top_flow *
-                                                  def->fps * range.minimum);
+        scene_plan.particles += sheets[c].mesh->vertex_count - sheets[c].welds.count;
+        scene_plan.depenetration_end =
+            fmax(scene_plan.depenetration_end, model->depenetrations.items[sheets[c].index].until);
+        scene_plan.top_wind =
+            fmin(scene_plan.top_wind,
+                 model->fabrics.items[sheets[c].index].max_flow * def->fps * range.minimum);
     }
-    if (clock.has_table) {
-        clock.table = ARRAY_LAST(model->tables);
+    if (scene_plan.has_table) {
+        scene_plan.table = ARRAY_LAST(model->tables);
     }
-    return ARRAY_PUSH(model->scene_plans, clock, error);
+    return ARRAY_PUSH(model->scene_plans, scene_plan, error);
 }
 
 static BaizeStatus add_scene(Model *model, const BaizeScene *scene, BaizeError *error)

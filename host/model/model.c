@@ -15,27 +15,27 @@
 #define MOUSE_SPEED 3
 #define MOUSE_LAG 0.05 /* s */
 
-SceneReals scene_reals_at(const ScenePlan *clock, uint32_t substeps, const double gravity[3],
+SceneReals scene_reals_at(const ScenePlan *scene_plan, uint32_t substeps, const double gravity[3],
                           const double wind[3])
 {
-    double step = 1 / (clock->fps * substeps);
-    SceneReals reals = {.ticks = (double)clock->substeps / substeps,
-                        .drag = one_minus_exp(clock->drag * step),
+    double step = 1 / (scene_plan->fps * substeps);
+    SceneReals reals = {.ticks = (double)scene_plan->substeps / substeps,
+                        .drag = one_minus_exp(scene_plan->drag * step),
                         .ease = EASE_SPEED * step,
                         .still = STILL_SPEED * step,
                         .mouse_gain = one_minus_exp(step / MOUSE_LAG),
                         .mouse_limit = MOUSE_SPEED * step,
                         .rate = 1 / step,
                         .calm_rate = step / CALM_TIME,
-                        .finest_cell = clock->finest_cell,
-                        .calm_way = clock->rest_move * clock->calm_frames,
-                        .force_share = clock->fps / step * (SUM_UNIT / FORCE_UNIT)};
+                        .finest_cell = scene_plan->finest_cell,
+                        .sleep_distance = scene_plan->rest_move * scene_plan->calm_frames,
+                        .force_scale = scene_plan->fps / step * (SUM_UNIT / FORCE_UNIT)};
     for (int axis = 0; axis < 3; ++axis) {
         reals.gravity[axis] = gravity[axis] * step * step;
         reals.wind[axis] = wind[axis] * step;
     }
     /* What rests on a surface approaches it by one substep of gravity. */
-    reals.bounce_floor = BOUNCE_SPEED * step + 2 * vector_length(reals.gravity);
+    reals.restitution_threshold = BOUNCE_SPEED * step + 2 * vector_length(reals.gravity);
     return reals;
 }
 

@@ -21,7 +21,7 @@ typedef struct Edge {
 typedef struct StepLevel {
     uint32_t substeps;
     bool is_filtered;
-    bool relaxes;
+    bool extra_iterations;
     int first_round;
     int rounds;
     size_t first_cloth; /* in level_cloths */
@@ -63,8 +63,8 @@ typedef struct ScenePlan {
     double seams_end; /* s from frame 0: when the last is shut; -HUGE_VAL with none */
     bool has_table;
     int shot_count;
-    int backer_count;   /* colliders and parts of its table, which cloth may rest on */
-    double finest_cell; /* of a crowd's grid */
+    int supporter_count; /* colliders and parts of its table, which cloth may rest on */
+    double finest_cell;  /* of a crowd's grid */
     Table table;
 } ScenePlan;
 
@@ -237,7 +237,7 @@ typedef struct BufferData {
 BufferData model_take_buffer(Model *model, BufferId buffer);
 
 /* For a frame of this many substeps. */
-SceneReals scene_reals_at(const ScenePlan *clock, uint32_t substeps, const double gravity[3],
+SceneReals scene_reals_at(const ScenePlan *scene_plan, uint32_t substeps, const double gravity[3],
                           const double wind[3]);
 
 /* The last of a scene's levels that has at least this many substeps, or else its first. */
@@ -251,9 +251,9 @@ static inline const StepLevel *level_for(const Model *model, size_t scene, uint3
     return &model->levels.items[level];
 }
 
-static inline bool has_levels(const ScenePlan *clock)
+static inline bool has_levels(const ScenePlan *scene_plan)
 {
-    return clock->level_end > clock->first_level + 1;
+    return scene_plan->level_end > scene_plan->first_level + 1;
 }
 
 static inline uint32_t cloth_first_vertex(const Model *model, size_t cloth)

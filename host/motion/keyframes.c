@@ -50,7 +50,7 @@ static Vec3 turn_of(Quaternion q)
     return scale(unit(q.v), q.w < 0 ? -2 * half : 2 * half);
 }
 
-/* The rate of `turn` that gives this spin: spin_of, backwards. */
+/* The rate of `turn` that gives this spin: angular_velocity_of, backwards. */
 static Vec3 rate_for_spin(Vec3 turn, Vec3 spin)
 {
     double x = dot3(turn, turn);

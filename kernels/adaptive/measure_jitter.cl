@@ -26,8 +26,8 @@ KERNEL(measure_jitter)
         Lane weight = or_zero(inverse_mass > 0, inverse(vmax(inverse_mass, splat(TINY))) *
                                                     buffers->bvh_reals[scene].mass_weight);
         Vec3 move = load3(buffers->move + slot, work.stride);
-        Vec3 last = load_packs(buffers->packs + 4 * PACK_LAST, counting_from(slot)).v;
-        Mask touches = load(buffers->contact_history + HISTORY_SHARES * work.stride + slot) > 0;
+        Vec3 last = load_packs(buffers->packs + 4 * PACK_LAST_MOVE, counting_from(slot)).v;
+        Mask touches = load(buffers->contact_history + HISTORY_SPLITS * work.stride + slot) > 0;
         motion += sum_of_lanes(flush_tiny(square(scale(move, rate))) * weight);
         jitter += sum_of_lanes(
             or_zero(touches, flush_tiny(square(scale(sub(move, last), rate))) * weight));

@@ -31,7 +31,7 @@ INLINE void measure_pairs(const Buffers *buffers, Work work, int scene, PairQueu
     Vec3 points[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        points[k] = load_paired_records(buffers->traces + 4 * TRACE_PLACE, pairs.slots[k]).v;
+        points[k] = load_paired_records(buffers->traces + 4 * TRACE_POSITION, pairs.slots[k]).v;
     }
     Span span = span_of(points[0], points[1], points[2], points[3], pairs.is_edges);
     Lane distance = vmax(vsqrt(square(closest_points(span).delta)) - pairs.rounding, splat(0));

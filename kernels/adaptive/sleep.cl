@@ -26,8 +26,8 @@ KERNEL(freeze_blocks)
         if (has_bvh(buffers, scene)) {
             store3(buffers->before + BEFORE_MOVE * work.stride + slot, work.stride, zero3());
         }
-        for (int k = 0; buffers->scene_ints[scene].notes_backing != 0 && k < BACKING_PLANES; ++k) {
-            buffers->backing[k * work.stride + slot] = 0;
+        for (int k = 0; buffers->scene_ints[scene].tracks_support != 0 && k < SUPPORT_PLANES; ++k) {
+            buffers->supports[k * work.stride + slot] = 0;
         }
     }
 }
@@ -46,7 +46,7 @@ INLINE void bound_item_motion(const Buffers *buffers, Work work, SleepBlock bloc
                               LOCAL Real *result)
 {
     int scene = buffers->cloth_ints[block.cloth].scene;
-    Real calm = buffers->scene_reals[scene].calm_way;
+    Real calm = buffers->scene_reals[scene].sleep_distance;
     Real substeps = (Real)buffers->scene_ints[scene].substeps;
     Box box = box_grown(box_of(zero3(), zero3()), -FAR_AWAY);
     Real stirred = 0;

@@ -102,15 +102,15 @@ INLINE void bound_motion(const BallSystem *sys, int i)
     GLOBAL BallWork *work = sys->buffers->ball_work + i;
     Vec3 move = splat3(ball->move);
     Vec3 roll = splat3(ball->roll);
-    Real bend = length3(steady_gravity(sys, i));
+    Real max_acceleration = length3(steady_gravity(sys, i));
     if (work->is_on_bed != 0) {
         BedFriction drag = bed_friction_of(sys, i);
-        bend = length_bound(bed_slip(move, roll)) > 0 ? vmax(drag.sliding, drag.rolling)
-               : length_bound(move) > 0               ? drag.rolling
-                                                      : 0;
+        max_acceleration = length_bound(bed_slip(move, roll)) > 0 ? vmax(drag.sliding, drag.rolling)
+                           : length_bound(move) > 0               ? drag.rolling
+                                                                  : 0;
     }
-    work->bend = flush_tiny(bend);
-    work->reach = flush_tiny((length3(move) + bend) * (1 - work->time));
+    work->max_acceleration = flush_tiny(max_acceleration);
+    work->reach = flush_tiny((length3(move) + max_acceleration) * (1 - work->time));
     work->is_still = work->reach == 0 && length_bound(roll) == 0 && work->time < 1 ? 1 : 0;
 }
 
@@ -150,7 +150,7 @@ INLINE Vec3 take_push(const BallSystem *sys, int i)
         shift_ball(sys, i, shift);
     }
     if ((sums->flags & BALL_TOUCHES) != 0) {
-        note_contact(ball, (sums->flags & BALL_GRIPS) == 0);
+        note_contact(ball, (sums->flags & BALL_STICKS) == 0);
     }
     sums->claims[0] = sums->claims[1] = sums->flags = sums->depth = 0;
     return sum_take3(sums->move);

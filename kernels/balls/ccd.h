@@ -39,7 +39,7 @@ INLINE Real begin_sweep(const Buffers *buffers, int ball, Vec3 move)
     Point start = ball_point(buffers->balls + ball);
     store3(sweep->start, 1, start.high);
     store3(sweep->start_low, 1, start.low);
-    store3(sweep->way, 1, scale(move, vmax(1 - travel_of(sums->blocked), 0)));
+    store3(sweep->axis, 1, scale(move, vmax(1 - travel_of(sums->blocked), 0)));
     Real slack = SLACK_FRACTION * body.radius * vmax(1 - travel_of(sums->sunk), REAL(1e-4)) +
                  travel_of(sums->driven);
     sums->driven = sums->sunk = sums->blocked = 0;
@@ -52,6 +52,6 @@ INLINE Vec3 sweep_correction(const Buffers *buffers, int ball, Real slack)
     GLOBAL const BallSweep *sweep = buffers->ball_sweeps + ball;
     Vec3 step = offset_from(ball_point(buffers->balls + ball),
                             point(splat3(sweep->start), splat3(sweep->start_low)));
-    Real astray = edge_foot(scale(step, -1), splat3(sweep->way)).squared_distance;
+    Real astray = edge_foot(scale(step, -1), splat3(sweep->axis)).squared_distance;
     return astray > slack * slack ? scale(step, slack * vrsqrt(astray) - 1) : zero3();
 }

@@ -88,7 +88,7 @@ INLINE void find_support(const BallQuery *q, const TriangleHit *hit, Contact *co
         if (c->weight > 0 && length_bound(c->support) > 0) {
             int supporter = cloth_collider(
                 q->sys->ints,
-                (int)buffers->backing[BACKING_COLLIDER * q->sys->work.stride + c->slot]);
+                (int)buffers->supports[SUPPORT_COLLIDER * q->sys->work.stride + c->slot]);
             GLOBAL const Collider *collider = buffers->colliders + supporter;
             Vec3 carried = collider_move(
                 collider, add(c->at, offset_from(q->center, collider_center(collider))));
@@ -124,7 +124,7 @@ INLINE Contact contact_of(const BallQuery *q, const TriangleHit *hit)
     Real approach = -dot3(hit->move, hit->normal);
     Real falling = dot3(ball_gravity(sys->buffers, sys->scene, q->ball), hit->normal);
     Real bounce = contact.loose + contact.supported * (1 - blocked * blocked) < contact.ball
-                      ? bounce_of(sys->reals->bounce_floor, contact.material, approach)
+                      ? bounce_of(sys->reals->restitution_threshold, contact.material, approach)
                       : 0;
     contact.depth = bounce > 0 ? vmax(hit->depth, approach + bounce * (approach - vmax(falling, 0)))
                                : hit->depth;
@@ -246,7 +246,7 @@ INLINE void push_ball(const BallQuery *q, const Contact *contact, Impulse impuls
     }
     sum_add3(sums->move, change);
     sum_add3(sums->roll, roll);
-    raise_flags(sums, impulse.slipping ? BALL_TOUCHES : BALL_TOUCHES | BALL_GRIPS);
+    raise_flags(sums, impulse.slipping ? BALL_TOUCHES : BALL_TOUCHES | BALL_STICKS);
 }
 
 INLINE void push_corner(const BallQuery *q, const Contact *contact, Impulse impulse,

@@ -18,7 +18,7 @@ INLINE void log_event(const Buffers *buffers, Work work, int scene, EventDef def
     if (buffers->scene_ints[scene].keeps_events == 0) {
         return;
     }
-    unsigned capacity = buffers->event_count->room;
+    unsigned capacity = buffers->event_count->capacity;
     unsigned index = ATOMIC_ADD(&buffers->event_count->count, 1U);
     if (index >= capacity) {
         return;

@@ -19,7 +19,7 @@ INLINE bool may_collide(const BallSystem *sys, int i, int j)
     const Buffers *buffers = sys->buffers;
     Real range = (buffers->ball_bodies[i].radius + buffers->ball_bodies[j].radius) * REAL(1.001) +
                  (buffers->ball_work[i].reach + buffers->ball_work[j].reach) +
-                 sys->reals->bounce_floor;
+                 sys->reals->restitution_threshold;
     return square(offset_from(ball_point(buffers->balls + i), ball_point(buffers->balls + j))) <
                range * range &&
            buffers->balls[i].is_parked + buffers->balls[j].is_parked == 0 &&

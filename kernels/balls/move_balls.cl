@@ -124,7 +124,7 @@ INLINE void classify_motion(const BallSystem *sys, int i)
     Vec3 move = splat3(ball->move);
     Vec3 roll = splat3(ball->roll);
     Real still = sys->reals->still;
-    if (ball->pocket != IN_PLAY && ball->pocket != NOT_IN_GAME) {
+    if (ball->pocket != IN_PLAY && ball->pocket != NOT_IN_PLAY) {
         ball->motion = MOTION_POCKETED;
     } else if (sys->buffers->ball_work[i].is_on_bed != 0) {
         ball->motion = (Real)bed_motion(move, roll, is_in_plain_play(sys, i) ? 0 : still);
@@ -147,7 +147,7 @@ INLINE void update_pocket(const BallSystem *sys, int i)
     Vec3 p = splat3(ball->position);
     bool is_over = is_over_bed(sys->table, p);
     int pocket = (int)ball->pocket - 1;
-    if (ball->pocket == NOT_IN_GAME && is_over && p.y >= radius) {
+    if (ball->pocket == NOT_IN_PLAY && is_over && p.y >= radius) {
         ball->pocket = IN_PLAY;
     } else if (is_on_table(sys, i) && !is_over && p.y < radius + sys->table->nose_height) {
         leave_play(sys, i, POCKETS);

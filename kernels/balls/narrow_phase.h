@@ -58,10 +58,10 @@ INLINE void load_motion(const BallQuery *q, HitCorner *corner)
 {
     const Buffers *buffers = q->sys->buffers;
     int stride = q->sys->work.stride;
-    corner->support = load3(buffers->backing + corner->slot, stride);
+    corner->support = load3(buffers->supports + corner->slot, stride);
     Vec3 move = load3(q->moves + corner->slot, stride);
     Real lift =
-        dot3(move, corner->support) - buffers->backing[BACKING_ADVANCE * stride + corner->slot];
+        dot3(move, corner->support) - buffers->supports[SUPPORT_ADVANCE * stride + corner->slot];
     corner->move = sub(sub_scaled(move, corner->support, vmin(lift, 0)), q->ball_move);
     corner->lift = vmax(lift, 0);
     corner->inverse_mass = buffers->inverse_mass[corner->slot];
@@ -160,7 +160,7 @@ INLINE bool is_internal_feature(const BallQuery *q, const TriangleHit *hit)
             away = sub_scaled(away, edge, dot3(away, edge) * per_edge);
             if (dot3(away, hit->normal) < -INTERNAL_SLOPE * length_bound(away) &&
                 is_held(buffers->inverse_mass[slots[k]],
-                        load3(buffers->backing + slots[k], q->sys->work.stride), hit->normal)) {
+                        load3(buffers->supports + slots[k], q->sys->work.stride), hit->normal)) {
                 return true;
             }
         }
@@ -173,7 +173,7 @@ INLINE bool is_internal_feature(const BallQuery *q, const TriangleHit *hit)
 INLINE void snap_to_face(const BallQuery *q, TriangleHit *hit)
 {
     const HitCorner *c = hit->corners;
-    Real slop = q->sys->reals->bounce_floor + gap_noise(c[0].at);
+    Real slop = q->sys->reals->restitution_threshold + gap_noise(c[0].at);
     Vec3 face = cross3(sub(c[1].at, c[0].at), sub(c[2].at, c[0].at));
     face = flush_tiny3(scale(face, sign_of(dot3(face, c[0].at)) * vrsqrt(square(face))));
     Real gap = without_noise(dot3(face, c[0].at) - q->radius, gap_noise(c[0].at));

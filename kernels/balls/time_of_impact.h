@@ -69,7 +69,7 @@ INLINE Real impact_threshold(const BallSystem *sys, int i, int partner)
     Real pressed = works[i].pressed + (is_ball(partner) ? works[partner].pressed : 0);
     return pressed + (both_on_bed(sys, i, partner) || partner == PARTNER_BED ? sys->reals->still
                       : is_plain_pair(sys, i, partner) ? SLOWEST_IN_FLIGHT * sys->reals->still
-                                                       : sys->reals->bounce_floor);
+                                                       : sys->reals->restitution_threshold);
 }
 
 MAY_INLINE BallPair ball_pair_at(const BallSystem *sys, int i, int partner, Real time)
@@ -119,15 +119,17 @@ INLINE bool is_impact(BallPair pair, int partner)
     return pair.surface.gap <= pair.noise && (pair.approach > pair.threshold || is_pocket(partner));
 }
 
-/* The gap to a convex partner is at least  gap - approach t - bend t^2 / 2,  where `bend` bounds
- * the acceleration. Each step goes to that bound's root, which near an impact is Newton's method.
- * If the steps run out, it returns the time reached, and the search resumes there. */
+/* The gap to a convex partner is at least  gap - approach t - bend t^2 / 2,  where
+ * `max_acceleration` bounds the acceleration. Each step goes to that bound's root, which near an
+ * impact is Newton's method. If the steps run out, it returns the time reached, and the search
+ * resumes there. */
 INLINE Real time_of_impact(const BallSystem *sys, int i, int partner, Real *approach)
 {
     GLOBAL const BallWork *own = sys->buffers->ball_work + i;
     GLOBAL const BallWork *other = is_ball(partner) ? sys->buffers->ball_work + partner : own;
     Real time = vmax(own->time, other->time);
-    Real bend = own->bend + (is_ball(partner) ? other->bend : 0);
+    Real max_acceleration =
+        own->max_acceleration + (is_ball(partner) ? other->max_acceleration : 0);
     for (int step = 0; step < TOI_STEPS; ++step) {
         BallPair pair = ball_pair_at(sys, i, partner, time);
         *approach = pair.approach;
@@ -136,17 +138,17 @@ INLINE Real time_of_impact(const BallSystem *sys, int i, int partner, Real *appr
         }
         bool touches = pair.surface.gap <= pair.noise;
         /* A graze would take ever smaller steps. */
-        bool grazes = touches || (pair.approach * pair.approach < 2 * bend * SLOP &&
+        bool grazes = touches || (pair.approach * pair.approach < 2 * max_acceleration * SLOP &&
                                   pair.approach < 2 * pair.threshold);
         Real free_distance = vmax(pair.surface.gap, 0) + (grazes ? SLOP : 0);
         Real closing = touches ? vmin(pair.approach, 0) : pair.approach;
         Real left = 1 - time;
-        if (vfma(REAL(0.5) * bend, left, closing) * left <= free_distance) {
+        if (vfma(REAL(0.5) * max_acceleration, left, closing) * left <= free_distance) {
             return NO_IMPACT;
         }
-        Real speed = vsqrt(vfma(closing, closing, 2 * bend * free_distance));
+        Real speed = vsqrt(vfma(closing, closing, 2 * max_acceleration * free_distance));
         time += closing > 0 ? 2 * free_distance * inverse(closing + speed)
-                            : (speed - closing) * inverse(bend);
+                            : (speed - closing) * inverse(max_acceleration);
         time = flush_tiny(vmin(time, 1));
     }
     return time;

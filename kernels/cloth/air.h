@@ -41,7 +41,7 @@ INLINE Vec3 air_force(const Fabric *fabric, Vec3 flow, Vec3 normal)
     Lane facing = dot3(flow, normal);
     Lane cosine = facing * reciprocal;
     /* Stability limit: above it, one substep would remove more than the whole relative flow. */
-    Lane speed = vmin(squared * reciprocal, splat(fabric->top_flow));
+    Lane speed = vmin(squared * reciprocal, splat(fabric->max_flow));
     Lane along = vfma(cosine * cosine, splat(fabric->drag - fabric->lift), splat(fabric->skin));
     return add_scaled(scale(flow, speed * along), normal,
                       speed * facing * (fabric->lift - fabric->skin));

@@ -53,7 +53,7 @@ KERNEL(bend_triangles)
     Lane viscosity = splat(buffers->fabrics[chunk.cloth].viscosity);
     FOR_LANES (i, chunk.count) {
         Triangles t = triangles_at(buffers, chunk.first + i);
-        prefetch_fields(t.rest, REST_FIELDS, REST_BEND, REST_EASE);
+        prefetch_fields(t.rest, REST_FIELDS, REST_BEND, REST_RELAXATION);
         prefetch_fields(t.state, STATE_FIELDS, STATE_ANGLE, STATE_FIELDS);
         prefetch_fields(t.work, WORK_FIELDS, 0, WORK_FIELDS);
         Record face = load_record_run(buffers->face_records + 4 * (chunk.first + i));
@@ -70,7 +70,7 @@ KERNEL(bend_triangles)
             set_field(t.state, STATE_ANGLE + k, angle);
             /* The angle jumps by 2 pi when cloth folds through itself. */
             change = or_zero(vabs(change) < HALF_TURN, change);
-            bends[k] = vfma(vfma(change, viscosity, angle), field(t.state, STATE_SHARE + k),
+            bends[k] = vfma(vfma(change, viscosity, angle), field(t.state, STATE_FRACTION + k),
                             field(t.state, STATE_TILT + k));
         }
         UNROLL

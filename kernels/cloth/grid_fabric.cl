@@ -101,7 +101,7 @@ INLINE void cell_forces(const Buffers *buffers, Work work, const ForceWindow *wi
                             sub(sub(moves[3], moves[2]), sub(moves[1], moves[0])),
                             or_zero(exists, splat(fabric->twist)));
     Vec3 air = zero3();
-    if (fabric->top_flow > 0) {
+    if (fabric->max_flow > 0) {
         Vec3 center = add_scaled(quad_corner(view, quad, 0), down, splat(REAL(0.5)));
         Vec3 flow =
             add_scaled(wind_at(buffers, work, view->info.cloth.scene, center),

@@ -115,12 +115,12 @@ KERNEL(inner_friction)
     int count =
         is_idle(buffers, work, cluster.scene) || parity != cluster.parity ? 0 : cluster.count;
     Real moments[CLUSTER_MOMENTS];
-    FOR_LANES (strand, count > 0 ? CLUSTER_STRANDS : 0) {
+    FOR_LANES (strand, count > 0 ? CLUSTER_PARTIAL_SUMS : 0) {
         UNROLL
         for (int k = 0; k < CLUSTER_MOMENTS; ++k) {
             moments[k] = 0;
         }
-        for (int i = strand; i < count; i += CLUSTER_STRANDS) {
+        for (int i = strand; i < count; i += CLUSTER_PARTIAL_SUMS) {
             add_moments(moments, member_at(buffers, work, cluster, reals, i));
         }
         UNROLL
@@ -133,13 +133,13 @@ KERNEL(inner_friction)
     UNROLL
     for (int k = 0; k < CLUSTER_MOMENTS; ++k) {
         moments[k] = 0;
-        for (int strand = 0; strand < (count > 0 ? CLUSTER_STRANDS : 0); ++strand) {
+        for (int strand = 0; strand < (count > 0 ? CLUSTER_PARTIAL_SUMS : 0); ++strand) {
             moments[k] += scratch[strand * CLUSTER_MOMENTS + k];
         }
     }
     moments[MOMENT_MASS] = vmax(moments[MOMENT_MASS], REAL(1e-9));
     RigidMotion motion = rigid_motion_of(moments);
-    Real fraction = vmin(reals.slowing * vrsqrt(vmax(motion.residual, 0)), reals.max_share) *
+    Real fraction = vmin(reals.slowing * vrsqrt(vmax(motion.residual, 0)), reals.max_fraction) *
                     inverse(buffers->scene_reals[cluster.scene].rate);
     count = motion.residual > 0 ? count : 0;
     /* The others are measured relative to the first particle, so it is updated last. */

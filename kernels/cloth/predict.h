@@ -19,7 +19,7 @@ INLINE Prediction prediction_of(const Buffers *buffers, Work work, int cloth)
      * that in its gravity. */
     Real ticks = buffers->scene_reals[scene].ticks;
     Lane factor = age == 0 && ticks != 1 ? (inverse(splat(ticks)) + 1) * REAL(0.5) : splat(1);
-    Prediction prediction = {age >= buffers->cloth_reals[cloth].weighs_from
+    Prediction prediction = {age >= buffers->cloth_reals[cloth].gravity_from
                                  ? scale(splat3(buffers->scene_reals[scene].gravity), factor)
                                  : zero3(),
                              splat(buffers->scene_reals[scene].drag),

@@ -138,7 +138,7 @@ INLINE void cut_hinges(const Buffers *buffers, int slot)
             if (!joined) {
                 t.links[(LINK_NEIGHBOUR + k) * MAX_LANES] = 0;
                 t.links[(LINK_MOMENT + k) * MAX_LANES] = 0;
-                set_field(t.state, STATE_SHARE + k, 0);
+                set_field(t.state, STATE_FRACTION + k, 0);
             }
         }
     }

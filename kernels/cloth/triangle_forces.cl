@@ -66,9 +66,10 @@ INLINE Lane hinge_moment(const Buffers *buffers, Triangles t, int k)
 {
     Lane own = field(t.work, WORK_MOMENT + k);
     Lane other = gather(buffers->triangle_work, t.links + (LINK_MOMENT + k) * MAX_LANES);
-    set_field(t.state, STATE_TILT + k,
-              vfma(other - own, field(t.rest, REST_EASE + k), field(t.state, STATE_TILT + k)));
-    return vfma(own - other, field(t.state, STATE_SHARE + k), other);
+    set_field(
+        t.state, STATE_TILT + k,
+        vfma(other - own, field(t.rest, REST_RELAXATION + k), field(t.state, STATE_TILT + k)));
+    return vfma(own - other, field(t.state, STATE_FRACTION + k), other);
 }
 
 /* Adds the forces from the moments about a triangle's edges: see bend_triangles.cl. */
@@ -122,9 +123,9 @@ KERNEL(triangle_forces)
     FOR_LANES (i, chunk.count) {
         Triangles t = triangles_at(buffers, chunk.first + i);
         prefetch_fields(t.rest, REST_FIELDS, 0, REST_BEND);
-        prefetch_fields(t.rest, REST_FIELDS, REST_EASE, REST_FIELDS);
+        prefetch_fields(t.rest, REST_FIELDS, REST_RELAXATION, REST_FIELDS);
         prefetch_fields(t.state, STATE_FIELDS, 0, STATE_ANGLE);
-        prefetch_fields(t.state, STATE_FIELDS, STATE_SHARE, STATE_FIELDS);
+        prefetch_fields(t.state, STATE_FIELDS, STATE_FRACTION, STATE_FIELDS);
         prefetch_fields(t.work, WORK_FIELDS, 0, WORK_FIELDS);
         Vec3 edges[3];
         load_edges(t, edges);
@@ -140,7 +141,7 @@ KERNEL(triangle_forces)
             add_bend_forces(buffers, t, edges, face, twice_area, forces);
         }
         Vec3 shared = scale(face.v, vmin(twice_area * REAL(0.5), area * MAX_AREA_RATIO) * pressure);
-        if (fabric.top_flow > 0) {
+        if (fabric.max_flow > 0) {
             shared = add_scaled(
                 shared, air_force(&fabric, flow_past(buffers, work, scene, t, edges), face.v),
                 area);

@@ -80,7 +80,7 @@ INLINE WindowInfo window_info(const Buffers *buffers, Work work)
 }
 
 #if GPU_SHAPE
-_Static_assert(sizeof(WindowInfo) <= BRIEF_REALS * sizeof(Real), "WindowInfo must fit");
+_Static_assert(sizeof(WindowInfo) <= WINDOW_INFO_REALS * sizeof(Real), "WindowInfo must fit");
 #endif
 
 /* In the GPU shape, one work-item loads it for the group. */
@@ -115,7 +115,7 @@ INLINE WindowView view_of(const Buffers *buffers, Work work, LOCAL Real *scratch
     view.info = shared_window_info(buffers, work, scratch);
     view.stride = WINDOW_STRIDE(GPU_SHAPE, WINDOW_REALS, planes);
     view.field = BLOCK_PLACES * view.stride;
-    view.origins = scratch + BRIEF_REALS;
+    view.origins = scratch + WINDOW_INFO_REALS;
     view.offsets = view.origins + 3 * view.stride;
     view.extra = view.offsets + 3 * view.field;
     return view;

@@ -73,7 +73,8 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const TaskInfo *info, int
         ContactMaterial mixed = mix_materials(material->sqrt_friction, collider->sqrt_friction,
                                               material->restitution, collider->restitution, 1);
         GLOBAL const SceneReals *reals = buffers->scene_reals + cloth->scene;
-        Response response = contact_response(mixed, s, relative, reals->bounce_floor, reals->ease);
+        Response response =
+            contact_response(mixed, s, relative, reals->restitution_threshold, reals->ease);
         Mask applies =
             is_free & response.touching & (jaws[0] != (Real)(c + 1)) & (jaws[1] != (Real)(c + 1));
         *move = vselect3(applies, add(*move, response.move), *move);
@@ -100,10 +101,11 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const TaskInfo *info, int
         *move = squeezed[0];
         shift = squeezed[1];
     }
-    if (scene->notes_backing != 0) {
-        store3(buffers->backing + slot, work.stride, support);
-        store(buffers->backing + BACKING_ADVANCE * work.stride + slot, flush_tiny(support_advance));
-        store(buffers->backing + BACKING_COLLIDER * work.stride + slot, supporter);
+    if (scene->tracks_support != 0) {
+        store3(buffers->supports + slot, work.stride, support);
+        store(buffers->supports + SUPPORT_ADVANCE * work.stride + slot,
+              flush_tiny(support_advance));
+        store(buffers->supports + SUPPORT_COLLIDER * work.stride + slot, supporter);
     }
     return shift;
 }

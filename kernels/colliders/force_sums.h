@@ -15,7 +15,7 @@ INLINE void add_forces(const Buffers *buffers, int scene, int collider, Indices 
                        Vec3 impulse)
 {
     LaneArray numbers[3];
-    impulse = scale(impulse, splat(buffers->scene_reals[scene].force_share));
+    impulse = scale(impulse, splat(buffers->scene_reals[scene].force_scale));
     store_private(numbers[0].at, impulse.x);
     store_private(numbers[1].at, impulse.y);
     store_private(numbers[2].at, impulse.z);

@@ -93,9 +93,9 @@ INLINE Surface surface_ahead(GLOBAL const Collider *collider, Vec3 p, Real radiu
     return s;
 }
 
-INLINE Lane bounce_of(Real bounce_floor, ContactMaterial material, Lane approach)
+INLINE Lane bounce_of(Real restitution_threshold, ContactMaterial material, Lane approach)
 {
-    return or_zero(approach > bounce_floor, splat(material.restitution));
+    return or_zero(approach > restitution_threshold, splat(material.restitution));
 }
 
 /* The friction impulse that cancels `stop`, clamped to the length `limit`. */
@@ -107,14 +107,14 @@ INLINE Vec3 coulomb_friction(Vec3 stop, Lane limit, Mask *slipping)
 }
 
 /* `move` is the relative move of the contact points, spin included. `ease` limits depenetration. */
-INLINE Response contact_response(ContactMaterial material, Surface s, Vec3 move, Real bounce_floor,
-                                 Real ease)
+INLINE Response contact_response(ContactMaterial material, Surface s, Vec3 move,
+                                 Real restitution_threshold, Real ease)
 {
     Response response;
     response.touching = will_touch(s, move);
     Lane along = dot3(move, s.normal);
     Lane approach = or_zero(response.touching, vmax(-along, splat(0)));
-    Lane rebound = 1 + bounce_of(bounce_floor, material, approach);
+    Lane rebound = 1 + bounce_of(restitution_threshold, material, approach);
     Lane impulse = approach * rebound;
     Vec3 slip = add_scaled(move, s.normal, -along);
     response.friction = coulomb_friction(scale(slip, splat(material.slip_factor)),

@@ -35,7 +35,7 @@ INLINE Real stitch_splits(const Buffers *buffers, Work work, int scene, int inde
         buffers->stitch_reals[index].stiffness > 0 && buffers->bvhs[scene].patch_count > 0;
     for (int k = 0; k < 3 && counts; ++k) {
         int slot = buffers->stitches[index].slots[k];
-        splits = vmax(splits, buffers->contact_history[HISTORY_SHARES * work.stride + slot]);
+        splits = vmax(splits, buffers->contact_history[HISTORY_SPLITS * work.stride + slot]);
     }
     return splits;
 }

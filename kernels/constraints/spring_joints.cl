@@ -34,8 +34,8 @@ INLINE End end_of(const Buffers *buffers, Work work, int scene, int joint, int s
         end.moves = sprung_move(buffers, buffers->cloth_ints[given.cloth]) + given.index;
         end.stride = work.stride;
         end.move = load3(end.moves, end.stride);
-        end.support = load3(buffers->backing + given.index, work.stride);
-        advance = buffers->backing[BACKING_ADVANCE * work.stride + given.index];
+        end.support = load3(buffers->supports + given.index, work.stride);
+        advance = buffers->supports[SUPPORT_ADVANCE * work.stride + given.index];
         end.inverse_mass = buffers->inverse_mass[given.index];
     } else if (given.kind == END_BALL) {
         GLOBAL Ball *ball = buffers->balls + given.index;

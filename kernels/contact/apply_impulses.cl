@@ -18,7 +18,7 @@ KERNEL(apply_impulses)
     Indices indices = sum_indices();
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
-        GLOBAL Real *splits = buffers->contact_history + HISTORY_SHARES * work.stride + slot;
+        GLOBAL Real *splits = buffers->contact_history + HISTORY_SPLITS * work.stride + slot;
         for (int copy = 0; i + PREFETCH_AHEAD < chunk.count && copy < buffers->bvhs[0].copies;
              ++copy) {
             PREFETCH(buffers->impulse_sums + copy * work.stride + slot + PREFETCH_AHEAD,
@@ -33,7 +33,7 @@ KERNEL(apply_impulses)
             continue;
         }
         Record move = load_private_records(totals[0], indices);
-        Record stuck = load_private_records(totals[0] + SUM_STUCK, indices);
+        Record stuck = load_private_records(totals[0] + SUM_STATIC_SLIP, indices);
         /* Contacts that the split count missed would overshoot together. Scaling them down here
          * does not conserve momentum, so it is done only against pins and mesh colliders. */
         Lane counted = vmax(load(splits), splat(1)) * (REAL(1.05) * SPLIT_SCALE);
@@ -49,7 +49,7 @@ KERNEL(apply_impulses)
         Lane count = move.w * (1 / SPLIT_SCALE);
         Lane kept = vmin(load(splits), vmax(load(splits) * SPLITS_KEPT, count + count));
         store(splits, or_zero(move.w > 0, vmax(count, kept)));
-        if (buffers->scene_ints[cloth.scene].relaxes != 0) {
+        if (buffers->scene_ints[cloth.scene].extra_iterations != 0) {
             GLOBAL Real *packs = buffers->packs + PACK_REALS * slot + 4 * PACK_MOVE;
             Lane inverse_mass = load_packs(packs, counting_from(0)).w;
             store_packs(packs, counting_from(0),

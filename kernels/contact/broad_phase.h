@@ -27,11 +27,11 @@ INLINE unsigned leaves_near(const Buffers *buffers, int p, GLOBAL const Real *ow
         Lane radius = load(buffers->nodes + NODE_AT(node, NODE_RADIUS, child));
         Lane changed = load(buffers->nodes + NODE_AT(node, NODE_CHANGED, child));
         Box box = box_widened(
-            box_in(own, NODE_STILL),
+            box_in(own, NODE_CURRENT),
             relative_steps(box_in(own, NODE_STEP), boxes_at(buffers, node, NODE_STEP, child)));
         box = box_grown(box, vselect(radius > 0, radius + reals->radius, reals->reach - radius) +
                                  margin);
-        near |= lane_bits(boxes_overlap(box, boxes_at(buffers, node, NODE_STILL, child)) &
+        near |= lane_bits(boxes_overlap(box, boxes_at(buffers, node, NODE_CURRENT, child)) &
                           (changed + own[NODE_CHANGED * FANOUT] >= (Real)(is_recheck ? 1 : 0)))
                 << child;
     }
@@ -56,7 +56,7 @@ OUT_OF_LINE bool find_patch_pairs(const Buffers *buffers, Work work, int p, bool
     Real margin = is_recheck ? 0 : buffers->candidate_caches[p].margin;
     BvhQuery query;
     query_start(&query, buffers->bvhs + own.patch.scene, own.patch.first_partner,
-                box_grown(box_in(own.leaf, NODE_PLACE), splat(margin)));
+                box_grown(box_in(own.leaf, NODE_SWEPT), splat(margin)));
     for (unsigned bits = query_next(&query, buffers); bits != 0;
          bits = query_next(&query, buffers)) {
         int node = query.bvh->first_nodes[0] + query.index;

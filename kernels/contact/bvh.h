@@ -92,7 +92,7 @@ OUT_OF_LINE void fit_leaves(const Buffers *buffers, int first)
     }
     for (int row = 0; row < count; ++row) {
         Indices slots = indices_at(buffers->patch_slots + PATCH_AT(first, row));
-        Record now = load_paired_records(buffers->traces + 4 * TRACE_PLACE, slots);
+        Record now = load_paired_records(buffers->traces + 4 * TRACE_POSITION, slots);
         current = box_with(current, now.v);
         steps = box_with(steps, trace_of(buffers, slots, TRACE_STEP));
         changed += now.w;
@@ -109,8 +109,8 @@ OUT_OF_LINE void fit_leaves(const Buffers *buffers, int first)
     }
     /* In cloth that has blown up, every part may touch every other. Listing that takes hours. */
     Lane cell = load_private(cells.at);
-    if (any_lane((cell > 0) &
-                 (length_bound(sub(steps.high, steps.low)) > cell * WILDEST_STEP + WILDEST_WAY))) {
+    if (any_lane((cell > 0) & (length_bound(sub(steps.high, steps.low)) >
+                               cell * BLOWUP_CELLS + BLOWUP_METRES))) {
         ATOMIC_OR(buffers->not_finite + buffers->patches[first].scene, FLEW_APART);
     }
     Box swept = box_grown(box_widened(current, box_with(steps, sub(zero3(), steps.low)).high),
@@ -191,7 +191,7 @@ INLINE unsigned overlapping_children(const BvhQuery *query, const Buffers *buffe
     unsigned bits = 0;
     int node = query->bvh->first_nodes[query->level] + query->index;
     for (int child = 0; child < FANOUT; child += LANES) {
-        bits |= lane_bits(boxes_overlap(query->box, boxes_at(buffers, node, NODE_PLACE, child)))
+        bits |= lane_bits(boxes_overlap(query->box, boxes_at(buffers, node, NODE_SWEPT, child)))
                 << child;
     }
     int skipped = (query->first_leaf >> 4 * query->level) - query->index * FANOUT;

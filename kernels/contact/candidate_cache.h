@@ -27,7 +27,7 @@ INLINE Real smaller(Real a, Real b)
 /* The frame will fail, or be redone with larger buffers, so further work is wasted. */
 INLINE bool is_frame_lost(const Buffers *buffers, int p)
 {
-    return ATOMIC_READ(&buffers->pair_capacity->used) > buffers->pair_capacity->room ||
+    return ATOMIC_READ(&buffers->pair_capacity->used) > buffers->pair_capacity->capacity ||
            ATOMIC_READ(buffers->not_finite + buffers->patches[p].scene) != 0;
 }
 
@@ -76,7 +76,7 @@ OUT_OF_LINE void update_candidates(const Buffers *buffers, Work work, int first,
     }
     int lowest = buffers->bvhs[patch.scene].first_nodes[0];
     int own = lowest + patch.leaf / FANOUT;
-    Box swept = box_grown(boxes_at(buffers, own, NODE_PLACE, patch.leaf % FANOUT),
+    Box swept = box_grown(boxes_at(buffers, own, NODE_SWEPT, patch.leaf % FANOUT),
                           load_private(margins.at));
     Box steps = boxes_at(buffers, own, NODE_STEP, patch.leaf % FANOUT);
     Lane changed = load(buffers->nodes + NODE_AT(own, NODE_CHANGED, patch.leaf % FANOUT));
@@ -87,7 +87,7 @@ OUT_OF_LINE void update_candidates(const Buffers *buffers, Work work, int first,
          bits = query_next(&query, buffers)) {
         FOR_BITS (child, bits) {
             GLOBAL const Real *other = buffers->nodes + NODE_AT(lowest + query.index, 0, child);
-            Mask is_near = boxes_overlap(swept, box_in(other, NODE_PLACE)) &
+            Mask is_near = boxes_overlap(swept, box_in(other, NODE_SWEPT)) &
                            (lane_indices() <= (Real)(query.index * FANOUT + child - patch.leaf));
             squared = vmax(
                 squared, or_zero(is_near, square(relative_steps(steps, box_in(other, NODE_STEP)))));
@@ -105,16 +105,17 @@ OUT_OF_LINE void update_candidates(const Buffers *buffers, Work work, int first,
 /* Reallocates a list that has overflowed. If the buffer is full, the host redoes the frame. */
 INLINE void grow_list(const Buffers *buffers, GLOBAL PatchList *list)
 {
-    if (list->count <= list->room) {
+    if (list->count <= list->capacity) {
         return;
     }
     unsigned capacity = (unsigned)((list->count + list->count / 2) / MAX_LANES + 1) * MAX_LANES;
     GLOBAL PairCapacity *whole = buffers->pair_capacity;
-    unsigned first =
-        ATOMIC_READ(&whole->used) <= whole->room ? ATOMIC_ADD(&whole->used, capacity) : whole->room;
-    if (first + capacity <= whole->room) {
+    unsigned first = ATOMIC_READ(&whole->used) <= whole->capacity
+                         ? ATOMIC_ADD(&whole->used, capacity)
+                         : whole->capacity;
+    if (first + capacity <= whole->capacity) {
         list->first = (int)first;
-        list->room = (int)capacity;
+        list->capacity = (int)capacity;
         list->due = DUE_LIST_AGAIN;
     }
     list->count = 0;

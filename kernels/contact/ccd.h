@@ -129,7 +129,7 @@ OUT_OF_LINE void ccd_pairs(const Buffers *buffers, Work work, int scene, const I
     Vec3 points[2][4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        points[1][k] = trace_of(buffers, ends[k], TRACE_PLACE);
+        points[1][k] = trace_of(buffers, ends[k], TRACE_POSITION);
         points[0][k] = sub(points[1][k], trace_of(buffers, ends[k], TRACE_STEP));
     }
     Span spans[2];

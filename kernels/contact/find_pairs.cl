@@ -16,7 +16,7 @@ KERNEL(trace_particles)
         Vec3 step = is_rebuilding_pairs(work)
                         ? load3(buffers->move + slot, work.stride)
                         : flush_tiny3(sub(now, load3(buffers->before + slot, work.stride)));
-        store_paired_records(traces + 4 * TRACE_PLACE, counting_from(0), record(now, splat(0)));
+        store_paired_records(traces + 4 * TRACE_POSITION, counting_from(0), record(now, splat(0)));
         store_paired_records(traces + 4 * TRACE_STEP, counting_from(0), record(step, splat(0)));
     }
 }

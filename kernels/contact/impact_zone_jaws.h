@@ -105,10 +105,10 @@ OUT_OF_LINE ImpactZoneJaw touch_as_jaw(const Buffers *buffers, Work work, int sc
     GLOBAL const unsigned *touches = buffers->impact_zones[slot].touches;
     unsigned touch = id % MEMBER_TOUCHES == 0 || touches[0] == 0 ? touches[0] : ~touches[1];
     if (id % MEMBER_TOUCHES == 2) {
-        GLOBAL const Real *backing = buffers->backing + slot;
-        const Real normal[3] = {backing[0], backing[work.stride], backing[2 * work.stride]};
+        GLOBAL const Real *supports = buffers->supports + slot;
+        const Real normal[3] = {supports[0], supports[work.stride], supports[2 * work.stride]};
         touch = normal[0] != 0 || normal[1] != 0 || normal[2] != 0
-                    ? touch_of((int)backing[BACKING_COLLIDER * work.stride], normal, 1)
+                    ? touch_of((int)supports[SUPPORT_COLLIDER * work.stride], normal, 1)
                     : 0;
     }
     ImpactZoneJaw jaw = {splat3_planes(buffers->position + slot, work.stride),

@@ -16,11 +16,11 @@ INLINE void sum_member(const Buffers *buffers, Work work, int scene, int slot)
     Real mass = buffers->bvh_reals[scene].mass_weight *
                 max_lane(inverse(splat(buffers->inverse_mass[slot])));
     bool is_backed =
-        buffers->scene_ints[scene].notes_backing != 0 &&
-        any_lane(length_bound(splat3_planes(buffers->backing + slot, work.stride)) > 0);
+        buffers->scene_ints[scene].tracks_support != 0 &&
+        any_lane(length_bound(splat3_planes(buffers->supports + slot, work.stride)) > 0);
     for (int axis = 0; axis < 4; ++axis) {
         SumBits bits = sum_bits((axis < 3 ? buffers->move[axis * work.stride + slot] : 1) * mass);
-        sum_add(leader->sums[is_backed ? ZONE_BACKED : ZONE_FREE][axis], bits);
+        sum_add(leader->sums[is_backed ? ZONE_SUPPORTED : ZONE_FREE][axis], bits);
         for (int rank = ZONE_SLIDES; rank <= ZONE_ANCHORS && zone != leader; ++rank) {
             GLOBAL unsigned *anchors = zone->sums[rank][axis];
             sum_add(leader->sums[rank][axis], sum_read(anchors));
@@ -72,7 +72,7 @@ INLINE void move_member(const Buffers *buffers, Work work, int scene, int slot)
     }
     unsigned seen = leader->size | (rank < ZONE_SLIDES ? 0 : (unsigned)rank << RANK_SHIFT);
     GLOBAL Real *trace = buffers->traces + 4 * TRACE_RECORDS * (size_t)slot;
-    trace[4 * TRACE_PLACE + 3] = seen != zone->seen ? 1 : 0;
+    trace[4 * TRACE_POSITION + 3] = seen != zone->seen ? 1 : 0;
     if (seen == zone->seen) {
         return;
     }
@@ -83,8 +83,8 @@ INLINE void move_member(const Buffers *buffers, Work work, int scene, int slot)
               inverse(splat(sum_of(sums[3]) + TINY))));
     Vec3 before = splat3_planes(buffers->before + slot, work.stride);
     Point p = advance(point(before, zero3()), move);
-    mark_leaves_at(buffers, scene, splat3(trace + 4 * TRACE_PLACE));
-    store3_first(trace + 4 * TRACE_PLACE, 1, p.high, 1);
+    mark_leaves_at(buffers, scene, splat3(trace + 4 * TRACE_POSITION));
+    store3_first(trace + 4 * TRACE_POSITION, 1, p.high, 1);
     store3_first(trace + 4 * TRACE_STEP, 1, sub(p.high, before), 1);
     store3_first(buffers->position + slot, work.stride, p.high, 1);
     store3_first(buffers->low + slot, work.stride, p.low, 1);
@@ -130,7 +130,7 @@ KERNEL(move_impact_zones)
         GLOBAL_BARRIER();
         FOR_MEMBERS (slot, bvh, members) {
             clear_sums(buffers->impact_zones[slot].sums[ZONE_FREE]);
-            clear_sums(buffers->impact_zones[slot].sums[ZONE_BACKED]);
+            clear_sums(buffers->impact_zones[slot].sums[ZONE_SUPPORTED]);
             buffers->impact_zones[slot].size = 0;
         }
         FOR_LANES (i, goes_on ? bvh->patch_count : 0) {
@@ -157,7 +157,7 @@ KERNEL(move_impact_zones)
         if (is_stuck) {
             ATOMIC_ADD(&flags->stuck, 1U);
         }
-        ATOMIC_MAX(&flags->place, (unsigned)slot | (is_stuck ? STUCK_PLACE : 0));
+        ATOMIC_MAX(&flags->place, (unsigned)slot | (is_stuck ? STUCK_SLOT_BIT : 0));
         clear_sums(zone->sums[ZONE_SLIDES]);
         clear_sums(zone->sums[ZONE_ANCHORS]);
         zone->leader = slot;

@@ -84,8 +84,8 @@ INLINE void take_contacts(const Buffers *buffers, NearQueue *queue, Contacts *co
         contacts->slots[k] = indices_of(
             vselect_ints(exists, ints_of(queue->slots[k]), splat_int(queue->slots[k][0])));
         store_ints(queue->slots[k], ints_of(queue->slots[k] + LANES));
-        Record last = load_packs(buffers->packs + 4 * PACK_LAST, contacts->slots[k]);
-        Record stuck = load_packs(buffers->packs + 4 * PACK_STUCK, contacts->slots[k]);
+        Record last = load_packs(buffers->packs + 4 * PACK_LAST_MOVE, contacts->slots[k]);
+        Record stuck = load_packs(buffers->packs + 4 * PACK_STATIC_SLIP, contacts->slots[k]);
         contacts->last = add_scaled(contacts->last, last.v, contacts->fields[NEAR_WEIGHTS + k]);
         contacts->stuck = add_scaled(contacts->stuck, stuck.v, contacts->fields[NEAR_WEIGHTS + k]);
         contacts->inverse_masses[k] = last.w;
@@ -180,7 +180,7 @@ INLINE void add_to_sums(GLOBAL ImpulseSum *sums, const Contacts *contacts,
         values[0], indices,
         record(in_sum_units(result->move, rate), contacts->fields[NEAR_COUNT] * SPLIT_SCALE));
     store_private_records(
-        values[0] + SUM_STUCK, indices,
+        values[0] + SUM_STATIC_SLIP, indices,
         record(in_sum_units(result->stuck, rate),
                or_zero(contacts->is_anchored & (result->load > 0), splat(SPLIT_SCALE))));
     for (int k = 0; k < 4; ++k) {
@@ -188,7 +188,7 @@ INLINE void add_to_sums(GLOBAL ImpulseSum *sums, const Contacts *contacts,
         Lane ratio = weight * (contacts->inverse_masses[k] * result->mass);
         Record factor = record(vec3(ratio, ratio, ratio), vabs(weight));
         store_private_records(factors[0], indices, factor);
-        store_private_records(factors[0] + SUM_STUCK, indices, factor);
+        store_private_records(factors[0] + SUM_STATIC_SLIP, indices, factor);
         FOR_BITS (lane, lane_bits(vabs(ratio) > MIN_FACTOR)) {
             int slot = contacts->slots[k].at[lane];
             for (int word = 0; word < SUM_WORDS; ++word) {
@@ -230,7 +230,7 @@ INLINE void keep_contacts(const Buffers *buffers, int scene, size_t first, const
         Mask counts = (contacts->fields[NEAR_COUNT] * SPLIT_SCALE * vabs(weight) >= 1) &
                       (vabs(weight * (inverse_mass * result->mass)) > MIN_FACTOR);
         store(reals + (CONTACT_WEIGHTS + k) * MAX_LANES, flush_tiny(weight));
-        store(reals + (CONTACT_PARTS + k) * MAX_LANES, or_zero(counts, weight * inverse_mass));
+        store(reals + (CONTACT_RESPONSES + k) * MAX_LANES, or_zero(counts, weight * inverse_mass));
         store_global_ints(slots + k * MAX_LANES, ints_of(contacts->slots[k].at) * PACK_REALS);
     }
     slots[CONTACT_SCENE * MAX_LANES] = scene;
@@ -240,7 +240,7 @@ INLINE void keep_contacts(const Buffers *buffers, int scene, size_t first, const
     store3(reals + CONTACT_SLIP * MAX_LANES, MAX_LANES, result->slip);
     store(reals + CONTACT_FRICTION * MAX_LANES, contacts->fields[NEAR_FRICTION]);
     Lane light = inverse(contacts->fields[NEAR_PER_THICKNESS] + TINY) * LIGHT_LOAD;
-    store(reals + CONTACT_CARRIED * MAX_LANES, contacts->carried);
+    store(reals + CONTACT_WARM_START * MAX_LANES, contacts->carried);
     store(reals + CONTACT_EXCESS * MAX_LANES, flush_tiny((result->load - light) * result->mass));
 }
 
@@ -249,15 +249,15 @@ OUT_OF_LINE void solve_batch(const Buffers *buffers, Work work, int scene, NearQ
 {
     Contacts contacts;
     take_contacts(buffers, queue, &contacts);
-    bool relaxes = buffers->scene_ints[scene].relaxes != 0;
+    bool extra_iterations = buffers->scene_ints[scene].extra_iterations != 0;
     contacts.carried = splat(0);
-    if (relaxes) {
+    if (extra_iterations) {
         warm_start(buffers, scene, &contacts);
     }
     const ContactImpulse result = contact_impulse(
         buffers->scene_reals + scene, &contacts,
         surface_spin(buffers, scene, contacts.slots, near_vector(&contacts, NEAR_NORMAL)));
-    if (relaxes) {
+    if (extra_iterations) {
         keep_contacts(buffers, scene, allocate_contacts(buffers, queue, copy), &contacts, &result);
     }
     add_to_sums(buffers->impulse_sums + copy * work.stride, &contacts, &result,

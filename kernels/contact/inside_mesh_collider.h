@@ -11,7 +11,7 @@
 INLINE Vec3 position_before(const Buffers *buffers, Work work, int slot)
 {
     GLOBAL const Real *trace = buffers->traces + 4 * TRACE_RECORDS * (size_t)slot;
-    return sub(splat3(trace + 4 * TRACE_PLACE),
+    return sub(splat3(trace + 4 * TRACE_POSITION),
                is_rebuilding_pairs(work) ? zero3() : splat3(trace + 4 * TRACE_STEP));
 }
 

@@ -32,7 +32,7 @@ INLINE void relax_batch(const Buffers *buffers, Work work, GLOBAL ImpulseSum *su
     GLOBAL Real *reals = buffers->contact_reals + TRIANGLE_AT(first, CONTACT_FIELDS, 0);
     GLOBAL const int *packs = buffers->contact_slots + TRIANGLE_AT(first, CONTACT_SLOT_FIELDS, 0);
     int scene = packs[CONTACT_SCENE * MAX_LANES];
-    if (work.round >= buffers->scene_ints[scene].relaxes) {
+    if (work.round >= buffers->scene_ints[scene].extra_iterations) {
         return;
     }
     Vec3 move = zero3();
@@ -50,7 +50,7 @@ INLINE void relax_batch(const Buffers *buffers, Work work, GLOBAL ImpulseSum *su
     }
     inv_mass = contact_inverse_mass(inv_mass, free_weight);
     /* A negative impulse may take back the warm start, and no more. */
-    Lane carried = load(reals + CONTACT_CARRIED * MAX_LANES);
+    Lane carried = load(reals + CONTACT_WARM_START * MAX_LANES);
     Impulse impulse = impulse_of(move, load3(reals + CONTACT_NORMAL * MAX_LANES, MAX_LANES),
                                  load(reals + CONTACT_CLOSING * MAX_LANES),
                                  flush_tiny(carried * inv_mass * (-1 / OVER_RELAXATION)),
@@ -59,16 +59,16 @@ INLINE void relax_batch(const Buffers *buffers, Work work, GLOBAL ImpulseSum *su
     Lane mass = or_zero(inv_mass > 0, inverse(inv_mass + TINY)) * OVER_RELAXATION;
     Lane added = flush_tiny(impulse.load * mass);
     Lane excess = flush_tiny(load(reals + CONTACT_EXCESS * MAX_LANES) + added);
-    store(reals + CONTACT_CARRIED * MAX_LANES,
+    store(reals + CONTACT_WARM_START * MAX_LANES,
           flush_tiny(vmax(carried + vmin(added, splat(0)), splat(0))));
     store(reals + CONTACT_EXCESS * MAX_LANES, excess);
-    if (work.round == buffers->scene_ints[scene].relaxes - 1) {
+    if (work.round == buffers->scene_ints[scene].extra_iterations - 1) {
         keep_multipliers(buffers, work, scene, packs, excess);
     }
     Vec3 units = in_sum_units(impulse.move, buffers->scene_reals[scene].rate);
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        Lane ratio = load(reals + (CONTACT_PARTS + k) * MAX_LANES) * mass;
+        Lane ratio = load(reals + (CONTACT_RESPONSES + k) * MAX_LANES) * mass;
         Real values[LANES][4];
         Lane count = vabs(load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES)) * SPLIT_SCALE;
         store_private_records(values[0], counting_from(0), record(scale(units, ratio), count));
@@ -120,14 +120,14 @@ KERNEL(add_relaxations)
     Chunk chunk = buffers->chunks[work.task];
     ClothInts cloth = buffers->cloth_ints[chunk.cloth];
     if (!has_contacts(buffers, work, cloth.scene) ||
-        work.round >= buffers->scene_ints[cloth.scene].relaxes) {
+        work.round >= buffers->scene_ints[cloth.scene].extra_iterations) {
         return;
     }
     Lane unit = splat(sum_unit(buffers, cloth.scene));
     FOR_LANES (i, chunk.count) {
         int slot = chunk.first + i;
         Real totals[LANES][SUM_WORDS];
-        Lane near = load(buffers->contact_history + HISTORY_SHARES * work.stride + slot);
+        Lane near = load(buffers->contact_history + HISTORY_SPLITS * work.stride + slot);
         if (any_lane(near > 0) && take_sums(buffers, work, slot, totals)) {
             GLOBAL Real *packs = buffers->packs + PACK_REALS * slot + 4 * PACK_MOVE;
             Record move = load_packs(packs, counting_from(0));

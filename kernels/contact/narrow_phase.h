@@ -89,7 +89,7 @@ INLINE Lane seam_distance(const Buffers *buffers, const Indices *slots, Mask is_
     Lane worst = splat(SEAM_NONE);
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        places[k] = load_global_records(buffers->seam_places, slots[k]);
+        places[k] = load_global_records(buffers->seam_positions, slots[k]);
         worst = vmax(worst, places[k].w);
     }
     /* An unstitched vertex takes the seam position of a stitched one on its side. */
@@ -100,7 +100,8 @@ INLINE Lane seam_distance(const Buffers *buffers, const Indices *slots, Mask is_
                         vselect3(places[2].w > 0, places[2].v, vselect3(is_edges, first, second)),
                         vselect3(places[3].w > 0, places[3].v, second), is_edges);
     Lane apart = vsqrt(square(closest_points(span).delta));
-    return or_zero((worst < (Real)SEAM_KNOT) & (apart > cell * BESIDE_ON_SEAM), apart * SEAM_TAPER);
+    return or_zero((worst < (Real)SEAM_JUNCTION) & (apart > cell * BESIDE_ON_SEAM),
+                   apart * SEAM_TAPER);
 }
 
 /* Returns the pairs' thickness, or 0 if they never collide. `start` gets their initial distance. */
@@ -150,7 +151,7 @@ INLINE void add_pairs(const Buffers *buffers, GLOBAL PatchList *list, unsigned b
         store_private(numbers[k].at, flush_tiny(values[k]));
     }
     int index = (int)add_to_own((GLOBAL unsigned *)&list->count, (unsigned)bit_count(bits));
-    bits = index + bit_count(bits) <= list->room ? bits : 0;
+    bits = index + bit_count(bits) <= list->capacity ? bits : 0;
     index += list->first;
     FOR_BITS (lane, bits) {
         GLOBAL Real *reals = (GLOBAL Real *)(buffers->pair_reals + index);
@@ -179,12 +180,12 @@ INLINE unsigned candidates_in_mesh(const Buffers *buffers, Work work, const Patc
                                    const FeaturePairs *n, const Indices *slots, unsigned bits)
 {
     Lane back = splat(is_rebuilding_pairs(work) ? 0 : -1);
-    Span span = span_ahead(span_of_traces(buffers, pair, n, slots, TRACE_PLACE),
+    Span span = span_ahead(span_of_traces(buffers, pair, n, slots, TRACE_POSITION),
                            span_of_traces(buffers, pair, n, slots, TRACE_STEP), back);
     Vec3 face[3];
     UNROLL
     for (int k = 0; k < 3; ++k) {
-        face[k] = add_scaled(corner_trace(buffers, pair->other, n->other, k, TRACE_PLACE),
+        face[k] = add_scaled(corner_trace(buffers, pair->other, n->other, k, TRACE_POSITION),
                              corner_trace(buffers, pair->other, n->other, k, TRACE_STEP), back);
     }
     return pairs_inside(buffers, work, slots, span, normal_of(face[0], face[1], face[2]),
@@ -198,7 +199,7 @@ INLINE unsigned candidates_in_proxy(const Buffers *buffers, Work work, const Pat
                                     const FeaturePairs *n, const Indices *slots)
 {
     ClosestPoints closest =
-        closest_points(span_ahead(span_of_traces(buffers, pair, n, slots, TRACE_PLACE),
+        closest_points(span_ahead(span_of_traces(buffers, pair, n, slots, TRACE_POSITION),
                                   span_of_traces(buffers, pair, n, slots, TRACE_STEP),
                                   splat(is_rebuilding_pairs(work) ? 0 : -1)));
     const Lane weights[2] = {
@@ -206,13 +207,13 @@ INLINE unsigned candidates_in_proxy(const Buffers *buffers, Work work, const Pat
         or_zero((n->is_reversed | n->is_edges) == 0, closest.t)};
     GLOBAL const Collider *collider =
         buffers->colliders + buffers->cloth_ints[pair->other->patch.cloth].collider;
-    Vec3 first = corner_trace(buffers, pair->other, n->other, 0, TRACE_PLACE);
+    Vec3 first = corner_trace(buffers, pair->other, n->other, 0, TRACE_POSITION);
     Vec3 p = offset_from(point(first, zero3()), collider_center(collider));
     UNROLL
     for (int k = 0; k < 2; ++k) {
-        p = add_scaled(p,
-                       sub(corner_trace(buffers, pair->other, n->other, k + 1, TRACE_PLACE), first),
-                       weights[k]);
+        p = add_scaled(
+            p, sub(corner_trace(buffers, pair->other, n->other, k + 1, TRACE_POSITION), first),
+            weights[k]);
     }
     p = flush_tiny3(add_scaled(p, closest.delta, vselect(n->is_reversed, splat(-1), splat(1))));
     Lane depth = vmin(splat(pair->thickness), splat(pair->rounding * REAL(0.5)));
@@ -258,7 +259,7 @@ OUT_OF_LINE void narrow_phase(const Buffers *buffers, Work work, const PatchPair
         FeaturePairs n = feature_pairs_at(queue->own + i, queue->other + i, exists);
         Indices slots[4];
         find_slots(pair, &n, slots);
-        Span span = span_of_traces(buffers, pair, &n, slots, TRACE_PLACE);
+        Span span = span_of_traces(buffers, pair, &n, slots, TRACE_POSITION);
         Vec3 delta = closest_points(span).delta;
         Lane separation =
             swept_separation(span, span_of_traces(buffers, pair, &n, slots, TRACE_STEP), delta);

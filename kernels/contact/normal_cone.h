@@ -10,9 +10,9 @@
 INLINE Record cone_terms(const Buffers *buffers, const PatchView *view, int first)
 {
     Ints triangles = features_at(view, FEATURE_TRIANGLE, first);
-    Vec3 normal = normal_of(corner_trace(buffers, view, triangles, 0, TRACE_PLACE),
-                            corner_trace(buffers, view, triangles, 1, TRACE_PLACE),
-                            corner_trace(buffers, view, triangles, 2, TRACE_PLACE));
+    Vec3 normal = normal_of(corner_trace(buffers, view, triangles, 0, TRACE_POSITION),
+                            corner_trace(buffers, view, triangles, 1, TRACE_POSITION),
+                            corner_trace(buffers, view, triangles, 2, TRACE_POSITION));
     Real min_normal = view->reals->min_normal;
     Lane needed = vmax(square(normal), splat(min_normal * min_normal)) * REAL(0.25);
     Real flex = view->reals->flex * view->reals->flex;

@@ -36,7 +36,7 @@ KERNEL(pack_particles)
         Vec3 move = load3(sprung_move(buffers, cloth) + slot, work.stride);
         Vec3 last = load3(lasts + slot, work.stride);
         Lane splits =
-            vmax(load(buffers->contact_history + HISTORY_SHARES * work.stride + slot), splat(1));
+            vmax(load(buffers->contact_history + HISTORY_SPLITS * work.stride + slot), splat(1));
         Lane tags = tags_of(buffers, cloth, slot);
         Mask carries = load(buffers->contact_history + HISTORY_WARM * work.stride + slot) > 0;
         const Record records[PACK_RECORDS] = {

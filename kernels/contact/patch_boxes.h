@@ -17,7 +17,7 @@ INLINE void frame_patch(const Buffers *buffers, const PatchView *view, Vec3 norm
     frame->axes[0] = normalize3(line_across(buffers, view, 0));
     frame->axes[1] = normalize3(normal);
     frame->axes[2] = flush_tiny3(cross3(frame->axes[0], frame->axes[1]));
-    frame->origin = box_in(view->leaf, NODE_STILL).low;
+    frame->origin = box_in(view->leaf, NODE_CURRENT).low;
     frame->drift = scale(add(steps.low, steps.high), splat(REAL(0.5)));
 }
 
@@ -56,7 +56,7 @@ INLINE void box_patch(const Buffers *buffers, const PatchView *view, const Frame
     boxed->frame = frame;
     Box whole = box_grown(box_of(zero3(), zero3()), splat(-FAR_AWAY));
     for (int first = 0; first < PATCH_VERTICES; first += LANES) {
-        Box box = vertex_box(frame, vertex_traces(buffers, view, first, TRACE_PLACE),
+        Box box = vertex_box(frame, vertex_traces(buffers, view, first, TRACE_POSITION),
                              vertex_traces(buffers, view, first, TRACE_STEP));
         whole = box_union(whole, box);
         if (!GPU_SHAPE) {
@@ -70,7 +70,7 @@ INLINE Box corner_box(const Buffers *buffers, const PatchBoxes *boxed, Ints feat
 {
     if (GPU_SHAPE) {
         return vertex_box(boxed->frame,
-                          corner_trace(buffers, boxed->view, features, corner, TRACE_PLACE),
+                          corner_trace(buffers, boxed->view, features, corner, TRACE_POSITION),
                           corner_trace(buffers, boxed->view, features, corner, TRACE_STEP));
     }
     Lane lanes[6];

@@ -32,7 +32,7 @@ INLINE void view_patch(const Buffers *buffers, int p, bool is_recheck, PatchView
         for (int lane = 0; lane < LANES; ++lane) {
             slots.at[lane] = view->slots[(first + lane) * MAX_LANES];
         }
-        Record position = load_paired_records(buffers->traces + 4 * TRACE_PLACE, slots);
+        Record position = load_paired_records(buffers->traces + 4 * TRACE_POSITION, slots);
         changed |= lane_bits(position.w > 0) << first;
         if (GPU_SHAPE) {
             continue;
@@ -40,7 +40,7 @@ INLINE void view_patch(const Buffers *buffers, int p, bool is_recheck, PatchView
         store_ints(view->copied_slots + first, ints_of(slots.at));
         UNROLL
         for (int k = 0; k < TRACE_RECORDS; ++k) {
-            Vec3 v = k == TRACE_PLACE ? position.v : trace_of(buffers, slots, k);
+            Vec3 v = k == TRACE_POSITION ? position.v : trace_of(buffers, slots, k);
             store_private(view->traces[k][0] + first, v.x);
             store_private(view->traces[k][1] + first, v.y);
             store_private(view->traces[k][2] + first, v.z);
@@ -120,8 +120,8 @@ INLINE Vec3 normal_of(Vec3 a, Vec3 b, Vec3 c)
 INLINE Vec3 line_across(const Buffers *buffers, const PatchView *view, int line)
 {
     Ints cross = splat_int((int)view->shape->cross);
-    return flush_tiny3(sub(corner_trace(buffers, view, cross, 2 * line + 1, TRACE_PLACE),
-                           corner_trace(buffers, view, cross, 2 * line, TRACE_PLACE)));
+    return flush_tiny3(sub(corner_trace(buffers, view, cross, 2 * line + 1, TRACE_POSITION),
+                           corner_trace(buffers, view, cross, 2 * line, TRACE_POSITION)));
 }
 
 /* Its length is about the patch's area. */

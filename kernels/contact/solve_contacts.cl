@@ -57,7 +57,7 @@ OUT_OF_LINE void measure_batch(const Buffers *buffers, Work work, int scene, Pai
     Vec3 moves[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        positions[k] = load_packs(buffers->packs + 4 * PACK_PLACE, pairs.slots[k]);
+        positions[k] = load_packs(buffers->packs + 4 * PACK_POSITION, pairs.slots[k]);
     }
     Span span =
         span_of(positions[0].v, positions[1].v, positions[2].v, positions[3].v, pairs.is_edges);

@@ -69,8 +69,8 @@ INLINE int owner_of(int first, int second)
 
 INLINE GLOBAL unsigned *multiplier_at(const Buffers *buffers, int owner, unsigned key)
 {
-    return buffers->multipliers + (size_t)owner * MULTIPLIER_WAYS +
-           (key >> KEY_BITS) % MULTIPLIER_WAYS;
+    return buffers->multipliers + (size_t)owner * MULTIPLIERS_PER_SLOT +
+           (key >> KEY_BITS) % MULTIPLIERS_PER_SLOT;
 }
 
 /* In newtons. */
@@ -94,8 +94,8 @@ INLINE void clear_multipliers(const Buffers *buffers, Work work, int slot)
     GLOBAL Real *carries = buffers->contact_history + HISTORY_WARM * work.stride + slot;
     if (any_lane(load(carries) > 0)) {
         store(carries, splat(0));
-        for (int word = 0; word < LANES * MULTIPLIER_WAYS; ++word) {
-            buffers->multipliers[(size_t)slot * MULTIPLIER_WAYS + (size_t)word] = 0;
+        for (int word = 0; word < LANES * MULTIPLIERS_PER_SLOT; ++word) {
+            buffers->multipliers[(size_t)slot * MULTIPLIERS_PER_SLOT + (size_t)word] = 0;
         }
     }
 }

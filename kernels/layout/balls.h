@@ -22,7 +22,7 @@ enum {
 /* Ball.pocket is one of these, or 1 + the pocket's index, where POCKETS means off the table. */
 enum {
     IN_PLAY = 0,
-    NOT_IN_GAME = -1
+    NOT_IN_PLAY = -1
 };
 
 typedef struct Ball {
@@ -49,8 +49,8 @@ typedef struct BallWork {
     Real load;    /* the bed's normal impulse in this substep, as a move */
     Real pressed; /* bounds what spring joints and cloth have added to its move */
     Real is_still;
-    Real bend;  /* bounds its acceleration, as a change of move per substep */
-    Real reach; /* bounds the distance left to go in this substep */
+    Real max_acceleration; /* bounds its acceleration, as a change of move per substep */
+    Real reach;            /* bounds the distance left to go in this substep */
     Real travelled;
     Real turned[3];   /* the integral of `roll` over time */
     Real impact_time; /* its earliest time of impact */
@@ -177,7 +177,7 @@ typedef struct Event {
 
 typedef struct EventCount {
     unsigned count; /* may exceed the capacity, if the log has overflowed */
-    unsigned room;
+    unsigned capacity;
 } EventCount;
 
 /* Summary of the hash grid, for queries from cloth and mesh colliders. */
@@ -191,7 +191,7 @@ typedef struct BallGrid {
 enum {
     BALL_IS_NEAR = 1,
     BALL_TOUCHES = 2,
-    BALL_GRIPS = 4
+    BALL_STICKS = 4
 };
 
 /* What triangle contacts do to a ball in a substep, summed in integers so that order cannot matter.
@@ -226,7 +226,7 @@ typedef struct PushSums {
 typedef struct BallSweep {
     Real start[3];
     Real start_low[3];
-    Real way[3];
+    Real axis[3];
 } BallSweep;
 
 /* `ball_travel` is in units of 2^-24 m. This value makes every particle query the balls again. */

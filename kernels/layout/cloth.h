@@ -39,8 +39,8 @@ typedef struct ClothReals {
     Real radius;        /* half the thickness */
     Real sqrt_friction; /* a pair's friction is the product of its two roots */
     Real restitution;
-    Real compression; /* m/s^2: the pressure that squeezes it flat / its mass per area */
-    Real weighs_from; /* the age in ticks at which gravity starts to act */
+    Real compression;  /* m/s^2: the pressure that squeezes it flat / its mass per area */
+    Real gravity_from; /* the age in ticks at which gravity starts to act */
     /* A mesh stores these per spring; here they only say which are zero. */
     Real cell[3];                 /* rest lengths along a row, along a column, and across */
     Real stiffness[FAMILY_COUNT]; /* k h^2, where h is a tick; 0 if rigid */
@@ -67,7 +67,7 @@ typedef struct Fabric {
     Real drag; /* coefficients, times half the air's density */
     Real lift;
     Real skin;
-    Real top_flow; /* 0 without air */
+    Real max_flow; /* 0 without air */
 } Fabric;
 
 /* Triangle fields are stored in groups of MAX_LANES triangles (AoSoA). The first group stays zero,
@@ -93,16 +93,16 @@ enum {
     REST_CROSS_BEND = 12, /* coupling between the angles of the other two edges */
     REST_COSINE = 15,     /* of each edge's rest dihedral angle */
     REST_SINE = 18,
-    REST_EASE = 21,         /* relaxation rate: the change of a tilt per unit moment */
+    REST_RELAXATION = 21,   /* relaxation rate: the change of a tilt per unit moment */
     REST_INVERSE_AREA = 24, /* 1 / (2 area); 0 if it has none */
     REST_FIELDS = 25
 };
 
 enum {
-    STATE_STRAIN = 0, /* warp, weft and shear, at the last substep */
-    STATE_ANGLE = 3,  /* each edge's dihedral angle from rest, faded, at the last substep */
-    STATE_SHARE = 6,  /* this triangle's fraction of that angle; 0 on the boundary */
-    STATE_TILT = 9,   /* Morley's extra unknown at each edge, added to that fraction */
+    STATE_STRAIN = 0,   /* warp, weft and shear, at the last substep */
+    STATE_ANGLE = 3,    /* each edge's dihedral angle from rest, faded, at the last substep */
+    STATE_FRACTION = 6, /* this triangle's fraction of that angle; 0 on the boundary */
+    STATE_TILT = 9,     /* Morley's extra unknown at each edge, added to that fraction */
     STATE_FIELDS = 12
 };
 
@@ -173,12 +173,14 @@ typedef struct Window {
 #define GPU_WINDOW_REALS 8192
 #define CPU_WINDOW_REALS 122880
 /* The Reals reserved at its start for the WindowInfo. */
-#define BRIEF_REALS 64
+#define WINDOW_INFO_REALS 64
 /* From plane to plane. An odd count of cache lines spreads a processor's over its cache. */
 #define WINDOW_STRIDE(gpu_shape, reals, planes)                                                    \
-    PLANE_STRIDE(gpu_shape, ((reals)-BRIEF_REALS) / (planes))
-#define PLANE_STRIDE(gpu_shape, room)                                                              \
-    ((room) < 64 ? (room) : (gpu_shape) ? 64 : (((room) / MAX_LANES - 1) | 1) * MAX_LANES)
+    PLANE_STRIDE(gpu_shape, ((reals)-WINDOW_INFO_REALS) / (planes))
+#define PLANE_STRIDE(gpu_shape, capacity)                                                          \
+    ((capacity) < 64 ? (capacity)                                                                  \
+     : (gpu_shape)   ? 64                                                                          \
+                     : (((capacity) / MAX_LANES - 1) | 1) * MAX_LANES)
 
 /* Some of a mesh's particles and the springs among them. Tiles of one pass share no particle. */
 typedef struct Tile {

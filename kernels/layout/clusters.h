@@ -13,9 +13,9 @@ typedef struct ClusterReals {
     Real per_size;     /* 1/m */
     Real inverse_mass; /* of a typical particle */
     Real slowing;      /* m/s taken from its speed of deformation in a frame */
-    Real max_share;    /* the largest fraction of that speed that may be taken */
+    Real max_fraction; /* the largest fraction of that speed that may be taken */
 } ClusterReals;
 
 /* Particles are summed in this many partial sums on every machine, so that the order is fixed. */
-#define CLUSTER_STRANDS 32
+#define CLUSTER_PARTIAL_SUMS 32
 #define CLUSTER_MOMENTS 17

@@ -42,7 +42,7 @@ typedef struct PatchShape {
 enum {
     SEAM_NONE,
     SEAM_PLAIN,
-    SEAM_KNOT /* at or beside a junction of seams, so its seam position is ambiguous */
+    SEAM_JUNCTION /* at or beside a junction of seams, so its seam position is ambiguous */
 };
 
 typedef struct Patch {
@@ -54,7 +54,7 @@ typedef struct Patch {
     int is_mesh_collider;
     int is_proxy; /* of an analytic collider, which handles the particles itself */
     int facing;   /* 1 or -1 if a mesh collider's normals point out of a solid or into it; else 0 */
-    int sewn;     /* a bit for each vertex of the kind SEAM_KNOT */
+    int sewn;     /* a bit for each vertex of the kind SEAM_JUNCTION */
     int first_joined; /* range in joined_patches: the patches that a seam brings near */
     int joined_end;
 } Patch;
@@ -85,7 +85,7 @@ enum {
 
 typedef struct PatchList {
     int first; /* This and the capacity are multiples of MAX_LANES. */
-    int room;
+    int capacity;
     int count; /* may exceed the capacity, if the list has overflowed */
     int due;
     int is_marked; /* An impact zone may have moved the patch. */
@@ -94,7 +94,7 @@ typedef struct PatchList {
 /* The contact pairs of all patches share one buffer. */
 typedef struct PairCapacity {
     unsigned used; /* may exceed the capacity, if the buffer has overflowed */
-    unsigned room;
+    unsigned capacity;
     unsigned contacts; /* those kept in this substep, with padding */
 } PairCapacity;
 
@@ -124,14 +124,14 @@ enum {
 #define RELAXATIONS 3
 #define MAX_RELAXATIONS 8 /* while many particles end up in impact zones */
 enum {
-    CONTACT_WEIGHTS = 0, /* signed barycentric weights of the four particles */
-    CONTACT_PARTS = 4,   /* weight * inverse mass */
+    CONTACT_WEIGHTS = 0,   /* signed barycentric weights of the four particles */
+    CONTACT_RESPONSES = 4, /* weight * inverse mass */
     CONTACT_NORMAL = 8,
     CONTACT_CLOSING = 11, /* the approach that is allowed */
     CONTACT_SLIP = 12,    /* slip that friction should undo, besides the move */
     CONTACT_FRICTION = 15,
-    CONTACT_CARRIED = 16, /* what is left of its warm-start impulse */
-    CONTACT_EXCESS = 17,  /* its total impulse, less the light load that is not carried over */
+    CONTACT_WARM_START = 16, /* what is left of its warm-start impulse */
+    CONTACT_EXCESS = 17,     /* its total impulse, less the light load that is not carried over */
     CONTACT_FIELDS = 18
 };
 enum {
@@ -145,16 +145,16 @@ enum {
 #define CONTACT_BLOCK 256
 
 /* Words of `multipliers` per slot: see kernels/contact/warm_start.h. */
-#define MULTIPLIER_WAYS 8
+#define MULTIPLIERS_PER_SLOT 8
 
 /* A BVH node holds the AABBs of its FANOUT children, in planes. Only the lowest nodes, whose
  * children are the leaves, use the planes from NODE_STEP on. */
 #define FANOUT 16
 #define MAX_LEVELS 7
 enum {
-    NODE_PLACE = 0,  /* swept and inflated AABB: low x, y, z, then high */
-    NODE_STEP = 6,   /* AABB of the vertices' last steps */
-    NODE_STILL = 12, /* AABB of the current positions, not inflated */
+    NODE_SWEPT = 0,    /* swept and inflated AABB: low x, y, z, then high */
+    NODE_STEP = 6,     /* AABB of the vertices' last steps */
+    NODE_CURRENT = 12, /* AABB of the current positions, not inflated */
     NODE_CHANGED = 18,
     NODE_RADIUS = 19, /* PatchReals.radius; for a mesh collider, minus its reach */
     NODE_PLANES = 20
@@ -181,12 +181,12 @@ typedef struct BvhReals {
 } BvhReals;
 
 /* FLEW_APART is set in a scene's `not_finite` if the steps within a cloth patch differ by more than
- * WILDEST_STEP cells plus WILDEST_WAY metres. */
+ * BLOWUP_CELLS cells plus BLOWUP_METRES metres. */
 #define FLEW_APART 0x80000000U
-#define WILDEST_STEP 32
-#define WILDEST_WAY 0.25f
+#define BLOWUP_CELLS 32
+#define BLOWUP_METRES 0.25f
 
-#define STUCK_PLACE 0x80000000U
+#define STUCK_SLOT_BIT 0x80000000U
 
 typedef struct ContactFlags {
     unsigned has_pairs;
@@ -209,18 +209,18 @@ typedef struct ContactFlags {
 
 /* A particle's input to the contact solve, in records of four Reals. */
 enum {
-    PACK_PLACE, /* position; w is the inverse mass times its mass-splitting count */
-    PACK_MOVE,  /* predicted move; w is the inverse mass */
-    PACK_LAST,  /* last move; w is the inverse mass */
-    PACK_STUCK, /* accumulated static slip; w is its tag, negated if it has multipliers */
+    PACK_POSITION,    /* position; w is the inverse mass times its mass-splitting count */
+    PACK_MOVE,        /* predicted move; w is the inverse mass */
+    PACK_LAST_MOVE,   /* last move; w is the inverse mass */
+    PACK_STATIC_SLIP, /* accumulated static slip; w is its tag, negated if it has multipliers */
     PACK_RECORDS
 };
 #define PACK_REALS (4 * PACK_RECORDS)
 
 /* A particle's input to collision detection, after it has moved, in records of four Reals. */
 enum {
-    TRACE_PLACE, /* position; w is 1 if an impact zone has just moved it */
-    TRACE_STEP,  /* the step that took it there */
+    TRACE_POSITION, /* position; w is 1 if an impact zone has just moved it */
+    TRACE_STEP,     /* the step that took it there */
     TRACE_RECORDS
 };
 
@@ -231,9 +231,9 @@ enum {
     BEFORE_PLANES = 6
 };
 enum {
-    HISTORY_STUCK = 0,  /* the slip that static friction has yet to undo */
-    HISTORY_SHARES = 3, /* its mass-splitting count */
-    HISTORY_WARM = 4,   /* above 0 if it may have multipliers */
+    HISTORY_STATIC_SLIP = 0, /* the slip that static friction has yet to undo */
+    HISTORY_SPLITS = 3,      /* its mass-splitting count */
+    HISTORY_WARM = 4,        /* above 0 if it may have multipliers */
     HISTORY_PLANES = 5
 };
 
@@ -241,7 +241,7 @@ enum {
 enum {
     SUM_MOVE = 0,
     SUM_NEAR = 3, /* the count of its near contacts */
-    SUM_STUCK = 4,
+    SUM_STATIC_SLIP = 4,
     SUM_ANCHORED = 7, /* the count of contacts that press it against a mesh collider or a pin */
     SUM_WORDS = 8
 };
@@ -251,10 +251,10 @@ typedef struct ImpulseSum {
 
 /* An impact zone's move is the mean of the last of these sums that is not empty. */
 enum {
-    ZONE_FREE,    /* its members' moves */
-    ZONE_BACKED,  /* those of members that rest on a collider */
-    ZONE_SLIDES,  /* those of the pins and mesh colliders that it hit, plus its slip on them */
-    ZONE_ANCHORS, /* the same without slip, if that was not enough */
+    ZONE_FREE,      /* its members' moves */
+    ZONE_SUPPORTED, /* those of members that rest on a collider */
+    ZONE_SLIDES,    /* those of the pins and mesh colliders that it hit, plus its slip on them */
+    ZONE_ANCHORS,   /* the same without slip, if that was not enough */
     ZONE_SUMS
 };
 

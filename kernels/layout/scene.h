@@ -5,9 +5,9 @@ typedef struct SceneInts {
     int ticks;    /* per frame. A tick is the shortest substep, except under overload. */
     int substeps; /* in this frame */
     int first_round;
-    int rounds;  /* of the Chebyshev filter; 0 if the substeps are short enough without it */
-    int relaxes; /* contact iterations after the first */
-    int preroll; /* frames */
+    int rounds; /* of the Chebyshev filter; 0 if the substeps are short enough without it */
+    int extra_iterations; /* contact iterations after the first */
+    int preroll;          /* frames */
     int first_collider;
     int collider_count;
     int first_ball;
@@ -16,7 +16,7 @@ typedef struct SceneInts {
     int gust_count;
     int measures_forces;
     int keeps_events;
-    int notes_backing;    /* The `backing` buffer is kept: see its planes below. */
+    int tracks_support;   /* The `supports` buffer is kept: see its planes below. */
     int may_pinch;        /* It has a mesh collider and another collider that may pinch cloth. */
     int table;            /* -1 if it has none */
     int first_table_part; /* the colliders that represent the table to cloth */
@@ -31,20 +31,20 @@ typedef struct SceneInts {
 } SceneInts;
 
 typedef struct SceneReals {
-    Real ticks;        /* in a substep */
-    Real gravity[3];   /* what gravity adds to a move */
-    Real drag;         /* the fraction of a move that drag takes */
-    Real ease;         /* the depenetration distance per substep */
-    Real bounce_floor; /* restitution threshold: a slower approach does not bounce */
-    Real still;        /* a ball with a smaller move is classified as not moving */
-    Real mouse_gain;   /* the fraction of the distance to its target that grabbed cloth goes */
-    Real mouse_limit;  /* the longest such move */
-    Real rate;         /* 1 / h */
-    Real wind[3];      /* as a move */
-    Real calm_rate;    /* what Ball.calm gains in a substep */
-    Real finest_cell;  /* of the ball hash grid */
-    Real calm_way;     /* Cloth that stays within this distance may sleep. */
-    Real force_share;  /* converts an impulse to the units of a ForceSum */
+    Real ticks;                 /* in a substep */
+    Real gravity[3];            /* what gravity adds to a move */
+    Real drag;                  /* the fraction of a move that drag takes */
+    Real ease;                  /* the depenetration distance per substep */
+    Real restitution_threshold; /* restitution threshold: a slower approach does not bounce */
+    Real still;                 /* a ball with a smaller move is classified as not moving */
+    Real mouse_gain;     /* the fraction of the distance to its target that grabbed cloth goes */
+    Real mouse_limit;    /* the longest such move */
+    Real rate;           /* 1 / h */
+    Real wind[3];        /* as a move */
+    Real calm_rate;      /* what Ball.calm gains in a substep */
+    Real finest_cell;    /* of the ball hash grid */
+    Real sleep_distance; /* Cloth that stays within this distance may sleep. */
+    Real force_scale;    /* converts an impulse to the units of a ForceSum */
 } SceneReals;
 
 /* One of the waves that make up gusts. */
@@ -84,12 +84,12 @@ typedef struct ForceSum {
 
 #define FORCE_UNIT 0x1p-40f /* N */
 
-/* The planes of `backing`: the analytic collider that a particle rests on. */
+/* The planes of `supports`: the analytic collider that a particle rests on. */
 enum {
-    BACKING_NORMAL = 0,  /* zero if nothing */
-    BACKING_ADVANCE = 3, /* the surface's move along the normal */
-    BACKING_COLLIDER = 4,
-    BACKING_PLANES = 5
+    SUPPORT_NORMAL = 0,  /* zero if nothing */
+    SUPPORT_ADVANCE = 3, /* the surface's move along the normal */
+    SUPPORT_COLLIDER = 4,
+    SUPPORT_PLANES = 5
 };
 
 /* The planes of `pinches`: see kernels/colliders/pinch.h. All are 0 for a free particle. */

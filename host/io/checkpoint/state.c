@@ -5,7 +5,7 @@
 _Static_assert(sizeof(Ball) == 28 * sizeof(Real) && sizeof(BallContact) == 13 * sizeof(Real) &&
                    BALL_CONTACTS == 10 && sizeof(JointState) == 6 * sizeof(Real) &&
                    sizeof(StitchState) == 6 * sizeof(Real) && STATE_FIELDS == 12 &&
-                   MULTIPLIER_WAYS == 8 && SLEEP_INVERSE_MASS == 3,
+                   MULTIPLIERS_PER_SLOT == 8 && SLEEP_INVERSE_MASS == 3,
                "stored files have these sizes: give a section that changes a new name");
 
 void code_slot(const Passage *passage, size_t cloth, int *slot)
@@ -159,24 +159,24 @@ static bool is_within(double value, double low, double high)
 static void check_scene(const Passage *passage, size_t scene)
 {
     const BaizeWorld *world = passage->world;
-    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
     const BallSystemState *ball_systems = passage_buffer(passage, BUFFER_ball_systems);
-    bool is_sound =
-        ball_systems == NULL || is_within(ball_systems[scene].shots_played, 0, clock->shot_count);
-    for (uint32_t b = clock->first_ball; b < clock->ball_end; ++b) {
+    bool is_sound = ball_systems == NULL ||
+                    is_within(ball_systems[scene].shots_played, 0, scene_plan->shot_count);
+    for (uint32_t b = scene_plan->first_ball; b < scene_plan->ball_end; ++b) {
         Ball ball = world_ball(world, passage_buffer(passage, BUFFER_balls), b);
         is_sound = is_sound && is_within(ball.contact_count, 0, BALL_CONTACTS - 1) &&
                    is_within(ball.motion, 0, MOTION_POCKETED) &&
                    is_within(ball.pocket, 0, POCKETS + 1);
     }
-    const void *backing = passage_buffer(passage, BUFFER_backing);
-    size_t first = BACKING_COLLIDER * (size_t)world->model.stride;
-    for (size_t c = 0; backing != NULL && c < world->model.cloth_plans.count; ++c) {
+    const void *supports = passage_buffer(passage, BUFFER_supports);
+    size_t first = SUPPORT_COLLIDER * (size_t)world->model.stride;
+    for (size_t c = 0; supports != NULL && c < world->model.cloth_plans.count; ++c) {
         ClothInts ints = world->model.cloth_plans.items[c].ints;
         for (int i = 0; ints.scene == (int)scene && i < ints.slots; ++i) {
             double backer =
-                backend_real(world->backend, backing, first + (size_t)(ints.first_slot + i));
-            is_sound = is_sound && is_within(backer, 0, fmax(clock->backer_count - 1, 0));
+                backend_real(world->backend, supports, first + (size_t)(ints.first_slot + i));
+            is_sound = is_sound && is_within(backer, 0, fmax(scene_plan->supporter_count - 1, 0));
         }
     }
     codec_require(passage->codec, is_sound, "a number in it is out of range");

@@ -20,14 +20,14 @@ static double step_ratio(const Passage *passage, size_t scene)
 /* A scene that may follow its load starts again from enough substeps for any. */
 static void convert_adaptive(const Passage *passage, size_t scene)
 {
-    const ScenePlan *clock = &passage->world->model.scene_plans.items[scene];
+    const ScenePlan *scene_plan = &passage->world->model.scene_plans.items[scene];
     AdaptiveSubsteps *adaptive = &passage->snapshot->host_state.adaptive_substeps.items[scene];
     const Model *model = &passage->world->model;
-    if (passage->scene_plans.items[scene].ticks != clock->substeps ||
+    if (passage->scene_plans.items[scene].ticks != scene_plan->substeps ||
         !substeps_is_possible(model, scene, adaptive->substeps) ||
         !substeps_is_possible(model, scene, adaptive->wanted)) {
-        *adaptive =
-            (AdaptiveSubsteps){.substeps = clock->firm_substeps, .wanted = clock->firm_substeps};
+        *adaptive = (AdaptiveSubsteps){.substeps = scene_plan->firm_substeps,
+                                       .wanted = scene_plan->firm_substeps};
     }
 }
 

@@ -100,9 +100,9 @@ BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, Baiz
     size_t cloth = 0;
     for (size_t s = 0; s < model->scene_plans.count; ++s) {
         const BaizeScene *scene = scenes[s];
-        ScenePlan *clock = &model->scene_plans.items[s];
+        ScenePlan *scene_plan = &model->scene_plans.items[s];
         size_t first_cloth = cloth;
-        clock->first_sleep_block = (int)model->sleep_blocks.count;
+        scene_plan->first_sleep_block = (int)model->sleep_blocks.count;
         for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c, ++cloth) {
             TRY(baize_scene_def(scene)->sleep ? add_cloth(model, (int)cloth, error) : BAIZE_OK);
             model->cloth_plans.items[cloth].never_sleeps = baize_scene_air(scene)->gusts > 0;
@@ -114,7 +114,7 @@ BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, Baiz
                 model->cloth_plans.items[first_cloth + end->cloth].never_sleeps = true;
             }
         }
-        for (size_t h = 0; (int)model->sleep_blocks.count > clock->first_sleep_block &&
+        for (size_t h = 0; (int)model->sleep_blocks.count > scene_plan->first_sleep_block &&
                            h < model->mesh_colliders.count;
              ++h) {
             const MeshCollider *mesh_collider = &model->mesh_colliders.items[h];
@@ -124,7 +124,7 @@ BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, Baiz
                     ? add_block(model, block, error)
                     : BAIZE_OK);
         }
-        clock->sleep_block_end = (int)model->sleep_blocks.count;
+        scene_plan->sleep_block_end = (int)model->sleep_blocks.count;
     }
     if (model->sleep_blocks.count == 0) {
         return BAIZE_OK;

@@ -15,7 +15,7 @@ void ball_place(Ball *ball, const double position[3], double radius, const Table
         split_coordinate(axis == 1 && is_on_bed ? radius : position[axis], &ball->position[axis],
                          &ball->low[axis]);
     }
-    ball->pocket = table == NULL || is_over ? IN_PLAY : NOT_IN_GAME;
+    ball->pocket = table == NULL || is_over ? IN_PLAY : NOT_IN_PLAY;
     ball->is_parked = ball->contact_count = 0;
     ball->motion = is_on_bed && ball->move[1] == 0
                        ? bed_motion(splat3(ball->move), splat3(ball->roll),

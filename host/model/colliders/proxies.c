@@ -56,9 +56,9 @@ static bool starts_in(const Model *model, size_t cloth, const Collider *collider
 
 double proxy_depenetration_end(const Model *model, const MeshCollider *proxy)
 {
-    const ScenePlan *clock = &model->scene_plans.items[proxy->scene];
+    const ScenePlan *scene_plan = &model->scene_plans.items[proxy->scene];
     double end = 0;
-    for (size_t c = clock->first_cloth; c < clock->cloth_end; ++c) {
+    for (size_t c = scene_plan->first_cloth; c < scene_plan->cloth_end; ++c) {
         const Depenetration *depenetration = &model->depenetrations.items[c];
         double own =
             depenetration->shift_until > 0 ? depenetration->shift_until : depenetration->until;

@@ -31,8 +31,8 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
                                 model->cloth_reals.items[to->index].radius);
     for (int side = 0; seam->weightless && begin == 0 && side < 2; ++side) {
         const Sheet *sheet = side == 0 ? from : to;
-        Real *weighs_from = &model->cloth_reals.items[sheet->index].weighs_from;
-        *weighs_from = sheet->has_pins ? 0 : fmax(*weighs_from, substeps);
+        Real *gravity_from = &model->cloth_reals.items[sheet->index].gravity_from;
+        *gravity_from = sheet->has_pins ? 0 : fmax(*gravity_from, substeps);
     }
     for (const BaizeStitch *def = seam->stitches; def < seam->stitches + seam->stitch_count;
          ++def) {

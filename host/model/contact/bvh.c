@@ -8,7 +8,7 @@
 #include "model/contact/joined_patches.h"
 #include "model/contact/patches.h"
 #include "model/contact/rest_proximity.h"
-#include "model/contact/seam_places.h"
+#include "model/contact/seam_positions.h"
 
 /* Against other cloth, a thickness is at least this, in m, so that it outlasts rounding; and at
  * most so many cells, or each vertex would be near too many triangles. */
@@ -216,7 +216,7 @@ static BaizeStatus add_nodes(Model *model, Bvh *bvh, BaizeError *error)
     /* A child that is not there has a box that nothing meets. */
     for (int node = first; node < end; ++node) {
         for (int k = 0; k < 6 * FANOUT; ++k) {
-            model->nodes.items[NODE_AT(node, NODE_PLACE, k)] =
+            model->nodes.items[NODE_AT(node, NODE_SWEPT, k)] =
                 k < 3 * FANOUT ? FAR_AWAY : -FAR_AWAY;
         }
     }
@@ -279,9 +279,9 @@ static BaizeStatus add_bvh(Cutting cutting, size_t first_cloth, size_t end_cloth
     /* A zone goes with the colliders that its members rest on. */
     SceneInts *ints = &model->scene_ints.items[cutting.patch.scene];
     if (ints->collider_count + ints->table_part_count > 0) {
-        ints->notes_backing = true;
-        TRY(ARRAY_GROW(model->backing,
-                       BACKING_PLANES * (size_t)model->stride - model->backing.count, error));
+        ints->tracks_support = true;
+        TRY(ARRAY_GROW(model->supports,
+                       SUPPORT_PLANES * (size_t)model->stride - model->supports.count, error));
     }
     ints->may_pinch = has_mesh_colliders && ints->collider_count + ints->table_part_count > 1;
     TRY(ARRAY_GROW(
@@ -339,7 +339,7 @@ BaizeStatus bvhs_add(Model *model, const Machine *machine, BaizeError *error)
                     model->vertex_slots.count);
     }
     TRY(rest_proximity_add(model, error));
-    TRY(model->stitches.count > 0 ? seam_places_add(model, error) : BAIZE_OK);
+    TRY(model->stitches.count > 0 ? seam_positions_add(model, error) : BAIZE_OK);
     TRY(model->stitches.count > 0 ? joined_patches_add(model, error) : BAIZE_OK);
     TRY(ARRAY_GROW(model->candidate_caches, model->patch_count, error));
     TRY(ARRAY_GROW(model->impact_zones, slots, error));

@@ -48,18 +48,19 @@ typedef struct Span {
 } Span;
 
 /* The peak that leaves room for this bending, in the same units, and for drag and air. */
-static double peak_beside(const ScenePlan *clock, const Sheet *sheet, const Fabric *fabric,
+static double peak_beside(const ScenePlan *scene_plan, const Sheet *sheet, const Fabric *fabric,
                           double bending, double step)
 {
     double room = fabric_room(sheet, step) * step * step;
-    double slowing = one_minus_exp(clock->drag * step) + (fabric->top_flow > 0 ? AIR_SLOWING : 0);
+    double slowing =
+        one_minus_exp(scene_plan->drag * step) + (fabric->max_flow > 0 ? AIR_SLOWING : 0);
     return chebyshev_peak(
         room, fmin(bending + 2 * slowing / (1 + 2 * fabric->viscosity), MAX_REST * room));
 }
 
 /* Bending that is too stiff for the step gets springs too. Its second differences, along the rows
  * and the columns, are at most twice as large as first differences. */
-static void set_fabric_springs(const ScenePlan *clock, const Sheet *sheet, double step,
+static void set_fabric_springs(const ScenePlan *scene_plan, const Sheet *sheet, double step,
                                LevelCloth *cloth, Span *span)
 {
     const Fabric *fabric = &cloth->fabric;
@@ -82,7 +83,8 @@ static void set_fabric_springs(const ScenePlan *clock, const Sheet *sheet, doubl
     span->reach =
         fmax(span->reach,
              4 * fmax(sums[0] + sums[1], fmax(sums[0], sums[1]) + 2 * springs->axial[2]) / mass);
-    span->peak = fmin(span->peak, peak_beside(clock, sheet, fabric, (1 - excess) * bending, step));
+    span->peak =
+        fmin(span->peak, peak_beside(scene_plan, sheet, fabric, (1 - excess) * bending, step));
 }
 
 /* `shares` is zero for each slot. */
@@ -196,20 +198,20 @@ static BaizeStatus add_springs(Model *model, const Sheet *sheet, const HalfEdges
 
 /* All of a scene's cloths have one polynomial, since seams join them. `bound` is that of the
  * squared frequencies of its meshes' springs. */
-static BaizeStatus add_polynomial(Model *model, const Sheet *sheets, const ScenePlan *clock,
+static BaizeStatus add_polynomial(Model *model, const Sheet *sheets, const ScenePlan *scene_plan,
                                   double bound, StepLevel *level, BaizeError *error)
 {
-    double step = 1 / (clock->fps * level->substeps);
+    double step = 1 / (scene_plan->fps * level->substeps);
     Span span = {bound * step * step, HUGE_VAL};
-    for (uint32_t c = 0; c < clock->cloth_end - clock->first_cloth; ++c) {
+    for (uint32_t c = 0; c < scene_plan->cloth_end - scene_plan->first_cloth; ++c) {
         const Sheet *sheet = &sheets[c];
         LevelCloth *cloth = &model->level_cloths.items[level->first_cloth + c];
         if (is_grid(sheet)) {
-            set_fabric_springs(clock, sheet, step, cloth, &span);
+            set_fabric_springs(scene_plan, sheet, step, cloth, &span);
         } else {
             double bending = sheet->plain_bending;
-            span.peak = fmin(
-                span.peak, peak_beside(clock, sheet, &cloth->fabric, bending * step * step, step));
+            span.peak = fmin(span.peak, peak_beside(scene_plan, sheet, &cloth->fabric,
+                                                    bending * step * step, step));
         }
     }
     Chebyshev polynomial = chebyshev_fit(span.peak, span.reach);
@@ -220,36 +222,36 @@ static BaizeStatus add_polynomial(Model *model, const Sheet *sheets, const Scene
     return BAIZE_OK;
 }
 
-static BaizeStatus add_scene(Model *model, const Sheet *sheets, const ScenePlan *clock,
+static BaizeStatus add_scene(Model *model, const Sheet *sheets, const ScenePlan *scene_plan,
                              size_t first_stitch, HalfEdges *edges, BaizeError *error)
 {
-    uint32_t count = clock->cloth_end - clock->first_cloth;
+    uint32_t count = scene_plan->cloth_end - scene_plan->first_cloth;
     double bound = 0;
     for (uint32_t c = 0; c < count; ++c) {
         TRY(is_grid(&sheets[c]) ? BAIZE_OK
                                 : half_edges_add_fabric(model, &sheets[c], edges, error));
     }
     if (first_stitch < model->stitches.count && edges->count > 0) {
-        TRY(add_stitches(model, sheets, count, first_stitch, clock->step, edges, error));
+        TRY(add_stitches(model, sheets, count, first_stitch, scene_plan->step, edges, error));
     }
     half_edges_merge(edges);
     TRY(half_edges_bound(model, edges, &bound, error));
     int rounds = 0;
-    for (size_t i = clock->first_level; i < clock->level_end; ++i) {
+    for (size_t i = scene_plan->first_level; i < scene_plan->level_end; ++i) {
         StepLevel *level = &model->levels.items[i];
-        TRY(level->is_filtered ? add_polynomial(model, sheets, clock, bound, level, error)
+        TRY(level->is_filtered ? add_polynomial(model, sheets, scene_plan, bound, level, error)
                                : BAIZE_OK);
         rounds = level->rounds > rounds ? level->rounds : rounds;
     }
     size_t next = 0;
     for (const Sheet *sheet = sheets; sheet < sheets + count; ++sheet) {
         model->cloth_plans.items[sheet->index].filter_rounds = rounds;
-        TRY(add_springs(model, sheet, edges, &next, clock->step, error));
+        TRY(add_springs(model, sheet, edges, &next, scene_plan->step, error));
     }
     return BAIZE_OK;
 }
 
-BaizeStatus filter_add(Model *model, const Sheet *sheets, const ScenePlan *clock,
+BaizeStatus filter_add(Model *model, const Sheet *sheets, const ScenePlan *scene_plan,
                        size_t first_stitch, BaizeError *error)
 {
     if (!ARRAY_LAST(model->levels).is_filtered) {
@@ -259,7 +261,7 @@ BaizeStatus filter_add(Model *model, const Sheet *sheets, const ScenePlan *clock
     TRY(ARRAY_GROW(model->filter_reals, model->cloth_plans.count - model->filter_reals.count,
                    error));
     HalfEdges edges = {0};
-    BaizeStatus status = add_scene(model, sheets, clock, first_stitch, &edges, error);
+    BaizeStatus status = add_scene(model, sheets, scene_plan, first_stitch, &edges, error);
     free(edges.items);
     for (size_t c = 0; c < model->filter_ints.count; ++c) {
         model->filter_ints.items[c].iterate_reals = (int)model->iterate_reals;

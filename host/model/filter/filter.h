@@ -7,5 +7,5 @@
 bool scene_may_filter(const BaizeScene *scene, const Sheet *sheets);
 
 /* For every scene, after its levels and its seams, whose stitches start at `first_stitch`. */
-BaizeStatus filter_add(Model *model, const Sheet *sheets, const ScenePlan *clock,
+BaizeStatus filter_add(Model *model, const Sheet *sheets, const ScenePlan *scene_plan,
                        size_t first_stitch, BaizeError *error);

@@ -13,8 +13,8 @@ static BaizeStatus add_level(Model *model, const BaizeScene *scene, const Sheet 
     bool varies = range.minimum < range.maximum;
     StepLevel level = {.substeps = substeps,
                        .is_filtered = substeps < range.plain,
-                       .relaxes = varies || substeps < fmax(range.plain, range.unhasty) ||
-                                  substeps > range.maximum,
+                       .extra_iterations = varies || substeps < fmax(range.plain, range.unhasty) ||
+                                           substeps > range.maximum,
                        .first_cloth = model->level_cloths.count};
     double tick = 1 / (baize_scene_def(scene)->fps * range.maximum);
     for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
@@ -29,9 +29,9 @@ static BaizeStatus add_level(Model *model, const BaizeScene *scene, const Sheet 
 }
 
 BaizeStatus levels_add(Model *model, const BaizeScene *scene, const Sheet *sheets,
-                       SubstepRange range, ScenePlan *clock, BaizeError *error)
+                       SubstepRange range, ScenePlan *scene_plan, BaizeError *error)
 {
-    clock->first_level = model->levels.count;
+    scene_plan->first_level = model->levels.count;
     for (uint32_t substeps = range.finest; substeps > range.maximum; substeps /= 2) {
         TRY(add_level(model, scene, sheets, range, substeps, error));
     }
@@ -45,6 +45,6 @@ BaizeStatus levels_add(Model *model, const BaizeScene *scene, const Sheet *sheet
         substeps = substeps * sqrt(LEVEL_SHARE) > range.minimum ? substeps : range.minimum;
     }
     TRY(add_level(model, scene, sheets, range, range.minimum, error));
-    clock->level_end = model->levels.count;
+    scene_plan->level_end = model->levels.count;
     return BAIZE_OK;
 }

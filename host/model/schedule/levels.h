@@ -6,4 +6,4 @@
 
 /* Gives a scene its levels, once its cloths are in. */
 BaizeStatus levels_add(Model *model, const BaizeScene *scene, const Sheet *sheets,
-                       SubstepRange range, ScenePlan *clock, BaizeError *error);
+                       SubstepRange range, ScenePlan *scene_plan, BaizeError *error);

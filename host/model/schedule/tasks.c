@@ -353,8 +353,8 @@ static BaizeStatus add_patch_passes(Model *model, const Machine *machine, BaizeE
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
 {
     TRY(add_pass(model,
-                 (Pass){KERNEL_inner_friction, 0, model->cluster_count, CLUSTER_STRANDS,
-                        CLUSTER_STRANDS * CLUSTER_MOMENTS, 0},
+                 (Pass){KERNEL_inner_friction, 0, model->cluster_count, CLUSTER_PARTIAL_SUMS,
+                        CLUSTER_PARTIAL_SUMS * CLUSTER_MOMENTS, 0},
                  error));
     TRY(add_pass(
         model,

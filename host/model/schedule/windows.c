@@ -91,7 +91,7 @@ BaizeStatus windows_add(Model *model, const Machine *machine, BaizeError *error)
         Pass pass = {.kernel = sweep.kernel,
                      .first_task = (int)model->windows.count,
                      .items = GPU_ITEMS,
-                     .scratch = BRIEF_REALS + stride_of(machine, sweep) * sweep.planes};
+                     .scratch = WINDOW_INFO_REALS + stride_of(machine, sweep) * sweep.planes};
         for (int c = 0; c < (int)model->cloth_plans.count; ++c) {
             TRY(needs(model, c, sweep) ? add_cloth(model, machine, sweep, c, error) : BAIZE_OK);
         }

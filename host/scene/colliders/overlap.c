@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "kernels/math/closest_point.h"
+
 /* Each cut about halves the polygon, and adds at most one corner to it. */
 #define MAX_CUTS 64
 #define MAX_CORNERS (MAX_CUTS + 5)
@@ -27,9 +29,10 @@ static int clip(Vec3 *corners, int count, Vec3 normal, double limit)
     return left;
 }
 
-/* The cutting-plane method. A convex shape lies behind its tangent plane at any point, so the part
- * of the triangle in front of the plane at its middle can go. Either a middle comes to lie in the
- * shape, or nothing is left. */
+/* The cutting-plane method. A convex shape lies behind its tangent plane at any probe, so the part
+ * of the triangle in front of that plane can go. The first probe is the point nearest to the
+ * centre, and each later one is the middle of what is left, until one is in the shape or nothing is
+ * left. */
 bool triangle_overlaps(const Collider *collider, const Vec3 corners[3], double margin, Vec3 *point)
 {
     if (collider->shape == SHAPE_TABLE || collider->shape == SHAPE_MESH) {
@@ -45,17 +48,20 @@ bool triangle_overlaps(const Collider *collider, const Vec3 corners[3], double m
     for (int k = 0; k < 3; ++k) {
         polygon[k] = sub(corners[k], center);
     }
+    Vec3 weights =
+        nearest_weights(polygon[0], sub(polygon[1], polygon[0]), sub(polygon[2], polygon[0]));
+    Vec3 probe = blend(polygon[0], polygon[1], polygon[2], weights);
     for (int cut = 0, count = 3; cut < MAX_CUTS && count > 0; ++cut) {
-        Vec3 middle = zero3();
-        for (int k = 0; k < count; ++k) {
-            middle = add_scaled(middle, polygon[k], 1.0 / count);
-        }
-        Surface s = collider_surface(&grown, middle);
+        Surface s = collider_surface(&grown, probe);
         if (s.gap < margin) {
-            *point = add(middle, center);
+            *point = add(probe, center);
             return true;
         }
-        count = clip(polygon, count, s.normal, dot3(middle, s.normal) - s.gap + margin);
+        count = clip(polygon, count, s.normal, dot3(probe, s.normal) - s.gap + margin);
+        probe = zero3();
+        for (int k = 0; k < count; ++k) {
+            probe = add_scaled(probe, polygon[k], 1.0 / count);
+        }
     }
     return false;
 }

@@ -12,7 +12,7 @@ typedef struct Handled {
     Ball ball;
     uint32_t index;
     size_t scene;
-    const ScenePlan *clock;
+    const ScenePlan *scene_plan;
     BallBody body;
     bool is_driven;
     void *data[3];
@@ -27,10 +27,10 @@ static BaizeStatus take_ball(BaizeWorld *world, uint32_t index, Handled *handled
     TRY(check_index("ball", index, world->info.ball_count, error));
     const Attachment *attachment = attachments_find(&world->host_state, BAIZE_DRIVEN_BALL, index);
     *handled = (Handled){.index = index,
-                         .clock = world->model.scene_plans.items,
+                         .scene_plan = world->model.scene_plans.items,
                          .body = world->model.free_balls.items[index],
                          .is_driven = attachment != NULL && attachment->is_holding};
-    for (; index >= handled->clock->ball_end; ++handled->clock) {
+    for (; index >= handled->scene_plan->ball_end; ++handled->scene_plan) {
         ++handled->scene;
     }
     TRY(backend_map(world->backend, MAPPINGS, COUNT_OF(MAPPINGS), handled->data, error));
@@ -105,12 +105,12 @@ static BaizeStatus strike_handled(BaizeWorld *world, const BaizeShotDef *shot, H
     Cue cue = cue_of(shot, 1 / handled->body.inverse_mass, step);
     bool slipped = strike(&cue, 1, ball);
     set_moving(ball);
-    uint32_t first = handled->clock->first_ball;
+    uint32_t first = handled->scene_plan->first_ball;
     Logged logged = {{slipped ? BAIZE_EVENT_MISCUE : BAIZE_EVENT_STRIKE,
                       (uint32_t)handled->scene,
                       (int32_t)(handled->index - first),
                       -1,
-                      scene_now(world, (int)handled->scene) / handled->clock->rate,
+                      scene_now(world, (int)handled->scene) / handled->scene_plan->rate,
                       {ball->position[0], ball->position[1], ball->position[2]},
                       length_of(splat3(ball->move)) / step},
                      -1,
@@ -141,7 +141,7 @@ BaizeStatus baize_world_place_ball(BaizeWorld *world, uint32_t ball, const doubl
     store3(handled.ball.move, 1, zero3());
     store3(handled.ball.roll, 1, zero3());
     ball_place(&handled.ball, position, handled.body.radius,
-               handled.clock->has_table ? &handled.clock->table : NULL);
+               handled.scene_plan->has_table ? &handled.scene_plan->table : NULL);
     return put_back(world, &handled, refuse_if_driven(&handled, error), error);
 }
 

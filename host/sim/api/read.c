@@ -92,9 +92,9 @@ BaizeStatus baize_world_read_balls(BaizeWorld *world, BaizeBallState *balls, uin
     TRY(world->backend->ops->map(world->backend, BUFFER_balls, ACCESS_READ, &data, error));
     size_t b = 0;
     for (size_t scene = 0; scene < world->model.scene_plans.count; ++scene) {
-        const ScenePlan *clock = &world->model.scene_plans.items[scene];
+        const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
         double step = world_substep_seconds(world, scene);
-        for (; b < clock->ball_end; ++b) {
+        for (; b < scene_plan->ball_end; ++b) {
             Ball ball = world_ball(world, data, b);
             for (int axis = 0; axis < 3; ++axis) {
                 balls[b].position[axis] = ball.position[axis] + ball.low[axis];

@@ -25,11 +25,11 @@ typedef struct AdaptiveSubsteps {
 } AdaptiveSubsteps;
 
 /* Fabric starts on its fewest, since a frame that they cannot bear is made again. */
-static inline AdaptiveSubsteps first_substeps(const ScenePlan *clock)
+static inline AdaptiveSubsteps first_substeps(const ScenePlan *scene_plan)
 {
-    return (AdaptiveSubsteps){.substeps = clock->substeps,
-                              .wanted =
-                                  clock->samples_strain ? clock->substeps : clock->min_substeps};
+    return (AdaptiveSubsteps){.substeps = scene_plan->substeps,
+                              .wanted = scene_plan->samples_strain ? scene_plan->substeps
+                                                                   : scene_plan->min_substeps};
 }
 
 /* Zeroed, it is empty. */

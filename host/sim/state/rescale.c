@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 const Mapping RESCALED[RESCALED_COUNT] = {
-    {BUFFER_move, ACCESS_CHANGE},         {BUFFER_backing, ACCESS_CHANGE},
+    {BUFFER_move, ACCESS_CHANGE},         {BUFFER_supports, ACCESS_CHANGE},
     {BUFFER_balls, ACCESS_CHANGE},        {BUFFER_ball_contacts, ACCESS_CHANGE},
     {BUFFER_joint_states, ACCESS_CHANGE}, {BUFFER_ball_travel, ACCESS_CHANGE}};
 
@@ -76,18 +76,18 @@ static void rescale_record(Rescaling *r, int which, size_t index, const Quantity
 bool rescale_scene(const BaizeWorld *world, size_t scene, double ratio, void *const *data)
 {
     const Model *model = &world->model;
-    const ScenePlan *clock = &model->scene_plans.items[scene];
+    const ScenePlan *scene_plan = &model->scene_plans.items[scene];
     Rescaling r = {world->backend, data, ratio, true};
     size_t stride = (size_t)model->stride;
-    for (size_t c = clock->first_cloth; c < clock->cloth_end; ++c) {
+    for (size_t c = scene_plan->first_cloth; c < scene_plan->cloth_end; ++c) {
         size_t first = (size_t)model->cloth_plans.items[c].ints.first_slot;
         size_t slots = (size_t)model->cloth_plans.items[c].ints.slots;
         for (size_t axis = 0; axis < 3; ++axis) {
             rescale_run(&r, MOVES, axis * stride + first, slots, 1);
         }
-        rescale_run(&r, BACKINGS, BACKING_ADVANCE * stride + first, slots, 1);
+        rescale_run(&r, BACKINGS, SUPPORT_ADVANCE * stride + first, slots, 1);
     }
-    for (size_t b = clock->first_ball; b < clock->ball_end; ++b) {
+    for (size_t b = scene_plan->first_ball; b < scene_plan->ball_end; ++b) {
         rescale_record(&r, BALLS, b, BALL);
         for (size_t k = 0; k < BALL_CONTACTS; ++k) {
             rescale_record(&r, CONTACTS, b * BALL_CONTACTS + k, BALL_CONTACT);

@@ -162,9 +162,9 @@ int body_scene(const Model *model, BaizeDriven kind, uint32_t index)
 
 double world_substep_seconds(const BaizeWorld *world, size_t scene)
 {
-    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
     uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
-    return substeps == clock->substeps ? clock->step : 1 / (clock->fps * substeps);
+    return substeps == scene_plan->substeps ? scene_plan->step : 1 / (scene_plan->fps * substeps);
 }
 
 BaizeStatus world_check_finite(BaizeWorld *world, BaizeError *error)

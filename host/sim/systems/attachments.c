@@ -337,22 +337,23 @@ BaizeStatus attachments_add_body(BaizeWorld *world, BaizeDriven kind, uint32_t i
     return add_attachment(world, &attachment, path, status, error);
 }
 
-static BaizeStatus add_scene_bodies(BaizeWorld *world, const BaizeScene *scene, ScenePlan clock,
-                                    BaizeError *error)
+static BaizeStatus add_scene_bodies(BaizeWorld *world, const BaizeScene *scene,
+                                    ScenePlan scene_plan, BaizeError *error)
 {
     uint32_t colliders = baize_scene_collider_count(scene);
     for (uint32_t c = 0; c < colliders; ++c) {
         const BaizePathDef *path = baize_scene_collider(scene, c)->path;
-        TRY(path != NULL ? attachments_add_body(world, BAIZE_DRIVEN_COLLIDER,
-                                                clock.collider_end - colliders + c, path, error)
-                         : BAIZE_OK);
+        TRY(path != NULL
+                ? attachments_add_body(world, BAIZE_DRIVEN_COLLIDER,
+                                       scene_plan.collider_end - colliders + c, path, error)
+                : BAIZE_OK);
     }
     uint32_t balls = baize_scene_ball_count(scene);
     for (uint32_t b = 0; b < balls; ++b) {
         const BaizePathDef *path = baize_scene_ball(scene, b)->path;
-        TRY(path != NULL
-                ? attachments_add_body(world, BAIZE_DRIVEN_BALL, clock.first_ball + b, path, error)
-                : BAIZE_OK);
+        TRY(path != NULL ? attachments_add_body(world, BAIZE_DRIVEN_BALL, scene_plan.first_ball + b,
+                                                path, error)
+                         : BAIZE_OK);
     }
     return BAIZE_OK;
 }

@@ -63,9 +63,9 @@ static BaizeStatus read_events(BaizeWorld *world, const void *data, unsigned cou
     for (unsigned i = 0; i < count; ++i) {
         Event event;
         backend_read_record(world->backend, data, i, &event, sizeof event);
-        const ScenePlan *clock = &world->model.scene_plans.items[(size_t)event.scene];
+        const ScenePlan *scene_plan = &world->model.scene_plans.items[(size_t)event.scene];
         double substeps = world->host_state.adaptive_substeps.items[(size_t)event.scene].substeps;
-        double rate = clock->fps * substeps;
+        double rate = scene_plan->fps * substeps;
         Logged logged = {
             {(BaizeEventKind)event.kind,
              (uint32_t)event.scene,

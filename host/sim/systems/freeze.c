@@ -90,13 +90,14 @@ static bool cloth_sleeps(const BaizeWorld *world, int cloth)
 static bool scene_sleeps(const BaizeWorld *world, int scene)
 {
     const Model *model = &world->model;
-    const ScenePlan *clock = &model->scene_plans.items[scene];
-    int end = clock->sleep_block_end;
-    while (end > clock->first_sleep_block &&
+    const ScenePlan *scene_plan = &model->scene_plans.items[scene];
+    int end = scene_plan->sleep_block_end;
+    while (end > scene_plan->first_sleep_block &&
            model->sleep_block_plans.items[end - 1].cloth >= (int)model->cloth_plans.count) {
         --end; /* a mesh collider's */
     }
-    return end > clock->first_sleep_block && are_left_out(world, clock->first_sleep_block, end - 1);
+    return end > scene_plan->first_sleep_block &&
+           are_left_out(world, scene_plan->first_sleep_block, end - 1);
 }
 
 static int scene_of(const Model *model, int cloth)
@@ -114,8 +115,9 @@ static bool chunk_sleeps(const BaizeWorld *world, KernelId kernel, Chunk chunk)
     switch (KERNEL_INFO[kernel].tasks) {
     case TASKS_SLOTS: {
         /* That kernel runs down the clearances from balls, also those of cloth that sleeps. */
-        const ScenePlan *clock = &model->scene_plans.items[scene_of(model, chunk.cloth)];
-        return (kernel != KERNEL_collide_and_advance || clock->ball_end == clock->first_ball) &&
+        const ScenePlan *scene_plan = &model->scene_plans.items[scene_of(model, chunk.cloth)];
+        return (kernel != KERNEL_collide_and_advance ||
+                scene_plan->ball_end == scene_plan->first_ball) &&
                slots_sleep(world, chunk.cloth, chunk.first, chunk.count);
     }
     case TASKS_CLOTH:

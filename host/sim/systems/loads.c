@@ -121,8 +121,8 @@ static BaizeStatus measure_balls(BaizeWorld *world, Load *loads, BaizeError *err
     Backend *backend = world->backend;
     TRY(backend->ops->map(backend, BUFFER_ball_sums, ACCESS_READ, &sums, error));
     for (size_t s = 0; s < model->scene_plans.count; ++s) {
-        const ScenePlan *clock = &model->scene_plans.items[s];
-        for (size_t b = clock->first_ball; b < clock->ball_end; ++b) {
+        const ScenePlan *scene_plan = &model->scene_plans.items[s];
+        for (size_t b = scene_plan->first_ball; b < scene_plan->ball_end; ++b) {
             double depth = ldexp(((const BallSums *)sums)[b].load, -32);
             loads[s].ball =
                 fmax(loads[s].ball, depth / model->free_balls.items[b].radius / MAX_BALL_LOAD);

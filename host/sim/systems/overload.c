@@ -55,10 +55,10 @@ static uint32_t level_for_excess(const BaizeWorld *world, size_t scene, double e
 static uint32_t stiffer_level(const Model *model, size_t scene, const StepLevel *level,
                               size_t cloth)
 {
-    const ScenePlan *clock = &model->scene_plans.items[scene];
-    const LevelCloth *cloths = model->level_cloths.items + cloth - clock->first_cloth;
+    const ScenePlan *scene_plan = &model->scene_plans.items[scene];
+    const LevelCloth *cloths = model->level_cloths.items + cloth - scene_plan->first_cloth;
     double span = cloths[level->first_cloth].fabric.stiffen_span;
-    while (level > model->levels.items + clock->first_level) {
+    while (level > model->levels.items + scene_plan->first_level) {
         --level;
         if (cloths[level->first_cloth].fabric.stiffen_span > span + MAX_EXCESS / 2) {
             break;
@@ -71,19 +71,20 @@ BaizeStatus overload_review(BaizeWorld *world, size_t scene, const Load *load, b
                             bool *again, BaizeError *error)
 {
     const Model *model = &world->model;
-    const ScenePlan *clock = &model->scene_plans.items[scene];
+    const ScenePlan *scene_plan = &model->scene_plans.items[scene];
     AdaptiveSubsteps *adaptive = &world->host_state.adaptive_substeps.items[scene];
     const StepLevel *level = level_for(model, scene, adaptive->substeps);
-    uint32_t finest = model->levels.items[clock->first_level].substeps;
+    uint32_t finest = model->levels.items[scene_plan->first_level].substeps;
     double stuck = (double)load->contact.stuck / adaptive->substeps;
-    double locked =
-        (double)load->contact.member_substeps / adaptive->substeps / clock->particles / MAX_LOCKED;
+    double locked = (double)load->contact.member_substeps / adaptive->substeps /
+                    scene_plan->particles / MAX_LOCKED;
     double jammed =
-        (double)load->contact.jammed / adaptive->substeps / clock->particles / MAX_JAMMED;
+        (double)load->contact.jammed / adaptive->substeps / scene_plan->particles / MAX_JAMMED;
     double squeeze = (double)load->contact.squeeze / LOAD_UNITS / MAX_SQUEEZE;
-    double depth = substeps_is_firm(world, scene) ? (double)sum_read(load->contact.depths) /
-                                                        LOAD_UNITS / clock->particles / MAX_DEPTH
-                                                  : 0;
+    double depth = substeps_is_firm(world, scene)
+                       ? (double)sum_read(load->contact.depths) / LOAD_UNITS /
+                             scene_plan->particles / MAX_DEPTH
+                       : 0;
     double overload = fmax(fmax(locked, depth), fmax(load->limit, load->ball));
     double tolerated = (double)adaptive->tolerated / LOAD_UNITS;
     bool is_over = overload > fmax(1, 2 * tolerated);
@@ -92,15 +93,16 @@ BaizeStatus overload_review(BaizeWorld *world, size_t scene, const Load *load, b
     double pinch = (double)load->contact.pinch / LOAD_UNITS / MIN_PINCH;
     bool had_extra_rounds = adaptive->extra_round_frames > 0;
     adaptive->extra_round_frames = locked * MAX_LOCKED > CROWDED || pinch > 1 || depth > 1
-                                       ? (uint32_t)ceil(2 * PATIENCE * clock->fps)
+                                       ? (uint32_t)ceil(2 * PATIENCE * scene_plan->fps)
                                        : adaptive->extra_round_frames - had_extra_rounds;
     TRY(had_extra_rounds != (adaptive->extra_round_frames > 0) ? upload_substeps(world, error)
                                                                : BAIZE_OK);
     if (!substeps_is_firm(world, scene) && (is_over || pinch > 1 || jammed > 1)) {
-        ask_for(world, scene, clock->firm_substeps, again);
+        ask_for(world, scene, scene_plan->firm_substeps, again);
     } else if (!substeps_is_firm(world, scene) && stuck > MAX_STUCK) {
         ask_for(world, scene,
-                (uint32_t)fmin(level_for_excess(world, scene, stuck), clock->firm_substeps), again);
+                (uint32_t)fmin(level_for_excess(world, scene, stuck), scene_plan->firm_substeps),
+                again);
     } else if (load->softness > 1 && adaptive->substeps < finest) {
         ask_for(world, scene, stiffer_level(model, scene, level, load->cloth), again);
     } else if (squeeze > 1 && adaptive->substeps < finest) {
@@ -118,11 +120,11 @@ BaizeStatus overload_review(BaizeWorld *world, size_t scene, const Load *load, b
         adaptive->tolerated = (uint32_t)(fmin(tolerated, overload) * LOAD_UNITS);
         *is_light = overload <= fmax(0.2, 1.25 * tolerated) && squeeze < 0.2 &&
                     load->with_half < 0.7 &&
-                    (pinch < 0.5 || adaptive->substeps > clock->firm_substeps);
-        if (adaptive->substeps > clock->substeps) {
+                    (pinch < 0.5 || adaptive->substeps > scene_plan->firm_substeps);
+        if (adaptive->substeps > scene_plan->substeps) {
             adaptive->frames = *is_light ? adaptive->frames + 1 : 0;
-            adaptive->wanted =
-                adaptive->frames >= PATIENCE * clock->fps ? level[1].substeps : adaptive->wanted;
+            adaptive->wanted = adaptive->frames >= PATIENCE * scene_plan->fps ? level[1].substeps
+                                                                              : adaptive->wanted;
         }
         *is_light = *is_light && stuck == 0 && jammed < 0.5;
         return yielding_note(world, scene, load,

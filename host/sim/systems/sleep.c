@@ -20,9 +20,9 @@ typedef struct Movers {
 
 uint32_t sleep_count_scene(const BaizeWorld *world, size_t scene)
 {
-    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
     uint32_t count = 0;
-    for (int block = clock->first_sleep_block; block < clock->sleep_block_end; ++block) {
+    for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
         count +=
             block_sleeps(world, block) ? world->model.sleep_block_plans.items[block].particles : 0;
     }
@@ -48,8 +48,8 @@ static void wake_cloth(const Model *model, HostState *host_state, size_t cloth)
 
 void sleep_wake_scene(BaizeWorld *world, size_t scene)
 {
-    const ScenePlan *clock = &world->model.scene_plans.items[scene];
-    for (int block = clock->first_sleep_block; block < clock->sleep_block_end; ++block) {
+    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
+    for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
         world->host_state.calms.items[block] = 0;
     }
     sleep_count(world);
@@ -80,9 +80,10 @@ void sleep_begin_frame(BaizeWorld *world)
         }
     }
     for (size_t c = 0; c < model->cloth_plans.count; ++c) {
-        const ScenePlan *clock = &model->scene_plans.items[model->cloth_plans.items[c].ints.scene];
+        const ScenePlan *scene_plan =
+            &model->scene_plans.items[model->cloth_plans.items[c].ints.scene];
         if (model->cloth_plans.items[c].never_sleeps ||
-            world->info.frame <= fmax(clock->seams_end, 0) * clock->fps ||
+            world->info.frame <= fmax(scene_plan->seams_end, 0) * scene_plan->fps ||
             (world->mouse_joint.count > 0 && world->mouse_joint.cloth == c)) {
             wake_cloth(model, &world->host_state, c);
         }
@@ -166,16 +167,16 @@ static BaizeStatus add_colliders(const BaizeWorld *world, size_t scene, Movers *
 static BaizeStatus add_balls(BaizeWorld *world, size_t scene, const void *balls, Movers *movers,
                              BaizeError *error)
 {
-    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
     uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
-    for (uint32_t b = clock->first_ball; b < clock->ball_end; ++b) {
+    for (uint32_t b = scene_plan->first_ball; b < scene_plan->ball_end; ++b) {
         Ball ball = world_ball(world, balls, b);
         Vec3 now = splat3(ball.position);
         Vec3 before = world->host_state.ball_places.items[b];
         world->host_state.ball_places.items[b] = now;
         double way = length_of(splat3(ball.move)) * substeps;
         double roll = length_of(splat3(ball.roll)) * substeps;
-        if (fmax(fmax(way, roll), length_of(sub(now, before))) >= clock->rest_move) {
+        if (fmax(fmax(way, roll), length_of(sub(now, before))) >= scene_plan->rest_move) {
             double reach = world->model.free_balls.items[b].radius + way;
             Bounds swept = bounds_round(now, vec3(reach, reach, reach));
             Bounds start = bounds_round(before, vec3(reach, reach, reach));
@@ -212,10 +213,10 @@ static Bounds block_bounds(const Review *review, int block, bool *has_stirred)
 
 /* Marks the sleep blocks that the movers touch, and returns whether any of those is new and asleep.
  */
-static bool mark_touched(const Review *review, const ScenePlan *clock)
+static bool mark_touched(const Review *review, const ScenePlan *scene_plan)
 {
     bool wakes = false;
-    for (int block = clock->first_sleep_block; block < clock->sleep_block_end; ++block) {
+    for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
         bool has_stirred = false;
         Bounds bounds = block_bounds(review, block, &has_stirred);
         if (!review->touched[block] && (has_stirred || is_touched(&review->movers, &bounds))) {
@@ -228,11 +229,11 @@ static bool mark_touched(const Review *review, const ScenePlan *clock)
 
 /* The movers become the sleep blocks that have stirred, or else those that are touched and asleep.
  */
-static BaizeStatus gather_blocks(Review *review, const ScenePlan *clock, bool sleeping,
+static BaizeStatus gather_blocks(Review *review, const ScenePlan *scene_plan, bool sleeping,
                                  BaizeError *error)
 {
     review->movers.boxes.count = review->movers.clusters.count = 0;
-    for (int block = clock->first_sleep_block; block < clock->sleep_block_end; ++block) {
+    for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
         bool has_stirred = false;
         Bounds bounds = block_bounds(review, block, &has_stirred);
         if (sleeping ? review->touched[block] && block_sleeps(review->world, block) : has_stirred) {
@@ -265,23 +266,23 @@ static void spread_through_cloths(const Review *review, size_t scene, bool all)
 static BaizeStatus review_scene(Review *review, size_t scene, bool *wakes, BaizeError *error)
 {
     BaizeWorld *world = review->world;
-    const ScenePlan *clock = &world->model.scene_plans.items[scene];
-    TRY(gather_blocks(review, clock, false, error));
+    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
+    TRY(gather_blocks(review, scene_plan, false, error));
     TRY(add_colliders(world, scene, &review->movers, error));
     TRY(add_balls(world, scene, review->balls, &review->movers, error));
-    bool disturbs = mark_touched(review, clock);
+    bool disturbs = mark_touched(review, scene_plan);
     for (int ring = 0; disturbs && ring < WAKING_RINGS; ++ring) {
-        TRY(gather_blocks(review, clock, true, error));
-        mark_touched(review, clock);
+        TRY(gather_blocks(review, scene_plan, true, error));
+        mark_touched(review, scene_plan);
     }
     spread_through_cloths(review, scene, world->sleep.wakings > 0);
     uint32_t *calms = (disturbs ? &world->start->host_state : &world->host_state)->calms.items;
-    for (int block = clock->first_sleep_block; block < clock->sleep_block_end; ++block) {
+    for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
         bool is_mesh_collider = world->model.sleep_block_plans.items[block].cloth >=
                                 (int)world->model.cloth_plans.count;
         calms[block] = review->touched[block] || is_mesh_collider
                            ? 0
-                           : calms[block] + (!disturbs && calms[block] < clock->calm_frames);
+                           : calms[block] + (!disturbs && calms[block] < scene_plan->calm_frames);
     }
     *wakes = *wakes || disturbs;
     return BAIZE_OK;
@@ -306,8 +307,8 @@ BaizeStatus sleep_review(BaizeWorld *world, bool *again, BaizeError *error)
     Review review = {world, data[0], data[1], .touched = calloc(sleep_blocks, sizeof(bool))};
     BaizeStatus status = review.touched != NULL ? BAIZE_OK : FAIL_MEMORY(error);
     for (size_t s = 0; status == BAIZE_OK && s < world->model.scene_plans.count; ++s) {
-        const ScenePlan *clock = &world->model.scene_plans.items[s];
-        status = clock->sleep_block_end > clock->first_sleep_block
+        const ScenePlan *scene_plan = &world->model.scene_plans.items[s];
+        status = scene_plan->sleep_block_end > scene_plan->first_sleep_block
                      ? review_scene(&review, s, again, error)
                      : status;
     }

@@ -17,10 +17,10 @@ bool substeps_is_firm(const BaizeWorld *world, size_t scene)
 
 bool substeps_is_possible(const Model *model, size_t scene, uint32_t substeps)
 {
-    const ScenePlan *clock = &model->scene_plans.items[scene];
+    const ScenePlan *scene_plan = &model->scene_plans.items[scene];
     return level_for(model, scene, substeps)->substeps == substeps ||
-           (clock->samples_strain && substeps >= clock->min_substeps &&
-            substeps <= clock->substeps);
+           (scene_plan->samples_strain && substeps >= scene_plan->min_substeps &&
+            substeps <= scene_plan->substeps);
 }
 
 BaizeStatus substeps_change(BaizeWorld *world, size_t scene, uint32_t substeps, BaizeError *error)
@@ -48,12 +48,12 @@ BaizeStatus substeps_change(BaizeWorld *world, size_t scene, uint32_t substeps, 
 static bool needs_all(const BaizeWorld *world, size_t scene)
 {
     const Model *model = &world->model;
-    const ScenePlan *clock = &model->scene_plans.items[scene];
-    bool is_rigid = clock->samples_strain;
+    const ScenePlan *scene_plan = &model->scene_plans.items[scene];
+    bool is_rigid = scene_plan->samples_strain;
     Interval frame = frame_interval(world, scene, world->info.frame);
-    double age =
-        frame.begin + (double)(clock->preroll - world->info.preroll_frames) * clock->substeps;
-    bool needs = age < clock->depenetration_end;
+    double age = frame.begin +
+                 (double)(scene_plan->preroll - world->info.preroll_frames) * scene_plan->substeps;
+    bool needs = age < scene_plan->depenetration_end;
     FOR_ATTACHMENTS (attachment, &world->host_state) {
         bool is_unforeseen =
             attachment->kind == BAIZE_DRIVEN_PIN && attachment->is_holding &&
@@ -73,27 +73,28 @@ static bool needs_all(const BaizeWorld *world, size_t scene)
 /* What a scene wants, but no fewer than a hand or its seams need. */
 static uint32_t substeps_due(const BaizeWorld *world, size_t scene)
 {
-    const ScenePlan *clock = &world->model.scene_plans.items[scene];
-    double now = ((double)world->info.frame - world->info.preroll_frames) / clock->fps;
-    bool is_loaded = world->mouse_joint.count > 0 || now < clock->seams_end + SEAM_SETTLING;
+    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
+    double now = ((double)world->info.frame - world->info.preroll_frames) / scene_plan->fps;
+    bool is_loaded = world->mouse_joint.count > 0 || now < scene_plan->seams_end + SEAM_SETTLING;
     return (uint32_t)fmax(world->host_state.adaptive_substeps.items[scene].wanted,
-                          is_loaded ? clock->firm_substeps : 0);
+                          is_loaded ? scene_plan->firm_substeps : 0);
 }
 
 BaizeStatus substeps_begin_frame(BaizeWorld *world, BaizeError *error)
 {
     for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
-        const ScenePlan *clock = &world->model.scene_plans.items[s];
-        if ((has_levels(clock) || clock->min_substeps < clock->substeps) &&
-            world->info.preroll_frames <= clock->preroll) {
+        const ScenePlan *scene_plan = &world->model.scene_plans.items[s];
+        if ((has_levels(scene_plan) || scene_plan->min_substeps < scene_plan->substeps) &&
+            world->info.preroll_frames <= scene_plan->preroll) {
             AdaptiveSubsteps *adaptive = &world->host_state.adaptive_substeps.items[s];
             uint32_t wanted = adaptive->wanted;
             uint32_t due = substeps_due(world, s);
             TRY(substeps_change(
-                world, s, due < clock->substeps && needs_all(world, s) ? clock->substeps : due,
+                world, s,
+                due < scene_plan->substeps && needs_all(world, s) ? scene_plan->substeps : due,
                 error));
             /* A fabric goes back to its own as soon as it may. */
-            adaptive->wanted = clock->samples_strain ? adaptive->wanted : wanted;
+            adaptive->wanted = scene_plan->samples_strain ? adaptive->wanted : wanted;
         }
     }
     return BAIZE_OK;
@@ -102,11 +103,11 @@ BaizeStatus substeps_begin_frame(BaizeWorld *world, BaizeError *error)
 BaizeStatus world_disturb(BaizeWorld *world, size_t scene, BaizeError *error)
 {
     sleep_wake_scene(world, scene);
-    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
     /* A fabric's load is measured anyway, and its paths may be moving. */
     uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
-    return (!clock->samples_strain || substeps > clock->substeps) &&
+    return (!scene_plan->samples_strain || substeps > scene_plan->substeps) &&
                    substeps_is_possible(&world->model, scene, substeps)
                ? BAIZE_OK
-               : substeps_change(world, scene, clock->substeps, error);
+               : substeps_change(world, scene, scene_plan->substeps, error);
 }

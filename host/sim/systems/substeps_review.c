@@ -53,20 +53,21 @@ static BaizeStretch read_cloth(const BaizeWorld *world, const void *lengths, siz
 /* `stretch` is the worst of the scene's cloths. It falls as the square of the substeps. */
 static void review_stretch(BaizeWorld *world, size_t scene, BaizeStretch stretch, bool *again)
 {
-    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
     AdaptiveSubsteps *adaptive = &world->host_state.adaptive_substeps.items[scene];
     AdaptiveSubsteps *at_start = &world->start->host_state.adaptive_substeps.items[scene];
-    if (adaptive->substeps > clock->substeps) {
+    if (adaptive->substeps > scene_plan->substeps) {
         return;
     }
     if ((stretch.mean > MEAN_LIMIT || stretch.max > PEAK_LIMIT) &&
-        at_start->wanted < clock->substeps) {
-        at_start->wanted = clock->substeps;
+        at_start->wanted < scene_plan->substeps) {
+        at_start->wanted = scene_plan->substeps;
         *again = true;
         return;
     }
     double need = adaptive->substeps * sqrt(fmax(stretch.mean / MEAN_AIM, stretch.max / PEAK_AIM));
-    uint32_t needed = (uint32_t)fmax(fmin(ceil(need), clock->substeps), clock->min_substeps);
+    uint32_t needed =
+        (uint32_t)fmax(fmin(ceil(need), scene_plan->substeps), scene_plan->min_substeps);
     /* Cloth that sleeps stays as stretched as it was, and so says nothing. */
     if (sleep_count_scene(world, scene) > 0) {
         return;
@@ -74,7 +75,7 @@ static void review_stretch(BaizeWorld *world, size_t scene, BaizeStretch stretch
     adaptive->max_needed = needed > adaptive->max_needed ? needed : adaptive->max_needed;
     if (needed * WORTHWHILE > adaptive->substeps) {
         adaptive->wanted = needed;
-    } else if (++adaptive->frames >= PATIENCE * clock->fps) {
+    } else if (++adaptive->frames >= PATIENCE * scene_plan->fps) {
         bool is_less = adaptive->max_needed < WORTHWHILE * adaptive->substeps;
         adaptive->wanted = is_less ? adaptive->max_needed : adaptive->substeps;
         adaptive->frames = adaptive->max_needed = 0;
@@ -120,7 +121,7 @@ static bool is_animated(const BaizeWorld *world, size_t scene)
 static void review_jitter(BaizeWorld *world, size_t scene, ContactFlags flags, bool is_light)
 {
     const Model *model = &world->model;
-    const ScenePlan *clock = &model->scene_plans.items[scene];
+    const ScenePlan *scene_plan = &model->scene_plans.items[scene];
     AdaptiveSubsteps *adaptive = &world->host_state.adaptive_substeps.items[scene];
     const StepLevel *level = level_for(model, scene, adaptive->substeps);
     double motion = fmax(sum_of(flags.motion), is_animated(world, scene) ? STIRRED * STIRRED : 0);
@@ -133,12 +134,12 @@ static void review_jitter(BaizeWorld *world, size_t scene, ContactFlags flags, b
         adaptive->frames = 0;
     } else if (is_firm && !is_brisk) {
         adaptive->frames += jitter > limit;
-        adaptive->wanted =
-            adaptive->frames >= TREMBLING * clock->fps ? clock->substeps : adaptive->wanted;
+        adaptive->wanted = adaptive->frames >= TREMBLING * scene_plan->fps ? scene_plan->substeps
+                                                                           : adaptive->wanted;
     } else if (!is_brisk || jitter > limit / 2 || !is_light) {
         adaptive->frames = 0;
-    } else if (++adaptive->frames >= LEVEL_PATIENCE * clock->fps) {
-        bool is_last = level + 1 == model->levels.items + clock->level_end;
+    } else if (++adaptive->frames >= LEVEL_PATIENCE * scene_plan->fps) {
+        bool is_last = level + 1 == model->levels.items + scene_plan->level_end;
         adaptive->wanted = level[is_last ? 0 : 1].substeps;
         adaptive->frames = 0;
     }
@@ -148,16 +149,16 @@ static BaizeStatus review_loads(BaizeWorld *world, Load *loads, bool *again, Bai
 {
     TRY(loads_measure(world, loads, error));
     for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
-        const ScenePlan *clock = &world->model.scene_plans.items[s];
-        if (clock->particles == 0 ||
-            (world->info.frame == 0 && world->info.preroll_frames >= clock->preroll)) {
+        const ScenePlan *scene_plan = &world->model.scene_plans.items[s];
+        if (scene_plan->particles == 0 ||
+            (world->info.frame == 0 && world->info.preroll_frames >= scene_plan->preroll)) {
             continue;
         }
         bool is_light = false;
         TRY(overload_review(world, s, &loads[s], &is_light, again, error));
         const AdaptiveSubsteps *adaptive = &world->host_state.adaptive_substeps.items[s];
-        if (!clock->samples_strain && clock->min_substeps < clock->substeps &&
-            adaptive->substeps <= clock->substeps && adaptive->wanted <= adaptive->substeps) {
+        if (!scene_plan->samples_strain && scene_plan->min_substeps < scene_plan->substeps &&
+            adaptive->substeps <= scene_plan->substeps && adaptive->wanted <= adaptive->substeps) {
             review_jitter(world, s, loads[s].contact, is_light);
         }
     }

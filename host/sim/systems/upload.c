@@ -120,28 +120,28 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
 /* `data` are scene_ints, fabrics, filter_reals and tables. */
 static void write_level(BaizeWorld *world, size_t scene, void *const *data)
 {
-    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
     uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
     const StepLevel *level = level_for(&world->model, scene, substeps);
     SceneInts *ints = (SceneInts *)data[0] + scene;
     ints->substeps = (int)substeps;
     ints->first_round = level->first_round;
     ints->rounds = level->rounds;
-    ints->relaxes = world->host_state.adaptive_substeps.items[scene].extra_round_frames > 0
-                        ? MAX_RELAXATIONS
-                    : level->relaxes ? RELAXATIONS
-                                     : 0;
-    for (size_t c = clock->first_cloth; c < clock->cloth_end; ++c) {
+    ints->extra_iterations = world->host_state.adaptive_substeps.items[scene].extra_round_frames > 0
+                                 ? MAX_RELAXATIONS
+                             : level->extra_iterations ? RELAXATIONS
+                                                       : 0;
+    for (size_t c = scene_plan->first_cloth; c < scene_plan->cloth_end; ++c) {
         const LevelCloth *cloth =
-            &world->model.level_cloths.items[level->first_cloth + c - clock->first_cloth];
+            &world->model.level_cloths.items[level->first_cloth + c - scene_plan->first_cloth];
         world_set_record(world, BUFFER_fabrics, data[1], c, &cloth->fabric);
         if (level->is_filtered) {
             world_set_record(world, BUFFER_filter_reals, data[2], c, &cloth->filter);
         }
     }
-    if (clock->has_table && has_levels(clock)) {
-        double ticks = (double)clock->substeps / substeps;
-        Table table = clock->table;
+    if (scene_plan->has_table && has_levels(scene_plan)) {
+        double ticks = (double)scene_plan->substeps / substeps;
+        Table table = scene_plan->table;
         table.hop *= ticks;
         table.liner_speed *= ticks;
         table.ball_friction[2] /= ticks;
@@ -149,7 +149,7 @@ static void write_level(BaizeWorld *world, size_t scene, void *const *data)
     }
     world->info.frame_substeps = (uint32_t)fmax(world->info.frame_substeps, substeps);
     world->filter_rounds = (int)fmax(world->filter_rounds, level->rounds);
-    world->relaxations = (int)fmax(world->relaxations, ints->relaxes);
+    world->relaxations = (int)fmax(world->relaxations, ints->extra_iterations);
 }
 
 BaizeStatus upload_substeps(BaizeWorld *world, BaizeError *error)
@@ -266,10 +266,10 @@ static BaizeStatus upload_clamps(BaizeWorld *world, BaizeError *error)
         int own = hinge->triangles[0];
         bool is_torn = links[TRIANGLE_AT(own, LINK_FIELDS, LINK_NEIGHBOUR + hinge->edge)] == 0;
         backend_set_real(backend, data[2],
-                         (size_t)TRIANGLE_AT(own, STATE_FIELDS, STATE_SHARE + hinge->edge),
+                         (size_t)TRIANGLE_AT(own, STATE_FIELDS, STATE_FRACTION + hinge->edge),
                          is_torn ? 0 : clamped_share(clamps[0], clamps[1], hinge->share));
         backend_set_real(backend, data[3],
-                         (size_t)TRIANGLE_AT(own, REST_FIELDS, REST_EASE + hinge->edge),
+                         (size_t)TRIANGLE_AT(own, REST_FIELDS, REST_RELAXATION + hinge->edge),
                          clamps[0] || clamps[1] ? 0 : hinge->ease);
     }
     return backend_unmap(backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);

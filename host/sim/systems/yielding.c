@@ -15,12 +15,12 @@ typedef struct Whereabouts {
 static BaizeStatus find_crushed(BaizeWorld *world, size_t scene, const Load *load,
                                 Whereabouts *found, BaizeError *error)
 {
-    const ScenePlan *clock = &world->model.scene_plans.items[scene];
+    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
     const ClothPlan *cloth_plans = world->model.cloth_plans.items;
-    unsigned place =
-        load->contact.crushed > 0 ? load->contact.crushed - 1 : load->contact.place & ~STUCK_PLACE;
-    int slot = (int)fmax(place, cloth_plans[clock->first_cloth].ints.first_slot);
-    for (size_t c = clock->first_cloth; c < clock->cloth_end; ++c) {
+    unsigned place = load->contact.crushed > 0 ? load->contact.crushed - 1
+                                               : load->contact.place & ~STUCK_SLOT_BIT;
+    int slot = (int)fmax(place, cloth_plans[scene_plan->first_cloth].ints.first_slot);
+    for (size_t c = scene_plan->first_cloth; c < scene_plan->cloth_end; ++c) {
         found->cloth = cloth_plans[c].ints.first_slot <= slot ? c : found->cloth;
     }
     void *positions = NULL;
@@ -55,10 +55,10 @@ BaizeStatus yielding_note(BaizeWorld *world, size_t scene, const Load *load, boo
                           bool is_stretched, BaizeError *error)
 {
     Model *model = &world->model;
-    const ScenePlan *clock = &model->scene_plans.items[scene];
+    const ScenePlan *scene_plan = &model->scene_plans.items[scene];
     /* It counts up to `lasting`. Past that, it counts down the frames until the cloth is free. */
     uint32_t *count = &world->host_state.adaptive_substeps.items[scene].yielding;
-    uint32_t lasting = (uint32_t)ceil(LASTING * clock->fps);
+    uint32_t lasting = (uint32_t)ceil(LASTING * scene_plan->fps);
     if ((!is_crushed && !is_stretched) || world->info.preroll_frames > 0) {
         *count = *count > lasting + 1 ? *count - 1 : 0;
         return BAIZE_OK;
@@ -67,7 +67,7 @@ BaizeStatus yielding_note(BaizeWorld *world, size_t scene, const Load *load, boo
         return BAIZE_OK;
     }
     bool is_new = *count == lasting;
-    *count = lasting + (uint32_t)ceil(FREE * clock->fps);
+    *count = lasting + (uint32_t)ceil(FREE * scene_plan->fps);
     if (!is_new || model->warnings.count - world->setup_warnings >= MAX_WARNINGS) {
         return BAIZE_OK;
     }
@@ -79,7 +79,7 @@ BaizeStatus yielding_note(BaizeWorld *world, size_t scene, const Load *load, boo
                       "there, and forces on it are too low; check the pins and colliders near it",
                       model->cloth_plans.items[found.cloth].name,
                       is_stretched ? "stretched more than it can bear" : "crushed",
-                      fmax((world->info.frame + 1.0 - lasting) / clock->fps, 0), found.place.x,
+                      fmax((world->info.frame + 1.0 - lasting) / scene_plan->fps, 0), found.place.x,
                       found.place.y, found.place.z));
     text_list_drop_repeat(&model->warnings); /* after a restore */
     return BAIZE_OK;

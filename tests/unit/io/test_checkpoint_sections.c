@@ -6,7 +6,7 @@
 #define ENTRY_BYTES 32
 #define NAME_BYTES 24
 
-/* Each particle of it has a `backing` that is not zero. */
+/* Each particle of it has a `supports` that is not zero. */
 static const char SCENE[] = "cloths: [{grid: {particles: [3, 3]}, translate: [0, 0.001, 0]}]\n"
                             "colliders: [{plane: {}}]\nballs: [{position: [5, 1, 0]}]";
 
@@ -36,7 +36,7 @@ static Sim save_edited(const char *section, size_t offset, const void *bytes, si
 static double backing_of(const Sim *sim)
 {
     const Model *model = &sim->world->model;
-    return buffer_real(sim, BUFFER_backing, (size_t)model->stride + model->vertex_slots.items[4]);
+    return buffer_real(sim, BUFFER_supports, (size_t)model->stride + model->vertex_slots.items[4]);
 }
 
 static void an_unknown_section_is_skipped_and_a_missing_one_is_zero(void **state)

@@ -178,8 +178,8 @@ static void contacts_are_those_of_the_new_substeps(void **state)
     for (size_t c = 0; c < COUNT_OF(CHANGES); ++c) {
         Trial trial = trial_start(yaml, CHANGES[c], 12);
         const Model *model = &trial.native.world->model;
-        assert_as_native(&trial, BUFFER_backing,
-                         (size_t)BACKING_ADVANCE * model->stride + model->vertex_slots.items[4]);
+        assert_as_native(&trial, BUFFER_supports,
+                         (size_t)SUPPORT_ADVANCE * model->stride + model->vertex_slots.items[4]);
         assert_as_native(&trial, BUFFER_balls, offsetof(Ball, support_advance) / sizeof(Real));
         assert_as_native(&trial, BUFFER_ball_contacts,
                          offsetof(BallContact, carried[1]) / sizeof(Real));

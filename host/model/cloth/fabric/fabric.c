@@ -61,7 +61,7 @@ static void set_hinge(const Sheet *sheet, Fields fields, const int *places, uint
         fields.links[AT(LINK_NEIGHBOUR + k)] = neighbour;
         fields.links[AT(LINK_MOMENT + k)] =
             TRIANGLE_AT(neighbour, WORK_FIELDS, WORK_MOMENT + (int)(across % 3));
-        fields.state[AT(STATE_SHARE + k)] = element_share(sheet, edge);
+        fields.state[AT(STATE_FRACTION + k)] = element_share(sheet, edge);
         double sine = dot3(cross3(element->normal, other->normal), unit(element->edges[k]));
         double cosine = dot3(element->normal, other->normal);
         if (sheet->def->rest_shape == BAIZE_REST_FLAT) {
@@ -72,7 +72,7 @@ static void set_hinge(const Sheet *sheet, Fields fields, const int *places, uint
         }
         stiffness += bend_row_sum(sheet, across);
     }
-    fields.rest[AT(REST_EASE + k)] = stiffness > 0 ? TILT_EASE / (stiffness * unit_force) : 0;
+    fields.rest[AT(REST_RELAXATION + k)] = stiffness > 0 ? TILT_EASE / (stiffness * unit_force) : 0;
 }
 
 static void set_triangle(Model *model, const Sheet *sheet, const int *places, uint32_t t,
@@ -122,7 +122,7 @@ static BaizeStatus list_clamps(Model *model, const Sheet *sheet, const int *plac
                               .share = element_share(sheet, edge)};
         hinge.ease =
             model->triangle_rest
-                .items[TRIANGLE_AT(hinge.triangles[0], REST_FIELDS, REST_EASE + hinge.edge)];
+                .items[TRIANGLE_AT(hinge.triangles[0], REST_FIELDS, REST_RELAXATION + hinge.edge)];
         TRY(ARRAY_PUSH(model->clamped_hinges, hinge, error));
     }
     return BAIZE_OK;
@@ -283,7 +283,7 @@ Fabric fabric_at(const Sheet *sheet, const BaizeAirDef *air, double tick, double
         .drag = air->drag * air->density / (2 * mass),
         .lift = air->lift * air->density / (2 * mass),
         .skin = air->skin * air->density / (2 * mass),
-        .top_flow = strongest > 0 ? fmin(density / strongest, 1e9) : 0,
+        .max_flow = strongest > 0 ? fmin(density / strongest, 1e9) : 0,
     };
     if (is_grid(sheet)) {
         add_grid_fabric(sheet, step * step, &fabric);
@@ -296,7 +296,7 @@ BaizeStatus fabric_add(Model *model, Sheet *sheet, const BaizeAirDef *air, doubl
 {
     Fabric fabric = fabric_at(sheet, air, step, 1);
     ClothPlan *plan = &model->cloth_plans.items[sheet->index];
-    plan->is_grid_fabric = is_grid(sheet) && (is_fabric(sheet) || fabric.top_flow > 0);
+    plan->is_grid_fabric = is_grid(sheet) && (is_fabric(sheet) || fabric.max_flow > 0);
     plan->bends = sheet->fabric.bend[0] + sheet->fabric.bend[1] > 0;
     if (!is_grid(sheet) && sheet->is_mesh_fabric) {
         TRY(add_triangles(model, sheet, step * step / fabric.mass, error));

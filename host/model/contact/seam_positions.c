@@ -1,4 +1,4 @@
-#include "model/contact/seam_places.h"
+#include "model/contact/seam_positions.h"
 
 #include "model/contact/patches.h"
 
@@ -7,7 +7,7 @@
 
 static Real *place_of(const Model *model, int slot)
 {
-    return model->seam_places.items + 4 * (size_t)slot;
+    return model->seam_positions.items + 4 * (size_t)slot;
 }
 
 static bool has_part(StitchReals reals, int k)
@@ -18,7 +18,7 @@ static bool has_part(StitchReals reals, int k)
 static void put_place(Real *place, Vec3 at)
 {
     bool is_same = place[3] == SEAM_PLAIN && square(sub(splat3(place), at)) == 0;
-    place[3] = place[3] == SEAM_NONE || is_same ? SEAM_PLAIN : SEAM_KNOT;
+    place[3] = place[3] == SEAM_NONE || is_same ? SEAM_PLAIN : SEAM_JUNCTION;
     store3(place, 1, at);
 }
 
@@ -42,8 +42,8 @@ static void spread_knot(const Model *model, size_t index)
     const int *slots = model->stitches.items[index].slots;
     StitchReals reals = model->stitch_reals.items[index];
     for (int k = 1; k < 3; ++k) {
-        if (has_part(reals, k) && place_of(model, slots[k])[3] == SEAM_KNOT) {
-            place_of(model, slots[0])[3] = SEAM_KNOT;
+        if (has_part(reals, k) && place_of(model, slots[k])[3] == SEAM_JUNCTION) {
+            place_of(model, slots[0])[3] = SEAM_JUNCTION;
         }
     }
 }
@@ -64,14 +64,14 @@ static void find_corners(const Model *model, size_t p)
         if (places[0][3] != SEAM_NONE && places[1][3] != SEAM_NONE &&
             length_of(sub(splat3(places[0]), splat3(places[1]))) >
                 MAX_SPREAD * length_of(sub(start_of(model, a), start_of(model, b)))) {
-            places[0][3] = places[1][3] = SEAM_KNOT;
+            places[0][3] = places[1][3] = SEAM_JUNCTION;
         }
     }
 }
 
-BaizeStatus seam_places_add(Model *model, BaizeError *error)
+BaizeStatus seam_positions_add(Model *model, BaizeError *error)
 {
-    TRY(ARRAY_GROW(model->seam_places, 4 * (size_t)model->stride, error));
+    TRY(ARRAY_GROW(model->seam_positions, 4 * (size_t)model->stride, error));
     for (size_t i = 0; i < model->stitches.count; ++i) {
         place_stitch(model, i);
     }
@@ -84,7 +84,7 @@ BaizeStatus seam_places_add(Model *model, BaizeError *error)
     for (size_t p = 0; p < model->patch_count; ++p) {
         Patch *patch = &model->patches.items[p];
         for (int v = 0; v < model->patch_shapes.items[patch->shape].vertex_count; ++v) {
-            bool is_knot = place_of(model, slot_in(model, p, (unsigned)v))[3] == SEAM_KNOT;
+            bool is_knot = place_of(model, slot_in(model, p, (unsigned)v))[3] == SEAM_JUNCTION;
             patch->sewn |= (int)((unsigned)is_knot << v);
         }
     }

@@ -4,4 +4,4 @@
 
 #include "model/model.h"
 
-BaizeStatus seam_places_add(Model *model, BaizeError *error);
+BaizeStatus seam_positions_add(Model *model, BaizeError *error);
