@@ -21,6 +21,12 @@ VERTEX = 5 * 9 + 6
 SLOT = (2 * 16 + 6) * 5 + 2
 BALL_WORDS = 28
 
+ROOT = Path(__file__).parents[2]
+TABLE = (ROOT / "kernels/buffer_table.h").read_text()
+STATE_BUFFERS = re.findall(r"X\((\w+), [\w ]+, \w+,[\s\\]+STATE\(", TABLE)
+# Word 0 belongs to the first item, but the first 16 triangles are padding.
+FIRST_WORDS = {"triangle_state": 16 * 12, "triangle_links": 16 * 9}
+
 
 @pytest.fixture
 def with_fault(baize, baize_path, opencl):
@@ -51,6 +57,23 @@ def test_the_first_wrong_bit_is_named(with_fault, kernel, frame, substep, buffer
     assert 0 < abs(a - b) <= abs(a) * 2**-23
 
 
+def test_the_table_of_buffers_has_been_read():
+    assert len(STATE_BUFFERS) == TABLE.split("#define")[1].count("STATE(") > 20
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("buffer", STATE_BUFFERS)
+def test_a_wrong_bit_in_any_buffer_of_state_is_named(with_fault, buffer):
+    """It comes after the last kernel that writes the buffer, so nothing else differs yet."""
+    launch, blamed = "move_impact_zones 2 39", "move_impact_zones"
+    if buffer == "sleep_state":
+        launch, blamed = "measure_block_motion 3 0", "end"
+    fault = f"{launch} {buffer} {FIRST_WORDS.get(buffer, 0)} 9"
+    scene = [ROOT / "tests/support/all_state.yaml", "--set=solver.substeps=40", "--frames=2"]
+    stdout = with_fault(fault, "compare", *scene, status=1)
+    assert re.search(rf"frame 2, substep 39, kernel {blamed}, .*: its {buffer} is", stdout)
+
+
 def test_a_fault_that_never_comes_leaves_them_equal(with_fault):
     assert "Equal" in with_fault(
         f"grid_springs 6 0 position {SLOT} 9", "compare", "scene.yaml", status=0
@@ -60,6 +83,7 @@ def test_a_fault_that_never_comes_leaves_them_equal(with_fault):
 def test_a_fault_that_does_not_repeat_is_called_so(with_fault):
     stdout = with_fault(f"grid_springs 2 3 position {SLOT} 1", "compare", "scene.yaml", status=1)
     assert "Different at frame 2, but the difference did not repeat" in stdout
+    assert "It was in the " in stdout
 
 
 def test_hash_logs_name_the_frame(baize, with_fault):

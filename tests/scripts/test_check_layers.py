@@ -7,7 +7,12 @@ from pathlib import Path
 import pytest
 
 CHECK = Path(__file__).parents[2] / "scripts" / "check_layers.py"
-HEADERS = ["host/include/baize/world.h", "host/base/text.h", "host/sim/step.h", "kernels/math/lanes.h"]
+HEADERS = [
+    "host/include/baize/world.h",
+    "host/base/text.h",
+    "host/sim/step.h",
+    "kernels/math/lanes.h",
+]
 
 
 def check_tree(root, files):

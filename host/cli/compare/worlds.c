@@ -23,7 +23,8 @@ typedef struct Pair {
     /* snapshots[0] holds the last equal frame, and serves both worlds. If they differ from the
      * start, each has a snapshot of its own start. */
     BaizeSnapshot *snapshots[2];
-    uint32_t warned; /* how many of the warnings have been printed */
+    BaizeDifference at_frame_end; /* of the first frame that differed; its field may be NULL */
+    uint32_t warned;              /* how many of the warnings have been printed */
 } Pair;
 
 static BaizeStatus allocate(Side *side, BaizeError *error)
@@ -66,7 +67,13 @@ static BaizeStatus compare_frame(Pair *pair, bool one_blew_up, BaizeError *error
     TRY(read_side(a, compares_bits, error));
     TRY(read_side(b, compares_bits, error));
     Gap gap = measure_gap(a, b);
-    bool state_differs = one_blew_up || (compares_bits && a->hash != b->hash);
+    const BaizeDifference *found = NULL;
+    TRY(compares_bits ? baize_world_compare(a->world, b->world, &found, error) : BAIZE_OK);
+    if (found) {
+        pair->at_frame_end = *found;
+    }
+    /* The hash also has the pins, paths and substeps that the host keeps. */
+    bool state_differs = one_blew_up || found || (compares_bits && a->hash != b->hash);
     progress_clear(&pair->progress);
     TRY(distances_add(distances, &gap, state_differs, error));
 
@@ -144,11 +151,15 @@ static BaizeStatus locate_difference(Pair *pair, BaizeError *error)
                "again from the same state. One side is not deterministic: suspect a data race,\n"
                "the driver or the hardware.\n",
                pair->distances->first_different_frame);
+        found = &pair->at_frame_end;
+        if (found->field) {
+            printf("It was in the %s of %s %u.\n", found->field, found->item, found->index);
+        }
         return BAIZE_OK;
     }
     printf("Different at frame %u, substep %u, kernel %s, %s %u: its %s is\n",
-           pair->distances->first_different_frame, found->substep, found->kernel,
-           found->is_ball ? "ball" : "particle", found->index, found->field);
+           pair->distances->first_different_frame, found->substep, found->kernel, found->item,
+           found->index, found->field);
     printf("  a: %.9g (%a)\n  b: %.9g (%a)\n", found->a, found->a, found->b, found->b);
     return BAIZE_OK;
 }
