@@ -12,6 +12,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from pathlib import Path
 
 MAX_FILES_IN_FOLDER = 30
@@ -122,7 +123,7 @@ def cycle_faults(sources: Sources) -> Iterator[str]:
             return
         except CycleError as error:
             cycle = error.args[1][::-1]
-            steps = list(zip(cycle, cycle[1:], strict=False))
+            steps = list(pairwise(cycle))
             yield "a cycle: " + "; ".join(f"{a} {graph[a].pop(b)}" for a, b in steps)
 
 

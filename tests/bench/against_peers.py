@@ -69,11 +69,9 @@ class Row:
         return self.speed >= self.target and self.is_as_accurate
 
     def __str__(self) -> str:
-        verdict = f"{self.target:g}" if self.target else ""
-        verdict += "" if self.is_met else ": **missed**"
         cells = [self.scene, self.name, str(self.run.substeps)]
         cells += [f"{self.run.mean:.2%}", f"{self.run.worst:.0%}"]
-        cells += [f"{statistics.median(self.times):.1f}", f"{self.speed:.2f}", verdict]
+        cells += [f"{statistics.median(self.times):.1f}", f"{self.speed:.2f}"]
         return f"| {' | '.join(cells)} |"
 
 
@@ -193,13 +191,16 @@ def main() -> int:
         {"Bullet": build_bullet(folder)} if options.bullet else {}
     )
     rows = [row for scene in options.scenes for row in try_scene(scene, peers, options)]
-    head = "| scene | solver | substeps | mean stretch | worst edge | ms a frame | speed | target |"
-    table = "\n".join([head, "|---" * 8 + "|", *map(str, rows)]) + "\n"
+    head = "| scene | solver | substeps | mean stretch | worst edge | ms a frame | speed |"
+    table = "\n".join([head, "|---" * 7 + "|", *map(str, rows)]) + "\n"
     print(table, end="")
     if options.write:
         page = DOCS / "performance.md"
         page.write_text(re.sub(r"\| scene \| solver .*\n(\|.*\n)+", table, page.read_text()))
         (DOCS / "images" / "speed.svg").write_text(plot(rows))
+    for row in rows:
+        if not row.is_met:
+            print(f"{row.scene}, {row.name}: missed {row.target:g} times Jolt at its accuracy")
     return 0 if all(row.is_met for row in rows) else 1
 
 

@@ -141,8 +141,16 @@ static void each_link_of_a_chain_bears_what_hangs_below(void **state)
                         " {a: {ball: 0}, b: {point: [0, 0, 0]}}, {a: {ball: 0}, b: {ball: 1}}]");
     sim_run(&sim, 30);
     const double masses[] = {3, 1, 6, 5};
+    /* Rounding a rigid link's length to float moves its tension by 0.6% from substep to substep. */
+    double means[COUNT_OF(masses)] = {0};
+    for (int frame = 0; frame < 30; ++frame) {
+        sim_run(&sim, 1);
+        for (uint32_t s = 0; s < COUNT_OF(masses); ++s) {
+            means[s] += spring_state(&sim, s).tension / 30;
+        }
+    }
     for (uint32_t s = 0; s < COUNT_OF(masses); ++s) {
-        assert_close("tension", spring_state(&sim, s).tension, masses[s] * GRAVITY, 0.005);
+        assert_close("tension", means[s], masses[s] * GRAVITY, 0.002);
     }
     assert_near(sim.balls[2].position[1], -3 - GRAVITY / 1000, 1e-5);
     sim_end(&sim);
