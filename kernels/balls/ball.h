@@ -45,16 +45,22 @@ INLINE Vec3 ball_gravity(const Buffers *buffers, int scene, int ball)
                                                        : zero3();
 }
 
+INLINE bool is_first_substep(Work work)
+{
+    return work.frame == 0 && work.substep == 0;
+}
+
 /* A free ball follows its exact parabola, and its move is its velocity at the substep's start.
  * While triangles or joints act on it, it is integrated by leapfrog, as cloth is: it gains gravity
  * at once, and its move is its velocity half a substep earlier. So it gains half a substep of
- * gravity on entering that state and half on leaving it, which keeps its energy.
+ * gravity on entering that state and half on leaving it, which keeps its energy. A ball starts in
+ * either state with the velocity that it was given.
  *
  * This is what gravity adds to the move to give the coming step, in either state. */
-INLINE Vec3 gravity_before_step(const Buffers *buffers, int scene, int ball)
+INLINE Vec3 gravity_before_step(const Buffers *buffers, Work work, int scene, int ball)
 {
     return scale(ball_gravity(buffers, scene, ball),
-                 buffers->ball_leapfrog[ball] != 0 ? 1 : REAL(0.5));
+                 buffers->ball_leapfrog[ball] != 0 || is_first_substep(work) ? 1 : REAL(0.5));
 }
 
 INLINE void sum_add3(GLOBAL unsigned (*words)[2], Vec3 v)

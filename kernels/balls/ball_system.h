@@ -163,18 +163,19 @@ INLINE void start_ball(const BallSystem *sys, int i)
     GLOBAL BallSums *sums = sys->buffers->ball_sums + i;
     BallBody body = sys->buffers->ball_bodies[i];
     BallWork fresh = {0};
-    bool is_constrained = sums->flags != 0 || length_bound(splat3(ball->joint_move)) > 0;
+    bool is_constrained =
+        (sums->flags & BALL_TOUCHES) != 0 || length_bound(splat3(ball->joint_move)) > 0;
     fresh.falls = !is_constrained && body.inverse_mass > 0 && ball->is_parked == 0 ? 1 : 0;
     sys->buffers->ball_work[i] = fresh;
     ball->motion = MOTION_AIRBORNE;
     Vec3 fall = ball->is_parked == 0 ? ball_gravity(sys->buffers, sys->scene, i) : zero3();
     Real pressed = length3(splat3(ball->joint_move));
-    if (is_constrained != (sys->buffers->ball_leapfrog[i] != 0)) {
+    if (is_constrained != (sys->buffers->ball_leapfrog[i] != 0) && !is_first_substep(sys->work)) {
         /* See gravity_before_step. */
         pressed += length3(fall) * REAL(0.5);
         fall = scale(fall, is_constrained ? REAL(0.5) : REAL(1.5));
-        sys->buffers->ball_leapfrog[i] = is_constrained ? 1 : 0;
     }
+    sys->buffers->ball_leapfrog[i] = is_constrained ? 1 : 0;
     sums->last_depth = sums->depth;
     sums->load = sys->work.substep == 0 ? 0 : sums->load;
     if (sums->flags != 0) {

@@ -20,7 +20,7 @@ INLINE Real impact_margin(const BallSystem *sys, int ball)
 INLINE Vec3 predicted_move(const BallSystem *sys, int ball)
 {
     return add(splat3(sys->buffers->balls[ball].move),
-               gravity_before_step(sys->buffers, sys->scene, ball));
+               gravity_before_step(sys->buffers, sys->work, sys->scene, ball));
 }
 
 /* A filled BallGrid, converted to metres. */

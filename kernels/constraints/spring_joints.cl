@@ -42,7 +42,7 @@ INLINE End end_of(const Buffers *buffers, Work work, int scene, int joint, int s
         end.at = ball_point(ball);
         end.moves = ball->move;
         end.stride = 1;
-        end.move = add(splat3(end.moves), gravity_before_step(buffers, scene, given.index));
+        end.move = add(splat3(end.moves), gravity_before_step(buffers, work, scene, given.index));
         end.support = splat3(ball->support);
         advance = ball->support_advance;
         end.inverse_mass = buffers->ball_bodies[given.index].inverse_mass;

@@ -102,7 +102,9 @@ static void pins_take_the_momentum_of_a_ball_and_the_pull_of_a_rope(void **state
     sim_run(&sim, 1);
     double force[3];
     total_force(&sim, force);
-    assert_close("force", -force[1], 3.2 * GRAVITY + 2 * 60 * (3 + sim.balls[0].velocity[1]), 1e-4);
+    /* Once it has landed, the ball's velocity is that of half a substep before the frame's end. */
+    double weight = (3.2 - 2 * 0.5 / baize_world_info(sim.world)->frame_substeps) * GRAVITY;
+    assert_close("force", -force[1], weight + 2 * 60 * (3 + sim.balls[0].velocity[1]), 1e-4);
     assert_true(sim.balls[0].velocity[1] > -0.1);
     sim_end(&sim);
 }
