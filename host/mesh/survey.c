@@ -3,17 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/host_lanes.h"
 #include "base/maths.h"
 #include "mesh/edge_uses.h"
 #include "mesh/weld.h"
+
+#include "kernels/math/union_find.h"
 
 typedef struct SortedFace {
     const uint32_t *vertices; /* ascending */
     uint32_t count;
 } SortedFace;
 
-/* Disjoint sets, each a tree of the numbers in it. */
-typedef ARRAY(uint32_t) Forest;
+/* The parent links of a union-find. */
+typedef ARRAY(int) Forest;
 
 typedef struct Surveyor {
     const BaizeMeshDef *mesh;
@@ -29,29 +32,16 @@ typedef struct Surveyor {
 
 static BaizeStatus plant(Forest *forest, uint32_t count, BaizeError *error)
 {
-    TRY(ARRAY_GROW(*forest, count, error));
+    TRY(count <= INT32_MAX ? ARRAY_GROW(*forest, count, error) : FAIL_MEMORY(error));
     for (uint32_t i = 0; i < count; ++i) {
-        forest->items[i] = i;
+        forest->items[i] = (int)i;
     }
     return BAIZE_OK;
 }
 
-/* Halving the path keeps the amortised time logarithmic. */
-static uint32_t root_of(const Forest *forest, uint32_t item)
-{
-    uint32_t *parents = forest->items;
-    while (parents[item] != item) {
-        parents[item] = parents[parents[item]];
-        item = parents[item];
-    }
-    return item;
-}
-
 static void unite(const Forest *forest, uint32_t a, uint32_t b)
 {
-    a = root_of(forest, a);
-    b = root_of(forest, b);
-    forest->items[a > b ? a : b] = a > b ? b : a;
+    join_sets((Sets){forest->items, 1}, (int)a, (int)b);
 }
 
 static double length_between(const BaizeMeshDef *mesh, uint32_t a, uint32_t b)
@@ -118,12 +108,12 @@ static void survey_vertices(const Surveyor *surveyor)
     BaizeMeshSurvey *found = surveyor->found;
     uint32_t *fan_counts = surveyor->fan_counts.items;
     for (uint32_t k = 0; k < surveyor->fans.count; ++k) {
-        fan_counts[surveyor->mesh->corners[k]] += surveyor->fans.items[k] == k;
+        fan_counts[surveyor->mesh->corners[k]] += surveyor->fans.items[k] == (int)k;
     }
     for (uint32_t v = 0; v < surveyor->fan_counts.count; ++v) {
         found->unused_vertices += fan_counts[v] == 0;
         found->non_manifold_vertices += fan_counts[v] > 1;
-        found->pieces += fan_counts[v] > 0 && surveyor->pieces.items[v] == v;
+        found->pieces += fan_counts[v] > 0 && surveyor->pieces.items[v] == (int)v;
     }
 }
 

@@ -124,6 +124,7 @@ static ScenePlan clock_of(const BaizeScene *scene, SubstepRange range)
     uint32_t substeps = range.maximum;
     const BaizeSceneDef *def = baize_scene_def(scene);
     double preroll = ceil(ticks_of(def->preroll, def->fps));
+    bool has_seams = baize_scene_seam_count(scene) > 0;
     return (ScenePlan){.substeps = substeps,
                        .min_substeps = range.minimum,
                        .firm_substeps = range.firm,
@@ -136,9 +137,7 @@ static ScenePlan clock_of(const BaizeScene *scene, SubstepRange range)
                        .rest_move = def->rest_speed / def->fps,
                        .has_air = baize_scene_air(scene)->density > 0,
                        .top_wind = HUGE_VAL,
-                       .seams_end = baize_scene_seam_count(scene) > 0
-                                        ? seams_end(scene) - preroll / def->fps
-                                        : -HUGE_VAL,
+                       .seams_end = has_seams ? seams_end(scene) - preroll / def->fps : -HUGE_VAL,
                        .has_table = baize_scene_table(scene) != NULL,
                        .shot_count = (int)baize_scene_shot_count(scene)};
 }
@@ -161,9 +160,8 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
     scene_plan.first_cloth = (uint32_t)model->cloth_plans.count;
     scene_plan.cloth_end = scene_plan.first_cloth + cloth_count;
     scene_plan.first_ball = (uint32_t)model->balls.count;
-    bool samples_strain = scene_may_sample_strain(scene, sheets);
-    scene_plan.samples_strain = samples_strain;
-    if (samples_strain) {
+    scene_plan.samples_strain = scene_may_sample_strain(scene, sheets);
+    if (scene_plan.samples_strain) {
         scene_plan.min_substeps =
             (uint32_t)fmin(ceil(unloaded_rate(scene, sheets) / def->fps), substeps);
     }
@@ -180,28 +178,26 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
                       .keeps_events = model->keeps_events};
     model->preroll = (uint32_t)fmax(model->preroll, ints.preroll);
     ints.tracks_support = ints.ball_count > 0 || baize_scene_spring_count(scene) > 0;
-    TRY(ARRAY_GROW(
-        model->supports,
-        ints.tracks_support ? SUPPORT_PLANES * (size_t)model->stride - model->supports.count : 0,
-        error));
+    if (ints.tracks_support) {
+        TRY(GROW_TO(model->supports, SUPPORT_PLANES * (size_t)model->stride, error));
+    }
     TRY(ARRAY_PUSH(model->scene_ints, ints, error));
-    TRY(ARRAY_PUSH(
-        model->scene_reals,
-        scene_reals_at(&scene_plan, substeps, def->gravity, baize_scene_air(scene)->wind), error));
+    SceneReals reals =
+        scene_reals_at(&scene_plan, substeps, def->gravity, baize_scene_air(scene)->wind);
+    TRY(ARRAY_PUSH(model->scene_reals, reals, error));
     TRY(air_add(model, scene, step, error));
     TRY(colliders_add(model, scene, error));
     TRY(table_add(model, scene, step, error));
     TRY(balls_add(model, scene, step, error));
     TRY(shots_add(model, scene, step, error));
     for (uint32_t c = 0; c < cloth_count; ++c) {
-        const ClothInts *last = model->cloth_ints.count > 0 ? &ARRAY_LAST(model->cloth_ints) : NULL;
-        sheets[c].first_slot = last != NULL ? last->first_slot + last->slots : 0;
+        sheets[c].first_slot = next_free_slot(model);
         sheets[c].slots = (int)cloth_slot_count(scene, c);
         size_t first_edge = model->edges.count;
         TRY(add_cloth(model, scene, c, &sheets[c], step, error));
         TRY(clusters_add(model, &sheets[c], def->fps, first_edge, error));
         TRY(overload_strain_add(model, &sheets[c], scene, range, first_edge, error));
-        TRY(samples_strain && scene_plan.min_substeps < substeps
+        TRY(scene_plan.samples_strain && scene_plan.min_substeps < substeps
                 ? strain_samples_add(model, &sheets[c], first_edge, error)
                 : BAIZE_OK);
     }
@@ -220,9 +216,8 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
         scene_plan.particles += sheets[c].mesh->vertex_count - sheets[c].welds.count;
         scene_plan.depenetration_end =
             fmax(scene_plan.depenetration_end, model->depenetrations.items[sheets[c].index].until);
-        scene_plan.top_wind =
-            fmin(scene_plan.top_wind,
-                 model->fabrics.items[sheets[c].index].max_flow * def->fps * range.minimum);
+        double max_flow = model->fabrics.items[sheets[c].index].max_flow;
+        scene_plan.top_wind = fmin(scene_plan.top_wind, max_flow * def->fps * range.minimum);
     }
     if (scene_plan.has_table) {
         scene_plan.table = ARRAY_LAST(model->tables);

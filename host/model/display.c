@@ -57,8 +57,8 @@ BaizeStatus display_add(Model *model, BaizeError *error)
     for (cloth = 0; cloth < (int)model->cloth_plans.count; ++cloth) {
         const ClothPlan *plan = &model->cloth_plans.items[cloth];
         for (size_t k = 0; k < plan->corner_links.count; ++k) {
-            TRY(ARRAY_PUSH(model->shown,
-                           ((Shown){cloth, ~plan->corner_links.items[k], 0, {-1, -1}}), error));
+            Shown shown = {cloth, ~plan->corner_links.items[k], 0, {-1, -1}};
+            TRY(ARRAY_PUSH(model->shown, shown, error));
         }
     }
     return BAIZE_OK;
@@ -98,7 +98,7 @@ BaizeStatus baize_scene_visit_springs(const BaizeScene *scene, uint32_t cloth,
     }
     Sheet sheet = {0};
     BaizeStatus status = sheet_open(scene, cloth, &sheet, error);
-    if (status == BAIZE_OK && is_grid(&sheet)) {
+    if (status == BAIZE_OK && sheet.is_grid) {
         status = sheet_find_springs(&sheet, error);
     }
     uint32_t first = baize_scene_cloth_first_vertex(scene, cloth);

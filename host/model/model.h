@@ -211,11 +211,9 @@ typedef struct Model {
     ARRAY(SleepBlockPlan) sleep_block_plans;
     ARRAY(SampledCloth) sampled_cloths;
     Lod lod;
-    int imperfection_tasks;
     size_t linear_spring_reals;
     size_t iterate_reals; /* in each array */
     size_t patch_count;
-    int cluster_count;
     int impulse_sum_copies;
     uint64_t spring_count;
     double substep_bytes;
@@ -225,6 +223,9 @@ typedef struct Model {
     char *substeps_reason;
     TextList warnings;
 } Model;
+
+/* Pads an array with zeros to `size` items, which must be at least its count. */
+#define GROW_TO(array, size, error) ARRAY_GROW(array, (size_t)(size) - (array).count, error)
 
 void model_free(Model *model);
 
@@ -259,4 +260,11 @@ static inline bool has_levels(const ScenePlan *scene_plan)
 static inline uint32_t cloth_first_vertex(const Model *model, size_t cloth)
 {
     return cloth > 0 ? model->cloth_ends.items[cloth - 1] : 0;
+}
+
+/* The slot after those of the cloths and mesh colliders that have been added so far. */
+static inline int next_free_slot(const Model *model)
+{
+    const ClothInts *last = model->cloth_ints.count > 0 ? &ARRAY_LAST(model->cloth_ints) : NULL;
+    return last != NULL ? last->first_slot + last->slots : 0;
 }

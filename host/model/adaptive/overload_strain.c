@@ -29,16 +29,14 @@ BaizeStatus overload_strain_add(Model *model, const Sheet *sheet, const BaizeSce
                           : 0;
     }
     plan->first_edge = (int)model->strain_edges.count;
-    for (size_t e = first_edge;
-         e < model->edges.count && (plan->slack > 0 || (stiffens && is_grid(sheet))); ++e) {
+    bool needs_edges = plan->slack > 0 || (stiffens && sheet->is_grid);
+    for (size_t e = first_edge; needs_edges && e < model->edges.count; ++e) {
         Edge edge = model->edges.items[e];
         StrainEdge ends = {{model->vertex_slots.items[edge.a], model->vertex_slots.items[edge.b]}};
         TRY(ARRAY_PUSH(model->strain_edges, ends, error));
         TRY(ARRAY_PUSH(model->strain_scales, 1 / edge.rest, error));
         ++plan->edges;
     }
-    return ARRAY_GROW(
-        model->cloth_strains,
-        plan->slack + plan->area > 0 ? model->cloth_plans.count - model->cloth_strains.count : 0,
-        error);
+    bool is_measured = plan->slack + plan->area > 0;
+    return is_measured ? GROW_TO(model->cloth_strains, model->cloth_plans.count, error) : BAIZE_OK;
 }

@@ -52,11 +52,10 @@ static BaizeStatus add_cloth(Model *model, int cloth, BaizeError *error)
     int down = GRID_BLOCKS(ints.rows);
     for (int y = 1; ints.columns > 0 && y < down - 1; y += SLEEP_BLOCK_SIDE) {
         for (int x = 1; x < across - 1; x += SLEEP_BLOCK_SIDE) {
-            TRY(add_block(model,
-                          (SleepBlock){cloth, ints.first_slot + GRID_SLOT(across, x, y, 0),
-                                       at_most(down - 1 - y, SLEEP_BLOCK_SIDE) * BLOCK_PLACES,
-                                       at_most(across - 1 - x, SLEEP_BLOCK_SIDE), across},
-                          error));
+            int first = ints.first_slot + GRID_SLOT(across, x, y, 0);
+            int rows = at_most(down - 1 - y, SLEEP_BLOCK_SIDE) * BLOCK_PLACES;
+            int width = at_most(across - 1 - x, SLEEP_BLOCK_SIDE);
+            TRY(add_block(model, (SleepBlock){cloth, first, rows, width, across}, error));
         }
     }
     plan->sleep_block_count = (int)model->sleep_blocks.count - plan->first_sleep_block;
@@ -97,13 +96,11 @@ static void level_margins(Model *model, const ClothPlan *plan)
 
 BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, BaizeError *error)
 {
-    size_t cloth = 0;
     for (size_t s = 0; s < model->scene_plans.count; ++s) {
         const BaizeScene *scene = scenes[s];
         ScenePlan *scene_plan = &model->scene_plans.items[s];
-        size_t first_cloth = cloth;
         scene_plan->first_sleep_block = (int)model->sleep_blocks.count;
-        for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c, ++cloth) {
+        for (uint32_t cloth = scene_plan->first_cloth; cloth < scene_plan->cloth_end; ++cloth) {
             TRY(baize_scene_def(scene)->sleep ? add_cloth(model, (int)cloth, error) : BAIZE_OK);
             model->cloth_plans.items[cloth].never_sleeps = baize_scene_air(scene)->gusts > 0;
         }
@@ -111,12 +108,11 @@ BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, Baiz
             const BaizeSpringDef *spring = baize_scene_spring(scene, k / 2);
             const BaizeSpringEnd *end = k % 2 == 0 ? &spring->a : &spring->b;
             if (end->kind == BAIZE_END_VERTEX) {
-                model->cloth_plans.items[first_cloth + end->cloth].never_sleeps = true;
+                model->cloth_plans.items[scene_plan->first_cloth + end->cloth].never_sleeps = true;
             }
         }
-        for (size_t h = 0; (int)model->sleep_blocks.count > scene_plan->first_sleep_block &&
-                           h < model->mesh_colliders.count;
-             ++h) {
+        bool may_sleep = (int)model->sleep_blocks.count > scene_plan->first_sleep_block;
+        for (size_t h = 0; may_sleep && h < model->mesh_colliders.count; ++h) {
             const MeshCollider *mesh_collider = &model->mesh_colliders.items[h];
             SleepBlock block = {mesh_collider->cloth, mesh_collider->first_slot, 1,
                                 (int)mesh_collider->vertex_count, 0};

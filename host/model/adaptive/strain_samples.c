@@ -10,9 +10,8 @@ bool scene_may_sample_strain(const BaizeScene *scene, const Sheet *sheets)
 {
     bool may = baize_scene_def(scene)->substeps == BAIZE_SUBSTEPS_AUTO &&
                baize_scene_air(scene)->density == 0 && baize_scene_cloth_count(scene) > 0 &&
-               baize_scene_ball_count(scene) + baize_scene_spring_count(scene) +
-                       baize_scene_seam_count(scene) ==
-                   0;
+               baize_scene_ball_count(scene) == 0 && baize_scene_spring_count(scene) == 0 &&
+               baize_scene_seam_count(scene) == 0;
     for (uint32_t c = 0; may && c < baize_scene_cloth_count(scene); ++c) {
         may = is_all_rigid(&sheets[c]);
     }

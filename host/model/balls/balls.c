@@ -36,11 +36,9 @@ static BaizeStatus add_grid(Model *model, SceneInts *ints, BaizeError *error)
         ints->cell_count *= 2;
     }
     TRY(ARRAY_GROW(model->cell_heads, (size_t)ints->cell_count, error));
-    TRY(ARRAY_GROW(model->grid_entries, model->balls.count - model->grid_entries.count, error));
-    TRY(ARRAY_GROW(model->grid_entry_links, model->balls.count - model->grid_entry_links.count,
-                   error));
-    return ARRAY_GROW(model->neighbours, NEIGHBOURS * model->balls.count - model->neighbours.count,
-                      error);
+    TRY(GROW_TO(model->grid_entries, model->balls.count, error));
+    TRY(GROW_TO(model->grid_entry_links, model->balls.count, error));
+    return GROW_TO(model->neighbours, NEIGHBOURS * model->balls.count, error);
 }
 
 BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeError *error)

@@ -20,7 +20,7 @@ static void set_corner(Model *model, const Sheet *sheet, int number, int index)
     for (int end = 0; end < 2; ++end) {
         int turn = triangle->flipped ? 2 - end : 1 + end;
         uint32_t other = triangle->vertices[(number + turn) % 3];
-        double rest = point_distance(sheet_vertex(sheet, own), sheet_vertex(sheet, other));
+        double rest = rest_distance(sheet, own, other);
         corner->slots[end] = sheet_slot(model, sheet, other);
         if (model->reach.count > 0) {
             model->reach.items[corner->own] = fmax(model->reach.items[corner->own], REACH * rest);
@@ -37,9 +37,8 @@ static void visit_corners(Model *model, const Sheet *sheet, bool filling)
     for (int number = 0; number < 3 * (int)sheet->triangles.count; ++number) {
         const Triangle *triangle = &sheet->triangles.items[number / 3];
         if (triangle->kind != TRIANGLE_COLLAPSED) {
-            int index =
-                model->corner_ranges.items[sheet_slot(model, sheet, triangle->vertices[number % 3])]
-                    .end++;
+            int slot = sheet_slot(model, sheet, triangle->vertices[number % 3]);
+            int index = model->corner_ranges.items[slot].end++;
             if (filling) {
                 set_corner(model, sheet, number, index);
             }
@@ -69,20 +68,18 @@ static void prepare_spares(Model *model, const Sheet *sheet, int first_corner)
  * What only pads leads to a triangle of the first group, which has none. */
 static BaizeStatus add_corner_rows(Model *model, const Sheet *sheet, BaizeError *error)
 {
-    TRY(ARRAY_GROW(model->corner_rows, (size_t)model->stride / MAX_LANES - model->corner_rows.count,
-                   error));
+    TRY(GROW_TO(model->corner_rows, model->stride / MAX_LANES, error));
     for (int slot = sheet->first_slot; slot < sheet->first_slot + sheet->slots; ++slot) {
         EdgeRows *rows = &model->corner_rows.items[slot / MAX_LANES];
         if (slot % MAX_LANES == 0) {
             rows->first = rows->end = (int)(model->corner_places.count / MAX_LANES);
         }
         CornerRange range = model->corner_ranges.items[slot];
-        for (int row = rows->first, corner = range.first; corner < range.end; ++row, ++corner) {
-            TRY(ARRAY_GROW(model->corner_places, row == rows->end ? MAX_LANES : 0, error));
-            rows->end += row == rows->end;
+        for (int corner = range.first; corner < range.end; ++corner) {
+            size_t entry = ellpack_entry(rows, slot, corner - range.first);
+            TRY(GROW_TO(model->corner_places, (size_t)rows->end * MAX_LANES, error));
             int number = model->corners.items[corner].corner;
-            model->corner_places.items[row * MAX_LANES + slot % MAX_LANES] =
-                4 * CORNER_AT(number / 3, number % 3);
+            model->corner_places.items[entry] = 4 * CORNER_AT(number / 3, number % 3);
         }
     }
     return BAIZE_OK;
@@ -108,8 +105,7 @@ BaizeStatus corners_add(Model *model, Sheet *sheet, BaizeError *error)
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "the cloths have more triangles than a world holds");
     }
-    TRY(ARRAY_GROW(model->corner_ranges, (size_t)model->stride - model->corner_ranges.count,
-                   error));
+    TRY(GROW_TO(model->corner_ranges, model->stride, error));
     visit_corners(model, sheet, false);
     int first = (int)model->corners.count;
     TRY(corners_make_room(model, sheet->first_slot, sheet->slots, error));

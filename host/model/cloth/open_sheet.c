@@ -25,10 +25,10 @@ BaizeStatus sheet_open(const BaizeScene *scene, uint32_t cloth, Sheet *sheet, Ba
     sheet->welds = given->welds;
     TRY(baize_scene_cloth_mesh(scene, cloth, &sheet->placed, error));
     sheet->mesh = baize_mesh_def(sheet->placed);
-    TRY(is_grid(sheet) ? BAIZE_OK : sheet_triangulate(sheet, error));
+    TRY(sheet->is_grid ? BAIZE_OK : sheet_triangulate(sheet, error));
     welds_join_faces(sheet->welds, sheet->placed);
     TRY(sheet_weigh(sheet, error));
-    TRY(is_grid(sheet) ? grid_find_loads(sheet, error) : sheet_find_springs(sheet, error));
+    TRY(sheet->is_grid ? grid_find_loads(sheet, error) : sheet_find_springs(sheet, error));
     TRY(sheet_find_pins(sheet, scene, cloth, error));
     if (sheet->is_mesh_fabric) {
         TRY(sheet_find_hinges(sheet, error));

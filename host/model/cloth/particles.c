@@ -68,7 +68,7 @@ BaizeStatus particles_add(Model *model, Sheet *sheet, double step, BaizeError *e
 {
     TRY(ARRAY_GROW(model->vertex_slots, sheet->mesh->vertex_count, error));
     int *slots = model->vertex_slots.items + sheet->first_vertex;
-    if (is_grid(sheet)) {
+    if (sheet->is_grid) {
         order_grid(sheet, slots);
     } else {
         TRY(sheet_partition(sheet, slots, error));

@@ -62,7 +62,7 @@ double grid_cell(const Sheet *sheet, int direction)
 
 double sheet_cell(const Sheet *sheet)
 {
-    if (is_grid(sheet)) {
+    if (sheet->is_grid) {
         return fmin(grid_cell(sheet, 0), grid_cell(sheet, 1));
     }
     double sum = 0;
@@ -70,7 +70,7 @@ double sheet_cell(const Sheet *sheet)
     for (size_t i = 0; i < sheet->springs.count; ++i) {
         Spring spring = sheet->springs.items[i];
         if (spring.family == STRUCTURAL) {
-            sum += point_distance(sheet_vertex(sheet, spring.a), sheet_vertex(sheet, spring.b));
+            sum += rest_distance(sheet, spring.a, spring.b);
             ++edges;
         }
     }

@@ -1,6 +1,7 @@
 /* A sheet: one cloth while the model is being built. */
 #pragma once
 
+#include "base/maths.h"
 #include "mesh/weld.h"
 #include "model/model.h"
 
@@ -109,11 +110,6 @@ typedef struct Sheet {
     ARRAY(uint32_t) tile_starts; /* the first pass's tiles, as slots from first_slot; and the end */
 } Sheet;
 
-static inline bool is_grid(const Sheet *sheet)
-{
-    return sheet->is_grid;
-}
-
 static inline bool is_fabric(const Sheet *sheet)
 {
     return sheet->def->material->fabric != NULL;
@@ -144,10 +140,20 @@ static inline const double *sheet_vertex(const Sheet *sheet, uint32_t vertex)
     return sheet->mesh->positions + 3 * (size_t)vertex;
 }
 
+static inline Vec3 rest_point(const Sheet *sheet, uint32_t vertex)
+{
+    return splat3(sheet_vertex(sheet, vertex));
+}
+
+static inline double rest_distance(const Sheet *sheet, uint32_t a, uint32_t b)
+{
+    return point_distance(sheet_vertex(sheet, a), sheet_vertex(sheet, b));
+}
+
 /* The vertex whose particle this one is: itself, unless it is welded to a lower one. */
 static inline uint32_t sheet_particle(const Sheet *sheet, uint32_t vertex)
 {
-    return sheet->welds.count > 0 ? sheet->welds.lowest[vertex] : vertex;
+    return welded_vertex(sheet->welds, vertex);
 }
 
 static inline int sheet_slot(const Model *model, const Sheet *sheet, uint32_t vertex)
@@ -179,3 +185,10 @@ typedef struct SubstepRange {
 /* The largest of some values, which it sorts, but at most `ratio` times the 90th percentile of
  * those above zero. */
 double largest_but_slivers(double *values, size_t count, double ratio);
+
+/* ELLPACK: the index of a slot's k-th entry. Extends `rows` to hold it. */
+static inline size_t ellpack_entry(EdgeRows *rows, int slot, int k)
+{
+    rows->end = rows->first + k < rows->end ? rows->end : rows->first + k + 1;
+    return (size_t)(rows->first + k) * MAX_LANES + (size_t)(slot % MAX_LANES);
+}

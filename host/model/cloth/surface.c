@@ -20,9 +20,9 @@ static Bounds bounds_of_cloth(const SceneCloth *cloth)
 static bool straddles(const SceneCloth *other, const Sheet *grid)
 {
     uint32_t columns = grid->def->grid_particles[0];
-    Vec3 origin = splat3(sheet_vertex(grid, 0));
-    Vec3 along = sub(splat3(sheet_vertex(grid, columns - 1)), origin);
-    Vec3 across = sub(splat3(sheet_vertex(grid, grid->mesh->vertex_count - columns)), origin);
+    Vec3 origin = rest_point(grid, 0);
+    Vec3 along = sub(rest_point(grid, columns - 1), origin);
+    Vec3 across = sub(rest_point(grid, grid->mesh->vertex_count - columns), origin);
     Vec3 normal = cross3(along, across);
     Placement placement = placement_of(&other->def);
     bool above = false;
@@ -76,7 +76,7 @@ BaizeStatus surface_add(Model *model, const Sheet *sheet, const BaizeScene *scen
     ClothPlan *plan = &model->cloth_plans.items[sheet->index];
     plan->collides = sheet->def->self_collision;
     plan->may_start_crossed = may_start_crossed(model, sheet, scene, cloth);
-    if (is_grid(sheet)) {
+    if (sheet->is_grid) {
         plan->columns = sheet->def->grid_particles[0];
         return BAIZE_OK;
     }

@@ -158,9 +158,9 @@ static uint32_t edge_start(const Triangle *triangles, uint32_t edge)
 static Vec3 wing_of(const Sheet *sheet, uint32_t edge)
 {
     const uint32_t *vertices = sheet->triangles.items[edge / 3].vertices;
-    Vec3 start = splat3(sheet_vertex(sheet, vertices[(edge + 1) % 3]));
-    Vec3 along = unit(sub(splat3(sheet_vertex(sheet, vertices[(edge + 2) % 3])), start));
-    Vec3 out = sub(splat3(sheet_vertex(sheet, vertices[edge % 3])), start);
+    Vec3 start = rest_point(sheet, vertices[(edge + 1) % 3]);
+    Vec3 along = unit(sub(rest_point(sheet, vertices[(edge + 2) % 3]), start));
+    Vec3 out = sub(rest_point(sheet, vertices[edge % 3]), start);
     return unit(add_scaled(out, along, -dot3(out, along)));
 }
 
@@ -266,7 +266,7 @@ static size_t wind_piece(Triangle *triangles, uint32_t seed, Keyed *queue)
 static bool is_inside_out(const Sheet *sheet, const Keyed *piece, size_t size)
 {
     const Triangle *triangles = sheet->triangles.items;
-    Vec3 origin = splat3(sheet_vertex(sheet, triangles[piece->index].vertices[0]));
+    Vec3 origin = rest_point(sheet, triangles[piece->index].vertices[0]);
     double volume = 0;
     size_t flipped = 0;
     bool closed = true;
@@ -274,7 +274,7 @@ static bool is_inside_out(const Sheet *sheet, const Keyed *piece, size_t size)
         const Triangle *triangle = &triangles[piece[i].index];
         Vec3 p[3];
         for (int k = 0; k < 3; ++k) {
-            p[k] = sub(splat3(sheet_vertex(sheet, triangle->vertices[k])), origin);
+            p[k] = sub(rest_point(sheet, triangle->vertices[k]), origin);
             closed = closed && triangle->across[k] != NO_HINGE;
         }
         volume += dot3(cross3(p[0], p[1]), p[2]);

@@ -33,7 +33,7 @@ static Surface nearer(Surface nearest, const Collider *collider, Vec3 p)
 /* Of the collider that the vertex is deepest in, or nearest to. */
 static Surface surface_at(const Overlap *overlap, uint32_t vertex, Vec3 shift)
 {
-    Vec3 p = add(splat3(sheet_vertex(overlap->sheet, vertex)), shift);
+    Vec3 p = add(rest_point(overlap->sheet, vertex), shift);
     Surface nearest = surface(zero3(), HUGE_VAL);
     for (int c = 0; c < overlap->table_part_count; ++c) {
         nearest = nearer(nearest, &overlap->table_parts[c].collider, p);
@@ -46,9 +46,9 @@ static Surface surface_at(const Overlap *overlap, uint32_t vertex, Vec3 shift)
 
 static Vec3 face_normal(const Sheet *sheet, const uint32_t *corners)
 {
-    Vec3 a = splat3(sheet_vertex(sheet, corners[0]));
-    return unit(cross3(sub(splat3(sheet_vertex(sheet, corners[1])), a),
-                       sub(splat3(sheet_vertex(sheet, corners[2])), a)));
+    Vec3 a = rest_point(sheet, corners[0]);
+    return unit(
+        cross3(sub(rest_point(sheet, corners[1]), a), sub(rest_point(sheet, corners[2]), a)));
 }
 
 static void find_overlap(Overlap *overlap)
@@ -131,23 +131,13 @@ static Real clear_faces(const Overlap *overlap, Vec3 direction, Real distance)
     for (uint32_t face = 0; face < mesh->face_count; ++face) {
         uint32_t first = mesh->face_starts[face];
         for (uint32_t k = first + 2; k < mesh->face_starts[face + 1]; ++k) {
-            const Vec3 corners[3] = {splat3(sheet_vertex(overlap->sheet, mesh->corners[first])),
-                                     splat3(sheet_vertex(overlap->sheet, mesh->corners[k - 1])),
-                                     splat3(sheet_vertex(overlap->sheet, mesh->corners[k]))};
+            const Vec3 corners[3] = {rest_point(overlap->sheet, mesh->corners[first]),
+                                     rest_point(overlap->sheet, mesh->corners[k - 1]),
+                                     rest_point(overlap->sheet, mesh->corners[k])};
             distance = clear_triangle(overlap, corners, direction, distance);
         }
     }
     return distance;
-}
-
-static bool has_pins(const Sheet *sheet)
-{
-    for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
-        if (sheet->pinned[v]) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static Depenetration choose_depenetration(const Overlap *overlap, const SceneReals *scene)
@@ -171,7 +161,9 @@ static Depenetration choose_depenetration(const Overlap *overlap, const SceneRea
         Real substeps = ceil(shortest / scene->ease);
         depenetration.until = 2 * substeps + 1;
         depenetration.shift = shortest / substeps;
-        depenetration.shift_until = has_pins(overlap->sheet) ? 0 : substeps;
+        bool has_pins =
+            memchr(overlap->sheet->pinned, true, overlap->sheet->mesh->vertex_count) != NULL;
+        depenetration.shift_until = has_pins ? 0 : substeps;
     }
     return depenetration;
 }

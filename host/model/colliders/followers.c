@@ -128,9 +128,8 @@ static BaizeStatus find_region(RestSurface *surface, Foothold foothold, BaizeErr
     surface->region.count = 0;
     TRY(take_corners(surface, foothold.corners, error));
     for (size_t i = 0; i < surface->region.count; ++i) {
-        CornerRange range =
-            model->corner_ranges
-                .items[surface->mesh_collider->first_slot + (int)surface->region.items[i].vertex];
+        int slot = surface->mesh_collider->first_slot + (int)surface->region.items[i].vertex;
+        CornerRange range = model->corner_ranges.items[slot];
         for (int w = range.first; w < range.end; ++w) {
             Foothold other =
                 foothold_on(surface, (uint32_t)model->corners.items[w].corner / 3, center);
@@ -220,20 +219,17 @@ static BaizeStatus attach_all(const Model *model, const BaizeColliderDef *def,
                            .start = mesh_collider_blend_at(def, 0),
                            .positions = malloc(3 * sizeof(double) * mesh_collider->vertex_count),
                            .places = calloc(mesh_collider->vertex_count, sizeof(uint32_t))};
-    if (surface.positions == NULL || surface.places == NULL) {
-        free(surface.positions);
-        free(surface.places);
-        return FAIL_MEMORY(error);
-    }
-    for (uint32_t v = 0; v < mesh_collider->vertex_count; ++v) {
+    BaizeStatus status =
+        surface.positions != NULL && surface.places != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+    for (uint32_t v = 0; status == BAIZE_OK && v < mesh_collider->vertex_count; ++v) {
         store3(surface.positions + 3 * (size_t)v, 1,
                point_at(model, &mesh_collider->posed, surface.start, v));
     }
-    const BaizeMeshDef mesh = {.vertex_count = mesh_collider->vertex_count,
+    const BaizeMeshDef rest = {.vertex_count = mesh_collider->vertex_count,
                                .positions = surface.positions,
                                .face_count = (uint32_t)(mesh_collider->corners.count / 3),
                                .corners = mesh_collider->corners.items};
-    BaizeStatus status = triangle_bvh_build(&mesh, &surface.tree, error);
+    status = status == BAIZE_OK ? triangle_bvh_build(&rest, &surface.tree, error) : status;
     for (uint32_t point = 0; status == BAIZE_OK && point < (uint32_t)posed->posing.count; ++point) {
         status = attach(&surface, posed, point, splat3(posed_point(model, posed, 0, point)), error);
     }
@@ -275,16 +271,14 @@ static BaizeStatus add_follower(Model *model, const BaizeScene *scene, const Bai
 
 BaizeStatus followers_add(Model *model, const BaizeScene *const *scenes, BaizeError *error)
 {
-    size_t first_cloth = 0;
     for (size_t s = 0; s < model->scene_plans.count; ++s) {
         for (uint32_t p = 0; p < baize_scene_pin_count(scenes[s]); ++p) {
             const BaizePinDef *pin = baize_scene_pin(scenes[s], p);
             TRY(ARRAY_GROW(model->followers, 1, error));
-            TRY(pin->follows ? add_follower(model, scenes[s], pin, first_cloth + pin->cloth,
-                                            &ARRAY_LAST(model->followers), error)
-                             : BAIZE_OK);
+            size_t cloth = model->scene_plans.items[s].first_cloth + pin->cloth;
+            PosedPoints *posed = &ARRAY_LAST(model->followers);
+            TRY(pin->follows ? add_follower(model, scenes[s], pin, cloth, posed, error) : BAIZE_OK);
         }
-        first_cloth += baize_scene_cloth_count(scenes[s]);
     }
     return BAIZE_OK;
 }

@@ -133,8 +133,7 @@ static BaizeStatus add_corners(Model *model, const MeshCollider *mesh_collider, 
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "the colliders have more triangles than a world holds");
     }
-    TRY(ARRAY_GROW(model->corner_ranges, (size_t)model->stride - model->corner_ranges.count,
-                   error));
+    TRY(GROW_TO(model->corner_ranges, model->stride, error));
     visit_corners(model, mesh_collider, false);
     TRY(corners_make_room(model, mesh_collider->first_slot,
                           (int)whole_lanes(mesh_collider->vertex_count), error));
@@ -163,9 +162,8 @@ static void bound_edges(Model *model, const MeshCollider *mesh_collider)
 static BaizeStatus start_mesh_collider(Model *model, const BaizeColliderDef *def, int scene,
                                        uint32_t collider, uint32_t vertex_count, BaizeError *error)
 {
-    const ClothInts *last = model->cloth_ints.count > 0 ? &ARRAY_LAST(model->cloth_ints) : NULL;
     ClothInts ints = {.scene = scene,
-                      .first_slot = last != NULL ? last->first_slot + last->slots : 0,
+                      .first_slot = next_free_slot(model),
                       .slots = (int)whole_lanes(vertex_count),
                       .collider = model->scene_ints.items[scene].first_collider + (int)collider,
                       .has_cache = def->cache != NULL,
@@ -194,10 +192,10 @@ static BaizeStatus add_mesh(Model *model, const BaizeScene *scene, int scene_ind
     if (def->mesh == NULL) {
         return BAIZE_OK;
     }
-    const BaizeMeshDef *mesh = baize_mesh_def(def->mesh);
-    TRY(start_mesh_collider(model, def, scene_index, collider, mesh->vertex_count, error));
+    const BaizeMeshDef *given = baize_mesh_def(def->mesh);
+    TRY(start_mesh_collider(model, def, scene_index, collider, given->vertex_count, error));
     MeshCollider *mesh_collider = &ARRAY_LAST(model->mesh_colliders);
-    TRY(ARRAY_GROW(mesh_collider->corners, 3 * polygons_triangle_count(mesh), error));
+    TRY(ARRAY_GROW(mesh_collider->corners, 3 * polygons_triangle_count(given), error));
     mesh_collider->corners.count =
         mesh_collider_triangulate(scene, collider, mesh_collider->corners.items);
     store_frames(model, mesh_collider, def);

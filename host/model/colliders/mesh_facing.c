@@ -74,8 +74,8 @@ static void face_patches(Model *model, const MeshCollider *mesh_collider, size_t
 {
     for (size_t p = first_patch; p < model->patches.count; ++p) {
         Patch *patch = &model->patches.items[p];
-        for (int v = 0; v < model->patch_shapes.items[patch->shape].vertex_count; ++v) {
-            int vertex = model->patch_slots.items[PATCH_AT(p, v)] - mesh_collider->first_slot;
+        for (int v = 0; v < patch_shape(model, p)->vertex_count; ++v) {
+            int vertex = patch_slot(model, p, v) - mesh_collider->first_slot;
             int facing = facing_of(&parts[leader_of(SETS_OF(parts), vertex)]);
             patch->facing = v == 0 || facing == patch->facing ? facing : 0;
         }
@@ -86,7 +86,7 @@ BaizeStatus mesh_collider_find_facing(Model *model, const MeshCollider *mesh_col
                                       size_t first_patch, BaizeError *error)
 {
     int scene = mesh_collider->scene;
-    size_t first = scene > 0 ? model->scene_plans.items[scene - 1].vertex_end : 0;
+    size_t first = cloth_first_vertex(model, model->scene_plans.items[scene].first_cloth);
     size_t count = model->scene_plans.items[scene].vertex_end - first;
     Vec3 samples[SAMPLES];
     for (size_t s = 0; s < SAMPLES; ++s) {
@@ -96,17 +96,17 @@ BaizeStatus mesh_collider_find_facing(Model *model, const MeshCollider *mesh_col
     }
     Part *parts = calloc(mesh_collider->vertex_count, sizeof *parts);
     Sides sides = {0};
-    BaizeStatus status = parts != NULL ? sides_survey(mesh_collider->corners.items,
-                                                      (uint32_t)(mesh_collider->corners.count / 3),
-                                                      mesh_collider->vertex_count, &sides, error)
-                                       : FAIL_MEMORY(error);
+    const uint32_t *corners = mesh_collider->corners.items;
+    uint32_t triangles = (uint32_t)(mesh_collider->corners.count / 3);
+    BaizeStatus status =
+        parts != NULL ? sides_survey(corners, triangles, mesh_collider->vertex_count, &sides, error)
+                      : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
         for (uint32_t v = 0; v < mesh_collider->vertex_count; ++v) {
             parts[v].leader = (int)v;
         }
         for (size_t k = 0; k < mesh_collider->corners.count; ++k) {
-            join_sets(SETS_OF(parts), (int)mesh_collider->corners.items[k],
-                      (int)mesh_collider->corners.items[k / 3 * 3]);
+            join_sets(SETS_OF(parts), (int)corners[k], (int)corners[k / 3 * 3]);
         }
         for (size_t k = 0; k < mesh_collider->corners.count; k += 3) {
             add_triangle(model, mesh_collider, k, sides.rims.items, samples, parts);

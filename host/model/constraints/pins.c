@@ -38,7 +38,7 @@ static Vec3 middle_of(const Sheet *sheet, const BaizePinDef *pin, double *reach)
                                                       : sheet_vertex(sheet, pin->vertices[0]));
     Vec3 high = pin->select == BAIZE_SELECT_BOX ? splat3(pin->box_max) : low;
     for (uint32_t k = 0; k < pin->vertex_count; ++k) {
-        Vec3 p = splat3(sheet_vertex(sheet, pin->vertices[k]));
+        Vec3 p = rest_point(sheet, pin->vertices[k]);
         low = vec3(fmin(low.x, p.x), fmin(low.y, p.y), fmin(low.z, p.z));
         high = vec3(fmax(high.x, p.x), fmax(high.y, p.y), fmax(high.z, p.z));
     }
@@ -55,7 +55,7 @@ static void note_pin(Sheet *sheet, const BaizePinDef *pin, Trajectory *trajector
     double size = cell * sqrt(sheet->mesh->vertex_count);
     if (reach > size) {
         reach = size;
-        middle = splat3(sheet_vertex(sheet, 0));
+        middle = rest_point(sheet, 0);
     }
     Vec3 pivot = trajectory->has_pivot ? trajectory->pivot : middle;
     trajectory_first_origin(trajectory, pivot);
@@ -74,9 +74,8 @@ static void note_pin(Sheet *sheet, const BaizePinDef *pin, Trajectory *trajector
     }
     uint32_t count =
         pin->vertex_count > 0 ? pin->vertex_count : 1 + (uint32_t)(cell > 0 ? 2 * reach / cell : 0);
-    sheet->attachments.fewest = sheet->attachments.fewest > 0 && sheet->attachments.fewest < count
-                                    ? sheet->attachments.fewest
-                                    : count;
+    uint32_t *fewest = &sheet->attachments.fewest;
+    *fewest = *fewest > 0 && *fewest < count ? *fewest : count;
 }
 
 static Vec3 end_position(const BaizeScene *scene, const BaizeSpringEnd *end)

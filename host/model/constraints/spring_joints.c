@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
+#include "mesh/median_split.h"
 #include "model/constraints/softness.h"
 
 /* Keeps the stretch of a rigid chain under about half a percent. */
@@ -24,20 +25,6 @@ static JointEnd end_of(const Model *model, const Sheet *sheets, const BaizeSprin
     return (JointEnd){END_POINT, 0, 0};
 }
 
-/* A spring, and what it is sorted by: first each of its ends, and then its island. */
-typedef struct Sorted {
-    uint64_t key;
-    uint32_t spring;
-} Sorted;
-
-static int compare_sorted(const void *first, const void *second)
-{
-    const Sorted *a = first;
-    const Sorted *b = second;
-    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
-                            : (a->spring > b->spring) - (a->spring < b->spring);
-}
-
 static uint32_t leader_of(uint32_t *leaders, uint32_t spring)
 {
     while (leaders[spring] != spring) {
@@ -47,52 +34,49 @@ static uint32_t leader_of(uint32_t *leaders, uint32_t spring)
 }
 
 /* Leaves the springs in `sorted`, island by island. It has room for two entries a spring. */
-static void find_islands(const BaizeScene *scene, const Sheet *sheets, Sorted *sorted,
+static void find_islands(const BaizeScene *scene, const Sheet *sheets, Keyed *sorted,
                          uint32_t *leaders)
 {
     uint32_t count = baize_scene_spring_count(scene);
-    size_t ends = 0;
+    uint32_t ends = 0;
     for (uint32_t s = 0; s < count; ++s) {
         const BaizeSpringDef *def = baize_scene_spring(scene, s);
         leaders[s] = s;
         for (int side = 0; side < 2; ++side) {
             const BaizeSpringEnd *end = side == 0 ? &def->a : &def->b;
             if (end->kind == BAIZE_END_BALL) {
-                sorted[ends++] = (Sorted){end->ball, s};
+                sorted[ends++] = (Keyed){end->ball, s};
             } else if (end->kind == BAIZE_END_VERTEX) {
-                sorted[ends++] = (Sorted){(end->cloth + UINT64_C(1)) << 32 |
-                                              sheet_particle(&sheets[end->cloth], end->vertex),
-                                          s};
+                uint32_t particle = baize_scene_cloth_first_vertex(scene, end->cloth) +
+                                    sheet_particle(&sheets[end->cloth], end->vertex);
+                sorted[ends++] = (Keyed){0x1p32 + particle, s};
             }
         }
     }
-    qsort(sorted, ends, sizeof *sorted, compare_sorted);
+    sort_keyed(sorted, ends);
     for (size_t i = 1; i < ends; ++i) {
         if (sorted[i].key == sorted[i - 1].key) {
-            leaders[leader_of(leaders, sorted[i].spring)] =
-                leader_of(leaders, sorted[i - 1].spring);
+            leaders[leader_of(leaders, sorted[i].index)] = leader_of(leaders, sorted[i - 1].index);
         }
     }
     for (uint32_t s = 0; s < count; ++s) {
-        sorted[s] = (Sorted){leader_of(leaders, s), s};
+        sorted[s] = (Keyed){leader_of(leaders, s), s};
     }
-    qsort(sorted, count, sizeof *sorted, compare_sorted);
+    sort_keyed(sorted, count);
 }
 
 static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet *sheets,
-                              const Sorted *sorted, double step, BaizeError *error)
+                              const Keyed *sorted, double step, BaizeError *error)
 {
     uint32_t count = baize_scene_spring_count(scene);
     size_t first = model->spring_joints.count;
     TRY(ARRAY_GROW(model->joint_states, count, error));
     TRY(ARRAY_GROW(model->joint_places, count, error));
     for (uint32_t i = 0; i < count; ++i) {
-        const BaizeSpringDef *def = baize_scene_spring(scene, sorted[i].spring);
+        const BaizeSpringDef *def = baize_scene_spring(scene, sorted[i].index);
         if (i == 0 || sorted[i].key != sorted[i - 1].key) {
-            TRY(ARRAY_PUSH(
-                model->islands,
-                ((Island){(int)model->scene_ints.count - 1, (int)model->spring_joints.count, 0}),
-                error));
+            Island island = {(int)model->scene_ints.count - 1, (int)model->spring_joints.count, 0};
+            TRY(ARRAY_PUSH(model->islands, island, error));
         }
         ++ARRAY_LAST(model->islands).count;
         JointReals reals = {
@@ -103,7 +87,7 @@ static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet
         SpringJoint joint;
         joint.ends[0] = end_of(model, sheets, &def->a, &reals);
         joint.ends[1] = end_of(model, sheets, &def->b, &reals);
-        model->joint_places.items[first + sorted[i].spring] =
+        model->joint_places.items[first + sorted[i].index] =
             (JointPlace){model->spring_joints.count, model->scene_plans.count};
         TRY(ARRAY_PUSH(model->spring_joints, joint, error));
         TRY(ARRAY_PUSH(model->joint_reals, reals, error));
@@ -112,7 +96,7 @@ static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet
 }
 
 /* *sorted is for the caller to free, also after a failure. */
-static BaizeStatus sort_springs(const BaizeScene *scene, const Sheet *sheets, Sorted **sorted,
+static BaizeStatus sort_springs(const BaizeScene *scene, const Sheet *sheets, Keyed **sorted,
                                 BaizeError *error)
 {
     size_t count = baize_scene_spring_count(scene);
@@ -129,7 +113,7 @@ static BaizeStatus sort_springs(const BaizeScene *scene, const Sheet *sheets, So
 BaizeStatus spring_joints_add(Model *model, const BaizeScene *scene, const Sheet *sheets,
                               double step, BaizeError *error)
 {
-    Sorted *sorted = NULL;
+    Keyed *sorted = NULL;
     BaizeStatus status = sort_springs(scene, sheets, &sorted, error);
     if (status == BAIZE_OK) {
         status = add_sorted(model, scene, sheets, sorted, step, error);
@@ -141,12 +125,12 @@ BaizeStatus spring_joints_add(Model *model, const BaizeScene *scene, const Sheet
 /* Under a tension T, a ball of mass m between two links of length L swings sideways at up to
  * 2 sqrt(T / m L), and the passes leave those links stretched by about T h^2 / 32 m. A swing from
  * level pulls with three times the weight. */
-static double island_rate(const BaizeScene *scene, const Sorted *sorted, size_t count)
+static double island_rate(const BaizeScene *scene, const Keyed *sorted, size_t count)
 {
     double mass = 0;
     double lightness = 0; /* 1 / m L */
     for (size_t i = 0; i < 2 * count; ++i) {
-        const BaizeSpringDef *def = baize_scene_spring(scene, sorted[i / 2].spring);
+        const BaizeSpringDef *def = baize_scene_spring(scene, sorted[i / 2].index);
         const BaizeSpringEnd *end = i % 2 == 0 ? &def->a : &def->b;
         if (end->kind == BAIZE_END_BALL) {
             const BaizeBallDef *ball = baize_scene_ball(scene, end->ball);
@@ -154,16 +138,14 @@ static double island_rate(const BaizeScene *scene, const Sorted *sorted, size_t 
             lightness = fmax(lightness, 1 / (ball->mass * fmax(def->rest_length, ball->radius)));
         }
     }
-    return count > 1
-               ? CHAIN_MARGIN *
-                     sqrt(3 * mass * vector_length(baize_scene_def(scene)->gravity) * lightness)
-               : 0;
+    double gravity = vector_length(baize_scene_def(scene)->gravity);
+    return count > 1 ? CHAIN_MARGIN * sqrt(3 * mass * gravity * lightness) : 0;
 }
 
 BaizeStatus spring_joints_rate(const BaizeScene *scene, const Sheet *sheets, double *rate,
                                BaizeError *error)
 {
-    Sorted *sorted = NULL;
+    Keyed *sorted = NULL;
     BaizeStatus status = sort_springs(scene, sheets, &sorted, error);
     size_t count = status == BAIZE_OK ? baize_scene_spring_count(scene) : 0;
     *rate = 0;

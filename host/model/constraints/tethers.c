@@ -65,11 +65,10 @@ static uint32_t take_nearest(Search *search)
 static double distance_across(const Search *search, uint32_t a, uint32_t b, uint32_t c)
 {
     const Sheet *sheet = search->sheet;
-    double base = point_distance(sheet_vertex(sheet, a), sheet_vertex(sheet, b));
+    double base = rest_distance(sheet, a, b);
     const double sides[2][2] = {
         {search->reaches.items[a].distance, search->reaches.items[b].distance},
-        {point_distance(sheet_vertex(sheet, a), sheet_vertex(sheet, c)),
-         point_distance(sheet_vertex(sheet, b), sheet_vertex(sheet, c))}};
+        {rest_distance(sheet, a, c), rest_distance(sheet, b, c)}};
     double along[2];
     double height[2];
     for (int i = 0; i < 2; ++i) {
@@ -92,8 +91,7 @@ static BaizeStatus spread_from(Search *search, uint32_t vertex, BaizeError *erro
         for (uint32_t turn = 1; turn < 3; ++turn) {
             uint32_t next = corners[(link - 1 + turn) % 3];
             uint32_t other = corners[(link + 2 - turn) % 3];
-            double distance = own.distance + point_distance(sheet_vertex(sheet, vertex),
-                                                            sheet_vertex(sheet, next));
+            double distance = own.distance + rest_distance(sheet, vertex, next);
             if (reaches[other].done && reaches[other].pin == own.pin) {
                 distance = fmin(distance, distance_across(search, vertex, other, next));
             }
@@ -131,9 +129,8 @@ static BaizeStatus search_from_pins(Search *search, BaizeError *error)
 BaizeStatus tethers_add(Model *model, Sheet *sheet, BaizeError *error)
 {
     TRY(sheet_triangulate(sheet, error));
-    TRY(ARRAY_GROW(model->tether_slots, (size_t)model->stride - model->tether_slots.count, error));
-    TRY(ARRAY_GROW(model->tether_lengths, (size_t)model->stride - model->tether_lengths.count,
-                   error));
+    TRY(GROW_TO(model->tether_slots, model->stride, error));
+    TRY(GROW_TO(model->tether_lengths, model->stride, error));
     Search search = {.sheet = sheet};
     BaizeStatus status = search_from_pins(&search, error);
     bool *tethered = &model->cloth_plans.items[sheet->index].is_tethered;
@@ -141,12 +138,10 @@ BaizeStatus tethers_add(Model *model, Sheet *sheet, BaizeError *error)
         Reach reach = search.reaches.items[v];
         if (reach.done) {
             /* On a curved cloth, unfolding may come out a little under the straight line. */
-            double length = fmax(reach.distance, point_distance(sheet_vertex(sheet, v),
-                                                                sheet_vertex(sheet, reach.pin)));
-            model->tether_slots.items[sheet_slot(model, sheet, v)] =
-                sheet_slot(model, sheet, reach.pin);
-            model->tether_lengths.items[sheet_slot(model, sheet, v)] =
-                length * (1 + sheet->fabric.max_stretch);
+            double length = fmax(reach.distance, rest_distance(sheet, v, reach.pin));
+            int slot = sheet_slot(model, sheet, v);
+            model->tether_slots.items[slot] = sheet_slot(model, sheet, reach.pin);
+            model->tether_lengths.items[slot] = length * (1 + sheet->fabric.max_stretch);
             *tethered = true;
         }
     }

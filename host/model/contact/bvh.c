@@ -47,7 +47,7 @@ static BaizeStatus add_leaves(Model *model, size_t first, uint32_t across, Baize
         uint32_t row = across > 0 ? i / across : 0;
         store3(middles + 3 * (size_t)i, 1,
                across > 0 ? vec3(row, i % across, 0)
-                          : start_of(model, model->patch_slots.items[PATCH_AT(first + i, 0)]));
+                          : start_of(model, patch_slot(model, first + i, 0)));
         order[i].index = i;
         real += model->patches.items[first + i].shape != 0;
     }
@@ -134,8 +134,7 @@ static BaizeStatus set_thickness(Model *model, size_t cloth, size_t first, bool 
         model->patch_reals.items[p].reach = has_mesh_colliders ? fmax(asked, radius) : radius;
     }
     const ClothPlan *plan = &model->cloth_plans.items[cloth];
-    double far =
-        count > 0 ? length_bound(start_of(model, model->patch_slots.items[PATCH_AT(first, 0)])) : 0;
+    double far = count > 0 ? length_bound(start_of(model, patch_slot(model, first, 0))) : 0;
     if (2 * radius < THINNEST_SHARE * far) {
         TRY(text_list_add(&model->warnings, error,
                           "cloth '%s' may cross itself or a mesh: %.3g m from the origin, it needs "
@@ -161,14 +160,12 @@ static BaizeStatus add_cloth(Cutting cutting, size_t cloth, bool has_mesh_collid
     cutting.patch.cloth = (int)cloth;
     cutting.can_tear = plan->torn != NULL;
     plan->has_patches = true;
-    TRY(plan->columns > 0
-            ? patches_cut_grid(
-                  &cutting, slots, (int)plan->columns,
-                  (int)((model->cloth_ends.items[cloth] - first_vertex) / plan->columns), error)
-            : cut_mesh(&cutting, plan->corners.items, plan->corners.count, slots, error));
+    int columns = (int)plan->columns;
+    int vertices = (int)(model->cloth_ends.items[cloth] - first_vertex);
+    TRY(columns > 0 ? patches_cut_grid(&cutting, slots, columns, vertices / columns, error)
+                    : cut_mesh(&cutting, plan->corners.items, plan->corners.count, slots, error));
     TRY(set_thickness(model, cloth, first, has_mesh_colliders, error));
-    return add_leaves(model, first, plan->columns > 0 ? (plan->columns - 2) / GRID_CELLS + 1 : 0,
-                      error);
+    return add_leaves(model, first, columns > 0 ? (plan->columns - 2) / GRID_CELLS + 1 : 0, error);
 }
 
 static BaizeStatus add_mesh_collider(Cutting cutting, const MeshCollider *mesh_collider,
@@ -229,7 +226,7 @@ static BvhReals reals_of(const Model *model, const Bvh *bvh, int end_slot, size_
     for (int slot = bvh->first_slot; slot < end_slot; ++slot) {
         mass += model->inverse_mass.items[slot] > 0 ? 1 / model->inverse_mass.items[slot] : 0;
     }
-    Vec3 start = start_of(model, model->patch_slots.items[PATCH_AT(bvh->first_patch, 0)]);
+    Vec3 start = start_of(model, patch_slot(model, bvh->first_patch, 0));
     /* All of the mass comes well within what a sum holds. */
     return (BvhReals){{round(start.x), round(start.y), round(start.z)},
                       1 / mass,
@@ -244,8 +241,7 @@ static BaizeStatus add_bvh(Cutting cutting, size_t first_cloth, size_t end_cloth
     Bvh *bvh = &ARRAY_LAST(model->bvhs);
     bool has_mesh_colliders = false;
     for (size_t h = 0; h < model->mesh_colliders.count; ++h) {
-        has_mesh_colliders =
-            has_mesh_colliders || model->mesh_colliders.items[h].scene == cutting.patch.scene;
+        has_mesh_colliders |= model->mesh_colliders.items[h].scene == cutting.patch.scene;
     }
     for (int collides = !has_mesh_colliders; collides < 2; ++collides) {
         for (size_t c = first_cloth; c < end_cloth; ++c) {
@@ -280,13 +276,12 @@ static BaizeStatus add_bvh(Cutting cutting, size_t first_cloth, size_t end_cloth
     SceneInts *ints = &model->scene_ints.items[cutting.patch.scene];
     if (ints->collider_count + ints->table_part_count > 0) {
         ints->tracks_support = true;
-        TRY(ARRAY_GROW(model->supports,
-                       SUPPORT_PLANES * (size_t)model->stride - model->supports.count, error));
+        TRY(GROW_TO(model->supports, SUPPORT_PLANES * (size_t)model->stride, error));
     }
     ints->may_pinch = has_mesh_colliders && ints->collider_count + ints->table_part_count > 1;
-    TRY(ARRAY_GROW(
-        model->pinches,
-        ints->may_pinch ? PINCH_PLANES * (size_t)model->stride - model->pinches.count : 0, error));
+    if (ints->may_pinch) {
+        TRY(GROW_TO(model->pinches, PINCH_PLANES * (size_t)model->stride, error));
+    }
     return add_nodes(model, bvh, error);
 }
 
@@ -298,18 +293,13 @@ static BaizeStatus add_bvhs(Cutting cutting, int copies, BaizeError *error)
     for (size_t w = 0; w < model->corner_patch_slots.count; ++w) {
         model->corner_patch_slots.items[w] = -1;
     }
-    size_t end = 0;
     for (; cutting.patch.scene < (int)model->scene_ints.count; ++cutting.patch.scene) {
-        size_t first = end;
-        while (end < model->cloth_plans.count &&
-               model->cloth_plans.items[end].ints.scene == cutting.patch.scene) {
-            ++end;
-        }
-        TRY(ARRAY_PUSH(model->bvhs,
-                       ((Bvh){.first_patch = (int)model->patches.count,
-                              .cloth_count = (int)model->cloth_ints.count,
-                              .copies = copies}),
-                       error));
+        size_t first = model->scene_plans.items[cutting.patch.scene].first_cloth;
+        size_t end = model->scene_plans.items[cutting.patch.scene].cloth_end;
+        Bvh bvh = {.first_patch = (int)model->patches.count,
+                   .cloth_count = (int)model->cloth_ints.count,
+                   .copies = copies};
+        TRY(ARRAY_PUSH(model->bvhs, bvh, error));
         TRY(ARRAY_GROW(model->bvh_reals, 1, error));
         TRY(first < end ? add_bvh(cutting, first, end, error) : BAIZE_OK);
     }

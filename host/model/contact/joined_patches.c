@@ -53,11 +53,6 @@ static BaizeStatus join(Graph *graph, int a, int b, BaizeError *error)
     return ARRAY_PUSH(graph->neighbours, ((Link){b, a}), error);
 }
 
-static int slot_in(const Model *model, int p, unsigned vertex)
-{
-    return model->patch_slots.items[PATCH_AT(p, (int)(vertex & 0xFF))];
-}
-
 static bool is_near_seam(const Model *model, int p)
 {
     return model->patch_reals.items[p].extent >= NO_SEAM;
@@ -65,14 +60,14 @@ static bool is_near_seam(const Model *model, int p)
 
 static BaizeStatus add_patch(const Model *model, int p, Graph *graph, BaizeError *error)
 {
-    const PatchShape *shape = &model->patch_shapes.items[model->patches.items[p].shape];
+    const PatchShape *shape = patch_shape(model, p);
     for (int v = 0; v < shape->vertex_count; ++v) {
-        TRY(ARRAY_PUSH(graph->patches, ((Link){slot_in(model, p, (unsigned)v), p}), error));
+        TRY(ARRAY_PUSH(graph->patches, ((Link){patch_slot(model, p, v), p}), error));
     }
     for (int i = 0; i < 3 * shape->counts[FEATURE_TRIANGLE]; ++i) {
         unsigned triangle = shape->features[FEATURE_TRIANGLE][i / 3];
-        TRY(join(graph, slot_in(model, p, triangle >> 8 * (i % 3)),
-                 slot_in(model, p, triangle >> 8 * ((i + 1) % 3)), error));
+        TRY(join(graph, patch_slot(model, p, triangle >> 8 * (i % 3)),
+                 patch_slot(model, p, triangle >> 8 * ((i + 1) % 3)), error));
     }
     return BAIZE_OK;
 }
@@ -101,10 +96,9 @@ static BaizeStatus visit(Model *model, Graph *graph, int p, int slot, BaizeError
     }
     graph->slot_seen.items[slot] = p + 1;
     FOR_LINKS (link, &graph->patches, slot) {
-        TRY(graph->patch_seen.items[link->to] != p + 1
-                ? ARRAY_PUSH(model->joined_patches, link->to, error)
-                : BAIZE_OK);
-        graph->patch_seen.items[link->to] = p + 1;
+        int *seen = &graph->patch_seen.items[link->to];
+        TRY(*seen != p + 1 ? ARRAY_PUSH(model->joined_patches, link->to, error) : BAIZE_OK);
+        *seen = p + 1;
     }
     return ARRAY_PUSH(graph->queue, slot, error);
 }
@@ -114,8 +108,8 @@ static BaizeStatus search_from(Model *model, Graph *graph, int p, BaizeError *er
     Patch *patch = &model->patches.items[p];
     patch->first_joined = (int)model->joined_patches.count;
     graph->queue.count = 0;
-    for (int v = 0; v < model->patch_shapes.items[patch->shape].vertex_count; ++v) {
-        TRY(visit(model, graph, p, slot_in(model, p, (unsigned)v), error));
+    for (int v = 0; v < patch_shape(model, p)->vertex_count; ++v) {
+        TRY(visit(model, graph, p, patch_slot(model, p, v), error));
     }
     size_t next = 0;
     for (int hop = 0; hop < JOINED_HOPS; ++hop) {

@@ -251,9 +251,8 @@ static bool add_triangle(const MeshCutting *mesh, Draft *draft, uint32_t triangl
             add_feature(draft, FEATURE_EDGE,
                         feature_of(vertices[k], vertices[(k + 1) % 3], vertices[(k + 2) % 3]));
         }
-        draft->rim = mesh->sides.rims.items[first + k] > draft->rim
-                         ? mesh->sides.rims.items[first + k]
-                         : draft->rim;
+        char rim = mesh->sides.rims.items[first + k];
+        draft->rim = rim > draft->rim ? rim : draft->rim;
         if (can_tear) {
             mesh->cutting->corner_places[first + k] =
                 (int)PATCH_AT(mesh->cutting->model->patches.count, vertices[k]);

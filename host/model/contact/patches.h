@@ -6,6 +6,7 @@
 #include "model/model.h"
 
 #define GRID_CELLS 4 /* each way, in a patch */
+#define NO_SEAM 1e9  /* the seam distance of a vertex that is near no seam */
 
 /* A cloth or a mesh collider that is being cut. */
 typedef struct Cutting {
@@ -31,4 +32,13 @@ static inline Vec3 start_of(const Model *model, int slot)
                load3(model->low.items + slot, model->stride));
 }
 
-#define NO_SEAM 1e9
+static inline const PatchShape *patch_shape(const Model *model, size_t patch)
+{
+    return &model->patch_shapes.items[model->patches.items[patch].shape];
+}
+
+/* The slot of a patch's vertex. Only the low byte of `vertex` counts, as in a packed feature. */
+static inline int patch_slot(const Model *model, size_t patch, unsigned vertex)
+{
+    return model->patch_slots.items[PATCH_AT(patch, vertex & 0xFF)];
+}

@@ -15,18 +15,13 @@ static Real *rest_proximity_of(const Model *model, int slot)
 
 static void spread_over_triangles(const Model *model, size_t p)
 {
-    const PatchShape *shape = &model->patch_shapes.items[model->patches.items[p].shape];
+    const PatchShape *shape = patch_shape(model, p);
     for (int t = 0; t < shape->counts[FEATURE_TRIANGLE]; ++t) {
-        Real *rest_proximity[3];
-        for (int k = 0; k < 3; ++k) {
-            rest_proximity[k] = rest_proximity_of(
-                model,
-                model->patch_slots
-                    .items[PATCH_AT(p, shape->features[FEATURE_TRIANGLE][t] >> 8 * k & 0xFF)]);
-        }
+        unsigned triangle = shape->features[FEATURE_TRIANGLE][t];
         for (int k = 0; k < 9; ++k) {
-            const Real *from = rest_proximity[k / 3];
-            Real *to = rest_proximity[k % 3];
+            const Real *from =
+                rest_proximity_of(model, patch_slot(model, p, triangle >> 8 * (k / 3)));
+            Real *to = rest_proximity_of(model, patch_slot(model, p, triangle >> 8 * (k % 3)));
             if (from[3] < to[3]) {
                 to[3] =
                     fmin(to[3], from[3] + SEAM_TAPER * length_of(sub(splat3(to), splat3(from))));
@@ -38,15 +33,14 @@ static void spread_over_triangles(const Model *model, size_t p)
 static void enclose_patch(const Model *model, size_t p)
 {
     PatchReals *reals = &model->patch_reals.items[p];
-    int count = model->patch_shapes.items[model->patches.items[p].shape].vertex_count;
+    int count = patch_shape(model, p)->vertex_count;
     Vec3 middle = zero3();
     for (int v = 0; v < count; ++v) {
-        middle = add_scaled(middle, start_of(model, model->patch_slots.items[PATCH_AT(p, v)]),
-                            1.0 / count);
+        middle = add_scaled(middle, start_of(model, patch_slot(model, p, v)), 1.0 / count);
     }
     store3(reals->middle, 1, middle);
     for (int v = 0; v < count; ++v) {
-        const Real *proximity = rest_proximity_of(model, model->patch_slots.items[PATCH_AT(p, v)]);
+        const Real *proximity = rest_proximity_of(model, patch_slot(model, p, v));
         reals->extent = fmax(reals->extent, proximity[3] < 4 * reals->radius
                                                 ? NO_SEAM
                                                 : length_of(sub(splat3(proximity), middle)));
@@ -62,7 +56,7 @@ BaizeStatus rest_proximity_add(Model *model, BaizeError *error)
     }
     for (size_t i = 0; i < model->stitches.count; ++i) {
         double along = model->stitch_reals.items[i].along;
-        const bool is_sewn[] = {true, along<1, along> 0};
+        const bool is_sewn[] = {true, (along < 1), (along > 0)};
         for (int k = 0; k < 3; ++k) {
             Real *proximity = rest_proximity_of(model, model->stitches.items[i].slots[k]);
             proximity[3] = is_sewn[k] ? 0 : proximity[3];
@@ -78,9 +72,8 @@ BaizeStatus rest_proximity_add(Model *model, BaizeError *error)
     /* A particle that is torn off starts where its vertex did, and so never touches that. */
     for (size_t c = 0; c < model->cloth_plans.count; ++c) {
         ClothInts cloth = model->cloth_ints.items[c];
-        for (int slot = cloth.first_slot;
-             model->cloth_plans.items[c].torn != NULL && slot < cloth.first_slot + cloth.slots;
-             ++slot) {
+        bool tears = model->cloth_plans.items[c].torn != NULL;
+        for (int slot = cloth.first_slot; tears && slot < cloth.first_slot + cloth.slots; ++slot) {
             CornerRange range = model->corner_ranges.items[slot];
             if (range.first < range.end) {
                 memmove(rest_proximity_of(model, slot),

@@ -48,18 +48,13 @@ static void spread_knot(const Model *model, size_t index)
     }
 }
 
-static int slot_in(const Model *model, size_t p, unsigned vertex)
-{
-    return model->patch_slots.items[PATCH_AT(p, vertex & 0xFF)];
-}
-
 static void find_corners(const Model *model, size_t p)
 {
-    const PatchShape *shape = &model->patch_shapes.items[model->patches.items[p].shape];
+    const PatchShape *shape = patch_shape(model, p);
     for (int i = 0; i < 3 * shape->counts[FEATURE_TRIANGLE]; ++i) {
         unsigned triangle = shape->features[FEATURE_TRIANGLE][i / 3];
-        int a = slot_in(model, p, triangle >> 8 * (i % 3));
-        int b = slot_in(model, p, triangle >> 8 * ((i + 1) % 3));
+        int a = patch_slot(model, p, triangle >> 8 * (i % 3));
+        int b = patch_slot(model, p, triangle >> 8 * ((i + 1) % 3));
         Real *places[2] = {place_of(model, a), place_of(model, b)};
         if (places[0][3] != SEAM_NONE && places[1][3] != SEAM_NONE &&
             length_of(sub(splat3(places[0]), splat3(places[1]))) >
@@ -83,8 +78,8 @@ BaizeStatus seam_positions_add(Model *model, BaizeError *error)
     }
     for (size_t p = 0; p < model->patch_count; ++p) {
         Patch *patch = &model->patches.items[p];
-        for (int v = 0; v < model->patch_shapes.items[patch->shape].vertex_count; ++v) {
-            bool is_knot = place_of(model, slot_in(model, p, (unsigned)v))[3] == SEAM_JUNCTION;
+        for (int v = 0; v < patch_shape(model, p)->vertex_count; ++v) {
+            bool is_knot = place_of(model, patch_slot(model, p, v))[3] == SEAM_JUNCTION;
             patch->sewn |= (int)((unsigned)is_knot << v);
         }
     }

@@ -36,7 +36,7 @@ bool scene_may_filter(const BaizeScene *scene, const Sheet *sheets)
     }
     for (uint32_t s = 0; s < baize_scene_seam_count(scene); ++s) {
         const BaizeSeamDef *seam = baize_scene_seam(scene, s);
-        may = may && !is_grid(&sheets[seam->cloth]) && !is_grid(&sheets[seam->to_cloth]);
+        may = may && !sheets[seam->cloth].is_grid && !sheets[seam->to_cloth].is_grid;
     }
     return may;
 }
@@ -137,33 +137,26 @@ static BaizeStatus add_stitches(Model *model, const Sheet *sheets, uint32_t coun
     return BAIZE_OK;
 }
 
-static BaizeStatus add_empty_row(Model *model, int first_slot, BaizeError *error)
-{
-    for (int lane = 0; lane < MAX_LANES; ++lane) {
-        TRY(ARRAY_PUSH(model->edge_ends, 4 * (first_slot + lane), error));
-    }
-    return ARRAY_GROW(model->edge_stiffness, (size_t)EDGE_FIELDS * MAX_LANES, error);
-}
-
 /* Takes the half-edges of MAX_LANES slots, from `*next` on. */
 static BaizeStatus add_rows(Model *model, int first_slot, const HalfEdges *edges, size_t *next,
                             double step, BaizeError *error)
 {
     EdgeRows *rows = &model->edge_rows.items[first_slot / MAX_LANES];
     rows->first = rows->end = (int)(model->edge_ends.count / MAX_LANES);
-    for (int lane = 0; lane < MAX_LANES; ++lane) {
-        for (int row = rows->first;
-             *next < edges->count && edges->items[*next].from == first_slot + lane; ++row) {
-            TRY(row == rows->end ? add_empty_row(model, first_slot, error) : BAIZE_OK);
-            rows->end += row == rows->end;
-            HalfEdge edge = edges->items[(*next)++];
-            const double fields[EDGE_FIELDS] = {edge.axial * step * step,
-                                                edge.isotropic * step * step, edge.begin};
-            model->edge_ends.items[row * MAX_LANES + lane] = 4 * edge.to;
-            for (size_t f = 0; f < EDGE_FIELDS; ++f) {
-                model->edge_stiffness
-                    .items[((size_t)row * EDGE_FIELDS + f) * MAX_LANES + (size_t)lane] = fields[f];
+    for (int slot = first_slot; slot < first_slot + MAX_LANES; ++slot) {
+        for (int k = 0; *next < edges->count && edges->items[*next].from == slot; ++k) {
+            size_t entry = ellpack_entry(rows, slot, k);
+            /* A new row starts as padding, which points back to each slot. */
+            for (int lane = 0; model->edge_ends.count < (size_t)rows->end * MAX_LANES; ++lane) {
+                TRY(ARRAY_PUSH(model->edge_ends, 4 * (first_slot + lane), error));
             }
+            TRY(GROW_TO(model->edge_stiffness, EDGE_FIELDS * model->edge_ends.count, error));
+            HalfEdge edge = edges->items[(*next)++];
+            model->edge_ends.items[entry] = 4 * edge.to;
+            Real *fields = model->edge_stiffness.items;
+            fields[TRIANGLE_AT(entry, EDGE_FIELDS, EDGE_AXIAL)] = edge.axial * step * step;
+            fields[TRIANGLE_AT(entry, EDGE_FIELDS, EDGE_ISOTROPIC)] = edge.isotropic * step * step;
+            fields[TRIANGLE_AT(entry, EDGE_FIELDS, EDGE_BEGIN)] = edge.begin;
         }
     }
     return BAIZE_OK;
@@ -176,20 +169,18 @@ static BaizeStatus add_springs(Model *model, const Sheet *sheet, const HalfEdges
     FilterInts *ints = &model->filter_ints.items[sheet->index];
     ints->first_spring = (int)model->linear_spring_reals;
     ints->first_row = (int)(model->edge_ends.count / MAX_LANES);
-    TRY(ARRAY_GROW(model->edge_rows,
-                   is_grid(sheet) ? 0 : (size_t)model->stride / MAX_LANES - model->edge_rows.count,
-                   error));
-    for (int slot = 0; !is_grid(sheet) && slot < sheet->slots; slot += MAX_LANES) {
+    TRY(sheet->is_grid ? BAIZE_OK : GROW_TO(model->edge_rows, model->stride / MAX_LANES, error));
+    for (int slot = 0; !sheet->is_grid && slot < sheet->slots; slot += MAX_LANES) {
         TRY(add_rows(model, sheet->first_slot + slot, edges, next, step, error));
     }
     const uint32_t *particles = sheet->def->grid_particles;
     size_t places =
-        is_grid(sheet) ? GRID_SPANS((size_t)particles[0], particles[1]) * SPAN_REALS(1) : 0;
+        sheet->is_grid ? GRID_SPANS((size_t)particles[0], particles[1]) * SPAN_REALS(1) : 0;
     size_t half_edges = model->edge_ends.count - (size_t)ints->first_row * MAX_LANES;
     /* A mesh finds its iterates by slot. */
     ints->first_iterate =
-        (int)model->iterate_reals - (is_grid(sheet) ? 0 : ITERATE_FIELDS * sheet->first_slot);
-    model->iterate_reals += ITERATE_FIELDS * (is_grid(sheet) ? places : (size_t)sheet->slots);
+        (int)model->iterate_reals - (sheet->is_grid ? 0 : ITERATE_FIELDS * sheet->first_slot);
+    model->iterate_reals += ITERATE_FIELDS * (sheet->is_grid ? places : (size_t)sheet->slots);
     model->linear_spring_reals += SPRINGS_FIELDS * places + SPRING_FIELDS * half_edges;
     return model->linear_spring_reals < INT32_MAX / 2
                ? BAIZE_OK
@@ -206,12 +197,12 @@ static BaizeStatus add_polynomial(Model *model, const Sheet *sheets, const Scene
     for (uint32_t c = 0; c < scene_plan->cloth_end - scene_plan->first_cloth; ++c) {
         const Sheet *sheet = &sheets[c];
         LevelCloth *cloth = &model->level_cloths.items[level->first_cloth + c];
-        if (is_grid(sheet)) {
+        if (sheet->is_grid) {
             set_fabric_springs(scene_plan, sheet, step, cloth, &span);
         } else {
-            double bending = sheet->plain_bending;
-            span.peak = fmin(span.peak, peak_beside(scene_plan, sheet, &cloth->fabric,
-                                                    bending * step * step, step));
+            double bending = sheet->plain_bending * step * step;
+            span.peak =
+                fmin(span.peak, peak_beside(scene_plan, sheet, &cloth->fabric, bending, step));
         }
     }
     Chebyshev polynomial = chebyshev_fit(span.peak, span.reach);
@@ -228,8 +219,7 @@ static BaizeStatus add_scene(Model *model, const Sheet *sheets, const ScenePlan 
     uint32_t count = scene_plan->cloth_end - scene_plan->first_cloth;
     double bound = 0;
     for (uint32_t c = 0; c < count; ++c) {
-        TRY(is_grid(&sheets[c]) ? BAIZE_OK
-                                : half_edges_add_fabric(model, &sheets[c], edges, error));
+        TRY(sheets[c].is_grid ? BAIZE_OK : half_edges_add_fabric(model, &sheets[c], edges, error));
     }
     if (first_stitch < model->stitches.count && edges->count > 0) {
         TRY(add_stitches(model, sheets, count, first_stitch, scene_plan->step, edges, error));
@@ -257,9 +247,8 @@ BaizeStatus filter_add(Model *model, const Sheet *sheets, const ScenePlan *scene
     if (!ARRAY_LAST(model->levels).is_filtered) {
         return BAIZE_OK;
     }
-    TRY(ARRAY_GROW(model->filter_ints, model->cloth_plans.count - model->filter_ints.count, error));
-    TRY(ARRAY_GROW(model->filter_reals, model->cloth_plans.count - model->filter_reals.count,
-                   error));
+    TRY(GROW_TO(model->filter_ints, model->cloth_plans.count, error));
+    TRY(GROW_TO(model->filter_reals, model->cloth_plans.count, error));
     HalfEdges edges = {0};
     BaizeStatus status = add_scene(model, sheets, scene_plan, first_stitch, &edges, error);
     free(edges.items);

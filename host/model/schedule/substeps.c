@@ -55,12 +55,12 @@ typedef struct Demand {
 /* Per vertex; but all of a grid's have the same, since mass and springs both halve at an edge. */
 static Load *loads_of(const Sheet *sheet, size_t *count)
 {
-    *count = is_grid(sheet) ? 1 : sheet->mesh->vertex_count;
+    *count = sheet->is_grid ? 1 : sheet->mesh->vertex_count;
     Load *loads = calloc(*count, sizeof *loads);
     if (loads == NULL) {
         return NULL;
     }
-    if (is_grid(sheet)) {
+    if (sheet->is_grid) {
         double mass = sheet->def->material->density * grid_cell(sheet, 0) * grid_cell(sheet, 1);
         for (int family = 0; family < FAMILY_COUNT; ++family) {
             loads->of[family] = is_elastic(sheet, family) ? 4 / mass : 0;
@@ -226,7 +226,7 @@ static BaizeStatus warn_of_limits(Model *model, const Sheet *sheet, const Load *
         return BAIZE_OK;
     }
     char where[64] = "";
-    if (!is_grid(sheet)) {
+    if (!sheet->is_grid) {
         snprintf(where, sizeof where, " at %zu of its %zu vertices",
                  softened > 0 ? softened : underdamped, sheet->limits.count);
     }

@@ -17,14 +17,20 @@ static BaizeStatus add_pass(Model *model, Pass pass, BaizeError *error)
     return pass.tasks > 0 ? ARRAY_PUSH(model->passes, pass, error) : BAIZE_OK;
 }
 
+/* Adds a pass with no local memory, whose work-groups have `items` work-items. */
+static BaizeStatus add_tasks(Model *model, KernelId kernel, int first, int tasks, int items,
+                             BaizeError *error)
+{
+    return add_pass(model, (Pass){kernel, first, tasks, items, 0, 0}, error);
+}
+
 /* Cuts a run of things into chunks. `scene` is what the kernel takes for their `cloth`. */
 static BaizeStatus add_runs(Model *model, int scene, int first, int count, int size,
                             BaizeError *error)
 {
     for (int done = 0; done < count; done += size) {
-        TRY(ARRAY_PUSH(model->chunks,
-                       ((Chunk){scene, first + done, count - done < size ? count - done : size}),
-                       error));
+        Chunk chunk = {scene, first + done, count - done < size ? count - done : size};
+        TRY(ARRAY_PUSH(model->chunks, chunk, error));
     }
     return BAIZE_OK;
 }
@@ -111,12 +117,9 @@ static BaizeStatus add_chunks(Model *model, const Machine *machine, Span span, P
         Chunk whole = span_of(model, span, c);
         int size = machine->gpu_shape ? gpu_size(model, machine)
                                       : even_size(machine, whole.count, maximum);
-        for (int done = 0; done < whole.count; done += size, ++pass->tasks) {
-            int left = whole.count - done;
-            TRY(ARRAY_PUSH(model->chunks,
-                           ((Chunk){c, whole.first + done, left < size ? left : size}), error));
-        }
+        TRY(add_runs(model, c, whole.first, whole.count, size, error));
     }
+    pass->tasks = (int)model->chunks.count - pass->first_task;
     return BAIZE_OK;
 }
 
@@ -208,9 +211,8 @@ static BaizeStatus add_bands(Model *model, const Machine *machine, int cloth, bo
     int bands = maximum < 1 ? 1 : maximum < (int)machine->workers ? maximum : (int)machine->workers;
     for (int band = corners; band < bands; ++band) {
         int first = rows * band / bands;
-        TRY(ARRAY_PUSH(model->chunks,
-                       ((Chunk){cloth, first, corners ? 0 : rows * (band + 1) / bands - first}),
-                       error));
+        Chunk chunk = {cloth, first, corners ? 0 : rows * (band + 1) / bands - first};
+        TRY(ARRAY_PUSH(model->chunks, chunk, error));
     }
     return BAIZE_OK;
 }
@@ -286,24 +288,22 @@ static BaizeStatus add_ball_passes(Model *model, const Machine *machine, BaizeEr
         {KERNEL_gather_ball_islands, scenes, crowds},
         {KERNEL_move_balls, 0, scenes + crowds}};
     for (size_t k = 0; k < COUNT_OF(passes); ++k) {
-        TRY(add_pass(
-            model,
-            (Pass){passes[k].kernel, first + passes[k].first, passes[k].tasks, BALL_ITEMS, 0, 0},
-            error));
+        TRY(add_tasks(model, passes[k].kernel, first + passes[k].first, passes[k].tasks, BALL_ITEMS,
+                      error));
     }
     return BAIZE_OK;
 }
 
 /* `size` is the most patches in a task. */
-static BaizeStatus add_patch_pass(Model *model, Pass pass, int size, BaizeError *error)
+static BaizeStatus add_patch_pass(Model *model, KernelId kernel, int items, int size,
+                                  BaizeError *error)
 {
-    pass.first_task = (int)model->chunks.count;
+    int first = (int)model->chunks.count;
     for (int s = 0; s < (int)model->bvhs.count; ++s) {
         Bvh bvh = model->bvhs.items[s];
         TRY(add_runs(model, s, bvh.first_patch, bvh.patch_count, size, error));
     }
-    pass.tasks = (int)model->chunks.count - pass.first_task;
-    return add_pass(model, pass, error);
+    return add_tasks(model, kernel, first, (int)model->chunks.count - first, items, error);
 }
 
 static BaizeStatus add_relaxation_passes(Model *model, const Machine *machine, BaizeError *error)
@@ -328,38 +328,34 @@ static BaizeStatus add_patch_passes(Model *model, const Machine *machine, BaizeE
 {
     int count = (int)model->patch_count;
     bool gpu = machine->gpu_shape;
-    TRY(add_patch_pass(model, (Pass){KERNEL_fit_patches, 0, 0, GPU_ITEMS, 0, 0},
+    TRY(add_patch_pass(model, KERNEL_fit_patches, GPU_ITEMS,
                        gpu ? GPU_ITEMS : even_size(machine, count, GPU_ITEMS), error));
-    TRY(add_patch_pass(model, (Pass){KERNEL_fit_tree, 0, 0, GPU_ITEMS, 0, 0}, count, error));
-    TRY(add_patch_pass(model, (Pass){KERNEL_find_pairs, 0, 0, PATCH_ITEMS, 0, 0},
-                       gpu ? GPU_PATCHES : CPU_PATCHES, error));
-    TRY(add_patch_pass(model, (Pass){KERNEL_move_impact_zones, 0, 0, PATCH_ITEMS, 0, 0}, count,
+    TRY(add_patch_pass(model, KERNEL_fit_tree, GPU_ITEMS, count, error));
+    TRY(add_patch_pass(model, KERNEL_find_pairs, PATCH_ITEMS, gpu ? GPU_PATCHES : CPU_PATCHES,
                        error));
-    Pass press = {KERNEL_solve_contacts,
-                  (int)model->chunks.count,
-                  gpu ? count / GPU_PATCHES : model->impulse_sum_copies,
-                  PATCH_ITEMS,
-                  0,
-                  0};
+    TRY(add_patch_pass(model, KERNEL_move_impact_zones, PATCH_ITEMS, count, error));
+    int first = (int)model->chunks.count;
+    int tasks = gpu ? count / GPU_PATCHES : model->impulse_sum_copies;
     /* A processor's get their patches as each frame starts. */
-    for (int task = 0; task < press.tasks; ++task) {
+    for (int task = 0; task < tasks; ++task) {
         Chunk chunk = gpu ? (Chunk){0, task * GPU_PATCHES, GPU_PATCHES} : (Chunk){task, 0, 0};
         TRY(ARRAY_PUSH(model->chunks, chunk, error));
     }
-    TRY(add_pass(model, press, error));
+    TRY(add_tasks(model, KERNEL_solve_contacts, first, tasks, PATCH_ITEMS, error));
     return add_relaxation_passes(model, machine, error);
 }
 
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
 {
-    TRY(add_pass(model,
-                 (Pass){KERNEL_inner_friction, 0, model->cluster_count, CLUSTER_PARTIAL_SUMS,
-                        CLUSTER_PARTIAL_SUMS * CLUSTER_MOMENTS, 0},
-                 error));
-    TRY(add_pass(
-        model,
-        (Pass){KERNEL_seed_buckling, 0, model->imperfection_tasks, IMPERFECTIONS_PER_TASK, 0, 0},
-        error));
+    Pass friction = {KERNEL_inner_friction,
+                     0,
+                     (int)model->clusters.count,
+                     CLUSTER_PARTIAL_SUMS,
+                     CLUSTER_PARTIAL_SUMS * CLUSTER_MOMENTS,
+                     0};
+    TRY(add_pass(model, friction, error));
+    int buckling = (int)(model->imperfections.count / IMPERFECTIONS_PER_TASK);
+    TRY(add_tasks(model, KERNEL_seed_buckling, 0, buckling, IMPERFECTIONS_PER_TASK, error));
     TRY(windows_add(model, machine, error));
     TRY(add_chunk_passes(model, machine, error));
     TRY(add_filter_passes(model, machine, error));
@@ -374,20 +370,15 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
     for (size_t k = 0; k < COUNT_OF(holding); ++k) {
         TRY(ARRAY_PUSH(model->passes, ((Pass){holding[k], 0, 0, GPU_ITEMS, 0, 0}), error));
     }
-    TRY(add_pass(model, (Pass){KERNEL_sew, 0, (int)model->seam_tasks.count, GPU_ITEMS, 0, 0},
-                 error));
+    int seams = (int)model->seam_tasks.count;
+    TRY(add_tasks(model, KERNEL_sew, 0, seams, GPU_ITEMS, error));
     bool has_springs = false;
     for (size_t s = 0; s < model->seam_tasks.count; ++s) {
         has_springs = has_springs || model->seam_tasks.items[s].has_springs;
     }
-    TRY(add_pass(model,
-                 (Pass){KERNEL_close_seams, 0, has_springs ? (int)model->seam_tasks.count : 0,
-                        GPU_ITEMS, 0, 0},
-                 error));
+    TRY(add_tasks(model, KERNEL_close_seams, 0, has_springs ? seams : 0, GPU_ITEMS, error));
     int island_tasks = ((int)model->islands.count + ISLANDS_PER_TASK - 1) / ISLANDS_PER_TASK;
-    TRY(ARRAY_GROW(model->islands, (size_t)island_tasks * ISLANDS_PER_TASK - model->islands.count,
-                   error));
-    TRY(add_pass(model, (Pass){KERNEL_solve_spring_joints, 0, island_tasks, ISLANDS_PER_TASK, 0, 0},
-                 error));
+    TRY(GROW_TO(model->islands, (size_t)island_tasks * ISLANDS_PER_TASK, error));
+    TRY(add_tasks(model, KERNEL_solve_spring_joints, 0, island_tasks, ISLANDS_PER_TASK, error));
     return model->balls.count > 0 ? add_ball_passes(model, machine, error) : BAIZE_OK;
 }

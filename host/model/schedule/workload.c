@@ -56,10 +56,8 @@ static Cost chunk_cost(const Model *model, const Machine *machine, KernelId kern
         Cost first = costs[KERNEL_linearize_grid];
         int spans = ROW_SPANS(model->cloth_ints.items[chunk.cloth].columns);
         count *= spans;
-        return (Cost){first.reals * count,
-                      (first.flops +
-                       costs[kernel].flops * model->cloth_plans.items[chunk.cloth].filter_rounds) *
-                          count};
+        int rounds = model->cloth_plans.items[chunk.cloth].filter_rounds;
+        return (Cost){first.reals * count, (first.flops + costs[kernel].flops * rounds) * count};
     }
     return (Cost){costs[kernel].reals * count, costs[kernel].flops * count};
 }

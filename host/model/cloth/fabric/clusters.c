@@ -6,6 +6,8 @@
 #include "mesh/median_split.h"
 #include "mesh/mesh.h"
 
+#include "kernels/math/union_find.h"
+
 /* A cluster is a connected part of what starts in a cube of this side, in m, or of so many cells.
  */
 #define CLUSTER_SIZE 0.15
@@ -20,51 +22,35 @@ typedef struct Cutting {
     double size;
     double origin[3]; /* of the cubes: a corner of its bounds, whatever the order of its vertices */
     int parity;
-    uint32_t *leaders;
+    int *leaders;
     Keyed *order;
 } Cutting;
 
-static uint32_t leader_of(uint32_t *leaders, uint32_t v)
+static double cube_of(const Cutting *cutting, uint32_t vertex, int axis)
 {
-    while (leaders[v] != v) {
-        v = leaders[v] = leaders[leaders[v]];
-    }
-    return v;
-}
-
-static bool share_a_cube(const Cutting *cutting, uint32_t a, uint32_t b)
-{
-    const double *origin = cutting->origin;
-    /* Off the origin, so that rounding cannot put a flat sheet in two layers of cubes. */
-    double shift = 0.25 + 0.5 * cutting->parity;
-    bool shares = true;
-    for (int axis = 0; axis < 3; ++axis) {
-        shares =
-            shares &&
-            floor((sheet_vertex(cutting->sheet, a)[axis] - origin[axis]) / cutting->size + shift) ==
-                floor((sheet_vertex(cutting->sheet, b)[axis] - origin[axis]) / cutting->size +
-                      shift);
-    }
-    return shares;
+    double offset = sheet_vertex(cutting->sheet, vertex)[axis] - cutting->origin[axis];
+    /* Shifted, so that rounding cannot split a flat sheet between two layers of cubes. */
+    return floor(offset / cutting->size + (0.25 + 0.5 * cutting->parity));
 }
 
 static void join_members(const Model *model, const Cutting *cutting, size_t first_edge)
 {
     const Sheet *sheet = cutting->sheet;
+    Sets sets = {cutting->leaders, 1};
     for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
-        cutting->leaders[v] = v;
+        cutting->leaders[v] = (int)v;
     }
     for (size_t e = first_edge; e < model->edges.count; ++e) {
         uint32_t a = model->edges.items[e].a - sheet->first_vertex;
         uint32_t b = model->edges.items[e].b - sheet->first_vertex;
-        if (share_a_cube(cutting, a, b)) {
-            a = leader_of(cutting->leaders, a);
-            b = leader_of(cutting->leaders, b);
-            cutting->leaders[a > b ? a : b] = a > b ? b : a;
+        if (cube_of(cutting, a, 0) == cube_of(cutting, b, 0) &&
+            cube_of(cutting, a, 1) == cube_of(cutting, b, 1) &&
+            cube_of(cutting, a, 2) == cube_of(cutting, b, 2)) {
+            join_sets(sets, (int)a, (int)b);
         }
     }
     for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
-        cutting->order[v] = (Keyed){.key = leader_of(cutting->leaders, v), .index = v};
+        cutting->order[v] = (Keyed){.key = leader_of(sets, (int)v), .index = v};
     }
     sort_keyed(cutting->order, sheet->mesh->vertex_count);
 }
@@ -85,7 +71,6 @@ static BaizeStatus add_cluster(Model *model, const Cutting *cutting, const Keyed
         TRY(ARRAY_PUSH(model->cluster_slots, sheet_slot(model, sheet, members[i].index), error));
     }
     TRY(ARRAY_PUSH(model->clusters, cluster, error));
-    ++model->cluster_count;
     return ARRAY_PUSH(model->cluster_reals, reals, error);
 }
 
@@ -117,7 +102,7 @@ BaizeStatus clusters_add(Model *model, const Sheet *sheet, double fps, size_t fi
     uint32_t count = sheet->mesh->vertex_count;
     Cutting cutting = {.sheet = sheet,
                        .size = fmax(CLUSTER_SIZE, MIN_CELLS * sheet_cell(sheet)),
-                       .leaders = calloc(count, sizeof(uint32_t)),
+                       .leaders = calloc(count, sizeof(int)),
                        .order = calloc(count, sizeof(Keyed))};
     double high[3];
     mesh_bounds(sheet->mesh, cutting.origin, high);

@@ -120,9 +120,8 @@ static BaizeStatus list_clamps(Model *model, const Sheet *sheet, const int *plac
                                                   sheet->elements[across / 3].is_clamp},
                               .edge = (int)(edge % 3),
                               .share = element_share(sheet, edge)};
-        hinge.ease =
-            model->triangle_rest
-                .items[TRIANGLE_AT(hinge.triangles[0], REST_FIELDS, REST_RELAXATION + hinge.edge)];
+        int at = TRIANGLE_AT(hinge.triangles[0], REST_FIELDS, REST_RELAXATION + hinge.edge);
+        hinge.ease = model->triangle_rest.items[at];
         TRY(ARRAY_PUSH(model->clamped_hinges, hinge, error));
     }
     return BAIZE_OK;
@@ -168,8 +167,7 @@ static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, 
     TRY(ARRAY_GROW(model->triangle_state, added * STATE_FIELDS, error));
     TRY(ARRAY_GROW(model->face_records, added * 4, error));
     TRY(ARRAY_GROW(model->corner_records, added * 3 * 4, error));
-    TRY(ARRAY_GROW(model->vertex_records,
-                   (size_t)model->stride * 4 * VERTEX_ARRAYS - model->vertex_records.count, error));
+    TRY(GROW_TO(model->vertex_records, (size_t)model->stride * 4 * VERTEX_ARRAYS, error));
     TRY(ARRAY_GROW(model->triangle_vertices, added, error));
     ClothPlan *plan = &model->cloth_plans.items[sheet->index];
     plan->first_triangle = (int)first;
@@ -265,7 +263,7 @@ Fabric fabric_at(const Sheet *sheet, const BaizeAirDef *air, double tick, double
     double area = mesh_fabric_area(sheet);
     double mass = area > 0 ? density * area / (sheet->mesh->vertex_count - sheet->welds.count) : 1;
     double unit_force = tick * tick / mass;
-    mass *= is_grid(sheet) ? 1 : ticks * ticks;
+    mass *= sheet->is_grid ? 1 : ticks * ticks;
     double modulus = unit_force / (1 - def->poisson * def->poisson);
     double strongest = fmax(fmax(air->drag, air->lift), air->skin) * air->density;
     double stiffest = fmax(fmax(def->stretch[0], def->stretch[1]), fmax(def->shear, TINY));
@@ -285,7 +283,7 @@ Fabric fabric_at(const Sheet *sheet, const BaizeAirDef *air, double tick, double
         .skin = air->skin * air->density / (2 * mass),
         .max_flow = strongest > 0 ? fmin(density / strongest, 1e9) : 0,
     };
-    if (is_grid(sheet)) {
+    if (sheet->is_grid) {
         add_grid_fabric(sheet, step * step, &fabric);
     }
     return fabric;
@@ -296,9 +294,9 @@ BaizeStatus fabric_add(Model *model, Sheet *sheet, const BaizeAirDef *air, doubl
 {
     Fabric fabric = fabric_at(sheet, air, step, 1);
     ClothPlan *plan = &model->cloth_plans.items[sheet->index];
-    plan->is_grid_fabric = is_grid(sheet) && (is_fabric(sheet) || fabric.max_flow > 0);
+    plan->is_grid_fabric = sheet->is_grid && (is_fabric(sheet) || fabric.max_flow > 0);
     plan->bends = sheet->fabric.bend[0] + sheet->fabric.bend[1] > 0;
-    if (!is_grid(sheet) && sheet->is_mesh_fabric) {
+    if (sheet->is_mesh_fabric) {
         TRY(add_triangles(model, sheet, step * step / fabric.mass, error));
         TRY(warn_of_triangles(model, sheet, error));
         TRY(sheet->def->pressure != 0

@@ -60,7 +60,7 @@ static double wave_speed(const Sheet *sheet, bool is_side)
     if (is_fabric(sheet)) {
         double stretch = fmin(sheet->fabric.stretch[0], sheet->fabric.stretch[1]);
         double bias = fmin(stretch, 4 * sheet->fabric.shear);
-        modulus = is_side && (is_grid(sheet) || bias == 0) ? stretch : bias;
+        modulus = is_side && (sheet->is_grid || bias == 0) ? stretch : bias;
     }
     return modulus == BAIZE_RIGID ? RIGID_SPEED : sqrt(modulus / sheet->def->material->density);
 }
@@ -98,8 +98,7 @@ static BaizeStatus add_stencil(Model *model, const Sheet *sheet, const Stencil *
     for (int k = 0; k < 6; ++k) {
         uint32_t a = vertices[k < 3 ? (k + 1) % 3 : k - 3];
         uint32_t b = vertices[k < 3 ? (k + 2) % 3 : k];
-        double length =
-            b != NO_WING ? point_distance(sheet_vertex(sheet, a), sheet_vertex(sheet, b)) : 0;
+        double length = b != NO_WING ? rest_distance(sheet, a, b) : 0;
         if (length > SHORTEST_EDGE) {
             reals.inverse_lengths[k] = 1 / length;
             reals.speeds[k] = wave_speed(sheet, k < 3 && stencil->is_side[k]);
@@ -117,7 +116,7 @@ static BaizeStatus add_with_wings(Model *model, const Sheet *sheet, int wings, b
         /* Steps of the golden ratio spread evenly, and fall in with no grid's rows. */
         uint32_t share = k * 2654435769U;
         Stencil stencil =
-            (is_grid(sheet) ? grid_stencil : mesh_stencil)(sheet, share * count >> 32);
+            (sheet->is_grid ? grid_stencil : mesh_stencil)(sheet, share * count >> 32);
         TRY(take_vertices(&stencil, wings, is_taken) ? add_stencil(model, sheet, &stencil, k, error)
                                                      : BAIZE_OK);
     }
@@ -126,7 +125,7 @@ static BaizeStatus add_with_wings(Model *model, const Sheet *sheet, int wings, b
 
 BaizeStatus imperfections_add(Model *model, Sheet *sheet, BaizeError *error)
 {
-    TRY(is_grid(sheet) || sheet->is_mesh_fabric ? BAIZE_OK : sheet_find_hinges(sheet, error));
+    TRY(sheet->is_grid || sheet->is_mesh_fabric ? BAIZE_OK : sheet_find_hinges(sheet, error));
     bool *is_taken = calloc(sheet->mesh->vertex_count, sizeof *is_taken);
     BaizeStatus status = is_taken != NULL ? BAIZE_OK : FAIL_MEMORY(error);
     /* With fewer wings, curved cloth more often passes for flat. But a narrow strip has no more. */
@@ -144,6 +143,5 @@ BaizeStatus imperfections_pad(Model *model, BaizeError *error)
     while (model->imperfections.count % IMPERFECTIONS_PER_TASK != 0) {
         TRY(ARRAY_PUSH(model->imperfections, (Imperfection){.scene = -1}, error));
     }
-    model->imperfection_tasks = (int)(model->imperfections.count / IMPERFECTIONS_PER_TASK);
     return BAIZE_OK;
 }

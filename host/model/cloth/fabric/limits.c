@@ -35,7 +35,7 @@ BaizeStatus grid_find_loads(Sheet *sheet, BaizeError *error)
 
 static size_t owner_count(const Sheet *sheet)
 {
-    return is_grid(sheet)           ? 1
+    return sheet->is_grid           ? 1
            : sheet->fabric.tear > 0 ? 3 * sheet->triangles.count
                                     : sheet->mesh->vertex_count;
 }
@@ -103,7 +103,7 @@ BaizeStatus fabric_find_bounds(Sheet *sheet, BaizeError *error)
 
 static double bend_gain(const Sheet *sheet)
 {
-    return is_grid(sheet) ? FILTER_BEND_GAIN : BEND_SHARE;
+    return sheet->is_grid ? FILTER_BEND_GAIN : BEND_SHARE;
 }
 
 /* What the step itself must bear. */
@@ -199,7 +199,7 @@ static BaizeStatus warn_of_softening(Model *model, const Sheet *sheet, double ne
         return BAIZE_OK;
     }
     char where[64] = "";
-    if (!is_grid(sheet)) {
+    if (!sheet->is_grid) {
         snprintf(where, sizeof where, " in %zu of its %zu triangles", softened,
                  sheet->triangles.count);
     }
@@ -240,7 +240,7 @@ static BaizeStatus soften_to_fit(Sheet *sheet, double fps, uint32_t substeps, do
     }
     /* A mesh that is softened all over crumples, and a sharp fold in a squashed triangle is far
      * stiffer than the bound, which is taken at rest. */
-    bool crumples = !is_grid(sheet) && bound.usual > room;
+    bool crumples = !sheet->is_grid && bound.usual > room;
     for (size_t i = 0; crumples && i < sheet->loads.count; ++i) {
         sheet->loads.items[i].rate_squared *= sheet->loads.items[i].part % 2 == 1 ? CRUMPLED : 1;
     }
@@ -278,7 +278,7 @@ static BaizeStatus find_borne(const Sheet *sheet, unsigned kinds, double *worst,
 BaizeStatus fabric_limit(Model *model, Sheet *sheet, double fps, uint32_t substeps,
                          BaizeError *error)
 {
-    TRY(ARRAY_GROW(sheet->strengths, is_grid(sheet) ? 2 : 2 * sheet->triangles.count, error));
+    TRY(ARRAY_GROW(sheet->strengths, sheet->is_grid ? 2 : 2 * sheet->triangles.count, error));
     for (size_t part = 0; part < sheet->strengths.count; ++part) {
         sheet->strengths.items[part] = 1;
     }
@@ -298,7 +298,7 @@ BaizeStatus fabric_limit(Model *model, Sheet *sheet, double fps, uint32_t subste
     TRY(soften_to_fit(sheet, fps, substeps, &needed, error));
     TRY(find_borne(sheet, STRETCHING, &sheet->borne.stretch, error));
     TRY(find_borne(sheet, STRETCHING | BENDING, &sheet->borne.whole, error));
-    if (sheet->is_filtered && !is_grid(sheet)) {
+    if (sheet->is_filtered && !sheet->is_grid) {
         TRY(share_bending(sheet, fabric_room(sheet, step), error));
         needed = sheet->near_slivers != NULL ? ceil(fabric_plain_rate(sheet) / fps) : needed;
     }

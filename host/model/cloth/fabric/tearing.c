@@ -17,7 +17,7 @@ BaizeStatus tearing_add(Model *model, const Sheet *sheet, const BaizeScene *scen
     BaizeStatus status = mesh_triangulated(whole, &plan->torn, error);
     baize_mesh_destroy(whole);
     TRY(status);
-    TRY(ARRAY_GROW(model->tears, (size_t)model->stride - model->tears.count, error));
+    TRY(GROW_TO(model->tears, model->stride, error));
     for (size_t t = 0; t < sheet->triangles.count; ++t) {
         const Triangle *triangle = &sheet->triangles.items[t];
         for (int k = 0; k < 3; ++k) {
@@ -29,8 +29,8 @@ BaizeStatus tearing_add(Model *model, const Sheet *sheet, const BaizeScene *scen
             }
             TRY(ARRAY_PUSH(plan->corner_links, link_of(plan, t, corner), error));
             Edge side = {(uint32_t)link_of(plan, t, k + 1), (uint32_t)link_of(plan, t, k + 2),
-                         point_distance(sheet_vertex(sheet, triangle->vertices[(k + 1) % 3]),
-                                        sheet_vertex(sheet, triangle->vertices[(k + 2) % 3]))};
+                         rest_distance(sheet, triangle->vertices[(k + 1) % 3],
+                                       triangle->vertices[(k + 2) % 3])};
             bool is_first = triangle->across[k] == NO_HINGE || triangle->across[k] / 3 > t;
             if (triangle->kind == TRIANGLE_WHOLE && triangle->is_side[k] && is_first) {
                 TRY(ARRAY_PUSH(model->torn_edges, side, error));

@@ -22,7 +22,7 @@ static double rigid_stiffness(const Sheet *sheet)
     }
     static const double factors[2][2] = {{1.1, 0.27}, {0.78, 0.196}};
     double cell = sheet_cell(sheet);
-    double factor = factors[is_grid(sheet)][is_rigid(sheet, BEND)];
+    double factor = factors[sheet->is_grid][is_rigid(sheet, BEND)];
     return cell > 0 ? sheet->def->material->density * cell * cell / factor : HUGE_VAL;
 }
 

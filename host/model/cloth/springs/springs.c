@@ -121,8 +121,7 @@ BaizeStatus sheet_find_springs(Sheet *sheet, BaizeError *error)
 static BaizeStatus add_edge(Model *model, const Sheet *sheet, uint32_t a, uint32_t b,
                             BaizeError *error)
 {
-    Edge edge = {sheet->first_vertex + a, sheet->first_vertex + b,
-                 point_distance(sheet_vertex(sheet, a), sheet_vertex(sheet, b))};
+    Edge edge = {sheet->first_vertex + a, sheet->first_vertex + b, rest_distance(sheet, a, b)};
     return edge.rest > SHORTEST_EDGE ? ARRAY_PUSH(model->edges, edge, error) : BAIZE_OK;
 }
 
@@ -172,7 +171,7 @@ BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeErro
 {
     ClothReals *reals = &model->cloth_reals.items[sheet->index];
     reals->longest = 1 + sheet->fabric.max_stretch;
-    SpringLimit limit = is_grid(sheet) ? sheet->limits.items[0] : (SpringLimit){HUGE_VAL, HUGE_VAL};
+    SpringLimit limit = sheet->is_grid ? sheet->limits.items[0] : (SpringLimit){HUGE_VAL, HUGE_VAL};
     for (int family = 0; family < FAMILY_COUNT; ++family) {
         if (is_rigid(sheet, family)) {
             model->cloth_ints.items[sheet->index].rigid |= 1 << family;
@@ -182,5 +181,5 @@ BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeErro
             reals->damping[family] = fmin(sheet->damping, limit.damping) * step;
         }
     }
-    return is_grid(sheet) ? add_grid(model, sheet, error) : add_mesh(model, sheet, step, error);
+    return sheet->is_grid ? add_grid(model, sheet, error) : add_mesh(model, sheet, step, error);
 }

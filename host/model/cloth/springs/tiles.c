@@ -152,7 +152,7 @@ static BaizeStatus add_spring(const Tiler *tiler, const Spring *spring, int a, i
     double stiffness = 0;
     double damping = 0;
     if (spring != NULL) {
-        rest = point_distance(sheet_vertex(sheet, spring->a), sheet_vertex(sheet, spring->b));
+        rest = rest_distance(sheet, spring->a, spring->b);
     }
     if (spring != NULL && is_elastic(sheet, spring->family)) {
         SpringLimit at_a = sheet->limits.items[spring->a];
