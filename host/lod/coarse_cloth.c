@@ -1,4 +1,4 @@
-/* A coarser cloth, or one without its slivers, and where the vertices of the finer lie on it. */
+/* Coarsens one cloth or removes its slivers, and embeds the original vertices in the result. */
 #include <stdlib.h>
 
 #include "backend/host_lanes.h"
@@ -10,10 +10,10 @@
 
 #include "kernels/math/closest_point.h"
 
-/* A triangle that is thinner than this share of its length has no plane to place a point by. */
+/* A triangle thinner than this fraction of its length has no reliable plane to embed a point in. */
 #define THINNEST 1e-4
 
-/* The part of a Lod that is one cloth's. It counts vertices from the cloth's first. */
+/* One cloth's part of a Lod, with vertex indices relative to that cloth. */
 typedef struct Part {
     Detail *details;
     uint32_t *originals;
@@ -24,13 +24,13 @@ static Detail detail_at(uint32_t vertex)
     return (Detail){.corners = {vertex, vertex, vertex}, .stand_in = vertex};
 }
 
-/* Where line `index` of `from` lies among `to` lines that span the same. */
+/* Maps grid line `index` of `from` lines to a coordinate among `to` lines over the same length. */
 static double line_among(uint32_t index, uint32_t from, uint32_t to)
 {
     return (double)index * (to - 1) / (from - 1);
 }
 
-/* A cell is cut from its first corner to the opposite one. */
+/* Each cell is triangulated along the diagonal from its first corner. */
 static void coarsen_grid(SceneCloth *cloth, Part part)
 {
     uint32_t *coarse = cloth->def.grid_particles;
@@ -67,7 +67,7 @@ static void label_vertices(const BaizeScene *scene, uint32_t index, uint64_t *la
         const BaizePinDef *pin = &scene->pins.items[p];
         mark = mark * 6364136223846793005U + 1442695040888963407U;
         for (uint32_t k = 0; pin->cloth == index && k < pin->vertex_count; ++k) {
-            /* With `lod`, welded copies count apart: its checkpoints hold the mesh that gives. */
+            /* With `lod`, each welded copy adds to the label. Checkpoints depend on that mesh. */
             uint64_t *label = &labels[scene_cloth_particle(cloth, pin->vertices[k])];
             *label = cloth->def.lod > 1 ? *label + mark : *label | mark;
         }
@@ -86,7 +86,7 @@ static Vec3 point_of(const BaizeMeshDef *mesh, uint32_t vertex)
     return splat3(mesh->positions + 3 * (size_t)vertex);
 }
 
-/* Of a point, from the plane of these three corners. The height is in the mesh's own units. */
+/* A point's barycentric coordinates and height over a triangle, in the mesh's own units. */
 static DetailReals place_on(const BaizeMeshDef *mesh, const uint32_t corners[3], Vec3 point)
 {
     Vec3 start = point_of(mesh, corners[0]);
@@ -104,7 +104,7 @@ static bool has_plane(Vec3 a, Vec3 b, Vec3 c)
            THINNEST * (square(sub(b, a)) + square(sub(c, a)));
 }
 
-/* On the nearest triangle among those at `center` and at its neighbours. */
+/* Embeds a point in the nearest triangle among those at `center` and at its neighbours. */
 static Detail detail_near(const BaizeMeshDef *mesh, const Decimation *coarse, uint32_t center,
                           Vec3 point)
 {
@@ -139,7 +139,7 @@ static bool has_uvs(const BaizeMeshDef *mesh, const uint32_t corners[3])
            mesh->corner_uvs[corners[2]] != BAIZE_NO_UV;
 }
 
-/* A triangle's UVs go on to a new corner as they did over its old ones, which keeps its grain. */
+/* Extrapolates a triangle's UVs to a new vertex, which keeps its grain. */
 static void extend_uvs(const BaizeMeshDef *mesh, const uint32_t old_corners[3], uint32_t vertex,
                        double uv[2])
 {
@@ -156,7 +156,8 @@ static void extend_uvs(const BaizeMeshDef *mesh, const uint32_t old_corners[3], 
     }
 }
 
-/* `cut` has the mesh's corners of each triangle, and `numbers` each vertex's in the coarse mesh. */
+/* Builds the coarse triangle mesh. `cut` has each triangle's indices into mesh->corners, and
+ * `numbers` maps each vertex to its coarse index. */
 static BaizeStatus make_mesh(const BaizeMeshDef *mesh, const Decimation *coarse,
                              const uint32_t *cut, const uint32_t *numbers, uint32_t vertex_count,
                              BaizeMesh **made, BaizeError *error)
@@ -202,7 +203,7 @@ static const uint32_t *mapped_triangle(const BaizeMeshDef *mesh, const uint32_t 
     return NULL;
 }
 
-/* As make_mesh, but of the mesh's own faces, since a quad has other springs than its triangles. */
+/* Like make_mesh, but keeps the polygons, since a quad has different springs from two triangles. */
 static BaizeStatus keep_faces(const BaizeMeshDef *mesh, const Decimation *coarse,
                               const uint32_t *cut, uint32_t *numbers, uint32_t vertex_count,
                               BaizeMesh **made, BaizeError *error)
@@ -260,7 +261,7 @@ static double cut_faces(const SceneCloth *cloth, uint32_t *cut, Decimation *coar
     return sum / mesh->face_starts[mesh->face_count];
 }
 
-/* Nothing can ride on triangles that may tear apart, so the vertices that merge become one. */
+/* Vertices cannot be embedded in triangles that may tear, so collapsed ones are welded instead. */
 static BaizeStatus weld_merged(SceneCloth *cloth, const uint32_t *merged_into, BaizeError *error)
 {
     const BaizeMesh *given = cloth->def.mesh;
@@ -290,7 +291,7 @@ static BaizeStatus bind_mesh(SceneCloth *cloth, Decimation *coarse, uint32_t *cu
     bool is_coarser = cloth->def.lod > 1;
     bool tears = cloth->fabric.tear > 0;
     double length = cut_faces(cloth, cut, coarse) * cloth->def.lod;
-    /* What rode on a sliver stays within the thickness of the cloth. */
+    /* The tolerance keeps the removed vertices within the cloth's thickness. */
     TRY(is_coarser ? decimate(coarse, length, error)
                    : collapse_slivers(coarse, cloth->material.thickness / 2 / cloth->def.scale,
                                       tears, error));

@@ -1,4 +1,4 @@
-/* A scene with coarser cloths, and its pins, springs and seams moved to their vertices. */
+/* Copies a scene with coarser cloths, and moves its pins, springs and seams to coarse vertices. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,8 +8,8 @@
 typedef struct Coarsening {
     const BaizeScene *scene;
     BaizeScene *coarse;
-    const Detail *details; /* from the scene's first */
-    uint32_t first_coarse; /* vertex of the scene */
+    const Detail *details; /* starting at the scene's first vertex */
+    uint32_t first_coarse; /* the scene's first coarse vertex */
 } Coarsening;
 
 bool scene_may_have_lod(const BaizeScene *scene)
@@ -21,7 +21,7 @@ bool scene_may_have_lod(const BaizeScene *scene)
     return has;
 }
 
-/* With vertices that count from the coarse cloth's first. */
+/* A vertex's embedding, with indices relative to its coarse cloth. */
 static Detail detail_of(const Coarsening *work, uint32_t cloth, uint32_t vertex)
 {
     Detail detail = work->details[work->scene->cloths.items[cloth]->first_vertex + vertex];
@@ -78,14 +78,14 @@ static BaizeStatus add_spring(const Coarsening *work, BaizeSpringDef spring, Bai
     return ARRAY_PUSH(work->coarse->springs, spring, error);
 }
 
-/* To a point between the two coarse vertices that count for most where it ended. */
+/* The stitch ends between the two coarse vertices with the most weight at its old end. */
 static BaizeStitch coarse_stitch(const Coarsening *work, const BaizeSeamDef *seam,
                                  BaizeStitch stitch)
 {
     const Detail ends[] = {detail_of(work, seam->to_cloth, stitch.to[0]),
                            detail_of(work, seam->to_cloth, stitch.to[1])};
     BaizeStitch coarse = {.vertex = detail_of(work, seam->cloth, stitch.vertex).stand_in};
-    /* Exactly as it was, if its ends are left. */
+    /* If both ends survive, the stitch is unchanged. */
     if (ends[0].corners[0] == ends[0].corners[1] && ends[1].corners[0] == ends[1].corners[1]) {
         coarse.to[0] = ends[0].stand_in;
         coarse.to[1] = ends[1].stand_in;

@@ -1,5 +1,5 @@
-/* Halves the space that the triangles' middles take up, again and again. That parts a few large
- * triangles from many small ones near the root, where halving their number would not. */
+/* Nodes are split at the spatial midpoint of the triangles' centres. Unlike a median split, that
+ * separates a few large triangles from many small ones near the root. */
 #include "mesh/bvh.h"
 
 #include <math.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define LEAF_TRIANGLES 6
-/* Deeper than this, triangles are halved as they come, which bounds the recursion. */
+/* Beyond this depth, nodes are split by count, which bounds the recursion. */
 #define DEEPEST_CUT 200
 
 typedef struct Builder {
@@ -56,7 +56,7 @@ static BvhNode leaf_of(const Builder *builder, uint32_t first, uint32_t count)
     return leaf;
 }
 
-/* Puts the triangles of the lower half first, and returns how many they are. */
+/* Partitions the triangles at the midpoint of the longest axis. Returns the lower side's count. */
 static uint32_t cut(const Builder *builder, uint32_t *triangles, uint32_t count)
 {
     const double *middles = builder->middles.items;

@@ -1,4 +1,4 @@
-/* A hierarchy of boxes round triangles, for the host to search. */
+/* A static AABB tree over triangles, for queries on the host. It is traversed without a stack. */
 #pragma once
 
 #include "baize/mesh.h"
@@ -13,22 +13,22 @@ typedef struct Bounds {
 
 typedef struct BvhNode {
     Bounds bounds;
-    uint32_t after; /* the first node that is not below it */
+    uint32_t after; /* the skip link: the first node after its subtree */
     uint32_t first; /* a leaf's triangles, in `order` */
     uint32_t count; /* 0 unless it is a leaf */
-    uint32_t hub;   /* a vertex of every triangle below it, or NO_HUB */
+    uint32_t hub;   /* a vertex shared by every triangle in its subtree, or NO_HUB */
 } BvhNode;
 
 typedef struct TriangleBvh {
-    ARRAY(BvhNode) nodes; /* each before those below it */
+    ARRAY(BvhNode) nodes; /* in depth-first order */
     ARRAY(uint32_t) order;
 } TriangleBvh;
 
-/* `mesh` has only triangles. `tree` starts zeroed, and needs freeing also after a failure. */
+/* `mesh` must have only triangles, and `tree` be zeroed. Free it even after a failure. */
 BaizeStatus triangle_bvh_build(const BaizeMeshDef *mesh, TriangleBvh *tree, BaizeError *error);
 void triangle_bvh_free(TriangleBvh *tree);
 
-/* Of one vertex or more. */
+/* The AABB of one vertex or more. */
 Bounds bounds_of_vertices(const double *positions, const uint32_t *vertices, size_t count);
 
 static inline bool bounds_meet(const Bounds *a, const Bounds *b)

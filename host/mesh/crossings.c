@@ -10,12 +10,12 @@
 #include "mesh/polygons.h"
 #include "mesh/sides.h"
 
-/* A point lies in a triangle's plane if the volume that they span is at most this share of a cube
- * on the triangle's first side. It is far more than rounding makes of a flat mesh. */
+/* A point is coplanar with a triangle if their volume is at most this times the cube of the
+ * triangle's first side. That is far above the rounding error of a flat mesh. */
 #define FLAT_VOLUME 1e-10
 
-/* Six times that of the tetrahedron, with a sign. It has no fused multiply-add, which would keep
- * equal products from cancelling where an edge meets a border exactly. */
+/* Six times the signed volume of a tetrahedron. It avoids fused multiply-add, so that equal
+ * products cancel where an edge meets a triangle's border exactly. */
 static double volume_of(const double *origin, const double *a, const double *b, const double *c)
 {
     double volume = 0;
@@ -46,8 +46,8 @@ static bool touches(const double *p, const double *a, const double *b)
     return point_distance(p, nearest) <= TOUCHING;
 }
 
-/* A degenerate face joins an edge to a triangle that it shares no vertex with: one of them ends on
- * a side of the other. The least motion makes them pass through each other there. */
+/* Whether the edge and the triangle meet in a T-junction, as across a degenerate face. The
+ * slightest motion makes such a pair intersect, so it is not counted. */
 static bool are_joined(const double *p, const double *q, const double *const corners[3])
 {
     for (int k = 0; k < 3; ++k) {
@@ -60,7 +60,7 @@ static bool are_joined(const double *p, const double *q, const double *const cor
     return false;
 }
 
-/* If it does, *share is how far from p to q. */
+/* Segment-triangle intersection. On a hit, *fraction is the parameter from p to q. */
 static bool passes_through(const double *p, const double *q, const double *const corners[3],
                            double *share)
 {
@@ -103,7 +103,8 @@ static void try_pair(const double *positions, const uint32_t edge[2], const uint
     }
 }
 
-/* Hubs spare the spokes of a large fan, whose boxes all meet, from being tried with each other. */
+/* Tests an edge against the tree. Hubs avoid quadratic time on a large fan, whose boxes all
+ * meet. */
 static void follow_edge(const BaizeMeshDef *mesh, const TriangleBvh *tree, const uint32_t edge[2],
                         Crossings *found)
 {
@@ -125,7 +126,7 @@ static void follow_edge(const BaizeMeshDef *mesh, const TriangleBvh *tree, const
     }
 }
 
-/* In the tree's order, each edge finds in the cache what the last one looked at. */
+/* Visits each edge once, in the tree's order for cache locality. */
 static void follow_edges(const BaizeMeshDef *mesh, const TriangleBvh *tree, const bool *leads,
                          Crossings *found)
 {

@@ -1,21 +1,20 @@
-/* Finding the edges that pass through triangles. */
+/* Finds mesh intersections (crossings): edges that pass through triangles. */
 #pragma once
 
 #include "baize/crossings.h"
 
-/* m. It is far under any cloth's thickness, and over what rounding moves a vertex by. */
+/* m. Far below any cloth's thickness, and above a vertex's rounding error. */
 #define TOUCHING 1e-6
 
-/* The count so far, and the first `capacity` of those counted. */
+/* The number of crossings found, and the first `capacity` of them. */
 typedef struct Crossings {
     BaizeCrossing *places;
     size_t capacity;
     uint64_t count;
-    uint32_t first_fixed; /* The vertices from here on are of mesh colliders, which may cross each
-                             other. */
+    uint32_t first_fixed; /* the first collider vertex; colliders may cross each other */
 } Crossings;
 
-/* Of a public function's arguments. */
+/* Validates the output arguments of a public function that counts crossings. */
 BaizeStatus crossings_check_room(const Crossings *found, const uint64_t *count, BaizeError *error);
 
 /* Adds to `found`. `triangles` has finite positions, and no face_starts. */

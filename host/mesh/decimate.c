@@ -2,13 +2,13 @@
 
 #include "mesh/bvh.h"
 
-/* As shares of the length that is asked for. */
+/* Limits on edge length, as multiples of the target. */
 #define SHORTEST 0.8
 #define LONGEST 1.55
-/* Slivers cost substeps. An equilateral triangle has 1. */
+/* The least triangle quality, since slivers cost substeps. An equilateral triangle has 1. */
 #define MIN_QUALITY 0.5
-/* Cosines: of the most that a merge may turn a triangle, and that an outline may bend at a vertex
- * which is taken out of it. */
+/* Cosines of the largest angles: by which a collapse may rotate a triangle, and by which the
+ * boundary may bend at a removed vertex. */
 #define MIN_FACING 0.8
 #define MIN_STRAIGHTNESS 0.85
 
@@ -33,7 +33,7 @@ static bool is_short(const CollapseRule *rule, const Decimation *mesh, uint32_t 
     return length < SHORTEST * rule->size;
 }
 
-/* The quality of the worst triangle that merging would leave. */
+/* The worst triangle quality after the collapse, or 0 if it is not allowed. */
 static double merit_of(const CollapseRule *rule, const Decimation *mesh, const Collapse *collapse)
 {
     uint32_t from = collapse->from;

@@ -1,5 +1,4 @@
-/* Making a mesh of triangles coarser, by merging the ends of its short edges. It keeps its
- * outline's corners. */
+/* Mesh decimation by collapsing short edges. It keeps the corners of the boundary. */
 #pragma once
 
 #include "mesh/edge_collapse.h"

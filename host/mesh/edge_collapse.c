@@ -53,7 +53,7 @@ static Ring ring_of(const Decimation *mesh, uint32_t vertex)
     return ring;
 }
 
-/* Also finds the vertex behind. */
+/* A boundary vertex may collapse only along the boundary. Also sets collapse->behind. */
 static bool keeps_to_outline(Collapse *collapse)
 {
     const Ring *ring = &collapse->ring;
@@ -67,7 +67,8 @@ static bool keeps_to_outline(Collapse *collapse)
     return ends == 0 || (ends == 2 && ring->shared[place_in(ring, collapse->to)] == 1);
 }
 
-/* Their only common neighbours are those of the triangles that go, and each has another. */
+/* The link condition: the ends' only common neighbours are the tips of the removed triangles, and
+ * each tip keeps another triangle. */
 static bool keeps_topology(const Decimation *mesh, const Ring *ring, uint32_t to)
 {
     Ring other = ring_of(mesh, to);
@@ -114,7 +115,7 @@ static void merge(Decimation *mesh, uint32_t from, uint32_t to)
     }
 }
 
-/* Shortest first. A vertex takes part in one merge at most, since its fan is then out of date. */
+/* One round, shortest edge first. A vertex collapses at most once, since its fan is then stale. */
 static bool merge_some(Decimation *mesh, const CollapseRule *rule, Keyed *edges, bool *is_taken)
 {
     uint32_t count = 0;

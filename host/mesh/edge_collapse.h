@@ -1,5 +1,5 @@
-/* Merging the ends of some of a triangle mesh's edges, shortest first. The mesh keeps the rest of
- * its own vertices, and how it hangs together. A rule says which edges go, and which way. */
+/* Half-edge collapse on a triangle mesh, shortest edge first. It preserves the topology, and does
+ * not move the remaining vertices. A CollapseRule picks the edges and the directions. */
 #pragma once
 
 #include "backend/host_lanes.h"
@@ -10,12 +10,12 @@
 typedef struct Decimation {
     const double *positions;
     uint32_t vertex_count;
-    /* Per vertex. Unless it is 0, the vertex merges only into one with the same. */
+    /* Per vertex. One with a non-zero label collapses only into one with the same label. */
     const uint64_t *labels;
     uint32_t *corners; /* three for each triangle; all three are the same if it is gone */
     uint32_t triangle_count;
-    uint32_t *merged_into; /* per vertex, filled in: the one that is left of it, or itself */
-    /* Filled in, for decimation_free: the triangles at each vertex that is left. */
+    uint32_t *merged_into; /* output, per vertex: the vertex that it became, or itself */
+    /* Output, freed by decimation_free: the triangles at each remaining vertex, in CSR form. */
     uint32_t *fan_starts;
     uint32_t *fans;
 } Decimation;
@@ -30,18 +30,18 @@ static inline Vec3 decimation_point(const Decimation *mesh, uint32_t vertex)
     return splat3(mesh->positions + 3 * (size_t)vertex);
 }
 
-/* The vertices round one, and how many triangles it shares with each. */
+/* A vertex's one-ring: its neighbours, and how many triangles it shares with each. */
 typedef struct Ring {
-    uint32_t count; /* It may pass MAX_NEIGHBOURS, and then says nothing more. */
+    uint32_t count; /* If it exceeds MAX_NEIGHBOURS, the arrays are not valid. */
     uint32_t vertices[MAX_NEIGHBOURS];
     uint32_t shared[MAX_NEIGHBOURS];
 } Ring;
 
-/* One that the labels and the topology allow. A vertex on an outline may only slide along it. */
+/* A candidate collapse that the labels and the topology allow. */
 typedef struct Collapse {
     uint32_t from;
     uint32_t to;
-    uint32_t behind; /* If `from` is on an outline, its other neighbour there; or else `to`. */
+    uint32_t behind; /* the other boundary neighbour of `from`; `to` if it is interior */
     Ring ring;       /* of `from` */
 } Collapse;
 
@@ -49,10 +49,10 @@ typedef struct CollapseRule CollapseRule;
 struct CollapseRule {
     /* Whether the edge from a corner to the next, of this length, is to go. */
     bool (*picks)(const CollapseRule *rule, const Decimation *mesh, uint32_t corner, double length);
-    /* The better way has the higher. It is 0 for one that may not be taken. */
+    /* Scores a collapse. The direction with the higher score is taken, and 0 forbids it. */
     double (*merit)(const CollapseRule *rule, const Decimation *mesh, const Collapse *collapse);
     double size;      /* of the mesh's triangles, as the rule measures it */
-    double tolerance; /* likewise, of how far the surface may move */
+    double tolerance; /* how far the surface may move */
     const void *context;
 };
 

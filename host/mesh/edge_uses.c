@@ -22,7 +22,7 @@ static size_t gather(const BaizeMeshDef *mesh, const uint32_t *corners, EdgeUse 
     return count;
 }
 
-/* A counting sort, which keeps the order of equals. */
+/* A stable counting sort. */
 static void sort_by_end(EdgeUses uses, int end, uint32_t *starts, uint32_t end_count,
                         EdgeUse *sorted)
 {

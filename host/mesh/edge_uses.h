@@ -1,4 +1,4 @@
-/* The edges of a mesh, as each face uses them. */
+/* Edge adjacency: the half-edges of all faces, sorted so that the uses of one edge are adjacent. */
 #pragma once
 
 #include "baize/mesh.h"

@@ -1,4 +1,4 @@
-/* Ordering points so that runs of them are compact. */
+/* Helpers for recursive median splits, which order points so that runs of them are compact. */
 #pragma once
 
 #include <stdint.h>
@@ -8,13 +8,13 @@ typedef struct Keyed {
     uint32_t index; /* of a point */
 } Keyed;
 
+/* Sorts by key, then by index. */
 void sort_keyed(Keyed *some, uint32_t count);
 
-/* Sorts some of the points, which are x, y, z for each, along the longest side of their bounds. */
+/* Sorts the items along the longest axis of their points' AABB. `points` has x, y, z for each. */
 void sort_along_longest(const double *points, Keyed *some, uint32_t count);
 
-/* How many of `count` go to the lower half, so that parts of at most `size` come out nearly full.
- */
+/* Where to split `count` items so that the final parts, of at most `size`, are nearly full. */
 static inline uint32_t lower_half(uint32_t count, uint32_t size)
 {
     uint64_t parts = (count + size - 1) / size;

@@ -1,4 +1,4 @@
-/* The inside of a mesh. */
+/* BaizeMesh: an indexed polygon mesh with UVs, named vertex groups and stitches. */
 #pragma once
 
 #include "baize/mesh.h"
@@ -8,7 +8,7 @@
 typedef struct MeshGroup {
     char *name;
     VertexSet vertices;
-    bool is_object; /* an `o` of an OBJ file, which is a thing of its own */
+    bool is_object; /* an OBJ `o`: a separate object */
 } MeshGroup;
 
 struct BaizeMesh {
@@ -17,23 +17,23 @@ struct BaizeMesh {
     uint32_t *face_starts;
     uint32_t *corners;
     double *uvs;             /* NULL without UVs */
-    uint32_t *corner_uvs;    /* likewise */
+    uint32_t *corner_uvs;    /* NULL without UVs */
     ARRAY(MeshGroup) groups; /* Sorted by name: some exporters make one for each face. */
     ARRAY(BaizeStitch) stitches;
 };
 
-/* A mesh with the counts of `counts`, and zeroed arrays for the caller to fill. */
+/* Allocates a zeroed mesh with the vertex, face and UV counts of `counts`. */
 BaizeStatus mesh_allocate(const BaizeMeshDef *counts, size_t corner_count, BaizeMesh **mesh,
                           BaizeError *error);
 
-/* A group like `like`, which is of another mesh, with these vertices. */
+/* Adds a group with these vertices, and the name and kind of another mesh's group. */
 BaizeStatus mesh_add_group_like(BaizeMesh *mesh, const MeshGroup *like, const uint32_t *vertices,
                                 size_t count, BaizeError *error);
 
-/* Groups and stitches included. */
+/* A deep copy, including groups and stitches. */
 BaizeStatus mesh_copy(const BaizeMesh *source, BaizeMesh **mesh, BaizeError *error);
 
-/* With the same vertices and UVs, in the triangles that the solver has. */
+/* A copy with the same vertices and UVs, triangulated as the solver does it. */
 BaizeStatus mesh_triangulated(const BaizeMesh *whole, BaizeMesh **mesh, BaizeError *error);
 
 static inline uint32_t mesh_face_size(const BaizeMeshDef *mesh, uint32_t face)
@@ -41,7 +41,7 @@ static inline uint32_t mesh_face_size(const BaizeMeshDef *mesh, uint32_t face)
     return mesh->face_starts[face + 1] - mesh->face_starts[face];
 }
 
-/* The box round the faces, which leaves out any stray vertex. */
+/* The AABB of the faces, ignoring unused vertices. */
 void mesh_bounds(const BaizeMeshDef *mesh, double low[3], double high[3]);
 
 /* NULL if there is none of that name. */

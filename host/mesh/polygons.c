@@ -1,4 +1,4 @@
-/* Clips ears, starting from each face's second corner, so that a convex face becomes a fan. */
+/* Ear clipping, starting from each face's second corner, so that a convex face becomes a fan. */
 #include "mesh/polygons.h"
 
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 #include "backend/host_lanes.h"
 #include "base/error.h"
 
-/* Clipping takes the square of this, or worse. A larger face is taken to be convex. */
+/* Ear clipping is quadratic or worse, so a larger face is assumed to be convex. */
 #define MAX_CORNERS 512
 
 typedef struct Polygon {
@@ -46,7 +46,7 @@ static bool is_ear(const Polygon *polygon, uint32_t k)
     return area > slack;
 }
 
-/* A face that crosses itself may have none; then it is the second corner. */
+/* A self-intersecting face may have no ear. Then the second corner is clipped. */
 static uint32_t next_ear(const Polygon *polygon)
 {
     for (uint32_t k = 1; polygon->count > 3 && k <= polygon->count; ++k) {

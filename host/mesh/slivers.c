@@ -7,20 +7,20 @@
 
 #include "kernels/math/closest_point.h"
 
-/* A sliver's height is under these shares of its longest edge, and of the mesh's usual height. */
+/* A sliver's height is under these fractions of its longest edge and of the typical height. */
 #define THIN 0.2
 #define LOW 0.3
-/* Where so many meet that are under this share of the usual height, they are a strip. */
+/* A strip is where this many slivers meet that are under STRIP_LOW of the typical height. */
 #define STRIP_SLIVERS 3
 #define STRIP_LOW 0.2
-/* With a height under this share of its longest edge, a triangle faces no way to speak of. */
+/* Below this ratio of height to longest edge, a triangle has no reliable normal. */
 #define FACELESS 0.02
-/* In usual heights: the most that the surface may move, and the longest edge that may be made. */
+/* In typical heights: how far the surface may move, and the longest edge that may be made. */
 #define MAX_TOLERANCE 0.1
 #define LONGEST 4
 /* The cosine of the most that a collapse may turn a triangle. */
 #define MIN_FACING 0.8
-/* One that becomes a sliver must keep this share of its height. */
+/* A triangle that becomes a sliver must keep this fraction of its height. */
 #define MIN_HEIGHT_KEPT 0.7
 
 typedef struct Shape {
@@ -66,7 +66,7 @@ static double longest_at(const Decimation *mesh, uint32_t vertex)
     return longest;
 }
 
-/* The short edges of a sliver, and those of the specks that are left where slivers meet. */
+/* Picks the short edges of slivers, and of the tiny triangles left where slivers meet. */
 static bool is_in_the_way(const CollapseRule *rule, const Decimation *mesh, uint32_t corner,
                           double length)
 {
@@ -90,7 +90,8 @@ static bool is_near_edge(const CollapseRule *rule, const Decimation *mesh, const
     return foot.squared_distance <= rule->tolerance * rule->tolerance;
 }
 
-/* The vertex that goes must be left beside the outline, and beside its fellows, if it has any. */
+/* The removed vertex must stay near the boundary if it was on it, and near an edge between vertices
+ * of its label if it has one. */
 static bool keeps_lines(const CollapseRule *rule, const Decimation *mesh, const Collapse *collapse)
 {
     uint64_t label = mesh->labels[collapse->from];
@@ -110,7 +111,7 @@ static bool is_near_triangle(const CollapseRule *rule, const Vec3 c[3], Vec3 poi
     return length_of(sub(blend(c[0], c[1], c[2], weights), point)) <= rule->tolerance;
 }
 
-/* Whether some points are all near one triangle at an edge's ends, before it collapses or after. */
+/* Whether one triangle at the edge's ends is near all the points, before or after the collapse. */
 static bool are_near_surface(const CollapseRule *rule, const Decimation *mesh,
                              const Collapse *collapse, bool is_after, const Vec3 *points, int count)
 {
@@ -131,8 +132,8 @@ static bool are_near_surface(const CollapseRule *rule, const Decimation *mesh,
     return false;
 }
 
-/* An old triangle that lies within a new one stays on the cloth however that folds, and so crosses
- * nothing. Only a strip goes without that: it would be a hinge, and set the cost of the cloth. */
+/* Each old triangle must lie within a new one, so that it stays on the cloth in any fold and
+ * intersects nothing. A strip is exempt: kept, it would be a hinge that sets the cloth's cost. */
 static bool is_covered(const CollapseRule *rule, const Decimation *mesh, const Collapse *collapse)
 {
     const uint32_t *slivers_at = rule->context;
@@ -155,7 +156,7 @@ static bool is_covered(const CollapseRule *rule, const Decimation *mesh, const C
     return true;
 }
 
-/* `around` is the normal of the surface there, which a sliver is no guide to. */
+/* `around` is the local surface normal, which a sliver's own normal does not give reliably. */
 static bool may_become(const CollapseRule *rule, const Shape *before, const Shape *after,
                        Vec3 around)
 {
@@ -171,7 +172,7 @@ static bool may_become(const CollapseRule *rule, const Shape *before, const Shap
            dot3(unit(around), unit(after->normal)) >= MIN_FACING;
 }
 
-/* Goes by the worst triangle that it would leave, other than slivers. */
+/* Scores a collapse by the worst aspect ratio that it leaves, ignoring slivers. */
 static double merit_of(const CollapseRule *rule, const Decimation *mesh, const Collapse *collapse)
 {
     const uint32_t *first = mesh->fans + mesh->fan_starts[collapse->from];
@@ -206,7 +207,7 @@ static double merit_of_weld(const CollapseRule *rule, const Decimation *mesh,
     return is_near_edge(rule, mesh, collapse, collapse->to) ? merit_of(rule, mesh, collapse) : 0;
 }
 
-/* The median by area, to which even many slivers add little. */
+/* The area-weighted median of the heights, which even many slivers barely affect. */
 static BaizeStatus find_usual_height(const Decimation *mesh, double *height, BaizeError *error)
 {
     Keyed *triangles = calloc((size_t)mesh->triangle_count + 1, sizeof *triangles);

@@ -8,19 +8,20 @@
 
 #include "kernels/math/union_find.h"
 
-/* Cosines of the angle between two faces at an edge, above which they are layers. Faces that run
- * along it the same way look the same way as they close up, as a skirt and its lining do. */
+/* Two faces at an edge are layers if the cosine of their angle exceeds these. STACKED is for faces
+ * that run along the edge in the same direction, whose normals agree as they close up, like a skirt
+ * and its lining. */
 #define FOLDED_FLAT 0.9994 /* 2 degrees */
 #define STACKED 0.5        /* 60 degrees */
-/* Sides at one edge are matched this many at a time, so that thousands take no long time. */
+/* Sides at one edge are matched in batches of this size, since matching is quadratic. */
 #define MAX_SIDES 64
 /* Each round follows a line of touching edges at least one edge further in from its ends. */
 #define MAX_ROUNDS 64
 
 /* Which two sides to join, from the surest to the least sure. */
 typedef enum Match {
-    MATCH_FAN,     /* As the next, and other edges have joined them at an end of this one. */
-    MATCH_OPPOSED, /* They run opposite ways, as neighbours that are wound alike do. */
+    MATCH_FAN,     /* opposed, and already joined at one end by other edges */
+    MATCH_OPPOSED, /* They run in opposite directions, as consistently wound neighbours do. */
     MATCH_MISWOUND
 } Match;
 
@@ -30,7 +31,7 @@ typedef struct Side {
     bool *is_joined;
     uint32_t ends[2]; /* vertices, in the edge's order */
     bool is_forward;  /* The face runs from ends[0] to ends[1]. */
-    bool is_open;     /* The file gives it no neighbour. */
+    bool is_open;     /* It is a boundary in the input. */
 } Side;
 
 typedef struct Search {
@@ -41,9 +42,9 @@ typedef struct Search {
     Welds places;
     ARRAY(uint32_t) corner_places;
     ARRAY(Vec3) wings;  /* per corner, of the side that leaves it */
-    ARRAY(bool) joined; /* likewise */
+    ARRAY(bool) joined; /* per corner */
     size_t join_count;
-    EdgeUses uses; /* of the edges between places */
+    EdgeUses uses; /* of the edges, with coincident vertices merged */
     ARRAY(int) leaders;
 } Search;
 
@@ -114,7 +115,7 @@ static void join(Search *search, Side *a, Side *b)
     ++search->join_count;
 }
 
-/* In the file's order, so that layers that lie on each other each find their own other half. */
+/* Matches in input order, so that each of several coincident layers finds its own other half. */
 static void join_pairs(Search *search, Side *sides, size_t count, Match match)
 {
     for (Side *a = sides; a < sides + count; ++a) {
@@ -128,7 +129,7 @@ static void join_pairs(Search *search, Side *sides, size_t count, Match match)
     }
 }
 
-/* A degenerate face, or the third at a non-manifold edge, goes with the first that will have it. */
+/* Joins a degenerate face, or the third face at a non-manifold edge, to the first that fits. */
 static void join_leftover(Search *search, Side *sides, size_t count, Side *left)
 {
     for (size_t i = 0; i < count; ++i) {
@@ -196,7 +197,7 @@ static void close_crease(Search *search, Side *sides, size_t count)
     }
 }
 
-/* Those with more than two sides, or the others. */
+/* Visits either the edges with more than two sides, or all the others. */
 static void visit_edges(Search *search, bool non_manifold, void (*visit)(Search *, Side *, size_t))
 {
     for (size_t start = 0, run = 0; start < search->uses.count; start += run) {
@@ -210,8 +211,8 @@ static void visit_edges(Search *search, bool non_manifold, void (*visit)(Search 
     }
 }
 
-/* Where a surface touches itself, as shut lips do, an edge has four sides. The edges round it show
- * which belong together, so it comes after them. */
+/* Where a surface touches itself, as closed lips do, an edge has four sides. The edges around it
+ * show which belong together, so they are matched first. */
 static void join_sides(Search *search)
 {
     visit_edges(search, false, close_edge);

@@ -13,7 +13,7 @@
 
 #include "mesh/weld.h"
 
-/* What else is known of two vertices that lie in one place. */
+/* Lets the caller forbid welding two coincident vertices. */
 typedef bool MayJoin(const void *context, uint32_t a, uint32_t b);
 
 /* The welds that close the splits. A mesh that has none gets none, whatever its defects. */

@@ -14,7 +14,7 @@
 
 #include "mesh/edge_uses.h"
 
-/* How the vertices, or else the UVs, are split. A point is one of either. */
+/* The subdivision of either the vertices or the UVs, both called points here. */
 typedef struct Split {
     const uint32_t *corners;
     uint32_t old_count;
@@ -148,13 +148,13 @@ static uint32_t fill_face_starts(const BaizeMeshDef *mesh, uint32_t *starts)
     return made;
 }
 
-/* A list, for each old vertex, of the new ones whose first parent it is, so that a group costs only
- * as much as its own vertices. Links are a new vertex's number among the new + 1, or 0. */
+/* Linked lists, per old vertex, of the new vertices whose first parent it is, so that a group costs
+ * time in proportion to its own size. A link is 1 + an index among the new vertices, or 0. */
 typedef struct Heirs {
     ARRAY(uint32_t) heads;
     ARRAY(uint32_t) links;
     ARRAY(size_t) latest_group; /* per old vertex: the last group seen to hold it, + 1 */
-    ARRAY(uint32_t) members;    /* of the group under way */
+    ARRAY(uint32_t) members;    /* of the current group */
 } Heirs;
 
 static BaizeStatus find_members(const Split *split, const VertexSet *old, size_t mark, Heirs *heirs,

@@ -1,4 +1,4 @@
-/* Making a mesh finer without changing its shape. */
+/* Linear (midpoint) subdivision, which refines a mesh without smoothing it. */
 #pragma once
 
 #include "mesh/mesh.h"

@@ -1,4 +1,4 @@
-/* Measuring a mesh and counting its defects. */
+/* baize_mesh_survey: measures a mesh and counts its defects. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -7,11 +7,11 @@
 
 #include "base/maths.h"
 
-/* In distances. A search meets at most two cells each way, and the vertices that are kept lie a
- * distance apart, so few fit in one. */
+/* In weld distances. A query then meets at most two cells per axis, and a cell holds few kept
+ * vertices, since they are a weld distance apart. */
 #define CELL_SIZE 4
 
-/* The vertices that have joined none, hashed by their cell. Links are a vertex + 1, or 0. */
+/* A spatial hash of the kept (unwelded) vertices. A link is 1 + a vertex, or 0. */
 typedef struct Grid {
     const double *positions;
     double distance;
@@ -39,7 +39,7 @@ static uint32_t *bucket_of(const Grid *grid, const double cell[3])
     return &grid->heads[XXH3_64bits(cell, 3 * sizeof *cell) % grid->bucket_count];
 }
 
-/* A spring joint goes to the lower vertex, so the answer does not depend on the hash. */
+/* A tie goes to the lower vertex, so the answer does not depend on the hash. */
 static uint32_t nearest_kept(const Grid *grid, uint32_t vertex)
 {
     const double *point = grid->positions + 3 * (size_t)vertex;
@@ -141,7 +141,7 @@ static uint32_t tidy_face(BaizeMesh *mesh, uint32_t start, uint32_t begin, uint3
             copy_corner(mesh, top++, k);
         }
     }
-    /* The same where the face closes. */
+    /* Do the same across the face's last and first corners. */
     uint32_t first = start;
     while (top - first >= 3) {
         if (corners[top - 1] == corners[first] || corners[top - 2] == corners[first]) {

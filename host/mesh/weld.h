@@ -1,24 +1,23 @@
-/* Finding vertices that lie in the same place, and making them one. */
+/* Vertex welding: finds coincident vertices and merges them. */
 #pragma once
 
 #include "mesh/mesh.h"
 
 typedef struct Welds {
     uint32_t count; /* of vertices that join another */
-    /* Per vertex, the lowest of those that it is one with; NULL if count is 0. The owner frees it.
-     */
+    /* Per vertex: the lowest vertex of its weld. NULL if count is 0. The owner frees it. */
     uint32_t *lowest;
 } Welds;
 
-/* The distance within which a mesh's vertices are in the same place: a millionth of its size, which
- * covers a mesh that was saved as float or with six decimals. */
+/* The distance within which vertices coincide: a millionth of the mesh's size, which covers a mesh
+ * saved as floats or with six decimals. */
 double weld_tolerance(const BaizeMeshDef *mesh);
 
-/* In order, each vertex joins the nearest earlier one within `distance` that has joined none. Welds
- * do not chain, so nothing moves farther than that. The time taken is linear. */
+/* In order, each vertex joins the nearest earlier unwelded vertex within `distance`. Welds do not
+ * chain, so nothing moves farther than that. It takes linear time. */
 BaizeStatus welds_find(const BaizeMeshDef *mesh, double distance, Welds *welds, BaizeError *error);
 
-/* After `lowest` has been changed. */
+/* Updates `count` after `lowest` has changed, and frees `lowest` if nothing is welded. */
 void welds_recount(Welds *welds, uint32_t vertex_count);
 
 static inline uint32_t welded_vertex(Welds welds, uint32_t vertex)

@@ -41,7 +41,7 @@
 
 #define SLEEP_TIME 0.5 /* s */
 
-/* Pa. Cloth that colliders squeeze to half its thickness presses back with half of this. */
+/* Pa. Cloth that is squeezed between colliders pushes back with this times its compression. */
 #define COMPRESSION_MODULUS 20e3
 
 /* Keeps the last slot of a plane, times three, within an int. */
@@ -55,7 +55,7 @@ static BaizeStatus allocate_planes(Model *model, const BaizeScene *const *scenes
         return FAIL(error, BAIZE_OUT_OF_MEMORY, "%llu particles are more than one world can hold",
                     (unsigned long long)size.vertices);
     }
-    /* Room for lanes that run off the end; odd, so that planes do not collide in a cache. */
+    /* Padding for SIMD loads past the end. An odd count of lane groups avoids cache aliasing. */
     size_t stride = (size.slots + MAX_LANES) | MAX_LANES;
     model->stride = (int)stride;
     TRY(ARRAY_GROW(model->position, 3 * stride, error));
@@ -77,7 +77,7 @@ static BaizeStatus colliders_add(Model *model, const BaizeScene *scene, BaizeErr
     for (uint32_t c = 0; c < baize_scene_collider_count(scene); ++c) {
         TRY(ARRAY_PUSH(model->rest_colliders,
                        collider_at_rest(scene, baize_scene_collider(scene, c)), error));
-        /* As its path has it at the start, which is what cloth may have to get out of. */
+        /* Its pose at time 0, which cloth may start inside. */
         TRY(ARRAY_GROW(model->colliders, 1, error));
         TRY(collider_at(scene, c, 0, &ARRAY_LAST(model->colliders), error));
     }
@@ -111,14 +111,14 @@ static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t clo
     TRY(surface_add(model, sheet, scene, cloth, error));
     TRY(depenetration_add(model, sheet, error));
     TRY(ARRAY_PUSH(model->cloth_ends, (uint32_t)model->vertex_slots.count, error));
-    /* Corners that can change are in snapshots, which must not depend on `display`. */
+    /* Tearing makes the corners state, and state must not depend on `display`. */
     bool has_corners =
         sheet->is_mesh_fabric || model->reach.count > 0 || model->display || model->can_tear;
     TRY(has_corners ? corners_add(model, sheet, error) : BAIZE_OK);
     return imperfections_add(model, sheet, error);
 }
 
-/* All that can be known before the scene's things are added. */
+/* The part of a scene's plan that follows from its definition and its substeps. */
 static ScenePlan clock_of(const BaizeScene *scene, SubstepRange range)
 {
     uint32_t substeps = range.maximum;
@@ -258,7 +258,7 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
     TRY(imperfections_pad(model, error));
     TRY(mesh_colliders_add(model, scenes, error));
     TRY(followers_add(model, scenes, error));
-    /* Lanes run off the last points. */
+    /* Padding for SIMD loads past the last point. */
     TRY(ARRAY_GROW(model->posed_points, model->posed_points.count > 0 ? 3 * MAX_LANES + 1 : 0,
                    error));
     TRY(display ? display_add(model, error) : BAIZE_OK);

@@ -1,9 +1,9 @@
-/* Building a model: each scene in turn, and then what they share. */
+/* Builds a model: each scene in turn, then the buffers and passes that all scenes share. */
 #pragma once
 
 #include "model/model.h"
 
-/* `model` starts zeroed but for its `lod`, whose scenes these are. It needs model_free also after a
+/* `model` must be zeroed, except for the `lod` that produced `scenes`. Call model_free even after a
  * failure. */
 BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const Machine *machine,
                         const BaizeWorldDef *def, Model *model, BaizeError *error);

@@ -10,7 +10,7 @@ _Static_assert(sizeof(DisplayVertex) == sizeof(BaizeDisplayVertex),
                "kernels write the API's record");
 _Static_assert((int)BAIZE_SPRING_BEND == BEND, "the kernels' order is the API's");
 
-/* A grid's particles get the number of a window that writes them. */
+/* Labels each grid slot with the index of a window that writes it. */
 static void number_windows(const Model *model, int *tiles)
 {
     for (size_t p = 0; p < model->passes.count; ++p) {
@@ -70,7 +70,7 @@ BaizeStatus display_number_tiles(Model *model, BaizeError *error)
     if (tiles == NULL) {
         return FAIL_MEMORY(error);
     }
-    /* A mesh fabric has no tiles, so it shows runs of slots, which lie together in memory. */
+    /* The default, for mesh fabrics, which have no tiles: runs of consecutive slots. */
     for (int slot = 0; slot < model->stride; ++slot) {
         tiles[slot] = (int)(model->windows.count + model->tiles.count) + slot / TILE_PARTICLES;
     }

@@ -7,11 +7,11 @@
 
 #include "kernels/math/fixed_point_sum.h"
 
-/* m/s. Easing is slow so that what it drags along by its springs gains little speed. */
+/* m/s. Depenetration is slow, so that the cloth that it drags along gains little speed. */
 #define EASE_SPEED 0.25
 #define BOUNCE_SPEED 0.02
 #define STILL_SPEED 0.001
-#define CALM_TIME 0.1 /* s: longer than a ball is slow at the top of a slope or a swing */
+#define CALM_TIME 0.1 /* s: longer than a ball lingers at the top of a slope or a swing */
 #define MOUSE_SPEED 3
 #define MOUSE_LAG 0.05 /* s */
 
@@ -34,7 +34,7 @@ SceneReals scene_reals_at(const ScenePlan *scene_plan, uint32_t substeps, const 
         reals.gravity[axis] = gravity[axis] * step * step;
         reals.wind[axis] = wind[axis] * step;
     }
-    /* What rests on a surface approaches it by one substep of gravity. */
+    /* A resting body approaches its support by one substep of gravity, and must not bounce. */
     reals.restitution_threshold = BOUNCE_SPEED * step + 2 * vector_length(reals.gravity);
     return reals;
 }

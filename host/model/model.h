@@ -1,4 +1,6 @@
-/* Scenes turned into what the kernels need: buffers, and the passes that make up a substep. */
+/* The model: scenes compiled into the kernels' buffers, the passes that make up a substep, and what
+ * the host keeps to interpret them. docs/adaptive.md defines the nominal, contact and minimum
+ * substep counts. A tick is the length of a substep at the nominal count. */
 #pragma once
 
 #include "backend/host_lanes.h"
@@ -10,14 +12,14 @@
 #include "scene/colliders/shapes.h"
 #include "scene/scene.h"
 
-/* An edge that stretch is measured on, between two of the world's vertices. */
+/* An edge on which strain is measured. Its ends are world vertex indices. */
 typedef struct Edge {
     uint32_t a;
     uint32_t b;
     double rest;
 } Edge;
 
-/* One of the counts of substeps that a scene's frames may have, and how it is solved with them. */
+/* One of a scene's substep counts, and the solver settings for it. */
 typedef struct StepLevel {
     uint32_t substeps;
     bool is_filtered;
@@ -27,60 +29,61 @@ typedef struct StepLevel {
     size_t first_cloth; /* in level_cloths */
 } StepLevel;
 
-/* What the kernels take for a cloth at one level. */
+/* A cloth's step-dependent constants at one StepLevel. */
 typedef struct LevelCloth {
     Fabric fabric;
     FilterReals filter;
 } LevelCloth;
 
-/* What the host keeps of a scene. */
+/* The host's description of a scene. Each `_end` is one past the last index. */
 typedef struct ScenePlan {
-    uint32_t vertex_end; /* one past its last vertex */
+    uint32_t vertex_end;
     uint32_t first_ball;
     uint32_t ball_end;
     uint32_t collider_end;
-    uint32_t substeps;      /* its ticks: the most that a frame has, unless it is overloaded */
-    uint32_t min_substeps;  /* It is less if they may follow the load. */
-    uint32_t firm_substeps; /* for a fabric under load */
-    size_t first_level;     /* which has the most substeps; each next one has fewer */
+    uint32_t substeps;      /* per frame: the nominal count, exceeded only under overload */
+    uint32_t min_substeps;  /* the minimum count; equal to `substeps` unless they adapt */
+    uint32_t firm_substeps; /* the contact count */
+    size_t first_level;     /* in `levels`, by decreasing substeps */
     size_t level_end;
     uint32_t first_cloth;
     uint32_t cloth_end;
     uint32_t particles;   /* its vertices, less those that are welded to another */
     uint32_t preroll;     /* frames */
-    uint32_t calm_frames; /* after which a sleep block sleeps */
+    uint32_t calm_frames; /* frames at rest after which a block sleeps */
     int first_sleep_block;
     int sleep_block_end;
     double fps;
     double drag;              /* 1/s */
-    double depenetration_end; /* substeps: when no cloth is still led out of a collider */
-    double step;              /* h, s */
-    double rate;              /* substeps a second */
-    double rest_move;         /* m a frame: a vertex that moves less is at rest */
-    bool samples_strain; /* Its rigid springs may have any count from the least to its ticks. */
+    double depenetration_end; /* ticks: when the last cloth has left the colliders */
+    double step;              /* s: a tick */
+    double rate;              /* ticks per second */
+    double rest_move;         /* m per frame: a vertex that moves less is at rest */
+    bool samples_strain;      /* Strain samples pick any count from the minimum to the nominal. */
     bool has_air;
-    double top_wind;  /* m/s: the fastest that its substeps resolve */
-    double seams_end; /* s from frame 0: when the last is shut; -HUGE_VAL with none */
+    double top_wind;  /* m/s: the fastest wind that its substeps resolve */
+    double seams_end; /* s from frame 0: when the last seam is closed; -HUGE_VAL if none */
     bool has_table;
     int shot_count;
     int supporter_count; /* colliders and parts of its table, which cloth may rest on */
-    double finest_cell;  /* of a crowd's grid */
+    double finest_cell;  /* of the ball hash grid */
     Table table;
 } ScenePlan;
 
-/* Where the buffers have one of the scenes' springs. */
+/* A scene spring's index in spring_joints, which is sorted by island. */
 typedef struct JointPlace {
     size_t index;
     size_t scene;
 } JointPlace;
 
-/* A stitch, by the world's vertices. */
+/* A stitch by world vertex indices, for measuring its gap. */
 typedef struct SeamStitch {
     uint32_t vertices[3];
     double along;
 } SeamStitch;
 
-/* A triangle's edge that has a clamp on one side or both, and how it bends without. */
+/* A hinge with a clamp (a fully pinned triangle) on one side or both. `share` and `ease` are its
+ * STATE_FRACTION and REST_RELAXATION once the pins release. */
 typedef struct ClampedHinge {
     int triangles[2]; /* its own, and the other */
     bool starts_as_clamp[2];
@@ -89,29 +92,29 @@ typedef struct ClampedHinge {
     double ease;
 } ClampedHinge;
 
-/* A clamp cannot bend, so its neighbour takes the whole angle. */
+/* A triangle's fraction of a hinge angle. A clamp cannot bend, so its neighbour takes it all. */
 static inline double clamped_share(bool is_clamp, bool is_beside_clamp, double share)
 {
     return is_clamp ? 0 : is_beside_clamp ? 1 : share;
 }
 
-/* A tile, until all cloths are in and it can be put with the others of its pass. */
+/* A tile that waits for tasks_add to group the tiles of all cloths by pass. */
 typedef struct PendingTile {
     KernelId kernel;
     int pass;
     Tile tile;
 } PendingTile;
 
-/* How a cloth's strain is measured, if it may overload the substeps. */
+/* What to measure on a cloth to detect an overload. */
 typedef struct StrainPlan {
-    double limit;   /* on its edges */
-    double slack;   /* by which they may pass it; 0 if there is none */
+    double limit;   /* the strain limit of its edges */
+    double slack;   /* the strain allowed beyond that; 0 if there is no limit */
     double area;    /* m^2; 0 unless it stiffens */
     int first_edge; /* in strain_edges */
     int edges;
 } StrainPlan;
 
-/* What a cloth needs besides its particles and springs. */
+/* The host's description of a cloth. */
 typedef struct ClothPlan {
     ClothInts ints;
     char *name;
@@ -123,17 +126,16 @@ typedef struct ClothPlan {
     bool never_sleeps;
     int first_sleep_block;
     int sleep_block_count; /* 0 unless its scene has `sleep` */
-    int filter_rounds;     /* at the most */
+    int filter_rounds;     /* the most at any level */
     StrainPlan strain;
     int first_triangle;
     int triangles;              /* a multiple of MAX_LANES; 0 unless it is a mesh fabric */
-    ARRAY(int) triangle_places; /* in the buffers, of each of those in the mesh's order */
-    /* Its surface: a grid's columns, or else three of its vertices, as welded, for each triangle.
-     */
+    ARRAY(int) triangle_places; /* each triangle's index in the buffers, in mesh order */
+    /* Its surface: the columns of a grid, or else three welded vertices per triangle. */
     uint32_t columns;
     ARRAY(uint32_t) corners;
     bool may_start_crossed;
-    /* If it can tear: its triangles as they start, and where triangle_links has each corner. */
+    /* If it can tear: its initial triangles, and each corner's index in triangle_links. */
     BaizeMesh *torn;
     int first_corner;
     int corner_end;
@@ -142,9 +144,9 @@ typedef struct ClothPlan {
 
 typedef struct SleepBlockPlan {
     int scene;
-    int cloth; /* or a mesh collider's place after them */
+    int cloth; /* in cloth_ints, so it may be a mesh collider */
     uint32_t particles;
-    double margin; /* m: how far the surface may reach beyond them */
+    double margin; /* m: how far the surface may extend beyond the particles */
 } SleepBlockPlan;
 
 /* A cloth that has strain samples. */
@@ -153,20 +155,20 @@ typedef struct SampledCloth {
     double rests[STRAIN_SAMPLES];
 } SampledCloth;
 
-/* All the points of a mesh collider, or of a pin that follows a collider. The host state cuts it
- * into tasks. */
+/* The points of a mesh collider, or of a pin that follows a collider, as one PoseTask. The
+ * simulation splits it into smaller tasks. */
 typedef struct PosedPoints {
     PoseTask posing;
     PoseClock clock;
-    double end; /* substeps: when its frames stop changing */
+    double end; /* ticks: when its point cache ends */
 } PosedPoints;
 
-/* A mesh collider, or the proxy of another. Its vertices are pinned slots, after those of every
- * cloth. The proxies come last. */
+/* A mesh collider, or the proxy of an analytic collider. Its vertices are pinned slots, after those
+ * of every cloth. Proxies come last. */
 typedef struct MeshCollider {
     int scene;
-    int cloth;    /* its place in cloth_ints and cloth_reals, which is past the plans */
-    int collider; /* and in colliders */
+    int cloth;    /* its index in cloth_ints and cloth_reals; it has no ClothPlan */
+    int collider; /* its index in `colliders` */
     int first_slot;
     uint32_t vertex_count;   /* Vertex v is in slot first_slot + v. */
     ARRAY(uint32_t) corners; /* of the triangles of baize_mesh_triangulate */
@@ -185,41 +187,41 @@ typedef struct Model {
     bool keeps_events;
     bool can_tear; /* whether any cloth can */
     int stride;
-    ARRAY(Pass) passes; /* for one kernel, in the order they run */
+    ARRAY(Pass) passes; /* Those of one kernel are in the order that they run. */
     ARRAY(PendingTile) pending_tiles;
 
     ARRAY(int) vertex_slots;
     ARRAY(uint32_t) cloth_ends; /* one past each cloth's last vertex */
     ARRAY(ClothPlan) cloth_plans;
-    ARRAY(uint32_t) triangle_vertices; /* the first of each, to name it by */
+    ARRAY(uint32_t) triangle_vertices; /* each triangle's first vertex, to name it in messages */
     ARRAY(Edge) edges;
-    ARRAY(Edge) torn_edges; /* of cloth that can tear; their ends are places in triangle_links */
+    ARRAY(Edge) torn_edges; /* of tearable cloth; their ends are indices in triangle_links */
     ARRAY(ScenePlan) scene_plans;
     ARRAY(StepLevel) levels;
     ARRAY(LevelCloth) level_cloths;
-    size_t own_colliders; /* of all the scenes; the parts of tables come after them */
+    size_t own_colliders; /* the count in all scenes; table parts follow them */
     ARRAY(RestCollider) rest_colliders;
     ARRAY(RestCollider) table_parts;
     ARRAY(MeshCollider) mesh_colliders;
-    ARRAY(PosedPoints) followers; /* per pin of the scenes; of no points unless it follows */
-    ARRAY(BallBody) free_balls;   /* as they are when no path drives them */
-    ARRAY(Ball) first_balls;      /* as they start, if there is a preroll */
+    ARRAY(PosedPoints) followers; /* per pin; empty unless the pin follows a collider */
+    ARRAY(BallBody) free_balls;   /* each ball's body when it is not kinematic */
+    ARRAY(Ball) first_balls;      /* the initial state, kept only if there is a preroll */
     ARRAY(JointPlace) joint_places;
     ARRAY(SeamStitch) seam_stitches;
-    ARRAY(uint32_t) stitch_places; /* in `stitches`, in the order of the scenes */
+    ARRAY(uint32_t) stitch_places; /* each stitch's index in `stitches`, in scene order */
     ARRAY(ClampedHinge) clamped_hinges;
     ARRAY(SleepBlockPlan) sleep_block_plans;
     ARRAY(SampledCloth) sampled_cloths;
     Lod lod;
     size_t linear_spring_reals;
-    size_t iterate_reals; /* in each array */
+    size_t iterate_reals; /* in each array of `iterates` */
     size_t patch_count;
     int impulse_sum_copies;
     uint64_t spring_count;
     double substep_bytes;
     double substep_flops;
     uint32_t substeps; /* the most of any scene */
-    uint32_t preroll;  /* frames; likewise */
+    uint32_t preroll;  /* frames: the most of any scene */
     char *substeps_reason;
     TextList warnings;
 } Model;
@@ -234,14 +236,14 @@ typedef struct BufferData {
     size_t count;
 } BufferData;
 
-/* Hands a buffer over, for the caller to free. */
+/* Moves a buffer out of the model. The caller frees it. */
 BufferData model_take_buffer(Model *model, BufferId buffer);
 
-/* For a frame of this many substeps. */
+/* A scene's step-dependent constants, for a frame of `substeps`. */
 SceneReals scene_reals_at(const ScenePlan *scene_plan, uint32_t substeps, const double gravity[3],
                           const double wind[3]);
 
-/* The last of a scene's levels that has at least this many substeps, or else its first. */
+/* The scene's cheapest level with at least `substeps`, or else its level with the most. */
 static inline const StepLevel *level_for(const Model *model, size_t scene, uint32_t substeps)
 {
     size_t level = model->scene_plans.items[scene].first_level;

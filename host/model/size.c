@@ -14,7 +14,7 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
     for (uint32_t s = 0; s < count; ++s) {
         for (uint32_t c = 0; c < baize_scene_cloth_count(scenes[s]); ++c) {
             const BaizeClothDef *def = baize_scene_cloth(scenes[s], c);
-            /* Scenes that a world is built from have no lod left. */
+            /* Only an estimate made before coarsening sees a lod above 1. */
             uint64_t share = (uint64_t)def->lod * def->lod;
             size.slots += cloth_slot_count(scenes[s], c) / share;
             size.vertices += baize_scene_cloth_vertex_count(scenes[s], c) / share;
@@ -30,8 +30,7 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
         mesh_collider_points += mesh_colliders.points;
         size.has_balls = size.has_balls || baize_scene_ball_count(scenes[s]) > 0;
     }
-    /* Four vectors and a mass; for balls, two more vectors, four numbers, six triangles and sums.
-     */
+    /* Per slot, four vectors and a mass; with balls, two more vectors and four scalars. */
     uint64_t reals = size.slots * (size.has_balls ? 23 : 13);
     reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS + 16) + 3 * mesh_collider_points;
     uint64_t corner_bytes = (size.has_balls ? 6 * size.vertices : 3 * triangles) * sizeof(Corner);
@@ -39,7 +38,7 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
     uint64_t sum_bytes = size.has_balls ? size.slots * sizeof(PushSums) : 0;
     uint64_t vector_bytes =
         (size.slots > mesh_collider_points ? size.slots : mesh_collider_points) * 3 * real_bytes;
-    /* Planes and a skin; and on the device alone, a pack, sums and a copy of the state. */
+    /* Contact: its planes and rest proximity, and on the device also packs, sums and a snapshot. */
     uint64_t patched = has_patches ? size.slots : 0;
     uint64_t impact_zone_bytes = patched * sizeof(ImpactZone);
     reals += patched * (BEFORE_PLANES + HISTORY_PLANES + 4);
@@ -50,7 +49,7 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
     vector_bytes = impact_zone_bytes > vector_bytes ? impact_zone_bytes : vector_bytes;
     vector_bytes = sum_bytes > vector_bytes ? sum_bytes : vector_bytes;
     size.largest_buffer_bytes = corner_bytes > vector_bytes ? corner_bytes : vector_bytes;
-    /* Each vertex has two edges, and some eleven numbers in the mesh that it is built from. */
+    /* Each vertex has two edges, and about eleven doubles in its source mesh. */
     size.host_bytes = reals * sizeof(Real) + corner_bytes + sum_bytes + impact_zone_bytes +
                       size.vertices * (2 * sizeof(Edge) + 11 * sizeof(double));
     return size;

@@ -1,9 +1,8 @@
-/* The memory that scenes need, estimated before anything is built. */
+/* A lower bound on the memory that scenes need, found without building them. */
 #pragma once
 
 #include "model/model.h"
 
-/* A lower bound on what scenes need, found without building anything. */
 typedef struct ModelSize {
     uint64_t vertices;
     uint64_t slots;

@@ -11,11 +11,11 @@ typedef struct Knot {
     double time;
     const BaizeKeyDef *key;
     Quaternion orientation;
-    Vec3 way; /* to the next */
+    Vec3 way; /* the displacement or rotation vector to the next knot */
 } Knot;
 
-/* That of the parabola through three keys, held to where a cubic cannot overshoot (Fritsch and
- * Carlson 1980). `share` is the part of their time that the first interval takes. */
+/* The slope of the parabola through three keys, limited so that the cubic is monotone (Fritsch and
+ * Carlson 1980). `fraction` is the first interval's part of their total time. */
 static double slope_between(double before, double after, double share)
 {
     double limit = before * after > 0 ? 3 * fmin(fabs(before), fabs(after)) : 0;
@@ -38,19 +38,19 @@ static Vec3 tangent_at(const Trajectory *trajectory, int track, const Knot *knot
                 slope_between(before.z, after.z, share));
 }
 
-/* The short way round. */
+/* The rotation vector of a quaternion, the short way round. */
 static Vec3 turn_of(Quaternion q)
 {
     double sine = length_of(q.v);
     double half = angle_of(sine, fabs(q.w));
-    /* A step of Newton's method takes that from a float's precision to a double's. */
+    /* One Newton step refines the angle from float to double precision. */
     double guess[2];
     sin_cos_degrees(half * (180 / M_PI), &guess[0], &guess[1]);
     half += sine * guess[1] - fabs(q.w) * guess[0];
     return scale(unit(q.v), q.w < 0 ? -2 * half : 2 * half);
 }
 
-/* The rate of `turn` that gives this spin: angular_velocity_of, backwards. */
+/* The inverse of angular_velocity_of: the derivative of `turn` that gives this spin. */
 static Vec3 rate_for_spin(Vec3 turn, Vec3 spin)
 {
     double x = dot3(turn, turn);
@@ -88,7 +88,7 @@ static size_t find_knots(const Trajectory *trajectory, const BaizePathDef *path,
 static BaizeStatus add_knots(Trajectory *trajectory, int track, const Knot *knots, size_t count,
                              BaizeError *error)
 {
-    /* One key alone makes a piece that takes no time. */
+    /* A single key makes a segment of zero length. */
     for (size_t i = 0; i < (count > 1 ? count - 1 : count); ++i) {
         size_t next = count > 1 ? i + 1 : i;
         Interval interval = {knots[i].time, knots[next].time};

@@ -1,5 +1,6 @@
-/* Keyframes, and the tangents that they leave open. Orientations get a cubic in the turn from each
- * key to the next, so that two keys alone turn about one axis, and spin is continuous. */
+/* Keyframe interpolation by cubic Hermite splines, with automatic tangents. An orientation is a
+ * cubic in the rotation vector from each key to the next, so that two keys alone rotate about one
+ * axis, and the angular velocity is continuous. */
 #pragma once
 
 #include "motion/trajectory.h"

@@ -37,7 +37,7 @@ Segment segment_of_cubic(Interval interval, Vec3 x0, Vec3 dx0, Vec3 x1, Vec3 dx1
     return segment;
 }
 
-/* Stands where a cubic is at s = 0, or at s = 1. */
+/* A constant segment at a cubic's value for s = 0 or s = 1. */
 static Segment segment_at_end(const Segment *cubic, double start, int s)
 {
     double position[3] = {0};

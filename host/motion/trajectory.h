@@ -1,5 +1,5 @@
-/* A path as the kernels take it: pieces, in time that is counted in ticks. A tick is a substep in a
- * world, and a second elsewhere. */
+/* A trajectory: a path as the kernels' piecewise cubic segments of position and rotation. Time is
+ * in ticks: nominal substeps in a world, and seconds elsewhere. */
 #pragma once
 
 #include "backend/buffers.h"
@@ -11,7 +11,6 @@
 
 typedef ARRAY(Segment) Track;
 
-/* A stretch of time. */
 typedef struct Interval {
     double begin;
     double end;
@@ -19,42 +18,44 @@ typedef struct Interval {
 
 /* Zeroed, it is no path at all. */
 typedef struct Trajectory {
-    double rate; /* ticks a second */
+    double rate; /* ticks per second */
     Track tracks[TRACK_COUNT];
-    ARRAY(Interval) intervals; /* when it holds, in order; none if it always does */
+    ARRAY(Interval) intervals; /* when it is active, sorted; empty if always */
     bool is_absolute;
-    bool gathers; /* takes everything to one point */
+    bool gathers; /* It moves all of a pin's vertices to one point. */
     bool has_pivot;
     Vec3 pivot;
     bool has_spring;
     BaizePathSpringDef spring;
 } Trajectory;
 
-/* Rounding does not move a time off the tick that it was meant for. */
+/* Converts seconds to ticks, and snaps to a whole tick if only rounding error is left. */
 double ticks_of(double seconds, double rate);
 
 BaizeStatus trajectory_copy(const Trajectory *from, Trajectory *to, BaizeError *error);
 void trajectory_free(Trajectory *trajectory);
 
-/* A spring starts from rest at zero, until this sets where it is at `now`, and its move. */
+/* Restarts a spring path from this position and velocity (per tick) at `now`. Until this is called,
+ * it starts at rest at the origin. */
 void trajectory_start_spring(Trajectory *trajectory, double now, Vec3 position, Vec3 move);
 
-/* All of the position is in its high part. */
+/* The pose and velocity at `now`. The whole position is in the high part of `at`. */
 Motion trajectory_motion(const Trajectory *trajectory, double now);
-/* Of a point on an arm from the pivot, with the path added to `origin`. */
+/* The motion of a point at `arm` from the pivot, with the path's position added to `origin`. */
 Motion motion_carrying(Motion motion, Vec3 origin, Vec3 arm);
+/* Converts a motion from ticks to seconds. */
 BaizePose pose_of(Motion motion, double rate);
 
-/* What a path's positions are added to, for a thing with this pivot that it holds from the start.
- */
+/* Starts the path for a body with this pivot that is attached from time 0. Returns the origin that
+ * the path's positions are added to. */
 Vec3 trajectory_first_origin(Trajectory *trajectory, Vec3 pivot);
 
-/* For the files that fill tracks. A cubic has these ends and tangents, and even timing. */
+/* A cubic Hermite segment with these end points and tangents, at uniform timing. */
 Segment segment_of_cubic(Interval interval, Vec3 x0, Vec3 dx0, Vec3 x1, Vec3 dx1);
-/* Appends a piece that moves, with pieces that stand still before it, if it is first, and after. */
+/* Appends a moving segment and a constant one after it; and one before it, if it is the first. */
 BaizeStatus track_append(Track *track, Segment segment, double end, BaizeError *error);
 
-/* About the unit vector `axis`. */
+/* A rotation about the unit vector `axis`. */
 Quaternion quaternion_about(Vec3 axis, double degrees);
 
 static inline void set_pair(Real pair[2], double value)

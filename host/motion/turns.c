@@ -2,7 +2,7 @@
 
 #define SEGMENT_DEGREES 120
 
-/* The share of its angle that a turn has made at u, and that share's slope. */
+/* The fraction of a turn's angle that is complete at u in [0, 1], and its derivative. */
 static double progress(const BaizeTurnDef *turn, double u, double *slope)
 {
     *slope = turn->ease ? 6 * u * (1 - u) : 1;

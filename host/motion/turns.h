@@ -1,4 +1,4 @@
-/* A turn of any angle, cut into pieces that are short enough for float. */
+/* A rotation by any angle about a fixed axis, split into segments short enough for floats. */
 #pragma once
 
 #include "motion/trajectory.h"

@@ -2,7 +2,7 @@
 
 #include "model/cloth/fabric/stiffening.h"
 
-/* The strain by which the worst edge may pass max_stretch, and a rigid spring its length. */
+/* The strain allowed beyond max_stretch, and on a rigid spring, before it is an overload. */
 #define LIMIT_SLACK 0.02
 #define RIGID_SLACK 0.3
 

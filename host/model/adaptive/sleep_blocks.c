@@ -62,8 +62,7 @@ static BaizeStatus add_cloth(Model *model, int cloth, BaizeError *error)
     return BAIZE_OK;
 }
 
-/* The faces at a sleep block's particles reach beyond them: by a diagonal, and they may be
- * stretched. */
+/* A block's faces extend beyond its particles by up to a stretched diagonal: allow two edges. */
 static void widen_margins(Model *model, const Edge *edges, size_t count, const int *slots)
 {
     const ClothPlan *plan = model->cloth_plans.items;
@@ -81,7 +80,7 @@ static void widen_margins(Model *model, const Edge *edges, size_t count, const i
     }
 }
 
-/* A scrap's particles may be in any of the spare slots. */
+/* Gives all of a tearable cloth's blocks the widest margin: a torn particle may be in any. */
 static void level_margins(Model *model, const ClothPlan *plan)
 {
     SleepBlockPlan *sleep_blocks = model->sleep_block_plans.items + plan->first_sleep_block;

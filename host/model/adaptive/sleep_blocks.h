@@ -1,14 +1,14 @@
-/* Sleep blocks: the parts of cloth that fall asleep on their own. They follow from the slots alone,
- * and not from how a machine's tasks are cut. */
+/* Sleep blocks: the groups of particles that fall asleep together. They depend only on the slots,
+ * so they are the same on every machine. */
 #pragma once
 
 #include "model/model.h"
 
-#define SLEEP_BLOCK_SIDE 8    /* along each side of a grid's */
-#define SLEEP_BLOCK_SLOTS 512 /* of a mesh's */
+#define SLEEP_BLOCK_SIDE 8    /* storage blocks along each side, for a grid */
+#define SLEEP_BLOCK_SLOTS 512 /* for a mesh */
 
-/* Of a slot of a cloth that has sleep blocks. The empty ring round a grid goes with the nearest. */
+/* The sleep block that holds a slot. A grid's padding slots belong to the nearest block. */
 int block_of_slot(const ClothPlan *plan, int slot);
 
-/* After the mesh colliders, for the scenes that have `sleep`. */
+/* Adds the blocks of the scenes that have `sleep`. Call it after mesh_colliders_add. */
 BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, BaizeError *error);

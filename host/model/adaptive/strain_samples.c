@@ -29,7 +29,8 @@ BaizeStatus strain_samples_add(Model *model, const Sheet *sheet, size_t first_ed
     SampledCloth *sampled_cloths = &ARRAY_LAST(model->sampled_cloths);
     sampled_cloths->scene = model->cloth_plans.items[sheet->index].ints.scene;
     for (uint32_t k = 0; k < STRAIN_SAMPLES; ++k) {
-        /* Steps of the golden ratio spread evenly, and fall in with no grid's rows. */
+        /* A golden-ratio sequence covers the edges evenly, and does not alias with a grid's
+         * rows. */
         uint32_t share = k * 2654435769U;
         Edge edge = model->edges.items[first_edge + (size_t)(share * count >> 32)];
         StrainSample sample = {

@@ -1,4 +1,3 @@
-/* A scene's balls, and the grid for a crowd of them. */
 #include "model/balls/balls.h"
 
 #include "backend/host_lanes.h"
@@ -24,6 +23,7 @@ void ball_place(Ball *ball, const double position[3], double radius, const Table
     ball->calm = ball->motion == MOTION_REST;
 }
 
+/* The spatial hash for the broad phase of many balls. */
 static BaizeStatus add_grid(Model *model, SceneInts *ints, BaizeError *error)
 {
     double smallest = HUGE_VAL;

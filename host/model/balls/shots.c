@@ -5,7 +5,7 @@
 #include "model/balls/balls.h"
 #include "motion/trajectory.h"
 
-/* In radii: noise may not take the tip off the ball. */
+/* In radii. Noise must not move the cue's tip off the ball. */
 #define WIDEST_OFFSET 0.999
 
 Cue cue_of(const BaizeShotDef *shot, double ball_mass, double step)

@@ -29,7 +29,7 @@ static Table table_of(const BaizeTableDef *def, const BaizeTableLayout *layout, 
     memcpy(table.cushions, layout->cushions, sizeof table.cushions);
     memcpy(table.pockets, layout->pockets, sizeof table.pockets);
     memcpy(table.pocket_radii, layout->pocket_radii, sizeof table.pocket_radii);
-    /* A corner's hole may reach into the bed, along the diagonal. */
+    /* A corner pocket may cut into the bed along the diagonal. */
     double reach = layout->pocket_radii[2] * M_SQRT1_2;
     for (int axis = 0; axis < 2; ++axis) {
         table.clear_size[axis] =
@@ -38,7 +38,7 @@ static Table table_of(const BaizeTableDef *def, const BaizeTableLayout *layout, 
     return table;
 }
 
-/* A box between two corners, in the quarter of the table where x and z are positive. */
+/* A box collider in the table's quadrant of positive x and z, which kernels mirror. */
 static RestCollider part_of(const BaizeTableDef *def, const double low[3], const double high[3])
 {
     RestCollider part = {.collider = {.shape = SHAPE_TABLE,

@@ -5,10 +5,10 @@
 #include "base/maths.h"
 #include "model/cloth/triangles.h"
 
-/* A particle looks for balls as if its edges were at least this many times their rest length. */
+/* The search for balls assumes that edges are stretched by at least this factor. */
 #define REACH 1.2
 
-/* Its slots go round the way that the input's face does. */
+/* The corner's slots keep the winding of the input face. */
 static void set_corner(Model *model, const Sheet *sheet, int number, int index)
 {
     const Triangle *triangle = &sheet->triangles.items[number / 3];
@@ -31,7 +31,7 @@ static void set_corner(Model *model, const Sheet *sheet, int number, int index)
     }
 }
 
-/* Moves the end of each corner's range on, and with `filling` puts the corner there. */
+/* One pass of a counting sort by slot: counts the corners, and with `filling` stores them. */
 static void visit_corners(Model *model, const Sheet *sheet, bool filling)
 {
     for (int number = 0; number < 3 * (int)sheet->triangles.count; ++number) {
@@ -46,7 +46,7 @@ static void visit_corners(Model *model, const Sheet *sheet, bool filling)
     }
 }
 
-/* The slots after the vertices' own are one for each corner, for a particle torn off its vertex. */
+/* Tearing has a spare slot for each corner, after the vertices' own, for a split particle. */
 static void prepare_spares(Model *model, const Sheet *sheet, int first_corner)
 {
     int offset = sheet->first_slot + (int)whole_lanes(sheet->mesh->vertex_count) - first_corner;
@@ -64,8 +64,8 @@ static void prepare_spares(Model *model, const Sheet *sheet, int first_corner)
     }
 }
 
-/* Lists where each particle's corners have their forces, in rows as the filter's half-edges are.
- * What only pads leads to a triangle of the first group, which has none. */
+/* Lists each particle's indices in corner_records in ELLPACK form. Padding points at the first
+ * group of triangles, whose forces are zero. */
 static BaizeStatus add_corner_rows(Model *model, const Sheet *sheet, BaizeError *error)
 {
     TRY(GROW_TO(model->corner_rows, model->stride / MAX_LANES, error));

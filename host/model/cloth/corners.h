@@ -1,10 +1,9 @@
-/* The triangles at each particle, for forces to be gathered from, balls to touch and viewers to
- * shade. */
+/* Vertex-to-triangle adjacency, for gathering forces, ball contact, tearing and shading. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
 BaizeStatus corners_add(Model *model, Sheet *sheet, BaizeError *error);
-/* Turns the count of corners in each of these slots' `end` into an empty range with room for them.
- */
+/* Allocates the corners of some slots. On entry, each slot's CornerRange.end is its count of
+ * corners; on return, the range is empty and starts where they go. */
 BaizeStatus corners_make_room(Model *model, int first_slot, int slots, BaizeError *error);

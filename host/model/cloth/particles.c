@@ -6,7 +6,7 @@
 #include "mesh/mesh.h"
 #include "model/cloth/springs/partition.h"
 
-/* No vertex is lighter than this share of the mean, which gives a mass to one with no area. */
+/* The least mass of a vertex, as a fraction of the mean, so that one with no area has a mass. */
 #define LIGHTEST 0.01
 
 uint64_t cloth_slot_count(const BaizeScene *scene, uint32_t cloth)
@@ -20,7 +20,7 @@ uint64_t cloth_slot_count(const BaizeScene *scene, uint32_t cloth)
            (cloth_tears(def) ? whole_lanes(3 * cloth_triangle_count(def)) : 0);
 }
 
-/* Shares each face's area equally among its corners, and returns the whole. */
+/* Divides each face's area equally among its corners, and returns the total. */
 static double lump_areas(const Sheet *sheet, double *areas)
 {
     const BaizeMeshDef *mesh = sheet->mesh;

@@ -1,4 +1,4 @@
-/* A sheet: one cloth while the model is being built. */
+/* A sheet: the working data of one cloth while the model is built. */
 #pragma once
 
 #include "base/maths.h"
@@ -12,16 +12,16 @@ typedef struct Spring {
     uint32_t a; /* vertices of the cloth; a < b */
     uint32_t b;
     int family;
-    float share; /* of the family's stiffness and damping: 1/2 along a boundary, else 1 */
+    float share; /* of the family's stiffness and damping: 1/2 on a boundary, else 1 */
 } Spring;
 
-/* The most that a spring at some vertex may have, if the step is to stay stable. */
+/* The largest stiffness and damping for which the springs at a vertex are stable. */
 typedef struct SpringLimit {
     double stiffness;
     double damping;
 } SpringLimit;
 
-/* A few slivers may raise the substeps to this many times what nine tenths of a cloth need. */
+/* Slivers may raise the substeps to at most this times what 90% of a cloth needs. */
 #define SLIVER_RATE 2.5
 
 #define NO_HINGE UINT32_MAX
@@ -29,25 +29,26 @@ typedef struct SpringLimit {
 typedef enum TriangleKind {
     TRIANGLE_WHOLE,
     TRIANGLE_THIN,      /* It has three particles but no area. */
-    TRIANGLE_DUPLICATE, /* It is carried along, and does nothing. */
+    TRIANGLE_DUPLICATE, /* It repeats another face, and exerts no force. */
     TRIANGLE_COLLAPSED, /* It has fewer than three particles. */
 } TriangleKind;
 
 /* Edge k faces corner k. A sheet's edges and corners are numbered 3 * triangle + k. */
 typedef struct Triangle {
     uint32_t vertices[3];
-    uint32_t across[3]; /* the neighbour's edge that each is hinged to */
+    uint32_t across[3]; /* per edge: the neighbour's matching edge, or NO_HINGE */
     float warp[3];
     TriangleKind kind;
-    bool is_side[3]; /* of the face that it was cut from */
+    bool is_side[3]; /* per edge: a side of the input face, not a diagonal */
     bool flipped;    /* Corners 1 and 2 have been exchanged. */
-    bool is_wound;   /* like its neighbours */
+    bool is_wound;   /* Its winding has been matched to its neighbours'. */
 } Triangle;
 
 typedef struct Element Element;
 
-/* What one part of a fabric adds to the squared frequency of a particle, its owner. Part 2 t is the
- * stretching of triangle t, or of a grid, and part 2 t + 1 its bending. */
+/* One part's term in the Gershgorin bound on w^2, the squared angular frequency of its owner. Part
+ * 2 t is the stretching of triangle t (0 for a grid), and part 2 t + 1 is its bending. The owner is
+ * a vertex, or a corner if the cloth can tear, or 0 for a grid. */
 typedef struct FabricLoad {
     uint32_t owner;
     uint32_t part;
@@ -55,11 +56,11 @@ typedef struct FabricLoad {
 } FabricLoad;
 
 typedef struct LoadBound {
-    double worst; /* of the sums of the owners' loads */
-    double usual; /* but for slivers */
+    double worst; /* the largest w^2 of any owner */
+    double usual; /* the same, ignoring slivers */
 } LoadBound;
 
-/* In a filtered mesh, bending may take this share of what the step bears. */
+/* The largest fraction of the stability limit that bending may use in a filtered mesh. */
 #define BEND_SHARE 0.7
 
 typedef struct Sheet {
@@ -70,9 +71,9 @@ typedef struct Sheet {
     uint32_t first_vertex; /* in the world */
     BaizeMesh *placed;
     const BaizeMeshDef *mesh; /* of `placed` */
-    Welds welds;         /* The scene's. A vertex that joins another is in no face of `mesh`. */
-    bool is_grid;        /* for the solver: see cloth_is_grid */
-    bool is_mesh_fabric; /* Its triangles bear forces: of a fabric, of pressure or of the air. */
+    Welds welds;              /* Borrowed from the scene. `mesh` has no face at a merged vertex. */
+    bool is_grid;             /* for the solver: see cloth_is_grid */
+    bool is_mesh_fabric;      /* Its triangles exert forces: of a fabric, pressure or air. */
     double stiffness[FAMILY_COUNT]; /* A fabric's edges are rigid if it has a max_stretch. */
     double damping;                 /* of the springs */
     BaizeFabricDef fabric;          /* all zero for a spring network */
@@ -88,26 +89,27 @@ typedef struct Sheet {
     struct {
         double whole;
         double stretch;
-    } borne;          /* the worst of those, once it has been softened */
-    bool is_filtered; /* at its fewest substeps; as all the cloths of its scene are, or none */
-    ARRAY(double) strengths; /* per part: the share of its stiffness that the step allows */
-    /* Of a filtered mesh: the shares of bending that the step bears itself, and their bound. */
+    } borne;                 /* the worst bounds after softening */
+    bool is_filtered;        /* at the minimum count; the same for all of a scene's cloths */
+    ARRAY(double) strengths; /* per part: the fraction of its stiffness that is stable */
+    /* Filtered mesh only: the fraction of each part's bending that needs no filter, and its w^2. */
     ARRAY(double) plain_strengths;
     double plain_bending;
-    double *inverse_masses; /* per vertex, pinned or not: any pin may let go */
+    double *inverse_masses; /* per vertex, even if pinned, since any pin may release */
     bool has_pins;          /* that hold from the start */
     bool *pinned;           /* per vertex: by a hard pin, from the start */
     struct {
-        uint32_t fewest;   /* vertices that a pin has which takes hold later; 0 if there is none */
-        double speed;      /* m/s: about the fastest that a path moves a pin */
+        uint32_t fewest;   /* the vertex count of the smallest pin that grasps later, or 0 */
+        double speed;      /* m/s: roughly the top speed of any pin's path */
         uint32_t yielding; /* vertices on soft pins, or on springs to fixed points */
-        double load;       /* N, of all the scene's springs on it */
-        double top_load;   /* and of the hardest */
+        double load;       /* N: the total force of the spring joints on it */
+        double top_load;   /* N: the largest of those forces */
     } attachments;
-    /* The rest is empty for a grid, whose springs are implied, but for one limit. */
-    ARRAY(Spring) springs;       /* bend first, structural last */
-    ARRAY(SpringLimit) limits;   /* per vertex */
-    ARRAY(uint32_t) tile_starts; /* the first pass's tiles, as slots from first_slot; and the end */
+    /* A grid's springs are implicit, so it has only one limit and none of the rest. */
+    ARRAY(Spring) springs;     /* bend first, structural last */
+    ARRAY(SpringLimit) limits; /* per vertex */
+    ARRAY(uint32_t)
+    tile_starts; /* the first pass's tiles, as offsets from first_slot; then the end */
 } Sheet;
 
 static inline bool is_fabric(const Sheet *sheet)
@@ -150,7 +152,7 @@ static inline double rest_distance(const Sheet *sheet, uint32_t a, uint32_t b)
     return point_distance(sheet_vertex(sheet, a), sheet_vertex(sheet, b));
 }
 
-/* The vertex whose particle this one is: itself, unless it is welded to a lower one. */
+/* The vertex that represents this one: itself, or the lower one that it is welded to. */
 static inline uint32_t sheet_particle(const Sheet *sheet, uint32_t vertex)
 {
     return welded_vertex(sheet->welds, vertex);
@@ -161,7 +163,8 @@ static inline int sheet_slot(const Model *model, const Sheet *sheet, uint32_t ve
     return model->vertex_slots.items[sheet->first_vertex + vertex];
 }
 
-/* Whether a cloth takes the path with no indices. A grid that needs more is made a mesh. */
+/* Whether a cloth uses the structured grid kernels. A grid with features that they lack is solved
+ * as a mesh. */
 bool cloth_is_grid(const BaizeClothDef *def);
 bool cloth_is_mesh_fabric(const BaizeScene *scene, const BaizeClothDef *def);
 bool cloth_tears(const BaizeClothDef *def);
@@ -169,21 +172,21 @@ uint64_t cloth_triangle_count(const BaizeClothDef *def);
 
 /* The rest length of a grid's springs along a row (0), a column (1), or across a cell (2). */
 double grid_cell(const Sheet *sheet, int direction);
-/* A typical edge: a grid's shorter, or a mesh's mean. */
+/* A typical edge length: the shorter side of a grid's cell, or a mesh's mean. */
 double sheet_cell(const Sheet *sheet);
 
-/* What a scene's frames may have. */
+/* A scene's substep counts per frame: see docs/adaptive.md. */
 typedef struct SubstepRange {
-    uint32_t finest; /* for an overload: `vmax` times a power of two */
+    uint32_t finest; /* the most under overload: `nominal` times a power of two */
     uint32_t maximum;
-    uint32_t firm; /* enough for any usual load, but perhaps not for a heap to come to rest */
+    uint32_t firm; /* enough for loaded contact, though a pile may not come to rest */
     uint32_t minimum;
-    double plain;   /* Fewer than this need the filter, */
-    double unhasty; /* and than this, several rounds of contact. */
+    double plain;   /* Fewer substeps need the Chebyshev filter. */
+    double unhasty; /* Fewer substeps need extra contact iterations. */
 } SubstepRange;
 
-/* The largest of some values, which it sorts, but at most `ratio` times the 90th percentile of
- * those above zero. */
+/* Sorts `values`, and returns their maximum, capped at `ratio` times the 90th percentile of those
+ * above zero. */
 double largest_but_slivers(double *values, size_t count, double ratio);
 
 /* ELLPACK: the index of a slot's k-th entry. Extends `rows` to hold it. */

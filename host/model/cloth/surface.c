@@ -37,7 +37,8 @@ static bool straddles(const SceneCloth *other, const Sheet *grid)
     return above && below;
 }
 
-/* Of the scene that is being added. Two triangles cover the whole grid. */
+/* Whether a grid crosses an analytic collider of the scene that is being added. The grid is flat,
+ * so two triangles cover it. */
 static bool starts_in_a_shape(const Model *model, const Sheet *grid)
 {
     uint32_t columns = grid->def->grid_particles[0];

@@ -1,4 +1,4 @@
-/* What the host keeps of a cloth's surface, to count its crossings. */
+/* The host's copy of a cloth's triangles, for building patches and counting intersections. */
 #pragma once
 
 #include "model/cloth/sheet.h"

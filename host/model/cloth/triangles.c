@@ -8,7 +8,7 @@
 #include "mesh/polygons.h"
 #include "scene/cloth/placement.h"
 
-/* A triangle whose height is under this share of its longest edge has no area to speak of. */
+/* A triangle is degenerate if its height is under this fraction of its longest edge. */
 #define THINNEST 1e-3
 
 typedef struct Keyed {
@@ -31,7 +31,7 @@ static Vec3 corner_point(const BaizeMeshDef *mesh, uint32_t corner)
     return splat3(mesh->positions + 3 * (size_t)mesh->corners[corner]);
 }
 
-/* The way that u grows, or zero. */
+/* The direction of increasing u, or zero without UVs. */
 static Vec3 grain_of_uvs(const BaizeMeshDef *mesh, const uint32_t corners[3])
 {
     const double *uv[3];
@@ -46,7 +46,8 @@ static Vec3 grain_of_uvs(const BaizeMeshDef *mesh, const uint32_t corners[3])
                scale(sub(corner_point(mesh, corners[2]), start), uv[1][1] - uv[0][1]));
 }
 
-/* The first of these that is not across the triangle: the cloth's grain, its UVs, its x and z. */
+/* The warp direction: the first of the cloth's grain, its u direction, its x axis and its z axis
+ * that is not normal to the triangle, projected into the triangle's plane. */
 static Vec3 warp_of(const Sheet *sheet, const Rotation *rotation, const uint32_t corners[3],
                     Vec3 normal)
 {
@@ -93,8 +94,8 @@ static Triangle triangle_of(const Sheet *sheet, const Rotation *rotation, uint32
     return triangle;
 }
 
-/* A face with the vertices of an earlier one, as the back of a two-sided mesh has, is no more
- * cloth. It is collapsed in the sheet's mesh, so that it has no mass and no springs. */
+/* A face that repeats an earlier one's vertices, as the back of a two-sided mesh does, is collapsed
+ * in the sheet's mesh, so that it adds no mass and no springs. */
 static BaizeStatus drop_duplicates(Sheet *sheet, BaizeError *error)
 {
     BaizeMesh *mesh = sheet->placed;
@@ -154,7 +155,7 @@ static uint32_t edge_start(const Triangle *triangles, uint32_t edge)
     return triangles[edge / 3].vertices[(edge + 1) % 3];
 }
 
-/* From an edge into its triangle, at right angles. */
+/* The unit vector from an edge into its triangle, perpendicular to the edge. */
 static Vec3 wing_of(const Sheet *sheet, uint32_t edge)
 {
     const uint32_t *vertices = sheet->triangles.items[edge / 3].vertices;
@@ -164,8 +165,8 @@ static Vec3 wing_of(const Sheet *sheet, uint32_t edge)
     return unit(add_scaled(out, along, -dot3(out, along)));
 }
 
-/* Of the triangles at one edge, brings to the front the two that best continue each other. It looks
- * at a few only, so that a thousand at one edge take no long time. */
+/* Moves to the front the two triangles at an edge that are nearest to coplanar. It tries at most
+ * eight, since the cost is quadratic. */
 static void put_flattest_first(const Sheet *sheet, Keyed *edges, size_t left)
 {
     size_t count = 2;
@@ -191,7 +192,7 @@ static void put_flattest_first(const Sheet *sheet, Keyed *edges, size_t left)
     }
 }
 
-/* Where more than two triangles meet at an edge, they are joined two by two. */
+/* Hinges the triangles at each edge. A non-manifold edge gets a hinge for each pair. */
 static void pair_edges(Sheet *sheet, Keyed *edges)
 {
     Triangle *triangles = sheet->triangles.items;
@@ -233,8 +234,8 @@ static void flip(Triangle *triangles, uint32_t t)
     }
 }
 
-/* Winds the piece that holds triangle `seed` one way, and returns its size. Where that cannot be
- * done, as on a Moebius strip, an edge is left without a hinge. */
+/* Gives the connected component of `seed` one winding, lists it in `queue`, and returns its size.
+ * If it is not orientable, as a Moebius strip is not, the conflicting edges lose their hinges. */
 static size_t wind_piece(Triangle *triangles, uint32_t seed, Keyed *queue)
 {
     size_t size = 0;
@@ -262,7 +263,7 @@ static size_t wind_piece(Triangle *triangles, uint32_t seed, Keyed *queue)
     return size;
 }
 
-/* A closed piece faces outwards, and an open one the way that most of its faces do. */
+/* A closed component should face outwards, and an open one as most of its input faces do. */
 static bool is_inside_out(const Sheet *sheet, const Keyed *piece, size_t size)
 {
     const Triangle *triangles = sheet->triangles.items;

@@ -3,6 +3,7 @@
 
 #include "model/cloth/sheet.h"
 
-/* The first does nothing if it has been done. The second also winds them alike. */
+/* Fills sheet->triangles, unless that has been done. */
 BaizeStatus sheet_triangulate(Sheet *sheet, BaizeError *error);
+/* Links neighbouring triangles, and makes their winding consistent. */
 BaizeStatus sheet_find_hinges(Sheet *sheet, BaizeError *error);

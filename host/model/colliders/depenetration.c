@@ -5,9 +5,9 @@
 
 #include "kernels/colliders/shapes.h"
 
-/* m. Cloth placed to rest on a surface may be in it by a rounding error. */
+/* m. Cloth placed on a surface may penetrate it by a rounding error. */
 #define SLACK 1e-6
-/* The longest way out, in depths of the deepest particle. */
+/* The longest exit distance, as a multiple of the deepest penetration. */
 #define DETOUR 10
 #define HALVINGS 30
 
@@ -19,8 +19,8 @@ typedef struct Overlap {
     int table_part_count;
     Real radius; /* of the cloth */
     Real depth;
-    Vec3 facing;  /* the mean of the sheet's unit normals there */
-    Vec3 outward; /* and of the collider's */
+    Vec3 facing;  /* the mean unit normal of the sheet where it penetrates */
+    Vec3 outward; /* the mean unit normal of the colliders there */
 } Overlap;
 
 static Surface nearer(Surface nearest, const Collider *collider, Vec3 p)
@@ -30,7 +30,7 @@ static Surface nearer(Surface nearest, const Collider *collider, Vec3 p)
     return s.gap < nearest.gap ? s : nearest;
 }
 
-/* Of the collider that the vertex is deepest in, or nearest to. */
+/* The signed gap and normal of a shifted vertex, to the collider with the least gap. */
 static Surface surface_at(const Overlap *overlap, uint32_t vertex, Vec3 shift)
 {
     Vec3 p = add(rest_point(overlap->sheet, vertex), shift);
@@ -71,8 +71,8 @@ static void find_overlap(Overlap *overlap)
     overlap->outward = scale(overlap->outward, 1 / fmax(found, 1));
 }
 
-/* How far the sheet has to go until all that started inside is out; infinite if that is too far. A
- * vertex is at least its depth from the way out, so steps of that size never overshoot. */
+/* How far the sheet must move until every vertex that started inside is out, or infinity if that is
+ * too far. This is sphere tracing: a step of the penetration depth never overshoots. */
 static Real exit_distance(const Overlap *overlap, Vec3 direction)
 {
     Real distance = 0;
@@ -83,7 +83,7 @@ static Real exit_distance(const Overlap *overlap, Vec3 direction)
             while (gap < -SLACK) {
                 gap = surface_at(overlap, v, scale(direction, distance)).gap;
                 distance += gap < -SLACK ? -gap : 0;
-                /* Cloth that colliders only squeeze does not leave through one of them. */
+                /* Cloth that is only squeezed must not exit through one of the colliders. */
                 bool goes_in = overlap->depth < overlap->radius && gap < -overlap->radius - SLACK;
                 if (distance > DETOUR * overlap->depth || goes_in) {
                     return HUGE_VAL;
@@ -102,8 +102,8 @@ static bool is_inside(const Collider *collider, const Vec3 *corners, Vec3 shift,
     return triangle_overlaps(collider, shifted, radius - SLACK, &point);
 }
 
-/* A triangle may still be inside when its corners are out. This goes on from `distance` until it is
- * out too, if that is not too far. */
+/* A triangle may still overlap when its corners are out. Extends `distance` by bisection until it
+ * is clear, unless that is too far. */
 static Real clear_triangle(const Overlap *overlap, const Vec3 *corners, Vec3 direction,
                            Real distance)
 {
@@ -143,7 +143,7 @@ static Real clear_faces(const Overlap *overlap, Vec3 direction, Real distance)
 static Depenetration choose_depenetration(const Overlap *overlap, const SceneReals *scene)
 {
     Depenetration depenetration = {0};
-    /* The first wins a spring joint, so it is the side that the cloth would rest on. */
+    /* The first candidate wins a tie, so it is the side that the cloth would rest on. */
     Vec3 top = scale(overlap->facing, dot3(overlap->facing, splat3(scene->gravity)) > 0 ? -1 : 1);
     const Vec3 candidates[] = {top, scale(top, -1), overlap->outward};
 

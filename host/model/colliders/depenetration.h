@@ -1,9 +1,9 @@
-/* The way out for a sheet that starts in colliders.
+/* Depenetration: how a cloth that starts inside analytic colliders gets out.
  *
- * The nearest surface differs from particle to particle: a sheet through the middle of a sphere
- * would be pulled outwards in its own plane. So a sheet leaves them all in one direction, whichever
- * of a few is shortest, and one that has no pins is carried out whole. Cloth that wraps a collider,
- * like a tight sleeve, or is pierced by one, has no short way out and gets no such direction. */
+ * Pushing each particle to its nearest surface would stretch a sheet through the middle of a sphere
+ * in its own plane. So the whole sheet exits in one direction, the shortest of a few candidates,
+ * and a sheet with no pins is translated rigidly. Cloth that wraps a collider, like a tight sleeve,
+ * or is pierced by one, has no short exit and gets no direction. */
 #pragma once
 
 #include "model/cloth/sheet.h"

@@ -10,12 +10,12 @@
 #include "kernels/colliders/shapes.h"
 #include "kernels/math/closest_point.h"
 
-/* A triangle that is thinner than this share of its length has no normal to speak of. */
+/* A triangle thinner than this fraction of its length has no reliable normal. */
 #define THINNEST 1e-6
-/* A region's radius, in lengths of the offset. A ripple then turns the offset's end by less than
- * its own height. */
+/* The radius of the fitted region, as a multiple of the particle's offset. A ripple in the surface
+ * then moves the particle by less than the ripple's height. */
 #define REGION_RADIUS 2
-/* Of a region with more vertices, at most this many are fitted. */
+/* The most vertices of a region that the fit uses. */
 #define MAX_SAMPLES 256
 
 typedef struct Sample {
@@ -24,7 +24,7 @@ typedef struct Sample {
     Vec3 arm; /* from the region's centroid, at the start */
 } Sample;
 
-/* A mesh collider as it starts, in its own frame. */
+/* A mesh collider at time 0, in its local frame. */
 typedef struct RestSurface {
     const Model *model;
     const MeshCollider *mesh_collider;
@@ -32,10 +32,10 @@ typedef struct RestSurface {
     double *positions;
     TriangleBvh tree;
     ARRAY(Sample) region;
-    uint32_t *places; /* per vertex: its place in the region + 1, while that is being found */
+    uint32_t *places; /* per vertex: 1 + its index in `region`, during find_region */
 } RestSurface;
 
-/* A point of a triangle. */
+/* A point on a triangle, in barycentric coordinates. */
 typedef struct Foothold {
     const uint32_t *corners; /* NULL if there is none */
     Vec3 weights;
@@ -118,8 +118,8 @@ static BaizeStatus take_corners(RestSurface *surface, const uint32_t *corners, B
     return BAIZE_OK;
 }
 
-/* It spreads through the mesh, so that a limb which is only near has no part in it. A vertex weighs
- * by the area of its triangles, which count for less the farther out they are. */
+/* Flood-fills the region through the mesh, so that a limb that is merely nearby is left out. A
+ * vertex's weight is the area of its triangles, fading with their distance from the centre. */
 static BaizeStatus find_region(RestSurface *surface, Foothold foothold, BaizeError *error)
 {
     const Model *model = surface->model;
@@ -146,7 +146,7 @@ static BaizeStatus find_region(RestSurface *surface, Foothold foothold, BaizeErr
     return BAIZE_OK;
 }
 
-/* Thins the region out, and gives its samples their arms. */
+/* Subsamples the region, and sets each sample's offset from the centroid. */
 static void sample_region(RestSurface *surface)
 {
     Sample *samples = surface->region.items;
@@ -165,7 +165,7 @@ static void sample_region(RestSurface *surface)
     }
 }
 
-/* From the start to a frame. It stays as it is if the region has shrunk to a line. */
+/* The best-fit rotation from time 0 to a cache frame. Unchanged if the region is collinear. */
 static void fit_rotation(const RestSurface *surface, uint32_t frame, Rotation *rotation)
 {
     double covariance[3][3] = {{0}};
@@ -182,7 +182,7 @@ static void fit_rotation(const RestSurface *surface, uint32_t frame, Rotation *r
     (void)rotation_nearest((const double(*)[3])covariance, rotation);
 }
 
-/* Takes a point that is at `p` in all its frames, and has it go with the skin instead. */
+/* Replaces a point that is at `p` in every cache frame by one that moves with the surface. */
 static BaizeStatus attach(RestSurface *surface, const PosedPoints *posed, uint32_t point, Vec3 p,
                           BaizeError *error)
 {
@@ -201,7 +201,7 @@ static BaizeStatus attach(RestSurface *surface, const PosedPoints *posed, uint32
         store3(posed_point(surface->model, posed, frame, point), 1,
                add(foothold_at(surface, foothold, just_frame(frame)), splat3(turned)));
     }
-    /* Where time 0 is between two frames, a straight line cuts the corner. */
+    /* If time 0 is between two frames, interpolation misses `p`, so shift all frames to match. */
     Vec3 miss = sub(p, point_at(surface->model, posed, surface->start, point));
     for (uint32_t frame = 0; frame < (uint32_t)posed->posing.frames; ++frame) {
         Real *xyz = posed_point(surface->model, posed, frame, point);
@@ -240,7 +240,7 @@ static BaizeStatus attach_all(const Model *model, const BaizeColliderDef *def,
     return status;
 }
 
-/* Where a slot starts, in the frame of a collider as that starts. */
+/* A slot's initial position in a collider's local frame. */
 static Vec3 slot_within(const Model *model, const Collider *collider, int slot)
 {
     Point p = point(load3(model->position.items + slot, model->stride),
@@ -250,7 +250,7 @@ static Vec3 slot_within(const Model *model, const Collider *collider, int slot)
                 dot3(arm, splat3(collider->axes[2])));
 }
 
-/* It has a point for each of the pin's vertices, in their order. `cloth` is the world's number. */
+/* Adds a point for each of the pin's vertices, in order. `cloth` is a world index. */
 static BaizeStatus add_follower(Model *model, const BaizeScene *scene, const BaizePinDef *pin,
                                 size_t cloth, PosedPoints *posed, BaizeError *error)
 {

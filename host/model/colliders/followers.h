@@ -1,12 +1,12 @@
-/* Pins that follow a collider. Each of their particles becomes one more point that the collider
- * carries, worked out here for every frame of its cache.
+/* Pins that follow a collider. Each pinned particle becomes an extra posed point of the collider,
+ * computed here for every frame of its point cache.
  *
- * A particle keeps its offset from the nearest point of the skin. The offset is a lever on whatever
- * turns it, so it turns with a region of skin that is wider than the lever is long, by the rotation
- * that fits that region best (shape matching). */
+ * A particle keeps its offset from the closest point of the surface. That offset amplifies any
+ * noise in the local rotation, so the rotation is fitted (by shape matching) to a region of the
+ * surface that is wider than the offset is long. */
 #pragma once
 
 #include "model/model.h"
 
-/* After the mesh colliders. */
+/* Call it after mesh_colliders_add. */
 BaizeStatus followers_add(Model *model, const BaizeScene *const *scenes, BaizeError *error);

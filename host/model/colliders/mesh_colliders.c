@@ -1,5 +1,3 @@
-/* A mesh collider is a mesh collider: pinned slots with corners, like a cloth that has no springs.
- * Its Collider gives it a pose, and posed_points its shape. So is the proxy of another collider. */
 #include "model/colliders/mesh_colliders.h"
 
 #include <stdlib.h>
@@ -109,7 +107,7 @@ static BaizeStatus place_vertices(Model *model, const MeshCollider *mesh_collide
     return status;
 }
 
-/* Moves the end of each corner's range on, and with `filling` puts the corner there. */
+/* One pass of a counting sort by slot: counts the corners, and with `filling` stores them. */
 static void visit_corners(Model *model, const MeshCollider *mesh_collider, bool filling)
 {
     for (size_t corner = 0; corner < mesh_collider->corners.count; ++corner) {
@@ -141,7 +139,7 @@ static BaizeStatus add_corners(Model *model, const MeshCollider *mesh_collider, 
     return BAIZE_OK;
 }
 
-/* An edge is at its longest in one of the frames. */
+/* Sets each vertex's `reach` to its longest edge. Interpolation never exceeds the cache frames. */
 static void bound_edges(Model *model, const MeshCollider *mesh_collider)
 {
     const uint32_t *corners = mesh_collider->corners.items;
@@ -158,7 +156,7 @@ static void bound_edges(Model *model, const MeshCollider *mesh_collider)
     }
 }
 
-/* `collider` is the scene's own number for it. */
+/* Adds the records that meshes and proxies share. `collider` is its index within its scene. */
 static BaizeStatus start_mesh_collider(Model *model, const BaizeColliderDef *def, int scene,
                                        uint32_t collider, uint32_t vertex_count, BaizeError *error)
 {

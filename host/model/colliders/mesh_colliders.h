@@ -1,25 +1,26 @@
-/* Mesh colliders, the proxies of others, and the pins that follow colliders. */
+/* Mesh colliders and proxies. Each is stored like a cloth whose particles are all pinned and that
+ * has no springs. Its Collider gives its pose, and posed_points its local shape. */
 #pragma once
 
 #include "backend/host_lanes.h"
 #include "model/model.h"
 
-/* What a scene's mesh colliders take. */
+/* The size of a scene's mesh colliders. Only `slots` includes proxies. */
 typedef struct MeshColliderSize {
     uint64_t slots;
-    uint64_t triangles; /* of meshes */
-    uint64_t points;    /* likewise, in all frames */
+    uint64_t triangles;
+    uint64_t points; /* summed over cache frames */
 } MeshColliderSize;
 
 MeshColliderSize mesh_colliders_size(const BaizeScene *scene);
 
-/* Once all the scenes are in. */
+/* Call it after all cloths have been added. */
 BaizeStatus mesh_colliders_add(Model *model, const BaizeScene *const *scenes, BaizeError *error);
 
-/* NULL if that collider is no mesh. */
+/* The mesh of the collider with this world index, or NULL if it is analytic. */
 const MeshCollider *mesh_collider_of(const Model *model, uint32_t collider);
 
-/* Makes room for `count` points that go through the frames of a collider, which is `def`. */
+/* Allocates `count` points in each cache frame of a collider. */
 BaizeStatus posed_points_add(Model *model, const BaizeColliderDef *def, int scene, int collider,
                              size_t count, PosedPoints *posed, BaizeError *error);
 

@@ -6,11 +6,11 @@
 
 #include "kernels/math/union_find.h"
 
-/* A part with holes is solid if the length round them, squared, is under this share of its area. */
+/* A component with holes still counts as solid if boundary length^2 < this * area. */
 #define MAX_OPEN 0.25
-#define SAMPLES 15 /* of a scene's particles, to see whether they start inside */
+#define SAMPLES 15 /* particles that are tested for starting inside */
 
-/* Triangles that hang together. It is kept with the lowest of their vertices. */
+/* A connected component, stored at its lowest vertex. */
 typedef struct Part {
     int leader;
     bool is_tangled;
@@ -20,8 +20,8 @@ typedef struct Part {
     int windings[SAMPLES];
 } Part;
 
-/* How a ray from the origin passes a triangle: 1 out through its front, -1 in, or 0. The ray is
- * slanted, so as not to run along the edges of a box. */
+/* Winding number: 1 if a ray from the origin leaves through the triangle's front, -1 if it enters,
+ * and 0 if it misses. The ray is slanted, so that it does not run along a box's edges. */
 static int passage(const Vec3 *p)
 {
     Vec3 ray = vec3(0.2817, 0.9033, 0.3235);
@@ -56,7 +56,7 @@ static void add_triangle(const Model *model, const MeshCollider *mesh_collider, 
     }
 }
 
-/* One that most of the cloth starts in is a room. */
+/* A component that most of the cloth starts inside is a container, not a solid. */
 static int facing_of(const Part *part)
 {
     int inside = 0;

@@ -2,11 +2,11 @@
 
 #include "model/contact/patches.h"
 
-/* A face whose corners lie on a round shape sags towards it. Up to this share of half the cloth's
- * thickness, it stays outside until it is stretched by more than 70%. */
+/* A face with its corners on a round shape is nearer to it in the middle, by the sagitta. If that
+ * is under this fraction of half the thickness, the face stays outside up to a stretch of 70%. */
 #define HARMLESS_SAG (1.0 / 3)
 
-/* The square of the radius of a circle that each of a cloth's triangles fits in. */
+/* The squared radius of a circle that can enclose any of a cloth's triangles. */
 static double squared_face_radius(const BaizeScene *scene, uint32_t cloth)
 {
     const BaizeMeshSurvey *survey = baize_scene_cloth_survey(scene, cloth);

@@ -7,9 +7,10 @@
 #include "motion/trajectory.h"
 #include "scene/cloth/placement.h"
 
-#define SPEED_SAMPLES 8 /* for each piece */
+#define SPEED_SAMPLES 8 /* per segment */
 
-/* Of a point `reach` from the pivot. A spring's is about its whole way in a radian. */
+/* Estimates the top speed of a point within `reach` of the pivot. A spring segment is sampled over
+ * the first radian of its oscillation. */
 static double top_speed(const Trajectory *trajectory, double reach)
 {
     double top = 0;
@@ -27,7 +28,7 @@ static double top_speed(const Trajectory *trajectory, double reach)
     return top;
 }
 
-/* The middle of a pin's vertices or region, and how far they reach from it. */
+/* The centre and radius of a sphere around a pin's vertices or region. */
 static Vec3 middle_of(const Sheet *sheet, const BaizePinDef *pin, double *reach)
 {
     if (pin->select == BAIZE_SELECT_SPHERE) {
@@ -91,7 +92,7 @@ static Vec3 end_position(const BaizeScene *scene, const BaizeSpringEnd *end)
     return splat3(position);
 }
 
-/* A spring loads its vertex by its stretch at the start, and by any ball that hangs on it. */
+/* A spring joint loads its vertex by its initial stretch, and by the weight of any ball on it. */
 static void note_spring(Sheet *sheet, const BaizeScene *scene, const BaizeSpringDef *def,
                         const BaizeSpringEnd *other)
 {

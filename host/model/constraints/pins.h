@@ -1,8 +1,9 @@
-/* What a cloth's pins and the scene's springs mean for its set-up. The world does the pinning. */
+/* Estimates how pins and spring joints load a cloth, for choosing its substeps. The pinning itself
+ * is done in host/sim. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
-/* Sets `pinned` and `attachments`. */
+/* Sets the sheet's `has_pins`, `pinned` and `attachments`. */
 BaizeStatus sheet_find_pins(Sheet *sheet, const BaizeScene *scene, uint32_t cloth,
                             BaizeError *error);

@@ -5,10 +5,11 @@
 #include "baize/seam.h"
 #include "motion/trajectory.h"
 
-/* In cells. Sweeps leave a quarter of one where six stitches in a row pull their edges shut. What
- * is left beyond this is the doing of pins, and must not be made up at a blow when they let go. */
+/* The most lag that a stitch makes up, in cells. The solve leaves about 0.25 where six stitches in
+ * a row close. Any more is caused by pins, and must not snap shut when they release. */
 #define MAX_LAG 0.5
-/* In thicknesses, and so the share of what contact can bear that a stitch pulls against it with. */
+/* How far contact may stretch a stitch, in thicknesses. This also limits the stitch's pull to the
+ * same fraction of what contact can resist. */
 #define STRETCH 0.125
 
 typedef struct Pending {
@@ -43,7 +44,7 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
                            model->stitch_places.count};
         const int *slots = pending.stitch.slots;
         pending.reals.along = slots[1] == slots[2] ? 0 : def->along;
-        /* Welding may have done its work already. */
+        /* Skip a stitch whose ends are already welded. */
         if (slots[0] != slots[1] && slots[0] != slots[2]) {
             TRY(ARRAY_PUSH(*list, pending, error));
             TRY(ARRAY_GROW(model->stitch_places, 1, error));
@@ -56,7 +57,7 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
     return BAIZE_OK;
 }
 
-/* Each round takes what it can, in order, and leaves the rest. `rounds` is per slot. */
+/* Greedy graph colouring, in order. `rounds` has the last colour that used each slot. */
 static BaizeStatus colour_stitches(Model *model, Pendings *list, int *rounds, BaizeError *error)
 {
     SeamTask sewing = {(int)model->scene_ints.count - 1, false, (int)model->colours.count, 0};

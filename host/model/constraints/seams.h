@@ -1,9 +1,10 @@
-/* A scene's stitches, in colours that share no particle. */
+/* Seams: a scene's stitches, graph-coloured so that those of one colour share no particle. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
-/* After the scene's cloths. `rate` is its substeps a second. */
+/* Call it after the scene's cloths have been added. `rate` is ticks per second. */
 BaizeStatus seams_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double rate,
                       BaizeError *error);
+/* When the last seam is closed, in seconds from the start of the preroll. */
 double seams_end(const BaizeScene *scene);

@@ -2,12 +2,12 @@
 
 #include <stdio.h>
 
-/* An implicit step adds w h / 2 to a damping ratio. This keeps that to a share of the ratio asked
- * for, or of MIN_RATIO. */
+/* An implicit step adds w h / 2 to the damping ratio. The substeps keep that within these fractions
+ * of the requested ratio, taken as at least MIN_RATIO. */
 #define DAMPING_AIM 0.025
 #define DAMPING_TOLERATED 0.1
 #define MIN_RATIO 0.1
-/* Hz. Faster springs get the substeps of these, as one stiff rod should not slow a whole cloth. */
+/* Hz. Higher frequencies get no more substeps, so that one stiff rod does not slow a scene. */
 #define FASTEST_WITH_CLOTH 10
 #define FASTEST 100
 
@@ -19,19 +19,19 @@ Softness softness_of(BaizeSoftness def, double step)
     if (both == 0) {
         return (Softness){.bias = 1};
     }
-    /* One so weak that this is no longer a float does nothing anyway. */
+    /* The cap keeps the compliance within a float. A spring that weak has no effect. */
     double give = fmin(1 / both, 1e18);
     return (Softness){turn > 0 ? 0 : give, turn > 0 ? give : 0, stiffness / both};
 }
 
-/* How a spring swings: its radians a second, and its damping ratio. */
+/* An oscillator's angular frequency and damping ratio. */
 typedef struct Swinging {
     double rate;
     double ratio;
 } Swinging;
 
-/* A particle has a cloth behind it, so where there is a ball, it is the ball that swings. With no
- * ball, a stiffness says nothing of how fast anything will. */
+/* The arguments are the summed inverse masses of the ends. A particle is held back by its cloth, so
+ * if there is a ball, the ball oscillates. Without one, a stiffness gives no frequency. */
 static Swinging swinging_of(BaizeSoftness def, double of_balls, double of_particles)
 {
     if (def.frequency > 0) {

@@ -1,11 +1,13 @@
-/* Springs and pins that give: their constants, and the substeps that they need. */
+/* Soft constraints (spring joints and soft pins): their coefficients, and the substeps that they
+ * need to keep numerical damping low. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
 Softness softness_of(BaizeSoftness def, double step);
-/* The substeps a second that a scene's springs and soft pins need, and which needs the most. */
 #define SOFT_CAUSE_BYTES 32
+/* The substeps per second that they need. `cause` gets the name of the one that needs the most. */
 double soft_rate(const BaizeScene *scene, const Sheet *sheets, char cause[SOFT_CAUSE_BYTES]);
+/* Warns if `substeps` per frame is far below the `needed` count. */
 BaizeStatus soft_warn(Model *model, double needed, const char *cause, uint32_t substeps,
                       BaizeError *error);

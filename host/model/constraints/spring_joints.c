@@ -33,7 +33,8 @@ static uint32_t leader_of(uint32_t *leaders, uint32_t spring)
     return spring;
 }
 
-/* Leaves the springs in `sorted`, island by island. It has room for two entries a spring. */
+/* Fills `sorted` with the springs, keyed and sorted by island. It needs two entries per spring,
+ * because it first sorts their ends to find the shared ones. */
 static void find_islands(const BaizeScene *scene, const Sheet *sheets, Keyed *sorted,
                          uint32_t *leaders)
 {
@@ -95,7 +96,7 @@ static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet
     return BAIZE_OK;
 }
 
-/* *sorted is for the caller to free, also after a failure. */
+/* The caller frees *sorted, even after a failure. */
 static BaizeStatus sort_springs(const BaizeScene *scene, const Sheet *sheets, Keyed **sorted,
                                 BaizeError *error)
 {
@@ -122,9 +123,9 @@ BaizeStatus spring_joints_add(Model *model, const BaizeScene *scene, const Sheet
     return status;
 }
 
-/* Under a tension T, a ball of mass m between two links of length L swings sideways at up to
- * 2 sqrt(T / m L), and the passes leave those links stretched by about T h^2 / 32 m. A swing from
- * level pulls with three times the weight. */
+/* Under a tension T, a ball of mass m between two links of length L oscillates sideways at up to 2
+ * sqrt(T / (m L)), and the solver leaves those links stretched by about T h^2 / (32 m). A pendulum
+ * released from the horizontal pulls with three times its weight. */
 static double island_rate(const BaizeScene *scene, const Keyed *sorted, size_t count)
 {
     double mass = 0;

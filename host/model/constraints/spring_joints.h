@@ -1,12 +1,11 @@
-/* A scene's own springs, as spring joints in islands. */
+/* A scene's top-level `springs`, as spring joints grouped into islands. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
-/* The substeps a second that chains of springs need to bear
- * their balls. */
+/* The substeps per second that chains of springs need to hold up their balls. */
 BaizeStatus spring_joints_rate(const BaizeScene *scene, const Sheet *sheets, double *rate,
                                BaizeError *error);
-/* After the scene's cloths and balls. */
+/* Call it after the scene's cloths and balls have been added. */
 BaizeStatus spring_joints_add(Model *model, const BaizeScene *scene, const Sheet *sheets,
                               double step, BaizeError *error);

@@ -14,7 +14,7 @@ typedef struct Reach {
     double distance;
     uint32_t pin;
     bool done;
-    uint32_t first_corner; /* a list, counted from 1, that goes on in next_corner */
+    uint32_t first_corner; /* 1 + the head of a linked list in next_corner, or 0 */
 } Reach;
 
 typedef struct Search {
@@ -61,7 +61,8 @@ static uint32_t take_nearest(Search *search)
     return nearest;
 }
 
-/* To c, from a pin that is beyond the edge from a to b; infinite if the way misses that edge. */
+/* The distance from the pin to c, by unfolding triangle abc about its edge ab. It is infinite if
+ * the straight line misses that edge. */
 static double distance_across(const Search *search, uint32_t a, uint32_t b, uint32_t c)
 {
     const Sheet *sheet = search->sheet;
@@ -137,7 +138,7 @@ BaizeStatus tethers_add(Model *model, Sheet *sheet, BaizeError *error)
     for (uint32_t v = 0; status == BAIZE_OK && v < sheet->mesh->vertex_count; ++v) {
         Reach reach = search.reaches.items[v];
         if (reach.done) {
-            /* On a curved cloth, unfolding may come out a little under the straight line. */
+            /* On curved cloth, unfolding may give slightly less than the straight-line distance. */
             double length = fmax(reach.distance, rest_distance(sheet, v, reach.pin));
             int slot = sheet_slot(model, sheet, v);
             model->tether_slots.items[slot] = sheet_slot(model, sheet, reach.pin);

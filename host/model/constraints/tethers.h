@@ -1,8 +1,8 @@
-/* Each particle's nearest pin, and the distance to it through the cloth.
+/* Tethers (long-range attachments): each particle's nearest pin, and the geodesic distance to it.
  *
- * Distances spread from the pins in order, as in Dijkstra's search. Going by edges alone would make
- * them up to 41% too long, so a triangle with two corners done is unfolded, and the third gets the
- * straight way from the pin if that crosses the edge between them. */
+ * This is Dijkstra's algorithm with triangle unfolding. Paths along edges alone would be up to 41%
+ * too long, so when two corners of a triangle are final, the third gets the straight line from the
+ * pin, if that crosses the edge between them. */
 #pragma once
 
 #include "model/cloth/sheet.h"

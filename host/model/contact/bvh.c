@@ -10,15 +10,15 @@
 #include "model/contact/rest_proximity.h"
 #include "model/contact/seam_positions.h"
 
-/* Against other cloth, a thickness is at least this, in m, so that it outlasts rounding; and at
- * most so many cells, or each vertex would be near too many triangles. */
+/* Limits on the thickness used against cloth. The lower, in m, exceeds rounding errors. The upper,
+ * in cells, bounds the number of triangles near a vertex. */
 #define THINNEST 5e-5
 #define THICKEST 3
-#define THINNEST_SHARE 4e-6 /* of a coordinate: its core is then some steps of a float */
+#define THINNEST_SHARE 4e-6 /* of a coordinate: at least several float ulps */
 #define SWELL_SPEED 0.05    /* m/s */
 #define MAX_COPIES 16
 
-/* Runs of a power of FANOUT come out compact. */
+/* Median splits, so that each aligned run of FANOUT^n leaves is compact. */
 static void order_leaves(const double *middles, Keyed *some, uint32_t count)
 {
     if (count > FANOUT) {
@@ -33,8 +33,8 @@ static void order_leaves(const double *middles, Keyed *some, uint32_t count)
     }
 }
 
-/* Gives leaves to the patches from `first` on. A grid, which has `across` of them in a row, is cut
- * between its rows where it can be, as the work on it is. */
+/* Assigns leaves to the patches from `first` on. A grid has `across` patches in a row, and is split
+ * between rows where possible, as its tasks are. For a mesh, `across` is 0. */
 static BaizeStatus add_leaves(Model *model, size_t first, uint32_t across, BaizeError *error)
 {
     size_t count = model->patches.count - first;
@@ -65,7 +65,7 @@ static BaizeStatus add_leaves(Model *model, size_t first, uint32_t across, Baize
     return status;
 }
 
-/* Tells each corner of a cloth that can tear where patch_slots has its corner. */
+/* Fills corner_patch_slots for a tearable cloth: each corner's index in patch_slots. */
 static void place_corners(Model *model, const ClothPlan *plan, const int *corner_places,
                           const uint32_t *corners, const uint32_t *kept)
 {
@@ -83,15 +83,15 @@ static void place_corners(Model *model, const ClothPlan *plan, const int *corner
     }
 }
 
-/* Leaves out the triangles with fewer than three particles. `slots` is for the corners' vertices,
- * or NULL if those are the slots from `first_slot` on. */
+/* Adds patches for the triangles that have three distinct particles. `slots` maps vertices to
+ * slots, or is NULL if they are consecutive from the surface's first slot. */
 static BaizeStatus cut_mesh(Cutting *cutting, const uint32_t *vertices, size_t count,
                             const int *slots, BaizeError *error)
 {
     Model *model = cutting->model;
     int first_slot = model->cloth_ints.items[cutting->patch.cloth].first_slot;
     uint32_t *corners = calloc(count + 3, sizeof *corners);
-    uint32_t *kept = calloc(count / 3 + 1, sizeof *kept); /* each triangle's place in `corners` */
+    uint32_t *kept = calloc(count / 3 + 1, sizeof *kept); /* each triangle's index in `corners` */
     cutting->corner_places = calloc(count + 3, sizeof *cutting->corner_places);
     BaizeStatus status = corners != NULL && kept != NULL && cutting->corner_places != NULL
                              ? BAIZE_OK
@@ -210,7 +210,7 @@ static BaizeStatus add_nodes(Model *model, Bvh *bvh, BaizeError *error)
     }
     int end = bvh->first_nodes[bvh->levels];
     TRY(ARRAY_GROW(model->nodes, (size_t)NODE_AT(end - first, 0, 0), error));
-    /* A child that is not there has a box that nothing meets. */
+    /* A missing child has an inverted AABB, which overlaps nothing. */
     for (int node = first; node < end; ++node) {
         for (int k = 0; k < 6 * FANOUT; ++k) {
             model->nodes.items[NODE_AT(node, NODE_SWEPT, k)] =
@@ -227,14 +227,14 @@ static BvhReals reals_of(const Model *model, const Bvh *bvh, int end_slot, size_
         mass += model->inverse_mass.items[slot] > 0 ? 1 / model->inverse_mass.items[slot] : 0;
     }
     Vec3 start = start_of(model, patch_slot(model, bvh->first_patch, 0));
-    /* All of the mass comes well within what a sum holds. */
+    /* Weights are fractions of the total mass, so the fixed-point sums cannot overflow. */
     return (BvhReals){{round(start.x), round(start.y), round(start.z)},
                       1 / mass,
                       SWELL_SPEED * model->scene_plans.items[scene].step};
 }
 
-/* Cloth that touches only mesh colliders comes first, and mesh colliders last, so that what each
- * patch may touch is all the leaves from some one on. */
+/* The leaves are ordered: cloth without self-collision, other cloth, then mesh colliders. Each
+ * patch then tests all the leaves from its first_partner on. */
 static BaizeStatus add_bvh(Cutting cutting, size_t first_cloth, size_t end_cloth, BaizeError *error)
 {
     Model *model = cutting.model;
@@ -272,7 +272,7 @@ static BaizeStatus add_bvh(Cutting cutting, size_t first_cloth, size_t end_cloth
     bvh->first_slot = model->cloth_ints.items[first_cloth].first_slot;
     ARRAY_LAST(model->bvh_reals) =
         reals_of(model, bvh, last.first_slot + last.slots, (size_t)cutting.patch.scene);
-    /* A zone goes with the colliders that its members rest on. */
+    /* An impact zone moves with the colliders that support its members. */
     SceneInts *ints = &model->scene_ints.items[cutting.patch.scene];
     if (ints->collider_count + ints->table_part_count > 0) {
         ints->tracks_support = true;

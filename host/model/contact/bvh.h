@@ -1,7 +1,7 @@
-/* Each scene's patches, and the tree over them. */
+/* The broad phase's BVH: the patches and tree layout of each scene. Kernels refit its boxes. */
 #pragma once
 
 #include "model/model.h"
 
-/* After all cloths and mesh colliders. */
+/* Call it after all cloths and mesh colliders have been added. */
 BaizeStatus bvhs_add(Model *model, const Machine *machine, BaizeError *error);

@@ -7,7 +7,7 @@
 /* Enough to go round a corner where four panels meet. */
 #define JOINED_HOPS 4
 
-/* From a slot, to a slot or to a patch that has it. */
+/* An adjacency entry: from a slot to a neighbouring slot, or to a patch that contains it. */
 typedef struct Link {
     int from;
     int to;
@@ -18,7 +18,7 @@ typedef ARRAY(Link) Links;
 typedef struct Graph {
     Links neighbours;
     Links patches;
-    ARRAY(int) slot_seen; /* by the search from this patch, plus 1 */
+    ARRAY(int) slot_seen; /* 1 + the patch whose search last visited it */
     ARRAY(int) patch_seen;
     ARRAY(int) queue;
 } Graph;

@@ -1,8 +1,8 @@
-/* The patches that a seam joins: those a few edges and stitches apart. Only between these is cloth
- * pressed thin towards a seam, so one seam meets another as any cloth does. */
+/* Lists the patches that a seam joins: those within a few edges and stitches of each other. The
+ * thickness tapers towards a seam only between these, so different seams collide normally. */
 #pragma once
 
 #include "model/model.h"
 
-/* Once the skins have their ways to a seam. */
+/* Call it after rest_proximity_add, which marks the patches near a seam. */
 BaizeStatus joined_patches_add(Model *model, BaizeError *error);

@@ -4,10 +4,10 @@
 
 #include "mesh/median_split.h"
 
-/* A flat patch is looked at again before a vertex has moved this share of a triangle's height. */
+/* A normal cone test is redone before a vertex moves this fraction of a triangle's height. */
 #define FLEX 0.3
 
-/* A patch as it is put together. */
+/* A patch under construction. */
 typedef struct Draft {
     PatchShape shape;
     int slots[PATCH_VERTICES];
@@ -61,7 +61,7 @@ static unsigned vertex_feature(const Draft *draft, int vertex)
     return feature_of(vertex, vertex, vertex);
 }
 
-/* The vertex that is farthest from the middle in a direction, and least to the side. */
+/* The vertex farthest from `middle` along a direction, with a penalty for being off that line. */
 static unsigned vertex_towards(const Model *model, const Draft *draft, Vec3 middle, Vec3 way)
 {
     unsigned best = 0;
@@ -75,7 +75,8 @@ static unsigned vertex_towards(const Model *model, const Draft *draft, Vec3 midd
     return best;
 }
 
-/* The first line goes along the first triangle's first edge, as a grid's threads do. */
+/* PatchShape.cross. The first line follows the first triangle's first edge, as a grid's yarns
+ * do. */
 static unsigned cross_of(const Model *model, const Draft *draft)
 {
     Vec3 middle = zero3();
@@ -95,7 +96,7 @@ static unsigned cross_of(const Model *model, const Draft *draft)
     return cross;
 }
 
-/* One with no triangles only pads. */
+/* An empty draft adds a padding patch. */
 static BaizeStatus add_patch(Cutting *cutting, Draft *draft, BaizeError *error)
 {
     Model *model = cutting->model;
@@ -137,8 +138,8 @@ static BaizeStatus pad_patches(Cutting *cutting, BaizeError *error)
     return BAIZE_OK;
 }
 
-/* Cells are cut as baize_mesh_triangulate cuts them. A cell has the edges along its top and left
- * and its diagonal, and the others where the grid ends. */
+/* Cells are triangulated as in baize_mesh_triangulate. A cell owns its top and left edges and its
+ * diagonal, and its other edges only on the grid's boundary. */
 static void add_cell(Draft *draft, int x, int y, bool is_right, bool is_bottom)
 {
     int a = y * (GRID_CELLS + 1) + x;
@@ -169,7 +170,7 @@ BaizeStatus patches_cut_grid(Cutting *cutting, const int *slots, int columns, in
                 draft.slots[v] = slots[(size_t)(y < rows ? y : rows - 1) * (size_t)columns +
                                        (size_t)(x < columns ? x : columns - 1)];
             }
-            /* A cell in the middle leads. */
+            /* Start at an inner cell, so that the first triangle is central. */
             for (int i = 0; i < GRID_CELLS * GRID_CELLS; ++i) {
                 int cell = (i + GRID_CELLS + 1) % (GRID_CELLS * GRID_CELLS);
                 int x = cell % GRID_CELLS;
@@ -184,7 +185,7 @@ BaizeStatus patches_cut_grid(Cutting *cutting, const int *slots, int columns, in
     return pad_patches(cutting, error);
 }
 
-/* The diagonals of a box are no edges: particles keep cloth off its faces. */
+/* A box's face diagonals are not edge features: particle contact keeps cloth off its faces. */
 BaizeStatus patches_cut_proxy(Cutting *cutting, const MeshCollider *proxy, BaizeError *error)
 {
     Draft draft = {.shape.vertex_count = (int)proxy->vertex_count};
@@ -216,7 +217,7 @@ typedef struct MeshCutting {
     ARRAY(Keyed) order;
 } MeshCutting;
 
-/* Returns -1 if the draft lacks it. */
+/* The index of a slot among the draft's vertices, or -1. */
 static int vertex_in(const Draft *draft, uint32_t slot)
 {
     int v = draft->shape.vertex_count - 1;
@@ -226,7 +227,7 @@ static int vertex_in(const Draft *draft, uint32_t slot)
     return v;
 }
 
-/* Returns false if there is no room. */
+/* Returns false if the patch is full. */
 static bool add_triangle(const MeshCutting *mesh, Draft *draft, uint32_t triangle)
 {
     bool can_tear = mesh->cutting->can_tear;
@@ -270,7 +271,8 @@ static bool share_a_corner(const uint32_t *a, const uint32_t *b)
     return shares;
 }
 
-/* Puts first those that hang together with the middle one, which leads, and returns how many. */
+/* Moves the middle triangle to the front, followed by those connected to it. Returns their
+ * count. */
 static uint32_t gather_piece(const MeshCutting *mesh, Keyed *some, uint32_t count)
 {
     uint32_t joined = 0;
@@ -295,7 +297,7 @@ static BaizeStatus cut_triangles(const MeshCutting *mesh, Keyed *some, uint32_t 
     uint32_t maximum = mesh->cutting->can_tear ? PATCH_VERTICES / 3 : PATCH_TRIANGLES;
     uint32_t lower = count > maximum ? lower_half(count, maximum) : count;
     if (count <= maximum && mesh->cutting->patch.is_mesh_collider == 0) {
-        /* Pieces of cloth that start side by side may end far apart. */
+        /* Disconnected pieces of cloth that start side by side may end far apart. */
         lower = gather_piece(mesh, some, count);
     } else {
         sort_along_longest(mesh->middles.items, some, count);

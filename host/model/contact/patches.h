@@ -1,29 +1,31 @@
-/* Cutting surfaces into patches, for contact between triangles. */
+/* Splits surfaces into patches, the BVH's leaves: see kernels/layout/contact.h. Each patches_add_*
+ * function pads the patch count to a multiple of FANOUT. */
 #pragma once
 
 #include "backend/host_lanes.h"
 #include "mesh/sides.h"
 #include "model/model.h"
 
-#define GRID_CELLS 4 /* each way, in a patch */
+#define GRID_CELLS 4 /* cells along each side of a grid's patch */
 #define NO_SEAM 1e9  /* the seam distance of a vertex that is near no seam */
 
-/* A cloth or a mesh collider that is being cut. */
+/* The state of splitting one cloth or mesh collider. */
 typedef struct Cutting {
     Model *model;
-    Patch patch;        /* what its patches have in common */
-    bool can_tear;      /* Then each corner is a vertex of its own, whose slot may change. */
-    bool *is_taken;     /* per slot: some patch has it as a feature */
-    int *corner_places; /* if it can tear: where patch_slots has each corner */
+    Patch patch;        /* the fields that its patches have in common */
+    bool can_tear;      /* If so, corners share no patch vertices, since their slots may change. */
+    bool *is_taken;     /* per slot: some patch already owns its vertex feature */
+    int *corner_places; /* if it can tear: each corner's index in patch_slots */
 } Cutting;
 
-/* These add patches, and then pad them to a multiple of FANOUT. `corners` has three slots for each
- * triangle. */
+/* `slots` has the slot of each vertex, row by row. */
 BaizeStatus patches_cut_grid(Cutting *cutting, const int *slots, int columns, int rows,
                              BaizeError *error);
+/* `corners` has three slots per triangle. */
 BaizeStatus patches_cut_mesh(Cutting *cutting, const uint32_t *corners, uint32_t triangles,
                              BaizeError *error);
 
+/* Adds the proxy of a box, capsule or sphere as a single patch. */
 BaizeStatus patches_cut_proxy(Cutting *cutting, const MeshCollider *proxy, BaizeError *error);
 
 static inline Vec3 start_of(const Model *model, int slot)

@@ -2,10 +2,10 @@
 
 #include "model/contact/patches.h"
 
-/* Edges that a way to a seam is followed over: more than any cloth is thick. */
+/* Seam distances spread over at least this many edges, which is more than any thickness. */
 #define SEAM_RINGS 8
-/* Ways to a seam count for so little that cloth thins towards it, as if pressed. A fold of a pleat
- * that is caught in the seam then holds it less far open. */
+/* The slope at which the thickness tapers towards a seam, as if pressed. A pleat that is caught in
+ * the seam then holds it open less. */
 #define SEAM_TAPER 0.1
 
 static Real *rest_proximity_of(const Model *model, int slot)
@@ -69,7 +69,7 @@ BaizeStatus rest_proximity_add(Model *model, BaizeError *error)
     for (size_t p = 0; p < model->patches.count; ++p) {
         enclose_patch(model, p);
     }
-    /* A particle that is torn off starts where its vertex did, and so never touches that. */
+    /* A particle split off by a tear shares its vertex's rest position, so they never collide. */
     for (size_t c = 0; c < model->cloth_plans.count; ++c) {
         ClothInts cloth = model->cloth_ints.items[c];
         bool tears = model->cloth_plans.items[c].torn != NULL;

@@ -1,5 +1,5 @@
-/* What tells a contact pair's thickness: where each particle starts, and how far it is from a seam.
- */
+/* Rest proximity: each particle's initial position and distance to a seam. Contact uses them to
+ * reduce the thickness of pairs that start close together or are sewn together. */
 #pragma once
 
 #include "model/model.h"

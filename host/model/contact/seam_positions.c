@@ -2,7 +2,7 @@
 
 #include "model/contact/patches.h"
 
-/* An edge whose ends are this many times as far apart on their seams has them on different ones. */
+/* An edge spans two seams if its ends' seam positions are over this many edge lengths apart. */
 #define MAX_SPREAD 3
 
 static Real *place_of(const Model *model, int slot)
@@ -36,7 +36,7 @@ static void place_stitch(const Model *model, size_t index)
     }
 }
 
-/* What is sewn to a knot is part of it. */
+/* A vertex that is sewn to a junction is part of the junction. */
 static void spread_knot(const Model *model, size_t index)
 {
     const int *slots = model->stitches.items[index].slots;

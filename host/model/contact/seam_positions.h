@@ -1,5 +1,5 @@
-/* Where each stitched vertex is on its seam, so that contact can tell neighbours across a seam from
- * parts of it that have been folded together. */
+/* Each stitched vertex's position on its seam, so that contact can tell neighbours across a seam
+ * from distant parts of it that are folded together. */
 #pragma once
 
 #include "model/model.h"

@@ -17,8 +17,8 @@ static BaizeStatus add_both_halves(HalfEdges *edges, HalfEdge edge, BaizeError *
         *edges, ((HalfEdge){edge.to, edge.from, edge.begin, edge.axial, edge.isotropic}), error);
 }
 
-/* At least the top eigenvalue of a matrix whose eigenvalues are from 0 to 1, and at most 2% more: a
- * root of the trace of a high power. */
+/* An upper bound, within 2%, on the largest eigenvalue of a matrix whose eigenvalues are in [0, 1]:
+ * trace(m^64)^(1/64). Overwrites `m`. */
 static double top_eigenvalue(double m[3][3])
 {
     for (int step = 0; step < SQUARINGS; ++step) {
@@ -35,7 +35,7 @@ static double top_eigenvalue(double m[3][3])
     return fmin(top, 1);
 }
 
-/* The stiffness of a whole triangle between the lengthenings of its three edges. */
+/* A triangle's membrane stiffness matrix, in terms of the elongations of its three edges. */
 static void edge_stiffness(const Element *element, const BaizeFabricDef *fabric,
                            double stiffness[3][3])
 {
@@ -44,7 +44,7 @@ static void edge_stiffness(const Element *element, const BaizeFabricDef *fabric,
         yarns[yarn] = add_scaled(scale(element->edges[1], element->yarns[yarn][0]),
                                  element->edges[2], element->yarns[yarn][1]);
     }
-    /* What the strains of warp, weft and shear lengthen each edge by; and the inverse of that. */
+    /* `rows` maps the warp, weft and shear strains to elongations, and `strains` is its inverse. */
     Vec3 rows[3];
     for (int k = 0; k < 3; ++k) {
         double u = dot3(element->edges[k], yarns[0]);
@@ -68,7 +68,7 @@ static void edge_stiffness(const Element *element, const BaizeFabricDef *fabric,
     }
 }
 
-/* Gershgorin's bound, scaled down until it is tight for one way of stretching. */
+/* Gershgorin's diagonal bound, scaled down until it is tight for one mode. */
 static void axial_springs(const Element *element, const BaizeFabricDef *fabric, double springs[3])
 {
     double stiffness[3][3];
@@ -85,13 +85,13 @@ static void axial_springs(const Element *element, const BaizeFabricDef *fabric, 
     }
 }
 
-/* On the two shorter edges. They bound the triangle in any shape. */
+/* Isotropic springs on the two shorter edges, which bound the triangle in any shape. */
 static void isotropic_springs(const Element *element, const BaizeFabricDef *fabric,
                               double springs[3])
 {
     int longest = element_longest_edge(element);
     for (int yarn = 0; yarn < 2; ++yarn) {
-        /* The edges add up to nothing, so each of a yarn's multiples can lose the longest's. */
+        /* The edges sum to zero, so the longest edge's coefficient can be subtracted from all. */
         const double multiples[3] = {0, element->yarns[yarn][0], element->yarns[yarn][1]};
         double weights[3];
         for (int k = 0; k < 3; ++k) {
@@ -112,14 +112,14 @@ bool membrane_springs(const Element *element, const BaizeFabricDef *fabric, doub
     if (element->area > 0) {
         axial_springs(element, fabric, axial);
     }
-    /* The edges of a flat triangle are nearly parallel, and need great stiffness to hold it. */
+    /* A thin triangle's edges are nearly parallel, so axial springs would have to be very stiff. */
     bool is_axial = element->area > 0 && axial[0] + axial[1] + axial[2] <=
                                              2 * (isotropic[0] + isotropic[1] + isotropic[2]);
     memcpy(springs, is_axial ? axial : isotropic, sizeof axial);
     return is_axial;
 }
 
-/* The stiffness against the angle at an edge that its triangle leaves to the filter. */
+/* The part of a triangle's hinge stiffness that is too high to integrate without the filter. */
 static double excess_bending(const Sheet *sheet, uint32_t edge, uint32_t across)
 {
     size_t part = edge / 3 * 2 + 1;
@@ -129,8 +129,8 @@ static double excess_bending(const Sheet *sheet, uint32_t edge, uint32_t across)
            (fabs(row[0]) + fabs(row[1]) + fabs(row[2])) * share * share;
 }
 
-/* An angle's square is at most twice the sum of those of its two triangles' turns. A turn about an
- * edge is a weighted sum of the lifts along the other two. */
+/* A hinge angle is the sum of two triangles' rotations, and (a + b)^2 <= 2 a^2 + 2 b^2. A rotation
+ * about one edge is a weighted sum of the normal displacements along the other two. */
 static void bending_springs(const Sheet *sheet, uint32_t t, double springs[3])
 {
     for (uint32_t k = 0; k < 3; ++k) {
@@ -183,7 +183,7 @@ BaizeStatus half_edges_add_stitch(Stitch stitch, StitchReals reals, double stiff
     return BAIZE_OK;
 }
 
-/* It goes on to the stiffnesses, so that they are added in one order with any qsort. */
+/* A total order, so that the stiffnesses are summed in the same order with any qsort. */
 static int compare_half_edges(const void *first, const void *second)
 {
     const HalfEdge *a = first;
@@ -215,10 +215,9 @@ void half_edges_merge(HalfEdges *edges)
     edges->count = (size_t)(last + 1 - edges->items);
 }
 
-/* No vibration is faster than the one in which every spring's ends move against each other. That
- * matrix has no negative entry, so it stretches any positive vector somewhere by at least its top
- * eigenvalue (Collatz and Wielandt). The power method finds a vector for which that is nearly
- * tight. */
+/* The fastest mode is bounded by the one in which every spring's ends move oppositely. That matrix
+ * M is non-negative, so for any positive x, max_i (M x)_i / x_i bounds its top eigenvalue (Collatz
+ * and Wielandt). Power iteration finds an x for which the bound is nearly tight. */
 BaizeStatus half_edges_bound(const Model *model, const HalfEdges *edges, double *bound,
                              BaizeError *error)
 {

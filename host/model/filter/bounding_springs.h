@@ -1,6 +1,5 @@
-/* Springs along a mesh's edges that are together at least as stiff as its membrane, its seams, and
- * the bending that the step cannot bear.
- */
+/* The Chebyshev filter's stiffness matrix for a mesh: springs along its edges that together are at
+ * least as stiff as its membrane, its seams, and any bending that is too stiff for the step. */
 #pragma once
 
 #include "model/cloth/sheet.h"
@@ -9,22 +8,22 @@
 typedef struct HalfEdge {
     int from;
     int to;
-    double begin; /* the cloth's age in substeps from which it acts */
+    double begin; /* the cloth's age in ticks from which it acts */
     double axial;
     double isotropic;
 } HalfEdge;
 
 typedef ARRAY(HalfEdge) HalfEdges;
 
-/* Gives those of one triangle's edges, and returns whether they are axial or else isotropic. */
+/* The stiffness of each of a triangle's edge springs. Returns true if axial, false if isotropic. */
 bool membrane_springs(const Element *element, const BaizeFabricDef *fabric, double springs[3]);
 
 BaizeStatus half_edges_add_fabric(const Model *model, const Sheet *sheet, HalfEdges *edges,
                                   BaizeError *error);
 BaizeStatus half_edges_add_stitch(Stitch stitch, StitchReals reals, double stiffness,
                                   HalfEdges *edges, BaizeError *error);
-/* Sorts them by slot, and adds up those that have the same ends and beginning. */
+/* Sorts by slot, and sums the half-edges that have the same ends and `begin`. */
 void half_edges_merge(HalfEdges *edges);
-/* Bounds the square of the fastest vibration of merged springs, whichever way each points. */
+/* An upper bound on w^2 for merged half-edges, whatever their directions. */
 BaizeStatus half_edges_bound(const Model *model, const HalfEdges *edges, double *bound,
                              BaizeError *error);

@@ -8,8 +8,7 @@
 
 #include <math.h>
 
-/* T(shift). Past its first rise, z P(z) swings by one part in this. More would shorten the reach.
- */
+/* T(shift). After its first peak, z P(z) oscillates by 1 / this. More would shorten the reach. */
 #define DAMPING 2.0
 #define SAMPLES 256
 
@@ -46,7 +45,7 @@ Chebyshev chebyshev_fit(double peak, double reach)
     Chebyshev polynomial = {0, peak, 0, DAMPING};
     while (polynomial.rounds == 0 || polynomial.reach < reach) {
         ++polynomial.rounds;
-        /* T is convex there, so Newton's method comes down from the last degree's shift. */
+        /* T is convex here, so Newton's method descends from the previous degree's shift. */
         for (int step = 0; step < 8; ++step) {
             Value value = chebyshev_at(polynomial.rounds + 1, polynomial.shift);
             polynomial.shift -= (value.at - DAMPING) / value.slope;
@@ -82,7 +81,7 @@ void chebyshev_list_rounds(Chebyshev polynomial, ChebyshevRound *rounds)
                                      .source = gain * level_of(polynomial) / width,
                                      .stiffness = gain / width};
     }
-    /* What a round adds reaches the result through the two rounds after it. */
+    /* A round's forces reach the result through the recurrence of the next two rounds. */
     for (int r = polynomial.rounds - 1; r >= 0; --r) {
         rounds[r].reaction =
             r + 1 < polynomial.rounds ? rounds[r + 1].reaction * rounds[r + 1].current : 1;

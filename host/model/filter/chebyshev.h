@@ -11,9 +11,10 @@ typedef struct Chebyshev {
     double shift;
 } Chebyshev;
 
-/* The highest peak at which (z + `rest`) P(z) stays within `room`. `rest` bounds the stiffness that
- * the filter's springs leave out. */
+/* The highest peak for which (z + rest) P(z) <= capacity. `rest` bounds the stiffness that the
+ * filter's springs leave out. */
 double chebyshev_peak(double room, double rest);
-/* The one with the fewest rounds that has this peak and at least this reach. */
+/* The polynomial with the fewest rounds that has this peak and at least this reach. */
 Chebyshev chebyshev_fit(double peak, double reach);
+/* Writes the recurrence's coefficients, one record per round. */
 void chebyshev_list_rounds(Chebyshev polynomial, ChebyshevRound *rounds);

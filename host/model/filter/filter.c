@@ -9,18 +9,17 @@
 #include "model/filter/bounding_springs.h"
 #include "model/filter/chebyshev.h"
 
-/* A stitch is this many times as stiff as a square of the scene's stiffest fabric. On particles
- * that are lighter than usual, or have several, it is softer, so as to take no more rounds. A
- * stiffer one rattles as it draws, and knots the seam. */
+/* A stitch's stiffness, as a multiple of the scene's largest modulus. On light particles, or those
+ * with several stitches, it is reduced so that it needs no extra rounds. A stiffer stitch rattles
+ * as it closes, and tangles the seam. */
 #define STITCH_STIFFNESS 2
-/* It pulls no harder than a cell at this strain, or it would crush the folds that a seam catches.
- */
+/* A stitch pulls no harder than a cell at this strain, or it would crush folds in the seam. */
 #define STITCH_STRAIN 0.5
-/* The share of a move that air may take in a substep: see air_rate. */
+/* The fraction of a move that air may remove in a substep: see air_rate. */
 #define AIR_SLOWING 0.1
-/* Of what the step bears, a grid's bending takes this. More would cost the filter rounds. */
+/* The fraction of the stability limit left to a grid's bending. More would cost filter rounds. */
 #define GRID_BEND_SHARE 0.3
-/* Of what the step bears, the most that is kept for forces which the filter's springs leave out. */
+/* The largest fraction of the stability limit reserved for forces that the filter leaves out. */
 #define MAX_REST 0.95
 
 bool scene_may_filter(const BaizeScene *scene, const Sheet *sheets)
@@ -41,13 +40,13 @@ bool scene_may_filter(const BaizeScene *scene, const Sheet *sheets)
     return may;
 }
 
-/* In units of 1 / h^2: the most that the filter must reach, and that it may leave. */
+/* In units of 1 / h^2: the largest w^2 before filtering, and the largest allowed after it. */
 typedef struct Span {
     double reach;
     double peak;
 } Span;
 
-/* The peak that leaves room for this bending, in the same units, and for drag and air. */
+/* The highest peak that is stable together with drag, air, and `bending` (as w^2 h^2). */
 static double peak_beside(const ScenePlan *scene_plan, const Sheet *sheet, const Fabric *fabric,
                           double bending, double step)
 {
@@ -58,8 +57,8 @@ static double peak_beside(const ScenePlan *scene_plan, const Sheet *sheet, const
         room, fmin(bending + 2 * slowing / (1 + 2 * fabric->viscosity), MAX_REST * room));
 }
 
-/* Bending that is too stiff for the step gets springs too. Its second differences, along the rows
- * and the columns, are at most twice as large as first differences. */
+/* Sets a grid's filter springs. Bending that is too stiff for the step gets springs too: its second
+ * differences along rows and columns are at most twice the first differences. */
 static void set_fabric_springs(const ScenePlan *scene_plan, const Sheet *sheet, double step,
                                LevelCloth *cloth, Span *span)
 {
@@ -87,13 +86,13 @@ static void set_fabric_springs(const ScenePlan *scene_plan, const Sheet *sheet, 
         fmin(span->peak, peak_beside(scene_plan, sheet, fabric, (1 - excess) * bending, step));
 }
 
-/* `shares` is zero for each slot. */
+/* Sets the stiffness of the stitches from `first` on. `totals` is zeroed scratch, one per slot. */
 static void stiffen_stitches(Model *model, const Sheet *sheets, uint32_t count, size_t first,
                              double step, double *shares)
 {
     double modulus = 0;
     double force = 0;
-    double usual = 0; /* the load of one stitch, between particles of half a cell each */
+    double usual = 0; /* the summed inverse mass of two particles of half a cell each */
     for (const Sheet *sheet = sheets; sheet < sheets + count; ++sheet) {
         const BaizeFabricDef *fabric = &sheet->fabric;
         double own = fmax(fmax(fabric->stretch[0], fabric->stretch[1]), fabric->shear);
@@ -137,7 +136,7 @@ static BaizeStatus add_stitches(Model *model, const Sheet *sheets, uint32_t coun
     return BAIZE_OK;
 }
 
-/* Takes the half-edges of MAX_LANES slots, from `*next` on. */
+/* Stores the half-edges of MAX_LANES slots in ELLPACK form, consuming them from `*next` on. */
 static BaizeStatus add_rows(Model *model, int first_slot, const HalfEdges *edges, size_t *next,
                             double step, BaizeError *error)
 {
@@ -162,7 +161,7 @@ static BaizeStatus add_rows(Model *model, int first_slot, const HalfEdges *edges
     return BAIZE_OK;
 }
 
-/* Gives a cloth its room in linear_springs. */
+/* Stores a cloth's half-edges, and reserves its part of linear_springs and `iterates`. */
 static BaizeStatus add_springs(Model *model, const Sheet *sheet, const HalfEdges *edges,
                                size_t *next, double step, BaizeError *error)
 {
@@ -177,7 +176,7 @@ static BaizeStatus add_springs(Model *model, const Sheet *sheet, const HalfEdges
     size_t places =
         sheet->is_grid ? GRID_SPANS((size_t)particles[0], particles[1]) * SPAN_REALS(1) : 0;
     size_t half_edges = model->edge_ends.count - (size_t)ints->first_row * MAX_LANES;
-    /* A mesh finds its iterates by slot. */
+    /* A mesh indexes its iterates by slot. */
     ints->first_iterate =
         (int)model->iterate_reals - (sheet->is_grid ? 0 : ITERATE_FIELDS * sheet->first_slot);
     model->iterate_reals += ITERATE_FIELDS * (sheet->is_grid ? places : (size_t)sheet->slots);
@@ -187,8 +186,8 @@ static BaizeStatus add_springs(Model *model, const Sheet *sheet, const HalfEdges
                : FAIL(error, BAIZE_OUT_OF_MEMORY, "the fabrics have more edges than a world holds");
 }
 
-/* All of a scene's cloths have one polynomial, since seams join them. `bound` is that of the
- * squared frequencies of its meshes' springs. */
+/* A scene's cloths share one polynomial, since seams join them. `bound` is the largest w^2 of its
+ * meshes' springs. */
 static BaizeStatus add_polynomial(Model *model, const Sheet *sheets, const ScenePlan *scene_plan,
                                   double bound, StepLevel *level, BaizeError *error)
 {

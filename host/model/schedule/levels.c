@@ -3,13 +3,13 @@
 #include "model/cloth/fabric/fabric.h"
 #include "model/cloth/fabric/stiffening.h"
 
-/* Below the firm substeps, each level has about this share of the substeps of the one before. */
+/* Below the contact count, each level has about this fraction of the previous one's substeps. */
 #define LEVEL_SHARE 0.8
 
 static BaizeStatus add_level(Model *model, const BaizeScene *scene, const Sheet *sheets,
                              SubstepRange range, uint32_t substeps, BaizeError *error)
 {
-    /* A stack that fewer substeps have borne with rounds would collapse with more and none. */
+    /* A pile that extra iterations held up would collapse at a higher count without them. */
     bool varies = range.minimum < range.maximum;
     StepLevel level = {.substeps = substeps,
                        .is_filtered = substeps < range.plain,

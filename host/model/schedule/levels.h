@@ -1,9 +1,9 @@
-/* The counts of substeps that a scene's frames may have. A fabric's stiffness, its damping and its
- * filter all depend on the step, so they are worked out here for each count. */
+/* Step levels: the substep counts that a scene may switch between. A fabric's stiffness, damping
+ * and filter depend on the step, so they are precomputed for each level. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
-/* Gives a scene its levels, once its cloths are in. */
+/* Call it after the scene's cloths have been added. */
 BaizeStatus levels_add(Model *model, const BaizeScene *scene, const Sheet *sheets,
                        SubstepRange range, ScenePlan *scene_plan, BaizeError *error);

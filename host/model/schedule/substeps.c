@@ -15,33 +15,32 @@
 #include "model/constraints/spring_joints.h"
 #include "model/filter/filter.h"
 
-#define BUDGET 1.96 /* of the 2 above */
-/* Substeps a second below which falling and contact lose accuracy that is cheap to keep. */
+#define BUDGET 1.96 /* 98% of the 2 in the stability bound: see substeps.h */
+/* Substeps per second. Fewer would lose accuracy in falling and contact, and save little. */
 #define MIN_RATE 1200
-/* On a table that has nothing else, balls move exactly at any rate. */
+/* On a plain table with no cloth, balls move exactly at any rate. */
 #define TABLE_RATE 60
-/* Cloth that touches triangles gets the substeps in which this speed, in m/s, covers its thickness,
- * up to the rate. With fewer, a fall of a few layers crushes them into zones, which cost more. */
+/* With triangle contact, this speed in m/s covers at most one thickness per substep, up to
+ * CONTACT_RATE. With fewer substeps, falling layers end up in impact zones, which cost more. */
 #define CONTACT_SPEED 7
 #define CONTACT_RATE 3600
-/* Under load, filtered cloth that touches triangles takes this rate however thick it is. */
+/* The least contact rate of filtered cloth, whatever its thickness. */
 #define FILTERED_CONTACT_RATE 3500
-/* A filtered substep costs at least this many plain ones. */
+/* A filtered substep costs at least this many unfiltered ones. */
 #define FILTER_COST 1.5
-/* Contact acts after the filter, so a point that bears cloth strains it too far, as far out as a
- * wave of stretch goes in a substep. Mesh colliders have such points, and beside one that is at
- * most this, in m. */
+/* Contact acts after the filter, so a sharp point overstrains cloth as far as a stretch wave
+ * travels in a substep. Near mesh colliders and proxies, that distance is limited to this, in m. */
 #define MAX_WAVE_TRAVEL 0.07
-/* With fewer substeps a second, edges turn too far in one for the filter, so fabric is softened. */
+/* Below this rate, edges rotate too far per substep for the filter, so fabric is softened. */
 #define FILTER_RATE 600
-/* An overloaded scene may take this many times the substeps that it needs with no filter; or
- * twice that with max_stretch, which stops a blow far more sharply. */
+/* An overloaded scene may take this many times its unfiltered substeps, or twice as many with
+ * max_stretch, which stops an impact far more sharply. */
 #define MAX_OVERLOAD 16
 
 static const char *const FAMILY_NAMES[FAMILY_COUNT] = {"structural springs", "shear springs",
                                                        "bend springs"};
 
-/* The springs at a particle, each counted by its share, times its inverse mass. */
+/* Per family: the weighted count of elastic springs at a particle, times its inverse mass. */
 typedef struct Load {
     double of[FAMILY_COUNT];
 } Load;
@@ -52,7 +51,7 @@ typedef struct Demand {
     const Sheet *sheet;
 } Demand;
 
-/* Per vertex; but all of a grid's have the same, since mass and springs both halve at an edge. */
+/* One per vertex, but only one for a grid, whose mass and springs both halve at its boundary. */
 static Load *loads_of(const Sheet *sheet, size_t *count)
 {
     *count = sheet->is_grid ? 1 : sheet->mesh->vertex_count;
@@ -81,7 +80,7 @@ static double total_load(Load load)
     return load.of[STRUCTURAL] + load.of[SHEAR] + load.of[BEND];
 }
 
-/* The factor on h^2 in the bound, with no spring stiffer than `cap`. */
+/* The coefficient of h^2 in the stability bound, with no spring stiffer than `cap`. */
 static double stiffness_term(const Sheet *sheet, Load load, double cap)
 {
     double sum = 0;
@@ -98,7 +97,7 @@ static double stable_rate(const Sheet *sheet, Load load, double damping)
            BUDGET;
 }
 
-/* The rate that resolves every particle, unless a few slivers ask for far more than the rest. */
+/* The rate at which every particle is stable, unless a few slivers need far more than the rest. */
 static BaizeStatus elastic_rate(const Sheet *sheet, const Load *loads, size_t count, double damping,
                                 double *rate, BaizeError *error)
 {
@@ -185,7 +184,7 @@ static BaizeStatus add_demands(const Sheet *sheet, const BaizeScene *scene, bool
     return status;
 }
 
-/* Stiffness comes first, and damping gets what is left. The stiffest springs give first. */
+/* Stiffness has priority over damping, and the stiffest springs are softened first. */
 static SpringLimit limit_at(const Sheet *sheet, Load load, double step)
 {
     double room = BUDGET * (1 + 1e-9) / (step * step);
@@ -194,7 +193,7 @@ static SpringLimit limit_at(const Sheet *sheet, Load load, double step)
         return (SpringLimit){HUGE_VAL, wanted > 0 ? (room - wanted) * step / (2 * total_load(load))
                                                   : HUGE_VAL};
     }
-    /* The term is concave in the cap and has three pieces, so Newton's method from zero ends. */
+    /* The term is concave and linear in three pieces, so three Newton steps from zero are exact. */
     double cap = 0;
     for (int round = 0; round < FAMILY_COUNT; ++round) {
         double slope = 0;
@@ -274,7 +273,7 @@ static char *reason_for(const BaizeSceneDef *scene, Demand demand, bool capped)
     return text_format("%sthe %s of cloth '%s'", cap, demand.cause, demand.sheet->def->name);
 }
 
-/* Of stretch, along the stiffest yarn. */
+/* The speed of stretch waves along the scene's stiffest yarn. */
 static double wave_speed(const BaizeScene *scene, const Sheet *sheets)
 {
     double speed = 0;
@@ -285,7 +284,7 @@ static double wave_speed(const BaizeScene *scene, const Sheet *sheets)
     return speed;
 }
 
-/* The substeps a second that fabrics need while their contact is light. */
+/* The substeps per second that fabrics need under light contact. */
 static double calm_rate(const BaizeScene *scene, const Sheet *sheets)
 {
     double rates[2] = {MIN_RATE, MIN_RATE}; /* without the filter, and with it */
@@ -320,7 +319,7 @@ static SubstepRange range_up_to(uint32_t maximum, uint32_t firm, const BaizeScen
         range.unhasty =
             fmax(range.unhasty, contact_rate(&sheets[c], scene) / def->fps * (1 - 1e-9));
     }
-    /* Stitches are springs that only the filter bears. */
+    /* Stitch springs are stable only with the filter. */
     range.plain = !is_filtered ? 0 : baize_scene_seam_count(scene) > 0 ? HUGE_VAL : range.plain;
     return range;
 }
@@ -357,7 +356,8 @@ BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets
         TRY(add_demands(&sheets[c], whole, false, &demand, error));
         TRY(may_filter ? add_demands(&sheets[c], whole, true, &filtered, error) : BAIZE_OK);
     }
-    /* Contact under the filter can keep a knot trembling, so such a scene may yet do without it. */
+    /* Filtered contact can keep a pile jittering, so such a scene keeps an unfiltered nominal
+     * count. */
     bool is_quicker = may_filter && demand.rate > FILTER_COST * filtered.rate;
     bool may_tremble = baize_scene_seam_count(whole) == 0 && touches_triangles(whole, sheets);
     demand = is_quicker && !may_tremble ? filtered : demand;

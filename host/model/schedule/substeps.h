@@ -1,19 +1,18 @@
-/* How many substeps a scene needs, and what must give when it has fewer.
+/* Chooses a scene's substep counts, and softens what is unstable if it has too few.
  *
  * Elastic springs are integrated explicitly. By Gershgorin's theorem that is stable, however the
  * cloth is stretched or crumpled, if every particle has
  *
  *     (1 + 2 LOOK_AHEAD) h^2 sum(k) / m + 2 h sum(c) / m < 2,
  *
- * summed over its springs. Rigid springs have model/cloth/springs/rigid_springs.c, and fabrics
- * model/cloth/fabric/limits.c. */
+ * summed over its springs. For rigid springs see model/cloth/springs/rigid_springs.c, and for
+ * fabrics model/cloth/fabric/limits.h. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
-/* Picks a scene's substeps, sets its sheets' limits, and warns of what
- * they soften. */
+/* Fills `range`, limits the sheets' stiffness and damping to suit it, and warns if it must. */
 BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets,
                             SubstepRange *range, BaizeError *error);
-/* The substeps a second that rigid cloth needs however little it bears. */
+/* The substeps per second that rigid springs need even under no load. */
 double unloaded_rate(const BaizeScene *scene, const Sheet *sheets);

@@ -2,12 +2,12 @@
 
 #include "model/schedule/windows.h"
 
-#define BALL_ITEMS 32 /* They branch apart, so small groups finish sooner. */
+#define BALL_ITEMS 32 /* Balls diverge, so small work-groups finish sooner. */
 #define CPU_TABLES 8
 #define CPU_BALLS 256
 #define CPU_CHUNK 2048
 #define CPU_PATCHES 16
-#define PATCH_ITEMS 32 /* They share the edges of one patch, or its contact pairs. */
+#define PATCH_ITEMS 32 /* work-items for one patch's edges or contact pairs */
 #define GPU_PATCHES 4
 #define GPU_GROUPS 8 /* for each compute unit */
 #define GPU_TURNS 8
@@ -24,7 +24,7 @@ static BaizeStatus add_tasks(Model *model, KernelId kernel, int first, int tasks
     return add_pass(model, (Pass){kernel, first, tasks, items, 0, 0}, error);
 }
 
-/* Cuts a run of things into chunks. `scene` is what the kernel takes for their `cloth`. */
+/* Splits a range into chunks of at most `size`. `scene` goes in Chunk.cloth. */
 static BaizeStatus add_runs(Model *model, int scene, int first, int count, int size,
                             BaizeError *error)
 {
@@ -35,7 +35,7 @@ static BaizeStatus add_runs(Model *model, int scene, int first, int count, int s
     return BAIZE_OK;
 }
 
-/* What a pass goes through. */
+/* The items that a pass iterates over. */
 typedef enum Span {
     ALL_SLOTS, /* of cloth */
     UNSTARTED_SLOTS,
@@ -53,7 +53,7 @@ typedef enum Span {
     SHOWN,
 } Span;
 
-/* The whole of a cloth's part in it, which may be empty. */
+/* A cloth's whole range of those items, which may be empty. */
 static Chunk span_of(const Model *model, Span span, int cloth)
 {
     ClothInts ints = model->cloth_ints.items[cloth];
@@ -89,8 +89,8 @@ static Chunk span_of(const Model *model, Span span, int cloth)
     return (Chunk){cloth, ints.first_slot, included[span] ? ints.slots : 0};
 }
 
-/* Each worker gets as many tasks, and so the same part of a cloth in every pass, which then stays
- * in its cache. */
+/* A chunk size that gives every worker equally many tasks. A worker then has the same part of a
+ * cloth in every pass, which stays in its cache. */
 static int even_size(const Machine *machine, int count, int maximum)
 {
     int workers = (int)machine->workers;
@@ -99,8 +99,8 @@ static int even_size(const Machine *machine, int count, int maximum)
     return tasks > 0 ? (int)whole_lanes((size_t)((count + tasks - 1) / tasks)) : maximum;
 }
 
-/* Once there are groups enough to fill a GPU, each work-item takes several particles, and reads
- * what they have in common once. */
+/* A GPU's chunk size. Once there are enough work-groups to fill it, each work-item takes several
+ * particles, and loads their shared constants once. */
 static int gpu_size(const Model *model, const Machine *machine)
 {
     int each = model->stride / (GPU_ITEMS * GPU_GROUPS * (int)machine->workers);
@@ -123,8 +123,8 @@ static BaizeStatus add_chunks(Model *model, const Machine *machine, Span span, P
     return BAIZE_OK;
 }
 
-/* The same chunks, with each worker's in the other order. A pass that takes those starts on what
- * the last one has left in the cache. */
+/* Appends a pass's chunks with each worker's in reverse order, so that the next pass starts on what
+ * this one left in the cache. */
 static BaizeStatus add_reversed(Model *model, const Machine *machine, Pass pass, BaizeError *error)
 {
     int workers = (int)machine->workers;
@@ -183,7 +183,7 @@ static BaizeStatus add_chunk_passes(Model *model, const Machine *machine, BaizeE
     return BAIZE_OK;
 }
 
-/* Each round has the tasks of the cloth with the most, and the others sit it out. */
+/* Adds the linearisation, and a pass per filter round. Cloths with fewer rounds skip the extra. */
 static BaizeStatus add_rounds(Model *model, const Machine *machine, Pass pass, KernelId linearize,
                               KernelId filter, BaizeError *error)
 {
@@ -202,7 +202,8 @@ static BaizeStatus add_rounds(Model *model, const Machine *machine, Pass pass, K
     return BAIZE_OK;
 }
 
-/* A band for each worker, if that leaves room for the corners; or else those. */
+/* Splits a grid's rows into a band per worker, or fewer if they would be too thin for the rounds.
+ * With `gaps`, it adds the tasks that fill the gaps between bands instead: see filter_grid.cl. */
 static BaizeStatus add_bands(Model *model, const Machine *machine, int cloth, bool corners,
                              BaizeError *error)
 {
@@ -336,7 +337,7 @@ static BaizeStatus add_patch_passes(Model *model, const Machine *machine, BaizeE
     TRY(add_patch_pass(model, KERNEL_move_impact_zones, PATCH_ITEMS, count, error));
     int first = (int)model->chunks.count;
     int tasks = gpu ? count / GPU_PATCHES : model->impulse_sum_copies;
-    /* A processor's get their patches as each frame starts. */
+    /* On a CPU, patches are assigned to these tasks at the start of each frame. */
     for (int task = 0; task < tasks; ++task) {
         Chunk chunk = gpu ? (Chunk){0, task * GPU_PATCHES, GPU_PATCHES} : (Chunk){task, 0, 0};
         TRY(ARRAY_PUSH(model->chunks, chunk, error));
@@ -362,9 +363,9 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
     TRY(model->patch_count > 0 ? add_patch_passes(model, machine, error) : BAIZE_OK);
     TRY(add_tiles(model, KERNEL_mesh_springs, 3, error));
     TRY(add_tiles(model, KERNEL_mesh_project, 2, error));
-    /* Lanes run off the last tile's list, and must find slots there. */
+    /* SIMD loads past the end of the last tile must read valid slots. */
     TRY(ARRAY_GROW(model->tile_slots, MAX_LANES, error));
-    /* These get tasks when something takes hold. */
+    /* These passes start empty, and get tasks when something is attached. */
     const KernelId holding[] = {KERNEL_solve_mouse_joint, KERNEL_drive, KERNEL_pose_mesh_colliders,
                                 KERNEL_solve_soft_pins};
     for (size_t k = 0; k < COUNT_OF(holding); ++k) {

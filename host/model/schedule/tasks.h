@@ -1,7 +1,7 @@
-/* Cuts the work into tasks that suit the machine. How it is cut never changes a result. */
+/* Splits the work of a substep into passes and tasks for the machine. It never affects results. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
-/* Cuts the finished buffers into tasks, and lists the passes. */
+/* Call it once the buffers are complete. */
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error);

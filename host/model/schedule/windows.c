@@ -1,6 +1,6 @@
 #include "model/schedule/windows.h"
 
-/* In blocks. A processor fetches long rows best, and they are whole vectors. */
+/* In blocks. A CPU prefetches long rows best, and these are whole SIMD vectors. */
 #define CPU_WINDOW_WIDTH 64
 #define GPU_WINDOW_WIDTH 8
 
@@ -27,10 +27,10 @@ static int stride_of(const Machine *machine, Sweep sweep)
     return WINDOW_STRIDE(machine->gpu_shape, machine_window_reals(machine), sweep.planes);
 }
 
-/* How many blocks each window moves on by, across and down, given how many there are to cover. */
+/* The stride from window to window in x and y, to cover `cover` blocks. */
 static void choose_steps(const Machine *machine, Sweep sweep, const int cover[2], int steps[2])
 {
-    /* Lanes run off the end of a plane. */
+    /* Leave padding for SIMD loads past the end of a plane. */
     int room = stride_of(machine, sweep) - (machine->gpu_shape ? 0 : MAX_LANES);
     /* A row that is only a little too long is not worth a second halo. */
     int columns = (cover[0] + CPU_WINDOW_WIDTH * 3 / 4) / CPU_WINDOW_WIDTH;
@@ -43,7 +43,7 @@ static void choose_steps(const Machine *machine, Sweep sweep, const int cover[2]
     if (machine->gpu_shape) {
         return;
     }
-    /* More rows of windows, until every worker gets as many, or their halos would eat the gain. */
+    /* Add rows of windows until the workers' loads are equal, or the halos would cost too much. */
     columns = divide_up(cover[0], steps[0]);
     int rows = divide_up(cover[1], steps[1]);
     int workers = (int)machine->workers;

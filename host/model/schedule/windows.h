@@ -1,7 +1,7 @@
-/* Cuts grids into the windows that suit the machine. How they are cut never changes a result. */
+/* Splits grids into windows (tiles with halos) that fit local memory. It never affects results. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
-/* Its part for grids. It also says which kernel starts each. */
+/* Adds the grid kernels' passes, and sets each grid's ClothInts.starter. */
 BaizeStatus windows_add(Model *model, const Machine *machine, BaizeError *error);

@@ -1,6 +1,6 @@
 #include "model/schedule/workload.h"
 
-/* For each of something. */
+/* The cost of an item or a task. */
 typedef struct Cost {
     double reals; /* read and written in global memory */
     double flops; /* A fused multiply-add is two. */

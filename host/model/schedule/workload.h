@@ -1,9 +1,9 @@
-/* What a substep moves and works out, counted from its tasks. It covers springs, fabrics and making
- * the move, and leaves out what depends on the state: colliders, contact and balls.
- * tests/gpu-shape holds the figures for grids to what Oclgrind counts. */
+/* Counts the bytes and flops of a substep from its tasks. It covers springs, fabrics and
+ * integration, but not what depends on the state: colliders, contact and balls. tests/gpu-shape
+ * checks the figures for grids against Oclgrind's counts. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
-/* After the tasks are cut. */
+/* Call it after tasks_add. */
 void workload_count(Model *model, const Machine *machine);

@@ -9,7 +9,7 @@
 /* The mean square of the kernels' wave. */
 #define WAVE_POWER (8.0 / 15)
 
-/* The next of a seed's numbers, from 0 to 1. */
+/* The next pseudo-random number in [0, 1). */
 static double draw(uint64_t *state)
 {
     *state = XXH3_64bits_withSeed("gust", 4, *state);
@@ -37,7 +37,7 @@ BaizeStatus air_add(Model *model, const BaizeScene *scene, double step, BaizeErr
     uint64_t state = baize_scene_def(scene)->seed;
     double frequency = 0.4 / air->gust_period;
     for (int g = 0; g < ints->gust_count; ++g) {
-        /* Each is faster than the last by no simple ratio, so that the whole never repeats. */
+        /* Frequencies have no simple ratios, so the sum never repeats. */
         frequency *= 1.2 + 0.3 * draw(&state);
         Vec3 heading = add_scaled(unit(wind), draw_direction(&state), 0.7);
         Gust gust;
@@ -53,7 +53,7 @@ BaizeStatus air_add(Model *model, const BaizeScene *scene, double step, BaizeErr
     return BAIZE_OK;
 }
 
-/* In a substep, the air may take a tenth of the fastest flow that the scene suggests. */
+/* Drag may remove at most a tenth of the fastest expected relative velocity in a substep. */
 double air_rate(const Sheet *sheet, const BaizeScene *scene)
 {
     const BaizeAirDef *air = baize_scene_air(scene);

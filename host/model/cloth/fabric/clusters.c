@@ -8,19 +8,18 @@
 
 #include "kernels/math/union_find.h"
 
-/* A cluster is a connected part of what starts in a cube of this side, in m, or of so many cells.
- */
+/* A cluster is a connected component within a cube of this side in m, or MIN_CELLS cells. */
 #define CLUSTER_SIZE 0.15
 #define MIN_CELLS 3.5
 #define MIN_MEMBERS 4
-/* 1/s. Slow motion decays at this rate, so that friction holds no load and cloth still finds the
- * shape that its stiffness gives it. */
+/* 1/s. Slow deformation decays at this rate instead of sticking, so friction holds no static load
+ * and cloth still reaches its elastic shape. */
 #define FASTEST_DECAY 50
 
 typedef struct Cutting {
     const Sheet *sheet;
     double size;
-    double origin[3]; /* of the cubes: a corner of its bounds, whatever the order of its vertices */
+    double origin[3]; /* of the cubes: the AABB's low corner, independent of vertex order */
     int parity;
     int *leaders;
     Keyed *order;
@@ -55,7 +54,7 @@ static void join_members(const Model *model, const Cutting *cutting, size_t firs
     sort_keyed(cutting->order, sheet->mesh->vertex_count);
 }
 
-/* A moment M on each metre slows a span L that bends by about 8 M / (density L^2). */
+/* A friction moment M per metre decelerates a bending span L by about 8 M / (density L^2). */
 static BaizeStatus add_cluster(Model *model, const Cutting *cutting, const Keyed *members,
                                int count, double fps, BaizeError *error)
 {

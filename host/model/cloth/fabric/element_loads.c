@@ -5,14 +5,14 @@
 #include "model/cloth/fabric/elements.h"
 #include "model/cloth/fabric/even_masses.h"
 
-/* A corner with no area is taken to keep this share of its vertex's mass, however that is torn. */
+/* After any tear, a corner with no area is assumed to keep this fraction of its vertex's mass. */
 #define THIN_CORNER 0.02
-/* A sliver is under this share of its length high, and of the root of the triangles' mean area. */
+/* A sliver's height is under this fraction of both its length and sqrt(mean triangle area). */
 #define SLIVER_HEIGHT 0.1
-/* Up to this share of the triangles are only a few. */
+/* Slivers are treated as outliers only up to this fraction of the triangles. */
 #define FEW_SLIVERS 0.03
 
-/* A cloth that tears may leave any corner with no other triangle to share its mass with. */
+/* A tear may isolate any corner, so there each corner is bounded with only its own mass. */
 static BaizeStatus add_load(Sheet *sheet, const double *vertex_areas, uint32_t corner,
                             uint32_t part, double stiffness, BaizeError *error)
 {
@@ -38,8 +38,8 @@ static double stretch_row_sum(const Element *element, const BaizeFabricDef *fabr
     return sum;
 }
 
-/* Bending reaches the triangle's corners, and the far corners of its neighbours. This is the sum of
- * the row of each in its stiffness. */
+/* The absolute row sums of a triangle's bending stiffness matrix, whose stencil is its three
+ * corners and the far corners of its three neighbours. */
 static void bend_row_sums(const Sheet *sheet, uint32_t t, const double shares[3], double sums[6])
 {
     const Element *element = &sheet->elements[t];
@@ -65,7 +65,7 @@ static void bend_row_sums(const Sheet *sheet, uint32_t t, const double shares[3]
     }
 }
 
-/* They hold both with the clamps, and once those have let go. */
+/* The terms cover both cases: with the clamps, and after their pins release. */
 static BaizeStatus add_bend_loads(Sheet *sheet, const double *vertex_areas, uint32_t t,
                                   BaizeError *error)
 {
@@ -153,8 +153,8 @@ BaizeStatus sheet_find_elements(Sheet *sheet, BaizeError *error)
     for (size_t t = 0; status == BAIZE_OK && t < sheet->triangles.count; ++t) {
         sheet->elements[t] = element_of(sheet, &sheet->triangles.items[t]);
     }
-    /* A tear shares a vertex's mass out by area, which leaves a sliver's corners too light to be
-     * softened to the step of the rest. */
+    /* Not for tearable cloth: a tear divides a vertex's mass by area, which leaves a sliver's
+     * corners too light to soften to the step of the rest. */
     if (status == BAIZE_OK && is_fabric(sheet) && sheet->fabric.tear == 0) {
         status = sheet_even_masses(sheet, error);
         status = status == BAIZE_OK ? mark_slivers(sheet, error) : status;

@@ -11,7 +11,7 @@ int element_longest_edge(const Element *element)
     return longest;
 }
 
-/* With no plane for yarns to lie in, its two shorter edges are springs that hold it together. */
+/* A degenerate triangle has no plane for yarns, so its two shorter edges act as springs. */
 static void make_thin(Element *element)
 {
     static const double multiples[3][2] = {{-1, -1}, {1, 0}, {0, 1}};
@@ -85,7 +85,7 @@ double element_share(const Sheet *sheet, uint32_t edge)
     return ours + theirs > 0 ? theirs / (ours + theirs) : 0.5;
 }
 
-/* Shear adds no more than twice its modulus to a yarn's. */
+/* Shear adds at most twice its modulus to a yarn's. */
 double element_yarn_bound(const Element *element, const BaizeFabricDef *fabric, int yarn)
 {
     return fabric->stretch[yarn] / (1 - fabs(fabric->poisson)) * element->weight +

@@ -1,11 +1,11 @@
-/* A triangle of fabric at rest: what the kernels need of it, and how hard it pulls on its corners.
- * Edge k faces corner k, as in kernels/cloth/mesh_fabric.h. */
+/* Finite elements: a fabric triangle's rest shape, and its membrane and bending stiffness. Edge k
+ * is opposite corner k, as in kernels/cloth/mesh_fabric.h. */
 #pragma once
 
 #include "backend/host_lanes.h"
 #include "model/cloth/sheet.h"
 
-/* The tilts' easing, and triangles that are a little squashed, stiffen bending by up to this. */
+/* Relaxing the tilts, and slightly squashed triangles, stiffen bending by up to this factor. */
 #define BEND_MARGIN 1.5
 
 struct Element {
@@ -15,19 +15,17 @@ struct Element {
     double yarns[2][2]; /* warp and weft, as multiples of edges 1 and 2 */
     double lengths[2];
     double weight;     /* of the yarns' energy */
-    double bend[3][3]; /* N m: the energy is half of this between the angles at the edges */
+    double bend[3][3]; /* N m: the energy is a^T bend a / 2, for the edge angles a */
     bool is_clamp;     /* All its corners start pinned, so it cannot bend. */
 };
 
 Element element_of(const Sheet *sheet, const Triangle *triangle);
 int element_longest_edge(const Element *element);
-/* However the triangle lies, its energy is at most half the sum of these, each times the square of
- * the change in its yarn. */
+/* A stiffness k per yarn such that energy <= sum(k |change of the yarn vector|^2) / 2 always. */
 double element_yarn_bound(const Element *element, const BaizeFabricDef *fabric, int yarn);
 
-/* How fast a triangle turns about edge k as corner j is lifted. */
+/* d(rotation about edge k) / d(normal displacement of corner j). */
 double element_turning(const Element *element, uint32_t k, uint32_t j);
 
-/* The share of the angle at an edge that its triangle bends by. The stiffer side takes less.
- * It takes no account of clamps. */
+/* A triangle's fraction of the hinge angle at an edge, ignoring clamps. The stiffer takes less. */
 double element_share(const Sheet *sheet, uint32_t edge);

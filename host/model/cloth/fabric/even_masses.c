@@ -1,7 +1,3 @@
-/* How a triangle's mass is shared among its corners is a free choice. Equal thirds leave a few
- * vertices, at corners and beside thin triangles, far lighter for their stiffness than the rest,
- * and the fastest vibration sets the cost of the whole cloth. So those take mass from their
- * neighbours. The cloth weighs the same, and no mass goes farther than an edge. */
 #include "model/cloth/fabric/even_masses.h"
 
 #include <stdlib.h>
@@ -9,23 +5,24 @@
 #include "model/cloth/fabric/elements.h"
 #include "model/filter/bounding_springs.h"
 
-/* Of its own mass: the most that a vertex gains, and that it gives up. */
+/* The most that a vertex may gain or lose, as fractions of its mass. */
 #define MAX_GAIN 1.0
 #define MAX_LOSS 0.2
-/* The aim is this many times the stiffness for each kilogram that nine tenths of them have. */
+/* The target stiffness per mass, as a multiple of its 90th percentile. */
 #define AIM 1.7
 #define ROUNDS 4
 
 typedef struct Share {
     double stiffness;
-    double sides; /* of triangles, that end at it */
+    double sides; /* the triangle sides that end at it */
     double mass;
     double wanted;
     double offered; /* to it, by all its neighbours */
     double change;
 } Share;
 
-/* A vertex that has too much offers a little of that along each side to one that has too little. */
+/* Vertices with surplus mass offer it along their edges to those with too little. Without
+ * `commits`, it only totals the offers. */
 static void trade(const Sheet *sheet, Share *shares, bool is_taken)
 {
     for (size_t i = 0; i < 6 * sheet->triangles.count; ++i) {

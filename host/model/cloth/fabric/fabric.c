@@ -12,10 +12,10 @@
 /* Keeps every index into the triangles' buffers within an int. */
 #define MAX_TRIANGLES (INT32_MAX / REST_FIELDS - MAX_LANES)
 
-/* Each triangle's tilts close at most this share of their moments' gap in a substep. */
+/* The largest fraction of a hinge's moment imbalance that a tilt removes in a substep. */
 #define TILT_EASE 0.5
 
-/* Springs whose energies add up to the fabric's. */
+/* A grid's spring constants, chosen so that their energy equals the fabric's. */
 static void add_grid_fabric(const Sheet *sheet, double step_squared, Fabric *fabric)
 {
     const BaizeFabricDef *def = &sheet->fabric;
@@ -31,14 +31,14 @@ static void add_grid_fabric(const Sheet *sheet, double step_squared, Fabric *fab
     fabric->twist = bend * 2 * sqrt(def->bend[0] * def->bend[1]) / area;
 }
 
-/* The sum of a row of an element's bending stiffness, as the step allows it. */
+/* An absolute row sum of an element's bending stiffness, after softening. */
 static double bend_row_sum(const Sheet *sheet, uint32_t edge)
 {
     const double *row = sheet->elements[edge / 3].bend[edge % 3];
     return (fabs(row[0]) + fabs(row[1]) + fabs(row[2])) * sheet->strengths.items[edge / 3 * 2 + 1];
 }
 
-/* Where one triangle's fields are. Field f of each is at f * MAX_LANES. */
+/* Pointers to one triangle's fields. Field f is at index AT(f). */
 typedef struct Fields {
     int *links;
     Real *rest;
@@ -104,8 +104,8 @@ static void set_triangle(Model *model, const Sheet *sheet, const int *places, ui
     fields.rest[AT(REST_SHEAR_WEIGHT)] = element->area * sheet->strengths.items[2 * (size_t)t];
 }
 
-/* A clamp sets the cloth's normal at its edge, so there is no tilt to find. The world sees to that,
- * for as long as the pins hold. */
+/* Lists the hinges at clamps. A clamp fixes the normal at its edges, so they have no tilt to solve
+ * for. The simulation applies that for as long as the pins hold. */
 static BaizeStatus list_clamps(Model *model, const Sheet *sheet, const int *places,
                                BaizeError *error)
 {
@@ -127,8 +127,8 @@ static BaizeStatus list_clamps(Model *model, const Sheet *sheet, const int *plac
     return BAIZE_OK;
 }
 
-/* They follow their particles, so that what a kernel gathers is near in memory. In a world that can
- * tear they keep the mesh's order, which tears are recorded in. */
+/* Sorts triangles by their lowest slot, for locality. If any cloth in the world can tear, they keep
+ * the mesh's order, in which tears are recorded. */
 static BaizeStatus place_triangles(const Model *model, const Sheet *sheet, ClothPlan *plan,
                                    BaizeError *error)
 {
@@ -172,7 +172,7 @@ static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, 
     ClothPlan *plan = &model->cloth_plans.items[sheet->index];
     plan->first_triangle = (int)first;
     plan->triangles = (int)whole_lanes(sheet->triangles.count);
-    /* Those that pad the last group stay within the cloth, so that nothing else can reach them. */
+    /* Padding triangles use this cloth's first slot, so that they read no other cloth. */
     for (int t = (int)sheet->triangles.count; t < plan->triangles; ++t) {
         for (int k = 0; k < 3; ++k) {
             model->triangle_links.items[TRIANGLE_AT((int)first + t, LINK_FIELDS, LINK_SLOT + k)] =
@@ -218,7 +218,7 @@ static BaizeStatus warn_of_pressure(Model *model, const Sheet *sheet, double are
     return BAIZE_OK;
 }
 
-/* Of what the triangles cannot give that the scene may expect. */
+/* Warns of degenerate triangles, which do not resist bending, and of an unusable grain. */
 static BaizeStatus warn_of_triangles(Model *model, const Sheet *sheet, BaizeError *error)
 {
     double grain[3];
@@ -254,7 +254,7 @@ static double mesh_fabric_area(const Sheet *sheet)
     return area;
 }
 
-/* A mesh's triangles keep their stiffness for one tick, so a longer step goes into its `mass`. */
+/* A mesh's triangles store their stiffness for one tick, so a longer step scales `mass` instead. */
 Fabric fabric_at(const Sheet *sheet, const BaizeAirDef *air, double tick, double ticks)
 {
     const BaizeFabricDef *def = &sheet->fabric;

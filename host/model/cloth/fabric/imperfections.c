@@ -6,19 +6,19 @@
 #include "base/random.h"
 #include "model/cloth/triangles.h"
 
-/* So many of a cloth's triangles are tried. */
+/* The most triangles of a cloth that are tried. */
 #define MAX_TRIES 1024
-/* m/s: what a wave is taken to have in rigid springs. */
+/* m/s: the wave speed assumed for rigid springs. */
 #define RIGID_SPEED 50
 #define NO_WING UINT32_MAX
 
-/* An imperfection, by the cloth's vertices. */
+/* An Imperfection, by the cloth's vertex indices. */
 typedef struct Stencil {
     uint32_t vertices[6]; /* corners, and then wings */
     bool is_side[3];      /* of a face, and not its diagonal */
 } Stencil;
 
-/* Each cell is cut in two, and every other one the other way. */
+/* Cells are split in two along alternating diagonals. */
 static Stencil grid_stencil(const Sheet *sheet, uint64_t triangle)
 {
     static const int places[6][2] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {-1, 1}, {1, -1}};
@@ -53,7 +53,7 @@ static Stencil mesh_stencil(const Sheet *sheet, uint64_t triangle)
     return stencil;
 }
 
-/* A mesh's sides may run any way, so they get the softer of stretch and shear. */
+/* A mesh's edges may run in any direction, so they get the softer of stretch and shear. */
 static double wave_speed(const Sheet *sheet, bool is_side)
 {
     double modulus = sheet->stiffness[is_side ? STRUCTURAL : SHEAR];
@@ -65,7 +65,7 @@ static double wave_speed(const Sheet *sheet, bool is_side)
     return modulus == BAIZE_RIGID ? RIGID_SPEED : sqrt(modulus / sheet->def->material->density);
 }
 
-/* Takes its vertices, if it has so many wings and they are all free. */
+/* Claims the stencil's vertices, if all are unclaimed and it has at least `wings` wings. */
 static bool take_vertices(const Stencil *stencil, int wings, bool *is_taken)
 {
     int count = 0;
@@ -113,7 +113,8 @@ static BaizeStatus add_with_wings(Model *model, const Sheet *sheet, int wings, b
 {
     uint64_t count = cloth_triangle_count(sheet->def);
     for (uint32_t k = 0; k < MAX_TRIES && k < 2 * count; ++k) {
-        /* Steps of the golden ratio spread evenly, and fall in with no grid's rows. */
+        /* A golden-ratio sequence covers the cloth evenly, and does not alias with a grid's
+         * rows. */
         uint32_t share = k * 2654435769U;
         Stencil stencil =
             (sheet->is_grid ? grid_stencil : mesh_stencil)(sheet, share * count >> 32);
@@ -128,7 +129,7 @@ BaizeStatus imperfections_add(Model *model, Sheet *sheet, BaizeError *error)
     TRY(sheet->is_grid || sheet->is_mesh_fabric ? BAIZE_OK : sheet_find_hinges(sheet, error));
     bool *is_taken = calloc(sheet->mesh->vertex_count, sizeof *is_taken);
     BaizeStatus status = is_taken != NULL ? BAIZE_OK : FAIL_MEMORY(error);
-    /* With fewer wings, curved cloth more often passes for flat. But a narrow strip has no more. */
+    /* Fewer wings mistake curved cloth for flat more often, but a narrow strip has no more. */
     size_t before = model->imperfections.count;
     for (int wings = 3; status == BAIZE_OK && wings > 0 && model->imperfections.count == before;
          --wings) {

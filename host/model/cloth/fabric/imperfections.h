@@ -1,9 +1,9 @@
-/* The places at which flat cloth starts to buckle: see kernels/cloth/seed_buckling.cl. */
+/* Imperfections: where flat cloth starts to buckle. See kernels/cloth/seed_buckling.cl. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
-/* They depend on the cloth alone. It may wind the sheet's triangles alike, so it comes last. */
+/* They depend only on the cloth. Call it last for a sheet, since it may rewind the triangles. */
 BaizeStatus imperfections_add(Model *model, Sheet *sheet, BaizeError *error);
-/* Once all the cloths are in: fills the last task. */
+/* Pads them to a whole number of tasks. Call it after all cloths have been added. */
 BaizeStatus imperfections_pad(Model *model, BaizeError *error);

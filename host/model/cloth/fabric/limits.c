@@ -5,20 +5,19 @@
 
 #include "base/maths.h"
 
-#define BUDGET 3.92 /* of that 4 */
+#define BUDGET 3.92 /* 98% of the 4 in the stability bound: see limits.h */
 #define CRUMPLED 16
-/* The filter may bear this many times the w^2 that the step does, which takes some fifty rounds. */
+/* The filter may raise the stable w^2 of stretching by this factor, at about fifty rounds. */
 #define FILTER_GAIN 1000
-/* And this many for bending, at which it slows ripples that are under about four cells long. */
+/* The same for bending. At this factor it slows ripples shorter than about four cells. */
 #define FILTER_BEND_GAIN 10
-/* A mesh's step bears this many times the bending w^2 that nine tenths of it have, and the filter
- * the rest. The less that bending takes of the step, the fewer rounds the filter needs; but it is
- * always left this share. */
+/* A mesh integrates bending without the filter up to this times the 90th percentile of its w^2, but
+ * at least up to MIN_BEND_FRACTION of the stability limit. The less, the fewer rounds it needs. */
 #define COMMON_BENDING 2
 #define MIN_BEND_SHARE 0.15
 #define AHEAD (1 + 2 * LOOK_AHEAD)
 
-/* A grid is one owner with one load of each kind: its waves of two cells' length. */
+/* A grid has one stretching and one bending term, from its waves of two cells' length. */
 BaizeStatus grid_find_loads(Sheet *sheet, BaizeError *error)
 {
     const BaizeFabricDef *fabric = &sheet->fabric;
@@ -46,7 +45,7 @@ static double stable_rate(double bound, double damping)
     return (half_b + sqrt(half_b * half_b + BUDGET * AHEAD * bound)) / BUDGET;
 }
 
-/* Which of the loads are meant, as bits. */
+/* A bit mask that selects terms. */
 enum {
     STRETCHING = 1,
     BENDING = 2
@@ -106,7 +105,7 @@ static double bend_gain(const Sheet *sheet)
     return sheet->is_grid ? FILTER_BEND_GAIN : BEND_SHARE;
 }
 
-/* What the step itself must bear. */
+/* The w^2 that is left for the explicit step, after any filtering. */
 static LoadBound step_bound(const Sheet *sheet, bool is_filtered)
 {
     LoadBound stretch = sheet->bounds.stretch;
@@ -143,11 +142,11 @@ double fabric_plain_rate(const Sheet *sheet)
 typedef struct Cap {
     double level;
     double sum;
-    double capped; /* how many loads are over the level */
+    double capped; /* how many terms exceed the level */
 } Cap;
 
-/* The stiffest give first: each owner's loads are cut off at the level where they fill `room`.
- * Newton's method comes at that from below, so stopping early errs on the safe side. */
+/* Water-filling: finds for each owner the level at which its capped terms sum to `capacity`.
+ * Newton's method converges from below, so stopping early is safe. */
 static void find_caps(const Sheet *sheet, unsigned kinds, double room, Cap *caps)
 {
     for (int round = 0; round < 16; ++round) {
@@ -165,7 +164,7 @@ static void find_caps(const Sheet *sheet, unsigned kinds, double room, Cap *caps
     }
 }
 
-/* Lowers the shares of the parts until their loads fit. */
+/* Lowers each part's stiffness scale until every owner's w^2 is within `capacity`. */
 static BaizeStatus soften(const Sheet *sheet, unsigned kinds, double room, double *shares,
                           BaizeError *error)
 {
@@ -209,7 +208,7 @@ static BaizeStatus warn_of_softening(Model *model, const Sheet *sheet, double ne
                          sheet->def->name, where, 100 * weakest, needed, substeps);
 }
 
-/* Parts a mesh's bending between the step and the filter. */
+/* Splits a mesh's bending stiffness between the explicit step and the filter. */
 static BaizeStatus share_bending(Sheet *sheet, double room, BaizeError *error)
 {
     LoadBound bend = sheet->bounds.bend;
@@ -217,7 +216,7 @@ static BaizeStatus share_bending(Sheet *sheet, double room, BaizeError *error)
         fmin(bend.worst, fmin(fmax(bend.usual, MIN_BEND_SHARE * room), BEND_SHARE * room));
     TRY(ARRAY_APPEND(sheet->plain_strengths, sheet->strengths, error));
     TRY(soften(sheet, BENDING, sheet->plain_bending, sheet->plain_strengths.items, error));
-    /* The filter's springs for a sliver's bending would take rounds, and slow its turning. */
+    /* Filtering a sliver's bending would cost rounds and slow its rotation, so soften it. */
     for (size_t t = 0; sheet->near_slivers != NULL && t < sheet->triangles.count; ++t) {
         if (sheet->near_slivers[t]) {
             sheet->strengths.items[2 * t + 1] = sheet->plain_strengths.items[2 * t + 1];
@@ -231,7 +230,7 @@ static BaizeStatus soften_to_fit(Sheet *sheet, double fps, uint32_t substeps, do
 {
     LoadBound bound = step_bound(sheet, sheet->is_filtered);
     double room = fabric_room(sheet, 1 / (fps * substeps));
-    /* Slivers would take rounds of the filter from the whole scene. */
+    /* Slivers are softened, or they would add filter rounds for the whole scene. */
     double stretch_room =
         fmin(FILTER_GAIN * room, fmax(room, sheet->bounds.stretch.usual * (1 + 1e-9)));
     bool has_slivers = sheet->is_filtered && sheet->bounds.stretch.worst > stretch_room;
@@ -287,7 +286,7 @@ BaizeStatus fabric_limit(Model *model, Sheet *sheet, double fps, uint32_t subste
     double asked = sheet->fabric.damping;
     LoadBound bound = step_bound(sheet, sheet->is_filtered);
     double needed = ceil(stable_rate(fmax(bound.worst, bound.usual), asked) / fps);
-    /* Stiffness comes first, and damping gets what is left. */
+    /* Stiffness has priority over damping. */
     if (asked > 0 && stable_rate(bound.usual, asked) * step > 1 + 1e-9) {
         sheet->fabric.damping = fmax((budget / (bound.usual * step) - AHEAD * step) / 2, 0);
         TRY(text_list_add(&model->warnings, error,

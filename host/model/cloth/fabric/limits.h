@@ -1,21 +1,22 @@
-/* The substeps that a fabric needs, and what gives when it has fewer.
+/* The stability limit of a fabric: the substeps that it needs, and how it is softened with fewer.
  *
- * A particle's loads add up to a bound w^2 on the square of its fastest vibration. With a damping
- * time t, the step h is stable if  w^2 (h^2 + 2 h (t + LOOK_AHEAD h)) < 4  everywhere.
- *
- * The Chebyshev filter lifts that limit from stretching, and in part from bending. */
+ * A particle's stiffness terms sum to a bound w^2 on its squared angular frequency. With a damping
+ * time t, the step h is stable if  w^2 (h^2 + 2 h (t + LOOK_AHEAD h)) < 4  everywhere. The
+ * Chebyshev filter lifts that limit for stretching, and partly for bending. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
+/* Sets a grid's `terms`. sheet_find_elements does that for a mesh. */
 BaizeStatus grid_find_loads(Sheet *sheet, BaizeError *error);
+/* Sets the sheet's `bounds` from its `terms`. */
 BaizeStatus fabric_find_bounds(Sheet *sheet, BaizeError *error);
-/* The square of the fastest vibration that a step bears. */
+/* The largest w^2 that is stable at this step without the filter. */
 double fabric_room(const Sheet *sheet, double step);
-/* Substeps a second, and what asks for them. */
+/* The substeps per second that it needs, ignoring slivers. `cause` gets the limiting property. */
 double fabric_rate(const Sheet *sheet, bool is_filtered, const char **cause);
-/* Sets the strengths, and warns of what they soften. */
+/* Reduces stiffness and damping until `substeps` per frame are stable, and warns if it must. */
 BaizeStatus fabric_limit(Model *model, Sheet *sheet, double fps, uint32_t substeps,
                          BaizeError *error);
-/* Likewise, with no filter and nothing softened. */
+/* The substeps per second that it needs with no filter and no softening, slivers included. */
 double fabric_plain_rate(const Sheet *sheet);

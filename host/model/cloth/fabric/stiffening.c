@@ -4,12 +4,11 @@
 
 #include "model/cloth/fabric/limits.h"
 
-/* m^2/s^2. The tension gains this, times the density, times the square of the strain beyond
- * stiffen_from. It goes by the density since that says how much fibre there is, however the cloth
- * is made. Cotton then bears 0.7 kN/m at 21% and 3 kN/m at 45%. */
+/* m^2/s^2. The tension gains this * density * (strain - stiffen_from)^2. Density measures the
+ * amount of fibre in any construction. Cotton then carries 0.7 kN/m at 21% and 3 kN/m at 45%. */
 #define SPECIFIC_STIFFENING 2e5
 
-/* Cloth that tears parts at its own strain, and would be far stronger than was meant. */
+/* Tearable cloth does not stiffen: it tears at a set strain, and would be far too strong. */
 bool sheet_stiffens(const Sheet *sheet)
 {
     const BaizeFabricDef *def = &sheet->fabric;
@@ -24,7 +23,7 @@ void stiffen_fabric(const Sheet *sheet, double step, Fabric *fabric)
     for (int yarn = 0; yarn < 2; ++yarn) {
         fabric->stiffening[yarn] = gain / def->stretch[yarn];
     }
-    /* No load of stretching grows by a greater factor than the softer yarn's stiffness does. */
+    /* No stretching term grows by a greater factor than the softer yarn's stiffness does. */
     double factor = (fabric_room(sheet, step) - sheet->borne.whole) / sheet->borne.stretch;
     double span = factor / (2 * fmax(fabric->stiffening[0], fabric->stiffening[1]));
     fabric->stiffen_span = span > 1e-6 ? fmin(span, WHOLE_STIFFENING) : 0;

@@ -1,4 +1,4 @@
-/* What the host keeps of a cloth that can tear, to tell its shape from the device's links. */
+/* The host's tables for a tearable cloth, with which it rebuilds the mesh from triangle_links. */
 #pragma once
 
 #include "model/cloth/sheet.h"

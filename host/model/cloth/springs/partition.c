@@ -16,7 +16,7 @@ static BaizeStatus bisect(Sheet *sheet, Keyed *all, uint32_t first, uint32_t cou
     return bisect(sheet, all, first + lower, count - lower, error);
 }
 
-/* Particles that share lanes then have about as many neighbours. */
+/* Particles in one SIMD group then have similar valences, which wastes fewer lanes. */
 static BaizeStatus sort_tiles_by_valence(const Sheet *sheet, Keyed *vertices, BaizeError *error)
 {
     uint32_t *valences = calloc(sheet->mesh->vertex_count, sizeof *valences);

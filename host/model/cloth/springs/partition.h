@@ -1,7 +1,7 @@
-/* Cuts a mesh into compact tiles by halving it across its longest side, again and again. */
+/* Partitions a mesh into compact tiles by recursive median splits along the longest axis. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
-/* Orders a mesh's vertices so that the first pass's tiles are compact runs. */
+/* Sets tile_starts, and gives each vertex a slot offset so that every tile is contiguous. */
 BaizeStatus sheet_partition(Sheet *sheet, int *slots, BaizeError *error);

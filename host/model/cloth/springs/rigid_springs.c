@@ -4,17 +4,17 @@
 
 #define STRETCH_AIM 0.01
 #define STRETCH_TOLERATED 0.015
-/* Of the springs at a pin, which bear far more than the mean. */
+/* The target strain of the springs at a pin, which carry far more than the mean. */
 #define STRETCH_AT_PINS 0.15
-/* Beyond this, a ball may find a way through. */
+/* Beyond this strain, a ball may pass through. */
 #define STRETCH_UNDER_BALL 0.5
-/* How far edges may go beyond max_stretch: in a jerk, and at a pin. */
+/* The strain allowed beyond max_stretch: in a jerk, and at a pin. */
 #define LIMIT_PASSED_BY 0.007
 #define LIMIT_PASSED_AT_PINS 0.03
 
-/* A rigid spring yields like one of stiffness m / h^2. This is the stretch stiffness in N/m that
- * they give a sheet at one substep a second, with the factor measured on a square that swings down
- * from one edge. It is infinite if the sheet has no such springs. */
+/* A rigid spring acts like one of stiffness m / h^2. Returns the sheet's resulting modulus in N/m
+ * at h = 1 s, or infinity if it has no rigid springs. The factors were measured on a square that
+ * swings down from one edge. */
 static double rigid_stiffness(const Sheet *sheet)
 {
     if (!has_rigid(sheet)) {
@@ -26,7 +26,7 @@ static double rigid_stiffness(const Sheet *sheet)
     return cell > 0 ? sheet->def->material->density * cell * cell / factor : HUGE_VAL;
 }
 
-/* About the longest that it could hang. */
+/* Roughly the longest length that could hang. */
 static double sheet_length(const Sheet *sheet)
 {
     double extent[3];
@@ -48,8 +48,8 @@ static double load_of(const BaizeSceneDef *scene)
     return vector_length(scene->gravity) > 0 ? vector_length(scene->gravity) : 9.81;
 }
 
-/* Substeps a second for a mean stretch, sigma g L / 2 K, of the aim. The scene's springs add
- * their pull, as if it were spread along two edges. */
+/* The rate at which the mean hanging strain, density g L / (2 K), is STRETCH_AIM. Spring joints add
+ * their force, as if spread along two edges. */
 static double hanging_rate(const Sheet *sheet, const BaizeSceneDef *scene)
 {
     double length = sheet_length(sheet);
@@ -58,7 +58,7 @@ static double hanging_rate(const Sheet *sheet, const BaizeSceneDef *scene)
     return sqrt(tension / (rigid_stiffness(sheet) * STRETCH_AIM));
 }
 
-/* Each pin bears its share of the weight on a strip one cell wide. */
+/* Each pinned vertex carries an equal part of the weight, on a strip one cell wide. */
 static double pinned_rate(const Sheet *sheet, const BaizeSceneDef *scene, double stretch)
 {
     double mass = 0;
@@ -78,9 +78,8 @@ static double pinned_rate(const Sheet *sheet, const BaizeSceneDef *scene, double
                : 0;
 }
 
-/* A cloth that swings or falls stops with a jerk, and an edge passes its limit by as far as that
- * speed takes it in a substep or so. The factor is measured on a square that swings from one edge.
- */
+/* Falling cloth stops with a jerk, and an edge overshoots its limit by about one substep's travel.
+ * The factor was measured on a square that swings from one edge. */
 static double jerk_rate(const Sheet *sheet, const BaizeSceneDef *scene)
 {
     double speed = vector_length(sheet->def->velocity) + sheet->attachments.speed +
@@ -101,8 +100,8 @@ double rigid_rate(const Sheet *sheet, const BaizeSceneDef *scene)
     return fmax(hanging_rate(sheet, scene), rigid_rate_at_pins(sheet, scene));
 }
 
-/* A ring of cloth as long as the ball's equator bears its weight, and what stops it: a membrane of
- * radius a pushes back with about K d^3 / a^2 at a depth d. */
+/* The strain under a ball. A ring of cloth as long as its equator carries its weight and the force
+ * that stops it: a membrane of radius a pushes back with about K d^3 / a^2 at a depth d. */
 static double stretch_under(const Sheet *sheet, const BaizeSceneDef *scene,
                             const BaizeBallDef *ball, double stiffness, double length)
 {

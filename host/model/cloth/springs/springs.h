@@ -1,8 +1,9 @@
-/* A cloth's spring network. A mesh of quads gets the very springs that a grid implies. */
+/* A cloth's mass-spring network: structural, shear and bend springs. A mesh of quads gets exactly
+ * the springs that a grid has implicitly. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
 BaizeStatus sheet_find_springs(Sheet *sheet, BaizeError *error);
-/* Adds a grid's constants, or a mesh's tiles; and the edges that stretch is measured on. */
+/* Adds a grid's constants or a mesh's tiles, and the edges on which strain is measured. */
 BaizeStatus springs_add(Model *model, const Sheet *sheet, double step, BaizeError *error);

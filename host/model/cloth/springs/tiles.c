@@ -22,7 +22,7 @@ typedef struct Tiler {
     ARRAY(Link) sorted; /* by tile, those that this pass takes */
     ARRAY(Tile) tiles;  /* of this pass */
     ARRAY(int) tile_of; /* per slot */
-    ARRAY(int) place;   /* per slot, within its tile */
+    ARRAY(int) place;   /* per slot: its index within its tile */
     ARRAY(size_t) starts;
     ARRAY(int) neighbours;
 } Tiler;
@@ -102,7 +102,7 @@ static BaizeStatus grow_tiles(Tiler *tiler, BaizeError *error)
             continue;
         }
         size_t queue = model->tile_slots.count;
-        /* A patch that starts in a nearly full tile would be cut in two. */
+        /* A component that starts in a nearly full tile would be split. */
         if (tiler->tiles.count == 0 || ARRAY_LAST(tiler->tiles).count > TILE_PARTICLES * 3 / 4) {
             TRY(ARRAY_PUSH(tiler->tiles, (Tile){.first = (int)queue}, error));
         }
@@ -170,8 +170,9 @@ static BaizeStatus add_spring(const Tiler *tiler, const Spring *spring, int a, i
     return ARRAY_PUSH(model->spring_damping, damping, error);
 }
 
-/* Takes, in order, each link that shares no particle with one already taken. Links of a later
- * family wait behind any of an earlier one at their particles, so structural springs go last. */
+/* Adds one colour: greedily takes each link that shares no particle with one already taken. A link
+ * waits behind any skipped link of a higher family at its particles, so structural springs go
+ * last. */
 static BaizeStatus add_colour(const Tiler *tiler, Link *links, size_t *count, BaizeError *error)
 {
     Model *model = tiler->model;
@@ -215,7 +216,7 @@ static BaizeStatus add_pass(Tiler *tiler, int pass, BaizeError *error)
             TRY(add_colour(tiler, tiler->sorted.items + first, &count, error));
             ++pending.tile.colour_count;
         }
-        /* The first pass of projection also carries every move over from `next`. */
+        /* The first projection pass also copies every move from `next`, so it needs all tiles. */
         if (pending.tile.colour_count > 0 || (pass == 0 && tiler->kernel == KERNEL_mesh_project)) {
             TRY(ARRAY_PUSH(model->pending_tiles, pending, error));
         }

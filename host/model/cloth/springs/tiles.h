@@ -1,10 +1,10 @@
-/* Shares a mesh's springs out among passes, tiles and colours, which fixes the order of its solve.
+/* Schedules a mesh's springs into passes, tiles and graph colours, which fixes their solve order.
  *
- * The first pass takes the springs inside the tiles of partition.c. Each later pass grows tiles
- * along the springs that are left, which lie on the seams of the earlier ones, until none is. */
+ * The first pass takes the springs inside the tiles of partition.c. Each later pass grows new tiles
+ * along the remaining springs, which cross the earlier tiles' borders, until none remain. */
 #pragma once
 
 #include "model/cloth/sheet.h"
 
-/* Shares out the rigid springs of a mesh, or else the elastic ones. */
+/* Schedules either the rigid springs or the elastic ones. */
 BaizeStatus tiles_add(Model *model, const Sheet *sheet, bool rigid, double step, BaizeError *error);
