@@ -87,15 +87,15 @@ static Vec3 point_of(const BaizeMeshDef *mesh, uint32_t vertex)
 }
 
 /* A point's barycentric coordinates and height over a triangle, in the mesh's own units. */
-static DetailReals place_on(const BaizeMeshDef *mesh, const uint32_t corners[3], Vec3 point)
+static DetailReals embed(const BaizeMeshDef *mesh, const uint32_t corners[3], Vec3 point)
 {
     Vec3 start = point_of(mesh, corners[0]);
     Vec3 edges[] = {sub(point_of(mesh, corners[1]), start), sub(point_of(mesh, corners[2]), start)};
     Vec3 normal = cross3(edges[0], edges[1]);
-    Vec3 way = sub(point, start);
-    return (DetailReals){{dot3(cross3(way, edges[1]), normal) / square(normal),
-                          dot3(cross3(edges[0], way), normal) / square(normal)},
-                         dot3(way, unit(normal))};
+    Vec3 offset = sub(point, start);
+    return (DetailReals){{dot3(cross3(offset, edges[1]), normal) / square(normal),
+                          dot3(cross3(edges[0], offset), normal) / square(normal)},
+                         dot3(offset, unit(normal))};
 }
 
 static bool has_plane(Vec3 a, Vec3 b, Vec3 c)
@@ -125,7 +125,7 @@ static Detail detail_near(const BaizeMeshDef *mesh, const Decimation *coarse, ui
                     weights.x >= fmax(weights.y, weights.z) ? 0 : 1 + (weights.z > weights.y);
                 detail = (Detail){{corners[0], corners[1], corners[2]},
                                   corners[maximum],
-                                  place_on(mesh, corners, point)};
+                                  embed(mesh, corners, point)};
             }
         }
     }
@@ -149,10 +149,10 @@ static void extend_uvs(const BaizeMeshDef *mesh, const uint32_t old_corners[3], 
         old_vertices[k] = mesh->corners[old_corners[k]];
         old[k] = mesh->uvs + 2 * (size_t)mesh->corner_uvs[old_corners[k]];
     }
-    DetailReals place = place_on(mesh, old_vertices, point_of(mesh, vertex));
+    DetailReals embedding = embed(mesh, old_vertices, point_of(mesh, vertex));
     for (int k = 0; k < 2; ++k) {
-        uv[k] = old[0][k] + (old[1][k] - old[0][k]) * place.along[0] +
-                (old[2][k] - old[0][k]) * place.along[1];
+        uv[k] = old[0][k] + (old[1][k] - old[0][k]) * embedding.along[0] +
+                (old[2][k] - old[0][k]) * embedding.along[1];
     }
 }
 

@@ -93,15 +93,15 @@ static BaizeStitch coarse_stitch(const Coarsening *work, const BaizeSeamDef *sea
         return coarse;
     }
     double weights[2] = {0, 0};
-    for (int place = 0; place < 2; ++place) {
-        coarse.to[place] = coarse.to[0];
+    for (int end = 0; end < 2; ++end) {
+        coarse.to[end] = coarse.to[0];
         for (int k = 0; k < 6; ++k) {
             uint32_t vertex = ends[k / 3].corners[k % 3];
             double weight = weight_in(ends[0], vertex) * (1 - stitch.along) +
                             weight_in(ends[1], vertex) * stitch.along;
-            if (weight > weights[place] && (place == 0 || vertex != coarse.to[0])) {
-                weights[place] = weight;
-                coarse.to[place] = vertex;
+            if (weight > weights[end] && (end == 0 || vertex != coarse.to[0])) {
+                weights[end] = weight;
+                coarse.to[end] = vertex;
             }
         }
     }

@@ -8,12 +8,12 @@
 
 #define LEAF_TRIANGLES 6
 /* Beyond this depth, nodes are split by count, which bounds the recursion. */
-#define DEEPEST_CUT 200
+#define MAX_DEPTH 200
 
 typedef struct Builder {
     const BaizeMeshDef *mesh;
     TriangleBvh *tree;
-    ARRAY(double) middles; /* x, y, z for each triangle */
+    ARRAY(double) centers; /* x, y, z for each triangle */
 } Builder;
 
 static void widen(Bounds *bounds, const double low[3], const double high[3])
@@ -57,10 +57,10 @@ static BvhNode leaf_of(const Builder *builder, uint32_t first, uint32_t count)
 }
 
 /* Partitions the triangles at the midpoint of the longest axis. Returns the lower side's count. */
-static uint32_t cut(const Builder *builder, uint32_t *triangles, uint32_t count)
+static uint32_t partition(const Builder *builder, uint32_t *triangles, uint32_t count)
 {
-    const double *middles = builder->middles.items;
-    Bounds span = bounds_of_vertices(middles, triangles, count);
+    const double *centers = builder->centers.items;
+    Bounds span = bounds_of_vertices(centers, triangles, count);
     int axis = 0;
     for (int other = 1; other < 3; ++other) {
         axis = span.high[other] - span.low[other] > span.high[axis] - span.low[axis] ? other : axis;
@@ -69,7 +69,7 @@ static uint32_t cut(const Builder *builder, uint32_t *triangles, uint32_t count)
     uint32_t lower = 0;
     for (uint32_t i = 0; i < count; ++i) {
         uint32_t triangle = triangles[i];
-        if (middles[3 * (size_t)triangle + axis] < half) {
+        if (centers[3 * (size_t)triangle + axis] < half) {
             triangles[i] = triangles[lower];
             triangles[lower++] = triangle;
         }
@@ -86,7 +86,8 @@ static BaizeStatus add_node(const Builder *builder, uint32_t first, uint32_t cou
     if (count <= LEAF_TRIANGLES) {
         tree->nodes.items[index] = leaf_of(builder, first, count);
     } else {
-        uint32_t lower = depth < DEEPEST_CUT ? cut(builder, tree->order.items + first, count) : 0;
+        uint32_t lower =
+            depth < MAX_DEPTH ? partition(builder, tree->order.items + first, count) : 0;
         lower = lower > 0 && lower < count ? lower : count / 2;
         TRY(add_node(builder, first, lower, depth + 1, error));
         TRY(add_node(builder, first + lower, count - lower, depth + 1, error));
@@ -105,16 +106,16 @@ BaizeStatus triangle_bvh_build(const BaizeMeshDef *mesh, TriangleBvh *tree, Baiz
 {
     Builder builder = {.mesh = mesh, .tree = tree};
     TRY(ARRAY_GROW(tree->order, mesh->face_count, error));
-    TRY(ARRAY_GROW(builder.middles, 3 * (size_t)mesh->face_count, error));
+    TRY(ARRAY_GROW(builder.centers, 3 * (size_t)mesh->face_count, error));
     for (size_t t = 0; t < mesh->face_count; ++t) {
         Bounds bounds = bounds_of_vertices(mesh->positions, mesh->corners + 3 * t, 3);
         for (size_t axis = 0; axis < 3; ++axis) {
-            builder.middles.items[3 * t + axis] = bounds.low[axis] / 2 + bounds.high[axis] / 2;
+            builder.centers.items[3 * t + axis] = bounds.low[axis] / 2 + bounds.high[axis] / 2;
         }
         tree->order.items[t] = (uint32_t)t;
     }
     BaizeStatus status = add_node(&builder, 0, mesh->face_count, 0, error);
-    free(builder.middles.items);
+    free(builder.centers.items);
     return status;
 }
 

@@ -32,16 +32,16 @@ static double volume_of(const double *origin, const double *a, const double *b, 
 /* Whether p is within TOUCHING of the segment from a to b. */
 static bool touches(const double *p, const double *a, const double *b)
 {
-    double reach = 0;
+    double along = 0;
     double square = 0;
     for (int i = 0; i < 3; ++i) {
-        reach += (p[i] - a[i]) * (b[i] - a[i]);
+        along += (p[i] - a[i]) * (b[i] - a[i]);
         square += (b[i] - a[i]) * (b[i] - a[i]);
     }
-    double share = square > 0 ? fmin(fmax(reach / square, 0), 1) : 0;
+    double fraction = square > 0 ? fmin(fmax(along / square, 0), 1) : 0;
     double nearest[3];
     for (int i = 0; i < 3; ++i) {
-        nearest[i] = a[i] + share * (b[i] - a[i]);
+        nearest[i] = a[i] + fraction * (b[i] - a[i]);
     }
     return point_distance(p, nearest) <= TOUCHING;
 }
@@ -62,7 +62,7 @@ static bool are_joined(const double *p, const double *q, const double *const cor
 
 /* Segment-triangle intersection. On a hit, *fraction is the parameter from p to q. */
 static bool passes_through(const double *p, const double *q, const double *const corners[3],
-                           double *share)
+                           double *fraction)
 {
     double from = volume_of(corners[0], corners[1], corners[2], p);
     double to = volume_of(corners[0], corners[1], corners[2], q);
@@ -79,7 +79,7 @@ static bool passes_through(const double *p, const double *q, const double *const
         double turn = volume_of(p, q, corners[k], corners[(k + 1) % 3]);
         winding += (turn > 0) - (turn < 0);
     }
-    *share = from / (from - to);
+    *fraction = from / (from - to);
     return abs(winding) == 3 && !are_joined(p, q, corners);
 }
 
@@ -91,22 +91,22 @@ static void try_pair(const double *positions, const uint32_t edge[2], const uint
     const double *const corners[3] = {positions + 3 * (size_t)triangle[0],
                                       positions + 3 * (size_t)triangle[1],
                                       positions + 3 * (size_t)triangle[2]};
-    double share = 0;
-    if (passes_through(p, q, corners, &share) && found->count++ < found->capacity) {
-        BaizeCrossing *place = &found->places[found->count - 1];
+    double fraction = 0;
+    if (passes_through(p, q, corners, &fraction) && found->count++ < found->capacity) {
+        BaizeCrossing *crossing = &found->places[found->count - 1];
         for (int axis = 0; axis < 3; ++axis) {
-            place->point[axis] = p[axis] + share * (q[axis] - p[axis]);
+            crossing->point[axis] = p[axis] + fraction * (q[axis] - p[axis]);
         }
-        place->edge_collider = place->triangle_collider = BAIZE_CROSSING_CLOTH;
-        memcpy(place->edge, edge, sizeof place->edge);
-        memcpy(place->triangle, triangle, sizeof place->triangle);
+        crossing->edge_collider = crossing->triangle_collider = BAIZE_CROSSING_CLOTH;
+        memcpy(crossing->edge, edge, sizeof crossing->edge);
+        memcpy(crossing->triangle, triangle, sizeof crossing->triangle);
     }
 }
 
 /* Tests an edge against the tree. Hubs avoid quadratic time on a large fan, whose boxes all
  * meet. */
-static void follow_edge(const BaizeMeshDef *mesh, const TriangleBvh *tree, const uint32_t edge[2],
-                        Crossings *found)
+static void query_edge(const BaizeMeshDef *mesh, const TriangleBvh *tree, const uint32_t edge[2],
+                       Crossings *found)
 {
     Bounds bounds = bounds_of_vertices(mesh->positions, edge, 2);
     for (size_t n = 0; n < tree->nodes.count;) {
@@ -127,8 +127,8 @@ static void follow_edge(const BaizeMeshDef *mesh, const TriangleBvh *tree, const
 }
 
 /* Visits each edge once, in the tree's order for cache locality. */
-static void follow_edges(const BaizeMeshDef *mesh, const TriangleBvh *tree, const bool *leads,
-                         Crossings *found)
+static void query_edges(const BaizeMeshDef *mesh, const TriangleBvh *tree, const bool *leads,
+                        Crossings *found)
 {
     for (size_t i = 0; i < tree->order.count; ++i) {
         size_t first = 3 * (size_t)tree->order.items[i];
@@ -136,7 +136,7 @@ static void follow_edges(const BaizeMeshDef *mesh, const TriangleBvh *tree, cons
             uint32_t a = mesh->corners[first + k];
             uint32_t b = mesh->corners[first + (k + 1) % 3];
             if (leads[first + k]) {
-                follow_edge(mesh, tree, (const uint32_t[]){a < b ? a : b, a < b ? b : a}, found);
+                query_edge(mesh, tree, (const uint32_t[]){a < b ? a : b, a < b ? b : a}, found);
             }
         }
     }
@@ -153,7 +153,7 @@ BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, Baiz
                                       triangles->vertex_count, &sides, error);
     status = status == BAIZE_OK ? triangle_bvh_build(triangles, &tree, error) : status;
     if (status == BAIZE_OK) {
-        follow_edges(triangles, &tree, sides.leads.items, found);
+        query_edges(triangles, &tree, sides.leads.items, found);
     }
     triangle_bvh_free(&tree);
     sides_free(&sides);

@@ -34,7 +34,7 @@ static bool is_short(const CollapseRule *rule, const Decimation *mesh, uint32_t 
 }
 
 /* The worst triangle quality after the collapse, or 0 if it is not allowed. */
-static double merit_of(const CollapseRule *rule, const Decimation *mesh, const Collapse *collapse)
+static double score_of(const CollapseRule *rule, const Decimation *mesh, const Collapse *collapse)
 {
     uint32_t from = collapse->from;
     uint32_t to = collapse->to;
@@ -65,6 +65,6 @@ static double merit_of(const CollapseRule *rule, const Decimation *mesh, const C
 
 BaizeStatus decimate(Decimation *mesh, double length, BaizeError *error)
 {
-    const CollapseRule rule = {.picks = is_short, .merit = merit_of, .size = length};
+    const CollapseRule rule = {.selects = is_short, .score = score_of, .size = length};
     return collapse_edges(mesh, &rule, error);
 }

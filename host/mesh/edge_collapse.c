@@ -24,13 +24,13 @@ static void list_fans(Decimation *mesh)
     }
 }
 
-static uint32_t place_in(const Ring *ring, uint32_t vertex)
+static uint32_t index_in(const Ring *ring, uint32_t vertex)
 {
-    uint32_t place = 0;
-    while (place < ring->count && ring->vertices[place] != vertex) {
-        ++place;
+    uint32_t at = 0;
+    while (at < ring->count && ring->vertices[at] != vertex) {
+        ++at;
     }
-    return place;
+    return at;
 }
 
 static Ring ring_of(const Decimation *mesh, uint32_t vertex)
@@ -39,14 +39,14 @@ static Ring ring_of(const Decimation *mesh, uint32_t vertex)
     for (uint32_t f = mesh->fan_starts[vertex]; f < mesh->fan_starts[vertex + 1]; ++f) {
         for (size_t k = 0; k < 3 && !is_gone(mesh, mesh->fans[f]); ++k) {
             uint32_t other = mesh->corners[3 * (size_t)mesh->fans[f] + k];
-            uint32_t place = place_in(&ring, other);
-            if (other != vertex && place == MAX_NEIGHBOURS) {
+            uint32_t at = index_in(&ring, other);
+            if (other != vertex && at == MAX_NEIGHBOURS) {
                 return (Ring){.count = MAX_NEIGHBOURS + 1};
             }
             if (other != vertex) {
-                ring.count += place == ring.count;
-                ring.vertices[place] = other;
-                ++ring.shared[place];
+                ring.count += at == ring.count;
+                ring.vertices[at] = other;
+                ++ring.shared[at];
             }
         }
     }
@@ -54,7 +54,7 @@ static Ring ring_of(const Decimation *mesh, uint32_t vertex)
 }
 
 /* A boundary vertex may collapse only along the boundary. Also sets collapse->behind. */
-static bool keeps_to_outline(Collapse *collapse)
+static bool keeps_boundary(Collapse *collapse)
 {
     const Ring *ring = &collapse->ring;
     uint32_t ends = 0;
@@ -64,7 +64,7 @@ static bool keeps_to_outline(Collapse *collapse)
             collapse->behind = ring->vertices[i];
         }
     }
-    return ends == 0 || (ends == 2 && ring->shared[place_in(ring, collapse->to)] == 1);
+    return ends == 0 || (ends == 2 && ring->shared[index_in(ring, collapse->to)] == 1);
 }
 
 /* The link condition: the ends' only common neighbours are the tips of the removed triangles, and
@@ -74,24 +74,24 @@ static bool keeps_topology(const Decimation *mesh, const Ring *ring, uint32_t to
     Ring other = ring_of(mesh, to);
     uint32_t common = 0;
     for (uint32_t i = 0; other.count <= MAX_NEIGHBOURS && i < ring->count; ++i) {
-        uint32_t place = place_in(&other, ring->vertices[i]);
-        if (place < other.count) {
-            common += ring->shared[i] + other.shared[place] > 2 ? 1 : MAX_NEIGHBOURS;
+        uint32_t at = index_in(&other, ring->vertices[i]);
+        if (at < other.count) {
+            common += ring->shared[i] + other.shared[at] > 2 ? 1 : MAX_NEIGHBOURS;
         }
     }
-    return common == ring->shared[place_in(ring, to)];
+    return common == ring->shared[index_in(ring, to)];
 }
 
-static double merit_of(const Decimation *mesh, uint32_t from, uint32_t to, const CollapseRule *rule)
+static double score_of(const Decimation *mesh, uint32_t from, uint32_t to, const CollapseRule *rule)
 {
     Collapse collapse = {from, to, to, ring_of(mesh, from)};
     const Ring *ring = &collapse.ring;
     if ((mesh->labels[from] != 0 && mesh->labels[from] != mesh->labels[to]) ||
-        ring->count > MAX_NEIGHBOURS || place_in(ring, to) == ring->count ||
-        !keeps_to_outline(&collapse) || !keeps_topology(mesh, ring, to)) {
+        ring->count > MAX_NEIGHBOURS || index_in(ring, to) == ring->count ||
+        !keeps_boundary(&collapse) || !keeps_topology(mesh, ring, to)) {
         return 0;
     }
-    return rule->merit(rule, mesh, &collapse);
+    return rule->score(rule, mesh, &collapse);
 }
 
 void collapsed_corners(const Decimation *mesh, uint32_t triangle, uint32_t from, uint32_t to,
@@ -122,7 +122,7 @@ static bool merge_some(Decimation *mesh, const CollapseRule *rule, Keyed *edges,
     for (uint32_t k = 0; k < 3 * mesh->triangle_count; ++k) {
         double own = length_of(sub(decimation_point(mesh, mesh->corners[k]),
                                    decimation_point(mesh, mesh->corners[k / 3 * 3 + (k + 1) % 3])));
-        if (!is_gone(mesh, k / 3) && rule->picks(rule, mesh, k, own)) {
+        if (!is_gone(mesh, k / 3) && rule->selects(rule, mesh, k, own)) {
             edges[count++] = (Keyed){.key = own, .index = k};
         }
     }
@@ -135,9 +135,9 @@ static bool merge_some(Decimation *mesh, const CollapseRule *rule, Keyed *edges,
         if (is_taken[a] || is_taken[b]) {
             continue;
         }
-        double merits[] = {merit_of(mesh, a, b, rule), merit_of(mesh, b, a, rule)};
-        if (fmax(merits[0], merits[1]) > 0) {
-            merge(mesh, merits[0] >= merits[1] ? a : b, merits[0] >= merits[1] ? b : a);
+        double scores[] = {score_of(mesh, a, b, rule), score_of(mesh, b, a, rule)};
+        if (fmax(scores[0], scores[1]) > 0) {
+            merge(mesh, scores[0] >= scores[1] ? a : b, scores[0] >= scores[1] ? b : a);
             has_merged = is_taken[a] = is_taken[b] = true;
         }
     }
@@ -151,12 +151,12 @@ BaizeStatus collapse_edges(Decimation *mesh, const CollapseRule *rule, BaizeErro
     mesh->fans = calloc(corners, sizeof *mesh->fans);
     Keyed *edges = calloc(corners, sizeof *edges);
     bool *is_taken = calloc(mesh->vertex_count, sizeof *is_taken);
-    bool has_room =
+    bool allocated =
         mesh->fan_starts != NULL && mesh->fans != NULL && edges != NULL && is_taken != NULL;
     for (uint32_t v = 0; v < mesh->vertex_count; ++v) {
         mesh->merged_into[v] = v;
     }
-    for (bool goes_on = has_room; goes_on;) {
+    for (bool goes_on = allocated; goes_on;) {
         list_fans(mesh);
         goes_on = merge_some(mesh, rule, edges, is_taken);
     }
@@ -168,7 +168,7 @@ BaizeStatus collapse_edges(Decimation *mesh, const CollapseRule *rule, BaizeErro
     }
     free(edges);
     free(is_taken);
-    return has_room ? BAIZE_OK : FAIL_MEMORY(error);
+    return allocated ? BAIZE_OK : FAIL_MEMORY(error);
 }
 
 void decimation_free(Decimation *mesh)

@@ -48,9 +48,10 @@ typedef struct Collapse {
 typedef struct CollapseRule CollapseRule;
 struct CollapseRule {
     /* Whether the edge from a corner to the next, of this length, is to go. */
-    bool (*picks)(const CollapseRule *rule, const Decimation *mesh, uint32_t corner, double length);
+    bool (*selects)(const CollapseRule *rule, const Decimation *mesh, uint32_t corner,
+                    double length);
     /* Scores a collapse. The direction with the higher score is taken, and 0 forbids it. */
-    double (*merit)(const CollapseRule *rule, const Decimation *mesh, const Collapse *collapse);
+    double (*score)(const CollapseRule *rule, const Decimation *mesh, const Collapse *collapse);
     double size;      /* of the mesh's triangles, as the rule measures it */
     double tolerance; /* how far the surface may move */
     const void *context;

@@ -41,9 +41,9 @@ static void sort_by_end(EdgeUses uses, int end, uint32_t *starts, uint32_t end_c
 BaizeStatus edge_uses_list(const BaizeMeshDef *mesh, const uint32_t *corners, uint32_t end_count,
                            EdgeUses *uses, BaizeError *error)
 {
-    size_t room = (size_t)mesh->face_starts[mesh->face_count] + 1;
-    EdgeUse *items = calloc(room, sizeof *items);
-    EdgeUse *spare = calloc(room, sizeof *spare);
+    size_t capacity = (size_t)mesh->face_starts[mesh->face_count] + 1;
+    EdgeUse *items = calloc(capacity, sizeof *items);
+    EdgeUse *spare = calloc(capacity, sizeof *spare);
     uint32_t *starts = calloc((size_t)end_count + 1, sizeof *starts);
     bool allocated = items != NULL && spare != NULL && starts != NULL;
     if (allocated) {

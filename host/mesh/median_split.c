@@ -14,7 +14,7 @@ static int compare_keyed(const void *first, const void *second)
     return (x->index > y->index) - (x->index < y->index);
 }
 
-static size_t longest_axis(const double *points, const Keyed *some, uint32_t count)
+static size_t longest_axis(const double *points, const Keyed *items, uint32_t count)
 {
     size_t longest = 0;
     double longest_extent = 0;
@@ -22,8 +22,8 @@ static size_t longest_axis(const double *points, const Keyed *some, uint32_t cou
         double low = HUGE_VAL;
         double high = -HUGE_VAL;
         for (uint32_t i = 0; i < count; ++i) {
-            low = fmin(low, points[3 * (size_t)some[i].index + axis]);
-            high = fmax(high, points[3 * (size_t)some[i].index + axis]);
+            low = fmin(low, points[3 * (size_t)items[i].index + axis]);
+            high = fmax(high, points[3 * (size_t)items[i].index + axis]);
         }
         if (high - low > longest_extent) {
             longest = axis;
@@ -33,16 +33,16 @@ static size_t longest_axis(const double *points, const Keyed *some, uint32_t cou
     return longest;
 }
 
-void sort_keyed(Keyed *some, uint32_t count)
+void sort_keyed(Keyed *items, uint32_t count)
 {
-    qsort(some, count, sizeof *some, compare_keyed);
+    qsort(items, count, sizeof *items, compare_keyed);
 }
 
-void sort_along_longest(const double *points, Keyed *some, uint32_t count)
+void sort_along_longest(const double *points, Keyed *items, uint32_t count)
 {
-    size_t axis = longest_axis(points, some, count);
+    size_t axis = longest_axis(points, items, count);
     for (uint32_t i = 0; i < count; ++i) {
-        some[i].key = points[3 * (size_t)some[i].index + axis];
+        items[i].key = points[3 * (size_t)items[i].index + axis];
     }
-    sort_keyed(some, count);
+    sort_keyed(items, count);
 }

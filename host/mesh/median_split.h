@@ -9,10 +9,10 @@ typedef struct Keyed {
 } Keyed;
 
 /* Sorts by key, then by index. */
-void sort_keyed(Keyed *some, uint32_t count);
+void sort_keyed(Keyed *items, uint32_t count);
 
 /* Sorts the items along the longest axis of their points' AABB. `points` has x, y, z for each. */
-void sort_along_longest(const double *points, Keyed *some, uint32_t count);
+void sort_along_longest(const double *points, Keyed *items, uint32_t count);
 
 /* Where to split `count` items so that the final parts, of at most `size`, are nearly full. */
 static inline uint32_t lower_half(uint32_t count, uint32_t size)

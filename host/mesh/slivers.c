@@ -67,8 +67,8 @@ static double longest_at(const Decimation *mesh, uint32_t vertex)
 }
 
 /* Picks the short edges of slivers, and of the tiny triangles left where slivers meet. */
-static bool is_in_the_way(const CollapseRule *rule, const Decimation *mesh, uint32_t corner,
-                          double length)
+static bool should_collapse(const CollapseRule *rule, const Decimation *mesh, uint32_t corner,
+                            double length)
 {
     Shape shape = shape_of(mesh, corner / 3);
     if (is_sliver(rule, &shape) && length < shape.longest &&
@@ -173,7 +173,7 @@ static bool may_become(const CollapseRule *rule, const Shape *before, const Shap
 }
 
 /* Scores a collapse by the worst aspect ratio that it leaves, ignoring slivers. */
-static double merit_of(const CollapseRule *rule, const Decimation *mesh, const Collapse *collapse)
+static double score_of(const CollapseRule *rule, const Decimation *mesh, const Collapse *collapse)
 {
     const uint32_t *first = mesh->fans + mesh->fan_starts[collapse->from];
     const uint32_t *end = mesh->fans + mesh->fan_starts[collapse->from + 1];
@@ -201,14 +201,14 @@ static double merit_of(const CollapseRule *rule, const Decimation *mesh, const C
     return worst;
 }
 
-static double merit_of_weld(const CollapseRule *rule, const Decimation *mesh,
+static double score_of_weld(const CollapseRule *rule, const Decimation *mesh,
                             const Collapse *collapse)
 {
-    return is_near_edge(rule, mesh, collapse, collapse->to) ? merit_of(rule, mesh, collapse) : 0;
+    return is_near_edge(rule, mesh, collapse, collapse->to) ? score_of(rule, mesh, collapse) : 0;
 }
 
 /* The area-weighted median of the heights, which even many slivers barely affect. */
-static BaizeStatus find_usual_height(const Decimation *mesh, double *height, BaizeError *error)
+static BaizeStatus find_typical_height(const Decimation *mesh, double *height, BaizeError *error)
 {
     Keyed *triangles = calloc((size_t)mesh->triangle_count + 1, sizeof *triangles);
     if (triangles == NULL) {
@@ -229,10 +229,11 @@ static BaizeStatus find_usual_height(const Decimation *mesh, double *height, Bai
     return BAIZE_OK;
 }
 
-BaizeStatus collapse_slivers(Decimation *mesh, double tolerance, bool only_welds, BaizeError *error)
+BaizeStatus collapse_slivers(Decimation *mesh, double tolerance, bool welds_only, BaizeError *error)
 {
-    CollapseRule rule = {.picks = is_in_the_way, .merit = only_welds ? merit_of_weld : merit_of};
-    TRY(find_usual_height(mesh, &rule.size, error));
+    CollapseRule rule = {.selects = should_collapse,
+                         .score = welds_only ? score_of_weld : score_of};
+    TRY(find_typical_height(mesh, &rule.size, error));
     rule.tolerance = fmin(tolerance, MAX_TOLERANCE * rule.size);
     uint32_t *slivers_at = calloc(mesh->vertex_count, sizeof *slivers_at);
     if (slivers_at == NULL) {

@@ -5,6 +5,6 @@
 #include "mesh/edge_collapse.h"
 
 /* No collapse moves the surface, its boundary or a line of labelled vertices by over `tolerance`.
- * With `only_welds`, no collapsed edge is longer than that. */
-BaizeStatus collapse_slivers(Decimation *mesh, double tolerance, bool only_welds,
+ * With `welds_only`, no collapsed edge is longer than that. */
+BaizeStatus collapse_slivers(Decimation *mesh, double tolerance, bool welds_only,
                              BaizeError *error);

@@ -39,8 +39,8 @@ typedef struct Search {
     MayJoin *may_join;
     const void *context;
     double tolerance;
-    Welds places;
-    ARRAY(uint32_t) corner_places;
+    Welds coincident;
+    ARRAY(uint32_t) merged_corners;
     ARRAY(Vec3) wings;  /* per corner, of the side that leaves it */
     ARRAY(bool) joined; /* per corner */
     size_t join_count;
@@ -162,7 +162,7 @@ static void list_sides(const Search *search, const EdgeUse *uses, size_t count, 
     const uint32_t *corners = search->mesh->corners;
     for (size_t i = 0; i < count; ++i) {
         EdgeUse use = uses[i];
-        bool is_forward = search->corner_places.items[use.from] == use.ends[0];
+        bool is_forward = search->merged_corners.items[use.from] == use.ends[0];
         sides[i] = (Side){.ends = {corners[is_forward ? use.from : use.to],
                                    corners[is_forward ? use.to : use.from]},
                           .is_forward = is_forward,
@@ -229,12 +229,12 @@ static BaizeStatus close_edges(Search *search, BaizeError *error)
 {
     const BaizeMeshDef *mesh = search->mesh;
     uint32_t corner_count = mesh->face_starts[mesh->face_count];
-    TRY(ARRAY_GROW(search->corner_places, corner_count, error));
+    TRY(ARRAY_GROW(search->merged_corners, corner_count, error));
     TRY(ARRAY_GROW(search->wings, corner_count, error));
     TRY(ARRAY_GROW(search->joined, corner_count, error));
     TRY(ARRAY_GROW(search->leaders, mesh->vertex_count, error));
     for (uint32_t k = 0; k < corner_count; ++k) {
-        search->corner_places.items[k] = search->places.lowest[mesh->corners[k]];
+        search->merged_corners.items[k] = search->coincident.lowest[mesh->corners[k]];
     }
     for (uint32_t face = 0; face < mesh->face_count; ++face) {
         find_wings(search, face);
@@ -242,7 +242,7 @@ static BaizeStatus close_edges(Search *search, BaizeError *error)
     for (uint32_t v = 0; v < mesh->vertex_count; ++v) {
         search->leaders.items[v] = (int)v;
     }
-    TRY(edge_uses_list(mesh, search->corner_places.items, mesh->vertex_count, &search->uses,
+    TRY(edge_uses_list(mesh, search->merged_corners.items, mesh->vertex_count, &search->uses,
                        error));
     join_sides(search);
     return BAIZE_OK;
@@ -253,17 +253,17 @@ BaizeStatus splits_find(const BaizeMeshDef *mesh, MayJoin *may_join, const void 
 {
     Search search = {mesh, may_join, context, .tolerance = weld_tolerance(mesh)};
     *welds = (Welds){0};
-    TRY(welds_find(mesh, search.tolerance, &search.places, error));
-    if (search.places.count == 0) {
+    TRY(welds_find(mesh, search.tolerance, &search.coincident, error));
+    if (search.coincident.count == 0) {
         return BAIZE_OK;
     }
     BaizeStatus status = close_edges(&search, error);
-    *welds = search.places;
+    *welds = search.coincident;
     for (uint32_t v = 0; v < mesh->vertex_count; ++v) {
         welds->lowest[v] = status == BAIZE_OK ? (uint32_t)leader_of(sets_of(&search), (int)v) : v;
     }
     welds_recount(welds, mesh->vertex_count);
-    free(search.corner_places.items);
+    free(search.merged_corners.items);
     free(search.wings.items);
     free(search.joined.items);
     free(search.uses.items);

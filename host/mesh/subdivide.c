@@ -150,51 +150,54 @@ static uint32_t fill_face_starts(const BaizeMeshDef *mesh, uint32_t *starts)
 
 /* Linked lists, per old vertex, of the new vertices whose first parent it is, so that a group costs
  * time in proportion to its own size. A link is 1 + an index among the new vertices, or 0. */
-typedef struct Heirs {
+typedef struct Children {
     ARRAY(uint32_t) heads;
     ARRAY(uint32_t) links;
     ARRAY(size_t) latest_group; /* per old vertex: the last group seen to hold it, + 1 */
     ARRAY(uint32_t) members;    /* of the current group */
-} Heirs;
+} Children;
 
-static BaizeStatus find_members(const Split *split, const VertexSet *old, size_t mark, Heirs *heirs,
-                                BaizeError *error)
+static BaizeStatus find_members(const Split *split, const VertexSet *old, size_t mark,
+                                Children *children, BaizeError *error)
 {
     const size_t *starts = split->parent_starts.items;
-    heirs->members.count = 0;
+    children->members.count = 0;
     for (size_t i = 0; i < old->count; ++i) {
-        heirs->latest_group.items[old->items[i]] = mark;
+        children->latest_group.items[old->items[i]] = mark;
     }
     for (size_t i = 0; i < old->count; ++i) {
-        TRY(ARRAY_PUSH(heirs->members, old->items[i], error));
-        uint32_t link = heirs->heads.items[old->items[i]];
-        for (; link != 0; link = heirs->links.items[link - 1]) {
+        TRY(ARRAY_PUSH(children->members, old->items[i], error));
+        uint32_t link = children->heads.items[old->items[i]];
+        for (; link != 0; link = children->links.items[link - 1]) {
             size_t k = starts[link - 1];
-            while (k < starts[link] && heirs->latest_group.items[split->parents.items[k]] == mark) {
+            while (k < starts[link] &&
+                   children->latest_group.items[split->parents.items[k]] == mark) {
                 ++k;
             }
             if (k == starts[link]) {
-                TRY(ARRAY_PUSH(heirs->members, split->old_count + link - 1, error));
+                TRY(ARRAY_PUSH(children->members, split->old_count + link - 1, error));
             }
         }
     }
     return BAIZE_OK;
 }
 
-static BaizeStatus carry_groups(const Split *split, const BaizeMesh *old, Heirs *heirs,
+static BaizeStatus carry_groups(const Split *split, const BaizeMesh *old, Children *children,
                                 BaizeMesh *fine, BaizeError *error)
 {
-    TRY(ARRAY_GROW(heirs->heads, split->old_count, error));
-    TRY(ARRAY_GROW(heirs->latest_group, split->old_count, error));
+    TRY(ARRAY_GROW(children->heads, split->old_count, error));
+    TRY(ARRAY_GROW(children->latest_group, split->old_count, error));
     for (uint32_t i = 0; i + 1 < split->parent_starts.count; ++i) {
-        uint32_t *head = &heirs->heads.items[split->parents.items[split->parent_starts.items[i]]];
-        TRY(ARRAY_PUSH(heirs->links, *head, error));
+        uint32_t *head =
+            &children->heads.items[split->parents.items[split->parent_starts.items[i]]];
+        TRY(ARRAY_PUSH(children->links, *head, error));
         *head = i + 1;
     }
     for (size_t g = 0; g < old->groups.count; ++g) {
         const MeshGroup *group = &old->groups.items[g];
-        TRY(find_members(split, &group->vertices, g + 1, heirs, error));
-        TRY(mesh_add_group_like(fine, group, heirs->members.items, heirs->members.count, error));
+        TRY(find_members(split, &group->vertices, g + 1, children, error));
+        TRY(mesh_add_group_like(fine, group, children->members.items, children->members.count,
+                                error));
     }
     return BAIZE_OK;
 }
@@ -216,12 +219,12 @@ static BaizeStatus make_finer(const BaizeMesh *old, Split *vertices, Split *uvs,
         fill_points(uvs, mesh->uvs, 2, (*fine)->uvs);
         fill_corners(uvs, mesh, (*fine)->corner_uvs);
     }
-    Heirs heirs = {0};
-    BaizeStatus status = carry_groups(vertices, old, &heirs, *fine, error);
-    free(heirs.heads.items);
-    free(heirs.links.items);
-    free(heirs.latest_group.items);
-    free(heirs.members.items);
+    Children children = {0};
+    BaizeStatus status = carry_groups(vertices, old, &children, *fine, error);
+    free(children.heads.items);
+    free(children.links.items);
+    free(children.latest_group.items);
+    free(children.members.items);
     return status;
 }
 

@@ -30,7 +30,7 @@ typedef struct Surveyor {
     ARRAY(SortedFace) sorted_faces;
 } Surveyor;
 
-static BaizeStatus plant(Forest *forest, uint32_t count, BaizeError *error)
+static BaizeStatus init_forest(Forest *forest, uint32_t count, BaizeError *error)
 {
     TRY(count <= INT32_MAX ? ARRAY_GROW(*forest, count, error) : FAIL_MEMORY(error));
     for (uint32_t i = 0; i < count; ++i) {
@@ -156,8 +156,8 @@ static BaizeStatus survey_all(Surveyor *surveyor, BaizeError *error)
     surveyor->found->coincident_vertices = coincident.count;
 
     TRY(edge_uses_list(mesh, mesh->corners, mesh->vertex_count, &surveyor->uses, error));
-    TRY(plant(&surveyor->pieces, mesh->vertex_count, error));
-    TRY(plant(&surveyor->fans, corner_count, error));
+    TRY(init_forest(&surveyor->pieces, mesh->vertex_count, error));
+    TRY(init_forest(&surveyor->fans, corner_count, error));
     TRY(ARRAY_GROW(surveyor->fan_counts, mesh->vertex_count, error));
     TRY(ARRAY_GROW(surveyor->sorted_corners, corner_count, error));
     TRY(ARRAY_GROW(surveyor->sorted_faces, mesh->face_count, error));

@@ -119,15 +119,15 @@ static BaizeStatus add_cloth(Model *model, const BaizeScene *scene, uint32_t clo
 }
 
 /* The part of a scene's plan that follows from its definition and its substeps. */
-static ScenePlan clock_of(const BaizeScene *scene, SubstepRange range)
+static ScenePlan plan_of(const BaizeScene *scene, SubstepRange range)
 {
-    uint32_t substeps = range.maximum;
+    uint32_t substeps = range.nominal;
     const BaizeSceneDef *def = baize_scene_def(scene);
     double preroll = ceil(ticks_of(def->preroll, def->fps));
     bool has_seams = baize_scene_seam_count(scene) > 0;
     return (ScenePlan){.substeps = substeps,
                        .min_substeps = range.minimum,
-                       .firm_substeps = range.firm,
+                       .firm_substeps = range.contact,
                        .preroll = (uint32_t)preroll,
                        .calm_frames = (uint32_t)fmax(ceil(ticks_of(SLEEP_TIME, def->fps)), 2),
                        .fps = def->fps,
@@ -142,8 +142,8 @@ static ScenePlan clock_of(const BaizeScene *scene, SubstepRange range)
                        .shot_count = (int)baize_scene_shot_count(scene)};
 }
 
-static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *sheets,
-                                  BaizeError *error)
+static BaizeStatus fill_scene(Model *model, const BaizeScene *scene, Sheet *sheets,
+                              BaizeError *error)
 {
     const BaizeSceneDef *def = baize_scene_def(scene);
     uint32_t cloth_count = baize_scene_cloth_count(scene);
@@ -155,21 +155,20 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
     }
     SubstepRange range = {0};
     TRY(substeps_choose(model, scene, sheets, &range, error));
-    uint32_t substeps = range.maximum;
-    ScenePlan scene_plan = clock_of(scene, range);
-    scene_plan.first_cloth = (uint32_t)model->cloth_plans.count;
-    scene_plan.cloth_end = scene_plan.first_cloth + cloth_count;
-    scene_plan.first_ball = (uint32_t)model->balls.count;
-    scene_plan.samples_strain = scene_may_sample_strain(scene, sheets);
-    if (scene_plan.samples_strain) {
-        scene_plan.min_substeps =
-            (uint32_t)fmin(ceil(unloaded_rate(scene, sheets) / def->fps), substeps);
+    uint32_t substeps = range.nominal;
+    ScenePlan plan = plan_of(scene, range);
+    plan.first_cloth = (uint32_t)model->cloth_plans.count;
+    plan.cloth_end = plan.first_cloth + cloth_count;
+    plan.first_ball = (uint32_t)model->balls.count;
+    plan.samples_strain = scene_may_sample_strain(scene, sheets);
+    if (plan.samples_strain) {
+        plan.min_substeps = (uint32_t)fmin(ceil(unloaded_rate(scene, sheets) / def->fps), substeps);
     }
-    double step = scene_plan.step;
+    double step = plan.step;
 
     SceneInts ints = {.ticks = (int)substeps,
                       .substeps = (int)substeps,
-                      .preroll = (int)scene_plan.preroll,
+                      .preroll = (int)plan.preroll,
                       .first_collider = (int)model->colliders.count,
                       .collider_count = (int)baize_scene_collider_count(scene),
                       .first_ball = (int)model->balls.count,
@@ -182,8 +181,7 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
         TRY(GROW_TO(model->supports, SUPPORT_PLANES * (size_t)model->stride, error));
     }
     TRY(ARRAY_PUSH(model->scene_ints, ints, error));
-    SceneReals reals =
-        scene_reals_at(&scene_plan, substeps, def->gravity, baize_scene_air(scene)->wind);
+    SceneReals reals = scene_reals_at(&plan, substeps, def->gravity, baize_scene_air(scene)->wind);
     TRY(ARRAY_PUSH(model->scene_reals, reals, error));
     TRY(air_add(model, scene, step, error));
     TRY(colliders_add(model, scene, error));
@@ -197,32 +195,31 @@ static BaizeStatus add_scene_with(Model *model, const BaizeScene *scene, Sheet *
         TRY(add_cloth(model, scene, c, &sheets[c], step, error));
         TRY(clusters_add(model, &sheets[c], def->fps, first_edge, error));
         TRY(overload_strain_add(model, &sheets[c], scene, range, first_edge, error));
-        TRY(scene_plan.samples_strain && scene_plan.min_substeps < substeps
+        TRY(plan.samples_strain && plan.min_substeps < substeps
                 ? strain_samples_add(model, &sheets[c], first_edge, error)
                 : BAIZE_OK);
     }
     TRY(spring_joints_add(model, scene, sheets, step, error));
     size_t first_stitch = model->stitches.count;
     TRY(seams_add(model, scene, sheets, def->fps * substeps, error));
-    TRY(levels_add(model, scene, sheets, range, &scene_plan, error));
-    TRY(filter_add(model, sheets, &scene_plan, first_stitch, error));
-    scene_plan.vertex_end = (uint32_t)model->vertex_slots.count;
-    scene_plan.ball_end = (uint32_t)model->balls.count;
-    scene_plan.collider_end = (uint32_t)model->colliders.count;
-    scene_plan.supporter_count =
-        ints.collider_count + ARRAY_LAST(model->scene_ints).table_part_count;
-    scene_plan.finest_cell = ARRAY_LAST(model->scene_reals).finest_cell;
+    TRY(levels_add(model, scene, sheets, range, &plan, error));
+    TRY(filter_add(model, sheets, &plan, first_stitch, error));
+    plan.vertex_end = (uint32_t)model->vertex_slots.count;
+    plan.ball_end = (uint32_t)model->balls.count;
+    plan.collider_end = (uint32_t)model->colliders.count;
+    plan.supporter_count = ints.collider_count + ARRAY_LAST(model->scene_ints).table_part_count;
+    plan.finest_cell = ARRAY_LAST(model->scene_reals).finest_cell;
     for (uint32_t c = 0; c < cloth_count; ++c) {
-        scene_plan.particles += sheets[c].mesh->vertex_count - sheets[c].welds.count;
-        scene_plan.depenetration_end =
-            fmax(scene_plan.depenetration_end, model->depenetrations.items[sheets[c].index].until);
+        plan.particles += sheets[c].mesh->vertex_count - sheets[c].welds.count;
+        plan.depenetration_end =
+            fmax(plan.depenetration_end, model->depenetrations.items[sheets[c].index].until);
         double max_flow = model->fabrics.items[sheets[c].index].max_flow;
-        scene_plan.top_wind = fmin(scene_plan.top_wind, max_flow * def->fps * range.minimum);
+        plan.top_wind = fmin(plan.top_wind, max_flow * def->fps * range.minimum);
     }
-    if (scene_plan.has_table) {
-        scene_plan.table = ARRAY_LAST(model->tables);
+    if (plan.has_table) {
+        plan.table = ARRAY_LAST(model->tables);
     }
-    return ARRAY_PUSH(model->scene_plans, scene_plan, error);
+    return ARRAY_PUSH(model->scene_plans, plan, error);
 }
 
 static BaizeStatus add_scene(Model *model, const BaizeScene *scene, BaizeError *error)
@@ -232,7 +229,7 @@ static BaizeStatus add_scene(Model *model, const BaizeScene *scene, BaizeError *
     if (sheets == NULL) {
         return FAIL_MEMORY(error);
     }
-    BaizeStatus status = add_scene_with(model, scene, sheets, error);
+    BaizeStatus status = fill_scene(model, scene, sheets, error);
     for (uint32_t c = 0; c < count; ++c) {
         sheet_close(&sheets[c]);
     }
@@ -247,7 +244,7 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
     model->measures_forces = def->forces;
     model->keeps_events = def->events;
     for (uint32_t s = 0; s < count; ++s) {
-        model->own_colliders += baize_scene_collider_count(scenes[s]);
+        model->scene_colliders += baize_scene_collider_count(scenes[s]);
     }
     TRY(allocate_planes(model, scenes, count, error));
     for (uint32_t s = 0; s < count; ++s) {

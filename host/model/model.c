@@ -15,21 +15,21 @@
 #define MOUSE_SPEED 3
 #define MOUSE_LAG 0.05 /* s */
 
-SceneReals scene_reals_at(const ScenePlan *scene_plan, uint32_t substeps, const double gravity[3],
+SceneReals scene_reals_at(const ScenePlan *plan, uint32_t substeps, const double gravity[3],
                           const double wind[3])
 {
-    double step = 1 / (scene_plan->fps * substeps);
-    SceneReals reals = {.ticks = (double)scene_plan->substeps / substeps,
-                        .drag = one_minus_exp(scene_plan->drag * step),
+    double step = 1 / (plan->fps * substeps);
+    SceneReals reals = {.ticks = (double)plan->substeps / substeps,
+                        .drag = one_minus_exp(plan->drag * step),
                         .ease = EASE_SPEED * step,
                         .still = STILL_SPEED * step,
                         .mouse_gain = one_minus_exp(step / MOUSE_LAG),
                         .mouse_limit = MOUSE_SPEED * step,
                         .rate = 1 / step,
                         .calm_rate = step / CALM_TIME,
-                        .finest_cell = scene_plan->finest_cell,
-                        .sleep_distance = scene_plan->rest_move * scene_plan->calm_frames,
-                        .force_scale = scene_plan->fps / step * (SUM_UNIT / FORCE_UNIT)};
+                        .finest_cell = plan->finest_cell,
+                        .sleep_distance = plan->rest_move * plan->calm_frames,
+                        .force_scale = plan->fps / step * (SUM_UNIT / FORCE_UNIT)};
     for (int axis = 0; axis < 3; ++axis) {
         reals.gravity[axis] = gravity[axis] * step * step;
         reals.wind[axis] = wind[axis] * step;

@@ -199,7 +199,7 @@ typedef struct Model {
     ARRAY(ScenePlan) scene_plans;
     ARRAY(StepLevel) levels;
     ARRAY(LevelCloth) level_cloths;
-    size_t own_colliders; /* the count in all scenes; table parts follow them */
+    size_t scene_colliders; /* the count in all scenes; table parts follow them */
     ARRAY(RestCollider) rest_colliders;
     ARRAY(RestCollider) table_parts;
     ARRAY(MeshCollider) mesh_colliders;
@@ -240,7 +240,7 @@ typedef struct BufferData {
 BufferData model_take_buffer(Model *model, BufferId buffer);
 
 /* A scene's step-dependent constants, for a frame of `substeps`. */
-SceneReals scene_reals_at(const ScenePlan *scene_plan, uint32_t substeps, const double gravity[3],
+SceneReals scene_reals_at(const ScenePlan *plan, uint32_t substeps, const double gravity[3],
                           const double wind[3]);
 
 /* The scene's cheapest level with at least `substeps`, or else its level with the most. */
@@ -254,9 +254,9 @@ static inline const StepLevel *level_for(const Model *model, size_t scene, uint3
     return &model->levels.items[level];
 }
 
-static inline bool has_levels(const ScenePlan *scene_plan)
+static inline bool has_levels(const ScenePlan *plan)
 {
-    return scene_plan->level_end > scene_plan->first_level + 1;
+    return plan->level_end > plan->first_level + 1;
 }
 
 static inline uint32_t cloth_first_vertex(const Model *model, size_t cloth)

@@ -8,49 +8,49 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
 {
     ModelSize size = {0};
     uint64_t triangles = 0;
-    uint64_t mesh_collider_triangles = 0;
-    uint64_t mesh_collider_points = 0;
+    uint64_t collider_triangles = 0;
+    uint64_t posed_points = 0;
     bool has_patches = false;
     for (uint32_t s = 0; s < count; ++s) {
         for (uint32_t c = 0; c < baize_scene_cloth_count(scenes[s]); ++c) {
             const BaizeClothDef *def = baize_scene_cloth(scenes[s], c);
             /* Only an estimate made before coarsening sees a lod above 1. */
-            uint64_t share = (uint64_t)def->lod * def->lod;
-            size.slots += cloth_slot_count(scenes[s], c) / share;
-            size.vertices += baize_scene_cloth_vertex_count(scenes[s], c) / share;
+            uint64_t reduction = (uint64_t)def->lod * def->lod;
+            size.slots += cloth_slot_count(scenes[s], c) / reduction;
+            size.vertices += baize_scene_cloth_vertex_count(scenes[s], c) / reduction;
             size.tears = size.tears || cloth_tears(def);
             has_patches =
                 has_patches || def->self_collision || mesh_colliders_size(scenes[s]).slots > 0;
             triangles +=
-                cloth_is_mesh_fabric(scenes[s], def) ? cloth_triangle_count(def) / share : 0;
+                cloth_is_mesh_fabric(scenes[s], def) ? cloth_triangle_count(def) / reduction : 0;
         }
-        MeshColliderSize mesh_colliders = mesh_colliders_size(scenes[s]);
-        size.slots += mesh_colliders.slots;
-        mesh_collider_triangles += mesh_colliders.triangles;
-        mesh_collider_points += mesh_colliders.points;
+        MeshColliderSize colliders = mesh_colliders_size(scenes[s]);
+        size.slots += colliders.slots;
+        collider_triangles += colliders.triangles;
+        posed_points += colliders.points;
         size.has_balls = size.has_balls || baize_scene_ball_count(scenes[s]) > 0;
     }
     /* Per slot, four vectors and a mass; with balls, two more vectors and four scalars. */
     uint64_t reals = size.slots * (size.has_balls ? 23 : 13);
-    reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS + 16) + 3 * mesh_collider_points;
+    reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS + 16) + 3 * posed_points;
     uint64_t corner_bytes = (size.has_balls ? 6 * size.vertices : 3 * triangles) * sizeof(Corner);
-    corner_bytes += 3 * mesh_collider_triangles * sizeof(Corner);
+    corner_bytes += 3 * collider_triangles * sizeof(Corner);
     uint64_t sum_bytes = size.has_balls ? size.slots * sizeof(PushSums) : 0;
     uint64_t vector_bytes =
-        (size.slots > mesh_collider_points ? size.slots : mesh_collider_points) * 3 * real_bytes;
+        (size.slots > posed_points ? size.slots : posed_points) * 3 * real_bytes;
     /* Contact: its planes and rest proximity, and on the device also packs, sums and a snapshot. */
     uint64_t patched = has_patches ? size.slots : 0;
-    uint64_t impact_zone_bytes = patched * sizeof(ImpactZone);
+    uint64_t zone_bytes = patched * sizeof(ImpactZone);
     reals += patched * (BEFORE_PLANES + HISTORY_PLANES + 4);
     size.buffer_bytes =
-        reals * real_bytes + corner_bytes + sum_bytes + impact_zone_bytes +
+        reals * real_bytes + corner_bytes + sum_bytes + zone_bytes +
         patched * ((4 * (PACK_RECORDS + TRACE_RECORDS) + 12 + HISTORY_PLANES) * real_bytes +
                    sizeof(ImpulseSum));
-    vector_bytes = impact_zone_bytes > vector_bytes ? impact_zone_bytes : vector_bytes;
+    vector_bytes = zone_bytes > vector_bytes ? zone_bytes : vector_bytes;
     vector_bytes = sum_bytes > vector_bytes ? sum_bytes : vector_bytes;
     size.largest_buffer_bytes = corner_bytes > vector_bytes ? corner_bytes : vector_bytes;
     /* Each vertex has two edges, and about eleven doubles in its source mesh. */
-    size.host_bytes = reals * sizeof(Real) + corner_bytes + sum_bytes + impact_zone_bytes +
+    size.host_bytes = reals * sizeof(Real) + corner_bytes + sum_bytes + zone_bytes +
                       size.vertices * (2 * sizeof(Edge) + 11 * sizeof(double));
     return size;
 }

@@ -11,15 +11,15 @@ typedef struct Knot {
     double time;
     const BaizeKeyDef *key;
     Quaternion orientation;
-    Vec3 way; /* the displacement or rotation vector to the next knot */
+    Vec3 delta; /* the displacement or rotation vector to the next knot */
 } Knot;
 
 /* The slope of the parabola through three keys, limited so that the cubic is monotone (Fritsch and
  * Carlson 1980). `fraction` is the first interval's part of their total time. */
-static double slope_between(double before, double after, double share)
+static double slope_between(double before, double after, double fraction)
 {
     double limit = before * after > 0 ? 3 * fmin(fabs(before), fabs(after)) : 0;
-    return fmax(-limit, fmin(before * (1 - share) + after * share, limit));
+    return fmax(-limit, fmin(before * (1 - fraction) + after * fraction, limit));
 }
 
 static Vec3 tangent_at(const Trajectory *trajectory, int track, const Knot *knots, size_t count,
@@ -31,15 +31,16 @@ static Vec3 tangent_at(const Trajectory *trajectory, int track, const Knot *knot
     if (i == 0 || i == count - 1) {
         return zero3();
     }
-    Vec3 before = scale(knots[i - 1].way, 1 / (knots[i].time - knots[i - 1].time));
-    Vec3 after = scale(knots[i].way, 1 / (knots[i + 1].time - knots[i].time));
-    double share = (knots[i].time - knots[i - 1].time) / (knots[i + 1].time - knots[i - 1].time);
-    return vec3(slope_between(before.x, after.x, share), slope_between(before.y, after.y, share),
-                slope_between(before.z, after.z, share));
+    Vec3 before = scale(knots[i - 1].delta, 1 / (knots[i].time - knots[i - 1].time));
+    Vec3 after = scale(knots[i].delta, 1 / (knots[i + 1].time - knots[i].time));
+    double fraction = (knots[i].time - knots[i - 1].time) / (knots[i + 1].time - knots[i - 1].time);
+    return vec3(slope_between(before.x, after.x, fraction),
+                slope_between(before.y, after.y, fraction),
+                slope_between(before.z, after.z, fraction));
 }
 
 /* The rotation vector of a quaternion, the short way round. */
-static Vec3 turn_of(Quaternion q)
+static Vec3 rotation_vector(Quaternion q)
 {
     double sine = length_of(q.v);
     double half = angle_of(sine, fabs(q.w));
@@ -76,10 +77,10 @@ static size_t find_knots(const Trajectory *trajectory, const BaizePathDef *path,
                 quaternion_about(vec3(axis == 0, axis == 1, axis == 2), key->rotate[axis]));
         }
         if (count > 1) {
-            knot[-1].way =
-                track == TRACK_POSITION
-                    ? sub(splat3(key->position), splat3(knot[-1].key->position))
-                    : turn_of(followed_by(undoing(knot[-1].orientation), knot->orientation));
+            knot[-1].delta = track == TRACK_POSITION
+                                 ? sub(splat3(key->position), splat3(knot[-1].key->position))
+                                 : rotation_vector(followed_by(undoing(knot[-1].orientation),
+                                                               knot->orientation));
         }
     }
     return count;
@@ -96,11 +97,11 @@ static BaizeStatus add_knots(Trajectory *trajectory, int track, const Knot *knot
         Vec3 leaving = tangent_at(trajectory, track, knots, count, i);
         Vec3 arriving = tangent_at(trajectory, track, knots, count, next);
         if (track == TRACK_ROTATION) {
-            arriving = rate_for_spin(knots[i].way, arriving);
+            arriving = rate_for_spin(knots[i].delta, arriving);
         }
         double length = interval.end - interval.begin;
         Segment segment = segment_of_cubic(interval, from, scale(leaving, length),
-                                           add(from, knots[i].way), scale(arriving, length));
+                                           add(from, knots[i].delta), scale(arriving, length));
         quaternion_put(segment.base, knots[i].orientation);
         TRY(track_append(&trajectory->tracks[track], segment, interval.end, error));
     }

@@ -28,12 +28,12 @@ static Segment segment_of_rest(double start, Vec3 position)
 Segment segment_of_cubic(Interval interval, Vec3 x0, Vec3 dx0, Vec3 x1, Vec3 dx1)
 {
     Segment segment = segment_of_rest(interval.begin, x0);
-    Vec3 way = sub(x1, x0);
+    Vec3 delta = sub(x1, x0);
     set_pair(segment.rate, interval.end > interval.begin ? 1 / (interval.end - interval.begin) : 0);
     segment.timing[0][0] = 1;
     set_term(&segment, 1, dx0);
-    set_term(&segment, 2, sub(add_scaled(scale(way, 3), dx0, -2), dx1));
-    set_term(&segment, 3, add_scaled(add(dx0, dx1), way, -2));
+    set_term(&segment, 2, sub(add_scaled(scale(delta, 3), dx0, -2), dx1));
+    set_term(&segment, 3, add_scaled(add(dx0, dx1), delta, -2));
     return segment;
 }
 

@@ -14,7 +14,7 @@ bool sheet_has_strain_limit(const Sheet *sheet, const BaizeScene *scene)
 BaizeStatus overload_strain_add(Model *model, const Sheet *sheet, const BaizeScene *scene,
                                 SubstepRange range, size_t first_edge, BaizeError *error)
 {
-    if (range.finest == range.maximum) {
+    if (range.overload == range.nominal) {
         return BAIZE_OK;
     }
     StrainPlan *plan = &model->cloth_plans.items[sheet->index].strain;
@@ -22,7 +22,7 @@ BaizeStatus overload_strain_add(Model *model, const Sheet *sheet, const BaizeSce
         plan->limit = sheet->fabric.max_stretch;
         plan->slack = is_fabric(sheet) ? LIMIT_SLACK : RIGID_SLACK;
     }
-    bool stiffens = sheet_stiffens(sheet) && range.plain < HUGE_VAL;
+    bool stiffens = sheet_stiffens(sheet) && range.unfiltered < HUGE_VAL;
     for (uint32_t v = 0; stiffens && v < sheet->mesh->vertex_count; ++v) {
         plan->area += sheet_particle(sheet, v) == v && sheet->inverse_masses[v] > 0
                           ? 1 / (sheet->inverse_masses[v] * sheet->def->material->density)

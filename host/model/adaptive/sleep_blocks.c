@@ -81,7 +81,7 @@ static void widen_margins(Model *model, const Edge *edges, size_t count, const i
 }
 
 /* Gives all of a tearable cloth's blocks the widest margin: a torn particle may be in any. */
-static void level_margins(Model *model, const ClothPlan *plan)
+static void equalise_margins(Model *model, const ClothPlan *plan)
 {
     SleepBlockPlan *sleep_blocks = model->sleep_block_plans.items + plan->first_sleep_block;
     double widest = 0;
@@ -97,9 +97,9 @@ BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, Baiz
 {
     for (size_t s = 0; s < model->scene_plans.count; ++s) {
         const BaizeScene *scene = scenes[s];
-        ScenePlan *scene_plan = &model->scene_plans.items[s];
-        scene_plan->first_sleep_block = (int)model->sleep_blocks.count;
-        for (uint32_t cloth = scene_plan->first_cloth; cloth < scene_plan->cloth_end; ++cloth) {
+        ScenePlan *plan = &model->scene_plans.items[s];
+        plan->first_sleep_block = (int)model->sleep_blocks.count;
+        for (uint32_t cloth = plan->first_cloth; cloth < plan->cloth_end; ++cloth) {
             TRY(baize_scene_def(scene)->sleep ? add_cloth(model, (int)cloth, error) : BAIZE_OK);
             model->cloth_plans.items[cloth].never_sleeps = baize_scene_air(scene)->gusts > 0;
         }
@@ -107,19 +107,17 @@ BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, Baiz
             const BaizeSpringDef *spring = baize_scene_spring(scene, k / 2);
             const BaizeSpringEnd *end = k % 2 == 0 ? &spring->a : &spring->b;
             if (end->kind == BAIZE_END_VERTEX) {
-                model->cloth_plans.items[scene_plan->first_cloth + end->cloth].never_sleeps = true;
+                model->cloth_plans.items[plan->first_cloth + end->cloth].never_sleeps = true;
             }
         }
-        bool may_sleep = (int)model->sleep_blocks.count > scene_plan->first_sleep_block;
+        bool may_sleep = (int)model->sleep_blocks.count > plan->first_sleep_block;
         for (size_t h = 0; may_sleep && h < model->mesh_colliders.count; ++h) {
-            const MeshCollider *mesh_collider = &model->mesh_colliders.items[h];
-            SleepBlock block = {mesh_collider->cloth, mesh_collider->first_slot, 1,
-                                (int)mesh_collider->vertex_count, 0};
-            TRY(mesh_collider->scene == (int)s && !mesh_collider->is_proxy
-                    ? add_block(model, block, error)
-                    : BAIZE_OK);
+            const MeshCollider *mesh = &model->mesh_colliders.items[h];
+            SleepBlock block = {mesh->cloth, mesh->first_slot, 1, (int)mesh->vertex_count, 0};
+            TRY(mesh->scene == (int)s && !mesh->is_proxy ? add_block(model, block, error)
+                                                         : BAIZE_OK);
         }
-        scene_plan->sleep_block_end = (int)model->sleep_blocks.count;
+        plan->sleep_block_end = (int)model->sleep_blocks.count;
     }
     if (model->sleep_blocks.count == 0) {
         return BAIZE_OK;
@@ -134,7 +132,7 @@ BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, Baiz
                   model->triangle_links.items);
     for (size_t c = 0; c < model->cloth_plans.count; ++c) {
         if (model->cloth_plans.items[c].torn != NULL) {
-            level_margins(model, &model->cloth_plans.items[c]);
+            equalise_margins(model, &model->cloth_plans.items[c]);
         }
     }
     return ARRAY_GROW(model->block_motions, model->sleep_blocks.count, error);

@@ -26,16 +26,16 @@ BaizeStatus strain_samples_add(Model *model, const Sheet *sheet, size_t first_ed
         return BAIZE_OK;
     }
     TRY(ARRAY_GROW(model->sampled_cloths, 1, error));
-    SampledCloth *sampled_cloths = &ARRAY_LAST(model->sampled_cloths);
-    sampled_cloths->scene = model->cloth_plans.items[sheet->index].ints.scene;
+    SampledCloth *sampled = &ARRAY_LAST(model->sampled_cloths);
+    sampled->scene = model->cloth_plans.items[sheet->index].ints.scene;
     for (uint32_t k = 0; k < STRAIN_SAMPLES; ++k) {
         /* A golden-ratio sequence covers the edges evenly, and does not alias with a grid's
          * rows. */
-        uint32_t share = k * 2654435769U;
-        Edge edge = model->edges.items[first_edge + (size_t)(share * count >> 32)];
+        uint32_t fraction = k * 2654435769U;
+        Edge edge = model->edges.items[first_edge + (size_t)(fraction * count >> 32)];
         StrainSample sample = {
             {model->vertex_slots.items[edge.a], model->vertex_slots.items[edge.b]}};
-        sampled_cloths->rests[k] = edge.rest;
+        sampled->rests[k] = edge.rest;
         TRY(ARRAY_PUSH(model->strain_samples, sample, error));
     }
     return ARRAY_GROW(model->sample_lengths, STRAIN_SAMPLES, error);

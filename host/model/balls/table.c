@@ -104,7 +104,7 @@ BaizeStatus table_add(Model *model, const BaizeScene *scene, double step, BaizeE
     if (baize_scene_cloth_count(scene) == 0) {
         return BAIZE_OK;
     }
-    ints->first_table_part = (int)(model->own_colliders + model->table_parts.count);
+    ints->first_table_part = (int)(model->scene_colliders + model->table_parts.count);
     ints->table_part_count = TABLE_PARTS;
     TRY(ARRAY_GROW(model->table_parts, TABLE_PARTS, error));
     cloth_parts_of(def, baize_scene_table_layout(scene),

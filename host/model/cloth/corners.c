@@ -15,8 +15,8 @@ static void set_corner(Model *model, const Sheet *sheet, int number, int index)
     uint32_t own = triangle->vertices[number % 3];
     Corner *corner = &model->corners.items[index];
     corner->own = sheet_slot(model, sheet, own);
-    const int *places = model->cloth_plans.items[sheet->index].triangle_places.items;
-    corner->corner = sheet->is_mesh_fabric ? 3 * places[number / 3] + number % 3 : number;
+    const int *indices = model->cloth_plans.items[sheet->index].triangle_places.items;
+    corner->corner = sheet->is_mesh_fabric ? 3 * indices[number / 3] + number % 3 : number;
     for (int end = 0; end < 2; ++end) {
         int turn = triangle->flipped ? 2 - end : 1 + end;
         uint32_t other = triangle->vertices[(number + turn) % 3];
@@ -49,7 +49,7 @@ static void visit_corners(Model *model, const Sheet *sheet, bool filling)
 /* Tearing has a spare slot for each corner, after the vertices' own, for a split particle. */
 static void prepare_spares(Model *model, const Sheet *sheet, int first_corner)
 {
-    int offset = sheet->first_slot + (int)whole_lanes(sheet->mesh->vertex_count) - first_corner;
+    int offset = sheet->first_slot + (int)pad_to_lanes(sheet->mesh->vertex_count) - first_corner;
     model->cloth_ints.items[sheet->index].spare_offset = offset;
     ClothPlan *plan = &model->cloth_plans.items[sheet->index];
     plan->ints.spare_offset = offset;
@@ -85,7 +85,7 @@ static BaizeStatus add_corner_rows(Model *model, const Sheet *sheet, BaizeError 
     return BAIZE_OK;
 }
 
-BaizeStatus corners_make_room(Model *model, int first_slot, int slots, BaizeError *error)
+BaizeStatus corners_allocate(Model *model, int first_slot, int slots, BaizeError *error)
 {
     int first = (int)model->corners.count;
     int end = first;
@@ -108,7 +108,7 @@ BaizeStatus corners_add(Model *model, Sheet *sheet, BaizeError *error)
     TRY(GROW_TO(model->corner_ranges, model->stride, error));
     visit_corners(model, sheet, false);
     int first = (int)model->corners.count;
-    TRY(corners_make_room(model, sheet->first_slot, sheet->slots, error));
+    TRY(corners_allocate(model, sheet->first_slot, sheet->slots, error));
     visit_corners(model, sheet, true);
     if (sheet->fabric.tear > 0) {
         prepare_spares(model, sheet, first);

@@ -27,8 +27,8 @@ BaizeStatus sheet_open(const BaizeScene *scene, uint32_t cloth, Sheet *sheet, Ba
     sheet->mesh = baize_mesh_def(sheet->placed);
     TRY(sheet->is_grid ? BAIZE_OK : sheet_triangulate(sheet, error));
     welds_join_faces(sheet->welds, sheet->placed);
-    TRY(sheet_weigh(sheet, error));
-    TRY(sheet->is_grid ? grid_find_loads(sheet, error) : sheet_find_springs(sheet, error));
+    TRY(sheet_lump_masses(sheet, error));
+    TRY(sheet->is_grid ? grid_find_terms(sheet, error) : sheet_find_springs(sheet, error));
     TRY(sheet_find_pins(sheet, scene, cloth, error));
     if (sheet->is_mesh_fabric) {
         TRY(sheet_find_hinges(sheet, error));
@@ -45,9 +45,9 @@ void sheet_close(Sheet *sheet)
     free(sheet->triangles.items);
     free(sheet->elements);
     free(sheet->near_slivers);
-    free(sheet->loads.items);
-    free(sheet->strengths.items);
-    free(sheet->plain_strengths.items);
+    free(sheet->terms.items);
+    free(sheet->scales.items);
+    free(sheet->explicit_scales.items);
     free(sheet->springs.items);
     free(sheet->limits.items);
     free(sheet->tile_starts.items);

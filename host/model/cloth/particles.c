@@ -16,8 +16,8 @@ uint64_t cloth_slot_count(const BaizeScene *scene, uint32_t cloth)
         return (uint64_t)GRID_BLOCKS(def->grid_particles[0]) * GRID_BLOCKS(def->grid_particles[1]) *
                BLOCK_PLACES;
     }
-    return whole_lanes(baize_scene_cloth_vertex_count(scene, cloth)) +
-           (cloth_tears(def) ? whole_lanes(3 * cloth_triangle_count(def)) : 0);
+    return pad_to_lanes(baize_scene_cloth_vertex_count(scene, cloth)) +
+           (cloth_tears(def) ? pad_to_lanes(3 * cloth_triangle_count(def)) : 0);
 }
 
 /* Divides each face's area equally among its corners, and returns the total. */
@@ -37,7 +37,7 @@ static double lump_areas(const Sheet *sheet, double *areas)
     return total;
 }
 
-BaizeStatus sheet_weigh(Sheet *sheet, BaizeError *error)
+BaizeStatus sheet_lump_masses(Sheet *sheet, BaizeError *error)
 {
     uint32_t count = sheet->mesh->vertex_count;
     double *values = calloc(count, sizeof *values);

@@ -39,7 +39,7 @@ static int compare_doubles(const void *first, const void *second)
     return (x > y) - (x < y);
 }
 
-double largest_but_slivers(double *values, size_t count, double ratio)
+double robust_maximum(double *values, size_t count, double ratio)
 {
     qsort(values, count, sizeof *values, compare_doubles);
     size_t zeros = 0;

@@ -12,7 +12,7 @@ typedef struct Spring {
     uint32_t a; /* vertices of the cloth; a < b */
     uint32_t b;
     int family;
-    float share; /* of the family's stiffness and damping: 1/2 on a boundary, else 1 */
+    float weight; /* of the family's stiffness and damping: 1/2 on a boundary, else 1 */
 } Spring;
 
 /* The largest stiffness and damping for which the springs at a vertex are stable. */
@@ -27,7 +27,7 @@ typedef struct SpringLimit {
 #define NO_HINGE UINT32_MAX
 
 typedef enum TriangleKind {
-    TRIANGLE_WHOLE,
+    TRIANGLE_REGULAR,
     TRIANGLE_THIN,      /* It has three particles but no area. */
     TRIANGLE_DUPLICATE, /* It repeats another face, and exerts no force. */
     TRIANGLE_COLLAPSED, /* It has fewer than three particles. */
@@ -49,19 +49,19 @@ typedef struct Element Element;
 /* One part's term in the Gershgorin bound on w^2, the squared angular frequency of its owner. Part
  * 2 t is the stretching of triangle t (0 for a grid), and part 2 t + 1 is its bending. The owner is
  * a vertex, or a corner if the cloth can tear, or 0 for a grid. */
-typedef struct FabricLoad {
+typedef struct StiffnessTerm {
     uint32_t owner;
     uint32_t part;
-    double rate_squared;
-} FabricLoad;
+    double omega_squared;
+} StiffnessTerm;
 
-typedef struct LoadBound {
-    double worst; /* the largest w^2 of any owner */
-    double usual; /* the same, ignoring slivers */
-} LoadBound;
+typedef struct FrequencyBound {
+    double worst;   /* the largest w^2 of any owner */
+    double typical; /* the same, ignoring slivers */
+} FrequencyBound;
 
 /* The largest fraction of the stability limit that bending may use in a filtered mesh. */
-#define BEND_SHARE 0.7
+#define MAX_BEND_FRACTION 0.7
 
 typedef struct Sheet {
     const BaizeClothDef *def;
@@ -80,30 +80,31 @@ typedef struct Sheet {
     ARRAY(Triangle) triangles;      /* A grid has none until something needs them. */
     Element *elements;              /* of a mesh fabric */
     bool *near_slivers; /* per triangle, if a few are slivers: it is one, or is hinged to one */
-    ARRAY(FabricLoad) loads;
+    ARRAY(StiffnessTerm) terms;
     struct {
-        LoadBound whole;
-        LoadBound stretch;
-        LoadBound bend;
+        FrequencyBound whole;
+        FrequencyBound stretch;
+        FrequencyBound bend;
     } bounds;
     struct {
         double whole;
         double stretch;
-    } borne;                 /* the worst bounds after softening */
-    bool is_filtered;        /* at the minimum count; the same for all of a scene's cloths */
-    ARRAY(double) strengths; /* per part: the fraction of its stiffness that is stable */
+    } scaled_bounds;      /* the worst bounds after softening */
+    bool is_filtered;     /* at the minimum count; the same for all of a scene's cloths */
+    ARRAY(double) scales; /* per part: the fraction of its stiffness that is stable */
     /* Filtered mesh only: the fraction of each part's bending that needs no filter, and its w^2. */
-    ARRAY(double) plain_strengths;
-    double plain_bending;
+    ARRAY(double) explicit_scales;
+    double explicit_bending;
     double *inverse_masses; /* per vertex, even if pinned, since any pin may release */
     bool has_pins;          /* that hold from the start */
     bool *pinned;           /* per vertex: by a hard pin, from the start */
     struct {
-        uint32_t fewest;   /* the vertex count of the smallest pin that grasps later, or 0 */
-        double speed;      /* m/s: roughly the top speed of any pin's path */
-        uint32_t yielding; /* vertices on soft pins, or on springs to fixed points */
-        double load;       /* N: the total force of the spring joints on it */
-        double top_load;   /* N: the largest of those forces */
+        uint32_t
+            smallest_late_pin;  /* the vertex count of the smallest pin that grasps later, or 0 */
+        double speed;           /* m/s: roughly the top speed of any pin's path */
+        uint32_t soft_vertices; /* vertices on soft pins, or on springs to fixed points */
+        double load;            /* N: the total force of the spring joints on it */
+        double max_load;        /* N: the largest of those forces */
     } attachments;
     /* A grid's springs are implicit, so it has only one limit and none of the rest. */
     ARRAY(Spring) springs;     /* bend first, structural last */
@@ -117,7 +118,7 @@ static inline bool is_fabric(const Sheet *sheet)
     return sheet->def->material->fabric != NULL;
 }
 
-static inline size_t whole_lanes(size_t count)
+static inline size_t pad_to_lanes(size_t count)
 {
     return (count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
 }
@@ -177,17 +178,17 @@ double sheet_cell(const Sheet *sheet);
 
 /* A scene's substep counts per frame: see docs/adaptive.md. */
 typedef struct SubstepRange {
-    uint32_t finest; /* the most under overload: `nominal` times a power of two */
-    uint32_t maximum;
-    uint32_t firm; /* enough for loaded contact, though a pile may not come to rest */
+    uint32_t overload; /* the most under overload: `nominal` times a power of two */
+    uint32_t nominal;
+    uint32_t contact; /* enough for loaded contact, though a pile may not come to rest */
     uint32_t minimum;
-    double plain;   /* Fewer substeps need the Chebyshev filter. */
-    double unhasty; /* Fewer substeps need extra contact iterations. */
+    double unfiltered;    /* Fewer substeps need the Chebyshev filter. */
+    double one_iteration; /* Fewer substeps need extra contact iterations. */
 } SubstepRange;
 
 /* Sorts `values`, and returns their maximum, capped at `ratio` times the 90th percentile of those
  * above zero. */
-double largest_but_slivers(double *values, size_t count, double ratio);
+double robust_maximum(double *values, size_t count, double ratio);
 
 /* ELLPACK: the index of a slot's k-th entry. Extends `rows` to hold it. */
 static inline size_t ellpack_entry(EdgeRows *rows, int slot, int k)

@@ -11,15 +11,15 @@
 /* A triangle is degenerate if its height is under this fraction of its longest edge. */
 #define THINNEST 1e-3
 
-typedef struct Keyed {
+typedef struct SortItem {
     uint64_t key;
     uint32_t index;
-} Keyed;
+} SortItem;
 
-static int compare_keyed(const void *first, const void *second)
+static int compare_items(const void *first, const void *second)
 {
-    const Keyed *x = first;
-    const Keyed *y = second;
+    const SortItem *x = first;
+    const SortItem *y = second;
     if (x->key != y->key) {
         return x->key < y->key ? -1 : 1;
     }
@@ -51,15 +51,15 @@ static Vec3 grain_of_uvs(const BaizeMeshDef *mesh, const uint32_t corners[3])
 static Vec3 warp_of(const Sheet *sheet, const Rotation *rotation, const uint32_t corners[3],
                     Vec3 normal)
 {
-    double ways[4][3] = {{0}, {0}, {1, 0, 0}, {0, 0, 1}};
-    rotation_apply(rotation, sheet->def->grain, ways[0]);
-    store3(ways[1], 1, grain_of_uvs(sheet->mesh, corners));
-    rotation_apply(rotation, ways[2], ways[2]);
-    rotation_apply(rotation, ways[3], ways[3]);
+    double choices[4][3] = {{0}, {0}, {1, 0, 0}, {0, 0, 1}};
+    rotation_apply(rotation, sheet->def->grain, choices[0]);
+    store3(choices[1], 1, grain_of_uvs(sheet->mesh, corners));
+    rotation_apply(rotation, choices[2], choices[2]);
+    rotation_apply(rotation, choices[3], choices[3]);
     Vec3 warp = zero3();
-    for (size_t i = 0; i < COUNT_OF(ways) && square(warp) < 1e-4; ++i) {
-        Vec3 way = unit(splat3(ways[i]));
-        warp = add_scaled(way, normal, -dot3(way, normal));
+    for (size_t i = 0; i < COUNT_OF(choices) && square(warp) < 1e-4; ++i) {
+        Vec3 choice = unit(splat3(choices[i]));
+        warp = add_scaled(choice, normal, -dot3(choice, normal));
     }
     return unit(warp);
 }
@@ -84,7 +84,7 @@ static Triangle triangle_of(const Sheet *sheet, const Rotation *rotation, uint32
     Vec3 normal = cross3(edges[1], edges[2]);
     triangle.kind = v[0] == v[1] || v[1] == v[2] || v[2] == v[0] ? TRIANGLE_COLLAPSED
                     : length_of(normal) <= THINNEST * longest    ? TRIANGLE_THIN
-                                                                 : TRIANGLE_WHOLE;
+                                                                 : TRIANGLE_REGULAR;
     if (sheet->is_mesh_fabric) {
         Vec3 warp = warp_of(sheet, rotation, corners, unit(normal));
         triangle.warp[0] = (float)warp.x;
@@ -99,7 +99,7 @@ static Triangle triangle_of(const Sheet *sheet, const Rotation *rotation, uint32
 static BaizeStatus drop_duplicates(Sheet *sheet, BaizeError *error)
 {
     BaizeMesh *mesh = sheet->placed;
-    Keyed *faces = calloc(mesh->def.face_count, sizeof *faces);
+    SortItem *faces = calloc(mesh->def.face_count, sizeof *faces);
     if (faces == NULL) {
         return FAIL_MEMORY(error);
     }
@@ -110,7 +110,7 @@ static BaizeStatus drop_duplicates(Sheet *sheet, BaizeError *error)
                 XXH3_64bits_withSeed("v", 1, sheet_particle(sheet, mesh->corners[k]));
         }
     }
-    qsort(faces, mesh->def.face_count, sizeof *faces, compare_keyed);
+    qsort(faces, mesh->def.face_count, sizeof *faces, compare_items);
     for (uint32_t i = 1; i < mesh->def.face_count; ++i) {
         uint32_t face = faces[i].index;
         uint32_t first = mesh->face_starts[face];
@@ -167,7 +167,7 @@ static Vec3 wing_of(const Sheet *sheet, uint32_t edge)
 
 /* Moves to the front the two triangles at an edge that are nearest to coplanar. It tries at most
  * eight, since the cost is quadratic. */
-static void put_flattest_first(const Sheet *sheet, Keyed *edges, size_t left)
+static void put_flattest_first(const Sheet *sheet, SortItem *edges, size_t left)
 {
     size_t count = 2;
     while (count < left && count < 8 && edges[count].key == edges->key) {
@@ -186,14 +186,14 @@ static void put_flattest_first(const Sheet *sheet, Keyed *edges, size_t left)
         }
     }
     for (size_t k = 0; k < 2; ++k) {
-        Keyed was = edges[k];
+        SortItem was = edges[k];
         edges[k] = edges[best[k]];
         edges[best[k]] = was;
     }
 }
 
 /* Hinges the triangles at each edge. A non-manifold edge gets a hinge for each pair. */
-static void pair_edges(Sheet *sheet, Keyed *edges)
+static void pair_edges(Sheet *sheet, SortItem *edges)
 {
     Triangle *triangles = sheet->triangles.items;
     size_t count = sheet->triangles.count;
@@ -201,11 +201,11 @@ static void pair_edges(Sheet *sheet, Keyed *edges)
     for (uint32_t edge = 0; edge < 3 * count; ++edge) {
         uint64_t a = edge_start(triangles, edge);
         uint64_t b = triangles[edge / 3].vertices[(edge + 2) % 3];
-        if (triangles[edge / 3].kind == TRIANGLE_WHOLE) {
-            edges[listed++] = (Keyed){a < b ? a << 32 | b : b << 32 | a, edge};
+        if (triangles[edge / 3].kind == TRIANGLE_REGULAR) {
+            edges[listed++] = (SortItem){a < b ? a << 32 | b : b << 32 | a, edge};
         }
     }
-    qsort(edges, listed, sizeof *edges, compare_keyed);
+    qsort(edges, listed, sizeof *edges, compare_items);
     for (size_t i = 1; i < listed; ++i) {
         if (edges[i].key == edges[i - 1].key) {
             put_flattest_first(sheet, edges + i - 1, listed - i + 1);
@@ -236,7 +236,7 @@ static void flip(Triangle *triangles, uint32_t t)
 
 /* Gives the connected component of `seed` one winding, lists it in `queue`, and returns its size.
  * If it is not orientable, as a Moebius strip is not, the conflicting edges lose their hinges. */
-static size_t wind_piece(Triangle *triangles, uint32_t seed, Keyed *queue)
+static size_t wind_component(Triangle *triangles, uint32_t seed, SortItem *queue)
 {
     size_t size = 0;
     queue[size++].index = seed;
@@ -264,15 +264,15 @@ static size_t wind_piece(Triangle *triangles, uint32_t seed, Keyed *queue)
 }
 
 /* A closed component should face outwards, and an open one as most of its input faces do. */
-static bool is_inside_out(const Sheet *sheet, const Keyed *piece, size_t size)
+static bool is_inside_out(const Sheet *sheet, const SortItem *component, size_t size)
 {
     const Triangle *triangles = sheet->triangles.items;
-    Vec3 origin = rest_point(sheet, triangles[piece->index].vertices[0]);
+    Vec3 origin = rest_point(sheet, triangles[component->index].vertices[0]);
     double volume = 0;
     size_t flipped = 0;
     bool closed = true;
     for (size_t i = 0; i < size; ++i) {
-        const Triangle *triangle = &triangles[piece[i].index];
+        const Triangle *triangle = &triangles[component[i].index];
         Vec3 p[3];
         for (int k = 0; k < 3; ++k) {
             p[k] = sub(rest_point(sheet, triangle->vertices[k]), origin);
@@ -287,18 +287,18 @@ static bool is_inside_out(const Sheet *sheet, const Keyed *piece, size_t size)
 BaizeStatus sheet_find_hinges(Sheet *sheet, BaizeError *error)
 {
     Triangle *triangles = sheet->triangles.items;
-    Keyed *room = calloc(sheet->triangles.count, 3 * sizeof *room);
-    if (room == NULL) {
+    SortItem *scratch = calloc(sheet->triangles.count, 3 * sizeof *scratch);
+    if (scratch == NULL) {
         return FAIL_MEMORY(error);
     }
-    pair_edges(sheet, room);
+    pair_edges(sheet, scratch);
     for (uint32_t seed = 0; seed < sheet->triangles.count; ++seed) {
-        size_t size = triangles[seed].is_wound ? 0 : wind_piece(triangles, seed, room);
-        bool turn_over = size > 0 && is_inside_out(sheet, room, size);
+        size_t size = triangles[seed].is_wound ? 0 : wind_component(triangles, seed, scratch);
+        bool turn_over = size > 0 && is_inside_out(sheet, scratch, size);
         for (size_t i = 0; turn_over && i < size; ++i) {
-            flip(triangles, room[i].index);
+            flip(triangles, scratch[i].index);
         }
     }
-    free(room);
+    free(scratch);
     return BAIZE_OK;
 }

@@ -8,8 +8,8 @@
 /* m. Cloth placed on a surface may penetrate it by a rounding error. */
 #define SLACK 1e-6
 /* The longest exit distance, as a multiple of the deepest penetration. */
-#define DETOUR 10
-#define HALVINGS 30
+#define MAX_EXIT 10
+#define BISECTIONS 30
 
 typedef struct Overlap {
     const Sheet *sheet;
@@ -85,7 +85,7 @@ static Real exit_distance(const Overlap *overlap, Vec3 direction)
                 distance += gap < -SLACK ? -gap : 0;
                 /* Cloth that is only squeezed must not exit through one of the colliders. */
                 bool goes_in = overlap->depth < overlap->radius && gap < -overlap->radius - SLACK;
-                if (distance > DETOUR * overlap->depth || goes_in) {
+                if (distance > MAX_EXIT * overlap->depth || goes_in) {
                     return HUGE_VAL;
                 }
             }
@@ -109,11 +109,11 @@ static Real clear_triangle(const Overlap *overlap, const Vec3 *corners, Vec3 dir
 {
     for (int c = 0; c < overlap->collider_count; ++c) {
         const Collider *collider = overlap->colliders + c;
-        Real far = DETOUR * overlap->depth;
+        Real far = MAX_EXIT * overlap->depth;
         if (is_inside(collider, corners, scale(direction, distance), overlap->radius) &&
             is_inside(collider, corners, zero3(), overlap->radius) &&
             !is_inside(collider, corners, scale(direction, far), overlap->radius)) {
-            for (int median_split = 0; median_split < HALVINGS; ++median_split) {
+            for (int step = 0; step < BISECTIONS; ++step) {
                 Real middle = (distance + far) / 2;
                 bool is_in =
                     is_inside(collider, corners, scale(direction, middle), overlap->radius);
@@ -149,8 +149,8 @@ static Depenetration choose_depenetration(const Overlap *overlap, const SceneRea
 
     Real shortest = HUGE_VAL;
     for (size_t k = 0; k < COUNT_OF(candidates); ++k) {
-        bool is_one_way = square(candidates[k]) > 0.25;
-        Real distance = is_one_way ? exit_distance(overlap, unit(candidates[k])) : HUGE_VAL;
+        bool is_coherent = square(candidates[k]) > 0.25;
+        Real distance = is_coherent ? exit_distance(overlap, unit(candidates[k])) : HUGE_VAL;
         if (distance < 0.99 * shortest) {
             shortest = distance;
             store3(depenetration.direction, 1, unit(candidates[k]));

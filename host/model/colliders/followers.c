@@ -27,21 +27,21 @@ typedef struct Sample {
 /* A mesh collider at time 0, in its local frame. */
 typedef struct RestSurface {
     const Model *model;
-    const MeshCollider *mesh_collider;
+    const MeshCollider *mesh;
     FrameBlend start;
     double *positions;
     TriangleBvh tree;
     ARRAY(Sample) region;
-    uint32_t *places; /* per vertex: 1 + its index in `region`, during find_region */
+    uint32_t *indices; /* per vertex: 1 + its index in `region`, during find_region */
 } RestSurface;
 
 /* A point on a triangle, in barycentric coordinates. */
-typedef struct Foothold {
+typedef struct Anchor {
     const uint32_t *corners; /* NULL if there is none */
     Vec3 weights;
     double distance;
     double area; /* of the triangle; 0 if it is too thin */
-} Foothold;
+} Anchor;
 
 static Vec3 point_at(const Model *model, const PosedPoints *posed, FrameBlend at, uint32_t point)
 {
@@ -53,7 +53,7 @@ static void corners_at(const RestSurface *surface, const uint32_t *vertices, Fra
                        Vec3 corners[3])
 {
     for (int k = 0; k < 3; ++k) {
-        corners[k] = point_at(surface->model, &surface->mesh_collider->posed, at, vertices[k]);
+        corners[k] = point_at(surface->model, &surface->mesh->posed, at, vertices[k]);
     }
 }
 
@@ -67,23 +67,23 @@ static double distance_to(const Bounds *bounds, Vec3 p)
     return vector_length(beyond);
 }
 
-static Foothold foothold_on(const RestSurface *surface, uint32_t triangle, Vec3 p)
+static Anchor anchor_on(const RestSurface *surface, uint32_t triangle, Vec3 p)
 {
-    Foothold foothold = {.corners = surface->mesh_collider->corners.items + 3 * (size_t)triangle};
+    Anchor anchor = {.corners = surface->mesh->corners.items + 3 * (size_t)triangle};
     Vec3 c[3];
-    corners_at(surface, foothold.corners, surface->start, c);
+    corners_at(surface, anchor.corners, surface->start, c);
     Vec3 ab = sub(c[1], c[0]);
     Vec3 ac = sub(c[2], c[0]);
-    foothold.weights = nearest_weights(sub(c[0], p), ab, ac);
-    foothold.distance = length_of(sub(blend(c[0], c[1], c[2], foothold.weights), p));
+    anchor.weights = nearest_weights(sub(c[0], p), ab, ac);
+    anchor.distance = length_of(sub(blend(c[0], c[1], c[2], anchor.weights), p));
     double twice_area = length_of(cross3(ab, ac));
-    foothold.area = twice_area > THINNEST * (dot3(ab, ab) + dot3(ac, ac)) ? twice_area / 2 : 0;
-    return foothold;
+    anchor.area = twice_area > THINNEST * (dot3(ab, ab) + dot3(ac, ac)) ? twice_area / 2 : 0;
+    return anchor;
 }
 
-static Foothold nearest_foothold(const RestSurface *surface, Vec3 p)
+static Anchor nearest_anchor(const RestSurface *surface, Vec3 p)
 {
-    Foothold nearest = {.distance = HUGE_VAL};
+    Anchor nearest = {.distance = HUGE_VAL};
     for (uint32_t n = 0; n < surface->tree.nodes.count;) {
         const BvhNode *node = &surface->tree.nodes.items[n];
         if (distance_to(&node->bounds, p) >= nearest.distance) {
@@ -91,28 +91,27 @@ static Foothold nearest_foothold(const RestSurface *surface, Vec3 p)
             continue;
         }
         for (uint32_t i = node->first; i < node->first + node->count; ++i) {
-            Foothold foothold = foothold_on(surface, surface->tree.order.items[i], p);
-            nearest =
-                foothold.distance < nearest.distance && foothold.area > 0 ? foothold : nearest;
+            Anchor anchor = anchor_on(surface, surface->tree.order.items[i], p);
+            nearest = anchor.distance < nearest.distance && anchor.area > 0 ? anchor : nearest;
         }
         ++n;
     }
     return nearest;
 }
 
-static Vec3 foothold_at(const RestSurface *surface, Foothold foothold, FrameBlend at)
+static Vec3 anchor_at(const RestSurface *surface, Anchor anchor, FrameBlend at)
 {
     Vec3 c[3];
-    corners_at(surface, foothold.corners, at, c);
-    return blend(c[0], c[1], c[2], foothold.weights);
+    corners_at(surface, anchor.corners, at, c);
+    return blend(c[0], c[1], c[2], anchor.weights);
 }
 
 static BaizeStatus take_corners(RestSurface *surface, const uint32_t *corners, BaizeError *error)
 {
     for (int k = 0; k < 3; ++k) {
-        if (surface->places[corners[k]] == 0) {
+        if (surface->indices[corners[k]] == 0) {
             TRY(ARRAY_PUSH(surface->region, (Sample){.vertex = corners[k]}, error));
-            surface->places[corners[k]] = (uint32_t)surface->region.count;
+            surface->indices[corners[k]] = (uint32_t)surface->region.count;
         }
     }
     return BAIZE_OK;
@@ -120,19 +119,18 @@ static BaizeStatus take_corners(RestSurface *surface, const uint32_t *corners, B
 
 /* Flood-fills the region through the mesh, so that a limb that is merely nearby is left out. A
  * vertex's weight is the area of its triangles, fading with their distance from the centre. */
-static BaizeStatus find_region(RestSurface *surface, Foothold foothold, BaizeError *error)
+static BaizeStatus find_region(RestSurface *surface, Anchor anchor, BaizeError *error)
 {
     const Model *model = surface->model;
-    Vec3 center = foothold_at(surface, foothold, surface->start);
-    double radius = fmax(REGION_RADIUS * foothold.distance, THINNEST * sqrt(foothold.area));
+    Vec3 center = anchor_at(surface, anchor, surface->start);
+    double radius = fmax(REGION_RADIUS * anchor.distance, THINNEST * sqrt(anchor.area));
     surface->region.count = 0;
-    TRY(take_corners(surface, foothold.corners, error));
+    TRY(take_corners(surface, anchor.corners, error));
     for (size_t i = 0; i < surface->region.count; ++i) {
-        int slot = surface->mesh_collider->first_slot + (int)surface->region.items[i].vertex;
+        int slot = surface->mesh->first_slot + (int)surface->region.items[i].vertex;
         CornerRange range = model->corner_ranges.items[slot];
         for (int w = range.first; w < range.end; ++w) {
-            Foothold other =
-                foothold_on(surface, (uint32_t)model->corners.items[w].corner / 3, center);
+            Anchor other = anchor_on(surface, (uint32_t)model->corners.items[w].corner / 3, center);
             double fade = 1 - other.distance * other.distance / (radius * radius);
             if (fade > 0) {
                 surface->region.items[i].weight += other.area * fade * fade;
@@ -141,7 +139,7 @@ static BaizeStatus find_region(RestSurface *surface, Foothold foothold, BaizeErr
         }
     }
     for (size_t i = 0; i < surface->region.count; ++i) {
-        surface->places[surface->region.items[i].vertex] = 0;
+        surface->indices[surface->region.items[i].vertex] = 0;
     }
     return BAIZE_OK;
 }
@@ -171,8 +169,7 @@ static void fit_rotation(const RestSurface *surface, uint32_t frame, Rotation *r
     double covariance[3][3] = {{0}};
     for (size_t i = 0; i < surface->region.count; ++i) {
         Sample sample = surface->region.items[i];
-        const Real *xyz =
-            posed_point(surface->model, &surface->mesh_collider->posed, frame, sample.vertex);
+        const Real *xyz = posed_point(surface->model, &surface->mesh->posed, frame, sample.vertex);
         for (int axis = 0; axis < 3; ++axis) {
             covariance[axis][0] += sample.weight * xyz[axis] * sample.arm.x;
             covariance[axis][1] += sample.weight * xyz[axis] * sample.arm.y;
@@ -186,20 +183,20 @@ static void fit_rotation(const RestSurface *surface, uint32_t frame, Rotation *r
 static BaizeStatus attach(RestSurface *surface, const PosedPoints *posed, uint32_t point, Vec3 p,
                           BaizeError *error)
 {
-    Foothold foothold = nearest_foothold(surface, p);
-    if (foothold.corners == NULL) {
+    Anchor anchor = nearest_anchor(surface, p);
+    if (anchor.corners == NULL) {
         return BAIZE_OK;
     }
-    TRY(find_region(surface, foothold, error));
+    TRY(find_region(surface, anchor, error));
     sample_region(surface);
-    Vec3 offset = sub(p, foothold_at(surface, foothold, surface->start));
+    Vec3 offset = sub(p, anchor_at(surface, anchor, surface->start));
     Rotation rotation = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     for (uint32_t frame = 0; frame < (uint32_t)posed->posing.frames; ++frame) {
         fit_rotation(surface, frame, &rotation);
         double turned[3] = {offset.x, offset.y, offset.z};
         rotation_apply(&rotation, turned, turned);
         store3(posed_point(surface->model, posed, frame, point), 1,
-               add(foothold_at(surface, foothold, just_frame(frame)), splat3(turned)));
+               add(anchor_at(surface, anchor, just_frame(frame)), splat3(turned)));
     }
     /* If time 0 is between two frames, interpolation misses `p`, so shift all frames to match. */
     Vec3 miss = sub(p, point_at(surface->model, posed, surface->start, point));
@@ -213,35 +210,35 @@ static BaizeStatus attach(RestSurface *surface, const PosedPoints *posed, uint32
 static BaizeStatus attach_all(const Model *model, const BaizeColliderDef *def,
                               const PosedPoints *posed, BaizeError *error)
 {
-    const MeshCollider *mesh_collider = mesh_collider_of(model, (uint32_t)posed->posing.collider);
+    const MeshCollider *mesh = mesh_collider_of(model, (uint32_t)posed->posing.collider);
     RestSurface surface = {.model = model,
-                           .mesh_collider = mesh_collider,
+                           .mesh = mesh,
                            .start = mesh_collider_blend_at(def, 0),
-                           .positions = malloc(3 * sizeof(double) * mesh_collider->vertex_count),
-                           .places = calloc(mesh_collider->vertex_count, sizeof(uint32_t))};
+                           .positions = malloc(3 * sizeof(double) * mesh->vertex_count),
+                           .indices = calloc(mesh->vertex_count, sizeof(uint32_t))};
     BaizeStatus status =
-        surface.positions != NULL && surface.places != NULL ? BAIZE_OK : FAIL_MEMORY(error);
-    for (uint32_t v = 0; status == BAIZE_OK && v < mesh_collider->vertex_count; ++v) {
+        surface.positions != NULL && surface.indices != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+    for (uint32_t v = 0; status == BAIZE_OK && v < mesh->vertex_count; ++v) {
         store3(surface.positions + 3 * (size_t)v, 1,
-               point_at(model, &mesh_collider->posed, surface.start, v));
+               point_at(model, &mesh->posed, surface.start, v));
     }
-    const BaizeMeshDef rest = {.vertex_count = mesh_collider->vertex_count,
+    const BaizeMeshDef rest = {.vertex_count = mesh->vertex_count,
                                .positions = surface.positions,
-                               .face_count = (uint32_t)(mesh_collider->corners.count / 3),
-                               .corners = mesh_collider->corners.items};
+                               .face_count = (uint32_t)(mesh->corners.count / 3),
+                               .corners = mesh->corners.items};
     status = status == BAIZE_OK ? triangle_bvh_build(&rest, &surface.tree, error) : status;
     for (uint32_t point = 0; status == BAIZE_OK && point < (uint32_t)posed->posing.count; ++point) {
         status = attach(&surface, posed, point, splat3(posed_point(model, posed, 0, point)), error);
     }
     triangle_bvh_free(&surface.tree);
     free(surface.positions);
-    free(surface.places);
+    free(surface.indices);
     free(surface.region.items);
     return status;
 }
 
 /* A slot's initial position in a collider's local frame. */
-static Vec3 slot_within(const Model *model, const Collider *collider, int slot)
+static Vec3 local_position(const Model *model, const Collider *collider, int slot)
 {
     Point p = point(load3(model->position.items + slot, model->stride),
                     load3(model->low.items + slot, model->stride));
@@ -261,7 +258,7 @@ static BaizeStatus add_follower(Model *model, const BaizeScene *scene, const Bai
     for (uint32_t k = 0; k < pin->vertex_count; ++k) {
         int slot = model->vertex_slots.items[cloth_first_vertex(model, cloth) + pin->vertices[k]];
         model->posed_slots.items[(uint32_t)posed->posing.first_slot + k] = slot;
-        Vec3 p = slot_within(model, &model->colliders.items[collider], slot);
+        Vec3 p = local_position(model, &model->colliders.items[collider], slot);
         for (uint32_t frame = 0; frame < mesh_collider_frame_count(def); ++frame) {
             store3(posed_point(model, posed, frame, k), 1, p);
         }

@@ -16,13 +16,13 @@ MeshColliderSize mesh_colliders_size(const BaizeScene *scene)
         const BaizeColliderDef *def = baize_scene_collider(scene, c);
         if (def->mesh != NULL) {
             const BaizeMeshDef *mesh = baize_mesh_def(def->mesh);
-            size.slots += whole_lanes(mesh->vertex_count);
+            size.slots += pad_to_lanes(mesh->vertex_count);
             size.triangles += polygons_triangle_count(mesh);
             size.points += (uint64_t)mesh_collider_frame_count(def) * mesh->vertex_count;
         }
         ShapeMesh proxy;
         proxy_create(scene, c, &proxy);
-        size.slots += whole_lanes(proxy.vertex_count);
+        size.slots += pad_to_lanes(proxy.vertex_count);
     }
     return size;
 }
@@ -65,56 +65,54 @@ BaizeStatus posed_points_add(Model *model, const BaizeColliderDef *def, int scen
     return ARRAY_GROW(model->posed_points, 3 * count * frames, error);
 }
 
-static void store_frames(Model *model, const MeshCollider *mesh_collider,
-                         const BaizeColliderDef *def)
+static void store_frames(Model *model, const MeshCollider *mesh, const BaizeColliderDef *def)
 {
     Rotation rotation = rotation_from_degrees(def->rotate);
     for (uint32_t frame = 0; frame < mesh_collider_frame_count(def); ++frame) {
-        for (uint32_t v = 0; v < mesh_collider->vertex_count; ++v) {
+        for (uint32_t v = 0; v < mesh->vertex_count; ++v) {
             double p[3];
             mesh_collider_vertex(def, &rotation, just_frame(frame), v, p);
-            store3(posed_point(model, &mesh_collider->posed, frame, v), 1,
+            store3(posed_point(model, &mesh->posed, frame, v), 1,
                    sub(splat3(p), splat3(def->center)));
         }
     }
 }
 
-static void place_vertex(Model *model, const MeshCollider *mesh_collider, size_t vertex,
-                         const double xyz[3])
+static void place_vertex(Model *model, const MeshCollider *mesh, size_t vertex, const double xyz[3])
 {
-    int slot = mesh_collider->first_slot + (int)vertex;
+    int slot = mesh->first_slot + (int)vertex;
     model->inverse_mass.items[slot] = 0;
-    model->posed_slots.items[(size_t)mesh_collider->posed.posing.first_slot + vertex] = slot;
+    model->posed_slots.items[(size_t)mesh->posed.posing.first_slot + vertex] = slot;
     for (int axis = 0; axis < 3; ++axis) {
         int at = axis * model->stride + slot;
         split_coordinate(xyz[axis], &model->position.items[at], &model->low.items[at]);
     }
 }
 
-static BaizeStatus place_vertices(Model *model, const MeshCollider *mesh_collider,
-                                  const BaizeScene *scene, uint32_t collider, BaizeError *error)
+static BaizeStatus place_vertices(Model *model, const MeshCollider *mesh, const BaizeScene *scene,
+                                  uint32_t collider, BaizeError *error)
 {
-    double *xyz = malloc(3 * sizeof *xyz * mesh_collider->vertex_count);
+    double *xyz = malloc(3 * sizeof *xyz * mesh->vertex_count);
     if (xyz == NULL) {
         return FAIL_MEMORY(error);
     }
     BaizeStatus status =
-        baize_scene_collider_positions(scene, collider, 0, xyz, mesh_collider->vertex_count, error);
-    for (size_t v = 0; status == BAIZE_OK && v < mesh_collider->vertex_count; ++v) {
-        place_vertex(model, mesh_collider, v, xyz + 3 * v);
+        baize_scene_collider_positions(scene, collider, 0, xyz, mesh->vertex_count, error);
+    for (size_t v = 0; status == BAIZE_OK && v < mesh->vertex_count; ++v) {
+        place_vertex(model, mesh, v, xyz + 3 * v);
     }
     free(xyz);
     return status;
 }
 
 /* One pass of a counting sort by slot: counts the corners, and with `filling` stores them. */
-static void visit_corners(Model *model, const MeshCollider *mesh_collider, bool filling)
+static void visit_corners(Model *model, const MeshCollider *mesh, bool filling)
 {
-    for (size_t corner = 0; corner < mesh_collider->corners.count; ++corner) {
+    for (size_t corner = 0; corner < mesh->corners.count; ++corner) {
         int slots[3];
         for (size_t k = 0; k < 3; ++k) {
-            slots[k] = mesh_collider->first_slot +
-                       (int)mesh_collider->corners.items[corner / 3 * 3 + (corner + k) % 3];
+            slots[k] =
+                mesh->first_slot + (int)mesh->corners.items[corner / 3 * 3 + (corner + k) % 3];
         }
         if (slots[0] != slots[1] && slots[1] != slots[2] && slots[2] != slots[0]) {
             int index = model->corner_ranges.items[slots[0]].end++;
@@ -125,31 +123,30 @@ static void visit_corners(Model *model, const MeshCollider *mesh_collider, bool 
     }
 }
 
-static BaizeStatus add_corners(Model *model, const MeshCollider *mesh_collider, BaizeError *error)
+static BaizeStatus add_corners(Model *model, const MeshCollider *mesh, BaizeError *error)
 {
-    if (model->corners.count + mesh_collider->corners.count > INT32_MAX / 2) {
+    if (model->corners.count + mesh->corners.count > INT32_MAX / 2) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "the colliders have more triangles than a world holds");
     }
     TRY(GROW_TO(model->corner_ranges, model->stride, error));
-    visit_corners(model, mesh_collider, false);
-    TRY(corners_make_room(model, mesh_collider->first_slot,
-                          (int)whole_lanes(mesh_collider->vertex_count), error));
-    visit_corners(model, mesh_collider, true);
+    visit_corners(model, mesh, false);
+    TRY(corners_allocate(model, mesh->first_slot, (int)pad_to_lanes(mesh->vertex_count), error));
+    visit_corners(model, mesh, true);
     return BAIZE_OK;
 }
 
 /* Sets each vertex's `reach` to its longest edge. Interpolation never exceeds the cache frames. */
-static void bound_edges(Model *model, const MeshCollider *mesh_collider)
+static void bound_edges(Model *model, const MeshCollider *mesh)
 {
-    const uint32_t *corners = mesh_collider->corners.items;
-    Real *reach = model->reach.items + mesh_collider->first_slot;
-    for (uint32_t frame = 0; frame < (uint32_t)mesh_collider->posed.posing.frames; ++frame) {
-        for (size_t corner = 0; corner < mesh_collider->corners.count; ++corner) {
+    const uint32_t *corners = mesh->corners.items;
+    Real *reach = model->reach.items + mesh->first_slot;
+    for (uint32_t frame = 0; frame < (uint32_t)mesh->posed.posing.frames; ++frame) {
+        for (size_t corner = 0; corner < mesh->corners.count; ++corner) {
             uint32_t a = corners[corner];
             uint32_t b = corners[corner / 3 * 3 + (corner + 1) % 3];
-            double length = point_distance(posed_point(model, &mesh_collider->posed, frame, a),
-                                           posed_point(model, &mesh_collider->posed, frame, b));
+            double length = point_distance(posed_point(model, &mesh->posed, frame, a),
+                                           posed_point(model, &mesh->posed, frame, b));
             reach[a] = fmax(reach[a], length);
             reach[b] = fmax(reach[b], length);
         }
@@ -162,25 +159,23 @@ static BaizeStatus start_mesh_collider(Model *model, const BaizeColliderDef *def
 {
     ClothInts ints = {.scene = scene,
                       .first_slot = next_free_slot(model),
-                      .slots = (int)whole_lanes(vertex_count),
+                      .slots = (int)pad_to_lanes(vertex_count),
                       .collider = model->scene_ints.items[scene].first_collider + (int)collider,
                       .has_cache = def->cache != NULL,
                       .is_proxy = def->mesh == NULL};
     ClothReals reals = {.sqrt_friction = sqrt(def->friction), .restitution = def->restitution};
     TRY(ARRAY_GROW(model->mesh_colliders, 1, error));
-    MeshCollider *mesh_collider = &ARRAY_LAST(model->mesh_colliders);
-    *mesh_collider =
-        (MeshCollider){.scene = ints.scene,
-                       .cloth = (int)model->cloth_ints.count,
-                       .collider = ints.collider,
-                       .first_slot = ints.first_slot,
-                       .vertex_count = vertex_count,
-                       .is_proxy = ints.is_proxy,
-                       .moves = def->path != NULL || mesh_collider_frame_count(def) > 1};
+    MeshCollider *mesh = &ARRAY_LAST(model->mesh_colliders);
+    *mesh = (MeshCollider){.scene = ints.scene,
+                           .cloth = (int)model->cloth_ints.count,
+                           .collider = ints.collider,
+                           .first_slot = ints.first_slot,
+                           .vertex_count = vertex_count,
+                           .is_proxy = ints.is_proxy,
+                           .moves = def->path != NULL || mesh_collider_frame_count(def) > 1};
     TRY(ARRAY_PUSH(model->cloth_ints, ints, error));
     TRY(ARRAY_PUSH(model->cloth_reals, reals, error));
-    return posed_points_add(model, def, scene, mesh_collider->collider, vertex_count,
-                            &mesh_collider->posed, error);
+    return posed_points_add(model, def, scene, mesh->collider, vertex_count, &mesh->posed, error);
 }
 
 static BaizeStatus add_mesh(Model *model, const BaizeScene *scene, int scene_index,
@@ -192,16 +187,15 @@ static BaizeStatus add_mesh(Model *model, const BaizeScene *scene, int scene_ind
     }
     const BaizeMeshDef *given = baize_mesh_def(def->mesh);
     TRY(start_mesh_collider(model, def, scene_index, collider, given->vertex_count, error));
-    MeshCollider *mesh_collider = &ARRAY_LAST(model->mesh_colliders);
-    TRY(ARRAY_GROW(mesh_collider->corners, 3 * polygons_triangle_count(given), error));
-    mesh_collider->corners.count =
-        mesh_collider_triangulate(scene, collider, mesh_collider->corners.items);
-    store_frames(model, mesh_collider, def);
+    MeshCollider *mesh = &ARRAY_LAST(model->mesh_colliders);
+    TRY(ARRAY_GROW(mesh->corners, 3 * polygons_triangle_count(given), error));
+    mesh->corners.count = mesh_collider_triangulate(scene, collider, mesh->corners.items);
+    store_frames(model, mesh, def);
     if (model->reach.count > 0) {
-        bound_edges(model, mesh_collider);
+        bound_edges(model, mesh);
     }
-    TRY(place_vertices(model, mesh_collider, scene, collider, error));
-    return add_corners(model, mesh_collider, error);
+    TRY(place_vertices(model, mesh, scene, collider, error));
+    return add_corners(model, mesh, error);
 }
 
 static BaizeStatus add_proxy(Model *model, const BaizeScene *scene, int scene_index,
@@ -215,15 +209,15 @@ static BaizeStatus add_proxy(Model *model, const BaizeScene *scene, int scene_in
     }
     TRY(start_mesh_collider(model, baize_scene_collider(scene, collider), scene_index, collider,
                             count, error));
-    MeshCollider *mesh_collider = &ARRAY_LAST(model->mesh_colliders);
-    const Collider *shape = &model->colliders.items[mesh_collider->collider];
+    MeshCollider *mesh = &ARRAY_LAST(model->mesh_colliders);
+    const Collider *shape = &model->colliders.items[mesh->collider];
     for (uint32_t v = 0; v < count; ++v) {
-        vector_put(posed_point(model, &mesh_collider->posed, 0, v), proxy.vertices[v]);
+        vector_put(posed_point(model, &mesh->posed, 0, v), proxy.vertices[v]);
         Vec3 p = collider_point(shape, proxy.vertices[v]);
-        place_vertex(model, mesh_collider, v, (const double[]){p.x, p.y, p.z});
+        place_vertex(model, mesh, v, (const double[]){p.x, p.y, p.z});
     }
     for (size_t k = 0; k < proxy.corner_count; ++k) {
-        TRY(ARRAY_PUSH(mesh_collider->corners, proxy.corners[k], error));
+        TRY(ARRAY_PUSH(mesh->corners, proxy.corners[k], error));
     }
     return BAIZE_OK;
 }

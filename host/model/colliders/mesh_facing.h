@@ -5,5 +5,5 @@
 #include "model/model.h"
 
 /* Sets Patch.facing for the collider's patches, which are those from `first_patch` on. */
-BaizeStatus mesh_collider_find_facing(Model *model, const MeshCollider *mesh_collider,
-                                      size_t first_patch, BaizeError *error);
+BaizeStatus mesh_collider_find_facing(Model *model, const MeshCollider *mesh, size_t first_patch,
+                                      BaizeError *error);

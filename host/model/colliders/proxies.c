@@ -46,7 +46,7 @@ void proxy_create(const BaizeScene *scene, uint32_t collider, ShapeMesh *proxy)
 static bool starts_in(const Model *model, size_t cloth, const Collider *collider)
 {
     for (uint32_t v = cloth_first_vertex(model, cloth); v < model->cloth_ends.items[cloth]; ++v) {
-        Vec3 p = sub(start_of(model, model->vertex_slots.items[v]), splat3(collider->center));
+        Vec3 p = sub(start_position(model, model->vertex_slots.items[v]), splat3(collider->center));
         if (collider_surface(collider, p).gap < model->cloth_reals.items[cloth].radius) {
             return true;
         }
@@ -56,9 +56,9 @@ static bool starts_in(const Model *model, size_t cloth, const Collider *collider
 
 double proxy_depenetration_end(const Model *model, const MeshCollider *proxy)
 {
-    const ScenePlan *scene_plan = &model->scene_plans.items[proxy->scene];
+    const ScenePlan *plan = &model->scene_plans.items[proxy->scene];
     double end = 0;
-    for (size_t c = scene_plan->first_cloth; c < scene_plan->cloth_end; ++c) {
+    for (size_t c = plan->first_cloth; c < plan->cloth_end; ++c) {
         const Depenetration *depenetration = &model->depenetrations.items[c];
         double own =
             depenetration->shift_until > 0 ? depenetration->shift_until : depenetration->until;

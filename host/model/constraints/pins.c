@@ -29,7 +29,7 @@ static double top_speed(const Trajectory *trajectory, double reach)
 }
 
 /* The centre and radius of a sphere around a pin's vertices or region. */
-static Vec3 middle_of(const Sheet *sheet, const BaizePinDef *pin, double *reach)
+static Vec3 bounding_sphere(const Sheet *sheet, const BaizePinDef *pin, double *reach)
 {
     if (pin->select == BAIZE_SELECT_SPHERE) {
         *reach = pin->radius;
@@ -50,20 +50,20 @@ static Vec3 middle_of(const Sheet *sheet, const BaizePinDef *pin, double *reach)
 static void note_pin(Sheet *sheet, const BaizePinDef *pin, Trajectory *trajectory)
 {
     double reach = 0;
-    Vec3 middle = middle_of(sheet, pin, &reach);
+    Vec3 center = bounding_sphere(sheet, pin, &reach);
     /* A region may be far larger than the cloth. */
     double cell = sheet_cell(sheet);
     double size = cell * sqrt(sheet->mesh->vertex_count);
     if (reach > size) {
         reach = size;
-        middle = rest_point(sheet, 0);
+        center = rest_point(sheet, 0);
     }
-    Vec3 pivot = trajectory->has_pivot ? trajectory->pivot : middle;
+    Vec3 pivot = trajectory->has_pivot ? trajectory->pivot : center;
     trajectory_first_origin(trajectory, pivot);
     sheet->attachments.speed = fmax(sheet->attachments.speed,
-                                    top_speed(trajectory, reach + length_of(sub(pivot, middle))));
+                                    top_speed(trajectory, reach + length_of(sub(pivot, center))));
     if (is_soft(pin->softness) && pin->begin == 0) {
-        sheet->attachments.yielding += pin->vertex_count;
+        sheet->attachments.soft_vertices += pin->vertex_count;
         return;
     }
     if (pin->begin == 0 &&
@@ -75,8 +75,9 @@ static void note_pin(Sheet *sheet, const BaizePinDef *pin, Trajectory *trajector
     }
     uint32_t count =
         pin->vertex_count > 0 ? pin->vertex_count : 1 + (uint32_t)(cell > 0 ? 2 * reach / cell : 0);
-    uint32_t *fewest = &sheet->attachments.fewest;
-    *fewest = *fewest > 0 && *fewest < count ? *fewest : count;
+    uint32_t *smallest_late_pin = &sheet->attachments.smallest_late_pin;
+    *smallest_late_pin =
+        *smallest_late_pin > 0 && *smallest_late_pin < count ? *smallest_late_pin : count;
 }
 
 static Vec3 end_position(const BaizeScene *scene, const BaizeSpringEnd *end)
@@ -102,8 +103,8 @@ static void note_spring(Sheet *sheet, const BaizeScene *scene, const BaizeSpring
         load += baize_scene_ball(scene, other->ball)->mass *
                 vector_length(baize_scene_def(scene)->gravity);
     }
-    sheet->attachments.yielding += other->kind == BAIZE_END_POINT;
-    sheet->attachments.top_load = fmax(sheet->attachments.top_load, load);
+    sheet->attachments.soft_vertices += other->kind == BAIZE_END_POINT;
+    sheet->attachments.max_load = fmax(sheet->attachments.max_load, load);
     sheet->attachments.load += load;
 }
 

@@ -15,7 +15,7 @@
 typedef struct Pending {
     Stitch stitch;
     StitchReals reals;
-    size_t place; /* in stitch_places */
+    size_t index; /* in stitch_places */
 } Pending;
 
 typedef ARRAY(Pending) Pendings;
@@ -74,7 +74,7 @@ static BaizeStatus colour_stitches(Model *model, Pendings *list, int *rounds, Ba
                 continue;
             }
             rounds[slots[0]] = rounds[slots[1]] = rounds[slots[2]] = round;
-            model->stitch_places.items[pending.place] = (uint32_t)model->stitches.count;
+            model->stitch_places.items[pending.index] = (uint32_t)model->stitches.count;
             TRY(ARRAY_PUSH(model->stitches, pending.stitch, error));
             TRY(ARRAY_PUSH(model->stitch_reals, pending.reals, error));
             TRY(ARRAY_PUSH(model->stitch_states, ((StitchState){.start = -1}), error));

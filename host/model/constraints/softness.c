@@ -13,37 +13,37 @@
 
 Softness softness_of(BaizeSoftness def, double step)
 {
-    double turn = 2 * M_PI * def.frequency * step;
-    double stiffness = turn > 0 ? turn * turn : def.stiffness * step * step;
-    double both = stiffness + (turn > 0 ? 2 * def.damping_ratio * turn : def.damping * step);
+    double angle = 2 * M_PI * def.frequency * step;
+    double stiffness = angle > 0 ? angle * angle : def.stiffness * step * step;
+    double both = stiffness + (angle > 0 ? 2 * def.damping_ratio * angle : def.damping * step);
     if (both == 0) {
         return (Softness){.bias = 1};
     }
     /* The cap keeps the compliance within a float. A spring that weak has no effect. */
-    double give = fmin(1 / both, 1e18);
-    return (Softness){turn > 0 ? 0 : give, turn > 0 ? give : 0, stiffness / both};
+    double compliance = fmin(1 / both, 1e18);
+    return (Softness){angle > 0 ? 0 : compliance, angle > 0 ? compliance : 0, stiffness / both};
 }
 
 /* An oscillator's angular frequency and damping ratio. */
-typedef struct Swinging {
+typedef struct Oscillator {
     double rate;
     double ratio;
-} Swinging;
+} Oscillator;
 
 /* The arguments are the summed inverse masses of the ends. A particle is held back by its cloth, so
  * if there is a ball, the ball oscillates. Without one, a stiffness gives no frequency. */
-static Swinging swinging_of(BaizeSoftness def, double of_balls, double of_particles)
+static Oscillator oscillator_of(BaizeSoftness def, double of_balls, double of_particles)
 {
     if (def.frequency > 0) {
-        double share = of_balls > 0 ? sqrt(of_balls / (of_balls + of_particles)) : 1;
-        return (Swinging){2 * M_PI * def.frequency * share, def.damping_ratio * share};
+        double factor = of_balls > 0 ? sqrt(of_balls / (of_balls + of_particles)) : 1;
+        return (Oscillator){2 * M_PI * def.frequency * factor, def.damping_ratio * factor};
     }
     double rate = sqrt(def.stiffness * of_balls);
-    return (Swinging){rate, rate > 0 ? def.damping * of_balls / (2 * rate) : 0};
+    return (Oscillator){rate, rate > 0 ? def.damping * of_balls / (2 * rate) : 0};
 }
 
-static Swinging spring_swinging(const BaizeScene *scene, const Sheet *sheets,
-                                const BaizeSpringDef *def)
+static Oscillator spring_oscillator(const BaizeScene *scene, const Sheet *sheets,
+                                    const BaizeSpringDef *def)
 {
     double of_balls = 0;
     double of_particles = 0;
@@ -54,11 +54,11 @@ static Swinging spring_swinging(const BaizeScene *scene, const Sheet *sheets,
         } else if (end->kind == BAIZE_END_VERTEX) {
             const Sheet *sheet = &sheets[end->cloth];
             uint32_t particle = sheet_particle(sheet, end->vertex);
-            bool may_be_held = sheet->pinned[particle] || sheet->attachments.fewest > 0;
+            bool may_be_held = sheet->pinned[particle] || sheet->attachments.smallest_late_pin > 0;
             of_particles += may_be_held ? 0 : sheet->inverse_masses[particle];
         }
     }
-    return swinging_of(def->softness, of_balls, of_particles);
+    return oscillator_of(def->softness, of_balls, of_particles);
 }
 
 double soft_rate(const BaizeScene *scene, const Sheet *sheets, char cause[SOFT_CAUSE_BYTES])
@@ -67,11 +67,11 @@ double soft_rate(const BaizeScene *scene, const Sheet *sheets, char cause[SOFT_C
     uint32_t springs = baize_scene_spring_count(scene);
     double maximum = 0;
     for (uint32_t i = 0; i < springs + baize_scene_pin_count(scene); ++i) {
-        Swinging swinging = i < springs
-                                ? spring_swinging(scene, sheets, baize_scene_spring(scene, i))
-                                : swinging_of(baize_scene_pin(scene, i - springs)->softness, 0, 0);
-        double rate = fmin(swinging.rate, fastest) /
-                      (2 * DAMPING_AIM * fmin(fmax(swinging.ratio, MIN_RATIO), 1));
+        Oscillator mode = i < springs
+                              ? spring_oscillator(scene, sheets, baize_scene_spring(scene, i))
+                              : oscillator_of(baize_scene_pin(scene, i - springs)->softness, 0, 0);
+        double rate =
+            fmin(mode.rate, fastest) / (2 * DAMPING_AIM * fmin(fmax(mode.ratio, MIN_RATIO), 1));
         if (rate > maximum) {
             maximum = rate;
             snprintf(cause, SOFT_CAUSE_BYTES, "%s %u", i < springs ? "spring" : "pin",

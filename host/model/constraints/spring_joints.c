@@ -129,18 +129,18 @@ BaizeStatus spring_joints_add(Model *model, const BaizeScene *scene, const Sheet
 static double island_rate(const BaizeScene *scene, const Keyed *sorted, size_t count)
 {
     double mass = 0;
-    double lightness = 0; /* 1 / m L */
+    double inverse_ml = 0; /* 1 / m L */
     for (size_t i = 0; i < 2 * count; ++i) {
         const BaizeSpringDef *def = baize_scene_spring(scene, sorted[i / 2].index);
         const BaizeSpringEnd *end = i % 2 == 0 ? &def->a : &def->b;
         if (end->kind == BAIZE_END_BALL) {
             const BaizeBallDef *ball = baize_scene_ball(scene, end->ball);
             mass = fmax(mass, ball->mass);
-            lightness = fmax(lightness, 1 / (ball->mass * fmax(def->rest_length, ball->radius)));
+            inverse_ml = fmax(inverse_ml, 1 / (ball->mass * fmax(def->rest_length, ball->radius)));
         }
     }
     double gravity = vector_length(baize_scene_def(scene)->gravity);
-    return count > 1 ? CHAIN_MARGIN * sqrt(3 * mass * gravity * lightness) : 0;
+    return count > 1 ? CHAIN_MARGIN * sqrt(3 * mass * gravity * inverse_ml) : 0;
 }
 
 BaizeStatus spring_joints_rate(const BaizeScene *scene, const Sheet *sheets, double *rate,

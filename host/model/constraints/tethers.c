@@ -10,29 +10,29 @@ typedef struct Visit {
     uint32_t vertex;
 } Visit;
 
-typedef struct Reach {
+typedef struct Label {
     double distance;
     uint32_t pin;
     bool done;
     uint32_t first_corner; /* 1 + the head of a linked list in next_corner, or 0 */
-} Reach;
+} Label;
 
 typedef struct Search {
     const Sheet *sheet;
-    ARRAY(Reach) reaches;
+    ARRAY(Label) labels;
     ARRAY(uint32_t) next_corner;
     ARRAY(Visit) heap;
 } Search;
 
-static BaizeStatus offer(Search *search, uint32_t vertex, uint32_t pin, double distance,
+static BaizeStatus relax(Search *search, uint32_t vertex, uint32_t pin, double distance,
                          BaizeError *error)
 {
-    Reach *reach = &search->reaches.items[vertex];
-    if (reach->done || distance >= reach->distance) {
+    Label *label = &search->labels.items[vertex];
+    if (label->done || distance >= label->distance) {
         return BAIZE_OK;
     }
-    reach->distance = distance;
-    reach->pin = pin;
+    label->distance = distance;
+    label->pin = pin;
     TRY(ARRAY_GROW(search->heap, 1, error));
     Visit *heap = search->heap.items;
     size_t at = search->heap.count - 1;
@@ -68,7 +68,7 @@ static double distance_across(const Search *search, uint32_t a, uint32_t b, uint
     const Sheet *sheet = search->sheet;
     double base = rest_distance(sheet, a, b);
     const double sides[2][2] = {
-        {search->reaches.items[a].distance, search->reaches.items[b].distance},
+        {search->labels.items[a].distance, search->labels.items[b].distance},
         {rest_distance(sheet, a, c), rest_distance(sheet, b, c)}};
     double along[2];
     double height[2];
@@ -78,25 +78,25 @@ static double distance_across(const Search *search, uint32_t a, uint32_t b, uint
         height[i] = sqrt(fmax(sides[i][0] * sides[i][0] - along[i] * along[i], 0));
     }
     double crossing = (along[0] * height[1] + along[1] * height[0]) / (height[0] + height[1]);
-    const double way[3] = {along[1] - along[0], height[0] + height[1], 0};
-    return crossing >= 0 && crossing <= base ? vector_length(way) : HUGE_VAL;
+    const double span[3] = {along[1] - along[0], height[0] + height[1], 0};
+    return crossing >= 0 && crossing <= base ? vector_length(span) : HUGE_VAL;
 }
 
-static BaizeStatus spread_from(Search *search, uint32_t vertex, BaizeError *error)
+static BaizeStatus expand(Search *search, uint32_t vertex, BaizeError *error)
 {
     const Sheet *sheet = search->sheet;
-    const Reach *reaches = search->reaches.items;
-    Reach own = reaches[vertex];
+    const Label *labels = search->labels.items;
+    Label own = labels[vertex];
     for (uint32_t link = own.first_corner; link != 0; link = search->next_corner.items[link - 1]) {
         const uint32_t *corners = sheet->triangles.items[(link - 1) / 3].vertices;
         for (uint32_t turn = 1; turn < 3; ++turn) {
             uint32_t next = corners[(link - 1 + turn) % 3];
             uint32_t other = corners[(link + 2 - turn) % 3];
             double distance = own.distance + rest_distance(sheet, vertex, next);
-            if (reaches[other].done && reaches[other].pin == own.pin) {
+            if (labels[other].done && labels[other].pin == own.pin) {
                 distance = fmin(distance, distance_across(search, vertex, other, next));
             }
-            TRY(offer(search, next, own.pin, distance, error));
+            TRY(relax(search, next, own.pin, distance, error));
         }
     }
     return BAIZE_OK;
@@ -105,23 +105,23 @@ static BaizeStatus spread_from(Search *search, uint32_t vertex, BaizeError *erro
 static BaizeStatus search_from_pins(Search *search, BaizeError *error)
 {
     const Sheet *sheet = search->sheet;
-    TRY(ARRAY_GROW(search->reaches, sheet->mesh->vertex_count, error));
+    TRY(ARRAY_GROW(search->labels, sheet->mesh->vertex_count, error));
     TRY(ARRAY_GROW(search->next_corner, 3 * sheet->triangles.count, error));
-    Reach *reaches = search->reaches.items;
+    Label *labels = search->labels.items;
     for (uint32_t corner = 0; corner < search->next_corner.count; ++corner) {
-        Reach *reach = &reaches[sheet->triangles.items[corner / 3].vertices[corner % 3]];
-        search->next_corner.items[corner] = reach->first_corner;
-        reach->first_corner = corner + 1;
+        Label *label = &labels[sheet->triangles.items[corner / 3].vertices[corner % 3]];
+        search->next_corner.items[corner] = label->first_corner;
+        label->first_corner = corner + 1;
     }
     for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
-        reaches[v].distance = HUGE_VAL;
-        TRY(sheet->pinned[v] ? offer(search, v, v, 0, error) : BAIZE_OK);
+        labels[v].distance = HUGE_VAL;
+        TRY(sheet->pinned[v] ? relax(search, v, v, 0, error) : BAIZE_OK);
     }
     while (search->heap.count > 0) {
         uint32_t vertex = take_nearest(search);
-        if (!reaches[vertex].done) {
-            reaches[vertex].done = true;
-            TRY(spread_from(search, vertex, error));
+        if (!labels[vertex].done) {
+            labels[vertex].done = true;
+            TRY(expand(search, vertex, error));
         }
     }
     return BAIZE_OK;
@@ -136,17 +136,17 @@ BaizeStatus tethers_add(Model *model, Sheet *sheet, BaizeError *error)
     BaizeStatus status = search_from_pins(&search, error);
     bool *tethered = &model->cloth_plans.items[sheet->index].is_tethered;
     for (uint32_t v = 0; status == BAIZE_OK && v < sheet->mesh->vertex_count; ++v) {
-        Reach reach = search.reaches.items[v];
-        if (reach.done) {
+        Label label = search.labels.items[v];
+        if (label.done) {
             /* On curved cloth, unfolding may give slightly less than the straight-line distance. */
-            double length = fmax(reach.distance, rest_distance(sheet, v, reach.pin));
+            double length = fmax(label.distance, rest_distance(sheet, v, label.pin));
             int slot = sheet_slot(model, sheet, v);
-            model->tether_slots.items[slot] = sheet_slot(model, sheet, reach.pin);
+            model->tether_slots.items[slot] = sheet_slot(model, sheet, label.pin);
             model->tether_lengths.items[slot] = length * (1 + sheet->fabric.max_stretch);
             *tethered = true;
         }
     }
-    free(search.reaches.items);
+    free(search.labels.items);
     free(search.next_corner.items);
     free(search.heap.items);
     return status == BAIZE_OK && !*tethered

@@ -12,14 +12,14 @@
 
 /* Limits on the thickness used against cloth. The lower, in m, exceeds rounding errors. The upper,
  * in cells, bounds the number of triangles near a vertex. */
-#define THINNEST 5e-5
-#define THICKEST 3
-#define THINNEST_SHARE 4e-6 /* of a coordinate: at least several float ulps */
-#define SWELL_SPEED 0.05    /* m/s */
+#define MIN_THICKNESS 5e-5
+#define MAX_CELLS 3
+#define MIN_RELATIVE 4e-6 /* of a coordinate: at least several float ulps */
+#define SWELL_SPEED 0.05  /* m/s */
 #define MAX_COPIES 16
 
 /* Median splits, so that each aligned run of FANOUT^n leaves is compact. */
-static void order_leaves(const double *middles, Keyed *some, uint32_t count)
+static void order_leaves(const double *centers, Keyed *items, uint32_t count)
 {
     if (count > FANOUT) {
         uint32_t unit = FANOUT;
@@ -27,9 +27,9 @@ static void order_leaves(const double *middles, Keyed *some, uint32_t count)
             unit *= FANOUT;
         }
         uint32_t lower = (count + unit - 1) / unit / 2 * unit;
-        sort_along_longest(middles, some, count);
-        order_leaves(middles, some, lower);
-        order_leaves(middles, some + lower, count - lower);
+        sort_along_longest(centers, items, count);
+        order_leaves(centers, items, lower);
+        order_leaves(centers, items + lower, count - lower);
     }
 }
 
@@ -39,20 +39,20 @@ static BaizeStatus add_leaves(Model *model, size_t first, uint32_t across, Baize
 {
     size_t count = model->patches.count - first;
     TRY(ARRAY_GROW(model->leaf_patches, count, error));
-    double *middles = calloc(3 * count + 1, sizeof *middles);
+    double *centers = calloc(3 * count + 1, sizeof *centers);
     Keyed *order = calloc(count + 1, sizeof *order);
-    BaizeStatus status = middles != NULL && order != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+    BaizeStatus status = centers != NULL && order != NULL ? BAIZE_OK : FAIL_MEMORY(error);
     uint32_t real = 0;
     for (uint32_t i = 0; status == BAIZE_OK && i < count; ++i) {
         uint32_t row = across > 0 ? i / across : 0;
-        store3(middles + 3 * (size_t)i, 1,
+        store3(centers + 3 * (size_t)i, 1,
                across > 0 ? vec3(row, i % across, 0)
-                          : start_of(model, patch_slot(model, first + i, 0)));
+                          : start_position(model, patch_slot(model, first + i, 0)));
         order[i].index = i;
         real += model->patches.items[first + i].shape != 0;
     }
     if (status == BAIZE_OK) {
-        order_leaves(middles, order, real);
+        order_leaves(centers, order, real);
         for (size_t i = 0; i < count; ++i) {
             Patch *patch = &model->patches.items[first + order[i].index];
             patch->leaf = patch->first_partner =
@@ -60,14 +60,14 @@ static BaizeStatus add_leaves(Model *model, size_t first, uint32_t across, Baize
             model->leaf_patches.items[first + i] = (int)(first + order[i].index);
         }
     }
-    free(middles);
+    free(centers);
     free(order);
     return status;
 }
 
 /* Fills corner_patch_slots for a tearable cloth: each corner's index in patch_slots. */
-static void place_corners(Model *model, const ClothPlan *plan, const int *corner_places,
-                          const uint32_t *corners, const uint32_t *kept)
+static void link_corners(Model *model, const ClothPlan *plan, const int *corner_indices,
+                         const uint32_t *corners, const uint32_t *kept)
 {
     for (int slot = plan->ints.first_slot; slot < plan->ints.first_slot + plan->ints.slots;
          ++slot) {
@@ -78,22 +78,22 @@ static void place_corners(Model *model, const ClothPlan *plan, const int *corner
             corner += corners[corner] == (uint32_t)slot       ? 0
                       : corners[corner + 1] == (uint32_t)slot ? 1
                                                               : 2;
-            model->corner_patch_slots.items[w] = corner_places[corner];
+            model->corner_patch_slots.items[w] = corner_indices[corner];
         }
     }
 }
 
 /* Adds patches for the triangles that have three distinct particles. `slots` maps vertices to
  * slots, or is NULL if they are consecutive from the surface's first slot. */
-static BaizeStatus cut_mesh(Cutting *cutting, const uint32_t *vertices, size_t count,
-                            const int *slots, BaizeError *error)
+static BaizeStatus add_surface(PatchBuilder *builder, const uint32_t *vertices, size_t count,
+                               const int *slots, BaizeError *error)
 {
-    Model *model = cutting->model;
-    int first_slot = model->cloth_ints.items[cutting->patch.cloth].first_slot;
+    Model *model = builder->model;
+    int first_slot = model->cloth_ints.items[builder->patch.cloth].first_slot;
     uint32_t *corners = calloc(count + 3, sizeof *corners);
     uint32_t *kept = calloc(count / 3 + 1, sizeof *kept); /* each triangle's index in `corners` */
-    cutting->corner_places = calloc(count + 3, sizeof *cutting->corner_places);
-    BaizeStatus status = corners != NULL && kept != NULL && cutting->corner_places != NULL
+    builder->corner_indices = calloc(count + 3, sizeof *builder->corner_indices);
+    BaizeStatus status = corners != NULL && kept != NULL && builder->corner_indices != NULL
                              ? BAIZE_OK
                              : FAIL_MEMORY(error);
     uint32_t triangles = 0;
@@ -106,18 +106,18 @@ static BaizeStatus cut_mesh(Cutting *cutting, const uint32_t *vertices, size_t c
         kept[t] = triangles;
         triangles += own[0] != own[1] && own[1] != own[2] && own[2] != own[0];
     }
-    status = status == BAIZE_OK ? patches_cut_mesh(cutting, corners, triangles, error) : status;
-    if (status == BAIZE_OK && cutting->can_tear) {
-        place_corners(model, &model->cloth_plans.items[cutting->patch.cloth],
-                      cutting->corner_places, corners, kept);
+    status = status == BAIZE_OK ? patches_add_mesh(builder, corners, triangles, error) : status;
+    if (status == BAIZE_OK && builder->can_tear) {
+        link_corners(model, &model->cloth_plans.items[builder->patch.cloth],
+                     builder->corner_indices, corners, kept);
     }
     free(corners);
     free(kept);
-    free(cutting->corner_places);
+    free(builder->corner_indices);
     return status;
 }
 
-static BaizeStatus set_thickness(Model *model, size_t cloth, size_t first, bool has_mesh_colliders,
+static BaizeStatus set_thickness(Model *model, size_t cloth, size_t first, bool has_meshes,
                                  BaizeError *error)
 {
     double cell = 0;
@@ -128,68 +128,67 @@ static BaizeStatus set_thickness(Model *model, size_t cloth, size_t first, bool 
     }
     cell /= fmax(count, 1);
     double asked = model->cloth_reals.items[cloth].radius;
-    double radius = fmin(fmax(asked, THINNEST / 2), THICKEST * cell / 2);
+    double radius = fmin(fmax(asked, MIN_THICKNESS / 2), MAX_CELLS * cell / 2);
     for (size_t p = first; p < model->patches.count; ++p) {
         model->patch_reals.items[p].radius = radius;
-        model->patch_reals.items[p].reach = has_mesh_colliders ? fmax(asked, radius) : radius;
+        model->patch_reals.items[p].reach = has_meshes ? fmax(asked, radius) : radius;
     }
     const ClothPlan *plan = &model->cloth_plans.items[cloth];
-    double far = count > 0 ? length_bound(start_of(model, patch_slot(model, first, 0))) : 0;
-    if (2 * radius < THINNEST_SHARE * far) {
+    double far = count > 0 ? length_bound(start_position(model, patch_slot(model, first, 0))) : 0;
+    if (2 * radius < MIN_RELATIVE * far) {
         TRY(text_list_add(&model->warnings, error,
                           "cloth '%s' may cross itself or a mesh: %.3g m from the origin, it needs "
                           "a thickness of %.3g m",
-                          plan->name, far, THINNEST_SHARE * far));
+                          plan->name, far, MIN_RELATIVE * far));
     }
     return radius >= asked || !plan->collides || count == 0
                ? BAIZE_OK
                : text_list_add(&model->warnings, error,
                                "cloth '%s' is %.3g m thick, and its layers will lie only %.3g m "
                                "apart, which is %d of its cells",
-                               plan->name, 2 * asked, 2 * radius, THICKEST);
+                               plan->name, 2 * asked, 2 * radius, MAX_CELLS);
 }
 
-static BaizeStatus add_cloth(Cutting cutting, size_t cloth, bool has_mesh_colliders,
-                             BaizeError *error)
+static BaizeStatus add_cloth(PatchBuilder builder, size_t cloth, bool has_meshes, BaizeError *error)
 {
-    Model *model = cutting.model;
+    Model *model = builder.model;
     ClothPlan *plan = &model->cloth_plans.items[cloth];
     size_t first = model->patches.count;
     uint32_t first_vertex = cloth_first_vertex(model, cloth);
     const int *slots = model->vertex_slots.items + first_vertex;
-    cutting.patch.cloth = (int)cloth;
-    cutting.can_tear = plan->torn != NULL;
+    builder.patch.cloth = (int)cloth;
+    builder.can_tear = plan->torn != NULL;
     plan->has_patches = true;
     int columns = (int)plan->columns;
     int vertices = (int)(model->cloth_ends.items[cloth] - first_vertex);
-    TRY(columns > 0 ? patches_cut_grid(&cutting, slots, columns, vertices / columns, error)
-                    : cut_mesh(&cutting, plan->corners.items, plan->corners.count, slots, error));
-    TRY(set_thickness(model, cloth, first, has_mesh_colliders, error));
+    TRY(columns > 0
+            ? patches_add_grid(&builder, slots, columns, vertices / columns, error)
+            : add_surface(&builder, plan->corners.items, plan->corners.count, slots, error));
+    TRY(set_thickness(model, cloth, first, has_meshes, error));
     return add_leaves(model, first, columns > 0 ? (plan->columns - 2) / GRID_CELLS + 1 : 0, error);
 }
 
-static BaizeStatus add_mesh_collider(Cutting cutting, const MeshCollider *mesh_collider,
+static BaizeStatus add_mesh_collider(PatchBuilder builder, const MeshCollider *mesh,
                                      BaizeError *error)
 {
-    size_t first = cutting.model->patches.count;
-    cutting.patch.cloth = mesh_collider->cloth;
-    cutting.patch.is_mesh_collider = true;
-    TRY(cut_mesh(&cutting, mesh_collider->corners.items, mesh_collider->corners.count, NULL,
-                 error));
-    TRY(mesh_collider_find_facing(cutting.model, mesh_collider, first, error));
-    return add_leaves(cutting.model, first, 0, error);
+    size_t first = builder.model->patches.count;
+    builder.patch.cloth = mesh->cloth;
+    builder.patch.is_mesh_collider = true;
+    TRY(add_surface(&builder, mesh->corners.items, mesh->corners.count, NULL, error));
+    TRY(mesh_collider_find_facing(builder.model, mesh, first, error));
+    return add_leaves(builder.model, first, 0, error);
 }
 
-static BaizeStatus add_proxy(Cutting cutting, const MeshCollider *proxy, BaizeError *error)
+static BaizeStatus add_proxy(PatchBuilder builder, const MeshCollider *proxy, BaizeError *error)
 {
-    Model *model = cutting.model;
+    Model *model = builder.model;
     size_t first = model->patches.count;
-    cutting.patch.cloth = proxy->cloth;
-    cutting.patch.is_mesh_collider = cutting.patch.is_proxy = true;
+    builder.patch.cloth = proxy->cloth;
+    builder.patch.is_mesh_collider = builder.patch.is_proxy = true;
     const Collider *shape = &model->colliders.items[proxy->collider];
     TRY(shape->shape == SHAPE_BOX || shape->shape == SHAPE_CAPSULE
-            ? patches_cut_proxy(&cutting, proxy, error)
-            : cut_mesh(&cutting, proxy->corners.items, proxy->corners.count, NULL, error));
+            ? patches_add_proxy(&builder, proxy, error)
+            : add_surface(&builder, proxy->corners.items, proxy->corners.count, NULL, error));
     double delay = proxy_depenetration_end(model, proxy) * SWELL_SPEED *
                    model->scene_plans.items[proxy->scene].step;
     for (size_t p = first; p < model->patches.count && model->patches.items[p].shape != 0; ++p) {
@@ -226,7 +225,7 @@ static BvhReals reals_of(const Model *model, const Bvh *bvh, int end_slot, size_
     for (int slot = bvh->first_slot; slot < end_slot; ++slot) {
         mass += model->inverse_mass.items[slot] > 0 ? 1 / model->inverse_mass.items[slot] : 0;
     }
-    Vec3 start = start_of(model, patch_slot(model, bvh->first_patch, 0));
+    Vec3 start = start_position(model, patch_slot(model, bvh->first_patch, 0));
     /* Weights are fractions of the total mass, so the fixed-point sums cannot overflow. */
     return (BvhReals){{round(start.x), round(start.y), round(start.z)},
                       1 / mass,
@@ -235,33 +234,33 @@ static BvhReals reals_of(const Model *model, const Bvh *bvh, int end_slot, size_
 
 /* The leaves are ordered: cloth without self-collision, other cloth, then mesh colliders. Each
  * patch then tests all the leaves from its first_partner on. */
-static BaizeStatus add_bvh(Cutting cutting, size_t first_cloth, size_t end_cloth, BaizeError *error)
+static BaizeStatus add_bvh(PatchBuilder builder, size_t first_cloth, size_t end_cloth,
+                           BaizeError *error)
 {
-    Model *model = cutting.model;
+    Model *model = builder.model;
     Bvh *bvh = &ARRAY_LAST(model->bvhs);
-    bool has_mesh_colliders = false;
+    bool has_meshes = false;
     for (size_t h = 0; h < model->mesh_colliders.count; ++h) {
-        has_mesh_colliders |= model->mesh_colliders.items[h].scene == cutting.patch.scene;
+        has_meshes |= model->mesh_colliders.items[h].scene == builder.patch.scene;
     }
-    for (int collides = !has_mesh_colliders; collides < 2; ++collides) {
+    for (int collides = !has_meshes; collides < 2; ++collides) {
         for (size_t c = first_cloth; c < end_cloth; ++c) {
             TRY(model->cloth_plans.items[c].collides == collides
-                    ? add_cloth(cutting, c, has_mesh_colliders, error)
+                    ? add_cloth(builder, c, has_meshes, error)
                     : BAIZE_OK);
         }
     }
-    int first_mesh_collider = (int)model->patches.count;
-    for (int p = bvh->first_patch; p < first_mesh_collider; ++p) {
+    int first_mesh = (int)model->patches.count;
+    for (int p = bvh->first_patch; p < first_mesh; ++p) {
         Patch *patch = &model->patches.items[p];
         if (!model->cloth_plans.items[patch->cloth].collides) {
-            patch->first_partner = first_mesh_collider - bvh->first_patch;
+            patch->first_partner = first_mesh - bvh->first_patch;
         }
     }
     for (size_t h = 0; h < model->mesh_colliders.count; ++h) {
-        const MeshCollider *mesh_collider = &model->mesh_colliders.items[h];
-        TRY(mesh_collider->scene == cutting.patch.scene
-                ? (mesh_collider->is_proxy ? add_proxy : add_mesh_collider)(cutting, mesh_collider,
-                                                                            error)
+        const MeshCollider *mesh = &model->mesh_colliders.items[h];
+        TRY(mesh->scene == builder.patch.scene
+                ? (mesh->is_proxy ? add_proxy : add_mesh_collider)(builder, mesh, error)
                 : BAIZE_OK);
     }
     bvh->patch_count = (int)model->patches.count - bvh->first_patch;
@@ -271,37 +270,37 @@ static BaizeStatus add_bvh(Cutting cutting, size_t first_cloth, size_t end_cloth
     ClothInts last = model->cloth_ints.items[end_cloth - 1];
     bvh->first_slot = model->cloth_ints.items[first_cloth].first_slot;
     ARRAY_LAST(model->bvh_reals) =
-        reals_of(model, bvh, last.first_slot + last.slots, (size_t)cutting.patch.scene);
+        reals_of(model, bvh, last.first_slot + last.slots, (size_t)builder.patch.scene);
     /* An impact zone moves with the colliders that support its members. */
-    SceneInts *ints = &model->scene_ints.items[cutting.patch.scene];
+    SceneInts *ints = &model->scene_ints.items[builder.patch.scene];
     if (ints->collider_count + ints->table_part_count > 0) {
         ints->tracks_support = true;
         TRY(GROW_TO(model->supports, SUPPORT_PLANES * (size_t)model->stride, error));
     }
-    ints->may_pinch = has_mesh_colliders && ints->collider_count + ints->table_part_count > 1;
+    ints->may_pinch = has_meshes && ints->collider_count + ints->table_part_count > 1;
     if (ints->may_pinch) {
         TRY(GROW_TO(model->pinches, PINCH_PLANES * (size_t)model->stride, error));
     }
     return add_nodes(model, bvh, error);
 }
 
-static BaizeStatus add_bvhs(Cutting cutting, int copies, BaizeError *error)
+static BaizeStatus add_bvhs(PatchBuilder builder, int copies, BaizeError *error)
 {
-    Model *model = cutting.model;
+    Model *model = builder.model;
     TRY(ARRAY_GROW(model->patch_shapes, 1, error));
     TRY(ARRAY_GROW(model->corner_patch_slots, model->can_tear ? model->corners.count : 0, error));
     for (size_t w = 0; w < model->corner_patch_slots.count; ++w) {
         model->corner_patch_slots.items[w] = -1;
     }
-    for (; cutting.patch.scene < (int)model->scene_ints.count; ++cutting.patch.scene) {
-        size_t first = model->scene_plans.items[cutting.patch.scene].first_cloth;
-        size_t end = model->scene_plans.items[cutting.patch.scene].cloth_end;
+    for (; builder.patch.scene < (int)model->scene_ints.count; ++builder.patch.scene) {
+        size_t first = model->scene_plans.items[builder.patch.scene].first_cloth;
+        size_t end = model->scene_plans.items[builder.patch.scene].cloth_end;
         Bvh bvh = {.first_patch = (int)model->patches.count,
                    .cloth_count = (int)model->cloth_ints.count,
                    .copies = copies};
         TRY(ARRAY_PUSH(model->bvhs, bvh, error));
         TRY(ARRAY_GROW(model->bvh_reals, 1, error));
-        TRY(first < end ? add_bvh(cutting, first, end, error) : BAIZE_OK);
+        TRY(first < end ? add_bvh(builder, first, end, error) : BAIZE_OK);
     }
     return BAIZE_OK;
 }
@@ -309,14 +308,14 @@ static BaizeStatus add_bvhs(Cutting cutting, int copies, BaizeError *error)
 BaizeStatus bvhs_add(Model *model, const Machine *machine, BaizeError *error)
 {
     size_t slots = (size_t)model->stride;
-    Cutting cutting = {.model = model, .is_taken = calloc(slots, sizeof(bool))};
+    PatchBuilder builder = {.model = model, .is_taken = calloc(slots, sizeof(bool))};
     model->impulse_sum_copies = machine->gpu_shape              ? 1
                                 : machine->workers < MAX_COPIES ? (int)machine->workers
                                                                 : MAX_COPIES;
-    BaizeStatus status = cutting.is_taken != NULL
-                             ? add_bvhs(cutting, model->impulse_sum_copies, error)
+    BaizeStatus status = builder.is_taken != NULL
+                             ? add_bvhs(builder, model->impulse_sum_copies, error)
                              : FAIL_MEMORY(error);
-    free(cutting.is_taken);
+    free(builder.is_taken);
     TRY(status);
     model->patch_count = model->patches.count;
     if (model->patch_count == 0) {

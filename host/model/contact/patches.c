@@ -28,7 +28,7 @@ static void corners_of(const Model *model, const Draft *draft, int triangle, Vec
 {
     unsigned feature = draft->shape.features[FEATURE_TRIANGLE][triangle];
     for (int k = 0; k < 3; ++k) {
-        corners[k] = start_of(model, draft->slots[feature >> 8 * k & 0xFF]);
+        corners[k] = start_position(model, draft->slots[feature >> 8 * k & 0xFF]);
     }
 }
 
@@ -62,13 +62,13 @@ static unsigned vertex_feature(const Draft *draft, int vertex)
 }
 
 /* The vertex farthest from `middle` along a direction, with a penalty for being off that line. */
-static unsigned vertex_towards(const Model *model, const Draft *draft, Vec3 middle, Vec3 way)
+static unsigned vertex_towards(const Model *model, const Draft *draft, Vec3 middle, Vec3 direction)
 {
     unsigned best = 0;
     double top = -HUGE_VAL;
     for (int v = 0; v < draft->shape.vertex_count; ++v) {
-        Vec3 offset = sub(start_of(model, draft->slots[v]), middle);
-        double score = dot3(offset, way) - length_of(cross3(offset, way)) / 4;
+        Vec3 offset = sub(start_position(model, draft->slots[v]), middle);
+        double score = dot3(offset, direction) - length_of(cross3(offset, direction)) / 4;
         best = score > top ? (unsigned)v : best;
         top = fmax(top, score);
     }
@@ -81,8 +81,8 @@ static unsigned cross_of(const Model *model, const Draft *draft)
 {
     Vec3 middle = zero3();
     for (int v = 0; v < draft->shape.vertex_count; ++v) {
-        middle =
-            add_scaled(middle, start_of(model, draft->slots[v]), 1.0 / draft->shape.vertex_count);
+        middle = add_scaled(middle, start_position(model, draft->slots[v]),
+                            1.0 / draft->shape.vertex_count);
     }
     Vec3 p[3];
     corners_of(model, draft, 0, p);
@@ -90,21 +90,21 @@ static unsigned cross_of(const Model *model, const Draft *draft)
     Vec3 across = cross3(unit(cross3(along, sub(p[2], p[0]))), along);
     unsigned cross = 0;
     for (int end = 0; end < 4; ++end) {
-        Vec3 way = scale(end < 2 ? along : across, end % 2 == 0 ? -1 : 1);
-        cross |= vertex_towards(model, draft, middle, way) << 8 * end;
+        Vec3 direction = scale(end < 2 ? along : across, end % 2 == 0 ? -1 : 1);
+        cross |= vertex_towards(model, draft, middle, direction) << 8 * end;
     }
     return cross;
 }
 
 /* An empty draft adds a padding patch. */
-static BaizeStatus add_patch(Cutting *cutting, Draft *draft, BaizeError *error)
+static BaizeStatus add_patch(PatchBuilder *builder, Draft *draft, BaizeError *error)
 {
-    Model *model = cutting->model;
+    Model *model = builder->model;
     for (int v = 0; v < draft->shape.vertex_count; ++v) {
-        if (!cutting->is_taken[draft->slots[v]] || cutting->can_tear) {
+        if (!builder->is_taken[draft->slots[v]] || builder->can_tear) {
             add_feature(draft, FEATURE_VERTEX, vertex_feature(draft, v));
         }
-        cutting->is_taken[draft->slots[v]] = true;
+        builder->is_taken[draft->slots[v]] = true;
     }
     bool pads = draft->shape.vertex_count == 0;
     draft->shape.cross = pads ? 0 : cross_of(model, draft);
@@ -116,7 +116,7 @@ static BaizeStatus add_patch(Cutting *cutting, Draft *draft, BaizeError *error)
     if (p >= INT32_MAX / (PATCH_VERTICES + 1)) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY, "the scenes have more triangles than can collide");
     }
-    Patch patch = cutting->patch;
+    Patch patch = builder->patch;
     patch.shape = pads ? 0 : (int)model->patch_shapes.count - 1;
     TRY(ARRAY_PUSH(model->patches, patch, error));
     TRY(ARRAY_PUSH(model->patch_reals, reals_of(model, draft), error));
@@ -130,10 +130,10 @@ static BaizeStatus add_patch(Cutting *cutting, Draft *draft, BaizeError *error)
     return BAIZE_OK;
 }
 
-static BaizeStatus pad_patches(Cutting *cutting, BaizeError *error)
+static BaizeStatus pad_patches(PatchBuilder *builder, BaizeError *error)
 {
-    while (cutting->model->patches.count % FANOUT != 0) {
-        TRY(add_patch(cutting, &(Draft){0}, error));
+    while (builder->model->patches.count % FANOUT != 0) {
+        TRY(add_patch(builder, &(Draft){0}, error));
     }
     return BAIZE_OK;
 }
@@ -158,7 +158,7 @@ static void add_cell(Draft *draft, int x, int y, bool is_right, bool is_bottom)
     }
 }
 
-BaizeStatus patches_cut_grid(Cutting *cutting, const int *slots, int columns, int rows,
+BaizeStatus patches_add_grid(PatchBuilder *builder, const int *slots, int columns, int rows,
                              BaizeError *error)
 {
     for (int top = 0; top < rows - 1; top += GRID_CELLS) {
@@ -179,14 +179,14 @@ BaizeStatus patches_cut_grid(Cutting *cutting, const int *slots, int columns, in
                     add_cell(&draft, x, y, left + x == columns - 2, top + y == rows - 2);
                 }
             }
-            TRY(add_patch(cutting, &draft, error));
+            TRY(add_patch(builder, &draft, error));
         }
     }
-    return pad_patches(cutting, error);
+    return pad_patches(builder, error);
 }
 
 /* A box's face diagonals are not edge features: particle contact keeps cloth off its faces. */
-BaizeStatus patches_cut_proxy(Cutting *cutting, const MeshCollider *proxy, BaizeError *error)
+BaizeStatus patches_add_proxy(PatchBuilder *builder, const MeshCollider *proxy, BaizeError *error)
 {
     Draft draft = {.shape.vertex_count = (int)proxy->vertex_count};
     for (int v = 0; v < draft.shape.vertex_count; ++v) {
@@ -205,17 +205,17 @@ BaizeStatus patches_cut_proxy(Cutting *cutting, const MeshCollider *proxy, Baize
     if (proxy->vertex_count == 2) {
         add_feature(&draft, FEATURE_EDGE, feature_of(0, 1, 1));
     }
-    TRY(add_patch(cutting, &draft, error));
-    return pad_patches(cutting, error);
+    TRY(add_patch(builder, &draft, error));
+    return pad_patches(builder, error);
 }
 
-typedef struct MeshCutting {
-    Cutting *cutting;
+typedef struct Splitter {
+    PatchBuilder *builder;
     const uint32_t *corners;
     Sides sides;
-    ARRAY(double) middles;
+    ARRAY(double) centers;
     ARRAY(Keyed) order;
-} MeshCutting;
+} Splitter;
 
 /* The index of a slot among the draft's vertices, or -1. */
 static int vertex_in(const Draft *draft, uint32_t slot)
@@ -228,9 +228,9 @@ static int vertex_in(const Draft *draft, uint32_t slot)
 }
 
 /* Returns false if the patch is full. */
-static bool add_triangle(const MeshCutting *mesh, Draft *draft, uint32_t triangle)
+static bool add_triangle(const Splitter *mesh, Draft *draft, uint32_t triangle)
 {
-    bool can_tear = mesh->cutting->can_tear;
+    bool can_tear = mesh->builder->can_tear;
     size_t first = 3 * (size_t)triangle;
     int vertices[3];
     for (size_t k = 0; k < 3; ++k) {
@@ -255,8 +255,8 @@ static bool add_triangle(const MeshCutting *mesh, Draft *draft, uint32_t triangl
         char rim = mesh->sides.rims.items[first + k];
         draft->rim = rim > draft->rim ? rim : draft->rim;
         if (can_tear) {
-            mesh->cutting->corner_places[first + k] =
-                (int)PATCH_AT(mesh->cutting->model->patches.count, vertices[k]);
+            mesh->builder->corner_indices[first + k] =
+                (int)PATCH_AT(mesh->builder->model->patches.count, vertices[k]);
         }
     }
     return true;
@@ -273,75 +273,76 @@ static bool share_a_corner(const uint32_t *a, const uint32_t *b)
 
 /* Moves the middle triangle to the front, followed by those connected to it. Returns their
  * count. */
-static uint32_t gather_piece(const MeshCutting *mesh, Keyed *some, uint32_t count)
+static uint32_t gather_connected(const Splitter *mesh, Keyed *items, uint32_t count)
 {
     uint32_t joined = 0;
     for (uint32_t next = count / 2; next < count;) {
-        Keyed found = some[next];
-        some[next] = some[joined];
-        some[joined++] = found;
+        Keyed found = items[next];
+        items[next] = items[joined];
+        items[joined++] = found;
         bool meets = false;
         for (next = joined; next < count && !meets; next += !meets) {
             for (uint32_t i = 0; i < joined && !meets; ++i) {
-                meets = share_a_corner(mesh->corners + 3 * (size_t)some[i].index,
-                                       mesh->corners + 3 * (size_t)some[next].index);
+                meets = share_a_corner(mesh->corners + 3 * (size_t)items[i].index,
+                                       mesh->corners + 3 * (size_t)items[next].index);
             }
         }
     }
     return joined;
 }
 
-static BaizeStatus cut_triangles(const MeshCutting *mesh, Keyed *some, uint32_t count,
-                                 BaizeError *error)
+static BaizeStatus split_triangles(const Splitter *mesh, Keyed *items, uint32_t count,
+                                   BaizeError *error)
 {
-    uint32_t maximum = mesh->cutting->can_tear ? PATCH_VERTICES / 3 : PATCH_TRIANGLES;
+    uint32_t maximum = mesh->builder->can_tear ? PATCH_VERTICES / 3 : PATCH_TRIANGLES;
     uint32_t lower = count > maximum ? lower_half(count, maximum) : count;
-    if (count <= maximum && mesh->cutting->patch.is_mesh_collider == 0) {
+    if (count <= maximum && mesh->builder->patch.is_mesh_collider == 0) {
         /* Disconnected pieces of cloth that start side by side may end far apart. */
-        lower = gather_piece(mesh, some, count);
+        lower = gather_connected(mesh, items, count);
     } else {
-        sort_along_longest(mesh->middles.items, some, count);
+        sort_along_longest(mesh->centers.items, items, count);
     }
     if (lower == count) {
         Draft draft = {0};
         bool fits = true;
         for (uint32_t i = 0; fits && i < count; ++i) {
-            fits = add_triangle(mesh, &draft, some[i].index);
+            fits = add_triangle(mesh, &draft, items[i].index);
         }
         if (fits) {
-            return add_patch(mesh->cutting, &draft, error);
+            return add_patch(mesh->builder, &draft, error);
         }
-        sort_along_longest(mesh->middles.items, some, count);
+        sort_along_longest(mesh->centers.items, items, count);
         lower = count / 2;
     }
-    TRY(cut_triangles(mesh, some, lower, error));
-    return cut_triangles(mesh, some + lower, count - lower, error);
+    TRY(split_triangles(mesh, items, lower, error));
+    return split_triangles(mesh, items + lower, count - lower, error);
 }
 
-static BaizeStatus cut_mesh(MeshCutting *mesh, uint32_t triangles, BaizeError *error)
+static BaizeStatus split_mesh(Splitter *mesh, uint32_t triangles, BaizeError *error)
 {
-    TRY(sides_survey(mesh->corners, triangles, (uint32_t)mesh->cutting->model->stride, &mesh->sides,
+    TRY(sides_survey(mesh->corners, triangles, (uint32_t)mesh->builder->model->stride, &mesh->sides,
                      error));
-    TRY(ARRAY_GROW(mesh->middles, 3 * (size_t)triangles, error));
+    TRY(ARRAY_GROW(mesh->centers, 3 * (size_t)triangles, error));
     for (uint32_t t = 0; t < triangles; ++t) {
         Vec3 sum = zero3();
         for (size_t k = 0; k < 3; ++k) {
-            sum = add(sum, start_of(mesh->cutting->model, (int)mesh->corners[3 * (size_t)t + k]));
+            sum = add(sum,
+                      start_position(mesh->builder->model, (int)mesh->corners[3 * (size_t)t + k]));
         }
-        store3(mesh->middles.items + 3 * (size_t)t, 1, sum);
+        store3(mesh->centers.items + 3 * (size_t)t, 1, sum);
         TRY(ARRAY_PUSH(mesh->order, (Keyed){.index = t}, error));
     }
-    TRY(triangles > 0 ? cut_triangles(mesh, mesh->order.items, triangles, error) : BAIZE_OK);
-    return pad_patches(mesh->cutting, error);
+    TRY(triangles > 0 ? split_triangles(mesh, mesh->order.items, triangles, error) : BAIZE_OK);
+    return pad_patches(mesh->builder, error);
 }
 
-BaizeStatus patches_cut_mesh(Cutting *cutting, const uint32_t *corners, uint32_t triangles,
+BaizeStatus patches_add_mesh(PatchBuilder *builder, const uint32_t *corners, uint32_t triangles,
                              BaizeError *error)
 {
-    MeshCutting mesh = {.cutting = cutting, .corners = corners};
-    BaizeStatus status = cut_mesh(&mesh, triangles, error);
+    Splitter mesh = {.builder = builder, .corners = corners};
+    BaizeStatus status = split_mesh(&mesh, triangles, error);
     sides_free(&mesh.sides);
-    free(mesh.middles.items);
+    free(mesh.centers.items);
     free(mesh.order.items);
     return status;
 }

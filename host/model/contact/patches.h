@@ -10,25 +10,25 @@
 #define NO_SEAM 1e9  /* the seam distance of a vertex that is near no seam */
 
 /* The state of splitting one cloth or mesh collider. */
-typedef struct Cutting {
+typedef struct PatchBuilder {
     Model *model;
-    Patch patch;        /* the fields that its patches have in common */
-    bool can_tear;      /* If so, corners share no patch vertices, since their slots may change. */
-    bool *is_taken;     /* per slot: some patch already owns its vertex feature */
-    int *corner_places; /* if it can tear: each corner's index in patch_slots */
-} Cutting;
+    Patch patch;         /* the fields that its patches have in common */
+    bool can_tear;       /* If so, corners share no patch vertices, since their slots may change. */
+    bool *is_taken;      /* per slot: some patch already owns its vertex feature */
+    int *corner_indices; /* if it can tear: each corner's index in patch_slots */
+} PatchBuilder;
 
 /* `slots` has the slot of each vertex, row by row. */
-BaizeStatus patches_cut_grid(Cutting *cutting, const int *slots, int columns, int rows,
+BaizeStatus patches_add_grid(PatchBuilder *builder, const int *slots, int columns, int rows,
                              BaizeError *error);
 /* `corners` has three slots per triangle. */
-BaizeStatus patches_cut_mesh(Cutting *cutting, const uint32_t *corners, uint32_t triangles,
+BaizeStatus patches_add_mesh(PatchBuilder *builder, const uint32_t *corners, uint32_t triangles,
                              BaizeError *error);
 
 /* Adds the proxy of a box, capsule or sphere as a single patch. */
-BaizeStatus patches_cut_proxy(Cutting *cutting, const MeshCollider *proxy, BaizeError *error);
+BaizeStatus patches_add_proxy(PatchBuilder *builder, const MeshCollider *proxy, BaizeError *error);
 
-static inline Vec3 start_of(const Model *model, int slot)
+static inline Vec3 start_position(const Model *model, int slot)
 {
     return add(load3(model->position.items + slot, model->stride),
                load3(model->low.items + slot, model->stride));

@@ -124,9 +124,9 @@ static double excess_bending(const Sheet *sheet, uint32_t edge, uint32_t across)
 {
     size_t part = edge / 3 * 2 + 1;
     const double *row = sheet->elements[edge / 3].bend[edge % 3];
-    double share = sheet->elements[across / 3].is_clamp ? 1 : element_share(sheet, edge);
-    return (sheet->strengths.items[part] - sheet->plain_strengths.items[part]) * BEND_MARGIN *
-           (fabs(row[0]) + fabs(row[1]) + fabs(row[2])) * share * share;
+    double fraction = sheet->elements[across / 3].is_clamp ? 1 : hinge_fraction(sheet, edge);
+    return (sheet->scales.items[part] - sheet->explicit_scales.items[part]) * BEND_MARGIN *
+           (fabs(row[0]) + fabs(row[1]) + fabs(row[2])) * fraction * fraction;
 }
 
 /* A hinge angle is the sum of two triangles' rotations, and (a + b)^2 <= 2 a^2 + 2 b^2. A rotation
@@ -140,8 +140,8 @@ static void bending_springs(const Sheet *sheet, uint32_t t, double springs[3])
         }
         double stiffness = 2 * (excess_bending(sheet, 3 * t + k, across) +
                                 excess_bending(sheet, across, 3 * t + k));
-        double next = fabs(element_turning(&sheet->elements[t], k, k + 1));
-        double last = fabs(element_turning(&sheet->elements[t], k, k + 2));
+        double next = fabs(rotation_gradient(&sheet->elements[t], k, k + 1));
+        double last = fabs(rotation_gradient(&sheet->elements[t], k, k + 2));
         springs[(k + 2) % 3] += stiffness * (next + last) * next;
         springs[(k + 1) % 3] += stiffness * (next + last) * last;
     }
@@ -155,14 +155,14 @@ BaizeStatus half_edges_add_fabric(const Model *model, const Sheet *sheet, HalfEd
         const uint32_t *vertices = sheet->triangles.items[t].vertices;
         double springs[3];
         bool is_axial = membrane_springs(element, &sheet->fabric, springs);
-        double strength = sheet->strengths.items[2 * t];
+        double factor = sheet->scales.items[2 * t];
         double bending[3] = {0, 0, 0};
         bending_springs(sheet, (uint32_t)t, bending);
         for (int k = 0; k < 3; ++k) {
             HalfEdge edge = {sheet_slot(model, sheet, vertices[(k + 1) % 3]),
                              sheet_slot(model, sheet, vertices[(k + 2) % 3]), 0,
-                             is_axial ? strength * springs[k] : 0,
-                             bending[k] + (is_axial ? 0 : strength * springs[k])};
+                             is_axial ? factor * springs[k] : 0,
+                             bending[k] + (is_axial ? 0 : factor * springs[k])};
             TRY(add_both_halves(edges, edge, error));
         }
     }
@@ -174,10 +174,10 @@ BaizeStatus half_edges_add_stitch(Stitch stitch, StitchReals reals, double stiff
                                   HalfEdges *edges, BaizeError *error)
 {
     double t = reals.along;
-    const double shares[3] = {1 - t, -t * (1 - t), t};
+    const double weights[3] = {1 - t, -t * (1 - t), t};
     for (int k = 0; k < 3; ++k) {
         HalfEdge edge = {stitch.slots[k], stitch.slots[(k + 1) % 3], reals.begin, 0,
-                         shares[k] * stiffness};
+                         weights[k] * stiffness};
         TRY(add_both_halves(edges, edge, error));
     }
     return BAIZE_OK;
@@ -227,26 +227,26 @@ BaizeStatus half_edges_bound(const Model *model, const HalfEdges *edges, double 
     }
     int first = edges->items->from;
     size_t count = (size_t)(ARRAY_LAST(*edges).from - first) + 1;
-    double *shape = calloc(2 * count, sizeof *shape);
-    if (shape == NULL) {
+    double *vector = calloc(2 * count, sizeof *vector);
+    if (vector == NULL) {
         return FAIL_MEMORY(error);
     }
-    double *pulled = shape + count;
+    double *product = vector + count;
     for (int step = 0; step < POWER_STEPS; ++step) {
         for (size_t i = 0; i < count; ++i) {
-            shape[i] = step == 0 ? 1 : fmax(pulled[i] / (*bound + TINY), 1e-100);
-            pulled[i] = 0;
+            vector[i] = step == 0 ? 1 : fmax(product[i] / (*bound + TINY), 1e-100);
+            product[i] = 0;
         }
         for (const HalfEdge *edge = edges->items; edge < edges->items + edges->count; ++edge) {
-            pulled[edge->from - first] += model->inverse_mass.items[edge->from] *
-                                          fmax(edge->axial + edge->isotropic, 0) *
-                                          (shape[edge->from - first] + shape[edge->to - first]);
+            product[edge->from - first] += model->inverse_mass.items[edge->from] *
+                                           fmax(edge->axial + edge->isotropic, 0) *
+                                           (vector[edge->from - first] + vector[edge->to - first]);
         }
         *bound = 0;
         for (size_t i = 0; i < count; ++i) {
-            *bound = fmax(*bound, pulled[i] / shape[i]);
+            *bound = fmax(*bound, product[i] / vector[i]);
         }
     }
-    free(shape);
+    free(vector);
     return BAIZE_OK;
 }

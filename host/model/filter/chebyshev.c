@@ -56,15 +56,15 @@ Chebyshev chebyshev_fit(double peak, double reach)
 }
 
 /* Up to its first peak, no higher degree has a larger P than the second. */
-double chebyshev_peak(double room, double rest)
+double chebyshev_peak(double capacity, double rest)
 {
     Chebyshev unit = chebyshev_fit(1, 0);
-    double peak = room;
+    double peak = capacity;
     for (int i = 1; i <= SAMPLES; ++i) {
         double z = unit.reach * i / SAMPLES;
         double left =
             level_of(unit) * (1 - chebyshev_at(2, unit.shift - z / width_of(unit)).at / DAMPING);
-        peak = fmin(peak, (room - rest * left / z) / left);
+        peak = fmin(peak, (capacity - rest * left / z) / left);
     }
     return peak;
 }

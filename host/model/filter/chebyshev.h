@@ -13,7 +13,7 @@ typedef struct Chebyshev {
 
 /* The highest peak for which (z + rest) P(z) <= capacity. `rest` bounds the stiffness that the
  * filter's springs leave out. */
-double chebyshev_peak(double room, double rest);
+double chebyshev_peak(double capacity, double rest);
 /* The polynomial with the fewest rounds that has this peak and at least this reach. */
 Chebyshev chebyshev_fit(double peak, double reach);
 /* Writes the recurrence's coefficients, one record per round. */

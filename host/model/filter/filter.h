@@ -7,5 +7,5 @@
 bool scene_may_filter(const BaizeScene *scene, const Sheet *sheets);
 
 /* Call it for each scene, after levels_add and seams_add. Its stitches start at `first_stitch`. */
-BaizeStatus filter_add(Model *model, const Sheet *sheets, const ScenePlan *scene_plan,
+BaizeStatus filter_add(Model *model, const Sheet *sheets, const ScenePlan *plan,
                        size_t first_stitch, BaizeError *error);

@@ -4,24 +4,25 @@
 #include "model/cloth/fabric/stiffening.h"
 
 /* Below the contact count, each level has about this fraction of the previous one's substeps. */
-#define LEVEL_SHARE 0.8
+#define LEVEL_RATIO 0.8
 
 static BaizeStatus add_level(Model *model, const BaizeScene *scene, const Sheet *sheets,
                              SubstepRange range, uint32_t substeps, BaizeError *error)
 {
     /* A pile that extra iterations held up would collapse at a higher count without them. */
-    bool varies = range.minimum < range.maximum;
+    bool varies = range.minimum < range.nominal;
     StepLevel level = {.substeps = substeps,
-                       .is_filtered = substeps < range.plain,
-                       .extra_iterations = varies || substeps < fmax(range.plain, range.unhasty) ||
-                                           substeps > range.maximum,
+                       .is_filtered = substeps < range.unfiltered,
+                       .extra_iterations = varies ||
+                                           substeps < fmax(range.unfiltered, range.one_iteration) ||
+                                           substeps > range.nominal,
                        .first_cloth = model->level_cloths.count};
-    double tick = 1 / (baize_scene_def(scene)->fps * range.maximum);
+    double tick = 1 / (baize_scene_def(scene)->fps * range.nominal);
     for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
         LevelCloth cloth = {.fabric = fabric_at(&sheets[c], baize_scene_air(scene), tick,
-                                                (double)range.maximum / substeps)};
+                                                (double)range.nominal / substeps)};
         if (sheet_stiffens(&sheets[c]) && !level.is_filtered) {
-            stiffen_fabric(&sheets[c], tick * range.maximum / substeps, &cloth.fabric);
+            stiffen_fabric(&sheets[c], tick * range.nominal / substeps, &cloth.fabric);
         }
         TRY(ARRAY_PUSH(model->level_cloths, cloth, error));
     }
@@ -29,22 +30,22 @@ static BaizeStatus add_level(Model *model, const BaizeScene *scene, const Sheet 
 }
 
 BaizeStatus levels_add(Model *model, const BaizeScene *scene, const Sheet *sheets,
-                       SubstepRange range, ScenePlan *scene_plan, BaizeError *error)
+                       SubstepRange range, ScenePlan *plan, BaizeError *error)
 {
-    scene_plan->first_level = model->levels.count;
-    for (uint32_t substeps = range.finest; substeps > range.maximum; substeps /= 2) {
+    plan->first_level = model->levels.count;
+    for (uint32_t substeps = range.overload; substeps > range.nominal; substeps /= 2) {
         TRY(add_level(model, scene, sheets, range, substeps, error));
     }
-    for (uint32_t substeps = range.maximum; substeps > range.firm;) {
+    for (uint32_t substeps = range.nominal; substeps > range.contact;) {
         TRY(add_level(model, scene, sheets, range, substeps, error));
-        substeps = substeps >= 3 * range.firm ? substeps / 2 : range.firm;
+        substeps = substeps >= 3 * range.contact ? substeps / 2 : range.contact;
     }
-    for (uint32_t substeps = range.firm; substeps > range.minimum;) {
+    for (uint32_t substeps = range.contact; substeps > range.minimum;) {
         TRY(add_level(model, scene, sheets, range, substeps, error));
-        substeps = (uint32_t)(substeps * LEVEL_SHARE);
-        substeps = substeps * sqrt(LEVEL_SHARE) > range.minimum ? substeps : range.minimum;
+        substeps = (uint32_t)(substeps * LEVEL_RATIO);
+        substeps = substeps * sqrt(LEVEL_RATIO) > range.minimum ? substeps : range.minimum;
     }
     TRY(add_level(model, scene, sheets, range, range.minimum, error));
-    scene_plan->level_end = model->levels.count;
+    plan->level_end = model->levels.count;
     return BAIZE_OK;
 }

@@ -6,4 +6,4 @@
 
 /* Call it after the scene's cloths have been added. */
 BaizeStatus levels_add(Model *model, const BaizeScene *scene, const Sheet *sheets,
-                       SubstepRange range, ScenePlan *scene_plan, BaizeError *error);
+                       SubstepRange range, ScenePlan *plan, BaizeError *error);

@@ -41,9 +41,9 @@ static const char *const FAMILY_NAMES[FAMILY_COUNT] = {"structural springs", "sh
                                                        "bend springs"};
 
 /* Per family: the weighted count of elastic springs at a particle, times its inverse mass. */
-typedef struct Load {
+typedef struct SpringSum {
     double of[FAMILY_COUNT];
-} Load;
+} SpringSum;
 
 typedef struct Demand {
     double rate; /* substeps a second */
@@ -52,63 +52,62 @@ typedef struct Demand {
 } Demand;
 
 /* One per vertex, but only one for a grid, whose mass and springs both halve at its boundary. */
-static Load *loads_of(const Sheet *sheet, size_t *count)
+static SpringSum *spring_sums(const Sheet *sheet, size_t *count)
 {
     *count = sheet->is_grid ? 1 : sheet->mesh->vertex_count;
-    Load *loads = calloc(*count, sizeof *loads);
-    if (loads == NULL) {
+    SpringSum *sums = calloc(*count, sizeof *sums);
+    if (sums == NULL) {
         return NULL;
     }
     if (sheet->is_grid) {
         double mass = sheet->def->material->density * grid_cell(sheet, 0) * grid_cell(sheet, 1);
         for (int family = 0; family < FAMILY_COUNT; ++family) {
-            loads->of[family] = is_elastic(sheet, family) ? 4 / mass : 0;
+            sums->of[family] = is_elastic(sheet, family) ? 4 / mass : 0;
         }
     }
     for (size_t i = 0; i < sheet->springs.count; ++i) {
         Spring spring = sheet->springs.items[i];
         if (is_elastic(sheet, spring.family)) {
-            loads[spring.a].of[spring.family] += spring.share * sheet->inverse_masses[spring.a];
-            loads[spring.b].of[spring.family] += spring.share * sheet->inverse_masses[spring.b];
+            sums[spring.a].of[spring.family] += spring.weight * sheet->inverse_masses[spring.a];
+            sums[spring.b].of[spring.family] += spring.weight * sheet->inverse_masses[spring.b];
         }
     }
-    return loads;
+    return sums;
 }
 
-static double total_load(Load load)
+static double spring_total(SpringSum at)
 {
-    return load.of[STRUCTURAL] + load.of[SHEAR] + load.of[BEND];
+    return at.of[STRUCTURAL] + at.of[SHEAR] + at.of[BEND];
 }
 
 /* The coefficient of h^2 in the stability bound, with no spring stiffer than `cap`. */
-static double stiffness_term(const Sheet *sheet, Load load, double cap)
+static double stiffness_term(const Sheet *sheet, SpringSum at, double cap)
 {
     double sum = 0;
     for (int family = 0; family < FAMILY_COUNT; ++family) {
-        sum += load.of[family] > 0 ? load.of[family] * fmin(sheet->stiffness[family], cap) : 0;
+        sum += at.of[family] > 0 ? at.of[family] * fmin(sheet->stiffness[family], cap) : 0;
     }
     return (1 + 2 * LOOK_AHEAD) * sum;
 }
 
-static double stable_rate(const Sheet *sheet, Load load, double damping)
+static double stable_rate(const Sheet *sheet, SpringSum at, double damping)
 {
-    double half_b = damping * total_load(load);
-    return (half_b + sqrt(half_b * half_b + BUDGET * stiffness_term(sheet, load, HUGE_VAL))) /
-           BUDGET;
+    double half_b = damping * spring_total(at);
+    return (half_b + sqrt(half_b * half_b + BUDGET * stiffness_term(sheet, at, HUGE_VAL))) / BUDGET;
 }
 
 /* The rate at which every particle is stable, unless a few slivers need far more than the rest. */
-static BaizeStatus elastic_rate(const Sheet *sheet, const Load *loads, size_t count, double damping,
-                                double *rate, BaizeError *error)
+static BaizeStatus elastic_rate(const Sheet *sheet, const SpringSum *sums, size_t count,
+                                double damping, double *rate, BaizeError *error)
 {
     double *rates = malloc(count * sizeof *rates);
     if (rates == NULL) {
         return FAIL_MEMORY(error);
     }
     for (size_t v = 0; v < count; ++v) {
-        rates[v] = stable_rate(sheet, loads[v], damping);
+        rates[v] = stable_rate(sheet, sums[v], damping);
     }
-    *rate = largest_but_slivers(rates, count, SLIVER_RATE);
+    *rate = robust_maximum(rates, count, SLIVER_RATE);
     free(rates);
     return BAIZE_OK;
 }
@@ -151,17 +150,17 @@ static BaizeStatus add_demands(const Sheet *sheet, const BaizeScene *scene, bool
                                Demand *demand, BaizeError *error)
 {
     size_t count = 0;
-    Load *loads = loads_of(sheet, &count);
-    if (loads == NULL) {
+    SpringSum *sums = spring_sums(sheet, &count);
+    if (sums == NULL) {
         return FAIL_MEMORY(error);
     }
     double undamped = 0;
     double rate = 0;
-    BaizeStatus status = elastic_rate(sheet, loads, count, 0, &undamped, error);
+    BaizeStatus status = elastic_rate(sheet, sums, count, 0, &undamped, error);
     if (status == BAIZE_OK) {
-        status = elastic_rate(sheet, loads, count, sheet->damping, &rate, error);
+        status = elastic_rate(sheet, sums, count, sheet->damping, &rate, error);
     }
-    free(loads);
+    free(sums);
     int stiffest = STRUCTURAL;
     for (int family = SHEAR; family < FAMILY_COUNT; ++family) {
         if (is_elastic(sheet, family) && (!is_elastic(sheet, stiffest) ||
@@ -185,27 +184,27 @@ static BaizeStatus add_demands(const Sheet *sheet, const BaizeScene *scene, bool
 }
 
 /* Stiffness has priority over damping, and the stiffest springs are softened first. */
-static SpringLimit limit_at(const Sheet *sheet, Load load, double step)
+static SpringLimit limit_at(const Sheet *sheet, SpringSum at, double step)
 {
-    double room = BUDGET * (1 + 1e-9) / (step * step);
-    double wanted = stiffness_term(sheet, load, HUGE_VAL);
-    if (wanted <= room) {
-        return (SpringLimit){HUGE_VAL, wanted > 0 ? (room - wanted) * step / (2 * total_load(load))
-                                                  : HUGE_VAL};
+    double capacity = BUDGET * (1 + 1e-9) / (step * step);
+    double wanted = stiffness_term(sheet, at, HUGE_VAL);
+    if (wanted <= capacity) {
+        return (SpringLimit){
+            HUGE_VAL, wanted > 0 ? (capacity - wanted) * step / (2 * spring_total(at)) : HUGE_VAL};
     }
     /* The term is concave and linear in three pieces, so three Newton steps from zero are exact. */
     double cap = 0;
     for (int round = 0; round < FAMILY_COUNT; ++round) {
         double slope = 0;
         for (int family = 0; family < FAMILY_COUNT; ++family) {
-            slope += sheet->stiffness[family] > cap ? (1 + 2 * LOOK_AHEAD) * load.of[family] : 0;
+            slope += sheet->stiffness[family] > cap ? (1 + 2 * LOOK_AHEAD) * at.of[family] : 0;
         }
-        cap += (room - stiffness_term(sheet, load, cap)) / slope;
+        cap += (capacity - stiffness_term(sheet, at, cap)) / slope;
     }
     return (SpringLimit){cap, 0};
 }
 
-static BaizeStatus warn_of_limits(Model *model, const Sheet *sheet, const Load *loads,
+static BaizeStatus warn_of_limits(Model *model, const Sheet *sheet, const SpringSum *sums,
                                   const BaizeSceneDef *scene, uint32_t substeps, BaizeError *error)
 {
     double damping = sheet->damping;
@@ -219,7 +218,7 @@ static BaizeStatus warn_of_limits(Model *model, const Sheet *sheet, const Load *
         underdamped += limit.damping < damping;
         lowest.stiffness = fmin(lowest.stiffness, limit.stiffness);
         lowest.damping = fmin(lowest.damping, limit.damping);
-        needed = fmax(needed, ceil(stable_rate(sheet, loads[v], damping) / scene->fps));
+        needed = fmax(needed, ceil(stable_rate(sheet, sums[v], damping) / scene->fps));
     }
     if (softened + underdamped == 0) {
         return BAIZE_OK;
@@ -238,23 +237,23 @@ static BaizeStatus warn_of_limits(Model *model, const Sheet *sheet, const Load *
         substeps);
 }
 
-static BaizeStatus limit_sheet(Model *model, Sheet *sheet, const BaizeSceneDef *scene,
-                               uint32_t substeps, BaizeError *error)
+static BaizeStatus limit_springs(Model *model, Sheet *sheet, const BaizeSceneDef *scene,
+                                 uint32_t substeps, BaizeError *error)
 {
     double step = 1 / (scene->fps * substeps);
     size_t count = 0;
-    Load *loads = loads_of(sheet, &count);
-    if (loads == NULL) {
+    SpringSum *sums = spring_sums(sheet, &count);
+    if (sums == NULL) {
         return FAIL_MEMORY(error);
     }
     BaizeStatus status = ARRAY_GROW(sheet->limits, count, error);
     if (status == BAIZE_OK) {
         for (size_t v = 0; v < count; ++v) {
-            sheet->limits.items[v] = limit_at(sheet, loads[v], step);
+            sheet->limits.items[v] = limit_at(sheet, sums[v], step);
         }
-        status = warn_of_limits(model, sheet, loads, scene, substeps, error);
+        status = warn_of_limits(model, sheet, sums, scene, substeps, error);
     }
-    free(loads);
+    free(sums);
     return status;
 }
 
@@ -285,7 +284,7 @@ static double wave_speed(const BaizeScene *scene, const Sheet *sheets)
 }
 
 /* The substeps per second that fabrics need under light contact. */
-static double calm_rate(const BaizeScene *scene, const Sheet *sheets)
+static double minimum_rate(const BaizeScene *scene, const Sheet *sheets)
 {
     double rates[2] = {MIN_RATE, MIN_RATE}; /* without the filter, and with it */
     for (uint32_t i = 0; i < 2 * baize_scene_cloth_count(scene); ++i) {
@@ -299,32 +298,36 @@ static double calm_rate(const BaizeScene *scene, const Sheet *sheets)
     return rates[0] > FILTER_COST * rates[1] ? rates[1] : rates[0];
 }
 
-static SubstepRange range_up_to(uint32_t maximum, uint32_t firm, const BaizeScene *scene,
+static SubstepRange range_up_to(uint32_t nominal, uint32_t contact, const BaizeScene *scene,
                                 const Sheet *sheets)
 {
     const BaizeSceneDef *def = baize_scene_def(scene);
-    SubstepRange range = {.finest = maximum, .maximum = maximum, .firm = firm, .minimum = firm};
+    SubstepRange range = {
+        .overload = nominal, .nominal = nominal, .contact = contact, .minimum = contact};
     if (!scene_may_filter(scene, sheets)) {
         return range;
     }
     if (def->substeps == BAIZE_SUBSTEPS_AUTO && baize_scene_cloth_count(scene) > 0) {
-        range.minimum = (uint32_t)fmin(ceil(calm_rate(scene, sheets) / def->fps), firm);
+        range.minimum = (uint32_t)fmin(ceil(minimum_rate(scene, sheets) / def->fps), contact);
     }
     double rate = def->fps * range.minimum * (1 + 1e-9);
     bool is_filtered = false;
     for (uint32_t c = 0; rate >= FILTER_RATE && c < baize_scene_cloth_count(scene); ++c) {
         const char *cause = NULL;
         is_filtered = is_filtered || fabric_rate(&sheets[c], false, &cause) > rate;
-        range.plain = fmax(range.plain, fabric_plain_rate(&sheets[c]) / def->fps * (1 - 1e-9));
-        range.unhasty =
-            fmax(range.unhasty, contact_rate(&sheets[c], scene) / def->fps * (1 - 1e-9));
+        range.unfiltered =
+            fmax(range.unfiltered, fabric_unfiltered_rate(&sheets[c]) / def->fps * (1 - 1e-9));
+        range.one_iteration =
+            fmax(range.one_iteration, contact_rate(&sheets[c], scene) / def->fps * (1 - 1e-9));
     }
     /* Stitch springs are stable only with the filter. */
-    range.plain = !is_filtered ? 0 : baize_scene_seam_count(scene) > 0 ? HUGE_VAL : range.plain;
+    range.unfiltered = !is_filtered                        ? 0
+                       : baize_scene_seam_count(scene) > 0 ? HUGE_VAL
+                                                           : range.unfiltered;
     return range;
 }
 
-static uint32_t finest_of(SubstepRange range, const BaizeScene *scene, const Sheet *sheets)
+static uint32_t overload_count(SubstepRange range, const BaizeScene *scene, const Sheet *sheets)
 {
     const BaizeSceneDef *def = baize_scene_def(scene);
     bool may_overload = touches_triangles(scene, sheets);
@@ -333,66 +336,66 @@ static uint32_t finest_of(SubstepRange range, const BaizeScene *scene, const She
         factor = sheets[c].fabric.max_stretch > 0 ? 2 * MAX_OVERLOAD : factor;
         may_overload = may_overload || baize_scene_ball_count(scene) > 0 ||
                        sheet_has_strain_limit(&sheets[c], scene) ||
-                       (sheet_stiffens(&sheets[c]) && range.plain < HUGE_VAL);
+                       (sheet_stiffens(&sheets[c]) && range.unfiltered < HUGE_VAL);
     }
-    double unfiltered = fmax(range.maximum, range.plain < HUGE_VAL ? range.plain : 0);
-    uint32_t finest = range.maximum;
-    while (may_overload && def->substeps == BAIZE_SUBSTEPS_AUTO && finest < factor * unfiltered &&
-           2 * finest <= def->max_substeps) {
-        finest *= 2;
+    double unfiltered = fmax(range.nominal, range.unfiltered < HUGE_VAL ? range.unfiltered : 0);
+    uint32_t overload = range.nominal;
+    while (may_overload && def->substeps == BAIZE_SUBSTEPS_AUTO && overload < factor * unfiltered &&
+           2 * overload <= def->max_substeps) {
+        overload *= 2;
     }
-    return finest;
+    return overload;
 }
 
-BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets,
+BaizeStatus substeps_choose(Model *model, const BaizeScene *scene, Sheet *sheets,
                             SubstepRange *range, BaizeError *error)
 {
-    const BaizeSceneDef *scene = baize_scene_def(whole);
-    uint32_t count = baize_scene_cloth_count(whole);
-    Demand demand = {.rate = scene_is_plain_table(whole) && count == 0 ? TABLE_RATE : MIN_RATE};
+    const BaizeSceneDef *def = baize_scene_def(scene);
+    uint32_t count = baize_scene_cloth_count(scene);
+    Demand demand = {.rate = scene_is_plain_table(scene) && count == 0 ? TABLE_RATE : MIN_RATE};
     Demand filtered = demand;
-    bool may_filter = scene_may_filter(whole, sheets);
+    bool may_filter = scene_may_filter(scene, sheets);
     for (uint32_t c = 0; c < count; ++c) {
-        TRY(add_demands(&sheets[c], whole, false, &demand, error));
-        TRY(may_filter ? add_demands(&sheets[c], whole, true, &filtered, error) : BAIZE_OK);
+        TRY(add_demands(&sheets[c], scene, false, &demand, error));
+        TRY(may_filter ? add_demands(&sheets[c], scene, true, &filtered, error) : BAIZE_OK);
     }
     /* Filtered contact can keep a pile jittering, so such a scene keeps an unfiltered nominal
      * count. */
-    bool is_quicker = may_filter && demand.rate > FILTER_COST * filtered.rate;
-    bool may_tremble = baize_scene_seam_count(whole) == 0 && touches_triangles(whole, sheets);
-    demand = is_quicker && !may_tremble ? filtered : demand;
+    bool is_faster = may_filter && demand.rate > FILTER_COST * filtered.rate;
+    bool may_jitter = baize_scene_seam_count(scene) == 0 && touches_triangles(scene, sheets);
+    demand = is_faster && !may_jitter ? filtered : demand;
     char softest[SOFT_CAUSE_BYTES] = "";
-    double soft = soft_rate(whole, sheets, softest);
+    double soft = soft_rate(scene, sheets, softest);
     raise_demand(&demand, soft, softest, NULL);
     double chains = 0;
-    TRY(spring_joints_rate(whole, sheets, &chains, error));
+    TRY(spring_joints_rate(scene, sheets, &chains, error));
     raise_demand(&demand, chains, "a chain of springs with light and heavy balls", NULL);
-    double wanted = ceil(demand.rate / scene->fps);
-    uint32_t substeps = scene->substeps != BAIZE_SUBSTEPS_AUTO
-                            ? scene->substeps
-                            : (uint32_t)fmin(wanted, scene->max_substeps);
-    bool has_choice = is_quicker && scene->substeps == BAIZE_SUBSTEPS_AUTO;
-    double firm = has_choice ? fmin(ceil(filtered.rate / scene->fps), substeps) : substeps;
-    *range = range_up_to(substeps, (uint32_t)firm, whole, sheets);
-    range->finest = finest_of(*range, whole, sheets);
+    double wanted = ceil(demand.rate / def->fps);
+    uint32_t substeps = def->substeps != BAIZE_SUBSTEPS_AUTO
+                            ? def->substeps
+                            : (uint32_t)fmin(wanted, def->max_substeps);
+    bool has_choice = is_faster && def->substeps == BAIZE_SUBSTEPS_AUTO;
+    double contact = has_choice ? fmin(ceil(filtered.rate / def->fps), substeps) : substeps;
+    *range = range_up_to(substeps, (uint32_t)contact, scene, sheets);
+    range->overload = overload_count(*range, scene, sheets);
     for (uint32_t c = 0; c < count; ++c) {
-        sheets[c].is_filtered = range->plain > 0;
-        TRY(rigid_warn(model, &sheets[c], whole, substeps, error));
-        TRY(limit_sheet(model, &sheets[c], scene, substeps, error));
-        TRY(fabric_limit(model, &sheets[c], scene->fps, range->minimum, error));
+        sheets[c].is_filtered = range->unfiltered > 0;
+        TRY(rigid_warn(model, &sheets[c], scene, substeps, error));
+        TRY(limit_springs(model, &sheets[c], def, substeps, error));
+        TRY(fabric_limit(model, &sheets[c], def->fps, range->minimum, error));
     }
-    TRY(soft_warn(model, soft / scene->fps, softest, substeps, error));
-    if (chains > 2 * scene->fps * substeps) {
+    TRY(soft_warn(model, soft / def->fps, softest, substeps, error));
+    if (chains > 2 * def->fps * substeps) {
         TRY(text_list_add(&model->warnings, error,
                           "a chain of springs may stretch and shake: its light balls need about "
                           "%.0f substeps to bear its heavy ones, and have %u (solver.substeps)",
-                          ceil(chains / scene->fps), substeps));
+                          ceil(chains / def->fps), substeps));
     }
     if (substeps <= model->substeps) {
         return BAIZE_OK;
     }
     model->substeps = substeps;
     free(model->substeps_reason);
-    model->substeps_reason = reason_for(scene, demand, wanted > scene->max_substeps);
+    model->substeps_reason = reason_for(def, demand, wanted > def->max_substeps);
     return model->substeps_reason != NULL ? BAIZE_OK : FAIL_MEMORY(error);
 }

@@ -12,7 +12,7 @@
 #include "model/cloth/sheet.h"
 
 /* Fills `range`, limits the sheets' stiffness and damping to suit it, and warns if it must. */
-BaizeStatus substeps_choose(Model *model, const BaizeScene *whole, Sheet *sheets,
+BaizeStatus substeps_choose(Model *model, const BaizeScene *scene, Sheet *sheets,
                             SubstepRange *range, BaizeError *error);
 /* The substeps per second that rigid springs need even under no load. */
 double unloaded_rate(const BaizeScene *scene, const Sheet *sheets);

@@ -96,7 +96,7 @@ static int even_size(const Machine *machine, int count, int maximum)
     int workers = (int)machine->workers;
     int tasks = (count + maximum - 1) / maximum;
     tasks = workers > 1 && tasks >= workers ? (tasks + workers - 1) / workers * workers : tasks;
-    return tasks > 0 ? (int)whole_lanes((size_t)((count + tasks - 1) / tasks)) : maximum;
+    return tasks > 0 ? (int)pad_to_lanes((size_t)((count + tasks - 1) / tasks)) : maximum;
 }
 
 /* A GPU's chunk size. Once there are enough work-groups to fill it, each work-item takes several
@@ -204,15 +204,15 @@ static BaizeStatus add_rounds(Model *model, const Machine *machine, Pass pass, K
 
 /* Splits a grid's rows into a band per worker, or fewer if they would be too thin for the rounds.
  * With `gaps`, it adds the tasks that fill the gaps between bands instead: see filter_grid.cl. */
-static BaizeStatus add_bands(Model *model, const Machine *machine, int cloth, bool corners,
+static BaizeStatus add_bands(Model *model, const Machine *machine, int cloth, bool gaps,
                              BaizeError *error)
 {
     int rows = model->cloth_ints.items[cloth].rows;
     int maximum = rows / (2 * model->cloth_plans.items[cloth].filter_rounds + 4);
     int bands = maximum < 1 ? 1 : maximum < (int)machine->workers ? maximum : (int)machine->workers;
-    for (int band = corners; band < bands; ++band) {
+    for (int band = gaps; band < bands; ++band) {
         int first = rows * band / bands;
-        Chunk chunk = {cloth, first, corners ? 0 : rows * (band + 1) / bands - first};
+        Chunk chunk = {cloth, first, gaps ? 0 : rows * (band + 1) / bands - first};
         TRY(ARRAY_PUSH(model->chunks, chunk, error));
     }
     return BAIZE_OK;
@@ -223,7 +223,7 @@ static BaizeStatus add_filter_passes(Model *model, const Machine *machine, Baize
     Pass pass = {0};
     TRY(add_chunks(model, machine, FILTERED_SLOTS, &pass, error));
     TRY(add_rounds(model, machine, pass, KERNEL_linearize_mesh, KERNEL_filter_mesh, error));
-    for (int corners = 0; corners < (machine->gpu_shape ? 1 : 2); ++corners) {
+    for (int gaps = 0; gaps < (machine->gpu_shape ? 1 : 2); ++gaps) {
         pass = (Pass){.kernel = KERNEL_filter_grid,
                       .first_task = (int)model->chunks.count,
                       .items = GPU_ITEMS};
@@ -232,7 +232,7 @@ static BaizeStatus add_filter_passes(Model *model, const Machine *machine, Baize
             if (model->cloth_plans.items[c].filter_rounds > 0 && ints.columns > 0) {
                 TRY(machine->gpu_shape ? add_runs(model, c, 0, ROW_SPANS(ints.columns) * ints.rows,
                                                   GPU_ITEMS / MAX_LANES, error)
-                                       : add_bands(model, machine, c, corners, error));
+                                       : add_bands(model, machine, c, gaps, error));
             }
         }
         pass.tasks = (int)model->chunks.count - pass.first_task;
@@ -273,7 +273,7 @@ static BaizeStatus add_ball_passes(Model *model, const Machine *machine, BaizeEr
         TRY(add_runs(model, s, ints.first_ball, ints.cell_count > 0 ? ints.ball_count : 0,
                      machine->gpu_shape ? BALL_ITEMS : CPU_BALLS, error));
     }
-    int crowds = (int)model->chunks.count - first - scenes;
+    int groups = (int)model->chunks.count - first - scenes;
     const struct {
         KernelId kernel;
         int first;
@@ -281,13 +281,13 @@ static BaizeStatus add_ball_passes(Model *model, const Machine *machine, BaizeEr
     } passes[] = {
         {KERNEL_play_shots, 0, model->shots.count > 0 || model->keeps_events ? scenes : 0},
         {KERNEL_note_rest, 0, model->keeps_events ? scenes : 0},
-        {KERNEL_clear_ball_grid, scenes, model->cloth_ints.count > 0 ? crowds : 0},
-        {KERNEL_fill_ball_grid, scenes, model->cloth_ints.count > 0 ? crowds : 0},
-        {KERNEL_start_ball_islands, scenes, crowds},
-        {KERNEL_hash_balls, scenes, crowds},
-        {KERNEL_link_ball_islands, scenes, crowds},
-        {KERNEL_gather_ball_islands, scenes, crowds},
-        {KERNEL_move_balls, 0, scenes + crowds}};
+        {KERNEL_clear_ball_grid, scenes, model->cloth_ints.count > 0 ? groups : 0},
+        {KERNEL_fill_ball_grid, scenes, model->cloth_ints.count > 0 ? groups : 0},
+        {KERNEL_start_ball_islands, scenes, groups},
+        {KERNEL_hash_balls, scenes, groups},
+        {KERNEL_link_ball_islands, scenes, groups},
+        {KERNEL_gather_ball_islands, scenes, groups},
+        {KERNEL_move_balls, 0, scenes + groups}};
     for (size_t k = 0; k < COUNT_OF(passes); ++k) {
         TRY(add_tasks(model, passes[k].kernel, first + passes[k].first, passes[k].tasks, BALL_ITEMS,
                       error));
@@ -307,7 +307,7 @@ static BaizeStatus add_patch_pass(Model *model, KernelId kernel, int items, int 
     return add_tasks(model, kernel, first, (int)model->chunks.count - first, items, error);
 }
 
-static BaizeStatus add_relaxation_passes(Model *model, const Machine *machine, BaizeError *error)
+static BaizeStatus add_iteration_passes(Model *model, const Machine *machine, BaizeError *error)
 {
     Pass add = {0};
     TRY(add_chunks(model, machine, PATCHED_SLOTS, &add, error));
@@ -343,7 +343,7 @@ static BaizeStatus add_patch_passes(Model *model, const Machine *machine, BaizeE
         TRY(ARRAY_PUSH(model->chunks, chunk, error));
     }
     TRY(add_tasks(model, KERNEL_solve_contacts, first, tasks, PATCH_ITEMS, error));
-    return add_relaxation_passes(model, machine, error);
+    return add_iteration_passes(model, machine, error);
 }
 
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
@@ -366,10 +366,10 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
     /* SIMD loads past the end of the last tile must read valid slots. */
     TRY(ARRAY_GROW(model->tile_slots, MAX_LANES, error));
     /* These passes start empty, and get tasks when something is attached. */
-    const KernelId holding[] = {KERNEL_solve_mouse_joint, KERNEL_drive, KERNEL_pose_mesh_colliders,
-                                KERNEL_solve_soft_pins};
-    for (size_t k = 0; k < COUNT_OF(holding); ++k) {
-        TRY(ARRAY_PUSH(model->passes, ((Pass){holding[k], 0, 0, GPU_ITEMS, 0, 0}), error));
+    const KernelId attaching[] = {KERNEL_solve_mouse_joint, KERNEL_drive,
+                                  KERNEL_pose_mesh_colliders, KERNEL_solve_soft_pins};
+    for (size_t k = 0; k < COUNT_OF(attaching); ++k) {
+        TRY(ARRAY_PUSH(model->passes, ((Pass){attaching[k], 0, 0, GPU_ITEMS, 0, 0}), error));
     }
     int seams = (int)model->seam_tasks.count;
     TRY(add_tasks(model, KERNEL_sew, 0, seams, GPU_ITEMS, error));

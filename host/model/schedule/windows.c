@@ -31,13 +31,13 @@ static int stride_of(const Machine *machine, Sweep sweep)
 static void choose_steps(const Machine *machine, Sweep sweep, const int cover[2], int steps[2])
 {
     /* Leave padding for SIMD loads past the end of a plane. */
-    int room = stride_of(machine, sweep) - (machine->gpu_shape ? 0 : MAX_LANES);
+    int capacity = stride_of(machine, sweep) - (machine->gpu_shape ? 0 : MAX_LANES);
     /* A row that is only a little too long is not worth a second halo. */
     int columns = (cover[0] + CPU_WINDOW_WIDTH * 3 / 4) / CPU_WINDOW_WIDTH;
     steps[0] = machine->gpu_shape ? GPU_WINDOW_WIDTH - sweep.overlap : divide_up(cover[0], columns);
     steps[1] = machine->gpu_shape ? steps[0] : cover[1];
     while (steps[0] * steps[1] > 1 &&
-           (steps[0] + sweep.overlap) * (steps[1] + sweep.overlap) > room) {
+           (steps[0] + sweep.overlap) * (steps[1] + sweep.overlap) > capacity) {
         --steps[(machine->gpu_shape ? 1 : 8) * steps[1] >= steps[0] && steps[1] > 1];
     }
     if (machine->gpu_shape) {

@@ -16,54 +16,54 @@
  * and cloth still reaches its elastic shape. */
 #define FASTEST_DECAY 50
 
-typedef struct Cutting {
+typedef struct Clustering {
     const Sheet *sheet;
     double size;
     double origin[3]; /* of the cubes: the AABB's low corner, independent of vertex order */
     int parity;
     int *leaders;
     Keyed *order;
-} Cutting;
+} Clustering;
 
-static double cube_of(const Cutting *cutting, uint32_t vertex, int axis)
+static double cube_of(const Clustering *work, uint32_t vertex, int axis)
 {
-    double offset = sheet_vertex(cutting->sheet, vertex)[axis] - cutting->origin[axis];
+    double offset = sheet_vertex(work->sheet, vertex)[axis] - work->origin[axis];
     /* Shifted, so that rounding cannot split a flat sheet between two layers of cubes. */
-    return floor(offset / cutting->size + (0.25 + 0.5 * cutting->parity));
+    return floor(offset / work->size + (0.25 + 0.5 * work->parity));
 }
 
-static void join_members(const Model *model, const Cutting *cutting, size_t first_edge)
+static void join_members(const Model *model, const Clustering *work, size_t first_edge)
 {
-    const Sheet *sheet = cutting->sheet;
-    Sets sets = {cutting->leaders, 1};
+    const Sheet *sheet = work->sheet;
+    Sets sets = {work->leaders, 1};
     for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
-        cutting->leaders[v] = (int)v;
+        work->leaders[v] = (int)v;
     }
     for (size_t e = first_edge; e < model->edges.count; ++e) {
         uint32_t a = model->edges.items[e].a - sheet->first_vertex;
         uint32_t b = model->edges.items[e].b - sheet->first_vertex;
-        if (cube_of(cutting, a, 0) == cube_of(cutting, b, 0) &&
-            cube_of(cutting, a, 1) == cube_of(cutting, b, 1) &&
-            cube_of(cutting, a, 2) == cube_of(cutting, b, 2)) {
+        if (cube_of(work, a, 0) == cube_of(work, b, 0) &&
+            cube_of(work, a, 1) == cube_of(work, b, 1) &&
+            cube_of(work, a, 2) == cube_of(work, b, 2)) {
             join_sets(sets, (int)a, (int)b);
         }
     }
     for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
-        cutting->order[v] = (Keyed){.key = leader_of(sets, (int)v), .index = v};
+        work->order[v] = (Keyed){.key = leader_of(sets, (int)v), .index = v};
     }
-    sort_keyed(cutting->order, sheet->mesh->vertex_count);
+    sort_keyed(work->order, sheet->mesh->vertex_count);
 }
 
 /* A friction moment M per metre decelerates a bending span L by about 8 M / (density L^2). */
-static BaizeStatus add_cluster(Model *model, const Cutting *cutting, const Keyed *members,
+static BaizeStatus add_cluster(Model *model, const Clustering *work, const Keyed *members,
                                int count, double fps, BaizeError *error)
 {
-    const Sheet *sheet = cutting->sheet;
+    const Sheet *sheet = work->sheet;
     double moment = sheet->fabric.hysteresis * (sheet->fabric.bend[0] + sheet->fabric.bend[1]) / 2;
-    double area = cutting->size * cutting->size;
-    Cluster cluster = {model->cloth_plans.items[sheet->index].ints.scene, cutting->parity,
+    double area = work->size * work->size;
+    Cluster cluster = {model->cloth_plans.items[sheet->index].ints.scene, work->parity,
                        (int)model->cluster_slots.count, count};
-    ClusterReals reals = {1 / cutting->size, sheet->inverse_masses[members[0].index],
+    ClusterReals reals = {1 / work->size, sheet->inverse_masses[members[0].index],
                           8 * moment / (sheet->def->material->density * area * fps),
                           FASTEST_DECAY / (FASTEST_DECAY + fps)};
     for (int i = 0; i < count; ++i) {
@@ -73,19 +73,19 @@ static BaizeStatus add_cluster(Model *model, const Cutting *cutting, const Keyed
     return ARRAY_PUSH(model->cluster_reals, reals, error);
 }
 
-static BaizeStatus cut(Model *model, Cutting *cutting, double fps, size_t first_edge,
-                       BaizeError *error)
+static BaizeStatus add_clusters(Model *model, Clustering *work, double fps, size_t first_edge,
+                                BaizeError *error)
 {
-    uint32_t count = cutting->sheet->mesh->vertex_count;
-    for (cutting->parity = 0; cutting->parity < 2; ++cutting->parity) {
-        join_members(model, cutting, first_edge);
+    uint32_t count = work->sheet->mesh->vertex_count;
+    for (work->parity = 0; work->parity < 2; ++work->parity) {
+        join_members(model, work, first_edge);
         for (uint32_t first = 0, end = 0; first < count; first = end) {
-            while (end < count && cutting->order[end].key == cutting->order[first].key) {
+            while (end < count && work->order[end].key == work->order[first].key) {
                 ++end;
             }
-            TRY(end - first >= MIN_MEMBERS ? add_cluster(model, cutting, cutting->order + first,
-                                                         (int)(end - first), fps, error)
-                                           : BAIZE_OK);
+            TRY(end - first >= MIN_MEMBERS
+                    ? add_cluster(model, work, work->order + first, (int)(end - first), fps, error)
+                    : BAIZE_OK);
         }
     }
     return BAIZE_OK;
@@ -99,16 +99,16 @@ BaizeStatus clusters_add(Model *model, const Sheet *sheet, double fps, size_t fi
         return BAIZE_OK;
     }
     uint32_t count = sheet->mesh->vertex_count;
-    Cutting cutting = {.sheet = sheet,
+    Clustering work = {.sheet = sheet,
                        .size = fmax(CLUSTER_SIZE, MIN_CELLS * sheet_cell(sheet)),
                        .leaders = calloc(count, sizeof(int)),
                        .order = calloc(count, sizeof(Keyed))};
     double high[3];
-    mesh_bounds(sheet->mesh, cutting.origin, high);
-    BaizeStatus status = cutting.leaders != NULL && cutting.order != NULL
-                             ? cut(model, &cutting, fps, first_edge, error)
+    mesh_bounds(sheet->mesh, work.origin, high);
+    BaizeStatus status = work.leaders != NULL && work.order != NULL
+                             ? add_clusters(model, &work, fps, first_edge, error)
                              : FAIL_MEMORY(error);
-    free(cutting.leaders);
-    free(cutting.order);
+    free(work.leaders);
+    free(work.order);
     return status;
 }

@@ -13,17 +13,17 @@
 #define FEW_SLIVERS 0.03
 
 /* A tear may isolate any corner, so there each corner is bounded with only its own mass. */
-static BaizeStatus add_load(Sheet *sheet, const double *vertex_areas, uint32_t corner,
+static BaizeStatus add_term(Sheet *sheet, const double *vertex_areas, uint32_t corner,
                             uint32_t part, double stiffness, BaizeError *error)
 {
     uint32_t vertex = sheet->triangles.items[corner / 3].vertices[corner % 3];
-    FabricLoad load = {vertex, part, stiffness * sheet->inverse_masses[vertex]};
+    StiffnessTerm term = {vertex, part, stiffness * sheet->inverse_masses[vertex]};
     if (sheet->fabric.tear > 0) {
         double area = sheet->elements[corner / 3].area;
-        load.owner = corner;
-        load.rate_squared *= area > 0 ? vertex_areas[vertex] / area : 1 / THIN_CORNER;
+        term.owner = corner;
+        term.omega_squared *= area > 0 ? vertex_areas[vertex] / area : 1 / THIN_CORNER;
     }
-    return load.rate_squared > 0 ? ARRAY_PUSH(sheet->loads, load, error) : BAIZE_OK;
+    return term.omega_squared > 0 ? ARRAY_PUSH(sheet->terms, term, error) : BAIZE_OK;
 }
 
 static double stretch_row_sum(const Element *element, const BaizeFabricDef *fabric, int corner)
@@ -40,17 +40,17 @@ static double stretch_row_sum(const Element *element, const BaizeFabricDef *fabr
 
 /* The absolute row sums of a triangle's bending stiffness matrix, whose stencil is its three
  * corners and the far corners of its three neighbours. */
-static void bend_row_sums(const Sheet *sheet, uint32_t t, const double shares[3], double sums[6])
+static void bend_row_sums(const Sheet *sheet, uint32_t t, const double fractions[3], double sums[6])
 {
     const Element *element = &sheet->elements[t];
     const uint32_t *across = sheet->triangles.items[t].across;
     double slopes[3][6] = {{0}};
     for (uint32_t k = 0; k < 3; ++k) {
-        for (uint32_t j = 0; j < 3 && shares[k] > 0; ++j) {
-            slopes[k][(k + j) % 3] += shares[k] * element_turning(element, k, k + j);
+        for (uint32_t j = 0; j < 3 && fractions[k] > 0; ++j) {
+            slopes[k][(k + j) % 3] += fractions[k] * rotation_gradient(element, k, k + j);
             slopes[k][j == 0 ? 3 + k : (k + 3 - j) % 3] +=
-                shares[k] *
-                element_turning(&sheet->elements[across[k] / 3], across[k], across[k] + j);
+                fractions[k] *
+                rotation_gradient(&sheet->elements[across[k] / 3], across[k], across[k] + j);
         }
     }
     for (uint32_t i = 0; i < 6; ++i) {
@@ -66,34 +66,34 @@ static void bend_row_sums(const Sheet *sheet, uint32_t t, const double shares[3]
 }
 
 /* The terms cover both cases: with the clamps, and after their pins release. */
-static BaizeStatus add_bend_loads(Sheet *sheet, const double *vertex_areas, uint32_t t,
+static BaizeStatus add_bend_terms(Sheet *sheet, const double *vertex_areas, uint32_t t,
                                   BaizeError *error)
 {
     const uint32_t *across = sheet->triangles.items[t].across;
-    double shares[2][3];
+    double fractions[2][3];
     bool is_clamped = false;
     for (uint32_t k = 0; k < 3; ++k) {
         bool is_beside = across[k] != NO_HINGE && sheet->elements[across[k] / 3].is_clamp;
-        shares[0][k] = element_share(sheet, 3 * t + k);
-        shares[1][k] = clamped_share(sheet->elements[t].is_clamp, is_beside, shares[0][k]);
+        fractions[0][k] = hinge_fraction(sheet, 3 * t + k);
+        fractions[1][k] = clamped_share(sheet->elements[t].is_clamp, is_beside, fractions[0][k]);
         is_clamped = is_clamped || is_beside;
     }
     double sums[2][6] = {{0}};
     for (int state = 0; state < 1 + is_clamped; ++state) {
-        bend_row_sums(sheet, t, shares[state], sums[state]);
+        bend_row_sums(sheet, t, fractions[state], sums[state]);
     }
     for (uint32_t i = 0; i < 6; ++i) {
         if (sums[0][i] + sums[1][i] > 0) {
             uint32_t corner = i < 3 ? 3 * t + i : across[i - 3];
             bool is_pinned = sheet->pinned[sheet->triangles.items[corner / 3].vertices[corner % 3]];
-            TRY(add_load(sheet, vertex_areas, corner, 2 * t + 1,
+            TRY(add_term(sheet, vertex_areas, corner, 2 * t + 1,
                          BEND_MARGIN * fmax(sums[0][i], is_pinned ? 0 : sums[1][i]), error));
         }
     }
     return BAIZE_OK;
 }
 
-static BaizeStatus add_loads(Sheet *sheet, double *vertex_areas, BaizeError *error)
+static BaizeStatus add_terms(Sheet *sheet, double *vertex_areas, BaizeError *error)
 {
     for (size_t corner = 0; corner < 3 * sheet->triangles.count; ++corner) {
         vertex_areas[sheet->triangles.items[corner / 3].vertices[corner % 3]] +=
@@ -101,10 +101,10 @@ static BaizeStatus add_loads(Sheet *sheet, double *vertex_areas, BaizeError *err
     }
     for (uint32_t t = 0; t < sheet->triangles.count; ++t) {
         for (int k = 0; k < 3; ++k) {
-            TRY(add_load(sheet, vertex_areas, 3 * t + (uint32_t)k, 2 * t,
+            TRY(add_term(sheet, vertex_areas, 3 * t + (uint32_t)k, 2 * t,
                          stretch_row_sum(&sheet->elements[t], &sheet->fabric, k), error));
         }
-        TRY(add_bend_loads(sheet, vertex_areas, t, error));
+        TRY(add_bend_terms(sheet, vertex_areas, t, error));
     }
     return BAIZE_OK;
 }
@@ -156,11 +156,11 @@ BaizeStatus sheet_find_elements(Sheet *sheet, BaizeError *error)
     /* Not for tearable cloth: a tear divides a vertex's mass by area, which leaves a sliver's
      * corners too light to soften to the step of the rest. */
     if (status == BAIZE_OK && is_fabric(sheet) && sheet->fabric.tear == 0) {
-        status = sheet_even_masses(sheet, error);
+        status = sheet_balance_masses(sheet, error);
         status = status == BAIZE_OK ? mark_slivers(sheet, error) : status;
     }
     if (status == BAIZE_OK) {
-        status = add_loads(sheet, vertex_areas, error);
+        status = add_terms(sheet, vertex_areas, error);
     }
     free(vertex_areas);
     return status;

@@ -24,7 +24,7 @@ static void make_thin(Element *element)
     element->weight = 1;
 }
 
-static void make_whole(Element *element, const Triangle *triangle, const double bend[2])
+static void make_regular(Element *element, const Triangle *triangle, const double bend[2])
 {
     Vec3 warp = vec3(triangle->warp[0], triangle->warp[1], triangle->warp[2]);
     Vec3 weft = unit(cross3(element->normal, warp));
@@ -66,13 +66,13 @@ Element element_of(const Sheet *sheet, const Triangle *triangle)
     element.normal = unit(cross3(element.edges[1], element.edges[2]));
     if (triangle->kind == TRIANGLE_THIN) {
         make_thin(&element);
-    } else if (triangle->kind == TRIANGLE_WHOLE) {
-        make_whole(&element, triangle, sheet->fabric.bend);
+    } else if (triangle->kind == TRIANGLE_REGULAR) {
+        make_regular(&element, triangle, sheet->fabric.bend);
     }
     return element;
 }
 
-double element_share(const Sheet *sheet, uint32_t edge)
+double hinge_fraction(const Sheet *sheet, uint32_t edge)
 {
     uint32_t across = sheet->triangles.items[edge / 3].across[edge % 3];
     const Element *own = &sheet->elements[edge / 3];
@@ -92,7 +92,7 @@ double element_yarn_bound(const Element *element, const BaizeFabricDef *fabric, 
            2 * fabric->shear * element->area;
 }
 
-double element_turning(const Element *element, uint32_t k, uint32_t j)
+double rotation_gradient(const Element *element, uint32_t k, uint32_t j)
 {
     return dot3(element->edges[j % 3], unit(element->edges[k % 3])) / (2 * element->area);
 }

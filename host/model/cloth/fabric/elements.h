@@ -25,7 +25,7 @@ int element_longest_edge(const Element *element);
 double element_yarn_bound(const Element *element, const BaizeFabricDef *fabric, int yarn);
 
 /* d(rotation about edge k) / d(normal displacement of corner j). */
-double element_turning(const Element *element, uint32_t k, uint32_t j);
+double rotation_gradient(const Element *element, uint32_t k, uint32_t j);
 
 /* A triangle's fraction of the hinge angle at an edge, ignoring clamps. The stiffer takes less. */
-double element_share(const Sheet *sheet, uint32_t edge);
+double hinge_fraction(const Sheet *sheet, uint32_t edge);

@@ -12,26 +12,26 @@
 #define AIM 1.7
 #define ROUNDS 4
 
-typedef struct Share {
+typedef struct Balance {
     double stiffness;
     double sides; /* the triangle sides that end at it */
     double mass;
     double wanted;
     double offered; /* to it, by all its neighbours */
     double change;
-} Share;
+} Balance;
 
 /* Vertices with surplus mass offer it along their edges to those with too little. Without
  * `commits`, it only totals the offers. */
-static void trade(const Sheet *sheet, Share *shares, bool is_taken)
+static void trade(const Sheet *sheet, Balance *balances, bool commits)
 {
     for (size_t i = 0; i < 6 * sheet->triangles.count; ++i) {
         const uint32_t *vertices = sheet->triangles.items[i / 6].vertices;
-        Share *from = &shares[vertices[i % 3]];
-        Share *to = &shares[vertices[(i + 1 + i / 3 % 2) % 3]];
+        Balance *from = &balances[vertices[i % 3]];
+        Balance *to = &balances[vertices[(i + 1 + i / 3 % 2) % 3]];
         double offer = (from->mass - from->wanted) / from->sides;
         double need = to->wanted - to->mass;
-        if (offer > 0 && need > 0 && !is_taken) {
+        if (offer > 0 && need > 0 && !commits) {
             to->offered += offer;
         } else if (offer > 0 && need > 0) {
             offer *= fmin(need / to->offered, 1);
@@ -41,50 +41,50 @@ static void trade(const Sheet *sheet, Share *shares, bool is_taken)
     }
 }
 
-static void even_out(Sheet *sheet, Share *shares, double *rates)
+static void balance_masses(Sheet *sheet, Balance *balances, double *rates)
 {
     uint32_t count = sheet->mesh->vertex_count;
     for (size_t t = 0; t < sheet->triangles.count; ++t) {
         double springs[3];
         membrane_springs(&sheet->elements[t], &sheet->fabric, springs);
         for (int k = 0; k < 3; ++k) {
-            Share *share = &shares[sheet->triangles.items[t].vertices[k]];
-            share->stiffness += springs[(k + 1) % 3] + springs[(k + 2) % 3];
-            share->sides += 2;
+            Balance *own = &balances[sheet->triangles.items[t].vertices[k]];
+            own->stiffness += springs[(k + 1) % 3] + springs[(k + 2) % 3];
+            own->sides += 2;
         }
     }
     for (uint32_t v = 0; v < count; ++v) {
-        rates[v] = shares[v].stiffness * sheet->inverse_masses[v];
+        rates[v] = balances[v].stiffness * sheet->inverse_masses[v];
     }
-    double aim = largest_but_slivers(rates, count, AIM);
+    double aim = robust_maximum(rates, count, AIM);
     if (aim == rates[count - 1]) {
         return;
     }
-    for (Share *share = shares; share < shares + count; ++share) {
-        share->mass = 1 / sheet->inverse_masses[share - shares];
-        share->wanted = fmin(fmax(share->stiffness / aim, (1 - MAX_LOSS) * share->mass),
-                             (1 + MAX_GAIN) * share->mass);
+    for (Balance *own = balances; own < balances + count; ++own) {
+        own->mass = 1 / sheet->inverse_masses[own - balances];
+        own->wanted = fmin(fmax(own->stiffness / aim, (1 - MAX_LOSS) * own->mass),
+                           (1 + MAX_GAIN) * own->mass);
     }
     for (int round = 0; round < ROUNDS; ++round) {
-        trade(sheet, shares, false);
-        trade(sheet, shares, true);
-        for (Share *share = shares; share < shares + count; ++share) {
-            share->mass += share->change;
-            share->offered = share->change = 0;
-            sheet->inverse_masses[share - shares] = 1 / share->mass;
+        trade(sheet, balances, false);
+        trade(sheet, balances, true);
+        for (Balance *own = balances; own < balances + count; ++own) {
+            own->mass += own->change;
+            own->offered = own->change = 0;
+            sheet->inverse_masses[own - balances] = 1 / own->mass;
         }
     }
 }
 
-BaizeStatus sheet_even_masses(Sheet *sheet, BaizeError *error)
+BaizeStatus sheet_balance_masses(Sheet *sheet, BaizeError *error)
 {
-    Share *shares = calloc(sheet->mesh->vertex_count, sizeof *shares);
+    Balance *balances = calloc(sheet->mesh->vertex_count, sizeof *balances);
     double *rates = calloc(sheet->mesh->vertex_count, sizeof *rates);
-    bool has_room = shares != NULL && rates != NULL;
-    if (has_room) {
-        even_out(sheet, shares, rates);
+    bool allocated = balances != NULL && rates != NULL;
+    if (allocated) {
+        balance_masses(sheet, balances, rates);
     }
-    free(shares);
+    free(balances);
     free(rates);
-    return has_room ? BAIZE_OK : FAIL_MEMORY(error);
+    return allocated ? BAIZE_OK : FAIL_MEMORY(error);
 }

@@ -7,4 +7,4 @@
 #include "model/cloth/sheet.h"
 
 /* Needs sheet->elements. */
-BaizeStatus sheet_even_masses(Sheet *sheet, BaizeError *error);
+BaizeStatus sheet_balance_masses(Sheet *sheet, BaizeError *error);

@@ -13,15 +13,15 @@
 #define MAX_TRIANGLES (INT32_MAX / REST_FIELDS - MAX_LANES)
 
 /* The largest fraction of a hinge's moment imbalance that a tilt removes in a substep. */
-#define TILT_EASE 0.5
+#define TILT_RELAXATION 0.5
 
 /* A grid's spring constants, chosen so that their energy equals the fabric's. */
 static void add_grid_fabric(const Sheet *sheet, double step_squared, Fabric *fabric)
 {
     const BaizeFabricDef *def = &sheet->fabric;
     double area = grid_cell(sheet, 0) * grid_cell(sheet, 1);
-    double stretch = sheet->strengths.items[0] * step_squared;
-    double bend = sheet->strengths.items[1] * step_squared;
+    double stretch = sheet->scales.items[0] * step_squared;
+    double bend = sheet->scales.items[1] * step_squared;
     for (int axis = 0; axis < 2; ++axis) {
         double squared = grid_cell(sheet, axis) * grid_cell(sheet, axis);
         fabric->stretch[axis] = stretch * def->stretch[axis] * area / squared;
@@ -35,7 +35,7 @@ static void add_grid_fabric(const Sheet *sheet, double step_squared, Fabric *fab
 static double bend_row_sum(const Sheet *sheet, uint32_t edge)
 {
     const double *row = sheet->elements[edge / 3].bend[edge % 3];
-    return (fabs(row[0]) + fabs(row[1]) + fabs(row[2])) * sheet->strengths.items[edge / 3 * 2 + 1];
+    return (fabs(row[0]) + fabs(row[1]) + fabs(row[2])) * sheet->scales.items[edge / 3 * 2 + 1];
 }
 
 /* Pointers to one triangle's fields. Field f is at index AT(f). */
@@ -47,7 +47,7 @@ typedef struct Fields {
 
 #define AT(field) ((size_t)(field)*MAX_LANES)
 
-static void set_hinge(const Sheet *sheet, Fields fields, const int *places, uint32_t edge,
+static void set_hinge(const Sheet *sheet, Fields fields, const int *indices, uint32_t edge,
                       double unit_force)
 {
     int k = (int)(edge % 3);
@@ -57,11 +57,11 @@ static void set_hinge(const Sheet *sheet, Fields fields, const int *places, uint
     fields.rest[AT(REST_COSINE + k)] = 1;
     if (across != NO_HINGE) {
         const Element *other = &sheet->elements[across / 3];
-        int neighbour = places[across / 3];
+        int neighbour = indices[across / 3];
         fields.links[AT(LINK_NEIGHBOUR + k)] = neighbour;
         fields.links[AT(LINK_MOMENT + k)] =
             TRIANGLE_AT(neighbour, WORK_FIELDS, WORK_MOMENT + (int)(across % 3));
-        fields.state[AT(STATE_FRACTION + k)] = element_share(sheet, edge);
+        fields.state[AT(STATE_FRACTION + k)] = hinge_fraction(sheet, edge);
         double sine = dot3(cross3(element->normal, other->normal), unit(element->edges[k]));
         double cosine = dot3(element->normal, other->normal);
         if (sheet->def->rest_shape == BAIZE_REST_FLAT) {
@@ -72,26 +72,27 @@ static void set_hinge(const Sheet *sheet, Fields fields, const int *places, uint
         }
         stiffness += bend_row_sum(sheet, across);
     }
-    fields.rest[AT(REST_RELAXATION + k)] = stiffness > 0 ? TILT_EASE / (stiffness * unit_force) : 0;
+    fields.rest[AT(REST_RELAXATION + k)] =
+        stiffness > 0 ? TILT_RELAXATION / (stiffness * unit_force) : 0;
 }
 
-static void set_triangle(Model *model, const Sheet *sheet, const int *places, uint32_t t,
+static void set_triangle(Model *model, const Sheet *sheet, const int *indices, uint32_t t,
                          double unit_force)
 {
-    int number = places[t];
+    int number = indices[t];
     Fields fields = {model->triangle_links.items + TRIANGLE_AT(number, LINK_FIELDS, 0),
                      model->triangle_rest.items + TRIANGLE_AT(number, REST_FIELDS, 0),
                      model->triangle_state.items + TRIANGLE_AT(number, STATE_FIELDS, 0)};
     const Element *element = &sheet->elements[t];
     model->triangle_vertices.items[number] =
         sheet->first_vertex + sheet->triangles.items[t].vertices[0];
-    double bend = sheet->strengths.items[2 * (size_t)t + 1] * unit_force;
+    double bend = sheet->scales.items[2 * (size_t)t + 1] * unit_force;
     for (int k = 0; k < 3; ++k) {
         fields.links[AT(LINK_SLOT + k)] =
             sheet_slot(model, sheet, sheet->triangles.items[t].vertices[k]);
         fields.rest[AT(REST_BEND + k)] = element->bend[k][k] * bend;
         fields.rest[AT(REST_CROSS_BEND + k)] = element->bend[(k + 1) % 3][(k + 2) % 3] * bend;
-        set_hinge(sheet, fields, places, 3 * t + (uint32_t)k, unit_force);
+        set_hinge(sheet, fields, indices, 3 * t + (uint32_t)k, unit_force);
     }
     for (int yarn = 0; yarn < 2; ++yarn) {
         fields.rest[AT(REST_WARP + 2 * yarn)] = element->yarns[yarn][0];
@@ -100,13 +101,13 @@ static void set_triangle(Model *model, const Sheet *sheet, const int *places, ui
     }
     fields.rest[AT(REST_AREA)] = element->area;
     fields.rest[AT(REST_INVERSE_AREA)] = element->area > 0 ? 1 / (2 * element->area) : 0;
-    fields.rest[AT(REST_STRETCH_WEIGHT)] = element->weight * sheet->strengths.items[2 * (size_t)t];
-    fields.rest[AT(REST_SHEAR_WEIGHT)] = element->area * sheet->strengths.items[2 * (size_t)t];
+    fields.rest[AT(REST_STRETCH_WEIGHT)] = element->weight * sheet->scales.items[2 * (size_t)t];
+    fields.rest[AT(REST_SHEAR_WEIGHT)] = element->area * sheet->scales.items[2 * (size_t)t];
 }
 
 /* Lists the hinges at clamps. A clamp fixes the normal at its edges, so they have no tilt to solve
  * for. The simulation applies that for as long as the pins hold. */
-static BaizeStatus list_clamps(Model *model, const Sheet *sheet, const int *places,
+static BaizeStatus list_clamps(Model *model, const Sheet *sheet, const int *indices,
                                BaizeError *error)
 {
     for (uint32_t edge = 0; edge < 3 * sheet->triangles.count; ++edge) {
@@ -115,11 +116,11 @@ static BaizeStatus list_clamps(Model *model, const Sheet *sheet, const int *plac
             !(sheet->elements[edge / 3].is_clamp || sheet->elements[across / 3].is_clamp)) {
             continue;
         }
-        ClampedHinge hinge = {.triangles = {places[edge / 3], places[across / 3]},
+        ClampedHinge hinge = {.triangles = {indices[edge / 3], indices[across / 3]},
                               .starts_as_clamp = {sheet->elements[edge / 3].is_clamp,
                                                   sheet->elements[across / 3].is_clamp},
                               .edge = (int)(edge % 3),
-                              .share = element_share(sheet, edge)};
+                              .share = hinge_fraction(sheet, edge)};
         int at = TRIANGLE_AT(hinge.triangles[0], REST_FIELDS, REST_RELAXATION + hinge.edge);
         hinge.ease = model->triangle_rest.items[at];
         TRY(ARRAY_PUSH(model->clamped_hinges, hinge, error));
@@ -129,7 +130,7 @@ static BaizeStatus list_clamps(Model *model, const Sheet *sheet, const int *plac
 
 /* Sorts triangles by their lowest slot, for locality. If any cloth in the world can tear, they keep
  * the mesh's order, in which tears are recorded. */
-static BaizeStatus place_triangles(const Model *model, const Sheet *sheet, ClothPlan *plan,
+static BaizeStatus order_triangles(const Model *model, const Sheet *sheet, ClothPlan *plan,
                                    BaizeError *error)
 {
     uint32_t count = (uint32_t)plan->triangles;
@@ -157,7 +158,7 @@ static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, 
 {
     size_t before = model->triangle_links.count / LINK_FIELDS;
     size_t first = before > 0 ? before : MAX_LANES;
-    size_t added = first - before + whole_lanes(sheet->triangles.count);
+    size_t added = first - before + pad_to_lanes(sheet->triangles.count);
     if (before + added > MAX_TRIANGLES) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "the meshes have more triangles than a world holds");
@@ -171,7 +172,7 @@ static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, 
     TRY(ARRAY_GROW(model->triangle_vertices, added, error));
     ClothPlan *plan = &model->cloth_plans.items[sheet->index];
     plan->first_triangle = (int)first;
-    plan->triangles = (int)whole_lanes(sheet->triangles.count);
+    plan->triangles = (int)pad_to_lanes(sheet->triangles.count);
     /* Padding triangles use this cloth's first slot, so that they read no other cloth. */
     for (int t = (int)sheet->triangles.count; t < plan->triangles; ++t) {
         for (int k = 0; k < 3; ++k) {
@@ -179,12 +180,12 @@ static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, 
                 sheet->first_slot;
         }
     }
-    TRY(place_triangles(model, sheet, plan, error));
-    const int *places = plan->triangle_places.items;
+    TRY(order_triangles(model, sheet, plan, error));
+    const int *indices = plan->triangle_places.items;
     for (uint32_t t = 0; t < sheet->triangles.count; ++t) {
-        set_triangle(model, sheet, places, t, unit_force);
+        set_triangle(model, sheet, indices, t, unit_force);
     }
-    return list_clamps(model, sheet, places, error);
+    return list_clamps(model, sheet, indices, error);
 }
 
 /* In a sphere, the tension K e / (1 + e) must match p r (1 + e) / 2. */
@@ -195,8 +196,8 @@ static BaizeStatus warn_of_pressure(Model *model, const Sheet *sheet, double are
     bool pinned = false;
     for (size_t edge = 0; edge < 3 * sheet->triangles.count; ++edge) {
         const Triangle *triangle = &sheet->triangles.items[edge / 3];
-        closed =
-            closed && (triangle->kind != TRIANGLE_WHOLE || triangle->across[edge % 3] != NO_HINGE);
+        closed = closed &&
+                 (triangle->kind != TRIANGLE_REGULAR || triangle->across[edge % 3] != NO_HINGE);
         pinned = pinned || sheet->pinned[triangle->vertices[edge % 3]];
     }
     if (!closed && !pinned) {

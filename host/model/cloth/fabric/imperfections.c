@@ -21,7 +21,7 @@ typedef struct Stencil {
 /* Cells are split in two along alternating diagonals. */
 static Stencil grid_stencil(const Sheet *sheet, uint64_t triangle)
 {
-    static const int places[6][2] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {-1, 1}, {1, -1}};
+    static const int offsets[6][2] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {-1, 1}, {1, -1}};
     const int64_t sides[2] = {sheet->def->grid_particles[0], sheet->def->grid_particles[1]};
     int64_t cell = (int64_t)(triangle / 2);
     const int64_t first[2] = {cell % (sides[0] - 1), cell / (sides[0] - 1)};
@@ -31,7 +31,7 @@ static Stencil grid_stencil(const Sheet *sheet, uint64_t triangle)
         int64_t at[2];
         bool exists = true;
         for (int axis = 0; axis < 2; ++axis) {
-            at[axis] = first[axis] + (mirrors[axis] ? 1 - places[k][axis] : places[k][axis]);
+            at[axis] = first[axis] + (mirrors[axis] ? 1 - offsets[k][axis] : offsets[k][axis]);
             exists = exists && at[axis] >= 0 && at[axis] < sides[axis];
         }
         stencil.vertices[k] = exists ? (uint32_t)(at[1] * sides[0] + at[0]) : NO_WING;
@@ -88,11 +88,11 @@ static BaizeStatus add_stencil(Model *model, const Sheet *sheet, const Stencil *
                                uint32_t number, BaizeError *error)
 {
     const uint32_t *vertices = stencil->vertices;
-    Imperfection place = {.scene = model->cloth_plans.items[sheet->index].ints.scene};
+    Imperfection record = {.scene = model->cloth_plans.items[sheet->index].ints.scene};
     ImperfectionReals reals = {.side = random_uniform(0, "buckling", 0, number) < 0.5 ? 1 : -1};
     for (int k = 0; k < 3; ++k) {
-        place.corners[k] = sheet_slot(model, sheet, vertices[k]);
-        place.wings[k] =
+        record.corners[k] = sheet_slot(model, sheet, vertices[k]);
+        record.wings[k] =
             vertices[3 + k] != NO_WING ? sheet_slot(model, sheet, vertices[3 + k]) : -1;
     }
     for (int k = 0; k < 6; ++k) {
@@ -104,7 +104,7 @@ static BaizeStatus add_stencil(Model *model, const Sheet *sheet, const Stencil *
             reals.speeds[k] = wave_speed(sheet, k < 3 && stencil->is_side[k]);
         }
     }
-    TRY(ARRAY_PUSH(model->imperfections, place, error));
+    TRY(ARRAY_PUSH(model->imperfections, record, error));
     return ARRAY_PUSH(model->imperfection_reals, reals, error);
 }
 
@@ -115,9 +115,9 @@ static BaizeStatus add_with_wings(Model *model, const Sheet *sheet, int wings, b
     for (uint32_t k = 0; k < MAX_TRIES && k < 2 * count; ++k) {
         /* A golden-ratio sequence covers the cloth evenly, and does not alias with a grid's
          * rows. */
-        uint32_t share = k * 2654435769U;
+        uint32_t fraction = k * 2654435769U;
         Stencil stencil =
-            (sheet->is_grid ? grid_stencil : mesh_stencil)(sheet, share * count >> 32);
+            (sheet->is_grid ? grid_stencil : mesh_stencil)(sheet, fraction * count >> 32);
         TRY(take_vertices(&stencil, wings, is_taken) ? add_stencil(model, sheet, &stencil, k, error)
                                                      : BAIZE_OK);
     }

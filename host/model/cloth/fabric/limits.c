@@ -14,11 +14,11 @@
 /* A mesh integrates bending without the filter up to this times the 90th percentile of its w^2, but
  * at least up to MIN_BEND_FRACTION of the stability limit. The less, the fewer rounds it needs. */
 #define COMMON_BENDING 2
-#define MIN_BEND_SHARE 0.15
+#define MIN_BEND_FRACTION 0.15
 #define AHEAD (1 + 2 * LOOK_AHEAD)
 
 /* A grid has one stretching and one bending term, from its waves of two cells' length. */
-BaizeStatus grid_find_loads(Sheet *sheet, BaizeError *error)
+BaizeStatus grid_find_terms(Sheet *sheet, BaizeError *error)
 {
     const BaizeFabricDef *fabric = &sheet->fabric;
     double x = 1 / (grid_cell(sheet, 0) * grid_cell(sheet, 0));
@@ -28,8 +28,8 @@ BaizeStatus grid_find_loads(Sheet *sheet, BaizeError *error)
     double stretch = 4 * fmax(warp + weft, fmax(warp, weft) + fabric->shear * (x + z));
     double bend = 4 * (sqrt(fabric->bend[0]) * x + sqrt(fabric->bend[1]) * z);
     double density = sheet->def->material->density;
-    TRY(ARRAY_PUSH(sheet->loads, ((FabricLoad){0, 0, stretch / density}), error));
-    return ARRAY_PUSH(sheet->loads, ((FabricLoad){0, 1, bend * bend / density}), error);
+    TRY(ARRAY_PUSH(sheet->terms, ((StiffnessTerm){0, 0, stretch / density}), error));
+    return ARRAY_PUSH(sheet->terms, ((StiffnessTerm){0, 1, bend * bend / density}), error);
 }
 
 static size_t owner_count(const Sheet *sheet)
@@ -51,30 +51,30 @@ enum {
     BENDING = 2
 };
 
-static bool is_among(FabricLoad load, unsigned kinds)
+static bool is_among(StiffnessTerm term, unsigned kinds)
 {
-    return (kinds >> load.part % 2 & 1) != 0;
+    return (kinds >> term.part % 2 & 1) != 0;
 }
 
 static BaizeStatus find_bound(const Sheet *sheet, unsigned kinds, const bool *is_at_sliver,
-                              LoadBound *bound, BaizeError *error)
+                              FrequencyBound *bound, BaizeError *error)
 {
     size_t count = owner_count(sheet);
     double *totals = calloc(count, sizeof *totals);
     if (totals == NULL) {
         return FAIL_MEMORY(error);
     }
-    for (size_t i = 0; i < sheet->loads.count; ++i) {
-        FabricLoad load = sheet->loads.items[i];
-        totals[load.owner] += is_among(load, kinds) ? load.rate_squared : 0;
+    for (size_t i = 0; i < sheet->terms.count; ++i) {
+        StiffnessTerm term = sheet->terms.items[i];
+        totals[term.owner] += is_among(term, kinds) ? term.omega_squared : 0;
     }
     double elsewhere = 0;
     for (size_t owner = 0; owner < count; ++owner) {
         elsewhere = is_at_sliver[owner] ? elsewhere : fmax(elsewhere, totals[owner]);
     }
-    bound->usual = largest_but_slivers(
-        totals, count, kinds == BENDING ? COMMON_BENDING : SLIVER_RATE * SLIVER_RATE);
-    bound->usual = elsewhere > 0 ? fmin(bound->usual, elsewhere) : bound->usual;
+    bound->typical = robust_maximum(totals, count,
+                                    kinds == BENDING ? COMMON_BENDING : SLIVER_RATE * SLIVER_RATE);
+    bound->typical = elsewhere > 0 ? fmin(bound->typical, elsewhere) : bound->typical;
     bound->worst = totals[count - 1];
     free(totals);
     return BAIZE_OK;
@@ -82,9 +82,9 @@ static BaizeStatus find_bound(const Sheet *sheet, unsigned kinds, const bool *is
 
 static BaizeStatus find_bounds(Sheet *sheet, bool *is_at_sliver, BaizeError *error)
 {
-    for (size_t i = 0; sheet->near_slivers != NULL && i < sheet->loads.count; ++i) {
-        FabricLoad load = sheet->loads.items[i];
-        is_at_sliver[load.owner] = is_at_sliver[load.owner] || sheet->near_slivers[load.part / 2];
+    for (size_t i = 0; sheet->near_slivers != NULL && i < sheet->terms.count; ++i) {
+        StiffnessTerm term = sheet->terms.items[i];
+        is_at_sliver[term.owner] = is_at_sliver[term.owner] || sheet->near_slivers[term.part / 2];
     }
     TRY(find_bound(sheet, STRETCHING, is_at_sliver, &sheet->bounds.stretch, error));
     TRY(find_bound(sheet, BENDING, is_at_sliver, &sheet->bounds.bend, error));
@@ -102,39 +102,40 @@ BaizeStatus fabric_find_bounds(Sheet *sheet, BaizeError *error)
 
 static double bend_gain(const Sheet *sheet)
 {
-    return sheet->is_grid ? FILTER_BEND_GAIN : BEND_SHARE;
+    return sheet->is_grid ? FILTER_BEND_GAIN : MAX_BEND_FRACTION;
 }
 
 /* The w^2 that is left for the explicit step, after any filtering. */
-static LoadBound step_bound(const Sheet *sheet, bool is_filtered)
+static FrequencyBound step_bound(const Sheet *sheet, bool is_filtered)
 {
-    LoadBound stretch = sheet->bounds.stretch;
-    LoadBound bend = sheet->bounds.bend;
+    FrequencyBound stretch = sheet->bounds.stretch;
+    FrequencyBound bend = sheet->bounds.bend;
     return is_filtered
-               ? (LoadBound){fmax(stretch.worst / FILTER_GAIN, bend.worst / FILTER_BEND_GAIN),
-                             fmax(stretch.usual / FILTER_GAIN, bend.usual / bend_gain(sheet))}
+               ? (FrequencyBound){fmax(stretch.worst / FILTER_GAIN, bend.worst / FILTER_BEND_GAIN),
+                                  fmax(stretch.typical / FILTER_GAIN,
+                                       bend.typical / bend_gain(sheet))}
                : sheet->bounds.whole;
 }
 
-double fabric_room(const Sheet *sheet, double step)
+double fabric_stable_limit(const Sheet *sheet, double step)
 {
     return BUDGET * (1 + 2e-9) / (step * (AHEAD * step + 2 * sheet->fabric.damping));
 }
 
 double fabric_rate(const Sheet *sheet, bool is_filtered, const char **cause)
 {
-    double bound = step_bound(sheet, is_filtered).usual;
+    double bound = step_bound(sheet, is_filtered).typical;
     double rate = stable_rate(bound, sheet->fabric.damping);
     bool is_bending =
-        sheet->bounds.bend.usual * (is_filtered ? FILTER_GAIN / bend_gain(sheet) : 1) >
-        sheet->bounds.stretch.usual;
+        sheet->bounds.bend.typical * (is_filtered ? FILTER_GAIN / bend_gain(sheet) : 1) >
+        sheet->bounds.stretch.typical;
     *cause = rate > 1.5 * stable_rate(bound, 0) ? "damping"
              : is_bending                       ? "bending stiffness"
                                                 : "stretch stiffness";
     return rate;
 }
 
-double fabric_plain_rate(const Sheet *sheet)
+double fabric_unfiltered_rate(const Sheet *sheet)
 {
     return stable_rate(sheet->bounds.whole.worst, sheet->fabric.damping);
 }
@@ -147,37 +148,37 @@ typedef struct Cap {
 
 /* Water-filling: finds for each owner the level at which its capped terms sum to `capacity`.
  * Newton's method converges from below, so stopping early is safe. */
-static void find_caps(const Sheet *sheet, unsigned kinds, double room, Cap *caps)
+static void find_caps(const Sheet *sheet, unsigned kinds, double capacity, Cap *caps)
 {
     for (int round = 0; round < 16; ++round) {
-        for (size_t i = 0; i < sheet->loads.count; ++i) {
-            FabricLoad load = sheet->loads.items[i];
-            Cap *cap = &caps[load.owner];
-            double rate_squared = is_among(load, kinds) ? load.rate_squared : 0;
-            cap->sum += fmin(rate_squared, cap->level);
-            cap->capped += rate_squared > cap->level;
+        for (size_t i = 0; i < sheet->terms.count; ++i) {
+            StiffnessTerm term = sheet->terms.items[i];
+            Cap *cap = &caps[term.owner];
+            double omega_squared = is_among(term, kinds) ? term.omega_squared : 0;
+            cap->sum += fmin(omega_squared, cap->level);
+            cap->capped += omega_squared > cap->level;
         }
         for (Cap *cap = caps; cap < caps + owner_count(sheet); ++cap) {
-            *cap = (Cap){.level = cap->capped > 0 ? cap->level + (room - cap->sum) / cap->capped
+            *cap = (Cap){.level = cap->capped > 0 ? cap->level + (capacity - cap->sum) / cap->capped
                                                   : HUGE_VAL};
         }
     }
 }
 
 /* Lowers each part's stiffness scale until every owner's w^2 is within `capacity`. */
-static BaizeStatus soften(const Sheet *sheet, unsigned kinds, double room, double *shares,
+static BaizeStatus soften(const Sheet *sheet, unsigned kinds, double capacity, double *scales,
                           BaizeError *error)
 {
     Cap *caps = calloc(owner_count(sheet), sizeof *caps);
     if (caps == NULL) {
         return FAIL_MEMORY(error);
     }
-    find_caps(sheet, kinds, room, caps);
-    for (size_t i = 0; i < sheet->loads.count; ++i) {
-        FabricLoad load = sheet->loads.items[i];
-        double *share = &shares[load.part];
-        if (is_among(load, kinds) && load.rate_squared > caps[load.owner].level) {
-            *share = fmin(*share, caps[load.owner].level / load.rate_squared);
+    find_caps(sheet, kinds, capacity, caps);
+    for (size_t i = 0; i < sheet->terms.count; ++i) {
+        StiffnessTerm term = sheet->terms.items[i];
+        double *factor = &scales[term.part];
+        if (is_among(term, kinds) && term.omega_squared > caps[term.owner].level) {
+            *factor = fmin(*factor, caps[term.owner].level / term.omega_squared);
         }
     }
     free(caps);
@@ -189,10 +190,10 @@ static BaizeStatus warn_of_softening(Model *model, const Sheet *sheet, double ne
 {
     size_t softened = 0;
     double weakest = 1;
-    for (size_t part = 0; part < sheet->strengths.count; part += 2) {
-        double strength = fmin(sheet->strengths.items[part], sheet->strengths.items[part + 1]);
-        softened += strength < 1;
-        weakest = fmin(weakest, strength);
+    for (size_t part = 0; part < sheet->scales.count; part += 2) {
+        double factor = fmin(sheet->scales.items[part], sheet->scales.items[part + 1]);
+        softened += factor < 1;
+        weakest = fmin(weakest, factor);
     }
     if (softened == 0) {
         return BAIZE_OK;
@@ -209,17 +210,18 @@ static BaizeStatus warn_of_softening(Model *model, const Sheet *sheet, double ne
 }
 
 /* Splits a mesh's bending stiffness between the explicit step and the filter. */
-static BaizeStatus share_bending(Sheet *sheet, double room, BaizeError *error)
+static BaizeStatus split_bending(Sheet *sheet, double capacity, BaizeError *error)
 {
-    LoadBound bend = sheet->bounds.bend;
-    sheet->plain_bending =
-        fmin(bend.worst, fmin(fmax(bend.usual, MIN_BEND_SHARE * room), BEND_SHARE * room));
-    TRY(ARRAY_APPEND(sheet->plain_strengths, sheet->strengths, error));
-    TRY(soften(sheet, BENDING, sheet->plain_bending, sheet->plain_strengths.items, error));
+    FrequencyBound bend = sheet->bounds.bend;
+    sheet->explicit_bending =
+        fmin(bend.worst,
+             fmin(fmax(bend.typical, MIN_BEND_FRACTION * capacity), MAX_BEND_FRACTION * capacity));
+    TRY(ARRAY_APPEND(sheet->explicit_scales, sheet->scales, error));
+    TRY(soften(sheet, BENDING, sheet->explicit_bending, sheet->explicit_scales.items, error));
     /* Filtering a sliver's bending would cost rounds and slow its rotation, so soften it. */
     for (size_t t = 0; sheet->near_slivers != NULL && t < sheet->triangles.count; ++t) {
         if (sheet->near_slivers[t]) {
-            sheet->strengths.items[2 * t + 1] = sheet->plain_strengths.items[2 * t + 1];
+            sheet->scales.items[2 * t + 1] = sheet->explicit_scales.items[2 * t + 1];
         }
     }
     return BAIZE_OK;
@@ -228,28 +230,28 @@ static BaizeStatus share_bending(Sheet *sheet, double room, BaizeError *error)
 static BaizeStatus soften_to_fit(Sheet *sheet, double fps, uint32_t substeps, double *needed,
                                  BaizeError *error)
 {
-    LoadBound bound = step_bound(sheet, sheet->is_filtered);
-    double room = fabric_room(sheet, 1 / (fps * substeps));
+    FrequencyBound bound = step_bound(sheet, sheet->is_filtered);
+    double capacity = fabric_stable_limit(sheet, 1 / (fps * substeps));
     /* Slivers are softened, or they would add filter rounds for the whole scene. */
-    double stretch_room =
-        fmin(FILTER_GAIN * room, fmax(room, sheet->bounds.stretch.usual * (1 + 1e-9)));
-    bool has_slivers = sheet->is_filtered && sheet->bounds.stretch.worst > stretch_room;
-    if (bound.worst <= room && bound.usual <= room && !has_slivers) {
+    double stretch_capacity =
+        fmin(FILTER_GAIN * capacity, fmax(capacity, sheet->bounds.stretch.typical * (1 + 1e-9)));
+    bool has_slivers = sheet->is_filtered && sheet->bounds.stretch.worst > stretch_capacity;
+    if (bound.worst <= capacity && bound.typical <= capacity && !has_slivers) {
         return BAIZE_OK;
     }
     /* A mesh that is softened all over crumples, and a sharp fold in a squashed triangle is far
      * stiffer than the bound, which is taken at rest. */
-    bool crumples = !sheet->is_grid && bound.usual > room;
-    for (size_t i = 0; crumples && i < sheet->loads.count; ++i) {
-        sheet->loads.items[i].rate_squared *= sheet->loads.items[i].part % 2 == 1 ? CRUMPLED : 1;
+    bool crumples = !sheet->is_grid && bound.typical > capacity;
+    for (size_t i = 0; crumples && i < sheet->terms.count; ++i) {
+        sheet->terms.items[i].omega_squared *= sheet->terms.items[i].part % 2 == 1 ? CRUMPLED : 1;
     }
-    double *strengths = sheet->strengths.items;
+    double *scales = sheet->scales.items;
     if (sheet->is_filtered) {
-        TRY(soften(sheet, STRETCHING, stretch_room, strengths, error));
-        TRY(soften(sheet, BENDING, (crumples ? BEND_SHARE : FILTER_BEND_GAIN) * room, strengths,
-                   error));
+        TRY(soften(sheet, STRETCHING, stretch_capacity, scales, error));
+        TRY(soften(sheet, BENDING, (crumples ? MAX_BEND_FRACTION : FILTER_BEND_GAIN) * capacity,
+                   scales, error));
     } else {
-        TRY(soften(sheet, STRETCHING | BENDING, room, strengths, error));
+        TRY(soften(sheet, STRETCHING | BENDING, capacity, scales, error));
     }
     if (has_slivers) {
         *needed = fmax(*needed,
@@ -258,17 +260,18 @@ static BaizeStatus soften_to_fit(Sheet *sheet, double fps, uint32_t substeps, do
     return BAIZE_OK;
 }
 
-static BaizeStatus find_borne(const Sheet *sheet, unsigned kinds, double *worst, BaizeError *error)
+static BaizeStatus find_scaled_bound(const Sheet *sheet, unsigned kinds, double *worst,
+                                     BaizeError *error)
 {
     double *totals = calloc(owner_count(sheet), sizeof *totals);
     if (totals == NULL) {
         return FAIL_MEMORY(error);
     }
-    for (size_t i = 0; i < sheet->loads.count; ++i) {
-        FabricLoad load = sheet->loads.items[i];
-        totals[load.owner] +=
-            is_among(load, kinds) ? load.rate_squared * sheet->strengths.items[load.part] : 0;
-        *worst = fmax(*worst, totals[load.owner]);
+    for (size_t i = 0; i < sheet->terms.count; ++i) {
+        StiffnessTerm term = sheet->terms.items[i];
+        totals[term.owner] +=
+            is_among(term, kinds) ? term.omega_squared * sheet->scales.items[term.part] : 0;
+        *worst = fmax(*worst, totals[term.owner]);
     }
     free(totals);
     return BAIZE_OK;
@@ -277,29 +280,29 @@ static BaizeStatus find_borne(const Sheet *sheet, unsigned kinds, double *worst,
 BaizeStatus fabric_limit(Model *model, Sheet *sheet, double fps, uint32_t substeps,
                          BaizeError *error)
 {
-    TRY(ARRAY_GROW(sheet->strengths, sheet->is_grid ? 2 : 2 * sheet->triangles.count, error));
-    for (size_t part = 0; part < sheet->strengths.count; ++part) {
-        sheet->strengths.items[part] = 1;
+    TRY(ARRAY_GROW(sheet->scales, sheet->is_grid ? 2 : 2 * sheet->triangles.count, error));
+    for (size_t part = 0; part < sheet->scales.count; ++part) {
+        sheet->scales.items[part] = 1;
     }
     double step = 1 / (fps * substeps);
     double budget = BUDGET * (1 + 1e-9);
     double asked = sheet->fabric.damping;
-    LoadBound bound = step_bound(sheet, sheet->is_filtered);
-    double needed = ceil(stable_rate(fmax(bound.worst, bound.usual), asked) / fps);
+    FrequencyBound bound = step_bound(sheet, sheet->is_filtered);
+    double needed = ceil(stable_rate(fmax(bound.worst, bound.typical), asked) / fps);
     /* Stiffness has priority over damping. */
-    if (asked > 0 && stable_rate(bound.usual, asked) * step > 1 + 1e-9) {
-        sheet->fabric.damping = fmax((budget / (bound.usual * step) - AHEAD * step) / 2, 0);
+    if (asked > 0 && stable_rate(bound.typical, asked) * step > 1 + 1e-9) {
+        sheet->fabric.damping = fmax((budget / (bound.typical * step) - AHEAD * step) / 2, 0);
         TRY(text_list_add(&model->warnings, error,
                           "cloth '%s' is less damped than asked: it gets %.3g s, since it needs "
                           "%.0f substeps and has %u (solver.substeps)",
                           sheet->def->name, sheet->fabric.damping, needed, substeps));
     }
     TRY(soften_to_fit(sheet, fps, substeps, &needed, error));
-    TRY(find_borne(sheet, STRETCHING, &sheet->borne.stretch, error));
-    TRY(find_borne(sheet, STRETCHING | BENDING, &sheet->borne.whole, error));
+    TRY(find_scaled_bound(sheet, STRETCHING, &sheet->scaled_bounds.stretch, error));
+    TRY(find_scaled_bound(sheet, STRETCHING | BENDING, &sheet->scaled_bounds.whole, error));
     if (sheet->is_filtered && !sheet->is_grid) {
-        TRY(share_bending(sheet, fabric_room(sheet, step), error));
-        needed = sheet->near_slivers != NULL ? ceil(fabric_plain_rate(sheet) / fps) : needed;
+        TRY(split_bending(sheet, fabric_stable_limit(sheet, step), error));
+        needed = sheet->near_slivers != NULL ? ceil(fabric_unfiltered_rate(sheet) / fps) : needed;
     }
     return warn_of_softening(model, sheet, needed, substeps, error);
 }

@@ -8,15 +8,15 @@
 #include "model/cloth/sheet.h"
 
 /* Sets a grid's `terms`. sheet_find_elements does that for a mesh. */
-BaizeStatus grid_find_loads(Sheet *sheet, BaizeError *error);
+BaizeStatus grid_find_terms(Sheet *sheet, BaizeError *error);
 /* Sets the sheet's `bounds` from its `terms`. */
 BaizeStatus fabric_find_bounds(Sheet *sheet, BaizeError *error);
 /* The largest w^2 that is stable at this step without the filter. */
-double fabric_room(const Sheet *sheet, double step);
+double fabric_stable_limit(const Sheet *sheet, double step);
 /* The substeps per second that it needs, ignoring slivers. `cause` gets the limiting property. */
 double fabric_rate(const Sheet *sheet, bool is_filtered, const char **cause);
 /* Reduces stiffness and damping until `substeps` per frame are stable, and warns if it must. */
 BaizeStatus fabric_limit(Model *model, Sheet *sheet, double fps, uint32_t substeps,
                          BaizeError *error);
 /* The substeps per second that it needs with no filter and no softening, slivers included. */
-double fabric_plain_rate(const Sheet *sheet);
+double fabric_unfiltered_rate(const Sheet *sheet);

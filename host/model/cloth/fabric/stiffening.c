@@ -24,7 +24,8 @@ void stiffen_fabric(const Sheet *sheet, double step, Fabric *fabric)
         fabric->stiffening[yarn] = gain / def->stretch[yarn];
     }
     /* No stretching term grows by a greater factor than the softer yarn's stiffness does. */
-    double factor = (fabric_room(sheet, step) - sheet->borne.whole) / sheet->borne.stretch;
+    double factor = (fabric_stable_limit(sheet, step) - sheet->scaled_bounds.whole) /
+                    sheet->scaled_bounds.stretch;
     double span = factor / (2 * fmax(fabric->stiffening[0], fabric->stiffening[1]));
     fabric->stiffen_span = span > 1e-6 ? fmin(span, WHOLE_STIFFENING) : 0;
 }

@@ -32,7 +32,7 @@ BaizeStatus tearing_add(Model *model, const Sheet *sheet, const BaizeScene *scen
                          rest_distance(sheet, triangle->vertices[(k + 1) % 3],
                                        triangle->vertices[(k + 2) % 3])};
             bool is_first = triangle->across[k] == NO_HINGE || triangle->across[k] / 3 > t;
-            if (triangle->kind == TRIANGLE_WHOLE && triangle->is_side[k] && is_first) {
+            if (triangle->kind == TRIANGLE_REGULAR && triangle->is_side[k] && is_first) {
                 TRY(ARRAY_PUSH(model->torn_edges, side, error));
             }
         }

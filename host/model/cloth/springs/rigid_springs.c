@@ -62,17 +62,18 @@ static double hanging_rate(const Sheet *sheet, const BaizeSceneDef *scene)
 static double pinned_rate(const Sheet *sheet, const BaizeSceneDef *scene, double stretch)
 {
     double mass = 0;
-    double pins = sheet->attachments.yielding;
+    double pins = sheet->attachments.soft_vertices;
     for (uint32_t v = 0; v < sheet->mesh->vertex_count; ++v) {
         bool is_free = !sheet->pinned[v] && sheet_particle(sheet, v) == v;
         mass += is_free ? 1 / sheet->inverse_masses[v] : 0;
         pins += sheet->pinned[v];
     }
-    if (sheet->attachments.fewest > 0) {
-        pins = pins > 0 ? fmin(pins, sheet->attachments.fewest) : sheet->attachments.fewest;
+    if (sheet->attachments.smallest_late_pin > 0) {
+        pins = pins > 0 ? fmin(pins, sheet->attachments.smallest_late_pin)
+                        : sheet->attachments.smallest_late_pin;
     }
     double load =
-        sheet->attachments.top_load + (pins > 0 ? mass * vector_length(scene->gravity) / pins : 0);
+        sheet->attachments.max_load + (pins > 0 ? mass * vector_length(scene->gravity) / pins : 0);
     return load > 0 && is_rigid(sheet, STRUCTURAL)
                ? sqrt(load / (sheet_cell(sheet) * rigid_stiffness(sheet) * stretch))
                : 0;

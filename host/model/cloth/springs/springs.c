@@ -35,13 +35,13 @@ static int compare_springs(const void *first, const void *second)
 }
 
 /* Structural springs are listed even at no stiffness, since stretch is measured on them. */
-static BaizeStatus add_spring(Sheet *sheet, int family, uint32_t a, uint32_t b, float share,
+static BaizeStatus add_spring(Sheet *sheet, int family, uint32_t a, uint32_t b, float weight,
                               BaizeError *error)
 {
     if (a == b || (sheet->stiffness[family] == 0 && family != STRUCTURAL)) {
         return BAIZE_OK;
     }
-    Spring spring = {a < b ? a : b, a < b ? b : a, family, share};
+    Spring spring = {a < b ? a : b, a < b ? b : a, family, weight};
     return ARRAY_PUSH(sheet->springs, spring, error);
 }
 
@@ -94,7 +94,7 @@ static void merge_springs(Sheet *sheet)
     size_t last = 0;
     for (size_t i = 1; i < sheet->springs.count; ++i) {
         if (compare_springs(&springs[last], &springs[i]) == 0) {
-            springs[last].share = 1;
+            springs[last].weight = 1;
         } else {
             springs[++last] = springs[i];
         }

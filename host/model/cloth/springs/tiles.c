@@ -22,7 +22,7 @@ typedef struct Tiler {
     ARRAY(Link) sorted; /* by tile, those that this pass takes */
     ARRAY(Tile) tiles;  /* of this pass */
     ARRAY(int) tile_of; /* per slot */
-    ARRAY(int) place;   /* per slot: its index within its tile */
+    ARRAY(int) local;   /* per slot: its index within its tile */
     ARRAY(size_t) starts;
     ARRAY(int) neighbours;
 } Tiler;
@@ -38,7 +38,7 @@ static BaizeStatus use_partition(Tiler *tiler, BaizeError *error)
         TRY(ARRAY_PUSH(tiler->tiles, tile, error));
         for (int i = 0; i < tile.count; ++i) {
             tiler->tile_of.items[first + i] = (int)t;
-            tiler->place.items[first + i] = i;
+            tiler->local.items[first + i] = i;
         }
     }
     return BAIZE_OK;
@@ -84,7 +84,7 @@ static BaizeStatus claim(Tiler *tiler, int slot, BaizeError *error)
         return BAIZE_OK;
     }
     tiler->tile_of.items[slot] = (int)tiler->tiles.count - 1;
-    tiler->place.items[slot] = tile->count++;
+    tiler->local.items[slot] = tile->count++;
     return ARRAY_PUSH(tiler->model->tile_slots, tiler->sheet->first_slot + slot, error);
 }
 
@@ -157,7 +157,7 @@ static BaizeStatus add_spring(const Tiler *tiler, const Spring *spring, int a, i
     if (spring != NULL && is_elastic(sheet, spring->family)) {
         SpringLimit at_a = sheet->limits.items[spring->a];
         SpringLimit at_b = sheet->limits.items[spring->b];
-        double scale = spring->share * tiler->step;
+        double scale = spring->weight * tiler->step;
         stiffness = fmin(sheet->stiffness[spring->family], fmin(at_a.stiffness, at_b.stiffness)) *
                     scale * tiler->step;
         damping = fmin(sheet->damping, fmin(at_a.damping, at_b.damping)) * scale;
@@ -181,8 +181,8 @@ static BaizeStatus add_colour(const Tiler *tiler, Link *links, size_t *count, Ba
     unsigned char shut[TILE_PARTICLES] = {0};
     size_t left = 0;
     for (size_t i = 0; i < *count; ++i) {
-        int a = tiler->place.items[links[i].ends[0]];
-        int b = tiler->place.items[links[i].ends[1]];
+        int a = tiler->local.items[links[i].ends[0]];
+        int b = tiler->local.items[links[i].ends[1]];
         int family = links[i].spring->family;
         if (family >= shut[a] && family >= shut[b]) {
             TRY(add_spring(tiler, links[i].spring, a, b, error));
@@ -237,7 +237,7 @@ static BaizeStatus add_passes(Tiler *tiler, bool rigid, BaizeError *error)
         }
     }
     TRY(ARRAY_GROW(tiler->tile_of, (size_t)tiler->slots, error));
-    TRY(ARRAY_GROW(tiler->place, (size_t)tiler->slots, error));
+    TRY(ARRAY_GROW(tiler->local, (size_t)tiler->slots, error));
     for (int pass = 0; pass == 0 || tiler->links.count > 0; ++pass) {
         TRY(add_pass(tiler, pass, error));
     }
@@ -259,7 +259,7 @@ BaizeStatus tiles_add(Model *model, const Sheet *sheet, bool rigid, double step,
     free(tiler.sorted.items);
     free(tiler.tiles.items);
     free(tiler.tile_of.items);
-    free(tiler.place.items);
+    free(tiler.local.items);
     free(tiler.starts.items);
     free(tiler.neighbours.items);
     return status;
