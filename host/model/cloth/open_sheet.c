@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "model/cloth/fabric/element_loads.h"
 #include "model/cloth/fabric/limits.h"
+#include "model/cloth/fabric/stiffness_terms.h"
 #include "model/cloth/particles.h"
 #include "model/cloth/springs/springs.h"
 #include "model/cloth/triangles.h"

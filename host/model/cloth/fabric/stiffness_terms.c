@@ -1,9 +1,9 @@
-#include "model/cloth/fabric/element_loads.h"
+#include "model/cloth/fabric/stiffness_terms.h"
 
 #include <stdlib.h>
 
 #include "model/cloth/fabric/elements.h"
-#include "model/cloth/fabric/even_masses.h"
+#include "model/cloth/fabric/mass_balance.h"
 
 /* After any tear, a corner with no area is assumed to keep this fraction of its vertex's mass. */
 #define THIN_CORNER 0.02

@@ -1,4 +1,4 @@
-#include "model/cloth/fabric/even_masses.h"
+#include "model/cloth/fabric/mass_balance.h"
 
 #include <stdlib.h>
 
