@@ -1,10 +1,9 @@
 /* Ear clipping, starting from each face's second corner, so that a convex face becomes a fan. */
 #include "mesh/polygons.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 #include "backend/host_lanes.h"
-#include "base/error.h"
 
 /* Ear clipping is quadratic or worse, so a larger face is assumed to be convex. */
 #define MAX_CORNERS 512

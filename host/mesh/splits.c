@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "backend/host_lanes.h"
-#include "base/maths.h"
 #include "mesh/edge_uses.h"
 
 #include "kernels/math/union_find.h"

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "backend/host_lanes.h"
-#include "base/maths.h"
 #include "model/adaptive/overload_strain.h"
 #include "model/adaptive/sleep_blocks.h"
 #include "model/adaptive/strain_samples.h"
@@ -28,7 +26,6 @@
 #include "model/constraints/spring_joints.h"
 #include "model/constraints/tethers.h"
 #include "model/contact/bvh.h"
-#include "model/contact/patches.h"
 #include "model/display.h"
 #include "model/filter/filter.h"
 #include "model/schedule/levels.h"

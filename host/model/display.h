@@ -1,7 +1,7 @@
 /* Buffers for a viewer: the vertices that it draws, and those that its mouse joint grabs. */
 #pragma once
 
-#include "model/cloth/sheet.h"
+#include "model/model.h"
 
 /* Call it before tasks_add, which gives these vertices a pass. */
 BaizeStatus display_add(Model *model, BaizeError *error);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "backend/host_lanes.h"
 #include "base/maths.h"
 
 #include "kernels/math/fixed_point_sum.h"

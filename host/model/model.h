@@ -270,3 +270,8 @@ static inline int next_free_slot(const Model *model)
     const ClothInts *last = model->cloth_ints.count > 0 ? &ARRAY_LAST(model->cloth_ints) : NULL;
     return last != NULL ? last->first_slot + last->slots : 0;
 }
+
+static inline size_t pad_to_lanes(size_t count)
+{
+    return (count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
+}

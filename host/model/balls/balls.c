@@ -1,7 +1,5 @@
 #include "model/balls/balls.h"
 
-#include "backend/host_lanes.h"
-
 #include "kernels/balls/free_motion.h"
 #include "kernels/balls/table.h"
 

@@ -2,7 +2,6 @@
 
 #include "base/maths.h"
 #include "base/random.h"
-#include "model/balls/balls.h"
 #include "motion/trajectory.h"
 
 /* In radii. Noise must not move the cue's tip off the ball. */

@@ -1,8 +1,5 @@
 #include "model/cloth/corners.h"
 
-#include <stdlib.h>
-
-#include "base/maths.h"
 #include "model/cloth/triangles.h"
 
 /* The search for balls assumes that edges are stretched by at least this factor. */

@@ -118,11 +118,6 @@ static inline bool is_fabric(const Sheet *sheet)
     return sheet->def->material->fabric != NULL;
 }
 
-static inline size_t pad_to_lanes(size_t count)
-{
-    return (count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
-}
-
 static inline bool is_rigid(const Sheet *sheet, int family)
 {
     return sheet->stiffness[family] == BAIZE_RIGID;

@@ -1,8 +1,6 @@
 #include "model/cloth/surface.h"
 
-#include "backend/host_lanes.h"
 #include "mesh/bvh.h"
-#include "mesh/crossings.h"
 #include "model/colliders/mesh_colliders.h"
 #include "scene/cloth/placement.h"
 #include "scene/colliders/overlap.h"

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "backend/host_lanes.h"
 #include "mesh/mesh.h"
 #include "mesh/polygons.h"
 #include "scene/cloth/placement.h"

@@ -1,6 +1,5 @@
 #include "model/colliders/depenetration.h"
 
-#include "backend/host_lanes.h"
 #include "scene/colliders/overlap.h"
 
 #include "kernels/colliders/shapes.h"

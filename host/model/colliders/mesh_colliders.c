@@ -4,7 +4,6 @@
 
 #include "mesh/polygons.h"
 #include "model/cloth/corners.h"
-#include "model/cloth/sheet.h"
 #include "model/colliders/proxies.h"
 #include "motion/trajectory.h"
 #include "scene/colliders/mesh_collider.h"

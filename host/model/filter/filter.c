@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "backend/host_lanes.h"
 #include "baize/seam.h"
 #include "base/maths.h"
 #include "model/cloth/fabric/limits.h"

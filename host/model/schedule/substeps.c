@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/maths.h"
 #include "model/adaptive/overload_strain.h"
 #include "model/balls/table.h"
 #include "model/cloth/fabric/air.h"

@@ -3,7 +3,7 @@
  * checks the figures for grids against Oclgrind's counts. */
 #pragma once
 
-#include "model/cloth/sheet.h"
+#include "model/model.h"
 
 /* Call it after tasks_add. */
 void workload_count(Model *model, const Machine *machine);

@@ -2,7 +2,6 @@
 
 #include <xxhash.h>
 
-#include "backend/host_lanes.h"
 #include "base/maths.h"
 
 #define GUST_WAVES 6

@@ -1,7 +1,5 @@
 #include "model/cloth/fabric/elements.h"
 
-#include <stdlib.h>
-
 int element_longest_edge(const Element *element)
 {
     int longest = 0;

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/maths.h"
 #include "base/random.h"
 #include "model/cloth/triangles.h"
 

@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/maths.h"
-
 #define BUDGET 3.92 /* 98% of the 4 in the stability bound: see limits.h */
 #define CRUMPLED 16
 /* The filter may raise the stable w^2 of stretching by this factor, at about fifty rounds. */

@@ -1,6 +1,5 @@
 #include "model/cloth/fabric/tearing.h"
 
-#include "base/maths.h"
 #include "mesh/mesh.h"
 
 static int link_of(const ClothPlan *plan, size_t triangle, int corner)

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/maths.h"
 #include "mesh/mesh.h"
 #include "model/cloth/springs/tiles.h"
 

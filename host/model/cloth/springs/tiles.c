@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/maths.h"
-
 #define NO_TILE (-1)
 
 /* A spring by the slots of its ends, counted from the cloth's first. */
