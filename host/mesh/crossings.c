@@ -7,7 +7,7 @@
 #include "backend/host_lanes.h"
 #include "base/maths.h"
 #include "mesh/bvh.h"
-#include "mesh/polygons.h"
+#include "mesh/mesh.h"
 #include "mesh/sides.h"
 
 /* A point is coplanar with a triangle if their volume is at most this times the cube of the
@@ -177,22 +177,10 @@ BaizeStatus baize_mesh_count_crossings(const BaizeMesh *mesh, BaizeCrossing *pla
     }
     Crossings found = {places, capacity, 0, UINT32_MAX};
     TRY(crossings_check_room(&found, count, error));
-    const BaizeMeshDef *def = baize_mesh_def(mesh);
-    size_t triangle_count = polygons_triangle_count(def);
-    uint32_t *corners = calloc(triangle_count, 3 * sizeof *corners);
-    if (corners == NULL) {
-        return FAIL_MEMORY(error);
-    }
-    polygons_triangulate(def, corners);
-    for (size_t k = 0; k < 3 * triangle_count; ++k) {
-        corners[k] = def->corners[corners[k]];
-    }
-    const BaizeMeshDef triangles = {.vertex_count = def->vertex_count,
-                                    .positions = def->positions,
-                                    .face_count = (uint32_t)triangle_count,
-                                    .corners = corners};
-    BaizeStatus status = crossings_find(&triangles, &found, error);
-    free(corners);
+    BaizeMesh *triangles = NULL;
+    TRY(mesh_triangulated(mesh, &triangles, error));
+    BaizeStatus status = crossings_find(&triangles->def, &found, error);
+    baize_mesh_destroy(triangles);
     if (status == BAIZE_OK) {
         *count = found.count;
     }

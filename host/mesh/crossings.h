@@ -17,5 +17,5 @@ typedef struct Crossings {
 /* Validates the output arguments of a public function that counts crossings. */
 BaizeStatus crossings_check_room(const Crossings *found, const uint64_t *count, BaizeError *error);
 
-/* Adds to `found`. `triangles` has finite positions, and no face_starts. */
+/* Adds to `found`. The mesh must have finite positions, and only triangles. */
 BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, BaizeError *error);

@@ -3,15 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
+#include "mesh/mesh.h"
 
 static size_t gather(const BaizeMeshDef *mesh, const uint32_t *corners, EdgeUse *uses)
 {
     size_t count = 0;
     for (uint32_t face = 0; face < mesh->face_count; ++face) {
-        uint32_t end = mesh->face_starts[face + 1];
-        for (uint32_t from = mesh->face_starts[face]; from < end; ++from) {
-            uint32_t to = from + 1 < end ? from + 1 : mesh->face_starts[face];
+        uint32_t first = (uint32_t)mesh_face_start(mesh, face);
+        uint32_t end = (uint32_t)mesh_face_start(mesh, face + 1);
+        for (uint32_t from = first; from < end; ++from) {
+            uint32_t to = from + 1 < end ? from + 1 : first;
             uint32_t a = corners[from];
             uint32_t b = corners[to];
             if (a != BAIZE_NO_UV && b != BAIZE_NO_UV) {
@@ -41,7 +42,7 @@ static void sort_by_end(EdgeUses uses, int end, uint32_t *starts, uint32_t end_c
 BaizeStatus edge_uses_list(const BaizeMeshDef *mesh, const uint32_t *corners, uint32_t end_count,
                            EdgeUses *uses, BaizeError *error)
 {
-    size_t capacity = (size_t)mesh->face_starts[mesh->face_count] + 1;
+    size_t capacity = mesh_face_start(mesh, mesh->face_count) + 1;
     EdgeUse *items = calloc(capacity, sizeof *items);
     EdgeUse *spare = calloc(capacity, sizeof *spare);
     uint32_t *starts = calloc((size_t)end_count + 1, sizeof *starts);

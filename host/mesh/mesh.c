@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "mesh/bvh.h"
 #include "mesh/polygons.h"
 
 static BaizeStatus check_finite(const double *values, size_t count, size_t width, const char *what,
@@ -18,15 +19,10 @@ static BaizeStatus check_finite(const double *values, size_t count, size_t width
     return BAIZE_OK;
 }
 
-static size_t face_start(const BaizeMeshDef *def, size_t face)
-{
-    return def->face_starts != NULL ? def->face_starts[face] : 3 * face;
-}
-
 static BaizeStatus check_face(const BaizeMeshDef *def, uint32_t face, BaizeError *error)
 {
-    size_t begin = face_start(def, face);
-    size_t end = face_start(def, (size_t)face + 1);
+    size_t begin = mesh_face_start(def, face);
+    size_t end = mesh_face_start(def, (size_t)face + 1);
     if (end < begin + 3) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "face %u of the mesh has fewer than 3 corners",
                     face);
@@ -62,7 +58,7 @@ static BaizeStatus check_mesh(const BaizeMeshDef *def, BaizeError *error)
     if (def->uv_count > 0 && def->uvs == NULL) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "the mesh has a uv_count but no uvs");
     }
-    if (face_start(def, 0) != 0) {
+    if (mesh_face_start(def, 0) != 0) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "the mesh's face_starts must begin with 0");
     }
     TRY(check_finite(def->positions, def->vertex_count, 3, "vertex", error));
@@ -116,13 +112,13 @@ BaizeStatus baize_mesh_create(const BaizeMeshDef *def, BaizeMesh **mesh, BaizeEr
     BaizeMeshDef own = BAIZE_MESH_DEF_INIT;
     TRY(def_adopt(&own, def, "BaizeMeshDef", error));
     TRY(check_mesh(&own, error));
-    size_t corner_count = face_start(&own, own.face_count);
+    size_t corner_count = mesh_face_start(&own, own.face_count);
     BaizeMesh *made = NULL;
     TRY(mesh_allocate(&own, corner_count, &made, error));
     memcpy(made->positions, own.positions, 3 * sizeof *own.positions * own.vertex_count);
     memcpy(made->corners, own.corners, sizeof *own.corners * corner_count);
     for (size_t face = 0; face <= own.face_count; ++face) {
-        made->face_starts[face] = (uint32_t)face_start(&own, face);
+        made->face_starts[face] = (uint32_t)mesh_face_start(&own, face);
     }
     if (own.uv_count > 0) {
         memcpy(made->uvs, own.uvs, 2 * sizeof *own.uvs * own.uv_count);
@@ -174,16 +170,11 @@ BaizeStatus mesh_triangulated(const BaizeMesh *whole, BaizeMesh **mesh, BaizeErr
 
 void mesh_bounds(const BaizeMeshDef *mesh, double low[3], double high[3])
 {
-    for (int axis = 0; axis < 3; ++axis) {
-        low[axis] = high[axis] = mesh->positions[3 * (size_t)mesh->corners[0] + axis];
-    }
-    for (uint32_t k = 1; k < mesh->face_starts[mesh->face_count]; ++k) {
-        const double *point = mesh->positions + 3 * (size_t)mesh->corners[k];
-        for (int axis = 0; axis < 3; ++axis) {
-            low[axis] = point[axis] < low[axis] ? point[axis] : low[axis];
-            high[axis] = point[axis] > high[axis] ? point[axis] : high[axis];
-        }
-    }
+    /* Welding may have left no face, but the first corner is still valid. */
+    uint32_t count = mesh->face_count > 0 ? mesh->face_starts[mesh->face_count] : 1;
+    Bounds bounds = bounds_of_vertices(mesh->positions, mesh->corners, count);
+    memcpy(low, bounds.low, sizeof bounds.low);
+    memcpy(high, bounds.high, sizeof bounds.high);
 }
 
 /* Where the group of this name is, or would go. */

@@ -36,6 +36,12 @@ BaizeStatus mesh_copy(const BaizeMesh *source, BaizeMesh **mesh, BaizeError *err
 /* A copy with the same vertices and UVs, triangulated as the solver does it. */
 BaizeStatus mesh_triangulated(const BaizeMesh *whole, BaizeMesh **mesh, BaizeError *error);
 
+/* A face's first corner. Without face_starts, every face is a triangle. */
+static inline size_t mesh_face_start(const BaizeMeshDef *def, size_t face)
+{
+    return def->face_starts != NULL ? def->face_starts[face] : 3 * face;
+}
+
 static inline uint32_t mesh_face_size(const BaizeMeshDef *mesh, uint32_t face)
 {
     return mesh->face_starts[face + 1] - mesh->face_starts[face];

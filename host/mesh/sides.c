@@ -13,14 +13,7 @@ BaizeStatus sides_survey(const uint32_t *corners, uint32_t triangles, uint32_t v
     }
     TRY(ARRAY_GROW(sides->leads, 3 * (size_t)triangles, error));
     TRY(ARRAY_GROW(sides->rims, 3 * (size_t)triangles, error));
-    uint32_t *starts = calloc((size_t)triangles + 1, sizeof *starts);
-    if (starts == NULL) {
-        return FAIL_MEMORY(error);
-    }
-    for (uint32_t t = 0; t <= triangles; ++t) {
-        starts[t] = 3 * t;
-    }
-    const BaizeMeshDef def = {.face_count = triangles, .face_starts = starts};
+    const BaizeMeshDef def = {.face_count = triangles};
     EdgeUses uses = {0};
     BaizeStatus status = edge_uses_list(&def, corners, vertices, &uses, error);
     for (size_t i = 0, run = 0; i < uses.count; i += run) {
@@ -35,7 +28,6 @@ BaizeStatus sides_survey(const uint32_t *corners, uint32_t triangles, uint32_t v
         }
     }
     free(uses.items);
-    free(starts);
     return status;
 }
 

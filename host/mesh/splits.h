@@ -1,6 +1,6 @@
-/* Finding where an exporter has cut a surface open, as it does along UV seams and hard edges.
+/* Finds where an exporter has cut a surface open, as it does along UV seams and hard edges.
  *
- * Vertices in one place are not enough, since panels and layers touch too. A split shows as open
+ * Coincident vertices are not enough, since panels and layers touch too. A split shows as open
  * sides that lie on each other, and whose faces carry on from one another:
  *
  *     ----o o----         o----------         ----o

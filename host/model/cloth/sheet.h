@@ -99,18 +99,16 @@ typedef struct Sheet {
     bool has_pins;          /* that hold from the start */
     bool *pinned;           /* per vertex: by a hard pin, from the start */
     struct {
-        uint32_t
-            smallest_late_pin;  /* the vertex count of the smallest pin that grasps later, or 0 */
-        double speed;           /* m/s: roughly the top speed of any pin's path */
-        uint32_t soft_vertices; /* vertices on soft pins, or on springs to fixed points */
-        double load;            /* N: the total force of the spring joints on it */
-        double max_load;        /* N: the largest of those forces */
+        uint32_t smallest_late_pin; /* its vertex count; 0 if no pin grasps later */
+        double speed;               /* m/s: roughly the top speed of any pin's path */
+        uint32_t soft_vertices;     /* vertices on soft pins, or on springs to fixed points */
+        double load;                /* N: the total force of the spring joints on it */
+        double max_load;            /* N: the largest of those forces */
     } attachments;
     /* A grid's springs are implicit, so it has only one limit and none of the rest. */
-    ARRAY(Spring) springs;     /* bend first, structural last */
-    ARRAY(SpringLimit) limits; /* per vertex */
-    ARRAY(uint32_t)
-    tile_starts; /* the first pass's tiles, as offsets from first_slot; then the end */
+    ARRAY(Spring) springs;       /* bend first, structural last */
+    ARRAY(SpringLimit) limits;   /* per vertex */
+    ARRAY(uint32_t) tile_starts; /* slot offsets that bound the first pass's tiles */
 } Sheet;
 
 static inline bool is_fabric(const Sheet *sheet)

@@ -14,9 +14,9 @@
  * in cells, bounds the number of triangles near a vertex. */
 #define MIN_THICKNESS 5e-5
 #define MAX_CELLS 3
-#define MIN_RELATIVE 4e-6 /* of a coordinate: at least several float ulps */
-#define SWELL_SPEED 0.05  /* m/s */
-#define MAX_COPIES 16
+#define MIN_RELATIVE 4e-6 /* least thickness / distance from the origin: several float ulps */
+#define SWELL_SPEED 0.05  /* m/s: the growth of the thickness of pairs that start too close */
+#define MAX_COPIES 16     /* of impulse_sums: a CPU has one per worker */
 
 /* Median splits, so that each aligned run of FANOUT^n leaves is compact. */
 static void order_leaves(const double *centers, Keyed *items, uint32_t count)
@@ -93,9 +93,8 @@ static BaizeStatus add_surface(PatchBuilder *builder, const uint32_t *vertices, 
     uint32_t *corners = calloc(count + 3, sizeof *corners);
     uint32_t *kept = calloc(count / 3 + 1, sizeof *kept); /* each triangle's index in `corners` */
     builder->corner_indices = calloc(count + 3, sizeof *builder->corner_indices);
-    BaizeStatus status = corners != NULL && kept != NULL && builder->corner_indices != NULL
-                             ? BAIZE_OK
-                             : FAIL_MEMORY(error);
+    bool allocated = corners != NULL && kept != NULL && builder->corner_indices != NULL;
+    BaizeStatus status = allocated ? BAIZE_OK : FAIL_MEMORY(error);
     uint32_t triangles = 0;
     for (size_t t = 0; status == BAIZE_OK && t < count / 3; ++t) {
         uint32_t *own = corners + 3 * (size_t)triangles;
@@ -245,9 +244,8 @@ static BaizeStatus add_bvh(PatchBuilder builder, size_t first_cloth, size_t end_
     }
     for (int collides = !has_meshes; collides < 2; ++collides) {
         for (size_t c = first_cloth; c < end_cloth; ++c) {
-            TRY(model->cloth_plans.items[c].collides == collides
-                    ? add_cloth(builder, c, has_meshes, error)
-                    : BAIZE_OK);
+            bool is_due = model->cloth_plans.items[c].collides == collides;
+            TRY(is_due ? add_cloth(builder, c, has_meshes, error) : BAIZE_OK);
         }
     }
     int first_mesh = (int)model->patches.count;
@@ -309,12 +307,10 @@ BaizeStatus bvhs_add(Model *model, const Machine *machine, BaizeError *error)
 {
     size_t slots = (size_t)model->stride;
     PatchBuilder builder = {.model = model, .is_taken = calloc(slots, sizeof(bool))};
-    model->impulse_sum_copies = machine->gpu_shape              ? 1
-                                : machine->workers < MAX_COPIES ? (int)machine->workers
-                                                                : MAX_COPIES;
-    BaizeStatus status = builder.is_taken != NULL
-                             ? add_bvhs(builder, model->impulse_sum_copies, error)
-                             : FAIL_MEMORY(error);
+    int copies = machine->gpu_shape ? 1 : (int)fmin(machine->workers, MAX_COPIES);
+    model->impulse_sum_copies = copies;
+    BaizeStatus status =
+        builder.is_taken != NULL ? add_bvhs(builder, copies, error) : FAIL_MEMORY(error);
     free(builder.is_taken);
     TRY(status);
     model->patch_count = model->patches.count;

@@ -105,12 +105,12 @@ static void stiffen_stitches(Model *model, const Sheet *sheets, uint32_t count, 
             const int *slots = model->stitches.items[i].slots;
             StitchReals *reals = &model->stitch_reals.items[i];
             const double weights[3] = {1, 1 - reals->along, reals->along};
-            double load = 0;
+            double inverse_mass = 0;
             for (int k = 0; k < 3; ++k) {
                 totals[slots[k]] += pass == 0 ? weights[k] : 0;
-                load += weights[k] * totals[slots[k]] * model->inverse_mass.items[slots[k]];
+                inverse_mass += weights[k] * totals[slots[k]] * model->inverse_mass.items[slots[k]];
             }
-            double stiffness = STITCH_STIFFNESS * modulus * fmin(typical / load, 1);
+            double stiffness = STITCH_STIFFNESS * modulus * fmin(typical / inverse_mass, 1);
             reals->stiffness = stiffness * step * step;
             reals->max_lag = force / stiffness;
         }
