@@ -29,7 +29,7 @@ typedef struct BackendOps {
     /* Starts the launches so far, without waiting for them. */
     BaizeStatus (*flush)(Backend *backend, BaizeError *error);
     /* Copies a buffer to a spare that is made for it, or back, in order with the launches. */
-    BaizeStatus (*keep)(Backend *backend, BufferId buffer, bool back, BaizeError *error);
+    BaizeStatus (*back_up)(Backend *backend, BufferId buffer, bool back, BaizeError *error);
     void (*destroy)(Backend *backend);
     /* Sets *target as soon as there is something to destroy. */
     BaizeStatus (*target_create)(Backend *backend, const BaizeDisplayDef *def, size_t bytes,

@@ -78,6 +78,6 @@ typedef struct Machine {
 static inline int machine_window_reals(const Machine *machine)
 {
     size_t wanted = machine->gpu_shape ? GPU_WINDOW_REALS : CPU_WINDOW_REALS;
-    size_t room = machine->scratch_bytes / machine->real_bytes;
-    return (int)(room < wanted ? room : wanted);
+    size_t capacity = machine->scratch_bytes / machine->real_bytes;
+    return (int)(capacity < wanted ? capacity : wanted);
 }

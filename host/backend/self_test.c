@@ -58,7 +58,7 @@ static BaizeStatus run_probe(const BaizeWorldDef *def, const double *inputs, Pro
     return status;
 }
 
-static uint32_t judge(const Probe *device, const Probe *host)
+static uint32_t traits_of(const Probe *device, const Probe *host)
 {
     uint32_t faults = device->planes[PROBE_PRODUCT][0] == 0 ? 0 : BAIZE_TRAIT_FLUSHES_DENORMALS;
     for (int i = 1; i < SAMPLES; ++i) {
@@ -93,7 +93,7 @@ BaizeStatus baize_backend_self_test(const BaizeWorldDef *def, uint32_t *traits, 
         status = run_probe(&host, inputs, &probes[1], error);
     }
     if (status == BAIZE_OK) {
-        *traits = judge(&probes[0], &probes[1]);
+        *traits = traits_of(&probes[0], &probes[1]);
     }
     free(inputs);
     free(probes);

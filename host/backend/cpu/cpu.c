@@ -20,7 +20,7 @@ typedef struct CpuBackend {
     const Build *build;
     Pool *pool;
     void *buffers[BUFFER_COUNT];
-    void *spares[BUFFER_COUNT];
+    void *backups[BUFFER_COUNT];
     void *bound[BUFFER_COUNT]; /* as kernels get them */
     char *scratch;
     size_t scratch_bytes; /* for each thread */
@@ -47,8 +47,8 @@ static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, Bai
         return FAIL_MEMORY(error);
     }
     free(cpu->buffers[buffer]);
-    free(cpu->spares[buffer]);
-    cpu->spares[buffer] = NULL;
+    free(cpu->backups[buffer]);
+    cpu->backups[buffer] = NULL;
     cpu->buffers[buffer] = made;
     cpu->bound[buffer] = backend->is_unused[buffer] ? NULL : made;
     return BAIZE_OK;
@@ -75,16 +75,16 @@ static BaizeStatus flush(Backend *backend, BaizeError *error)
     return BAIZE_OK;
 }
 
-static BaizeStatus keep(Backend *backend, BufferId buffer, bool back, BaizeError *error)
+static BaizeStatus back_up(Backend *backend, BufferId buffer, bool back, BaizeError *error)
 {
     CpuBackend *cpu = (CpuBackend *)backend;
     size_t bytes = backend->buffer_bytes[buffer];
-    void *spare = cpu->spares[buffer] != NULL ? cpu->spares[buffer] : malloc(bytes);
-    if (spare == NULL) {
+    void *backup = cpu->backups[buffer] != NULL ? cpu->backups[buffer] : malloc(bytes);
+    if (backup == NULL) {
         return FAIL_MEMORY(error);
     }
-    cpu->spares[buffer] = spare;
-    memcpy(back ? cpu->buffers[buffer] : spare, back ? spare : cpu->buffers[buffer], bytes);
+    cpu->backups[buffer] = backup;
+    memcpy(back ? cpu->buffers[buffer] : backup, back ? backup : cpu->buffers[buffer], bytes);
     return BAIZE_OK;
 }
 
@@ -165,7 +165,7 @@ static void destroy(Backend *backend)
     pool_destroy(cpu->pool);
     for (int buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
         free(cpu->buffers[buffer]);
-        free(cpu->spares[buffer]);
+        free(cpu->backups[buffer]);
     }
     free(cpu->scratch);
     free(cpu);
@@ -190,7 +190,7 @@ static BaizeStatus choose_build(const BaizeWorldDef *def, const Build **build, B
 BaizeStatus cpu_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error)
 {
     static const BackendOps ops = {allocate,      map,         unmap,         prepare,
-                                   launch,        flush,       keep,          destroy,
+                                   launch,        flush,       back_up,       destroy,
                                    target_create, target_fill, target_destroy};
     if (def->threads > MAX_THREADS) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "threads is %u; use %d or fewer", def->threads,

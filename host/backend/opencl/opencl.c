@@ -32,8 +32,8 @@ static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, Bai
     if (old != NULL) {
         CL_TRY(clReleaseMemObject, (old), error);
     }
-    old = cl->spares[buffer];
-    cl->spares[buffer] = NULL;
+    old = cl->backups[buffer];
+    cl->backups[buffer] = NULL;
     if (old != NULL) {
         CL_TRY(clReleaseMemObject, (old), error);
     }
@@ -150,16 +150,16 @@ static BaizeStatus flush(Backend *backend, BaizeError *error)
     return BAIZE_OK;
 }
 
-static BaizeStatus keep(Backend *backend, BufferId buffer, bool back, BaizeError *error)
+static BaizeStatus back_up(Backend *backend, BufferId buffer, bool back, BaizeError *error)
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
     size_t bytes = backend->buffer_bytes[buffer];
-    if (cl->spares[buffer] == NULL) {
+    if (cl->backups[buffer] == NULL) {
         cl_int code = CL_SUCCESS;
-        cl->spares[buffer] = clCreateBuffer(cl->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+        cl->backups[buffer] = clCreateBuffer(cl->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
         TRY(cl_check(code, "clCreateBuffer", error));
     }
-    cl_mem ends[] = {cl->buffers[buffer], cl->spares[buffer]};
+    cl_mem ends[] = {cl->buffers[buffer], cl->backups[buffer]};
     CL_TRY(clEnqueueCopyBuffer, (cl->queue, ends[back], ends[!back], 0, 0, bytes, 0, NULL, NULL),
            error);
     return BAIZE_OK;
@@ -187,8 +187,8 @@ static void destroy(Backend *backend)
         if (cl->buffers[i] != NULL) {
             clReleaseMemObject(cl->buffers[i]);
         }
-        if (cl->spares[i] != NULL) {
-            clReleaseMemObject(cl->spares[i]);
+        if (cl->backups[i] != NULL) {
+            clReleaseMemObject(cl->backups[i]);
         }
     }
     if (cl->context != NULL) {
@@ -229,7 +229,7 @@ BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, B
                                    prepare,
                                    launch,
                                    flush,
-                                   keep,
+                                   back_up,
                                    destroy,
                                    sharing_target_create,
                                    sharing_target_fill,

@@ -94,15 +94,18 @@ BaizeStatus sharing_target_create(Backend *backend, const BaizeDisplayDef *def, 
     }
     made->buffer = clCreateFromGLBuffer(context, CL_MEM_WRITE_ONLY, def->gl_buffer, &code);
     TRY(cl_check(code, "clCreateFromGLBuffer", error));
-    size_t room = 0;
-    CL_TRY(clGetMemObjectInfo, (made->buffer, CL_MEM_SIZE, sizeof room, &room, NULL), error);
-    return room >= bytes ? BAIZE_OK
-                         : FAIL(error, BAIZE_INVALID_ARGUMENT,
-                                "the OpenGL buffer has %zu bytes, and needs %zu", room, bytes);
+    size_t capacity = 0;
+    CL_TRY(clGetMemObjectInfo, (made->buffer, CL_MEM_SIZE, sizeof capacity, &capacity, NULL),
+           error);
+    return capacity >= bytes
+               ? BAIZE_OK
+               : FAIL(error, BAIZE_INVALID_ARGUMENT,
+                      "the OpenGL buffer has %zu bytes, and needs %zu", capacity, bytes);
 }
 
 /* Queues what gives the kernel's output to its reader. */
-static BaizeStatus hand_over(cl_command_queue queue, const OpenclTarget *target, BaizeError *error)
+static BaizeStatus return_to_reader(cl_command_queue queue, const OpenclTarget *target,
+                                    BaizeError *error)
 {
     if (target->sharing == BAIZE_SHARING_GL) {
         CL_TRY(clEnqueueReleaseGLObjects, (queue, 1, &target->buffer, 0, NULL, NULL), error);
@@ -132,9 +135,9 @@ BaizeStatus sharing_target_fill(Backend *backend, Target *any_target, const Pass
     }
     BaizeStatus launched = backend->ops->launch(backend, pass, work, error);
     /* OpenGL gets its buffer back even if the launch failed. */
-    BaizeStatus handed = hand_over(cl->queue, target, launched == BAIZE_OK ? error : NULL);
+    BaizeStatus returned = return_to_reader(cl->queue, target, launched == BAIZE_OK ? error : NULL);
     TRY(launched);
-    TRY(handed);
+    TRY(returned);
     CL_TRY(clFinish, (cl->queue), error);
     return BAIZE_OK;
 }

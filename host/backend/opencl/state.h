@@ -13,7 +13,7 @@ typedef struct OpenclBackend {
     cl_context context;
     cl_command_queue queue;
     cl_mem buffers[BUFFER_COUNT];
-    cl_mem spares[BUFFER_COUNT];
+    cl_mem backups[BUFFER_COUNT];
     cl_program programs[PROGRAM_COUNT];
     cl_kernel kernels[KERNEL_COUNT];
     size_t max_items[KERNEL_COUNT];

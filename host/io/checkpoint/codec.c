@@ -14,7 +14,7 @@ bool codec_require(Codec *codec, bool holds, const char *fault)
     if (!holds && codec->fault == NULL) {
         codec->fault = fault;
     }
-    return codec_is_sound(codec);
+    return codec_is_ok(codec);
 }
 
 static bool find_section(Codec *codec, const char *name)
@@ -36,7 +36,7 @@ static bool find_section(Codec *codec, const char *name)
 bool codec_enter(Codec *codec, const char *name)
 {
     if (codec->is_reading) {
-        return codec_is_sound(codec) && find_section(codec, name);
+        return codec_is_ok(codec) && find_section(codec, name);
     }
     Directory *directory = &codec->directory;
     assert(directory->count < MAX_SECTIONS && strlen(name) < sizeof directory->sections->name);
@@ -46,7 +46,7 @@ bool codec_enter(Codec *codec, const char *name)
     return true;
 }
 
-bool codec_enter_needed(Codec *codec, const char *name)
+bool codec_enter_required(Codec *codec, const char *name)
 {
     bool is_there = codec_enter(codec, name);
     codec_require(codec, is_there, "a part of the state is missing");

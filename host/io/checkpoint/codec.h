@@ -38,7 +38,7 @@ typedef struct Codec {
     void (*flush)(struct Codec *codec);
 } Codec;
 
-static inline bool codec_is_sound(const Codec *codec)
+static inline bool codec_is_ok(const Codec *codec)
 {
     return codec->fault == NULL && codec->status == BAIZE_OK;
 }
@@ -50,7 +50,7 @@ bool codec_require(Codec *codec, bool holds, const char *fault);
  * may enter them in any order, and never sees those that it does not ask for. */
 bool codec_enter(Codec *codec, const char *name);
 /* The same, but it is a fault if the file lacks it. */
-bool codec_enter_needed(Codec *codec, const char *name);
+bool codec_enter_required(Codec *codec, const char *name);
 void codec_leave(Codec *codec);
 /* A writer ends its sections with this. */
 void codec_write_directory(Codec *codec);

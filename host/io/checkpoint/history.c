@@ -19,10 +19,10 @@ static void write_warning(Codec *codec, char *text)
     code_bytes(codec, text, length);
 }
 
-BaizeStatus code_history(const Passage *passage, History *history, BaizeError *error)
+BaizeStatus code_history(const Archive *archive, History *history, BaizeError *error)
 {
-    Codec *codec = passage->codec;
-    const BaizeWorld *world = passage->world;
+    Codec *codec = archive->codec;
+    const BaizeWorld *world = archive->world;
     const RestMonitor *rest_monitor = &world->rest_monitor;
     history->calm = rest_monitor->is_on && rest_monitor->frame == world->info.frame
                         ? rest_monitor->calm_frames + 1
@@ -33,7 +33,7 @@ BaizeStatus code_history(const Passage *passage, History *history, BaizeError *e
 
     uint32_t count = world->model.warnings.count - world->setup_warnings;
     code_u32(codec, &count);
-    for (uint32_t i = 0; i < count && codec_is_sound(codec); ++i) {
+    for (uint32_t i = 0; i < count && codec_is_ok(codec); ++i) {
         if (codec->is_reading) {
             TRY(read_warning(codec, history, error));
         } else {

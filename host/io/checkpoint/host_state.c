@@ -49,10 +49,10 @@ static void code_trajectory(Codec *codec, Trajectory *trajectory)
                   "a spring has no path");
 }
 
-static void code_pin(const Passage *passage, Attachment *attachment)
+static void code_pin(const Archive *archive, Attachment *attachment)
 {
-    Codec *codec = passage->codec;
-    const Model *model = &passage->world->model;
+    Codec *codec = archive->codec;
+    const Model *model = &archive->world->model;
     BaizePinDef *pin = &attachment->pin;
     code_index(codec, &pin->cloth, model->cloth_plans.count);
     uint32_t select = pin->select;
@@ -68,27 +68,27 @@ static void code_pin(const Passage *passage, Attachment *attachment)
     code_doubles(codec, pin->center, 3);
     code_bytes(codec, attachment->name, sizeof attachment->name - 1);
     CODE_COUNT(codec, attachment->vertices, sizeof(uint32_t));
-    for (size_t k = 0; k < attachment->vertices.count && codec_is_sound(codec); ++k) {
+    for (size_t k = 0; k < attachment->vertices.count && codec_is_ok(codec); ++k) {
         code_index(codec, &attachment->vertices.items[k], model->cloth_ends.items[pin->cloth]);
         codec_require(codec, attachment->vertices.items[k] >= cloth_first_vertex(model, pin->cloth),
                       "a particle is not of its cloth");
     }
-    if (codec_is_sound(codec)) {
+    if (codec_is_ok(codec)) {
         attachment->scene = model->cloth_plans.items[pin->cloth].ints.scene;
     }
 }
 
-static void code_members(const Passage *passage, Attachment *attachment)
+static void code_members(const Archive *archive, Attachment *attachment)
 {
-    Codec *codec = passage->codec;
+    Codec *codec = archive->codec;
     CODE_COUNT(codec, attachment->members, 4 * sizeof(double));
     FOR_MEMBERS (member, attachment) {
         if (attachment->kind != BAIZE_DRIVEN_PIN) {
             member->index = (int)attachment->index;
-        } else if (codec_is_sound(codec)) {
-            code_slot(passage, attachment->pin.cloth, &member->index);
+        } else if (codec_is_ok(codec)) {
+            code_slot(archive, attachment->pin.cloth, &member->index);
         }
-        code_flag(codec, &member->obeys);
+        code_flag(codec, &member->is_active);
         code_doubles(codec, &member->inverse_mass, 1);
         code_vector(codec, &member->arm);
         codec_require(codec, attachment->kind == BAIZE_DRIVEN_PIN || member->inverse_mass == 0,
@@ -99,10 +99,10 @@ static void code_members(const Passage *passage, Attachment *attachment)
 }
 
 /* A pin that follows a collider has been baked for the scene's own vertices. */
-static void restore_following(const Passage *passage, Attachment *attachment)
+static void restore_following(const Archive *archive, Attachment *attachment)
 {
     const Attachment *own =
-        attachments_find(&passage->world->host_state, BAIZE_DRIVEN_PIN, attachment->index);
+        attachments_find(&archive->world->host_state, BAIZE_DRIVEN_PIN, attachment->index);
     if (own == NULL || !own->pin.follows) {
         return;
     }
@@ -115,56 +115,55 @@ static void restore_following(const Passage *passage, Attachment *attachment)
     for (size_t m = 0; is_same && m < own->members.count; ++m) {
         is_same = attachment->members.items[m].index == own->members.items[m].index;
     }
-    codec_require(passage->codec, is_same, "a pin follows with other vertices");
+    codec_require(archive->codec, is_same, "a pin follows with other vertices");
 }
 
-static void code_attachment(const Passage *passage, Attachment *attachment, uint32_t *pins)
+static void code_attachment(const Archive *archive, Attachment *attachment, uint32_t *pins)
 {
-    Codec *codec = passage->codec;
-    const BaizeWorld *world = passage->world;
+    Codec *codec = archive->codec;
+    const BaizeWorld *world = archive->world;
     uint32_t kind = attachment->kind;
     code_index(codec, &kind, BAIZE_DRIVEN_BALL + 1);
     attachment->kind = (BaizeDriven)kind;
     if (kind == BAIZE_DRIVEN_PIN) {
         attachment->index = (*pins)++;
-        code_pin(passage, attachment);
+        code_pin(archive, attachment);
     } else {
         code_index(codec, &attachment->index,
                    kind == BAIZE_DRIVEN_BALL ? world->info.ball_count : world->info.collider_count);
-        attachment->scene = codec_is_sound(codec)
-                                ? body_scene(&world->model, attachment->kind, attachment->index)
-                                : 0;
+        attachment->scene =
+            codec_is_ok(codec) ? body_scene(&world->model, attachment->kind, attachment->index) : 0;
     }
     code_interval(codec, &attachment->life);
     code_trajectory(codec, &attachment->trajectory);
     attachment->trajectory.rate = world->model.scene_plans.items[attachment->scene].rate;
-    bool *flags[] = {&attachment->is_scenes, &attachment->has_selected, &attachment->has_moved,
-                     &attachment->is_holding};
+    bool *flags[] = {&attachment->is_from_scene, &attachment->has_selected, &attachment->had_path,
+                     &attachment->is_attached};
     for (size_t i = 0; i < COUNT_OF(flags); ++i) {
         code_flag(codec, flags[i]);
     }
-    code_bytes(codec, &attachment->rank, sizeof attachment->rank);
-    code_vector(codec, &attachment->home);
-    code_vector(codec, &attachment->lever);
+    code_bytes(codec, &attachment->priority, sizeof attachment->priority);
+    code_vector(codec, &attachment->start_pivot);
+    code_vector(codec, &attachment->pivot_offset);
     code_vector(codec, &attachment->origin);
     code_vector(codec, &attachment->orientation.v);
     code_doubles(codec, &attachment->orientation.w, 1);
-    code_members(passage, attachment);
+    code_members(archive, attachment);
     codec_require(codec, kind == BAIZE_DRIVEN_PIN || attachment->has_selected,
                   "a path drives nothing");
-    if (kind == BAIZE_DRIVEN_PIN && codec->is_reading && codec_is_sound(codec)) {
-        restore_following(passage, attachment);
+    if (kind == BAIZE_DRIVEN_PIN && codec->is_reading && codec_is_ok(codec)) {
+        restore_following(archive, attachment);
     }
 }
 
-static void code_clock(const Passage *passage, HostState *host_state, size_t scene)
+static void code_clock(const Archive *archive, HostState *host_state, size_t scene)
 {
-    Codec *codec = passage->codec;
-    uint64_t ticks = passage->world->model.scene_plans.items[scene].substeps;
+    Codec *codec = archive->codec;
+    uint64_t ticks = archive->world->model.scene_plans.items[scene].substeps;
     code_u64(codec, &ticks);
     codec_require(codec, ticks <= SCENE_MAX_SUBSTEPS, "a number in it is out of range");
-    code_doubles(codec, host_state->weather.items[scene].gravity, 3);
-    code_doubles(codec, host_state->weather.items[scene].wind, 3);
+    code_doubles(codec, host_state->environment.items[scene].gravity, 3);
+    code_doubles(codec, host_state->environment.items[scene].wind, 3);
     AdaptiveSubsteps *adaptive = &host_state->adaptive_substeps.items[scene];
     code_index(codec, &adaptive->substeps, SCENE_MAX_SUBSTEPS + 1);
     code_index(codec, &adaptive->wanted, SCENE_MAX_SUBSTEPS + 1);
@@ -172,75 +171,77 @@ static void code_clock(const Passage *passage, HostState *host_state, size_t sce
     code_index(codec, &adaptive->max_needed, ticks + 1);
     codec_require(codec, adaptive->substeps > 0 && adaptive->wanted > 0,
                   "a number in it is out of range");
-    passage->scene_plans.items[scene] = (SavedClock){(uint32_t)ticks, adaptive->substeps};
+    archive->clocks.items[scene] = (SavedClock){(uint32_t)ticks, adaptive->substeps};
 }
 
 /* Sleep blocks go by slots. If they were cut in another way, all cloth wakes. */
-static void code_sleep(const Passage *passage, HostState *host_state)
+static void code_sleep(const Archive *archive, HostState *host_state)
 {
-    Codec *codec = passage->codec;
-    uint32_t count = (uint32_t)host_state->calms.count;
+    Codec *codec = archive->codec;
+    uint32_t count = (uint32_t)host_state->rest_frames.count;
     code_u32(codec, &count);
-    for (uint32_t b = 0; b < count && codec_is_sound(codec); ++b) {
+    for (uint32_t b = 0; b < count && codec_is_ok(codec); ++b) {
         uint32_t unwanted = 0;
-        code_u32(codec, count == host_state->calms.count ? &host_state->calms.items[b] : &unwanted);
+        code_u32(codec, count == host_state->rest_frames.count ? &host_state->rest_frames.items[b]
+                                                               : &unwanted);
     }
-    for (size_t b = 0; count > 0 && b < passage->world->info.ball_count; ++b) {
+    for (size_t b = 0; count > 0 && b < archive->world->info.ball_count; ++b) {
         Vec3 unwanted = zero3();
-        code_vector(codec, b < host_state->ball_places.count ? &host_state->ball_places.items[b]
-                                                             : &unwanted);
+        code_vector(codec, b < host_state->ball_positions.count
+                               ? &host_state->ball_positions.items[b]
+                               : &unwanted);
     }
 }
 
-static void code_attachments(const Passage *passage, HostState *host_state)
+static void code_attachments(const Archive *archive, HostState *host_state)
 {
-    Codec *codec = passage->codec;
-    code_bytes(codec, &host_state->last_rank, sizeof host_state->last_rank);
+    Codec *codec = archive->codec;
+    code_bytes(codec, &host_state->last_priority, sizeof host_state->last_priority);
     if (codec->is_reading) {
         attachments_free(host_state);
     }
     CODE_COUNT(codec, host_state->attachments, MIN_ATTACHMENT_BYTES);
     host_state->pin_count = 0;
     FOR_ATTACHMENTS (attachment, host_state) {
-        code_attachment(passage, attachment, &host_state->pin_count);
+        code_attachment(archive, attachment, &host_state->pin_count);
     }
-    codec_require(codec, host_state->pin_count >= passage->world->model.followers.count,
+    codec_require(codec, host_state->pin_count >= archive->world->model.followers.count,
                   "it lacks a pin");
 }
 
-BaizeStatus code_host_state(const Passage *passage, History *history, BaizeError *error)
+BaizeStatus code_host_state(const Archive *archive, History *history, BaizeError *error)
 {
-    Codec *codec = passage->codec;
-    HostState *host_state = &passage->snapshot->host_state;
-    if (codec_enter_needed(codec, "clocks")) {
+    Codec *codec = archive->codec;
+    HostState *host_state = &archive->snapshot->host_state;
+    if (codec_enter_required(codec, "clocks")) {
         for (size_t s = 0; s < host_state->adaptive_substeps.count; ++s) {
-            code_clock(passage, host_state, s);
+            code_clock(archive, host_state, s);
         }
         codec_leave(codec);
     }
     for (size_t s = 0; codec->is_reading && s < host_state->adaptive_substeps.count; ++s) {
-        host_state->adaptive_substeps.items[s].extra_round_frames =
+        host_state->adaptive_substeps.items[s].extra_iteration_frames =
             host_state->adaptive_substeps.items[s].tolerated =
-                host_state->adaptive_substeps.items[s].yielding = 0;
+                host_state->adaptive_substeps.items[s].warning_timer = 0;
     }
     if (codec_enter(codec, "overloads")) {
         for (size_t s = 0; s < host_state->adaptive_substeps.count; ++s) {
-            code_u32(codec, &host_state->adaptive_substeps.items[s].extra_round_frames);
+            code_u32(codec, &host_state->adaptive_substeps.items[s].extra_iteration_frames);
             code_u32(codec, &host_state->adaptive_substeps.items[s].tolerated);
-            code_u32(codec, &host_state->adaptive_substeps.items[s].yielding);
+            code_u32(codec, &host_state->adaptive_substeps.items[s].warning_timer);
         }
         codec_leave(codec);
     }
-    for (size_t b = 0; codec->is_reading && b < host_state->calms.count; ++b) {
-        host_state->calms.items[b] = 0;
+    for (size_t b = 0; codec->is_reading && b < host_state->rest_frames.count; ++b) {
+        host_state->rest_frames.items[b] = 0;
     }
     if (codec_enter(codec, "sleep")) {
-        code_sleep(passage, host_state);
+        code_sleep(archive, host_state);
         codec_leave(codec);
     }
-    if (codec_enter_needed(codec, "rig")) {
-        code_attachments(passage, host_state);
-        TRY(code_history(passage, history, error));
+    if (codec_enter_required(codec, "rig")) {
+        code_attachments(archive, host_state);
+        TRY(code_history(archive, history, error));
         codec_leave(codec);
     }
     return BAIZE_OK;

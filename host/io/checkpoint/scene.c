@@ -77,7 +77,7 @@ static const Mark *first_other_mark(Codec *codec, const Identity *identity)
     for (uint32_t m = 0; m < identity->mark_count; ++m) {
         uint64_t hash = 0;
         code_u64(codec, &hash);
-        if (codec_is_sound(codec) && hash != identity->marks[m].hash) {
+        if (codec_is_ok(codec) && hash != identity->marks[m].hash) {
             return &identity->marks[m];
         }
     }

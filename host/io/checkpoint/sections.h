@@ -17,18 +17,18 @@ typedef struct SavedClock {
 } SavedClock;
 
 /* A snapshot on its way to or from a file. */
-typedef struct Passage {
+typedef struct Archive {
     Codec *codec;
     BaizeWorld *world;
     BaizeSnapshot *snapshot;
-    ARRAY(uint32_t) particles;     /* per slot: the first particle that has it, in a file's order */
-    ARRAY(SavedClock) scene_plans; /* per scene */
-} Passage;
+    ARRAY(uint32_t) particles; /* per slot: the first particle that has it, in a file's order */
+    ARRAY(SavedClock) clocks;  /* per scene */
+} Archive;
 
 /* NULL if it is no state of this world. */
-static inline void *passage_buffer(const Passage *passage, BufferId buffer)
+static inline void *archive_buffer(const Archive *archive, BufferId buffer)
 {
-    return snapshot_buffer(passage->world, passage->snapshot, buffer);
+    return snapshot_buffer(archive->world, archive->snapshot, buffer);
 }
 
 /* scene.c. `hash` is the head's. A directory with no sections stands for format 1's. */
@@ -42,26 +42,26 @@ BaizeStatus check_slivers(const Directory *directory, const Lod *lod, const char
                           BaizeError *error);
 
 /* format_1.c: cuts what is left for the codec to read into sections. */
-void split_format_1(const Passage *passage);
+void split_format_1(const Archive *archive);
 
 /* state.c */
 /* As its number. A reader checks that it is of this cloth. */
-void code_slot(const Passage *passage, size_t cloth, int *slot);
+void code_slot(const Archive *archive, size_t cloth, int *slot);
 
-void code_state(const Passage *passage);
+void code_state(const Archive *archive);
 
 /* substeps.c: brings a snapshot that has been read to the world's substeps. */
-void convert_substeps(const Passage *passage);
+void convert_substeps(const Archive *archive);
 /* Multiplies number `index` of a buffer, which must stay finite. */
-void convert_real(const Passage *passage, void *data, size_t index, double factor);
+void convert_real(const Archive *archive, void *data, size_t index, double factor);
 
 /* masses.c. Before reading: takes pins off the snapshot, and gives each cloth's mass. */
-void masses_note(const Passage *passage, double *masses);
+void masses_measure(const Archive *archive, double *masses);
 /* After: takes the file's pins off. If `masses` is given, each cloth is brought to its own. */
-void masses_fit(const Passage *passage, const double *masses);
+void masses_rescale(const Archive *archive, const double *masses);
 
 /* tears.c */
-BaizeStatus code_tears(const Passage *passage, BaizeError *error);
+BaizeStatus code_tears(const Archive *archive, BaizeError *error);
 
 /* history.c. A reader fills the history, for history_restore, and frees its warnings. */
 typedef struct History {
@@ -70,8 +70,8 @@ typedef struct History {
     TextList warnings;
 } History;
 
-BaizeStatus code_history(const Passage *passage, History *history, BaizeError *error);
+BaizeStatus code_history(const Archive *archive, History *history, BaizeError *error);
 BaizeStatus history_restore(BaizeWorld *world, const History *history, BaizeError *error);
 
 /* host_state.c. The history ends its last section. */
-BaizeStatus code_host_state(const Passage *passage, History *history, BaizeError *error);
+BaizeStatus code_host_state(const Archive *archive, History *history, BaizeError *error);

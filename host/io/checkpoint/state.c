@@ -8,12 +8,12 @@ _Static_assert(sizeof(Ball) == 28 * sizeof(Real) && sizeof(BallContact) == 13 * 
                    MULTIPLIERS_PER_SLOT == 8 && SLEEP_INVERSE_MASS == 3,
                "stored files have these sizes: give a section that changes a new name");
 
-void code_slot(const Passage *passage, size_t cloth, int *slot)
+void code_slot(const Archive *archive, size_t cloth, int *slot)
 {
-    Codec *codec = passage->codec;
-    const StateOrder *order = &passage->world->order;
-    ClothInts ints = passage->world->model.cloth_plans.items[cloth].ints;
-    uint32_t number = codec->is_reading ? 0 : passage->particles.items[*slot];
+    Codec *codec = archive->codec;
+    const StateOrder *order = &archive->world->order;
+    ClothInts ints = archive->world->model.cloth_plans.items[cloth].ints;
+    uint32_t number = codec->is_reading ? 0 : archive->particles.items[*slot];
     code_index(codec, &number, order->slots.count);
     int found = order->slots.items[number];
     if (codec_require(codec, found >= ints.first_slot && found < ints.first_slot + ints.slots,
@@ -23,17 +23,17 @@ void code_slot(const Passage *passage, size_t cloth, int *slot)
 }
 
 /* The numbers of each item from `first` to `end`, or to its last. */
-static void code_items(const Passage *passage, BufferId buffer, size_t first, size_t end)
+static void code_items(const Archive *archive, BufferId buffer, size_t first, size_t end)
 {
-    StateView view = state_view(passage->world, buffer);
-    void *data = passage_buffer(passage, buffer);
+    StateView view = state_view(archive->world, buffer);
+    void *data = archive_buffer(archive, buffer);
     for (size_t item = 0; item < view.items; ++item) {
         for (size_t k = first; k < end && k < view.numbers; ++k) {
             size_t index = state_index(&view, item, k);
             if (BUFFER_INFO[buffer].holds_reals) {
-                code_real(passage->codec, passage->world->backend, data, index);
+                code_real(archive->codec, archive->world->backend, data, index);
             } else {
-                code_u32(passage->codec, (uint32_t *)data + index);
+                code_u32(archive->codec, (uint32_t *)data + index);
             }
         }
     }
@@ -41,10 +41,10 @@ static void code_items(const Passage *passage, BufferId buffer, size_t first, si
 
 /* A count of planes and then those planes; or a count of all the numbers, and then each item's.
  * Returns whether the file has any. Format 1 gives a buffer that had no use no planes. */
-static bool code_buffer(const Passage *passage, BufferId buffer, const char *section,
+static bool code_buffer(const Archive *archive, BufferId buffer, const char *section,
                         size_t numbers)
 {
-    Codec *codec = passage->codec;
+    Codec *codec = archive->codec;
     if (!codec_enter(codec, section)) {
         return false;
     }
@@ -52,13 +52,13 @@ static bool code_buffer(const Passage *passage, BufferId buffer, const char *sec
     if (BUFFER_INFO[buffer].per == PLANES) {
         code_u64(codec, &planes);
         codec_require(codec, planes == 0 || planes == numbers, "its particles have other fields");
-        for (size_t plane = 0; plane < planes && codec_is_sound(codec); ++plane) {
-            code_items(passage, buffer, plane, plane + 1);
+        for (size_t plane = 0; plane < planes && codec_is_ok(codec); ++plane) {
+            code_items(archive, buffer, plane, plane + 1);
         }
     } else {
-        code_same(codec, state_view(passage->world, buffer).items * numbers,
+        code_same(codec, state_view(archive->world, buffer).items * numbers,
                   "it has other counts of things");
-        code_items(passage, buffer, 0, numbers);
+        code_items(archive, buffer, 0, numbers);
     }
     codec_leave(codec);
     return planes > 0;
@@ -66,31 +66,31 @@ static bool code_buffer(const Passage *passage, BufferId buffer, const char *sec
 
 /* What a file does not give starts from zeros, unless the model has filled it with what only a file
  * can replace. */
-static void code_table(const Passage *passage)
+static void code_table(const Archive *archive)
 {
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
         const BufferInfo *info = &BUFFER_INFO[buffer];
-        void *data = passage_buffer(passage, buffer);
+        void *data = archive_buffer(archive, buffer);
         if (data == NULL) {
             continue;
         }
         bool is_coded =
             info->section != NULL &&
-            code_buffer(passage, buffer, info->section, state_view(passage->world, buffer).numbers);
-        codec_require(passage->codec, is_coded || (info->flags & REQUIRED) == 0,
+            code_buffer(archive, buffer, info->section, state_view(archive->world, buffer).numbers);
+        codec_require(archive->codec, is_coded || (info->flags & REQUIRED) == 0,
                       "a part of the state is missing");
-        if (passage->codec->is_reading && !is_coded &&
+        if (archive->codec->is_reading && !is_coded &&
             (info->section != NULL || info->when != BY_MODEL)) {
-            memset(data, 0, passage->world->backend->buffer_bytes[buffer]);
+            memset(data, 0, archive->world->backend->buffer_bytes[buffer]);
         }
     }
 }
 
 /* A mesh of springs has triangles only if there is air, and then their state bears on nothing. */
-static void code_triangles(const Passage *passage, const ClothPlan *plan)
+static void code_triangles(const Archive *archive, const ClothPlan *plan)
 {
-    Codec *codec = passage->codec;
-    void *data = passage_buffer(passage, BUFFER_triangle_state);
+    Codec *codec = archive->codec;
+    void *data = archive_buffer(archive, BUFFER_triangle_state);
     uint64_t count = (uint64_t)plan->triangles;
     code_u64(codec, &count);
     if (count != (uint64_t)plan->triangles) {
@@ -101,51 +101,51 @@ static void code_triangles(const Passage *passage, const ClothPlan *plan)
     for (int i = 0; i < plan->triangles; ++i) {
         int t = plan->triangle_places.items[i];
         for (int field = 0; field < STATE_FIELDS; ++field) {
-            code_real(codec, passage->world->backend, data,
+            code_real(codec, archive->world->backend, data,
                       (size_t)TRIANGLE_AT(t, STATE_FIELDS, field));
         }
     }
 }
 
-static void code_balls(const Passage *passage)
+static void code_balls(const Archive *archive)
 {
-    Codec *codec = passage->codec;
-    size_t balls = passage->world->info.ball_count;
-    if (codec_enter_needed(codec, "balls")) {
+    Codec *codec = archive->codec;
+    size_t balls = archive->world->info.ball_count;
+    if (codec_enter_required(codec, "balls")) {
         code_same(codec, balls, "it has other balls");
-        code_items(passage, BUFFER_balls, 0, SIZE_MAX);
-        code_items(passage, BUFFER_ball_contacts, 0, SIZE_MAX);
+        code_items(archive, BUFFER_balls, 0, SIZE_MAX);
+        code_items(archive, BUFFER_ball_contacts, 0, SIZE_MAX);
         codec_leave(codec);
     }
     /* Nothing else in a ball's sums bears on the next substep. */
     if (balls > 0 && codec_enter(codec, "ball_depths")) {
         const size_t depth = offsetof(BallSums, last_depth) / sizeof(unsigned);
         code_same(codec, balls, "it has other balls");
-        code_items(passage, BUFFER_ball_sums, depth, depth + 1);
+        code_items(archive, BUFFER_ball_sums, depth, depth + 1);
         codec_leave(codec);
     }
-    const BallSums *sums = passage_buffer(passage, BUFFER_ball_sums);
+    const BallSums *sums = archive_buffer(archive, BUFFER_ball_sums);
     for (size_t b = 0; b < balls; ++b) {
         codec_require(codec, sums[b].last_depth <= DEEPEST_TOUCH, "a ball is pressed too hard");
     }
 }
 
-static void code_joints(const Passage *passage)
+static void code_joints(const Archive *archive)
 {
     const size_t preload = offsetof(StitchState, preload) / sizeof(Real);
-    Codec *codec = passage->codec;
-    if (codec_enter_needed(codec, "springs")) {
-        code_same(codec, passage->world->order.springs.count, "it has other springs");
-        code_items(passage, BUFFER_joint_states, 0, SIZE_MAX);
+    Codec *codec = archive->codec;
+    if (codec_enter_required(codec, "springs")) {
+        code_same(codec, archive->world->order.springs.count, "it has other springs");
+        code_items(archive, BUFFER_joint_states, 0, SIZE_MAX);
         codec_leave(codec);
     }
-    if (codec_enter_needed(codec, "stitches")) {
-        code_same(codec, passage->world->order.stitches.count, "it has other stitches");
-        code_items(passage, BUFFER_stitch_states, 0, preload);
+    if (codec_enter_required(codec, "stitches")) {
+        code_same(codec, archive->world->order.stitches.count, "it has other stitches");
+        code_items(archive, BUFFER_stitch_states, 0, preload);
         codec_leave(codec);
     }
     if (codec_enter(codec, "stitch_preloads")) {
-        code_items(passage, BUFFER_stitch_states, preload, SIZE_MAX);
+        code_items(archive, BUFFER_stitch_states, preload, SIZE_MAX);
         codec_leave(codec);
     }
 }
@@ -156,58 +156,59 @@ static bool is_within(double value, double low, double high)
 }
 
 /* Kernels look things up by these. */
-static void check_scene(const Passage *passage, size_t scene)
+static void check_scene(const Archive *archive, size_t scene)
 {
-    const BaizeWorld *world = passage->world;
+    const BaizeWorld *world = archive->world;
     const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
-    const BallSystemState *ball_systems = passage_buffer(passage, BUFFER_ball_systems);
-    bool is_sound = ball_systems == NULL ||
+    const BallSystemState *ball_systems = archive_buffer(archive, BUFFER_ball_systems);
+    bool is_valid = ball_systems == NULL ||
                     is_within(ball_systems[scene].shots_played, 0, scene_plan->shot_count);
     for (uint32_t b = scene_plan->first_ball; b < scene_plan->ball_end; ++b) {
-        Ball ball = world_ball(world, passage_buffer(passage, BUFFER_balls), b);
-        is_sound = is_sound && is_within(ball.contact_count, 0, BALL_CONTACTS - 1) &&
+        Ball ball = world_ball(world, archive_buffer(archive, BUFFER_balls), b);
+        is_valid = is_valid && is_within(ball.contact_count, 0, BALL_CONTACTS - 1) &&
                    is_within(ball.motion, 0, MOTION_POCKETED) &&
                    is_within(ball.pocket, 0, POCKETS + 1);
     }
-    const void *supports = passage_buffer(passage, BUFFER_supports);
+    const void *supports = archive_buffer(archive, BUFFER_supports);
     size_t first = SUPPORT_COLLIDER * (size_t)world->model.stride;
     for (size_t c = 0; supports != NULL && c < world->model.cloth_plans.count; ++c) {
         ClothInts ints = world->model.cloth_plans.items[c].ints;
         for (int i = 0; ints.scene == (int)scene && i < ints.slots; ++i) {
-            double backer =
+            double supporter =
                 backend_real(world->backend, supports, first + (size_t)(ints.first_slot + i));
-            is_sound = is_sound && is_within(backer, 0, fmax(scene_plan->supporter_count - 1, 0));
+            is_valid =
+                is_valid && is_within(supporter, 0, fmax(scene_plan->supporter_count - 1, 0));
         }
     }
-    codec_require(passage->codec, is_sound, "a number in it is out of range");
+    codec_require(archive->codec, is_valid, "a number in it is out of range");
 }
 
-void code_state(const Passage *passage)
+void code_state(const Archive *archive)
 {
-    Codec *codec = passage->codec;
-    const Model *model = &passage->world->model;
-    if (codec_enter_needed(codec, "particles")) {
-        code_same(codec, passage->world->order.slots.count, "it has other particles");
+    Codec *codec = archive->codec;
+    const Model *model = &archive->world->model;
+    if (codec_enter_required(codec, "particles")) {
+        code_same(codec, archive->world->order.slots.count, "it has other particles");
         codec_leave(codec);
     }
-    code_table(passage);
+    code_table(archive);
     /* The last plane is used only within a frame. */
-    if (passage_buffer(passage, BUFFER_sleep_state) != NULL) {
-        code_buffer(passage, BUFFER_sleep_state, "slumber", SLEEP_INVERSE_MASS);
+    if (archive_buffer(archive, BUFFER_sleep_state) != NULL) {
+        code_buffer(archive, BUFFER_sleep_state, "slumber", SLEEP_INVERSE_MASS);
     }
-    if (passage_buffer(passage, BUFFER_multipliers) != NULL && codec_enter(codec, "multipliers")) {
-        code_items(passage, BUFFER_multipliers, 0, SIZE_MAX);
+    if (archive_buffer(archive, BUFFER_multipliers) != NULL && codec_enter(codec, "multipliers")) {
+        code_items(archive, BUFFER_multipliers, 0, SIZE_MAX);
         codec_leave(codec);
     }
-    if (codec_enter_needed(codec, "triangles")) {
+    if (codec_enter_required(codec, "triangles")) {
         for (size_t c = 0; c < model->cloth_plans.count; ++c) {
-            code_triangles(passage, &model->cloth_plans.items[c]);
+            code_triangles(archive, &model->cloth_plans.items[c]);
         }
         codec_leave(codec);
     }
-    code_balls(passage);
-    code_joints(passage);
+    code_balls(archive);
+    code_joints(archive);
     for (size_t s = 0; codec->is_reading && s < model->scene_plans.count; ++s) {
-        check_scene(passage, s);
+        check_scene(archive, s);
     }
 }

@@ -12,10 +12,10 @@ typedef struct Topology {
     const PatchShape *shapes;
 } Topology;
 
-static void code_triangle(const Passage *passage, const Topology *topology, size_t cloth, int t)
+static void code_triangle(const Archive *archive, const Topology *topology, size_t cloth, int t)
 {
-    Codec *codec = passage->codec;
-    const int *corners = passage->world->order.corners.items + 3 * t;
+    Codec *codec = archive->codec;
+    const int *corners = archive->world->order.corners.items + 3 * t;
     int before[3];
     int after[3];
     for (int k = 0; k < 3; ++k) {
@@ -23,7 +23,7 @@ static void code_triangle(const Passage *passage, const Topology *topology, size
         before[k] = after[k] = links[LINK_SLOT * MAX_LANES];
         bool is_hinge = links[LINK_NEIGHBOUR * MAX_LANES] != 0;
         if (corners[k] >= 0) {
-            code_slot(passage, cloth, &after[k]);
+            code_slot(archive, cloth, &after[k]);
             code_flag(codec, &is_hinge);
         }
         if (codec_require(codec,
@@ -35,7 +35,7 @@ static void code_triangle(const Passage *passage, const Topology *topology, size
             links[LINK_MOMENT * MAX_LANES] *= is_hinge;
         }
     }
-    for (int k = 0; k < 3 && codec_is_sound(codec); ++k) {
+    for (int k = 0; k < 3 && codec_is_ok(codec); ++k) {
         for (int end = 0; corners[k] >= 0 && end < 2; ++end) {
             Corner *corner = &topology->corners[corners[k]];
             corner->own = after[k];
@@ -46,15 +46,15 @@ static void code_triangle(const Passage *passage, const Topology *topology, size
 }
 
 /* The patches at a vertex that has parted have an edge of the cloth. */
-static void mend_patches(const Topology *topology, int corner)
+static void update_patch(const Topology *topology, int corner)
 {
     int slot = topology->corners[corner].own;
     int place = topology->corner_patch_slots[corner];
-    bool has_parted = false;
+    bool is_split = false;
     for (int other = topology->ranges[slot].first; other < topology->ranges[slot].end; ++other) {
-        has_parted = has_parted || topology->corners[other].own != slot;
+        is_split = is_split || topology->corners[other].own != slot;
     }
-    if (place < 0 || !has_parted) {
+    if (place < 0 || !is_split) {
         return;
     }
     int row = place / MAX_LANES % (PATCH_VERTICES + 1);
@@ -67,10 +67,10 @@ static void mend_patches(const Topology *topology, int corner)
     topology->patch_slots[PATCH_AT(patch, PATCH_RIM)] |= RIM_TANGLED;
 }
 
-BaizeStatus code_tears(const Passage *passage, BaizeError *error)
+BaizeStatus code_tears(const Archive *archive, BaizeError *error)
 {
-    BaizeWorld *world = passage->world;
-    if (!world->model.can_tear || !codec_enter_needed(passage->codec, "tears")) {
+    BaizeWorld *world = archive->world;
+    if (!world->model.can_tear || !codec_enter_required(archive->codec, "tears")) {
         return BAIZE_OK;
     }
     const Mapping mappings[] = {{BUFFER_corner_ranges, ACCESS_READ},
@@ -79,9 +79,9 @@ BaizeStatus code_tears(const Passage *passage, BaizeError *error)
                                 {BUFFER_patch_shapes, ACCESS_READ}};
     void *data[COUNT_OF(mappings)];
     TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
-    const Topology topology = {snapshot_buffer(world, passage->snapshot, BUFFER_triangle_links),
-                               snapshot_buffer(world, passage->snapshot, BUFFER_corners),
-                               snapshot_buffer(world, passage->snapshot, BUFFER_patch_slots),
+    const Topology topology = {snapshot_buffer(world, archive->snapshot, BUFFER_triangle_links),
+                               snapshot_buffer(world, archive->snapshot, BUFFER_corners),
+                               snapshot_buffer(world, archive->snapshot, BUFFER_patch_slots),
                                data[0],
                                data[1],
                                data[2],
@@ -89,13 +89,13 @@ BaizeStatus code_tears(const Passage *passage, BaizeError *error)
     for (size_t c = 0; c < world->model.cloth_plans.count; ++c) {
         const ClothPlan *plan = &world->model.cloth_plans.items[c];
         for (int t = 0; plan->torn != NULL && t < plan->triangles; ++t) {
-            code_triangle(passage, &topology, c, plan->first_triangle + t);
+            code_triangle(archive, &topology, c, plan->first_triangle + t);
         }
         for (int w = plan->first_corner; topology.patch_slots != NULL && w < plan->corner_end;
              ++w) {
-            mend_patches(&topology, w);
+            update_patch(&topology, w);
         }
     }
-    codec_leave(passage->codec);
+    codec_leave(archive->codec);
     return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
 }

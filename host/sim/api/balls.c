@@ -8,7 +8,7 @@
 #include "kernels/balls/cue.h"
 
 /* A ball, borrowed from the device. */
-typedef struct Handled {
+typedef struct BallEdit {
     Ball ball;
     uint32_t index;
     size_t scene;
@@ -16,41 +16,40 @@ typedef struct Handled {
     BallBody body;
     bool is_driven;
     void *data[3];
-} Handled;
+} BallEdit;
 
 static const Mapping MAPPINGS[] = {{BUFFER_balls, ACCESS_CHANGE},
                                    {BUFFER_ball_travel, ACCESS_CHANGE},
                                    {BUFFER_ball_systems, ACCESS_CHANGE}};
 
-static BaizeStatus take_ball(BaizeWorld *world, uint32_t index, Handled *handled, BaizeError *error)
+static BaizeStatus begin_edit(BaizeWorld *world, uint32_t index, BallEdit *edit, BaizeError *error)
 {
     TRY(check_index("ball", index, world->info.ball_count, error));
     const Attachment *attachment = attachments_find(&world->host_state, BAIZE_DRIVEN_BALL, index);
-    *handled = (Handled){.index = index,
-                         .scene_plan = world->model.scene_plans.items,
-                         .body = world->model.free_balls.items[index],
-                         .is_driven = attachment != NULL && attachment->is_holding};
-    for (; index >= handled->scene_plan->ball_end; ++handled->scene_plan) {
-        ++handled->scene;
+    *edit = (BallEdit){.index = index,
+                       .scene_plan = world->model.scene_plans.items,
+                       .body = world->model.free_balls.items[index],
+                       .is_driven = attachment != NULL && attachment->is_attached};
+    for (; index >= edit->scene_plan->ball_end; ++edit->scene_plan) {
+        ++edit->scene;
     }
-    TRY(backend_map(world->backend, MAPPINGS, COUNT_OF(MAPPINGS), handled->data, error));
-    handled->ball = world_ball(world, handled->data[0], index);
+    TRY(backend_map(world->backend, MAPPINGS, COUNT_OF(MAPPINGS), edit->data, error));
+    edit->ball = world_ball(world, edit->data[0], index);
     return BAIZE_OK;
 }
 
 /* Keeps the changes unless `status` is a failure. */
-static BaizeStatus put_back(BaizeWorld *world, Handled *handled, BaizeStatus status,
+static BaizeStatus end_edit(BaizeWorld *world, BallEdit *edit, BaizeStatus status,
                             BaizeError *error)
 {
     if (status == BAIZE_OK) {
-        world_set_record(world, BUFFER_balls, handled->data[0], handled->index, &handled->ball);
-        ((unsigned *)handled->data[1])[handled->scene] = ANY_TRAVEL;
-        BallSystemState *state = (BallSystemState *)handled->data[2] + handled->scene;
-        state->is_moving |= is_busy(&handled->ball);
-        state->was_moving |= is_busy(&handled->ball);
+        world_set_record(world, BUFFER_balls, edit->data[0], edit->index, &edit->ball);
+        ((unsigned *)edit->data[1])[edit->scene] = ANY_TRAVEL;
+        BallSystemState *state = (BallSystemState *)edit->data[2] + edit->scene;
+        state->is_moving |= is_busy(&edit->ball);
+        state->was_moving |= is_busy(&edit->ball);
     }
-    return backend_unmap(world->backend, MAPPINGS, COUNT_OF(MAPPINGS), handled->data, status,
-                         error);
+    return backend_unmap(world->backend, MAPPINGS, COUNT_OF(MAPPINGS), edit->data, status, error);
 }
 
 /* The next substep will name its motion better. */
@@ -70,53 +69,52 @@ BaizeStatus baize_world_push_ball(BaizeWorld *world, uint32_t ball, const double
     TRY(scene_check_numbers(impulse, 3, RANGE_IMPULSE, "impulse", error));
     TRY(offset != NULL ? scene_check_numbers(offset, 3, RANGE_COORDINATE, "offset", error)
                        : BAIZE_OK);
-    Handled handled;
-    TRY(take_ball(world, ball, &handled, error));
-    if (!handled.is_driven && handled.ball.is_parked == 0) {
-        Vec3 change = scale(splat3(impulse), handled.body.inverse_mass *
-                                                 world_substep_seconds(world, handled.scene));
-        add_to(handled.ball.move, change);
-        add_to(
-            handled.ball.roll,
-            roll_change(offset != NULL ? scale(splat3(offset), 1 / handled.body.radius) : zero3(),
-                        change));
-        set_moving(&handled.ball);
+    BallEdit edit;
+    TRY(begin_edit(world, ball, &edit, error));
+    if (!edit.is_driven && edit.ball.is_parked == 0) {
+        Vec3 change = scale(splat3(impulse),
+                            edit.body.inverse_mass * world_substep_seconds(world, edit.scene));
+        add_to(edit.ball.move, change);
+        add_to(edit.ball.roll,
+               roll_change(offset != NULL ? scale(splat3(offset), 1 / edit.body.radius) : zero3(),
+                           change));
+        set_moving(&edit.ball);
     }
-    return put_back(world, &handled, BAIZE_OK, error);
+    return end_edit(world, &edit, BAIZE_OK, error);
 }
 
-static BaizeStatus refuse_if_driven(const Handled *handled, BaizeError *error)
+static BaizeStatus refuse_if_driven(const BallEdit *edit, BaizeError *error)
 {
-    return handled->is_driven
-               ? FAIL(error, BAIZE_INVALID_ARGUMENT, "ball %u is driven by a path", handled->index)
+    return edit->is_driven
+               ? FAIL(error, BAIZE_INVALID_ARGUMENT, "ball %u is driven by a path", edit->index)
                : BAIZE_OK;
 }
 
-static BaizeStatus strike_handled(BaizeWorld *world, const BaizeShotDef *shot, Handled *handled,
-                                  BaizeError *error)
+static BaizeStatus apply_strike(BaizeWorld *world, const BaizeShotDef *shot, BallEdit *edit,
+                                BaizeError *error)
 {
-    Ball *ball = &handled->ball;
-    TRY(refuse_if_driven(handled, error));
+    Ball *ball = &edit->ball;
+    TRY(refuse_if_driven(edit, error));
     if (ball->motion == MOTION_POCKETED) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "ball %u is out of play; place it first",
-                    handled->index);
+                    edit->index);
     }
-    double step = world_substep_seconds(world, handled->scene);
-    Cue cue = cue_of(shot, 1 / handled->body.inverse_mass, step);
+    double step = world_substep_seconds(world, edit->scene);
+    Cue cue = cue_of(shot, 1 / edit->body.inverse_mass, step);
     bool slipped = strike(&cue, 1, ball);
     set_moving(ball);
-    uint32_t first = handled->scene_plan->first_ball;
-    Logged logged = {{slipped ? BAIZE_EVENT_MISCUE : BAIZE_EVENT_STRIKE,
-                      (uint32_t)handled->scene,
-                      (int32_t)(handled->index - first),
-                      -1,
-                      scene_now(world, (int)handled->scene) / handled->scene_plan->rate,
-                      {ball->position[0], ball->position[1], ball->position[2]},
-                      length_of(splat3(ball->move)) / step},
-                     -1,
-                     0,
-                     world->log.callers.count};
-    return world->model.keeps_events ? ARRAY_PUSH(world->log.callers, logged, error) : BAIZE_OK;
+    uint32_t first = edit->scene_plan->first_ball;
+    LoggedEvent logged = {{slipped ? BAIZE_EVENT_MISCUE : BAIZE_EVENT_STRIKE,
+                           (uint32_t)edit->scene,
+                           (int32_t)(edit->index - first),
+                           -1,
+                           scene_now(world, (int)edit->scene) / edit->scene_plan->rate,
+                           {ball->position[0], ball->position[1], ball->position[2]},
+                           length_of(splat3(ball->move)) / step},
+                          -1,
+                          0,
+                          world->log.pending.count};
+    return world->model.keeps_events ? ARRAY_PUSH(world->log.pending, logged, error) : BAIZE_OK;
 }
 
 BaizeStatus baize_world_strike(BaizeWorld *world, const BaizeShotDef *def, BaizeError *error)
@@ -125,9 +123,9 @@ BaizeStatus baize_world_strike(BaizeWorld *world, const BaizeShotDef *def, Baize
     BaizeShotDef shot = BAIZE_SHOT_DEF_INIT;
     TRY(def_adopt(&shot, def, "BaizeShotDef", error));
     TRY(shot_check(&shot, error));
-    Handled handled;
-    TRY(take_ball(world, shot.ball, &handled, error));
-    return put_back(world, &handled, strike_handled(world, &shot, &handled, error), error);
+    BallEdit edit;
+    TRY(begin_edit(world, shot.ball, &edit, error));
+    return end_edit(world, &edit, apply_strike(world, &shot, &edit, error), error);
 }
 
 BaizeStatus baize_world_place_ball(BaizeWorld *world, uint32_t ball, const double position[3],
@@ -136,13 +134,13 @@ BaizeStatus baize_world_place_ball(BaizeWorld *world, uint32_t ball, const doubl
     TRY(world_require_frame_end(world, error));
     REQUIRE(position, error);
     TRY(scene_check_numbers(position, 3, RANGE_COORDINATE, "position", error));
-    Handled handled;
-    TRY(take_ball(world, ball, &handled, error));
-    store3(handled.ball.move, 1, zero3());
-    store3(handled.ball.roll, 1, zero3());
-    ball_place(&handled.ball, position, handled.body.radius,
-               handled.scene_plan->has_table ? &handled.scene_plan->table : NULL);
-    return put_back(world, &handled, refuse_if_driven(&handled, error), error);
+    BallEdit edit;
+    TRY(begin_edit(world, ball, &edit, error));
+    store3(edit.ball.move, 1, zero3());
+    store3(edit.ball.roll, 1, zero3());
+    ball_place(&edit.ball, position, edit.body.radius,
+               edit.scene_plan->has_table ? &edit.scene_plan->table : NULL);
+    return end_edit(world, &edit, refuse_if_driven(&edit, error), error);
 }
 
 BaizeStatus baize_world_count_busy(BaizeWorld *world, uint32_t *count, BaizeError *error)

@@ -47,8 +47,8 @@ static BaizeStatus check_selection(const BaizeWorld *world, const BaizePinDef *p
     return BAIZE_OK;
 }
 
-static BaizeStatus select_stand_ins(const Model *model, const BaizePinDef *pin, VertexSet *set,
-                                    BaizeError *error)
+static BaizeStatus select_coarse_vertices(const Model *model, const BaizePinDef *pin,
+                                          VertexSet *set, BaizeError *error)
 {
     uint32_t *vertices = calloc(pin->vertex_count, sizeof *vertices);
     if (vertices == NULL) {
@@ -84,7 +84,7 @@ BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint3
     TRY(path_adopt(own.path, false, &path, error));
     VertexSet set = {0};
     BaizeStatus status = own.select == BAIZE_SELECT_VERTICES
-                             ? select_stand_ins(&world->model, &own, &set, error)
+                             ? select_coarse_vertices(&world->model, &own, &set, error)
                              : BAIZE_OK;
     own.path = path;
     own.vertices = set.items;
@@ -136,13 +136,13 @@ static BaizeStatus change_path(BaizeWorld *world, Attachment *attachment, const 
         return status;
     }
     /* Only then is there more to do than to send the device the path. */
-    bool may_let_go = attachment->kind == BAIZE_DRIVEN_BALL ||
+    bool may_detach = attachment->kind == BAIZE_DRIVEN_BALL ||
                       trajectory.intervals.count + attachment->trajectory.intervals.count > 0;
     attachment_change_trajectory(attachment, trajectory, now);
     if (attachment->kind == BAIZE_DRIVEN_BALL) {
         attachment->life.end = path != NULL ? HUGE_VAL : -1;
     }
-    return may_let_go ? attachments_update(world, error) : upload_host_state(world, error);
+    return may_detach ? attachments_update(world, error) : upload_host_state(world, error);
 }
 
 BaizeStatus baize_world_set_path(BaizeWorld *world, BaizeDriven kind, uint32_t index,
@@ -179,19 +179,19 @@ BaizeStatus baize_world_move_pin(BaizeWorld *world, uint32_t pin, const double p
     REQUIRE(position, error);
     TRY(scene_check_numbers(position, 3, RANGE_COORDINATE, "position", error));
     Attachment *attachment = attachments_find(&world->host_state, BAIZE_DRIVEN_PIN, pin);
-    if (!attachment->is_holding) {
+    if (!attachment->is_attached) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "pin %s holds nothing now", attachment->name);
     }
     double now = scene_now(world, attachment->scene);
-    Vec3 way = sub(splat3(position), attachment_motion(attachment, now).at.high);
+    Vec3 offset = sub(splat3(position), attachment_motion(attachment, now).at.high);
     BaizeHermiteDef line = BAIZE_HERMITE_DEF_INIT;
     line.begin = now / attachment->trajectory.rate;
     line.end = (now + world->model.scene_plans.items[attachment->scene].substeps) /
                attachment->trajectory.rate;
     line.sx0[1] = line.sx1[1] = 1;
-    vector_put(line.dx0, way);
-    vector_put(line.x1, way);
-    vector_put(line.dx1, way);
+    vector_put(line.dx0, offset);
+    vector_put(line.x1, offset);
+    vector_put(line.dx1, offset);
     return change_path(world, attachment, &(BaizePathDef){.hermite_count = 1, .hermite = &line},
                        error);
 }
@@ -203,7 +203,7 @@ BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene, const dou
     TRY(check_index("scene", scene, world->model.scene_plans.count, error));
     REQUIRE(gravity, error);
     TRY(scene_check_numbers(gravity, 3, RANGE_GRAVITY, "gravity", error));
-    vector_put(world->host_state.weather.items[scene].gravity, splat3(gravity));
+    vector_put(world->host_state.environment.items[scene].gravity, splat3(gravity));
     TRY(world_disturb(world, scene, error));
     TRY(world_wake_balls(world, scene, error));
     return upload_host_state(world, error);
@@ -229,7 +229,7 @@ BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double
                           top));
         text_list_drop_repeat(&world->model.warnings);
     }
-    vector_put(world->host_state.weather.items[scene].wind, splat3(wind));
+    vector_put(world->host_state.environment.items[scene].wind, splat3(wind));
     TRY(world_disturb(world, scene, error));
     return upload_host_state(world, error);
 }

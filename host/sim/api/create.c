@@ -48,7 +48,7 @@ static BaizeStatus upload_model(BaizeWorld *world, BaizeError *error)
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
         BufferData data = model_take_buffer(&world->model, buffer);
         BaizeStatus status = data.count > 0
-                                 ? world_refill(world, buffer, data.records, data.count, error)
+                                 ? world_write(world, buffer, data.records, data.count, error)
                                  : world_clear(world, buffer, zeroed_records(world, buffer), error);
         free(data.records);
         TRY(status);
@@ -88,7 +88,7 @@ static BaizeStatus build(BaizeWorld *world, const BaizeScene *const *scenes, uin
                                        model->sampled_cloths.count +
                                        (model->levels.count - model->scene_plans.count) >
                                    0;
-    TRY(ARRAY_GROW(world->trials, model->scene_plans.count, error));
+    TRY(ARRAY_GROW(world->first_attempts, model->scene_plans.count, error));
     TRY(state_order_create(world, error));
     TRY(sleep_create(world, error));
     TRY(upload_model(world, error));
@@ -107,8 +107,8 @@ static BaizeStatus build(BaizeWorld *world, const BaizeScene *const *scenes, uin
     return BAIZE_OK;
 }
 
-static BaizeStatus build_coarser(BaizeWorld *world, const BaizeScene *const *scenes, uint32_t count,
-                                 const BaizeWorldDef *def, BaizeError *error)
+static BaizeStatus build_with_lod(BaizeWorld *world, const BaizeScene *const *scenes,
+                                  uint32_t count, const BaizeWorldDef *def, BaizeError *error)
 {
     BaizeScene **coarse = calloc(count, sizeof(BaizeScene *));
     if (coarse == NULL) {
@@ -144,7 +144,7 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
         identity_add(&world->identity, scenes[s]);
         may_have_lod = may_have_lod || scene_may_have_lod(scenes[s]);
     }
-    return (may_have_lod ? build_coarser : build)(world, scenes, count, &def, error);
+    return (may_have_lod ? build_with_lod : build)(world, scenes, count, &def, error);
 }
 
 BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t count,
@@ -189,11 +189,11 @@ void baize_world_destroy(BaizeWorld *world)
         state_order_free(&world->order);
         sleep_free(&world->sleep);
         events_free(&world->log);
-        baize_snapshot_destroy(world->start);
+        baize_snapshot_destroy(world->frame_start);
         free(world->rest_monitor.positions.items);
         free(world->forces.items);
         free(world->substep.items);
-        free(world->trials.items);
+        free(world->first_attempts.items);
         free(world->vectors.items);
         free(world->mouse_joint.offsets);
         free(world);

@@ -13,7 +13,7 @@
 #include "scene/colliders/pose.h"
 
 /* How many places a warning names. */
-#define PLACES_TOLD 3
+#define MAX_LISTED 3
 
 /* The cloths of one scene, and then its mesh colliders, as one mesh. */
 typedef struct ClothSurface {
@@ -89,22 +89,22 @@ static BaizeStatus add_cloth(const BaizeWorld *world, uint32_t cloth, const Baiz
     return BAIZE_OK;
 }
 
-static BaizeStatus add_mesh_collider(BaizeWorld *world, const MeshCollider *mesh_collider,
+static BaizeStatus add_mesh_collider(BaizeWorld *world, const MeshCollider *mesh,
                                      ClothSurface *surface, BaizeError *error)
 {
     uint32_t first = (uint32_t)surface->vertices.count;
-    double *xyz = calloc(mesh_collider->vertex_count, 3 * sizeof *xyz);
-    BaizeStatus status =
-        xyz != NULL ? baize_world_read_collider_positions(world, (uint32_t)mesh_collider->collider,
-                                                          xyz, mesh_collider->vertex_count, error)
-                    : FAIL_MEMORY(error);
-    status = status == BAIZE_OK ? add_points(surface, xyz, mesh_collider->vertex_count,
-                                             (uint32_t)mesh_collider->first_slot, error)
-                                : status;
+    double *xyz = calloc(mesh->vertex_count, 3 * sizeof *xyz);
+    BaizeStatus status = xyz != NULL
+                             ? baize_world_read_collider_positions(world, (uint32_t)mesh->collider,
+                                                                   xyz, mesh->vertex_count, error)
+                             : FAIL_MEMORY(error);
+    status = status == BAIZE_OK
+                 ? add_points(surface, xyz, mesh->vertex_count, (uint32_t)mesh->first_slot, error)
+                 : status;
     free(xyz);
     TRY(status);
-    for (size_t k = 0; k < mesh_collider->corners.count; ++k) {
-        TRY(ARRAY_PUSH(surface->corners, first + mesh_collider->corners.items[k], error));
+    for (size_t k = 0; k < mesh->corners.count; ++k) {
+        TRY(ARRAY_PUSH(surface->corners, first + mesh->corners.items[k], error));
     }
     return BAIZE_OK;
 }
@@ -113,17 +113,15 @@ static BaizeStatus add_mesh_collider(BaizeWorld *world, const MeshCollider *mesh
 static int32_t name_points(const Model *model, const ClothSurface *surface, uint32_t first_fixed,
                            uint32_t *points, size_t count)
 {
-    const MeshCollider *mesh_collider =
-        points[0] >= first_fixed ? &ARRAY_LAST(model->mesh_colliders) : NULL;
-    while (mesh_collider != NULL &&
-           surface->vertices.items[points[0]] < (uint32_t)mesh_collider->first_slot) {
-        --mesh_collider;
+    const MeshCollider *mesh = points[0] >= first_fixed ? &ARRAY_LAST(model->mesh_colliders) : NULL;
+    while (mesh != NULL && surface->vertices.items[points[0]] < (uint32_t)mesh->first_slot) {
+        --mesh;
     }
     for (size_t k = 0; k < count; ++k) {
-        points[k] = surface->vertices.items[points[k]] -
-                    (mesh_collider != NULL ? (uint32_t)mesh_collider->first_slot : 0);
+        points[k] =
+            surface->vertices.items[points[k]] - (mesh != NULL ? (uint32_t)mesh->first_slot : 0);
     }
-    return mesh_collider != NULL ? mesh_collider->collider : BAIZE_CROSSING_CLOTH;
+    return mesh != NULL ? mesh->collider : BAIZE_CROSSING_CLOTH;
 }
 
 static BaizeStatus search_shapes(BaizeWorld *world, int scene, const BaizeMeshDef *triangles,
@@ -193,9 +191,9 @@ static BaizeStatus search_scene(BaizeWorld *world, Stage stage, uint32_t *cloth,
     }
     found->first_fixed = (uint32_t)surface.vertices.count;
     for (size_t h = 0; status == BAIZE_OK && h < world->model.mesh_colliders.count; ++h) {
-        const MeshCollider *mesh_collider = &world->model.mesh_colliders.items[h];
-        status = mesh_collider->scene == scene && !mesh_collider->is_proxy
-                     ? add_mesh_collider(world, mesh_collider, &surface, error)
+        const MeshCollider *mesh = &world->model.mesh_colliders.items[h];
+        status = mesh->scene == scene && !mesh->is_proxy
+                     ? add_mesh_collider(world, mesh, &surface, error)
                      : BAIZE_OK;
     }
     status = status == BAIZE_OK ? search_surface(world, scene, &surface, found, error) : status;
@@ -213,7 +211,7 @@ BaizeStatus baize_world_count_crossings(BaizeWorld *world, BaizeCrossing *places
     TRY(crossings_check_room(&found, count, error));
     uint32_t tears = 0;
     TRY(world->model.can_tear ? baize_world_count_tears(world, &tears, error) : BAIZE_OK);
-    TRY(world_read_into_vectors(world, error));
+    TRY(world_read_positions(world, error));
     for (uint32_t cloth = 0; cloth < world->model.cloth_plans.count;) {
         TRY(search_scene(world, tears > 0 ? STAGE_TORN : STAGE_WHOLE, &cloth, &found, error));
     }
@@ -252,7 +250,7 @@ static Name name_at(const Model *model, int32_t collider, uint32_t vertex)
 
 static BaizeStatus warn(Model *model, const Crossings *found, BaizeError *error)
 {
-    char list[PLACES_TOLD * 200] = "";
+    char list[MAX_LISTED * 200] = "";
     for (size_t i = 0; i < found->count && i < found->capacity; ++i) {
         const BaizeCrossing *place = &found->places[i];
         size_t used = strlen(list);
@@ -278,9 +276,9 @@ BaizeStatus crossings_count_start(BaizeWorld *world, BaizeError *error)
     if (!may_be_crossed) {
         return BAIZE_OK;
     }
-    TRY(world_read_into_vectors(world, error));
+    TRY(world_read_positions(world, error));
     for (uint32_t cloth = 0; cloth < model->cloth_plans.count;) {
-        BaizeCrossing places[PLACES_TOLD] = {0};
+        BaizeCrossing places[MAX_LISTED] = {0};
         Crossings found = {.places = places, .capacity = COUNT_OF(places)};
         TRY(search_scene(world, STAGE_START, &cloth, &found, error));
         TRY(found.count > 0 ? warn(model, &found, error) : BAIZE_OK);

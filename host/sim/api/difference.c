@@ -20,13 +20,13 @@ static BaizeDifference name_item(const BaizeWorld *world, const StateView *view,
     bool is_slot = view->per == PER_SLOT || view->per == PLANES;
     if (view->per == PER_TRIANGLE || (is_slot && item < world->info.particle_count)) {
         uint32_t vertex =
-            is_slot ? (uint32_t)item : world->model.triangle_vertices.items[view->places[item]];
+            is_slot ? (uint32_t)item : world->model.triangle_vertices.items[view->indices[item]];
         return (BaizeDifference){.item = "particle",
                                  .index = lod_original(&world->model.lod, vertex)};
     }
     return (BaizeDifference){.item = names[view->per],
                              .is_ball = view->per == PER_BALL,
-                             .index = (uint32_t)(is_slot ? (size_t)view->places[item] : item)};
+                             .index = (uint32_t)(is_slot ? (size_t)view->indices[item] : item)};
 }
 
 /* Of buffers that differ after the same kernel, the one with the lowest item is named. */

@@ -8,9 +8,9 @@
 #include "sim/systems/freeze.h"
 
 /* Welded vertices share a slot. */
-static bool is_held(const Grabbed *held, size_t count, int slot)
+static bool is_grabbed(const Grabbed *grabbed, size_t count, int slot)
 {
-    while (count > 0 && held[count - 1].slot != slot) {
+    while (count > 0 && grabbed[count - 1].slot != slot) {
         --count;
     }
     return count > 0;
@@ -19,7 +19,7 @@ static bool is_held(const Grabbed *held, size_t count, int slot)
 /* Lists the free vertices of the same cloth that are within `radius`, or as many as a hand holds.
  * Returns false if there are more. */
 static bool select_patch(BaizeWorld *world, const void *inverse_masses, uint32_t vertex,
-                         double radius, Grabbed *held)
+                         double radius, Grabbed *grabbed)
 {
     const Model *model = &world->model;
     size_t cloth = 0;
@@ -34,7 +34,7 @@ static bool select_patch(BaizeWorld *world, const void *inverse_masses, uint32_t
         int slot = model->vertex_slots.items[v];
         if ((v != vertex && !(point_distance(center, position) < radius)) ||
             backend_real(world->backend, inverse_masses, (size_t)slot) <= 0 ||
-            is_held(held, world->mouse_joint.count, slot)) {
+            is_grabbed(grabbed, world->mouse_joint.count, slot)) {
             continue;
         }
         if (world->mouse_joint.count == MAX_GRABBED) {
@@ -44,27 +44,27 @@ static bool select_patch(BaizeWorld *world, const void *inverse_masses, uint32_t
             world->mouse_joint.offsets[world->mouse_joint.count][axis] =
                 position[axis] - center[axis];
         }
-        held[world->mouse_joint.count++] = (Grabbed){(int)cloth, slot};
+        grabbed[world->mouse_joint.count++] = (Grabbed){(int)cloth, slot};
     }
     return true;
 }
 
-static BaizeStatus attach(BaizeWorld *world, uint32_t vertex, double radius, Grabbed *held,
+static BaizeStatus attach(BaizeWorld *world, uint32_t vertex, double radius, Grabbed *grabbed,
                           BaizeError *error)
 {
     Backend *backend = world->backend;
     TRY(sleep_thaw(world, error));
-    TRY(world_read_into_vectors(world, error));
+    TRY(world_read_positions(world, error));
     void *inverse_masses = NULL;
     TRY(backend->ops->map(backend, BUFFER_inverse_mass, ACCESS_READ, &inverse_masses, error));
-    while (!select_patch(world, inverse_masses, vertex, radius, held)) {
+    while (!select_patch(world, inverse_masses, vertex, radius, grabbed)) {
         radius = radius > 1e-9 ? 0.7 * radius : 0;
     }
     TRY(backend->ops->unmap(backend, BUFFER_inverse_mass, inverse_masses, error));
     for (size_t i = world->mouse_joint.count; i < MAX_GRABBED; ++i) {
-        held[i] = (Grabbed){0, -1};
+        grabbed[i] = (Grabbed){0, -1};
     }
-    TRY(backend_write(backend, BUFFER_grabbed, held, MAX_GRABBED, error));
+    TRY(backend_write(backend, BUFFER_grabbed, grabbed, MAX_GRABBED, error));
     TRY(baize_world_drag(world, world->vectors.items + 3 * (size_t)vertex, error));
     Pass *pass = world_pass(world, KERNEL_solve_mouse_joint);
     TRY(backend->ops->prepare(backend, pass, error));
@@ -84,12 +84,12 @@ BaizeStatus baize_world_grab(BaizeWorld *world, uint32_t vertex, double radius, 
     if (world->mouse_joint.offsets == NULL) {
         world->mouse_joint.offsets = malloc(MAX_GRABBED * sizeof *world->mouse_joint.offsets);
     }
-    Grabbed *held = malloc(MAX_GRABBED * sizeof *held);
+    Grabbed *grabbed = malloc(MAX_GRABBED * sizeof *grabbed);
     BaizeStatus status =
-        held != NULL && world->mouse_joint.offsets != NULL
-            ? attach(world, lod_stand_in(&world->model.lod, vertex), radius, held, error)
+        grabbed != NULL && world->mouse_joint.offsets != NULL
+            ? attach(world, lod_stand_in(&world->model.lod, vertex), radius, grabbed, error)
             : FAIL_MEMORY(error);
-    free(held);
+    free(grabbed);
     return status;
 }
 

@@ -68,7 +68,7 @@ BaizeStatus baize_world_read_precise_positions(BaizeWorld *world, double *xyz,
         TRY(world_read_planes(world, BUFFER_position, 0, false, xyz, error));
         return world_read_planes(world, BUFFER_low, 0, true, xyz, error);
     }
-    TRY(world_read_into_vectors(world, error));
+    TRY(world_read_positions(world, error));
     for (size_t v = 0; v < vertex_count; ++v) {
         vector_put(xyz + 3 * v, detail_vector(world, v, true));
     }
@@ -127,7 +127,7 @@ BaizeStatus baize_world_measure_stretch(BaizeWorld *world, BaizeStretch *stretch
 {
     REQUIRE(world, error);
     REQUIRE(stretch, error);
-    TRY(world_read_into_vectors(world, error));
+    TRY(world_read_positions(world, error));
     const Model *model = &world->model;
     BaizeStretch sum = {0};
     add_stretch(model->edges.items, model->edges.count, world->vectors.items, NULL, &sum);
@@ -152,7 +152,7 @@ BaizeStatus baize_world_measure_seams(BaizeWorld *world, double *widest, BaizeEr
     REQUIRE(world, error);
     REQUIRE(widest, error);
     size_t count = world->model.seam_stitches.count;
-    TRY(count > 0 ? world_read_into_vectors(world, error) : BAIZE_OK);
+    TRY(count > 0 ? world_read_positions(world, error) : BAIZE_OK);
     *widest = 0;
     for (size_t i = 0; i < count; ++i) {
         SeamStitch stitch = world->model.seam_stitches.items[i];

@@ -1,14 +1,14 @@
 /* Reading pins, colliders and springs. */
 #include "sim/state/world.h"
 
-static uint32_t held_vertices(const Attachment *attachment)
+static uint32_t attached_vertices(const Attachment *attachment)
 {
-    return attachment->is_holding ? (uint32_t)attachment->vertices.count : 0;
+    return attachment->is_attached ? (uint32_t)attachment->vertices.count : 0;
 }
 
 /* A pin that follows a collider has no path, and its pivot is the middle of its particles. */
-static BaizeStatus find_middle(BaizeWorld *world, const Attachment *attachment, BaizePose *pose,
-                               BaizeError *error)
+static BaizeStatus read_centroid(BaizeWorld *world, const Attachment *attachment, BaizePose *pose,
+                                 BaizeError *error)
 {
     const Mapping mappings[] = {{BUFFER_position, ACCESS_READ}, {BUFFER_move, ACCESS_READ}};
     void *data[COUNT_OF(mappings)];
@@ -19,10 +19,10 @@ static BaizeStatus find_middle(BaizeWorld *world, const Attachment *attachment, 
         position = add(position, world_slot_vector(world, data[0], member->index));
         move = add(move, world_slot_vector(world, data[1], member->index));
     }
-    double share = 1 / (double)attachment->members.count;
-    vector_put(pose->position, scale(position, share));
+    double weight = 1 / (double)attachment->members.count;
+    vector_put(pose->position, scale(position, weight));
     vector_put(pose->velocity,
-               scale(move, share / world_substep_seconds(world, (size_t)attachment->scene)));
+               scale(move, weight / world_substep_seconds(world, (size_t)attachment->scene)));
     return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
 }
 
@@ -34,15 +34,15 @@ BaizeStatus baize_world_read_pin(BaizeWorld *world, uint32_t pin, BaizePinState 
     TRY(check_index("pin", pin, world->info.pin_count, error));
     const Attachment *attachment = attachments_find(&world->host_state, BAIZE_DRIVEN_PIN, pin);
     BaizePinState found = {.size = sizeof found,
-                           .is_holding = attachment->is_holding,
-                           .vertex_count = held_vertices(attachment)};
-    if (attachment->rank > 0) {
+                           .is_holding = attachment->is_attached,
+                           .vertex_count = attached_vertices(attachment)};
+    if (attachment->priority > 0) {
         vector_put(found.origin, attachment->origin);
         found.pivot = pose_of(attachment_motion(attachment, scene_now(world, attachment->scene)),
                               attachment->trajectory.rate);
     }
-    TRY(attachment->pin.follows && attachment->is_holding
-            ? find_middle(world, attachment, &found.pivot, error)
+    TRY(attachment->pin.follows && attachment->is_attached
+            ? read_centroid(world, attachment, &found.pivot, error)
             : BAIZE_OK);
     return result_deliver(state, &found, "BaizePinState", error);
 }
@@ -53,8 +53,8 @@ BaizeStatus baize_world_read_pin_vertices(BaizeWorld *world, uint32_t pin, uint3
     REQUIRE(world, error);
     TRY(check_index("pin", pin, world->info.pin_count, error));
     const Attachment *attachment = attachments_find(&world->host_state, BAIZE_DRIVEN_PIN, pin);
-    TRY(check_capacity(vertices, vertex_count, held_vertices(attachment), "vertices in that pin",
-                       error));
+    TRY(check_capacity(vertices, vertex_count, attached_vertices(attachment),
+                       "vertices in that pin", error));
     for (uint32_t k = 0; k < vertex_count; ++k) {
         vertices[k] = lod_original(&world->model.lod, attachment->vertices.items[k]);
     }

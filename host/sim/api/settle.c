@@ -50,8 +50,8 @@ static bool has_been_calm(const BaizeWorld *world)
 
 /* Notes where each cloth's particles are now, and whether all are near where they were. Those of a
  * cloth that can tear are taken by slot, since a scrap may have none of the vertices. */
-static BaizeStatus follow_cloths(BaizeWorld *world, const double *slots, bool *still,
-                                 BaizeError *error)
+static BaizeStatus compare_positions(BaizeWorld *world, const double *slots, bool *still,
+                                     BaizeError *error)
 {
     const Model *model = &world->model;
     RestMonitor *rest_monitor = &world->rest_monitor;
@@ -75,15 +75,15 @@ static BaizeStatus follow_cloths(BaizeWorld *world, const double *slots, bool *s
     return BAIZE_OK;
 }
 
-static BaizeStatus watch_frame(BaizeWorld *world, BaizeError *error)
+static BaizeStatus monitor_frame(BaizeWorld *world, BaizeError *error)
 {
     RestMonitor *rest_monitor = &world->rest_monitor;
     bool still = rest_monitor->is_on && world->info.frame == rest_monitor->frame + 1;
     rest_monitor->is_on = false;
-    TRY(world_read_into_vectors(world, error));
+    TRY(world_read_positions(world, error));
     Torn torn = {0};
     BaizeStatus status = world->model.can_tear ? torn_read(world, &torn, error) : BAIZE_OK;
-    status = status == BAIZE_OK ? follow_cloths(world, torn.positions, &still, error) : status;
+    status = status == BAIZE_OK ? compare_positions(world, torn.positions, &still, error) : status;
     free(torn.positions);
     free(torn.links);
     TRY(status);
@@ -98,7 +98,7 @@ BaizeStatus baize_world_has_settled(BaizeWorld *world, bool *settled, BaizeError
     TRY(world_require_frame_end(world, error));
     REQUIRE(settled, error);
     if (!world->rest_monitor.is_on || world->rest_monitor.frame != world->info.frame) {
-        TRY(watch_frame(world, error));
+        TRY(monitor_frame(world, error));
     }
     bool calm = has_been_calm(world);
     uint32_t busy = 0;

@@ -35,7 +35,7 @@ BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot
                     "the snapshot is from a back end of another precision");
     }
     world->rest_monitor.is_on = false;
-    world->sleep.wakings = 0;
+    world->sleep.wake_retries = 0;
     TRY(world->not_finite ? world_clear_filter(world, error) : BAIZE_OK);
     TRY(rewind_to(world, snapshot, error));
     TRY(events_reset(world, error));

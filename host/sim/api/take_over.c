@@ -66,7 +66,7 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
                           model->substeps);
     }
     TRY(ARRAY_GROW(
-        world->host_state.ball_places,
+        world->host_state.ball_positions,
         model->sleep_block_plans.count > 0 ? world->info.ball_count - from->info.ball_count : 0,
         error));
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {

@@ -68,14 +68,14 @@ BaizeStatus torn_mesh_read(BaizeWorld *world, uint32_t cloth, bool velocities, B
                            BaizeError *error)
 {
     const ClothPlan *plan = &world->model.cloth_plans.items[cloth];
-    BaizeMeshDef room = plan->torn->def;
-    room.vertex_count += (uint32_t)plan->corner_links.count;
+    BaizeMeshDef capacity = plan->torn->def;
+    capacity.vertex_count += (uint32_t)plan->corner_links.count;
     Torn torn = {0};
     uint32_t *numbers = calloc((size_t)world->model.stride, sizeof *numbers);
     BaizeStatus status =
         numbers != NULL ? read_slots(world, velocities, &torn, error) : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
-        status = mesh_allocate(&room, plan->corner_links.count, mesh, error);
+        status = mesh_allocate(&capacity, plan->corner_links.count, mesh, error);
     }
     if (status == BAIZE_OK) {
         gather_mesh(world, cloth, torn, numbers, *mesh);

@@ -103,7 +103,7 @@ bool attachment_is_busy(const Attachment *attachment, Interval frame)
 void attachment_anchor(Attachment *attachment, Vec3 pivot, Vec3 move, double now, bool from_start)
 {
     Trajectory *trajectory = &attachment->trajectory;
-    attachment->origin = trajectory->is_absolute ? zero3() : attachment->home;
+    attachment->origin = trajectory->is_absolute ? zero3() : attachment->start_pivot;
     if (trajectory->has_spring) {
         trajectory_start_spring(trajectory, now, sub(pivot, attachment->origin), move);
     }
@@ -124,10 +124,10 @@ void attachment_change_trajectory(Attachment *attachment, Trajectory trajectory,
     Motion old = attachment_motion(attachment, now);
     trajectory_free(&attachment->trajectory);
     attachment->trajectory = trajectory;
-    attachment->has_moved = true;
-    attachment->is_scenes = false;
-    if (!attachment->is_holding) {
-        attachment->rank = 0;
+    attachment->had_path = true;
+    attachment->is_from_scene = false;
+    if (!attachment->is_attached) {
+        attachment->priority = 0;
         return;
     }
     FOR_MEMBERS (member, attachment) {
@@ -135,8 +135,8 @@ void attachment_change_trajectory(Attachment *attachment, Trajectory trajectory,
     }
     attachment->orientation = followed_by(attachment->orientation, old.orientation);
     Vec3 shift = trajectory.has_pivot ? sub(trajectory.pivot, old.at.high) : zero3();
-    attachment->home = add(attachment->home, shift);
-    attachment->lever = add(attachment->lever, shift);
+    attachment->start_pivot = add(attachment->start_pivot, shift);
+    attachment->pivot_offset = add(attachment->pivot_offset, shift);
     attachment_anchor(attachment, add(old.at.high, shift), add(old.move, cross3(old.spin, shift)),
                       now, false);
 }

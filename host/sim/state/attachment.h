@@ -8,7 +8,7 @@
 /* A slot, a collider or a ball that a driver has. */
 typedef struct Member {
     int index;
-    bool obeys;          /* Another pin may have taken it since. */
+    bool is_active;      /* Another pin may have taken it since. */
     double inverse_mass; /* when it is free */
     Vec3 arm;            /* from the pivot, before the path turns it */
 } Member;
@@ -22,14 +22,15 @@ typedef struct Attachment {
     char name[64];
     Interval life;
     Trajectory trajectory;
-    bool is_scenes; /* as the scene gave it, and not a caller */
+    bool is_from_scene; /* as the scene gave it, and not a caller */
     bool has_selected;
-    bool has_moved; /* It has had a path, so the device places its members. */
-    bool is_holding;
-    uint64_t rank; /* The highest gets a vertex that several have; 0 until it first takes hold. */
-    Vec3 home;     /* the pivot, as it took hold */
-    Vec3 lever;    /* from the members' middle to there */
-    Vec3 origin;   /* what the path's positions are added to */
+    bool had_path; /* It has had a path, so the device places its members. */
+    bool is_attached;
+    uint64_t
+        priority; /* The highest gets a vertex that several have; 0 until it first takes hold. */
+    Vec3 start_pivot;       /* the pivot, as it took hold */
+    Vec3 pivot_offset;      /* from the members' middle to there */
+    Vec3 origin;            /* what the path's positions are added to */
     Quaternion orientation; /* of a collider, before the path turns it */
     ARRAY(Member) members;
     ARRAY(uint32_t) vertices; /* of the world */

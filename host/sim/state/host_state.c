@@ -15,20 +15,20 @@ void attachments_free(HostState *host_state)
 void host_state_free(HostState *host_state)
 {
     attachments_free(host_state);
-    free(host_state->weather.items);
+    free(host_state->environment.items);
     free(host_state->adaptive_substeps.items);
-    free(host_state->calms.items);
-    free(host_state->ball_places.items);
+    free(host_state->rest_frames.items);
+    free(host_state->ball_positions.items);
     *host_state = (HostState){0};
 }
 
 BaizeStatus host_state_copy(const HostState *from, HostState *to, BaizeError *error)
 {
-    *to = (HostState){.pin_count = from->pin_count, .last_rank = from->last_rank};
-    TRY(ARRAY_APPEND(to->weather, from->weather, error));
+    *to = (HostState){.pin_count = from->pin_count, .last_priority = from->last_priority};
+    TRY(ARRAY_APPEND(to->environment, from->environment, error));
     TRY(ARRAY_APPEND(to->adaptive_substeps, from->adaptive_substeps, error));
-    TRY(ARRAY_APPEND(to->calms, from->calms, error));
-    TRY(ARRAY_APPEND(to->ball_places, from->ball_places, error));
+    TRY(ARRAY_APPEND(to->rest_frames, from->rest_frames, error));
+    TRY(ARRAY_APPEND(to->ball_positions, from->ball_positions, error));
     TRY(ARRAY_GROW(to->attachments, from->attachments.count, error));
     for (size_t d = 0; d < from->attachments.count; ++d) {
         TRY(attachment_copy(&from->attachments.items[d], &to->attachments.items[d], error));
@@ -44,8 +44,8 @@ static void mix(uint64_t *hash, const void *data, size_t bytes)
 static void mix_attachment(uint64_t *hash, const Attachment *attachment)
 {
     const BaizePinDef *pin = &attachment->pin;
-    const double numbers[] = {attachment->is_holding,
-                              (double)attachment->rank,
+    const double numbers[] = {attachment->is_attached,
+                              (double)attachment->priority,
                               attachment->life.begin,
                               attachment->life.end,
                               attachment->kind,
@@ -54,14 +54,10 @@ static void mix_attachment(uint64_t *hash, const Attachment *attachment)
                               pin->cloth,
                               pin->select,
                               pin->radius};
-    const Vec3 vectors[] = {attachment->origin,
-                            attachment->home,
-                            attachment->lever,
-                            attachment->orientation.v,
-                            attachment->trajectory.pivot,
-                            splat3(pin->center),
-                            splat3(pin->box_min),
-                            splat3(pin->box_max)};
+    const Vec3 vectors[] = {attachment->origin,           attachment->start_pivot,
+                            attachment->pivot_offset,     attachment->orientation.v,
+                            attachment->trajectory.pivot, splat3(pin->center),
+                            splat3(pin->box_min),         splat3(pin->box_max)};
     mix(hash, numbers, sizeof numbers);
     mix(hash, vectors, sizeof vectors);
     mix(hash, &pin->softness, sizeof pin->softness);
@@ -74,7 +70,7 @@ static void mix_attachment(uint64_t *hash, const Attachment *attachment)
     }
     /* Where a still pin holds them is in the positions. */
     for (size_t m = 0;
-         (attachment->has_moved || is_soft(pin->softness)) && m < attachment->members.count; ++m) {
+         (attachment->had_path || is_soft(pin->softness)) && m < attachment->members.count; ++m) {
         mix(hash, &attachment->members.items[m].arm, sizeof(Vec3));
     }
 }
@@ -82,11 +78,11 @@ static void mix_attachment(uint64_t *hash, const Attachment *attachment)
 uint64_t host_state_hash(const HostState *host_state)
 {
     uint64_t hash = 0;
-    mix(&hash, host_state->weather.items, host_state->weather.count * sizeof(Weather));
+    mix(&hash, host_state->environment.items, host_state->environment.count * sizeof(Environment));
     mix(&hash, host_state->adaptive_substeps.items,
         host_state->adaptive_substeps.count * sizeof(AdaptiveSubsteps));
-    mix(&hash, host_state->calms.items, host_state->calms.count * sizeof(uint32_t));
-    mix(&hash, host_state->ball_places.items, host_state->ball_places.count * sizeof(Vec3));
+    mix(&hash, host_state->rest_frames.items, host_state->rest_frames.count * sizeof(uint32_t));
+    mix(&hash, host_state->ball_positions.items, host_state->ball_positions.count * sizeof(Vec3));
     FOR_ATTACHMENTS (attachment, host_state) {
         mix_attachment(&hash, attachment);
     }

@@ -8,20 +8,21 @@
 #include "model/model.h"
 #include "sim/state/attachment.h"
 
-typedef struct Weather {
+typedef struct Environment {
     double gravity[3];
     double wind[3];
-} Weather;
+} Environment;
 
 /* A scene's substeps, as they follow its load. */
 typedef struct AdaptiveSubsteps {
     uint32_t substeps;
-    uint32_t wanted;             /* from the next frame on */
-    uint32_t frames;             /* since it was last asked whether fewer would do */
-    uint32_t max_needed;         /* in those */
-    uint32_t extra_round_frames; /* frames for which contact still gets its most rounds */
-    uint32_t tolerated;          /* an overload that more substeps did not lessen, in LOAD_UNITS */
-    uint32_t yielding;           /* counts the frames of such, as sim/systems/yielding.c has it */
+    uint32_t wanted;                 /* from the next frame on */
+    uint32_t frames;                 /* since it was last asked whether fewer would do */
+    uint32_t max_needed;             /* in those */
+    uint32_t extra_iteration_frames; /* frames for which contact still gets its most rounds */
+    uint32_t tolerated; /* an overload that more substeps did not lessen, in LOAD_UNITS */
+    uint32_t
+        warning_timer; /* counts the frames of such, as sim/systems/overload_warning.c has it */
 } AdaptiveSubsteps;
 
 /* Fabric starts on its fewest, since a frame that they cannot bear is made again. */
@@ -35,13 +36,13 @@ static inline AdaptiveSubsteps first_substeps(const ScenePlan *scene_plan)
 /* Zeroed, it is empty. */
 typedef struct HostState {
     ARRAY(Attachment) attachments;
-    ARRAY(Weather) weather;                    /* per scene */
+    ARRAY(Environment) environment;            /* per scene */
     ARRAY(AdaptiveSubsteps) adaptive_substeps; /* likewise */
     ARRAY(uint32_t)
-    calms; /* per sleep block: frames in a row that it has lain calm and undisturbed */
-    ARRAY(Vec3) ball_places; /* after the last frame, if there are sleep blocks */
+    rest_frames; /* per sleep block: frames in a row that it has lain calm and undisturbed */
+    ARRAY(Vec3) ball_positions; /* after the last frame, if there are sleep blocks */
     uint32_t pin_count;
-    uint64_t last_rank;
+    uint64_t last_priority;
     /* When something is next taken hold of or let go. */
     double next_frame;
     uint32_t next_substep;

@@ -10,7 +10,7 @@ const Mapping RESCALED[RESCALED_COUNT] = {
 
 enum {
     MOVES,
-    BACKINGS,
+    SUPPORTS,
     BALLS,
     CONTACTS,
     JOINTS,
@@ -85,7 +85,7 @@ bool rescale_scene(const BaizeWorld *world, size_t scene, double ratio, void *co
         for (size_t axis = 0; axis < 3; ++axis) {
             rescale_run(&r, MOVES, axis * stride + first, slots, 1);
         }
-        rescale_run(&r, BACKINGS, SUPPORT_ADVANCE * stride + first, slots, 1);
+        rescale_run(&r, SUPPORTS, SUPPORT_ADVANCE * stride + first, slots, 1);
     }
     for (size_t b = scene_plan->first_ball; b < scene_plan->ball_end; ++b) {
         rescale_record(&r, BALLS, b, BALL);

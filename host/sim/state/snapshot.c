@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-static BaizeStatus keep_buffers(BaizeWorld *world, bool back, BaizeError *error)
+static BaizeStatus back_up_buffers(BaizeWorld *world, bool back, BaizeError *error)
 {
     Backend *backend = world->backend;
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
         TRY(world_has_state(world, buffer) && !backend->is_unused[buffer]
-                ? backend->ops->keep(backend, buffer, back, error)
+                ? backend->ops->back_up(backend, buffer, back, error)
                 : BAIZE_OK);
     }
     return BAIZE_OK;
@@ -40,13 +40,13 @@ size_t snapshot_size(const BaizeWorld *world)
 
 BaizeStatus snapshot_fill(BaizeWorld *world, BaizeSnapshot *snapshot, BaizeError *error)
 {
-    size_t size = snapshot->is_kept ? 0 : snapshot_size(world);
+    size_t size = snapshot->is_on_device ? 0 : snapshot_size(world);
     if (size > snapshot->bytes.count) {
         TRY(ARRAY_GROW(snapshot->bytes, size - snapshot->bytes.count, error));
     }
     snapshot->real_bytes = 0; /* If the copy fails, no world takes what is left. */
-    TRY(snapshot->is_kept ? keep_buffers(world, false, error)
-                          : copy_buffers(world, snapshot->bytes.items, ACCESS_READ, error));
+    TRY(snapshot->is_on_device ? back_up_buffers(world, false, error)
+                               : copy_buffers(world, snapshot->bytes.items, ACCESS_READ, error));
     host_state_free(&snapshot->host_state);
     TRY(host_state_copy(&world->host_state, &snapshot->host_state, error));
     snapshot->scenes = world->identity.hash;
@@ -71,6 +71,7 @@ void *snapshot_buffer(const BaizeWorld *world, BaizeSnapshot *snapshot, BufferId
 BaizeStatus snapshot_load_buffers(BaizeWorld *world, const BaizeSnapshot *snapshot,
                                   BaizeError *error)
 {
-    return snapshot->is_kept ? keep_buffers(world, true, error)
-                             : copy_buffers(world, snapshot->bytes.items, ACCESS_OVERWRITE, error);
+    return snapshot->is_on_device
+               ? back_up_buffers(world, true, error)
+               : copy_buffers(world, snapshot->bytes.items, ACCESS_OVERWRITE, error);
 }

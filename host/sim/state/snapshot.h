@@ -10,7 +10,7 @@ struct BaizeSnapshot {
     uint32_t preroll_frames;
     uint32_t frame;
     uint32_t substep;
-    bool is_kept; /* by its world's back end, and not in `bytes` */
+    bool is_on_device; /* by its world's back end, and not in `bytes` */
     ARRAY(char) bytes;
     HostState host_state;
 };

@@ -92,12 +92,12 @@ StateView state_view(const BaizeWorld *world, BufferId buffer)
                       .stride = (size_t)world->model.stride};
     if (info->per == PER_SLOT || info->per == PLANES) {
         view.items = order->slots.count;
-        view.places = order->slots.items;
+        view.indices = order->slots.items;
     } else if (info->per == PER_TRIANGLE) {
         view.items = order->triangles.count;
-        view.places = order->triangles.items;
+        view.indices = order->triangles.items;
     } else if (info->per == PER_SPRING || info->per == PER_STITCH) {
-        view.places = info->per == PER_SPRING ? order->springs.items : order->stitches.items;
+        view.indices = info->per == PER_SPRING ? order->springs.items : order->stitches.items;
     } else if (info->per == PER_RECORD) {
         view.items = world->backend->buffer_bytes[buffer] / (view.numbers * view.number_bytes);
     }

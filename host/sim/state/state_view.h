@@ -17,8 +17,8 @@ size_t zeroed_records(const BaizeWorld *world, BufferId buffer);
 typedef struct StateView {
     Dimension per;
     size_t items;
-    const int *places; /* of each item in the buffer; NULL if they are in order */
-    size_t numbers;    /* in each item: Reals, or words */
+    const int *indices; /* of each item in the buffer; NULL if they are in order */
+    size_t numbers;     /* in each item: Reals, or words */
     size_t number_bytes;
     size_t stride;
 } StateView;
@@ -29,8 +29,8 @@ StateView state_view(const BaizeWorld *world, BufferId buffer);
 /* The index in the buffer of an item's number `k`. */
 static inline size_t state_index(const StateView *view, size_t item, size_t k)
 {
-    size_t place = view->places != NULL ? (size_t)view->places[item] : item;
-    return view->per == PLANES         ? k * view->stride + place
-           : view->per == PER_TRIANGLE ? TRIANGLE_AT(place, view->numbers, k)
-                                       : place * view->numbers + k;
+    size_t index = view->indices != NULL ? (size_t)view->indices[item] : item;
+    return view->per == PLANES         ? k * view->stride + index
+           : view->per == PER_TRIANGLE ? TRIANGLE_AT(index, view->numbers, k)
+                                       : index * view->numbers + k;
 }

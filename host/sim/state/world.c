@@ -51,7 +51,7 @@ BaizeStatus world_launch(BaizeWorld *world, const Pass *pass, Work work, BaizeEr
     return BAIZE_OK;
 }
 
-BaizeStatus world_launch_apart(BaizeWorld *world, const Pass *pass, BaizeError *error)
+BaizeStatus world_launch_on_demand(BaizeWorld *world, const Pass *pass, BaizeError *error)
 {
     TRY(world->backend->ops->prepare(world->backend, pass, error));
     return world_launch(world, pass, world_work(world, pass), error);
@@ -84,8 +84,8 @@ BaizeStatus world_reserve(BaizeWorld *world, BufferId buffer, size_t count, Baiz
     return BAIZE_OK;
 }
 
-BaizeStatus world_refill(BaizeWorld *world, BufferId buffer, const void *records, size_t count,
-                         BaizeError *error)
+BaizeStatus world_write(BaizeWorld *world, BufferId buffer, const void *records, size_t count,
+                        BaizeError *error)
 {
     TRY(world_reserve(world, buffer, count, error));
     return backend_write(world->backend, buffer, records, count, error);
@@ -231,7 +231,7 @@ BaizeStatus world_read_vectors(BaizeWorld *world, BufferId buffer, int first_pla
     return world_read_planes(world, buffer, first_plane, false, world->vectors.items, error);
 }
 
-BaizeStatus world_read_into_vectors(BaizeWorld *world, BaizeError *error)
+BaizeStatus world_read_positions(BaizeWorld *world, BaizeError *error)
 {
     TRY(world_read_vectors(world, BUFFER_position, 0, error));
     return world_read_planes(world, BUFFER_low, 0, true, world->vectors.items, error);

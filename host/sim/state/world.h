@@ -12,18 +12,18 @@ typedef struct Force {
 } Force;
 
 /* An event, and what orders it among those of its time. */
-typedef struct Logged {
+typedef struct LoggedEvent {
     BaizeEvent event;
     double substep;
     double island;
     size_t place;
-} Logged;
+} LoggedEvent;
 
-typedef struct Log {
-    ARRAY(Logged) events;  /* of the last frame */
-    ARRAY(Logged) callers; /* strikes, for the next */
-    unsigned room;         /* on the device */
-} Log;
+typedef struct EventLog {
+    ARRAY(LoggedEvent) events;  /* of the last frame */
+    ARRAY(LoggedEvent) pending; /* strikes, for the next */
+    unsigned capacity;          /* on the device */
+} EventLog;
 
 /* What baize_world_has_settled has seen. */
 typedef struct RestMonitor {
@@ -34,10 +34,10 @@ typedef struct RestMonitor {
 } RestMonitor;
 
 /* The first try at a frame that was then made again for an overload. */
-typedef struct FirstTry {
+typedef struct FirstAttempt {
     uint32_t substeps; /* 0 if there has been none */
     double overload;
-} FirstTry;
+} FirstAttempt;
 
 /* Zeroed, it is that of a world in which nothing can sleep. */
 typedef struct Sleep {
@@ -50,10 +50,10 @@ typedef struct Sleep {
     ARRAY(SleepBlock) sleep_blocks;
     ARRAY(Bvh) bvhs;
 
-    ARRAY(bool) left_out; /* per sleep block, as the tasks now are */
-    int frozen_blocks;    /* how many those are */
+    ARRAY(bool) skipped; /* per sleep block, as the tasks now are */
+    int frozen_blocks;   /* how many those are */
     bool is_frozen;
-    uint32_t wakings; /* times that the frame under way has been begun again */
+    uint32_t wake_retries; /* times that the frame under way has been begun again */
 } Sleep;
 
 /* Where the buffers have things, in the order of the scenes: see state_view.h. */
@@ -73,15 +73,15 @@ struct BaizeWorld {
     StateOrder order;
     HostState host_state;
     Sleep sleep;
-    Log log;
+    EventLog log;
     RestMonitor rest_monitor;
-    BaizeSnapshot *start; /* to run the frame again from, if it has to be */
-    bool has_start;
-    ARRAY(FirstTry) trials; /* per scene, in this frame */
-    int filter_rounds;      /* the most of any scene, in this frame */
-    int relaxations;        /* likewise */
+    BaizeSnapshot *frame_start; /* to run the frame again from, if it has to be */
+    bool has_frame_start;
+    ARRAY(FirstAttempt) first_attempts; /* per scene, in this frame */
+    int filter_rounds;                  /* the most of any scene, in this frame */
+    int contact_iterations;             /* likewise */
     unsigned pair_capacity;
-    bool has_lists;      /* of contact pairs, which fit the state */
+    bool has_pair_lists; /* of contact pairs, which fit the state */
     ARRAY(Force) forces; /* of the last frame, as force_sums has them */
     BaizeWorldInfo info;
     BaizeKernelTime times[KERNEL_COUNT];
@@ -110,7 +110,7 @@ Work world_work(const BaizeWorld *world, const Pass *pass);
 /* Launches a pass that is part of stepping, and adds it to the profile. */
 BaizeStatus world_launch(BaizeWorld *world, const Pass *pass, Work work, BaizeError *error);
 /* Likewise one that is no part of a substep, and may not have been prepared. */
-BaizeStatus world_launch_apart(BaizeWorld *world, const Pass *pass, BaizeError *error);
+BaizeStatus world_launch_on_demand(BaizeWorld *world, const Pass *pass, BaizeError *error);
 /* Of a kernel that always has exactly one. */
 Pass *world_pass(BaizeWorld *world, KernelId kernel);
 BaizeStatus world_set_tasks(BaizeWorld *world, KernelId kernel, int first, int end,
@@ -118,8 +118,8 @@ BaizeStatus world_set_tasks(BaizeWorld *world, KernelId kernel, int first, int e
 /* backend_reserve; and then with backend_write, of records or of zeros. They keep the world's count
  * of bytes. */
 BaizeStatus world_reserve(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error);
-BaizeStatus world_refill(BaizeWorld *world, BufferId buffer, const void *records, size_t count,
-                         BaizeError *error);
+BaizeStatus world_write(BaizeWorld *world, BufferId buffer, const void *records, size_t count,
+                        BaizeError *error);
 BaizeStatus world_clear(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error);
 /* In mapped buffers. */
 Vec3 world_slot_vector(const BaizeWorld *world, const void *planes, int slot);
@@ -142,7 +142,7 @@ double world_substep_seconds(const BaizeWorld *world, size_t scene);
 BaizeStatus world_wake_balls(BaizeWorld *world, size_t scene, BaizeError *error);
 
 /* Puts the precise positions of the model's vertices in world->vectors. */
-BaizeStatus world_read_into_vectors(BaizeWorld *world, BaizeError *error);
+BaizeStatus world_read_positions(BaizeWorld *world, BaizeError *error);
 /* Puts three planes of a buffer there instead. */
 BaizeStatus world_read_vectors(BaizeWorld *world, BufferId buffer, int first_plane,
                                BaizeError *error);

@@ -7,11 +7,11 @@
 
 BaizeStatus rewind_create(BaizeWorld *world, BaizeError *error)
 {
-    world->start = calloc(1, sizeof *world->start);
-    if (world->start == NULL) {
+    world->frame_start = calloc(1, sizeof *world->frame_start);
+    if (world->frame_start == NULL) {
         return FAIL_MEMORY(error);
     }
-    world->start->is_kept = true;
+    world->frame_start->is_on_device = true;
     world->info.buffer_bytes += snapshot_size(world);
     return BAIZE_OK;
 }
@@ -34,7 +34,7 @@ BaizeStatus rewind_host_state(BaizeWorld *world, const HostState *host_state,
     host_state_free(status == BAIZE_OK ? &world->host_state : &copy);
     TRY(status);
     world->host_state = copy;
-    world->has_lists = false;
+    world->has_pair_lists = false;
     return forces_collect(world, false, error);
 }
 

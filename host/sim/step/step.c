@@ -40,7 +40,7 @@ BaizeStatus step_plan(BaizeWorld *world, BaizeError *error)
     world->info.substep = world->model.substeps;
     for (size_t launch = 0; launch < world->substep.count; ++launch) {
         const Pass *pass = &world->substep.items[launch];
-        TRY(pass->tasks > 0 ? world_launch_apart(world, pass, error) : BAIZE_OK);
+        TRY(pass->tasks > 0 ? world_launch_on_demand(world, pass, error) : BAIZE_OK);
         world->info.launches +=
             pass->tasks > 0 && KERNEL_INFO[pass->kernel].stage != STAGE_FRAME_START;
     }
@@ -58,7 +58,7 @@ static bool is_due(const BaizeWorld *world, const Pass *pass)
     case STAGE_MESH_FILTER:
         return pass->round < world->filter_rounds;
     case STAGE_CONTACT_ROUNDS:
-        return pass->round < world->relaxations;
+        return pass->round < world->contact_iterations;
     case STAGE_SHOTS:
     case STAGE_BALLS:
         return world->info.preroll_frames == 0;
@@ -109,11 +109,11 @@ BaizeStatus step_begin_substep(BaizeWorld *world, BaizeError *error)
         TRY(substeps_begin_frame(world, error));
         sleep_begin_frame(world);
     }
-    if (world->start != NULL && !world->has_start) {
+    if (world->frame_start != NULL && !world->has_frame_start) {
         TRY(sleep_thaw(world, error));
-        TRY(snapshot_fill(world, world->start, error));
-        world->has_start = true;
-        memset(world->trials.items, 0, world->trials.count * sizeof(FirstTry));
+        TRY(snapshot_fill(world, world->frame_start, error));
+        world->has_frame_start = true;
+        memset(world->first_attempts.items, 0, world->first_attempts.count * sizeof(FirstAttempt));
     }
     return sleep_freeze(world, error);
 }
@@ -145,9 +145,9 @@ BaizeStatus step_end_substep(BaizeWorld *world, bool *is_rewound, BaizeError *er
     world->info.preroll_frames -= is_preroll;
     world->info.frame += !is_preroll;
     TRY(review_frame(world, is_preroll, is_rewound, error));
-    world->has_start = *is_rewound;
+    world->has_frame_start = *is_rewound;
     if (*is_rewound) {
-        return rewind_to(world, world->start, error);
+        return rewind_to(world, world->frame_start, error);
     }
     TRY(warn_of_first_tear(world, error));
     TRY(forces_collect(world, !is_preroll, error));

@@ -104,13 +104,13 @@ static void attach(const Update *update, Attachment *attachment, double now)
     FOR_MEMBERS (member, attachment) {
         if (attachment->kind == BAIZE_DRIVEN_PIN) {
             member->arm = slot_position(update, member->index);
-            member->obeys = true;
-            double share = 1 / (double)attachment->members.count;
-            middle = add_scaled(middle, member->arm, share);
+            member->is_active = true;
+            double weight = 1 / (double)attachment->members.count;
+            middle = add_scaled(middle, member->arm, weight);
             move = add_scaled(move,
                               world_slot_vector(world, update->data[MAPPING_MOVE], member->index),
-                              share / (attachment->trajectory.rate *
-                                       world_substep_seconds(world, (size_t)attachment->scene)));
+                              weight / (attachment->trajectory.rate *
+                                        world_substep_seconds(world, (size_t)attachment->scene)));
         } else if (attachment->kind == BAIZE_DRIVEN_BALL) {
             Ball ball = world_ball(world, update->data[MAPPING_BALLS], (size_t)member->index);
             middle = member->arm = add(splat3(ball.position), splat3(ball.low));
@@ -125,21 +125,22 @@ static void attach(const Update *update, Attachment *attachment, double now)
         }
     }
     /* A pivot is given for the first time, and then goes with the members. */
-    if (attachment->rank == 0) {
-        attachment->lever =
+    if (attachment->priority == 0) {
+        attachment->pivot_offset =
             attachment->trajectory.has_pivot ? sub(attachment->trajectory.pivot, middle) : zero3();
     }
-    attachment->is_holding = true;
-    attachment->rank = ++world->host_state.last_rank;
-    attachment->home = add(middle, attachment->lever);
-    attachment_anchor(attachment, attachment->home, move, now, now == 0 && attachment->is_scenes);
+    attachment->is_attached = true;
+    attachment->priority = ++world->host_state.last_priority;
+    attachment->start_pivot = add(middle, attachment->pivot_offset);
+    attachment_anchor(attachment, attachment->start_pivot, move, now,
+                      now == 0 && attachment->is_from_scene);
 }
 
 static BaizeStatus visit_attachments(const Update *update, bool with_paths, BaizeError *error)
 {
     HostState *host_state = &update->world->host_state;
     FOR_ATTACHMENTS (attachment, host_state) {
-        if ((attachment->has_moved || attachment->pin.follows) != with_paths) {
+        if ((attachment->had_path || attachment->pin.follows) != with_paths) {
             continue;
         }
         double now = scene_now(update->world, attachment->scene);
@@ -149,14 +150,14 @@ static BaizeStatus visit_attachments(const Update *update, bool with_paths, Baiz
             next = HUGE_VAL;
         }
         bool due = attachment_is_due(attachment, now, &next) && attachment->members.count > 0;
-        if (due != attachment->is_holding && attachment->kind != BAIZE_DRIVEN_BALL &&
+        if (due != attachment->is_attached && attachment->kind != BAIZE_DRIVEN_BALL &&
             update->world->model.patch_count > 0) {
             ((ContactFlags *)update->data[MAPPING_BVHS])[attachment->scene].is_stale = true;
         }
-        if (due && !attachment->is_holding) {
+        if (due && !attachment->is_attached) {
             attach(update, attachment, now);
         }
-        attachment->is_holding = due;
+        attachment->is_attached = due;
         double ticks = update->world->model.scene_plans.items[attachment->scene].substeps;
         double frame = floor(next / ticks);
         double substep =
@@ -179,13 +180,13 @@ static void pin_members(const Update *update, Attachment *attachment)
     Motion motion = attachment_motion(attachment, scene_now(world, attachment->scene));
     FOR_MEMBERS (member, attachment) {
         size_t slot = (size_t)member->index;
-        bool obeyed = member->obeys;
-        member->obeys = !update->marks[slot];
+        bool was_active = member->is_active;
+        member->is_active = !update->marks[slot];
         update->marks[slot] = true;
-        if (!member->obeys) {
+        if (!member->is_active) {
             continue;
         }
-        if (!obeyed && !is_soft(attachment->pin.softness)) {
+        if (!was_active && !is_soft(attachment->pin.softness)) {
             member->arm = rotated(undoing(motion.orientation),
                                   sub(slot_position(update, member->index), motion.at.high));
         }
@@ -219,10 +220,10 @@ BaizeStatus attachments_unpin(BaizeWorld *world, BaizeError *error)
     return world->backend->ops->unmap(world->backend, BUFFER_inverse_mass, data, error);
 }
 
-static int compare_ranks(const void *first, const void *second)
+static int compare_priorities(const void *first, const void *second)
 {
-    uint64_t a = (*(const Attachment *const *)first)->rank;
-    uint64_t b = (*(const Attachment *const *)second)->rank;
+    uint64_t a = (*(const Attachment *const *)first)->priority;
+    uint64_t b = (*(const Attachment *const *)second)->priority;
     return (a < b) - (a > b);
 }
 
@@ -240,11 +241,11 @@ static BaizeStatus update_in(const Update *update, Attachment **pins, BaizeError
         FOR_MEMBERS (member, attachment) {
             member->inverse_mass = 0;
         }
-        if (attachment->kind == BAIZE_DRIVEN_PIN && attachment->is_holding) {
+        if (attachment->kind == BAIZE_DRIVEN_PIN && attachment->is_attached) {
             pins[count++] = attachment;
         }
     }
-    qsort(pins, count, sizeof(Attachment *), compare_ranks);
+    qsort(pins, count, sizeof(Attachment *), compare_priorities);
     for (size_t p = 0; p < count; ++p) {
         pin_members(update, pins[p]);
     }
@@ -281,7 +282,7 @@ BaizeStatus attachments_update(BaizeWorld *world, BaizeError *error)
 static BaizeStatus add_attachment(BaizeWorld *world, Attachment *attachment,
                                   const BaizePathDef *path, BaizeStatus status, BaizeError *error)
 {
-    attachment->has_moved = path != NULL;
+    attachment->had_path = path != NULL;
     attachment->orientation = quaternion(zero3(), 1);
     if (status == BAIZE_OK) {
         status = trajectory_create(path, world->model.scene_plans.items[attachment->scene].rate,
@@ -333,7 +334,7 @@ BaizeStatus attachments_add_body(BaizeWorld *world, BaizeDriven kind, uint32_t i
         .kind = kind, .index = index, .life = {0, HUGE_VAL}, .has_selected = true};
     attachment.scene = body_scene(&world->model, kind, index);
     BaizeStatus status =
-        ARRAY_PUSH(attachment.members, ((Member){.index = (int)index, .obeys = true}), error);
+        ARRAY_PUSH(attachment.members, ((Member){.index = (int)index, .is_active = true}), error);
     return add_attachment(world, &attachment, path, status, error);
 }
 
@@ -363,10 +364,11 @@ BaizeStatus attachments_create(BaizeWorld *world, const BaizeScene *const *scene
 {
     uint32_t first_cloth = 0;
     for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
-        Weather weather;
-        memcpy(weather.gravity, baize_scene_def(scenes[s])->gravity, sizeof weather.gravity);
-        memcpy(weather.wind, baize_scene_air(scenes[s])->wind, sizeof weather.wind);
-        TRY(ARRAY_PUSH(world->host_state.weather, weather, error));
+        Environment environment;
+        memcpy(environment.gravity, baize_scene_def(scenes[s])->gravity,
+               sizeof environment.gravity);
+        memcpy(environment.wind, baize_scene_air(scenes[s])->wind, sizeof environment.wind);
+        TRY(ARRAY_PUSH(world->host_state.environment, environment, error));
         TRY(ARRAY_PUSH(world->host_state.adaptive_substeps,
                        first_substeps(&world->model.scene_plans.items[s]), error));
         for (uint32_t p = 0; p < baize_scene_pin_count(scenes[s]); ++p) {
@@ -379,11 +381,11 @@ BaizeStatus attachments_create(BaizeWorld *world, const BaizeScene *const *scene
         TRY(add_scene_bodies(world, scenes[s], world->model.scene_plans.items[s], error));
     }
     size_t sleep_blocks = world->model.sleep_block_plans.count;
-    TRY(ARRAY_GROW(world->host_state.calms, sleep_blocks, error));
-    TRY(ARRAY_GROW(world->host_state.ball_places, sleep_blocks > 0 ? world->info.ball_count : 0,
+    TRY(ARRAY_GROW(world->host_state.rest_frames, sleep_blocks, error));
+    TRY(ARRAY_GROW(world->host_state.ball_positions, sleep_blocks > 0 ? world->info.ball_count : 0,
                    error));
     FOR_ATTACHMENTS (attachment, &world->host_state) {
-        attachment->is_scenes = true;
+        attachment->is_from_scene = true;
     }
     return attachments_update(world, error);
 }

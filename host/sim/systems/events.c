@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#define MIN_ROOM 256
+#define MIN_CAPACITY 256
 
 const char *baize_event_name(BaizeEventKind kind)
 {
@@ -20,26 +20,26 @@ const BaizeEvent *baize_world_event(const BaizeWorld *world, uint32_t index)
 
 static BaizeStatus empty_log(BaizeWorld *world, BaizeError *error)
 {
-    TRY(world_reserve(world, BUFFER_events, world->log.room, error));
-    return world_refill(world, BUFFER_event_count, &(EventCount){0, world->log.room}, 1, error);
+    TRY(world_reserve(world, BUFFER_events, world->log.capacity, error));
+    return world_write(world, BUFFER_event_count, &(EventCount){0, world->log.capacity}, 1, error);
 }
 
 BaizeStatus events_reset(BaizeWorld *world, BaizeError *error)
 {
-    Log *log = &world->log;
-    log->events.count = log->callers.count = 0;
-    world->has_start = false;
+    EventLog *log = &world->log;
+    log->events.count = log->pending.count = 0;
+    world->has_frame_start = false;
     if (!world->model.keeps_events) {
         return BAIZE_OK;
     }
-    log->room = log->room > MIN_ROOM ? log->room : MIN_ROOM;
+    log->capacity = log->capacity > MIN_CAPACITY ? log->capacity : MIN_CAPACITY;
     return empty_log(world, error);
 }
 
 static int compare_events(const void *first, const void *second)
 {
-    const Logged *a = first;
-    const Logged *b = second;
+    const LoggedEvent *a = first;
+    const LoggedEvent *b = second;
     const double keys[][2] = {{a->event.scene, b->event.scene},
                               {a->event.time, b->event.time},
                               {a->substep, b->substep},
@@ -56,17 +56,17 @@ static int compare_events(const void *first, const void *second)
 static BaizeStatus read_events(BaizeWorld *world, const void *data, unsigned count,
                                BaizeError *error)
 {
-    Log *log = &world->log;
+    EventLog *log = &world->log;
     log->events.count = 0;
-    TRY(ARRAY_APPEND(log->events, log->callers, error));
-    log->callers.count = 0;
+    TRY(ARRAY_APPEND(log->events, log->pending, error));
+    log->pending.count = 0;
     for (unsigned i = 0; i < count; ++i) {
         Event event;
         backend_read_record(world->backend, data, i, &event, sizeof event);
         const ScenePlan *scene_plan = &world->model.scene_plans.items[(size_t)event.scene];
         double substeps = world->host_state.adaptive_substeps.items[(size_t)event.scene].substeps;
         double rate = scene_plan->fps * substeps;
-        Logged logged = {
+        LoggedEvent logged = {
             {(BaizeEventKind)event.kind,
              (uint32_t)event.scene,
              (int32_t)event.ball,
@@ -80,14 +80,14 @@ static BaizeStatus read_events(BaizeWorld *world, const void *data, unsigned cou
         TRY(ARRAY_PUSH(log->events, logged, error));
     }
     if (log->events.count > 0) {
-        qsort(log->events.items, log->events.count, sizeof(Logged), compare_events);
+        qsort(log->events.items, log->events.count, sizeof(LoggedEvent), compare_events);
     }
     return BAIZE_OK;
 }
 
 BaizeStatus events_collect(BaizeWorld *world, bool *overflowed, BaizeError *error)
 {
-    Log *log = &world->log;
+    EventLog *log = &world->log;
     if (!world->model.keeps_events) {
         return BAIZE_OK;
     }
@@ -95,17 +95,17 @@ BaizeStatus events_collect(BaizeWorld *world, bool *overflowed, BaizeError *erro
     void *data[COUNT_OF(mappings)];
     TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
     unsigned count = ((const EventCount *)data[0])->count;
-    *overflowed = *overflowed || count > log->room;
+    *overflowed = *overflowed || count > log->capacity;
     TRY(backend_unmap(world->backend, mappings, COUNT_OF(mappings), data,
                       *overflowed ? BAIZE_OK : read_events(world, data[1], count, error), error));
-    if (count > log->room) {
-        log->room = count < UINT32_MAX / 2 ? 2 * count : count;
+    if (count > log->capacity) {
+        log->capacity = count < UINT32_MAX / 2 ? 2 * count : count;
     }
     return empty_log(world, error);
 }
 
-void events_free(Log *log)
+void events_free(EventLog *log)
 {
     free(log->events.items);
-    free(log->callers.items);
+    free(log->pending.items);
 }

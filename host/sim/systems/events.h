@@ -7,4 +7,4 @@
 BaizeStatus events_reset(BaizeWorld *world, BaizeError *error);
 /* At a frame's end, as pair_lists_check_capacity. It keeps no events once *overflowed is set. */
 BaizeStatus events_collect(BaizeWorld *world, bool *overflowed, BaizeError *error);
-void events_free(Log *log);
+void events_free(EventLog *log);

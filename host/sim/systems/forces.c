@@ -1,6 +1,6 @@
 #include "sim/systems/forces.h"
 
-BaizeStatus forces_collect(BaizeWorld *world, bool keeping, BaizeError *error)
+BaizeStatus forces_collect(BaizeWorld *world, bool keeps_sums, BaizeError *error)
 {
     if (world->forces.count == 0) {
         return BAIZE_OK;
@@ -12,7 +12,7 @@ BaizeStatus forces_collect(BaizeWorld *world, bool keeping, BaizeError *error)
         for (int axis = 0; axis < 3; ++axis) {
             const unsigned *words = sums[i].force[axis];
             double units = (double)(int64_t)((uint64_t)words[1] << 32 | words[0]);
-            world->forces.items[i].xyz[axis] = keeping ? units * FORCE_UNIT : 0;
+            world->forces.items[i].xyz[axis] = keeps_sums ? units * FORCE_UNIT : 0;
         }
         sums[i] = (ForceSum){0};
     }

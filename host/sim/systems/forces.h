@@ -5,4 +5,4 @@
 
 /* Takes the frame's sums from the device; or with `keeping` false, throws
  * them away. */
-BaizeStatus forces_collect(BaizeWorld *world, bool keeping, BaizeError *error);
+BaizeStatus forces_collect(BaizeWorld *world, bool keeps_sums, BaizeError *error);

@@ -17,7 +17,7 @@ BaizeStatus sleep_create(BaizeWorld *world, BaizeError *error)
     TRY(ARRAY_APPEND(sleep->tile_slots, model->tile_slots, error));
     TRY(ARRAY_APPEND(sleep->sleep_blocks, model->sleep_blocks, error));
     TRY(ARRAY_APPEND(sleep->bvhs, model->bvhs, error));
-    return ARRAY_GROW(sleep->left_out, model->sleep_blocks.count, error);
+    return ARRAY_GROW(sleep->skipped, model->sleep_blocks.count, error);
 }
 
 void sleep_free(Sleep *sleep)
@@ -29,12 +29,12 @@ void sleep_free(Sleep *sleep)
     free(sleep->tile_slots.items);
     free(sleep->sleep_blocks.items);
     free(sleep->bvhs.items);
-    free(sleep->left_out.items);
+    free(sleep->skipped.items);
 }
 
-static bool are_left_out(const BaizeWorld *world, int first_sleep_block, int last_block)
+static bool are_skipped(const BaizeWorld *world, int first_sleep_block, int last_block)
 {
-    while (first_sleep_block <= last_block && world->sleep.left_out.items[first_sleep_block]) {
+    while (first_sleep_block <= last_block && world->sleep.skipped.items[first_sleep_block]) {
         ++first_sleep_block;
     }
     return first_sleep_block > last_block;
@@ -51,7 +51,7 @@ static bool slots_sleep(const BaizeWorld *world, int cloth, int first, int count
         last += across - 1 - (last - plan->ints.first_slot) % across;
     }
     return plan->sleep_block_count > 0 &&
-           are_left_out(world, block_of_slot(plan, first), block_of_slot(plan, last));
+           are_skipped(world, block_of_slot(plan, first), block_of_slot(plan, last));
 }
 
 static bool window_sleeps(const BaizeWorld *world, Window window)
@@ -61,8 +61,8 @@ static bool window_sleeps(const BaizeWorld *world, Window window)
     for (int y = window.y; sleeps && y < window.y + window.height; ++y) {
         int first =
             plan->ints.first_slot + GRID_SLOT(GRID_BLOCKS(plan->ints.columns), window.x, y, 0);
-        sleeps = are_left_out(world, block_of_slot(plan, first),
-                              block_of_slot(plan, first + window.width - 1));
+        sleeps = are_skipped(world, block_of_slot(plan, first),
+                             block_of_slot(plan, first + window.width - 1));
     }
     return sleeps;
 }
@@ -83,8 +83,8 @@ static bool cloth_sleeps(const BaizeWorld *world, int cloth)
 {
     const ClothPlan *plan = &world->model.cloth_plans.items[cloth];
     return plan->sleep_block_count > 0 &&
-           are_left_out(world, plan->first_sleep_block,
-                        plan->first_sleep_block + plan->sleep_block_count - 1);
+           are_skipped(world, plan->first_sleep_block,
+                       plan->first_sleep_block + plan->sleep_block_count - 1);
 }
 
 static bool scene_sleeps(const BaizeWorld *world, int scene)
@@ -97,7 +97,7 @@ static bool scene_sleeps(const BaizeWorld *world, int scene)
         --end; /* a mesh collider's */
     }
     return end > scene_plan->first_sleep_block &&
-           are_left_out(world, scene_plan->first_sleep_block, end - 1);
+           are_skipped(world, scene_plan->first_sleep_block, end - 1);
 }
 
 static int scene_of(const Model *model, int cloth)
@@ -189,16 +189,16 @@ static BaizeStatus append_and_upload(BaizeWorld *world, BaizeError *error)
                 : BAIZE_OK);
     }
     sleep->frozen_blocks = 0;
-    for (size_t b = 0; b < sleep->left_out.count; ++b) {
+    for (size_t b = 0; b < sleep->skipped.count; ++b) {
         SleepBlock block = sleep->sleep_blocks.items[b];
-        TRY(sleep->left_out.items[b] ? ARRAY_PUSH(sleep->sleep_blocks, block, error) : BAIZE_OK);
-        sleep->frozen_blocks += sleep->left_out.items[b];
+        TRY(sleep->skipped.items[b] ? ARRAY_PUSH(sleep->sleep_blocks, block, error) : BAIZE_OK);
+        sleep->frozen_blocks += sleep->skipped.items[b];
     }
-    TRY(world_refill(world, BUFFER_chunks, sleep->chunks.items, sleep->chunks.count, error));
-    TRY(world_refill(world, BUFFER_windows, sleep->windows.items, sleep->windows.count, error));
-    TRY(world_refill(world, BUFFER_tiles, sleep->tiles.items, sleep->tiles.count, error));
-    TRY(world_refill(world, BUFFER_sleep_blocks, sleep->sleep_blocks.items,
-                     sleep->sleep_blocks.count, error));
+    TRY(world_write(world, BUFFER_chunks, sleep->chunks.items, sleep->chunks.count, error));
+    TRY(world_write(world, BUFFER_windows, sleep->windows.items, sleep->windows.count, error));
+    TRY(world_write(world, BUFFER_tiles, sleep->tiles.items, sleep->tiles.count, error));
+    TRY(world_write(world, BUFFER_sleep_blocks, sleep->sleep_blocks.items,
+                    sleep->sleep_blocks.count, error));
     return world->model.patch_count > 0 ? empty_sleeping_lists(world, error) : BAIZE_OK;
 }
 
@@ -211,7 +211,7 @@ static BaizeStatus replan(BaizeWorld *world, BaizeError *error)
     sleep->chunks.count = counts[0];
     sleep->windows.count = counts[1];
     sleep->tiles.count = counts[2];
-    sleep->sleep_blocks.count = sleep->left_out.count;
+    sleep->sleep_blocks.count = sleep->skipped.count;
     return status;
 }
 
@@ -219,7 +219,7 @@ static BaizeStatus launch_on_frozen(BaizeWorld *world, KernelId kernel, BaizeErr
 {
     const Pass pass = {
         kernel, (int)world->sleep.sleep_blocks.count, world->sleep.frozen_blocks, GPU_ITEMS, 0, 0};
-    return pass.tasks > 0 ? world_launch_apart(world, &pass, error) : BAIZE_OK;
+    return pass.tasks > 0 ? world_launch_on_demand(world, &pass, error) : BAIZE_OK;
 }
 
 BaizeStatus sleep_freeze(BaizeWorld *world, BaizeError *error)
@@ -231,8 +231,8 @@ BaizeStatus sleep_freeze(BaizeWorld *world, BaizeError *error)
     bool has_changed = false;
     for (size_t b = 0; b < sleep->sleep_blocks.count; ++b) {
         bool sleeps = block_sleeps(world, (int)b);
-        has_changed = has_changed || sleeps != sleep->left_out.items[b];
-        sleep->left_out.items[b] = sleeps;
+        has_changed = has_changed || sleeps != sleep->skipped.items[b];
+        sleep->skipped.items[b] = sleeps;
     }
     TRY(has_changed ? replan(world, error) : BAIZE_OK);
     sleep->is_frozen = true;
@@ -249,6 +249,6 @@ BaizeStatus sleep_thaw(BaizeWorld *world, BaizeError *error)
 bool block_sleeps(const BaizeWorld *world, int block)
 {
     int scene = world->model.sleep_block_plans.items[block].scene;
-    return world->host_state.calms.items[block] >=
+    return world->host_state.rest_frames.items[block] >=
            world->model.scene_plans.items[scene].calm_frames;
 }

@@ -30,7 +30,7 @@ static BaizeStatus measure_squeeze(BaizeWorld *world, int round, BaizeError *err
     Pass pass = *world_pass(world, KERNEL_find_pairs);
     pass.kernel = KERNEL_measure_squeeze;
     pass.round = round;
-    return world_launch_apart(world, &pass, error);
+    return world_launch_on_demand(world, &pass, error);
 }
 
 BaizeStatus loads_sample(BaizeWorld *world, BaizeError *error)
@@ -45,10 +45,10 @@ static BaizeStatus measure_contact(BaizeWorld *world, Load *loads, BaizeError *e
 {
     Pass jitter = *world_pass(world, KERNEL_apply_impulses);
     jitter.kernel = KERNEL_measure_jitter;
-    TRY(world_launch_apart(world, &jitter, error));
+    TRY(world_launch_on_demand(world, &jitter, error));
     bool is_wanted = world->info.ball_count > 0 || has_driven_collider(world, -1);
     for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
-        is_wanted = is_wanted || substeps_is_firm(world, s);
+        is_wanted = is_wanted || has_contact_substeps(world, s);
     }
     TRY(is_wanted ? measure_squeeze(world, 0, error) : BAIZE_OK);
     void *flags = NULL;
@@ -87,8 +87,8 @@ static void add_strain(const BaizeWorld *world, size_t cloth, ClothStrain strain
         next += level + 1 < model->levels.items + model->scene_plans.items[scene].level_end
                     ? level[1].first_cloth - level->first_cloth
                     : 0;
-        load->with_half =
-            fmax(load->with_half, next->fabric.stiffen_span < WHOLE_STIFFENING ? excess[1] : 0);
+        load->softness_at_half = fmax(load->softness_at_half,
+                                      next->fabric.stiffen_span < WHOLE_STIFFENING ? excess[1] : 0);
     }
     load->cloth =
         fmax(load->limit, fmax(load->softness, load->overstretch)) > worst ? cloth : load->cloth;
@@ -101,7 +101,7 @@ static BaizeStatus measure_strain(BaizeWorld *world, Load *loads, BaizeError *er
     for (size_t p = 0; p < model->passes.count; ++p) {
         const Pass *pass = &model->passes.items[p];
         TRY(pass->kernel == KERNEL_measure_edges || pass->kernel == KERNEL_measure_yarns
-                ? world_launch_apart(world, pass, error)
+                ? world_launch_on_demand(world, pass, error)
                 : BAIZE_OK);
     }
     void *strains = NULL;

@@ -2,16 +2,16 @@
 
 #include "backend/host_lanes.h"
 #include "sim/state/snapshot.h"
+#include "sim/systems/overload_warning.h"
 #include "sim/systems/substeps.h"
 #include "sim/systems/upload.h"
-#include "sim/systems/yielding.h"
 
 #include "kernels/math/fixed_point_sum.h"
 
 /* The share of the particles that may be locked in zones, on average over a frame. */
 #define MAX_LOCKED 0.03
 /* From this share, contact takes more rounds, which cost less than substeps or zones. */
-#define CROWDED 0.002
+#define EXTRA_ITERATION_FRACTION 0.002
 /* Below the firm substeps, the number that may be stuck to a mesh or a pin, which drags them. */
 #define MAX_STUCK 1
 /* Likewise the stitches, for each particle, that a fold may hold open. A stitch pulls before the
@@ -27,18 +27,18 @@
  * can be gripped. */
 #define MIN_PINCH 0.1
 /* Seconds with room to spare, after which it goes down a level. */
-#define PATIENCE 0.1
+#define REDUCE_DELAY 0.1
 
 /* Asks for other substeps: for this frame again, unless its start is from the middle of it. */
-static void ask_for(BaizeWorld *world, size_t scene, uint32_t substeps, bool *again)
+static void request_substeps(BaizeWorld *world, size_t scene, uint32_t substeps, bool *again)
 {
     AdaptiveSubsteps *adaptive = &world->host_state.adaptive_substeps.items[scene];
     adaptive->wanted = substeps;
-    if (substeps != adaptive->substeps && world->start->substep == 0) {
-        AdaptiveSubsteps *at_start = &world->start->host_state.adaptive_substeps.items[scene];
+    if (substeps != adaptive->substeps && world->frame_start->substep == 0) {
+        AdaptiveSubsteps *at_start = &world->frame_start->host_state.adaptive_substeps.items[scene];
         at_start->wanted = substeps;
         at_start->tolerated = adaptive->tolerated;
-        at_start->extra_round_frames = adaptive->extra_round_frames;
+        at_start->extra_iteration_frames = adaptive->extra_iteration_frames;
         *again = true;
     }
 }
@@ -81,53 +81,57 @@ BaizeStatus overload_review(BaizeWorld *world, size_t scene, const Load *load, b
     double jammed =
         (double)load->contact.jammed / adaptive->substeps / scene_plan->particles / MAX_JAMMED;
     double squeeze = (double)load->contact.squeeze / LOAD_UNITS / MAX_SQUEEZE;
-    double depth = substeps_is_firm(world, scene)
+    double depth = has_contact_substeps(world, scene)
                        ? (double)sum_read(load->contact.depths) / LOAD_UNITS /
                              scene_plan->particles / MAX_DEPTH
                        : 0;
     double overload = fmax(fmax(locked, depth), fmax(load->limit, load->ball));
     double tolerated = (double)adaptive->tolerated / LOAD_UNITS;
     bool is_over = overload > fmax(1, 2 * tolerated);
-    FirstTry *trial = &world->trials.items[scene];
+    FirstAttempt *first = &world->first_attempts.items[scene];
     *is_light = false;
     double pinch = (double)load->contact.pinch / LOAD_UNITS / MIN_PINCH;
-    bool had_extra_rounds = adaptive->extra_round_frames > 0;
-    adaptive->extra_round_frames = locked * MAX_LOCKED > CROWDED || pinch > 1 || depth > 1
-                                       ? (uint32_t)ceil(2 * PATIENCE * scene_plan->fps)
-                                       : adaptive->extra_round_frames - had_extra_rounds;
-    TRY(had_extra_rounds != (adaptive->extra_round_frames > 0) ? upload_substeps(world, error)
-                                                               : BAIZE_OK);
-    if (!substeps_is_firm(world, scene) && (is_over || pinch > 1 || jammed > 1)) {
-        ask_for(world, scene, scene_plan->firm_substeps, again);
-    } else if (!substeps_is_firm(world, scene) && stuck > MAX_STUCK) {
-        ask_for(world, scene,
-                (uint32_t)fmin(level_for_excess(world, scene, stuck), scene_plan->firm_substeps),
-                again);
+    bool had_extra_iterations = adaptive->extra_iteration_frames > 0;
+    adaptive->extra_iteration_frames =
+        locked * MAX_LOCKED > EXTRA_ITERATION_FRACTION || pinch > 1 || depth > 1
+            ? (uint32_t)ceil(2 * REDUCE_DELAY * scene_plan->fps)
+            : adaptive->extra_iteration_frames - had_extra_iterations;
+    TRY(had_extra_iterations != (adaptive->extra_iteration_frames > 0)
+            ? upload_substeps(world, error)
+            : BAIZE_OK);
+    if (!has_contact_substeps(world, scene) && (is_over || pinch > 1 || jammed > 1)) {
+        request_substeps(world, scene, scene_plan->firm_substeps, again);
+    } else if (!has_contact_substeps(world, scene) && stuck > MAX_STUCK) {
+        request_substeps(
+            world, scene,
+            (uint32_t)fmin(level_for_excess(world, scene, stuck), scene_plan->firm_substeps),
+            again);
     } else if (load->softness > 1 && adaptive->substeps < finest) {
-        ask_for(world, scene, stiffer_level(model, scene, level, load->cloth), again);
+        request_substeps(world, scene, stiffer_level(model, scene, level, load->cloth), again);
     } else if (squeeze > 1 && adaptive->substeps < finest) {
-        ask_for(world, scene, level_for_excess(world, scene, squeeze), again);
+        request_substeps(world, scene, level_for_excess(world, scene, squeeze), again);
     } else if (is_over && adaptive->substeps < finest) {
-        *trial = trial->substeps > 0 ? *trial : (FirstTry){adaptive->substeps, overload};
-        ask_for(world, scene, level_for_excess(world, scene, overload), again);
+        *first = first->substeps > 0 ? *first : (FirstAttempt){adaptive->substeps, overload};
+        request_substeps(world, scene, level_for_excess(world, scene, overload), again);
     } else if (is_over) {
-        bool is_in_vain = trial->substeps > 0 && overload > trial->overload / 2;
+        bool did_not_help = first->substeps > 0 && overload > first->overload / 2;
         adaptive->tolerated =
-            (uint32_t)(fmin(is_in_vain ? trial->overload : overload, 6e4) * LOAD_UNITS);
-        ask_for(world, scene, is_in_vain ? trial->substeps : finest, again);
-        *trial = (FirstTry){0};
+            (uint32_t)(fmin(did_not_help ? first->overload : overload, 6e4) * LOAD_UNITS);
+        request_substeps(world, scene, did_not_help ? first->substeps : finest, again);
+        *first = (FirstAttempt){0};
     } else {
         adaptive->tolerated = (uint32_t)(fmin(tolerated, overload) * LOAD_UNITS);
         *is_light = overload <= fmax(0.2, 1.25 * tolerated) && squeeze < 0.2 &&
-                    load->with_half < 0.7 &&
+                    load->softness_at_half < 0.7 &&
                     (pinch < 0.5 || adaptive->substeps > scene_plan->firm_substeps);
         if (adaptive->substeps > scene_plan->substeps) {
             adaptive->frames = *is_light ? adaptive->frames + 1 : 0;
-            adaptive->wanted = adaptive->frames >= PATIENCE * scene_plan->fps ? level[1].substeps
-                                                                              : adaptive->wanted;
+            adaptive->wanted = adaptive->frames >= REDUCE_DELAY * scene_plan->fps
+                                   ? level[1].substeps
+                                   : adaptive->wanted;
         }
         *is_light = *is_light && stuck == 0 && jammed < 0.5;
-        return yielding_note(world, scene, load,
+        return overload_warn(world, scene, load,
                              stuck > MAX_STUCK || locked > 1 || load->contact.crushed > 0,
                              fmax(load->limit, load->overstretch) > 1, error);
     }

@@ -1,31 +1,32 @@
 #include "sim/systems/pair_lists.h"
 
-#define MIN_ROOM 16384
-#define MAX_ROOM 0x8000000U
+#define MIN_CAPACITY 16384
+#define MAX_CAPACITY 0x8000000U
 #define PATCH_WORK 4 /* in contact pairs: what a patch costs if it has none yet */
 
 /* Kernels write these before they read them. On a processor, what they never reach takes no memory.
  * Oclgrind takes them for unset unless the host has written them. */
-static BaizeStatus make_room(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error)
+static BaizeStatus reserve_scratch(BaizeWorld *world, BufferId buffer, size_t count,
+                                   BaizeError *error)
 {
     return world->backend->kind == BAIZE_BACKEND_OPENCL
                ? world_clear(world, buffer, count, error)
                : world_reserve(world, buffer, count, error);
 }
 
-static BaizeStatus empty_lists(BaizeWorld *world, unsigned room, BaizeError *error)
+static BaizeStatus empty_lists(BaizeWorld *world, unsigned capacity, BaizeError *error)
 {
-    TRY(make_room(world, BUFFER_contact_pairs, room, error));
-    TRY(make_room(world, BUFFER_pair_reals, room, error));
-    TRY(world_clear(world, BUFFER_pair_gaps, GAP_FIELDS * (size_t)room, error));
+    TRY(reserve_scratch(world, BUFFER_contact_pairs, capacity, error));
+    TRY(reserve_scratch(world, BUFFER_pair_reals, capacity, error));
+    TRY(world_clear(world, BUFFER_pair_gaps, GAP_FIELDS * (size_t)capacity, error));
     /* Each task pads its last group of contacts, in each scene, and its last block. */
-    size_t contacts = room + MAX_LANES * world->model.scene_plans.count +
+    size_t contacts = capacity + MAX_LANES * world->model.scene_plans.count +
                       (MAX_LANES + CONTACT_BLOCK) * (size_t)world->model.impulse_sum_copies;
-    TRY(make_room(world, BUFFER_contact_slots, CONTACT_SLOT_FIELDS * contacts, error));
-    TRY(make_room(world, BUFFER_contact_reals, CONTACT_FIELDS * contacts, error));
+    TRY(reserve_scratch(world, BUFFER_contact_slots, CONTACT_SLOT_FIELDS * contacts, error));
+    TRY(reserve_scratch(world, BUFFER_contact_reals, CONTACT_FIELDS * contacts, error));
     TRY(world_clear(world, BUFFER_patch_lists, world->model.patch_count, error));
-    world->pair_capacity = room;
-    return world_refill(world, BUFFER_pair_capacity, &(PairCapacity){0, room, 0}, 1, error);
+    world->pair_capacity = capacity;
+    return world_write(world, BUFFER_pair_capacity, &(PairCapacity){0, capacity, 0}, 1, error);
 }
 
 BaizeStatus pair_lists_create(BaizeWorld *world, BaizeError *error)
@@ -36,12 +37,12 @@ BaizeStatus pair_lists_create(BaizeWorld *world, BaizeError *error)
     }
     size_t sums = (size_t)model->stride * (size_t)model->impulse_sum_copies;
     TRY(world_clear(world, BUFFER_impulse_sums, sums, error));
-    return empty_lists(world, MIN_ROOM, error);
+    return empty_lists(world, MIN_CAPACITY, error);
 }
 
 /* A processor's workers each add to sums of their own. They get runs of patches with about as many
  * contact pairs, which keeps most particles to one worker's cache. */
-static BaizeStatus share_out_impulses(BaizeWorld *world, BaizeError *error)
+static BaizeStatus balance_contact_tasks(BaizeWorld *world, BaizeError *error)
 {
     const Pass *pass = world_pass(world, KERNEL_solve_contacts);
     const Mapping mappings[] = {{BUFFER_patch_lists, ACCESS_READ}, {BUFFER_chunks, ACCESS_CHANGE}};
@@ -66,7 +67,7 @@ static BaizeStatus share_out_impulses(BaizeWorld *world, BaizeError *error)
 
 BaizeStatus pair_lists_rebuild(BaizeWorld *world, BaizeError *error)
 {
-    if (world->model.patch_count == 0 || world->has_lists) {
+    if (world->model.patch_count == 0 || world->has_pair_lists) {
         return BAIZE_OK;
     }
     TRY(world_clear(world, BUFFER_contact_flags, world->model.scene_plans.count, error));
@@ -78,13 +79,13 @@ BaizeStatus pair_lists_rebuild(BaizeWorld *world, BaizeError *error)
         work.substep = -1;
         TRY(pass->tasks > 0 ? world_launch(world, pass, work, error) : BAIZE_OK);
     }
-    world->has_lists = true;
-    return world->backend->machine.gpu_shape ? BAIZE_OK : share_out_impulses(world, error);
+    world->has_pair_lists = true;
+    return world->backend->machine.gpu_shape ? BAIZE_OK : balance_contact_tasks(world, error);
 }
 
 BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *overflowed, BaizeError *error)
 {
-    world->has_lists = false;
+    world->has_pair_lists = false;
     if (world->model.patch_count == 0) {
         return BAIZE_OK;
     }
@@ -92,15 +93,16 @@ BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *overflowed, Baize
     TRY(world->backend->ops->map(world->backend, BUFFER_pair_capacity, ACCESS_READ, &data, error));
     unsigned used = ((const PairCapacity *)data)->used;
     TRY(world->backend->ops->unmap(world->backend, BUFFER_pair_capacity, data, error));
-    unsigned room = world->pair_capacity;
-    if (used <= room) {
+    unsigned capacity = world->pair_capacity;
+    if (used <= capacity) {
         /* Room is never given back, so this clears out what the lists have grown out of. */
-        return used > room / 4 * 3
-                   ? empty_lists(world, room < MAX_ROOM / 2 ? 2 * room : room, error)
+        return used > capacity / 4 * 3
+                   ? empty_lists(world, capacity < MAX_CAPACITY / 2 ? 2 * capacity : capacity,
+                                 error)
                    : BAIZE_OK;
     }
     TRY(world_check_finite(world, error));
-    if (room == MAX_ROOM) {
+    if (capacity == MAX_CAPACITY) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "in frame %u, more parts of cloth are near to touching than a world can hold; "
                     "raise solver.substeps, or make the cloth thinner",
@@ -108,5 +110,5 @@ BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *overflowed, Baize
     }
     /* Listing stopped as they overflowed, so `used` says little of what they need. */
     *overflowed = true;
-    return empty_lists(world, room < MAX_ROOM / 4 ? 4 * room : MAX_ROOM, error);
+    return empty_lists(world, capacity < MAX_CAPACITY / 4 ? 4 * capacity : MAX_CAPACITY, error);
 }

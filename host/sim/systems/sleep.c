@@ -7,16 +7,16 @@
 #include "sim/systems/freeze.h"
 
 /* Sleep blocks wake this many deep round those that are touched, so that calm ones lie between. */
-#define WAKING_RINGS 2
+#define WAKE_RINGS 2
 #define CLUSTER 32
 
-typedef ARRAY(Bounds) Boxes;
+typedef ARRAY(Bounds) BoundsList;
 
 /* Boxes, with one round each CLUSTER of them. Those that follow each other are mostly near. */
-typedef struct Movers {
-    Boxes boxes;
-    Boxes clusters;
-} Movers;
+typedef struct MovingBounds {
+    BoundsList boxes;
+    BoundsList clusters;
+} MovingBounds;
 
 uint32_t sleep_count_scene(const BaizeWorld *world, size_t scene)
 {
@@ -42,7 +42,7 @@ static void wake_cloth(const Model *model, HostState *host_state, size_t cloth)
 {
     const ClothPlan *plan = &model->cloth_plans.items[cloth];
     for (int b = 0; b < plan->sleep_block_count; ++b) {
-        host_state->calms.items[plan->first_sleep_block + b] = 0;
+        host_state->rest_frames.items[plan->first_sleep_block + b] = 0;
     }
 }
 
@@ -50,12 +50,12 @@ void sleep_wake_scene(BaizeWorld *world, size_t scene)
 {
     const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
     for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
-        world->host_state.calms.items[block] = 0;
+        world->host_state.rest_frames.items[block] = 0;
     }
     sleep_count(world);
 }
 
-static bool is_carried_along(const BaizeWorld *world, const Attachment *pin, Interval frame)
+static bool moves_with_collider(const BaizeWorld *world, const Attachment *pin, Interval frame)
 {
     const PosedPoints *posed = &world->model.followers.items[pin->index];
     const Attachment *carrier = attachments_find(&world->host_state, BAIZE_DRIVEN_COLLIDER,
@@ -73,9 +73,9 @@ void sleep_begin_frame(BaizeWorld *world)
         Interval frame = frame_interval(world, (size_t)attachment->scene, world->info.frame);
         if (attachment->kind == BAIZE_DRIVEN_PIN &&
             (attachment_is_busy(attachment, frame) ||
-             (attachment->is_holding &&
+             (attachment->is_attached &&
               (is_soft(attachment->pin.softness) ||
-               (attachment->pin.follows && is_carried_along(world, attachment, frame)))))) {
+               (attachment->pin.follows && moves_with_collider(world, attachment, frame)))))) {
             wake_cloth(model, &world->host_state, attachment->pin.cloth);
         }
     }
@@ -90,7 +90,7 @@ void sleep_begin_frame(BaizeWorld *world)
     }
 }
 
-static void include(Bounds *bounds, const Bounds *other)
+static void merge_bounds(Bounds *bounds, const Bounds *other)
 {
     for (int axis = 0; axis < 3; ++axis) {
         bounds->low[axis] = fmin(bounds->low[axis], other->low[axis]);
@@ -98,7 +98,7 @@ static void include(Bounds *bounds, const Bounds *other)
     }
 }
 
-static Bounds bounds_round(Vec3 center, Vec3 extent)
+static Bounds bounds_around(Vec3 center, Vec3 extent)
 {
     Bounds bounds;
     vector_put(bounds.low, sub(center, extent));
@@ -106,15 +106,15 @@ static Bounds bounds_round(Vec3 center, Vec3 extent)
     return bounds;
 }
 
-static BaizeStatus add_mover(Movers *movers, Bounds bounds, BaizeError *error)
+static BaizeStatus add_mover(MovingBounds *movers, Bounds bounds, BaizeError *error)
 {
     TRY(movers->boxes.count % CLUSTER == 0 ? ARRAY_PUSH(movers->clusters, bounds, error)
                                            : BAIZE_OK);
-    include(&ARRAY_LAST(movers->clusters), &bounds);
+    merge_bounds(&ARRAY_LAST(movers->clusters), &bounds);
     return ARRAY_PUSH(movers->boxes, bounds, error);
 }
 
-static bool is_touched(const Movers *movers, const Bounds *bounds)
+static bool is_touched(const MovingBounds *movers, const Bounds *bounds)
 {
     for (size_t c = 0; c < movers->clusters.count; ++c) {
         size_t end = bounds_meet(&movers->clusters.items[c], bounds) ? (c + 1) * CLUSTER : 0;
@@ -135,14 +135,14 @@ static Bounds collider_bounds(const Collider *rest, const Attachment *attachment
     double radius = rest->shape == SHAPE_PLANE ? HUGE_VAL : rest->radius;
     Vec3 extent = vec3(radius, radius, radius);
     for (int k = 0; k < 3; ++k) {
-        Vec3 way = scale(rotated(orientation, splat3(rest->axes[k])), rest->half_size[k]);
-        extent = add(extent, vec3(fabs(way.x), fabs(way.y), fabs(way.z)));
+        Vec3 offset = scale(rotated(orientation, splat3(rest->axes[k])), rest->half_size[k]);
+        extent = add(extent, vec3(fabs(offset.x), fabs(offset.y), fabs(offset.z)));
     }
-    return bounds_round(motion.at.high, extent);
+    return bounds_around(motion.at.high, extent);
 }
 
 /* A mesh collider has a sleep block instead. */
-static BaizeStatus add_colliders(const BaizeWorld *world, size_t scene, Movers *movers,
+static BaizeStatus add_colliders(const BaizeWorld *world, size_t scene, MovingBounds *movers,
                                  BaizeError *error)
 {
     Interval frame = frame_interval(world, scene, world->info.frame - 1);
@@ -156,7 +156,7 @@ static BaizeStatus add_colliders(const BaizeWorld *world, size_t scene, Movers *
             Bounds swept = collider_bounds(rest, attachment, frame.begin);
             for (uint32_t k = 1; k <= world->model.scene_plans.items[scene].substeps; ++k) {
                 Bounds bounds = collider_bounds(rest, attachment, frame.begin + k);
-                include(&swept, &bounds);
+                merge_bounds(&swept, &bounds);
             }
             TRY(add_mover(movers, swept, error));
         }
@@ -164,23 +164,23 @@ static BaizeStatus add_colliders(const BaizeWorld *world, size_t scene, Movers *
     return BAIZE_OK;
 }
 
-static BaizeStatus add_balls(BaizeWorld *world, size_t scene, const void *balls, Movers *movers,
-                             BaizeError *error)
+static BaizeStatus add_balls(BaizeWorld *world, size_t scene, const void *balls,
+                             MovingBounds *movers, BaizeError *error)
 {
     const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
     uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
     for (uint32_t b = scene_plan->first_ball; b < scene_plan->ball_end; ++b) {
         Ball ball = world_ball(world, balls, b);
         Vec3 now = splat3(ball.position);
-        Vec3 before = world->host_state.ball_places.items[b];
-        world->host_state.ball_places.items[b] = now;
-        double way = length_of(splat3(ball.move)) * substeps;
-        double roll = length_of(splat3(ball.roll)) * substeps;
-        if (fmax(fmax(way, roll), length_of(sub(now, before))) >= scene_plan->rest_move) {
-            double reach = world->model.free_balls.items[b].radius + way;
-            Bounds swept = bounds_round(now, vec3(reach, reach, reach));
-            Bounds start = bounds_round(before, vec3(reach, reach, reach));
-            include(&swept, &start);
+        Vec3 before = world->host_state.ball_positions.items[b];
+        world->host_state.ball_positions.items[b] = now;
+        double offset = length_of(splat3(ball.move)) * substeps;
+        double spin_travel = length_of(splat3(ball.roll)) * substeps;
+        if (fmax(fmax(offset, spin_travel), length_of(sub(now, before))) >= scene_plan->rest_move) {
+            double reach = world->model.free_balls.items[b].radius + offset;
+            Bounds swept = bounds_around(now, vec3(reach, reach, reach));
+            Bounds start = bounds_around(before, vec3(reach, reach, reach));
+            merge_bounds(&swept, &start);
             TRY(add_mover(movers, swept, error));
         }
     }
@@ -192,11 +192,11 @@ typedef struct Review {
     BaizeWorld *world;
     const void *block_motions;
     const void *balls;
-    Movers movers;
+    MovingBounds movers;
     bool *touched; /* per sleep block */
 } Review;
 
-static Bounds block_bounds(const Review *review, int block, bool *has_stirred)
+static Bounds block_bounds(const Review *review, int block, bool *has_moved)
 {
     BlockMotion motion;
     backend_read_record(review->world->backend, review->block_motions, (size_t)block, &motion,
@@ -207,7 +207,7 @@ static Bounds block_bounds(const Review *review, int block, bool *has_stirred)
         bounds.low[axis] = motion.low[axis] - margin;
         bounds.high[axis] = motion.high[axis] + margin;
     }
-    *has_stirred = motion.stirred > 0;
+    *has_moved = motion.stirred > 0;
     return bounds;
 }
 
@@ -217,9 +217,9 @@ static bool mark_touched(const Review *review, const ScenePlan *scene_plan)
 {
     bool wakes = false;
     for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
-        bool has_stirred = false;
-        Bounds bounds = block_bounds(review, block, &has_stirred);
-        if (!review->touched[block] && (has_stirred || is_touched(&review->movers, &bounds))) {
+        bool has_moved = false;
+        Bounds bounds = block_bounds(review, block, &has_moved);
+        if (!review->touched[block] && (has_moved || is_touched(&review->movers, &bounds))) {
             review->touched[block] = true;
             wakes = wakes || block_sleeps(review->world, block);
         }
@@ -234,9 +234,9 @@ static BaizeStatus gather_blocks(Review *review, const ScenePlan *scene_plan, bo
 {
     review->movers.boxes.count = review->movers.clusters.count = 0;
     for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
-        bool has_stirred = false;
-        Bounds bounds = block_bounds(review, block, &has_stirred);
-        if (sleeping ? review->touched[block] && block_sleeps(review->world, block) : has_stirred) {
+        bool has_moved = false;
+        Bounds bounds = block_bounds(review, block, &has_moved);
+        if (sleeping ? review->touched[block] && block_sleeps(review->world, block) : has_moved) {
             TRY(add_mover(&review->movers, bounds, error));
         }
     }
@@ -245,7 +245,7 @@ static BaizeStatus gather_blocks(Review *review, const ScenePlan *scene_plan, bo
 
 /* The tasks of a mesh fabric are not by place, so it sleeps or wakes whole. So does any cloth that
  * waking a part of has not been enough for. */
-static void spread_through_cloths(const Review *review, size_t scene, bool all)
+static void wake_whole_cloths(const Review *review, size_t scene, bool all)
 {
     const Model *model = &review->world->model;
     for (const ClothPlan *plan = model->cloth_plans.items;
@@ -271,18 +271,20 @@ static BaizeStatus review_scene(Review *review, size_t scene, bool *wakes, Baize
     TRY(add_colliders(world, scene, &review->movers, error));
     TRY(add_balls(world, scene, review->balls, &review->movers, error));
     bool disturbs = mark_touched(review, scene_plan);
-    for (int ring = 0; disturbs && ring < WAKING_RINGS; ++ring) {
+    for (int ring = 0; disturbs && ring < WAKE_RINGS; ++ring) {
         TRY(gather_blocks(review, scene_plan, true, error));
         mark_touched(review, scene_plan);
     }
-    spread_through_cloths(review, scene, world->sleep.wakings > 0);
-    uint32_t *calms = (disturbs ? &world->start->host_state : &world->host_state)->calms.items;
+    wake_whole_cloths(review, scene, world->sleep.wake_retries > 0);
+    uint32_t *rest_frames =
+        (disturbs ? &world->frame_start->host_state : &world->host_state)->rest_frames.items;
     for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
         bool is_mesh_collider = world->model.sleep_block_plans.items[block].cloth >=
                                 (int)world->model.cloth_plans.count;
-        calms[block] = review->touched[block] || is_mesh_collider
-                           ? 0
-                           : calms[block] + (!disturbs && calms[block] < scene_plan->calm_frames);
+        rest_frames[block] =
+            review->touched[block] || is_mesh_collider
+                ? 0
+                : rest_frames[block] + (!disturbs && rest_frames[block] < scene_plan->calm_frames);
     }
     *wakes = *wakes || disturbs;
     return BAIZE_OK;
@@ -300,7 +302,7 @@ BaizeStatus sleep_review(BaizeWorld *world, bool *again, BaizeError *error)
                        SLEEP_BLOCK_ITEMS,
                        SLEEP_BLOCK_ITEMS * BLOCK_MOTION_REALS,
                        0};
-    TRY(world_launch_apart(world, &pass, error));
+    TRY(world_launch_on_demand(world, &pass, error));
     const Mapping mappings[] = {{BUFFER_block_motions, ACCESS_READ}, {BUFFER_balls, ACCESS_READ}};
     void *data[COUNT_OF(mappings)];
     TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
@@ -315,7 +317,7 @@ BaizeStatus sleep_review(BaizeWorld *world, bool *again, BaizeError *error)
     free(review.movers.boxes.items);
     free(review.movers.clusters.items);
     free(review.touched);
-    world->sleep.wakings = *again ? world->sleep.wakings + 1 : 0;
+    world->sleep.wake_retries = *again ? world->sleep.wake_retries + 1 : 0;
     sleep_count(world);
     return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, status, error);
 }

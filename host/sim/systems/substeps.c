@@ -9,13 +9,13 @@
  * stitches crush the folds that they catch into knots. */
 #define SEAM_SETTLING 0.2
 
-bool substeps_is_firm(const BaizeWorld *world, size_t scene)
+bool has_contact_substeps(const BaizeWorld *world, size_t scene)
 {
     return world->host_state.adaptive_substeps.items[scene].substeps >=
            world->model.scene_plans.items[scene].firm_substeps;
 }
 
-bool substeps_is_possible(const Model *model, size_t scene, uint32_t substeps)
+bool substeps_are_allowed(const Model *model, size_t scene, uint32_t substeps)
 {
     const ScenePlan *scene_plan = &model->scene_plans.items[scene];
     return level_for(model, scene, substeps)->substeps == substeps ||
@@ -45,7 +45,7 @@ BaizeStatus substeps_change(BaizeWorld *world, size_t scene, uint32_t substeps, 
 
 /* Pins take hold and let go at a tick, and soft ones and escapes are set for one. The least for
  * rigid springs allows only for the scene's own hard pins, standing still. */
-static bool needs_all(const BaizeWorld *world, size_t scene)
+static bool needs_nominal(const BaizeWorld *world, size_t scene)
 {
     const Model *model = &world->model;
     const ScenePlan *scene_plan = &model->scene_plans.items[scene];
@@ -56,16 +56,15 @@ static bool needs_all(const BaizeWorld *world, size_t scene)
     bool needs = age < scene_plan->depenetration_end;
     FOR_ATTACHMENTS (attachment, &world->host_state) {
         bool is_unforeseen =
-            attachment->kind == BAIZE_DRIVEN_PIN && attachment->is_holding &&
-            ((is_rigid && !attachment->is_scenes) || is_soft(attachment->pin.softness));
+            attachment->kind == BAIZE_DRIVEN_PIN && attachment->is_attached &&
+            ((is_rigid && !attachment->is_from_scene) || is_soft(attachment->pin.softness));
         bool is_busy = is_rigid ? attachment_is_busy(attachment, frame)
                                 : attaches_or_detaches(attachment, frame);
         needs = needs || (attachment->scene == (int)scene && (is_unforeseen || is_busy));
     }
     for (size_t h = 0; is_rigid && h < model->mesh_colliders.count; ++h) {
-        const MeshCollider *mesh_collider = &model->mesh_colliders.items[h];
-        needs = needs ||
-                (mesh_collider->scene == (int)scene && frame.begin <= mesh_collider->posed.end);
+        const MeshCollider *mesh = &model->mesh_colliders.items[h];
+        needs = needs || (mesh->scene == (int)scene && frame.begin <= mesh->posed.end);
     }
     return needs;
 }
@@ -91,7 +90,7 @@ BaizeStatus substeps_begin_frame(BaizeWorld *world, BaizeError *error)
             uint32_t due = substeps_due(world, s);
             TRY(substeps_change(
                 world, s,
-                due < scene_plan->substeps && needs_all(world, s) ? scene_plan->substeps : due,
+                due < scene_plan->substeps && needs_nominal(world, s) ? scene_plan->substeps : due,
                 error));
             /* A fabric goes back to its own as soon as it may. */
             adaptive->wanted = scene_plan->samples_strain ? adaptive->wanted : wanted;
@@ -107,7 +106,7 @@ BaizeStatus world_disturb(BaizeWorld *world, size_t scene, BaizeError *error)
     /* A fabric's load is measured anyway, and its paths may be moving. */
     uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
     return (!scene_plan->samples_strain || substeps > scene_plan->substeps) &&
-                   substeps_is_possible(&world->model, scene, substeps)
+                   substeps_are_allowed(&world->model, scene, substeps)
                ? BAIZE_OK
                : substeps_change(world, scene, scene_plan->substeps, error);
 }

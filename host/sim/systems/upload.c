@@ -20,12 +20,12 @@ typedef struct Upload {
 
 /* Grips are in this order. `drive` takes the first two kinds, and `solve_soft_pins` the second, or
  * all where forces are measured. */
-typedef enum Duty {
-    DUTY_DRIVEN,
-    DUTY_SOFT,
-    DUTY_STILL,
-    DUTY_COUNT
-} Duty;
+typedef enum TaskGroup {
+    GROUP_KINEMATIC,
+    GROUP_SOFT,
+    GROUP_STATIC,
+    GROUP_COUNT
+} TaskGroup;
 
 static KinematicTarget target_of(const Attachment *attachment, const Member *member)
 {
@@ -67,7 +67,7 @@ static BaizeStatus add_tasks(const Model *model, const Attachment *attachment, U
     }
     size_t added = 0;
     FOR_MEMBERS (member, attachment) {
-        if (!member->obeys) {
+        if (!member->is_active) {
             continue;
         }
         if (added++ % TARGETS_PER_TASK == 0) {
@@ -86,10 +86,10 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
 {
     const Model *model = &world->model;
     for (size_t s = 0; s < model->scene_plans.count; ++s) {
-        const Weather *weather = &world->host_state.weather.items[s];
+        const Environment *environment = &world->host_state.environment.items[s];
         SceneReals reals = scene_reals_at(&model->scene_plans.items[s],
                                           world->host_state.adaptive_substeps.items[s].substeps,
-                                          weather->gravity, weather->wind);
+                                          environment->gravity, environment->wind);
         TRY(ARRAY_PUSH(upload->scene_reals, reals, error));
     }
     for (size_t c = 0; c < model->rest_colliders.count; ++c) {
@@ -99,22 +99,23 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
     for (size_t b = 0; world->info.preroll_frames > 0 && b < upload->ball_bodies.count; ++b) {
         upload->ball_bodies.items[b].inverse_mass = 0;
     }
-    int ends[DUTY_COUNT] = {0};
-    for (Duty duty = 0; duty < DUTY_COUNT; ++duty) {
+    int ends[GROUP_COUNT] = {0};
+    for (TaskGroup group = 0; group < GROUP_COUNT; ++group) {
         FOR_ATTACHMENTS (attachment, &world->host_state) {
-            Duty own = is_soft(attachment->pin.softness) ? DUTY_SOFT
-                       : attachment->has_moved           ? DUTY_DRIVEN
-                                                         : DUTY_STILL;
-            if (attachment->is_holding && own == duty &&
-                (duty != DUTY_STILL || model->measures_forces)) {
+            TaskGroup own = is_soft(attachment->pin.softness) ? GROUP_SOFT
+                            : attachment->had_path            ? GROUP_KINEMATIC
+                                                              : GROUP_STATIC;
+            if (attachment->is_attached && own == group &&
+                (group != GROUP_STATIC || model->measures_forces)) {
                 TRY(add_tasks(model, attachment, upload, error));
             }
         }
-        ends[duty] = (int)upload->attachment_tasks.count;
+        ends[group] = (int)upload->attachment_tasks.count;
     }
-    TRY(world_set_tasks(world, KERNEL_drive, 0, ends[DUTY_SOFT], error));
+    TRY(world_set_tasks(world, KERNEL_drive, 0, ends[GROUP_SOFT], error));
     return world_set_tasks(world, KERNEL_solve_soft_pins,
-                           model->measures_forces ? 0 : ends[DUTY_DRIVEN], ends[DUTY_STILL], error);
+                           model->measures_forces ? 0 : ends[GROUP_KINEMATIC], ends[GROUP_STATIC],
+                           error);
 }
 
 /* `data` are scene_ints, fabrics, filter_reals and tables. */
@@ -127,10 +128,11 @@ static void write_level(BaizeWorld *world, size_t scene, void *const *data)
     ints->substeps = (int)substeps;
     ints->first_round = level->first_round;
     ints->rounds = level->rounds;
-    ints->extra_iterations = world->host_state.adaptive_substeps.items[scene].extra_round_frames > 0
-                                 ? MAX_RELAXATIONS
-                             : level->extra_iterations ? RELAXATIONS
-                                                       : 0;
+    ints->extra_iterations =
+        world->host_state.adaptive_substeps.items[scene].extra_iteration_frames > 0
+            ? MAX_RELAXATIONS
+        : level->extra_iterations ? RELAXATIONS
+                                  : 0;
     for (size_t c = scene_plan->first_cloth; c < scene_plan->cloth_end; ++c) {
         const LevelCloth *cloth =
             &world->model.level_cloths.items[level->first_cloth + c - scene_plan->first_cloth];
@@ -149,7 +151,7 @@ static void write_level(BaizeWorld *world, size_t scene, void *const *data)
     }
     world->info.frame_substeps = (uint32_t)fmax(world->info.frame_substeps, substeps);
     world->filter_rounds = (int)fmax(world->filter_rounds, level->rounds);
-    world->relaxations = (int)fmax(world->relaxations, ints->extra_iterations);
+    world->contact_iterations = (int)fmax(world->contact_iterations, ints->extra_iterations);
 }
 
 BaizeStatus upload_substeps(BaizeWorld *world, BaizeError *error)
@@ -162,7 +164,7 @@ BaizeStatus upload_substeps(BaizeWorld *world, BaizeError *error)
     TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
     world->info.frame_substeps = 0;
     world->filter_rounds = 0;
-    world->relaxations = 0;
+    world->contact_iterations = 0;
     for (size_t s = 0; s < world->host_state.adaptive_substeps.count; ++s) {
         write_level(world, s, data);
     }
@@ -170,7 +172,7 @@ BaizeStatus upload_substeps(BaizeWorld *world, BaizeError *error)
 }
 
 /* Launches a kernel as the substep before this one would have. */
-static BaizeStatus catch_up(BaizeWorld *world, KernelId kernel, BaizeError *error)
+static BaizeStatus replay_last_substep(BaizeWorld *world, KernelId kernel, BaizeError *error)
 {
     const Pass *pass = world_pass(world, kernel);
     Work work = world_work(world, pass);
@@ -196,7 +198,7 @@ BaizeStatus upload_host_state(BaizeWorld *world, BaizeError *error)
                  PART(ball_bodies),       PART(scene_reals)};
     for (size_t i = 0; i < COUNT_OF(parts); ++i) {
         if (status == BAIZE_OK) {
-            status = world_refill(world, parts[i].buffer, parts[i].records, parts[i].count, error);
+            status = world_write(world, parts[i].buffer, parts[i].records, parts[i].count, error);
         }
         free(parts[i].records);
     }
@@ -205,8 +207,8 @@ BaizeStatus upload_host_state(BaizeWorld *world, BaizeError *error)
     TRY(upload_substeps(world, error));
     int moving = 0;
     TRY(posing_upload(world, &moving, error));
-    TRY(catch_up(world, KERNEL_drive, error));
-    TRY(catch_up(world, KERNEL_pose_mesh_colliders, error));
+    TRY(replay_last_substep(world, KERNEL_drive, error));
+    TRY(replay_last_substep(world, KERNEL_pose_mesh_colliders, error));
     return world_set_tasks(world, KERNEL_pose_mesh_colliders, 0, moving, error);
 }
 
@@ -224,20 +226,21 @@ static BaizeStatus upload_force_sum_indices(BaizeWorld *world, BaizeError *error
     }
     FOR_ATTACHMENTS (attachment, &world->host_state) {
         FOR_MEMBERS (member, attachment) {
-            if (attachment->kind == BAIZE_DRIVEN_PIN && attachment->is_holding && member->obeys) {
+            if (attachment->kind == BAIZE_DRIVEN_PIN && attachment->is_attached &&
+                member->is_active) {
                 force_sum_indices[member->index] =
                     (int)(world->info.collider_count + attachment->index);
             }
         }
     }
     for (size_t h = 0; h < world->model.mesh_colliders.count; ++h) {
-        const MeshCollider *mesh_collider = &world->model.mesh_colliders.items[h];
-        for (int v = 0; v < (int)mesh_collider->vertex_count; ++v) {
-            force_sum_indices[mesh_collider->first_slot + v] = mesh_collider->collider;
+        const MeshCollider *mesh = &world->model.mesh_colliders.items[h];
+        for (int v = 0; v < (int)mesh->vertex_count; ++v) {
+            force_sum_indices[mesh->first_slot + v] = mesh->collider;
         }
     }
-    BaizeStatus status = world_refill(world, BUFFER_force_sum_indices, force_sum_indices,
-                                      (size_t)world->model.stride, error);
+    BaizeStatus status = world_write(world, BUFFER_force_sum_indices, force_sum_indices,
+                                     (size_t)world->model.stride, error);
     free(force_sum_indices);
     return status;
 }

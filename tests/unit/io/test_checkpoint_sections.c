@@ -33,7 +33,7 @@ static Sim save_edited(const char *section, size_t offset, const void *bytes, si
     return saved;
 }
 
-static double backing_of(const Sim *sim)
+static double support_normal_y(const Sim *sim)
 {
     const Model *model = &sim->world->model;
     return buffer_real(sim, BUFFER_supports, (size_t)model->stride + model->vertex_slots.items[4]);
@@ -48,9 +48,9 @@ static void an_unknown_section_is_skipped_and_a_missing_one_is_zero(void **state
     /* As a preroll would leave it. */
     sim_run(&resumed, 1);
     resumed.world->info.frame = 0;
-    assert_near(backing_of(&resumed), 1, 1e-6);
+    assert_near(support_normal_y(&resumed), 1, 1e-6);
     assert_succeeds(resume_from(&resumed, "a.ckpt"));
-    assert_near(backing_of(&resumed), 0, 0);
+    assert_near(support_normal_y(&resumed), 0, 0);
     assert_vector(resumed.balls[0].velocity, 0, saved.balls[0].velocity[1], 0);
     sim_end(&saved);
     sim_end(&resumed);

@@ -1,19 +1,19 @@
-#include "sim/systems/yielding.h"
+#include "sim/systems/overload_warning.h"
 
 #include "backend/host_lanes.h"
 
 /* s. It says so once that has lasted, and again only after the cloth has been free. */
-#define LASTING 0.1
-#define FREE 1.0
+#define WARN_AFTER 0.1
+#define REARM_AFTER 1.0
 #define MAX_WARNINGS 16
 
-typedef struct Whereabouts {
+typedef struct Location {
     size_t cloth;
     Vec3 place;
-} Whereabouts;
+} Location;
 
-static BaizeStatus find_crushed(BaizeWorld *world, size_t scene, const Load *load,
-                                Whereabouts *found, BaizeError *error)
+static BaizeStatus find_crushed(BaizeWorld *world, size_t scene, const Load *load, Location *found,
+                                BaizeError *error)
 {
     const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
     const ClothPlan *cloth_plans = world->model.cloth_plans.items;
@@ -30,11 +30,11 @@ static BaizeStatus find_crushed(BaizeWorld *world, size_t scene, const Load *loa
     return backend->ops->unmap(backend, BUFFER_position, positions, error);
 }
 
-static BaizeStatus find_stretched(BaizeWorld *world, const Load *load, Whereabouts *found,
+static BaizeStatus find_stretched(BaizeWorld *world, const Load *load, Location *found,
                                   BaizeError *error)
 {
     const Model *model = &world->model;
-    TRY(world_read_into_vectors(world, error));
+    TRY(world_read_positions(world, error));
     found->cloth = load->cloth;
     double worst = 0;
     for (size_t e = 0; e < model->edges.count; ++e) {
@@ -51,27 +51,27 @@ static BaizeStatus find_stretched(BaizeWorld *world, const Load *load, Whereabou
     return BAIZE_OK;
 }
 
-BaizeStatus yielding_note(BaizeWorld *world, size_t scene, const Load *load, bool is_crushed,
+BaizeStatus overload_warn(BaizeWorld *world, size_t scene, const Load *load, bool is_crushed,
                           bool is_stretched, BaizeError *error)
 {
     Model *model = &world->model;
     const ScenePlan *scene_plan = &model->scene_plans.items[scene];
     /* It counts up to `lasting`. Past that, it counts down the frames until the cloth is free. */
-    uint32_t *count = &world->host_state.adaptive_substeps.items[scene].yielding;
-    uint32_t lasting = (uint32_t)ceil(LASTING * scene_plan->fps);
+    uint32_t *count = &world->host_state.adaptive_substeps.items[scene].warning_timer;
+    uint32_t delay = (uint32_t)ceil(WARN_AFTER * scene_plan->fps);
     if ((!is_crushed && !is_stretched) || world->info.preroll_frames > 0) {
-        *count = *count > lasting + 1 ? *count - 1 : 0;
+        *count = *count > delay + 1 ? *count - 1 : 0;
         return BAIZE_OK;
     }
-    if (++*count < lasting) {
+    if (++*count < delay) {
         return BAIZE_OK;
     }
-    bool is_new = *count == lasting;
-    *count = lasting + (uint32_t)ceil(FREE * scene_plan->fps);
+    bool is_new = *count == delay;
+    *count = delay + (uint32_t)ceil(REARM_AFTER * scene_plan->fps);
     if (!is_new || model->warnings.count - world->setup_warnings >= MAX_WARNINGS) {
         return BAIZE_OK;
     }
-    Whereabouts found = {0, zero3()};
+    Location found = {0, zero3()};
     TRY(is_stretched ? find_stretched(world, load, &found, error)
                      : find_crushed(world, scene, load, &found, error));
     TRY(text_list_add(&model->warnings, error,
@@ -79,7 +79,7 @@ BaizeStatus yielding_note(BaizeWorld *world, size_t scene, const Load *load, boo
                       "there, and forces on it are too low; check the pins and colliders near it",
                       model->cloth_plans.items[found.cloth].name,
                       is_stretched ? "stretched more than it can bear" : "crushed",
-                      fmax((world->info.frame + 1.0 - lasting) / scene_plan->fps, 0), found.place.x,
+                      fmax((world->info.frame + 1.0 - delay) / scene_plan->fps, 0), found.place.x,
                       found.place.y, found.place.z));
     text_list_drop_repeat(&model->warnings); /* after a restore */
     return BAIZE_OK;

@@ -5,5 +5,5 @@
 
 /* For each frame that stands. It warns once cloth has been giving way for a
  * while to what pins and colliders demand, by being crushed or by being stretched. */
-BaizeStatus yielding_note(BaizeWorld *world, size_t scene, const Load *load, bool is_crushed,
+BaizeStatus overload_warn(BaizeWorld *world, size_t scene, const Load *load, bool is_crushed,
                           bool is_stretched, BaizeError *error);
