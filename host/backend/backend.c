@@ -19,7 +19,7 @@ void backend_destroy(Backend *backend)
     }
 }
 
-/* Denormals and -0 become 0, since devices differ over them. */
+/* Converts to float. Tiny values and -0 become 0, because devices treat denormals differently. */
 static void narrow(float *to, const double *from, size_t count)
 {
     for (size_t i = 0; i < count; ++i) {
@@ -71,26 +71,31 @@ BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records
     return backend->ops->unmap(backend, buffer, data, error);
 }
 
-BaizeStatus backend_map(Backend *backend, const Mapping *mappings, size_t count, void **data,
+BaizeStatus backend_map(Backend *backend, const Mapping *mappings, MappedBuffers *mapped,
                         BaizeError *error)
 {
-    for (size_t i = 0; i < count; ++i) {
-        BaizeStatus status =
-            backend->ops->map(backend, mappings[i].buffer, mappings[i].access, &data[i], error);
+    *mapped = (MappedBuffers){.backend = backend};
+    for (const Mapping *m = mappings; m->buffer != BUFFER_COUNT; ++m) {
+        void *data = NULL;
+        BaizeStatus status = backend->ops->map(backend, m->buffer, m->access, &data, error);
         if (status != BAIZE_OK) {
-            return backend_unmap(backend, mappings, i, data, status, error);
+            (void)backend_unmap(mapped, status, NULL);
+            return status;
         }
+        mapped->data[m->buffer] = data;
     }
     return BAIZE_OK;
 }
 
-BaizeStatus backend_unmap(Backend *backend, const Mapping *mappings, size_t count, void **data,
-                          BaizeStatus status, BaizeError *error)
+BaizeStatus backend_unmap(const MappedBuffers *mapped, BaizeStatus status, BaizeError *error)
 {
-    for (size_t i = 0; i < count; ++i) {
-        BaizeStatus unmapped = backend->ops->unmap(backend, mappings[i].buffer, data[i],
-                                                   status == BAIZE_OK ? error : NULL);
-        status = status == BAIZE_OK ? unmapped : status;
+    Backend *backend = mapped->backend;
+    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        if (mapped->data[buffer] != NULL) {
+            BaizeStatus unmapped = backend->ops->unmap(backend, buffer, mapped->data[buffer],
+                                                       status == BAIZE_OK ? error : NULL);
+            status = status == BAIZE_OK ? unmapped : status;
+        }
     }
     return status;
 }

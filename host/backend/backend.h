@@ -1,4 +1,4 @@
-/* What a back end does: hold buffers and launch kernels. It knows no physics. */
+/* The back end interface: it owns buffers and launches kernels, and knows no physics. */
 #pragma once
 
 #include "backend/kernels.h"
@@ -6,32 +6,32 @@
 #include "base/error.h"
 
 typedef struct Backend Backend;
-/* A viewer's buffer, as a back end knows it. */
+/* A viewer's vertex buffer. Each back end defines its own. */
 typedef struct Target Target;
 
 typedef enum Access {
     ACCESS_READ,
-    ACCESS_CHANGE,
-    ACCESS_OVERWRITE
+    ACCESS_CHANGE,   /* read and write */
+    ACCESS_OVERWRITE /* The old contents are undefined. */
 } Access;
 
 typedef struct BackendOps {
-    /* For each buffer before `prepare`, and again to replace it. The contents are undefined. */
+    /* Creates or replaces a buffer, with undefined contents. All must exist for `prepare`. */
     BaizeStatus (*allocate)(Backend *backend, BufferId buffer, size_t bytes, BaizeError *error);
-    /* Waits for the launches so far, and lends the host a buffer until `unmap`. */
+    /* Waits for all queued launches, and maps a buffer into host memory until `unmap`. */
     BaizeStatus (*map)(Backend *backend, BufferId buffer, Access access, void **data,
                        BaizeError *error);
     BaizeStatus (*unmap)(Backend *backend, BufferId buffer, void *data, BaizeError *error);
-    /* Does whatever is slow about a pass's first launch, or could fail for lack of resources. */
+    /* Compiles a pass's kernel and reserves its scratch memory. Required before `launch`. */
     BaizeStatus (*prepare)(Backend *backend, const Pass *pass, BaizeError *error);
-    /* Launches run in order, and may still be running when this returns. */
+    /* Queues a launch. Launches run in order, and may be asynchronous. */
     BaizeStatus (*launch)(Backend *backend, const Pass *pass, Work work, BaizeError *error);
-    /* Starts the launches so far, without waiting for them. */
+    /* Submits the queued launches, without waiting for them. */
     BaizeStatus (*flush)(Backend *backend, BaizeError *error);
-    /* Copies a buffer to a spare that is made for it, or back, in order with the launches. */
+    /* Queues a copy of a buffer to its backup on the device, or from it if `back` is set. */
     BaizeStatus (*back_up)(Backend *backend, BufferId buffer, bool back, BaizeError *error);
     void (*destroy)(Backend *backend);
-    /* Sets *target as soon as there is something to destroy. */
+    /* Sets *target as soon as there is something to destroy, even if it then fails. */
     BaizeStatus (*target_create)(Backend *backend, const BaizeDisplayDef *def, size_t bytes,
                                  Target **target, BaizeError *error);
     /* Launches a pass with the target as its `drawn` buffer, and waits until that can be read. */
@@ -50,10 +50,10 @@ struct Backend {
     uint64_t memory_bytes;
     uint64_t max_buffer_bytes;
     size_t buffer_bytes[BUFFER_COUNT];
-    /* It has never had a record. Kernels get NULL for it, since a driver's work in each launch
-     * grows with the buffers that it is given. */
+    /* Set for a buffer that has never had a record. Kernels get NULL for it, because the cost of a
+     * launch in the driver grows with the number of buffers bound. */
     bool is_unused[BUFFER_COUNT];
-    /* If it profiles, `launch` ends with the kernel, and says here how long that ran. */
+    /* When profiling, `launch` waits for the kernel and stores its run time in launch_seconds. */
     bool profiles;
     double launch_seconds;
     /* Owned; see BaizeWorldInfo. */
@@ -64,11 +64,10 @@ struct Backend {
 
 void backend_destroy(Backend *backend);
 
-/* Makes room for `count` of the host's records. If the buffer has to grow, it loses its contents.
- */
+/* Ensures capacity for `count` records. A buffer that has to grow loses its contents. */
 BaizeStatus backend_reserve(Backend *backend, BufferId buffer, size_t count, BaizeError *error);
 
-/* Fills a buffer, narrowing Reals as needed, with zeros after the records. */
+/* Writes records at the back end's precision, and zeroes the rest of the buffer. */
 BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records, size_t count,
                           BaizeError *error);
 
@@ -77,19 +76,41 @@ typedef struct Mapping {
     Access access;
 } Mapping;
 
-/* Maps several buffers, or none if it fails. */
-BaizeStatus backend_map(Backend *backend, const Mapping *mappings, size_t count, void **data,
-                        BaizeError *error);
-/* Unmaps them. `status` is that of the work done with them, and goes first if it is a failure. */
-BaizeStatus backend_unmap(Backend *backend, const Mapping *mappings, size_t count, void **data,
-                          BaizeStatus status, BaizeError *error);
+#define MAPPED_WORDS(Record) Record
+#define MAPPED_REALS(Record) void
+#define MAPPED_BUFFER(name, Record, kind, life) MAPPED_##kind(Record) * name;
 
-/* Record `index` of a mapped buffer of Reals, as the host has it. */
+/* Host pointers to buffers, by name or by BufferId; NULL for those that are not mapped. A buffer of
+ * Reals is untyped, because its precision is the back end's: use backend_real and the like. */
+typedef struct MappedBuffers {
+    Backend *backend;
+    union {
+        void *data[BUFFER_COUNT];
+        struct {
+            BUFFERS(MAPPED_BUFFER)
+        };
+    };
+} MappedBuffers;
+
+/* Maps all of a list of buffers that ends with BUFFER_COUNT, or none if it fails. */
+BaizeStatus backend_map(Backend *backend, const Mapping *mappings, MappedBuffers *mapped,
+                        BaizeError *error);
+/* Unmaps them. `status` is the result of the work done on them, and is returned if it failed. */
+BaizeStatus backend_unmap(const MappedBuffers *mapped, BaizeStatus status, BaizeError *error);
+
+/* MAP_BUFFERS(backend, &mapped, error, READING(position), WRITING(move)) */
+#define MAP_BUFFERS(backend, mapped, error, ...)                                                   \
+    backend_map(backend, (const Mapping[]){__VA_ARGS__, READING(COUNT)}, mapped, error)
+#define READING(name) ((Mapping){BUFFER_##name, ACCESS_READ})
+#define WRITING(name) ((Mapping){BUFFER_##name, ACCESS_CHANGE})
+
+/* Reads record `index` of a mapped buffer of Reals, widened to double. */
 void backend_read_record(const Backend *backend, const void *data, size_t index, void *record,
                          size_t bytes);
+/* Writes Real `index` of a mapped buffer. In float, a magnitude under 1e-24 becomes 0. */
 void backend_set_real(const Backend *backend, void *data, size_t index, double value);
 
-/* Real number `index` of a mapped buffer. */
+/* Reads Real `index` of a mapped buffer. */
 static inline double backend_real(const Backend *backend, const void *data, size_t index)
 {
     return backend->machine.real_bytes == sizeof(float) ? ((const float *)data)[index]

@@ -30,10 +30,10 @@ typedef enum Dimension {
     PER_SPRING,
     PER_STITCH,
     PER_RECORD, /* as many as the model has given it */
-    PLANES      /* per slot, but with each of the `count` in a plane of its own */
+    PLANES      /* per slot, as a structure of `count` arrays */
 } Dimension;
 
-/* The worlds in which a buffer starts as zeros. */
+/* In which worlds a buffer is allocated from its size in the table, and zeroed. */
 typedef enum Allocation {
     BY_MODEL, /* none: the model sizes and fills it */
     ALWAYS,
@@ -43,12 +43,11 @@ typedef enum Allocation {
 } Allocation;
 
 typedef enum BufferFlag {
-    DERIVED = 1,  /* Each frame can work it out afresh from zeros, so it is not hashed or saved. */
+    DERIVED = 1,  /* A frame can recompute it from zeros, so it is neither hashed nor saved. */
     TOPOLOGY = 2, /* It is state only in a world that can tear. */
-    REQUIRED =
-        4, /* A checkpoint must have its section. Otherwise, one without starts from zeros. */
-    OWN_HASH = 8, /* sim/state/hash.c says how much of it is hashed. */
-    COMPARED = 16
+    REQUIRED = 4, /* A checkpoint must have its section. Other missing sections read as zeros. */
+    OWN_HASH = 8, /* sim/state/hash.c decides how much of it is hashed. */
+    COMPARED = 16 /* `compare` checks it after each kernel. */
 } BufferFlag;
 
 /* A row of kernels/buffer_table.h. */

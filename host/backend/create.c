@@ -1,7 +1,5 @@
 #include "backend/create.h"
 
-#include <stdlib.h>
-
 #include "backend/cpu/cpu.h"
 #include "backend/opencl/devices.h"
 #include "backend/opencl/opencl.h"

@@ -1,4 +1,4 @@
-/* Choosing a back end, and making it. */
+/* Selecting and creating a back end. */
 #pragma once
 
 #include "backend/backend.h"

@@ -1,4 +1,4 @@
-/* The kernels' maths for set-up on the host: one lane, in double. */
+/* The kernels' maths library, compiled for the host: one lane, in double. */
 #pragma once
 
 #define LANES 1
@@ -16,7 +16,7 @@ static inline double length_of(Vec3 v)
     return sqrt(dot3(v, v));
 }
 
-/* Splits a coordinate into a float and what that leaves out. */
+/* Splits a coordinate into a double-float: the nearest float, and the remainder. */
 static inline void split_coordinate(double x, Real *high, Real *low)
 {
     volatile float rounded = (float)x; /* GCC 12 drops the rounding when it vectorises. */

@@ -15,34 +15,34 @@ typedef enum ProgramId {
     PROGRAMS(PROGRAM_ID) PROGRAM_COUNT
 } ProgramId;
 
-/* The parts of a substep, in order. One with several rounds launches its kernels in turn. */
+/* The stages of a substep, in order. A stage with rounds runs all of its kernels in each. */
 typedef enum KernelStage {
     STAGE_FRAME_START, /* only in a frame's first substep */
     STAGE_SHOTS,       /* not in a preroll */
     STAGE_FORCES,
-    STAGE_GRID_FILTER, /* as many rounds of the Chebyshev filter as any scene now has */
+    STAGE_GRID_FILTER, /* Chebyshev filter: as many rounds as any scene now needs */
     STAGE_MESH_FILTER,
     STAGE_CONSTRAINTS,
     STAGE_CONTACT,
-    STAGE_CONTACT_ROUNDS, /* as many as any scene now has */
+    STAGE_CONTACT_ROUNDS, /* extra contact iterations: as many as any scene now needs */
     STAGE_BALL_CONTACT,
     STAGE_BALLS, /* not in a preroll */
     STAGE_ADVANCE,
     STAGE_TEARING,
     STAGE_DETECTION,
-    STAGE_ON_DEMAND /* no part of a substep: whatever needs such a kernel launches it */
+    STAGE_ON_DEMAND /* not in a substep: launched by the system that needs it */
 } KernelStage;
 
-/* What a kernel's tasks are, and so which of them sleeping cloth lets the host leave out. */
+/* What a kernel's tasks cover, which decides when sleeping lets the host skip them. */
 typedef enum TaskKind {
-    TASKS_OTHER,   /* None is left out. */
+    TASKS_OTHER,   /* never skipped */
     TASKS_WINDOWS, /* of a grid */
     TASKS_TILES,   /* of a mesh */
-    TASKS_SLOTS,   /* chunks of a cloth, each left out if its own slots sleep */
+    TASKS_SLOTS,   /* chunks of a cloth, each skipped if its own slots sleep */
     TASKS_CLOTH,   /* the same, but only if the whole cloth sleeps */
     TASKS_SCENE,   /* the same, but only if the whole scene sleeps */
-    TASKS_PATCHES, /* chunks of a scene's patches, left out if the scene sleeps */
-    TASKS_CONTACTS /* chunks of all scenes' contacts, left out if all those sleep */
+    TASKS_PATCHES, /* chunks of a scene's patches, skipped if the scene sleeps */
+    TASKS_CONTACTS /* chunks of all scenes' contacts, skipped if every scene sleeps */
 } TaskKind;
 
 typedef struct KernelInfo {
@@ -54,7 +54,7 @@ typedef struct KernelInfo {
 
 extern const KernelInfo KERNEL_INFO[KERNEL_COUNT];
 
-/* The largest work-group that every GPU has. */
+/* The largest work-group size that every GPU supports. */
 #define GPU_ITEMS 256
 
 /* One launch of a kernel. */
@@ -67,7 +67,7 @@ typedef struct Pass {
     int round;   /* of a kernel that is launched several times on the same tasks */
 } Pass;
 
-/* What the model must know of a back end to cut its tasks. None of it reaches a result. */
+/* What the model needs of a back end to divide work into tasks. None of it affects results. */
 typedef struct Machine {
     bool gpu_shape;
     uint32_t workers; /* tasks that run at once */

@@ -1,5 +1,5 @@
-/* Measures how fast a back end moves memory and does arithmetic, at best. */
-#include "backend/backend.h"
+/* Measures a back end's peak memory bandwidth and arithmetic throughput. */
+
 #include "backend/create.h"
 #include "base/system.h"
 
@@ -14,10 +14,10 @@ static BaizeStatus time_launches(Backend *backend, const Pass *pass, int count, 
     for (int i = 0; i < count; ++i) {
         TRY(backend->ops->launch(backend, pass, (Work){0}, error));
     }
-    void *small = NULL;
-    TRY(backend->ops->map(backend, BUFFER_not_finite, ACCESS_READ, &small, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(backend, &mapped, error, READING(not_finite)));
     *seconds = system_seconds() - start;
-    return backend->ops->unmap(backend, BUFFER_not_finite, small, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 static BaizeStatus best_rate(Backend *backend, Pass pass, double per_task, double *rate,

@@ -1,9 +1,8 @@
-/* Tells how a back end does arithmetic, by comparing it with the host's. */
+/* Tests a back end's floating-point arithmetic against the host's. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/backend.h"
 #include "backend/create.h"
 
 /* Numbers in each plane. The first gives a denormal product. */
@@ -21,7 +20,7 @@ static void fill_inputs(double *planes)
         double mantissa = (double)(state >> 40 | 1U << 23);
         planes[i] = ldexp(state >> 39 & 1 ? mantissa : -mantissa, (int)(state >> 33 & 15) - 32);
     }
-    /* Where c nearly cancels a * b, rounding the product first shows. */
+    /* When c nearly cancels a * b, an unfused multiply-add gives a different result. */
     for (int i = 1; i < SAMPLES; i += 2) {
         planes[PROBE_C * SAMPLES + i] = -planes[i] * planes[PROBE_B * SAMPLES + i];
     }
@@ -40,12 +39,12 @@ static BaizeStatus probe_backend(Backend *backend, const double *inputs, Probe *
         TRY(backend_write(backend, buffer, inputs, count, error));
     }
     Pass pass = {.kernel = KERNEL_probe_arithmetic, .tasks = 1, .items = 64};
-    void *data = NULL;
     TRY(backend->ops->prepare(backend, &pass, error));
     TRY(backend->ops->launch(backend, &pass, (Work){.stride = SAMPLES}, error));
-    TRY(backend->ops->map(backend, BUFFER_position, ACCESS_READ, &data, error));
-    memcpy(probe, data, sizeof *probe);
-    return backend->ops->unmap(backend, BUFFER_position, data, error);
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(backend, &mapped, error, READING(position)));
+    memcpy(probe, mapped.position, sizeof *probe);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 static BaizeStatus run_probe(const BaizeWorldDef *def, const double *inputs, Probe *probe,

@@ -21,10 +21,10 @@ typedef struct CpuBackend {
     Pool *pool;
     void *buffers[BUFFER_COUNT];
     void *backups[BUFFER_COUNT];
-    void *bound[BUFFER_COUNT]; /* as kernels get them */
+    void *bound[BUFFER_COUNT]; /* the pointers that kernels get: NULL for an unused buffer */
     char *scratch;
     size_t scratch_bytes; /* for each thread */
-    /* The launch under way. */
+    /* The current launch. */
     NativeKernel *kernel;
     Work work;
 } CpuBackend;
@@ -62,7 +62,7 @@ static BaizeStatus map(Backend *backend, BufferId buffer, Access access, void **
     return BAIZE_OK;
 }
 
-/* The host's memory is the device's, and a launch has ended when it returns. */
+/* Buffers are host memory and launches are synchronous, so unmap and flush do nothing. */
 static BaizeStatus unmap(Backend *backend, BufferId buffer, void *data, BaizeError *error)
 {
     (void)backend, (void)buffer, (void)data, (void)error;
@@ -112,7 +112,7 @@ static void run_task(void *context, int task, uint32_t thread)
     Work work = cpu->work;
     work.task += task;
 #ifdef __SSE__
-    /* Round to nearest whatever the program has set, and flush denormals, which are only slow. */
+    /* Round to nearest whatever the caller's mode, and flush denormals, which are slow. */
     unsigned before = _mm_getcsr();
     _mm_setcsr(_MM_MASK_MASK | _MM_FLUSH_ZERO_ON | 0x40 /* and read them as zero */);
 #endif
@@ -134,7 +134,7 @@ static BaizeStatus launch(Backend *backend, const Pass *pass, Work work, BaizeEr
     return BAIZE_OK;
 }
 
-/* Kernels write the caller's memory as it is, so that is all there is to a target. */
+/* Kernels write the caller's memory directly, so a target is just that pointer. */
 static BaizeStatus target_create(Backend *backend, const BaizeDisplayDef *def, size_t bytes,
                                  Target **target, BaizeError *error)
 {

@@ -121,7 +121,7 @@ static bool matches(const Device *device, size_t index, const char *wanted)
     if (wanted[0] != '\0' && wanted[strspn(wanted, "0123456789")] == '\0' && strlen(wanted) < 3) {
         return strtoul(wanted, NULL, 10) == index;
     }
-    /* Everyone knows PoCL by a name that it does not give. */
+    /* PoCL reports only its long name. */
     const char *part = strcasecmp(wanted, "pocl") == 0 ? "Portable Computing Language" : wanted;
     return strcasestr(device->info.name, part) != NULL ||
            strcasestr(device->info.platform, part) != NULL;

@@ -13,7 +13,8 @@ typedef struct Device {
     size_t max_items;      /* in a work-group's first dimension */
 } Device;
 
-/* Picks as BaizeWorldDef.device says. *device lasts as long as the list. */
+/* Selects a device as BaizeWorldDef.device describes. *device is owned by the list. */
 BaizeStatus device_select(const BaizeDeviceList *list, const char *wanted, const Device **device,
                           BaizeError *error);
+/* False also if there is no OpenCL platform. */
 bool opencl_has_gpu(void);

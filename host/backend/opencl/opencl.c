@@ -7,6 +7,7 @@
 #include "backend/opencl/program.h"
 #include "backend/opencl/sharing.h"
 #include "backend/opencl/state.h"
+#include "base/array.h"
 #include "base/system.h"
 #include "base/text.h"
 
@@ -27,15 +28,11 @@ static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, Bai
         BUFFER_INFO[buffer].life != LIFE_FIXED ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
     cl_mem made = clCreateBuffer(cl->context, flags, bytes, NULL, &code);
     TRY(cl_check(code, "clCreateBuffer", error));
-    cl_mem old = cl->buffers[buffer];
+    cl_mem old[] = {cl->buffers[buffer], cl->backups[buffer]};
     cl->buffers[buffer] = made;
-    if (old != NULL) {
-        CL_TRY(clReleaseMemObject, (old), error);
-    }
-    old = cl->backups[buffer];
     cl->backups[buffer] = NULL;
-    if (old != NULL) {
-        CL_TRY(clReleaseMemObject, (old), error);
+    for (size_t i = 0; i < COUNT_OF(old) && old[i] != NULL; ++i) {
+        CL_TRY(clReleaseMemObject, (old[i]), error);
     }
     for (KernelId k = 0; k < KERNEL_COUNT; ++k) {
         TRY(cl->kernels[k] != NULL ? bind(cl, k, buffer, error) : BAIZE_OK);
@@ -165,7 +162,7 @@ static BaizeStatus back_up(Backend *backend, BufferId buffer, bool back, BaizeEr
     return BAIZE_OK;
 }
 
-/* Nothing can be done here about a call that fails. */
+/* Errors are ignored, since there is no way to recover from them here. */
 static void destroy(Backend *backend)
 {
     OpenclBackend *cl = (OpenclBackend *)backend;

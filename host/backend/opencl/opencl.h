@@ -1,5 +1,4 @@
-/* The `opencl` back end. A kernel takes the launch's Work, its scratch, and its program's buffers.
- */
+/* The `opencl` back end. A kernel's arguments are its Work, its scratch and its buffers. */
 #pragma once
 
 #include "backend/backend.h"

@@ -11,8 +11,8 @@
 #include "base/file.h"
 #include "base/text.h"
 
-/* An entry is named by a hash of all that the binary depends on. It holds a hash of the binary,
- * then the binary: drivers do not all survive a damaged one. */
+/* A cache entry is named by a hash of everything that the binary depends on. It starts with a
+ * checksum, because some drivers crash on a damaged binary. */
 static char *entry_path(const ProgramRequest *request)
 {
     if (request->cache_folder == NULL) {
@@ -54,7 +54,7 @@ static cl_program load_entry(const ProgramRequest *request, const char *path)
     return program;
 }
 
-/* By way of a new name, so that another process never reads half a file. */
+/* Writes a temporary file and renames it, so that no other process reads half a file. */
 static bool replace_file(const char *path, const void *data, size_t size)
 {
     char *temporary = text_format("%s.XXXXXX", path);
@@ -97,7 +97,7 @@ static void save_entry(cl_program program, const char *path)
     free(data);
 }
 
-/* A message has room for the start of the compiler's log; the whole goes beside the entry. */
+/* The message gets the start of the compiler's log, and a file in the cache all of it. */
 static BaizeStatus report_failure(const ProgramRequest *request, cl_program program,
                                   const char *path, BaizeError *error)
 {

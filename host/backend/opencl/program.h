@@ -1,4 +1,4 @@
-/* Compiling a program, through a cache of binaries on disk. */
+/* Compiling an OpenCL program, with a disk cache of binaries. */
 #pragma once
 
 #include "backend/opencl/devices.h"

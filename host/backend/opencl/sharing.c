@@ -14,7 +14,7 @@ typedef struct OpenclTarget {
     cl_mem buffer;
 } OpenclTarget;
 
-/* It must be asked first: PoCL ends the process on a call to an extension that it lacks. */
+/* Check before using an extension: PoCL ends the process on a call to one that it lacks. */
 static bool has_extension(cl_device_id device, const char *name)
 {
     size_t size = 0;
@@ -103,7 +103,7 @@ BaizeStatus sharing_target_create(Backend *backend, const BaizeDisplayDef *def, 
                       "the OpenGL buffer has %zu bytes, and needs %zu", capacity, bytes);
 }
 
-/* Queues what gives the kernel's output to its reader. */
+/* Queues the commands that make the kernel's output visible to the viewer. */
 static BaizeStatus return_to_reader(cl_command_queue queue, const OpenclTarget *target,
                                     BaizeError *error)
 {

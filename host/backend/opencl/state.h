@@ -1,4 +1,4 @@
-/* The inside of the `opencl` back end. */
+/* The internal state of the `opencl` back end. */
 #pragma once
 
 #include "backend/backend.h"
@@ -21,7 +21,7 @@ typedef struct OpenclBackend {
 
 typedef struct ProgramInfo {
     const char *source;
-    const BufferId *buffers; /* those that it names, ended by BUFFER_COUNT */
+    const BufferId *buffers; /* those that its source uses, ended by BUFFER_COUNT */
     bool on_lanes;
 } ProgramInfo;
 
@@ -33,6 +33,6 @@ enum {
     FIRST_BUFFER_ARGUMENT
 };
 
-/* It does nothing if the kernel's program does not use that buffer. */
+/* Sets a kernel's buffer argument. Does nothing if its program does not use that buffer. */
 BaizeStatus opencl_bind(OpenclBackend *cl, KernelId kernel, BufferId buffer, const cl_mem *memory,
                         BaizeError *error);

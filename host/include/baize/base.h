@@ -1,8 +1,8 @@
 /* Version, status codes and errors.
  *
  * Structs that a caller fills (`...Def`) start with `size`, which their BAIZE_..._INIT macro sets.
- * Later releases only append fields, and give a smaller struct the defaults for the rest. Structs
- * that the library hands out by const pointer grow the same way. */
+ * Later releases only append fields, and use the defaults for those that a smaller struct lacks.
+ * Structs that the library returns by const pointer grow in the same way. */
 #ifndef BAIZE_BASE_H
 #define BAIZE_BASE_H
 

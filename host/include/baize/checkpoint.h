@@ -1,5 +1,5 @@
-/* Checkpoints: a world's whole state in a file, to go on from later, on any back end. Every later
- * release opens them. */
+/* Checkpoints: a world's whole state in a file, from which a run can resume on any back end. Every
+ * later release can open them. */
 #ifndef BAIZE_CHECKPOINT_H
 #define BAIZE_CHECKPOINT_H
 
@@ -18,34 +18,34 @@ typedef struct BaizeCheckpointInfo {
     const char *note;    /* never NULL */
 } BaizeCheckpointInfo;
 
-/* Saves a world between frames, with all that a caller has changed in it. `note` is any text of the
- * caller's, or NULL. The file is written as PATH.part and renamed once it is on the disk, so
- * whatever happens, `path` is the old checkpoint or the new. A state that is not finite is refused.
- */
+/* Saves a world between frames, including all changes made through the API. `note` is any text, or
+ * NULL. The file is written as PATH.part, synced and renamed, so `path` is always either the old
+ * checkpoint or the new one. A state that is not finite is refused. */
 BAIZE_API BaizeStatus baize_world_save(BaizeWorld *world, const char *path, const char *note,
                                        BaizeError *error);
 
 /* Reads a checkpoint into memory. One that is damaged or too new gives BAIZE_BAD_FILE. */
 BAIZE_API BaizeStatus baize_checkpoint_open(const char *path, BaizeCheckpoint **checkpoint,
                                             BaizeError *error);
-/* Valid until it is closed. */
+/* The result is valid until the checkpoint is closed. */
 BAIZE_API const BaizeCheckpointInfo *baize_checkpoint_info(const BaizeCheckpoint *checkpoint);
-/* Fails with BAIZE_BAD_FILE, as baize_world_resume would, unless it is of this scene alone. That
- * is so if either baize_scene_hash or baize_scene_lasting_hash is as it was, and its cloths
- * are welded as they were. */
+/* Fails with BAIZE_BAD_FILE, as baize_world_resume would, unless the checkpoint is of this one
+ * scene. It is if baize_scene_hash or baize_scene_lasting_hash is unchanged, and the cloths are
+ * welded in the same way. */
 BAIZE_API BaizeStatus baize_checkpoint_check(const BaizeCheckpoint *checkpoint,
                                              const BaizeScene *scene, BaizeError *error);
-/* The same, but cloth that was saved with its splits open, where the scene has BAIZE_WELD_SPLITS,
- * gets a `weld` of 0 and a warning: its parts may be far apart by now. Cloth that was saved with
- * its slivers keeps them. Call it before making the world. */
+/* Like baize_checkpoint_check, but adapts the scene to the checkpoint. A cloth that has
+ * BAIZE_WELD_SPLITS but was saved unwelded gets a `weld` of 0 and a warning, since its parts may be
+ * far apart by now. A cloth that was saved with its slivers keeps them. Call it before creating the
+ * world. */
 BAIZE_API BaizeStatus baize_checkpoint_fit_scene(const BaizeCheckpoint *checkpoint,
                                                  BaizeScene *scene, BaizeError *error);
 BAIZE_API void baize_checkpoint_close(BaizeCheckpoint *checkpoint);
 
-/* Puts a new world of the same scenes in the saved state. Make it with `defers_preroll`, to spare
- * that. Within a release, and among the float back ends, it goes on with the same bits. A state
- * from another release is converted to this one's substeps, and goes on with its presets and
- * defaults. */
+/* Loads the saved state into a new world of the same scenes. Create that world with
+ * `defers_preroll`, to skip a preroll that would be thrown away. Within a release, the run
+ * continues bit-identically on any float back end. A state from another release is converted to
+ * this release's substeps, and continues with its presets and defaults. */
 BAIZE_API BaizeStatus baize_world_resume(BaizeWorld *world, const BaizeCheckpoint *checkpoint,
                                          BaizeError *error);
 

@@ -1,7 +1,7 @@
 /* Changing a world between frames, and reading its pins, colliders and springs.
  *
- * Things are numbered through all the scenes of a batch, and pins that are added come after those.
- * Snapshots record every change. None adds to the usual substeps. */
+ * In a batch, objects are numbered through all the scenes, and added pins come last. Snapshots
+ * record every change. No change raises the nominal substep count. */
 #ifndef BAIZE_CONTROL_H
 #define BAIZE_CONTROL_H
 
@@ -10,14 +10,15 @@
 
 BAIZE_BEGIN_C
 
-/* The pin selects among the vertices as they are now, or at its `begin` if that is later. It cannot
- * select by group, or follow a collider. *pin, which may be NULL, is its number. */
+/* Adds a pin. It selects vertices by their current positions, or by those at its `begin` if that is
+ * later. It cannot select by group or follow a collider. *pin receives its number; `pin` may be
+ * NULL. */
 BAIZE_API BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint32_t *pin,
                                           BaizeError *error);
-/* Takes a pin's pivot to `position`, in world space, at an even speed over the next frame. */
+/* Moves a pin's pivot to `position`, in world space, at constant speed over the next frame. */
 BAIZE_API BaizeStatus baize_world_move_pin(BaizeWorld *world, uint32_t pin,
                                            const double position[3], BaizeError *error);
-/* Lets go for good. The vertices keep their velocity, and other pins their numbers. */
+/* Releases a pin permanently. Its vertices keep their velocity, and other pins their numbers. */
 BAIZE_API BaizeStatus baize_world_release_pin(BaizeWorld *world, uint32_t pin, BaizeError *error);
 
 typedef enum BaizeDriven {
@@ -26,9 +27,10 @@ typedef enum BaizeDriven {
     BAIZE_DRIVEN_BALL = 2,
 } BaizeDriven;
 
-/* Replaces a path. An offset path goes on from where the thing is now, with no jump. So does a
- * spring in either mode, at the same velocity; its offset target still counts from where the thing
- * was taken hold of. NULL stops a pin or a collider, and frees a ball. */
+/* Replaces the path of a pin, a collider or a ball. An offset path continues from the current
+ * position, with no jump. A spring path does so in either mode, and keeps the velocity; its offset
+ * target is still relative to where the object was attached. A NULL path stops a pin or a collider,
+ * and makes a ball dynamic again. */
 BAIZE_API BaizeStatus baize_world_set_path(BaizeWorld *world, BaizeDriven kind, uint32_t index,
                                            const BaizePathDef *path, BaizeError *error);
 
@@ -39,12 +41,13 @@ BAIZE_API BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene,
 BAIZE_API BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double wind[3],
                                            BaizeError *error);
 
-/* Shares an impulse (N s) among some vertices, so that all gain the same velocity. Pinned ones take
- * no part. */
+/* Applies an impulse (N s) to a set of vertices, so that all gain the same velocity. Pinned
+ * vertices are ignored. */
 BAIZE_API BaizeStatus baize_world_push_vertices(BaizeWorld *world, const uint32_t *vertices,
                                                 uint32_t count, const double impulse[3],
                                                 BaizeError *error);
-/* `offset`, from the centre to where the impulse acts, may be NULL. A driven ball is unmoved. */
+/* Applies an impulse (N s) to a ball, at `offset` from its centre, or at the centre if that is
+ * NULL. It has no effect on a ball that follows a path. */
 BAIZE_API BaizeStatus baize_world_push_ball(BaizeWorld *world, uint32_t ball,
                                             const double impulse[3], const double offset[3],
                                             BaizeError *error);
@@ -54,8 +57,8 @@ BAIZE_API BaizeStatus baize_world_push_ball(BaizeWorld *world, uint32_t ball,
 typedef struct BaizePinState {
     uint32_t size;
     bool is_holding;
-    uint32_t vertex_count; /* that it holds now, with any that a later pin has taken over */
-    /* These are zero until it first takes hold. */
+    uint32_t vertex_count; /* now pinned, including any that a later pin has taken over */
+    /* These are zero until the pin first attaches. */
     double origin[3]; /* m: what its path's positions are added to */
     BaizePose pivot;
 } BaizePinState;
@@ -67,15 +70,15 @@ typedef struct BaizePinState {
 
 BAIZE_API BaizeStatus baize_world_read_pin(BaizeWorld *world, uint32_t pin, BaizePinState *state,
                                            BaizeError *error);
-/* In ascending order. vertex_count must be that of the pin's state. */
+/* The pinned vertices, in ascending order. vertex_count must be that of the pin's state. */
 BAIZE_API BaizeStatus baize_world_read_pin_vertices(BaizeWorld *world, uint32_t pin,
                                                     uint32_t *vertices, uint32_t vertex_count,
                                                     BaizeError *error);
 
-/* As baize_scene_collider_pose, for now, and with any change of path. */
+/* A collider's current pose, as baize_scene_collider_pose but with any change of path. */
 BAIZE_API BaizeStatus baize_world_read_collider(BaizeWorld *world, uint32_t collider,
                                                 BaizePose *pose, BaizeError *error);
-/* Likewise as baize_scene_collider_positions: a mesh collider's vertices as the solver has them. */
+/* A mesh collider's current vertices in the solver, as baize_scene_collider_positions. */
 BAIZE_API BaizeStatus baize_world_read_collider_positions(BaizeWorld *world, uint32_t collider,
                                                           double *xyz, uint32_t vertex_count,
                                                           BaizeError *error);
@@ -91,14 +94,14 @@ typedef struct BaizeSpringState {
         .size = sizeof(BaizeSpringState)                                                           \
     }
 
-/* Of a spring from baize_scene_add_spring. */
+/* Reads a spring that was added with baize_scene_add_spring. */
 BAIZE_API BaizeStatus baize_world_read_spring(BaizeWorld *world, uint32_t spring,
                                               BaizeSpringState *state, BaizeError *error);
 
-/* What cloth, balls and springs did to a pin or a collider, in N, as a mean over the last whole
- * frame. A pin also bears the weight of the vertices that it holds, and their inertia, except where
- * its velocity jumps. It is zero before the first frame, and after
- * a restore. The world needs BaizeWorldDef.forces. */
+/* The force in N that cloth, balls and springs exerted on a pin or a collider, averaged over the
+ * last whole frame. A pin's force includes the weight and inertia of its vertices, except where its
+ * velocity jumps. Forces are zero before the first frame and after a restore. The world needs
+ * BaizeWorldDef.forces. */
 BAIZE_API BaizeStatus baize_world_read_pin_force(BaizeWorld *world, uint32_t pin, double force[3],
                                                  BaizeError *error);
 BAIZE_API BaizeStatus baize_world_read_collider_force(BaizeWorld *world, uint32_t collider,

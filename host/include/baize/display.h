@@ -1,5 +1,5 @@
-/* Showing a world, and reaching into it. These need a world made with BaizeWorldDef.display. The
- * library itself never calls OpenGL. */
+/* Rendering a world and interacting with it. Displays and the mouse joint need a world created with
+ * BaizeWorldDef.display. The library itself never calls OpenGL. */
 #ifndef BAIZE_DISPLAY_H
 #define BAIZE_DISPLAY_H
 
@@ -8,9 +8,9 @@
 
 BAIZE_BEGIN_C
 
-/* What a kernel writes for each vertex, in the scene's order. After those, each cloth that can tear
- * gets one for every corner of baize_mesh_triangulate's triangles, so that a viewer's indices never
- * change. BaizeWorldInfo.display_count is the total. */
+/* A display has one of these for each vertex, in the scene's order. After those, each tearable
+ * cloth has one for every corner of baize_mesh_triangulate's triangles, so that an index buffer
+ * never changes. BaizeWorldInfo.display_count is the total. */
 typedef struct BaizeDisplayVertex {
     float position[3];
     float normal[3]; /* unit, on the side that the faces' winding gives; zero if there is none */
@@ -24,8 +24,8 @@ typedef struct BaizeDisplayVertex {
 typedef enum BaizeSharing {
     /* The kernel writes a buffer of the device's, which is copied to `memory`. */
     BAIZE_SHARING_COPY = 0,
-    /* The kernel writes `memory` itself, such as a persistently mapped OpenGL buffer. An OpenCL
-     * driver that cannot reach it makes the copy in the library's place. */
+    /* The kernel writes `memory` directly, for example a persistently mapped OpenGL buffer. An
+     * OpenCL driver that cannot reach it copies instead. */
     BAIZE_SHARING_MAPPED = 1,
     /* The kernel writes the OpenGL buffer `gl_buffer`, through cl_khr_gl_sharing. */
     BAIZE_SHARING_GL = 2,
@@ -34,8 +34,8 @@ typedef enum BaizeSharing {
 typedef struct BaizeDisplayDef {
     uint32_t size;
     BaizeSharing sharing;
-    void *memory;       /* room for the world's vertices, for as long as the display lasts */
-    uint32_t gl_buffer; /* likewise; of the context in BaizeWorldDef */
+    void *memory;       /* for display_count vertices; must outlive the display */
+    uint32_t gl_buffer; /* of the same size, in the context of BaizeWorldDef */
 } BaizeDisplayDef;
 
 #define BAIZE_DISPLAY_DEF_INIT                                                                     \
@@ -45,28 +45,30 @@ typedef struct BaizeDisplayDef {
 
 typedef struct BaizeDisplay BaizeDisplay;
 
-/* Fails with BAIZE_NO_DEVICE, and the reason, if the world cannot share in the way asked. A world
- * may have several displays; destroy them before it. */
+/* Fails with BAIZE_NO_DEVICE, and the reason, if the world does not support the sharing mode. A
+ * world may have several displays. Destroy them before the world. */
 BAIZE_API BaizeStatus baize_display_create(BaizeWorld *world, const BaizeDisplayDef *def,
                                            BaizeDisplay **display, BaizeError *error);
 
-/* Writes the world's present state and waits for that. OpenGL must have finished with the buffer
- * (glFinish) before the call, and may use it after. */
+/* Writes the world's current state, and waits until that is done. OpenGL must have finished with
+ * the buffer (glFinish) before the call, and may use it afterwards. */
 BAIZE_API BaizeStatus baize_display_fill(BaizeDisplay *display, BaizeError *error);
 
 BAIZE_API void baize_display_destroy(BaizeDisplay *display);
 
-/* Takes hold of a vertex and of those within `radius` of it, up to some thousands, and lets go of
- * any held before. Pins stay where they are. A snapshot does not record the hold. */
+/* Attaches the mouse joint to a vertex and to those within `radius` of it, up to a few thousand,
+ * and releases any grabbed before. Pinned vertices stay pinned. Snapshots do not record the
+ * joint. */
 BAIZE_API BaizeStatus baize_world_grab(BaizeWorld *world, uint32_t vertex, double radius,
                                        BaizeError *error);
-/* From the next substep on, the held vertex heads for `target`, at a hand's speed. */
+/* From the next substep on, the grabbed vertex moves towards `target` at a limited speed. */
 BAIZE_API BaizeStatus baize_world_drag(BaizeWorld *world, const double target[3],
                                        BaizeError *error);
 BAIZE_API void baize_world_release(BaizeWorld *world);
 
-/* Carries on in `world` from where `from` has got to. The scenes must differ only by balls added
- * at the end, which start as their scene says. Both are single scenes of the same precision. */
+/* Copies the state of `from` into `world`, which continues from there. Each must be a single scene,
+ * at the same precision. The scenes may differ only by balls added at the end, which start as their
+ * scene defines. */
 BAIZE_API BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeError *error);
 
 typedef enum BaizeSpringKind {

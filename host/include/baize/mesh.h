@@ -35,7 +35,7 @@ BAIZE_API BaizeStatus baize_mesh_create(const BaizeMeshDef *def, BaizeMesh **mes
 /* Reads a Wavefront OBJ file, with its groups, or a PLY file. */
 BAIZE_API BaizeStatus baize_mesh_load(const char *path, BaizeMesh **mesh, BaizeError *error);
 
-/* Names a set of vertices, for pins. Copies both; a name used twice takes the union. */
+/* Names a set of vertices, for pins. Copies its arguments. Reusing a name adds to that group. */
 BAIZE_API BaizeStatus baize_mesh_add_group(BaizeMesh *mesh, const char *name,
                                            const uint32_t *vertices, uint32_t count,
                                            BaizeError *error);
@@ -52,13 +52,13 @@ typedef struct BaizeMeshSurvey {
     uint32_t triangles; /* a face of n corners makes n - 2 */
     uint32_t edges;
     uint32_t boundary_edges; /* with one face; a closed mesh has none */
-    uint32_t pieces;         /* sets of faces that share no vertex with the rest */
+    uint32_t pieces;         /* connected components */
 
     uint32_t degenerate_faces;      /* of tiny width */
     uint32_t duplicate_faces;       /* with the vertices of an earlier one, in any order */
     uint32_t non_manifold_edges;    /* with three faces or more */
-    uint32_t non_manifold_vertices; /* where faces meet that no edges there join */
-    uint32_t miswound_edges;        /* whose two faces run along them the same way */
+    uint32_t non_manifold_vertices; /* where fans of faces meet with no shared edge */
+    uint32_t miswound_edges;        /* whose two faces have opposite winding */
     uint32_t unused_vertices;       /* in no face */
     uint32_t coincident_vertices;   /* a tiny distance from an earlier one */
 
@@ -79,9 +79,9 @@ typedef struct BaizeMeshSurvey {
 BAIZE_API BaizeStatus baize_mesh_survey(const BaizeMesh *mesh, BaizeMeshSurvey *survey,
                                         BaizeError *error);
 
-/* Cuts the faces into the triangles that the solver uses, concave ones too: n - 2 for a face of n
- * corners, in order. Writes three indices into the mesh's `corners` for each; `count` is of those.
- */
+/* Triangulates the faces, concave ones too, as the solver does: n - 2 triangles for a face of n
+ * corners, in order. Writes three indices into the mesh's `corners` for each. `count` is the total
+ * number of indices. */
 BAIZE_API BaizeStatus baize_mesh_triangulate(const BaizeMesh *mesh, uint32_t *corners, size_t count,
                                              BaizeError *error);
 

@@ -17,8 +17,9 @@ typedef struct BaizeWriterDef {
     const char *path;
     uint32_t frames; /* the last frame of the run */
     uint32_t every;  /* frames 0, every, 2 * every, ... will be written */
-    /* Above 0, it continues an earlier run with the same `every`: the files keep their frames
-     * before this one and lose the rest. An output that is not there yet starts at this frame. */
+    /* If above 0, the writer continues an earlier run with the same `every`. The files keep the
+     * frames before this one and lose the rest. An output that does not exist yet starts at this
+     * frame. */
     uint32_t first_frame;
 } BaizeWriterDef;
 
@@ -27,21 +28,21 @@ typedef struct BaizeWriterDef {
         .size = sizeof(BaizeWriterDef), .every = 1                                                 \
     }
 
-/* Checks the path and changes no file: the first write makes folders, and replaces or trims what is
- * there. Of a sequence, it also deletes every frame that an earlier run left. Files that cannot be
- * continued, because they lack frames or are of another shape, give BAIZE_BAD_FILE. The writer
- * keeps no pointer to the scene. */
+/* Checks the path, but changes no file. The first write creates folders, replaces or trims existing
+ * files, and deletes the frames that an earlier run left in a sequence. Files that cannot be
+ * continued, because they lack frames or have another shape, give BAIZE_BAD_FILE. The writer keeps
+ * no pointer to the scene. */
 BAIZE_API BaizeStatus baize_writer_create(const BaizeScene *scene, const BaizeWriterDef *def,
                                           BaizeWriter **writer, BaizeError *error);
 
 /* The size of the finished output: exact for .npy and PC2, a close estimate for text. */
 BAIZE_API uint64_t baize_writer_bytes(const BaizeWriter *writer);
 
-/* Fails, touching nothing, if the writers together cannot fit their disks, cannot create their
- * files, or would write over one another or over an input of their scene, by their own names or as
- * NAME.part. It also fails if a sequence would have a frame that baize did not write. `other_paths`
- * are further files that the caller will write, which get the same checks but for size; NULLs among
- * them are skipped, and any number may be devices or pipes. */
+/* Checks outputs before a run, and changes no file. It fails if the writers together do not fit
+ * their disks or cannot create their files; if they would overwrite each other or an input of the
+ * scene, under their own names or as NAME.part; or if a sequence would include a frame that baize
+ * did not write. `other_paths` are further files that the caller will write, which get every check
+ * but that of size. NULLs among them are skipped, and any of them may be devices or pipes. */
 BAIZE_API BaizeStatus baize_outputs_check(const BaizeScene *scene, BaizeWriter *const *writers,
                                           size_t writer_count, const char *const *other_paths,
                                           size_t other_count, BaizeError *error);
@@ -67,42 +68,43 @@ typedef struct BaizeFilesDef {
 /* As baize_outputs_check, with other inputs and a checkpoint. */
 BAIZE_API BaizeStatus baize_files_check(const BaizeFilesDef *def, BaizeError *error);
 
-/* Adds a frame of the scene's vertices. Frames come in order from first_frame, and those that
- * `every` leaves out are ignored. Whenever the process stops, the files hold whole frames and say
- * how many. After a failure, the same frame may be tried again. */
+/* Appends a frame of the scene's vertices. Frames must come in order from first_frame, and those
+ * that `every` skips are ignored. Whenever the process stops, the files contain whole frames and
+ * the right count. After a failure, the same frame may be retried. */
 BAIZE_API BaizeStatus baize_writer_write(BaizeWriter *writer, uint32_t frame, const float *xyz,
                                          BaizeError *error);
 
-/* The same for the frame that a world of the scene stands at. A mesh sequence and USD also get its
- * tears; the other formats have a fixed count of vertices, and keep only the scene's. Only this
- * gives PLY its velocities, and USD the motion of balls and colliders. */
+/* Like baize_writer_write, for the current frame of a world of the scene. Mesh sequences and USD
+ * also get its tears; the other formats have a fixed vertex count, and keep only the scene's
+ * vertices. Only this function gives PLY its velocities, and USD the motion of balls and
+ * colliders. */
 BAIZE_API BaizeStatus baize_writer_write_world(BaizeWriter *writer, BaizeWorld *world,
                                                BaizeError *error);
 
-/* Waits until the frames so far are on the disk, where a power cut will not take them. Call it
- * before saving a checkpoint. Like a write, it trims the files that are being continued. */
+/* Syncs the frames so far to the disk. Call it before saving a checkpoint. Like a write, it trims
+ * the files that are being continued. */
 BAIZE_API BaizeStatus baize_writer_sync(BaizeWriter *writer, BaizeError *error);
 
-/* A hash of what the files on the disk hold for `frame`, a multiple of `every`; 0 if they do not
- * have it. Keep it in a checkpoint's note, to tell these files from another run's before continuing
- * them. It is always 0 for USD, which names its scene, so that baize_writer_create can tell. */
+/* A hash of `frame`, a multiple of `every`, as the files on disk have it; 0 if they lack it. Store
+ * it in a checkpoint's note, to tell these files from another run's before continuing them. It is
+ * always 0 for USD, which records its scene for baize_writer_create to check. */
 BAIZE_API BaizeStatus baize_writer_digest(const BaizeWriter *writer, uint32_t frame,
                                           uint64_t *digest, BaizeError *error);
 
 /* Closes the files and frees the writer, also when it fails. NULL is fine. */
 BAIZE_API BaizeStatus baize_writer_close(BaizeWriter *writer, BaizeError *error);
 
-/* For a sequence that the caller writes itself: `pattern`, with the frame in place of each %d and
- * %0Nd. Fails if `path`, which has `room` bytes, is too short. */
+/* Formats the path of a frame, for a sequence that the caller writes itself: each %d and %0Nd in
+ * `pattern` becomes the frame. Fails if the result does not fit the `room` bytes of `path`. */
 BAIZE_API BaizeStatus baize_frame_path(const char *pattern, uint32_t frame, char *path, size_t room,
                                        BaizeError *error);
 
 typedef BaizeStatus BaizePathVisitor(const char *path, uint32_t frame, void *context,
                                      BaizeError *error);
 
-/* Calls `visit`, in no order and until it fails, for each file that is there and that `pattern`
- * names for some frame. A pattern with no frame number names one, of frame 0. Relative paths start
- * from `folder`. `cloth` is a cloth's name, or NULL to take {cloth} as plain text. */
+/* Calls `visit` for each existing file that matches `pattern` for some frame, in no order, and
+ * stops at the first failure. A pattern with no frame number matches one file, as frame 0. Relative
+ * paths start from `folder`. `cloth` is a cloth's name, or NULL to treat {cloth} as plain text. */
 BAIZE_API BaizeStatus baize_path_visit(const char *folder, const char *pattern, const char *cloth,
                                        BaizePathVisitor *visit, void *context, BaizeError *error);
 

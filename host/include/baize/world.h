@@ -1,4 +1,4 @@
-/* A world: a scene in motion on one back end. */
+/* A world: one or more scenes being simulated on one back end. */
 #ifndef BAIZE_WORLD_H
 #define BAIZE_WORLD_H
 
@@ -20,7 +20,7 @@ typedef enum BaizeGlSystem {
     BAIZE_GL_CGL = 4, /* a CGLShareGroupObj as the context, and no display; untested */
 } BaizeGlSystem;
 
-/* Where to run. Among the float back ends, none of this changes a bit of the result. */
+/* Where and how to run. On the float back ends, none of these changes a bit of the result. */
 typedef struct BaizeWorldDef {
     uint32_t size;
     BaizeBackend backend;
@@ -34,14 +34,14 @@ typedef struct BaizeWorldDef {
     const char *cache_dir;
     bool display; /* Keeps what display.h needs, about 170 bytes a vertex. */
     bool forces;  /* Measures the forces on pins and colliders, which takes time. */
-    bool events;  /* Keeps the events of pool.h. It copies the state before each frame. */
-    /* Leaves the scenes' preroll to the caller: while BaizeWorldInfo.preroll_frames is above 0, a
-     * step makes one of those, and the world cannot be changed. Otherwise making it runs them all.
-     */
+    bool events;  /* Records the events of pool.h, at the cost of a state copy per frame. */
+    /* Leaves the preroll to the caller: while BaizeWorldInfo.preroll_frames is above 0, each step
+     * runs one preroll frame, and the world cannot be changed. By default, creation runs them
+     * all. */
     bool defers_preroll;
-    bool profile; /* Times each launch. An OpenCL device is then waited for after each. */
-    /* OpenCL: the OpenGL context to share buffers with. If the device cannot, the world is made all
-     * the same, and baize_display_create says why. */
+    bool profile; /* Times each launch, which makes OpenCL wait after every one. */
+    /* OpenCL: the OpenGL context to share buffers with. If the device cannot share, the world is
+     * still created, and baize_display_create gives the reason. */
     BaizeGlSystem gl_system;
     void *gl_context;
     void *gl_display;
@@ -64,31 +64,31 @@ typedef struct BaizeWorldInfo {
     uint32_t collider_count;
     uint64_t spring_count;       /* of the cloths' materials */
     uint64_t buffer_bytes;       /* held by the back end */
-    uint32_t substeps;           /* the most in a frame with no overload, of any scene */
+    uint32_t substeps;           /* per frame: the highest nominal count of any scene */
     const char *substeps_reason; /* what set them: "the structural springs of cloth 'sheet'" */
     uint32_t launches;           /* kernels per substep */
     uint32_t frame;              /* frames finished */
     uint32_t substep;            /* substeps finished in the frame under way */
     uint32_t display_count;      /* of the vertices that a display gets; 0 without `display` */
     uint64_t start_crossings;    /* what baize_world_count_crossings gives before the first step */
-    uint32_t preroll_frames;     /* still to be made before frame 0 */
+    uint32_t preroll_frames;     /* still to run before frame 0 */
     uint32_t frame_substeps;     /* of the frame under way, or else of the last */
-    uint32_t particle_count;     /* of the vertices, those that are simulated: fewer with `lod` */
-    uint32_t sleeping_particles; /* of those */
+    uint32_t particle_count;     /* simulated vertices: fewer than vertex_count with `lod` */
+    uint32_t sleeping_particles; /* how many of those are asleep */
     /* Estimates of a substep's global memory traffic and arithmetic, with all cloth awake. They
      * leave out colliders, contact and balls. */
     uint64_t substep_bytes;
     uint64_t substep_flops;
-    uint32_t least_substeps; /* that a frame has, while `substeps` follow the load */
+    uint32_t least_substeps; /* per frame: the minimum count of adaptive substeps */
 } BaizeWorldInfo;
 
-/* def may be NULL for the defaults. The world keeps no pointer to the scene. On failure, *world is
- * NULL. */
+/* A NULL def means the defaults. No pointer to the scene is kept. On failure, *world is NULL. */
 BAIZE_API BaizeStatus baize_world_create(const BaizeScene *scene, const BaizeWorldDef *def,
                                          BaizeWorld **world, BaizeError *error);
 
-/* Steps several scenes in the same launches. They never touch, each keeps its own frame rate and
- * substeps, and each gives the bits it would give alone. Vertices and balls follow in order. */
+/* Creates a world that steps several scenes in the same launches. The scenes never interact. Each
+ * keeps its own frame rate and substeps, and gives the bits that it would give alone. Vertices and
+ * balls are numbered through the scenes in order. */
 BAIZE_API BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t count,
                                                const BaizeWorldDef *def, BaizeWorld **world,
                                                BaizeError *error);
@@ -99,7 +99,7 @@ BAIZE_API void baize_world_destroy(BaizeWorld *world);
 typedef struct BaizeMemoryEstimate {
     uint32_t size;
     uint64_t buffer_bytes;  /* held by the back end */
-    uint64_t setup_bytes;   /* on the host besides, while the world is made */
+    uint64_t setup_bytes;   /* extra host memory while the world is created */
     uint64_t machine_bytes; /* what the host has, within any container's limit */
 } BaizeMemoryEstimate;
 
@@ -116,50 +116,50 @@ BAIZE_API BaizeStatus baize_world_estimate_memory(const BaizeScene *scene,
 /* Valid until the world is destroyed, and kept current. */
 BAIZE_API const BaizeWorldInfo *baize_world_info(const BaizeWorld *world);
 
-/* Where the world falls short of the scene, such as springs softer than asked. NULL past the last.
- */
+/* Warnings of where the simulation falls short of the scene, such as springs that are softer than
+ * requested. NULL past the last. */
 BAIZE_API const char *baize_world_warning(const BaizeWorld *world, uint32_t index);
 
-/* A kernel's part in the substeps so far, by the device's own clock. Their names are not fixed. */
+/* A kernel's total time so far, by the device's clock. Kernel names may change between releases. */
 typedef struct BaizeKernelTime {
     const char *kernel;
     uint64_t launches;
     double seconds;
 } BaizeKernelTime;
 
-/* Of the kernels that have run, in a world made with `profile`. NULL past the last. */
+/* Lists the kernels that have run, in a world created with `profile`. NULL past the last. */
 BAIZE_API const BaizeKernelTime *baize_world_kernel_time(const BaizeWorld *world, uint32_t index);
 
 /* Runs to the end of the frame, and waits for it. After BAIZE_NOT_FINITE the state can still be
  * read, but only baize_world_restore lets it step again. */
 BAIZE_API BaizeStatus baize_world_step(BaizeWorld *world, BaizeError *error);
-/* Runs one substep; the last of a frame finishes that frame, and the info's `substep` is then 0.
- * Frames may differ in how many they have. */
+/* Runs one substep. The last substep of a frame finishes the frame, and BaizeWorldInfo.substep is
+ * then 0. The number of substeps may vary between frames. */
 BAIZE_API BaizeStatus baize_world_substep(BaizeWorld *world, BaizeError *error);
 
-/* Waits for the substeps asked for so far, which a device runs in its own time. */
+/* Waits for all queued substeps, which an OpenCL device runs asynchronously. */
 BAIZE_API BaizeStatus baize_world_wait(BaizeWorld *world, BaizeError *error);
 
-/* Whether every scene has come to rest: no ball is busy, no path, cache, grasp or release is still
- * to come, and for a quarter of a second since the last of those, no vertex has moved from frame to
- * frame as fast as its scene's rest_speed. A spring path is done once it has begun.
+/* Whether every scene has come to rest. That requires that no ball is busy; that no path, cache,
+ * grasp or release is still to come; and that for 0.25 s since the last of those, every vertex has
+ * been slower than its scene's rest_speed. A spring path counts as finished once it has begun.
  *
- * Call it between frames, and after every one: it compares each with the last. Leaving a frame out,
- * or a restore, starts the quarter of a second again. It has no effect on the simulation. */
+ * Call it after every frame, since it compares each with the previous one. Skipping a frame or
+ * restoring a snapshot restarts the 0.25 s. It has no effect on the simulation. */
 BAIZE_API BaizeStatus baize_world_has_settled(BaizeWorld *world, bool *settled, BaizeError *error);
 
 /* x, y, z of every vertex, in the scene's order. vertex_count must be the world's. */
 BAIZE_API BaizeStatus baize_world_read_positions(BaizeWorld *world, float *xyz,
                                                  uint32_t vertex_count, BaizeError *error);
-/* The same with all the precision that the solver keeps, which is more than a float's. */
+/* The positions at the solver's full precision, which is more than a float's. */
 BAIZE_API BaizeStatus baize_world_read_precise_positions(BaizeWorld *world, double *xyz,
                                                          uint32_t vertex_count, BaizeError *error);
 BAIZE_API BaizeStatus baize_world_read_velocities(BaizeWorld *world, float *xyz,
                                                   uint32_t vertex_count, BaizeError *error);
 
-/* A new mesh of a cloth that can tear, as it is now, in the triangles of baize_mesh_triangulate.
- * Its vertices come first, and then the particles that have been torn from them. For any other
- * cloth, *mesh is NULL. In a batch, cloths are numbered through all the scenes. */
+/* Creates a mesh of a tearable cloth in its current state, with the triangles of
+ * baize_mesh_triangulate. The original vertices come first, and then the torn-off particles. For
+ * any other cloth, *mesh is NULL. In a batch, cloths are numbered through all the scenes. */
 BAIZE_API BaizeStatus baize_world_read_torn_mesh(BaizeWorld *world, uint32_t cloth,
                                                  BaizeMesh **mesh, BaizeError *error);
 /* How many particles have been torn off their vertices, in all cloths. */
@@ -200,22 +200,22 @@ typedef struct BaizeStretch {
 BAIZE_API BaizeStatus baize_world_measure_stretch(BaizeWorld *world, BaizeStretch *stretch,
                                                   BaizeError *error);
 
-/* A hash of the state, taken in the scene's order. It leaves out a few caches of the solver, whose
- * effect it shows a frame later at most. baize_world_compare leaves out nothing. */
+/* A hash of the state, taken in the scene's order. It omits a few solver caches, whose effects
+ * reach it within a frame. baize_world_compare covers those too. */
 BAIZE_API BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError *error);
 
 /* Saves the state in memory. If *snapshot is not NULL, it is one to reuse. */
 BAIZE_API BaizeStatus baize_world_snapshot(BaizeWorld *world, BaizeSnapshot **snapshot,
                                            BaizeError *error);
-/* Takes a snapshot of the same scenes, from any back end of the same precision. */
+/* Restores a snapshot of the same scenes, taken on any back end of the same precision. */
 BAIZE_API BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot,
                                           BaizeError *error);
-/* The memory that it takes. */
+/* A snapshot's size in memory. */
 BAIZE_API uint64_t baize_snapshot_bytes(const BaizeSnapshot *snapshot);
 BAIZE_API void baize_snapshot_destroy(BaizeSnapshot *snapshot);
 
 typedef struct BaizeDifference {
-    uint32_t frame;     /* being made: 1 is the first frame after the start */
+    uint32_t frame;     /* being simulated: 1 is the first frame after the start */
     uint32_t substep;   /* within it, from 0 */
     const char *kernel; /* after which the worlds differ; or the substep's "start" or "end" */
     const char *field;  /* the buffer: "position", "move", ... */
@@ -226,14 +226,15 @@ typedef struct BaizeDifference {
     const char *item; /* what `index` counts: "particle", "ball", "spring", "stitch", ... */
 } BaizeDifference;
 
-/* Compares all the state of two float worlds of the same scenes, which stand at the same substep,
- * without stepping them. *difference is as for baize_world_find_difference. */
+/* Compares all the state of two float worlds of the same scenes, at the same substep, without
+ * stepping them. *difference is as for baize_world_find_difference. If the buffers agree but pins,
+ * paths, gravity, wind, sleep timers or substeps do not, its field is "host_state". */
 BAIZE_API BaizeStatus baize_world_compare(BaizeWorld *a, BaizeWorld *b,
                                           const BaizeDifference **difference, BaizeError *error);
 
-/* Steps two float worlds of the same scenes, which stand at the same substep, to the end of the
- * frame, comparing them after every kernel. *difference is the first, or NULL if there is none; it
- * belongs to `a` and lasts until the next call. */
+/* Steps two float worlds of the same scenes from the same substep to the end of the frame, and
+ * compares their buffers after every kernel. *difference is the first one found, or NULL. It is
+ * owned by `a`, and valid until the next call. */
 BAIZE_API BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
                                                   const BaizeDifference **difference,
                                                   BaizeError *error);
@@ -242,7 +243,7 @@ typedef enum BaizeTrait {
     BAIZE_TRAIT_SAME_BITS = 1,          /* the solver's arithmetic matches the host's */
     BAIZE_TRAIT_EXACT_FMA = 2,          /* fused multiply-add rounds once; SAME_BITS needs it */
     BAIZE_TRAIT_EXACT_DIVIDE = 4,       /* for information: the solver brings its own */
-    BAIZE_TRAIT_EXACT_SQRT = 8,         /* likewise */
+    BAIZE_TRAIT_EXACT_SQRT = 8,         /* for information too */
     BAIZE_TRAIT_FLUSHES_DENORMALS = 16, /* as the solver asks every back end to */
 } BaizeTrait;
 
@@ -261,7 +262,8 @@ typedef struct BaizePeaks {
         .size = sizeof(BaizePeaks)                                                                 \
     }
 
-/* Fills peaks that were started from BAIZE_PEAKS_INIT. It takes under a second, and 256 MB. */
+/* Measures peak bandwidth and flops. Start `peaks` from BAIZE_PEAKS_INIT. It takes under a second,
+ * and 256 MB. */
 BAIZE_API BaizeStatus baize_backend_measure_peaks(const BaizeWorldDef *def, BaizePeaks *peaks,
                                                   BaizeError *error);
 

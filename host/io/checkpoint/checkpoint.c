@@ -1,4 +1,4 @@
-/* A checkpoint's file: its head, its checksum, and its way to and from the disk. */
+/* The checkpoint file: its header and checksum, atomic saving, and resuming. */
 #include "baize/checkpoint.h"
 
 #include <errno.h>
@@ -33,12 +33,12 @@ struct BaizeCheckpoint {
     Header header;
     char *path;
     char *data;
-    size_t size;         /* less the checksum */
+    size_t size;         /* without the checksum */
     Directory directory; /* Format 1 has none. */
 };
 
 typedef struct FileWriter {
-    Codec codec; /* first, for `flush` to find the rest by */
+    Codec codec; /* first, so that `flush` can cast to the FileWriter */
     int descriptor;
     uint64_t written;
     int code; /* an errno value */
@@ -58,11 +58,12 @@ static void flush(Codec *codec)
     codec->used = 0;
 }
 
-/* A reader writes over a snapshot of the world as it is. It needs closing also after a failure. */
+/* Takes a snapshot, which a writer saves and a reader overwrites. Close it even after a failure. */
 static BaizeStatus archive_open(Archive *archive, BaizeError *error)
 {
     TRY(baize_world_snapshot(archive->world, &archive->snapshot, error));
-    TRY(ARRAY_GROW(archive->clocks, archive->world->model.scene_plans.count, error));
+    archive->buffers = snapshot_buffers(archive->world, archive->snapshot);
+    TRY(ARRAY_GROW(archive->clocks, world_scene_count(archive->world), error));
     const StateOrder *order = &archive->world->order;
     TRY(ARRAY_GROW(archive->particles, (size_t)archive->world->model.stride, error));
     for (size_t n = order->slots.count; n > 0; --n) {
@@ -168,7 +169,7 @@ BaizeStatus baize_world_save(BaizeWorld *world, const char *path, const char *no
     return status;
 }
 
-/* Its first bytes come first, so that a large file of another kind is not read whole. */
+/* Checks the magic first, so that a large file of another kind is not read whole. */
 static BaizeStatus read_header(const char *path, Header *header, BaizeError *error)
 {
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -287,7 +288,7 @@ BaizeStatus baize_checkpoint_fit_scene(const BaizeCheckpoint *checkpoint, BaizeS
     bool fits = check_scenes(checkpoint, &identity, NULL) == BAIZE_OK;
     identity.splits_hash = 0;
     TRY(fits ? BAIZE_OK : check_scenes(checkpoint, &identity, error));
-    scene->keeps_slivers = collapsed_in(&checkpoint->directory) == 0;
+    scene->keeps_slivers = read_slivers(&checkpoint->directory) == 0;
     for (size_t c = 0; !fits && c < scene->cloths.count; ++c) {
         SceneCloth *cloth = scene->cloths.items[c];
         TRY(scene_splits_are_closed(cloth)
@@ -297,7 +298,7 @@ BaizeStatus baize_checkpoint_fit_scene(const BaizeCheckpoint *checkpoint, BaizeS
     return BAIZE_OK;
 }
 
-/* Into the passage's snapshot, in the world's own substeps and masses. */
+/* Reads into the archive's snapshot, and converts it to the world's substeps and masses. */
 static BaizeStatus read_state(const Archive *archive, const BaizeCheckpoint *checkpoint,
                               History *history, BaizeError *error)
 {

@@ -182,7 +182,7 @@ void code_real(Codec *codec, const Backend *backend, void *data, size_t index)
         return;
     }
     if (codec->real_bytes == sizeof(float) && backend->machine.real_bytes == sizeof(float)) {
-        ((float *)data)[index] = (float)value; /* Every bit, a zero's sign too. */
+        ((float *)data)[index] = (float)value; /* Keeps tiny values and the sign of zero. */
     } else {
         backend_set_real(backend, data, index, value);
     }

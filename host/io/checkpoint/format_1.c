@@ -1,12 +1,12 @@
-/* Format 1 has the first sections of format 2, in a fixed order and with no directory. This makes
- * one. Its sizes are numbers, and not those of today's records, since they can never change. */
+/* Reading format 1, which has the first sections of format 2 in a fixed order, with no directory.
+ * The sizes here are literals, because stored files do not change when the records do. */
 #include <stdio.h>
 
 #include "io/checkpoint/sections.h"
 
 typedef struct Splitter {
     Codec *codec;
-    const unsigned char *start; /* of the section under way */
+    const unsigned char *start; /* of the current section */
 } Splitter;
 
 static void end_section(Splitter *splitter, const char *name)

@@ -1,4 +1,4 @@
-/* What a world remembers of its frames so far, though no later frame depends on it. */
+/* A world's history: rest detection and warnings. It has no effect on the simulation. */
 #include "io/checkpoint/sections.h"
 
 #define MAX_WARNING_BYTES 4096
@@ -51,7 +51,7 @@ BaizeStatus history_restore(BaizeWorld *world, const History *history, BaizeErro
     world->has_torn = history->has_torn;
     for (uint32_t i = 0; i < history->warnings.count; ++i) {
         TRY(text_list_add(&world->model.warnings, error, "%s", history->warnings.items[i]));
-        text_list_drop_repeat(&world->model.warnings); /* It may have made its own preroll. */
+        text_list_drop_repeat(&world->model.warnings); /* The world may have run its own preroll. */
     }
     return BAIZE_OK;
 }

@@ -1,4 +1,4 @@
-/* The state that the host has. Its times are in the substeps of the file. */
+/* The sections for the host state. Times are in the file's ticks; substeps.c converts them. */
 #include "io/checkpoint/sections.h"
 #include "scene/limits.h"
 
@@ -98,7 +98,8 @@ static void code_members(const Archive *archive, Attachment *attachment)
                   "a path drives nothing");
 }
 
-/* A pin that follows a collider has been baked for the scene's own vertices. */
+/* The points of a pin that follows a collider were baked for the scene's own vertices, so the file
+ * must have the same ones. */
 static void restore_following(const Archive *archive, Attachment *attachment)
 {
     const Attachment *own =
@@ -136,7 +137,7 @@ static void code_attachment(const Archive *archive, Attachment *attachment, uint
     }
     code_interval(codec, &attachment->life);
     code_trajectory(codec, &attachment->trajectory);
-    attachment->trajectory.rate = world->model.scene_plans.items[attachment->scene].rate;
+    attachment->trajectory.rate = world_scene(world, attachment->scene)->rate;
     bool *flags[] = {&attachment->is_from_scene, &attachment->has_selected, &attachment->had_path,
                      &attachment->is_attached};
     for (size_t i = 0; i < COUNT_OF(flags); ++i) {
@@ -159,7 +160,7 @@ static void code_attachment(const Archive *archive, Attachment *attachment, uint
 static void code_clock(const Archive *archive, HostState *host_state, size_t scene)
 {
     Codec *codec = archive->codec;
-    uint64_t ticks = archive->world->model.scene_plans.items[scene].substeps;
+    uint64_t ticks = world_scene(archive->world, scene)->substeps;
     code_u64(codec, &ticks);
     codec_require(codec, ticks <= SCENE_MAX_SUBSTEPS, "a number in it is out of range");
     code_doubles(codec, host_state->environment.items[scene].gravity, 3);
@@ -174,7 +175,7 @@ static void code_clock(const Archive *archive, HostState *host_state, size_t sce
     archive->clocks.items[scene] = (SavedClock){(uint32_t)ticks, adaptive->substeps};
 }
 
-/* Sleep blocks go by slots. If they were cut in another way, all cloth wakes. */
+/* Sleep blocks depend on the slot layout. If the file has a different number, all cloth wakes. */
 static void code_sleep(const Archive *archive, HostState *host_state)
 {
     Codec *codec = archive->codec;
@@ -219,16 +220,16 @@ BaizeStatus code_host_state(const Archive *archive, History *history, BaizeError
         }
         codec_leave(codec);
     }
-    for (size_t s = 0; codec->is_reading && s < host_state->adaptive_substeps.count; ++s) {
-        host_state->adaptive_substeps.items[s].extra_iteration_frames =
-            host_state->adaptive_substeps.items[s].tolerated =
-                host_state->adaptive_substeps.items[s].warning_timer = 0;
+    AdaptiveSubsteps *adaptive = host_state->adaptive_substeps.items;
+    size_t scenes = host_state->adaptive_substeps.count;
+    for (size_t s = 0; codec->is_reading && s < scenes; ++s) {
+        adaptive[s].extra_iteration_frames = adaptive[s].tolerated = adaptive[s].warning_timer = 0;
     }
     if (codec_enter(codec, "overloads")) {
-        for (size_t s = 0; s < host_state->adaptive_substeps.count; ++s) {
-            code_u32(codec, &host_state->adaptive_substeps.items[s].extra_iteration_frames);
-            code_u32(codec, &host_state->adaptive_substeps.items[s].tolerated);
-            code_u32(codec, &host_state->adaptive_substeps.items[s].warning_timer);
+        for (size_t s = 0; s < scenes; ++s) {
+            code_u32(codec, &adaptive[s].extra_iteration_frames);
+            code_u32(codec, &adaptive[s].tolerated);
+            code_u32(codec, &adaptive[s].warning_timer);
         }
         codec_leave(codec);
     }

@@ -1,23 +1,12 @@
-/* Masses belong to the scene, whose preset or default density may have changed since the file was
- * saved. Only how they are shared out among torn particles is state. */
-#include "io/checkpoint/sections.h"
-
-/* A pin keeps the masses of its particles. Restoring the snapshot takes them again, from the
+/* Fitting a checkpoint's masses to the scene. A preset's or default density may have changed since
+ * the file was saved, so only the distribution of mass among torn particles counts as state.
+ *
+ * Pins are taken off the snapshot. Restoring it pins the particles again, with masses from the
  * snapshot if cloth can tear, and otherwise from the world. */
-static void unpin(const Archive *archive, void *inverse_masses)
-{
-    FOR_ATTACHMENTS (attachment, &archive->snapshot->host_state) {
-        FOR_MEMBERS (member, attachment) {
-            if (inverse_masses != NULL && member->inverse_mass > 0) {
-                backend_set_real(archive->world->backend, inverse_masses, (size_t)member->index,
-                                 member->inverse_mass);
-            }
-            member->inverse_mass = 0;
-        }
-    }
-}
+#include "io/checkpoint/sections.h"
+#include "sim/state/rescale.h"
 
-/* Tearing does not change it. */
+/* The total mass, which tearing conserves. */
 static double cloth_mass(const Archive *archive, const void *inverse_masses, size_t cloth)
 {
     ClothInts ints = archive->world->model.cloth_plans.items[cloth].ints;
@@ -31,8 +20,8 @@ static double cloth_mass(const Archive *archive, const void *inverse_masses, siz
 
 void masses_measure(const Archive *archive, double *masses)
 {
-    void *data = archive_buffer(archive, BUFFER_inverse_mass);
-    unpin(archive, data);
+    void *data = archive->buffers.inverse_mass;
+    host_state_unpin(&archive->snapshot->host_state, archive->world->backend, data);
     for (size_t c = 0; data != NULL && c < archive->world->model.cloth_plans.count; ++c) {
         masses[c] = cloth_mass(archive, data, c);
     }
@@ -41,15 +30,16 @@ void masses_measure(const Archive *archive, double *masses)
 void masses_rescale(const Archive *archive, const double *masses)
 {
     const Model *model = &archive->world->model;
-    void *data = archive_buffer(archive, BUFFER_inverse_mass);
-    unpin(archive, data);
+    const Backend *backend = archive->world->backend;
+    void *data = archive->buffers.inverse_mass;
+    host_state_unpin(&archive->snapshot->host_state, archive->world->backend, data);
     for (size_t c = 0; data != NULL && masses != NULL && c < model->cloth_plans.count; ++c) {
         ClothInts ints = model->cloth_plans.items[c].ints;
         double factor = cloth_mass(archive, data, c) / masses[c];
         for (int slot = ints.first_slot; slot < ints.first_slot + ints.slots; ++slot) {
-            if (backend_real(archive->world->backend, data, (size_t)slot) > 0) {
-                convert_real(archive, data, (size_t)slot, factor);
-            }
+            bool is_finite =
+                backend_real(backend, data, slot) <= 0 || rescale_real(backend, data, slot, factor);
+            codec_require(archive->codec, is_finite, "the state is not finite");
         }
     }
 }

@@ -1,4 +1,4 @@
-/* Whether a checkpoint is of a scene, and if not, where they differ. */
+/* Checking that a checkpoint is of a given scene, and naming the first difference if not. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -49,7 +49,7 @@ void write_slivers(Codec *codec, const Lod *lod)
     }
 }
 
-uint32_t collapsed_in(const Directory *directory)
+uint32_t read_slivers(const Directory *directory)
 {
     Codec codec = {.is_reading = true, .directory = *directory};
     uint32_t collapsed = 0;
@@ -62,16 +62,16 @@ uint32_t collapsed_in(const Directory *directory)
 BaizeStatus check_slivers(const Directory *directory, const Lod *lod, const char *path,
                           BaizeError *error)
 {
-    return collapsed_in(directory) == lod->collapsed
-               ? BAIZE_OK
-               : FAIL(
-                     error, BAIZE_BAD_FILE,
-                     "%s: the checkpoint does not fit the scene: its cloth has other slivers; call "
-                     "baize_checkpoint_fit_scene before making the world",
-                     path);
+    if (read_slivers(directory) == lod->collapsed) {
+        return BAIZE_OK;
+    }
+    return FAIL(error, BAIZE_BAD_FILE,
+                "%s: the checkpoint does not fit the scene: its cloth has other slivers; call "
+                "baize_checkpoint_fit_scene before making the world",
+                path);
 }
 
-/* NULL if the marks that both have are the same. */
+/* The first part of the scene whose hash differs from the file's; NULL if none does. */
 static const Mark *first_other_mark(Codec *codec, const Identity *identity)
 {
     for (uint32_t m = 0; m < identity->mark_count; ++m) {

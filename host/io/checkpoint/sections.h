@@ -1,7 +1,7 @@
-/* The parts of a checkpoint. docs/formats.md has the layout.
+/* The sections of a checkpoint. docs/formats.md has the layout.
  *
- * Every release must open every earlier file. So a section never changes its contents or their
- * meaning: other state goes in a section of another name, and needs no new format. */
+ * Every release must open all earlier files, so a section never changes its name, contents or
+ * meaning. New state goes in a new section, and needs no new format number. */
 #pragma once
 
 #include "io/checkpoint/codec.h"
@@ -10,68 +10,66 @@
 
 #define CHECKPOINT_FORMAT 2
 
-/* A scene's substeps a frame, as they were saved. */
+/* A scene's substeps per frame, as they were saved. */
 typedef struct SavedClock {
-    uint32_t ticks;    /* at their most: the unit of times */
-    uint32_t substeps; /* in the last frame: the unit of moves */
+    uint32_t ticks;    /* the nominal count, which is the unit of times */
+    uint32_t substeps; /* in the last frame, which is the unit of moves */
 } SavedClock;
 
-/* A snapshot on its way to or from a file. */
+/* A snapshot that is being written to a file, or read from one. */
 typedef struct Archive {
     Codec *codec;
     BaizeWorld *world;
     BaizeSnapshot *snapshot;
-    ARRAY(uint32_t) particles; /* per slot: the first particle that has it, in a file's order */
+    MappedBuffers buffers;     /* the snapshot's */
+    ARRAY(uint32_t) particles; /* per slot: its first particle, in the file's order */
     ARRAY(SavedClock) clocks;  /* per scene */
 } Archive;
 
-/* NULL if it is no state of this world. */
-static inline void *archive_buffer(const Archive *archive, BufferId buffer)
-{
-    return snapshot_buffer(archive->world, archive->snapshot, buffer);
-}
-
-/* scene.c. `hash` is the head's. A directory with no sections stands for format 1's. */
+/* scene.c */
+/* Writes the hashes that identify the scenes. */
 void write_identity(Codec *codec, const Identity *identity);
+/* Fails, naming the first difference, unless the file is of these scenes. `hash` is from its
+ * header. For format 1, the directory is empty. */
 BaizeStatus check_identity(const Directory *directory, uint64_t hash, const Identity *identity,
                            const char *path, BaizeError *error);
+/* Write, read and check the number of vertices that were collapsed to remove slivers. */
 void write_slivers(Codec *codec, const Lod *lod);
-/* How many vertices its meshes had shed with their slivers. */
-uint32_t collapsed_in(const Directory *directory);
+uint32_t read_slivers(const Directory *directory);
 BaizeStatus check_slivers(const Directory *directory, const Lod *lod, const char *path,
                           BaizeError *error);
 
-/* format_1.c: cuts what is left for the codec to read into sections. */
+/* format_1.c: builds a directory for the rest of a file of format 1. */
 void split_format_1(const Archive *archive);
 
 /* state.c */
-/* As its number. A reader checks that it is of this cloth. */
+/* Codes the state buffers. */
+void code_state(const Archive *archive);
+/* Codes a slot as its particle's number. A reader checks that it belongs to `cloth`. */
 void code_slot(const Archive *archive, size_t cloth, int *slot);
 
-void code_state(const Archive *archive);
-
-/* substeps.c: brings a snapshot that has been read to the world's substeps. */
-void convert_substeps(const Archive *archive);
-/* Multiplies number `index` of a buffer, which must stay finite. */
-void convert_real(const Archive *archive, void *data, size_t index, double factor);
-
-/* masses.c. Before reading: takes pins off the snapshot, and gives each cloth's mass. */
-void masses_measure(const Archive *archive, double *masses);
-/* After: takes the file's pins off. If `masses` is given, each cloth is brought to its own. */
-void masses_rescale(const Archive *archive, const double *masses);
-
-/* tears.c */
+/* tears.c: codes the topology of tearable cloth. */
 BaizeStatus code_tears(const Archive *archive, BaizeError *error);
 
-/* history.c. A reader fills the history, for history_restore, and frees its warnings. */
+/* substeps.c: converts a snapshot that has been read to the world's substeps. */
+void convert_substeps(const Archive *archive);
+
+/* masses.c */
+/* Before reading: unpins the snapshot's particles, and stores each cloth's total mass. */
+void masses_measure(const Archive *archive, double *masses);
+/* After reading: unpins the file's particles. If `masses` is given, scales each cloth to match. */
+void masses_rescale(const Archive *archive, const double *masses);
+
+/* history.c */
 typedef struct History {
-    uint32_t calm; /* frames, plus 1; or 0 if nobody has asked whether it has settled */
+    uint32_t calm; /* frames at rest, plus 1; or 0 if baize_world_has_settled was not in use */
     bool has_torn;
     TextList warnings;
 } History;
 
+/* A reader fills `history`, passes it to history_restore, and frees its warnings. */
 BaizeStatus code_history(const Archive *archive, History *history, BaizeError *error);
 BaizeStatus history_restore(BaizeWorld *world, const History *history, BaizeError *error);
 
-/* host_state.c. The history ends its last section. */
+/* host_state.c: codes the host state. Its last section ends with the history. */
 BaizeStatus code_host_state(const Archive *archive, History *history, BaizeError *error);

@@ -1,11 +1,13 @@
-/* The state that a device has. A buffer with a section in kernels/buffer_table.h needs no code
- * here. The sections that have some are those whose layout is not that of one whole buffer. */
+/* The sections for state buffers. A buffer that names a section in kernels/buffer_table.h needs no
+ * code here. The other sections are those that are not exactly one whole buffer. */
 #include "io/checkpoint/sections.h"
 
 _Static_assert(sizeof(Ball) == 28 * sizeof(Real) && sizeof(BallContact) == 13 * sizeof(Real) &&
                    BALL_CONTACTS == 10 && sizeof(JointState) == 6 * sizeof(Real) &&
                    sizeof(StitchState) == 6 * sizeof(Real) && STATE_FIELDS == 12 &&
-                   MULTIPLIERS_PER_SLOT == 8 && SLEEP_INVERSE_MASS == 3,
+                   MULTIPLIERS_PER_SLOT == 8 && SLEEP_INVERSE_MASS == 3 && SUPPORT_PLANES == 5 &&
+                   SUPPORT_ADVANCE == 3 && HISTORY_PLANES == 5 && PINCH_PLANES == 9 &&
+                   sizeof(BallSystemState) == 5 * sizeof(int),
                "stored files have these sizes: give a section that changes a new name");
 
 void code_slot(const Archive *archive, size_t cloth, int *slot)
@@ -22,11 +24,11 @@ void code_slot(const Archive *archive, size_t cloth, int *slot)
     }
 }
 
-/* The numbers of each item from `first` to `end`, or to its last. */
+/* Codes the numbers [first, end) of each item. `end` may be past the last. */
 static void code_items(const Archive *archive, BufferId buffer, size_t first, size_t end)
 {
     StateView view = state_view(archive->world, buffer);
-    void *data = archive_buffer(archive, buffer);
+    void *data = archive->buffers.data[buffer];
     for (size_t item = 0; item < view.items; ++item) {
         for (size_t k = first; k < end && k < view.numbers; ++k) {
             size_t index = state_index(&view, item, k);
@@ -39,8 +41,8 @@ static void code_items(const Archive *archive, BufferId buffer, size_t first, si
     }
 }
 
-/* A count of planes and then those planes; or a count of all the numbers, and then each item's.
- * Returns whether the file has any. Format 1 gives a buffer that had no use no planes. */
+/* Codes a section: a count of planes and then each plane, or a count of all numbers and then each
+ * item. Returns whether it has data. In format 1, an unused buffer has a section with no planes. */
 static bool code_buffer(const Archive *archive, BufferId buffer, const char *section,
                         size_t numbers)
 {
@@ -64,13 +66,13 @@ static bool code_buffer(const Archive *archive, BufferId buffer, const char *sec
     return planes > 0;
 }
 
-/* What a file does not give starts from zeros, unless the model has filled it with what only a file
- * can replace. */
+/* Codes the buffers that name a section, and zeroes those that a file lacks. Buffers with custom
+ * sections are zeroed too, unless the model gave them initial values. */
 static void code_table(const Archive *archive)
 {
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
         const BufferInfo *info = &BUFFER_INFO[buffer];
-        void *data = archive_buffer(archive, buffer);
+        void *data = archive->buffers.data[buffer];
         if (data == NULL) {
             continue;
         }
@@ -86,11 +88,11 @@ static void code_table(const Archive *archive)
     }
 }
 
-/* A mesh of springs has triangles only if there is air, and then their state bears on nothing. */
+/* A mesh of springs has triangles only if the scene has air, and their state has no effect. */
 static void code_triangles(const Archive *archive, const ClothPlan *plan)
 {
     Codec *codec = archive->codec;
-    void *data = archive_buffer(archive, BUFFER_triangle_state);
+    void *data = archive->buffers.triangle_state;
     uint64_t count = (uint64_t)plan->triangles;
     code_u64(codec, &count);
     if (count != (uint64_t)plan->triangles) {
@@ -117,14 +119,14 @@ static void code_balls(const Archive *archive)
         code_items(archive, BUFFER_ball_contacts, 0, SIZE_MAX);
         codec_leave(codec);
     }
-    /* Nothing else in a ball's sums bears on the next substep. */
+    /* Only last_depth, of a ball's sums, affects the next substep. */
     if (balls > 0 && codec_enter(codec, "ball_depths")) {
         const size_t depth = offsetof(BallSums, last_depth) / sizeof(unsigned);
         code_same(codec, balls, "it has other balls");
         code_items(archive, BUFFER_ball_sums, depth, depth + 1);
         codec_leave(codec);
     }
-    const BallSums *sums = archive_buffer(archive, BUFFER_ball_sums);
+    const BallSums *sums = archive->buffers.ball_sums;
     for (size_t b = 0; b < balls; ++b) {
         codec_require(codec, sums[b].last_depth <= DEEPEST_TOUCH, "a ball is pressed too hard");
     }
@@ -155,29 +157,28 @@ static bool is_within(double value, double low, double high)
     return value >= low && value <= high;
 }
 
-/* Kernels look things up by these. */
+/* Checks the values that kernels use as indices. */
 static void check_scene(const Archive *archive, size_t scene)
 {
     const BaizeWorld *world = archive->world;
-    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
-    const BallSystemState *ball_systems = archive_buffer(archive, BUFFER_ball_systems);
-    bool is_valid = ball_systems == NULL ||
-                    is_within(ball_systems[scene].shots_played, 0, scene_plan->shot_count);
-    for (uint32_t b = scene_plan->first_ball; b < scene_plan->ball_end; ++b) {
-        Ball ball = world_ball(world, archive_buffer(archive, BUFFER_balls), b);
+    const ScenePlan *plan = world_scene(world, scene);
+    const BallSystemState *ball_systems = archive->buffers.ball_systems;
+    bool is_valid =
+        ball_systems == NULL || is_within(ball_systems[scene].shots_played, 0, plan->shot_count);
+    for (uint32_t b = plan->first_ball; b < plan->ball_end; ++b) {
+        Ball ball = world_ball(world, archive->buffers.balls, b);
         is_valid = is_valid && is_within(ball.contact_count, 0, BALL_CONTACTS - 1) &&
                    is_within(ball.motion, 0, MOTION_POCKETED) &&
                    is_within(ball.pocket, 0, POCKETS + 1);
     }
-    const void *supports = archive_buffer(archive, BUFFER_supports);
+    const void *supports = archive->buffers.supports;
     size_t first = SUPPORT_COLLIDER * (size_t)world->model.stride;
     for (size_t c = 0; supports != NULL && c < world->model.cloth_plans.count; ++c) {
         ClothInts ints = world->model.cloth_plans.items[c].ints;
         for (int i = 0; ints.scene == (int)scene && i < ints.slots; ++i) {
             double supporter =
                 backend_real(world->backend, supports, first + (size_t)(ints.first_slot + i));
-            is_valid =
-                is_valid && is_within(supporter, 0, fmax(scene_plan->supporter_count - 1, 0));
+            is_valid = is_valid && is_within(supporter, 0, fmax(plan->supporter_count - 1, 0));
         }
     }
     codec_require(archive->codec, is_valid, "a number in it is out of range");
@@ -193,10 +194,10 @@ void code_state(const Archive *archive)
     }
     code_table(archive);
     /* The last plane is used only within a frame. */
-    if (archive_buffer(archive, BUFFER_sleep_state) != NULL) {
+    if (archive->buffers.sleep_state != NULL) {
         code_buffer(archive, BUFFER_sleep_state, "slumber", SLEEP_INVERSE_MASS);
     }
-    if (archive_buffer(archive, BUFFER_multipliers) != NULL && codec_enter(codec, "multipliers")) {
+    if (archive->buffers.multipliers != NULL && codec_enter(codec, "multipliers")) {
         code_items(archive, BUFFER_multipliers, 0, SIZE_MAX);
         codec_leave(codec);
     }

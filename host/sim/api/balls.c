@@ -1,4 +1,4 @@
-/* A caller's hand on the balls: pushing, striking and placing them. */
+/* Pushing, striking and placing balls between frames. */
 #include "model/balls/balls.h"
 #include "model/balls/shots.h"
 #include "scene/balls/shot.h"
@@ -7,52 +7,46 @@
 
 #include "kernels/balls/cue.h"
 
-/* A ball, borrowed from the device. */
+/* A host copy of a ball, between begin_edit and end_edit. */
 typedef struct BallEdit {
     Ball ball;
     uint32_t index;
     size_t scene;
-    const ScenePlan *scene_plan;
+    const ScenePlan *plan;
     BallBody body;
     bool is_driven;
-    void *data[3];
+    MappedBuffers mapped;
 } BallEdit;
-
-static const Mapping MAPPINGS[] = {{BUFFER_balls, ACCESS_CHANGE},
-                                   {BUFFER_ball_travel, ACCESS_CHANGE},
-                                   {BUFFER_ball_systems, ACCESS_CHANGE}};
 
 static BaizeStatus begin_edit(BaizeWorld *world, uint32_t index, BallEdit *edit, BaizeError *error)
 {
     TRY(check_index("ball", index, world->info.ball_count, error));
     const Attachment *attachment = attachments_find(&world->host_state, BAIZE_DRIVEN_BALL, index);
-    *edit = (BallEdit){.index = index,
-                       .scene_plan = world->model.scene_plans.items,
-                       .body = world->model.free_balls.items[index],
-                       .is_driven = attachment != NULL && attachment->is_attached};
-    for (; index >= edit->scene_plan->ball_end; ++edit->scene_plan) {
-        ++edit->scene;
-    }
-    TRY(backend_map(world->backend, MAPPINGS, COUNT_OF(MAPPINGS), edit->data, error));
-    edit->ball = world_ball(world, edit->data[0], index);
+    edit->index = index;
+    edit->scene = (size_t)body_scene(&world->model, BAIZE_DRIVEN_BALL, index);
+    edit->plan = world_scene(world, edit->scene);
+    edit->body = world->model.free_balls.items[index];
+    edit->is_driven = attachment != NULL && attachment->is_attached;
+    TRY(MAP_BUFFERS(world->backend, &edit->mapped, error, WRITING(balls), WRITING(ball_travel),
+                    WRITING(ball_systems)));
+    edit->ball = world_ball(world, edit->mapped.balls, index);
     return BAIZE_OK;
 }
 
-/* Keeps the changes unless `status` is a failure. */
-static BaizeStatus end_edit(BaizeWorld *world, BallEdit *edit, BaizeStatus status,
-                            BaizeError *error)
+/* Writes the ball back, unless `status` is a failure. */
+static BaizeStatus end_edit(BallEdit *edit, BaizeStatus status, BaizeError *error)
 {
     if (status == BAIZE_OK) {
-        world_set_record(world, BUFFER_balls, edit->data[0], edit->index, &edit->ball);
-        ((unsigned *)edit->data[1])[edit->scene] = ANY_TRAVEL;
-        BallSystemState *state = (BallSystemState *)edit->data[2] + edit->scene;
+        mapped_set_record(&edit->mapped, BUFFER_balls, edit->index, &edit->ball);
+        edit->mapped.ball_travel[edit->scene] = ANY_TRAVEL;
+        BallSystemState *state = &edit->mapped.ball_systems[edit->scene];
         state->is_moving |= is_busy(&edit->ball);
         state->was_moving |= is_busy(&edit->ball);
     }
-    return backend_unmap(world->backend, MAPPINGS, COUNT_OF(MAPPINGS), edit->data, status, error);
+    return backend_unmap(&edit->mapped, status, error);
 }
 
-/* The next substep will name its motion better. */
+/* Wakes a ball. The next substep classifies its motion properly. */
 static void set_moving(Ball *ball)
 {
     ball->calm = 0;
@@ -80,7 +74,7 @@ BaizeStatus baize_world_push_ball(BaizeWorld *world, uint32_t ball, const double
                            change));
         set_moving(&edit.ball);
     }
-    return end_edit(world, &edit, BAIZE_OK, error);
+    return end_edit(&edit, BAIZE_OK, error);
 }
 
 static BaizeStatus refuse_if_driven(const BallEdit *edit, BaizeError *error)
@@ -103,12 +97,12 @@ static BaizeStatus apply_strike(BaizeWorld *world, const BaizeShotDef *shot, Bal
     Cue cue = cue_of(shot, 1 / edit->body.inverse_mass, step);
     bool slipped = strike(&cue, 1, ball);
     set_moving(ball);
-    uint32_t first = edit->scene_plan->first_ball;
+    uint32_t first = edit->plan->first_ball;
     LoggedEvent logged = {{slipped ? BAIZE_EVENT_MISCUE : BAIZE_EVENT_STRIKE,
                            (uint32_t)edit->scene,
                            (int32_t)(edit->index - first),
                            -1,
-                           scene_now(world, (int)edit->scene) / edit->scene_plan->rate,
+                           scene_now(world, (int)edit->scene) / edit->plan->rate,
                            {ball->position[0], ball->position[1], ball->position[2]},
                            length_of(splat3(ball->move)) / step},
                           -1,
@@ -125,7 +119,7 @@ BaizeStatus baize_world_strike(BaizeWorld *world, const BaizeShotDef *def, Baize
     TRY(shot_check(&shot, error));
     BallEdit edit;
     TRY(begin_edit(world, shot.ball, &edit, error));
-    return end_edit(world, &edit, apply_strike(world, &shot, &edit, error), error);
+    return end_edit(&edit, apply_strike(world, &shot, &edit, error), error);
 }
 
 BaizeStatus baize_world_place_ball(BaizeWorld *world, uint32_t ball, const double position[3],
@@ -139,26 +133,25 @@ BaizeStatus baize_world_place_ball(BaizeWorld *world, uint32_t ball, const doubl
     store3(edit.ball.move, 1, zero3());
     store3(edit.ball.roll, 1, zero3());
     ball_place(&edit.ball, position, edit.body.radius,
-               edit.scene_plan->has_table ? &edit.scene_plan->table : NULL);
-    return end_edit(world, &edit, refuse_if_driven(&edit, error), error);
+               edit.plan->has_table ? &edit.plan->table : NULL);
+    return end_edit(&edit, refuse_if_driven(&edit, error), error);
 }
 
 BaizeStatus baize_world_count_busy(BaizeWorld *world, uint32_t *count, BaizeError *error)
 {
     REQUIRE(world, error);
     REQUIRE(count, error);
-    const Mapping mappings[] = {{BUFFER_balls, ACCESS_READ}, {BUFFER_ball_systems, ACCESS_READ}};
-    void *data[COUNT_OF(mappings)];
-    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(balls), READING(ball_systems)));
     *count = 0;
-    const ScenePlan *scene_plans = world->model.scene_plans.items;
-    for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
-        bool busy = ((const BallSystemState *)data[1])[s].shots_played < scene_plans[s].shot_count;
-        for (size_t b = scene_plans[s].first_ball; b < scene_plans[s].ball_end && !busy; ++b) {
-            Ball ball = world_ball(world, data[0], b);
+    const ScenePlan *plans = world->model.scene_plans.items;
+    for (size_t s = 0; s < world_scene_count(world); ++s) {
+        bool busy = mapped.ball_systems[s].shots_played < plans[s].shot_count;
+        for (size_t b = plans[s].first_ball; b < plans[s].ball_end && !busy; ++b) {
+            Ball ball = world_ball(world, mapped.balls, b);
             busy = is_busy(&ball);
         }
         *count += busy;
     }
-    return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }

@@ -1,16 +1,15 @@
-/* Changing pins, paths and the weather between frames. */
+/* Changing pins, paths, gravity and wind between frames. */
 #include <stdlib.h>
 
 #include "mesh/vertex_set.h"
 #include "motion/create.h"
 #include "scene/constraints/path.h"
 #include "scene/limits.h"
-#include "sim/state/world.h"
 #include "sim/systems/attachments.h"
 #include "sim/systems/substeps.h"
 #include "sim/systems/upload.h"
 
-/* As the caller counts them, which with `lod` is not as the model does. */
+/* A cloth's first vertex in the caller's numbering, which with `lod` is not the model's. */
 static uint32_t first_given_vertex(const Model *model, uint32_t cloth)
 {
     return model->lod.details.count > 0 && cloth > 0 ? model->lod.cloth_ends.items[cloth - 1]
@@ -73,7 +72,7 @@ BaizeStatus baize_world_add_pin(BaizeWorld *world, const BaizePinDef *def, uint3
     TRY(check_selection(world, &own, error));
     TRY(pin_check(&own, error));
     int scene = world->model.cloth_plans.items[own.cloth].ints.scene;
-    double rate = world->model.scene_plans.items[scene].rate;
+    double rate = world_scene(world, scene)->rate;
     if (ticks_of(own.end, rate) <= scene_now(world, scene)) {
         return FAIL_KEY(
             error, "end",
@@ -113,7 +112,7 @@ BaizeStatus baize_world_release_pin(BaizeWorld *world, uint32_t pin, BaizeError 
     return attachments_update(world, error);
 }
 
-/* `path` has been adopted. */
+/* `path` is NULL, or has been through path_adopt. */
 static BaizeStatus change_path(BaizeWorld *world, Attachment *attachment, const BaizePathDef *path,
                                BaizeError *error)
 {
@@ -135,7 +134,7 @@ static BaizeStatus change_path(BaizeWorld *world, Attachment *attachment, const 
         trajectory_free(&trajectory);
         return status;
     }
-    /* Only then is there more to do than to send the device the path. */
+    /* Unless the path can attach or detach something, uploading it is enough. */
     bool may_detach = attachment->kind == BAIZE_DRIVEN_BALL ||
                       trajectory.intervals.count + attachment->trajectory.intervals.count > 0;
     attachment_change_trajectory(attachment, trajectory, now);
@@ -186,8 +185,8 @@ BaizeStatus baize_world_move_pin(BaizeWorld *world, uint32_t pin, const double p
     Vec3 offset = sub(splat3(position), attachment_motion(attachment, now).at.high);
     BaizeHermiteDef line = BAIZE_HERMITE_DEF_INIT;
     line.begin = now / attachment->trajectory.rate;
-    line.end = (now + world->model.scene_plans.items[attachment->scene].substeps) /
-               attachment->trajectory.rate;
+    line.end =
+        (now + world_scene(world, attachment->scene)->substeps) / attachment->trajectory.rate;
     line.sx0[1] = line.sx1[1] = 1;
     vector_put(line.dx0, offset);
     vector_put(line.x1, offset);
@@ -200,7 +199,7 @@ BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene, const dou
                                     BaizeError *error)
 {
     TRY(world_require_frame_end(world, error));
-    TRY(check_index("scene", scene, world->model.scene_plans.count, error));
+    TRY(check_index("scene", scene, world_scene_count(world), error));
     REQUIRE(gravity, error);
     TRY(scene_check_numbers(gravity, 3, RANGE_GRAVITY, "gravity", error));
     vector_put(world->host_state.environment.items[scene].gravity, splat3(gravity));
@@ -213,15 +212,15 @@ BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double
                                  BaizeError *error)
 {
     TRY(world_require_frame_end(world, error));
-    TRY(check_index("scene", scene, world->model.scene_plans.count, error));
+    TRY(check_index("scene", scene, world_scene_count(world), error));
     REQUIRE(wind, error);
     TRY(scene_check_numbers(wind, 3, RANGE_VELOCITY, "wind", error));
-    if (!world->model.scene_plans.items[scene].has_air) {
+    if (!world_scene(world, scene)->has_air) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "the scene has no air for a wind to blow; give it 'air: {}', or call "
                     "baize_scene_set_air");
     }
-    double top = world->model.scene_plans.items[scene].top_wind;
+    double top = world_scene(world, scene)->top_wind;
     if (top > 0 && length_of(splat3(wind)) > top) {
         TRY(text_list_add(&world->model.warnings, error,
                           "a wind over %.3g m/s pushes less than it should: the substeps were "

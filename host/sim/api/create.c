@@ -1,4 +1,4 @@
-/* Making and destroying a world. */
+/* Creating and destroying a world. */
 #include "sim/state/world.h"
 
 #include <stdlib.h>
@@ -17,12 +17,12 @@
 #include "sim/systems/freeze.h"
 #include "sim/systems/pair_lists.h"
 
-/* Before anything large is allocated, so that a hopeless scene fails at once. */
+/* Runs before any large allocation, so that a scene that cannot fit fails at once. */
 static BaizeStatus check_fit(const Backend *backend, ModelSize size, BaizeError *error)
 {
     uint64_t host_bytes = size.host_bytes + (backend->shares_host_memory ? size.buffer_bytes : 0);
     const struct {
-        const char *place;
+        const char *owner;
         const char *what;
         uint64_t needed;
         uint64_t limit;
@@ -35,7 +35,7 @@ static BaizeStatus check_fit(const Backend *backend, ModelSize size, BaizeError 
         if (limits[i].needed > limits[i].limit) {
             return FAIL(error, BAIZE_OUT_OF_MEMORY,
                         "the cloth is too big for %s: %llu particles need %s %s, and it allows %s",
-                        limits[i].place, (unsigned long long)size.vertices,
+                        limits[i].owner, (unsigned long long)size.vertices,
                         text_bytes(limits[i].needed).text, limits[i].what,
                         text_bytes(limits[i].limit).text);
         }
@@ -83,11 +83,9 @@ static BaizeStatus build(BaizeWorld *world, const BaizeScene *const *scenes, uin
         world->info.least_substeps =
             (uint32_t)fmax(world->info.least_substeps, model->scene_plans.items[s].min_substeps);
     }
-    bool may_repeat =
-        model->keeps_events || model->patch_count + model->sleep_block_plans.count +
-                                       model->sampled_cloths.count +
-                                       (model->levels.count - model->scene_plans.count) >
-                                   0;
+    bool may_repeat = model->keeps_events || model->patch_count > 0 ||
+                      model->sleep_block_plans.count > 0 || model->sampled_cloths.count > 0 ||
+                      model->levels.count > model->scene_plans.count;
     TRY(ARRAY_GROW(world->first_attempts, model->scene_plans.count, error));
     TRY(state_order_create(world, error));
     TRY(sleep_create(world, error));

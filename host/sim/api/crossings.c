@@ -8,17 +8,16 @@
 
 #include "baize/control.h"
 #include "base/c_locale.h"
-#include "model/cloth/sheet.h"
 #include "scene/colliders/overlap.h"
 #include "scene/colliders/pose.h"
 
-/* How many places a warning names. */
+/* The number of crossings that a warning lists. */
 #define MAX_LISTED 3
 
 /* The cloths of one scene, and then its mesh colliders, as one mesh. */
 typedef struct ClothSurface {
     ARRAY(double) positions;
-    ARRAY(uint32_t) vertices; /* for each position: the world's, or of a mesh collider, its slot */
+    ARRAY(uint32_t) vertices; /* per point: the world's vertex, or a mesh collider's slot */
     ARRAY(uint32_t) corners;
 } ClothSurface;
 
@@ -41,7 +40,7 @@ static BaizeStatus add_points(ClothSurface *surface, const double *xyz, uint32_t
     return BAIZE_OK;
 }
 
-/* The quads of baize_scene_cloth_mesh, each cut from its first corner. */
+/* Adds the quads of baize_scene_cloth_mesh, each split along the diagonal from its first corner. */
 static BaizeStatus add_grid(ClothSurface *surface, uint32_t first, uint32_t count, uint32_t columns,
                             BaizeError *error)
 {
@@ -57,7 +56,7 @@ static BaizeStatus add_grid(ClothSurface *surface, uint32_t first, uint32_t coun
     return BAIZE_OK;
 }
 
-/* `torn` is NULL if the cloth is whole. It has the plan's triangles, but not its welds. */
+/* `torn` is NULL unless the cloth has torn. It has the plan's triangles, but without welding. */
 static BaizeStatus add_cloth(const BaizeWorld *world, uint32_t cloth, const BaizeMeshDef *torn,
                              ClothSurface *surface, BaizeError *error)
 {
@@ -109,9 +108,9 @@ static BaizeStatus add_mesh_collider(BaizeWorld *world, const MeshCollider *mesh
     return BAIZE_OK;
 }
 
-/* Turns some of a surface's points into vertices, and returns the collider that they are of. */
-static int32_t name_points(const Model *model, const ClothSurface *surface, uint32_t first_fixed,
-                           uint32_t *points, size_t count)
+/* Converts surface points to vertices. Returns their collider, or BAIZE_CROSSING_CLOTH. */
+static int32_t points_to_vertices(const Model *model, const ClothSurface *surface,
+                                  uint32_t first_fixed, uint32_t *points, size_t count)
 {
     const MeshCollider *mesh = points[0] >= first_fixed ? &ARRAY_LAST(model->mesh_colliders) : NULL;
     while (mesh != NULL && surface->vertices.items[points[0]] < (uint32_t)mesh->first_slot) {
@@ -152,38 +151,39 @@ static BaizeStatus search_surface(BaizeWorld *world, int scene, const ClothSurfa
     TRY(search_shapes(world, scene, &triangles, found, error));
     const uint32_t *vertices = surface->vertices.items;
     for (uint64_t i = before; vertices != NULL && i < found->count && i < found->capacity; ++i) {
-        BaizeCrossing *place = &found->places[i];
+        BaizeCrossing *crossing = &found->places[i];
         if (i < by_edges) {
-            place->edge_collider = name_points(model, surface, found->first_fixed, place->edge, 2);
+            crossing->edge_collider =
+                points_to_vertices(model, surface, found->first_fixed, crossing->edge, 2);
         }
-        place->triangle_collider =
-            name_points(model, surface, found->first_fixed, place->triangle, 3);
+        crossing->triangle_collider =
+            points_to_vertices(model, surface, found->first_fixed, crossing->triangle, 3);
     }
     return BAIZE_OK;
 }
 
-typedef enum Stage {
-    STAGE_START, /* Only the cloths that may start crossed are searched. */
-    STAGE_WHOLE,
-    STAGE_TORN,
-} Stage;
+typedef enum SearchMode {
+    SEARCH_START, /* Only the cloths that may start crossed are searched. */
+    SEARCH_INTACT,
+    SEARCH_TORN,
+} SearchMode;
 
-/* Searches the scene whose first cloth is *cloth, and moves that on to the next scene's. The
- * positions have been read. */
-static BaizeStatus search_scene(BaizeWorld *world, Stage stage, uint32_t *cloth, Crossings *found,
-                                BaizeError *error)
+/* Searches the scene whose first cloth is *cloth, and advances *cloth to the next scene's. The
+ * positions must be in world->vectors. */
+static BaizeStatus search_scene(BaizeWorld *world, SearchMode mode, uint32_t *cloth,
+                                Crossings *found, BaizeError *error)
 {
-    const ClothPlan *cloth_plans = world->model.cloth_plans.items;
-    int scene = cloth_plans[*cloth].ints.scene;
+    const ClothPlan *cloths = world->model.cloth_plans.items;
+    int scene = cloths[*cloth].ints.scene;
     ClothSurface surface = {0};
     BaizeStatus status = BAIZE_OK;
-    for (; *cloth < world->model.cloth_plans.count && cloth_plans[*cloth].ints.scene == scene;
+    for (; *cloth < world->model.cloth_plans.count && cloths[*cloth].ints.scene == scene;
          ++*cloth) {
         BaizeMesh *torn = NULL;
-        if (status == BAIZE_OK && stage == STAGE_TORN) {
+        if (status == BAIZE_OK && mode == SEARCH_TORN) {
             status = baize_world_read_torn_mesh(world, *cloth, &torn, error);
         }
-        if (status == BAIZE_OK && (stage != STAGE_START || cloth_plans[*cloth].may_start_crossed)) {
+        if (status == BAIZE_OK && (mode != SEARCH_START || cloths[*cloth].may_start_crossed)) {
             status = add_cloth(world, *cloth, torn != NULL ? baize_mesh_def(torn) : NULL, &surface,
                                error);
         }
@@ -213,7 +213,7 @@ BaizeStatus baize_world_count_crossings(BaizeWorld *world, BaizeCrossing *places
     TRY(world->model.can_tear ? baize_world_count_tears(world, &tears, error) : BAIZE_OK);
     TRY(world_read_positions(world, error));
     for (uint32_t cloth = 0; cloth < world->model.cloth_plans.count;) {
-        TRY(search_scene(world, tears > 0 ? STAGE_TORN : STAGE_WHOLE, &cloth, &found, error));
+        TRY(search_scene(world, tears > 0 ? SEARCH_TORN : SEARCH_INTACT, &cloth, &found, error));
     }
     for (size_t i = 0; i < found.count && i < capacity; ++i) {
         for (size_t k = 0; k < 5; ++k) {
@@ -252,12 +252,13 @@ static BaizeStatus warn(Model *model, const Crossings *found, BaizeError *error)
 {
     char list[MAX_LISTED * 200] = "";
     for (size_t i = 0; i < found->count && i < found->capacity; ++i) {
-        const BaizeCrossing *place = &found->places[i];
+        const BaizeCrossing *crossing = &found->places[i];
         size_t used = strlen(list);
         c_locale_print(list + used, sizeof list - used, "%s%s through %s at [%.4g, %.4g, %.4g]",
-                       i > 0 ? ", " : "", name_at(model, place->edge_collider, place->edge[0]).text,
-                       name_at(model, place->triangle_collider, place->triangle[0]).text,
-                       place->point[0], place->point[1], place->point[2]);
+                       i > 0 ? ", " : "",
+                       name_at(model, crossing->edge_collider, crossing->edge[0]).text,
+                       name_at(model, crossing->triangle_collider, crossing->triangle[0]).text,
+                       crossing->point[0], crossing->point[1], crossing->point[2]);
     }
     return text_list_add(&model->warnings, error,
                          "the cloth starts with %" PRIu64
@@ -280,7 +281,7 @@ BaizeStatus crossings_count_start(BaizeWorld *world, BaizeError *error)
     for (uint32_t cloth = 0; cloth < model->cloth_plans.count;) {
         BaizeCrossing places[MAX_LISTED] = {0};
         Crossings found = {.places = places, .capacity = COUNT_OF(places)};
-        TRY(search_scene(world, STAGE_START, &cloth, &found, error));
+        TRY(search_scene(world, SEARCH_START, &cloth, &found, error));
         TRY(found.count > 0 ? warn(model, &found, error) : BAIZE_OK);
         world->info.start_crossings += found.count;
     }

@@ -1,7 +1,7 @@
-/* Counting a world's crossings, scene by scene. */
+/* Counting the intersections of a world's cloth, scene by scene, on the host. */
 #pragma once
 
 #include "sim/state/world.h"
 
-/* Sets start_crossings, and warns of each scene that has any. */
+/* Sets info.start_crossings, and warns of each scene that starts with any. */
 BaizeStatus crossings_count_start(BaizeWorld *world, BaizeError *error);

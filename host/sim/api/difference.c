@@ -1,4 +1,5 @@
-/* Finding the first number in which two worlds differ, and the kernel after which they do. */
+/* Debugging determinism: finding the first number in which two worlds differ, and the kernel after
+ * which it does. */
 #include <string.h>
 
 #include "sim/state/state_view.h"
@@ -10,7 +11,7 @@ static double number_at(BufferId buffer, const void *data, size_t index)
                                            : (double)((const uint32_t *)data)[index];
 }
 
-/* Names an item as a user knows it. A triangle goes by its first vertex. */
+/* Identifies an item in the user's numbering. A triangle is identified by its first vertex. */
 static BaizeDifference name_item(const BaizeWorld *world, const StateView *view, size_t item)
 {
     static const char *const names[] = {
@@ -29,7 +30,7 @@ static BaizeDifference name_item(const BaizeWorld *world, const StateView *view,
                              .index = (uint32_t)(is_slot ? (size_t)view->indices[item] : item)};
 }
 
-/* Of buffers that differ after the same kernel, the one with the lowest item is named. */
+/* If several buffers differ after the same kernel, the one with the lowest item is reported. */
 static void find_first(BaizeWorld *world, BufferId buffer, const uint32_t *a, const uint32_t *b)
 {
     StateView view = state_view(world, buffer);
@@ -74,7 +75,7 @@ static bool is_compared_scratch(BufferId buffer)
     return BUFFER_INFO[buffer].life == LIFE_SCRATCH && (BUFFER_INFO[buffer].flags & COMPARED) != 0;
 }
 
-/* Fills a->difference. It does nothing once that has been found. */
+/* Fills a->difference, unless one has been found already. */
 static BaizeStatus compare_after(BaizeWorld *a, BaizeWorld *b, const char *kernel,
                                  bool with_scratch, BaizeError *error)
 {
@@ -116,6 +117,11 @@ BaizeStatus baize_world_compare(BaizeWorld *a, BaizeWorld *b, const BaizeDiffere
                                 BaizeError *error)
 {
     TRY(compare_start(a, b, difference, error));
+    if (a->difference.field == NULL &&
+        host_state_hash(&a->host_state) != host_state_hash(&b->host_state)) {
+        a->difference.field = "host_state";
+        a->difference.item = "world";
+    }
     *difference = a->difference.field != NULL ? &a->difference : NULL;
     return BAIZE_OK;
 }
@@ -126,7 +132,7 @@ static bool filters_grids(const BaizeWorld *world, size_t launch)
            KERNEL_INFO[world->substep.items[launch].kernel].stage == STAGE_GRID_FILTER;
 }
 
-/* Makes one launch, or all those of the grids' filter, whose number differs between machines. */
+/* Runs one launch, or all launches of the grid filter, whose number depends on the back end. */
 static BaizeStatus launch_next(BaizeWorld *world, size_t *launch, BaizeError *error)
 {
     do {
@@ -135,13 +141,13 @@ static BaizeStatus launch_next(BaizeWorld *world, size_t *launch, BaizeError *er
     return BAIZE_OK;
 }
 
-/* A state that is not finite is still one to compare. */
+/* A state that is not finite can still be compared. */
 static BaizeStatus even_if_not_finite(BaizeStatus status)
 {
     return status == BAIZE_NOT_FINITE ? BAIZE_OK : status;
 }
 
-/* Makes a substep in both worlds, and says whether each has ended its frame. */
+/* Runs a substep in both worlds, and reports whether each has finished its frame. */
 static BaizeStatus compare_substep(BaizeWorld *a, BaizeWorld *b, bool has_ended[2],
                                    BaizeError *error)
 {
@@ -174,12 +180,12 @@ BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
                                         const BaizeDifference **difference, BaizeError *error)
 {
     TRY(compare_start(a, b, difference, error));
-    /* No snapshot restores these, so they may hold anything. */
+    /* Snapshots do not restore scratch buffers, so stale contents could differ. */
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
-        TRY(is_compared_scratch(buffer) ? backend_write(a->backend, buffer, NULL, 0, error)
-                                        : BAIZE_OK);
-        TRY(is_compared_scratch(buffer) ? backend_write(b->backend, buffer, NULL, 0, error)
-                                        : BAIZE_OK);
+        if (is_compared_scratch(buffer)) {
+            TRY(backend_write(a->backend, buffer, NULL, 0, error));
+            TRY(backend_write(b->backend, buffer, NULL, 0, error));
+        }
     }
     bool has_ended[2] = {false, false};
     while (a->difference.field == NULL && !has_ended[0] && !has_ended[1]) {

@@ -1,4 +1,4 @@
-/* What a world would need, for a caller that cannot or will not make one. */
+/* Estimating the memory of a world without creating it. */
 #include "base/system.h"
 #include "model/size.h"
 #include "sim/state/world.h"

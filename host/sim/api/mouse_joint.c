@@ -1,10 +1,9 @@
-/* Holding and dragging a patch of cloth. */
+/* The mouse joint: grabbing and dragging a patch of cloth. */
 #include <stdlib.h>
 
 #include "baize/display.h"
 #include "base/maths.h"
 #include "sim/api/display.h"
-#include "sim/state/world.h"
 #include "sim/systems/freeze.h"
 
 /* Welded vertices share a slot. */
@@ -16,8 +15,8 @@ static bool is_grabbed(const Grabbed *grabbed, size_t count, int slot)
     return count > 0;
 }
 
-/* Lists the free vertices of the same cloth that are within `radius`, or as many as a hand holds.
- * Returns false if there are more. */
+/* Lists the unpinned particles of the same cloth within `radius` of a vertex. Returns false if
+ * there are more than MAX_GRABBED. */
 static bool select_patch(BaizeWorld *world, const void *inverse_masses, uint32_t vertex,
                          double radius, Grabbed *grabbed)
 {
@@ -55,12 +54,12 @@ static BaizeStatus attach(BaizeWorld *world, uint32_t vertex, double radius, Gra
     Backend *backend = world->backend;
     TRY(sleep_thaw(world, error));
     TRY(world_read_positions(world, error));
-    void *inverse_masses = NULL;
-    TRY(backend->ops->map(backend, BUFFER_inverse_mass, ACCESS_READ, &inverse_masses, error));
-    while (!select_patch(world, inverse_masses, vertex, radius, grabbed)) {
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(backend, &mapped, error, READING(inverse_mass)));
+    while (!select_patch(world, mapped.inverse_mass, vertex, radius, grabbed)) {
         radius = radius > 1e-9 ? 0.7 * radius : 0;
     }
-    TRY(backend->ops->unmap(backend, BUFFER_inverse_mass, inverse_masses, error));
+    TRY(backend_unmap(&mapped, BAIZE_OK, error));
     for (size_t i = world->mouse_joint.count; i < MAX_GRABBED; ++i) {
         grabbed[i] = (Grabbed){0, -1};
     }

@@ -1,15 +1,13 @@
 /* Reading a world's state, in the scene's order and in SI units. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "baize/seam.h"
 #include "base/maths.h"
 #include "sim/api/torn.h"
-#include "sim/state/world.h"
 
 #include "kernels/display/lod_vertex.h"
 
-/* A vertex's position or move, from those of the coarse cloth in the world's vectors. */
+/* Interpolates a full-detail vertex from the coarse positions or moves in world->vectors. */
 static Vec3 detail_vector(const BaizeWorld *world, size_t vertex, bool is_position)
 {
     const Detail *detail = &world->model.lod.details.items[vertex];
@@ -20,7 +18,7 @@ static Vec3 detail_vector(const BaizeWorld *world, size_t vertex, bool is_positi
     return (is_position ? detail_position : detail_blend)(detail->reals, at[0], at[1], at[2]);
 }
 
-/* Positions as they are, or moves as velocities. */
+/* Reads positions, or reads moves and converts them to velocities. */
 static BaizeStatus read_floats(BaizeWorld *world, BufferId buffer, float *xyz,
                                uint32_t vertex_count, BaizeError *error)
 {
@@ -31,8 +29,8 @@ static BaizeStatus read_floats(BaizeWorld *world, BufferId buffer, float *xyz,
     void *planes = NULL;
     TRY(world->backend->ops->map(world->backend, buffer, ACCESS_READ, &planes, error));
     size_t v = 0;
-    for (size_t scene = 0; scene < world->model.scene_plans.count; ++scene) {
-        uint32_t end = world->model.scene_plans.items[scene].vertex_end;
+    for (size_t scene = 0; scene < world_scene_count(world); ++scene) {
+        uint32_t end = world_scene(world, scene)->vertex_end;
         double factor = buffer == BUFFER_move ? 1 / world_substep_seconds(world, scene) : 1;
         for (; v < vertex_count && lod_stand_in(lod, (uint32_t)v) < end; ++v) {
             Vec3 vector =
@@ -88,14 +86,14 @@ BaizeStatus baize_world_read_balls(BaizeWorld *world, BaizeBallState *balls, uin
 {
     REQUIRE(world, error);
     TRY(check_capacity(balls, ball_count, world->info.ball_count, "balls", error));
-    void *data = NULL;
-    TRY(world->backend->ops->map(world->backend, BUFFER_balls, ACCESS_READ, &data, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(balls)));
     size_t b = 0;
-    for (size_t scene = 0; scene < world->model.scene_plans.count; ++scene) {
-        const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
+    for (size_t scene = 0; scene < world_scene_count(world); ++scene) {
+        const ScenePlan *plan = world_scene(world, scene);
         double step = world_substep_seconds(world, scene);
-        for (; b < scene_plan->ball_end; ++b) {
-            Ball ball = world_ball(world, data, b);
+        for (; b < plan->ball_end; ++b) {
+            Ball ball = world_ball(world, mapped.balls, b);
             for (int axis = 0; axis < 3; ++axis) {
                 balls[b].position[axis] = ball.position[axis] + ball.low[axis];
                 balls[b].velocity[axis] = ball.move[axis] / step;
@@ -107,10 +105,10 @@ BaizeStatus baize_world_read_balls(BaizeWorld *world, BaizeBallState *balls, uin
             balls[b].pocket = ball.pocket > 0 ? (int32_t)ball.pocket - 1 : BAIZE_POCKET_NONE;
         }
     }
-    return world->backend->ops->unmap(world->backend, BUFFER_balls, data, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
-/* Adds to a sum in `mean`. With `links`, the edges' ends are looked up there. */
+/* Accumulates the strains' sum in `mean`. With `links`, edge ends are indices into that array. */
 static void add_stretch(const Edge *edges, size_t count, const double *xyz, const int *links,
                         BaizeStretch *stretch)
 {
@@ -138,8 +136,7 @@ BaizeStatus baize_world_measure_stretch(BaizeWorld *world, BaizeStretch *stretch
             add_stretch(model->torn_edges.items, model->torn_edges.count, torn.positions,
                         torn.links, &sum);
         }
-        free(torn.positions);
-        free(torn.links);
+        torn_free(&torn);
         TRY(status);
     }
     double count = fmax((double)(model->edges.count + model->torn_edges.count), 1);

@@ -6,24 +6,23 @@ static uint32_t attached_vertices(const Attachment *attachment)
     return attachment->is_attached ? (uint32_t)attachment->vertices.count : 0;
 }
 
-/* A pin that follows a collider has no path, and its pivot is the middle of its particles. */
+/* A pin that follows a collider has no path, so its pivot is the centroid of its particles. */
 static BaizeStatus read_centroid(BaizeWorld *world, const Attachment *attachment, BaizePose *pose,
                                  BaizeError *error)
 {
-    const Mapping mappings[] = {{BUFFER_position, ACCESS_READ}, {BUFFER_move, ACCESS_READ}};
-    void *data[COUNT_OF(mappings)];
-    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(position), READING(move)));
     Vec3 position = zero3();
     Vec3 move = zero3();
     FOR_MEMBERS (member, attachment) {
-        position = add(position, world_slot_vector(world, data[0], member->index));
-        move = add(move, world_slot_vector(world, data[1], member->index));
+        position = add(position, world_slot_vector(world, mapped.position, member->index));
+        move = add(move, world_slot_vector(world, mapped.move, member->index));
     }
     double weight = 1 / (double)attachment->members.count;
     vector_put(pose->position, scale(position, weight));
     vector_put(pose->velocity,
-               scale(move, weight / world_substep_seconds(world, (size_t)attachment->scene)));
-    return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
+               scale(move, weight / world_substep_seconds(world, attachment->scene)));
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 BaizeStatus baize_world_read_pin(BaizeWorld *world, uint32_t pin, BaizePinState *state,
@@ -75,15 +74,12 @@ BaizeStatus baize_world_read_collider(BaizeWorld *world, uint32_t collider, Baiz
         vector_put(pose->position, splat3(rest->middle));
         return BAIZE_OK;
     }
-    /* The arm goes to the kernels' centre, which for a plane may be another of its points. */
-    Vec3 aside = sub(sub(splat3(rest->middle), splat3(rest->collider.center)),
-                     splat3(rest->collider.center_low));
-    Motion motion = motion_carrying(
-        trajectory_motion(&attachment->trajectory, scene_now(world, attachment->scene)),
-        attachment->origin,
-        add(attachment->members.items->arm, rotated(attachment->orientation, aside)));
-    motion.orientation = followed_by(attachment->orientation, motion.orientation);
-    *pose = pose_of(motion, attachment->trajectory.rate);
+    /* The arm ends at the kernels' centre, which for a plane may differ from the scene's point. */
+    Vec3 offset = sub(sub(splat3(rest->middle), splat3(rest->collider.center)),
+                      splat3(rest->collider.center_low));
+    double now = scene_now(world, attachment->scene);
+    *pose =
+        pose_of(attachment_collider_motion(attachment, offset, now), attachment->trajectory.rate);
     return BAIZE_OK;
 }
 
@@ -94,11 +90,11 @@ BaizeStatus baize_world_read_spring(BaizeWorld *world, uint32_t spring, BaizeSpr
     REQUIRE(state, error);
     TRY(check_index("spring", spring, world->model.joint_places.count, error));
     JointPlace place = world->model.joint_places.items[spring];
-    void *data = NULL;
-    TRY(world->backend->ops->map(world->backend, BUFFER_joint_states, ACCESS_READ, &data, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(joint_states)));
     JointState joint;
-    backend_read_record(world->backend, data, place.index, &joint, sizeof joint);
-    TRY(world->backend->ops->unmap(world->backend, BUFFER_joint_states, data, error));
+    backend_read_record(world->backend, mapped.joint_states, place.index, &joint, sizeof joint);
+    TRY(backend_unmap(&mapped, BAIZE_OK, error));
     double step = world_substep_seconds(world, place.scene);
     const BaizeSpringState found = {sizeof found, joint.is_broken != 0,
                                     joint.tension / (step * step)};

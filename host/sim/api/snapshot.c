@@ -1,4 +1,4 @@
-/* Snapshots for a caller. */
+/* The public API for snapshots. */
 #include <stdlib.h>
 
 #include "sim/step/rewind.h"
@@ -39,7 +39,7 @@ BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot
     TRY(world->not_finite ? world_clear_filter(world, error) : BAIZE_OK);
     TRY(rewind_to(world, snapshot, error));
     TRY(events_reset(world, error));
-    /* A state that is not finite can be restored, to be looked at. */
+    /* A state that is not finite may be restored, so that it can be inspected. */
     BaizeStatus status = world_check_finite(world, error);
     return status == BAIZE_NOT_FINITE ? BAIZE_OK : status;
 }

@@ -1,4 +1,4 @@
-/* Carrying on in one world from where another has got to, which lets a viewer add balls. */
+/* Transferring one world's state to another of the same scene with more balls, for the viewer. */
 #include "baize/display.h"
 #include "sim/state/rescale.h"
 #include "sim/step/preroll.h"
@@ -8,7 +8,7 @@
 #include "sim/systems/freeze.h"
 #include "sim/systems/substeps.h"
 
-/* Writes the start of one world's buffer over the start of the other's. */
+/* Copies a buffer between worlds, as far as both sizes allow. Added balls keep their own state. */
 static BaizeStatus copy_across(Backend *to, Backend *from, BufferId buffer, BaizeError *error)
 {
     if ((BUFFER_INFO[buffer].flags & DERIVED) != 0 || from->is_unused[buffer]) {
@@ -59,7 +59,7 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     world->rest_monitor.is_on = false;
     TRY(sleep_thaw(from, error));
     TRY(rewind_host_state(world, &from->host_state, from->info.ball_count, error));
-    /* A first ball may ask for more substeps. world_disturb will bring the moves to those. */
+    /* The first ball may raise the nominal count. world_disturb then rescales the moves. */
     for (size_t d = 0;
          model->substeps != from->model.substeps && d < from->host_state.attachments.count; ++d) {
         attachment_retime(&world->host_state.attachments.items[d], from->model.substeps,

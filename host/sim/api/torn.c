@@ -5,7 +5,7 @@
 
 #include "mesh/mesh.h"
 
-/* With `moves`, those take the place of the positions. */
+/* With `moves`, it reads the moves instead of the positions. */
 static BaizeStatus read_slots(BaizeWorld *world, bool moves, Torn *torn, BaizeError *error)
 {
     Backend *backend = world->backend;
@@ -34,7 +34,14 @@ BaizeStatus torn_read(BaizeWorld *world, Torn *torn, BaizeError *error)
     return read_slots(world, false, torn, error);
 }
 
-/* `mesh` has room for a vertex at every corner. `numbers` is zero for each slot. */
+void torn_free(Torn *torn)
+{
+    free(torn->positions);
+    free(torn->links);
+}
+
+/* `mesh` has capacity for an extra vertex at every corner. `numbers` starts zeroed, and maps each
+ * torn-off slot to its new vertex. */
 static void gather_mesh(const BaizeWorld *world, uint32_t cloth, Torn torn, uint32_t *numbers,
                         BaizeMesh *mesh)
 {
@@ -80,12 +87,11 @@ BaizeStatus torn_mesh_read(BaizeWorld *world, uint32_t cloth, bool velocities, B
     if (status == BAIZE_OK) {
         gather_mesh(world, cloth, torn, numbers, *mesh);
         for (size_t i = 0; velocities && i < 3 * (size_t)(*mesh)->def.vertex_count; ++i) {
-            (*mesh)->positions[i] /= world_substep_seconds(world, (size_t)plan->ints.scene);
+            (*mesh)->positions[i] /= world_substep_seconds(world, plan->ints.scene);
         }
     }
     free(numbers);
-    free(torn.positions);
-    free(torn.links);
+    torn_free(&torn);
     return status;
 }
 
@@ -105,11 +111,11 @@ BaizeStatus baize_world_count_tears(BaizeWorld *world, uint32_t *count, BaizeErr
 {
     REQUIRE(world, error);
     REQUIRE(count, error);
-    void *data = NULL;
-    TRY(world->backend->ops->map(world->backend, BUFFER_tear_counts, ACCESS_READ, &data, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(tear_counts)));
     *count = 0;
     for (size_t cloth = 0; cloth < world->model.cloth_plans.count; ++cloth) {
-        *count += ((const unsigned *)data)[cloth];
+        *count += mapped.tear_counts[cloth];
     }
-    return world->backend->ops->unmap(world->backend, BUFFER_tear_counts, data, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }

@@ -1,15 +1,16 @@
-/* Reading cloth that has torn, whose particles are no longer only its vertices. */
+/* Reading torn cloth, which has more particles than vertices. */
 #pragma once
 
 #include "sim/state/world.h"
 
-/* The positions of all slots, and the triangles' links. The caller frees both, also
- * after a failure. */
 typedef struct Torn {
-    double *positions;
-    int *links;
+    double *positions; /* x, y, z for every slot */
+    int *links;        /* a copy of triangle_links */
 } Torn;
+
+/* Reads the positions and the current topology. Call torn_free even after a failure. */
 BaizeStatus torn_read(BaizeWorld *world, Torn *torn, BaizeError *error);
-/* Of a cloth that can tear. With `velocities`, the mesh has those in place of its positions. */
+void torn_free(Torn *torn);
+/* Builds the current mesh of a tearable cloth. With `velocities`, those replace its positions. */
 BaizeStatus torn_mesh_read(BaizeWorld *world, uint32_t cloth, bool velocities, BaizeMesh **mesh,
                            BaizeError *error);

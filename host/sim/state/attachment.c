@@ -19,7 +19,7 @@ BaizeStatus attachment_copy(const Attachment *from, Attachment *to, BaizeError *
     return ARRAY_APPEND(to->vertices, from->vertices, error);
 }
 
-/* A time that was on a frame's edge, or is on a new tick, stays exactly there. */
+/* A time on a frame boundary, or on one of the new ticks, stays exactly there. */
 static double convert_time(double ticks, uint32_t from, uint32_t to)
 {
     return ticks_of(ticks / from, to);
@@ -31,7 +31,7 @@ static void convert_interval(Interval *interval, uint32_t from, uint32_t to)
         (Interval){convert_time(interval->begin, from, to), convert_time(interval->end, from, to)};
 }
 
-/* A piece's shape is in its own time u, so only its start and its rate change. */
+/* A segment's shape is in its own parameter u, so only its start and rate change. */
 void attachment_retime(Attachment *attachment, uint32_t from, uint32_t to)
 {
     Trajectory *trajectory = &attachment->trajectory;
@@ -55,7 +55,16 @@ Motion attachment_motion(const Attachment *attachment, double now)
                            zero3());
 }
 
-/* It holds for the whole substeps within its time, or for one if there are none. */
+Motion attachment_collider_motion(const Attachment *attachment, Vec3 offset, double now)
+{
+    Vec3 arm = add(attachment->members.items->arm, rotated(attachment->orientation, offset));
+    Motion motion =
+        motion_carrying(trajectory_motion(&attachment->trajectory, now), attachment->origin, arm);
+    motion.orientation = followed_by(attachment->orientation, motion.orientation);
+    return motion;
+}
+
+/* It is attached for the whole ticks within each interval, or for one if there are none. */
 bool attachment_is_due(const Attachment *attachment, double now, double *next)
 {
     size_t count = attachment->trajectory.intervals.count;

@@ -1,39 +1,40 @@
-/* An attachment: a pin, or the path of a collider or a ball. It drives its members from the time
- * that it attaches to them until it lets go. */
+/* An attachment is a kinematic constraint: a pin on cloth, or the path of a collider or a ball.
+ * While it is attached, its members follow its trajectory as one rigid body:
+ *
+ *   target = origin + path position + path rotation * arm */
 #pragma once
 
 #include "baize/control.h"
 #include "motion/trajectory.h"
 
-/* A slot, a collider or a ball that a driver has. */
+/* A particle, a collider or a ball that an attachment moves. */
 typedef struct Member {
-    int index;
-    bool is_active;      /* Another pin may have taken it since. */
-    double inverse_mass; /* when it is free */
-    Vec3 arm;            /* from the pivot, before the path turns it */
+    int index;           /* its slot, or its number among the colliders or balls */
+    bool is_active;      /* False while a pin of higher priority has the particle. */
+    double inverse_mass; /* saved while a hard pin has set it to 0; otherwise 0 */
+    Vec3 arm;            /* from the pivot, before the path's rotation */
 } Member;
 
-/* A pin, or the path of a collider or a ball. Its times are in its scene's ticks. */
+/* Its times are in its scene's ticks. */
 typedef struct Attachment {
     BaizeDriven kind;
-    uint32_t index; /* among the world's things of that kind */
+    uint32_t index; /* among the world's pins, colliders or balls */
     int scene;
-    BaizePinDef pin; /* without its pointers */
-    char name[64];
+    BaizePinDef pin; /* with its pointers cleared */
+    char name[64];   /* for messages */
     Interval life;
     Trajectory trajectory;
-    bool is_from_scene; /* as the scene gave it, and not a caller */
-    bool has_selected;
-    bool had_path; /* It has had a path, so the device places its members. */
+    bool is_from_scene; /* False if it was added or given a new path through the API. */
+    bool has_selected;  /* Its members have been chosen. */
+    bool had_path;      /* It has or once had a path, so the device positions its members. */
     bool is_attached;
-    uint64_t
-        priority; /* The highest gets a vertex that several have; 0 until it first takes hold. */
-    Vec3 start_pivot;       /* the pivot, as it took hold */
-    Vec3 pivot_offset;      /* from the members' middle to there */
+    uint64_t priority;      /* The highest gets a shared particle; 0 until it first attaches. */
+    Vec3 start_pivot;       /* the pivot when it attached */
+    Vec3 pivot_offset;      /* from the members' centroid to the pivot */
     Vec3 origin;            /* what the path's positions are added to */
-    Quaternion orientation; /* of a collider, before the path turns it */
+    Quaternion orientation; /* of a collider, before the path's rotation */
     ARRAY(Member) members;
-    ARRAY(uint32_t) vertices; /* of the world */
+    ARRAY(uint32_t) vertices; /* of a pin, in the model's numbering */
 } Attachment;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): declares the member
@@ -43,21 +44,24 @@ typedef struct Attachment {
          ++member)
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* The copy needs freeing also after a failure. */
+/* A deep copy, which must be freed even after a failure. */
 BaizeStatus attachment_copy(const Attachment *from, Attachment *to, BaizeError *error);
 void attachment_free(Attachment *attachment);
-/* Converts its times from one count of ticks a frame to another. */
+/* Converts its times from `from` ticks per frame to `to`. */
 void attachment_retime(Attachment *attachment, uint32_t from, uint32_t to);
-/* Whether it should hold from `now` on. Lowers *next to the time when that changes. */
+/* Whether it should be attached at `now`. Lowers *next to the time when that changes. */
 bool attachment_is_due(const Attachment *attachment, double now, double *next);
-/* Whether it attaches or lets go in a frame, or within a tick of one. */
+/* Whether it attaches or detaches during a frame, or within a tick after it. */
 bool attaches_or_detaches(const Attachment *attachment, Interval frame);
-/* Whether it does that, or moves. */
+/* Whether it attaches, detaches or moves during a frame. */
 bool attachment_is_busy(const Attachment *attachment, Interval frame);
 /* The motion of its pivot, in world space. */
 Motion attachment_motion(const Attachment *attachment, double now);
-/* Fits the path to a pivot with this position and move, and to members whose arms hold their
- * positions. What is attached from the very start is put on its path instead. */
+/* The motion of a collider, at the point `offset` from its centre as the scene placed it. */
+Motion attachment_collider_motion(const Attachment *attachment, Vec3 offset, double now);
+/* Sets the origin and the arms so that the path continues from the pivot's position and move with
+ * no jump. On entry, each arm holds its member's position. With `from_start`, the members are
+ * placed on the path instead. */
 void attachment_anchor(Attachment *attachment, Vec3 pivot, Vec3 move, double now, bool from_start);
-/* Takes ownership of the trajectory, and follows it from where the attachment is now. */
+/* Takes ownership of the trajectory, and follows it from the current pose. */
 void attachment_change_trajectory(Attachment *attachment, Trajectory trajectory, double now);

@@ -1,9 +1,9 @@
 /* The state hash, which hash logs record after every frame.
  *
- * The buffers marked OWN_HASH are taken in the fixed way below, so that a log changes only when the
- * physics does. That leaves out a few which show in the moves within a substep or two, such as the
- * multipliers. Any other state follows, but only while it is not all zeros, so a new buffer changes
- * no log of a scene that has no use for it. */
+ * Buffers marked OWN_HASH are hashed in the fixed way below, so that a log changes only when the
+ * physics does. That omits a few, such as the contact multipliers, which affect the moves within a
+ * substep or two. Of any other state buffer, only the nonzero numbers are hashed, so adding one
+ * changes no log of a scene that does not use it. */
 #include <xxhash.h>
 
 #include "sim/state/state_view.h"
@@ -55,17 +55,16 @@ static BaizeStatus hash_records(BaizeWorld *world, uint64_t *hash, BaizeError *e
 
 static BaizeStatus hash_balls(BaizeWorld *world, uint64_t *hash, BaizeError *error)
 {
-    const Mapping mappings[] = {{BUFFER_balls, ACCESS_READ}, {BUFFER_ball_systems, ACCESS_READ}};
-    void *data[COUNT_OF(mappings)];
-    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(balls), READING(ball_systems)));
     for (size_t b = 0; b < world->info.ball_count; ++b) {
-        Ball ball = world_ball(world, data[0], b);
+        Ball ball = world_ball(world, mapped.balls, b);
         mix(hash, &ball, sizeof ball);
     }
-    for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
-        mix(hash, &((const BallSystemState *)data[1])[s].shots_played, sizeof(int));
+    for (size_t s = 0; s < world_scene_count(world); ++s) {
+        mix(hash, &mapped.ball_systems[s].shots_played, sizeof(int));
     }
-    return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 static BaizeStatus hash_nonzeros(BaizeWorld *world, BufferId buffer, uint64_t *hash,

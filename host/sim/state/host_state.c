@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
+#include "scene/scene.h"
+
 void attachments_free(HostState *host_state)
 {
     FOR_ATTACHMENTS (attachment, host_state) {
@@ -36,10 +38,24 @@ BaizeStatus host_state_copy(const HostState *from, HostState *to, BaizeError *er
     return BAIZE_OK;
 }
 
+void host_state_unpin(HostState *host_state, const Backend *backend, void *inverse_masses)
+{
+    FOR_ATTACHMENTS (attachment, host_state) {
+        FOR_MEMBERS (member, attachment) {
+            if (inverse_masses != NULL && member->inverse_mass > 0) {
+                backend_set_real(backend, inverse_masses, member->index, member->inverse_mass);
+            }
+            member->inverse_mass = 0;
+        }
+    }
+}
+
 static void mix(uint64_t *hash, const void *data, size_t bytes)
 {
     *hash = XXH3_64bits_withSeed(data, bytes, *hash);
 }
+
+#define MIX_ARRAY(hash, array) mix(hash, (array).items, (array).count * sizeof *(array).items)
 
 static void mix_attachment(uint64_t *hash, const Attachment *attachment)
 {
@@ -61,16 +77,14 @@ static void mix_attachment(uint64_t *hash, const Attachment *attachment)
     mix(hash, numbers, sizeof numbers);
     mix(hash, vectors, sizeof vectors);
     mix(hash, &pin->softness, sizeof pin->softness);
-    mix(hash, attachment->vertices.items, attachment->vertices.count * sizeof(uint32_t));
-    mix(hash, attachment->trajectory.intervals.items,
-        attachment->trajectory.intervals.count * sizeof(Interval));
-    for (int track = 0; track < TRACK_COUNT; ++track) {
-        mix(hash, attachment->trajectory.tracks[track].items,
-            attachment->trajectory.tracks[track].count * sizeof(Segment));
+    MIX_ARRAY(hash, attachment->vertices);
+    MIX_ARRAY(hash, attachment->trajectory.intervals);
+    for (int t = 0; t < TRACK_COUNT; ++t) {
+        MIX_ARRAY(hash, attachment->trajectory.tracks[t]);
     }
-    /* Where a still pin holds them is in the positions. */
-    for (size_t m = 0;
-         (attachment->had_path || is_soft(pin->softness)) && m < attachment->members.count; ++m) {
+    /* A static hard pin's targets are its particles' positions, which are hashed anyway. */
+    bool has_targets = attachment->had_path || is_soft(pin->softness);
+    for (size_t m = 0; has_targets && m < attachment->members.count; ++m) {
         mix(hash, &attachment->members.items[m].arm, sizeof(Vec3));
     }
 }
@@ -78,11 +92,10 @@ static void mix_attachment(uint64_t *hash, const Attachment *attachment)
 uint64_t host_state_hash(const HostState *host_state)
 {
     uint64_t hash = 0;
-    mix(&hash, host_state->environment.items, host_state->environment.count * sizeof(Environment));
-    mix(&hash, host_state->adaptive_substeps.items,
-        host_state->adaptive_substeps.count * sizeof(AdaptiveSubsteps));
-    mix(&hash, host_state->rest_frames.items, host_state->rest_frames.count * sizeof(uint32_t));
-    mix(&hash, host_state->ball_positions.items, host_state->ball_positions.count * sizeof(Vec3));
+    MIX_ARRAY(&hash, host_state->environment);
+    MIX_ARRAY(&hash, host_state->adaptive_substeps);
+    MIX_ARRAY(&hash, host_state->rest_frames);
+    MIX_ARRAY(&hash, host_state->ball_positions);
     FOR_ATTACHMENTS (attachment, host_state) {
         mix_attachment(&hash, attachment);
     }
@@ -91,7 +104,7 @@ uint64_t host_state_hash(const HostState *host_state)
 
 Attachment *attachments_find(const HostState *host_state, BaizeDriven kind, uint32_t index)
 {
-    /* A pin is at its own number, or not far after it. */
+    /* Pins are stored in order, so none comes before its own index. */
     for (size_t d = kind == BAIZE_DRIVEN_PIN ? index : 0; d < host_state->attachments.count; ++d) {
         if (host_state->attachments.items[d].kind == kind &&
             host_state->attachments.items[d].index == index) {

@@ -1,11 +1,11 @@
-/* The host state: all that holds or drives things in a world, its weather, and how it does less.
+/* The part of a world's state that lives on the host: attachments, gravity and wind, adaptive
+ * substeps and sleep timers. Snapshots copy it.
  *
- * It is the part of a world's state that the host keeps, and that a caller can change. The device
- * follows paths by itself. The host steps in only between substeps, when something is taken hold of
- * or let go, and then writes the host state's buffers anew. */
+ * The device evaluates paths by itself. The host intervenes only between substeps, when something
+ * attaches or detaches, and then uploads the buffers that depend on this state. */
 #pragma once
 
-#include "model/model.h"
+#include "backend/backend.h"
 #include "sim/state/attachment.h"
 
 typedef struct Environment {
@@ -13,46 +13,40 @@ typedef struct Environment {
     double wind[3];
 } Environment;
 
-/* A scene's substeps, as they follow its load. */
+/* The state of a scene's substep controller (docs/adaptive.md). */
 typedef struct AdaptiveSubsteps {
-    uint32_t substeps;
+    uint32_t substeps;               /* per frame, now */
     uint32_t wanted;                 /* from the next frame on */
-    uint32_t frames;                 /* since it was last asked whether fewer would do */
-    uint32_t max_needed;             /* in those */
-    uint32_t extra_iteration_frames; /* frames for which contact still gets its most rounds */
-    uint32_t tolerated; /* an overload that more substeps did not lessen, in LOAD_UNITS */
-    uint32_t
-        warning_timer; /* counts the frames of such, as sim/systems/overload_warning.c has it */
+    uint32_t frames;                 /* counted towards the next change */
+    uint32_t max_needed;             /* by rigid springs, in those frames */
+    uint32_t extra_iteration_frames; /* for which contact still gets its most iterations */
+    uint32_t tolerated;              /* an overload that more substeps did not reduce; LOAD_UNITS */
+    uint32_t warning_timer;          /* see sim/systems/overload_warning.c */
 } AdaptiveSubsteps;
 
-/* Fabric starts on its fewest, since a frame that they cannot bear is made again. */
-static inline AdaptiveSubsteps first_substeps(const ScenePlan *scene_plan)
-{
-    return (AdaptiveSubsteps){.substeps = scene_plan->substeps,
-                              .wanted = scene_plan->samples_strain ? scene_plan->substeps
-                                                                   : scene_plan->min_substeps};
-}
-
-/* Zeroed, it is empty. */
+/* Zero-initialised, it is empty. */
 typedef struct HostState {
     ARRAY(Attachment) attachments;
     ARRAY(Environment) environment;            /* per scene */
-    ARRAY(AdaptiveSubsteps) adaptive_substeps; /* likewise */
-    ARRAY(uint32_t)
-    rest_frames; /* per sleep block: frames in a row that it has lain calm and undisturbed */
-    ARRAY(Vec3) ball_positions; /* after the last frame, if there are sleep blocks */
+    ARRAY(AdaptiveSubsteps) adaptive_substeps; /* per scene */
+    ARRAY(uint32_t) rest_frames;               /* per sleep block: consecutive frames at rest */
+    ARRAY(Vec3) ball_positions; /* after the last frame; empty without sleep blocks */
     uint32_t pin_count;
     uint64_t last_priority;
-    /* When something is next taken hold of or let go. */
+    /* When something next attaches or detaches. */
     double next_frame;
     uint32_t next_substep;
 } HostState;
 
+/* A deep copy, which must be freed even after a failure. */
 BaizeStatus host_state_copy(const HostState *from, HostState *to, BaizeError *error);
 void host_state_free(HostState *host_state);
+/* Frees and empties only the attachments. */
 void attachments_free(HostState *host_state);
+/* Moves the masses that hard pins have saved back to `inverse_masses`, which may be NULL. */
+void host_state_unpin(HostState *host_state, const Backend *backend, void *inverse_masses);
 uint64_t host_state_hash(const HostState *host_state);
-/* NULL if there is none. */
+/* The attachment of a pin, a collider or a ball; NULL if it has none. */
 Attachment *attachments_find(const HostState *host_state, BaizeDriven kind, uint32_t index);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): they declare the item

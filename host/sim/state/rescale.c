@@ -3,21 +3,7 @@
 #include <float.h>
 #include <stddef.h>
 
-const Mapping RESCALED[RESCALED_COUNT] = {
-    {BUFFER_move, ACCESS_CHANGE},         {BUFFER_supports, ACCESS_CHANGE},
-    {BUFFER_balls, ACCESS_CHANGE},        {BUFFER_ball_contacts, ACCESS_CHANGE},
-    {BUFFER_joint_states, ACCESS_CHANGE}, {BUFFER_ball_travel, ACCESS_CHANGE}};
-
-enum {
-    MOVES,
-    SUPPORTS,
-    BALLS,
-    CONTACTS,
-    JOINTS,
-    TRAVELS
-};
-
-/* Reals of a record that have h in their unit, to this power. */
+/* A member of a record whose unit contains h to this power. */
 typedef struct Quantity {
     size_t offset;
     size_t bytes;
@@ -39,8 +25,7 @@ static const Quantity JOINT[] = {QUANTITY(JointState, impulse, 2),
                                  {0}};
 
 typedef struct Rescaling {
-    const Backend *backend;
-    void *const *data;
+    const MappedBuffers *buffers;
     double ratio;
     bool is_finite;
 } Rescaling;
@@ -55,62 +40,72 @@ bool rescale_real(const Backend *backend, void *data, size_t index, double facto
     return is_finite;
 }
 
-static void rescale_run(Rescaling *r, int which, size_t first, size_t count, int power)
+static void rescale_run(Rescaling *r, BufferId buffer, size_t first, size_t count, int power)
 {
+    const Backend *backend = r->buffers->backend;
     double factor = power == 1 ? r->ratio : r->ratio * r->ratio;
-    for (size_t i = first; !r->backend->is_unused[RESCALED[which].buffer] && i < first + count;
-         ++i) {
-        r->is_finite = rescale_real(r->backend, r->data[which], i, factor) && r->is_finite;
+    for (size_t i = first; !backend->is_unused[buffer] && i < first + count; ++i) {
+        r->is_finite = rescale_real(backend, r->buffers->data[buffer], i, factor) && r->is_finite;
     }
 }
 
-static void rescale_record(Rescaling *r, int which, size_t index, const Quantity *quantities)
+static void rescale_record(Rescaling *r, BufferId buffer, size_t index, const Quantity *quantities)
 {
-    size_t start = index * BUFFER_INFO[RESCALED[which].buffer].record_bytes;
+    size_t start = index * BUFFER_INFO[buffer].record_bytes;
     for (const Quantity *q = quantities; q->bytes > 0; ++q) {
-        rescale_run(r, which, (start + q->offset) / sizeof(Real), q->bytes / sizeof(Real),
+        rescale_run(r, buffer, (start + q->offset) / sizeof(Real), q->bytes / sizeof(Real),
                     q->power);
     }
 }
 
-bool rescale_scene(const BaizeWorld *world, size_t scene, double ratio, void *const *data)
+bool rescale_buffers(const BaizeWorld *world, size_t scene, double ratio,
+                     const MappedBuffers *buffers)
 {
     const Model *model = &world->model;
-    const ScenePlan *scene_plan = &model->scene_plans.items[scene];
-    Rescaling r = {world->backend, data, ratio, true};
+    const ScenePlan *plan = &model->scene_plans.items[scene];
+    Rescaling r = {buffers, ratio, true};
     size_t stride = (size_t)model->stride;
-    for (size_t c = scene_plan->first_cloth; c < scene_plan->cloth_end; ++c) {
+    for (size_t c = plan->first_cloth; c < plan->cloth_end; ++c) {
         size_t first = (size_t)model->cloth_plans.items[c].ints.first_slot;
         size_t slots = (size_t)model->cloth_plans.items[c].ints.slots;
         for (size_t axis = 0; axis < 3; ++axis) {
-            rescale_run(&r, MOVES, axis * stride + first, slots, 1);
+            rescale_run(&r, BUFFER_move, axis * stride + first, slots, 1);
         }
-        rescale_run(&r, SUPPORTS, SUPPORT_ADVANCE * stride + first, slots, 1);
+        rescale_run(&r, BUFFER_supports, SUPPORT_ADVANCE * stride + first, slots, 1);
     }
-    for (size_t b = scene_plan->first_ball; b < scene_plan->ball_end; ++b) {
-        rescale_record(&r, BALLS, b, BALL);
+    for (size_t b = plan->first_ball; b < plan->ball_end; ++b) {
+        rescale_record(&r, BUFFER_balls, b, BALL);
         for (size_t k = 0; k < BALL_CONTACTS; ++k) {
-            rescale_record(&r, CONTACTS, b * BALL_CONTACTS + k, BALL_CONTACT);
+            rescale_record(&r, BUFFER_ball_contacts, b * BALL_CONTACTS + k, BALL_CONTACT);
         }
-        ((unsigned *)data[TRAVELS])[scene] = ANY_TRAVEL;
+        buffers->ball_travel[scene] = ANY_TRAVEL;
     }
     for (size_t t = 0; t < model->joint_places.count; ++t) {
         if (model->joint_places.items[t].scene == scene) {
-            rescale_record(&r, JOINTS, model->joint_places.items[t].index, JOINT);
+            rescale_record(&r, BUFFER_joint_states, model->joint_places.items[t].index, JOINT);
         }
     }
     return r.is_finite;
 }
 
+BaizeStatus rescale_scene(BaizeWorld *world, size_t scene, double ratio, BaizeError *error)
+{
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, WRITING(move), WRITING(supports),
+                    WRITING(balls), WRITING(ball_contacts), WRITING(joint_states),
+                    WRITING(ball_travel)));
+    (void)rescale_buffers(world, scene, ratio, &mapped);
+    return backend_unmap(&mapped, BAIZE_OK, error);
+}
+
 BaizeStatus rescale_new_balls(BaizeWorld *world, uint32_t first, BaizeError *error)
 {
-    void *data[RESCALED_COUNT];
-    TRY(backend_map(world->backend, RESCALED, RESCALED_COUNT, data, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, WRITING(balls)));
     for (uint32_t b = first; b < world->info.ball_count; ++b) {
         int scene = body_scene(&world->model, BAIZE_DRIVEN_BALL, b);
-        double ticks = (double)world->model.scene_plans.items[scene].substeps /
-                       world->host_state.adaptive_substeps.items[scene].substeps;
-        rescale_record(&(Rescaling){world->backend, data, ticks, true}, BALLS, b, BALL);
+        double ticks = (double)world_scene(world, scene)->substeps / world_substeps(world, scene);
+        rescale_record(&(Rescaling){&mapped, ticks, true}, BUFFER_balls, b, BALL);
     }
-    return backend_unmap(world->backend, RESCALED, RESCALED_COUNT, data, BAIZE_OK, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }

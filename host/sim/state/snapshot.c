@@ -6,9 +6,8 @@ static BaizeStatus back_up_buffers(BaizeWorld *world, bool back, BaizeError *err
 {
     Backend *backend = world->backend;
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
-        TRY(world_has_state(world, buffer) && !backend->is_unused[buffer]
-                ? backend->ops->back_up(backend, buffer, back, error)
-                : BAIZE_OK);
+        bool is_used = world_has_state(world, buffer) && !backend->is_unused[buffer];
+        TRY(is_used ? backend->ops->back_up(backend, buffer, back, error) : BAIZE_OK);
     }
     return BAIZE_OK;
 }
@@ -44,7 +43,7 @@ BaizeStatus snapshot_fill(BaizeWorld *world, BaizeSnapshot *snapshot, BaizeError
     if (size > snapshot->bytes.count) {
         TRY(ARRAY_GROW(snapshot->bytes, size - snapshot->bytes.count, error));
     }
-    snapshot->real_bytes = 0; /* If the copy fails, no world takes what is left. */
+    snapshot->real_bytes = 0; /* If the copy fails, no world will accept the snapshot. */
     TRY(snapshot->is_on_device ? back_up_buffers(world, false, error)
                                : copy_buffers(world, snapshot->bytes.items, ACCESS_READ, error));
     host_state_free(&snapshot->host_state);
@@ -57,15 +56,17 @@ BaizeStatus snapshot_fill(BaizeWorld *world, BaizeSnapshot *snapshot, BaizeError
     return BAIZE_OK;
 }
 
-void *snapshot_buffer(const BaizeWorld *world, BaizeSnapshot *snapshot, BufferId buffer)
+MappedBuffers snapshot_buffers(const BaizeWorld *world, BaizeSnapshot *snapshot)
 {
-    size_t before = 0;
-    for (BufferId other = 0; other < buffer; ++other) {
-        before += world_has_state(world, other) ? world->backend->buffer_bytes[other] : 0;
+    MappedBuffers buffers = {.backend = world->backend};
+    char *at = snapshot->bytes.items;
+    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        if (world_has_state(world, buffer)) {
+            buffers.data[buffer] = world->backend->is_unused[buffer] ? NULL : at;
+            at += world->backend->buffer_bytes[buffer];
+        }
     }
-    return world_has_state(world, buffer) && !world->backend->is_unused[buffer]
-               ? snapshot->bytes.items + before
-               : NULL;
+    return buffers;
 }
 
 BaizeStatus snapshot_load_buffers(BaizeWorld *world, const BaizeSnapshot *snapshot,

@@ -1,26 +1,26 @@
-/* A copy of a world's state. Slots do not depend on the back end, so it fits any of its precision.
- */
+/* Snapshots: copies of a world's state. The slot layout is the same on every back end, so a
+ * snapshot fits any back end of the same precision. */
 #pragma once
 
 #include "sim/state/world.h"
 
 struct BaizeSnapshot {
-    uint64_t scenes;
+    uint64_t scenes; /* their hash */
     size_t real_bytes;
     uint32_t preroll_frames;
     uint32_t frame;
     uint32_t substep;
-    bool is_on_device; /* by its world's back end, and not in `bytes` */
+    bool is_on_device; /* Its buffers are the back end's backups, and `bytes` is empty. */
     ARRAY(char) bytes;
     HostState host_state;
 };
 
-/* Copies the world's state in. No sleep block may be frozen. */
+/* Copies the world's state into the snapshot. Call sleep_thaw first. */
 BaizeStatus snapshot_fill(BaizeWorld *world, BaizeSnapshot *snapshot, BaizeError *error);
-/* Copies its buffers, and nothing else, back to the world. */
+/* Copies the snapshot's buffers back to the world, but not its host state. */
 BaizeStatus snapshot_load_buffers(BaizeWorld *world, const BaizeSnapshot *snapshot,
                                   BaizeError *error);
-/* The bytes of state that the world's buffers have. */
+/* The total size of the world's state buffers, in bytes. */
 size_t snapshot_size(const BaizeWorld *world);
-/* A buffer in a snapshot that is not kept on the device; NULL if it is no state of this world. */
-void *snapshot_buffer(const BaizeWorld *world, BaizeSnapshot *snapshot, BufferId buffer);
+/* The buffers of a snapshot in host memory. Those that are unused, or not state, are NULL. */
+MappedBuffers snapshot_buffers(const BaizeWorld *world, BaizeSnapshot *snapshot);

@@ -52,7 +52,7 @@ void state_order_free(StateOrder *order)
     free(order->corners.items);
 }
 
-/* How many of a dimension a buffer has room for, with those that pad it. */
+/* The capacity of a buffer along a dimension, including padding. */
 static size_t extent_of(const BaizeWorld *world, Dimension per)
 {
     const Model *model = &world->model;

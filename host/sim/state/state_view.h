@@ -1,17 +1,17 @@
-/* A buffer's numbers, item by item in the order of the scenes, whatever their layout in memory. The
- * state hash, checkpoints and `compare` all go through a buffer this way.
+/* A view of a buffer in canonical order: item by item as the scenes give them, whatever the layout
+ * in memory. The state hash, checkpoints and `compare` read buffers through it.
  *
- * The particles come in this order: the vertices; one for each corner of cloth that can tear, which
- * may be torn off there; and the vertices of mesh colliders. */
+ * Particles are ordered as follows: the vertices, then a spare for each corner of tearable cloth,
+ * then the vertices of mesh colliders. */
 #pragma once
 
 #include "sim/state/world.h"
 
-/* Call it before the model's buffers are handed over. */
+/* Fills world->order. Call it before the model's buffers are moved to the back end. */
 BaizeStatus state_order_create(BaizeWorld *world, BaizeError *error);
 void state_order_free(StateOrder *order);
 
-/* How many records of zeros the table gives a buffer in this world. */
+/* The number of zeroed records that kernels/buffer_table.h gives a buffer in this world. */
 size_t zeroed_records(const BaizeWorld *world, BufferId buffer);
 
 typedef struct StateView {
@@ -23,7 +23,7 @@ typedef struct StateView {
     size_t stride;
 } StateView;
 
-/* The buffer must have a size in the table. If the world has no use for it, there are no items. */
+/* The buffer must have a size in the table. An unused buffer has no items. */
 StateView state_view(const BaizeWorld *world, BufferId buffer);
 
 /* The index in the buffer of an item's number `k`. */

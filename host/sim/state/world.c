@@ -7,12 +7,12 @@ BaizeStatus check_index(const char *thing, uint32_t index, size_t count, BaizeEr
                                 "there is no %s %u; the world has %zu", thing, index, count);
 }
 
-BaizeStatus check_capacity(const void *out, uint32_t given, uint32_t held, const char *things,
+BaizeStatus check_capacity(const void *out, uint32_t given, uint32_t needed, const char *things,
                            BaizeError *error)
 {
-    if (given != held || (out == NULL && held > 0)) {
+    if (given != needed || (out == NULL && needed > 0)) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "there is room for %u %s, and the world has %u",
-                    out != NULL ? given : 0, things, held);
+                    out != NULL ? given : 0, things, needed);
     }
     return BAIZE_OK;
 }
@@ -117,6 +117,12 @@ void world_set_slot_vector(const BaizeWorld *world, void *planes, int slot, Vec3
     }
 }
 
+Vec3 world_slot_position(const BaizeWorld *world, const MappedBuffers *mapped, int slot)
+{
+    return add(world_slot_vector(world, mapped->position, slot),
+               world_slot_vector(world, mapped->low, slot));
+}
+
 Ball world_ball(const BaizeWorld *world, const void *balls, size_t index)
 {
     Ball ball;
@@ -124,37 +130,36 @@ Ball world_ball(const BaizeWorld *world, const void *balls, size_t index)
     return ball;
 }
 
-void world_set_record(const BaizeWorld *world, BufferId buffer, void *data, size_t index,
-                      const void *record)
+void mapped_set_record(const MappedBuffers *mapped, BufferId buffer, size_t index,
+                       const void *record)
 {
     size_t count = BUFFER_INFO[buffer].record_bytes / sizeof(Real);
     for (size_t i = 0; i < count; ++i) {
         Real real = 0;
         memcpy(&real, (const char *)record + i * sizeof real, sizeof real);
-        backend_set_real(world->backend, data, index * count + i, real);
+        backend_set_real(mapped->backend, mapped->data[buffer], index * count + i, real);
     }
 }
 
 double scene_now(const BaizeWorld *world, int scene)
 {
-    double ticks = world->model.scene_plans.items[scene].substeps;
-    double done =
-        ticks * world->info.substep / world->host_state.adaptive_substeps.items[scene].substeps;
+    double ticks = world_scene(world, scene)->substeps;
+    double done = ticks * world->info.substep / world_substeps(world, scene);
     return world->info.preroll_frames > 0 ? 0 : world->info.frame * ticks + fmin(done, ticks);
 }
 
 Interval frame_interval(const BaizeWorld *world, size_t scene, uint32_t frame)
 {
-    double substeps = world->model.scene_plans.items[scene].substeps;
+    double substeps = world_scene(world, scene)->substeps;
     return (Interval){frame * substeps, (frame + 1.0) * substeps};
 }
 
 int body_scene(const Model *model, BaizeDriven kind, uint32_t index)
 {
-    const ScenePlan *scene_plans = model->scene_plans.items;
+    const ScenePlan *plans = model->scene_plans.items;
     int scene = 0;
-    while (index >= (kind == BAIZE_DRIVEN_BALL ? scene_plans[scene].ball_end
-                                               : scene_plans[scene].collider_end)) {
+    while (index >=
+           (kind == BAIZE_DRIVEN_BALL ? plans[scene].ball_end : plans[scene].collider_end)) {
         ++scene;
     }
     return scene;
@@ -162,22 +167,21 @@ int body_scene(const Model *model, BaizeDriven kind, uint32_t index)
 
 double world_substep_seconds(const BaizeWorld *world, size_t scene)
 {
-    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
-    uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
-    return substeps == scene_plan->substeps ? scene_plan->step : 1 / (scene_plan->fps * substeps);
+    const ScenePlan *plan = world_scene(world, scene);
+    uint32_t substeps = world_substeps(world, scene);
+    return substeps == plan->substeps ? plan->step : 1 / (plan->fps * substeps);
 }
 
 BaizeStatus world_check_finite(BaizeWorld *world, BaizeError *error)
 {
-    Backend *backend = world->backend;
-    void *data = NULL;
-    TRY(backend->ops->map(backend, BUFFER_not_finite, ACCESS_READ, &data, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(not_finite)));
     unsigned flags = 0;
-    for (size_t scene = 0; scene < world->model.scene_plans.count; ++scene) {
-        flags |= ((const unsigned *)data)[scene];
+    for (size_t scene = 0; scene < world_scene_count(world); ++scene) {
+        flags |= mapped.not_finite[scene];
     }
     world->not_finite = flags != 0;
-    TRY(backend->ops->unmap(backend, BUFFER_not_finite, data, error));
+    TRY(backend_unmap(&mapped, BAIZE_OK, error));
     if (flags == FLEW_APART) {
         return FAIL(error, BAIZE_NOT_FINITE,
                     "cloth flew apart in frame %u, too fast for contact to follow; check the scene "
@@ -201,10 +205,10 @@ BaizeStatus world_clear_filter(BaizeWorld *world, BaizeError *error)
 
 BaizeStatus world_wake_balls(BaizeWorld *world, size_t scene, BaizeError *error)
 {
-    void *data = NULL;
-    TRY(world->backend->ops->map(world->backend, BUFFER_ball_travel, ACCESS_CHANGE, &data, error));
-    ((unsigned *)data)[scene] = ANY_TRAVEL;
-    return world->backend->ops->unmap(world->backend, BUFFER_ball_travel, data, error);
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, WRITING(ball_travel)));
+    mapped.ball_travel[scene] = ANY_TRAVEL;
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 BaizeStatus world_read_planes(BaizeWorld *world, BufferId buffer, int first_plane, bool adding,

@@ -1,4 +1,6 @@
-/* The inside of a world. */
+/* The internal state of a world, and the helpers that all of its systems share.
+ *
+ * Times are in ticks. A tick is one substep at the scene's nominal count (docs/adaptive.md). */
 #pragma once
 
 #include "backend/backend.h"
@@ -11,37 +13,37 @@ typedef struct Force {
     double xyz[3];
 } Force;
 
-/* An event, and what orders it among those of its time. */
+/* An event, with the keys that order simultaneous events deterministically. */
 typedef struct LoggedEvent {
     BaizeEvent event;
     double substep;
     double island;
-    size_t place;
+    size_t sequence;
 } LoggedEvent;
 
 typedef struct EventLog {
     ARRAY(LoggedEvent) events;  /* of the last frame */
-    ARRAY(LoggedEvent) pending; /* strikes, for the next */
-    unsigned capacity;          /* on the device */
+    ARRAY(LoggedEvent) pending; /* strikes made through the API, reported with the next frame */
+    unsigned capacity;          /* of the device's event buffer */
 } EventLog;
 
-/* What baize_world_has_settled has seen. */
+/* The history that baize_world_has_settled keeps between calls. */
 typedef struct RestMonitor {
-    bool is_on; /* The rest is of this run of frames. */
+    bool is_on; /* Whether the other members are valid. */
     uint32_t frame;
     ARRAY(double) positions; /* in that frame */
-    uint32_t calm_frames;    /* in a row, up to it */
+    uint32_t calm_frames;    /* consecutive frames at rest, up to that one */
 } RestMonitor;
 
-/* The first try at a frame that was then made again for an overload. */
+/* The first attempt at a frame that was then repeated because of an overload. */
 typedef struct FirstAttempt {
     uint32_t substeps; /* 0 if there has been none */
     double overload;
 } FirstAttempt;
 
-/* Zeroed, it is that of a world in which nothing can sleep. */
+/* What sleeping needs to skip tasks. All zero in a world that cannot sleep. */
 typedef struct Sleep {
-    /* The model's tasks, from which those with work to do are picked. */
+    /* Host copies of the model's tasks, from which the awake ones are picked. */
     ARRAY(Pass) passes;
     ARRAY(Chunk) chunks;
     ARRAY(Window) windows;
@@ -50,13 +52,13 @@ typedef struct Sleep {
     ARRAY(SleepBlock) sleep_blocks;
     ARRAY(Bvh) bvhs;
 
-    ARRAY(bool) skipped; /* per sleep block, as the tasks now are */
-    int frozen_blocks;   /* how many those are */
+    ARRAY(bool) skipped; /* per sleep block: whether the current tasks skip it */
+    int frozen_blocks;   /* the number of skipped blocks */
     bool is_frozen;
-    uint32_t wake_retries; /* times that the frame under way has been begun again */
+    uint32_t wake_retries; /* repeats of the current frame because blocks woke */
 } Sleep;
 
-/* Where the buffers have things, in the order of the scenes: see state_view.h. */
+/* The buffer index of each item, in canonical order: see state_view.h. */
 typedef struct StateOrder {
     ARRAY(int) slots;
     ARRAY(int) triangles;
@@ -68,97 +70,123 @@ typedef struct StateOrder {
 struct BaizeWorld {
     Backend *backend;
     Identity identity;
-    Model model;         /* less its buffers, which the back end has */
-    ARRAY(Pass) substep; /* the launches of one, in order */
+    Model model;         /* without its buffers, which the back end owns */
+    ARRAY(Pass) substep; /* one substep's launches, in order */
     StateOrder order;
     HostState host_state;
     Sleep sleep;
     EventLog log;
     RestMonitor rest_monitor;
-    BaizeSnapshot *frame_start; /* to run the frame again from, if it has to be */
-    bool has_frame_start;
+    BaizeSnapshot *frame_start;         /* for repeating a frame; NULL if this world never does */
+    bool has_frame_start;               /* It has been filled for the current frame. */
     ARRAY(FirstAttempt) first_attempts; /* per scene, in this frame */
     int filter_rounds;                  /* the most of any scene, in this frame */
-    int contact_iterations;             /* likewise */
+    int contact_iterations;             /* extra ones: the most of any scene */
     unsigned pair_capacity;
-    bool has_pair_lists; /* of contact pairs, which fit the state */
-    ARRAY(Force) forces; /* of the last frame, as force_sums has them */
+    bool has_pair_lists; /* Whether the contact pair lists match the state. */
+    ARRAY(Force) forces; /* in the last frame: colliders, then pins */
     BaizeWorldInfo info;
     BaizeKernelTime times[KERNEL_COUNT];
-    uint32_t setup_warnings; /* of the model's; the rest arose in its frames */
+    uint32_t setup_warnings; /* how many of model.warnings date from creation */
     bool not_finite;
-    bool has_torn; /* and has said so */
+    bool has_torn; /* and the warning has been given */
     BaizeDifference difference;
-    ARRAY(double) vectors; /* room for one vector a vertex */
+    ARRAY(double) vectors; /* scratch: x, y, z for each simulated vertex */
     struct {
-        double (*offsets)[3]; /* of each held vertex, from the one that was grabbed */
+        double (*offsets)[3]; /* of each grabbed particle, from the picked vertex */
         size_t count;
         size_t cloth;
     } mouse_joint;
 };
 
-/* Whether a buffer is state in this world, which snapshots then hold. */
-bool world_has_state(const BaizeWorld *world, BufferId buffer);
-BaizeStatus check_index(const char *thing, uint32_t index, size_t count, BaizeError *error);
-/* That a caller's array is of the size needed. */
-BaizeStatus check_capacity(const void *out, uint32_t given, uint32_t held, const char *things,
-                           BaizeError *error);
-/* Also that there is a world, and that it is past its preroll. */
-BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error);
-/* For a launch in the substep under way. */
-Work world_work(const BaizeWorld *world, const Pass *pass);
-/* Launches a pass that is part of stepping, and adds it to the profile. */
-BaizeStatus world_launch(BaizeWorld *world, const Pass *pass, Work work, BaizeError *error);
-/* Likewise one that is no part of a substep, and may not have been prepared. */
-BaizeStatus world_launch_on_demand(BaizeWorld *world, const Pass *pass, BaizeError *error);
-/* Of a kernel that always has exactly one. */
-Pass *world_pass(BaizeWorld *world, KernelId kernel);
-BaizeStatus world_set_tasks(BaizeWorld *world, KernelId kernel, int first, int end,
-                            BaizeError *error);
-/* backend_reserve; and then with backend_write, of records or of zeros. They keep the world's count
- * of bytes. */
-BaizeStatus world_reserve(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error);
-BaizeStatus world_write(BaizeWorld *world, BufferId buffer, const void *records, size_t count,
-                        BaizeError *error);
-BaizeStatus world_clear(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error);
-/* In mapped buffers. */
-Vec3 world_slot_vector(const BaizeWorld *world, const void *planes, int slot);
-void world_set_slot_vector(const BaizeWorld *world, void *planes, int slot, Vec3 v);
-Ball world_ball(const BaizeWorld *world, const void *balls, size_t index);
-/* Of a buffer of Reals. */
-void world_set_record(const BaizeWorld *world, BufferId buffer, void *data, size_t index,
-                      const void *record);
+static inline size_t world_scene_count(const BaizeWorld *world)
+{
+    return world->model.scene_plans.count;
+}
 
-/* A grid's filter multiplies what the last substep left in its buffers by zero, so that must be
- * finite. */
-BaizeStatus world_clear_filter(BaizeWorld *world, BaizeError *error);
-/* Waits for the launches so far. */
-BaizeStatus world_check_finite(BaizeWorld *world, BaizeError *error);
+static inline const ScenePlan *world_scene(const BaizeWorld *world, size_t scene)
+{
+    return &world->model.scene_plans.items[scene];
+}
 
-/* The seconds of a substep, in which a scene's moves now are. */
+static inline AdaptiveSubsteps *world_adaptive(BaizeWorld *world, size_t scene)
+{
+    return &world->host_state.adaptive_substeps.items[scene];
+}
+
+/* A scene's current substeps per frame. */
+static inline uint32_t world_substeps(const BaizeWorld *world, size_t scene)
+{
+    return world->host_state.adaptive_substeps.items[scene].substeps;
+}
+
+/* A scene's current substep length h. Its velocities are move / h. */
 double world_substep_seconds(const BaizeWorld *world, size_t scene);
-
-/* Has the next substep look at all of a scene's balls, even if they were still. */
-BaizeStatus world_wake_balls(BaizeWorld *world, size_t scene, BaizeError *error);
-
-/* Puts the precise positions of the model's vertices in world->vectors. */
-BaizeStatus world_read_positions(BaizeWorld *world, BaizeError *error);
-/* Puts three planes of a buffer there instead. */
-BaizeStatus world_read_vectors(BaizeWorld *world, BufferId buffer, int first_plane,
-                               BaizeError *error);
-/* Puts them in the caller's array, or adds them to it. */
-BaizeStatus world_read_planes(BaizeWorld *world, BufferId buffer, int first_plane, bool adding,
-                              double *xyz, BaizeError *error);
-
-/* The ticks that a scene has made since frame 0. */
+/* A scene's time in ticks since frame 0. It is 0 during the preroll. */
 double scene_now(const BaizeWorld *world, int scene);
-/* The ticks that a frame spans, counted from frame 0. */
+/* The ticks that a frame spans. */
 Interval frame_interval(const BaizeWorld *world, size_t scene, uint32_t frame);
-/* Of a collider or a ball. */
+/* The scene that a collider or a ball belongs to. */
 int body_scene(const Model *model, BaizeDriven kind, uint32_t index);
+/* Whether a buffer is state in this world, and so part of its snapshots. */
+bool world_has_state(const BaizeWorld *world, BufferId buffer);
 
-/* Returns from the calling function if a pointer that it was given is NULL. */
+/* Returns from the calling function if a pointer argument is NULL. */
 #define REQUIRE(pointer, error)                                                                    \
     TRY((pointer) != NULL                                                                          \
             ? BAIZE_OK                                                                             \
             : FAIL(error, BAIZE_INVALID_ARGUMENT, "%s: " #pointer " is NULL", __func__))
+/* Fails unless index < count. `thing` is a noun for the message. */
+BaizeStatus check_index(const char *thing, uint32_t index, size_t count, BaizeError *error);
+/* Fails unless a caller's array `out`, of `given` items, has exactly the `needed` number. */
+BaizeStatus check_capacity(const void *out, uint32_t given, uint32_t needed, const char *things,
+                           BaizeError *error);
+/* Fails if the world is NULL, in its preroll, or in the middle of a frame. */
+BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error);
+/* Waits for all queued launches, and fails if a kernel has flagged the state as not finite. */
+BaizeStatus world_check_finite(BaizeWorld *world, BaizeError *error);
+
+/* The kernel arguments for launching a pass in the current substep. */
+Work world_work(const BaizeWorld *world, const Pass *pass);
+/* Launches a prepared pass, and adds its time to the profile. */
+BaizeStatus world_launch(BaizeWorld *world, const Pass *pass, Work work, BaizeError *error);
+/* Prepares a pass and launches it. */
+BaizeStatus world_launch_on_demand(BaizeWorld *world, const Pass *pass, BaizeError *error);
+/* The pass of a kernel that has exactly one in the substep. */
+Pass *world_pass(BaizeWorld *world, KernelId kernel);
+/* Gives such a kernel the tasks [first, end), and prepares it. */
+BaizeStatus world_set_tasks(BaizeWorld *world, KernelId kernel, int first, int end,
+                            BaizeError *error);
+
+/* backend_reserve, which also keeps info.buffer_bytes current. */
+BaizeStatus world_reserve(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error);
+/* Reserves `count` records and writes them. */
+BaizeStatus world_write(BaizeWorld *world, BufferId buffer, const void *records, size_t count,
+                        BaizeError *error);
+/* Reserves `count` records and zeroes the whole buffer. */
+BaizeStatus world_clear(BaizeWorld *world, BufferId buffer, size_t count, BaizeError *error);
+/* Zeroes the Chebyshev filter's scratch buffers. A grid's filter multiplies their old contents by
+ * zero, so they must be finite. */
+BaizeStatus world_clear_filter(BaizeWorld *world, BaizeError *error);
+/* Makes the next substep process all of a scene's balls, even those at rest. */
+BaizeStatus world_wake_balls(BaizeWorld *world, size_t scene, BaizeError *error);
+
+/* Reads or writes a slot's vector in a mapped buffer of x, y and z planes. */
+Vec3 world_slot_vector(const BaizeWorld *world, const void *planes, int slot);
+void world_set_slot_vector(const BaizeWorld *world, void *planes, int slot, Vec3 v);
+/* A slot's position at full precision. `position` and `low` must be mapped. */
+Vec3 world_slot_position(const BaizeWorld *world, const MappedBuffers *mapped, int slot);
+/* Reads a ball from the mapped `balls` buffer. */
+Ball world_ball(const BaizeWorld *world, const void *balls, size_t index);
+/* Writes record `index` of a mapped buffer of Reals. */
+void mapped_set_record(const MappedBuffers *mapped, BufferId buffer, size_t index,
+                       const void *record);
+
+/* Reads three planes of a buffer into `xyz`, vertex by vertex, or adds them to it. */
+BaizeStatus world_read_planes(BaizeWorld *world, BufferId buffer, int first_plane, bool adding,
+                              double *xyz, BaizeError *error);
+/* Reads three planes of a buffer into world->vectors. */
+BaizeStatus world_read_vectors(BaizeWorld *world, BufferId buffer, int first_plane,
+                               BaizeError *error);
+/* Reads the simulated vertices' positions, at full precision, into world->vectors. */
+BaizeStatus world_read_positions(BaizeWorld *world, BaizeError *error);

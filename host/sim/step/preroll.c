@@ -5,22 +5,20 @@
 
 static BaizeStatus write_balls(BaizeWorld *world, bool are_still, BaizeError *error)
 {
-    static const Mapping mappings[] = {{BUFFER_balls, ACCESS_CHANGE},
-                                       {BUFFER_ball_travel, ACCESS_CHANGE}};
-    void *data[COUNT_OF(mappings)];
-    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, WRITING(balls), WRITING(ball_travel)));
     for (size_t b = 0; b < world->model.first_balls.count; ++b) {
         Ball ball = world->model.first_balls.items[b];
         if (are_still) {
             vector_put(ball.move, zero3());
             vector_put(ball.roll, zero3());
         }
-        world_set_record(world, BUFFER_balls, data[0], b, &ball);
+        mapped_set_record(&mapped, BUFFER_balls, b, &ball);
     }
-    for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
-        ((unsigned *)data[1])[s] = are_still ? 0 : ANY_TRAVEL;
+    for (size_t s = 0; s < world_scene_count(world); ++s) {
+        mapped.ball_travel[s] = are_still ? 0 : ANY_TRAVEL;
     }
-    return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 BaizeStatus preroll_begin(BaizeWorld *world, BaizeError *error)

@@ -1,10 +1,10 @@
-/* The frames before frame 0. They are made like any other, but kernels get a negative frame, at
- * which paths, caches and gusts stand still. Balls stand too, and nothing can move them. */
+/* The preroll: frames before frame 0, in which cloth settles. Kernels get a negative frame
+ * number, at which paths, caches and gusts stand still. Balls are fixed in place. */
 #pragma once
 
 #include "sim/state/world.h"
 
-/* The first is the last of making a world. */
+/* Starts the preroll, if the scenes have one. Call it once the world is otherwise complete. */
 BaizeStatus preroll_begin(BaizeWorld *world, BaizeError *error);
-/* Sets the balls and the paths going. */
+/* Ends the preroll: gives the balls their initial velocities, and starts the paths. */
 BaizeStatus preroll_end(BaizeWorld *world, BaizeError *error);

@@ -35,8 +35,8 @@ BaizeStatus step_plan(BaizeWorld *world, BaizeError *error)
                 : BAIZE_OK);
     }
     qsort(world->substep.items, world->substep.count, sizeof(Pass), compare_passes);
-    /* Some drivers finish compiling at a kernel's first launch. One past the last substep finds
-     * every scene idle, and keeps that wait out of the first frame. */
+    /* Some drivers finish compiling at a kernel's first launch. Launching with a substep number
+     * past the last changes no state, and keeps that wait out of the first frame. */
     world->info.substep = world->model.substeps;
     for (size_t launch = 0; launch < world->substep.count; ++launch) {
         const Pass *pass = &world->substep.items[launch];
@@ -70,7 +70,7 @@ static bool is_due(const BaizeWorld *world, const Pass *pass)
 BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error)
 {
     const Pass *pass = &world->substep.items[launch];
-    /* Contact pairs are found from the moves as the start of the frame has left them. */
+    /* Contact pairs depend on the moves, which the frame-start kernels change. */
     TRY(KERNEL_INFO[pass->kernel].stage != STAGE_FRAME_START ? pair_lists_rebuild(world, error)
                                                              : BAIZE_OK);
     return pass->tasks > 0 && is_due(world, pass)
@@ -80,18 +80,17 @@ BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error)
 
 static BaizeStatus warn_of_first_tear(BaizeWorld *world, BaizeError *error)
 {
-    uint32_t count = 0;
-    if (world->model.can_tear && !world->has_torn) {
-        TRY(baize_world_count_tears(world, &count, error));
+    if (!world->model.can_tear || world->has_torn) {
+        return BAIZE_OK;
     }
-    world->has_torn = world->has_torn || count > 0;
-    return count == 0
-               ? BAIZE_OK
-               : text_list_add(
-                     &world->model.warnings, error,
-                     "cloth tore in frame %u: mesh sequences and USD show the tears, but .npy and "
-                     "PC2 keep only the original vertices, so their faces span the gaps",
-                     world->info.frame);
+    uint32_t count = 0;
+    TRY(baize_world_count_tears(world, &count, error));
+    world->has_torn = count > 0;
+    const char *outputs = "mesh sequences and USD show the tears, but .npy and PC2 keep only the "
+                          "original vertices, so their faces span the gaps";
+    return count > 0 ? text_list_add(&world->model.warnings, error, "cloth tore in frame %u: %s",
+                                     world->info.frame, outputs)
+                     : BAIZE_OK;
 }
 
 static BaizeStatus update_attachments_if_due(BaizeWorld *world, BaizeError *error)
@@ -118,7 +117,7 @@ BaizeStatus step_begin_substep(BaizeWorld *world, BaizeError *error)
     return sleep_freeze(world, error);
 }
 
-/* Whether the frame has to be made again: with more room, more substeps or more cloth awake. */
+/* Sets *again if the frame needs larger buffers, more substeps or more cloth awake. */
 static BaizeStatus review_frame(BaizeWorld *world, bool is_preroll, bool *again, BaizeError *error)
 {
     TRY(sleep_thaw(world, error));
@@ -136,7 +135,7 @@ BaizeStatus step_end_substep(BaizeWorld *world, bool *is_rewound, BaizeError *er
     if (++world->info.substep < world->info.frame_substeps) {
         TRY(loads_sample(world, error));
         TRY(update_attachments_if_due(world, error));
-        /* Short batches of launches keep a GPU fed, and clear of its watchdog. */
+        /* Flushing often keeps a GPU busy, and each batch too short for its watchdog. */
         return world->info.substep % 8 == 1 ? world->backend->ops->flush(world->backend, error)
                                             : BAIZE_OK;
     }
@@ -156,7 +155,7 @@ BaizeStatus step_end_substep(BaizeWorld *world, bool *is_rewound, BaizeError *er
     return update_attachments_if_due(world, error);
 }
 
-static BaizeStatus make_substep(BaizeWorld *world, bool *is_rewound, BaizeError *error)
+static BaizeStatus run_substep(BaizeWorld *world, bool *is_rewound, BaizeError *error)
 {
     if (world->not_finite) {
         return world_check_finite(world, error);
@@ -179,16 +178,16 @@ BaizeStatus baize_world_step(BaizeWorld *world, BaizeError *error)
     REQUIRE(world, error);
     bool is_rewound = false;
     do {
-        TRY(make_substep(world, &is_rewound, error));
+        TRY(run_substep(world, &is_rewound, error));
     } while (is_rewound || world->info.substep != 0);
     return BAIZE_OK;
 }
 
-/* A caller never sees time go back, so a frame that has to be made again is made whole. */
+/* Time never goes back for a caller, so a repeated frame is run to its end. */
 BaizeStatus baize_world_substep(BaizeWorld *world, BaizeError *error)
 {
     REQUIRE(world, error);
     bool is_rewound = false;
-    TRY(make_substep(world, &is_rewound, error));
+    TRY(run_substep(world, &is_rewound, error));
     return is_rewound ? baize_world_step(world, error) : BAIZE_OK;
 }

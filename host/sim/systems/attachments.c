@@ -11,28 +11,15 @@
 /* m: how far outside a region a particle may lie. */
 #define REGION_SLACK 1e-6
 
-/* The buffers that an update works in. */
-enum {
-    MAPPING_POSITION,
-    MAPPING_LOW,
-    MAPPING_MOVE,
-    MAPPING_NEXT,
-    MAPPING_MASS,
-    MAPPING_BALLS,
-    MAPPING_BVHS,
-    MAPPING_COUNT
-};
-
 typedef struct Update {
     BaizeWorld *world;
-    void *data[MAPPING_COUNT];
-    bool *marks; /* per slot; all false between uses */
+    MappedBuffers mapped;
+    bool *marks; /* scratch, per slot */
 } Update;
 
 static Vec3 slot_position(const Update *update, int slot)
 {
-    return add(world_slot_vector(update->world, update->data[MAPPING_POSITION], slot),
-               world_slot_vector(update->world, update->data[MAPPING_LOW], slot));
+    return world_slot_position(update->world, &update->mapped, slot);
 }
 
 static bool is_in_region(const Update *update, const Attachment *attachment, int slot)
@@ -42,7 +29,7 @@ static bool is_in_region(const Update *update, const Attachment *attachment, int
     return pin_region_holds(&attachment->pin, position, REGION_SLACK);
 }
 
-/* A region takes the particles that have been torn off too, which are no vertices. */
+/* A region also selects torn-off particles, which are not vertices. */
 static BaizeStatus select_region(const Update *update, Attachment *attachment, BaizeError *error)
 {
     const Model *model = &update->world->model;
@@ -54,7 +41,7 @@ static BaizeStatus select_region(const Update *update, Attachment *attachment, B
     }
     ClothInts ints = model->cloth_plans.items[cloth].ints;
     for (int slot = ints.first_slot; slot < ints.first_slot + ints.slots; ++slot) {
-        if (backend_real(update->world->backend, update->data[MAPPING_MASS], (size_t)slot) > 0 &&
+        if (backend_real(update->world->backend, update->mapped.inverse_mass, (size_t)slot) > 0 &&
             is_in_region(update, attachment, slot)) {
             TRY(ARRAY_PUSH(attachment->members, (Member){.index = slot}, error));
         }
@@ -99,51 +86,51 @@ static BaizeStatus select_members(const Update *update, Attachment *attachment, 
 static void attach(const Update *update, Attachment *attachment, double now)
 {
     BaizeWorld *world = update->world;
-    Vec3 middle = zero3();
+    const Trajectory *path = &attachment->trajectory;
+    int scene = attachment->scene;
+    Vec3 centroid = zero3();
     Vec3 move = zero3();
     FOR_MEMBERS (member, attachment) {
         if (attachment->kind == BAIZE_DRIVEN_PIN) {
             member->arm = slot_position(update, member->index);
             member->is_active = true;
             double weight = 1 / (double)attachment->members.count;
-            middle = add_scaled(middle, member->arm, weight);
-            move = add_scaled(move,
-                              world_slot_vector(world, update->data[MAPPING_MOVE], member->index),
-                              weight / (attachment->trajectory.rate *
-                                        world_substep_seconds(world, (size_t)attachment->scene)));
+            centroid = add_scaled(centroid, member->arm, weight);
+            move = add_scaled(move, world_slot_vector(world, update->mapped.move, member->index),
+                              weight / (path->rate * world_substep_seconds(world, scene)));
         } else if (attachment->kind == BAIZE_DRIVEN_BALL) {
-            Ball ball = world_ball(world, update->data[MAPPING_BALLS], (size_t)member->index);
-            middle = member->arm = add(splat3(ball.position), splat3(ball.low));
-            move = scale(
-                splat3(ball.move),
-                (double)world->host_state.adaptive_substeps.items[attachment->scene].substeps /
-                    world->model.scene_plans.items[attachment->scene].substeps);
+            Ball ball = world_ball(world, update->mapped.balls, (size_t)member->index);
+            centroid = member->arm = add(splat3(ball.position), splat3(ball.low));
+            move = scale(splat3(ball.move), (double)world_substeps(world, scene) /
+                                                world_scene(world, scene)->substeps);
         } else {
             const RestCollider *rest = &world->model.rest_colliders.items[member->index];
             member->arm = add(splat3(rest->collider.center), splat3(rest->collider.center_low));
-            middle = splat3(rest->middle);
+            centroid = splat3(rest->middle);
         }
     }
-    /* A pivot is given for the first time, and then goes with the members. */
+    /* The path's pivot applies the first time. After that, the pivot moves with the members. */
     if (attachment->priority == 0) {
-        attachment->pivot_offset =
-            attachment->trajectory.has_pivot ? sub(attachment->trajectory.pivot, middle) : zero3();
+        attachment->pivot_offset = path->has_pivot ? sub(path->pivot, centroid) : zero3();
     }
     attachment->is_attached = true;
     attachment->priority = ++world->host_state.last_priority;
-    attachment->start_pivot = add(middle, attachment->pivot_offset);
+    attachment->start_pivot = add(centroid, attachment->pivot_offset);
     attachment_anchor(attachment, attachment->start_pivot, move, now,
                       now == 0 && attachment->is_from_scene);
 }
 
+/* Attaches or detaches either the moving attachments or the static ones, and lowers next_frame and
+ * next_substep to their next change. */
 static BaizeStatus visit_attachments(const Update *update, bool with_paths, BaizeError *error)
 {
-    HostState *host_state = &update->world->host_state;
+    BaizeWorld *world = update->world;
+    HostState *host_state = &world->host_state;
     FOR_ATTACHMENTS (attachment, host_state) {
         if ((attachment->had_path || attachment->pin.follows) != with_paths) {
             continue;
         }
-        double now = scene_now(update->world, attachment->scene);
+        double now = scene_now(world, attachment->scene);
         double next = attachment->has_selected ? HUGE_VAL : ceil(attachment->life.begin);
         if (next <= now) {
             TRY(select_members(update, attachment, now, error));
@@ -151,18 +138,17 @@ static BaizeStatus visit_attachments(const Update *update, bool with_paths, Baiz
         }
         bool due = attachment_is_due(attachment, now, &next) && attachment->members.count > 0;
         if (due != attachment->is_attached && attachment->kind != BAIZE_DRIVEN_BALL &&
-            update->world->model.patch_count > 0) {
-            ((ContactFlags *)update->data[MAPPING_BVHS])[attachment->scene].is_stale = true;
+            world->model.patch_count > 0) {
+            update->mapped.contact_flags[attachment->scene].is_stale = true;
         }
         if (due && !attachment->is_attached) {
             attach(update, attachment, now);
         }
         attachment->is_attached = due;
-        double ticks = update->world->model.scene_plans.items[attachment->scene].substeps;
+        double ticks = world_scene(world, attachment->scene)->substeps;
         double frame = floor(next / ticks);
         double substep =
-            fmod(next, ticks) *
-            fmax(host_state->adaptive_substeps.items[attachment->scene].substeps / ticks, 1);
+            fmod(next, ticks) * fmax(world_substeps(world, attachment->scene) / ticks, 1);
         if (next < HUGE_VAL &&
             (frame < host_state->next_frame ||
              (frame == host_state->next_frame && substep < host_state->next_substep))) {
@@ -173,7 +159,8 @@ static BaizeStatus visit_attachments(const Update *update, bool with_paths, Baiz
     return BAIZE_OK;
 }
 
-/* A particle that comes back from another pin to a hard one is held where that has left it. */
+/* Claims the particles that no pin of higher priority has marked. When a hard pin gets a particle
+ * back from another pin, it holds it where it now is. */
 static void pin_members(const Update *update, Attachment *attachment)
 {
     BaizeWorld *world = update->world;
@@ -183,41 +170,27 @@ static void pin_members(const Update *update, Attachment *attachment)
         bool was_active = member->is_active;
         member->is_active = !update->marks[slot];
         update->marks[slot] = true;
-        if (!member->is_active) {
+        if (!member->is_active || is_soft(attachment->pin.softness)) {
             continue;
         }
-        if (!was_active && !is_soft(attachment->pin.softness)) {
+        if (!was_active) {
             member->arm = rotated(undoing(motion.orientation),
                                   sub(slot_position(update, member->index), motion.at.high));
         }
-        if (!is_soft(attachment->pin.softness)) {
-            member->inverse_mass = backend_real(world->backend, update->data[MAPPING_MASS], slot);
-            backend_set_real(world->backend, update->data[MAPPING_MASS], slot, 0);
-            world_set_slot_vector(world, update->data[MAPPING_MOVE], member->index, zero3());
-            world_set_slot_vector(world, update->data[MAPPING_NEXT], member->index, zero3());
-        }
-    }
-}
-
-static void unpin(const BaizeWorld *world, void *inverse_masses)
-{
-    FOR_ATTACHMENTS (attachment, &world->host_state) {
-        FOR_MEMBERS (member, attachment) {
-            if (member->inverse_mass > 0) {
-                backend_set_real(world->backend, inverse_masses, (size_t)member->index,
-                                 member->inverse_mass);
-            }
-        }
+        member->inverse_mass = backend_real(world->backend, update->mapped.inverse_mass, slot);
+        backend_set_real(world->backend, update->mapped.inverse_mass, slot, 0);
+        world_set_slot_vector(world, update->mapped.move, member->index, zero3());
+        world_set_slot_vector(world, update->mapped.next, member->index, zero3());
     }
 }
 
 BaizeStatus attachments_unpin(BaizeWorld *world, BaizeError *error)
 {
     TRY(sleep_thaw(world, error));
-    void *data = NULL;
-    TRY(world->backend->ops->map(world->backend, BUFFER_inverse_mass, ACCESS_CHANGE, &data, error));
-    unpin(world, data);
-    return world->backend->ops->unmap(world->backend, BUFFER_inverse_mass, data, error);
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, WRITING(inverse_mass)));
+    host_state_unpin(&world->host_state, world->backend, mapped.inverse_mass);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 static int compare_priorities(const void *first, const void *second)
@@ -227,20 +200,17 @@ static int compare_priorities(const void *first, const void *second)
     return (a < b) - (a > b);
 }
 
-/* `pins` has room for every driver. */
-static BaizeStatus update_in(const Update *update, Attachment **pins, BaizeError *error)
+/* `pins` is scratch, with capacity for every attachment. */
+static BaizeStatus update_mapped(const Update *update, Attachment **pins, BaizeError *error)
 {
     HostState *host_state = &update->world->host_state;
-    unpin(update->world, update->data[MAPPING_MASS]);
+    host_state_unpin(host_state, update->world->backend, update->mapped.inverse_mass);
     host_state->next_frame = HUGE_VAL;
-    /* Of two that take hold at once, the one that moves ranks higher. */
+    /* If two pins attach at once, the moving one gets the higher priority. */
     TRY(visit_attachments(update, false, error));
     TRY(visit_attachments(update, true, error));
     size_t count = 0;
     FOR_ATTACHMENTS (attachment, host_state) {
-        FOR_MEMBERS (member, attachment) {
-            member->inverse_mass = 0;
-        }
         if (attachment->kind == BAIZE_DRIVEN_PIN && attachment->is_attached) {
             pins[count++] = attachment;
         }
@@ -254,38 +224,30 @@ static BaizeStatus update_in(const Update *update, Attachment **pins, BaizeError
 
 BaizeStatus attachments_update(BaizeWorld *world, BaizeError *error)
 {
-    static const Mapping mappings[MAPPING_COUNT] = {
-        {BUFFER_position, ACCESS_READ},       {BUFFER_low, ACCESS_READ},
-        {BUFFER_move, ACCESS_CHANGE},         {BUFFER_next, ACCESS_CHANGE},
-        {BUFFER_inverse_mass, ACCESS_CHANGE}, {BUFFER_balls, ACCESS_READ},
-        {BUFFER_contact_flags, ACCESS_CHANGE}};
     TRY(sleep_thaw(world, error));
-    Update update = {world, {0}, calloc((size_t)world->model.stride, sizeof(bool))};
+    Update update = {.world = world};
+    TRY(MAP_BUFFERS(world->backend, &update.mapped, error, READING(position), READING(low),
+                    READING(balls), WRITING(move), WRITING(next), WRITING(inverse_mass),
+                    WRITING(contact_flags)));
+    update.marks = calloc((size_t)world->model.stride, sizeof(bool));
     Attachment **pins = calloc(world->host_state.attachments.count + 1, sizeof(Attachment *));
-    BaizeStatus status =
-        update.marks != NULL && pins != NULL
-            ? backend_map(world->backend, mappings, MAPPING_COUNT, update.data, error)
-            : FAIL_MEMORY(error);
-    if (status == BAIZE_OK) {
-        status = backend_unmap(world->backend, mappings, MAPPING_COUNT, update.data,
-                               update_in(&update, pins, error), error);
-    }
+    BaizeStatus status = update.marks != NULL && pins != NULL ? update_mapped(&update, pins, error)
+                                                              : FAIL_MEMORY(error);
     free(update.marks);
     free(pins);
-    TRY(status);
-
+    TRY(backend_unmap(&update.mapped, status, error));
     TRY(upload_pins(world, error));
     return upload_host_state(world, error);
 }
 
-/* Takes the driver over, or frees it. */
+/* Takes ownership of the attachment: adds it, or frees it if `status` or anything here fails. */
 static BaizeStatus add_attachment(BaizeWorld *world, Attachment *attachment,
                                   const BaizePathDef *path, BaizeStatus status, BaizeError *error)
 {
     attachment->had_path = path != NULL;
     attachment->orientation = quaternion(zero3(), 1);
     if (status == BAIZE_OK) {
-        status = trajectory_create(path, world->model.scene_plans.items[attachment->scene].rate,
+        status = trajectory_create(path, world_scene(world, attachment->scene)->rate,
                                    &attachment->trajectory, error);
     }
     if (status == BAIZE_OK) {
@@ -339,22 +301,21 @@ BaizeStatus attachments_add_body(BaizeWorld *world, BaizeDriven kind, uint32_t i
 }
 
 static BaizeStatus add_scene_bodies(BaizeWorld *world, const BaizeScene *scene,
-                                    ScenePlan scene_plan, BaizeError *error)
+                                    const ScenePlan *plan, BaizeError *error)
 {
     uint32_t colliders = baize_scene_collider_count(scene);
     for (uint32_t c = 0; c < colliders; ++c) {
         const BaizePathDef *path = baize_scene_collider(scene, c)->path;
-        TRY(path != NULL
-                ? attachments_add_body(world, BAIZE_DRIVEN_COLLIDER,
-                                       scene_plan.collider_end - colliders + c, path, error)
-                : BAIZE_OK);
+        TRY(path != NULL ? attachments_add_body(world, BAIZE_DRIVEN_COLLIDER,
+                                                plan->collider_end - colliders + c, path, error)
+                         : BAIZE_OK);
     }
     uint32_t balls = baize_scene_ball_count(scene);
     for (uint32_t b = 0; b < balls; ++b) {
         const BaizePathDef *path = baize_scene_ball(scene, b)->path;
-        TRY(path != NULL ? attachments_add_body(world, BAIZE_DRIVEN_BALL, scene_plan.first_ball + b,
-                                                path, error)
-                         : BAIZE_OK);
+        TRY(path != NULL
+                ? attachments_add_body(world, BAIZE_DRIVEN_BALL, plan->first_ball + b, path, error)
+                : BAIZE_OK);
     }
     return BAIZE_OK;
 }
@@ -362,28 +323,28 @@ static BaizeStatus add_scene_bodies(BaizeWorld *world, const BaizeScene *scene,
 BaizeStatus attachments_create(BaizeWorld *world, const BaizeScene *const *scenes,
                                BaizeError *error)
 {
-    uint32_t first_cloth = 0;
-    for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
-        Environment environment;
-        memcpy(environment.gravity, baize_scene_def(scenes[s])->gravity,
-               sizeof environment.gravity);
-        memcpy(environment.wind, baize_scene_air(scenes[s])->wind, sizeof environment.wind);
-        TRY(ARRAY_PUSH(world->host_state.environment, environment, error));
-        TRY(ARRAY_PUSH(world->host_state.adaptive_substeps,
-                       first_substeps(&world->model.scene_plans.items[s]), error));
+    HostState *state = &world->host_state;
+    for (size_t s = 0; s < world_scene_count(world); ++s) {
+        const ScenePlan *plan = world_scene(world, s);
+        Environment initial;
+        memcpy(initial.gravity, baize_scene_def(scenes[s])->gravity, sizeof initial.gravity);
+        memcpy(initial.wind, baize_scene_air(scenes[s])->wind, sizeof initial.wind);
+        TRY(ARRAY_PUSH(state->environment, initial, error));
+        /* Fabric starts at the minimum count, since a frame that needs more is repeated. */
+        uint32_t wanted = plan->samples_strain ? plan->substeps : plan->min_substeps;
+        AdaptiveSubsteps adaptive = {.substeps = plan->substeps, .wanted = wanted};
+        TRY(ARRAY_PUSH(state->adaptive_substeps, adaptive, error));
         for (uint32_t p = 0; p < baize_scene_pin_count(scenes[s]); ++p) {
             const BaizePinDef *pin = baize_scene_pin(scenes[s], p);
-            TRY(attachments_add_pin(world, pin, first_cloth + pin->cloth, error));
+            TRY(attachments_add_pin(world, pin, plan->first_cloth + pin->cloth, error));
         }
-        first_cloth += baize_scene_cloth_count(scenes[s]);
     }
-    for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
-        TRY(add_scene_bodies(world, scenes[s], world->model.scene_plans.items[s], error));
+    for (size_t s = 0; s < world_scene_count(world); ++s) {
+        TRY(add_scene_bodies(world, scenes[s], world_scene(world, s), error));
     }
     size_t sleep_blocks = world->model.sleep_block_plans.count;
-    TRY(ARRAY_GROW(world->host_state.rest_frames, sleep_blocks, error));
-    TRY(ARRAY_GROW(world->host_state.ball_positions, sleep_blocks > 0 ? world->info.ball_count : 0,
-                   error));
+    TRY(ARRAY_GROW(state->rest_frames, sleep_blocks, error));
+    TRY(ARRAY_GROW(state->ball_positions, sleep_blocks > 0 ? world->info.ball_count : 0, error));
     FOR_ATTACHMENTS (attachment, &world->host_state) {
         attachment->is_from_scene = true;
     }

@@ -18,7 +18,7 @@ const BaizeEvent *baize_world_event(const BaizeWorld *world, uint32_t index)
                                                             : NULL;
 }
 
-static BaizeStatus empty_log(BaizeWorld *world, BaizeError *error)
+static BaizeStatus clear_buffer(BaizeWorld *world, BaizeError *error)
 {
     TRY(world_reserve(world, BUFFER_events, world->log.capacity, error));
     return world_write(world, BUFFER_event_count, &(EventCount){0, world->log.capacity}, 1, error);
@@ -33,7 +33,7 @@ BaizeStatus events_reset(BaizeWorld *world, BaizeError *error)
         return BAIZE_OK;
     }
     log->capacity = log->capacity > MIN_CAPACITY ? log->capacity : MIN_CAPACITY;
-    return empty_log(world, error);
+    return clear_buffer(world, error);
 }
 
 static int compare_events(const void *first, const void *second)
@@ -44,7 +44,7 @@ static int compare_events(const void *first, const void *second)
                               {a->event.time, b->event.time},
                               {a->substep, b->substep},
                               {a->island, b->island},
-                              {(double)a->place, (double)b->place}};
+                              {(double)a->sequence, (double)b->sequence}};
     for (size_t k = 0; k < COUNT_OF(keys); ++k) {
         if (keys[k][0] != keys[k][1]) {
             return keys[k][0] < keys[k][1] ? -1 : 1;
@@ -63,9 +63,9 @@ static BaizeStatus read_events(BaizeWorld *world, const void *data, unsigned cou
     for (unsigned i = 0; i < count; ++i) {
         Event event;
         backend_read_record(world->backend, data, i, &event, sizeof event);
-        const ScenePlan *scene_plan = &world->model.scene_plans.items[(size_t)event.scene];
-        double substeps = world->host_state.adaptive_substeps.items[(size_t)event.scene].substeps;
-        double rate = scene_plan->fps * substeps;
+        const ScenePlan *plan = world_scene(world, (size_t)event.scene);
+        double substeps = world_substeps(world, (size_t)event.scene);
+        double rate = plan->fps * substeps;
         LoggedEvent logged = {
             {(BaizeEventKind)event.kind,
              (uint32_t)event.scene,
@@ -85,23 +85,22 @@ static BaizeStatus read_events(BaizeWorld *world, const void *data, unsigned cou
     return BAIZE_OK;
 }
 
-BaizeStatus events_collect(BaizeWorld *world, bool *overflowed, BaizeError *error)
+BaizeStatus events_collect(BaizeWorld *world, bool *again, BaizeError *error)
 {
     EventLog *log = &world->log;
     if (!world->model.keeps_events) {
         return BAIZE_OK;
     }
-    const Mapping mappings[] = {{BUFFER_event_count, ACCESS_READ}, {BUFFER_events, ACCESS_READ}};
-    void *data[COUNT_OF(mappings)];
-    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
-    unsigned count = ((const EventCount *)data[0])->count;
-    *overflowed = *overflowed || count > log->capacity;
-    TRY(backend_unmap(world->backend, mappings, COUNT_OF(mappings), data,
-                      *overflowed ? BAIZE_OK : read_events(world, data[1], count, error), error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(event_count), READING(events)));
+    unsigned count = mapped.event_count->count;
+    *again = *again || count > log->capacity;
+    TRY(backend_unmap(&mapped, *again ? BAIZE_OK : read_events(world, mapped.events, count, error),
+                      error));
     if (count > log->capacity) {
         log->capacity = count < UINT32_MAX / 2 ? 2 * count : count;
     }
-    return empty_log(world, error);
+    return clear_buffer(world, error);
 }
 
 void events_free(EventLog *log)

@@ -1,10 +1,11 @@
-/* Taking a frame's events from the device. If they did not fit, the frame is run again. */
+/* The ball event log: reading a frame's events from the device, in a deterministic order. */
 #pragma once
 
 #include "sim/state/world.h"
 
-/* The first forgets all events so far. */
+/* Discards all events, and invalidates world->frame_start. */
 BaizeStatus events_reset(BaizeWorld *world, BaizeError *error);
-/* At a frame's end, as pair_lists_check_capacity. It keeps no events once *overflowed is set. */
-BaizeStatus events_collect(BaizeWorld *world, bool *overflowed, BaizeError *error);
+/* Reads the events at the end of a frame. If they did not fit, it grows the buffer and sets *again.
+ * Whenever *again is set, it discards them, since the frame will be repeated. */
+BaizeStatus events_collect(BaizeWorld *world, bool *again, BaizeError *error);
 void events_free(EventLog *log);

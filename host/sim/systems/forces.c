@@ -5,9 +5,9 @@ BaizeStatus forces_collect(BaizeWorld *world, bool keeps_sums, BaizeError *error
     if (world->forces.count == 0) {
         return BAIZE_OK;
     }
-    void *data = NULL;
-    TRY(world->backend->ops->map(world->backend, BUFFER_force_sums, ACCESS_CHANGE, &data, error));
-    ForceSum *sums = data;
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, WRITING(force_sums)));
+    ForceSum *sums = mapped.force_sums;
     for (size_t i = 0; i < world->forces.count; ++i) {
         for (int axis = 0; axis < 3; ++axis) {
             const unsigned *words = sums[i].force[axis];
@@ -16,7 +16,7 @@ BaizeStatus forces_collect(BaizeWorld *world, bool keeps_sums, BaizeError *error
         }
         sums[i] = (ForceSum){0};
     }
-    return world->backend->ops->unmap(world->backend, BUFFER_force_sums, data, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 static BaizeStatus read_force(const BaizeWorld *world, size_t sum, double force[3],

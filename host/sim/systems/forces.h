@@ -1,8 +1,7 @@
-/* The forces on colliders and pins, frame by frame. */
+/* Reaction forces on colliders and pins, which kernels sum in fixed point over each frame. */
 #pragma once
 
 #include "sim/state/world.h"
 
-/* Takes the frame's sums from the device; or with `keeping` false, throws
- * them away. */
+/* Moves the device's sums into world->forces, or zeroes both if `keeps_sums` is false. */
 BaizeStatus forces_collect(BaizeWorld *world, bool keeps_sums, BaizeError *error);

@@ -32,15 +32,15 @@ void sleep_free(Sleep *sleep)
     free(sleep->skipped.items);
 }
 
-static bool are_skipped(const BaizeWorld *world, int first_sleep_block, int last_block)
+static bool are_skipped(const BaizeWorld *world, int first, int last)
 {
-    while (first_sleep_block <= last_block && world->sleep.skipped.items[first_sleep_block]) {
-        ++first_sleep_block;
+    while (first <= last && world->sleep.skipped.items[first]) {
+        ++first;
     }
-    return first_sleep_block > last_block;
+    return first > last;
 }
 
-/* A grid's slots go along whole rows of blocks. */
+/* For a grid, the range is widened to whole rows of 4 x 4 blocks. */
 static bool slots_sleep(const BaizeWorld *world, int cloth, int first, int count)
 {
     const ClothPlan *plan = &world->model.cloth_plans.items[cloth];
@@ -90,22 +90,20 @@ static bool cloth_sleeps(const BaizeWorld *world, int cloth)
 static bool scene_sleeps(const BaizeWorld *world, int scene)
 {
     const Model *model = &world->model;
-    const ScenePlan *scene_plan = &model->scene_plans.items[scene];
-    int end = scene_plan->sleep_block_end;
-    while (end > scene_plan->first_sleep_block &&
+    const ScenePlan *plan = &model->scene_plans.items[scene];
+    int end = plan->sleep_block_end;
+    while (end > plan->first_sleep_block &&
            model->sleep_block_plans.items[end - 1].cloth >= (int)model->cloth_plans.count) {
-        --end; /* a mesh collider's */
+        --end; /* Skip the blocks of mesh colliders, which never sleep. */
     }
-    return end > scene_plan->first_sleep_block &&
-           are_skipped(world, scene_plan->first_sleep_block, end - 1);
+    return end > plan->first_sleep_block && are_skipped(world, plan->first_sleep_block, end - 1);
 }
 
 static int scene_of(const Model *model, int cloth)
 {
-    size_t cloth_plans = model->cloth_plans.count;
-    return (size_t)cloth < cloth_plans
-               ? model->cloth_plans.items[cloth].ints.scene
-               : model->mesh_colliders.items[(size_t)cloth - cloth_plans].scene;
+    size_t cloths = model->cloth_plans.count;
+    return (size_t)cloth < cloths ? model->cloth_plans.items[cloth].ints.scene
+                                  : model->mesh_colliders.items[(size_t)cloth - cloths].scene;
 }
 
 static bool chunk_sleeps(const BaizeWorld *world, KernelId kernel, Chunk chunk)
@@ -114,10 +112,9 @@ static bool chunk_sleeps(const BaizeWorld *world, KernelId kernel, Chunk chunk)
     bool sleeps = true;
     switch (KERNEL_INFO[kernel].tasks) {
     case TASKS_SLOTS: {
-        /* That kernel runs down the clearances from balls, also those of cloth that sleeps. */
-        const ScenePlan *scene_plan = &model->scene_plans.items[scene_of(model, chunk.cloth)];
-        return (kernel != KERNEL_collide_and_advance ||
-                scene_plan->ball_end == scene_plan->first_ball) &&
+        /* collide_and_advance also updates the ball clearances of sleeping cloth. */
+        const ScenePlan *plan = &model->scene_plans.items[scene_of(model, chunk.cloth)];
+        return (kernel != KERNEL_collide_and_advance || plan->ball_end == plan->first_ball) &&
                slots_sleep(world, chunk.cloth, chunk.first, chunk.count);
     }
     case TASKS_CLOTH:
@@ -136,7 +133,7 @@ static bool chunk_sleeps(const BaizeWorld *world, KernelId kernel, Chunk chunk)
     }
 }
 
-/* Appends those of a pass's tasks that have work to do, and gives the pass those. */
+/* Appends the awake tasks of `whole` to their list, and points `pass` at them. */
 static BaizeStatus pick_tasks(BaizeWorld *world, Pass whole, Pass *pass, BaizeError *error)
 {
     Sleep *sleep = &world->sleep;
@@ -165,18 +162,18 @@ static BaizeStatus pick_tasks(BaizeWorld *world, Pass whole, Pass *pass, BaizeEr
     return BAIZE_OK;
 }
 
-/* solve_contacts goes through the lists of all scenes. */
+/* solve_contacts reads the pair lists of all scenes, so those of sleeping scenes are emptied. */
 static BaizeStatus empty_sleeping_lists(BaizeWorld *world, BaizeError *error)
 {
-    void *lists = NULL;
-    TRY(world->backend->ops->map(world->backend, BUFFER_patch_lists, ACCESS_CHANGE, &lists, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, WRITING(patch_lists)));
     for (int s = 0; s < (int)world->sleep.bvhs.count; ++s) {
         Bvh bvh = world->sleep.bvhs.items[s];
         for (int p = scene_sleeps(world, s) ? 0 : bvh.patch_count; p < bvh.patch_count; ++p) {
-            ((PatchList *)lists)[bvh.first_patch + p].count = 0;
+            mapped.patch_lists[bvh.first_patch + p].count = 0;
         }
     }
-    return world->backend->ops->unmap(world->backend, BUFFER_patch_lists, lists, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 static BaizeStatus append_and_upload(BaizeWorld *world, BaizeError *error)
@@ -202,6 +199,7 @@ static BaizeStatus append_and_upload(BaizeWorld *world, BaizeError *error)
     return world->model.patch_count > 0 ? empty_sleeping_lists(world, error) : BAIZE_OK;
 }
 
+/* Uploads new task lists, and then truncates the host copies to the full lists again. */
 static BaizeStatus replan(BaizeWorld *world, BaizeError *error)
 {
     Sleep *sleep = &world->sleep;
@@ -249,6 +247,5 @@ BaizeStatus sleep_thaw(BaizeWorld *world, BaizeError *error)
 bool block_sleeps(const BaizeWorld *world, int block)
 {
     int scene = world->model.sleep_block_plans.items[block].scene;
-    return world->host_state.rest_frames.items[block] >=
-           world->model.scene_plans.items[scene].calm_frames;
+    return world->host_state.rest_frames.items[block] >= world_scene(world, scene)->calm_frames;
 }

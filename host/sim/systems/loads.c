@@ -1,20 +1,19 @@
 #include "sim/systems/loads.h"
 
-#include "backend/host_lanes.h"
 #include "model/cloth/fabric/stiffening.h"
 #include "sim/systems/substeps.h"
 
 #include "kernels/math/fixed_point_sum.h"
 
-/* A heavy ball's blow lasts for more substeps than these. */
+/* Substeps between samples. A heavy ball's impact lasts longer than this. */
 #define SQUEEZE_INTERVAL 32
-/* The share of its radius by which a substep may press cloth into a ball. Beyond it, contact gains
- * energy, and from about 2 the ball gets through. */
+/* The allowed penetration of cloth into a ball in one substep, as a fraction of its radius. Above
+ * this, contact gains energy, and from about 2 the ball tunnels. */
 #define MAX_BALL_LOAD 0.12
-/* As MAX_EXCESS, but beyond all their stiffening, at which real yarns would have parted. */
+/* The allowed RMS strain beyond full stiffening, at which real yarns would break. */
 #define BREAKING_EXCESS 0.1
 
-/* In one scene, or with -1 in any. */
+/* Whether a scene, or any if `scene` is -1, has a collider with a path. */
 static bool has_driven_collider(const BaizeWorld *world, int scene)
 {
     bool has = false;
@@ -35,10 +34,8 @@ static BaizeStatus measure_squeeze(BaizeWorld *world, int round, BaizeError *err
 
 BaizeStatus loads_sample(BaizeWorld *world, BaizeError *error)
 {
-    return world->info.substep % SQUEEZE_INTERVAL == 0 && world->info.ball_count > 0 &&
-                   world->model.patch_count > 0
-               ? measure_squeeze(world, 1, error)
-               : BAIZE_OK;
+    bool is_due = world->info.substep % SQUEEZE_INTERVAL == 0 && world->info.ball_count > 0;
+    return is_due && world->model.patch_count > 0 ? measure_squeeze(world, 1, error) : BAIZE_OK;
 }
 
 static BaizeStatus measure_contact(BaizeWorld *world, Load *loads, BaizeError *error)
@@ -47,18 +44,17 @@ static BaizeStatus measure_contact(BaizeWorld *world, Load *loads, BaizeError *e
     jitter.kernel = KERNEL_measure_jitter;
     TRY(world_launch_on_demand(world, &jitter, error));
     bool is_wanted = world->info.ball_count > 0 || has_driven_collider(world, -1);
-    for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
+    for (size_t s = 0; s < world_scene_count(world); ++s) {
         is_wanted = is_wanted || has_contact_substeps(world, s);
     }
     TRY(is_wanted ? measure_squeeze(world, 0, error) : BAIZE_OK);
-    void *flags = NULL;
-    Backend *backend = world->backend;
-    TRY(backend->ops->map(backend, BUFFER_contact_flags, ACCESS_READ, &flags, error));
-    for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
-        loads[s].contact = ((const ContactFlags *)flags)[s];
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(contact_flags)));
+    for (size_t s = 0; s < world_scene_count(world); ++s) {
+        loads[s].contact = mapped.contact_flags[s];
         loads[s].contact.pinch = has_driven_collider(world, (int)s) ? loads[s].contact.pinch : 0;
     }
-    return backend->ops->unmap(backend, BUFFER_contact_flags, flags, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 static void add_strain(const BaizeWorld *world, size_t cloth, ClothStrain strain, Load *load)
@@ -77,18 +73,19 @@ static void add_strain(const BaizeWorld *world, size_t cloth, ClothStrain strain
             excess[k] =
                 sqrt(fabs(sum_of(strain.excess[k])) / AREA_WEIGHT / plan->strain.area) / MAX_EXCESS;
         }
-        const StepLevel *level =
-            level_for(model, scene, world->host_state.adaptive_substeps.items[scene].substeps);
-        size_t place = level->first_cloth + cloth - model->scene_plans.items[scene].first_cloth;
-        bool is_whole = model->level_cloths.items[place].fabric.stiffen_span >= WHOLE_STIFFENING;
-        double *measure = is_whole ? &load->overstretch : &load->softness;
-        *measure = fmax(*measure, is_whole ? excess[0] * MAX_EXCESS / BREAKING_EXCESS : excess[0]);
-        const LevelCloth *next = &model->level_cloths.items[place];
-        next += level + 1 < model->levels.items + model->scene_plans.items[scene].level_end
-                    ? level[1].first_cloth - level->first_cloth
-                    : 0;
-        load->softness_at_half = fmax(load->softness_at_half,
-                                      next->fabric.stiffen_span < WHOLE_STIFFENING ? excess[1] : 0);
+        const ScenePlan *scene_plan = world_scene(world, scene);
+        const StepLevel *level = level_for(model, scene, world_substeps(world, scene));
+        const StepLevel *coarser =
+            level + (level + 1 < model->levels.items + scene_plan->level_end);
+        const LevelCloth *cloths = model->level_cloths.items + (cloth - scene_plan->first_cloth);
+        if (cloths[level->first_cloth].fabric.stiffen_span >= WHOLE_STIFFENING) {
+            load->overstretch = fmax(load->overstretch, excess[0] * MAX_EXCESS / BREAKING_EXCESS);
+        } else {
+            load->softness = fmax(load->softness, excess[0]);
+        }
+        if (cloths[coarser->first_cloth].fabric.stiffen_span < WHOLE_STIFFENING) {
+            load->softness_at_half = fmax(load->softness_at_half, excess[1]);
+        }
     }
     load->cloth =
         fmax(load->limit, fmax(load->softness, load->overstretch)) > worst ? cloth : load->cloth;
@@ -104,38 +101,35 @@ static BaizeStatus measure_strain(BaizeWorld *world, Load *loads, BaizeError *er
                 ? world_launch_on_demand(world, pass, error)
                 : BAIZE_OK);
     }
-    void *strains = NULL;
-    Backend *backend = world->backend;
-    TRY(backend->ops->map(backend, BUFFER_cloth_strains, ACCESS_READ, &strains, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(cloth_strains)));
     for (size_t c = 0; c < model->cloth_plans.count; ++c) {
-        add_strain(world, c, ((const ClothStrain *)strains)[c],
+        add_strain(world, c, mapped.cloth_strains[c],
                    &loads[model->cloth_plans.items[c].ints.scene]);
     }
-    return backend->ops->unmap(backend, BUFFER_cloth_strains, strains, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 static BaizeStatus measure_balls(BaizeWorld *world, Load *loads, BaizeError *error)
 {
     const Model *model = &world->model;
-    void *sums = NULL;
-    Backend *backend = world->backend;
-    TRY(backend->ops->map(backend, BUFFER_ball_sums, ACCESS_READ, &sums, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(ball_sums)));
     for (size_t s = 0; s < model->scene_plans.count; ++s) {
-        const ScenePlan *scene_plan = &model->scene_plans.items[s];
-        for (size_t b = scene_plan->first_ball; b < scene_plan->ball_end; ++b) {
-            double depth = ldexp(((const BallSums *)sums)[b].load, -32);
+        const ScenePlan *plan = &model->scene_plans.items[s];
+        for (size_t b = plan->first_ball; b < plan->ball_end; ++b) {
+            double depth = ldexp(mapped.ball_sums[b].load, -32);
             loads[s].ball =
                 fmax(loads[s].ball, depth / model->free_balls.items[b].radius / MAX_BALL_LOAD);
         }
     }
-    return backend->ops->unmap(backend, BUFFER_ball_sums, sums, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 BaizeStatus loads_measure(BaizeWorld *world, Load *loads, BaizeError *error)
 {
-    TRY(world->info.ball_count > 0 && world->model.cloth_plans.count > 0
-            ? measure_balls(world, loads, error)
-            : BAIZE_OK);
+    bool has_both = world->info.ball_count > 0 && world->model.cloth_plans.count > 0;
+    TRY(has_both ? measure_balls(world, loads, error) : BAIZE_OK);
     TRY(world->model.patch_count > 0 ? measure_contact(world, loads, error) : BAIZE_OK);
     return world->backend->is_unused[BUFFER_cloth_strains] ? BAIZE_OK
                                                            : measure_strain(world, loads, error);

@@ -1,20 +1,23 @@
-/* Measuring what a frame asked of each scene's contact, strain limits and yarns. */
+/* Measuring the load that a frame put on each scene's contact, strain limits and yarns. */
 #pragma once
 
 #include "sim/state/world.h"
 
-/* The root mean square of the strain by which yarns may be too soft. */
+/* The allowed RMS strain of yarns beyond the range of stiffening that the substeps support. */
 #define MAX_EXCESS 0.01
+
+/* Each double is a multiple of what is allowed, so a value above 1 is an overload. */
 typedef struct Load {
     ContactFlags contact;
-    double limit;    /* how far edges are past their limit, in multiples of what is allowed */
-    double ball;     /* likewise how deep a substep presses cloth into a ball */
-    double softness; /* likewise for yarns that the substeps keep from stiffening, */
-    double softness_at_half; /* and if there were half as many */
-    double overstretch;      /* likewise for yarns that have stiffened all that they can */
-    size_t cloth;            /* that is stretched worst */
+    double limit;            /* the strain of edges beyond their limit */
+    double ball;             /* the penetration of cloth into a ball in one substep */
+    double softness;         /* the excess strain of yarns that more substeps would stiffen */
+    double softness_at_half; /* what `softness` would be with half the substeps */
+    double overstretch;      /* the excess strain of yarns that are fully stiffened */
+    size_t cloth;            /* the most strained */
 } Load;
-/* Fills one for each scene. They start zeroed. */
+
+/* Fills one zeroed Load for each scene, at the end of a frame. */
 BaizeStatus loads_measure(BaizeWorld *world, Load *loads, BaizeError *error);
-/* Between two substeps of a frame. */
+/* Samples the squeeze under balls, whose peak may pass within a frame. Call it between substeps. */
 BaizeStatus loads_sample(BaizeWorld *world, BaizeError *error);

@@ -1,14 +1,14 @@
-/* More substeps for a load that cannot be foreseen. Contact, a strain limit and the stiffening of
- * yarns each bear a force of about a particle's mass over the square of the substep. A frame that
- * asks too much of one is made again with more substeps, and no mass is ever changed.
+/* Overload handling (docs/contact.md). Contact, strain limits and yarn stiffening each have an
+ * effective stiffness of about m / h^2. A frame that overloads one of them is repeated with more
+ * substeps. Masses are never scaled.
  *
- * Pins and colliders can ask for what no force would give. If the most substeps do not help, the
- * scene goes back to those that it had, so that the cloth yields, and says so. */
+ * Pins and colliders can demand impossible motion. If the maximum substeps do not halve the
+ * overload, the scene returns to its previous count, lets the cloth give way, and warns. */
 #pragma once
 
 #include "sim/systems/loads.h"
 
-/* Sets *is_light if the scene has room to spare, and no more substeps than
- * ticks. */
+/* Chooses a scene's next substeps from its load, and sets *again if the frame must be repeated with
+ * them. *is_light says whether the load would allow fewer. */
 BaizeStatus overload_review(BaizeWorld *world, size_t scene, const Load *load, bool *is_light,
                             bool *again, BaizeError *error);

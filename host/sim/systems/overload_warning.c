@@ -1,33 +1,29 @@
 #include "sim/systems/overload_warning.h"
 
-#include "backend/host_lanes.h"
-
-/* s. It says so once that has lasted, and again only after the cloth has been free. */
-#define WARN_AFTER 0.1
-#define REARM_AFTER 1.0
+#define WARN_AFTER 0.1  /* s of continuous overload */
+#define REARM_AFTER 1.0 /* s without overload, before another warning */
 #define MAX_WARNINGS 16
 
 typedef struct Location {
     size_t cloth;
-    Vec3 place;
+    Vec3 position;
 } Location;
 
 static BaizeStatus find_crushed(BaizeWorld *world, size_t scene, const Load *load, Location *found,
                                 BaizeError *error)
 {
-    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
-    const ClothPlan *cloth_plans = world->model.cloth_plans.items;
-    unsigned place = load->contact.crushed > 0 ? load->contact.crushed - 1
-                                               : load->contact.place & ~STUCK_SLOT_BIT;
-    int slot = (int)fmax(place, cloth_plans[scene_plan->first_cloth].ints.first_slot);
-    for (size_t c = scene_plan->first_cloth; c < scene_plan->cloth_end; ++c) {
-        found->cloth = cloth_plans[c].ints.first_slot <= slot ? c : found->cloth;
+    const ScenePlan *plan = world_scene(world, scene);
+    const ClothPlan *cloths = world->model.cloth_plans.items;
+    unsigned flagged = load->contact.crushed > 0 ? load->contact.crushed - 1
+                                                 : load->contact.place & ~STUCK_SLOT_BIT;
+    int slot = (int)fmax(flagged, cloths[plan->first_cloth].ints.first_slot);
+    for (size_t c = plan->first_cloth; c < plan->cloth_end; ++c) {
+        found->cloth = cloths[c].ints.first_slot <= slot ? c : found->cloth;
     }
-    void *positions = NULL;
-    Backend *backend = world->backend;
-    TRY(backend->ops->map(backend, BUFFER_position, ACCESS_READ, &positions, error));
-    found->place = world_slot_vector(world, positions, slot);
-    return backend->ops->unmap(backend, BUFFER_position, positions, error);
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(position)));
+    found->position = world_slot_vector(world, mapped.position, slot);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 static BaizeStatus find_stretched(BaizeWorld *world, const Load *load, Location *found,
@@ -45,7 +41,7 @@ static BaizeStatus find_stretched(BaizeWorld *world, const Load *load, Location 
             edge.a < model->cloth_ends.items[load->cloth] &&
             length_of(sub(b, a)) > worst * edge.rest) {
             worst = length_of(sub(b, a)) / edge.rest;
-            found->place = scale(add(a, b), 0.5);
+            found->position = scale(add(a, b), 0.5);
         }
     }
     return BAIZE_OK;
@@ -55,10 +51,10 @@ BaizeStatus overload_warn(BaizeWorld *world, size_t scene, const Load *load, boo
                           bool is_stretched, BaizeError *error)
 {
     Model *model = &world->model;
-    const ScenePlan *scene_plan = &model->scene_plans.items[scene];
-    /* It counts up to `lasting`. Past that, it counts down the frames until the cloth is free. */
-    uint32_t *count = &world->host_state.adaptive_substeps.items[scene].warning_timer;
-    uint32_t delay = (uint32_t)ceil(WARN_AFTER * scene_plan->fps);
+    const ScenePlan *plan = &model->scene_plans.items[scene];
+    /* The timer counts frames up to `delay`. Above that, it counts down until it rearms. */
+    uint32_t *count = &world_adaptive(world, scene)->warning_timer;
+    uint32_t delay = (uint32_t)ceil(WARN_AFTER * plan->fps);
     if ((!is_crushed && !is_stretched) || world->info.preroll_frames > 0) {
         *count = *count > delay + 1 ? *count - 1 : 0;
         return BAIZE_OK;
@@ -67,7 +63,7 @@ BaizeStatus overload_warn(BaizeWorld *world, size_t scene, const Load *load, boo
         return BAIZE_OK;
     }
     bool is_new = *count == delay;
-    *count = delay + (uint32_t)ceil(REARM_AFTER * scene_plan->fps);
+    *count = delay + (uint32_t)ceil(REARM_AFTER * plan->fps);
     if (!is_new || model->warnings.count - world->setup_warnings >= MAX_WARNINGS) {
         return BAIZE_OK;
     }
@@ -79,8 +75,8 @@ BaizeStatus overload_warn(BaizeWorld *world, size_t scene, const Load *load, boo
                       "there, and forces on it are too low; check the pins and colliders near it",
                       model->cloth_plans.items[found.cloth].name,
                       is_stretched ? "stretched more than it can bear" : "crushed",
-                      fmax((world->info.frame + 1.0 - delay) / scene_plan->fps, 0), found.place.x,
-                      found.place.y, found.place.z));
+                      fmax((world->info.frame + 1.0 - delay) / plan->fps, 0), found.position.x,
+                      found.position.y, found.position.z));
     text_list_drop_repeat(&model->warnings); /* after a restore */
     return BAIZE_OK;
 }

@@ -1,12 +1,12 @@
-/* The host's part in the lists of contact pairs: having them made anew, and finding them room.
- *
- * They are made anew as each frame starts, so they are no part of the state. */
+/* The host's side of the contact pair lists: rebuilding them, and growing their buffers. They are
+ * rebuilt at the start of each frame, so they are not state. */
 #pragma once
 
 #include "sim/state/world.h"
 
+/* Allocates the lists, if the world has contact between triangles. */
 BaizeStatus pair_lists_create(BaizeWorld *world, BaizeError *error);
-/* It does nothing while the world has_lists. */
+/* Runs collision detection from scratch, unless world->has_pair_lists is set. */
 BaizeStatus pair_lists_rebuild(BaizeWorld *world, BaizeError *error);
-/* At a frame's end. If they overflowed, it sets *overflowed, and there is more room now. */
-BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *overflowed, BaizeError *error);
+/* At the end of a frame: invalidates the lists. On overflow, grows them and sets *again. */
+BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *again, BaizeError *error);

@@ -10,14 +10,14 @@ typedef struct PoseTaskList {
     int last_slot;
 } PoseTaskList;
 
-/* What stands still costs nothing. */
+/* Static points need no task in each substep. */
 static bool is_moved(const BaizeWorld *world, const PosedPoints *posed)
 {
     return posed->posing.frames > 1 || attachments_find(&world->host_state, BAIZE_DRIVEN_COLLIDER,
                                                         (uint32_t)posed->posing.collider) != NULL;
 }
 
-/* Adds a point to the last task if it comes next there, and else to a new one. */
+/* Extends the last task if the point is consecutive with it, or else starts a new task. */
 static BaizeStatus add_point(PoseTaskList *list, const PosedPoints *posed, int point, int slot,
                              BaizeError *error)
 {
@@ -37,7 +37,7 @@ static BaizeStatus add_point(PoseTaskList *list, const PosedPoints *posed, int p
     return ARRAY_PUSH(list->clocks, posed->clock, error);
 }
 
-/* Its members are its vertices in order, less those that are welded to an earlier one. */
+/* A pin's members are its vertices in order, without those welded to an earlier one. */
 static BaizeStatus add_pin(const Model *model, const Attachment *attachment, PoseTaskList *list,
                            BaizeError *error)
 {
@@ -53,7 +53,7 @@ static BaizeStatus add_pin(const Model *model, const Attachment *attachment, Pos
     return BAIZE_OK;
 }
 
-/* Those that are moved, or else the proxies that are not. */
+/* Adds the moving mesh colliders or, if `moved` is false, the static proxies. */
 static BaizeStatus add_mesh_colliders(const BaizeWorld *world, bool moved, PoseTaskList *list,
                                       BaizeError *error)
 {
@@ -79,7 +79,7 @@ static BaizeStatus upload_into(BaizeWorld *world, PoseTaskList *list, int *movin
         }
     }
     *moving = (int)list->tasks.count;
-    /* No checkpoint has the proxies, and the world that reads one may have moved them. */
+    /* Checkpoints omit proxies, so static ones are posed again in case they had been moved. */
     TRY(add_mesh_colliders(world, false, list, error));
     if (list->tasks.count > 0) {
         TRY(world_write(world, BUFFER_pose_tasks, list->tasks.items, list->tasks.count, error));
@@ -107,13 +107,11 @@ BaizeStatus baize_world_read_collider_positions(BaizeWorld *world, uint32_t coll
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "collider %u is no mesh", collider);
     }
     TRY(check_capacity(xyz, vertex_count, mesh->vertex_count, "vertices in that collider", error));
-    const Mapping mappings[] = {{BUFFER_position, ACCESS_READ}, {BUFFER_low, ACCESS_READ}};
-    void *data[COUNT_OF(mappings)];
-    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(position), READING(low)));
     for (uint32_t v = 0; v < vertex_count; ++v) {
         int slot = mesh->first_slot + (int)v;
-        vector_put(xyz + 3 * (size_t)v, add(world_slot_vector(world, data[0], slot),
-                                            world_slot_vector(world, data[1], slot)));
+        vector_put(xyz + 3 * (size_t)v, world_slot_position(world, &mapped, slot));
     }
-    return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }

@@ -1,8 +1,8 @@
-/* What colliders carry: the tasks of pose_mesh_colliders, and reading where a mesh collider is. */
+/* The tasks of the pose_mesh_colliders kernel, which positions mesh colliders, proxies and the pins
+ * that follow a collider. */
 #pragma once
 
 #include "sim/state/world.h"
 
-/* Gives pose_mesh_colliders its tasks. Those after the first *moving need
- * running only once. */
+/* Uploads the tasks. The first *moving must run in every substep, and the rest only once. */
 BaizeStatus posing_upload(BaizeWorld *world, int *moving, BaizeError *error);

@@ -6,13 +6,14 @@
 #include "sim/state/snapshot.h"
 #include "sim/systems/freeze.h"
 
-/* Sleep blocks wake this many deep round those that are touched, so that calm ones lie between. */
+/* This many rings of neighbours wake around a touched block, as a buffer of resting cloth. */
 #define WAKE_RINGS 2
 #define CLUSTER 32
 
 typedef ARRAY(Bounds) BoundsList;
 
-/* Boxes, with one round each CLUSTER of them. Those that follow each other are mostly near. */
+/* A two-level BVH of everything that moved: one cluster bounds each CLUSTER consecutive boxes,
+ * which are usually close together. */
 typedef struct MovingBounds {
     BoundsList boxes;
     BoundsList clusters;
@@ -20,9 +21,9 @@ typedef struct MovingBounds {
 
 uint32_t sleep_count_scene(const BaizeWorld *world, size_t scene)
 {
-    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
+    const ScenePlan *plan = world_scene(world, scene);
     uint32_t count = 0;
-    for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
+    for (int block = plan->first_sleep_block; block < plan->sleep_block_end; ++block) {
         count +=
             block_sleeps(world, block) ? world->model.sleep_block_plans.items[block].particles : 0;
     }
@@ -32,8 +33,7 @@ uint32_t sleep_count_scene(const BaizeWorld *world, size_t scene)
 void sleep_count(BaizeWorld *world)
 {
     world->info.sleeping_particles = 0;
-    for (size_t s = 0; world->sleep.sleep_blocks.count > 0 && s < world->model.scene_plans.count;
-         ++s) {
+    for (size_t s = 0; world->sleep.sleep_blocks.count > 0 && s < world_scene_count(world); ++s) {
         world->info.sleeping_particles += sleep_count_scene(world, s);
     }
 }
@@ -48,8 +48,8 @@ static void wake_cloth(const Model *model, HostState *host_state, size_t cloth)
 
 void sleep_wake_scene(BaizeWorld *world, size_t scene)
 {
-    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
-    for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
+    const ScenePlan *plan = world_scene(world, scene);
+    for (int block = plan->first_sleep_block; block < plan->sleep_block_end; ++block) {
         world->host_state.rest_frames.items[block] = 0;
     }
     sleep_count(world);
@@ -80,10 +80,9 @@ void sleep_begin_frame(BaizeWorld *world)
         }
     }
     for (size_t c = 0; c < model->cloth_plans.count; ++c) {
-        const ScenePlan *scene_plan =
-            &model->scene_plans.items[model->cloth_plans.items[c].ints.scene];
+        const ScenePlan *plan = &model->scene_plans.items[model->cloth_plans.items[c].ints.scene];
         if (model->cloth_plans.items[c].never_sleeps ||
-            world->info.frame <= fmax(scene_plan->seams_end, 0) * scene_plan->fps ||
+            world->info.frame <= fmax(plan->seams_end, 0) * plan->fps ||
             (world->mouse_joint.count > 0 && world->mouse_joint.cloth == c)) {
             wake_cloth(model, &world->host_state, c);
         }
@@ -129,19 +128,17 @@ static bool is_touched(const MovingBounds *movers, const Bounds *bounds)
 
 static Bounds collider_bounds(const Collider *rest, const Attachment *attachment, double now)
 {
-    Motion motion = motion_carrying(trajectory_motion(&attachment->trajectory, now),
-                                    attachment->origin, attachment->members.items->arm);
-    Quaternion orientation = followed_by(attachment->orientation, motion.orientation);
+    Motion motion = attachment_collider_motion(attachment, zero3(), now);
     double radius = rest->shape == SHAPE_PLANE ? HUGE_VAL : rest->radius;
     Vec3 extent = vec3(radius, radius, radius);
     for (int k = 0; k < 3; ++k) {
-        Vec3 offset = scale(rotated(orientation, splat3(rest->axes[k])), rest->half_size[k]);
+        Vec3 offset = scale(rotated(motion.orientation, splat3(rest->axes[k])), rest->half_size[k]);
         extent = add(extent, vec3(fabs(offset.x), fabs(offset.y), fabs(offset.z)));
     }
     return bounds_around(motion.at.high, extent);
 }
 
-/* A mesh collider has a sleep block instead. */
+/* Adds the swept bounds of moving analytic colliders. A mesh collider has a sleep block instead. */
 static BaizeStatus add_colliders(const BaizeWorld *world, size_t scene, MovingBounds *movers,
                                  BaizeError *error)
 {
@@ -154,7 +151,7 @@ static BaizeStatus add_colliders(const BaizeWorld *world, size_t scene, MovingBo
         const Collider *rest = &world->model.rest_colliders.items[attachment->index].collider;
         if (rest->shape != SHAPE_MESH) {
             Bounds swept = collider_bounds(rest, attachment, frame.begin);
-            for (uint32_t k = 1; k <= world->model.scene_plans.items[scene].substeps; ++k) {
+            for (uint32_t k = 1; k <= world_scene(world, scene)->substeps; ++k) {
                 Bounds bounds = collider_bounds(rest, attachment, frame.begin + k);
                 merge_bounds(&swept, &bounds);
             }
@@ -164,20 +161,21 @@ static BaizeStatus add_colliders(const BaizeWorld *world, size_t scene, MovingBo
     return BAIZE_OK;
 }
 
+/* Adds the swept bounds of moving balls, and updates ball_positions. */
 static BaizeStatus add_balls(BaizeWorld *world, size_t scene, const void *balls,
                              MovingBounds *movers, BaizeError *error)
 {
-    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
-    uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
-    for (uint32_t b = scene_plan->first_ball; b < scene_plan->ball_end; ++b) {
+    const ScenePlan *plan = world_scene(world, scene);
+    uint32_t substeps = world_substeps(world, scene);
+    for (uint32_t b = plan->first_ball; b < plan->ball_end; ++b) {
         Ball ball = world_ball(world, balls, b);
         Vec3 now = splat3(ball.position);
         Vec3 before = world->host_state.ball_positions.items[b];
         world->host_state.ball_positions.items[b] = now;
-        double offset = length_of(splat3(ball.move)) * substeps;
+        double travel = length_of(splat3(ball.move)) * substeps;
         double spin_travel = length_of(splat3(ball.roll)) * substeps;
-        if (fmax(fmax(offset, spin_travel), length_of(sub(now, before))) >= scene_plan->rest_move) {
-            double reach = world->model.free_balls.items[b].radius + offset;
+        if (fmax(fmax(travel, spin_travel), length_of(sub(now, before))) >= plan->rest_move) {
+            double reach = world->model.free_balls.items[b].radius + travel;
             Bounds swept = bounds_around(now, vec3(reach, reach, reach));
             Bounds start = bounds_around(before, vec3(reach, reach, reach));
             merge_bounds(&swept, &start);
@@ -187,7 +185,7 @@ static BaizeStatus add_balls(BaizeWorld *world, size_t scene, const void *balls,
     return BAIZE_OK;
 }
 
-/* What is known of a frame's end, and room to work in. */
+/* The inputs and scratch of sleep_review. */
 typedef struct Review {
     BaizeWorld *world;
     const void *block_motions;
@@ -211,12 +209,11 @@ static Bounds block_bounds(const Review *review, int block, bool *has_moved)
     return bounds;
 }
 
-/* Marks the sleep blocks that the movers touch, and returns whether any of those is new and asleep.
- */
-static bool mark_touched(const Review *review, const ScenePlan *scene_plan)
+/* Marks the blocks that moved or that a mover touches. Returns whether it marked a sleeping one. */
+static bool mark_touched(const Review *review, const ScenePlan *plan)
 {
     bool wakes = false;
-    for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
+    for (int block = plan->first_sleep_block; block < plan->sleep_block_end; ++block) {
         bool has_moved = false;
         Bounds bounds = block_bounds(review, block, &has_moved);
         if (!review->touched[block] && (has_moved || is_touched(&review->movers, &bounds))) {
@@ -227,13 +224,12 @@ static bool mark_touched(const Review *review, const ScenePlan *scene_plan)
     return wakes;
 }
 
-/* The movers become the sleep blocks that have stirred, or else those that are touched and asleep.
- */
-static BaizeStatus gather_blocks(Review *review, const ScenePlan *scene_plan, bool sleeping,
+/* Sets the movers to the blocks that moved or, if `sleeping`, to the touched sleeping ones. */
+static BaizeStatus gather_blocks(Review *review, const ScenePlan *plan, bool sleeping,
                                  BaizeError *error)
 {
     review->movers.boxes.count = review->movers.clusters.count = 0;
-    for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
+    for (int block = plan->first_sleep_block; block < plan->sleep_block_end; ++block) {
         bool has_moved = false;
         Bounds bounds = block_bounds(review, block, &has_moved);
         if (sleeping ? review->touched[block] && block_sleeps(review->world, block) : has_moved) {
@@ -243,19 +239,17 @@ static BaizeStatus gather_blocks(Review *review, const ScenePlan *scene_plan, bo
     return BAIZE_OK;
 }
 
-/* The tasks of a mesh fabric are not by place, so it sleeps or wakes whole. So does any cloth that
- * waking a part of has not been enough for. */
-static void wake_whole_cloths(const Review *review, size_t scene, bool all)
+/* A mesh fabric's tasks are not spatial, so it sleeps or wakes as a whole. With `all`, so does any
+ * cloth, because waking part of it was not enough. */
+static void wake_whole_cloths(const Review *review, const ScenePlan *scene, bool all)
 {
-    const Model *model = &review->world->model;
-    for (const ClothPlan *plan = model->cloth_plans.items;
-         plan < model->cloth_plans.items + model->cloth_plans.count; ++plan) {
+    for (size_t c = scene->first_cloth; c < scene->cloth_end; ++c) {
+        const ClothPlan *plan = &review->world->model.cloth_plans.items[c];
         bool spreads = false;
-        for (int b = 0; plan->ints.scene == (int)scene && b < plan->sleep_block_count; ++b) {
+        for (int b = 0; b < plan->sleep_block_count; ++b) {
             int block = plan->first_sleep_block + b;
-            spreads =
-                spreads || (review->touched[block] &&
-                            (plan->triangles > 0 || (all && block_sleeps(review->world, block))));
+            bool is_whole = plan->triangles > 0 || (all && block_sleeps(review->world, block));
+            spreads = spreads || (review->touched[block] && is_whole);
         }
         for (int b = 0; spreads && b < plan->sleep_block_count; ++b) {
             review->touched[plan->first_sleep_block + b] = true;
@@ -266,25 +260,23 @@ static void wake_whole_cloths(const Review *review, size_t scene, bool all)
 static BaizeStatus review_scene(Review *review, size_t scene, bool *wakes, BaizeError *error)
 {
     BaizeWorld *world = review->world;
-    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
-    TRY(gather_blocks(review, scene_plan, false, error));
+    const ScenePlan *plan = world_scene(world, scene);
+    TRY(gather_blocks(review, plan, false, error));
     TRY(add_colliders(world, scene, &review->movers, error));
     TRY(add_balls(world, scene, review->balls, &review->movers, error));
-    bool disturbs = mark_touched(review, scene_plan);
+    bool disturbs = mark_touched(review, plan);
     for (int ring = 0; disturbs && ring < WAKE_RINGS; ++ring) {
-        TRY(gather_blocks(review, scene_plan, true, error));
-        mark_touched(review, scene_plan);
+        TRY(gather_blocks(review, plan, true, error));
+        mark_touched(review, plan);
     }
-    wake_whole_cloths(review, scene, world->sleep.wake_retries > 0);
-    uint32_t *rest_frames =
-        (disturbs ? &world->frame_start->host_state : &world->host_state)->rest_frames.items;
-    for (int block = scene_plan->first_sleep_block; block < scene_plan->sleep_block_end; ++block) {
-        bool is_mesh_collider = world->model.sleep_block_plans.items[block].cloth >=
-                                (int)world->model.cloth_plans.count;
-        rest_frames[block] =
-            review->touched[block] || is_mesh_collider
-                ? 0
-                : rest_frames[block] + (!disturbs && rest_frames[block] < scene_plan->calm_frames);
+    wake_whole_cloths(review, plan, world->sleep.wake_retries > 0);
+    HostState *state = disturbs ? &world->frame_start->host_state : &world->host_state;
+    for (int block = plan->first_sleep_block; block < plan->sleep_block_end; ++block) {
+        bool is_cloth =
+            world->model.sleep_block_plans.items[block].cloth < (int)world->model.cloth_plans.count;
+        uint32_t *frames = &state->rest_frames.items[block];
+        *frames += !disturbs && *frames < plan->calm_frames;
+        *frames = is_cloth && !review->touched[block] ? *frames : 0;
     }
     *wakes = *wakes || disturbs;
     return BAIZE_OK;
@@ -296,21 +288,19 @@ BaizeStatus sleep_review(BaizeWorld *world, bool *again, BaizeError *error)
     if (sleep_blocks == 0) {
         return BAIZE_OK;
     }
-    const Pass pass = {KERNEL_measure_block_motion,
-                       0,
-                       (int)sleep_blocks,
-                       SLEEP_BLOCK_ITEMS,
-                       SLEEP_BLOCK_ITEMS * BLOCK_MOTION_REALS,
-                       0};
+    const Pass pass = {.kernel = KERNEL_measure_block_motion,
+                       .tasks = (int)sleep_blocks,
+                       .items = SLEEP_BLOCK_ITEMS,
+                       .scratch = SLEEP_BLOCK_ITEMS * BLOCK_MOTION_REALS};
     TRY(world_launch_on_demand(world, &pass, error));
-    const Mapping mappings[] = {{BUFFER_block_motions, ACCESS_READ}, {BUFFER_balls, ACCESS_READ}};
-    void *data[COUNT_OF(mappings)];
-    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
-    Review review = {world, data[0], data[1], .touched = calloc(sleep_blocks, sizeof(bool))};
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(block_motions), READING(balls)));
+    Review review = {world, mapped.block_motions, mapped.balls,
+                     .touched = calloc(sleep_blocks, sizeof(bool))};
     BaizeStatus status = review.touched != NULL ? BAIZE_OK : FAIL_MEMORY(error);
-    for (size_t s = 0; status == BAIZE_OK && s < world->model.scene_plans.count; ++s) {
-        const ScenePlan *scene_plan = &world->model.scene_plans.items[s];
-        status = scene_plan->sleep_block_end > scene_plan->first_sleep_block
+    for (size_t s = 0; status == BAIZE_OK && s < world_scene_count(world); ++s) {
+        const ScenePlan *plan = world_scene(world, s);
+        status = plan->sleep_block_end > plan->first_sleep_block
                      ? review_scene(&review, s, again, error)
                      : status;
     }
@@ -319,5 +309,5 @@ BaizeStatus sleep_review(BaizeWorld *world, bool *again, BaizeError *error)
     free(review.touched);
     world->sleep.wake_retries = *again ? world->sleep.wake_retries + 1 : 0;
     sleep_count(world);
-    return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, status, error);
+    return backend_unmap(&mapped, status, error);
 }

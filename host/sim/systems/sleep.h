@@ -1,16 +1,18 @@
-/* Sleeping. A sleep block that has lain calm and undisturbed for long enough is frozen while a
- * frame lasts, and the tasks that have nothing else are left out. If something that moved in the
- * frame may have touched it, it wakes, and the frame is made again. Between frames nothing is
- * frozen. */
+/* Sleeping (docs/adaptive.md). A block of particles sleeps once it has been at rest, with nothing
+ * moving near it, for long enough. After each frame, the bounding boxes of sleeping blocks are
+ * tested against those of everything that moved. A block that may have been touched wakes, and the
+ * frame is repeated. freeze.h skips the work of the sleeping blocks. */
 #pragma once
 
 #include "sim/state/world.h"
 
-/* Particles that are asleep. The second brings the world's info up to date. */
+/* The number of sleeping particles in a scene. */
 uint32_t sleep_count_scene(const BaizeWorld *world, size_t scene);
+/* Updates info.sleeping_particles. */
 void sleep_count(BaizeWorld *world);
 void sleep_wake_scene(BaizeWorld *world, size_t scene);
-/* Wakes the cloths that pins or a hand will disturb. */
+/* Wakes the cloths that pins, seams or the mouse joint will move in this frame. */
 void sleep_begin_frame(BaizeWorld *world);
-/* At a frame's end. If it sets *again, the world's `start` has had some sleep blocks woken. */
+/* Updates the sleep timers at the end of a frame. If a sleeping block was touched, it wakes that
+ * block in world->frame_start and sets *again. */
 BaizeStatus sleep_review(BaizeWorld *world, bool *again, BaizeError *error);

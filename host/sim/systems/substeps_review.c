@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "backend/host_lanes.h"
 #include "sim/state/snapshot.h"
 #include "sim/systems/loads.h"
 #include "sim/systems/overload.h"
@@ -11,30 +10,28 @@
 
 #include "kernels/math/fixed_point_sum.h"
 
-/* What a cloth's strain samples should read, and the most that a frame with fewer substeps may end
- * with. */
+/* Rigid springs: the target strains, and the limits above which a frame is repeated. */
 #define MEAN_TARGET 0.007
 #define MEAN_LIMIT 0.01
 #define PEAK_TARGET 0.1
 #define PEAK_LIMIT 0.15
-/* Each change sets the cloth bouncing. So they fall only after this many seconds, and to less than
- * this share. */
+/* Each change makes the cloth bounce. So the count falls only after this many seconds, and only to
+ * less than this fraction of itself. */
 #define REDUCE_DELAY 0.25
 #define HYSTERESIS 0.85
 
-/* The share of a fabric's kinetic energy that may be jitter; as if it moved at least this fast, in
- * m/s. */
+/* Fabric: the allowed fraction of kinetic energy in jitter, and a floor on the speed in m/s. */
 #define MAX_JITTER 0.03
 #define SPEED_FLOOR 0.005
-/* Jitter keeps a heap creeping. So below this speed the share falls as the energy does, to this. */
+/* Jitter makes a pile creep, so below FAST_SPEED the limit falls with the energy, to MIN_JITTER. */
 #define FAST_SPEED 0.12
 #define MIN_JITTER 0.0003
-/* Cloth on a body that is still animated will not come to rest, and counts as this fast. */
+/* Cloth on an animated body will not come to rest, and counts as at least this fast. */
 #define ANIMATED_SPEED 0.25
-/* Seconds of that on its firm substeps, after which it takes all of them. */
+/* Seconds of excess jitter at the contact count, before slow cloth gets the nominal count. */
 #define JITTER_TIME 0.5
-/* It goes down a level after this many seconds with room to spare, and only while it is brisk.
- * Cloth that has come to rest might start to tremble again. */
+/* Seconds of light load before the count drops by a level. It drops only for fast cloth, since
+ * resting cloth might start to jitter again. */
 #define LEVEL_DELAY 0.08
 
 static BaizeStretch sampled_stretch(const BaizeWorld *world, const void *lengths, size_t index)
@@ -50,33 +47,32 @@ static BaizeStretch sampled_stretch(const BaizeWorld *world, const void *lengths
     return stretch;
 }
 
-/* `stretch` is the worst of the scene's cloths. It falls as the square of the substeps. */
+/* `stretch` is the worst of the scene's cloths. It is proportional to 1 / substeps^2. */
 static void review_stretch(BaizeWorld *world, size_t scene, BaizeStretch stretch, bool *again)
 {
-    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
-    AdaptiveSubsteps *adaptive = &world->host_state.adaptive_substeps.items[scene];
+    const ScenePlan *plan = world_scene(world, scene);
+    AdaptiveSubsteps *adaptive = world_adaptive(world, scene);
     AdaptiveSubsteps *at_start = &world->frame_start->host_state.adaptive_substeps.items[scene];
-    if (adaptive->substeps > scene_plan->substeps) {
+    if (adaptive->substeps > plan->substeps) {
         return;
     }
     if ((stretch.mean > MEAN_LIMIT || stretch.max > PEAK_LIMIT) &&
-        at_start->wanted < scene_plan->substeps) {
-        at_start->wanted = scene_plan->substeps;
+        at_start->wanted < plan->substeps) {
+        at_start->wanted = plan->substeps;
         *again = true;
         return;
     }
     double need =
         adaptive->substeps * sqrt(fmax(stretch.mean / MEAN_TARGET, stretch.max / PEAK_TARGET));
-    uint32_t needed =
-        (uint32_t)fmax(fmin(ceil(need), scene_plan->substeps), scene_plan->min_substeps);
-    /* Cloth that sleeps stays as stretched as it was, and so says nothing. */
+    uint32_t needed = (uint32_t)fmax(fmin(ceil(need), plan->substeps), plan->min_substeps);
+    /* Sleeping cloth keeps its old strain, which says nothing about the current count. */
     if (sleep_count_scene(world, scene) > 0) {
         return;
     }
     adaptive->max_needed = needed > adaptive->max_needed ? needed : adaptive->max_needed;
     if (needed * HYSTERESIS > adaptive->substeps) {
         adaptive->wanted = needed;
-    } else if (++adaptive->frames >= REDUCE_DELAY * scene_plan->fps) {
+    } else if (++adaptive->frames >= REDUCE_DELAY * plan->fps) {
         bool is_less = adaptive->max_needed < HYSTERESIS * adaptive->substeps;
         adaptive->wanted = is_less ? adaptive->max_needed : adaptive->substeps;
         adaptive->frames = adaptive->max_needed = 0;
@@ -92,20 +88,19 @@ static BaizeStatus review_strain_samples(BaizeWorld *world, bool *again, BaizeEr
     const Pass pass = {
         KERNEL_sample_strain, 0, (int)count * STRAIN_SAMPLES / SAMPLES_PER_TASK, GPU_ITEMS, 0, 0};
     TRY(world_launch_on_demand(world, &pass, error));
-    void *lengths = NULL;
-    Backend *backend = world->backend;
-    TRY(backend->ops->map(backend, BUFFER_sample_lengths, ACCESS_READ, &lengths, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(sample_lengths)));
     const SampledCloth *sampled_cloths = world->model.sampled_cloths.items;
     BaizeStretch worst = {0};
     for (size_t i = 0; i < count; ++i) {
-        BaizeStretch own = sampled_stretch(world, lengths, i);
+        BaizeStretch own = sampled_stretch(world, mapped.sample_lengths, i);
         worst = (BaizeStretch){fmax(worst.mean, own.mean), fmax(worst.max, own.max)};
         if (i + 1 == count || sampled_cloths[i + 1].scene != sampled_cloths[i].scene) {
             review_stretch(world, (size_t)sampled_cloths[i].scene, worst, again);
             worst = (BaizeStretch){0};
         }
     }
-    return backend->ops->unmap(backend, BUFFER_sample_lengths, lengths, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 static bool is_animated(const BaizeWorld *world, size_t scene)
@@ -121,8 +116,8 @@ static bool is_animated(const BaizeWorld *world, size_t scene)
 static void review_jitter(BaizeWorld *world, size_t scene, ContactFlags flags, bool is_light)
 {
     const Model *model = &world->model;
-    const ScenePlan *scene_plan = &model->scene_plans.items[scene];
-    AdaptiveSubsteps *adaptive = &world->host_state.adaptive_substeps.items[scene];
+    const ScenePlan *plan = &model->scene_plans.items[scene];
+    AdaptiveSubsteps *adaptive = world_adaptive(world, scene);
     const StepLevel *level = level_for(model, scene, adaptive->substeps);
     double motion =
         fmax(sum_of(flags.motion), is_animated(world, scene) ? ANIMATED_SPEED * ANIMATED_SPEED : 0);
@@ -136,12 +131,12 @@ static void review_jitter(BaizeWorld *world, size_t scene, ContactFlags flags, b
         adaptive->frames = 0;
     } else if (at_contact_count && !is_fast) {
         adaptive->frames += jitter > limit;
-        adaptive->wanted = adaptive->frames >= JITTER_TIME * scene_plan->fps ? scene_plan->substeps
-                                                                             : adaptive->wanted;
+        adaptive->wanted =
+            adaptive->frames >= JITTER_TIME * plan->fps ? plan->substeps : adaptive->wanted;
     } else if (!is_fast || jitter > limit / 2 || !is_light) {
         adaptive->frames = 0;
-    } else if (++adaptive->frames >= LEVEL_DELAY * scene_plan->fps) {
-        bool is_last = level + 1 == model->levels.items + scene_plan->level_end;
+    } else if (++adaptive->frames >= LEVEL_DELAY * plan->fps) {
+        bool is_last = level + 1 == model->levels.items + plan->level_end;
         adaptive->wanted = level[is_last ? 0 : 1].substeps;
         adaptive->frames = 0;
     }
@@ -150,17 +145,17 @@ static void review_jitter(BaizeWorld *world, size_t scene, ContactFlags flags, b
 static BaizeStatus review_loads(BaizeWorld *world, Load *loads, bool *again, BaizeError *error)
 {
     TRY(loads_measure(world, loads, error));
-    for (size_t s = 0; s < world->model.scene_plans.count; ++s) {
-        const ScenePlan *scene_plan = &world->model.scene_plans.items[s];
-        if (scene_plan->particles == 0 ||
-            (world->info.frame == 0 && world->info.preroll_frames >= scene_plan->preroll)) {
+    for (size_t s = 0; s < world_scene_count(world); ++s) {
+        const ScenePlan *plan = world_scene(world, s);
+        if (plan->particles == 0 ||
+            (world->info.frame == 0 && world->info.preroll_frames >= plan->preroll)) {
             continue;
         }
         bool is_light = false;
         TRY(overload_review(world, s, &loads[s], &is_light, again, error));
-        const AdaptiveSubsteps *adaptive = &world->host_state.adaptive_substeps.items[s];
-        if (!scene_plan->samples_strain && scene_plan->min_substeps < scene_plan->substeps &&
-            adaptive->substeps <= scene_plan->substeps && adaptive->wanted <= adaptive->substeps) {
+        const AdaptiveSubsteps *adaptive = world_adaptive(world, s);
+        if (!plan->samples_strain && plan->min_substeps < plan->substeps &&
+            adaptive->substeps <= plan->substeps && adaptive->wanted <= adaptive->substeps) {
             review_jitter(world, s, loads[s].contact, is_light);
         }
     }
@@ -172,7 +167,7 @@ BaizeStatus substeps_review(BaizeWorld *world, bool *again, BaizeError *error)
     if (world->frame_start == NULL) {
         return BAIZE_OK;
     }
-    Load *loads = calloc(world->model.scene_plans.count, sizeof *loads);
+    Load *loads = calloc(world_scene_count(world), sizeof *loads);
     BaizeStatus status =
         loads != NULL ? review_loads(world, loads, again, error) : FAIL_MEMORY(error);
     free(loads);

@@ -1,13 +1,10 @@
-/* Substeps that follow the load. A scene makes fewer than its ticks while it bears little, and a
- * frame that proves too much for them is made again with more: see overload.c.
- *
- * The load of rigid springs is how far they stretch. That of a fabric is how much of its motion is
- * jitter. */
+/* The adaptive substep controller (docs/adaptive.md). A lightly loaded scene runs with fewer than
+ * its nominal substeps. Its error measure is the sampled strain for rigid springs, and jitter as a
+ * fraction of kinetic energy for fabric. overload.h handles loads that need more substeps. */
 #pragma once
 
 #include "sim/state/world.h"
 
-/* At a frame's end. If it sets *again, the world's `start` now wants
- * more substeps.
- */
+/* Chooses each scene's next substeps at the end of a frame. If this frame needed others, it
+ * requests them in world->frame_start and sets *again. */
 BaizeStatus substeps_review(BaizeWorld *world, bool *again, BaizeError *error);

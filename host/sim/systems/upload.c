@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "model/cloth/sheet.h"
 #include "model/constraints/softness.h"
 #include "sim/systems/posing.h"
 #include "sim/systems/sleep.h"
@@ -18,8 +17,8 @@ typedef struct Upload {
     ARRAY(SceneReals) scene_reals;
 } Upload;
 
-/* Grips are in this order. `drive` takes the first two kinds, and `solve_soft_pins` the second, or
- * all where forces are measured. */
+/* The order of the attachment tasks. `drive` runs the first two groups. `solve_soft_pins` runs the
+ * second, or all three if forces are measured. */
 typedef enum TaskGroup {
     GROUP_KINEMATIC,
     GROUP_SOFT,
@@ -29,7 +28,7 @@ typedef enum TaskGroup {
 
 static KinematicTarget target_of(const Attachment *attachment, const Member *member)
 {
-    /* An arm that never turns goes into the anchor, which keeps all of its precision. */
+    /* Without rotation, the arm goes into the anchor, which has double-float precision. */
     bool turns = attachment->trajectory.tracks[TRACK_ROTATION].count > 0;
     double anchor[3];
     vector_put(anchor, turns ? attachment->origin : add(attachment->origin, member->arm));
@@ -49,13 +48,11 @@ static BaizeStatus add_tasks(const Model *model, const Attachment *attachment, U
     AttachmentTask task = {.kind = kinds[attachment->kind],
                            .scene = attachment->scene,
                            .cloth = (int)attachment->pin.cloth};
-    AttachmentReals reals = {.softness =
-                                 softness_of(attachment->pin.softness,
-                                             model->scene_plans.items[attachment->scene].step)};
+    double tick = model->scene_plans.items[attachment->scene].step;
+    AttachmentReals reals = {.softness = softness_of(attachment->pin.softness, tick)};
     for (int k = 0; attachment->kind == BAIZE_DRIVEN_COLLIDER && k < 3; ++k) {
-        vector_put(reals.axes[k],
-                   rotated(attachment->orientation,
-                           splat3(upload->colliders.items[attachment->index].axes[k])));
+        Vec3 axis = splat3(upload->colliders.items[attachment->index].axes[k]);
+        vector_put(reals.axes[k], rotated(attachment->orientation, axis));
     }
     if (attachment->kind == BAIZE_DRIVEN_BALL) {
         upload->ball_bodies.items[attachment->index].inverse_mass = 0;
@@ -87,8 +84,7 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
     const Model *model = &world->model;
     for (size_t s = 0; s < model->scene_plans.count; ++s) {
         const Environment *environment = &world->host_state.environment.items[s];
-        SceneReals reals = scene_reals_at(&model->scene_plans.items[s],
-                                          world->host_state.adaptive_substeps.items[s].substeps,
+        SceneReals reals = scene_reals_at(&model->scene_plans.items[s], world_substeps(world, s),
                                           environment->gravity, environment->wind);
         TRY(ARRAY_PUSH(upload->scene_reals, reals, error));
     }
@@ -118,36 +114,34 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
                            error);
 }
 
-/* `data` are scene_ints, fabrics, filter_reals and tables. */
-static void write_level(BaizeWorld *world, size_t scene, void *const *data)
+static void write_level(BaizeWorld *world, size_t scene, const MappedBuffers *mapped)
 {
-    const ScenePlan *scene_plan = &world->model.scene_plans.items[scene];
-    uint32_t substeps = world->host_state.adaptive_substeps.items[scene].substeps;
+    const ScenePlan *plan = world_scene(world, scene);
+    uint32_t substeps = world_substeps(world, scene);
     const StepLevel *level = level_for(&world->model, scene, substeps);
-    SceneInts *ints = (SceneInts *)data[0] + scene;
+    SceneInts *ints = &mapped->scene_ints[scene];
     ints->substeps = (int)substeps;
     ints->first_round = level->first_round;
     ints->rounds = level->rounds;
-    ints->extra_iterations =
-        world->host_state.adaptive_substeps.items[scene].extra_iteration_frames > 0
-            ? MAX_RELAXATIONS
-        : level->extra_iterations ? RELAXATIONS
-                                  : 0;
-    for (size_t c = scene_plan->first_cloth; c < scene_plan->cloth_end; ++c) {
+    bool is_loaded = world_adaptive(world, scene)->extra_iteration_frames > 0;
+    ints->extra_iterations = is_loaded                 ? MAX_RELAXATIONS
+                             : level->extra_iterations ? RELAXATIONS
+                                                       : 0;
+    for (size_t c = plan->first_cloth; c < plan->cloth_end; ++c) {
         const LevelCloth *cloth =
-            &world->model.level_cloths.items[level->first_cloth + c - scene_plan->first_cloth];
-        world_set_record(world, BUFFER_fabrics, data[1], c, &cloth->fabric);
+            &world->model.level_cloths.items[level->first_cloth + c - plan->first_cloth];
+        mapped_set_record(mapped, BUFFER_fabrics, c, &cloth->fabric);
         if (level->is_filtered) {
-            world_set_record(world, BUFFER_filter_reals, data[2], c, &cloth->filter);
+            mapped_set_record(mapped, BUFFER_filter_reals, c, &cloth->filter);
         }
     }
-    if (scene_plan->has_table && has_levels(scene_plan)) {
-        double ticks = (double)scene_plan->substeps / substeps;
-        Table table = scene_plan->table;
+    if (plan->has_table && has_levels(plan)) {
+        double ticks = (double)plan->substeps / substeps;
+        Table table = plan->table;
         table.hop *= ticks;
         table.liner_speed *= ticks;
         table.ball_friction[2] /= ticks;
-        world_set_record(world, BUFFER_tables, data[3], (size_t)ints->table, &table);
+        mapped_set_record(mapped, BUFFER_tables, (size_t)ints->table, &table);
     }
     world->info.frame_substeps = (uint32_t)fmax(world->info.frame_substeps, substeps);
     world->filter_rounds = (int)fmax(world->filter_rounds, level->rounds);
@@ -156,22 +150,18 @@ static void write_level(BaizeWorld *world, size_t scene, void *const *data)
 
 BaizeStatus upload_substeps(BaizeWorld *world, BaizeError *error)
 {
-    static const Mapping mappings[] = {{BUFFER_scene_ints, ACCESS_CHANGE},
-                                       {BUFFER_fabrics, ACCESS_CHANGE},
-                                       {BUFFER_filter_reals, ACCESS_CHANGE},
-                                       {BUFFER_tables, ACCESS_CHANGE}};
-    void *data[COUNT_OF(mappings)];
-    TRY(backend_map(world->backend, mappings, COUNT_OF(mappings), data, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, WRITING(scene_ints), WRITING(fabrics),
+                    WRITING(filter_reals), WRITING(tables)));
     world->info.frame_substeps = 0;
-    world->filter_rounds = 0;
-    world->contact_iterations = 0;
+    world->filter_rounds = world->contact_iterations = 0;
     for (size_t s = 0; s < world->host_state.adaptive_substeps.count; ++s) {
-        write_level(world, s, data);
+        write_level(world, s, &mapped);
     }
-    return backend_unmap(world->backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
-/* Launches a kernel as the substep before this one would have. */
+/* Launches a kernel as the previous substep would have, to put what it drives in place. */
 static BaizeStatus replay_last_substep(BaizeWorld *world, KernelId kernel, BaizeError *error)
 {
     const Pass *pass = world_pass(world, kernel);
@@ -220,62 +210,59 @@ static BaizeStatus upload_force_sum_indices(BaizeWorld *world, BaizeError *error
         TRY(world_clear(world, BUFFER_force_sums, sums, error));
         TRY(ARRAY_GROW(world->forces, sums - world->forces.count, error));
     }
-    int *force_sum_indices = calloc((size_t)world->model.stride, sizeof *force_sum_indices);
-    if (force_sum_indices == NULL) {
+    int *indices = calloc((size_t)world->model.stride, sizeof *indices);
+    if (indices == NULL) {
         return FAIL_MEMORY(error);
     }
     FOR_ATTACHMENTS (attachment, &world->host_state) {
         FOR_MEMBERS (member, attachment) {
             if (attachment->kind == BAIZE_DRIVEN_PIN && attachment->is_attached &&
                 member->is_active) {
-                force_sum_indices[member->index] =
-                    (int)(world->info.collider_count + attachment->index);
+                indices[member->index] = (int)(world->info.collider_count + attachment->index);
             }
         }
     }
     for (size_t h = 0; h < world->model.mesh_colliders.count; ++h) {
         const MeshCollider *mesh = &world->model.mesh_colliders.items[h];
         for (int v = 0; v < (int)mesh->vertex_count; ++v) {
-            force_sum_indices[mesh->first_slot + v] = mesh->collider;
+            indices[mesh->first_slot + v] = mesh->collider;
         }
     }
-    BaizeStatus status = world_write(world, BUFFER_force_sum_indices, force_sum_indices,
-                                     (size_t)world->model.stride, error);
-    free(force_sum_indices);
+    BaizeStatus status =
+        world_write(world, BUFFER_force_sum_indices, indices, (size_t)world->model.stride, error);
+    free(indices);
     return status;
 }
 
-/* A triangle of a mesh that starts as a clamp stays one for as long as its corners are pinned. */
+/* A triangle that starts fully pinned is a clamped boundary while its corners stay pinned. */
 static BaizeStatus upload_clamps(BaizeWorld *world, BaizeError *error)
 {
-    const Mapping mappings[] = {{BUFFER_inverse_mass, ACCESS_READ},
-                                {BUFFER_triangle_links, ACCESS_READ},
-                                {BUFFER_triangle_state, ACCESS_CHANGE},
-                                {BUFFER_triangle_rest, ACCESS_CHANGE}};
-    void *data[COUNT_OF(mappings)];
     Backend *backend = world->backend;
-    TRY(backend_map(backend, mappings, COUNT_OF(mappings), data, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(backend, &mapped, error, READING(inverse_mass), READING(triangle_links),
+                    WRITING(triangle_state), WRITING(triangle_rest)));
     for (size_t i = 0; i < world->model.clamped_hinges.count; ++i) {
         const ClampedHinge *hinge = &world->model.clamped_hinges.items[i];
-        const int *links = data[1];
+        const int *links = mapped.triangle_links;
         bool clamps[2];
         for (int side = 0; side < 2; ++side) {
             clamps[side] = hinge->starts_as_clamp[side];
             for (int k = 0; k < 3; ++k) {
                 int slot = links[TRIANGLE_AT(hinge->triangles[side], LINK_FIELDS, LINK_SLOT + k)];
-                clamps[side] = clamps[side] && backend_real(backend, data[0], (size_t)slot) == 0;
+                clamps[side] =
+                    clamps[side] && backend_real(backend, mapped.inverse_mass, (size_t)slot) == 0;
             }
         }
         int own = hinge->triangles[0];
         bool is_torn = links[TRIANGLE_AT(own, LINK_FIELDS, LINK_NEIGHBOUR + hinge->edge)] == 0;
-        backend_set_real(backend, data[2],
+        backend_set_real(backend, mapped.triangle_state,
                          (size_t)TRIANGLE_AT(own, STATE_FIELDS, STATE_FRACTION + hinge->edge),
                          is_torn ? 0 : clamped_share(clamps[0], clamps[1], hinge->share));
-        backend_set_real(backend, data[3],
+        backend_set_real(backend, mapped.triangle_rest,
                          (size_t)TRIANGLE_AT(own, REST_FIELDS, REST_RELAXATION + hinge->edge),
                          clamps[0] || clamps[1] ? 0 : hinge->ease);
     }
-    return backend_unmap(backend, mappings, COUNT_OF(mappings), data, BAIZE_OK, error);
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 BaizeStatus upload_pins(BaizeWorld *world, BaizeError *error)

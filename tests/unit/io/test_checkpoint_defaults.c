@@ -130,7 +130,7 @@ static void a_program_s_preset_lasts_as_a_file_s_does(void **state)
     BaizeScene *loaded =
         scene_from("cloths: [{grid: {}, material: {preset: denim, shear: 7}}]\nballs: [{}]");
     assert_int_equal(baize_scene_lasting_hash(made), baize_scene_lasting_hash(loaded));
-    /* What it sets later is no longer the file's. */
+    /* A value that a program sets afterwards counts as given, not as a default. */
     assert_succeeds(baize_scene_set_air(loaded, NULL, &error));
     assert_int_not_equal(baize_scene_lasting_hash(made), baize_scene_lasting_hash(loaded));
     baize_scene_destroy(made);

@@ -6,7 +6,7 @@
 #define ENTRY_BYTES 32
 #define NAME_BYTES 24
 
-/* Each particle of it has a `supports` that is not zero. */
+/* The cloth lies on the plane, so every particle has nonzero `supports`. */
 static const char SCENE[] = "cloths: [{grid: {particles: [3, 3]}, translate: [0, 0.001, 0]}]\n"
                             "colliders: [{plane: {}}]\nballs: [{position: [5, 1, 0]}]";
 

@@ -6,7 +6,7 @@
 #define FEW 37
 #define MANY 150
 
-/* Saved, and resumed. */
+/* The substeps when saving, and when resuming. */
 static const uint32_t CHANGES[][2] = {{MANY, FEW}, {FEW, MANY}};
 
 static Sim sim_with(const char *yaml, uint32_t substeps)
@@ -16,7 +16,7 @@ static Sim sim_with(const char *yaml, uint32_t substeps)
     return sim_of_scene(scene);
 }
 
-/* All at the same frame. */
+/* Three runs of one scene, at the same frame. */
 typedef struct Trial {
     Sim saved;
     Sim resumed;
@@ -59,7 +59,7 @@ static double farthest_apart(const Sim *a, const Sim *b)
     return farthest;
 }
 
-/* But for a float's rounding. */
+/* Equal up to float rounding. */
 static void assert_same_motion(const Sim *a, const Sim *b)
 {
     assert_near(farthest_apart(a, b), 0, 1e-7);
@@ -114,7 +114,7 @@ static bool is_holding(const Sim *sim, uint32_t pin)
     return found.is_holding;
 }
 
-/* Those of the first three vertices, and of the collider. */
+/* Compares the first three vertices and the collider, which follow paths. */
 static void assert_paths_agree(const Trial *trial)
 {
     for (uint32_t v = 0; v < 3; ++v) {
@@ -165,7 +165,7 @@ static void assert_as_native(const Trial *trial, BufferId buffer, size_t index)
     assert_near(buffer_real(&trial->resumed, buffer, index) / native, 1, 0.01);
 }
 
-/* What rides a lift is in a steady state, which does not depend on how it came there. */
+/* Bodies on a steadily rising plane reach a steady state that is independent of their history. */
 static void contacts_are_those_of_the_new_substeps(void **state)
 {
     (void)state;
@@ -217,7 +217,7 @@ static void damping_errs_once_by_less_than_a_substep_of_it(void **state)
         double right = acceleration_in_a_substep(&trial.saved, vertex, axis);
         double first = acceleration_in_a_substep(&trial.resumed, vertex, axis);
         assert_below("m/s of error", fabs(first - right) * step, fabs(right) * longer);
-        /* The first was wrong by a factor of 3 or more. The next is left with that one's kick. */
+        /* The first substep was wrong by a factor of 3 or more. The second keeps only its kick. */
         assert_close("m/s^2", acceleration_in_a_substep(&trial.resumed, vertex, axis), right, 0.1);
         trial_end(&trial);
     }
@@ -232,7 +232,7 @@ static void a_run_that_had_slowed_its_substeps_keeps_its_speed(void **state)
     run_and_save(&saved, 20);
     const BaizeWorldInfo *info = baize_world_info(saved.world);
     assert_true(info->frame_substeps < info->substeps);
-    /* The second has the same ticks, but may not make fewer. */
+    /* The second has the same nominal count, but fixed instead of adaptive. */
     const uint32_t others[] = {info->substeps + 7, info->substeps};
     for (size_t i = 0; i < COUNT_OF(others); ++i) {
         Sim resumed = sim_with(yaml, others[i]);
@@ -287,7 +287,7 @@ static void stored_checkpoints_go_on_with_other_substeps(void **state)
         Sim other = sim_of_scene(scene);
         assert_succeeds(resume_from(&own, stored_path(format, "frame-30.ckpt")));
         assert_succeeds(resume_from(&other, stored_path(format, "frame-30.ckpt")));
-        /* A pin that follows a collider takes its speed from two places, a substep apart. */
+        /* A pin that follows a collider gets its velocity from two poses, one substep apart. */
         for (uint32_t v = 0; v < own.count; ++v) {
             const float *u = own.velocities[v];
             assert_velocity(&other, v, u[0], u[1], u[2], 1e-4);
