@@ -78,6 +78,7 @@ typedef struct Mapping {
 
 #define MAPPED_WORDS(Record) Record
 #define MAPPED_REALS(Record) void
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
 #define MAPPED_BUFFER(name, Record, kind, life) MAPPED_##kind(Record) * name;
 
 /* Host pointers to buffers, by name or by BufferId; NULL for those that are not mapped. A buffer of

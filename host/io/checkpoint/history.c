@@ -24,11 +24,11 @@ BaizeStatus code_history(const Archive *archive, History *history, BaizeError *e
     Codec *codec = archive->codec;
     const BaizeWorld *world = archive->world;
     const RestMonitor *rest_monitor = &world->rest_monitor;
-    history->calm = rest_monitor->is_on && rest_monitor->frame == world->info.frame
-                        ? rest_monitor->calm_frames + 1
-                        : 0;
+    history->rest_frames = rest_monitor->is_on && rest_monitor->frame == world->info.frame
+                               ? rest_monitor->rest_frames + 1
+                               : 0;
     history->has_torn = world->has_torn;
-    code_u32(codec, &history->calm);
+    code_u32(codec, &history->rest_frames);
     code_flag(codec, &history->has_torn);
 
     uint32_t count = world->model.warnings.count - world->setup_warnings;
@@ -46,8 +46,8 @@ BaizeStatus code_history(const Archive *archive, History *history, BaizeError *e
 BaizeStatus history_restore(BaizeWorld *world, const History *history, BaizeError *error)
 {
     bool settled = false;
-    TRY(history->calm > 0 ? baize_world_has_settled(world, &settled, error) : BAIZE_OK);
-    world->rest_monitor.calm_frames = history->calm > 0 ? history->calm - 1 : 0;
+    TRY(history->rest_frames > 0 ? baize_world_has_settled(world, &settled, error) : BAIZE_OK);
+    world->rest_monitor.rest_frames = history->rest_frames > 0 ? history->rest_frames - 1 : 0;
     world->has_torn = history->has_torn;
     for (uint32_t i = 0; i < history->warnings.count; ++i) {
         TRY(text_list_add(&world->model.warnings, error, "%s", history->warnings.items[i]));

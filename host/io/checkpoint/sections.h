@@ -62,7 +62,7 @@ void masses_rescale(const Archive *archive, const double *masses);
 
 /* history.c */
 typedef struct History {
-    uint32_t calm; /* frames at rest, plus 1; or 0 if baize_world_has_settled was not in use */
+    uint32_t rest_frames; /* plus 1; or 0 if baize_world_has_settled was not in use */
     bool has_torn;
     TextList warnings;
 } History;

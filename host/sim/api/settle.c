@@ -3,7 +3,7 @@
 #include "sim/api/torn.h"
 
 /* Seconds at rest. A pendulum stops at each end of its swing, but not for this long. */
-#define CALM_TIME 0.25
+#define SETTLE_TIME 0.25
 
 /* The last tick at which it attaches, detaches, ends a path or starts a spring path. */
 static double last_change(const Attachment *attachment)
@@ -22,27 +22,27 @@ static double last_change(const Attachment *attachment)
 }
 
 /* Rest counts only after the last scheduled change: cloth just released is still too. */
-static bool has_been_calm(const BaizeWorld *world)
+static bool has_been_at_rest(const BaizeWorld *world)
 {
     const ScenePlan *plans = world->model.scene_plans.items;
-    bool calm = true;
+    bool at_rest = true;
     for (size_t s = 0; s < world_scene_count(world); ++s) {
-        calm = calm &&
-               (double)world->rest_monitor.calm_frames * plans[s].substeps >=
-                   ticks_of(CALM_TIME, plans[s].rate) &&
-               scene_now(world, (int)s) >=
-                   ticks_of(fmax(plans[s].seams_end, 0) + CALM_TIME, plans[s].rate);
+        at_rest = at_rest &&
+                  (double)world->rest_monitor.rest_frames * plans[s].substeps >=
+                      ticks_of(SETTLE_TIME, plans[s].rate) &&
+                  scene_now(world, (int)s) >=
+                      ticks_of(fmax(plans[s].seams_end, 0) + SETTLE_TIME, plans[s].rate);
     }
     for (size_t h = 0; h < world->model.mesh_colliders.count; ++h) {
         const PosedPoints *posed = &world->model.mesh_colliders.items[h].posed;
-        calm = calm && scene_now(world, posed->posing.scene) - posed->end >=
-                           ticks_of(CALM_TIME, plans[posed->posing.scene].rate);
+        at_rest = at_rest && scene_now(world, posed->posing.scene) - posed->end >=
+                                 ticks_of(SETTLE_TIME, plans[posed->posing.scene].rate);
     }
     FOR_ATTACHMENTS (attachment, &world->host_state) {
-        calm = calm && scene_now(world, attachment->scene) - last_change(attachment) >=
-                           ticks_of(CALM_TIME, plans[attachment->scene].rate);
+        at_rest = at_rest && scene_now(world, attachment->scene) - last_change(attachment) >=
+                                 ticks_of(SETTLE_TIME, plans[attachment->scene].rate);
     }
-    return calm;
+    return at_rest;
 }
 
 /* Stores the particles' positions, and clears *still if any has moved too far since the last call.
@@ -84,7 +84,7 @@ static BaizeStatus monitor_frame(BaizeWorld *world, BaizeError *error)
     TRY(status);
     monitor->is_on = true;
     monitor->frame = world->info.frame;
-    monitor->calm_frames = still ? monitor->calm_frames + 1 : 0;
+    monitor->rest_frames = still ? monitor->rest_frames + 1 : 0;
     return BAIZE_OK;
 }
 
@@ -95,9 +95,9 @@ BaizeStatus baize_world_has_settled(BaizeWorld *world, bool *settled, BaizeError
     if (!world->rest_monitor.is_on || world->rest_monitor.frame != world->info.frame) {
         TRY(monitor_frame(world, error));
     }
-    bool calm = has_been_calm(world);
+    bool at_rest = has_been_at_rest(world);
     uint32_t busy = 0;
-    TRY(calm ? baize_world_count_busy(world, &busy, error) : BAIZE_OK);
-    *settled = calm && busy == 0;
+    TRY(at_rest ? baize_world_count_busy(world, &busy, error) : BAIZE_OK);
+    *settled = at_rest && busy == 0;
     return BAIZE_OK;
 }

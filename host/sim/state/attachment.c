@@ -93,9 +93,9 @@ bool attaches_or_detaches(const Attachment *attachment, Interval frame)
 bool attachment_is_busy(const Attachment *attachment, Interval frame)
 {
     double next = HUGE_VAL;
-    bool holds = attachment_is_due(attachment, frame.begin, &next);
+    bool is_due = attachment_is_due(attachment, frame.begin, &next);
     bool is_busy = attaches_or_detaches(attachment, frame);
-    for (int t = 0; holds && t < TRACK_COUNT; ++t) {
+    for (int t = 0; is_due && t < TRACK_COUNT; ++t) {
         const Track *track = &attachment->trajectory.tracks[t];
         for (size_t p = 0; p < track->count; ++p) {
             const Segment *segment = &track->items[p];

@@ -32,7 +32,7 @@ typedef struct RestMonitor {
     bool is_on; /* Whether the other members are valid. */
     uint32_t frame;
     ARRAY(double) positions; /* in that frame */
-    uint32_t calm_frames;    /* consecutive frames at rest, up to that one */
+    uint32_t rest_frames;    /* consecutive frames at rest, up to that one */
 } RestMonitor;
 
 /* The first attempt at a frame that was then repeated because of an overload. */
