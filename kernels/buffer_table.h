@@ -46,7 +46,7 @@
     /* Bounds the last and next steps of a scene's balls: */                                       \
     X(ball_travel, unsigned, WORDS,                                                                \
       STATE(PER_SCENE, 1, BY_MODEL, "ball_travel", REQUIRED | OWN_HASH))                           \
-    X(joint_states, JointState, REALS, STATE(PER_SPRING, 1, BY_MODEL, NULL, OWN_HASH))             \
+    X(joint_states, JointState, REALS, STATE(PER_SPRING, 1, ALWAYS, NULL, OWN_HASH))               \
     X(stitch_states, StitchState, REALS, STATE(PER_STITCH, 1, BY_MODEL, NULL, OWN_HASH))           \
     X(not_finite, unsigned, WORDS, STATE(PER_SCENE, 1, ALWAYS, NULL, DERIVED))                     \
     X(tear_counts, unsigned, WORDS,                                                                \
@@ -92,8 +92,8 @@
     X(event_count, EventCount, WORDS, SCRATCH)                                                     \
     X(force_sums, ForceSum, WORDS, SCRATCH) /* colliders, then pins */                             \
     X(vertex_records, Real, REALS, SCRATCH)                                                        \
-    X(face_records, Real, REALS, SCRATCH) /* per triangle: its normal and its fade */              \
-    X(corner_records, Real, REALS, SCRATCH) /* a force, and how stressed the triangle is */        \
+    X(face_records, Real, REALS, SIZED_SCRATCH(PER_TRIANGLE, 4, ALWAYS)) /* normal and fade */     \
+    X(corner_records, Real, REALS, SIZED_SCRATCH(PER_TRIANGLE, 12, ALWAYS)) /* forces */           \
     X(iterates, Real, REALS, SCRATCH)                                                              \
     X(linear_springs, Real, REALS, SCRATCH)                                                        \
     X(tears, Tear, REALS, SCRATCH) /* per slot */                                                  \
@@ -107,7 +107,7 @@
     X(filter_reals, FilterReals, REALS, FIXED)                                                     \
     X(chebyshev_rounds, ChebyshevRound, REALS, FIXED)                                              \
     X(edge_rows, EdgeRows, WORDS, FIXED) /* per MAX_LANES slots */                                 \
-    X(corner_rows, EdgeRows, WORDS, FIXED) /* likewise, in corner_places */                        \
+    X(corner_rows, EdgeRows, WORDS, FIXED) /* the same, in corner_places */                        \
     X(corner_places, int, WORDS, FIXED) /* in corner_records */                                    \
     X(edge_ends, int, WORDS, FIXED) /* 4 times a slot */                                           \
     X(edge_stiffness, Real, REALS, FIXED)                                                          \
@@ -143,7 +143,7 @@
     X(seam_positions, Real, REALS, FIXED) /* per slot: x, y, z and a kind of SEAM_ */                 \
     X(joined_patches, int, WORDS, FIXED)                                                           \
     X(leaf_patches, int, WORDS, FIXED)                                                             \
-    /* Per slot: x, y, z at the start, and the way to a seam: */                                   \
+    /* Per slot: x, y, z at the start, and the distance to a seam: */                              \
     X(rest_proximity, Real, REALS, FIXED)                                                          \
     X(corner_patch_slots, int, WORDS, FIXED) /* in patch_slots, if it can tear; or -1 */           \
     X(depenetrations, Depenetration, REALS, FIXED) /* per cloth */                                 \
@@ -156,7 +156,7 @@
     X(tiles, Tile, WORDS, FIXED)                                                                   \
     X(tile_slots, int, WORDS, FIXED)                                                               \
     X(colours, Colour, WORDS, FIXED)                                                               \
-    X(spring_a, unsigned short, WORDS, FIXED) /* ends: 4 times a place in the tile */              \
+    X(spring_a, unsigned short, WORDS, FIXED) /* ends: 4 times an index in the tile */             \
     X(spring_b, unsigned short, WORDS, FIXED)                                                      \
     X(spring_rest, Real, REALS, FIXED)                                                             \
     X(spring_stiffness, Real, REALS, FIXED)                                                        \

@@ -76,7 +76,7 @@ INLINE bool is_rebuilding_pairs(Work work)
     return work.substep < 0;
 }
 
-/* Such a mesh collider is looked at only then. */
+/* A static mesh collider, which is refitted only when the pair lists are rebuilt. */
 INLINE bool is_fixed_mesh_collider(const Buffers *buffers, int cloth)
 {
     GLOBAL const ClothInts *ints = buffers->cloth_ints + cloth;

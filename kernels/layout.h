@@ -7,7 +7,7 @@
  * Kernels measure time in substeps: a velocity is kept as a `move`, the metres covered in one. */
 #pragma once
 
-/* A particle's place in the buffers is its slot. Per-particle vectors are three planes, x, y and z,
+/* A particle's index in the buffers is its slot. Per-particle vectors are three planes, x, y and z,
  * `stride` slots apart. Slots that hold no particle have this inverse mass; a pin has 0. */
 #define EMPTY_SLOT (-1e30f)
 

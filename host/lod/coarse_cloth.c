@@ -21,7 +21,7 @@ typedef struct Part {
 
 static Detail detail_at(uint32_t vertex)
 {
-    return (Detail){.corners = {vertex, vertex, vertex}, .stand_in = vertex};
+    return (Detail){.corners = {vertex, vertex, vertex}, .representative = vertex};
 }
 
 /* Maps grid line `index` of `from` lines to a coordinate among `to` lines over the same length. */
@@ -316,7 +316,8 @@ static BaizeStatus bind_mesh(SceneCloth *cloth, Decimation *coarse, uint32_t *cu
         for (int k = 0; k < 3; ++k) {
             detail.corners[k] = numbers[detail.corners[k]];
         }
-        detail.stand_in = numbers[coarse->labels[particle] != 0 ? left : detail.stand_in];
+        detail.representative =
+            numbers[coarse->labels[particle] != 0 ? left : detail.representative];
         detail.reals.height *= cloth->def.scale;
         part.details[v] = detail;
     }
@@ -393,7 +394,7 @@ BaizeStatus lod_coarsen(const BaizeScene *scene, uint32_t cloth, SceneCloth *cop
         for (int k = 0; k < 3; ++k) {
             part.details[v].corners[k] += first_coarse;
         }
-        part.details[v].stand_in += first_coarse;
+        part.details[v].representative += first_coarse;
         part.originals[v] += v < copy->vertex_count ? first_detail : 0;
     }
     return BAIZE_OK;

@@ -29,7 +29,7 @@ static Detail detail_of(const Coarsening *work, uint32_t cloth, uint32_t vertex)
     for (int k = 0; k < 3; ++k) {
         detail.corners[k] -= first;
     }
-    detail.stand_in -= first;
+    detail.representative -= first;
     return detail;
 }
 
@@ -42,16 +42,16 @@ static double weight_in(Detail detail, uint32_t vertex)
 
 static BaizeStatus add_pin(const Coarsening *work, BaizePinDef pin, BaizeError *error)
 {
-    uint32_t *stand_ins = calloc((size_t)pin.vertex_count + 1, sizeof *stand_ins);
-    if (stand_ins == NULL) {
+    uint32_t *representatives = calloc((size_t)pin.vertex_count + 1, sizeof *representatives);
+    if (representatives == NULL) {
         return FAIL_MEMORY(error);
     }
     for (uint32_t k = 0; k < pin.vertex_count; ++k) {
-        stand_ins[k] = detail_of(work, pin.cloth, pin.vertices[k]).stand_in;
+        representatives[k] = detail_of(work, pin.cloth, pin.vertices[k]).representative;
     }
     VertexSet set = {0};
-    BaizeStatus status = vertex_set_add(&set, stand_ins, pin.vertex_count, error);
-    free(stand_ins);
+    BaizeStatus status = vertex_set_add(&set, representatives, pin.vertex_count, error);
+    free(representatives);
     pin.vertices = set.items;
     pin.vertex_count = (uint32_t)set.count;
     status = status == BAIZE_OK ? ARRAY_PUSH(work->coarse->pins, pin, error) : status;
@@ -66,7 +66,7 @@ static BaizeStatus add_spring(const Coarsening *work, BaizeSpringDef spring, Bai
     BaizeSpringEnd *ends[] = {&spring.a, &spring.b};
     for (size_t k = 0; k < COUNT_OF(ends); ++k) {
         if (ends[k]->kind == BAIZE_END_VERTEX) {
-            ends[k]->vertex = detail_of(work, ends[k]->cloth, ends[k]->vertex).stand_in;
+            ends[k]->vertex = detail_of(work, ends[k]->cloth, ends[k]->vertex).representative;
         }
     }
     if (spring.a.kind == BAIZE_END_VERTEX && spring.b.kind == BAIZE_END_VERTEX &&
@@ -84,11 +84,11 @@ static BaizeStitch coarse_stitch(const Coarsening *work, const BaizeSeamDef *sea
 {
     const Detail ends[] = {detail_of(work, seam->to_cloth, stitch.to[0]),
                            detail_of(work, seam->to_cloth, stitch.to[1])};
-    BaizeStitch coarse = {.vertex = detail_of(work, seam->cloth, stitch.vertex).stand_in};
+    BaizeStitch coarse = {.vertex = detail_of(work, seam->cloth, stitch.vertex).representative};
     /* If both ends survive, the stitch is unchanged. */
     if (ends[0].corners[0] == ends[0].corners[1] && ends[1].corners[0] == ends[1].corners[1]) {
-        coarse.to[0] = ends[0].stand_in;
-        coarse.to[1] = ends[1].stand_in;
+        coarse.to[0] = ends[0].representative;
+        coarse.to[1] = ends[1].representative;
         coarse.along = stitch.along;
         return coarse;
     }
@@ -121,12 +121,12 @@ static BaizeStatus add_seam(const Coarsening *work, BaizeSeamDef seam, BaizeErro
     for (uint32_t k = 0; status == BAIZE_OK && k < 2 * seam.stitch_count; ++k) {
         BaizeStitch stitch = seam.stitches[k % seam.stitch_count];
         Detail detail = detail_of(work, seam.cloth, stitch.vertex);
-        double weight = fmax(weight_in(detail, detail.stand_in), 0);
-        nearest[detail.stand_in] = fmax(nearest[detail.stand_in], weight);
+        double weight = fmax(weight_in(detail, detail.representative), 0);
+        nearest[detail.representative] = fmax(nearest[detail.representative], weight);
         stitch = coarse_stitch(work, &seam, stitch);
         bool is_loop = seam.cloth == seam.to_cloth && has_changed &&
                        (stitch.vertex == stitch.to[0] || stitch.vertex == stitch.to[1]);
-        if (k >= seam.stitch_count && weight == nearest[detail.stand_in] && !is_loop) {
+        if (k >= seam.stitch_count && weight == nearest[detail.representative] && !is_loop) {
             stitches[count++] = stitch;
         }
     }

@@ -8,8 +8,8 @@
 #include "base/array.h"
 
 typedef struct Detail {
-    uint32_t corners[3]; /* coarse vertices; all equal if the vertex survives */
-    uint32_t stand_in;   /* the coarse vertex that pins and pushes act on instead */
+    uint32_t corners[3];     /* coarse vertices; all equal if the vertex survives */
+    uint32_t representative; /* the coarse vertex that pins and pushes act on instead */
     DetailReals reals;
 } Detail;
 
@@ -22,9 +22,9 @@ typedef struct Lod {
     uint32_t collapsed;         /* vertices removed with slivers, from cloths with no `lod` */
 } Lod;
 
-static inline uint32_t lod_stand_in(const Lod *lod, uint32_t vertex)
+static inline uint32_t lod_representative(const Lod *lod, uint32_t vertex)
 {
-    return lod->details.count > 0 ? lod->details.items[vertex].stand_in : vertex;
+    return lod->details.count > 0 ? lod->details.items[vertex].representative : vertex;
 }
 
 static inline uint32_t lod_original(const Lod *lod, uint32_t coarse_vertex)

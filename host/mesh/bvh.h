@@ -31,7 +31,7 @@ void triangle_bvh_free(TriangleBvh *tree);
 /* The AABB of one vertex or more. */
 Bounds bounds_of_vertices(const double *positions, const uint32_t *vertices, size_t count);
 
-static inline bool bounds_meet(const Bounds *a, const Bounds *b)
+static inline bool bounds_overlap(const Bounds *a, const Bounds *b)
 {
     return a->low[0] <= b->high[0] && b->low[0] <= a->high[0] && a->low[1] <= b->high[1] &&
            b->low[1] <= a->high[1] && a->low[2] <= b->high[2] && b->low[2] <= a->high[2];

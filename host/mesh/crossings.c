@@ -111,13 +111,15 @@ static void query_edge(const BaizeMeshDef *mesh, const TriangleBvh *tree, const 
     Bounds bounds = bounds_of_vertices(mesh->positions, edge, 2);
     for (size_t n = 0; n < tree->nodes.count;) {
         const BvhNode *node = &tree->nodes.items[n];
-        if (!bounds_meet(&bounds, &node->bounds) || node->hub == edge[0] || node->hub == edge[1]) {
+        if (!bounds_overlap(&bounds, &node->bounds) || node->hub == edge[0] ||
+            node->hub == edge[1]) {
             n = node->after;
             continue;
         }
         for (uint32_t i = node->first; i < node->first + node->count; ++i) {
             const uint32_t *triangle = mesh->corners + 3 * (size_t)tree->order.items[i];
-            if ((edge[0] < found->first_fixed || triangle[0] < found->first_fixed) &&
+            if ((edge[0] < found->first_collider_vertex ||
+                 triangle[0] < found->first_collider_vertex) &&
                 !triangle_has(triangle, edge[0]) && !triangle_has(triangle, edge[1])) {
                 try_pair(mesh->positions, edge, triangle, found);
             }
@@ -160,7 +162,7 @@ BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, Baiz
     return status;
 }
 
-BaizeStatus crossings_check_room(const Crossings *found, const uint64_t *count, BaizeError *error)
+BaizeStatus crossings_check_output(const Crossings *found, const uint64_t *count, BaizeError *error)
 {
     if (count == NULL || (found->places == NULL && found->capacity > 0)) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
@@ -176,7 +178,7 @@ BaizeStatus baize_mesh_count_crossings(const BaizeMesh *mesh, BaizeCrossing *pla
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_mesh_count_crossings: mesh is NULL");
     }
     Crossings found = {places, capacity, 0, UINT32_MAX};
-    TRY(crossings_check_room(&found, count, error));
+    TRY(crossings_check_output(&found, count, error));
     BaizeMesh *triangles = NULL;
     TRY(mesh_triangulated(mesh, &triangles, error));
     BaizeStatus status = crossings_find(&triangles->def, &found, error);

@@ -11,11 +11,12 @@ typedef struct Crossings {
     BaizeCrossing *places;
     size_t capacity;
     uint64_t count;
-    uint32_t first_fixed; /* the first collider vertex; colliders may cross each other */
+    uint32_t first_collider_vertex; /* the first collider vertex; colliders may cross each other */
 } Crossings;
 
 /* Validates the output arguments of a public function that counts crossings. */
-BaizeStatus crossings_check_room(const Crossings *found, const uint64_t *count, BaizeError *error);
+BaizeStatus crossings_check_output(const Crossings *found, const uint64_t *count,
+                                   BaizeError *error);
 
 /* Adds to `found`. The mesh must have finite positions, and only triangles. */
 BaizeStatus crossings_find(const BaizeMeshDef *triangles, Crossings *found, BaizeError *error);

@@ -182,8 +182,8 @@ static BaizeStatus find_members(const Split *split, const VertexSet *old, size_t
     return BAIZE_OK;
 }
 
-static BaizeStatus carry_groups(const Split *split, const BaizeMesh *old, Children *children,
-                                BaizeMesh *fine, BaizeError *error)
+static BaizeStatus inherit_groups(const Split *split, const BaizeMesh *old, Children *children,
+                                  BaizeMesh *fine, BaizeError *error)
 {
     TRY(ARRAY_GROW(children->heads, split->old_count, error));
     TRY(ARRAY_GROW(children->latest_group, split->old_count, error));
@@ -220,7 +220,7 @@ static BaizeStatus make_finer(const BaizeMesh *old, Split *vertices, Split *uvs,
         fill_corners(uvs, mesh, (*fine)->corner_uvs);
     }
     Children children = {0};
-    BaizeStatus status = carry_groups(vertices, old, &children, *fine, error);
+    BaizeStatus status = inherit_groups(vertices, old, &children, *fine, error);
     free(children.heads.items);
     free(children.links.items);
     free(children.latest_group.items);

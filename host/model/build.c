@@ -124,16 +124,16 @@ static ScenePlan plan_of(const BaizeScene *scene, SubstepRange range)
     bool has_seams = baize_scene_seam_count(scene) > 0;
     return (ScenePlan){.substeps = substeps,
                        .min_substeps = range.minimum,
-                       .firm_substeps = range.contact,
+                       .contact_substeps = range.contact,
                        .preroll = (uint32_t)preroll,
-                       .calm_frames = (uint32_t)fmax(ceil(ticks_of(SLEEP_TIME, def->fps)), 2),
+                       .sleep_frames = (uint32_t)fmax(ceil(ticks_of(SLEEP_TIME, def->fps)), 2),
                        .fps = def->fps,
                        .drag = def->drag,
                        .step = 1 / (def->fps * substeps),
                        .rate = def->fps * substeps,
                        .rest_move = def->rest_speed / def->fps,
                        .has_air = baize_scene_air(scene)->density > 0,
-                       .top_wind = HUGE_VAL,
+                       .max_wind = HUGE_VAL,
                        .seams_end = has_seams ? seams_end(scene) - preroll / def->fps : -HUGE_VAL,
                        .has_table = baize_scene_table(scene) != NULL,
                        .shot_count = (int)baize_scene_shot_count(scene)};
@@ -204,14 +204,14 @@ static BaizeStatus fill_scene(Model *model, const BaizeScene *scene, Sheet *shee
     plan.vertex_end = (uint32_t)model->vertex_slots.count;
     plan.ball_end = (uint32_t)model->balls.count;
     plan.collider_end = (uint32_t)model->colliders.count;
-    plan.supporter_count = ints.collider_count + ARRAY_LAST(model->scene_ints).table_part_count;
+    plan.support_count = ints.collider_count + ARRAY_LAST(model->scene_ints).table_part_count;
     plan.finest_cell = ARRAY_LAST(model->scene_reals).finest_cell;
     for (uint32_t c = 0; c < cloth_count; ++c) {
         plan.particles += sheets[c].mesh->vertex_count - sheets[c].welds.count;
         plan.depenetration_end =
             fmax(plan.depenetration_end, model->depenetrations.items[sheets[c].index].until);
         double max_flow = model->fabrics.items[sheets[c].index].max_flow;
-        plan.top_wind = fmin(plan.top_wind, max_flow * def->fps * range.minimum);
+        plan.max_wind = fmin(plan.max_wind, max_flow * def->fps * range.minimum);
     }
     if (plan.has_table) {
         plan.table = ARRAY_LAST(model->tables);
@@ -248,7 +248,7 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
         TRY(add_scene(model, scenes[s], error));
     }
     TRY(ARRAY_APPEND(model->rest_colliders, model->table_parts, error));
-    TRY(model->preroll > 0 ? ARRAY_APPEND(model->first_balls, model->balls, error) : BAIZE_OK);
+    TRY(model->preroll > 0 ? ARRAY_APPEND(model->initial_balls, model->balls, error) : BAIZE_OK);
     TRY(imperfections_pad(model, error));
     TRY(mesh_colliders_add(model, scenes, error));
     TRY(followers_add(model, scenes, error));

@@ -27,7 +27,7 @@ SceneReals scene_reals_at(const ScenePlan *plan, uint32_t substeps, const double
                         .rate = 1 / step,
                         .calm_rate = step / CALM_TIME,
                         .finest_cell = plan->finest_cell,
-                        .sleep_distance = plan->rest_move * plan->calm_frames,
+                        .sleep_distance = plan->rest_move * plan->sleep_frames,
                         .force_scale = plan->fps / step * (SUM_UNIT / FORCE_UNIT)};
     for (int axis = 0; axis < 3; ++axis) {
         reals.gravity[axis] = gravity[axis] * step * step;
@@ -68,7 +68,7 @@ void model_free(Model *model)
         baize_mesh_destroy(model->cloth_plans.items[c].torn);
         free(model->cloth_plans.items[c].corner_links.items);
         free(model->cloth_plans.items[c].corners.items);
-        free(model->cloth_plans.items[c].triangle_places.items);
+        free(model->cloth_plans.items[c].triangle_indices.items);
         free(model->cloth_plans.items[c].name);
     }
     free(model->cloth_plans.items);
@@ -85,11 +85,11 @@ void model_free(Model *model)
     }
     free(model->mesh_colliders.items);
     free(model->followers.items);
-    free(model->free_balls.items);
-    free(model->first_balls.items);
-    free(model->joint_places.items);
+    free(model->dynamic_balls.items);
+    free(model->initial_balls.items);
+    free(model->joint_indices.items);
     free(model->seam_stitches.items);
-    free(model->stitch_places.items);
+    free(model->stitch_indices.items);
     free(model->clamped_hinges.items);
     free(model->sleep_block_plans.items);
     free(model->sampled_cloths.items);

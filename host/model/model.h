@@ -41,16 +41,16 @@ typedef struct ScenePlan {
     uint32_t first_ball;
     uint32_t ball_end;
     uint32_t collider_end;
-    uint32_t substeps;      /* per frame: the nominal count, exceeded only under overload */
-    uint32_t min_substeps;  /* the minimum count; equal to `substeps` unless they adapt */
-    uint32_t firm_substeps; /* the contact count */
-    size_t first_level;     /* in `levels`, by decreasing substeps */
+    uint32_t substeps;         /* per frame: the nominal count, exceeded only under overload */
+    uint32_t min_substeps;     /* the minimum count; equal to `substeps` unless they adapt */
+    uint32_t contact_substeps; /* the contact count */
+    size_t first_level;        /* in `levels`, by decreasing substeps */
     size_t level_end;
     uint32_t first_cloth;
     uint32_t cloth_end;
-    uint32_t particles;   /* its vertices, less those that are welded to another */
-    uint32_t preroll;     /* frames */
-    uint32_t calm_frames; /* frames at rest after which a block sleeps */
+    uint32_t particles;    /* its vertices, less those that are welded to another */
+    uint32_t preroll;      /* frames */
+    uint32_t sleep_frames; /* frames at rest after which a block sleeps */
     int first_sleep_block;
     int sleep_block_end;
     double fps;
@@ -61,20 +61,20 @@ typedef struct ScenePlan {
     double rest_move;         /* m per frame: a vertex that moves less is at rest */
     bool samples_strain;      /* Strain samples pick any count from the minimum to the nominal. */
     bool has_air;
-    double top_wind;  /* m/s: the fastest wind that its substeps resolve */
+    double max_wind;  /* m/s: the fastest wind that its substeps resolve */
     double seams_end; /* s from frame 0: when the last seam is closed; -HUGE_VAL if none */
     bool has_table;
     int shot_count;
-    int supporter_count; /* colliders and parts of its table, which cloth may rest on */
-    double finest_cell;  /* of the ball hash grid */
+    int support_count;  /* colliders and parts of its table, which cloth may rest on */
+    double finest_cell; /* of the ball hash grid */
     Table table;
 } ScenePlan;
 
 /* A scene spring's index in spring_joints, which is sorted by island. */
-typedef struct JointPlace {
+typedef struct JointIndex {
     size_t index;
     size_t scene;
-} JointPlace;
+} JointIndex;
 
 /* A stitch by world vertex indices, for measuring its gap. */
 typedef struct SeamStitch {
@@ -82,20 +82,20 @@ typedef struct SeamStitch {
     double along;
 } SeamStitch;
 
-/* A hinge with a clamp (a fully pinned triangle) on one side or both. `share` and `ease` are its
- * STATE_FRACTION and REST_RELAXATION once the pins release. */
+/* A hinge with a clamp (a fully pinned triangle) on one side or both. `fraction` and `relaxation`
+ * are its STATE_FRACTION and REST_RELAXATION once the pins release. */
 typedef struct ClampedHinge {
     int triangles[2]; /* its own, and the other */
     bool starts_as_clamp[2];
     int edge;
-    double share;
-    double ease;
+    double fraction;
+    double relaxation;
 } ClampedHinge;
 
 /* A triangle's fraction of a hinge angle. A clamp cannot bend, so its neighbour takes it all. */
-static inline double clamped_share(bool is_clamp, bool is_beside_clamp, double share)
+static inline double clamped_fraction(bool is_clamp, bool is_beside_clamp, double fraction)
 {
-    return is_clamp ? 0 : is_beside_clamp ? 1 : share;
+    return is_clamp ? 0 : is_beside_clamp ? 1 : fraction;
 }
 
 /* A tile that waits for tasks_add to group the tiles of all cloths by pass. */
@@ -129,8 +129,8 @@ typedef struct ClothPlan {
     int filter_rounds;     /* the most at any level */
     StrainPlan strain;
     int first_triangle;
-    int triangles;              /* a multiple of MAX_LANES; 0 unless it is a mesh fabric */
-    ARRAY(int) triangle_places; /* each triangle's index in the buffers, in mesh order */
+    int triangles;               /* a multiple of MAX_LANES; 0 unless it is a mesh fabric */
+    ARRAY(int) triangle_indices; /* each triangle's index in the buffers, in mesh order */
     /* Its surface: the columns of a grid, or else three welded vertices per triangle. */
     uint32_t columns;
     ARRAY(uint32_t) corners;
@@ -203,12 +203,12 @@ typedef struct Model {
     ARRAY(RestCollider) rest_colliders;
     ARRAY(RestCollider) table_parts;
     ARRAY(MeshCollider) mesh_colliders;
-    ARRAY(PosedPoints) followers; /* per pin; empty unless the pin follows a collider */
-    ARRAY(BallBody) free_balls;   /* each ball's body when it is not kinematic */
-    ARRAY(Ball) first_balls;      /* the initial state, kept only if there is a preroll */
-    ARRAY(JointPlace) joint_places;
+    ARRAY(PosedPoints) followers;  /* per pin; empty unless the pin follows a collider */
+    ARRAY(BallBody) dynamic_balls; /* each ball's body when it is not kinematic */
+    ARRAY(Ball) initial_balls;     /* the initial state, kept only if there is a preroll */
+    ARRAY(JointIndex) joint_indices;
     ARRAY(SeamStitch) seam_stitches;
-    ARRAY(uint32_t) stitch_places; /* each stitch's index in `stitches`, in scene order */
+    ARRAY(uint32_t) stitch_indices; /* each stitch's index in `stitches`, in scene order */
     ARRAY(ClampedHinge) clamped_hinges;
     ARRAY(SleepBlockPlan) sleep_block_plans;
     ARRAY(SampledCloth) sampled_cloths;

@@ -77,10 +77,11 @@ static size_t find_knots(const Trajectory *trajectory, const BaizePathDef *path,
                 quaternion_about(vec3(axis == 0, axis == 1, axis == 2), key->rotate[axis]));
         }
         if (count > 1) {
-            knot[-1].delta = track == TRACK_POSITION
-                                 ? sub(splat3(key->position), splat3(knot[-1].key->position))
-                                 : rotation_vector(followed_by(undoing(knot[-1].orientation),
-                                                               knot->orientation));
+            knot[-1].delta =
+                track == TRACK_POSITION
+                    ? sub(splat3(key->position), splat3(knot[-1].key->position))
+                    : rotation_vector(
+                          followed_by(quaternion_inverse(knot[-1].orientation), knot->orientation));
         }
     }
     return count;

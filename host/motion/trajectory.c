@@ -115,7 +115,7 @@ Motion trajectory_motion(const Trajectory *trajectory, double now)
     return motion;
 }
 
-Motion motion_carrying(Motion motion, Vec3 origin, Vec3 arm)
+Motion motion_at_arm(Motion motion, Vec3 origin, Vec3 arm)
 {
     arm = rotated(motion.orientation, arm);
     motion.at.high = add(add(origin, motion.at.high), arm);

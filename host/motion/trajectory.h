@@ -42,7 +42,7 @@ void trajectory_start_spring(Trajectory *trajectory, double now, Vec3 position, 
 /* The pose and velocity at `now`. The whole position is in the high part of `at`. */
 Motion trajectory_motion(const Trajectory *trajectory, double now);
 /* The motion of a point at `arm` from the pivot, with the path's position added to `origin`. */
-Motion motion_carrying(Motion motion, Vec3 origin, Vec3 arm);
+Motion motion_at_arm(Motion motion, Vec3 origin, Vec3 arm);
 /* Converts a motion from ticks to seconds. */
 BaizePose pose_of(Motion motion, double rate);
 
@@ -63,7 +63,7 @@ static inline void set_pair(Real pair[2], double value)
     split_coordinate(value, &pair[0], &pair[1]);
 }
 
-static inline Quaternion undoing(Quaternion q)
+static inline Quaternion quaternion_inverse(Quaternion q)
 {
     return quaternion(scale(q.v, -1), q.w);
 }

@@ -93,8 +93,8 @@ BaizeStatus baize_scene_count_crossings(const BaizeScene *scene, double time,
                     "baize_scene_count_crossings: scene or cloth is NULL");
     }
     Crossings found = {
-        .places = places, .capacity = capacity, .first_fixed = cloth->def.vertex_count};
-    TRY(crossings_check_room(&found, count, error));
+        .places = places, .capacity = capacity, .first_collider_vertex = cloth->def.vertex_count};
+    TRY(crossings_check_output(&found, count, error));
     MergedMesh merged = {0};
     BaizeStatus status = search(&merged, scene, time, &cloth->def, &found, error);
     free(merged.positions.items);

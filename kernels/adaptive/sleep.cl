@@ -49,7 +49,7 @@ INLINE void bound_item_motion(const Buffers *buffers, Work work, SleepBlock bloc
     Real calm = buffers->scene_reals[scene].sleep_distance;
     Real substeps = (Real)buffers->scene_ints[scene].substeps;
     Box box = box_grown(box_of(zero3(), zero3()), -FAR_AWAY);
-    Real stirred = 0;
+    Real has_left_rest = 0;
     FOR_SLEEP_BLOCK (slot, block) {
         Vec3 now = load3(buffers->position + slot, work.stride);
         Vec3 before = load3(buffers->sleep_state + slot, work.stride);
@@ -57,11 +57,11 @@ INLINE void bound_item_motion(const Buffers *buffers, Work work, SleepBlock bloc
         Box own = box_grown(box_of(now, now),
                             vsqrt(square(load3(buffers->move + slot, work.stride))) * substeps);
         box = box_with(box_with(box_with(box, own.low), own.high), before);
-        stirred = square(sub(now, before)) < calm * calm ? stirred : 1;
+        has_left_rest = square(sub(now, before)) < calm * calm ? has_left_rest : 1;
     }
     store3_local(result, 1, box.low);
     store3_local(result + 3, 1, box.high);
-    result[6] = stirred;
+    result[6] = has_left_rest;
 }
 
 KERNEL(measure_block_motion)
@@ -79,7 +79,7 @@ KERNEL(measure_block_motion)
         GLOBAL BlockMotion *motion = buffers->block_motions + work.task;
         *(k < 3   ? motion->low + k
           : k < 6 ? motion->high + (k - 3)
-                  : &motion->stirred) = flush_tiny(value);
+                  : &motion->has_left_rest) = flush_tiny(value);
     }
     BARRIER();
     FOR_SLEEP_BLOCK (slot, block) {

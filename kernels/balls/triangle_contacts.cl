@@ -9,7 +9,7 @@
 #define CORNER_REACH REAL(0.6)
 /* Allowances for an edge's growth: a fraction per substep, and a factor between measurements. */
 #define SUBSTEP_GROWTH REAL(0.1)
-#define LASTING_GROWTH REAL(1.2)
+#define GROWTH_BETWEEN_SEARCHES REAL(1.2)
 /* Once a frame, edges are measured again within this many times their `reach` of a ball. */
 #define REMEASURED 8
 /* A grid search starts with FIRST_MARGIN, in finest cells. If it finds nothing, it is repeated with
@@ -182,7 +182,8 @@ INLINE void query_particle(BallQuery *q, int slot, bool is_solving)
                               is_solving ? sums->ball : NO_BALL,
                               is_solving ? sums->corners : 0};
     particle.edge = longest_edge(sys, slot, particle.at.high);
-    particle.reach = CORNER_REACH * vmax(LASTING_GROWTH * particle.edge, buffers->reach[slot]);
+    particle.reach =
+        CORNER_REACH * vmax(GROWTH_BETWEEN_SEARCHES * particle.edge, buffers->reach[slot]);
     Real clearance = collide_balls(q, &particle);
     if (!is_solving) {
         buffers->clearance[slot] = flush_tiny(clearance);

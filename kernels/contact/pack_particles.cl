@@ -38,12 +38,12 @@ KERNEL(pack_particles)
         Lane splits =
             vmax(load(buffers->contact_history + HISTORY_SPLITS * work.stride + slot), splat(1));
         Lane tags = tags_of(buffers, cloth, slot);
-        Mask carries = load(buffers->contact_history + HISTORY_WARM * work.stride + slot) > 0;
+        Mask is_warm = load(buffers->contact_history + HISTORY_WARM * work.stride + slot) > 0;
         const Record records[PACK_RECORDS] = {
             record(offset_from(load_point(buffers, work, slot), origin), inverse_mass * splits),
             record(move, inverse_mass), record(last, inverse_mass),
             record(load3(buffers->contact_history + slot, work.stride),
-                   vselect(carries, -tags, tags))};
+                   vselect(is_warm, -tags, tags))};
         UNROLL
         for (int k = 0; k < PACK_RECORDS; ++k) {
             store_packs(buffers->packs + PACK_REALS * slot + 4 * k, counting_from(0), records[k]);

@@ -91,9 +91,9 @@ INLINE void keep_multiplier(const Buffers *buffers, Work work, int owner, unsign
 /* Clears those of LANES slots, once the substep has read them. */
 INLINE void clear_multipliers(const Buffers *buffers, Work work, int slot)
 {
-    GLOBAL Real *carries = buffers->contact_history + HISTORY_WARM * work.stride + slot;
-    if (any_lane(load(carries) > 0)) {
-        store(carries, splat(0));
+    GLOBAL Real *is_warm = buffers->contact_history + HISTORY_WARM * work.stride + slot;
+    if (any_lane(load(is_warm) > 0)) {
+        store(is_warm, splat(0));
         for (int word = 0; word < LANES * MULTIPLIERS_PER_SLOT; ++word) {
             buffers->multipliers[(size_t)slot * MULTIPLIERS_PER_SLOT + (size_t)word] = 0;
         }

@@ -17,7 +17,7 @@ typedef struct SleepBlock {
 typedef struct BlockMotion {
     Real low[3]; /* AABB of their motion over the frame */
     Real high[3];
-    Real stirred; /* 1 if any has left its sleep position by more than the threshold */
+    Real has_left_rest; /* 1 if any has left its sleep position by more than the threshold */
 } BlockMotion;
 
 #define BLOCK_MOTION_REALS 7

@@ -121,8 +121,8 @@ enum {
 /* With long substeps or a heavy load, near pairs are kept as contacts and get this many more Jacobi
  * iterations. Contacts are stored in groups of MAX_LANES, field after field. contact_slots has
  * their four slots, then their scene, their hash keys and a block's header. */
-#define RELAXATIONS 3
-#define MAX_RELAXATIONS 8 /* while many particles end up in impact zones */
+#define EXTRA_ITERATIONS 3
+#define MAX_EXTRA_ITERATIONS 8 /* while many particles end up in impact zones */
 enum {
     CONTACT_WEIGHTS = 0,   /* signed barycentric weights of the four particles */
     CONTACT_RESPONSES = 4, /* weight * inverse mass */

@@ -1,2 +1,2 @@
-/* The kernels that a scene of many balls needs besides. */
+/* The broad phase and the islands of a scene with many balls. */
 #include "kernels/balls/find_islands.cl"

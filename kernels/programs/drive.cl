@@ -1,4 +1,4 @@
-/* The kernels for paths, soft pins and the scene's own springs. */
+/* Paths, soft pins and spring joints. */
 #include "kernels/constraints/drive.cl"
 #include "kernels/constraints/soft_pins.cl"
 #include "kernels/constraints/spring_joints.cl"

@@ -72,7 +72,7 @@ static BaizeStatus compare_frame(Pair *pair, bool one_blew_up, BaizeError *error
     if (found) {
         pair->at_frame_end = *found;
     }
-    /* The hash also has the pins, paths and substeps that the host keeps. */
+    /* Equal worlds must also write equal hash logs. */
     bool state_differs = one_blew_up || found || (compares_bits && a->hash != b->hash);
     progress_clear(&pair->progress);
     TRY(distances_add(distances, &gap, state_differs, error));

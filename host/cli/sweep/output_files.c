@@ -7,27 +7,27 @@
 #include "baize/output.h"
 #include "base/error.h"
 
-typedef struct Listing {
+typedef struct FileList {
     const Folder *folder;
     json_t *files;
     size_t outputs;
     size_t begun; /* of those */
-} Listing;
+} FileList;
 
 static BaizeStatus add_file(const char *name, uint32_t frame, void *context, BaizeError *error)
 {
-    Listing *listing = context;
+    FileList *list = context;
     struct stat file;
-    if (lstat(folder_path(listing->folder, name).text, &file) != 0 || !S_ISREG(file.st_mode)) {
+    if (lstat(folder_path(list->folder, name).text, &file) != 0 || !S_ISREG(file.st_mode)) {
         return BAIZE_OK;
     }
-    listing->begun += frame == 0 && (file.st_size > 0 || strcmp(name, FOLDER_EVENTS) == 0);
-    return json_object_set_new(listing->files, name, json_integer(file.st_size)) == 0
+    list->begun += frame == 0 && (file.st_size > 0 || strcmp(name, FOLDER_EVENTS) == 0);
+    return json_object_set_new(list->files, name, json_integer(file.st_size)) == 0
                ? BAIZE_OK
                : FAIL_MEMORY(error);
 }
 
-static BaizeStatus list_files(Listing *listing, const json_t *manifest)
+static BaizeStatus list_files(FileList *list, const json_t *manifest)
 {
     const json_t *outputs = json_object_get(manifest, "outputs");
     const json_t *cloths = json_object_get(manifest, "cloths");
@@ -35,9 +35,9 @@ static BaizeStatus list_files(Listing *listing, const json_t *manifest)
         const char *pattern = json_string_value(json_array_get(outputs, i));
         size_t count =
             pattern && strstr(pattern, "{cloth}") ? json_array_size(cloths) : pattern != NULL;
-        for (size_t c = 0; c < count; ++c, ++listing->outputs) {
-            TRY(baize_path_visit(folder_path(listing->folder, "").text, pattern,
-                                 json_string_value(json_array_get(cloths, c)), add_file, listing,
+        for (size_t c = 0; c < count; ++c, ++list->outputs) {
+            TRY(baize_path_visit(folder_path(list->folder, "").text, pattern,
+                                 json_string_value(json_array_get(cloths, c)), add_file, list,
                                  NULL));
         }
     }
@@ -46,12 +46,12 @@ static BaizeStatus list_files(Listing *listing, const json_t *manifest)
 
 json_t *output_files_list(const Folder *folder, const json_t *manifest)
 {
-    Listing listing = {.folder = folder, .files = json_object()};
-    bool is_listed = listing.files && list_files(&listing, manifest) == BAIZE_OK;
-    char *text = is_listed ? json_dumps(listing.files, JSON_SORT_KEYS) : NULL;
+    FileList list = {.folder = folder, .files = json_object()};
+    bool is_listed = list.files && list_files(&list, manifest) == BAIZE_OK;
+    char *text = is_listed ? json_dumps(list.files, JSON_SORT_KEYS) : NULL;
     json_t *sorted = text ? json_loads(text, 0, NULL) : NULL;
     free(text);
-    json_decref(listing.files);
+    json_decref(list.files);
     return sorted;
 }
 
@@ -71,8 +71,8 @@ bool output_files_are_complete(const Folder *folder, json_t *files)
 
 bool output_files_have_first_frame(const Folder *folder, const json_t *manifest)
 {
-    Listing listing = {.folder = folder, .files = json_object()};
-    bool is_listed = listing.files && list_files(&listing, manifest) == BAIZE_OK;
-    json_decref(listing.files);
-    return is_listed && listing.begun == listing.outputs;
+    FileList list = {.folder = folder, .files = json_object()};
+    bool is_listed = list.files && list_files(&list, manifest) == BAIZE_OK;
+    json_decref(list.files);
+    return is_listed && list.begun == list.outputs;
 }

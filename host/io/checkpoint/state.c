@@ -101,7 +101,7 @@ static void code_triangles(const Archive *archive, const ClothPlan *plan)
         return;
     }
     for (int i = 0; i < plan->triangles; ++i) {
-        int t = plan->triangle_places.items[i];
+        int t = plan->triangle_indices.items[i];
         for (int field = 0; field < STATE_FIELDS; ++field) {
             code_real(codec, archive->world->backend, data,
                       (size_t)TRIANGLE_AT(t, STATE_FIELDS, field));
@@ -178,7 +178,7 @@ static void check_scene(const Archive *archive, size_t scene)
         for (int i = 0; ints.scene == (int)scene && i < ints.slots; ++i) {
             double supporter =
                 backend_real(world->backend, supports, first + (size_t)(ints.first_slot + i));
-            is_valid = is_valid && is_within(supporter, 0, fmax(plan->supporter_count - 1, 0));
+            is_valid = is_valid && is_within(supporter, 0, fmax(plan->support_count - 1, 0));
         }
     }
     codec_require(archive->codec, is_valid, "a number in it is out of range");

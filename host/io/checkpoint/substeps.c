@@ -15,8 +15,8 @@ void convert_substeps(const Archive *archive)
         if (archive->clocks.items[s].ticks != plan->substeps ||
             !substeps_are_allowed(&world->model, s, adaptive->substeps) ||
             !substeps_are_allowed(&world->model, s, adaptive->wanted)) {
-            *adaptive =
-                (AdaptiveSubsteps){.substeps = plan->firm_substeps, .wanted = plan->firm_substeps};
+            *adaptive = (AdaptiveSubsteps){.substeps = plan->contact_substeps,
+                                           .wanted = plan->contact_substeps};
         }
         double ratio = (double)archive->clocks.items[s].substeps / adaptive->substeps;
         codec_require(archive->codec,

@@ -12,7 +12,7 @@ static int blocks_along(int particles)
     return (particles + SLEEP_BLOCK_SIDE * BLOCK - 1) / (SLEEP_BLOCK_SIDE * BLOCK);
 }
 
-int block_of_slot(const ClothPlan *plan, int slot)
+int sleep_block_of(const ClothPlan *plan, int slot)
 {
     ClothInts ints = plan->ints;
     slot -= ints.first_slot;
@@ -73,7 +73,7 @@ static void widen_margins(Model *model, const Edge *edges, size_t count, const i
         const uint32_t ends[] = {edge->a, edge->b};
         for (size_t k = 0; plan->sleep_block_count > 0 && k < COUNT_OF(ends); ++k) {
             SleepBlockPlan *block =
-                &model->sleep_block_plans.items[block_of_slot(plan, slots[ends[k]])];
+                &model->sleep_block_plans.items[sleep_block_of(plan, slots[ends[k]])];
             block->margin =
                 fmax(block->margin, model->cloth_reals.items[block->cloth].radius + 2 * edge->rest);
         }

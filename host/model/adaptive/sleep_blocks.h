@@ -8,7 +8,7 @@
 #define SLEEP_BLOCK_SLOTS 512 /* for a mesh */
 
 /* The sleep block that holds a slot. A grid's padding slots belong to the nearest block. */
-int block_of_slot(const ClothPlan *plan, int slot);
+int sleep_block_of(const ClothPlan *plan, int slot);
 
 /* Adds the blocks of the scenes that have `sleep`. Call it after mesh_colliders_add. */
 BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, BaizeError *error);

@@ -26,7 +26,7 @@ static BaizeStatus add_grid(Model *model, SceneInts *ints, BaizeError *error)
 {
     double smallest = HUGE_VAL;
     for (size_t b = (size_t)ints->first_ball; b < model->balls.count; ++b) {
-        smallest = fmin(smallest, model->free_balls.items[b].radius);
+        smallest = fmin(smallest, model->dynamic_balls.items[b].radius);
     }
     ARRAY_LAST(model->scene_reals).finest_cell = FINEST_CELL * smallest;
     ints->first_cell = (int)model->cell_heads.count;
@@ -57,7 +57,7 @@ BaizeStatus balls_add(Model *model, const BaizeScene *scene, double step, BaizeE
         state.is_moving = state.was_moving = state.is_moving || is_busy(&ball);
         BallBody body = {def->radius, 1 / def->mass, sqrt(def->friction), def->restitution};
         TRY(ARRAY_PUSH(model->balls, ball, error));
-        TRY(ARRAY_PUSH(model->free_balls, body, error));
+        TRY(ARRAY_PUSH(model->dynamic_balls, body, error));
     }
     TRY(ARRAY_PUSH(model->ball_systems, state, error));
     TRY(ARRAY_PUSH(model->ball_travel, ANY_TRAVEL, error));

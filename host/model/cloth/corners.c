@@ -12,7 +12,7 @@ static void set_corner(Model *model, const Sheet *sheet, int number, int index)
     uint32_t own = triangle->vertices[number % 3];
     Corner *corner = &model->corners.items[index];
     corner->own = sheet_slot(model, sheet, own);
-    const int *indices = model->cloth_plans.items[sheet->index].triangle_places.items;
+    const int *indices = model->cloth_plans.items[sheet->index].triangle_indices.items;
     corner->corner = sheet->is_mesh_fabric ? 3 * indices[number / 3] + number % 3 : number;
     for (int end = 0; end < 2; ++end) {
         int turn = triangle->flipped ? 2 - end : 1 + end;

@@ -64,7 +64,7 @@ static bool may_start_crossed(const Model *model, const Sheet *sheet, const Baiz
     for (size_t c = 0; c < scene->cloths.count && !may; ++c) {
         const SceneCloth *other = scene->cloths.items[c];
         Bounds bounds = bounds_of_cloth(other);
-        may = c != cloth && bounds_meet(&own, &bounds) && straddles(other, sheet);
+        may = c != cloth && bounds_overlap(&own, &bounds) && straddles(other, sheet);
     }
     return may;
 }

@@ -15,7 +15,7 @@
 typedef struct Pending {
     Stitch stitch;
     StitchReals reals;
-    size_t index; /* in stitch_places */
+    size_t index; /* in stitch_indices */
 } Pending;
 
 typedef ARRAY(Pending) Pendings;
@@ -41,13 +41,13 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
                              sheet_slot(model, to, def->to[0]), sheet_slot(model, to, def->to[1])},
                             {from->index, to->index}},
                            {def->along, begin, 1 / substeps, max_lag, stretch, 0},
-                           model->stitch_places.count};
+                           model->stitch_indices.count};
         const int *slots = pending.stitch.slots;
         pending.reals.along = slots[1] == slots[2] ? 0 : def->along;
         /* Skip a stitch whose ends are already welded. */
         if (slots[0] != slots[1] && slots[0] != slots[2]) {
             TRY(ARRAY_PUSH(*list, pending, error));
-            TRY(ARRAY_GROW(model->stitch_places, 1, error));
+            TRY(ARRAY_GROW(model->stitch_indices, 1, error));
         }
         SeamStitch measured = {{from->first_vertex + def->vertex, to->first_vertex + def->to[0],
                                 to->first_vertex + def->to[1]},
@@ -74,7 +74,7 @@ static BaizeStatus colour_stitches(Model *model, Pendings *list, int *rounds, Ba
                 continue;
             }
             rounds[slots[0]] = rounds[slots[1]] = rounds[slots[2]] = round;
-            model->stitch_places.items[pending.index] = (uint32_t)model->stitches.count;
+            model->stitch_indices.items[pending.index] = (uint32_t)model->stitches.count;
             TRY(ARRAY_PUSH(model->stitches, pending.stitch, error));
             TRY(ARRAY_PUSH(model->stitch_reals, pending.reals, error));
             TRY(ARRAY_PUSH(model->stitch_states, ((StitchState){.start = -1}), error));

@@ -71,8 +71,7 @@ static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet
 {
     uint32_t count = baize_scene_spring_count(scene);
     size_t first = model->spring_joints.count;
-    TRY(ARRAY_GROW(model->joint_states, count, error));
-    TRY(ARRAY_GROW(model->joint_places, count, error));
+    TRY(ARRAY_GROW(model->joint_indices, count, error));
     for (uint32_t i = 0; i < count; ++i) {
         const BaizeSpringDef *def = baize_scene_spring(scene, sorted[i].index);
         if (i == 0 || sorted[i].key != sorted[i - 1].key) {
@@ -88,8 +87,8 @@ static BaizeStatus add_sorted(Model *model, const BaizeScene *scene, const Sheet
         SpringJoint joint;
         joint.ends[0] = end_of(model, sheets, &def->a, &reals);
         joint.ends[1] = end_of(model, sheets, &def->b, &reals);
-        model->joint_places.items[first + sorted[i].index] =
-            (JointPlace){model->spring_joints.count, model->scene_plans.count};
+        model->joint_indices.items[first + sorted[i].index] =
+            (JointIndex){model->spring_joints.count, model->scene_plans.count};
         TRY(ARRAY_PUSH(model->spring_joints, joint, error));
         TRY(ARRAY_PUSH(model->joint_reals, reals, error));
     }

@@ -318,7 +318,7 @@ static BaizeStatus add_iteration_passes(Model *model, const Machine *machine, Ba
         TRY(ARRAY_PUSH(model->chunks, ((Chunk){machine->gpu_shape ? 0 : task, task, tasks}),
                        error));
     }
-    for (; add.round < MAX_RELAXATIONS; relax.round = ++add.round) {
+    for (; add.round < MAX_EXTRA_ITERATIONS; relax.round = ++add.round) {
         TRY(add_pass(model, relax, error));
         TRY(add_pass(model, add, error));
     }

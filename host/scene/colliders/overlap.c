@@ -86,7 +86,7 @@ void crossings_find_in_shape(const BaizeMeshDef *triangles, const Collider *shap
         BaizeCrossing place = {.triangle = {v[0], v[1], v[2]},
                                .edge_collider = collider,
                                .triangle_collider = BAIZE_CROSSING_CLOTH};
-        if (v[0] < found->first_fixed && crosses_shape(shape, corners, place.point) &&
+        if (v[0] < found->first_collider_vertex && crosses_shape(shape, corners, place.point) &&
             found->count++ < found->capacity) {
             found->places[found->count - 1] = place;
         }

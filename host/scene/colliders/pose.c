@@ -19,8 +19,8 @@ BaizeStatus baize_scene_collider_pose(const BaizeScene *scene, uint32_t collider
         Vec3 middle = splat3(collider_at_rest(scene, def).middle);
         Vec3 pivot = trajectory.has_pivot ? trajectory.pivot : middle;
         Vec3 origin = trajectory_first_origin(&trajectory, pivot);
-        *pose = pose_of(motion_carrying(trajectory_motion(&trajectory, ticks_of(time, 1)), origin,
-                                        sub(middle, pivot)),
+        *pose = pose_of(motion_at_arm(trajectory_motion(&trajectory, ticks_of(time, 1)), origin,
+                                      sub(middle, pivot)),
                         1);
     }
     trajectory_free(&trajectory);

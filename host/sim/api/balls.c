@@ -25,7 +25,7 @@ static BaizeStatus begin_edit(BaizeWorld *world, uint32_t index, BallEdit *edit,
     edit->index = index;
     edit->scene = (size_t)body_scene(&world->model, BAIZE_DRIVEN_BALL, index);
     edit->plan = world_scene(world, edit->scene);
-    edit->body = world->model.free_balls.items[index];
+    edit->body = world->model.dynamic_balls.items[index];
     edit->is_driven = attachment != NULL && attachment->is_attached;
     TRY(MAP_BUFFERS(world->backend, &edit->mapped, error, WRITING(balls), WRITING(ball_travel),
                     WRITING(ball_systems)));

@@ -54,9 +54,9 @@ static BaizeStatus select_coarse_vertices(const Model *model, const BaizePinDef 
         return FAIL_MEMORY(error);
     }
     for (uint32_t k = 0; k < pin->vertex_count; ++k) {
-        vertices[k] =
-            lod_stand_in(&model->lod, first_given_vertex(model, pin->cloth) + pin->vertices[k]) -
-            cloth_first_vertex(model, pin->cloth);
+        vertices[k] = lod_representative(&model->lod,
+                                         first_given_vertex(model, pin->cloth) + pin->vertices[k]) -
+                      cloth_first_vertex(model, pin->cloth);
     }
     BaizeStatus status = vertex_set_add(set, vertices, pin->vertex_count, error);
     free(vertices);
@@ -220,7 +220,7 @@ BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double
                     "the scene has no air for a wind to blow; give it 'air: {}', or call "
                     "baize_scene_set_air");
     }
-    double top = world_scene(world, scene)->top_wind;
+    double top = world_scene(world, scene)->max_wind;
     if (top > 0 && length_of(splat3(wind)) > top) {
         TRY(text_list_add(&world->model.warnings, error,
                           "a wind over %.3g m/s pushes less than it should: the substeps were "

@@ -110,9 +110,10 @@ static BaizeStatus add_mesh_collider(BaizeWorld *world, const MeshCollider *mesh
 
 /* Converts surface points to vertices. Returns their collider, or BAIZE_CROSSING_CLOTH. */
 static int32_t points_to_vertices(const Model *model, const ClothSurface *surface,
-                                  uint32_t first_fixed, uint32_t *points, size_t count)
+                                  uint32_t first_collider_vertex, uint32_t *points, size_t count)
 {
-    const MeshCollider *mesh = points[0] >= first_fixed ? &ARRAY_LAST(model->mesh_colliders) : NULL;
+    const MeshCollider *mesh =
+        points[0] >= first_collider_vertex ? &ARRAY_LAST(model->mesh_colliders) : NULL;
     while (mesh != NULL && surface->vertices.items[points[0]] < (uint32_t)mesh->first_slot) {
         --mesh;
     }
@@ -154,10 +155,10 @@ static BaizeStatus search_surface(BaizeWorld *world, int scene, const ClothSurfa
         BaizeCrossing *crossing = &found->places[i];
         if (i < by_edges) {
             crossing->edge_collider =
-                points_to_vertices(model, surface, found->first_fixed, crossing->edge, 2);
+                points_to_vertices(model, surface, found->first_collider_vertex, crossing->edge, 2);
         }
         crossing->triangle_collider =
-            points_to_vertices(model, surface, found->first_fixed, crossing->triangle, 3);
+            points_to_vertices(model, surface, found->first_collider_vertex, crossing->triangle, 3);
     }
     return BAIZE_OK;
 }
@@ -189,7 +190,7 @@ static BaizeStatus search_scene(BaizeWorld *world, SearchMode mode, uint32_t *cl
         }
         baize_mesh_destroy(torn);
     }
-    found->first_fixed = (uint32_t)surface.vertices.count;
+    found->first_collider_vertex = (uint32_t)surface.vertices.count;
     for (size_t h = 0; status == BAIZE_OK && h < world->model.mesh_colliders.count; ++h) {
         const MeshCollider *mesh = &world->model.mesh_colliders.items[h];
         status = mesh->scene == scene && !mesh->is_proxy
@@ -208,7 +209,7 @@ BaizeStatus baize_world_count_crossings(BaizeWorld *world, BaizeCrossing *places
 {
     REQUIRE(world, error);
     Crossings found = {.places = places, .capacity = capacity};
-    TRY(crossings_check_room(&found, count, error));
+    TRY(crossings_check_output(&found, count, error));
     uint32_t tears = 0;
     TRY(world->model.can_tear ? baize_world_count_tears(world, &tears, error) : BAIZE_OK);
     TRY(world_read_positions(world, error));

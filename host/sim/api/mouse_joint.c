@@ -86,7 +86,7 @@ BaizeStatus baize_world_grab(BaizeWorld *world, uint32_t vertex, double radius, 
     Grabbed *grabbed = malloc(MAX_GRABBED * sizeof *grabbed);
     BaizeStatus status =
         grabbed != NULL && world->mouse_joint.offsets != NULL
-            ? attach(world, lod_stand_in(&world->model.lod, vertex), radius, grabbed, error)
+            ? attach(world, lod_representative(&world->model.lod, vertex), radius, grabbed, error)
             : FAIL_MEMORY(error);
     free(grabbed);
     return status;

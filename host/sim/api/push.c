@@ -7,7 +7,7 @@
 static size_t scene_of(const BaizeWorld *world, uint32_t vertex)
 {
     size_t scene = 0;
-    while (lod_stand_in(&world->model.lod, vertex) >= world_scene(world, scene)->vertex_end) {
+    while (lod_representative(&world->model.lod, vertex) >= world_scene(world, scene)->vertex_end) {
         ++scene;
     }
     return scene;
@@ -21,7 +21,7 @@ static void apply_impulse(const BaizeWorld *world, const MappedBuffers *mapped,
     const Model *model = &world->model;
     double mass = 0;
     for (uint32_t k = 0; k < count; ++k) {
-        int slot = model->vertex_slots.items[lod_stand_in(&model->lod, vertices[k])];
+        int slot = model->vertex_slots.items[lod_representative(&model->lod, vertices[k])];
         double inverse_mass = backend_real(world->backend, mapped->inverse_mass, (size_t)slot);
         if (inverse_mass != 0 && !is_pushed[slot]) {
             is_pushed[slot] = true;
@@ -30,7 +30,7 @@ static void apply_impulse(const BaizeWorld *world, const MappedBuffers *mapped,
     }
     Vec3 velocity = scale(impulse, mass > 0 ? 1 / mass : 0);
     for (uint32_t k = 0; k < count; ++k) {
-        int slot = model->vertex_slots.items[lod_stand_in(&model->lod, vertices[k])];
+        int slot = model->vertex_slots.items[lod_representative(&model->lod, vertices[k])];
         if (is_pushed[slot]) {
             is_pushed[slot] = false;
             double h = world_substep_seconds(world, scene_of(world, vertices[k]));

@@ -32,7 +32,7 @@ static BaizeStatus read_floats(BaizeWorld *world, BufferId buffer, float *xyz,
     for (size_t scene = 0; scene < world_scene_count(world); ++scene) {
         uint32_t end = world_scene(world, scene)->vertex_end;
         double factor = buffer == BUFFER_move ? 1 / world_substep_seconds(world, scene) : 1;
-        for (; v < vertex_count && lod_stand_in(lod, (uint32_t)v) < end; ++v) {
+        for (; v < vertex_count && lod_representative(lod, (uint32_t)v) < end; ++v) {
             Vec3 vector =
                 lod->details.count > 0
                     ? detail_vector(world, v, buffer == BUFFER_position)
@@ -98,7 +98,7 @@ BaizeStatus baize_world_read_balls(BaizeWorld *world, BaizeBallState *balls, uin
                 balls[b].position[axis] = ball.position[axis] + ball.low[axis];
                 balls[b].velocity[axis] = ball.move[axis] / step;
                 balls[b].spin[axis] =
-                    ball.roll[axis] / (world->model.free_balls.items[b].radius * step);
+                    ball.roll[axis] / (world->model.dynamic_balls.items[b].radius * step);
             }
             memcpy(balls[b].orientation, ball.orientation, sizeof ball.orientation);
             balls[b].motion = (BaizeBallMotion)ball.motion;

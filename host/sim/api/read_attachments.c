@@ -88,8 +88,8 @@ BaizeStatus baize_world_read_spring(BaizeWorld *world, uint32_t spring, BaizeSpr
 {
     REQUIRE(world, error);
     REQUIRE(state, error);
-    TRY(check_index("spring", spring, world->model.joint_places.count, error));
-    JointPlace place = world->model.joint_places.items[spring];
+    TRY(check_index("spring", spring, world->model.joint_indices.count, error));
+    JointIndex place = world->model.joint_indices.items[spring];
     MappedBuffers mapped;
     TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(joint_states)));
     JointState joint;

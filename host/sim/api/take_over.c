@@ -39,7 +39,7 @@ BaizeStatus baize_world_take_over(BaizeWorld *world, BaizeWorld *from, BaizeErro
     if (world == from || model->scene_plans.count != 1 || from->model.scene_plans.count != 1 ||
         model->scene_plans.items->fps != from->model.scene_plans.items->fps ||
         (model->substeps != from->model.substeps &&
-         from->info.ball_count + from->model.joint_places.count > 0) ||
+         from->info.ball_count + from->model.joint_indices.count > 0) ||
         model->stride != from->model.stride || real_bytes != from->backend->machine.real_bytes ||
         world->info.ball_count < from->info.ball_count ||
         world->info.collider_count != from->info.collider_count ||

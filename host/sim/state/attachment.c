@@ -51,15 +51,15 @@ void attachment_retime(Attachment *attachment, uint32_t from, uint32_t to)
 
 Motion attachment_motion(const Attachment *attachment, double now)
 {
-    return motion_carrying(trajectory_motion(&attachment->trajectory, now), attachment->origin,
-                           zero3());
+    return motion_at_arm(trajectory_motion(&attachment->trajectory, now), attachment->origin,
+                         zero3());
 }
 
 Motion attachment_collider_motion(const Attachment *attachment, Vec3 offset, double now)
 {
     Vec3 arm = add(attachment->members.items->arm, rotated(attachment->orientation, offset));
     Motion motion =
-        motion_carrying(trajectory_motion(&attachment->trajectory, now), attachment->origin, arm);
+        motion_at_arm(trajectory_motion(&attachment->trajectory, now), attachment->origin, arm);
     motion.orientation = followed_by(attachment->orientation, motion.orientation);
     return motion;
 }
@@ -120,7 +120,7 @@ void attachment_anchor(Attachment *attachment, Vec3 pivot, Vec3 move, double now
     if (!from_start && !trajectory->is_absolute && !trajectory->has_spring) {
         attachment->origin = sub(pivot, motion.at.high);
     }
-    Quaternion back = from_start ? quaternion(zero3(), 1) : undoing(motion.orientation);
+    Quaternion back = from_start ? quaternion(zero3(), 1) : quaternion_inverse(motion.orientation);
     attachment->orientation = followed_by(attachment->orientation, back);
     bool gathers = trajectory->gathers && attachment->kind == BAIZE_DRIVEN_PIN;
     FOR_MEMBERS (member, attachment) {

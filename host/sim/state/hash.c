@@ -24,7 +24,7 @@ static BaizeStatus hash_vectors(BaizeWorld *world, uint64_t *hash, BaizeError *e
     } parts[] = {{BUFFER_position, 0, true},
                  {BUFFER_low, 0, true},
                  {BUFFER_move, 0, true},
-                 {BUFFER_supports, 0, world->info.ball_count + model->joint_places.count > 0},
+                 {BUFFER_supports, 0, world->info.ball_count + model->joint_indices.count > 0},
                  {BUFFER_sleep_state, 0, model->sleep_block_plans.count > 0},
                  {BUFFER_contact_history, 0, model->patch_count > 0},
                  {BUFFER_contact_history, HISTORY_PLANES - 3, model->patch_count > 0}};

@@ -80,9 +80,9 @@ bool rescale_buffers(const BaizeWorld *world, size_t scene, double ratio,
         }
         buffers->ball_travel[scene] = ANY_TRAVEL;
     }
-    for (size_t t = 0; t < model->joint_places.count; ++t) {
-        if (model->joint_places.items[t].scene == scene) {
-            rescale_record(&r, BUFFER_joint_states, model->joint_places.items[t].index, JOINT);
+    for (size_t t = 0; t < model->joint_indices.count; ++t) {
+        if (model->joint_indices.items[t].scene == scene) {
+            rescale_record(&r, BUFFER_joint_states, model->joint_indices.items[t].index, JOINT);
         }
     }
     return r.is_finite;

@@ -29,7 +29,7 @@ BaizeStatus state_order_create(BaizeWorld *world, BaizeError *error)
     for (size_t c = 0; c < model->cloth_plans.count; ++c) {
         const ClothPlan *plan = &model->cloth_plans.items[c];
         TRY(plan->torn != NULL ? add_torn_slots(model, plan, order, error) : BAIZE_OK);
-        TRY(ARRAY_APPEND(order->triangles, plan->triangle_places, error));
+        TRY(ARRAY_APPEND(order->triangles, plan->triangle_indices, error));
     }
     for (size_t m = 0; m < model->mesh_colliders.count; ++m) {
         const MeshCollider *mesh = &model->mesh_colliders.items[m];
@@ -37,10 +37,10 @@ BaizeStatus state_order_create(BaizeWorld *world, BaizeError *error)
             TRY(ARRAY_PUSH(order->slots, mesh->first_slot + (int)v, error));
         }
     }
-    for (size_t j = 0; j < model->joint_places.count; ++j) {
-        TRY(ARRAY_PUSH(order->springs, (int)model->joint_places.items[j].index, error));
+    for (size_t j = 0; j < model->joint_indices.count; ++j) {
+        TRY(ARRAY_PUSH(order->springs, (int)model->joint_indices.items[j].index, error));
     }
-    return ARRAY_APPEND(order->stitches, model->stitch_places, error);
+    return ARRAY_APPEND(order->stitches, model->stitch_indices, error);
 }
 
 void state_order_free(StateOrder *order)
@@ -62,8 +62,8 @@ static size_t extent_of(const BaizeWorld *world, Dimension per)
                               [PER_BALL] = world->info.ball_count,
                               [PER_SCENE] = model->scene_plans.count,
                               [PER_CLOTH] = model->cloth_plans.count,
-                              [PER_SPRING] = model->joint_places.count,
-                              [PER_STITCH] = model->stitch_places.count,
+                              [PER_SPRING] = model->joint_indices.count,
+                              [PER_STITCH] = model->stitch_indices.count,
                               [PER_RECORD] = 0};
     return extents[per];
 }

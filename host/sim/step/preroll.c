@@ -7,8 +7,8 @@ static BaizeStatus write_balls(BaizeWorld *world, bool are_still, BaizeError *er
 {
     MappedBuffers mapped;
     TRY(MAP_BUFFERS(world->backend, &mapped, error, WRITING(balls), WRITING(ball_travel)));
-    for (size_t b = 0; b < world->model.first_balls.count; ++b) {
-        Ball ball = world->model.first_balls.items[b];
+    for (size_t b = 0; b < world->model.initial_balls.count; ++b) {
+        Ball ball = world->model.initial_balls.items[b];
         if (are_still) {
             vector_put(ball.move, zero3());
             vector_put(ball.roll, zero3());

@@ -174,7 +174,7 @@ static void pin_members(const Update *update, Attachment *attachment)
             continue;
         }
         if (!was_active) {
-            member->arm = rotated(undoing(motion.orientation),
+            member->arm = rotated(quaternion_inverse(motion.orientation),
                                   sub(slot_position(update, member->index), motion.at.high));
         }
         member->inverse_mass = backend_real(world->backend, update->mapped.inverse_mass, slot);

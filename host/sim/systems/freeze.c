@@ -51,7 +51,7 @@ static bool slots_sleep(const BaizeWorld *world, int cloth, int first, int count
         last += across - 1 - (last - plan->ints.first_slot) % across;
     }
     return plan->sleep_block_count > 0 &&
-           are_skipped(world, block_of_slot(plan, first), block_of_slot(plan, last));
+           are_skipped(world, sleep_block_of(plan, first), sleep_block_of(plan, last));
 }
 
 static bool window_sleeps(const BaizeWorld *world, Window window)
@@ -61,8 +61,8 @@ static bool window_sleeps(const BaizeWorld *world, Window window)
     for (int y = window.y; sleeps && y < window.y + window.height; ++y) {
         int first =
             plan->ints.first_slot + GRID_SLOT(GRID_BLOCKS(plan->ints.columns), window.x, y, 0);
-        sleeps = are_skipped(world, block_of_slot(plan, first),
-                             block_of_slot(plan, first + window.width - 1));
+        sleeps = are_skipped(world, sleep_block_of(plan, first),
+                             sleep_block_of(plan, first + window.width - 1));
     }
     return sleeps;
 }
@@ -247,5 +247,5 @@ BaizeStatus sleep_thaw(BaizeWorld *world, BaizeError *error)
 bool block_sleeps(const BaizeWorld *world, int block)
 {
     int scene = world->model.sleep_block_plans.items[block].scene;
-    return world->host_state.rest_frames.items[block] >= world_scene(world, scene)->calm_frames;
+    return world->host_state.rest_frames.items[block] >= world_scene(world, scene)->sleep_frames;
 }

@@ -78,12 +78,12 @@ static void add_strain(const BaizeWorld *world, size_t cloth, ClothStrain strain
         const StepLevel *coarser =
             level + (level + 1 < model->levels.items + scene_plan->level_end);
         const LevelCloth *cloths = model->level_cloths.items + (cloth - scene_plan->first_cloth);
-        if (cloths[level->first_cloth].fabric.stiffen_span >= WHOLE_STIFFENING) {
+        if (cloths[level->first_cloth].fabric.stiffen_span >= FULL_STIFFENING) {
             load->overstretch = fmax(load->overstretch, excess[0] * MAX_EXCESS / BREAKING_EXCESS);
         } else {
             load->softness = fmax(load->softness, excess[0]);
         }
-        if (cloths[coarser->first_cloth].fabric.stiffen_span < WHOLE_STIFFENING) {
+        if (cloths[coarser->first_cloth].fabric.stiffen_span < FULL_STIFFENING) {
             load->softness_at_half = fmax(load->softness_at_half, excess[1]);
         }
     }
@@ -120,7 +120,7 @@ static BaizeStatus measure_balls(BaizeWorld *world, Load *loads, BaizeError *err
         for (size_t b = plan->first_ball; b < plan->ball_end; ++b) {
             double depth = ldexp(mapped.ball_sums[b].load, -32);
             loads[s].ball =
-                fmax(loads[s].ball, depth / model->free_balls.items[b].radius / MAX_BALL_LOAD);
+                fmax(loads[s].ball, depth / model->dynamic_balls.items[b].radius / MAX_BALL_LOAD);
         }
     }
     return backend_unmap(&mapped, BAIZE_OK, error);

@@ -93,9 +93,9 @@ BaizeStatus overload_review(BaizeWorld *world, size_t scene, const Load *load, b
     *extra = needs_extra ? (uint32_t)ceil(2 * REDUCE_DELAY * plan->fps) : *extra - had_extra;
     TRY(had_extra != (*extra > 0) ? upload_substeps(world, error) : BAIZE_OK);
     if (is_below_contact && (is_over || pinch > 1 || jammed > 1)) {
-        request_substeps(world, scene, plan->firm_substeps, again);
+        request_substeps(world, scene, plan->contact_substeps, again);
     } else if (is_below_contact && stuck > MAX_STUCK) {
-        double more = fmin(level_for_excess(world, scene, stuck), plan->firm_substeps);
+        double more = fmin(level_for_excess(world, scene, stuck), plan->contact_substeps);
         request_substeps(world, scene, (uint32_t)more, again);
     } else if (load->softness > 1 && adaptive->substeps < finest) {
         request_substeps(world, scene, stiffer_level(model, scene, level, load->cloth), again);
@@ -114,7 +114,7 @@ BaizeStatus overload_review(BaizeWorld *world, size_t scene, const Load *load, b
         adaptive->tolerated = (uint32_t)(fmin(tolerated, overload) * LOAD_UNITS);
         *is_light = overload <= fmax(0.2, 1.25 * tolerated) && squeeze < 0.2 &&
                     load->softness_at_half < 0.7 &&
-                    (pinch < 0.5 || adaptive->substeps > plan->firm_substeps);
+                    (pinch < 0.5 || adaptive->substeps > plan->contact_substeps);
         if (adaptive->substeps > plan->substeps) {
             adaptive->frames = *is_light ? adaptive->frames + 1 : 0;
             adaptive->wanted =

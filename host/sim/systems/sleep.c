@@ -116,9 +116,9 @@ static BaizeStatus add_mover(MovingBounds *movers, Bounds bounds, BaizeError *er
 static bool is_touched(const MovingBounds *movers, const Bounds *bounds)
 {
     for (size_t c = 0; c < movers->clusters.count; ++c) {
-        size_t end = bounds_meet(&movers->clusters.items[c], bounds) ? (c + 1) * CLUSTER : 0;
+        size_t end = bounds_overlap(&movers->clusters.items[c], bounds) ? (c + 1) * CLUSTER : 0;
         for (size_t m = c * CLUSTER; m < end && m < movers->boxes.count; ++m) {
-            if (bounds_meet(&movers->boxes.items[m], bounds)) {
+            if (bounds_overlap(&movers->boxes.items[m], bounds)) {
                 return true;
             }
         }
@@ -175,7 +175,7 @@ static BaizeStatus add_balls(BaizeWorld *world, size_t scene, const void *balls,
         double travel = length_of(splat3(ball.move)) * substeps;
         double spin_travel = length_of(splat3(ball.roll)) * substeps;
         if (fmax(fmax(travel, spin_travel), length_of(sub(now, before))) >= plan->rest_move) {
-            double reach = world->model.free_balls.items[b].radius + travel;
+            double reach = world->model.dynamic_balls.items[b].radius + travel;
             Bounds swept = bounds_around(now, vec3(reach, reach, reach));
             Bounds start = bounds_around(before, vec3(reach, reach, reach));
             merge_bounds(&swept, &start);
@@ -205,7 +205,7 @@ static Bounds block_bounds(const Review *review, int block, bool *has_moved)
         bounds.low[axis] = motion.low[axis] - margin;
         bounds.high[axis] = motion.high[axis] + margin;
     }
-    *has_moved = motion.stirred > 0;
+    *has_moved = motion.has_left_rest > 0;
     return bounds;
 }
 
@@ -275,7 +275,7 @@ static BaizeStatus review_scene(Review *review, size_t scene, bool *wakes, Baize
         bool is_cloth =
             world->model.sleep_block_plans.items[block].cloth < (int)world->model.cloth_plans.count;
         uint32_t *frames = &state->rest_frames.items[block];
-        *frames += !disturbs && *frames < plan->calm_frames;
+        *frames += !disturbs && *frames < plan->sleep_frames;
         *frames = is_cloth && !review->touched[block] ? *frames : 0;
     }
     *wakes = *wakes || disturbs;

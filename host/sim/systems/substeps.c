@@ -11,7 +11,7 @@
 
 bool has_contact_substeps(const BaizeWorld *world, size_t scene)
 {
-    return world_substeps(world, scene) >= world_scene(world, scene)->firm_substeps;
+    return world_substeps(world, scene) >= world_scene(world, scene)->contact_substeps;
 }
 
 bool substeps_are_allowed(const Model *model, size_t scene, uint32_t substeps)
@@ -72,7 +72,7 @@ static uint32_t substeps_due(const BaizeWorld *world, size_t scene)
     double now = ((double)world->info.frame - world->info.preroll_frames) / plan->fps;
     bool is_loaded = world->mouse_joint.count > 0 || now < plan->seams_end + SEAM_SETTLING;
     return (uint32_t)fmax(world->host_state.adaptive_substeps.items[scene].wanted,
-                          is_loaded ? plan->firm_substeps : 0);
+                          is_loaded ? plan->contact_substeps : 0);
 }
 
 BaizeStatus substeps_begin_frame(BaizeWorld *world, BaizeError *error)

@@ -91,7 +91,7 @@ static BaizeStatus fill_upload(BaizeWorld *world, Upload *upload, BaizeError *er
     for (size_t c = 0; c < model->rest_colliders.count; ++c) {
         TRY(ARRAY_PUSH(upload->colliders, model->rest_colliders.items[c].collider, error));
     }
-    TRY(ARRAY_APPEND(upload->ball_bodies, model->free_balls, error));
+    TRY(ARRAY_APPEND(upload->ball_bodies, model->dynamic_balls, error));
     for (size_t b = 0; world->info.preroll_frames > 0 && b < upload->ball_bodies.count; ++b) {
         upload->ball_bodies.items[b].inverse_mass = 0;
     }
@@ -124,8 +124,8 @@ static void write_level(BaizeWorld *world, size_t scene, const MappedBuffers *ma
     ints->first_round = level->first_round;
     ints->rounds = level->rounds;
     bool is_loaded = world_adaptive(world, scene)->extra_iteration_frames > 0;
-    ints->extra_iterations = is_loaded                 ? MAX_RELAXATIONS
-                             : level->extra_iterations ? RELAXATIONS
+    ints->extra_iterations = is_loaded                 ? MAX_EXTRA_ITERATIONS
+                             : level->extra_iterations ? EXTRA_ITERATIONS
                                                        : 0;
     for (size_t c = plan->first_cloth; c < plan->cloth_end; ++c) {
         const LevelCloth *cloth =
@@ -257,10 +257,10 @@ static BaizeStatus upload_clamps(BaizeWorld *world, BaizeError *error)
         bool is_torn = links[TRIANGLE_AT(own, LINK_FIELDS, LINK_NEIGHBOUR + hinge->edge)] == 0;
         backend_set_real(backend, mapped.triangle_state,
                          (size_t)TRIANGLE_AT(own, STATE_FIELDS, STATE_FRACTION + hinge->edge),
-                         is_torn ? 0 : clamped_share(clamps[0], clamps[1], hinge->share));
+                         is_torn ? 0 : clamped_fraction(clamps[0], clamps[1], hinge->fraction));
         backend_set_real(backend, mapped.triangle_rest,
                          (size_t)TRIANGLE_AT(own, REST_FIELDS, REST_RELAXATION + hinge->edge),
-                         clamps[0] || clamps[1] ? 0 : hinge->ease);
+                         clamps[0] || clamps[1] ? 0 : hinge->relaxation);
     }
     return backend_unmap(&mapped, BAIZE_OK, error);
 }

@@ -293,7 +293,7 @@ static void it_sleeps_and_coarsens_as_the_cpu_does(void **state)
     for (int k = 0; k < 2; ++k) {
         defs[k].display = defs[k].profile = true;
         sims[k] = sim_on(defs[k], yaml);
-        sims[k].world->model.scene_plans.items->calm_frames = 1; /* for a slow device */
+        sims[k].world->model.scene_plans.items->sleep_frames = 1; /* for a slow device */
         sim_run(&sims[k], frames_to_run() + 2);
         shown[k] = displayed(&sims[k]);
     }

@@ -51,6 +51,9 @@ static void one_flipped_bit_is_named_and_a_snapshot_undoes_it(void **state)
         flip_bit(&b, buffer);
         assert_string_equal(differing_buffer(&a, &b), BUFFER_INFO[buffer].name);
     }
+    assert_succeeds(baize_world_restore(b.world, snapshot, &error));
+    b.world->host_state.environment.items[0].gravity[0] = 1;
+    assert_string_equal(differing_buffer(&a, &b), "host_state");
     baize_snapshot_destroy(snapshot);
     sim_end(&a);
     sim_end(&b);

@@ -120,9 +120,9 @@ static BaizeStatus list_clamps(Model *model, const Sheet *sheet, const int *indi
                               .starts_as_clamp = {sheet->elements[edge / 3].is_clamp,
                                                   sheet->elements[across / 3].is_clamp},
                               .edge = (int)(edge % 3),
-                              .share = hinge_fraction(sheet, edge)};
+                              .fraction = hinge_fraction(sheet, edge)};
         int at = TRIANGLE_AT(hinge.triangles[0], REST_FIELDS, REST_RELAXATION + hinge.edge);
-        hinge.ease = model->triangle_rest.items[at];
+        hinge.relaxation = model->triangle_rest.items[at];
         TRY(ARRAY_PUSH(model->clamped_hinges, hinge, error));
     }
     return BAIZE_OK;
@@ -134,7 +134,7 @@ static BaizeStatus order_triangles(const Model *model, const Sheet *sheet, Cloth
                                    BaizeError *error)
 {
     uint32_t count = (uint32_t)plan->triangles;
-    TRY(ARRAY_GROW(plan->triangle_places, count, error));
+    TRY(ARRAY_GROW(plan->triangle_indices, count, error));
     Keyed *order = calloc(count + 1, sizeof *order);
     if (order == NULL) {
         return FAIL_MEMORY(error);
@@ -148,7 +148,7 @@ static BaizeStatus order_triangles(const Model *model, const Sheet *sheet, Cloth
     }
     sort_keyed(order, count);
     for (uint32_t i = 0; i < count; ++i) {
-        plan->triangle_places.items[order[i].index] = plan->first_triangle + (int)i;
+        plan->triangle_indices.items[order[i].index] = plan->first_triangle + (int)i;
     }
     free(order);
     return BAIZE_OK;
@@ -166,8 +166,6 @@ static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, 
     TRY(ARRAY_GROW(model->triangle_links, added * LINK_FIELDS, error));
     TRY(ARRAY_GROW(model->triangle_rest, added * REST_FIELDS, error));
     TRY(ARRAY_GROW(model->triangle_state, added * STATE_FIELDS, error));
-    TRY(ARRAY_GROW(model->face_records, added * 4, error));
-    TRY(ARRAY_GROW(model->corner_records, added * 3 * 4, error));
     TRY(GROW_TO(model->vertex_records, (size_t)model->stride * 4 * VERTEX_ARRAYS, error));
     TRY(ARRAY_GROW(model->triangle_vertices, added, error));
     ClothPlan *plan = &model->cloth_plans.items[sheet->index];
@@ -181,7 +179,7 @@ static BaizeStatus add_triangles(Model *model, Sheet *sheet, double unit_force, 
         }
     }
     TRY(order_triangles(model, sheet, plan, error));
-    const int *indices = plan->triangle_places.items;
+    const int *indices = plan->triangle_indices.items;
     for (uint32_t t = 0; t < sheet->triangles.count; ++t) {
         set_triangle(model, sheet, indices, t, unit_force);
     }

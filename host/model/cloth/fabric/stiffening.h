@@ -4,7 +4,7 @@
 #include "model/cloth/sheet.h"
 
 /* The range of strain over which they stiffen, if the step is short enough. */
-#define WHOLE_STIFFENING 0.15
+#define FULL_STIFFENING 0.15
 
 bool sheet_stiffens(const Sheet *sheet);
 /* Sets as much stiffening as is stable without the filter, for a substep of `step` seconds. */

@@ -75,7 +75,7 @@ static BaizeStatus add_bend_terms(Sheet *sheet, const double *vertex_areas, uint
     for (uint32_t k = 0; k < 3; ++k) {
         bool is_beside = across[k] != NO_HINGE && sheet->elements[across[k] / 3].is_clamp;
         fractions[0][k] = hinge_fraction(sheet, 3 * t + k);
-        fractions[1][k] = clamped_share(sheet->elements[t].is_clamp, is_beside, fractions[0][k]);
+        fractions[1][k] = clamped_fraction(sheet->elements[t].is_clamp, is_beside, fractions[0][k]);
         is_clamped = is_clamped || is_beside;
     }
     double sums[2][6] = {{0}};
