@@ -10,8 +10,9 @@ typedef enum Shape {
     SHAPE_PLANE,
     SHAPE_CAPSULE, /* A sphere is a capsule of no length. */
     SHAPE_BOX,
-    SHAPE_TABLE, /* a box with two vertical holes, mirrored in x and in z */
-    SHAPE_MESH   /* only a pose: the surface is in its mesh collider */
+    SHAPE_TABLE,   /* a box with two vertical holes, mirrored in x and in z */
+    SHAPE_MESH,    /* only a pose: the surface is in its mesh collider */
+    SHAPE_CYLINDER /* along the second axis; its radius is the first half size */
 } Shape;
 
 /* The half size of SHAPE_MESH. Treated as a box it is far from everything, so balls need no test to
@@ -63,6 +64,21 @@ INLINE Surface box_surface(Vec3 p, Vec3 half_size)
     Lane face_gap = vmax(gaps.y, side_gap);
     Surface outside = sphere_surface(beyond, zero, face);
     return surface(outside.normal, vselect(face_gap > 0, outside.gap, face_gap));
+}
+
+/* A cylinder about the y axis, centred on the origin. Inside, the normal is that of the side or a
+ * cap, whichever is nearer; a cap wins a tie. On the axis, the side's normal is +x. */
+INLINE Surface cylinder_surface(Vec3 p, Lane radius, Lane half_height)
+{
+    Lane zero = splat(0);
+    Surface side = sphere_surface(vec3(p.x, zero, p.z), radius, vec3(splat(1), zero, zero));
+    Surface cap = surface(vec3(zero, sign_of(p.y), zero), vabs(p.y) - half_height);
+    Vec3 face = vselect3(cap.gap >= side.gap, cap.normal, side.normal);
+    Vec3 beyond = add_scaled(scale(side.normal, side.gap), cap.normal, cap.gap);
+    Surface rim = sphere_surface(flush_tiny3(beyond), zero, face);
+    Mask is_rim_nearest = (side.gap > 0) & (cap.gap > 0);
+    return surface(vselect3(is_rim_nearest, rim.normal, face),
+                   vselect(is_rim_nearest, rim.gap, vmax(side.gap, cap.gap)));
 }
 
 /* Subtracts a vertical cylinder from a shape. Near the rim, the distance is approximate. */
@@ -150,6 +166,10 @@ INLINE Surface collider_surface(GLOBAL const Collider *collider, Vec3 p)
     case SHAPE_MESH:
         return from_local(collider,
                           box_surface(to_local(collider, p), splat3(collider->half_size)));
+    case SHAPE_CYLINDER:
+        return from_local(collider,
+                          cylinder_surface(to_local(collider, p), splat(collider->half_size[0]),
+                                           splat(collider->half_size[1])));
     case SHAPE_TABLE:
         return table_surface(collider, p);
     }

@@ -242,11 +242,12 @@ typedef struct BaizePinDef {
     }
 
 typedef enum BaizeShape {
-    BAIZE_SHAPE_PLANE = 0,   /* center (any point on it), normal; solid behind */
-    BAIZE_SHAPE_SPHERE = 1,  /* center, radius */
-    BAIZE_SHAPE_CAPSULE = 2, /* a, b, radius */
-    BAIZE_SHAPE_BOX = 3,     /* center, box_size, rotate */
-    BAIZE_SHAPE_MESH = 4,    /* mesh, scale, rotate, translate, cache */
+    BAIZE_SHAPE_PLANE = 0,    /* center (any point on it), normal; solid behind */
+    BAIZE_SHAPE_SPHERE = 1,   /* center, radius */
+    BAIZE_SHAPE_CAPSULE = 2,  /* a, b, radius */
+    BAIZE_SHAPE_BOX = 3,      /* center, box_size, rotate */
+    BAIZE_SHAPE_MESH = 4,     /* mesh, scale, rotate, translate, cache */
+    BAIZE_SHAPE_CYLINDER = 5, /* center, radius, height, rotate */
 } BaizeShape;
 
 /* A vertex animation of a mesh, interpolated linearly. The first frame holds before `start`, and
@@ -277,7 +278,7 @@ typedef struct BaizeColliderDef {
     double b[3];
     double radius;
     double box_size[3]; /* m, whole sides */
-    double rotate[3];   /* degrees, in a cloth's order, about a box's centre or a mesh's origin */
+    double rotate[3];   /* degrees, in a cloth's order, about `center` or a mesh's origin */
     double friction;
     double restitution;
     double color[3];
@@ -288,7 +289,8 @@ typedef struct BaizeColliderDef {
     double scale;               /* A mesh is scaled, then rotated, */
     double translate[3];        /* and then translated, in m. */
     const BaizeCacheDef *cache; /* NULL: the mesh keeps its shape */
-    double weld; /* As a cloth's, but vertices that separate in the cache are not welded. */
+    double weld;   /* As a cloth's, but vertices that separate in the cache are not welded. */
+    double height; /* m, of a cylinder, whose axis is y until it is rotated */
 } BaizeColliderDef;
 
 #define BAIZE_COLLIDER_DEF_INIT                                                                    \

@@ -98,6 +98,9 @@ RestCollider collider_at_rest(const BaizeScene *scene, const BaizeColliderDef *d
     case BAIZE_SHAPE_BOX:
         orient(collider, SHAPE_BOX, def, splat3(def->box_size));
         break;
+    case BAIZE_SHAPE_CYLINDER:
+        orient(collider, SHAPE_CYLINDER, def, vec3(2 * def->radius, def->height, 2 * def->radius));
+        break;
     case BAIZE_SHAPE_MESH:
         collider->shape = SHAPE_MESH;
         for (int k = 0; k < 3; ++k) {
@@ -185,6 +188,13 @@ static void tessellate_capsule(double half_length, double radius, ShapeMesh *mes
     revolve(profile, count, 0, mesh);
 }
 
+static void tessellate_cylinder(double half_height, double radius, ShapeMesh *mesh)
+{
+    const ProfilePoint profile[] = {
+        {-half_height, 0}, {-half_height, radius}, {half_height, radius}, {half_height, 0}};
+    revolve(profile, COUNT_OF(profile), 1, mesh);
+}
+
 void shape_tessellate(const Collider *collider, ShapeMesh *mesh)
 {
     mesh->vertex_count = mesh->corner_count = 0;
@@ -194,6 +204,9 @@ void shape_tessellate(const Collider *collider, ShapeMesh *mesh)
         break;
     case SHAPE_BOX:
         tessellate_box(collider->half_size, mesh);
+        break;
+    case SHAPE_CYLINDER:
+        tessellate_cylinder(collider->half_size[1], collider->half_size[0], mesh);
         break;
     case SHAPE_PLANE:
     case SHAPE_TABLE:
