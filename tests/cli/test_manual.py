@@ -34,6 +34,7 @@ colliders:
   - capsule: {a: [0, 0, 0], b: [0, 1, 0], radius: 0.1}
   - box: {size: [1, 1, 1]}
   - {mesh: a.obj, cache: {file: "%d.obj"}}
+  - cylinder: {radius: 0.1, height: 1}
 balls: [{}]
 springs: [{a: {ball: 0}, b: {point: [0, 1, 0]}}]
 seams: [{a: {cloth: 0, from: 5, to: 6}, b: {cloth: 1, vertices: [0, 1]}}]
@@ -46,7 +47,7 @@ PLACES = {
     "scenes.md#Cloths": ["cloths.0", "cloths.1"],
     "scenes.md#Material": ["cloths.0.material", "cloths.1.material"],
     "scenes.md#Pins": [f"{PIN}.0"],
-    "scenes.md#Colliders": [f"colliders.{i}" for i in range(5)],
+    "scenes.md#Colliders": [f"colliders.{i}" for i in range(6)],
     "scenes.md#Balls": ["balls.0"],
     "scenes.md#Looks": ["", "cloths.0", "colliders.0", "balls.0"],
     "fabrics.md#Keys of the material": ["cloths.0.material"],

@@ -89,6 +89,7 @@ def collider(dice):
             {"sphere": {"center": dice.vector(0.3), "radius": 0.1}},
             {"capsule": {"a": dice.vector(0.3), "b": dice.vector(0.3), "radius": 0.05}},
             {"box": {"center": dice.vector(0.3), "size": [0.1, 0.2, 0.1]}},
+            {"cylinder": {"center": dice.vector(0.3), "radius": 0.1, "height": 0.1}},
             {"mesh": "body.obj", "translate": dice.vector(0.2), **dice.some(0.5, cache="body.npy")},
         ]
     )

@@ -134,6 +134,32 @@ def test_colliders_are_where_the_scene_puts_them(baize, usd):
     np.testing.assert_allclose(bounds("floor", 0)[1::3], -20, atol=1e-4)
 
 
+def test_a_cylinder_is_a_mesh_that_follows_its_path(baize, usd):
+    Path("a.yaml").write_text(
+        """\
+fps: 30
+frames: 6
+colliders:
+  - name: drum
+    cylinder: {center: [1, 2, 3], radius: 0.5, height: 4}
+    rotate: [90, 0, 0]
+    path: {hermite: {end: 0.2, x1: [0, 1, 0]}, turn: {axis: [0, 1, 0], angle: 90, end: 0.2}}
+"""
+    )
+    baize("run", "a.yaml", "--out=a.usda")
+    stage, found = prims(usd, "a.usda")
+    assert_extents_fit(usd, stage)
+    drum = usd.UsdGeom.Mesh(found["drum"])
+    for frame, center, axis in (0, [1, 2, 3], 2), (6, [1, 3, 3], 0):
+        points, corners = triangles_at(drum, frame)
+        pose = np.array(drum.ComputeLocalToWorldTransform(frame))
+        points = points @ pose[:3, :3] + pose[3, :3] - center
+        np.testing.assert_allclose(abs(points[:, axis]), 2, atol=1e-5)
+        radii = np.linalg.norm(np.delete(points, axis, 1), axis=1)
+        np.testing.assert_allclose(np.sort(radii)[2:], 0.5, atol=1e-5)
+        assert np.linalg.det(points[corners]).sum() / 6 == pytest.approx(np.pi, rel=0.007)
+
+
 def test_torn_cloth_has_the_faces_of_a_mesh_sequence(baize, usd):
     Path("a.yaml").write_text(TORN)
     baize("run", "a.yaml", "--out=a.usda", "--out=%d.obj")

@@ -7,7 +7,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from pictures import CAMERA, HEIGHT, WIDTH, color_at, dark, extent, load, pixel_of, tinted
+from pictures import (
+    CAMERA,
+    HEIGHT,
+    PIXELS_A_METRE,
+    WIDTH,
+    color_at,
+    dark,
+    extent,
+    load,
+    pixel_of,
+    tinted,
+)
 from PIL import Image
 
 START = ("--frames", 0)
@@ -95,6 +106,28 @@ def test_colliders_have_their_shapes(render):
     ]:
         expected = [*pixel_of(-x, z0), *pixel_of(x, z1)]
         assert extent(tinted(picture, channel)) == pytest.approx(expected, abs=2)
+
+
+def test_a_cylinder_is_round_from_its_end_and_square_from_its_side(render):
+    Path("drum.yaml").write_text(
+        CAMERA
+        + """colliders:
+  - cylinder: {center: [-0.3, -0.005, 0], radius: 0.2, height: 0.01}
+    color: [1, 0, 0]
+    path: {hermite: {end: 0.1, x1: [0, 0, 0.2]}}
+  - cylinder: {center: [0.1, 0, 0], radius: 0.04, height: 0.6}
+    rotate: [90, 0, 0]
+    color: [0, 1, 0]
+"""
+    )
+    for z, picture in (0, render("drum.yaml", *START)), (0.2, render("drum.yaml", "--frames", 6)):
+        disc, rod = tinted(picture, "r"), tinted(picture, "g")
+        expected = [*pixel_of(-0.5, z - 0.2), *pixel_of(-0.1, z + 0.2)]
+        assert extent(disc) == pytest.approx(expected, abs=2)
+        assert disc.sum() == pytest.approx(np.pi * (0.2 * PIXELS_A_METRE) ** 2, rel=0.03)
+        assert extent(rod) == pytest.approx([*pixel_of(0.06, -0.3), *pixel_of(0.14, 0.3)], abs=2)
+        # A capsule would leave these corners out.
+        assert all(tinted(color_at(picture, x, 0.29), "g") for x in (0.072, 0.128))
 
 
 def test_a_ball_shows_its_spin(render):

@@ -5,8 +5,8 @@
  * on it, is coplanar with it, or meets only its border. Nor does it if a vertex of either is within
  * a micrometre of an edge of the other, as happens beside a degenerate face.
  *
- * A plane, sphere, capsule or box has one crossing with each cloth triangle that penetrates it by
- * more than a micrometre. The collider is then reported as the edge, with both vertices 0. */
+ * An analytic collider has one crossing with each cloth triangle that penetrates it by more than a
+ * micrometre. The collider is then reported as the edge, with both vertices 0. */
 #ifndef BAIZE_CROSSINGS_H
 #define BAIZE_CROSSINGS_H
 

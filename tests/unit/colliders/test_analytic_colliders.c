@@ -62,6 +62,7 @@ static const char *const SHAPES[] = {
     "sphere: {radius: 0.2}",
     "capsule: {a: [-1, 0, 0], b: [1, 0, 0], radius: 0.2}",
     "box: {size: [0.3, 0.4, 0.3]}",
+    "cylinder: {radius: 0.15, height: 0.4}",
 };
 
 static void cloth_rests_half_its_thickness_away(void **state)

@@ -62,6 +62,9 @@ static void each_surface_is_closed_and_faces_outward(void **state)
     assert_inscribed("{sphere: {center: [1, 2, 3], radius: 2}}", 32 * M_PI / 3, 16 * M_PI, 0.017);
     assert_inscribed("{capsule: {a: [1, 0, 0], b: [1, 3, 4], radius: 1}}", (5 + 4.0 / 3) * M_PI,
                      14 * M_PI, 0.01);
+    /* A polygon with 32 sides has 0.64% less area than its circle. */
+    assert_inscribed("{cylinder: {center: [1, 2, 3], radius: 2, height: 3}, rotate: [10, 20, 30]}",
+                     12 * M_PI, 20 * M_PI, 0.0065);
     assert_inscribed("{mesh: " BAIZE_SOURCE_DIR "/scenes/cube.obj, scale: 2, translate: [1, 2, 3]}",
                      8, 24, 1e-12);
 }

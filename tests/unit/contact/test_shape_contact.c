@@ -311,6 +311,16 @@ static void crossings_take_in_shapes(void **state)
         {"box: {center: [0.2, 0.014, -0.2], size: [0.02, 0.02, 0.02]}, rotate: [45, 0, 0]", 1},
         {"box: {center: [0.2, 0.0142, -0.2], size: [0.02, 0.02, 0.02]}, rotate: [45, 0, 0]", 0},
         {"box: {size: [3, 3, 3]}", 2},
+        {"cylinder: {center: [0.2, 0.009, -0.2], radius: 0.05, height: 0.02}", 1},
+        {"cylinder: {center: [0.2, 0.011, -0.2], radius: 0.05, height: 0.02}", 0},
+        /* Off a corner of the cloth, which both their bounding boxes hold. */
+        {"cylinder: {center: [0.53, 0, -0.54], radius: 0.051, height: 1}", 1},
+        {"cylinder: {center: [0.53, 0, -0.54], radius: 0.049, height: 1}", 0},
+        /* The rim reaches 0.02 sin 45 below the centre. */
+        {"cylinder: {center: [0.2, 0.014, -0.2], radius: 0.01, height: 0.02}, rotate: [45, 0, 0]",
+         1},
+        {"cylinder: {center: [0.2, 0.0142, -0.2], radius: 0.01, height: 0.02}, rotate: [45, 0, 0]",
+         0},
         {"plane: {}", 0},
         {"plane: {point: [0.45, 0, -0.45], normal: [-1, 0, 1]}", 1},
     };
