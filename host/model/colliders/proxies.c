@@ -28,10 +28,13 @@ void proxy_create(const BaizeScene *scene, uint32_t collider, ShapeMesh *proxy)
     const BaizeColliderDef *def = baize_scene_collider(scene, collider);
     Collider shape = collider_at_rest(scene, def).collider;
     bool is_needed = false;
+    /* Edges rest on the proxy's chords, which must not let them sink to the exact shape. */
+    double tolerance = HUGE_VAL;
     for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
         double half = baize_scene_cloth(scene, c)->material->thickness / 2;
         is_needed = is_needed ||
                     squared_face_radius(scene, c) > 2 * (shape.radius + half) * HARMLESS_SAG * half;
+        tolerance = fmin(tolerance, HARMLESS_SAG * half);
     }
     proxy->vertex_count = proxy->corner_count = 0;
     if (is_needed && shape.shape == SHAPE_CAPSULE) {
@@ -39,7 +42,7 @@ void proxy_create(const BaizeScene *scene, uint32_t collider, ShapeMesh *proxy)
         proxy->vertices[0] = vec3(-shape.half_size[0], 0, 0);
         proxy->vertices[1] = vec3(shape.half_size[0], 0, 0);
     } else if (is_needed) {
-        shape_tessellate(&shape, proxy);
+        shape_tessellate(&shape, tolerance, proxy);
     }
 }
 

@@ -2,7 +2,7 @@
  * Particles and balls collide with the exact shape.
  *
  * A capsule's proxy is its axis and a sphere's is its centre, both inflated by the radius. Any
- * other shape's proxy is its tessellation. */
+ * other shape's proxy is its tessellation, which is finer for thinner cloth. */
 #pragma once
 
 #include "backend/host_lanes.h"

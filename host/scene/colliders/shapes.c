@@ -146,32 +146,50 @@ static void add_triangle(ShapeMesh *mesh, uint32_t a, uint32_t b, uint32_t c)
     }
 }
 
+/* The middle of a chord of a circle with n sides is less than r pi^2 / (2 n^2) inside it. Sides
+ * come in fours, so that the mesh has the shape's bounding box. */
+static uint32_t count_sides(const ProfilePoint *profile, uint32_t count, double tolerance)
+{
+    double radius = 0;
+    for (uint32_t ring = 0; ring < count; ++ring) {
+        radius = fmax(radius, profile[ring].radius);
+    }
+    uint32_t sides = SHAPE_SIDES;
+    while (radius * M_PI * M_PI > 2 * tolerance * sides * sides &&
+           (sides + 4) * (count - 2) + 2 <= SHAPE_VERTICES) {
+        sides += 4;
+    }
+    return sides;
+}
+
 /* Turns a profile about one of the collider's axes. The profile goes from its lowest point to its
  * highest, and those two, and no others, are on the axis. */
-static void revolve(const ProfilePoint *profile, uint32_t count, int axis, ShapeMesh *mesh)
+static void revolve(const ProfilePoint *profile, uint32_t count, int axis, double tolerance,
+                    ShapeMesh *mesh)
 {
-    uint32_t below[SHAPE_SIDES];
+    uint32_t sides = count_sides(profile, count, tolerance);
+    uint32_t below[SHAPE_VERTICES];
     for (uint32_t ring = 0; ring < count; ++ring) {
         bool is_pole = ring == 0 || ring == count - 1;
-        uint32_t own[SHAPE_SIDES];
-        for (uint32_t side = 0; side < SHAPE_SIDES; ++side) {
+        uint32_t own[SHAPE_VERTICES];
+        for (uint32_t side = 0; side < sides; ++side) {
             double xyz[3] = {0};
-            sin_cos_degrees(360.0 * side / SHAPE_SIDES, &xyz[(axis + 2) % 3], &xyz[(axis + 1) % 3]);
+            sin_cos_degrees(360.0 * side / sides, &xyz[(axis + 2) % 3], &xyz[(axis + 1) % 3]);
             vector_put(xyz, scale(splat3(xyz), profile[ring].radius));
             xyz[axis] = profile[ring].height;
             own[side] = is_pole && side > 0 ? own[0] : mesh->vertex_count++;
             mesh->vertices[own[side]] = splat3(xyz);
         }
-        for (uint32_t side = 0; ring > 0 && side < SHAPE_SIDES; ++side) {
-            uint32_t next = (side + 1) % SHAPE_SIDES;
+        for (uint32_t side = 0; ring > 0 && side < sides; ++side) {
+            uint32_t next = (side + 1) % sides;
             add_triangle(mesh, below[side], below[next], own[next]);
             add_triangle(mesh, own[next], own[side], below[side]);
         }
-        memcpy(below, own, sizeof own);
+        memcpy(below, own, sides * sizeof *own);
     }
 }
 
-static void tessellate_capsule(double half_length, double radius, ShapeMesh *mesh)
+static void tessellate_capsule(double half_length, double radius, double tolerance, ShapeMesh *mesh)
 {
     ProfilePoint profile[SHAPE_RINGS];
     uint32_t count = 0;
@@ -185,28 +203,29 @@ static void tessellate_capsule(double half_length, double radius, ShapeMesh *mes
             profile[count++] = (ProfilePoint){end * half_length + radius * sine, radius * cosine};
         }
     }
-    revolve(profile, count, 0, mesh);
+    revolve(profile, count, 0, tolerance, mesh);
 }
 
-static void tessellate_cylinder(double half_height, double radius, ShapeMesh *mesh)
+static void tessellate_cylinder(double half_height, double radius, double tolerance,
+                                ShapeMesh *mesh)
 {
     const ProfilePoint profile[] = {
         {-half_height, 0}, {-half_height, radius}, {half_height, radius}, {half_height, 0}};
-    revolve(profile, COUNT_OF(profile), 1, mesh);
+    revolve(profile, COUNT_OF(profile), 1, tolerance, mesh);
 }
 
-void shape_tessellate(const Collider *collider, ShapeMesh *mesh)
+void shape_tessellate(const Collider *collider, double tolerance, ShapeMesh *mesh)
 {
     mesh->vertex_count = mesh->corner_count = 0;
     switch ((Shape)collider->shape) {
     case SHAPE_CAPSULE:
-        tessellate_capsule(collider->half_size[0], collider->radius, mesh);
+        tessellate_capsule(collider->half_size[0], collider->radius, tolerance, mesh);
         break;
     case SHAPE_BOX:
         tessellate_box(collider->half_size, mesh);
         break;
     case SHAPE_CYLINDER:
-        tessellate_cylinder(collider->half_size[1], collider->half_size[0], mesh);
+        tessellate_cylinder(collider->half_size[1], collider->half_size[0], tolerance, mesh);
         break;
     case SHAPE_PLANE:
     case SHAPE_TABLE:

@@ -17,19 +17,21 @@ typedef struct RestCollider {
 
 RestCollider collider_at_rest(const BaizeScene *scene, const BaizeColliderDef *def);
 
-#define SHAPE_SIDES 32 /* round a surface of revolution */
+#define SHAPE_SIDES 32 /* at least, round a surface of revolution */
 #define SHAPE_RINGS 18 /* at most, along it */
+#define SHAPE_VERTICES (SHAPE_SIDES * SHAPE_RINGS)
 
 /* Triangles that are wound outward, with their vertices on a shape's surface. */
 typedef struct ShapeMesh {
     uint32_t vertex_count;
     uint32_t corner_count;
-    Vec3 vertices[SHAPE_SIDES * SHAPE_RINGS]; /* from the centre, along the collider's axes */
-    uint32_t corners[6 * SHAPE_SIDES * SHAPE_RINGS];
+    Vec3 vertices[SHAPE_VERTICES]; /* from the centre, along the collider's axes */
+    uint32_t corners[6 * SHAPE_VERTICES];
 } ShapeMesh;
 
-/* It is empty for a plane, a table and a mesh collider. */
-void shape_tessellate(const Collider *collider, ShapeMesh *mesh);
+/* A surface of revolution gets enough sides for their chords to be within `tolerance` of it, in
+ * metres, or as many as fit. The mesh is empty for a plane, a table and a mesh collider. */
+void shape_tessellate(const Collider *collider, double tolerance, ShapeMesh *mesh);
 
 /* Where a point in a collider's own axes is in the world. */
 static inline Vec3 collider_point(const Collider *collider, Vec3 local)

@@ -14,7 +14,7 @@ static BaizeStatus tessellate(const BaizeScene *scene, uint32_t collider, ShapeM
                     "scene is NULL, or collider %u is a plane or does not exist", collider);
     }
     Collider rest = collider_at_rest(scene, def).collider;
-    shape_tessellate(&rest, shape);
+    shape_tessellate(&rest, HUGE_VAL, shape);
     for (uint32_t v = 0; v < shape->vertex_count; ++v) {
         shape->vertices[v] = collider_point(&rest, shape->vertices[v]);
     }

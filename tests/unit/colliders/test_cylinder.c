@@ -94,6 +94,14 @@ static void the_rim_does_not_cut_coarse_cloth(void **state)
     drape_over_the_rim(0.1, 0.002);
 }
 
+/* The chords of 32 sides would be 2.4 mm inside this rim, which is more than the cloth is thick. */
+static void a_wide_rim_does_not_cut_thin_cloth(void **state)
+{
+    (void)state;
+    drape_over_the_rim(0.5, 0.002);
+    drape_over_the_rim(0.5, 0.0003);
+}
+
 /* A rail and the end of a post, both far thinner than the cells that are dropped on them. */
 static void a_thin_cylinder_stops_cloth_between_its_particles(void **state)
 {
@@ -149,6 +157,7 @@ int main(void)
         scratch_test(a_ball_rests_on_the_cap_near_the_rim),
         scratch_test(a_ball_is_reflected_by_the_side_the_caps_and_the_rim),
         scratch_test(the_rim_does_not_cut_coarse_cloth),
+        scratch_test(a_wide_rim_does_not_cut_thin_cloth),
         scratch_test(a_thin_cylinder_stops_cloth_between_its_particles),
         scratch_test(a_rising_turntable_carries_cloth),
         scratch_test(rollers_convey_cloth_by_its_edges),
