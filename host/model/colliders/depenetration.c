@@ -183,6 +183,13 @@ BaizeStatus depenetration_add(Model *model, const Sheet *sheet, BaizeError *erro
     if (scene.collider_count > 0 || scene.table_part_count > 0) {
         find_overlap(&overlap);
     }
-    return ARRAY_PUSH(model->depenetrations,
-                      choose_depenetration(&overlap, &ARRAY_LAST(model->scene_reals)), error);
+    const SceneReals *reals = &ARRAY_LAST(model->scene_reals);
+    Depenetration depenetration = choose_depenetration(&overlap, reals);
+    /* Cloth that would fall back further than it is shifted would wrap itself round the collider,
+     * so it has no weight until it is out. */
+    Real fall = -dot3(splat3(reals->gravity), splat3(depenetration.direction));
+    if (fall * depenetration.shift_until / 2 > depenetration.shift) {
+        ARRAY_LAST(model->cloth_reals).gravity_from = depenetration.shift_until;
+    }
+    return ARRAY_PUSH(model->depenetrations, depenetration, error);
 }

@@ -152,6 +152,27 @@ static void a_sheet_through_a_collider_comes_out_on_top_without_speed(void **sta
     }
 }
 
+/* What overhangs the collider would otherwise fall round it, faster than the rest is pushed out. */
+static void a_sheet_through_a_collider_comes_out_under_gravity(void **state)
+{
+    (void)state;
+    const char *const shapes[] = {"box: {size: [0.4, 0.2, 0.4]}",
+                                  "cylinder: {radius: 0.2, height: 0.2}"};
+    for (size_t k = 0; k < COUNT_OF(shapes); ++k) {
+        Sim sim = sim_start(
+            "cloths: [{grid: {size: [0.8, 0.8], particles: [11, 11]}}]\ncolliders: [{%s}]",
+            shapes[k]);
+        sim_run(&sim, 45);
+        uint64_t crossings = 0;
+        assert_succeeds(baize_world_count_crossings(sim.world, NULL, 0, &crossings, &error));
+        assert_int_equal(crossings, 0);
+        /* Its middle is on top, and its corners have fallen. */
+        assert_true(sim.positions[60][1] > 0.1);
+        assert_true(sim.positions[0][1] < 0);
+        sim_end(&sim);
+    }
+}
+
 static void a_sheet_in_several_colliders_leaves_them_together(void **state)
 {
     (void)state;
@@ -225,6 +246,7 @@ int main(void)
         scratch_test(a_pair_bounces_by_the_smaller_restitution),
         scratch_test(cloth_inside_a_flat_top_is_eased_out_without_speed),
         scratch_test(a_sheet_through_a_collider_comes_out_on_top_without_speed),
+        scratch_test(a_sheet_through_a_collider_comes_out_under_gravity),
         scratch_test(a_sheet_in_several_colliders_leaves_them_together),
         scratch_test(a_pole_through_a_sheet_does_not_lift_it_and_is_warned_of),
         scratch_test(a_plane_is_as_precise_far_from_its_point),
