@@ -38,7 +38,7 @@ INLINE bool is_on_table(const BallSystem *sys, int i)
 }
 
 /* Whether only the table and other balls act on ball i. Its motion is then exact at any substep. */
-INLINE bool is_in_plain_play(const BallSystem *sys, int i)
+INLINE bool is_table_only(const BallSystem *sys, int i)
 {
     return sys->ints.is_plain_table != 0 && sys->buffers->balls[i].pocket == IN_PLAY &&
            sys->buffers->ball_work[i].pressed == 0;

@@ -127,12 +127,12 @@ INLINE void classify_motion(const BallSystem *sys, int i)
     if (ball->pocket != IN_PLAY && ball->pocket != NOT_IN_PLAY) {
         ball->motion = MOTION_POCKETED;
     } else if (sys->buffers->ball_work[i].is_on_bed != 0) {
-        ball->motion = (Real)bed_motion(move, roll, is_in_plain_play(sys, i) ? 0 : still);
+        ball->motion = (Real)bed_motion(move, roll, is_table_only(sys, i) ? 0 : still);
     } else if (ball->motion != MOTION_AIRBORNE && length_bound(move) < still) {
         ball->motion = length_bound(roll) > 2 * still ? MOTION_SPINNING : MOTION_REST;
     }
     /* On a plain table, rest is exact, and only another ball can end it. */
-    bool is_exact = is_in_plain_play(sys, i) && sys->buffers->ball_work[i].is_on_bed != 0;
+    bool is_exact = is_table_only(sys, i) && sys->buffers->ball_work[i].is_on_bed != 0;
     bool is_slow = is_exact ? ball->motion == MOTION_REST
                             : length_bound(move) < still && length_bound(roll) < 2 * still;
     ball->calm = !is_slow ? 0 : is_exact ? 1 : vmin(ball->calm + sys->reals->calm_rate, 1);

@@ -157,7 +157,7 @@ INLINE void find_contact(const BallSystem *sys, int i, int partner, const OldCon
     }
     /* A plain table's substep is too long to give an airborne ball all its gravity at once, unless
      * the ball is sitting on something. */
-    if (is_plain_pair(sys, i, partner) && !is_borne &&
+    if (is_table_only_pair(sys, i, partner) && !is_borne &&
         (s.gap > 0 || vabs(s.normal.y) < REAL(0.95))) {
         return;
     }

@@ -34,9 +34,9 @@ INLINE bool is_edge(int partner)
     return partner >= PARTNER_EDGE && partner < PARTNER_COLLIDER;
 }
 
-INLINE bool is_plain_pair(const BallSystem *sys, int i, int partner)
+INLINE bool is_table_only_pair(const BallSystem *sys, int i, int partner)
 {
-    return is_in_plain_play(sys, i) && (!is_ball(partner) || is_in_plain_play(sys, partner));
+    return is_table_only(sys, i) && (!is_ball(partner) || is_table_only(sys, partner));
 }
 
 INLINE GLOBAL const Collider *collider_of(const BallSystem *sys, int partner)
@@ -68,8 +68,8 @@ INLINE Real impact_threshold(const BallSystem *sys, int i, int partner)
     GLOBAL const BallWork *works = sys->buffers->ball_work;
     Real pressed = works[i].pressed + (is_ball(partner) ? works[partner].pressed : 0);
     return pressed + (both_on_bed(sys, i, partner) || partner == PARTNER_BED ? sys->reals->still
-                      : is_plain_pair(sys, i, partner) ? SLOWEST_IN_FLIGHT * sys->reals->still
-                                                       : sys->reals->restitution_threshold);
+                      : is_table_only_pair(sys, i, partner) ? SLOWEST_IN_FLIGHT * sys->reals->still
+                                                            : sys->reals->restitution_threshold);
 }
 
 MAY_INLINE BallPair ball_pair_at(const BallSystem *sys, int i, int partner, Real time)

@@ -5,7 +5,7 @@
 #include "kernels/buffers.h"
 #include "kernels/math/ints.h"
 
-INLINE Mask is_of_proxy(Indices slots, int first_slot)
+INLINE Mask is_of_round_proxy(Indices slots, int first_slot)
 {
     Ints own = ints_of(slots.at) - first_slot;
     return (own >= 0) & (own < MAX_LANES);
@@ -21,7 +21,8 @@ INLINE Vec3 surface_spin(const Buffers *buffers, int scene, const Indices *slots
         GLOBAL const Collider *collider = buffers->colliders + proxy->collider;
         if (collider->is_driven != 0 && collider->radius > 0) {
             spin = vselect3(
-                is_of_proxy(slots[0], proxy->first_slot) | is_of_proxy(slots[1], proxy->first_slot),
+                is_of_round_proxy(slots[0], proxy->first_slot) |
+                    is_of_round_proxy(slots[1], proxy->first_slot),
                 flush_tiny3(cross3(scale(normal, splat(collider->radius)), splat3(collider->turn))),
                 spin);
         }

@@ -38,6 +38,7 @@ bool triangle_overlaps(const Collider *collider, const Vec3 corners[3], double m
     if (collider->shape == SHAPE_TABLE || collider->shape == SHAPE_MESH) {
         return false;
     }
+    /* A box keeps its sharp edges, so the margin goes into its size. */
     Collider grown = *collider;
     if (collider->shape == SHAPE_BOX) {
         vector_put(grown.half_size, add(splat3(grown.half_size), vec3(margin, margin, margin)));

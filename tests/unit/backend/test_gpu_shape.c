@@ -30,6 +30,7 @@ static const char SCENE[] =
 static const char SHAPES[] =
     "colliders: [{sphere: {center: [0, -0.1, 0], radius: 0.1}}, {plane: {point: [0, -0.005, 0]}},"
     " {capsule: {a: [0.1, -0.02, -1], b: [0.1, -0.02, 1], radius: 0.018}},"
+    " {cylinder: {center: [0, -0.012, 0.1], radius: 0.02, height: 0.02}},"
     " {box: {center: [-0.1, -0.02, 0], size: [0.05, 0.036, 0.1]}, rotate: [0, 20, 1],"
     " path: {keys: [{time: 0, rotate: [0, 0, 0]}, {time: 0.2, rotate: [5, 9, 0]}]}}]\n";
 
