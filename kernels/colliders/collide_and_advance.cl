@@ -22,9 +22,8 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const TaskInfo *info, int
     const ClothReals *material = &info->material;
     const SceneInts *scene = &info->scene;
     const Depenetration *depenetration = &info->depenetration;
-    Vec3 exit_direction =
-        vec3(splat(depenetration->direction[0]), splat(depenetration->direction[1]),
-             splat(depenetration->direction[2]));
+    const Real *xyz = depenetration->direction;
+    Vec3 exit_direction = vec3(splat(xyz[0]), splat(xyz[1]), splat(xyz[2]));
     Lane inverse_mass = load(buffers->inverse_mass + slot);
     Mask is_free = inverse_mass > 0;
     Real now = info->now;
