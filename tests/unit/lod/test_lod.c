@@ -79,7 +79,7 @@ static void it_hangs_from_its_pins_as_the_fabric_should(void **state)
             assert_point(sim.positions[v], v / 40.0 - 0.5, 0, -0.5, 1e-9);
             bottom += sim.positions[40 * 41 + v][2] / 41;
         }
-        /* docs/doing-less.md: a fabric behaves the same. */
+        /* docs/adaptive.md: a fabric behaves the same. */
         assert_close("stretch", bottom - 0.5, 0.2 * GRAVITY / 400, 2e-4);
         sim_end(&sim);
     }
