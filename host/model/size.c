@@ -12,6 +12,7 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
     uint64_t posed_points = 0;
     bool has_patches = false;
     for (uint32_t s = 0; s < count; ++s) {
+        MeshColliderSize colliders = mesh_colliders_size(scenes[s]);
         for (uint32_t c = 0; c < baize_scene_cloth_count(scenes[s]); ++c) {
             const BaizeClothDef *def = baize_scene_cloth(scenes[s], c);
             /* Only an estimate made before coarsening sees a lod above 1. */
@@ -19,12 +20,10 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
             size.slots += cloth_slot_count(scenes[s], c) / reduction;
             size.vertices += baize_scene_cloth_vertex_count(scenes[s], c) / reduction;
             size.tears = size.tears || cloth_tears(def);
-            has_patches =
-                has_patches || def->self_collision || mesh_colliders_size(scenes[s]).slots > 0;
+            has_patches = has_patches || def->self_collision || colliders.slots > 0;
             triangles +=
                 cloth_is_mesh_fabric(scenes[s], def) ? cloth_triangle_count(def) / reduction : 0;
         }
-        MeshColliderSize colliders = mesh_colliders_size(scenes[s]);
         size.slots += colliders.slots;
         collider_triangles += colliders.triangles;
         posed_points += colliders.points;

@@ -59,7 +59,7 @@ static bool may_start_crossed(const Model *model, const Sheet *sheet, const Baiz
                               uint32_t cloth)
 {
     Bounds own = bounds_of_cloth(scene->cloths.items[cloth]);
-    bool may = sheet->def->mesh != NULL || mesh_colliders_size(scene).triangles > 0 ||
+    bool may = sheet->def->mesh != NULL || scene_has_mesh_collider(scene) ||
                starts_in_a_shape(model, sheet);
     for (size_t c = 0; c < scene->cloths.count && !may; ++c) {
         const SceneCloth *other = scene->cloths.items[c];

@@ -26,6 +26,25 @@ MeshColliderSize mesh_colliders_size(const BaizeScene *scene)
     return size;
 }
 
+bool scene_has_mesh_collider(const BaizeScene *scene)
+{
+    bool has = false;
+    for (uint32_t c = 0; !has && c < baize_scene_collider_count(scene); ++c) {
+        has = baize_scene_collider(scene, c)->mesh != NULL;
+    }
+    return has;
+}
+
+bool scene_has_mesh_or_proxy(const BaizeScene *scene)
+{
+    bool has = scene_has_mesh_collider(scene);
+    for (uint32_t c = 0; !has && c < baize_scene_collider_count(scene); ++c) {
+        RestCollider rest = collider_at_rest(scene, baize_scene_collider(scene, c));
+        has = proxy_is_needed(scene, &rest.collider);
+    }
+    return has;
+}
+
 const MeshCollider *mesh_collider_of(const Model *model, uint32_t collider)
 {
     for (size_t h = 0; h < model->mesh_colliders.count; ++h) {

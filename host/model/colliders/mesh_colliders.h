@@ -12,7 +12,10 @@ typedef struct MeshColliderSize {
     uint64_t points; /* summed over cache frames */
 } MeshColliderSize;
 
+/* It tessellates every proxy, so the two queries below are far cheaper. */
 MeshColliderSize mesh_colliders_size(const BaizeScene *scene);
+bool scene_has_mesh_collider(const BaizeScene *scene);
+bool scene_has_mesh_or_proxy(const BaizeScene *scene);
 
 /* Call it after all cloths have been added. */
 BaizeStatus mesh_colliders_add(Model *model, const BaizeScene *const *scenes, BaizeError *error);

@@ -23,26 +23,45 @@ static double squared_face_radius(const BaizeScene *scene, uint32_t cloth)
     return squared;
 }
 
+bool proxy_is_needed(const BaizeScene *scene, const Collider *shape)
+{
+    if (shape->shape == SHAPE_PLANE || shape->shape == SHAPE_MESH) {
+        return false;
+    }
+    for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
+        double half = baize_scene_cloth(scene, c)->material->thickness / 2;
+        if (squared_face_radius(scene, c) > 2 * (shape->radius + half) * HARMLESS_SAG * half) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Edges rest on a proxy's chords, which must not let them sink to the exact shape. */
+static double chord_tolerance(const BaizeScene *scene)
+{
+    double tolerance = HUGE_VAL;
+    for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
+        double half = baize_scene_cloth(scene, c)->material->thickness / 2;
+        tolerance = fmin(tolerance, HARMLESS_SAG * half);
+    }
+    return tolerance;
+}
+
 void proxy_create(const BaizeScene *scene, uint32_t collider, ShapeMesh *proxy)
 {
     const BaizeColliderDef *def = baize_scene_collider(scene, collider);
     Collider shape = collider_at_rest(scene, def).collider;
-    bool is_needed = false;
-    /* Edges rest on the proxy's chords, which must not let them sink to the exact shape. */
-    double tolerance = HUGE_VAL;
-    for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
-        double half = baize_scene_cloth(scene, c)->material->thickness / 2;
-        is_needed = is_needed ||
-                    squared_face_radius(scene, c) > 2 * (shape.radius + half) * HARMLESS_SAG * half;
-        tolerance = fmin(tolerance, HARMLESS_SAG * half);
-    }
     proxy->vertex_count = proxy->corner_count = 0;
-    if (is_needed && shape.shape == SHAPE_CAPSULE) {
+    if (!proxy_is_needed(scene, &shape)) {
+        return;
+    }
+    if (shape.shape == SHAPE_CAPSULE) {
         proxy->vertex_count = def->shape == BAIZE_SHAPE_SPHERE ? 1 : 2;
         proxy->vertices[0] = vec3(-shape.half_size[0], 0, 0);
         proxy->vertices[1] = vec3(shape.half_size[0], 0, 0);
-    } else if (is_needed) {
-        shape_tessellate(&shape, tolerance, proxy);
+    } else {
+        shape_tessellate(&shape, chord_tolerance(scene), proxy);
     }
 }
 

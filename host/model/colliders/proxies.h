@@ -8,7 +8,10 @@
 #include "backend/host_lanes.h"
 #include "model/model.h"
 
-/* The proxy is empty if the collider is too blunt to poke between any cloth's particles. */
+/* False if the collider is too blunt to poke between any cloth's particles. */
+bool proxy_is_needed(const BaizeScene *scene, const Collider *shape);
+
+/* The proxy is empty if none is needed. */
 void proxy_create(const BaizeScene *scene, uint32_t collider, ShapeMesh *proxy);
 
 /* The time in ticks until which some cloth is leaving the collider; 0 if none starts in it. */

@@ -121,9 +121,8 @@ static void raise_demand(Demand *demand, double rate, const char *cause, const S
 static double contact_rate(const Sheet *sheet, const BaizeScene *scene)
 {
     double thickness = fmax(sheet->def->material->thickness, (double)CONTACT_SPEED / CONTACT_RATE);
-    return sheet->def->self_collision || mesh_colliders_size(scene).slots > 0
-               ? CONTACT_SPEED / thickness
-               : 0;
+    return sheet->def->self_collision || scene_has_mesh_or_proxy(scene) ? CONTACT_SPEED / thickness
+                                                                        : 0;
 }
 
 static bool touches_triangles(const BaizeScene *scene, const Sheet *sheets)
@@ -291,7 +290,7 @@ static double minimum_rate(const BaizeScene *scene, const Sheet *sheets)
         rates[i % 2] = fmax(rates[i % 2], fmax(fabric_rate(&sheets[i / 2], i % 2 == 1, &cause),
                                                air_rate(&sheets[i / 2], scene)));
     }
-    if (mesh_colliders_size(scene).slots > 0) {
+    if (scene_has_mesh_or_proxy(scene)) {
         rates[1] = fmax(rates[1], wave_speed(scene, sheets) / MAX_WAVE_TRAVEL);
     }
     return rates[0] > FILTER_COST * rates[1] ? rates[1] : rates[0];
