@@ -11,7 +11,7 @@ enum {
 #define SIZED_SCRATCH(per, count, when) SCRATCH, SIZE(per, (size_t)(count), when)
 #define COMPARED_SCRATCH(per, count, when) SIZED_SCRATCH(per, count, when), .flags = COMPARED
 #define STATE(per, count, when, section_, flags_)                                                  \
-    .life = LIFE_STATE, SIZE(per, count, when), .section = (section_), .flags = COMPARED | (flags_)
+    .life = LIFE_STATE, SIZE(per, count, when), .section = (section_), .flags = (flags_)
 
 #define DESCRIBE(name_, Record, kind, life)                                                        \
     {.name = #name_, .record_bytes = sizeof(Record), .holds_reals = (kind) == REALS, life},

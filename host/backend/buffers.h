@@ -47,7 +47,7 @@ typedef enum BufferFlag {
     TOPOLOGY = 2, /* It is state only in a world that can tear. */
     REQUIRED = 4, /* A checkpoint must have its section. Other missing sections read as zeros. */
     OWN_HASH = 8, /* sim/state/hash.c decides how much of it is hashed. */
-    COMPARED = 16 /* `compare` checks it after each kernel. */
+    COMPARED = 16 /* Scratch that `compare` checks after each kernel, as it does all state. */
 } BufferFlag;
 
 /* A row of kernels/buffer_table.h. */

@@ -208,7 +208,7 @@ typedef struct Model {
     ARRAY(Ball) initial_balls;     /* the initial state, kept only if there is a preroll */
     ARRAY(JointIndex) joint_indices;
     ARRAY(SeamStitch) seam_stitches;
-    ARRAY(uint32_t) stitch_indices; /* each stitch's index in `stitches`, in scene order */
+    ARRAY(int) stitch_indices; /* each stitch's index in `stitches`, in scene order */
     ARRAY(ClampedHinge) clamped_hinges;
     ARRAY(SleepBlockPlan) sleep_block_plans;
     ARRAY(SampledCloth) sampled_cloths;

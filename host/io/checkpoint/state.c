@@ -142,7 +142,7 @@ static void code_joints(const Archive *archive)
         codec_leave(codec);
     }
     if (codec_enter_required(codec, "stitches")) {
-        code_same(codec, archive->world->order.stitches.count, "it has other stitches");
+        code_same(codec, archive->world->model.stitch_indices.count, "it has other stitches");
         code_items(archive, BUFFER_stitch_states, 0, preload);
         codec_leave(codec);
     }

@@ -74,7 +74,7 @@ static BaizeStatus colour_stitches(Model *model, Pendings *list, int *rounds, Ba
                 continue;
             }
             rounds[slots[0]] = rounds[slots[1]] = rounds[slots[2]] = round;
-            model->stitch_indices.items[pending.index] = (uint32_t)model->stitches.count;
+            model->stitch_indices.items[pending.index] = (int)model->stitches.count;
             TRY(ARRAY_PUSH(model->stitches, pending.stitch, error));
             TRY(ARRAY_PUSH(model->stitch_reals, pending.reals, error));
             TRY(ARRAY_PUSH(model->stitch_states, ((StitchState){.start = -1}), error));

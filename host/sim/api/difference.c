@@ -72,7 +72,7 @@ static BaizeStatus compare_buffer(BaizeWorld *a, BaizeWorld *b, BufferId buffer,
 
 static bool is_compared_scratch(BufferId buffer)
 {
-    return BUFFER_INFO[buffer].life == LIFE_SCRATCH && (BUFFER_INFO[buffer].flags & COMPARED) != 0;
+    return (BUFFER_INFO[buffer].flags & COMPARED) != 0;
 }
 
 /* Fills a->difference, unless one has been found already. */

@@ -95,7 +95,7 @@ BaizeStatus baize_world_state_hash(BaizeWorld *world, uint64_t *hash, BaizeError
     TRY(hash_records(world, hash, error));
     TRY(hash_balls(world, hash, error));
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
-        if (world_has_state(world, buffer) &&
+        if (world_has_state(world, buffer) && !world->backend->is_unused[buffer] &&
             (BUFFER_INFO[buffer].flags & (DERIVED | OWN_HASH)) == 0) {
             TRY(hash_nonzeros(world, buffer, hash, error));
         }

@@ -40,7 +40,7 @@ BaizeStatus state_order_create(BaizeWorld *world, BaizeError *error)
     for (size_t j = 0; j < model->joint_indices.count; ++j) {
         TRY(ARRAY_PUSH(order->springs, (int)model->joint_indices.items[j].index, error));
     }
-    return ARRAY_APPEND(order->stitches, model->stitch_indices, error);
+    return BAIZE_OK;
 }
 
 void state_order_free(StateOrder *order)
@@ -48,7 +48,6 @@ void state_order_free(StateOrder *order)
     free(order->slots.items);
     free(order->triangles.items);
     free(order->springs.items);
-    free(order->stitches.items);
     free(order->corners.items);
 }
 
@@ -96,8 +95,10 @@ StateView state_view(const BaizeWorld *world, BufferId buffer)
     } else if (info->per == PER_TRIANGLE) {
         view.items = order->triangles.count;
         view.indices = order->triangles.items;
-    } else if (info->per == PER_SPRING || info->per == PER_STITCH) {
-        view.indices = info->per == PER_SPRING ? order->springs.items : order->stitches.items;
+    } else if (info->per == PER_SPRING) {
+        view.indices = order->springs.items;
+    } else if (info->per == PER_STITCH) {
+        view.indices = world->model.stitch_indices.items;
     } else if (info->per == PER_RECORD) {
         view.items = world->backend->buffer_bytes[buffer] / (view.numbers * view.number_bytes);
     }

@@ -63,7 +63,6 @@ typedef struct StateOrder {
     ARRAY(int) slots;
     ARRAY(int) triangles;
     ARRAY(int) springs;
-    ARRAY(int) stitches;
     ARRAY(int) corners; /* for each corner of each triangle: its Corner if it can tear, or -1 */
 } StateOrder;
 
