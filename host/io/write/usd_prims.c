@@ -1,7 +1,6 @@
 #include "io/write/usd_prims.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "baize/pool.h"
 #include "base/maths.h"
@@ -315,15 +314,21 @@ static BaizeStatus put_pose(FILE *out, const BaizePose *pose, const char *more,
                          (UsdAttribute){position->kind + 1, position->index, 2}, attributes, error);
 }
 
+/* NULL if the shape is written as a mesh. */
+static const char *prim_type_of(BaizeShape shape)
+{
+    return shape == BAIZE_SHAPE_SPHERE    ? "Sphere"
+           : shape == BAIZE_SHAPE_CAPSULE ? "Capsule"
+           : shape == BAIZE_SHAPE_BOX     ? "Cube"
+                                          : NULL;
+}
+
 static BaizeStatus put_collider(FILE *out, const BaizeScene *scene, uint32_t index,
                                 UsdAttributes *attributes, BaizeError *error)
 {
     const BaizeColliderDef *def = baize_scene_collider(scene, index);
-    const char *type = def->shape == BAIZE_SHAPE_SPHERE    ? "Sphere"
-                       : def->shape == BAIZE_SHAPE_CAPSULE ? "Capsule"
-                       : def->shape == BAIZE_SHAPE_BOX     ? "Cube"
-                                                           : "Mesh";
-    open_prim(out, type, "collider", index, def->name);
+    const char *type = prim_type_of(def->shape);
+    open_prim(out, type != NULL ? type : "Mesh", "collider", index, def->name);
     put_colour(out, def->color);
     if (def->shape == BAIZE_SHAPE_MESH) {
         return put_mesh_collider(out, scene, index, attributes, error);
@@ -331,7 +336,7 @@ static BaizeStatus put_collider(FILE *out, const BaizeScene *scene, uint32_t ind
     BaizePose pose;
     TRY(baize_scene_collider_pose(scene, index, 0, &pose, error));
     const UsdAttribute position = {ATTRIBUTE_COLLIDER_POSITION, index, 1};
-    bool is_tessellated = strcmp(type, "Mesh") == 0 && def->shape != BAIZE_SHAPE_PLANE;
+    bool is_tessellated = type == NULL && def->shape != BAIZE_SHAPE_PLANE;
     TRY(is_tessellated ? put_tessellation(out, scene, index, error) : BAIZE_OK);
     return put_pose(out, &pose, is_tessellated ? "" : put_shape(out, def),
                     def->path != NULL ? &position : NULL, attributes, error);
