@@ -73,6 +73,15 @@ static void note_kernels(const BaizeWorld *world)
     }
 }
 
+/* The second is in the GPU shape. */
+static void end_with_equal_bits(Sim sims[2])
+{
+    assert_int_equal(hash_of(sims[0].world), hash_of(sims[1].world));
+    note_kernels(sims[1].world);
+    sim_end(&sims[0]);
+    sim_end(&sims[1]);
+}
+
 static int frames_to_run(void)
 {
     const char *asked = getenv("BAIZE_TEST_FRAMES");
@@ -173,10 +182,7 @@ static void it_collides_cloth_as_the_cpu_does(void **state)
     }
 
     assert_true(sims[1].positions[14][1] > 0.001);
-    assert_int_equal(hash_of(sims[0].world), hash_of(sims[1].world));
-    note_kernels(sims[1].world);
-    sim_end(&sims[0]);
-    sim_end(&sims[1]);
+    end_with_equal_bits(sims);
 }
 
 /* A turning roller presses two layers into a mesh floor. */
@@ -270,10 +276,7 @@ static void it_loads_fabric_as_the_cpu_does(void **state)
         sims[k] = sim_on(defs[k], yaml);
         sim_run(&sims[k], frames_to_run() + 2);
     }
-    assert_int_equal(hash_of(sims[0].world), hash_of(sims[1].world));
-    note_kernels(sims[1].world);
-    sim_end(&sims[0]);
-    sim_end(&sims[1]);
+    end_with_equal_bits(sims);
 }
 
 /* Most of a coarsened strip falls asleep, while a collider pushes at its end. */
