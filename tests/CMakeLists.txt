@@ -20,6 +20,14 @@ add_library(flip_bit MODULE layers/flip_bit.c)
 target_include_directories(flip_bit PRIVATE ../host .. ${OPENCL_INCLUDE_DIRS})
 target_compile_definitions(flip_bit PRIVATE CL_TARGET_OPENCL_VERSION=300)
 
+# Another, for tests/cli/test_auto.py.
+add_library(disguise MODULE layers/disguise.c layers/layer_info.c)
+target_include_directories(disguise SYSTEM PRIVATE ${OPENCL_INCLUDE_DIRS})
+
+# The viewer's choice of route needs no OpenGL.
+target_sources(test_routes PRIVATE ../viewer/gl/routes.c)
+target_include_directories(test_routes PRIVATE ../viewer)
+
 # The sheet comes to lie on the ball, whose top is at 0.25 m, half its thickness above it.
 add_executable(example_drape ../examples/drape.c)
 target_link_libraries(example_drape PRIVATE baize::baize)
@@ -29,7 +37,7 @@ set_tests_properties(example_drape PROPERTIES
 
 if(TARGET baize_view)
   # Its OpenGL functions are left undefined, for the viewer that loads it to supply.
-  add_library(gl_sharing MODULE layers/gl_sharing.c)
+  add_library(gl_sharing MODULE layers/gl_sharing.c layers/layer_info.c)
   target_include_directories(gl_sharing SYSTEM PRIVATE
     $<TARGET_PROPERTY:baize_glad,INTERFACE_INCLUDE_DIRECTORIES> ${OPENCL_INCLUDE_DIRS})
   target_link_libraries(gl_sharing PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -132,7 +132,7 @@ static void declare_options(Settings *settings)
                 "show saved frames of the scene, and simulate nothing");
     options_add(options, "--sharing", "ROUTE", option_sharing, &settings->sharing,
                 "how vertices reach OpenGL: gl, mapped, copy, or auto\n"
-                "(default: the first of those that works)");
+                "(default: the fastest of those that work)");
     backend_add_choice(options, &settings->backend);
     backend_add_settings(options, &settings->backend_settings);
 }

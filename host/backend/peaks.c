@@ -58,7 +58,7 @@ BaizeStatus baize_backend_measure_peaks(const BaizeWorldDef *def, BaizePeaks *pe
                                         BaizeError *error)
 {
     Backend *backend = NULL;
-    TRY(backend_create(def, &backend, error));
+    TRY(backend_create(def, NULL, &backend, NULL, error));
     BaizePeaks found = {.size = sizeof found};
     BaizeStatus status = measure(backend, &found, error);
     backend_destroy(backend);

@@ -1,9 +1,10 @@
-/* Tests a back end's floating-point arithmetic against the host's. */
+#include "backend/self_test.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/create.h"
+#include "backend/cpu/cpu.h"
 
 /* Numbers in each plane. The first gives a denormal product. */
 #define SAMPLES 4096
@@ -36,24 +37,33 @@ static BaizeStatus probe_backend(Backend *backend, const double *inputs, Probe *
     for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
         size_t count = buffer == BUFFER_position ? PROBE_PLANES * SAMPLES : 0;
         TRY(backend_reserve(backend, buffer, count, error));
-        TRY(backend_write(backend, buffer, inputs, count, error));
     }
+    TRY(backend_write(backend, BUFFER_position, inputs, (size_t)PROBE_PLANES * SAMPLES, error));
     Pass pass = {.kernel = KERNEL_probe_arithmetic, .tasks = 1, .items = 64};
     TRY(backend->ops->prepare(backend, &pass, error));
     TRY(backend->ops->launch(backend, &pass, (Work){.stride = SAMPLES}, error));
     MappedBuffers mapped;
     TRY(MAP_BUFFERS(backend, &mapped, error, READING(position)));
     memcpy(probe, mapped.position, sizeof *probe);
-    return backend_unmap(&mapped, BAIZE_OK, error);
+    TRY(backend_unmap(&mapped, BAIZE_OK, error));
+    /* A world's buffers must have their own sizes, which its hashes and snapshots depend on. With
+     * no capacity on record, each is replaced when it is next reserved. */
+    memset(backend->buffer_bytes, 0, sizeof backend->buffer_bytes);
+    return BAIZE_OK;
 }
 
-static BaizeStatus run_probe(const BaizeWorldDef *def, const double *inputs, Probe *probe,
-                             BaizeError *error)
+static BaizeStatus probe_host(const double *inputs, Probe *probe, BaizeError *error)
 {
-    Backend *backend = NULL;
-    TRY(backend_create(def, &backend, error));
-    BaizeStatus status = probe_backend(backend, inputs, probe, error);
-    backend_destroy(backend);
+    BaizeWorldDef def = BAIZE_WORLD_DEF_INIT;
+    def.backend = BAIZE_BACKEND_CPU;
+    def.simd = "portable";
+    def.threads = 1;
+    Backend *host = NULL;
+    BaizeStatus status = cpu_backend_create(&def, &host, error);
+    if (status == BAIZE_OK) {
+        status = probe_backend(host, inputs, probe, error);
+    }
+    backend_destroy(host);
     return status;
 }
 
@@ -75,21 +85,17 @@ static uint32_t traits_of(const Probe *device, const Probe *host)
     return ~faults & (2 * BAIZE_TRAIT_FLUSHES_DENORMALS - 1);
 }
 
-BaizeStatus baize_backend_self_test(const BaizeWorldDef *def, uint32_t *traits, BaizeError *error)
+BaizeStatus self_test_run(Backend *backend, uint32_t *traits, BaizeError *error)
 {
-    BaizeWorldDef host = BAIZE_WORLD_DEF_INIT;
-    host.backend = BAIZE_BACKEND_CPU;
-    host.simd = "portable";
-    host.threads = 1;
     double *inputs = calloc((size_t)PROBE_PLANES * SAMPLES, sizeof *inputs);
     Probe *probes = malloc(2 * sizeof *probes);
     BaizeStatus status = inputs != NULL && probes != NULL ? BAIZE_OK : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
         fill_inputs(inputs);
-        status = run_probe(def, inputs, &probes[0], error);
+        status = probe_backend(backend, inputs, &probes[0], error);
     }
     if (status == BAIZE_OK) {
-        status = run_probe(&host, inputs, &probes[1], error);
+        status = probe_host(inputs, &probes[1], error);
     }
     if (status == BAIZE_OK) {
         *traits = traits_of(&probes[0], &probes[1]);

@@ -18,17 +18,21 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
             /* Only an estimate made before coarsening sees a lod above 1. */
             uint64_t reduction = (uint64_t)def->lod * def->lod;
             size.slots += cloth_slot_count(scenes[s], c) / reduction;
-            size.vertices += baize_scene_cloth_vertex_count(scenes[s], c) / reduction;
+            uint64_t vertices = baize_scene_cloth_vertex_count(scenes[s], c) / reduction;
+            bool collides = def->self_collision || colliders.slots > 0;
+            size.vertices += vertices;
+            size.colliding_vertices += collides ? vertices : 0;
             size.tears = size.tears || cloth_tears(def);
-            has_patches = has_patches || def->self_collision || colliders.slots > 0;
+            has_patches = has_patches || collides;
             triangles +=
                 cloth_is_mesh_fabric(scenes[s], def) ? cloth_triangle_count(def) / reduction : 0;
         }
         size.slots += colliders.slots;
         collider_triangles += colliders.triangles;
         posed_points += colliders.points;
-        size.has_balls = size.has_balls || baize_scene_ball_count(scenes[s]) > 0;
+        size.balls += baize_scene_ball_count(scenes[s]);
     }
+    size.has_balls = size.balls > 0;
     /* Per slot, four vectors and a mass; with balls, two more vectors and four scalars. */
     uint64_t reals = size.slots * (size.has_balls ? 23 : 13);
     reals += triangles * (REST_FIELDS + STATE_FIELDS + WORK_FIELDS + 16) + 3 * posed_points;
@@ -52,4 +56,15 @@ ModelSize model_size(const BaizeScene *const *scenes, uint32_t count, size_t rea
     size.host_bytes = reals * sizeof(Real) + corner_bytes + sum_bytes + zone_bytes +
                       size.vertices * (2 * sizeof(Edge) + 11 * sizeof(double));
     return size;
+}
+
+Workload model_workload(const BaizeScene *const *scenes, uint32_t count, uint32_t copies)
+{
+    ModelSize size = model_size(scenes, count, sizeof(float));
+    return (Workload){.scenes = (uint64_t)count * copies,
+                      .particles = size.vertices * copies,
+                      .colliding_particles = size.colliding_vertices * copies,
+                      .balls = size.balls * copies,
+                      .buffer_bytes = size.buffer_bytes * copies,
+                      .largest_buffer_bytes = size.largest_buffer_bytes * copies};
 }

@@ -28,14 +28,15 @@ def test_opencl_devices_are_numbered_and_tested(opencl):
     for index, text in enumerate(opencl):
         assert text.startswith(f"opencl:{index}: ")
         keys = re.findall(r"(?m)^  (\w+)", text)
-        assert keys == ["type", "platform", "driver", "memory", "exact", "arithmetic"]
+        assert keys == ["type", "platform", "driver", "memory", "limits", "exact", "arithmetic"]
     assert re.search("exact +yes", opencl[0])
 
 
 def test_auto_picks_what_the_listing_says(baize, scene, opencl):
     stdout = baize("devices").stdout
     picked = re.search("auto picks (.*?),", stdout)[1]
-    baize("run", scene, "--frames", 0, "--report", "a.json")
+    large = ["--set=cloths.0.grid.particles=[400, 400]", "--set=cloths.0.self_collision=false"]
+    baize("run", scene, *large, "--frames", 0, "--report", "a.json")
     report = read_json("a.json")
     assert picked.startswith(report["backend"])
     assert f"{picked}: {report['device']}\n" in stdout

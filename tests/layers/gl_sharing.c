@@ -9,6 +9,7 @@
  *   acquire, release, clFinish, glFinish   that call is lost, once something has been drawn
  *   context                                the driver refuses to share with the OpenGL context
  *   silence                                every call succeeds, but no data reaches OpenGL
+ *   slow                                   each hand-over takes 50 ms longer
  *
  * It reaches OpenGL, and overhears the viewer's use of it, through the viewer's glad pointers. */
 #define CL_TARGET_OPENCL_VERSION 300
@@ -330,6 +331,9 @@ static void hand_over(Shared *item)
         glBindBuffer(GL_COPY_WRITE_BUFFER, item->buffer);
         real.write(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)item->bytes, bytes);
     }
+    if (has_fault("slow")) {
+        usleep(50000);
+    }
     free(bytes);
     item->owner = OWNER_OPENGL;
     ++hand_overs;
@@ -377,23 +381,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                                           wait_list, event);
 }
 
-/* The loader's entry points. The parameters have the names that cl_layer.h gives them. */
-
-EXPORTED cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
-                               size_t *param_value_size_ret)
-{
-    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (param_name != CL_LAYER_API_VERSION || (param_value && param_value_size < sizeof version)) {
-        return CL_INVALID_VALUE;
-    }
-    if (param_value) {
-        memcpy(param_value, &version, sizeof version);
-    }
-    if (param_value_size_ret) {
-        *param_value_size_ret = sizeof version;
-    }
-    return CL_SUCCESS;
-}
+/* The loader's entry point. The parameters have the names that cl_layer.h gives them. */
 
 EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
                             cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)

@@ -33,7 +33,7 @@ def test_every_route_gives_the_same_picture(render, sheet, layer):
 
 
 def test_a_window_keeps_the_rules_through_all_that_it_does(view, render, sheet, layer):
-    window = view(sheet, *OPENCL, "--overlays", "pins", frame=12, env=layer)
+    window = view(sheet, *OPENCL, "--sharing", "gl", "--overlays", "pins", frame=12, env=layer)
     assert "Sharing:  gl\n" in window.stderr()
     window.wait_for_picture(render(sheet))
     assert window.probe(pixel_of(0, 0))["particle"] == 40
@@ -57,7 +57,23 @@ def test_a_window_keeps_the_rules_through_all_that_it_does(view, render, sheet, 
 )
 def test_the_layer_catches_a_missing_call(baize, sheet, layer, lost, complaint):
     env = {**layer, "BAIZE_LAYER_FAULT": lost}
-    assert complaint in baize("render", sheet, *OPENCL, *TINY, env=env, status=RULE_BROKEN).stderr
+    arguments = ("render", sheet, *OPENCL, *TINY, "--sharing", "gl")
+    assert complaint in baize(*arguments, env=env, status=RULE_BROKEN).stderr
+
+
+def test_auto_takes_the_route_that_it_timed_as_fastest(baize, sheet, layer):
+    """It holds whatever the times are. The layer's delay shows that they are the routes' own."""
+    env = {**layer, "BAIZE_LAYER_FAULT": "slow"}
+    stderr = baize("render", sheet, *OPENCL, *TINY, env=env).stderr
+    taken, rest = re.search(r"Sharing:  (\w+); timed (.*)", stderr).groups()
+    times = {route: float(ms) for route, ms in re.findall(r"(\w+) ([\d.]+) ms", rest)}
+    assert set(times) == {"gl", "mapped", "copy"}
+    assert times["gl"] >= 50
+    assert times[taken] == min(times.values())
+
+
+def test_it_says_why_it_chose_its_back_end(baize, sheet):
+    assert "Because:  the scene is too small" in baize("render", sheet, *TINY).stderr
 
 
 @pytest.mark.parametrize(
@@ -71,10 +87,11 @@ def test_sharing_that_fails_is_passed_over_unless_it_was_asked_for(
     refusal = baize(*arguments, "--sharing", "gl", env=env, status=3).stderr
     assert re.search(f"--sharing gl cannot be used: .*{reason}", refusal)
     assert not Path("0.png").exists()
-    assert re.search(f"Sharing:  mapped; not gl, .*{reason}", baize(*arguments, env=env).stderr)
+    stderr = baize(*arguments, env=env).stderr
+    assert re.search(f"Sharing:  (mapped|copy); timed mapped .*; not gl, .*{reason}", stderr)
 
 
 def test_the_last_resort_is_a_copy(baize, sheet):
     env = {"MESA_EXTENSION_OVERRIDE": "-GL_ARB_buffer_storage", "MESA_GL_VERSION_OVERRIDE": "3.3"}
     stderr = baize("render", sheet, "--backend", "cpu", *TINY, env=env).stderr
-    assert re.search("Sharing:  copy; not gl, .*; not mapped, .*GL_ARB_buffer_storage", stderr)
+    assert re.search("Sharing:  copy; .*; not gl, .*; not mapped, .*GL_ARB_buffer_storage", stderr)

@@ -242,8 +242,9 @@ void draw_data_announce(const DrawData *draw_data, const Stage *stage)
     for (uint32_t w = 0; w < stage->def->world_count; ++w) {
         const VertexBuffer *vertex_buffer = &draw_data->sides[w].vertex_buffer;
         fprintf(stderr, "Back end: %s\n", backend_label(stage->worlds[w]).text);
+        backend_print_reason(stderr, baize_world_info(stage->worlds[w])->backend_reason);
         fprintf(stderr, "Sharing:  %s%s\n", SHARING_NAMES[vertex_buffer->sharing],
-                vertex_buffer->refusals);
+                vertex_buffer->trials.text);
     }
     fprintf(stderr, "OpenGL:   %s\n", (const char *)glGetString(GL_RENDERER));
     for (uint32_t i = 0; stage_warning(stage, i); ++i) {

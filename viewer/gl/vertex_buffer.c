@@ -1,19 +1,16 @@
 #include "gl/vertex_buffer.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "base/system.h"
 #include "gl/programs.h"
 
-const char *const SHARING_NAMES[] = {[BAIZE_SHARING_COPY] = "copy",
-                                     [BAIZE_SHARING_MAPPED] = "mapped",
-                                     [BAIZE_SHARING_GL] = "gl",
-                                     [SHARING_AUTO] = "auto",
-                                     NULL};
-
 #define TEXEL_BYTES (2 * sizeof(float))
+#define TIMED_FILLS 5 /* for each route */
 
 /* Sets *mapped on the mapped route. */
 static BaizeStatus make_buffer(VertexBuffer *vertex_buffer, uint32_t vertex_count, void **mapped,
@@ -115,49 +112,98 @@ static BaizeStatus self_test(VertexBuffer *vertex_buffer, const void *expected, 
                       "in the self-test, OpenGL did not get what the kernel wrote");
 }
 
-/* Replaces a filled buffer of the copy route with one of a better route, if that works. */
-static BaizeStatus upgrade(VertexBuffer *vertex_buffer, BaizeWorld *world, BaizeSharing sharing,
-                           BaizeError *error)
+/* Opens a route and tests it against `copied`, a filled buffer of the copy route. On failure, the
+ * buffer is closed. */
+static BaizeStatus open_tested(VertexBuffer *vertex_buffer, BaizeWorld *world, BaizeSharing sharing,
+                               const VertexBuffer *copied, BaizeError *error)
 {
-    VertexBuffer better = {0};
-    void *scratch = malloc(vertex_buffer->bytes + 1);
-    BaizeStatus status = scratch ? open_route(&better, world, sharing, error) : FAIL_MEMORY(error);
+    void *scratch = malloc(copied->bytes + 1);
+    BaizeStatus status =
+        scratch ? open_route(vertex_buffer, world, sharing, error) : FAIL_MEMORY(error);
     if (status == BAIZE_OK) {
-        status = self_test(&better, vertex_buffer->staging, scratch, error);
+        status = self_test(vertex_buffer, copied->staging, scratch, error);
     }
     free(scratch);
     if (status != BAIZE_OK) {
-        vertex_buffer_close(&better);
-        return status;
+        vertex_buffer_close(vertex_buffer);
     }
-    memcpy(better.refusals, vertex_buffer->refusals, sizeof better.refusals);
-    vertex_buffer_close(vertex_buffer);
-    *vertex_buffer = better;
+    return status;
+}
+
+/* Times a fill, and OpenGL's reading of the result into `reader`, which stands for a draw. Without
+ * that, a driver could put an upload off, and a buffer left in host memory would seem free. */
+static BaizeStatus time_fill(VertexBuffer *vertex_buffer, GLuint reader, double *least_ms,
+                             BaizeError *error)
+{
+    double start_ms = system_ms();
+    TRY(vertex_buffer_fill(vertex_buffer, error));
+    glBindBuffer(GL_COPY_READ_BUFFER, vertex_buffer->buffer);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, reader);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0,
+                        (GLsizeiptr)vertex_buffer->bytes);
+    glFinish();
+    *least_ms = fmin(*least_ms, system_ms() - start_ms);
+    return context_check("timing the vertex buffer", error);
+}
+
+/* The routes take turns, and each keeps its best time. So a burst of other work, or a GPU that is
+ * still raising its clock, does not decide. */
+static BaizeStatus time_routes(VertexBuffer *routes, RouteTrial *trials, BaizeError *error)
+{
+    GLuint reader = context_new_buffer(GL_COPY_WRITE_BUFFER, NULL, routes->bytes + 1);
+    BaizeStatus status = BAIZE_OK;
+    for (int turn = 0; status == BAIZE_OK && turn < TIMED_FILLS * ROUTE_COUNT; ++turn) {
+        int route = turn % ROUTE_COUNT;
+        if (!*trials[route].refusal) {
+            status = time_fill(&routes[route], reader, &trials[route].ms, error);
+        }
+    }
+    glDeleteBuffers(1, &reader);
+    return status;
+}
+
+/* Opens, in `routes`, those that are needed to reach *sharing. Replaces SHARING_AUTO by a route. */
+static BaizeStatus open_routes(VertexBuffer *routes, BaizeWorld *world, int *sharing,
+                               BaizeError *error)
+{
+    VertexBuffer *copied = &routes[BAIZE_SHARING_COPY];
+    TRY(open_route(copied, world, BAIZE_SHARING_COPY, error));
+    TRY(vertex_buffer_fill(copied, error));
+    RouteTrial trials[ROUTE_COUNT];
+    for (int route = 0; route < ROUTE_COUNT; ++route) {
+        trials[route] = (RouteTrial){.ms = INFINITY};
+        BaizeError why;
+        if (route == BAIZE_SHARING_COPY || (*sharing != SHARING_AUTO && *sharing != route) ||
+            open_tested(&routes[route], world, (BaizeSharing)route, copied, &why) == BAIZE_OK) {
+            continue;
+        }
+        if (*sharing != SHARING_AUTO) {
+            return FAIL(error, why.status, "--sharing %s cannot be used: %s", SHARING_NAMES[route],
+                        why.message);
+        }
+        snprintf(trials[route].refusal, sizeof trials[route].refusal, "%.199s", why.message);
+    }
+    if (*sharing == SHARING_AUTO) {
+        TRY(time_routes(routes, trials, error));
+        *sharing = (int)routes_fastest(trials);
+        routes[*sharing].trials = routes_describe(trials);
+    }
     return BAIZE_OK;
 }
 
 BaizeStatus vertex_buffer_open(VertexBuffer *vertex_buffer, BaizeWorld *world, int sharing,
                                BaizeError *error)
 {
-    TRY(open_route(vertex_buffer, world, BAIZE_SHARING_COPY, error));
-    TRY(vertex_buffer_fill(vertex_buffer, error));
-    for (BaizeSharing route = BAIZE_SHARING_GL; route > BAIZE_SHARING_COPY; --route) {
-        if (sharing != SHARING_AUTO && sharing != (int)route) {
-            continue;
+    VertexBuffer routes[ROUTE_COUNT] = {0};
+    BaizeStatus status = open_routes(routes, world, &sharing, error);
+    for (int route = 0; route < ROUTE_COUNT; ++route) {
+        if (status == BAIZE_OK && route == sharing) {
+            *vertex_buffer = routes[route];
+        } else {
+            vertex_buffer_close(&routes[route]);
         }
-        BaizeError why;
-        if (upgrade(vertex_buffer, world, route, &why) == BAIZE_OK) {
-            break;
-        }
-        if (sharing != SHARING_AUTO) {
-            return FAIL(error, why.status, "--sharing %s cannot be used: %s", SHARING_NAMES[route],
-                        why.message);
-        }
-        size_t used = strlen(vertex_buffer->refusals);
-        snprintf(vertex_buffer->refusals + used, sizeof vertex_buffer->refusals - used,
-                 "; not %s, because %.200s", SHARING_NAMES[route], why.message);
     }
-    return BAIZE_OK;
+    return status;
 }
 
 void vertex_buffer_detach(VertexBuffer *vertex_buffer)

@@ -5,14 +5,7 @@
 #include "baize/display.h"
 
 #include "gl/context.h"
-
-/* A BaizeSharing, or this for the best that passes its self-test. */
-enum {
-    SHARING_AUTO = BAIZE_SHARING_GL + 1
-};
-
-/* By BaizeSharing, then "auto", then NULL. */
-extern const char *const SHARING_NAMES[];
+#include "gl/routes.h"
 
 /* Zeroed, it is closed. */
 typedef struct VertexBuffer {
@@ -22,10 +15,10 @@ typedef struct VertexBuffer {
     BaizeSharing sharing;
     void *staging; /* of the copy route */
     BaizeDisplay *display;
-    char refusals[512]; /* why each better route was passed over; may be empty */
+    RoutesText trials; /* empty if the route was named */
 } VertexBuffer;
 
-/* Leaves the world's present state in the buffer. Close the buffer even after a failure. */
+/* Leaves the world's present state in the buffer. On failure, it stays closed. */
 BaizeStatus vertex_buffer_open(VertexBuffer *vertex_buffer, BaizeWorld *world, int sharing,
                                BaizeError *error);
 BaizeStatus vertex_buffer_fill(VertexBuffer *vertex_buffer, BaizeError *error);

@@ -1,6 +1,5 @@
 #include "backend/opencl/devices.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,6 +27,46 @@ static BaizeStatus keep_name(BaizeDeviceList *list, const char *name, const char
 #define QUERY(parameter, value)                                                                    \
     CL_TRY(clGetDeviceInfo, (id, parameter, sizeof(value), &(value), NULL), error)
 
+/* "OpenCL 1.2 ..." and "OpenCL C 1.2 ..." give 120. Only OpenCL 1.0 lacks one of the queries. */
+static uint32_t version_of(cl_device_id id, cl_device_info parameter)
+{
+    char text[NAME_BYTES] = "";
+    if (clGetDeviceInfo(id, parameter, sizeof text - 1, text, NULL) != CL_SUCCESS) {
+        return 100;
+    }
+    char *end = NULL;
+    unsigned long major = strtoul(text + strcspn(text, "0123456789"), &end, 10);
+    return (uint32_t)(100 * major + 10 * (*end == '.' ? strtoul(end + 1, NULL, 10) : 0));
+}
+
+static bool is_set(cl_device_id id, cl_device_info parameter)
+{
+    cl_bool value = CL_FALSE;
+    return clGetDeviceInfo(id, parameter, sizeof value, &value, NULL) == CL_SUCCESS && value;
+}
+
+/* What decides whether a device can run the kernels, and how it ranks. */
+static BaizeStatus add_abilities(Device *device, BaizeError *error)
+{
+    cl_device_id id = device->id;
+    BaizeDeviceInfo *info = &device->info;
+    size_t argument_bytes = 0;
+    size_t group_items = 0;
+    QUERY(CL_DEVICE_VENDOR_ID, info->vendor_id);
+    QUERY(CL_DEVICE_MAX_PARAMETER_SIZE, argument_bytes);
+    QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, group_items);
+    info->max_argument_bytes = argument_bytes;
+    info->max_group_items = group_items < device->max_items ? group_items : device->max_items;
+    uint32_t api = version_of(id, CL_DEVICE_VERSION);
+    uint32_t language = version_of(id, CL_DEVICE_OPENCL_C_VERSION);
+    info->is_available = is_set(id, CL_DEVICE_AVAILABLE);
+    info->has_compiler = is_set(id, CL_DEVICE_COMPILER_AVAILABLE);
+    info->opencl_version = info->has_compiler && language < api ? language : api;
+    /* OpenCL 2.0 deprecates this query, and has no other that tells the two kinds of GPU apart. */
+    info->is_integrated = info->is_gpu && is_set(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    return BAIZE_OK;
+}
+
 static BaizeStatus add_device(BaizeDeviceList *list, cl_platform_id platform, cl_device_id id,
                               BaizeError *error)
 {
@@ -51,6 +90,7 @@ static BaizeStatus add_device(BaizeDeviceList *list, cl_platform_id platform, cl
     device.max_items = item_sizes[0];
     device.is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
     device.info.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && !device.is_cpu;
+    TRY(add_abilities(&device, error));
     return ARRAY_PUSH(list->devices, device, error);
 }
 
@@ -113,46 +153,12 @@ void baize_device_list_destroy(BaizeDeviceList *list)
     }
 }
 
-static bool matches(const Device *device, size_t index, const char *wanted)
+BaizeStatus device_by_number(const BaizeDeviceList *list, uint32_t number, const Device **device,
+                             BaizeError *error)
 {
-    if (wanted == NULL) {
-        return device->info.is_gpu;
+    if (number >= list->devices.count) {
+        return FAIL(error, BAIZE_NO_DEVICE, "OpenCL device %u is no longer listed", number);
     }
-    if (wanted[0] != '\0' && wanted[strspn(wanted, "0123456789")] == '\0' && strlen(wanted) < 3) {
-        return strtoul(wanted, NULL, 10) == index;
-    }
-    /* PoCL reports only its long name. */
-    const char *part = strcasecmp(wanted, "pocl") == 0 ? "Portable Computing Language" : wanted;
-    return strcasestr(device->info.name, part) != NULL ||
-           strcasestr(device->info.platform, part) != NULL;
-}
-
-BaizeStatus device_select(const BaizeDeviceList *list, const char *wanted, const Device **device,
-                          BaizeError *error)
-{
-    char names[1024] = "";
-    for (size_t i = 0; i < list->devices.count; ++i) {
-        *device = &list->devices.items[i];
-        if (matches(*device, i, wanted)) {
-            return BAIZE_OK;
-        }
-        size_t used = strlen(names);
-        snprintf(names + used, sizeof names - used, "%s%zu: %s", i > 0 ? "; " : "", i,
-                 (*device)->info.name);
-    }
-    *device = &list->devices.items[0];
-    return wanted == NULL
-               ? BAIZE_OK
-               : FAIL(error, BAIZE_NO_DEVICE, "there is no OpenCL device '%s'; this machine has %s",
-                      wanted, names);
-}
-
-bool opencl_has_gpu(void)
-{
-    BaizeDeviceList *list = NULL;
-    const Device *device = NULL;
-    bool found = baize_device_list_create(&list, NULL) == BAIZE_OK &&
-                 device_select(list, NULL, &device, NULL) == BAIZE_OK && device->info.is_gpu;
-    baize_device_list_destroy(list);
-    return found;
+    *device = &list->devices.items[number];
+    return BAIZE_OK;
 }

@@ -13,8 +13,6 @@ typedef struct Device {
     size_t max_items;      /* in a work-group's first dimension */
 } Device;
 
-/* Selects a device as BaizeWorldDef.device describes. *device is owned by the list. */
-BaizeStatus device_select(const BaizeDeviceList *list, const char *wanted, const Device **device,
-                          BaizeError *error);
-/* False also if there is no OpenCL platform. */
-bool opencl_has_gpu(void);
+/* *device is owned by the list. */
+BaizeStatus device_by_number(const BaizeDeviceList *list, uint32_t number, const Device **device,
+                             BaizeError *error);

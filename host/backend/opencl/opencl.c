@@ -218,7 +218,8 @@ static void describe(OpenclBackend *cl, BaizeKernelShape shape)
         gpu_shape ? text_format("gpu shape") : text_format("cpu shape, %d lanes", cl->lanes);
 }
 
-BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error)
+BaizeStatus opencl_backend_create(const BaizeWorldDef *def, uint32_t device, Backend **backend,
+                                  BaizeError *error)
 {
     static const BackendOps ops = {allocate,
                                    map,
@@ -238,7 +239,7 @@ BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, B
     cl->base = (Backend){.ops = &ops, .kind = BAIZE_BACKEND_OPENCL, .profiles = def->profile};
     *backend = &cl->base;
     TRY(baize_device_list_create(&cl->list, error));
-    TRY(device_select(cl->list, def->device, &cl->device, error));
+    TRY(device_by_number(cl->list, device, &cl->device, error));
     describe(cl, def->shape);
     if (def->cache_dir == NULL) {
         cl->cache_folder = system_cache_folder();

@@ -3,5 +3,7 @@
 
 #include "backend/backend.h"
 
-/* Sets *backend as soon as there is something for backend_destroy to free. */
-BaizeStatus opencl_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error);
+/* `device` is a number in the device list, and replaces def->device.
+ * Sets *backend as soon as there is something for backend_destroy to free. */
+BaizeStatus opencl_backend_create(const BaizeWorldDef *def, uint32_t device, Backend **backend,
+                                  BaizeError *error);

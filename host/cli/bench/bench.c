@@ -161,6 +161,9 @@ static BaizeStatus measure(Bench *bench, BaizeError *error)
         result->size <= LARGEST_IN_FRAMES || options_given(&bench->options, "--frames");
     TRY(has_frames ? time_frames(bench, error) : time_substeps(result, error));
     TRY(measure_end(bench, error));
+    const BaizeWorldInfo *info = baize_world_info(result->world);
+    DeviceNumber number;
+    backend_fix(&def, info->backend, info->device_number, &number);
     def.profile = false;
     TRY(bench->no_peaks || signals_caught()
             ? BAIZE_OK

@@ -56,7 +56,7 @@ BaizeStatus bench_print_json(const BenchResult *result, BaizeError *error)
         {"version", to_json_text(baize_version())},
         {"scene", to_json_text(result->scene)},
         {"size", json_integer(result->size)},
-        JSON_BACKEND_FIELDS(info),
+        JSON_BACKEND_FIELDS(info, info->backend_reason),
         {"substeps", json_integer(info->substeps)},
         {"mean_substeps", to_json_number(metrics.substeps)},
         {"frames", json_integer(result->stats.frames)},
@@ -112,6 +112,7 @@ void bench_print_text(const BenchResult *result)
         printf(" at most, and %.1f on average", metrics.substeps);
     }
     printf("\nBack end: %s\n", backend_label(result->world).text);
+    backend_print_reason(stdout, info->backend_reason);
     printf("Driver:   %s\n", info->driver);
     if (result->preroll_frames > 0) {
         printf("Preroll:  %s in %.0f ms, which the speed leaves out\n",

@@ -6,6 +6,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/common/options/backend_options.h"
 #include "cli/common/output/format.h"
 #include "cli/common/status.h"
 
@@ -15,8 +16,11 @@ static void print_self_test(const BaizeWorldDef *def)
     uint32_t traits = 0;
     BaizeError error;
     fflush(stdout); /* The test compiles kernels, which takes a while. */
-    if (baize_backend_self_test(def, &traits, &error) != BAIZE_OK) {
-        printf("  exact       unknown, the self-test failed: %s\n", error.message);
+    BaizeStatus status = baize_backend_self_test(def, &traits, &error);
+    if (status != BAIZE_OK) {
+        printf(status == BAIZE_NO_DEVICE ? "  usable      NO: %s\n"
+                                         : "  exact       unknown, the self-test failed: %s\n",
+               error.message);
         return;
     }
     printf("  exact       %s\n", traits & BAIZE_TRAIT_SAME_BITS
@@ -51,19 +55,35 @@ static BaizeStatus print_cpu(BaizeError *error)
 static void print_opencl_device(uint32_t index, const BaizeDeviceInfo *device)
 {
     printf("\nopencl:%u: %s\n", index, device->name);
-    printf("  type        %s, %s\n", device->is_gpu ? "GPU" : "not a GPU",
+    const char *gpu = device->is_integrated ? "integrated GPU" : "discrete GPU";
+    printf("  type        %s, %s\n", device->is_gpu ? gpu : "not a GPU",
            format_count(device->compute_units, "compute unit").text);
     printf("  platform    %s\n", device->platform);
     printf("  driver      %s\n", device->driver);
     printf("  memory      %s, at most %s in one buffer; %s local\n",
            text_bytes(device->memory_bytes).text, text_bytes(device->max_buffer_bytes).text,
            text_bytes(device->local_memory_bytes).text);
-    char number[16];
-    snprintf(number, sizeof number, "%u", index);
+    printf("  limits      OpenCL %u.%u, %llu items in a work-group, %llu bytes of arguments\n",
+           device->opencl_version / 100, device->opencl_version / 10 % 10,
+           (unsigned long long)device->max_group_items,
+           (unsigned long long)device->max_argument_bytes);
     BaizeWorldDef def = BAIZE_WORLD_DEF_INIT;
-    def.backend = BAIZE_BACKEND_OPENCL;
-    def.device = number;
+    DeviceNumber number;
+    backend_fix(&def, BAIZE_BACKEND_OPENCL, index, &number);
     print_self_test(&def);
+}
+
+static BaizeStatus print_choice(BaizeError *error)
+{
+    BaizeBackendChoice choice = BAIZE_BACKEND_CHOICE_INIT;
+    TRY(baize_backend_choose(NULL, 1, NULL, 1, &choice, error));
+    if (choice.backend == BAIZE_BACKEND_OPENCL) {
+        printf("\nauto picks opencl:%u, as %s\n", choice.devices[0], choice.reason);
+        puts("A scene that is too small to gain from a GPU stays on cpu.");
+    } else {
+        printf("\nauto picks cpu, as %s\n", choice.reason);
+    }
+    return BAIZE_OK;
 }
 
 static BaizeStatus print_devices(BaizeError *error)
@@ -74,17 +94,11 @@ static BaizeStatus print_devices(BaizeError *error)
     if (baize_device_list_create(&list, &hint) != BAIZE_OK) {
         printf("\nopencl: %s\n", hint.message);
     }
-    char picked[48] = "";
     for (uint32_t i = 0; list && baize_device_list_get(list, i); ++i) {
-        const BaizeDeviceInfo *device = baize_device_list_get(list, i);
-        print_opencl_device(i, device);
-        if (device->is_gpu && !*picked) {
-            snprintf(picked, sizeof picked, "opencl:%u, the first GPU", i);
-        }
+        print_opencl_device(i, baize_device_list_get(list, i));
     }
-    printf("\nauto picks %s\n", *picked ? picked : "cpu, as there is no OpenCL GPU");
     baize_device_list_destroy(list);
-    return BAIZE_OK;
+    return print_choice(error);
 }
 
 static int devices_main(char *const *arguments)
@@ -107,7 +121,7 @@ const Command devices_command = {
         "\n"
         "Lists the CPU back end and every OpenCL device, under the names that --backend\n"
         "takes. A short self-test says whether each is exact: whether it gives the same\n"
-        "bits as the others.\n",
+        "bits as the others. It ends with what --backend auto picks, and why.\n",
     .help.examples = "  baize devices\n"
                      "  baize run scenes/drape.yaml --backend opencl:0\n",
     .main = devices_main,

@@ -31,7 +31,7 @@ static BaizeStatus write_report(const Report *report, const Ending *ending, Baiz
         {"signal", to_json_text(signals_caught_name())},
         {"scene", to_json_text(baize_scene_input(report->scene, 0))},
         {"scene_hash", to_json_text(format_hash(baize_scene_hash(report->scene)).text)},
-        JSON_BACKEND_FIELDS(info),
+        JSON_BACKEND_FIELDS(info, info->backend_reason),
         {"particles", json_integer(info->vertex_count)},
         {"springs", json_integer((json_int_t)info->spring_count)},
         {"balls", json_integer(info->ball_count)},

@@ -108,6 +108,7 @@ static void announce(const Run *run)
         format_count(info->ball_count, "ball").text, is_until_rest(run) ? "until rest, or " : "",
         format_count(run->scene_options.frames, "frame").text, baize_scene_def(run->scene)->fps);
     fprintf(stderr, "Back end: %s\n", backend_label(run->world).text);
+    backend_print_reason(stderr, info->backend_reason);
     fprintf(stderr, "Substeps: %s a frame, set by %s\n",
             format_range(info->least_substeps, info->substeps).text, info->substeps_reason);
     if (info->preroll_frames > 0) {

@@ -68,7 +68,9 @@ BaizeStatus copies_differ(const Copies *copies, const BaizeScene *scene, bool *d
     return status;
 }
 
-bool copies_can_wake(const BaizeScene *scene)
+/* Whether anything but a shot can move a ball that rests. A batch goes on until its last copy has
+ * stopped, so copies of such a scene must be played one by one. */
+static bool can_wake(const BaizeScene *scene)
 {
     bool can = baize_scene_cloth_count(scene) > 0 || baize_scene_spring_count(scene) > 0;
     for (uint32_t i = 0; i < baize_scene_collider_count(scene); ++i) {
@@ -82,11 +84,12 @@ bool copies_can_wake(const BaizeScene *scene)
                    baize_scene_collider_count(scene) > 0);
 }
 
-uint32_t copies_suggest_batch(const BaizeWorld *world)
+uint32_t copies_batch(const Copies *copies, const BaizeScene *scene, uint32_t threads)
 {
-    const BaizeWorldInfo *info = baize_world_info(world);
-    uint32_t balls = info->threads > 0 ? info->threads * BALLS_PER_THREAD : BALLS_PER_DEVICE;
-    return balls > info->ball_count ? balls / info->ball_count : 1;
+    uint32_t balls = threads > 0 ? threads * BALLS_PER_THREAD : BALLS_PER_DEVICE;
+    uint32_t each = baize_scene_ball_count(scene);
+    uint32_t batch = copies->batch > 0 ? copies->batch : balls > each ? balls / each : 1;
+    return can_wake(scene) ? 1 : batch < copies->count ? batch : copies->count;
 }
 
 static BaizeStatus load(Batch *batch, BaizeError *error)

@@ -17,16 +17,13 @@ typedef struct Copies {
     uint32_t frames; /* the most that one is played for */
 } Copies;
 
-/* Whether anything but a shot can move a ball that rests. A batch goes on until its last copy has
- * stopped, so copies of such a scene must be played one by one. */
-bool copies_can_wake(const BaizeScene *scene);
-
 /* Whether the seed changes anything in `scene`, which is copy 0. Needs `path` and `overrides`. */
 BaizeStatus copies_differ(const Copies *copies, const BaizeScene *scene, bool *differ,
                           BaizeError *error);
 
-/* The batch that suits the back end of `world`, which holds one copy. */
-uint32_t copies_suggest_batch(const BaizeWorld *world);
+/* How many copies of `scene` to play at once on that many CPU threads, or on OpenCL if it is 0. It
+ * keeps to copies->batch, if that has been set and the scene allows. */
+uint32_t copies_batch(const Copies *copies, const BaizeScene *scene, uint32_t threads);
 
 /* Adds the copies to the outcomes, whose scene is copy 0, and to the CSV if that is open. A signal
  * drops the batch under way, since those of its copies that stopped first are no fair sample. */

@@ -60,7 +60,7 @@ BaizeStatus shots_report_write(const ShotsReport *report, const char *outcome, c
         {"signal", to_json_text(signals_caught_name())},
         {"scene", to_json_text(baize_scene_input(outcomes->scene, 0))},
         {"scene_hash", to_json_text(format_hash(baize_scene_hash(outcomes->scene)).text)},
-        JSON_BACKEND_FIELDS(info),
+        JSON_BACKEND_FIELDS(info, report->backend_reason),
         {"seed", to_json_text(seed)},
         {"copies", json_integer(outcomes->copies)},
         {"copies_requested", json_integer(report->copies->count)},

@@ -6,6 +6,7 @@
 typedef struct ShotsReport {
     const char *path;
     const BaizeWorld *world; /* of copy 0 */
+    const char *backend_reason;
     const Copies *copies;
     const Outcomes *outcomes;
     double seconds;

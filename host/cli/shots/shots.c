@@ -26,10 +26,12 @@ typedef struct Shots {
     SceneOptions scene_options;
     BackendChoice backend;
     BaizeWorldDef backend_settings;
+    BaizeBackendChoice chosen;
+    DeviceNumber device_number;
     const char *picture_path;
     const char *balls_path;
     BaizeScene *scene; /* copy 0 */
-    BaizeWorld *world; /* of that alone, to find the back end and the warnings */
+    BaizeWorld *world; /* of that alone, to describe the back end and find the warnings */
     bool noisy;
     Copies copies;
     Outcomes *outcomes;
@@ -105,6 +107,20 @@ static BaizeStatus check_input(const Shots *shots, BaizeError *error)
     return baize_outputs_check(shots->scene, NULL, 0, paths, COUNT_OF(paths), error);
 }
 
+/* One copy is too small for a GPU, so the choice is made for a batch as large as a GPU's. */
+static BaizeStatus choose_backend(Shots *shots, BaizeError *error)
+{
+    Copies *copies = &shots->copies;
+    BaizeWorldDef *def = &shots->backend.def;
+    copies->backend = backend_world_def(&shots->backend, &shots->backend_settings);
+    shots->chosen = (BaizeBackendChoice)BAIZE_BACKEND_CHOICE_INIT;
+    TRY(baize_backend_choose(shots->scene, copies_batch(copies, shots->scene, 0), &copies->backend,
+                             1, &shots->chosen, error));
+    backend_fix(def, shots->chosen.backend, shots->chosen.devices[0], &shots->device_number);
+    copies->backend = backend_world_def(&shots->backend, &shots->backend_settings);
+    return BAIZE_OK;
+}
+
 /* Everything that can be refused is refused here, where no file has been touched yet. */
 static BaizeStatus set_up(Shots *shots, BaizeError *error)
 {
@@ -115,16 +131,14 @@ static BaizeStatus set_up(Shots *shots, BaizeError *error)
     copies->overrides = shots->scene_options.overrides;
     TRY(copies_differ(copies, shots->scene, &shots->noisy, error));
     TRY(outcomes_create(shots->scene, &shots->outcomes, error));
+    TRY(choose_backend(shots, error));
     TRY(backend_create_world(&shots->backend, &shots->backend_settings, shots->scene, &shots->world,
                              error));
 
-    copies->backend = backend_world_def(&shots->backend, &shots->backend_settings);
-    copies->backend.backend = baize_world_info(shots->world)->backend;
     copies->frames = copies->frames ? copies->frames : default_frames(shots->scene);
-    copies->batch = copies->batch ? copies->batch : copies_suggest_batch(shots->world);
-    copies->batch = copies->batch < copies->count ? copies->batch : copies->count;
-    copies->batch = copies_can_wake(shots->scene) ? 1 : copies->batch;
+    copies->batch = copies_batch(copies, shots->scene, baize_world_info(shots->world)->threads);
     shots->report.world = shots->world;
+    shots->report.backend_reason = shots->chosen.reason;
     shots->report.copies = copies;
     shots->report.outcomes = shots->outcomes;
     return BAIZE_OK;
@@ -144,6 +158,7 @@ static void announce(Shots *shots)
             format_count(baize_scene_shot_count(shots->scene), "shot").text,
             format_copies(copies->count).text, copies->batch);
     fprintf(stderr, "Back end: %s\n", backend_label(shots->world).text);
+    backend_print_reason(stderr, shots->chosen.reason);
     backend_warn_unused(&shots->options, backend, backend);
     for (uint32_t i = 0; baize_world_warning(shots->world, i); ++i) {
         status_warn("%s", baize_world_warning(shots->world, i));

@@ -110,8 +110,8 @@ BaizeStatus folder_begin(const Folder *folder, const char *scene_text, const jso
 static json_t *make_report(const Folder *folder, const char *fingerprint, const char *failure)
 {
     static const char *const volatile_keys[] = {
-        "threads", "layout", "setup_ms", "ms_per_frame", "buffer_bytes", "peak_resident_bytes",
-        "profile"};
+        "backend_reason",      "threads", "layout", "setup_ms", "ms_per_frame", "buffer_bytes",
+        "peak_resident_bytes", "profile"};
     json_t *report = json_load_file(folder_path(folder, FOLDER_RAW_REPORT).text, 0, NULL);
     report = report ? report : json_pack("{ss}", "version", baize_version());
     for (size_t i = 0; i < COUNT_OF(volatile_keys); ++i) {

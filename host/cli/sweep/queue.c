@@ -59,7 +59,7 @@ BaizeStatus queue_work(const JobSettings *settings, const BaizeWorldDef *def, co
     uint32_t runs = (settings->plan->run_count + ranks->size - 1 - ranks->rank) / ranks->size;
     Slot *slots = NULL;
     uint32_t count = 0;
-    TRY(slots_create(def, ranks, jobs, runs, &slots, &count, error));
+    TRY(slots_create(settings->plan->example, def, ranks, jobs, runs, &slots, &count, error));
     signal(SIGCHLD, SIG_DFL); /* If a parent ignored it, the runs' endings would be lost. */
     signals_catch();
     Queue queue = {

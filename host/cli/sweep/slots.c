@@ -4,35 +4,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-
-enum {
-    MAX_GPUS = 64
-};
-
-typedef struct Gpus {
-    uint32_t numbers[MAX_GPUS];
-    uint32_t count;
-} Gpus;
-
-/* Where there are more ranks than GPUs, some share one. */
-static Gpus rank_gpus(const Ranks *ranks)
-{
-    Gpus all = {0};
-    BaizeDeviceList *list = NULL;
-    if (baize_device_list_create(&list, NULL) == BAIZE_OK) {
-        for (uint32_t i = 0; baize_device_list_get(list, i) && all.count < MAX_GPUS; ++i) {
-            all.numbers[all.count] = i;
-            all.count += baize_device_list_get(list, i)->is_gpu;
-        }
-    }
-    baize_device_list_destroy(list);
-    Gpus own = {0};
-    for (uint32_t i = all.count > 0 ? ranks->local_rank % all.count : 0; i < all.count;
-         i += ranks->local_size) {
-        own.numbers[own.count++] = all.numbers[i];
-    }
-    return own;
-}
+#include "cli/common/options/backend_options.h"
 
 static uint32_t clamp_count(uint32_t maximum, uint32_t value)
 {
@@ -46,10 +18,25 @@ static uint32_t rank_cores(const Ranks *ranks)
                        (uint32_t)sysconf(_SC_NPROCESSORS_ONLN) / ranks->local_size);
 }
 
-static void name_opencl(Slot *slot, const BaizeWorldDef *def, const char *device)
+/* Chooses for a run that has the rank's cores to itself, since they finish as many runs together as
+ * one by one. Of the devices it keeps this rank's; with more ranks than devices, some share one. */
+static BaizeStatus choose(const BaizeScene *scene, BaizeWorldDef def, const Ranks *ranks,
+                          BaizeBackendChoice *choice, BaizeError *error)
 {
-    snprintf(slot->backend, sizeof slot->backend, "opencl%s%s%s", device ? ":" : "",
-             device ? device : "",
+    def.threads = rank_cores(ranks);
+    TRY(baize_backend_choose(scene, 1, &def, def.device ? 1 : BAIZE_MAX_CHOSEN_DEVICES, choice,
+                             error));
+    uint32_t all = choice->device_count;
+    choice->device_count = 0;
+    for (uint32_t i = all > 0 ? ranks->local_rank % all : 0; i < all; i += ranks->local_size) {
+        choice->devices[choice->device_count++] = choice->devices[i];
+    }
+    return BAIZE_OK;
+}
+
+static void name_opencl(Slot *slot, const BaizeWorldDef *def, uint32_t device)
+{
+    snprintf(slot->backend, sizeof slot->backend, "opencl:%u%s", device,
              def->shape == BAIZE_KERNEL_SHAPE_AUTO  ? ""
              : def->shape == BAIZE_KERNEL_SHAPE_GPU ? ",shape=gpu"
                                                     : ",shape=cpu");
@@ -64,16 +51,19 @@ static void name_native(Slot *slot, const BaizeWorldDef *def, uint32_t threads)
              has_simd ? def->simd : "");
 }
 
-BaizeStatus slots_create(const BaizeWorldDef *def, const Ranks *ranks, uint32_t wanted,
-                         uint32_t runs, Slot **slots, uint32_t *count, BaizeError *error)
+BaizeStatus slots_create(const BaizeScene *scene, const BaizeWorldDef *def, const Ranks *ranks,
+                         uint32_t wanted, uint32_t runs, Slot **slots, uint32_t *count,
+                         BaizeError *error)
 {
-    bool may_use_opencl =
-        def->backend == BAIZE_BACKEND_AUTO || def->backend == BAIZE_BACKEND_OPENCL;
-    Gpus gpus = may_use_opencl && !def->device ? rank_gpus(ranks) : (Gpus){0};
-    bool is_opencl =
-        def->backend == BAIZE_BACKEND_OPENCL || (may_use_opencl && (def->device || gpus.count > 0));
+    BaizeBackendChoice choice = BAIZE_BACKEND_CHOICE_INIT;
+    TRY(choose(scene, *def, ranks, &choice, error));
+    if (ranks->rank == 0 && *choice.reason) {
+        fprintf(stderr, "Back end: %s\n", baize_backend_name(choice.backend));
+        backend_print_reason(stderr, choice.reason);
+    }
+    uint32_t devices = choice.device_count;
     uint32_t cores = rank_cores(ranks);
-    uint32_t fitting = is_opencl ? gpus.count : cores / clamp_count(cores, def->threads);
+    uint32_t fitting = devices > 0 ? devices : cores / clamp_count(cores, def->threads);
     *count = clamp_count(runs, wanted > 0 ? wanted : fitting);
     *slots = calloc(*count, sizeof **slots);
     if (!*slots) {
@@ -81,12 +71,8 @@ BaizeStatus slots_create(const BaizeWorldDef *def, const Ranks *ranks, uint32_t 
     }
     for (uint32_t i = 0; i < *count; ++i) {
         Slot *slot = &(*slots)[i];
-        if (gpus.count > 0) {
-            char number[16];
-            snprintf(number, sizeof number, "%u", gpus.numbers[i % gpus.count]);
-            name_opencl(slot, def, number);
-        } else if (is_opencl) {
-            name_opencl(slot, def, def->device);
+        if (devices > 0) {
+            name_opencl(slot, def, choice.devices[i % devices]);
         } else {
             name_native(slot, def,
                         def->threads > 0 ? def->threads : clamp_count(cores, cores / *count));

@@ -11,7 +11,8 @@ typedef struct Slot {
     Job job;
 } Slot;
 
-/* Creates `wanted` slots, or if that is 0, one for each of this rank's GPUs or else cores; never
- * more than `runs`. The caller frees *slots. */
-BaizeStatus slots_create(const BaizeWorldDef *def, const Ranks *ranks, uint32_t wanted,
-                         uint32_t runs, Slot **slots, uint32_t *count, BaizeError *error);
+/* Chooses the back end that suits `scene`. Creates `wanted` slots on it, or if that is 0, one for
+ * each of this rank's GPUs or else cores; never more than `runs`. The caller frees *slots. */
+BaizeStatus slots_create(const BaizeScene *scene, const BaizeWorldDef *def, const Ranks *ranks,
+                         uint32_t wanted, uint32_t runs, Slot **slots, uint32_t *count,
+                         BaizeError *error);

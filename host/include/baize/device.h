@@ -7,7 +7,7 @@
 BAIZE_BEGIN_C
 
 typedef enum BaizeBackend {
-    BAIZE_BACKEND_AUTO = 0,      /* OpenCL if there is a GPU or a device is named, else CPU */
+    BAIZE_BACKEND_AUTO = 0,      /* the best GPU or else CPU; see baize_backend_choose */
     BAIZE_BACKEND_OPENCL = 1,    /* float */
     BAIZE_BACKEND_CPU = 2,       /* float, with the same bits as OpenCL; threads and SIMD */
     BAIZE_BACKEND_REFERENCE = 3, /* the same kernels in scalar double */
@@ -32,6 +32,13 @@ typedef struct BaizeDeviceInfo {
     uint64_t memory_bytes;
     uint64_t max_buffer_bytes;
     uint64_t local_memory_bytes;
+    uint64_t max_argument_bytes; /* of all of a kernel's arguments */
+    uint64_t max_group_items;
+    uint32_t opencl_version; /* the lower of the API's and OpenCL C's: 120 for 1.2 */
+    uint32_t vendor_id;      /* the PCI one, if the vendor has one */
+    bool is_integrated;      /* a GPU that shares the host's memory */
+    bool is_available;
+    bool has_compiler;
 } BaizeDeviceInfo;
 
 typedef struct BaizeDeviceList BaizeDeviceList;

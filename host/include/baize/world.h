@@ -24,8 +24,8 @@ typedef enum BaizeGlSystem {
 typedef struct BaizeWorldDef {
     uint32_t size;
     BaizeBackend backend;
-    /* OpenCL: a device's number, or part of its name or its platform's. NULL: the first GPU, or
-     * failing that the first device. */
+    /* OpenCL: a device's number, or part of its name or its platform's. Of those that match, or
+     * of all if it is NULL, the best is taken, as baize_backend_choose describes. */
     const char *device;
     BaizeKernelShape shape; /* OpenCL */
     uint32_t threads;       /* CPU and reference; 0: one per core */
@@ -51,6 +51,39 @@ typedef struct BaizeWorldDef {
     {                                                                                              \
         .size = sizeof(BaizeWorldDef)                                                              \
     }
+
+#define BAIZE_MAX_CHOSEN_DEVICES 64
+#define BAIZE_REASON_BYTES 1024
+
+typedef struct BaizeBackendChoice {
+    uint32_t size;
+    BaizeBackend backend;                       /* never BAIZE_BACKEND_AUTO */
+    uint32_t device_count;                      /* 0 unless the back end is OpenCL */
+    uint32_t devices[BAIZE_MAX_CHOSEN_DEVICES]; /* their numbers, best first */
+    /* Why, and what is wrong with any device that was passed over: "it is the only suitable
+     * discrete GPU; opencl:0 (NAME) has no OpenCL C compiler". Empty if the def left no choice. */
+    char reason[BAIZE_REASON_BYTES];
+} BaizeBackendChoice;
+
+#define BAIZE_BACKEND_CHOICE_INIT                                                                  \
+    {                                                                                              \
+        .size = sizeof(BaizeBackendChoice)                                                         \
+    }
+
+/* Tells where a world with `copies` copies of a scene would run. Creating a world makes the same
+ * choice by itself, so this is for planning many worlds. A NULL scene stands for one that gains
+ * from a GPU and fits any. Start `choice` from BAIZE_BACKEND_CHOICE_INIT.
+ *
+ * A device is suitable if it has OpenCL 1.2, a compiler, limits that the kernels fit, memory for
+ * the scene, and exact arithmetic. Discrete GPUs rank first, then integrated ones, and then the
+ * larger. BAIZE_BACKEND_AUTO with no device takes the CPU if no GPU is suitable, or if the scene is
+ * too small to gain; it then loads no driver. Otherwise a device that is short of memory or inexact
+ * is a last resort, and one that cannot run the kernels is BAIZE_NO_DEVICE.
+ *
+ * With `most_devices` above 1, the best GPU is followed by other suitable ones of its kind. */
+BAIZE_API BaizeStatus baize_backend_choose(const BaizeScene *scene, uint32_t copies,
+                                           const BaizeWorldDef *def, uint32_t most_devices,
+                                           BaizeBackendChoice *choice, BaizeError *error);
 
 typedef struct BaizeWorldInfo {
     BaizeBackend backend; /* never BAIZE_BACKEND_AUTO */
@@ -80,6 +113,8 @@ typedef struct BaizeWorldInfo {
     uint64_t substep_bytes;
     uint64_t substep_flops;
     uint32_t least_substeps; /* per frame: the minimum count of adaptive substeps */
+    uint32_t device_number;  /* on OpenCL: the device's index in baize_device_list_get */
+    char backend_reason[BAIZE_REASON_BYTES]; /* see BaizeBackendChoice.reason */
 } BaizeWorldInfo;
 
 /* A NULL def means the defaults. No pointer to the scene is kept. On failure, *world is NULL. */

@@ -2,6 +2,7 @@
 #include "sim/state/world.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "backend/create.h"
 #include "base/system.h"
@@ -134,7 +135,9 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
 {
     BaizeWorldDef def = BAIZE_WORLD_DEF_INIT;
     TRY(def_adopt(&def, given, "BaizeWorldDef", error));
-    TRY(backend_create(&def, &world->backend, error));
+    Workload workload = model_workload(scenes, count, 1);
+    BaizeBackendChoice choice;
+    TRY(backend_create(&def, &workload, &world->backend, &choice, error));
     const Backend *backend = world->backend;
     TRY(check_fit(backend, model_size(scenes, count, backend->machine.real_bytes), error));
     bool may_have_lod = false;
@@ -142,7 +145,10 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
         identity_add(&world->identity, scenes[s]);
         may_have_lod = may_have_lod || scene_may_have_lod(scenes[s]);
     }
-    return (may_have_lod ? build_with_lod : build)(world, scenes, count, &def, error);
+    TRY((may_have_lod ? build_with_lod : build)(world, scenes, count, &def, error));
+    world->info.device_number = choice.devices[0];
+    memcpy(world->info.backend_reason, choice.reason, sizeof choice.reason);
+    return BAIZE_OK;
 }
 
 BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t count,

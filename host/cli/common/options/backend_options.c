@@ -112,9 +112,10 @@ BaizeStatus option_backend(const char *name, const char *text, void *target, Bai
 void backend_add_choice(Options *options, BackendChoice *choice)
 {
     options_add(options, "--backend", "BACKEND", option_backend, choice,
-                "auto (default: an OpenCL GPU, or else cpu), opencl,\n"
-                "cpu or reference. Settings may follow, as in opencl:1,\n"
-                "opencl:pocl,shape=gpu or cpu,threads=4");
+                "auto (default: the best GPU if the scene gains from\n"
+                "it, or else cpu), opencl, cpu or reference. Settings\n"
+                "may follow, as in opencl:1, opencl:pocl,shape=gpu or\n"
+                "cpu,threads=4");
 }
 
 void backend_add_settings(Options *options, BaizeWorldDef *settings)
@@ -155,6 +156,13 @@ BaizeStatus backend_create_world(const BackendChoice *choice, const BaizeWorldDe
     return status;
 }
 
+void backend_fix(BaizeWorldDef *def, BaizeBackend backend, uint32_t device, DeviceNumber *number)
+{
+    snprintf(number->text, sizeof number->text, "%u", device);
+    def->backend = backend;
+    def->device = backend == BAIZE_BACKEND_OPENCL ? number->text : NULL;
+}
+
 void backend_warn_unused(const Options *options, BaizeBackend a, BaizeBackend b)
 {
     for (size_t i = 0; i < COUNT_OF(settings_table); ++i) {
@@ -174,4 +182,11 @@ BackendLabel backend_label(const BaizeWorld *world)
     snprintf(label.text, sizeof label.text, "%s (%s) on %s", baize_backend_name(info->backend),
              info->layout, info->device);
     return label;
+}
+
+void backend_print_reason(FILE *stream, const char *reason)
+{
+    if (*reason) {
+        fprintf(stream, "Because:  %s\n", reason);
+    }
 }

@@ -2,6 +2,8 @@
  * that give the same settings one by one. */
 #pragma once
 
+#include <stdio.h>
+
 #include "baize/world.h"
 
 #include "cli/common/options/options.h"
@@ -25,6 +27,13 @@ BaizeWorldDef backend_world_def(const BackendChoice *choice, const BaizeWorldDef
 BaizeStatus backend_create_world(const BackendChoice *choice, const BaizeWorldDef *settings,
                                  const BaizeScene *scene, BaizeWorld **world, BaizeError *error);
 
+typedef struct DeviceNumber {
+    char text[12];
+} DeviceNumber;
+
+/* Makes `def` name a back end and device that have been chosen. It points into `number`. */
+void backend_fix(BaizeWorldDef *def, BaizeBackend backend, uint32_t device, DeviceNumber *number);
+
 /* Warns of each option that neither back end has a use for. With one world, pass it twice. */
 void backend_warn_unused(const Options *options, BaizeBackend a, BaizeBackend b);
 
@@ -34,3 +43,6 @@ typedef struct BackendLabel {
 
 /* "cpu (avx2, 2 threads) on PROCESSOR". */
 BackendLabel backend_label(const BaizeWorld *world);
+
+/* Prints the reason for a choice of back end as a line, unless it is empty. */
+void backend_print_reason(FILE *stream, const char *reason);

@@ -30,8 +30,9 @@ typedef struct JsonField {
 json_t *to_json_object(const JsonField *fields, size_t count);
 
 /* The fields that name the back end in every report. */
-#define JSON_BACKEND_FIELDS(info)                                                                  \
+#define JSON_BACKEND_FIELDS(info, reason)                                                          \
     {"backend", to_json_text(baize_backend_name((info)->backend))},                                \
+        {"backend_reason", to_json_text(*(reason) ? (reason) : NULL)},                             \
         {"device", to_json_text((info)->device)}, {"driver", to_json_text((info)->driver)},        \
         {"layout", to_json_text((info)->layout)},                                                  \
     {                                                                                              \
