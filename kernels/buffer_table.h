@@ -65,6 +65,7 @@
     X(contact_flags, ContactFlags, WORDS, SIZED_SCRATCH(PER_SCENE, 1, WITH_CONTACT))               \
     X(ball_work, BallWork, REALS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                              \
     X(ball_sweeps, BallSweep, REALS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                           \
+    X(old_ball_contacts, OldContacts, REALS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                   \
     X(ball_links, BallLinks, WORDS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                            \
     X(ball_grids, BallGrid, WORDS, SIZED_SCRATCH(PER_SCENE, 1, WITH_BALLS))                        \
     X(push_sums, PushSums, WORDS, SIZED_SCRATCH(PER_SLOT, 1, WITH_BALLS))                          \

@@ -60,7 +60,7 @@ INLINE BedFriction bed_friction_of(const BallSystem *sys, int i)
 }
 
 /* A ball's free motion from its own time to `time`. */
-MAY_INLINE BallMotion motion_to(const BallSystem *sys, int i, Real time)
+INLINE BallMotion motion_to(const BallSystem *sys, int i, Real time)
 {
     GLOBAL const Ball *ball = sys->buffers->balls + i;
     GLOBAL const BallWork *work = sys->buffers->ball_work + i;

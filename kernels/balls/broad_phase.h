@@ -44,6 +44,7 @@ INLINE GridBounds grid_bounds_of(const BallSystem *sys)
     GridBounds grid = {.levels = 0};
     if (sys->ints.cell_count > 0) {
         GLOBAL const BallGrid *ball_grid = sys->buffers->ball_grids + sys->scene;
+        UNROLL
         for (int axis = 0; axis < 3; ++axis) {
             grid.low[axis] = bound_of(sys, ball_grid->bounds[0][axis]);
             grid.high[axis] = -bound_of(sys, ball_grid->bounds[1][axis]);
@@ -61,6 +62,7 @@ INLINE GridBounds grid_bounds_of(const BallSystem *sys)
 INLINE Real distance_to_grid(const GridBounds *grid, const Real *xyz)
 {
     Real distance = 0;
+    UNROLL
     for (int axis = 0; axis < 3; ++axis) {
         distance = vmax(distance, vmax(grid->low[axis] - xyz[axis], xyz[axis] - grid->high[axis]));
     }
@@ -96,6 +98,7 @@ INLINE Real open_level(const BallSystem *sys, BallSearch *search)
     Real per_metre = inverse(width);
     Real range = search->range + search->grid->fill * width;
     Real cells = 1;
+    UNROLL
     for (int axis = 0; axis < 3; ++axis) {
         Real low = vmax(search->center[axis] - range, search->grid->low[axis]);
         Real high = vmin(search->center[axis] + range, search->grid->high[axis]);
@@ -121,15 +124,15 @@ INLINE void search_within(const BallSystem *sys, BallSearch *search, Real range)
 
 INLINE bool next_cell(const BallSystem *sys, BallSearch *search)
 {
+    bool carries = true;
+    UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-        if (search->cell[axis] < search->high[axis]) {
-            ++search->cell[axis];
-            return true;
-        }
-        search->cell[axis] = search->low[axis];
+        int cell = search->cell[axis] + (carries ? 1 : 0);
+        carries = cell > search->high[axis];
+        search->cell[axis] = carries ? search->low[axis] : cell;
     }
-    if (search->levels == 0) {
-        return false;
+    if (!carries || search->levels == 0) {
+        return !carries;
     }
     open_level(sys, search);
     ++search->cell[0];

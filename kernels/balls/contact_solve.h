@@ -56,6 +56,7 @@ INLINE void split_masses(const BallQuery *q, const TriangleHit *hit, Contact *co
     contact->ball = q->inverse_mass * claims * inverse(claim);
     contact->loose = contact->supported = 0;
     Real lightest = 0;
+    UNROLL
     for (int k = 0; k < 3; ++k) {
         const HitCorner *c = hit->corners + k;
         claim = c->weight * claim_of(hit) + TINY;
@@ -83,9 +84,10 @@ INLINE void find_support(const BallQuery *q, const TriangleHit *hit, Contact *co
     contact->supporter = -1;
     contact->support = contact->slide = zero3();
     Real heaviest = 0;
-    for (int k = 0; k < 3 && contact->supported > 0; ++k) {
+    UNROLL
+    for (int k = 0; k < 3; ++k) {
         const HitCorner *c = hit->corners + k;
-        if (c->weight > 0 && length_bound(c->support) > 0) {
+        if (contact->supported > 0 && c->weight > 0 && length_bound(c->support) > 0) {
             int supporter = cloth_collider(
                 q->sys->ints,
                 (int)buffers->supports[SUPPORT_COLLIDER * q->sys->work.stride + c->slot]);
@@ -284,6 +286,7 @@ INLINE void shift_apart(const BallQuery *q, const TriangleHit *hit, const Contac
     const Buffers *buffers = q->sys->buffers;
     Real inv_masses[3];
     Real total = q->inverse_mass * inverse(contact->ball_fraction);
+    UNROLL
     for (int k = 0; k < 3; ++k) {
         const HitCorner *c = hit->corners + k;
         inv_masses[k] =
@@ -294,6 +297,7 @@ INLINE void shift_apart(const BallQuery *q, const TriangleHit *hit, const Contac
     if (total > 0) {
         Vec3 shift = scale(hit->normal, hit->shift * inverse(total));
         sum_add3(buffers->ball_sums[q->ball].shift, scale(shift, -q->inverse_mass));
+        UNROLL
         for (int k = 0; k < 3; ++k) {
             if (inv_masses[k] > 0) {
                 sum_add3(buffers->push_sums[hit->corners[k].slot].shift,
@@ -309,6 +313,7 @@ INLINE void solve_hit(const BallQuery *q, const TriangleHit *hit)
     if (hit->depth > 0) {
         Impulse impulse = impulse_of(q, &contact);
         push_ball(q, &contact, impulse);
+        UNROLL
         for (int k = 0; k < 3; ++k) {
             if (hit->corners[k].weight > 0) {
                 push_corner(q, &contact, impulse, hit->corners + k, contact.fractions[k]);

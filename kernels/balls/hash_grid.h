@@ -109,7 +109,7 @@ INLINE void search_cell(const BallSystem *sys, int i, int after, int level, cons
 
 /* Lists a ball's lowest neighbours with indices above `after`. Each pair is listed once: by the
  * ball at the finer level, or else by the one with the lower index. */
-MAY_INLINE void find_neighbours(const BallSystem *sys, int i, int after)
+INLINE void find_neighbours(const BallSystem *sys, int i, int after)
 {
     GLOBAL const GridEntry *entry = sys->buffers->grid_entries + i;
     for (int k = 0; k < NEIGHBOURS; ++k) {

@@ -18,7 +18,7 @@ INLINE void log_ball(const BallSystem *sys, int kind, int i, int other, Real spe
 }
 
 /* `pocket` is POCKETS if it has jumped off. */
-MAY_INLINE void leave_play(const BallSystem *sys, int i, int pocket)
+INLINE void leave_play(const BallSystem *sys, int i, int pocket)
 {
     GLOBAL Ball *ball = sys->buffers->balls + i;
     GLOBAL BallWork *work = sys->buffers->ball_work + i;
@@ -151,8 +151,9 @@ INLINE Vec3 surface_move_of(const BallSystem *sys, int i, int partner, BallPair 
 INLINE void collide(const BallSystem *sys, int i, int partner, Real time)
 {
     BallPair pair = ball_pair_at(sys, i, partner, time);
-    for (int k = 0; k < (is_ball(partner) ? 2 : 1); ++k) {
-        apply_motion(sys, k == 0 ? i : partner, pair.motions[k], time);
+    apply_motion(sys, i, pair.motions[0], time);
+    if (is_ball(partner)) {
+        apply_motion(sys, partner, pair.motions[1], time);
     }
     if (!is_impact(pair, partner)) {
         return;

@@ -58,8 +58,8 @@ INLINE int next_obstacle(const BallSystem *sys, int i, int partner, bool persist
 
 /* Iterates over the partners of ball i for which either has changed since round `since`. Balls come
  * first and obstacles last, so that nothing pushes the ball into an obstacle. */
-MAY_INLINE int next_partner(const BallSystem *sys, int i, int last, int *cursor, int since,
-                            bool persistent)
+INLINE int next_partner(const BallSystem *sys, int i, int last, int *cursor, int since,
+                        bool persistent)
 {
     GLOBAL const BallLinks *links = sys->buffers->ball_links;
     bool is_stale = links[i].changed >= since;
@@ -67,17 +67,18 @@ MAY_INLINE int next_partner(const BallSystem *sys, int i, int last, int *cursor,
         return next_obstacle(sys, i, last + 1, persistent);
     }
     int end = sys->ints.first_ball + sys->ints.ball_count;
-    for (;;) {
+    while (last + 1 < end) {
         last = has_grid(sys)     ? next_neighbour(sys, i, last, cursor)
                : last == NO_BALL ? i + 1
                                  : last + 1;
         if (last == NO_BALL || last == end) {
-            return is_stale ? next_obstacle(sys, i, PARTNER_BED, persistent) : PARTNER_NONE;
+            break;
         }
         if ((is_stale || links[last].changed >= since) && may_collide(sys, i, last)) {
             return last;
         }
     }
+    return is_stale ? next_obstacle(sys, i, PARTNER_BED, persistent) : PARTNER_NONE;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): declares partner

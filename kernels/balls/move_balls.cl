@@ -194,12 +194,12 @@ INLINE Real finish_ball(const BallSystem *sys, int i)
 INLINE void solve_contacts(const BallSystem *sys)
 {
     GLOBAL const Ball *balls = sys->buffers->balls;
+    GLOBAL OldContacts *old = sys->buffers->old_ball_contacts + sys->island;
     bool goes_on = false;
     FOR_ISLAND (i, sys) {
-        OldContacts old;
-        take_old_contacts(sys, i, &old);
+        take_old_contacts(sys, i, old);
         FOR_PARTNERS (partner, sys, i, 0, true) {
-            find_contact(sys, i, partner, &old);
+            find_contact(sys, i, partner, old);
             goes_on = true;
         }
     }

@@ -77,6 +77,7 @@ INLINE bool is_held(Real inverse_mass, Vec3 support, Vec3 normal)
 INLINE Real hit_inverse_mass(const TriangleHit *hit)
 {
     Real give = 0;
+    UNROLL
     for (int k = 0; k < 3; ++k) {
         const HitCorner *c = hit->corners + k;
         give += is_held(c->inverse_mass, c->support, hit->normal)
@@ -133,11 +134,28 @@ INLINE bool sweep(const BallQuery *q, TriangleHit *hit)
             break;
         }
         time = hit->gap * inverse(approach + TINY);
+        UNROLL
         for (int k = 0; k < 3; ++k) {
             at[k] = add_scaled(c[k].at, c[k].move, time);
         }
     }
     return true;
+}
+
+typedef struct Vertex {
+    int slot;
+    Vec3 at;
+} Vertex;
+
+/* Selects values, not an index: a GPU keeps an array with a variable index on its stack. */
+INLINE Vertex first_with_weight(const HitCorner *a, const HitCorner *b, const HitCorner *c)
+{
+    int slots[] = {a->slot, b->slot, c->slot};
+    Vertex first = {a->weight > 0   ? slots[0]
+                    : b->weight > 0 ? slots[1]
+                                    : slots[2],
+                    vselect3(a->weight > 0, a->at, vselect3(b->weight > 0, b->at, c->at))};
+    return first;
 }
 
 /* Whether a hit on an edge or a vertex has a neighbour that cannot yield and is nearer to the ball.
@@ -146,17 +164,17 @@ INLINE bool is_internal_feature(const BallQuery *q, const TriangleHit *hit)
 {
     const Buffers *buffers = q->sys->buffers;
     const HitCorner *c = hit->corners;
-    int first = c[0].weight > 0 ? 0 : c[1].weight > 0 ? 1 : 2;
-    int last = c[2].weight > 0 ? 2 : c[1].weight > 0 ? 1 : 0;
-    Vec3 edge = sub(c[last].at, c[first].at);
+    Vertex first = first_with_weight(c, c + 1, c + 2);
+    Vertex last = first_with_weight(c + 2, c + 1, c);
+    Vec3 edge = sub(last.at, first.at);
     Real per_edge = inverse(square(edge));
-    FOR_CORNERS (corner, buffers, c[first].slot) {
+    FOR_CORNERS (corner, buffers, first.slot) {
         GLOBAL const int *slots = buffers->corners[corner].slots;
         for (int k = 0; k < 2; ++k) {
-            if (first != last && slots[1 - k] != c[last].slot) {
+            if (first.slot != last.slot && slots[1 - k] != last.slot) {
                 continue;
             }
-            Vec3 away = sub(from_ball(q, slots[k]), c[first].at);
+            Vec3 away = sub(from_ball(q, slots[k]), first.at);
             away = sub_scaled(away, edge, dot3(away, edge) * per_edge);
             if (dot3(away, hit->normal) < -INTERNAL_SLOPE * length_bound(away) &&
                 is_held(buffers->inverse_mass[slots[k]],
@@ -192,9 +210,11 @@ INLINE void set_depth(const BallQuery *q, TriangleHit *hit, bool is_firm)
     Real ease = q->sys->reals->ease;
     Real limit = depth_of(q->sys->buffers->ball_sums[q->ball].last_depth);
     /* Where neither side may be able to yield, as with a kinematic ball, push gently. */
-    for (int k = 0; k < 3 && (is_firm || q->inverse_mass == 0); ++k) {
+    UNROLL
+    for (int k = 0; k < 3; ++k) {
         const HitCorner *c = hit->corners + k;
-        if (c->weight > 0 && is_held(c->inverse_mass, c->support, hit->normal)) {
+        if ((is_firm || q->inverse_mass == 0) && c->weight > 0 &&
+            is_held(c->inverse_mass, c->support, hit->normal)) {
             limit = vmin(limit, ease);
         }
     }
@@ -218,6 +238,7 @@ INLINE bool find_hit(const BallQuery *q, TriangleHit *hit, Real range)
     if (is_beyond(c, q->radius + range)) {
         return false;
     }
+    UNROLL
     for (int k = 0; k < 3; ++k) {
         load_motion(q, c + k);
     }
@@ -235,6 +256,7 @@ INLINE bool find_hit(const BallQuery *q, TriangleHit *hit, Real range)
     }
     set_depth(q, hit, is_firm);
     Real inverse_mass = q->inverse_mass;
+    UNROLL
     for (int k = 0; k < 3; ++k) {
         inverse_mass += c[k].weight * c[k].inverse_mass;
     }

@@ -41,8 +41,7 @@ INLINE Vec3 contact_move(const BallSystem *sys, int i, int partner,
 }
 
 /* One iteration; with `starting`, the warm start. Returns a bound on the change of the impulse. */
-MAY_INLINE Real solve_contact(const BallSystem *sys, int i, GLOBAL BallContact *contact,
-                              bool starting)
+INLINE Real solve_contact(const BallSystem *sys, int i, GLOBAL BallContact *contact, bool starting)
 {
     int partner = partner_of(sys, contact->partner);
     Vec3 normal = splat3(contact->normal);
@@ -85,7 +84,7 @@ INLINE Vec3 resist_rolling(const BallSystem *sys, int i, GLOBAL const Collider *
 }
 
 /* Runs once the impulse is final. A ball that it supports has had the substep's gravity stopped. */
-MAY_INLINE void finish_contact(const BallSystem *sys, int i, GLOBAL const BallContact *contact)
+INLINE void finish_contact(const BallSystem *sys, int i, GLOBAL const BallContact *contact)
 {
     int partner = partner_of(sys, contact->partner);
     Vec3 impulse = splat3(contact->impulse);
@@ -116,32 +115,27 @@ INLINE void push_apart(const BallSystem *sys, int i, int partner, Surface s)
     }
 }
 
-/* A ball's contacts of the last substep, kept for warm starting while its list is rebuilt. */
-typedef struct OldContacts {
-    int count;
-    Real partners[BALL_CONTACTS];
-    Vec3 impulses[BALL_CONTACTS];
-} OldContacts;
-
 INLINE GLOBAL BallContact *contacts_of(const BallSystem *sys, int i)
 {
     return sys->buffers->ball_contacts + BALL_CONTACTS * i;
 }
 
 /* Copies the list, and empties it. */
-INLINE void take_old_contacts(const BallSystem *sys, int i, OldContacts *old)
+INLINE void take_old_contacts(const BallSystem *sys, int i, GLOBAL OldContacts *old)
 {
-    old->count = (int)sys->buffers->balls[i].contact_count;
-    for (int k = 0; k < old->count; ++k) {
+    old->count = sys->buffers->balls[i].contact_count;
+    for (int k = 0; k < (int)old->count; ++k) {
         old->partners[k] = contacts_of(sys, i)[k].partner;
-        old->impulses[k] = splat3(contacts_of(sys, i)[k].impulse);
+        for (int axis = 0; axis < 3; ++axis) {
+            old->impulses[k][axis] = contacts_of(sys, i)[k].impulse[axis];
+        }
     }
     sys->buffers->balls[i].contact_count = 0;
 }
 
 /* Corrects an overlap, and lists the contact unless it is an impact. The list's last entry is for
  * overflow: each contact that does not fit is solved there at once, and only once. */
-INLINE void find_contact(const BallSystem *sys, int i, int partner, const OldContacts *old)
+INLINE void find_contact(const BallSystem *sys, int i, int partner, GLOBAL const OldContacts *old)
 {
     BallPair pair = ball_pair_at(sys, i, partner, 0);
     Surface s = surface(pair.surface.normal, without_noise(pair.surface.gap, pair.noise));
@@ -177,8 +171,8 @@ INLINE void find_contact(const BallSystem *sys, int i, int partner, const OldCon
         material_of(sys, i, partner, flush_tiny3(add_scaled(move, s.normal, pair.approach)))
             .friction;
     Vec3 impulse = zero3();
-    for (int k = 0; k < old->count; ++k) {
-        impulse = old->partners[k] == contact->partner ? old->impulses[k] : impulse;
+    for (int k = 0; k < (int)old->count; ++k) {
+        impulse = old->partners[k] == contact->partner ? splat3(old->impulses[k]) : impulse;
     }
     bool fits = count < BALL_CONTACTS - 1;
     store3(contact->impulse, 1, fits ? impulse : zero3());

@@ -72,15 +72,13 @@ INLINE Real impact_threshold(const BallSystem *sys, int i, int partner)
                                                             : sys->reals->restitution_threshold);
 }
 
-MAY_INLINE BallPair ball_pair_at(const BallSystem *sys, int i, int partner, Real time)
+INLINE BallPair ball_pair_at(const BallSystem *sys, int i, int partner, Real time)
 {
     const Buffers *buffers = sys->buffers;
     BallPair pair;
     BallMotion none = {zero3(), zero3(), zero3(), zero3()};
-    for (int k = 0; k < 2; ++k) {
-        pair.motions[k] =
-            k == 0 || is_ball(partner) ? motion_to(sys, k == 0 ? i : partner, time) : none;
-    }
+    pair.motions[0] = motion_to(sys, i, time);
+    pair.motions[1] = is_ball(partner) ? motion_to(sys, partner, time) : none;
     pair.at_end = false;
     pair.move = sub(pair.motions[0].move, pair.motions[1].move);
     Point at = ball_point(buffers->balls + i);

@@ -49,6 +49,7 @@ INLINE void claim_masses(const BallQuery *q, const TriangleHit *hit)
 {
     const Buffers *buffers = q->sys->buffers;
     sum_add(buffers->ball_sums[q->ball].claims, sum_bits(ball_claim_of(q, hit)));
+    UNROLL
     for (int k = 0; k < 3; ++k) {
         const HitCorner *c = hit->corners + k;
         if (c->inverse_mass > 0) {
@@ -62,6 +63,7 @@ INLINE void claim_masses(const BallQuery *q, const TriangleHit *hit)
 INLINE bool load_corners(const BallQuery *q, int corner, HitCorner *corners)
 {
     Real own = square(corners[0].at);
+    UNROLL
     for (int k = 1; k < 3; ++k) {
         corners[k].slot = q->sys->buffers->corners[corner].slots[k - 1];
         corners[k].at = from_ball(q, corners[k].slot);
@@ -153,19 +155,21 @@ INLINE Real collide_balls(BallQuery *q, ParticleQuery *particle)
             return free_distance;
         }
     }
-    for (int widenings = 0;; ++widenings) {
+    Real clearance = 0;
+    for (int widenings = 0; widenings <= WIDENINGS; ++widenings) {
         if (particle->ball >= 0) {
             search_run(&search, particle->ball, 1);
         } else {
             search_within(sys, &search, reach + margin);
         }
         bool is_whole = search.end != NO_BALL;
-        Real clearance = collide_found(q, particle, &search, is_whole ? REAL(1e9) : margin);
-        if (is_whole || clearance < margin || widenings == WIDENINGS) {
-            return clearance;
+        clearance = collide_found(q, particle, &search, is_whole ? REAL(1e9) : margin);
+        if (is_whole || clearance < margin) {
+            break;
         }
         margin *= 4;
     }
+    return clearance;
 }
 
 INLINE void query_particle(BallQuery *q, int slot, bool is_solving)

@@ -71,6 +71,13 @@ typedef struct BallContact {
 
 #define BALL_CONTACTS 10
 
+/* A ball's contacts of the last substep, kept for warm starting while its list is rebuilt. */
+typedef struct OldContacts {
+    Real count;
+    Real partners[BALL_CONTACTS];
+    Real impulses[BALL_CONTACTS][3];
+} OldContacts;
+
 /* The hash grid's finest cell, in radii of the smallest ball. It fits that ball and the distance
  * that an impact may add. */
 #define FINEST_CELL REAL(3.3)
