@@ -21,8 +21,6 @@ MAX_BYTES = 200
 ON_GRIDS = ("hang", "fabric")
 # Colliders are not in the estimates, and every particle reads each one's record.
 SCENES = (*ON_GRIDS, "drape", "mesh")
-# Oclgrind lacks the intrinsic that LLVM leaves where it inlines.
-BUILD = "--build-options=-mllvm -use-noalias-intrinsic-for-inlining=false"
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ def count(baize: Path, scene: str, size: int, cache: str) -> Count:
     command = [str(baize), "bench", "--json", "--no-peaks", "--backend=opencl,shape=gpu"]
     command += [f"--scene={scene}", f"--size={size}", "--frames=1", "--substeps=1"]
     done = subprocess.run(
-        ["oclgrind", "--inst-counts", *BUILD.split("=", 1), *command],
+        ["oclgrind", "--inst-counts", *command],
         env={**os.environ, "XDG_CACHE_HOME": cache},
         capture_output=True,
         text=True,
