@@ -99,11 +99,14 @@ def test_a_bad_option_is_named(start, option, value):
 
 
 def test_nvidias_library_is_found_without_an_icd_file(start, opencl, tmp_path):
-    """PoCL stands in for it."""
+    """PoCL stands in for it, and looks for its own files beside the name that it is loaded by."""
     pocl = next(Path("/usr/lib").glob("*/libpocl.so.2"), None) or pytest.skip("no PoCL")
-    Path("libnvidia-opencl.so.1").symlink_to(pocl)
-    Path("pocl").symlink_to(pocl.with_name("pocl"))
-    env = {"OCL_ICD_VENDORS": None, "OPENCL_VENDOR_PATH": "none", "LD_LIBRARY_PATH": str(tmp_path)}
+    folder = tmp_path / pocl.parent.relative_to("/usr")
+    folder.mkdir(parents=True)
+    (folder / "libnvidia-opencl.so.1").symlink_to(pocl)
+    (folder / "pocl").symlink_to(pocl.with_name("pocl"))
+    Path("share").symlink_to("/usr/share")
+    env = {"OCL_ICD_VENDORS": None, "OPENCL_VENDOR_PATH": "none", "LD_LIBRARY_PATH": str(folder)}
     finish(start(env=env), status=0)
     assert "\nFinished after " in report()
     assert "| equal to frame 3 |" in row("small.yaml")
