@@ -67,6 +67,9 @@
     X(ball_sweeps, BallSweep, REALS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                           \
     X(old_ball_contacts, OldContacts, REALS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                   \
     X(ball_links, BallLinks, WORDS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                            \
+    X(ball_bids, BallBids, WORDS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                              \
+    X(pile_lists, PileLists, WORDS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                            \
+    X(pile_counts, int, WORDS, SIZED_SCRATCH(PER_SCENE, 1, WITH_BALLS))                            \
     X(ball_grids, BallGrid, WORDS, SIZED_SCRATCH(PER_SCENE, 1, WITH_BALLS))                        \
     X(push_sums, PushSums, WORDS, SIZED_SCRATCH(PER_SLOT, 1, WITH_BALLS))                          \
     X(block_motions, BlockMotion, REALS, SCRATCH) /* per sleep block */                            \

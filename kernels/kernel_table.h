@@ -43,7 +43,9 @@
     X(hash_balls, ball_islands, BALLS, OTHER)                                                      \
     X(link_ball_islands, ball_islands, BALLS, OTHER)                                               \
     X(gather_ball_islands, ball_islands, BALLS, OTHER)                                             \
+    X(list_piles, ball_islands, BALLS, OTHER)                                                      \
     X(move_balls, ball_system, BALLS, OTHER)                                                       \
+    X(move_piles, ball_piles, BALLS, OTHER)                                                        \
     X(note_rest, ball_system, BALLS, OTHER)                                                        \
     /* Last, so that nothing pushes cloth into a collider: */                                      \
     X(collide_and_advance, cloth, ADVANCE, SLOTS)                                                  \
@@ -84,6 +86,7 @@
     X(adaptive, false)                                                                             \
     X(ball_triangle, false)                                                                        \
     X(ball_system, false)                                                                          \
+    X(ball_piles, false)                                                                           \
     X(ball_islands, false)                                                                         \
     X(drive, false)                                                                                \
     X(seam, false)                                                                                 \

@@ -15,6 +15,7 @@ typedef struct BallSystem {
     GLOBAL const SceneReals *reals;
     GLOBAL const Table *table; /* valid if ints.table >= 0 */
     int island;                /* the first ball of the current island */
+    int round;                 /* of its impacts */
 } BallSystem;
 
 INLINE BallSystem ball_system_of(const Buffers *buffers, Work work, int scene)
@@ -26,7 +27,8 @@ INLINE BallSystem ball_system_of(const Buffers *buffers, Work work, int scene)
                       ints,
                       buffers->scene_reals + scene,
                       ints.table >= 0 ? buffers->tables + ints.table : buffers->tables,
-                      ints.first_ball};
+                      ints.first_ball,
+                      0};
     return sys;
 }
 

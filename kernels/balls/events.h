@@ -3,12 +3,17 @@
 
 #include "kernels/buffers.h"
 
-/* `ball` is a world-wide index, or -1. `island` is the first ball of the work-item's island. */
+/* The range of EventDef.order, in which a float holds every integer. */
+#define FIRST_ORDER (-1)
+#define LAST_ORDER (1 << 24)
+
+/* `ball` is a world-wide index, or -1. Simultaneous events are sorted by `order`. Those that tie in
+ * it too keep their order in the log, so no two work-items may log them at once. */
 typedef struct EventDef {
     int kind;
     int ball;
     int other;
-    int island;
+    int order;
     Real time;
     Real speed;
 } EventDef;
@@ -29,7 +34,7 @@ INLINE void log_event(const Buffers *buffers, Work work, int scene, EventDef def
     event->scene = (Real)scene;
     event->ball = (Real)(def.ball >= 0 ? def.ball - first : -1);
     event->other = (Real)def.other;
-    event->island = (Real)(def.island - first);
+    event->island = (Real)def.order;
     event->substep = (Real)work.substep;
     event->time = flush_tiny(def.time);
     event->speed = flush_tiny(def.speed);

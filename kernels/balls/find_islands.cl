@@ -15,6 +15,7 @@ INLINE void start_island(const BallSystem *sys, int i)
     clear_cells(sys, i);
     if (i == sys->ints.first_ball) {
         state->levels = 0;
+        buffers->pile_counts[sys->scene] = 0;
         buffers->ball_travel[sys->scene] = 0;
     }
 }
@@ -45,10 +46,17 @@ INLINE void link_ball(const BallSystem *sys, int i)
     }
 }
 
+/* Adds a ball to its island, and lists the island as it becomes a pile. */
 INLINE void gather_ball(const BallSystem *sys, int i)
 {
     GLOBAL BallLinks *links = sys->buffers->ball_links;
-    links[i].next = ATOMIC_SWAP(&links[leader_of(SETS_OF(links), i)].first, i);
+    int leader = leader_of(SETS_OF(links), i);
+    ATOMIC_MIN(&links[i].leader, leader);
+    links[i].next = ATOMIC_SWAP(&links[leader].first, i);
+    if (ATOMIC_ADD(&links[leader].size, 1) == largest_small_island(sys)) {
+        int pile = ATOMIC_ADD(sys->buffers->pile_counts + sys->scene, 1);
+        sys->buffers->pile_lists[sys->ints.first_ball + pile].leader = leader;
+    }
     if (i == sys->ints.first_ball) {
         sys->buffers->ball_systems[sys->scene].top = 0;
     }

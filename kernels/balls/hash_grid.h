@@ -10,6 +10,13 @@
 
 #define GRID_LEVELS 30
 
+/* The size of the largest island that is not a pile. */
+INLINE int largest_small_island(const BallSystem *sys)
+{
+    int share = sys->ints.ball_count / MAX_PILES;
+    return share > FEW_BALLS ? share : FEW_BALLS;
+}
+
 INLINE Real cell_width(const BallSystem *sys, int level)
 {
     return sys->reals->finest_cell * (Real)(1 << level);

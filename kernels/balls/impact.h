@@ -13,7 +13,11 @@
 
 INLINE void log_ball(const BallSystem *sys, int kind, int i, int other, Real speed)
 {
-    EventDef def = {kind, i, other, sys->island, sys->buffers->ball_work[i].time, speed};
+    /* By round, so that a cause comes before its effect, and then by ball. */
+    int last_round = LAST_ORDER / sys->ints.ball_count - 1;
+    int order = (sys->round < last_round ? sys->round : last_round) * sys->ints.ball_count +
+                (i - sys->ints.first_ball);
+    EventDef def = {kind, i, other, order, sys->buffers->ball_work[i].time, speed};
     log_event(sys->buffers, sys->work, sys->scene, def);
 }
 

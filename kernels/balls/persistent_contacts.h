@@ -5,6 +5,10 @@
 #pragma once
 
 #include "kernels/balls/impact.h"
+#include "kernels/balls/island.h"
+
+/* The most iterations, after the warm start. */
+#define CONTACT_ROUNDS 12
 
 /* A partner as a small integer that a Real holds exactly. */
 INLINE Real partner_code(const BallSystem *sys, int partner)
@@ -181,5 +185,35 @@ INLINE void find_contact(const BallSystem *sys, int i, int partner, GLOBAL const
     } else {
         solve_contact(sys, i, contact, false);
         finish_contact(sys, i, contact);
+    }
+}
+
+/* Rebuilds a ball's list, with `old` as working space. Returns whether any partner is near. */
+INLINE bool find_contacts(const BallSystem *sys, int i, GLOBAL OldContacts *old)
+{
+    bool is_near = false;
+    take_old_contacts(sys, i, old);
+    FOR_PARTNERS (partner, sys, i, 0, true) {
+        find_contact(sys, i, partner, old);
+        is_near = true;
+    }
+    return is_near;
+}
+
+/* One iteration over a ball's list. Returns whether the solve needs another. */
+INLINE bool iterate_contacts(const BallSystem *sys, int i, bool starting)
+{
+    bool goes_on = false;
+    for (int k = 0; k < (int)sys->buffers->balls[i].contact_count; ++k) {
+        Real change = solve_contact(sys, i, contacts_of(sys, i) + k, starting);
+        goes_on = goes_on || starting || change > sys->reals->still * REAL(0.01);
+    }
+    return goes_on;
+}
+
+INLINE void finish_contacts(const BallSystem *sys, int i)
+{
+    for (int k = 0; k < (int)sys->buffers->balls[i].contact_count; ++k) {
+        finish_contact(sys, i, contacts_of(sys, i) + k);
     }
 }

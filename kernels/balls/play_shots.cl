@@ -7,7 +7,7 @@ INLINE void play_shot(const Buffers *buffers, Work work, int scene, int number)
     SceneInts ints = buffers->scene_ints[scene];
     int index = buffers->shots[ints.first_shot + number].ball;
     GLOBAL Ball *ball = buffers->balls + index;
-    EventDef def = {EVENT_SKIP, index, number, ints.first_ball - 1, 0, 0};
+    EventDef def = {EVENT_SKIP, index, number, FIRST_ORDER, 0, 0};
     if (ball->motion != MOTION_POCKETED && buffers->ball_bodies[index].inverse_mass > 0) {
         def.kind = strike(buffers->cues + ints.first_shot + number,
                           buffers->scene_reals[scene].ticks, ball)
@@ -59,8 +59,7 @@ KERNEL(note_rest)
             continue;
         }
         if (state->was_moving != 0 && state->is_moving == 0) {
-            SceneInts ints = buffers->scene_ints[scene];
-            EventDef def = {EVENT_REST, -1, -1, ints.first_ball + ints.ball_count, 1, 0};
+            EventDef def = {EVENT_REST, -1, -1, LAST_ORDER, 1, 0};
             log_event(buffers, work, scene, def);
         }
         state->was_moving = state->is_moving;

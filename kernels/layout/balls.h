@@ -87,15 +87,35 @@ typedef struct OldContacts {
 typedef struct BallLinks {
     int next;     /* the next ball of its island */
     int partner;  /* what it hits next */
+    int struck;   /* the round after its last impact */
     int changed;  /* the round in which its time of impact is next recomputed */
     int leader;   /* union-find parent: a lower ball of its island, or itself */
     int first;    /* head of the unsorted list of the island that it leads */
+    int size;     /* of that island */
     int has_more; /* it has more than NEIGHBOURS neighbours */
 } BallLinks;
 
 /* A scene with more balls than this uses the hash grid and islands. */
 #define FEW_BALLS 32
 #define NEIGHBOURS 16
+
+/* A pile is an island that has over FEW_BALLS, and over 1 / MAX_PILES of its scene's balls. */
+#define MAX_PILES 256
+
+/* Entry k of a scene's lists. Each pile has a run of `ball` and `shuffled`. */
+typedef struct PileLists {
+    int leader;   /* of its k-th pile */
+    int first;    /* the start of that pile's run */
+    int ball;     /* in the order of their indices */
+    int shuffled; /* in the order in which their contacts are solved */
+} PileLists;
+
+/* What the work-items of a pile compete for, by atomic minima. */
+typedef struct BallBids {
+    int reservation; /* the earliest place in a sweep that needs this ball */
+    int impact[3];   /* its earliest impact: keys for the time, the approach and the partner */
+    int has_impact;  /* It has found an impact, with any of its partners. */
+} BallBids;
 
 /* A ball's bounding sphere in the hash grid. */
 typedef struct GridEntry {
@@ -175,7 +195,7 @@ typedef struct Event {
     Real scene;
     Real ball;
     Real other;
-    Real island;
+    Real island; /* EventDef.order */
     Real substep;
     Real time;
     Real speed;

@@ -292,7 +292,15 @@ static BaizeStatus add_ball_passes(Model *model, const Machine *machine, BaizeEr
         TRY(add_tasks(model, passes[k].kernel, first + passes[k].first, passes[k].tasks, BALL_ITEMS,
                       error));
     }
-    return BAIZE_OK;
+    Pass piles = {KERNEL_list_piles, (int)model->chunks.count, 0, GPU_ITEMS, GPU_ITEMS, 0};
+    for (int s = 0; s < (int)model->scene_ints.count; ++s) {
+        int most = model->scene_ints.items[s].ball_count / (FEW_BALLS + 1);
+        TRY(add_runs(model, s, 0, most < MAX_PILES ? most : MAX_PILES, 1, error));
+    }
+    piles.tasks = (int)model->chunks.count - piles.first_task;
+    TRY(add_pass(model, piles, error));
+    piles.kernel = KERNEL_move_piles;
+    return add_pass(model, piles, error);
 }
 
 /* `size` is the most patches in a task. */

@@ -144,12 +144,82 @@ static void a_pile_settles(void **state)
     baize_scene_destroy(many.scene);
 }
 
+/* A row of touching balls is struck at its highest index. All of its impacts are simultaneous. */
+static void a_long_cradle_passes_on_its_impact_in_order(void **state)
+{
+    (void)state;
+    enum {
+        ROW = 50
+    };
+    many.scene = scene_from("gravity: [0, 0, 0]");
+    for (uint32_t k = 0; k < ROW; ++k) {
+        BaizeBallDef def = BAIZE_BALL_DEF_INIT;
+        def.radius = 0.03125;
+        def.position[0] = -2 * def.radius * k;
+        def.velocity[0] = k == ROW - 1 ? 2 : 0;
+        def.restitution = 1;
+        add_ball(def);
+    }
+    BaizeWorldDef def = backend_under_test;
+    def.events = true;
+    assert_succeeds(baize_world_create(many.scene, &def, &many.world, &error));
+    assert_succeeds(baize_world_step(many.world, &error));
+    for (uint32_t k = 0; k < ROW - 1; ++k) {
+        const BaizeEvent *event = baize_world_event(many.world, k);
+        assert_non_null(event);
+        assert_int_equal(event->ball, ROW - 2 - k);
+        assert_int_equal(event->other, ROW - 1 - k);
+    }
+    assert_succeeds(baize_world_read_balls(many.world, many.balls, ROW, &error));
+    assert_close("speed", many.balls[0].velocity[0], 2, 1e-5);
+    world_end(many.world);
+    baize_scene_destroy(many.scene);
+}
+
+/* One pile has more balls than a work-group has items, and is struck hard. Another is a heap, whose
+ * balls have more neighbours and contacts than their lists hold. A few balls are on their own. */
+static void work_groups_move_piles_as_one_thread_does(void **state)
+{
+    (void)state;
+    if (backend_under_test.backend != BAIZE_BACKEND_OPENCL) {
+        skip();
+    }
+    many.scene = scene_from("colliders: [{plane: {}}]");
+    for (uint32_t k = 0; k < 390; ++k) {
+        BaizeBallDef def = k < 343   ? ball_in_lattice(k, 7, 0.057, 0.05)
+                           : k < 383 ? ball_in_lattice(k - 343, 4, 0.001, 0)
+                                     : ball_in_lattice(k - 383, 4, 0.2, 1);
+        def.position[0] += k < 343 ? 0 : k < 383 ? 1 : 2;
+        def.velocity[1] = k == 320 ? -6 : def.velocity[1];
+        add_ball(def);
+    }
+    BaizeWorldDef defs[] = {on_cpu(1, NULL), on_opencl(BAIZE_KERNEL_SHAPE_GPU)};
+    BaizeWorld *worlds[2];
+    for (int k = 0; k < 2; ++k) {
+        defs[k].events = true;
+        assert_succeeds(baize_world_create(many.scene, &defs[k], &worlds[k], &error));
+        assert_succeeds(baize_world_step(worlds[k], &error));
+    }
+    assert_int_equal(hash_of(worlds[0]), hash_of(worlds[1]));
+    assert_non_null(baize_world_event(worlds[0], 100));
+    for (uint32_t i = 0; baize_world_event(worlds[0], i) != NULL; ++i) {
+        assert_non_null(baize_world_event(worlds[1], i));
+        assert_memory_equal(baize_world_event(worlds[0], i), baize_world_event(worlds[1], i),
+                            sizeof(BaizeEvent));
+    }
+    baize_world_destroy(worlds[0]);
+    baize_world_destroy(worlds[1]);
+    baize_scene_destroy(many.scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_gas_keeps_its_energy_and_shares_it),
         scratch_test(a_heap_of_overlaps_is_eased_apart),
         scratch_test(a_pile_settles),
+        scratch_test(a_long_cradle_passes_on_its_impact_in_order),
+        scratch_test(work_groups_move_piles_as_one_thread_does),
     };
     return run_on_each_backend(tests);
 }
