@@ -68,7 +68,6 @@ INLINE void predict_impacts(const Pile *pile)
 {
     const Buffers *buffers = pile->sys.buffers;
     int key = 0;
-#pragma unroll 1
     do {
         FOR_MEMBERS (i, pile) {
             bid_impacts(&pile->sys, i, key);

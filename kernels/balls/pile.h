@@ -29,8 +29,8 @@ typedef struct Pile {
 INLINE Pile pile_of(const Buffers *buffers, Work work, LOCAL Real *scratch)
 {
     Chunk chunk = buffers->chunks[work.task];
-    Pile pile = {ball_system_of(buffers, work, chunk.cloth), 0, buffers->pile_lists,
-                 (LOCAL int *)scratch};
+    Pile pile = {ball_system_of(buffers, work, chunk.cloth), 0, buffers->pile_lists, 0};
+    pile.shared = (LOCAL int *)scratch;
     if (!is_idle(buffers, work, chunk.cloth) && chunk.first < buffers->pile_counts[chunk.cloth]) {
         pile.lists += pile.sys.ints.first_ball;
         pile.sys.island = pile.lists[chunk.first].leader;
