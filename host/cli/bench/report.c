@@ -52,6 +52,8 @@ BaizeStatus bench_print_json(const BenchResult *result, BaizeError *error)
 {
     const BaizeWorldInfo *info = baize_world_info(result->world);
     Metrics metrics = metrics_of(result);
+    uint64_t hash = 0;
+    TRY(baize_world_state_hash(result->world, &hash, error));
     const JsonField fields[] = {
         {"version", to_json_text(baize_version())},
         {"scene", to_json_text(result->scene)},
@@ -71,6 +73,7 @@ BaizeStatus bench_print_json(const BenchResult *result, BaizeError *error)
         {"end_crossings",
          isnan(result->crossings) ? json_null() : json_integer((json_int_t)result->crossings)},
         {"seam_gap", to_json_number(result->seam_gap)},
+        {"state_hash", to_json_text(format_hash(hash).text)},
         {"launches", json_integer(info->launches)},
         {"bytes_per_particle_substep", to_json_number(metrics.bytes_moved)},
         {"flops_per_particle_substep", to_json_number(metrics.flops)},
