@@ -1,6 +1,6 @@
 # Writes OUT/PROGRAM.cl, the program with its includes pasted in, and OUT/PROGRAM_source.c, the same
 # as a C array. Drivers differ in how they find headers, so they are given none.
-# Both list the buffers that the text names, which are the only ones that its kernels are given.
+# Both list its kernels, and the buffers that the text names, which are the only ones that they get.
 cmake_minimum_required(VERSION 3.18)
 
 # Appends a file to the global property `text`. #line keeps a driver's messages pointing at kernels/.
@@ -41,10 +41,17 @@ list(TRANSFORM used REPLACE ".*>" "")
 list(REMOVE_DUPLICATES used)
 list(JOIN used ") X(" arguments)
 list(JOIN used ", BUFFER_" ids)
-file(WRITE ${OUT}/${PROGRAM}.cl "#define PROGRAM_BUFFERS(X) X(${arguments})\n${text}")
+string(REGEX MATCHALL "\nKERNEL\\([a-z_]+" kernels "${text}")
+list(TRANSFORM kernels REPLACE ".*\\(" "")
+list(REMOVE_DUPLICATES kernels)
+list(JOIN kernels ") X(" names)
+list(JOIN kernels ", KERNEL_" kernel_ids)
+file(WRITE ${OUT}/${PROGRAM}.cl "#define PROGRAM_BUFFERS(X) X(${arguments})
+#define PROGRAM_KERNELS(X) X(${names})\n${text}")
 file(READ ${OUT}/${PROGRAM}.cl hex HEX)
 string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-file(WRITE ${OUT}/${PROGRAM}_source.c "#include \"host/backend/buffers.h\"
+file(WRITE ${OUT}/${PROGRAM}_source.c "#include \"host/backend/kernels.h\"
 const BufferId baize_buffers_${PROGRAM}[] = {BUFFER_${ids}, BUFFER_COUNT};
+const KernelId baize_kernels_${PROGRAM}[] = {KERNEL_${kernel_ids}, KERNEL_COUNT};
 const char baize_source_${PROGRAM}[] = {${bytes}0};
 ")

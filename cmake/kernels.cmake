@@ -41,7 +41,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*)
-foreach(program ${programs})
+string(REGEX MATCHALL "fused_[a-z_]+" fused_programs "${table}")
+foreach(program ${programs} ${fused_programs})
   set(embedded ${CMAKE_CURRENT_BINARY_DIR}/kernels/${program}_source.c)
   add_custom_command(OUTPUT ${embedded}
     COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DPROGRAM=${program}

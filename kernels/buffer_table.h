@@ -63,6 +63,8 @@
     X(traces, Real, REALS, SIZED_SCRATCH(PLANES, 4 * TRACE_RECORDS, WITH_CONTACT))                 \
     X(packs, Real, REALS, SIZED_SCRATCH(PER_SLOT, PACK_REALS, WITH_CONTACT))                       \
     X(contact_flags, ContactFlags, WORDS, SIZED_SCRATCH(PER_SCENE, 1, WITH_CONTACT))               \
+    X(zone_tickets, Tickets, WORDS, SIZED_SCRATCH(PER_SCENE, 1, WITH_CONTACT))                     \
+    X(stitch_work, StitchWork, REALS, SIZED_SCRATCH(PER_STITCH, 1, ALWAYS))                        \
     X(ball_work, BallWork, REALS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                              \
     X(ball_sweeps, BallSweep, REALS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                           \
     X(old_ball_contacts, OldContacts, REALS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                   \
@@ -83,6 +85,8 @@
     X(contact_pairs, ContactPair, WORDS, SCRATCH)                                                  \
     X(pair_reals, PairReals, REALS, SCRATCH)                                                       \
     X(pair_gaps, Real, REALS, SCRATCH)                                                             \
+    X(pair_owners, int, WORDS, SCRATCH) /* GPU shape: per MAX_LANES pairs, their patch */          \
+    X(near_patches, NearPatches, WORDS, SCRATCH) /* GPU shape */                                   \
     X(contact_slots, int, WORDS, SCRATCH)                                                          \
     X(contact_reals, Real, REALS, SCRATCH)                                                         \
     X(pair_capacity, PairCapacity, WORDS, SCRATCH)                                                 \

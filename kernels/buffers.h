@@ -5,20 +5,33 @@
 
 #include "kernels/layout.h"
 
+/* IF_##life(x) is x for a fixed buffer, and otherwise nothing. */
+#define IF_FIXED(x) x
+#define NOTHING(x)
+#define IF_SCRATCH NOTHING
+#define IF_SIZED_SCRATCH(per, count, when) NOTHING
+#define IF_COMPARED_SCRATCH(per, count, when) NOTHING
+#define IF_STATE(per, count, when, section, flags) NOTHING
+
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
-#define BUFFER_FIELD(name, Record, kind, life) GLOBAL Record *name;
+#define BUFFER_FIELD(name, Record, kind, life) GLOBAL IF_##life(const) Record *name;
 typedef struct Buffers {
     BUFFERS(BUFFER_FIELD)
 } Buffers;
 
 /* Makes a kernel callable from the host. */
 #ifdef __OPENCL_VERSION__
-/* cmake/embed.cmake defines PROGRAM_BUFFERS. */
+/* cmake/embed.cmake defines PROGRAM_BUFFERS. With `restrict`, a compiler may start the loads from a
+ * fixed buffer early. */
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
-#define BUFFER_POINTER(name, Record, kind, life) typedef GLOBAL Record *name##_pointer;
+#define BUFFER_POINTER(name, Record, kind, life)                                                   \
+    typedef GLOBAL IF_##life(const) Record *IF_##life(restrict) name##_pointer;
 BUFFERS(BUFFER_POINTER)
 #define BUFFER_PARAMETER(name) , name##_pointer name
 #define BUFFER_ARGUMENT(name) buffers.name = name;
+#ifdef FUSED /* The program's only kernel is in fused.h. */
+#define EXPORT_KERNEL(name)
+#else
 #define EXPORT_KERNEL(name)                                                                        \
     __kernel void name(int8 launch, LOCAL float4 *scratch PROGRAM_BUFFERS(BUFFER_PARAMETER))       \
     {                                                                                              \
@@ -28,6 +41,7 @@ BUFFERS(BUFFER_POINTER)
                      launch.s4};                                                                   \
         name##_task(&buffers, work, (LOCAL Real *)scratch);                                        \
     }
+#endif
 #else
 #define NATIVE_NAME_NOW(name, build) baize_kernel_##name##_##build
 #define NATIVE_NAME(name, build) NATIVE_NAME_NOW(name, build)
@@ -47,6 +61,13 @@ BUFFERS(BUFFER_POINTER)
     EXPORT_KERNEL(name)                                                                            \
     INLINE void name##_task(const Buffers *buffers, Work work,                                     \
                             __attribute__((unused)) LOCAL Real *scratch)
+
+/* Stands for a kernel that only the GPU shape has. */
+#define NO_KERNEL(name)                                                                            \
+    KERNEL(name)                                                                                   \
+    {                                                                                              \
+        (void)buffers, (void)work;                                                                 \
+    }
 
 /* A batch runs as many substeps as its busiest scene; the others sit out the rest. So it is
  * with the frames of a preroll, which all end together. */

@@ -20,6 +20,7 @@
     X(grid_project, cloth, FORCES, WINDOWS) /* rigid springs, and max_stretch */                   \
     X(mesh_project, cloth, FORCES, TILES)                                                          \
     X(tether, cloth, FORCES, SLOTS)                                                                \
+    X(pull_stitches, seam, FORCES, OTHER)                                                          \
     X(sew, seam, FORCES, OTHER)                                                                    \
     X(linearize_grid, filter, GRID_FILTER, CLOTH)                                                  \
     X(filter_grid, filter, GRID_FILTER, CLOTH)                                                     \
@@ -54,11 +55,15 @@
     X(find_tears, tear, TEARING, CLOTH)                                                            \
     X(choose_tears, tear, TEARING, CLOTH)                                                          \
     X(split_particles, tear, TEARING, CLOTH)                                                       \
-    X(trace_particles, collision_detection, DETECTION, SCENE)                                      \
-    X(fit_patches, collision_detection, DETECTION, PATCHES) /* BVH refit */                        \
-    X(fit_tree, collision_detection, DETECTION, PATCHES)                                           \
-    X(find_pairs, collision_detection, DETECTION, PATCHES) /* broad and narrow phase, CCD */       \
-    X(move_impact_zones, collision_detection, DETECTION, PATCHES)                                  \
+    X(trace_particles, collision_detection, REFIT, SCENE)                                          \
+    X(fit_patches, collision_detection, REFIT, PATCHES)                                            \
+    X(fit_tree, collision_detection, REFIT, PATCHES)                                               \
+    /* The CPU shape does the broad, mid and narrow phases and CCD in find_pairs alone: */         \
+    X(find_pairs, collision_detection, DETECTION, PATCHES)                                         \
+    X(list_pairs, collision_detection, DETECTION, PATCHES)                                         \
+    X(grow_lists, collision_detection, DETECTION, PATCHES)                                         \
+    X(ccd_lists, collision_detection, DETECTION, CONTACTS)                                         \
+    X(move_impact_zones, collision_detection, IMPACT_ZONES, PATCHES)                               \
     X(measure_jitter, contact_solve, ON_DEMAND, OTHER)                                             \
     X(measure_squeeze, contact_solve, ON_DEMAND, OTHER)                                            \
     X(measure_edges, adaptive, ON_DEMAND, OTHER)                                                   \
@@ -92,4 +97,11 @@
     X(seam, false)                                                                                 \
     X(display, false)                                                                              \
     X(probe, true)
+
+/* Programs that run consecutive passes of their kernels in one launch: see fused.h. */
+#define FUSED_PROGRAMS(X)                                                                          \
+    X(fused_mesh_fabric)                                                                           \
+    X(fused_grid_filter)                                                                           \
+    X(fused_contact_solve)                                                                         \
+    X(fused_detection)
 // clang-format on

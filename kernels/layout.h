@@ -14,6 +14,9 @@
 /* Lists are padded to this, so that every lane count can run off their ends. */
 #define MAX_LANES 16
 
+/* The largest work-group size that every GPU supports. */
+#define GPU_ITEMS 256
+
 #include "kernels/layout/adaptive.h"
 #include "kernels/layout/balls.h"
 #include "kernels/layout/buckling.h"
@@ -25,9 +28,11 @@
 #include "kernels/layout/display.h"
 #include "kernels/layout/mesh_colliders.h"
 #include "kernels/layout/scene.h"
+#include "kernels/layout/tickets.h"
 
 /* A task is one work-group's job. A chunk is a run of one cloth's slots, or of its triangles. For
- * balls, it is a run of those of the scene in `cloth`; or if that is -1, a run of scenes. */
+ * balls, it is a run of those of the scene in `cloth`; or if that is -1, a run of scenes. Where
+ * only the device knows how much work there is, a chunk is part `first` of `count`: see FOR_PART. */
 typedef struct Chunk {
     int cloth;
     int first;

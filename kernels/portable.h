@@ -22,7 +22,12 @@
 #define INLINE static inline __attribute__((always_inline))
 #endif
 #define MAY_INLINE static __attribute__((unused))
+/* On a GPU, a real call would make every work-item copy all of Buffers to its stack. */
+#if GPU_SHAPE
+#define OUT_OF_LINE INLINE
+#else
 #define OUT_OF_LINE MAY_INLINE
+#endif
 #define ATOMIC_ADD(pointer, value) atomic_add(pointer, value)
 #define ATOMIC_OR(pointer, value) atomic_or(pointer, value)
 #define ATOMIC_SWAP(pointer, value) atomic_xchg(pointer, value)
@@ -88,8 +93,9 @@ typedef float Real;
 #define ITEM ((int)get_local_id(0))
 #define ITEMS ((int)get_local_size(0))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
-#define GLOBAL_BARRIER() barrier(CLK_GLOBAL_MEM_FENCE)
-
+#define GLOBAL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+/* For a record in local memory that the host reserves. OpenCL C 1.2 has no _Static_assert. */
+#define MUST_FIT(Record, words) typedef char Record##Fits[sizeof(Record) <= 4 * (words) ? 1 : -1]
 #else
 #define ITEM 0
 #define ITEMS 1
@@ -103,7 +109,7 @@ INLINE unsigned add_to_own(GLOBAL unsigned *pointer, unsigned value)
     return GPU_SHAPE ? ATOMIC_ADD(pointer, value) : (*pointer += value) - value;
 }
 
-/* A prefetch hint. A GPU needs none: it hides the wait behind other work-items. */
+/* A prefetch hint, for a CPU. On a GPU, every one that was tried cost more than it saved. */
 #ifdef __OPENCL_VERSION__
 #define PREFETCH(pointer, bytes) ((void)(pointer))
 #else
@@ -122,6 +128,13 @@ INLINE void PREFETCH(const void *pointer, size_t bytes)
 #define UNROLL _Pragma("unroll")
 #else
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
+
+/* Keeps the arrays that a loop indexes in a GPU's registers. */
+#if GPU_SHAPE
+#define UNROLL_FOR_GPU UNROLL
+#else
+#define UNROLL_FOR_GPU
 #endif
 
 /* Divides the indices below `count` among the task's work-items, LANES at a time. In the GPU shape
@@ -143,8 +156,25 @@ INLINE void PREFETCH(const void *pointer, size_t bytes)
 #define FOR_ITEMS(i, count) for (int i = 0; i < (count); ++i)
 #endif
 
+/* Divides the indices below `total` among the work-items of several tasks, of which this is number
+ * `part.first` of `part.count`. So a fixed number of tasks can share a list whose length only the
+ * device knows. */
+#define FOR_PART(i, total, part)                                                                   \
+    for (int i##_base = (part).first * ITEMS, i = i##_base + ITEM; i##_base < (total);             \
+         i##_base += (part).count * ITEMS, i = i##_base + ITEM)                                    \
+        if (i < (total))
+
 /* Loops over the indices of the set bits. `bits` is read once. */
 #define FOR_BITS(bit, bits)                                                                        \
     for (unsigned bit##_left = (bits); bit##_left != 0; bit##_left &= bit##_left - 1)              \
         for (int bit = lowest_bit(bit##_left); bit >= 0; bit = -1)
+
+/* The same, for a bit for each lane. With one lane the index is a constant, so that the arrays that
+ * it indexes stay in registers. */
+#if LANES == 1
+#define FOR_LANE_BITS(lane, bits)                                                                  \
+    for (int lane = 0, lane##_left = (bits) != 0; lane##_left; lane##_left = 0)
+#else
+#define FOR_LANE_BITS FOR_BITS
+#endif
 // NOLINTEND(bugprone-macro-parentheses)

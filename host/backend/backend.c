@@ -59,12 +59,15 @@ BaizeStatus backend_reserve(Backend *backend, BufferId buffer, size_t count, Bai
 BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records, size_t count,
                           BaizeError *error)
 {
+    if (count == 0) {
+        return backend->ops->clear(backend, buffer, error);
+    }
     size_t used = bytes_of(backend, buffer, count);
     void *data = NULL;
     TRY(backend->ops->map(backend, buffer, ACCESS_OVERWRITE, &data, error));
     if (is_narrowed(backend, buffer)) {
         narrow(data, records, used / sizeof(float));
-    } else if (used > 0) {
+    } else {
         memcpy(data, records, used);
     }
     memset((char *)data + used, 0, backend->buffer_bytes[buffer] - used);

@@ -22,9 +22,11 @@ typedef struct BackendOps {
     BaizeStatus (*map)(Backend *backend, BufferId buffer, Access access, void **data,
                        BaizeError *error);
     BaizeStatus (*unmap)(Backend *backend, BufferId buffer, void *data, BaizeError *error);
+    /* Queues the zeroing of a whole buffer. */
+    BaizeStatus (*clear)(Backend *backend, BufferId buffer, BaizeError *error);
     /* Compiles a pass's kernel and reserves its scratch memory. Required before `launch`. */
     BaizeStatus (*prepare)(Backend *backend, const Pass *pass, BaizeError *error);
-    /* Queues a launch. Launches run in order, and may be asynchronous. */
+    /* Queues a pass. Passes run in order, may be asynchronous, and may share a launch. */
     BaizeStatus (*launch)(Backend *backend, const Pass *pass, Work work, BaizeError *error);
     /* Submits the queued launches, without waiting for them. */
     BaizeStatus (*flush)(Backend *backend, BaizeError *error);
@@ -56,6 +58,9 @@ struct Backend {
     /* When profiling, `launch` waits for the kernel and stores its run time in launch_seconds. */
     bool profiles;
     double launch_seconds;
+    /* Of an OpenCL device so far: its launches, and the times that the host has waited for it. */
+    uint64_t launches;
+    uint64_t waits;
     /* Owned; see BaizeWorldInfo. */
     char *device;
     char *driver;

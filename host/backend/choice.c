@@ -9,9 +9,11 @@
 #include "base/array.h"
 #include "base/text.h"
 
-/* A substep on a GPU takes at least the time of its launches, however small the scene. A CPU thread
- * does WORK_PER_THREAD in that time. The unit of work is a particle that collides with no mesh. */
-#define WORK_PER_THREAD 4096
+/* A substep on a GPU takes at least the time of its launches and barriers, however small the scene.
+ * The CPU does LEAST_WORK in that time, and WORK_PER_THREAD more for each thread. The unit of work
+ * is a particle that collides with no mesh. docs/performance.md has the measurements. */
+#define LEAST_WORK 12288
+#define WORK_PER_THREAD 1536
 #define MOST_USEFUL_THREADS 8 /* A scene of that size keeps no more busy. */
 #define COLLIDING_PARTICLE_WORK 8
 #define BALL_WORK 4
@@ -26,7 +28,7 @@ bool choice_gains_from_gpu(const Workload *workload, uint32_t threads)
                     workload->colliding_particles * COLLIDING_PARTICLE_WORK +
                     workload->balls * (has_tables ? TABLE_BALL_WORK : BALL_WORK);
     uint64_t useful_threads = threads < MOST_USEFUL_THREADS ? threads : MOST_USEFUL_THREADS;
-    return work >= WORK_PER_THREAD * useful_threads;
+    return work >= LEAST_WORK + WORK_PER_THREAD * useful_threads;
 }
 
 #define LEAST_OPENCL_VERSION 120

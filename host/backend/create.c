@@ -48,7 +48,7 @@ static BaizeStatus open_backend(BaizeWorldDef def, BaizeBackend kind, uint32_t d
     return status;
 }
 
-/* What EXPORT_KERNEL declares for the program with most buffers, if pointers have 64 bits. */
+/* For a fused kernel with as many buffers as any program has, if pointers have 64 bits. */
 static uint32_t most_argument_bytes(void)
 {
     size_t most = 0;
@@ -59,7 +59,7 @@ static uint32_t most_argument_bytes(void)
         }
         most = count > most ? count : most;
     }
-    return (uint32_t)(sizeof(cl_int8) + (FIRST_BUFFER_ARGUMENT - 1 + most) * sizeof(cl_ulong));
+    return (uint32_t)(sizeof(cl_int8) + (TICKETS_ARGUMENT + most) * sizeof(cl_ulong));
 }
 
 /* Records the result. Returns the back end that ran the test if the device passed, else NULL. */

@@ -11,8 +11,9 @@ typedef enum KernelId {
 } KernelId;
 
 #define PROGRAM_ID(name, on_lanes) PROGRAM_##name,
+#define FUSED_PROGRAM_ID(name) PROGRAM_##name,
 typedef enum ProgramId {
-    PROGRAMS(PROGRAM_ID) PROGRAM_COUNT
+    PROGRAMS(PROGRAM_ID) FUSED_PROGRAMS(FUSED_PROGRAM_ID) PROGRAM_COUNT
 } ProgramId;
 
 /* The stages of a substep, in order. A stage with rounds runs all of its kernels in each. */
@@ -29,7 +30,9 @@ typedef enum KernelStage {
     STAGE_BALLS, /* not in a preroll */
     STAGE_ADVANCE,
     STAGE_TEARING,
+    STAGE_REFIT,
     STAGE_DETECTION,
+    STAGE_IMPACT_ZONES,
     STAGE_ON_DEMAND /* not in a substep: launched by the system that needs it */
 } KernelStage;
 
@@ -54,10 +57,7 @@ typedef struct KernelInfo {
 
 extern const KernelInfo KERNEL_INFO[KERNEL_COUNT];
 
-/* The largest work-group size that every GPU supports. */
-#define GPU_ITEMS 256
-
-/* One launch of a kernel. */
+/* One run of a kernel over some tasks. */
 typedef struct Pass {
     KernelId kernel;
     int first_task;
@@ -70,10 +70,18 @@ typedef struct Pass {
 /* What the model needs of a back end to divide work into tasks. None of it affects results. */
 typedef struct Machine {
     bool gpu_shape;
-    uint32_t workers; /* tasks that run at once */
+    bool shares_tickets; /* Work-groups may wait for each other: see kernels/tickets.h. */
+    uint32_t workers;    /* threads, or compute units */
     size_t real_bytes;
     size_t scratch_bytes;
 } Machine;
+
+/* The work-groups that keep a GPU full, for work that a fixed number of them divide up. A compute
+ * unit holds four of 128 items, at the 128 registers that the largest kernels use. */
+static inline int machine_groups(const Machine *machine)
+{
+    return 4 * (int)machine->workers;
+}
 
 static inline int machine_window_reals(const Machine *machine)
 {

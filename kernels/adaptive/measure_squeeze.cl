@@ -72,10 +72,10 @@ KERNEL(measure_squeeze)
     for (int p = chunk.first; p < chunk.first + chunk.count; ++p) {
         PatchList list = buffers->patch_lists[p];
         int scene = buffers->patches[p].scene;
-        PairQueue queue;
-        queue.count = 0;
         FOR_LANES (i,
                    work.round == 0 || buffers->scene_ints[scene].ball_count > 0 ? list.count : 0) {
+            PairQueue queue;
+            queue.count = 0;
             enqueue(&queue, list.first + i, list.count - i, splat(1) > 0);
             measure_pairs(buffers, work, scene, &queue);
         }

@@ -34,7 +34,7 @@ INLINE void log_event(const Buffers *buffers, Work work, int scene, EventDef def
     event->scene = (Real)scene;
     event->ball = (Real)(def.ball >= 0 ? def.ball - first : -1);
     event->other = (Real)def.other;
-    event->island = (Real)def.order;
+    event->order = (Real)def.order;
     event->substep = (Real)work.substep;
     event->time = flush_tiny(def.time);
     event->speed = flush_tiny(def.speed);

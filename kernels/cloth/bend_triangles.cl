@@ -26,12 +26,17 @@ INLINE void find_hinge_angles(const Buffers *buffers, Triangles t, Vec3 normal, 
     for (int k = 0; k < 3; ++k) {
         reciprocals[k] = vrsqrt(square(edges[k]));
     }
+    Record others[3];
+    UNROLL
+    for (int k = 0; k < 3; ++k) {
+        others[k] =
+            gather_records(buffers->face_records, t.links + (LINK_NEIGHBOUR + k) * MAX_LANES);
+    }
     Lane sines[3];
     Lane cosines[3];
     UNROLL
     for (int k = 0; k < 3; ++k) {
-        Record other =
-            gather_records(buffers->face_records, t.links + (LINK_NEIGHBOUR + k) * MAX_LANES);
+        Record other = others[k];
         Lane sine = dot3(cross3(normal, other.v), scale(edges[k], reciprocals[k]));
         Lane cosine = dot3(normal, other.v);
         Lane rest_sine = field(t.rest, REST_SINE + k);

@@ -63,20 +63,26 @@ KERNEL(filter_mesh)
         Vec3 own = load_record_run(round.current + 4 * slot).v;
         Vec3 force = zero3();
         EdgeRows rows = buffers->edge_rows[slot / MAX_LANES];
-        GLOBAL const Real *spring = row_springs(buffers, chunk.cloth, rows.first, slot);
+        GLOBAL const Real *springs = row_springs(buffers, chunk.cloth, rows.first, slot);
         GLOBAL const int *ends = buffers->edge_ends + rows.first * MAX_LANES + slot % MAX_LANES;
-        for (int row = rows.first; row < rows.end;
-             ++row, spring += SPRING_FIELDS * MAX_LANES, ends += MAX_LANES) {
-            PREFETCH(spring + ROWS_AHEAD * SPRING_FIELDS * MAX_LANES,
-                     SPRING_FIELDS * LANES * sizeof(Real));
-            PREFETCH(ends + ROWS_AHEAD * MAX_LANES, LANES * sizeof(int));
-            Vec3 other = gather_ends(round.current, ends).v;
-            force = add_spring_force(force, load3(spring + SPRING_AXIS * MAX_LANES, MAX_LANES),
-                                     load(spring + SPRING_ISOTROPIC * MAX_LANES), sub(other, own));
-        }
         Record source = load_record_run(round.source + 4 * slot);
-        Vec3 y =
-            next_iterate(&round, source, own, load_record_run(round.previous + 4 * slot).v, force);
+        Vec3 previous = load_record_run(round.previous + 4 * slot).v;
+        for (int first = 0; first < rows.end - rows.first; first += ROW_BATCH) {
+            PREFETCH(springs + (first + ROWS_AHEAD) * SPRING_FIELDS * MAX_LANES,
+                     SPRING_FIELDS * LANES * sizeof(Real));
+            PREFETCH(ends + (first + ROWS_AHEAD) * MAX_LANES, LANES * sizeof(int));
+            UNROLL
+            for (int k = 0; k < ROW_BATCH; ++k) {
+                bool exists = k == 0 || first + k < rows.end - rows.first;
+                int row = exists ? first + k : first;
+                GLOBAL const Real *spring = springs + row * SPRING_FIELDS * MAX_LANES;
+                Vec3 offset = sub(gather_ends(round.current, ends + row * MAX_LANES).v, own);
+                force = add_spring_force(force, load3(spring + SPRING_AXIS * MAX_LANES, MAX_LANES),
+                                         load(spring + SPRING_ISOTROPIC * MAX_LANES),
+                                         scale(offset, splat(exists ? 1 : 0)));
+            }
+        }
+        Vec3 y = next_iterate(&round, source, own, previous, force);
         if (round.is_last) {
             end_filter(buffers, work, slot, LANES, source.w, y);
         } else {

@@ -10,10 +10,17 @@ INLINE Record sum_of_rows(const Buffers *buffers, int slot)
 {
     Record sum = record(zero3(), splat(0));
     EdgeRows rows = buffers->corner_rows[slot / MAX_LANES];
-    for (int row = rows.first; row < rows.end; ++row) {
-        Record corner = gather_ends(buffers->corner_records,
-                                    buffers->corner_places + row * MAX_LANES + slot % MAX_LANES);
-        sum = record(add(sum.v, corner.v), sum.w + corner.w);
+    for (int first = rows.first; first < rows.end; first += ROW_BATCH) {
+        UNROLL
+        for (int k = 0; k < ROW_BATCH; ++k) {
+            bool exists = k == 0 || first + k < rows.end;
+            Lane weight = splat(exists ? 1 : 0);
+            Record corner =
+                gather_ends(buffers->corner_records, buffers->corner_places +
+                                                         (exists ? first + k : first) * MAX_LANES +
+                                                         slot % MAX_LANES);
+            sum = record(add(sum.v, scale(corner.v, weight)), sum.w + corner.w * weight);
+        }
     }
     return sum;
 }

@@ -22,7 +22,8 @@ INLINE Vec3 bend_force(const Fabric *fabric, Vec3 bend, Vec3 change, Lane stiffn
     return scale(bend, stiffness * vfma(growth, splat(fabric->viscosity), splat(1)));
 }
 
-/* A line's first two edges, and the hinges at its two inner particles. */
+/* A line's first two edges, and the hinges at its two inner particles. `axis` must be a constant,
+ * or a GPU would keep the window on its stack. */
 INLINE void line_forces(const ForceWindow *window, const Fabric *fabric, const Quad *quad, int axis,
                         Vec3 *forces)
 {
@@ -35,12 +36,10 @@ INLINE void line_forces(const ForceWindow *window, const Fabric *fabric, const Q
         moves[k] = load3_local(window->moves + quad->index[k], view->field);
     }
     Lane weight = axis == 0 ? row_weight(window, quad, 0) : column_weight(window, quad, 0);
-    /* A variable index would spill a GPU's registers to memory. */
-    const Real *cells = view->info.material.cell;
-    Real cell = axis == 0 ? cells[0] : cells[1];
-    Real stretch = axis == 0 ? fabric->stretch[0] : fabric->stretch[1];
-    Real bending = axis == 0 ? fabric->bend[0] : fabric->bend[1];
-    Real stiffening = axis == 0 ? fabric->stiffening[0] : fabric->stiffening[1];
+    Real cell = view->info.material.cell[axis];
+    Real stretch = fabric->stretch[axis];
+    Real bending = fabric->bend[axis];
+    Real stiffening = fabric->stiffening[axis];
     Vec3 span = quad_span(view, quad, 0, 1);
     Vec3 rel_move = sub(moves[1], moves[0]);
     UNROLL
@@ -131,8 +130,10 @@ INLINE void fabric_forces(const Buffers *buffers, Work work, const ForceWindow *
     load_forces(window, &quad, forces);
     if (stage.form == CELL) {
         cell_forces(buffers, work, window, fabric, &quad, forces);
+    } else if (stage.form == ROW) {
+        line_forces(window, fabric, &quad, 0, forces);
     } else {
-        line_forces(window, fabric, &quad, stage.form == ROW ? 0 : 1, forces);
+        line_forces(window, fabric, &quad, 1, forces);
     }
     store_forces(window, &quad, forces);
 }

@@ -29,6 +29,10 @@ INLINE void prefetch_fields(GLOBAL const Real *fields, int all, int first, int e
              (size_t)(end - first) * MAX_LANES * sizeof(Real));
 }
 
+/* A GPU gathers this many of a particle's ELLPACK rows at once. Those past the end repeat the first
+ * of the batch, with no weight. */
+#define ROW_BATCH (GPU_SHAPE ? 8 : 1)
+
 INLINE Lane field(GLOBAL const Real *fields, int index)
 {
     return load(fields + index * MAX_LANES);

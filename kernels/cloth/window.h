@@ -80,7 +80,7 @@ INLINE WindowInfo window_info(const Buffers *buffers, Work work)
 }
 
 #if GPU_SHAPE
-_Static_assert(sizeof(WindowInfo) <= WINDOW_INFO_REALS * sizeof(Real), "WindowInfo must fit");
+MUST_FIT(WindowInfo, WINDOW_INFO_REALS);
 #endif
 
 /* In the GPU shape, one work-item loads it for the group. */

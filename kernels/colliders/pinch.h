@@ -49,7 +49,7 @@ INLINE Mask are_deep_in(const Buffers *buffers, Work work, Indices slots, int c,
 
 INLINE void report_crushed(const Buffers *buffers, int scene, int slot, Mask crushed)
 {
-    FOR_BITS (lane, has_bvh(buffers, scene) ? lane_bits(crushed) : 0) {
+    FOR_LANE_BITS (lane, has_bvh(buffers, scene) ? lane_bits(crushed) : 0) {
         ATOMIC_MAX(&buffers->contact_flags[scene].crushed, (unsigned)(slot + lane + 1));
     }
 }

@@ -79,24 +79,32 @@ INLINE Box box_in(GLOBAL const Real *child, int plane)
                   splat3_planes(child + (plane + 3) * FANOUT, FANOUT));
 }
 
-/* Refits the leaves of LANES patches from `first` on. */
-OUT_OF_LINE void fit_leaves(const Buffers *buffers, int first)
+/* What a leaf holds of some of its patch's vertices. */
+typedef struct LeafBounds {
+    Box current;
+    Box steps;
+    Lane changed;
+} LeafBounds;
+
+/* Of `count` vertices from `row` on, in each of LANES patches from `first` on. */
+INLINE LeafBounds bound_vertices(const Buffers *buffers, int first, int row, int count)
 {
-    Box current = box_grown(box_of(zero3(), zero3()), splat(-FAR_AWAY));
-    Box steps = current;
-    Lane changed = splat(0);
-    int count = 0;
-    for (int lane = 0; lane < LANES; ++lane) {
-        int own = buffers->patch_shapes[buffers->patches[first + lane].shape].vertex_count;
-        count = own > count ? own : count;
-    }
-    for (int row = 0; row < count; ++row) {
-        Indices slots = indices_at(buffers->patch_slots + PATCH_AT(first, row));
+    Box empty = box_grown(box_of(zero3(), zero3()), splat(-FAR_AWAY));
+    LeafBounds bounds = {empty, empty, splat(0)};
+    for (int k = 0; k < count; ++k) {
+        Indices slots = indices_at(buffers->patch_slots + PATCH_AT(first, row + k));
         Record now = load_paired_records(buffers->traces + 4 * TRACE_POSITION, slots);
-        current = box_with(current, now.v);
-        steps = box_with(steps, trace_of(buffers, slots, TRACE_STEP));
-        changed += now.w;
+        bounds.current = box_with(bounds.current, now.v);
+        bounds.steps = box_with(bounds.steps, trace_of(buffers, slots, TRACE_STEP));
+        bounds.changed += now.w;
     }
+    return bounds;
+}
+
+INLINE void store_leaves(const Buffers *buffers, int first, LeafBounds bounds)
+{
+    Box current = bounds.current;
+    Box steps = bounds.steps;
     LaneArray reaches;
     LaneArray cells;
     LaneArray radii;
@@ -116,10 +124,10 @@ OUT_OF_LINE void fit_leaves(const Buffers *buffers, int first)
     Box swept = box_grown(box_widened(current, box_with(steps, sub(zero3(), steps.low)).high),
                           load_private(reaches.at));
     const Lane planes[NODE_PLANES] = {
-        swept.low.x,    swept.low.y,    swept.low.z,    swept.high.x,  swept.high.y,
-        swept.high.z,   steps.low.x,    steps.low.y,    steps.low.z,   steps.high.x,
-        steps.high.y,   steps.high.z,   current.low.x,  current.low.y, current.low.z,
-        current.high.x, current.high.y, current.high.z, changed,       load_private(radii.at)};
+        swept.low.x,    swept.low.y,    swept.low.z,    swept.high.x,   swept.high.y,
+        swept.high.z,   steps.low.x,    steps.low.y,    steps.low.z,    steps.high.x,
+        steps.high.y,   steps.high.z,   current.low.x,  current.low.y,  current.low.z,
+        current.high.x, current.high.y, current.high.z, bounds.changed, load_private(radii.at)};
     LaneArray numbers[NODE_PLANES];
     UNROLL
     for (int plane = 0; plane < NODE_PLANES; ++plane) {
@@ -138,26 +146,53 @@ OUT_OF_LINE void fit_leaves(const Buffers *buffers, int first)
     }
 }
 
-/* Refits the inner nodes, with a whole work-group. With no `levels` it only passes the barriers. */
-INLINE void fit_branches(const Buffers *buffers, GLOBAL const Bvh *bvh, int levels)
+/* Refits the leaves of LANES patches from `first` on. */
+OUT_OF_LINE void fit_leaves(const Buffers *buffers, int first)
 {
-    for (int level = 1; level < MAX_LEVELS; ++level) {
-        int first = bvh->first_nodes[level - 1];
-        FOR_ITEMS (i, level < levels ? bvh->first_nodes[level] - first : 0) {
-            GLOBAL const Real *from = buffers->nodes + NODE_AT(first + i, 0, 0);
-            GLOBAL Real *to =
-                buffers->nodes + NODE_AT(bvh->first_nodes[level] + i / FANOUT, 0, i % FANOUT);
-            for (int plane = 0; plane < 6; ++plane) {
-                Real sign = plane < 3 ? -1 : 1;
-                Lane top = splat(-FAR_AWAY);
-                for (int child = 0; child < FANOUT; child += LANES) {
-                    top = vmax(top, load(from + plane * FANOUT + child) * sign);
-                }
-                to[plane * FANOUT] = max_lane(top) * sign;
-            }
+    int count = 0;
+    for (int lane = 0; lane < LANES; ++lane) {
+        int own = buffers->patch_shapes[buffers->patches[first + lane].shape].vertex_count;
+        count = own > count ? own : count;
+    }
+    store_leaves(buffers, first, bound_vertices(buffers, first, 0, count));
+}
+
+/* Refits the parents of `count` nodes of the level below `level`, with a whole work-group. */
+INLINE void fit_parents(const Buffers *buffers, GLOBAL const Bvh *bvh, int level, int first,
+                        int count)
+{
+    FOR_ITEMS (i, 6 * count) {
+        int node = first + i / 6;
+        int plane = i % 6;
+        GLOBAL const Real *from =
+            buffers->nodes + NODE_AT(bvh->first_nodes[level - 1] + node, plane, 0);
+        Real sign = plane < 3 ? -1 : 1;
+        Lane top = splat(-FAR_AWAY);
+        UNROLL
+        for (int child = 0; child < FANOUT; child += LANES) {
+            top = vmax(top, load(from + child) * sign);
         }
+        buffers->nodes[NODE_AT(bvh->first_nodes[level] + node / FANOUT, plane, node % FANOUT)] =
+            max_lane(top) * sign;
+    }
+}
+
+/* Refits the inner nodes from `level` up, with a whole work-group. */
+INLINE void fit_branches(const Buffers *buffers, GLOBAL const Bvh *bvh, int level, int levels)
+{
+    for (; level < levels; ++level) {
+        fit_parents(buffers, bvh, level, 0, bvh->first_nodes[level] - bvh->first_nodes[level - 1]);
         GLOBAL_BARRIER();
     }
+}
+
+/* Clamped, so that even a NaN or infinite box cannot overlap an empty child. */
+INLINE Box query_box(Box box)
+{
+    Lane low = splat(-FAR_AWAY / 2);
+    Lane high = splat(FAR_AWAY / 2);
+    return box_of(vec3(vmax(box.low.x, low), vmax(box.low.y, low), vmax(box.low.z, low)),
+                  vec3(vmin(box.high.x, high), vmin(box.high.y, high), vmin(box.high.z, high)));
 }
 
 /* A depth-first walk to the lowest nodes that overlap a box, for leaves from `first_leaf` on. */
@@ -166,23 +201,15 @@ typedef struct BvhQuery {
     GLOBAL const Bvh *bvh;
     int first_leaf;
     int level;
-    int index;                     /* of the current node, within its level */
-    unsigned left[MAX_LEVELS + 1]; /* at each level, the children still to visit */
+    int index; /* of the current node, within its level */
+    /* A stack of the children still to visit: the current node's, then its ancestors'. It is
+     * shifted and never indexed, so a GPU keeps it in registers. */
+    unsigned left[MAX_LEVELS + 1];
 } BvhQuery;
 
 INLINE void query_start(BvhQuery *query, GLOBAL const Bvh *bvh, int first_leaf, Box box)
 {
-    query->bvh = bvh;
-    /* Clamp, so that even a NaN or infinite box cannot overlap an empty child. */
-    Lane low = splat(-FAR_AWAY / 2);
-    Lane high = splat(FAR_AWAY / 2);
-    query->box =
-        box_of(vec3(vmax(box.low.x, low), vmax(box.low.y, low), vmax(box.low.z, low)),
-               vec3(vmin(box.high.x, high), vmin(box.high.y, high), vmin(box.high.z, high)));
-    query->first_leaf = first_leaf;
-    query->level = query->bvh->levels;
-    query->index = 0;
-    query->left[query->level] = 1;
+    *query = (BvhQuery){query_box(box), bvh, first_leaf, bvh->levels, 0, {1}};
 }
 
 /* A bit for each child of the current node that the query must visit. */
@@ -202,18 +229,27 @@ INLINE unsigned overlapping_children(const BvhQuery *query, const Buffers *buffe
 INLINE unsigned query_next(BvhQuery *query, const Buffers *buffers)
 {
     for (;;) {
-        while (query->level == 0 || query->left[query->level] == 0) {
+        while (query->level == 0 || query->left[0] == 0) {
             if (query->level == query->bvh->levels) {
                 return 0;
             }
             ++query->level;
             query->index /= FANOUT;
+            UNROLL
+            for (int k = 0; k < MAX_LEVELS; ++k) {
+                query->left[k] = query->left[k + 1];
+            }
         }
-        unsigned left = query->left[query->level];
-        query->left[query->level--] = left & (left - 1);
+        unsigned left = query->left[0];
+        query->left[0] = left & (left - 1);
+        UNROLL
+        for (int k = MAX_LEVELS; k > 0; --k) {
+            query->left[k] = query->left[k - 1];
+        }
+        --query->level;
         query->index = query->index * FANOUT + lowest_bit(left);
         unsigned bits = overlapping_children(query, buffers);
-        query->left[query->level] = bits;
+        query->left[0] = bits;
         if (query->level == 0 && bits != 0) {
             return bits;
         }

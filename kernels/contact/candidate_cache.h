@@ -1,12 +1,12 @@
 /* The candidate cache: each patch keeps its list of contact pairs for as long as the list is sure
- * to be complete (a Verlet list), and runs CCD on the pairs that may have crossed.
+ * to be complete (a Verlet list).
  *
  * A list has every pair within a margin of touching. The patch's motion relative to nearby patches
  * uses up the margin, so cloth that rests or flies as a whole costs almost nothing. If a margin
  * would not last, the minimum is used, and a short list is rebuilt in every substep. */
 #pragma once
 
-#include "kernels/contact/broad_phase.h"
+#include "kernels/buffers.h"
 
 /* A margin is sized to last LIST_LIFETIME substeps, and is not worth it for under MIN_LIFETIME. */
 #define LIST_LIFETIME REAL(64.0)
@@ -59,130 +59,42 @@ INLINE void schedule_patch(const Buffers *buffers, Work work, int p, Real moved,
     cache->spread = moved;
 }
 
-/* Schedules the patches of LANES leaves from `first`, a world-wide leaf index. `is_recheck` is for
- * after impact zones have changed the last step. */
-OUT_OF_LINE void update_candidates(const Buffers *buffers, Work work, int first, bool is_recheck)
+/* After a listing: reallocates the list if it has overflowed, and returns whether it must be listed
+ * again. If the buffer is full, the host redoes the frame. */
+INLINE bool grow_list(const Buffers *buffers, int p)
 {
-    GLOBAL const int *patches = buffers->leaf_patches + first;
-    Patch patch = buffers->patches[patches[0]];
-    LaneArray margins;
-    for (int lane = 0; lane < LANES; ++lane) {
-        buffers->patch_lists[patches[lane]].due = DUE_NOTHING;
-        margins.at[lane] =
-            is_rebuilding_pairs(work) ? 0 : buffers->candidate_caches[patches[lane]].margin;
-    }
-    if (patch.shape == 0 || patch.is_mesh_collider != 0) {
-        return;
-    }
-    int lowest = buffers->bvhs[patch.scene].first_nodes[0];
-    int own = lowest + patch.leaf / FANOUT;
-    Box swept = box_grown(boxes_at(buffers, own, NODE_SWEPT, patch.leaf % FANOUT),
-                          load_private(margins.at));
-    Box steps = boxes_at(buffers, own, NODE_STEP, patch.leaf % FANOUT);
-    Lane changed = load(buffers->nodes + NODE_AT(own, NODE_CHANGED, patch.leaf % FANOUT));
-    Lane squared = splat(0);
-    BvhQuery query;
-    query_start(&query, buffers->bvhs + patch.scene, patch.first_partner, box_of_lanes(swept));
-    for (unsigned bits = query_next(&query, buffers); bits != 0;
-         bits = query_next(&query, buffers)) {
-        FOR_BITS (child, bits) {
-            GLOBAL const Real *other = buffers->nodes + NODE_AT(lowest + query.index, 0, child);
-            Mask is_near = boxes_overlap(swept, box_in(other, NODE_SWEPT)) &
-                           (lane_indices() <= (Real)(query.index * FANOUT + child - patch.leaf));
-            squared = vmax(
-                squared, or_zero(is_near, square(relative_steps(steps, box_in(other, NODE_STEP)))));
-            changed += or_zero(is_near, splat(other[NODE_CHANGED * FANOUT]));
+    GLOBAL PatchList *list = buffers->patch_lists + p;
+    bool has_grown = false;
+    int count = list->count;
+    if (count > list->capacity) {
+        /* A GPU waits as long for one list to be made again as for all of them. */
+        int spare = GPU_SHAPE ? count + 4 * MAX_LANES : count / 2;
+        unsigned capacity = (unsigned)((count + spare) / MAX_LANES + 1) * MAX_LANES;
+        GLOBAL PairCapacity *whole = buffers->pair_capacity;
+        unsigned first = ATOMIC_READ(&whole->used) <= whole->capacity
+                             ? ATOMIC_ADD(&whole->used, capacity)
+                             : whole->capacity;
+        has_grown = first + capacity <= whole->capacity;
+        for (unsigned i = 0; GPU_SHAPE && has_grown && i < capacity; i += MAX_LANES) {
+            buffers->pair_owners[(first + i) / MAX_LANES] = p;
         }
+        if (has_grown) {
+            list->first = (int)first;
+            list->capacity = (int)capacity;
+            list->due = DUE_LIST_AGAIN;
+        }
+        list->count = 0;
     }
-    LaneArray moved;
-    store_private(moved.at, flush_tiny(vsqrt(squared)));
-    FOR_BITS (lane,
-              lane_bits((swept.low.x < FAR_AWAY / 2) & (changed >= (Real)(is_recheck ? 1 : 0)))) {
-        schedule_patch(buffers, work, patches[lane], moved.at[lane], is_recheck);
+    if (has_grown || list->count > 0) {
+        ATOMIC_OR(&buffers->contact_flags[buffers->patches[p].scene].has_pairs, 1U);
     }
+    return has_grown;
 }
 
-/* Reallocates a list that has overflowed. If the buffer is full, the host redoes the frame. */
-INLINE void grow_list(const Buffers *buffers, GLOBAL PatchList *list)
+/* Whether the listed pairs from `index` on may have crossed in patch p's last step. */
+INLINE Mask need_ccd(const Buffers *buffers, int p, int index)
 {
-    if (list->count <= list->capacity) {
-        return;
-    }
-    unsigned capacity = (unsigned)((list->count + list->count / 2) / MAX_LANES + 1) * MAX_LANES;
-    GLOBAL PairCapacity *whole = buffers->pair_capacity;
-    unsigned first = ATOMIC_READ(&whole->used) <= whole->capacity
-                         ? ATOMIC_ADD(&whole->used, capacity)
-                         : whole->capacity;
-    if (first + capacity <= whole->capacity) {
-        list->first = (int)first;
-        list->capacity = (int)capacity;
-        list->due = DUE_LIST_AGAIN;
-    }
-    list->count = 0;
+    GLOBAL const Real *gaps = buffers->pair_gaps + GAP_AT(index, GAP_MIN);
+    return load(gaps) + load(gaps + GAP_CUSHION * MAX_LANES) <= buffers->candidate_caches[p].spread;
 }
 
-/* Rebuilds the stale lists of a run of leaves and runs CCD on them, with a whole work-group. With a
- * `count` of 0 it only passes the barriers. */
-INLINE void update_pair_lists(const Buffers *buffers, Work work, int first, int count)
-{
-    GLOBAL const int *patches = buffers->leaf_patches + first;
-    FOR_LANES (i, count) {
-        update_candidates(buffers, work, first + i, false);
-    }
-    GLOBAL_BARRIER();
-    for (int due = DUE_LIST; due <= DUE_LIST_AGAIN; ++due) {
-        for (int i = 0; i < count; ++i) {
-            int p = patches[i];
-            bool has_culled =
-                buffers->patch_lists[p].due == due && find_patch_pairs(buffers, work, p, false);
-            if (ITEM == 0 && has_culled) {
-                buffers->candidate_caches[p].slack =
-                    smaller(buffers->candidate_caches[p].slack,
-                            buffers->patch_reals[p].flex + buffers->candidate_caches[p].spread);
-            }
-        }
-        GLOBAL_BARRIER();
-        FOR_ITEMS (i, count) {
-            GLOBAL PatchList *list = buffers->patch_lists + patches[i];
-            grow_list(buffers, list);
-            if (list->due >= DUE_LIST && list->count > 0) {
-                ATOMIC_OR(&buffers->contact_flags[buffers->patches[patches[i]].scene].has_pairs,
-                          1U);
-            }
-        }
-        GLOBAL_BARRIER();
-    }
-    for (int leaf = 0; leaf < count && !is_rebuilding_pairs(work); ++leaf) {
-        int p = patches[leaf];
-        PatchList list = buffers->patch_lists[p];
-        int scene = buffers->patches[p].scene;
-        PairQueue queue;
-        queue.count = 0;
-        FOR_LANES (i, list.due != DUE_NOTHING ? list.count : 0) {
-            GLOBAL const Real *gaps = buffers->pair_gaps + GAP_AT(list.first + i, GAP_MIN);
-            enqueue(&queue, list.first + i, list.count - i,
-                    load(gaps) + load(gaps + GAP_CUSHION * MAX_LANES) <=
-                        buffers->candidate_caches[p].spread);
-            if (queue.count >= LANES) {
-                ccd_queued(buffers, work, scene, &queue);
-            }
-        }
-        if (LANES > 1 && queue.count > 0) {
-            ccd_queued(buffers, work, scene, &queue);
-        }
-    }
-}
-
-/* Runs CCD again where impact zones have changed the step, with a whole work-group. */
-INLINE void ccd_changes(const Buffers *buffers, Work work, int first, int count)
-{
-    FOR_LANES (i, count) {
-        update_candidates(buffers, work, first + i, true);
-    }
-    GLOBAL_BARRIER();
-    for (int p = first; p < first + count; ++p) {
-        if (buffers->patch_lists[p].due != DUE_NOTHING) {
-            find_patch_pairs(buffers, work, p, true);
-        }
-    }
-}

@@ -66,13 +66,19 @@ INLINE bool is_movable(const Buffers *buffers, Work work, int scene, int slot)
 OUT_OF_LINE void record_touches(const Buffers *buffers, Work work, int scene, const int *slots,
                                 const Real *weights, const Real *normal)
 {
-    int first = weights[2] > weights[0] ? 2 : 0;
-    int second = weights[3] < weights[1] ? 3 : 1;
-    second = weights[2] < weights[second] ? 2 : second;
-    bool first_moves = is_movable(buffers, work, scene, slots[first]);
-    if (first_moves != is_movable(buffers, work, scene, slots[second])) {
-        record_touch(buffers, work, scene, slots[first_moves ? first : second],
-                     slots[first_moves ? second : first], normal, first_moves ? 1 : -1);
+    /* Choosing between loads would make a variable index, and put the slots on a GPU's stack. */
+    int a = slots[0];
+    int b = slots[1];
+    int c = slots[2];
+    int d = slots[3];
+    int first = weights[2] > weights[0] ? c : a;
+    int second = weights[2] < weights[1] && weights[2] < weights[3] ? c
+                 : weights[3] < weights[1]                          ? d
+                                                                    : b;
+    bool first_moves = is_movable(buffers, work, scene, first);
+    if (first_moves != is_movable(buffers, work, scene, second)) {
+        record_touch(buffers, work, scene, first_moves ? first : second,
+                     first_moves ? second : first, normal, first_moves ? 1 : -1);
     }
 }
 
@@ -88,6 +94,7 @@ OUT_OF_LINE void join_impact_zone(const Buffers *buffers, Work work, int scene, 
     Real anchor[3] = {0, 0, 0};
     Real anchor_weight = 0;
     Real side = 0; /* 1 if the anchors are on the first side, -1 if on the second */
+    UNROLL_FOR_GPU
     for (int k = 0; k < 4; ++k) {
         if (is_movable(buffers, work, scene, slots[k])) {
             member = member < 0 ? slots[k] : member;
@@ -110,6 +117,7 @@ OUT_OF_LINE void join_impact_zone(const Buffers *buffers, Work work, int scene, 
     if (member >= 0 && anchor_weight > 0) {
         int seen = (int)(buffers->impact_zones[member].seen >> RANK_SHIFT);
         int rank = seen < ZONE_SLIDES ? ZONE_SLIDES : ZONE_ANCHORS;
+        UNROLL_FOR_GPU
         for (int axis = 0; axis < 4; ++axis) {
             Real sum = axis == 3 ? anchor_weight
                                  : anchor[axis] - (rank == ZONE_SLIDES ? side * slip[axis] : 0);
@@ -118,11 +126,12 @@ OUT_OF_LINE void join_impact_zone(const Buffers *buffers, Work work, int scene, 
         grew = grew || seen < rank;
     }
     if (grew) {
-        ATOMIC_OR(&buffers->contact_flags[scene].impact_zones_grew, 1U);
+        ATOMIC_MAX(&buffers->contact_flags[scene].zone_rounds, (unsigned)work.round + 1);
     }
 }
 
-/* Runs CCD on the lanes in `bits`, and puts the hits in impact zones. */
+/* Runs CCD on the lanes in `bits`, and puts the hits in impact zones. work.round is the number of
+ * rounds that those have had. */
 OUT_OF_LINE void ccd_pairs(const Buffers *buffers, Work work, int scene, const Indices *ends,
                            Mask is_edges, Lane core, Lane rounding, unsigned bits)
 {
@@ -160,14 +169,16 @@ OUT_OF_LINE void ccd_pairs(const Buffers *buffers, Work work, int scene, const I
     const Lane vectors[9] = {lift.x, lift.y,   lift.z,   slip.x,  slip.y,
                              slip.z, normal.x, normal.y, normal.z};
     LaneArray numbers[13];
+    UNROLL
     for (int k = 0; k < 13; ++k) {
         store_private(numbers[k].at, flush_tiny(k < 4 ? lanes[k] : vectors[k - 4]));
     }
-    FOR_BITS (lane, bits) {
-        int slots[4];
+    FOR_LANE_BITS (lane, bits) {
+        const int slots[4] = {ends[0].at[lane], ends[1].at[lane], ends[2].at[lane],
+                              ends[3].at[lane]};
         Real values[13];
+        UNROLL
         for (int k = 0; k < 13; ++k) {
-            slots[k % 4] = ends[k % 4].at[lane];
             values[k] = numbers[k].at[lane];
         }
         join_impact_zone(buffers, work, scene, slots, values, values + 4, values + 7);

@@ -111,6 +111,14 @@ INLINE bool take_sums(const Buffers *buffers, Work work, int slot, Real (*totals
     return any;
 }
 
+/* Most near contacts push nothing, so a GPU saves most of its atomics by this test. */
+INLINE void add_word(GLOBAL unsigned *word, unsigned added)
+{
+    if (!GPU_SHAPE || added != 0) {
+        add_to_own(word, added);
+    }
+}
+
 /* Truncates four numbers to integers, and adds them to a task's copy of a sum. */
 INLINE void add_words(GLOBAL unsigned *words, const Real *values)
 {
@@ -121,9 +129,7 @@ INLINE void add_words(GLOBAL unsigned *words, const Real *values)
     }
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        if (!GPU_SHAPE || added[k] != 0) {
-            add_to_own(words + k, added[k]);
-        }
+        add_word(words + k, added[k]);
     }
 }
 

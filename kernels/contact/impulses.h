@@ -76,14 +76,18 @@ INLINE void take_contacts(const Buffers *buffers, NearQueue *queue, Contacts *co
     UNROLL
     for (int f = 0; f < NEAR_FIELDS; ++f) {
         contacts->fields[f] = or_zero(exists, load_private(queue->reals[f]));
-        store_private(queue->reals[f], load_private(queue->reals[f] + LANES));
+        if (LANES > 1) {
+ store_private(queue->reals[f], load_private(queue->reals[f] + LANES));
+}
     }
     contacts->last = contacts->stuck = zero3();
     UNROLL
     for (int k = 0; k < 4; ++k) {
         contacts->slots[k] = indices_of(
             vselect_ints(exists, ints_of(queue->slots[k]), splat_int(queue->slots[k][0])));
-        store_ints(queue->slots[k], ints_of(queue->slots[k] + LANES));
+        if (LANES > 1) {
+store_ints(queue->slots[k], ints_of(queue->slots[k] + LANES));
+}
         Record last = load_packs(buffers->packs + 4 * PACK_LAST_MOVE, contacts->slots[k]);
         Record stuck = load_packs(buffers->packs + 4 * PACK_STATIC_SLIP, contacts->slots[k]);
         contacts->last = add_scaled(contacts->last, last.v, contacts->fields[NEAR_WEIGHTS + k]);
@@ -116,7 +120,7 @@ INLINE void warm_start(const Buffers *buffers, int scene, Contacts *contacts)
     }
     LaneArray forces;
     store_private(forces.at, splat(0));
-    FOR_BITS (lane, bits) {
+    FOR_LANE_BITS (lane, bits) {
         int owner = owner_of(contacts->slots[0].at[lane], contacts->slots[1].at[lane]);
         forces.at[lane] = find_multiplier(buffers, owner, (unsigned)contacts->keys.at[lane]);
     }
@@ -183,17 +187,17 @@ INLINE void add_to_sums(GLOBAL ImpulseSum *sums, const Contacts *contacts,
         values[0] + SUM_STATIC_SLIP, indices,
         record(in_sum_units(result->stuck, rate),
                or_zero(contacts->is_anchored & (result->load > 0), splat(SPLIT_SCALE))));
+    UNROLL_FOR_GPU
     for (int k = 0; k < 4; ++k) {
         Lane weight = contacts->fields[NEAR_WEIGHTS + k];
         Lane ratio = weight * (contacts->inverse_masses[k] * result->mass);
         Record factor = record(vec3(ratio, ratio, ratio), vabs(weight));
         store_private_records(factors[0], indices, factor);
         store_private_records(factors[0] + SUM_STATIC_SLIP, indices, factor);
-        FOR_BITS (lane, lane_bits(vabs(ratio) > MIN_FACTOR)) {
+        FOR_LANE_BITS (lane, lane_bits(vabs(ratio) > MIN_FACTOR)) {
             int slot = contacts->slots[k].at[lane];
             for (int word = 0; word < SUM_WORDS; ++word) {
-                add_to_own(sums[slot].words + word,
-                           (unsigned)(int)(values[lane][word] * factors[lane][word]));
+                add_word(sums[slot].words + word, (unsigned)(int)(values[lane][word] * factors[lane][word]));
             }
         }
     }
@@ -262,7 +266,11 @@ OUT_OF_LINE void solve_batch(const Buffers *buffers, Work work, int scene, NearQ
     }
     add_to_sums(buffers->impulse_sums + copy * work.stride, &contacts, &result,
                 buffers->scene_reals[scene].rate);
-    for (int k = 0; k < 4 && measures_forces(buffers, scene); ++k) {
+    if (!measures_forces(buffers, scene)) {
+        return;
+    }
+    UNROLL_FOR_GPU
+    for (int k = 0; k < 4; ++k) {
         add_forces_if_pinned(buffers, scene, contacts.slots[k], LANES, contacts.inverse_masses[k],
                              scale(result.move, contacts.fields[NEAR_WEIGHTS + k] * result.mass));
     }

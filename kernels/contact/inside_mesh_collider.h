@@ -27,8 +27,9 @@ OUT_OF_LINE bool is_behind(const Buffers *buffers, Work work, const int *part, i
     for (int w = range.first; any_lane(highest < OUTSIDE_COSINE) && w < range.end; ++w) {
         Corner corner = buffers->corners[w];
         bool has_part = true;
-        for (int k = 1; k < count; ++k) {
-            has_part = has_part && (part[k] == corner.slots[0] || part[k] == corner.slots[1]);
+        UNROLL
+        for (int k = 1; k < 3; ++k) {
+            has_part = has_part && (k >= count || part[k] == corner.slots[0] || part[k] == corner.slots[1]);
         }
         if (has_part) {
             Vec3 own = position_before(buffers, work, corner.own);
@@ -65,13 +66,17 @@ INLINE unsigned pairs_inside(const Buffers *buffers, Work work, const Indices *s
     }
     Mask is_outside = dot3(face, out) * vrsqrt(square(face)) >= OUTSIDE_COSINE;
     unsigned inside = 0;
-    FOR_BITS (lane, bits & lane_bits((is_outside == 0) &
+    FOR_LANE_BITS (lane, bits & lane_bits((is_outside == 0) &
                                      (square(closest.delta) >= MIN_DISTANCE * MIN_DISTANCE))) {
         int part[3] = {0, 0, 0};
         int count = 0;
-        for (int k = 0; k < 4; ++k) {
+        UNROLL
+        for (int k = 3; k >= 0; --k) {
             if (numbers[k].at[lane] > REAL(1e-5)) {
-                part[count++] = slots[k].at[lane];
+                part[2] = part[1];
+                part[1] = part[0];
+                part[0] = slots[k].at[lane];
+                ++count;
             }
         }
         Vec3 own = vec3(splat(numbers[4].at[lane]), splat(numbers[5].at[lane]),

@@ -21,7 +21,7 @@ INLINE void keep_multipliers(const Buffers *buffers, Work work, int scene, GLOBA
     Real rate = buffers->scene_reals[scene].rate;
     LaneArray forces;
     store_private(forces.at, excess * (rate * rate));
-    FOR_BITS (lane, lane_bits(excess > 0)) {
+    FOR_LANE_BITS (lane, lane_bits(excess > 0)) {
         keep_multiplier(buffers, work, owner_of(packs[lane], packs[MAX_LANES + lane]) / PACK_REALS,
                         (unsigned)packs[CONTACT_KEY * MAX_LANES + lane], forces.at[lane]);
     }
@@ -72,7 +72,7 @@ INLINE void relax_batch(const Buffers *buffers, Work work, GLOBAL ImpulseSum *su
         Real values[LANES][4];
         Lane count = vabs(load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES)) * SPLIT_SCALE;
         store_private_records(values[0], counting_from(0), record(scale(units, ratio), count));
-        FOR_BITS (lane, lane_bits((impulse.load != 0) & (vabs(ratio) > MIN_FACTOR))) {
+        FOR_LANE_BITS (lane, lane_bits((impulse.load != 0) & (vabs(ratio) > MIN_FACTOR))) {
             add_words(sums[(unsigned)packs[k * MAX_LANES + lane] / PACK_REALS].words, values[lane]);
         }
     }
@@ -91,18 +91,16 @@ INLINE void relax_batch(const Buffers *buffers, Work work, GLOBAL ImpulseSum *su
     }
 }
 
-/* A chunk's `cloth` is its copy of the sums. In the GPU shape it is task `first` of `count`, which
- * divide the contacts evenly. In the CPU shape it takes the blocks that its copy stored. */
+/* A chunk's `cloth` is its copy of the sums. In the GPU shape it is a part of all contacts. In the
+ * CPU shape it takes the blocks that its copy stored. */
 KERNEL(relax_contacts)
 {
     Chunk chunk = buffers->chunks[work.task];
     GLOBAL ImpulseSum *sums = buffers->impulse_sums + chunk.cloth * work.stride;
     int total = (int)buffers->pair_capacity->contacts;
 #if GPU_SHAPE
-    int each = (total / MAX_LANES / chunk.count + 1) * MAX_LANES;
-    int first = chunk.first * each;
-    FOR_LANES (i, total - first < each ? total - first : each) {
-        relax_batch(buffers, work, sums, (size_t)first + (size_t)i);
+    FOR_PART (i, total, chunk) {
+        relax_batch(buffers, work, sums, (size_t)i);
     }
 #else
     for (int first = 0; first < total; first += CONTACT_BLOCK) {

@@ -1,11 +1,11 @@
 /* Narrow phase: finds the distances of vertex-triangle and edge-edge candidates, and lists the near
- * ones as contact pairs. Candidates are queued until they fill the lanes. */
+ * ones as contact pairs. */
 #pragma once
 
 #include "kernels/colliders/response.h"
 #include "kernels/contact/ccd.h"
 #include "kernels/contact/inside_mesh_collider.h"
-#include "kernels/contact/patch_view.h"
+#include "kernels/contact/patch_pair.h"
 
 /* Within a cloth, a pair's thickness is at most this fraction of its initial distance, or of its
  * tapered distance through a seam. So a thick, flat cloth does not push against itself. */
@@ -14,30 +14,7 @@
 #define SEAM_TAPER REAL(0.1)
 #define BESIDE_ON_SEAM REAL(0.3)
 
-/* Two patches, or one with itself. */
-typedef struct PatchPair {
-    const PatchView *own;
-    const PatchView *other;
-    Real thickness;
-    Real rounding; /* the radius around the other, if it is a proxy's core */
-    Real range;    /* pairs count within range * thickness + margin */
-    Real margin;
-    Real moved;
-    bool is_recheck; /* The pairs go to CCD, not to the list. */
-    bool start_apart;
-    bool are_joined; /* by a seam */
-    GLOBAL PatchList *list;
-} PatchPair;
-
-/* Feature pairs whose boxes overlap. The own feature has its kind in its top byte. */
-#define CANDIDATE_CAPACITY (LANES > 1 ? 8 * LANES : 1)
-typedef struct Candidates {
-    int own[CANDIDATE_CAPACITY + LANES];
-    int other[CANDIDATE_CAPACITY + LANES];
-    int count;
-} Candidates;
-
-/* LANES candidates. */
+/* LANES candidates: pairs of features whose boxes overlap. */
 typedef struct FeaturePairs {
     Ints own;
     Ints other;
@@ -153,7 +130,7 @@ INLINE void add_pairs(const Buffers *buffers, GLOBAL PatchList *list, unsigned b
     int index = (int)add_to_own((GLOBAL unsigned *)&list->count, (unsigned)bit_count(bits));
     bits = index + bit_count(bits) <= list->capacity ? bits : 0;
     index += list->first;
-    FOR_BITS (lane, bits) {
+    FOR_LANE_BITS (lane, bits) {
         GLOBAL Real *reals = (GLOBAL Real *)(buffers->pair_reals + index);
         UNROLL
         for (int k = 0; k < 4; ++k) {
@@ -168,11 +145,10 @@ INLINE void add_pairs(const Buffers *buffers, GLOBAL PatchList *list, unsigned b
     }
 }
 
-INLINE FeaturePairs feature_pairs_at(const int *owns, const int *others, Mask exists)
+/* The own feature has its kind in its top byte. */
+INLINE FeaturePairs feature_pairs(Ints own, Ints other)
 {
-    Ints own = vselect_ints(exists, ints_of(owns), splat_int(0));
-    FeaturePairs n = {own, vselect_ints(exists, ints_of(others), splat_int(0)),
-                      own >> 24 == FEATURE_EDGE, own >> 24 == FEATURE_TRIANGLE};
+    FeaturePairs n = {own, other, own >> 24 == FEATURE_EDGE, own >> 24 == FEATURE_TRIANGLE};
     return n;
 }
 
@@ -227,7 +203,11 @@ INLINE unsigned candidates_pinched(const Buffers *buffers, Work work, const Patc
     GLOBAL const ClothInts *mesh_collider = buffers->cloth_ints + pair->other->patch.cloth;
     int c = mesh_collider->collider - buffers->scene_ints[mesh_collider->scene].first_collider;
     unsigned bits = 0;
-    for (int k = 0; k < 4 && mesh_collider->has_cache == 0; ++k) {
+    if (mesh_collider->has_cache != 0) {
+        return 0;
+    }
+    UNROLL_FOR_GPU
+    for (int k = 0; k < 4; ++k) {
         bits |= lane_bits(are_deep_in(buffers, work, slots[k], c, 2 * pair->thickness));
     }
     return bits;
@@ -247,69 +227,58 @@ INLINE Lane full_thickness(const PatchPair *pair, Mask is_edges)
     return vselect(is_edges, splat(pair->thickness * EDGE_THICKNESS), splat(pair->thickness));
 }
 
-/* Empties the queue into the list. A first pass drops the distant candidates, so that the lanes are
- * full for the costlier second pass. */
-OUT_OF_LINE void narrow_phase(const Buffers *buffers, Work work, const PatchPair *pair,
-                              Candidates *queue)
+/* Whether the candidates come within range in the step. `distance` gets a bound on how near. */
+INLINE Mask are_in_range(const Buffers *buffers, const PatchPair *pair, const FeaturePairs *n,
+                         Lane *distance)
 {
-    Real separations[CANDIDATE_CAPACITY + LANES];
-    int near = 0;
-    for (int i = 0; i < queue->count; i += LANES) {
-        Mask exists = ints_from(i) < queue->count;
-        FeaturePairs n = feature_pairs_at(queue->own + i, queue->other + i, exists);
-        Indices slots[4];
-        find_slots(pair, &n, slots);
-        Span span = span_of_traces(buffers, pair, &n, slots, TRACE_POSITION);
-        Vec3 delta = closest_points(span).delta;
-        Lane separation =
-            swept_separation(span, span_of_traces(buffers, pair, &n, slots, TRACE_STEP), delta);
-        Lane range = full_thickness(pair, n.is_edges) * pair->range + pair->margin + pair->rounding;
-        Lane squared = square(delta);
-        unsigned bits =
-            lane_bits(exists & (separation * vabs(separation) < range * range * squared));
-        compress_ints(queue->own + near, n.own, bits);
-        compress_ints(queue->other + near, n.other, bits);
-        compress(separations + near, separation * vrsqrt(squared) - pair->rounding, bits);
-        near += bit_count(bits);
-    }
-    queue->count = 0;
+    Indices slots[4];
+    find_slots(pair, n, slots);
+    Span span = span_of_traces(buffers, pair, n, slots, TRACE_POSITION);
+    Vec3 delta = closest_points(span).delta;
+    Lane separation =
+        swept_separation(span, span_of_traces(buffers, pair, n, slots, TRACE_STEP), delta);
+    Lane range = full_thickness(pair, n->is_edges) * pair->range + pair->margin + pair->rounding;
+    Lane squared = square(delta);
+    *distance = separation * vrsqrt(squared) - pair->rounding;
+    return separation * vabs(separation) < range * range * squared;
+}
+
+/* Takes candidates that are in range. Lists those that are near to touching, or in a recheck runs
+ * CCD on them. */
+INLINE void narrow_phase(const Buffers *buffers, Work work, const PatchPair *pair, FeaturePairs n,
+                         Mask exists, Lane distance)
+{
     Patch own = pair->own->patch;
     Patch other = pair->other->patch;
-    for (int i = 0; i < near; i += LANES) {
-        Mask exists = ints_from(i) < near;
-        FeaturePairs n = feature_pairs_at(queue->own + i, queue->other + i, exists);
-        Indices slots[4];
-        find_slots(pair, &n, slots);
-        Lane start = splat(0);
-        Lane thickness = thickness_of(buffers, pair, slots, n.is_edges,
-                                      full_thickness(pair, n.is_edges), &start);
-        Lane gap =
-            flush_tiny(or_zero(exists, load_private(separations + i))) - thickness * pair->range;
-        unsigned bits = lane_bits(exists & (thickness > 0) & (gap < pair->margin));
-        if (other.facing != 0) {
-            bits &= ~candidates_in_mesh(buffers, work, pair, &n, slots, bits);
-        }
-        if (other.is_mesh_collider != 0 && buffers->scene_ints[own.scene].may_pinch != 0) {
-            bits &= ~candidates_pinched(buffers, work, pair, slots);
-        }
-        if (other.is_proxy != 0) {
-            bits &= ~candidates_in_proxy(buffers, work, pair, &n, slots);
-            start = proxy_start(pair, start);
-        }
-        Lane core = grown_thickness(buffers, work, own.scene, thickness, start) * CCD_MIN_GAP;
-        if (pair->is_recheck) {
-            ccd_pairs(buffers, work, own.scene, slots, n.is_edges, core, splat(pair->rounding),
-                      bits);
-            continue;
-        }
-        const Lane values[4 + GAP_FIELDS] = {
-            thickness,
-            start,
-            splat(buffers->cloth_reals[own.cloth].sqrt_friction *
-                  buffers->cloth_reals[other.cloth].sqrt_friction),
-            vselect(n.is_edges, splat(pair->rounding), splat(-pair->rounding - REAL(2e-18))),
-            gap + pair->moved,
-            thickness - 2 * core};
-        add_pairs(buffers, pair->list, bits, slots, values);
+    Indices slots[4];
+    find_slots(pair, &n, slots);
+    Lane start = splat(0);
+    Lane thickness =
+        thickness_of(buffers, pair, slots, n.is_edges, full_thickness(pair, n.is_edges), &start);
+    Lane gap = flush_tiny(or_zero(exists, distance)) - thickness * pair->range;
+    unsigned bits = lane_bits(exists & (thickness > 0) & (gap < pair->margin));
+    if (other.facing != 0) {
+        bits &= ~candidates_in_mesh(buffers, work, pair, &n, slots, bits);
     }
+    if (other.is_mesh_collider != 0 && buffers->scene_ints[own.scene].may_pinch != 0) {
+        bits &= ~candidates_pinched(buffers, work, pair, slots);
+    }
+    if (other.is_proxy != 0) {
+        bits &= ~candidates_in_proxy(buffers, work, pair, &n, slots);
+        start = proxy_start(pair, start);
+    }
+    Lane core = grown_thickness(buffers, work, own.scene, thickness, start) * CCD_MIN_GAP;
+    if (pair->is_recheck) {
+        ccd_pairs(buffers, work, own.scene, slots, n.is_edges, core, splat(pair->rounding), bits);
+        return;
+    }
+    const Lane values[4 + GAP_FIELDS] = {
+        thickness,
+        start,
+        splat(buffers->cloth_reals[own.cloth].sqrt_friction *
+              buffers->cloth_reals[other.cloth].sqrt_friction),
+        vselect(n.is_edges, splat(pair->rounding), splat(-pair->rounding - REAL(2e-18))),
+        gap + pair->moved,
+        thickness - 2 * core};
+    add_pairs(buffers, pair->list, bits, slots, values);
 }

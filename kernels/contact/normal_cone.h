@@ -2,7 +2,8 @@
  * cannot intersect. */
 #pragma once
 
-#include "kernels/contact/patch_view.h"
+#include "kernels/contact/candidate_cache.h"
+#include "kernels/contact/patch_pair.h"
 
 /* For LANES triangles: the normal n, and in w the bound that (n . axis)^2 must exceed. That is a
  * half angle of 60 degrees, or less for a collapsed triangle. A triangle always fails if the last
@@ -27,58 +28,23 @@ INLINE Record cone_terms(const Buffers *buffers, const PatchView *view, int firs
     return record(normal, vselect(are_features(view, FEATURE_TRIANGLE, first), needed, splat(-1)));
 }
 
-/* A whole patch's cone_terms, which the CPU shape computes once for all its partners. */
-typedef struct ConeTerms {
-    Record rows[GPU_SHAPE ? 1 : PATCH_TRIANGLES / LANES];
-} ConeTerms;
-
-INLINE void find_cone_terms(const Buffers *buffers, const PatchView *view, ConeTerms *terms)
+INLINE Mask strays_from_cone(Record terms, Vec3 axis)
 {
-    for (int i = 0; !GPU_SHAPE && i < PATCH_TRIANGLES; i += LANES) {
-        terms->rows[i / LANES] = cone_terms(buffers, view, i);
-    }
+    Lane along = vmax(dot3(terms.v, axis), splat(0));
+    return along * along <= terms.w;
 }
 
-INLINE bool is_in_cone(const Buffers *buffers, const PatchView *view, const ConeTerms *terms,
-                       Vec3 axis)
+/* Two patches, or one with itself, are culled if this holds, they share a vertex, and no triangle
+ * of either strays from the cone about the sum of their mean normals. */
+INLINE bool may_cull(const PatchView *own, const PatchView *other)
 {
-    Mask strays = splat(0) > 0;
-    for (int i = 0; (LANES > 1 || !any_lane(strays)) && i < PATCH_TRIANGLES; i += LANES) {
-        Record own = GPU_SHAPE ? cone_terms(buffers, view, i) : terms->rows[i / LANES];
-        Lane along = vmax(dot3(own.v, axis), splat(0));
-        strays |= along * along <= own.w;
-    }
-    return !any_lane(strays);
+    return other->patch.cloth == own->patch.cloth && !start_apart(own, other, own->reals->radius) &&
+           own->slots[PATCH_RIM * MAX_LANES] + other->slots[PATCH_RIM * MAX_LANES] < RIM_TANGLED;
 }
 
-INLINE bool are_joined(const PatchView *a, const PatchView *b)
+/* A list that leaves out a culled patch is good only while the cone test is. */
+INLINE void limit_slack_to_cones(const Buffers *buffers, int p)
 {
-    Mask shared = splat(0) > 0;
-    for (int first = 0; first < PATCH_VERTICES; first += LANES) {
-        Ints others = corner_slot(b, ints_from(first), 0);
-        UNROLL_FOR_SIMD
-        for (int own = 0; own < PATCH_VERTICES; ++own) {
-            shared |= others == vertex_slot(a, own);
-        }
-    }
-    return any_lane(shared);
-}
-
-/* Whether the pair can be culled. `other` may be `own`. */
-INLINE bool passes_cone_test(const Buffers *buffers, const PatchView *own, Vec3 own_normal,
-                             const ConeTerms *own_terms, const PatchView *other)
-{
-    if (own->slots[PATCH_RIM * MAX_LANES] + other->slots[PATCH_RIM * MAX_LANES] >= RIM_TANGLED) {
-        return false;
-    }
-    if (own == other) {
-        return is_in_cone(buffers, own, own_terms, normalize3(own_normal));
-    }
-    Vec3 axis = normalize3(add(own_normal, mean_normal(buffers, other)));
-    if (!is_in_cone(buffers, own, own_terms, axis) || !are_joined(own, other)) {
-        return false;
-    }
-    ConeTerms terms;
-    find_cone_terms(buffers, other, &terms);
-    return is_in_cone(buffers, other, &terms, axis);
+    GLOBAL CandidateCache *cache = buffers->candidate_caches + p;
+    cache->slack = smaller(cache->slack, buffers->patch_reals[p].flex + cache->spread);
 }

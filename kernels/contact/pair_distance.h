@@ -151,6 +151,9 @@ INLINE void load_int_records(GLOBAL const int *records, Indices indices, Indices
     fields[1] = indices_of(as_ints(r.v.y));
     fields[2] = indices_of(as_ints(r.v.z));
     fields[3] = indices_of(as_ints(r.w));
+#elif GPU_SHAPE
+    int4 r = ((GLOBAL const int4 *)records)[indices.at[0]];
+    fields[0].at[0] = r.x, fields[1].at[0] = r.y, fields[2].at[0] = r.z, fields[3].at[0] = r.w;
 #else
     for (int i = 0; i < 4 * LANES; ++i) {
         fields[i % 4].at[i / 4] = records[4 * indices.at[i / 4] + i % 4];
@@ -175,4 +178,21 @@ INLINE ContactPairs dequeue(const Buffers *buffers, Work work, int scene, PairQu
     pairs.thickness = grown_thickness(buffers, work, scene, reals.v.x, reals.v.y);
     pairs.friction = reals.v.z;
     return pairs;
+}
+
+/* The GPU shape goes through the buffer of pairs evenly, since the lists' lengths differ widely.
+ * This is how much of it is allocated. */
+INLINE int allocated_pairs(const Buffers *buffers)
+{
+    GLOBAL const PairCapacity *whole = buffers->pair_capacity;
+    return (int)(whole->used < whole->capacity ? whole->used : whole->capacity);
+}
+
+/* The patch whose list has that pair, or -1 if none does or its scene is idle. */
+INLINE int patch_of_pair(const Buffers *buffers, Work work, int index)
+{
+    int p = buffers->pair_owners[index / MAX_LANES];
+    GLOBAL const PatchList *list = buffers->patch_lists + p;
+    bool is_listed = (unsigned)(index - list->first) < (unsigned)list->count;
+    return is_listed && !is_idle(buffers, work, buffers->patches[p].scene) ? p : -1;
 }

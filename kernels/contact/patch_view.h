@@ -17,6 +17,7 @@ typedef struct PatchView {
     int changed; /* a bit for each vertex that an impact zone has moved; all, unless rechecking */
 } PatchView;
 
+/* In the GPU shape the caller finds `changed` for a recheck. */
 INLINE void view_patch(const Buffers *buffers, int p, bool is_recheck, PatchView *view)
 {
     view->patch = buffers->patches[p];
@@ -26,7 +27,7 @@ INLINE void view_patch(const Buffers *buffers, int p, bool is_recheck, PatchView
     view->slots = buffers->patch_slots + PATCH_AT(p, 0);
     view->leaf = leaf_planes(buffers, view->patch);
     unsigned changed = is_recheck ? 0 : ~0U;
-    for (int first = 0; (!GPU_SHAPE || is_recheck) && first < PATCH_VERTICES; first += LANES) {
+    for (int first = 0; !GPU_SHAPE && first < PATCH_VERTICES; first += LANES) {
         Indices slots;
         UNROLL
         for (int lane = 0; lane < LANES; ++lane) {
@@ -34,9 +35,7 @@ INLINE void view_patch(const Buffers *buffers, int p, bool is_recheck, PatchView
         }
         Record position = load_paired_records(buffers->traces + 4 * TRACE_POSITION, slots);
         changed |= lane_bits(position.w > 0) << first;
-        if (GPU_SHAPE) {
-            continue;
-        }
+        
         store_ints(view->copied_slots + first, ints_of(slots.at));
         UNROLL
         for (int k = 0; k < TRACE_RECORDS; ++k) {
@@ -88,11 +87,6 @@ INLINE Ints corner_slot(const PatchView *view, Ints features, int corner)
 #endif
 }
 
-INLINE int vertex_slot(const PatchView *view, int vertex)
-{
-    return GPU_SHAPE ? view->slots[vertex * MAX_LANES] : view->copied_slots[vertex];
-}
-
 INLINE Vec3 corner_trace(const Buffers *buffers, const PatchView *view, Ints features, int corner,
                          int which)
 {
@@ -101,14 +95,6 @@ INLINE Vec3 corner_trace(const Buffers *buffers, const PatchView *view, Ints fea
                      : vec3(lookup(view->traces[which][0], vertex),
                             lookup(view->traces[which][1], vertex),
                             lookup(view->traces[which][2], vertex));
-}
-
-INLINE Vec3 vertex_traces(const Buffers *buffers, const PatchView *view, int first, int which)
-{
-    return GPU_SHAPE ? corner_trace(buffers, view, splat_int(first), 0, which)
-                     : vec3(load_private(view->traces[which][0] + first),
-                            load_private(view->traces[which][1] + first),
-                            load_private(view->traces[which][2] + first));
 }
 
 INLINE Vec3 normal_of(Vec3 a, Vec3 b, Vec3 c)

@@ -94,7 +94,7 @@ OUT_OF_LINE void measure_batch(const Buffers *buffers, Work work, int scene, Pai
                                       normal.v.x, normal.v.y, normal.v.z,    move.x,
                                       move.y,     move.z,     gap,           per_thickness,
                                       count,      inv_mass,   pairs.friction};
-    int first = near->count;
+    int first = LANES > 1 ? near->count : 0;
     near->count += bit_count(bits);
     UNROLL
     for (int f = 0; f < NEAR_FIELDS; ++f) {
@@ -124,6 +124,40 @@ INLINE void solve_queued(const Buffers *buffers, Work work, int scene, PairQueue
     }
 }
 
+/* Takes patch p's last step off the gaps of its pairs from `index` on. Returns which may be near.
+ */
+INLINE Mask update_gaps(const Buffers *buffers, int p, int index)
+{
+    Real moved = buffers->candidate_caches[p].spread;
+    GLOBAL Real *gaps = buffers->pair_gaps + GAP_AT(index, GAP_MIN);
+    Lane gap = load(gaps) - moved;
+    store(gaps, flush_tiny(gap));
+    return gap < 2 * (moved + NEAR_FRACTION * buffers->patch_reals[p].reach);
+}
+
+#if GPU_SHAPE
+
+/* A chunk is a part of all pairs. */
+KERNEL(solve_contacts)
+{
+    Chunk part = buffers->chunks[work.task];
+    int count = allocated_pairs(buffers);
+    FOR_PART (index, count, part) {
+        int p = patch_of_pair(buffers, work, index);
+        if (p >= 0 && update_gaps(buffers, p, index)) {
+            PairQueue queue = {{index}, 1};
+            NearQueue near;
+            near.count = 0;
+            measure_batch(buffers, work, buffers->patches[p].scene, &queue, &near);
+            if (near.count > 0) {
+                solve_batch(buffers, work, buffers->patches[p].scene, &near, 0);
+            }
+        }
+    }
+}
+
+#else
+
 /* A chunk's `cloth` is its copy of the sums, and its run is of patches. */
 KERNEL(solve_contacts)
 {
@@ -143,16 +177,14 @@ KERNEL(solve_contacts)
         }
         scene = buffers->patches[p].scene;
         PatchList next = buffers->patch_lists[p + 1 < chunk.first + chunk.count ? p + 1 : p];
-        Real moved = buffers->candidate_caches[p].spread;
-        Real within = 2 * (moved + NEAR_FRACTION * buffers->patch_reals[p].reach);
         FOR_LANES (i, list.count) {
             prefetch_pairs(buffers, list, next, i + PREFETCH_AHEAD);
-            GLOBAL Real *gaps = buffers->pair_gaps + GAP_AT(list.first + i, GAP_MIN);
-            Lane gap = load(gaps) - moved;
-            store(gaps, flush_tiny(gap));
-            enqueue(&queue, list.first + i, list.count - i, gap < within);
+            enqueue(&queue, list.first + i, list.count - i,
+                    update_gaps(buffers, p, list.first + i));
             solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, LANES);
         }
     }
     solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, 1);
 }
+
+#endif

@@ -195,7 +195,7 @@ typedef struct Event {
     Real scene;
     Real ball;
     Real other;
-    Real island; /* EventDef.order */
+    Real order; /* see EventDef */
     Real substep;
     Real time;
     Real speed;

@@ -132,10 +132,20 @@ typedef struct StitchState {
     Real preload[3]; /* a spring's multiplier, as extra stretch */
 } StitchState;
 
-/* A task: a scene's stitches. */
+/* What pull_stitches leaves of a spring stitch for the passes that go colour by colour. */
+typedef struct StitchWork {
+    Real impulse[3];
+    Real inv_mass; /* effective; 0 if the stitch is inactive */
+    Real span[3];
+    Real reach;  /* how much of its gap close_seams may close; negative unless it is shut */
+    Real jammed; /* the squared gap above which it is jammed */
+} StitchWork;
+
+/* A task: stitches of one scene that share no particle with any other task's. */
 typedef struct SeamTask {
     int scene;
     int has_springs;
     int first_colour;
     int colour_count;
+    int colour_stride; /* The colours of a scene's tasks are interleaved. */
 } SeamTask;

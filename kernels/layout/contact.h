@@ -88,7 +88,8 @@ typedef struct PatchList {
     int capacity;
     int count; /* may exceed the capacity, if the list has overflowed */
     int due;
-    int is_marked; /* An impact zone may have moved the patch. */
+    int is_marked;  /* An impact zone may have moved the patch. */
+    int has_culled; /* GPU shape: the cone test has left a patch out of this listing. */
 } PatchList;
 
 /* The contact pairs of all patches share one buffer. */
@@ -96,7 +97,27 @@ typedef struct PairCapacity {
     unsigned used; /* may exceed the capacity, if the buffer has overflowed */
     unsigned capacity;
     unsigned contacts; /* those kept in this substep, with padding */
+    /* A scene has room in near_patches for this many times its patches. */
+    unsigned near_capacity;
+    unsigned near_needed; /* set if that was too few */
 } PairCapacity;
+
+/* In the GPU shape, the broad phase lists these for the mid phase. */
+typedef struct NearPatches {
+    int own;
+    int other;
+} NearPatches;
+
+/* The GPU shape refits a leaf with this many work-items, and this much local memory for each. */
+#define LEAF_ITEMS 8
+#define LEAF_BOUNDS_WORDS 13
+/* The local memory of its broad phase, which takes QUERY_PATCHES at a time. */
+#define QUERY_PATCHES 16
+#define BROAD_PHASE_WORDS 2048
+/* That of its mid phase. */
+#define MID_PHASE_WORDS 5760
+/* move_impact_zones has either, after its ticket. */
+#define ZONE_TICKET_WORDS 4
 
 /* A vertex and a triangle; or an edge from slot 0 to slot 2, and one from 1 to 3. */
 typedef struct ContactPair {
@@ -164,7 +185,8 @@ enum {
 
 typedef struct Bvh {
     int first_patch;
-    int patch_count; /* also the leaf count: a multiple of FANOUT; 0 if there is no BVH */
+    int patch_count;   /* also the leaf count: a multiple of FANOUT; 0 if there is no BVH */
+    int cloth_patches; /* They come before those of mesh colliders. */
     int levels;
     int first_nodes[MAX_LEVELS + 1]; /* of each level, from the lowest; and the end */
     int first_slot;                  /* of its cloths */
@@ -191,7 +213,10 @@ typedef struct BvhReals {
 typedef struct ContactFlags {
     unsigned has_pairs;
     unsigned is_stale; /* Something has torn or jumped since its contact pairs were listed. */
-    unsigned impact_zones_grew;
+    /* These four start from 0 in each substep. */
+    unsigned near_count; /* in near_patches */
+    unsigned lists_grew;
+    unsigned zone_rounds;     /* the rounds of impact zones that CCD has asked for so far */
     unsigned members;         /* particles in impact zones */
     unsigned member_substeps; /* `members`, summed over the frame's substeps so far */
     unsigned stuck;           /* the same sum, for zones that reached ZONE_ANCHORS */

@@ -26,6 +26,9 @@ INLINE SumBits sum_bits(Real value)
 // NOLINTNEXTLINE(readability-non-const-parameter): the atomics write it
 INLINE void sum_add(GLOBAL unsigned *words, SumBits bits)
 {
+    if (bits == 0) {
+        return;
+    }
     unsigned low = (unsigned)bits;
     unsigned before = ATOMIC_ADD(words, low);
     ATOMIC_ADD(words + 1, (unsigned)(bits >> 32) + (before + low < before ? 1U : 0U));

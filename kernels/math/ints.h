@@ -191,6 +191,9 @@ INLINE void compress_ints(int *to, Ints ints, unsigned bits)
 #elif defined(HAS_AVX2)
     Ints order = splat_int((int)compressed_orders[bits]) >> 4 * ints_from(0);
     store_ints(to, __builtin_ia32_permvarsi256(ints, order));
+#elif LANES == 1
+    (void)bits;
+    *to = ints;
 #else
     Indices indices = indices_of(ints);
     FOR_BITS (lane, bits) {
@@ -203,6 +206,9 @@ INLINE void compress(Real *to, Lane values, unsigned bits)
 {
 #ifdef HAS_SHUFFLES
     compress_ints((int *)to, as_ints(values), bits);
+#elif LANES == 1
+    (void)bits;
+    *to = values;
 #else
     LaneArray numbers;
     store_private(numbers.at, values);

@@ -45,7 +45,12 @@ typedef Lane __attribute__((aligned(4))) UnalignedLane;
 #define as_bits(x) VECTOR_OF(as_uint)(x)
 #define as_ints(x) VECTOR_OF(as_int)(x)
 #define from_bits(x) VECTOR_OF(as_float)(x)
+#if defined(SOFTWARE_FMA) && LANES == 1
+#include "kernels/math/software_fma.h"
+#define vfma(a, b, c) software_fma(a, b, c)
+#else
 #define vfma(a, b, c) fma(a, b, c)
+#endif
 #define vabs(x) fabs(x)
 #define vselect(mask, yes, no) ((mask) ? (yes) : (no))
 #define device_sqrt(x) sqrt(x)

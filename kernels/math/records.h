@@ -145,7 +145,7 @@ typedef float4 __attribute__((aligned(4))) UnalignedQuad;
         const int spacing = apart;                                                                 \
         Lane rows[4] = {r.v.x, r.v.y, r.v.z, r.w};                                                 \
         transpose(rows);                                                                           \
-        STORE_ROW(space, 0), STORE_ROW(space, 1), STORE_ROW(space, 2), STORE_ROW(space, 3);        \
+        STORE_ROW(space, 0), STORE_ROW(space, 1), STORE_ROW(space, 2), STORE_ROW(space, 3); \
     }
 #else
 #define RECORDS_IN(space, spacing, loader, storer)                                                 \
@@ -182,13 +182,30 @@ typedef float4 __attribute__((aligned(4))) UnalignedQuad;
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* For records in buffers that start at a multiple of four Reals. A GPU moves one in an instruction. */
+#if GPU_SHAPE
+#define ALIGNED_RECORDS(spacing, loader, storer) \
+    INLINE Record loader(GLOBAL const Real *records, Indices indices) \
+    { \
+        float4 r = *(GLOBAL const float4 *)(records + (spacing) * indices.at[0]); \
+        return record(vec3(r.x, r.y, r.z), r.w); \
+    } \
+    \
+    INLINE void storer(GLOBAL Real *records, Indices indices, Record r) \
+    { \
+        *(GLOBAL float4 *)(records + (spacing) * indices.at[0]) = (float4)(r.v.x, r.v.y, r.v.z, r.w); \
+    }
+#else
+#define ALIGNED_RECORDS(spacing, loader, storer) RECORDS_IN(GLOBAL, spacing, loader, storer)
+#endif
+
 RECORDS_IN(LOCAL, 1, load_ends, store_ends)
 RECORDS_IN(LOCAL, 4, load_records, store_records)
-RECORDS_IN(GLOBAL, 4, load_global_records, store_global_records)
-RECORDS_IN(GLOBAL, 8, load_paired_records, store_paired_records)
-RECORDS_IN(GLOBAL, 16, load_packs, store_packs)
+ALIGNED_RECORDS(4, load_global_records, store_global_records)
+ALIGNED_RECORDS(8, load_paired_records, store_paired_records)
+ALIGNED_RECORDS(16, load_packs, store_packs)
+ALIGNED_RECORDS(1, load_global_ends, store_global_ends)
 RECORDS_IN(GLOBAL, 3, load_triples, store_triples)
-RECORDS_IN(GLOBAL, 1, load_global_ends, store_global_ends)
 #define gather_ends(records, list) load_global_ends(records, indices_at(list))
 RECORDS_IN(, 4, load_private_records, store_private_records)
 #define gather_records(records, list) load_global_records(records, indices_at(list))

@@ -75,7 +75,9 @@ def parse(lines: Iterable[str]) -> Iterator[Launch]:
         said = json.loads(line)
         work = dict(zip(work_names, said["Work"], strict=False))
         pairs = dict(zip(capacity_names, said.get("PairCapacity", []), strict=False))
-        has_overflowed = bool(pairs) and pairs["used"] > pairs["capacity"]
+        has_overflowed = bool(pairs) and (
+            pairs["used"] > pairs["capacity"] or pairs["near_needed"] > 0
+        )
         counts = {name: said[name] for name in COUNTS}
         yield Launch(said["kernel"], work["frame"], work["substep"], has_overflowed, counts)
 

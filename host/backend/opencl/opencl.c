@@ -1,10 +1,9 @@
 #include "backend/opencl/opencl.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/opencl/program.h"
+#include "backend/opencl/fusion.h"
 #include "backend/opencl/sharing.h"
 #include "backend/opencl/state.h"
 #include "base/array.h"
@@ -14,15 +13,10 @@
 /* With less local memory than this, the CPU shape's windows would be mostly halo. */
 #define CPU_SHAPE_SCRATCH_BYTES (128 << 10)
 
-static BaizeStatus bind(OpenclBackend *cl, KernelId kernel, BufferId buffer, BaizeError *error)
-{
-    return opencl_bind(cl, kernel, buffer, cl->base.is_unused[buffer] ? NULL : &cl->buffers[buffer],
-                       error);
-}
-
 static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, BaizeError *error)
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
+    TRY(fusion_submit(cl, error));
     cl_int code = CL_SUCCESS;
     cl_mem_flags flags =
         BUFFER_INFO[buffer].life != LIFE_FIXED ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
@@ -34,16 +28,15 @@ static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, Bai
     for (size_t i = 0; i < COUNT_OF(old) && old[i] != NULL; ++i) {
         CL_TRY(clReleaseMemObject, (old[i]), error);
     }
-    for (KernelId k = 0; k < KERNEL_COUNT; ++k) {
-        TRY(cl->kernels[k] != NULL ? bind(cl, k, buffer, error) : BAIZE_OK);
-    }
-    return BAIZE_OK;
+    return opencl_rebind(cl, buffer, error);
 }
 
 static BaizeStatus map(Backend *backend, BufferId buffer, Access access, void **data,
                        BaizeError *error)
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
+    TRY(fusion_submit(cl, error));
+    ++backend->waits;
     cl_int code = CL_SUCCESS;
     static const cl_map_flags flags[] = {[ACCESS_READ] = CL_MAP_READ,
                                          [ACCESS_CHANGE] = CL_MAP_WRITE,
@@ -60,18 +53,16 @@ static BaizeStatus unmap(Backend *backend, BufferId buffer, void *data, BaizeErr
     return BAIZE_OK;
 }
 
-static BaizeStatus build_program(OpenclBackend *cl, ProgramId program, BaizeError *error)
+static BaizeStatus clear(Backend *backend, BufferId buffer, BaizeError *error)
 {
-    char options[160];
-    /* Denormals never reach a result, and are slow on some devices. */
-    snprintf(options, sizeof options,
-             "-cl-std=CL1.2 -cl-denorms-are-zero -w -DREFERENCE=0 -DGPU_SHAPE=%d -DLANES=%d"
-             " -DWINDOW_REALS=%d",
-             cl->base.machine.gpu_shape, PROGRAM_INFO[program].on_lanes ? cl->lanes : 1,
-             machine_window_reals(&cl->base.machine));
-    ProgramRequest request = {cl->context, cl->device, PROGRAM_INFO[program].source, options,
-                              cl->cache_folder};
-    return program_build(&request, &cl->programs[program], error);
+    OpenclBackend *cl = (OpenclBackend *)backend;
+    TRY(fusion_submit(cl, error));
+    const cl_ushort zero = 0; /* Every record's size is a multiple of its. */
+    CL_TRY(clEnqueueFillBuffer,
+           (cl->queue, cl->buffers[buffer], &zero, sizeof zero, 0, backend->buffer_bytes[buffer], 0,
+            NULL, NULL),
+           error);
+    return BAIZE_OK;
 }
 
 static BaizeStatus prepare(Backend *backend, const Pass *pass, BaizeError *error)
@@ -83,25 +74,9 @@ static BaizeStatus prepare(Backend *backend, const Pass *pass, BaizeError *error
         return FAIL(error, BAIZE_DEVICE_FAILED, "%s has %zu bytes of local memory; %s needs %zu",
                     backend->device, backend->machine.scratch_bytes, info.name, scratch_bytes);
     }
-    if (cl->kernels[pass->kernel] != NULL) {
-        return BAIZE_OK;
-    }
-    if (cl->programs[info.program] == NULL) {
-        TRY(build_program(cl, info.program, error));
-    }
-    cl_int code = CL_SUCCESS;
-    cl_kernel kernel = clCreateKernel(cl->programs[info.program], info.name, &code);
-    TRY(cl_check(code, "clCreateKernel", error));
-    cl->kernels[pass->kernel] = kernel;
-    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
-        TRY(bind(cl, pass->kernel, buffer, error));
-    }
-    size_t items = 0;
-    CL_TRY(clGetKernelWorkGroupInfo,
-           (kernel, cl->device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof items, &items, NULL), error);
-    items = items < cl->device->max_items ? items : cl->device->max_items;
-    cl->max_items[pass->kernel] = backend->machine.gpu_shape ? items : 1;
-    return BAIZE_OK;
+    return fusion_takes(cl, pass)
+               ? fusion_prepare(cl, pass, error)
+               : opencl_prepare(cl, info.program, info.name, &cl->kernels[pass->kernel], error);
 }
 
 static BaizeStatus time_event(Backend *backend, cl_event event, BaizeError *error)
@@ -120,19 +95,15 @@ static BaizeStatus time_event(Backend *backend, cl_event event, BaizeError *erro
 static BaizeStatus launch(Backend *backend, const Pass *pass, Work work, BaizeError *error)
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
-    cl_kernel kernel = cl->kernels[pass->kernel];
-    size_t items = cl->max_items[pass->kernel];
-    items = (size_t)pass->items < items ? (size_t)pass->items : items;
-    size_t all_items = items * (size_t)pass->tasks;
-    size_t scratch_bytes = (size_t)(pass->scratch > 0 ? pass->scratch : 4) * sizeof(float);
-    cl_int8 words = {{work.task, work.stride, work.frame, work.substep, work.round}};
-    CL_TRY(clSetKernelArg, (kernel, WORK_ARGUMENT, sizeof words, &words), error);
-    CL_TRY(clSetKernelArg, (kernel, SCRATCH_ARGUMENT, scratch_bytes, NULL), error);
+    /* Sleep changes the number of tasks, and so which program a pass needs. */
+    TRY(prepare(backend, pass, error));
+    if (fusion_takes(cl, pass)) {
+        return fusion_add(cl, pass, work, error);
+    }
+    TRY(fusion_submit(cl, error));
     cl_event event = NULL;
-    CL_TRY(clEnqueueNDRangeKernel,
-           (cl->queue, kernel, 1, NULL, &all_items, &items, 0, NULL,
-            backend->profiles ? &event : NULL),
-           error);
+    TRY(opencl_enqueue(cl, &cl->kernels[pass->kernel], pass, work,
+                       backend->profiles ? &event : NULL, error));
     if (event == NULL) {
         return BAIZE_OK;
     }
@@ -143,13 +114,16 @@ static BaizeStatus launch(Backend *backend, const Pass *pass, Work work, BaizeEr
 
 static BaizeStatus flush(Backend *backend, BaizeError *error)
 {
-    CL_TRY(clFlush, (((OpenclBackend *)backend)->queue), error);
+    OpenclBackend *cl = (OpenclBackend *)backend;
+    TRY(fusion_submit(cl, error));
+    CL_TRY(clFlush, (cl->queue), error);
     return BAIZE_OK;
 }
 
 static BaizeStatus back_up(Backend *backend, BufferId buffer, bool back, BaizeError *error)
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
+    TRY(fusion_submit(cl, error));
     size_t bytes = backend->buffer_bytes[buffer];
     if (cl->backups[buffer] == NULL) {
         cl_int code = CL_SUCCESS;
@@ -168,14 +142,18 @@ static void destroy(Backend *backend)
     OpenclBackend *cl = (OpenclBackend *)backend;
     if (cl->queue != NULL) {
         clFinish(cl->queue);
+        fusion_destroy(cl->fusion);
         clReleaseCommandQueue(cl->queue);
     }
     for (int i = 0; i < KERNEL_COUNT; ++i) {
-        if (cl->kernels[i] != NULL) {
-            clReleaseKernel(cl->kernels[i]);
+        if (cl->kernels[i].kernel != NULL) {
+            clReleaseKernel(cl->kernels[i].kernel);
         }
     }
     for (int i = 0; i < PROGRAM_COUNT; ++i) {
+        if (cl->fused_kernels[i].kernel != NULL) {
+            clReleaseKernel(cl->fused_kernels[i].kernel);
+        }
         if (cl->programs[i] != NULL) {
             clReleaseProgram(cl->programs[i]);
         }
@@ -204,8 +182,10 @@ static void describe(OpenclBackend *cl, BaizeKernelShape shape)
     bool gpu_shape =
         shape == BAIZE_KERNEL_SHAPE_AUTO ? !suits_cpu_shape : shape == BAIZE_KERNEL_SHAPE_GPU;
     cl->lanes = gpu_shape ? 1 : device->vector_width >= 16 ? 16 : 8;
+    cl->fence = gpu_shape ? fusion_fence(device) : NULL;
     Backend *backend = &cl->base;
     backend->machine = (Machine){.gpu_shape = gpu_shape,
+                                 .shares_tickets = cl->fence != NULL,
                                  .workers = device->info.compute_units,
                                  .real_bytes = sizeof(float),
                                  .scratch_bytes = device->info.local_memory_bytes};
@@ -224,6 +204,7 @@ BaizeStatus opencl_backend_create(const BaizeWorldDef *def, uint32_t device, Bac
     static const BackendOps ops = {allocate,
                                    map,
                                    unmap,
+                                   clear,
                                    prepare,
                                    launch,
                                    flush,
@@ -250,5 +231,7 @@ BaizeStatus opencl_backend_create(const BaizeWorldDef *def, uint32_t device, Bac
     cl_int code = CL_SUCCESS;
     cl->queue = clCreateCommandQueue(cl->context, cl->device->id,
                                      def->profile ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
-    return cl_check(code, "clCreateCommandQueue", error);
+    TRY(cl_check(code, "clCreateCommandQueue", error));
+    /* A profile needs a launch for each pass. */
+    return cl->fence != NULL && !def->profile ? fusion_create(cl, error) : BAIZE_OK;
 }

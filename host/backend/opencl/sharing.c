@@ -129,7 +129,7 @@ BaizeStatus sharing_target_fill(Backend *backend, Target *any_target, const Pass
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
     const OpenclTarget *target = (OpenclTarget *)any_target;
-    TRY(opencl_bind(cl, pass->kernel, BUFFER_drawn, &target->buffer, error));
+    TRY(opencl_bind(&cl->kernels[pass->kernel], BUFFER_drawn, &target->buffer, error));
     if (target->sharing == BAIZE_SHARING_GL) {
         CL_TRY(clEnqueueAcquireGLObjects, (cl->queue, 1, &target->buffer, 0, NULL, NULL), error);
     }

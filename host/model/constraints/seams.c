@@ -11,11 +11,13 @@
 /* How far contact may stretch a stitch, in thicknesses. This also limits the stitch's pull to the
  * same fraction of what contact can resist. */
 #define STRETCH 0.125
+#define TASK_STITCHES 256 /* the fewest that are worth a task */
 
 typedef struct Pending {
     Stitch stitch;
     StitchReals reals;
     size_t index; /* in stitch_indices */
+    int task;     /* among the scene's */
 } Pending;
 
 typedef ARRAY(Pending) Pendings;
@@ -41,7 +43,8 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
                              sheet_slot(model, to, def->to[0]), sheet_slot(model, to, def->to[1])},
                             {from->index, to->index}},
                            {def->along, begin, 1 / substeps, max_lag, stretch, 0},
-                           model->stitch_indices.count};
+                           model->stitch_indices.count,
+                           0};
         const int *slots = pending.stitch.slots;
         pending.reals.along = slots[1] == slots[2] ? 0 : def->along;
         /* Skip a stitch whose ends are already welded. */
@@ -60,9 +63,12 @@ static BaizeStatus list_seam(Model *model, const BaizeSeamDef *seam, const Sheet
 /* Greedy graph colouring, in order. `rounds` has the last colour that used each slot. */
 static BaizeStatus colour_stitches(Model *model, Pendings *list, int *rounds, BaizeError *error)
 {
-    SeamTask sewing = {(int)model->scene_ints.count - 1, false, (int)model->colours.count, 0};
+    int tasks = list->count > 0 ? ARRAY_LAST(*list).task + 1 : 1;
+    SeamTask sewing = {(int)model->scene_ints.count - 1, false, (int)model->colours.count, 0,
+                       tasks};
     while (list->count > 0) {
-        Colour colour = {(int)model->stitches.count, 0};
+        TRY(ARRAY_GROW(model->colours, (size_t)tasks, error));
+        Colour *colours = model->colours.items + model->colours.count - tasks;
         int round = ++sewing.colour_count;
         size_t left = 0;
         for (size_t i = 0; i < list->count; ++i) {
@@ -75,15 +81,41 @@ static BaizeStatus colour_stitches(Model *model, Pendings *list, int *rounds, Ba
             }
             rounds[slots[0]] = rounds[slots[1]] = rounds[slots[2]] = round;
             model->stitch_indices.items[pending.index] = (int)model->stitches.count;
+            if (colours[pending.task].count++ == 0) {
+                colours[pending.task].first_spring = (int)model->stitches.count;
+            }
             TRY(ARRAY_PUSH(model->stitches, pending.stitch, error));
             TRY(ARRAY_PUSH(model->stitch_reals, pending.reals, error));
             TRY(ARRAY_PUSH(model->stitch_states, ((StitchState){.start = -1}), error));
-            ++colour.count;
         }
         list->count = left;
-        TRY(ARRAY_PUSH(model->colours, colour, error));
     }
-    return ARRAY_PUSH(model->seam_tasks, sewing, error);
+    for (int task = 0; task < tasks; ++task, ++sewing.first_colour) {
+        TRY(ARRAY_PUSH(model->seam_tasks, sewing, error));
+    }
+    return BAIZE_OK;
+}
+
+/* Cuts the list into tasks where no particle has stitches on both sides, as between two garments.
+ * `lasts` has a zero for each slot, and is left so. */
+static void cut_into_tasks(Pendings *list, int *lasts)
+{
+    for (size_t end = 0; end < 3 * list->count; ++end) {
+        lasts[list->items[end / 3].stitch.slots[end % 3]] = (int)(end / 3);
+    }
+    int task = 0;
+    for (int i = 0, first = 0, reach = 0; i < (int)list->count; ++i) {
+        if (i > reach && i - first >= TASK_STITCHES) {
+            first = i;
+            ++task;
+        }
+        list->items[i].task = task;
+        for (int k = 0; k < 3; ++k) {
+            int *last = lasts + list->items[i].stitch.slots[k];
+            reach = *last > reach ? *last : reach;
+            *last = 0;
+        }
+    }
 }
 
 BaizeStatus seams_add(Model *model, const BaizeScene *scene, const Sheet *sheets, double rate,
@@ -99,6 +131,7 @@ BaizeStatus seams_add(Model *model, const BaizeScene *scene, const Sheet *sheets
         status = list_seam(model, baize_scene_seam(scene, s), sheets, rate, &list, error);
     }
     if (status == BAIZE_OK) {
+        cut_into_tasks(&list, rounds);
         status = colour_stitches(model, &list, rounds, error);
     }
     free(list.items);

@@ -249,6 +249,7 @@ static BaizeStatus add_bvh(PatchBuilder builder, size_t first_cloth, size_t end_
         }
     }
     int first_mesh = (int)model->patches.count;
+    bvh->cloth_patches = first_mesh - bvh->first_patch;
     for (int p = bvh->first_patch; p < first_mesh; ++p) {
         Patch *patch = &model->patches.items[p];
         if (!model->cloth_plans.items[patch->cloth].collides) {

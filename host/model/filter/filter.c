@@ -126,7 +126,9 @@ static BaizeStatus add_stitches(Model *model, const Sheet *sheets, uint32_t coun
     }
     stiffen_stitches(model, sheets, count, first, step, totals);
     free(totals);
-    ARRAY_LAST(model->seam_tasks).has_springs = true;
+    for (int k = 0; k < ARRAY_LAST(model->seam_tasks).colour_stride; ++k) {
+        model->seam_tasks.items[model->seam_tasks.count - 1 - (size_t)k].has_springs = true;
+    }
     for (size_t i = first; i < model->stitches.count; ++i) {
         StitchReals reals = model->stitch_reals.items[i];
         TRY(half_edges_add_stitch(model->stitches.items[i], reals, reals.stiffness / (step * step),

@@ -1,127 +1,13 @@
 #include "model/schedule/tasks.h"
 
+#include "model/schedule/contact_tasks.h"
+#include "model/schedule/passes.h"
 #include "model/schedule/windows.h"
 
 #define BALL_ITEMS 32 /* Balls diverge, so small work-groups finish sooner. */
 #define CPU_TABLES 8
 #define CPU_BALLS 256
-#define CPU_CHUNK 2048
-#define CPU_PATCHES 16
-#define PATCH_ITEMS 32 /* work-items for one patch's edges or contact pairs */
-#define GPU_PATCHES 4
-#define GPU_GROUPS 8 /* for each compute unit */
-#define GPU_TURNS 8
-
-static BaizeStatus add_pass(Model *model, Pass pass, BaizeError *error)
-{
-    return pass.tasks > 0 ? ARRAY_PUSH(model->passes, pass, error) : BAIZE_OK;
-}
-
-/* Adds a pass with no local memory, whose work-groups have `items` work-items. */
-static BaizeStatus add_tasks(Model *model, KernelId kernel, int first, int tasks, int items,
-                             BaizeError *error)
-{
-    return add_pass(model, (Pass){kernel, first, tasks, items, 0, 0}, error);
-}
-
-/* Splits a range into chunks of at most `size`. `scene` goes in Chunk.cloth. */
-static BaizeStatus add_runs(Model *model, int scene, int first, int count, int size,
-                            BaizeError *error)
-{
-    for (int done = 0; done < count; done += size) {
-        Chunk chunk = {scene, first + done, count - done < size ? count - done : size};
-        TRY(ARRAY_PUSH(model->chunks, chunk, error));
-    }
-    return BAIZE_OK;
-}
-
-/* The items that a pass iterates over. */
-typedef enum Span {
-    ALL_SLOTS, /* of cloth */
-    UNSTARTED_SLOTS,
-    SLOTS_AND_MESH_COLLIDERS,
-    PATCHED_AND_MESH_COLLIDERS,
-    PATCHED_SLOTS,
-    TETHERED_SLOTS,
-    MESH_FABRIC_SLOTS,
-    FILTERED_SLOTS,
-    TEARING_SLOTS,
-    TRIANGLES,
-    BENDING_TRIANGLES,
-    STIFFENING_TRIANGLES,
-    STRAIN_EDGES,
-    SHOWN,
-} Span;
-
-/* A cloth's whole range of those items, which may be empty. */
-static Chunk span_of(const Model *model, Span span, int cloth)
-{
-    ClothInts ints = model->cloth_ints.items[cloth];
-    if (ints.collider >= 0 || span == SLOTS_AND_MESH_COLLIDERS) {
-        bool is_patched =
-            span == PATCHED_AND_MESH_COLLIDERS && model->bvhs.items[ints.scene].patch_count > 0;
-        bool meets_balls = span == SLOTS_AND_MESH_COLLIDERS && !ints.is_proxy;
-        return (Chunk){cloth, ints.first_slot, meets_balls || is_patched ? ints.slots : 0};
-    }
-    const ClothPlan *plan = &model->cloth_plans.items[cloth];
-    if (span == SHOWN) {
-        return (Chunk){0, 0, cloth == 0 ? (int)model->shown.count : 0};
-    }
-    if (span == STRAIN_EDGES) {
-        return (Chunk){cloth, plan->strain.first_edge, plan->strain.edges};
-    }
-    if (span == STIFFENING_TRIANGLES) {
-        return (Chunk){cloth, plan->first_triangle, plan->strain.area > 0 ? plan->triangles : 0};
-    }
-    if (span == TRIANGLES || span == BENDING_TRIANGLES) {
-        return (Chunk){cloth, plan->first_triangle,
-                       span == TRIANGLES || plan->bends ? plan->triangles : 0};
-    }
-    const bool included[] = {[ALL_SLOTS] = true,
-                             [UNSTARTED_SLOTS] =
-                                 ints.starter == STARTER_PREDICT && plan->triangles == 0,
-                             [TETHERED_SLOTS] = plan->is_tethered,
-                             [PATCHED_AND_MESH_COLLIDERS] = plan->has_patches,
-                             [PATCHED_SLOTS] = plan->has_patches,
-                             [MESH_FABRIC_SLOTS] = plan->triangles > 0,
-                             [FILTERED_SLOTS] = plan->triangles > 0 && plan->filter_rounds > 0,
-                             [TEARING_SLOTS] = plan->torn != NULL};
-    return (Chunk){cloth, ints.first_slot, included[span] ? ints.slots : 0};
-}
-
-/* A chunk size that gives every worker equally many tasks. A worker then has the same part of a
- * cloth in every pass, which stays in its cache. */
-static int even_size(const Machine *machine, int count, int maximum)
-{
-    int workers = (int)machine->workers;
-    int tasks = (count + maximum - 1) / maximum;
-    tasks = workers > 1 && tasks >= workers ? (tasks + workers - 1) / workers * workers : tasks;
-    return tasks > 0 ? (int)pad_to_lanes((size_t)((count + tasks - 1) / tasks)) : maximum;
-}
-
-/* A GPU's chunk size. Once there are enough work-groups to fill it, each work-item takes several
- * particles, and loads their shared constants once. */
-static int gpu_size(const Model *model, const Machine *machine)
-{
-    int each = model->stride / (GPU_ITEMS * GPU_GROUPS * (int)machine->workers);
-    return GPU_ITEMS * (each < 1 ? 1 : each < GPU_TURNS ? each : GPU_TURNS);
-}
-
-static BaizeStatus add_chunks(Model *model, const Machine *machine, Span span, Pass *pass,
-                              BaizeError *error)
-{
-    /* A triangle is far more work than a particle. */
-    int maximum = span <= PATCHED_SLOTS ? CPU_CHUNK : CPU_CHUNK / 4;
-    *pass = (Pass){.first_task = (int)model->chunks.count, .items = GPU_ITEMS};
-    for (int c = 0; c < (int)model->cloth_ints.count; ++c) {
-        Chunk whole = span_of(model, span, c);
-        int size = machine->gpu_shape ? gpu_size(model, machine)
-                                      : even_size(machine, whole.count, maximum);
-        TRY(add_runs(model, c, whole.first, whole.count, size, error));
-    }
-    pass->tasks = (int)model->chunks.count - pass->first_task;
-    return BAIZE_OK;
-}
+#define GPU_STITCHES 32 /* Each is a long chain of loads, so they are spread thinly. */
 
 /* Appends a pass's chunks with each worker's in reverse order, so that the next pass starts on what
  * this one left in the cache. */
@@ -226,12 +112,12 @@ static BaizeStatus add_filter_passes(Model *model, const Machine *machine, Baize
     for (int gaps = 0; gaps < (machine->gpu_shape ? 1 : 2); ++gaps) {
         pass = (Pass){.kernel = KERNEL_filter_grid,
                       .first_task = (int)model->chunks.count,
-                      .items = GPU_ITEMS};
+                      .items = GROUP_ITEMS};
         for (int c = 0; c < (int)model->cloth_plans.count; ++c) {
             ClothInts ints = model->cloth_ints.items[c];
             if (model->cloth_plans.items[c].filter_rounds > 0 && ints.columns > 0) {
                 TRY(machine->gpu_shape ? add_runs(model, c, 0, ROW_SPANS(ints.columns) * ints.rows,
-                                                  GPU_ITEMS / MAX_LANES, error)
+                                                  pass.items / MAX_LANES, error)
                                        : add_bands(model, machine, c, gaps, error));
             }
         }
@@ -303,55 +189,22 @@ static BaizeStatus add_ball_passes(Model *model, const Machine *machine, BaizeEr
     return add_pass(model, piles, error);
 }
 
-/* `size` is the most patches in a task. */
-static BaizeStatus add_patch_pass(Model *model, KernelId kernel, int items, int size,
-                                  BaizeError *error)
+static BaizeStatus add_seam_passes(Model *model, const Machine *machine, BaizeError *error)
 {
-    int first = (int)model->chunks.count;
-    for (int s = 0; s < (int)model->bvhs.count; ++s) {
-        Bvh bvh = model->bvhs.items[s];
-        TRY(add_runs(model, s, bvh.first_patch, bvh.patch_count, size, error));
+    Pass pull = begin_pass(model, KERNEL_pull_stitches, GROUP_ITEMS, 0, 0);
+    int seams = (int)model->seam_tasks.count;
+    for (int s = 0; s < seams; ++s) {
+        SeamTask task = model->seam_tasks.items[s];
+        for (int c = 0; task.has_springs && c < task.colour_count; ++c) {
+            Colour colour = model->colours.items[task.first_colour + c * task.colour_stride];
+            TRY(add_runs(model, task.scene, colour.first_spring, colour.count,
+                         machine->gpu_shape ? GPU_STITCHES : CPU_CHUNK / 8, error));
+        }
     }
-    return add_tasks(model, kernel, first, (int)model->chunks.count - first, items, error);
-}
-
-static BaizeStatus add_iteration_passes(Model *model, const Machine *machine, BaizeError *error)
-{
-    Pass add = {0};
-    TRY(add_chunks(model, machine, PATCHED_SLOTS, &add, error));
-    add.kernel = KERNEL_add_relaxations;
-    int tasks = machine->gpu_shape ? (int)model->patch_count / FANOUT : model->impulse_sum_copies;
-    Pass relax = {KERNEL_relax_contacts, (int)model->chunks.count, tasks, GPU_ITEMS, 0, 0};
-    for (int task = 0; task < tasks; ++task) {
-        TRY(ARRAY_PUSH(model->chunks, ((Chunk){machine->gpu_shape ? 0 : task, task, tasks}),
-                       error));
-    }
-    for (; add.round < MAX_EXTRA_ITERATIONS; relax.round = ++add.round) {
-        TRY(add_pass(model, relax, error));
-        TRY(add_pass(model, add, error));
-    }
-    return BAIZE_OK;
-}
-
-static BaizeStatus add_patch_passes(Model *model, const Machine *machine, BaizeError *error)
-{
-    int count = (int)model->patch_count;
-    bool gpu = machine->gpu_shape;
-    TRY(add_patch_pass(model, KERNEL_fit_patches, GPU_ITEMS,
-                       gpu ? GPU_ITEMS : even_size(machine, count, GPU_ITEMS), error));
-    TRY(add_patch_pass(model, KERNEL_fit_tree, GPU_ITEMS, count, error));
-    TRY(add_patch_pass(model, KERNEL_find_pairs, PATCH_ITEMS, gpu ? GPU_PATCHES : CPU_PATCHES,
-                       error));
-    TRY(add_patch_pass(model, KERNEL_move_impact_zones, PATCH_ITEMS, count, error));
-    int first = (int)model->chunks.count;
-    int tasks = gpu ? count / GPU_PATCHES : model->impulse_sum_copies;
-    /* On a CPU, patches are assigned to these tasks at the start of each frame. */
-    for (int task = 0; task < tasks; ++task) {
-        Chunk chunk = gpu ? (Chunk){0, task * GPU_PATCHES, GPU_PATCHES} : (Chunk){task, 0, 0};
-        TRY(ARRAY_PUSH(model->chunks, chunk, error));
-    }
-    TRY(add_tasks(model, KERNEL_solve_contacts, first, tasks, PATCH_ITEMS, error));
-    return add_iteration_passes(model, machine, error);
+    bool has_springs = (int)model->chunks.count > pull.first_task;
+    TRY(end_pass(model, pull, error));
+    TRY(add_tasks(model, KERNEL_sew, 0, seams, GPU_ITEMS, error));
+    return add_tasks(model, KERNEL_close_seams, 0, has_springs ? seams : 0, GPU_ITEMS, error);
 }
 
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
@@ -368,7 +221,7 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
     TRY(windows_add(model, machine, error));
     TRY(add_chunk_passes(model, machine, error));
     TRY(add_filter_passes(model, machine, error));
-    TRY(model->patch_count > 0 ? add_patch_passes(model, machine, error) : BAIZE_OK);
+    TRY(model->patch_count > 0 ? contact_tasks_add(model, machine, error) : BAIZE_OK);
     TRY(add_tiles(model, KERNEL_mesh_springs, 3, error));
     TRY(add_tiles(model, KERNEL_mesh_project, 2, error));
     /* SIMD loads past the end of the last tile must read valid slots. */
@@ -379,13 +232,7 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
     for (size_t k = 0; k < COUNT_OF(attaching); ++k) {
         TRY(ARRAY_PUSH(model->passes, ((Pass){attaching[k], 0, 0, GPU_ITEMS, 0, 0}), error));
     }
-    int seams = (int)model->seam_tasks.count;
-    TRY(add_tasks(model, KERNEL_sew, 0, seams, GPU_ITEMS, error));
-    bool has_springs = false;
-    for (size_t s = 0; s < model->seam_tasks.count; ++s) {
-        has_springs = has_springs || model->seam_tasks.items[s].has_springs;
-    }
-    TRY(add_tasks(model, KERNEL_close_seams, 0, has_springs ? seams : 0, GPU_ITEMS, error));
+    TRY(add_seam_passes(model, machine, error));
     int island_tasks = ((int)model->islands.count + ISLANDS_PER_TASK - 1) / ISLANDS_PER_TASK;
     TRY(GROW_TO(model->islands, (size_t)island_tasks * ISLANDS_PER_TASK, error));
     TRY(add_tasks(model, KERNEL_solve_spring_joints, 0, island_tasks, ISLANDS_PER_TASK, error));

@@ -126,18 +126,16 @@ BaizeStatus baize_world_compare(BaizeWorld *a, BaizeWorld *b, const BaizeDiffere
     return BAIZE_OK;
 }
 
-static bool filters_grids(const BaizeWorld *world, size_t launch)
-{
-    return launch < world->substep.count &&
-           KERNEL_INFO[world->substep.items[launch].kernel].stage == STAGE_GRID_FILTER;
-}
-
-/* Runs one launch, or all launches of the grid filter, whose number depends on the back end. */
+/* Runs one pass, or a whole stage if its passes depend on the back end. */
 static BaizeStatus launch_next(BaizeWorld *world, size_t *launch, BaizeError *error)
 {
+    const Pass *passes = world->substep.items;
+    KernelStage stage = KERNEL_INFO[passes[*launch].kernel].stage;
+    bool is_whole = stage == STAGE_GRID_FILTER || stage == STAGE_REFIT || stage == STAGE_DETECTION;
     do {
         TRY(step_launch(world, (*launch)++, error));
-    } while (filters_grids(world, *launch - 1) && filters_grids(world, *launch));
+    } while (is_whole && *launch < world->substep.count &&
+             KERNEL_INFO[passes[*launch].kernel].stage == stage);
     return BAIZE_OK;
 }
 

@@ -17,7 +17,7 @@ typedef struct Force {
 typedef struct LoggedEvent {
     BaizeEvent event;
     double substep;
-    double island;
+    double order;
     size_t sequence;
 } LoggedEvent;
 
@@ -82,8 +82,9 @@ struct BaizeWorld {
     int filter_rounds;                  /* the most of any scene, in this frame */
     int contact_iterations;             /* extra ones: the most of any scene */
     unsigned pair_capacity;
-    bool has_pair_lists; /* Whether the contact pair lists match the state. */
-    ARRAY(Force) forces; /* in the last frame: colliders, then pins */
+    unsigned near_capacity; /* see PairCapacity */
+    bool has_pair_lists;    /* Whether the contact pair lists match the state. */
+    ARRAY(Force) forces;    /* in the last frame: colliders, then pins */
     BaizeWorldInfo info;
     BaizeKernelTime times[KERNEL_COUNT];
     uint32_t setup_warnings; /* how many of model.warnings date from creation */

@@ -43,7 +43,7 @@ static int compare_events(const void *first, const void *second)
     const double keys[][2] = {{a->event.scene, b->event.scene},
                               {a->event.time, b->event.time},
                               {a->substep, b->substep},
-                              {a->island, b->island},
+                              {a->order, b->order},
                               {(double)a->sequence, (double)b->sequence}};
     for (size_t k = 0; k < COUNT_OF(keys); ++k) {
         if (keys[k][0] != keys[k][1]) {
@@ -75,7 +75,7 @@ static BaizeStatus read_events(BaizeWorld *world, const void *data, unsigned cou
              {event.position[0], event.position[1], event.position[2]},
              event.speed * rate},
             event.substep,
-            event.island,
+            event.order,
             log->events.count};
         TRY(ARRAY_PUSH(log->events, logged, error));
     }

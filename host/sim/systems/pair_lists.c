@@ -1,6 +1,9 @@
 #include "sim/systems/pair_lists.h"
 
 #define MIN_CAPACITY 16384
+#define FIRST_PAIRS 128 /* for each patch: what a garment needs */
+#define MAX_FIRST_CAPACITY 0x100000
+#define FIRST_NEAR_PATCHES 32 /* for each patch */
 #define MAX_CAPACITY 0x8000000U
 #define PATCH_WORK 4 /* the fixed cost of a patch, in contact pairs */
 
@@ -25,8 +28,13 @@ static BaizeStatus empty_lists(BaizeWorld *world, unsigned capacity, BaizeError 
     TRY(reserve_scratch(world, BUFFER_contact_slots, CONTACT_SLOT_FIELDS * contacts, error));
     TRY(reserve_scratch(world, BUFFER_contact_reals, CONTACT_FIELDS * contacts, error));
     TRY(world_clear(world, BUFFER_patch_lists, world->model.patch_count, error));
+    if (world->backend->machine.gpu_shape) {
+        TRY(world_clear(world, BUFFER_pair_owners, capacity / MAX_LANES, error));
+        TRY(world_clear(world, BUFFER_near_patches, world->near_capacity * world->model.patch_count, error));
+    }
     world->pair_capacity = capacity;
-    return world_write(world, BUFFER_pair_capacity, &(PairCapacity){0, capacity, 0}, 1, error);
+    const PairCapacity empty = {.capacity = capacity, .near_capacity = world->near_capacity};
+    return world_write(world, BUFFER_pair_capacity, &empty, 1, error);
 }
 
 BaizeStatus pair_lists_create(BaizeWorld *world, BaizeError *error)
@@ -37,7 +45,9 @@ BaizeStatus pair_lists_create(BaizeWorld *world, BaizeError *error)
     }
     size_t sums = (size_t)model->stride * (size_t)model->impulse_sum_copies;
     TRY(world_clear(world, BUFFER_impulse_sums, sums, error));
-    return empty_lists(world, MIN_CAPACITY, error);
+    world->near_capacity = FIRST_NEAR_PATCHES;
+    double wanted = fmin(FIRST_PAIRS * (double)model->patch_count, MAX_FIRST_CAPACITY);
+    return empty_lists(world, (unsigned)fmax(wanted, MIN_CAPACITY), error);
 }
 
 /* Load balancing on a CPU, where each worker has its own impulse sums. Each gets a contiguous run
@@ -70,13 +80,13 @@ BaizeStatus pair_lists_rebuild(BaizeWorld *world, BaizeError *error)
         return BAIZE_OK;
     }
     TRY(world_clear(world, BUFFER_contact_flags, world_scene_count(world), error));
-    const KernelId kernels[] = {KERNEL_pack_particles, KERNEL_trace_particles, KERNEL_fit_patches,
-                                KERNEL_fit_tree, KERNEL_find_pairs};
-    for (size_t k = 0; k < COUNT_OF(kernels); ++k) {
-        const Pass *pass = world_pass(world, kernels[k]);
+    for (size_t p = 0; p < world->substep.count; ++p) {
+        const Pass *pass = &world->substep.items[p];
+        KernelStage stage = KERNEL_INFO[pass->kernel].stage;
+        bool is_needed = pass->kernel == KERNEL_pack_particles || stage == STAGE_REFIT || stage == STAGE_DETECTION;
         Work work = world_work(world, pass);
         work.substep = -1;
-        TRY(pass->tasks > 0 ? world_launch(world, pass, work, error) : BAIZE_OK);
+        TRY(is_needed && pass->tasks > 0 ? world_launch(world, pass, work, error) : BAIZE_OK);
     }
     world->has_pair_lists = true;
     return world->backend->machine.gpu_shape ? BAIZE_OK : balance_contact_tasks(world, error);
@@ -91,8 +101,15 @@ BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *again, BaizeError
     MappedBuffers mapped;
     TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(pair_capacity)));
     unsigned used = mapped.pair_capacity->used;
+    unsigned near_needed = mapped.pair_capacity->near_needed;
     TRY(backend_unmap(&mapped, BAIZE_OK, error));
     unsigned capacity = world->pair_capacity;
+    if (near_needed > 0) {
+        TRY(world_check_finite(world, error));
+        world->near_capacity = 2 * near_needed;
+        *again = true;
+        return empty_lists(world, capacity, error);
+    }
     if (used <= capacity) {
         /* List storage is never freed, so start afresh before abandoned lists fill the buffer. */
         return used > capacity / 4 * 3

@@ -1,4 +1,5 @@
 /* Sewing. */
+#include "sim/state/world.h"
 #include "support/worlds.h"
 
 static double widest_stitch(const Sim *sim)
@@ -25,6 +26,28 @@ static void a_seam_draws_shut_on_time_and_keeps_momentum(void **state)
     sim_run(&sim, 54);
     assert_below("gap", widest_stitch(&sim), 1e-6);
     assert_near(sim.positions[14][0], 0.175, 1e-3);
+    sim_end(&sim);
+}
+
+#define LONG_PANEL                                                                                 \
+    "grid: {size: [3, 0.01], particles: [300, 2]}, self_collision: false, material: {stretch: "    \
+    "50, shear: 10}"
+
+/* They have stitches enough for several tasks. Equal panels meet halfway. */
+static void two_garments_are_both_sewn(void **state)
+{
+    (void)state;
+    Sim sim = sim_start(
+        "gravity: [0, 0, 0]\ndrag: 30\ncloths: [{" LONG_PANEL "}, {" LONG_PANEL
+        ", translate: [0, 0, 0.03]},"
+        " {" LONG_PANEL ", translate: [0, 1, 0]}, {" LONG_PANEL ", translate: [0, 1, 0.05]}]\n"
+        "seams: [{a: {cloth: 0, from: 300, to: 599}, b: {cloth: 1, from: 0, to: 299}, end: 0.1},"
+        " {a: {cloth: 2, from: 300, to: 599}, b: {cloth: 3, from: 0, to: 299}, end: 0.1}]");
+    assert_true(world_pass(sim.world, KERNEL_sew)->tasks > 1);
+    sim_run(&sim, 12);
+    assert_below("gap", widest_stitch(&sim), 1e-5);
+    assert_near(sim.positions[450][2], 0.015, 1e-5);
+    assert_near(sim.positions[1650][2], 0.025, 1e-5);
     sim_end(&sim);
 }
 
@@ -194,6 +217,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_seam_draws_shut_on_time_and_keeps_momentum),
+        scratch_test(two_garments_are_both_sewn),
         scratch_test(a_sewn_strip_hangs_as_a_whole_one),
         scratch_test(a_seam_that_is_held_open_does_not_snap_shut),
         scratch_test(a_seam_under_load_does_not_creep_open),
