@@ -1,8 +1,7 @@
 /* Every kernel in the shape that a GPU runs, on a scene small enough for a simulated device.
  * tests/gpu-shape runs this on stricter drivers.
  *
- * Scenes that are not about contact have no self-collision, since rusticl cannot compile its
- * kernels and Oclgrind is slow on them. */
+ * Scenes that are not about contact have no self-collision, since Oclgrind is slow on it. */
 #include "sim/state/world.h"
 #include "support/caches.h"
 #include "support/worlds.h"
@@ -34,25 +33,11 @@ static const char SHAPES[] =
     " {box: {center: [-0.1, -0.02, 0], size: [0.05, 0.036, 0.1]}, rotate: [0, 20, 1],"
     " path: {keys: [{time: 0, rotate: [0, 0, 0]}, {time: 0.2, rotate: [5, 9, 0]}]}}]\n";
 
-/* These are so blunt that they meet only particles. */
-static const char BLUNT_SHAPES[] =
-    "colliders: [{sphere: {center: [0, -50, 0], radius: 50}}, {plane: {point: [0, -0.005, 0]}},"
-    " {capsule: {a: [0.1, -50.002, -1], b: [0.1, -50.002, 1], radius: 50},"
-    " path: {keys: [{time: 0, rotate: [0, 0, 0]}, {time: 0.2, rotate: [0.1, 9, 0]}]}}]\n";
-
 static const char BALLS[] =
     "balls: [{position: [0.05, 0.031, 0.05], velocity: [0, -3, 0], spin: [9, 0, 0]},"
     " {position: [0.06, 0.088, 0.05], velocity: [0, -4, 0]}]\n"
     "springs: [{a: {ball: 0}, b: {cloth: 2, vertex: 0}, frequency: 1},"
     " {a: {ball: 0}, b: {point: [0, 1, 0]}, rope: true, break_force: 1}]\n";
-static const char NO_BALLS[] =
-    "springs: [{a: {cloth: 0, vertex: 50}, b: {cloth: 2, vertex: 0}, frequency: 1}]\n";
-
-/* Those for balls, and for finding contact pairs. */
-static bool has_large_kernels(void)
-{
-    return getenv("BAIZE_TEST_SMALL_KERNELS") == NULL;
-}
 
 /* The tests that use these two launch them by name. */
 static bool has_run[KERNEL_COUNT] = {
@@ -92,8 +77,7 @@ static Sim held_sim_on(BaizeWorldDef def)
 {
     def.display = def.forces = true;
     char yaml[sizeof SCENE + sizeof SHAPES + sizeof BALLS];
-    snprintf(yaml, sizeof yaml, "%s%s%s", SCENE, has_large_kernels() ? SHAPES : BLUNT_SHAPES,
-             has_large_kernels() ? BALLS : NO_BALLS);
+    snprintf(yaml, sizeof yaml, "%s%s%s", SCENE, SHAPES, BALLS);
     Sim sim = sim_on(def, yaml);
     assert_succeeds(baize_world_grab(sim.world, 400, 0.02, &error));
     assert_succeeds(baize_world_drag(sim.world, (const double[]){0, 0.1, 0}, &error));
@@ -162,9 +146,6 @@ static void it_collides_cloth_as_the_cpu_does(void **state)
 {
     (void)state;
     skip_without_opencl();
-    if (!has_large_kernels()) {
-        skip();
-    }
     write_floor();
     const char *yaml =
         "solver: {substeps: 1}\nfps: 1200\ncloths:\n"
@@ -190,9 +171,6 @@ static void it_pinches_cloth_as_the_cpu_does(void **state)
 {
     (void)state;
     skip_without_opencl();
-    if (!has_large_kernels()) {
-        skip();
-    }
     write_floor();
     const char *yaml =
         "solver: {substeps: 1}\nfps: 1200\ncloths:\n"
@@ -213,6 +191,62 @@ static void it_pinches_cloth_as_the_cpu_does(void **state)
     sim_end(&sims[1]);
 }
 
+/* The list of near patches starts with no room, so the first frame is made again. */
+static void it_grows_its_list_of_near_patches(void **state)
+{
+    (void)state;
+    const char *yaml =
+        "solver: {substeps: 1}\nfps: 1200\ncloths:\n"
+        "- {grid: &g {size: [0.02, 0.02], particles: [3, 2]}, material: &m {stretch: 5, shear: "
+        "2}}\n"
+        "- {grid: *g, translate: [0.001, 0.002, 0.002], velocity: [0, -3, 0], material: *m}\n";
+    Sim sims[] = {sim_on(on_cpu(1, NULL), yaml), sim_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU), yaml)};
+    BaizeWorld *gpu = sims[1].world;
+    const PairCapacity none = {.capacity = gpu->pair_capacity};
+    gpu->near_capacity = 0;
+    assert_succeeds(world_write(gpu, BUFFER_pair_capacity, &none, 1, &error));
+    for (int k = 0; k < 2; ++k) {
+        sim_run(&sims[k], frames_to_run());
+    }
+    assert_true(gpu->near_capacity > 0);
+    assert_true(sims[1].velocities[4][1] < 0);
+    end_with_equal_bits(sims);
+}
+
+/* A sewn fabric on a moving body, as a dress is. */
+static void a_garment_takes_five_launches_a_substep_and_no_wait(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    write_floor();
+    write_square("triangles.obj", 4, 0.3);
+    const char *yaml =
+        "solver: {substeps: 40}\nfps: 30\ncloths:\n"
+        "- {mesh: triangles.obj, scale: 0.02, translate: [0, 0.001, 0], material: {preset: cotton},"
+        "   seams: {a: [0], b: [3], end: 0.5}}\n"
+        "colliders: [{mesh: floor.obj, scale: 0.05, cache: {file: rising.pc2, fps: 30}}]";
+    Sim sims[] = {sim_on(on_cpu(1, NULL), yaml), sim_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU), yaml)};
+    const Backend *backend = sims[1].world->backend;
+    if (!backend->machine.shares_tickets) {
+        end_with_equal_bits(sims);
+        skip();
+    }
+    assert_true(sims[1].world->filter_rounds > 1 && sims[1].world->contact_iterations > 1);
+    assert_succeeds(baize_world_substep(sims[1].world, &error));
+    uint64_t launches = backend->launches;
+    uint64_t waits = backend->waits;
+    for (int substep = 1; substep < 39; ++substep) {
+        assert_succeeds(baize_world_substep(sims[1].world, &error));
+    }
+    assert_int_equal(backend->waits, waits);
+    assert_succeeds(backend->ops->flush(sims[1].world->backend, &error));
+    assert_in_range(backend->launches - launches, 38, 38 * 5);
+    for (int k = 0; k < 2; ++k) {
+        sim_run(&sims[k], 3);
+    }
+    end_with_equal_bits(sims);
+}
+
 /* Stiff fabric is filtered: a grid, and a sewn mesh that lies on it. A mesh of springs is beside
  * them. */
 static void it_filters_fabric_as_the_cpu_does(void **state)
@@ -220,16 +254,14 @@ static void it_filters_fabric_as_the_cpu_does(void **state)
     (void)state;
     skip_without_opencl();
     write_square("triangles.obj", 4, 0.3);
-    char yaml[1024];
-    snprintf(yaml, sizeof yaml,
-             "solver: {max_substeps: 2}\nfps: 1200\ncloths:\n"
-             "- {grid: {size: [0.66, 0.02], particles: [67, 3]}, self_collision: %s, material: &m "
-             "{stretch: 90, shear: 20},"
-             "   pins: [{vertices: [0], path: {hermite: {end: 0.1, x1: [0, 0.02, 0]}}}]}\n"
-             "- {mesh: triangles.obj, scale: 0.04, translate: [0, 0.0021, 0], velocity: [0, -1, "
-             "0], self_collision: %s, material: *m,"
-             "   seams: {a: [0], b: [3], end: 0.5}}\n",
-             has_large_kernels() ? "true" : "false", has_large_kernels() ? "true" : "false");
+    const char *yaml =
+        "solver: {max_substeps: 2}\nfps: 1200\ncloths:\n"
+        "- {grid: {size: [0.66, 0.02], particles: [67, 3]}, material: &m "
+        "{stretch: 90, shear: 20},"
+        "   pins: [{vertices: [0], path: {hermite: {end: 0.1, x1: [0, 0.02, 0]}}}]}\n"
+        "- {mesh: triangles.obj, scale: 0.04, translate: [0, 0.0021, 0], velocity: [0, -1, "
+        "0], material: *m,"
+        "   seams: {a: [0], b: [3], end: 0.5}}\n";
     BaizeScene *scenes[] = {
         scene_from(yaml),
         scene_from("fps: 1200\nsolver: {substeps: 1}\ncloths: [{mesh: triangles.obj, "
@@ -343,9 +375,6 @@ static void it_plays_pool_as_the_cpu_does(void **state)
 {
     (void)state;
     skip_without_opencl();
-    if (!has_large_kernels()) {
-        skip();
-    }
     BaizeWorld *worlds[] = {pool_world_on(on_cpu(1, NULL)),
                             pool_world_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU))};
     for (int frame = 0; frame < frames_to_run(); ++frame) {
@@ -379,9 +408,6 @@ static void every_kernel_has_run(void **state)
 {
     (void)state;
     skip_without_opencl();
-    if (!has_large_kernels()) {
-        skip();
-    }
     for (int k = 0; k < KERNEL_COUNT; ++k) {
         require(has_run[k], "no scene here launches %s", KERNEL_INFO[k].name);
     }
@@ -393,6 +419,8 @@ int main(void)
         scratch_test(it_gives_the_bits_of_the_cpu),
         scratch_test(it_collides_cloth_as_the_cpu_does),
         scratch_test(it_pinches_cloth_as_the_cpu_does),
+        scratch_test(it_grows_its_list_of_near_patches),
+        scratch_test(a_garment_takes_five_launches_a_substep_and_no_wait),
         scratch_test(it_filters_fabric_as_the_cpu_does),
         scratch_test(it_loads_fabric_as_the_cpu_does),
         scratch_test(it_sleeps_and_coarsens_as_the_cpu_does),
