@@ -131,11 +131,12 @@ INLINE void add_pairs(const Buffers *buffers, GLOBAL PatchList *list, unsigned b
     bits = index + bit_count(bits) <= list->capacity ? bits : 0;
     index += list->first;
     FOR_LANE_BITS (lane, bits) {
-        GLOBAL Real *reals = (GLOBAL Real *)(buffers->pair_reals + index);
+        /* Mesa 22 miscompiles indexing from a pointer to a record's first field. */
+        buffers->pair_reals[index] = (PairReals){numbers[0].at[lane], numbers[1].at[lane],
+                                                 numbers[2].at[lane], numbers[3].at[lane]};
         UNROLL
         for (int k = 0; k < 4; ++k) {
             buffers->contact_pairs[index].slots[k] = slots[k].at[lane];
-            reals[k] = numbers[k].at[lane];
         }
         UNROLL
         for (int k = 0; k < GAP_FIELDS; ++k) {

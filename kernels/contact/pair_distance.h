@@ -151,9 +151,6 @@ INLINE void load_int_records(GLOBAL const int *records, Indices indices, Indices
     fields[1] = indices_of(as_ints(r.v.y));
     fields[2] = indices_of(as_ints(r.v.z));
     fields[3] = indices_of(as_ints(r.w));
-#elif GPU_SHAPE
-    int4 r = ((GLOBAL const int4 *)records)[indices.at[0]];
-    fields[0].at[0] = r.x, fields[1].at[0] = r.y, fields[2].at[0] = r.z, fields[3].at[0] = r.w;
 #else
     for (int i = 0; i < 4 * LANES; ++i) {
         fields[i % 4].at[i / 4] = records[4 * indices.at[i / 4] + i % 4];
@@ -170,8 +167,16 @@ INLINE ContactPairs dequeue(const Buffers *buffers, Work work, int scene, PairQu
         vselect_ints(pairs.exists, ints_of(queue->indices), splat_int(queue->indices[0])));
     queue->count -= pairs.count;
     store_ints(queue->indices, ints_of(queue->indices + LANES));
+#if GPU_SHAPE
+    int4 slots = *(GLOBAL const int4 *)(buffers->contact_pairs + pairs.indices.at[0]);
+    float4 fields = *(GLOBAL const float4 *)(buffers->pair_reals + pairs.indices.at[0]);
+    pairs.slots[0] = indices_of(slots.x), pairs.slots[1] = indices_of(slots.y);
+    pairs.slots[2] = indices_of(slots.z), pairs.slots[3] = indices_of(slots.w);
+    Record reals = record(vec3(fields.x, fields.y, fields.z), fields.w);
+#else
     load_int_records((GLOBAL const int *)buffers->contact_pairs, pairs.indices, pairs.slots);
     Record reals = load_global_records((GLOBAL const Real *)buffers->pair_reals, pairs.indices);
+#endif
     pairs.is_edges = reals.w >= 0;
     pairs.rounding = vabs(reals.w);
     pairs.full_thickness = reals.v.x;
