@@ -158,17 +158,20 @@ INLINE Vec3 take_push(const BallSystem *sys, int i)
     return sum_take3(sums->move);
 }
 
+/* Intel's compiler would build a local one in scratch memory. */
+CONSTANT BallWork NO_WORK = {0};
+
 /* Starts a ball's substep: adds gravity and the triangles' impulses, and tests for the bed. */
 INLINE void start_ball(const BallSystem *sys, int i)
 {
     GLOBAL Ball *ball = sys->buffers->balls + i;
     GLOBAL BallSums *sums = sys->buffers->ball_sums + i;
     BallBody body = sys->buffers->ball_bodies[i];
-    BallWork fresh = {0};
     bool is_constrained =
         (sums->flags & BALL_TOUCHES) != 0 || length_bound(splat3(ball->joint_move)) > 0;
-    fresh.falls = !is_constrained && body.inverse_mass > 0 && ball->is_parked == 0 ? 1 : 0;
-    sys->buffers->ball_work[i] = fresh;
+    sys->buffers->ball_work[i] = NO_WORK;
+    sys->buffers->ball_work[i].falls =
+        !is_constrained && body.inverse_mass > 0 && ball->is_parked == 0 ? 1 : 0;
     ball->motion = MOTION_AIRBORNE;
     Vec3 fall = ball->is_parked == 0 ? ball_gravity(sys->buffers, sys->scene, i) : zero3();
     Real pressed = length3(splat3(ball->joint_move));

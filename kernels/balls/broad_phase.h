@@ -23,10 +23,11 @@ INLINE Vec3 predicted_move(const BallSystem *sys, int ball)
                gravity_before_step(sys->buffers, sys->work, sys->scene, ball));
 }
 
-/* A filled BallGrid, converted to metres. */
+/* A filled BallGrid, converted to metres. No loop runs over its axes, or a BallSearch's. Intel's
+ * compiler unrolls too late, and would keep them in scratch memory with all that they point to. */
 typedef struct GridBounds {
-    Real low[3]; /* of the centres */
-    Real high[3];
+    Vec3 low; /* of the centres */
+    Vec3 high;
     Real fill;
     Real extent;     /* the largest of any ball */
     unsigned levels; /* 0 if the scene has no grid */
@@ -39,16 +40,18 @@ INLINE Real bound_of(const BallSystem *sys, int parts)
                : REAL(-1e18);
 }
 
+INLINE Vec3 bounds_of(const BallSystem *sys, GLOBAL const int *parts)
+{
+    return vec3(bound_of(sys, parts[0]), bound_of(sys, parts[1]), bound_of(sys, parts[2]));
+}
+
 INLINE GridBounds grid_bounds_of(const BallSystem *sys)
 {
     GridBounds grid = {.levels = 0};
     if (sys->ints.cell_count > 0) {
         GLOBAL const BallGrid *ball_grid = sys->buffers->ball_grids + sys->scene;
-        UNROLL
-        for (int axis = 0; axis < 3; ++axis) {
-            grid.low[axis] = bound_of(sys, ball_grid->bounds[0][axis]);
-            grid.high[axis] = -bound_of(sys, ball_grid->bounds[1][axis]);
-        }
+        grid.low = bounds_of(sys, ball_grid->bounds[0]);
+        grid.high = scale(bounds_of(sys, ball_grid->bounds[1]), -1);
         grid.fill = vmin(travel_of(ball_grid->fill), CELL_FILL);
         grid.levels = ball_grid->levels;
         FOR_BITS (level, grid.levels) {
@@ -61,11 +64,9 @@ INLINE GridBounds grid_bounds_of(const BallSystem *sys)
 /* A lower bound on the distance from a point to any ball's extent. */
 INLINE Real distance_to_grid(const GridBounds *grid, const Real *xyz)
 {
-    Real distance = 0;
-    UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-        distance = vmax(distance, vmax(grid->low[axis] - xyz[axis], xyz[axis] - grid->high[axis]));
-    }
+    Real distance = vmax(0, vmax(grid->low.x - xyz[0], xyz[0] - grid->high.x));
+    distance = vmax(distance, vmax(grid->low.y - xyz[1], xyz[1] - grid->high.y));
+    distance = vmax(distance, vmax(grid->low.z - xyz[2], xyz[2] - grid->high.z));
     return distance - grid->extent;
 }
 
@@ -89,6 +90,16 @@ INLINE void search_run(BallSearch *search, int first, int count)
     search->end = first + count;
 }
 
+/* Sets the cells to visit along an axis, within the grid's bounds. Returns about how many. */
+INLINE Real open_axis(BallSearch *search, int axis, Real low, Real high, Real range, Real per_metre)
+{
+    low = vmax(search->center[axis] - range, low);
+    high = vmin(search->center[axis] + range, high);
+    search->cell[axis] = search->low[axis] = cell_of(low, per_metre);
+    search->high[axis] = cell_of(vmax(low, high), per_metre);
+    return vmax(high - low, 0) * per_metre + 1;
+}
+
 /* Moves to just before the next level's first cell, and returns about how many it will visit. */
 INLINE Real open_level(const BallSystem *sys, BallSearch *search)
 {
@@ -96,16 +107,11 @@ INLINE Real open_level(const BallSystem *sys, BallSearch *search)
     search->levels &= search->levels - 1;
     Real width = cell_width(sys, search->level);
     Real per_metre = inverse(width);
-    Real range = search->range + search->grid->fill * width;
-    Real cells = 1;
-    UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-        Real low = vmax(search->center[axis] - range, search->grid->low[axis]);
-        Real high = vmin(search->center[axis] + range, search->grid->high[axis]);
-        search->cell[axis] = search->low[axis] = cell_of(low, per_metre);
-        search->high[axis] = cell_of(vmax(low, high), per_metre);
-        cells *= vmax(high - low, 0) * per_metre + 1;
-    }
+    const GridBounds *grid = search->grid;
+    Real range = search->range + grid->fill * width;
+    Real cells = open_axis(search, 0, grid->low.x, grid->high.x, range, per_metre);
+    cells *= open_axis(search, 1, grid->low.y, grid->high.y, range, per_metre);
+    cells *= open_axis(search, 2, grid->low.z, grid->high.z, range, per_metre);
     --search->cell[0];
     return cells;
 }
@@ -122,15 +128,18 @@ INLINE void search_within(const BallSystem *sys, BallSearch *search, Real range)
     }
 }
 
+/* One digit of an odometer: steps if `carries`, and returns whether it wrapped round. */
+INLINE bool step_axis(BallSearch *search, int axis, bool carries)
+{
+    int cell = search->cell[axis] + (carries ? 1 : 0);
+    bool wraps = cell > search->high[axis];
+    search->cell[axis] = wraps ? search->low[axis] : cell;
+    return wraps;
+}
+
 INLINE bool next_cell(const BallSystem *sys, BallSearch *search)
 {
-    bool carries = true;
-    UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-        int cell = search->cell[axis] + (carries ? 1 : 0);
-        carries = cell > search->high[axis];
-        search->cell[axis] = carries ? search->low[axis] : cell;
-    }
+    bool carries = step_axis(search, 2, step_axis(search, 1, step_axis(search, 0, true)));
     if (!carries || search->levels == 0) {
         return !carries;
     }

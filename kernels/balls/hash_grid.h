@@ -130,12 +130,12 @@ INLINE void find_neighbours(const BallSystem *sys, int i, int after)
         Real width = cell_width(sys, level);
         Real per_metre = inverse(width);
         Real range = vmin(entry->extent, width) + REAL(0.5) * width;
-        int low[3];
-        int sizes[3];
-        for (int axis = 0; axis < 3; ++axis) {
-            low[axis] = cell_of(entry->center[axis] - range, per_metre);
-            sizes[axis] = cell_of(entry->center[axis] + range, per_metre) - low[axis] + 1;
-        }
+        GLOBAL const Real *at = entry->center;
+        const int low[3] = {cell_of(at[0] - range, per_metre), cell_of(at[1] - range, per_metre),
+                            cell_of(at[2] - range, per_metre)};
+        const int sizes[3] = {cell_of(at[0] + range, per_metre) - low[0] + 1,
+                              cell_of(at[1] + range, per_metre) - low[1] + 1,
+                              cell_of(at[2] + range, per_metre) - low[2] + 1};
         for (int row = 0; row < sizes[1] * sizes[2]; ++row) {
             int cell[3] = {low[0], low[1] + row % sizes[1], low[2] + row / sizes[1]};
             for (; cell[0] < low[0] + sizes[0]; ++cell[0]) {

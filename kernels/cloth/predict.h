@@ -8,7 +8,7 @@
 typedef struct Prediction {
     Vec3 gravity;
     Lane drag;
-    bool keeps_move; /* Projection will overwrite `move`, and contact needs it. */
+    int keeps_move; /* Projection will overwrite `move`, and contact needs it. */
 } Prediction;
 
 INLINE Prediction prediction_of(const Buffers *buffers, Work work, int cloth)
@@ -42,7 +42,7 @@ INLINE Vec3 predicted(const Buffers *buffers, Work work, const Prediction *predi
 INLINE void keep_move(const Buffers *buffers, Work work, const Prediction *prediction, int slot,
                       Vec3 move, int count)
 {
-    if (prediction->keeps_move) {
+    if (prediction->keeps_move != 0) {
         store3_first(buffers->before + BEFORE_MOVE * work.stride + slot, work.stride, move, count);
     }
 }

@@ -21,7 +21,9 @@ INLINE bool is_ahead(const Buffers *buffers, int corner, Vec3 yarn)
     Vec3 edges[3];
     load_edges(triangle_of(buffers, corner), edges);
     int k = buffers->corners[corner].corner % 3;
-    return flush_tiny(dot3(sub(edges[(k + 2) % 3], edges[(k + 1) % 3]), yarn)) > 0;
+    Vec3 inward = vselect3(k == 0, sub(edges[2], edges[1]),
+                           vselect3(k == 1, sub(edges[0], edges[2]), sub(edges[1], edges[0])));
+    return flush_tiny(dot3(inward, yarn)) > 0;
 }
 
 /* A yarn's mean strain around a particle; 0 unless it is over `limit` with cloth on both sides. */

@@ -59,29 +59,32 @@ typedef struct WindowInfo {
     int measures_forces;
 } WindowInfo;
 
-INLINE WindowInfo window_info(const Buffers *buffers, Work work)
+#if GPU_SHAPE
+#define INFO_SPACE LOCAL
+MUST_FIT(WindowInfo, WINDOW_INFO_REALS);
+#else
+#define INFO_SPACE
+#endif
+
+/* Fills it in place: Intel's compiler keeps a struct that is only passed on in scratch memory. */
+INLINE void load_window_info(const Buffers *buffers, Work work, INFO_SPACE WindowInfo *info)
 {
-    Window window = buffers->windows[work.task];
-    ClothInts cloth = buffers->cloth_ints[window.cloth];
-    WindowInfo info = {prediction_of(buffers, work, window.cloth),
-                       window,
-                       cloth,
-                       buffers->cloth_reals[window.cloth],
-                       buffers->fabrics[window.cloth],
-                       is_idle(buffers, work, cloth.scene),
-                       measures_forces(buffers, cloth.scene)};
-    Real ticks = buffers->scene_reals[cloth.scene].ticks;
+    int cloth = buffers->windows[work.task].cloth;
+    int scene = buffers->cloth_ints[cloth].scene;
+    info->prediction = prediction_of(buffers, work, cloth);
+    info->window = buffers->windows[work.task];
+    info->cloth = buffers->cloth_ints[cloth];
+    info->material = buffers->cloth_reals[cloth];
+    info->fabric = buffers->fabrics[cloth];
+    info->is_idle = is_idle(buffers, work, scene);
+    info->measures_forces = measures_forces(buffers, scene);
+    Real ticks = buffers->scene_reals[scene].ticks;
     UNROLL
     for (int family = 0; family < FAMILY_COUNT; ++family) {
-        info.material.stiffness[family] *= ticks * ticks;
-        info.material.damping[family] *= ticks;
+        info->material.stiffness[family] *= ticks * ticks;
+        info->material.damping[family] *= ticks;
     }
-    return info;
 }
-
-#if GPU_SHAPE
-MUST_FIT(WindowInfo, WINDOW_INFO_REALS);
-#endif
 
 /* In the GPU shape, one work-item loads it for the group. */
 INLINE WindowInfo shared_window_info(const Buffers *buffers, Work work,
@@ -89,12 +92,14 @@ INLINE WindowInfo shared_window_info(const Buffers *buffers, Work work,
 {
 #if GPU_SHAPE
     if (ITEM == 0) {
-        *(LOCAL WindowInfo *)scratch = window_info(buffers, work);
+        load_window_info(buffers, work, (LOCAL WindowInfo *)scratch);
     }
     BARRIER();
     return *(LOCAL const WindowInfo *)scratch;
 #else
-    return window_info(buffers, work);
+    WindowInfo info;
+    load_window_info(buffers, work, &info);
+    return info;
 #endif
 }
 

@@ -64,22 +64,33 @@ typedef struct Motion {
     Vec3 spin; /* radians per tick */
 } Motion;
 
+INLINE Motion no_motion(void)
+{
+    Motion motion = {point(zero3(), zero3()), zero3(), quaternion(zero3(), 1), zero3()};
+    return motion;
+}
+
 /* A trajectory has a position track and a rotation track; either may have no segments. */
 INLINE Motion motion_at(GLOBAL const Segment *segments, Tracks tracks, DoubleFloat now)
 {
-    Motion motion = {point(zero3(), zero3()), zero3(), quaternion(zero3(), 1), zero3()};
+    Motion motion = no_motion();
     for (int track = 0; track < TRACK_COUNT; ++track) {
-        if (tracks.count[track] == 0) {
+        /* A GPU keeps an array with a variable index on its stack. */
+        bool is_position = track == TRACK_POSITION;
+        int first = is_position ? tracks.first[TRACK_POSITION] : tracks.first[TRACK_ROTATION];
+        int count = is_position ? tracks.count[TRACK_POSITION] : tracks.count[TRACK_ROTATION];
+        if (count == 0) {
             continue;
         }
-        GLOBAL const Segment *segment =
-            segment_at(segments + tracks.first[track], tracks.count[track], now);
+        GLOBAL const Segment *segment = segment_at(segments + first, count, now);
         Weights weights = weights_at(segment, now);
         DoubleFloat value[3];
         Real rate[3];
+        UNROLL_FOR_GPU
         for (int axis = 0; axis < 3; ++axis) {
             value[axis] = df_at(segment->terms[0][axis]);
             rate[axis] = 0;
+            UNROLL_FOR_GPU
             for (int k = 0; k < 3; ++k) {
                 DoubleFloat term = df_at(segment->terms[k + 1][axis]);
                 value[axis] = df_add(value[axis], df_mul(term, weights.of[k]));
@@ -88,7 +99,7 @@ INLINE Motion motion_at(GLOBAL const Segment *segments, Tracks tracks, DoubleFlo
         }
         Vec3 high = vec3(value[0].high, value[1].high, value[2].high);
         Vec3 change = flush_tiny3(vec3(rate[0], rate[1], rate[2]));
-        if (track == TRACK_POSITION) {
+        if (is_position) {
             motion.at = point(high, vec3(value[0].low, value[1].low, value[2].low));
             motion.move = change;
         } else {

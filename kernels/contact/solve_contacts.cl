@@ -106,7 +106,7 @@ OUT_OF_LINE void measure_batch(const Buffers *buffers, Work work, int scene, Pai
     }
     LaneArray gaps;
     store_private(gaps.at, flush_tiny(normal.w - pairs.full_thickness));
-    for (int lane = 0; lane < pairs.count; ++lane) {
+    for (int lane = 0; lane < (LANES > 1 ? pairs.count : 1); ++lane) {
         buffers->pair_gaps[GAP_AT((unsigned)pairs.indices.at[lane], GAP_MIN)] = gaps.at[lane];
     }
 }
