@@ -21,14 +21,14 @@
 #define TABLE_BALLS 32
 #define TABLE_BALL_WORK 1
 
-bool choice_gains_from_gpu(const Workload *workload, uint32_t threads)
+double choice_gain_from_gpu(const Workload *workload, uint32_t threads)
 {
     bool has_tables = workload->balls <= TABLE_BALLS * workload->scenes;
     uint64_t work = workload->particles - workload->colliding_particles +
                     workload->colliding_particles * COLLIDING_PARTICLE_WORK +
                     workload->balls * (has_tables ? TABLE_BALL_WORK : BALL_WORK);
     uint64_t useful_threads = threads < MOST_USEFUL_THREADS ? threads : MOST_USEFUL_THREADS;
-    return work >= LEAST_WORK + WORK_PER_THREAD * useful_threads;
+    return (double)work / (double)(LEAST_WORK + WORK_PER_THREAD * useful_threads);
 }
 
 #define LEAST_OPENCL_VERSION 120
@@ -38,6 +38,10 @@ bool choice_gains_from_gpu(const Workload *workload, uint32_t threads)
  * pairs grow as it folds. */
 #define MEMORY_MARGIN 3
 
+/* A GPU that is integrated, or that needs a launch for each pass, must have this much more work. */
+#define SLOW_START_GAIN 3
+
+#define NVIDIA_VENDOR_ID 0x10DE
 #define INTEL_VENDOR_ID 0x8086
 /* Intel's GPUs count execution units. About this many match another vendor's compute unit. */
 #define INTEL_UNITS_PER_UNIT 16
@@ -274,6 +278,13 @@ BaizeStatus choice_make(const ChoiceRequest *request, BaizeBackendChoice *choice
     }
     if (fitness == FITNESS_UNABLE) {
         return refuse(request, best, choice, error);
+    }
+    const BaizeDeviceInfo *info = &request->devices[best].info;
+    if (request->may_use_cpu && request->gain < SLOW_START_GAIN &&
+        (info->is_integrated || info->vendor_id != NVIDIA_VENDOR_ID)) {
+        choice->backend = BAIZE_BACKEND_CPU;
+        explain(choice, "the scene is too small to gain from opencl:%d (%s)", best, info->name);
+        return BAIZE_OK;
     }
     take(request, best, choice);
     int second = next_best(request, best);

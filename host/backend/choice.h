@@ -14,8 +14,8 @@ typedef struct Workload {
     uint64_t largest_buffer_bytes; /* a lower bound */
 } Workload;
 
-/* Whether a GPU is likely to beat `threads` threads of the `cpu` back end. */
-bool choice_gains_from_gpu(const Workload *workload, uint32_t threads);
+/* The work, over the least at which a fast GPU beats `threads` threads of the `cpu` back end. */
+double choice_gain_from_gpu(const Workload *workload, uint32_t threads);
 
 typedef enum SelfTest {
     SELF_TEST_NOT_RUN,
@@ -36,6 +36,7 @@ typedef struct ChoiceRequest {
     const char *name;        /* BaizeWorldDef.device */
     bool may_use_cpu;        /* whether `cpu` is the fallback, rather than any device that runs */
     Workload workload;       /* of which only the memory counts here */
+    double gain;             /* from choice_gain_from_gpu */
     uint32_t argument_bytes; /* of the kernel that takes most */
     uint32_t most_devices;   /* from 1 to BAIZE_MAX_CHOSEN_DEVICES */
 } ChoiceRequest;

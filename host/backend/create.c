@@ -1,5 +1,6 @@
 #include "backend/create.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -119,15 +120,16 @@ static BaizeStatus choose(const BaizeWorldDef *def, const Workload *workload, ui
     if (def->backend == BAIZE_BACKEND_CPU || def->backend == BAIZE_BACKEND_REFERENCE) {
         return BAIZE_OK;
     }
-    const ChoiceRequest request = {.name = def->device,
-                                   .may_use_cpu =
-                                       def->backend == BAIZE_BACKEND_AUTO && def->device == NULL,
-                                   .workload = workload != NULL ? *workload : (Workload){0},
-                                   .argument_bytes = most_argument_bytes(),
-                                   .most_devices = most_devices};
+    uint32_t threads = def->threads > 0 ? def->threads : system_cores();
+    const ChoiceRequest request = {
+        .name = def->device,
+        .gain = workload != NULL ? choice_gain_from_gpu(workload, threads) : INFINITY,
+        .may_use_cpu = def->backend == BAIZE_BACKEND_AUTO && def->device == NULL,
+        .workload = workload != NULL ? *workload : (Workload){0},
+        .argument_bytes = most_argument_bytes(),
+        .most_devices = most_devices};
     /* This comes before any OpenCL call, since loading a driver can take most of a second. */
-    if (request.may_use_cpu && workload != NULL &&
-        !choice_gains_from_gpu(workload, def->threads > 0 ? def->threads : system_cores())) {
+    if (request.may_use_cpu && request.gain < 1) {
         choice->backend = BAIZE_BACKEND_CPU;
         strcpy(choice->reason, "the scene is too small to gain from a GPU");
         return BAIZE_OK;

@@ -49,6 +49,7 @@ static ChoiceRequest request_for(const Candidate *devices, uint32_t count, bool 
                            .device_count = count,
                            .name = name,
                            .may_use_cpu = may_use_cpu,
+                           .gain = 100,
                            .argument_bytes = ARGUMENT_BYTES,
                            .most_devices = 1};
 }
@@ -277,6 +278,22 @@ static void a_workload_counts_the_whole_batch(void **state)
     assert_int_equal(workload.balls, 10);
 }
 
+static void work_near_the_threshold_needs_a_gpu_that_fuses_passes(void **state)
+{
+    (void)state;
+    Candidate devices[] = {discrete("card", 60)};
+    ChoiceRequest request = AUTO(devices);
+    request.gain = 1.1;
+    assert_int_equal(chosen(request), CPU);
+    assert_string_equal(choice.reason, "the scene is too small to gain from opencl:0 (card)");
+    devices[0].info.vendor_id = 0x10DE;
+    assert_int_equal(chosen(request), 0);
+    devices[0].info.is_integrated = true;
+    assert_int_equal(chosen(request), CPU);
+    request.may_use_cpu = false;
+    assert_int_equal(chosen(request), 0);
+}
+
 /* The cases are far from the threshold, which is a matter of tuning. */
 static void only_large_work_gains_from_a_gpu(void **state)
 {
@@ -293,7 +310,7 @@ static void only_large_work_gains_from_a_gpu(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); ++i) {
         Workload workload = workload_of(cases[i].yaml, cases[i].copies);
         for (uint32_t threads = 1; threads <= 64; threads *= 4) {
-            require(choice_gains_from_gpu(&workload, threads) == cases[i].gains,
+            require((choice_gain_from_gpu(&workload, threads) >= 1) == cases[i].gains,
                     "case %zu, on %u threads", i, threads);
         }
     }
@@ -323,6 +340,7 @@ int main(void)
         cmocka_unit_test(a_name_selects_the_best_device_that_it_matches),
         cmocka_unit_test(many_worlds_get_the_suitable_gpus_of_the_best_kind),
         cmocka_unit_test(a_long_list_of_faults_is_cut_short),
+        cmocka_unit_test(work_near_the_threshold_needs_a_gpu_that_fuses_passes),
         scratch_test(a_workload_counts_the_whole_batch),
         scratch_test(only_large_work_gains_from_a_gpu),
         cmocka_unit_test(bad_arguments_are_refused),
