@@ -32,7 +32,8 @@
 
 /* A task is one work-group's job. A chunk is a run of one cloth's slots, or of its triangles. For
  * balls, it is a run of those of the scene in `cloth`; or if that is -1, a run of scenes. Where
- * only the device knows how much work there is, a chunk is part `first` of `count`: see FOR_PART. */
+ * only the device knows how much work there is, a chunk is part `first` of `count`: see FOR_PART.
+ */
 typedef struct Chunk {
     int cloth;
     int first;

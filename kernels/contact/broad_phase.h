@@ -12,7 +12,8 @@ INLINE Vec3 relative_steps(Box a, Box b)
 }
 
 /* Whether a node's leaves from `child` on come near patch p, whose leaf is `own`. This is tighter
- * than the BVH query, whose boxes are swept by absolute motion: these are swept by relative motion. */
+ * than the BVH query, whose boxes are swept by absolute motion: these are swept by relative motion.
+ */
 INLINE Mask leaves_near(const Buffers *buffers, int p, GLOBAL const Real *own, int node, int child,
                         Real margin, bool is_recheck)
 {
@@ -22,7 +23,8 @@ INLINE Mask leaves_near(const Buffers *buffers, int p, GLOBAL const Real *own, i
     Box box = box_widened(
         box_in(own, NODE_CURRENT),
         relative_steps(box_in(own, NODE_STEP), boxes_at(buffers, node, NODE_STEP, child)));
-    box = box_grown(box, vselect(radius > 0, radius + reals->radius, reals->reach - radius) + margin);
+    box =
+        box_grown(box, vselect(radius > 0, radius + reals->radius, reals->reach - radius) + margin);
     return boxes_overlap(box, boxes_at(buffers, node, NODE_CURRENT, child)) &
            (changed + own[NODE_CHANGED * FANOUT] >= (Real)(is_recheck ? 1 : 0));
 }

@@ -28,6 +28,7 @@ INLINE Real smaller(Real a, Real b)
 INLINE bool is_frame_lost(const Buffers *buffers, int p)
 {
     return ATOMIC_READ(&buffers->pair_capacity->used) > buffers->pair_capacity->capacity ||
+           (GPU_SHAPE && ATOMIC_READ(&buffers->pair_capacity->near_needed) != 0) ||
            ATOMIC_READ(buffers->not_finite + buffers->patches[p].scene) != 0;
 }
 
@@ -97,4 +98,3 @@ INLINE Mask need_ccd(const Buffers *buffers, int p, int index)
     GLOBAL const Real *gaps = buffers->pair_gaps + GAP_AT(index, GAP_MIN);
     return load(gaps) + load(gaps + GAP_CUSHION * MAX_LANES) <= buffers->candidate_caches[p].spread;
 }
-

@@ -9,7 +9,7 @@
 #include "kernels/contact/search.h"
 #include "kernels/tickets.h"
 
-/* Keeps a launch short of a GPU's watchdog. Few substeps need more than three rounds. The members
+/* Bounds a launch. Few substeps need more than three rounds. The members
  * of zones that still grow after this many count as stuck, which raises the substeps. */
 #define MAX_ZONE_ROUNDS 256
 

@@ -77,8 +77,8 @@ INLINE void take_contacts(const Buffers *buffers, NearQueue *queue, Contacts *co
     for (int f = 0; f < NEAR_FIELDS; ++f) {
         contacts->fields[f] = or_zero(exists, load_private(queue->reals[f]));
         if (LANES > 1) {
- store_private(queue->reals[f], load_private(queue->reals[f] + LANES));
-}
+            store_private(queue->reals[f], load_private(queue->reals[f] + LANES));
+        }
     }
     contacts->last = contacts->stuck = zero3();
     UNROLL
@@ -86,8 +86,8 @@ INLINE void take_contacts(const Buffers *buffers, NearQueue *queue, Contacts *co
         contacts->slots[k] = indices_of(
             vselect_ints(exists, ints_of(queue->slots[k]), splat_int(queue->slots[k][0])));
         if (LANES > 1) {
-store_ints(queue->slots[k], ints_of(queue->slots[k] + LANES));
-}
+            store_ints(queue->slots[k], ints_of(queue->slots[k] + LANES));
+        }
         Record last = load_packs(buffers->packs + 4 * PACK_LAST_MOVE, contacts->slots[k]);
         Record stuck = load_packs(buffers->packs + 4 * PACK_STATIC_SLIP, contacts->slots[k]);
         contacts->last = add_scaled(contacts->last, last.v, contacts->fields[NEAR_WEIGHTS + k]);
@@ -197,7 +197,8 @@ INLINE void add_to_sums(GLOBAL ImpulseSum *sums, const Contacts *contacts,
         FOR_LANE_BITS (lane, lane_bits(vabs(ratio) > MIN_FACTOR)) {
             int slot = contacts->slots[k].at[lane];
             for (int word = 0; word < SUM_WORDS; ++word) {
-                add_word(sums[slot].words + word, (unsigned)(int)(values[lane][word] * factors[lane][word]));
+                add_word(sums[slot].words + word,
+                         (unsigned)(int)(values[lane][word] * factors[lane][word]));
             }
         }
     }

@@ -29,7 +29,8 @@ OUT_OF_LINE bool is_behind(const Buffers *buffers, Work work, const int *part, i
         bool has_part = true;
         UNROLL
         for (int k = 1; k < 3; ++k) {
-            has_part = has_part && (k >= count || part[k] == corner.slots[0] || part[k] == corner.slots[1]);
+            has_part = has_part &&
+                       (k >= count || part[k] == corner.slots[0] || part[k] == corner.slots[1]);
         }
         if (has_part) {
             Vec3 own = position_before(buffers, work, corner.own);
@@ -67,7 +68,7 @@ INLINE unsigned pairs_inside(const Buffers *buffers, Work work, const Indices *s
     Mask is_outside = dot3(face, out) * vrsqrt(square(face)) >= OUTSIDE_COSINE;
     unsigned inside = 0;
     FOR_LANE_BITS (lane, bits & lane_bits((is_outside == 0) &
-                                     (square(closest.delta) >= MIN_DISTANCE * MIN_DISTANCE))) {
+                                          (square(closest.delta) >= MIN_DISTANCE * MIN_DISTANCE))) {
         int part[3] = {0, 0, 0};
         int count = 0;
         UNROLL

@@ -31,4 +31,3 @@ INLINE Box vertex_box(const Frame *frame, Vec3 position, Vec3 step)
     Vec3 middle = in_frame(frame, sub(position, frame->origin));
     return box_widened(box_of(middle, middle), vabs3(in_frame(frame, sub(step, frame->drift))));
 }
-

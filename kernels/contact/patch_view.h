@@ -35,7 +35,7 @@ INLINE void view_patch(const Buffers *buffers, int p, bool is_recheck, PatchView
         }
         Record position = load_paired_records(buffers->traces + 4 * TRACE_POSITION, slots);
         changed |= lane_bits(position.w > 0) << first;
-        
+
         store_ints(view->copied_slots + first, ints_of(slots.at));
         UNROLL
         for (int k = 0; k < TRACE_RECORDS; ++k) {

@@ -145,7 +145,7 @@ typedef float4 __attribute__((aligned(4))) UnalignedQuad;
         const int spacing = apart;                                                                 \
         Lane rows[4] = {r.v.x, r.v.y, r.v.z, r.w};                                                 \
         transpose(rows);                                                                           \
-        STORE_ROW(space, 0), STORE_ROW(space, 1), STORE_ROW(space, 2), STORE_ROW(space, 3); \
+        STORE_ROW(space, 0), STORE_ROW(space, 1), STORE_ROW(space, 2), STORE_ROW(space, 3);        \
     }
 #else
 #define RECORDS_IN(space, spacing, loader, storer)                                                 \
@@ -182,18 +182,20 @@ typedef float4 __attribute__((aligned(4))) UnalignedQuad;
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* For records in buffers that start at a multiple of four Reals. A GPU moves one in an instruction. */
+/* For records in buffers that start at a multiple of four Reals. A GPU moves one in an instruction.
+ */
 #if GPU_SHAPE
-#define ALIGNED_RECORDS(spacing, loader, storer) \
-    INLINE Record loader(GLOBAL const Real *records, Indices indices) \
-    { \
-        float4 r = *(GLOBAL const float4 *)(records + (spacing) * indices.at[0]); \
-        return record(vec3(r.x, r.y, r.z), r.w); \
-    } \
-    \
-    INLINE void storer(GLOBAL Real *records, Indices indices, Record r) \
-    { \
-        *(GLOBAL float4 *)(records + (spacing) * indices.at[0]) = (float4)(r.v.x, r.v.y, r.v.z, r.w); \
+#define ALIGNED_RECORDS(spacing, loader, storer)                                                   \
+    INLINE Record loader(GLOBAL const Real *records, Indices indices)                              \
+    {                                                                                              \
+        float4 r = *(GLOBAL const float4 *)(records + (spacing)*indices.at[0]);                    \
+        return record(vec3(r.x, r.y, r.z), r.w);                                                   \
+    }                                                                                              \
+                                                                                                   \
+    INLINE void storer(GLOBAL Real *records, Indices indices, Record r)                            \
+    {                                                                                              \
+        *(GLOBAL float4 *)(records + (spacing)*indices.at[0]) =                                    \
+            (float4)(r.v.x, r.v.y, r.v.z, r.w);                                                    \
     }
 #else
 #define ALIGNED_RECORDS(spacing, loader, storer) RECORDS_IN(GLOBAL, spacing, loader, storer)

@@ -196,9 +196,9 @@ static BaizeStatus choose_build(const BaizeWorldDef *def, const Build **build, B
 
 BaizeStatus cpu_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error)
 {
-    static const BackendOps ops = {allocate,      map,         unmap, clear, prepare,
-                                   launch,        flush,       back_up,       destroy,
-                                   target_create, target_fill, target_destroy};
+    static const BackendOps ops = {allocate, map,           unmap,       clear,
+                                   prepare,  launch,        flush,       back_up,
+                                   destroy,  target_create, target_fill, target_destroy};
     if (def->threads > MAX_THREADS) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "threads is %u; use %d or fewer", def->threads,
                     MAX_THREADS);

@@ -1,5 +1,5 @@
-/* Runs consecutive passes in one launch of a fused program: see kernels/fused.h. A pass is held back
- * until it is known whether the next can join it. */
+/* Runs consecutive passes in one launch of a fused program: see kernels/fused.h. A pass is held
+ * back until it is known whether the next can join it. */
 #pragma once
 
 #include "backend/opencl/state.h"

@@ -69,7 +69,8 @@ static BaizeStatus prepare(Backend *backend, const Pass *pass, BaizeError *error
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
     KernelInfo info = KERNEL_INFO[pass->kernel];
-    size_t scratch_bytes = (size_t)pass->scratch * sizeof(float);
+    size_t scratch_bytes =
+        (size_t)(pass->scratch + (fusion_takes(cl, pass) ? TURN_WORDS : 0)) * sizeof(float);
     if (scratch_bytes > backend->machine.scratch_bytes) {
         return FAIL(error, BAIZE_DEVICE_FAILED, "%s has %zu bytes of local memory; %s needs %zu",
                     backend->device, backend->machine.scratch_bytes, info.name, scratch_bytes);

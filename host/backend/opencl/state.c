@@ -68,6 +68,28 @@ static BaizeStatus build_program(OpenclBackend *cl, ProgramId program, BaizeErro
     return program_build(&request, &cl->programs[program], error);
 }
 
+static BaizeStatus set_up(const OpenclBackend *cl, const char *name, Kernel *kernel,
+                          BaizeError *error)
+{
+    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
+        TRY(bind_own(cl, kernel, buffer, error));
+    }
+    if (!cl->base.machine.gpu_shape) {
+        return BAIZE_OK;
+    }
+    size_t items = 0;
+    CL_TRY(clGetKernelWorkGroupInfo,
+           (kernel->kernel, cl->device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof items, &items, NULL),
+           error);
+    kernel->max_items = items < cl->device->max_items ? items : cl->device->max_items;
+    /* The broad phase has a work-item for each child of a node. */
+    return kernel->max_items >= FANOUT
+               ? BAIZE_OK
+               : FAIL(error, BAIZE_DEVICE_FAILED,
+                      "%s allows %s only %zu items in a work-group, and baize needs %d",
+                      cl->base.device, name, kernel->max_items, FANOUT);
+}
+
 BaizeStatus opencl_prepare(OpenclBackend *cl, ProgramId program, const char *name, Kernel *kernel,
                            BaizeError *error)
 {
@@ -76,18 +98,15 @@ BaizeStatus opencl_prepare(OpenclBackend *cl, ProgramId program, const char *nam
     }
     TRY(cl->programs[program] == NULL ? build_program(cl, program, error) : BAIZE_OK);
     cl_int code = CL_SUCCESS;
-    *kernel = (Kernel){clCreateKernel(cl->programs[program], name, &code), program, 1};
+    Kernel made = {clCreateKernel(cl->programs[program], name, &code), program, 1};
     TRY(cl_check(code, "clCreateKernel", error));
-    for (BufferId buffer = 0; buffer < BUFFER_COUNT; ++buffer) {
-        TRY(bind_own(cl, kernel, buffer, error));
+    BaizeStatus status = set_up(cl, name, &made, error);
+    if (status == BAIZE_OK) {
+        *kernel = made;
+    } else {
+        clReleaseKernel(made.kernel);
     }
-    size_t items = 0;
-    CL_TRY(clGetKernelWorkGroupInfo,
-           (kernel->kernel, cl->device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof items, &items, NULL),
-           error);
-    items = items < cl->device->max_items ? items : cl->device->max_items;
-    kernel->max_items = cl->base.machine.gpu_shape ? items : 1;
-    return BAIZE_OK;
+    return status;
 }
 
 BaizeStatus opencl_enqueue(OpenclBackend *cl, const Kernel *kernel, const Pass *pass, Work work,

@@ -53,7 +53,8 @@ BaizeStatus opencl_prepare(OpenclBackend *cl, ProgramId program, const char *nam
                            BaizeError *error);
 
 /* Sets a kernel's buffer argument. Does nothing if its program does not use that buffer. */
-BaizeStatus opencl_bind(const Kernel *kernel, BufferId buffer, const cl_mem *memory, BaizeError *error);
+BaizeStatus opencl_bind(const Kernel *kernel, BufferId buffer, const cl_mem *memory,
+                        BaizeError *error);
 
 /* Gives a buffer that has been replaced to all kernels. */
 BaizeStatus opencl_rebind(OpenclBackend *cl, BufferId buffer, BaizeError *error);

@@ -24,7 +24,8 @@ static BaizeStatus add_parts(Model *model, int scene, int parts, BaizeError *err
     return BAIZE_OK;
 }
 
-/* Shares about `total` tasks among the scenes, by their patches. Each has at least one. */
+/* Shares about `total` tasks among the scenes, by their patches. Each with patches has at least
+ * one. */
 static BaizeStatus add_scene_parts(Model *model, Pass pass, int total, BaizeError *error)
 {
     for (int s = 0; s < (int)model->bvhs.count; ++s) {

@@ -4,6 +4,7 @@
 
 #include "sim/state/state_view.h"
 #include "sim/step/step.h"
+#include "sim/systems/pair_lists.h"
 
 static double number_at(BufferId buffer, const void *data, size_t index)
 {
@@ -145,9 +146,10 @@ static BaizeStatus even_if_not_finite(BaizeStatus status)
     return status == BAIZE_NOT_FINITE ? BAIZE_OK : status;
 }
 
-/* Runs a substep in both worlds, and reports whether each has finished its frame. */
+/* Runs a substep in both worlds, and reports whether each has finished its frame, and whether
+ * either has run out of room for pairs. */
 static BaizeStatus compare_substep(BaizeWorld *a, BaizeWorld *b, bool has_ended[2],
-                                   BaizeError *error)
+                                   bool *has_overflowed, BaizeError *error)
 {
     uint32_t frame = a->info.frame + 1;
     uint32_t substep = a->info.substep;
@@ -165,6 +167,7 @@ static BaizeStatus compare_substep(BaizeWorld *a, BaizeWorld *b, bool has_ended[
     for (int side = 0; side < 2; ++side) {
         BaizeWorld *world = side == 0 ? a : b;
         bool is_rewound = false;
+        TRY(pair_lists_note_overflow(world, has_overflowed, error));
         TRY(even_if_not_finite(step_end_substep(world, &is_rewound, error)));
         has_ended[side] = !is_rewound && world->info.substep == 0;
     }
@@ -186,11 +189,17 @@ BaizeStatus baize_world_find_difference(BaizeWorld *a, BaizeWorld *b,
         }
     }
     bool has_ended[2] = {false, false};
+    bool has_overflowed = false;
     while (a->difference.field == NULL && !has_ended[0] && !has_ended[1]) {
-        TRY(compare_substep(a, b, has_ended, error));
+        TRY(compare_substep(a, b, has_ended, &has_overflowed, error));
     }
     TRY(has_ended[0] ? BAIZE_OK : even_if_not_finite(baize_world_step(a, error)));
     TRY(has_ended[1] ? BAIZE_OK : even_if_not_finite(baize_world_step(b, error)));
+    /* Back ends differ in which pairs they leave out, so then only the frame's end counts. */
+    if (has_overflowed) {
+        a->difference.field = NULL;
+        TRY(compare_after(a, b, "end", false, error));
+    }
     *difference = a->difference.field != NULL ? &a->difference : NULL;
     return BAIZE_OK;
 }

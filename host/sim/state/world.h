@@ -81,7 +81,7 @@ struct BaizeWorld {
     ARRAY(FirstAttempt) first_attempts; /* per scene, in this frame */
     int filter_rounds;                  /* the most of any scene, in this frame */
     int contact_iterations;             /* extra ones: the most of any scene */
-    unsigned pair_capacity;
+
     unsigned near_capacity; /* see PairCapacity */
     bool has_pair_lists;    /* Whether the contact pair lists match the state. */
     ARRAY(Force) forces;    /* in the last frame: colliders, then pins */

@@ -30,9 +30,9 @@ static BaizeStatus empty_lists(BaizeWorld *world, unsigned capacity, BaizeError 
     TRY(world_clear(world, BUFFER_patch_lists, world->model.patch_count, error));
     if (world->backend->machine.gpu_shape) {
         TRY(world_clear(world, BUFFER_pair_owners, capacity / MAX_LANES, error));
-        TRY(world_clear(world, BUFFER_near_patches, world->near_capacity * world->model.patch_count, error));
+        TRY(world_clear(world, BUFFER_near_patches, world->near_capacity * world->model.patch_count,
+                        error));
     }
-    world->pair_capacity = capacity;
     const PairCapacity empty = {.capacity = capacity, .near_capacity = world->near_capacity};
     return world_write(world, BUFFER_pair_capacity, &empty, 1, error);
 }
@@ -83,7 +83,8 @@ BaizeStatus pair_lists_rebuild(BaizeWorld *world, BaizeError *error)
     for (size_t p = 0; p < world->substep.count; ++p) {
         const Pass *pass = &world->substep.items[p];
         KernelStage stage = KERNEL_INFO[pass->kernel].stage;
-        bool is_needed = pass->kernel == KERNEL_pack_particles || stage == STAGE_REFIT || stage == STAGE_DETECTION;
+        bool is_needed = pass->kernel == KERNEL_pack_particles || stage == STAGE_REFIT ||
+                         stage == STAGE_DETECTION;
         Work work = world_work(world, pass);
         work.substep = -1;
         TRY(is_needed && pass->tasks > 0 ? world_launch(world, pass, work, error) : BAIZE_OK);
@@ -92,39 +93,53 @@ BaizeStatus pair_lists_rebuild(BaizeWorld *world, BaizeError *error)
     return world->backend->machine.gpu_shape ? BAIZE_OK : balance_contact_tasks(world, error);
 }
 
-BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *again, BaizeError *error)
+static BaizeStatus read_use(BaizeWorld *world, PairCapacity *use, BaizeError *error)
 {
-    world->has_pair_lists = false;
+    *use = (PairCapacity){0};
     if (world->model.patch_count == 0) {
         return BAIZE_OK;
     }
     MappedBuffers mapped;
     TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(pair_capacity)));
-    unsigned used = mapped.pair_capacity->used;
-    unsigned near_needed = mapped.pair_capacity->near_needed;
-    TRY(backend_unmap(&mapped, BAIZE_OK, error));
-    unsigned capacity = world->pair_capacity;
-    if (near_needed > 0) {
-        TRY(world_check_finite(world, error));
-        world->near_capacity = 2 * near_needed;
-        *again = true;
-        return empty_lists(world, capacity, error);
-    }
-    if (used <= capacity) {
+    *use = *mapped.pair_capacity;
+    return backend_unmap(&mapped, BAIZE_OK, error);
+}
+
+BaizeStatus pair_lists_note_overflow(BaizeWorld *world, bool *has_overflowed, BaizeError *error)
+{
+    PairCapacity use;
+    TRY(read_use(world, &use, error));
+    *has_overflowed = *has_overflowed || use.used > use.capacity || use.near_needed > 0;
+    return BAIZE_OK;
+}
+
+BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *again, BaizeError *error)
+{
+    world->has_pair_lists = false;
+    PairCapacity use;
+    TRY(read_use(world, &use, error));
+    unsigned capacity = use.capacity;
+    if (use.used <= capacity && use.near_needed == 0) {
         /* List storage is never freed, so start afresh before abandoned lists fill the buffer. */
-        return used > capacity / 4 * 3
+        return use.used > capacity / 4 * 3
                    ? empty_lists(world, capacity < MAX_CAPACITY / 2 ? 2 * capacity : capacity,
                                  error)
                    : BAIZE_OK;
     }
     TRY(world_check_finite(world, error));
-    if (capacity == MAX_CAPACITY) {
+    if (use.used > MAX_CAPACITY || use.near_needed * world->model.patch_count > MAX_CAPACITY) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "in frame %u, more parts of cloth are near to touching than a world can hold; "
                     "raise solver.substeps, or make the cloth thinner",
                     world->info.frame);
     }
-    /* The narrow phase stopped at the overflow, so `used` underestimates the need. */
+    /* The search stopped at the overflow, so it underestimates the need. */
     *again = true;
-    return empty_lists(world, capacity < MAX_CAPACITY / 4 ? 4 * capacity : MAX_CAPACITY, error);
+    if (use.near_needed > 0) {
+        world->near_capacity = 2 * use.near_needed;
+    }
+    if (use.used > capacity) {
+        capacity = capacity < MAX_CAPACITY / 4 ? 4 * capacity : MAX_CAPACITY;
+    }
+    return empty_lists(world, capacity, error);
 }

@@ -22,12 +22,12 @@ INLINE void store_box(Real *planes, int apart, Box box)
 
 INLINE Vec3 vertex_traces(const PatchView *view, int first, int which)
 {
-    return vec3(load_private(view->traces[which][0] + first), load_private(view->traces[which][1] + first),
+    return vec3(load_private(view->traces[which][0] + first),
+                load_private(view->traces[which][1] + first),
                 load_private(view->traces[which][2] + first));
 }
 
-INLINE void box_patch(const PatchView *view, const Frame *frame,
-                      PatchBoxes *boxed)
+INLINE void box_patch(const PatchView *view, const Frame *frame, PatchBoxes *boxed)
 {
     boxed->view = view;
     boxed->frame = frame;
@@ -114,6 +114,6 @@ INLINE void select_features(const PatchView *view, int kind, const Outcodes *out
 /* Lanes past the last hold the patch's first vertex. */
 INLINE Ints selected(const Selection *selection, int first)
 {
-    return vselect_ints(ints_from(first) < selection->count, ints_of(selection->features + first), splat_int(0));
+    return vselect_ints(ints_from(first) < selection->count, ints_of(selection->features + first),
+                        splat_int(0));
 }
-

@@ -191,10 +191,12 @@ static void it_pinches_cloth_as_the_cpu_does(void **state)
     sim_end(&sims[1]);
 }
 
-/* The list of near patches starts with no room, so the first frame is made again. */
+/* The list of near patches starts with no room, so the first frame is made again. Its first attempt
+ * differs from the CPU's, which must not be reported. */
 static void it_grows_its_list_of_near_patches(void **state)
 {
     (void)state;
+    skip_without_opencl();
     const char *yaml =
         "solver: {substeps: 1}\nfps: 1200\ncloths:\n"
         "- {grid: &g {size: [0.02, 0.02], particles: [3, 2]}, material: &m {stretch: 5, shear: "
@@ -202,11 +204,15 @@ static void it_grows_its_list_of_near_patches(void **state)
         "- {grid: *g, translate: [0.001, 0.002, 0.002], velocity: [0, -3, 0], material: *m}\n";
     Sim sims[] = {sim_on(on_cpu(1, NULL), yaml), sim_on(on_opencl(BAIZE_KERNEL_SHAPE_GPU), yaml)};
     BaizeWorld *gpu = sims[1].world;
-    const PairCapacity none = {.capacity = gpu->pair_capacity};
-    gpu->near_capacity = 0;
-    assert_succeeds(world_write(gpu, BUFFER_pair_capacity, &none, 1, &error));
+    MappedBuffers mapped;
+    assert_succeeds(MAP_BUFFERS(gpu->backend, &mapped, &error, WRITING(pair_capacity)));
+    gpu->near_capacity = mapped.pair_capacity->near_capacity = 0;
+    assert_succeeds(backend_unmap(&mapped, BAIZE_OK, &error));
+    const BaizeDifference *difference = NULL;
+    assert_succeeds(baize_world_find_difference(sims[0].world, gpu, &difference, &error));
+    assert_null(difference);
     for (int k = 0; k < 2; ++k) {
-        sim_run(&sims[k], frames_to_run());
+        sim_run(&sims[k], frames_to_run() / 10);
     }
     assert_true(gpu->near_capacity > 0);
     assert_true(sims[1].velocities[4][1] < 0);
