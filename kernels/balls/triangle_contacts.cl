@@ -172,7 +172,8 @@ INLINE Real collide_balls(BallQuery *q, ParticleQuery *particle)
     return clearance;
 }
 
-INLINE void query_particle(BallQuery *q, int slot, bool is_solving)
+/* Out of line, so that the loop over all particles has a processor's registers to itself. */
+OUT_OF_LINE void query_particle(BallQuery *q, int slot, bool is_solving)
 {
     const BallSystem *sys = q->sys;
     const Buffers *buffers = sys->buffers;
