@@ -9,28 +9,34 @@ INLINE bool measures_forces(const Buffers *buffers, int scene)
     return buffers->scene_ints[scene].measures_forces != 0;
 }
 
+/* One axis of add_forces. */
+INLINE void add_force_axis(const Buffers *buffers, int collider, const Indices *slots, int count,
+                           int axis, Lane impulse)
+{
+    LaneArray numbers;
+    store_private(numbers.at, impulse);
+    SumBits bits = 0;
+    for (int lane = 0; lane < LANES && lane < count; ++lane) {
+        int at = LANES > 1 ? lane : 0;
+        bits += sum_bits(numbers.at[at]);
+        if (bits != 0 && (collider < 0 || lane == count - 1)) {
+            int sum = collider < 0 ? buffers->force_sum_indices[slots->at[at]] : collider;
+            sum_add(buffers->force_sums[sum].force[axis], bits);
+            bits = 0;
+        }
+    }
+}
+
 /* Adds the first `count` impulses, which are times h, to a collider's force. If `collider` is -1,
  * each goes to the pin that holds its slot. Lanes with one destination are added up first. */
 INLINE void add_forces(const Buffers *buffers, int scene, int collider, Indices slots, int count,
                        Vec3 impulse)
 {
-    LaneArray numbers[3];
     impulse = scale(impulse, splat(buffers->scene_reals[scene].force_scale));
-    store_private(numbers[0].at, impulse.x);
-    store_private(numbers[1].at, impulse.y);
-    store_private(numbers[2].at, impulse.z);
     count = count < LANES ? count : LANES;
-    for (int axis = 0; axis < 3; ++axis) {
-        SumBits bits = 0;
-        for (int lane = 0; lane < count; ++lane) {
-            bits += sum_bits(numbers[axis].at[lane]);
-            if (bits != 0 && (collider < 0 || lane == count - 1)) {
-                int sum = collider < 0 ? buffers->force_sum_indices[slots.at[lane]] : collider;
-                sum_add(buffers->force_sums[sum].force[axis], bits);
-                bits = 0;
-            }
-        }
-    }
+    add_force_axis(buffers, collider, &slots, count, 0, impulse.x);
+    add_force_axis(buffers, collider, &slots, count, 1, impulse.y);
+    add_force_axis(buffers, collider, &slots, count, 2, impulse.z);
 }
 
 /* The impulse must be zero in a slot that no pin holds. */
