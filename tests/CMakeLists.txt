@@ -24,6 +24,15 @@ target_compile_definitions(flip_bit PRIVATE CL_TARGET_OPENCL_VERSION=300)
 add_library(disguise MODULE layers/disguise.c layers/layer_info.c)
 target_include_directories(disguise SYSTEM PRIVATE ${OPENCL_INCLUDE_DIRS})
 
+# The command with a back end that counts work, for bench/work_groups.py.
+if(TARGET baize_cli)
+  add_executable(baize-work-groups bench/work_groups.c ../host/cli/sweep/ranks/single.c)
+  target_include_directories(baize-work-groups PRIVATE ..)
+  target_link_libraries(baize-work-groups PRIVATE baize_cli ${CMAKE_DL_LIBS})
+  target_link_options(baize-work-groups PRIVATE LINKER:--wrap=cpu_backend_create)
+  set_target_properties(baize-work-groups PROPERTIES ENABLE_EXPORTS ON)
+endif()
+
 # The viewer's choice of route needs no OpenGL.
 target_sources(test_routes PRIVATE ../viewer/gl/routes.c)
 target_include_directories(test_routes PRIVATE ../viewer)

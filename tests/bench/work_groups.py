@@ -1,129 +1,111 @@
 #!/usr/bin/python3
-"""Counts, by kernel, how well one frame of a scene spreads over a GPU, with Oclgrind.
+"""Counts, by kernel, how well one frame of a scene spreads over a GPU. It needs no GPU.
 
 A launch lasts at least as long as its longest work-group. So if those, summed over the frame, are
 under 2% of all the work, 50 compute units can be kept busy. The exit status is 1 if they are not.
 
-The frames before are made on `cpu`. Oclgrind is slow, so it runs only the frame's first substeps.
-The first counts once, with whatever starts the frame, and the others are scaled to the rest of it.
+The frames before are made on `cpu`. The counted one runs the kernels' GPU shape, compiled for this
+processor with counters, and must end with the state hash of `cpu`. That takes clang-15, and a build
+with the tests, such as tests/run makes.
 """
 
 import argparse
 import json
-import os
-import re
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from common import ROOT, find_program, new_parser
+from common import find_program, new_parser
+from counted_kernels import CLANG, compile_counted
 
 MAX_LONGEST_SHARE = 0.02
 COUNTS = ("groups", "work", "longest", "depth", "bytes", "atomics")
-PACKAGES = "oclgrind liboclgrind-dev llvm-14-dev g++"
 LEGEND = """\
-Work is in instructions of Oclgrind's IR. Longest is the longest work-group of each launch, summed,
-and its share is of all kernels' work. Depth is the same if a group's items ran all at once: its
-longest item between each two barriers. Bytes are global and constant, with no cache.
-Atomics are global."""
+Work is in instructions of optimised LLVM IR. Longest is the longest work-group of each launch,
+summed, and its share is of all kernels' work. Depth is the same if a group's items ran all at once:
+its longest item between each two barriers. Bytes are global and constant loads and stores, with no
+cache. Atomics are global. Each pass counts as a launch, though NVIDIA GPUs fuse some."""
+OWN_TICKETS = "One work-group moves all the impact zones, as on GPUs other than NVIDIA's."
+SHARED_TICKETS = """\
+Work-groups share the impact zones, as on NVIDIA GPUs. That kernel's phases run in turn, so the
+longest ticket of each is summed."""
 
 
-@dataclass(frozen=True)
-class Launch:
-    kernel: str
-    frame: int
-    substep: int  # -1 while the pair lists are rebuilt
-    has_overflowed: bool
-    counts: dict[str, int]
+def run_on_cpu(command: list[Any], frames: int, folder: Path) -> dict[str, Any]:
+    """Returns the report."""
+    report = folder / "cpu.json"
+    command = [*command, "--backend=cpu", f"--frames={frames}", "--report", report]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        sys.exit(done.stderr)
+    return dict(json.loads(report.read_text()))
 
 
-def run(command: list[Any], advice: str = "") -> str:
-    try:
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    except subprocess.CalledProcessError as error:
-        sys.exit(error.stderr + advice)
-    except FileNotFoundError as error:
-        sys.exit(f"{error}\n{advice}")
+def run_counted(command: list[Any], sources: Path, folder: Path) -> Iterator[dict[str, Any]]:
+    """Yields its launches and rewinds, and compiles the programs that it asks for."""
+    log = folder / "log"
+    pipe = subprocess.PIPE
+    with (
+        log.open("w") as errors,
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors, text=True) as process,
+    ):
+        for said in map(json.loads, process.stdout or ()):
+            if name := said.get("program"):
+                library = folder / f"{name}.so"
+                compile_counted(sources / f"{name}.cl", said["window_reals"], library)
+                print(library, file=process.stdin, flush=True)
+            else:
+                yield said
+    if process.returncode != 0:
+        sys.exit(f"{log.read_text()}The counted run failed, with status {process.returncode}.")
 
 
-def build_plugin(folder: Path) -> Path:
-    advice = f"The plugin needs these packages: {PACKAGES}"
-    plugin = folder / "work_groups.so"
-    headers = run(["llvm-config-14", "--includedir"], advice).strip()
-    flags = ["-std=c++17", "-O2", "-Wall", "-shared", "-fPIC", "-fno-rtti", "-isystem", headers]
-    source = Path(__file__).with_suffix(".cpp")
-    run(["c++", *flags, source, "-loclgrind", "-lLLVM-14", "-o", plugin], advice)
-    return plugin
-
-
-def field_names(record: str) -> list[str]:
-    """Of a record in kernels/ whose fields are each one word."""
-    headers = [ROOT / "kernels/layout.h", *(ROOT / "kernels/layout").glob("*.h")]
-    text = re.sub(r"(?s)/\*.*?\*/", "", "".join(path.read_text() for path in headers))
-    return re.findall(r"(\w+);", text.split(f"struct {record} {{")[1].split("}")[0])
-
-
-def parse(lines: Iterable[str]) -> Iterator[Launch]:
-    work_names, capacity_names = field_names("Work"), field_names("PairCapacity")
-    for line in lines:
-        said = json.loads(line)
-        work = dict(zip(work_names, said["Work"], strict=False))
-        pairs = dict(zip(capacity_names, said.get("PairCapacity", []), strict=False))
-        has_overflowed = bool(pairs) and (
-            pairs["used"] > pairs["capacity"] or pairs["near_needed"] > 0
-        )
-        counts = {name: said[name] for name in COUNTS}
-        yield Launch(said["kernel"], work["frame"], work["substep"], has_overflowed, counts)
-
-
-def output_of(command: list[Any], cache: Path) -> Generator[str, None, None]:
-    """Its lines as they come. Closing the generator ends it."""
-    environment = {**os.environ, "XDG_CACHE_HOME": str(cache)}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield from process.stdout or ()
-            if process.wait() != 0:
-                sys.exit("The run under Oclgrind failed.")
-        finally:
-            process.kill()
-
-
-def first_substeps(launches: Iterable[Launch], frame: int, substeps: int | None) -> list[Launch]:
-    """Those of the first attempt at the frame that has room for its pairs. With no number of
-    substeps, those of the last attempt, and of its review, which the next frame's number marks."""
-    kept: list[Launch] = []
-    is_void = False
-    for launch in launches:
-        starts = launch.frame == frame and launch.substep <= 0
-        if not kept and not starts:
-            continue  # Set-up launches each kernel once, past the last substep.
-        if starts and kept and (kept[-1].substep > 0 or kept[-1].frame != frame):
-            print("The frame is made again, and counted afresh.", file=sys.stderr)
-            kept, is_void = [], False
-        if launch.has_overflowed and not is_void:
-            print("The pair buffer is full, so this attempt must run to its end.", file=sys.stderr)
-            is_void = True
-        if substeps is not None and launch.substep >= substeps and not is_void:
-            break
-        if launch.substep > 0 and launch.substep != kept[-1].substep:
-            print(f"Substeps run: {launch.substep}", file=sys.stderr)
-        kept.append(launch)
+def last_attempt(events: Iterable[dict[str, Any]], frame: int) -> list[dict[str, Any]]:
+    """The launches of the last attempt at the frame, and of its review."""
+    kept: list[dict[str, Any]] = []
+    for event in events:
+        if "rewound" in event:
+            kept = []
+        # Set-up launches each kernel once, past the last substep.
+        elif kept or (event["frame"] == frame and event["substep"] <= 0):
+            kept.append(event)
     return kept
 
 
-def scale_to_frame(launches: list[Launch], substeps: int) -> dict[str, Counter[str]]:
-    later = max(launch.substep for launch in launches)
-    kernels: dict[str, Any] = defaultdict(Counter)
+def count_frame(options: argparse.Namespace, folder: Path) -> list[dict[str, Any]]:
+    """Returns its launches. Exits unless they give the bits of `cpu`."""
+    start, report = folder / "start.ckpt", folder / "counted.json"
+    baize = [options.baize, "run", options.scene, f"--threads={options.threads}"]
+    earlier = ["--resume", options.resume] if options.resume else []
+    run_on_cpu([*baize, *earlier, "--checkpoint", start], options.after, folder)
+    wanted = run_on_cpu([*baize, "--resume", start], options.after + 1, folder)["state_hash"]
+
+    command: list[Any] = [
+        "env",
+        "BAIZE_SHARE_TICKETS=1" if options.share_tickets else "-uBAIZE_SHARE_TICKETS",
+    ]
+    command += [options.counter, "run", options.scene, "--resume", start, "--report", report]
+    command += ["--backend=cpu", f"--threads={options.compute_units}"]
+    command += [f"--frames={options.after + 1}"]
+    events = run_counted(command, options.baize.with_name("kernels"), folder)
+    launches = last_attempt(events, options.after)
+    found = json.loads(report.read_text())["state_hash"]
+    if found != wanted:
+        sys.exit(f"The counted frame ends with the state hash {found}, but `cpu` with {wanted}.")
+    if not launches:
+        sys.exit(f"Frame {options.after + 1} launches nothing.")
+    return launches
+
+
+def sum_by_kernel(launches: list[dict[str, Any]]) -> dict[str, Counter[str]]:
+    kernels: dict[str, Counter[str]] = defaultdict(Counter)
     for launch in launches:
-        weight = (substeps - 1) / later if launch.substep > 0 else 1
-        for name, count in {"launches": 1, **launch.counts}.items():
-            kernels[launch.kernel][name] += weight * count
+        kernels[launch["kernel"]].update({name: launch[name] for name in COUNTS}, launches=1)
     return kernels
 
 
@@ -142,58 +124,35 @@ def print_table(kernels: dict[str, Counter[str]]) -> float:
     return whole["longest"] / whole["work"]
 
 
-def substeps_so_far(command: list[Any], frames: int, folder: Path) -> int:
-    report = folder / "report.json"
-    run([*command, "--backend=cpu", f"--frames={frames}", "--report", report])
-    return round(frames * float(json.loads(report.read_text())["mean_substeps"] or 0))
-
-
-def read_options() -> argparse.Namespace:
+def read_options(arguments: list[str]) -> argparse.Namespace:
     parser = new_parser(__doc__, rounds=1)
     parser.add_argument("scene", type=Path)
     parser.add_argument("--after", type=int, default=0, help="frames before the counted one")
     parser.add_argument("--resume", type=Path, help="a checkpoint from no later than --after")
-    parser.add_argument("--substeps", type=int, default=4, help="how many to run (default: 4)")
     parser.add_argument("--compute-units", type=int, default=132, help="default: an H100's 132")
-    options = parser.parse_args()
-    if options.substeps < 2:
-        parser.error("--substeps must be 2 or more")
+    parser.add_argument(
+        "--share-tickets", action="store_true", help="spread the impact zones, as on NVIDIA GPUs"
+    )
+    options = parser.parse_args(arguments)
+    if options.compute_units < 1:
+        parser.error("--compute-units must be 1 or more")
+    if shutil.which(CLANG) is None:
+        parser.error(f"{CLANG} is not installed")
     options.baize = find_program(parser, options.baize)
+    options.counter = find_program(parser, options.baize.parent / "tests" / "baize-work-groups")
     return options
 
 
 def main() -> int:
-    options = read_options()
-    frame = options.after
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        start = folder / "start.ckpt"
-        baize = [options.baize, "run", options.scene]
-        earlier = ["--resume", options.resume] if options.resume else []
-        before = substeps_so_far([*baize, *earlier, "--checkpoint", start], frame, folder)
-        baize += ["--resume", start]
-        substeps = substeps_so_far(baize, frame + 1, folder) - before
-        is_whole = options.substeps >= substeps
-
-        command = ["oclgrind", "--max-errors", 1, "--plugins", build_plugin(folder)]
-        command += ["--compute-units", options.compute_units, "--num-threads", options.threads]
-        command += [*baize, "--backend=opencl,shape=gpu", f"--frames={frame + 1}"]
-        with closing(output_of([*map(str, command)], folder)) as lines:
-            launches = first_substeps(parse(lines), frame, None if is_whole else options.substeps)
-    if not launches:
-        sys.exit(f"Frame {frame + 1} launches nothing.")
-
-    print(f"Frame {frame + 1} of {options.scene.name}, for {options.compute_units} compute units.")
-    if is_whole:
-        print(f"All {substeps} substeps were counted.")
-    else:
-        print(
-            f"Only the first {options.substeps} of {substeps} substeps were counted. The first, "
-            "with the frame's start, counts once,\nand the others are scaled to the rest. "
-            "The review at the frame's end is left out."
-        )
-    print(f"{LEGEND}\n")
-    share = print_table(scale_to_frame(launches, substeps))
+    options = read_options(sys.argv[1:])
+    with tempfile.TemporaryDirectory() as folder:
+        launches = count_frame(options, Path(folder))
+    substeps = 1 + max(launch["substep"] for launch in launches)
+    print(f"Frame {options.after + 1} of {options.scene.name}", end="")
+    print(f", for {options.compute_units} compute units.")
+    print(f"All {substeps} substeps were counted, and gave the state hash of `cpu`.")
+    print(f"{LEGEND}\n{SHARED_TICKETS if options.share_tickets else OWN_TICKETS}\n")
+    share = print_table(sum_by_kernel(launches))
     print(f"\nThe longest work-groups are {share:.2%} of all work", end="")
     print(f", and should be under {MAX_LONGEST_SHARE:.0%}.")
     return 0 if share < MAX_LONGEST_SHARE else 1

@@ -1,7 +1,8 @@
-"""tests/bench/work_groups.py, against Oclgrind's own counts and baize's own profile."""
+"""tests/bench/work_groups.py, against kernels whose counts are known and baize's own profile."""
 
 import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -15,6 +16,31 @@ cloths:
     self_collision: false
     material: {springs: {structural: rigid, shear: 2, bend: 1}}
 """
+# One scrap is thrown so hard at another, on a floor, that there are impact zones.
+IMPACT = """\
+solver: {substeps: 1}
+fps: 1200
+cloths:
+  - grid: {size: [0.1, 0.05], particles: [6, 2]}
+    translate: [0, 0.001, 0]
+    material: {stretch: 5, shear: 2}
+  - grid: {size: [0.04, 0.04], particles: [3, 2]}
+    translate: [0, 0.004, 0.002]
+    velocity: [9, -25, 0]
+    material: {stretch: 5, shear: 2}
+colliders: [{plane: {}}]
+"""
+# In each group, 3 items make 1,000 atomics and load 1,000 floats, and so do 2 after a barrier.
+KNOWN_WORK = """
+    for (int items = 3; items >= 2; --items) {
+        for (int i = ITEM < items ? 1000 : 0; i > 0; --i) {
+            ATOMIC_READ((GLOBAL int *)buffers->move);
+            (void)*(GLOBAL volatile float *)buffers->move;
+            (void)*(LOCAL volatile float *)scratch;
+        }
+        BARRIER();
+    }
+"""
 
 
 @pytest.fixture
@@ -23,53 +49,90 @@ def work_groups(monkeypatch):
     return __import__("work_groups")
 
 
-@pytest.mark.slow
-def test_three_substeps_scale_to_what_oclgrind_counts_in_all_six(baize, tool, tmp_path):
-    oclgrind = tool("oclgrind")
-    if not Path("/usr/include/oclgrind/Plugin.h").exists():
-        pytest.skip("liboclgrind-dev is not installed")
+@pytest.fixture
+def count(baize, tool, work_groups, tmp_path):
+    """count(code) counts the second frame, with that code at the start of collide_and_advance."""
+    tool("clang-15")
     Path("scene.yaml").write_text(SCENE)
-    command = [BENCH / "work_groups.py", "--baize", baize.path, "scene.yaml", "--substeps=3"]
-    done = subprocess.run([*command, "--after=1"], capture_output=True, text=True, check=False)
-    assert done.returncode == 1, done.stderr  # So small a cloth cannot fill a GPU.
-    assert "Only the first 3 of 6 substeps" in done.stdout
-    cells = re.search(r"^\| all \|(.*)\|$", done.stdout, re.MULTILINE)[1].split("|")
-    launches, _, work, longest, _, depth, megabytes, _ = (
-        float(cell.strip(" %").replace(",", "")) for cell in cells
-    )
 
-    command = [oclgrind, "--inst-counts", "--compute-units", "132", baize.path, "run", "scene.yaml"]
-    command += ["--backend=opencl,shape=gpu", "--frames=1", "--profile", "--report=report.json"]
-    env = {"XDG_CACHE_HOME": str(tmp_path), "PATH": "/usr/bin:/bin"}
-    said = subprocess.run(command, env=env, capture_output=True, text=True, check=True).stdout
+    def run(code):
+        folder = tmp_path / f"with_{len(code)}"
+        shutil.copytree(Path(baize.path).with_name("kernels"), folder / "kernels")
+        source = folder / "kernels/cloth.cl"
+        start = "KERNEL(collide_and_advance)\n{"
+        source.write_text(source.read_text().replace(start, start + code))
+        options = work_groups.read_options(["--baize", baize.path, "scene.yaml", "--after=1"])
+        options.baize = folder / "baize"
+        options.baize.symlink_to(baize.path)
+        launches = work_groups.count_frame(options, folder)
+        return work_groups.sum_by_kernel(launches)["collide_and_advance"]
+
+    return run
+
+
+@pytest.mark.slow
+def test_the_table_has_the_launches_of_a_frame(baize, tool):
+    tool("clang-15")
+    Path("scene.yaml").write_text(SCENE)
+    command = [BENCH / "work_groups.py", "--baize", baize.path, "scene.yaml", "--after=1"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert "All 6 substeps" in done.stdout, done.stderr
+    assert done.returncode == 1  # So small a cloth cannot fill a GPU.
+    launches = dict(re.findall(r"^\| (\w+) \| (\d+) ", done.stdout, re.MULTILINE))
+
+    baize("run", "scene.yaml", "--backend=cpu", "--frames=1", "--profile", "--report=report.json")
     profile = json.loads(Path("report.json").read_text())["profile"]
-    assert launches == sum(kernel["launches"] for kernel in profile)
-    text = "".join(said.replace(",", "").split("Instructions executed")[-int(launches) :])
-    instructions = re.findall(r"^ *(\d+) - ", text, re.MULTILINE)
-    traffic = re.findall(r"(?:load|store) (?:global|constant) \((\d+) bytes", text)
-    # The table has two decimals, and its bytes include a few that memcpy moves.
-    assert 1e6 * work == pytest.approx(sum(map(int, instructions)), abs=1e4)
-    assert 1e6 * megabytes == pytest.approx(sum(map(int, traffic)), abs=1e4)
-    assert 1e6 * longest / 256 <= 1e3 * depth < 1e6 * longest < 1e6 * work
+    assert launches.pop("all") == str(sum(row["launches"] for row in profile))
+    assert launches == {row["kernel"]: str(row["launches"]) for row in profile}
 
 
-def test_set_up_and_an_attempt_that_overflows_are_left_out(work_groups):
-    def launches(kernel, substeps, overflows=False):
-        return [work_groups.Launch(kernel, 7, s, overflows, {"work": 10}) for s in substeps]
+@pytest.mark.slow
+def test_known_work_is_counted(count):
+    before, after = count(""), count(KNOWN_WORK)
+    added = {name: after[name] - before[name] for name in after}
+    groups, launches = after["groups"], after["launches"]
+    assert groups > launches == 6
+    assert added["atomics"] == 5000 * groups
+    assert added["bytes"] == 4 * 5000 * groups
+    # Three accesses, and at most an addition, a comparison and a branch. All items add a little.
+    assert 3 * 5000 * groups <= added["work"] < 7 * 5000 * groups
+    assert added["longest"] / launches == pytest.approx(added["work"] / groups, rel=0.01)
+    assert added["depth"] / added["longest"] == pytest.approx(2 / 5, rel=0.15)
 
-    run = launches("set_up", [9]) + launches("void", range(-1, 9), overflows=True)
-    run += launches("rebuild", [-1]) + launches("start", [0]) + launches("step", range(9))
-    kernels = work_groups.scale_to_frame(work_groups.first_substeps(run, 7, 3), 9)
-    work = {name: counts["work"] for name, counts in kernels.items()}
-    assert work == {"rebuild": 10, "start": 10, "step": 90}
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [("if (work.substep == 5) { return; }", "state hash"), ("if (ITEM) BARRIER();", "barrier")],
+)
+def test_a_wrong_kernel_is_not_counted(count, code, message):
+    with pytest.raises(SystemExit, match=message):
+        count(code)
 
 
-def test_a_full_pair_buffer_is_read_from_the_plugins_line(work_groups):
-    def line(used):
-        words = {"used": used, "capacity": 100}
-        pairs = [words.get(name, 0) for name in work_groups.field_names("PairCapacity")]
-        counts = dict.fromkeys(work_groups.COUNTS, 1)
-        return json.dumps({"kernel": "k", "Work": [0] * 8, "PairCapacity": pairs, **counts})
+@pytest.mark.slow
+def test_phases_that_share_tickets_count_in_turn(baize, tool, work_groups, tmp_path_factory):
+    tool("clang-15")
+    Path("scene.yaml").write_text(IMPACT)
 
-    parsed = work_groups.parse([line(100), line(101)])
-    assert [launch.has_overflowed for launch in parsed] == [False, True]
+    def zones(*flags):
+        options = work_groups.read_options(["--baize", baize.path, "scene.yaml", *flags])
+        launches = work_groups.count_frame(options, tmp_path_factory.mktemp("count"))
+        return work_groups.sum_by_kernel(launches)["move_impact_zones"]
+
+    alone, shared = zones(), zones("--share-tickets")
+    assert alone["groups"] == 1 < shared["groups"]
+    assert alone["longest"] == alone["work"]
+    # The zone is so small that most phases have one ticket with work, so sharing gains little.
+    assert 0.3 * alone["longest"] < shared["longest"] < alone["longest"]
+
+
+def test_set_up_and_an_attempt_that_is_rewound_are_left_out(work_groups):
+    def launches(kernel, frame, substeps):
+        return [{"kernel": kernel, "frame": frame, "substep": substep} for substep in substeps]
+
+    set_up = launches("set_up", 0, [0]) + launches("set_up", 7, [9])
+    void = launches("void", 7, range(-1, 9)) + launches("void", 8, [0]) + [{"rewound": True}]
+    frame = launches("step", 7, range(-1, 9)) + launches("review", 8, [0])
+    assert work_groups.last_attempt(set_up + frame, 7) == frame
+    assert work_groups.last_attempt(set_up + void + frame, 7) == frame
