@@ -161,9 +161,9 @@ OUT_OF_LINE void fit_leaves(const Buffers *buffers, int first)
 INLINE void fit_parents(const Buffers *buffers, GLOBAL const Bvh *bvh, int level, int first,
                         int count)
 {
-    FOR_ITEMS (i, 6 * count) {
-        int node = first + i / 6;
-        int plane = i % 6;
+    FOR_ITEMS (i, 7 * count) {
+        int node = first + i / 7;
+        int plane = i % 7 < 6 ? NODE_SWEPT + i % 7 : NODE_CHANGED;
         GLOBAL const Real *from =
             buffers->nodes + NODE_AT(bvh->first_nodes[level - 1] + node, plane, 0);
         Real sign = plane < 3 ? -1 : 1;

@@ -169,15 +169,15 @@ enum {
 #define MULTIPLIERS_PER_SLOT 8
 
 /* A BVH node holds the AABBs of its FANOUT children, in planes. Only the lowest nodes, whose
- * children are the leaves, use the planes from NODE_STEP on. */
+ * children are the leaves, use the planes from NODE_STEP on, except for NODE_CHANGED. */
 #define FANOUT 16
 #define MAX_LEVELS 7
 enum {
     NODE_SWEPT = 0,    /* swept and inflated AABB: low x, y, z, then high */
     NODE_STEP = 6,     /* AABB of the vertices' last steps */
     NODE_CURRENT = 12, /* AABB of the current positions, not inflated */
-    NODE_CHANGED = 18,
-    NODE_RADIUS = 19, /* PatchReals.radius; for a mesh collider, minus its reach */
+    NODE_CHANGED = 18, /* above 0 if an impact zone has just moved a vertex under it */
+    NODE_RADIUS = 19,  /* PatchReals.radius; for a mesh collider, minus its reach */
     NODE_PLANES = 20
 };
 #define NODE_AT(node, plane, child) (((node)*NODE_PLANES + (plane)) * FANOUT + (child))

@@ -1,12 +1,17 @@
 /* The broad phase in the GPU shape. A work-group walks the BVH for a few patches at once, from a
  * shared stack of nodes, with a work-item for each child of the nodes on top.
- *
- * The first walk bounds each patch's motion relative to its neighbours, which says whether its list
- * is stale. The second finds the patches near the stale ones, and lists them in near_patches. */
+ */
 #pragma once
 
 #include "kernels/contact/broad_phase.h"
 #include "kernels/contact/candidate_cache.h"
+
+/* The walks, in order. Each is for the patches that the one before has left. */
+enum {
+    WALK_CHANGES, /* only in a recheck: finds the patches near one that an impact zone has moved */
+    WALK_MOTION,  /* bounds a patch's motion relative to its neighbours, and so finds stale lists */
+    WALK_LISTS    /* lists a patch's near patches */
+};
 
 typedef struct PatchQuery {
     Real box[6];
@@ -46,8 +51,8 @@ INLINE void start_query(LOCAL Walk *walk, int index, int levels, Box box)
 }
 
 /* Before the first walk. */
-INLINE void start_measuring(const Buffers *buffers, Work work, LOCAL Walk *walk,
-                            GLOBAL const Bvh *bvh, int leaf, int index)
+INLINE void start_patch(const Buffers *buffers, Work work, LOCAL Walk *walk, GLOBAL const Bvh *bvh,
+                        int leaf, int index)
 {
     LOCAL PatchQuery *query = walk->queries + index;
     GLOBAL const Real *own = leaf_at(buffers, bvh, leaf);
@@ -66,7 +71,15 @@ INLINE void start_measuring(const Buffers *buffers, Work work, LOCAL Walk *walk,
     }
 }
 
-/* Between the walks. */
+/* Between the walks for changes and for motion. */
+INLINE void restart_if_changed(LOCAL Walk *walk, int index, int levels)
+{
+    if (walk->queries[index].changed != 0) {
+        walk->stack[atomic_inc(&walk->pushed)] = stack_entry(index, levels - 1, 0);
+    }
+}
+
+/* Before the last walk. */
 INLINE void start_listing(const Buffers *buffers, Work work, LOCAL Walk *walk,
                           GLOBAL const Bvh *bvh, int leaf, int index, bool is_recheck)
 {
@@ -108,7 +121,7 @@ INLINE void add_near_patches(const Buffers *buffers, int scene, NearPatches near
 /* Tests a child of the node in `entry`. Returns the entry to push for it, or -1. The first query is
  * for the scene's leaf `first`. */
 INLINE int visit_child(const Buffers *buffers, LOCAL Walk *walk, int scene, int first,
-                       unsigned entry, int child, bool lists, bool is_recheck)
+                       unsigned entry, int child, int aim, bool is_recheck)
 {
     GLOBAL const Bvh *bvh = buffers->bvhs + scene;
     int index = (int)(entry % QUERY_PATCHES);
@@ -117,6 +130,7 @@ INLINE int visit_child(const Buffers *buffers, LOCAL Walk *walk, int scene, int 
     int below = (int)(entry / QUERY_PATCHES / 8) * FANOUT + child;
     LOCAL PatchQuery *query = walk->queries + index;
     if (below < query->first_leaf >> 4 * level ||
+        (aim == WALK_CHANGES && buffers->nodes[NODE_AT(node, NODE_CHANGED, child)] == 0) ||
         !boxes_overlap(box_of(load3_local(query->box, 1), load3_local(query->box + 3, 1)),
                        boxes_at(buffers, node, NODE_SWEPT, child))) {
         return -1;
@@ -124,14 +138,15 @@ INLINE int visit_child(const Buffers *buffers, LOCAL Walk *walk, int scene, int 
     if (level > 0) {
         return (int)stack_entry(index, level - 1, below);
     }
+    if (aim == WALK_CHANGES) {
+        atomic_or(&query->changed, 1U);
+        return -1;
+    }
     GLOBAL const Real *own = leaf_at(buffers, bvh, first + index);
-    if (!lists) {
+    if (aim == WALK_MOTION) {
         atomic_max(&query->moved,
                    as_uint(square(relative_steps(box_in(own, NODE_STEP),
                                                  boxes_at(buffers, node, NODE_STEP, child)))));
-        if (is_recheck && buffers->nodes[NODE_AT(node, NODE_CHANGED, child)] > 0) {
-            atomic_or(&query->changed, 1U);
-        }
         return -1;
     }
     NearPatches near = {query->patch, buffers->leaf_patches[bvh->first_patch + below]};
@@ -148,15 +163,18 @@ INLINE void find_near_patches(const Buffers *buffers, Work work, int scene, int 
 {
     LOCAL Walk *walk = (LOCAL Walk *)scratch;
     GLOBAL const Bvh *bvh = buffers->bvhs + scene;
-    for (int lists = 0; lists < 2; ++lists) {
+    int first_aim = is_recheck ? WALK_CHANGES : WALK_MOTION;
+    for (int aim = first_aim; aim <= WALK_LISTS; ++aim) {
         if (ITEM == 0) {
             walk->pushed = 0;
         }
         BARRIER();
-        if (ITEM < count && lists) {
-            start_listing(buffers, work, walk, bvh, first + ITEM, ITEM, is_recheck);
+        if (ITEM < count && aim == first_aim) {
+            start_patch(buffers, work, walk, bvh, first + ITEM, ITEM);
+        } else if (ITEM < count && aim == WALK_MOTION) {
+            restart_if_changed(walk, ITEM, bvh->levels);
         } else if (ITEM < count) {
-            start_measuring(buffers, work, walk, bvh, first + ITEM, ITEM);
+            start_listing(buffers, work, walk, bvh, first + ITEM, ITEM, is_recheck);
         }
         int popped = 0;
         int taken = 0;
@@ -169,7 +187,7 @@ INLINE void find_near_patches(const Buffers *buffers, Work work, int scene, int 
             unsigned entry = has_node ? walk->stack[size - 1 - ITEM / FANOUT] : 0;
             BARRIER();
             int next = has_node ? visit_child(buffers, walk, scene, first, entry, ITEM % FANOUT,
-                                              lists, is_recheck)
+                                              aim, is_recheck)
                                 : -1;
             if (next >= 0) {
                 walk->stack[atomic_inc(&walk->pushed) - popped] = (unsigned)next;
