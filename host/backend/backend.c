@@ -59,7 +59,7 @@ BaizeStatus backend_reserve(Backend *backend, BufferId buffer, size_t count, Bai
 BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records, size_t count,
                           BaizeError *error)
 {
-    if (count == 0) {
+    if (count == 0 && !backend->shares_host_memory) {
         return backend->ops->clear(backend, buffer, error);
     }
     size_t used = bytes_of(backend, buffer, count);
@@ -67,7 +67,7 @@ BaizeStatus backend_write(Backend *backend, BufferId buffer, const void *records
     TRY(backend->ops->map(backend, buffer, ACCESS_OVERWRITE, &data, error));
     if (is_narrowed(backend, buffer)) {
         narrow(data, records, used / sizeof(float));
-    } else {
+    } else if (used > 0) {
         memcpy(data, records, used);
     }
     memset((char *)data + used, 0, backend->buffer_bytes[buffer] - used);

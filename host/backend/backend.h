@@ -22,7 +22,8 @@ typedef struct BackendOps {
     BaizeStatus (*map)(Backend *backend, BufferId buffer, Access access, void **data,
                        BaizeError *error);
     BaizeStatus (*unmap)(Backend *backend, BufferId buffer, void *data, BaizeError *error);
-    /* Queues the zeroing of a whole buffer. */
+    /* Queues the zeroing of a whole buffer, on a device with its own memory. Others map it: that is
+     * as fast, and Oclgrind takes a filled buffer for unset. */
     BaizeStatus (*clear)(Backend *backend, BufferId buffer, BaizeError *error);
     /* Compiles a pass's kernel and reserves its scratch memory. Required before `launch`. */
     BaizeStatus (*prepare)(Backend *backend, const Pass *pass, BaizeError *error);

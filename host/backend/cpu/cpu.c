@@ -69,13 +69,6 @@ static BaizeStatus unmap(Backend *backend, BufferId buffer, void *data, BaizeErr
     return BAIZE_OK;
 }
 
-static BaizeStatus clear(Backend *backend, BufferId buffer, BaizeError *error)
-{
-    (void)error;
-    memset(((CpuBackend *)backend)->buffers[buffer], 0, backend->buffer_bytes[buffer]);
-    return BAIZE_OK;
-}
-
 static BaizeStatus flush(Backend *backend, BaizeError *error)
 {
     (void)backend, (void)error;
@@ -196,7 +189,7 @@ static BaizeStatus choose_build(const BaizeWorldDef *def, const Build **build, B
 
 BaizeStatus cpu_backend_create(const BaizeWorldDef *def, Backend **backend, BaizeError *error)
 {
-    static const BackendOps ops = {allocate, map,           unmap,       clear,
+    static const BackendOps ops = {allocate, map,           unmap,       NULL,
                                    prepare,  launch,        flush,       back_up,
                                    destroy,  target_create, target_fill, target_destroy};
     if (def->threads > MAX_THREADS) {
