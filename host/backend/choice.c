@@ -11,7 +11,7 @@
 
 /* A substep on a GPU takes at least the time of its launches and barriers, however small the scene.
  * The CPU does LEAST_WORK in that time, and WORK_PER_THREAD more for each thread. The unit of work
- * is a particle that collides with no mesh. docs/performance.md has the measurements. */
+ * is a particle that collides with no mesh. docs/performance.md has the times. */
 #define LEAST_WORK 12288
 #define WORK_PER_THREAD 1536
 #define MOST_USEFUL_THREADS 8 /* A scene of that size keeps no more busy. */

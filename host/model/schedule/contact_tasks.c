@@ -97,9 +97,10 @@ static BaizeStatus add_gpu_search(Model *model, const Machine *machine, BaizeErr
     for (size_t s = 0; s < model->bvhs.count; ++s) {
         queries += model->bvhs.items[s].cloth_patches;
     }
+    int each = queries / groups + 1;
     TRY(add_patch_runs(model,
                        begin_pass(model, KERNEL_find_pairs, GROUP_ITEMS, BROAD_PHASE_WORDS, 0),
-                       (int)fmin(queries / groups + 1, QUERY_PATCHES), error));
+                       each < QUERY_PATCHES ? each : QUERY_PATCHES, error));
     for (int round = 0; round < 2; ++round) {
         TRY(add_scene_parts(
             model, begin_pass(model, KERNEL_list_pairs, GROUP_ITEMS, MID_PHASE_WORDS, round),

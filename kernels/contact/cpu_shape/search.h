@@ -7,7 +7,7 @@
 #include "kernels/contact/cpu_shape/mid_phase.h"
 #include "kernels/contact/normal_cone.h"
 
-INLINE void fit_patch_run(const Buffers *buffers, int first, int count, LOCAL Real *scratch)
+INLINE void fit_patch_run(const Buffers *buffers, int first, int count, LOCAL const Real *scratch)
 {
     (void)scratch;
     FOR_LANES (i, count) {
@@ -160,7 +160,8 @@ OUT_OF_LINE void update_candidates(const Buffers *buffers, Work work, int first,
 }
 
 /* Rebuilds the stale lists of a run of leaves, and runs CCD on all their lists. */
-INLINE void search_leaves(const Buffers *buffers, Work work, Chunk leaves, LOCAL Real *scratch)
+INLINE void search_leaves(const Buffers *buffers, Work work, Chunk leaves,
+                          LOCAL const Real *scratch)
 {
     (void)scratch;
     int first = leaves.first;
@@ -197,7 +198,8 @@ INLINE void search_leaves(const Buffers *buffers, Work work, Chunk leaves, LOCAL
 }
 
 /* The two steps of running CCD again where impact zones have changed the step. */
-INLINE void find_changed_patches(const Buffers *buffers, Work work, Chunk part, LOCAL Real *scratch)
+INLINE void find_changed_patches(const Buffers *buffers, Work work, Chunk part,
+                                 LOCAL const Real *scratch)
 {
     (void)scratch;
     GLOBAL const Bvh *bvh = buffers->bvhs + part.cloth;
@@ -206,7 +208,8 @@ INLINE void find_changed_patches(const Buffers *buffers, Work work, Chunk part, 
     }
 }
 
-INLINE void ccd_changed_patches(const Buffers *buffers, Work work, Chunk part, LOCAL Real *scratch)
+INLINE void ccd_changed_patches(const Buffers *buffers, Work work, Chunk part,
+                                LOCAL const Real *scratch)
 {
     (void)scratch;
     GLOBAL const Bvh *bvh = buffers->bvhs + part.cloth;
