@@ -36,11 +36,11 @@ INLINE int count_before(const Pile *pile, int count)
 {
     int before = 0;
     pile->shared[ITEM] = count;
-    PILE_BARRIER();
+    GLOBAL_BARRIER();
     for (int item = 0; item < ITEMS; ++item) {
         before += item < ITEM ? pile->shared[item] : 0;
     }
-    PILE_BARRIER();
+    GLOBAL_BARRIER();
     return before;
 }
 

@@ -72,7 +72,7 @@ INLINE void predict_impacts(const Pile *pile)
         FOR_MEMBERS (i, pile) {
             bid_impacts(&pile->sys, i, key);
         }
-        PILE_BARRIER();
+        GLOBAL_BARRIER();
     } while (++key < 3);
     FOR_MEMBERS (i, pile) {
         GLOBAL int *best = buffers->ball_bids[i].impact;
@@ -104,7 +104,7 @@ INLINE void solve_pile_impacts(Pile *pile)
     }
     bool goes_on = false;
     do {
-        PILE_BARRIER();
+        GLOBAL_BARRIER();
         predict_impacts(pile);
         goes_on = false;
         FOR_MEMBERS (i, pile) {
@@ -116,7 +116,7 @@ INLINE void solve_pile_impacts(Pile *pile)
                 resolve_impact(sys, i);
             }
         }
-        PILE_BARRIER();
+        GLOBAL_BARRIER();
         FOR_MEMBERS (i, pile) {
             drop_stale_impact(sys, i);
         }

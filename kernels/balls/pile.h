@@ -5,12 +5,6 @@
 
 #define NO_BID 0x7FFFFFFF
 
-#if GPU_SHAPE
-#define PILE_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#else
-#define PILE_BARRIER() ((void)0)
-#endif
-
 typedef struct Pile {
     BallSystem sys; /* Its island is the pile's leader. */
     int size;

@@ -12,13 +12,13 @@ INLINE bool any_in_pile(const Pile *pile, bool is_true)
     if (ITEM == 0) {
         pile->shared[0] = 0;
     }
-    PILE_BARRIER();
+    GLOBAL_BARRIER();
     if (is_true) {
         ATOMIC_OR(pile->shared, 1);
     }
-    PILE_BARRIER();
+    GLOBAL_BARRIER();
     is_true = pile->shared[0] != 0;
-    PILE_BARRIER();
+    GLOBAL_BARRIER();
 #else
     (void)pile;
 #endif
@@ -90,15 +90,15 @@ INLINE bool sweep_pile(const Pile *pile, Sweep sweep)
     do {
         int i = place < pile->size ? pile->lists[place].shuffled : NO_BALL;
         visit_reservations(&pile->sys, i, place, sweep, PHASE_RESERVE);
-        PILE_BARRIER();
+        GLOBAL_BARRIER();
         bool is_due = i != NO_BALL && visit_reservations(&pile->sys, i, place, sweep, PHASE_CHECK);
-        PILE_BARRIER();
+        GLOBAL_BARRIER();
         if (is_due) {
             goes_on = sweep_ball(&pile->sys, i, sweep) || goes_on;
             visit_reservations(&pile->sys, i, place, sweep, PHASE_RELEASE);
             place = ITEMS + ATOMIC_ADD(pile->shared + 1, 1);
         }
-        PILE_BARRIER();
+        GLOBAL_BARRIER();
     } while (pile->shared[1] < pile->size && ++steps < pile->size);
     return any_in_pile(pile, goes_on);
 }

@@ -66,10 +66,14 @@ INLINE Box boxes_at(const Buffers *buffers, int node, int plane, int child)
     return box_of(load3(from, FANOUT), load3(from + 3 * FANOUT, FANOUT));
 }
 
+INLINE GLOBAL Real *leaf_at(const Buffers *buffers, GLOBAL const Bvh *bvh, int leaf)
+{
+    return buffers->nodes + NODE_AT(bvh->first_nodes[0] + leaf / FANOUT, 0, leaf % FANOUT);
+}
+
 INLINE GLOBAL Real *leaf_planes(const Buffers *buffers, Patch patch)
 {
-    return buffers->nodes + NODE_AT(buffers->bvhs[patch.scene].first_nodes[0] + patch.leaf / FANOUT,
-                                    0, patch.leaf % FANOUT);
+    return leaf_at(buffers, buffers->bvhs + patch.scene, patch.leaf);
 }
 
 /* One child's box, in every lane. */

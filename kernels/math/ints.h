@@ -112,12 +112,7 @@ INLINE Ints signs_of(Lane x)
 /* Shifts the bits up, and sets the lowest where `sign` is negative. */
 INLINE Ints with_sign(Ints ints, Ints sign)
 {
-#if defined(__OPENCL_VERSION__) && LANES == 1
-    /* Two shifts would be compiled to an instruction that Oclgrind lacks. */
-    return as_int(rotate(bitselect(as_uint(ints), as_uint(sign), 0x80000000U), 1U));
-#else
     return as_ints(as_bits(ints) << 1 | as_bits(sign) >> 31);
-#endif
 }
 
 /* first, first + 1, ... */

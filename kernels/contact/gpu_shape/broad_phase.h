@@ -36,11 +36,6 @@ INLINE unsigned stack_entry(int query, int level, int index)
     return ((unsigned)index * 8 + (unsigned)level) * QUERY_PATCHES + (unsigned)query;
 }
 
-INLINE GLOBAL const Real *leaf_at(const Buffers *buffers, GLOBAL const Bvh *bvh, int leaf)
-{
-    return buffers->nodes + NODE_AT(bvh->first_nodes[0] + leaf / FANOUT, 0, leaf % FANOUT);
-}
-
 /* Pushes the root for a query. */
 INLINE void start_query(LOCAL Walk *walk, int index, int levels, Box box)
 {
