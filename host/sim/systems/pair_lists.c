@@ -17,7 +17,8 @@ static BaizeStatus reserve_scratch(BaizeWorld *world, BufferId buffer, size_t co
                : world_reserve(world, buffer, count, error);
 }
 
-static BaizeStatus empty_lists(BaizeWorld *world, unsigned capacity, BaizeError *error)
+static BaizeStatus empty_lists(BaizeWorld *world, unsigned capacity, unsigned near_capacity,
+                               BaizeError *error)
 {
     TRY(reserve_scratch(world, BUFFER_contact_pairs, capacity, error));
     TRY(reserve_scratch(world, BUFFER_pair_reals, capacity, error));
@@ -30,10 +31,10 @@ static BaizeStatus empty_lists(BaizeWorld *world, unsigned capacity, BaizeError 
     TRY(world_clear(world, BUFFER_patch_lists, world->model.patch_count, error));
     if (world->backend->machine.gpu_shape) {
         TRY(world_clear(world, BUFFER_pair_owners, capacity / MAX_LANES, error));
-        TRY(world_clear(world, BUFFER_near_patches, world->near_capacity * world->model.patch_count,
+        TRY(world_clear(world, BUFFER_near_patches, near_capacity * world->model.patch_count,
                         error));
     }
-    const PairCapacity empty = {.capacity = capacity, .near_capacity = world->near_capacity};
+    const PairCapacity empty = {.capacity = capacity, .near_capacity = near_capacity};
     return world_write(world, BUFFER_pair_capacity, &empty, 1, error);
 }
 
@@ -45,9 +46,8 @@ BaizeStatus pair_lists_create(BaizeWorld *world, BaizeError *error)
     }
     size_t sums = (size_t)model->stride * (size_t)model->impulse_sum_copies;
     TRY(world_clear(world, BUFFER_impulse_sums, sums, error));
-    world->near_capacity = FIRST_NEAR_PATCHES;
     double wanted = fmin(FIRST_PAIRS * (double)model->patch_count, MAX_FIRST_CAPACITY);
-    return empty_lists(world, (unsigned)fmax(wanted, MIN_CAPACITY), error);
+    return empty_lists(world, (unsigned)fmax(wanted, MIN_CAPACITY), FIRST_NEAR_PATCHES, error);
 }
 
 /* Load balancing on a CPU, where each worker has its own impulse sums. Each gets a contiguous run
@@ -105,11 +105,16 @@ static BaizeStatus read_use(BaizeWorld *world, PairCapacity *use, BaizeError *er
     return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
+static bool is_overflowing(PairCapacity use)
+{
+    return use.used > use.capacity || use.near_needed > 0;
+}
+
 BaizeStatus pair_lists_note_overflow(BaizeWorld *world, bool *has_overflowed, BaizeError *error)
 {
     PairCapacity use;
     TRY(read_use(world, &use, error));
-    *has_overflowed = *has_overflowed || use.used > use.capacity || use.near_needed > 0;
+    *has_overflowed = *has_overflowed || is_overflowing(use);
     return BAIZE_OK;
 }
 
@@ -119,11 +124,11 @@ BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *again, BaizeError
     PairCapacity use;
     TRY(read_use(world, &use, error));
     unsigned capacity = use.capacity;
-    if (use.used <= capacity && use.near_needed == 0) {
+    if (!is_overflowing(use)) {
         /* List storage is never freed, so start afresh before abandoned lists fill the buffer. */
         return use.used > capacity / 4 * 3
                    ? empty_lists(world, capacity < MAX_CAPACITY / 2 ? 2 * capacity : capacity,
-                                 error)
+                                 use.near_capacity, error)
                    : BAIZE_OK;
     }
     TRY(world_check_finite(world, error));
@@ -135,11 +140,9 @@ BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *again, BaizeError
     }
     /* The search stopped at the overflow, so it underestimates the need. */
     *again = true;
-    if (use.near_needed > 0) {
-        world->near_capacity = 2 * use.near_needed;
-    }
     if (use.used > capacity) {
         capacity = capacity < MAX_CAPACITY / 4 ? 4 * capacity : MAX_CAPACITY;
     }
-    return empty_lists(world, capacity, error);
+    return empty_lists(world, capacity,
+                       use.near_needed > 0 ? 2 * use.near_needed : use.near_capacity, error);
 }

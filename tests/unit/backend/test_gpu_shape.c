@@ -186,9 +186,7 @@ static void it_pinches_cloth_as_the_cpu_does(void **state)
         sim_run(&sims[k], frames_to_run() + 2);
     }
     assert_true(sims[1].positions[4][1] > -0.0005);
-    assert_int_equal(hash_of(sims[0].world), hash_of(sims[1].world));
-    sim_end(&sims[0]);
-    sim_end(&sims[1]);
+    end_with_equal_bits(sims);
 }
 
 /* The list of near patches starts with no room, so the first frame is made again. Its first attempt
@@ -206,7 +204,7 @@ static void it_grows_its_list_of_near_patches(void **state)
     BaizeWorld *gpu = sims[1].world;
     MappedBuffers mapped;
     assert_succeeds(MAP_BUFFERS(gpu->backend, &mapped, &error, WRITING(pair_capacity)));
-    gpu->near_capacity = mapped.pair_capacity->near_capacity = 0;
+    mapped.pair_capacity->near_capacity = 0;
     assert_succeeds(backend_unmap(&mapped, BAIZE_OK, &error));
     const BaizeDifference *difference = NULL;
     assert_succeeds(baize_world_find_difference(sims[0].world, gpu, &difference, &error));
@@ -214,7 +212,9 @@ static void it_grows_its_list_of_near_patches(void **state)
     for (int k = 0; k < 2; ++k) {
         sim_run(&sims[k], frames_to_run() / 10);
     }
-    assert_true(gpu->near_capacity > 0);
+    assert_succeeds(MAP_BUFFERS(gpu->backend, &mapped, &error, READING(pair_capacity)));
+    assert_true(mapped.pair_capacity->near_capacity > 0);
+    assert_succeeds(backend_unmap(&mapped, BAIZE_OK, &error));
     assert_true(sims[1].velocities[4][1] < 0);
     end_with_equal_bits(sims);
 }
@@ -339,13 +339,10 @@ static void it_sleeps_and_coarsens_as_the_cpu_does(void **state)
         sim_run(&sims[k], frames_to_run() + 2);
         shown[k] = displayed(&sims[k]);
     }
-    assert_int_equal(hash_of(sims[0].world), hash_of(sims[1].world));
     assert_memory_equal(shown[0], shown[1], sims[0].count * sizeof **shown);
-    note_kernels(sims[1].world);
-    for (int k = 0; k < 2; ++k) {
-        free(shown[k]);
-        sim_end(&sims[k]);
-    }
+    free(shown[0]);
+    free(shown[1]);
+    end_with_equal_bits(sims);
 }
 
 /* A rack that has just been struck, and many balls on a floor under a cloth, in one world that
