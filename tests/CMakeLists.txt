@@ -16,7 +16,7 @@ foreach(source ${unit_tests})
 endforeach()
 
 # An OpenCL loader layer, which tests/cli/test_planted.py finds beside the unit tests.
-add_library(flip_bit MODULE layers/flip_bit.c)
+add_library(flip_bit MODULE layers/flip_bit.c layers/layer_info.c)
 target_include_directories(flip_bit PRIVATE ../host .. ${OPENCL_INCLUDE_DIRS})
 target_compile_definitions(flip_bit PRIVATE CL_TARGET_OPENCL_VERSION=300)
 

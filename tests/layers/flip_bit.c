@@ -106,23 +106,6 @@ static void read_fault(void)
 
 #pragma GCC visibility push(default)
 
-cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
-                      size_t *param_value_size_ret)
-{
-    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (param_name != CL_LAYER_API_VERSION ||
-        (param_value != NULL && param_value_size < sizeof version)) {
-        return CL_INVALID_VALUE;
-    }
-    if (param_value != NULL) {
-        memcpy(param_value, &version, sizeof version);
-    }
-    if (param_value_size_ret != NULL) {
-        *param_value_size_ret = sizeof version;
-    }
-    return CL_SUCCESS;
-}
-
 cl_int clInitLayer(cl_uint num_entries, const struct _cl_icd_dispatch *target_dispatch,
                    cl_uint *num_entries_ret, const struct _cl_icd_dispatch **layer_dispatch_ret)
 {

@@ -62,3 +62,18 @@ static inline double borne_weight(const char *yaml, bool by_pin, int frames)
     sim_end(&sim);
     return -force[1];
 }
+
+/* Sample `index` of the (samples + 1)^2 on a cell of a grid that is `n` wide. `v` is the cell's
+ * first vertex. */
+static inline void sample_cell(const Sim *sim, uint32_t n, uint32_t v, int samples, int index,
+                               double p[3])
+{
+    int row = index / (samples + 1);
+    double across = (double)(index % (samples + 1)) / samples;
+    double down = (double)row / samples;
+    const double *side = sim->positions[across > down ? v + 1 : v + n];
+    for (int k = 0; k < 3; ++k) {
+        p[k] = (1 - fmax(across, down)) * sim->positions[v][k] + fabs(across - down) * side[k] +
+               fmin(across, down) * sim->positions[v + n + 1][k];
+    }
+}

@@ -12,16 +12,8 @@ static double clearance_of(const Sim *sim, int axis, double radius, double heigh
     double lowest = HUGE_VAL;
     for (uint32_t v = 0; v + n < sim->count; ++v) {
         for (int i = 0; v % n != n - 1 && i < (SAMPLES + 1) * (SAMPLES + 1); ++i) {
-            int row = i / (SAMPLES + 1);
-            double across = (double)(i % (SAMPLES + 1)) / SAMPLES;
-            double down = (double)row / SAMPLES;
-            const double *side = sim->positions[across > down ? v + 1 : v + n];
             double p[3];
-            for (int k = 0; k < 3; ++k) {
-                p[k] = (1 - fmax(across, down)) * sim->positions[v][k] +
-                       fabs(across - down) * side[k] +
-                       fmin(across, down) * sim->positions[v + n + 1][k];
-            }
+            sample_cell(sim, n, v, SAMPLES, i, p);
             double out = hypot(p[(axis + 1) % 3], p[(axis + 2) % 3]) - radius;
             double up = fabs(p[axis]) - height / 2;
             lowest = fmin(lowest, out > 0 && up > 0 ? hypot(out, up) : fmax(out, up));

@@ -13,17 +13,12 @@ static double clearance_of(const Sim *sim, const double center[3], const double 
     double lowest = HUGE_VAL;
     for (uint32_t v = 0; v + n < sim->count; ++v) {
         for (int i = 0; v % n != n - 1 && i < (SAMPLES + 1) * (SAMPLES + 1); ++i) {
-            int row = i / (SAMPLES + 1);
-            double across = (double)(i % (SAMPLES + 1)) / SAMPLES;
-            double down = (double)row / SAMPLES;
-            const double *side = sim->positions[across > down ? v + 1 : v + n];
+            double p[3];
+            sample_cell(sim, n, v, SAMPLES, i, p);
             double squared = 0;
             double inside = -HUGE_VAL;
             for (int axis = 0; axis < 3; ++axis) {
-                double p = (1 - fmax(across, down)) * sim->positions[v][axis] +
-                           fabs(across - down) * side[axis] +
-                           fmin(across, down) * sim->positions[v + n + 1][axis];
-                double beyond = fabs(p - center[axis]) - half[axis];
+                double beyond = fabs(p[axis] - center[axis]) - half[axis];
                 squared += beyond > 0 ? beyond * beyond : 0;
                 inside = fmax(inside, beyond);
             }
