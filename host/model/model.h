@@ -173,7 +173,6 @@ typedef struct MeshCollider {
     uint32_t vertex_count;   /* Vertex v is in slot first_slot + v. */
     ARRAY(uint32_t) corners; /* of the triangles of baize_mesh_triangulate */
     bool is_proxy;
-    bool moves; /* as the scene has it; a caller may give any mesh collider a path later */
     PosedPoints posed;
 } MeshCollider;
 

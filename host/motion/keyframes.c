@@ -2,10 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/maths.h"
-
-#include "kernels/math/angle.h"
-
 /* A key of one track. */
 typedef struct Knot {
     double time;
@@ -37,18 +33,6 @@ static Vec3 tangent_at(const Trajectory *trajectory, int track, const Knot *knot
     return vec3(slope_between(before.x, after.x, fraction),
                 slope_between(before.y, after.y, fraction),
                 slope_between(before.z, after.z, fraction));
-}
-
-/* The rotation vector of a quaternion, the short way round. */
-static Vec3 rotation_vector(Quaternion q)
-{
-    double sine = length_of(q.v);
-    double half = angle_of(sine, fabs(q.w));
-    /* One Newton step refines the angle from float to double precision. */
-    double guess[2];
-    sin_cos_degrees(half * (180 / M_PI), &guess[0], &guess[1]);
-    half += sine * guess[1] - fabs(q.w) * guess[0];
-    return scale(unit(q.v), q.w < 0 ? -2 * half : 2 * half);
 }
 
 /* The inverse of angular_velocity_of: the derivative of `turn` that gives this spin. */

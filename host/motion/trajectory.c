@@ -4,6 +4,8 @@
 
 #include "base/maths.h"
 
+#include "kernels/math/angle.h"
+
 double ticks_of(double seconds, double rate)
 {
     double ticks = seconds * rate;
@@ -148,4 +150,15 @@ Quaternion quaternion_about(Vec3 axis, double degrees)
     double cosine = 0;
     sin_cos_degrees(degrees / 2, &sine, &cosine);
     return quaternion(scale(axis, sine), cosine);
+}
+
+Vec3 rotation_vector(Quaternion q)
+{
+    double sine = length_of(q.v);
+    double half = angle_of(sine, fabs(q.w));
+    /* One Newton step refines the angle from float to double precision. */
+    double guess[2];
+    sin_cos_degrees(half * (180 / M_PI), &guess[0], &guess[1]);
+    half += sine * guess[1] - fabs(q.w) * guess[0];
+    return scale(unit(q.v), q.w < 0 ? -2 * half : 2 * half);
 }

@@ -57,6 +57,8 @@ BaizeStatus track_append(Track *track, Segment segment, double end, BaizeError *
 
 /* A rotation about the unit vector `axis`. */
 Quaternion quaternion_about(Vec3 axis, double degrees);
+/* The rotation vector of a quaternion, the short way round. */
+Vec3 rotation_vector(Quaternion q);
 
 static inline void set_pair(Real pair[2], double value)
 {

@@ -34,6 +34,24 @@ typedef enum BaizeDriven {
 BAIZE_API BaizeStatus baize_world_set_path(BaizeWorld *world, BaizeDriven kind, uint32_t index,
                                            const BaizePathDef *path, BaizeError *error);
 
+/* Moves colliders from their present poses to these over the next frame, at constant speed and spin
+ * and the short way round. They then stay there, and no longer follow their paths.
+ *
+ * Poses are as baize_world_read_collider reports them: `positions` has x, y and z for each
+ * collider, and `orientations` a unit quaternion x, y, z, w, for its rotation from how the scene
+ * placed it. Either may be NULL, to keep the present one. A later call for the same collider and
+ * frame replaces an earlier one. Each call uploads once, so give all colliders in one. */
+BAIZE_API BaizeStatus baize_world_move_colliders(BaizeWorld *world, const uint32_t *colliders,
+                                                 const double *positions,
+                                                 const double *orientations, uint32_t count,
+                                                 BaizeError *error);
+/* The same, but the colliders are there at once and at rest, and touch nothing on the way. Pins
+ * that follow them jump with them. */
+BAIZE_API BaizeStatus baize_world_place_colliders(BaizeWorld *world, const uint32_t *colliders,
+                                                  const double *positions,
+                                                  const double *orientations, uint32_t count,
+                                                  BaizeError *error);
+
 /* `scene` is 0 unless the world is a batch. */
 BAIZE_API BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene,
                                               const double gravity[3], BaizeError *error);
@@ -75,7 +93,7 @@ BAIZE_API BaizeStatus baize_world_read_pin_vertices(BaizeWorld *world, uint32_t 
                                                     uint32_t *vertices, uint32_t vertex_count,
                                                     BaizeError *error);
 
-/* A collider's current pose, as baize_scene_collider_pose but with any change of path. */
+/* A collider's current pose, as baize_scene_collider_pose but with any change made here. */
 BAIZE_API BaizeStatus baize_world_read_collider(BaizeWorld *world, uint32_t collider,
                                                 BaizePose *pose, BaizeError *error);
 /* A mesh collider's current vertices in the solver, as baize_scene_collider_positions. */

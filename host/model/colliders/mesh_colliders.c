@@ -189,8 +189,7 @@ static BaizeStatus start_mesh_collider(Model *model, const BaizeColliderDef *def
                            .collider = ints.collider,
                            .first_slot = ints.first_slot,
                            .vertex_count = vertex_count,
-                           .is_proxy = ints.is_proxy,
-                           .moves = def->path != NULL || mesh_collider_frame_count(def) > 1};
+                           .is_proxy = ints.is_proxy};
     TRY(ARRAY_PUSH(model->cloth_ints, ints, error));
     TRY(ARRAY_PUSH(model->cloth_reals, reals, error));
     return posed_points_add(model, def, scene, mesh->collider, vertex_count, &mesh->posed, error);

@@ -196,6 +196,7 @@ void baize_world_destroy(BaizeWorld *world)
         baize_snapshot_destroy(world->frame_start);
         free(world->rest_monitor.positions.items);
         free(world->forces.items);
+        free(world->collider_attachments.items);
         free(world->substep.items);
         free(world->first_attempts.items);
         free(world->vectors.items);

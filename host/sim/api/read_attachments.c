@@ -1,4 +1,4 @@
-/* Reading pins, colliders and springs. */
+/* Reading pins and springs. */
 #include "sim/state/world.h"
 
 static uint32_t attached_vertices(const Attachment *attachment)
@@ -57,29 +57,6 @@ BaizeStatus baize_world_read_pin_vertices(BaizeWorld *world, uint32_t pin, uint3
     for (uint32_t k = 0; k < vertex_count; ++k) {
         vertices[k] = lod_original(&world->model.lod, attachment->vertices.items[k]);
     }
-    return BAIZE_OK;
-}
-
-BaizeStatus baize_world_read_collider(BaizeWorld *world, uint32_t collider, BaizePose *pose,
-                                      BaizeError *error)
-{
-    REQUIRE(world, error);
-    REQUIRE(pose, error);
-    TRY(check_index("collider", collider, world->info.collider_count, error));
-    const RestCollider *rest = &world->model.rest_colliders.items[collider];
-    const Attachment *attachment =
-        attachments_find(&world->host_state, BAIZE_DRIVEN_COLLIDER, collider);
-    if (attachment == NULL) {
-        *pose = (BaizePose){.orientation = {0, 0, 0, 1}};
-        vector_put(pose->position, splat3(rest->middle));
-        return BAIZE_OK;
-    }
-    /* The arm ends at the kernels' centre, which for a plane may differ from the scene's point. */
-    Vec3 offset = sub(sub(splat3(rest->middle), splat3(rest->collider.center)),
-                      splat3(rest->collider.center_low));
-    double now = scene_now(world, attachment->scene);
-    *pose =
-        pose_of(attachment_collider_motion(attachment, offset, now), attachment->trajectory.rate);
     return BAIZE_OK;
 }
 

@@ -73,6 +73,8 @@ struct BaizeWorld {
     ARRAY(Pass) substep; /* one substep's launches, in order */
     StateOrder order;
     HostState host_state;
+    /* Per collider: 1 + the index of its attachment, or 0. Every upload renews it. */
+    ARRAY(uint32_t) collider_attachments;
     Sleep sleep;
     EventLog log;
     RestMonitor rest_monitor;
@@ -111,6 +113,13 @@ static inline const ScenePlan *world_scene(const BaizeWorld *world, size_t scene
 static inline AdaptiveSubsteps *world_adaptive(BaizeWorld *world, size_t scene)
 {
     return &world->host_state.adaptive_substeps.items[scene];
+}
+
+/* The attachment that moves a collider, in constant time; NULL if the collider is static. */
+static inline Attachment *world_collider_attachment(const BaizeWorld *world, size_t collider)
+{
+    uint32_t place = world->collider_attachments.items[collider];
+    return place > 0 ? &world->host_state.attachments.items[place - 1] : NULL;
 }
 
 /* A scene's current substeps per frame. */

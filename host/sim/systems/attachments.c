@@ -297,7 +297,11 @@ BaizeStatus attachments_add_body(BaizeWorld *world, BaizeDriven kind, uint32_t i
     attachment.scene = body_scene(&world->model, kind, index);
     BaizeStatus status =
         ARRAY_PUSH(attachment.members, ((Member){.index = (int)index, .is_active = true}), error);
-    return add_attachment(world, &attachment, path, status, error);
+    TRY(add_attachment(world, &attachment, path, status, error));
+    if (kind == BAIZE_DRIVEN_COLLIDER) {
+        world->collider_attachments.items[index] = (uint32_t)world->host_state.attachments.count;
+    }
+    return BAIZE_OK;
 }
 
 static BaizeStatus add_scene_bodies(BaizeWorld *world, const BaizeScene *scene,
@@ -324,6 +328,7 @@ BaizeStatus attachments_create(BaizeWorld *world, const BaizeScene *const *scene
                                BaizeError *error)
 {
     HostState *state = &world->host_state;
+    TRY(ARRAY_GROW(world->collider_attachments, world->info.collider_count, error));
     for (size_t s = 0; s < world_scene_count(world); ++s) {
         const ScenePlan *plan = world_scene(world, s);
         Environment initial;

@@ -13,13 +13,12 @@
 /* The allowed RMS strain beyond full stiffening, at which real yarns would break. */
 #define BREAKING_EXCESS 0.1
 
-/* Whether a scene, or any if `scene` is -1, has a collider with a path. */
-static bool has_driven_collider(const BaizeWorld *world, int scene)
+static bool has_driven_collider(const BaizeWorld *world, size_t scene)
 {
     bool has = false;
-    FOR_ATTACHMENTS (attachment, &world->host_state) {
-        has = has || (attachment->kind == BAIZE_DRIVEN_COLLIDER &&
-                      (scene < 0 || attachment->scene == scene));
+    for (uint32_t c = scene > 0 ? world_scene(world, scene - 1)->collider_end : 0;
+         c < world_scene(world, scene)->collider_end; ++c) {
+        has = has || world_collider_attachment(world, c) != NULL;
     }
     return has;
 }
@@ -43,16 +42,16 @@ static BaizeStatus measure_contact(BaizeWorld *world, Load *loads, BaizeError *e
     Pass jitter = *world_pass(world, KERNEL_apply_impulses);
     jitter.kernel = KERNEL_measure_jitter;
     TRY(world_launch_on_demand(world, &jitter, error));
-    bool is_wanted = world->info.ball_count > 0 || has_driven_collider(world, -1);
+    bool is_wanted = world->info.ball_count > 0;
     for (size_t s = 0; s < world_scene_count(world); ++s) {
-        is_wanted = is_wanted || has_contact_substeps(world, s);
+        is_wanted = is_wanted || has_contact_substeps(world, s) || has_driven_collider(world, s);
     }
     TRY(is_wanted ? measure_squeeze(world, 0, error) : BAIZE_OK);
     MappedBuffers mapped;
     TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(contact_flags)));
     for (size_t s = 0; s < world_scene_count(world); ++s) {
         loads[s].contact = mapped.contact_flags[s];
-        loads[s].contact.pinch = has_driven_collider(world, (int)s) ? loads[s].contact.pinch : 0;
+        loads[s].contact.pinch = has_driven_collider(world, s) ? loads[s].contact.pinch : 0;
     }
     return backend_unmap(&mapped, BAIZE_OK, error);
 }

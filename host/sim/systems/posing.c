@@ -13,8 +13,8 @@ typedef struct PoseTaskList {
 /* Static points need no task in each substep. */
 static bool is_moved(const BaizeWorld *world, const PosedPoints *posed)
 {
-    return posed->posing.frames > 1 || attachments_find(&world->host_state, BAIZE_DRIVEN_COLLIDER,
-                                                        (uint32_t)posed->posing.collider) != NULL;
+    return posed->posing.frames > 1 ||
+           world_collider_attachment(world, (size_t)posed->posing.collider) != NULL;
 }
 
 /* Extends the last task if the point is consecutive with it, or else starts a new task. */

@@ -58,8 +58,7 @@ void sleep_wake_scene(BaizeWorld *world, size_t scene)
 static bool moves_with_collider(const BaizeWorld *world, const Attachment *pin, Interval frame)
 {
     const PosedPoints *posed = &world->model.followers.items[pin->index];
-    const Attachment *carrier = attachments_find(&world->host_state, BAIZE_DRIVEN_COLLIDER,
-                                                 (uint32_t)posed->posing.collider);
+    const Attachment *carrier = world_collider_attachment(world, (size_t)posed->posing.collider);
     return frame.begin <= posed->end || (carrier != NULL && attachment_is_busy(carrier, frame));
 }
 

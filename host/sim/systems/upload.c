@@ -171,8 +171,22 @@ static BaizeStatus replay_last_substep(BaizeWorld *world, KernelId kernel, Baize
                            : BAIZE_OK;
 }
 
+static void index_collider_attachments(BaizeWorld *world)
+{
+    for (size_t c = 0; c < world->collider_attachments.count; ++c) {
+        world->collider_attachments.items[c] = 0;
+    }
+    for (uint32_t a = 0; a < world->host_state.attachments.count; ++a) {
+        const Attachment *attachment = &world->host_state.attachments.items[a];
+        if (attachment->kind == BAIZE_DRIVEN_COLLIDER) {
+            world->collider_attachments.items[attachment->index] = a + 1;
+        }
+    }
+}
+
 BaizeStatus upload_host_state(BaizeWorld *world, BaizeError *error)
 {
+    index_collider_attachments(world);
     Upload upload = {0};
     BaizeStatus status = fill_upload(world, &upload, error);
 #define PART(name)                                                                                 \
