@@ -19,7 +19,7 @@ MAX_FILES_IN_FOLDER = 30
 PUBLIC = "host/include"
 
 # Each may include those before it.
-LIBRARY = ["base", "backend", "mesh", "motion", "scene", "lod", "model", "sim", "io"]
+LIBRARY = ["base", "backend", "mesh", "motion", "scene", "lod", "model", "sim", "io", "batch"]
 
 # The viewer shares the command's options and messages, and has only the public API and base.
 COMMAND = {PUBLIC, "host/base", "host/cli"}
@@ -36,7 +36,7 @@ MAY_INCLUDE = {
     "host/cli": {PUBLIC, "host/base"},
     **{
         f"host/{layer}": {PUBLIC, *(f"host/{below}" for below in LIBRARY[:height])}
-        | (set() if layer in {"base", "io"} else {"kernels"})
+        | (set() if layer in {"base", "io", "batch"} else {"kernels"})
         for height, layer in enumerate(LIBRARY)
     },
     "kernels": set(),

@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 
+#define POOL_MAX_THREADS 1024
+
 typedef struct Pool Pool;
 
 /* `thread` is below the pool's thread count; the caller's own is 0. */

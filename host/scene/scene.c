@@ -53,9 +53,28 @@ uint32_t scene_cloth_particle(const SceneCloth *cloth, uint32_t vertex)
     return welded_vertex(cloth->welds, vertex);
 }
 
+const BaizeScene *scene_hold(const BaizeScene *scene)
+{
+    atomic_fetch_add(&((BaizeScene *)scene)->holds, 1);
+    return scene;
+}
+
+void scene_release(const BaizeScene *scene)
+{
+    baize_scene_destroy((BaizeScene *)scene);
+}
+
+BaizeStatus scene_require_unheld(const BaizeScene *scene, BaizeError *error)
+{
+    return scene->holds == 0
+               ? BAIZE_OK
+               : FAIL(error, BAIZE_INVALID_ARGUMENT,
+                      "the scene cannot be changed while a batch holds it; make another");
+}
+
 void baize_scene_destroy(BaizeScene *scene)
 {
-    if (scene == NULL) {
+    if (scene == NULL || atomic_fetch_sub(&scene->holds, 1) > 0) {
         return;
     }
     for (size_t i = 0; i < scene->cloths.count; ++i) {
@@ -107,6 +126,7 @@ BaizeStatus scene_adopt(const BaizeScene *scene, void *def, const void *given,
     if (scene == NULL) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "cannot add a %s to a NULL scene", type_name);
     }
+    TRY(scene_require_unheld(scene, error));
     return def_adopt(def, given, type_name, error);
 }
 

@@ -1,6 +1,8 @@
 /* The inside of a scene, for the files that build one. Others read it through baize/scene.h. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "baize/pool.h"
 #include "baize/scene.h"
 #include "baize/seam.h"
@@ -32,6 +34,7 @@ typedef struct SceneCloth {
 } SceneCloth;
 
 struct BaizeScene {
+    atomic_int holds; /* its references, less one */
     BaizeSceneDef def;
     BaizeCameraDef camera;
     BaizeAirDef air;
@@ -55,6 +58,12 @@ struct BaizeScene {
     /* For the objects that came from a file, which are the first of each kind. */
     ARRAY(Origin) origins[SUBJECT_COUNT];
 };
+
+/* Takes a reference, so that the scene outlives baize_scene_destroy and cannot be changed until
+ * scene_release. Any thread may call these. */
+const BaizeScene *scene_hold(const BaizeScene *scene);
+void scene_release(const BaizeScene *scene);
+BaizeStatus scene_require_unheld(const BaizeScene *scene, BaizeError *error);
 
 void scene_cloth_free(SceneCloth *cloth);
 /* Frees what a stored collider owns. */

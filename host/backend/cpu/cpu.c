@@ -12,7 +12,6 @@
 #include "base/system.h"
 #include "base/text.h"
 
-#define MAX_THREADS 1024
 #define ALIGNMENT 64
 
 typedef struct CpuBackend {
@@ -192,9 +191,9 @@ BaizeStatus cpu_backend_create(const BaizeWorldDef *def, Backend **backend, Baiz
     static const BackendOps ops = {allocate, map,           unmap,       NULL,
                                    prepare,  launch,        flush,       back_up,
                                    destroy,  target_create, target_fill, target_destroy};
-    if (def->threads > MAX_THREADS) {
+    if (def->threads > POOL_MAX_THREADS) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "threads is %u; use %d or fewer", def->threads,
-                    MAX_THREADS);
+                    POOL_MAX_THREADS);
     }
     const Build *build = NULL;
     TRY(choose_build(def, &build, error));

@@ -7,6 +7,7 @@
 #define BAIZE_BAIZE_H
 
 #include "baize/base.h"
+#include "baize/batch.h"
 #include "baize/checkpoint.h"
 #include "baize/control.h"
 #include "baize/crossings.h"

@@ -27,6 +27,9 @@ BAIZE_API BaizeStatus baize_world_save(BaizeWorld *world, const char *path, cons
 /* Reads a checkpoint into memory. One that is damaged or too new gives BAIZE_BAD_FILE. */
 BAIZE_API BaizeStatus baize_checkpoint_open(const char *path, BaizeCheckpoint **checkpoint,
                                             BaizeError *error);
+/* The same for the contents of such a file, which it copies. */
+BAIZE_API BaizeStatus baize_checkpoint_read(const void *bytes, size_t size,
+                                            BaizeCheckpoint **checkpoint, BaizeError *error);
 /* The result is valid until the checkpoint is closed. */
 BAIZE_API const BaizeCheckpointInfo *baize_checkpoint_info(const BaizeCheckpoint *checkpoint);
 /* Fails with BAIZE_BAD_FILE, as baize_world_resume would, unless the checkpoint is of this one

@@ -1,5 +1,5 @@
 /* The checkpoint file: its header and checksum, atomic saving, and resuming. */
-#include "baize/checkpoint.h"
+#include "io/checkpoint/checkpoint.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +10,6 @@
 #include <xxhash.h>
 
 #include "base/file.h"
-#include "io/checkpoint/sections.h"
 #include "scene/cloth/splits.h"
 
 #define MAGIC "baizeckp"
@@ -37,31 +36,56 @@ struct BaizeCheckpoint {
     Directory directory; /* Format 1 has none. */
 };
 
-typedef struct FileWriter {
-    Codec codec; /* first, so that `flush` can cast to the FileWriter */
-    int descriptor;
+typedef struct Writer {
+    Codec codec;    /* first, so that `flush` can cast to the Writer */
+    int descriptor; /* -1: it writes to `memory` */
+    ARRAY(char) memory;
     uint64_t written;
     int code; /* an errno value */
     XXH3_state_t *checksum;
     unsigned char buffer[CODEC_BUFFER_BYTES];
-} FileWriter;
+} Writer;
 
 static void flush(Codec *codec)
 {
-    FileWriter *writer = (FileWriter *)codec;
+    Writer *writer = (Writer *)codec;
     (void)XXH3_64bits_update(writer->checksum, codec->buffer, codec->used);
-    if (writer->code == 0) {
+    if (writer->code == 0 && writer->descriptor >= 0) {
         writer->code =
             file_write_at(writer->descriptor, codec->buffer, codec->used, writer->written);
+    } else if (writer->code == 0 && ARRAY_GROW(writer->memory, codec->used, NULL) == BAIZE_OK) {
+        memcpy(writer->memory.items + writer->written, codec->buffer, codec->used);
+    } else if (writer->code == 0) {
+        writer->code = ENOMEM;
     }
     writer->written += codec->used;
     codec->used = 0;
 }
 
-/* Takes a snapshot, which a writer saves and a reader overwrites. Close it even after a failure. */
+static void writer_destroy(Writer *writer)
+{
+    if (writer != NULL) {
+        (void)XXH3_freeState(writer->checksum);
+        free(writer->memory.items);
+        free(writer);
+    }
+}
+
+/* NULL when out of memory. */
+static Writer *writer_create(void)
+{
+    Writer *writer = calloc(1, sizeof *writer);
+    if (writer == NULL || (writer->checksum = XXH3_createState()) == NULL) {
+        writer_destroy(writer);
+        return NULL;
+    }
+    writer->descriptor = -1;
+    return writer;
+}
+
+/* Close it even after a failure. */
 static BaizeStatus archive_open(Archive *archive, BaizeError *error)
 {
-    TRY(baize_world_snapshot(archive->world, &archive->snapshot, error));
     archive->buffers = snapshot_buffers(archive->world, archive->snapshot);
     TRY(ARRAY_GROW(archive->clocks, world_scene_count(archive->world), error));
     const StateOrder *order = &archive->world->order;
@@ -74,7 +98,6 @@ static BaizeStatus archive_open(Archive *archive, BaizeError *error)
 
 static void archive_close(Archive *archive)
 {
-    baize_snapshot_destroy(archive->snapshot);
     free(archive->clocks.items);
     free(archive->particles.items);
 }
@@ -87,7 +110,7 @@ static BaizeStatus code_world(const Archive *archive, History *history, BaizeErr
     return archive->codec->status != BAIZE_OK ? FAIL_MEMORY(error) : BAIZE_OK;
 }
 
-static BaizeStatus write_file(FileWriter *writer, BaizeWorld *world, const char *note,
+static BaizeStatus write_file(Writer *writer, BaizeWorld *world, const char *note,
                               BaizeError *error)
 {
     Codec *codec = &writer->codec;
@@ -107,9 +130,11 @@ static BaizeStatus write_file(FileWriter *writer, BaizeWorld *world, const char 
     write_identity(codec, &world->identity);
     write_slivers(codec, &world->model.lod);
     Archive archive = {.codec = codec, .world = world};
-    BaizeStatus status = archive_open(&archive, error);
+    BaizeStatus status = baize_world_snapshot(world, &archive.snapshot, error);
+    status = status == BAIZE_OK ? archive_open(&archive, error) : status;
     status = status == BAIZE_OK ? code_world(&archive, &(History){0}, error) : status;
     archive_close(&archive);
+    baize_snapshot_destroy(archive.snapshot);
     TRY(status);
     if (codec->fault != NULL) {
         return FAIL(error, BAIZE_NOT_FINITE, "frame %u cannot be saved: %s", header.frame,
@@ -123,7 +148,7 @@ static BaizeStatus write_file(FileWriter *writer, BaizeWorld *world, const char 
     return BAIZE_OK;
 }
 
-static BaizeStatus replace_file(FileWriter *writer, BaizeWorld *world, const char *path,
+static BaizeStatus replace_file(Writer *writer, BaizeWorld *world, const char *path,
                                 const char *partial, const char *note, BaizeError *error)
 {
     struct stat existing;
@@ -154,19 +179,37 @@ BaizeStatus baize_world_save(BaizeWorld *world, const char *path, const char *no
     TRY(world_require_frame_end(world, error));
     REQUIRE(path, error);
     TRY(world_check_finite(world, error));
-    FileWriter *writer = calloc(1, sizeof *writer);
+    Writer *writer = writer_create();
     char *partial = text_format("%s" PARTIAL_SUFFIX, path);
-    XXH3_state_t *checksum = XXH3_createState();
     BaizeStatus status =
-        writer != NULL && partial != NULL && checksum != NULL ? BAIZE_OK : FAIL_MEMORY(error);
-    if (status == BAIZE_OK) {
-        writer->checksum = checksum;
-        status = replace_file(writer, world, path, partial, note != NULL ? note : "", error);
-    }
-    (void)XXH3_freeState(checksum);
+        writer != NULL && partial != NULL
+            ? replace_file(writer, world, path, partial, note != NULL ? note : "", error)
+            : FAIL_MEMORY(error);
     free(partial);
-    free(writer);
+    writer_destroy(writer);
     return status;
+}
+
+BaizeStatus checkpoint_encode(BaizeWorld *world, void **bytes, size_t *size, BaizeError *error)
+{
+    TRY(world_check_finite(world, error));
+    Writer *writer = writer_create();
+    BaizeStatus status = writer != NULL ? write_file(writer, world, "", error) : FAIL_MEMORY(error);
+    status = status == BAIZE_OK && writer->code != 0 ? FAIL_MEMORY(error) : status;
+    if (status == BAIZE_OK) {
+        *bytes = writer->memory.items;
+        *size = writer->memory.count;
+        writer->memory.items = NULL;
+    }
+    writer_destroy(writer);
+    return status;
+}
+
+static BaizeStatus check_magic(const Header *header, const char *path, BaizeError *error)
+{
+    return memcmp(header->magic, MAGIC, sizeof header->magic) == 0
+               ? BAIZE_OK
+               : FAIL(error, BAIZE_BAD_FILE, "%s: it is not a checkpoint of baize", path);
 }
 
 /* Checks the magic first, so that a large file of another kind is not read whole. */
@@ -180,16 +223,13 @@ static BaizeStatus read_header(const char *path, Header *header, BaizeError *err
     if (code != 0 && code != ENODATA) {
         return FAIL(error, BAIZE_BAD_FILE, "%s: cannot read it: %s", path, strerror(code));
     }
-    return memcmp(header->magic, MAGIC, sizeof header->magic) == 0
-               ? BAIZE_OK
-               : FAIL(error, BAIZE_BAD_FILE, "%s: it is not a checkpoint of baize", path);
+    return check_magic(header, path, error);
 }
 
-static BaizeStatus read_file(BaizeCheckpoint *checkpoint, const char *path, BaizeError *error)
+/* Checks `data`, and fills the rest. `path` is for messages. */
+static BaizeStatus parse(BaizeCheckpoint *checkpoint, const char *path, BaizeError *error)
 {
     Header *header = &checkpoint->header;
-    TRY(read_header(path, header, error));
-    TRY(file_read_under(path, MAX_MEBIBYTES, &checkpoint->data, &checkpoint->size, error));
     uint64_t checksum = 0;
     bool is_long_enough = checkpoint->size > sizeof *header + sizeof checksum;
     if (is_long_enough) {
@@ -232,19 +272,60 @@ static BaizeStatus read_file(BaizeCheckpoint *checkpoint, const char *path, Baiz
     return checkpoint->path != NULL ? BAIZE_OK : FAIL_MEMORY(error);
 }
 
+static BaizeStatus read_file(BaizeCheckpoint *checkpoint, const char *path, BaizeError *error)
+{
+    TRY(read_header(path, &checkpoint->header, error));
+    TRY(file_read_under(path, MAX_MEBIBYTES, &checkpoint->data, &checkpoint->size, error));
+    return parse(checkpoint, path, error);
+}
+
+static BaizeStatus read_bytes(BaizeCheckpoint *checkpoint, const void *bytes, size_t size,
+                              BaizeError *error)
+{
+    const char *name = "the saved state";
+    Header *header = &checkpoint->header;
+    memcpy(header, bytes, size < sizeof *header ? size : sizeof *header);
+    TRY(check_magic(header, name, error));
+    checkpoint->data = malloc(size);
+    if (checkpoint->data == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    memcpy(checkpoint->data, bytes, size);
+    checkpoint->size = size;
+    return parse(checkpoint, name, error);
+}
+
+/* Gives a checkpoint to the caller, or closes it if reading it failed. */
+static BaizeStatus hand_over(BaizeCheckpoint *made, BaizeStatus status,
+                             BaizeCheckpoint **checkpoint)
+{
+    if (status == BAIZE_OK) {
+        *checkpoint = made;
+    } else {
+        baize_checkpoint_close(made);
+    }
+    return status;
+}
+
 BaizeStatus baize_checkpoint_open(const char *path, BaizeCheckpoint **checkpoint, BaizeError *error)
 {
     REQUIRE(checkpoint, error);
     *checkpoint = NULL;
     REQUIRE(path, error);
     BaizeCheckpoint *made = calloc(1, sizeof *made);
-    BaizeStatus status = made != NULL ? read_file(made, path, error) : FAIL_MEMORY(error);
-    if (status != BAIZE_OK) {
-        baize_checkpoint_close(made);
-        return status;
-    }
-    *checkpoint = made;
-    return BAIZE_OK;
+    return made != NULL ? hand_over(made, read_file(made, path, error), checkpoint)
+                        : FAIL_MEMORY(error);
+}
+
+BaizeStatus baize_checkpoint_read(const void *bytes, size_t size, BaizeCheckpoint **checkpoint,
+                                  BaizeError *error)
+{
+    REQUIRE(checkpoint, error);
+    *checkpoint = NULL;
+    REQUIRE(bytes, error);
+    BaizeCheckpoint *made = calloc(1, sizeof *made);
+    return made != NULL ? hand_over(made, read_bytes(made, bytes, size, error), checkpoint)
+                        : FAIL_MEMORY(error);
 }
 
 const BaizeCheckpointInfo *baize_checkpoint_info(const BaizeCheckpoint *checkpoint)
@@ -288,6 +369,7 @@ BaizeStatus baize_checkpoint_fit_scene(const BaizeCheckpoint *checkpoint, BaizeS
     bool fits = check_scenes(checkpoint, &identity, NULL) == BAIZE_OK;
     identity.splits_hash = 0;
     TRY(fits ? BAIZE_OK : check_scenes(checkpoint, &identity, error));
+    TRY(scene_require_unheld(scene, error));
     scene->keeps_slivers = read_slivers(&checkpoint->directory) == 0;
     for (size_t c = 0; !fits && c < scene->cloths.count; ++c) {
         SceneCloth *cloth = scene->cloths.items[c];
@@ -325,28 +407,11 @@ static BaizeStatus read_state(const Archive *archive, const BaizeCheckpoint *che
                       checkpoint->path, codec->fault);
 }
 
-static BaizeStatus resume(Archive *archive, const BaizeCheckpoint *checkpoint, History *history,
-                          BaizeError *error)
+BaizeStatus checkpoint_decode(const BaizeCheckpoint *checkpoint, BaizeWorld *world,
+                              BaizeSnapshot *snapshot, History *history, BaizeError *error)
 {
-    TRY(archive_open(archive, error));
-    TRY(read_state(archive, checkpoint, history, error));
-    archive->snapshot->preroll_frames = archive->snapshot->substep = 0;
-    archive->snapshot->frame = checkpoint->header.frame;
-    TRY(baize_world_restore(archive->world, archive->snapshot, error));
-    return history_restore(archive->world, history, error);
-}
-
-BaizeStatus baize_world_resume(BaizeWorld *world, const BaizeCheckpoint *checkpoint,
-                               BaizeError *error)
-{
-    REQUIRE(world, error);
-    REQUIRE(checkpoint, error);
     TRY(check_scenes(checkpoint, &world->identity, error));
     TRY(check_slivers(&checkpoint->directory, &world->model.lod, checkpoint->path, error));
-    if (world->info.frame + world->info.substep > 0) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT,
-                    "only a world that has not been stepped can resume; make a new one");
-    }
     const Header *header = &checkpoint->header;
     const unsigned char *bytes = (const unsigned char *)checkpoint->data;
     Codec codec = {.is_reading = true,
@@ -354,10 +419,37 @@ BaizeStatus baize_world_resume(BaizeWorld *world, const BaizeCheckpoint *checkpo
                    .directory = checkpoint->directory,
                    .at = bytes + sizeof *header + header->note_bytes,
                    .end = bytes + checkpoint->size};
-    Archive archive = {.codec = &codec, .world = world};
-    History history = {0};
-    BaizeStatus status = resume(&archive, checkpoint, &history, error);
+    Archive archive = {.codec = &codec, .world = world, .snapshot = snapshot};
+    BaizeStatus status = archive_open(&archive, error);
+    status = status == BAIZE_OK ? read_state(&archive, checkpoint, history, error) : status;
     archive_close(&archive);
+    snapshot->preroll_frames = snapshot->substep = 0;
+    snapshot->frame = header->frame;
+    return status;
+}
+
+static BaizeStatus resume(BaizeWorld *world, const BaizeCheckpoint *checkpoint,
+                          BaizeSnapshot *snapshot, History *history, BaizeError *error)
+{
+    TRY(checkpoint_decode(checkpoint, world, snapshot, history, error));
+    TRY(baize_world_restore(world, snapshot, error));
+    return history_restore(world, history, error);
+}
+
+BaizeStatus baize_world_resume(BaizeWorld *world, const BaizeCheckpoint *checkpoint,
+                               BaizeError *error)
+{
+    REQUIRE(world, error);
+    REQUIRE(checkpoint, error);
+    if (world->info.frame + world->info.substep > 0) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT,
+                    "only a world that has not been stepped can resume; make a new one");
+    }
+    BaizeSnapshot *snapshot = NULL;
+    TRY(baize_world_snapshot(world, &snapshot, error));
+    History history = {0};
+    BaizeStatus status = resume(world, checkpoint, snapshot, &history, error);
+    baize_snapshot_destroy(snapshot);
     text_list_free(&history.warnings);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "sim/state/snapshot.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static BaizeStatus back_up_buffers(BaizeWorld *world, bool back, BaizeError *error)
@@ -54,6 +55,19 @@ BaizeStatus snapshot_fill(BaizeWorld *world, BaizeSnapshot *snapshot, BaizeError
     snapshot->frame = world->info.frame;
     snapshot->substep = world->info.substep;
     return BAIZE_OK;
+}
+
+BaizeStatus snapshot_duplicate(const BaizeSnapshot *snapshot, BaizeSnapshot **copy,
+                               BaizeError *error)
+{
+    BaizeSnapshot *made = *copy = malloc(sizeof *made);
+    if (made == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    *made = *snapshot;
+    memset(&made->bytes, 0, sizeof made->bytes);
+    TRY(host_state_copy(&snapshot->host_state, &made->host_state, error));
+    return ARRAY_APPEND(made->bytes, snapshot->bytes, error);
 }
 
 MappedBuffers snapshot_buffers(const BaizeWorld *world, BaizeSnapshot *snapshot)

@@ -17,6 +17,9 @@ struct BaizeSnapshot {
 
 /* Copies the world's state into the snapshot. Call sleep_thaw first. */
 BaizeStatus snapshot_fill(BaizeWorld *world, BaizeSnapshot *snapshot, BaizeError *error);
+/* Copies a snapshot that is in host memory. Destroy *copy even after a failure. */
+BaizeStatus snapshot_duplicate(const BaizeSnapshot *snapshot, BaizeSnapshot **copy,
+                               BaizeError *error);
 /* Copies the snapshot's buffers back to the world, but not its host state. */
 BaizeStatus snapshot_load_buffers(BaizeWorld *world, const BaizeSnapshot *snapshot,
                                   BaizeError *error);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/system.h"
 #include "sim/step/preroll.h"
 #include "sim/step/rewind.h"
 #include "sim/systems/attachments.h"
@@ -173,14 +174,21 @@ BaizeStatus baize_world_wait(BaizeWorld *world, BaizeError *error)
     return world_check_finite(world, error);
 }
 
+BaizeStatus step_until(BaizeWorld *world, double deadline, bool *is_done, BaizeError *error)
+{
+    do {
+        bool is_rewound = false;
+        TRY(run_substep(world, &is_rewound, error));
+        *is_done = !is_rewound && world->info.substep == 0;
+    } while (!*is_done && (deadline == HUGE_VAL || system_seconds() < deadline));
+    return BAIZE_OK;
+}
+
 BaizeStatus baize_world_step(BaizeWorld *world, BaizeError *error)
 {
     REQUIRE(world, error);
-    bool is_rewound = false;
-    do {
-        TRY(run_substep(world, &is_rewound, error));
-    } while (is_rewound || world->info.substep != 0);
-    return BAIZE_OK;
+    bool is_done = false;
+    return step_until(world, HUGE_VAL, &is_done, error);
 }
 
 /* Time never goes back for a caller, so a repeated frame is run to its end. */
