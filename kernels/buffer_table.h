@@ -31,6 +31,9 @@
     X(clearance, Real, REALS, STATE(PLANES, 1, WITH_BALLS, NULL, DERIVED))                         \
     X(supports, Real, REALS, STATE(PLANES, SUPPORT_PLANES, BY_MODEL, "backing", OWN_HASH))          \
     X(pinches, Real, REALS, STATE(PLANES, PINCH_PLANES, BY_MODEL, "pinches", 0))                   \
+    X(grips, Real, REALS, STATE(PLANES, GRIP_PLANES, WITH_GRIPPERS, "grips", 0))                   \
+    X(gripper_states, GripperState, REALS,                                                         \
+      STATE(PER_SCENE, MAX_GRIPPERS, BY_MODEL, "grippers", 0))                                     \
     X(contact_history, Real, REALS,                                                                \
       STATE(PLANES, HISTORY_PLANES, WITH_CONTACT, "crowding", OWN_HASH))                           \
     X(multipliers, unsigned, WORDS,                                                                \
@@ -64,6 +67,8 @@
     X(packs, Real, REALS, SIZED_SCRATCH(PER_SLOT, PACK_REALS, WITH_CONTACT))                       \
     X(contact_flags, ContactFlags, WORDS, SIZED_SCRATCH(PER_SCENE, 1, WITH_CONTACT))               \
     X(zone_tickets, Tickets, WORDS, SIZED_SCRATCH(PER_SCENE, 1, WITH_CONTACT))                     \
+    X(grip_probes, GripProbe, WORDS, SIZED_SCRATCH(PER_SCENE, MAX_GRIPPERS, WITH_GRIPPERS))        \
+    X(grip_sums, GripSum, WORDS, SIZED_SCRATCH(PER_SLOT, 1, WITH_GRIPPERS))                        \
     X(stitch_work, StitchWork, REALS, SIZED_SCRATCH(PER_STITCH, 1, ALWAYS))                        \
     X(ball_work, BallWork, REALS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                              \
     X(ball_sweeps, BallSweep, REALS, SIZED_SCRATCH(PER_BALL, 1, ALWAYS))                           \
@@ -155,6 +160,7 @@
     X(rest_proximity, Real, REALS, FIXED)                                                          \
     X(corner_patch_slots, int, WORDS, FIXED) /* in patch_slots, if it can tear; or -1 */           \
     X(depenetrations, Depenetration, REALS, FIXED) /* per cloth */                                 \
+    X(grippers, Gripper, REALS, FIXED) /* MAX_GRIPPERS per scene */                                \
     X(ball_bodies, BallBody, REALS, FIXED)                                                         \
     X(tables, Table, REALS, FIXED)                                                                 \
     X(shots, Shot, WORDS, FIXED)                                                                   \

@@ -22,6 +22,7 @@
     X(tether, cloth, FORCES, SLOTS)                                                                \
     X(pull_stitches, seam, FORCES, OTHER)                                                          \
     X(sew, seam, FORCES, OTHER)                                                                    \
+    X(warm_start_grips, grippers, FORCES, SLOTS)                                                   \
     X(linearize_grid, filter, GRID_FILTER, CLOTH)                                                  \
     X(filter_grid, filter, GRID_FILTER, CLOTH)                                                     \
     X(linearize_mesh, filter, MESH_FILTER, SCENE) /* A seam reads the other side's iterates. */    \
@@ -30,6 +31,7 @@
     X(solve_soft_pins, drive, CONSTRAINTS, OTHER)                                                  \
     X(solve_spring_joints, drive, CONSTRAINTS, OTHER)                                              \
     X(solve_mouse_joint, display, CONSTRAINTS, OTHER)                                              \
+    X(solve_grips, grippers, CONSTRAINTS, SLOTS)                                                   \
     X(pack_particles, contact_solve, CONTACT, SCENE) /* cloth against cloth and meshes */          \
     X(solve_contacts, contact_solve, CONTACT, CONTACTS)                                            \
     X(apply_impulses, contact_solve, CONTACT, SCENE)                                               \
@@ -64,6 +66,10 @@
     X(grow_lists, collision_detection, DETECTION, PATCHES)                                         \
     X(ccd_lists, collision_detection, DETECTION, CONTACTS)                                         \
     X(move_impact_zones, collision_detection, IMPACT_ZONES, PATCHES)                               \
+    X(probe_grips, grippers, ON_DEMAND, OTHER)                                                     \
+    X(close_grippers, grippers, ON_DEMAND, OTHER)                                                  \
+    X(take_grips, grippers, ON_DEMAND, OTHER)                                                      \
+    X(feel_grippers, grippers, ON_DEMAND, OTHER)                                                   \
     X(measure_jitter, contact_solve, ON_DEMAND, OTHER)                                             \
     X(measure_squeeze, contact_solve, ON_DEMAND, OTHER)                                            \
     X(measure_edges, adaptive, ON_DEMAND, OTHER)                                                   \
@@ -95,6 +101,7 @@
     X(ball_islands, false)                                                                         \
     X(drive, false)                                                                                \
     X(seam, false)                                                                                 \
+    X(grippers, false)                                                                             \
     X(display, false)                                                                              \
     X(probe, true)
 

@@ -26,6 +26,7 @@
 #include "kernels/layout/constraints.h"
 #include "kernels/layout/contact.h"
 #include "kernels/layout/display.h"
+#include "kernels/layout/grippers.h"
 #include "kernels/layout/mesh_colliders.h"
 #include "kernels/layout/scene.h"
 #include "kernels/layout/tickets.h"

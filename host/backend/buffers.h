@@ -38,6 +38,7 @@ typedef enum Allocation {
     BY_MODEL, /* none: the model sizes and fills it */
     ALWAYS,
     WITH_BALLS,
+    WITH_GRIPPERS,
     WITH_CONTACT, /* between triangles */
     WITH_SLEEP
 } Allocation;

@@ -28,6 +28,7 @@
 #include "model/contact/bvh.h"
 #include "model/display.h"
 #include "model/filter/filter.h"
+#include "model/grippers/grippers.h"
 #include "model/schedule/levels.h"
 #include "model/schedule/substeps.h"
 #include "model/schedule/tasks.h"
@@ -242,6 +243,7 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
     model->keeps_events = def->events;
     for (uint32_t s = 0; s < count; ++s) {
         model->scene_colliders += baize_scene_collider_count(scenes[s]);
+        model->measures_forces |= baize_scene_gripper_count(scenes[s]) > 0; /* Fingers feel. */
     }
     TRY(allocate_planes(model, scenes, count, error));
     for (uint32_t s = 0; s < count; ++s) {
@@ -252,6 +254,7 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
     TRY(imperfections_pad(model, error));
     TRY(mesh_colliders_add(model, scenes, error));
     TRY(followers_add(model, scenes, error));
+    TRY(grippers_add(model, scenes, error));
     /* Padding for SIMD loads past the last point. */
     TRY(ARRAY_GROW(model->posed_points, model->posed_points.count > 0 ? 3 * MAX_LANES + 1 : 0,
                    error));

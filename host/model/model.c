@@ -84,6 +84,7 @@ void model_free(Model *model)
         free(model->mesh_colliders.items[h].corners.items);
     }
     free(model->mesh_colliders.items);
+    free(model->gripper_plans.items);
     free(model->followers.items);
     free(model->dynamic_balls.items);
     free(model->initial_balls.items);

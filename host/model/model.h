@@ -176,6 +176,16 @@ typedef struct MeshCollider {
     PosedPoints posed;
 } MeshCollider;
 
+/* The host's description of a gripper. */
+typedef struct GripperPlan {
+    int scene;
+    size_t record;         /* in `grippers` and `gripper_states` */
+    uint32_t first_finger; /* in `colliders` */
+    double finger_size[3];
+    double max_opening;
+    double rest_orientation[4]; /* in the scene, from which its fingers' orientations count */
+} GripperPlan;
+
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name
 #define MODEL_BUFFER(name, Record, kind, life) ARRAY(Record) name;
 
@@ -202,6 +212,7 @@ typedef struct Model {
     ARRAY(RestCollider) rest_colliders;
     ARRAY(RestCollider) table_parts;
     ARRAY(MeshCollider) mesh_colliders;
+    ARRAY(GripperPlan) gripper_plans;
     ARRAY(PosedPoints) followers;  /* per pin; empty unless the pin follows a collider */
     ARRAY(BallBody) dynamic_balls; /* each ball's body when it is not kinematic */
     ARRAY(Ball) initial_balls;     /* the initial state, kept only if there is a preroll */

@@ -55,10 +55,8 @@ static size_t find_knots(const Trajectory *trajectory, const BaizePathDef *path,
         }
         Knot *knot = &knots[count++];
         *knot = (Knot){ticks_of(key->time, trajectory->rate), key, quaternion(zero3(), 1), zero3()};
-        for (int axis = 0; track == TRACK_ROTATION && axis < 3; ++axis) {
-            knot->orientation = followed_by(
-                knot->orientation,
-                quaternion_about(vec3(axis == 0, axis == 1, axis == 2), key->rotate[axis]));
+        if (track == TRACK_ROTATION) {
+            knot->orientation = quaternion_from_degrees(key->rotate);
         }
         if (count > 1) {
             knot[-1].delta =

@@ -162,3 +162,12 @@ Vec3 rotation_vector(Quaternion q)
     half += sine * guess[1] - fabs(q.w) * guess[0];
     return scale(unit(q.v), q.w < 0 ? -2 * half : 2 * half);
 }
+
+Quaternion quaternion_from_degrees(const double degrees[3])
+{
+    Quaternion q = quaternion(zero3(), 1);
+    for (int axis = 0; axis < 3; ++axis) {
+        q = followed_by(q, quaternion_about(vec3(axis == 0, axis == 1, axis == 2), degrees[axis]));
+    }
+    return q;
+}

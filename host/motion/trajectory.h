@@ -57,6 +57,8 @@ BaizeStatus track_append(Track *track, Segment segment, double end, BaizeError *
 
 /* A rotation about the unit vector `axis`. */
 Quaternion quaternion_about(Vec3 axis, double degrees);
+/* A rotation about the fixed x, then y, then z. */
+Quaternion quaternion_from_degrees(const double degrees[3]);
 /* The rotation vector of a quaternion, the short way round. */
 Vec3 rotation_vector(Quaternion q);
 

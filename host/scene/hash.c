@@ -362,6 +362,11 @@ static void walk_bodies(Walk *walk)
         }
         mark(walk, collider.mesh != NULL ? "the keys, mesh or cache of collider" : "collider", i);
     }
+    for (size_t i = 0; i < scene->grippers.count; ++i) {
+        mix_integer(&walk->hash, scene->grippers.items[i].first_finger);
+        mix_keys(&walk->hash, &GRIPPER_KEYS, &scene->grippers.items[i]);
+        mark(walk, "gripper", i);
+    }
     walk_count(walk, scene->balls.count, "the number of balls");
     for (size_t i = 0; i < scene->balls.count; ++i) {
         BaizeBallDef ball = scene->balls.items[i];

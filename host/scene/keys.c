@@ -100,6 +100,8 @@ TABLE(SCENE_KEYS, "scene", NULL, BAIZE_SCENE_DEF_INIT,
     {"cloths", HOLDS(KEY_LIST, CLOTH_KEYS), .doc = "A list of [cloths](scenes.md#cloths)."},
     {"colliders", HOLDS(KEY_LIST, COLLIDER_KEYS),
      .doc = "A list of [colliders](scenes.md#colliders)."},
+    {"grippers", HOLDS(KEY_LIST, GRIPPER_KEYS),
+     .doc = "A list of [grippers](robotics.md#grippers), for a program to drive."},
     {"balls", HOLDS(KEY_LIST, BALL_KEYS), .doc = "A list of [balls](scenes.md#balls)."},
     {"springs", HOLDS(KEY_LIST, SPRING_KEYS),
      .doc = "A list of [springs](motion.md#springs) between balls, vertices and fixed points."},
@@ -343,6 +345,24 @@ TABLE(CACHE_KEYS, "cache", "file", BAIZE_CACHE_DEF_INIT,
      .doc = "The cache's frame rate."},
     {"start", FIELD(start), IN(-1e9, 1e9, " s"), V1,
      .doc = "The time of its first frame. A negative time skips into the animation."},
+);
+#undef DEF
+
+#define DEF BaizeGripperDef
+TABLE(GRIPPER_KEYS, "gripper", NULL, BAIZE_GRIPPER_DEF_INIT,
+    NAME_KEY,
+    {"position", FIELD(position), WITHIN(COORDINATE),
+     .doc = "The point midway between its fingertips."},
+    {"rotate", FIELD(rotate), WITHIN(ANGLE),
+     .doc = "About x, then y, then z. Unrotated, it points down and closes along x."},
+    {"finger_size", FIELD(finger_size), IN(1e-4, 100, " m"),
+     .doc = "A finger's thickness, length and width."},
+    {"max_opening", FIELD(max_opening), IN(1e-4, 100, " m"),
+     .doc = "The distance between the fingers when it is open, as it starts."},
+    {"speed", FIELD(speed), IN(1e-4, 100, " m/s"), .doc = "How fast the opening changes."},
+    {"force", FIELD(force), WITHIN(GRIP_FORCE), .doc = "How hard each finger presses."},
+    {"friction", FIELD(friction), WITHIN(FRICTION), .doc = "The fingers' friction coefficient."},
+    COLOR_KEY,
 );
 #undef DEF
 

@@ -1,6 +1,7 @@
 /* The key table of each kind of object in a scene, with the struct that its rows describe. */
 #pragma once
 
+#include "baize/gripper.h"
 #include "baize/pool.h"
 #include "baize/seam.h"
 #include "scene/key_table.h"
@@ -47,6 +48,7 @@ extern const KeyTable MATERIAL_KEYS;    /* MaterialKeys */
 extern const KeyTable PIN_KEYS;         /* BaizePinDef */
 extern const KeyTable COLLIDER_KEYS;    /* BaizeColliderDef */
 extern const KeyTable CACHE_KEYS;       /* BaizeCacheDef */
+extern const KeyTable GRIPPER_KEYS;     /* BaizeGripperDef */
 extern const KeyTable BALL_KEYS;        /* BaizeBallDef */
 extern const KeyTable SPRING_KEYS;      /* BaizeSpringDef */
 extern const KeyTable SPRING_END_KEYS;  /* BaizeSpringEnd */

@@ -30,6 +30,7 @@ typedef struct Range {
 #define RANGE_IMPULSE ((Range){-1e15, 1e15, " N s"})
 #define RANGE_ANGLE ((Range){-1e6, 1e6, " degrees"})
 #define RANGE_FRICTION ((Range){0, 1000, ""})
+#define RANGE_GRIP_FORCE ((Range){1e-6, 1000, " N"})
 #define RANGE_RESTITUTION ((Range){0, 1, ""})
 #define RANGE_SPIN_DECAY ((Range){0, 1e6, " rad/s^2"})
 #define RANGE_BALL_MASS ((Range){1e-9, 1e9, " kg"})

@@ -95,6 +95,7 @@ void baize_scene_destroy(BaizeScene *scene)
     free(scene->pins.items);
     free(scene->colliders.items);
     free(scene->collider_welds.items);
+    free(scene->grippers.items);
     free(scene->balls.items);
     for (size_t i = 0; i < scene->seams.count; ++i) {
         free((void *)scene->seams.items[i].stitches);

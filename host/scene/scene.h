@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "baize/gripper.h"
 #include "baize/pool.h"
 #include "baize/scene.h"
 #include "baize/seam.h"
@@ -48,7 +49,8 @@ struct BaizeScene {
     ARRAY(BaizePinDef) pins;           /* Each owns its `vertices` and its `path`. */
     ARRAY(BaizeColliderDef) colliders; /* Each owns its `path`, `mesh` and `cache`. */
     ARRAY(Welds) collider_welds;       /* per collider; its faces keep their own indices */
-    ARRAY(BaizeBallDef) balls;         /* Each owns its `path`. */
+    ARRAY(BaizeGripperDef) grippers;
+    ARRAY(BaizeBallDef) balls; /* Each owns its `path`. */
     ARRAY(BaizeSpringDef) springs;
     ARRAY(BaizeShotDef) shots;
     ARRAY(BaizeSeamDef) seams; /* Each owns its `stitches`. */

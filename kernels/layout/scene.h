@@ -10,6 +10,7 @@ typedef struct SceneInts {
     int preroll;          /* frames */
     int first_collider;
     int collider_count;
+    int gripper_count;
     int first_ball;
     int ball_count;
     int first_gust;

@@ -16,3 +16,4 @@ springs: [{a: {ball: 1}, b: {point: [2, 1.5, 0]}, stiffness: 10}]
 colliders:
   - {plane: {}}
   - {mesh: ../../scenes/cube.obj, scale: 0.1, translate: [0, -0.045, 0]}
+grippers: [{position: [0.5, 0.02, 0], rotate: [0, 0, 90], max_opening: 0.004}]

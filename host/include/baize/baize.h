@@ -13,6 +13,7 @@
 #include "baize/crossings.h"
 #include "baize/device.h"
 #include "baize/display.h"
+#include "baize/gripper.h"
 #include "baize/mesh.h"
 #include "baize/output.h"
 #include "baize/path.h"

@@ -115,6 +115,7 @@ typedef struct BaizeWorldInfo {
     uint32_t least_substeps; /* per frame: the minimum count of adaptive substeps */
     uint32_t device_number;  /* on OpenCL: the device's index in baize_device_list_get */
     char backend_reason[BAIZE_REASON_BYTES]; /* see BaizeBackendChoice.reason */
+    uint32_t gripper_count;
 } BaizeWorldInfo;
 
 /* A NULL def means the defaults. No pointer to the scene is kept. On failure, *world is NULL. */

@@ -241,6 +241,14 @@ static BaizeStatus locate_whole(const Loader *loader, BaizeStatus status, const 
     return locate(loader, status, object, NULL);
 }
 
+static BaizeStatus load_gripper(const Loader *loader, const Node *node)
+{
+    BaizeGripperDef gripper = BAIZE_GRIPPER_DEF_INIT;
+    TRY(fields_read(node, &GRIPPER_KEYS, &gripper, loader->error));
+    return locate_whole(loader, baize_scene_add_gripper(loader->scene, &gripper, loader->error),
+                        node);
+}
+
 static BaizeStatus load_table(const Loader *loader, const Node *node)
 {
     BaizeError *error = loader->error;
@@ -360,6 +368,7 @@ static BaizeStatus load_objects(Loader *loader, const Node *root)
         TRY(load_seams(loader, node, cloth++));
     }
     TRY(load_seams(loader, root, NO_CLOTH));
+    TRY(load_each(loader, root, "grippers", load_gripper));
     /* After the listed cloths, so that the table's nets do not change their numbers. */
     TRY(load_one(loader, root, "table", load_table));
     TRY(load_each(loader, root, "balls", load_ball));

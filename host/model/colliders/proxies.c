@@ -28,9 +28,12 @@ bool proxy_is_needed(const BaizeScene *scene, const Collider *shape)
     if (shape->shape == SHAPE_PLANE || shape->shape == SHAPE_MESH) {
         return false;
     }
+    /* A gripper finds cloth through its patches, which a finger's proxy makes sure of. */
+    bool may_be_finger = shape->shape == SHAPE_BOX && baize_scene_gripper_count(scene) > 0;
     for (uint32_t c = 0; c < baize_scene_cloth_count(scene); ++c) {
         double half = baize_scene_cloth(scene, c)->material->thickness / 2;
-        if (squared_face_radius(scene, c) > 2 * (shape->radius + half) * HARMLESS_SAG * half) {
+        if (may_be_finger ||
+            squared_face_radius(scene, c) > 2 * (shape->radius + half) * HARMLESS_SAG * half) {
             return true;
         }
     }

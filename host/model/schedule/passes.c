@@ -58,15 +58,16 @@ static Chunk span_of(const Model *model, Span span, int cloth)
         return (Chunk){cloth, plan->first_triangle,
                        span == TRIANGLES || plan->bends ? plan->triangles : 0};
     }
-    const bool included[] = {[ALL_SLOTS] = true,
-                             [UNSTARTED_SLOTS] =
-                                 ints.starter == STARTER_PREDICT && plan->triangles == 0,
-                             [TETHERED_SLOTS] = plan->is_tethered,
-                             [PATCHED_AND_MESH_COLLIDERS] = plan->has_patches,
-                             [PATCHED_SLOTS] = plan->has_patches,
-                             [MESH_FABRIC_SLOTS] = plan->triangles > 0,
-                             [FILTERED_SLOTS] = plan->triangles > 0 && plan->filter_rounds > 0,
-                             [TEARING_SLOTS] = plan->torn != NULL};
+    const bool included[] = {
+        [ALL_SLOTS] = true,
+        [UNSTARTED_SLOTS] = ints.starter == STARTER_PREDICT && plan->triangles == 0,
+        [TETHERED_SLOTS] = plan->is_tethered,
+        [GRIPPABLE_SLOTS] = model->scene_ints.items[ints.scene].gripper_count > 0,
+        [PATCHED_AND_MESH_COLLIDERS] = plan->has_patches,
+        [PATCHED_SLOTS] = plan->has_patches,
+        [MESH_FABRIC_SLOTS] = plan->triangles > 0,
+        [FILTERED_SLOTS] = plan->triangles > 0 && plan->filter_rounds > 0,
+        [TEARING_SLOTS] = plan->torn != NULL};
     return (Chunk){cloth, ints.first_slot, included[span] ? ints.slots : 0};
 }
 

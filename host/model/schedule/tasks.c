@@ -40,6 +40,9 @@ static BaizeStatus add_chunk_passes(Model *model, const Machine *machine, BaizeE
         {KERNEL_trace_particles, PATCHED_AND_MESH_COLLIDERS, false},
         {KERNEL_apply_impulses, PATCHED_SLOTS, false},
         {KERNEL_tether, TETHERED_SLOTS, false},
+        {KERNEL_take_grips, GRIPPABLE_SLOTS, false},
+        {KERNEL_warm_start_grips, GRIPPABLE_SLOTS, false},
+        {KERNEL_solve_grips, GRIPPABLE_SLOTS, false},
         {KERNEL_shape_triangles, TRIANGLES, false},
         {KERNEL_triangle_forces, TRIANGLES, false},
         {KERNEL_bend_triangles, BENDING_TRIANGLES, false},
@@ -207,6 +210,21 @@ static BaizeStatus add_seam_passes(Model *model, const Machine *machine, BaizeEr
     return add_tasks(model, KERNEL_close_seams, 0, has_springs ? seams : 0, GPU_ITEMS, error);
 }
 
+static BaizeStatus add_gripper_passes(Model *model, BaizeError *error)
+{
+    int scenes = (int)model->scene_ints.count;
+    Pass probe = begin_pass(model, KERNEL_probe_grips, GROUP_ITEMS, 0, 0);
+    for (int s = 0; s < scenes && model->patch_count > 0; ++s) {
+        Bvh bvh = model->bvhs.items[s];
+        TRY(add_runs(model, s, bvh.first_patch,
+                     model->scene_ints.items[s].gripper_count > 0 ? bvh.cloth_patches : 0,
+                     GROUP_ITEMS, error));
+    }
+    TRY(end_pass(model, probe, error));
+    TRY(add_tasks(model, KERNEL_feel_grippers, 0, scenes, MAX_GRIPPERS, error));
+    return add_tasks(model, KERNEL_close_grippers, 0, scenes, MAX_GRIPPERS, error);
+}
+
 BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
 {
     Pass friction = {KERNEL_inner_friction,
@@ -233,6 +251,7 @@ BaizeStatus tasks_add(Model *model, const Machine *machine, BaizeError *error)
         TRY(ARRAY_PUSH(model->passes, ((Pass){attaching[k], 0, 0, GPU_ITEMS, 0, 0}), error));
     }
     TRY(add_seam_passes(model, machine, error));
+    TRY(model->gripper_plans.count > 0 ? add_gripper_passes(model, error) : BAIZE_OK);
     int island_tasks = ((int)model->islands.count + ISLANDS_PER_TASK - 1) / ISLANDS_PER_TASK;
     TRY(GROW_TO(model->islands, (size_t)island_tasks * ISLANDS_PER_TASK, error));
     TRY(add_tasks(model, KERNEL_solve_spring_joints, 0, island_tasks, ISLANDS_PER_TASK, error));

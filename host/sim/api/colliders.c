@@ -1,9 +1,6 @@
 /* Posing colliders between frames, and reading their poses. */
-#include "scene/limits.h"
+#include "sim/api/pose_checks.h"
 #include "sim/systems/collider_motion.h"
-
-/* Digits that a caller dropped are made up for, but three angles or a zero are no quaternion. */
-#define NORM_TOLERANCE 0.1
 
 BaizeStatus baize_world_read_collider(BaizeWorld *world, uint32_t collider, BaizePose *pose,
                                       BaizeError *error)
@@ -25,29 +22,6 @@ typedef struct Poses {
     uint32_t count;
 } Poses;
 
-static BaizeStatus check_pose(const Poses *poses, size_t k, BaizeError *error)
-{
-    for (size_t axis = 0; poses->positions != NULL && axis < 3; ++axis) {
-        double value = poses->positions[3 * k + axis];
-        if (!(fabs(value) <= SCENE_MAX_COORDINATE)) {
-            return FAIL_KEY(error, "positions",
-                            "positions has %.12g for collider %u; use %.10g to %.10g m", value,
-                            poses->colliders[k], -SCENE_MAX_COORDINATE, SCENE_MAX_COORDINATE);
-        }
-    }
-    if (poses->orientations != NULL) {
-        Quaternion q = quaternion_at(poses->orientations + 4 * k);
-        double norm = sqrt(dot3(q.v, q.v) + q.w * q.w);
-        if (!(fabs(norm - 1) <= NORM_TOLERANCE)) {
-            return FAIL_KEY(error, "orientations",
-                            "orientations has a quaternion of length %.6g for collider %u; use a "
-                            "unit quaternion x, y, z, w",
-                            norm, poses->colliders[k]);
-        }
-    }
-    return BAIZE_OK;
-}
-
 typedef BaizeStatus PoseSetter(BaizeWorld *world, uint32_t collider, Vec3 position,
                                Quaternion orientation, BaizeError *error);
 
@@ -61,8 +35,9 @@ static BaizeStatus set_poses(BaizeWorld *world, Poses poses, PoseSetter *set, Ba
         return FAIL_KEY(error, "colliders", "colliders is NULL");
     }
     for (size_t k = 0; k < poses.count; ++k) {
-        TRY(check_index("collider", poses.colliders[k], world->info.collider_count, error));
-        TRY(check_pose(&poses, k, error));
+        TRY(check_movable(world, poses.colliders[k], error));
+        TRY(check_pose(poses.positions, poses.orientations, k, "collider", poses.colliders[k],
+                       error));
     }
     BaizeStatus status = BAIZE_OK;
     for (size_t k = 0; status == BAIZE_OK && k < poses.count; ++k) {

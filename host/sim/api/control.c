@@ -5,6 +5,7 @@
 #include "motion/create.h"
 #include "scene/constraints/path.h"
 #include "scene/limits.h"
+#include "sim/api/pose_checks.h"
 #include "sim/systems/attachments.h"
 #include "sim/systems/substeps.h"
 #include "sim/systems/upload.h"
@@ -156,6 +157,7 @@ BaizeStatus baize_world_set_path(BaizeWorld *world, BaizeDriven kind, uint32_t i
                     (int)kind);
     }
     TRY(check_index(names[kind], index, counts[kind], error));
+    TRY(kind == BAIZE_DRIVEN_COLLIDER ? check_movable(world, index, error) : BAIZE_OK);
     BaizePathDef *own = NULL;
     TRY(path_adopt(path, kind == BAIZE_DRIVEN_COLLIDER, &own, error));
     Attachment *attachment = attachments_find(&world->host_state, kind, index);

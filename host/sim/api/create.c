@@ -75,6 +75,7 @@ static BaizeStatus build(BaizeWorld *world, const BaizeScene *const *scenes, uin
                                    .display_count = (uint32_t)model->shown.count,
                                    .ball_count = (uint32_t)model->balls.count,
                                    .collider_count = (uint32_t)model->colliders.count,
+                                   .gripper_count = (uint32_t)model->gripper_plans.count,
                                    .spring_count = model->spring_count,
                                    .substep_bytes = (uint64_t)model->substep_bytes,
                                    .substep_flops = (uint64_t)model->substep_flops,

@@ -73,6 +73,7 @@ size_t zeroed_records(const BaizeWorld *world, BufferId buffer)
     const bool applies[] = {[BY_MODEL] = false,
                             [ALWAYS] = true,
                             [WITH_BALLS] = world->info.ball_count > 0,
+                            [WITH_GRIPPERS] = world->info.gripper_count > 0,
                             [WITH_CONTACT] = world->model.patch_count > 0,
                             [WITH_SLEEP] = world->model.sleep_block_plans.count > 0};
     return applies[info->when] ? info->count * extent_of(world, info->per) : 0;

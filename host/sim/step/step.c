@@ -10,6 +10,7 @@
 #include "sim/systems/events.h"
 #include "sim/systems/forces.h"
 #include "sim/systems/freeze.h"
+#include "sim/systems/grippers.h"
 #include "sim/systems/loads.h"
 #include "sim/systems/pair_lists.h"
 #include "sim/systems/sleep.h"
@@ -106,6 +107,7 @@ static BaizeStatus update_attachments_if_due(BaizeWorld *world, BaizeError *erro
 BaizeStatus step_begin_substep(BaizeWorld *world, BaizeError *error)
 {
     if (world->info.substep == 0) {
+        TRY(world->has_frame_start ? BAIZE_OK : grippers_begin_frame(world, error));
         TRY(substeps_begin_frame(world, error));
         sleep_begin_frame(world);
     }
@@ -150,6 +152,7 @@ BaizeStatus step_end_substep(BaizeWorld *world, bool *is_rewound, BaizeError *er
         return rewind_to(world, world->frame_start, error);
     }
     TRY(warn_of_first_tear(world, error));
+    TRY(is_preroll ? BAIZE_OK : grippers_end_frame(world, error));
     TRY(forces_collect(world, !is_preroll, error));
     TRY(is_preroll && world->info.preroll_frames == 0 ? preroll_end(world, error) : BAIZE_OK);
     TRY(world_check_finite(world, error));

@@ -397,6 +397,31 @@ static void it_plays_pool_as_the_cpu_does(void **state)
     baize_world_destroy(worlds[1]);
 }
 
+static void it_grips_as_the_cpu_does(void **state)
+{
+    (void)state;
+    BaizeWorldDef defs[] = {on_cpu(1, NULL), on_opencl(BAIZE_KERNEL_SHAPE_GPU)};
+    Sim sims[2];
+    for (int k = 0; k < 2; ++k) {
+        defs[k].forces = defs[k].profile = true;
+        sims[k] =
+            sim_on(defs[k],
+                   "solver: {substeps: 1}\nfps: 1200\ncloths: [{grid: {size: [0.06, 0.06], "
+                   "particles: [4, 4]}, material: {stretch: 5, shear: 2}, self_collision: false}]\n"
+                   "grippers: [{rotate: [0, 0, 90], max_opening: 0.002, force: 1.0e-3}]");
+        const uint32_t gripper = 0;
+        assert_succeeds(baize_world_command_grippers(sims[k].world, &gripper, (const double[]){0},
+                                                     NULL, 1, &error));
+        assert_succeeds(baize_world_move_grippers(sims[k].world, &gripper,
+                                                  (const double[]){1e-4, 0, 0}, NULL, 1, &error));
+        sim_run(&sims[k], frames_to_run());
+        BaizeGripperState now = BAIZE_GRIPPER_STATE_INIT;
+        assert_succeeds(baize_world_read_grippers(sims[k].world, &now, 1, &error));
+        assert_true(now.is_holding);
+    }
+    end_with_equal_bits(sims);
+}
+
 static void it_passes_the_self_test(void **state)
 {
     (void)state;
@@ -428,6 +453,7 @@ int main(void)
         scratch_test(it_loads_fabric_as_the_cpu_does),
         scratch_test(it_sleeps_and_coarsens_as_the_cpu_does),
         scratch_test(it_plays_pool_as_the_cpu_does),
+        scratch_test(it_grips_as_the_cpu_does),
         scratch_test(it_passes_the_self_test),
         scratch_test(every_kernel_has_run),
     };

@@ -1,0 +1,86 @@
+#include "sim/systems/grippers.h"
+
+#include <stdlib.h>
+
+#include "scene/colliders/gripper.h"
+#include "sim/systems/collider_motion.h"
+#include "sim/systems/freeze.h"
+
+/* m, and the same for a quaternion. A finger that is this near to its goal is left at rest, so that
+ * its scene can settle and sleep. */
+#define AT_GOAL 1e-7
+
+GripperState gripper_state(const BaizeWorld *world, const MappedBuffers *mapped,
+                           const GripperPlan *plan)
+{
+    GripperState state;
+    backend_read_record(world->backend, mapped->gripper_states, plan->record, &state, sizeof state);
+    return state;
+}
+
+static BaizeStatus launch(BaizeWorld *world, KernelId kernel, int round, BaizeError *error)
+{
+    for (size_t p = 0; p < world->model.passes.count; ++p) {
+        Pass pass = world->model.passes.items[p];
+        pass.round = round;
+        TRY(pass.kernel == kernel ? world_launch_on_demand(world, &pass, error) : BAIZE_OK);
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus aim_fingers(BaizeWorld *world, const GripperPlan *plan, GripperState state,
+                               bool *has_aimed, BaizeError *error)
+{
+    Quaternion goal = normalised(quaternion_at(state.orientation));
+    Quaternion turn = followed_by(quaternion_inverse(quaternion_at(plan->rest_orientation)), goal);
+    for (int k = 0; k < 2; ++k) {
+        uint32_t finger = plan->first_finger + (uint32_t)k;
+        Vec3 center = add(splat3(state.position),
+                          rotated(goal, finger_arm(plan->finger_size, k, state.opening)));
+        Motion now = collider_motion(world, finger);
+        Quaternion left = followed_by(quaternion_inverse(now.orientation), turn);
+        if (fmax(length_of(sub(center, now.at.high)), length_of(left.v)) > AT_GOAL) {
+            TRY(collider_aim(world, finger, center, turn, error));
+            *has_aimed = true;
+        }
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus aim_all_fingers(BaizeWorld *world, GripperState *states, BaizeError *error)
+{
+    const Model *model = &world->model;
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(gripper_states)));
+    for (size_t g = 0; g < model->gripper_plans.count; ++g) {
+        states[g] = gripper_state(world, &mapped, &model->gripper_plans.items[g]);
+    }
+    TRY(backend_unmap(&mapped, BAIZE_OK, error));
+    bool has_aimed = false;
+    for (size_t g = 0; g < model->gripper_plans.count; ++g) {
+        TRY(aim_fingers(world, &model->gripper_plans.items[g], states[g], &has_aimed, error));
+    }
+    return has_aimed ? colliders_commit(world, error) : BAIZE_OK;
+}
+
+BaizeStatus grippers_begin_frame(BaizeWorld *world, BaizeError *error)
+{
+    if (world->info.gripper_count == 0 || world->info.preroll_frames > 0) {
+        return BAIZE_OK;
+    }
+    TRY(sleep_thaw(world, error));
+    TRY(launch(world, KERNEL_probe_grips, 0, error));
+    TRY(launch(world, KERNEL_close_grippers, 0, error));
+    TRY(launch(world, KERNEL_probe_grips, 1, error));
+    TRY(launch(world, KERNEL_take_grips, 0, error));
+    GripperState *states = calloc(world->info.gripper_count, sizeof *states);
+    BaizeStatus status =
+        states != NULL ? aim_all_fingers(world, states, error) : FAIL_MEMORY(error);
+    free(states);
+    return status;
+}
+
+BaizeStatus grippers_end_frame(BaizeWorld *world, BaizeError *error)
+{
+    return launch(world, KERNEL_feel_grippers, 0, error);
+}

@@ -1,0 +1,3 @@
+/* Grippers: closing them, and their friction. */
+#include "kernels/grippers/close_grippers.cl"
+#include "kernels/grippers/grip_friction.cl"
