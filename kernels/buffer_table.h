@@ -186,5 +186,23 @@
     X(shown, Shown, WORDS, FIXED)                                                                  \
     X(grabbed, Grabbed, WORDS, FIXED)                                                              \
     X(grabbed_targets, Real, REALS, FIXED) /* x, y, z for each */                                  \
+    /* Empty until a world is first rendered: */                                                   \
+    X(render_job, RenderJob, WORDS, FIXED)                                                         \
+    X(pinholes, Pinhole, REALS, FIXED) /* per scene */                                             \
+    X(render_scenes, RenderScene, WORDS, FIXED)                                                    \
+    X(render_objects, RenderObject, WORDS, FIXED)                                                  \
+    X(render_vertices, RenderVertex, WORDS, FIXED)                                                 \
+    X(render_triangles, RenderTriangle, WORDS, FIXED)                                              \
+    X(render_reals, Real, REALS, FIXED)                                                            \
+    X(render_fans, int, WORDS, FIXED)                                                              \
+    X(view_vertices, ViewVertex, REALS, SCRATCH)                                                   \
+    X(view_shapes, ViewShape, REALS, SCRATCH) /* per object */                                     \
+    X(vertex_boxes, PixelBox, WORDS, SCRATCH)                                                      \
+    X(triangle_boxes, PixelBox, WORDS, SCRATCH)                                                    \
+    X(cluster_boxes, PixelBox, WORDS, SCRATCH)                                                     \
+    X(shape_boxes, PixelBox, WORDS, SCRATCH)                                                       \
+    X(depth_image, float, WORDS, SCRATCH)                                                          \
+    X(mask_image, int, WORDS, SCRATCH)                                                             \
+    X(color_image, int, WORDS, SCRATCH) /* 0xRRGGBB */                                             \
     X(drawn, DisplayVertex, WORDS, SCRATCH) /* stands in for the viewer's own */
 // clang-format on

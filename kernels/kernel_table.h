@@ -79,6 +79,11 @@
     X(thaw_blocks, adaptive, ON_DEMAND, OTHER)                                                     \
     X(measure_block_motion, adaptive, ON_DEMAND, OTHER)                                            \
     X(fill_display, display, ON_DEMAND, OTHER)                                                     \
+    X(project_vertices, camera, ON_DEMAND, OTHER)                                                  \
+    X(project_shapes, camera, ON_DEMAND, OTHER)                                                    \
+    X(bound_clusters, camera, ON_DEMAND, OTHER)                                                    \
+    X(smooth_normals, camera, ON_DEMAND, OTHER)                                                    \
+    X(draw_tiles, camera, ON_DEMAND, OTHER)                                                        \
     X(probe_arithmetic, probe, ON_DEMAND, OTHER)                                                   \
     X(probe_bandwidth, probe, ON_DEMAND, OTHER)                                                    \
     X(probe_flops, probe, ON_DEMAND, OTHER)
@@ -103,6 +108,7 @@
     X(seam, false)                                                                                 \
     X(grippers, false)                                                                             \
     X(display, false)                                                                              \
+    X(camera, false)                                                                               \
     X(probe, true)
 
 /* Programs that run consecutive passes of their kernels in one launch: see fused.h. */

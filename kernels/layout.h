@@ -20,6 +20,7 @@
 #include "kernels/layout/adaptive.h"
 #include "kernels/layout/balls.h"
 #include "kernels/layout/buckling.h"
+#include "kernels/layout/camera.h"
 #include "kernels/layout/chebyshev.h"
 #include "kernels/layout/cloth.h"
 #include "kernels/layout/clusters.h"

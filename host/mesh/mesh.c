@@ -251,9 +251,16 @@ const BaizeStitch *baize_mesh_stitches(const BaizeMesh *mesh, uint32_t *count)
     return mesh != NULL ? mesh->stitches.items : NULL;
 }
 
+BaizeMesh *mesh_share(const BaizeMesh *mesh)
+{
+    BaizeMesh *shared = (BaizeMesh *)mesh;
+    ++shared->shares;
+    return shared;
+}
+
 void baize_mesh_destroy(BaizeMesh *mesh)
 {
-    if (mesh == NULL) {
+    if (mesh == NULL || mesh->shares-- > 0) {
         return;
     }
     for (size_t i = 0; i < mesh->groups.count; ++i) {

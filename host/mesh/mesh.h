@@ -20,6 +20,7 @@ struct BaizeMesh {
     uint32_t *corner_uvs;    /* NULL without UVs */
     ARRAY(MeshGroup) groups; /* Sorted by name: some exporters make one for each face. */
     ARRAY(BaizeStitch) stitches;
+    _Atomic uint32_t shares; /* its owners, less one */
 };
 
 /* Allocates a zeroed mesh with the vertex, face and UV counts of `counts`. */
@@ -32,6 +33,9 @@ BaizeStatus mesh_add_group_like(BaizeMesh *mesh, const MeshGroup *like, const ui
 
 /* A deep copy, including groups and stitches. */
 BaizeStatus mesh_copy(const BaizeMesh *source, BaizeMesh **mesh, BaizeError *error);
+
+/* Adds an owner, who only reads it, and who destroys it as if it were a copy. */
+BaizeMesh *mesh_share(const BaizeMesh *mesh);
 
 /* A copy with the same vertices and UVs, triangulated as the solver does it. */
 BaizeStatus mesh_triangulated(const BaizeMesh *whole, BaizeMesh **mesh, BaizeError *error);

@@ -95,6 +95,7 @@ void model_free(Model *model)
     free(model->sleep_block_plans.items);
     free(model->sampled_cloths.items);
     lod_free(&model->lod);
+    looks_free(&model->looks);
     free(model->substeps_reason);
     text_list_free(&model->warnings);
     *model = (Model){0};

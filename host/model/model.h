@@ -9,6 +9,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "lod/lod.h"
+#include "model/looks.h"
 #include "scene/colliders/shapes.h"
 #include "scene/scene.h"
 
@@ -223,6 +224,7 @@ typedef struct Model {
     ARRAY(SleepBlockPlan) sleep_block_plans;
     ARRAY(SampledCloth) sampled_cloths;
     Lod lod;
+    Looks looks;
     size_t linear_spring_reals;
     size_t iterate_reals; /* in each array of `iterates` */
     size_t patch_count;

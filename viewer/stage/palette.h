@@ -3,9 +3,8 @@
 
 #include "baize/pool.h"
 
+#include "base/palette.h"
 #include "stage/geometry/vectors.h"
-
-#define PALETTE_FLOOR 0xDAD6CE
 
 /* 0xRRGGBB */
 vec3s palette_rgb(uint32_t hex);

@@ -8,6 +8,7 @@
 
 #include "baize/base.h"
 #include "baize/batch.h"
+#include "baize/camera.h"
 #include "baize/checkpoint.h"
 #include "baize/control.h"
 #include "baize/crossings.h"

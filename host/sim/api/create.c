@@ -144,6 +144,7 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
     bool may_have_lod = false;
     for (uint32_t s = 0; s < count; ++s) {
         identity_add(&world->identity, scenes[s]);
+        TRY(looks_add(&world->model.looks, scenes[s], error));
         may_have_lod = may_have_lod || scene_may_have_lod(scenes[s]);
     }
     TRY((may_have_lod ? build_with_lod : build)(world, scenes, count, &def, error));

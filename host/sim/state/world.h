@@ -90,7 +90,9 @@ struct BaizeWorld {
     BaizeKernelTime times[KERNEL_COUNT];
     uint32_t setup_warnings; /* how many of model.warnings date from creation */
     bool not_finite;
-    bool has_torn; /* and the warning has been given */
+    bool has_torn;    /* and the warning has been given */
+    bool has_scenery; /* It has been rendered, and render_job has its counts. */
+    RenderJob render_job;
     BaizeDifference difference;
     ARRAY(double) vectors; /* scratch: x, y, z for each simulated vertex */
     struct {

@@ -4,7 +4,7 @@
  * Scenes that are not about contact have no self-collision, since Oclgrind is slow on it. */
 #include "sim/state/world.h"
 #include "support/caches.h"
-#include "support/worlds.h"
+#include "support/images.h"
 
 /* Two windows each way and two tiles, with all of it in contact, or tearing, from the start. */
 static const char SCENE[] =
@@ -422,6 +422,32 @@ static void it_grips_as_the_cpu_does(void **state)
     end_with_equal_bits(sims);
 }
 
+/* Two coincident cloths tie for every pixel, in two tiles. A third crosses the near plane. */
+static void it_renders_as_the_cpu_does(void **state)
+{
+    (void)state;
+    skip_without_opencl();
+    const char *yaml =
+        "table: {length: 1, width: 0.6}\ncloths:\n"
+        "- &c {grid: {size: [0.3, 0.3], particles: [5, 5]}, translate: [0, 0.1, 0], "
+        "self_collision: false}\n- *c\n"
+        "- {grid: {size: [0.1, 3], particles: [2, 2]}, translate: [0.3, 0.3, 0], "
+        "self_collision: false}\n"
+        "colliders: [{cylinder: {center: [-0.3, 0.1, 0], radius: 0.05, height: 0.1}}]\n"
+        "balls: [{position: [-0.5, 0.1, 0], radius: 0.05}]";
+    BaizeWorldDef def = on_opencl(BAIZE_KERNEL_SHAPE_GPU);
+    def.profile = true;
+    Sim sims[] = {sim_on(on_cpu(1, NULL), yaml), sim_on(def, yaml)};
+    BaizePinholeDef camera = pinhole_at(0, 0.6, 0.6, 48, 16);
+    BaizeImagesDef expected = images_of(sims[0].world, camera);
+    for (int32_t id = 1; id <= 6; ++id) {
+        assert_int_equal(count_pixels(&expected, id) == 0, id == 2);
+    }
+    assert_same_images(&expected, 0, images_of(sims[1].world, camera));
+    images_free(&expected);
+    end_with_equal_bits(sims);
+}
+
 static void it_passes_the_self_test(void **state)
 {
     (void)state;
@@ -454,6 +480,7 @@ int main(void)
         scratch_test(it_sleeps_and_coarsens_as_the_cpu_does),
         scratch_test(it_plays_pool_as_the_cpu_does),
         scratch_test(it_grips_as_the_cpu_does),
+        scratch_test(it_renders_as_the_cpu_does),
         scratch_test(it_passes_the_self_test),
         scratch_test(every_kernel_has_run),
     };
