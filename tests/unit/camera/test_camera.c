@@ -169,11 +169,13 @@ static void each_member_of_a_batch_looks_as_it_does_alone(void **state)
     BaizeImagesDef shared = images_for(cameras, 4);
     assert_succeeds(baize_batch_render(batch, cameras, 4, &own, &error));
     assert_succeeds(baize_batch_render(batch, cameras, 1, &shared, &error));
+    def = def.backend == BAIZE_BACKEND_OPENCL ? on_cpu(1, NULL) : backend_under_test;
     for (size_t s = 0; s < 4; ++s) {
-        Sim alone = sim_on(def.backend == BAIZE_BACKEND_OPENCL ? on_cpu(1, NULL) : def, yamls[s]);
-        assert_same_images(&own, s, images_of(alone.world, cameras[s]));
-        assert_same_images(&shared, s, images_of(alone.world, cameras[0]));
-        sim_end(&alone);
+        BaizeWorld *alone = NULL;
+        assert_succeeds(baize_world_create(scenes[s], &def, &alone, &error));
+        assert_same_images(&own, s, images_of(alone, cameras[s]));
+        assert_same_images(&shared, s, images_of(alone, cameras[0]));
+        baize_world_destroy(alone);
         baize_scene_destroy(scenes[s]);
     }
     images_free(&own);
