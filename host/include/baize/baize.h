@@ -20,6 +20,7 @@
 #include "baize/path.h"
 #include "baize/pool.h"
 #include "baize/scene.h"
+#include "baize/scene_text.h"
 #include "baize/seam.h"
 #include "baize/world.h"
 

@@ -9,11 +9,64 @@
 #include "io/write/path_pattern.h"
 #include "scene/scene.h"
 
-/* The length of the scene file's folder, which goes before a relative name. */
-static int folder_length(const BaizeScene *scene, const char *name)
+BaizeStatus files_beside(SceneFiles *files, const char *path, BaizeError *error)
 {
-    const char *slash = strrchr(scene->inputs.items[0], '/');
-    return slash == NULL || name[0] == '/' ? 0 : (int)(slash + 1 - scene->inputs.items[0]);
+    const char *slash = strrchr(path, '/');
+    files->path = path;
+    files->folder = text_format("%.*s", slash != NULL ? (int)(slash + 1 - path) : 0, path);
+    return files->folder != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+}
+
+BaizeStatus files_of_text(SceneFiles *files, const BaizeSceneTextDef *def, BaizeError *error)
+{
+    if (def->asset_count > 0 && def->assets == NULL) {
+        return FAIL_KEY(error, "assets", "assets is NULL, but asset_count is %zu",
+                        def->asset_count);
+    }
+    for (size_t i = 0; i < def->asset_count; ++i) {
+        BaizeAssetDef asset = BAIZE_ASSET_DEF_INIT;
+        TRY(def_adopt(&asset, (const char *)def->assets + i * def->assets->size, "BaizeAssetDef",
+                      error));
+        if (asset.name == NULL || (asset.mesh == NULL) == (asset.positions == NULL)) {
+            return FAIL_KEY(error, "assets",
+                            "asset %zu needs a name, and either a mesh or positions", i);
+        }
+        TRY(ARRAY_PUSH(files->assets, asset, error));
+    }
+    const char *folder = def->folder != NULL ? def->folder : "";
+    bool is_closed = folder[0] == '\0' || folder[strlen(folder) - 1] == '/';
+    files->folder = text_format("%s%s", folder, is_closed ? "" : "/");
+    return files->folder != NULL ? BAIZE_OK : FAIL_MEMORY(error);
+}
+
+void files_free(SceneFiles *files)
+{
+    free(files->folder);
+    free(files->assets.items);
+}
+
+/* What goes before a file's name. */
+static const char *folder_of(const SceneFiles *files, const char *name)
+{
+    return name[0] == '/' ? "" : files->folder;
+}
+
+/* *asset is the one that the node names, or NULL if it names a file. */
+static BaizeStatus find_asset(const SceneFiles *files, const Node *node, bool is_mesh,
+                              const BaizeAssetDef **asset, BaizeError *error)
+{
+    *asset = NULL;
+    for (size_t i = 0; i < files->assets.count && *asset == NULL; ++i) {
+        if (strcmp(files->assets.items[i].name, node->text) == 0) {
+            *asset = &files->assets.items[i];
+        }
+    }
+    if (*asset != NULL && ((*asset)->mesh != NULL) != is_mesh) {
+        return FAIL_NODE(node, error, "%s must be %s, but '%.60s' is %s", node_path(node).text,
+                         is_mesh ? "a mesh" : "the frames of a cache", node->text,
+                         is_mesh ? "the frames of a cache" : "a mesh");
+    }
+    return BAIZE_OK;
 }
 
 /* For a file that does not exist. Returns "", or advice that starts with "; ". */
@@ -38,50 +91,54 @@ static BaizeStatus blame(const Node *node, BaizeStatus status, BaizeError *error
     return status;
 }
 
-BaizeStatus scene_add_input(BaizeScene *scene, const Node *node, const char **path,
-                            BaizeError *error)
+BaizeStatus scene_add_input(BaizeScene *scene, const SceneFiles *files, const Node *node,
+                            const char **path, BaizeError *error)
 {
     if (node->text[0] == '\0') {
         return FAIL_NODE(node, error, "%s must name a file", node_path(node).text);
     }
     TextList *inputs = &scene->inputs;
-    TRY(text_list_add(inputs, error, "%.*s%s", folder_length(scene, node->text), inputs->items[0],
-                      node->text));
+    TRY(text_list_add(inputs, error, "%s%s", folder_of(files, node->text), node->text));
     *path = inputs->items[inputs->count - 1];
     return BAIZE_OK;
 }
 
-BaizeStatus scene_read_mesh(BaizeScene *scene, const Node *node, BaizeMesh **mesh,
-                            BaizeError *error)
+BaizeStatus scene_read_mesh(BaizeScene *scene, const SceneFiles *files, const Node *node,
+                            const BaizeMesh **mesh, BaizeMesh **owned, BaizeError *error)
 {
+    const BaizeAssetDef *asset = NULL;
+    TRY(find_asset(files, node, true, &asset, error));
+    if (asset != NULL) {
+        *mesh = asset->mesh;
+        return BAIZE_OK;
+    }
     const char *path = NULL;
-    TRY(scene_add_input(scene, node, &path, error));
-    BaizeStatus status = baize_mesh_load(path, mesh, error);
+    TRY(scene_add_input(scene, files, node, &path, error));
+    BaizeStatus status = baize_mesh_load(path, owned, error);
+    *mesh = *owned;
     /* A mesh that stands for a scene has been named once already. */
-    return strcmp(path, scene->inputs.items[0]) == 0 ? status : blame(node, status, error);
+    bool is_scene = files->path != NULL && strcmp(path, files->path) == 0;
+    return is_scene ? status : blame(node, status, error);
 }
 
-static BaizeStatus read_frames(BaizeScene *scene, const Node *file, CacheFrames *frames,
-                               BaizeError *error)
+static BaizeStatus read_frames(BaizeScene *scene, const SceneFiles *files, const Node *file,
+                               CacheFrames *frames, BaizeError *error)
 {
     bool is_one_file =
         path_has_extension(file->text, ".pc2") || path_has_extension(file->text, ".npy");
     if (is_one_file || !path_pattern_use(file->text).frame) {
         const char *path = NULL;
-        TRY(scene_add_input(scene, file, &path, error));
+        TRY(scene_add_input(scene, files, file, &path, error));
         return blame(file, cache_read_file(path, frames, error), error);
     }
-    char *folder = text_format("%.*s", folder_length(scene, file->text), scene->inputs.items[0]);
-    if (folder == NULL) {
-        return FAIL_MEMORY(error);
-    }
-    BaizeStatus status = cache_read_sequence(folder, file->text, &scene->inputs, frames, error);
-    free(folder);
+    BaizeStatus status = cache_read_sequence(folder_of(files, file->text), file->text,
+                                             &scene->inputs, frames, error);
     return blame(file, status, error);
 }
 
-BaizeStatus scene_read_cache(BaizeScene *scene, const Node *node, const BaizeMesh *mesh,
-                             BaizeCacheDef *cache, BaizeError *error)
+BaizeStatus scene_read_cache(BaizeScene *scene, const SceneFiles *files, const Node *node,
+                             const BaizeMesh *mesh, BaizeCacheDef *cache, float **owned,
+                             BaizeError *error)
 {
     *cache = (BaizeCacheDef)BAIZE_CACHE_DEF_INIT;
     cache->fps = scene->def.fps;
@@ -90,11 +147,19 @@ BaizeStatus scene_read_cache(BaizeScene *scene, const Node *node, const BaizeMes
         return field_mismatch(node_child(node, "fps"), "a number above 0", error);
     }
     const Node *file = fields_shorthand(node, &CACHE_KEYS);
+    const BaizeAssetDef *asset = NULL;
+    TRY(find_asset(files, file, false, &asset, error));
+    if (asset != NULL) {
+        cache->frame_count = asset->frame_count;
+        cache->vertex_count = asset->vertex_count;
+        cache->positions = asset->positions;
+        return BAIZE_OK;
+    }
     CacheFrames frames = {.vertex_count = baize_mesh_def(mesh)->vertex_count, .spacing = 1};
-    BaizeStatus status = read_frames(scene, file, &frames, error);
+    BaizeStatus status = read_frames(scene, files, file, &frames, error);
     cache->frame_count = frames.count;
     cache->vertex_count = frames.vertex_count;
-    cache->positions = frames.positions.items;
+    cache->positions = *owned = frames.positions.items;
     cache->fps /= frames.spacing;
     return status;
 }

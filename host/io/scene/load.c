@@ -1,4 +1,4 @@
-/* Turns a scene file into calls of the scene builder, and finds the line behind each error. */
+/* Turns a scene's text into calls of the scene builder, and finds the line behind each error. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +22,7 @@
 #define MAX_CLOTHS 10000
 
 typedef struct Loader {
-    const char *path;
+    SceneFiles files;
     BaizeScene *scene;
     BaizeError *error; /* never NULL: its key leads to the line */
 } Loader;
@@ -147,13 +147,14 @@ static BaizeStatus load_cloth(const Loader *loader, const Node *node)
     }
     TRY(fields_choose(node, &CLOTH_KEYS, &shape, error));
     if (fields_find(node, "texture") != NULL) {
-        TRY(scene_add_input(loader->scene, node_child(node, "texture"), &cloth.texture, error));
+        TRY(scene_add_input(loader->scene, &loader->files, node_child(node, "texture"),
+                            &cloth.texture, error));
     }
     BaizeMesh *mesh = NULL;
     if (shape == CLOTH_MESH) {
-        TRY(scene_read_mesh(loader->scene, node_child(node, "mesh"), &mesh, error));
+        TRY(scene_read_mesh(loader->scene, &loader->files, node_child(node, "mesh"), &cloth.mesh,
+                            &mesh, error));
     }
-    cloth.mesh = mesh;
     cloth.material = &material.def;
     BaizeStatus status = baize_scene_add_cloth(loader->scene, &cloth, error);
     baize_mesh_destroy(mesh);
@@ -191,19 +192,21 @@ static BaizeStatus load_collider(const Loader *loader, const Node *node)
     BaizeStatus status = path_entry_read(node, 0, &path, &collider.path, error);
     BaizeMesh *mesh = NULL;
     if (status == BAIZE_OK && collider.shape == BAIZE_SHAPE_MESH) {
-        status = scene_read_mesh(loader->scene, node_child(node, "mesh"), &mesh, error);
-        collider.mesh = mesh;
+        status = scene_read_mesh(loader->scene, &loader->files, node_child(node, "mesh"),
+                                 &collider.mesh, &mesh, error);
     }
     BaizeCacheDef cache = {0};
+    float *frames = NULL;
     if (status == BAIZE_OK && fields_find(node, "cache") != NULL) {
-        status = scene_read_cache(loader->scene, node_child(node, "cache"), mesh, &cache, error);
+        status = scene_read_cache(loader->scene, &loader->files, node_child(node, "cache"),
+                                  collider.mesh, &cache, &frames, error);
         collider.cache = &cache;
     }
     if (status == BAIZE_OK) {
         status =
             locate(loader, baize_scene_add_collider(loader->scene, &collider, error), node, NULL);
     }
-    free((void *)cache.positions);
+    free(frames);
     baize_mesh_destroy(mesh);
     path_entry_free(&path);
     return status;
@@ -357,7 +360,9 @@ static BaizeStatus load_objects(Loader *loader, const Node *root)
     if (status != BAIZE_OK) {
         return locate(loader, status, root, NULL);
     }
-    TRY(text_list_add(&loader->scene->inputs, error, "%s", loader->path));
+    if (loader->files.path != NULL) {
+        TRY(text_list_add(&loader->scene->inputs, error, "%s", loader->files.path));
+    }
     TRY(load_one(loader, root, "camera", load_camera));
     TRY(load_one(loader, root, "air", load_air));
     /* Before the cloths, whose pins may follow them. */
@@ -396,20 +401,46 @@ static BaizeStatus parse_file(Tree *tree, const char *path, BaizeError *error)
     return status;
 }
 
-static BaizeStatus read_tree(Tree *tree, const char *path, const char *const *overrides,
-                             size_t override_count, BaizeError *error)
+/* Parses the file at `path`, or with none the def's text, and applies the def's overrides. */
+static BaizeStatus read_tree(Tree *tree, const char *path, const BaizeSceneTextDef *def,
+                             BaizeError *error)
 {
-    TRY(parse_file(tree, path, error));
+    Source source = {.name = def->name != NULL ? def->name : "line",
+                     .is_unnamed = def->name == NULL};
+    TRY(path != NULL ? parse_file(tree, path, error)
+                     : tree_parse(tree, def->text, source, &tree->root, error));
     if (tree->root->kind != NODE_MAP) {
         return field_mismatch(tree->root, "a map of keys such as 'cloths:' and 'frames:'", error);
     }
-    for (size_t i = 0; i < override_count; ++i) {
-        if (overrides == NULL || overrides[i] == NULL) {
-            return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_scene_load: override %zu is NULL", i);
+    for (size_t i = 0; i < def->override_count; ++i) {
+        if (def->overrides == NULL || def->overrides[i] == NULL) {
+            return FAIL(error, BAIZE_INVALID_ARGUMENT, "override %zu is NULL", i);
         }
-        TRY(tree_override(tree, overrides[i], error));
+        TRY(tree_override(tree, def->overrides[i], error));
     }
     return BAIZE_OK;
+}
+
+static BaizeStatus load_scene(const char *path, const BaizeSceneTextDef *def, BaizeScene **scene,
+                              BaizeError *given_error)
+{
+    BaizeError unwanted = {0};
+    BaizeError *error = given_error != NULL ? given_error : &unwanted;
+    Loader loader = {.error = error};
+    Tree tree = {0};
+    locale_t callers = uselocale(c_locale());
+    BaizeStatus status = path != NULL ? files_beside(&loader.files, path, error)
+                                      : files_of_text(&loader.files, def, error);
+    status = status == BAIZE_OK ? read_tree(&tree, path, def, error) : status;
+    status = status == BAIZE_OK ? load_objects(&loader, tree.root) : status;
+    (void)uselocale(callers);
+    tree_free(&tree);
+    files_free(&loader.files);
+    if (status != BAIZE_OK) {
+        baize_scene_destroy(loader.scene);
+    }
+    *scene = status == BAIZE_OK ? loader.scene : NULL;
+    return status;
 }
 
 BaizeStatus baize_scene_load(const char *path, const char *const *overrides, size_t override_count,
@@ -418,21 +449,22 @@ BaizeStatus baize_scene_load(const char *path, const char *const *overrides, siz
     if (path == NULL || scene == NULL) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_scene_load: path or scene is NULL");
     }
-    BaizeError unwanted = {0};
-    Loader loader = {.path = path, .error = error != NULL ? error : &unwanted};
-    Tree tree = {0};
-    locale_t callers = uselocale(c_locale());
-    BaizeStatus status = read_tree(&tree, path, overrides, override_count, loader.error);
-    if (status == BAIZE_OK) {
-        status = load_objects(&loader, tree.root);
+    BaizeSceneTextDef def = {.overrides = overrides, .override_count = override_count};
+    return load_scene(path, &def, scene, error);
+}
+
+BaizeStatus baize_scene_parse(const BaizeSceneTextDef *def, BaizeScene **scene, BaizeError *error)
+{
+    if (scene == NULL) {
+        return FAIL(error, BAIZE_INVALID_ARGUMENT, "baize_scene_parse: scene is NULL");
     }
-    (void)uselocale(callers);
-    tree_free(&tree);
-    if (status != BAIZE_OK) {
-        baize_scene_destroy(loader.scene);
+    *scene = NULL;
+    BaizeSceneTextDef own = BAIZE_SCENE_TEXT_DEF_INIT;
+    TRY(def_adopt(&own, def, "BaizeSceneTextDef", error));
+    if (own.text == NULL) {
+        return FAIL_KEY(error, "text", "baize_scene_parse: text is NULL");
     }
-    *scene = status == BAIZE_OK ? loader.scene : NULL;
-    return status;
+    return load_scene(NULL, &own, scene, error);
 }
 
 BaizeStatus baize_scene_resolve(const char *path, const char *const *overrides,
@@ -443,9 +475,9 @@ BaizeStatus baize_scene_resolve(const char *path, const char *const *overrides,
     }
     *text = NULL;
     BaizeError unwanted = {0};
+    BaizeSceneTextDef def = {.overrides = overrides, .override_count = override_count};
     Tree tree = {0};
-    BaizeStatus status =
-        read_tree(&tree, path, overrides, override_count, error != NULL ? error : &unwanted);
+    BaizeStatus status = read_tree(&tree, path, &def, error != NULL ? error : &unwanted);
     status = status == BAIZE_OK ? scene_resolve(tree.root, path, text, error) : status;
     tree_free(&tree);
     return status;

@@ -144,5 +144,9 @@ void node_report(const Node *node, BaizeStatus status, BaizeError *error, const 
     va_end(arguments);
     NodeText key = {""};
     append_path(node, &key);
+    if (node->source.is_unnamed) {
+        error_set(error, status, key.text, "%s", problem);
+        return;
+    }
     error_set(error, status, key.text, "%s: %s", node_location(node).text, problem);
 }

@@ -16,6 +16,7 @@ typedef enum NodeKind {
 typedef struct Source {
     const char *name; /* a file's path, or an override's "KEY.PATH=VALUE" */
     bool is_override;
+    bool is_unnamed; /* Generated text, whose lines mean nothing to the user. */
 } Source;
 
 typedef struct Node {
@@ -69,7 +70,8 @@ NodeText node_path(const Node *node);
 /* "FILE:LINE" or "--set KEY.PATH=VALUE". */
 NodeText node_location(const Node *node);
 
-/* Sets the message "LOCATION: ..." and, as the key, the node's path. */
+/* Sets the message "LOCATION: ..." and, as the key, the node's path. An unnamed source has no
+ * location. */
 void node_report(const Node *node, BaizeStatus status, BaizeError *error, const char *format, ...)
     PRINTF_LIKE(4, 5);
 

@@ -75,7 +75,9 @@ static BaizeStatus descend(Tree *tree, Node **node, const char *key, const Node 
 
 BaizeStatus tree_override(Tree *tree, const char *override, BaizeError *error)
 {
-    const Node location = {.source = {.name = override, .is_override = true}};
+    const Node location = {.source = {.name = override,
+                                      .is_override = true,
+                                      .is_unnamed = tree->root->source.is_unnamed}};
     const char *equals = strchr(override, '=');
     if (equals == NULL || equals[1 + strspn(equals + 1, " \t")] == '\0') {
         return FAIL_NODE(&location, error,
