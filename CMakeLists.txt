@@ -54,11 +54,7 @@ endif()
 
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
-pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
-
+include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 
 if(BAIZE_COMMAND)

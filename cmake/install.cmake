@@ -40,6 +40,7 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME baize)
 set(CPACK_DEBIAN_MAIN_DESCRIPTION "The command, the library with its headers, and example scenes.")
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "ocl-icd-libopencl1 | libopencl1")
 set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "baize-viewer, baize-mpi, opencl-icd")
 set(CPACK_DEBIAN_MAIN_PACKAGE_GENERATE_SHLIBS ON)
 file(WRITE ${PROJECT_BINARY_DIR}/debian/triggers "activate-noawait ldconfig\n")

@@ -4,7 +4,7 @@
 
 add_executable(dump_scene_keys scripts/dump_scene_keys.c)
 target_include_directories(dump_scene_keys PRIVATE host)
-target_link_libraries(dump_scene_keys PRIVATE baize_internal PkgConfig::JANSSON m)
+target_link_libraries(dump_scene_keys PRIVATE baize_internal needs::jansson m)
 
 set(scene_reference ${PROJECT_SOURCE_DIR}/scripts/scene_reference.py $<TARGET_FILE:dump_scene_keys>)
 add_custom_target(scene-reference COMMAND python3 ${scene_reference} DEPENDS dump_scene_keys)

@@ -17,12 +17,12 @@ endforeach()
 
 # An OpenCL loader layer, which tests/cli/test_planted.py finds beside the unit tests.
 add_library(flip_bit MODULE layers/flip_bit.c layers/layer_info.c)
-target_include_directories(flip_bit PRIVATE ../host .. ${OPENCL_INCLUDE_DIRS})
+target_include_directories(flip_bit PRIVATE ../host .. ${BAIZE_OPENCL_HEADERS})
 target_compile_definitions(flip_bit PRIVATE CL_TARGET_OPENCL_VERSION=300)
 
 # Another, for tests/cli/test_auto.py.
 add_library(disguise MODULE layers/disguise.c layers/layer_info.c)
-target_include_directories(disguise SYSTEM PRIVATE ${OPENCL_INCLUDE_DIRS})
+target_include_directories(disguise SYSTEM PRIVATE ${BAIZE_OPENCL_HEADERS})
 
 # The command with a back end that counts work, for bench/work_groups.py.
 if(TARGET baize_cli)
@@ -48,7 +48,7 @@ if(TARGET baize_view)
   # Its OpenGL functions are left undefined, for the viewer that loads it to supply.
   add_library(gl_sharing MODULE layers/gl_sharing.c layers/layer_info.c)
   target_include_directories(gl_sharing SYSTEM PRIVATE
-    $<TARGET_PROPERTY:baize_glad,INTERFACE_INCLUDE_DIRECTORIES> ${OPENCL_INCLUDE_DIRS})
+    $<TARGET_PROPERTY:baize_glad,INTERFACE_INCLUDE_DIRECTORIES> ${BAIZE_OPENCL_HEADERS})
   target_link_libraries(gl_sharing PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   add_dependencies(gl_sharing baize_glad)
 endif()

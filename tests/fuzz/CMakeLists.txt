@@ -9,7 +9,7 @@ function(add_fuzzer extension source)
   endif()
   target_include_directories(${target} PRIVATE ../../host ../..)
   target_compile_definitions(${target} PRIVATE INPUT="input.${extension}")
-  target_link_libraries(${target} PRIVATE baize_internal PkgConfig::XXHASH)
+  target_link_libraries(${target} PRIVATE baize_internal needs::xxhash)
 endfunction()
 
 add_fuzzer(obj mesh.c)

@@ -31,7 +31,7 @@ static BaizeStatus keep_name(BaizeDeviceList *list, const char *name, const char
 static uint32_t version_of(cl_device_id id, cl_device_info parameter)
 {
     char text[NAME_BYTES] = "";
-    if (clGetDeviceInfo(id, parameter, sizeof text - 1, text, NULL) != CL_SUCCESS) {
+    if (opencl.clGetDeviceInfo(id, parameter, sizeof text - 1, text, NULL) != CL_SUCCESS) {
         return 100;
     }
     char *end = NULL;
@@ -42,7 +42,7 @@ static uint32_t version_of(cl_device_id id, cl_device_info parameter)
 static bool is_set(cl_device_id id, cl_device_info parameter)
 {
     cl_bool value = CL_FALSE;
-    return clGetDeviceInfo(id, parameter, sizeof value, &value, NULL) == CL_SUCCESS && value;
+    return opencl.clGetDeviceInfo(id, parameter, sizeof value, &value, NULL) == CL_SUCCESS && value;
 }
 
 /* What decides whether a device can run the kernels, and how it ranks. */
@@ -97,15 +97,16 @@ static BaizeStatus add_device(BaizeDeviceList *list, cl_platform_id platform, cl
 /* A platform whose driver is broken or has no hardware must not hide the others. */
 static BaizeStatus find_devices(BaizeDeviceList *list, BaizeError *error)
 {
+    TRY(opencl_load(error));
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) {
+    if (opencl.clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) {
         platform_count = 0;
     }
     for (cl_uint p = 0; p < platform_count && p < MAX_PLATFORMS; ++p) {
         cl_device_id ids[MAX_DEVICES];
         cl_uint count = 0;
-        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count) !=
+        if (opencl.clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count) !=
             CL_SUCCESS) {
             continue;
         }

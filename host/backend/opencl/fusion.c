@@ -38,8 +38,8 @@ const char *fusion_fence(const Device *device)
 {
     cl_uint major = 0;
     if (strstr(device->info.platform, "NVIDIA") != NULL &&
-        clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major,
-                        NULL) == CL_SUCCESS) {
+        opencl.clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major,
+                               &major, NULL) == CL_SUCCESS) {
         return major >= 7 ? "PTX_FENCE" : NULL;
     }
     bool is_pocl = strcmp(device->info.platform, "Portable Computing Language") == 0;
@@ -64,8 +64,8 @@ BaizeStatus fusion_create(OpenclBackend *cl, BaizeError *error)
     }
     Tickets zeros[2] = {0};
     cl_int code = CL_SUCCESS;
-    fusion->tickets = clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                     sizeof zeros, zeros, &code);
+    fusion->tickets = opencl.clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                            sizeof zeros, zeros, &code);
     return cl_check(code, "clCreateBuffer", error);
 }
 
@@ -76,11 +76,11 @@ void fusion_destroy(Fusion *fusion)
     }
     for (size_t i = 0; i < KEPT_LISTS; ++i) {
         if (fusion->kept[i].buffer != NULL) {
-            clReleaseMemObject(fusion->kept[i].buffer);
+            opencl.clReleaseMemObject(fusion->kept[i].buffer);
         }
     }
     if (fusion->tickets != NULL) {
-        clReleaseMemObject(fusion->tickets);
+        opencl.clReleaseMemObject(fusion->tickets);
     }
     free(fusion);
 }
@@ -140,14 +140,15 @@ static BaizeStatus upload_held(OpenclBackend *cl, cl_mem *buffer, BaizeError *er
         }
     }
     cl_int code = CL_SUCCESS;
-    *buffer = clCreateBuffer(cl->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes,
-                             fusion->held.passes, &code);
+    *buffer = opencl.clCreateBuffer(cl->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes,
+                                    fusion->held.passes, &code);
     TRY(cl_check(code, "clCreateBuffer", error));
     PassList *list = &fusion->kept[fusion->oldest++ % KEPT_LISTS];
     cl_mem old = list->buffer;
     *list = fusion->held;
     list->buffer = *buffer;
-    return old != NULL ? cl_check(clReleaseMemObject(old), "clReleaseMemObject", error) : BAIZE_OK;
+    return old != NULL ? cl_check(opencl.clReleaseMemObject(old), "clReleaseMemObject", error)
+                       : BAIZE_OK;
 }
 
 BaizeStatus fusion_submit(OpenclBackend *cl, BaizeError *error)

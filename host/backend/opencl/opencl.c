@@ -20,7 +20,7 @@ static BaizeStatus allocate(Backend *backend, BufferId buffer, size_t bytes, Bai
     cl_int code = CL_SUCCESS;
     cl_mem_flags flags =
         BUFFER_INFO[buffer].life != LIFE_FIXED ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
-    cl_mem made = clCreateBuffer(cl->context, flags, bytes, NULL, &code);
+    cl_mem made = opencl.clCreateBuffer(cl->context, flags, bytes, NULL, &code);
     TRY(cl_check(code, "clCreateBuffer", error));
     cl_mem old[] = {cl->buffers[buffer], cl->backups[buffer]};
     cl->buffers[buffer] = made;
@@ -41,8 +41,8 @@ static BaizeStatus map(Backend *backend, BufferId buffer, Access access, void **
     static const cl_map_flags flags[] = {[ACCESS_READ] = CL_MAP_READ,
                                          [ACCESS_CHANGE] = CL_MAP_WRITE,
                                          [ACCESS_OVERWRITE] = CL_MAP_WRITE_INVALIDATE_REGION};
-    *data = clEnqueueMapBuffer(cl->queue, cl->buffers[buffer], CL_TRUE, flags[access], 0,
-                               backend->buffer_bytes[buffer], 0, NULL, NULL, &code);
+    *data = opencl.clEnqueueMapBuffer(cl->queue, cl->buffers[buffer], CL_TRUE, flags[access], 0,
+                                      backend->buffer_bytes[buffer], 0, NULL, NULL, &code);
     return cl_check(code, "clEnqueueMapBuffer", error);
 }
 
@@ -109,7 +109,7 @@ static BaizeStatus launch(Backend *backend, const Pass *pass, Work work, BaizeEr
         return BAIZE_OK;
     }
     BaizeStatus status = time_event(backend, event, error);
-    clReleaseEvent(event);
+    opencl.clReleaseEvent(event);
     return status;
 }
 
@@ -128,7 +128,8 @@ static BaizeStatus back_up(Backend *backend, BufferId buffer, bool back, BaizeEr
     size_t bytes = backend->buffer_bytes[buffer];
     if (cl->backups[buffer] == NULL) {
         cl_int code = CL_SUCCESS;
-        cl->backups[buffer] = clCreateBuffer(cl->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+        cl->backups[buffer] =
+            opencl.clCreateBuffer(cl->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
         TRY(cl_check(code, "clCreateBuffer", error));
     }
     cl_mem ends[] = {cl->buffers[buffer], cl->backups[buffer]};
@@ -142,33 +143,33 @@ static void destroy(Backend *backend)
 {
     OpenclBackend *cl = (OpenclBackend *)backend;
     if (cl->queue != NULL) {
-        clFinish(cl->queue);
+        opencl.clFinish(cl->queue);
         fusion_destroy(cl->fusion);
-        clReleaseCommandQueue(cl->queue);
+        opencl.clReleaseCommandQueue(cl->queue);
     }
     for (int i = 0; i < KERNEL_COUNT; ++i) {
         if (cl->kernels[i].kernel != NULL) {
-            clReleaseKernel(cl->kernels[i].kernel);
+            opencl.clReleaseKernel(cl->kernels[i].kernel);
         }
     }
     for (int i = 0; i < PROGRAM_COUNT; ++i) {
         if (cl->fused_kernels[i].kernel != NULL) {
-            clReleaseKernel(cl->fused_kernels[i].kernel);
+            opencl.clReleaseKernel(cl->fused_kernels[i].kernel);
         }
         if (cl->programs[i] != NULL) {
-            clReleaseProgram(cl->programs[i]);
+            opencl.clReleaseProgram(cl->programs[i]);
         }
     }
     for (int i = 0; i < BUFFER_COUNT; ++i) {
         if (cl->buffers[i] != NULL) {
-            clReleaseMemObject(cl->buffers[i]);
+            opencl.clReleaseMemObject(cl->buffers[i]);
         }
         if (cl->backups[i] != NULL) {
-            clReleaseMemObject(cl->backups[i]);
+            opencl.clReleaseMemObject(cl->backups[i]);
         }
     }
     if (cl->context != NULL) {
-        clReleaseContext(cl->context);
+        opencl.clReleaseContext(cl->context);
     }
     baize_device_list_destroy(cl->list);
     free(cl->cache_folder);
@@ -230,8 +231,8 @@ BaizeStatus opencl_backend_create(const BaizeWorldDef *def, uint32_t device, Bac
     }
     TRY(sharing_create_context(cl, def, error));
     cl_int code = CL_SUCCESS;
-    cl->queue = clCreateCommandQueue(cl->context, cl->device->id,
-                                     def->profile ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    cl->queue = opencl.clCreateCommandQueue(cl->context, cl->device->id,
+                                            def->profile ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
     TRY(cl_check(code, "clCreateCommandQueue", error));
     /* A profile needs a launch for each pass. */
     return cl->fence != NULL && !def->profile ? fusion_create(cl, error) : BAIZE_OK;

@@ -42,13 +42,13 @@ static cl_program load_entry(const ProgramRequest *request, const char *path)
     size -= sizeof hash;
     cl_program program = NULL;
     if (hash == XXH3_64bits(binary, size)) {
-        program = clCreateProgramWithBinary(request->context, 1, &request->device->id, &size,
-                                            &binary, NULL, NULL);
+        program = opencl.clCreateProgramWithBinary(request->context, 1, &request->device->id, &size,
+                                                   &binary, NULL, NULL);
     }
     free(data);
-    if (program != NULL && clBuildProgram(program, 1, &request->device->id, request->options, NULL,
-                                          NULL) != CL_SUCCESS) {
-        clReleaseProgram(program);
+    if (program != NULL && opencl.clBuildProgram(program, 1, &request->device->id, request->options,
+                                                 NULL, NULL) != CL_SUCCESS) {
+        opencl.clReleaseProgram(program);
         return NULL;
     }
     return program;
@@ -77,7 +77,7 @@ static bool replace_file(const char *path, const void *data, size_t size)
 static void save_entry(cl_program program, const char *path)
 {
     size_t size = 0;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) !=
+    if (opencl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) !=
             CL_SUCCESS ||
         size == 0) {
         return;
@@ -88,7 +88,7 @@ static void save_entry(cl_program program, const char *path)
         return;
     }
     unsigned char *binary = data + sizeof hash;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) ==
+    if (opencl.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) ==
         CL_SUCCESS) {
         hash = XXH3_64bits(binary, size);
         memcpy(data, &hash, sizeof hash);
@@ -103,14 +103,16 @@ static BaizeStatus report_failure(const ProgramRequest *request, cl_program prog
 {
     size_t size = 0;
     cl_device_id id = request->device->id;
-    if (clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) != CL_SUCCESS) {
+    if (opencl.clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) !=
+        CL_SUCCESS) {
         size = 0;
     }
     char *log = calloc(size + 1, 1);
     if (log == NULL) {
         return FAIL_MEMORY(error);
     }
-    if (clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, size, log, NULL) != CL_SUCCESS) {
+    if (opencl.clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, size, log, NULL) !=
+        CL_SUCCESS) {
         log[0] = '\0';
     }
     char *log_path = path != NULL ? text_format("%s.log", path) : NULL;
@@ -128,9 +130,9 @@ static BaizeStatus compile(const ProgramRequest *request, const char *path, cl_p
 {
     cl_int code = CL_SUCCESS;
     const char *source = request->source;
-    *program = clCreateProgramWithSource(request->context, 1, &source, NULL, &code);
+    *program = opencl.clCreateProgramWithSource(request->context, 1, &source, NULL, &code);
     TRY(cl_check(code, "clCreateProgramWithSource", error));
-    code = clBuildProgram(*program, 1, &request->device->id, request->options, NULL, NULL);
+    code = opencl.clBuildProgram(*program, 1, &request->device->id, request->options, NULL, NULL);
     if (code == CL_SUCCESS) {
         if (path != NULL) {
             save_entry(*program, path);
@@ -140,7 +142,7 @@ static BaizeStatus compile(const ProgramRequest *request, const char *path, cl_p
     BaizeStatus status = code == CL_BUILD_PROGRAM_FAILURE
                              ? report_failure(request, *program, path, error)
                              : cl_check(code, "clBuildProgram", error);
-    clReleaseProgram(*program);
+    opencl.clReleaseProgram(*program);
     *program = NULL;
     return status;
 }

@@ -18,13 +18,14 @@ typedef struct OpenclTarget {
 static bool has_extension(cl_device_id device, const char *name)
 {
     size_t size = 0;
-    if (clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, 0, NULL, &size) != CL_SUCCESS) {
+    if (opencl.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, 0, NULL, &size) != CL_SUCCESS) {
         return false;
     }
     char *names = calloc(size + 1, 1);
-    bool found = names != NULL &&
-                 clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, size, names, NULL) == CL_SUCCESS &&
-                 strstr(names, name) != NULL;
+    bool found =
+        names != NULL &&
+        opencl.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, size, names, NULL) == CL_SUCCESS &&
+        strstr(names, name) != NULL;
     free(names);
     return found;
 }
@@ -55,7 +56,7 @@ static const char *create_shared_context(OpenclBackend *cl, const BaizeWorldDef 
                                                 systems[def->gl_system].display,
                                                 (cl_context_properties)def->gl_display,
                                                 0};
-    cl->context = clCreateContext(properties, 1, &cl->device->id, NULL, NULL, NULL);
+    cl->context = opencl.clCreateContext(properties, 1, &cl->device->id, NULL, NULL, NULL);
     return cl->context != NULL
                ? NULL
                : "the OpenCL driver refused the OpenGL context, which may be on another GPU";
@@ -70,7 +71,7 @@ BaizeStatus sharing_create_context(OpenclBackend *cl, const BaizeWorldDef *def, 
     cl_int code = CL_SUCCESS;
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)cl->device->platform, 0};
-    cl->context = clCreateContext(properties, 1, &cl->device->id, NULL, NULL, &code);
+    cl->context = opencl.clCreateContext(properties, 1, &cl->device->id, NULL, NULL, &code);
     return cl_check(code, "clCreateContext", error);
 }
 
@@ -88,11 +89,11 @@ BaizeStatus sharing_target_create(Backend *backend, const BaizeDisplayDef *def, 
     if (def->sharing != BAIZE_SHARING_GL) {
         bool mapped = def->sharing == BAIZE_SHARING_MAPPED;
         made->buffer =
-            clCreateBuffer(context, CL_MEM_WRITE_ONLY | (mapped ? CL_MEM_USE_HOST_PTR : 0), bytes,
-                           mapped ? def->memory : NULL, &code);
+            opencl.clCreateBuffer(context, CL_MEM_WRITE_ONLY | (mapped ? CL_MEM_USE_HOST_PTR : 0),
+                                  bytes, mapped ? def->memory : NULL, &code);
         return cl_check(code, "clCreateBuffer", error);
     }
-    made->buffer = clCreateFromGLBuffer(context, CL_MEM_WRITE_ONLY, def->gl_buffer, &code);
+    made->buffer = opencl.clCreateFromGLBuffer(context, CL_MEM_WRITE_ONLY, def->gl_buffer, &code);
     TRY(cl_check(code, "clCreateFromGLBuffer", error));
     size_t capacity = 0;
     CL_TRY(clGetMemObjectInfo, (made->buffer, CL_MEM_SIZE, sizeof capacity, &capacity, NULL),
@@ -116,8 +117,8 @@ static BaizeStatus return_to_reader(cl_command_queue queue, const OpenclTarget *
     } else {
         /* A driver may work on its own copy of the host's memory; mapping brings that back. */
         cl_int code = CL_SUCCESS;
-        void *data = clEnqueueMapBuffer(queue, target->buffer, CL_TRUE, CL_MAP_READ, 0,
-                                        target->bytes, 0, NULL, NULL, &code);
+        void *data = opencl.clEnqueueMapBuffer(queue, target->buffer, CL_TRUE, CL_MAP_READ, 0,
+                                               target->bytes, 0, NULL, NULL, &code);
         TRY(cl_check(code, "clEnqueueMapBuffer", error));
         CL_TRY(clEnqueueUnmapMemObject, (queue, target->buffer, data, 0, NULL, NULL), error);
     }
@@ -146,7 +147,7 @@ void sharing_target_destroy(Target *any_target)
 {
     OpenclTarget *target = (OpenclTarget *)any_target;
     if (target->buffer != NULL) {
-        clReleaseMemObject(target->buffer);
+        opencl.clReleaseMemObject(target->buffer);
     }
     free(target);
 }

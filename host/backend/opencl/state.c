@@ -98,13 +98,13 @@ BaizeStatus opencl_prepare(OpenclBackend *cl, ProgramId program, const char *nam
     }
     TRY(cl->programs[program] == NULL ? build_program(cl, program, error) : BAIZE_OK);
     cl_int code = CL_SUCCESS;
-    Kernel made = {clCreateKernel(cl->programs[program], name, &code), program, 1};
+    Kernel made = {opencl.clCreateKernel(cl->programs[program], name, &code), program, 1};
     TRY(cl_check(code, "clCreateKernel", error));
     BaizeStatus status = set_up(cl, name, &made, error);
     if (status == BAIZE_OK) {
         *kernel = made;
     } else {
-        clReleaseKernel(made.kernel);
+        opencl.clReleaseKernel(made.kernel);
     }
     return status;
 }

@@ -1,0 +1,131 @@
+# The targets needs::opencl, needs::yaml, needs::xxhash and, for the command, needs::jansson. OpenCL
+# is only headers, since the library loads it at run time.
+#
+# An ordinary build takes the system's libraries. A wheel must run where they are missing, and build
+# with only a compiler, so it links them statically, and downloads any that is not installed.
+
+set(BAIZE_DOWNLOADS ${PROJECT_BINARY_DIR}/downloads CACHE PATH
+  "Where a wheel's build keeps the archives that it downloads, and looks for them first")
+set(install_advice "On Debian or Ubuntu, run\n"
+  "  sudo apt-get install opencl-c-headers libyaml-dev libjansson-dev libxxhash-dev\n")
+
+# Unpacks a release from GitHub, and sets `source` to its folder.
+function(download repository tag folder sha256)
+  set(url https://github.com/${repository}/archive/refs/tags/${tag}.tar.gz)
+  set(archive ${BAIZE_DOWNLOADS}/${folder}.tar.gz)
+  if(NOT EXISTS ${archive})
+    message(STATUS "Downloading ${url}")
+    file(DOWNLOAD ${url} ${archive}.part STATUS status TLS_VERIFY ON INACTIVITY_TIMEOUT 60)
+    list(POP_FRONT status code)
+    if(code)
+      file(REMOVE ${archive}.part)
+      message(FATAL_ERROR "baize needs ${repository}, which is not installed, and downloading "
+        "${url} failed: ${status}\n" ${install_advice})
+    endif()
+    file(RENAME ${archive}.part ${archive})
+  endif()
+  file(SHA256 ${archive} found)
+  if(NOT found STREQUAL sha256)
+    message(FATAL_ERROR "${archive} has the SHA-256 ${found}, and not ${sha256}. Delete it to try "
+      "again, or install ${repository}.\n" ${install_advice})
+  endif()
+  file(ARCHIVE_EXTRACT INPUT ${archive} DESTINATION ${PROJECT_BINARY_DIR}/needs)
+  set(source ${PROJECT_BINARY_DIR}/needs/${folder} PARENT_SCOPE)
+endfunction()
+
+# The wheel contains the library's code, so it carries its licence.
+function(ship_licence name file)
+  if(EXISTS ${file})
+    get_filename_component(file ${file} REALPATH)
+    install(FILES ${file} DESTINATION baize/licenses RENAME ${name}.txt)
+  endif()
+endfunction()
+
+# Makes needs::NAME, if the system has a static library for it.
+function(find_static name header)
+  find_path(BAIZE_${name}_HEADERS ${header})
+  find_library(BAIZE_${name}_ARCHIVE lib${name}.a)
+  if(BAIZE_${name}_HEADERS AND BAIZE_${name}_ARCHIVE)
+    add_library(needs::${name} STATIC IMPORTED)
+    set_target_properties(needs::${name} PROPERTIES IMPORTED_LOCATION ${BAIZE_${name}_ARCHIVE}
+      INTERFACE_INCLUDE_DIRECTORIES ${BAIZE_${name}_HEADERS})
+    ship_licence(${name} /usr/share/doc/lib${name}-dev/copyright)
+  endif()
+endfunction()
+
+# Makes needs::NAME from the target NAME, which builds a download in `source`.
+function(adopt_download name licence)
+  target_compile_options(${name} PRIVATE -w)
+  add_library(needs::${name} ALIAS ${name})
+  ship_licence(${name} ${source}/${licence})
+endfunction()
+
+function(bundle_libraries)
+  find_static(yaml yaml.h)
+  if(NOT TARGET needs::yaml)
+    download(yaml/libyaml 0.2.5 libyaml-0.2.5
+      fa240dbf262be053f3898006d502d514936c818e422afdcf33921c63bed9bf2e)
+    file(GLOB sources ${source}/src/*.c)
+    add_library(yaml STATIC ${sources})
+    target_include_directories(yaml SYSTEM PUBLIC ${source}/include)
+    target_compile_definitions(yaml PUBLIC YAML_DECLARE_STATIC PRIVATE YAML_VERSION_STRING="0.2.5"
+      YAML_VERSION_MAJOR=0 YAML_VERSION_MINOR=2 YAML_VERSION_PATCH=5)
+    adopt_download(yaml License)
+  endif()
+
+  find_static(xxhash xxhash.h)
+  if(NOT TARGET needs::xxhash)
+    download(Cyan4973/xxHash v0.8.1 xxHash-0.8.1
+      3bb6b7d6f30c591dd65aaaff1c8b7a5b94d81687998ca9400082c739a690436c)
+    add_library(xxhash STATIC ${source}/xxhash.c)
+    target_include_directories(xxhash SYSTEM PUBLIC ${source})
+    adopt_download(xxhash LICENSE)
+  endif()
+
+  find_static(jansson jansson.h)
+  if(NOT TARGET needs::jansson)
+    download(akheron/jansson v2.14 jansson-2.14
+      c739578bf6b764aa0752db9a2fdadcfe921c78f1228c7ec0bb47fa804c55d17b)
+    set(CMAKE_POLICY_VERSION_MINIMUM 3.5)
+    set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+    set(JANSSON_BUILD_DOCS OFF)
+    set(JANSSON_EXAMPLES OFF)
+    set(JANSSON_INSTALL OFF)
+    set(JANSSON_WITHOUT_TESTS ON)
+    add_subdirectory(${source} needs/jansson EXCLUDE_FROM_ALL)
+    target_include_directories(jansson SYSTEM INTERFACE
+      $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/needs/jansson/include>)
+    adopt_download(jansson LICENSE)
+  endif()
+endfunction()
+
+function(find_shared name module)
+  pkg_check_modules(${name} IMPORTED_TARGET ${module})
+  if(NOT TARGET PkgConfig::${name})
+    message(FATAL_ERROR "baize needs ${module}. " ${install_advice})
+  endif()
+  add_library(needs::${name} ALIAS PkgConfig::${name})
+endfunction()
+
+if(SKBUILD)
+  bundle_libraries()
+else()
+  find_package(PkgConfig REQUIRED)
+  find_shared(yaml yaml-0.1)
+  find_shared(xxhash libxxhash>=0.8)
+  if(BAIZE_COMMAND)
+    find_shared(jansson jansson)
+  endif()
+endif()
+
+find_path(BAIZE_OPENCL_HEADERS CL/cl.h)
+if(BAIZE_OPENCL_HEADERS)
+  set(source ${BAIZE_OPENCL_HEADERS})
+elseif(SKBUILD)
+  download(KhronosGroup/OpenCL-Headers v2023.02.06 OpenCL-Headers-2023.02.06
+    464d1b04a5e185739065b2d86e4cebf02c154c416d63e6067a5060d7c053c79a)
+else()
+  message(FATAL_ERROR "baize needs OpenCL's headers. " ${install_advice})
+endif()
+add_library(needs::opencl INTERFACE IMPORTED)
+target_include_directories(needs::opencl INTERFACE ${source})
