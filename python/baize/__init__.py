@@ -1,0 +1,59 @@
+"""Cloth simulation in real units, with the same bits on CPU and GPU.
+
+>>> scene = baize.Scene.load("towel.yaml")
+>>> world = baize.World(scene)
+>>> world.step(20)
+>>> world.positions  # (vertices, 3), in m
+
+Units are SI, y is up, and quaternions are x, y, z, w.
+"""
+
+from baize import _native
+from baize.arrays import Poses
+from baize.batch import Batch
+from baize.device import Device, Info, devices
+from baize.errors import (
+    ArgumentError,
+    DeviceError,
+    Error,
+    FileError,
+    NotFiniteError,
+    OutOfMemoryError,
+    SceneError,
+    SimulationWarning,
+    StateError,
+)
+from baize.member import Member
+from baize.mesh import Mesh
+from baize.scene import Scene, presets
+from baize.simulation import Simulation
+from baize.snapshot import Snapshot
+from baize.world import World
+from baize.writer import Writer
+
+__version__ = _native.text(_native.lib.baize_version())
+
+__all__ = [
+    "ArgumentError",
+    "Batch",
+    "Device",
+    "DeviceError",
+    "Error",
+    "FileError",
+    "Info",
+    "Member",
+    "Mesh",
+    "NotFiniteError",
+    "OutOfMemoryError",
+    "Poses",
+    "Scene",
+    "SceneError",
+    "Simulation",
+    "SimulationWarning",
+    "Snapshot",
+    "StateError",
+    "World",
+    "Writer",
+    "devices",
+    "presets",
+]

@@ -1,0 +1,145 @@
+"""Polygon meshes in memory."""
+
+import functools
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baize import _arguments as check
+from baize._arguments import ArrayInput
+from baize._native import CData, call, ffi, lib, new, pointer
+from baize.arrays import read_only
+from baize.errors import ArgumentError
+
+
+class Mesh:
+    """A mesh for a cloth or a collider. Give it to a scene as the value of a `mesh` key.
+
+    Args:
+        vertices: (vertices, 3), in m unless the scene scales them.
+        faces: (faces, corners) vertex numbers from 0, or a list of faces of different sizes.
+        uvs: (vertices, 2) texture coordinates. A fabric's warp runs along u.
+        groups: Named sets of vertices, for a pin's `group`.
+
+    The arrays are copied, and the mesh never changes.
+    """
+
+    def __init__(
+        self,
+        vertices: ArrayInput,
+        faces: ArrayInput | Sequence[Sequence[int]],
+        *,
+        uvs: ArrayInput | None = None,
+        groups: Mapping[str, ArrayInput] | None = None,
+    ) -> None:
+        positions = check.floats("vertices", vertices, ("vertices", 3))
+        count = len(positions)
+        starts, corners = _pack_faces(faces, count)
+        if not isinstance(groups, Mapping | None):
+            raise check.wrong_type("groups", "a dict", groups)
+        arrays = {"positions": positions, "face_starts": starts, "corners": corners}
+        if uvs is not None:
+            arrays |= {"uvs": check.floats("uvs", uvs, (count, 2)), "corner_uvs": corners}
+        sets = {
+            check.string("a name in groups", name): check.indices(f"groups[{name!r}]", each, count)
+            for name, each in (groups or {}).items()
+        }
+        self.__setstate__((arrays, sets))
+
+    @classmethod
+    def _take(cls, handle: CData) -> "Mesh":
+        """Copies a mesh that the library made, and destroys that."""
+        made = lib.baize_mesh_def(owned := ffi.gc(handle, lib.baize_mesh_destroy))
+
+        def copy(field: str, dtype: type, *shape: int) -> NDArray[Any]:
+            size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+            return (
+                np.frombuffer(ffi.buffer(getattr(made, field), size), dtype).reshape(shape).copy()
+            )
+
+        corner_count = made.face_starts[made.face_count]
+        arrays = {
+            "positions": copy("positions", np.float64, made.vertex_count, 3),
+            "face_starts": copy("face_starts", np.uint32, made.face_count + 1),
+            "corners": copy("corners", np.uint32, corner_count),
+        }
+        if made.uv_count:
+            arrays["uvs"] = copy("uvs", np.float64, made.uv_count, 2)
+            arrays["corner_uvs"] = copy("corner_uvs", np.uint32, corner_count)
+        mesh = cls.__new__(cls)
+        mesh._arrays, mesh._groups, mesh._handle = arrays, {}, owned
+        return mesh
+
+    def __getstate__(self) -> tuple[dict[str, NDArray[Any]], dict[bytes, NDArray[np.uint32]]]:
+        return self._arrays, self._groups
+
+    def __setstate__(
+        self, state: tuple[dict[str, NDArray[Any]], dict[bytes, NDArray[np.uint32]]]
+    ) -> None:
+        arrays, groups = state
+        pointers = {field: pointer(array) for field, array in arrays.items()}
+        definition = new(
+            "BaizeMeshDef",
+            vertex_count=len(arrays["positions"]),
+            face_count=len(arrays["face_starts"]) - 1,
+            uv_count=len(arrays.get("uvs", ())),
+            **pointers,
+        )
+        made = ffi.new("BaizeMesh **")
+        call(lib.baize_mesh_create, definition, made, about="vertices and faces")
+        handle = ffi.gc(made[0], lib.baize_mesh_destroy)
+        for name, each in groups.items():
+            call(lib.baize_mesh_add_group, handle, name, pointer(each), len(each), about="groups")
+        self._arrays, self._groups, self._handle = arrays, groups, handle
+
+    @property
+    def vertices(self) -> NDArray[np.float64]:
+        """(vertices, 3)."""
+        return read_only(self._arrays["positions"].copy())
+
+    @property
+    def faces(self) -> NDArray[np.int64] | list[NDArray[np.int64]]:
+        """(faces, corners), or a list if the faces differ in size."""
+        starts, corners = self._arrays["face_starts"], self._arrays["corners"].astype(np.int64)
+        if len(set(np.diff(starts).tolist())) == 1:
+            return read_only(corners.reshape(len(starts) - 1, -1))
+        return np.split(read_only(corners), starts[1:-1])
+
+    @functools.cached_property
+    def _triangles(self) -> NDArray[np.uint32]:
+        corners = self._arrays["corners"]
+        count = len(corners) - 2 * (len(self._arrays["face_starts"]) - 1)
+        chosen = np.empty((count, 3), np.uint32)
+        call(lib.baize_mesh_triangulate, self._handle, pointer(chosen), chosen.size)
+        return corners[chosen]
+
+    @property
+    def triangles(self) -> NDArray[np.int64]:
+        """(triangles, 3): the faces, split as the solver splits them."""
+        return read_only(self._triangles.astype(np.int64))
+
+    def __repr__(self) -> str:
+        vertices, faces = len(self._arrays["positions"]), len(self._arrays["face_starts"]) - 1
+        return f"<baize.Mesh of {vertices} vertices and {faces} faces>"
+
+
+def _pack_faces(faces: Any, vertex_count: int) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """Where each face starts, and the vertices of all their corners."""
+    if isinstance(faces, list | tuple) and all(isinstance(face, Iterable) for face in faces):
+        lists = [list(face) for face in faces]
+        sizes = np.array([len(face) for face in lists], np.int64)
+        corners = check.as_array("faces", [corner for face in lists for corner in face])
+    else:
+        array = check.as_array("faces", faces)
+        if array.ndim != 2:
+            raise ArgumentError(f"faces must have shape (faces, corners), not {array.shape}")
+        sizes, corners = np.full(len(array), array.shape[1]), array.reshape(-1)
+    if not len(sizes) or sizes.min() < 3:
+        raise ArgumentError("faces must have at least one face, and three corners or more in each")
+    if corners.dtype.kind not in "iu" or corners.ndim != 1:
+        raise TypeError(f"faces must be rows of integers, not {corners.dtype}")
+    for extreme in (corners.min(), corners.max()):
+        check.integer("a vertex in faces", extreme, 0, vertex_count - 1)
+    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.uint32), corners.astype(np.uint32)
