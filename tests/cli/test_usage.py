@@ -127,10 +127,10 @@ def test_output_that_cannot_be_printed_is_a_failure(baize):
     assert b"standard output" in result.stderr
 
 
-def test_the_command_needs_neither_opengl_nor_its_viewer(baize, scene):
+def test_the_command_needs_no_opencl_opengl_or_viewer(baize, scene):
     libraries = subprocess.run(["ldd", baize.path], capture_output=True, text=True).stdout
-    assert "libOpenCL" in libraries
-    assert not re.search("libE?GL|libOpenGL|libglfw|libX11", libraries)
+    assert "libc.so" in libraries
+    assert not re.search("libOpenCL|libE?GL|libOpenGL|libglfw|libX11", libraries)
     baize.path = shutil.copy(baize.path, Path("alone").resolve())
     assert "Finished" in baize("run", scene).stderr
     for command in ("view", "render"):
