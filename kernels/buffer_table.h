@@ -34,6 +34,8 @@
     X(grips, Real, REALS, STATE(PLANES, GRIP_PLANES, WITH_GRIPPERS, "grips", 0))                   \
     X(gripper_states, GripperState, REALS,                                                         \
       STATE(PER_SCENE, MAX_GRIPPERS, BY_MODEL, "grippers", 0))                                     \
+    X(deformations, Real, REALS,                                                                   \
+      STATE(PLANES, DEFORMATION_PLANES, BY_MODEL, "deformations", REQUIRED))                       \
     X(contact_history, Real, REALS,                                                                \
       STATE(PLANES, HISTORY_PLANES, WITH_CONTACT, "crowding", OWN_HASH))                           \
     X(multipliers, unsigned, WORDS,                                                                \

@@ -321,6 +321,9 @@ TABLE(COLLIDER_KEYS, "collider", NULL, BAIZE_COLLIDER_DEF_INIT,
      .doc = "Moves a mesh, after `scale` and `rotate`."},
     {"cache", HOLDS(KEY_OBJECT, CACHE_KEYS), ONLY(BAIZE_SHAPE_MESH),
      .doc = "A [vertex cache](bodies.md#caches) that deforms a mesh."},
+    {"deformable", FIELD(deformable), ONLY(BAIZE_SHAPE_MESH),
+     .doc = "Lets a program [give a mesh's vertices](bodies.md#bodies-from-another-program) in "
+            "every frame."},
     {"weld", WELD_FIELD, ONLY(BAIZE_SHAPE_MESH),
      .doc = "Which vertices of a mesh to [weld](scenes.md#weld), so that a split body is still a "
             "solid."},

@@ -38,6 +38,13 @@ INLINE Vec3 roll_change(Vec3 outward, Vec3 friction)
     return scale(cross3(outward, friction), ROLL_GAIN);
 }
 
+/* I / r: the angular momentum of a unit of `roll`. */
+INLINE Real roll_inertia(const Buffers *buffers, int ball)
+{
+    GLOBAL const BallBody *body = buffers->ball_bodies + ball;
+    return body->radius * inverse(ROLL_GAIN * body->inverse_mass);
+}
+
 /* What gravity adds to a ball's move in a whole substep. */
 INLINE Vec3 ball_gravity(const Buffers *buffers, int scene, int ball)
 {

@@ -236,6 +236,14 @@ INLINE Vec3 resistance(const BallQuery *q, const Contact *contact, Vec3 impulse,
         normal, -clamped(dot3(roll, normal), collider->spin_friction * radius * load));
 }
 
+/* The parts of a table have no ForceSum. */
+INLINE bool bears_forces(const BallQuery *q, int collider)
+{
+    const Buffers *buffers = q->sys->buffers;
+    return measures_forces(buffers, q->sys->scene) &&
+           collider < q->sys->ints.first_collider + q->sys->ints.collider_count;
+}
+
 INLINE void push_ball(const BallQuery *q, const Contact *contact, Impulse impulse)
 {
     GLOBAL BallSums *sums = q->sys->buffers->ball_sums + q->ball;
@@ -244,7 +252,12 @@ INLINE void push_ball(const BallQuery *q, const Contact *contact, Impulse impuls
     Vec3 roll = roll_change(contact->normal, change);
     int supporter = impulse.is_supported ? contact->supporter : q->mesh_collider;
     if (supporter >= 0) {
-        roll = add(roll, resistance(q, contact, on_cloth, supporter));
+        Vec3 resisted = resistance(q, contact, on_cloth, supporter);
+        roll = add(roll, resisted);
+        if (bears_forces(q, supporter) && q->inverse_mass > 0) {
+            add_collider_torques(q->sys->buffers, q->sys->scene, supporter,
+                                 scale(resisted, -roll_inertia(q->sys->buffers, q->ball)));
+        }
     }
     sum_add3(sums->move, change);
     sum_add3(sums->roll, roll);
@@ -258,7 +271,8 @@ INLINE void push_corner(const BallQuery *q, const Contact *contact, Impulse impu
     int scene = q->sys->scene;
     Vec3 on_corner = scale(impulse.on_cloth, c->weight * contact->per_total);
     if (c->inverse_mass == 0) {
-        add_forces_if_pinned(buffers, scene, counting_from(c->slot), 1, 0, on_corner);
+        add_forces_if_pinned(buffers, q->sys->work.stride, scene, counting_from(c->slot), 1, 0,
+                             on_corner);
         return;
     }
     Vec3 push = scale(on_corner, c->inverse_mass);
@@ -270,10 +284,12 @@ INLINE void push_corner(const BallQuery *q, const Contact *contact, Impulse impu
                           c->weight * c->inverse_mass * contact->per_total *
                               inverse(contact->supported + TINY));
         left = sub_scaled(left, c->support, down);
-        if (measures_forces(buffers, scene) &&
-            buffers->colliders[contact->supporter].shape != SHAPE_TABLE) {
-            add_collider_forces(buffers, scene, contact->supporter,
-                                scale(sub(push, left), inverse(c->inverse_mass)));
+        if (bears_forces(q, contact->supporter)) {
+            add_collider_forces(
+                buffers, scene, contact->supporter,
+                scale(sub(push, left), inverse(c->inverse_mass)),
+                offset_from(load_point(buffers, q->sys->work, c->slot),
+                            collider_center(buffers->colliders + contact->supporter)));
         }
         push = left;
     }

@@ -131,13 +131,21 @@ INLINE void apply_impulse(const BallSystem *sys, int i, int partner, Vec3 normal
     }
 }
 
-INLINE void add_ball_force(const BallSystem *sys, int i, int partner, Vec3 impulse)
+/* A collider takes the momentum and the angular momentum that it has given the ball, by these
+ * changes of its move and its roll at the ball's own time. */
+INLINE void add_ball_force(const BallSystem *sys, int i, int partner, Vec3 move, Vec3 roll)
 {
-    if (partner >= PARTNER_COLLIDER && measures_forces(sys->buffers, sys->scene)) {
-        add_collider_forces(sys->buffers, sys->scene,
-                            sys->ints.first_collider + (partner - PARTNER_COLLIDER),
-                            scale(impulse, -inverse(sys->buffers->ball_bodies[i].inverse_mass)));
+    const Buffers *buffers = sys->buffers;
+    if (partner < PARTNER_COLLIDER || !measures_forces(buffers, sys->scene)) {
+        return;
     }
+    int index = sys->ints.first_collider + (partner - PARTNER_COLLIDER);
+    GLOBAL const Collider *collider = buffers->colliders + index;
+    Real mass = inverse(buffers->ball_bodies[i].inverse_mass);
+    Vec3 arm = offset_from(ball_point(buffers->balls + i), collider_center(collider));
+    add_collider_forces(buffers, sys->scene, index, scale(move, -mass),
+                        sub_scaled(arm, splat3(collider->move), buffers->ball_work[i].time));
+    add_collider_torques(buffers, sys->scene, index, scale(roll, -roll_inertia(buffers, i)));
 }
 
 /* The move of the ball's surface relative to its partner's, at the contact point. */
@@ -174,7 +182,7 @@ INLINE void collide(const BallSystem *sys, int i, int partner, Real time)
         material_of(sys, i, partner, flush_tiny3(add_scaled(move, normal, pair.approach)));
     Vec3 impulse = contact_response(material, surface(normal, 0), move, 0, 0).move;
     apply_impulse(sys, i, partner, normal, impulse);
-    add_ball_force(sys, i, partner, impulse);
+    add_ball_force(sys, i, partner, impulse, roll_change(normal, scale(impulse, -1)));
     for (int k = 0; k < (is_ball(partner) ? 2 : 1); ++k) {
         meet_bed(sys, k == 0 ? i : partner, partner);
     }

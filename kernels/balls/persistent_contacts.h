@@ -66,10 +66,11 @@ INLINE Real solve_contact(const BallSystem *sys, int i, GLOBAL BallContact *cont
     return length_bound(change);
 }
 
-/* Rolling and spinning friction on a collider. Returns the change of the ball's move. */
-INLINE Vec3 resist_rolling(const BallSystem *sys, int i, GLOBAL const Collider *collider,
+/* Rolling and spinning friction on a collider, which takes their reaction and the contact's own. */
+INLINE void resist_rolling(const BallSystem *sys, int i, int partner,
                            GLOBAL const BallContact *contact)
 {
+    GLOBAL const Collider *collider = collider_of(sys, partner);
     GLOBAL Ball *ball = sys->buffers->balls + i;
     Real radius = sys->buffers->ball_bodies[i].radius;
     Vec3 normal = splat3(contact->normal);
@@ -80,11 +81,13 @@ INLINE Vec3 resist_rolling(const BallSystem *sys, int i, GLOBAL const Collider *
         coulomb_friction(tangential(rolling, normal),
                          contact->slips != 0 ? 0 : collider->rolling_friction * load, &goes_on);
     Real spin = dot3(add_scaled(splat3(ball->roll), splat3(collider->turn), -radius), normal);
+    Vec3 roll = add_scaled(cross3(normal, change), normal,
+                           -clamped(spin, collider->spin_friction * radius * load));
     add_to(ball->move, change);
-    add_to(ball->roll, add_scaled(cross3(normal, change), normal,
-                                  -clamped(spin, collider->spin_friction * radius * load)));
+    add_to(ball->roll, roll);
     bear_on_bed(sys, i);
-    return change;
+    Vec3 impulse = splat3(contact->impulse);
+    add_ball_force(sys, i, partner, add(impulse, change), sub(roll, roll_change(normal, impulse)));
 }
 
 /* Runs once the impulse is final. A ball that it supports has had the substep's gravity stopped. */
@@ -103,8 +106,7 @@ INLINE void finish_contact(const BallSystem *sys, int i, GLOBAL const BallContac
     if (partner >= PARTNER_COLLIDER) {
         Vec3 normal = splat3(contact->normal);
         note_support(sys->buffers->balls + i, normal, dot3(splat3(contact->carried), normal));
-        add_ball_force(sys, i, partner,
-                       add(impulse, resist_rolling(sys, i, collider_of(sys, partner), contact)));
+        resist_rolling(sys, i, partner, contact);
     }
 }
 

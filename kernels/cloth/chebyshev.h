@@ -102,9 +102,10 @@ INLINE Round round_of(const Buffers *buffers, Work work, int cloth)
 }
 
 /* Measures the forces on any pins among the `count` slots from `slot`. */
-OUT_OF_LINE void add_reactions(const Buffers *buffers, int scene, int slot, int count, Vec3 force)
+OUT_OF_LINE void add_reactions(const Buffers *buffers, int stride, int scene, int slot, int count,
+                               Vec3 force)
 {
-    add_forces_if_pinned(buffers, scene, counting_from(slot), count,
+    add_forces_if_pinned(buffers, stride, scene, counting_from(slot), count,
                          load(buffers->inverse_mass + slot), force);
 }
 
@@ -117,7 +118,7 @@ INLINE Record filter_source(const Buffers *buffers, Work work, int scene, int sl
                     load3(buffers->move + slot, work.stride));
     Mask exists = (inverse_mass >= 0) & (lane_indices() < (Real)count);
     if (measures_forces(buffers, scene)) {
-        add_reactions(buffers, scene, slot, count, force);
+        add_reactions(buffers, work.stride, scene, slot, count, force);
     }
     return record(vselect3(exists, flush_tiny3(add_scaled(gain, force, inverse_mass)), zero3()),
                   or_zero(exists, inverse_mass));

@@ -185,8 +185,8 @@ INLINE void filter_spans(const Buffers *buffers, Work work, Chunk chunk)
                 store3(round.result + at, MAX_LANES, y);
             }
             if (measures) {
-                add_reactions(buffers, round.scene, slot_at(cloth, lanes, column, 0), lanes.count,
-                              scale(force, splat(round.terms.reaction)));
+                add_reactions(buffers, work.stride, round.scene, slot_at(cloth, lanes, column, 0),
+                              lanes.count, scale(force, splat(round.terms.reaction)));
             }
         }
     }

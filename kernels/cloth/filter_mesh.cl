@@ -89,7 +89,7 @@ KERNEL(filter_mesh)
             store_record_run(round.result + 4 * slot, record(flush_tiny3(y), splat(0)));
         }
         if (measures) {
-            add_reactions(buffers, round.scene, slot, LANES,
+            add_reactions(buffers, work.stride, round.scene, slot, LANES,
                           scale(force, splat(round.terms.reaction)));
         }
     }

@@ -69,7 +69,7 @@ KERNEL(gather_forces)
             record(load3(buffers->position + first, work.stride), total.w * STRESS_WEIGHT));
         store3(buffers->next + first, work.stride,
                add_scaled(load3(buffers->next + first, work.stride), force, inverse_mass * mass));
-        add_forces_if_pinned(buffers, buffers->cloth_ints[chunk.cloth].scene, counting_from(first),
-                             LANES, inverse_mass, scale(force, splat(mass)));
+        add_forces_if_pinned(buffers, work.stride, buffers->cloth_ints[chunk.cloth].scene,
+                             counting_from(first), LANES, inverse_mass, scale(force, splat(mass)));
     }
 }

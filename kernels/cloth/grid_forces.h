@@ -128,8 +128,8 @@ INLINE void forces_end(const Buffers *buffers, Work work, const ForceWindow *win
         }
         store3_first(next, work.stride, add_scaled(move, sum, inverse_mass), run.count);
         if (view->info.measures_forces != 0) {
-            add_forces_if_pinned(buffers, view->info.cloth.scene, counting_from(run.slot),
-                                 run.count, inverse_mass, sum);
+            add_forces_if_pinned(buffers, work.stride, view->info.cloth.scene,
+                                 counting_from(run.slot), run.count, inverse_mass, sum);
         }
     }
 }

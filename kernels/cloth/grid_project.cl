@@ -85,9 +85,9 @@ INLINE void store_particles(const Buffers *buffers, Work work, const WindowView 
         Mask pinned =
             load_local(view->extra + 3 * view->field + run.local_index) == PIN_INVERSE_MASS;
         if (any_lane(pinned)) {
-            add_forces_if_pinned(buffers, view->info.cloth.scene, counting_from(run.slot),
-                                 run.count, vselect(pinned, splat(0), splat(1)),
-                                 scale(move, splat(1 / PIN_INVERSE_MASS)));
+            add_forces_if_pinned(
+                buffers, work.stride, view->info.cloth.scene, counting_from(run.slot), run.count,
+                vselect(pinned, splat(0), splat(1)), scale(move, splat(1 / PIN_INVERSE_MASS)));
             move = vselect3(pinned, load3(buffers->next + run.slot, work.stride), move);
             /* The pin's move is already in place, and other windows are reading it. */
             if (LANES == 1 && !overwrites_move(view->info.cloth)) {

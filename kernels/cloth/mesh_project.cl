@@ -7,7 +7,7 @@
 #include "kernels/cloth/tile.h"
 #include "kernels/colliders/force_sums.h"
 
-OUT_OF_LINE void add_pin_impulses(const Buffers *buffers, Tile tile,
+OUT_OF_LINE void add_pin_impulses(const Buffers *buffers, int stride, Tile tile,
                                   GLOBAL const unsigned short *ends, int count, Lane inverse_mass,
                                   Vec3 impulse)
 {
@@ -16,8 +16,8 @@ OUT_OF_LINE void add_pin_impulses(const Buffers *buffers, Tile tile,
         int index = tile.first + ends[lane] / 4;
         slots.at[lane] = tile.in_order ? index : buffers->tile_slots[index];
     }
-    add_forces_if_pinned(buffers, buffers->cloth_ints[tile.cloth].scene, slots, count, inverse_mass,
-                         impulse);
+    add_forces_if_pinned(buffers, stride, buffers->cloth_ints[tile.cloth].scene, slots, count,
+                         inverse_mass, impulse);
 }
 
 typedef struct Sweep {
@@ -31,6 +31,7 @@ typedef struct Sweep {
     GLOBAL const Real *rests;
     Real longest;
     bool measures;
+    int stride;
 } Sweep;
 
 /* Projects one or two runs of LANES springs from `first`. `left` springs remain in the colour. */
@@ -60,9 +61,9 @@ INLINE void project_runs(const Buffers *buffers, const Sweep *sweep, int first, 
         store_ends(sweep->moves, spring_ends(at_b),
                    record(sub_scaled(b[k].v, spans[k], lambdas[k] * b[k].w), b[k].w));
         if (sweep->measures && any_lane(vmin(a[k].w, b[k].w) == 0)) {
-            add_pin_impulses(buffers, sweep->tile, at_a, left - k * LANES, a[k].w,
+            add_pin_impulses(buffers, sweep->stride, sweep->tile, at_a, left - k * LANES, a[k].w,
                              scale(spans[k], lambdas[k]));
-            add_pin_impulses(buffers, sweep->tile, at_b, left - k * LANES, b[k].w,
+            add_pin_impulses(buffers, sweep->stride, sweep->tile, at_b, left - k * LANES, b[k].w,
                              scale(spans[k], -lambdas[k]));
         }
     }
@@ -82,7 +83,8 @@ KERNEL(mesh_project) // NOLINT(readability-non-const-parameter): the sweep write
                          buffers->spring_b,
                          buffers->spring_rest,
                          buffers->cloth_reals[tile.cloth].longest,
-                         measures_forces(buffers, scene)};
+                         measures_forces(buffers, scene),
+                         work.stride};
     Vec3 origin = tile_origin(buffers, work, tile);
     GLOBAL const Real *moves = tile.in_order ? buffers->next : buffers->move;
     FOR_LANES (i, tile.count) {

@@ -57,7 +57,7 @@ KERNEL(mesh_springs)
         tile_store3(
             buffers, work, tile, buffers->next, i,
             add_scaled(tile_load3(buffers, work, tile, buffers->next, i), sum, inverse_mass));
-        add_forces_if_pinned(buffers, scene, tile_slots_from(buffers, tile, i), tile.count - i,
-                             inverse_mass, sum);
+        add_forces_if_pinned(buffers, work.stride, scene, tile_slots_from(buffers, tile, i),
+                             tile.count - i, inverse_mass, sum);
     }
 }

@@ -85,7 +85,8 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const TaskInfo *info, int
         if (scene->measures_forces != 0 && c < scene->collider_count) {
             Lane mass = inverse(inverse_mass);
             add_collider_forces(buffers, cloth->scene, scene->first_collider + c,
-                                vselect3(applies, scale(response.move, -mass), zero3()));
+                                vselect3(applies, scale(response.move, -mass), zero3()),
+                                from_center);
         }
         if (now < depenetration->shift_until) {
             applies = applies & (s.gap > 0);

@@ -1,6 +1,7 @@
 /* Posing: sets the vertices of mesh colliders, and the pins that follow a collider, to their
  * positions at the end of this substep, with their last and next moves. It interpolates the point
- * cache, then applies the collider's transform. It runs after `drive`, and is idempotent too. */
+ * cache, then applies the collider's transform. It runs after `drive`, and the host may replay it
+ * too. */
 #include "kernels/colliders/posing.h"
 #include "kernels/colliders/shapes.h"
 #include "kernels/math/records.h"
@@ -25,13 +26,36 @@ INLINE FrameBlend frame_blend(GLOBAL const PoseClock *clock, int frames, DoubleF
 }
 
 /* The high part is the earlier frame's position, so that a difference keeps all of a small move. */
-INLINE Point point_between(GLOBAL const Real *points, int stride, FrameBlend at)
+INLINE Point point_between(Vec3 from, Vec3 to, Lane fraction)
 {
-    Vec3 from = load_triples(points + at.from * stride, counting_from(0)).v;
-    return point(
-        from, flush_tiny3(scale(
-                  flush_tiny3(sub(load_triples(points + at.to * stride, counting_from(0)).v, from)),
-                  at.fraction)));
+    return point(from, flush_tiny3(scale(flush_tiny3(sub(to, from)), fraction)));
+}
+
+/* The task's points from `index` on, in one frame of their cache. */
+INLINE Vec3 cached_points(const Buffers *buffers, Work work, PoseTask task, int index, int frame)
+{
+    if (task.is_deformable != 0) {
+        int slot = buffers->posed_slots[task.first_slot] + index;
+        return load3_first(buffers->deformations + 3 * frame * work.stride + slot, work.stride,
+                           task.count - index);
+    }
+    int first = task.first_point + index + frame * task.frame_points;
+    return load_triples(buffers->posed_points + 3 * first, counting_from(0)).v;
+}
+
+/* Moves a deformable collider's cache on by a frame. Its edges may have grown, so the clearances
+ * from the balls are measured again. */
+INLINE void shift_deformations(const Buffers *buffers, Work work, PoseTask task, int index)
+{
+    int slot = buffers->posed_slots[task.first_slot] + index;
+    int count = task.count - index;
+    for (int plane = DEFORMATION_LAST; plane < DEFORMATION_NEXT; ++plane) {
+        GLOBAL Real *to = buffers->deformations + plane * work.stride + slot;
+        store_first(to, load_first(to + 3 * work.stride, count), count);
+    }
+    if (buffers->scene_ints[task.scene].ball_count > 0) {
+        store_first(buffers->clearance + slot, splat(0), count);
+    }
 }
 
 INLINE Vec3 along_axes(GLOBAL const Collider *collider, Vec3 v)
@@ -58,8 +82,9 @@ INLINE void pose_points(const Buffers *buffers, Work work, PoseTask task, int in
     GLOBAL const Collider *collider = buffers->colliders + task.collider;
     Point own[3];
     for (int k = 0; k < 3; ++k) {
-        own[k] = point_between(buffers->posed_points + 3 * (task.first_point + index),
-                               3 * task.frame_points, times[k]);
+        own[k] = point_between(cached_points(buffers, work, task, index, times[k].from),
+                               cached_points(buffers, work, task, index, times[k].to),
+                               times[k].fraction);
     }
     Point arm = point(along_axes(collider, own[1].high), along_axes(collider, own[1].low));
     Point p = point_sum(collider_center(collider), arm);
@@ -93,6 +118,12 @@ KERNEL(pose_mesh_colliders)
         return;
     }
     DoubleFloat now = ticks_done(buffers, work, task.scene);
+    /* A deformable collider's clock starts again with each frame. */
+    int left = buffers->scene_ints[task.scene].substeps - 1 - work.substep;
+    if (task.is_deformable != 0) {
+        now =
+            df_of(left > 0 ? (Real)(work.substep + 1) * buffers->scene_reals[task.scene].ticks : 0);
+    }
     Real step = work.frame < 0 ? 0 : buffers->scene_reals[task.scene].ticks;
     FrameBlend times[3];
     for (int k = 0; k < 3; ++k) {
@@ -100,6 +131,9 @@ KERNEL(pose_mesh_colliders)
                                df_add(now, df_of((Real)(k - 1) * step)));
     }
     FOR_LANES (i, task.count) {
+        if (task.is_deformable != 0 && left == 0 && work.round != ROUND_REPLAY) {
+            shift_deformations(buffers, work, task, i);
+        }
         pose_points(buffers, work, task, i, times);
     }
 }

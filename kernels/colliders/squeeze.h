@@ -65,14 +65,16 @@ INLINE Lane distance_to_middle(const Jaw *jaws, Real radius, Vec3 axis)
 }
 
 /* `pushes` are what each jaw has added to the move. */
-INLINE void add_jaw_forces(const Buffers *buffers, int scene, const Jaw *jaws, const Vec3 *pushes,
-                           Lane mass)
+INLINE void add_jaw_forces(const Buffers *buffers, int scene, Point p, const Jaw *jaws,
+                           const Vec3 *pushes, Lane mass)
 {
     SceneInts ints = buffers->scene_ints[scene];
     for (int c = 0; c < ints.collider_count; ++c) {
         Vec3 push = add(vselect3(jaws[0].collider == (Real)c, pushes[0], zero3()),
                         vselect3(jaws[1].collider == (Real)c, pushes[1], zero3()));
-        add_collider_forces(buffers, scene, ints.first_collider + c, scale(push, -mass));
+        int index = ints.first_collider + c;
+        add_collider_forces(buffers, scene, index, scale(push, -mass),
+                            offset_from(p, collider_center(buffers->colliders + index)));
     }
 }
 
@@ -137,7 +139,7 @@ OUT_OF_LINE void squeeze(const Buffers *buffers, Work work, int cloth, int slot,
     if (measures_forces(buffers, scene)) {
         pushes[0] = add_scaled(pushes[0], axis, pressing);
         pushes[1] = sub_scaled(pushes[1], axis, pressing);
-        add_jaw_forces(buffers, scene, jaws, pushes,
+        add_jaw_forces(buffers, scene, p, jaws, pushes,
                        or_zero(applies, inverse(vselect(applies, inverse_mass, splat(1)))));
     }
 }

@@ -156,7 +156,7 @@ INLINE void apply_impulse(const Buffers *buffers, Work work, int scene, int inde
         moves[k] = flush_tiny3(add_scaled(moves[k], impulse, weight * inverse_masses[k]));
         store3(places[k], work.stride, moves[k]);
         if (measures) {
-            add_forces_if_pinned(buffers, scene, counting_from(stitch.slots[k]), 1,
+            add_forces_if_pinned(buffers, work.stride, scene, counting_from(stitch.slots[k]), 1,
                                  inverse_masses[k], scale(impulse, weight));
         }
     }

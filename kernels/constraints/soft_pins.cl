@@ -31,7 +31,7 @@ KERNEL(solve_soft_pins)
             on_pin = scale(impulse, -1);
         }
         if (measures_forces(buffers, task.scene)) {
-            add_pin_forces(buffers, task.scene, counting_from(slot), 1, on_pin);
+            add_pin_forces(buffers, work.stride, task.scene, counting_from(slot), 1, on_pin);
         }
     }
 }

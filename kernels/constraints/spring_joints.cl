@@ -159,8 +159,8 @@ INLINE bool solve_joint(const Buffers *buffers, Work work, int scene, int joint,
         if (given.kind == END_BALL) {
             add_to(buffers->balls[given.index].joint_move, scale(on_end, end.inverse_mass));
         } else if (given.kind == END_PARTICLE) {
-            add_forces_if_pinned(buffers, scene, counting_from(given.index), 1, end.inverse_mass,
-                                 on_end);
+            add_forces_if_pinned(buffers, work.stride, scene, counting_from(given.index), 1,
+                                 end.inverse_mass, on_end);
         }
     }
     return length_bound(change) > REAL(1e-4) * length_bound(impulse);

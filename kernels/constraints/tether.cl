@@ -32,7 +32,7 @@ KERNEL(tether)
         }
         store3(moves, work.stride, vselect3(is_taut, add_scaled(move, span, -excess), move));
         if (measures_forces(buffers, cloth.scene)) {
-            add_pin_forces(buffers, cloth.scene, indices_at(pins), LANES,
+            add_pin_forces(buffers, work.stride, cloth.scene, indices_at(pins), LANES,
                            vselect3(is_taut, scale(span, excess * inverse(inverse_mass)), zero3()));
         }
     }

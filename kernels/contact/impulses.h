@@ -272,7 +272,9 @@ OUT_OF_LINE void solve_batch(const Buffers *buffers, Work work, int scene, NearQ
     }
     UNROLL_FOR_GPU
     for (int k = 0; k < 4; ++k) {
-        add_forces_if_pinned(buffers, scene, contacts.slots[k], LANES, contacts.inverse_masses[k],
-                             scale(result.move, contacts.fields[NEAR_WEIGHTS + k] * result.mass));
+        add_contact_forces(buffers, work.stride, scene, contacts.slots[k],
+                           contacts.inverse_masses[k],
+                           contacts.fields[NEAR_WEIGHTS + k] * result.mass, result.move,
+                           near_vector(&contacts, NEAR_NORMAL));
     }
 }

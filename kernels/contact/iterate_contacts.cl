@@ -81,13 +81,13 @@ INLINE void relax_batch(const Buffers *buffers, Work work, GLOBAL ImpulseSum *su
         for (int lane = 0; lane < LANES; ++lane) {
             slots.at[lane] /= PACK_REALS;
         }
-        add_forces_if_pinned(
-            buffers, scene, slots, LANES,
-            k == 0   ? shared[0]
-            : k == 1 ? shared[1]
-            : k == 2 ? shared[2]
-                     : shared[3],
-            scale(impulse.move, load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES) * mass));
+        add_contact_forces(buffers, work.stride, scene, slots,
+                           k == 0   ? shared[0]
+                           : k == 1 ? shared[1]
+                           : k == 2 ? shared[2]
+                                    : shared[3],
+                           load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES) * mass, impulse.move,
+                           load3(reals + CONTACT_NORMAL * MAX_LANES, MAX_LANES));
     }
 }
 

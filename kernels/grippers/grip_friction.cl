@@ -75,7 +75,7 @@ KERNEL(warm_start_grips)
 }
 
 /* Each finger is pushed outward by the load, and takes half of the friction. */
-INLINE void add_finger_forces(const Buffers *buffers, int scene, Grip grip, Real load,
+INLINE void add_finger_forces(const Buffers *buffers, Work work, int scene, Grip grip, Real load,
                               Vec3 friction)
 {
     Real rate = buffers->scene_reals[scene].rate;
@@ -83,7 +83,9 @@ INLINE void add_finger_forces(const Buffers *buffers, int scene, Grip grip, Real
         GLOBAL const Collider *finger = buffers->colliders + grip.finger + k;
         Vec3 force = add_scaled(along_pads(finger, scale(friction, REAL(-0.5))),
                                 splat3(finger->axes[0]), (Real)(2 * k - 1) * load);
-        add_collider_forces(buffers, scene, grip.finger + k, scale(force, inverse(rate * rate)));
+        add_collider_forces(
+            buffers, scene, grip.finger + k, scale(force, inverse(rate * rate)),
+            offset_from(load_point(buffers, work, grip.slot), collider_center(finger)));
     }
 }
 
@@ -111,7 +113,7 @@ INLINE void solve_grip(const Buffers *buffers, Work work, int cloth, Grip grip)
     }
     int scene = buffers->cloth_ints[cloth].scene;
     if (measures_forces(buffers, scene)) {
-        add_finger_forces(buffers, scene, grip, load, friction);
+        add_finger_forces(buffers, work, scene, grip, load, friction);
     }
 }
 

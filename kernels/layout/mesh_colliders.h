@@ -12,12 +12,24 @@ typedef struct PoseTask {
     int first_point;
     int first_slot; /* in posed_slots */
     int count;
+    int is_deformable; /* Its points are in `deformations` instead. */
 } PoseTask;
 
 #define POINTS_PER_POSE_TASK 256
+/* The Work.round of a launch that repeats the last substep's, after an upload. */
+#define ROUND_REPLAY 1
 
 /* The timing of a point cache. Pairs are double-floats. */
 typedef struct PoseClock {
     Real start[2]; /* of the first frame, in ticks */
     Real rate[2];  /* frames per tick */
 } PoseClock;
+
+/* The planes of `deformations`: a deformable collider's points in its local frame. They are a cache
+ * of three frames that moves along with the simulation, so they hold no time of their own. */
+enum {
+    DEFORMATION_LAST = 0,    /* at the start of the last frame */
+    DEFORMATION_PRESENT = 3, /* at the start of this one */
+    DEFORMATION_NEXT = 6,    /* at its end */
+    DEFORMATION_PLANES = 9
+};

@@ -78,9 +78,12 @@ typedef struct Collider {
     Real turn[3];            /* the rotation vector of that substep, in radians */
 } Collider;
 
-/* The mean force on a collider or a pin in the frame so far, in units of FORCE_UNIT. */
+/* The mean force on a collider or a pin in the frame so far, in units of FORCE_UNIT, and its torque
+ * in the same units times a metre. */
 typedef struct ForceSum {
     unsigned force[3][2]; /* low and high words */
+    unsigned torque[3][2];
+    int collider; /* about whose centre: itself, or the one that a pin follows; -1 for no torque */
 } ForceSum;
 
 #define FORCE_UNIT 0x1p-40f /* N */

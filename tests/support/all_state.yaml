@@ -15,5 +15,5 @@ balls: [{position: [0, 0.06, 0]}, {position: [2, 1, 0]}]
 springs: [{a: {ball: 1}, b: {point: [2, 1.5, 0]}, stiffness: 10}]
 colliders:
   - {plane: {}}
-  - {mesh: ../../scenes/cube.obj, scale: 0.1, translate: [0, -0.045, 0]}
+  - {mesh: ../../scenes/cube.obj, scale: 0.1, translate: [0, -0.045, 0], deformable: true}
 grippers: [{position: [0.5, 0.02, 0], rotate: [0, 0, 90], max_opening: 0.004}]

@@ -52,6 +52,32 @@ BAIZE_API BaizeStatus baize_world_place_colliders(BaizeWorld *world, const uint3
                                                   const double *orientations, uint32_t count,
                                                   BaizeError *error);
 
+/* Moves the vertices of a mesh collider with `deformable` to `xyz` over the next frame, each at
+ * constant speed. They then stay there. `xyz` has x, y and z in world space for each of the mesh's
+ * vertices. A collider's pose carries its vertices, so set that first if both change in a frame. */
+BAIZE_API BaizeStatus baize_world_move_collider_vertices(BaizeWorld *world, uint32_t collider,
+                                                         const float *xyz, uint32_t vertex_count,
+                                                         BaizeError *error);
+/* The same, but the vertices are there at once and at rest, and touch nothing on the way. */
+BAIZE_API BaizeStatus baize_world_place_collider_vertices(BaizeWorld *world, uint32_t collider,
+                                                          const float *xyz, uint32_t vertex_count,
+                                                          BaizeError *error);
+
+/* Set the cloth's positions or its velocities, laid out as baize_world_read_positions gives them.
+ * Each leaves the other as it is, and the rest shape too. A vertex that is given the value just
+ * read is left alone, so a scene with no other values keeps every bit of its run.
+ *
+ * Welded vertices take the mean of their new values. Those that are not simulated, because of `lod`
+ * or slivers, follow the others. A hard pin's vertices keep their velocity.
+ *
+ * It is an error, and nothing changes, to move a hard pin's vertices, to change cloth that has
+ * torn, to make an edge over ten times as long or a cloth ten times as small as at rest, or to give
+ * a speed over 1,000 m/s along an axis. docs/bodies.md says how overlaps end. */
+BAIZE_API BaizeStatus baize_world_write_positions(BaizeWorld *world, const float *xyz,
+                                                  uint32_t vertex_count, BaizeError *error);
+BAIZE_API BaizeStatus baize_world_write_velocities(BaizeWorld *world, const float *xyz,
+                                                   uint32_t vertex_count, BaizeError *error);
+
 /* `scene` is 0 unless the world is a batch. */
 BAIZE_API BaizeStatus baize_world_set_gravity(BaizeWorld *world, uint32_t scene,
                                               const double gravity[3], BaizeError *error);
@@ -124,6 +150,11 @@ BAIZE_API BaizeStatus baize_world_read_pin_force(BaizeWorld *world, uint32_t pin
                                                  BaizeError *error);
 BAIZE_API BaizeStatus baize_world_read_collider_force(BaizeWorld *world, uint32_t collider,
                                                       double force[3], BaizeError *error);
+/* The torque in N m on a collider, about the position that baize_world_read_collider gives at each
+ * substep, and averaged as its force is. It includes the pins that follow the collider, whose
+ * forces baize_world_read_pin_force gives separately. */
+BAIZE_API BaizeStatus baize_world_read_collider_torque(BaizeWorld *world, uint32_t collider,
+                                                       double torque[3], BaizeError *error);
 
 BAIZE_END_C
 

@@ -289,8 +289,9 @@ typedef struct BaizeColliderDef {
     double scale;               /* A mesh is scaled, then rotated, */
     double translate[3];        /* and then translated, in m. */
     const BaizeCacheDef *cache; /* NULL: the mesh keeps its shape */
-    double weld;   /* As a cloth's, but vertices that separate in the cache are not welded. */
-    double height; /* m, of a cylinder, whose axis is y until it is rotated */
+    double weld;     /* As a cloth's, but vertices that separate in the cache are not welded. */
+    double height;   /* m, of a cylinder, whose axis is y until it is rotated */
+    bool deformable; /* A mesh takes its vertices from baize_world_move_collider_vertices. */
 } BaizeColliderDef;
 
 #define BAIZE_COLLIDER_DEF_INIT                                                                    \

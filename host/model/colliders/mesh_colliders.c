@@ -96,6 +96,25 @@ static void store_frames(Model *model, const MeshCollider *mesh, const BaizeColl
     }
 }
 
+/* Starts a deformable mesh at rest, with a cache whose middle frame is at the frame's start. */
+static BaizeStatus make_deformable(Model *model, MeshCollider *mesh, BaizeError *error)
+{
+    size_t stride = (size_t)model->stride;
+    TRY(GROW_TO(model->deformations, DEFORMATION_PLANES * stride, error));
+    for (uint32_t v = 0; v < mesh->vertex_count; ++v) {
+        for (size_t plane = 0; plane < DEFORMATION_PLANES; ++plane) {
+            model->deformations.items[plane * stride + (size_t)mesh->first_slot + v] =
+                posed_point(model, &mesh->posed, 0, v)[plane % 3];
+        }
+    }
+    double ticks = model->scene_plans.items[mesh->scene].substeps;
+    set_pair(mesh->posed.clock.start, -ticks);
+    set_pair(mesh->posed.clock.rate, 1 / ticks);
+    mesh->posed.posing.frames = DEFORMATION_PLANES / 3;
+    mesh->posed.posing.is_deformable = true;
+    return BAIZE_OK;
+}
+
 static void place_vertex(Model *model, const MeshCollider *mesh, size_t vertex, const double xyz[3])
 {
     int slot = mesh->first_slot + (int)vertex;
@@ -179,7 +198,7 @@ static BaizeStatus start_mesh_collider(Model *model, const BaizeColliderDef *def
                       .first_slot = next_free_slot(model),
                       .slots = (int)pad_to_lanes(vertex_count),
                       .collider = model->scene_ints.items[scene].first_collider + (int)collider,
-                      .has_cache = def->cache != NULL,
+                      .has_cache = def->cache != NULL || def->deformable,
                       .is_proxy = def->mesh == NULL};
     ClothReals reals = {.sqrt_friction = sqrt(def->friction), .restitution = def->restitution};
     TRY(ARRAY_GROW(model->mesh_colliders, 1, error));
@@ -212,6 +231,7 @@ static BaizeStatus add_mesh(Model *model, const BaizeScene *scene, int scene_ind
         bound_edges(model, mesh);
     }
     TRY(place_vertices(model, mesh, scene, collider, error));
+    TRY(def->deformable ? make_deformable(model, mesh, error) : BAIZE_OK);
     return add_corners(model, mesh, error);
 }
 

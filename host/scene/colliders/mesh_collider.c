@@ -144,6 +144,10 @@ BaizeStatus scene_mesh_collider_adopt(const BaizeScene *scene, const BaizeCollid
         return FAIL_KEY(error, "mesh", "mesh has %u vertices, and the limit is %u",
                         given->mesh->def.vertex_count, SCENE_MAX_VERTICES);
     }
+    if (given->deformable && given->cache != NULL) {
+        return FAIL_KEY(error, "deformable",
+                        "deformable cannot go with a cache, since each gives the mesh's vertices");
+    }
     BaizeMesh *mesh = NULL;
     TRY(mesh_copy(given->mesh, &mesh, error));
     kept->mesh = mesh;

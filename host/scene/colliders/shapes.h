@@ -18,6 +18,13 @@ typedef struct RestCollider {
 
 RestCollider collider_at_rest(const BaizeScene *scene, const BaizeColliderDef *def);
 
+/* From the collider's middle to the kernels' centre, which differs only for a plane. */
+static inline Vec3 collider_center_offset(const RestCollider *rest)
+{
+    return add(sub(splat3(rest->collider.center), splat3(rest->middle)),
+               splat3(rest->collider.center_low));
+}
+
 #define SHAPE_SIDES 32 /* at least, round a surface of revolution */
 #define SHAPE_RINGS 18 /* at most, along it */
 #define SHAPE_VERTICES (SHAPE_SIDES * SHAPE_RINGS)

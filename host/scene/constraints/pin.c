@@ -148,6 +148,11 @@ static BaizeStatus check_follow(const BaizeScene *scene, const BaizePinDef *pin,
         return FAIL_KEY(error, "follow", "follow is collider %u, but the scene has %zu",
                         pin->collider, scene->colliders.count);
     }
+    if (scene->colliders.items[pin->collider].deformable) {
+        return FAIL_KEY(error, "follow",
+                        "follow cannot name a deformable collider; leave it out, and move the pin "
+                        "along with the mesh in each frame");
+    }
     if (pin->path != NULL) {
         return FAIL_KEY(error, "follow",
                         "follow cannot go with a path; give the path to the collider");

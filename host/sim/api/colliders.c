@@ -1,6 +1,10 @@
-/* Posing colliders between frames, and reading their poses. */
+/* Posing and deforming colliders between frames, and reading their poses. */
+#include "model/colliders/mesh_colliders.h"
+#include "scene/limits.h"
 #include "sim/api/pose_checks.h"
 #include "sim/systems/collider_motion.h"
+#include "sim/systems/sleep.h"
+#include "sim/systems/upload.h"
 
 BaizeStatus baize_world_read_collider(BaizeWorld *world, uint32_t collider, BaizePose *pose,
                                       BaizeError *error)
@@ -68,4 +72,65 @@ BaizeStatus baize_world_place_colliders(BaizeWorld *world, const uint32_t *colli
 {
     return set_poses(world, (Poses){colliders, positions, orientations, count}, collider_place,
                      error);
+}
+
+static BaizeStatus find_deformable(const BaizeWorld *world, uint32_t collider,
+                                   const MeshCollider **mesh, BaizeError *error)
+{
+    TRY(check_index("collider", collider, world->info.collider_count, error));
+    *mesh = mesh_collider_of(&world->model, collider);
+    if (*mesh == NULL || !(*mesh)->posed.posing.is_deformable) {
+        return FAIL_KEY(error, "deformable",
+                        "collider %u is rigid or has a cache; to give its vertices, make it a mesh "
+                        "with 'deformable: true'",
+                        collider);
+    }
+    return BAIZE_OK;
+}
+
+/* Stores the vertices for the end of the coming frame or, if `at_once`, for all three times. */
+static BaizeStatus set_vertices(BaizeWorld *world, uint32_t collider, const float *xyz,
+                                uint32_t vertex_count, bool at_once, BaizeError *error)
+{
+    TRY(world_require_frame_end(world, error));
+    const MeshCollider *mesh = NULL;
+    TRY(find_deformable(world, collider, &mesh, error));
+    TRY(check_vectors(xyz, vertex_count, mesh->vertex_count, RANGE_COORDINATE, error));
+    size_t scene = (size_t)mesh->scene;
+    Motion pose =
+        collider_motion_after(world, collider, at_once ? 0 : world_scene(world, scene)->substeps);
+    Quaternion back = quaternion_inverse(pose.orientation);
+    size_t plane_bytes = (size_t)world->model.stride * world->backend->machine.real_bytes;
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, WRITING(deformations)));
+    for (size_t v = 0; v < vertex_count; ++v) {
+        Vec3 given = vec3(xyz[3 * v], xyz[3 * v + 1], xyz[3 * v + 2]);
+        Vec3 local = flush_tiny3(rotated(back, sub(given, pose.at.high)));
+        for (size_t plane = at_once ? DEFORMATION_LAST : DEFORMATION_NEXT;
+             plane < DEFORMATION_PLANES; plane += 3) {
+            world_set_slot_vector(world, (char *)mapped.deformations + plane * plane_bytes,
+                                  mesh->first_slot + (int)v, local);
+        }
+    }
+    TRY(backend_unmap(&mapped, BAIZE_OK, error));
+    if (at_once) {
+        sleep_wake_scene(world, scene);
+        world->rest_monitor.is_on = false;
+        TRY(world_wake_balls(world, scene, error));
+    }
+    return upload_replay(world, KERNEL_pose_mesh_colliders, error);
+}
+
+BaizeStatus baize_world_move_collider_vertices(BaizeWorld *world, uint32_t collider,
+                                               const float *xyz, uint32_t vertex_count,
+                                               BaizeError *error)
+{
+    return set_vertices(world, collider, xyz, vertex_count, false, error);
+}
+
+BaizeStatus baize_world_place_collider_vertices(BaizeWorld *world, uint32_t collider,
+                                                const float *xyz, uint32_t vertex_count,
+                                                BaizeError *error)
+{
+    return set_vertices(world, collider, xyz, vertex_count, true, error);
 }

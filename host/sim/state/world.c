@@ -17,6 +17,22 @@ BaizeStatus check_capacity(const void *out, uint32_t given, uint32_t needed, con
     return BAIZE_OK;
 }
 
+BaizeStatus check_vectors(const float *xyz, uint32_t given, uint32_t needed, Range range,
+                          BaizeError *error)
+{
+    if (given != needed || (xyz == NULL && needed > 0)) {
+        return FAIL_KEY(error, "xyz", "xyz has %u vertices, and needs %u", xyz != NULL ? given : 0,
+                        needed);
+    }
+    for (size_t i = 0; i < 3 * (size_t)given; ++i) {
+        if (!(xyz[i] >= range.low && xyz[i] <= range.high)) {
+            return FAIL_KEY(error, "xyz", "vertex %zu has %c = %.9g; use %.10g to %.10g%s", i / 3,
+                            "xyz"[i % 3], (double)xyz[i], range.low, range.high, range.unit);
+        }
+    }
+    return BAIZE_OK;
+}
+
 BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error)
 {
     REQUIRE(world, error);

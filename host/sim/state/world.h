@@ -7,10 +7,12 @@
 #include "baize/pool.h"
 #include "model/model.h"
 #include "scene/hash.h"
+#include "scene/limits.h"
 #include "sim/state/host_state.h"
 
 typedef struct Force {
     double xyz[3];
+    double torque[3]; /* of a collider, about its middle */
 } Force;
 
 /* An event, with the keys that order simultaneous events deterministically. */
@@ -151,6 +153,9 @@ BaizeStatus check_index(const char *thing, uint32_t index, size_t count, BaizeEr
 /* Fails unless a caller's array `out`, of `given` items, has exactly the `needed` number. */
 BaizeStatus check_capacity(const void *out, uint32_t given, uint32_t needed, const char *things,
                            BaizeError *error);
+/* Fails unless a caller's array `xyz` has `needed` vectors, with every number in the range. */
+BaizeStatus check_vectors(const float *xyz, uint32_t given, uint32_t needed, Range range,
+                          BaizeError *error);
 /* Fails if the world is NULL, in its preroll, or in the middle of a frame. */
 BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error);
 /* Waits for all queued launches, and fails if a kernel has flagged the state as not finite. */

@@ -8,14 +8,7 @@
  * not count as motion: that would keep cloth awake. */
 #define NO_MOTION 1e-9
 
-/* From the collider's middle to the kernels' centre, which differs only for a plane. */
-static Vec3 center_offset(const RestCollider *rest)
-{
-    return add(sub(splat3(rest->collider.center), splat3(rest->middle)),
-               splat3(rest->collider.center_low));
-}
-
-Motion collider_motion(const BaizeWorld *world, uint32_t collider)
+Motion collider_motion_after(const BaizeWorld *world, uint32_t collider, double ticks)
 {
     const RestCollider *rest = &world->model.rest_colliders.items[collider];
     const Attachment *attachment = world_collider_attachment(world, collider);
@@ -24,8 +17,13 @@ Motion collider_motion(const BaizeWorld *world, uint32_t collider)
         motion.at.high = splat3(rest->middle);
         return motion;
     }
-    return attachment_collider_motion(attachment, scale(center_offset(rest), -1),
-                                      scene_now(world, attachment->scene));
+    return attachment_collider_motion(attachment, scale(collider_center_offset(rest), -1),
+                                      scene_now(world, attachment->scene) + ticks);
+}
+
+Motion collider_motion(const BaizeWorld *world, uint32_t collider)
+{
+    return collider_motion_after(world, collider, 0);
 }
 
 /* Replaces the collider's path by a standstill at this pose. Each pose is stored afresh, so no
@@ -53,7 +51,7 @@ static BaizeStatus hold_at(BaizeWorld *world, uint32_t collider, Vec3 position,
     attachment->pivot_offset = zero3();
     attachment->origin = position;
     attachment->orientation = normalised(orientation);
-    attachment->members.items->arm = rotated(attachment->orientation, center_offset(rest));
+    attachment->members.items->arm = rotated(attachment->orientation, collider_center_offset(rest));
     return BAIZE_OK;
 }
 

@@ -8,6 +8,8 @@
 
 /* The collider's present pose, with its move and spin per tick. */
 Motion collider_motion(const BaizeWorld *world, uint32_t collider);
+/* The same, this many ticks later. */
+Motion collider_motion_after(const BaizeWorld *world, uint32_t collider, double ticks);
 
 /* Sends a collider from its present pose to this one over the coming frame, at constant speed and
  * spin and the short way round. There it stays. */

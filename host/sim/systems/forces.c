@@ -1,5 +1,26 @@
 #include "sim/systems/forces.h"
 
+#include "sim/systems/collider_motion.h"
+
+static double sum_value(const unsigned words[2])
+{
+    return (double)(int64_t)((uint64_t)words[1] << 32 | words[0]) * FORCE_UNIT;
+}
+
+/* Kernels take torques about their own centre of a collider, which for a plane may not be its
+ * middle. */
+static void add_torque(BaizeWorld *world, const ForceSum *sum, Vec3 force)
+{
+    Vec3 offset = collider_center_offset(&world->model.rest_colliders.items[sum->collider]);
+    if (length_of(offset) > 0) {
+        offset = rotated(collider_motion(world, (uint32_t)sum->collider).orientation, offset);
+    }
+    Vec3 own =
+        vec3(sum_value(sum->torque[0]), sum_value(sum->torque[1]), sum_value(sum->torque[2]));
+    double *total = world->forces.items[sum->collider].torque;
+    vector_put(total, add(splat3(total), add(own, cross3(offset, force))));
+}
+
 BaizeStatus forces_collect(BaizeWorld *world, bool keeps_sums, BaizeError *error)
 {
     if (world->forces.count == 0) {
@@ -7,26 +28,30 @@ BaizeStatus forces_collect(BaizeWorld *world, bool keeps_sums, BaizeError *error
     }
     MappedBuffers mapped;
     TRY(MAP_BUFFERS(world->backend, &mapped, error, WRITING(force_sums)));
-    ForceSum *sums = mapped.force_sums;
+    Force *forces = world->forces.items;
+    /* Colliders come first, so each is cleared before the pins that follow it add to it. */
     for (size_t i = 0; i < world->forces.count; ++i) {
-        for (int axis = 0; axis < 3; ++axis) {
-            const unsigned *words = sums[i].force[axis];
-            double units = (double)(int64_t)((uint64_t)words[1] << 32 | words[0]);
-            world->forces.items[i].xyz[axis] = keeps_sums ? units * FORCE_UNIT : 0;
+        ForceSum *sum = &mapped.force_sums[i];
+        forces[i] = (Force){0};
+        for (int axis = 0; keeps_sums && axis < 3; ++axis) {
+            forces[i].xyz[axis] = sum_value(sum->force[axis]);
         }
-        sums[i] = (ForceSum){0};
+        if (keeps_sums && sum->collider >= 0) {
+            add_torque(world, sum, splat3(forces[i].xyz));
+        }
+        *sum = (ForceSum){.collider = sum->collider};
     }
     return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
-static BaizeStatus read_force(const BaizeWorld *world, size_t sum, double force[3],
-                              BaizeError *error)
+static BaizeStatus read_sum(const BaizeWorld *world, size_t sum, bool is_torque, double out[3],
+                            BaizeError *error)
 {
-    REQUIRE(force, error);
     if (!world->model.measures_forces) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "the world was made without `forces`");
     }
-    memcpy(force, world->forces.items[sum].xyz, sizeof world->forces.items[sum].xyz);
+    const Force *force = &world->forces.items[sum];
+    memcpy(out, is_torque ? force->torque : force->xyz, sizeof force->xyz);
     return BAIZE_OK;
 }
 
@@ -35,7 +60,8 @@ BaizeStatus baize_world_read_pin_force(BaizeWorld *world, uint32_t pin, double f
 {
     REQUIRE(world, error);
     TRY(check_index("pin", pin, world->info.pin_count, error));
-    return read_force(world, (size_t)world->info.collider_count + pin, force, error);
+    REQUIRE(force, error);
+    return read_sum(world, (size_t)world->info.collider_count + pin, false, force, error);
 }
 
 BaizeStatus baize_world_read_collider_force(BaizeWorld *world, uint32_t collider, double force[3],
@@ -43,5 +69,15 @@ BaizeStatus baize_world_read_collider_force(BaizeWorld *world, uint32_t collider
 {
     REQUIRE(world, error);
     TRY(check_index("collider", collider, world->info.collider_count, error));
-    return read_force(world, collider, force, error);
+    REQUIRE(force, error);
+    return read_sum(world, collider, false, force, error);
+}
+
+BaizeStatus baize_world_read_collider_torque(BaizeWorld *world, uint32_t collider, double torque[3],
+                                             BaizeError *error)
+{
+    REQUIRE(world, error);
+    TRY(check_index("collider", collider, world->info.collider_count, error));
+    REQUIRE(torque, error);
+    return read_sum(world, collider, true, torque, error);
 }

@@ -1,4 +1,5 @@
-/* Reaction forces on colliders and pins, which kernels sum in fixed point over each frame. */
+/* Reaction forces and torques on colliders and pins, which kernels sum in fixed point over each
+ * frame. */
 #pragma once
 
 #include "sim/state/world.h"

@@ -60,7 +60,8 @@ static bool needs_nominal(const BaizeWorld *world, size_t scene)
     }
     for (size_t h = 0; is_rigid && h < model->mesh_colliders.count; ++h) {
         const MeshCollider *mesh = &model->mesh_colliders.items[h];
-        needs = needs || (mesh->scene == (int)scene && frame.begin <= mesh->posed.end);
+        needs = needs || (mesh->scene == (int)scene &&
+                          (frame.begin <= mesh->posed.end || mesh->posed.posing.is_deformable));
     }
     return needs;
 }

@@ -108,7 +108,8 @@ static bool is_animated(const BaizeWorld *world, size_t scene)
     bool is = false;
     for (size_t h = 0; h < world->model.mesh_colliders.count; ++h) {
         const MeshCollider *mesh = &world->model.mesh_colliders.items[h];
-        is = is || (mesh->scene == (int)scene && scene_now(world, (int)scene) < mesh->posed.end);
+        is = is || (mesh->scene == (int)scene && (scene_now(world, (int)scene) < mesh->posed.end ||
+                                                  mesh->posed.posing.is_deformable));
     }
     return is;
 }

@@ -161,12 +161,12 @@ BaizeStatus upload_substeps(BaizeWorld *world, BaizeError *error)
     return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
-/* Launches a kernel as the previous substep would have, to put what it drives in place. */
-static BaizeStatus replay_last_substep(BaizeWorld *world, KernelId kernel, BaizeError *error)
+BaizeStatus upload_replay(BaizeWorld *world, KernelId kernel, BaizeError *error)
 {
     const Pass *pass = world_pass(world, kernel);
     Work work = world_work(world, pass);
     --work.substep;
+    work.round = ROUND_REPLAY;
     return pass->tasks > 0 ? world->backend->ops->launch(world->backend, pass, work, error)
                            : BAIZE_OK;
 }
@@ -211,9 +211,27 @@ BaizeStatus upload_host_state(BaizeWorld *world, BaizeError *error)
     TRY(upload_substeps(world, error));
     int moving = 0;
     TRY(posing_upload(world, &moving, error));
-    TRY(replay_last_substep(world, KERNEL_drive, error));
-    TRY(replay_last_substep(world, KERNEL_pose_mesh_colliders, error));
+    TRY(upload_replay(world, KERNEL_drive, error));
+    TRY(upload_replay(world, KERNEL_pose_mesh_colliders, error));
     return world_set_tasks(world, KERNEL_pose_mesh_colliders, 0, moving, error);
+}
+
+/* Only a scene's own pins can follow a collider, so what this sets never changes. */
+static BaizeStatus clear_force_sums(BaizeWorld *world, size_t count, BaizeError *error)
+{
+    TRY(world_clear(world, BUFFER_force_sums, count, error));
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, WRITING(force_sums)));
+    for (size_t i = 0; i < count; ++i) {
+        mapped.force_sums[i].collider = i < world->info.collider_count ? (int)i : -1;
+    }
+    FOR_ATTACHMENTS (attachment, &world->host_state) {
+        if (attachment->pin.follows) {
+            mapped.force_sums[world->info.collider_count + attachment->index].collider =
+                world->model.followers.items[attachment->index].posing.collider;
+        }
+    }
+    return backend_unmap(&mapped, BAIZE_OK, error);
 }
 
 static BaizeStatus upload_force_sum_indices(BaizeWorld *world, BaizeError *error)
@@ -221,7 +239,7 @@ static BaizeStatus upload_force_sum_indices(BaizeWorld *world, BaizeError *error
     size_t sums = world->info.collider_count + world->host_state.pin_count;
     if (sums > world->forces.count) {
         /* Pins are added only between frames, when every sum is zero. */
-        TRY(world_clear(world, BUFFER_force_sums, sums, error));
+        TRY(clear_force_sums(world, sums, error));
         TRY(ARRAY_GROW(world->forces, sums - world->forces.count, error));
     }
     int *indices = calloc((size_t)world->model.stride, sizeof *indices);

@@ -9,3 +9,5 @@ BaizeStatus upload_substeps(BaizeWorld *world, BaizeError *error);
 BaizeStatus upload_host_state(BaizeWorld *world, BaizeError *error);
 /* Uploads what depends on which particles are pinned: force sum indices and clamped hinges. */
 BaizeStatus upload_pins(BaizeWorld *world, BaizeError *error);
+/* Launches a kernel as the previous substep would have, to put what it drives in place. */
+BaizeStatus upload_replay(BaizeWorld *world, KernelId kernel, BaizeError *error);
