@@ -56,6 +56,8 @@
     X(not_finite, unsigned, WORDS, STATE(PER_SCENE, 1, ALWAYS, NULL, DERIVED))                     \
     X(tear_counts, unsigned, WORDS,                                                                \
       STATE(PER_CLOTH, 1, ALWAYS, "tear_counts", REQUIRED | OWN_HASH))                             \
+    /* 1 if a caller has placed it since the last frame: */                                        \
+    X(written_cloths, unsigned, WORDS, STATE(PER_CLOTH, 1, ALWAYS, "written_cloths", 0))           \
     X(inverse_mass, Real, REALS,                                                                   \
       STATE(PLANES, 1, BY_MODEL, "inverse_mass", TOPOLOGY | REQUIRED | OWN_HASH))                  \
     X(triangle_links, int, WORDS,                                                                  \

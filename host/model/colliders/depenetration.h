@@ -9,3 +9,7 @@
 #include "model/cloth/sheet.h"
 
 BaizeStatus depenetration_add(Model *model, const Sheet *sheet, BaizeError *error);
+/* The whole of that translation, for a cloth of half thickness `radius` that is put among posed
+ * colliders later. It is zero if the cloth has no short exit, or is hardly inside. */
+Vec3 depenetration_lift(const BaizeMeshDef *mesh, double radius, const Collider *colliders,
+                        int collider_count, Vec3 gravity);

@@ -261,15 +261,17 @@ static BaizeStatus store_particles(const Write *write, BaizeError *error)
 {
     BaizeWorld *world = write->world;
     MappedBuffers mapped;
-    TRY(write->is_position
-            ? MAP_BUFFERS(world->backend, &mapped, error, WRITING(position), WRITING(low))
-            : MAP_BUFFERS(world->backend, &mapped, error, WRITING(move)));
+    TRY(write->is_position ? MAP_BUFFERS(world->backend, &mapped, error, WRITING(position),
+                                         WRITING(low), WRITING(written_cloths))
+                           : MAP_BUFFERS(world->backend, &mapped, error, WRITING(move)));
     for (int slot = 0; slot < world->model.stride; ++slot) {
         const Particle *particle = &write->particles[slot];
         Vec3 value = add(particle->present, particle->change);
         if (write->is_changed[slot] && write->is_position) {
             world_set_slot_vector(world, mapped.position, slot, flush_tiny3(value));
             world_set_slot_vector(world, mapped.low, slot, zero3());
+            mapped.written_cloths[particle->cloth] = 1;
+            world->may_have_written_cloths = true;
         } else if (write->is_changed[slot]) {
             size_t scene = (size_t)world->model.cloth_plans.items[particle->cloth].ints.scene;
             world_set_slot_vector(world, mapped.move, slot,

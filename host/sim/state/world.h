@@ -86,8 +86,9 @@ struct BaizeWorld {
     int filter_rounds;                  /* the most of any scene, in this frame */
     int contact_iterations;             /* extra ones: the most of any scene */
 
-    bool has_pair_lists; /* Whether the contact pair lists match the state. */
-    ARRAY(Force) forces; /* in the last frame: colliders, then pins */
+    bool may_have_written_cloths; /* If not, `written_cloths` is zero, and need not be read. */
+    bool has_pair_lists;          /* Whether the contact pair lists match the state. */
+    ARRAY(Force) forces;          /* in the last frame: colliders, then pins */
     BaizeWorldInfo info;
     BaizeKernelTime times[KERNEL_COUNT];
     uint32_t setup_warnings; /* how many of model.warnings date from creation */

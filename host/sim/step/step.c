@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "sim/step/lift.h"
 #include "sim/step/preroll.h"
 #include "sim/step/rewind.h"
 #include "sim/systems/attachments.h"
@@ -107,6 +108,7 @@ static BaizeStatus update_attachments_if_due(BaizeWorld *world, BaizeError *erro
 BaizeStatus step_begin_substep(BaizeWorld *world, BaizeError *error)
 {
     if (world->info.substep == 0) {
+        TRY(lift_written_cloths(world, error));
         TRY(world->has_frame_start ? BAIZE_OK : grippers_begin_frame(world, error));
         TRY(substeps_begin_frame(world, error));
         sleep_begin_frame(world);

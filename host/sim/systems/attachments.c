@@ -225,6 +225,7 @@ static BaizeStatus update_mapped(const Update *update, Attachment **pins, BaizeE
 BaizeStatus attachments_update(BaizeWorld *world, BaizeError *error)
 {
     TRY(sleep_thaw(world, error));
+    world->may_have_written_cloths = true; /* Whatever loads a stored state ends here. */
     Update update = {.world = world};
     TRY(MAP_BUFFERS(world->backend, &update.mapped, error, READING(position), READING(low),
                     READING(balls), WRITING(move), WRITING(next), WRITING(inverse_mass),

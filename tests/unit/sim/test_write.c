@@ -147,6 +147,53 @@ static void a_scene_that_is_written_back_keeps_its_bits(void **state)
     sim_end(&sim);
 }
 
+static void cloth_leaves_a_collider_whole_by_the_shortest_way(void **state)
+{
+    (void)state;
+    write_square("square.obj", 9, 0.2);
+    /* The cloth is put at y = 0. Each has its top at `top`. */
+    const struct {
+        const char *yaml;
+        double top;
+    } cases[] = {{"plane: {point: [0, 0.02, 0]}", 0.02},
+                 {"box: {center: [0, -0.03, 0], size: [0.22, 0.2, 0.22]}", 0.07},
+                 {"sphere: {radius: 0.1}", 0.1},
+                 {"capsule: {a: [-1, 0, 0.01], b: [1, 0, 0.01], radius: 0.04}", 0.04}};
+    for (size_t c = 0; c < COUNT_OF(cases); ++c) {
+        Sim sim = sim_start("cloths: [{%s, translate: [0, 0.5, 0]}]\ncolliders: [{%s}]",
+                            c % 2 == 0 ? GRID : MESH, cases[c].yaml);
+        Vectors sunk = shifted(positions_of(&sim), 0, 0, -0.5f, 0);
+        put_state(&sim, &sunk, &STILL);
+        assert_near(sim.positions[40][1], 0, 0);
+        BaizeSnapshot *snapshot = NULL;
+        assert_succeeds(baize_world_snapshot(sim.world, &snapshot, &error));
+        run_uncrossed(&sim, 1);
+        assert_near(mean_position(&sim, 1), cases[c].top, 0.0015);
+        assert_below("speed", top_speed(&sim), 1.1 * GRAVITY / 60);
+        uint64_t hash = hash_of(sim.world);
+        assert_succeeds(baize_world_restore(sim.world, snapshot, &error));
+        baize_snapshot_destroy(snapshot);
+        sim_run(&sim, 1);
+        assert_int_equal(hash_of(sim.world), hash);
+        run_uncrossed(&sim, 10);
+        sim_end(&sim);
+    }
+}
+
+static void it_stays_if_the_collider_is_taken_away_first(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("gravity: [0, 0, 0]\ncloths: [{" GRID
+                        ", translate: [0, 0.5, 0]}]\ncolliders: [{sphere: {radius: 0.1}}]");
+    Vectors sunk = shifted(positions_of(&sim), 0, 0, -0.5f, 0);
+    assert_succeeds(put(&sim, &sunk));
+    assert_succeeds(baize_world_place_colliders(sim.world, (const uint32_t[]){0},
+                                                (const double[]){0, 0.5, 0}, NULL, 1, &error));
+    sim_run(&sim, 1);
+    assert_near(mean_position(&sim, 1), 0, 1e-6);
+    sim_end(&sim);
+}
+
 static void a_ball_lands_on_cloth_that_is_put_under_it(void **state)
 {
     (void)state;
@@ -248,6 +295,8 @@ int main(void)
         scratch_test(cloth_that_is_put_flat_and_thrown_flies_rigidly),
         scratch_test(a_fresh_world_goes_on_from_a_written_heap),
         scratch_test(a_scene_that_is_written_back_keeps_its_bits),
+        scratch_test(cloth_leaves_a_collider_whole_by_the_shortest_way),
+        scratch_test(it_stays_if_the_collider_is_taken_away_first),
         scratch_test(a_ball_lands_on_cloth_that_is_put_under_it),
         scratch_test(welded_vertices_move_together_and_seams_close_again),
         scratch_test(bad_values_change_nothing),
