@@ -150,5 +150,7 @@ BaizeStatus baize_scene_aim_pinhole(const BaizeScene *scene, BaizePinholeDef *pi
     vector_put(def.position, camera->has_position
                                  ? splat3(camera->position)
                                  : add_scaled(target, unit(vec3(0.4, 0.6, 0.7)), distance));
+    double farthest = point_distance(def.position, def.target) + radius;
+    def.far_plane = fmin(fmax(def.far_plane, 2 * farthest), SCENE_MAX_COORDINATE);
     return result_deliver(pinhole, &def, "BaizePinholeDef", error);
 }

@@ -34,7 +34,8 @@ typedef struct BaizePinholeDef {
     }
 
 /* Sets the position, target and fov of `pinhole` to those of the scene's BaizeCameraDef. What that
- * leaves open is chosen so that the cloths, balls and table fit the image as they start. */
+ * leaves open is chosen so that the cloths, balls and table fit the image as they start. The far
+ * plane is moved out if they need that. */
 BAIZE_API BaizeStatus baize_scene_aim_pinhole(const BaizeScene *scene, BaizePinholeDef *pinhole,
                                               BaizeError *error);
 

@@ -380,12 +380,12 @@ static BaizeStatus fill(BaizeWorld *world, Scenery *scenery, BaizeError *error)
     size_t vertices = scenery->render_vertices.count;
     size_t objects = scenery->render_objects.count;
     size_t triangles = scenery->render_triangles.count;
-    TRY(world_reserve(world, BUFFER_view_vertices, vertices, error));
-    TRY(world_reserve(world, BUFFER_vertex_boxes, vertices, error));
-    TRY(world_reserve(world, BUFFER_view_shapes, objects, error));
-    TRY(world_reserve(world, BUFFER_shape_boxes, objects, error));
-    TRY(world_reserve(world, BUFFER_triangle_boxes, triangles, error));
-    TRY(world_reserve(world, BUFFER_cluster_boxes, triangles / CLUSTER_TRIANGLES, error));
+    TRY(world_clear(world, BUFFER_view_vertices, vertices, error));
+    TRY(world_clear(world, BUFFER_vertex_boxes, vertices, error));
+    TRY(world_clear(world, BUFFER_view_shapes, objects, error));
+    TRY(world_clear(world, BUFFER_shape_boxes, objects, error));
+    TRY(world_clear(world, BUFFER_triangle_boxes, triangles, error));
+    TRY(world_clear(world, BUFFER_cluster_boxes, triangles / CLUSTER_TRIANGLES, error));
     world->render_job = (RenderJob){.vertex_count = (int)vertices,
                                     .object_count = (int)objects,
                                     .cluster_count = (int)(triangles / CLUSTER_TRIANGLES)};
