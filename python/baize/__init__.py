@@ -11,6 +11,7 @@ Units are SI, y is up, and quaternions are x, y, z, w.
 from baize import _native
 from baize.arrays import Poses
 from baize.batch import Batch
+from baize.camera import Camera, Images, SceneObject
 from baize.device import Device, Info, devices
 from baize.errors import (
     ArgumentError,
@@ -36,10 +37,12 @@ __version__ = _native.text(_native.lib.baize_version())
 __all__ = [
     "ArgumentError",
     "Batch",
+    "Camera",
     "Device",
     "DeviceError",
     "Error",
     "FileError",
+    "Images",
     "Info",
     "Member",
     "Mesh",
@@ -48,6 +51,7 @@ __all__ = [
     "Poses",
     "Scene",
     "SceneError",
+    "SceneObject",
     "Simulation",
     "SimulationWarning",
     "Snapshot",

@@ -11,6 +11,7 @@ from baize._arguments import ArrayInput, Key
 from baize._core import BACKENDS, Core
 from baize._native import CData, call, ffi, lib, pointer, record, struct_dtype
 from baize.arrays import Poses, read_only
+from baize.camera import Camera, Images, Output, render
 from baize.device import Info
 from baize.errors import ArgumentError
 
@@ -280,6 +281,20 @@ class Simulation:
     def set_wind(self, wind: ArrayInput) -> None:
         """Sets the wind, (3,) in m/s. The scene must have `air`."""
         self._set_for_scenes(lib.baize_world_set_wind, "wind", wind)
+
+    def render(
+        self,
+        camera: Camera | Sequence[Camera] | None = None,
+        outputs: Output | Sequence[Output] = ("depth", "mask", "color", "points"),
+    ) -> Images:
+        """Takes a picture, which changes nothing in the simulation.
+
+        Args:
+            camera: One for all members, or a list with one for each, all of one size. None is
+                `Camera.from_scene` of each.
+            outputs: Only these images are computed.
+        """
+        return render(self._core, self._members, self._axis is not None, camera, outputs)
 
     def _find_crossings(self) -> list[NDArray[np.float64]]:
         """The points of each member's."""

@@ -1,4 +1,5 @@
 /* Cameras, against answers in closed form. tests/python/test_camera.py has the ray cast. */
+#include "sim/state/world.h"
 #include "support/images.h"
 
 /* One object of every kind, with ids 1 to 11. */
@@ -105,6 +106,28 @@ static void cloth_that_starts_in_the_floor_s_plane_hides_it(void **state)
                         "colliders: [{plane: {}}]");
     BaizeImagesDef images = images_of(sim.world, pinhole_at(0.3, 0.7, 0.4, 40, 40));
     assert_int_equal(count_pixels(&images, 1), 40 * 40);
+    images_free(&images);
+    sim_end(&sim);
+}
+
+static void cloth_that_has_flown_apart_still_renders(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("cloths: [{grid: {particles: [9, 9]}}]");
+    MappedBuffers mapped;
+    assert_succeeds(MAP_BUFFERS(sim.world->backend, &mapped, &error, WRITING(position)));
+    const double wild[] = {NAN, HUGE_VAL, -1e30, 1e15};
+    for (size_t k = 0; k < COUNT_OF(wild); ++k) {
+        world_set_slot_vector(sim.world, mapped.position,
+                              sim.world->model.vertex_slots.items[20 + 13 * k],
+                              vec3(wild[k], -wild[k], 0));
+    }
+    assert_succeeds(backend_unmap(&mapped, BAIZE_OK, &error));
+    BaizeImagesDef images = images_of(sim.world, pinhole_at(0, 1, 0, 40, 40));
+    assert_true(count_pixels(&images, 1) > 800);
+    for (size_t i = 0; i < images.pixel_count; ++i) {
+        assert_true(images.depth[i] >= 0 && images.depth[i] < 100);
+    }
     images_free(&images);
     sim_end(&sim);
 }
@@ -246,6 +269,7 @@ int main(void)
         scratch_test(a_sheet_has_no_cracks),
         scratch_test(only_depths_between_the_planes_are_seen),
         scratch_test(cloth_that_starts_in_the_floor_s_plane_hides_it),
+        scratch_test(cloth_that_has_flown_apart_still_renders),
         scratch_test(ids_name_the_objects_and_rendering_changes_nothing),
         scratch_test(each_member_of_a_batch_looks_as_it_does_alone),
         scratch_test(a_scene_s_camera_is_followed_or_else_frames_the_cloth),
