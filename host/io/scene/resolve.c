@@ -8,6 +8,13 @@
 
 #include "base/text.h"
 
+/* A seam's `mesh` is a flag. */
+static bool is_seam(const Node *node)
+{
+    const char *key = node->key != NULL || node->parent == NULL ? node->key : node->parent->key;
+    return key != NULL && strcmp(key, "seams") == 0;
+}
+
 static bool names_file(const Node *node)
 {
     static const char *const keys[] = {"mesh", "texture", "cache", "file"};
@@ -15,7 +22,7 @@ static bool names_file(const Node *node)
     for (size_t k = 0; node->key != NULL && k < COUNT_OF(keys); ++k) {
         names = names || strcmp(node->key, keys[k]) == 0;
     }
-    return names && node->kind == NODE_SCALAR && node->text[0] != '/';
+    return names && node->kind == NODE_SCALAR && node->text[0] != '/' && !is_seam(node->parent);
 }
 
 /* These return a node's number in the document, or 0 when out of memory. Text that would read as
