@@ -106,6 +106,7 @@ class Core:
                 progress.count("preroll frame", total - left, total)
         self._handle: CData | None = handle
         self._is_between_frames = is_done
+        self.is_one_world: bool = lib.baize_batch_world_count(handle) == 1
         self.scenes = scenes
         self._starts: dict[str, list[int]] = {}
         self._warning_counts = [0] * len(scenes)
@@ -144,7 +145,7 @@ class Core:
     def worlds(self, members: range) -> Iterator[tuple[CData, range]]:
         """Each BaizeWorld that has some of these members, and which ones."""
         handle = self.handle
-        if lib.baize_batch_world_count(handle) == 1:
+        if self.is_one_world:
             yield lib.baize_batch_world(handle, 0), members
             return
         for member in members:
@@ -156,8 +157,7 @@ class Core:
 
     def mates(self, member: int) -> range:
         """The members that share a world with this one."""
-        is_shared = lib.baize_batch_world_count(self.handle) == 1
-        return range(len(self.scenes)) if is_shared else range(member, member + 1)
+        return range(len(self.scenes)) if self.is_one_world else range(member, member + 1)
 
     def starts(self, kind: str) -> list[int]:
         """How many objects of a kind, such as "vertex", come before each member, and in all."""

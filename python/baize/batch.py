@@ -50,7 +50,11 @@ class Batch(Stepper):
         return len(self._members)
 
     def __getitem__(self, member: int) -> Member:
-        return Member(self._core, self._members[check.integer("member", member, -(2**63), 2**63)])
+        try:
+            index = check.integer("member", member, -len(self), len(self) - 1)
+        except ArgumentError as error:
+            raise IndexError(*error.args) from None
+        return Member(self._core, self._members[index])
 
     def __iter__(self) -> Iterator[Member]:
         return (Member(self._core, member) for member in self._members)

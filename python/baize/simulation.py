@@ -22,7 +22,8 @@ class Simulation:
     """The base of `World`, `Member` and `Batch`.
 
     Shapes are given for one scene. In a batch, every array has a first axis for the members. An
-    argument may leave that axis out, to give all of them the same value.
+    argument may leave that axis out, to give all of them the same value. If a member refuses its
+    value, the members before it keep theirs, unless the value is of positions or velocities.
 
     Arrays that are read are copies. Calls from several threads take turns.
     """
@@ -79,6 +80,11 @@ class Simulation:
         return packed[first : first + starts[members.stop] - starts[members.start]].copy()
 
     def _read_vectors(self, read: CData) -> NDArray[np.float32]:
+        scenes = self._core.scenes
+        if len(scenes) == 1:  # A World does this in every frame, and needs no slicing.
+            xyz = np.empty((scenes[0].vertex_count, 3), np.float32)
+            call(read, self._core.world(0), ffi.from_buffer(_FLOATS, xyz), len(xyz))
+            return xyz
         return self._read_worlds(read, "vertex", _VECTOR, "float *")
 
     def _write_vectors(self, read: CData, write: CData, name: str, packed: NDArray[Any]) -> None:
@@ -87,7 +93,7 @@ class Simulation:
         core.require_whole_frame()
         starts, base = core.starts("vertex"), self._members.start
         # A world checks its values as it takes them, so undo the earlier ones if it refuses.
-        is_many = lib.baize_batch_world_count(core.handle) > 1 and len(self._members) > 1
+        is_many = not core.is_one_world and len(self._members) > 1
         before = core.snapshot(self._members) if is_many else None
         try:
             for world, members in core.worlds(self._members):
@@ -329,6 +335,7 @@ class Simulation:
             )
 
 
+_FLOATS = ffi.typeof("float[]")
 _VECTOR = np.dtype((np.float32, (3,)))
 _DOUBLES = np.dtype((np.float64, (3,)))
 
