@@ -69,6 +69,22 @@ static BaizeStatus check_mesh(const BaizeMeshDef *def, BaizeError *error)
     return BAIZE_OK;
 }
 
+static void mesh_free(BaizeMesh *mesh)
+{
+    for (size_t i = 0; i < mesh->groups.count; ++i) {
+        free(mesh->groups.items[i].name);
+        free(mesh->groups.items[i].vertices.items);
+    }
+    free(mesh->groups.items);
+    free(mesh->stitches.items);
+    free(mesh->positions);
+    free(mesh->face_starts);
+    free(mesh->corners);
+    free(mesh->uvs);
+    free(mesh->corner_uvs);
+    free(mesh);
+}
+
 BaizeStatus mesh_allocate(const BaizeMeshDef *counts, size_t corner_count, BaizeMesh **mesh,
                           BaizeError *error)
 {
@@ -85,7 +101,7 @@ BaizeStatus mesh_allocate(const BaizeMeshDef *counts, size_t corner_count, Baize
     }
     if (made->positions == NULL || made->face_starts == NULL || made->corners == NULL ||
         (counts->uv_count > 0 && (made->uvs == NULL || made->corner_uvs == NULL))) {
-        baize_mesh_destroy(made);
+        mesh_free(made);
         return FAIL_MEMORY(error);
     }
     made->def = (BaizeMeshDef){
@@ -260,21 +276,9 @@ BaizeMesh *mesh_share(const BaizeMesh *mesh)
 
 void baize_mesh_destroy(BaizeMesh *mesh)
 {
-    if (mesh == NULL || mesh->shares-- > 0) {
-        return;
+    if (mesh != NULL && mesh->shares-- == 0) {
+        mesh_free(mesh);
     }
-    for (size_t i = 0; i < mesh->groups.count; ++i) {
-        free(mesh->groups.items[i].name);
-        free(mesh->groups.items[i].vertices.items);
-    }
-    free(mesh->groups.items);
-    free(mesh->stitches.items);
-    free(mesh->positions);
-    free(mesh->face_starts);
-    free(mesh->corners);
-    free(mesh->uvs);
-    free(mesh->corner_uvs);
-    free(mesh);
 }
 
 BaizeStatus baize_mesh_triangulate(const BaizeMesh *mesh, uint32_t *corners, size_t count,

@@ -123,6 +123,7 @@ INLINE void write_pixel(const Buffers *buffers, RenderJob job, ImageTile tile, i
     }
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the tile writes the scratch
 KERNEL(draw_tiles)
 {
     RenderJob job = *buffers->render_job;

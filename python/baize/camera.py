@@ -20,7 +20,7 @@ Vector = tuple[float, float, float]
 
 _KINDS = ("cloth", "collider", "ball", "table")
 # The type of each image, and the shape of its pixels.
-_OUTPUTS: dict[str, tuple[type, tuple[int, ...]]] = {
+_OUTPUTS: dict[str, tuple[type[np.generic], tuple[int, ...]]] = {
     "depth": (np.float32, ()),
     "mask": (np.int32, ()),
     "color": (np.uint8, (3,)),
@@ -219,7 +219,9 @@ class Images:
         """(points, 3) of one scene, in m: those on `objects`, as for `mask_of`, or on anything."""
         self._scene("point_cloud()")
         is_seen = ~np.isnan(self.points[..., 0])
-        return self.points[is_seen if objects is None else is_seen & self.mask_of(objects)]
+        if objects is not None:
+            is_seen &= self.mask_of(objects)
+        return np.asarray(self.points[is_seen])
 
     def __repr__(self) -> str:
         shapes = ", ".join(f"{output} {array.shape}" for output, array in self._arrays.items())
@@ -269,4 +271,6 @@ def render(core: Core, members: range, is_batch: bool, camera: object, outputs: 
             return Images(arrays, scenes)
         call(lib.baize_world_render, core.world(members.start), packed, 1, images)
     row = members.start - drawn.start
-    return Images({name: array[row].copy() for name, array in arrays.items()}, scenes[0])
+    # A view would keep the other members' images alive.
+    own = {name: each[row].copy() if len(drawn) > 1 else each[row] for name, each in arrays.items()}
+    return Images(own, scenes[0])

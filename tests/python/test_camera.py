@@ -284,6 +284,15 @@ def test_a_batch_renders_each_member_as_it_is_alone():
     assert pickle.loads(pickle.dumps(ABOVE)) == ABOVE
 
 
+def test_members_that_share_an_opencl_world_give_the_bits_of_cpu(opencl):
+    spheres = [{"sphere": {"center": [0.1 * i, 0, 0], "radius": 0.1}} for i in range(2)]
+    colliders = [[{"mesh": split_sheet(), "translate": [0, 0.05, 0]}, each] for each in spheres]
+    scenes = [baize.Scene.from_dict({"colliders": each}) for each in colliders]
+    expected, batch = baize.Batch(scenes, "cpu").render(ABOVE), baize.Batch(scenes, "opencl")
+    assert np.array_equal(batch.render(ABOVE).color, expected.color)
+    assert np.array_equal(batch[1].render(ABOVE, "depth").depth, expected.depth[1])
+
+
 def test_only_what_is_asked_for_is_computed():
     worlds = [baize.World(towel(), "cpu") for _ in range(2)]
     some, everything = worlds[0].render(ABOVE, "depth"), worlds[1].render(ABOVE)

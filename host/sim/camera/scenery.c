@@ -322,25 +322,25 @@ static BaizeStatus add_scene(Scenery *scenery, const ScenePlan *plan, size_t fir
     return ARRAY_PUSH(scenery->render_scenes, scene, error);
 }
 
-/* NULL for a corner of the padding. */
-static RenderVertex *hub_at(const Scenery *scenery, size_t corner)
+/* One pass of a counting sort by hub: counts the corners, and with `filling` stores them. */
+static void sort_corners(Scenery *scenery, bool filling)
 {
-    const RenderTriangle *triangle = &scenery->render_triangles.items[corner / 3];
-    int hub = scenery->hubs.items[triangle->vertices[corner % 3]];
-    return triangle->object >= 0 ? &scenery->render_vertices.items[hub] : NULL;
-}
-
-/* A counting sort of the corners by their hubs. */
-static BaizeStatus add_fans(Scenery *scenery, BaizeError *error)
-{
-    size_t corners = 3 * scenery->render_triangles.count;
-    RenderVertex *vertices = scenery->render_vertices.items;
-    for (size_t corner = 0; corner < corners; ++corner) {
-        RenderVertex *hub = hub_at(scenery, corner);
-        if (hub != NULL) {
-            ++hub->corner_end;
+    for (size_t corner = 0; corner < 3 * scenery->render_triangles.count; ++corner) {
+        const RenderTriangle *triangle = &scenery->render_triangles.items[corner / 3];
+        if (triangle->object >= 0) {
+            int hub = scenery->hubs.items[triangle->vertices[corner % 3]];
+            int place = scenery->render_vertices.items[hub].corner_end++;
+            if (filling) {
+                scenery->render_fans.items[place] = (int)corner;
+            }
         }
     }
+}
+
+static BaizeStatus add_fans(Scenery *scenery, BaizeError *error)
+{
+    RenderVertex *vertices = scenery->render_vertices.items;
+    sort_corners(scenery, false);
     int total = 0;
     for (size_t v = 0; v < scenery->render_vertices.count; ++v) {
         vertices[v].first_corner = total;
@@ -348,12 +348,7 @@ static BaizeStatus add_fans(Scenery *scenery, BaizeError *error)
         vertices[v].corner_end = vertices[v].first_corner;
     }
     TRY(ARRAY_GROW(scenery->render_fans, (size_t)total, error));
-    for (size_t corner = 0; corner < corners; ++corner) {
-        RenderVertex *hub = hub_at(scenery, corner);
-        if (hub != NULL) {
-            scenery->render_fans.items[hub->corner_end++] = (int)corner;
-        }
-    }
+    sort_corners(scenery, true);
     for (size_t v = 0; v < scenery->render_vertices.count; ++v) {
         vertices[v].first_corner = vertices[scenery->hubs.items[v]].first_corner;
         vertices[v].corner_end = vertices[scenery->hubs.items[v]].corner_end;

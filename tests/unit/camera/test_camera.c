@@ -52,6 +52,15 @@ static void a_camera_that_looks_straight_down_has_x_to_the_right(void **state)
     sim_end(&sim);
 }
 
+static void assert_sheet_fills(BaizeImagesDef images)
+{
+    assert_int_equal(count_pixels(&images, 1), images.pixel_count);
+    for (size_t i = 0; i < images.pixel_count; ++i) {
+        assert_near(images.points[3 * i + 1], 0, 5e-6);
+    }
+    images_free(&images);
+}
+
 /* The first camera's rays go exactly through vertices and along edges. The others are so low that
  * triangles cross the near plane and reach behind them. */
 static void a_sheet_has_no_cracks(void **state)
@@ -69,12 +78,7 @@ static void a_sheet_has_no_cracks(void **state)
             camera.fov = 90;
             camera.near_plane = 0.005;
             camera.target[2] = h > 0 ? 0.6 * heights[h] : 0;
-            BaizeImagesDef images = images_of(sim.world, camera);
-            assert_int_equal(count_pixels(&images, 1), 64 * 64);
-            for (size_t i = 0; i < images.pixel_count; ++i) {
-                assert_near(images.points[3 * i + 1], 0, 5e-6);
-            }
-            images_free(&images);
+            assert_sheet_fills(images_of(sim.world, camera));
         }
         sim_end(&sim);
     }
@@ -104,9 +108,7 @@ static void cloth_that_starts_in_the_floor_s_plane_hides_it(void **state)
     (void)state;
     Sim sim = sim_start("cloths: [{grid: {size: [3, 3], particles: [9, 9]}}]\n"
                         "colliders: [{plane: {}}]");
-    BaizeImagesDef images = images_of(sim.world, pinhole_at(0.3, 0.7, 0.4, 40, 40));
-    assert_int_equal(count_pixels(&images, 1), 40 * 40);
-    images_free(&images);
+    assert_sheet_fills(images_of(sim.world, pinhole_at(0.3, 0.7, 0.4, 40, 40)));
     sim_end(&sim);
 }
 
