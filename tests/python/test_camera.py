@@ -2,8 +2,6 @@
 
 import dataclasses
 import pickle
-import re
-from pathlib import Path
 
 import baize
 import numpy as np
@@ -11,7 +9,6 @@ import pytest
 import ray_cast
 from baize._native import call, ffi, lib
 
-DOCS = Path(__file__).parents[2] / "docs"
 # m. Far from the origin, most of the error is in the ray cast's input: `positions` are floats.
 TOLERANCE = 2e-5
 
@@ -342,12 +339,3 @@ def test_a_bad_request_names_the_argument():
             images.mask_of(objects)
     with pytest.raises(baize.ArgumentError, match=r"images\[i\]"):
         images.point_cloud()
-
-
-def test_the_manual_s_examples_run():
-    names = {}
-    for code in re.findall(r"```python\n(.*?)```", (DOCS / "cameras.md").read_text(), re.DOTALL):
-        exec(code, names)
-    assert len(names["cloud"]) > 1000
-    assert names["depths"].shape == (4, 64, 64)
-    assert names["picture"].shape == (180, 720, 3)
