@@ -137,6 +137,13 @@ INLINE void PREFETCH(const void *pointer, size_t bytes)
 #define UNROLL_FOR_GPU
 #endif
 
+/* For a loop on a rare path, which unrolled would cost the common one registers. */
+#ifdef __OPENCL_VERSION__
+#define ROLLED _Pragma("unroll 1")
+#else
+#define ROLLED
+#endif
+
 /* Divides the indices below `count` among the task's work-items, LANES at a time. In the GPU shape
  * every item loops equally often: PoCL 3 miscompiles a loop that only some items enter after a
  * barrier that only some tasks reach. */

@@ -285,11 +285,11 @@ INLINE void push_corner(const BallQuery *q, const Contact *contact, Impulse impu
                               inverse(contact->supported + TINY));
         left = sub_scaled(left, c->support, down);
         if (bears_forces(q, contact->supporter)) {
-            add_collider_forces(
-                buffers, scene, contact->supporter,
-                scale(sub(push, left), inverse(c->inverse_mass)),
-                offset_from(load_point(buffers, q->sys->work, c->slot),
-                            collider_center(buffers->colliders + contact->supporter)));
+            Vec3 borne = scale(sub(push, left),
+                               inverse(c->inverse_mass) * buffers->scene_reals[scene].force_scale);
+            const Real numbers[6] = {borne.x, borne.y, borne.z, 0, 0, 0};
+            add_slot_force(buffers, q->sys->work.stride, c->slot, contact->supporter, numbers,
+                           numbers + 3);
         }
         push = left;
     }

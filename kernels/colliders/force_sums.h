@@ -10,25 +10,26 @@ INLINE bool measures_forces(const Buffers *buffers, int scene)
     return buffers->scene_ints[scene].measures_forces != 0;
 }
 
-/* Adds up the lanes first, so that a sum takes one atomic addition for all of them. */
-INLINE void add_lanes(GLOBAL unsigned *words, Lane values)
+/* Adds a vector to a force or a torque, with one atomic addition for all lanes. */
+INLINE void add_lanes(GLOBAL ForceSum *sum, bool is_torque, Vec3 v)
 {
-    LaneArray numbers;
-    store_private(numbers.at, values);
-    SumBits bits = 0;
-    for (int lane = 0; lane < LANES; ++lane) {
-        bits += sum_bits(numbers.at[lane]);
+    ROLLED
+    for (int axis = 0; axis < 3; ++axis) {
+        LaneArray numbers;
+        store_private(numbers.at, v.x);
+        v = vec3(v.y, v.z, v.x);
+        SumBits bits = 0;
+        for (int lane = 0; lane < LANES; ++lane) {
+            bits += sum_bits(numbers.at[lane]);
+        }
+        sum_add(is_torque ? sum->torque[axis] : sum->force[axis], bits);
     }
-    sum_add(words, bits);
 }
 
 INLINE void add_collider_torques(const Buffers *buffers, int scene, int collider, Vec3 angular)
 {
-    GLOBAL ForceSum *sum = buffers->force_sums + collider;
-    angular = scale(angular, splat(buffers->scene_reals[scene].force_scale));
-    add_lanes(sum->torque[0], angular.x);
-    add_lanes(sum->torque[1], angular.y);
-    add_lanes(sum->torque[2], angular.z);
+    add_lanes(buffers->force_sums + collider, true,
+              scale(angular, splat(buffers->scene_reals[scene].force_scale)));
 }
 
 /* `arm` goes from the collider's centre to where the impulse acts. It must be finite in every lane,
@@ -36,24 +37,23 @@ INLINE void add_collider_torques(const Buffers *buffers, int scene, int collider
 INLINE void add_collider_forces(const Buffers *buffers, int scene, int collider, Vec3 impulse,
                                 Vec3 arm)
 {
-    GLOBAL ForceSum *sum = buffers->force_sums + collider;
-    Vec3 scaled = scale(impulse, splat(buffers->scene_reals[scene].force_scale));
-    add_lanes(sum->force[0], scaled.x);
-    add_lanes(sum->force[1], scaled.y);
-    add_lanes(sum->force[2], scaled.z);
+    add_lanes(buffers->force_sums + collider, false,
+              scale(impulse, splat(buffers->scene_reals[scene].force_scale)));
     add_collider_torques(buffers, scene, collider,
                          flush_tiny3(cross3(flush_tiny3(arm), flush_tiny3(impulse))));
 }
 
-/* Adds one slot's scaled impulse to the pin or the mesh collider that holds it. */
-INLINE void add_slot_force(const Buffers *buffers, int stride, int slot, const Real *impulse,
-                           const Real *outward)
+/* Adds an impulse at one slot, already times force_scale, to ForceSum `index`. */
+INLINE void add_slot_force(const Buffers *buffers, int stride, int slot, int index,
+                           const Real *impulse, const Real *outward)
 {
-    int index = buffers->force_sum_indices[slot];
     GLOBAL ForceSum *sum = buffers->force_sums + index;
-    UNROLL
+    Real x = impulse[0];
+    Real y = impulse[1];
+    Real z = impulse[2];
+    ROLLED
     for (int axis = 0; axis < 3; ++axis) {
-        sum_add(sum->force[axis], sum_bits(impulse[axis]));
+        sum_add(sum->force[axis], sum_bits(axis == 0 ? x : axis == 1 ? y : z));
     }
     if (sum->collider < 0) {
         return;
@@ -68,9 +68,13 @@ INLINE void add_slot_force(const Buffers *buffers, int stride, int slot, const R
         arm[axis] = (buffers->position[at] - collider->center[axis]) +
                     (buffers->low[at] - collider->center_low[axis]) + rounding * outward[axis];
     }
-    sum_add(sum->torque[0], sum_bits(arm[1] * impulse[2] - arm[2] * impulse[1]));
-    sum_add(sum->torque[1], sum_bits(arm[2] * impulse[0] - arm[0] * impulse[2]));
-    sum_add(sum->torque[2], sum_bits(arm[0] * impulse[1] - arm[1] * impulse[0]));
+    Real about_x = arm[1] * z - arm[2] * y;
+    Real about_y = arm[2] * x - arm[0] * z;
+    Real about_z = arm[0] * y - arm[1] * x;
+    ROLLED
+    for (int axis = 0; axis < 3; ++axis) {
+        sum_add(sum->torque[axis], sum_bits(axis == 0 ? about_x : axis == 1 ? about_y : about_z));
+    }
 }
 
 /* Adds the first `count` impulses, which must be zero in a slot that nothing holds. In a contact,
@@ -90,7 +94,8 @@ OUT_OF_LINE void add_slot_forces(const Buffers *buffers, int stride, int scene, 
         const Real own[6] = {numbers[0].at[at], numbers[1].at[at], numbers[2].at[at],
                              numbers[3].at[at], numbers[4].at[at], numbers[5].at[at]};
         if (own[0] != 0 || own[1] != 0 || own[2] != 0) {
-            add_slot_force(buffers, stride, slots.at[at], own, own + 3);
+            int slot = slots.at[at];
+            add_slot_force(buffers, stride, slot, buffers->force_sum_indices[slot], own, own + 3);
         }
     }
 }

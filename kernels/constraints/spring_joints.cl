@@ -148,6 +148,7 @@ INLINE bool solve_joint(const Buffers *buffers, Work work, int scene, int joint,
     store3(state->impulse, 1, impulse);
     state->tension = flush_tiny(tension);
     Vec3 change = sub(splat3(state->impulse), before);
+    UNROLL_FOR_GPU
     for (int side = 0; side < 2; ++side) {
         End end = ends[side];
         Vec3 on_end = scale(change, side == 0 ? -1 : 1);
