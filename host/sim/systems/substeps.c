@@ -51,12 +51,15 @@ static bool needs_nominal(const BaizeWorld *world, size_t scene)
         frame.begin + (double)(plan->preroll - world->info.preroll_frames) * plan->substeps;
     bool needs = age < plan->depenetration_end;
     FOR_ATTACHMENTS (attachment, &world->host_state) {
+        if (attachment->scene != (int)scene) {
+            continue;
+        }
         bool is_unforeseen =
             attachment->kind == BAIZE_DRIVEN_PIN && attachment->is_attached &&
             ((is_rigid && !attachment->is_from_scene) || is_soft(attachment->pin.softness));
         bool is_busy = is_rigid ? attachment_is_busy(attachment, frame)
                                 : attaches_or_detaches(attachment, frame);
-        needs = needs || (attachment->scene == (int)scene && (is_unforeseen || is_busy));
+        needs = needs || is_unforeseen || is_busy;
     }
     for (size_t h = 0; is_rigid && h < model->mesh_colliders.count; ++h) {
         const MeshCollider *mesh = &model->mesh_colliders.items[h];

@@ -108,6 +108,9 @@ static bool is_animated(const BaizeWorld *world, size_t scene)
     bool is = false;
     for (size_t h = 0; h < world->model.mesh_colliders.count; ++h) {
         const MeshCollider *mesh = &world->model.mesh_colliders.items[h];
+        if (mesh->is_proxy) {
+            break; /* They come last, and a large batch has thousands. */
+        }
         is = is || (mesh->scene == (int)scene && (scene_now(world, (int)scene) < mesh->posed.end ||
                                                   mesh->posed.posing.is_deformable));
     }

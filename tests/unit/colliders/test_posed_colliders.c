@@ -154,6 +154,38 @@ static void a_placed_collider_sweeps_nothing(void **state)
     }
 }
 
+/* Jaws that close past each other hold cloth by pinching, as those on a path do. */
+static void it_pinches_and_carries_followers_as_a_path_does(void **state)
+{
+    (void)state;
+    write_cube(true);
+    const char *paths[] = {"",
+                           ", path: {hermite: {end: 0.2, x1: [0, -0.012, 0], dx0: [0, -0.012, 0], "
+                           "dx1: [0, -0.012, 0], sx0: [0, 1], sx1: [0, 1]}}"};
+    Sim sims[2];
+    for (int k = 0; k < 2; ++k) {
+        sims[k] = sim_start(
+            "cloths: [{grid: {size: [0.2, 0.2], particles: [5, 5]}, translate: [0, 0.001, 0]}, "
+            "{grid: {size: [0.2, 0.2], particles: [3, 3]}, translate: [1, 1, 0], pins: [{box: [[0, "
+            "0, -1], [2, 2, 1]], follow: 1}]}]\ncolliders: [{plane: {}}, {mesh: cube.obj, scale: "
+            "0.12, translate: [0, 0.068, 0]%s}]",
+            paths[k]);
+    }
+    for (int frame = 1; frame <= 12; ++frame) {
+        move_one(&sims[0], 1, (const double[]){0, 0.068 - 0.001 * frame, 0}, NULL);
+        sim_run(&sims[0], 1);
+    }
+    sim_run(&sims[1], 12);
+    assert_near(sims[0].positions[25][1], 1 - 0.012, 1e-6);
+    assert_near(sims[0].positions[12][1], 0.0005, 0.0005);
+    for (uint32_t v = 0; v < sims[0].count; ++v) {
+        const double *p = sims[1].positions[v];
+        assert_point(sims[0].positions[v], p[0], p[1], p[2], 1e-4);
+    }
+    sim_end(&sims[0]);
+    sim_end(&sims[1]);
+}
+
 static void stir(Sim *sim, uint32_t collider, int first, int end)
 {
     for (int frame = first; frame < end; ++frame) {
@@ -234,6 +266,7 @@ int main(void)
         scratch_test(every_shape_lifts_sleeping_cloth),
         scratch_test(friction_drags_cloth_at_mu_g),
         scratch_test(a_placed_collider_sweeps_nothing),
+        scratch_test(it_pinches_and_carries_followers_as_a_path_does),
         scratch_test(snapshots_checkpoints_and_batches_keep_the_motion),
         scratch_test(bad_poses_change_nothing),
     };
