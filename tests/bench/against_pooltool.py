@@ -22,33 +22,14 @@ from pathlib import Path
 from typing import Any
 
 import pool_shots as pool
-from common import ROOT, find_program, new_parser
+from common import ROOT, enter_venv, find_program, new_parser
 
-HERE = Path(__file__).resolve().parent
 GAP_TARGET = 0.01
 SPEED_TARGET = 20
 
 # pooltool bounds the friction of two balls by mu e m v, but their normal impulse is
 # (1 + e) m v / 2. Scaling its mu by this makes up for that.
 FRICTION_SCALE = (1 + pool.BALL_RESTITUTION) / (2 * pool.BALL_RESTITUTION)
-
-
-def enter_venv(venv: Path) -> None:
-    """Starts the script again inside it, unless it is there already."""
-    if Path(sys.prefix).resolve() == venv:
-        return
-    requirements = HERE / "pooltool-requirements.txt"
-    installed = venv / "installed.txt"
-    python = venv / "bin" / "python"
-    if not installed.exists() or installed.read_text() != requirements.read_text():
-        print(f"Installing pooltool with pip, in {venv}", file=sys.stderr)
-        subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-        pip = [str(python), "-m", "pip", "install", "--quiet", "--no-deps"]
-        subprocess.run([*pip, "--requirement", requirements], check=True)
-        installed.write_text(requirements.read_text())
-    # pooltool keeps settings in the home folder, and each of its processes is to use one core.
-    env = {**os.environ, "HOME": str(venv), "OPENBLAS_NUM_THREADS": "1"}
-    os.execve(python, [str(python), "-B", *sys.argv], env)
 
 
 def make_scene(balls: list[pool.Point], **shot: object) -> dict[str, object]:
@@ -186,7 +167,8 @@ def main() -> int:
     parser.add_argument("--shots-only", action="store_true")
     options = parser.parse_args()
     options.baize = find_program(parser, options.baize)
-    enter_venv(options.venv.resolve())
+    # pooltool keeps settings in the home folder.
+    enter_venv(options.venv, "pooltool-requirements.txt", HOME=str(options.venv.resolve()))
     player = importlib.import_module("pooltool_player")
     met = [compare_shots(options, player), options.shots_only or compare_speed(options, player)]
     return 0 if all(met) else 1
