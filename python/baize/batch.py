@@ -29,6 +29,8 @@ class Batch(Stepper):
     Where a method takes `members`, that is a number, a list, a slice or a mask, or None for all.
     """
 
+    __slots__ = ()
+
     def __init__(
         self,
         scenes: Iterable[Scene],

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from baize import _arguments as check
 from baize._arguments import UINT32_MAX, ArrayInput, Key
 from baize._core import Core
-from baize._native import NULL, CData, call, lib, new, pointer
+from baize._native import NULL, CData, call, ffi, lib, new, pointer
 from baize.arrays import read_only
 from baize.errors import ArgumentError, SceneError
+from baize.mesh import Mesh
 from baize.scene import Scene
 from baize.simulation import Simulation
 from baize.snapshot import Snapshot
@@ -22,7 +23,10 @@ from baize.snapshot import Snapshot
 class Member(Simulation):
     """A member of a batch, as `batch[i]` gives it. It has all that a `World` has but stepping."""
 
+    __slots__ = ("_index",)
+
     def __init__(self, core: Core, index: int) -> None:
+        self._axis = None
         self._core, self._index, self._members = core, index, range(index, index + 1)
 
     @property
@@ -58,6 +62,16 @@ class Member(Simulation):
         """(crossings, 3): the points where cloth passes through cloth or a collider, in m."""
         return self._find_crossings()[0]
 
+    def torn_mesh(self, cloth: Key) -> Mesh:
+        """A cloth that can `tear`, as it is now. Torn-off vertices come after its own."""
+        made = ffi.new("BaizeMesh **")
+        with self._core.lock:
+            world, number = self._core.world(self._index), self._number("cloth", cloth)
+            call(lib.baize_world_read_torn_mesh, world, number, made)
+        if not made[0]:
+            raise ArgumentError(f"cloth {cloth!r} cannot tear; use positions and scene.triangles")
+        return Mesh._take(made[0])
+
     @contextlib.contextmanager
     def _changing(self) -> Iterator[CData]:
         """Gives the BaizeWorld, between frames."""
@@ -66,7 +80,7 @@ class Member(Simulation):
             yield self._core.world(self._index)
 
     def _number(self, kind: str, key: Key) -> int:
-        """The number in the world of a collider, a ball or a pin."""
+        """The number in the world of a cloth, a collider, a ball or a pin."""
         if kind != "pin":
             return self._numbers(kind, [key], kind, self._members)[0]
         pins, names = self._pins(), self.scene.pin_names

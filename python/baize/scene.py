@@ -82,6 +82,11 @@ class Scene:
             files = ", ".join(map(text, listed(lib.baize_scene_input, self._handle)))
             raise SceneError(f"a file of the scene has changed since it was read: {files}")
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if not name.startswith("_"):
+            raise AttributeError(f"a scene never changes; use scene.replace({{{name!r}: ...}})")
+        super().__setattr__(name, value)
+
     def __deepcopy__(self, memo: object) -> "Scene":
         return self
 

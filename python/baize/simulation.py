@@ -28,9 +28,11 @@ class Simulation:
     Arrays that are read are copies. Calls from several threads take turns.
     """
 
+    # So that `world.position = ...` is an error, and not a new attribute.
+    __slots__ = ("__weakref__", "_axis", "_core", "_members")
     _core: Core
     _members: range
-    _axis: int | None = None  # The length of the members' axis, if arrays have one.
+    _axis: int | None  # The length of the members' axis, if arrays have one.
 
     def _floats(
         self, name: str, value: ArrayInput, shape: tuple[int | str, ...], dtype: Any = np.float64

@@ -19,6 +19,8 @@ class Stepper(Simulation):
     They pickle and deep-copy, as their scenes, options and a snapshot.
     """
 
+    __slots__ = ()
+
     def step(self, frames: int = 1) -> None:
         """Runs this many frames, without the GIL.
 
@@ -58,6 +60,8 @@ class World(Member, Stepper):
         forces: Measures the forces on colliders and pins, which takes time.
         progress: Shows the progress of long work on a terminal or in a notebook.
     """
+
+    __slots__ = ()
 
     def __init__(
         self,

@@ -178,6 +178,25 @@ def test_a_deformable_collider_lifts_cloth():
     assert world.positions[:, 1] == pytest.approx(0.141, abs=2e-3)
 
 
+def test_torn_cloth_gains_vertices():
+    world = stepped(floating(cloths__0__material__tear=0.1), 0)
+    world.add_pin(slice(0, 8))
+    world.set_path({"hermite": {"end": 0.2, "x1": [0, 0, 0.2]}}, pin=world.add_pin(slice(56, 64)))
+    with pytest.warns(baize.SimulationWarning, match="tore"):
+        world.step(12)
+    torn = world.torn_mesh("towel")
+    assert len(torn.vertices) > 64 and torn.faces.shape == world.scene.triangles.shape
+    assert torn.vertices[:64] == pytest.approx(world.positions, abs=1e-6)
+
+
+def test_a_scene_may_have_no_cloth():
+    batch = baize.Batch([baize.Scene.from_dict({"balls": [{}]})] * 2, "cpu")
+    batch.positions = np.empty((0, 3))
+    batch.step(6)
+    assert batch.positions.shape == batch.collider_poses.positions.shape == (2, 0, 3)
+    assert batch.ball_poses.velocities[:, 0, 1] == pytest.approx(-G / 10, rel=1e-3)
+
+
 def test_balls_and_paths():
     world = stepped(floating(balls=[{"name": "cue", "position": [5, 0, 0], "mass": 2}]), 0)
     world.place_ball("cue", [3, 0, 0])
