@@ -260,7 +260,7 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
                    error));
     TRY(display ? display_add(model, error) : BAIZE_OK);
     TRY(bvhs_add(model, machine, error));
-    TRY(sleep_blocks_add(model, scenes, error));
+    TRY(sleep_blocks_add(model, scenes, def->forces, error));
     TRY(tasks_add(model, machine, error));
     workload_count(model, machine);
     return display ? display_number_tiles(model, error) : BAIZE_OK;

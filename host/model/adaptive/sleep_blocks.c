@@ -93,7 +93,8 @@ static void equalise_margins(Model *model, const ClothPlan *plan)
     }
 }
 
-BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, BaizeError *error)
+BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, bool reports_forces,
+                             BaizeError *error)
 {
     for (size_t s = 0; s < model->scene_plans.count; ++s) {
         const BaizeScene *scene = scenes[s];
@@ -122,7 +123,7 @@ BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, Baiz
     if (model->sleep_blocks.count == 0) {
         return BAIZE_OK;
     }
-    if (model->measures_forces) {
+    if (reports_forces) {
         return FAIL_KEY(error, "solver.sleep",
                         "forces cannot be measured with solver.sleep, since cloth that sleeps "
                         "bears on nothing; turn one of them off");
