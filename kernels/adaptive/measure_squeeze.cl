@@ -72,8 +72,9 @@ KERNEL(measure_squeeze)
     for (int p = chunk.first; p < chunk.first + chunk.count; ++p) {
         PatchList list = buffers->patch_lists[p];
         int scene = buffers->patches[p].scene;
-        FOR_LANES (i,
-                   work.round == 0 || buffers->scene_ints[scene].ball_count > 0 ? list.count : 0) {
+        bool is_sampled =
+            buffers->scene_ints[scene].ball_count > 0 && !is_idle(buffers, work, scene);
+        FOR_LANES (i, work.round == 0 || is_sampled ? list.count : 0) {
             PairQueue queue;
             queue.count = 0;
             enqueue(&queue, list.first + i, list.count - i, splat(1) > 0);
