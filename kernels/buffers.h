@@ -69,6 +69,13 @@ BUFFERS(BUFFER_POINTER)
         (void)buffers, (void)work;                                                                 \
     }
 
+/* A scene has its own clock, since a batch resets its members one by one. In a preroll, every
+ * scene's is the world's. */
+INLINE int scene_frame(const Buffers *buffers, Work work, int scene)
+{
+    return work.frame - buffers->scene_ints[scene].lag;
+}
+
 /* A batch runs as many substeps as its busiest scene; the others sit out the rest. So it is
  * with the frames of a preroll, which all end together. */
 INLINE bool is_idle(const Buffers *buffers, Work work, int scene)
@@ -81,7 +88,7 @@ INLINE bool is_idle(const Buffers *buffers, Work work, int scene)
 INLINE Real cloth_age(const Buffers *buffers, Work work, int scene)
 {
     GLOBAL const SceneInts *ints = buffers->scene_ints + scene;
-    return ((Real)work.frame + (Real)ints->preroll) * (Real)ints->ticks +
+    return ((Real)scene_frame(buffers, work, scene) + (Real)ints->preroll) * (Real)ints->ticks +
            (Real)work.substep * buffers->scene_reals[scene].ticks;
 }
 

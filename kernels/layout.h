@@ -67,7 +67,7 @@ enum {
 typedef struct Work {
     int task; /* The host gives a launch's first; each work-group gets its own. */
     int stride;
-    int frame; /* negative in a preroll, whose last is -1 */
+    int frame; /* the world's, negative in a preroll, whose last is -1; kernels use scene_frame */
     int substep;
     int round;
 } Work;

@@ -71,13 +71,3 @@ void text_list_free(TextList *list)
     free(list->items);
     *list = (TextList){0};
 }
-
-void text_list_drop_repeat(TextList *list)
-{
-    for (uint32_t i = 0; i + 1 < list->count; ++i) {
-        if (strcmp(list->items[i], list->items[list->count - 1]) == 0) {
-            free(list->items[--list->count]);
-            return;
-        }
-    }
-}

@@ -20,8 +20,6 @@ typedef struct TextList {
 
 BaizeStatus text_list_add(TextList *list, BaizeError *error, const char *format, ...)
     PRINTF_LIKE(3, 4);
-/* Takes the last text off again if the list has it twice. */
-void text_list_drop_repeat(TextList *list);
 /* NULL past the last. */
 const char *text_list_get(const TextList *list, uint32_t index);
 void text_list_free(TextList *list);

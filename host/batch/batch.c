@@ -3,13 +3,45 @@
 
 #include <fenv.h>
 #include <pthread.h>
+#include <stdlib.h>
 
-BaizeStatus check_member(const BaizeBatch *batch, uint32_t member, BaizeError *error)
+#include "sim/api/create.h"
+#include "sim/state/warnings.h"
+#include "sim/systems/faults.h"
+
+BaizeStatus selection_create(const BaizeBatch *batch, const uint32_t *members, uint32_t count,
+                             Selection *selection, BaizeError *error)
 {
-    return member < batch->scenes.count
-               ? BAIZE_OK
-               : FAIL(error, BAIZE_INVALID_ARGUMENT, "there is no member %u; the batch has %zu",
-                      member, batch->scenes.count);
+    size_t total = batch->scenes.count;
+    TRY(ARRAY_GROW(selection->positions, total, error));
+    uint32_t *positions = selection->positions.items;
+    for (size_t m = 0; m < total; ++m) {
+        positions[m] = NOT_SELECTED;
+    }
+    for (uint32_t i = 0; i < count; ++i) {
+        uint32_t member = members != NULL ? members[i] : i;
+        if (member >= total) {
+            return FAIL(error, BAIZE_INVALID_ARGUMENT, "there is no member %u; the batch has %zu",
+                        member, total);
+        }
+        if (positions[member] != NOT_SELECTED) {
+            return FAIL(error, BAIZE_INVALID_ARGUMENT, "members has %u twice", member);
+        }
+        positions[member] = i;
+    }
+    for (uint32_t m = 0; m < total; ++m) {
+        uint32_t group = m / batch->group_size;
+        bool is_new = selection->groups.count == 0 || ARRAY_LAST(selection->groups) != group;
+        TRY(positions[m] != NOT_SELECTED && is_new ? ARRAY_PUSH(selection->groups, group, error)
+                                                   : BAIZE_OK);
+    }
+    return BAIZE_OK;
+}
+
+void selection_free(Selection *selection)
+{
+    free(selection->positions.items);
+    free(selection->groups.items);
 }
 
 BaizeStatus member_fail(const BaizeBatch *batch, uint32_t member, BaizeStatus status,
@@ -25,6 +57,16 @@ BaizeStatus group_fail(const BaizeBatch *batch, uint32_t group, BaizeStatus stat
                        BaizeError *error)
 {
     return batch->group_size == 1 ? member_fail(batch, group, status, error) : status;
+}
+
+BaizeStatus group_check_members(const BaizeBatch *batch, uint32_t group, BaizeError *error)
+{
+    BaizeWorld *world = batch->groups.items[group].world;
+    for (uint32_t s = 0; world->is_shared && s < batch->group_size; ++s) {
+        TRY(member_fail(batch, group * batch->group_size + s, scene_check_finite(world, s, error),
+                        error));
+    }
+    return BAIZE_OK;
 }
 
 typedef struct Loop {
@@ -63,9 +105,11 @@ static void run_task(void *context, int task, uint32_t thread)
     }
 }
 
-BaizeStatus batch_run(BaizeBatch *batch, const uint32_t *groups, size_t count, GroupTask *task,
-                      void *context, BaizeError *error)
+BaizeStatus batch_run(BaizeBatch *batch, const Selection *selection, GroupTask *task, void *context,
+                      BaizeError *error)
 {
+    const uint32_t *groups = selection != NULL ? selection->groups.items : NULL;
+    size_t count = selection != NULL ? selection->groups.count : batch->groups.count;
     Loop loop = {batch, groups, task, context, PTHREAD_MUTEX_INITIALIZER, 0, BAIZE_OK, error};
     pool_run(batch->pool, (int)count, run_task, &loop);
     pthread_mutex_destroy(&loop.mutex);
@@ -91,8 +135,7 @@ BaizeStatus baize_batch_for_each_world(BaizeBatch *batch, BaizeWorldTask *task, 
 {
     REQUIRE(batch, error);
     REQUIRE(task, error);
-    return batch_run(batch, NULL, batch->groups.count, run_callers_task,
-                     &(CallersTask){task, context}, error);
+    return batch_run(batch, NULL, run_callers_task, &(CallersTask){task, context}, error);
 }
 
 BaizeStatus group_keep_start(Group *group, BaizeError *error)
@@ -112,7 +155,7 @@ BaizeStatus group_create(const BaizeBatch *batch, uint32_t index, const BaizeSce
     /* Threads that the pool has no group for go to the worlds. */
     def.threads = def.threads > groups ? (def.threads + groups - 1 - index) / groups : 1;
     def.defers_preroll = defers_preroll;
-    TRY(baize_world_create_batch(scenes, batch->group_size, &def, &group->world, error));
+    TRY(world_create(scenes, batch->group_size, &def, batch->group_size > 1, &group->world, error));
     if (batch->backend_reason[0] != '\0') {
         memcpy(group->world->info.backend_reason, batch->backend_reason, BAIZE_REASON_BYTES);
     }
@@ -151,14 +194,16 @@ BaizeWorld *baize_batch_member_world(const BaizeBatch *batch, uint32_t member, u
 
 uint32_t baize_batch_member_frame(const BaizeBatch *batch, uint32_t member)
 {
-    const BaizeWorld *world = baize_batch_member_world(batch, member, NULL);
-    return world != NULL ? world->info.frame : 0;
+    uint32_t scene = 0;
+    const BaizeWorld *world = baize_batch_member_world(batch, member, &scene);
+    return world != NULL ? scene_frames(world, scene) : 0;
 }
 
 bool baize_batch_member_is_finite(const BaizeBatch *batch, uint32_t member)
 {
-    const BaizeWorld *world = baize_batch_member_world(batch, member, NULL);
-    return world != NULL && !world->not_finite;
+    uint32_t scene = 0;
+    const BaizeWorld *world = baize_batch_member_world(batch, member, &scene);
+    return world != NULL && !world->not_finite && !scene_is_lost(world, scene);
 }
 
 uint32_t baize_batch_member_pin(const BaizeBatch *batch, uint32_t member, uint32_t pin)
@@ -178,6 +223,15 @@ uint32_t baize_batch_member_pin(const BaizeBatch *batch, uint32_t member, uint32
 
 const char *baize_batch_member_warning(const BaizeBatch *batch, uint32_t member, uint32_t index)
 {
-    const BaizeWorld *world = baize_batch_member_world(batch, member, NULL);
-    return world != NULL ? baize_world_warning(world, index) : NULL;
+    uint32_t scene = 0;
+    const BaizeWorld *world = baize_batch_member_world(batch, member, &scene);
+    if (world == NULL) {
+        return NULL;
+    }
+    IndexRange own = {scene, scene + 1};
+    uint32_t found = warnings_find(world, own, 0);
+    for (; index > 0 && found < world->model.warnings.count; --index) {
+        found = warnings_find(world, own, found + 1);
+    }
+    return baize_world_warning(world, found);
 }

@@ -63,11 +63,12 @@ static BaizeStatus create_group(BaizeBatch *batch, uint32_t group, void *context
     const BaizeScene *const *scenes = batch->scenes.items + (size_t)group * batch->group_size;
     BaizeStatus status = group_create(batch, group, scenes, batch->def.defers_preroll,
                                       &batch->groups.items[group], error);
-    return group_fail(batch, group, status, error);
+    TRY(group_fail(batch, group, status, error));
+    return group_check_members(batch, group, error);
 }
 
 static BaizeStatus set_up(BaizeBatch *batch, const BaizeScene *const *scenes, uint32_t count,
-                          const BaizeWorldDef *def, BaizeError *error)
+                          const BaizeWorldDef *def, bool always_shares, BaizeError *error)
 {
     TRY(ARRAY_GROW(batch->scenes, count, error));
     for (uint32_t m = 0; m < count; ++m) {
@@ -77,13 +78,28 @@ static BaizeStatus set_up(BaizeBatch *batch, const BaizeScene *const *scenes, ui
         batch->scenes.items[m] = scene_hold(scenes[m]);
     }
     TRY(choose_backend(batch, def, error));
-    batch->group_size = 1;
+    /* A GPU needs all members in each launch to be busy. */
+    batch->group_size = always_shares || batch->def.backend == BAIZE_BACKEND_OPENCL ? count : 1;
     TRY(check_fit(batch, error));
     uint32_t groups = count / batch->group_size;
     TRY(ARRAY_GROW(batch->groups, groups, error));
-    uint32_t threads = batch->def.backend == BAIZE_BACKEND_OPENCL ? 1 : batch->def.threads;
+    uint32_t threads = batch->def.threads;
     TRY(pool_create(threads < groups ? threads : groups, &batch->pool, error));
-    return batch_run(batch, NULL, groups, create_group, NULL, error);
+    return batch_run(batch, NULL, create_group, NULL, error);
+}
+
+BaizeStatus batch_create(const BaizeScene *const *scenes, uint32_t count, const BaizeWorldDef *def,
+                         bool always_shares, BaizeBatch **batch, BaizeError *error)
+{
+    BaizeBatch *made = calloc(1, sizeof *made);
+    BaizeStatus status =
+        made != NULL ? set_up(made, scenes, count, def, always_shares, error) : FAIL_MEMORY(error);
+    if (status != BAIZE_OK) {
+        baize_batch_destroy(made);
+        return status;
+    }
+    *batch = made;
+    return BAIZE_OK;
 }
 
 BaizeStatus baize_batch_create(const BaizeScene *const *scenes, uint32_t count,
@@ -95,15 +111,7 @@ BaizeStatus baize_batch_create(const BaizeScene *const *scenes, uint32_t count,
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "a batch needs at least one scene");
     }
     REQUIRE(scenes, error);
-    BaizeBatch *made = calloc(1, sizeof *made);
-    BaizeStatus status =
-        made != NULL ? set_up(made, scenes, count, def, error) : FAIL_MEMORY(error);
-    if (status != BAIZE_OK) {
-        baize_batch_destroy(made);
-        return status;
-    }
-    *batch = made;
-    return BAIZE_OK;
+    return batch_create(scenes, count, def, false, batch, error);
 }
 
 void baize_batch_destroy(BaizeBatch *batch)

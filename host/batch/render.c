@@ -20,7 +20,7 @@ BaizeStatus baize_batch_render(BaizeBatch *batch, const BaizePinholeDef *cameras
     BaizeStatus status =
         render_request_create(cameras, camera_count, images, batch->scenes.count, &request, error);
     if (status == BAIZE_OK) {
-        status = batch_run(batch, NULL, batch->groups.count, render_group, &request, error);
+        status = batch_run(batch, NULL, render_group, &request, error);
     }
     free(request.pinholes);
     return status;

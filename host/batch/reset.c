@@ -1,112 +1,171 @@
-/* Resetting, saving and resuming members.
+/* Resetting and resuming members.
  *
- * All that can fail for a caller's reasons is done first, in drafts: new worlds, and snapshots of
- * the states to go to. Only then is any member changed. */
+ * All that can fail for a caller's reasons is done first, in a draft of each group: a new world if
+ * it needs one, and a snapshot of the state to go to. Only then is any member changed.
+ *
+ * Within one world, a member's start state is copied as it lies. Between worlds the layouts differ,
+ * so a member crosses as a checkpoint, which numbers everything from its own scene. */
 #include <stdlib.h>
 
-#include "batch/batch.h"
-#include "io/checkpoint/checkpoint.h"
-
-/* What a member is to become. */
-typedef struct Change {
-    bool is_wanted;
-    const BaizeCheckpoint *checkpoint; /* NULL: frame 0 */
-    History history;
-} Change;
+#include "batch/readings.h"
+#include "batch/save.h"
+#include "sim/state/warnings.h"
 
 /* What a group is to become. */
 typedef struct Draft {
-    Group fresh;          /* Its world is NULL unless a member gets another scene. */
-    BaizeSnapshot *state; /* NULL: frame 0 */
+    Group fresh;          /* Its world is NULL unless the group needs a new one. */
+    BaizeSnapshot *state; /* NULL: the start state */
+    Readings readings;
 } Draft;
 
 typedef struct Plan {
-    ARRAY(Change) changes;            /* per member */
-    ARRAY(const BaizeScene *) scenes; /* per member, afterwards */
-    ARRAY(Draft) drafts;              /* per group */
-    ARRAY(uint32_t) groups;           /* those that change */
+    Selection selection;
+    const BaizeCheckpoint *const *checkpoints; /* per selected member; NULL: frame 0 */
+    ARRAY(const BaizeScene *) scenes;          /* per member, afterwards */
+    ARRAY(History) histories;                  /* per member that is read from a checkpoint */
+    ARRAY(Draft) drafts;                       /* per group */
 } Plan;
 
 static void plan_free(Plan *plan)
 {
-    for (size_t m = 0; m < plan->changes.count; ++m) {
-        text_list_free(&plan->changes.items[m].history.warnings);
+    for (size_t m = 0; m < plan->histories.count; ++m) {
+        text_list_free(&plan->histories.items[m].warnings);
     }
     for (size_t g = 0; g < plan->drafts.count; ++g) {
         group_free(&plan->drafts.items[g].fresh);
         baize_snapshot_destroy(plan->drafts.items[g].state);
+        readings_free(&plan->drafts.items[g].readings);
     }
-    free(plan->changes.items);
+    selection_free(&plan->selection);
     free(plan->scenes.items);
+    free(plan->histories.items);
     free(plan->drafts.items);
-    free(plan->groups.items);
 }
 
-typedef struct Request {
-    const uint32_t *members;
-    const BaizeScene *const *scenes;
-    const BaizeCheckpoint *const *checkpoints;
-    uint32_t count;
-} Request;
-
-static BaizeStatus plan_create(const BaizeBatch *batch, Request request, Plan *plan,
-                               BaizeError *error)
+static bool is_selected(const Plan *plan, size_t member)
 {
-    TRY(ARRAY_GROW(plan->changes, batch->scenes.count, error));
-    TRY(ARRAY_APPEND(plan->scenes, batch->scenes, error));
-    TRY(ARRAY_GROW(plan->drafts, batch->groups.count, error));
-    for (uint32_t i = 0; i < request.count; ++i) {
-        uint32_t member = request.members != NULL ? request.members[i] : i;
-        TRY(check_member(batch, member, error));
-        Change *change = &plan->changes.items[member];
-        if (change->is_wanted) {
-            return FAIL(error, BAIZE_INVALID_ARGUMENT, "members has %u twice", member);
-        }
-        change->is_wanted = true;
-        if (request.scenes != NULL && request.scenes[i] != NULL) {
-            plan->scenes.items[member] = request.scenes[i];
-        }
-        if (request.checkpoints != NULL && (change->checkpoint = request.checkpoints[i]) == NULL) {
-            return FAIL(error, BAIZE_INVALID_ARGUMENT, "checkpoints[%u] is NULL", i);
-        }
-    }
-    for (uint32_t m = 0; m < batch->scenes.count; ++m) {
-        TRY(plan->changes.items[m].is_wanted ? ARRAY_PUSH(plan->groups, m, error) : BAIZE_OK);
-    }
-    return BAIZE_OK;
+    return plan->selection.positions.items[member] != NOT_SELECTED;
 }
 
-/* Brings the batch to the end of a frame, past its preroll. Members that fail stay failed. */
-static BaizeStatus catch_up(BaizeBatch *batch, const Plan *plan, BaizeError *error)
+/* A group while its draft is made. */
+typedef struct Drafting {
+    const BaizeBatch *batch;
+    Plan *plan;
+    Draft *draft;
+    uint32_t first_member;
+    const Group *old;
+    const Group *target;    /* the old one, or the fresh one */
+    BaizeSnapshot *present; /* of the old world, if members must cross to a fresh one */
+} Drafting;
+
+static Place place_in(const Drafting *work, const Group *group, BaizeSnapshot *snapshot,
+                      uint32_t scene)
 {
-    bool is_all = plan->groups.count == batch->groups.count;
-    while (baize_batch_preroll_frames(batch) > 0 || (batch->is_in_frame && !is_all)) {
-        BaizeStatus status = baize_batch_step(batch, error);
-        TRY(status != BAIZE_NOT_FINITE ? status : BAIZE_OK);
-    }
-    return BAIZE_OK;
+    return (Place){group->world, snapshot, scene,
+                   work->plan->scenes.items[work->first_member + scene]};
 }
 
-static BaizeStatus draft_member(BaizeBatch *batch, uint32_t member, Plan *plan, BaizeError *error)
+static BaizeStatus decode(const Drafting *work, uint32_t scene, const BaizeCheckpoint *checkpoint,
+                          BaizeError *error)
 {
-    const Group *group = &batch->groups.items[member];
-    Draft *draft = &plan->drafts.items[member];
-    Change *change = &plan->changes.items[member];
-    if (plan->scenes.items[member] != batch->scenes.items[member] || group->start == NULL) {
-        TRY(group_create(batch, member, &plan->scenes.items[member], false, &draft->fresh, error));
-        group = &draft->fresh;
-    }
-    if (change->checkpoint == NULL) {
+    return place_decode(checkpoint, place_in(work, work->target, work->draft->state, scene),
+                        &work->plan->histories.items[work->first_member + scene], error);
+}
+
+/* A lost member has no checkpoint, so only its fault and its clock cross. */
+static BaizeStatus cross_to_fresh_world(const Drafting *work, uint32_t scene, BaizeError *error)
+{
+    if (scene_is_lost(work->old->world, scene)) {
+        BaizeSnapshot *state = work->draft->state;
+        state->host_state.tallies.items[scene].fault =
+            work->present->host_state.tallies.items[scene].fault;
+        snapshot_set_scene_frames(state, scene, snapshot_scene_frames(work->present, scene));
         return BAIZE_OK;
     }
-    TRY(snapshot_duplicate(group->start, &draft->state, error));
-    return checkpoint_decode(change->checkpoint, group->world, draft->state, &change->history,
-                             error);
+    void *bytes = NULL;
+    size_t size = 0;
+    TRY(place_encode(place_in(work, work->old, work->present, scene), &bytes, &size, error));
+    BaizeCheckpoint *checkpoint = NULL;
+    BaizeStatus status = baize_checkpoint_read(bytes, size, &checkpoint, error);
+    free(bytes);
+    status = status == BAIZE_OK ? decode(work, scene, checkpoint, error) : status;
+    baize_checkpoint_close(checkpoint);
+    return status;
 }
 
-static BaizeStatus draft_group(BaizeBatch *batch, uint32_t index, void *plan, BaizeError *error)
+static BaizeStatus copy_start(const Drafting *work, uint32_t scene, BaizeError *error)
 {
-    return group_fail(batch, index, draft_member(batch, index, plan, error), error);
+    const BaizeWorld *world = work->target->world;
+    StateOrder order = {0};
+    BaizeStatus status = state_order_create(world, scene, &order, error);
+    if (status == BAIZE_OK) {
+        status = scenes_copy(world, &order, work->target->start, work->draft->state, error);
+    }
+    state_order_free(&order);
+    return status;
+}
+
+static BaizeStatus draft_member(const Drafting *work, uint32_t scene, bool is_at_start,
+                                BaizeError *error)
+{
+    const Plan *plan = work->plan;
+    uint32_t position = plan->selection.positions.items[work->first_member + scene];
+    if (position == NOT_SELECTED) {
+        return is_at_start ? cross_to_fresh_world(work, scene, error) : BAIZE_OK;
+    }
+    /* Its preroll may have failed. */
+    TRY(check_finite_flags(work->target->start->host_state.tallies.items[scene].fault, 0, error));
+    TRY(is_at_start ? BAIZE_OK : copy_start(work, scene, error));
+    return plan->checkpoints != NULL ? decode(work, scene, plan->checkpoints[position], error)
+                                     : BAIZE_OK;
+}
+
+static BaizeStatus draft_members(Drafting *work, uint32_t group, BaizeError *error)
+{
+    const BaizeBatch *batch = work->batch;
+    const Plan *plan = work->plan;
+    Draft *draft = work->draft;
+    bool needs_world = work->old->start == NULL;
+    bool keeps_any = false;
+    for (uint32_t m = work->first_member; m < work->first_member + batch->group_size; ++m) {
+        needs_world = needs_world || plan->scenes.items[m] != batch->scenes.items[m];
+        keeps_any = keeps_any || !is_selected(plan, m);
+        TRY(ARRAY_PUSH(draft->readings.is_kept, !is_selected(plan, m), error));
+    }
+    TRY(readings_take(work->old->world, &draft->readings, error));
+    if (needs_world) {
+        BaizeStatus status = group_create(batch, group, plan->scenes.items + work->first_member,
+                                          false, &draft->fresh, error);
+        TRY(group_fail(batch, group, status, error));
+        work->target = &draft->fresh;
+    }
+    bool is_at_start = needs_world || !keeps_any;
+    if (keeps_any) {
+        TRY(baize_world_snapshot(work->old->world, needs_world ? &work->present : &draft->state,
+                                 error));
+    }
+    if (is_at_start && (keeps_any || plan->checkpoints != NULL)) {
+        TRY(snapshot_duplicate(work->target->start, &draft->state, error));
+    }
+    for (uint32_t s = 0; s < batch->group_size; ++s) {
+        TRY(member_fail(batch, work->first_member + s, draft_member(work, s, is_at_start, error),
+                        error));
+    }
+    return BAIZE_OK;
+}
+
+static BaizeStatus draft_group(BaizeBatch *batch, uint32_t group, void *context, BaizeError *error)
+{
+    Plan *plan = context;
+    Drafting work = {.batch = batch,
+                     .plan = plan,
+                     .draft = &plan->drafts.items[group],
+                     .first_member = group * batch->group_size,
+                     .old = &batch->groups.items[group],
+                     .target = &batch->groups.items[group]};
+    BaizeStatus status = draft_members(&work, group, error);
+    baize_snapshot_destroy(work.present);
+    return status;
 }
 
 static BaizeStatus apply_draft(BaizeBatch *batch, uint32_t index, void *context, BaizeError *error)
@@ -114,29 +173,51 @@ static BaizeStatus apply_draft(BaizeBatch *batch, uint32_t index, void *context,
     Plan *plan = context;
     Group *group = &batch->groups.items[index];
     Draft *draft = &plan->drafts.items[index];
-    if (draft->fresh.world != NULL) {
+    bool is_fresh = draft->fresh.world != NULL;
+    if (is_fresh) {
         group_free(group);
         *group = draft->fresh;
         draft->fresh = (Group){0};
     }
     BaizeWorld *world = group->world;
-    TRY(baize_world_restore(world, draft->state != NULL ? draft->state : group->start, error));
-    while (world->model.warnings.count > group->start_warnings) {
-        free(world->model.warnings.items[--world->model.warnings.count]);
+    uint32_t first = index * batch->group_size;
+    for (uint32_t s = 0; s < batch->group_size; ++s) {
+        if (is_selected(plan, first + s)) {
+            warnings_drop(world, s, group->start_warnings);
+        }
     }
-    return history_restore(world, &plan->changes.items[index].history, error);
+    if (world->mouse_joint.count > 0 &&
+        is_selected(
+            plan,
+            first + (size_t)world->model.cloth_plans.items[world->mouse_joint.cloth].ints.scene)) {
+        baize_world_release(world);
+    }
+    if (draft->state != NULL || !is_fresh) {
+        TRY(baize_world_restore(world, draft->state != NULL ? draft->state : group->start, error));
+    }
+    for (uint32_t s = 0; s < batch->group_size; ++s) {
+        TRY(is_fresh || is_selected(plan, first + s)
+                ? history_restore(world, (IndexRange){s, s + 1}, &plan->histories.items[first + s],
+                                  error)
+                : BAIZE_OK);
+    }
+    return readings_give(&draft->readings, world, error);
 }
 
-static BaizeStatus carry_out(BaizeBatch *batch, Request request, Plan *plan, BaizeError *error)
+/* Brings the batch past its preroll, and to the end of a frame if any member is to keep that. A
+ * member that fails on the way is reported by the next step. */
+static BaizeStatus catch_up(BaizeBatch *batch, bool keeps_any, BaizeError *error)
 {
-    TRY(plan_create(batch, request, plan, error));
-    if (request.count == 0) {
-        return BAIZE_OK;
+    while (baize_batch_preroll_frames(batch) > 0 || (batch->is_in_frame && keeps_any)) {
+        BaizeStatus status = baize_batch_step(batch, error);
+        TRY(status != BAIZE_NOT_FINITE ? status : BAIZE_OK);
     }
-    TRY(catch_up(batch, plan, error));
-    TRY(batch_run(batch, plan->groups.items, plan->groups.count, draft_group, plan, error));
-    batch->is_in_frame = false;
-    /* A scene may be moving from one member to another, with no other reference left. */
+    return BAIZE_OK;
+}
+
+/* A scene may be moving from one member to another, with no other reference left. */
+static void hold_scenes(BaizeBatch *batch, const Plan *plan)
+{
     for (size_t m = 0; m < batch->scenes.count; ++m) {
         scene_hold(plan->scenes.items[m]);
     }
@@ -144,13 +225,36 @@ static BaizeStatus carry_out(BaizeBatch *batch, Request request, Plan *plan, Bai
         scene_release(batch->scenes.items[m]);
         batch->scenes.items[m] = plan->scenes.items[m];
     }
-    return batch_run(batch, plan->groups.items, plan->groups.count, apply_draft, plan, error);
 }
 
-static BaizeStatus change_members(BaizeBatch *batch, Request request, BaizeError *error)
+static BaizeStatus carry_out(BaizeBatch *batch, const uint32_t *members,
+                             const BaizeScene *const *scenes, uint32_t count, Plan *plan,
+                             BaizeError *error)
 {
-    Plan plan = {0};
-    BaizeStatus status = carry_out(batch, request, &plan, error);
+    TRY(selection_create(batch, members, count, &plan->selection, error));
+    TRY(ARRAY_APPEND(plan->scenes, batch->scenes, error));
+    TRY(ARRAY_GROW(plan->histories, batch->scenes.count, error));
+    TRY(ARRAY_GROW(plan->drafts, batch->groups.count, error));
+    for (uint32_t i = 0; scenes != NULL && i < count; ++i) {
+        if (scenes[i] != NULL) {
+            plan->scenes.items[members != NULL ? members[i] : i] = scenes[i];
+        }
+    }
+    TRY(catch_up(batch, count < batch->scenes.count, error));
+    TRY(batch_run(batch, &plan->selection, draft_group, plan, error));
+    batch->is_in_frame = false;
+    hold_scenes(batch, plan);
+    return batch_run(batch, &plan->selection, apply_draft, plan, error);
+}
+
+static BaizeStatus change_members(BaizeBatch *batch, const uint32_t *members,
+                                  const BaizeScene *const *scenes,
+                                  const BaizeCheckpoint *const *checkpoints, uint32_t count,
+                                  BaizeError *error)
+{
+    Plan plan = {.checkpoints = checkpoints};
+    BaizeStatus status =
+        count > 0 ? carry_out(batch, members, scenes, count, &plan, error) : BAIZE_OK;
     plan_free(&plan);
     return status;
 }
@@ -159,7 +263,7 @@ BaizeStatus baize_batch_reset(BaizeBatch *batch, const uint32_t *members,
                               const BaizeScene *const *scenes, uint32_t count, BaizeError *error)
 {
     REQUIRE(batch, error);
-    return change_members(batch, (Request){members, scenes, NULL, count}, error);
+    return change_members(batch, members, scenes, NULL, count, error);
 }
 
 BaizeStatus baize_batch_resume(BaizeBatch *batch, const uint32_t *members,
@@ -167,25 +271,10 @@ BaizeStatus baize_batch_resume(BaizeBatch *batch, const uint32_t *members,
                                BaizeError *error)
 {
     REQUIRE(batch, error);
-    if (count > 0) {
-        REQUIRE(checkpoints, error);
+    for (uint32_t i = 0; i < count; ++i) {
+        if (checkpoints == NULL || checkpoints[i] == NULL) {
+            return FAIL(error, BAIZE_INVALID_ARGUMENT, "checkpoints[%u] is NULL", i);
+        }
     }
-    return change_members(batch, (Request){members, NULL, checkpoints, count}, error);
-}
-
-BaizeStatus baize_batch_save(BaizeBatch *batch, uint32_t member, void **bytes, size_t *size,
-                             BaizeError *error)
-{
-    REQUIRE(bytes, error);
-    REQUIRE(size, error);
-    *bytes = NULL;
-    *size = 0;
-    REQUIRE(batch, error);
-    TRY(check_member(batch, member, error));
-    if (batch->is_in_frame || baize_batch_preroll_frames(batch) > 0) {
-        return FAIL(error, BAIZE_INVALID_ARGUMENT, "the batch is in %s; step it to the end of that",
-                    batch->is_in_frame ? "the middle of a frame" : "its preroll");
-    }
-    BaizeStatus status = checkpoint_encode(member_group(batch, member)->world, bytes, size, error);
-    return member_fail(batch, member, status, error);
+    return change_members(batch, members, NULL, checkpoints, count, error);
 }

@@ -25,19 +25,26 @@ static void begin_frame(BaizeBatch *batch)
         Group *group = &batch->groups.items[g];
         group->is_due = !is_preroll || group->world->info.preroll_frames > 0;
         group->status = BAIZE_OK;
+        group->seconds = 0;
     }
     batch->is_in_frame = true;
 }
 
 typedef struct Slice {
+    double seconds;
     double deadline;
     atomic_bool has_begun; /* Some world has run a substep, so the call has made progress. */
 } Slice;
 
-static BaizeStatus run_frame(Group *group, double deadline, BaizeError *error)
+static BaizeStatus run_frame(Group *group, const Slice *slice, BaizeError *error)
 {
+    /* Frames that fit in a slice are not worth waiting for a device in. */
+    bool waits = slice->seconds < (group->frame_seconds > 0 ? group->frame_seconds : HUGE_VAL);
     bool is_done = false;
-    TRY(step_until(group->world, deadline, &is_done, error));
+    double start = system_seconds();
+    TRY(step_until(group->world, slice->deadline, waits, &is_done, error));
+    group->seconds += system_seconds() - start;
+    group->frame_seconds = is_done ? group->seconds : group->frame_seconds;
     group->is_due = !is_done;
     return is_done ? group_keep_start(group, error) : BAIZE_OK;
 }
@@ -50,7 +57,7 @@ static BaizeStatus step_group(BaizeBatch *batch, uint32_t index, void *context, 
     Group *group = &batch->groups.items[index];
     if (group->is_due &&
         !(atomic_exchange(&slice->has_begun, true) && system_seconds() >= slice->deadline)) {
-        group->status = run_frame(group, slice->deadline, &group->error);
+        group->status = run_frame(group, slice, &group->error);
         group->is_due = group->is_due && group->status == BAIZE_OK;
     }
     return BAIZE_OK;
@@ -64,6 +71,7 @@ static BaizeStatus report_failure(const BaizeBatch *batch, BaizeError *error)
             error_set(error, group->status, group->error.key, "%s", group->error.message);
             return group_fail(batch, g, group->status, error);
         }
+        TRY(group_check_members(batch, g, error));
     }
     return BAIZE_OK;
 }
@@ -80,8 +88,8 @@ BaizeStatus baize_batch_step_for(BaizeBatch *batch, double seconds, bool *is_don
     if (!batch->is_in_frame) {
         begin_frame(batch);
     }
-    Slice slice = {.deadline = system_seconds() + seconds};
-    TRY(batch_run(batch, NULL, batch->groups.count, step_group, &slice, error));
+    Slice slice = {.seconds = seconds, .deadline = system_seconds() + seconds};
+    TRY(batch_run(batch, NULL, step_group, &slice, error));
     for (size_t g = 0; g < batch->groups.count; ++g) {
         if (batch->groups.items[g].is_due) {
             return BAIZE_OK;

@@ -386,7 +386,7 @@ BaizeStatus lod_coarsen(const BaizeScene *scene, uint32_t cloth, SceneCloth *cop
     }
     lod->is_used = lod->is_used || copy->def.lod > 1 || copy->mesh != NULL;
     if (copy->def.lod == 1) {
-        lod->collapsed += particles - (copy->vertex_count - copy->welds.count);
+        ARRAY_LAST(lod->collapsed) += particles - (copy->vertex_count - copy->welds.count);
     }
     copy->def.lod = 1;
     lod->originals.count = first_coarse + copy->vertex_count;

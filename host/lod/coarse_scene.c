@@ -168,6 +168,7 @@ BaizeStatus lod_scene_create(const BaizeScene *scene, Lod *lod, BaizeScene **coa
     memset(&made->pins, 0, sizeof made->pins);
     memset(&made->springs, 0, sizeof made->springs);
     memset(&made->seams, 0, sizeof made->seams);
+    TRY(ARRAY_GROW(lod->collapsed, 1, error));
     size_t first_detail = lod->details.count;
     Coarsening work = {scene, made, NULL, (uint32_t)lod->originals.count};
     for (uint32_t c = 0; c < scene->cloths.count; ++c) {
@@ -216,5 +217,6 @@ void lod_free(Lod *lod)
     free(lod->details.items);
     free(lod->cloth_ends.items);
     free(lod->originals.items);
+    free(lod->collapsed.items);
     *lod = (Lod){0};
 }

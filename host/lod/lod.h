@@ -19,7 +19,8 @@ typedef struct Lod {
     ARRAY(uint32_t) cloth_ends; /* one past each cloth's last detail */
     ARRAY(uint32_t) originals;  /* per coarse vertex: the nearest detail */
     bool is_used;               /* Some cloth has changed. */
-    uint32_t collapsed;         /* vertices removed with slivers, from cloths with no `lod` */
+    ARRAY(uint32_t)
+    collapsed; /* per scene: vertices removed with slivers, from cloths with no `lod` */
 } Lod;
 
 static inline uint32_t lod_representative(const Lod *lod, uint32_t vertex)

@@ -205,6 +205,10 @@ static BaizeStatus fill_scene(Model *model, const BaizeScene *scene, Sheet *shee
     plan.vertex_end = (uint32_t)model->vertex_slots.count;
     plan.ball_end = (uint32_t)model->balls.count;
     plan.collider_end = (uint32_t)model->colliders.count;
+    plan.pin_end = baize_scene_pin_count(scene) +
+                   (model->scene_plans.count > 0 ? ARRAY_LAST(model->scene_plans).pin_end : 0);
+    plan.spring_end = (uint32_t)model->joint_indices.count;
+    plan.stitch_end = (uint32_t)model->stitch_indices.count;
     plan.support_count = ints.collider_count + ARRAY_LAST(model->scene_ints).table_part_count;
     plan.finest_cell = ARRAY_LAST(model->scene_reals).finest_cell;
     for (uint32_t c = 0; c < cloth_count; ++c) {
@@ -248,6 +252,7 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
     TRY(allocate_planes(model, scenes, count, error));
     for (uint32_t s = 0; s < count; ++s) {
         TRY(add_scene(model, scenes[s], error));
+        TRY(model_assign_warnings(model, s, error));
     }
     TRY(ARRAY_APPEND(model->rest_colliders, model->table_parts, error));
     TRY(model->preroll > 0 ? ARRAY_APPEND(model->initial_balls, model->balls, error) : BAIZE_OK);

@@ -98,5 +98,14 @@ void model_free(Model *model)
     looks_free(&model->looks);
     free(model->substeps_reason);
     text_list_free(&model->warnings);
+    free(model->warning_scenes.items);
     *model = (Model){0};
+}
+
+BaizeStatus model_assign_warnings(Model *model, size_t scene, BaizeError *error)
+{
+    while (model->warning_scenes.count < model->warnings.count) {
+        TRY(ARRAY_PUSH(model->warning_scenes, (uint32_t)scene, error));
+    }
+    return BAIZE_OK;
 }

@@ -42,6 +42,10 @@ typedef struct ScenePlan {
     uint32_t first_ball;
     uint32_t ball_end;
     uint32_t collider_end;
+    uint32_t pin_end;
+    uint32_t spring_end;
+    uint32_t stitch_end;
+    uint32_t patch_end;
     uint32_t substeps;         /* per frame: the nominal count, exceeded only under overload */
     uint32_t min_substeps;     /* the minimum count; equal to `substeps` unless they adapt */
     uint32_t contact_substeps; /* the contact count */
@@ -236,12 +240,16 @@ typedef struct Model {
     uint32_t preroll;  /* frames: the most of any scene */
     char *substeps_reason;
     TextList warnings;
+    ARRAY(uint32_t) warning_scenes; /* per warning: see model_assign_warnings */
 } Model;
 
 /* Pads an array with zeros to `size` items, which must be at least its count. */
 #define GROW_TO(array, size, error) ARRAY_GROW(array, (size_t)(size) - (array).count, error)
 
 void model_free(Model *model);
+
+/* Records that the warnings added since the last call are about `scene`. */
+BaizeStatus model_assign_warnings(Model *model, size_t scene, BaizeError *error);
 
 typedef struct BufferData {
     void *records;

@@ -52,9 +52,9 @@ INLINE Vec3 ball_gravity(const Buffers *buffers, int scene, int ball)
                                                        : zero3();
 }
 
-INLINE bool is_first_substep(Work work)
+INLINE bool is_first_substep(const Buffers *buffers, Work work, int scene)
 {
-    return work.frame == 0 && work.substep == 0;
+    return work.substep == 0 && scene_frame(buffers, work, scene) == 0;
 }
 
 /* A free ball follows its exact parabola, and its move is its velocity at the substep's start.
@@ -67,7 +67,9 @@ INLINE bool is_first_substep(Work work)
 INLINE Vec3 gravity_before_step(const Buffers *buffers, Work work, int scene, int ball)
 {
     return scale(ball_gravity(buffers, scene, ball),
-                 buffers->ball_leapfrog[ball] != 0 || is_first_substep(work) ? 1 : REAL(0.5));
+                 buffers->ball_leapfrog[ball] != 0 || is_first_substep(buffers, work, scene)
+                     ? 1
+                     : REAL(0.5));
 }
 
 INLINE void sum_add3(GLOBAL unsigned (*words)[2], Vec3 v)

@@ -175,7 +175,8 @@ INLINE void start_ball(const BallSystem *sys, int i)
     ball->motion = MOTION_AIRBORNE;
     Vec3 fall = ball->is_parked == 0 ? ball_gravity(sys->buffers, sys->scene, i) : zero3();
     Real pressed = length3(splat3(ball->joint_move));
-    if (is_constrained != (sys->buffers->ball_leapfrog[i] != 0) && !is_first_substep(sys->work)) {
+    if (is_constrained != (sys->buffers->ball_leapfrog[i] != 0) &&
+        !is_first_substep(sys->buffers, sys->work, sys->scene)) {
         /* See gravity_before_step. */
         pressed += length3(fall) * REAL(0.5);
         fall = scale(fall, is_constrained ? REAL(0.5) : REAL(1.5));

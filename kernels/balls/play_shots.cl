@@ -22,12 +22,10 @@ INLINE void play_shot(const Buffers *buffers, Work work, int scene, int number)
     log_event(buffers, work, scene, def);
 }
 
-INLINE bool is_due(Shot shot, Work work, Real ticks, bool is_moving)
+INLINE bool is_due(Shot shot, int frame, Real tick, bool is_moving)
 {
-    return shot.frame < 0
-               ? !is_moving
-               : work.frame > shot.frame ||
-                     (work.frame == shot.frame && (Real)work.substep * ticks >= (Real)shot.tick);
+    return shot.frame < 0 ? !is_moving
+                          : frame > shot.frame || (frame == shot.frame && tick >= (Real)shot.tick);
 }
 
 KERNEL(play_shots)
@@ -41,8 +39,10 @@ KERNEL(play_shots)
         SceneInts ints = buffers->scene_ints[scene];
         GLOBAL BallSystemState *state = buffers->ball_systems + scene;
         while (state->shots_played < ints.shot_count &&
-               is_due(buffers->shots[ints.first_shot + state->shots_played], work,
-                      buffers->scene_reals[scene].ticks, state->is_moving != 0)) {
+               is_due(buffers->shots[ints.first_shot + state->shots_played],
+                      scene_frame(buffers, work, scene),
+                      (Real)work.substep * buffers->scene_reals[scene].ticks,
+                      state->is_moving != 0)) {
             play_shot(buffers, work, scene, state->shots_played++);
         }
         state->is_moving = 0;

@@ -18,9 +18,10 @@ INLINE Vec3 wind_at(const Buffers *buffers, Work work, int scene, Vec3 p)
 {
     SceneInts ints = buffers->scene_ints[scene];
     Real step = buffers->scene_reals[scene].ticks;
-    unsigned now = work.frame < 0 ? 0
-                                  : (unsigned)work.frame * (unsigned)ints.ticks +
-                                        (unsigned)(int)((Real)work.substep * step);
+    unsigned now = work.frame < 0
+                       ? 0
+                       : (unsigned)scene_frame(buffers, work, scene) * (unsigned)ints.ticks +
+                             (unsigned)(int)((Real)work.substep * step);
     Vec3 wind = splat3(buffers->scene_reals[scene].wind);
     for (int g = ints.first_gust; g < ints.first_gust + ints.gust_count; ++g) {
         GustClock clock = buffers->gust_clocks[g];

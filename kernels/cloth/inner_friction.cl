@@ -111,7 +111,7 @@ KERNEL(inner_friction)
     ClusterReals reals = buffers->cluster_reals[work.task];
     /* The sets alternate in Thue-Morse order. With strict alternation, a ripple with a period of
      * four frames could be momentarily still at each of its cluster's turns. */
-    int parity = bit_count((unsigned)work.frame) & 1;
+    int parity = bit_count((unsigned)scene_frame(buffers, work, cluster.scene)) & 1;
     int count =
         is_idle(buffers, work, cluster.scene) || parity != cluster.parity ? 0 : cluster.count;
     Real moments[CLUSTER_MOMENTS];

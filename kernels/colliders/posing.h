@@ -12,7 +12,8 @@ INLINE DoubleFloat ticks_done(const Buffers *buffers, Work work, int scene)
         return df_of(0);
     }
     Real ticks = (Real)buffers->scene_ints[scene].ticks;
-    DoubleFloat frame = df(splat((Real)(work.frame & ~0xFFF)), splat((Real)(work.frame & 0xFFF)));
+    int frames = scene_frame(buffers, work, scene);
+    DoubleFloat frame = df(splat((Real)(frames & ~0xFFF)), splat((Real)(frames & 0xFFF)));
     Real done = work.substep + 1 < buffers->scene_ints[scene].substeps
                     ? (Real)(work.substep + 1) * buffers->scene_reals[scene].ticks
                     : ticks;

@@ -3,11 +3,12 @@
 
 typedef struct SceneInts {
     int ticks;    /* per frame. A tick is the shortest substep, except under overload. */
-    int substeps; /* in this frame */
+    int substeps; /* in this frame; -1 stops the scene */
     int first_round;
     int rounds; /* of the Chebyshev filter; 0 if the substeps are short enough without it */
     int extra_iterations; /* contact iterations after the first */
     int preroll;          /* frames */
+    int lag;              /* frames by which its clock is behind the world's */
     int first_collider;
     int collider_count;
     int gripper_count;

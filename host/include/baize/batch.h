@@ -83,6 +83,11 @@ BAIZE_API BaizeStatus baize_batch_reset(BaizeBatch *batch, const uint32_t *membe
  * receives the contents of that file, for baize_checkpoint_read. The caller must free() it. */
 BAIZE_API BaizeStatus baize_batch_save(BaizeBatch *batch, uint32_t member, void **bytes,
                                        size_t *size, BaizeError *error);
+/* The same for `count` different members, into bytes[i] and sizes[i]. If `members` is NULL, they
+ * are the first `count`. It uses all threads, and reads a device only once. */
+BAIZE_API BaizeStatus baize_batch_save_members(BaizeBatch *batch, const uint32_t *members,
+                                               uint32_t count, void **bytes, size_t *sizes,
+                                               BaizeError *error);
 /* As baize_batch_reset, but members[i] goes to checkpoints[i], which must be of its current scene.
  * A checkpoint may come from any member, batch or world, and may be given several times. */
 BAIZE_API BaizeStatus baize_batch_resume(BaizeBatch *batch, const uint32_t *members,

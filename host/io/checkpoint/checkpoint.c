@@ -84,14 +84,24 @@ static Writer *writer_create(void)
 }
 
 /* Close it even after a failure. */
-static BaizeStatus archive_open(Archive *archive, BaizeError *error)
+static BaizeStatus archive_open(Archive *archive, Codec *codec, CheckpointScope scope,
+                                BaizeError *error)
 {
-    archive->buffers = snapshot_buffers(archive->world, archive->snapshot);
-    TRY(ARRAY_GROW(archive->clocks, world_scene_count(archive->world), error));
-    const StateOrder *order = &archive->world->order;
-    TRY(ARRAY_GROW(archive->particles, (size_t)archive->world->model.stride, error));
+    const StateOrder *order = scope.order;
+    *archive = (Archive){codec, scope.world, order, scope.snapshot,
+                         .buffers = snapshot_buffers(scope.world, scope.snapshot)};
+    for (BufferId buffer = 0; !order->can_tear && buffer < BUFFER_COUNT; ++buffer) {
+        if ((BUFFER_INFO[buffer].flags & TOPOLOGY) != 0) {
+            archive->buffers.data[buffer] = NULL;
+        }
+    }
+    TRY(ARRAY_GROW(archive->clocks, range_count(order->scenes), error));
+    TRY(ARRAY_GROW(archive->particles, range_count(order->cloth_slots), error));
     for (size_t n = order->slots.count; n > 0; --n) {
-        archive->particles.items[order->slots.items[n - 1]] = (uint32_t)n - 1;
+        size_t slot = (size_t)order->slots.items[n - 1];
+        if (range_has(order->cloth_slots, slot)) {
+            archive->particles.items[slot - order->cloth_slots.first] = (uint32_t)n - 1;
+        }
     }
     return BAIZE_OK;
 }
@@ -110,31 +120,31 @@ static BaizeStatus code_world(const Archive *archive, History *history, BaizeErr
     return archive->codec->status != BAIZE_OK ? FAIL_MEMORY(error) : BAIZE_OK;
 }
 
-static BaizeStatus write_file(Writer *writer, BaizeWorld *world, const char *note,
+static BaizeStatus write_file(Writer *writer, CheckpointScope scope, const char *note,
                               BaizeError *error)
 {
     Codec *codec = &writer->codec;
-    *codec = (Codec){.real_bytes = (uint32_t)world->backend->machine.real_bytes,
+    *codec = (Codec){.real_bytes = (uint32_t)scope.snapshot->real_bytes,
                      .buffer = writer->buffer,
                      .flush = flush};
+    IndexRange scenes = scope.order->scenes;
     Header header = {MAGIC,
                      CHECKPOINT_FORMAT,
                      codec->real_bytes,
-                     world->identity.hash,
-                     world->info.frame,
+                     scope.identity->hash,
+                     range_count(scenes) > 1 ? scope.snapshot->frame
+                                             : snapshot_scene_frames(scope.snapshot, scenes.first),
                      (uint32_t)strlen(note) + 1,
                      BAIZE_VERSION};
     (void)XXH3_64bits_reset(writer->checksum);
     code_bytes(codec, &header, sizeof header);
     code_bytes(codec, (char *)note, header.note_bytes);
-    write_identity(codec, &world->identity);
-    write_slivers(codec, &world->model.lod);
-    Archive archive = {.codec = codec, .world = world};
-    BaizeStatus status = baize_world_snapshot(world, &archive.snapshot, error);
-    status = status == BAIZE_OK ? archive_open(&archive, error) : status;
+    write_identity(codec, scope.identity);
+    Archive archive;
+    BaizeStatus status = archive_open(&archive, codec, scope, error);
+    write_slivers(&archive);
     status = status == BAIZE_OK ? code_world(&archive, &(History){0}, error) : status;
     archive_close(&archive);
-    baize_snapshot_destroy(archive.snapshot);
     TRY(status);
     if (codec->fault != NULL) {
         return FAIL(error, BAIZE_NOT_FINITE, "frame %u cannot be saved: %s", header.frame,
@@ -148,7 +158,7 @@ static BaizeStatus write_file(Writer *writer, BaizeWorld *world, const char *not
     return BAIZE_OK;
 }
 
-static BaizeStatus replace_file(Writer *writer, BaizeWorld *world, const char *path,
+static BaizeStatus replace_file(Writer *writer, CheckpointScope scope, const char *path,
                                 const char *partial, const char *note, BaizeError *error)
 {
     struct stat existing;
@@ -162,7 +172,7 @@ static BaizeStatus replace_file(Writer *writer, BaizeWorld *world, const char *p
     if (writer->descriptor < 0) {
         return file_write_failed(path, errno, error);
     }
-    BaizeStatus status = write_file(writer, world, note, error);
+    BaizeStatus status = write_file(writer, scope, note, error);
     int code = writer->code == 0 && fsync(writer->descriptor) != 0 ? errno : writer->code;
     code = close(writer->descriptor) != 0 && code == 0 ? errno : code;
     code = status == BAIZE_OK && code == 0 && rename(partial, path) != 0 ? errno : code;
@@ -173,28 +183,37 @@ static BaizeStatus replace_file(Writer *writer, BaizeWorld *world, const char *p
     return status != BAIZE_OK ? status : file_write_failed(path, code, error);
 }
 
+/* The caller destroys its snapshot. */
+static BaizeStatus scope_of_world(BaizeWorld *world, CheckpointScope *scope, BaizeError *error)
+{
+    *scope = (CheckpointScope){world, &world->order, &world->identity, NULL};
+    return baize_world_snapshot(world, &scope->snapshot, error);
+}
+
 BaizeStatus baize_world_save(BaizeWorld *world, const char *path, const char *note,
                              BaizeError *error)
 {
     TRY(world_require_frame_end(world, error));
     REQUIRE(path, error);
     TRY(world_check_finite(world, error));
+    CheckpointScope scope;
+    TRY(scope_of_world(world, &scope, error));
     Writer *writer = writer_create();
     char *partial = text_format("%s" PARTIAL_SUFFIX, path);
     BaizeStatus status =
         writer != NULL && partial != NULL
-            ? replace_file(writer, world, path, partial, note != NULL ? note : "", error)
+            ? replace_file(writer, scope, path, partial, note != NULL ? note : "", error)
             : FAIL_MEMORY(error);
+    baize_snapshot_destroy(scope.snapshot);
     free(partial);
     writer_destroy(writer);
     return status;
 }
 
-BaizeStatus checkpoint_encode(BaizeWorld *world, void **bytes, size_t *size, BaizeError *error)
+BaizeStatus checkpoint_encode(CheckpointScope scope, void **bytes, size_t *size, BaizeError *error)
 {
-    TRY(world_check_finite(world, error));
     Writer *writer = writer_create();
-    BaizeStatus status = writer != NULL ? write_file(writer, world, "", error) : FAIL_MEMORY(error);
+    BaizeStatus status = writer != NULL ? write_file(writer, scope, "", error) : FAIL_MEMORY(error);
     status = status == BAIZE_OK && writer->code != 0 ? FAIL_MEMORY(error) : status;
     if (status == BAIZE_OK) {
         *bytes = writer->memory.items;
@@ -382,10 +401,16 @@ BaizeStatus baize_checkpoint_fit_scene(const BaizeCheckpoint *checkpoint, BaizeS
 
 /* Reads into the archive's snapshot, and converts it to the world's substeps and masses. */
 static BaizeStatus read_state(const Archive *archive, const BaizeCheckpoint *checkpoint,
-                              History *history, BaizeError *error)
+                              bool is_retuned, History *history, BaizeError *error)
 {
     Codec *codec = archive->codec;
-    double *masses = calloc(archive->world->model.cloth_plans.count + 1, sizeof *masses);
+    TRY(check_slivers(archive, checkpoint->path, error));
+    IndexRange scenes = archive->order->scenes;
+    for (size_t s = scenes.first; s < scenes.end; ++s) {
+        snapshot_set_scene_frames(archive->snapshot, s, checkpoint->header.frame);
+    }
+    archive->snapshot->preroll_frames = archive->snapshot->substep = 0;
+    double *masses = calloc(range_count(archive->order->cloths) + 1, sizeof *masses);
     if (masses == NULL) {
         return FAIL_MEMORY(error);
     }
@@ -395,7 +420,6 @@ static BaizeStatus read_state(const Archive *archive, const BaizeCheckpoint *che
     }
     BaizeStatus status = code_world(archive, history, error);
     if (status == BAIZE_OK && codec_is_ok(codec)) {
-        bool is_retuned = checkpoint->header.scene_hash != archive->world->identity.hash;
         masses_rescale(archive, is_retuned ? masses : NULL);
         convert_substeps(archive);
     }
@@ -407,11 +431,10 @@ static BaizeStatus read_state(const Archive *archive, const BaizeCheckpoint *che
                       checkpoint->path, codec->fault);
 }
 
-BaizeStatus checkpoint_decode(const BaizeCheckpoint *checkpoint, BaizeWorld *world,
-                              BaizeSnapshot *snapshot, History *history, BaizeError *error)
+BaizeStatus checkpoint_decode(const BaizeCheckpoint *checkpoint, CheckpointScope scope,
+                              History *history, BaizeError *error)
 {
-    TRY(check_scenes(checkpoint, &world->identity, error));
-    TRY(check_slivers(&checkpoint->directory, &world->model.lod, checkpoint->path, error));
+    TRY(check_scenes(checkpoint, scope.identity, error));
     const Header *header = &checkpoint->header;
     const unsigned char *bytes = (const unsigned char *)checkpoint->data;
     Codec codec = {.is_reading = true,
@@ -419,21 +442,21 @@ BaizeStatus checkpoint_decode(const BaizeCheckpoint *checkpoint, BaizeWorld *wor
                    .directory = checkpoint->directory,
                    .at = bytes + sizeof *header + header->note_bytes,
                    .end = bytes + checkpoint->size};
-    Archive archive = {.codec = &codec, .world = world, .snapshot = snapshot};
-    BaizeStatus status = archive_open(&archive, error);
-    status = status == BAIZE_OK ? read_state(&archive, checkpoint, history, error) : status;
+    Archive archive;
+    BaizeStatus status = archive_open(&archive, &codec, scope, error);
+    bool is_retuned = header->scene_hash != scope.identity->hash;
+    status =
+        status == BAIZE_OK ? read_state(&archive, checkpoint, is_retuned, history, error) : status;
     archive_close(&archive);
-    snapshot->preroll_frames = snapshot->substep = 0;
-    snapshot->frame = header->frame;
     return status;
 }
 
-static BaizeStatus resume(BaizeWorld *world, const BaizeCheckpoint *checkpoint,
-                          BaizeSnapshot *snapshot, History *history, BaizeError *error)
+static BaizeStatus resume(CheckpointScope scope, const BaizeCheckpoint *checkpoint,
+                          History *history, BaizeError *error)
 {
-    TRY(checkpoint_decode(checkpoint, world, snapshot, history, error));
-    TRY(baize_world_restore(world, snapshot, error));
-    return history_restore(world, history, error);
+    TRY(checkpoint_decode(checkpoint, scope, history, error));
+    TRY(baize_world_restore(scope.world, scope.snapshot, error));
+    return history_restore(scope.world, scope.order->scenes, history, error);
 }
 
 BaizeStatus baize_world_resume(BaizeWorld *world, const BaizeCheckpoint *checkpoint,
@@ -445,11 +468,11 @@ BaizeStatus baize_world_resume(BaizeWorld *world, const BaizeCheckpoint *checkpo
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "only a world that has not been stepped can resume; make a new one");
     }
-    BaizeSnapshot *snapshot = NULL;
-    TRY(baize_world_snapshot(world, &snapshot, error));
+    CheckpointScope scope;
+    TRY(scope_of_world(world, &scope, error));
     History history = {0};
-    BaizeStatus status = resume(world, checkpoint, snapshot, &history, error);
-    baize_snapshot_destroy(snapshot);
+    BaizeStatus status = resume(scope, checkpoint, &history, error);
+    baize_snapshot_destroy(scope.snapshot);
     text_list_free(&history.warnings);
     return status;
 }

@@ -37,17 +37,17 @@ void split_format_1(const Archive *archive)
     static const char *const planes[] = {"position", "low",      "move",   "inverse_mass",
                                          "backing",  "crowding", "slumber"};
     Codec *codec = archive->codec;
-    const Model *model = &archive->world->model;
+    const StateOrder *order = archive->order;
     size_t real = codec->real_bytes;
     Splitter splitter = {codec, codec->at};
     codec->directory.first = codec->at;
 
-    code_same(codec, archive->world->order.slots.count, "it has other particles");
+    code_same(codec, order->slots.count, "it has other particles");
     end_section(&splitter, "particles");
     for (size_t p = 0; p < COUNT_OF(planes); ++p) {
-        split_list(&splitter, planes[p], archive->world->order.slots.count * real);
+        split_list(&splitter, planes[p], order->slots.count * real);
     }
-    for (size_t c = 0; c < model->cloth_plans.count; ++c) {
+    for (size_t c = 0; c < range_count(order->cloths); ++c) {
         skip_list(codec, 12 * real);
     }
     end_section(&splitter, "triangles");
@@ -58,17 +58,18 @@ void split_format_1(const Archive *archive)
     split_list(&splitter, "plays", 4);
     split_list(&splitter, "springs", 6 * real);
     split_list(&splitter, "stitches", 3 * real);
-    for (size_t k = 0; k < archive->world->order.corners.count; ++k) {
-        codec_skip(codec, archive->world->order.corners.items[k] >= 0, 8);
+    for (size_t c = order->cloths.first; c < order->cloths.end; ++c) {
+        const ClothPlan *plan = &archive->world->model.cloth_plans.items[c];
+        codec_skip(codec, (uint64_t)(plan->corner_end - plan->first_corner), 8);
     }
     end_section(&splitter, "tears");
-    codec_skip(codec, model->scene_plans.count, 72);
+    codec_skip(codec, range_count(order->scenes), 72);
     end_section(&splitter, "clocks");
 
     uint32_t sleep_blocks = 0;
     code_u32(codec, &sleep_blocks);
     codec_skip(codec, sleep_blocks, 4);
-    codec_skip(codec, sleep_blocks > 0 ? archive->world->info.ball_count : 0, 24);
+    codec_skip(codec, sleep_blocks > 0 ? range_count(order->balls) : 0, 24);
     end_section(&splitter, "sleep");
     codec->at = codec->end;
     end_section(&splitter, "rig");

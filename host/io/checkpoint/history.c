@@ -1,7 +1,6 @@
 /* A world's history: rest detection and warnings. It has no effect on the simulation. */
 #include "io/checkpoint/sections.h"
-
-#define MAX_WARNING_BYTES 4096
+#include "sim/state/warnings.h"
 
 static BaizeStatus read_warning(Codec *codec, History *history, BaizeError *error)
 {
@@ -24,34 +23,42 @@ BaizeStatus code_history(const Archive *archive, History *history, BaizeError *e
     Codec *codec = archive->codec;
     const BaizeWorld *world = archive->world;
     const RestMonitor *rest_monitor = &world->rest_monitor;
-    history->rest_frames = rest_monitor->is_on && rest_monitor->frame == world->info.frame
-                               ? rest_monitor->rest_frames + 1
-                               : 0;
-    history->has_torn = world->has_torn;
+    IndexRange scenes = archive->order->scenes;
+    /* Rest is detected for a whole world. */
+    bool is_monitored = archive_is_whole(archive) && rest_monitor->is_on &&
+                        rest_monitor->frame == world->info.frame;
+    history->rest_frames = is_monitored ? rest_monitor->rest_frames + 1 : 0;
+    for (size_t s = scenes.first; s < scenes.end; ++s) {
+        history->has_torn = history->has_torn || world->has_torn.items[s];
+    }
     code_u32(codec, &history->rest_frames);
     code_flag(codec, &history->has_torn);
 
-    uint32_t count = world->model.warnings.count - world->setup_warnings;
+    uint32_t count = warnings_count_later(world, scenes);
     code_u32(codec, &count);
-    for (uint32_t i = 0; i < count && codec_is_ok(codec); ++i) {
+    for (uint32_t i = 0, next = world->setup_warnings; i < count && codec_is_ok(codec); ++i) {
         if (codec->is_reading) {
             TRY(read_warning(codec, history, error));
         } else {
-            write_warning(codec, world->model.warnings.items[world->setup_warnings + i]);
+            next = warnings_find(world, scenes, next);
+            write_warning(codec, world->model.warnings.items[next++]);
         }
     }
     return BAIZE_OK;
 }
 
-BaizeStatus history_restore(BaizeWorld *world, const History *history, BaizeError *error)
+BaizeStatus history_restore(BaizeWorld *world, IndexRange scenes, const History *history,
+                            BaizeError *error)
 {
     bool settled = false;
-    TRY(history->rest_frames > 0 ? baize_world_has_settled(world, &settled, error) : BAIZE_OK);
-    world->rest_monitor.rest_frames = history->rest_frames > 0 ? history->rest_frames - 1 : 0;
-    world->has_torn = history->has_torn;
+    bool is_monitored = history->rest_frames > 0 && range_count(scenes) == world_scene_count(world);
+    TRY(is_monitored ? baize_world_has_settled(world, &settled, error) : BAIZE_OK);
+    world->rest_monitor.rest_frames = is_monitored ? history->rest_frames - 1 : 0;
+    for (size_t s = scenes.first; s < scenes.end; ++s) {
+        world->has_torn.items[s] = history->has_torn;
+    }
     for (uint32_t i = 0; i < history->warnings.count; ++i) {
-        TRY(text_list_add(&world->model.warnings, error, "%s", history->warnings.items[i]));
-        text_list_drop_repeat(&world->model.warnings); /* The world may have run its own preroll. */
+        TRY(world_warn(world, scenes.first, error, "%s", history->warnings.items[i]));
     }
     return BAIZE_OK;
 }

@@ -54,7 +54,7 @@ static void code_pin(const Archive *archive, Attachment *attachment)
     Codec *codec = archive->codec;
     const Model *model = &archive->world->model;
     BaizePinDef *pin = &attachment->pin;
-    code_index(codec, &pin->cloth, model->cloth_plans.count);
+    code_index_in(codec, &pin->cloth, archive->order->cloths);
     uint32_t select = pin->select;
     code_index(codec, &select, BAIZE_SELECT_GROUP);
     pin->select = (BaizeSelection)select;
@@ -69,8 +69,11 @@ static void code_pin(const Archive *archive, Attachment *attachment)
     code_bytes(codec, attachment->name, sizeof attachment->name - 1);
     CODE_COUNT(codec, attachment->vertices, sizeof(uint32_t));
     for (size_t k = 0; k < attachment->vertices.count && codec_is_ok(codec); ++k) {
-        code_index(codec, &attachment->vertices.items[k], model->cloth_ends.items[pin->cloth]);
-        codec_require(codec, attachment->vertices.items[k] >= cloth_first_vertex(model, pin->cloth),
+        uint32_t *vertex = &attachment->vertices.items[k];
+        code_index_in(
+            codec, vertex,
+            (IndexRange){archive->order->vertices.first, model->cloth_ends.items[pin->cloth]});
+        codec_require(codec, *vertex >= cloth_first_vertex(model, pin->cloth),
                       "a particle is not of its cloth");
     }
     if (codec_is_ok(codec)) {
@@ -104,7 +107,8 @@ static void restore_following(const Archive *archive, Attachment *attachment)
 {
     const Attachment *own =
         attachments_find(&archive->world->host_state, BAIZE_DRIVEN_PIN, attachment->index);
-    if (own == NULL || !own->pin.follows) {
+    codec_require(archive->codec, attachment->scene == own->scene, "a pin is of another scene");
+    if (!own->pin.follows) {
         return;
     }
     attachment->pin.follows = true;
@@ -127,11 +131,12 @@ static void code_attachment(const Archive *archive, Attachment *attachment, uint
     code_index(codec, &kind, BAIZE_DRIVEN_BALL + 1);
     attachment->kind = (BaizeDriven)kind;
     if (kind == BAIZE_DRIVEN_PIN) {
-        attachment->index = (*pins)++;
+        attachment->index = codec->is_reading ? (*pins)++ : attachment->index;
         code_pin(archive, attachment);
     } else {
-        code_index(codec, &attachment->index,
-                   kind == BAIZE_DRIVEN_BALL ? world->info.ball_count : world->info.collider_count);
+        code_index_in(codec, &attachment->index,
+                      kind == BAIZE_DRIVEN_BALL ? archive->order->balls
+                                                : archive->order->colliders);
         attachment->scene =
             codec_is_ok(codec) ? body_scene(&world->model, attachment->kind, attachment->index) : 0;
     }
@@ -152,7 +157,8 @@ static void code_attachment(const Archive *archive, Attachment *attachment, uint
     code_members(archive, attachment);
     codec_require(codec, kind == BAIZE_DRIVEN_PIN || attachment->has_selected,
                   "a path drives nothing");
-    if (kind == BAIZE_DRIVEN_PIN && codec->is_reading && codec_is_ok(codec)) {
+    if (kind == BAIZE_DRIVEN_PIN && codec->is_reading && codec_is_ok(codec) &&
+        range_has(archive->order->pins, attachment->index)) {
         restore_following(archive, attachment);
     }
 }
@@ -172,21 +178,43 @@ static void code_clock(const Archive *archive, HostState *host_state, size_t sce
     code_index(codec, &adaptive->max_needed, ticks + 1);
     codec_require(codec, adaptive->substeps > 0 && adaptive->wanted > 0,
                   "a number in it is out of range");
-    archive->clocks.items[scene] = (SavedClock){(uint32_t)ticks, adaptive->substeps};
+    archive->clocks.items[scene - archive->order->scenes.first] =
+        (SavedClock){(uint32_t)ticks, adaptive->substeps};
+}
+
+/* Each scene's frames, if they are not all the header's. Only a shared world's can differ. */
+static void code_frames(const Archive *archive)
+{
+    Codec *codec = archive->codec;
+    IndexRange scenes = archive->order->scenes;
+    bool is_wanted = codec->is_reading;
+    for (size_t s = scenes.first; range_count(scenes) > 1 && s < scenes.end; ++s) {
+        is_wanted = is_wanted || archive->snapshot->host_state.tallies.items[s].lag != 0;
+    }
+    if (is_wanted && codec_enter(codec, "frames")) {
+        for (size_t s = scenes.first; s < scenes.end; ++s) {
+            uint32_t frames = snapshot_scene_frames(archive->snapshot, s);
+            code_index(codec, &frames, (size_t)INT32_MAX + 1);
+            snapshot_set_scene_frames(archive->snapshot, s, frames);
+        }
+        codec_leave(codec);
+    }
 }
 
 /* Sleep blocks depend on the slot layout. If the file has a different number, all cloth wakes. */
 static void code_sleep(const Archive *archive, HostState *host_state)
 {
     Codec *codec = archive->codec;
-    uint32_t count = (uint32_t)host_state->rest_frames.count;
+    IndexRange blocks = archive->order->sleep_blocks;
+    uint32_t count = (uint32_t)range_count(blocks);
     code_u32(codec, &count);
     for (uint32_t b = 0; b < count && codec_is_ok(codec); ++b) {
         uint32_t unwanted = 0;
-        code_u32(codec, count == host_state->rest_frames.count ? &host_state->rest_frames.items[b]
-                                                               : &unwanted);
+        code_u32(codec, count == range_count(blocks)
+                            ? &host_state->rest_frames.items[blocks.first + b]
+                            : &unwanted);
     }
-    for (size_t b = 0; count > 0 && b < archive->world->info.ball_count; ++b) {
+    for (size_t b = archive->order->balls.first; count > 0 && b < archive->order->balls.end; ++b) {
         Vec3 unwanted = zero3();
         code_vector(codec, b < host_state->ball_positions.count
                                ? &host_state->ball_positions.items[b]
@@ -194,54 +222,92 @@ static void code_sleep(const Archive *archive, HostState *host_state)
     }
 }
 
-static void code_attachments(const Archive *archive, HostState *host_state)
+static void write_attachments(const Archive *archive, const HostState *host_state)
+{
+    IndexRange scenes = archive->order->scenes;
+    uint64_t last_priority = 0;
+    uint32_t count = 0;
+    FOR_ATTACHMENTS (attachment, host_state) {
+        if (range_has(scenes, (size_t)attachment->scene)) {
+            last_priority =
+                attachment->priority > last_priority ? attachment->priority : last_priority;
+            ++count;
+        }
+    }
+    code_u64(archive->codec, &last_priority);
+    code_u32(archive->codec, &count);
+    uint32_t pins = 0;
+    FOR_ATTACHMENTS (attachment, host_state) {
+        if (range_has(scenes, (size_t)attachment->scene)) {
+            code_attachment(archive, attachment, &pins);
+        }
+    }
+}
+
+static BaizeStatus read_attachments(const Archive *archive, HostState *host_state,
+                                    BaizeError *error)
 {
     Codec *codec = archive->codec;
-    code_bytes(codec, &host_state->last_priority, sizeof host_state->last_priority);
-    if (codec->is_reading) {
-        attachments_free(host_state);
+    codec_skip(codec, 1, sizeof(uint64_t)); /* The last priority follows from the attachments. */
+    HostState file = {0};
+    CODE_COUNT(codec, file.attachments, MIN_ATTACHMENT_BYTES);
+    uint32_t pins = (uint32_t)archive->order->pins.first;
+    FOR_ATTACHMENTS (attachment, &file) {
+        code_attachment(archive, attachment, &pins);
     }
-    CODE_COUNT(codec, host_state->attachments, MIN_ATTACHMENT_BYTES);
-    host_state->pin_count = 0;
-    FOR_ATTACHMENTS (attachment, host_state) {
-        code_attachment(archive, attachment, &host_state->pin_count);
+    BaizeStatus status = codec_require(codec, pins >= archive->order->pins.end, "it lacks a pin")
+                             ? scenes_take_attachments(archive->order, &file, host_state, error)
+                             : BAIZE_OK;
+    host_state_free(&file);
+    return status;
+}
+
+/* Sets what a file need not have. */
+static void set_defaults(const StateOrder *order, HostState *host_state)
+{
+    for (size_t s = order->scenes.first; s < order->scenes.end; ++s) {
+        AdaptiveSubsteps *adaptive = &host_state->adaptive_substeps.items[s];
+        adaptive->extra_iteration_frames = adaptive->tolerated = adaptive->warning_timer = 0;
     }
-    codec_require(codec, host_state->pin_count >= archive->world->model.followers.count,
-                  "it lacks a pin");
+    for (size_t b = order->sleep_blocks.first; b < order->sleep_blocks.end; ++b) {
+        host_state->rest_frames.items[b] = 0;
+    }
 }
 
 BaizeStatus code_host_state(const Archive *archive, History *history, BaizeError *error)
 {
     Codec *codec = archive->codec;
     HostState *host_state = &archive->snapshot->host_state;
+    IndexRange scenes = archive->order->scenes;
+    if (codec->is_reading) {
+        set_defaults(archive->order, host_state);
+    }
     if (codec_enter_required(codec, "clocks")) {
-        for (size_t s = 0; s < host_state->adaptive_substeps.count; ++s) {
+        for (size_t s = scenes.first; s < scenes.end; ++s) {
             code_clock(archive, host_state, s);
         }
         codec_leave(codec);
     }
-    AdaptiveSubsteps *adaptive = host_state->adaptive_substeps.items;
-    size_t scenes = host_state->adaptive_substeps.count;
-    for (size_t s = 0; codec->is_reading && s < scenes; ++s) {
-        adaptive[s].extra_iteration_frames = adaptive[s].tolerated = adaptive[s].warning_timer = 0;
-    }
+    code_frames(archive);
     if (codec_enter(codec, "overloads")) {
-        for (size_t s = 0; s < scenes; ++s) {
+        AdaptiveSubsteps *adaptive = host_state->adaptive_substeps.items;
+        for (size_t s = scenes.first; s < scenes.end; ++s) {
             code_u32(codec, &adaptive[s].extra_iteration_frames);
             code_u32(codec, &adaptive[s].tolerated);
             code_u32(codec, &adaptive[s].warning_timer);
         }
         codec_leave(codec);
     }
-    for (size_t b = 0; codec->is_reading && b < host_state->rest_frames.count; ++b) {
-        host_state->rest_frames.items[b] = 0;
-    }
     if (codec_enter(codec, "sleep")) {
         code_sleep(archive, host_state);
         codec_leave(codec);
     }
     if (codec_enter_required(codec, "rig")) {
-        code_attachments(archive, host_state);
+        if (codec->is_reading) {
+            TRY(read_attachments(archive, host_state, error));
+        } else {
+            write_attachments(archive, host_state);
+        }
         TRY(code_history(archive, history, error));
         codec_leave(codec);
     }

@@ -20,10 +20,13 @@ static double cloth_mass(const Archive *archive, const void *inverse_masses, siz
 
 void masses_measure(const Archive *archive, double *masses)
 {
+    IndexRange cloths = archive->order->cloths;
     void *data = archive->buffers.inverse_mass;
-    host_state_unpin(&archive->snapshot->host_state, archive->world->backend, data);
-    for (size_t c = 0; data != NULL && c < archive->world->model.cloth_plans.count; ++c) {
-        masses[c] = cloth_mass(archive, data, c);
+    /* Even scenes that cannot tear have their masses in the snapshot, if another scene can. */
+    host_state_unpin(&archive->snapshot->host_state, archive->world->backend,
+                     snapshot_buffers(archive->world, archive->snapshot).inverse_mass);
+    for (size_t c = cloths.first; data != NULL && c < cloths.end; ++c) {
+        masses[c - cloths.first] = cloth_mass(archive, data, c);
     }
 }
 
@@ -33,9 +36,10 @@ void masses_rescale(const Archive *archive, const double *masses)
     const Backend *backend = archive->world->backend;
     void *data = archive->buffers.inverse_mass;
     host_state_unpin(&archive->snapshot->host_state, archive->world->backend, data);
-    for (size_t c = 0; data != NULL && masses != NULL && c < model->cloth_plans.count; ++c) {
+    IndexRange cloths = archive->order->cloths;
+    for (size_t c = cloths.first; data != NULL && masses != NULL && c < cloths.end; ++c) {
         ClothInts ints = model->cloth_plans.items[c].ints;
-        double factor = cloth_mass(archive, data, c) / masses[c];
+        double factor = cloth_mass(archive, data, c) / masses[c - cloths.first];
         for (int slot = ints.first_slot; slot < ints.first_slot + ints.slots; ++slot) {
             bool is_finite =
                 backend_real(backend, data, slot) <= 0 || rescale_real(backend, data, slot, factor);

@@ -39,9 +39,21 @@ static BaizeStatus check_splits(const Directory *directory, const Identity *iden
                     : "the weld of a cloth differs");
 }
 
-void write_slivers(Codec *codec, const Lod *lod)
+static uint32_t count_slivers(const Archive *archive)
 {
-    uint32_t collapsed = lod->collapsed;
+    const Lod *lod = &archive->world->model.lod;
+    uint32_t count = 0;
+    for (size_t s = archive->order->scenes.first;
+         s < archive->order->scenes.end && s < lod->collapsed.count; ++s) {
+        count += lod->collapsed.items[s];
+    }
+    return count;
+}
+
+void write_slivers(const Archive *archive)
+{
+    Codec *codec = archive->codec;
+    uint32_t collapsed = count_slivers(archive);
     if (collapsed != 0) {
         codec_enter(codec, "slivers");
         code_u32(codec, &collapsed);
@@ -59,10 +71,9 @@ uint32_t read_slivers(const Directory *directory)
     return collapsed;
 }
 
-BaizeStatus check_slivers(const Directory *directory, const Lod *lod, const char *path,
-                          BaizeError *error)
+BaizeStatus check_slivers(const Archive *archive, const char *path, BaizeError *error)
 {
-    if (read_slivers(directory) == lod->collapsed) {
+    if (read_slivers(&archive->codec->directory) == count_slivers(archive)) {
         return BAIZE_OK;
     }
     return FAIL(error, BAIZE_BAD_FILE,

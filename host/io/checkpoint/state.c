@@ -10,12 +10,20 @@ _Static_assert(sizeof(Ball) == 28 * sizeof(Real) && sizeof(BallContact) == 13 * 
                    sizeof(BallSystemState) == 5 * sizeof(int),
                "stored files have these sizes: give a section that changes a new name");
 
+void code_index_in(Codec *codec, uint32_t *index, IndexRange range)
+{
+    uint32_t number = codec->is_reading ? 0 : *index - (uint32_t)range.first;
+    code_index(codec, &number, range_count(range));
+    *index = (uint32_t)range.first + number;
+}
+
 void code_slot(const Archive *archive, size_t cloth, int *slot)
 {
     Codec *codec = archive->codec;
-    const StateOrder *order = &archive->world->order;
+    const StateOrder *order = archive->order;
     ClothInts ints = archive->world->model.cloth_plans.items[cloth].ints;
-    uint32_t number = codec->is_reading ? 0 : archive->particles.items[*slot];
+    uint32_t number =
+        codec->is_reading ? 0 : archive->particles.items[(size_t)*slot - order->cloth_slots.first];
     code_index(codec, &number, order->slots.count);
     int found = order->slots.items[number];
     if (codec_require(codec, found >= ints.first_slot && found < ints.first_slot + ints.slots,
@@ -24,10 +32,15 @@ void code_slot(const Archive *archive, size_t cloth, int *slot)
     }
 }
 
+static StateView view_of(const Archive *archive, BufferId buffer)
+{
+    return state_view_of(archive->world, archive->order, buffer);
+}
+
 /* Codes the numbers [first, end) of each item. `end` may be past the last. */
 static void code_items(const Archive *archive, BufferId buffer, size_t first, size_t end)
 {
-    StateView view = state_view(archive->world, buffer);
+    StateView view = view_of(archive, buffer);
     void *data = archive->buffers.data[buffer];
     for (size_t item = 0; item < view.items; ++item) {
         for (size_t k = first; k < end && k < view.numbers; ++k) {
@@ -58,12 +71,28 @@ static bool code_buffer(const Archive *archive, BufferId buffer, const char *sec
             code_items(archive, buffer, plane, plane + 1);
         }
     } else {
-        code_same(codec, state_view(archive->world, buffer).items * numbers,
-                  "it has other counts of things");
+        code_same(codec, view_of(archive, buffer).items * numbers, "it has other counts of things");
         code_items(archive, buffer, 0, numbers);
     }
     codec_leave(codec);
     return planes > 0;
+}
+
+/* Whether a file must have the buffer's section. One scene of a world may have no use for a buffer
+ * that another needs, and its part is then all zeros. */
+static bool is_required(const Archive *archive, BufferId buffer)
+{
+    if ((BUFFER_INFO[buffer].flags & REQUIRED) == 0) {
+        return false;
+    }
+    StateView view = view_of(archive, buffer);
+    const char *data = archive->buffers.data[buffer];
+    bool is_used = archive_is_whole(archive);
+    for (size_t i = 0; !is_used && i < view.items * view.numbers; ++i) {
+        size_t index = state_index(&view, i / view.numbers, i % view.numbers);
+        is_used = memcmp(data + index * view.number_bytes, &(uint64_t){0}, view.number_bytes) != 0;
+    }
+    return is_used;
 }
 
 /* Codes the buffers that name a section, and zeroes those that a file lacks. Buffers with custom
@@ -76,14 +105,13 @@ static void code_table(const Archive *archive)
         if (data == NULL) {
             continue;
         }
-        bool is_coded =
-            info->section != NULL &&
-            code_buffer(archive, buffer, info->section, state_view(archive->world, buffer).numbers);
-        codec_require(archive->codec, is_coded || (info->flags & REQUIRED) == 0,
+        bool is_coded = info->section != NULL && code_buffer(archive, buffer, info->section,
+                                                             view_of(archive, buffer).numbers);
+        codec_require(archive->codec, is_coded || !is_required(archive, buffer),
                       "a part of the state is missing");
         if (archive->codec->is_reading && !is_coded &&
             (info->section != NULL || info->when != BY_MODEL)) {
-            memset(data, 0, archive->world->backend->buffer_bytes[buffer]);
+            scenes_copy_buffer(archive->world, archive->order, buffer, NULL, data);
         }
     }
 }
@@ -112,7 +140,7 @@ static void code_triangles(const Archive *archive, const ClothPlan *plan)
 static void code_balls(const Archive *archive)
 {
     Codec *codec = archive->codec;
-    size_t balls = archive->world->info.ball_count;
+    size_t balls = range_count(archive->order->balls);
     if (codec_enter_required(codec, "balls")) {
         code_same(codec, balls, "it has other balls");
         code_items(archive, BUFFER_balls, 0, SIZE_MAX);
@@ -127,7 +155,7 @@ static void code_balls(const Archive *archive)
         codec_leave(codec);
     }
     const BallSums *sums = archive->buffers.ball_sums;
-    for (size_t b = 0; b < balls; ++b) {
+    for (size_t b = archive->order->balls.first; b < archive->order->balls.end; ++b) {
         codec_require(codec, sums[b].last_depth <= DEEPEST_TOUCH, "a ball is pressed too hard");
     }
 }
@@ -137,12 +165,12 @@ static void code_joints(const Archive *archive)
     const size_t preload = offsetof(StitchState, preload) / sizeof(Real);
     Codec *codec = archive->codec;
     if (codec_enter_required(codec, "springs")) {
-        code_same(codec, archive->world->order.springs.count, "it has other springs");
+        code_same(codec, range_count(archive->order->springs), "it has other springs");
         code_items(archive, BUFFER_joint_states, 0, SIZE_MAX);
         codec_leave(codec);
     }
     if (codec_enter_required(codec, "stitches")) {
-        code_same(codec, archive->world->model.stitch_indices.count, "it has other stitches");
+        code_same(codec, range_count(archive->order->stitches), "it has other stitches");
         code_items(archive, BUFFER_stitch_states, 0, preload);
         codec_leave(codec);
     }
@@ -173,9 +201,9 @@ static void check_scene(const Archive *archive, size_t scene)
     }
     const void *supports = archive->buffers.supports;
     size_t first = SUPPORT_COLLIDER * (size_t)world->model.stride;
-    for (size_t c = 0; supports != NULL && c < world->model.cloth_plans.count; ++c) {
+    for (size_t c = plan->first_cloth; supports != NULL && c < plan->cloth_end; ++c) {
         ClothInts ints = world->model.cloth_plans.items[c].ints;
-        for (int i = 0; ints.scene == (int)scene && i < ints.slots; ++i) {
+        for (int i = 0; i < ints.slots; ++i) {
             double supporter =
                 backend_real(world->backend, supports, first + (size_t)(ints.first_slot + i));
             is_valid = is_valid && is_within(supporter, 0, fmax(plan->support_count - 1, 0));
@@ -188,8 +216,9 @@ void code_state(const Archive *archive)
 {
     Codec *codec = archive->codec;
     const Model *model = &archive->world->model;
+    const StateOrder *order = archive->order;
     if (codec_enter_required(codec, "particles")) {
-        code_same(codec, archive->world->order.slots.count, "it has other particles");
+        code_same(codec, order->slots.count, "it has other particles");
         codec_leave(codec);
     }
     code_table(archive);
@@ -202,14 +231,14 @@ void code_state(const Archive *archive)
         codec_leave(codec);
     }
     if (codec_enter_required(codec, "triangles")) {
-        for (size_t c = 0; c < model->cloth_plans.count; ++c) {
+        for (size_t c = order->cloths.first; c < order->cloths.end; ++c) {
             code_triangles(archive, &model->cloth_plans.items[c]);
         }
         codec_leave(codec);
     }
     code_balls(archive);
     code_joints(archive);
-    for (size_t s = 0; codec->is_reading && s < model->scene_plans.count; ++s) {
+    for (size_t s = order->scenes.first; codec->is_reading && s < order->scenes.end; ++s) {
         check_scene(archive, s);
     }
 }

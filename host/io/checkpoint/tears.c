@@ -6,7 +6,7 @@
 static void code_triangle(const Archive *archive, const MappedBuffers *fixed, size_t cloth, int t)
 {
     Codec *codec = archive->codec;
-    const int *corners = archive->world->order.corners.items + 3 * t;
+    const int *corners = archive->world->torn_corners.items + 3 * t;
     int before[3];
     int after[3];
     for (int k = 0; k < 3; ++k) {
@@ -63,13 +63,13 @@ static void update_patch(const MappedBuffers *state, const MappedBuffers *fixed,
 BaizeStatus code_tears(const Archive *archive, BaizeError *error)
 {
     BaizeWorld *world = archive->world;
-    if (!world->model.can_tear || !codec_enter_required(archive->codec, "tears")) {
+    if (!archive->order->can_tear || !codec_enter_required(archive->codec, "tears")) {
         return BAIZE_OK;
     }
     MappedBuffers fixed;
     TRY(MAP_BUFFERS(world->backend, &fixed, error, READING(corner_ranges),
                     READING(corner_patch_slots), READING(patches), READING(patch_shapes)));
-    for (size_t c = 0; c < world->model.cloth_plans.count; ++c) {
+    for (size_t c = archive->order->cloths.first; c < archive->order->cloths.end; ++c) {
         const ClothPlan *plan = &world->model.cloth_plans.items[c];
         for (int t = 0; plan->torn != NULL && t < plan->triangles; ++t) {
             code_triangle(archive, &fixed, c, plan->first_triangle + t);

@@ -300,6 +300,8 @@ static BaizeStatus add_bvhs(PatchBuilder builder, int copies, BaizeError *error)
         TRY(ARRAY_PUSH(model->bvhs, bvh, error));
         TRY(ARRAY_GROW(model->bvh_reals, 1, error));
         TRY(first < end ? add_bvh(builder, first, end, error) : BAIZE_OK);
+        model->scene_plans.items[builder.patch.scene].patch_end = (uint32_t)model->patches.count;
+        TRY(model_assign_warnings(model, (size_t)builder.patch.scene, error));
     }
     return BAIZE_OK;
 }

@@ -6,6 +6,7 @@
 #include "scene/constraints/path.h"
 #include "scene/limits.h"
 #include "sim/api/pose_checks.h"
+#include "sim/state/warnings.h"
 #include "sim/systems/attachments.h"
 #include "sim/systems/substeps.h"
 #include "sim/systems/upload.h"
@@ -224,11 +225,10 @@ BaizeStatus baize_world_set_wind(BaizeWorld *world, uint32_t scene, const double
     }
     double top = world_scene(world, scene)->max_wind;
     if (top > 0 && length_of(splat3(wind)) > top) {
-        TRY(text_list_add(&world->model.warnings, error,
-                          "a wind over %.3g m/s pushes less than it should: the substeps were "
-                          "chosen for a gentler one (solver.substeps)",
-                          top));
-        text_list_drop_repeat(&world->model.warnings);
+        TRY(world_warn(world, scene, error,
+                       "a wind over %.3g m/s pushes less than it should: the substeps were "
+                       "chosen for a gentler one (solver.substeps)",
+                       top));
     }
     vector_put(world->host_state.environment.items[scene].wind, splat3(wind));
     TRY(world_disturb(world, scene, error));

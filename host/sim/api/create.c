@@ -1,5 +1,5 @@
 /* Creating and destroying a world. */
-#include "sim/state/world.h"
+#include "sim/api/create.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,7 +89,10 @@ static BaizeStatus build(BaizeWorld *world, const BaizeScene *const *scenes, uin
                       model->sleep_block_plans.count > 0 || model->sampled_cloths.count > 0 ||
                       model->levels.count > model->scene_plans.count;
     TRY(ARRAY_GROW(world->first_attempts, model->scene_plans.count, error));
-    TRY(state_order_create(world, error));
+    TRY(ARRAY_GROW(world->has_torn, model->scene_plans.count, error));
+    TRY(ARRAY_GROW(world->host_state.tallies, model->scene_plans.count, error));
+    TRY(torn_corners_create(world, error));
+    TRY(state_order_create(world, ALL_SCENES, &world->order, error));
     TRY(sleep_create(world, error));
     TRY(upload_model(world, error));
     TRY(world_clear_filter(world, error));
@@ -99,6 +102,7 @@ static BaizeStatus build(BaizeWorld *world, const BaizeScene *const *scenes, uin
     TRY(events_reset(world, error));
     TRY(attachments_create(world, scenes, error));
     TRY(crossings_count_start(world, error));
+    TRY(model_assign_warnings(&world->model, 0, error));
     world->setup_warnings = world->model.warnings.count;
     TRY(preroll_begin(world, error));
     while (!def->defers_preroll && world->info.preroll_frames > 0) {
@@ -153,6 +157,23 @@ static BaizeStatus set_up(BaizeWorld *world, const BaizeScene *const *scenes, ui
     return BAIZE_OK;
 }
 
+BaizeStatus world_create(const BaizeScene *const *scenes, uint32_t count, const BaizeWorldDef *def,
+                         bool is_shared, BaizeWorld **world, BaizeError *error)
+{
+    BaizeWorld *made = calloc(1, sizeof *made);
+    if (made == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    made->is_shared = is_shared;
+    BaizeStatus status = set_up(made, scenes, count, def, error);
+    if (status != BAIZE_OK) {
+        baize_world_destroy(made);
+        return status;
+    }
+    *world = made;
+    return BAIZE_OK;
+}
+
 BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t count,
                                      const BaizeWorldDef *def, BaizeWorld **world,
                                      BaizeError *error)
@@ -167,17 +188,7 @@ BaizeStatus baize_world_create_batch(const BaizeScene *const *scenes, uint32_t c
         const BaizeScene *scene = scenes[s];
         REQUIRE(scene, error);
     }
-    BaizeWorld *made = calloc(1, sizeof *made);
-    if (made == NULL) {
-        return FAIL_MEMORY(error);
-    }
-    BaizeStatus status = set_up(made, scenes, count, def, error);
-    if (status != BAIZE_OK) {
-        baize_world_destroy(made);
-        return status;
-    }
-    *world = made;
-    return BAIZE_OK;
+    return world_create(scenes, count, def, false, world, error);
 }
 
 BaizeStatus baize_world_create(const BaizeScene *scene, const BaizeWorldDef *def,
@@ -199,6 +210,8 @@ void baize_world_destroy(BaizeWorld *world)
         free(world->rest_monitor.positions.items);
         free(world->forces.items);
         free(world->collider_attachments.items);
+        free(world->torn_corners.items);
+        free(world->has_torn.items);
         free(world->substep.items);
         free(world->first_attempts.items);
         free(world->vectors.items);

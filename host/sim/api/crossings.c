@@ -284,6 +284,8 @@ BaizeStatus crossings_count_start(BaizeWorld *world, BaizeError *error)
         Crossings found = {.places = places, .capacity = COUNT_OF(places)};
         TRY(search_scene(world, SEARCH_START, &cloth, &found, error));
         TRY(found.count > 0 ? warn(model, &found, error) : BAIZE_OK);
+        TRY(model_assign_warnings(model, (size_t)model->cloth_plans.items[cloth - 1].ints.scene,
+                                  error));
         world->info.start_crossings += found.count;
     }
     return BAIZE_OK;

@@ -3,6 +3,7 @@
 
 #include "sim/step/rewind.h"
 #include "sim/systems/events.h"
+#include "sim/systems/faults.h"
 #include "sim/systems/freeze.h"
 
 BaizeStatus baize_world_snapshot(BaizeWorld *world, BaizeSnapshot **snapshot, BaizeError *error)
@@ -36,7 +37,7 @@ BaizeStatus baize_world_restore(BaizeWorld *world, const BaizeSnapshot *snapshot
     }
     world->rest_monitor.is_on = false;
     world->sleep.wake_retries = 0;
-    TRY(world->not_finite ? world_clear_filter(world, error) : BAIZE_OK);
+    TRY(faults_clear_scratch(world, error));
     TRY(rewind_to(world, snapshot, error));
     TRY(events_reset(world, error));
     /* A state that is not finite may be restored, so that it can be inspected. */

@@ -5,18 +5,13 @@
 
 #include "scene/scene.h"
 
-void attachments_free(HostState *host_state)
+void host_state_free(HostState *host_state)
 {
     FOR_ATTACHMENTS (attachment, host_state) {
         attachment_free(attachment);
     }
     free(host_state->attachments.items);
-    memset(&host_state->attachments, 0, sizeof host_state->attachments);
-}
-
-void host_state_free(HostState *host_state)
-{
-    attachments_free(host_state);
+    free(host_state->tallies.items);
     free(host_state->environment.items);
     free(host_state->adaptive_substeps.items);
     free(host_state->rest_frames.items);
@@ -26,7 +21,8 @@ void host_state_free(HostState *host_state)
 
 BaizeStatus host_state_copy(const HostState *from, HostState *to, BaizeError *error)
 {
-    *to = (HostState){.pin_count = from->pin_count, .last_priority = from->last_priority};
+    *to = (HostState){.pin_count = from->pin_count};
+    TRY(ARRAY_APPEND(to->tallies, from->tallies, error));
     TRY(ARRAY_APPEND(to->environment, from->environment, error));
     TRY(ARRAY_APPEND(to->adaptive_substeps, from->adaptive_substeps, error));
     TRY(ARRAY_APPEND(to->rest_frames, from->rest_frames, error));
@@ -96,6 +92,13 @@ uint64_t host_state_hash(const HostState *host_state)
     MIX_ARRAY(&hash, host_state->adaptive_substeps);
     MIX_ARRAY(&hash, host_state->rest_frames);
     MIX_ARRAY(&hash, host_state->ball_positions);
+    /* Only the world of a batch has lags, so no other's hash depends on them. */
+    for (size_t s = 0; s < host_state->tallies.count; ++s) {
+        const int64_t lag[] = {(int64_t)s, host_state->tallies.items[s].lag};
+        if (lag[1] != 0) {
+            mix(&hash, lag, sizeof lag);
+        }
+    }
     FOR_ATTACHMENTS (attachment, host_state) {
         mix_attachment(&hash, attachment);
     }

@@ -161,7 +161,9 @@ double scene_now(const BaizeWorld *world, int scene)
 {
     double ticks = world_scene(world, scene)->substeps;
     double done = ticks * world->info.substep / world_substeps(world, scene);
-    return world->info.preroll_frames > 0 ? 0 : world->info.frame * ticks + fmin(done, ticks);
+    return world->info.preroll_frames > 0
+               ? 0
+               : scene_frames(world, (size_t)scene) * ticks + fmin(done, ticks);
 }
 
 Interval frame_interval(const BaizeWorld *world, size_t scene, uint32_t frame)
@@ -193,22 +195,27 @@ BaizeStatus world_check_finite(BaizeWorld *world, BaizeError *error)
     MappedBuffers mapped;
     TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(not_finite)));
     unsigned flags = 0;
-    for (size_t scene = 0; scene < world_scene_count(world); ++scene) {
+    for (size_t scene = 0; !world->is_shared && scene < world_scene_count(world); ++scene) {
         flags |= mapped.not_finite[scene];
     }
     world->not_finite = flags != 0;
     TRY(backend_unmap(&mapped, BAIZE_OK, error));
+    return check_finite_flags(flags, world->info.frame, error);
+}
+
+BaizeStatus check_finite_flags(unsigned flags, uint32_t frame, BaizeError *error)
+{
     if (flags == FLEW_APART) {
         return FAIL(error, BAIZE_NOT_FINITE,
                     "cloth flew apart in frame %u, too fast for contact to follow; check the scene "
                     "for extreme values and pins that jump, or raise solver.substeps",
-                    world->info.frame);
+                    frame);
     }
-    if (world->not_finite) {
+    if (flags != 0) {
         return FAIL(error, BAIZE_NOT_FINITE,
                     "the state stopped being finite in frame %u; check the scene for extreme "
                     "values, or raise solver.substeps",
-                    world->info.frame);
+                    frame);
     }
     return BAIZE_OK;
 }

@@ -60,20 +60,53 @@ typedef struct Sleep {
     uint32_t wake_retries; /* repeats of the current frame because blocks woke */
 } Sleep;
 
-/* The buffer index of each item, in canonical order: see state_view.h. */
+/* The indices from `first` to one before `end`. */
+typedef struct IndexRange {
+    size_t first;
+    size_t end;
+} IndexRange;
+
+/* What one scene of a world has, or all of them. */
 typedef struct StateOrder {
+    IndexRange scenes;
+    IndexRange cloths;
+    IndexRange cloth_slots;
+    IndexRange vertices;
+    IndexRange pins; /* those that came with the scenes */
+    IndexRange colliders;
+    IndexRange balls;
+    IndexRange springs;
+    IndexRange stitches;
+    IndexRange patches;
+    IndexRange sleep_blocks;
+    bool can_tear;
+    /* The buffer index of each item, in canonical order: see state_view.h. */
     ARRAY(int) slots;
     ARRAY(int) triangles;
-    ARRAY(int) springs;
-    ARRAY(int) corners; /* for each corner of each triangle: its Corner if it can tear, or -1 */
+    ARRAY(int) joints;
 } StateOrder;
+
+static inline size_t range_count(IndexRange range)
+{
+    return range.end - range.first;
+}
+
+static inline bool range_has(IndexRange range, size_t index)
+{
+    return index >= range.first && index < range.end;
+}
 
 struct BaizeWorld {
     Backend *backend;
     Identity identity;
     Model model;         /* without its buffers, which the back end owns */
     ARRAY(Pass) substep; /* one substep's launches, in order */
-    StateOrder order;
+    /* Its scenes are the members of a batch. Each numbers its own pins in messages, and one that is
+     * not finite stands still while the others go on. */
+    bool is_shared;
+    StateOrder order; /* of all scenes */
+    ARRAY(int)
+    torn_corners; /* for each corner of each triangle: its Corner if it can tear, or -1 */
     HostState host_state;
     /* Per collider: 1 + the index of its attachment, or 0. Every upload renews it. */
     ARRAY(uint32_t) collider_attachments;
@@ -93,7 +126,7 @@ struct BaizeWorld {
     BaizeKernelTime times[KERNEL_COUNT];
     uint32_t setup_warnings; /* how many of model.warnings date from creation */
     bool not_finite;
-    bool has_torn;    /* and the warning has been given */
+    ARRAY(bool) has_torn; /* per scene; and the warning has been given */
     bool has_scenery; /* It has been rendered, and render_job has its counts. */
     RenderJob render_job;
     BaizeDifference difference;
@@ -127,6 +160,18 @@ static inline Attachment *world_collider_attachment(const BaizeWorld *world, siz
     return place > 0 ? &world->host_state.attachments.items[place - 1] : NULL;
 }
 
+/* The frames that a scene has finished. */
+static inline uint32_t scene_frames(const BaizeWorld *world, size_t scene)
+{
+    return world->info.frame - (uint32_t)world->host_state.tallies.items[scene].lag;
+}
+
+/* Whether a scene of a shared world has stopped, because it is not finite. */
+static inline bool scene_is_lost(const BaizeWorld *world, size_t scene)
+{
+    return world->host_state.tallies.items[scene].fault != 0;
+}
+
 /* A scene's current substeps per frame. */
 static inline uint32_t world_substeps(const BaizeWorld *world, size_t scene)
 {
@@ -137,7 +182,7 @@ static inline uint32_t world_substeps(const BaizeWorld *world, size_t scene)
 double world_substep_seconds(const BaizeWorld *world, size_t scene);
 /* A scene's time in ticks since frame 0. It is 0 during the preroll. */
 double scene_now(const BaizeWorld *world, int scene);
-/* The ticks that a frame spans. */
+/* The ticks that a frame spans, by the scene's clock. */
 Interval frame_interval(const BaizeWorld *world, size_t scene, uint32_t frame);
 /* The scene that a collider or a ball belongs to. */
 int body_scene(const Model *model, BaizeDriven kind, uint32_t index);
@@ -159,8 +204,11 @@ BaizeStatus check_vectors(const float *xyz, uint32_t given, uint32_t needed, Ran
                           BaizeError *error);
 /* Fails if the world is NULL, in its preroll, or in the middle of a frame. */
 BaizeStatus world_require_frame_end(const BaizeWorld *world, BaizeError *error);
-/* Waits for all queued launches, and fails if a kernel has flagged the state as not finite. */
+/* Waits for all queued launches, and fails if a kernel has flagged the state as not finite. A
+ * shared world never fails: see sim/systems/faults.h. */
 BaizeStatus world_check_finite(BaizeWorld *world, BaizeError *error);
+/* Fails unless these `not_finite` flags are 0. */
+BaizeStatus check_finite_flags(unsigned flags, uint32_t frame, BaizeError *error);
 
 /* The kernel arguments for launching a pass in the current substep. */
 Work world_work(const BaizeWorld *world, const Pass *pass);

@@ -5,18 +5,22 @@
 
 #include "base/system.h"
 #include "sim/step/lift.h"
+#include "sim/state/warnings.h"
 #include "sim/step/preroll.h"
 #include "sim/step/rewind.h"
 #include "sim/systems/attachments.h"
 #include "sim/systems/events.h"
+#include "sim/systems/faults.h"
 #include "sim/systems/forces.h"
 #include "sim/systems/freeze.h"
 #include "sim/systems/grippers.h"
-#include "sim/systems/loads.h"
+#include "sim/systems/overload/loads.h"
 #include "sim/systems/pair_lists.h"
 #include "sim/systems/sleep.h"
 #include "sim/systems/substeps.h"
 #include "sim/systems/substeps_review.h"
+
+#define WAIT_INTERVAL 8 /* substeps */
 
 static int compare_passes(const void *first, const void *second)
 {
@@ -81,19 +85,27 @@ BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error)
                : BAIZE_OK;
 }
 
-static BaizeStatus warn_of_first_tear(BaizeWorld *world, BaizeError *error)
+static BaizeStatus warn_of_first_tears(BaizeWorld *world, BaizeError *error)
 {
-    if (!world->model.can_tear || world->has_torn) {
+    if (!world->model.can_tear) {
         return BAIZE_OK;
     }
-    uint32_t count = 0;
-    TRY(baize_world_count_tears(world, &count, error));
-    world->has_torn = count > 0;
-    const char *outputs = "mesh sequences and USD show the tears, but .npy and PC2 keep only the "
-                          "original vertices, so their faces span the gaps";
-    return count > 0 ? text_list_add(&world->model.warnings, error, "cloth tore in frame %u: %s",
-                                     world->info.frame, outputs)
-                     : BAIZE_OK;
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(tear_counts)));
+    BaizeStatus status = BAIZE_OK;
+    for (size_t c = 0; status == BAIZE_OK && c < world->model.cloth_plans.count; ++c) {
+        size_t scene = (size_t)world->model.cloth_plans.items[c].ints.scene;
+        if (mapped.tear_counts[c] > 0 && !world->has_torn.items[scene]) {
+            world->has_torn.items[scene] = true;
+            status =
+                world_warn(world, scene, error,
+                           "cloth tore in frame %u: mesh sequences and USD show the tears, but "
+                           ".npy and PC2 keep only the original vertices, so their faces span "
+                           "the gaps",
+                           scene_frames(world, scene));
+        }
+    }
+    return backend_unmap(&mapped, status, error);
 }
 
 static BaizeStatus update_attachments_if_due(BaizeWorld *world, BaizeError *error)
@@ -153,11 +165,13 @@ BaizeStatus step_end_substep(BaizeWorld *world, bool *is_rewound, BaizeError *er
     if (*is_rewound) {
         return rewind_to(world, world->frame_start, error);
     }
-    TRY(warn_of_first_tear(world, error));
+    TRY(is_preroll ? BAIZE_OK : faults_hold_clocks(world, error));
+    TRY(warn_of_first_tears(world, error));
     TRY(is_preroll ? BAIZE_OK : grippers_end_frame(world, error));
     TRY(forces_collect(world, !is_preroll, error));
     TRY(is_preroll && world->info.preroll_frames == 0 ? preroll_end(world, error) : BAIZE_OK);
-    TRY(world_check_finite(world, error));
+    bool has_lost = false;
+    TRY(faults_check(world, &has_lost, error));
     return update_attachments_if_due(world, error);
 }
 
@@ -179,12 +193,23 @@ BaizeStatus baize_world_wait(BaizeWorld *world, BaizeError *error)
     return world_check_finite(world, error);
 }
 
-BaizeStatus step_until(BaizeWorld *world, double deadline, bool *is_done, BaizeError *error)
+/* A device can fall far behind the host, so the time means nothing unless the host waits. */
+static BaizeStatus wait_for_device(BaizeWorld *world, BaizeError *error)
+{
+    MappedBuffers mapped;
+    TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(not_finite)));
+    return backend_unmap(&mapped, BAIZE_OK, error);
+}
+
+BaizeStatus step_until(BaizeWorld *world, double deadline, bool waits, bool *is_done,
+                       BaizeError *error)
 {
     do {
         bool is_rewound = false;
         TRY(run_substep(world, &is_rewound, error));
         *is_done = !is_rewound && world->info.substep == 0;
+        TRY(waits && world->info.substep % WAIT_INTERVAL == 1 ? wait_for_device(world, error)
+                                                              : BAIZE_OK);
     } while (!*is_done && (deadline == HUGE_VAL || system_seconds() < deadline));
     return BAIZE_OK;
 }
@@ -193,7 +218,7 @@ BaizeStatus baize_world_step(BaizeWorld *world, BaizeError *error)
 {
     REQUIRE(world, error);
     bool is_done = false;
-    return step_until(world, HUGE_VAL, &is_done, error);
+    return step_until(world, HUGE_VAL, false, &is_done, error);
 }
 
 /* Time never goes back for a caller, so a repeated frame is run to its end. */

@@ -14,5 +14,7 @@ BaizeStatus step_launch(BaizeWorld *world, size_t launch, BaizeError *error);
 /* Advances the time. At the end of a frame that must be repeated, it rolls the world back to the
  * start of that frame and sets *is_rewound. */
 BaizeStatus step_end_substep(BaizeWorld *world, bool *is_rewound, BaizeError *error);
-/* Runs substeps, at least one, until the frame ends or system_seconds reaches `deadline`. */
-BaizeStatus step_until(BaizeWorld *world, double deadline, bool *is_done, BaizeError *error);
+/* Runs substeps, at least one, until the frame ends or system_seconds reaches `deadline`. With
+ * `waits`, it lets the device catch up every few substeps, which costs a little speed. */
+BaizeStatus step_until(BaizeWorld *world, double deadline, bool waits, bool *is_done,
+                       BaizeError *error);

@@ -5,6 +5,7 @@
 
 #include "motion/create.h"
 #include "scene/constraints/path.h"
+#include "sim/state/warnings.h"
 #include "sim/systems/freeze.h"
 #include "sim/systems/upload.h"
 
@@ -73,14 +74,11 @@ static BaizeStatus select_members(const Update *update, Attachment *attachment, 
     if (attachment->members.count > 0) {
         return BAIZE_OK;
     }
-    Model *model = &update->world->model;
-    TRY(text_list_add(&model->warnings, error,
+    return world_warn(update->world, (size_t)attachment->scene, error,
                       "pin %s grasped nothing: at %.6g s, no vertex of cloth '%s' was in its %s",
                       attachment->name, now / attachment->trajectory.rate,
-                      model->cloth_plans.items[attachment->pin.cloth].name,
-                      attachment->pin.select == BAIZE_SELECT_BOX ? "box" : "sphere"));
-    text_list_drop_repeat(&model->warnings); /* after a restore */
-    return BAIZE_OK;
+                      update->world->model.cloth_plans.items[attachment->pin.cloth].name,
+                      attachment->pin.select == BAIZE_SELECT_BOX ? "box" : "sphere");
 }
 
 static void attach(const Update *update, Attachment *attachment, double now)
@@ -114,7 +112,7 @@ static void attach(const Update *update, Attachment *attachment, double now)
         attachment->pivot_offset = path->has_pivot ? sub(path->pivot, centroid) : zero3();
     }
     attachment->is_attached = true;
-    attachment->priority = ++world->host_state.last_priority;
+    attachment->priority = next_priority(&world->host_state, scene);
     attachment->start_pivot = add(centroid, attachment->pivot_offset);
     attachment_anchor(attachment, attachment->start_pivot, move, now,
                       now == 0 && attachment->is_from_scene);
@@ -127,7 +125,8 @@ static BaizeStatus visit_attachments(const Update *update, bool with_paths, Baiz
     BaizeWorld *world = update->world;
     HostState *host_state = &world->host_state;
     FOR_ATTACHMENTS (attachment, host_state) {
-        if ((attachment->had_path || attachment->pin.follows) != with_paths) {
+        if ((attachment->had_path || attachment->pin.follows) != with_paths ||
+            scene_is_lost(world, (size_t)attachment->scene)) {
             continue;
         }
         double now = scene_now(world, attachment->scene);
@@ -146,7 +145,7 @@ static BaizeStatus visit_attachments(const Update *update, bool with_paths, Baiz
         }
         attachment->is_attached = due;
         double ticks = world_scene(world, attachment->scene)->substeps;
-        double frame = floor(next / ticks);
+        double frame = floor(next / ticks) + host_state->tallies.items[attachment->scene].lag;
         double substep =
             fmod(next, ticks) * fmax(world_substeps(world, attachment->scene) / ticks, 1);
         if (next < HUGE_VAL &&
@@ -266,6 +265,7 @@ BaizeStatus attachments_add_pin(BaizeWorld *world, const BaizePinDef *def, uint3
     const Model *model = &world->model;
     int scene = model->cloth_plans.items[cloth].ints.scene;
     double rate = model->scene_plans.items[scene].rate;
+    SceneTally *tally = &world->host_state.tallies.items[scene];
     Attachment attachment = {.kind = BAIZE_DRIVEN_PIN,
                              .index = world->host_state.pin_count,
                              .scene = scene,
@@ -278,7 +278,8 @@ BaizeStatus attachments_add_pin(BaizeWorld *world, const BaizePinDef *def, uint3
     if (def->name != NULL) {
         snprintf(attachment.name, sizeof attachment.name, "'%.60s'", def->name);
     } else {
-        snprintf(attachment.name, sizeof attachment.name, "%u", attachment.index);
+        snprintf(attachment.name, sizeof attachment.name, "%u",
+                 world->is_shared ? tally->pin_count : attachment.index);
     }
     uint32_t count = def->select == BAIZE_SELECT_VERTICES ? def->vertex_count : 0;
     BaizeStatus status = ARRAY_GROW(attachment.vertices, count, error);
@@ -287,6 +288,7 @@ BaizeStatus attachments_add_pin(BaizeWorld *world, const BaizePinDef *def, uint3
     }
     TRY(add_attachment(world, &attachment, def->path, status, error));
     ++world->host_state.pin_count;
+    ++tally->pin_count;
     return BAIZE_OK;
 }
 

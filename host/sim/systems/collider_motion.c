@@ -33,7 +33,8 @@ static BaizeStatus hold_at(BaizeWorld *world, uint32_t collider, Vec3 position,
 {
     if (world_collider_attachment(world, collider) == NULL) {
         TRY(attachments_add_body(world, BAIZE_DRIVEN_COLLIDER, collider, NULL, error));
-        world_collider_attachment(world, collider)->priority = ++world->host_state.last_priority;
+        Attachment *added = world_collider_attachment(world, collider);
+        added->priority = next_priority(&world->host_state, added->scene);
     }
     const RestCollider *rest = &world->model.rest_colliders.items[collider];
     Attachment *attachment = world_collider_attachment(world, collider);

@@ -66,17 +66,18 @@ static BaizeStatus read_events(BaizeWorld *world, const void *data, unsigned cou
         const ScenePlan *plan = world_scene(world, (size_t)event.scene);
         double substeps = world_substeps(world, (size_t)event.scene);
         double rate = plan->fps * substeps;
-        LoggedEvent logged = {
-            {(BaizeEventKind)event.kind,
-             (uint32_t)event.scene,
-             (int32_t)event.ball,
-             (int32_t)event.other,
-             ((world->info.frame - 1.0) * substeps + event.substep + event.time) / rate,
-             {event.position[0], event.position[1], event.position[2]},
-             event.speed * rate},
-            event.substep,
-            event.order,
-            log->events.count};
+        LoggedEvent logged = {{(BaizeEventKind)event.kind,
+                               (uint32_t)event.scene,
+                               (int32_t)event.ball,
+                               (int32_t)event.other,
+                               ((scene_frames(world, (size_t)event.scene) - 1.0) * substeps +
+                                event.substep + event.time) /
+                                   rate,
+                               {event.position[0], event.position[1], event.position[2]},
+                               event.speed * rate},
+                              event.substep,
+                              event.order,
+                              log->events.count};
         TRY(ARRAY_PUSH(log->events, logged, error));
     }
     if (log->events.count > 0) {

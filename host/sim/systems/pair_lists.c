@@ -1,5 +1,7 @@
 #include "sim/systems/pair_lists.h"
 
+#include "sim/systems/faults.h"
+
 #define MIN_CAPACITY 16384
 #define FIRST_PAIRS 128 /* for each patch: what a garment needs */
 #define MAX_FIRST_CAPACITY 0x100000
@@ -131,7 +133,12 @@ BaizeStatus pair_lists_check_capacity(BaizeWorld *world, bool *again, BaizeError
                                  use.near_capacity, error)
                    : BAIZE_OK;
     }
-    TRY(world_check_finite(world, error));
+    bool has_lost = false;
+    TRY(faults_check(world, &has_lost, error));
+    if (has_lost) { /* The others may well fit without it. */
+        *again = true;
+        return empty_lists(world, capacity, use.near_capacity, error);
+    }
     if (use.used > MAX_CAPACITY || use.near_needed * world->model.patch_count > MAX_CAPACITY) {
         return FAIL(error, BAIZE_OUT_OF_MEMORY,
                     "in frame %u, more parts of cloth are near to touching than a world can hold; "

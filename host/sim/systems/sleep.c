@@ -69,7 +69,8 @@ void sleep_begin_frame(BaizeWorld *world)
         return;
     }
     FOR_ATTACHMENTS (attachment, &world->host_state) {
-        Interval frame = frame_interval(world, (size_t)attachment->scene, world->info.frame);
+        size_t scene = (size_t)attachment->scene;
+        Interval frame = frame_interval(world, scene, scene_frames(world, scene));
         if (attachment->kind == BAIZE_DRIVEN_PIN &&
             (attachment_is_busy(attachment, frame) ||
              (attachment->is_attached &&
@@ -79,9 +80,10 @@ void sleep_begin_frame(BaizeWorld *world)
         }
     }
     for (size_t c = 0; c < model->cloth_plans.count; ++c) {
-        const ScenePlan *plan = &model->scene_plans.items[model->cloth_plans.items[c].ints.scene];
+        size_t scene = (size_t)model->cloth_plans.items[c].ints.scene;
+        const ScenePlan *plan = world_scene(world, scene);
         if (model->cloth_plans.items[c].never_sleeps ||
-            world->info.frame <= fmax(plan->seams_end, 0) * plan->fps ||
+            scene_frames(world, scene) <= fmax(plan->seams_end, 0) * plan->fps ||
             (world->mouse_joint.count > 0 && world->mouse_joint.cloth == c)) {
             wake_cloth(model, &world->host_state, c);
         }
@@ -141,7 +143,7 @@ static Bounds collider_bounds(const Collider *rest, const Attachment *attachment
 static BaizeStatus add_colliders(const BaizeWorld *world, size_t scene, MovingBounds *movers,
                                  BaizeError *error)
 {
-    Interval frame = frame_interval(world, scene, world->info.frame - 1);
+    Interval frame = frame_interval(world, scene, scene_frames(world, scene) - 1);
     FOR_ATTACHMENTS (attachment, &world->host_state) {
         if (attachment->kind != BAIZE_DRIVEN_COLLIDER || attachment->scene != (int)scene ||
             !attachment_is_busy(attachment, frame)) {
@@ -299,7 +301,7 @@ BaizeStatus sleep_review(BaizeWorld *world, bool *again, BaizeError *error)
     BaizeStatus status = review.touched != NULL ? BAIZE_OK : FAIL_MEMORY(error);
     for (size_t s = 0; status == BAIZE_OK && s < world_scene_count(world); ++s) {
         const ScenePlan *plan = world_scene(world, s);
-        status = plan->sleep_block_end > plan->first_sleep_block
+        status = plan->sleep_block_end > plan->first_sleep_block && !scene_is_lost(world, s)
                      ? review_scene(&review, s, again, error)
                      : status;
     }

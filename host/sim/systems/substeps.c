@@ -46,7 +46,7 @@ static bool needs_nominal(const BaizeWorld *world, size_t scene)
     const Model *model = &world->model;
     const ScenePlan *plan = &model->scene_plans.items[scene];
     bool is_rigid = plan->samples_strain;
-    Interval frame = frame_interval(world, scene, world->info.frame);
+    Interval frame = frame_interval(world, scene, scene_frames(world, scene));
     double age =
         frame.begin + (double)(plan->preroll - world->info.preroll_frames) * plan->substeps;
     bool needs = age < plan->depenetration_end;
@@ -73,7 +73,7 @@ static bool needs_nominal(const BaizeWorld *world, size_t scene)
 static uint32_t substeps_due(const BaizeWorld *world, size_t scene)
 {
     const ScenePlan *plan = world_scene(world, scene);
-    double now = ((double)world->info.frame - world->info.preroll_frames) / plan->fps;
+    double now = ((double)scene_frames(world, scene) - world->info.preroll_frames) / plan->fps;
     bool is_loaded = world->mouse_joint.count > 0 || now < plan->seams_end + SEAM_SETTLING;
     return (uint32_t)fmax(world->host_state.adaptive_substeps.items[scene].wanted,
                           is_loaded ? plan->contact_substeps : 0);
@@ -84,7 +84,7 @@ BaizeStatus substeps_begin_frame(BaizeWorld *world, BaizeError *error)
     for (size_t s = 0; s < world_scene_count(world); ++s) {
         const ScenePlan *plan = world_scene(world, s);
         if ((has_levels(plan) || plan->min_substeps < plan->substeps) &&
-            world->info.preroll_frames <= plan->preroll) {
+            world->info.preroll_frames <= plan->preroll && !scene_is_lost(world, s)) {
             AdaptiveSubsteps *adaptive = world_adaptive(world, s);
             uint32_t wanted = adaptive->wanted;
             uint32_t due = substeps_due(world, s);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "sim/state/snapshot.h"
-#include "sim/systems/loads.h"
-#include "sim/systems/overload.h"
+#include "sim/systems/overload/loads.h"
+#include "sim/systems/overload/overload.h"
 #include "sim/systems/sleep.h"
 #include "sim/systems/substeps.h"
 
@@ -53,7 +53,7 @@ static void review_stretch(BaizeWorld *world, size_t scene, BaizeStretch stretch
     const ScenePlan *plan = world_scene(world, scene);
     AdaptiveSubsteps *adaptive = world_adaptive(world, scene);
     AdaptiveSubsteps *at_start = &world->frame_start->host_state.adaptive_substeps.items[scene];
-    if (adaptive->substeps > plan->substeps) {
+    if (adaptive->substeps > plan->substeps || scene_is_lost(world, scene)) {
         return;
     }
     if ((stretch.mean > MEAN_LIMIT || stretch.max > PEAK_LIMIT) &&
@@ -151,7 +151,7 @@ static BaizeStatus review_loads(BaizeWorld *world, Load *loads, bool *again, Bai
     TRY(loads_measure(world, loads, error));
     for (size_t s = 0; s < world_scene_count(world); ++s) {
         const ScenePlan *plan = world_scene(world, s);
-        if (plan->particles == 0 ||
+        if (plan->particles == 0 || scene_is_lost(world, s) ||
             (world->info.frame == 0 && world->info.preroll_frames >= plan->preroll)) {
             continue;
         }

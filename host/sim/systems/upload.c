@@ -120,6 +120,11 @@ static void write_level(BaizeWorld *world, size_t scene, const MappedBuffers *ma
     uint32_t substeps = world_substeps(world, scene);
     const StepLevel *level = level_for(&world->model, scene, substeps);
     SceneInts *ints = &mapped->scene_ints[scene];
+    ints->lag = world->host_state.tallies.items[scene].lag;
+    if (scene_is_lost(world, scene)) {
+        ints->substeps = -1;
+        return;
+    }
     ints->substeps = (int)substeps;
     ints->first_round = level->first_round;
     ints->rounds = level->rounds;
@@ -153,7 +158,7 @@ BaizeStatus upload_substeps(BaizeWorld *world, BaizeError *error)
     MappedBuffers mapped;
     TRY(MAP_BUFFERS(world->backend, &mapped, error, WRITING(scene_ints), WRITING(fabrics),
                     WRITING(filter_reals), WRITING(tables)));
-    world->info.frame_substeps = 0;
+    world->info.frame_substeps = 1;
     world->filter_rounds = world->contact_iterations = 0;
     for (size_t s = 0; s < world->host_state.adaptive_substeps.count; ++s) {
         write_level(world, s, &mapped);

@@ -1,4 +1,6 @@
-#include "sim/systems/overload_warning.h"
+#include "sim/systems/overload/overload_warning.h"
+
+#include "sim/state/warnings.h"
 
 #define WARN_AFTER 0.1  /* s of continuous overload */
 #define REARM_AFTER 1.0 /* s without overload, before another warning */
@@ -64,19 +66,17 @@ BaizeStatus overload_warn(BaizeWorld *world, size_t scene, const Load *load, boo
     }
     bool is_new = *count == delay;
     *count = delay + (uint32_t)ceil(REARM_AFTER * plan->fps);
-    if (!is_new || model->warnings.count - world->setup_warnings >= MAX_WARNINGS) {
+    if (!is_new || warnings_count_later(world, (IndexRange){scene, scene + 1}) >= MAX_WARNINGS) {
         return BAIZE_OK;
     }
     Location found = {0, zero3()};
     TRY(is_stretched ? find_stretched(world, load, &found, error)
                      : find_crushed(world, scene, load, &found, error));
-    TRY(text_list_add(&model->warnings, error,
+    return world_warn(world, scene, error,
                       "cloth '%s' is %s from about %.3g s, near [%.3g, %.3g, %.3g]: it gives way "
                       "there, and forces on it are too low; check the pins and colliders near it",
                       model->cloth_plans.items[found.cloth].name,
                       is_stretched ? "stretched more than it can bear" : "crushed",
-                      fmax((world->info.frame + 1.0 - delay) / plan->fps, 0), found.position.x,
-                      found.position.y, found.position.z));
-    text_list_drop_repeat(&model->warnings); /* after a restore */
-    return BAIZE_OK;
+                      fmax((scene_frames(world, scene) + 1.0 - delay) / plan->fps, 0),
+                      found.position.x, found.position.y, found.position.z);
 }

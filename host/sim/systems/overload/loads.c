@@ -1,4 +1,4 @@
-#include "sim/systems/loads.h"
+#include "sim/systems/overload/loads.h"
 
 #include "model/cloth/fabric/stiffening.h"
 #include "sim/systems/substeps.h"

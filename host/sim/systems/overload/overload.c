@@ -1,7 +1,7 @@
-#include "sim/systems/overload.h"
+#include "sim/systems/overload/overload.h"
 
 #include "sim/state/snapshot.h"
-#include "sim/systems/overload_warning.h"
+#include "sim/systems/overload/overload_warning.h"
 #include "sim/systems/substeps.h"
 #include "sim/systems/upload.h"
 

@@ -6,7 +6,7 @@
  * overload, the scene returns to its previous count, lets the cloth give way, and warns. */
 #pragma once
 
-#include "sim/systems/loads.h"
+#include "sim/systems/overload/loads.h"
 
 /* Chooses a scene's next substeps from its load, and sets *again if the frame must be repeated with
  * them. *is_light says whether the load would allow fewer. */
