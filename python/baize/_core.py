@@ -252,16 +252,16 @@ class Core:
                 self._is_between_frames[0] = True
 
     def snapshot(self, members: Sequence[int]) -> Snapshot:
-        checkpoints = []
-        data, size = ffi.new("void **"), ffi.new("size_t *")
-        with self.lock:
-            self.require_whole_frame()
-            handle = self.handle
-            for member in members:
-                call(lib.baize_batch_save, handle, member, data, size)
-                with ffi.gc(data[0], lib.baize_python_free) as owned:
-                    checkpoints.append(ffi.buffer(owned, size[0])[:])
-        return Snapshot(checkpoints)
+        data, sizes = ffi.new("void *[]", len(members)), ffi.new("size_t[]", len(members))
+        try:
+            with self.lock:
+                self.require_whole_frame()
+                save = lib.baize_batch_save_members
+                call(save, self.handle, list(members), len(members), data, sizes)
+            return Snapshot(ffi.buffer(*each)[:] for each in zip(data, sizes, strict=True))
+        finally:
+            for each in data:
+                lib.baize_python_free(each)
 
     def restore(self, members: Sequence[int], snapshot: Snapshot) -> None:
         if len(check.instance("snapshot", snapshot, Snapshot)) not in (1, len(members)):
