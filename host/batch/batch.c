@@ -166,6 +166,7 @@ void group_free(Group *group)
 {
     baize_world_destroy(group->world);
     baize_snapshot_destroy(group->start);
+    baize_snapshot_destroy(group->spare);
 }
 
 uint32_t baize_batch_member_count(const BaizeBatch *batch)

@@ -8,8 +8,10 @@
 /* A world, and what the batch keeps about it. Its scenes are consecutive members. */
 typedef struct Group {
     BaizeWorld *world;
-    BaizeSnapshot *start;    /* frame 0; NULL until the preroll has ended */
-    uint32_t start_warnings; /* how many the world had then */
+    BaizeSnapshot *start; /* frame 0; NULL until the preroll has ended */
+    BaizeSnapshot
+        *spare; /* for a shared world's next reset, where new memory would double the time */
+    uint32_t start_warnings; /* how many the world had at frame 0 */
     double frame_seconds;    /* the wall time of its last frame; 0 before the first */
     double seconds;          /* the same so far, of the frame under way */
     bool is_due;             /* It has yet to finish the batch's frame under way. */

@@ -23,7 +23,7 @@ typedef struct Plan {
     const BaizeCheckpoint *const *checkpoints; /* per selected member; NULL: frame 0 */
     ARRAY(const BaizeScene *) scenes;          /* per member, afterwards */
     ARRAY(History) histories;                  /* per member that is read from a checkpoint */
-    ARRAY(Draft) drafts;                       /* per group */
+    ARRAY(Draft *) drafts;                     /* per group; NULL unless it changes */
 } Plan;
 
 static void plan_free(Plan *plan)
@@ -32,9 +32,13 @@ static void plan_free(Plan *plan)
         text_list_free(&plan->histories.items[m].warnings);
     }
     for (size_t g = 0; g < plan->drafts.count; ++g) {
-        group_free(&plan->drafts.items[g].fresh);
-        baize_snapshot_destroy(plan->drafts.items[g].state);
-        readings_free(&plan->drafts.items[g].readings);
+        Draft *draft = plan->drafts.items[g];
+        if (draft != NULL) {
+            group_free(&draft->fresh);
+            baize_snapshot_destroy(draft->state);
+            readings_free(&draft->readings);
+            free(draft);
+        }
     }
     selection_free(&plan->selection);
     free(plan->scenes.items);
@@ -53,7 +57,7 @@ typedef struct Drafting {
     Plan *plan;
     Draft *draft;
     uint32_t first_member;
-    const Group *old;
+    Group *old;
     const Group *target;    /* the old one, or the fresh one */
     BaizeSnapshot *present; /* of the old world, if members must cross to a fresh one */
 } Drafting;
@@ -141,8 +145,10 @@ static BaizeStatus draft_members(Drafting *work, uint32_t group, BaizeError *err
     }
     bool is_at_start = needs_world || !keeps_any;
     if (keeps_any) {
-        TRY(baize_world_snapshot(work->old->world, needs_world ? &work->present : &draft->state,
-                                 error));
+        BaizeSnapshot **present = needs_world ? &work->present : &draft->state;
+        *present = work->old->spare;
+        work->old->spare = NULL;
+        TRY(baize_world_snapshot(work->old->world, present, error));
     }
     if (is_at_start && (keeps_any || plan->checkpoints != NULL)) {
         TRY(snapshot_duplicate(work->target->start, &draft->state, error));
@@ -157,9 +163,13 @@ static BaizeStatus draft_members(Drafting *work, uint32_t group, BaizeError *err
 static BaizeStatus draft_group(BaizeBatch *batch, uint32_t group, void *context, BaizeError *error)
 {
     Plan *plan = context;
+    Draft *draft = plan->drafts.items[group] = calloc(1, sizeof *draft);
+    if (draft == NULL) {
+        return FAIL_MEMORY(error);
+    }
     Drafting work = {.batch = batch,
                      .plan = plan,
-                     .draft = &plan->drafts.items[group],
+                     .draft = draft,
                      .first_member = group * batch->group_size,
                      .old = &batch->groups.items[group],
                      .target = &batch->groups.items[group]};
@@ -168,11 +178,23 @@ static BaizeStatus draft_group(BaizeBatch *batch, uint32_t group, void *context,
     return status;
 }
 
+/* Undoes what a scene's run has left in its world, outside the state. */
+static void forget_run(const Group *group, uint32_t scene)
+{
+    BaizeWorld *world = group->world;
+    warnings_drop(world, scene, group->start_warnings);
+    const ScenePlan *plan = world_scene(world, scene);
+    if (world->mouse_joint.count > 0 &&
+        range_has((IndexRange){plan->first_cloth, plan->cloth_end}, world->mouse_joint.cloth)) {
+        baize_world_release(world);
+    }
+}
+
 static BaizeStatus apply_draft(BaizeBatch *batch, uint32_t index, void *context, BaizeError *error)
 {
     Plan *plan = context;
     Group *group = &batch->groups.items[index];
-    Draft *draft = &plan->drafts.items[index];
+    Draft *draft = plan->drafts.items[index];
     bool is_fresh = draft->fresh.world != NULL;
     if (is_fresh) {
         group_free(group);
@@ -183,14 +205,8 @@ static BaizeStatus apply_draft(BaizeBatch *batch, uint32_t index, void *context,
     uint32_t first = index * batch->group_size;
     for (uint32_t s = 0; s < batch->group_size; ++s) {
         if (is_selected(plan, first + s)) {
-            warnings_drop(world, s, group->start_warnings);
+            forget_run(group, s);
         }
-    }
-    if (world->mouse_joint.count > 0 &&
-        is_selected(
-            plan,
-            first + (size_t)world->model.cloth_plans.items[world->mouse_joint.cloth].ints.scene)) {
-        baize_world_release(world);
     }
     if (draft->state != NULL || !is_fresh) {
         TRY(baize_world_restore(world, draft->state != NULL ? draft->state : group->start, error));
@@ -200,6 +216,10 @@ static BaizeStatus apply_draft(BaizeBatch *batch, uint32_t index, void *context,
                 ? history_restore(world, (IndexRange){s, s + 1}, &plan->histories.items[first + s],
                                   error)
                 : BAIZE_OK);
+    }
+    if (world->is_shared && group->spare == NULL) {
+        group->spare = draft->state;
+        draft->state = NULL;
     }
     return readings_give(&draft->readings, world, error);
 }

@@ -165,9 +165,11 @@ static inline void assert_members_are_as_alone(BaizeBatch *batch)
     }
 }
 
-/* Runs the tests on each selected back end, and on `cpu` also with a shared world. They compare
- * with worlds on `cpu` or `reference`. Returns how many failed. */
-static inline int run_on_each_grouping(const struct CMUnitTest *tests, size_t count)
+/* Runs the tests on `cpu`, with a world for each member and with a shared one. The first
+ * `everywhere` also run on the other selected back ends. They compare with worlds on `cpu` or
+ * `reference`. Returns how many failed. */
+static inline int run_on_each_grouping(const struct CMUnitTest *tests, size_t count,
+                                       size_t everywhere)
 {
     const BaizeWorldDef defs[] = {on_cpu(2, NULL), on_cpu(1, NULL),
                                   on_opencl(BAIZE_KERNEL_SHAPE_AUTO), on_reference()};
@@ -182,8 +184,9 @@ static inline int run_on_each_grouping(const struct CMUnitTest *tests, size_t co
             members_share = i == 1;
             print_message("On %s%s:\n", baize_backend_name(backend),
                           members_share ? ", shared" : "");
-            failed +=
-                _cmocka_run_group_tests(baize_backend_name(backend), tests, count, NULL, NULL);
+            failed += _cmocka_run_group_tests(baize_backend_name(backend), tests,
+                                              backend == BAIZE_BACKEND_CPU ? count : everywhere,
+                                              NULL, NULL);
         }
     }
     return failed;

@@ -39,7 +39,8 @@ BAIZE_API BaizeWorld *baize_batch_world(const BaizeBatch *batch, uint32_t index)
 /* A member's world. Unless `scene` is NULL, it receives the member's scene number in that world. */
 BAIZE_API BaizeWorld *baize_batch_member_world(const BaizeBatch *batch, uint32_t member,
                                                uint32_t *scene);
-/* Frames finished since the member's last reset, or counted on from its checkpoint. */
+/* Frames finished since the member's last reset, or counted on from its checkpoint. Its paths,
+ * pins and events go by this clock. A shared world's own `frame` need not be any member's. */
 BAIZE_API uint32_t baize_batch_member_frame(const BaizeBatch *batch, uint32_t member);
 /* False from the step that gave BAIZE_NOT_FINITE for the member, until it is reset or resumed. */
 BAIZE_API bool baize_batch_member_is_finite(const BaizeBatch *batch, uint32_t member);
@@ -71,7 +72,8 @@ BAIZE_API BaizeStatus baize_batch_step_for(BaizeBatch *batch, double seconds, bo
  *
  * If `scenes` and scenes[i] are not NULL, members[i] starts that scene instead, and keeps it. That
  * builds a new world for the member, which on OpenCL is the world of all members. So give all new
- * scenes in one call.
+ * scenes in one call. On OpenCL even a plain reset copies the whole state to the host and back,
+ * once for each call.
  *
  * Members keep in step: the others first finish any frame under way, and a deferred preroll is run
  * to its end. Apart from that, a failed call changes nothing. */

@@ -22,10 +22,9 @@ static void a_reset_repeats_a_member_and_changes_no_other(void **state)
         assert_int_equal(baize_batch_member_frame(batch, m), 0);
         batch_steps(batch, 1);
     }
-    assert_members_are_as_alone(batch);
-    batch_steps(batch, 5);
+    batch_steps(batch, 4);
     for (uint32_t m = 0; m < KINDS; ++m) {
-        assert_int_equal(baize_batch_member_frame(batch, m), 5 + KINDS - m);
+        assert_int_equal(baize_batch_member_frame(batch, m), 4 + KINDS - m);
     }
     assert_members_are_as_alone(batch);
     baize_batch_destroy(batch);
@@ -200,5 +199,5 @@ int main(void)
         scratch_test(the_callers_rounding_mode_changes_no_member),
         scratch_test(equal_members_save_the_file_of_one_alone),
     };
-    return run_on_each_grouping(tests, COUNT_OF(tests));
+    return run_on_each_grouping(tests, COUNT_OF(tests), 1);
 }

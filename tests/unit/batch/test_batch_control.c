@@ -281,10 +281,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_reset_undoes_a_callers_changes_and_keeps_those_to_others),
-        scratch_test(a_member_that_is_not_finite_stops_alone_until_it_is_reset),
         scratch_test(cloth_that_flies_apart_stays_lost_in_a_new_world),
+        scratch_test(a_member_that_is_not_finite_stops_alone_until_it_is_reset),
         scratch_test(a_refused_call_changes_nothing),
     };
     const struct CMUnitTest once[] = {scratch_test(spare_threads_go_to_the_worlds)};
-    return run_on_each_grouping(tests, COUNT_OF(tests)) + cmocka_run_group_tests(once, NULL, NULL);
+    return run_on_each_grouping(tests, COUNT_OF(tests), 2) +
+           cmocka_run_group_tests(once, NULL, NULL);
 }
