@@ -70,6 +70,7 @@ static BaizeStatus create_group(BaizeBatch *batch, uint32_t group, void *context
 static BaizeStatus set_up(BaizeBatch *batch, const BaizeScene *const *scenes, uint32_t count,
                           const BaizeWorldDef *def, bool always_shares, BaizeError *error)
 {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
     TRY(ARRAY_GROW(batch->scenes, count, error));
     for (uint32_t m = 0; m < count; ++m) {
         if (scenes[m] == NULL) {

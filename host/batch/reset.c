@@ -79,11 +79,11 @@ static BaizeStatus decode(const Drafting *work, uint32_t scene, const BaizeCheck
 /* A lost member has no checkpoint, so only its fault and its clock cross. */
 static BaizeStatus cross_to_fresh_world(const Drafting *work, uint32_t scene, BaizeError *error)
 {
-    if (scene_is_lost(work->old->world, scene)) {
+    const BaizeWorld *old = work->old->world;
+    if (scene_is_lost(old, scene)) {
         BaizeSnapshot *state = work->draft->state;
-        state->host_state.tallies.items[scene].fault =
-            work->present->host_state.tallies.items[scene].fault;
-        snapshot_set_scene_frames(state, scene, snapshot_scene_frames(work->present, scene));
+        state->host_state.tallies.items[scene].fault = old->host_state.tallies.items[scene].fault;
+        snapshot_set_scene_frames(state, scene, scene_frames(old, scene));
         return BAIZE_OK;
     }
     void *bytes = NULL;
@@ -115,7 +115,7 @@ static BaizeStatus draft_member(const Drafting *work, uint32_t scene, bool is_at
     const Plan *plan = work->plan;
     uint32_t position = plan->selection.positions.items[work->first_member + scene];
     if (position == NOT_SELECTED) {
-        return is_at_start ? cross_to_fresh_world(work, scene, error) : BAIZE_OK;
+        return work->present != NULL ? cross_to_fresh_world(work, scene, error) : BAIZE_OK;
     }
     /* Its preroll may have failed. */
     TRY(check_finite_flags(work->target->start->host_state.tallies.items[scene].fault, 0, error));
@@ -252,8 +252,10 @@ static BaizeStatus carry_out(BaizeBatch *batch, const uint32_t *members,
                              BaizeError *error)
 {
     TRY(selection_create(batch, members, count, &plan->selection, error));
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
     TRY(ARRAY_APPEND(plan->scenes, batch->scenes, error));
     TRY(ARRAY_GROW(plan->histories, batch->scenes.count, error));
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
     TRY(ARRAY_GROW(plan->drafts, batch->groups.count, error));
     for (uint32_t i = 0; scenes != NULL && i < count; ++i) {
         if (scenes[i] != NULL) {

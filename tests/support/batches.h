@@ -46,7 +46,7 @@ static const char TORN[] =
     "tear: 0.1},\n   pins: [{vertices: [0, 4, 8, 12]}, {vertices: [3, 7, 11, 15], path: "
     "{hermite: {end: 0.1, x1: [0.1, 0, 0]}}}]}\n";
 
-/* Its substeps adapt, and it sleeps by frame 4. */
+/* By frame 4, its substeps have dropped and it sleeps. */
 static const char SLEEPY[] =
     "fps: 4\ndrag: 20\nsolver: {sleep: true}\ncolliders: [{plane: {}}]\ncloths:\n"
     "- {grid: {size: [0.01, 0.3], particles: [2, 64]}, translate: [0, 0.002, 0],\n"

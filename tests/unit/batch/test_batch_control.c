@@ -147,24 +147,30 @@ static void spoil(BaizeBatch *batch, uint32_t member)
     assert_succeeds(backend_unmap(&mapped, BAIZE_OK, &error));
 }
 
+/* The member must fail in the coming frame, and stay there through the next. */
+static void assert_stops_alone(BaizeBatch *batch, uint32_t member)
+{
+    char name[32];
+    (void)snprintf(name, sizeof name, "member %u: ", member);
+    uint32_t before = baize_batch_member_frame(batch, member);
+    assert_refused(baize_batch_step(batch, &error), BAIZE_NOT_FINITE, name);
+    assert_refused(baize_batch_step(batch, &error), BAIZE_NOT_FINITE, name);
+    assert_int_equal(baize_batch_member_frame(batch, member), before + 1);
+    for (uint32_t m = 0; m < baize_batch_member_count(batch); ++m) {
+        assert_int_equal(baize_batch_member_is_finite(batch, m), m != member);
+    }
+    void *bytes = NULL;
+    size_t size = 0;
+    assert_refused(baize_batch_save(batch, member, &bytes, &size, &error), BAIZE_NOT_FINITE, name);
+}
+
 static void a_member_that_is_not_finite_stops_alone_until_it_is_reset(void **state)
 {
     (void)state;
     BaizeBatch *batch = batch_of_kinds(backend_under_test);
     for (uint32_t m = 0; m < KINDS; ++m) {
-        char name[32];
-        (void)snprintf(name, sizeof name, "member %u: ", m);
         spoil(batch, m);
-        for (int frame = 0; frame < 2; ++frame) {
-            assert_refused(baize_batch_step(batch, &error), BAIZE_NOT_FINITE, name);
-            assert_int_equal(baize_batch_member_frame(batch, m), 2 * m + 1);
-        }
-        for (uint32_t other = 0; other < KINDS; ++other) {
-            assert_int_equal(baize_batch_member_is_finite(batch, other), other != m);
-        }
-        void *bytes = NULL;
-        size_t size = 0;
-        assert_refused(baize_batch_save(batch, m, &bytes, &size, &error), BAIZE_NOT_FINITE, name);
+        assert_stops_alone(batch, m);
         reset_member(batch, m, NULL);
         assert_true(baize_batch_member_is_finite(batch, m));
     }
