@@ -243,11 +243,11 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
                         const BaizeWorldDef *def, Model *model, BaizeError *error)
 {
     bool display = model->display = def->display;
-    model->measures_forces = def->forces;
+    model->measures_forces = model->reports_forces = def->forces;
     model->keeps_events = def->events;
     for (uint32_t s = 0; s < count; ++s) {
         model->scene_colliders += baize_scene_collider_count(scenes[s]);
-        model->measures_forces |= baize_scene_gripper_count(scenes[s]) > 0; /* Fingers feel. */
+        model->measures_forces |= baize_scene_gripper_count(scenes[s]) > 0;
     }
     TRY(allocate_planes(model, scenes, count, error));
     for (uint32_t s = 0; s < count; ++s) {
@@ -265,7 +265,7 @@ BaizeStatus model_build(const BaizeScene *const *scenes, uint32_t count, const M
                    error));
     TRY(display ? display_add(model, error) : BAIZE_OK);
     TRY(bvhs_add(model, machine, error));
-    TRY(sleep_blocks_add(model, scenes, def->forces, error));
+    TRY(sleep_blocks_add(model, scenes, error));
     TRY(tasks_add(model, machine, error));
     workload_count(model, machine);
     return display ? display_number_tiles(model, error) : BAIZE_OK;

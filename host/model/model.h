@@ -197,7 +197,8 @@ typedef struct GripperPlan {
 typedef struct Model {
     BUFFERS(MODEL_BUFFER)
     bool display; /* whether it has what a viewer needs */
-    bool measures_forces;
+    bool reports_forces;
+    bool measures_forces; /* for those reports, or for grippers to feel with */
     bool keeps_events;
     bool can_tear; /* whether any cloth can */
     int stride;

@@ -117,7 +117,10 @@ OUT_OF_LINE ImpactZoneJaw touch_as_jaw(const Buffers *buffers, Work work, int sc
                          touch_collider(touch),
                          0,
                          false};
-    if (jaw.collider >= ints.collider_count + ints.table_part_count) {
+    /* A finger is no jaw. It stops on cloth, and pinched particles could cross each other. */
+    if (jaw.collider >= ints.collider_count + ints.table_part_count ||
+        (jaw.collider >= 0 &&
+         buffers->colliders[cloth_collider(ints, jaw.collider)].is_finger != 0)) {
         jaw.collider = -1;
     }
     if (jaw.collider >= 0) {

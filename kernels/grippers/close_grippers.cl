@@ -1,217 +1,141 @@
-/* Closes grippers, and decides which cloth bears their force. It runs between frames.
- *
- * The contact solve cannot pass on a motor's force: a few particles of 30 mg would need hundreds of
- * times the substeps to bear 10 N. But the statics are known. The fingers stop at the thickest
- * stack of cloth between them, and press on it with whatever force ordinary contact has not taken
- * up. So rays are cast from pad to pad, and every place where one meets cloth bears an equal part
- * of that, as between soft pads. This does not depend on the mesh, even if no vertex is between the
- * pads. */
+/* A gripper's two freedoms, which move once a frame: the motor that closes its fingers, and the
+ * retraction by which they yield to a table. probe_grips.cl measures the stacks of cloth. */
 #include "kernels/grippers/pads.h"
 #include "kernels/math/fixed_point_sum.h"
+#include "kernels/math/rotation.h"
 
 /* m. The fingers have reached a stack once they are this near to it. */
 #define STACK_TOLERANCE REAL(1e-6)
+/* The motor slows as resistance nears its force, and gives way once that is exceeded by this
+ * fraction. It learns of resistance a frame late, so a narrower band would make it chatter. */
+#define YIELDING REAL(0.1)
+/* The fraction of its speed at which it gives way, and closes while it holds. */
+#define CREEP REAL(0.05)
+/* Fingertips press cloth on a collider to this fraction of its thickness. */
+#define PRESSED REAL(0.8)
+/* They yield only to a surface whose normal has at least this cosine with the fingers. */
+#define FACING REAL(0.5)
+#define RETRACTION_ROUNDS 4
 
-/* The space between two fingers' mid-planes, scaled so that x runs from 0 to 1, and the rays are at
- * whole y and z. */
-typedef struct Lattice {
-    GLOBAL const Collider *finger;
-    Vec3 scale;
-} Lattice;
-
-INLINE Lattice lattice_of(const Buffers *buffers, int gripper)
+/* The motor's step for a frame, given the thickest stack. Once it holds, it does so for as long as
+ * any cloth is in it, even while it closes on a stack that has grown thinner. */
+INLINE void run_motor(Gripper gripper, GLOBAL GripperState *state, Real stack)
 {
+    Real spare = state->force - state->resistance;
+    Real creep = CREEP * gripper.travel;
+    Real stop = stack;
+    if (spare <= 0) {
+        stop = vmax(stack, state->opening + (spare < -YIELDING * state->force ? creep : 0));
+    }
+    bool is_holding = stack > 0 && state->wanted_opening < stop &&
+                      (state->is_holding != 0 || state->opening < stop + STACK_TOLERANCE);
+    Real goal = vmin(vmax(state->wanted_opening, stop), gripper.max_opening);
+    Real closing = is_holding ? creep : vmax(gripper.travel * spare * inverse(state->force), creep);
+    state->opening =
+        flush_tiny(vmin(vmax(goal, state->opening - closing), state->opening + gripper.travel));
+    state->is_holding = is_holding ? 1 : 0;
+    state->pressing = is_holding ? flush_tiny(vmax(spare, splat(0))) : 0;
+}
+
+/* Reads the thickest stack of a lattice, and clears it. */
+INLINE Real take_stack(GLOBAL unsigned *stacks)
+{
+    unsigned thickest = 0;
+    for (int ray = 0; ray < RAYS_ALONG * RAYS_ACROSS; ++ray) {
+        thickest = stacks[ray] > thickest ? stacks[ray] : thickest;
+        stacks[ray] = 0;
+    }
+    return (Real)(int)(thickest < 0xFFFFFFU ? thickest : 0xFFFFFFU) * STACK_UNIT;
+}
+
+/* How far a point may go against `up` before it is within `clearance` of an analytic collider, up
+ * to `most`. It is negative if the point is nearer already. */
+INLINE Real room_below(const Buffers *buffers, int scene, Point p, Vec3 up, Real clearance,
+                       Real most)
+{
+    SceneInts ints = buffers->scene_ints[scene];
+    for (int c = 0; c < ints.collider_count + ints.table_part_count; ++c) {
+        GLOBAL const Collider *collider = buffers->colliders + cloth_collider(ints, c);
+        if (collider->is_finger == 0 && collider->shape != SHAPE_MESH) {
+            Surface s = collider_surface(collider, offset_from(p, collider_center(collider)));
+            Real cosine = flush_tiny(dot3(s.normal, up));
+            most = cosine > FACING ? vmin(most, (s.gap - clearance) * inverse(cosine)) : most;
+        }
+    }
+    return flush_tiny(most);
+}
+
+/* Conservative advancement of the fingertips' corners towards the commanded pose, along the
+ * fingers, from as far back as they are now. */
+INLINE void retract(const Buffers *buffers, int scene, int gripper, Real left_stack,
+                    Real right_stack)
+{
+    GLOBAL GripperState *state = buffers->gripper_states + gripper;
     GLOBAL const Collider *finger = buffers->colliders + first_finger(buffers, gripper);
-    Real span =
-        to_local(finger, offset_from(collider_center(finger + 1), collider_center(finger))).x;
-    Lattice lattice = {finger, vec3(inverse(span), RAYS_ALONG * inverse(2 * finger->half_size[1]),
-                                    RAYS_ACROSS * inverse(2 * finger->half_size[2]))};
-    return lattice;
-}
-
-INLINE Vec3 in_lattice(const Buffers *buffers, Work work, Lattice lattice, int slot)
-{
-    Vec3 p = on_finger(buffers, work, lattice.finger, slot);
-    return vec3(p.x * lattice.scale.x, p.y * lattice.scale.y + REAL(0.5) * (RAYS_ALONG - 1),
-                p.z * lattice.scale.z + REAL(0.5) * (RAYS_ACROSS - 1));
-}
-
-/* Cohen-Sutherland outcodes: points that share a bit are all beyond one side of the lattice. */
-INLINE unsigned outcode(Vec3 p)
-{
-    return (p.x < 0 ? 1U : 0U) | (p.x > 1 ? 2U : 0U) | (p.y < 0 ? 4U : 0U) |
-           (p.y > RAYS_ALONG - 1 ? 8U : 0U) | (p.z < 0 ? 16U : 0U) |
-           (p.z > RAYS_ACROSS - 1 ? 32U : 0U);
-}
-
-/* It is exactly antisymmetric, so a ray never hits both triangles of an edge. */
-INLINE Real edge_function(Vec3 a, Vec3 b, Real y, Real z)
-{
-    return flush_tiny((a.y - y) * (b.z - z) - (a.z - z) * (b.y - y));
-}
-
-/* The last of `rays` that is not beyond t, or else the first. */
-INLINE int ray_before(Real t, int rays)
-{
-    return (int)vmin(vmax(t, splat(0)), splat((Real)(rays - 1)));
-}
-
-INLINE void add_load(const Buffers *buffers, int slot, int gripper, Real load)
-{
-    sum_add(buffers->grip_sums[slot].load, sum_bits(load));
-    ATOMIC_MAX(&buffers->grip_sums[slot].holder, (unsigned)(gripper % MAX_GRIPPERS + 1));
-}
-
-/* Round 0 adds the triangle's thickness to the rays that hit it. Round 1 shares out the `load` of
- * each hit to the corners. */
-INLINE void cast_rays(const Buffers *buffers, Work work, int gripper, Lattice lattice, int slot_a,
-                      int slot_b, int slot_c, Real thickness, Real load)
-{
-    Vec3 a = in_lattice(buffers, work, lattice, slot_a);
-    Vec3 b = in_lattice(buffers, work, lattice, slot_b);
-    Vec3 c = in_lattice(buffers, work, lattice, slot_c);
-    if ((outcode(a) & outcode(b) & outcode(c)) != 0) {
-        return;
-    }
-    GLOBAL GripProbe *probe = buffers->grip_probes + gripper;
-    int last_y = ray_before(vmax(a.y, vmax(b.y, c.y)), RAYS_ALONG);
-    int last_z = ray_before(vmax(a.z, vmax(b.z, c.z)), RAYS_ACROSS);
-    for (int y = ray_before(vmin(a.y, vmin(b.y, c.y)), RAYS_ALONG); y <= last_y; ++y) {
-        for (int z = ray_before(vmin(a.z, vmin(b.z, c.z)), RAYS_ACROSS); z <= last_z; ++z) {
-            Vec3 w =
-                vec3(edge_function(b, c, (Real)y, (Real)z), edge_function(c, a, (Real)y, (Real)z),
-                     edge_function(a, b, (Real)y, (Real)z));
-            if (!(vmin(w.x, vmin(w.y, w.z)) > 0 || vmax(w.x, vmax(w.y, w.z)) < 0)) {
-                continue;
-            }
-            w = flush_tiny3(scale(w, sign_of(w.x) * inverse(vabs(w.x + w.y + w.z))));
-            Real depth = dot3(w, vec3(a.x, b.x, c.x));
-            if (!(depth > 0 && depth < 1)) {
-                continue;
-            }
-            if (work.round == 0) {
-                ATOMIC_ADD(probe->stacks + y * RAYS_ACROSS + z,
-                           (unsigned)(int)(vmin(thickness, splat(1)) * (1 / STACK_UNIT)));
-                ATOMIC_ADD(&probe->hits, 1U);
-            } else {
-                add_load(buffers, slot_a, gripper, load * w.x);
-                add_load(buffers, slot_b, gripper, load * w.y);
-                add_load(buffers, slot_c, gripper, load * w.z);
-            }
+    Quaternion orientation = normalised(quaternion_at(state->orientation));
+    Vec3 up = flush_tiny3(rotated(orientation, vec3(0, 1, 0)));
+    Vec3 size = scale(splat3(finger->half_size), 2);
+    Point goal = point(splat3(state->position), zero3());
+    Vec3 middle = scale(add(offset_from(collider_center(finger), goal),
+                            offset_from(collider_center(finger + 1), goal)),
+                        REAL(0.5));
+    Real retraction =
+        vmax(dot3(sub_scaled(middle, splat3(finger->axes[1]), finger->half_size[1]), up), splat(0));
+    for (int round = 0; round < RETRACTION_ROUNDS; ++round) {
+        Real room = retraction;
+        for (int corner = 0; corner < 8; ++corner) {
+            Real out = REAL(0.5) * state->opening + ((corner & 2) != 0 ? size.x : 0);
+            Vec3 arm = vec3((corner & 1) != 0 ? out : -out, retraction,
+                            ((corner & 4) != 0 ? 1 : -1) * finger->half_size[2]);
+            room =
+                room_below(buffers, scene, point(goal.high, flush_tiny3(rotated(orientation, arm))),
+                           up, PRESSED * ((corner & 1) != 0 ? right_stack : left_stack), room);
         }
+        retraction = flush_tiny(retraction - room);
+    }
+    /* Rounding must not keep it moving. */
+    if (retraction == 0 || vabs(retraction - state->retraction) > STACK_TOLERANCE) {
+        state->retraction = retraction;
     }
 }
 
-INLINE void probe_patch(const Buffers *buffers, Work work, int gripper, int index, Real load)
-{
-    Patch patch = buffers->patches[index];
-    GLOBAL const PatchShape *shape = buffers->patch_shapes + patch.shape;
-    GLOBAL const int *slots = buffers->patch_slots + PATCH_AT(index, 0);
-    Lattice lattice = lattice_of(buffers, gripper);
-    unsigned beyond = ~0U;
-    for (int v = 0; v < shape->vertex_count && beyond != 0; ++v) {
-        beyond &= outcode(in_lattice(buffers, work, lattice, slots[v * MAX_LANES]));
-    }
-    for (int t = 0; beyond == 0 && t < shape->counts[FEATURE_TRIANGLE]; ++t) {
-        int corners = (int)shape->features[FEATURE_TRIANGLE][t];
-        cast_rays(buffers, work, gripper, lattice,
-                  slots[(corners & (PATCH_VERTICES - 1)) * MAX_LANES],
-                  slots[(corners >> 8 & (PATCH_VERTICES - 1)) * MAX_LANES],
-                  slots[(corners >> 16 & (PATCH_VERTICES - 1)) * MAX_LANES],
-                  2 * buffers->cloth_reals[patch.cloth].radius, load);
-    }
-}
-
-/* A task is a run of a scene's cloth patches. Round 0 measures the stacks. Round 1 comes after
- * close_grippers, and loads the cloth of those that are holding. */
-KERNEL(probe_grips)
-{
-    Chunk chunk = buffers->chunks[work.task];
-    for (int g = 0; g < buffers->scene_ints[chunk.cloth].gripper_count; ++g) {
-        int gripper = gripper_at(chunk.cloth, g);
-        GLOBAL const GripperState *state = buffers->gripper_states + gripper;
-        if (work.round == 1 && state->pressing == 0) {
-            continue;
-        }
-        Real hits = (Real)(int)buffers->grip_probes[gripper].last_hits;
-        Real load = flush_tiny(state->pressing * inverse(vmax(hits, splat(1))));
-        FOR_LANES (i, chunk.count) {
-            probe_patch(buffers, work, gripper, chunk.first + i, load);
-        }
-    }
-}
-
-/* A task is a scene. Once a gripper holds, it does so for as long as any cloth is in it, even while
- * it closes on a stack that has grown thinner. It is self-locking: resistance stops it, but never
- * pries it open. */
+/* A task is a scene. */
 KERNEL(close_grippers)
 {
     FOR_LANES (g, buffers->scene_ints[work.task].gripper_count) {
-        Gripper gripper = buffers->grippers[gripper_at(work.task, g)];
-        GLOBAL GripperState *state = buffers->gripper_states + gripper_at(work.task, g);
-        GLOBAL GripProbe *probe = buffers->grip_probes + gripper_at(work.task, g);
-        unsigned thickest = 0;
-        for (int ray = 0; ray < RAYS_ALONG * RAYS_ACROSS; ++ray) {
-            thickest = probe->stacks[ray] > thickest ? probe->stacks[ray] : thickest;
-            probe->stacks[ray] = 0;
-        }
-        Real stack = (Real)(int)(thickest < 0xFFFFFFU ? thickest : 0xFFFFFFU) * STACK_UNIT;
-        bool is_stalled =
-            state->resistance >= state->force && state->wanted_opening < state->opening;
-        Real stop = is_stalled ? vmax(state->opening, stack) : stack;
-        bool is_holding = stack > 0 && state->wanted_opening < stop &&
-                          (state->is_holding != 0 || state->opening < stop + STACK_TOLERANCE);
-        Real goal = vmin(vmax(state->wanted_opening, stop), gripper.max_opening);
-        state->opening = flush_tiny(
-            vmin(vmax(goal, state->opening - gripper.travel), state->opening + gripper.travel));
-        state->is_holding = is_holding ? 1 : 0;
-        state->pressing =
-            is_holding ? flush_tiny(vmax(state->force - state->resistance, splat(0))) : 0;
+        int gripper = gripper_at(work.task, g);
+        GLOBAL GripProbe *probe = buffers->grip_probes + gripper;
+        run_motor(buffers->grippers[gripper], buffers->gripper_states + gripper,
+                  take_stack(probe->stacks[LATTICE_PADS]));
+        Real left_stack = take_stack(probe->stacks[LATTICE_TIPS]);
+        retract(buffers, work.task, gripper, left_stack,
+                take_stack(probe->stacks[LATTICE_TIPS + 1]));
         probe->last_hits = probe->hits;
         probe->hits = 0;
     }
 }
 
-/* Gives each particle its load. One that has just come into a gripper sticks where it is. */
-KERNEL(take_grips)
+/* The mean force on a collider in the frame, in its own axes. */
+INLINE Vec3 force_on(const Buffers *buffers, int collider)
 {
-    Chunk chunk = buffers->chunks[work.task];
-    int scene = buffers->cloth_ints[chunk.cloth].scene;
-    FOR_LANES (i, chunk.count) {
-        int slot = chunk.first + i;
-        GLOBAL GripSum *sum = buffers->grip_sums + slot;
-        int holder = (int)sum->holder;
-        if ((Real)holder != *grip_plane(buffers, work, GRIP_HOLDER, slot)) {
-            Vec3 anchor = zero3();
-            if (holder > 0) {
-                int finger = first_finger(buffers, gripper_at(scene, holder - 1));
-                anchor = on_finger(buffers, work, buffers->colliders + finger, slot);
-            }
-            *grip_plane(buffers, work, GRIP_HOLDER, slot) = (Real)holder;
-            *grip_plane(buffers, work, GRIP_ANCHOR, slot) = anchor.y;
-            *grip_plane(buffers, work, GRIP_ANCHOR + 1, slot) = anchor.z;
-            *grip_plane(buffers, work, GRIP_FRICTION, slot) = 0;
-            *grip_plane(buffers, work, GRIP_FRICTION + 1, slot) = 0;
-        }
-        *grip_plane(buffers, work, GRIP_LOAD, slot) = holder > 0 ? sum_take(sum->load) : 0;
-        sum->holder = 0;
-    }
+    GLOBAL const ForceSum *sum = buffers->force_sums + collider;
+    Vec3 force = vec3(sum_of(sum->force[0]), sum_of(sum->force[1]), sum_of(sum->force[2]));
+    return to_local(buffers->colliders + collider, scale(force, FORCE_UNIT / SUM_UNIT));
 }
 
-/* After a frame: the mean force with which ordinary contact pushed the fingers apart. A task is a
- * scene. */
+/* After a frame: the mean force with which ordinary contact pushed the fingers apart. Friction
+ * under the fingertips is left out, since how hard they press on a table is a matter of the mesh
+ * and the substeps. A task is a scene. */
 KERNEL(feel_grippers)
 {
     FOR_LANES (g, buffers->scene_ints[work.task].gripper_count) {
         int finger = first_finger(buffers, gripper_at(work.task, g));
-        Real apart = 0;
-        for (int axis = 0; axis < 3; ++axis) {
-            Real difference = sum_of(buffers->force_sums[finger + 1].force[axis]) -
-                              sum_of(buffers->force_sums[finger].force[axis]);
-            apart += flush_tiny(difference * (FORCE_UNIT / SUM_UNIT) *
-                                buffers->colliders[finger].axes[0][axis]);
-        }
+        Vec3 first = force_on(buffers, finger);
+        Vec3 second = force_on(buffers, finger + 1);
+        Real root = buffers->colliders[finger].sqrt_friction;
+        Real dragging = flush_tiny(root * root * vmax(first.y + second.y, splat(0)));
         GLOBAL GripperState *state = buffers->gripper_states + gripper_at(work.task, g);
-        state->resistance = flush_tiny(vmax(apart * REAL(0.5) - state->pressing, splat(0)));
+        Real apart = (second.x - first.x - dragging) * REAL(0.5);
+        state->resistance = flush_tiny(vmax(apart - state->pressing, splat(0)));
     }
 }

@@ -16,22 +16,28 @@ typedef struct GripperState {
     Real wanted_opening;
     Real force;
 
-    Real opening; /* at the end of the frame under way, or else of the last */
+    Real opening;    /* at the end of the frame under way, or else of the last */
+    Real retraction; /* of the fingers along their length, from that pose */
     Real is_holding;
     /* N on each finger. Together they are `force`, unless the first alone is more. */
     Real resistance; /* of ordinary contact, in the last frame */
     Real pressing;   /* on the stack */
 } GripperState;
 
-/* The space between the fingers is probed by a lattice of rays along the closing axis. */
+/* Lattices of rays probe the space between the pads, and that under each fingertip. */
+enum {
+    LATTICE_PADS,
+    LATTICE_TIPS,
+    LATTICES = LATTICE_TIPS + 2
+};
 #define RAYS_ALONG 16
 #define RAYS_ACROSS 8
 #define STACK_UNIT 0x1p-22f /* m */
 
 typedef struct GripProbe {
-    unsigned stacks[RAYS_ALONG * RAYS_ACROSS]; /* the thickness of cloth on each ray */
-    unsigned hits;                             /* of all rays on all triangles */
-    unsigned last_hits;                        /* the same, once all are counted */
+    unsigned stacks[LATTICES][RAYS_ALONG * RAYS_ACROSS]; /* the thickness of cloth on each ray */
+    unsigned hits;      /* between the pads, of all rays on all triangles */
+    unsigned last_hits; /* the same, once all are counted */
 } GripProbe;
 
 /* A particle's share of the grip, while it is being added up. */

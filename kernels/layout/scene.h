@@ -74,6 +74,7 @@ typedef struct Collider {
     Real spin_friction;      /* spin deceleration per unit load, and per metre of ball radius */
     Real mirrored_center[3]; /* SHAPE_TABLE only */
     Real holes[2][3];        /* SHAPE_TABLE only: x, z and radius */
+    Real is_finger;          /* of a gripper */
     Real is_driven;          /* kinematic; if not, the next two are zero */
     Real move[3];            /* of the centre, in the coming substep */
     Real turn[3];            /* the rotation vector of that substep, in radians */

@@ -8,6 +8,8 @@
 Units are SI, y is up, and quaternions are x, y, z, w.
 """
 
+import importlib.util
+
 from baize import _native
 from baize.arrays import Poses
 from baize.batch import Batch
@@ -24,6 +26,7 @@ from baize.errors import (
     SimulationWarning,
     StateError,
 )
+from baize.gripper import Gripper
 from baize.member import Member
 from baize.mesh import Mesh
 from baize.scene import Scene, presets
@@ -31,6 +34,9 @@ from baize.simulation import Simulation
 from baize.snapshot import Snapshot
 from baize.world import World
 from baize.writer import Writer
+
+if importlib.util.find_spec("gymnasium"):
+    importlib.import_module("baize.gym")  # registers the environments
 
 __version__ = _native.text(_native.lib.baize_version())
 
@@ -43,6 +49,7 @@ __all__ = [
     "Error",
     "FileError",
     "Images",
+    "Gripper",
     "Info",
     "Member",
     "Mesh",

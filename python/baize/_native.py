@@ -101,13 +101,15 @@ def _array_type(dtype: np.dtype[Any]) -> Any:
 
 @functools.cache
 def struct_dtype(name: str) -> np.dtype[Any]:
-    """The dtype of an array of a C struct whose fields are numbers, enums or arrays of numbers."""
+    """The dtype of an array of a C struct that has no pointers."""
     struct = ffi.typeof(name)
 
     def of(kind: Any) -> Any:
+        if kind.kind == "struct":
+            return struct_dtype(kind.cname)
         if kind.kind == "array":
             return of(kind.item), (kind.length,)
-        return {"double": "f8", "float": "f4"}.get(kind.cname) or (
+        return {"double": "f8", "float": "f4", "_Bool": "?"}.get(kind.cname) or (
             f"i{ffi.sizeof(kind)}" if kind.kind == "enum" else kind.cname.removesuffix("_t")
         )
 

@@ -14,6 +14,7 @@ from baize.arrays import Poses, read_only
 from baize.camera import Camera, Images, Output, render
 from baize.device import Info
 from baize.errors import ArgumentError
+from baize.gripper import Gripper
 
 Colliders = Key | Sequence[Key] | NDArray[np.integer[Any]]
 
@@ -262,6 +263,10 @@ class Simulation:
         """(colliders, 3) in N m, about their centres, and otherwise as `collider_forces`."""
         self._require_forces()
         return self._read_colliders(lib.baize_world_read_collider_torque, _DOUBLES, "double *")
+
+    def gripper(self, which: Key | Sequence[Key] = 0) -> Gripper:
+        """One of the scene's `grippers` by name or number, or a list of them, to drive and read."""
+        return Gripper(self, which)
 
     @property
     def ball_poses(self) -> Poses:

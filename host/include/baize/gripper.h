@@ -43,7 +43,8 @@ BAIZE_API uint32_t baize_scene_gripper_count(const BaizeScene *scene);
 BAIZE_API const BaizeGripperDef *baize_scene_gripper(const BaizeScene *scene, uint32_t index);
 
 /* Moves `count` grippers to these poses, at constant speed over the next frame. An orientation is a
- * quaternion x, y, z, w, where 0, 0, 0, 1 points down. Either array may be NULL, for no change. */
+ * quaternion x, y, z, w, where 0, 0, 0, 1 points down. Either array may be NULL, for no change. A
+ * gripper stops short where its fingertips meet an analytic collider, or press cloth on one. */
 BAIZE_API BaizeStatus baize_world_move_grippers(BaizeWorld *world, const uint32_t *grippers,
                                                 const double *positions, const double *orientations,
                                                 uint32_t count, BaizeError *error);

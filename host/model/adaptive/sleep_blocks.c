@@ -93,8 +93,7 @@ static void equalise_margins(Model *model, const ClothPlan *plan)
     }
 }
 
-BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, bool reports_forces,
-                             BaizeError *error)
+BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, BaizeError *error)
 {
     for (size_t s = 0; s < model->scene_plans.count; ++s) {
         const BaizeScene *scene = scenes[s];
@@ -123,7 +122,7 @@ BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, bool
     if (model->sleep_blocks.count == 0) {
         return BAIZE_OK;
     }
-    if (reports_forces) {
+    if (model->reports_forces) {
         return FAIL_KEY(error, "solver.sleep",
                         "forces cannot be measured with solver.sleep, since cloth that sleeps "
                         "bears on nothing; turn one of them off");

@@ -11,5 +11,4 @@
 int sleep_block_of(const ClothPlan *plan, int slot);
 
 /* Adds the blocks of the scenes that have `sleep`. Call it after mesh_colliders_add. */
-BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, bool reports_forces,
-                             BaizeError *error);
+BaizeStatus sleep_blocks_add(Model *model, const BaizeScene *const *scenes, BaizeError *error);

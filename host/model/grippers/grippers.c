@@ -12,8 +12,8 @@ static BaizeStatus add_gripper(Model *model, int scene, const BaizeGripperDef *d
                         .record = (size_t)scene * MAX_GRIPPERS + (size_t)ints->gripper_count++,
                         .first_finger = (uint32_t)ints->first_collider + def->first_finger,
                         .max_opening = def->max_opening};
-    model->rest_colliders.items[plan.first_finger].is_finger = true;
-    model->rest_colliders.items[plan.first_finger + 1].is_finger = true;
+    model->rest_colliders.items[plan.first_finger].collider.is_finger = 1;
+    model->rest_colliders.items[plan.first_finger + 1].collider.is_finger = 1;
     memcpy(plan.finger_size, def->finger_size, sizeof plan.finger_size);
     quaternion_put(plan.rest_orientation, quaternion_from_degrees(def->rotate));
     model->grippers.items[plan.record] =

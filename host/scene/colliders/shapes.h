@@ -13,7 +13,6 @@
 typedef struct RestCollider {
     Collider collider;
     double middle[3]; /* what it turns about, unless its path says otherwise */
-    bool is_finger;   /* of a gripper */
 } RestCollider;
 
 RestCollider collider_at_rest(const BaizeScene *scene, const BaizeColliderDef *def);

@@ -32,7 +32,7 @@ BaizeStatus check_pose(const double *positions, const double *orientations, size
 BaizeStatus check_movable(const BaizeWorld *world, uint32_t collider, BaizeError *error)
 {
     TRY(check_index("collider", collider, world->info.collider_count, error));
-    if (world->model.rest_colliders.items[collider].is_finger) {
+    if (world->model.rest_colliders.items[collider].collider.is_finger != 0) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT,
                     "collider %u is a finger; move its gripper instead", collider);
     }

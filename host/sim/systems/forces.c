@@ -47,7 +47,7 @@ BaizeStatus forces_collect(BaizeWorld *world, bool keeps_sums, BaizeError *error
 static BaizeStatus read_sum(const BaizeWorld *world, size_t sum, bool is_torque, double out[3],
                             BaizeError *error)
 {
-    if (!world->model.measures_forces) {
+    if (!world->model.reports_forces) {
         return FAIL(error, BAIZE_INVALID_ARGUMENT, "the world was made without `forces`");
     }
     const Force *force = &world->forces.items[sum];

@@ -35,8 +35,9 @@ static BaizeStatus aim_fingers(BaizeWorld *world, const GripperPlan *plan, Gripp
     Quaternion turn = followed_by(quaternion_inverse(quaternion_at(plan->rest_orientation)), goal);
     for (int k = 0; k < 2; ++k) {
         uint32_t finger = plan->first_finger + (uint32_t)k;
-        Vec3 center = add(splat3(state.position),
-                          rotated(goal, finger_arm(plan->finger_size, k, state.opening)));
+        Vec3 arm =
+            add(finger_arm(plan->finger_size, k, state.opening), vec3(0, state.retraction, 0));
+        Vec3 center = add(splat3(state.position), rotated(goal, arm));
         Motion now = collider_motion(world, finger);
         Quaternion left = followed_by(quaternion_inverse(now.orientation), turn);
         if (fmax(length_of(sub(center, now.at.high)), length_of(left.v)) > AT_GOAL) {

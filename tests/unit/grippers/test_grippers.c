@@ -187,7 +187,8 @@ static void it_pinches_flat_cloth_off_a_table(void **state)
     Sim sim = sim_start("cloths: [{grid: {size: [0.2, 0.2], particles: [17, 17]}, translate: [0, "
                         "0.001, 0], material: cotton}]\ncolliders: [{plane: {}}]\n"
                         "grippers: [{position: [0.02, 0.02, 0.03]}]");
-    glide(&sim, 15, (const double[]){0.02, 0.001, 0.03}, 0, 0);
+    glide(&sim, 15, (const double[]){0.02, -0.01, 0.03}, 0, 0);
+    assert_point(gripper_of(&sim).pose.position, 0.02, 0.8 * 0.002, 0.03, 1e-5);
     command(&sim, 0);
     sim_run(&sim, 25);
     glide(&sim, 40, (const double[]){0.02, 0.3, 0.03}, 0, 0);
@@ -198,6 +199,24 @@ static void it_pinches_flat_cloth_off_a_table(void **state)
     uint64_t crossings = 0;
     assert_succeeds(baize_world_count_crossings(sim.world, NULL, 0, &crossings, &error));
     assert_int_equal(crossings, 0);
+    sim_end(&sim);
+}
+
+static void it_stops_on_a_table_and_on_the_layers_there(void **state)
+{
+    (void)state;
+    Sim sim = sim_start("cloths: [{grid: &grid {size: [0.1, 0.1], particles: [9, 9]}, translate: "
+                        "[0, 0.701, 0]}, {grid: *grid, translate: [0, 0.703, 0]}]\n"
+                        "colliders: [{box: {center: [0, 0.69, 0], size: [1, 0.02, 1]}}]\ngrippers: "
+                        "[{position: [0, 0.75, 0]}]");
+    glide(&sim, 1, (const double[]){0, 0.5, 0}, 0, 0);
+    sim_run(&sim, 2);
+    assert_point(gripper_of(&sim).pose.position, 0, 0.7 + 0.8 * 0.004, 0, 1e-5);
+    /* Tilted over the bare table, it lands on the outer edge of a fingertip. */
+    glide(&sim, 2, (const double[]){0, 0.8, 0}, 0, 0);
+    glide(&sim, 2, (const double[]){0.3, 0.8, 0}, 0, M_PI / 6);
+    glide(&sim, 4, (const double[]){0.3, 0.69, 0}, M_PI / 6, M_PI / 6);
+    assert_near(gripper_of(&sim).pose.position[1], 0.7 + (0.025 + 0.012) / 2, 1e-5);
     sim_end(&sim);
 }
 
@@ -266,6 +285,7 @@ int main(void)
         scratch_test(a_pin_that_pulls_cloth_out_feels_the_slip_load),
         scratch_test(it_carries_cloth_without_creep_and_lets_go),
         scratch_test(it_pinches_flat_cloth_off_a_table),
+        scratch_test(it_stops_on_a_table_and_on_the_layers_there),
         scratch_test(a_checkpoint_keeps_the_grip_and_the_commands),
         scratch_test(a_bad_command_is_refused_and_changes_nothing),
     };

@@ -1,0 +1,176 @@
+"""A batch of episodes of one task: what the single and the vector environment share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from baize import _arguments as check
+from baize.batch import Batch
+from baize.camera import Camera
+from baize.errors import ArgumentError, StateError
+from baize.gym import quaternions
+from baize.gym.tasks import FABRIC_RANGES, FINGER, HOME, MAX_OPENING, SIDE, TASKS, Floats
+from baize.world import Backend
+
+Arrays = dict[str, NDArray[Any]]
+
+FRAMES = 6  # in a step, at 60 a second
+MAX_TRAVEL = 0.04  # m in a step, along each axis
+MAX_TURN = 0.3  # rad in a step, about each axis
+REACH = 0.5  # m: grippers stay this near to the origin, along each axis
+BOUND = 2.0  # m: observed positions are clipped to this
+KEYPOINTS = 8  # along each side
+OBSERVATIONS = ("state", "depth", "color")
+HANDS = list(range(len(HOME)))
+
+
+class Episodes:
+    """The keyword arguments are those of `gymnasium.make` and `make_vec`.
+
+    Args:
+        task: "fold" or "flatten".
+        observation: "state" gives points of the towel. "depth" and "color" give a picture.
+        camera: For those. None looks down from 0.8 m, with 64 x 64 pixels.
+        particles: Along each side of the towel.
+        fabric: Replaces ranges of FABRIC_RANGES, each by (low, high) or by one number.
+        backend, device, threads: As for `baize.Batch`.
+    """
+
+    def __init__(
+        self,
+        count: int,
+        task: str,
+        *,
+        observation: str = "state",
+        camera: Camera | None = None,
+        particles: int = 32,
+        fabric: Mapping[str, Any] | None = None,
+        backend: Backend = "auto",
+        device: int | str | None = None,
+        threads: int | None = None,
+    ) -> None:
+        for name, value, known in [("task", task, TASKS), ("observation", observation, OBSERVATIONS)]:
+            if value not in known:
+                raise ArgumentError(f"{name} is {value!r}, and must be one of {tuple(known)}")
+        self._task, self._observation = TASKS[task], observation
+        self._particles = check.integer("particles", particles, 16, 1024)
+        self._ranges = _fabric_ranges(fabric or {})
+        if camera is None:
+            camera = Camera(width=64, height=64, position=(0, 0.8, 0), target=(0, 0, 0), fov=45)
+        self._camera = check.instance("camera", camera, Camera)
+        self._options: dict[str, Any] = {"backend": backend, "device": device, "threads": threads}
+        self._batch: Batch | None = None
+        self._fabrics = {key: np.zeros(count) for key in self._ranges}
+        self.action_space = spaces.Box(-1, 1, (7 * len(HANDS),), np.float32)
+        self.observation_space = self._observation_space()
+
+    def _observation_space(self) -> spaces.Dict:
+        size = self._camera.height, self._camera.width
+        seen: dict[str, tuple[str, spaces.Box]] = {
+            "state": ("towel", spaces.Box(-BOUND, BOUND, (KEYPOINTS**2 * 3,), np.float32)),
+            "depth": ("depth", spaces.Box(0, BOUND, size, np.float32)),
+            "color": ("color", spaces.Box(0, 255, (*size, 3), np.uint8)),
+        }
+        name, space = seen[self._observation]
+        return spaces.Dict(
+            {"grippers": spaces.Box(-1, 1, (9 * len(HANDS),), np.float32), name: space}
+        )
+
+    @property
+    def batch(self) -> Batch:
+        if self._batch is None:
+            raise StateError("call reset() first")
+        return self._batch
+
+    def reset(self, members: Sequence[int], randoms: Sequence[np.random.Generator]) -> None:
+        """Starts new episodes, each drawn from its own generator. The first call must be for all."""
+        scenes = []
+        for member, random in zip(members, randoms, strict=True):
+            fabric = {
+                # Rounded, since machines differ in the last bit of a power.
+                key: float(f"{low * (high / low) ** random.uniform():.4g}")
+                for key, (low, high) in self._ranges.items()
+            }
+            for key, value in fabric.items():
+                self._fabrics[key][member] = value
+            scenes.append(self._task.scene(random, fabric, self._particles))
+        if self._batch is None and len(scenes) == len(self._fabrics["thickness"]):
+            self._batch = Batch(scenes, progress=False, **self._options)
+        else:
+            self.batch.reset(np.array(members, int), scenes)
+
+    def step(self, actions: Floats) -> None:
+        """`actions` is (members, 14)."""
+        hands = self.batch.gripper(HANDS)
+        actions = np.clip(actions, -1, 1).reshape(len(self.batch), len(HANDS), 7)
+        hands.command(np.maximum(-actions[..., 6], 0) * MAX_OPENING)
+        position, orientation = hands.position, hands.orientation
+        turn = quaternions.from_rotation_vector(actions[..., 3:6] * (MAX_TURN / FRAMES))
+        for _ in range(FRAMES):
+            orientation = quaternions.product(turn, orientation)
+            position = np.clip(position + actions[..., :3] * (MAX_TRAVEL / FRAMES), -REACH, REACH)
+            position[..., 1] = np.maximum(position[..., 1], self._lowest(orientation))
+            hands.move(position, orientation)
+            self.batch.step()
+
+    @staticmethod
+    def _lowest(orientation: Floats) -> Floats:
+        """The height at which open fingers touch the table. They stop by themselves if steep."""
+        up = quaternions.up_in_own_axes(orientation)
+        lowest: Floats = (
+            np.abs(up[..., 0]) * (MAX_OPENING / 2 + FINGER[0])
+            + np.maximum(-up[..., 1], 0) * FINGER[1]
+            + np.abs(up[..., 2]) * FINGER[2] / 2
+        )
+        return lowest
+
+    def observe(self) -> tuple[Arrays, Arrays]:
+        """The observations and the infos."""
+        batch, n = self.batch, self._particles
+        count, hands = len(batch), batch.gripper(HANDS)
+        towels = np.asarray(batch.positions).reshape(count, n, n, 3)
+        is_holding = hands.is_holding
+        opening = np.minimum(hands.opening / MAX_OPENING, 1)
+        parts = [hands.position, hands.orientation, np.stack([opening, is_holding], axis=-1)]
+        seen = {"grippers": np.concatenate(parts, axis=-1).reshape(count, -1).astype(np.float32)}
+        if self._observation == "state":
+            picked = np.linspace(0, n - 1, KEYPOINTS).round().astype(int)
+            seen["towel"] = np.clip(towels[:, picked][:, :, picked], -BOUND, BOUND).reshape(count, -1)
+        elif self._observation == "depth":
+            seen["depth"] = np.minimum(batch.render(self._camera, "depth").depth, BOUND)
+        else:
+            seen["color"] = np.array(batch.render(self._camera, "color").color)
+
+        score = self._task.score(towels).astype(np.float64)
+        speed = np.linalg.norm(batch.velocities, axis=-1).mean(axis=1)
+        is_laid_down = (towels[..., 1].max(axis=(1, 2)) < SIDE / 8) & (speed < 0.02)
+        is_success = (score >= self._task.goal) & is_laid_down & (opening > 0.99).all(axis=1)
+        fabrics = {key: values.copy() for key, values in self._fabrics.items()}
+        return seen, {"score": score, "is_success": is_success, **fabrics}
+
+    def render(self) -> NDArray[np.uint8]:
+        camera = Camera(width=480, height=360, position=(0.1, 0.55, 0.7), target=(0, 0.03, 0), fov=35)
+        return np.array(self.batch.render(camera, "color").color)
+
+    def close(self) -> None:
+        if self._batch is not None:
+            self._batch.close()
+        self._batch = None
+
+
+def _fabric_ranges(given: Mapping[str, Any]) -> dict[str, tuple[float, float]]:
+    if not isinstance(given, Mapping):
+        raise check.wrong_type("fabric", "a dict", given)
+    ranges = dict(FABRIC_RANGES)
+    for key, value in given.items():
+        name = f"fabric[{key!r}]"
+        if key not in ranges:
+            raise ArgumentError(f"{name} is unknown; the keys are {', '.join(ranges)}")
+        low, high = check.floats(name, value if np.ndim(value) else (value, value), (2,))
+        if not 0 < low <= high:
+            raise ArgumentError(f"{name} must be a positive number, or (low, high)")
+        ranges[key] = low, high
+    return ranges
