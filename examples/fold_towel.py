@@ -36,7 +36,9 @@ class Robots:
         return ends
 
     def go(self, place: Floats, fingers: float, steps: int = 1, turn: Floats = 0 * UP) -> None:
-        for _ in range(0 if self.succeeded.all() else steps):
+        for _ in range(steps):
+            if self.succeeded.all():
+                return
             now = self.seen["grippers"].reshape(-1, 2, 9)[..., :3]
             actions = np.empty((self.envs.num_envs, 2, 7))
             actions[..., :3] = (place - now) / TRAVEL

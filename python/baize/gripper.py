@@ -82,7 +82,8 @@ class Gripper:
 
     def _shaped(self, rows: NDArray[Any]) -> NDArray[Any]:
         members = () if self._simulation._axis is None else (self._simulation._axis,)
-        return read_only(rows.reshape(*members, *self._shape, *rows.shape[1:]).copy())
+        array = rows.reshape((*members, *self._shape, *rows.shape[1:])).copy()
+        return read_only(array) if array.ndim else array[()]  # type: ignore[no-any-return]
 
     def _states(self) -> NDArray[Any]:
         core, found = self._simulation._core, []

@@ -29,3 +29,11 @@ def in_empty_folder(tmp_path, monkeypatch):
     """Tests run in an empty folder, and the Pythons that they start find the package."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(PACKAGES), prepend=os.pathsep)
+
+
+@pytest.fixture(params=["cpu", "opencl"])
+def backend(request):
+    """On the CPU each member has a world, and on OpenCL they share one."""
+    if request.param == "opencl":
+        request.getfixturevalue("opencl")
+    return request.param

@@ -6,14 +6,6 @@ import pytest
 from python_scenes import stepped, towel
 
 
-@pytest.fixture(params=["cpu", "opencl"])
-def backend(request):
-    """On the CPU each member has a world, and on OpenCL they share one."""
-    if request.param == "opencl":
-        request.getfixturevalue("opencl")
-    return request.param
-
-
 def plain(particles=5, **changes):
     """Springs without self-collision, so that OpenCL has little to compile."""
     cloth = {

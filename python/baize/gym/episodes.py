@@ -21,6 +21,8 @@ FRAMES = 6  # in a step, at 60 a second
 MAX_TRAVEL = 0.04  # m in a step, along each axis
 MAX_TURN = 0.3  # rad in a step, about each axis
 REACH = 0.5  # m: grippers stay this near to the origin, along each axis
+MIN_UPRIGHT = 0.6  # The cosine of the greatest tilt. Within 60 degrees, fingers yield to the table.
+MIN_DISTANCE = 0.1  # m: any nearer, and the grippers could crush cloth between them
 BOUND = 2.0  # m: observed positions are clipped to this
 KEYPOINTS = 8  # along each side
 OBSERVATIONS = ("state", "depth", "color")
@@ -110,22 +112,13 @@ class Episodes:
         position, orientation = hands.position, hands.orientation
         turn = quaternions.from_rotation_vector(actions[..., 3:6] * (MAX_TURN / FRAMES))
         for _ in range(FRAMES):
-            orientation = quaternions.product(turn, orientation)
-            position = np.clip(position + actions[..., :3] * (MAX_TRAVEL / FRAMES), -REACH, REACH)
-            position[..., 1] = np.maximum(position[..., 1], self._lowest(orientation))
+            position, orientation = _limited(
+                (position, orientation),
+                position + actions[..., :3] * (MAX_TRAVEL / FRAMES),
+                quaternions.product(turn, orientation),
+            )
             hands.move(position, orientation)
             self.batch.step()
-
-    @staticmethod
-    def _lowest(orientation: Floats) -> Floats:
-        """The height at which open fingers touch the table. They stop by themselves if steep."""
-        up = quaternions.up_in_own_axes(orientation)
-        lowest: Floats = (
-            np.abs(up[..., 0]) * (MAX_OPENING / 2 + FINGER[0])
-            + np.maximum(-up[..., 1], 0) * FINGER[1]
-            + np.abs(up[..., 2]) * FINGER[2] / 2
-        )
-        return lowest
 
     def observe(self) -> tuple[Arrays, Arrays]:
         """The observations and the infos."""
@@ -159,6 +152,27 @@ class Episodes:
         if self._batch is not None:
             self._batch.close()
         self._batch = None
+
+
+def _limited(now: tuple[Floats, Floats], position: Floats, turned: Floats) -> tuple[Floats, Floats]:
+    """The poses that grippers take in place of those that they are sent to."""
+    is_steep = quaternions.up_in_own_axes(turned)[..., 1:2] >= MIN_UPRIGHT
+    orientation = np.where(is_steep, turned, now[1])
+    # The lowest corner of a tilted gripper stays on the table, so that it does not slide back.
+    up = np.abs(quaternions.up_in_own_axes(orientation))
+    lowest = up[..., 0] * (MAX_OPENING / 2 + FINGER[0]) + up[..., 2] * FINGER[2] / 2
+    position = np.clip(position, -REACH, REACH)
+    position[..., 1] = np.maximum(position[..., 1], lowest)
+    is_blocked = _distance(position, orientation) < np.minimum(MIN_DISTANCE, _distance(*now))
+    return np.where(is_blocked, now[0], position), np.where(is_blocked, now[1], orientation)
+
+
+def _distance(position: Floats, orientation: Floats) -> Floats:
+    """(members, 1, 1): between the middles of the two grippers."""
+    up = quaternions.up_in_own_axes(orientation * (-1, -1, -1, 1))
+    between = np.diff(position + up * FINGER[1] / 2, axis=1)
+    distance: Floats = np.sqrt((between * between).sum(axis=-1, keepdims=True))
+    return distance
 
 
 def _fabric_ranges(given: Mapping[str, Any]) -> dict[str, tuple[float, float]]:

@@ -14,6 +14,9 @@ Floats = NDArray[np.floating[Any]]
 SIDE = 0.3  # m, of the towel
 FINGER = (0.012, 0.06, 0.025)
 MAX_OPENING = 0.05
+FORCE = 3  # N: the towel slips out before two grippers can overstretch it
+# Bounds the cost of a frame in which a policy is rough with the towel.
+MAX_SUBSTEPS = 240
 HOME = ((-0.25, 0.15, -0.1), (-0.25, 0.15, 0.1))
 
 # From a tea towel to a terry hand towel. Each is drawn log-uniformly.
@@ -64,10 +67,11 @@ class Task(abc.ABC):
             "checker": 6,
             **self.placement(random, fabric["thickness"]),
         }
-        hand = {"finger_size": FINGER, "max_opening": MAX_OPENING, "color": "#e8862d"}
+        hand = {"finger_size": FINGER, "max_opening": MAX_OPENING, "force": FORCE, "color": "#e8862d"}
         return Scene.from_dict(
             {
                 "preroll": self.preroll,
+                "solver": {"max_substeps": MAX_SUBSTEPS},
                 "air": {},
                 "cloths": [towel],
                 "colliders": [{"name": "table", "plane": {}, "friction": 0.4, "color": "#cdb999"}],
