@@ -65,7 +65,7 @@ class Robots:
             self.go(start + share * (end - start) + 0.08 * np.sin(angle) * UP, SHUT)
         for _ in range(3):
             short = ((self.column(5) - self.column(2)) * along).sum(axis=-1, keepdims=True)
-            end = end + 0.8 * np.maximum(short - 0.008, 0) * along
+            end = end + 0.8 * np.maximum(short - 0.003, 0) * along
             self.go(end, SHUT)
         self.go(end, OPEN)
         # The rear finger flicks the hem forward.

@@ -95,7 +95,7 @@ def test_the_script_folds_towels_and_lets_go():
         assert robots.fold().all()
         # Whatever the score says: the corners meet in pairs, and it lies low.
         towel = envs.unwrapped.batch.positions.reshape(32, 32, 3)
-        assert np.linalg.norm(towel[[0, -1], 0] - towel[[0, -1], -1], axis=-1).max() < 0.05
+        assert np.linalg.norm(towel[[0, -1], 0] - towel[[0, -1], -1], axis=-1).max() < 0.045
         assert towel[..., 1].max() < 0.04
         assert not envs.unwrapped.batch.gripper([0, 1]).is_holding.any()
         assert envs.unwrapped.batch.count_crossings().tolist() == [0]

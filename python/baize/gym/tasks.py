@@ -1,12 +1,14 @@
 """The towel tasks: how an episode starts, and how it is scored."""
 
 import abc
+import functools
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from baize.mesh import Mesh
 from baize.scene import Scene
 
 Floats = NDArray[np.floating[Any]]
@@ -28,6 +30,18 @@ FABRIC_RANGES: Mapping[str, tuple[float, float]] = {
     "thickness": (0.002, 0.004),
     "friction": (0.4, 0.8),
 }
+
+
+@functools.cache
+def towel_mesh(n: int) -> Mesh:
+    """Numbered as a `grid` is. A grid would keep the sharp crease that a gripper pinches into it."""
+    uvs = np.stack(np.meshgrid(*[np.linspace(0, 1, n)] * 2), axis=-1).reshape(-1, 2)
+    rows, columns = np.divmod(np.arange((n - 1) ** 2), n - 1)
+    quads = (rows * n + columns)[:, np.newaxis] + [0, n, n + 1, 1]
+    # Diagonals alternate, so that no direction is favoured.
+    quads = np.where((rows + columns)[:, np.newaxis] % 2, np.roll(quads, -1, axis=1), quads)
+    vertices = np.insert((uvs - 0.5) * SIDE, 1, 0, axis=1)
+    return Mesh(vertices, quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3), uvs=uvs)
 
 
 def coverage(towels: Floats) -> Floats:
@@ -61,7 +75,7 @@ class Task(abc.ABC):
     def scene(self, random: np.random.Generator, fabric: dict[str, float], n: int) -> Scene:
         towel = {
             "name": "towel",
-            "grid": {"size": [SIDE, SIDE], "particles": [n, n]},
+            "mesh": towel_mesh(n),
             "material": {"preset": "cotton", **fabric},
             "color": "#4f9bc4",
             "checker": 6,
@@ -83,7 +97,7 @@ class Task(abc.ABC):
 class Fold(Task):
     """Fold a flat towel in half, either way."""
 
-    goal = 0.8
+    goal = 0.85
     preroll = 0
 
     def placement(self, random: np.random.Generator, thickness: float) -> dict[str, Any]:
@@ -91,12 +105,13 @@ class Fold(Task):
         return {"translate": [x, thickness / 2, z], "rotate": [0, random.uniform(-45, 45), 0]}
 
     def score(self, towels: Floats) -> Floats:
-        # In a flat towel, a vertex is half a side from its mirror image, on average.
-        gaps = [
-            np.linalg.norm(towels - np.flip(towels, axis), axis=-1).mean(axis=(1, 2))
-            for axis in (1, 2)
-        ]
-        closeness = np.clip(1 - np.minimum(*gaps) / (SIDE / 2), 0, 1)
+        errors = []
+        for axis in (1, 2):
+            # In a flat towel, a corner is a side from its mirror image, and the mean vertex half.
+            gaps = np.linalg.norm(towels - np.flip(towels, axis), axis=-1) / SIDE
+            corners = gaps[:, [0, -1]][:, :, [0, -1]]
+            errors.append(np.maximum(2 * gaps.mean(axis=(1, 2)), corners.max(axis=(1, 2))))
+        closeness = np.clip(1 - np.minimum(*errors), 0, 1)
         # A heap also has its vertices close together, but covers much less than half.
         return closeness * np.minimum(coverage(towels) / 0.45, 1)  # type: ignore[no-any-return]
 
