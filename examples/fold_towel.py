@@ -9,11 +9,10 @@ over, pull until the halves match, and let go.
 import sys
 from typing import Any
 
+import baize  # noqa: F401 (registers the environments)
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
-
-import baize  # noqa: F401 (registers the environments)
 
 Floats = NDArray[np.floating[Any]]
 

@@ -61,7 +61,9 @@ class Gripper:
         """
         floats = self._simulation._floats
         xyz = None if position is None else floats("position", position, (*self._shape, 3))
-        xyzw = None if orientation is None else floats("orientation", orientation, (*self._shape, 4))
+        xyzw = (
+            None if orientation is None else floats("orientation", orientation, (*self._shape, 4))
+        )
         self._send(lib.baize_world_move_grippers, xyz, xyzw)
 
     def command(self, opening: ArrayInput | None = None, force: ArrayInput | None = None) -> None:
@@ -83,7 +85,7 @@ class Gripper:
     def _shaped(self, rows: NDArray[Any]) -> NDArray[Any]:
         members = () if self._simulation._axis is None else (self._simulation._axis,)
         array = rows.reshape((*members, *self._shape, *rows.shape[1:])).copy()
-        return read_only(array) if array.ndim else array[()]  # type: ignore[no-any-return]
+        return read_only(array) if array.ndim else array[()]
 
     def _states(self) -> NDArray[Any]:
         core, found = self._simulation._core, []

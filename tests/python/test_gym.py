@@ -4,13 +4,12 @@ import runpy
 import warnings
 from pathlib import Path
 
+import baize
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env, data_equivalence
-
-import baize
 from baize.gym.tasks import SIDE, TASKS
+from gymnasium.utils.env_checker import check_env, data_equivalence
 
 FOLD, FLATTEN = "baize/FoldTowel-v0", "baize/FlattenTowel-v0"
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "fold_towel.py"

@@ -1,9 +1,8 @@
 """Grippers from Python. tests/unit/grippers has their physics."""
 
+import baize
 import numpy as np
 import pytest
-
-import baize
 
 SHEET = {"grid": {"size": [0.1, 0.1], "particles": [9, 9]}, "rotate": [0, 0, 90]}
 SCENE = {

@@ -1,6 +1,6 @@
 """The towel tasks as a Gymnasium `Env`, and as a `VectorEnv` that steps one `baize.Batch`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import gymnasium
@@ -65,7 +65,7 @@ class TowelEnv(gymnasium.Env[Arrays, NDArray[np.float32]]):
 
 
 class TowelVectorEnv(VectorEnv[Arrays, NDArray[np.float32], NDArray[Any]]):
-    """Many towels. With the seed s, towel i has the episodes of a `TowelEnv` with the seed s + i."""
+    """With the seed s, towel i has the episodes of a `TowelEnv` with the seed s + i."""
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
@@ -113,12 +113,12 @@ class TowelVectorEnv(VectorEnv[Arrays, NDArray[np.float32], NDArray[Any]]):
         count = self.num_envs
         members = check.indices("reset_mask", (options or {}).get("reset_mask", slice(None)), count)
         seeds: Sequence[int | None] = [None] * count
-        if seed is not None and np.ndim(seed) == 0:
+        if isinstance(seed, Iterable):
+            seeds = list(seed)
+        elif seed is not None:
             first = check.integer("seed", seed, 0, 2**128)
             super().reset(seed=first)
             seeds = range(first, first + count)
-        elif seed is not None:
-            seeds = list(seed)  # type: ignore[arg-type]
         if len(seeds) != count:
             raise ArgumentError(f"seed has {len(seeds)} items, for {count} environments")
         for member in members:

@@ -54,7 +54,10 @@ class Episodes:
         device: int | str | None = None,
         threads: int | None = None,
     ) -> None:
-        for name, value, known in [("task", task, TASKS), ("observation", observation, OBSERVATIONS)]:
+        for name, value, known in [
+            ("task", task, TASKS),
+            ("observation", observation, OBSERVATIONS),
+        ]:
             if value not in known:
                 raise ArgumentError(f"{name} is {value!r}, and must be one of {tuple(known)}")
         self._task, self._observation = TASKS[task], observation
@@ -69,7 +72,7 @@ class Episodes:
         self.action_space = spaces.Box(-1, 1, (7 * len(HANDS),), np.float32)
         self.observation_space = self._observation_space()
 
-    def _observation_space(self) -> spaces.Dict:
+    def _observation_space(self) -> spaces.Space[Any]:
         size = self._camera.height, self._camera.width
         seen: dict[str, tuple[str, spaces.Box]] = {
             "state": ("towel", spaces.Box(-BOUND, BOUND, (KEYPOINTS**2 * 3,), np.float32)),
@@ -88,7 +91,7 @@ class Episodes:
         return self._batch
 
     def reset(self, members: Sequence[int], randoms: Sequence[np.random.Generator]) -> None:
-        """Starts new episodes, each drawn from its own generator. The first call must be for all."""
+        """Starts episodes, each drawn from its own generator. The first call must be for all."""
         scenes = []
         for member, random in zip(members, randoms, strict=True):
             fabric = {
@@ -109,7 +112,8 @@ class Episodes:
         hands = self.batch.gripper(HANDS)
         actions = np.clip(actions, -1, 1).reshape(len(self.batch), len(HANDS), 7)
         hands.command(np.maximum(-actions[..., 6], 0) * MAX_OPENING)
-        position, orientation = hands.position, hands.orientation
+        position: Floats = hands.position
+        orientation: Floats = hands.orientation
         turn = quaternions.from_rotation_vector(actions[..., 3:6] * (MAX_TURN / FRAMES))
         for _ in range(FRAMES):
             position, orientation = _limited(
@@ -131,7 +135,9 @@ class Episodes:
         seen = {"grippers": np.concatenate(parts, axis=-1).reshape(count, -1).astype(np.float32)}
         if self._observation == "state":
             picked = np.linspace(0, n - 1, KEYPOINTS).round().astype(int)
-            seen["towel"] = np.clip(towels[:, picked][:, :, picked], -BOUND, BOUND).reshape(count, -1)
+            seen["towel"] = np.clip(towels[:, picked][:, :, picked], -BOUND, BOUND).reshape(
+                count, -1
+            )
         elif self._observation == "depth":
             seen["depth"] = np.minimum(batch.render(self._camera, "depth").depth, BOUND)
         else:
@@ -145,7 +151,9 @@ class Episodes:
         return seen, {"score": score, "is_success": is_success, **fabrics}
 
     def render(self) -> NDArray[np.uint8]:
-        camera = Camera(width=480, height=360, position=(0.1, 0.55, 0.7), target=(0, 0.03, 0), fov=35)
+        camera = Camera(
+            width=480, height=360, position=(0.1, 0.55, 0.7), target=(0, 0.03, 0), fov=35
+        )
         return np.array(self.batch.render(camera, "color").color)
 
     def close(self) -> None:

@@ -6,7 +6,7 @@ from baize.gym.tasks import Floats
 
 
 def from_rotation_vector(turn: Floats) -> Floats:
-    """A turn of 2 atan(|turn| / 2), which is near |turn|, and needs no sine that machines differ in."""
+    """By 2 atan(|turn| / 2), which is near |turn|. It needs no sine, in which machines differ."""
     return normalized(np.concatenate([turn / 2, np.ones_like(turn[..., :1])], axis=-1))
 
 
