@@ -244,12 +244,16 @@ static BaizeStatus upload_force_sum_indices(BaizeWorld *world, BaizeError *error
     size_t sums = world->info.collider_count + world->host_state.pin_count;
     if (sums > world->forces.count) {
         /* Pins are added only between frames, when every sum is zero. */
-        TRY(clear_force_sums(world, sums, error));
+        TRY(clear_force_sums(world, sums + 1, error));
         TRY(ARRAY_GROW(world->forces, sums - world->forces.count, error));
     }
     int *indices = calloc((size_t)world->model.stride, sizeof *indices);
     if (indices == NULL) {
         return FAIL_MEMORY(error);
+    }
+    /* Sleeping particles are pinned too. Their reactions go to a last sum, which nothing reads. */
+    for (int slot = 0; slot < world->model.stride; ++slot) {
+        indices[slot] = (int)world->forces.count;
     }
     FOR_ATTACHMENTS (attachment, &world->host_state) {
         FOR_MEMBERS (member, attachment) {
