@@ -127,7 +127,7 @@ struct BaizeWorld {
     uint32_t setup_warnings; /* how many of model.warnings date from creation */
     bool not_finite;
     ARRAY(bool) has_torn; /* per scene; and the warning has been given */
-    bool has_scenery; /* It has been rendered, and render_job has its counts. */
+    bool has_scenery;     /* It has been rendered, and render_job has its counts. */
     RenderJob render_job;
     BaizeDifference difference;
     ARRAY(double) vectors; /* scratch: x, y, z for each simulated vertex */

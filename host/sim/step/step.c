@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/system.h"
-#include "sim/step/lift.h"
 #include "sim/state/warnings.h"
+#include "sim/step/lift.h"
 #include "sim/step/preroll.h"
 #include "sim/step/rewind.h"
 #include "sim/systems/attachments.h"
