@@ -9,12 +9,12 @@ static uint32_t first_collider(const BaizeWorld *world, size_t scene)
     return scene > 0 ? world_scene(world, scene - 1)->collider_end : 0;
 }
 
-/* Points `next` at the first force of each scene, and returns the count of all. */
+/* Sets `first`, and returns the count of all forces. */
 static size_t lay_out_forces(const BaizeWorld *world, Readings *readings)
 {
     size_t count = 0;
-    for (size_t s = 0; world->model.measures_forces && s < world_scene_count(world); ++s) {
-        readings->next.items[s] = count;
+    for (size_t s = 0; world->model.reports_forces && s < world_scene_count(world); ++s) {
+        readings->first.items[s] = count;
         if (readings->is_kept.items[s]) {
             count += world_scene(world, s)->collider_end - first_collider(world, s) +
                      world->host_state.tallies.items[s].pin_count;
@@ -32,12 +32,13 @@ static void move_force(Readings *readings, size_t scene, Force *force, bool back
 }
 
 /* The world's numbers for colliders and pins may have changed, but their order in a scene has not.
- */
+ * A lost scene may have come back with fewer pins. */
 static void move_forces(BaizeWorld *world, Readings *readings, bool back)
 {
-    if (lay_out_forces(world, readings) == 0) {
+    if (readings->forces.count == 0) {
         return;
     }
+    memcpy(readings->next.items, readings->first.items, readings->first.count * sizeof(size_t));
     Force *forces = world->forces.items;
     for (size_t s = 0; s < world_scene_count(world); ++s) {
         for (size_t c = first_collider(world, s); c < world_scene(world, s)->collider_end; ++c) {
@@ -71,6 +72,7 @@ static BaizeStatus copy_events(const Readings *readings, const EventLog *from, E
 
 BaizeStatus readings_take(BaizeWorld *world, Readings *readings, BaizeError *error)
 {
+    TRY(ARRAY_GROW(readings->first, world_scene_count(world), error));
     TRY(ARRAY_GROW(readings->next, world_scene_count(world), error));
     TRY(ARRAY_GROW(readings->forces, lay_out_forces(world, readings), error));
     move_forces(world, readings, false);
@@ -86,6 +88,7 @@ BaizeStatus readings_give(Readings *readings, BaizeWorld *world, BaizeError *err
 void readings_free(Readings *readings)
 {
     free(readings->is_kept.items);
+    free(readings->first.items);
     free(readings->next.items);
     free(readings->forces.items);
     events_free(&readings->log);

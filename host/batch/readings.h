@@ -6,6 +6,7 @@
 
 typedef struct Readings {
     ARRAY(bool) is_kept; /* per scene */
+    ARRAY(size_t) first; /* per scene: where its forces begin */
     ARRAY(size_t) next;  /* per scene: scratch */
     ARRAY(Force) forces; /* of the kept scenes in turn: their colliders, then their pins */
     EventLog log;

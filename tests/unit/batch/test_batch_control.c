@@ -206,6 +206,28 @@ static void cloth_that_flies_apart_stays_lost_in_a_new_world(void **state)
     baize_scene_destroy(other);
 }
 
+/* A lost member leaves its added pins behind. */
+static void the_forces_of_others_stay_theirs_when_a_lost_member_changes_worlds(void **state)
+{
+    (void)state;
+    BaizeScene *scenes[] = {scene_from(PLAYED), scene_from(PLAYED)};
+    BaizeWorldDef def = backend_under_test;
+    def.forces = true;
+    BaizeBatch *batch = batch_with(def, (BaizeScene *[]){scenes[0], scenes[0], scenes[0]}, 3);
+    play_frame(batch);
+    play_frame(batch);
+    spoil(batch, 1);
+    assert_refused(baize_batch_step(batch, &error), BAIZE_NOT_FINITE, "member 1: ");
+    Felt before = felt_by_last(batch);
+    assert_true(before.pin[1] != 0);
+    reset_member(batch, 0, scenes[1]);
+    Felt after = felt_by_last(batch);
+    assert_memory_equal(&after, &before, sizeof after);
+    baize_batch_destroy(batch);
+    baize_scene_destroy(scenes[0]);
+    baize_scene_destroy(scenes[1]);
+}
+
 static void a_refused_call_changes_nothing(void **state)
 {
     (void)state;
@@ -289,6 +311,7 @@ int main(void)
         scratch_test(a_reset_undoes_a_callers_changes_and_keeps_those_to_others),
         scratch_test(cloth_that_flies_apart_stays_lost_in_a_new_world),
         scratch_test(a_member_that_is_not_finite_stops_alone_until_it_is_reset),
+        scratch_test(the_forces_of_others_stay_theirs_when_a_lost_member_changes_worlds),
         scratch_test(a_refused_call_changes_nothing),
     };
     const struct CMUnitTest once[] = {scratch_test(spare_threads_go_to_the_worlds)};

@@ -118,11 +118,29 @@ static void a_gripper_does_not_feel_another_members_sleeping_cloth(void **state)
     baize_scene_destroy(scenes[1]);
 }
 
+/* Only a world with a gripper measures forces unasked. */
+static void a_reset_brings_the_first_gripper_and_takes_the_last(void **state)
+{
+    (void)state;
+    BaizeScene *bare = scene_from("colliders: [{plane: {}}]");
+    BaizeScene *gripper = scene_from(GRIPPER);
+    BaizeBatch *batch = batch_with(backend_under_test, (BaizeScene *[]){bare, bare}, 2);
+    for (int k = 0; k < 2; ++k) {
+        reset_member(batch, 0, k == 0 ? gripper : bare);
+        batch_steps(batch, 1);
+        assert_members_are_as_alone(batch);
+    }
+    baize_batch_destroy(batch);
+    baize_scene_destroy(bare);
+    baize_scene_destroy(gripper);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_grip_outlasts_resets_of_others_and_its_own_checkpoint),
         scratch_test(a_gripper_does_not_feel_another_members_sleeping_cloth),
+        scratch_test(a_reset_brings_the_first_gripper_and_takes_the_last),
     };
     return run_on_each_grouping(tests, COUNT_OF(tests), 0);
 }
