@@ -21,6 +21,8 @@ class Gripper:
     arrays have an axis for them, after that of the members. A number stands for all.
     """
 
+    __slots__ = ("_keys", "_shape", "_simulation")
+
     def __init__(self, simulation: "Simulation", which: Any) -> None:
         self._simulation = simulation
         self._keys: list[Key]
@@ -80,7 +82,8 @@ class Gripper:
 
     def open(self) -> None:
         """Starts to open fully, and so lets go."""
-        self.command(self.max_opening)
+        with self._simulation._core.lock:  # A reset in between could change max_opening.
+            self.command(self.max_opening)
 
     def _shaped(self, rows: NDArray[Any]) -> NDArray[Any]:
         members = () if self._simulation._axis is None else (self._simulation._axis,)

@@ -146,6 +146,11 @@ class Scene:
         """In order, with "" for a ball that has none."""
         return self._names("ball")
 
+    @property
+    def gripper_names(self) -> tuple[str, ...]:
+        """In order. Grippers that the scene does not name are "gripper0", "gripper1" and so on."""
+        return self._names("gripper")
+
     def cloth_slice(self, cloth: Key) -> slice:
         """A cloth's rows in a world's `positions`. A grid's vertex is row * columns + column."""
         index = check.find("cloth", cloth, self.cloth_names, "cloth")

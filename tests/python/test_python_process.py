@@ -114,6 +114,22 @@ def test_threads_take_turns_even_with_close():
         assert [each.result() for each in running] == [None] * 3
 
 
+def test_no_reset_comes_within_the_opening_of_a_gripper(monkeypatch):
+    wide, narrow = (towel(grippers=[{"max_opening": width}]) for width in (0.05, 0.04))
+    world, command = stepped(wide, 0), baize.Gripper.command
+    other = threading.Thread(target=world.reset, args=[narrow])
+
+    def command_late(*arguments):
+        other.start()
+        other.join(0.2)
+        command(*arguments)
+
+    monkeypatch.setattr(baize.Gripper, "command", command_late)
+    world.gripper().open()
+    other.join()
+    assert world.gripper().opening == pytest.approx(0.04)
+
+
 def test_a_forked_child_makes_its_own_worlds_and_exit_leaves_a_daemon_stepping():
     python("""
         import os, sys, threading, time, warnings

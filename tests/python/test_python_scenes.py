@@ -155,3 +155,7 @@ def test_each_warning_is_given_once_at_the_callers_line():
 def test_every_preset_is_a_material():
     hashes = {towel(cloths__0__material=name).hash for name in baize.presets()}
     assert len(hashes) == len(baize.presets()) > 1
+
+
+def test_a_scene_lists_its_grippers():
+    assert towel(grippers=[{"name": "hand"}, {}]).gripper_names == ("hand", "gripper1")
