@@ -2,8 +2,9 @@
 
 import operator
 import os
+import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol, SupportsIndex, TypeVar
+from typing import Any, Protocol, SupportsIndex, TypeGuard, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -55,6 +56,14 @@ def integer(name: str, value: Any, low: int = 0, high: int = UINT32_MAX) -> int:
     return number
 
 
+def item(name: str, value: object, count: int) -> int:
+    """The argument of __getitem__, from 0. Iteration ends at its IndexError."""
+    try:
+        return integer(name, value, -count, count - 1) % count
+    except ArgumentError as error:
+        raise IndexError(*error.args) from None
+
+
 def number(name: str, value: ArrayInput) -> float:
     return float(floats(name, value, ()))
 
@@ -89,9 +98,15 @@ def find(name: str, key: Key, names: Sequence[str], kind: str) -> int:
     return names.index(key)
 
 
+def is_several(value: object) -> TypeGuard[Iterable[Any]]:
+    """Whether it has items. Text and arrays with no axes claim to, but stand for one value."""
+    is_one = isinstance(value, str | bytes) or getattr(value, "ndim", 1) == 0
+    return isinstance(value, Iterable) and not is_one
+
+
 def keys(value: Any) -> tuple[list[Key], tuple[int, ...]]:
     """One key or several as a list, and the shape that they give an array of values."""
-    if isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0:
+    if not is_several(value):
         return [value], ()
     listed = list(value)
     return listed, (len(listed),)
@@ -162,6 +177,11 @@ def floats(
 def indices(name: str, value: ArrayInput | slice, count: int) -> NDArray[np.uint32]:
     """Some of `count` items, as NumPy selects them: by a number, a list, a slice or a mask."""
     if isinstance(value, slice):
+        for bound in (value.start, value.stop, value.step):
+            if bound is not None:
+                integer(f"each part of the slice {name}", bound, -sys.maxsize, sys.maxsize)
+        if value.step == 0:
+            raise ArgumentError(f"{name} is a slice with a step of 0")
         return np.arange(count, dtype=np.uint32)[value].copy()
     array = as_array(name, list(value) if isinstance(value, set) else value)
     if array.dtype == np.bool_:

@@ -52,11 +52,7 @@ class Batch(Stepper):
         return len(self._members)
 
     def __getitem__(self, member: int) -> Member:
-        try:
-            index = check.integer("member", member, -len(self), len(self) - 1)
-        except ArgumentError as error:
-            raise IndexError(*error.args) from None
-        return Member(self._core, self._members[index])
+        return Member(self._core, check.item("member", member, len(self)))
 
     def __iter__(self) -> Iterator[Member]:
         return (Member(self._core, member) for member in self._members)
@@ -146,6 +142,6 @@ class Batch(Stepper):
 
 
 def _list_scenes(scenes: Iterable[Scene]) -> list[Scene]:
-    if isinstance(scenes, str) or not isinstance(scenes, Iterable):
+    if not check.is_several(scenes):
         raise check.wrong_type("scenes", "a list of baize.Scene", scenes)
     return [check.instance(f"scenes[{i}]", scene, Scene) for i, scene in enumerate(scenes)]

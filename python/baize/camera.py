@@ -188,7 +188,7 @@ class Images:
     def __getitem__(self, member: SupportsIndex) -> "Images":
         if isinstance(self._scenes, Scene):
             raise TypeError("these images are of one scene, so they have no members")
-        index = range(len(self._scenes))[check.integer("member", member, -(2**63), 2**63)]
+        index = check.item("member", member, len(self._scenes))
         arrays = {output: array[index] for output, array in self._arrays.items()}
         return Images(arrays, self._scenes[index])
 
@@ -241,7 +241,7 @@ def _list_cameras(camera: object, members: int) -> list[Camera]:
 
 
 def _list_outputs(outputs: object) -> list[str]:
-    if not isinstance(outputs, Iterable):
+    if not (isinstance(outputs, str) or check.is_several(outputs)):
         raise check.wrong_type("outputs", "a string or a list of them", outputs)
     listed = [outputs] if isinstance(outputs, str) else list(outputs)
     if not listed or not all(isinstance(each, str) and each in _OUTPUTS for each in listed):

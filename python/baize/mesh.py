@@ -1,7 +1,7 @@
 """Polygon meshes in memory."""
 
 import functools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -127,7 +127,7 @@ class Mesh:
 
 def _pack_faces(faces: Any, vertex_count: int) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
     """Where each face starts, and the vertices of all their corners."""
-    if isinstance(faces, list | tuple) and all(isinstance(face, Iterable) for face in faces):
+    if isinstance(faces, list | tuple) and all(map(check.is_several, faces)):
         lists = [list(face) for face in faces]
         sizes = np.array([len(face) for face in lists], np.int64)
         corners = check.as_array("faces", [corner for face in lists for corner in face])

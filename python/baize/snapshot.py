@@ -18,6 +18,8 @@ class Snapshot:
     """
 
     def __init__(self, checkpoints: Iterable[bytes]) -> None:
+        if not check.is_several(checkpoints):
+            raise check.wrong_type("checkpoints", "a list of bytes", checkpoints)
         self._checkpoints = tuple(checkpoints)
         if not all(isinstance(each, bytes) for each in self._checkpoints):
             raise TypeError("checkpoints must be the bytes of checkpoint files")
