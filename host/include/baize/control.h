@@ -68,7 +68,8 @@ BAIZE_API BaizeStatus baize_world_place_collider_vertices(BaizeWorld *world, uin
  * read is left alone, so a scene with no other values keeps every bit of its run.
  *
  * Welded vertices take the mean of their new values. Those that are not simulated, because of `lod`
- * or slivers, follow the others. A hard pin's vertices keep their velocity.
+ * or slivers, follow the others. A hard pin's vertices keep their velocity. In a world that a batch
+ * shares, the values for a member that is not finite are ignored.
  *
  * It is an error, and nothing changes, to move a hard pin's vertices, to change cloth that has
  * torn, to make an edge over ten times as long or a cloth ten times as small as at rest, or to give

@@ -300,11 +300,27 @@ static BaizeStatus disturb_scenes(const Write *write, BaizeError *error)
     return BAIZE_OK;
 }
 
+/* Zeroes the vertices of lost scenes. Done to both arrays, it leaves those scenes alone, and keeps
+ * their NaNs from stopping a write to the others. */
+static void blank_lost_scenes(const BaizeWorld *world, float *xyz)
+{
+    const Model *model = &world->model;
+    const uint32_t *ends =
+        model->lod.details.count > 0 ? model->lod.cloth_ends.items : model->cloth_ends.items;
+    for (size_t c = 0; c < model->cloth_plans.count; ++c) {
+        size_t first = c > 0 ? ends[c - 1] : 0;
+        if (scene_is_lost(world, (size_t)model->cloth_plans.items[c].ints.scene)) {
+            memset(xyz + 3 * first, 0, 3 * (ends[c] - first) * sizeof *xyz);
+        }
+    }
+}
+
 static BaizeStatus write_particles(const Write *write, BaizeError *error)
 {
     BaizeWorld *world = write->world;
     TRY((write->is_position ? baize_world_read_positions : baize_world_read_velocities)(
         world, write->read, world->info.vertex_count, error));
+    blank_lost_scenes(world, write->read);
     TRY(read_particles(write, error));
     TRY(take_vertices(write, error));
     for (uint32_t c = 0; c < world->model.cloth_plans.count; ++c) {
@@ -328,10 +344,9 @@ static BaizeStatus write_particles(const Write *write, BaizeError *error)
     return forget_history(world, write->is_changed, write->is_position, error);
 }
 
-static BaizeStatus write_vectors(BaizeWorld *world, bool is_position, const float *xyz,
-                                 uint32_t vertex_count, BaizeError *error)
+static BaizeStatus check_and_write(BaizeWorld *world, bool is_position, const float *xyz,
+                                   uint32_t vertex_count, BaizeError *error)
 {
-    TRY(world_require_frame_end(world, error));
     TRY(check_vectors(xyz, vertex_count, world->info.vertex_count,
                       is_position ? RANGE_COORDINATE : RANGE_CLOTH_VELOCITY, error));
     TRY(world_check_finite(world, error));
@@ -354,6 +369,25 @@ static BaizeStatus write_vectors(BaizeWorld *world, bool is_position, const floa
     free(write.particles);
     free(write.is_changed);
     free(write.cloths);
+    return status;
+}
+
+static BaizeStatus write_vectors(BaizeWorld *world, bool is_position, const float *xyz,
+                                 uint32_t vertex_count, BaizeError *error)
+{
+    TRY(world_require_frame_end(world, error));
+    bool fits = xyz != NULL && vertex_count > 0 && vertex_count == world->info.vertex_count;
+    if (!world->is_shared || !fits) {
+        return check_and_write(world, is_position, xyz, vertex_count, error);
+    }
+    size_t bytes = 3 * (size_t)vertex_count * sizeof *xyz;
+    float *copy = malloc(bytes);
+    if (copy == NULL) {
+        return FAIL_MEMORY(error);
+    }
+    blank_lost_scenes(world, memcpy(copy, xyz, bytes));
+    BaizeStatus status = check_and_write(world, is_position, copy, vertex_count, error);
+    free(copy);
     return status;
 }
 

@@ -228,6 +228,25 @@ static void the_forces_of_others_stay_theirs_when_a_lost_member_changes_worlds(v
     baize_scene_destroy(scenes[1]);
 }
 
+static void a_lost_member_does_not_stop_a_write_to_another(void **state)
+{
+    (void)state;
+    BaizeScene *scene = scene_from("cloths: [{" SHEET "}]");
+    BaizeBatch *batch = batch_with(backend_under_test, (BaizeScene *[]){scene, scene}, 2);
+    spoil(batch, 0);
+    assert_stops_alone(batch, 0);
+    BaizeWorld *world = baize_batch_member_world(batch, 1, NULL);
+    uint32_t count = baize_world_info(world)->vertex_count;
+    float xyz[2 * 16][3];
+    assert_succeeds(baize_world_read_positions(world, xyz[0], count, &error));
+    xyz[count - 1][1] = 0.001F;
+    assert_succeeds(baize_world_write_positions(world, xyz[0], count, &error));
+    assert_succeeds(baize_world_read_positions(world, xyz[0], count, &error));
+    assert_true(xyz[count - 1][1] == 0.001F);
+    baize_batch_destroy(batch);
+    baize_scene_destroy(scene);
+}
+
 static void a_refused_call_changes_nothing(void **state)
 {
     (void)state;
@@ -312,6 +331,7 @@ int main(void)
         scratch_test(cloth_that_flies_apart_stays_lost_in_a_new_world),
         scratch_test(a_member_that_is_not_finite_stops_alone_until_it_is_reset),
         scratch_test(the_forces_of_others_stay_theirs_when_a_lost_member_changes_worlds),
+        scratch_test(a_lost_member_does_not_stop_a_write_to_another),
         scratch_test(a_refused_call_changes_nothing),
     };
     const struct CMUnitTest once[] = {scratch_test(spare_threads_go_to_the_worlds)};
