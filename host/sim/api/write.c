@@ -350,7 +350,7 @@ static BaizeStatus check_and_write(BaizeWorld *world, bool is_position, const fl
     TRY(check_vectors(xyz, vertex_count, world->info.vertex_count,
                       is_position ? RANGE_COORDINATE : RANGE_CLOTH_VELOCITY, error));
     TRY(world_check_finite(world, error));
-    if (vertex_count == 0) {
+    if (vertex_count == 0 || xyz == NULL) {
         return BAIZE_OK;
     }
     size_t slots = (size_t)world->model.stride;
