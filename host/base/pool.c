@@ -12,9 +12,17 @@
 #define SPINS 200
 #define YIELDS 400
 
+/* A cache line takes 0.2 microseconds from core to core on a large processor, and a small cloth's
+ * tasks take 2. So a loop moves one line to each thread that has tasks, and one line back. */
 typedef struct Worker {
     /* The tasks still in this thread's part: the first in the low word, the end in the high. */
     _Alignas(CACHE_LINE) atomic_uint_least64_t part;
+    /* Read only by a thread that holds a task, so never while the next loop is being set up. */
+    PoolTask *run;
+    void *context;
+    /* The tasks that this thread has finished, in all loops. It wraps around. */
+    _Alignas(CACHE_LINE) atomic_uint finished;
+    _Alignas(CACHE_LINE) atomic_bool is_asleep;
     Pool *pool;
     pthread_t thread;
 } Worker;
@@ -23,12 +31,6 @@ struct Pool {
     Worker *workers;
     uint32_t threads;
     uint32_t started;
-    /* Read only by a thread that holds a task, so never while the next loop is being set up. */
-    PoolTask *run;
-    void *context;
-    atomic_int unfinished;
-    atomic_uint loops;
-    atomic_uint sleepers;
     atomic_bool closing;
     pthread_mutex_t mutex;
     pthread_cond_t wake;
@@ -62,75 +64,76 @@ static int take_task(Worker *worker, bool own)
     }
 }
 
+static bool has_tasks(Worker *worker)
+{
+    uint_least64_t part = atomic_load(&worker->part);
+    return (uint32_t)part < (uint32_t)(part >> 32);
+}
+
 static void run_part(Pool *pool, uint32_t self, uint32_t owner)
 {
-    int done = 0;
+    unsigned done = 0;
     Worker *worker = &pool->workers[owner];
     for (int task = take_task(worker, owner == self); task >= 0;
          task = take_task(worker, owner == self)) {
-        pool->run(pool->context, task, self);
+        worker->run(worker->context, task, self);
         ++done;
     }
     if (done > 0) {
-        atomic_fetch_sub(&pool->unfinished, done);
+        atomic_uint *finished = &pool->workers[self].finished;
+        atomic_store_explicit(finished, atomic_load(finished) + done, memory_order_release);
     }
 }
 
 /* A task's data is in its owner's cache, where the next loop needs it again. So a thread steals
- * only after the others have had a moment to finish. */
-static void run_tasks(Pool *pool, uint32_t self, unsigned loop)
+ * only after the others have had SPINS tries to finish. */
+static void steal_tasks(Pool *pool, uint32_t self)
 {
-    run_part(pool, self, self);
-    for (int tries = 0; tries < SPINS; ++tries) {
-        if (atomic_load(&pool->unfinished) == 0 || atomic_load(&pool->loops) != loop) {
-            return;
-        }
-        wait_a_little(tries);
-    }
     for (uint32_t i = 1; i < pool->threads; ++i) {
         run_part(pool, self, (self + i) % pool->threads);
     }
 }
 
-static void wait_for_loop(Pool *pool, unsigned seen)
+/* Returns false if the pool is closing. */
+static bool wait_for_tasks(Pool *pool, uint32_t self)
 {
-    for (int tries = 0; tries < SPINS + YIELDS; ++tries) {
-        if (atomic_load(&pool->loops) != seen) {
-            return;
+    Worker *worker = &pool->workers[self];
+    for (int tries = 0; tries < SPINS + YIELDS && !atomic_load(&pool->closing); ++tries) {
+        if (has_tasks(worker)) {
+            return true;
+        }
+        if (tries == SPINS) {
+            steal_tasks(pool, self);
         }
         wait_a_little(tries);
     }
+    /* It wakes even if its tasks have been stolen by then, to be ready for the next loop. */
     pthread_mutex_lock(&pool->mutex);
-    atomic_fetch_add(&pool->sleepers, 1);
-    while (atomic_load(&pool->loops) == seen) {
+    atomic_store(&worker->is_asleep, true);
+    while (atomic_load(&worker->is_asleep) && !has_tasks(worker) && !atomic_load(&pool->closing)) {
         pthread_cond_wait(&pool->wake, &pool->mutex);
     }
-    atomic_fetch_sub(&pool->sleepers, 1);
+    atomic_store(&worker->is_asleep, false);
     pthread_mutex_unlock(&pool->mutex);
+    return !atomic_load(&pool->closing);
 }
 
 static void *work(void *argument)
 {
     Worker *worker = argument;
     Pool *pool = worker->pool;
-    for (;;) {
-        unsigned seen = atomic_load(&pool->loops);
-        if (atomic_load(&pool->closing)) {
-            return NULL;
-        }
-        run_tasks(pool, (uint32_t)(worker - pool->workers), seen);
-        wait_for_loop(pool, seen);
+    uint32_t self = (uint32_t)(worker - pool->workers);
+    while (wait_for_tasks(pool, self)) {
+        run_part(pool, self, self);
     }
+    return NULL;
 }
 
-static void announce_loop(Pool *pool)
+static void wake_sleepers(Pool *pool)
 {
-    atomic_fetch_add(&pool->loops, 1);
-    if (atomic_load(&pool->sleepers) > 0) {
-        pthread_mutex_lock(&pool->mutex);
-        pthread_cond_broadcast(&pool->wake);
-        pthread_mutex_unlock(&pool->mutex);
-    }
+    pthread_mutex_lock(&pool->mutex);
+    pthread_cond_broadcast(&pool->wake);
+    pthread_mutex_unlock(&pool->mutex);
 }
 
 /* Returns 0 or an errno value. Workers start with signals blocked, so that those reach the
@@ -184,7 +187,7 @@ void pool_destroy(Pool *pool)
         return;
     }
     atomic_store(&pool->closing, true);
-    announce_loop(pool);
+    wake_sleepers(pool);
     for (uint32_t i = 1; i < pool->started; ++i) {
         pthread_join(pool->workers[i].thread, NULL);
     }
@@ -192,6 +195,45 @@ void pool_destroy(Pool *pool)
     pthread_mutex_destroy(&pool->mutex);
     free(pool->workers);
     free(pool);
+}
+
+int pool_first_task(int count, uint32_t threads, uint32_t thread)
+{
+    return (int)(((uint64_t)count * thread + threads - 1) / threads);
+}
+
+static unsigned count_finished(const Pool *pool)
+{
+    unsigned finished = 0;
+    for (uint32_t i = 0; i < pool->threads; ++i) {
+        finished += atomic_load(&pool->workers[i].finished);
+    }
+    return finished;
+}
+
+static void hand_out(Pool *pool, int count, PoolTask *run, void *context)
+{
+    for (uint32_t i = 0; i < pool->threads; ++i) {
+        uint64_t first = (uint64_t)pool_first_task(count, pool->threads, i);
+        uint64_t end = (uint64_t)pool_first_task(count, pool->threads, i + 1);
+        if (first < end) {
+            pool->workers[i].run = run;
+            pool->workers[i].context = context;
+            atomic_store_explicit(&pool->workers[i].part, end << 32 | first, memory_order_release);
+        }
+    }
+    /* Either a worker sees its tasks before it sleeps, or this sees that it sleeps. */
+    atomic_thread_fence(memory_order_seq_cst);
+    bool wakes = false;
+    for (uint32_t i = 1; i < pool->threads; ++i) {
+        if (atomic_load(&pool->workers[i].is_asleep) && has_tasks(&pool->workers[i])) {
+            atomic_store(&pool->workers[i].is_asleep, false);
+            wakes = true;
+        }
+    }
+    if (wakes) {
+        wake_sleepers(pool);
+    }
 }
 
 void pool_run(Pool *pool, int count, PoolTask *run, void *context)
@@ -202,17 +244,14 @@ void pool_run(Pool *pool, int count, PoolTask *run, void *context)
         }
         return;
     }
-    pool->run = run;
-    pool->context = context;
-    atomic_store(&pool->unfinished, count);
-    for (uint64_t i = 0; i < pool->threads; ++i) {
-        uint64_t first = i * (uint64_t)count / pool->threads;
-        uint64_t end = (i + 1) * (uint64_t)count / pool->threads;
-        atomic_store(&pool->workers[i].part, end << 32 | first);
-    }
-    announce_loop(pool);
-    run_tasks(pool, 0, atomic_load(&pool->loops));
-    for (int tries = 0; atomic_load(&pool->unfinished) > 0; tries += tries < SPINS) {
-        wait_a_little(tries);
+    unsigned goal = count_finished(pool) + (unsigned)count;
+    hand_out(pool, count, run, context);
+    run_part(pool, 0, 0);
+    for (int tries = 0; count_finished(pool) != goal; tries += tries <= SPINS) {
+        if (tries == SPINS) {
+            steal_tasks(pool, 0);
+        } else {
+            wait_a_little(tries);
+        }
     }
 }

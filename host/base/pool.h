@@ -20,3 +20,5 @@ void pool_destroy(Pool *pool);
 /* Calls `run` for each task below `count`. A thread gets the same range of every loop, which keeps
  * its cache warm, and then steals from the others. */
 void pool_run(Pool *pool, int count, PoolTask *run, void *context);
+/* Where that thread's range starts. The caller has one however few the tasks are. */
+int pool_first_task(int count, uint32_t threads, uint32_t thread);

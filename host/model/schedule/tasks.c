@@ -1,5 +1,6 @@
 #include "model/schedule/tasks.h"
 
+#include "base/pool.h"
 #include "model/schedule/contact_tasks.h"
 #include "model/schedule/passes.h"
 #include "model/schedule/windows.h"
@@ -13,10 +14,9 @@
  * this one left in the cache. */
 static BaizeStatus add_reversed(Model *model, const Machine *machine, Pass pass, BaizeError *error)
 {
-    int workers = (int)machine->workers;
-    for (int worker = 0; worker < workers; ++worker) {
-        for (int task = pass.tasks * (worker + 1) / workers;
-             task > pass.tasks * worker / workers;) {
+    for (uint32_t worker = 0; worker < machine->workers; ++worker) {
+        int first = pool_first_task(pass.tasks, machine->workers, worker);
+        for (int task = pool_first_task(pass.tasks, machine->workers, worker + 1); task > first;) {
             Chunk chunk = model->chunks.items[pass.first_task + --task];
             TRY(ARRAY_PUSH(model->chunks, chunk, error));
         }
