@@ -3,6 +3,7 @@
 #include "model/schedule/passes.h"
 
 #define CPU_PATCHES 16 /* that a task searches for */
+#define FEW_PATCHES 4  /* likewise, if the workers would have too few tasks to share out a fold */
 #define CPU_LEAVES 256 /* that it refits */
 #define TREE_NODES 64  /* that it refits the parents of */
 
@@ -51,7 +52,8 @@ static BaizeStatus add_leaf_pass(Model *model, const Machine *machine, BaizeErro
     bool gpu = machine->gpu_shape;
     const Patch *patches = model->patches.items;
     int count = (int)model->patch_count;
-    int size = gpu ? GROUP_ITEMS / LEAF_ITEMS : even_size(machine, count, CPU_LEAVES);
+    int size =
+        gpu ? GROUP_ITEMS / LEAF_ITEMS : even_size(machine, count, CPU_LEAVES / 8, CPU_LEAVES);
     Pass pass = begin_pass(model, KERNEL_fit_patches, GROUP_ITEMS,
                            gpu ? GPU_ITEMS * LEAF_BOUNDS_WORDS : 0, 0);
     for (int first = 0, end = 0; first < count; first = end) {
@@ -114,11 +116,13 @@ static BaizeStatus add_gpu_search(Model *model, const Machine *machine, BaizeErr
 static BaizeStatus add_detection_passes(Model *model, const Machine *machine, BaizeError *error)
 {
     bool gpu = machine->gpu_shape;
+    bool has_few =
+        machine->workers > 1 && model->patch_count < (size_t)machine->workers * 4 * CPU_PATCHES;
     TRY(add_leaf_pass(model, machine, error));
     TRY(add_tree_passes(model, machine, error));
     TRY(gpu ? add_gpu_search(model, machine, error)
-            : add_patch_runs(model, begin_pass(model, KERNEL_find_pairs, 1, 0, 0), CPU_PATCHES,
-                             error));
+            : add_patch_runs(model, begin_pass(model, KERNEL_find_pairs, 1, 0, 0),
+                             has_few ? FEW_PATCHES : CPU_PATCHES, error));
     /* Zones have many phases with little work, so they take only half the groups. */
     Pass zones = begin_pass(model, KERNEL_move_impact_zones, GROUP_ITEMS,
                             ZONE_TICKET_WORDS + (gpu ? MID_PHASE_WORDS : 0), 0);

@@ -71,11 +71,12 @@ static Chunk span_of(const Model *model, Span span, int cloth)
     return (Chunk){cloth, ints.first_slot, included[span] ? ints.slots : 0};
 }
 
-int even_size(const Machine *machine, int count, int maximum)
+int even_size(const Machine *machine, int count, int small, int maximum)
 {
     int workers = (int)machine->workers;
     int tasks = (count + maximum - 1) / maximum;
-    tasks = workers > 1 && tasks >= workers ? (tasks + workers - 1) / workers * workers : tasks;
+    tasks = tasks >= workers ? (tasks + workers - 1) / workers * workers
+                             : (int)fmin(workers, (count + small - 1) / small);
     return tasks > 0 ? (int)pad_to_lanes((size_t)((count + tasks - 1) / tasks)) : maximum;
 }
 
@@ -97,7 +98,7 @@ BaizeStatus add_chunks(Model *model, const Machine *machine, Span span, Pass *pa
     for (int c = 0; c < (int)model->cloth_ints.count; ++c) {
         Chunk whole = span_of(model, span, c);
         int size = machine->gpu_shape ? gpu_size(model, machine)
-                                      : even_size(machine, whole.count, maximum);
+                                      : even_size(machine, whole.count, CPU_CHUNK / 4, maximum);
         TRY(add_runs(model, c, whole.first, whole.count, size, error));
     }
     pass->tasks = (int)model->chunks.count - pass->first_task;

@@ -25,8 +25,8 @@ BaizeStatus add_tasks(Model *model, KernelId kernel, int first, int tasks, int i
 BaizeStatus add_runs(Model *model, int scene, int first, int count, int size, BaizeError *error);
 
 /* A chunk size that gives every worker equally many tasks. A worker then has the same part of a
- * cloth in every pass, which stays in its cache. */
-int even_size(const Machine *machine, int count, int maximum);
+ * cloth in every pass, which stays in its cache. To that end, chunks may be as small as `small`. */
+int even_size(const Machine *machine, int count, int small, int maximum);
 
 /* The items that a pass iterates over. */
 typedef enum Span {

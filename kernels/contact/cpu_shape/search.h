@@ -116,14 +116,17 @@ OUT_OF_LINE bool find_patch_pairs(const Buffers *buffers, Work work, int p, bool
     return has_culled;
 }
 
-/* Schedules the patches of LANES leaves from `first`, a world-wide leaf index. `is_recheck` is for
- * after impact zones have changed the last step. */
-OUT_OF_LINE void update_candidates(const Buffers *buffers, Work work, int first, bool is_recheck)
+/* Schedules the patches of those of LANES leaves from `first`, a world-wide leaf index, that are in
+ * `leaves`. `is_recheck` is for after impact zones have changed the last step. */
+OUT_OF_LINE void update_candidates(const Buffers *buffers, Work work, int first, Chunk leaves,
+                                   bool is_recheck)
 {
     GLOBAL const int *patches = buffers->leaf_patches + first;
     Patch patch = buffers->patches[patches[0]];
-    LaneArray margins;
-    for (int lane = 0; lane < LANES; ++lane) {
+    Mask is_own =
+        (ints_from(first) >= leaves.first) & (ints_from(first) < leaves.first + leaves.count);
+    LaneArray margins = {{0}};
+    FOR_LANE_BITS (lane, lane_bits(is_own)) {
         buffers->patch_lists[patches[lane]].due = DUE_NOTHING;
         margins.at[lane] =
             is_rebuilding_pairs(work) ? 0 : buffers->candidate_caches[patches[lane]].margin;
@@ -153,8 +156,8 @@ OUT_OF_LINE void update_candidates(const Buffers *buffers, Work work, int first,
     }
     LaneArray moved;
     store_private(moved.at, flush_tiny(vsqrt(squared)));
-    FOR_LANE_BITS (
-        lane, lane_bits((swept.low.x < FAR_AWAY / 2) & (changed >= (Real)(is_recheck ? 1 : 0)))) {
+    FOR_LANE_BITS (lane, lane_bits(is_own & (swept.low.x < FAR_AWAY / 2) &
+                                   (changed >= (Real)(is_recheck ? 1 : 0)))) {
         schedule_patch(buffers, work, patches[lane], moved.at[lane], is_recheck);
     }
 }
@@ -164,11 +167,11 @@ INLINE void search_leaves(const Buffers *buffers, Work work, Chunk leaves,
                           LOCAL const Real *scratch)
 {
     (void)scratch;
-    int first = leaves.first;
     int count = leaves.count;
-    GLOBAL const int *patches = buffers->leaf_patches + first;
-    FOR_LANES (i, count) {
-        update_candidates(buffers, work, first + i, false);
+    GLOBAL const int *patches = buffers->leaf_patches + leaves.first;
+    int before = leaves.first % LANES;
+    FOR_LANES (i, count > 0 ? before + count : 0) {
+        update_candidates(buffers, work, leaves.first - before + i, leaves, false);
     }
     for (int leaf = 0; leaf < count; ++leaf) {
         int p = patches[leaf];
@@ -203,8 +206,9 @@ INLINE void find_changed_patches(const Buffers *buffers, Work work, Chunk part,
 {
     (void)scratch;
     GLOBAL const Bvh *bvh = buffers->bvhs + part.cloth;
-    FOR_LANES (i, bvh->patch_count) {
-        update_candidates(buffers, work, bvh->first_patch + i, true);
+    const Chunk leaves = {part.cloth, bvh->first_patch, bvh->patch_count};
+    FOR_LANES (i, leaves.count) {
+        update_candidates(buffers, work, leaves.first + i, leaves, true);
     }
 }
 
