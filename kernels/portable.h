@@ -163,6 +163,23 @@ INLINE void PREFETCH(const void *pointer, size_t bytes)
 #define FOR_ITEMS(i, count) for (int i = 0; i < (count); ++i)
 #endif
 
+/* Loop fission. A CPU overlaps a loop's iterations only if they are short, and otherwise waits out
+ * each long chain of dependent operations. So such a loop takes a group of STAGED iterations
+ * through one stage at a time. FOR_GROUPS is FOR_LANES a group at a time. FOR_STAGE counts the
+ * group's iterations, which are `step` apart with `left` to go. With one lane, a group is one
+ * iteration, and what the stages hand on stays in registers. */
+#define STAGED (LANES > 1 ? 8 : 1)
+#if GPU_SHAPE
+#define FOR_GROUPS FOR_LANES
+#else
+#define FOR_GROUPS(i, count) for (int i = 0; i < (count); i += STAGED * LANES)
+#endif
+#if LANES == 1
+#define FOR_STAGE(b, left, step) for (int b = ((void)(left), 0); b < 1; ++b)
+#else
+#define FOR_STAGE(b, left, step) for (int b = 0; b == 0 || (b < STAGED && b * (step) < (left)); ++b)
+#endif
+
 /* Divides the indices below `total` among the work-items of several tasks, of which this is number
  * `part.first` of `part.count`. So a fixed number of tasks can share a list whose length only the
  * device knows. */

@@ -14,10 +14,10 @@
 #include "kernels/cloth/mesh_fabric.h"
 #include "kernels/math/angle.h"
 
-/* Each edge's dihedral angle from rest, positive where the cloth curves away from its normal.
- * `fades` gets the neighbours' fade factors. */
-INLINE void find_hinge_angles(const Buffers *buffers, Triangles t, Vec3 normal, Lane *angles,
-                              Lane *fades)
+/* The sine and cosine of each edge's dihedral angle from rest, which is positive where the cloth
+ * curves away from its normal. `fades` gets the neighbours' fade factors. */
+INLINE void measure_hinges(const Buffers *buffers, Triangles t, Vec3 normal, Lane *sines,
+                           Lane *cosines, Lane *fades)
 {
     Vec3 edges[3];
     load_edges(t, edges);
@@ -32,8 +32,6 @@ INLINE void find_hinge_angles(const Buffers *buffers, Triangles t, Vec3 normal, 
         others[k] =
             gather_records(buffers->face_records, t.links + (LINK_NEIGHBOUR + k) * MAX_LANES);
     }
-    Lane sines[3];
-    Lane cosines[3];
     UNROLL
     for (int k = 0; k < 3; ++k) {
         Record other = others[k];
@@ -46,7 +44,34 @@ INLINE void find_hinge_angles(const Buffers *buffers, Triangles t, Vec3 normal, 
         fades[k] = other.w;
         set_field(t.work, WORK_LEVER + k, other.w * reciprocals[k]);
     }
-    angles_of(sines, cosines, 3, angles);
+}
+
+/* `fade` is the triangles' own fade factor. */
+INLINE void set_moments(Triangles t, const Lane *angles, const Lane *fades, Lane fade,
+                        Lane viscosity)
+{
+    Lane bends[3];
+    UNROLL
+    for (int k = 0; k < 3; ++k) {
+        Lane angle = angles[k] * fades[k];
+        set_field(t.work, WORK_ANGLE + k, angle);
+        angle = flush_tiny(angle * fade);
+        Lane change = angle - field(t.state, STATE_ANGLE + k);
+        set_field(t.state, STATE_ANGLE + k, angle);
+        /* The angle jumps by 2 pi when cloth folds through itself. */
+        change = or_zero(vabs(change) < HALF_TURN, change);
+        bends[k] = vfma(vfma(change, viscosity, angle), field(t.state, STATE_FRACTION + k),
+                        field(t.state, STATE_TILT + k));
+    }
+    UNROLL
+    for (int k = 0; k < 3; ++k) {
+        int next = (k + 1) % 3;
+        int last = (k + 2) % 3;
+        set_field(t.work, WORK_MOMENT + k,
+                  bends[k] * field(t.rest, REST_BEND + k) +
+                      bends[next] * field(t.rest, REST_CROSS_BEND + last) +
+                      bends[last] * field(t.rest, REST_CROSS_BEND + next));
+    }
 }
 
 KERNEL(bend_triangles)
@@ -56,36 +81,30 @@ KERNEL(bend_triangles)
         return;
     }
     Lane viscosity = splat(buffers->fabrics[chunk.cloth].viscosity);
-    FOR_LANES (i, chunk.count) {
-        Triangles t = triangles_at(buffers, chunk.first + i);
-        prefetch_fields(t.rest, REST_FIELDS, REST_BEND, REST_RELAXATION);
-        prefetch_fields(t.state, STATE_FIELDS, STATE_ANGLE, STATE_FIELDS);
-        prefetch_fields(t.work, WORK_FIELDS, 0, WORK_FIELDS);
-        Record face = load_record_run(buffers->face_records + 4 * (chunk.first + i));
-        Lane angles[3];
-        Lane fades[3];
-        find_hinge_angles(buffers, t, face.v, angles, fades);
-        Lane bends[3];
-        UNROLL
-        for (int k = 0; k < 3; ++k) {
-            Lane angle = angles[k] * fades[k];
-            set_field(t.work, WORK_ANGLE + k, angle);
-            angle = flush_tiny(angle * face.w);
-            Lane change = angle - field(t.state, STATE_ANGLE + k);
-            set_field(t.state, STATE_ANGLE + k, angle);
-            /* The angle jumps by 2 pi when cloth folds through itself. */
-            change = or_zero(vabs(change) < HALF_TURN, change);
-            bends[k] = vfma(vfma(change, viscosity, angle), field(t.state, STATE_FRACTION + k),
-                            field(t.state, STATE_TILT + k));
+    FOR_GROUPS (i, chunk.count) {
+        Lane sines[3 * STAGED];
+        Lane cosines[3 * STAGED];
+        Lane angles[3 * STAGED];
+        Lane fades[3 * STAGED];
+        Lane own_fades[STAGED];
+        int hinges = 0;
+        FOR_STAGE (b, chunk.count - i, LANES) {
+            int first = chunk.first + i + b * LANES;
+            Triangles t = triangles_at(buffers, first);
+            if (needs_prefetch(work)) {
+                prefetch_fields(t.rest, REST_FIELDS, REST_BEND, REST_RELAXATION);
+                prefetch_fields(t.state, STATE_FIELDS, STATE_ANGLE, STATE_FIELDS);
+                prefetch_fields(t.work, WORK_FIELDS, 0, WORK_FIELDS);
+            }
+            Record face = load_record_run(buffers->face_records + 4 * first);
+            measure_hinges(buffers, t, face.v, sines + 3 * b, cosines + 3 * b, fades + 3 * b);
+            own_fades[b] = face.w;
+            hinges += 3;
         }
-        UNROLL
-        for (int k = 0; k < 3; ++k) {
-            int next = (k + 1) % 3;
-            int last = (k + 2) % 3;
-            set_field(t.work, WORK_MOMENT + k,
-                      bends[k] * field(t.rest, REST_BEND + k) +
-                          bends[next] * field(t.rest, REST_CROSS_BEND + last) +
-                          bends[last] * field(t.rest, REST_CROSS_BEND + next));
+        angles_of(sines, cosines, hinges, angles);
+        FOR_STAGE (b, chunk.count - i, LANES) {
+            set_moments(triangles_at(buffers, chunk.first + i + b * LANES), angles + 3 * b,
+                        fades + 3 * b, own_fades[b], viscosity);
         }
     }
 }

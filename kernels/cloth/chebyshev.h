@@ -34,12 +34,19 @@ typedef struct SpringState {
 /* Radians per substep. Below this the viscosity fades out, or it would slow spinning cloth. */
 #define FAST_TURN REAL(0.03)
 
+/* Its stiffness matrix is  axial * axis axis^T + isotropic * I. */
+typedef struct LinearSpring {
+    Vec3 axis;
+    Lane axial;
+    Lane isotropic;
+} LinearSpring;
+
 /* Linearises a spring, and adds the transverse viscosity to `force`. Whatever the strain, the
  * result is no stiffer than axial + isotropic in any direction.
  *
  * The filter acts as an inertia along each spring, from which a fast-turning spring gains energy.
  * The viscosity removes that, and hardly slows motion that the step resolves. */
-INLINE Record linear_spring(SpringState state, Lane reciprocal, Vec3 *force)
+INLINE LinearSpring linear_spring(SpringState state, Lane reciprocal, Vec3 *force)
 {
     Vec3 axis = scale(state.span, reciprocal);
     Vec3 turn = sub_scaled(state.rel_move, axis, dot3(axis, state.rel_move));
@@ -48,7 +55,14 @@ INLINE Record linear_spring(SpringState state, Lane reciprocal, Vec3 *force)
                     vmin(vfma(turning, splat(TURN_MARGIN), state.strain * STRAIN_MARGIN), splat(1));
     Lane fade = vmin(flush_tiny(turning) * (1 / (FAST_TURN * FAST_TURN)), splat(1));
     *force = add_scaled(*force, turn, flush_tiny(sideways * fade) * SIDEWAYS_VISCOSITY);
-    return record(scale(axis, vsqrt(state.axial - sideways)), sideways + state.isotropic);
+    LinearSpring spring = {axis, state.axial - sideways, sideways + state.isotropic};
+    return spring;
+}
+
+/* As it is stored: the axis times the square root of its stiffness. */
+INLINE Record pack_spring(LinearSpring spring)
+{
+    return record(scale(spring.axis, vsqrt(spring.axial)), spring.isotropic);
 }
 
 INLINE void store_spring(GLOBAL Real *fields, Record spring)
@@ -101,12 +115,20 @@ INLINE Round round_of(const Buffers *buffers, Work work, int cloth)
     return round;
 }
 
-/* Measures the forces on any pins among the `count` slots from `slot`. */
-OUT_OF_LINE void add_reactions(const Buffers *buffers, int stride, int scene, int slot, int count,
-                               Vec3 force)
+OUT_OF_LINE void add_pins_reactions(const Buffers *buffers, int stride, int scene, int slot,
+                                    int count, Vec3 force)
 {
     add_forces_if_pinned(buffers, stride, scene, counting_from(slot), count,
                          load(buffers->inverse_mass + slot), force);
+}
+
+/* Measures the forces on any pins among the `count` slots from `slot`. Few have one. */
+INLINE void add_reactions(const Buffers *buffers, int stride, int scene, int slot, int count,
+                          Vec3 force)
+{
+    if (any_lane(load(buffers->inverse_mass + slot) == 0)) {
+        add_pins_reactions(buffers, stride, scene, slot, count, force);
+    }
 }
 
 /* The filter's input a = next - move, with the inverse mass in w. A pin's comes from its path. */

@@ -111,9 +111,9 @@ INLINE void linearize_column(const Buffers *buffers, Work work, int cloth, SpanL
             span, sub(load3(buffers->move + end, work.stride), move),
             weight * filter.axial[SPRING_KIND(s)], weight * filter.isotropic[SPRING_KIND(s)],
             vabs(vfma(squared * reciprocal, splat(filter.per_cell[SPRING_KIND(s)]), splat(-1)))};
-        Record spring = linear_spring(state, reciprocal, &force);
+        LinearSpring spring = linear_spring(state, reciprocal, &force);
         if (side > 0) {
-            store_spring(springs + s * SPRING_FIELDS * MAX_LANES, spring);
+            store_spring(springs + s * SPRING_FIELDS * MAX_LANES, pack_spring(spring));
         }
     }
     store_spring(iterate_array(buffers, cloth, ITERATE_SOURCE) +

@@ -28,22 +28,39 @@ KERNEL(linearize_mesh)
         Vec3 move = load3(buffers->move + slot, work.stride);
         Vec3 force = zero3();
         EdgeRows rows = buffers->edge_rows[slot / MAX_LANES];
-        for (int row = rows.first; row < rows.end; ++row) {
-            GLOBAL const Real *rest =
-                buffers->edge_stiffness + (size_t)row * EDGE_FIELDS * MAX_LANES + slot % MAX_LANES;
-            GLOBAL const int *ends = buffers->edge_ends + row * MAX_LANES + slot % MAX_LANES;
-            PREFETCH(rest + ROWS_AHEAD * EDGE_FIELDS * MAX_LANES,
-                     EDGE_FIELDS * LANES * sizeof(Real));
-            PREFETCH(row_springs(buffers, chunk.cloth, row + ROWS_AHEAD, slot),
-                     SPRING_FIELDS * LANES * sizeof(Real));
-            Record other = gather_ends(positions, ends);
-            SpringState state = {
-                sub(other.v, own.v), sub(gather_ends(moves, ends).v, move),
-                field(rest, EDGE_AXIAL) * step_squared,
-                or_zero(field(rest, EDGE_BEGIN) <= age, field(rest, EDGE_ISOTROPIC) * step_squared),
-                vmax(own.w, other.w)};
-            store_spring(row_springs(buffers, chunk.cloth, row, slot),
-                         linear_spring(state, vrsqrt(square(state.span)), &force));
+        for (int first = rows.first; first < rows.end; first += STAGED) {
+            SpringState states[STAGED];
+            Lane reciprocals[STAGED];
+            LinearSpring springs[STAGED];
+            FOR_STAGE (b, rows.end - first, 1) {
+                int row = first + b;
+                GLOBAL const Real *rest = buffers->edge_stiffness +
+                                          (size_t)row * EDGE_FIELDS * MAX_LANES + slot % MAX_LANES;
+                GLOBAL const int *ends = buffers->edge_ends + row * MAX_LANES + slot % MAX_LANES;
+                if (needs_prefetch(work)) {
+                    PREFETCH(rest + ROWS_AHEAD * EDGE_FIELDS * MAX_LANES,
+                             EDGE_FIELDS * LANES * sizeof(Real));
+                    PREFETCH(row_springs(buffers, chunk.cloth, row + ROWS_AHEAD, slot),
+                             SPRING_FIELDS * LANES * sizeof(Real));
+                }
+                Record other = gather_ends(positions, ends);
+                SpringState state = {sub(other.v, own.v), sub(gather_ends(moves, ends).v, move),
+                                     field(rest, EDGE_AXIAL) * step_squared,
+                                     or_zero(field(rest, EDGE_BEGIN) <= age,
+                                             field(rest, EDGE_ISOTROPIC) * step_squared),
+                                     vmax(own.w, other.w)};
+                states[b] = state;
+            }
+            FOR_STAGE (b, rows.end - first, 1) {
+                reciprocals[b] = vrsqrt(square(states[b].span));
+            }
+            FOR_STAGE (b, rows.end - first, 1) {
+                springs[b] = linear_spring(states[b], reciprocals[b], &force);
+            }
+            FOR_STAGE (b, rows.end - first, 1) {
+                store_spring(row_springs(buffers, chunk.cloth, first + b, slot),
+                             pack_spring(springs[b]));
+            }
         }
         store_record_run(iterate_array(buffers, chunk.cloth, ITERATE_SOURCE) + 4 * slot,
                          filter_source(buffers, work, scene, slot, LANES, force));
@@ -68,9 +85,11 @@ KERNEL(filter_mesh)
         Record source = load_record_run(round.source + 4 * slot);
         Vec3 previous = load_record_run(round.previous + 4 * slot).v;
         for (int first = 0; first < rows.end - rows.first; first += ROW_BATCH) {
-            PREFETCH(springs + (first + ROWS_AHEAD) * SPRING_FIELDS * MAX_LANES,
-                     SPRING_FIELDS * LANES * sizeof(Real));
-            PREFETCH(ends + (first + ROWS_AHEAD) * MAX_LANES, LANES * sizeof(int));
+            if (needs_prefetch(work)) {
+                PREFETCH(springs + (first + ROWS_AHEAD) * SPRING_FIELDS * MAX_LANES,
+                         SPRING_FIELDS * LANES * sizeof(Real));
+                PREFETCH(ends + (first + ROWS_AHEAD) * MAX_LANES, LANES * sizeof(int));
+            }
             UNROLL
             for (int k = 0; k < ROW_BATCH; ++k) {
                 bool exists = k == 0 || first + k < rows.end - rows.first;

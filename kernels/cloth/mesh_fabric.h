@@ -23,6 +23,14 @@ INLINE Triangles triangles_at(const Buffers *buffers, int first)
 /* Prefetch distance. The hardware prefetcher cannot follow the order in which fields are read. */
 #define TRIANGLES_AHEAD (2 * MAX_LANES)
 
+/* A world with no more slots stays in the cache, where prefetching only takes time. */
+#define CACHED_SLOTS 2048
+
+INLINE bool needs_prefetch(Work work)
+{
+    return work.stride > CACHED_SLOTS;
+}
+
 INLINE void prefetch_fields(GLOBAL const Real *fields, int all, int first, int end)
 {
     PREFETCH(fields + all * TRIANGLES_AHEAD + first * MAX_LANES,

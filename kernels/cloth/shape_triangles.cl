@@ -28,24 +28,33 @@ KERNEL(shape_triangles)
     if (is_chunk_idle(buffers, work, chunk)) {
         return;
     }
-    FOR_LANES (i, chunk.count) {
-        Triangles t = triangles_at(buffers, chunk.first + i);
-        prefetch_fields(t.work, WORK_FIELDS, WORK_EDGES, WORK_MOMENT);
-        PREFETCH(t.links + LINK_FIELDS * TRIANGLES_AHEAD, 3 * LANES * sizeof(int));
-        Point corners[3];
-        UNROLL
-        for (int k = 0; k < 3; ++k) {
-            corners[k] = point(corner_vector(buffers, work, t, VERTEX_HIGH, k),
-                               corner_vector(buffers, work, t, VERTEX_LOW, k));
+    FOR_GROUPS (i, chunk.count) {
+        Vec3 normals[STAGED];
+        FOR_STAGE (b, chunk.count - i, LANES) {
+            Triangles t = triangles_at(buffers, chunk.first + i + b * LANES);
+            if (needs_prefetch(work)) {
+                prefetch_fields(t.work, WORK_FIELDS, WORK_EDGES, WORK_MOMENT);
+                PREFETCH(t.links + LINK_FIELDS * TRIANGLES_AHEAD, 3 * LANES * sizeof(int));
+            }
+            Point corners[3];
+            UNROLL
+            for (int k = 0; k < 3; ++k) {
+                corners[k] = point(corner_vector(buffers, work, t, VERTEX_HIGH, k),
+                                   corner_vector(buffers, work, t, VERTEX_LOW, k));
+            }
+            set_field3(t.work, WORK_EDGES, offset_from(corners[0], corners[2]));
+            set_field3(t.work, WORK_EDGES + 3, offset_from(corners[1], corners[0]));
+            Vec3 edges[3];
+            load_edges(t, edges);
+            normals[b] = cross3(edges[1], edges[2]);
         }
-        set_field3(t.work, WORK_EDGES, offset_from(corners[0], corners[2]));
-        set_field3(t.work, WORK_EDGES + 3, offset_from(corners[1], corners[0]));
-        Vec3 edges[3];
-        load_edges(t, edges);
-        UnitAndLength face = unit_and_length(cross3(edges[1], edges[2]));
-        Lane ratio = area_ratio(t, face.length);
-        store_record_run(buffers->face_records + 4 * (chunk.first + i),
-                         record(flush_tiny3(face.direction),
-                                flush_tiny(ratio * ratio * vfma(ratio, splat(-2), splat(3)))));
+        FOR_STAGE (b, chunk.count - i, LANES) {
+            int first = chunk.first + i + b * LANES;
+            UnitAndLength face = unit_and_length(normals[b]);
+            Lane ratio = area_ratio(triangles_at(buffers, first), face.length);
+            store_record_run(buffers->face_records + 4 * first,
+                             record(flush_tiny3(face.direction),
+                                    flush_tiny(ratio * ratio * vfma(ratio, splat(-2), splat(3)))));
+        }
     }
 }

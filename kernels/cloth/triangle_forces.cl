@@ -122,11 +122,13 @@ KERNEL(triangle_forces)
     Real pressure = buffers->tear_counts[chunk.cloth] == 0 ? fabric.pressure : 0;
     FOR_LANES (i, chunk.count) {
         Triangles t = triangles_at(buffers, chunk.first + i);
-        prefetch_fields(t.rest, REST_FIELDS, 0, REST_BEND);
-        prefetch_fields(t.rest, REST_FIELDS, REST_RELAXATION, REST_FIELDS);
-        prefetch_fields(t.state, STATE_FIELDS, 0, STATE_ANGLE);
-        prefetch_fields(t.state, STATE_FIELDS, STATE_FRACTION, STATE_FIELDS);
-        prefetch_fields(t.work, WORK_FIELDS, 0, WORK_FIELDS);
+        if (needs_prefetch(work)) {
+            prefetch_fields(t.rest, REST_FIELDS, 0, REST_BEND);
+            prefetch_fields(t.rest, REST_FIELDS, REST_RELAXATION, REST_FIELDS);
+            prefetch_fields(t.state, STATE_FIELDS, 0, STATE_ANGLE);
+            prefetch_fields(t.state, STATE_FIELDS, STATE_FRACTION, STATE_FIELDS);
+            prefetch_fields(t.work, WORK_FIELDS, 0, WORK_FIELDS);
+        }
         Vec3 edges[3];
         load_edges(t, edges);
         Record face = load_record_run(buffers->face_records + 4 * (chunk.first + i));

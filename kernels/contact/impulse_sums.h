@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/buffers.h"
+#include "kernels/math/ints.h"
 #include "kernels/math/records.h"
 
 /* Sums are in units of 2^-21 m/s for moves, and 2^-12 for split counts. */
@@ -76,39 +77,37 @@ INLINE Vec3 in_sum_units(Vec3 move, Real rate)
                  splat(SPEED_SCALE));
 }
 
-/* Adds every copy of `count` words to `words`, and clears it. Returns whether any was set. */
-INLINE bool take_copies(const Buffers *buffers, GLOBAL unsigned *first, size_t apart, int count,
-                        unsigned *words)
-{
-    unsigned any = 0;
-    for (int copy = 0; copy < buffers->bvhs[0].copies; ++copy) {
-        GLOBAL unsigned *sums = first + (size_t)copy * apart;
-        unsigned here = 0;
-        for (int word = 0; word < count; ++word) {
-            words[word] += sums[word];
-            here |= sums[word];
-        }
-        if (here != 0) {
-            for (int word = 0; word < count; ++word) {
-                sums[word] = 0;
-            }
-        }
-        any |= here;
-    }
-    return any != 0;
-}
-
+/* Adds up every copy of LANES particles' sums, and clears them. Returns whether any was set. */
 INLINE bool take_sums(const Buffers *buffers, Work work, int slot, Real (*totals)[SUM_WORDS])
 {
-    unsigned words[LANES * SUM_WORDS] = {0};
-    bool any = take_copies(buffers, (GLOBAL unsigned *)(buffers->impulse_sums + slot),
-                           (size_t)work.stride * SUM_WORDS, LANES * SUM_WORDS, words);
-    for (int lane = 0; lane < LANES && any; ++lane) {
-        for (int word = 0; word < SUM_WORDS; ++word) {
-            totals[lane][word] = (Real)(int)words[lane * SUM_WORDS + word];
+    Ints words[SUM_WORDS];
+    UNROLL
+    for (int k = 0; k < SUM_WORDS; ++k) {
+        words[k] = splat_int(0);
+    }
+    bool is_set = false;
+    for (int copy = 0; copy < buffers->bvhs[0].copies; ++copy) {
+        GLOBAL int *sums = (GLOBAL int *)(buffers->impulse_sums + copy * work.stride + slot);
+        Ints here = splat_int(0);
+        UNROLL
+        for (int k = 0; k < SUM_WORDS; ++k) {
+            Ints own = load_ints(sums + k * LANES);
+            words[k] = as_ints(as_bits(words[k]) + as_bits(own));
+            here |= own;
+        }
+        if (any_lane(here != 0)) {
+            is_set = true;
+            UNROLL
+            for (int k = 0; k < SUM_WORDS; ++k) {
+                store_global_ints(sums + k * LANES, splat_int(0));
+            }
         }
     }
-    return any;
+    UNROLL
+    for (int k = 0; k < SUM_WORDS; ++k) {
+        store_private((Real *)totals + k * LANES, reals_of(words[k]));
+    }
+    return is_set;
 }
 
 /* Most near contacts push nothing, so a GPU saves most of its atomics by this test. */
@@ -131,6 +130,24 @@ INLINE void add_words(GLOBAL unsigned *words, const Real *values)
     for (int k = 0; k < 4; ++k) {
         add_word(words + k, added[k]);
     }
+}
+
+/* Adds two records, each a vector times `ratio` and a count times `share`. */
+INLINE void add_share(GLOBAL ImpulseSum *sum, const Real *move, const Real *slip, Real ratio,
+                      Real share)
+{
+#ifdef SIMD
+    __m256 factors = _mm256_blend_ps(_mm256_set1_ps(ratio), _mm256_set1_ps(share), 0x88);
+    __m256i added = _mm256_cvttps_epi32(_mm256_loadu2_m128(slip, move) * factors);
+    _mm256_storeu_si256((__m256i *)sum,
+                        _mm256_add_epi32(_mm256_loadu_si256((__m256i *)sum), added));
+#else
+    const Real values[SUM_WORDS] = {move[0] * ratio, move[1] * ratio, move[2] * ratio,
+                                    move[3] * share, slip[0] * ratio, slip[1] * ratio,
+                                    slip[2] * ratio, slip[3] * share};
+    add_words(sum->words, values);
+    add_words(sum->words + SUM_STATIC_SLIP, values + SUM_STATIC_SLIP);
+#endif
 }
 
 /* The move that one unit of a sum stands for. */

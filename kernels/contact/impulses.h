@@ -45,8 +45,8 @@ enum {
 };
 
 typedef struct NearQueue {
-    Real reals[NEAR_FIELDS][2 * LANES];
-    int slots[4][2 * LANES];
+    Real reals[NEAR_FIELDS][(STAGED + 1) * LANES];
+    int slots[4][(STAGED + 1) * LANES];
     int count;
     unsigned kept; /* where the next contacts are stored, unless that ends a block */
 } NearQueue;
@@ -73,21 +73,16 @@ INLINE void take_contacts(const Buffers *buffers, NearQueue *queue, Contacts *co
 {
     Mask exists = ints_from(0) < queue->count;
     queue->count = queue->count > LANES ? queue->count - LANES : 0;
+    int first = LANES > 1 ? queue->count : 0;
     UNROLL
     for (int f = 0; f < NEAR_FIELDS; ++f) {
-        contacts->fields[f] = or_zero(exists, load_private(queue->reals[f]));
-        if (LANES > 1) {
-            store_private(queue->reals[f], load_private(queue->reals[f] + LANES));
-        }
+        contacts->fields[f] = or_zero(exists, load_private(queue->reals[f] + first));
     }
     contacts->last = contacts->stuck = zero3();
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        contacts->slots[k] = indices_of(
-            vselect_ints(exists, ints_of(queue->slots[k]), splat_int(queue->slots[k][0])));
-        if (LANES > 1) {
-            store_ints(queue->slots[k], ints_of(queue->slots[k] + LANES));
-        }
+        const int *slots = queue->slots[k] + first;
+        contacts->slots[k] = indices_of(vselect_ints(exists, ints_of(slots), splat_int(slots[0])));
         Record last = load_packs(buffers->packs + 4 * PACK_LAST_MOVE, contacts->slots[k]);
         Record stuck = load_packs(buffers->packs + 4 * PACK_STATIC_SLIP, contacts->slots[k]);
         contacts->last = add_scaled(contacts->last, last.v, contacts->fields[NEAR_WEIGHTS + k]);
@@ -177,29 +172,30 @@ INLINE ContactImpulse contact_impulse(GLOBAL const SceneReals *scene, const Cont
 INLINE void add_to_sums(GLOBAL ImpulseSum *sums, const Contacts *contacts,
                         const ContactImpulse *result, Real rate)
 {
-    Real values[LANES][SUM_WORDS];
-    Real factors[LANES][SUM_WORDS];
-    Indices indices = sum_indices();
+    Real moves[LANES][4];
+    Real slips[LANES][4];
     store_private_records(
-        values[0], indices,
+        moves[0], counting_from(0),
         record(in_sum_units(result->move, rate), contacts->fields[NEAR_COUNT] * SPLIT_SCALE));
     store_private_records(
-        values[0] + SUM_STATIC_SLIP, indices,
+        slips[0], counting_from(0),
         record(in_sum_units(result->stuck, rate),
                or_zero(contacts->is_anchored & (result->load > 0), splat(SPLIT_SCALE))));
     UNROLL_FOR_GPU
     for (int k = 0; k < 4; ++k) {
         Lane weight = contacts->fields[NEAR_WEIGHTS + k];
         Lane ratio = weight * (contacts->inverse_masses[k] * result->mass);
-        Record factor = record(vec3(ratio, ratio, ratio), vabs(weight));
-        store_private_records(factors[0], indices, factor);
-        store_private_records(factors[0] + SUM_STATIC_SLIP, indices, factor);
-        FOR_LANE_BITS (lane, lane_bits(vabs(ratio) > MIN_FACTOR)) {
-            int slot = contacts->slots[k].at[lane];
-            for (int word = 0; word < SUM_WORDS; ++word) {
-                add_word(sums[slot].words + word,
-                         (unsigned)(int)(values[lane][word] * factors[lane][word]));
-            }
+        Mask adds = vabs(ratio) > MIN_FACTOR;
+        if (!any_lane(adds)) {
+            continue;
+        }
+        LaneArray ratios;
+        LaneArray shares;
+        store_private(ratios.at, or_zero(adds, ratio));
+        store_private(shares.at, or_zero(adds, vabs(weight)));
+        for (int lane = 0; lane < LANES; ++lane) {
+            add_share(sums + contacts->slots[k].at[lane], moves[lane], slips[lane], ratios.at[lane],
+                      shares.at[lane]);
         }
     }
 }

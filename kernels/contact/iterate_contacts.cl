@@ -27,67 +27,127 @@ INLINE void keep_multipliers(const Buffers *buffers, Work work, int scene, GLOBA
     }
 }
 
-INLINE void relax_batch(const Buffers *buffers, Work work, GLOBAL ImpulseSum *sums, size_t first)
+/* LANES stored contacts, and what the stages of relax_group hand on. */
+typedef struct Relaxed {
+    GLOBAL Real *reals;
+    GLOBAL const int *packs;
+    int scene;
+    Lane inverse_masses[4];
+    Vec3 move;
+    Lane inv_mass;
+    Impulse impulse;
+    Lane mass;
+} Relaxed;
+
+INLINE void gather_contacts(const Buffers *buffers, Relaxed *r)
 {
-    GLOBAL Real *reals = buffers->contact_reals + TRIANGLE_AT(first, CONTACT_FIELDS, 0);
-    GLOBAL const int *packs = buffers->contact_slots + TRIANGLE_AT(first, CONTACT_SLOT_FIELDS, 0);
-    int scene = packs[CONTACT_SCENE * MAX_LANES];
-    if (work.round >= buffers->scene_ints[scene].extra_iterations) {
-        return;
-    }
     Vec3 move = zero3();
     Lane inv_mass = splat(0);
     Lane free_weight = splat(0);
-    Lane shared[4];
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        Record own = gather_ends(buffers->packs + 4 * PACK_MOVE, packs + k * MAX_LANES);
-        Lane weight = load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES);
+        Record own = gather_ends(buffers->packs + 4 * PACK_MOVE, r->packs + k * MAX_LANES);
+        Lane weight = load(r->reals + (CONTACT_WEIGHTS + k) * MAX_LANES);
         move = add_scaled(move, own.v, weight);
         inv_mass = vfma(vabs(weight), own.w, inv_mass);
         free_weight += or_zero(own.w > 0, vabs(weight));
-        shared[k] = own.w;
+        r->inverse_masses[k] = own.w;
     }
-    inv_mass = contact_inverse_mass(inv_mass, free_weight);
+    r->move = move;
+    r->inv_mass = contact_inverse_mass(inv_mass, free_weight);
+}
+
+INLINE void find_relaxation(Relaxed *r)
+{
     /* A negative impulse may take back the warm start, and no more. */
-    Lane carried = load(reals + CONTACT_WARM_START * MAX_LANES);
-    Impulse impulse = impulse_of(move, load3(reals + CONTACT_NORMAL * MAX_LANES, MAX_LANES),
-                                 load(reals + CONTACT_CLOSING * MAX_LANES),
-                                 flush_tiny(carried * inv_mass * (-1 / OVER_RELAXATION)),
-                                 load3(reals + CONTACT_SLIP * MAX_LANES, MAX_LANES),
-                                 load(reals + CONTACT_FRICTION * MAX_LANES));
-    Lane mass = or_zero(inv_mass > 0, inverse(inv_mass + TINY)) * OVER_RELAXATION;
-    Lane added = flush_tiny(impulse.load * mass);
-    Lane excess = flush_tiny(load(reals + CONTACT_EXCESS * MAX_LANES) + added);
-    store(reals + CONTACT_WARM_START * MAX_LANES,
-          flush_tiny(vmax(carried + vmin(added, splat(0)), splat(0))));
-    store(reals + CONTACT_EXCESS * MAX_LANES, excess);
-    if (work.round == buffers->scene_ints[scene].extra_iterations - 1) {
-        keep_multipliers(buffers, work, scene, packs, excess);
+    Lane carried = load(r->reals + CONTACT_WARM_START * MAX_LANES);
+    r->impulse = impulse_of(r->move, load3(r->reals + CONTACT_NORMAL * MAX_LANES, MAX_LANES),
+                            load(r->reals + CONTACT_CLOSING * MAX_LANES),
+                            flush_tiny(carried * r->inv_mass * (-1 / OVER_RELAXATION)),
+                            load3(r->reals + CONTACT_SLIP * MAX_LANES, MAX_LANES),
+                            load(r->reals + CONTACT_FRICTION * MAX_LANES));
+    r->mass = or_zero(r->inv_mass > 0, inverse(r->inv_mass + TINY)) * OVER_RELAXATION;
+}
+
+INLINE void update_multipliers(const Buffers *buffers, Work work, const Relaxed *r)
+{
+    GLOBAL Real *carried = r->reals + CONTACT_WARM_START * MAX_LANES;
+    Lane added = flush_tiny(r->impulse.load * r->mass);
+    Lane excess = flush_tiny(load(r->reals + CONTACT_EXCESS * MAX_LANES) + added);
+    store(carried, flush_tiny(vmax(load(carried) + vmin(added, splat(0)), splat(0))));
+    store(r->reals + CONTACT_EXCESS * MAX_LANES, excess);
+    if (work.round == buffers->scene_ints[r->scene].extra_iterations - 1) {
+        keep_multipliers(buffers, work, r->scene, r->packs, excess);
     }
-    Vec3 units = in_sum_units(impulse.move, buffers->scene_reals[scene].rate);
+}
+
+INLINE void add_relaxation(const Buffers *buffers, GLOBAL ImpulseSum *sums, const Relaxed *r)
+{
+    Vec3 units = in_sum_units(r->impulse.move, buffers->scene_reals[r->scene].rate);
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        Lane ratio = load(reals + (CONTACT_RESPONSES + k) * MAX_LANES) * mass;
+        Lane ratio = load(r->reals + (CONTACT_RESPONSES + k) * MAX_LANES) * r->mass;
+        Mask adds = (r->impulse.load != 0) & (vabs(ratio) > MIN_FACTOR);
+        if (!any_lane(adds)) {
+            continue;
+        }
         Real values[LANES][4];
-        Lane count = vabs(load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES)) * SPLIT_SCALE;
-        store_private_records(values[0], counting_from(0), record(scale(units, ratio), count));
-        FOR_LANE_BITS (lane, lane_bits((impulse.load != 0) & (vabs(ratio) > MIN_FACTOR))) {
-            add_words(sums[(unsigned)packs[k * MAX_LANES + lane] / PACK_REALS].words, values[lane]);
+        Lane count = vabs(load(r->reals + (CONTACT_WEIGHTS + k) * MAX_LANES)) * SPLIT_SCALE;
+        store_private_records(values[0], counting_from(0),
+                              record(scale(units, or_zero(adds, ratio)), or_zero(adds, count)));
+        UNROLL_FOR_SIMD
+        for (int lane = 0; lane < LANES; ++lane) {
+            add_words(sums[(unsigned)r->packs[k * MAX_LANES + lane] / PACK_REALS].words,
+                      values[lane]);
         }
     }
-    for (int k = 0; k < 4 && measures_forces(buffers, scene); ++k) {
-        Indices slots = indices_at(packs + k * MAX_LANES);
+}
+
+INLINE void measure_relaxation(const Buffers *buffers, Work work, const Relaxed *r)
+{
+    for (int k = 0; k < 4 && measures_forces(buffers, r->scene); ++k) {
+        Indices slots = indices_at(r->packs + k * MAX_LANES);
         for (int lane = 0; lane < LANES; ++lane) {
             slots.at[lane] /= PACK_REALS;
         }
-        add_contact_forces(buffers, work.stride, scene, slots,
-                           k == 0   ? shared[0]
-                           : k == 1 ? shared[1]
-                           : k == 2 ? shared[2]
-                                    : shared[3],
-                           load(reals + (CONTACT_WEIGHTS + k) * MAX_LANES) * mass, impulse.move,
-                           load3(reals + CONTACT_NORMAL * MAX_LANES, MAX_LANES));
+        add_contact_forces(buffers, work.stride, r->scene, slots,
+                           k == 0   ? r->inverse_masses[0]
+                           : k == 1 ? r->inverse_masses[1]
+                           : k == 2 ? r->inverse_masses[2]
+                                    : r->inverse_masses[3],
+                           load(r->reals + (CONTACT_WEIGHTS + k) * MAX_LANES) * r->mass,
+                           r->impulse.move,
+                           load3(r->reals + CONTACT_NORMAL * MAX_LANES, MAX_LANES));
+    }
+}
+
+/* Relaxes up to STAGED * LANES of the `left` contacts from `first` on. */
+INLINE void relax_group(const Buffers *buffers, Work work, GLOBAL ImpulseSum *sums, size_t first,
+                        int left)
+{
+    Relaxed group[STAGED];
+    int count = 0;
+    FOR_STAGE (b, left, LANES) {
+        Relaxed *r = group + count;
+        size_t at = first + (size_t)(b * LANES);
+        r->reals = buffers->contact_reals + TRIANGLE_AT(at, CONTACT_FIELDS, 0);
+        r->packs = buffers->contact_slots + TRIANGLE_AT(at, CONTACT_SLOT_FIELDS, 0);
+        r->scene = r->packs[CONTACT_SCENE * MAX_LANES];
+        if (work.round < buffers->scene_ints[r->scene].extra_iterations) {
+            gather_contacts(buffers, r);
+            ++count;
+        }
+    }
+    if (count == 0) {
+        return;
+    }
+    FOR_STAGE (b, count, 1) {
+        find_relaxation(group + b);
+    }
+    FOR_STAGE (b, count, 1) {
+        update_multipliers(buffers, work, group + b);
+        add_relaxation(buffers, sums, group + b);
+        measure_relaxation(buffers, work, group + b);
     }
 }
 
@@ -100,14 +160,14 @@ KERNEL(relax_contacts)
     int total = (int)buffers->pair_capacity->contacts;
 #if GPU_SHAPE
     FOR_PART (i, total, chunk) {
-        relax_batch(buffers, work, sums, (size_t)i);
+        relax_group(buffers, work, sums, (size_t)i, 1);
     }
 #else
     for (int first = 0; first < total; first += CONTACT_BLOCK) {
         GLOBAL const int *head = contact_block_head(buffers, (size_t)first);
         int count = head[0] == chunk.cloth ? head[1] : 0;
-        FOR_LANES (i, count) {
-            relax_batch(buffers, work, sums, (size_t)first + (size_t)i);
+        FOR_GROUPS (i, count) {
+            relax_group(buffers, work, sums, (size_t)first + (size_t)i, count - i);
         }
     }
 #endif

@@ -228,20 +228,25 @@ INLINE Lane full_thickness(const PatchPair *pair, Mask is_edges)
     return vselect(is_edges, splat(pair->thickness * EDGE_THICKNESS), splat(pair->thickness));
 }
 
-/* Whether the candidates come within range in the step. `distance` gets a bound on how near. */
+/* Whether the candidates come within range in the step. `delta` joins the closest points of `span`.
+ * `distance` gets a bound on how near. */
+INLINE Mask come_in_range(const PatchPair *pair, Span span, Span step, Vec3 delta, Lane *distance)
+{
+    Lane separation = swept_separation(span, step, delta);
+    Lane range = full_thickness(pair, span.is_edges) * pair->range + pair->margin + pair->rounding;
+    Lane squared = square(delta);
+    *distance = separation * vrsqrt(squared) - pair->rounding;
+    return separation * vabs(separation) < range * range * squared;
+}
+
 INLINE Mask are_in_range(const Buffers *buffers, const PatchPair *pair, const FeaturePairs *n,
                          Lane *distance)
 {
     Indices slots[4];
     find_slots(pair, n, slots);
     Span span = span_of_traces(buffers, pair, n, slots, TRACE_POSITION);
-    Vec3 delta = closest_points(span).delta;
-    Lane separation =
-        swept_separation(span, span_of_traces(buffers, pair, n, slots, TRACE_STEP), delta);
-    Lane range = full_thickness(pair, n->is_edges) * pair->range + pair->margin + pair->rounding;
-    Lane squared = square(delta);
-    *distance = separation * vrsqrt(squared) - pair->rounding;
-    return separation * vabs(separation) < range * range * squared;
+    return come_in_range(pair, span, span_of_traces(buffers, pair, n, slots, TRACE_STEP),
+                         closest_points(span).delta, distance);
 }
 
 /* Takes candidates that are in range. Lists those that are near to touching, or in a recheck runs

@@ -107,9 +107,10 @@ INLINE void weights_of(ClosestPoints closest, Mask is_edges, Lane *weights)
     weights[3] = -closest.t;
 }
 
-/* Indices of contact pairs, queued until they fill the lanes. */
+/* Indices of contact pairs, queued until they fill the lanes. The last leave first, since the order
+ * of pairs changes no result. */
 typedef struct PairQueue {
-    int indices[2 * LANES];
+    int indices[(STAGED + 1) * LANES];
     int count;
 } PairQueue;
 
@@ -163,10 +164,9 @@ INLINE ContactPairs dequeue(const Buffers *buffers, Work work, int scene, PairQu
     ContactPairs pairs;
     pairs.count = queue->count < LANES ? queue->count : LANES;
     pairs.exists = ints_from(0) < pairs.count;
-    pairs.indices = indices_of(
-        vselect_ints(pairs.exists, ints_of(queue->indices), splat_int(queue->indices[0])));
     queue->count -= pairs.count;
-    store_ints(queue->indices, ints_of(queue->indices + LANES));
+    const int *taken = queue->indices + (LANES > 1 ? queue->count : 0);
+    pairs.indices = indices_of(vselect_ints(pairs.exists, ints_of(taken), splat_int(taken[0])));
 #if GPU_SHAPE
     int4 slots = *(GLOBAL const int4 *)(buffers->contact_pairs + pairs.indices.at[0]);
     float4 fields = *(GLOBAL const float4 *)(buffers->pair_reals + pairs.indices.at[0]);

@@ -48,52 +48,68 @@ INLINE void prefetch_pairs(const Buffers *buffers, PatchList list, PatchList nex
     }
 }
 
-/* Measures LANES pairs, and queues the near ones. */
-OUT_OF_LINE void measure_batch(const Buffers *buffers, Work work, int scene, PairQueue *queue,
-                               NearQueue *near)
-{
-    const ContactPairs pairs = dequeue(buffers, work, scene, queue);
-    Record positions[4];
-    Vec3 moves[4];
-    UNROLL
-    for (int k = 0; k < 4; ++k) {
-        positions[k] = load_packs(buffers->packs + 4 * PACK_POSITION, pairs.slots[k]);
-    }
-    Span span =
-        span_of(positions[0].v, positions[1].v, positions[2].v, positions[3].v, pairs.is_edges);
-    ClosestPoints closest = closest_points(span);
-    UNROLL
-    for (int k = 0; k < 4; ++k) {
-        moves[k] = load_packs(buffers->packs + 4 * PACK_MOVE, pairs.slots[k]).v;
-    }
+/* What the stages of measure_group hand on, for LANES pairs. */
+typedef struct Measured {
+    ContactPairs pairs;
+    Span span;
+    Lane inverse_masses[4];
+    ClosestPoints closest;
     Lane weights[4];
-    weights_of(closest, pairs.is_edges, weights);
+    Vec3 move;
+    Lane inv_mass;
+    Record normal; /* with the distance in w */
+} Measured;
+
+INLINE void gather_span(const Buffers *buffers, Measured *m)
+{
+    Record positions[4];
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        positions[k] = load_packs(buffers->packs + 4 * PACK_POSITION, m->pairs.slots[k]);
+        m->inverse_masses[k] = positions[k].w;
+    }
+    m->span =
+        span_of(positions[0].v, positions[1].v, positions[2].v, positions[3].v, m->pairs.is_edges);
+}
+
+INLINE void gather_move(const Buffers *buffers, Measured *m)
+{
+    weights_of(m->closest, m->pairs.is_edges, m->weights);
     Vec3 move = zero3();
     Lane inv_mass = splat(0);
     Lane free_weight = splat(0);
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        move = add_scaled(move, moves[k], weights[k]);
-        inv_mass = vfma(vabs(weights[k]), positions[k].w, inv_mass);
-        free_weight += or_zero(positions[k].w > 0, vabs(weights[k]));
+        Lane weight = m->weights[k];
+        move = add_scaled(move, load_packs(buffers->packs + 4 * PACK_MOVE, m->pairs.slots[k]).v,
+                          weight);
+        inv_mass = vfma(vabs(weight), m->inverse_masses[k], inv_mass);
+        free_weight += or_zero(m->inverse_masses[k] > 0, vabs(weight));
     }
-    inv_mass = contact_inverse_mass(inv_mass, free_weight);
-    Record normal = normal_and_distance(span, closest, move);
-    normal.w = vmax(normal.w - pairs.rounding, splat(0));
-    Lane per_thickness = inverse(pairs.full_thickness);
+    m->move = move;
+    m->inv_mass = contact_inverse_mass(inv_mass, free_weight);
+}
+
+/* Records the pairs' gaps, and queues the near ones. */
+INLINE void queue_near(const Buffers *buffers, const Measured *m, NearQueue *near)
+{
+    const ContactPairs *pairs = &m->pairs;
+    Vec3 move = m->move;
+    Record normal = record(m->normal.v, vmax(m->normal.w - pairs->rounding, splat(0)));
+    Lane per_thickness = inverse(pairs->full_thickness);
     Lane separating = flush_tiny(dot3(move, normal.v));
     Lane slip_squared =
         vfma(-separating, separating, square(move)) * (per_thickness * per_thickness);
-    Lane gap = vfma(-pairs.thickness, clearance_fraction(is_interior(span, closest), slip_squared),
-                    normal.w);
+    Lane gap = vfma(-pairs->thickness,
+                    clearance_fraction(is_interior(m->span, m->closest), slip_squared), normal.w);
     Lane approach = vmax(-separating, splat(0));
     Lane away = vfma(approach, splat(-2), gap) * per_thickness;
     Lane count = clamp01(vfma(away, splat(-1 / NEAR_FRACTION), splat(1)));
-    unsigned bits = lane_bits(pairs.exists & (inv_mass > 0) & (count > 0));
-    const Lane fields[NEAR_FIELDS] = {weights[0], weights[1], weights[2],    weights[3],
-                                      normal.v.x, normal.v.y, normal.v.z,    move.x,
-                                      move.y,     move.z,     gap,           per_thickness,
-                                      count,      inv_mass,   pairs.friction};
+    unsigned bits = lane_bits(pairs->exists & (m->inv_mass > 0) & (count > 0));
+    const Lane fields[NEAR_FIELDS] = {
+        m->weights[0], m->weights[1], m->weights[2], m->weights[3], normal.v.x,
+        normal.v.y,    normal.v.z,    move.x,        move.y,        move.z,
+        gap,           per_thickness, count,         m->inv_mass,   pairs->friction};
     int first = LANES > 1 ? near->count : 0;
     near->count += bit_count(bits);
     UNROLL
@@ -102,24 +118,52 @@ OUT_OF_LINE void measure_batch(const Buffers *buffers, Work work, int scene, Pai
     }
     UNROLL
     for (int k = 0; k < 4; ++k) {
-        compress_ints(near->slots[k] + first, ints_of(pairs.slots[k].at), bits);
+        compress_ints(near->slots[k] + first, ints_of(pairs->slots[k].at), bits);
     }
     LaneArray gaps;
-    store_private(gaps.at, flush_tiny(normal.w - pairs.full_thickness));
-    for (int lane = 0; lane < (LANES > 1 ? pairs.count : 1); ++lane) {
-        buffers->pair_gaps[GAP_AT((unsigned)pairs.indices.at[lane], GAP_MIN)] = gaps.at[lane];
+    store_private(gaps.at, flush_tiny(normal.w - pairs->full_thickness));
+    for (int lane = 0; lane < (LANES > 1 ? pairs->count : 1); ++lane) {
+        buffers->pair_gaps[GAP_AT((unsigned)pairs->indices.at[lane], GAP_MIN)] = gaps.at[lane];
     }
 }
 
-/* Works through the queues until each has fewer than `minimum`. */
-INLINE void solve_queued(const Buffers *buffers, Work work, int scene, PairQueue *queue,
-                         NearQueue *near, int copy, int minimum)
+/* Measures up to STAGED * LANES pairs. */
+OUT_OF_LINE void measure_group(const Buffers *buffers, Work work, int scene, PairQueue *queue,
+                               NearQueue *near)
 {
-    while (queue->count >= minimum || near->count >= minimum) {
-        if (near->count < LANES && queue->count >= minimum) {
-            measure_batch(buffers, work, scene, queue, near);
-        } else {
+    Measured group[STAGED];
+    int count = queue->count;
+    FOR_STAGE (b, count, LANES) {
+        group[b].pairs = dequeue(buffers, work, scene, queue);
+    }
+    FOR_STAGE (b, count, LANES) {
+        gather_span(buffers, group + b);
+    }
+    FOR_STAGE (b, count, LANES) {
+        group[b].closest = closest_points(group[b].span);
+    }
+    FOR_STAGE (b, count, LANES) {
+        gather_move(buffers, group + b);
+    }
+    FOR_STAGE (b, count, LANES) {
+        group[b].normal = normal_and_distance(group[b].span, group[b].closest, group[b].move);
+    }
+    FOR_STAGE (b, count, LANES) {
+        queue_near(buffers, group + b, near);
+    }
+}
+
+/* Works through the queues until they cannot fill the lanes, or with `empties` to their ends. */
+INLINE void solve_queued(const Buffers *buffers, Work work, int scene, PairQueue *queue,
+                         NearQueue *near, int copy, bool empties)
+{
+    for (;;) {
+        if (near->count < LANES && queue->count >= (empties ? 1 : STAGED * LANES)) {
+            measure_group(buffers, work, scene, queue, near);
+        } else if (near->count >= (empties ? 1 : LANES)) {
             solve_batch(buffers, work, scene, near, copy);
+        } else {
+            return;
         }
     }
 }
@@ -148,7 +192,7 @@ KERNEL(solve_contacts)
             PairQueue queue = {{index}, 1};
             NearQueue near;
             near.count = 0;
-            measure_batch(buffers, work, buffers->patches[p].scene, &queue, &near);
+            measure_group(buffers, work, buffers->patches[p].scene, &queue, &near);
             if (near.count > 0) {
                 solve_batch(buffers, work, buffers->patches[p].scene, &near, 0);
             }
@@ -173,7 +217,7 @@ KERNEL(solve_contacts)
             continue;
         }
         if (buffers->patches[p].scene != scene) {
-            solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, 1);
+            solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, true);
         }
         scene = buffers->patches[p].scene;
         PatchList next = buffers->patch_lists[p + 1 < chunk.first + chunk.count ? p + 1 : p];
@@ -181,10 +225,10 @@ KERNEL(solve_contacts)
             prefetch_pairs(buffers, list, next, i + PREFETCH_AHEAD);
             enqueue(&queue, list.first + i, list.count - i,
                     update_gaps(buffers, p, list.first + i));
-            solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, LANES);
+            solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, false);
         }
     }
-    solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, 1);
+    solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, true);
 }
 
 #endif

@@ -10,15 +10,15 @@
 INLINE void angles_of(const Lane *y, const Lane *x, int count, Lane *angles)
 {
     /* With r the length, y / (r + |x|) is the tangent of half the angle from the x axis. */
-    UNROLL
+    UNROLL_FOR_GPU
     for (int k = 0; k < count; ++k) {
         angles[k] = vsqrt(vfma(x[k], x[k], y[k] * y[k])) + vabs(x[k]) + TINY;
     }
-    UNROLL
+    UNROLL_FOR_GPU
     for (int k = 0; k < count; ++k) {
         angles[k] = y[k] * inverse(angles[k]);
     }
-    UNROLL
+    UNROLL_FOR_GPU
     for (int k = 0; k < count; ++k) {
         Lane t = angles[k];
         Lane s = t * t;

@@ -79,6 +79,18 @@ INLINE Ints vselect_ints(Mask mask, Ints yes, Ints no)
 #endif
 }
 
+/* Rounds to nearest. */
+INLINE Lane reals_of(Ints ints)
+{
+#if LANES == 1
+    return (Real)ints;
+#elif defined(__OPENCL_VERSION__)
+    return VECTOR_OF(convert_float)(ints);
+#else
+    return __builtin_convertvector(ints, Lane);
+#endif
+}
+
 /* The index of each lane's bit. Each lane must have exactly one set. */
 INLINE Ints bit_indices(Ints ints)
 {
@@ -87,7 +99,7 @@ INLINE Ints bit_indices(Ints ints)
 #elif LANES == 1
     return lowest_bit((unsigned)ints);
 #else
-    return (Ints)(to_bits(__builtin_convertvector(ints, Lane)) >> 23 & 0xFF) - 127;
+    return (Ints)(to_bits(reals_of(ints)) >> 23 & 0xFF) - 127;
 #endif
 }
 

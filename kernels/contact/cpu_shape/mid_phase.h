@@ -7,6 +7,7 @@
 
 /* Candidates are queued until they fill the lanes. */
 #define CANDIDATE_CAPACITY (LANES > 1 ? 8 * LANES : 1)
+#define CANDIDATE_BATCHES (CANDIDATE_CAPACITY / LANES + 1)
 typedef struct Candidates {
     int own[CANDIDATE_CAPACITY + LANES];
     int other[CANDIDATE_CAPACITY + LANES];
@@ -23,15 +24,34 @@ INLINE FeaturePairs queued_pairs(const Candidates *queue, int first, Mask exists
 OUT_OF_LINE void empty_queue(const Buffers *buffers, Work work, const PatchPair *pair,
                              Candidates *queue)
 {
+    FeaturePairs pairs[CANDIDATE_BATCHES];
+    Indices slots[CANDIDATE_BATCHES][4];
+    Span spans[CANDIDATE_BATCHES][TRACE_RECORDS];
+    Vec3 deltas[CANDIDATE_BATCHES];
     Real distances[CANDIDATE_CAPACITY + LANES];
+    int batches = (queue->count + LANES - 1) / LANES;
+    /* In stages, for the reason given at STAGED. */
+    for (int b = 0; b < batches; ++b) {
+        pairs[b] = queued_pairs(queue, b * LANES, ints_from(b * LANES) < queue->count);
+        find_slots(pair, pairs + b, slots[b]);
+    }
+    for (int b = 0; b < batches; ++b) {
+        UNROLL
+        for (int which = 0; which < TRACE_RECORDS; ++which) {
+            spans[b][which] = span_of_traces(buffers, pair, pairs + b, slots[b], which);
+        }
+    }
+    for (int b = 0; b < batches; ++b) {
+        deltas[b] = closest_points(spans[b][TRACE_POSITION]).delta;
+    }
     int near = 0;
-    for (int i = 0; i < queue->count; i += LANES) {
-        Mask exists = ints_from(i) < queue->count;
-        FeaturePairs n = queued_pairs(queue, i, exists);
+    for (int b = 0; b < batches; ++b) {
         Lane distance = splat(0);
-        unsigned bits = lane_bits(exists & are_in_range(buffers, pair, &n, &distance));
-        compress_ints(queue->own + near, n.own, bits);
-        compress_ints(queue->other + near, n.other, bits);
+        unsigned bits = lane_bits((ints_from(b * LANES) < queue->count) &
+                                  come_in_range(pair, spans[b][TRACE_POSITION],
+                                                spans[b][TRACE_STEP], deltas[b], &distance));
+        compress_ints(queue->own + near, pairs[b].own, bits);
+        compress_ints(queue->other + near, pairs[b].other, bits);
         compress(distances + near, distance, bits);
         near += bit_count(bits);
     }

@@ -3,9 +3,17 @@
 
 #include "kernels/contact/patch_frame.h"
 
+/* With AVX2 a table lookup takes four permutations, so it is faster to load boxes whole. */
+#if defined(SIMD) && LANES == 8
+#define GATHERS_BOXES
+#endif
+
 /* The boxes of a patch's vertices in a frame. */
 typedef struct PatchBoxes {
     Real planes[6][TABLE_SIZE];
+#ifdef GATHERS_BOXES
+    Real records[TABLE_SIZE][8]; /* the same boxes: a record for the low corner, then the high */
+#endif
     Box whole;
     const PatchView *view;
     const Frame *frame;
@@ -37,9 +45,42 @@ INLINE void box_patch(const PatchView *view, const Frame *frame, PatchBoxes *box
                              vertex_traces(view, first, TRACE_STEP));
         whole = box_union(whole, box);
         store_box(boxed->planes[0] + first, TABLE_SIZE, box);
+#ifdef GATHERS_BOXES
+        store_paired_records(boxed->records[first], counting_from(0), record(box.low, splat(0)));
+        store_paired_records(boxed->records[first] + 4, counting_from(0),
+                             record(box.high, splat(0)));
+#endif
     }
     boxed->whole = box_of_lanes(whole);
 }
+
+#ifdef GATHERS_BOXES
+
+/* Joins the corners' boxes before it transposes them. */
+INLINE Box feature_boxes(const PatchBoxes *boxed, int kind, Ints features)
+{
+    const Indices packed = indices_of(features);
+    Lane lows[4];
+    Lane highs[4];
+    UNROLL
+    for (int k = 0; k < 4; ++k) {
+        UNROLL
+        for (int corner = 0; corner <= kind; ++corner) {
+            const Real *first = boxed->records[packed.at[k] >> 8 * corner & (PATCH_VERTICES - 1)];
+            const Real *second =
+                boxed->records[packed.at[k + 4] >> 8 * corner & (PATCH_VERTICES - 1)];
+            Lane low = _mm256_loadu2_m128(second, first);
+            Lane high = _mm256_loadu2_m128(second + 4, first + 4);
+            lows[k] = corner == 0 ? low : vmin(lows[k], low);
+            highs[k] = corner == 0 ? high : vmax(highs[k], high);
+        }
+    }
+    transpose(lows);
+    transpose(highs);
+    return box_of(vec3(lows[0], lows[1], lows[2]), vec3(highs[0], highs[1], highs[2]));
+}
+
+#else
 
 INLINE Box corner_box(const PatchBoxes *boxed, Ints features, int corner)
 {
@@ -61,6 +102,8 @@ INLINE Box feature_boxes(const PatchBoxes *boxed, int kind, Ints features)
     }
     return box;
 }
+
+#endif
 
 /* Cohen-Sutherland outcodes: for each vertex, a bit for each face of a box that it lies beyond. A
  * feature whose corners share a bit misses the box. One more bit marks the vertices not in
