@@ -171,7 +171,9 @@ static BaizeStatus fill_scene(Model *model, const BaizeScene *scene, Sheet *shee
                       .collider_count = (int)baize_scene_collider_count(scene),
                       .first_ball = (int)model->balls.count,
                       .ball_count = (int)baize_scene_ball_count(scene),
-                      .measures_forces = model->measures_forces,
+                      .measures_forces = model->reports_forces    ? MEASURES_ALL
+                                         : model->measures_forces ? MEASURES_FINGERS
+                                                                  : 0,
                       .keeps_events = model->keeps_events};
     model->preroll = (uint32_t)fmax(model->preroll, ints.preroll);
     ints.tracks_support = ints.ball_count > 0 || baize_scene_spring_count(scene) > 0;

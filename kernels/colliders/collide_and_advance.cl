@@ -82,7 +82,9 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const TaskInfo *info, int
         support = vselect3(applies, s.normal, support);
         support_advance = vselect(applies, dot3(surface_move, s.normal), support_advance);
         supporter = vselect(applies, splat((Real)c), supporter);
-        if (scene->measures_forces != 0 && c < scene->collider_count) {
+        if (scene->measures_forces >=
+                (collider->is_finger != 0 ? MEASURES_FINGERS : MEASURES_ALL) &&
+            c < scene->collider_count) {
             Lane mass = inverse(inverse_mass);
             add_collider_forces(buffers, cloth->scene, scene->first_collider + c,
                                 vselect3(applies, scale(response.move, -mass), zero3()),

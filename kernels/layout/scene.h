@@ -1,6 +1,12 @@
 /* Records for a scene, its wind and its colliders. kernels/layout.h has the conventions. */
 #pragma once
 
+/* Grippers need the forces on their fingers, even if no caller reads any. */
+enum {
+    MEASURES_FINGERS = 1,
+    MEASURES_ALL = 2
+};
+
 typedef struct SceneInts {
     int ticks;    /* per frame. A tick is the shortest substep, except under overload. */
     int substeps; /* in this frame; -1 stops the scene */
@@ -16,7 +22,7 @@ typedef struct SceneInts {
     int ball_count;
     int first_gust;
     int gust_count;
-    int measures_forces;
+    int measures_forces; /* 0, MEASURES_FINGERS or MEASURES_ALL */
     int keeps_events;
     int tracks_support;   /* The `supports` buffer is kept: see its planes below. */
     int may_pinch;        /* It has a mesh collider and another collider that may pinch cloth. */
