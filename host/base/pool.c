@@ -31,6 +31,7 @@ struct Pool {
     Worker *workers;
     uint32_t threads;
     uint32_t started;
+    bool was_alone; /* The caller ran every task of the last loop. */
     atomic_bool closing;
     pthread_mutex_t mutex;
     pthread_cond_t wake;
@@ -245,13 +246,22 @@ void pool_run(Pool *pool, int count, PoolTask *run, void *context)
         return;
     }
     unsigned goal = count_finished(pool) + (unsigned)count;
+    unsigned own_goal = atomic_load(&pool->workers[0].finished) + (unsigned)count;
     hand_out(pool, count, run, context);
     run_part(pool, 0, 0);
+    /* Workers that missed the last loop have probably lost their cores, and are not waited for. */
+    if (pool->was_alone) {
+        steal_tasks(pool, 0);
+    }
     for (int tries = 0; count_finished(pool) != goal; tries += tries <= SPINS) {
         if (tries == SPINS) {
             steal_tasks(pool, 0);
         } else {
             wait_a_little(tries);
         }
+    }
+    /* Waiting workers read this cache line, so it is written only when it changes. */
+    if (pool->was_alone != (atomic_load(&pool->workers[0].finished) == own_goal)) {
+        pool->was_alone = !pool->was_alone;
     }
 }
