@@ -18,7 +18,7 @@ Floats = NDArray[np.floating[Any]]
 
 TRAVEL, TURN = 0.04, 0.3  # m and rad in a step, for an action of 1
 UP = np.array([0.0, 1.0, 0.0])
-OPEN, AJAR, SHUT = -1.0, -0.8, 1.0
+OPEN, AJAR, SHUT = -1.0, -0.65, 1.0
 
 
 class Robots:
@@ -53,27 +53,26 @@ class Robots:
         near, far = self.column(0), self.column(-1)
         side = np.linalg.norm(far - near, axis=-1, keepdims=True)
         along, inward = (far - near) / side, (near[:, ::-1] - near) / side
-        start = near + 0.027 * along + 0.015 * inward
-        end = far - 0.105 * along + 0.015 * inward + 0.015 * UP
+        start = near + 0.021 * along + 0.015 * inward
+        end = far - 0.085 * along + 0.015 * inward + 0.025 * UP
 
         self.go(start + 0.02 * UP, AJAR, 8, turn=np.arctan2(-along[..., 2:], along[..., :1]) * UP)
         self.go(start, AJAR)
         self.go(start, SHUT, 3)
         for angle in np.linspace(0, np.pi, 13)[1:]:
-            share = (1 - np.cos(angle)) / 2
-            self.go(start + share * (end - start) + 0.08 * np.sin(angle) * UP, SHUT)
+            place = start + (1 - np.cos(angle)) / 2 * (end - start) + 0.07 * np.sin(angle) * UP
+            # Leaning forward lets the ridge lead, so that it springs open when it is let go.
+            self.go(place, SHUT, turn=np.cross(UP, along) * 0.07)
         for _ in range(3):
             short = ((self.column(5) - self.column(2)) * along).sum(axis=-1, keepdims=True)
-            end = end + 0.8 * np.maximum(short - 0.003, 0) * along
+            end = end + 0.7 * np.maximum(short.mean(axis=1, keepdims=True), 0) * along
             self.go(end, SHUT)
         self.go(end, OPEN)
-        # The rear finger flicks the hem forward.
-        self.go(end + 0.06 * along + 0.005 * UP, OPEN, 2)
-        self.go(end + 0.06 * along + 0.08 * UP, OPEN, 12)
+        self.go(end + 0.08 * (along + UP), OPEN, 14)
         return self.succeeded
 
 
 if __name__ == "__main__":
     episodes = int(sys.argv[1]) if len(sys.argv) > 1 else 10
-    results = Robots(gymnasium.make_vec("baize/FoldTowel-v0", episodes), seed=0).fold()
+    results = Robots(gymnasium.make_vec("baize/FoldTowel-v0", episodes), seed=1000).fold()
     print(f"{results.sum()} of {episodes} towels were folded")

@@ -22,7 +22,6 @@
     X(tether, cloth, FORCES, SLOTS)                                                                \
     X(pull_stitches, seam, FORCES, OTHER)                                                          \
     X(sew, seam, FORCES, OTHER)                                                                    \
-    X(warm_start_grips, grippers, FORCES, SLOTS)                                                   \
     X(linearize_grid, filter, GRID_FILTER, CLOTH)                                                  \
     X(filter_grid, filter, GRID_FILTER, CLOTH)                                                     \
     X(linearize_mesh, filter, MESH_FILTER, SCENE) /* A seam reads the other side's iterates. */    \

@@ -1,4 +1,4 @@
-/* A gripper's two freedoms, which move once a frame: the motor that closes its fingers, and the
+/* A gripper's freedoms, which move once a frame: the motor that closes its fingers, and the
  * retraction by which they yield to a table. probe_grips.cl measures the stacks of cloth. */
 #include "kernels/grippers/pads.h"
 #include "kernels/math/fixed_point_sum.h"
@@ -65,37 +65,48 @@ INLINE Real room_below(const Buffers *buffers, int scene, Point p, Vec3 up, Real
     return flush_tiny(most);
 }
 
-/* Conservative advancement of the fingertips' corners towards the commanded pose, along the
- * fingers, from as far back as they are now. */
-INLINE void retract(const Buffers *buffers, int scene, int gripper, Real left_stack,
-                    Real right_stack)
+/* Conservative advancement of a fingertip's corners towards the commanded pose, along the finger,
+ * from as far back as it is now. `side` is 0 or 1. */
+INLINE Real retraction_of(const Buffers *buffers, int scene, int gripper, int side, Real stack)
 {
-    GLOBAL GripperState *state = buffers->gripper_states + gripper;
-    GLOBAL const Collider *finger = buffers->colliders + first_finger(buffers, gripper);
+    GLOBAL const GripperState *state = buffers->gripper_states + gripper;
+    GLOBAL const Collider *finger = buffers->colliders + first_finger(buffers, gripper) + side;
     Quaternion orientation = normalised(quaternion_at(state->orientation));
     Vec3 up = flush_tiny3(rotated(orientation, vec3(0, 1, 0)));
-    Vec3 size = scale(splat3(finger->half_size), 2);
     Point goal = point(splat3(state->position), zero3());
-    Vec3 middle = scale(add(offset_from(collider_center(finger), goal),
-                            offset_from(collider_center(finger + 1), goal)),
-                        REAL(0.5));
-    Real retraction =
-        vmax(dot3(sub_scaled(middle, splat3(finger->axes[1]), finger->half_size[1]), up), splat(0));
+    Vec3 tip = sub_scaled(offset_from(collider_center(finger), goal), splat3(finger->axes[1]),
+                          finger->half_size[1]);
+    Real retraction = vmax(dot3(tip, up), splat(0));
     for (int round = 0; round < RETRACTION_ROUNDS; ++round) {
         Real room = retraction;
-        for (int corner = 0; corner < 8; ++corner) {
-            Real out = REAL(0.5) * state->opening + ((corner & 2) != 0 ? size.x : 0);
-            Vec3 arm = vec3((corner & 1) != 0 ? out : -out, retraction,
-                            ((corner & 4) != 0 ? 1 : -1) * finger->half_size[2]);
+        for (int corner = 0; corner < 4; ++corner) {
+            Real out = REAL(0.5) * state->opening + (Real)(corner & 2) * finger->half_size[0];
+            Vec3 arm = vec3(side != 0 ? out : -out, retraction,
+                            (Real)(2 * (corner & 1) - 1) * finger->half_size[2]);
             room =
                 room_below(buffers, scene, point(goal.high, flush_tiny3(rotated(orientation, arm))),
-                           up, PRESSED * ((corner & 1) != 0 ? right_stack : left_stack), room);
+                           up, PRESSED * stack, room);
         }
         retraction = flush_tiny(retraction - room);
     }
-    /* Rounding must not keep it moving. */
-    if (retraction == 0 || vabs(retraction - state->retraction) > STACK_TOLERANCE) {
-        state->retraction = retraction;
+    return retraction;
+}
+
+/* Each finger yields on its own, so that both press even if the gripper is tilted. One takes the
+ * other along once they differ by half a finger's length. */
+INLINE void retract(const Buffers *buffers, int scene, int gripper)
+{
+    GLOBAL GripProbe *probe = buffers->grip_probes + gripper;
+    Real left = retraction_of(buffers, scene, gripper, 0, take_stack(probe->stacks[LATTICE_TIPS]));
+    Real right =
+        retraction_of(buffers, scene, gripper, 1, take_stack(probe->stacks[LATTICE_TIPS + 1]));
+    Real least =
+        vmax(left, right) - buffers->colliders[first_finger(buffers, gripper)].half_size[1];
+    for (int side = 0; side < 2; ++side) {
+        GLOBAL Real *kept = buffers->gripper_states[gripper].retractions + side;
+        Real retraction = vmax(side == 0 ? left : right, least);
+        /* Rounding must not keep it moving. */
+        *kept = retraction == 0 || vabs(retraction - *kept) > STACK_TOLERANCE ? retraction : *kept;
     }
 }
 
@@ -107,9 +118,7 @@ KERNEL(close_grippers)
         GLOBAL GripProbe *probe = buffers->grip_probes + gripper;
         run_motor(buffers->grippers[gripper], buffers->gripper_states + gripper,
                   take_stack(probe->stacks[LATTICE_PADS]));
-        Real left_stack = take_stack(probe->stacks[LATTICE_TIPS]);
-        retract(buffers, work.task, gripper, left_stack,
-                take_stack(probe->stacks[LATTICE_TIPS + 1]));
+        retract(buffers, work.task, gripper);
         probe->last_hits = probe->hits;
         probe->hits = 0;
     }

@@ -176,8 +176,6 @@ KERNEL(take_grips)
             *grip_plane(buffers, work, GRIP_HOLDER, slot) = (Real)holder;
             *grip_plane(buffers, work, GRIP_ANCHOR, slot) = anchor.y;
             *grip_plane(buffers, work, GRIP_ANCHOR + 1, slot) = anchor.z;
-            *grip_plane(buffers, work, GRIP_FRICTION, slot) = 0;
-            *grip_plane(buffers, work, GRIP_FRICTION + 1, slot) = 0;
         }
         *grip_plane(buffers, work, GRIP_LOAD, slot) = holder > 0 ? sum_take(sum->load) : 0;
         sum->holder = 0;

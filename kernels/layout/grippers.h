@@ -16,8 +16,8 @@ typedef struct GripperState {
     Real wanted_opening;
     Real force;
 
-    Real opening;    /* at the end of the frame under way, or else of the last */
-    Real retraction; /* of the fingers along their length, from that pose */
+    Real opening;        /* at the end of the frame under way, or else of the last */
+    Real retractions[2]; /* of each finger along its length, from that pose */
     Real is_holding;
     /* N on each finger. Together they are `force`, unless the first alone is more. */
     Real resistance; /* of ordinary contact, in the last frame */
@@ -46,12 +46,11 @@ typedef struct GripSum {
     unsigned holder;
 } GripSum;
 
-/* The planes of `grips`. All are 0 for a particle that is not held. Pairs are along the finger's
- * length and width. */
+/* The planes of `grips`. All are 0 for a particle that is not held. */
 enum {
-    GRIP_HOLDER = 0,   /* 1 + the gripper's number in its scene */
-    GRIP_LOAD = 1,     /* N: its share of the force of each finger */
-    GRIP_ANCHOR = 2,   /* where it sticks, from the finger's centre */
-    GRIP_FRICTION = 4, /* N, in the last substep */
-    GRIP_PLANES = 6
+    GRIP_HOLDER = 0, /* 1 + the gripper's number in its scene */
+    GRIP_LOAD = 1,   /* N: its share of the force of each finger */
+    GRIP_ANCHOR =
+        2, /* where it sticks: from the first finger's centre, along its length and width */
+    GRIP_PLANES = 4
 };

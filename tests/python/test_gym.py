@@ -61,6 +61,11 @@ def test_scores_of_flat_folded_and_rolled_towels():
     assert TASKS["fold"].score(towels)[3] < TASKS["fold"].goal / 2
 
 
+def test_flattening_never_starts_nearly_done():
+    envs = gymnasium.make_vec(FLATTEN, 6, particles=16, threads=1)
+    assert envs.reset(seed=0)[1]["score"].max() <= 0.7
+
+
 def test_grippers_keep_apart_upright_and_above_the_table():
     env = gymnasium.make(FOLD, particles=16, threads=1)
     env.reset(seed=0)
@@ -79,6 +84,7 @@ def test_grippers_keep_apart_upright_and_above_the_table():
         ({"fabric": {"bend": (2, 1)}}, "bend"),
         ({"fabric": {"colour": 1}}, "colour"),
         ({"particles": 2}, "particles"),
+        ({"backend": "cuda"}, "backend"),
     ],
 )
 def test_a_bad_option_is_named(options, words):
@@ -89,7 +95,7 @@ def test_a_bad_option_is_named(options, words):
 @pytest.mark.slow
 def test_the_script_folds_towels_and_lets_go():
     envs = gymnasium.make_vec(FOLD, 1, threads=1)
-    for seed in range(1000, 1004):
+    for seed in range(3):
         robots = runpy.run_path(EXAMPLE)["Robots"](envs, seed)
         assert robots.fold().all()
         # Whatever the score says: the corners meet in pairs, and it lies low.

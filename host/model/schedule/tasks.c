@@ -41,7 +41,6 @@ static BaizeStatus add_chunk_passes(Model *model, const Machine *machine, BaizeE
         {KERNEL_apply_impulses, PATCHED_SLOTS, false},
         {KERNEL_tether, TETHERED_SLOTS, false},
         {KERNEL_take_grips, GRIPPABLE_SLOTS, false},
-        {KERNEL_warm_start_grips, GRIPPABLE_SLOTS, false},
         {KERNEL_solve_grips, GRIPPABLE_SLOTS, false},
         {KERNEL_shape_triangles, TRIANGLES, false},
         {KERNEL_triangle_forces, TRIANGLES, false},

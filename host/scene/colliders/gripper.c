@@ -40,6 +40,12 @@ BaizeStatus baize_scene_add_gripper(BaizeScene *scene, const BaizeGripperDef *de
     char numbered[32];
     snprintf(numbered, sizeof numbered, "gripper%zu", scene->grippers.count);
     gripper.name = gripper.name != NULL ? gripper.name : numbered;
+    for (size_t g = 0; g < scene->grippers.count; ++g) {
+        if (strcmp(scene->grippers.items[g].name, gripper.name) == 0) {
+            return FAIL_KEY(error, "name", "name is '%.60s', and so is another gripper's",
+                            gripper.name);
+        }
+    }
     TRY(scene_keep_name(scene, &gripper.name, error));
     gripper.first_finger = baize_scene_collider_count(scene);
     BaizeStatus status = add_finger(scene, &gripper, 0, error);

@@ -89,13 +89,14 @@ static BaizeStatus read_gripper(BaizeWorld *world, const GripperPlan *plan, Grip
     Quaternion orientation =
         followed_by(quaternion_at(plan->rest_orientation), quaternion_at(fingers[0].orientation));
     Vec3 across = sub(splat3(fingers[1].position), splat3(fingers[0].position));
+    double span = dot3(across, rotated(orientation, vec3(1, 0, 0)));
     Vec3 to_tips = rotated(orientation, vec3(0, -plan->finger_size[1] / 2, 0));
     Vec3 velocity = scale(add(splat3(fingers[0].velocity), splat3(fingers[1].velocity)), 0.5);
     *found = (BaizeGripperState){
         .size = sizeof *found,
         .is_holding = state.is_holding != 0,
         .pose = fingers[0],
-        .opening = fmax(length_of(across) - plan->finger_size[0], 0),
+        .opening = fmax(span - plan->finger_size[0], 0),
         .force = state.is_holding != 0 ? fmax(state.force, state.resistance) : 0};
     vector_put(found->pose.position,
                add(add_scaled(splat3(fingers[0].position), across, 0.5), to_tips));

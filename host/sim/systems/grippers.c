@@ -36,7 +36,7 @@ static BaizeStatus aim_fingers(BaizeWorld *world, const GripperPlan *plan, Gripp
     for (int k = 0; k < 2; ++k) {
         uint32_t finger = plan->first_finger + (uint32_t)k;
         Vec3 arm =
-            add(finger_arm(plan->finger_size, k, state.opening), vec3(0, state.retraction, 0));
+            add(finger_arm(plan->finger_size, k, state.opening), vec3(0, state.retractions[k], 0));
         Vec3 center = add(splat3(state.position), rotated(goal, arm));
         Motion now = collider_motion(world, finger);
         Quaternion left = followed_by(quaternion_inverse(now.orientation), turn);
@@ -59,7 +59,14 @@ static BaizeStatus aim_all_fingers(BaizeWorld *world, GripperState *states, Baiz
     TRY(backend_unmap(&mapped, BAIZE_OK, error));
     bool has_aimed = false;
     for (size_t g = 0; g < model->gripper_plans.count; ++g) {
-        TRY(aim_fingers(world, &model->gripper_plans.items[g], states[g], &has_aimed, error));
+        const GripperPlan *plan = &model->gripper_plans.items[g];
+        TRY(aim_fingers(world, plan, states[g], &has_aimed, error));
+        /* A grip pulls hard on single particles, so it needs substeps that have no filter. */
+        AdaptiveSubsteps *adaptive = world_adaptive(world, (size_t)plan->scene);
+        if (states[g].is_holding != 0) {
+            adaptive->wanted =
+                (uint32_t)fmax(adaptive->wanted, world_scene(world, (size_t)plan->scene)->substeps);
+        }
     }
     return has_aimed ? colliders_commit(world, error) : BAIZE_OK;
 }

@@ -73,13 +73,15 @@ class TowelVectorEnv(VectorEnv[Arrays, NDArray[np.float32], NDArray[Any]]):
         self,
         task: str,
         num_envs: int = 1,
-        max_episode_steps: int = 100,
+        max_episode_steps: int | None = 100,
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
         self.num_envs = check.integer("num_envs", num_envs, 1)
         self.render_mode = _checked_mode(render_mode)
-        self._limit = check.integer("max_episode_steps", max_episode_steps, 1)
+        self._limit = np.inf
+        if max_episode_steps not in (None, -1):
+            self._limit = check.integer("max_episode_steps", max_episode_steps, 1)
         self._episodes = Episodes(self.num_envs, task, **options)
         self.single_action_space = self._episodes.action_space
         self.single_observation_space = self._episodes.observation_space

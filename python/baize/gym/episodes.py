@@ -1,6 +1,6 @@
 """A batch of episodes of one task: what the single and the vector environment share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,11 +8,13 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from baize import _arguments as check
+from baize._core import Options
 from baize.batch import Batch
 from baize.camera import Camera
 from baize.errors import ArgumentError, StateError
 from baize.gym import quaternions
 from baize.gym.tasks import FABRIC_RANGES, FINGER, HOME, MAX_OPENING, SIDE, TASKS, Floats
+from baize.scene import Scene
 from baize.world import Backend
 
 Arrays = dict[str, NDArray[Any]]
@@ -24,6 +26,8 @@ REACH = 0.5  # m: grippers stay this near to the origin, along each axis
 MIN_UPRIGHT = 0.6  # The cosine of the greatest tilt. Within 60 degrees, fingers yield to the table.
 MIN_DISTANCE = 0.1  # m: any nearer, and the grippers could crush cloth between them
 BOUND = 2.0  # m: observed positions are clipped to this
+MAX_START = 0.7  # A start with a higher score is drawn again, up to this many times:
+MAX_DRAWS = 10
 KEYPOINTS = 8  # along each side
 OBSERVATIONS = ("state", "depth", "color")
 HANDS = list(range(len(HOME)))
@@ -66,9 +70,12 @@ class Episodes:
         if camera is None:
             camera = Camera(width=64, height=64, position=(0, 0.8, 0), target=(0, 0, 0), fov=45)
         self._camera = check.instance("camera", camera, Camera)
+        Options.checked(backend, device, threads, forces=False, progress=False)
         self._options: dict[str, Any] = {"backend": backend, "device": device, "threads": threads}
         self._batch: Batch | None = None
         self._fabrics = {key: np.zeros(count) for key in self._ranges}
+        # Where the grippers have been sent, which the fingers stop short of on the table.
+        self._goals: tuple[Floats, Floats] = np.zeros((count, 2, 3)), np.zeros((count, 2, 4))
         self.action_space = spaces.Box(-1, 1, (7 * len(HANDS),), np.float32)
         self.observation_space = self._observation_space()
 
@@ -92,43 +99,52 @@ class Episodes:
 
     def reset(self, members: Sequence[int], randoms: Sequence[np.random.Generator]) -> None:
         """Starts episodes, each drawn from its own generator. The first call must be for all."""
-        scenes = []
-        for member, random in zip(members, randoms, strict=True):
-            fabric = {
-                # Rounded, since machines differ in the last bit of a power.
-                key: float(f"{low * (high / low) ** random.uniform():.4g}")
-                for key, (low, high) in self._ranges.items()
-            }
-            for key, value in fabric.items():
-                self._fabrics[key][member] = value
-            scenes.append(self._task.scene(random, fabric, self._particles))
-        if self._batch is None and len(scenes) == len(self._fabrics["thickness"]):
-            self._batch = Batch(scenes, progress=False, **self._options)
-        else:
-            self.batch.reset(np.array(members, int), scenes)
+        pending = dict(zip(members, randoms, strict=True))
+        for _ in range(MAX_DRAWS):
+            scenes = [self._draw(member, random) for member, random in pending.items()]
+            if self._batch is None and len(scenes) == len(self._goals[0]):
+                self._batch = Batch(scenes, progress=False, **self._options)
+            else:
+                self.batch.reset(np.array(list(pending), int), scenes)
+            scores = self._task.score(self._towels())
+            pending = {member: pending[member] for member in pending if scores[member] > MAX_START}
+            if not pending:
+                break
+        self._goals[0][members], self._goals[1][members] = HOME, (0, 0, 0, 1)
+
+    def _draw(self, member: int, random: np.random.Generator) -> Scene:
+        fabric = {
+            # Rounded, since machines differ in the last bit of a power.
+            key: float(f"{low * (high / low) ** random.uniform():.4g}")
+            for key, (low, high) in self._ranges.items()
+        }
+        for key, value in fabric.items():
+            self._fabrics[key][member] = value
+        return self._task.scene(random, fabric, self._particles)
+
+    def _towels(self) -> Floats:
+        return np.asarray(self.batch.positions).reshape(-1, self._particles, self._particles, 3)
 
     def step(self, actions: Floats) -> None:
         """`actions` is (members, 14)."""
         hands = self.batch.gripper(HANDS)
         actions = np.clip(actions, -1, 1).reshape(len(self.batch), len(HANDS), 7)
         hands.command(np.maximum(-actions[..., 6], 0) * MAX_OPENING)
-        position: Floats = hands.position
-        orientation: Floats = hands.orientation
         turn = quaternions.from_rotation_vector(actions[..., 3:6] * (MAX_TURN / FRAMES))
         for _ in range(FRAMES):
-            position, orientation = _limited(
-                (position, orientation),
-                position + actions[..., :3] * (MAX_TRAVEL / FRAMES),
-                quaternions.product(turn, orientation),
+            self._goals = _limited(
+                self._goals,
+                self._goals[0] + actions[..., :3] * (MAX_TRAVEL / FRAMES),
+                quaternions.product(turn, self._goals[1]),
             )
-            hands.move(position, orientation)
+            hands.move(*self._goals)
             self.batch.step()
 
     def observe(self) -> tuple[Arrays, Arrays]:
         """The observations and the infos."""
         batch, n = self.batch, self._particles
         count, hands = len(batch), batch.gripper(HANDS)
-        towels = np.asarray(batch.positions).reshape(count, n, n, 3)
+        towels = self._towels()
         is_holding = hands.is_holding
         opening = np.minimum(hands.opening / MAX_OPENING, 1)
         parts = [hands.position, hands.orientation, np.stack([opening, is_holding], axis=-1)]
@@ -166,9 +182,8 @@ def _limited(now: tuple[Floats, Floats], position: Floats, turned: Floats) -> tu
     """The poses that grippers take in place of those that they are sent to."""
     is_steep = quaternions.up_in_own_axes(turned)[..., 1:2] >= MIN_UPRIGHT
     orientation = np.where(is_steep, turned, now[1])
-    # The lowest corner of a tilted gripper stays on the table, so that it does not slide back.
-    up = np.abs(quaternions.up_in_own_axes(orientation))
-    lowest = up[..., 0] * (MAX_OPENING / 2 + FINGER[0]) + up[..., 2] * FINGER[2] / 2
+    # Low enough for the higher finger of a tilted gripper to reach the table.
+    lowest = -np.abs(quaternions.up_in_own_axes(orientation)[..., 0]) * MAX_OPENING
     position = np.clip(position, -REACH, REACH)
     position[..., 1] = np.maximum(position[..., 1], lowest)
     is_blocked = _distance(position, orientation) < np.minimum(MIN_DISTANCE, _distance(*now))
@@ -191,7 +206,9 @@ def _fabric_ranges(given: Mapping[str, Any]) -> dict[str, tuple[float, float]]:
         name = f"fabric[{key!r}]"
         if key not in ranges:
             raise ArgumentError(f"{name} is unknown; the keys are {', '.join(ranges)}")
-        low, high = check.floats(name, value if np.ndim(value) else (value, value), (2,))
+        low, high = check.floats(
+            name, value if isinstance(value, Iterable) else (value, value), (2,)
+        )
         if not 0 < low <= high:
             raise ArgumentError(f"{name} must be a positive number, or (low, high)")
         ranges[key] = low, high

@@ -143,7 +143,7 @@ static void it_slips_at_twice_mu_times_its_force(void **state)
             set_gravity(&sim, load / MASS);
             sim_run(&sim, 1);
         }
-        assert_close("slip load", load, limit, 0.06);
+        assert_close("slip load", load, limit, 0.04);
         sim_end(&sim);
     }
 }
@@ -181,17 +181,17 @@ static void it_carries_cloth_without_creep_and_lets_go(void **state)
 }
 
 /* The fingertips drag the cloth into a ridge, since they are rougher than the table. */
-static void it_pinches_flat_cloth_off_a_table(void **state)
+static void pinch_off_a_table(double tilt)
 {
-    (void)state;
     Sim sim = sim_start("cloths: [{grid: {size: [0.2, 0.2], particles: [17, 17]}, translate: [0, "
                         "0.001, 0], material: cotton}]\ncolliders: [{plane: {}}]\n"
                         "grippers: [{position: [0.02, 0.02, 0.03]}]");
-    glide(&sim, 15, (const double[]){0.02, -0.01, 0.03}, 0, 0);
-    assert_point(gripper_of(&sim).pose.position, 0.02, 0.8 * 0.002, 0.03, 1e-5);
+    glide(&sim, 15, (const double[]){0.02, -0.01, 0.03}, 0, tilt);
+    sim_run(&sim, 1);
+    assert_near(gripper_of(&sim).pose.position[1], 0.8 * 0.002 + 0.006 * sin(tilt), 1e-5);
     command(&sim, 0);
     sim_run(&sim, 25);
-    glide(&sim, 40, (const double[]){0.02, 0.3, 0.03}, 0, 0);
+    glide(&sim, 40, (const double[]){0.02, 0.3, 0.03}, tilt, tilt);
     assert_true(gripper_of(&sim).is_holding);
     for (uint32_t v = 0; v < sim.count; ++v) {
         require(sim.positions[v][1] > 0.1, "vertex %u was left behind", v);
@@ -199,6 +199,24 @@ static void it_pinches_flat_cloth_off_a_table(void **state)
     uint64_t crossings = 0;
     assert_succeeds(baize_world_count_crossings(sim.world, NULL, 0, &crossings, &error));
     assert_int_equal(crossings, 0);
+    sim_end(&sim);
+}
+
+static void it_pinches_flat_cloth_off_a_table(void **state)
+{
+    (void)state;
+    pinch_off_a_table(0);
+    pinch_off_a_table(0.1);
+}
+
+static void held_cloth_gains_no_energy(void **state)
+{
+    (void)state;
+    Sim sim = holding("{" SQUARE ", material: {preset: denim, stretch: 20000, shear: 2000}}",
+                      "force: 10");
+    set_gravity(&sim, GRAVITY);
+    sim_run(&sim, 30);
+    assert_below("speed", top_speed(&sim), 0.01);
     sim_end(&sim);
 }
 
@@ -212,11 +230,11 @@ static void it_stops_on_a_table_and_on_the_layers_there(void **state)
     glide(&sim, 1, (const double[]){0, 0.5, 0}, 0, 0);
     sim_run(&sim, 2);
     assert_point(gripper_of(&sim).pose.position, 0, 0.7 + 0.8 * 0.004, 0, 1e-5);
-    /* Tilted over the bare table, it lands on the outer edge of a fingertip. */
+    /* Tilted over the bare table, each fingertip lands on an edge, 6 mm from its middle. */
     glide(&sim, 2, (const double[]){0, 0.8, 0}, 0, 0);
-    glide(&sim, 2, (const double[]){0.3, 0.8, 0}, 0, M_PI / 6);
-    glide(&sim, 4, (const double[]){0.3, 0.69, 0}, M_PI / 6, M_PI / 6);
-    assert_near(gripper_of(&sim).pose.position[1], 0.7 + (0.025 + 0.012) / 2, 1e-5);
+    glide(&sim, 2, (const double[]){0.3, 0.8, 0}, 0, M_PI / 12);
+    glide(&sim, 4, (const double[]){0.3, 0.65, 0}, M_PI / 12, M_PI / 12);
+    assert_near(gripper_of(&sim).pose.position[1], 0.7 + 0.006 * sin(M_PI / 12), 1e-5);
     sim_end(&sim);
 }
 
@@ -285,6 +303,7 @@ int main(void)
         scratch_test(a_pin_that_pulls_cloth_out_feels_the_slip_load),
         scratch_test(it_carries_cloth_without_creep_and_lets_go),
         scratch_test(it_pinches_flat_cloth_off_a_table),
+        scratch_test(held_cloth_gains_no_energy),
         scratch_test(it_stops_on_a_table_and_on_the_layers_there),
         scratch_test(a_checkpoint_keeps_the_grip_and_the_commands),
         scratch_test(a_bad_command_is_refused_and_changes_nothing),
