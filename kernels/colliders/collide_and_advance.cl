@@ -14,6 +14,12 @@ typedef struct TaskInfo {
     Real now;
 } TaskInfo;
 
+INLINE bool measures_collider(const SceneInts *scene, GLOBAL const Collider *collider, int c)
+{
+    return scene->measures_forces >= (collider->is_finger != 0 ? MEASURES_FINGERS : MEASURES_ALL) &&
+           c < scene->collider_count;
+}
+
 /* Corrects `move`, and returns the position correction. It may record each particle's support. */
 INLINE Vec3 collide(const Buffers *buffers, Work work, const TaskInfo *info, int slot, Point p,
                     Vec3 *move)
@@ -82,12 +88,9 @@ INLINE Vec3 collide(const Buffers *buffers, Work work, const TaskInfo *info, int
         support = vselect3(applies, s.normal, support);
         support_advance = vselect(applies, dot3(surface_move, s.normal), support_advance);
         supporter = vselect(applies, splat((Real)c), supporter);
-        if (scene->measures_forces >=
-                (collider->is_finger != 0 ? MEASURES_FINGERS : MEASURES_ALL) &&
-            c < scene->collider_count) {
-            Lane mass = inverse(inverse_mass);
-            add_collider_forces(buffers, cloth->scene, scene->first_collider + c,
-                                vselect3(applies, scale(response.move, -mass), zero3()),
+        if (measures_collider(scene, collider, c)) {
+            Vec3 impulse = vselect3(applies, scale(response.move, -inverse(inverse_mass)), zero3());
+            add_collider_forces(buffers, cloth->scene, scene->first_collider + c, impulse,
                                 from_center);
         }
         if (now < depenetration->shift_until) {

@@ -153,14 +153,15 @@ OUT_OF_LINE void measure_group(const Buffers *buffers, Work work, int scene, Pai
     }
 }
 
-/* Works through the queues until they cannot fill the lanes, or with `empties` to their ends. */
+/* Works through the queues until under `minimum` contacts are left, and too few pairs for a group
+ * of such batches. A minimum of 1 empties them. */
 INLINE void solve_queued(const Buffers *buffers, Work work, int scene, PairQueue *queue,
-                         NearQueue *near, int copy, bool empties)
+                         NearQueue *near, int copy, int minimum)
 {
     for (;;) {
-        if (near->count < LANES && queue->count >= (empties ? 1 : STAGED * LANES)) {
+        if (near->count < LANES && queue->count >= (minimum > 1 ? STAGED * minimum : 1)) {
             measure_group(buffers, work, scene, queue, near);
-        } else if (near->count >= (empties ? 1 : LANES)) {
+        } else if (near->count >= minimum) {
             solve_batch(buffers, work, scene, near, copy);
         } else {
             return;
@@ -217,7 +218,7 @@ KERNEL(solve_contacts)
             continue;
         }
         if (buffers->patches[p].scene != scene) {
-            solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, true);
+            solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, 1);
         }
         scene = buffers->patches[p].scene;
         PatchList next = buffers->patch_lists[p + 1 < chunk.first + chunk.count ? p + 1 : p];
@@ -225,10 +226,10 @@ KERNEL(solve_contacts)
             prefetch_pairs(buffers, list, next, i + PREFETCH_AHEAD);
             enqueue(&queue, list.first + i, list.count - i,
                     update_gaps(buffers, p, list.first + i));
-            solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, false);
+            solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, LANES);
         }
     }
-    solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, true);
+    solve_queued(buffers, work, scene, &queue, &near, chunk.cloth, 1);
 }
 
 #endif

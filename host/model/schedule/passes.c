@@ -75,8 +75,8 @@ int even_size(const Machine *machine, int count, int small, int maximum)
 {
     int workers = (int)machine->workers;
     int tasks = (count + maximum - 1) / maximum;
-    tasks = tasks >= workers ? (tasks + workers - 1) / workers * workers
-                             : (int)fmin(workers, (count + small - 1) / small);
+    int most = (count + small - 1) / small;
+    tasks = tasks >= workers ? (tasks + workers - 1) / workers * workers : (int)fmin(workers, most);
     return tasks > 0 ? (int)pad_to_lanes((size_t)((count + tasks - 1) / tasks)) : maximum;
 }
 
