@@ -207,7 +207,7 @@ def _fabric_ranges(given: Mapping[str, Any]) -> dict[str, tuple[float, float]]:
         if key not in ranges:
             raise ArgumentError(f"{name} is unknown; the keys are {', '.join(ranges)}")
         low, high = check.floats(
-            name, value if isinstance(value, Iterable) else (value, value), (2,)
+            name, list(value) if isinstance(value, Iterable) else [value] * 2, (2,)
         )
         if not 0 < low <= high:
             raise ArgumentError(f"{name} must be a positive number, or (low, high)")
