@@ -252,6 +252,7 @@ OUT_OF_LINE void solve_batch(const Buffers *buffers, Work work, int scene, NearQ
     take_contacts(buffers, queue, &contacts);
     bool extra_iterations = buffers->scene_ints[scene].extra_iterations != 0;
     contacts.carried = splat(0);
+    contacts.keys = counting_from(0);
     if (extra_iterations) {
         warm_start(buffers, scene, &contacts);
     }
