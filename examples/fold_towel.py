@@ -34,6 +34,12 @@ class Robots:
         ends: Floats = self.seen["towel"].reshape(-1, 8, 8, 3)[:, [0, -1], index] * (1 - UP)
         return ends
 
+    def shortfall(self, along: Floats) -> Floats:
+        """(environments, 1, 1): how far the top half has yet to go to match the lower."""
+        gaps = ((self.column(5) - self.column(2)) * along).sum(axis=-1, keepdims=True)
+        mean: Floats = gaps.mean(axis=1, keepdims=True)
+        return mean
+
     def go(self, place: Floats, fingers: float, steps: int = 1, turn: Floats = 0 * UP) -> None:
         for _ in range(steps):
             if self.succeeded.all():
@@ -54,7 +60,7 @@ class Robots:
         side = np.linalg.norm(far - near, axis=-1, keepdims=True)
         along, inward = (far - near) / side, (near[:, ::-1] - near) / side
         start = near + 0.021 * along + 0.015 * inward
-        end = far - 0.085 * along + 0.015 * inward + 0.025 * UP
+        end = far - 0.062 * along + 0.015 * inward + 0.02 * UP
 
         self.go(start + 0.02 * UP, AJAR, 8, turn=np.arctan2(-along[..., 2:], along[..., :1]) * UP)
         self.go(start, AJAR)
@@ -63,9 +69,11 @@ class Robots:
             place = start + (1 - np.cos(angle)) / 2 * (end - start) + 0.07 * np.sin(angle) * UP
             # Leaning forward lets the ridge lead, so that it springs open when it is let go.
             self.go(place, SHUT, turn=np.cross(UP, along) * 0.07)
+        # Take up the slack: pull until the fold has moved, and the top half is no longer short.
+        enough = np.minimum(self.shortfall(along), 0) - 0.003
         for _ in range(3):
-            short = ((self.column(5) - self.column(2)) * along).sum(axis=-1, keepdims=True)
-            end = end + 0.7 * np.maximum(short.mean(axis=1, keepdims=True), 0) * along
+            short = self.shortfall(along)
+            end = end + np.where(short > enough, 0.007 + 0.3 * np.maximum(short, 0), 0) * along
             self.go(end, SHUT)
         self.go(end, OPEN)
         self.go(end + 0.08 * (along + UP), OPEN, 14)
@@ -74,5 +82,5 @@ class Robots:
 
 if __name__ == "__main__":
     episodes = int(sys.argv[1]) if len(sys.argv) > 1 else 10
-    results = Robots(gymnasium.make_vec("baize/FoldTowel-v0", episodes), seed=1000).fold()
+    results = Robots(gymnasium.make_vec("baize/FoldTowel-v0", episodes), seed=2000).fold()
     print(f"{results.sum()} of {episodes} towels were folded")
