@@ -24,6 +24,8 @@ BALL_WORDS = 28
 ROOT = Path(__file__).parents[2]
 TABLE = (ROOT / "kernels/buffer_table.h").read_text()
 STATE_BUFFERS = re.findall(r"X\((\w+), [\w ]+, \w+,[\s\\]+STATE\(", TABLE)
+# The layer reaches only what a kernel is given. test_state_buffers.c flips bits in every buffer.
+DEVICE_BUFFERS = [name for name in STATE_BUFFERS if name != "written_cloths"]
 # Word 0 belongs to the first item, but the first 16 triangles are padding.
 FIRST_WORDS = {"triangle_state": 16 * 12, "triangle_links": 16 * 9}
 
@@ -62,7 +64,7 @@ def test_the_table_of_buffers_has_been_read():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("buffer", STATE_BUFFERS)
+@pytest.mark.parametrize("buffer", DEVICE_BUFFERS)
 def test_a_wrong_bit_in_any_buffer_of_state_is_named(with_fault, buffer):
     """It comes after the last kernel that writes the buffer, so nothing else differs yet."""
     launch, blamed = "move_impact_zones 2 39", "move_impact_zones"
