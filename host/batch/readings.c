@@ -4,11 +4,6 @@
 
 #include "sim/systems/events.h"
 
-static uint32_t first_collider(const BaizeWorld *world, size_t scene)
-{
-    return scene > 0 ? world_scene(world, scene - 1)->collider_end : 0;
-}
-
 /* Sets `first`, and returns the count of all forces. */
 static size_t lay_out_forces(const BaizeWorld *world, Readings *readings)
 {
@@ -16,7 +11,7 @@ static size_t lay_out_forces(const BaizeWorld *world, Readings *readings)
     for (size_t s = 0; world->model.reports_forces && s < world_scene_count(world); ++s) {
         readings->first.items[s] = count;
         if (readings->is_kept.items[s]) {
-            count += world_scene(world, s)->collider_end - first_collider(world, s) +
+            count += world_scene(world, s)->collider_end - scene_first_collider(world, s) +
                      world->host_state.tallies.items[s].pin_count;
         }
     }
@@ -41,7 +36,8 @@ static void move_forces(BaizeWorld *world, Readings *readings, bool back)
     memcpy(readings->next.items, readings->first.items, readings->first.count * sizeof(size_t));
     Force *forces = world->forces.items;
     for (size_t s = 0; s < world_scene_count(world); ++s) {
-        for (size_t c = first_collider(world, s); c < world_scene(world, s)->collider_end; ++c) {
+        for (size_t c = scene_first_collider(world, s); c < world_scene(world, s)->collider_end;
+             ++c) {
             move_force(readings, s, &forces[c], back);
         }
     }

@@ -285,6 +285,13 @@ static inline uint32_t cloth_first_vertex(const Model *model, size_t cloth)
     return cloth > 0 ? model->cloth_ends.items[cloth - 1] : 0;
 }
 
+/* A cloth's first vertex in the caller's numbering, which with `lod` is not the model's. */
+static inline uint32_t first_given_vertex(const Model *model, uint32_t cloth)
+{
+    return model->lod.details.count > 0 && cloth > 0 ? model->lod.cloth_ends.items[cloth - 1]
+                                                     : cloth_first_vertex(model, cloth);
+}
+
 /* The slot after those of the cloths and mesh colliders that have been added so far. */
 static inline int next_free_slot(const Model *model)
 {

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from baize import _arguments as check
 from baize._arguments import ArrayInput, Key
-from baize._native import CData, call, ffi, lib, pointer, struct_dtype
+from baize._native import CData, call, ffi, lib, struct_dtype
 from baize.arrays import read_only
 
 if TYPE_CHECKING:
@@ -41,14 +41,7 @@ class Gripper:
         return self._simulation._floats(name, whole, self._shape)
 
     def _send(self, function: CData, *arrays: NDArray[np.float64] | None) -> None:
-        simulation = self._simulation
-        with simulation._core.lock:
-            simulation._core.require_whole_frame()
-            for world, members in simulation._core.worlds(simulation._members):
-                rows, numbers = simulation._rows(members), self._numbers(members)
-                values = [pointer(None if each is None else each[rows]) for each in arrays]
-                about = simulation._about("gripper", members)
-                call(function, world, numbers, *values, len(numbers), about=about)
+        self._simulation._send(function, "gripper", self._keys, "gripper", *arrays)
 
     def move(
         self, position: ArrayInput | None = None, orientation: ArrayInput | None = None

@@ -156,6 +156,26 @@ class Simulation:
             numbers += [first + check.find(name, key, names, kind) for key in keys]
         return numbers
 
+    def _send(
+        self,
+        function: CData,
+        name: str,
+        keys: Sequence[Key],
+        kind: str,
+        *arrays: NDArray[Any] | None,
+    ) -> None:
+        """Calls `function(world, numbers, *arrays, count)` with each world's members' rows."""
+        with self._core.lock:
+            self._core.require_whole_frame()
+            calls = [
+                (world, members, self._numbers(name, keys, kind, members))
+                for world, members in self._core.worlds(self._members)
+            ]
+            for world, members, numbers in calls:
+                rows, about = self._rows(members), self._about(name, members)
+                values = [pointer(None if each is None else each[rows]) for each in arrays]
+                call(function, world, numbers, *values, len(numbers), about=about)
+
     def _pose_colliders(
         self,
         pose: CData,
@@ -171,17 +191,7 @@ class Simulation:
                 ("orientations", orientations, 4),
             ]
         )
-        with self._core.lock:
-            self._core.require_whole_frame()
-            calls = [
-                (world, members, self._numbers("colliders", keys, "collider", members))
-                for world, members in self._core.worlds(self._members)
-            ]
-            for world, members, numbers in calls:
-                rows = self._rows(members)
-                values = [pointer(None if each is None else each[rows]) for each in (xyz, xyzw)]
-                about = self._about("colliders", members)
-                call(pose, world, numbers, *values, len(numbers), about=about)
+        self._send(pose, "colliders", keys, "collider", xyz, xyzw)
 
     def move_colliders(
         self,

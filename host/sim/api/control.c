@@ -11,13 +11,6 @@
 #include "sim/systems/substeps.h"
 #include "sim/systems/upload.h"
 
-/* A cloth's first vertex in the caller's numbering, which with `lod` is not the model's. */
-static uint32_t first_given_vertex(const Model *model, uint32_t cloth)
-{
-    return model->lod.details.count > 0 && cloth > 0 ? model->lod.cloth_ends.items[cloth - 1]
-                                                     : cloth_first_vertex(model, cloth);
-}
-
 static BaizeStatus check_selection(const BaizeWorld *world, const BaizePinDef *pin,
                                    BaizeError *error)
 {

@@ -128,7 +128,7 @@ static BaizeStatus search_shapes(BaizeWorld *world, int scene, const BaizeMeshDe
                                  Crossings *found, BaizeError *error)
 {
     const Model *model = &world->model;
-    for (uint32_t c = scene > 0 ? model->scene_plans.items[scene - 1].collider_end : 0;
+    for (uint32_t c = scene_first_collider(world, scene);
          c < model->scene_plans.items[scene].collider_end; ++c) {
         BaizePose pose;
         TRY(baize_world_read_collider(world, c, &pose, error));

@@ -305,12 +305,11 @@ static BaizeStatus disturb_scenes(const Write *write, BaizeError *error)
 static void blank_lost_scenes(const BaizeWorld *world, float *xyz)
 {
     const Model *model = &world->model;
-    const uint32_t *ends =
-        model->lod.details.count > 0 ? model->lod.cloth_ends.items : model->cloth_ends.items;
-    for (size_t c = 0; c < model->cloth_plans.count; ++c) {
-        size_t first = c > 0 ? ends[c - 1] : 0;
+    for (uint32_t c = 0; c < model->cloth_plans.count; ++c) {
+        size_t first = first_given_vertex(model, c);
         if (scene_is_lost(world, (size_t)model->cloth_plans.items[c].ints.scene)) {
-            memset(xyz + 3 * first, 0, 3 * (ends[c] - first) * sizeof *xyz);
+            memset(xyz + 3 * first, 0,
+                   3 * (first_given_vertex(model, c + 1) - first) * sizeof *xyz);
         }
     }
 }

@@ -186,11 +186,8 @@ static BaizeStatus add_cloth_skin(Scenery *scenery, size_t cloth, const BaizeMes
         TRY(add_vertex(scenery, corner, model->vertex_slots.items[first + mesh->corners[k]],
                        error));
     }
-    if (model->lod.details.count > 0 && cloth > 0) {
-        first = model->lod.cloth_ends.items[cloth - 1];
-    }
     for (size_t v = 0; !skin.tears && v < mesh->def.vertex_count; ++v) {
-        TRY(add_cloth_vertex(scenery, first + v, error));
+        TRY(add_cloth_vertex(scenery, first_given_vertex(model, (uint32_t)cloth) + v, error));
     }
     return add_skin(scenery, &skin, error);
 }
@@ -360,8 +357,7 @@ static BaizeStatus fill(BaizeWorld *world, Scenery *scenery, BaizeError *error)
 {
     TRY(ARRAY_GROW(scenery->slot_hubs, (size_t)world->model.stride, error));
     for (size_t s = 0; s < world_scene_count(world); ++s) {
-        size_t first_collider = s > 0 ? world_scene(world, s - 1)->collider_end : 0;
-        TRY(add_scene(scenery, world_scene(world, s), first_collider, error));
+        TRY(add_scene(scenery, world_scene(world, s), scene_first_collider(world, s), error));
     }
     TRY(add_fans(scenery, error));
 #define WRITE(name)                                                                                \

@@ -269,3 +269,13 @@ bool world_has_state(const BaizeWorld *world, BufferId buffer)
     return BUFFER_INFO[buffer].life == LIFE_STATE &&
            ((BUFFER_INFO[buffer].flags & TOPOLOGY) == 0 || world->model.can_tear);
 }
+
+BaizeStatus world_launch_kernel(BaizeWorld *world, KernelId kernel, int round, BaizeError *error)
+{
+    for (size_t p = 0; p < world->model.passes.count; ++p) {
+        Pass pass = world->model.passes.items[p];
+        pass.round = round;
+        TRY(pass.kernel == kernel ? world_launch_on_demand(world, &pass, error) : BAIZE_OK);
+    }
+    return BAIZE_OK;
+}

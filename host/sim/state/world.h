@@ -148,6 +148,11 @@ static inline const ScenePlan *world_scene(const BaizeWorld *world, size_t scene
     return &world->model.scene_plans.items[scene];
 }
 
+static inline uint32_t scene_first_collider(const BaizeWorld *world, size_t scene)
+{
+    return scene > 0 ? world_scene(world, scene - 1)->collider_end : 0;
+}
+
 static inline AdaptiveSubsteps *world_adaptive(BaizeWorld *world, size_t scene)
 {
     return &world->host_state.adaptive_substeps.items[scene];
@@ -216,6 +221,8 @@ Work world_work(const BaizeWorld *world, const Pass *pass);
 BaizeStatus world_launch(BaizeWorld *world, const Pass *pass, Work work, BaizeError *error);
 /* Prepares a pass and launches it. */
 BaizeStatus world_launch_on_demand(BaizeWorld *world, const Pass *pass, BaizeError *error);
+/* Prepares and launches the passes that the model has for a kernel, which may be none. */
+BaizeStatus world_launch_kernel(BaizeWorld *world, KernelId kernel, int round, BaizeError *error);
 /* The pass of a kernel that has exactly one in the substep. */
 Pass *world_pass(BaizeWorld *world, KernelId kernel);
 /* Gives such a kernel the tasks [first, end), and prepares it. */

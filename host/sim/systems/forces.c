@@ -2,9 +2,11 @@
 
 #include "sim/systems/collider_motion.h"
 
+#include "kernels/math/fixed_point_sum.h"
+
 static double sum_value(const unsigned words[2])
 {
-    return (double)(int64_t)((uint64_t)words[1] << 32 | words[0]) * FORCE_UNIT;
+    return (double)(int64_t)sum_read(words) * FORCE_UNIT;
 }
 
 /* Kernels take torques about their own centre of a collider, which for a plane may not be its

@@ -1,7 +1,5 @@
 #include "sim/systems/grippers.h"
 
-#include <stdlib.h>
-
 #include "scene/colliders/gripper.h"
 #include "sim/systems/collider_motion.h"
 #include "sim/systems/freeze.h"
@@ -16,16 +14,6 @@ GripperState gripper_state(const BaizeWorld *world, const MappedBuffers *mapped,
     GripperState state;
     backend_read_record(world->backend, mapped->gripper_states, plan->record, &state, sizeof state);
     return state;
-}
-
-static BaizeStatus launch(BaizeWorld *world, KernelId kernel, int round, BaizeError *error)
-{
-    for (size_t p = 0; p < world->model.passes.count; ++p) {
-        Pass pass = world->model.passes.items[p];
-        pass.round = round;
-        TRY(pass.kernel == kernel ? world_launch_on_demand(world, &pass, error) : BAIZE_OK);
-    }
-    return BAIZE_OK;
 }
 
 static BaizeStatus aim_fingers(BaizeWorld *world, const GripperPlan *plan, GripperState state,
@@ -48,26 +36,24 @@ static BaizeStatus aim_fingers(BaizeWorld *world, const GripperPlan *plan, Gripp
     return BAIZE_OK;
 }
 
-static BaizeStatus aim_all_fingers(BaizeWorld *world, GripperState *states, BaizeError *error)
+static BaizeStatus aim_all_fingers(BaizeWorld *world, BaizeError *error)
 {
-    const Model *model = &world->model;
     MappedBuffers mapped;
     TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(gripper_states)));
-    for (size_t g = 0; g < model->gripper_plans.count; ++g) {
-        states[g] = gripper_state(world, &mapped, &model->gripper_plans.items[g]);
-    }
-    TRY(backend_unmap(&mapped, BAIZE_OK, error));
+    BaizeStatus status = BAIZE_OK;
     bool has_aimed = false;
-    for (size_t g = 0; g < model->gripper_plans.count; ++g) {
-        const GripperPlan *plan = &model->gripper_plans.items[g];
-        TRY(aim_fingers(world, plan, states[g], &has_aimed, error));
+    for (size_t g = 0; status == BAIZE_OK && g < world->model.gripper_plans.count; ++g) {
+        const GripperPlan *plan = &world->model.gripper_plans.items[g];
+        GripperState state = gripper_state(world, &mapped, plan);
+        status = aim_fingers(world, plan, state, &has_aimed, error);
         /* A grip pulls hard on single particles, so it needs substeps that have no filter. */
         AdaptiveSubsteps *adaptive = world_adaptive(world, (size_t)plan->scene);
-        if (states[g].is_holding != 0) {
+        if (state.is_holding != 0) {
             adaptive->wanted =
                 (uint32_t)fmax(adaptive->wanted, world_scene(world, (size_t)plan->scene)->substeps);
         }
     }
+    TRY(backend_unmap(&mapped, status, error));
     return has_aimed ? colliders_commit(world, error) : BAIZE_OK;
 }
 
@@ -77,18 +63,14 @@ BaizeStatus grippers_begin_frame(BaizeWorld *world, BaizeError *error)
         return BAIZE_OK;
     }
     TRY(sleep_thaw(world, error));
-    TRY(launch(world, KERNEL_probe_grips, 0, error));
-    TRY(launch(world, KERNEL_close_grippers, 0, error));
-    TRY(launch(world, KERNEL_probe_grips, 1, error));
-    TRY(launch(world, KERNEL_take_grips, 0, error));
-    GripperState *states = calloc(world->info.gripper_count, sizeof *states);
-    BaizeStatus status =
-        states != NULL ? aim_all_fingers(world, states, error) : FAIL_MEMORY(error);
-    free(states);
-    return status;
+    TRY(world_launch_kernel(world, KERNEL_probe_grips, 0, error));
+    TRY(world_launch_kernel(world, KERNEL_close_grippers, 0, error));
+    TRY(world_launch_kernel(world, KERNEL_probe_grips, 1, error));
+    TRY(world_launch_kernel(world, KERNEL_take_grips, 0, error));
+    return aim_all_fingers(world, error);
 }
 
 BaizeStatus grippers_end_frame(BaizeWorld *world, BaizeError *error)
 {
-    return launch(world, KERNEL_feel_grippers, 0, error);
+    return world_launch_kernel(world, KERNEL_feel_grippers, 0, error);
 }

@@ -16,7 +16,7 @@
 static bool has_driven_collider(const BaizeWorld *world, size_t scene)
 {
     bool has = false;
-    for (uint32_t c = scene > 0 ? world_scene(world, scene - 1)->collider_end : 0;
+    for (uint32_t c = scene_first_collider(world, scene);
          c < world_scene(world, scene)->collider_end; ++c) {
         has = has || world_collider_attachment(world, c) != NULL;
     }
@@ -94,12 +94,8 @@ static BaizeStatus measure_strain(BaizeWorld *world, Load *loads, BaizeError *er
 {
     const Model *model = &world->model;
     TRY(world_clear(world, BUFFER_cloth_strains, model->cloth_plans.count, error));
-    for (size_t p = 0; p < model->passes.count; ++p) {
-        const Pass *pass = &model->passes.items[p];
-        TRY(pass->kernel == KERNEL_measure_edges || pass->kernel == KERNEL_measure_yarns
-                ? world_launch_on_demand(world, pass, error)
-                : BAIZE_OK);
-    }
+    TRY(world_launch_kernel(world, KERNEL_measure_edges, 0, error));
+    TRY(world_launch_kernel(world, KERNEL_measure_yarns, 0, error));
     MappedBuffers mapped;
     TRY(MAP_BUFFERS(world->backend, &mapped, error, READING(cloth_strains)));
     for (size_t c = 0; c < model->cloth_plans.count; ++c) {
